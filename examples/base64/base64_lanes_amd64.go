@@ -15,20 +15,22 @@ import (
 //
 // encodeGroups writes four letters to dst for each three bytes of src.
 func EncodeGroups(dst []byte, src []byte) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesEncodeGroupsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesEncodeGroupsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesEncodeGroupsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesEncodeGroupsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesEncodeGroupsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesEncodeGroupsPanic(fault, got, limit)
+			}
+		default:
+			lanesEncodeGroupsGo(dst, src)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesEncodeGroupsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesEncodeGroupsPanic(fault, got, limit)
-		}
-	default:
-		lanesEncodeGroupsGo(dst, src)
-	}
+	}()
 }
 
 // lanesEncodeGroupsPanic raises the panic that the assembly of EncodeGroups has ended in.

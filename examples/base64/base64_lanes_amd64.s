@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesEncodeGroupsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $40-56
+TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $200-56
 	NO_LOCAL_POINTERS
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVQ        src_len+24(FP), BX
@@ -19,21 +19,21 @@ TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $40-56
 	SARQ        $1, R8
 	SUBQ        BX, R8
 	TESTQ       R8, R8
-	JLE         done13
+	JLE         done14
 	// base64.go:13: for i := range len(src) / 3 {
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block11
 	// base64.go:13: for i := range len(src) / 3 {
 	CMPQ        SI, $2
-	JLS         block10
+	JLS         block11
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLS         block10
+	JLS         block11
 	// base64.go:13: for i := range len(src) / 3 {
 	CMPQ        BX, $3
-	JLS         block10
+	JLS         block11
 	// base64.go:13: for i := range len(src) / 3 {
 	LEAQ        -3(SI), R9
 	MOVQ        DI, DX
@@ -60,770 +60,1271 @@ TEXT ·lanesEncodeGroupsAVX2(SB), NOSPLIT, $40-56
 	CMPQ        R10, DI
 	SETLE       R11
 	ORL         R11, R13
-	XORL        R10, R10
 	TESTB       R13, R13
-	JEQ         block10
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, $4
-	JCS         block9
+	JEQ         block15
 	// base64.go:13: for i := range len(src) / 3 {
 	CMPQ        R9, $32
-	JCS         block5
+	JCS         block6
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R9, $64
-	JCS         block3
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -64(R9), DI
-	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        -32(R9), DI
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ        (R9)(R9*2), R10
 	MOVQ        src_ptr+16(FP), R11
+	VMOVUPS     -96(R11)(R10*1), X0
+	VINSERTI128 $1, -48(R11)(R10*1), Y0, Y0
+	VMOVUPS     -80(R11)(R10*1), X1
+	VINSERTI128 $1, -32(R11)(R10*1), Y1, Y1
+	VMOVUPS     -64(R11)(R10*1), X2
+	VINSERTI128 $1, -16(R11)(R10*1), Y2, Y2
 	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y2
-	VBROADCASTF128 data2<>(SB), Y1
-	VBROADCASTF128 data3<>(SB), Y0
-	VXORPS      X5, X5, X5
-	VBROADCASTF128 data4<>(SB), Y4
-	VBROADCASTF128 data5<>(SB), Y6
+	VPBLENDVB   Y3, Y1, Y0, Y4
+	VBROADCASTF128 data1<>(SB), Y5
+	VPBLENDVB   Y5, Y2, Y4, Y4
+	VPSHUFB     data2<>(SB), Y4, Y4
+	VPBLENDVB   Y5, Y0, Y1, Y6
+	VPBLENDVB   Y3, Y2, Y6, Y6
+	VPSHUFB     data3<>(SB), Y6, Y6
+	VPBLENDVB   Y3, Y0, Y1, Y0
+	VBROADCASTF128 data4<>(SB), Y1
+	VPBLENDVB   Y1, Y0, Y2, Y0
+	VPSHUFB     data5<>(SB), Y0, Y0
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VPSRLW      $2, Y4, Y2
+	VBROADCASTSS data6<>(SB), Y7
+	VPAND       Y7, Y2, Y2
+	VBROADCASTSS data7<>(SB), Y8
+	VPAND       Y8, Y2, Y9
+	VBROADCASTSS data8<>(SB), Y10
+	VPAND       Y10, Y2, Y11
+	VXORPS      X12, X12, X12
+	VPCMPEQB    Y11, Y12, Y11
+	VBROADCASTSS data9<>(SB), Y13
+	VPAND       Y13, Y2, Y2
+	VPCMPEQB    Y2, Y12, Y2
+	VBROADCASTF128 data10<>(SB), Y14
+	VPSHUFB     Y9, Y14, Y15
+	VBROADCASTF128 data11<>(SB), Y1
+	VPSHUFB     Y9, Y1, Y5
+	VPBLENDVB   Y2, Y15, Y5, Y5
+	VBROADCASTF128 data12<>(SB), Y15
+	VPSHUFB     Y9, Y15, Y3
+	VBROADCASTF128 data13<>(SB), Y15
+	VPSHUFB     Y9, Y15, Y9
+	VPBLENDVB   Y2, Y3, Y9, Y2
+	VPBLENDVB   Y11, Y5, Y2, Y2
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW      $4, Y4, Y3
+	VPAND       data14<>(SB), Y3, Y3
+	VPSRLW      $4, Y6, Y4
+	VPAND       Y8, Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPAND       Y7, Y3, Y3
+	VPAND       Y8, Y3, Y4
+	VPAND       Y10, Y3, Y5
+	VPCMPEQB    Y5, Y12, Y5
+	VPAND       Y13, Y3, Y3
+	VPCMPEQB    Y3, Y12, Y3
+	VPSHUFB     Y4, Y14, Y9
+	VPSHUFB     Y4, Y1, Y11
+	VPBLENDVB   Y3, Y9, Y11, Y9
+	VBROADCASTF128 data12<>(SB), Y11
+	VMOVUPS     Y2, 0(SP)
+	VPSHUFB     Y4, Y11, Y2
+	VPSHUFB     Y4, Y15, Y4
+	VPBLENDVB   Y3, Y2, Y4, Y2
+	VPBLENDVB   Y5, Y9, Y2, Y2
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW      $2, Y6, Y3
+	VPAND       data15<>(SB), Y3, Y3
+	VPSRLW      $6, Y0, Y4
+	VPAND       data16<>(SB), Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VPAND       Y7, Y3, Y3
+	VPAND       Y8, Y3, Y4
+	VPAND       Y10, Y3, Y5
+	VPCMPEQB    Y5, Y12, Y5
+	VPAND       Y13, Y3, Y3
+	VPCMPEQB    Y3, Y12, Y3
+	VPSHUFB     Y4, Y14, Y6
+	VPSHUFB     Y4, Y1, Y9
+	VPBLENDVB   Y3, Y6, Y9, Y6
+	VPSHUFB     Y4, Y11, Y9
+	VPSHUFB     Y4, Y15, Y4
+	VPBLENDVB   Y3, Y9, Y4, Y3
+	VPBLENDVB   Y5, Y6, Y3, Y3
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	VPAND       Y7, Y0, Y0
+	VPAND       Y8, Y0, Y4
+	VPAND       Y10, Y0, Y5
+	VPCMPEQB    Y5, Y12, Y5
+	VPAND       Y13, Y0, Y0
+	VPCMPEQB    Y0, Y12, Y0
+	VPSHUFB     Y4, Y14, Y6
+	VPSHUFB     Y4, Y1, Y9
+	VPBLENDVB   Y0, Y6, Y9, Y6
+	VPSHUFB     Y4, Y11, Y9
+	VPSHUFB     Y4, Y15, Y4
+	VPBLENDVB   Y0, Y9, Y4, Y0
+	VPBLENDVB   Y5, Y6, Y0, Y0
+	XORL        R12, R12
+	CMPQ        R9, $0x41
+	JCS         block3
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	LEAQ        -64(R9), R10
+	VMOVUPS     Y0, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y2, 32(SP)
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTF128 data0<>(SB), Y3
+	VBROADCASTF128 data1<>(SB), Y5
 
 loop1:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R10, R14
+	MOVQ        R12, R14
 	ORQ         $0x3fff, R14
-	CMPQ        DI, R14
-	CMOVQCS     DI, R14
+	CMPQ        R10, R14
+	CMOVQCS     R10, R14
 	PCALIGN     $64
 
 loop2:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), CX
-	VMOVUPS     (R11)(CX*1), X7
-	VINSERTI128 $1, 48(R11)(CX*1), Y7, Y7
-	VMOVUPS     16(R11)(CX*1), X8
-	VINSERTI128 $1, 64(R11)(CX*1), Y8, Y8
-	VMOVUPS     32(R11)(CX*1), X9
-	VINSERTI128 $1, 80(R11)(CX*1), Y9, Y9
-	VPBLENDVB   Y4, Y8, Y7, Y10
-	VPBLENDVB   Y6, Y9, Y10, Y10
-	VPSHUFB     data6<>(SB), Y10, Y10
-	VPBLENDVB   Y6, Y7, Y8, Y11
-	VPBLENDVB   Y4, Y9, Y11, Y11
-	VPSHUFB     data7<>(SB), Y11, Y11
-	VPBLENDVB   Y4, Y7, Y8, Y7
-	VBROADCASTF128 data8<>(SB), Y8
-	VPBLENDVB   Y8, Y7, Y9, Y7
-	VPSHUFB     data9<>(SB), Y7, Y7
+	LEAQ        (R12)(R12*2), CX
+	VMOVUPS     (R11)(CX*1), X0
+	VINSERTI128 $1, 48(R11)(CX*1), Y0, Y0
+	VMOVUPS     16(R11)(CX*1), X2
+	VINSERTI128 $1, 64(R11)(CX*1), Y2, Y2
+	VMOVUPS     32(R11)(CX*1), X4
+	VINSERTI128 $1, 80(R11)(CX*1), Y4, Y4
+	VPBLENDVB   Y3, Y2, Y0, Y6
+	VPBLENDVB   Y5, Y4, Y6, Y6
+	VPSHUFB     data2<>(SB), Y6, Y6
+	VPBLENDVB   Y5, Y0, Y2, Y7
+	VPBLENDVB   Y3, Y4, Y7, Y7
+	VPSHUFB     data3<>(SB), Y7, Y7
+	VPBLENDVB   Y3, Y0, Y2, Y0
+	VBROADCASTF128 data4<>(SB), Y2
+	VPBLENDVB   Y2, Y0, Y4, Y0
+	VPSHUFB     data5<>(SB), Y0, Y0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y10, Y9
-	VPAND       data10<>(SB), Y9, Y9
-	VPAND       data11<>(SB), Y9, Y12
-	VPAND       data12<>(SB), Y9, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y9, Y9
-	VPCMPEQB    Y9, Y5, Y9
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y9, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y9, Y15, Y12, Y9
-	VPBLENDVB   Y13, Y14, Y9, Y9
+	VPSRLW      $2, Y6, Y4
+	VPAND       data17<>(SB), Y4, Y4
+	VPAND       data18<>(SB), Y4, Y8
+	VPAND       data19<>(SB), Y4, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y4, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y4, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y4, Y13, Y8, Y4
+	VPBLENDVB   Y9, Y10, Y4, Y4
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y10, Y10
-	VPAND       data14<>(SB), Y10, Y10
-	VPSRLW      $4, Y11, Y12
-	VPAND       data11<>(SB), Y12, Y12
-	VPOR        Y12, Y10, Y10
-	VPAND       data10<>(SB), Y10, Y10
-	VPAND       data11<>(SB), Y10, Y12
-	VPAND       data12<>(SB), Y10, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y10, Y10
-	VPCMPEQB    Y10, Y5, Y10
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y10, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y10, Y15, Y12, Y10
-	VPBLENDVB   Y13, Y14, Y10, Y10
+	VPSLLW      $4, Y6, Y6
+	VPAND       data14<>(SB), Y6, Y6
+	VPSRLW      $4, Y7, Y8
+	VPAND       data18<>(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VPAND       data17<>(SB), Y6, Y6
+	VPAND       data18<>(SB), Y6, Y8
+	VPAND       data19<>(SB), Y6, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y6, Y6
+	VPCMPEQB    Y6, Y12, Y6
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y6, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y6, Y13, Y8, Y6
+	VPBLENDVB   Y9, Y10, Y6, Y6
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y11, Y11
-	VPAND       data15<>(SB), Y11, Y11
-	VPSRLW      $6, Y7, Y12
-	VPAND       data16<>(SB), Y12, Y12
-	VPOR        Y12, Y11, Y11
-	VPAND       data10<>(SB), Y11, Y11
-	VPAND       data11<>(SB), Y11, Y12
-	VPAND       data12<>(SB), Y11, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y11, Y11
-	VPCMPEQB    Y11, Y5, Y11
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y11, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y11, Y15, Y12, Y11
-	VPBLENDVB   Y13, Y14, Y11, Y11
+	VPSLLW      $2, Y7, Y7
+	VPAND       data15<>(SB), Y7, Y7
+	VPSRLW      $6, Y0, Y8
+	VPAND       data16<>(SB), Y8, Y8
+	VPOR        Y8, Y7, Y7
+	VPAND       data17<>(SB), Y7, Y7
+	VPAND       data18<>(SB), Y7, Y8
+	VPAND       data19<>(SB), Y7, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y7, Y7
+	VPCMPEQB    Y7, Y12, Y7
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y7, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y7, Y13, Y8, Y7
+	VPBLENDVB   Y9, Y10, Y7, Y7
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       data10<>(SB), Y7, Y7
-	VPAND       data11<>(SB), Y7, Y12
-	VPAND       data12<>(SB), Y7, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y7, Y7
-	VPCMPEQB    Y7, Y5, Y7
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y7, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y7, Y15, Y12, Y7
-	VPBLENDVB   Y13, Y14, Y7, Y7
-	VPUNPCKLBW  Y11, Y9, Y12
-	VPUNPCKHBW  Y11, Y9, Y9
-	VPUNPCKLBW  Y7, Y10, Y11
-	VPUNPCKHBW  Y7, Y10, Y7
-	VPUNPCKLBW  Y11, Y12, Y10
-	VPUNPCKHBW  Y11, Y12, Y11
-	VPUNPCKLBW  Y7, Y9, Y12
-	VPUNPCKHBW  Y7, Y9, Y7
+	VPAND       data17<>(SB), Y0, Y0
+	VPAND       data18<>(SB), Y0, Y8
+	VPAND       data19<>(SB), Y0, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y0, Y0
+	VPCMPEQB    Y0, Y12, Y0
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y0, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y0, Y13, Y8, Y0
+	VPBLENDVB   Y9, Y10, Y0, Y0
+	VPUNPCKLBW  Y7, Y4, Y8
+	VPUNPCKHBW  Y7, Y4, Y4
+	VPUNPCKLBW  Y0, Y6, Y7
+	VPUNPCKHBW  Y0, Y6, Y0
+	VPUNPCKLBW  Y7, Y8, Y6
+	VPUNPCKHBW  Y7, Y8, Y7
+	VPUNPCKLBW  Y0, Y4, Y8
+	VPUNPCKHBW  Y0, Y4, Y0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VINSERTI128 $1, X11, Y10, Y9
-	VMOVUPS     Y9, (R12)(R10*4)
-	VINSERTI128 $1, X7, Y12, Y9
-	VMOVUPS     Y9, 32(R12)(R10*4)
-	VPERM2I128  $49, Y11, Y10, Y9
-	VMOVUPS     Y9, 64(R12)(R10*4)
-	VPERM2I128  $49, Y7, Y12, Y7
-	VMOVUPS     Y7, 96(R12)(R10*4)
+	VINSERTI128 $1, X7, Y6, Y4
+	VMOVUPS     Y4, (R13)(R12*4)
+	VINSERTI128 $1, X0, Y8, Y4
+	VMOVUPS     Y4, 32(R13)(R12*4)
+	VPERM2I128  $49, Y7, Y6, Y4
+	VMOVUPS     Y4, 64(R13)(R12*4)
+	VPERM2I128  $49, Y0, Y8, Y0
+	VMOVUPS     Y0, 96(R13)(R12*4)
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	VMOVUPS     96(R11)(CX*1), X7
-	VINSERTI128 $1, 144(R11)(CX*1), Y7, Y7
-	VMOVUPS     112(R11)(CX*1), X9
-	VINSERTI128 $1, 160(R11)(CX*1), Y9, Y9
-	VMOVUPS     128(R11)(CX*1), X10
-	VINSERTI128 $1, 176(R11)(CX*1), Y10, Y10
-	VPBLENDVB   Y4, Y9, Y7, Y11
-	VPBLENDVB   Y6, Y10, Y11, Y11
-	VPSHUFB     data6<>(SB), Y11, Y11
-	VPBLENDVB   Y6, Y7, Y9, Y12
-	VPBLENDVB   Y4, Y10, Y12, Y12
-	VPSHUFB     data7<>(SB), Y12, Y12
-	VPBLENDVB   Y4, Y7, Y9, Y7
-	VPBLENDVB   Y8, Y7, Y10, Y7
-	VPSHUFB     data9<>(SB), Y7, Y7
+	VMOVUPS     96(R11)(CX*1), X0
+	VINSERTI128 $1, 144(R11)(CX*1), Y0, Y0
+	VMOVUPS     112(R11)(CX*1), X4
+	VINSERTI128 $1, 160(R11)(CX*1), Y4, Y4
+	VMOVUPS     128(R11)(CX*1), X6
+	VINSERTI128 $1, 176(R11)(CX*1), Y6, Y6
+	VPBLENDVB   Y3, Y4, Y0, Y7
+	VPBLENDVB   Y5, Y6, Y7, Y7
+	VPSHUFB     data2<>(SB), Y7, Y7
+	VPBLENDVB   Y5, Y0, Y4, Y8
+	VPBLENDVB   Y3, Y6, Y8, Y8
+	VPSHUFB     data3<>(SB), Y8, Y8
+	VPBLENDVB   Y3, Y0, Y4, Y0
+	VPBLENDVB   Y2, Y0, Y6, Y0
+	VPSHUFB     data5<>(SB), Y0, Y0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y11, Y9
-	VPAND       data10<>(SB), Y9, Y9
-	VPAND       data11<>(SB), Y9, Y10
-	VPAND       data12<>(SB), Y9, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y9, Y9
-	VPCMPEQB    Y9, Y5, Y9
-	VPSHUFB     Y10, Y0, Y14
-	VPSHUFB     Y10, Y1, Y15
-	VPBLENDVB   Y9, Y14, Y15, Y14
-	VPSHUFB     Y10, Y2, Y15
-	VPSHUFB     Y10, Y3, Y10
-	VPBLENDVB   Y9, Y15, Y10, Y9
-	VPBLENDVB   Y13, Y14, Y9, Y9
+	VPSRLW      $2, Y7, Y4
+	VPAND       data17<>(SB), Y4, Y4
+	VPAND       data18<>(SB), Y4, Y6
+	VPAND       data19<>(SB), Y4, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y4, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPSHUFB     Y6, Y14, Y10
+	VPSHUFB     Y6, Y1, Y13
+	VPBLENDVB   Y4, Y10, Y13, Y10
+	VPSHUFB     Y6, Y11, Y13
+	VPSHUFB     Y6, Y15, Y6
+	VPBLENDVB   Y4, Y13, Y6, Y4
+	VPBLENDVB   Y9, Y10, Y4, Y4
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y11, Y10
-	VPAND       data14<>(SB), Y10, Y10
-	VPSRLW      $4, Y12, Y11
-	VPAND       data11<>(SB), Y11, Y11
-	VPOR        Y11, Y10, Y10
-	VPAND       data10<>(SB), Y10, Y10
-	VPAND       data11<>(SB), Y10, Y11
-	VPAND       data12<>(SB), Y10, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y10, Y10
-	VPCMPEQB    Y10, Y5, Y10
-	VPSHUFB     Y11, Y0, Y14
-	VPSHUFB     Y11, Y1, Y15
-	VPBLENDVB   Y10, Y14, Y15, Y14
-	VPSHUFB     Y11, Y2, Y15
-	VPSHUFB     Y11, Y3, Y11
-	VPBLENDVB   Y10, Y15, Y11, Y10
-	VPBLENDVB   Y13, Y14, Y10, Y10
+	VPSLLW      $4, Y7, Y6
+	VPAND       data14<>(SB), Y6, Y6
+	VPSRLW      $4, Y8, Y7
+	VPAND       data18<>(SB), Y7, Y7
+	VPOR        Y7, Y6, Y6
+	VPAND       data17<>(SB), Y6, Y6
+	VPAND       data18<>(SB), Y6, Y7
+	VPAND       data19<>(SB), Y6, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y6, Y6
+	VPCMPEQB    Y6, Y12, Y6
+	VPSHUFB     Y7, Y14, Y10
+	VPSHUFB     Y7, Y1, Y13
+	VPBLENDVB   Y6, Y10, Y13, Y10
+	VPSHUFB     Y7, Y11, Y13
+	VPSHUFB     Y7, Y15, Y7
+	VPBLENDVB   Y6, Y13, Y7, Y6
+	VPBLENDVB   Y9, Y10, Y6, Y6
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y12, Y11
-	VPAND       data15<>(SB), Y11, Y11
-	VPSRLW      $6, Y7, Y12
-	VPAND       data16<>(SB), Y12, Y12
-	VPOR        Y12, Y11, Y11
-	VPAND       data10<>(SB), Y11, Y11
-	VPAND       data11<>(SB), Y11, Y12
-	VPAND       data12<>(SB), Y11, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y11, Y11
-	VPCMPEQB    Y11, Y5, Y11
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y11, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y11, Y15, Y12, Y11
-	VPBLENDVB   Y13, Y14, Y11, Y11
+	VPSLLW      $2, Y8, Y7
+	VPAND       data15<>(SB), Y7, Y7
+	VPSRLW      $6, Y0, Y8
+	VPAND       data16<>(SB), Y8, Y8
+	VPOR        Y8, Y7, Y7
+	VPAND       data17<>(SB), Y7, Y7
+	VPAND       data18<>(SB), Y7, Y8
+	VPAND       data19<>(SB), Y7, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y7, Y7
+	VPCMPEQB    Y7, Y12, Y7
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y7, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y7, Y13, Y8, Y7
+	VPBLENDVB   Y9, Y10, Y7, Y7
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       data10<>(SB), Y7, Y7
-	VPAND       data11<>(SB), Y7, Y12
-	VPAND       data12<>(SB), Y7, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y7, Y7
-	VPCMPEQB    Y7, Y5, Y7
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y7, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y7, Y15, Y12, Y7
-	VPBLENDVB   Y13, Y14, Y7, Y7
-	VPUNPCKLBW  Y11, Y9, Y12
-	VPUNPCKHBW  Y11, Y9, Y9
-	VPUNPCKLBW  Y7, Y10, Y11
-	VPUNPCKHBW  Y7, Y10, Y7
-	VPUNPCKLBW  Y11, Y12, Y10
-	VPUNPCKHBW  Y11, Y12, Y11
-	VPUNPCKLBW  Y7, Y9, Y12
-	VPUNPCKHBW  Y7, Y9, Y7
+	VPAND       data17<>(SB), Y0, Y0
+	VPAND       data18<>(SB), Y0, Y8
+	VPAND       data19<>(SB), Y0, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y0, Y0
+	VPCMPEQB    Y0, Y12, Y0
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y0, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y0, Y13, Y8, Y0
+	VPBLENDVB   Y9, Y10, Y0, Y0
+	VPUNPCKLBW  Y7, Y4, Y8
+	VPUNPCKHBW  Y7, Y4, Y4
+	VPUNPCKLBW  Y0, Y6, Y7
+	VPUNPCKHBW  Y0, Y6, Y0
+	VPUNPCKLBW  Y7, Y8, Y6
+	VPUNPCKHBW  Y7, Y8, Y7
+	VPUNPCKLBW  Y0, Y4, Y8
+	VPUNPCKHBW  Y0, Y4, Y0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VINSERTI128 $1, X11, Y10, Y9
-	VMOVUPS     Y9, 128(R12)(R10*4)
-	VINSERTI128 $1, X7, Y12, Y9
-	VMOVUPS     Y9, 160(R12)(R10*4)
-	VPERM2I128  $49, Y11, Y10, Y9
-	VMOVUPS     Y9, 192(R12)(R10*4)
-	VPERM2I128  $49, Y7, Y12, Y7
-	VMOVUPS     Y7, 224(R12)(R10*4)
+	VINSERTI128 $1, X7, Y6, Y4
+	VMOVUPS     Y4, 128(R13)(R12*4)
+	VINSERTI128 $1, X0, Y8, Y4
+	VMOVUPS     Y4, 160(R13)(R12*4)
+	VPERM2I128  $49, Y7, Y6, Y4
+	VMOVUPS     Y4, 192(R13)(R12*4)
+	VPERM2I128  $49, Y0, Y8, Y0
+	VMOVUPS     Y0, 224(R13)(R12*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $64, R10
-	CMPQ        R10, R14
-	JLS         loop2
+	ADDQ        $64, R12
+	CMPQ        R12, R14
+	JCS         loop2
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, DI
-	JLS         rare14
+	CMPQ        R12, R10
+	JCS         rare16
+	VMOVUPS     96(SP), Y0
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y2
 
 block3:
 	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -31(R9), DI
-	TESTB       R13, R13
-	CMOVQNE     R9, DI
-	CMPQ        R10, DI
-	JCC         block5
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -32(R9), R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        src_ptr+16(FP), R12
+	MOVQ        R9, R10
+	SUBQ        R12, R10
+	CMPQ        R10, $33
+	JCS         block5
+	VMOVUPS     Y0, 96(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y2, 32(SP)
+	MOVQ        dst_ptr+0(FP), R13
 	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y2
-	VBROADCASTF128 data2<>(SB), Y1
-	VBROADCASTF128 data3<>(SB), Y0
-	VXORPS      X5, X5, X5
-	VBROADCASTF128 data4<>(SB), Y4
-	VBROADCASTF128 data5<>(SB), Y6
+	VBROADCASTF128 data1<>(SB), Y5
 
 loop4:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, R11
-	CMOVQCC     R11, R10
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), CX
-	VMOVUPS     (R12)(CX*1), X7
-	VINSERTI128 $1, 48(R12)(CX*1), Y7, Y7
-	VMOVUPS     16(R12)(CX*1), X8
-	VINSERTI128 $1, 64(R12)(CX*1), Y8, Y8
-	VMOVUPS     32(R12)(CX*1), X9
-	VINSERTI128 $1, 80(R12)(CX*1), Y9, Y9
-	VPBLENDVB   Y4, Y8, Y7, Y10
-	VPBLENDVB   Y6, Y9, Y10, Y10
-	VPSHUFB     data6<>(SB), Y10, Y10
-	VPBLENDVB   Y6, Y7, Y8, Y11
-	VPBLENDVB   Y4, Y9, Y11, Y11
-	VPSHUFB     data7<>(SB), Y11, Y11
-	VPBLENDVB   Y4, Y7, Y8, Y7
-	VBROADCASTF128 data8<>(SB), Y8
-	VPBLENDVB   Y8, Y7, Y9, Y7
-	VPSHUFB     data9<>(SB), Y7, Y7
+	LEAQ        (R12)(R12*2), R10
+	VMOVUPS     (R11)(R10*1), X0
+	VINSERTI128 $1, 48(R11)(R10*1), Y0, Y0
+	VMOVUPS     16(R11)(R10*1), X2
+	VINSERTI128 $1, 64(R11)(R10*1), Y2, Y2
+	VMOVUPS     32(R11)(R10*1), X4
+	VINSERTI128 $1, 80(R11)(R10*1), Y4, Y4
+	VPBLENDVB   Y3, Y2, Y0, Y6
+	VPBLENDVB   Y5, Y4, Y6, Y6
+	VPSHUFB     data2<>(SB), Y6, Y6
+	VPBLENDVB   Y5, Y0, Y2, Y7
+	VPBLENDVB   Y3, Y4, Y7, Y7
+	VPSHUFB     data3<>(SB), Y7, Y7
+	VPBLENDVB   Y3, Y0, Y2, Y0
+	VBROADCASTF128 data4<>(SB), Y2
+	VPBLENDVB   Y2, Y0, Y4, Y0
+	VPSHUFB     data5<>(SB), Y0, Y0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, Y10, Y9
-	VPAND       data10<>(SB), Y9, Y9
-	VPAND       data11<>(SB), Y9, Y12
-	VPAND       data12<>(SB), Y9, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y9, Y9
-	VPCMPEQB    Y9, Y5, Y9
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y9, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y9, Y15, Y12, Y9
-	VPBLENDVB   Y13, Y14, Y9, Y9
+	VPSRLW      $2, Y6, Y4
+	VPAND       data17<>(SB), Y4, Y4
+	VPAND       data18<>(SB), Y4, Y8
+	VPAND       data19<>(SB), Y4, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y4, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y4, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y4, Y13, Y8, Y4
+	VPBLENDVB   Y9, Y10, Y4, Y4
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, Y10, Y10
-	VPAND       data14<>(SB), Y10, Y10
-	VPSRLW      $4, Y11, Y12
-	VPAND       data11<>(SB), Y12, Y12
-	VPOR        Y12, Y10, Y10
-	VPAND       data10<>(SB), Y10, Y10
-	VPAND       data11<>(SB), Y10, Y12
-	VPAND       data12<>(SB), Y10, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y10, Y10
-	VPCMPEQB    Y10, Y5, Y10
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y10, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y10, Y15, Y12, Y10
-	VPBLENDVB   Y13, Y14, Y10, Y10
+	VPSLLW      $4, Y6, Y6
+	VPAND       data14<>(SB), Y6, Y6
+	VPSRLW      $4, Y7, Y8
+	VPAND       data18<>(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VPAND       data17<>(SB), Y6, Y6
+	VPAND       data18<>(SB), Y6, Y8
+	VPAND       data19<>(SB), Y6, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y6, Y6
+	VPCMPEQB    Y6, Y12, Y6
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y6, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y6, Y13, Y8, Y6
+	VPBLENDVB   Y9, Y10, Y6, Y6
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, Y11, Y11
-	VPAND       data15<>(SB), Y11, Y11
-	VPSRLW      $6, Y7, Y12
-	VPAND       data16<>(SB), Y12, Y12
-	VPOR        Y12, Y11, Y11
-	VPAND       data10<>(SB), Y11, Y11
-	VPAND       data11<>(SB), Y11, Y12
-	VPAND       data12<>(SB), Y11, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y11, Y11
-	VPCMPEQB    Y11, Y5, Y11
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y11, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y11, Y15, Y12, Y11
-	VPBLENDVB   Y13, Y14, Y11, Y11
+	VPSLLW      $2, Y7, Y7
+	VPAND       data15<>(SB), Y7, Y7
+	VPSRLW      $6, Y0, Y8
+	VPAND       data16<>(SB), Y8, Y8
+	VPOR        Y8, Y7, Y7
+	VPAND       data17<>(SB), Y7, Y7
+	VPAND       data18<>(SB), Y7, Y8
+	VPAND       data19<>(SB), Y7, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y7, Y7
+	VPCMPEQB    Y7, Y12, Y7
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y7, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y7, Y13, Y8, Y7
+	VPBLENDVB   Y9, Y10, Y7, Y7
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       data10<>(SB), Y7, Y7
-	VPAND       data11<>(SB), Y7, Y12
-	VPAND       data12<>(SB), Y7, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y7, Y7
-	VPCMPEQB    Y7, Y5, Y7
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y7, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y7, Y15, Y12, Y7
-	VPBLENDVB   Y13, Y14, Y7, Y7
-	VPUNPCKLBW  Y11, Y9, Y12
-	VPUNPCKHBW  Y11, Y9, Y9
-	VPUNPCKLBW  Y7, Y10, Y11
-	VPUNPCKHBW  Y7, Y10, Y7
-	VPUNPCKLBW  Y11, Y12, Y10
-	VPUNPCKHBW  Y11, Y12, Y11
-	VPUNPCKLBW  Y7, Y9, Y12
-	VPUNPCKHBW  Y7, Y9, Y7
+	VPAND       data17<>(SB), Y0, Y0
+	VPAND       data18<>(SB), Y0, Y8
+	VPAND       data19<>(SB), Y0, Y9
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y0, Y0
+	VPCMPEQB    Y0, Y12, Y0
+	VPSHUFB     Y8, Y14, Y10
+	VPSHUFB     Y8, Y1, Y13
+	VPBLENDVB   Y0, Y10, Y13, Y10
+	VPSHUFB     Y8, Y11, Y13
+	VPSHUFB     Y8, Y15, Y8
+	VPBLENDVB   Y0, Y13, Y8, Y0
+	VPBLENDVB   Y9, Y10, Y0, Y0
+	VPUNPCKLBW  Y7, Y4, Y8
+	VPUNPCKHBW  Y7, Y4, Y4
+	VPUNPCKLBW  Y0, Y6, Y7
+	VPUNPCKHBW  Y0, Y6, Y0
+	VPUNPCKLBW  Y7, Y8, Y6
+	VPUNPCKHBW  Y7, Y8, Y7
+	VPUNPCKLBW  Y0, Y4, Y8
+	VPUNPCKHBW  Y0, Y4, Y0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VINSERTI128 $1, X11, Y10, Y9
-	VMOVUPS     Y9, (R14)(R10*4)
-	VINSERTI128 $1, X7, Y12, Y9
-	VMOVUPS     Y9, 32(R14)(R10*4)
-	VPERM2I128  $49, Y11, Y10, Y9
-	VMOVUPS     Y9, 64(R14)(R10*4)
-	VPERM2I128  $49, Y7, Y12, Y7
-	VMOVUPS     Y7, 96(R14)(R10*4)
+	VINSERTI128 $1, X7, Y6, Y4
+	VMOVUPS     Y4, (R13)(R12*4)
+	VINSERTI128 $1, X0, Y8, Y4
+	VMOVUPS     Y4, 32(R13)(R12*4)
+	VPERM2I128  $49, Y7, Y6, Y4
+	VMOVUPS     Y4, 64(R13)(R12*4)
+	VPERM2I128  $49, Y0, Y8, Y0
+	VMOVUPS     Y0, 96(R13)(R12*4)
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $32, R10
-	CMPQ        R10, DI
+	ADDQ        $32, R12
+	CMPQ        R12, DI
 	JCS         loop4
+	VMOVUPS     96(SP), Y0
+	VMOVUPS     64(SP), Y3
+	VMOVUPS     32(SP), Y2
 
 block5:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R9, DI
-	SUBQ        R10, DI
-	CMPQ        DI, $8
-	JCS         block7
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -8(R9), DI
-	LEAQ        -7(R9), R11
-	TESTB       R13, R13
-	CMOVQNE     R9, R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y2
-	VBROADCASTF128 data2<>(SB), Y1
-	VBROADCASTF128 data3<>(SB), Y0
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data17<>(SB), Y7
-	VBROADCASTSS data18<>(SB), Y6
-	VBROADCASTSS data19<>(SB), X4
+	VMOVUPS     0(SP), Y1
+	VPUNPCKLBW  Y3, Y1, Y4
+	VPUNPCKHBW  Y3, Y1, Y1
+	VPUNPCKLBW  Y0, Y2, Y3
+	VPUNPCKHBW  Y0, Y2, Y0
+	VPUNPCKLBW  Y3, Y4, Y2
+	VPUNPCKHBW  Y3, Y4, Y3
+	VPUNPCKLBW  Y0, Y1, Y4
+	VPUNPCKHBW  Y0, Y1, Y0
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VINSERTI128 $1, X3, Y2, Y1
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y1, -128(R13)(R9*4)
+	VINSERTI128 $1, X0, Y4, Y1
+	VMOVUPS     Y1, -96(R13)(R9*4)
+	VPERM2I128  $49, Y3, Y2, Y1
+	VMOVUPS     Y1, -64(R13)(R9*4)
+	VPERM2I128  $49, Y0, Y4, Y0
+	VMOVUPS     Y0, -32(R13)(R9*4)
+	JMP         block10
 
-loop6:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, DI
-	CMOVQCC     DI, R10
+block6:
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	CMPQ        R9, $16
+	JCS         block7
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), CX
-	VMOVUPS     (R12)(CX*1), X8
-	VMOVSD      16(R12)(CX*1), X9
-	VINSERTI128 $1, X9, Y8, Y8
-	VPSHUFB     data20<>(SB), X8, X9
-	VEXTRACTI128 $1, Y8, X10
-	VPSHUFB     data21<>(SB), X10, X11
-	VPOR        X11, X9, X9
-	VPSHUFB     data22<>(SB), X8, X11
-	VPSHUFB     data23<>(SB), X10, X12
-	VPOR        X12, X11, X11
-	VPSHUFB     data24<>(SB), X8, X8
-	VPSHUFB     data25<>(SB), X10, X10
-	VPOR        X10, X8, X8
+	MOVQ        src_ptr+16(FP), R11
+	VMOVUPS     32(R11), X0
+	VMOVUPS     (R11), X1
+	VMOVUPS     16(R11), X2
+	VMOVUPS     data0<>(SB), X3
+	VPBLENDVB   X3, X2, X1, X4
+	VMOVUPS     data1<>(SB), X5
+	VPBLENDVB   X5, X0, X4, X4
+	VMOVUPS     data21<>(SB), X6
+	VPSHUFB     X6, X4, X4
+	VPBLENDVB   X5, X1, X2, X7
+	VPBLENDVB   X3, X0, X7, X7
+	VMOVUPS     data22<>(SB), X8
+	VPSHUFB     X8, X7, X7
+	VPBLENDVB   X3, X1, X2, X1
+	VMOVUPS     data4<>(SB), X2
+	VPBLENDVB   X2, X1, X0, X0
+	VMOVUPS     data23<>(SB), X1
+	VPSHUFB     X1, X0, X0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X9, X10
-	VPAND       X4, X10, X10
-	VPAND       Y6, Y10, Y12
-	VPAND       Y7, Y10, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y10, Y10
-	VPCMPEQB    Y10, Y5, Y10
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y10, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y10, Y15, Y12, Y10
-	VPBLENDVB   Y13, Y14, Y10, Y10
+	VPSRLW      $2, X4, X9
+	VBROADCASTSS data6<>(SB), X10
+	VPAND       X10, X9, X9
+	VBROADCASTSS data7<>(SB), Y11
+	VPAND       Y11, Y9, Y12
+	VBROADCASTSS data8<>(SB), Y13
+	VPAND       Y13, Y9, Y14
+	VPCMPEQB    data24<>(SB), Y14, Y14
+	VPAND       data20<>(SB), Y9, Y9
+	VPCMPEQB    data24<>(SB), Y9, Y9
+	VBROADCASTF128 data10<>(SB), Y15
+	VPSHUFB     Y12, Y15, Y1
+	VBROADCASTF128 data11<>(SB), Y2
+	VPSHUFB     Y12, Y2, Y8
+	VPBLENDVB   Y9, Y1, Y8, Y1
+	VBROADCASTF128 data12<>(SB), Y8
+	VPSHUFB     Y12, Y8, Y6
+	VBROADCASTF128 data13<>(SB), Y5
+	VPSHUFB     Y12, Y5, Y12
+	VPBLENDVB   Y9, Y6, Y12, Y6
+	VPBLENDVB   Y14, Y1, Y6, Y1
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X9, X9
+	VPSLLW      $4, X4, X4
+	VBROADCASTSS data25<>(SB), X6
+	VPAND       X6, X4, X4
+	VPSRLW      $4, X7, X9
 	VPAND       data26<>(SB), X9, X9
-	VPSRLW      $4, X11, X12
-	VPAND       data27<>(SB), X12, X12
-	VPOR        X12, X9, X9
-	VPAND       X4, X9, X9
-	VPAND       Y6, Y9, Y12
-	VPAND       Y7, Y9, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y9, Y9
-	VPCMPEQB    Y9, Y5, Y9
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y9, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y9, Y15, Y12, Y9
-	VPBLENDVB   Y13, Y14, Y9, Y9
+	VPOR        X9, X4, X4
+	VPAND       X10, X4, X4
+	VPAND       Y11, Y4, Y9
+	VPAND       Y13, Y4, Y12
+	VPCMPEQB    data24<>(SB), Y12, Y12
+	VPAND       data20<>(SB), Y4, Y4
+	VPCMPEQB    data24<>(SB), Y4, Y4
+	VPSHUFB     Y9, Y15, Y14
+	VPSHUFB     Y9, Y2, Y6
+	VPBLENDVB   Y4, Y14, Y6, Y6
+	VPSHUFB     Y9, Y8, Y14
+	VPSHUFB     Y9, Y5, Y9
+	VPBLENDVB   Y4, Y14, Y9, Y4
+	VPBLENDVB   Y12, Y6, Y4, Y4
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X11, X11
-	VPAND       data28<>(SB), X11, X11
-	VPSRLW      $6, X8, X12
-	VPAND       data29<>(SB), X12, X12
-	VPOR        X12, X11, X11
-	VPAND       X4, X11, X11
-	VPAND       Y6, Y11, Y12
-	VPAND       Y7, Y11, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y11, Y11
-	VPCMPEQB    Y11, Y5, Y11
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y11, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y11, Y15, Y12, Y11
-	VPBLENDVB   Y13, Y14, Y11, Y11
+	VPSLLW      $2, X7, X6
+	VBROADCASTSS data27<>(SB), X7
+	VPAND       X7, X6, X6
+	VPSRLW      $6, X0, X9
+	VPAND       data28<>(SB), X9, X9
+	VPOR        X9, X6, X6
+	VPAND       X10, X6, X6
+	VPAND       Y11, Y6, Y9
+	VPAND       Y13, Y6, Y12
+	VPCMPEQB    data24<>(SB), Y12, Y12
+	VPAND       data20<>(SB), Y6, Y6
+	VPCMPEQB    data24<>(SB), Y6, Y6
+	VPSHUFB     Y9, Y15, Y14
+	VPSHUFB     Y9, Y2, Y7
+	VPBLENDVB   Y6, Y14, Y7, Y7
+	VPSHUFB     Y9, Y8, Y14
+	VPSHUFB     Y9, Y5, Y9
+	VPBLENDVB   Y6, Y14, Y9, Y6
+	VPBLENDVB   Y12, Y7, Y6, Y6
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X4, X8, X8
-	VPAND       Y6, Y8, Y12
-	VPAND       Y7, Y8, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y8, Y8
-	VPCMPEQB    Y8, Y5, Y8
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y8, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y8, Y15, Y12, Y8
-	VPBLENDVB   Y13, Y14, Y8, Y8
-	VPMOVZXBD   X10, Y10
-	VINSERTI128 $1, X9, Y9, Y9
-	VPSHUFB     data30<>(SB), Y9, Y9
-	VPOR        Y9, Y10, Y9
-	VINSERTI128 $1, X11, Y11, Y10
-	VPSHUFB     data31<>(SB), Y10, Y10
-	VINSERTI128 $1, X8, Y8, Y8
-	VPSHUFB     data32<>(SB), Y8, Y8
-	VPOR        Y8, Y10, Y8
+	VPAND       X10, X0, X0
+	VPAND       Y11, Y0, Y7
+	VPAND       Y13, Y0, Y9
+	VPCMPEQB    data24<>(SB), Y9, Y9
+	VPAND       data20<>(SB), Y0, Y0
+	VPCMPEQB    data24<>(SB), Y0, Y0
+	VPSHUFB     Y7, Y15, Y12
+	VPSHUFB     Y7, Y2, Y14
+	VPBLENDVB   Y0, Y12, Y14, Y12
+	VPSHUFB     Y7, Y8, Y14
+	VPSHUFB     Y7, Y5, Y7
+	VPBLENDVB   Y0, Y14, Y7, Y0
+	VPBLENDVB   Y9, Y12, Y0, Y0
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ        (R9)(R9*2), DI
+	VMOVUPS     -16(R11)(DI*1), X7
+	VMOVUPS     -48(R11)(DI*1), X9
+	VMOVUPS     -32(R11)(DI*1), X12
+	VPBLENDVB   X3, X12, X9, X14
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     data1<>(SB), X0
+	VPBLENDVB   X0, X7, X14, X14
+	VPSHUFB     data21<>(SB), X14, X14
+	VPBLENDVB   X0, X9, X12, X0
+	VPBLENDVB   X3, X7, X0, X0
+	VPSHUFB     data22<>(SB), X0, X0
+	VPBLENDVB   X3, X9, X12, X3
+	VMOVUPS     data4<>(SB), X9
+	VPBLENDVB   X9, X3, X7, X3
+	VPSHUFB     data23<>(SB), X3, X3
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPBLENDW    $0xaa, Y8, Y9, Y8
-	VMOVUPS     Y8, (R14)(R10*4)
-	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $8, R10
-	CMPQ        R10, R11
-	JCS         loop6
+	VPSRLW      $2, X14, X7
+	VPAND       X10, X7, X7
+	VPAND       Y11, Y7, Y9
+	VPAND       Y13, Y7, Y12
+	VPCMPEQB    data24<>(SB), Y12, Y12
+	VPAND       data20<>(SB), Y7, Y7
+	VPCMPEQB    data24<>(SB), Y7, Y7
+	VMOVUPS     Y4, 32(SP)
+	VPSHUFB     Y9, Y15, Y4
+	VMOVUPS     Y1, 0(SP)
+	VPSHUFB     Y9, Y2, Y1
+	VPBLENDVB   Y7, Y4, Y1, Y1
+	VPSHUFB     Y9, Y8, Y4
+	VPSHUFB     Y9, Y5, Y9
+	VPBLENDVB   Y7, Y4, Y9, Y4
+	VPBLENDVB   Y12, Y1, Y4, Y1
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW      $4, X14, X4
+	VPAND       data29<>(SB), X4, X4
+	VPSRLW      $4, X0, X7
+	VPAND       data26<>(SB), X7, X7
+	VPOR        X7, X4, X4
+	VPAND       X10, X4, X4
+	VPAND       Y11, Y4, Y7
+	VPAND       Y13, Y4, Y9
+	VPCMPEQB    data24<>(SB), Y9, Y9
+	VPAND       data20<>(SB), Y4, Y4
+	VPCMPEQB    data24<>(SB), Y4, Y4
+	VPSHUFB     Y7, Y15, Y12
+	VPSHUFB     Y7, Y2, Y14
+	VPBLENDVB   Y4, Y12, Y14, Y12
+	VPSHUFB     Y7, Y8, Y14
+	VPSHUFB     Y7, Y5, Y7
+	VPBLENDVB   Y4, Y14, Y7, Y4
+	VPBLENDVB   Y9, Y12, Y4, Y4
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW      $2, X0, X0
+	VPAND       data30<>(SB), X0, X0
+	VPSRLW      $6, X3, X7
+	VPAND       data28<>(SB), X7, X7
+	VPOR        X7, X0, X0
+	VPAND       X10, X0, X0
+	VPAND       Y11, Y0, Y7
+	VPAND       Y13, Y0, Y9
+	VPCMPEQB    data24<>(SB), Y9, Y9
+	VPAND       data20<>(SB), Y0, Y0
+	VPCMPEQB    data24<>(SB), Y0, Y0
+	VPSHUFB     Y7, Y15, Y12
+	VPSHUFB     Y7, Y2, Y14
+	VPBLENDVB   Y0, Y12, Y14, Y12
+	VPSHUFB     Y7, Y8, Y14
+	VPSHUFB     Y7, Y5, Y7
+	VPBLENDVB   Y0, Y14, Y7, Y0
+	VPBLENDVB   Y9, Y12, Y0, Y0
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	VPAND       X10, X3, X3
+	VPAND       Y11, Y3, Y7
+	VPAND       Y13, Y3, Y9
+	VXORPS      X12, X12, X12
+	VPCMPEQB    Y9, Y12, Y9
+	VPAND       data20<>(SB), Y3, Y3
+	VPCMPEQB    Y3, Y12, Y3
+	VPSHUFB     Y7, Y15, Y10
+	VPSHUFB     Y7, Y2, Y2
+	VPBLENDVB   Y3, Y10, Y2, Y2
+	VPSHUFB     Y7, Y8, Y8
+	VPSHUFB     Y7, Y5, Y5
+	VPBLENDVB   Y3, Y8, Y5, Y3
+	VPBLENDVB   Y9, Y2, Y3, Y2
+	VMOVUPS     0(SP), Y3
+	VPUNPCKLBW  X6, X3, X5
+	VPUNPCKHBW  X6, X3, X3
+	VMOVUPS     32(SP), Y6
+	VMOVUPS     64(SP), Y7
+	VPUNPCKLBW  X7, X6, X8
+	VPUNPCKHBW  X7, X6, X6
+	VPUNPCKLBW  X8, X5, X7
+	VPUNPCKHBW  X8, X5, X5
+	VPUNPCKLBW  X6, X3, X8
+	VPUNPCKHBW  X6, X3, X3
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VINSERTI128 $1, X5, Y7, Y5
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y5, (R13)
+	VINSERTI128 $1, X3, Y8, Y3
+	VMOVUPS     Y3, 32(R13)
+	VPUNPCKLBW  X0, X1, X3
+	VPUNPCKHBW  X0, X1, X0
+	VPUNPCKLBW  X2, X4, X1
+	VPUNPCKHBW  X2, X4, X2
+	VPUNPCKLBW  X1, X3, X4
+	VPUNPCKHBW  X1, X3, X1
+	VPUNPCKLBW  X2, X0, X3
+	VPUNPCKHBW  X2, X0, X0
+	VINSERTI128 $1, X1, Y4, Y1
+	VMOVUPS     Y1, -64(R13)(R9*4)
+	VINSERTI128 $1, X0, Y3, Y0
+	VMOVUPS     Y0, -32(R13)(R9*4)
+	JMP         block10
 
 block7:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVQ        R9, DI
-	SUBQ        R10, DI
-	CMPQ        DI, $4
-	JCS         block9
-	// base64.go:13: for i := range len(src) / 3 {
-	LEAQ        -4(R9), DI
-	LEAQ        -3(R9), R11
-	TESTB       R13, R13
-	CMOVQNE     R9, R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y2
-	VBROADCASTF128 data2<>(SB), Y1
-	VBROADCASTF128 data3<>(SB), Y0
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data17<>(SB), Y7
-	VBROADCASTSS data18<>(SB), Y6
-	VBROADCASTSS data19<>(SB), X4
-
-loop8:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, DI
-	CMOVQCC     DI, R10
+	CMPQ        R9, $8
+	JCS         block8
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), R9
-	VMOVSD      (R12)(R9*1), X8
-	VPINSRD     $2, 8(R12)(R9*1), X8, X8
-	VPSHUFB     data33<>(SB), X8, X9
-	VPSHUFB     data34<>(SB), X8, X10
-	VPSHUFB     data35<>(SB), X8, X8
+	MOVQ        src_ptr+16(FP), R11
+	VMOVUPS     (R11), X0
+	VMOVSD      16(R11), X1
+	VINSERTI128 $1, X1, Y0, Y0
+	VMOVUPS     data31<>(SB), X1
+	VPSHUFB     X1, X0, X2
+	VEXTRACTI128 $1, Y0, X3
+	VMOVUPS     data32<>(SB), X4
+	VPSHUFB     X4, X3, X5
+	VPOR        X5, X2, X2
+	VMOVUPS     data33<>(SB), X5
+	VPSHUFB     X5, X0, X6
+	VMOVUPS     data34<>(SB), X7
+	VPSHUFB     X7, X3, X8
+	VPOR        X8, X6, X6
+	VMOVUPS     data35<>(SB), X8
+	VPSHUFB     X8, X0, X0
+	VMOVUPS     data36<>(SB), X9
+	VPSHUFB     X9, X3, X3
+	VPOR        X3, X0, X0
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPSRLW      $2, X9, X11
-	VPAND       X4, X11, X11
-	VPAND       Y6, Y11, Y12
-	VPAND       Y7, Y11, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y11, Y11
-	VPCMPEQB    Y11, Y5, Y11
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y11, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y11, Y15, Y12, Y11
-	VPBLENDVB   Y13, Y14, Y11, Y11
+	VPSRLW      $2, X2, X3
+	VBROADCASTSS data6<>(SB), X10
+	VPAND       X10, X3, X3
+	VBROADCASTSS data7<>(SB), Y11
+	VPAND       Y11, Y3, Y12
+	VBROADCASTSS data8<>(SB), Y13
+	VPAND       Y13, Y3, Y14
+	VPCMPEQB    data24<>(SB), Y14, Y14
+	VPAND       data20<>(SB), Y3, Y3
+	VPCMPEQB    data24<>(SB), Y3, Y3
+	VBROADCASTF128 data10<>(SB), Y15
+	VPSHUFB     Y12, Y15, Y9
+	VBROADCASTF128 data11<>(SB), Y8
+	VPSHUFB     Y12, Y8, Y7
+	VPBLENDVB   Y3, Y9, Y7, Y7
+	VBROADCASTF128 data12<>(SB), Y9
+	VPSHUFB     Y12, Y9, Y5
+	VBROADCASTF128 data13<>(SB), Y4
+	VPSHUFB     Y12, Y4, Y12
+	VPBLENDVB   Y3, Y5, Y12, Y3
+	VPBLENDVB   Y14, Y7, Y3, Y3
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	VPSLLW      $4, X9, X9
-	VPAND       data26<>(SB), X9, X9
-	VPSRLW      $4, X10, X12
-	VPAND       data27<>(SB), X12, X12
-	VPOR        X12, X9, X9
-	VPAND       X4, X9, X9
-	VPAND       Y6, Y9, Y12
-	VPAND       Y7, Y9, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y9, Y9
-	VPCMPEQB    Y9, Y5, Y9
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y9, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y9, Y15, Y12, Y9
-	VPBLENDVB   Y13, Y14, Y9, Y9
+	VPSLLW      $4, X2, X2
+	VBROADCASTSS data25<>(SB), X5
+	VPAND       X5, X2, X2
+	VPSRLW      $4, X6, X7
+	VPAND       data26<>(SB), X7, X7
+	VPOR        X7, X2, X2
+	VPAND       X10, X2, X2
+	VPAND       Y11, Y2, Y7
+	VPAND       Y13, Y2, Y12
+	VPCMPEQB    data24<>(SB), Y12, Y12
+	VPAND       data20<>(SB), Y2, Y2
+	VPCMPEQB    data24<>(SB), Y2, Y2
+	VPSHUFB     Y7, Y15, Y14
+	VPSHUFB     Y7, Y8, Y5
+	VPBLENDVB   Y2, Y14, Y5, Y5
+	VPSHUFB     Y7, Y9, Y14
+	VPSHUFB     Y7, Y4, Y7
+	VPBLENDVB   Y2, Y14, Y7, Y2
+	VPBLENDVB   Y12, Y5, Y2, Y2
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	VPSLLW      $2, X10, X10
-	VPAND       data28<>(SB), X10, X10
-	VPSRLW      $6, X8, X12
-	VPAND       data29<>(SB), X12, X12
-	VPOR        X12, X10, X10
-	VPAND       X4, X10, X10
-	VPAND       Y6, Y10, Y12
-	VPAND       Y7, Y10, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y10, Y10
-	VPCMPEQB    Y10, Y5, Y10
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y10, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y10, Y15, Y12, Y10
-	VPBLENDVB   Y13, Y14, Y10, Y10
+	VPSLLW      $2, X6, X5
+	VBROADCASTSS data27<>(SB), X7
+	VPAND       X7, X5, X5
+	VPSRLW      $6, X0, X6
+	VPAND       data28<>(SB), X6, X6
+	VPOR        X6, X5, X5
+	VPAND       X10, X5, X5
+	VPAND       Y11, Y5, Y6
+	VPAND       Y13, Y5, Y12
+	VPCMPEQB    data24<>(SB), Y12, Y12
+	VPAND       data20<>(SB), Y5, Y5
+	VPCMPEQB    data24<>(SB), Y5, Y5
+	VPSHUFB     Y6, Y15, Y14
+	VPSHUFB     Y6, Y8, Y7
+	VPBLENDVB   Y5, Y14, Y7, Y7
+	VPSHUFB     Y6, Y9, Y14
+	VPSHUFB     Y6, Y4, Y6
+	VPBLENDVB   Y5, Y14, Y6, Y5
+	VPBLENDVB   Y12, Y7, Y5, Y5
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	VPAND       X4, X8, X8
-	VPAND       Y6, Y8, Y12
-	VPAND       Y7, Y8, Y13
-	VPCMPEQB    Y13, Y5, Y13
-	VPAND       data13<>(SB), Y8, Y8
-	VPCMPEQB    Y8, Y5, Y8
-	VPSHUFB     Y12, Y0, Y14
-	VPSHUFB     Y12, Y1, Y15
-	VPBLENDVB   Y8, Y14, Y15, Y14
-	VPSHUFB     Y12, Y2, Y15
-	VPSHUFB     Y12, Y3, Y12
-	VPBLENDVB   Y8, Y15, Y12, Y8
-	VPBLENDVB   Y13, Y14, Y8, Y8
-	VPUNPCKLBW  X11, X11, X11
-	VPUNPCKLBW  X9, X9, X9
-	VPUNPCKLBW  X9, X11, X9
-	VPUNPCKLBW  X10, X10, X10
-	VPUNPCKLBW  X8, X8, X8
-	VPUNPCKLBW  X8, X10, X8
+	VPAND       X10, X0, X0
+	VPAND       Y11, Y0, Y6
+	VPAND       Y13, Y0, Y7
+	VPCMPEQB    data24<>(SB), Y7, Y7
+	VPAND       data20<>(SB), Y0, Y0
+	VPCMPEQB    data24<>(SB), Y0, Y0
+	VPSHUFB     Y6, Y15, Y12
+	VPSHUFB     Y6, Y8, Y14
+	VPBLENDVB   Y0, Y12, Y14, Y12
+	VPSHUFB     Y6, Y9, Y14
+	VPSHUFB     Y6, Y4, Y6
+	VPBLENDVB   Y0, Y14, Y6, Y0
+	VPBLENDVB   Y7, Y12, Y0, Y0
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ        (R9)(R9*2), DI
+	VMOVUPS     -24(R11)(DI*1), X6
+	VMOVSD      -8(R11)(DI*1), X7
+	VINSERTI128 $1, X7, Y6, Y6
+	VPSHUFB     X1, X6, X1
+	VEXTRACTI128 $1, Y6, X7
+	VPSHUFB     data32<>(SB), X7, X12
+	VPOR        X12, X1, X1
+	VPSHUFB     data33<>(SB), X6, X12
+	VPSHUFB     data34<>(SB), X7, X14
+	VPOR        X14, X12, X12
+	VPSHUFB     data35<>(SB), X6, X6
+	VPSHUFB     data36<>(SB), X7, X7
+	VPOR        X7, X6, X6
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	VPBLENDW    $0xaa, X8, X9, X8
-	VMOVUPS     X8, (R14)(R10*4)
+	VPSRLW      $2, X1, X7
+	VPAND       X10, X7, X7
+	VPAND       Y11, Y7, Y14
+	VMOVUPS     Y0, 64(SP)
+	VPAND       Y13, Y7, Y0
+	VPCMPEQB    data24<>(SB), Y0, Y0
+	VPAND       data20<>(SB), Y7, Y7
+	VPCMPEQB    data24<>(SB), Y7, Y7
+	VMOVUPS     Y5, 32(SP)
+	VPSHUFB     Y14, Y15, Y5
+	VMOVUPS     Y2, 0(SP)
+	VPSHUFB     Y14, Y8, Y2
+	VPBLENDVB   Y7, Y5, Y2, Y2
+	VPSHUFB     Y14, Y9, Y5
+	VPSHUFB     Y14, Y4, Y14
+	VPBLENDVB   Y7, Y5, Y14, Y5
+	VPBLENDVB   Y0, Y2, Y5, Y0
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW      $4, X1, X1
+	VPAND       data29<>(SB), X1, X1
+	VPSRLW      $4, X12, X2
+	VPAND       data26<>(SB), X2, X2
+	VPOR        X2, X1, X1
+	VPAND       X10, X1, X1
+	VPAND       Y11, Y1, Y2
+	VPAND       Y13, Y1, Y5
+	VPCMPEQB    data24<>(SB), Y5, Y5
+	VPAND       data20<>(SB), Y1, Y1
+	VPCMPEQB    data24<>(SB), Y1, Y1
+	VPSHUFB     Y2, Y15, Y7
+	VPSHUFB     Y2, Y8, Y14
+	VPBLENDVB   Y1, Y7, Y14, Y7
+	VPSHUFB     Y2, Y9, Y14
+	VPSHUFB     Y2, Y4, Y2
+	VPBLENDVB   Y1, Y14, Y2, Y1
+	VPBLENDVB   Y5, Y7, Y1, Y1
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW      $2, X12, X2
+	VPAND       data30<>(SB), X2, X2
+	VPSRLW      $6, X6, X5
+	VPAND       data28<>(SB), X5, X5
+	VPOR        X5, X2, X2
+	VPAND       X10, X2, X2
+	VPAND       Y11, Y2, Y5
+	VPAND       Y13, Y2, Y7
+	VPCMPEQB    data24<>(SB), Y7, Y7
+	VPAND       data20<>(SB), Y2, Y2
+	VPCMPEQB    data24<>(SB), Y2, Y2
+	VPSHUFB     Y5, Y15, Y12
+	VPSHUFB     Y5, Y8, Y14
+	VPBLENDVB   Y2, Y12, Y14, Y12
+	VPSHUFB     Y5, Y9, Y14
+	VPSHUFB     Y5, Y4, Y5
+	VPBLENDVB   Y2, Y14, Y5, Y2
+	VPBLENDVB   Y7, Y12, Y2, Y2
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	VPAND       X10, X6, X5
+	VPAND       Y11, Y5, Y6
+	VPAND       Y13, Y5, Y7
+	VXORPS      X12, X12, X12
+	VPCMPEQB    Y7, Y12, Y7
+	VPAND       data20<>(SB), Y5, Y5
+	VPCMPEQB    Y5, Y12, Y5
+	VPSHUFB     Y6, Y15, Y10
+	VPSHUFB     Y6, Y8, Y8
+	VPBLENDVB   Y5, Y10, Y8, Y8
+	VPSHUFB     Y6, Y9, Y9
+	VPSHUFB     Y6, Y4, Y4
+	VPBLENDVB   Y5, Y9, Y4, Y4
+	VPBLENDVB   Y7, Y8, Y4, Y4
+	VPMOVZXBD   X3, Y3
+	VMOVUPS     0(SP), Y5
+	VINSERTI128 $1, X5, Y5, Y5
+	VMOVUPS     data37<>(SB), Y6
+	VPSHUFB     Y6, Y5, Y5
+	VPOR        Y5, Y3, Y3
+	VMOVUPS     32(SP), Y5
+	VINSERTI128 $1, X5, Y5, Y5
+	VMOVUPS     data38<>(SB), Y7
+	VPSHUFB     Y7, Y5, Y5
+	VMOVUPS     64(SP), Y8
+	VINSERTI128 $1, X8, Y8, Y8
+	VMOVUPS     data39<>(SB), Y9
+	VPSHUFB     Y9, Y8, Y8
+	VPOR        Y8, Y5, Y5
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VPBLENDW    $0xaa, Y5, Y3, Y3
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y3, (R13)
+	VPMOVZXBD   X0, Y0
+	VINSERTI128 $1, X1, Y1, Y1
+	VPSHUFB     Y6, Y1, Y1
+	VPOR        Y1, Y0, Y0
+	VINSERTI128 $1, X2, Y2, Y1
+	VPSHUFB     Y7, Y1, Y1
+	VINSERTI128 $1, X4, Y4, Y2
+	VPSHUFB     Y9, Y2, Y2
+	VPOR        Y2, Y1, Y1
+	VPBLENDW    $0xaa, Y1, Y0, Y0
+	VMOVUPS     Y0, -32(R13)(R9*4)
+	JMP         block10
+
+block8:
 	// base64.go:13: for i := range len(src) / 3 {
-	ADDQ        $4, R10
-	CMPQ        R10, R11
-	JCS         loop8
+	CMPQ        R9, $4
+	JCS         block9
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVQ        src_ptr+16(FP), R11
+	VMOVSD      (R11), X0
+	VPINSRD     $2, 8(R11), X0, X0
+	VMOVUPS     data40<>(SB), X1
+	VPSHUFB     X1, X0, X2
+	VMOVUPS     data41<>(SB), X3
+	VPSHUFB     X3, X0, X4
+	VMOVUPS     data42<>(SB), X5
+	VPSHUFB     X5, X0, X0
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VPSRLW      $2, X2, X6
+	VBROADCASTSS data6<>(SB), X10
+	VPAND       X10, X6, X6
+	VBROADCASTSS data7<>(SB), Y8
+	VPAND       Y8, Y6, Y7
+	VBROADCASTSS data8<>(SB), Y9
+	VPAND       Y9, Y6, Y11
+	VXORPS      X12, X12, X12
+	VPCMPEQB    Y11, Y12, Y11
+	VBROADCASTSS data9<>(SB), Y13
+	VPAND       Y13, Y6, Y6
+	VPCMPEQB    Y6, Y12, Y6
+	VBROADCASTF128 data10<>(SB), Y14
+	VPSHUFB     Y7, Y14, Y15
+	VBROADCASTF128 data11<>(SB), Y5
+	VPSHUFB     Y7, Y5, Y3
+	VPBLENDVB   Y6, Y15, Y3, Y3
+	VBROADCASTF128 data12<>(SB), Y15
+	VPSHUFB     Y7, Y15, Y1
+	VBROADCASTF128 data13<>(SB), Y15
+	VPSHUFB     Y7, Y15, Y7
+	VPBLENDVB   Y6, Y1, Y7, Y1
+	VPBLENDVB   Y11, Y3, Y1, Y1
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW      $4, X2, X2
+	VBROADCASTSS data25<>(SB), X6
+	VPAND       X6, X2, X2
+	VPSRLW      $4, X4, X3
+	VPAND       data26<>(SB), X3, X3
+	VPOR        X3, X2, X2
+	VPAND       X10, X2, X2
+	VPAND       Y8, Y2, Y3
+	VPAND       Y9, Y2, Y7
+	VPCMPEQB    Y7, Y12, Y7
+	VPAND       Y13, Y2, Y2
+	VPCMPEQB    Y2, Y12, Y2
+	VPSHUFB     Y3, Y14, Y11
+	VPSHUFB     Y3, Y5, Y6
+	VPBLENDVB   Y2, Y11, Y6, Y6
+	VBROADCASTF128 data12<>(SB), Y11
+	VMOVUPS     Y1, 0(SP)
+	VPSHUFB     Y3, Y11, Y1
+	VPSHUFB     Y3, Y15, Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
+	VPBLENDVB   Y7, Y6, Y1, Y1
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW      $2, X4, X2
+	VBROADCASTSS data27<>(SB), X7
+	VPAND       X7, X2, X2
+	VPSRLW      $6, X0, X3
+	VPAND       data28<>(SB), X3, X3
+	VPOR        X3, X2, X2
+	VPAND       X10, X2, X2
+	VPAND       Y8, Y2, Y3
+	VPAND       Y9, Y2, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPAND       Y13, Y2, Y2
+	VPCMPEQB    Y2, Y12, Y2
+	VPSHUFB     Y3, Y14, Y6
+	VPSHUFB     Y3, Y5, Y7
+	VPBLENDVB   Y2, Y6, Y7, Y6
+	VPSHUFB     Y3, Y11, Y7
+	VPSHUFB     Y3, Y15, Y3
+	VPBLENDVB   Y2, Y7, Y3, Y2
+	VPBLENDVB   Y4, Y6, Y2, Y2
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	VPAND       X10, X0, X0
+	VPAND       Y8, Y0, Y3
+	VPAND       Y9, Y0, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPAND       Y13, Y0, Y0
+	VPCMPEQB    Y0, Y12, Y0
+	VPSHUFB     Y3, Y14, Y6
+	VPSHUFB     Y3, Y5, Y7
+	VPBLENDVB   Y0, Y6, Y7, Y6
+	VPSHUFB     Y3, Y11, Y7
+	VPSHUFB     Y3, Y15, Y3
+	VPBLENDVB   Y0, Y7, Y3, Y0
+	VPBLENDVB   Y4, Y6, Y0, Y0
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	LEAQ        (R9)(R9*2), DI
+	VMOVSD      -12(R11)(DI*1), X3
+	VPINSRD     $2, -4(R11)(DI*1), X3, X3
+	VPSHUFB     data40<>(SB), X3, X4
+	VPSHUFB     data41<>(SB), X3, X6
+	VPSHUFB     data42<>(SB), X3, X3
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VPSRLW      $2, X4, X7
+	VPAND       X10, X7, X7
+	VMOVUPS     Y0, 96(SP)
+	VPAND       Y8, Y7, Y0
+	VMOVUPS     Y2, 64(SP)
+	VPAND       Y9, Y7, Y2
+	VPCMPEQB    Y2, Y12, Y2
+	VPAND       Y13, Y7, Y7
+	VPCMPEQB    Y7, Y12, Y7
+	VMOVUPS     Y1, 32(SP)
+	VPSHUFB     Y0, Y14, Y1
+	VPSHUFB     Y0, Y5, Y5
+	VPBLENDVB   Y7, Y1, Y5, Y1
+	VPSHUFB     Y0, Y11, Y5
+	VPSHUFB     Y0, Y15, Y0
+	VPBLENDVB   Y7, Y5, Y0, Y0
+	VPBLENDVB   Y2, Y1, Y0, Y0
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	VPSLLW      $4, X4, X1
+	VPAND       data29<>(SB), X1, X1
+	VPSRLW      $4, X6, X2
+	VPAND       data26<>(SB), X2, X2
+	VPOR        X2, X1, X1
+	VPAND       X10, X1, X1
+	VPAND       Y8, Y1, Y2
+	VPAND       Y9, Y1, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPAND       Y13, Y1, Y1
+	VPCMPEQB    Y1, Y12, Y1
+	VPSHUFB     Y2, Y14, Y5
+	VBROADCASTF128 data11<>(SB), Y7
+	VMOVUPS     Y0, 128(SP)
+	VPSHUFB     Y2, Y7, Y0
+	VPBLENDVB   Y1, Y5, Y0, Y0
+	VPSHUFB     Y2, Y11, Y5
+	VPSHUFB     Y2, Y15, Y2
+	VPBLENDVB   Y1, Y5, Y2, Y1
+	VPBLENDVB   Y4, Y0, Y1, Y0
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	VPSLLW      $2, X6, X1
+	VPAND       data30<>(SB), X1, X1
+	VPSRLW      $6, X3, X2
+	VPAND       data28<>(SB), X2, X2
+	VPOR        X2, X1, X1
+	VPAND       X10, X1, X1
+	VPAND       Y8, Y1, Y2
+	VPAND       Y9, Y1, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPAND       Y13, Y1, Y1
+	VPCMPEQB    Y1, Y12, Y1
+	VPSHUFB     Y2, Y14, Y5
+	VPSHUFB     Y2, Y7, Y6
+	VPBLENDVB   Y1, Y5, Y6, Y5
+	VPSHUFB     Y2, Y11, Y6
+	VPSHUFB     Y2, Y15, Y2
+	VPBLENDVB   Y1, Y6, Y2, Y1
+	VPBLENDVB   Y4, Y5, Y1, Y1
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	VPAND       X10, X3, X2
+	VPAND       Y8, Y2, Y3
+	VPAND       Y9, Y2, Y4
+	VPCMPEQB    Y4, Y12, Y4
+	VPAND       Y13, Y2, Y2
+	VPCMPEQB    Y2, Y12, Y2
+	VPSHUFB     Y3, Y14, Y5
+	VPSHUFB     Y3, Y7, Y6
+	VPBLENDVB   Y2, Y5, Y6, Y5
+	VPSHUFB     Y3, Y11, Y6
+	VPSHUFB     Y3, Y15, Y3
+	VPBLENDVB   Y2, Y6, Y3, Y2
+	VPBLENDVB   Y4, Y5, Y2, Y2
+	VMOVUPS     0(SP), Y3
+	VPUNPCKLBW  X3, X3, X3
+	VMOVUPS     32(SP), Y4
+	VPUNPCKLBW  X4, X4, X4
+	VPUNPCKLBW  X4, X3, X3
+	VMOVUPS     64(SP), Y4
+	VPUNPCKLBW  X4, X4, X4
+	VMOVUPS     96(SP), Y5
+	VPUNPCKLBW  X5, X5, X5
+	VPUNPCKLBW  X5, X4, X4
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	VPBLENDW    $0xaa, X4, X3, X3
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     X3, (R13)
+	VMOVUPS     128(SP), Y3
+	VPUNPCKLBW  X3, X3, X3
+	VPUNPCKLBW  X0, X0, X0
+	VPUNPCKLBW  X0, X3, X0
+	VPUNPCKLBW  X1, X1, X1
+	VPUNPCKLBW  X2, X2, X2
+	VPUNPCKLBW  X2, X1, X1
+	VPBLENDW    $0xaa, X1, X0, X0
+	VMOVUPS     X0, -16(R13)(R9*4)
+	JMP         block10
 
 block9:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        R10, R8
-	JEQ         done13
+	XORL        R9, R9
 
 block10:
-	MOVQ        R8, 0(SP)
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        data36<>(SB), BX
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R8
-
-loop11:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMPQ        SP, 16(R8)
-	JLS         yield15
+	CMPQ        R9, R8
+	JEQ         done14
 
-block12:
+block11:
+	MOVQ        R8, 160(SP)
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        data43<>(SB), BX
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R14
+
+loop12:
+	// base64.go:13: for i := range len(src) / 3 {
+	CMPQ        SP, 16(R14)
+	JLS         yield17
+
+block13:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	LEAQ        (R10)(R10*2), R9
-	CMPQ        R9, SI
+	LEAQ        (R9)(R9*2), R8
+	CMPQ        R8, SI
+	JCC         done24
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVBLZX     (R11)(R8*1), R10
+	LEAQ        1(R8), R12
+	CMPQ        R12, SI
+	JCC         done23
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVBLZX     1(R11)(R8*1), R12
+	LEAQ        2(R8), CX
+	CMPQ        CX, SI
 	JCC         done22
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     (R12)(R9*1), R11
-	LEAQ        1(R9), R13
-	CMPQ        R13, SI
-	JCC         done21
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     1(R12)(R9*1), R13
-	LEAQ        2(R9), CX
-	CMPQ        CX, SI
-	JCC         done20
-	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBLZX     2(R12)(R9*1), R9
+	MOVBLZX     2(R11)(R8*1), R8
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVQ        R10, CX
+	MOVQ        R9, CX
 	SHLQ        $2, CX
-	MOVQ        R11, AX
+	MOVQ        R10, AX
 	SHRL        $2, AX
 	MOVBLZX     (BX)(AX*1), AX
 	CMPQ        CX, DI
-	JCC         done19
+	JCC         done21
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	MOVB        AX, (R14)(R10*4)
+	MOVB        AX, (R13)(R9*4)
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
 	LEAQ        1(CX), AX
-	SHLL        $4, R11
-	MOVQ        R13, DX
+	SHLL        $4, R10
+	MOVQ        R12, DX
 	SHRL        $4, DX
-	ORL         DX, R11
-	ANDL        $63, R11
-	MOVBLZX     (BX)(R11*1), R11
+	ORL         DX, R10
+	ANDL        $63, R10
+	MOVBLZX     (BX)(R10*1), R10
 	CMPQ        AX, DI
-	JCC         done18
+	JCC         done20
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVB        R11, 1(R14)(R10*4)
+	MOVB        R10, 1(R13)(R9*4)
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	LEAQ        2(CX), R11
-	SHLL        $2, R13
-	MOVQ        R9, AX
+	LEAQ        2(CX), R10
+	SHLL        $2, R12
+	MOVQ        R8, AX
 	SHRL        $6, AX
-	ORL         AX, R13
-	ANDL        $63, R13
-	MOVBLZX     (BX)(R13*1), R13
-	CMPQ        R11, DI
-	JCC         done17
+	ORL         AX, R12
+	ANDL        $63, R12
+	MOVBLZX     (BX)(R12*1), R12
+	CMPQ        R10, DI
+	JCC         done19
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	MOVB        R13, 2(R14)(R10*4)
+	MOVB        R12, 2(R13)(R9*4)
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	LEAQ        3(CX), R11
-	ANDL        $63, R9
-	MOVBLZX     (BX)(R9*1), R9
-	CMPQ        R11, DI
-	JCC         done16
+	LEAQ        3(CX), R10
+	ANDL        $63, R8
+	MOVBLZX     (BX)(R8*1), R8
+	CMPQ        R10, DI
+	JCC         done18
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVB        R9, 3(R14)(R10*4)
-	ADDQ        $1, R10
-	CMPQ        R10, 0(SP)
-	JLT         loop11
+	MOVB        R8, 3(R13)(R9*4)
+	ADDQ        $1, R9
+	CMPQ        R9, 160(SP)
+	JLT         loop12
 
-done13:
+done14:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+block15:
+	XORL        R9, R9
+	JMP         block11
+
+rare16:
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
-	MOVQ        R10, 8(SP)
-	MOVQ        DI, 32(SP)
-	MOVQ        R13, 24(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 0(SP)
+	MOVQ        R12, 184(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        DI, 176(SP)
+	MOVQ        R9, 168(SP)
+	MOVQ        R8, 160(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), SI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R14
+	VBROADCASTF128 data13<>(SB), Y15
+	VBROADCASTF128 data12<>(SB), Y11
+	VBROADCASTF128 data11<>(SB), Y1
+	VBROADCASTF128 data10<>(SB), Y14
+	VXORPS      X12, X12, X12
+	VBROADCASTF128 data4<>(SB), Y2
 	VBROADCASTF128 data0<>(SB), Y3
-	VBROADCASTF128 data1<>(SB), Y2
-	VBROADCASTF128 data2<>(SB), Y1
-	VBROADCASTF128 data3<>(SB), Y0
-	VXORPS      X5, X5, X5
-	VBROADCASTF128 data8<>(SB), Y8
-	VBROADCASTF128 data4<>(SB), Y4
-	VBROADCASTF128 data5<>(SB), Y6
-	MOVQ        8(SP), R10
-	MOVQ        32(SP), DI
-	MOVQ        24(SP), R13
-	MOVQ        16(SP), R9
-	MOVQ        0(SP), R8
+	VBROADCASTF128 data1<>(SB), Y5
+	MOVQ        184(SP), R12
+	MOVQ        192(SP), R10
+	MOVQ        176(SP), DI
+	MOVQ        168(SP), R9
+	MOVQ        160(SP), R8
 	JMP         loop1
 
-yield15:
-	MOVQ        R10, 8(SP)
+yield17:
+	MOVQ        R9, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), R10
+	MOVQ        168(SP), R9
 	MOVQ        src_len+24(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        data36<>(SB), BX
-	MOVQ        src_ptr+16(FP), R12
-	MOVQ        (TLS), R8
-	JMP         block12
-
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	VZEROUPPER
-	RET
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        data43<>(SB), BX
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R14
+	JMP         block13
 
 done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        AX, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -831,7 +1332,7 @@ done18:
 done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -839,23 +1340,39 @@ done19:
 done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        CX, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
+	MOVQ        AX, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
+	MOVQ        CX, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        CX, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done23:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R12, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done24:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -928,21 +1445,21 @@ TEXT ·lanesEncodeGroupsAVX512(SB), NOSPLIT, $32-56
 	LEAQ        -128(R9), DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R12
-	VMOVUPS     data37<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z0
-	VMOVUPS     data36<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z6
-	VPBROADCASTQ data39<>(SB), Z11
-	VPBROADCASTQ data40<>(SB), Z10
-	VPBROADCASTQ data41<>(SB), Z9
-	VPBROADCASTQ data42<>(SB), Z8
-	VPBROADCASTQ data43<>(SB), Z7
-	VMOVUPS     data44<>(SB), Z5
-	KMOVQ       data45<>(SB), K3
-	KMOVQ       data46<>(SB), K1
-	VMOVUPS     data47<>(SB), Z4
-	KMOVQ       data48<>(SB), K2
-	VMOVUPS     data49<>(SB), Z3
+	VMOVUPS     data44<>(SB), Z1
+	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z2
+	VBROADCASTSS data6<>(SB), Z6
+	VPBROADCASTQ data46<>(SB), Z11
+	VPBROADCASTQ data47<>(SB), Z10
+	VPBROADCASTQ data48<>(SB), Z9
+	VPBROADCASTQ data49<>(SB), Z8
+	VPBROADCASTQ data50<>(SB), Z7
+	VMOVUPS     data51<>(SB), Z5
+	KMOVQ       data52<>(SB), K3
+	KMOVQ       data53<>(SB), K1
+	VMOVUPS     data54<>(SB), Z4
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data56<>(SB), Z3
 
 loop1:
 	// base64.go:13: for i := range len(src) / 3 {
@@ -1066,21 +1583,21 @@ block3:
 	MOVL        $0xc0, R13
 	MOVL        $0x80, R8
 	MOVL        $64, DI
-	VMOVUPS     data37<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z0
-	VMOVUPS     data36<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z6
-	VPBROADCASTQ data39<>(SB), Z11
-	VPBROADCASTQ data40<>(SB), Z10
-	VPBROADCASTQ data41<>(SB), Z9
-	VPBROADCASTQ data42<>(SB), Z8
-	VPBROADCASTQ data43<>(SB), Z7
-	VMOVUPS     data44<>(SB), Z5
-	KMOVQ       data45<>(SB), K3
-	KMOVQ       data46<>(SB), K1
-	VMOVUPS     data47<>(SB), Z4
-	KMOVQ       data48<>(SB), K2
-	VMOVUPS     data49<>(SB), Z3
+	VMOVUPS     data44<>(SB), Z1
+	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z2
+	VBROADCASTSS data6<>(SB), Z6
+	VPBROADCASTQ data46<>(SB), Z11
+	VPBROADCASTQ data47<>(SB), Z10
+	VPBROADCASTQ data48<>(SB), Z9
+	VPBROADCASTQ data49<>(SB), Z8
+	VPBROADCASTQ data50<>(SB), Z7
+	VMOVUPS     data51<>(SB), Z5
+	KMOVQ       data52<>(SB), K3
+	KMOVQ       data53<>(SB), K1
+	VMOVUPS     data54<>(SB), Z4
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data56<>(SB), Z3
 
 loop4:
 	// base64.go:13: for i := range len(src) / 3 {
@@ -1204,7 +1721,7 @@ block6:
 	MOVQ        src_len+24(FP), DI
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data36<>(SB), BX
+	LEAQ        data43<>(SB), BX
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
 
@@ -1298,21 +1815,21 @@ rare10:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
-	VMOVUPS     data37<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z0
-	VMOVUPS     data36<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z6
-	VPBROADCASTQ data39<>(SB), Z11
-	VPBROADCASTQ data40<>(SB), Z10
-	VPBROADCASTQ data41<>(SB), Z9
-	VPBROADCASTQ data42<>(SB), Z8
-	VPBROADCASTQ data43<>(SB), Z7
-	VMOVUPS     data44<>(SB), Z5
-	KMOVQ       data45<>(SB), K3
-	KMOVQ       data46<>(SB), K1
-	VMOVUPS     data47<>(SB), Z4
-	KMOVQ       data48<>(SB), K2
-	VMOVUPS     data49<>(SB), Z3
+	VMOVUPS     data44<>(SB), Z1
+	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z2
+	VBROADCASTSS data6<>(SB), Z6
+	VPBROADCASTQ data46<>(SB), Z11
+	VPBROADCASTQ data47<>(SB), Z10
+	VPBROADCASTQ data48<>(SB), Z9
+	VPBROADCASTQ data49<>(SB), Z8
+	VPBROADCASTQ data50<>(SB), Z7
+	VMOVUPS     data51<>(SB), Z5
+	KMOVQ       data52<>(SB), K3
+	KMOVQ       data53<>(SB), K1
+	VMOVUPS     data54<>(SB), Z4
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data56<>(SB), Z3
 	MOVQ        8(SP), R10
 	MOVQ        24(SP), DI
 	MOVQ        16(SP), R9
@@ -1327,7 +1844,7 @@ yield11:
 	MOVQ        src_len+24(FP), DI
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data36<>(SB), BX
+	LEAQ        data43<>(SB), BX
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
 	JMP         block8
@@ -1393,75 +1910,63 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x333231307a797877
-DATA data0<>+8(SB)/8, $0x2f2b393837363534
+DATA data0<>+0(SB)/8, $0x0000ff0000ff0000
+DATA data0<>+8(SB)/8, $0x00ff0000ff0000ff
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x6e6d6c6b6a696867
-DATA data1<>+8(SB)/8, $0x767574737271706f
+DATA data1<>+0(SB)/8, $0xff0000ff0000ff00
+DATA data1<>+8(SB)/8, $0x0000ff0000ff0000
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x5857565554535251
-DATA data2<>+8(SB)/8, $0x6665646362615a59
-GLOBL data2<>(SB), RODATA|NOPTR, $16
+DATA data2<>+0(SB)/8, $0x05020f0c09060300
+DATA data2<>+8(SB)/8, $0x0d0a0704010e0b08
+DATA data2<>+16(SB)/8, $0x05020f0c09060300
+DATA data2<>+24(SB)/8, $0x0d0a0704010e0b08
+GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/8, $0x4847464544434241
-DATA data3<>+8(SB)/8, $0x504f4e4d4c4b4a49
-GLOBL data3<>(SB), RODATA|NOPTR, $16
+DATA data3<>+0(SB)/8, $0x0603000d0a070401
+DATA data3<>+8(SB)/8, $0x0e0b0805020f0c09
+DATA data3<>+16(SB)/8, $0x0603000d0a070401
+DATA data3<>+24(SB)/8, $0x0e0b0805020f0c09
+GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0x0000ff0000ff0000
-DATA data4<>+8(SB)/8, $0x00ff0000ff0000ff
+DATA data4<>+0(SB)/8, $0xff00ffff00ffff00
+DATA data4<>+8(SB)/8, $0x00ffff00ffff00ff
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0xff0000ff0000ff00
-DATA data5<>+8(SB)/8, $0x0000ff0000ff0000
-GLOBL data5<>(SB), RODATA|NOPTR, $16
+DATA data5<>+0(SB)/8, $0x0704010e0b080502
+DATA data5<>+8(SB)/8, $0x0f0c090603000d0a
+DATA data5<>+16(SB)/8, $0x0704010e0b080502
+DATA data5<>+24(SB)/8, $0x0f0c090603000d0a
+GLOBL data5<>(SB), RODATA|NOPTR, $32
 
-DATA data6<>+0(SB)/8, $0x05020f0c09060300
-DATA data6<>+8(SB)/8, $0x0d0a0704010e0b08
-DATA data6<>+16(SB)/8, $0x05020f0c09060300
-DATA data6<>+24(SB)/8, $0x0d0a0704010e0b08
-GLOBL data6<>(SB), RODATA|NOPTR, $32
+DATA data6<>+0(SB)/4, $0x3f3f3f3f
+GLOBL data6<>(SB), RODATA|NOPTR, $4
 
-DATA data7<>+0(SB)/8, $0x0603000d0a070401
-DATA data7<>+8(SB)/8, $0x0e0b0805020f0c09
-DATA data7<>+16(SB)/8, $0x0603000d0a070401
-DATA data7<>+24(SB)/8, $0x0e0b0805020f0c09
-GLOBL data7<>(SB), RODATA|NOPTR, $32
+DATA data7<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data7<>(SB), RODATA|NOPTR, $4
 
-DATA data8<>+0(SB)/8, $0xff00ffff00ffff00
-DATA data8<>+8(SB)/8, $0x00ffff00ffff00ff
-GLOBL data8<>(SB), RODATA|NOPTR, $16
+DATA data8<>+0(SB)/4, $0x20202020
+GLOBL data8<>(SB), RODATA|NOPTR, $4
 
-DATA data9<>+0(SB)/8, $0x0704010e0b080502
-DATA data9<>+8(SB)/8, $0x0f0c090603000d0a
-DATA data9<>+16(SB)/8, $0x0704010e0b080502
-DATA data9<>+24(SB)/8, $0x0f0c090603000d0a
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/4, $0x10101010
+GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data10<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data10<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data10<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/8, $0x4847464544434241
+DATA data10<>+8(SB)/8, $0x504f4e4d4c4b4a49
+GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data11<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data11<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data11<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL data11<>(SB), RODATA|NOPTR, $32
+DATA data11<>+0(SB)/8, $0x5857565554535251
+DATA data11<>+8(SB)/8, $0x6665646362615a59
+GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x2020202020202020
-DATA data12<>+8(SB)/8, $0x2020202020202020
-DATA data12<>+16(SB)/8, $0x2020202020202020
-DATA data12<>+24(SB)/8, $0x2020202020202020
-GLOBL data12<>(SB), RODATA|NOPTR, $32
+DATA data12<>+0(SB)/8, $0x6e6d6c6b6a696867
+DATA data12<>+8(SB)/8, $0x767574737271706f
+GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x1010101010101010
-DATA data13<>+8(SB)/8, $0x1010101010101010
-DATA data13<>+16(SB)/8, $0x1010101010101010
-DATA data13<>+24(SB)/8, $0x1010101010101010
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+0(SB)/8, $0x333231307a797877
+DATA data13<>+8(SB)/8, $0x2f2b393837363534
+GLOBL data13<>(SB), RODATA|NOPTR, $16
 
 DATA data14<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
 DATA data14<>+8(SB)/8, $0xf0f0f0f0f0f0f0f0
@@ -1481,165 +1986,200 @@ DATA data16<>+16(SB)/8, $0x0303030303030303
 DATA data16<>+24(SB)/8, $0x0303030303030303
 GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/4, $0x20202020
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data17<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data17<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data17<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data18<>(SB), RODATA|NOPTR, $4
+DATA data18<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data18<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data18<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data18<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/4, $0x3f3f3f3f
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0x2020202020202020
+DATA data19<>+8(SB)/8, $0x2020202020202020
+DATA data19<>+16(SB)/8, $0x2020202020202020
+DATA data19<>+24(SB)/8, $0x2020202020202020
+GLOBL data19<>(SB), RODATA|NOPTR, $32
 
-DATA data20<>+0(SB)/8, $0x80800f0c09060300
-DATA data20<>+8(SB)/8, $0x8080808080808080
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/8, $0x1010101010101010
+DATA data20<>+8(SB)/8, $0x1010101010101010
+DATA data20<>+16(SB)/8, $0x1010101010101010
+DATA data20<>+24(SB)/8, $0x1010101010101010
+GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0x0502808080808080
-DATA data21<>+8(SB)/8, $0x8080808080808080
+DATA data21<>+0(SB)/8, $0x05020f0c09060300
+DATA data21<>+8(SB)/8, $0x0d0a0704010e0b08
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x8080800d0a070401
-DATA data22<>+8(SB)/8, $0x8080808080808080
+DATA data22<>+0(SB)/8, $0x0603000d0a070401
+DATA data22<>+8(SB)/8, $0x0e0b0805020f0c09
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0x0603008080808080
-DATA data23<>+8(SB)/8, $0x8080808080808080
+DATA data23<>+0(SB)/8, $0x0704010e0b080502
+DATA data23<>+8(SB)/8, $0x0f0c090603000d0a
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x8080800e0b080502
-DATA data24<>+8(SB)/8, $0x8080808080808080
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+GLOBL data24<>(SB), RODATA|NOPTR, $32
 
-DATA data25<>+0(SB)/8, $0x0704018080808080
-DATA data25<>+8(SB)/8, $0x8080808080808080
-GLOBL data25<>(SB), RODATA|NOPTR, $16
+DATA data25<>+0(SB)/4, $0xf0f0f0f0
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
-DATA data26<>+8(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA data26<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data26<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data27<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL data27<>(SB), RODATA|NOPTR, $16
+DATA data27<>+0(SB)/4, $0xfcfcfcfc
+GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0xfcfcfcfcfcfcfcfc
-DATA data28<>+8(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA data28<>+0(SB)/8, $0x0303030303030303
+DATA data28<>+8(SB)/8, $0x0303030303030303
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x0303030303030303
-DATA data29<>+8(SB)/8, $0x0303030303030303
+DATA data29<>+0(SB)/8, $0xf0f0f0f0f0f0f0f0
+DATA data29<>+8(SB)/8, $0xf0f0f0f0f0f0f0f0
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x8080018080800080
-DATA data30<>+8(SB)/8, $0x8080038080800280
-DATA data30<>+16(SB)/8, $0x8080058080800480
-DATA data30<>+24(SB)/8, $0x8080078080800680
-GLOBL data30<>(SB), RODATA|NOPTR, $32
+DATA data30<>+0(SB)/8, $0xfcfcfcfcfcfcfcfc
+DATA data30<>+8(SB)/8, $0xfcfcfcfcfcfcfcfc
+GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x8001808080008080
-DATA data31<>+8(SB)/8, $0x8003808080028080
-DATA data31<>+16(SB)/8, $0x8005808080048080
-DATA data31<>+24(SB)/8, $0x8007808080068080
-GLOBL data31<>(SB), RODATA|NOPTR, $32
+DATA data31<>+0(SB)/8, $0x80800f0c09060300
+DATA data31<>+8(SB)/8, $0x8080808080808080
+GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x0180808000808080
-DATA data32<>+8(SB)/8, $0x0380808002808080
-DATA data32<>+16(SB)/8, $0x0580808004808080
-DATA data32<>+24(SB)/8, $0x0780808006808080
-GLOBL data32<>(SB), RODATA|NOPTR, $32
+DATA data32<>+0(SB)/8, $0x0502808080808080
+DATA data32<>+8(SB)/8, $0x8080808080808080
+GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x8080808009060300
+DATA data33<>+0(SB)/8, $0x8080800d0a070401
 DATA data33<>+8(SB)/8, $0x8080808080808080
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0x808080800a070401
+DATA data34<>+0(SB)/8, $0x0603008080808080
 DATA data34<>+8(SB)/8, $0x8080808080808080
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x808080800b080502
+DATA data35<>+0(SB)/8, $0x8080800e0b080502
 DATA data35<>+8(SB)/8, $0x8080808080808080
 GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x4847464544434241
-DATA data36<>+8(SB)/8, $0x504f4e4d4c4b4a49
-DATA data36<>+16(SB)/8, $0x5857565554535251
-DATA data36<>+24(SB)/8, $0x6665646362615a59
-DATA data36<>+32(SB)/8, $0x6e6d6c6b6a696867
-DATA data36<>+40(SB)/8, $0x767574737271706f
-DATA data36<>+48(SB)/8, $0x333231307a797877
-DATA data36<>+56(SB)/8, $0x2f2b393837363534
-GLOBL data36<>(SB), RODATA|NOPTR, $64
+DATA data36<>+0(SB)/8, $0x0704018080808080
+DATA data36<>+8(SB)/8, $0x8080808080808080
+GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0x6323622261216020
-DATA data37<>+8(SB)/8, $0x6727662665256424
-DATA data37<>+16(SB)/8, $0x6b2b6a2a69296828
-DATA data37<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
-DATA data37<>+32(SB)/8, $0x7333723271317030
-DATA data37<>+40(SB)/8, $0x7737763675357434
-DATA data37<>+48(SB)/8, $0x7b3b7a3a79397838
-DATA data37<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
-GLOBL data37<>(SB), RODATA|NOPTR, $64
+DATA data37<>+0(SB)/8, $0x8080018080800080
+DATA data37<>+8(SB)/8, $0x8080038080800280
+DATA data37<>+16(SB)/8, $0x8080058080800480
+DATA data37<>+24(SB)/8, $0x8080078080800680
+GLOBL data37<>(SB), RODATA|NOPTR, $32
 
-DATA data38<>+0(SB)/8, $0x4303420241014000
-DATA data38<>+8(SB)/8, $0x4707460645054404
-DATA data38<>+16(SB)/8, $0x4b0b4a0a49094808
-DATA data38<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
-DATA data38<>+32(SB)/8, $0x5313521251115010
-DATA data38<>+40(SB)/8, $0x5717561655155414
-DATA data38<>+48(SB)/8, $0x5b1b5a1a59195818
-DATA data38<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
-GLOBL data38<>(SB), RODATA|NOPTR, $64
+DATA data38<>+0(SB)/8, $0x8001808080008080
+DATA data38<>+8(SB)/8, $0x8003808080028080
+DATA data38<>+16(SB)/8, $0x8005808080048080
+DATA data38<>+24(SB)/8, $0x8007808080068080
+GLOBL data38<>(SB), RODATA|NOPTR, $32
 
-DATA data39<>+0(SB)/8, $0x4080000000000000
-GLOBL data39<>(SB), RODATA|NOPTR, $8
+DATA data39<>+0(SB)/8, $0x0180808000808080
+DATA data39<>+8(SB)/8, $0x0380808002808080
+DATA data39<>+16(SB)/8, $0x0580808004808080
+DATA data39<>+24(SB)/8, $0x0780808006808080
+GLOBL data39<>(SB), RODATA|NOPTR, $32
 
-DATA data40<>+0(SB)/8, $0x0000010204081020
-GLOBL data40<>(SB), RODATA|NOPTR, $8
+DATA data40<>+0(SB)/8, $0x8080808009060300
+DATA data40<>+8(SB)/8, $0x8080808080808080
+GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x1020408000000000
-GLOBL data41<>(SB), RODATA|NOPTR, $8
+DATA data41<>+0(SB)/8, $0x808080800a070401
+DATA data41<>+8(SB)/8, $0x8080808080808080
+GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0x0000000001020408
-GLOBL data42<>(SB), RODATA|NOPTR, $8
+DATA data42<>+0(SB)/8, $0x808080800b080502
+DATA data42<>+8(SB)/8, $0x8080808080808080
+GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0x0408102040800000
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/8, $0x4847464544434241
+DATA data43<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA data43<>+16(SB)/8, $0x5857565554535251
+DATA data43<>+24(SB)/8, $0x6665646362615a59
+DATA data43<>+32(SB)/8, $0x6e6d6c6b6a696867
+DATA data43<>+40(SB)/8, $0x767574737271706f
+DATA data43<>+48(SB)/8, $0x333231307a797877
+DATA data43<>+56(SB)/8, $0x2f2b393837363534
+GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x1714110e0b080502
-DATA data44<>+8(SB)/8, $0x2f2c292623201d1a
-DATA data44<>+16(SB)/8, $0x0704013e3b383532
-DATA data44<>+24(SB)/8, $0x1f1c191613100d0a
-DATA data44<>+32(SB)/8, $0x3734312e2b282522
-DATA data44<>+40(SB)/8, $0x0f0c090603003d3a
-DATA data44<>+48(SB)/8, $0x2724211e1b181512
-DATA data44<>+56(SB)/8, $0x3f3c393633302d2a
+DATA data44<>+0(SB)/8, $0x6323622261216020
+DATA data44<>+8(SB)/8, $0x6727662665256424
+DATA data44<>+16(SB)/8, $0x6b2b6a2a69296828
+DATA data44<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
+DATA data44<>+32(SB)/8, $0x7333723271317030
+DATA data44<>+40(SB)/8, $0x7737763675357434
+DATA data44<>+48(SB)/8, $0x7b3b7a3a79397838
+DATA data44<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
 GLOBL data44<>(SB), RODATA|NOPTR, $64
 
-DATA data45<>+0(SB)/8, $0x6db6db6db6db6db6
-GLOBL data45<>(SB), RODATA|NOPTR, $8
+DATA data45<>+0(SB)/8, $0x4303420241014000
+DATA data45<>+8(SB)/8, $0x4707460645054404
+DATA data45<>+16(SB)/8, $0x4b0b4a0a49094808
+DATA data45<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
+DATA data45<>+32(SB)/8, $0x5313521251115010
+DATA data45<>+40(SB)/8, $0x5717561655155414
+DATA data45<>+48(SB)/8, $0x5b1b5a1a59195818
+DATA data45<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
+GLOBL data45<>(SB), RODATA|NOPTR, $64
 
-DATA data46<>+0(SB)/8, $0x4924924924924924
+DATA data46<>+0(SB)/8, $0x4080000000000000
 GLOBL data46<>(SB), RODATA|NOPTR, $8
 
-DATA data47<>+0(SB)/8, $0x1613100d0a070401
-DATA data47<>+8(SB)/8, $0x2e2b2825221f1c19
-DATA data47<>+16(SB)/8, $0x0603003d3a373431
-DATA data47<>+24(SB)/8, $0x1e1b1815120f0c09
-DATA data47<>+32(SB)/8, $0x3633302d2a272421
-DATA data47<>+40(SB)/8, $0x0e0b0805023f3c39
-DATA data47<>+48(SB)/8, $0x2623201d1a171411
-DATA data47<>+56(SB)/8, $0x3e3b3835322f2c29
-GLOBL data47<>(SB), RODATA|NOPTR, $64
+DATA data47<>+0(SB)/8, $0x0000010204081020
+GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0x2492492492492492
+DATA data48<>+0(SB)/8, $0x1020408000000000
 GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0x15120f0c09060300
-DATA data49<>+8(SB)/8, $0x2d2a2724211e1b18
-DATA data49<>+16(SB)/8, $0x05023f3c39363330
-DATA data49<>+24(SB)/8, $0x1d1a1714110e0b08
-DATA data49<>+32(SB)/8, $0x35322f2c29262320
-DATA data49<>+40(SB)/8, $0x0d0a0704013e3b38
-DATA data49<>+48(SB)/8, $0x25221f1c19161310
-DATA data49<>+56(SB)/8, $0x3d3a3734312e2b28
-GLOBL data49<>(SB), RODATA|NOPTR, $64
+DATA data49<>+0(SB)/8, $0x0000000001020408
+GLOBL data49<>(SB), RODATA|NOPTR, $8
+
+DATA data50<>+0(SB)/8, $0x0408102040800000
+GLOBL data50<>(SB), RODATA|NOPTR, $8
+
+DATA data51<>+0(SB)/8, $0x1714110e0b080502
+DATA data51<>+8(SB)/8, $0x2f2c292623201d1a
+DATA data51<>+16(SB)/8, $0x0704013e3b383532
+DATA data51<>+24(SB)/8, $0x1f1c191613100d0a
+DATA data51<>+32(SB)/8, $0x3734312e2b282522
+DATA data51<>+40(SB)/8, $0x0f0c090603003d3a
+DATA data51<>+48(SB)/8, $0x2724211e1b181512
+DATA data51<>+56(SB)/8, $0x3f3c393633302d2a
+GLOBL data51<>(SB), RODATA|NOPTR, $64
+
+DATA data52<>+0(SB)/8, $0x6db6db6db6db6db6
+GLOBL data52<>(SB), RODATA|NOPTR, $8
+
+DATA data53<>+0(SB)/8, $0x4924924924924924
+GLOBL data53<>(SB), RODATA|NOPTR, $8
+
+DATA data54<>+0(SB)/8, $0x1613100d0a070401
+DATA data54<>+8(SB)/8, $0x2e2b2825221f1c19
+DATA data54<>+16(SB)/8, $0x0603003d3a373431
+DATA data54<>+24(SB)/8, $0x1e1b1815120f0c09
+DATA data54<>+32(SB)/8, $0x3633302d2a272421
+DATA data54<>+40(SB)/8, $0x0e0b0805023f3c39
+DATA data54<>+48(SB)/8, $0x2623201d1a171411
+DATA data54<>+56(SB)/8, $0x3e3b3835322f2c29
+GLOBL data54<>(SB), RODATA|NOPTR, $64
+
+DATA data55<>+0(SB)/8, $0x2492492492492492
+GLOBL data55<>(SB), RODATA|NOPTR, $8
+
+DATA data56<>+0(SB)/8, $0x15120f0c09060300
+DATA data56<>+8(SB)/8, $0x2d2a2724211e1b18
+DATA data56<>+16(SB)/8, $0x05023f3c39363330
+DATA data56<>+24(SB)/8, $0x1d1a1714110e0b08
+DATA data56<>+32(SB)/8, $0x35322f2c29262320
+DATA data56<>+40(SB)/8, $0x0d0a0704013e3b38
+DATA data56<>+48(SB)/8, $0x25221f1c19161310
+DATA data56<>+56(SB)/8, $0x3d3a3734312e2b28
+GLOBL data56<>(SB), RODATA|NOPTR, $64

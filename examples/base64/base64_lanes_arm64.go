@@ -15,15 +15,17 @@ import (
 //
 // encodeGroups writes four letters to dst for each three bytes of src.
 func EncodeGroups(dst []byte, src []byte) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesEncodeGroupsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesEncodeGroupsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesEncodeGroupsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesEncodeGroupsPanic(fault, got, limit)
+			}
+		default:
+			lanesEncodeGroupsGo(dst, src)
 		}
-	default:
-		lanesEncodeGroupsGo(dst, src)
-	}
+	}()
 }
 
 // lanesEncodeGroupsPanic raises the panic that the assembly of EncodeGroups has ended in.

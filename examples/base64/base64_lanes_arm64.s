@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesEncodeGroupsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $48-56
+TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVD        src_len+24(FP), R0
@@ -16,21 +16,20 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $48-56
 	SBFX        $1, R2, $63, R2
 	SUB         R0->63, R2, R2
 	CMP         $0, R2
-	BLE         done11
+	BLE         done13
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        $0, R6
 	CMP         $0, R0
-	BLS         block8
+	BLS         block14
 	// base64.go:13: for i := range len(src) / 3 {
 	CMP         $2, R0
-	BLS         block8
+	BLS         block15
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVD        dst_len+8(FP), R3
 	CMP         $0, R3
-	BLS         block8
+	BLS         block16
 	// base64.go:13: for i := range len(src) / 3 {
 	CMP         $3, R3
-	BLS         block8
+	BLS         block17
 	// base64.go:13: for i := range len(src) / 3 {
 	SUB         $3, R0, R4
 	UMULH       R1, R4, R1
@@ -56,619 +55,987 @@ TEXT ·lanesEncodeGroupsNEON(SB), NOSPLIT, $48-56
 	CMP         R4, R5
 	CSET        LE, R4
 	ORR         R4, R6, R4
-	MOVD        $0, R6
-	CBZW        R4, block8
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $4, R1
-	BLO         block7
+	CBZW        R4, block18
 	// base64.go:13: for i := range len(src) / 3 {
 	CMP         $16, R1
-	BLO         block5
+	BLO         block6
 	// base64.go:13: for i := range len(src) / 3 {
-	CMP         $32, R1
-	BLO         block3
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $32, R1, R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
+	SUB         $16, R1, R4
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVD        src_ptr+16(FP), R5
+	MADD        R8, R5, R1, R6
+	SUB         $48, R6, R6
+	WORD        $0x4c4040d0 // ld3 {v16.16b-v18.16b}, [x6]
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	WORD        $0x6f0e0600 // ushr v0.16b, v16.16b, #2
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+	WORD        $0x4e211c02 // and v2.16b, v0.16b, v1.16b
+	WORD        $0x4f01e403 // movi v3.16b, #0x20
+	WORD        $0x4e231c04 // and v4.16b, v0.16b, v3.16b
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6e248ca4 // cmeq v4.16b, v5.16b, v4.16b
+	WORD        $0x4f00e606 // movi v6.16b, #0x10
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F7
+	WORD        $0x4e0200e8 // tbl v8.16b, {v7.16b}, v2.16b
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F9
+	WORD        $0x4e02012a // tbl v10.16b, {v9.16b}, v2.16b
+	WORD        $0x6ee01d48 // bif v8.16b, v10.16b, v0.16b
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F10
+	WORD        $0x4e02014b // tbl v11.16b, {v10.16b}, v2.16b
 	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4f01e7e8 // movi v8.16b, #0x3f
+	FMOVQ       (R27), F12
+	WORD        $0x4e020182 // tbl v2.16b, {v12.16b}, v2.16b
+	WORD        $0x6e621d60 // bsl v0.16b, v11.16b, v2.16b
+	WORD        $0x6e601d04 // bsl v4.16b, v8.16b, v0.16b
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD        $0x4f0c5600 // shl v0.16b, v16.16b, #4
+	WORD        $0x6f0c0622 // ushr v2.16b, v17.16b, #4
+	WORD        $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD        $0x4f01e7e2 // movi v2.16b, #0x3f
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c0b // and v11.16b, v0.16b, v3.16b
+	WORD        $0x6e2b8cab // cmeq v11.16b, v5.16b, v11.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800ed // tbl v13.16b, {v7.16b}, v8.16b
+	WORD        $0x4e08012e // tbl v14.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01dcd // bif v13.16b, v14.16b, v0.16b
+	WORD        $0x4e08014e // tbl v14.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681dc0 // bsl v0.16b, v14.16b, v8.16b
+	WORD        $0x6e601dab // bsl v11.16b, v13.16b, v0.16b
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD        $0x4f0a5620 // shl v0.16b, v17.16b, #2
+	WORD        $0x6f0a0648 // ushr v8.16b, v18.16b, #6
+	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c0d // and v13.16b, v0.16b, v3.16b
+	WORD        $0x6e2d8cad // cmeq v13.16b, v5.16b, v13.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800ee // tbl v14.16b, {v7.16b}, v8.16b
+	WORD        $0x4e08012f // tbl v15.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01dee // bif v14.16b, v15.16b, v0.16b
+	WORD        $0x4e08014f // tbl v15.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD        $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	WORD        $0x4e221e40 // and v0.16b, v18.16b, v2.16b
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c0e // and v14.16b, v0.16b, v3.16b
+	WORD        $0x6e2e8cae // cmeq v14.16b, v5.16b, v14.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800ef // tbl v15.16b, {v7.16b}, v8.16b
+	WORD        $0x4e080130 // tbl v16.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01e0f // bif v15.16b, v16.16b, v0.16b
+	WORD        $0x4e080150 // tbl v16.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD        $0x6e601dee // bsl v14.16b, v15.16b, v0.16b
+	MOVD        $0, R7
+	CMP         $33, R1
+	BLO         block3
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	SUB         $32, R1, R6
+	MOVD        dst_ptr+0(FP), R9
 
 loop1:
 	// base64.go:13: for i := range len(src) / 3 {
-	ORR         $16383, R6, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R7, R10
+	CMP         R10, R6
+	CSEL        LO, R6, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD        R8, R7, R6, R11
+	MADD        R8, R5, R7, R11
 	WORD        $0x4c404174 // ld3 {v20.16b-v22.16b}, [x11]
 	ADD         $48, R11, R11
 	WORD        $0x4c404178 // ld3 {v24.16b-v26.16b}, [x11]
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x6f0e0689 // ushr v9.16b, v20.16b, #2
-	WORD        $0x6f0e070a // ushr v10.16b, v24.16b, #2
-	WORD        $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD        $0x4e221d2c // and v12.16b, v9.16b, v2.16b
-	WORD        $0x6e2c8c0c // cmeq v12.16b, v0.16b, v12.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0b008d // tbl v13.16b, {v4.16b}, v11.16b
-	WORD        $0x4e0b00ae // tbl v14.16b, {v5.16b}, v11.16b
-	WORD        $0x6ee91dcd // bif v13.16b, v14.16b, v9.16b
-	WORD        $0x4e0b00ce // tbl v14.16b, {v6.16b}, v11.16b
-	WORD        $0x4e0b00eb // tbl v11.16b, {v7.16b}, v11.16b
-	WORD        $0x6e6b1dc9 // bsl v9.16b, v14.16b, v11.16b
-	WORD        $0x6e691dac // bsl v12.16b, v13.16b, v9.16b
-	WORD        $0x4e211d49 // and v9.16b, v10.16b, v1.16b
-	WORD        $0x4e221d4b // and v11.16b, v10.16b, v2.16b
-	WORD        $0x6e2b8c0b // cmeq v11.16b, v0.16b, v11.16b
-	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD        $0x6e2a8c0a // cmeq v10.16b, v0.16b, v10.16b
-	WORD        $0x4e09008d // tbl v13.16b, {v4.16b}, v9.16b
-	WORD        $0x4e0900ae // tbl v14.16b, {v5.16b}, v9.16b
-	WORD        $0x6eea1dcd // bif v13.16b, v14.16b, v10.16b
-	WORD        $0x4e0900ce // tbl v14.16b, {v6.16b}, v9.16b
-	WORD        $0x4e0900e9 // tbl v9.16b, {v7.16b}, v9.16b
-	WORD        $0x6e691dca // bsl v10.16b, v14.16b, v9.16b
-	WORD        $0x6e6a1dab // bsl v11.16b, v13.16b, v10.16b
+	WORD        $0x6f0e0680 // ushr v0.16b, v20.16b, #2
+	WORD        $0x6f0e0708 // ushr v8.16b, v24.16b, #2
+	WORD        $0x4e211c0f // and v15.16b, v0.16b, v1.16b
+	WORD        $0x4e231c10 // and v16.16b, v0.16b, v3.16b
+	WORD        $0x6e308cb0 // cmeq v16.16b, v5.16b, v16.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0f00f1 // tbl v17.16b, {v7.16b}, v15.16b
+	WORD        $0x4e0f0132 // tbl v18.16b, {v9.16b}, v15.16b
+	WORD        $0x6ee01e51 // bif v17.16b, v18.16b, v0.16b
+	WORD        $0x4e0f0152 // tbl v18.16b, {v10.16b}, v15.16b
+	WORD        $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
+	WORD        $0x6e6f1e40 // bsl v0.16b, v18.16b, v15.16b
+	WORD        $0x6e601e30 // bsl v16.16b, v17.16b, v0.16b
+	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
+	WORD        $0x4e231d0f // and v15.16b, v8.16b, v3.16b
+	WORD        $0x6e2f8caf // cmeq v15.16b, v5.16b, v15.16b
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
+	WORD        $0x4e0000f1 // tbl v17.16b, {v7.16b}, v0.16b
+	WORD        $0x4e000132 // tbl v18.16b, {v9.16b}, v0.16b
+	WORD        $0x6ee81e51 // bif v17.16b, v18.16b, v8.16b
+	WORD        $0x4e000152 // tbl v18.16b, {v10.16b}, v0.16b
+	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
+	WORD        $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
+	WORD        $0x6e681e2f // bsl v15.16b, v17.16b, v8.16b
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x4f0c5689 // shl v9.16b, v20.16b, #4
-	WORD        $0x4f0c570a // shl v10.16b, v24.16b, #4
-	WORD        $0x6f0c06ad // ushr v13.16b, v21.16b, #4
-	WORD        $0x6f0c072e // ushr v14.16b, v25.16b, #4
-	WORD        $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD        $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD        $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD        $0x4e211d2d // and v13.16b, v9.16b, v1.16b
-	WORD        $0x4e221d2e // and v14.16b, v9.16b, v2.16b
-	WORD        $0x6e2e8c0e // cmeq v14.16b, v0.16b, v14.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0d008f // tbl v15.16b, {v4.16b}, v13.16b
-	WORD        $0x4e0d00b0 // tbl v16.16b, {v5.16b}, v13.16b
-	WORD        $0x6ee91e0f // bif v15.16b, v16.16b, v9.16b
-	WORD        $0x4e0d00d0 // tbl v16.16b, {v6.16b}, v13.16b
-	WORD        $0x4e0d00ed // tbl v13.16b, {v7.16b}, v13.16b
-	WORD        $0x6e6d1e09 // bsl v9.16b, v16.16b, v13.16b
-	WORD        $0x6e691dee // bsl v14.16b, v15.16b, v9.16b
-	WORD        $0x4e211d49 // and v9.16b, v10.16b, v1.16b
-	WORD        $0x4e221d4d // and v13.16b, v10.16b, v2.16b
-	WORD        $0x6e2d8c0d // cmeq v13.16b, v0.16b, v13.16b
-	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD        $0x6e2a8c0a // cmeq v10.16b, v0.16b, v10.16b
-	WORD        $0x4e09008f // tbl v15.16b, {v4.16b}, v9.16b
-	WORD        $0x4e0900b0 // tbl v16.16b, {v5.16b}, v9.16b
-	WORD        $0x6eea1e0f // bif v15.16b, v16.16b, v10.16b
-	WORD        $0x4e0900d0 // tbl v16.16b, {v6.16b}, v9.16b
-	WORD        $0x4e0900e9 // tbl v9.16b, {v7.16b}, v9.16b
-	WORD        $0x6e691e0a // bsl v10.16b, v16.16b, v9.16b
-	WORD        $0x6e6a1ded // bsl v13.16b, v15.16b, v10.16b
+	WORD        $0x4f0c5680 // shl v0.16b, v20.16b, #4
+	WORD        $0x4f0c5708 // shl v8.16b, v24.16b, #4
+	WORD        $0x6f0c06b1 // ushr v17.16b, v21.16b, #4
+	WORD        $0x6f0c0732 // ushr v18.16b, v25.16b, #4
+	WORD        $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD        $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD        $0x4e211c11 // and v17.16b, v0.16b, v1.16b
+	WORD        $0x4e231c12 // and v18.16b, v0.16b, v3.16b
+	WORD        $0x6e328cb2 // cmeq v18.16b, v5.16b, v18.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e1100f3 // tbl v19.16b, {v7.16b}, v17.16b
+	WORD        $0x4e110134 // tbl v20.16b, {v9.16b}, v17.16b
+	WORD        $0x6ee01e93 // bif v19.16b, v20.16b, v0.16b
+	WORD        $0x4e110154 // tbl v20.16b, {v10.16b}, v17.16b
+	WORD        $0x4e110191 // tbl v17.16b, {v12.16b}, v17.16b
+	WORD        $0x6e711e80 // bsl v0.16b, v20.16b, v17.16b
+	WORD        $0x6e601e72 // bsl v18.16b, v19.16b, v0.16b
+	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
+	WORD        $0x4e231d11 // and v17.16b, v8.16b, v3.16b
+	WORD        $0x6e318cb1 // cmeq v17.16b, v5.16b, v17.16b
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
+	WORD        $0x4e0000f3 // tbl v19.16b, {v7.16b}, v0.16b
+	WORD        $0x4e000134 // tbl v20.16b, {v9.16b}, v0.16b
+	WORD        $0x6ee81e93 // bif v19.16b, v20.16b, v8.16b
+	WORD        $0x4e000154 // tbl v20.16b, {v10.16b}, v0.16b
+	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
+	WORD        $0x6e601e88 // bsl v8.16b, v20.16b, v0.16b
+	WORD        $0x6e681e71 // bsl v17.16b, v19.16b, v8.16b
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x4f0a56a9 // shl v9.16b, v21.16b, #2
-	WORD        $0x4f0a572a // shl v10.16b, v25.16b, #2
-	WORD        $0x6f0a06cf // ushr v15.16b, v22.16b, #6
-	WORD        $0x6f0a0750 // ushr v16.16b, v26.16b, #6
-	WORD        $0x4eaf1d29 // orr v9.16b, v9.16b, v15.16b
-	WORD        $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	WORD        $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD        $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD        $0x4e211d2f // and v15.16b, v9.16b, v1.16b
-	WORD        $0x4e221d30 // and v16.16b, v9.16b, v2.16b
-	WORD        $0x6e308c10 // cmeq v16.16b, v0.16b, v16.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0f0091 // tbl v17.16b, {v4.16b}, v15.16b
-	WORD        $0x4e0f00b2 // tbl v18.16b, {v5.16b}, v15.16b
-	WORD        $0x6ee91e51 // bif v17.16b, v18.16b, v9.16b
-	WORD        $0x4e0f00d2 // tbl v18.16b, {v6.16b}, v15.16b
-	WORD        $0x4e0f00ef // tbl v15.16b, {v7.16b}, v15.16b
-	WORD        $0x6e6f1e49 // bsl v9.16b, v18.16b, v15.16b
-	WORD        $0x6e691e30 // bsl v16.16b, v17.16b, v9.16b
-	WORD        $0x4e211d49 // and v9.16b, v10.16b, v1.16b
-	WORD        $0x4e221d4f // and v15.16b, v10.16b, v2.16b
-	WORD        $0x6e2f8c0f // cmeq v15.16b, v0.16b, v15.16b
-	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD        $0x6e2a8c0a // cmeq v10.16b, v0.16b, v10.16b
-	WORD        $0x4e090091 // tbl v17.16b, {v4.16b}, v9.16b
-	WORD        $0x4e0900b2 // tbl v18.16b, {v5.16b}, v9.16b
-	WORD        $0x6eea1e51 // bif v17.16b, v18.16b, v10.16b
-	WORD        $0x4e0900d2 // tbl v18.16b, {v6.16b}, v9.16b
-	WORD        $0x4e0900e9 // tbl v9.16b, {v7.16b}, v9.16b
-	WORD        $0x6e691e4a // bsl v10.16b, v18.16b, v9.16b
-	WORD        $0x6e6a1e2f // bsl v15.16b, v17.16b, v10.16b
+	WORD        $0x4f0a56a0 // shl v0.16b, v21.16b, #2
+	WORD        $0x4f0a5728 // shl v8.16b, v25.16b, #2
+	WORD        $0x6f0a06d3 // ushr v19.16b, v22.16b, #6
+	WORD        $0x6f0a0754 // ushr v20.16b, v26.16b, #6
+	WORD        $0x4eb31c00 // orr v0.16b, v0.16b, v19.16b
+	WORD        $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD        $0x4e211c13 // and v19.16b, v0.16b, v1.16b
+	WORD        $0x4e231c14 // and v20.16b, v0.16b, v3.16b
+	WORD        $0x6e348cb4 // cmeq v20.16b, v5.16b, v20.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e1300f5 // tbl v21.16b, {v7.16b}, v19.16b
+	WORD        $0x4e130137 // tbl v23.16b, {v9.16b}, v19.16b
+	WORD        $0x6ee01ef5 // bif v21.16b, v23.16b, v0.16b
+	WORD        $0x4e130157 // tbl v23.16b, {v10.16b}, v19.16b
+	WORD        $0x4e130193 // tbl v19.16b, {v12.16b}, v19.16b
+	WORD        $0x6e731ee0 // bsl v0.16b, v23.16b, v19.16b
+	WORD        $0x6e601eb4 // bsl v20.16b, v21.16b, v0.16b
+	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
+	WORD        $0x4e231d13 // and v19.16b, v8.16b, v3.16b
+	WORD        $0x6e338cb3 // cmeq v19.16b, v5.16b, v19.16b
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
+	WORD        $0x4e0000f5 // tbl v21.16b, {v7.16b}, v0.16b
+	WORD        $0x4e000137 // tbl v23.16b, {v9.16b}, v0.16b
+	WORD        $0x6ee81ef5 // bif v21.16b, v23.16b, v8.16b
+	WORD        $0x4e000157 // tbl v23.16b, {v10.16b}, v0.16b
+	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
+	WORD        $0x6e601ee8 // bsl v8.16b, v23.16b, v0.16b
+	WORD        $0x6e681eb3 // bsl v19.16b, v21.16b, v8.16b
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x4e281ec9 // and v9.16b, v22.16b, v8.16b
-	WORD        $0x4e281f4a // and v10.16b, v26.16b, v8.16b
-	WORD        $0x4e211d31 // and v17.16b, v9.16b, v1.16b
-	WORD        $0x4e221d32 // and v18.16b, v9.16b, v2.16b
-	WORD        $0x6e328c12 // cmeq v18.16b, v0.16b, v18.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e110093 // tbl v19.16b, {v4.16b}, v17.16b
-	WORD        $0x4e1100b4 // tbl v20.16b, {v5.16b}, v17.16b
-	WORD        $0x6ee91e93 // bif v19.16b, v20.16b, v9.16b
-	WORD        $0x4e1100d4 // tbl v20.16b, {v6.16b}, v17.16b
-	WORD        $0x4e1100f1 // tbl v17.16b, {v7.16b}, v17.16b
-	WORD        $0x6e711e89 // bsl v9.16b, v20.16b, v17.16b
-	WORD        $0x6e691e72 // bsl v18.16b, v19.16b, v9.16b
-	WORD        $0x4e211d49 // and v9.16b, v10.16b, v1.16b
-	WORD        $0x4e221d51 // and v17.16b, v10.16b, v2.16b
-	WORD        $0x6e318c11 // cmeq v17.16b, v0.16b, v17.16b
-	WORD        $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD        $0x6e2a8c0a // cmeq v10.16b, v0.16b, v10.16b
-	WORD        $0x4e090093 // tbl v19.16b, {v4.16b}, v9.16b
-	WORD        $0x4e0900b4 // tbl v20.16b, {v5.16b}, v9.16b
-	WORD        $0x6eea1e93 // bif v19.16b, v20.16b, v10.16b
-	WORD        $0x4e0900d4 // tbl v20.16b, {v6.16b}, v9.16b
-	WORD        $0x4e0900e9 // tbl v9.16b, {v7.16b}, v9.16b
-	WORD        $0x6e691e8a // bsl v10.16b, v20.16b, v9.16b
-	WORD        $0x6e6a1e71 // bsl v17.16b, v19.16b, v10.16b
-	WORD        $0x4e103989 // zip1 v9.16b, v12.16b, v16.16b
-	WORD        $0x4e10798a // zip2 v10.16b, v12.16b, v16.16b
-	WORD        $0x4e1239cc // zip1 v12.16b, v14.16b, v18.16b
-	WORD        $0x4e1279ce // zip2 v14.16b, v14.16b, v18.16b
-	WORD        $0x4e0c3930 // zip1 v16.16b, v9.16b, v12.16b
-	WORD        $0x4e0c7929 // zip2 v9.16b, v9.16b, v12.16b
-	WORD        $0x4e0e394c // zip1 v12.16b, v10.16b, v14.16b
-	WORD        $0x4e0e794a // zip2 v10.16b, v10.16b, v14.16b
-	WORD        $0x4e0f396e // zip1 v14.16b, v11.16b, v15.16b
-	WORD        $0x4e0f796b // zip2 v11.16b, v11.16b, v15.16b
-	WORD        $0x4e1139af // zip1 v15.16b, v13.16b, v17.16b
-	WORD        $0x4e1179ad // zip2 v13.16b, v13.16b, v17.16b
-	WORD        $0x4e0f39d1 // zip1 v17.16b, v14.16b, v15.16b
-	WORD        $0x4e0f79ce // zip2 v14.16b, v14.16b, v15.16b
-	WORD        $0x4e0d396f // zip1 v15.16b, v11.16b, v13.16b
-	WORD        $0x4e0d796b // zip2 v11.16b, v11.16b, v13.16b
+	WORD        $0x4e221ec0 // and v0.16b, v22.16b, v2.16b
+	WORD        $0x4e221f48 // and v8.16b, v26.16b, v2.16b
+	WORD        $0x4e211c15 // and v21.16b, v0.16b, v1.16b
+	WORD        $0x4e231c16 // and v22.16b, v0.16b, v3.16b
+	WORD        $0x6e368cb6 // cmeq v22.16b, v5.16b, v22.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e1500f7 // tbl v23.16b, {v7.16b}, v21.16b
+	WORD        $0x4e150138 // tbl v24.16b, {v9.16b}, v21.16b
+	WORD        $0x6ee01f17 // bif v23.16b, v24.16b, v0.16b
+	WORD        $0x4e150158 // tbl v24.16b, {v10.16b}, v21.16b
+	WORD        $0x4e150195 // tbl v21.16b, {v12.16b}, v21.16b
+	WORD        $0x6e751f00 // bsl v0.16b, v24.16b, v21.16b
+	WORD        $0x6e601ef6 // bsl v22.16b, v23.16b, v0.16b
+	WORD        $0x4e211d00 // and v0.16b, v8.16b, v1.16b
+	WORD        $0x4e231d15 // and v21.16b, v8.16b, v3.16b
+	WORD        $0x6e358cb5 // cmeq v21.16b, v5.16b, v21.16b
+	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD        $0x6e288ca8 // cmeq v8.16b, v5.16b, v8.16b
+	WORD        $0x4e0000f7 // tbl v23.16b, {v7.16b}, v0.16b
+	WORD        $0x4e000138 // tbl v24.16b, {v9.16b}, v0.16b
+	WORD        $0x6ee81f17 // bif v23.16b, v24.16b, v8.16b
+	WORD        $0x4e000158 // tbl v24.16b, {v10.16b}, v0.16b
+	WORD        $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
+	WORD        $0x6e601f08 // bsl v8.16b, v24.16b, v0.16b
+	WORD        $0x6e681ef5 // bsl v21.16b, v23.16b, v8.16b
+	WORD        $0x4e143a00 // zip1 v0.16b, v16.16b, v20.16b
+	WORD        $0x4e147a08 // zip2 v8.16b, v16.16b, v20.16b
+	WORD        $0x4e163a50 // zip1 v16.16b, v18.16b, v22.16b
+	WORD        $0x4e167a52 // zip2 v18.16b, v18.16b, v22.16b
+	WORD        $0x4e103814 // zip1 v20.16b, v0.16b, v16.16b
+	WORD        $0x4e107800 // zip2 v0.16b, v0.16b, v16.16b
+	WORD        $0x4e123910 // zip1 v16.16b, v8.16b, v18.16b
+	WORD        $0x4e127908 // zip2 v8.16b, v8.16b, v18.16b
+	WORD        $0x4e1339f2 // zip1 v18.16b, v15.16b, v19.16b
+	WORD        $0x4e1379ef // zip2 v15.16b, v15.16b, v19.16b
+	WORD        $0x4e153a33 // zip1 v19.16b, v17.16b, v21.16b
+	WORD        $0x4e157a31 // zip2 v17.16b, v17.16b, v21.16b
+	WORD        $0x4e133a55 // zip1 v21.16b, v18.16b, v19.16b
+	WORD        $0x4e137a52 // zip2 v18.16b, v18.16b, v19.16b
+	WORD        $0x4e1139f3 // zip1 v19.16b, v15.16b, v17.16b
+	WORD        $0x4e1179ef // zip2 v15.16b, v15.16b, v17.16b
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R6<<2, R9, R11
-	WORD        $0xad002570 // stp q16, q9, [x11]
-	WORD        $0xad01296c // stp q12, q10, [x11,#32]
-	WORD        $0xad023971 // stp q17, q14, [x11,#64]
-	WORD        $0xad032d6f // stp q15, q11, [x11,#96]
+	ADD         R7<<2, R9, R11
+	WORD        $0xad000174 // stp q20, q0, [x11]
+	WORD        $0xad012170 // stp q16, q8, [x11,#32]
+	WORD        $0xad024975 // stp q21, q18, [x11,#64]
+	WORD        $0xad033d73 // stp q19, q15, [x11,#96]
 	// base64.go:13: for i := range len(src) / 3 {
-	ADD         $32, R6, R6
-	CMP         R10, R6
-	BLS         loop2
+	ADD         $32, R7, R7
+	CMP         R10, R7
+	BLO         loop2
 	// base64.go:13: for i := range len(src) / 3 {
-	CMP         R5, R6
-	BLS         rare12
+	CMP         R6, R7
+	BLO         rare19
 
 block3:
 	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $15, R1, R5
-	CMPW        $0, R4
-	CSEL        NE, R1, R5, R5
-	CMP         R5, R6
-	BHS         block5
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $16, R1, R7
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4f01e7e8 // movi v8.16b, #0x3f
+	SUB         R7, R1, R6
+	CMP         $17, R6
+	BLO         block5
+	MOVD        dst_ptr+0(FP), R9
 
 loop4:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MADD        R8, R9, R6, R11
-	WORD        $0x4c40417c // ld3 {v28.16b-v30.16b}, [x11]
+	MADD        R8, R5, R7, R6
+	WORD        $0x4c4040dc // ld3 {v28.16b-v30.16b}, [x6]
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x6f0e0789 // ushr v9.16b, v28.16b, #2
-	WORD        $0x4e211d2a // and v10.16b, v9.16b, v1.16b
-	WORD        $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD        $0x6e2b8c0b // cmeq v11.16b, v0.16b, v11.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0a008c // tbl v12.16b, {v4.16b}, v10.16b
-	WORD        $0x4e0a00ad // tbl v13.16b, {v5.16b}, v10.16b
-	WORD        $0x6ee91dac // bif v12.16b, v13.16b, v9.16b
-	WORD        $0x4e0a00cd // tbl v13.16b, {v6.16b}, v10.16b
-	WORD        $0x4e0a00ea // tbl v10.16b, {v7.16b}, v10.16b
-	WORD        $0x6e6a1da9 // bsl v9.16b, v13.16b, v10.16b
-	WORD        $0x6e691d8b // bsl v11.16b, v12.16b, v9.16b
+	WORD        $0x6f0e0780 // ushr v0.16b, v28.16b, #2
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c0f // and v15.16b, v0.16b, v3.16b
+	WORD        $0x6e2f8caf // cmeq v15.16b, v5.16b, v15.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800f0 // tbl v16.16b, {v7.16b}, v8.16b
+	WORD        $0x4e080131 // tbl v17.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01e30 // bif v16.16b, v17.16b, v0.16b
+	WORD        $0x4e080151 // tbl v17.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681e20 // bsl v0.16b, v17.16b, v8.16b
+	WORD        $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x4f0c5789 // shl v9.16b, v28.16b, #4
-	WORD        $0x6f0c07aa // ushr v10.16b, v29.16b, #4
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD        $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD        $0x4e211d2a // and v10.16b, v9.16b, v1.16b
-	WORD        $0x4e221d2c // and v12.16b, v9.16b, v2.16b
-	WORD        $0x6e2c8c0c // cmeq v12.16b, v0.16b, v12.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0a008d // tbl v13.16b, {v4.16b}, v10.16b
-	WORD        $0x4e0a00ae // tbl v14.16b, {v5.16b}, v10.16b
-	WORD        $0x6ee91dcd // bif v13.16b, v14.16b, v9.16b
-	WORD        $0x4e0a00ce // tbl v14.16b, {v6.16b}, v10.16b
-	WORD        $0x4e0a00ea // tbl v10.16b, {v7.16b}, v10.16b
-	WORD        $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
-	WORD        $0x6e691dac // bsl v12.16b, v13.16b, v9.16b
+	WORD        $0x4f0c5780 // shl v0.16b, v28.16b, #4
+	WORD        $0x6f0c07a8 // ushr v8.16b, v29.16b, #4
+	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c10 // and v16.16b, v0.16b, v3.16b
+	WORD        $0x6e308cb0 // cmeq v16.16b, v5.16b, v16.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800f1 // tbl v17.16b, {v7.16b}, v8.16b
+	WORD        $0x4e080132 // tbl v18.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01e51 // bif v17.16b, v18.16b, v0.16b
+	WORD        $0x4e080152 // tbl v18.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681e40 // bsl v0.16b, v18.16b, v8.16b
+	WORD        $0x6e601e30 // bsl v16.16b, v17.16b, v0.16b
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x4f0a57a9 // shl v9.16b, v29.16b, #2
-	WORD        $0x6f0a07ca // ushr v10.16b, v30.16b, #6
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD        $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD        $0x4e211d2a // and v10.16b, v9.16b, v1.16b
-	WORD        $0x4e221d2d // and v13.16b, v9.16b, v2.16b
-	WORD        $0x6e2d8c0d // cmeq v13.16b, v0.16b, v13.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0a008e // tbl v14.16b, {v4.16b}, v10.16b
-	WORD        $0x4e0a00af // tbl v15.16b, {v5.16b}, v10.16b
-	WORD        $0x6ee91dee // bif v14.16b, v15.16b, v9.16b
-	WORD        $0x4e0a00cf // tbl v15.16b, {v6.16b}, v10.16b
-	WORD        $0x4e0a00ea // tbl v10.16b, {v7.16b}, v10.16b
-	WORD        $0x6e6a1de9 // bsl v9.16b, v15.16b, v10.16b
-	WORD        $0x6e691dcd // bsl v13.16b, v14.16b, v9.16b
+	WORD        $0x4f0a57a0 // shl v0.16b, v29.16b, #2
+	WORD        $0x6f0a07c8 // ushr v8.16b, v30.16b, #6
+	WORD        $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c11 // and v17.16b, v0.16b, v3.16b
+	WORD        $0x6e318cb1 // cmeq v17.16b, v5.16b, v17.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800f2 // tbl v18.16b, {v7.16b}, v8.16b
+	WORD        $0x4e080133 // tbl v19.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01e72 // bif v18.16b, v19.16b, v0.16b
+	WORD        $0x4e080153 // tbl v19.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681e60 // bsl v0.16b, v19.16b, v8.16b
+	WORD        $0x6e601e51 // bsl v17.16b, v18.16b, v0.16b
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x4e281fc9 // and v9.16b, v30.16b, v8.16b
-	WORD        $0x4e211d2a // and v10.16b, v9.16b, v1.16b
-	WORD        $0x4e221d2e // and v14.16b, v9.16b, v2.16b
-	WORD        $0x6e2e8c0e // cmeq v14.16b, v0.16b, v14.16b
-	WORD        $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD        $0x6e298c09 // cmeq v9.16b, v0.16b, v9.16b
-	WORD        $0x4e0a008f // tbl v15.16b, {v4.16b}, v10.16b
-	WORD        $0x4e0a00b0 // tbl v16.16b, {v5.16b}, v10.16b
-	WORD        $0x6ee91e0f // bif v15.16b, v16.16b, v9.16b
-	WORD        $0x4e0a00d0 // tbl v16.16b, {v6.16b}, v10.16b
-	WORD        $0x4e0a00ea // tbl v10.16b, {v7.16b}, v10.16b
-	WORD        $0x6e6a1e09 // bsl v9.16b, v16.16b, v10.16b
-	WORD        $0x6e691dee // bsl v14.16b, v15.16b, v9.16b
-	WORD        $0x4e0d3969 // zip1 v9.16b, v11.16b, v13.16b
-	WORD        $0x4e0d796a // zip2 v10.16b, v11.16b, v13.16b
-	WORD        $0x4e0e398b // zip1 v11.16b, v12.16b, v14.16b
-	WORD        $0x4e0e798c // zip2 v12.16b, v12.16b, v14.16b
-	WORD        $0x4e0b392d // zip1 v13.16b, v9.16b, v11.16b
-	WORD        $0x4e0b7929 // zip2 v9.16b, v9.16b, v11.16b
-	WORD        $0x4e0c394b // zip1 v11.16b, v10.16b, v12.16b
-	WORD        $0x4e0c794a // zip2 v10.16b, v10.16b, v12.16b
+	WORD        $0x4e221fc0 // and v0.16b, v30.16b, v2.16b
+	WORD        $0x4e211c08 // and v8.16b, v0.16b, v1.16b
+	WORD        $0x4e231c12 // and v18.16b, v0.16b, v3.16b
+	WORD        $0x6e328cb2 // cmeq v18.16b, v5.16b, v18.16b
+	WORD        $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD        $0x6e208ca0 // cmeq v0.16b, v5.16b, v0.16b
+	WORD        $0x4e0800f3 // tbl v19.16b, {v7.16b}, v8.16b
+	WORD        $0x4e080134 // tbl v20.16b, {v9.16b}, v8.16b
+	WORD        $0x6ee01e93 // bif v19.16b, v20.16b, v0.16b
+	WORD        $0x4e080154 // tbl v20.16b, {v10.16b}, v8.16b
+	WORD        $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD        $0x6e681e80 // bsl v0.16b, v20.16b, v8.16b
+	WORD        $0x6e601e72 // bsl v18.16b, v19.16b, v0.16b
+	WORD        $0x4e1139e0 // zip1 v0.16b, v15.16b, v17.16b
+	WORD        $0x4e1179e8 // zip2 v8.16b, v15.16b, v17.16b
+	WORD        $0x4e123a0f // zip1 v15.16b, v16.16b, v18.16b
+	WORD        $0x4e127a10 // zip2 v16.16b, v16.16b, v18.16b
+	WORD        $0x4e0f3811 // zip1 v17.16b, v0.16b, v15.16b
+	WORD        $0x4e0f7800 // zip2 v0.16b, v0.16b, v15.16b
+	WORD        $0x4e10390f // zip1 v15.16b, v8.16b, v16.16b
+	WORD        $0x4e107908 // zip2 v8.16b, v8.16b, v16.16b
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R6<<2, R10, R11
-	WORD        $0xad00256d // stp q13, q9, [x11]
-	WORD        $0xad01296b // stp q11, q10, [x11,#32]
+	ADD         R7<<2, R9, R6
+	WORD        $0xad0000d1 // stp q17, q0, [x6]
+	WORD        $0xad0120cf // stp q15, q8, [x6,#32]
 	// base64.go:13: for i := range len(src) / 3 {
-	ADD         $16, R6, R6
-	CMP         R5, R6
+	ADD         $16, R7, R7
+	CMP         R4, R7
 	BLO         loop4
 
 block5:
 	// base64.go:13: for i := range len(src) / 3 {
-	SUB         R6, R1, R5
-	CMP         $4, R5
-	BLO         block7
-	// base64.go:13: for i := range len(src) / 3 {
-	SUB         $4, R1, R5
-	SUB         $3, R1, R7
-	CMPW        $0, R4
-	CSEL        NE, R1, R7, R1
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
-	WORD        $0x6f01e670 // movi v16.2d, #0xffff0000ffff
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
-	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4f01e7e8 // movi v8.16b, #0x3f
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F9
+	WORD        $0x4e0d3880 // zip1 v0.16b, v4.16b, v13.16b
+	WORD        $0x4e0d7881 // zip2 v1.16b, v4.16b, v13.16b
+	WORD        $0x4e0e3962 // zip1 v2.16b, v11.16b, v14.16b
+	WORD        $0x4e0e7963 // zip2 v3.16b, v11.16b, v14.16b
+	WORD        $0x4e023804 // zip1 v4.16b, v0.16b, v2.16b
+	WORD        $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
+	WORD        $0x4e033822 // zip1 v2.16b, v1.16b, v3.16b
+	WORD        $0x4e037821 // zip2 v1.16b, v1.16b, v3.16b
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	MOVD        dst_ptr+0(FP), R9
+	ADD         R1<<2, R9, R4
+	WORD        $0xad3e0084 // stp q4, q0, [x4,#-64]
+	WORD        $0xad3f0482 // stp q2, q1, [x4,#-32]
+	JMP         block9
 
-loop6:
-	// base64.go:13: for i := range len(src) / 3 {
-	CMP         R5, R6
-	CSEL        LO, R6, R5, R6
+block6:
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	CMP         $8, R1
+	BLO         block7
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MUL         R8, R6, R4
-	ADD         R4, R9, R7
-	WORD        $0xfc646931 // ldr d17, [x9,x4]
-	ADD         $8, R7, R4
-	WORD        $0x4d408091 // ld1 {v17.s}[2], [x4]
-	WORD        $0x4e090232 // tbl v18.16b, {v17.16b}, v9.16b
-	WORD        $0x4e0a0233 // tbl v19.16b, {v17.16b}, v10.16b
-	WORD        $0x4e0b0231 // tbl v17.16b, {v17.16b}, v11.16b
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0x3dc000a0 // ldr q0, [x5]
+	WORD        $0xfd4008a1 // ldr d1, [x5,#16]
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e020003 // tbl v3.16b, {v0.16b}, v2.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e041023 // tbx v3.16b, {v1.16b}, v4.16b
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e050006 // tbl v6.16b, {v0.16b}, v5.16b
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e071026 // tbx v6.16b, {v1.16b}, v7.16b
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e091020 // tbx v0.16b, {v1.16b}, v9.16b
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	WORD        $0x2f0e0654 // ushr v20.8b, v18.8b, #2
-	WORD        $0x4e211e95 // and v21.16b, v20.16b, v1.16b
-	WORD        $0x4e221e96 // and v22.16b, v20.16b, v2.16b
-	WORD        $0x6e368c16 // cmeq v22.16b, v0.16b, v22.16b
-	WORD        $0x4e231e94 // and v20.16b, v20.16b, v3.16b
-	WORD        $0x6e348c14 // cmeq v20.16b, v0.16b, v20.16b
-	WORD        $0x4e150097 // tbl v23.16b, {v4.16b}, v21.16b
-	WORD        $0x4e1500b8 // tbl v24.16b, {v5.16b}, v21.16b
-	WORD        $0x6ef41f17 // bif v23.16b, v24.16b, v20.16b
-	WORD        $0x4e1500d8 // tbl v24.16b, {v6.16b}, v21.16b
-	WORD        $0x4e1500f5 // tbl v21.16b, {v7.16b}, v21.16b
-	WORD        $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
-	WORD        $0x6e741ef6 // bsl v22.16b, v23.16b, v20.16b
+	WORD        $0x2f0e0461 // ushr v1.8b, v3.8b, #2
+	WORD        $0x4f00e5ea // movi v10.16b, #0xf
+	WORD        $0x4e2a1c2b // and v11.16b, v1.16b, v10.16b
+	WORD        $0x4f01e40c // movi v12.16b, #0x20
+	WORD        $0x4e2c1c2d // and v13.16b, v1.16b, v12.16b
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6e2d8dcd // cmeq v13.16b, v14.16b, v13.16b
+	WORD        $0x4f00e60f // movi v15.16b, #0x10
+	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4e0b0211 // tbl v17.16b, {v16.16b}, v11.16b
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e0b0253 // tbl v19.16b, {v18.16b}, v11.16b
+	WORD        $0x6ee11e71 // bif v17.16b, v19.16b, v1.16b
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e0b0274 // tbl v20.16b, {v19.16b}, v11.16b
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F21
+	WORD        $0x4e0b02ab // tbl v11.16b, {v21.16b}, v11.16b
+	WORD        $0x6e6b1e81 // bsl v1.16b, v20.16b, v11.16b
+	WORD        $0x6e611e2d // bsl v13.16b, v17.16b, v1.16b
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	WORD        $0x0f0c5652 // shl v18.8b, v18.8b, #4
-	WORD        $0x2f0c0674 // ushr v20.8b, v19.8b, #4
-	WORD        $0x0eb41e52 // orr v18.8b, v18.8b, v20.8b
-	WORD        $0x0e281e52 // and v18.8b, v18.8b, v8.8b
-	WORD        $0x4e211e54 // and v20.16b, v18.16b, v1.16b
-	WORD        $0x4e221e55 // and v21.16b, v18.16b, v2.16b
-	WORD        $0x6e358c15 // cmeq v21.16b, v0.16b, v21.16b
-	WORD        $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD        $0x6e328c12 // cmeq v18.16b, v0.16b, v18.16b
-	WORD        $0x4e140097 // tbl v23.16b, {v4.16b}, v20.16b
-	WORD        $0x4e1400b8 // tbl v24.16b, {v5.16b}, v20.16b
-	WORD        $0x6ef21f17 // bif v23.16b, v24.16b, v18.16b
-	WORD        $0x4e1400d8 // tbl v24.16b, {v6.16b}, v20.16b
-	WORD        $0x4e1400f4 // tbl v20.16b, {v7.16b}, v20.16b
-	WORD        $0x6e741f12 // bsl v18.16b, v24.16b, v20.16b
-	WORD        $0x6e721ef5 // bsl v21.16b, v23.16b, v18.16b
+	WORD        $0x0f0c5461 // shl v1.8b, v3.8b, #4
+	WORD        $0x2f0c04c3 // ushr v3.8b, v6.8b, #4
+	WORD        $0x0ea31c21 // orr v1.8b, v1.8b, v3.8b
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
+	WORD        $0x4e2a1c2b // and v11.16b, v1.16b, v10.16b
+	WORD        $0x4e2c1c31 // and v17.16b, v1.16b, v12.16b
+	WORD        $0x6e318dd1 // cmeq v17.16b, v14.16b, v17.16b
+	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
+	WORD        $0x4e0b0214 // tbl v20.16b, {v16.16b}, v11.16b
+	WORD        $0x4e0b0256 // tbl v22.16b, {v18.16b}, v11.16b
+	WORD        $0x6ee11ed4 // bif v20.16b, v22.16b, v1.16b
+	WORD        $0x4e0b0276 // tbl v22.16b, {v19.16b}, v11.16b
+	WORD        $0x4e0b02ab // tbl v11.16b, {v21.16b}, v11.16b
+	WORD        $0x6e6b1ec1 // bsl v1.16b, v22.16b, v11.16b
+	WORD        $0x6e611e91 // bsl v17.16b, v20.16b, v1.16b
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	WORD        $0x0f0a5672 // shl v18.8b, v19.8b, #2
-	WORD        $0x2f0a0633 // ushr v19.8b, v17.8b, #6
-	WORD        $0x0eb31e52 // orr v18.8b, v18.8b, v19.8b
-	WORD        $0x0e281e52 // and v18.8b, v18.8b, v8.8b
-	WORD        $0x4e211e53 // and v19.16b, v18.16b, v1.16b
-	WORD        $0x4e221e54 // and v20.16b, v18.16b, v2.16b
-	WORD        $0x6e348c14 // cmeq v20.16b, v0.16b, v20.16b
-	WORD        $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD        $0x6e328c12 // cmeq v18.16b, v0.16b, v18.16b
-	WORD        $0x4e130097 // tbl v23.16b, {v4.16b}, v19.16b
-	WORD        $0x4e1300b8 // tbl v24.16b, {v5.16b}, v19.16b
-	WORD        $0x6ef21f17 // bif v23.16b, v24.16b, v18.16b
-	WORD        $0x4e1300d8 // tbl v24.16b, {v6.16b}, v19.16b
-	WORD        $0x4e1300f3 // tbl v19.16b, {v7.16b}, v19.16b
-	WORD        $0x6e731f12 // bsl v18.16b, v24.16b, v19.16b
-	WORD        $0x6e721ef4 // bsl v20.16b, v23.16b, v18.16b
+	WORD        $0x0f0a54c1 // shl v1.8b, v6.8b, #2
+	WORD        $0x2f0a0406 // ushr v6.8b, v0.8b, #6
+	WORD        $0x0ea61c21 // orr v1.8b, v1.8b, v6.8b
+	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
+	WORD        $0x4e2a1c26 // and v6.16b, v1.16b, v10.16b
+	WORD        $0x4e2c1c2b // and v11.16b, v1.16b, v12.16b
+	WORD        $0x6e2b8dcb // cmeq v11.16b, v14.16b, v11.16b
+	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
+	WORD        $0x4e060214 // tbl v20.16b, {v16.16b}, v6.16b
+	WORD        $0x4e060256 // tbl v22.16b, {v18.16b}, v6.16b
+	WORD        $0x6ee11ed4 // bif v20.16b, v22.16b, v1.16b
+	WORD        $0x4e060276 // tbl v22.16b, {v19.16b}, v6.16b
+	WORD        $0x4e0602a6 // tbl v6.16b, {v21.16b}, v6.16b
+	WORD        $0x6e661ec1 // bsl v1.16b, v22.16b, v6.16b
+	WORD        $0x6e611e8b // bsl v11.16b, v20.16b, v1.16b
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	WORD        $0x0e281e31 // and v17.8b, v17.8b, v8.8b
-	WORD        $0x4e211e32 // and v18.16b, v17.16b, v1.16b
-	WORD        $0x4e221e33 // and v19.16b, v17.16b, v2.16b
-	WORD        $0x6e338c13 // cmeq v19.16b, v0.16b, v19.16b
-	WORD        $0x4e231e31 // and v17.16b, v17.16b, v3.16b
-	WORD        $0x6e318c11 // cmeq v17.16b, v0.16b, v17.16b
-	WORD        $0x4e120097 // tbl v23.16b, {v4.16b}, v18.16b
-	WORD        $0x4e1200b8 // tbl v24.16b, {v5.16b}, v18.16b
-	WORD        $0x6ef11f17 // bif v23.16b, v24.16b, v17.16b
-	WORD        $0x4e1200d8 // tbl v24.16b, {v6.16b}, v18.16b
-	WORD        $0x4e1200f2 // tbl v18.16b, {v7.16b}, v18.16b
-	WORD        $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
-	WORD        $0x6e711ef3 // bsl v19.16b, v23.16b, v17.16b
-	WORD        $0x4e0c02d1 // tbl v17.16b, {v22.16b}, v12.16b
-	WORD        $0x4e0d12b1 // tbx v17.16b, {v21.16b}, v13.16b
-	WORD        $0x4e0e0292 // tbl v18.16b, {v20.16b}, v14.16b
-	WORD        $0x4e0f1272 // tbx v18.16b, {v19.16b}, v15.16b
-	WORD        $0x6ef01e51 // bif v17.16b, v18.16b, v16.16b
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x4e2a1c01 // and v1.16b, v0.16b, v10.16b
+	WORD        $0x4e2c1c06 // and v6.16b, v0.16b, v12.16b
+	WORD        $0x6e268dc6 // cmeq v6.16b, v14.16b, v6.16b
+	WORD        $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD        $0x6e208dc0 // cmeq v0.16b, v14.16b, v0.16b
+	WORD        $0x4e010214 // tbl v20.16b, {v16.16b}, v1.16b
+	WORD        $0x4e010256 // tbl v22.16b, {v18.16b}, v1.16b
+	WORD        $0x6ee01ed4 // bif v20.16b, v22.16b, v0.16b
+	WORD        $0x4e010276 // tbl v22.16b, {v19.16b}, v1.16b
+	WORD        $0x4e0102a1 // tbl v1.16b, {v21.16b}, v1.16b
+	WORD        $0x6e611ec0 // bsl v0.16b, v22.16b, v1.16b
+	WORD        $0x6e601e86 // bsl v6.16b, v20.16b, v0.16b
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MADD        R8, R5, R1, R4
+	WORD        $0x3cde8080 // ldur q0, [x4,#-24]
+	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
+	WORD        $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
+	WORD        $0x4e041022 // tbx v2.16b, {v1.16b}, v4.16b
+	WORD        $0x4e050004 // tbl v4.16b, {v0.16b}, v5.16b
+	WORD        $0x4e071024 // tbx v4.16b, {v1.16b}, v7.16b
+	WORD        $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD        $0x4e091020 // tbx v0.16b, {v1.16b}, v9.16b
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R6<<2, R10, R4
-	WORD        $0x3d800091 // str q17, [x4]
-	// base64.go:13: for i := range len(src) / 3 {
-	ADD         $4, R6, R6
-	CMP         R1, R6
-	BLO         loop6
+	WORD        $0x2f0e0441 // ushr v1.8b, v2.8b, #2
+	WORD        $0x4e2a1c25 // and v5.16b, v1.16b, v10.16b
+	WORD        $0x4e2c1c27 // and v7.16b, v1.16b, v12.16b
+	WORD        $0x6e278dc7 // cmeq v7.16b, v14.16b, v7.16b
+	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
+	WORD        $0x4e050208 // tbl v8.16b, {v16.16b}, v5.16b
+	WORD        $0x4e050249 // tbl v9.16b, {v18.16b}, v5.16b
+	WORD        $0x6ee11d28 // bif v8.16b, v9.16b, v1.16b
+	WORD        $0x4e050269 // tbl v9.16b, {v19.16b}, v5.16b
+	WORD        $0x4e0502a5 // tbl v5.16b, {v21.16b}, v5.16b
+	WORD        $0x6e651d21 // bsl v1.16b, v9.16b, v5.16b
+	WORD        $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD        $0x0f0c5441 // shl v1.8b, v2.8b, #4
+	WORD        $0x2f0c0482 // ushr v2.8b, v4.8b, #4
+	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
+	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
+	WORD        $0x4e2a1c22 // and v2.16b, v1.16b, v10.16b
+	WORD        $0x4e2c1c25 // and v5.16b, v1.16b, v12.16b
+	WORD        $0x6e258dc5 // cmeq v5.16b, v14.16b, v5.16b
+	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
+	WORD        $0x4e020208 // tbl v8.16b, {v16.16b}, v2.16b
+	WORD        $0x4e020249 // tbl v9.16b, {v18.16b}, v2.16b
+	WORD        $0x6ee11d28 // bif v8.16b, v9.16b, v1.16b
+	WORD        $0x4e020269 // tbl v9.16b, {v19.16b}, v2.16b
+	WORD        $0x4e0202a2 // tbl v2.16b, {v21.16b}, v2.16b
+	WORD        $0x6e621d21 // bsl v1.16b, v9.16b, v2.16b
+	WORD        $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD        $0x0f0a5481 // shl v1.8b, v4.8b, #2
+	WORD        $0x2f0a0402 // ushr v2.8b, v0.8b, #6
+	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
+	WORD        $0x0e231c21 // and v1.8b, v1.8b, v3.8b
+	WORD        $0x4e2a1c22 // and v2.16b, v1.16b, v10.16b
+	WORD        $0x4e2c1c24 // and v4.16b, v1.16b, v12.16b
+	WORD        $0x6e248dc4 // cmeq v4.16b, v14.16b, v4.16b
+	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD        $0x6e218dc1 // cmeq v1.16b, v14.16b, v1.16b
+	WORD        $0x4e020208 // tbl v8.16b, {v16.16b}, v2.16b
+	WORD        $0x4e020249 // tbl v9.16b, {v18.16b}, v2.16b
+	WORD        $0x6ee11d28 // bif v8.16b, v9.16b, v1.16b
+	WORD        $0x4e020269 // tbl v9.16b, {v19.16b}, v2.16b
+	WORD        $0x4e0202a2 // tbl v2.16b, {v21.16b}, v2.16b
+	WORD        $0x6e621d21 // bsl v1.16b, v9.16b, v2.16b
+	WORD        $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x4e2a1c01 // and v1.16b, v0.16b, v10.16b
+	WORD        $0x4e2c1c02 // and v2.16b, v0.16b, v12.16b
+	WORD        $0x6e228dc2 // cmeq v2.16b, v14.16b, v2.16b
+	WORD        $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD        $0x6e208dc0 // cmeq v0.16b, v14.16b, v0.16b
+	WORD        $0x4e010203 // tbl v3.16b, {v16.16b}, v1.16b
+	WORD        $0x4e010248 // tbl v8.16b, {v18.16b}, v1.16b
+	WORD        $0x6ee01d03 // bif v3.16b, v8.16b, v0.16b
+	WORD        $0x4e010268 // tbl v8.16b, {v19.16b}, v1.16b
+	WORD        $0x4e0102a1 // tbl v1.16b, {v21.16b}, v1.16b
+	WORD        $0x6e611d00 // bsl v0.16b, v8.16b, v1.16b
+	WORD        $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4e0001a1 // tbl v1.16b, {v13.16b}, v0.16b
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e031221 // tbx v1.16b, {v17.16b}, v3.16b
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e080169 // tbl v9.16b, {v11.16b}, v8.16b
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e0a10c9 // tbx v9.16b, {v6.16b}, v10.16b
+	WORD        $0x6f01e66c // movi v12.2d, #0xffff0000ffff
+	WORD        $0x6eec1d21 // bif v1.16b, v9.16b, v12.16b
+	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4e0e122d // tbx v13.16b, {v17.16b}, v14.16b
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4e0f016b // tbl v11.16b, {v11.16b}, v15.16b
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4e1010cb // tbx v11.16b, {v6.16b}, v16.16b
+	WORD        $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	MOVD        dst_ptr+0(FP), R9
+	WORD        $0xad003521 // stp q1, q13, [x9]
+	WORD        $0x4e0000e0 // tbl v0.16b, {v7.16b}, v0.16b
+	WORD        $0x4e0310a0 // tbx v0.16b, {v5.16b}, v3.16b
+	WORD        $0x4e080081 // tbl v1.16b, {v4.16b}, v8.16b
+	WORD        $0x4e0a1041 // tbx v1.16b, {v2.16b}, v10.16b
+	WORD        $0x6eec1c20 // bif v0.16b, v1.16b, v12.16b
+	WORD        $0x4e0900e1 // tbl v1.16b, {v7.16b}, v9.16b
+	WORD        $0x4e0e10a1 // tbx v1.16b, {v5.16b}, v14.16b
+	WORD        $0x4e0f0083 // tbl v3.16b, {v4.16b}, v15.16b
+	WORD        $0x4e101043 // tbx v3.16b, {v2.16b}, v16.16b
+	WORD        $0x6e631c2c // bsl v12.16b, v1.16b, v3.16b
+	ADD         R1<<2, R9, R4
+	WORD        $0xad3f3080 // stp q0, q12, [x4,#-32]
+	JMP         block9
 
 block7:
 	// base64.go:13: for i := range len(src) / 3 {
-	CMP         R2, R6
-	BEQ         done11
+	CMP         $4, R1
+	BLO         block8
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MOVD        src_ptr+16(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
+	ADD         $8, R5, R4
+	WORD        $0x4d408080 // ld1 {v0.s}[2], [x4]
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e010002 // tbl v2.16b, {v0.16b}, v1.16b
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e030004 // tbl v4.16b, {v0.16b}, v3.16b
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	WORD        $0x2f0e0446 // ushr v6.8b, v2.8b, #2
+	WORD        $0x4f00e5e7 // movi v7.16b, #0xf
+	WORD        $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
+	WORD        $0x4f01e409 // movi v9.16b, #0x20
+	WORD        $0x4e291cca // and v10.16b, v6.16b, v9.16b
+	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6e2a8d6a // cmeq v10.16b, v11.16b, v10.16b
+	WORD        $0x4f00e60c // movi v12.16b, #0x10
+	WORD        $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD        $0x6e268d66 // cmeq v6.16b, v11.16b, v6.16b
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F13
+	WORD        $0x4e0801ae // tbl v14.16b, {v13.16b}, v8.16b
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4e0801f0 // tbl v16.16b, {v15.16b}, v8.16b
+	WORD        $0x6ee61e0e // bif v14.16b, v16.16b, v6.16b
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4e080211 // tbl v17.16b, {v16.16b}, v8.16b
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e080248 // tbl v8.16b, {v18.16b}, v8.16b
+	WORD        $0x6e681e26 // bsl v6.16b, v17.16b, v8.16b
+	WORD        $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD        $0x0f0c5442 // shl v2.8b, v2.8b, #4
+	WORD        $0x2f0c0486 // ushr v6.8b, v4.8b, #4
+	WORD        $0x0ea61c42 // orr v2.8b, v2.8b, v6.8b
+	WORD        $0x4f01e7e6 // movi v6.16b, #0x3f
+	WORD        $0x0e261c42 // and v2.8b, v2.8b, v6.8b
+	WORD        $0x4e271c48 // and v8.16b, v2.16b, v7.16b
+	WORD        $0x4e291c4e // and v14.16b, v2.16b, v9.16b
+	WORD        $0x6e2e8d6e // cmeq v14.16b, v11.16b, v14.16b
+	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD        $0x6e228d62 // cmeq v2.16b, v11.16b, v2.16b
+	WORD        $0x4e0801b1 // tbl v17.16b, {v13.16b}, v8.16b
+	WORD        $0x4e0801f3 // tbl v19.16b, {v15.16b}, v8.16b
+	WORD        $0x6ee21e71 // bif v17.16b, v19.16b, v2.16b
+	WORD        $0x4e080213 // tbl v19.16b, {v16.16b}, v8.16b
+	WORD        $0x4e080248 // tbl v8.16b, {v18.16b}, v8.16b
+	WORD        $0x6e681e62 // bsl v2.16b, v19.16b, v8.16b
+	WORD        $0x6e621e2e // bsl v14.16b, v17.16b, v2.16b
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD        $0x0f0a5482 // shl v2.8b, v4.8b, #2
+	WORD        $0x2f0a0404 // ushr v4.8b, v0.8b, #6
+	WORD        $0x0ea41c42 // orr v2.8b, v2.8b, v4.8b
+	WORD        $0x0e261c42 // and v2.8b, v2.8b, v6.8b
+	WORD        $0x4e271c44 // and v4.16b, v2.16b, v7.16b
+	WORD        $0x4e291c48 // and v8.16b, v2.16b, v9.16b
+	WORD        $0x6e288d68 // cmeq v8.16b, v11.16b, v8.16b
+	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD        $0x6e228d62 // cmeq v2.16b, v11.16b, v2.16b
+	WORD        $0x4e0401b1 // tbl v17.16b, {v13.16b}, v4.16b
+	WORD        $0x4e0401f3 // tbl v19.16b, {v15.16b}, v4.16b
+	WORD        $0x6ee21e71 // bif v17.16b, v19.16b, v2.16b
+	WORD        $0x4e040213 // tbl v19.16b, {v16.16b}, v4.16b
+	WORD        $0x4e040244 // tbl v4.16b, {v18.16b}, v4.16b
+	WORD        $0x6e641e62 // bsl v2.16b, v19.16b, v4.16b
+	WORD        $0x6e621e28 // bsl v8.16b, v17.16b, v2.16b
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	WORD        $0x0e261c00 // and v0.8b, v0.8b, v6.8b
+	WORD        $0x4e271c02 // and v2.16b, v0.16b, v7.16b
+	WORD        $0x4e291c04 // and v4.16b, v0.16b, v9.16b
+	WORD        $0x6e248d64 // cmeq v4.16b, v11.16b, v4.16b
+	WORD        $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD        $0x6e208d60 // cmeq v0.16b, v11.16b, v0.16b
+	WORD        $0x4e0201b1 // tbl v17.16b, {v13.16b}, v2.16b
+	WORD        $0x4e0201f3 // tbl v19.16b, {v15.16b}, v2.16b
+	WORD        $0x6ee01e71 // bif v17.16b, v19.16b, v0.16b
+	WORD        $0x4e020213 // tbl v19.16b, {v16.16b}, v2.16b
+	WORD        $0x4e020242 // tbl v2.16b, {v18.16b}, v2.16b
+	WORD        $0x6e621e60 // bsl v0.16b, v19.16b, v2.16b
+	WORD        $0x6e601e24 // bsl v4.16b, v17.16b, v0.16b
+	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
+	MADD        R8, R5, R1, R4
+	WORD        $0xfc5f4080 // ldur d0, [x4,#-12]
+	SUB         $4, R4, R4
+	WORD        $0x4d408080 // ld1 {v0.s}[2], [x4]
+	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	WORD        $0x4e030002 // tbl v2.16b, {v0.16b}, v3.16b
+	WORD        $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	WORD        $0x2f0e0423 // ushr v3.8b, v1.8b, #2
+	WORD        $0x4e271c65 // and v5.16b, v3.16b, v7.16b
+	WORD        $0x4e291c71 // and v17.16b, v3.16b, v9.16b
+	WORD        $0x6e318d71 // cmeq v17.16b, v11.16b, v17.16b
+	WORD        $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD        $0x6e238d63 // cmeq v3.16b, v11.16b, v3.16b
+	WORD        $0x4e0501b3 // tbl v19.16b, {v13.16b}, v5.16b
+	WORD        $0x4e0501f4 // tbl v20.16b, {v15.16b}, v5.16b
+	WORD        $0x6ee31e93 // bif v19.16b, v20.16b, v3.16b
+	WORD        $0x4e050214 // tbl v20.16b, {v16.16b}, v5.16b
+	WORD        $0x4e050245 // tbl v5.16b, {v18.16b}, v5.16b
+	WORD        $0x6e651e83 // bsl v3.16b, v20.16b, v5.16b
+	WORD        $0x6e631e71 // bsl v17.16b, v19.16b, v3.16b
+	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
+	WORD        $0x0f0c5421 // shl v1.8b, v1.8b, #4
+	WORD        $0x2f0c0443 // ushr v3.8b, v2.8b, #4
+	WORD        $0x0ea31c21 // orr v1.8b, v1.8b, v3.8b
+	WORD        $0x0e261c21 // and v1.8b, v1.8b, v6.8b
+	WORD        $0x4e271c23 // and v3.16b, v1.16b, v7.16b
+	WORD        $0x4e291c25 // and v5.16b, v1.16b, v9.16b
+	WORD        $0x6e258d65 // cmeq v5.16b, v11.16b, v5.16b
+	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD        $0x6e218d61 // cmeq v1.16b, v11.16b, v1.16b
+	WORD        $0x4e0301b3 // tbl v19.16b, {v13.16b}, v3.16b
+	WORD        $0x4e0301f4 // tbl v20.16b, {v15.16b}, v3.16b
+	WORD        $0x6ee11e93 // bif v19.16b, v20.16b, v1.16b
+	WORD        $0x4e030214 // tbl v20.16b, {v16.16b}, v3.16b
+	WORD        $0x4e030243 // tbl v3.16b, {v18.16b}, v3.16b
+	WORD        $0x6e631e81 // bsl v1.16b, v20.16b, v3.16b
+	WORD        $0x6e611e65 // bsl v5.16b, v19.16b, v1.16b
+	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
+	WORD        $0x0f0a5441 // shl v1.8b, v2.8b, #2
+	WORD        $0x2f0a0402 // ushr v2.8b, v0.8b, #6
+	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
+	WORD        $0x0e261c21 // and v1.8b, v1.8b, v6.8b
+	WORD        $0x4e271c22 // and v2.16b, v1.16b, v7.16b
+	WORD        $0x4e291c23 // and v3.16b, v1.16b, v9.16b
+	WORD        $0x6e238d63 // cmeq v3.16b, v11.16b, v3.16b
+	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
+	WORD        $0x6e218d61 // cmeq v1.16b, v11.16b, v1.16b
+	WORD        $0x4e0201b3 // tbl v19.16b, {v13.16b}, v2.16b
+	WORD        $0x4e0201f4 // tbl v20.16b, {v15.16b}, v2.16b
+	WORD        $0x6ee11e93 // bif v19.16b, v20.16b, v1.16b
+	WORD        $0x4e020214 // tbl v20.16b, {v16.16b}, v2.16b
+	WORD        $0x4e020242 // tbl v2.16b, {v18.16b}, v2.16b
+	WORD        $0x6e621e81 // bsl v1.16b, v20.16b, v2.16b
+	WORD        $0x6e611e63 // bsl v3.16b, v19.16b, v1.16b
+	// base64.go:18: dst[4*i+3] = alphabet[c&63]
+	WORD        $0x0e261c00 // and v0.8b, v0.8b, v6.8b
+	WORD        $0x4e271c01 // and v1.16b, v0.16b, v7.16b
+	WORD        $0x4e291c02 // and v2.16b, v0.16b, v9.16b
+	WORD        $0x6e228d62 // cmeq v2.16b, v11.16b, v2.16b
+	WORD        $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD        $0x6e208d60 // cmeq v0.16b, v11.16b, v0.16b
+	WORD        $0x4e0101a6 // tbl v6.16b, {v13.16b}, v1.16b
+	WORD        $0x4e0101e7 // tbl v7.16b, {v15.16b}, v1.16b
+	WORD        $0x6ee01ce6 // bif v6.16b, v7.16b, v0.16b
+	WORD        $0x4e010207 // tbl v7.16b, {v16.16b}, v1.16b
+	WORD        $0x4e010241 // tbl v1.16b, {v18.16b}, v1.16b
+	WORD        $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
+	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4e000141 // tbl v1.16b, {v10.16b}, v0.16b
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e0611c1 // tbx v1.16b, {v14.16b}, v6.16b
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e0a1088 // tbx v8.16b, {v4.16b}, v10.16b
+	WORD        $0x6f01e66c // movi v12.2d, #0xffff0000ffff
+	WORD        $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
+	// base64.go:15: dst[4*i] = alphabet[a>>2]
+	MOVD        dst_ptr+0(FP), R9
+	WORD        $0x3d800121 // str q1, [x9]
+	WORD        $0x4e000220 // tbl v0.16b, {v17.16b}, v0.16b
+	WORD        $0x4e0610a0 // tbx v0.16b, {v5.16b}, v6.16b
+	WORD        $0x4e070061 // tbl v1.16b, {v3.16b}, v7.16b
+	WORD        $0x4e0a1041 // tbx v1.16b, {v2.16b}, v10.16b
+	WORD        $0x6e611c0c // bsl v12.16b, v0.16b, v1.16b
+	ADD         R1<<2, R9, R4
+	WORD        $0x3c9f008c // stur q12, [x4,#-16]
+	JMP         block9
 
 block8:
-	MOVD        dst_len+8(FP), R3
-	MOVD        $data11<>(SB), R1
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
-	MOVD        $3, R8
+	MOVD        $0, R1
 
-loop9:
+block9:
 	// base64.go:13: for i := range len(src) / 3 {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield13
+	CMP         R2, R1
+	BEQ         done13
 
 block10:
+	MOVD        dst_len+8(FP), R4
+	MOVD        $data21<>(SB), R3
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        src_ptr+16(FP), R5
+	MOVD        $3, R8
+
+loop11:
+	// base64.go:13: for i := range len(src) / 3 {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield20
+
+block12:
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MUL         R8, R6, R4
-	CMP         R0, R4
-	BHS         done20
+	MUL         R8, R1, R6
+	CMP         R0, R6
+	BHS         done27
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	ADD         R4, R9, R5
-	MOVBU       0(R5), R7
-	ADD         $1, R4, R11
+	ADD         R6, R5, R7
+	MOVBU       0(R7), R10
+	ADD         $1, R6, R11
 	CMP         R0, R11
-	BHS         done19
+	BHS         done26
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBU       1(R5), R11
-	ADD         $2, R4, R4
-	CMP         R0, R4
-	BHS         done18
+	MOVBU       1(R7), R11
+	ADD         $2, R6, R6
+	CMP         R0, R6
+	BHS         done25
 	// base64.go:14: a, b, c := src[3*i], src[3*i+1], src[3*i+2]
-	MOVBU       2(R5), R4
+	MOVBU       2(R7), R6
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	LSL         $2, R6, R5
-	UBFX        $2, R7, $6, R12
-	MOVBU       (R1)(R12), R12
-	CMP         R3, R5
-	BHS         done17
+	LSL         $2, R1, R7
+	UBFX        $2, R10, $6, R12
+	MOVBU       (R3)(R12), R12
+	CMP         R4, R7
+	BHS         done24
 	// base64.go:15: dst[4*i] = alphabet[a>>2]
-	ADD         R6<<2, R10, R13
+	ADD         R1<<2, R9, R13
 	MOVBU       R12, 0(R13)
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	ADD         $1, R5, R12
+	ADD         $1, R7, R12
 	UBFX        $4, R11, $4, R14
-	ORRW        R7<<4, R14, R7
-	AND         $63, R7, R7
-	MOVBU       R7, R7
-	MOVBU       (R1)(R7), R7
-	CMP         R3, R12
-	BHS         done16
+	ORRW        R10<<4, R14, R10
+	AND         $63, R10, R10
+	MOVBU       R10, R10
+	MOVBU       (R3)(R10), R10
+	CMP         R4, R12
+	BHS         done23
 	// base64.go:16: dst[4*i+1] = alphabet[(a<<4|b>>4)&63]
-	MOVBU       R7, 1(R13)
+	MOVBU       R10, 1(R13)
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
-	ADD         $2, R5, R7
-	UBFX        $6, R4, $2, R12
+	ADD         $2, R7, R10
+	UBFX        $6, R6, $2, R12
 	ORRW        R11<<2, R12, R11
 	AND         $63, R11, R11
 	MOVBU       R11, R11
-	MOVBU       (R1)(R11), R11
-	CMP         R3, R7
-	BHS         done15
+	MOVBU       (R3)(R11), R11
+	CMP         R4, R10
+	BHS         done22
 	// base64.go:17: dst[4*i+2] = alphabet[(b<<2|c>>6)&63]
 	MOVBU       R11, 2(R13)
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	ADD         $3, R5, R5
-	AND         $63, R4, R4
-	MOVBU       R4, R4
-	MOVBU       (R1)(R4), R4
-	CMP         R3, R5
-	BHS         done14
+	ADD         $3, R7, R7
+	AND         $63, R6, R6
+	MOVBU       R6, R6
+	MOVBU       (R3)(R6), R6
+	CMP         R4, R7
+	BHS         done21
 	// base64.go:18: dst[4*i+3] = alphabet[c&63]
-	MOVBU       R4, 3(R13)
-	ADD         $1, R6, R6
-	CMP         R2, R6
-	BLT         loop9
+	MOVBU       R6, 3(R13)
+	ADD         $1, R1, R1
+	CMP         R2, R1
+	BLT         loop11
 
-done11:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare12:
+block14:
+	MOVD        $0, R1
+	JMP         block10
+
+block15:
+	MOVD        $0, R1
+	JMP         block10
+
+block16:
+	MOVD        $0, R1
+	JMP         block10
+
+block17:
+	MOVD        $0, R1
+	JMP         block10
+
+block18:
+	MOVD        $0, R1
+	JMP         block10
+
+rare19:
 	// base64.go:13: for i := range len(src) / 3 {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BHI         loop1
-	MOVD        R6, 24(RSP)
-	MOVD        R5, 48(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R2, 16(RSP)
+	MOVD        R7, 104(RSP)
+	MOVD        R6, 112(RSP)
+	FMOVQ       F14, 64(RSP)
+	FMOVQ       F13, 48(RSP)
+	FMOVQ       F11, 32(RSP)
+	FMOVQ       F4, 16(RSP)
+	MOVD        R4, 96(RSP)
+	MOVD        R1, 88(RSP)
+	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R3
 	MOVD        dst_ptr+0(FP), R9
-	MOVD        src_ptr+16(FP), R7
+	MOVD        src_ptr+16(FP), R5
 	MOVD        $3, R8
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F9
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x4f00e603 // movi v3.16b, #0x10
-	WORD        $0x4f01e402 // movi v2.16b, #0x20
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x4f00e606 // movi v6.16b, #0x10
+	WORD        $0x4f01e403 // movi v3.16b, #0x20
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x4f01e7e8 // movi v8.16b, #0x3f
-	MOVD        24(RSP), R6
-	MOVD        48(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        32(RSP), R1
-	MOVD        16(RSP), R2
+	WORD        $0x4f01e7e2 // movi v2.16b, #0x3f
+	MOVD        104(RSP), R7
+	MOVD        112(RSP), R6
+	FMOVQ       64(RSP), F14
+	FMOVQ       48(RSP), F13
+	FMOVQ       32(RSP), F11
+	FMOVQ       16(RSP), F4
+	MOVD        96(RSP), R4
+	MOVD        88(RSP), R1
+	MOVD        80(RSP), R2
 	JMP         loop1
 
-yield13:
-	MOVD        R6, 24(RSP)
-	MOVD        R2, 16(RSP)
+yield20:
+	MOVD        R1, 88(RSP)
+	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R6
+	MOVD        88(RSP), R1
 	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        $data11<>(SB), R1
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        src_ptr+16(FP), R9
+	MOVD        dst_len+8(FP), R4
+	MOVD        $data21<>(SB), R3
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        src_ptr+16(FP), R5
 	MOVD        $3, R8
-	MOVD        16(RSP), R2
-	JMP         block10
+	MOVD        80(RSP), R2
+	JMP         block12
 
-done14:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R3, r2+48(FP)
-	RET
-
-done15:
+done21:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R7, r1+40(FP)
-	MOVD        R3, r2+48(FP)
+	MOVD        R4, r2+48(FP)
 	RET
 
-done16:
+done22:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R10, r1+40(FP)
+	MOVD        R4, r2+48(FP)
+	RET
+
+done23:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R12, r1+40(FP)
-	MOVD        R3, r2+48(FP)
+	MOVD        R4, r2+48(FP)
 	RET
 
-done17:
+done24:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R3, r2+48(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R4, r2+48(FP)
 	RET
 
-done18:
+done25:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R6, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done19:
+done26:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R11, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done20:
+done27:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R6, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -677,56 +1044,96 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x333231307a797877
-DATA data0<>+8(SB)/8, $0x2f2b393837363534
+DATA data0<>+0(SB)/8, $0x4847464544434241
+DATA data0<>+8(SB)/8, $0x504f4e4d4c4b4a49
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x6e6d6c6b6a696867
-DATA data1<>+8(SB)/8, $0x767574737271706f
+DATA data1<>+0(SB)/8, $0x5857565554535251
+DATA data1<>+8(SB)/8, $0x6665646362615a59
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x5857565554535251
-DATA data2<>+8(SB)/8, $0x6665646362615a59
+DATA data2<>+0(SB)/8, $0x6e6d6c6b6a696867
+DATA data2<>+8(SB)/8, $0x767574737271706f
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x4847464544434241
-DATA data3<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA data3<>+0(SB)/8, $0x333231307a797877
+DATA data3<>+8(SB)/8, $0x2f2b393837363534
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0xff01ffffff00ffff
-DATA data4<>+8(SB)/8, $0xff03ffffff02ffff
+DATA data4<>+0(SB)/8, $0xffff0f0c09060300
+DATA data4<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x01ffffff00ffffff
-DATA data5<>+8(SB)/8, $0x03ffffff02ffffff
+DATA data5<>+0(SB)/8, $0x0502ffffffffffff
+DATA data5<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0xffffff01ffffff00
-DATA data6<>+8(SB)/8, $0xffffff03ffffff02
+DATA data6<>+0(SB)/8, $0xffffff0d0a070401
+DATA data6<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0xffff01ffffff00ff
-DATA data7<>+8(SB)/8, $0xffff03ffffff02ff
+DATA data7<>+0(SB)/8, $0x060300ffffffffff
+DATA data7<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0xffffffff0b080502
+DATA data8<>+0(SB)/8, $0xffffff0e0b080502
 DATA data8<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0xffffffff0a070401
+DATA data9<>+0(SB)/8, $0x070401ffffffffff
 DATA data9<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0xffffffff09060300
-DATA data10<>+8(SB)/8, $0xffffffffffffffff
+DATA data10<>+0(SB)/8, $0xffffff01ffffff00
+DATA data10<>+8(SB)/8, $0xffffff03ffffff02
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x4847464544434241
-DATA data11<>+8(SB)/8, $0x504f4e4d4c4b4a49
-DATA data11<>+16(SB)/8, $0x5857565554535251
-DATA data11<>+24(SB)/8, $0x6665646362615a59
-DATA data11<>+32(SB)/8, $0x6e6d6c6b6a696867
-DATA data11<>+40(SB)/8, $0x767574737271706f
-DATA data11<>+48(SB)/8, $0x333231307a797877
-DATA data11<>+56(SB)/8, $0x2f2b393837363534
-GLOBL data11<>(SB), RODATA|NOPTR, $64
+DATA data11<>+0(SB)/8, $0xffff01ffffff00ff
+DATA data11<>+8(SB)/8, $0xffff03ffffff02ff
+GLOBL data11<>(SB), RODATA|NOPTR, $16
+
+DATA data12<>+0(SB)/8, $0xff01ffffff00ffff
+DATA data12<>+8(SB)/8, $0xff03ffffff02ffff
+GLOBL data12<>(SB), RODATA|NOPTR, $16
+
+DATA data13<>+0(SB)/8, $0x01ffffff00ffffff
+DATA data13<>+8(SB)/8, $0x03ffffff02ffffff
+GLOBL data13<>(SB), RODATA|NOPTR, $16
+
+DATA data14<>+0(SB)/8, $0xffffff05ffffff04
+DATA data14<>+8(SB)/8, $0xffffff07ffffff06
+GLOBL data14<>(SB), RODATA|NOPTR, $16
+
+DATA data15<>+0(SB)/8, $0xffff05ffffff04ff
+DATA data15<>+8(SB)/8, $0xffff07ffffff06ff
+GLOBL data15<>(SB), RODATA|NOPTR, $16
+
+DATA data16<>+0(SB)/8, $0xff05ffffff04ffff
+DATA data16<>+8(SB)/8, $0xff07ffffff06ffff
+GLOBL data16<>(SB), RODATA|NOPTR, $16
+
+DATA data17<>+0(SB)/8, $0x05ffffff04ffffff
+DATA data17<>+8(SB)/8, $0x07ffffff06ffffff
+GLOBL data17<>(SB), RODATA|NOPTR, $16
+
+DATA data18<>+0(SB)/8, $0xffffffff09060300
+DATA data18<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data18<>(SB), RODATA|NOPTR, $16
+
+DATA data19<>+0(SB)/8, $0xffffffff0a070401
+DATA data19<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data19<>(SB), RODATA|NOPTR, $16
+
+DATA data20<>+0(SB)/8, $0xffffffff0b080502
+DATA data20<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data20<>(SB), RODATA|NOPTR, $16
+
+DATA data21<>+0(SB)/8, $0x4847464544434241
+DATA data21<>+8(SB)/8, $0x504f4e4d4c4b4a49
+DATA data21<>+16(SB)/8, $0x5857565554535251
+DATA data21<>+24(SB)/8, $0x6665646362615a59
+DATA data21<>+32(SB)/8, $0x6e6d6c6b6a696867
+DATA data21<>+40(SB)/8, $0x767574737271706f
+DATA data21<>+48(SB)/8, $0x333231307a797877
+DATA data21<>+56(SB)/8, $0x2f2b393837363534
+GLOBL data21<>(SB), RODATA|NOPTR, $64

@@ -3,7 +3,7 @@
 package bitmap
 
 import (
-	"github.com/lanes/lanes/scalar"
+	"math/bits"
 )
 
 // lanesIntersectGo is Intersect in plain Go.
@@ -11,7 +11,7 @@ func lanesIntersectGo(dst []uint64, a []uint64, b []uint64) int {
 	count := 0
 	for i := 0; i < len(dst); i++ {
 		dst[i] = a[i] & b[i]
-		count += int(scalar.OnesCount(dst[i]))
+		count += int(uint64(bits.OnesCount64(dst[i])))
 	}
 	return count
 }

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesIntersectAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesIntersectAVX2(SB), NOSPLIT, $96-80
+TEXT ·lanesIntersectAVX2(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 	// bitmap.go:13: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -240,6 +240,9 @@ rare14:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R10, 72(SP)
 	VMOVUPS     Y1, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -262,9 +265,14 @@ rare14:
 	VMOVUPS     32(SP), Y0
 	MOVQ        88(SP), R9
 	MOVQ        80(SP), R8
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop1
 
 yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R8, 64(SP)
 	MOVQ        R10, 72(SP)
 	VZEROUPPER
@@ -278,6 +286,8 @@ yield15:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        (TLS), R14
+	ADJSP       $-96
+	POPQ        BP
 	JMP         block10
 
 done16:
@@ -311,7 +321,7 @@ done18:
 	RET
 
 // func lanesIntersectAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesIntersectAVX512(SB), NOSPLIT, $160-80
+TEXT ·lanesIntersectAVX512(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 	// bitmap.go:13: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -517,6 +527,9 @@ rare14:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	MOVQ        R10, 136(SP)
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -536,9 +549,14 @@ rare14:
 	VMOVUPS     64(SP), Z0
 	MOVQ        152(SP), R9
 	MOVQ        144(SP), R8
+	ADJSP       $-160
+	POPQ        BP
 	JMP         loop1
 
 yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	MOVQ        R8, 128(SP)
 	MOVQ        R10, 136(SP)
 	VZEROUPPER
@@ -552,6 +570,8 @@ yield15:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        (TLS), R14
+	ADJSP       $-160
+	POPQ        BP
 	JMP         block10
 
 done16:

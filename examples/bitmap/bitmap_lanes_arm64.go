@@ -15,17 +15,19 @@ import (
 //
 // intersect writes the bits that a and b share to dst, and returns their number.
 func Intersect(dst []uint64, a []uint64, b []uint64) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesIntersectNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesIntersectPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesIntersectNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesIntersectPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesIntersectGo(dst, a, b)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesIntersectGo(dst, a, b)
-		return r
-	}
+	}()
 }
 
 // lanesIntersectPanic raises the panic that the assembly of Intersect has ended in.

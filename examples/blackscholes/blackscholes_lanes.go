@@ -3,6 +3,8 @@
 package blackscholes
 
 import (
+	"math"
+
 	"github.com/lanes/lanes/scalar"
 )
 
@@ -12,7 +14,7 @@ func lanesPriceGo(calls []float32, puts []float32, spots []float32, strikes []fl
 		spot := spots[i]
 		strike := strikes[i]
 		t := years[i]
-		spread := float32(volatility * scalar.Sqrt(t))
+		spread := float32(volatility * float32(math.Sqrt(float64(t))))
 		d1 := (scalar.Log(spot/strike) + float32((rate+float32(float32(0.5*volatility)*volatility))*t)) / spread
 		discounted := float32(strike * scalar.Exp(float32(-rate*t)))
 		x := d1 - spread

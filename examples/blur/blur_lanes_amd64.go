@@ -15,20 +15,22 @@ import (
 //
 // box makes each pixel the mean of the 3 by 3 around it. It leaves the border of dst alone.
 func Box(dst []uint8, src []uint8, width int, height int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesBoxAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
-		if fault != 0 {
-			lanesBoxPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesBoxAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
+			if fault != 0 {
+				lanesBoxPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesBoxAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
+			if fault != 0 {
+				lanesBoxPanic(fault, got, limit)
+			}
+		default:
+			lanesBoxGo(dst, src, width, height)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesBoxAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(width), int64(height))
-		if fault != 0 {
-			lanesBoxPanic(fault, got, limit)
-		}
-	default:
-		lanesBoxGo(dst, src, width, height)
-	}
+	}()
 }
 
 // lanesBoxPanic raises the panic that the assembly of Box has ended in.

@@ -100,11 +100,11 @@ block2:
 	MOVQ        DX, R8
 	ADDQ        $1, R8
 	SUBQ        R8, R13
-	LEAQ        64(R13), R8
+	LEAQ        128(R13), R8
 	XORL        AX, AX
-	CMPQ        R8, $0x81
+	CMPQ        R8, $0x101
 	SETCC       AX
-	CMPQ        R13, $0x41
+	CMPQ        R13, $0x81
 	JCS         block24
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	MOVQ        R11, R8
@@ -112,12 +112,12 @@ block2:
 	MOVQ        R13, SI
 	ADDQ        $1, SI
 	SUBQ        SI, R8
-	LEAQ        64(R8), SI
+	LEAQ        128(R8), SI
 	XORL        R12, R12
-	CMPQ        SI, $0x81
+	CMPQ        SI, $0x101
 	SETCC       R12
 	MOVL        $1, SI
-	CMPQ        R8, $0x41
+	CMPQ        R8, $0x81
 	JCS         block12
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ANDL        R12, AX
@@ -125,11 +125,11 @@ block2:
 	MOVQ        SI, R8
 	ADDQ        $1, R8
 	SUBQ        R8, R11
-	LEAQ        64(R11), R8
+	LEAQ        128(R11), R8
 	XORL        R12, R12
-	CMPQ        R8, $0x81
+	CMPQ        R8, $0x101
 	SETCC       R12
-	CMPQ        R11, $0x41
+	CMPQ        R11, $0x81
 	JCS         block25
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	ANDL        R12, AX
@@ -873,7 +873,7 @@ block2:
 	ADDQ        $1, R8
 	SUBQ        R8, R13
 	MOVL        $1, R8
-	CMPQ        R13, $0x81
+	CMPQ        R13, $0x101
 	JCS         block10
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	MOVQ        R11, R8
@@ -881,14 +881,14 @@ block2:
 	MOVQ        R13, AX
 	ADDQ        $1, AX
 	SUBQ        AX, R8
-	CMPQ        R8, $0x81
+	CMPQ        R8, $0x101
 	JCS         block22
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	LEAQ        (R14)(R10*1), R8
 	MOVQ        R8, AX
 	ADDQ        $1, AX
 	SUBQ        AX, R11
-	CMPQ        R11, $0x81
+	CMPQ        R11, $0x101
 	JCS         block23
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	TESTQ       CX, CX

@@ -90,10 +90,10 @@ block2:
 	MOVD        R17, R19
 	ADD         $1, R19, R19
 	SUB         R19, R16, R16
-	ADD         $32, R16, R19
-	CMP         $65, R19
+	ADD         $64, R16, R19
+	CMP         $129, R19
 	CSET        HS, R19
-	CMP         $33, R16
+	CMP         $65, R16
 	BLO         block21
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	MOVD        R15, R16
@@ -101,10 +101,10 @@ block2:
 	MOVD        R20, R21
 	ADD         $1, R21, R21
 	SUB         R21, R16, R16
-	ADD         $32, R16, R21
-	CMP         $65, R21
+	ADD         $64, R16, R21
+	CMP         $129, R21
 	CSET        HS, R21
-	CMP         $33, R16
+	CMP         $65, R16
 	BLO         block22
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	AND         R21, R19, R16
@@ -112,10 +112,10 @@ block2:
 	MOVD        R19, R21
 	ADD         $1, R21, R21
 	SUB         R21, R15, R15
-	ADD         $32, R15, R21
-	CMP         $65, R21
+	ADD         $64, R15, R21
+	CMP         $129, R21
 	CSET        HS, R21
-	CMP         $33, R15
+	CMP         $65, R15
 	BLO         block23
 	// blur.go:12: for x := 1; x < width-1; x++ {
 	AND         R21, R16, R15

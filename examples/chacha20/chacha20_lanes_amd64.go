@@ -15,20 +15,22 @@ import (
 //
 // xorBatches applies the key stream to the whole batches of 16 blocks in src.
 func XORBatches(dst []byte, src []byte, first *[16]uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesXORBatchesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(cap(src)), unsafe.Pointer(first))
-		if fault != 0 {
-			lanesXORBatchesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesXORBatchesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(cap(src)), unsafe.Pointer(first))
+			if fault != 0 {
+				lanesXORBatchesPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesXORBatchesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(cap(src)), unsafe.Pointer(first))
+			if fault != 0 {
+				lanesXORBatchesPanic(fault, got, limit)
+			}
+		default:
+			lanesXORBatchesGo(dst, src, first)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesXORBatchesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int64(cap(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), int64(cap(src)), unsafe.Pointer(first))
-		if fault != 0 {
-			lanesXORBatchesPanic(fault, got, limit)
-		}
-	default:
-		lanesXORBatchesGo(dst, src, first)
-	}
+	}()
 }
 
 // lanesXORBatchesPanic raises the panic that the assembly of XORBatches has ended in.

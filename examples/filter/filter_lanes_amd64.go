@@ -15,23 +15,25 @@ import (
 //
 // between lists the rows whose value is from lo to hi, and returns their number.
 func Between(rows []int32, column []int32, lo int32, hi int32) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesBetweenAVX512(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
-		if fault != 0 {
-			lanesBetweenPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesBetweenAVX512(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
+			if fault != 0 {
+				lanesBetweenPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesBetweenAVX2(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
+			if fault != 0 {
+				lanesBetweenPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesBetweenGo(rows, column, lo, hi)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesBetweenAVX2(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
-		if fault != 0 {
-			lanesBetweenPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesBetweenGo(rows, column, lo, hi)
-		return r
-	}
+	}()
 }
 
 // lanesBetweenPanic raises the panic that the assembly of Between has ended in.

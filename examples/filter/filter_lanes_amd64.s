@@ -567,7 +567,7 @@ done25:
 	RET
 
 // func lanesBetweenAVX512(rows_ptr unsafe.Pointer, rows_len int64, column_ptr unsafe.Pointer, column_len int64, lo_arg int32, hi_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesBetweenAVX512(SB), NOSPLIT, $160-72
+TEXT ·lanesBetweenAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// filter.go:12: for i, v := range column {
 	MOVQ        column_len+24(FP), BX
@@ -836,6 +836,9 @@ rare13:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	MOVQ        DI, 136(SP)
 	MOVQ        R8, 128(SP)
 	MOVQ        R10, 152(SP)
@@ -860,9 +863,14 @@ rare13:
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
 	MOVQ        144(SP), SI
+	ADJSP       $-160
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	MOVQ        R8, 128(SP)
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
@@ -876,6 +884,8 @@ yield14:
 	MOVL        lo_arg+32(FP), SI
 	MOVQ        column_ptr+16(FP), R10
 	MOVQ        (TLS), R13
+	ADJSP       $-160
+	POPQ        BP
 	JMP         block8
 
 done15:

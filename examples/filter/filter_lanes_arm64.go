@@ -15,17 +15,19 @@ import (
 //
 // between lists the rows whose value is from lo to hi, and returns their number.
 func Between(rows []int32, column []int32, lo int32, hi int32) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesBetweenNEON(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
-		if fault != 0 {
-			lanesBetweenPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesBetweenNEON(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(column)), int64(len(column)), int32(lo), int32(hi))
+			if fault != 0 {
+				lanesBetweenPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesBetweenGo(rows, column, lo, hi)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesBetweenGo(rows, column, lo, hi)
-		return r
-	}
+	}()
 }
 
 // lanesBetweenPanic raises the panic that the assembly of Between has ended in.

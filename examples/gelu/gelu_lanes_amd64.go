@@ -16,20 +16,22 @@ import (
 // layer adds a bias and applies GELU in its usual approximation,
 // x/2 * (1 + tanh(u)) with u = √(2/π) * (x + 0.044715x³). That is x / (1 + exp(-2u)).
 func Layer(dst []float32, src []float32, bias []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLayerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-		if fault != 0 {
-			lanesLayerPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLayerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
+			if fault != 0 {
+				lanesLayerPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLayerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
+			if fault != 0 {
+				lanesLayerPanic(fault, got, limit)
+			}
+		default:
+			lanesLayerGo(dst, src, bias)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLayerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-		if fault != 0 {
-			lanesLayerPanic(fault, got, limit)
-		}
-	default:
-		lanesLayerGo(dst, src, bias)
-	}
+	}()
 }
 
 // lanesLayerPanic raises the panic that the assembly of Layer has ended in.

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesLayerAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesLayerAVX2(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 	// gelu.go:14: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -14,7 +14,7 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 	JLE         done15
 	// gelu.go:14: for i := range dst {
 	MOVQ        src_len+24(FP), SI
-	XORL        R9, R9
+	XORL        AX, AX
 	TESTQ       SI, SI
 	JLS         block11
 	// gelu.go:14: for i := range dst {
@@ -26,15 +26,15 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 	MOVQ        src_ptr+16(FP), R9
 	SUBQ        R9, R8
 	LEAQ        -1(R8), R9
-	CMPQ        R9, $63
-	JCS         block16
+	CMPQ        R9, $0x7f
+	JCS         block11
 	// gelu.go:14: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        bias_ptr+32(FP), R10
 	SUBQ        R10, R9
 	LEAQ        -1(R9), R10
-	CMPQ        R10, $63
-	JCS         block17
+	CMPQ        R10, $0x7f
+	JCS         block11
 	// gelu.go:14: for i := range dst {
 	MOVQ        SI, R10
 	CMPQ        BX, SI
@@ -46,18 +46,17 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 	CMPQ        R11, BX
 	CMOVQCS     R11, R10
 	CMPQ        R10, $4
-	JCS         block18
+	JCS         block10
 	// gelu.go:14: for i := range dst {
-	ADDQ        $63, R8
+	ADDQ        $127, R8
 	XORL        R11, R11
-	CMPQ        R8, $0x7f
+	CMPQ        R8, $0xff
 	SETCC       R11
-	LEAQ        63(R9), R8
+	LEAQ        127(R9), R8
 	XORL        R9, R9
-	CMPQ        R8, $0x7f
+	CMPQ        R8, $0xff
 	SETCC       R9
 	ANDL        R9, R11
-	XORL        R9, R9
 	CMPQ        R10, $8
 	JCS         block7
 	// gelu.go:14: for i := range dst {
@@ -65,190 +64,211 @@ TEXT ·lanesLayerAVX2(SB), NOSPLIT, $32-72
 	JCS         block4
 	// gelu.go:14: for i := range dst {
 	LEAQ        -16(R10), R8
+	// gelu.go:15: x := src[i] + bias[i]
+	MOVQ        src_ptr+16(FP), R9
+	VMOVUPS     (R9), Y0
+	VMOVUPS     32(R9), Y1
+	MOVQ        bias_ptr+32(FP), R12
+	VADDPS      (R12), Y0, Y0
+	VADDPS      32(R12), Y1, Y1
+	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
+	VBROADCASTSS data0<>(SB), Y2
+	VMULPS      Y2, Y0, Y3
+	VMULPS      Y2, Y1, Y4
+	VMULPS      Y0, Y3, Y3
+	VMULPS      Y1, Y4, Y4
+	VBROADCASTSS data1<>(SB), Y5
+	VSUBPS      Y3, Y5, Y3
+	VSUBPS      Y4, Y5, Y4
+	VMULPS      Y3, Y0, Y3
+	VMULPS      Y4, Y1, Y4
 	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        bias_ptr+32(FP), R13
-	MOVQ        src_ptr+16(FP), R12
-	VBROADCASTSS data0<>(SB), Y1
-	VBROADCASTSS data1<>(SB), Y2
-	VBROADCASTSS data2<>(SB), Y4
-	VBROADCASTSS data3<>(SB), Y0
-	VBROADCASTSS data4<>(SB), Y3
+	XORL        R13, R13
 
 loop1:
 	// gelu.go:14: for i := range dst {
-	MOVQ        R9, CX
+	MOVQ        R13, CX
 	ORQ         $0x3fff, CX
 	CMPQ        R8, CX
 	CMOVQCS     R8, CX
 	PCALIGN     $64
 
 loop2:
+	// gelu.go:14: for i := range dst {
+	LEAQ        16(R13), AX
+	MOVQ        R13, DX
+	CMPQ        AX, R8
+	CMOVQLS     AX, DX
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R12)(R9*4), Y5
-	VMOVUPS     32(R12)(R9*4), Y6
-	VADDPS      (R13)(R9*4), Y5, Y5
-	VADDPS      32(R13)(R9*4), Y6, Y6
+	VMOVUPS     (R9)(DX*4), Y2
+	VMOVUPS     32(R9)(DX*4), Y6
+	VADDPS      (R12)(DX*4), Y2, Y2
+	VADDPS      32(R12)(DX*4), Y6, Y6
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMULPS      Y3, Y5, Y7
-	VMULPS      Y3, Y6, Y8
-	VMULPS      Y5, Y7, Y7
+	VMULPS      data2<>(SB), Y2, Y7
+	VMULPS      data2<>(SB), Y6, Y8
+	VMULPS      Y2, Y7, Y7
 	VMULPS      Y6, Y8, Y8
-	VSUBPS      Y7, Y0, Y7
-	VSUBPS      Y8, Y0, Y8
-	VMULPS      Y7, Y5, Y7
+	VSUBPS      Y7, Y5, Y7
+	VSUBPS      Y8, Y5, Y8
+	VBROADCASTSS data3<>(SB), Y9
+	VFMADD213PS data4<>(SB), Y3, Y9
+	VBROADCASTSS data3<>(SB), Y10
+	VFMADD213PS data4<>(SB), Y4, Y10
+	VSUBPS      data4<>(SB), Y9, Y11
+	VSUBPS      data4<>(SB), Y10, Y12
+	VFMADD231PS data5<>(SB), Y11, Y3
+	VMULPS      Y7, Y2, Y7
+	VFMADD231PS data5<>(SB), Y12, Y4
 	VMULPS      Y8, Y6, Y8
-	VMOVAPS     Y7, Y9
-	VFMADD213PS Y2, Y4, Y9
-	VMOVAPS     Y8, Y10
-	VFMADD213PS Y2, Y4, Y10
-	VSUBPS      Y2, Y9, Y11
-	VSUBPS      Y2, Y10, Y12
-	VFMADD231PS data5<>(SB), Y11, Y7
-	VFMADD231PS data5<>(SB), Y12, Y8
-	VFMADD231PS data6<>(SB), Y11, Y7
-	VFMADD231PS data6<>(SB), Y12, Y8
+	VFMADD231PS data6<>(SB), Y11, Y3
+	VFMADD231PS data6<>(SB), Y12, Y4
 	VBROADCASTSS data7<>(SB), Y13
-	VFMADD213PS data8<>(SB), Y7, Y13
+	VFMADD213PS data8<>(SB), Y3, Y13
 	VBROADCASTSS data7<>(SB), Y14
-	VFMADD213PS data8<>(SB), Y8, Y14
-	VFMADD213PS data9<>(SB), Y7, Y13
-	VFMADD213PS data9<>(SB), Y8, Y14
-	VFMADD213PS data10<>(SB), Y7, Y13
-	VFMADD213PS data10<>(SB), Y8, Y14
-	VFMADD213PS data11<>(SB), Y7, Y13
-	VFMADD213PS data11<>(SB), Y8, Y14
-	VFMADD213PS Y1, Y7, Y13
-	VFMADD213PS Y1, Y8, Y14
-	VFMADD213PS Y1, Y13, Y7
-	VFMADD213PS Y1, Y14, Y8
+	VFMADD213PS data8<>(SB), Y4, Y14
+	VFMADD213PS data9<>(SB), Y3, Y13
+	VFMADD213PS data9<>(SB), Y4, Y14
+	VFMADD213PS data10<>(SB), Y3, Y13
+	VFMADD213PS data10<>(SB), Y4, Y14
+	VFMADD213PS data11<>(SB), Y3, Y13
+	VFMADD213PS data11<>(SB), Y4, Y14
+	VFMADD213PS data12<>(SB), Y3, Y13
+	VFMADD213PS data12<>(SB), Y4, Y14
+	VFMADD213PS data12<>(SB), Y3, Y13
+	VFMADD213PS data12<>(SB), Y4, Y14
 	VPSLLD      $23, Y9, Y9
 	VPSLLD      $23, Y10, Y10
-	VPADDD      Y9, Y7, Y9
-	VPADDD      Y10, Y8, Y10
-	VANDPS      data12<>(SB), Y11, Y13
-	VANDPS      data12<>(SB), Y12, Y14
-	VCMPPS      $1, data13<>(SB), Y13, Y13
-	VCMPPS      $1, data13<>(SB), Y14, Y14
-	VPAND       Y14, Y13, Y15
-	VMOVMSKPS   Y15, AX
-	CMPL        AX, $0xff
-	JNE         rare19
+	VPADDD      Y9, Y13, Y9
+	VPADDD      Y10, Y14, Y10
+	VANDPS      data13<>(SB), Y11, Y15
+	VANDPS      data13<>(SB), Y12, Y3
+	VCMPPS      $1, data14<>(SB), Y15, Y15
+	VCMPPS      $1, data14<>(SB), Y3, Y3
+	VPAND       Y3, Y15, Y4
+	VMOVMSKPS   Y4, DX
+	CMPL        DX, $0xff
+	JNE         rare16
 
 block3:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VADDPS      Y1, Y9, Y7
-	VADDPS      Y1, Y10, Y8
-	VDIVPS      Y7, Y5, Y5
-	VMOVUPS     Y5, (R14)(R9*4)
-	VDIVPS      Y8, Y6, Y5
-	VMOVUPS     Y5, 32(R14)(R9*4)
+	VADDPS      data12<>(SB), Y9, Y9
+	VADDPS      data12<>(SB), Y10, Y10
+	VDIVPS      Y9, Y0, Y9
+	VMOVUPS     Y9, (R14)(R13*4)
+	VDIVPS      Y10, Y1, Y9
+	VMOVUPS     Y9, 32(R14)(R13*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, CX
+	MOVQ        AX, R13
+	VMOVAPS     Y7, Y3
+	VMOVAPS     Y8, Y4
+	VMOVAPS     Y2, Y0
+	VMOVAPS     Y6, Y1
+	CMPQ        AX, CX
 	JLS         loop2
 	// gelu.go:14: for i := range dst {
-	CMPQ        R9, R8
-	JLS         rare20
+	CMPQ        AX, R8
+	JLS         rare17
 
 block4:
 	// gelu.go:14: for i := range dst {
 	LEAQ        -7(R10), R8
 	TESTB       R11, R11
 	CMOVQNE     R10, R8
-	CMPQ        R9, R8
+	CMPQ        AX, R8
 	JCC         block7
 	// gelu.go:14: for i := range dst {
-	LEAQ        -8(R10), R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        bias_ptr+32(FP), R14
-	MOVQ        src_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Y1
-	VBROADCASTSS data14<>(SB), Y10
-	VBROADCASTSS data15<>(SB), Y9
+	LEAQ        -8(R10), R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        bias_ptr+32(FP), R13
+	MOVQ        src_ptr+16(FP), R12
+	VBROADCASTSS data15<>(SB), Y0
+	VBROADCASTSS data16<>(SB), Y10
+	VBROADCASTSS data17<>(SB), Y9
 	VBROADCASTSS data7<>(SB), Y7
-	VBROADCASTSS data16<>(SB), Y8
-	VBROADCASTSS data17<>(SB), Y6
-	VBROADCASTSS data18<>(SB), Y5
-	VBROADCASTSS data1<>(SB), Y2
-	VBROADCASTSS data2<>(SB), Y4
-	VBROADCASTSS data3<>(SB), Y0
-	VBROADCASTSS data4<>(SB), Y3
+	VBROADCASTSS data18<>(SB), Y8
+	VBROADCASTSS data19<>(SB), Y6
+	VBROADCASTSS data20<>(SB), Y4
+	VBROADCASTSS data21<>(SB), Y1
+	VBROADCASTSS data3<>(SB), Y3
+	VBROADCASTSS data1<>(SB), Y5
+	VBROADCASTSS data0<>(SB), Y2
 
 loop5:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
+	CMPQ        AX, R9
+	CMOVQCC     R9, AX
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R13)(R9*4), Y11
-	VADDPS      (R14)(R9*4), Y11, Y11
+	VMOVUPS     (R12)(AX*4), Y11
+	VADDPS      (R13)(AX*4), Y11, Y11
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMULPS      Y3, Y11, Y12
+	VMULPS      Y2, Y11, Y12
 	VMULPS      Y11, Y12, Y12
-	VSUBPS      Y12, Y0, Y12
+	VSUBPS      Y12, Y5, Y12
 	VMULPS      Y12, Y11, Y12
 	VMOVAPS     Y12, Y13
-	VFMADD213PS Y2, Y4, Y13
-	VSUBPS      Y2, Y13, Y14
-	VFMADD231PS Y5, Y14, Y12
+	VFMADD213PS Y1, Y3, Y13
+	VSUBPS      Y1, Y13, Y14
+	VFMADD231PS Y4, Y14, Y12
 	VFMADD231PS Y6, Y14, Y12
 	VMOVAPS     Y12, Y15
 	VFMADD213PS Y8, Y7, Y15
 	VFMADD213PS Y9, Y12, Y15
 	VFMADD213PS Y10, Y12, Y15
 	VFMADD213PS data11<>(SB), Y12, Y15
-	VFMADD213PS Y1, Y12, Y15
-	VFMADD213PS Y1, Y15, Y12
+	VFMADD213PS Y0, Y12, Y15
+	VFMADD213PS Y0, Y15, Y12
 	VPSLLD      $23, Y13, Y13
 	VPADDD      Y13, Y12, Y13
-	VANDPS      data12<>(SB), Y14, Y15
-	VCMPPS      $1, data13<>(SB), Y15, Y15
-	VMOVMSKPS   Y15, AX
-	CMPL        AX, $0xff
-	JNE         rare21
+	VANDPS      data13<>(SB), Y14, Y15
+	VCMPPS      $1, data14<>(SB), Y15, Y15
+	VMOVMSKPS   Y15, CX
+	CMPL        CX, $0xff
+	JNE         rare19
 
 block6:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VADDPS      Y1, Y13, Y12
+	VADDPS      Y0, Y13, Y12
 	VDIVPS      Y12, Y11, Y11
-	VMOVUPS     Y11, (CX)(R9*4)
+	VMOVUPS     Y11, (R14)(AX*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
+	ADDQ        $8, AX
+	CMPQ        AX, R8
 	JCS         loop5
 
 block7:
 	// gelu.go:14: for i := range dst {
 	MOVQ        R10, R8
-	SUBQ        R9, R8
+	SUBQ        AX, R8
 	CMPQ        R8, $4
 	JCS         block10
 	// gelu.go:14: for i := range dst {
 	LEAQ        -4(R10), R8
-	LEAQ        -3(R10), R12
+	LEAQ        -3(R10), R9
 	TESTB       R11, R11
-	CMOVQNE     R10, R12
-	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data0<>(SB), X1
-	VBROADCASTSS data14<>(SB), X10
-	VBROADCASTSS data15<>(SB), X9
+	CMOVQNE     R10, R9
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data15<>(SB), X1
+	VBROADCASTSS data16<>(SB), X10
+	VBROADCASTSS data17<>(SB), X9
 	VBROADCASTSS data7<>(SB), X7
-	VBROADCASTSS data16<>(SB), X8
-	VBROADCASTSS data17<>(SB), X6
-	VBROADCASTSS data18<>(SB), X5
-	VBROADCASTSS data1<>(SB), X2
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data3<>(SB), X0
-	VBROADCASTSS data4<>(SB), X3
-	MOVQ        bias_ptr+32(FP), R14
-	MOVQ        src_ptr+16(FP), R13
+	VBROADCASTSS data18<>(SB), X8
+	VBROADCASTSS data19<>(SB), X6
+	VBROADCASTSS data20<>(SB), X5
+	VBROADCASTSS data21<>(SB), X2
+	VBROADCASTSS data3<>(SB), X4
+	VBROADCASTSS data1<>(SB), X0
+	VBROADCASTSS data0<>(SB), X3
+	MOVQ        bias_ptr+32(FP), R13
+	MOVQ        src_ptr+16(FP), R12
 
 loop8:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+	CMPQ        AX, R8
+	CMOVQCC     R8, AX
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R13)(R9*4), X11
-	VADDPS      (R14)(R9*4), X11, X11
+	VMOVUPS     (R12)(AX*4), X11
+	VADDPS      (R13)(AX*4), X11, X11
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULPS      X3, X11, X12
 	VMULPS      X11, X12, X12
@@ -263,65 +283,65 @@ loop8:
 	VFMADD213PS X8, X7, X15
 	VFMADD213PS X9, X12, X15
 	VFMADD213PS X10, X12, X15
-	VFMADD213PS data19<>(SB), X12, X15
+	VFMADD213PS data22<>(SB), X12, X15
 	VFMADD213PS X1, X12, X15
 	VFMADD213PS X1, X15, X12
 	VPSLLD      $23, X13, X13
 	VPADDD      X13, X12, X13
-	VANDPS      data20<>(SB), X14, X15
-	VCMPPS      $1, data21<>(SB), X15, X15
+	VANDPS      data23<>(SB), X14, X15
+	VCMPPS      $1, data24<>(SB), X15, X15
 	VMOVMSKPS   X15, R10
 	CMPL        R10, $15
-	JNE         rare22
+	JNE         rare20
 
 block9:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDPS      X1, X13, X12
 	VDIVPS      X12, X11, X11
-	VMOVUPS     X11, (CX)(R9*4)
+	VMOVUPS     X11, (R14)(AX*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R12
+	ADDQ        $4, AX
+	CMPQ        AX, R9
 	JCS         loop8
 
 block10:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R9, BX
+	CMPQ        AX, BX
 	JEQ         done15
 
 block11:
-	MOVQ        bias_len+40(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X1
-	VBROADCASTSS data22<>(SB), X2
-	VBROADCASTSS data15<>(SB), X10
+	MOVQ        bias_len+40(FP), DI
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data15<>(SB), X1
+	VBROADCASTSS data25<>(SB), X2
+	VBROADCASTSS data17<>(SB), X10
 	VBROADCASTSS data7<>(SB), X8
-	VBROADCASTSS data16<>(SB), X9
-	VBROADCASTSS data17<>(SB), X7
-	VBROADCASTSS data18<>(SB), X6
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X5
-	VBROADCASTSS data3<>(SB), X0
-	VBROADCASTSS data4<>(SB), X4
-	MOVQ        bias_ptr+32(FP), R14
-	MOVQ        src_ptr+16(FP), R13
+	VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data19<>(SB), X7
+	VBROADCASTSS data20<>(SB), X6
+	VBROADCASTSS data21<>(SB), X3
+	VBROADCASTSS data3<>(SB), X5
+	VBROADCASTSS data1<>(SB), X0
+	VBROADCASTSS data0<>(SB), X4
+	MOVQ        bias_ptr+32(FP), R13
+	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), CX
 
 loop12:
 	// gelu.go:14: for i := range dst {
 	CMPQ        SP, 16(CX)
-	JLS         yield23
+	JLS         yield21
 
 block13:
 	// gelu.go:15: x := src[i] + bias[i]
-	CMPQ        R9, SI
-	JCC         done27
+	CMPQ        AX, SI
+	JCC         done25
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVSS      (R13)(R9*4), X11
-	CMPQ        R9, R8
-	JCC         done26
+	VMOVSS      (R12)(AX*4), X11
+	CMPQ        AX, DI
+	JCC         done24
 	// gelu.go:15: x := src[i] + bias[i]
-	VADDSS      (R14)(R9*4), X11, X11
+	VADDSS      (R13)(AX*4), X11, X11
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULSS      X4, X11, X12
 	VMULSS      X11, X12, X12
@@ -335,30 +355,30 @@ block13:
 	VMOVAPS     X12, X15
 	VFMADD213SS X9, X8, X15
 	VFMADD213SS X10, X12, X15
-	VFMADD213SS data14<>(SB), X12, X15
-	VFMADD213SS data23<>(SB), X12, X15
+	VFMADD213SS data16<>(SB), X12, X15
+	VFMADD213SS data26<>(SB), X12, X15
 	VFMADD213SS X1, X12, X15
 	VFMADD213SS X1, X15, X12
-	VMOVD       X12, R10
-	VMOVD       X13, R11
-	SHLL        $23, R11
-	ADDL        R11, R10
-	VMOVD       R10, X13
-	VANDPS      data20<>(SB), X14, X15
+	VMOVD       X12, R8
+	VMOVD       X13, R9
+	SHLL        $23, R9
+	ADDL        R9, R8
+	VMOVD       R8, X13
+	VANDPS      data23<>(SB), X14, X15
 	VUCOMISS    X15, X2
-	JLS         rare24
+	JLS         rare22
 
 block14:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDSS      X1, X13, X12
 	VDIVSS      X12, X11, X11
-	CMPQ        R9, BX
-	JCC         done25
+	CMPQ        AX, BX
+	JCC         done23
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMOVSS      X11, (DI)(R9*4)
+	VMOVSS      X11, (R14)(AX*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, AX
+	CMPQ        AX, BX
 	JLT         loop12
 
 done15:
@@ -367,194 +387,195 @@ done15:
 	VZEROUPPER
 	RET
 
-block16:
-	XORL        R9, R9
-	JMP         block11
-
-block17:
-	XORL        R9, R9
-	JMP         block11
-
-block18:
-	XORL        R9, R9
-	JMP         block10
-
-rare19:
+rare16:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), Y15
-	VFMADD213PS data25<>(SB), Y11, Y15
-	VBROADCASTSS data24<>(SB), Y2
-	VFMADD213PS data25<>(SB), Y12, Y2
-	VPSLLD      $23, Y15, Y4
-	VPSLLD      $23, Y2, Y0
-	VMULPS      Y4, Y7, Y7
-	VMULPS      Y0, Y8, Y8
-	VSUBPS      data25<>(SB), Y15, Y15
-	VSUBPS      data25<>(SB), Y2, Y0
-	VSUBPS      Y15, Y11, Y15
-	VSUBPS      Y0, Y12, Y0
-	VADDPS      data25<>(SB), Y15, Y15
-	VADDPS      data25<>(SB), Y0, Y0
-	VPSLLD      $23, Y15, Y15
-	VPSLLD      $23, Y0, Y0
-	VMULPS      Y15, Y7, Y7
-	VMULPS      Y0, Y8, Y8
-	VCMPPS      $14, data26<>(SB), Y11, Y15
-	VCMPPS      $14, data26<>(SB), Y12, Y0
-	VBLENDVPS   Y15, data27<>(SB), Y7, Y7
-	VBLENDVPS   Y0, data27<>(SB), Y8, Y8
-	VCMPPS      $1, data28<>(SB), Y11, Y11
-	VCMPPS      $1, data28<>(SB), Y12, Y12
-	VPANDN      Y7, Y11, Y7
-	VPANDN      Y8, Y12, Y8
-	VBLENDVPS   Y13, Y9, Y7, Y9
-	VBLENDVPS   Y14, Y10, Y8, Y10
-	VBROADCASTSS data1<>(SB), Y2
-	VBROADCASTSS data2<>(SB), Y4
-	VBROADCASTSS data3<>(SB), Y0
+	VBROADCASTSS data27<>(SB), Y4
+	VFMADD213PS data28<>(SB), Y11, Y4
+	VBROADCASTSS data27<>(SB), Y5
+	VFMADD213PS data28<>(SB), Y12, Y5
+	VMOVUPS     Y6, 96(SP)
+	VPSLLD      $23, Y4, Y6
+	VMOVUPS     Y2, 64(SP)
+	VPSLLD      $23, Y5, Y2
+	VMULPS      Y6, Y13, Y6
+	VMULPS      Y2, Y14, Y2
+	VSUBPS      data28<>(SB), Y4, Y13
+	VSUBPS      data28<>(SB), Y5, Y14
+	VSUBPS      Y13, Y11, Y13
+	VSUBPS      Y14, Y12, Y14
+	VADDPS      data28<>(SB), Y13, Y13
+	VADDPS      data28<>(SB), Y14, Y14
+	VPSLLD      $23, Y13, Y13
+	VPSLLD      $23, Y14, Y14
+	VMULPS      Y13, Y6, Y6
+	VMULPS      Y14, Y2, Y2
+	VCMPPS      $14, data29<>(SB), Y11, Y13
+	VCMPPS      $14, data29<>(SB), Y12, Y14
+	VBLENDVPS   Y13, data30<>(SB), Y6, Y6
+	VBLENDVPS   Y14, data30<>(SB), Y2, Y2
+	VCMPPS      $1, data31<>(SB), Y11, Y11
+	VCMPPS      $1, data31<>(SB), Y12, Y12
+	VPANDN      Y6, Y11, Y6
+	VPANDN      Y2, Y12, Y2
+	VBLENDVPS   Y15, Y9, Y6, Y9
+	VBLENDVPS   Y3, Y10, Y2, Y10
+	VBROADCASTSS data1<>(SB), Y5
+	VMOVUPS     96(SP), Y6
+	VMOVUPS     64(SP), Y2
 	JMP         block3
 
-rare20:
+rare17:
 	// gelu.go:14: for i := range dst {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
-	MOVQ        R10, 8(SP)
+	JHI         rare18
+	VMOVUPS     Y8, 32(SP)
+	VMOVUPS     Y7, 0(SP)
+	VMOVUPS     Y6, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	MOVQ        AX, 128(SP)
+	MOVQ        R8, 152(SP)
+	MOVQ        R11, 144(SP)
+	MOVQ        R10, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), SI
 	MOVQ        bias_len+40(FP), DI
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        bias_ptr+32(FP), R12
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), CX
+	VBROADCASTSS data1<>(SB), Y5
+	VMOVUPS     32(SP), Y8
+	VMOVUPS     0(SP), Y7
+	VMOVUPS     96(SP), Y6
+	VMOVUPS     64(SP), Y2
+	MOVQ        128(SP), AX
+	MOVQ        152(SP), R8
+	MOVQ        144(SP), R11
+	MOVQ        136(SP), R10
+
+rare18:
+	MOVQ        AX, R13
+	VMOVAPS     Y7, Y3
+	VMOVAPS     Y8, Y4
+	VMOVAPS     Y2, Y0
+	VMOVAPS     Y6, Y1
+	JMP         loop1
+
+rare19:
+	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
+	VBROADCASTSS data27<>(SB), Y10
+	VFMADD213PS data28<>(SB), Y14, Y10
+	VPSLLD      $23, Y10, Y9
+	VMULPS      Y9, Y12, Y12
+	VSUBPS      data28<>(SB), Y10, Y9
+	VSUBPS      Y9, Y14, Y9
+	VADDPS      data28<>(SB), Y9, Y9
+	VPSLLD      $23, Y9, Y9
+	VMULPS      Y9, Y12, Y12
+	VCMPPS      $14, data29<>(SB), Y14, Y9
+	VBLENDVPS   Y9, data30<>(SB), Y12, Y12
+	VCMPPS      $1, data31<>(SB), Y14, Y14
+	VPANDN      Y12, Y14, Y12
+	VBLENDVPS   Y15, Y13, Y12, Y13
+	VBROADCASTSS data16<>(SB), Y10
+	VBROADCASTSS data17<>(SB), Y9
+	JMP         block6
+
+rare20:
+	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
+	VBROADCASTSS data27<>(SB), X10
+	VFMADD213PS data32<>(SB), X14, X10
+	VPSLLD      $23, X10, X9
+	VMULPS      X9, X12, X12
+	VSUBPS      data32<>(SB), X10, X9
+	VSUBPS      X9, X14, X9
+	VADDPS      data32<>(SB), X9, X9
+	VPSLLD      $23, X9, X9
+	VMULPS      X9, X12, X12
+	VCMPPS      $14, data33<>(SB), X14, X9
+	VBLENDVPS   X9, data34<>(SB), X12, X12
+	VCMPPS      $1, data35<>(SB), X14, X14
+	VPANDN      X12, X14, X12
+	VBLENDVPS   X15, X13, X12, X13
+	VBROADCASTSS data16<>(SB), X10
+	VBROADCASTSS data17<>(SB), X9
+	JMP         block9
+
+yield21:
+	MOVQ        AX, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        128(SP), AX
+	MOVQ        src_len+24(FP), SI
+	MOVQ        bias_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data15<>(SB), X1
+	VBROADCASTSS data25<>(SB), X2
+	VBROADCASTSS data17<>(SB), X10
+	VBROADCASTSS data7<>(SB), X8
+	VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data19<>(SB), X7
+	VBROADCASTSS data20<>(SB), X6
+	VBROADCASTSS data21<>(SB), X3
+	VBROADCASTSS data3<>(SB), X5
+	VBROADCASTSS data1<>(SB), X0
+	VBROADCASTSS data0<>(SB), X4
 	MOVQ        bias_ptr+32(FP), R13
 	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VBROADCASTSS data0<>(SB), Y1
-	VBROADCASTSS data1<>(SB), Y2
-	VBROADCASTSS data2<>(SB), Y4
-	VBROADCASTSS data3<>(SB), Y0
-	VBROADCASTSS data4<>(SB), Y3
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
-	MOVQ        8(SP), R10
-	JMP         loop1
-
-rare21:
-	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), Y10
-	VFMADD213PS data25<>(SB), Y14, Y10
-	VPSLLD      $23, Y10, Y9
-	VMULPS      Y9, Y12, Y12
-	VSUBPS      data25<>(SB), Y10, Y9
-	VSUBPS      Y9, Y14, Y9
-	VADDPS      data25<>(SB), Y9, Y9
-	VPSLLD      $23, Y9, Y9
-	VMULPS      Y9, Y12, Y12
-	VCMPPS      $14, data26<>(SB), Y14, Y9
-	VBLENDVPS   Y9, data27<>(SB), Y12, Y12
-	VCMPPS      $1, data28<>(SB), Y14, Y14
-	VPANDN      Y12, Y14, Y12
-	VBLENDVPS   Y15, Y13, Y12, Y13
-	VBROADCASTSS data14<>(SB), Y10
-	VBROADCASTSS data15<>(SB), Y9
-	JMP         block6
+	JMP         block13
 
 rare22:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), X10
-	VFMADD213PS data29<>(SB), X14, X10
-	VPSLLD      $23, X10, X9
-	VMULPS      X9, X12, X12
-	VSUBPS      data29<>(SB), X10, X9
-	VSUBPS      X9, X14, X9
-	VADDPS      data29<>(SB), X9, X9
-	VPSLLD      $23, X9, X9
-	VMULPS      X9, X12, X12
-	VCMPPS      $14, data30<>(SB), X14, X9
-	VBLENDVPS   X9, data31<>(SB), X12, X12
-	VCMPPS      $1, data32<>(SB), X14, X14
-	VPANDN      X12, X14, X12
-	VBLENDVPS   X15, X13, X12, X13
-	VBROADCASTSS data14<>(SB), X10
-	VBROADCASTSS data15<>(SB), X9
-	JMP         block9
-
-yield23:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        src_len+24(FP), SI
-	MOVQ        bias_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X1
-	VBROADCASTSS data22<>(SB), X2
-	VBROADCASTSS data15<>(SB), X10
-	VBROADCASTSS data7<>(SB), X8
-	VBROADCASTSS data16<>(SB), X9
-	VBROADCASTSS data17<>(SB), X7
-	VBROADCASTSS data18<>(SB), X6
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X5
-	VBROADCASTSS data3<>(SB), X0
-	VBROADCASTSS data4<>(SB), X4
-	MOVQ        bias_ptr+32(FP), R14
-	MOVQ        src_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	JMP         block13
-
-rare24:
-	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), X13
-	VFMADD213SS data33<>(SB), X14, X13
-	VMOVD       X13, R10
-	SHLL        $23, R10
-	VMOVD       R10, X15
+	VBROADCASTSS data27<>(SB), X13
+	VFMADD213SS data36<>(SB), X14, X13
+	VMOVD       X13, R8
+	SHLL        $23, R8
+	VMOVD       R8, X15
 	VMULSS      X15, X12, X12
-	VSUBSS      data33<>(SB), X13, X13
+	VSUBSS      data36<>(SB), X13, X13
 	VSUBSS      X13, X14, X13
-	VADDSS      data33<>(SB), X13, X13
-	VMOVD       X13, R10
-	SHLL        $23, R10
-	VMOVD       R10, X13
+	VADDSS      data36<>(SB), X13, X13
+	VMOVD       X13, R8
+	SHLL        $23, R8
+	VMOVD       R8, X13
 	VMULSS      X13, X12, X13
-	VCMPSS      $14, data34<>(SB), X14, X12
-	VBLENDVPS   X12, data31<>(SB), X13, X13
-	VCMPSS      $1, data35<>(SB), X14, X12
+	VCMPSS      $14, data37<>(SB), X14, X12
+	VBLENDVPS   X12, data34<>(SB), X13, X13
+	VCMPSS      $1, data38<>(SB), X14, X12
 	VANDNPS     X13, X12, X13
 	JMP         block14
 
-done25:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        AX, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done26:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
+	MOVQ        AX, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done27:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        AX, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLayerAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLayerAVX512(SB), NOSPLIT, $24-72
+TEXT ·lanesLayerAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// gelu.go:14: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -562,7 +583,7 @@ TEXT ·lanesLayerAVX512(SB), NOSPLIT, $24-72
 	JLE         done12
 	// gelu.go:14: for i := range dst {
 	MOVQ        src_len+24(FP), SI
-	XORL        R10, R10
+	XORL        CX, CX
 	TESTQ       SI, SI
 	JLS         block8
 	// gelu.go:14: for i := range dst {
@@ -574,14 +595,14 @@ TEXT ·lanesLayerAVX512(SB), NOSPLIT, $24-72
 	MOVQ        src_ptr+16(FP), R9
 	SUBQ        R9, R8
 	ADDQ        $-1, R8
-	CMPQ        R8, $0x7f
+	CMPQ        R8, $0xff
 	JCS         block8
 	// gelu.go:14: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        bias_ptr+32(FP), R9
 	SUBQ        R9, R8
 	ADDQ        $-1, R8
-	CMPQ        R8, $0x7f
+	CMPQ        R8, $0xff
 	JCS         block8
 	// gelu.go:14: for i := range dst {
 	MOVQ        SI, R8
@@ -600,212 +621,236 @@ TEXT ·lanesLayerAVX512(SB), NOSPLIT, $24-72
 	JCS         block4
 	// gelu.go:14: for i := range dst {
 	LEAQ        -32(R8), R9
+	// gelu.go:15: x := src[i] + bias[i]
+	MOVQ        src_ptr+16(FP), R10
+	VMOVUPS     (R10), Z0
+	VMOVUPS     64(R10), Z1
+	MOVQ        bias_ptr+32(FP), R11
+	VADDPS      (R11), Z0, Z0
+	VADDPS      64(R11), Z1, Z1
+	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
+	VBROADCASTSS data0<>(SB), Z2
+	VMULPS      Z2, Z0, Z3
+	VMULPS      Z2, Z1, Z4
+	VMULPS      Z0, Z3, Z3
+	VMULPS      Z1, Z4, Z4
+	VBROADCASTSS data1<>(SB), Z5
+	VSUBPS      Z3, Z5, Z3
+	VSUBPS      Z4, Z5, Z4
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z1, Z4
 	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        bias_ptr+32(FP), R12
-	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data22<>(SB), Z13
-	VBROADCASTSS data36<>(SB), Z12
-	VBROADCASTSS data23<>(SB), Z11
-	VBROADCASTSS data14<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data7<>(SB), Z7
-	VBROADCASTSS data16<>(SB), Z8
-	VBROADCASTSS data17<>(SB), Z6
-	VBROADCASTSS data18<>(SB), Z5
-	VBROADCASTSS data1<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z0
-	VBROADCASTSS data4<>(SB), Z3
+	VBROADCASTSS data15<>(SB), Z6
+	VBROADCASTSS data25<>(SB), Z17
+	VBROADCASTSS data39<>(SB), Z16
+	VBROADCASTSS data26<>(SB), Z15
+	VBROADCASTSS data16<>(SB), Z14
+	VBROADCASTSS data17<>(SB), Z13
+	VBROADCASTSS data7<>(SB), Z11
+	VBROADCASTSS data18<>(SB), Z12
+	VBROADCASTSS data19<>(SB), Z10
+	VBROADCASTSS data20<>(SB), Z9
+	VBROADCASTSS data21<>(SB), Z7
+	VBROADCASTSS data3<>(SB), Z8
+	XORL        R12, R12
 
 loop1:
 	// gelu.go:14: for i := range dst {
-	MOVQ        R10, R14
+	MOVQ        R12, R14
 	ORQ         $0x3fff, R14
 	CMPQ        R9, R14
 	CMOVQCS     R9, R14
 	PCALIGN     $64
 
 loop2:
+	// gelu.go:14: for i := range dst {
+	LEAQ        32(R12), CX
+	MOVQ        R12, AX
+	CMPQ        CX, R9
+	CMOVQLS     CX, AX
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVUPS     (R11)(R10*4), Z14
-	VMOVUPS     64(R11)(R10*4), Z15
-	VADDPS      (R12)(R10*4), Z14, Z14
-	VADDPS      64(R12)(R10*4), Z15, Z15
+	VMOVUPS     (R10)(AX*4), Z18
+	VMOVUPS     64(R10)(AX*4), Z19
+	VADDPS      (R11)(AX*4), Z18, Z18
+	VADDPS      64(R11)(AX*4), Z19, Z19
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMULPS      Z3, Z14, Z16
-	VMULPS      Z3, Z15, Z17
-	VMULPS      Z14, Z16, Z16
-	VMULPS      Z15, Z17, Z17
-	VSUBPS      Z16, Z0, Z16
-	VSUBPS      Z17, Z0, Z17
-	VMULPS      Z16, Z14, Z16
-	VMULPS      Z17, Z15, Z17
-	VMOVAPS     Z16, Z18
-	VFMADD213PS Z2, Z4, Z18
-	VMOVAPS     Z17, Z19
-	VFMADD213PS Z2, Z4, Z19
-	VSUBPS      Z2, Z18, Z20
-	VSUBPS      Z2, Z19, Z21
-	VFMADD231PS Z5, Z20, Z16
-	VFMADD231PS Z5, Z21, Z17
-	VFMADD231PS Z6, Z20, Z16
-	VFMADD231PS Z6, Z21, Z17
-	VMOVAPS     Z16, Z22
-	VFMADD213PS Z8, Z7, Z22
-	VMOVAPS     Z17, Z23
-	VFMADD213PS Z8, Z7, Z23
-	VFMADD213PS Z9, Z16, Z22
-	VFMADD213PS Z9, Z17, Z23
-	VFMADD213PS Z10, Z16, Z22
-	VFMADD213PS Z10, Z17, Z23
-	VFMADD213PS Z11, Z16, Z22
-	VFMADD213PS Z11, Z17, Z23
-	VFMADD213PS Z1, Z16, Z22
-	VFMADD213PS Z1, Z17, Z23
-	VFMADD213PS Z1, Z22, Z16
-	VFMADD213PS Z1, Z23, Z17
-	VPSLLD      $23, Z18, Z18
-	VPSLLD      $23, Z19, Z19
-	VPADDD      Z18, Z16, Z18
-	VPADDD      Z19, Z17, Z19
-	VANDPS      Z12, Z20, Z22
-	VANDPS      Z12, Z21, Z23
-	VCMPPS      $1, Z13, Z22, K1
-	VCMPPS      $1, Z13, Z23, K2
+	VMULPS      Z2, Z18, Z20
+	VMULPS      Z2, Z19, Z21
+	VMULPS      Z18, Z20, Z20
+	VMULPS      Z19, Z21, Z21
+	VSUBPS      Z20, Z5, Z20
+	VSUBPS      Z21, Z5, Z21
+	VMOVAPS     Z3, Z22
+	VFMADD213PS Z7, Z8, Z22
+	VMOVAPS     Z4, Z23
+	VFMADD213PS Z7, Z8, Z23
+	VSUBPS      Z7, Z22, Z24
+	VSUBPS      Z7, Z23, Z25
+	VFMADD231PS Z9, Z24, Z3
+	VMULPS      Z20, Z18, Z20
+	VFMADD231PS Z9, Z25, Z4
+	VMULPS      Z21, Z19, Z21
+	VFMADD231PS Z10, Z24, Z3
+	VFMADD231PS Z10, Z25, Z4
+	VMOVAPS     Z3, Z26
+	VFMADD213PS Z12, Z11, Z26
+	VMOVAPS     Z4, Z27
+	VFMADD213PS Z12, Z11, Z27
+	VFMADD213PS Z13, Z3, Z26
+	VFMADD213PS Z13, Z4, Z27
+	VFMADD213PS Z14, Z3, Z26
+	VFMADD213PS Z14, Z4, Z27
+	VFMADD213PS Z15, Z3, Z26
+	VFMADD213PS Z15, Z4, Z27
+	VFMADD213PS Z6, Z3, Z26
+	VFMADD213PS Z6, Z4, Z27
+	VFMADD213PS Z6, Z3, Z26
+	VFMADD213PS Z6, Z4, Z27
+	VPSLLD      $23, Z22, Z22
+	VPSLLD      $23, Z23, Z23
+	VPADDD      Z22, Z26, Z22
+	VPADDD      Z23, Z27, Z23
+	VANDPS      Z16, Z24, Z28
+	VANDPS      Z16, Z25, Z29
+	VCMPPS      $1, Z17, Z28, K1
+	VCMPPS      $1, Z17, Z29, K2
 	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
 	JCC         rare13
 
 block3:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VADDPS      Z1, Z18, Z16
-	VADDPS      Z1, Z19, Z17
-	VDIVPS      Z16, Z14, Z14
-	VMOVUPS     Z14, (R13)(R10*4)
-	VDIVPS      Z17, Z15, Z14
-	VMOVUPS     Z14, 64(R13)(R10*4)
+	VADDPS      Z6, Z22, Z22
+	VADDPS      Z6, Z23, Z23
+	VDIVPS      Z22, Z0, Z22
+	VMOVUPS     Z22, (R13)(R12*4)
+	VDIVPS      Z23, Z1, Z22
+	VMOVUPS     Z22, 64(R13)(R12*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $32, R10
-	CMPQ        R10, R14
+	MOVQ        CX, R12
+	VMOVAPS     Z20, Z3
+	VMOVAPS     Z21, Z4
+	VMOVAPS     Z18, Z0
+	VMOVAPS     Z19, Z1
+	CMPQ        CX, R14
 	JLS         loop2
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, R9
+	CMPQ        CX, R9
 	JLS         rare14
 
 block4:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, R8
+	CMPQ        CX, R8
 	JCC         block7
 	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        bias_ptr+32(FP), R12
-	MOVQ        src_ptr+16(FP), R11
+	MOVQ        bias_ptr+32(FP), R11
+	MOVQ        src_ptr+16(FP), R10
 	MOVQ        $-1, R9
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data22<>(SB), Z13
-	VBROADCASTSS data36<>(SB), Z12
-	VBROADCASTSS data23<>(SB), Z11
-	VBROADCASTSS data14<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data7<>(SB), Z7
-	VBROADCASTSS data16<>(SB), Z8
-	VBROADCASTSS data17<>(SB), Z6
-	VBROADCASTSS data18<>(SB), Z5
-	VBROADCASTSS data1<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z0
-	VBROADCASTSS data4<>(SB), Z3
-	MOVL        $16, R14
+	VBROADCASTSS data15<>(SB), Z6
+	VBROADCASTSS data25<>(SB), Z17
+	VBROADCASTSS data39<>(SB), Z16
+	VBROADCASTSS data26<>(SB), Z15
+	VBROADCASTSS data16<>(SB), Z14
+	VBROADCASTSS data17<>(SB), Z13
+	VBROADCASTSS data7<>(SB), Z11
+	VBROADCASTSS data18<>(SB), Z12
+	VBROADCASTSS data19<>(SB), Z10
+	VBROADCASTSS data20<>(SB), Z9
+	VBROADCASTSS data21<>(SB), Z7
+	VBROADCASTSS data3<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data0<>(SB), Z2
+	MOVL        $16, R12
 
 loop5:
 	// gelu.go:14: for i := range dst {
-	MOVQ        R8, CX
-	SUBQ        R10, CX
-	CMPQ        CX, $16
-	CMOVQCC     R14, CX
-	BZHIQ       CX, R9, AX
+	MOVQ        R8, R14
+	SUBQ        CX, R14
+	CMPQ        R14, $16
+	CMOVQCC     R12, R14
+	BZHIQ       R14, R9, AX
 	KMOVQ       AX, K1
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVDQU32.Z (R11)(R10*4), K1, Z14
-	VMOVDQU32.Z (R12)(R10*4), K1, Z15
-	VADDPS      Z15, Z14, Z14
+	VMOVDQU32.Z (R10)(CX*4), K1, Z0
+	VMOVDQU32.Z (R11)(CX*4), K1, Z1
+	VADDPS      Z1, Z0, Z0
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMULPS      Z3, Z14, Z15
-	VMULPS      Z14, Z15, Z15
-	VSUBPS      Z15, Z0, Z15
-	VMULPS      Z15, Z14, Z15
-	VMOVAPS     Z15, Z16
-	VFMADD213PS Z2, Z4, Z16
-	VSUBPS      Z2, Z16, Z17
-	VFMADD231PS Z5, Z17, Z15
-	VFMADD231PS Z6, Z17, Z15
-	VMOVAPS     Z15, Z18
-	VFMADD213PS Z8, Z7, Z18
-	VFMADD213PS Z9, Z15, Z18
-	VFMADD213PS Z10, Z15, Z18
-	VFMADD213PS Z11, Z15, Z18
-	VFMADD213PS Z1, Z15, Z18
-	VFMADD213PS Z1, Z18, Z15
-	VPSLLD      $23, Z16, Z16
-	VPADDD      Z16, Z15, Z16
-	VANDPS      Z12, Z17, Z18
-	VCMPPS      $1, Z13, Z18, K1
+	VMULPS      Z2, Z0, Z1
+	VMULPS      Z0, Z1, Z1
+	VSUBPS      Z1, Z5, Z1
+	VMULPS      Z1, Z0, Z1
+	VMOVAPS     Z1, Z3
+	VFMADD213PS Z7, Z8, Z3
+	VSUBPS      Z7, Z3, Z4
+	VFMADD231PS Z9, Z4, Z1
+	VFMADD231PS Z10, Z4, Z1
+	VMOVAPS     Z1, Z18
+	VFMADD213PS Z12, Z11, Z18
+	VFMADD213PS Z13, Z1, Z18
+	VFMADD213PS Z14, Z1, Z18
+	VFMADD213PS Z15, Z1, Z18
+	VFMADD213PS Z6, Z1, Z18
+	VFMADD213PS Z6, Z18, Z1
+	VPSLLD      $23, Z3, Z3
+	VPADDD      Z3, Z1, Z3
+	VANDPS      Z16, Z4, Z18
+	VCMPPS      $1, Z17, Z18, K1
 	KORTESTW    K1, K1
-	JCC         rare15
+	JCC         rare16
 
 block6:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VADDPS      Z1, Z16, Z15
-	VDIVPS      Z15, Z14, Z14
-	BZHIQ       CX, R9, AX
+	VADDPS      Z6, Z3, Z1
+	VDIVPS      Z1, Z0, Z0
+	BZHIQ       R14, R9, AX
 	KMOVQ       AX, K1
-	VMOVDQU32   Z14, K1, (R13)(R10*4)
+	VMOVDQU32   Z0, K1, (R13)(CX*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        CX, R10
-	CMPQ        R10, R8
+	ADDQ        R14, CX
+	CMPQ        CX, R8
 	JCS         loop5
 
 block7:
 	// gelu.go:14: for i := range dst {
-	CMPQ        R10, BX
+	CMPQ        CX, BX
 	JEQ         done12
 
 block8:
 	MOVQ        bias_len+40(FP), DI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data0<>(SB), X1
-	VBROADCASTSS data22<>(SB), X2
-	VBROADCASTSS data36<>(SB), X13
-	VBROADCASTSS data23<>(SB), X12
-	VBROADCASTSS data14<>(SB), X11
-	VBROADCASTSS data15<>(SB), X10
+	VBROADCASTSS data15<>(SB), X1
+	VBROADCASTSS data25<>(SB), X2
+	VBROADCASTSS data39<>(SB), X13
+	VBROADCASTSS data26<>(SB), X12
+	VBROADCASTSS data16<>(SB), X11
+	VBROADCASTSS data17<>(SB), X10
 	VBROADCASTSS data7<>(SB), X8
-	VBROADCASTSS data16<>(SB), X9
-	VBROADCASTSS data17<>(SB), X7
-	VBROADCASTSS data18<>(SB), X6
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X5
-	VBROADCASTSS data3<>(SB), X0
-	VBROADCASTSS data4<>(SB), X4
-	MOVQ        bias_ptr+32(FP), R12
-	MOVQ        src_ptr+16(FP), R11
+	VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data19<>(SB), X7
+	VBROADCASTSS data20<>(SB), X6
+	VBROADCASTSS data21<>(SB), X3
+	VBROADCASTSS data3<>(SB), X5
+	VBROADCASTSS data1<>(SB), X0
+	VBROADCASTSS data0<>(SB), X4
+	MOVQ        bias_ptr+32(FP), R11
+	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R14
 
 loop9:
 	// gelu.go:14: for i := range dst {
 	CMPQ        SP, 16(R14)
-	JLS         yield16
+	JLS         yield17
 
 block10:
 	// gelu.go:15: x := src[i] + bias[i]
-	CMPQ        R10, SI
+	CMPQ        CX, SI
+	JCC         done21
+	// gelu.go:15: x := src[i] + bias[i]
+	VMOVSS      (R10)(CX*4), X14
+	CMPQ        CX, DI
 	JCC         done20
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVSS      (R11)(R10*4), X14
-	CMPQ        R10, DI
-	JCC         done19
-	// gelu.go:15: x := src[i] + bias[i]
-	VADDSS      (R12)(R10*4), X14, X14
+	VADDSS      (R11)(CX*4), X14, X14
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VMULSS      X4, X14, X15
 	VMULSS      X14, X15, X15
@@ -830,19 +875,19 @@ block10:
 	VMOVD       R8, X16
 	VANDPS      X13, X17, X18
 	VUCOMISS    X18, X2
-	JLS         rare17
+	JLS         rare18
 
 block11:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
 	VADDSS      X1, X16, X15
 	VDIVSS      X15, X14, X14
-	CMPQ        R10, BX
-	JCC         done18
+	CMPQ        CX, BX
+	JCC         done19
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMOVSS      X14, (R13)(R10*4)
+	VMOVSS      X14, (R13)(CX*4)
 	// gelu.go:14: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
+	ADDQ        $1, CX
+	CMPQ        CX, BX
 	JLT         loop9
 
 done12:
@@ -853,159 +898,184 @@ done12:
 
 rare13:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), Z22
-	VFMADD213PS.BCST data33<>(SB), Z20, Z22
-	VBROADCASTSS data24<>(SB), Z23
-	VFMADD213PS.BCST data33<>(SB), Z21, Z23
-	VPSLLD      $23, Z22, Z24
-	VPSLLD      $23, Z23, Z25
-	VMULPS      Z24, Z16, Z16
-	VMULPS      Z25, Z17, Z17
-	VSUBPS.BCST data33<>(SB), Z22, Z22
-	VSUBPS.BCST data33<>(SB), Z23, Z23
-	VSUBPS      Z22, Z20, Z22
-	VSUBPS      Z23, Z21, Z23
-	VADDPS.BCST data33<>(SB), Z22, Z22
-	VADDPS.BCST data33<>(SB), Z23, Z23
-	VPSLLD      $23, Z22, Z22
-	VPSLLD      $23, Z23, Z23
-	VCMPPS.BCST $10, data34<>(SB), Z20, K3
-	VBROADCASTSS data37<>(SB), Z24
-	VMULPS      Z22, Z16, K3, Z24
-	VCMPPS.BCST $5, data35<>(SB), Z20, K3
-	VMOVDQU32.Z Z24, K3, Z16
-	VBLENDMPS   Z18, Z16, K1, Z18
-	VCMPPS.BCST $10, data34<>(SB), Z21, K1
-	VBROADCASTSS data37<>(SB), Z16
-	VMULPS      Z23, Z17, K1, Z16
-	VCMPPS.BCST $5, data35<>(SB), Z21, K1
-	VMOVDQU32.Z Z16, K1, Z16
-	VBLENDMPS   Z19, Z16, K2, Z19
+	VBROADCASTSS data27<>(SB), Z28
+	VFMADD213PS.BCST data36<>(SB), Z24, Z28
+	VBROADCASTSS data27<>(SB), Z29
+	VFMADD213PS.BCST data36<>(SB), Z25, Z29
+	VPSLLD      $23, Z28, Z30
+	VPSLLD      $23, Z29, Z31
+	VMULPS      Z30, Z26, Z26
+	VMULPS      Z31, Z27, Z27
+	VSUBPS.BCST data36<>(SB), Z28, Z28
+	VSUBPS.BCST data36<>(SB), Z29, Z29
+	VSUBPS      Z28, Z24, Z28
+	VSUBPS      Z29, Z25, Z29
+	VADDPS.BCST data36<>(SB), Z28, Z28
+	VADDPS.BCST data36<>(SB), Z29, Z29
+	VPSLLD      $23, Z28, Z28
+	VPSLLD      $23, Z29, Z29
+	VCMPPS.BCST $10, data37<>(SB), Z24, K3
+	VBROADCASTSS data40<>(SB), Z30
+	VMULPS      Z28, Z26, K3, Z30
+	VCMPPS.BCST $5, data38<>(SB), Z24, K3
+	VMOVDQU32.Z Z30, K3, Z24
+	VBLENDMPS   Z22, Z24, K1, Z22
+	VCMPPS.BCST $10, data37<>(SB), Z25, K1
+	VBROADCASTSS data40<>(SB), Z24
+	VMULPS      Z29, Z27, K1, Z24
+	VCMPPS.BCST $5, data38<>(SB), Z25, K1
+	VMOVDQU32.Z Z24, K1, Z24
+	VBLENDMPS   Z23, Z24, K2, Z23
 	JMP         block3
 
 rare14:
 	// gelu.go:14: for i := range dst {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+	JHI         rare15
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $280
+	VMOVUPS     Z21, 64(SP)
+	VMOVUPS     Z20, 0(SP)
+	VMOVUPS     Z19, 192(SP)
+	VMOVUPS     Z18, 128(SP)
+	MOVQ        CX, 256(SP)
+	MOVQ        R9, 272(SP)
+	MOVQ        R8, 264(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), SI
 	MOVQ        bias_len+40(FP), DI
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        bias_ptr+32(FP), R12
-	MOVQ        src_ptr+16(FP), R11
+	MOVQ        bias_ptr+32(FP), R11
+	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R14
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data22<>(SB), Z13
-	VBROADCASTSS data36<>(SB), Z12
-	VBROADCASTSS data23<>(SB), Z11
-	VBROADCASTSS data14<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data7<>(SB), Z7
-	VBROADCASTSS data16<>(SB), Z8
-	VBROADCASTSS data17<>(SB), Z6
-	VBROADCASTSS data18<>(SB), Z5
-	VBROADCASTSS data1<>(SB), Z2
-	VBROADCASTSS data2<>(SB), Z4
-	VBROADCASTSS data3<>(SB), Z0
-	VBROADCASTSS data4<>(SB), Z3
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	JMP         loop1
+	VBROADCASTSS data15<>(SB), Z6
+	VBROADCASTSS data25<>(SB), Z17
+	VBROADCASTSS data39<>(SB), Z16
+	VBROADCASTSS data26<>(SB), Z15
+	VBROADCASTSS data16<>(SB), Z14
+	VBROADCASTSS data17<>(SB), Z13
+	VBROADCASTSS data7<>(SB), Z11
+	VBROADCASTSS data18<>(SB), Z12
+	VBROADCASTSS data19<>(SB), Z10
+	VBROADCASTSS data20<>(SB), Z9
+	VBROADCASTSS data21<>(SB), Z7
+	VBROADCASTSS data3<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data0<>(SB), Z2
+	VMOVUPS     64(SP), Z21
+	VMOVUPS     0(SP), Z20
+	VMOVUPS     192(SP), Z19
+	VMOVUPS     128(SP), Z18
+	MOVQ        256(SP), CX
+	MOVQ        272(SP), R9
+	MOVQ        264(SP), R8
+	ADJSP       $-280
+	POPQ        BP
 
 rare15:
+	MOVQ        CX, R12
+	VMOVAPS     Z20, Z3
+	VMOVAPS     Z21, Z4
+	VMOVAPS     Z18, Z0
+	VMOVAPS     Z19, Z1
+	JMP         loop1
+
+rare16:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), Z18
-	VFMADD213PS.BCST data33<>(SB), Z17, Z18
+	VBROADCASTSS data27<>(SB), Z18
+	VFMADD213PS.BCST data36<>(SB), Z4, Z18
 	VPSLLD      $23, Z18, Z19
-	VMULPS      Z19, Z15, Z15
-	VSUBPS.BCST data33<>(SB), Z18, Z18
-	VSUBPS      Z18, Z17, Z18
-	VADDPS.BCST data33<>(SB), Z18, Z18
+	VMULPS      Z19, Z1, Z1
+	VSUBPS.BCST data36<>(SB), Z18, Z18
+	VSUBPS      Z18, Z4, Z18
+	VADDPS.BCST data36<>(SB), Z18, Z18
 	VPSLLD      $23, Z18, Z18
-	VCMPPS.BCST $10, data34<>(SB), Z17, K2
-	VBROADCASTSS data37<>(SB), Z19
-	VMULPS      Z18, Z15, K2, Z19
-	VCMPPS.BCST $5, data35<>(SB), Z17, K2
-	VMOVDQU32.Z Z19, K2, Z15
-	VBLENDMPS   Z16, Z15, K1, Z16
+	VCMPPS.BCST $10, data37<>(SB), Z4, K2
+	VBROADCASTSS data40<>(SB), Z19
+	VMULPS      Z18, Z1, K2, Z19
+	VCMPPS.BCST $5, data38<>(SB), Z4, K2
+	VMOVDQU32.Z Z19, K2, Z1
+	VBLENDMPS   Z3, Z1, K1, Z3
 	JMP         block6
 
-yield16:
-	MOVQ        R10, 0(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $280
+	MOVQ        CX, 256(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
+	MOVQ        256(SP), CX
 	MOVQ        src_len+24(FP), SI
 	MOVQ        bias_len+40(FP), DI
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data0<>(SB), X1
-	VBROADCASTSS data22<>(SB), X2
-	VBROADCASTSS data36<>(SB), X13
-	VBROADCASTSS data23<>(SB), X12
-	VBROADCASTSS data14<>(SB), X11
-	VBROADCASTSS data15<>(SB), X10
+	VBROADCASTSS data15<>(SB), X1
+	VBROADCASTSS data25<>(SB), X2
+	VBROADCASTSS data39<>(SB), X13
+	VBROADCASTSS data26<>(SB), X12
+	VBROADCASTSS data16<>(SB), X11
+	VBROADCASTSS data17<>(SB), X10
 	VBROADCASTSS data7<>(SB), X8
-	VBROADCASTSS data16<>(SB), X9
-	VBROADCASTSS data17<>(SB), X7
-	VBROADCASTSS data18<>(SB), X6
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X5
-	VBROADCASTSS data3<>(SB), X0
-	VBROADCASTSS data4<>(SB), X4
-	MOVQ        bias_ptr+32(FP), R12
-	MOVQ        src_ptr+16(FP), R11
+	VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data19<>(SB), X7
+	VBROADCASTSS data20<>(SB), X6
+	VBROADCASTSS data21<>(SB), X3
+	VBROADCASTSS data3<>(SB), X5
+	VBROADCASTSS data1<>(SB), X0
+	VBROADCASTSS data0<>(SB), X4
+	MOVQ        bias_ptr+32(FP), R11
+	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R14
+	ADJSP       $-280
+	POPQ        BP
 	JMP         block10
 
-rare17:
+rare18:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data24<>(SB), X16
-	VFMADD213SS data33<>(SB), X17, X16
+	VBROADCASTSS data27<>(SB), X16
+	VFMADD213SS data36<>(SB), X17, X16
 	VMOVD       X16, R8
 	SHLL        $23, R8
 	VMOVD       R8, X18
 	VMULSS      X18, X15, X15
-	VSUBSS      data33<>(SB), X16, X16
+	VSUBSS      data36<>(SB), X16, X16
 	VSUBSS      X16, X17, X16
-	VADDSS      data33<>(SB), X16, X16
+	VADDSS      data36<>(SB), X16, X16
 	VMOVD       X16, R8
 	SHLL        $23, R8
 	VMOVD       R8, X16
-	VCMPSS      $10, data34<>(SB), X17, K1
-	VBROADCASTSS data37<>(SB), X18
+	VCMPSS      $10, data37<>(SB), X17, K1
+	VBROADCASTSS data40<>(SB), X18
 	VMULSS      X16, X15, K1, X18
-	VCMPSS      $5, data35<>(SB), X17, K1
+	VCMPSS      $5, data38<>(SB), X17, K1
 	VMOVDQU32.Z X18, K1, X16
 	JMP         block11
-
-done18:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
 
 done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
+	MOVQ        CX, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done20:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        CX, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        CX, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -1015,20 +1085,26 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/4, $0x3f800000
+DATA data0<>+0(SB)/4, $0x3d922279
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
-DATA data1<>+0(SB)/4, $0x4b400000
+DATA data1<>+0(SB)/4, $0xbfcc422a
 GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/4, $0x3fb8aa3b
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x3d9222793d922279
+DATA data2<>+8(SB)/8, $0x3d9222793d922279
+DATA data2<>+16(SB)/8, $0x3d9222793d922279
+DATA data2<>+24(SB)/8, $0x3d9222793d922279
+GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/4, $0xbfcc422a
+DATA data3<>+0(SB)/4, $0x3fb8aa3b
 GLOBL data3<>(SB), RODATA|NOPTR, $4
 
-DATA data4<>+0(SB)/4, $0x3d922279
-GLOBL data4<>(SB), RODATA|NOPTR, $4
+DATA data4<>+0(SB)/8, $0x4b4000004b400000
+DATA data4<>+8(SB)/8, $0x4b4000004b400000
+DATA data4<>+16(SB)/8, $0x4b4000004b400000
+DATA data4<>+24(SB)/8, $0x4b4000004b400000
+GLOBL data4<>(SB), RODATA|NOPTR, $32
 
 DATA data5<>+0(SB)/8, $0xbf317218bf317218
 DATA data5<>+8(SB)/8, $0xbf317218bf317218
@@ -1069,105 +1145,117 @@ DATA data11<>+16(SB)/8, $0x3efffffe3efffffe
 DATA data11<>+24(SB)/8, $0x3efffffe3efffffe
 GLOBL data11<>(SB), RODATA|NOPTR, $32
 
-DATA data12<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data12<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data12<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data12<>+24(SB)/8, $0x7fffffff7fffffff
+DATA data12<>+0(SB)/8, $0x3f8000003f800000
+DATA data12<>+8(SB)/8, $0x3f8000003f800000
+DATA data12<>+16(SB)/8, $0x3f8000003f800000
+DATA data12<>+24(SB)/8, $0x3f8000003f800000
 GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x42fc000042fc0000
-DATA data13<>+8(SB)/8, $0x42fc000042fc0000
-DATA data13<>+16(SB)/8, $0x42fc000042fc0000
-DATA data13<>+24(SB)/8, $0x42fc000042fc0000
+DATA data13<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data13<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data13<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data13<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/4, $0x3e2aaa49
-GLOBL data14<>(SB), RODATA|NOPTR, $4
+DATA data14<>+0(SB)/8, $0x42fc000042fc0000
+DATA data14<>+8(SB)/8, $0x42fc000042fc0000
+DATA data14<>+16(SB)/8, $0x42fc000042fc0000
+DATA data14<>+24(SB)/8, $0x42fc000042fc0000
+GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/4, $0x3d2aac55
+DATA data15<>+0(SB)/4, $0x3f800000
 GLOBL data15<>(SB), RODATA|NOPTR, $4
 
-DATA data16<>+0(SB)/4, $0x3c091cb6
+DATA data16<>+0(SB)/4, $0x3e2aaa49
 GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/4, $0x3102e308
+DATA data17<>+0(SB)/4, $0x3d2aac55
 GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/4, $0xbf317218
+DATA data18<>+0(SB)/4, $0x3c091cb6
 GLOBL data18<>(SB), RODATA|NOPTR, $4
 
-DATA data19<>+0(SB)/8, $0x3efffffe3efffffe
-DATA data19<>+8(SB)/8, $0x3efffffe3efffffe
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+DATA data19<>+0(SB)/4, $0x3102e308
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data20<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/4, $0xbf317218
+GLOBL data20<>(SB), RODATA|NOPTR, $4
 
-DATA data21<>+0(SB)/8, $0x42fc000042fc0000
-DATA data21<>+8(SB)/8, $0x42fc000042fc0000
-GLOBL data21<>(SB), RODATA|NOPTR, $16
+DATA data21<>+0(SB)/4, $0x4b400000
+GLOBL data21<>(SB), RODATA|NOPTR, $4
 
-DATA data22<>+0(SB)/4, $0x42fc0000
-GLOBL data22<>(SB), RODATA|NOPTR, $4
+DATA data22<>+0(SB)/8, $0x3efffffe3efffffe
+DATA data22<>+8(SB)/8, $0x3efffffe3efffffe
+GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/4, $0x3efffffe
-GLOBL data23<>(SB), RODATA|NOPTR, $4
+DATA data23<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data23<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/4, $0x3f000000
-GLOBL data24<>(SB), RODATA|NOPTR, $4
+DATA data24<>+0(SB)/8, $0x42fc000042fc0000
+DATA data24<>+8(SB)/8, $0x42fc000042fc0000
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data25<>+8(SB)/8, $0x4b40007f4b40007f
-DATA data25<>+16(SB)/8, $0x4b40007f4b40007f
-DATA data25<>+24(SB)/8, $0x4b40007f4b40007f
-GLOBL data25<>(SB), RODATA|NOPTR, $32
+DATA data25<>+0(SB)/4, $0x42fc0000
+GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/8, $0x433e8000433e8000
-DATA data26<>+8(SB)/8, $0x433e8000433e8000
-DATA data26<>+16(SB)/8, $0x433e8000433e8000
-DATA data26<>+24(SB)/8, $0x433e8000433e8000
-GLOBL data26<>(SB), RODATA|NOPTR, $32
+DATA data26<>+0(SB)/4, $0x3efffffe
+GLOBL data26<>(SB), RODATA|NOPTR, $4
 
-DATA data27<>+0(SB)/8, $0x7f8000007f800000
-DATA data27<>+8(SB)/8, $0x7f8000007f800000
-DATA data27<>+16(SB)/8, $0x7f8000007f800000
-DATA data27<>+24(SB)/8, $0x7f8000007f800000
-GLOBL data27<>(SB), RODATA|NOPTR, $32
+DATA data27<>+0(SB)/4, $0x3f000000
+GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data28<>+8(SB)/8, $0xc33e8000c33e8000
-DATA data28<>+16(SB)/8, $0xc33e8000c33e8000
-DATA data28<>+24(SB)/8, $0xc33e8000c33e8000
+DATA data28<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data28<>+8(SB)/8, $0x4b40007f4b40007f
+DATA data28<>+16(SB)/8, $0x4b40007f4b40007f
+DATA data28<>+24(SB)/8, $0x4b40007f4b40007f
 GLOBL data28<>(SB), RODATA|NOPTR, $32
 
-DATA data29<>+0(SB)/8, $0x4b40007f4b40007f
-DATA data29<>+8(SB)/8, $0x4b40007f4b40007f
-GLOBL data29<>(SB), RODATA|NOPTR, $16
+DATA data29<>+0(SB)/8, $0x433e8000433e8000
+DATA data29<>+8(SB)/8, $0x433e8000433e8000
+DATA data29<>+16(SB)/8, $0x433e8000433e8000
+DATA data29<>+24(SB)/8, $0x433e8000433e8000
+GLOBL data29<>(SB), RODATA|NOPTR, $32
 
-DATA data30<>+0(SB)/8, $0x433e8000433e8000
-DATA data30<>+8(SB)/8, $0x433e8000433e8000
-GLOBL data30<>(SB), RODATA|NOPTR, $16
+DATA data30<>+0(SB)/8, $0x7f8000007f800000
+DATA data30<>+8(SB)/8, $0x7f8000007f800000
+DATA data30<>+16(SB)/8, $0x7f8000007f800000
+DATA data30<>+24(SB)/8, $0x7f8000007f800000
+GLOBL data30<>(SB), RODATA|NOPTR, $32
 
-DATA data31<>+0(SB)/8, $0x7f8000007f800000
-DATA data31<>+8(SB)/8, $0x7f8000007f800000
-GLOBL data31<>(SB), RODATA|NOPTR, $16
+DATA data31<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data31<>+8(SB)/8, $0xc33e8000c33e8000
+DATA data31<>+16(SB)/8, $0xc33e8000c33e8000
+DATA data31<>+24(SB)/8, $0xc33e8000c33e8000
+GLOBL data31<>(SB), RODATA|NOPTR, $32
 
-DATA data32<>+0(SB)/8, $0xc33e8000c33e8000
-DATA data32<>+8(SB)/8, $0xc33e8000c33e8000
+DATA data32<>+0(SB)/8, $0x4b40007f4b40007f
+DATA data32<>+8(SB)/8, $0x4b40007f4b40007f
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/4, $0x4b40007f
-GLOBL data33<>(SB), RODATA|NOPTR, $4
+DATA data33<>+0(SB)/8, $0x433e8000433e8000
+DATA data33<>+8(SB)/8, $0x433e8000433e8000
+GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/4, $0x433e8000
-GLOBL data34<>(SB), RODATA|NOPTR, $4
+DATA data34<>+0(SB)/8, $0x7f8000007f800000
+DATA data34<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/4, $0xc33e8000
-GLOBL data35<>(SB), RODATA|NOPTR, $4
+DATA data35<>+0(SB)/8, $0xc33e8000c33e8000
+DATA data35<>+8(SB)/8, $0xc33e8000c33e8000
+GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/4, $0x7fffffff
+DATA data36<>+0(SB)/4, $0x4b40007f
 GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/4, $0x7f800000
+DATA data37<>+0(SB)/4, $0x433e8000
 GLOBL data37<>(SB), RODATA|NOPTR, $4
+
+DATA data38<>+0(SB)/4, $0xc33e8000
+GLOBL data38<>(SB), RODATA|NOPTR, $4
+
+DATA data39<>+0(SB)/4, $0x7fffffff
+GLOBL data39<>(SB), RODATA|NOPTR, $4
+
+DATA data40<>+0(SB)/4, $0x7f800000
+GLOBL data40<>(SB), RODATA|NOPTR, $4

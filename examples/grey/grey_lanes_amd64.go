@@ -15,20 +15,22 @@ import (
 //
 // fromRGBA gives each pixel its luma, by the weights of BT.601 in 256ths.
 func FromRGBA(grey []uint8, rgba []uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesFromRGBAAVX512(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
-		if fault != 0 {
-			lanesFromRGBAPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesFromRGBAAVX512(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
+			if fault != 0 {
+				lanesFromRGBAPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesFromRGBAAVX2(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
+			if fault != 0 {
+				lanesFromRGBAPanic(fault, got, limit)
+			}
+		default:
+			lanesFromRGBAGo(grey, rgba)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesFromRGBAAVX2(unsafe.Pointer(unsafe.SliceData(grey)), int64(len(grey)), unsafe.Pointer(unsafe.SliceData(rgba)), int64(len(rgba)))
-		if fault != 0 {
-			lanesFromRGBAPanic(fault, got, limit)
-		}
-	default:
-		lanesFromRGBAGo(grey, rgba)
-	}
+	}()
 }
 
 // lanesFromRGBAPanic raises the panic that the assembly of FromRGBA has ended in.

@@ -6,31 +6,32 @@
 #include "funcdata.h"
 
 // func lanesFromRGBAAVX2(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// grey.go:11: for i := range grey {
 	MOVQ        grey_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done15
 	// grey.go:11: for i := range grey {
 	MOVQ        rgba_len+24(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block12
 	// grey.go:11: for i := range grey {
 	CMPQ        SI, $2
-	JLS         block10
+	JLS         block12
 	// grey.go:11: for i := range grey {
 	MOVQ        rgba_ptr+16(FP), DI
 	MOVQ        rgba_ptr+16(FP), R8
 	SUBQ        R8, DI
+	XORL        R8, R8
 	TESTQ       DI, DI
-	JLT         block10
+	JLT         block12
 	// grey.go:11: for i := range grey {
 	MOVQ        SI, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $4
-	JLT         block10
+	JLT         block16
 	// grey.go:11: for i := range grey {
 	LEAQ        -3(SI), DI
 	SHRQ        $2, DI
@@ -57,790 +58,758 @@ TEXT ·lanesFromRGBAAVX2(SB), NOSPLIT, $32-56
 	XORL        R10, R10
 	CMPQ        DI, R9
 	SETLE       R10
-	ORL         R12, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block10
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $4
-	JCS         block9
+	ORL         R10, R12
+	TESTB       R12, R12
+	JEQ         block17
 	// grey.go:11: for i := range grey {
 	CMPQ        R8, $32
-	JCS         block5
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $64
-	JCS         block3
-	// grey.go:11: for i := range grey {
-	LEAQ        -64(R8), DI
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
-	VBROADCASTSS data0<>(SB), Y5
-	VBROADCASTSS data1<>(SB), Y4
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data3<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y2
-	VBROADCASTF128 data5<>(SB), Y0
-
-loop1:
-	// grey.go:11: for i := range grey {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
-	PCALIGN     $64
-
-loop2:
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R10)(R9*4), X6
-	VINSERTI128 $1, 32(R10)(R9*4), Y6, Y6
-	VMOVUPS     16(R10)(R9*4), X7
-	VINSERTI128 $1, 48(R10)(R9*4), Y7, Y7
-	VPSHUFB     Y0, Y6, Y6
-	VPSHUFB     Y0, Y7, Y7
-	VPUNPCKLQDQ Y7, Y6, Y8
-	VMOVUPS     64(R10)(R9*4), X9
-	VINSERTI128 $1, 96(R10)(R9*4), Y9, Y9
-	VMOVUPS     80(R10)(R9*4), X10
-	VINSERTI128 $1, 112(R10)(R9*4), Y10, Y10
-	VPSHUFB     Y0, Y9, Y9
-	VPSHUFB     Y0, Y10, Y10
-	VPUNPCKLQDQ Y10, Y9, Y11
-	VPAND       Y1, Y8, Y12
-	VPAND       Y1, Y11, Y13
-	VPMULLW     Y2, Y12, Y12
-	VPMULLW     Y2, Y13, Y13
-	VPSRLW      $8, Y8, Y8
-	VPSRLW      $8, Y11, Y11
-	VPMULLW     Y3, Y8, Y8
-	VPMULLW     Y3, Y11, Y11
-	VPADDW      Y8, Y12, Y8
-	VPADDW      Y11, Y13, Y11
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VPUNPCKHQDQ Y10, Y9, Y7
-	VPAND       Y1, Y6, Y6
-	VPAND       Y1, Y7, Y7
-	VPMULLW     Y4, Y6, Y6
-	VPMULLW     Y4, Y7, Y7
-	VPADDW      Y6, Y8, Y6
-	VPADDW      Y7, Y11, Y7
-	VPADDW      Y5, Y6, Y6
-	VPADDW      Y5, Y7, Y7
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     Y6, (R11)(R9*1)
-	VMOVUPS     128(R10)(R9*4), X6
-	VINSERTI128 $1, 160(R10)(R9*4), Y6, Y6
-	VMOVUPS     144(R10)(R9*4), X7
-	VINSERTI128 $1, 176(R10)(R9*4), Y7, Y7
-	VPSHUFB     Y0, Y6, Y6
-	VPSHUFB     Y0, Y7, Y7
-	VPUNPCKLQDQ Y7, Y6, Y8
-	VMOVUPS     192(R10)(R9*4), X9
-	VINSERTI128 $1, 224(R10)(R9*4), Y9, Y9
-	VMOVUPS     208(R10)(R9*4), X10
-	VINSERTI128 $1, 240(R10)(R9*4), Y10, Y10
-	VPSHUFB     Y0, Y9, Y9
-	VPSHUFB     Y0, Y10, Y10
-	VPUNPCKLQDQ Y10, Y9, Y11
-	VPAND       Y1, Y8, Y12
-	VPAND       Y1, Y11, Y13
-	VPMULLW     Y2, Y12, Y12
-	VPMULLW     Y2, Y13, Y13
-	VPSRLW      $8, Y8, Y8
-	VPSRLW      $8, Y11, Y11
-	VPMULLW     Y3, Y8, Y8
-	VPMULLW     Y3, Y11, Y11
-	VPADDW      Y8, Y12, Y8
-	VPADDW      Y11, Y13, Y11
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VPUNPCKHQDQ Y10, Y9, Y7
-	VPAND       Y1, Y6, Y6
-	VPAND       Y1, Y7, Y7
-	VPMULLW     Y4, Y6, Y6
-	VPMULLW     Y4, Y7, Y7
-	VPADDW      Y6, Y8, Y6
-	VPADDW      Y7, Y11, Y7
-	VPADDW      Y5, Y6, Y6
-	VPADDW      Y5, Y7, Y7
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     Y6, 32(R11)(R9*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
-	JLS         loop2
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, DI
-	JLS         rare14
-
-block3:
-	// grey.go:11: for i := range grey {
-	LEAQ        -31(R8), DI
-	TESTB       R12, R12
-	CMOVQNE     R8, DI
-	CMPQ        R9, DI
-	JCC         block5
-	// grey.go:11: for i := range grey {
-	LEAQ        -32(R8), R10
-	MOVQ        grey_ptr+0(FP), R13
-	MOVQ        rgba_ptr+16(FP), R11
-	VBROADCASTSS data0<>(SB), Y5
-	VBROADCASTSS data1<>(SB), Y4
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data3<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y2
-	VBROADCASTF128 data5<>(SB), Y0
-
-loop4:
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R11)(R9*4), X6
-	VINSERTI128 $1, 32(R11)(R9*4), Y6, Y6
-	VMOVUPS     16(R11)(R9*4), X7
-	VINSERTI128 $1, 48(R11)(R9*4), Y7, Y7
-	VPSHUFB     Y0, Y6, Y6
-	VPSHUFB     Y0, Y7, Y7
-	VPUNPCKLQDQ Y7, Y6, Y8
-	VMOVUPS     64(R11)(R9*4), X9
-	VINSERTI128 $1, 96(R11)(R9*4), Y9, Y9
-	VMOVUPS     80(R11)(R9*4), X10
-	VINSERTI128 $1, 112(R11)(R9*4), Y10, Y10
-	VPSHUFB     Y0, Y9, Y9
-	VPSHUFB     Y0, Y10, Y10
-	VPUNPCKLQDQ Y10, Y9, Y11
-	VPAND       Y1, Y8, Y12
-	VPAND       Y1, Y11, Y13
-	VPMULLW     Y2, Y12, Y12
-	VPMULLW     Y2, Y13, Y13
-	VPSRLW      $8, Y8, Y8
-	VPSRLW      $8, Y11, Y11
-	VPMULLW     Y3, Y8, Y8
-	VPMULLW     Y3, Y11, Y11
-	VPADDW      Y8, Y12, Y8
-	VPADDW      Y11, Y13, Y11
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VPUNPCKHQDQ Y10, Y9, Y7
-	VPAND       Y1, Y6, Y6
-	VPAND       Y1, Y7, Y7
-	VPMULLW     Y4, Y6, Y6
-	VPMULLW     Y4, Y7, Y7
-	VPADDW      Y6, Y8, Y6
-	VPADDW      Y7, Y11, Y7
-	VPADDW      Y5, Y6, Y6
-	VPADDW      Y5, Y7, Y7
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     Y6, (R13)(R9*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $32, R9
-	CMPQ        R9, DI
-	JCS         loop4
-
-block5:
-	// grey.go:11: for i := range grey {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $8
 	JCS         block7
 	// grey.go:11: for i := range grey {
-	LEAQ        -8(R8), DI
-	LEAQ        -7(R8), R10
-	TESTB       R12, R12
-	CMOVQNE     R8, R10
-	MOVQ        grey_ptr+0(FP), R13
-	MOVQ        rgba_ptr+16(FP), R11
-	VBROADCASTSS data0<>(SB), X5
-	VBROADCASTSS data1<>(SB), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X3
-	VBROADCASTSS data4<>(SB), X2
-	VMOVUPS     data6<>(SB), X6
-	VMOVUPS     data5<>(SB), X0
-
-loop6:
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
+	LEAQ        -32(R8), DI
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVUPS     (R11)(R9*4), X7
-	VMOVUPS     16(R11)(R9*4), X8
-	VPSHUFB     X0, X7, X7
-	VPSHUFB     X0, X8, X8
-	VPUNPCKLQDQ X8, X7, X9
-	VPAND       X1, X9, X10
-	VPMULLW     X2, X10, X10
-	VPSRLW      $8, X9, X9
-	VPMULLW     X3, X9, X9
-	VPADDW      X9, X10, X9
-	VPUNPCKHQDQ X8, X7, X7
-	VPAND       X1, X7, X7
-	VPMULLW     X4, X7, X7
-	VPADDW      X7, X9, X7
-	VPADDW      X5, X7, X7
-	VPSRLW      $8, X7, X7
-	VPSHUFB     X6, X7, X7
-	VMOVSD      X7, (R13)(R9*1)
+	MOVQ        rgba_ptr+16(FP), R9
+	VMOVUPS     -128(R9)(R8*4), X0
+	VINSERTI128 $1, -96(R9)(R8*4), Y0, Y0
+	VMOVUPS     -112(R9)(R8*4), X1
+	VINSERTI128 $1, -80(R9)(R8*4), Y1, Y1
+	VBROADCASTF128 data0<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPSHUFB     Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y0, Y3
+	VMOVUPS     -64(R9)(R8*4), X4
+	VINSERTI128 $1, -32(R9)(R8*4), Y4, Y4
+	VMOVUPS     -48(R9)(R8*4), X5
+	VINSERTI128 $1, -16(R9)(R8*4), Y5, Y5
+	VPSHUFB     Y2, Y4, Y4
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y4, Y6
+	VBROADCASTSS data1<>(SB), Y7
+	VPAND       Y7, Y3, Y8
+	VPAND       Y7, Y6, Y9
+	VBROADCASTSS data2<>(SB), Y10
+	VPMULLW     Y10, Y8, Y8
+	VPMULLW     Y10, Y9, Y9
+	VPSRLW      $8, Y3, Y3
+	VPSRLW      $8, Y6, Y6
+	VBROADCASTSS data3<>(SB), Y11
+	VPMULLW     Y11, Y3, Y3
+	VPMULLW     Y11, Y6, Y6
+	VPADDW      Y3, Y8, Y3
+	VPADDW      Y6, Y9, Y6
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPUNPCKHQDQ Y5, Y4, Y1
+	VPAND       Y7, Y0, Y0
+	VPAND       Y7, Y1, Y1
+	VBROADCASTSS data4<>(SB), Y4
+	VPMULLW     Y4, Y0, Y0
+	VPMULLW     Y4, Y1, Y1
+	VPADDW      Y0, Y3, Y0
+	VPADDW      Y1, Y6, Y1
+	VBROADCASTSS data5<>(SB), Y3
+	VPADDW      Y3, Y0, Y0
+	VPADDW      Y3, Y1, Y1
+	VPSRLW      $8, Y0, Y0
+	VPSRLW      $8, Y1, Y1
+	VPACKUSWB   Y1, Y0, Y0
 	// grey.go:11: for i := range grey {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop6
+	XORL        R10, R10
+	CMPQ        R8, $0x41
+	JCS         block4
+	// grey.go:11: for i := range grey {
+	CMPQ        R8, $0x400
+	JCC         rare18
+
+block1:
+	// grey.go:11: for i := range grey {
+	LEAQ        -64(R8), R11
+	MOVQ        grey_ptr+0(FP), R12
+
+loop2:
+	// grey.go:11: for i := range grey {
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	PCALIGN     $64
+
+loop3:
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS     (R9)(R10*4), X1
+	VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1
+	VMOVUPS     16(R9)(R10*4), X5
+	VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y1, Y6
+	VMOVUPS     64(R9)(R10*4), X8
+	VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8
+	VMOVUPS     80(R9)(R10*4), X9
+	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9
+	VPSHUFB     Y2, Y8, Y8
+	VPSHUFB     Y2, Y9, Y9
+	VPUNPCKLQDQ Y9, Y8, Y12
+	VPAND       Y7, Y6, Y13
+	VPAND       Y7, Y12, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y12, Y12
+	VPMULLW     Y11, Y6, Y6
+	VPMULLW     Y11, Y12, Y12
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y12, Y14, Y12
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VPUNPCKHQDQ Y9, Y8, Y5
+	VPAND       Y7, Y1, Y1
+	VPAND       Y7, Y5, Y5
+	VPMULLW     Y4, Y1, Y1
+	VPMULLW     Y4, Y5, Y5
+	VPADDW      Y1, Y6, Y1
+	VPADDW      Y5, Y12, Y5
+	VPADDW      Y3, Y1, Y1
+	VPADDW      Y3, Y5, Y5
+	VPSRLW      $8, Y1, Y1
+	VPSRLW      $8, Y5, Y5
+	VPACKUSWB   Y5, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*1)
+	VMOVUPS     128(R9)(R10*4), X1
+	VINSERTI128 $1, 160(R9)(R10*4), Y1, Y1
+	VMOVUPS     144(R9)(R10*4), X5
+	VINSERTI128 $1, 176(R9)(R10*4), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y1, Y6
+	VMOVUPS     192(R9)(R10*4), X8
+	VINSERTI128 $1, 224(R9)(R10*4), Y8, Y8
+	VMOVUPS     208(R9)(R10*4), X9
+	VINSERTI128 $1, 240(R9)(R10*4), Y9, Y9
+	VPSHUFB     Y2, Y8, Y8
+	VPSHUFB     Y2, Y9, Y9
+	VPUNPCKLQDQ Y9, Y8, Y12
+	VPAND       Y7, Y6, Y13
+	VPAND       Y7, Y12, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y12, Y12
+	VPMULLW     Y11, Y6, Y6
+	VPMULLW     Y11, Y12, Y12
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y12, Y14, Y12
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VPUNPCKHQDQ Y9, Y8, Y5
+	VPAND       Y7, Y1, Y1
+	VPAND       Y7, Y5, Y5
+	VPMULLW     Y4, Y1, Y1
+	VPMULLW     Y4, Y5, Y5
+	VPADDW      Y1, Y6, Y1
+	VPADDW      Y5, Y12, Y5
+	VPADDW      Y3, Y1, Y1
+	VPADDW      Y3, Y5, Y5
+	VPSRLW      $8, Y1, Y1
+	VPSRLW      $8, Y5, Y5
+	VPACKUSWB   Y5, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, 32(R12)(R10*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $64, R10
+	CMPQ        R10, R13
+	JCS         loop3
+	// grey.go:11: for i := range grey {
+	CMPQ        R10, R11
+	JCS         rare24
+
+block4:
+	// grey.go:11: for i := range grey {
+	MOVQ        R8, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $33
+	JCS         block6
+	MOVQ        grey_ptr+0(FP), R12
+
+loop5:
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS     (R9)(R10*4), X1
+	VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1
+	VMOVUPS     16(R9)(R10*4), X5
+	VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y1, Y6
+	VMOVUPS     64(R9)(R10*4), X8
+	VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8
+	VMOVUPS     80(R9)(R10*4), X9
+	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9
+	VPSHUFB     Y2, Y8, Y8
+	VPSHUFB     Y2, Y9, Y9
+	VPUNPCKLQDQ Y9, Y8, Y12
+	VPAND       Y7, Y6, Y13
+	VPAND       Y7, Y12, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y12, Y12
+	VPMULLW     Y11, Y6, Y6
+	VPMULLW     Y11, Y12, Y12
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y12, Y14, Y12
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VPUNPCKHQDQ Y9, Y8, Y5
+	VPAND       Y7, Y1, Y1
+	VPAND       Y7, Y5, Y5
+	VPMULLW     Y4, Y1, Y1
+	VPMULLW     Y4, Y5, Y5
+	VPADDW      Y1, Y6, Y1
+	VPADDW      Y5, Y12, Y5
+	VPADDW      Y3, Y1, Y1
+	VPADDW      Y3, Y5, Y5
+	VPSRLW      $8, Y1, Y1
+	VPSRLW      $8, Y5, Y5
+	VPACKUSWB   Y5, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $32, R10
+	CMPQ        R10, DI
+	JCS         loop5
+
+block6:
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPERMQ      $0xd8, Y0, Y0
+	MOVQ        grey_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(R8*1)
+	JMP         block11
 
 block7:
-	// grey.go:11: for i := range grey {
-	MOVQ        R8, DI
-	SUBQ        R9, DI
-	CMPQ        DI, $4
-	JCS         block9
-	// grey.go:11: for i := range grey {
-	LEAQ        -4(R8), DI
-	LEAQ        -3(R8), R10
-	TESTB       R12, R12
-	CMOVQNE     R8, R10
-	MOVQ        grey_ptr+0(FP), R13
-	MOVQ        rgba_ptr+16(FP), R11
-	VMOVUPS     data7<>(SB), X7
-	VBROADCASTSS data0<>(SB), X6
-	VBROADCASTSS data1<>(SB), X5
-	VBROADCASTSS data2<>(SB), X1
-	VMOVUPS     data8<>(SB), X4
-	VBROADCASTSS data3<>(SB), X3
-	VBROADCASTSS data4<>(SB), X2
-	VMOVUPS     data9<>(SB), X0
-
-loop8:
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, DI
-	CMOVQCC     DI, R9
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R11)(R9*4), X8
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPSHUFB     X0, X8, X9
-	VPAND       X1, X9, X10
-	VPMULLW     X2, X10, X10
-	VPSRLW      $8, X9, X9
-	VPMULLW     X3, X9, X9
-	VPADDW      X9, X10, X9
-	VPSHUFB     X4, X8, X8
-	VPAND       X1, X8, X8
-	VPMULLW     X5, X8, X8
-	VPADDW      X8, X9, X8
-	VPADDW      X6, X8, X8
-	VPSRLW      $8, X8, X8
-	VPSHUFB     X7, X8, X8
-	VMOVSS      X8, (R13)(R9*1)
+	CMPQ        R8, $16
+	JCS         block8
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	MOVQ        rgba_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
+	VINSERTI128 $1, 32(R9), Y0, Y0
+	VMOVUPS     16(R9), X1
+	VINSERTI128 $1, 48(R9), Y1, Y1
+	VBROADCASTF128 data0<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPSHUFB     Y2, Y1, Y1
+	VPUNPCKLQDQ Y1, Y0, Y3
+	VBROADCASTSS data1<>(SB), Y7
+	VPAND       Y7, Y3, Y4
+	VBROADCASTSS data2<>(SB), Y10
+	VPMULLW     Y10, Y4, Y4
+	VPSRLW      $8, Y3, Y3
+	VBROADCASTSS data3<>(SB), Y11
+	VPMULLW     Y11, Y3, Y3
+	VPADDW      Y3, Y4, Y3
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPAND       Y7, Y0, Y0
+	VBROADCASTSS data4<>(SB), Y4
+	VPMULLW     Y4, Y0, Y0
+	VPADDW      Y0, Y3, Y0
+	VBROADCASTSS data5<>(SB), Y3
+	VPADDW      Y3, Y0, Y0
+	VPSRLW      $8, Y0, Y0
+	VMOVUPS     -64(R9)(R8*4), X1
+	VINSERTI128 $1, -32(R9)(R8*4), Y1, Y1
+	VMOVUPS     -48(R9)(R8*4), X5
+	VINSERTI128 $1, -16(R9)(R8*4), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y2
+	VPUNPCKLQDQ Y2, Y1, Y5
+	VPAND       Y7, Y5, Y6
+	VPMULLW     Y10, Y6, Y6
+	VPSRLW      $8, Y5, Y5
+	VPMULLW     Y11, Y5, Y5
+	VPADDW      Y5, Y6, Y5
+	VPUNPCKHQDQ Y2, Y1, Y1
+	VPAND       Y7, Y1, Y1
+	VPMULLW     Y4, Y1, Y1
+	VPADDW      Y1, Y5, Y1
+	VPADDW      Y3, Y1, Y1
+	VPSRLW      $8, Y1, Y1
+	VBROADCASTF128 data6<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	MOVQ        grey_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VPSHUFB     Y2, Y1, Y0
+	VPERMQ      $8, Y0, Y0
+	VMOVUPS     X0, -16(R12)(R8*1)
+	JMP         block11
+
+block8:
 	// grey.go:11: for i := range grey {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop8
+	CMPQ        R8, $8
+	JCS         block9
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	MOVQ        rgba_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
+	VMOVUPS     16(R9), X1
+	VMOVUPS     data0<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VPSHUFB     X2, X1, X1
+	VPUNPCKLQDQ X1, X0, X3
+	VBROADCASTSS data1<>(SB), X4
+	VPAND       X4, X3, X5
+	VBROADCASTSS data2<>(SB), X6
+	VPMULLW     X6, X5, X5
+	VPSRLW      $8, X3, X3
+	VBROADCASTSS data3<>(SB), X7
+	VPMULLW     X7, X3, X3
+	VPADDW      X3, X5, X3
+	VPUNPCKHQDQ X1, X0, X0
+	VPAND       X4, X0, X0
+	VBROADCASTSS data4<>(SB), X1
+	VPMULLW     X1, X0, X0
+	VPADDW      X0, X3, X0
+	VBROADCASTSS data5<>(SB), X3
+	VPADDW      X3, X0, X0
+	VPSRLW      $8, X0, X0
+	VMOVUPS     -32(R9)(R8*4), X5
+	VMOVUPS     -16(R9)(R8*4), X8
+	VPSHUFB     X2, X5, X5
+	VPSHUFB     X2, X8, X2
+	VPUNPCKLQDQ X2, X5, X8
+	VPAND       X4, X8, X9
+	VPMULLW     X6, X9, X6
+	VPSRLW      $8, X8, X8
+	VPMULLW     X7, X8, X7
+	VPADDW      X7, X6, X6
+	VPUNPCKHQDQ X2, X5, X2
+	VPAND       X4, X2, X2
+	VPMULLW     X1, X2, X1
+	VPADDW      X1, X6, X1
+	VPADDW      X3, X1, X1
+	VPSRLW      $8, X1, X1
+	VMOVUPS     data6<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        grey_ptr+0(FP), R12
+	VMOVSD      X0, (R12)
+	VPSHUFB     X2, X1, X0
+	VMOVSD      X0, -8(R12)(R8*1)
+	JMP         block11
 
 block9:
 	// grey.go:11: for i := range grey {
-	CMPQ        R9, BX
-	JEQ         done13
+	CMPQ        R8, $4
+	JCS         block10
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ        rgba_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS     data7<>(SB), X1
+	VPSHUFB     X1, X0, X2
+	VBROADCASTSS data1<>(SB), X4
+	VPAND       X4, X2, X3
+	VBROADCASTSS data2<>(SB), X6
+	VPMULLW     X6, X3, X3
+	VPSRLW      $8, X2, X2
+	VBROADCASTSS data3<>(SB), X7
+	VPMULLW     X7, X2, X2
+	VPADDW      X2, X3, X2
+	VMOVUPS     data8<>(SB), X3
+	VPSHUFB     X3, X0, X0
+	VPAND       X4, X0, X0
+	VBROADCASTSS data4<>(SB), X5
+	VPMULLW     X5, X0, X0
+	VPADDW      X0, X2, X0
+	VBROADCASTSS data5<>(SB), X2
+	VPADDW      X2, X0, X0
+	VPSRLW      $8, X0, X0
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS     -16(R9)(R8*4), X8
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPSHUFB     X1, X8, X1
+	VPAND       X4, X1, X9
+	VPMULLW     X6, X9, X6
+	VPSRLW      $8, X1, X1
+	VPMULLW     X7, X1, X1
+	VPADDW      X1, X6, X1
+	VPSHUFB     X3, X8, X3
+	VPAND       X4, X3, X3
+	VPMULLW     X5, X3, X3
+	VPADDW      X3, X1, X1
+	VPADDW      X2, X1, X1
+	VPSRLW      $8, X1, X1
+	VMOVUPS     data9<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        grey_ptr+0(FP), R12
+	VMOVSS      X0, (R12)
+	VPSHUFB     X2, X1, X0
+	VMOVSS      X0, -4(R12)(R8*1)
+	JMP         block11
 
 block10:
-	MOVQ        grey_ptr+0(FP), DI
-	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+	XORL        R8, R8
 
-loop11:
+block11:
 	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R13)
-	JLS         yield15
+	CMPQ        R8, BX
+	JEQ         done15
 
 block12:
+	MOVQ        grey_ptr+0(FP), R12
+	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+
+loop13:
+	// grey.go:11: for i := range grey {
+	CMPQ        SP, 16(R13)
+	JLS         yield25
+
+block14:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        R9, R8
-	SHLQ        $2, R8
-	CMPQ        R8, SI
-	JCC         done19
+	MOVQ        R8, DI
+	SHLQ        $2, DI
+	CMPQ        DI, SI
+	JCC         done29
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     (R11)(R9*4), R10
-	LEAQ        1(R8), R12
-	CMPQ        R12, SI
-	JCC         done18
+	MOVBLZX     (R9)(R8*4), R10
+	LEAQ        1(DI), R11
+	CMPQ        R11, SI
+	JCC         done28
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R11)(R9*4), R12
-	ADDQ        $2, R8
-	CMPQ        R8, SI
-	JCC         done17
+	MOVBLZX     1(R9)(R8*4), R11
+	ADDQ        $2, DI
+	CMPQ        DI, SI
+	JCC         done27
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     2(R11)(R9*4), R8
+	MOVBLZX     2(R9)(R8*4), DI
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	IMUL3L      $0x4d, R10, R10
-	IMUL3L      $0x96, R12, R12
-	ADDL        R12, R10
-	IMUL3L      $29, R8, R8
-	LEAL        128(R10)(R8*1), R8
-	MOVWLZX     R8, R8
-	SHRL        $8, R8
-	CMPQ        R9, BX
-	JCC         done16
+	IMUL3L      $0x96, R11, R11
+	ADDL        R11, R10
+	IMUL3L      $29, DI, DI
+	LEAL        128(R10)(DI*1), DI
+	MOVWLZX     DI, DI
+	SHRL        $8, DI
+	CMPQ        R8, BX
+	JCC         done26
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        R8, (DI)(R9*1)
+	MOVB        DI, (R12)(R8*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop13
 
-done13:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+block16:
+	XORL        R8, R8
+	JMP         block12
+
+block17:
+	XORL        R8, R8
+	JMP         block12
+
+rare18:
+	// grey.go:11: for i := range grey {
+	MOVQ        grey_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	TESTQ       R10, R10
+	JEQ         rare19
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS     (R9), X1
+	VINSERTI128 $1, 32(R9), Y1, Y1
+	VMOVUPS     16(R9), X5
+	VINSERTI128 $1, 48(R9), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y1, Y6
+	VMOVUPS     64(R9), X8
+	VINSERTI128 $1, 96(R9), Y8, Y8
+	VMOVUPS     80(R9), X9
+	VINSERTI128 $1, 112(R9), Y9, Y9
+	VPSHUFB     Y2, Y8, Y8
+	VPSHUFB     Y2, Y9, Y9
+	VPUNPCKLQDQ Y9, Y8, Y12
+	VPAND       Y7, Y6, Y13
+	VPAND       Y7, Y12, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y12, Y12
+	VPMULLW     Y11, Y6, Y6
+	VPMULLW     Y11, Y12, Y12
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y12, Y14, Y12
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VPUNPCKHQDQ Y9, Y8, Y5
+	VPAND       Y7, Y1, Y1
+	VPAND       Y7, Y5, Y5
+	VPMULLW     Y4, Y1, Y1
+	VPMULLW     Y4, Y5, Y5
+	VPADDW      Y1, Y6, Y1
+	VPADDW      Y5, Y12, Y5
+	VPADDW      Y3, Y1, Y1
+	VPADDW      Y3, Y5, Y5
+	VPSRLW      $8, Y1, Y1
+	VPSRLW      $8, Y5, Y5
+	VPACKUSWB   Y5, Y1, Y1
+	VMOVUPS     (R9)(R10*4), X5
+	VINSERTI128 $1, 32(R9)(R10*4), Y5, Y5
+	VMOVUPS     16(R9)(R10*4), X6
+	VINSERTI128 $1, 48(R9)(R10*4), Y6, Y6
+	VPSHUFB     Y2, Y5, Y5
+	VPSHUFB     Y2, Y6, Y6
+	VPUNPCKLQDQ Y6, Y5, Y8
+	VMOVUPS     64(R9)(R10*4), X9
+	VINSERTI128 $1, 96(R9)(R10*4), Y9, Y9
+	VMOVUPS     80(R9)(R10*4), X12
+	VINSERTI128 $1, 112(R9)(R10*4), Y12, Y12
+	VPSHUFB     Y2, Y9, Y9
+	VPSHUFB     Y2, Y12, Y12
+	VPUNPCKLQDQ Y12, Y9, Y13
+	VPAND       Y7, Y8, Y14
+	VPAND       Y7, Y13, Y15
+	VPMULLW     Y10, Y14, Y14
+	VPMULLW     Y10, Y15, Y15
+	VPSRLW      $8, Y8, Y8
+	VPSRLW      $8, Y13, Y13
+	VPMULLW     Y11, Y8, Y8
+	VPMULLW     Y11, Y13, Y13
+	VPADDW      Y8, Y14, Y8
+	VPADDW      Y13, Y15, Y13
+	VPUNPCKHQDQ Y6, Y5, Y5
+	VPUNPCKHQDQ Y12, Y9, Y6
+	VPAND       Y7, Y5, Y5
+	VPAND       Y7, Y6, Y6
+	VPMULLW     Y4, Y5, Y5
+	VPMULLW     Y4, Y6, Y6
+	VPADDW      Y5, Y8, Y5
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y3, Y5, Y5
+	VPADDW      Y3, Y6, Y6
+	VPSRLW      $8, Y5, Y5
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y5, Y5
+	VPERMQ      $0xd8, Y1, Y1
+	MOVQ        grey_ptr+0(FP), R11
+	VMOVUPS     Y1, (R11)
+	VPERMQ      $0xd8, Y5, Y1
+	VMOVUPS     Y1, (R11)(R10*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $32, R10
+	JMP         rare20
+
+rare19:
+	XORL        R10, R10
+
+rare20:
+	// grey.go:11: for i := range grey {
+	CMPQ        R8, $0x4ccccc
+	JCS         block1
+	// grey.go:11: for i := range grey {
+	MOVQ        grey_ptr+0(FP), R11
+	LEAQ        (R11)(R10*1), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// grey.go:11: for i := range grey {
+	LEAQ        -192(R8), R12
+	MOVQ        (TLS), R13
+
+loop21:
+	// grey.go:11: for i := range grey {
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+
+loop22:
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS     (R9)(R10*4), X1
+	VINSERTI128 $1, 32(R9)(R10*4), Y1, Y1
+	VMOVUPS     16(R9)(R10*4), X5
+	VINSERTI128 $1, 48(R9)(R10*4), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y1, Y6
+	VMOVUPS     64(R9)(R10*4), X8
+	VINSERTI128 $1, 96(R9)(R10*4), Y8, Y8
+	VMOVUPS     80(R9)(R10*4), X9
+	VINSERTI128 $1, 112(R9)(R10*4), Y9, Y9
+	VPSHUFB     Y2, Y8, Y8
+	VPSHUFB     Y2, Y9, Y9
+	VPUNPCKLQDQ Y9, Y8, Y12
+	VPAND       Y7, Y6, Y13
+	VPAND       Y7, Y12, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y12, Y12
+	VPMULLW     Y11, Y6, Y6
+	VPMULLW     Y11, Y12, Y12
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y12, Y14, Y12
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VPUNPCKHQDQ Y9, Y8, Y5
+	VPAND       Y7, Y1, Y1
+	VPAND       Y7, Y5, Y5
+	VPMULLW     Y4, Y1, Y1
+	VPMULLW     Y4, Y5, Y5
+	VPADDW      Y1, Y6, Y1
+	VPADDW      Y5, Y12, Y5
+	VPADDW      Y3, Y1, Y1
+	VPADDW      Y3, Y5, Y5
+	VPSRLW      $8, Y1, Y1
+	VPSRLW      $8, Y5, Y5
+	VPACKUSWB   Y5, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVNTPS    Y1, (R11)(R10*1)
+	VMOVUPS     128(R9)(R10*4), X1
+	VINSERTI128 $1, 160(R9)(R10*4), Y1, Y1
+	VMOVUPS     144(R9)(R10*4), X5
+	VINSERTI128 $1, 176(R9)(R10*4), Y5, Y5
+	VPSHUFB     Y2, Y1, Y1
+	VPSHUFB     Y2, Y5, Y5
+	VPUNPCKLQDQ Y5, Y1, Y6
+	VMOVUPS     192(R9)(R10*4), X8
+	VINSERTI128 $1, 224(R9)(R10*4), Y8, Y8
+	VMOVUPS     208(R9)(R10*4), X9
+	VINSERTI128 $1, 240(R9)(R10*4), Y9, Y9
+	VPSHUFB     Y2, Y8, Y8
+	VPSHUFB     Y2, Y9, Y9
+	VPUNPCKLQDQ Y9, Y8, Y12
+	VPAND       Y7, Y6, Y13
+	VPAND       Y7, Y12, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y12, Y12
+	VPMULLW     Y11, Y6, Y6
+	VPMULLW     Y11, Y12, Y12
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y12, Y14, Y12
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VPUNPCKHQDQ Y9, Y8, Y5
+	VPAND       Y7, Y1, Y1
+	VPAND       Y7, Y5, Y5
+	VPMULLW     Y4, Y1, Y1
+	VPMULLW     Y4, Y5, Y5
+	VPADDW      Y1, Y6, Y1
+	VPADDW      Y5, Y12, Y5
+	VPADDW      Y3, Y1, Y1
+	VPADDW      Y3, Y5, Y5
+	VPSRLW      $8, Y1, Y1
+	VPSRLW      $8, Y5, Y5
+	VPACKUSWB   Y5, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVNTPS    Y1, 32(R11)(R10*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $64, R10
+	CMPQ        R10, R14
+	JLS         loop22
+	// grey.go:11: for i := range grey {
+	CMPQ        R10, R12
+	JHI         rare23
+	// grey.go:11: for i := range grey {
+	CMPQ        SP, 16(R13)
+	JHI         loop21
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        DI, 40(SP)
+	MOVQ        R8, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        rgba_len+24(FP), SI
+	MOVQ        grey_len+8(FP), BX
+	MOVQ        grey_ptr+0(FP), R11
+	MOVQ        rgba_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTSS data5<>(SB), Y3
+	VBROADCASTSS data4<>(SB), Y4
+	VBROADCASTSS data1<>(SB), Y7
+	VBROADCASTSS data3<>(SB), Y11
+	VBROADCASTSS data2<>(SB), Y10
+	VBROADCASTF128 data0<>(SB), Y2
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), DI
+	MOVQ        32(SP), R8
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop21
+
+rare23:
+	// grey.go:11: for i := range grey {
+	SFENCE
+	JMP         block1
+
+rare24:
 	// grey.go:11: for i := range grey {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        R8, 8(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        DI, 40(SP)
+	MOVQ        R8, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
+	MOVQ        grey_ptr+0(FP), R12
+	MOVQ        rgba_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTSS data0<>(SB), Y5
-	VBROADCASTSS data1<>(SB), Y4
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data3<>(SB), Y3
-	VBROADCASTSS data4<>(SB), Y2
-	VBROADCASTF128 data5<>(SB), Y0
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), DI
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), R8
-	JMP         loop1
+	VBROADCASTSS data5<>(SB), Y3
+	VBROADCASTSS data4<>(SB), Y4
+	VBROADCASTSS data1<>(SB), Y7
+	VBROADCASTSS data3<>(SB), Y11
+	VBROADCASTSS data2<>(SB), Y10
+	VBROADCASTF128 data0<>(SB), Y2
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), DI
+	MOVQ        32(SP), R8
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
 
-yield15:
-	MOVQ        R9, 0(SP)
+yield25:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R8, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        32(SP), R8
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), DI
-	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        grey_ptr+0(FP), R12
+	MOVQ        rgba_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	JMP         block12
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block14
 
-done16:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesFromRGBAAVX512(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT, $24-56
-	NO_LOCAL_POINTERS
-	// grey.go:11: for i := range grey {
-	MOVQ        grey_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// grey.go:11: for i := range grey {
-	MOVQ        rgba_len+24(FP), SI
-	XORL        R9, R9
-	TESTQ       SI, SI
-	JLS         block6
-	// grey.go:11: for i := range grey {
-	CMPQ        SI, $2
-	JLS         block6
-	// grey.go:11: for i := range grey {
-	MOVQ        rgba_ptr+16(FP), DI
-	MOVQ        rgba_ptr+16(FP), R8
-	SUBQ        R8, DI
-	TESTQ       DI, DI
-	JLT         block6
-	// grey.go:11: for i := range grey {
-	MOVQ        SI, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
-	JLT         block6
-	// grey.go:11: for i := range grey {
-	LEAQ        -3(SI), DI
-	SHRQ        $2, DI
-	ADDQ        $1, DI
-	SHRQ        $2, R8
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	CMPQ        DI, R8
-	CMOVQCS     DI, R8
-	MOVQ        grey_ptr+0(FP), DI
-	LEAQ        -1(R8), R9
-	LEAQ        1(DI)(R9*1), R10
-	MOVQ        rgba_ptr+16(FP), R11
-	LEAQ        3(R11)(R9*4), R9
-	XORL        R12, R12
-	CMPQ        R10, R11
-	SETLE       R12
-	XORL        R10, R10
-	CMPQ        R9, DI
-	SETLE       R10
-	ORL         R10, R12
-	ADDQ        $1, DI
-	LEAQ        4(R11), R9
-	XORL        R10, R10
-	CMPQ        DI, R9
-	SETLE       R10
-	ORL         R10, R12
-	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block6
-	// grey.go:11: for i := range grey {
-	TESTQ       R8, R8
-	JLS         block5
-	// grey.go:11: for i := range grey {
-	CMPQ        R8, $0x80
-	JCS         block3
-	// grey.go:11: for i := range grey {
-	LEAQ        -128(R8), DI
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
-	VMOVUPS     data10<>(SB), Z3
-	VBROADCASTSS data0<>(SB), Z7
-	VBROADCASTSS data1<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z2
-	VMOVUPS     data11<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z5
-	VMOVUPS     data12<>(SB), Z0
-	VBROADCASTSS data4<>(SB), Z4
-
-loop1:
-	// grey.go:11: for i := range grey {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
-	PCALIGN     $64
-
-loop2:
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     (R10)(R9*4), Z8
-	VMOVUPS     64(R10)(R9*4), Z9
-	VMOVUPS     128(R10)(R9*4), Z10
-	VMOVUPS     192(R10)(R9*4), Z11
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVAPS     Z8, Z12
-	VPERMT2B    Z9, Z0, Z12
-	VMOVAPS     Z10, Z13
-	VPERMT2B    Z11, Z0, Z13
-	VPANDD      Z2, Z12, Z14
-	VPANDD      Z2, Z13, Z15
-	VPMULLW     Z4, Z14, Z14
-	VPMULLW     Z4, Z15, Z15
-	VPSRLW      $8, Z12, Z12
-	VPSRLW      $8, Z13, Z13
-	VPMULLW     Z5, Z12, Z12
-	VPMULLW     Z5, Z13, Z13
-	VPADDW      Z12, Z14, Z12
-	VPADDW      Z13, Z15, Z13
-	VPERMT2B    Z9, Z1, Z8
-	VPERMT2B    Z11, Z1, Z10
-	VPANDD      Z2, Z8, Z8
-	VPANDD      Z2, Z10, Z9
-	VPMULLW     Z6, Z8, Z8
-	VPMULLW     Z6, Z9, Z9
-	VPADDW      Z8, Z12, Z8
-	VPADDW      Z9, Z13, Z9
-	VPADDW      Z7, Z8, Z8
-	VPADDW      Z7, Z9, Z9
-	VPSRLW      $8, Z8, Z8
-	VPSRLW      $8, Z9, Z9
-	VPACKUSWB   Z9, Z8, Z8
-	VPERMD      Z8, Z3, Z8
-	VMOVUPS     Z8, (R11)(R9*1)
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	VMOVUPS     256(R10)(R9*4), Z8
-	VMOVUPS     320(R10)(R9*4), Z9
-	VMOVUPS     384(R10)(R9*4), Z10
-	VMOVUPS     448(R10)(R9*4), Z11
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VMOVAPS     Z8, Z12
-	VPERMT2B    Z9, Z0, Z12
-	VMOVAPS     Z10, Z13
-	VPERMT2B    Z11, Z0, Z13
-	VPANDD      Z2, Z12, Z14
-	VPANDD      Z2, Z13, Z15
-	VPMULLW     Z4, Z14, Z14
-	VPMULLW     Z4, Z15, Z15
-	VPSRLW      $8, Z12, Z12
-	VPSRLW      $8, Z13, Z13
-	VPMULLW     Z5, Z12, Z12
-	VPMULLW     Z5, Z13, Z13
-	VPADDW      Z12, Z14, Z12
-	VPADDW      Z13, Z15, Z13
-	VPERMT2B    Z9, Z1, Z8
-	VPERMT2B    Z11, Z1, Z10
-	VPANDD      Z2, Z8, Z8
-	VPANDD      Z2, Z10, Z9
-	VPMULLW     Z6, Z8, Z8
-	VPMULLW     Z6, Z9, Z9
-	VPADDW      Z8, Z12, Z8
-	VPADDW      Z9, Z13, Z9
-	VPADDW      Z7, Z8, Z8
-	VPADDW      Z7, Z9, Z9
-	VPSRLW      $8, Z8, Z8
-	VPSRLW      $8, Z9, Z9
-	VPACKUSWB   Z9, Z8, Z8
-	VPERMD      Z8, Z3, Z8
-	VMOVUPS     Z8, 64(R11)(R9*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, DI
-	JLS         rare10
-
-block3:
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, R8
-	JCC         block5
-	XORL        DI, DI
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
-	MOVQ        $-1, SI
-	VMOVUPS     data10<>(SB), Z3
-	VBROADCASTSS data0<>(SB), Z7
-	VBROADCASTSS data1<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z2
-	VMOVUPS     data11<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z5
-	VMOVUPS     data12<>(SB), Z0
-	VBROADCASTSS data4<>(SB), Z4
-	MOVL        $0xc0, R14
-	MOVL        $0x80, R13
-	MOVL        $64, R12
-
-loop4:
-	// grey.go:11: for i := range grey {
-	MOVQ        R8, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $64
-	CMOVQCC     R12, CX
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        CX, AX
-	SHLQ        $2, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $64
-	CMOVQGE     R12, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  (R10)(R9*4), K1, Z8
-	MOVQ        AX, DX
-	CMPQ        AX, $0x80
-	CMOVQGE     R13, DX
-	SUBQ        $64, DX
-	TESTQ       DX, DX
-	CMOVQLE     DI, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K2
-	VMOVDQU8.Z  64(R10)(R9*4), K2, Z9
-	MOVQ        AX, DX
-	CMPQ        AX, $0xc0
-	CMOVQGE     R14, DX
-	SUBQ        $0x80, DX
-	TESTQ       DX, DX
-	CMOVQLE     DI, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K3
-	VMOVDQU8.Z  128(R10)(R9*4), K3, Z10
-	SUBQ        $0xc0, AX
-	TESTQ       AX, AX
-	CMOVQLE     DI, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU8.Z  192(R10)(R9*4), K4, Z11
-	VMOVDQU8.Z  (R10)(R9*4), K1, Z12
-	VMOVDQU8.Z  64(R10)(R9*4), K2, Z13
-	VMOVDQU8.Z  128(R10)(R9*4), K3, Z14
-	VMOVDQU8.Z  192(R10)(R9*4), K4, Z15
-	VMOVDQU8.Z  (R10)(R9*4), K1, Z16
-	VMOVDQU8.Z  64(R10)(R9*4), K2, Z17
-	VMOVDQU8.Z  128(R10)(R9*4), K3, Z18
-	VMOVDQU8.Z  192(R10)(R9*4), K4, Z19
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPERMT2B    Z9, Z0, Z8
-	VPERMT2B    Z11, Z0, Z10
-	VPANDD      Z2, Z8, Z8
-	VPANDD      Z2, Z10, Z9
-	VPMULLW     Z4, Z8, Z8
-	VPMULLW     Z4, Z9, Z9
-	VPERMT2B    Z13, Z0, Z12
-	VPERMT2B    Z15, Z0, Z14
-	VPSRLW      $8, Z12, Z10
-	VPSRLW      $8, Z14, Z11
-	VPMULLW     Z5, Z10, Z10
-	VPMULLW     Z5, Z11, Z11
-	VPADDW      Z10, Z8, Z8
-	VPADDW      Z11, Z9, Z9
-	VPERMT2B    Z17, Z1, Z16
-	VPERMT2B    Z19, Z1, Z18
-	VPANDD      Z2, Z16, Z10
-	VPANDD      Z2, Z18, Z11
-	VPMULLW     Z6, Z10, Z10
-	VPMULLW     Z6, Z11, Z11
-	VPADDW      Z10, Z8, Z8
-	VPADDW      Z11, Z9, Z9
-	VPADDW      Z7, Z8, Z8
-	VPADDW      Z7, Z9, Z9
-	VPSRLW      $8, Z8, Z8
-	VPSRLW      $8, Z9, Z9
-	VPACKUSWB   Z9, Z8, Z8
-	VPERMD      Z8, Z3, Z8
-	BZHIQ       CX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU8    Z8, K1, (R11)(R9*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        CX, R9
-	CMPQ        R9, R8
-	JCS         loop4
-
-block5:
-	// grey.go:11: for i := range grey {
-	CMPQ        R9, BX
-	JEQ         done9
-
-block6:
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-
-loop7:
-	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R12)
-	JLS         yield11
-
-block8:
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        R9, DI
-	SHLQ        $2, DI
-	CMPQ        DI, SI
-	JCC         done15
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     (R10)(R9*4), R8
-	LEAQ        1(DI), R13
-	CMPQ        R13, SI
-	JCC         done14
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R10)(R9*4), R13
-	ADDQ        $2, DI
-	CMPQ        DI, SI
-	JCC         done13
-	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     2(R10)(R9*4), DI
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	IMUL3L      $0x4d, R8, R8
-	IMUL3L      $0x96, R13, R13
-	ADDL        R13, R8
-	IMUL3L      $29, DI, DI
-	LEAL        128(R8)(DI*1), DI
-	MOVWLZX     DI, DI
-	SHRL        $8, DI
-	CMPQ        R9, BX
-	JCC         done12
-	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        DI, (R11)(R9*1)
-	// grey.go:11: for i := range grey {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
-
-done9:
-	XORL        DI, DI
-	MOVQ        DI, r0+32(FP)
-	VZEROUPPER
-	RET
-
-rare10:
-	// grey.go:11: for i := range grey {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VMOVUPS     data10<>(SB), Z3
-	VBROADCASTSS data0<>(SB), Z7
-	VBROADCASTSS data1<>(SB), Z6
-	VBROADCASTSS data2<>(SB), Z2
-	VMOVUPS     data11<>(SB), Z1
-	VBROADCASTSS data3<>(SB), Z5
-	VMOVUPS     data12<>(SB), Z0
-	VBROADCASTSS data4<>(SB), Z4
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
-	JMP         loop1
-
-yield11:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R11
-	MOVQ        rgba_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block8
-
-done12:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done13:
+done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -848,7 +817,629 @@ done13:
 	VZEROUPPER
 	RET
 
-done14:
+done28:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R11, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done29:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesFromRGBAAVX512(grey_ptr unsafe.Pointer, grey_len int64, rgba_ptr unsafe.Pointer, rgba_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
+	NO_LOCAL_POINTERS
+	// grey.go:11: for i := range grey {
+	MOVQ        grey_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// grey.go:11: for i := range grey {
+	MOVQ        rgba_len+24(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	JLS         block7
+	// grey.go:11: for i := range grey {
+	CMPQ        SI, $2
+	JLS         block7
+	// grey.go:11: for i := range grey {
+	MOVQ        rgba_ptr+16(FP), DI
+	MOVQ        rgba_ptr+16(FP), R8
+	SUBQ        R8, DI
+	TESTQ       DI, DI
+	JLT         block11
+	// grey.go:11: for i := range grey {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	XORL        DI, DI
+	CMPQ        R8, $4
+	JLT         block7
+	// grey.go:11: for i := range grey {
+	LEAQ        -3(SI), DI
+	SHRQ        $2, DI
+	ADDQ        $1, DI
+	SHRQ        $2, R8
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	CMPQ        DI, R8
+	CMOVQCS     DI, R8
+	MOVQ        grey_ptr+0(FP), DI
+	LEAQ        -1(R8), R9
+	LEAQ        1(DI)(R9*1), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	LEAQ        3(R11)(R9*4), R9
+	XORL        R12, R12
+	CMPQ        R10, R11
+	SETLE       R12
+	XORL        R10, R10
+	CMPQ        R9, DI
+	SETLE       R10
+	ORL         R10, R12
+	ADDQ        $1, DI
+	LEAQ        4(R11), R9
+	XORL        R10, R10
+	CMPQ        DI, R9
+	SETLE       R10
+	ORL         R10, R12
+	XORL        DI, DI
+	TESTB       R12, R12
+	JEQ         block7
+	// grey.go:11: for i := range grey {
+	TESTQ       R8, R8
+	JLS         block6
+	// grey.go:11: for i := range grey {
+	CMPQ        R8, $0x80
+	JCS         block4
+	// grey.go:11: for i := range grey {
+	CMPQ        R8, $0x800
+	JCC         rare12
+
+block1:
+	// grey.go:11: for i := range grey {
+	LEAQ        -128(R8), R9
+	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	VMOVUPS     data10<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data11<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z6
+	VMOVUPS     data12<>(SB), Z12
+	VBROADCASTSS data2<>(SB), Z3
+
+loop2:
+	// grey.go:11: for i := range grey {
+	MOVQ        DI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS     (R11)(DI*4), Z0
+	VMOVUPS     64(R11)(DI*4), Z7
+	VMOVUPS     128(R11)(DI*4), Z9
+	VMOVUPS     192(R11)(DI*4), Z10
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS     Z0, Z11
+	VPERMT2B    Z7, Z12, Z11
+	VMOVAPS     Z9, Z13
+	VPERMT2B    Z10, Z12, Z13
+	VPANDD      Z1, Z11, Z14
+	VPANDD      Z1, Z13, Z15
+	VPMULLW     Z3, Z14, Z14
+	VPMULLW     Z3, Z15, Z15
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z13, Z13
+	VPMULLW     Z6, Z11, Z11
+	VPMULLW     Z6, Z13, Z13
+	VPADDW      Z11, Z14, Z11
+	VPADDW      Z13, Z15, Z13
+	VPERMT2B    Z7, Z4, Z0
+	VPERMT2B    Z10, Z4, Z9
+	VPANDD      Z1, Z0, Z0
+	VPANDD      Z1, Z9, Z7
+	VPMULLW     Z8, Z0, Z0
+	VPMULLW     Z8, Z7, Z7
+	VPADDW      Z0, Z11, Z0
+	VPADDW      Z7, Z13, Z7
+	VPADDW      Z5, Z0, Z0
+	VPADDW      Z5, Z7, Z7
+	VPSRLW      $8, Z0, Z0
+	VPSRLW      $8, Z7, Z7
+	VPACKUSWB   Z7, Z0, Z0
+	VPERMD      Z0, Z2, Z0
+	VMOVUPS     Z0, (R10)(DI*1)
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS     256(R11)(DI*4), Z0
+	VMOVUPS     320(R11)(DI*4), Z7
+	VMOVUPS     384(R11)(DI*4), Z9
+	VMOVUPS     448(R11)(DI*4), Z10
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS     Z0, Z11
+	VPERMT2B    Z7, Z12, Z11
+	VMOVAPS     Z9, Z13
+	VPERMT2B    Z10, Z12, Z13
+	VPANDD      Z1, Z11, Z14
+	VPANDD      Z1, Z13, Z15
+	VPMULLW     Z3, Z14, Z14
+	VPMULLW     Z3, Z15, Z15
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z13, Z13
+	VPMULLW     Z6, Z11, Z11
+	VPMULLW     Z6, Z13, Z13
+	VPADDW      Z11, Z14, Z11
+	VPADDW      Z13, Z15, Z13
+	VPERMT2B    Z7, Z4, Z0
+	VPERMT2B    Z10, Z4, Z9
+	VPANDD      Z1, Z0, Z0
+	VPANDD      Z1, Z9, Z7
+	VPMULLW     Z8, Z0, Z0
+	VPMULLW     Z8, Z7, Z7
+	VPADDW      Z0, Z11, Z0
+	VPADDW      Z7, Z13, Z7
+	VPADDW      Z5, Z0, Z0
+	VPADDW      Z5, Z7, Z7
+	VPSRLW      $8, Z0, Z0
+	VPSRLW      $8, Z7, Z7
+	VPACKUSWB   Z7, Z0, Z0
+	VPERMD      Z0, Z2, Z0
+	VMOVUPS     Z0, 64(R10)(DI*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $128, DI
+	CMPQ        DI, R12
+	JLS         loop3
+	// grey.go:11: for i := range grey {
+	CMPQ        DI, R9
+	JLS         rare18
+
+block4:
+	// grey.go:11: for i := range grey {
+	CMPQ        DI, R8
+	JCC         block6
+	XORL        R13, R13
+	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        $-1, SI
+	VMOVUPS     data10<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data11<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z6
+	VMOVUPS     data12<>(SB), Z12
+	VBROADCASTSS data2<>(SB), Z3
+	MOVL        $0xc0, R14
+	MOVL        $0x80, R12
+	MOVL        $64, R9
+
+loop5:
+	// grey.go:11: for i := range grey {
+	MOVQ        R8, CX
+	SUBQ        DI, CX
+	CMPQ        CX, $64
+	CMOVQCC     R9, CX
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ        CX, AX
+	SHLQ        $2, AX
+	MOVQ        AX, DX
+	CMPQ        AX, $64
+	CMOVQGE     R9, DX
+	BZHIQ       DX, SI, DX
+	KMOVQ       DX, K1
+	VMOVDQU8.Z  (R11)(DI*4), K1, Z0
+	MOVQ        AX, DX
+	CMPQ        AX, $0x80
+	CMOVQGE     R12, DX
+	SUBQ        $64, DX
+	TESTQ       DX, DX
+	CMOVQLE     R13, DX
+	BZHIQ       DX, SI, DX
+	KMOVQ       DX, K2
+	VMOVDQU8.Z  64(R11)(DI*4), K2, Z7
+	MOVQ        AX, DX
+	CMPQ        AX, $0xc0
+	CMOVQGE     R14, DX
+	SUBQ        $0x80, DX
+	TESTQ       DX, DX
+	CMOVQLE     R13, DX
+	BZHIQ       DX, SI, DX
+	KMOVQ       DX, K3
+	VMOVDQU8.Z  128(R11)(DI*4), K3, Z9
+	SUBQ        $0xc0, AX
+	TESTQ       AX, AX
+	CMOVQLE     R13, AX
+	BZHIQ       AX, SI, AX
+	KMOVQ       AX, K4
+	VMOVDQU8.Z  192(R11)(DI*4), K4, Z10
+	VMOVDQU8.Z  (R11)(DI*4), K1, Z11
+	VMOVDQU8.Z  64(R11)(DI*4), K2, Z13
+	VMOVDQU8.Z  128(R11)(DI*4), K3, Z14
+	VMOVDQU8.Z  192(R11)(DI*4), K4, Z15
+	VMOVDQU8.Z  (R11)(DI*4), K1, Z16
+	VMOVDQU8.Z  64(R11)(DI*4), K2, Z17
+	VMOVDQU8.Z  128(R11)(DI*4), K3, Z18
+	VMOVDQU8.Z  192(R11)(DI*4), K4, Z19
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPERMT2B    Z7, Z12, Z0
+	VPERMT2B    Z10, Z12, Z9
+	VPANDD      Z1, Z0, Z0
+	VPANDD      Z1, Z9, Z7
+	VPMULLW     Z3, Z0, Z0
+	VPMULLW     Z3, Z7, Z7
+	VPERMT2B    Z13, Z12, Z11
+	VPERMT2B    Z15, Z12, Z14
+	VPSRLW      $8, Z11, Z9
+	VPSRLW      $8, Z14, Z10
+	VPMULLW     Z6, Z9, Z9
+	VPMULLW     Z6, Z10, Z10
+	VPADDW      Z9, Z0, Z0
+	VPADDW      Z10, Z7, Z7
+	VPERMT2B    Z17, Z4, Z16
+	VPERMT2B    Z19, Z4, Z18
+	VPANDD      Z1, Z16, Z9
+	VPANDD      Z1, Z18, Z10
+	VPMULLW     Z8, Z9, Z9
+	VPMULLW     Z8, Z10, Z10
+	VPADDW      Z9, Z0, Z0
+	VPADDW      Z10, Z7, Z7
+	VPADDW      Z5, Z0, Z0
+	VPADDW      Z5, Z7, Z7
+	VPSRLW      $8, Z0, Z0
+	VPSRLW      $8, Z7, Z7
+	VPACKUSWB   Z7, Z0, Z0
+	VPERMD      Z0, Z2, Z0
+	BZHIQ       CX, SI, AX
+	KMOVQ       AX, K1
+	VMOVDQU8    Z0, K1, (R10)(DI*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        CX, DI
+	CMPQ        DI, R8
+	JCS         loop5
+
+block6:
+	// grey.go:11: for i := range grey {
+	CMPQ        DI, BX
+	JEQ         done10
+
+block7:
+	MOVQ        rgba_len+24(FP), SI
+	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+
+loop8:
+	// grey.go:11: for i := range grey {
+	CMPQ        SP, 16(R12)
+	JLS         yield19
+
+block9:
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ        DI, R8
+	SHLQ        $2, R8
+	CMPQ        R8, SI
+	JCC         done23
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVBLZX     (R11)(DI*4), R9
+	LEAQ        1(R8), R13
+	CMPQ        R13, SI
+	JCC         done22
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVBLZX     1(R11)(DI*4), R13
+	ADDQ        $2, R8
+	CMPQ        R8, SI
+	JCC         done21
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVBLZX     2(R11)(DI*4), R8
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	IMUL3L      $0x4d, R9, R9
+	IMUL3L      $0x96, R13, R13
+	ADDL        R13, R9
+	IMUL3L      $29, R8, R8
+	LEAL        128(R9)(R8*1), R8
+	MOVWLZX     R8, R8
+	SHRL        $8, R8
+	CMPQ        DI, BX
+	JCC         done20
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	MOVB        R8, (R10)(DI*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop8
+
+done10:
+	XORL        R13, R13
+	MOVQ        R13, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block11:
+	XORL        DI, DI
+	JMP         block7
+
+rare12:
+	// grey.go:11: for i := range grey {
+	MOVQ        grey_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	TESTQ       DI, DI
+	JEQ         rare13
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ        DI, R9
+	SHLQ        $2, R9
+	MOVQ        R9, R10
+	CMPQ        R9, $64
+	CMOVQGE     data13<>(SB), R10
+	MOVQ        $-1, R11
+	BZHIQ       R10, R11, R10
+	KMOVQ       R10, K1
+	MOVQ        rgba_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z0
+	MOVQ        R9, R12
+	CMPQ        R9, $0x80
+	CMOVQGE     data14<>(SB), R12
+	SUBQ        $64, R12
+	XORL        R13, R13
+	TESTQ       R12, R12
+	CMOVQLE     R13, R12
+	BZHIQ       R12, R11, R12
+	KMOVQ       R12, K2
+	VMOVDQU8.Z  64(R10), K2, Z1
+	MOVQ        R9, R12
+	CMPQ        R9, $0xc0
+	CMOVQGE     data15<>(SB), R12
+	SUBQ        $0x80, R12
+	TESTQ       R12, R12
+	CMOVQLE     R13, R12
+	BZHIQ       R12, R11, R12
+	KMOVQ       R12, K3
+	VMOVDQU8.Z  128(R10), K3, Z2
+	SUBQ        $0xc0, R9
+	TESTQ       R9, R9
+	CMOVQLE     R13, R9
+	BZHIQ       R9, R11, R9
+	KMOVQ       R9, K4
+	VMOVDQU8.Z  192(R10), K4, Z3
+	VMOVDQU8.Z  (R10), K1, Z4
+	VMOVDQU8.Z  64(R10), K2, Z5
+	VMOVDQU8.Z  128(R10), K3, Z6
+	VMOVDQU8.Z  192(R10), K4, Z7
+	VMOVDQU8.Z  (R10), K1, Z8
+	VMOVDQU8.Z  64(R10), K2, Z9
+	VMOVDQU8.Z  128(R10), K3, Z10
+	VMOVDQU8.Z  192(R10), K4, Z11
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVUPS     data12<>(SB), Z12
+	VPERMT2B    Z1, Z12, Z0
+	VPERMT2B    Z3, Z12, Z2
+	VBROADCASTSS data1<>(SB), Z1
+	VPANDD      Z1, Z0, Z0
+	VPANDD      Z1, Z2, Z2
+	VBROADCASTSS data2<>(SB), Z3
+	VPMULLW     Z3, Z0, Z0
+	VPMULLW     Z3, Z2, Z2
+	VPERMT2B    Z5, Z12, Z4
+	VPERMT2B    Z7, Z12, Z6
+	VPSRLW      $8, Z4, Z4
+	VPSRLW      $8, Z6, Z5
+	VBROADCASTSS data3<>(SB), Z6
+	VPMULLW     Z6, Z4, Z4
+	VPMULLW     Z6, Z5, Z5
+	VPADDW      Z4, Z0, Z0
+	VPADDW      Z5, Z2, Z2
+	VMOVUPS     data11<>(SB), Z4
+	VPERMT2B    Z9, Z4, Z8
+	VPERMT2B    Z11, Z4, Z10
+	VPANDD      Z1, Z8, Z5
+	VPANDD      Z1, Z10, Z7
+	VBROADCASTSS data4<>(SB), Z8
+	VPMULLW     Z8, Z5, Z5
+	VPMULLW     Z8, Z7, Z7
+	VPADDW      Z5, Z0, Z0
+	VPADDW      Z7, Z2, Z2
+	VBROADCASTSS data5<>(SB), Z5
+	VPADDW      Z5, Z0, Z0
+	VPADDW      Z5, Z2, Z2
+	VPSRLW      $8, Z0, Z0
+	VPSRLW      $8, Z2, Z2
+	VPACKUSWB   Z2, Z0, Z0
+	VMOVUPS     data10<>(SB), Z2
+	VPERMD      Z0, Z2, Z0
+	BZHIQ       DI, R11, R9
+	KMOVQ       R9, K1
+	MOVQ        grey_ptr+0(FP), R9
+	VMOVDQU8    Z0, K1, (R9)
+	JMP         rare14
+
+rare13:
+	XORL        DI, DI
+
+rare14:
+	// grey.go:11: for i := range grey {
+	CMPQ        R8, $0x4ccccc
+	JCS         block1
+	// grey.go:11: for i := range grey {
+	MOVQ        grey_ptr+0(FP), R9
+	LEAQ        (R9)(DI*1), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	TESTQ       R10, R10
+	JNE         block1
+	// grey.go:11: for i := range grey {
+	LEAQ        -320(R8), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data10<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data11<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z6
+	VMOVUPS     data12<>(SB), Z12
+	VBROADCASTSS data2<>(SB), Z3
+
+loop15:
+	// grey.go:11: for i := range grey {
+	MOVQ        DI, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
+
+loop16:
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	VMOVUPS     (R11)(DI*4), Z0
+	VMOVUPS     64(R11)(DI*4), Z7
+	VMOVUPS     128(R11)(DI*4), Z9
+	VMOVUPS     192(R11)(DI*4), Z10
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VMOVAPS     Z0, Z11
+	VPERMT2B    Z7, Z12, Z11
+	VMOVAPS     Z9, Z13
+	VPERMT2B    Z10, Z12, Z13
+	VPANDD      Z1, Z11, Z14
+	VPANDD      Z1, Z13, Z15
+	VPMULLW     Z3, Z14, Z14
+	VPMULLW     Z3, Z15, Z15
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z13, Z13
+	VPMULLW     Z6, Z11, Z11
+	VPMULLW     Z6, Z13, Z13
+	VPADDW      Z11, Z14, Z11
+	VPADDW      Z13, Z15, Z13
+	VPERMT2B    Z7, Z4, Z0
+	VPERMT2B    Z10, Z4, Z9
+	VPANDD      Z1, Z0, Z0
+	VPANDD      Z1, Z9, Z7
+	VPMULLW     Z8, Z0, Z0
+	VPMULLW     Z8, Z7, Z7
+	VPADDW      Z0, Z11, Z0
+	VPADDW      Z7, Z13, Z7
+	VPADDW      Z5, Z0, Z0
+	VPADDW      Z5, Z7, Z7
+	VPSRLW      $8, Z0, Z0
+	VPSRLW      $8, Z7, Z7
+	VPACKUSWB   Z7, Z0, Z0
+	VPERMD      Z0, Z2, Z0
+	VMOVNTPS    Z0, (R9)(DI*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        $64, DI
+	CMPQ        DI, R13
+	JLS         loop16
+	// grey.go:11: for i := range grey {
+	CMPQ        DI, R10
+	JHI         rare17
+	// grey.go:11: for i := range grey {
+	CMPQ        SP, 16(R12)
+	JHI         loop15
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        DI, 0(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R8, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        rgba_len+24(FP), SI
+	MOVQ        grey_len+8(FP), BX
+	MOVQ        grey_ptr+0(FP), R9
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data10<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data11<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z6
+	VMOVUPS     data12<>(SB), Z12
+	VBROADCASTSS data2<>(SB), Z3
+	MOVQ        0(SP), DI
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop15
+
+rare17:
+	// grey.go:11: for i := range grey {
+	SFENCE
+	JMP         block1
+
+rare18:
+	// grey.go:11: for i := range grey {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        DI, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        R8, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        rgba_len+24(FP), SI
+	MOVQ        grey_len+8(FP), BX
+	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data10<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z5
+	VBROADCASTSS data4<>(SB), Z8
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data11<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z6
+	VMOVUPS     data12<>(SB), Z12
+	VBROADCASTSS data2<>(SB), Z3
+	MOVQ        0(SP), DI
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
+
+yield19:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        DI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), DI
+	MOVQ        rgba_len+24(FP), SI
+	MOVQ        grey_len+8(FP), BX
+	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
+
+done20:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done21:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        R8, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R13, r1+40(FP)
@@ -856,10 +1447,10 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -869,30 +1460,30 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/4, $0x00800080
-GLOBL data0<>(SB), RODATA|NOPTR, $4
+DATA data0<>+0(SB)/8, $0x0d0c090805040100
+DATA data0<>+8(SB)/8, $0x0f0e0b0a07060302
+GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/4, $0x001d001d
+DATA data1<>+0(SB)/4, $0x00ff00ff
 GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/4, $0x00ff00ff
+DATA data2<>+0(SB)/4, $0x004d004d
 GLOBL data2<>(SB), RODATA|NOPTR, $4
 
 DATA data3<>+0(SB)/4, $0x00960096
 GLOBL data3<>(SB), RODATA|NOPTR, $4
 
-DATA data4<>+0(SB)/4, $0x004d004d
+DATA data4<>+0(SB)/4, $0x001d001d
 GLOBL data4<>(SB), RODATA|NOPTR, $4
 
-DATA data5<>+0(SB)/8, $0x0d0c090805040100
-DATA data5<>+8(SB)/8, $0x0f0e0b0a07060302
-GLOBL data5<>(SB), RODATA|NOPTR, $16
+DATA data5<>+0(SB)/4, $0x00800080
+GLOBL data5<>(SB), RODATA|NOPTR, $4
 
 DATA data6<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data6<>+8(SB)/8, $0x8080808080808080
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x8080808006040200
+DATA data7<>+0(SB)/8, $0x0d0c090805040100
 DATA data7<>+8(SB)/8, $0x8080808080808080
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
@@ -900,7 +1491,7 @@ DATA data8<>+0(SB)/8, $0x0f0e0b0a07060302
 DATA data8<>+8(SB)/8, $0x8080808080808080
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0d0c090805040100
+DATA data9<>+0(SB)/8, $0x8080808006040200
 DATA data9<>+8(SB)/8, $0x8080808080808080
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
@@ -933,3 +1524,12 @@ DATA data12<>+40(SB)/8, $0x5d5c595855545150
 DATA data12<>+48(SB)/8, $0x6d6c696865646160
 DATA data12<>+56(SB)/8, $0x7d7c797875747170
 GLOBL data12<>(SB), RODATA|NOPTR, $64
+
+DATA data13<>+0(SB)/8, $0x0000000000000040
+GLOBL data13<>(SB), RODATA|NOPTR, $8
+
+DATA data14<>+0(SB)/8, $0x0000000000000080
+GLOBL data14<>(SB), RODATA|NOPTR, $8
+
+DATA data15<>+0(SB)/8, $0x00000000000000c0
+GLOBL data15<>(SB), RODATA|NOPTR, $8

@@ -3,7 +3,8 @@
 package hash
 
 import (
-	"github.com/lanes/lanes/scalar"
+	"math/bits"
+
 	"github.com/lanes/lanes/support"
 )
 
@@ -34,20 +35,20 @@ func lanesSumGo(words []uint64, seed uint64) uint64 {
 		}
 		v3 := (*[8]uint64)(v)
 		words0 := v3[0]
-		words1 := v3[1]
-		words2 := v3[2]
-		words3 := v3[3]
-		words4 := v3[4]
-		words5 := v3[5]
-		words6 := v3[6]
-		words7 := v3[7]
 		x0 := even0 ^ words0
+		words1 := v3[1]
 		x1 := even1 ^ words1
+		words2 := v3[2]
 		x2 := even2 ^ words2
+		words3 := v3[3]
 		x3 := even3 ^ words3
+		words4 := v3[4]
 		x4 := even4 ^ words4
+		words5 := v3[5]
 		x5 := even5 ^ words5
+		words6 := v3[6]
 		x6 := even6 ^ words6
+		words7 := v3[7]
 		x7 := even7 ^ words7
 		v4 := words[i+8:]
 		v5 := len(v4)
@@ -56,38 +57,38 @@ func lanesSumGo(words []uint64, seed uint64) uint64 {
 		}
 		v6 := (*[8]uint64)(v4)
 		words0_2 := v6[0]
-		words1_2 := v6[1]
-		words2_2 := v6[2]
-		words3_2 := v6[3]
-		words4_2 := v6[4]
-		words5_2 := v6[5]
-		words6_2 := v6[6]
-		words7_2 := v6[7]
 		x0_2 := odd0 ^ words0_2
+		words1_2 := v6[1]
 		x1_2 := odd1 ^ words1_2
+		words2_2 := v6[2]
 		x2_2 := odd2 ^ words2_2
+		words3_2 := v6[3]
 		x3_2 := odd3 ^ words3_2
+		words4_2 := v6[4]
 		x4_2 := odd4 ^ words4_2
+		words5_2 := v6[5]
 		x5_2 := odd5 ^ words5_2
+		words6_2 := v6[6]
 		x6_2 := odd6 ^ words6_2
+		words7_2 := v6[7]
 		x7_2 := odd7 ^ words7_2
 		i += 16
-		even0 = x0 + scalar.RotateLeft(x0, uint64(23)) ^ x0>>31
-		even1 = x1 + scalar.RotateLeft(x1, uint64(23)) ^ x1>>31
-		even2 = x2 + scalar.RotateLeft(x2, uint64(23)) ^ x2>>31
-		even3 = x3 + scalar.RotateLeft(x3, uint64(23)) ^ x3>>31
-		even4 = x4 + scalar.RotateLeft(x4, uint64(23)) ^ x4>>31
-		even5 = x5 + scalar.RotateLeft(x5, uint64(23)) ^ x5>>31
-		even6 = x6 + scalar.RotateLeft(x6, uint64(23)) ^ x6>>31
-		even7 = x7 + scalar.RotateLeft(x7, uint64(23)) ^ x7>>31
-		odd0 = x0_2 + scalar.RotateLeft(x0_2, uint64(23)) ^ x0_2>>31
-		odd1 = x1_2 + scalar.RotateLeft(x1_2, uint64(23)) ^ x1_2>>31
-		odd2 = x2_2 + scalar.RotateLeft(x2_2, uint64(23)) ^ x2_2>>31
-		odd3 = x3_2 + scalar.RotateLeft(x3_2, uint64(23)) ^ x3_2>>31
-		odd4 = x4_2 + scalar.RotateLeft(x4_2, uint64(23)) ^ x4_2>>31
-		odd5 = x5_2 + scalar.RotateLeft(x5_2, uint64(23)) ^ x5_2>>31
-		odd6 = x6_2 + scalar.RotateLeft(x6_2, uint64(23)) ^ x6_2>>31
-		odd7 = x7_2 + scalar.RotateLeft(x7_2, uint64(23)) ^ x7_2>>31
+		even0 = x0 + bits.RotateLeft64(x0, 23) ^ x0>>31
+		even1 = x1 + bits.RotateLeft64(x1, 23) ^ x1>>31
+		even2 = x2 + bits.RotateLeft64(x2, 23) ^ x2>>31
+		even3 = x3 + bits.RotateLeft64(x3, 23) ^ x3>>31
+		even4 = x4 + bits.RotateLeft64(x4, 23) ^ x4>>31
+		even5 = x5 + bits.RotateLeft64(x5, 23) ^ x5>>31
+		even6 = x6 + bits.RotateLeft64(x6, 23) ^ x6>>31
+		even7 = x7 + bits.RotateLeft64(x7, 23) ^ x7>>31
+		odd0 = x0_2 + bits.RotateLeft64(x0_2, 23) ^ x0_2>>31
+		odd1 = x1_2 + bits.RotateLeft64(x1_2, 23) ^ x1_2>>31
+		odd2 = x2_2 + bits.RotateLeft64(x2_2, 23) ^ x2_2>>31
+		odd3 = x3_2 + bits.RotateLeft64(x3_2, 23) ^ x3_2>>31
+		odd4 = x4_2 + bits.RotateLeft64(x4_2, 23) ^ x4_2>>31
+		odd5 = x5_2 + bits.RotateLeft64(x5_2, 23) ^ x5_2>>31
+		odd6 = x6_2 + bits.RotateLeft64(x6_2, 23) ^ x6_2>>31
+		odd7 = x7_2 + bits.RotateLeft64(x7_2, 23) ^ x7_2>>31
 	}
 	for ; i < len(words); i += 8 {
 		v7 := words[i:]
@@ -148,36 +149,36 @@ func lanesSumGo(words []uint64, seed uint64) uint64 {
 		x5_3 := even5 ^ v14
 		x6_3 := even6 ^ v15
 		x7_3 := even7 ^ v16
-		even0 = x0_3 + scalar.RotateLeft(x0_3, uint64(23)) ^ x0_3>>31
-		even1 = x1_3 + scalar.RotateLeft(x1_3, uint64(23)) ^ x1_3>>31
-		even2 = x2_3 + scalar.RotateLeft(x2_3, uint64(23)) ^ x2_3>>31
-		even3 = x3_3 + scalar.RotateLeft(x3_3, uint64(23)) ^ x3_3>>31
-		even4 = x4_3 + scalar.RotateLeft(x4_3, uint64(23)) ^ x4_3>>31
-		even5 = x5_3 + scalar.RotateLeft(x5_3, uint64(23)) ^ x5_3>>31
-		even6 = x6_3 + scalar.RotateLeft(x6_3, uint64(23)) ^ x6_3>>31
-		even7 = x7_3 + scalar.RotateLeft(x7_3, uint64(23)) ^ x7_3>>31
+		even0 = x0_3 + bits.RotateLeft64(x0_3, 23) ^ x0_3>>31
+		even1 = x1_3 + bits.RotateLeft64(x1_3, 23) ^ x1_3>>31
+		even2 = x2_3 + bits.RotateLeft64(x2_3, 23) ^ x2_3>>31
+		even3 = x3_3 + bits.RotateLeft64(x3_3, 23) ^ x3_3>>31
+		even4 = x4_3 + bits.RotateLeft64(x4_3, 23) ^ x4_3>>31
+		even5 = x5_3 + bits.RotateLeft64(x5_3, 23) ^ x5_3>>31
+		even6 = x6_3 + bits.RotateLeft64(x6_3, 23) ^ x6_3>>31
+		even7 = x7_3 + bits.RotateLeft64(x7_3, 23) ^ x7_3>>31
 	}
 	state0 := even0 * 0x9e3779b97f4a7c15
-	state1 := even1 * 0xdaa66d2c7ddf743f
-	state2 := even2 * 0x1715609f7c746c69
-	state3 := even3 * 0x538454127b096493
-	state4 := even4 * 0x8ff34785799e5cbd
-	state5 := even5 * 0xcc623af8783354e7
-	state6 := even6 * 0x8d12e6b76c84d11
-	state7 := even7 * 0x454021de755d453b
 	x0_4 := state0 ^ odd0
-	x1_4 := state1 ^ odd1
-	x2_4 := state2 ^ odd2
-	x3_4 := state3 ^ odd3
+	v17 := (x0_4 + bits.RotateLeft64(x0_4, 23) ^ x0_4>>31) * 0x9e3779b97f4a7c15
+	state4 := even4 * 0x8ff34785799e5cbd
 	x4_4 := state4 ^ odd4
-	x5_4 := state5 ^ odd5
+	v18 := x4_4 + bits.RotateLeft64(x4_4, 23)
+	v19 := x4_4 >> 31
+	state2 := even2 * 0x1715609f7c746c69
+	x2_4 := state2 ^ odd2
+	state6 := even6 * 0x8d12e6b76c84d11
 	x6_4 := state6 ^ odd6
+	v20 := v17 + (v18^v19)*0x8ff34785799e5cbd + ((x2_4+bits.RotateLeft64(x2_4, 23)^x2_4>>31)*0x1715609f7c746c69 + (x6_4+bits.RotateLeft64(x6_4, 23)^x6_4>>31)*0x8d12e6b76c84d11)
+	state1 := even1 * 0xdaa66d2c7ddf743f
+	x1_4 := state1 ^ odd1
+	state5 := even5 * 0xcc623af8783354e7
+	x5_4 := state5 ^ odd5
+	v21 := (x1_4+bits.RotateLeft64(x1_4, 23)^x1_4>>31)*0xdaa66d2c7ddf743f + (x5_4+bits.RotateLeft64(x5_4, 23)^x5_4>>31)*0xcc623af8783354e7
+	state3 := even3 * 0x538454127b096493
+	x3_4 := state3 ^ odd3
+	state7 := even7 * 0x454021de755d453b
 	x7_4 := state7 ^ odd7
-	v17 := x4_4 + scalar.RotateLeft(x4_4, uint64(23))
-	v18 := x4_4 >> 31
-	v19 := (x0_4 + scalar.RotateLeft(x0_4, uint64(23)) ^ x0_4>>31) * 0x9e3779b97f4a7c15
-	v20 := (x1_4+scalar.RotateLeft(x1_4, uint64(23))^x1_4>>31)*0xdaa66d2c7ddf743f + (x5_4+scalar.RotateLeft(x5_4, uint64(23))^x5_4>>31)*0xcc623af8783354e7
-	v21 := v19 + (v17^v18)*0x8ff34785799e5cbd + ((x2_4+scalar.RotateLeft(x2_4, uint64(23))^x2_4>>31)*0x1715609f7c746c69 + (x6_4+scalar.RotateLeft(x6_4, uint64(23))^x6_4>>31)*0x8d12e6b76c84d11)
-	h := v21 + (v20 + ((x3_4+scalar.RotateLeft(x3_4, uint64(23))^x3_4>>31)*0x538454127b096493 + (x7_4+scalar.RotateLeft(x7_4, uint64(23))^x7_4>>31)*0x454021de755d453b)) ^ uint64(len(words))
+	h := v20 + (v21 + ((x3_4+bits.RotateLeft64(x3_4, 23)^x3_4>>31)*0x538454127b096493 + (x7_4+bits.RotateLeft64(x7_4, 23)^x7_4>>31)*0x454021de755d453b)) ^ uint64(len(words))
 	return (h ^ h>>32) * 0x9e3779b97f4a7c15
 }

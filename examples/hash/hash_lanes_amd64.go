@@ -15,23 +15,25 @@ import (
 //
 // sum hashes the words. Two states take turns, so that neither waits for the other.
 func Sum(words []uint64, seed uint64) (result uint64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesSumAVX512(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
-		if fault != 0 {
-			lanesSumPanic(fault, got, limit)
+	return func() (result uint64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesSumAVX512(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
+			if fault != 0 {
+				lanesSumPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesSumAVX2(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
+			if fault != 0 {
+				lanesSumPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSumGo(words, seed)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesSumAVX2(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
-		if fault != 0 {
-			lanesSumPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesSumGo(words, seed)
-		return r
-	}
+	}()
 }
 
 // lanesSumPanic raises the panic that the assembly of Sum has ended in.

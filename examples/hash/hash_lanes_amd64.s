@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesSumAVX2(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSumAVX2(SB), NOSPLIT, $136-56
+TEXT ·lanesSumAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// hash.go:22: even := keys.XorScalar(seed)
 	VMOVQ       seed_arg+16(FP), X0
@@ -23,7 +23,7 @@ TEXT ·lanesSumAVX2(SB), NOSPLIT, $136-56
 	CMPQ        BX, $16
 	SETGE       SI
 	CMPQ        BX, $16
-	JLT         block7
+	JLT         block8
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	LEAQ        -16(BX), DI
 	SHRQ        $4, DI
@@ -69,7 +69,7 @@ TEXT ·lanesSumAVX2(SB), NOSPLIT, $136-56
 	CMPQ        BX, DI
 	SETLT       R8
 	TESTB       R8, SI
-	JEQ         rare9
+	JEQ         rare10
 	MOVQ        words_ptr+0(FP), DI
 	XORL        SI, SI
 
@@ -121,7 +121,7 @@ loop2:
 	JLE         loop2
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMPQ        R9, BX
-	JLE         rare8
+	JLE         rare9
 
 block3:
 	// hash.go:29: for ; i < len(words); i += 8 {
@@ -129,7 +129,7 @@ block3:
 	CMPQ        SI, BX
 	SETLT       DI
 	CMPQ        SI, BX
-	JGE         done6
+	JGE         done7
 	// hash.go:29: for ; i < len(words); i += 8 {
 	MOVQ        BX, R8
 	SUBQ        SI, R8
@@ -155,111 +155,59 @@ block3:
 	CMPQ        BX, R8
 	SETLE       R9
 	TESTB       R9, DI
-	JEQ         rare17
-	XORL        R10, R10
+	JEQ         rare19
 	MOVQ        words_ptr+0(FP), DI
-	MOVL        $32, R11
-	VMOVUPS     data2<>(SB), Y5
-	VMOVUPS     data3<>(SB), Y4
-	MOVL        $8, R8
-	LEAQ        data4<>(SB), R9
 
 loop4:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVQ        SI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        BX, R12
-	CMOVQLT     BX, R12
+	MOVQ        SI, R8
+	ORQ         $0x3fff, R8
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
 	PCALIGN     $64
 
 loop5:
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	CMPQ        R13, $8
-	CMOVQGE     R8, R13
-	LEAQ        (DI)(SI*8), R14
-	MOVQ        R9, CX
-	SUBQ        R14, CX
-	MOVQ        R13, R14
-	ANDL        $3, R14
-	VMOVQ       R14, X6
-	VPBROADCASTQ X6, Y6
-	MOVQ        R13, R14
-	SHLQ        $3, R14
-	MOVQ        R14, AX
-	ANDQ        $-16, AX
-	ANDQ        $-32, R14
-	VPCMPGTQ    Y4, Y6, Y7
-	MOVQ        CX, DX
-	TESTQ       $1, R13
-	CMOVQNE     AX, DX
-	LEAQ        (DX)(SI*8), AX
-	VPBROADCASTQ (DI)(AX*1), Y8
-	VPAND       Y8, Y7, Y7
-	VPCMPGTQ    Y5, Y6, Y6
-	MOVQ        CX, AX
-	TESTQ       $2, R13
-	CMOVQNE     R14, AX
-	LEAQ        (AX)(SI*8), R14
-	VBROADCASTF128 (DI)(R14*1), Y8
-	VBLENDVPD   Y6, Y8, Y7, Y6
-	MOVQ        R13, R14
-	SARQ        $2, R14
-	XORL        AX, AX
-	TESTQ       R14, R14
-	SETEQ       AX
-	NEGQ        AX
-	VMOVQ       AX, X7
-	VPBROADCASTQ X7, Y7
-	VPAND       Y7, Y6, Y7
-	MOVQ        CX, AX
-	CMPQ        R13, $4
-	CMOVQGE     R10, AX
-	LEAQ        (AX)(SI*8), AX
-	VPOR        (DI)(AX*1), Y7, Y7
-	XORL        AX, AX
-	CMPQ        R14, $1
-	SETEQ       AX
-	NEGQ        AX
-	VMOVQ       AX, X8
-	VPBROADCASTQ X8, Y8
-	VPAND       Y8, Y6, Y6
-	CMPQ        R13, $8
-	CMOVQGE     R11, CX
-	LEAQ        (CX)(SI*8), R13
-	VPOR        (DI)(R13*1), Y6, Y6
+	MOVQ        BX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $8
+	JLT         rare17
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	VMOVUPS     (DI)(SI*8), Y4
+	VMOVUPS     32(DI)(SI*8), Y5
+
+block6:
 	// hash.go:13: x := state.Xor(words)
-	VPXOR       Y7, Y1, Y1
-	VPXOR       Y6, Y0, Y0
+	VPXOR       Y4, Y1, Y1
+	VPXOR       Y5, Y0, Y0
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	VPSLLQ      $23, Y1, Y6
-	VPSRLQ      $41, Y1, Y7
-	VPOR        Y7, Y6, Y6
-	VPSLLQ      $23, Y0, Y7
-	VPSRLQ      $41, Y0, Y8
-	VPOR        Y8, Y7, Y7
-	VPADDQ      Y6, Y1, Y6
-	VPADDQ      Y7, Y0, Y7
+	VPSLLQ      $23, Y1, Y4
+	VPSRLQ      $41, Y1, Y5
+	VPOR        Y5, Y4, Y4
+	VPSLLQ      $23, Y0, Y5
+	VPSRLQ      $41, Y0, Y6
+	VPOR        Y6, Y5, Y5
+	VPADDQ      Y4, Y1, Y4
+	VPADDQ      Y5, Y0, Y5
 	VPSRLQ      $31, Y1, Y1
 	VPSRLQ      $31, Y0, Y0
-	VPXOR       Y1, Y6, Y1
-	VPXOR       Y0, Y7, Y0
+	VPXOR       Y1, Y4, Y1
+	VPXOR       Y0, Y5, Y0
 	// hash.go:29: for ; i < len(words); i += 8 {
 	ADDQ        $8, SI
-	CMPQ        SI, R12
+	CMPQ        SI, R8
 	JLT         loop5
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMPQ        SI, BX
-	JLT         rare16
+	JLT         rare18
 
-done6:
+done7:
 	// hash.go:33: h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
 	VMOVUPS     data0<>(SB), Y4
 	VPMULUDQ    Y4, Y1, Y5
 	VPSRLQ      $32, Y1, Y6
 	VPMULUDQ    Y4, Y6, Y6
-	VMOVUPS     data5<>(SB), Y7
+	VMOVUPS     data2<>(SB), Y7
 	VPMULUDQ    Y7, Y1, Y1
 	VPADDQ      Y1, Y6, Y1
 	VPSLLQ      $32, Y1, Y1
@@ -268,7 +216,7 @@ done6:
 	VPMULUDQ    Y5, Y0, Y6
 	VPSRLQ      $32, Y0, Y8
 	VPMULUDQ    Y5, Y8, Y8
-	VMOVUPS     data6<>(SB), Y9
+	VMOVUPS     data3<>(SB), Y9
 	VPMULUDQ    Y9, Y0, Y0
 	VPADDQ      Y0, Y8, Y0
 	VPSLLQ      $32, Y0, Y0
@@ -315,22 +263,25 @@ done6:
 	MOVQ        SI, BX
 	SHRQ        $32, BX
 	XORQ        BX, SI
-	IMULQ       data7<>(SB), SI
+	IMULQ       data4<>(SB), SI
 	MOVQ        SI, r0+24(FP)
 	XORL        R10, R10
 	MOVQ        R10, r1+32(FP)
 	VZEROUPPER
 	RET
 
-block7:
+block8:
 	XORL        SI, SI
 	JMP         block3
 
-rare8:
+rare9:
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	MOVQ        SI, 128(SP)
 	VMOVUPS     Y2, 96(SP)
 	VMOVUPS     Y3, 64(SP)
@@ -346,29 +297,31 @@ rare8:
 	VMOVUPS     64(SP), Y3
 	VMOVUPS     32(SP), Y0
 	VMOVUPS     0(SP), Y1
+	ADJSP       $-136
+	POPQ        BP
 	JMP         loop1
 
-rare9:
+rare10:
 	MOVQ        (TLS), R8
 	MOVQ        words_ptr+0(FP), DI
 	XORL        SI, SI
 
-loop10:
+loop11:
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVQ        SI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        BX, R9
 	CMOVQLT     BX, R9
 
-loop11:
+loop12:
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	CMPQ        SI, BX
-	JHI         done15
+	JHI         done16
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	MOVQ        BX, R10
 	SUBQ        SI, R10
 	CMPQ        R10, $8
-	JLT         done14
+	JLT         done15
 	// hash.go:13: x := state.Xor(words)
 	VPXOR       (DI)(SI*8), Y1, Y1
 	VPXOR       32(DI)(SI*8), Y0, Y0
@@ -388,12 +341,12 @@ loop11:
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	LEAQ        8(SI), R10
 	CMPQ        R10, BX
-	JHI         done13
+	JHI         done14
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	MOVQ        BX, R11
 	SUBQ        R10, R11
 	CMPQ        R11, $8
-	JLT         done12
+	JLT         done13
 	// hash.go:13: x := state.Xor(words)
 	VPXOR       64(DI)(SI*8), Y3, Y3
 	VPXOR       96(DI)(SI*8), Y2, Y2
@@ -414,13 +367,16 @@ loop11:
 	LEAQ        32(SI), R10
 	ADDQ        $16, SI
 	CMPQ        R10, R9
-	JLE         loop11
+	JLE         loop12
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMPQ        R10, BX
 	JGT         block3
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMPQ        SP, 16(R8)
-	JHI         loop10
+	JHI         loop11
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	MOVQ        SI, 128(SP)
 	VMOVUPS     Y2, 96(SP)
 	VMOVUPS     Y3, 64(SP)
@@ -436,9 +392,11 @@ loop11:
 	VMOVUPS     64(SP), Y3
 	VMOVUPS     32(SP), Y0
 	VMOVUPS     0(SP), Y1
-	JMP         loop10
+	ADJSP       $-136
+	POPQ        BP
+	JMP         loop11
 
-done12:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, BX
@@ -449,7 +407,7 @@ done12:
 	VZEROUPPER
 	RET
 
-done13:
+done14:
 	XORL        SI, SI
 	MOVQ        SI, r0+24(FP)
 	MOVL        $1, SI
@@ -459,7 +417,7 @@ done13:
 	VZEROUPPER
 	RET
 
-done14:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, BX
@@ -470,7 +428,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done16:
 	XORL        DI, DI
 	MOVQ        DI, r0+24(FP)
 	MOVL        $1, DI
@@ -480,11 +438,71 @@ done15:
 	VZEROUPPER
 	RET
 
-rare16:
+rare17:
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	CMPQ        R9, $8
+	CMOVQGE     data5<>(SB), R9
+	LEAQ        (DI)(SI*8), R10
+	LEAQ        data6<>(SB), R11
+	SUBQ        R10, R11
+	MOVQ        R9, R10
+	ANDL        $3, R10
+	VMOVQ       R10, X5
+	VPBROADCASTQ X5, Y5
+	MOVQ        R9, R10
+	SHLQ        $3, R10
+	MOVQ        R10, R12
+	ANDQ        $-16, R12
+	ANDQ        $-32, R10
+	VPCMPGTQ    data7<>(SB), Y5, Y4
+	MOVQ        R11, R13
+	TESTQ       $1, R9
+	CMOVQNE     R12, R13
+	LEAQ        (R13)(SI*8), R12
+	VPBROADCASTQ (DI)(R12*1), Y6
+	VPAND       Y6, Y4, Y4
+	VPCMPGTQ    data8<>(SB), Y5, Y5
+	MOVQ        R11, R12
+	TESTQ       $2, R9
+	CMOVQNE     R10, R12
+	LEAQ        (R12)(SI*8), R10
+	VBROADCASTF128 (DI)(R10*1), Y6
+	VBLENDVPD   Y5, Y6, Y4, Y5
+	MOVQ        R9, R10
+	SARQ        $2, R10
+	XORL        R12, R12
+	TESTQ       R10, R10
+	SETEQ       R12
+	NEGQ        R12
+	VMOVQ       R12, X4
+	VPBROADCASTQ X4, Y4
+	VPAND       Y4, Y5, Y4
+	MOVQ        R11, R12
+	CMPQ        R9, $4
+	CMOVQGE     data9<>(SB), R12
+	LEAQ        (R12)(SI*8), R12
+	VPOR        (DI)(R12*1), Y4, Y4
+	XORL        R12, R12
+	CMPQ        R10, $1
+	SETEQ       R12
+	NEGQ        R12
+	VMOVQ       R12, X6
+	VPBROADCASTQ X6, Y6
+	VPAND       Y6, Y5, Y5
+	CMPQ        R9, $8
+	CMOVQGE     data10<>(SB), R11
+	LEAQ        (R11)(SI*8), R9
+	VPOR        (DI)(R9*1), Y5, Y5
+	JMP         block6
+
+rare18:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
 	JHI         loop4
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	VMOVUPS     Y3, 64(SP)
 	VMOVUPS     Y2, 96(SP)
 	MOVQ        SI, 128(SP)
@@ -492,31 +510,27 @@ rare16:
 	VMOVUPS     Y1, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	XORL        R10, R10
 	VMOVUPS     64(SP), Y3
 	VMOVUPS     96(SP), Y2
 	MOVQ        words_len+8(FP), BX
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R8
 	MOVQ        words_ptr+0(FP), DI
-	MOVL        $32, R11
-	VMOVUPS     data2<>(SB), Y5
-	VMOVUPS     data3<>(SB), Y4
-	MOVL        $8, R8
 	MOVQ        128(SP), SI
 	VMOVUPS     32(SP), Y0
 	VMOVUPS     0(SP), Y1
-	LEAQ        data4<>(SB), R9
+	ADJSP       $-136
+	POPQ        BP
 	JMP         loop4
 
-rare17:
+rare19:
 	XORL        R10, R10
 	MOVQ        words_ptr+0(FP), DI
-	VMOVUPS     data2<>(SB), Y5
-	VMOVUPS     data3<>(SB), Y4
-	LEAQ        data4<>(SB), R9
+	VMOVUPS     data8<>(SB), Y5
+	VMOVUPS     data7<>(SB), Y4
+	LEAQ        data6<>(SB), R9
 	MOVL        $8, R8
 
-loop18:
+loop20:
 	// hash.go:29: for ; i < len(words); i += 8 {
 	MOVQ        SI, R11
 	ORQ         $0x3fff, R11
@@ -524,69 +538,81 @@ loop18:
 	CMOVQLT     BX, R11
 	MOVL        $32, R12
 
-loop19:
+loop21:
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
 	CMPQ        SI, BX
-	JHI         done20
+	JHI         done24
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
 	MOVQ        BX, R13
 	SUBQ        SI, R13
+	MOVQ        R13, R14
 	CMPQ        R13, $8
-	CMOVQGE     R8, R13
-	LEAQ        (DI)(SI*8), R14
+	CMOVQGE     R8, R14
+	CMPQ        R13, $8
+	JLT         rare22
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	VMOVUPS     (DI)(SI*8), Y6
+	VMOVUPS     32(DI)(SI*8), Y7
+	JMP         rare23
+
+rare22:
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	LEAQ        (DI)(SI*8), R13
 	MOVQ        R9, CX
-	SUBQ        R14, CX
-	MOVQ        R13, R14
-	ANDL        $3, R14
-	VMOVQ       R14, X6
-	VPBROADCASTQ X6, Y6
-	MOVQ        R13, R14
-	SHLQ        $3, R14
-	MOVQ        R14, AX
+	SUBQ        R13, CX
+	MOVQ        R14, R13
+	ANDL        $3, R13
+	VMOVQ       R13, X7
+	VPBROADCASTQ X7, Y7
+	MOVQ        R14, R13
+	SHLQ        $3, R13
+	MOVQ        R13, AX
 	ANDQ        $-16, AX
-	ANDQ        $-32, R14
-	VPCMPGTQ    Y4, Y6, Y7
+	ANDQ        $-32, R13
+	VPCMPGTQ    Y4, Y7, Y6
 	MOVQ        CX, DX
-	TESTQ       $1, R13
+	TESTQ       $1, R14
 	CMOVQNE     AX, DX
 	LEAQ        (DX)(SI*8), AX
 	VPBROADCASTQ (DI)(AX*1), Y8
-	VPAND       Y8, Y7, Y7
-	VPCMPGTQ    Y5, Y6, Y6
+	VPAND       Y8, Y6, Y6
+	VPCMPGTQ    Y5, Y7, Y7
 	MOVQ        CX, AX
-	TESTQ       $2, R13
-	CMOVQNE     R14, AX
-	LEAQ        (AX)(SI*8), R14
-	VBROADCASTF128 (DI)(R14*1), Y8
-	VBLENDVPD   Y6, Y8, Y7, Y6
-	MOVQ        R13, R14
-	SARQ        $2, R14
+	TESTQ       $2, R14
+	CMOVQNE     R13, AX
+	LEAQ        (AX)(SI*8), R13
+	VBROADCASTF128 (DI)(R13*1), Y8
+	VBLENDVPD   Y7, Y8, Y6, Y7
+	MOVQ        R14, R13
+	SARQ        $2, R13
 	XORL        AX, AX
-	TESTQ       R14, R14
+	TESTQ       R13, R13
 	SETEQ       AX
 	NEGQ        AX
-	VMOVQ       AX, X7
-	VPBROADCASTQ X7, Y7
-	VPAND       Y7, Y6, Y7
+	VMOVQ       AX, X6
+	VPBROADCASTQ X6, Y6
+	VPAND       Y6, Y7, Y6
 	MOVQ        CX, AX
-	CMPQ        R13, $4
+	CMPQ        R14, $4
 	CMOVQGE     R10, AX
 	LEAQ        (AX)(SI*8), AX
-	VPOR        (DI)(AX*1), Y7, Y7
+	VPOR        (DI)(AX*1), Y6, Y6
 	XORL        AX, AX
-	CMPQ        R14, $1
+	CMPQ        R13, $1
 	SETEQ       AX
 	NEGQ        AX
 	VMOVQ       AX, X8
 	VPBROADCASTQ X8, Y8
-	VPAND       Y8, Y6, Y6
-	CMPQ        R13, $8
+	VPAND       Y8, Y7, Y7
+	CMPQ        R14, $8
 	CMOVQGE     R12, CX
 	LEAQ        (CX)(SI*8), R13
-	VPOR        (DI)(R13*1), Y6, Y6
+	VPOR        (DI)(R13*1), Y7, Y7
+
+rare23:
 	// hash.go:13: x := state.Xor(words)
-	VPXOR       Y7, Y1, Y1
-	VPXOR       Y6, Y0, Y0
+	VPXOR       Y6, Y1, Y1
+	VPXOR       Y7, Y0, Y0
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	VPSLLQ      $23, Y1, Y6
 	VPSRLQ      $41, Y1, Y7
@@ -603,14 +629,17 @@ loop19:
 	// hash.go:29: for ; i < len(words); i += 8 {
 	ADDQ        $8, SI
 	CMPQ        SI, R11
-	JLT         loop19
+	JLT         loop21
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMPQ        SI, BX
-	JGE         done6
+	JGE         done7
 	// hash.go:29: for ; i < len(words); i += 8 {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop18
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	VMOVUPS     Y3, 64(SP)
 	VMOVUPS     Y2, 96(SP)
 	MOVQ        SI, 128(SP)
@@ -628,13 +657,15 @@ loop19:
 	VMOVUPS     0(SP), Y1
 	MOVQ        words_ptr+0(FP), DI
 	MOVL        $32, R12
-	VMOVUPS     data2<>(SB), Y5
-	VMOVUPS     data3<>(SB), Y4
-	LEAQ        data4<>(SB), R9
+	VMOVUPS     data8<>(SB), Y5
+	VMOVUPS     data7<>(SB), Y4
+	LEAQ        data6<>(SB), R9
 	MOVL        $8, R8
-	JMP         loop18
+	ADJSP       $-136
+	POPQ        BP
+	JMP         loop20
 
-done20:
+done24:
 	MOVQ        R10, r0+24(FP)
 	MOVL        $1, DI
 	MOVQ        DI, r1+32(FP)
@@ -644,20 +675,20 @@ done20:
 	RET
 
 // func lanesSumAVX512(words_ptr unsafe.Pointer, words_len int64, seed_arg uint64) (r0 uint64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSumAVX512(SB), NOSPLIT, $136-56
+TEXT ·lanesSumAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// hash.go:22: even := keys.XorScalar(seed)
 	VPBROADCASTQ seed_arg+16(FP), Z0
-	VPXORQ      data8<>(SB), Z0, Z0
+	VPXORQ      data11<>(SB), Z0, Z0
 	// hash.go:23: odd := even.Not()
-	VPXORQ.BCST data9<>(SB), Z0, Z1
+	VPXORQ.BCST data12<>(SB), Z0, Z1
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVQ        words_len+8(FP), BX
 	XORL        SI, SI
 	CMPQ        BX, $16
 	SETGE       SI
 	CMPQ        BX, $16
-	JLT         block7
+	JLT         block8
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	LEAQ        -16(BX), DI
 	SHRQ        $4, DI
@@ -703,7 +734,7 @@ TEXT ·lanesSumAVX512(SB), NOSPLIT, $136-56
 	CMPQ        BX, DI
 	SETLT       R8
 	TESTB       R8, SI
-	JEQ         rare9
+	JEQ         rare10
 	MOVQ        words_ptr+0(FP), DI
 	XORL        SI, SI
 
@@ -737,7 +768,7 @@ loop2:
 	JLE         loop2
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMPQ        R9, BX
-	JLE         rare8
+	JLE         rare9
 
 block3:
 	// hash.go:29: for ; i < len(words); i += 8 {
@@ -745,7 +776,7 @@ block3:
 	CMPQ        SI, BX
 	SETLT       DI
 	CMPQ        SI, BX
-	JGE         done6
+	JGE         done7
 	// hash.go:29: for ; i < len(words); i += 8 {
 	MOVQ        BX, R8
 	SUBQ        SI, R8
@@ -771,28 +802,27 @@ block3:
 	CMPQ        BX, R8
 	SETLE       R9
 	TESTB       R9, DI
-	JEQ         rare17
+	JEQ         rare19
 	MOVQ        words_ptr+0(FP), DI
-	MOVQ        $-1, R9
-	MOVL        $8, R8
 
 loop4:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        BX, R10
-	CMOVQLT     BX, R10
+	MOVQ        SI, R8
+	ORQ         $0x3fff, R8
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
 	PCALIGN     $64
 
 loop5:
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	CMPQ        R11, $8
-	CMOVQGE     R8, R11
-	BZHIQ       R11, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU64.Z (DI)(SI*8), K1, Z2
+	MOVQ        BX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $8
+	JLT         rare17
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	VMOVUPS     (DI)(SI*8), Z2
+
+block6:
 	// hash.go:13: x := state.Xor(words)
 	VPXORQ      Z2, Z0, Z0
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -802,15 +832,15 @@ loop5:
 	VPXORQ      Z0, Z2, Z0
 	// hash.go:29: for ; i < len(words); i += 8 {
 	ADDQ        $8, SI
-	CMPQ        SI, R10
+	CMPQ        SI, R8
 	JLT         loop5
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMPQ        SI, BX
-	JLT         rare16
+	JLT         rare18
 
-done6:
+done7:
 	// hash.go:33: h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	VMOVUPS     data8<>(SB), Z2
+	VMOVUPS     data11<>(SB), Z2
 	VXORPS      X3, X3, X3
 	VPMULLQ     Z2, Z0, Z3
 	// hash.go:13: x := state.Xor(words)
@@ -835,22 +865,25 @@ done6:
 	MOVQ        SI, BX
 	SHRQ        $32, BX
 	XORQ        BX, SI
-	IMULQ       data7<>(SB), SI
+	IMULQ       data4<>(SB), SI
 	MOVQ        SI, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-block7:
+block8:
 	XORL        SI, SI
 	JMP         block3
 
-rare8:
+rare9:
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	MOVQ        SI, 128(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
@@ -862,29 +895,31 @@ rare8:
 	MOVQ        128(SP), SI
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
+	ADJSP       $-136
+	POPQ        BP
 	JMP         loop1
 
-rare9:
+rare10:
 	MOVQ        (TLS), R8
 	MOVQ        words_ptr+0(FP), DI
 	XORL        SI, SI
 
-loop10:
+loop11:
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVQ        SI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        BX, R9
 	CMOVQLT     BX, R9
 
-loop11:
+loop12:
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	CMPQ        SI, BX
-	JHI         done15
+	JHI         done16
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	MOVQ        BX, R10
 	SUBQ        SI, R10
 	CMPQ        R10, $8
-	JLT         done14
+	JLT         done15
 	// hash.go:13: x := state.Xor(words)
 	VPXORQ      (DI)(SI*8), Z0, Z0
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -895,12 +930,12 @@ loop11:
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	LEAQ        8(SI), R10
 	CMPQ        R10, BX
-	JHI         done13
+	JHI         done14
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	MOVQ        BX, R11
 	SUBQ        R10, R11
 	CMPQ        R11, $8
-	JLT         done12
+	JLT         done13
 	// hash.go:13: x := state.Xor(words)
 	VPXORQ      64(DI)(SI*8), Z1, Z1
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -912,13 +947,16 @@ loop11:
 	LEAQ        32(SI), R10
 	ADDQ        $16, SI
 	CMPQ        R10, R9
-	JLE         loop11
+	JLE         loop12
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMPQ        R10, BX
 	JGT         block3
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMPQ        SP, 16(R8)
-	JHI         loop10
+	JHI         loop11
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	MOVQ        SI, 128(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
@@ -930,9 +968,11 @@ loop11:
 	MOVQ        128(SP), SI
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
-	JMP         loop10
+	ADJSP       $-136
+	POPQ        BP
+	JMP         loop11
 
-done12:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, BX
@@ -943,7 +983,7 @@ done12:
 	VZEROUPPER
 	RET
 
-done13:
+done14:
 	XORL        SI, SI
 	MOVQ        SI, r0+24(FP)
 	MOVL        $1, SI
@@ -953,7 +993,7 @@ done13:
 	VZEROUPPER
 	RET
 
-done14:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, BX
@@ -964,7 +1004,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done16:
 	XORL        DI, DI
 	MOVQ        DI, r0+24(FP)
 	MOVL        $1, DI
@@ -974,11 +1014,23 @@ done15:
 	VZEROUPPER
 	RET
 
-rare16:
+rare17:
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	CMPQ        R9, $8
+	CMOVQGE     data5<>(SB), R9
+	BZHIQ       R9, data12<>(SB), R9
+	KMOVQ       R9, K1
+	VMOVDQU64.Z (DI)(SI*8), K1, Z2
+	JMP         block6
+
+rare18:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	MOVQ        (TLS), R8
+	CMPQ        SP, 16(R8)
 	JHI         loop4
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	VMOVUPS     Z1, 64(SP)
 	MOVQ        SI, 128(SP)
 	VMOVUPS     Z0, 0(SP)
@@ -986,39 +1038,50 @@ rare16:
 	CALL        yield<>(SB)
 	VMOVUPS     64(SP), Z1
 	MOVQ        words_len+8(FP), BX
-	MOVQ        (TLS), R10
+	MOVQ        (TLS), R8
 	MOVQ        words_ptr+0(FP), DI
-	MOVQ        $-1, R9
-	MOVL        $8, R8
 	MOVQ        128(SP), SI
 	VMOVUPS     0(SP), Z0
+	ADJSP       $-136
+	POPQ        BP
 	JMP         loop4
 
-rare17:
+rare19:
 	MOVQ        (TLS), R10
 	MOVQ        words_ptr+0(FP), DI
 	MOVQ        $-1, R9
 	MOVL        $8, R8
 
-loop18:
+loop20:
 	// hash.go:29: for ; i < len(words); i += 8 {
 	MOVQ        SI, R11
 	ORQ         $0x3fff, R11
 	CMPQ        BX, R11
 	CMOVQLT     BX, R11
 
-loop19:
+loop21:
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
 	CMPQ        SI, BX
-	JHI         done20
+	JHI         done24
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
 	MOVQ        BX, R12
 	SUBQ        SI, R12
+	MOVQ        R12, R13
 	CMPQ        R12, $8
-	CMOVQGE     R8, R12
-	BZHIQ       R12, R9, R12
+	CMOVQGE     R8, R13
+	CMPQ        R12, $8
+	JLT         rare22
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	VMOVUPS     (DI)(SI*8), Z2
+	JMP         rare23
+
+rare22:
+	BZHIQ       R13, R9, R12
 	KMOVQ       R12, K1
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
 	VMOVDQU64.Z (DI)(SI*8), K1, Z2
+
+rare23:
 	// hash.go:13: x := state.Xor(words)
 	VPXORQ      Z2, Z0, Z0
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
@@ -1029,13 +1092,16 @@ loop19:
 	// hash.go:29: for ; i < len(words); i += 8 {
 	ADDQ        $8, SI
 	CMPQ        SI, R11
-	JLT         loop19
+	JLT         loop21
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMPQ        SI, BX
-	JGE         done6
+	JGE         done7
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMPQ        SP, 16(R10)
-	JHI         loop18
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $136
 	VMOVUPS     Z1, 64(SP)
 	MOVQ        SI, 128(SP)
 	VMOVUPS     Z0, 0(SP)
@@ -1049,9 +1115,11 @@ loop19:
 	MOVQ        words_ptr+0(FP), DI
 	MOVQ        $-1, R9
 	MOVL        $8, R8
-	JMP         loop18
+	ADJSP       $-136
+	POPQ        BP
+	JMP         loop20
 
-done20:
+done24:
 	XORL        DI, DI
 	MOVQ        DI, r0+24(FP)
 	MOVL        $1, DI
@@ -1078,43 +1146,51 @@ DATA data1<>+16(SB)/8, $0x08d12e6b76c84d11
 DATA data1<>+24(SB)/8, $0x454021de755d453b
 GLOBL data1<>(SB), RODATA|NOPTR, $32
 
-DATA data2<>+0(SB)/8, $0x0000000000000001
-DATA data2<>+8(SB)/8, $0x0000000000000001
-DATA data2<>+16(SB)/8, $0x0000000000000003
-DATA data2<>+24(SB)/8, $0x0000000000000003
+DATA data2<>+0(SB)/8, $0x000000009e3779b9
+DATA data2<>+8(SB)/8, $0x00000000daa66d2c
+DATA data2<>+16(SB)/8, $0x000000001715609f
+DATA data2<>+24(SB)/8, $0x0000000053845412
 GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+8(SB)/8, $0x0000000000000001
-DATA data3<>+16(SB)/8, $0x0000000000000002
-DATA data3<>+24(SB)/8, $0x0000000000000003
+DATA data3<>+0(SB)/8, $0x000000008ff34785
+DATA data3<>+8(SB)/8, $0x00000000cc623af8
+DATA data3<>+16(SB)/8, $0x0000000008d12e6b
+DATA data3<>+24(SB)/8, $0x00000000454021de
 GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-GLOBL data4<>(SB), RODATA|NOPTR, $32
+DATA data4<>+0(SB)/8, $0x9e3779b97f4a7c15
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/8, $0x000000009e3779b9
-DATA data5<>+8(SB)/8, $0x00000000daa66d2c
-DATA data5<>+16(SB)/8, $0x000000001715609f
-DATA data5<>+24(SB)/8, $0x0000000053845412
-GLOBL data5<>(SB), RODATA|NOPTR, $32
+DATA data5<>+0(SB)/8, $0x0000000000000008
+GLOBL data5<>(SB), RODATA|NOPTR, $8
 
-DATA data6<>+0(SB)/8, $0x000000008ff34785
-DATA data6<>+8(SB)/8, $0x00000000cc623af8
-DATA data6<>+16(SB)/8, $0x0000000008d12e6b
-DATA data6<>+24(SB)/8, $0x00000000454021de
 GLOBL data6<>(SB), RODATA|NOPTR, $32
 
-DATA data7<>+0(SB)/8, $0x9e3779b97f4a7c15
-GLOBL data7<>(SB), RODATA|NOPTR, $8
+DATA data7<>+8(SB)/8, $0x0000000000000001
+DATA data7<>+16(SB)/8, $0x0000000000000002
+DATA data7<>+24(SB)/8, $0x0000000000000003
+GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0x9e3779b97f4a7c15
-DATA data8<>+8(SB)/8, $0xdaa66d2c7ddf743f
-DATA data8<>+16(SB)/8, $0x1715609f7c746c69
-DATA data8<>+24(SB)/8, $0x538454127b096493
-DATA data8<>+32(SB)/8, $0x8ff34785799e5cbd
-DATA data8<>+40(SB)/8, $0xcc623af8783354e7
-DATA data8<>+48(SB)/8, $0x08d12e6b76c84d11
-DATA data8<>+56(SB)/8, $0x454021de755d453b
-GLOBL data8<>(SB), RODATA|NOPTR, $64
+DATA data8<>+0(SB)/8, $0x0000000000000001
+DATA data8<>+8(SB)/8, $0x0000000000000001
+DATA data8<>+16(SB)/8, $0x0000000000000003
+DATA data8<>+24(SB)/8, $0x0000000000000003
+GLOBL data8<>(SB), RODATA|NOPTR, $32
 
-DATA data9<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data9<>(SB), RODATA|NOPTR, $8
+
+DATA data10<>+0(SB)/8, $0x0000000000000020
+GLOBL data10<>(SB), RODATA|NOPTR, $8
+
+DATA data11<>+0(SB)/8, $0x9e3779b97f4a7c15
+DATA data11<>+8(SB)/8, $0xdaa66d2c7ddf743f
+DATA data11<>+16(SB)/8, $0x1715609f7c746c69
+DATA data11<>+24(SB)/8, $0x538454127b096493
+DATA data11<>+32(SB)/8, $0x8ff34785799e5cbd
+DATA data11<>+40(SB)/8, $0xcc623af8783354e7
+DATA data11<>+48(SB)/8, $0x08d12e6b76c84d11
+DATA data11<>+56(SB)/8, $0x454021de755d453b
+GLOBL data11<>(SB), RODATA|NOPTR, $64
+
+DATA data12<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data12<>(SB), RODATA|NOPTR, $8

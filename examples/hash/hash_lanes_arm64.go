@@ -15,17 +15,19 @@ import (
 //
 // sum hashes the words. Two states take turns, so that neither waits for the other.
 func Sum(words []uint64, seed uint64) (result uint64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesSumNEON(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
-		if fault != 0 {
-			lanesSumPanic(fault, got, limit)
+	return func() (result uint64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesSumNEON(unsafe.Pointer(unsafe.SliceData(words)), int64(len(words)), uint64(seed))
+			if fault != 0 {
+				lanesSumPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSumGo(words, seed)
+			return r
 		}
-		return r
-	default:
-		r := lanesSumGo(words, seed)
-		return r
-	}
+	}()
 }
 
 // lanesSumPanic raises the panic that the assembly of Sum has ended in.

@@ -33,7 +33,7 @@ TEXT ·lanesSumNEON(SB), NOSPLIT, $144-56
 	CMP         $16, R0
 	CSET        GE, R1
 	CMP         $16, R0
-	BLT         block7
+	BLT         block8
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	SUB         $16, R0, R2
 	UBFX        $4, R2, $60, R2
@@ -71,7 +71,7 @@ TEXT ·lanesSumNEON(SB), NOSPLIT, $144-56
 	CMP         R2, R0
 	CSET        LT, R2
 	AND         R2, R1, R1
-	CBZW        R1, rare9
+	CBZW        R1, rare10
 	MOVD        words_ptr+0(FP), R2
 	MOVD        $0, R1
 
@@ -149,14 +149,14 @@ loop2:
 	BLE         loop2
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMP         R0, R4
-	BLE         rare8
+	BLE         rare9
 
 block3:
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMP         R0, R1
 	CSET        LT, R2
 	CMP         R0, R1
-	BGE         done6
+	BGE         done7
 	// hash.go:29: for ; i < len(words); i += 8 {
 	SUB         R1, R0, R3
 	SUB         $1, R3, R3
@@ -178,150 +178,97 @@ block3:
 	CMP         R3, R0
 	CSET        LE, R3
 	AND         R3, R2, R2
-	CBZW        R2, rare17
+	CBZW        R2, rare19
 	MOVD        words_ptr+0(FP), R2
-	MOVD        $48, R7
-	MOVD        $-1, R3
-	MOVD        $32, R6
-	MOVD        $16, R5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $8, R4
-	MOVD        $data5<>(SB), R8
 
 loop4:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	ORR         $16383, R1, R9
-	CMP         R9, R0
-	CSEL        LT, R0, R9, R9
+	ORR         $16383, R1, R3
+	CMP         R3, R0
+	CSEL        LT, R0, R3, R3
 	PCALIGN     $16
 
 loop5:
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	SUB         R1, R0, R10
-	CMP         $8, R10
-	CSEL        LT, R10, R4, R10
-	ADD         R1<<3, R2, R11
-	MOVD        R8, R12
-	SUB         R11, R12, R11
-	AND         $1, R10, R12
-	WORD        $0x4e080d89 // dup v9.2d, x12
-	LSL         $3, R10, R13
-	AND         $-16, R13, R13
-	WORD        $0x4ee83529 // cmgt v9.2d, v9.2d, v8.2d
-	CMP         $0, R12
-	CSEL        NE, R13, R11, R12
-	ADD         R1<<3, R12, R12
-	ADD         R12, R2, R12
-	WORD        $0x4d40cd8a // ld1r {v10.2d}, [x12]
-	WORD        $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	SBFX        $1, R10, $63, R12
-	CMP         $0, R12
-	CSEL        EQ, R3, ZR, R13
-	WORD        $0x4e080daa // dup v10.2d, x13
-	WORD        $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	CMP         $2, R10
-	CSEL        LT, R11, ZR, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684b // ldr q11, [x2,x13]
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	CMP         $1, R12
-	CSEL        EQ, R3, ZR, R13
-	WORD        $0x4e080dab // dup v11.2d, x13
-	WORD        $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	CMP         $4, R10
-	CSEL        GE, R5, R11, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684c // ldr q12, [x2,x13]
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	CMP         $2, R12
-	CSEL        EQ, R3, ZR, R13
-	WORD        $0x4e080dac // dup v12.2d, x13
-	WORD        $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	CMP         $6, R10
-	CSEL        GE, R6, R11, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684d // ldr q13, [x2,x13]
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	CMP         $3, R12
-	CSEL        EQ, R3, ZR, R12
-	WORD        $0x4e080d8d // dup v13.2d, x12
-	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	CMP         $8, R10
-	CSEL        GE, R7, R11, R10
-	ADD         R1<<3, R10, R10
-	WORD        $0x3cea684d // ldr q13, [x2,x10]
-	WORD        $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	SUB         R1, R0, R4
+	CMP         $8, R4
+	BLT         rare17
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	ADD         R1<<3, R2, R4
+	WORD        $0xad402488 // ldp q8, q9, [x4]
+	WORD        $0xad412c8a // ldp q10, q11, [x4,#32]
+
+block6:
 	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
-	WORD        $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD        $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
-	WORD        $0x6e291c00 // eor v0.16b, v0.16b, v9.16b
+	WORD        $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD        $0x6e291c42 // eor v2.16b, v2.16b, v9.16b
+	WORD        $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
+	WORD        $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
-	WORD        $0x4f575429 // shl v9.2d, v1.2d, #23
-	WORD        $0x6f574429 // sri v9.2d, v1.2d, #41
-	WORD        $0x4f57544a // shl v10.2d, v2.2d, #23
-	WORD        $0x6f57444a // sri v10.2d, v2.2d, #41
-	WORD        $0x4f57546b // shl v11.2d, v3.2d, #23
-	WORD        $0x6f57446b // sri v11.2d, v3.2d, #41
-	WORD        $0x4f57540c // shl v12.2d, v0.2d, #23
-	WORD        $0x6f57440c // sri v12.2d, v0.2d, #41
-	WORD        $0x4ee98429 // add v9.2d, v1.2d, v9.2d
-	WORD        $0x4eea844a // add v10.2d, v2.2d, v10.2d
-	WORD        $0x4eeb846b // add v11.2d, v3.2d, v11.2d
-	WORD        $0x4eec840c // add v12.2d, v0.2d, v12.2d
+	WORD        $0x4f575428 // shl v8.2d, v1.2d, #23
+	WORD        $0x6f574428 // sri v8.2d, v1.2d, #41
+	WORD        $0x4f575449 // shl v9.2d, v2.2d, #23
+	WORD        $0x6f574449 // sri v9.2d, v2.2d, #41
+	WORD        $0x4f57546a // shl v10.2d, v3.2d, #23
+	WORD        $0x6f57446a // sri v10.2d, v3.2d, #41
+	WORD        $0x4f57540b // shl v11.2d, v0.2d, #23
+	WORD        $0x6f57440b // sri v11.2d, v0.2d, #41
+	WORD        $0x4ee88428 // add v8.2d, v1.2d, v8.2d
+	WORD        $0x4ee98449 // add v9.2d, v2.2d, v9.2d
+	WORD        $0x4eea846a // add v10.2d, v3.2d, v10.2d
+	WORD        $0x4eeb840b // add v11.2d, v0.2d, v11.2d
 	WORD        $0x6f610421 // ushr v1.2d, v1.2d, #31
 	WORD        $0x6f610442 // ushr v2.2d, v2.2d, #31
 	WORD        $0x6f610463 // ushr v3.2d, v3.2d, #31
 	WORD        $0x6f610400 // ushr v0.2d, v0.2d, #31
-	WORD        $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
-	WORD        $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
-	WORD        $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
-	WORD        $0x6e201d80 // eor v0.16b, v12.16b, v0.16b
+	WORD        $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
+	WORD        $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
+	WORD        $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
+	WORD        $0x6e201d60 // eor v0.16b, v11.16b, v0.16b
 	// hash.go:29: for ; i < len(words); i += 8 {
 	ADD         $8, R1, R1
-	CMP         R9, R1
+	CMP         R3, R1
 	BLT         loop5
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMP         R0, R1
-	BLT         rare16
+	BLT         rare18
 
-done6:
+done7:
 	// hash.go:33: h := mix(even.Mul(keys), odd).Mul(keys).Sum() ^ uint64(len(words))
-	MOVD        $data6<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F8
 	WORD        $0x4ea89c29 // mul v9.4s, v1.4s, v8.4s
 	WORD        $0x6ea02929 // uaddlp v9.2d, v9.4s
 	WORD        $0x4f605529 // shl v9.2d, v9.2d, #32
 	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	MOVD        $data7<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x2eaa8029 // umlal v9.2d, v1.2s, v10.2s
-	MOVD        $data8<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4ea19c4b // mul v11.4s, v2.4s, v1.4s
 	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
 	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
 	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
-	MOVD        $data9<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x2eac804b // umlal v11.2d, v2.2s, v12.2s
-	MOVD        $data10<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4ea29c6d // mul v13.4s, v3.4s, v2.4s
 	WORD        $0x6ea029ad // uaddlp v13.2d, v13.4s
 	WORD        $0x4f6055ad // shl v13.2d, v13.2d, #32
 	WORD        $0x0ea12863 // xtn v3.2s, v3.2d
-	MOVD        $data11<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x2eae806d // umlal v13.2d, v3.2s, v14.2s
-	MOVD        $data12<>(SB), R27
+	MOVD        $data10<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ea39c0f // mul v15.4s, v0.4s, v3.4s
 	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
 	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
 	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data13<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x2eb0800f // umlal v15.2d, v0.2s, v16.2s
 	// hash.go:13: x := state.Xor(words)
@@ -387,11 +334,11 @@ done6:
 	MOVD        R0, r1+32(FP)
 	RET
 
-block7:
+block8:
 	MOVD        $0, R1
 	JMP         block3
 
-rare8:
+rare9:
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
@@ -419,24 +366,24 @@ rare8:
 	FMOVQ       16(RSP), F1
 	JMP         loop1
 
-rare9:
+rare10:
 	MOVD        words_ptr+0(FP), R2
 	MOVD        $0, R1
 
-loop10:
+loop11:
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	ORR         $16383, R1, R3
 	CMP         R3, R0
 	CSEL        LT, R0, R3, R3
 
-loop11:
+loop12:
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	CMP         R0, R1
-	BHI         done15
+	BHI         done16
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	SUB         R1, R0, R4
 	CMP         $8, R4
-	BLT         done14
+	BLT         done15
 	// hash.go:26: even = mix(even, vec.LoadULong8(words[i:]))
 	ADD         R1<<3, R2, R4
 	WORD        $0xad402488 // ldp q8, q9, [x4]
@@ -470,11 +417,11 @@ loop11:
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	ADD         $8, R1, R5
 	CMP         R0, R5
-	BHI         done13
+	BHI         done14
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	SUB         R5, R0, R5
 	CMP         $8, R5
-	BLT         done12
+	BLT         done13
 	// hash.go:27: odd = mix(odd, vec.LoadULong8(words[i+8:]))
 	WORD        $0xad422488 // ldp q8, q9, [x4,#64]
 	WORD        $0xad432c8a // ldp q10, q11, [x4,#96]
@@ -508,14 +455,14 @@ loop11:
 	ADD         $32, R1, R4
 	ADD         $16, R1, R1
 	CMP         R3, R4
-	BLE         loop11
+	BLE         loop12
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	CMP         R0, R4
 	BGT         block3
 	// hash.go:25: for ; i+16 <= len(words); i += 16 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BHI         loop10
+	BHI         loop11
 	MOVD        R1, 144(RSP)
 	FMOVQ       F7, 128(RSP)
 	FMOVQ       F6, 112(RSP)
@@ -537,9 +484,9 @@ loop11:
 	FMOVQ       48(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
-	JMP         loop10
+	JMP         loop11
 
-done12:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R0
@@ -549,7 +496,7 @@ done12:
 	MOVD        R0, r3+48(FP)
 	RET
 
-done13:
+done14:
 	MOVD        $0, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        $1, R1
@@ -558,7 +505,7 @@ done13:
 	MOVD        R0, r3+48(FP)
 	RET
 
-done14:
+done15:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R0
@@ -568,7 +515,7 @@ done14:
 	MOVD        R0, r3+48(FP)
 	RET
 
-done15:
+done16:
 	MOVD        $0, R2
 	MOVD        R2, r0+24(FP)
 	MOVD        $1, R2
@@ -577,10 +524,77 @@ done15:
 	MOVD        R0, r3+48(FP)
 	RET
 
-rare16:
+rare17:
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	MOVD        $8, R5
+	CMP         $8, R4
+	CSEL        LT, R4, R5, R4
+	ADD         R1<<3, R2, R6
+	MOVD        $data12<>(SB), R7
+	SUB         R6, R7, R6
+	AND         $1, R4, R7
+	WORD        $0x4e080ceb // dup v11.2d, x7
+	LSL         $3, R4, R8
+	AND         $-16, R8, R8
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4ee8356b // cmgt v11.2d, v11.2d, v8.2d
+	CMP         $0, R7
+	CSEL        NE, R8, R6, R7
+	ADD         R1<<3, R7, R7
+	ADD         R7, R2, R7
+	WORD        $0x4d40cce9 // ld1r {v9.2d}, [x7]
+	WORD        $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	SBFX        $1, R4, $63, R7
+	MOVD        $-1, R8
+	CMP         $0, R7
+	CSEL        EQ, R8, ZR, R9
+	WORD        $0x4e080d29 // dup v9.2d, x9
+	WORD        $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	CMP         $2, R4
+	CSEL        LT, R6, ZR, R9
+	ADD         R1<<3, R9, R9
+	WORD        $0x3ce9684a // ldr q10, [x2,x9]
+	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	CMP         $1, R7
+	CSEL        EQ, R8, ZR, R9
+	WORD        $0x4e080d2a // dup v10.2d, x9
+	WORD        $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	MOVD        $16, R9
+	CMP         $4, R4
+	CSEL        GE, R9, R6, R10
+	ADD         R1<<3, R10, R10
+	WORD        $0x3cea684c // ldr q12, [x2,x10]
+	WORD        $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	CMP         $2, R7
+	CSEL        EQ, R8, ZR, R10
+	WORD        $0x4e080d4c // dup v12.2d, x10
+	WORD        $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	MOVD        $32, R10
+	CMP         $6, R4
+	CSEL        GE, R10, R6, R11
+	ADD         R1<<3, R11, R11
+	WORD        $0x3ceb684d // ldr q13, [x2,x11]
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	CMP         $3, R7
+	CSEL        EQ, R8, ZR, R7
+	WORD        $0x4e080ced // dup v13.2d, x7
+	WORD        $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	MOVD        $48, R7
+	CMP         $8, R4
+	CSEL        GE, R7, R6, R4
+	ADD         R1<<3, R4, R4
+	WORD        $0x3ce4684d // ldr q13, [x2,x4]
+	WORD        $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD        $0x4ea91d28 // mov v8.16b, v9.16b
+	WORD        $0x4eaa1d49 // mov v9.16b, v10.16b
+	WORD        $0x4eac1d8a // mov v10.16b, v12.16b
+	JMP         block6
+
+rare18:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R3
+	CMP         R3, RSP
 	BHI         loop4
 	FMOVQ       F4, 80(RSP)
 	FMOVQ       F5, 96(RSP)
@@ -598,102 +612,106 @@ rare16:
 	FMOVQ       128(RSP), F7
 	MOVD        words_len+8(FP), R0
 	MOVD        words_ptr+0(FP), R2
-	MOVD        $48, R7
-	MOVD        $-1, R3
-	MOVD        $32, R6
-	MOVD        $16, R5
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $8, R4
 	MOVD        144(RSP), R1
 	FMOVQ       64(RSP), F0
 	FMOVQ       48(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
-	MOVD        $data5<>(SB), R8
 	JMP         loop4
 
-rare17:
+rare19:
 	MOVD        words_ptr+0(FP), R2
 	MOVD        $48, R7
-	MOVD        $-1, R3
-	MOVD        $32, R6
-	MOVD        $16, R5
-	MOVD        $data4<>(SB), R27
+	MOVD        $-1, R8
+	MOVD        $32, R10
+	MOVD        $16, R9
+	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data5<>(SB), R8
-	MOVD        $8, R4
+	MOVD        $data12<>(SB), R4
+	MOVD        $8, R3
 
-loop18:
+loop20:
 	// hash.go:29: for ; i < len(words); i += 8 {
-	ORR         $16383, R1, R9
-	CMP         R9, R0
-	CSEL        LT, R0, R9, R9
+	ORR         $16383, R1, R5
+	CMP         R5, R0
+	CSEL        LT, R0, R5, R5
 
-loop19:
+loop21:
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
 	CMP         R0, R1
-	BHI         done20
+	BHI         done24
 	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
-	SUB         R1, R0, R10
-	CMP         $8, R10
-	CSEL        LT, R10, R4, R10
-	ADD         R1<<3, R2, R11
-	MOVD        R8, R12
-	SUB         R11, R12, R11
-	AND         $1, R10, R12
-	WORD        $0x4e080d89 // dup v9.2d, x12
-	LSL         $3, R10, R13
+	SUB         R1, R0, R6
+	CMP         $8, R6
+	CSEL        LT, R6, R3, R11
+	CMP         $8, R6
+	BLT         rare22
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	ADD         R1<<3, R2, R6
+	WORD        $0xad4028c9 // ldp q9, q10, [x6]
+	WORD        $0xad4130cb // ldp q11, q12, [x6,#32]
+	JMP         rare23
+
+rare22:
+	// hash.go:30: rest, _ := vec.LoadULong8Part(words[i:])
+	ADD         R1<<3, R2, R6
+	MOVD        R4, R12
+	SUB         R6, R12, R6
+	AND         $1, R11, R12
+	WORD        $0x4e080d8c // dup v12.2d, x12
+	LSL         $3, R11, R13
 	AND         $-16, R13, R13
-	WORD        $0x4ee83529 // cmgt v9.2d, v9.2d, v8.2d
+	WORD        $0x4ee8358c // cmgt v12.2d, v12.2d, v8.2d
 	CMP         $0, R12
-	CSEL        NE, R13, R11, R12
+	CSEL        NE, R13, R6, R12
 	ADD         R1<<3, R12, R12
 	ADD         R12, R2, R12
-	WORD        $0x4d40cd8a // ld1r {v10.2d}, [x12]
-	WORD        $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	SBFX        $1, R10, $63, R12
+	WORD        $0x4d40cd89 // ld1r {v9.2d}, [x12]
+	WORD        $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	SBFX        $1, R11, $63, R12
 	CMP         $0, R12
-	CSEL        EQ, R3, ZR, R13
+	CSEL        EQ, R8, ZR, R13
+	WORD        $0x4e080da9 // dup v9.2d, x13
+	WORD        $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	CMP         $2, R11
+	CSEL        LT, R6, ZR, R13
+	ADD         R1<<3, R13, R13
+	WORD        $0x3ced684a // ldr q10, [x2,x13]
+	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	CMP         $1, R12
+	CSEL        EQ, R8, ZR, R13
 	WORD        $0x4e080daa // dup v10.2d, x13
-	WORD        $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	CMP         $2, R10
-	CSEL        LT, R11, ZR, R13
+	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	CMP         $4, R11
+	CSEL        GE, R9, R6, R13
 	ADD         R1<<3, R13, R13
 	WORD        $0x3ced684b // ldr q11, [x2,x13]
 	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	CMP         $1, R12
-	CSEL        EQ, R3, ZR, R13
-	WORD        $0x4e080dab // dup v11.2d, x13
-	WORD        $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	CMP         $4, R10
-	CSEL        GE, R5, R11, R13
-	ADD         R1<<3, R13, R13
-	WORD        $0x3ced684c // ldr q12, [x2,x13]
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	CMP         $2, R12
-	CSEL        EQ, R3, ZR, R13
-	WORD        $0x4e080dac // dup v12.2d, x13
-	WORD        $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	CMP         $6, R10
-	CSEL        GE, R6, R11, R13
+	CSEL        EQ, R8, ZR, R13
+	WORD        $0x4e080dab // dup v11.2d, x13
+	WORD        $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	CMP         $6, R11
+	CSEL        GE, R10, R6, R13
 	ADD         R1<<3, R13, R13
 	WORD        $0x3ced684d // ldr q13, [x2,x13]
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD        $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	CMP         $3, R12
-	CSEL        EQ, R3, ZR, R12
+	CSEL        EQ, R8, ZR, R12
 	WORD        $0x4e080d8d // dup v13.2d, x12
-	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	CMP         $8, R10
-	CSEL        GE, R7, R11, R10
-	ADD         R1<<3, R10, R10
-	WORD        $0x3cea684d // ldr q13, [x2,x10]
-	WORD        $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD        $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	CMP         $8, R11
+	CSEL        GE, R7, R6, R6
+	ADD         R1<<3, R6, R6
+	WORD        $0x3ce6684d // ldr q13, [x2,x6]
+	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+
+rare23:
 	// hash.go:13: x := state.Xor(words)
-	WORD        $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
-	WORD        $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD        $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
-	WORD        $0x6e291c00 // eor v0.16b, v0.16b, v9.16b
+	WORD        $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
+	WORD        $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
+	WORD        $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
+	WORD        $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
 	// hash.go:14: return x.Add(x.RotateLeftScalar(23)).Xor(x.ShiftRightScalar(31))
 	WORD        $0x4f575429 // shl v9.2d, v1.2d, #23
 	WORD        $0x6f574429 // sri v9.2d, v1.2d, #41
@@ -717,15 +735,15 @@ loop19:
 	WORD        $0x6e201d80 // eor v0.16b, v12.16b, v0.16b
 	// hash.go:29: for ; i < len(words); i += 8 {
 	ADD         $8, R1, R1
-	CMP         R9, R1
-	BLT         loop19
+	CMP         R5, R1
+	BLT         loop21
 	// hash.go:29: for ; i < len(words); i += 8 {
 	CMP         R0, R1
-	BGE         done6
+	BGE         done7
 	// hash.go:29: for ; i < len(words); i += 8 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop18
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BHI         loop20
 	FMOVQ       F4, 80(RSP)
 	FMOVQ       F5, 96(RSP)
 	FMOVQ       F6, 112(RSP)
@@ -748,16 +766,16 @@ loop19:
 	FMOVQ       16(RSP), F1
 	MOVD        words_ptr+0(FP), R2
 	MOVD        $48, R7
-	MOVD        $-1, R3
-	MOVD        $32, R6
-	MOVD        $16, R5
-	MOVD        $data4<>(SB), R27
+	MOVD        $-1, R8
+	MOVD        $32, R10
+	MOVD        $16, R9
+	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F8
-	MOVD        $data5<>(SB), R8
-	MOVD        $8, R4
-	JMP         loop18
+	MOVD        $data12<>(SB), R4
+	MOVD        $8, R3
+	JMP         loop20
 
-done20:
+done24:
 	MOVD        $0, R2
 	MOVD        R2, r0+24(FP)
 	MOVD        $1, R2
@@ -787,39 +805,39 @@ DATA data3<>+0(SB)/8, $0x08d12e6b76c84d11
 DATA data3<>+8(SB)/8, $0x454021de755d453b
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+8(SB)/8, $0x0000000000000001
+DATA data4<>+0(SB)/8, $0x7f4a7c159e3779b9
+DATA data4<>+8(SB)/8, $0x7ddf743fdaa66d2c
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
+DATA data5<>+0(SB)/8, $0x7ddf743f7f4a7c15
+DATA data5<>+8(SB)/8, $0x7ddf743f7f4a7c15
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x7f4a7c159e3779b9
-DATA data6<>+8(SB)/8, $0x7ddf743fdaa66d2c
+DATA data6<>+0(SB)/8, $0x7c746c691715609f
+DATA data6<>+8(SB)/8, $0x7b09649353845412
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x7ddf743f7f4a7c15
-DATA data7<>+8(SB)/8, $0x7ddf743f7f4a7c15
+DATA data7<>+0(SB)/8, $0x7b0964937c746c69
+DATA data7<>+8(SB)/8, $0x7b0964937c746c69
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x7c746c691715609f
-DATA data8<>+8(SB)/8, $0x7b09649353845412
+DATA data8<>+0(SB)/8, $0x799e5cbd8ff34785
+DATA data8<>+8(SB)/8, $0x783354e7cc623af8
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x7b0964937c746c69
-DATA data9<>+8(SB)/8, $0x7b0964937c746c69
+DATA data9<>+0(SB)/8, $0x783354e7799e5cbd
+DATA data9<>+8(SB)/8, $0x783354e7799e5cbd
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x799e5cbd8ff34785
-DATA data10<>+8(SB)/8, $0x783354e7cc623af8
+DATA data10<>+0(SB)/8, $0x76c84d1108d12e6b
+DATA data10<>+8(SB)/8, $0x755d453b454021de
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x783354e7799e5cbd
-DATA data11<>+8(SB)/8, $0x783354e7799e5cbd
+DATA data11<>+0(SB)/8, $0x755d453b76c84d11
+DATA data11<>+8(SB)/8, $0x755d453b76c84d11
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x76c84d1108d12e6b
-DATA data12<>+8(SB)/8, $0x755d453b454021de
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x755d453b76c84d11
-DATA data13<>+8(SB)/8, $0x755d453b76c84d11
+DATA data13<>+8(SB)/8, $0x0000000000000001
 GLOBL data13<>(SB), RODATA|NOPTR, $16

@@ -6,20 +6,20 @@
 #include "funcdata.h"
 
 // func lanesEncodeAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEncodeAVX2(SB), NOSPLIT, $24-56
+TEXT ·lanesEncodeAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// hex.go:12: for i, b := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done14
 	// hex.go:12: for i, b := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block11
 	// hex.go:12: for i, b := range src {
 	CMPQ        SI, $1
-	JLS         block10
+	JLS         block11
 	// hex.go:12: for i, b := range src {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -38,173 +38,164 @@ TEXT ·lanesEncodeAVX2(SB), NOSPLIT, $24-56
 	CMPQ        R9, R8
 	SETLE       R10
 	ORL         R10, R12
-	XORL        R9, R9
 	TESTB       R12, R12
-	JEQ         block10
+	JEQ         block15
 	// hex.go:12: for i, b := range src {
 	CMPQ        DI, $32
-	JCS         block5
+	JCS         block6
 	// hex.go:12: for i, b := range src {
+	LEAQ        -32(DI), R8
+	MOVQ        src_ptr+16(FP), R9
+	VMOVUPS     -32(R9)(DI*1), Y0
+	XORL        R11, R11
 	CMPQ        DI, $0x80
 	JCS         block3
 	// hex.go:12: for i, b := range src {
-	LEAQ        -128(DI), R8
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data0<>(SB), Y0
-	VBROADCASTSS data1<>(SB), Y1
+	LEAQ        -128(DI), R10
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTF128 data0<>(SB), Y1
+	VBROADCASTSS data1<>(SB), Y2
 
 loop1:
 	// hex.go:12: for i, b := range src {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	MOVQ        R11, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
 	PCALIGN     $64
 
 loop2:
 	// hex.go:12: for i, b := range src {
-	VMOVUPS     (R11)(R9*1), Y2
+	VMOVUPS     (R9)(R11*1), Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, Y2, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPAND       Y1, Y2, Y2
-	VPSHUFB     Y2, Y0, Y2
+	VPSRLW      $4, Y3, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPAND       Y2, Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
 	// hex.go:12: for i, b := range src {
-	VPUNPCKLBW  Y2, Y3, Y4
-	VPUNPCKHBW  Y2, Y3, Y2
+	VPUNPCKLBW  Y3, Y4, Y5
+	VPUNPCKHBW  Y3, Y4, Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, (R10)(R9*2)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 32(R10)(R9*2)
+	VINSERTI128 $1, X3, Y5, Y4
+	VMOVUPS     Y4, (R12)(R11*2)
+	VPERM2I128  $49, Y3, Y5, Y3
+	VMOVUPS     Y3, 32(R12)(R11*2)
 	// hex.go:12: for i, b := range src {
-	VMOVUPS     32(R11)(R9*1), Y2
+	VMOVUPS     32(R9)(R11*1), Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, Y2, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPAND       Y1, Y2, Y2
-	VPSHUFB     Y2, Y0, Y2
+	VPSRLW      $4, Y3, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPAND       Y2, Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
 	// hex.go:12: for i, b := range src {
-	VPUNPCKLBW  Y2, Y3, Y4
-	VPUNPCKHBW  Y2, Y3, Y2
+	VPUNPCKLBW  Y3, Y4, Y5
+	VPUNPCKHBW  Y3, Y4, Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, 64(R10)(R9*2)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 96(R10)(R9*2)
+	VINSERTI128 $1, X3, Y5, Y4
+	VMOVUPS     Y4, 64(R12)(R11*2)
+	VPERM2I128  $49, Y3, Y5, Y3
+	VMOVUPS     Y3, 96(R12)(R11*2)
 	// hex.go:12: for i, b := range src {
-	VMOVUPS     64(R11)(R9*1), Y2
+	VMOVUPS     64(R9)(R11*1), Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, Y2, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPAND       Y1, Y2, Y2
-	VPSHUFB     Y2, Y0, Y2
+	VPSRLW      $4, Y3, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPAND       Y2, Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
 	// hex.go:12: for i, b := range src {
-	VPUNPCKLBW  Y2, Y3, Y4
-	VPUNPCKHBW  Y2, Y3, Y2
+	VPUNPCKLBW  Y3, Y4, Y5
+	VPUNPCKHBW  Y3, Y4, Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, 128(R10)(R9*2)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 160(R10)(R9*2)
+	VINSERTI128 $1, X3, Y5, Y4
+	VMOVUPS     Y4, 128(R12)(R11*2)
+	VPERM2I128  $49, Y3, Y5, Y3
+	VMOVUPS     Y3, 160(R12)(R11*2)
 	// hex.go:12: for i, b := range src {
-	VMOVUPS     96(R11)(R9*1), Y2
+	VMOVUPS     96(R9)(R11*1), Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, Y2, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPAND       Y1, Y2, Y2
-	VPSHUFB     Y2, Y0, Y2
+	VPSRLW      $4, Y3, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPAND       Y2, Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
 	// hex.go:12: for i, b := range src {
-	VPUNPCKLBW  Y2, Y3, Y4
-	VPUNPCKHBW  Y2, Y3, Y2
+	VPUNPCKLBW  Y3, Y4, Y5
+	VPUNPCKHBW  Y3, Y4, Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, 192(R10)(R9*2)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 224(R10)(R9*2)
+	VINSERTI128 $1, X3, Y5, Y4
+	VMOVUPS     Y4, 192(R12)(R11*2)
+	VPERM2I128  $49, Y3, Y5, Y3
+	VMOVUPS     Y3, 224(R12)(R11*2)
 	// hex.go:12: for i, b := range src {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
+	ADDQ        $128, R11
+	CMPQ        R11, R13
 	JLS         loop2
 	// hex.go:12: for i, b := range src {
-	CMPQ        R9, R8
-	JLS         rare14
+	CMPQ        R11, R10
+	JLS         rare16
 
 block3:
 	// hex.go:12: for i, b := range src {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $32
+	MOVQ        DI, R10
+	SUBQ        R11, R10
+	CMPQ        R10, $33
 	JCS         block5
-	// hex.go:12: for i, b := range src {
-	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	VBROADCASTF128 data0<>(SB), Y0
-	VBROADCASTSS data1<>(SB), Y1
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTF128 data0<>(SB), Y1
+	VBROADCASTSS data1<>(SB), Y2
 
 loop4:
 	// hex.go:12: for i, b := range src {
-	VMOVUPS     (R11)(R9*1), Y2
+	VMOVUPS     (R9)(R11*1), Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, Y2, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPAND       Y1, Y2, Y2
-	VPSHUFB     Y2, Y0, Y2
+	VPSRLW      $4, Y3, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPAND       Y2, Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
 	// hex.go:12: for i, b := range src {
-	VPUNPCKLBW  Y2, Y3, Y4
-	VPUNPCKHBW  Y2, Y3, Y2
+	VPUNPCKLBW  Y3, Y4, Y5
+	VPUNPCKHBW  Y3, Y4, Y3
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS     Y3, (R10)(R9*2)
-	VPERM2I128  $49, Y2, Y4, Y2
-	VMOVUPS     Y2, 32(R10)(R9*2)
+	VINSERTI128 $1, X3, Y5, Y4
+	VMOVUPS     Y4, (R12)(R11*2)
+	VPERM2I128  $49, Y3, Y5, Y3
+	VMOVUPS     Y3, 32(R12)(R11*2)
 	// hex.go:12: for i, b := range src {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	ADDQ        $32, R11
+	CMPQ        R11, R8
+	JCS         loop4
 
 block5:
-	// hex.go:12: for i, b := range src {
-	SUBQ        R9, DI
-	TESTQ       DI, DI
-	JEQ         block9
-	// hex.go:12: for i, b := range src {
-	TESTQ       $16, DI
-	JEQ         block6
-	// hex.go:12: for i, b := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     (R11)(R9*1), X0
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VPSRLW      $4, X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPAND       X2, X1, X1
-	VMOVUPS     data0<>(SB), X3
-	VPSHUFB     X1, X3, X1
-	VPAND       X2, X0, X0
-	VPSHUFB     X0, X3, X0
+	VPSRLW      $4, Y0, Y1
+	VBROADCASTSS data1<>(SB), Y2
+	VPAND       Y2, Y1, Y1
+	VBROADCASTF128 data0<>(SB), Y3
+	VPSHUFB     Y1, Y3, Y1
+	VPAND       Y2, Y0, Y0
+	VPSHUFB     Y0, Y3, Y0
 	// hex.go:12: for i, b := range src {
-	VPUNPCKLBW  X0, X1, X4
-	VPUNPCKHBW  X0, X1, X0
+	VPUNPCKLBW  Y0, Y1, Y2
+	VPUNPCKHBW  Y0, Y1, Y0
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	VINSERTI128 $1, X0, Y4, Y0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     Y0, (R10)(R9*2)
-	ADDQ        $16, R9
+	VINSERTI128 $1, X0, Y2, Y1
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y1, -64(R12)(DI*2)
+	VPERM2I128  $49, Y0, Y2, Y0
+	VMOVUPS     Y0, -32(R12)(DI*2)
+	JMP         block10
 
 block6:
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	TESTQ       $8, DI
-	JEQ         block7
+	CMPQ        DI, $16
+	JCS         block7
 	// hex.go:12: for i, b := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VMOVSD      (R11)(R9*1), X0
+	MOVQ        src_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW      $4, X0, X1
 	VBROADCASTSS data1<>(SB), X2
@@ -213,18 +204,34 @@ block6:
 	VPSHUFB     X1, X3, X1
 	VPAND       X2, X0, X0
 	VPSHUFB     X0, X3, X0
-	VPUNPCKLBW  X0, X1, X0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     X0, (R10)(R9*2)
-	ADDQ        $8, R9
+	// hex.go:12: for i, b := range src {
+	VMOVUPS     -16(R9)(DI*1), X4
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VPSRLW      $4, X4, X5
+	VPAND       X2, X5, X5
+	VPSHUFB     X5, X3, X5
+	VPAND       X2, X4, X2
+	VPSHUFB     X2, X3, X2
+	// hex.go:12: for i, b := range src {
+	VPUNPCKLBW  X0, X1, X3
+	VPUNPCKHBW  X0, X1, X0
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VINSERTI128 $1, X0, Y3, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, (R12)
+	VPUNPCKLBW  X2, X5, X0
+	VPUNPCKHBW  X2, X5, X1
+	VINSERTI128 $1, X1, Y0, Y0
+	VMOVUPS     Y0, -32(R12)(DI*2)
+	JMP         block10
 
 block7:
-	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	TESTQ       $4, DI
-	JEQ         block8
 	// hex.go:12: for i, b := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VMOVSS      (R11)(R9*1), X0
+	CMPQ        DI, $8
+	JCS         block8
+	// hex.go:12: for i, b := range src {
+	MOVQ        src_ptr+16(FP), R9
+	VMOVSD      (R9), X0
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW      $4, X0, X1
 	VBROADCASTSS data1<>(SB), X2
@@ -233,18 +240,28 @@ block7:
 	VPSHUFB     X1, X3, X1
 	VPAND       X2, X0, X0
 	VPSHUFB     X0, X3, X0
+	// hex.go:12: for i, b := range src {
+	VMOVSD      -8(R9)(DI*1), X4
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VPSRLW      $4, X4, X5
+	VPAND       X2, X5, X5
+	VPSHUFB     X5, X3, X5
+	VPAND       X2, X4, X2
+	VPSHUFB     X2, X3, X2
 	VPUNPCKLBW  X0, X1, X0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVSD      X0, (R10)(R9*2)
-	ADDQ        $4, R9
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VPUNPCKLBW  X2, X5, X0
+	VMOVUPS     X0, -16(R12)(DI*2)
+	JMP         block10
 
 block8:
-	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	TESTQ       $2, DI
-	JEQ         block9
 	// hex.go:12: for i, b := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VPBROADCASTW (R11)(R9*1), X0
+	CMPQ        DI, $4
+	JCS         block9
+	// hex.go:12: for i, b := range src {
+	MOVQ        src_ptr+16(FP), R9
+	VMOVSS      (R9), X0
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
 	VPSRLW      $4, X0, X1
 	VBROADCASTSS data1<>(SB), X2
@@ -253,96 +270,127 @@ block8:
 	VPSHUFB     X1, X3, X1
 	VPAND       X2, X0, X0
 	VPSHUFB     X0, X3, X0
+	// hex.go:12: for i, b := range src {
+	VMOVSS      -4(R9)(DI*1), X4
+	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
+	VPSRLW      $4, X4, X5
+	VPAND       X2, X5, X5
+	VPSHUFB     X5, X3, X5
+	VPAND       X2, X4, X2
+	VPSHUFB     X2, X3, X2
 	VPUNPCKLBW  X0, X1, X0
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVSS      X0, (R10)(R9*2)
-	ADDQ        $2, R9
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSD      X0, (R12)
+	VPUNPCKLBW  X2, X5, X0
+	VMOVSD      X0, -8(R12)(DI*2)
+	JMP         block10
 
 block9:
-	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	CMPQ        R9, BX
-	JEQ         done13
+	XORL        DI, DI
 
 block10:
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        data0<>(SB), DI
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-
-loop11:
 	// hex.go:12: for i, b := range src {
-	CMPQ        SP, 16(R12)
-	JLS         yield15
+	CMPQ        DI, BX
+	JEQ         done14
 
-block12:
-	CMPQ        R9, BX
-	JCC         done18
+block11:
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        data0<>(SB), R8
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+
+loop12:
 	// hex.go:12: for i, b := range src {
-	MOVBLZX     (R11)(R9*1), R8
+	CMPQ        SP, 16(R13)
+	JLS         yield17
+
+block13:
+	CMPQ        DI, BX
+	JCC         done20
+	// hex.go:12: for i, b := range src {
+	MOVBLZX     (R9)(DI*1), R10
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVQ        R9, R13
-	SHLQ        $1, R13
-	LEAQ        1(R13), R14
-	MOVQ        R8, CX
+	MOVQ        DI, R11
+	SHLQ        $1, R11
+	LEAQ        1(R11), R14
+	MOVQ        R10, CX
 	SHRL        $4, CX
-	MOVBLZX     (DI)(CX*1), CX
-	ANDL        $15, R8
-	MOVBLZX     (DI)(R8*1), R8
-	CMPQ        R13, SI
-	JCC         done17
+	MOVBLZX     (R8)(CX*1), CX
+	ANDL        $15, R10
+	MOVBLZX     (R8)(R10*1), R10
+	CMPQ        R11, SI
+	JCC         done19
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVB        CX, (R10)(R9*2)
+	MOVB        CX, (R12)(DI*2)
 	CMPQ        R14, SI
-	JCC         done16
+	JCC         done18
 	// hex.go:13: dst[2*i], dst[2*i+1] = digits[b>>4], digits[b&15]
-	MOVB        R8, 1(R10)(R9*2)
+	MOVB        R10, 1(R12)(DI*2)
 	// hex.go:12: for i, b := range src {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop12
 
-done13:
+done14:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+block15:
+	XORL        DI, DI
+	JMP         block11
+
+rare16:
 	// hex.go:12: for i, b := range src {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R11, 48(SP)
+	MOVQ        R10, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTF128 data0<>(SB), Y0
-	VBROADCASTSS data1<>(SB), Y1
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTF128 data0<>(SB), Y1
+	VBROADCASTSS data1<>(SB), Y2
+	MOVQ        48(SP), R11
+	MOVQ        56(SP), R10
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
 	JMP         loop1
 
-yield15:
-	MOVQ        R9, 0(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        32(SP), DI
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        data0<>(SB), DI
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	JMP         block12
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        data0<>(SB), R8
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block13
 
-done16:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
@@ -350,24 +398,24 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done18:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesEncodeAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEncodeAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesEncodeAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// hex.go:12: for i, b := range src {
 	MOVQ        src_len+24(FP), BX
@@ -590,6 +638,9 @@ rare10:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R9, 0(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
@@ -608,9 +659,14 @@ rare10:
 	MOVQ        0(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -621,6 +677,8 @@ yield11:
 	LEAQ        data0<>(SB), DI
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block8
 
 done12:

@@ -15,15 +15,17 @@ import (
 //
 // encode writes two digits to dst for each byte of src.
 func Encode(dst []byte, src []byte) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesEncodeNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesEncodePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesEncodeNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesEncodePanic(fault, got, limit)
+			}
+		default:
+			lanesEncodeGo(dst, src)
 		}
-	default:
-		lanesEncodeGo(dst, src)
-	}
+	}()
 }
 
 // lanesEncodePanic raises the panic that the assembly of Encode has ended in.

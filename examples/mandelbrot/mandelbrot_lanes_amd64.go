@@ -15,20 +15,22 @@ import (
 //
 // row counts the steps, up to limit, in which each of the points left + i*step + im*√-1 escapes.
 func Row(counts []int32, left float32, step float32, im float32, limit int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit2 := lanesRowAVX512(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
-		if fault != 0 {
-			lanesRowPanic(fault, got, limit2)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit2 := lanesRowAVX512(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
+			if fault != 0 {
+				lanesRowPanic(fault, got, limit2)
+			}
+		case backend.AVX2:
+			fault, got, limit2 := lanesRowAVX2(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
+			if fault != 0 {
+				lanesRowPanic(fault, got, limit2)
+			}
+		default:
+			lanesRowGo(counts, left, step, im, limit)
 		}
-	case backend.AVX2:
-		fault, got, limit2 := lanesRowAVX2(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
-		if fault != 0 {
-			lanesRowPanic(fault, got, limit2)
-		}
-	default:
-		lanesRowGo(counts, left, step, im, limit)
-	}
+	}()
 }
 
 // lanesRowPanic raises the panic that the assembly of Row has ended in.

@@ -77,17 +77,16 @@ block2:
 	JEQ         block6
 	VMOVUPS     Y0, 160(DX)
 	VMOVUPS     Y1, 128(DX)
-	VBROADCASTSS data2<>(SB), Y9
-	VBROADCASTSS data3<>(SB), Y8
-	VXORPS      X6, X6, X6
+	VBROADCASTSS data2<>(SB), Y8
+	VXORPS      X5, X5, X5
 	VXORPS      X7, X7, X7
 	VXORPS      X0, X0, X0
-	VXORPS      X3, X3, X3
 	VXORPS      X1, X1, X1
-	VXORPS      X4, X4, X4
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
 	XORL        R13, R13
-	VPCMPEQD    Y2, Y2, Y2
-	VPCMPEQD    Y5, Y5, Y5
+	VPCMPEQD    Y4, Y4, Y4
+	VPCMPEQD    Y6, Y6, Y6
 
 loop3:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -99,39 +98,39 @@ loop3:
 
 loop4:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Y0, Y0, Y10
-	VMULPS      Y1, Y1, Y11
-	VADDPS      Y11, Y10, Y12
-	VCMPPS      $2, Y8, Y12, Y12
-	VPANDN      Y2, Y12, Y13
-	VMOVD       R13, X14
-	VPBROADCASTD X14, Y14
+	VMULPS      Y0, Y0, Y9
+	VMULPS      Y1, Y1, Y10
+	VMULPS      Y2, Y2, Y11
+	VMULPS      Y3, Y3, Y12
+	VADDPS      Y11, Y9, Y13
+	VCMPPS      $2, Y8, Y13, Y13
+	VPANDN      Y4, Y13, Y14
+	VMOVD       R13, X15
+	VPBROADCASTD X15, Y15
+	VBLENDVPS   Y14, Y15, Y5, Y5
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      Y9, Y0, Y11
-	VADDPS      128(DX), Y10, Y0
-	VMULPS      Y1, Y11, Y1
-	VADDPS      64(DX), Y1, Y1
+	VSUBPS      Y11, Y9, Y9
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R13
-	VPAND       Y12, Y2, Y2
-	VMULPS      Y3, Y3, Y10
-	VMULPS      Y4, Y4, Y11
-	VADDPS      Y11, Y10, Y12
-	VCMPPS      $2, Y8, Y12, Y12
-	VPANDN      Y5, Y12, Y15
-	VBLENDVPS   Y13, Y14, Y6, Y6
-	VBLENDVPS   Y15, Y14, Y7, Y7
+	VPAND       Y13, Y4, Y4
+	VADDPS      Y12, Y10, Y11
+	VCMPPS      $2, Y8, Y11, Y11
+	VPANDN      Y6, Y11, Y13
+	VBLENDVPS   Y13, Y15, Y7, Y7
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      Y9, Y3, Y11
-	VADDPS      160(DX), Y10, Y3
-	VMULPS      Y4, Y11, Y4
-	VADDPS      64(DX), Y4, Y4
+	VSUBPS      Y12, Y10, Y10
+	VADDPS      Y0, Y0, Y12
+	VADDPS      128(DX), Y9, Y0
+	VADDPS      Y1, Y1, Y9
+	VADDPS      160(DX), Y10, Y1
+	VMULPS      Y2, Y12, Y2
+	VMULPS      Y3, Y9, Y3
+	VADDPS      64(DX), Y2, Y2
+	VADDPS      64(DX), Y3, Y3
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPAND       Y12, Y5, Y5
-	VPOR        Y5, Y2, Y10
-	VTESTPS     Y10, Y10
+	VPAND       Y11, Y6, Y6
+	VPOR        Y6, Y4, Y9
+	VTESTPS     Y9, Y9
 	JEQ         block5
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        R13, R14
@@ -142,27 +141,27 @@ loop4:
 
 block5:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPOR        96(DX), Y2, Y0
-	VPOR        96(DX), Y5, Y1
-	VMOVD       R13, X3
-	VPBROADCASTD X3, Y3
-	VPAND       Y3, Y2, Y2
-	VPAND       Y3, Y5, Y3
+	VPOR        96(DX), Y4, Y0
+	VPOR        96(DX), Y6, Y1
+	VMOVD       R13, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y4, Y3
+	VPAND       Y2, Y6, Y2
 	JMP         block7
 
 block6:
-	VXORPS      X6, X6, X6
+	VXORPS      X5, X5, X5
 	VXORPS      X7, X7, X7
-	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
 	VMOVUPS     96(DX), Y0
 	VMOVUPS     96(DX), Y1
 
 block7:
 	// mandelbrot.go:23: counts[i] = int32(n)
-	VBLENDVPS   Y0, Y2, Y6, Y0
+	VBLENDVPS   Y0, Y3, Y5, Y0
 	VMOVUPS     Y0, (R11)(R10*4)
-	VBLENDVPS   Y1, Y3, Y7, Y0
+	VBLENDVPS   Y1, Y2, Y7, Y0
 	VMOVUPS     Y0, 32(R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        $16, R10
@@ -190,11 +189,9 @@ block8:
 	NEGL        R11
 	VMOVD       R11, X6
 	VPBROADCASTD X6, Y6
-	VMOVUPS     Y6, 96(DX)
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data2<>(SB), Y9
-	VBROADCASTSS data3<>(SB), Y8
+	VBROADCASTSS data2<>(SB), Y8
 	VMOVUPS     data0<>(SB), Y0
 
 loop9:
@@ -217,9 +214,9 @@ block10:
 	JEQ         block14
 	VXORPS      X10, X10, X10
 	VXORPS      X4, X4, X4
-	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
 	XORL        R13, R13
-	VPCMPEQD    Y7, Y7, Y7
+	VPCMPEQD    Y9, Y9, Y9
 
 loop11:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -232,23 +229,23 @@ loop11:
 loop12:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	VMULPS      Y4, Y4, Y11
-	VMULPS      Y6, Y6, Y12
+	VMULPS      Y7, Y7, Y12
 	VADDPS      Y12, Y11, Y13
 	VCMPPS      $2, Y8, Y13, Y13
-	VPANDN      Y7, Y13, Y14
+	VPANDN      Y9, Y13, Y14
 	VMOVD       R13, X15
 	VPBROADCASTD X15, Y15
 	VBLENDVPS   Y14, Y15, Y10, Y10
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
 	VSUBPS      Y12, Y11, Y11
-	VMULPS      Y9, Y4, Y12
+	VADDPS      Y4, Y4, Y12
 	VADDPS      Y2, Y11, Y4
-	VMULPS      Y6, Y12, Y6
-	VADDPS      Y5, Y6, Y6
+	VMULPS      Y7, Y12, Y7
+	VADDPS      Y5, Y7, Y7
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R13
-	VPAND       Y13, Y7, Y7
-	VTESTPS     Y7, Y7
+	VPAND       Y13, Y9, Y9
+	VTESTPS     Y9, Y9
 	JEQ         block13
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        R13, R14
@@ -259,16 +256,16 @@ loop12:
 
 block13:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPOR        96(DX), Y7, Y2
+	VPOR        Y9, Y6, Y2
 	VMOVD       R13, X4
 	VPBROADCASTD X4, Y4
-	VPAND       Y4, Y7, Y4
+	VPAND       Y4, Y9, Y4
 	JMP         block15
 
 block14:
 	VXORPS      X10, X10, X10
 	VXORPS      X4, X4, X4
-	VMOVUPS     96(DX), Y2
+	VMOVAPS     Y6, Y2
 
 block15:
 	// mandelbrot.go:23: counts[i] = int32(n)
@@ -283,14 +280,13 @@ block16:
 	// mandelbrot.go:16: for i := range counts {
 	CMPQ        R10, BX
 	JEQ         done22
-	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
 	MOVQ        counts_ptr+0(FP), R11
 	VMOVSS      im_arg+24(FP), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X0
+	VBROADCASTSS data2<>(SB), X0
 	MOVQ        (TLS), R12
-	VMOVSS      left_arg+16(FP), X5
-	VMOVSS      step_arg+20(FP), X3
+	VMOVSS      left_arg+16(FP), X3
+	VMOVSS      step_arg+20(FP), X2
 
 loop17:
 	// mandelbrot.go:16: for i := range counts {
@@ -299,15 +295,15 @@ loop17:
 
 block18:
 	// mandelbrot.go:17: re := left + float32(i)*step
-	VCVTSI2SSQ  R10, X2, X6
-	VMULSS      X3, X6, X6
-	VADDSS      X6, X5, X6
+	VCVTSI2SSQ  R10, X1, X5
+	VMULSS      X2, X5, X5
+	VADDSS      X5, X3, X5
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL        R8, R8
 	TESTB       DI, DI
 	JEQ         block21
-	VMOVAPS     X2, X8
-	VMOVAPS     X2, X7
+	VMOVAPS     X1, X7
+	VMOVAPS     X1, X6
 
 loop19:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -315,17 +311,17 @@ loop19:
 	JLS         yield28
 
 block20:
+	VMULSS      X6, X6, X8
 	VMULSS      X7, X7, X9
-	VMULSS      X8, X8, X10
-	VADDSS      X10, X9, X11
-	VUCOMISS    X11, X0
+	VADDSS      X9, X8, X10
+	VUCOMISS    X10, X0
 	JCS         block21
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBSS      X10, X9, X9
-	VMULSS      X1, X7, X10
-	VADDSS      X6, X9, X7
-	VMULSS      X8, X10, X8
-	VADDSS      X4, X8, X8
+	VSUBSS      X9, X8, X8
+	VADDSS      X6, X6, X9
+	VADDSS      X5, X8, X6
+	VMULSS      X7, X9, X7
+	VADDSS      X4, X7, X7
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R8
 	CMPQ        R8, SI
@@ -372,15 +368,15 @@ rare24:
 	CMPQ        SP, 16(R12)
 	JHI         loop3
 	MOVQ        R10, 512(DX)
-	VMOVUPS     Y5, 352(DX)
-	VMOVUPS     Y2, 320(DX)
+	VMOVUPS     Y6, 352(DX)
+	VMOVUPS     Y4, 320(DX)
 	MOVQ        R13, 528(DX)
-	VMOVUPS     Y4, 288(DX)
-	VMOVUPS     Y1, 256(DX)
-	VMOVUPS     Y3, 224(DX)
+	VMOVUPS     Y3, 288(DX)
+	VMOVUPS     Y2, 256(DX)
+	VMOVUPS     Y1, 224(DX)
 	VMOVUPS     Y0, 192(DX)
 	VMOVUPS     Y7, 416(DX)
-	VMOVUPS     Y6, 384(DX)
+	VMOVUPS     Y5, 384(DX)
 	MOVQ        R8, 520(DX)
 	MOVQ        R9, 504(DX)
 	MOVQ        DI, 496(DX)
@@ -393,17 +389,16 @@ rare24:
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	MOVQ        (TLS), R12
-	VBROADCASTSS data2<>(SB), Y9
-	VBROADCASTSS data3<>(SB), Y8
-	VMOVUPS     352(DX), Y5
-	VMOVUPS     320(DX), Y2
+	VBROADCASTSS data2<>(SB), Y8
+	VMOVUPS     352(DX), Y6
+	VMOVUPS     320(DX), Y4
 	MOVQ        528(DX), R13
-	VMOVUPS     288(DX), Y4
-	VMOVUPS     256(DX), Y1
-	VMOVUPS     224(DX), Y3
+	VMOVUPS     288(DX), Y3
+	VMOVUPS     256(DX), Y2
+	VMOVUPS     224(DX), Y1
 	VMOVUPS     192(DX), Y0
 	VMOVUPS     416(DX), Y7
-	VMOVUPS     384(DX), Y6
+	VMOVUPS     384(DX), Y5
 	MOVQ        520(DX), R8
 	MOVQ        504(DX), R9
 	MOVQ        496(DX), DI
@@ -411,6 +406,7 @@ rare24:
 
 yield25:
 	MOVQ        R10, 512(DX)
+	VMOVUPS     Y6, 96(DX)
 	VMOVUPS     Y5, 64(DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y1, 0(DX)
@@ -426,9 +422,9 @@ yield25:
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	MOVQ        (TLS), R12
-	VBROADCASTSS data2<>(SB), Y9
-	VBROADCASTSS data3<>(SB), Y8
+	VBROADCASTSS data2<>(SB), Y8
 	VMOVUPS     data0<>(SB), Y0
+	VMOVUPS     96(DX), Y6
 	VMOVUPS     64(DX), Y5
 	VMOVUPS     32(DX), Y3
 	VMOVUPS     0(DX), Y1
@@ -441,13 +437,14 @@ rare26:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        SP, 16(R12)
 	JHI         loop11
-	VMOVUPS     Y7, 224(DX)
+	VMOVUPS     Y9, 224(DX)
 	MOVQ        R13, 536(DX)
-	VMOVUPS     Y6, 192(DX)
+	VMOVUPS     Y7, 192(DX)
 	VMOVUPS     Y4, 160(DX)
 	VMOVUPS     Y10, 256(DX)
 	VMOVUPS     Y2, 128(DX)
 	MOVQ        R10, 528(DX)
+	VMOVUPS     Y6, 96(DX)
 	VMOVUPS     Y5, 64(DX)
 	VMOVUPS     Y3, 32(DX)
 	VMOVUPS     Y1, 0(DX)
@@ -462,16 +459,16 @@ rare26:
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	MOVQ        (TLS), R12
-	VMOVUPS     224(DX), Y7
+	VMOVUPS     224(DX), Y9
 	MOVQ        536(DX), R13
-	VMOVUPS     192(DX), Y6
-	VBROADCASTSS data2<>(SB), Y9
+	VMOVUPS     192(DX), Y7
 	VMOVUPS     160(DX), Y4
 	VMOVUPS     256(DX), Y10
-	VBROADCASTSS data3<>(SB), Y8
+	VBROADCASTSS data2<>(SB), Y8
 	VMOVUPS     128(DX), Y2
 	VMOVUPS     data0<>(SB), Y0
 	MOVQ        528(DX), R10
+	VMOVUPS     96(DX), Y6
 	VMOVUPS     64(DX), Y5
 	VMOVUPS     32(DX), Y3
 	VMOVUPS     0(DX), Y1
@@ -488,25 +485,24 @@ yield27:
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	MOVQ        512(DX), R10
-	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
 	MOVQ        counts_len+8(FP), BX
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	VMOVSS      im_arg+24(FP), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X0
+	VBROADCASTSS data2<>(SB), X0
 	MOVQ        (TLS), R12
-	VMOVSS      left_arg+16(FP), X5
-	VMOVSS      step_arg+20(FP), X3
+	VMOVSS      left_arg+16(FP), X3
+	VMOVSS      step_arg+20(FP), X2
 	MOVQ        496(DX), DI
 	JMP         block18
 
 yield28:
 	MOVQ        R10, 512(DX)
 	MOVQ        R8, 504(DX)
-	VMOVUPS     X8, 464(DX)
-	VMOVUPS     X7, 480(DX)
-	VMOVUPS     X6, 448(DX)
+	VMOVUPS     X7, 464(DX)
+	VMOVUPS     X6, 480(DX)
+	VMOVUPS     X5, 448(DX)
 	MOVQ        DI, 496(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -514,19 +510,18 @@ yield28:
 	ANDQ        $-64, DX
 	MOVQ        512(DX), R10
 	MOVQ        504(DX), R8
-	VMOVUPS     464(DX), X8
-	VXORPS      X2, X2, X2
-	VMOVUPS     480(DX), X7
+	VMOVUPS     464(DX), X7
+	VXORPS      X1, X1, X1
+	VMOVUPS     480(DX), X6
 	MOVQ        counts_len+8(FP), BX
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	VMOVSS      im_arg+24(FP), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X0
+	VBROADCASTSS data2<>(SB), X0
 	MOVQ        (TLS), R12
-	VMOVUPS     448(DX), X6
-	VMOVSS      left_arg+16(FP), X5
-	VMOVSS      step_arg+20(FP), X3
+	VMOVUPS     448(DX), X5
+	VMOVSS      left_arg+16(FP), X3
+	VMOVSS      step_arg+20(FP), X2
 	MOVQ        496(DX), DI
 	JMP         block20
 
@@ -580,12 +575,11 @@ TEXT ·lanesRowAVX512(SB), 0, $1344-64
 	KMOVQ       K1, 1264(SP)
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data3<>(SB), Z6
+	VBROADCASTSS data2<>(SB), Z2
+	VMOVUPS     data3<>(SB), Z4
 	VMOVUPS     data4<>(SB), Z8
-	VMOVUPS     data5<>(SB), Z11
-	VMOVUPS     data6<>(SB), Z10
-	VMOVUPS     data7<>(SB), Z9
+	VMOVUPS     data5<>(SB), Z7
+	VMOVUPS     data6<>(SB), Z6
 	XORL        R10, R10
 
 loop1:
@@ -595,43 +589,43 @@ loop1:
 
 block2:
 	// mandelbrot.go:17: re := left + float32(i)*step
-	VPBROADCASTD R10, Z12
-	VPADDD      Z8, Z12, Z13
-	VPADDD      Z9, Z12, Z14
-	VPADDD      Z10, Z12, Z15
-	VPADDD      Z11, Z12, Z12
-	VCVTDQ2PS   Z13, Z13
-	VCVTDQ2PS   Z14, Z14
-	VCVTDQ2PS   Z15, Z15
+	VPBROADCASTD R10, Z9
+	VPADDD      Z4, Z9, Z10
+	VPADDD      Z6, Z9, Z11
+	VPADDD      Z7, Z9, Z12
+	VPADDD      Z8, Z9, Z9
+	VCVTDQ2PS   Z10, Z10
+	VCVTDQ2PS   Z11, Z11
 	VCVTDQ2PS   Z12, Z12
-	VMULPS      Z1, Z13, Z13
-	VMULPS      Z1, Z14, Z14
-	VMULPS      Z1, Z15, Z15
+	VCVTDQ2PS   Z9, Z9
+	VMULPS      Z1, Z10, Z10
+	VMULPS      Z1, Z11, Z11
 	VMULPS      Z1, Z12, Z12
-	VADDPS      Z13, Z3, Z13
-	VADDPS      Z14, Z3, Z14
-	VADDPS      Z15, Z3, Z15
+	VMULPS      Z1, Z9, Z9
+	VADDPS      Z10, Z3, Z10
+	VADDPS      Z11, Z3, Z11
 	VADDPS      Z12, Z3, Z12
+	VADDPS      Z9, Z3, Z9
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB       DI, DI
 	JEQ         block6
-	VXORPS      X20, X20, X20
+	VXORPS      X17, X17, X17
+	VXORPS      X18, X18, X18
 	VXORPS      X23, X23, X23
 	VXORPS      X24, X24, X24
-	VXORPS      X27, X27, X27
-	VXORPS      X16, X16, X16
-	VXORPS      X18, X18, X18
-	VXORPS      X21, X21, X21
-	VXORPS      X25, X25, X25
-	VXORPS      X17, X17, X17
+	VXORPS      X13, X13, X13
+	VXORPS      X15, X15, X15
 	VXORPS      X19, X19, X19
+	VXORPS      X21, X21, X21
+	VXORPS      X14, X14, X14
+	VXORPS      X16, X16, X16
+	VXORPS      X20, X20, X20
 	VXORPS      X22, X22, X22
-	VXORPS      X26, X26, X26
 	XORL        R13, R13
-	KMOVQ       data8<>(SB), K1
-	KMOVQ       data8<>(SB), K2
-	KMOVQ       data8<>(SB), K3
-	KMOVQ       data8<>(SB), K4
+	KMOVQ       data7<>(SB), K1
+	KMOVQ       data7<>(SB), K2
+	KMOVQ       data7<>(SB), K3
+	KMOVQ       data7<>(SB), K4
 
 loop3:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -643,66 +637,70 @@ loop3:
 
 loop4:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Z16, Z16, Z28
-	VMULPS      Z17, Z17, Z29
-	VADDPS      Z29, Z28, Z30
-	VCMPPS      $2, Z6, Z30, K5
-	VPBROADCASTD R13, Z30
-	KANDNW      K1, K5, K6
+	VMULPS      Z13, Z13, Z25
+	VMULPS      Z14, Z14, Z26
+	VADDPS      Z26, Z25, Z27
+	VCMPPS      $2, Z2, Z27, K5
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Z29, Z28, Z28
-	VMULPS      Z7, Z16, Z29
-	VADDPS      Z13, Z28, Z16
-	VMULPS      Z17, Z29, Z17
-	VADDPS      Z5, Z17, Z17
+	VSUBPS      Z26, Z25, Z25
+	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS      Z15, Z15, Z26
+	VMULPS      Z16, Z16, Z27
+	VPBROADCASTD R13, Z28
+	KANDNW      K1, K5, K6
+	KANDW       K5, K1, K1
+	VPBLENDMD   Z28, Z17, K6, Z17
+	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
+	VSUBPS      Z27, Z26, Z29
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R13
-	KANDW       K5, K1, K1
-	VMULPS      Z18, Z18, Z28
-	VMULPS      Z19, Z19, Z29
-	VADDPS      Z29, Z28, Z31
-	VCMPPS      $2, Z6, Z31, K5
-	VPBLENDMD   Z30, Z20, K6, Z20
+	VADDPS      Z27, Z26, Z26
+	VCMPPS      $2, Z2, Z26, K5
 	KANDNW      K2, K5, K6
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Z29, Z28, Z28
-	VMULPS      Z7, Z18, Z29
-	VADDPS      Z14, Z28, Z18
-	VMULPS      Z19, Z29, Z19
-	VADDPS      Z5, Z19, Z19
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	VPBLENDMD   Z28, Z18, K6, Z18
 	KANDW       K5, K2, K2
 	KORW        K2, K1, K5
-	VMULPS      Z21, Z21, Z28
-	VMULPS      Z22, Z22, Z29
-	VADDPS      Z29, Z28, Z31
-	VCMPPS      $2, Z6, Z31, K7
-	VPBLENDMD   Z30, Z23, K6, Z23
-	KANDNW      K3, K7, K6
-	VPBLENDMD   Z30, Z24, K6, Z24
+	VMULPS      Z19, Z19, Z26
+	VMULPS      Z20, Z20, Z27
+	VADDPS      Z27, Z26, Z30
+	VCMPPS      $2, Z2, Z30, K6
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Z29, Z28, Z28
-	VMULPS      Z7, Z21, Z29
-	VADDPS      Z15, Z28, Z21
-	VMULPS      Z22, Z29, Z22
-	VADDPS      Z5, Z22, Z22
+	VSUBPS      Z27, Z26, Z26
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	KANDW       K7, K3, K3
-	VMULPS      Z25, Z25, Z28
-	VMULPS      Z26, Z26, Z29
-	VADDPS      Z29, Z28, Z31
-	VCMPPS      $2, Z6, Z31, K6
-	KANDNW      K4, K6, K7
-	VPBLENDMD   Z30, Z27, K7, Z27
+	VMULPS      Z21, Z21, Z27
+	VMULPS      Z22, Z22, Z30
+	VADDPS      Z30, Z27, Z31
+	KANDNW      K3, K6, K7
+	KANDW       K6, K3, K3
+	VPBLENDMD   Z28, Z23, K7, Z23
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Z29, Z28, Z28
-	VMULPS      Z7, Z25, Z29
-	VADDPS      Z12, Z28, Z25
-	VMULPS      Z26, Z29, Z26
-	VADDPS      Z5, Z26, Z26
+	VSUBPS      Z30, Z27, Z27
+	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	VCMPPS      $2, Z2, Z31, K6
+	KANDNW      K4, K6, K7
+	VPBLENDMD   Z28, Z24, K7, Z24
+	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
+	VADDPS      Z13, Z13, Z28
+	VADDPS      Z10, Z25, Z13
+	VMULPS      Z14, Z28, Z14
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	KANDW       K6, K4, K4
 	KORW        K4, K3, K6
+	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
+	VADDPS      Z15, Z15, Z25
+	VADDPS      Z11, Z29, Z15
+	VADDPS      Z19, Z19, Z28
+	VADDPS      Z12, Z26, Z19
+	VMULPS      Z16, Z25, Z16
+	VMULPS      Z20, Z28, Z20
+	VADDPS      Z5, Z14, Z14
+	VADDPS      Z5, Z16, Z16
+	VADDPS      Z5, Z20, Z20
+	VADDPS      Z21, Z21, Z25
+	VADDPS      Z9, Z27, Z21
+	VMULPS      Z22, Z25, Z22
+	VADDPS      Z5, Z22, Z22
+	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	KORTESTW    K6, K5
 	JEQ         block5
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -714,30 +712,30 @@ loop4:
 
 block5:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBROADCASTD R13, Z12
+	VPBROADCASTD R13, Z9
 	KMOVQ       1264(SP), K5
 	KORW        K1, K5, K6
 	KORW        K2, K5, K7
 	KMOVQ       K7, 1272(SP)
 	KORW        K3, K5, K7
 	KORW        K4, K5, K5
-	VMOVDQU32.Z Z12, K1, Z13
-	VMOVDQU32.Z Z12, K2, Z14
-	VMOVDQU32.Z Z12, K3, Z15
-	VMOVDQU32.Z Z12, K4, Z12
+	VMOVDQU32.Z Z9, K1, Z10
+	VMOVDQU32.Z Z9, K2, Z11
+	VMOVDQU32.Z Z9, K3, Z12
+	VMOVDQU32.Z Z9, K4, Z9
 	KMOVQ       K7, K1
 	KMOVQ       1272(SP), K7
 	JMP         block7
 
 block6:
-	VXORPS      X20, X20, X20
+	VXORPS      X17, X17, X17
+	VXORPS      X18, X18, X18
 	VXORPS      X23, X23, X23
 	VXORPS      X24, X24, X24
-	VXORPS      X27, X27, X27
-	VXORPS      X13, X13, X13
-	VXORPS      X14, X14, X14
-	VXORPS      X15, X15, X15
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
 	VXORPS      X12, X12, X12
+	VXORPS      X9, X9, X9
 	KMOVQ       1264(SP), K6
 	KMOVQ       1264(SP), K7
 	KMOVQ       1264(SP), K1
@@ -745,14 +743,14 @@ block6:
 
 block7:
 	// mandelbrot.go:23: counts[i] = int32(n)
-	VPBLENDMD   Z13, Z20, K6, Z13
-	VMOVUPS     Z13, (R11)(R10*4)
-	VPBLENDMD   Z14, Z23, K7, Z13
-	VMOVUPS     Z13, 64(R11)(R10*4)
-	VPBLENDMD   Z15, Z24, K1, Z13
-	VMOVUPS     Z13, 128(R11)(R10*4)
-	VPBLENDMD   Z12, Z27, K5, Z12
-	VMOVUPS     Z12, 192(R11)(R10*4)
+	VPBLENDMD   Z10, Z17, K6, Z10
+	VMOVUPS     Z10, (R11)(R10*4)
+	VPBLENDMD   Z11, Z18, K7, Z10
+	VMOVUPS     Z10, 64(R11)(R10*4)
+	VPBLENDMD   Z12, Z23, K1, Z10
+	VMOVUPS     Z10, 128(R11)(R10*4)
+	VPBLENDMD   Z9, Z24, K5, Z9
+	VMOVUPS     Z9, 192(R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        $64, R10
 	CMPQ        R10, R8
@@ -779,9 +777,8 @@ block8:
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data4<>(SB), Z8
+	VBROADCASTSS data2<>(SB), Z6
+	VMOVUPS     data3<>(SB), Z7
 	MOVL        $16, R13
 
 loop9:
@@ -797,18 +794,18 @@ block10:
 	SHLXQ       R14, R8, CX
 	NOTQ        CX
 	// mandelbrot.go:17: re := left + float32(i)*step
-	VPBROADCASTD R10, Z9
-	VPADDD      Z8, Z9, Z9
-	VCVTDQ2PS   Z9, Z9
-	VMULPS      Z1, Z9, Z9
-	VADDPS      Z9, Z3, Z9
+	VPBROADCASTD R10, Z8
+	VPADDD      Z7, Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VMULPS      Z1, Z8, Z8
+	VADDPS      Z8, Z3, Z8
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB       DI, DI
 	JEQ         block14
 	KMOVW       CX, K2
-	VXORPS      X12, X12, X12
-	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
+	VXORPS      X9, X9, X9
+	VXORPS      X10, X10, X10
 	XORL        CX, CX
 
 loop11:
@@ -821,18 +818,18 @@ loop11:
 
 loop12:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS      Z9, Z9, Z12
 	VMULPS      Z10, Z10, Z13
-	VMULPS      Z11, Z11, Z14
-	VADDPS      Z14, Z13, Z15
-	VCMPPS      $2, Z6, Z15, K3
+	VADDPS      Z13, Z12, Z14
+	VCMPPS      $2, Z6, Z14, K3
 	KANDNW      K2, K3, K4
-	VPBROADCASTD CX, K4, Z12
+	VPBROADCASTD CX, K4, Z11
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBPS      Z14, Z13, Z13
-	VMULPS      Z7, Z10, Z14
-	VADDPS      Z9, Z13, Z10
-	VMULPS      Z11, Z14, Z11
-	VADDPS      Z5, Z11, Z11
+	VSUBPS      Z13, Z12, Z12
+	VADDPS      Z9, Z9, Z13
+	VADDPS      Z8, Z12, Z9
+	VMULPS      Z10, Z13, Z10
+	VADDPS      Z5, Z10, Z10
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, CX
 	KANDW       K3, K2, K2
@@ -848,21 +845,21 @@ loop12:
 block13:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	KORW        K2, K1, K3
-	VPBROADCASTD.Z CX, K2, Z9
+	VPBROADCASTD.Z CX, K2, Z8
 	JMP         block15
 
 block14:
-	VXORPS      X12, X12, X12
-	VXORPS      X9, X9, X9
+	VXORPS      X11, X11, X11
+	VXORPS      X8, X8, X8
 	KMOVQ       K1, K3
 
 block15:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBLENDMD   Z9, Z12, K3, Z9
+	VPBLENDMD   Z8, Z11, K3, Z8
 	BZHIQ       R14, R8, CX
 	KMOVQ       CX, K2
 	// mandelbrot.go:23: counts[i] = int32(n)
-	VMOVDQU32   Z9, K2, (R11)(R10*4)
+	VMOVDQU32   Z8, K2, (R11)(R10*4)
 	// mandelbrot.go:16: for i := range counts {
 	ADDQ        R14, R10
 	CMPQ        R10, R9
@@ -872,14 +869,13 @@ block16:
 	// mandelbrot.go:16: for i := range counts {
 	CMPQ        R10, BX
 	JEQ         done22
-	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
 	MOVQ        counts_ptr+0(FP), R11
 	VMOVSS      im_arg+24(FP), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X0
+	VBROADCASTSS data2<>(SB), X0
 	MOVQ        (TLS), R12
-	VMOVSS      left_arg+16(FP), X5
-	VMOVSS      step_arg+20(FP), X3
+	VMOVSS      left_arg+16(FP), X3
+	VMOVSS      step_arg+20(FP), X2
 
 loop17:
 	// mandelbrot.go:16: for i := range counts {
@@ -888,15 +884,15 @@ loop17:
 
 block18:
 	// mandelbrot.go:17: re := left + float32(i)*step
-	VCVTSI2SSQ  R10, X2, X6
-	VMULSS      X3, X6, X6
-	VADDSS      X6, X5, X6
+	VCVTSI2SSQ  R10, X1, X5
+	VMULSS      X2, X5, X5
+	VADDSS      X5, X3, X5
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL        R8, R8
 	TESTB       DI, DI
 	JEQ         block21
-	VMOVAPS     X2, X8
-	VMOVAPS     X2, X7
+	VMOVAPS     X1, X7
+	VMOVAPS     X1, X6
 
 loop19:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -904,17 +900,17 @@ loop19:
 	JLS         yield28
 
 block20:
+	VMULSS      X6, X6, X8
 	VMULSS      X7, X7, X9
-	VMULSS      X8, X8, X10
-	VADDSS      X10, X9, X11
-	VUCOMISS    X11, X0
+	VADDSS      X9, X8, X10
+	VUCOMISS    X10, X0
 	JCS         block21
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	VSUBSS      X10, X9, X9
-	VMULSS      X1, X7, X10
-	VADDSS      X6, X9, X7
-	VMULSS      X8, X10, X8
-	VADDSS      X4, X8, X8
+	VSUBSS      X9, X8, X8
+	VADDSS      X6, X6, X9
+	VADDSS      X5, X8, X6
+	VMULSS      X7, X9, X7
+	VADDSS      X4, X7, X7
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R8
 	CMPQ        R8, SI
@@ -951,16 +947,13 @@ yield23:
 	MOVQ        counts_len+8(FP), BX
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
-	VMOVSS      im_arg+24(FP), X4
 	MOVQ        (TLS), R12
-	VMOVSS      left_arg+16(FP), X2
 	VMOVSS      step_arg+20(FP), X0
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data3<>(SB), Z6
+	VBROADCASTSS data2<>(SB), Z2
+	VMOVUPS     data3<>(SB), Z4
 	VMOVUPS     data4<>(SB), Z8
-	VMOVUPS     data5<>(SB), Z11
-	VMOVUPS     data6<>(SB), Z10
-	VMOVUPS     data7<>(SB), Z9
+	VMOVUPS     data5<>(SB), Z7
+	VMOVUPS     data6<>(SB), Z6
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
@@ -979,22 +972,22 @@ rare24:
 	KMOVQ       K2, 1320(SP)
 	KMOVQ       K1, 1312(SP)
 	MOVQ        R13, 1272(SP)
-	VMOVUPS     Z26, 896(SP)
-	VMOVUPS     Z22, 832(SP)
-	VMOVUPS     Z19, 768(SP)
-	VMOVUPS     Z17, 704(SP)
-	VMOVUPS     Z25, 640(SP)
-	VMOVUPS     Z21, 576(SP)
-	VMOVUPS     Z18, 512(SP)
-	VMOVUPS     Z16, 448(SP)
-	VMOVUPS     Z27, 1152(SP)
-	VMOVUPS     Z24, 1088(SP)
-	VMOVUPS     Z23, 1024(SP)
-	VMOVUPS     Z20, 960(SP)
-	VMOVUPS     Z12, 384(SP)
-	VMOVUPS     Z15, 320(SP)
-	VMOVUPS     Z14, 256(SP)
-	VMOVUPS     Z13, 192(SP)
+	VMOVUPS     Z22, 896(SP)
+	VMOVUPS     Z20, 832(SP)
+	VMOVUPS     Z16, 768(SP)
+	VMOVUPS     Z14, 704(SP)
+	VMOVUPS     Z21, 640(SP)
+	VMOVUPS     Z19, 576(SP)
+	VMOVUPS     Z15, 512(SP)
+	VMOVUPS     Z13, 448(SP)
+	VMOVUPS     Z24, 1152(SP)
+	VMOVUPS     Z23, 1088(SP)
+	VMOVUPS     Z18, 1024(SP)
+	VMOVUPS     Z17, 960(SP)
+	VMOVUPS     Z9, 384(SP)
+	VMOVUPS     Z12, 320(SP)
+	VMOVUPS     Z11, 256(SP)
+	VMOVUPS     Z10, 192(SP)
 	VMOVUPS     Z5, 128(SP)
 	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -1007,37 +1000,34 @@ rare24:
 	MOVQ        counts_len+8(FP), BX
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
-	VMOVSS      im_arg+24(FP), X4
 	MOVQ        (TLS), R12
-	VMOVSS      left_arg+16(FP), X2
 	VMOVSS      step_arg+20(FP), X0
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data4<>(SB), Z8
+	VBROADCASTSS data2<>(SB), Z2
+	VMOVUPS     data3<>(SB), Z4
 	KMOVQ       1336(SP), K4
 	KMOVQ       1328(SP), K3
 	KMOVQ       1320(SP), K2
 	KMOVQ       1312(SP), K1
 	MOVQ        1272(SP), R13
-	VMOVUPS     896(SP), Z26
-	VMOVUPS     832(SP), Z22
-	VMOVUPS     768(SP), Z19
-	VMOVUPS     704(SP), Z17
-	VMOVUPS     640(SP), Z25
-	VMOVUPS     576(SP), Z21
-	VMOVUPS     512(SP), Z18
-	VMOVUPS     448(SP), Z16
-	VMOVUPS     1152(SP), Z27
-	VMOVUPS     1088(SP), Z24
-	VMOVUPS     1024(SP), Z23
-	VMOVUPS     960(SP), Z20
-	VMOVUPS     384(SP), Z12
-	VMOVUPS     320(SP), Z15
-	VMOVUPS     256(SP), Z14
-	VMOVUPS     192(SP), Z13
-	VMOVUPS     data5<>(SB), Z11
-	VMOVUPS     data6<>(SB), Z10
-	VMOVUPS     data7<>(SB), Z9
+	VMOVUPS     896(SP), Z22
+	VMOVUPS     832(SP), Z20
+	VMOVUPS     768(SP), Z16
+	VMOVUPS     704(SP), Z14
+	VMOVUPS     640(SP), Z21
+	VMOVUPS     576(SP), Z19
+	VMOVUPS     512(SP), Z15
+	VMOVUPS     448(SP), Z13
+	VMOVUPS     1152(SP), Z24
+	VMOVUPS     1088(SP), Z23
+	VMOVUPS     1024(SP), Z18
+	VMOVUPS     960(SP), Z17
+	VMOVUPS     384(SP), Z9
+	VMOVUPS     320(SP), Z12
+	VMOVUPS     256(SP), Z11
+	VMOVUPS     192(SP), Z10
+	VMOVUPS     data4<>(SB), Z8
+	VMOVUPS     data5<>(SB), Z7
+	VMOVUPS     data6<>(SB), Z6
 	VMOVUPS     128(SP), Z5
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
@@ -1065,9 +1055,8 @@ yield25:
 	VMOVSS      left_arg+16(FP), X2
 	VMOVSS      step_arg+20(FP), X0
 	MOVQ        $-1, R8
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data4<>(SB), Z8
+	VBROADCASTSS data2<>(SB), Z6
+	VMOVUPS     data3<>(SB), Z7
 	MOVL        $16, R13
 	KMOVQ       1304(SP), K1
 	VMOVUPS     128(SP), Z5
@@ -1084,10 +1073,10 @@ rare26:
 	MOVQ        R10, 1296(SP)
 	KMOVQ       K2, 1272(SP)
 	MOVQ        CX, 1312(SP)
-	VMOVUPS     Z11, 320(SP)
-	VMOVUPS     Z10, 256(SP)
-	VMOVUPS     Z12, 384(SP)
-	VMOVUPS     Z9, 192(SP)
+	VMOVUPS     Z10, 320(SP)
+	VMOVUPS     Z9, 256(SP)
+	VMOVUPS     Z11, 384(SP)
+	VMOVUPS     Z8, 192(SP)
 	MOVQ        R14, 1264(SP)
 	KMOVQ       K1, 1304(SP)
 	VMOVUPS     Z5, 128(SP)
@@ -1108,13 +1097,12 @@ rare26:
 	MOVQ        $-1, R8
 	KMOVQ       1272(SP), K2
 	MOVQ        1312(SP), CX
-	VMOVUPS     320(SP), Z11
-	VBROADCASTSS data2<>(SB), Z7
-	VMOVUPS     256(SP), Z10
-	VMOVUPS     384(SP), Z12
-	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     192(SP), Z9
-	VMOVUPS     data4<>(SB), Z8
+	VMOVUPS     320(SP), Z10
+	VMOVUPS     256(SP), Z9
+	VMOVUPS     384(SP), Z11
+	VBROADCASTSS data2<>(SB), Z6
+	VMOVUPS     192(SP), Z8
+	VMOVUPS     data3<>(SB), Z7
 	MOVQ        1264(SP), R14
 	MOVL        $16, R13
 	KMOVQ       1304(SP), K1
@@ -1131,43 +1119,41 @@ yield27:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        1296(SP), R10
-	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
 	MOVQ        counts_len+8(FP), BX
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	VMOVSS      im_arg+24(FP), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X0
+	VBROADCASTSS data2<>(SB), X0
 	MOVQ        (TLS), R12
-	VMOVSS      left_arg+16(FP), X5
-	VMOVSS      step_arg+20(FP), X3
+	VMOVSS      left_arg+16(FP), X3
+	VMOVSS      step_arg+20(FP), X2
 	MOVQ        1280(SP), DI
 	JMP         block18
 
 yield28:
 	MOVQ        R10, 1296(SP)
 	MOVQ        R8, 1288(SP)
-	VMOVUPS     X8, 1232(SP)
-	VMOVUPS     X7, 1248(SP)
-	VMOVUPS     X6, 1216(SP)
+	VMOVUPS     X7, 1232(SP)
+	VMOVUPS     X6, 1248(SP)
+	VMOVUPS     X5, 1216(SP)
 	MOVQ        DI, 1280(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        1296(SP), R10
 	MOVQ        1288(SP), R8
-	VMOVUPS     1232(SP), X8
-	VXORPS      X2, X2, X2
-	VMOVUPS     1248(SP), X7
+	VMOVUPS     1232(SP), X7
+	VXORPS      X1, X1, X1
+	VMOVUPS     1248(SP), X6
 	MOVQ        counts_len+8(FP), BX
 	MOVQ        counts_ptr+0(FP), R11
 	MOVQ        limit_arg+32(FP), SI
 	VMOVSS      im_arg+24(FP), X4
-	VBROADCASTSS data2<>(SB), X1
-	VBROADCASTSS data3<>(SB), X0
+	VBROADCASTSS data2<>(SB), X0
 	MOVQ        (TLS), R12
-	VMOVUPS     1216(SP), X6
-	VMOVSS      left_arg+16(FP), X5
-	VMOVSS      step_arg+20(FP), X3
+	VMOVUPS     1216(SP), X5
+	VMOVSS      left_arg+16(FP), X3
+	VMOVSS      step_arg+20(FP), X2
 	MOVQ        1280(SP), DI
 	JMP         block20
 
@@ -1196,51 +1182,48 @@ DATA data1<>+16(SB)/8, $0x0000000d0000000c
 DATA data1<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data1<>(SB), RODATA|NOPTR, $32
 
-DATA data2<>+0(SB)/4, $0x40000000
+DATA data2<>+0(SB)/4, $0x40800000
 GLOBL data2<>(SB), RODATA|NOPTR, $4
 
-DATA data3<>+0(SB)/4, $0x40800000
-GLOBL data3<>(SB), RODATA|NOPTR, $4
+DATA data3<>+0(SB)/8, $0x0000000100000000
+DATA data3<>+8(SB)/8, $0x0000000300000002
+DATA data3<>+16(SB)/8, $0x0000000500000004
+DATA data3<>+24(SB)/8, $0x0000000700000006
+DATA data3<>+32(SB)/8, $0x0000000900000008
+DATA data3<>+40(SB)/8, $0x0000000b0000000a
+DATA data3<>+48(SB)/8, $0x0000000d0000000c
+DATA data3<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data3<>(SB), RODATA|NOPTR, $64
 
-DATA data4<>+0(SB)/8, $0x0000000100000000
-DATA data4<>+8(SB)/8, $0x0000000300000002
-DATA data4<>+16(SB)/8, $0x0000000500000004
-DATA data4<>+24(SB)/8, $0x0000000700000006
-DATA data4<>+32(SB)/8, $0x0000000900000008
-DATA data4<>+40(SB)/8, $0x0000000b0000000a
-DATA data4<>+48(SB)/8, $0x0000000d0000000c
-DATA data4<>+56(SB)/8, $0x0000000f0000000e
+DATA data4<>+0(SB)/8, $0x0000003100000030
+DATA data4<>+8(SB)/8, $0x0000003300000032
+DATA data4<>+16(SB)/8, $0x0000003500000034
+DATA data4<>+24(SB)/8, $0x0000003700000036
+DATA data4<>+32(SB)/8, $0x0000003900000038
+DATA data4<>+40(SB)/8, $0x0000003b0000003a
+DATA data4<>+48(SB)/8, $0x0000003d0000003c
+DATA data4<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data4<>(SB), RODATA|NOPTR, $64
 
-DATA data5<>+0(SB)/8, $0x0000003100000030
-DATA data5<>+8(SB)/8, $0x0000003300000032
-DATA data5<>+16(SB)/8, $0x0000003500000034
-DATA data5<>+24(SB)/8, $0x0000003700000036
-DATA data5<>+32(SB)/8, $0x0000003900000038
-DATA data5<>+40(SB)/8, $0x0000003b0000003a
-DATA data5<>+48(SB)/8, $0x0000003d0000003c
-DATA data5<>+56(SB)/8, $0x0000003f0000003e
+DATA data5<>+0(SB)/8, $0x0000002100000020
+DATA data5<>+8(SB)/8, $0x0000002300000022
+DATA data5<>+16(SB)/8, $0x0000002500000024
+DATA data5<>+24(SB)/8, $0x0000002700000026
+DATA data5<>+32(SB)/8, $0x0000002900000028
+DATA data5<>+40(SB)/8, $0x0000002b0000002a
+DATA data5<>+48(SB)/8, $0x0000002d0000002c
+DATA data5<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data5<>(SB), RODATA|NOPTR, $64
 
-DATA data6<>+0(SB)/8, $0x0000002100000020
-DATA data6<>+8(SB)/8, $0x0000002300000022
-DATA data6<>+16(SB)/8, $0x0000002500000024
-DATA data6<>+24(SB)/8, $0x0000002700000026
-DATA data6<>+32(SB)/8, $0x0000002900000028
-DATA data6<>+40(SB)/8, $0x0000002b0000002a
-DATA data6<>+48(SB)/8, $0x0000002d0000002c
-DATA data6<>+56(SB)/8, $0x0000002f0000002e
+DATA data6<>+0(SB)/8, $0x0000001100000010
+DATA data6<>+8(SB)/8, $0x0000001300000012
+DATA data6<>+16(SB)/8, $0x0000001500000014
+DATA data6<>+24(SB)/8, $0x0000001700000016
+DATA data6<>+32(SB)/8, $0x0000001900000018
+DATA data6<>+40(SB)/8, $0x0000001b0000001a
+DATA data6<>+48(SB)/8, $0x0000001d0000001c
+DATA data6<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data6<>(SB), RODATA|NOPTR, $64
 
-DATA data7<>+0(SB)/8, $0x0000001100000010
-DATA data7<>+8(SB)/8, $0x0000001300000012
-DATA data7<>+16(SB)/8, $0x0000001500000014
-DATA data7<>+24(SB)/8, $0x0000001700000016
-DATA data7<>+32(SB)/8, $0x0000001900000018
-DATA data7<>+40(SB)/8, $0x0000001b0000001a
-DATA data7<>+48(SB)/8, $0x0000001d0000001c
-DATA data7<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data7<>(SB), RODATA|NOPTR, $64
-
-DATA data8<>+0(SB)/8, $0x000000000000ffff
-GLOBL data8<>(SB), RODATA|NOPTR, $8
+DATA data7<>+0(SB)/8, $0x000000000000ffff
+GLOBL data7<>(SB), RODATA|NOPTR, $8

@@ -15,15 +15,17 @@ import (
 //
 // row counts the steps, up to limit, in which each of the points left + i*step + im*√-1 escapes.
 func Row(counts []int32, left float32, step float32, im float32, limit int) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit2 := lanesRowNEON(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
-		if fault != 0 {
-			lanesRowPanic(fault, got, limit2)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit2 := lanesRowNEON(unsafe.Pointer(unsafe.SliceData(counts)), int64(len(counts)), float32(left), float32(step), float32(im), int64(limit))
+			if fault != 0 {
+				lanesRowPanic(fault, got, limit2)
+			}
+		default:
+			lanesRowGo(counts, left, step, im, limit)
 		}
-	default:
-		lanesRowGo(counts, left, step, im, limit)
-	}
+	}()
 }
 
 // lanesRowPanic raises the panic that the assembly of Row has ended in.

@@ -41,11 +41,11 @@ TEXT ·lanesRowNEON(SB), NOSPLIT, $464-64
 	CMP         $0, R1
 	CSEL        LE, R5, ZR, R6
 	WORD        $0x4e040cc6 // dup v6.4s, w6
-	FMOVQ       F6, 48(RSP)
+	FMOVQ       F6, 64(RSP)
+	FMOVQ       F5, 48(RSP)
 	FMOVQ       F3, 32(RSP)
 	FMOVQ       F1, 16(RSP)
 	MOVD        counts_ptr+0(FP), R7
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        $0, R6
 
@@ -57,52 +57,53 @@ loop1:
 
 block2:
 	// mandelbrot.go:17: re := left + float32(i)*step
-	WORD        $0x4e040cc2 // dup v2.4s, w6
+	WORD        $0x4e040cc1 // dup v1.4s, w6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea38444 // add v4.4s, v2.4s, v3.4s
+	FMOVQ       (R27), F2
+	WORD        $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4ea68447 // add v7.4s, v2.4s, v6.4s
+	FMOVQ       (R27), F4
+	WORD        $0x4ea48425 // add v5.4s, v1.4s, v4.4s
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4ea88449 // add v9.4s, v2.4s, v8.4s
+	FMOVQ       (R27), F6
+	WORD        $0x4ea68427 // add v7.4s, v1.4s, v6.4s
 	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	WORD        $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ       (R27), F8
+	WORD        $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD        $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD        $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD        $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD        $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD        $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ       16(RSP), F11
-	WORD        $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD        $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD        $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD        $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ       32(RSP), F12
-	WORD        $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD        $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	WORD        $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD        $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD        $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ       16(RSP), F9
+	WORD        $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD        $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ       32(RSP), F10
+	WORD        $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD        $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD        $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD        $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZW        R2, block6
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	FMOVQ       48(RSP), F21
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	WORD        $0x6f00e40e // movi v14.2d, #0x0
 	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        $0, R8
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f0 // movi v16.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7f1 // movi v17.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f5 // movi v21.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7f2 // movi v18.2d, #0xffffffffffffffff
 
 loop3:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -113,70 +114,71 @@ loop3:
 
 loop4:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD        $0x6e22dc56 // fmul v22.4s, v2.4s, v2.4s
+	WORD        $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
 	WORD        $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
 	WORD        $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
-	WORD        $0x6e2add5a // fmul v26.4s, v10.4s, v10.4s
-	WORD        $0x6e2bdd7b // fmul v27.4s, v11.4s, v11.4s
-	WORD        $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
-	WORD        $0x6e3ce41c // fcmge v28.4s, v0.4s, v28.4s
-	WORD        $0x4e7c1d9d // bic v29.16b, v12.16b, v28.16b
-	WORD        $0x4e040d1e // dup v30.4s, w8
-	WORD        $0x6ebd1fcd // bit v13.16b, v30.16b, v29.16b
+	WORD        $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
+	WORD        $0x6e3ae41a // fcmge v26.4s, v0.4s, v26.4s
+	WORD        $0x4e7a1d3b // bic v27.16b, v9.16b, v26.16b
+	WORD        $0x4e040d1c // dup v28.4s, w8
+	WORD        $0x6ebb1f8a // bit v10.16b, v28.16b, v27.16b
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD        $0x6e21dcda // fmul v26.4s, v6.4s, v1.4s
-	WORD        $0x4e24d706 // fadd v6.4s, v24.4s, v4.4s
-	WORD        $0x6e21dd18 // fmul v24.4s, v8.4s, v1.4s
-	WORD        $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD        $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD        $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD        $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD        $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD        $0x4eb9d6f8 // fsub v24.4s, v23.4s, v25.4s
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD         $1, R8, R8
-	WORD        $0x4e3c1d8c // and v12.16b, v12.16b, v28.16b
-	WORD        $0x6e2eddd8 // fmul v24.4s, v14.4s, v14.4s
-	WORD        $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	WORD        $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
-	WORD        $0x4e3ad71d // fadd v29.4s, v24.4s, v26.4s
-	WORD        $0x6e3ce41c // fcmge v28.4s, v0.4s, v28.4s
-	WORD        $0x6e3de41d // fcmge v29.4s, v0.4s, v29.4s
-	WORD        $0x4e7c1e1f // bic v31.16b, v16.16b, v28.16b
-	WORD        $0x4e7d1e28 // bic v8.16b, v17.16b, v29.16b
-	WORD        $0x6ebf1fd2 // bit v18.16b, v30.16b, v31.16b
-	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD        $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD        $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD        $0x6e21ddda // fmul v26.4s, v14.4s, v1.4s
-	WORD        $0x4e29d70e // fadd v14.4s, v24.4s, v9.4s
-	WORD        $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD        $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
-	WORD        $0x4e3d1e31 // and v17.16b, v17.16b, v29.16b
-	WORD        $0x4eb01d98 // orr v24.16b, v12.16b, v16.16b
-	WORD        $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	WORD        $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
-	WORD        $0x4e3bd75c // fadd v28.4s, v26.4s, v27.4s
-	WORD        $0x6e3ce41c // fcmge v28.4s, v0.4s, v28.4s
-	WORD        $0x4e7c1ebd // bic v29.16b, v21.16b, v28.16b
-	WORD        $0x6ea81fd6 // bit v22.16b, v30.16b, v8.16b
-	WORD        $0x6ebd1fd7 // bit v23.16b, v30.16b, v29.16b
+	WORD        $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD        $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
+	WORD        $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
+	WORD        $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD        $0x4e3bd759 // fadd v25.4s, v26.4s, v27.4s
+	WORD        $0x6e37e417 // fcmge v23.4s, v0.4s, v23.4s
+	WORD        $0x6e39e419 // fcmge v25.4s, v0.4s, v25.4s
+	WORD        $0x4e771dbd // bic v29.16b, v13.16b, v23.16b
+	WORD        $0x6ebd1f8e // bit v14.16b, v28.16b, v29.16b
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
 	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD        $0x6e21de7b // fmul v27.4s, v19.4s, v1.4s
-	WORD        $0x4e22d753 // fadd v19.4s, v26.4s, v2.4s
-	WORD        $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
-	WORD        $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
-	WORD        $0x4eb51e3a // orr v26.16b, v17.16b, v21.16b
-	WORD        $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0a // mov x10, v24.d[0]
+	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD        $0x4ead1d37 // orr v23.16b, v9.16b, v13.16b
+	WORD        $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD        $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
+	WORD        $0x4e3dd77e // fadd v30.4s, v27.4s, v29.4s
+	WORD        $0x6e3ee41e // fcmge v30.4s, v0.4s, v30.4s
+	WORD        $0x4e791e3f // bic v31.16b, v17.16b, v25.16b
+	WORD        $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD        $0x4e7e1e59 // bic v25.16b, v18.16b, v30.16b
+	WORD        $0x6ebf1f93 // bit v19.16b, v28.16b, v31.16b
+	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
+	WORD        $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD        $0x4e3e1e52 // and v18.16b, v18.16b, v30.16b
+	WORD        $0x4eb21e3d // orr v29.16b, v17.16b, v18.16b
+	WORD        $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
+	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
+	WORD        $0x4e083eea // mov x10, v23.d[0]
+	WORD        $0x6eb91f94 // bit v20.16b, v28.16b, v25.16b
+	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
+	WORD        $0x4e22d457 // fadd v23.4s, v2.4s, v2.4s
+	WORD        $0x4e23d6c2 // fadd v2.4s, v22.4s, v3.4s
+	WORD        $0x4e24d496 // fadd v22.4s, v4.4s, v4.4s
+	WORD        $0x4e25d704 // fadd v4.4s, v24.4s, v5.4s
+	WORD        $0x4e2bd578 // fadd v24.4s, v11.4s, v11.4s
+	WORD        $0x4e27d74b // fadd v11.4s, v26.4s, v7.4s
+	WORD        $0x4e2fd5f9 // fadd v25.4s, v15.4s, v15.4s
+	WORD        $0x4e21d76f // fadd v15.4s, v27.4s, v1.4s
+	WORD        $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD        $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD        $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD        $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD        $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD        $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD        $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD        $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZ         R10, block5
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4eb91f28 // mov v8.16b, v25.16b
 	CMP         R9, R8
 	BLT         loop4
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -185,42 +187,42 @@ loop4:
 
 block5:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	FMOVQ       48(RSP), F6
-	WORD        $0x4eac1cc2 // orr v2.16b, v6.16b, v12.16b
-	WORD        $0x4eb01cc4 // orr v4.16b, v6.16b, v16.16b
-	WORD        $0x4eb11cc7 // orr v7.16b, v6.16b, v17.16b
-	WORD        $0x4eb51cc8 // orr v8.16b, v6.16b, v21.16b
-	WORD        $0x4e040d09 // dup v9.4s, w8
-	WORD        $0x4e291d8a // and v10.16b, v12.16b, v9.16b
-	WORD        $0x4e291e0b // and v11.16b, v16.16b, v9.16b
-	WORD        $0x4e291e2c // and v12.16b, v17.16b, v9.16b
-	WORD        $0x4e291ea9 // and v9.16b, v21.16b, v9.16b
+	FMOVQ       64(RSP), F6
+	WORD        $0x4ea91cc1 // orr v1.16b, v6.16b, v9.16b
+	WORD        $0x4ead1cc2 // orr v2.16b, v6.16b, v13.16b
+	WORD        $0x4eb11cc3 // orr v3.16b, v6.16b, v17.16b
+	WORD        $0x4eb21cc4 // orr v4.16b, v6.16b, v18.16b
+	WORD        $0x4e040d05 // dup v5.4s, w8
+	WORD        $0x4e251d27 // and v7.16b, v9.16b, v5.16b
+	WORD        $0x4e251da8 // and v8.16b, v13.16b, v5.16b
+	WORD        $0x4e251e29 // and v9.16b, v17.16b, v5.16b
+	WORD        $0x4e251e45 // and v5.16b, v18.16b, v5.16b
 	JMP         block7
 
 block6:
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	FMOVQ       48(RSP), F2
-	FMOVQ       48(RSP), F4
-	FMOVQ       48(RSP), F7
-	FMOVQ       48(RSP), F8
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	FMOVQ       64(RSP), F1
+	FMOVQ       64(RSP), F2
+	FMOVQ       64(RSP), F3
+	FMOVQ       64(RSP), F4
 
 block7:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e6d1d42 // bsl v2.16b, v10.16b, v13.16b
-	WORD        $0x6e721d64 // bsl v4.16b, v11.16b, v18.16b
-	WORD        $0x6e761d87 // bsl v7.16b, v12.16b, v22.16b
-	WORD        $0x6e771d28 // bsl v8.16b, v9.16b, v23.16b
+	WORD        $0x6e6a1ce1 // bsl v1.16b, v7.16b, v10.16b
+	WORD        $0x6e6e1d02 // bsl v2.16b, v8.16b, v14.16b
+	WORD        $0x6e731d23 // bsl v3.16b, v9.16b, v19.16b
+	WORD        $0x6e741ca4 // bsl v4.16b, v5.16b, v20.16b
 	// mandelbrot.go:23: counts[i] = int32(n)
 	ADD         R6<<2, R7, R8
-	WORD        $0xad001102 // stp q2, q4, [x8]
-	WORD        $0xad012107 // stp q7, q8, [x8,#32]
+	WORD        $0xad000901 // stp q1, q2, [x8]
+	WORD        $0xad011103 // stp q3, q4, [x8,#32]
 	// mandelbrot.go:16: for i := range counts {
 	ADD         $16, R6, R6
 	CMP         R4, R6
@@ -246,33 +248,32 @@ block8:
 	CSEL        LE, R5, ZR, R5
 	WORD        $0x4e040ca6 // dup v6.4s, w5
 	MOVD        counts_ptr+0(FP), R7
-	WORD        $0x4f026408 // movi v8.4s, #0x40, lsl #24
 	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F8
 
 loop9:
 	// mandelbrot.go:16: for i := range counts {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield26
+	BLS         yield25
 
 block10:
 	CMP         R4, R6
 	CSEL        LO, R6, R4, R6
 	// mandelbrot.go:17: re := left + float32(i)*step
-	WORD        $0x4e040cca // dup v10.4s, w6
-	WORD        $0x4ea9854a // add v10.4s, v10.4s, v9.4s
-	WORD        $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD        $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD        $0x4e2ad46a // fadd v10.4s, v3.4s, v10.4s
+	WORD        $0x4e040cc9 // dup v9.4s, w6
+	WORD        $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	WORD        $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD        $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD        $0x4e29d469 // fadd v9.4s, v3.4s, v9.4s
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZW        R2, block14
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x6f00e40c // movi v12.2d, #0x0
 	MOVD        $0, R5
-	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
 
 loop11:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -283,50 +284,50 @@ loop11:
 
 loop12:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD        $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
 	WORD        $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD        $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-	WORD        $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
-	WORD        $0x6e31e4f1 // fcmge v17.4s, v7.4s, v17.4s
-	WORD        $0x4e711db2 // bic v18.16b, v13.16b, v17.16b
-	WORD        $0x4e040cb3 // dup v19.4s, w5
-	WORD        $0x6eb21e6e // bit v14.16b, v19.16b, v18.16b
+	WORD        $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
+	WORD        $0x6e30e4f0 // fcmge v16.4s, v7.4s, v16.4s
+	WORD        $0x4e701d91 // bic v17.16b, v12.16b, v16.16b
+	WORD        $0x4e040cb2 // dup v18.4s, w5
+	WORD        $0x6eb11e4d // bit v13.16b, v18.16b, v17.16b
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	WORD        $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD        $0x6e28dd70 // fmul v16.4s, v11.4s, v8.4s
-	WORD        $0x4e2ad5eb // fadd v11.4s, v15.4s, v10.4s
-	WORD        $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD        $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD        $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD        $0x4e2ad54f // fadd v15.4s, v10.4s, v10.4s
+	WORD        $0x4e29d5ca // fadd v10.4s, v14.4s, v9.4s
+	WORD        $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD        $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD         $1, R5, R5
-	WORD        $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD        $0x6e2da5af // umaxp v15.16b, v13.16b, v13.16b
-	WORD        $0x4e083de9 // mov x9, v15.d[0]
+	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD        $0x6e2ca58e // umaxp v14.16b, v12.16b, v12.16b
+	WORD        $0x4e083dc9 // mov x9, v14.d[0]
 	CBZ         R9, block13
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMP         R8, R5
 	BLT         loop12
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMP         R1, R5
-	BLT         rare27
+	BLT         rare26
 
 block13:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4ead1cca // orr v10.16b, v6.16b, v13.16b
-	WORD        $0x4e040cab // dup v11.4s, w5
-	WORD        $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD        $0x4eac1cc9 // orr v9.16b, v6.16b, v12.16b
+	WORD        $0x4e040caa // dup v10.4s, w5
+	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 	JMP         block15
 
 block14:
-	WORD        $0x6f00e40e // movi v14.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
-	WORD        $0x4ea61cca // mov v10.16b, v6.16b
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
+	WORD        $0x4ea61cc9 // mov v9.16b, v6.16b
 
 block15:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e6e1d6a // bsl v10.16b, v11.16b, v14.16b
+	WORD        $0x6e6d1d49 // bsl v9.16b, v10.16b, v13.16b
 	// mandelbrot.go:23: counts[i] = int32(n)
 	ADD         R6<<2, R7, R5
-	WORD        $0x3d8000aa // str q10, [x5]
+	WORD        $0x3d8000a9 // str q9, [x5]
 	// mandelbrot.go:16: for i := range counts {
 	ADD         $4, R6, R6
 	CMP         R3, R6
@@ -338,46 +339,45 @@ block16:
 	BEQ         done22
 	MOVD        counts_ptr+0(FP), R7
 	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       left_arg+16(FP), F3
-	FMOVS       step_arg+20(FP), F2
+	FMOVS       left_arg+16(FP), F2
+	FMOVS       step_arg+20(FP), F1
 
 loop17:
 	// mandelbrot.go:16: for i := range counts {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield28
+	BLS         yield27
 
 block18:
 	// mandelbrot.go:17: re := left + float32(i)*step
-	SCVTFS      R6, F5
-	FMULS       F2, F5, F5
-	FADDS       F5, F3, F5
+	SCVTFS      R6, F3
+	FMULS       F1, F3, F3
+	FADDS       F3, F2, F3
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        $0, R3
 	CBZW        R2, block21
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
 
 loop19:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield29
+	BLS         yield28
 
 block20:
+	FMULS       F5, F5, F7
 	FMULS       F6, F6, F8
-	FMULS       F7, F7, F9
-	FADDS       F9, F8, F10
-	FCMPS       F0, F10
+	FADDS       F8, F7, F9
+	FCMPS       F0, F9
 	BHI         block21
 	// mandelbrot.go:21: x, y = x*x-y*y+re, 2*x*y+im
-	FSUBS       F9, F8, F8
-	FMULS       F1, F6, F9
-	FADDS       F5, F8, F6
-	FMULS       F7, F9, F7
-	FADDS       F4, F7, F7
+	FSUBS       F8, F7, F7
+	FADDS       F5, F5, F8
+	FADDS       F3, F7, F5
+	FMULS       F6, F8, F6
+	FADDS       F4, F6, F6
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD         $1, R3, R3
 	CMP         R1, R3
@@ -386,7 +386,7 @@ block20:
 block21:
 	// mandelbrot.go:23: counts[i] = int32(n)
 	CMP         R0, R6
-	BHS         done30
+	BHS         done29
 	// mandelbrot.go:23: counts[i] = int32(n)
 	MOVW        R3, (R7)(R6<<2)
 	// mandelbrot.go:16: for i := range counts {
@@ -401,7 +401,6 @@ done22:
 
 yield23:
 	MOVD        R6, 416(RSP)
-	FMOVQ       F5, 64(RSP)
 	MOVD        R4, 424(RSP)
 	MOVD        R3, 408(RSP)
 	MOVD        R2, 400(RSP)
@@ -410,10 +409,8 @@ yield23:
 	MOVD        counts_len+8(FP), R0
 	MOVD        counts_ptr+0(FP), R7
 	MOVD        limit_arg+32(FP), R1
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        $-1, R5
-	FMOVQ       64(RSP), F5
 	MOVD        424(RSP), R4
 	MOVD        408(RSP), R3
 	MOVD        400(RSP), R2
@@ -423,30 +420,30 @@ rare24:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BHI         rare25
+	BHI         loop3
 	MOVD        R6, 416(RSP)
-	FMOVQ       F21, 320(RSP)
+	FMOVQ       F18, 320(RSP)
 	FMOVQ       F17, 304(RSP)
-	FMOVQ       F16, 288(RSP)
-	FMOVQ       F12, 272(RSP)
+	FMOVQ       F13, 288(RSP)
+	FMOVQ       F9, 272(RSP)
 	MOVD        R8, 432(RSP)
-	FMOVQ       F20, 256(RSP)
-	FMOVQ       F15, 240(RSP)
-	FMOVQ       F11, 224(RSP)
-	FMOVQ       F10, 208(RSP)
-	FMOVQ       F19, 192(RSP)
-	FMOVQ       F14, 176(RSP)
-	FMOVQ       F25, 160(RSP)
-	FMOVQ       F6, 144(RSP)
-	FMOVQ       F23, 384(RSP)
-	FMOVQ       F22, 368(RSP)
-	FMOVQ       F18, 352(RSP)
-	FMOVQ       F13, 336(RSP)
-	FMOVQ       F2, 128(RSP)
-	FMOVQ       F9, 112(RSP)
-	FMOVQ       F7, 96(RSP)
-	FMOVQ       F4, 80(RSP)
-	FMOVQ       F5, 64(RSP)
+	FMOVQ       F16, 256(RSP)
+	FMOVQ       F12, 240(RSP)
+	FMOVQ       F8, 224(RSP)
+	FMOVQ       F6, 208(RSP)
+	FMOVQ       F15, 192(RSP)
+	FMOVQ       F11, 176(RSP)
+	FMOVQ       F4, 160(RSP)
+	FMOVQ       F2, 144(RSP)
+	FMOVQ       F20, 384(RSP)
+	FMOVQ       F19, 368(RSP)
+	FMOVQ       F14, 352(RSP)
+	FMOVQ       F10, 336(RSP)
+	FMOVQ       F1, 128(RSP)
+	FMOVQ       F7, 112(RSP)
+	FMOVQ       F5, 96(RSP)
+	FMOVQ       F3, 80(RSP)
+	FMOVQ       F21, 48(RSP)
 	MOVD        R4, 424(RSP)
 	MOVD        R3, 408(RSP)
 	MOVD        R2, 400(RSP)
@@ -455,45 +452,39 @@ rare24:
 	MOVD        counts_len+8(FP), R0
 	MOVD        counts_ptr+0(FP), R7
 	MOVD        limit_arg+32(FP), R1
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
 	MOVD        $-1, R5
-	FMOVQ       320(RSP), F21
+	FMOVQ       320(RSP), F18
 	FMOVQ       304(RSP), F17
-	FMOVQ       288(RSP), F16
-	FMOVQ       272(RSP), F12
+	FMOVQ       288(RSP), F13
+	FMOVQ       272(RSP), F9
 	MOVD        432(RSP), R8
-	FMOVQ       256(RSP), F20
-	FMOVQ       240(RSP), F15
-	FMOVQ       224(RSP), F11
-	FMOVQ       208(RSP), F10
-	FMOVQ       192(RSP), F19
-	FMOVQ       176(RSP), F14
-	FMOVQ       160(RSP), F25
-	FMOVQ       144(RSP), F6
-	FMOVQ       384(RSP), F23
-	FMOVQ       368(RSP), F22
-	FMOVQ       352(RSP), F18
-	FMOVQ       336(RSP), F13
-	FMOVQ       128(RSP), F2
-	FMOVQ       112(RSP), F9
-	FMOVQ       96(RSP), F7
-	FMOVQ       80(RSP), F4
-	FMOVQ       64(RSP), F5
+	FMOVQ       256(RSP), F16
+	FMOVQ       240(RSP), F12
+	FMOVQ       224(RSP), F8
+	FMOVQ       208(RSP), F6
+	FMOVQ       192(RSP), F15
+	FMOVQ       176(RSP), F11
+	FMOVQ       160(RSP), F4
+	FMOVQ       144(RSP), F2
+	FMOVQ       384(RSP), F20
+	FMOVQ       368(RSP), F19
+	FMOVQ       352(RSP), F14
+	FMOVQ       336(RSP), F10
+	FMOVQ       128(RSP), F1
+	FMOVQ       112(RSP), F7
+	FMOVQ       96(RSP), F5
+	FMOVQ       80(RSP), F3
+	FMOVQ       48(RSP), F21
 	MOVD        424(RSP), R4
 	MOVD        408(RSP), R3
 	MOVD        400(RSP), R2
-
-rare25:
-	WORD        $0x4eb91f28 // mov v8.16b, v25.16b
 	JMP         loop3
 
-yield26:
+yield25:
 	MOVD        R6, 416(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F5, 64(RSP)
+	FMOVQ       F6, 64(RSP)
+	FMOVQ       F5, 48(RSP)
 	FMOVQ       F3, 32(RSP)
 	FMOVQ       F1, 16(RSP)
 	MOVD        R4, 424(RSP)
@@ -507,12 +498,11 @@ yield26:
 	FMOVS       im_arg+24(FP), F4
 	FMOVS       left_arg+16(FP), F2
 	FMOVS       step_arg+20(FP), F0
-	WORD        $0x4f026408 // movi v8.4s, #0x40, lsl #24
 	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
-	FMOVQ       48(RSP), F6
-	FMOVQ       64(RSP), F5
+	FMOVQ       (R27), F8
+	FMOVQ       64(RSP), F6
+	FMOVQ       48(RSP), F5
 	FMOVQ       32(RSP), F3
 	FMOVQ       16(RSP), F1
 	MOVD        424(RSP), R4
@@ -520,20 +510,20 @@ yield26:
 	MOVD        400(RSP), R2
 	JMP         block10
 
-rare27:
+rare26:
 	// mandelbrot.go:20: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        16(g), R8
 	CMP         R8, RSP
 	BHI         loop11
-	FMOVQ       F13, 128(RSP)
+	FMOVQ       F12, 128(RSP)
 	MOVD        R5, 440(RSP)
-	FMOVQ       F12, 112(RSP)
-	FMOVQ       F11, 96(RSP)
-	FMOVQ       F14, 144(RSP)
-	FMOVQ       F10, 80(RSP)
+	FMOVQ       F11, 112(RSP)
+	FMOVQ       F10, 96(RSP)
+	FMOVQ       F13, 144(RSP)
+	FMOVQ       F9, 80(RSP)
 	MOVD        R6, 432(RSP)
-	FMOVQ       F6, 48(RSP)
-	FMOVQ       F5, 64(RSP)
+	FMOVQ       F6, 64(RSP)
+	FMOVQ       F5, 48(RSP)
 	FMOVQ       F3, 32(RSP)
 	FMOVQ       F1, 16(RSP)
 	MOVD        R4, 424(RSP)
@@ -546,19 +536,18 @@ rare27:
 	FMOVS       im_arg+24(FP), F4
 	FMOVS       left_arg+16(FP), F2
 	FMOVS       step_arg+20(FP), F0
-	FMOVQ       128(RSP), F13
+	FMOVQ       128(RSP), F12
 	MOVD        440(RSP), R5
-	FMOVQ       112(RSP), F12
-	WORD        $0x4f026408 // movi v8.4s, #0x40, lsl #24
-	FMOVQ       96(RSP), F11
-	FMOVQ       144(RSP), F14
+	FMOVQ       112(RSP), F11
+	FMOVQ       96(RSP), F10
+	FMOVQ       144(RSP), F13
 	WORD        $0x4f00f607 // fmov v7.4s, #4.000000000000000000e+00
-	FMOVQ       80(RSP), F10
+	FMOVQ       80(RSP), F9
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F8
 	MOVD        432(RSP), R6
-	FMOVQ       48(RSP), F6
-	FMOVQ       64(RSP), F5
+	FMOVQ       64(RSP), F6
+	FMOVQ       48(RSP), F5
 	FMOVQ       32(RSP), F3
 	FMOVQ       16(RSP), F1
 	MOVD        424(RSP), R4
@@ -566,7 +555,7 @@ rare27:
 	MOVD        400(RSP), R2
 	JMP         loop11
 
-yield28:
+yield27:
 	MOVD        R6, 416(RSP)
 	MOVD        R2, 400(RSP)
 	CALL        yield<>(SB)
@@ -575,38 +564,36 @@ yield28:
 	MOVD        counts_ptr+0(FP), R7
 	MOVD        limit_arg+32(FP), R1
 	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       left_arg+16(FP), F3
-	FMOVS       step_arg+20(FP), F2
+	FMOVS       left_arg+16(FP), F2
+	FMOVS       step_arg+20(FP), F1
 	MOVD        400(RSP), R2
 	JMP         block18
 
-yield29:
+yield28:
 	MOVD        R6, 416(RSP)
 	MOVD        R3, 408(RSP)
-	FMOVS       F7, 456(RSP)
-	FMOVS       F6, 464(RSP)
-	FMOVS       F5, 448(RSP)
+	FMOVS       F6, 456(RSP)
+	FMOVS       F5, 464(RSP)
+	FMOVS       F3, 448(RSP)
 	MOVD        R2, 400(RSP)
 	CALL        yield<>(SB)
 	MOVD        416(RSP), R6
 	MOVD        408(RSP), R3
-	FMOVS       456(RSP), F7
-	FMOVS       464(RSP), F6
+	FMOVS       456(RSP), F6
+	FMOVS       464(RSP), F5
 	MOVD        counts_len+8(FP), R0
 	MOVD        counts_ptr+0(FP), R7
 	MOVD        limit_arg+32(FP), R1
 	FMOVS       im_arg+24(FP), F4
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       left_arg+16(FP), F3
-	FMOVS       448(RSP), F5
-	FMOVS       step_arg+20(FP), F2
+	FMOVS       left_arg+16(FP), F2
+	FMOVS       448(RSP), F3
+	FMOVS       step_arg+20(FP), F1
 	MOVD        400(RSP), R2
 	JMP         block20
 
-done30:
+done29:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
 	MOVD        R6, r1+48(FP)

@@ -6,10 +6,8 @@
 #include "funcdata.h"
 
 // func lanesAddProductAVX2(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductAVX2(SB), 0, $17864-112
+TEXT ·lanesAddProductAVX2(SB), 0, $17368-112
 	NO_LOCAL_POINTERS
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
 	VXORPS      X0, X0, X0
 	XORL        BX, BX
 
@@ -25,7 +23,7 @@ loop1:
 	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVQ        k_arg+80(FP), BX
 	TESTQ       BX, BX
-	JLE         done37
+	JLE         done42
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVQ        n_arg+72(FP), SI
 	XORL        DI, DI
@@ -45,97 +43,62 @@ loop1:
 	LEAQ        (SI)(SI*4), R13
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	VMOVQ       SI, X1
-	VPBROADCASTQ X1, Y1
-	VMOVUPS     data0<>(SB), Y2
-	VPMULUDQ    Y2, Y1, Y3
-	VPSRLQ      $32, Y1, Y4
-	VPMULUDQ    Y2, Y4, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y3, Y2
-	VMOVUPS     data1<>(SB), Y3
-	VPMULUDQ    Y3, Y1, Y1
-	VPMULUDQ    Y3, Y4, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y1, Y1
-	MOVQ        b_len+48(FP), R14
-	VMOVQ       R14, X3
-	VPBROADCASTQ X3, Y3
-	VMOVQ       SI, X4
-	VPBROADCASTQ X4, X4
-	VMOVUPS     data2<>(SB), X5
-	VPMULUDQ    X5, X4, X6
-	VPSRLQ      $32, X4, X4
-	VPMULUDQ    X5, X4, X4
-	VPSLLQ      $32, X4, X4
-	VPADDQ      X4, X6, X4
-	VMOVQ       R14, X5
-	VPBROADCASTQ X5, X5
-	VPXOR       data3<>(SB), Y3, Y6
-	VPXOR       data4<>(SB), X5, X7
+	VPBROADCASTQ X1, X1
+	VMOVUPS     data0<>(SB), X2
+	VPMULUDQ    X2, X1, X3
+	VPSRLQ      $32, X1, X1
+	VPMULUDQ    X2, X1, X1
+	VPSLLQ      $32, X1, X1
+	VPADDQ      X1, X3, X1
+	VMOVQ       b_len+48(FP), X2
+	VPBROADCASTQ X2, X2
+	VPXOR       data1<>(SB), X2, X3
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        c_ptr+0(FP), CX
-	LEAQ        (CX)(SI*4), AX
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (CX)(SI*4), R8
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R13, 760(DX)
-	LEAQ        (CX)(SI*8), R13
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        R10, 736(DX)
-	LEAQ        (CX)(SI*8), R10
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R12, 752(DX)
-	IMUL3Q      $12, SI, R12
-	ADDQ        CX, R12
-	MOVQ        R11, 744(DX)
-	MOVQ        SI, R11
-	SHLQ        $4, R11
-	ADDQ        CX, R11
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        SI, R14
-	SHLQ        $4, R14
-	ADDQ        CX, R14
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R14, 816(DX)
-	IMUL3Q      $20, SI, R14
-	ADDQ        CX, R14
-	MOVQ        R14, 824(DX)
-	MOVQ        R11, 808(DX)
-	MOVQ        R12, 800(DX)
-	MOVQ        R10, 792(DX)
-	MOVQ        R13, 784(DX)
-	MOVQ        R8, 776(DX)
-	MOVQ        AX, 768(DX)
-	VMOVUPS     X7, 704(DX)
-	VMOVUPS     Y6, 96(DX)
-	VMOVUPS     X5, 688(DX)
-	VMOVUPS     X4, 672(DX)
-	VMOVUPS     Y3, 64(DX)
-	VMOVUPS     Y1, 32(DX)
-	VMOVUPS     Y2, 0(DX)
-	MOVQ        R9, 728(DX)
-	MOVQ        DI, 720(DX)
+	MOVQ        c_ptr+0(FP), R14
+	LEAQ        (R14)(SI*4), CX
+	LEAQ        (R14)(SI*8), AX
+	IMUL3Q      $12, SI, DX
+	ADDQ        R14, DX
+	MOVQ        SI, R8
+	SHLQ        $4, R8
+	ADDQ        R14, R8
+	MOVQ        R13, 17000(SP)
+	IMUL3Q      $20, SI, R13
+	ADDQ        R14, R13
+	MOVQ        R13, 17040(SP)
+	MOVQ        R8, 17032(SP)
+	MOVQ        DX, 17024(SP)
+	MOVQ        AX, 17016(SP)
+	MOVQ        CX, 17008(SP)
+	VMOVUPS     X3, 16928(SP)
+	VMOVUPS     X2, 16912(SP)
+	VMOVUPS     X1, 16896(SP)
+	MOVQ        R12, 16992(SP)
+	MOVQ        R11, 16984(SP)
+	MOVQ        R10, 16976(SP)
+	MOVQ        R9, 16968(SP)
+	MOVQ        DI, 16960(SP)
 	XORL        BX, BX
 
 loop2:
 	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield39
+	JLS         yield44
 
 block3:
 	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
 	MOVQ        k_arg+80(FP), DI
 	SUBQ        BX, DI
 	CMPQ        DI, $0x100
-	CMOVQGE     data5<>(SB), DI
+	CMOVQGE     data2<>(SB), DI
 	CMPQ        DI, $0x100
-	JHI         done89
+	JHI         done104
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVQ        720(DX), R8
-	MOVQ        BX, 832(DX)
+	MOVQ        16960(SP), R8
+	MOVQ        BX, 17048(SP)
 	TESTB       R8, R8
-	JEQ         block36
+	JEQ         block41
 	// matmul.go:46: for i := range panel {
 	XORL        R9, R9
 	TESTQ       DI, DI
@@ -143,3588 +106,7 @@ block3:
 	XORL        R10, R10
 	CMPQ        DI, $2
 	SETCC       R10
-	XORL        R11, R11
-	CMPQ        DI, $8
-	SETCC       R11
-	LEAQ        -8(DI), R12
-	LEAQ        -2(DI), R13
-	XORL        R14, R14
-	TESTQ       DI, DI
-	SETHI       R14
-	ANDL        R9, R14
-	LEAQ        -1(DI), CX
-	ADDQ        $1, CX
-	XORL        AX, AX
-	CMPQ        DI, CX
-	SETLE       AX
-	MOVQ        R14, CX
-	ANDL        AX, CX
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ        a_ptr+24(FP), R8
-	LEAQ        (R8)(BX*4), R8
-	MOVQ        BX, 832(DX)
-	MOVQ        R8, 912(DX)
-	MOVQ        CX, 904(DX)
-	MOVQ        AX, 896(DX)
-	MOVQ        R14, 888(DX)
-	MOVQ        R13, 880(DX)
-	MOVQ        R12, 872(DX)
-	MOVQ        R11, 864(DX)
-	MOVQ        R10, 856(DX)
-	MOVQ        R9, 848(DX)
-	MOVQ        DI, 840(DX)
-	XORL        BX, BX
-
-loop4:
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JLS         yield40
-
-block5:
-	// matmul.go:45: columns := min(tileColumns, n-left)
-	MOVQ        n_arg+72(FP), DI
-	SUBQ        BX, DI
-	CMPQ        DI, $16
-	CMOVQGE     data6<>(SB), DI
-	// matmul.go:46: for i := range panel {
-	MOVQ        848(DX), R9
-	MOVQ        DI, 928(DX)
-	MOVQ        BX, R10
-	TESTB       R9, R9
-	JEQ         block17
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	CMPQ        DI, $16
-	JNE         block14
-	// matmul.go:46: for i := range panel {
-	MOVQ        856(DX), R10
-	XORL        R8, R8
-	TESTB       R10, R10
-	JEQ         block10
-	// matmul.go:46: for i := range panel {
-	MOVQ        864(DX), R11
-	TESTB       R11, R11
-	JEQ         block8
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VMOVQ       BX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ        832(DX), R11
-	MOVQ        n_arg+72(FP), R12
-	MOVQ        b_ptr+40(FP), R10
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data7<>(SB), Y2
-	MOVQ        872(DX), R13
-	VMOVUPS     96(DX), Y6
-	VMOVUPS     64(DX), Y3
-	VMOVUPS     32(DX), Y5
-	VMOVUPS     0(DX), Y4
-
-loop6:
-	// matmul.go:46: for i := range panel {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	PCALIGN     $64
-
-loop7:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R11)(R8*1), CX
-	IMULQ       R12, CX
-	VMOVQ       CX, X7
-	VPBROADCASTQ X7, Y7
-	VPADDQ      Y4, Y7, Y8
-	VPADDQ      Y5, Y7, Y7
-	VPADDQ      Y0, Y8, Y8
-	VPADDQ      Y0, Y7, Y7
-	VPXOR       Y2, Y8, Y9
-	VPCMPGTQ    Y6, Y9, Y9
-	VPXOR       Y2, Y7, Y10
-	VPCMPGTQ    Y6, Y10, Y10
-	VPOR        Y10, Y9, Y9
-	VTESTPD     Y9, Y9
-	JNE         block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPSUBQ      Y8, Y3, Y9
-	VPSUBQ      Y7, Y3, Y10
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VPCMPGTQ    Y9, Y1, Y9
-	VPCMPGTQ    Y10, Y1, Y10
-	VPOR        Y10, Y9, Y9
-	VTESTPD     Y9, Y9
-	JNE         block10
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VMOVQ       X8, CX
-	VMOVUPS     (R10)(CX*4), Y9
-	VMOVUPS     32(R10)(CX*4), Y10
-	VPEXTRQ     $1, X8, CX
-	VMOVUPS     (R10)(CX*4), Y11
-	VMOVUPS     32(R10)(CX*4), Y12
-	VEXTRACTI128 $1, Y8, X8
-	VMOVQ       X8, CX
-	VMOVUPS     (R10)(CX*4), Y13
-	VMOVUPS     32(R10)(CX*4), Y14
-	VPEXTRQ     $1, X8, CX
-	VMOVUPS     (R10)(CX*4), Y8
-	VMOVUPS     32(R10)(CX*4), Y15
-	MOVQ        R8, CX
-	SHLQ        $6, CX
-	VMOVUPS     Y9, 0(SP)(CX*1)
-	VMOVUPS     Y10, 32(SP)(CX*1)
-	VMOVUPS     Y11, 64(SP)(CX*1)
-	VMOVUPS     Y12, 96(SP)(CX*1)
-	VMOVUPS     Y13, 128(SP)(CX*1)
-	VMOVUPS     Y14, 160(SP)(CX*1)
-	VMOVUPS     Y8, 192(SP)(CX*1)
-	VMOVUPS     Y15, 224(SP)(CX*1)
-	VMOVQ       X7, AX
-	VMOVUPS     (R10)(AX*4), Y8
-	VMOVUPS     32(R10)(AX*4), Y9
-	VPEXTRQ     $1, X7, AX
-	VMOVUPS     (R10)(AX*4), Y10
-	VMOVUPS     32(R10)(AX*4), Y11
-	VEXTRACTI128 $1, Y7, X7
-	VMOVQ       X7, AX
-	VMOVUPS     (R10)(AX*4), Y12
-	VMOVUPS     32(R10)(AX*4), Y13
-	VPEXTRQ     $1, X7, AX
-	VMOVUPS     (R10)(AX*4), Y7
-	VMOVUPS     32(R10)(AX*4), Y14
-	VMOVUPS     Y8, 256(SP)(CX*1)
-	VMOVUPS     Y9, 288(SP)(CX*1)
-	VMOVUPS     Y10, 320(SP)(CX*1)
-	VMOVUPS     Y11, 352(SP)(CX*1)
-	VMOVUPS     Y12, 384(SP)(CX*1)
-	VMOVUPS     Y13, 416(SP)(CX*1)
-	VMOVUPS     Y7, 448(SP)(CX*1)
-	VMOVUPS     Y14, 480(SP)(CX*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        $8, R8
-	CMPQ        R8, R14
-	JLS         loop7
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, R13
-	JLS         rare41
-
-block8:
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, 840(DX)
-	JCC         block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VMOVQ       BX, X0
-	VPBROADCASTQ X0, X0
-	MOVQ        832(DX), R11
-	MOVQ        n_arg+72(FP), R12
-	MOVQ        b_ptr+40(FP), R10
-	VPBROADCASTQ data6<>(SB), X1
-	VPBROADCASTQ data7<>(SB), X2
-	MOVQ        880(DX), R13
-	MOVQ        840(DX), R14
-	VMOVUPS     704(DX), X7
-	VMOVUPS     688(DX), X5
-	VMOVUPS     672(DX), X4
-
-loop9:
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, R13
-	CMOVQCC     R13, R8
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R11)(R8*1), CX
-	IMULQ       R12, CX
-	VMOVQ       CX, X3
-	VPBROADCASTQ X3, X3
-	VPADDQ      X4, X3, X3
-	VPADDQ      X0, X3, X3
-	VPXOR       X2, X3, X6
-	VPCMPGTQ    X7, X6, X6
-	VTESTPD     X6, X6
-	JNE         block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPSUBQ      X3, X5, X6
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VPCMPGTQ    X6, X1, X6
-	VTESTPD     X6, X6
-	JNE         block10
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VMOVQ       X3, CX
-	VMOVUPS     (R10)(CX*4), Y6
-	VMOVUPS     32(R10)(CX*4), Y8
-	VPEXTRQ     $1, X3, CX
-	VMOVUPS     (R10)(CX*4), Y3
-	VMOVUPS     32(R10)(CX*4), Y9
-	MOVQ        R8, CX
-	SHLQ        $6, CX
-	VMOVUPS     Y6, 0(SP)(CX*1)
-	VMOVUPS     Y8, 32(SP)(CX*1)
-	VMOVUPS     Y3, 64(SP)(CX*1)
-	VMOVUPS     Y9, 96(SP)(CX*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        $2, R8
-	CMPQ        R8, R14
-	JCS         loop9
-
-block10:
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, 840(DX)
-	JEQ         block13
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	MOVQ        b_ptr+40(FP), R10
-	LEAQ        (R10)(BX*4), R11
-	MOVQ        832(DX), SI
-	MOVQ        n_arg+72(FP), R12
-	MOVQ        b_len+48(FP), R14
-	MOVQ        840(DX), R9
-
-loop11:
-	// matmul.go:46: for i := range panel {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQLT     R9, R10
-	PCALIGN     $64
-
-loop12:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (SI)(R8*1), R13
-	IMULQ       R12, R13
-	LEAQ        (R13)(BX*1), CX
-	CMPQ        CX, R14
-	JHI         done54
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        R14, AX
-	SUBQ        CX, AX
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	CMPQ        AX, $16
-	JLT         done53
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VMOVUPS     (R11)(R13*4), Y0
-	VMOVUPS     32(R11)(R13*4), Y1
-	CMPQ        R8, R9
-	JCC         done52
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	MOVQ        R8, R13
-	SHLQ        $6, R13
-	VMOVUPS     Y0, 0(SP)(R13*1)
-	VMOVUPS     Y1, 32(SP)(R13*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        $1, R8
-	CMPQ        R8, R10
-	JLT         loop12
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, R9
-	JLT         rare42
-
-block13:
-	MOVQ        DI, 928(DX)
-	MOVQ        BX, R10
-	JMP         block17
-
-block14:
-	// matmul.go:46: for i := range panel {
-	MOVQ        904(DX), CX
-	TESTB       CX, CX
-	JEQ         rare44
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+40(FP), R10
-	LEAQ        (R10)(BX*4), R8
-	MOVQ        DI, R11
-	SHLQ        $2, R11
-	XORL        R12, R12
-	TESTQ       $1, DI
-	SETNE       R12
-	MOVQ        R11, R13
-	ANDQ        $-16, R13
-	LEAQ        (R10)(BX*4), R14
-	MOVQ        DI, AX
-	ANDL        $7, AX
-	MOVQ        R11, R10
-	ANDQ        $-8, R10
-	XORL        CX, CX
-	TESTQ       $2, DI
-	SETNE       CX
-	XORL        R9, R9
-	TESTQ       $4, DI
-	SETNE       R9
-	ANDQ        $-32, R11
-	VMOVD       AX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data8<>(SB), Y0, Y1
-	VPCMPGTD    data9<>(SB), Y0, Y2
-	VPCMPGTD    data10<>(SB), Y0, Y0
-	MOVQ        DI, AX
-	SARQ        $3, AX
-	XORL        SI, SI
-	CMPQ        AX, $1
-	SETEQ       SI
-	NEGL        SI
-	VMOVD       SI, X3
-	VPBROADCASTD X3, Y3
-	XORL        SI, SI
-	TESTQ       AX, AX
-	SETEQ       SI
-	NEGL        SI
-	VMOVD       SI, X4
-	VPBROADCASTD X4, Y4
-	XORL        SI, SI
-	CMPQ        DI, $8
-	SETGE       SI
-	XORL        AX, AX
-	CMPQ        DI, $16
-	SETGE       AX
-	MOVQ        BX, 920(DX)
-	MOVQ        R11, 992(DX)
-	MOVQ        R13, 952(DX)
-	MOVQ        R10, 968(DX)
-	MOVQ        R8, 936(DX)
-	MOVQ        DI, 928(DX)
-	XORL        BX, BX
-
-loop15:
-	// matmul.go:46: for i := range panel {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        840(DX), R8
-	CMPQ        R8, DI
-	CMOVQLT     R8, DI
-	MOVQ        DI, 1024(DX)
-	MOVQ        832(DX), DI
-	PCALIGN     $64
-
-loop16:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (DI)(BX*1), R8
-	IMULQ       n_arg+72(FP), R8
-	MOVQ        920(DX), R10
-	LEAQ        (R8)(R10*1), R11
-	CMPQ        R11, b_len+48(FP)
-	JHI         done56
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        b_cap+56(FP), R13
-	SUBQ        R11, R13
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMPQ        928(DX), R13
-	JHI         done55
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        936(DX), R11
-	LEAQ        (R11)(R8*4), R13
-	LEAQ        data11<>(SB), R11
-	SUBQ        R13, R11
-	MOVQ        R11, R13
-	TESTB       R12, R12
-	CMOVQNE     968(DX), R13
-	LEAQ        (R13)(R8*4), R13
-	VPBROADCASTD (R14)(R13*1), Y5
-	VPAND       Y5, Y1, Y5
-	MOVQ        R11, R13
-	TESTB       CX, CX
-	CMOVQNE     952(DX), R13
-	LEAQ        (R13)(R8*4), R13
-	VPBROADCASTQ (R14)(R13*1), Y6
-	VBLENDVPS   Y2, Y6, Y5, Y5
-	MOVQ        R11, R13
-	TESTB       R9, R9
-	CMOVQNE     992(DX), R13
-	LEAQ        (R13)(R8*4), R13
-	VBROADCASTF128 (R14)(R13*1), Y6
-	VBLENDVPS   Y0, Y6, Y5, Y5
-	VPAND       Y4, Y5, Y6
-	MOVQ        R11, R13
-	TESTB       SI, SI
-	CMOVQNE     data12<>(SB), R13
-	LEAQ        (R13)(R8*4), R13
-	VMOVUPS     (R14)(R13*1), Y7
-	VPAND       Y3, Y5, Y5
-	TESTB       AX, AX
-	CMOVQNE     data13<>(SB), R11
-	LEAQ        (R11)(R8*4), R8
-	VMOVUPS     (R14)(R8*1), Y8
-	MOVQ        BX, R8
-	SHLQ        $6, R8
-	VPOR        Y7, Y6, Y6
-	VMOVUPS     Y6, 0(SP)(R8*1)
-	VPOR        Y8, Y5, Y5
-	VMOVUPS     Y5, 32(SP)(R8*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        $1, BX
-	CMPQ        BX, 1024(DX)
-	JLT         loop16
-	// matmul.go:46: for i := range panel {
-	CMPQ        BX, 840(DX)
-	JLT         rare43
-
-block17:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVQ        728(DX), R9
-	MOVQ        R10, 920(DX)
-	TESTB       R9, R9
-	JEQ         block35
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        928(DX), DI
-	XORL        SI, SI
-	CMPQ        DI, $16
-	SETEQ       SI
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        c_ptr+0(FP), CX
-	LEAQ        (CX)(R10*4), R8
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (CX)(R10*4), R11
-	MOVQ        DI, R12
-	ANDL        $7, R12
-	VMOVD       R12, X0
-	VPBROADCASTD X0, Y0
-	MOVQ        DI, R12
-	SHLQ        $2, R12
-	XORL        R13, R13
-	TESTQ       $1, DI
-	SETNE       R13
-	MOVQ        R12, R14
-	ANDQ        $-8, R14
-	XORL        AX, AX
-	TESTQ       $2, DI
-	SETNE       AX
-	MOVQ        R12, BX
-	ANDQ        $-16, BX
-	XORL        CX, CX
-	TESTQ       $4, DI
-	SETNE       CX
-	ANDQ        $-32, R12
-	VPCMPGTD    data8<>(SB), Y0, Y1
-	VPCMPGTD    data9<>(SB), Y0, Y2
-	VPCMPGTD    data10<>(SB), Y0, Y0
-	MOVQ        DI, R9
-	SARQ        $3, R9
-	MOVQ        CX, 992(DX)
-	XORL        CX, CX
-	TESTQ       R9, R9
-	SETEQ       CX
-	NEGL        CX
-	VMOVD       CX, X3
-	VPBROADCASTD X3, Y3
-	XORL        CX, CX
-	CMPQ        DI, $8
-	SETGE       CX
-	MOVQ        CX, 1008(DX)
-	XORL        CX, CX
-	CMPQ        R9, $1
-	SETEQ       CX
-	NEGL        CX
-	VMOVD       CX, X4
-	VPBROADCASTD X4, Y4
-	XORL        R9, R9
-	CMPQ        DI, $16
-	SETGE       R9
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	LEAQ        16384(SP)(R14*1), CX
-	MOVQ        CX, 1024(DX)
-	LEAQ        16384(SP)(BX*1), CX
-	MOVQ        CX, 1032(DX)
-	LEAQ        16384(SP)(R12*1), CX
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        CX, 1040(DX)
-	MOVQ        768(DX), CX
-	LEAQ        (CX)(R10*4), CX
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        776(DX), DI
-	LEAQ        (DI)(R10*4), DI
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R9, 1016(DX)
-	MOVQ        784(DX), R9
-	LEAQ        (R9)(R10*4), R9
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        R12, 1000(DX)
-	MOVQ        792(DX), R12
-	LEAQ        (R12)(R10*4), R12
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        AX, 976(DX)
-	MOVQ        800(DX), AX
-	MOVQ        BX, 984(DX)
-	LEAQ        (AX)(R10*4), BX
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (AX)(R10*4), AX
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        AX, 1088(DX)
-	MOVQ        808(DX), AX
-	LEAQ        (AX)(R10*4), AX
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        AX, 1096(DX)
-	MOVQ        816(DX), AX
-	LEAQ        (AX)(R10*4), AX
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        AX, 1104(DX)
-	MOVQ        824(DX), AX
-	MOVQ        BX, 1080(DX)
-	LEAQ        (AX)(R10*4), BX
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	LEAQ        (AX)(R10*4), AX
-	MOVQ        R10, 920(DX)
-	MOVQ        AX, 1120(DX)
-	MOVQ        BX, 1112(DX)
-	MOVQ        R12, 1072(DX)
-	MOVQ        R9, 1064(DX)
-	MOVQ        DI, 1056(DX)
-	MOVQ        CX, 1048(DX)
-	VMOVUPS     Y4, 256(DX)
-	VMOVUPS     Y3, 224(DX)
-	VMOVUPS     Y0, 192(DX)
-	VMOVUPS     Y2, 160(DX)
-	VMOVUPS     Y1, 128(DX)
-	MOVQ        R14, 968(DX)
-	MOVQ        R13, 960(DX)
-	MOVQ        R11, 952(DX)
-	MOVQ        R8, 944(DX)
-	MOVQ        SI, 936(DX)
-	XORL        BX, BX
-
-loop18:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JLS         yield47
-
-block19:
-	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        n_arg+72(FP), DI
-	IMULQ       BX, DI
-	MOVQ        920(DX), R8
-	LEAQ        (DI)(R8*1), R9
-	CMPQ        R9, c_len+8(FP)
-	JHI         done88
-	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        c_len+8(FP), R10
-	SUBQ        R9, R10
-	MOVQ        c_cap+16(FP), R11
-	SUBQ        R9, R11
-	MOVQ        k_arg+80(FP), R9
-	IMULQ       BX, R9
-	MOVQ        832(DX), R12
-	LEAQ        (R9)(R12*1), R13
-	CMPQ        R13, a_len+32(FP)
-	JHI         done87
-	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVQ        a_len+32(FP), R14
-	SUBQ        R13, R14
-	MOVQ        m_arg+64(FP), R13
-	SUBQ        BX, R13
-	CMPQ        R13, $6
-	CMOVQGE     data14<>(SB), R13
-	// matmul.go:46: for i := range panel {
-	MOVQ        848(DX), CX
-	TESTB       CX, CX
-	JEQ         block38
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LEAQ        -1(R13), AX
-	MOVQ        AX, CX
-	TESTQ       AX, AX
-	CMOVQGE     data12<>(SB), CX
-	IMULQ       k_arg+80(FP), CX
-	MOVQ        AX, R12
-	CMPQ        AX, $1
-	CMOVQGE     data15<>(SB), R12
-	IMULQ       k_arg+80(FP), R12
-	MOVQ        AX, R8
-	CMPQ        AX, $2
-	CMOVQGE     data16<>(SB), R8
-	IMULQ       k_arg+80(FP), R8
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        R14, SI
-	SUBQ        CX, SI
-	MOVQ        BX, 1128(DX)
-	MOVQ        R14, BX
-	SUBQ        R12, BX
-	MOVQ        DI, 1136(DX)
-	MOVQ        R14, DI
-	SUBQ        R8, DI
-	MOVQ        R10, 1144(DX)
-	MOVQ        840(DX), R10
-	CMPQ        R10, SI
-	CMOVQCS     R10, SI
-	CMPQ        SI, BX
-	CMOVQCS     SI, BX
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ        AX, SI
-	CMPQ        AX, $3
-	CMOVQGE     data17<>(SB), SI
-	IMULQ       k_arg+80(FP), SI
-	MOVQ        AX, BX
-	CMPQ        AX, $4
-	CMOVQGE     data18<>(SB), BX
-	IMULQ       k_arg+80(FP), BX
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        R11, 1152(DX)
-	MOVQ        R14, R11
-	SUBQ        SI, R11
-	MOVQ        R13, 1160(DX)
-	MOVQ        R14, R13
-	SUBQ        BX, R13
-	CMPQ        DI, R11
-	CMOVQCS     DI, R11
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	CMPQ        AX, $5
-	CMOVQGE     data19<>(SB), AX
-	IMULQ       k_arg+80(FP), AX
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        R14, DI
-	SUBQ        AX, DI
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
-	CMPQ        R13, DI
-	CMOVQCS     R13, DI
-	XORL        R11, R11
-	CMPQ        DI, R10
-	SETEQ       R11
-	XORL        DI, DI
-	CMPQ        CX, R14
-	SETCS       DI
-	MOVQ        888(DX), R13
-	ANDL        R13, DI
-	XORL        R13, R13
-	CMPQ        R12, R14
-	SETCS       R13
-	ANDL        R13, DI
-	XORL        R13, R13
-	CMPQ        R8, R14
-	SETCS       R13
-	ANDL        R13, DI
-	XORL        R13, R13
-	CMPQ        SI, R14
-	SETCS       R13
-	ANDL        R13, DI
-	XORL        R13, R13
-	CMPQ        BX, R14
-	SETCS       R13
-	ANDL        R13, DI
-	XORL        R13, R13
-	CMPQ        AX, R14
-	SETCS       R13
-	ANDL        R13, DI
-	ANDL        R11, DI
-	MOVQ        896(DX), R11
-	TESTB       R11, DI
-	JEQ         rare49
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	SHLQ        $2, R9
-	LEAQ        (R9)(CX*4), DI
-	MOVQ        912(DX), R13
-	ADDQ        R13, DI
-	LEAQ        (R9)(R12*4), R12
-	ADDQ        R13, R12
-	LEAQ        (R9)(R8*4), R8
-	ADDQ        R13, R8
-	LEAQ        (R9)(SI*4), SI
-	ADDQ        R13, SI
-	LEAQ        (R9)(BX*4), R14
-	ADDQ        R13, R14
-	LEAQ        (R9)(AX*4), R9
-	ADDQ        R13, R9
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	XORL        BX, BX
-
-loop20:
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        BX, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQLT     R10, CX
-	PCALIGN     $64
-
-loop21:
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        BX, AX
-	SHLQ        $6, AX
-	VMOVUPS     0(SP)(AX*1), Y12
-	VMOVUPS     32(SP)(AX*1), Y13
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VBROADCASTSS (DI)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y0
-	VFMADD231PS Y14, Y13, Y1
-	VBROADCASTSS (R12)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y2
-	VFMADD231PS Y14, Y13, Y3
-	VBROADCASTSS (R8)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y4
-	VFMADD231PS Y14, Y13, Y5
-	VBROADCASTSS (SI)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y6
-	VFMADD231PS Y14, Y13, Y7
-	VBROADCASTSS (R14)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y8
-	VFMADD231PS Y14, Y13, Y9
-	VBROADCASTSS (R9)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y10
-	VFMADD231PS Y14, Y13, Y11
-	// matmul.go:18: for k, row := range panel {
-	ADDQ        $1, BX
-	CMPQ        BX, CX
-	JLT         loop21
-	// matmul.go:18: for k, row := range panel {
-	CMPQ        BX, R10
-	JLT         rare48
-
-block22:
-	// matmul.go:26: case r >= rows:
-	MOVQ        1160(DX), R13
-	TESTQ       R13, R13
-	JLE         block24
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        936(DX), SI
-	TESTB       SI, SI
-	JEQ         block23
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMPQ        1144(DX), $16
-	JLT         done65
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        944(DX), R8
-	MOVQ        1136(DX), DI
-	VMOVUPS     32(R8)(DI*4), Y12
-	VADDPS      (R8)(DI*4), Y0, Y0
-	VMOVUPS     Y0, (R8)(DI*4)
-	VADDPS      Y1, Y12, Y0
-	VMOVUPS     Y0, 32(R8)(DI*4)
-	JMP         block24
-
-block23:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        1152(DX), R11
-	CMPQ        928(DX), R11
-	JHI         done86
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        952(DX), DI
-	MOVQ        1136(DX), R8
-	LEAQ        (DI)(R8*4), R9
-	LEAQ        data11<>(SB), R10
-	MOVQ        R9, R12
-	SUBQ        R12, R10
-	MOVQ        960(DX), R12
-	MOVQ        R10, R14
-	TESTB       R12, R12
-	CMOVQNE     968(DX), R14
-	LEAQ        (R14)(R8*4), R14
-	MOVQ        944(DX), CX
-	VPBROADCASTD (CX)(R14*1), Y12
-	VPAND       128(DX), Y12, Y12
-	MOVQ        976(DX), AX
-	MOVQ        R10, R14
-	TESTB       AX, AX
-	CMOVQNE     984(DX), R14
-	LEAQ        (R14)(R8*4), R14
-	VPBROADCASTQ (CX)(R14*1), Y13
-	VMOVUPS     160(DX), Y14
-	VBLENDVPS   Y14, Y13, Y12, Y12
-	MOVQ        992(DX), R14
-	MOVQ        R10, BX
-	TESTB       R14, R14
-	CMOVQNE     1000(DX), BX
-	LEAQ        (BX)(R8*4), BX
-	VBROADCASTF128 (CX)(BX*1), Y13
-	VMOVUPS     192(DX), Y15
-	VBLENDVPS   Y15, Y13, Y12, Y12
-	VPAND       224(DX), Y12, Y13
-	MOVQ        1008(DX), BX
-	MOVQ        R10, DI
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), DI
-	LEAQ        (DI)(R8*4), DI
-	VPOR        (CX)(DI*1), Y13, Y13
-	VPAND       256(DX), Y12, Y12
-	MOVQ        1016(DX), DI
-	TESTB       DI, DI
-	CMOVQNE     data13<>(SB), R10
-	LEAQ        (R10)(R8*4), R10
-	VPOR        (CX)(R10*1), Y12, Y12
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Y0, Y13, Y0
-	VADDPS      Y1, Y12, Y1
-	VMOVUPS     Y0, 16384(SP)
-	VMOVUPS     Y1, 16416(SP)
-	LEAQ        16480(SP), R10
-	SUBQ        R9, R10
-	MOVQ        R10, R9
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R9
-	LEAQ        (R9)(R8*4), R9
-	VMOVUPS     Y0, (CX)(R9*1)
-	MOVQ        R10, R9
-	TESTB       DI, DI
-	CMOVQNE     data13<>(SB), R9
-	LEAQ        (R9)(R8*4), R9
-	VMOVUPS     Y1, (CX)(R9*1)
-	MOVQ        R10, R9
-	TESTB       R12, R12
-	CMOVQNE     968(DX), R9
-	MOVQ        1024(DX), DI
-	MOVL        (DI), DI
-	LEAQ        (R9)(R8*4), R9
-	MOVL        DI, (CX)(R9*1)
-	MOVQ        R10, DI
-	TESTB       AX, AX
-	CMOVQNE     984(DX), DI
-	MOVQ        1032(DX), R9
-	MOVQ        (R9), R9
-	LEAQ        (DI)(R8*4), DI
-	MOVQ        R9, (CX)(DI*1)
-	TESTB       R14, R14
-	CMOVQNE     1000(DX), R10
-	MOVQ        1040(DX), DI
-	VMOVUPS     (DI), X0
-	LEAQ        (R10)(R8*4), R9
-	VMOVUPS     X0, (CX)(R9*1)
-
-block24:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $1
-	JLE         block26
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        936(DX), SI
-	TESTB       SI, SI
-	JEQ         block25
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1144(DX), R10
-	CMPQ        n_arg+72(FP), R10
-	JHI         done67
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        n_arg+72(FP), DI
-	CMPQ        DI, $16
-	JLT         done66
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1048(DX), CX
-	MOVQ        1136(DX), DI
-	VMOVUPS     32(CX)(DI*4), Y0
-	VADDPS      (CX)(DI*4), Y2, Y1
-	VMOVUPS     Y1, (CX)(DI*4)
-	VADDPS      Y3, Y0, Y0
-	VMOVUPS     Y0, 32(CX)(DI*4)
-	JMP         block26
-
-block25:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        n_arg+72(FP), R12
-	CMPQ        R12, 1144(DX)
-	JHI         done85
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        1152(DX), DI
-	SUBQ        R12, DI
-	CMPQ        928(DX), DI
-	JHI         done84
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1056(DX), DI
-	MOVQ        1136(DX), R8
-	LEAQ        (DI)(R8*4), R9
-	LEAQ        data11<>(SB), R10
-	MOVQ        R9, R11
-	SUBQ        R11, R10
-	MOVQ        960(DX), R11
-	MOVQ        R10, R14
-	TESTB       R11, R11
-	CMOVQNE     968(DX), R14
-	LEAQ        (R14)(R8*4), R14
-	MOVQ        1048(DX), CX
-	VPBROADCASTD (CX)(R14*1), Y0
-	VPAND       128(DX), Y0, Y0
-	MOVQ        976(DX), AX
-	MOVQ        R10, R14
-	TESTB       AX, AX
-	CMOVQNE     984(DX), R14
-	LEAQ        (R14)(R8*4), R14
-	VPBROADCASTQ (CX)(R14*1), Y1
-	VMOVUPS     160(DX), Y12
-	VBLENDVPS   Y12, Y1, Y0, Y0
-	MOVQ        992(DX), R14
-	MOVQ        R10, BX
-	TESTB       R14, R14
-	CMOVQNE     1000(DX), BX
-	LEAQ        (BX)(R8*4), BX
-	VBROADCASTF128 (CX)(BX*1), Y1
-	VMOVUPS     192(DX), Y13
-	VBLENDVPS   Y13, Y1, Y0, Y0
-	VPAND       224(DX), Y0, Y1
-	MOVQ        1008(DX), BX
-	MOVQ        R10, DI
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), DI
-	LEAQ        (DI)(R8*4), DI
-	VPOR        (CX)(DI*1), Y1, Y1
-	VPAND       256(DX), Y0, Y0
-	MOVQ        1016(DX), DI
-	TESTB       DI, DI
-	CMOVQNE     data13<>(SB), R10
-	LEAQ        (R10)(R8*4), R10
-	VPOR        (CX)(R10*1), Y0, Y0
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Y2, Y1, Y1
-	VADDPS      Y3, Y0, Y0
-	VMOVUPS     Y1, 16384(SP)
-	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R10
-	SUBQ        R9, R10
-	MOVQ        R10, R9
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R9
-	LEAQ        (R9)(R8*4), R9
-	VMOVUPS     Y1, (CX)(R9*1)
-	MOVQ        R10, R9
-	TESTB       DI, DI
-	CMOVQNE     data13<>(SB), R9
-	LEAQ        (R9)(R8*4), R9
-	VMOVUPS     Y0, (CX)(R9*1)
-	MOVQ        R10, R9
-	TESTB       R11, R11
-	CMOVQNE     968(DX), R9
-	MOVQ        1024(DX), DI
-	MOVL        (DI), DI
-	LEAQ        (R9)(R8*4), R9
-	MOVL        DI, (CX)(R9*1)
-	MOVQ        R10, DI
-	TESTB       AX, AX
-	CMOVQNE     984(DX), DI
-	MOVQ        1032(DX), R9
-	MOVQ        (R9), R9
-	LEAQ        (DI)(R8*4), DI
-	MOVQ        R9, (CX)(DI*1)
-	TESTB       R14, R14
-	CMOVQNE     1000(DX), R10
-	MOVQ        1040(DX), DI
-	VMOVUPS     (DI), X0
-	LEAQ        (R10)(R8*4), R9
-	VMOVUPS     X0, (CX)(R9*1)
-
-block26:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $2
-	JLE         block28
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        936(DX), SI
-	TESTB       SI, SI
-	JEQ         block27
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1144(DX), R10
-	CMPQ        744(DX), R10
-	JHI         done69
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        744(DX), DI
-	CMPQ        DI, $16
-	JLT         done68
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1064(DX), R9
-	MOVQ        1136(DX), DI
-	VMOVUPS     32(R9)(DI*4), Y0
-	VADDPS      (R9)(DI*4), Y4, Y1
-	VMOVUPS     Y1, (R9)(DI*4)
-	VADDPS      Y5, Y0, Y0
-	VMOVUPS     Y0, 32(R9)(DI*4)
-	JMP         block28
-
-block27:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        744(DX), R11
-	CMPQ        R11, 1144(DX)
-	JHI         done83
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        1152(DX), DI
-	SUBQ        R11, DI
-	CMPQ        928(DX), DI
-	JHI         done82
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1072(DX), R12
-	MOVQ        1136(DX), DI
-	LEAQ        (R12)(DI*4), R8
-	LEAQ        data11<>(SB), R9
-	MOVQ        R8, R10
-	SUBQ        R10, R9
-	MOVQ        960(DX), R10
-	MOVQ        R9, R14
-	TESTB       R10, R10
-	CMOVQNE     968(DX), R14
-	LEAQ        (R14)(DI*4), R14
-	MOVQ        1064(DX), CX
-	VPBROADCASTD (CX)(R14*1), Y0
-	VPAND       128(DX), Y0, Y0
-	MOVQ        976(DX), AX
-	MOVQ        R9, R14
-	TESTB       AX, AX
-	CMOVQNE     984(DX), R14
-	LEAQ        (R14)(DI*4), R14
-	VPBROADCASTQ (CX)(R14*1), Y1
-	VMOVUPS     160(DX), Y2
-	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        992(DX), R14
-	MOVQ        R9, BX
-	TESTB       R14, R14
-	CMOVQNE     1000(DX), BX
-	LEAQ        (BX)(DI*4), BX
-	VBROADCASTF128 (CX)(BX*1), Y1
-	VMOVUPS     192(DX), Y3
-	VBLENDVPS   Y3, Y1, Y0, Y0
-	VPAND       224(DX), Y0, Y1
-	MOVQ        1008(DX), BX
-	MOVQ        R9, R12
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R12
-	LEAQ        (R12)(DI*4), R12
-	VPOR        (CX)(R12*1), Y1, Y1
-	VPAND       256(DX), Y0, Y0
-	MOVQ        1016(DX), R12
-	TESTB       R12, R12
-	CMOVQNE     data13<>(SB), R9
-	LEAQ        (R9)(DI*4), R9
-	VPOR        (CX)(R9*1), Y0, Y0
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Y4, Y1, Y1
-	VADDPS      Y5, Y0, Y0
-	VMOVUPS     Y1, 16384(SP)
-	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R9
-	SUBQ        R8, R9
-	MOVQ        R9, R8
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (CX)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R12, R12
-	CMOVQNE     data13<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (CX)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R10, R10
-	CMOVQNE     968(DX), R8
-	MOVQ        1024(DX), R12
-	MOVL        (R12), R12
-	LEAQ        (R8)(DI*4), R8
-	MOVL        R12, (CX)(R8*1)
-	MOVQ        R9, R8
-	TESTB       AX, AX
-	CMOVQNE     984(DX), R8
-	MOVQ        1032(DX), R12
-	MOVQ        (R12), R12
-	LEAQ        (R8)(DI*4), R8
-	MOVQ        R12, (CX)(R8*1)
-	TESTB       R14, R14
-	CMOVQNE     1000(DX), R9
-	MOVQ        1040(DX), R8
-	VMOVUPS     (R8), X0
-	LEAQ        (R9)(DI*4), R9
-	VMOVUPS     X0, (CX)(R9*1)
-
-block28:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $3
-	JLE         block30
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        936(DX), SI
-	TESTB       SI, SI
-	JEQ         block29
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1144(DX), R10
-	CMPQ        752(DX), R10
-	JHI         done71
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        752(DX), DI
-	CMPQ        DI, $16
-	JLT         done70
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1080(DX), DI
-	MOVQ        1136(DX), R8
-	VMOVUPS     32(DI)(R8*4), Y0
-	VADDPS      (DI)(R8*4), Y6, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
-	VADDPS      Y7, Y0, Y0
-	VMOVUPS     Y0, 32(DI)(R8*4)
-	JMP         block30
-
-block29:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        752(DX), R12
-	CMPQ        R12, 1144(DX)
-	JHI         done81
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        1152(DX), DI
-	SUBQ        R12, DI
-	CMPQ        928(DX), DI
-	JHI         done80
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1088(DX), AX
-	MOVQ        1136(DX), DI
-	LEAQ        (AX)(DI*4), R8
-	LEAQ        data11<>(SB), R9
-	MOVQ        R8, R10
-	SUBQ        R10, R9
-	MOVQ        960(DX), R10
-	MOVQ        R9, R11
-	TESTB       R10, R10
-	CMOVQNE     968(DX), R11
-	LEAQ        (R11)(DI*4), R11
-	MOVQ        1080(DX), R14
-	VPBROADCASTD (R14)(R11*1), Y0
-	VPAND       128(DX), Y0, Y0
-	MOVQ        976(DX), R11
-	MOVQ        R9, CX
-	TESTB       R11, R11
-	CMOVQNE     984(DX), CX
-	LEAQ        (CX)(DI*4), CX
-	VPBROADCASTQ (R14)(CX*1), Y1
-	VMOVUPS     160(DX), Y2
-	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        992(DX), CX
-	MOVQ        R9, BX
-	TESTB       CX, CX
-	CMOVQNE     1000(DX), BX
-	LEAQ        (BX)(DI*4), BX
-	VBROADCASTF128 (R14)(BX*1), Y1
-	VMOVUPS     192(DX), Y3
-	VBLENDVPS   Y3, Y1, Y0, Y0
-	VPAND       224(DX), Y0, Y1
-	MOVQ        1008(DX), BX
-	MOVQ        R9, AX
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), AX
-	LEAQ        (AX)(DI*4), AX
-	VPOR        (R14)(AX*1), Y1, Y1
-	VPAND       256(DX), Y0, Y0
-	MOVQ        1016(DX), AX
-	TESTB       AX, AX
-	CMOVQNE     data13<>(SB), R9
-	LEAQ        (R9)(DI*4), R9
-	VPOR        (R14)(R9*1), Y0, Y0
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y0, Y0
-	VMOVUPS     Y1, 16384(SP)
-	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R9
-	SUBQ        R8, R9
-	MOVQ        R9, R8
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (R14)(R8*1)
-	MOVQ        R9, R8
-	TESTB       AX, AX
-	CMOVQNE     data13<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (R14)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R10, R10
-	CMOVQNE     968(DX), R8
-	MOVQ        1024(DX), AX
-	MOVL        (AX), AX
-	LEAQ        (R8)(DI*4), R8
-	MOVL        AX, (R14)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R11, R11
-	CMOVQNE     984(DX), R8
-	MOVQ        1032(DX), AX
-	MOVQ        (AX), AX
-	LEAQ        (R8)(DI*4), R8
-	MOVQ        AX, (R14)(R8*1)
-	TESTB       CX, CX
-	CMOVQNE     1000(DX), R9
-	MOVQ        1040(DX), R8
-	VMOVUPS     (R8), X0
-	LEAQ        (R9)(DI*4), R9
-	VMOVUPS     X0, (R14)(R9*1)
-
-block30:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $4
-	JLE         block32
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        936(DX), SI
-	TESTB       SI, SI
-	JEQ         block31
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1144(DX), R10
-	CMPQ        736(DX), R10
-	JHI         done73
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        736(DX), DI
-	CMPQ        DI, $16
-	JLT         done72
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1096(DX), AX
-	MOVQ        1136(DX), DI
-	VMOVUPS     32(AX)(DI*4), Y0
-	VADDPS      (AX)(DI*4), Y8, Y1
-	VMOVUPS     Y1, (AX)(DI*4)
-	VADDPS      Y9, Y0, Y0
-	VMOVUPS     Y0, 32(AX)(DI*4)
-	JMP         block32
-
-block31:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        736(DX), R10
-	CMPQ        R10, 1144(DX)
-	JHI         done79
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        1152(DX), DI
-	SUBQ        R10, DI
-	CMPQ        928(DX), DI
-	JHI         done78
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1104(DX), AX
-	MOVQ        1136(DX), DI
-	LEAQ        (AX)(DI*4), R8
-	LEAQ        data11<>(SB), R9
-	MOVQ        R8, R11
-	SUBQ        R11, R9
-	MOVQ        960(DX), R11
-	MOVQ        R9, R12
-	TESTB       R11, R11
-	CMOVQNE     968(DX), R12
-	LEAQ        (R12)(DI*4), R12
-	MOVQ        1096(DX), R14
-	VPBROADCASTD (R14)(R12*1), Y0
-	VPAND       128(DX), Y0, Y0
-	MOVQ        976(DX), R12
-	MOVQ        R9, CX
-	TESTB       R12, R12
-	CMOVQNE     984(DX), CX
-	LEAQ        (CX)(DI*4), CX
-	VPBROADCASTQ (R14)(CX*1), Y1
-	VMOVUPS     160(DX), Y2
-	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        992(DX), CX
-	MOVQ        R9, BX
-	TESTB       CX, CX
-	CMOVQNE     1000(DX), BX
-	LEAQ        (BX)(DI*4), BX
-	VBROADCASTF128 (R14)(BX*1), Y1
-	VMOVUPS     192(DX), Y3
-	VBLENDVPS   Y3, Y1, Y0, Y0
-	VPAND       224(DX), Y0, Y1
-	MOVQ        1008(DX), BX
-	MOVQ        R9, AX
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), AX
-	LEAQ        (AX)(DI*4), AX
-	VPOR        (R14)(AX*1), Y1, Y1
-	VPAND       256(DX), Y0, Y0
-	MOVQ        1016(DX), AX
-	TESTB       AX, AX
-	CMOVQNE     data13<>(SB), R9
-	LEAQ        (R9)(DI*4), R9
-	VPOR        (R14)(R9*1), Y0, Y0
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Y8, Y1, Y1
-	VADDPS      Y9, Y0, Y0
-	VMOVUPS     Y1, 16384(SP)
-	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R9
-	SUBQ        R8, R9
-	MOVQ        R9, R8
-	TESTB       BX, BX
-	CMOVQNE     data12<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (R14)(R8*1)
-	MOVQ        R9, R8
-	TESTB       AX, AX
-	CMOVQNE     data13<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (R14)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R11, R11
-	CMOVQNE     968(DX), R8
-	MOVQ        1024(DX), AX
-	MOVL        (AX), AX
-	LEAQ        (R8)(DI*4), R8
-	MOVL        AX, (R14)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R12, R12
-	CMOVQNE     984(DX), R8
-	MOVQ        1032(DX), AX
-	MOVQ        (AX), AX
-	LEAQ        (R8)(DI*4), R8
-	MOVQ        AX, (R14)(R8*1)
-	TESTB       CX, CX
-	CMOVQNE     1000(DX), R9
-	MOVQ        1040(DX), R8
-	VMOVUPS     (R8), X0
-	LEAQ        (R9)(DI*4), R9
-	VMOVUPS     X0, (R14)(R9*1)
-
-block32:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $5
-	JLE         block34
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        936(DX), SI
-	TESTB       SI, SI
-	JEQ         block33
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1144(DX), R10
-	CMPQ        760(DX), R10
-	JHI         done75
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUBQ        760(DX), R10
-	CMPQ        R10, $16
-	JLT         done74
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        1112(DX), DI
-	MOVQ        1136(DX), R8
-	VMOVUPS     32(DI)(R8*4), Y0
-	VADDPS      (DI)(R8*4), Y10, Y1
-	VMOVUPS     Y1, (DI)(R8*4)
-	VADDPS      Y11, Y0, Y0
-	VMOVUPS     Y0, 32(DI)(R8*4)
-	JMP         block34
-
-block33:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        760(DX), R13
-	CMPQ        R13, 1144(DX)
-	JHI         done77
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        1152(DX), DI
-	SUBQ        R13, DI
-	CMPQ        928(DX), DI
-	JHI         done76
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        1120(DX), AX
-	MOVQ        1136(DX), DI
-	LEAQ        (AX)(DI*4), R8
-	LEAQ        data11<>(SB), R9
-	MOVQ        R8, R10
-	SUBQ        R10, R9
-	MOVQ        960(DX), R10
-	MOVQ        R9, R11
-	TESTB       R10, R10
-	CMOVQNE     968(DX), R11
-	LEAQ        (R11)(DI*4), R11
-	MOVQ        1112(DX), R12
-	VPBROADCASTD (R12)(R11*1), Y0
-	VPAND       128(DX), Y0, Y0
-	MOVQ        976(DX), R11
-	MOVQ        R9, R14
-	TESTB       R11, R11
-	CMOVQNE     984(DX), R14
-	LEAQ        (R14)(DI*4), R14
-	VPBROADCASTQ (R12)(R14*1), Y1
-	VMOVUPS     160(DX), Y2
-	VBLENDVPS   Y2, Y1, Y0, Y0
-	MOVQ        992(DX), CX
-	MOVQ        R9, R14
-	TESTB       CX, CX
-	CMOVQNE     1000(DX), R14
-	LEAQ        (R14)(DI*4), R14
-	VBROADCASTF128 (R12)(R14*1), Y1
-	VMOVUPS     192(DX), Y3
-	VBLENDVPS   Y3, Y1, Y0, Y0
-	VPAND       224(DX), Y0, Y1
-	MOVQ        1008(DX), R14
-	MOVQ        R9, BX
-	TESTB       R14, R14
-	CMOVQNE     data12<>(SB), BX
-	LEAQ        (BX)(DI*4), BX
-	VPOR        (R12)(BX*1), Y1, Y1
-	VPAND       256(DX), Y0, Y0
-	MOVQ        1016(DX), BX
-	TESTB       BX, BX
-	CMOVQNE     data13<>(SB), R9
-	LEAQ        (R9)(DI*4), R9
-	VPOR        (R12)(R9*1), Y0, Y0
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Y10, Y1, Y1
-	VADDPS      Y11, Y0, Y0
-	VMOVUPS     Y1, 16384(SP)
-	VMOVUPS     Y0, 16416(SP)
-	LEAQ        16480(SP), R9
-	SUBQ        R8, R9
-	MOVQ        R9, R8
-	TESTB       R14, R14
-	CMOVQNE     data12<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y1, (R12)(R8*1)
-	MOVQ        R9, R8
-	TESTB       BX, BX
-	CMOVQNE     data13<>(SB), R8
-	LEAQ        (R8)(DI*4), R8
-	VMOVUPS     Y0, (R12)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R10, R10
-	CMOVQNE     968(DX), R8
-	MOVQ        1024(DX), BX
-	MOVL        (BX), BX
-	LEAQ        (R8)(DI*4), R8
-	MOVL        BX, (R12)(R8*1)
-	MOVQ        R9, R8
-	TESTB       R11, R11
-	CMOVQNE     984(DX), R8
-	MOVQ        1032(DX), BX
-	MOVQ        (BX), BX
-	LEAQ        (R8)(DI*4), R8
-	MOVQ        BX, (R12)(R8*1)
-	TESTB       CX, CX
-	CMOVQNE     1000(DX), R9
-	MOVQ        1040(DX), R8
-	VMOVUPS     (R8), X0
-	LEAQ        (R9)(DI*4), DI
-	VMOVUPS     X0, (R12)(DI*1)
-
-block34:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVQ        1128(DX), BX
-	ADDQ        $6, BX
-	CMPQ        BX, m_arg+64(FP)
-	JLT         loop18
-
-block35:
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVQ        920(DX), BX
-	ADDQ        $16, BX
-	CMPQ        BX, n_arg+72(FP)
-	JLT         loop4
-
-block36:
-	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVQ        832(DX), DI
-	ADDQ        $256, DI
-	MOVQ        DI, BX
-	CMPQ        DI, k_arg+80(FP)
-	JLT         loop2
-
-done37:
-	XORL        BX, BX
-	MOVQ        BX, r0+88(FP)
-	VZEROUPPER
-	RET
-
-block38:
-	MOVQ        BX, 1128(DX)
-	MOVQ        R13, 1160(DX)
-	MOVQ        R11, 1152(DX)
-	MOVQ        R10, 1144(DX)
-	MOVQ        DI, 1136(DX)
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	JMP         block22
-
-yield39:
-	MOVQ        BX, 832(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), BX
-	MOVQ        (TLS), SI
-	JMP         block3
-
-yield40:
-	MOVQ        BX, 920(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        920(DX), BX
-	MOVQ        (TLS), SI
-	JMP         block5
-
-rare41:
-	// matmul.go:46: for i := range panel {
-	CMPQ        SP, 16(SI)
-	JHI         loop6
-	MOVQ        R11, 832(DX)
-	MOVQ        BX, 920(DX)
-	MOVQ        R8, 1168(DX)
-	VMOVUPS     Y0, 128(DX)
-	MOVQ        DI, 928(DX)
-	MOVQ        R13, 872(DX)
-	MOVQ        R9, 848(DX)
-	VMOVUPS     Y6, 96(DX)
-	VMOVUPS     Y3, 64(DX)
-	VMOVUPS     Y5, 32(DX)
-	VMOVUPS     Y4, 0(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), R11
-	MOVQ        920(DX), BX
-	MOVQ        n_arg+72(FP), R12
-	MOVQ        (TLS), SI
-	MOVQ        b_ptr+40(FP), R10
-	MOVQ        1168(DX), R8
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data7<>(SB), Y2
-	VMOVUPS     128(DX), Y0
-	MOVQ        928(DX), DI
-	MOVQ        872(DX), R13
-	MOVQ        848(DX), R9
-	VMOVUPS     96(DX), Y6
-	VMOVUPS     64(DX), Y3
-	VMOVUPS     32(DX), Y5
-	VMOVUPS     0(DX), Y4
-	JMP         loop6
-
-rare42:
-	// matmul.go:46: for i := range panel {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop11
-	MOVQ        SI, 832(DX)
-	MOVQ        BX, 920(DX)
-	MOVQ        R8, 1168(DX)
-	MOVQ        R11, 936(DX)
-	MOVQ        DI, 928(DX)
-	MOVQ        R9, 840(DX)
-	MOVQ        936(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 936(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        936(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 936(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), SI
-	MOVQ        920(DX), BX
-	MOVQ        n_arg+72(FP), R12
-	MOVQ        b_len+48(FP), R14
-	MOVQ        (TLS), R10
-	MOVQ        1168(DX), R8
-	MOVQ        936(DX), R11
-	MOVQ        928(DX), DI
-	MOVQ        840(DX), R9
-	JMP         loop11
-
-rare43:
-	// matmul.go:46: for i := range panel {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JHI         loop15
-	MOVQ        DI, 832(DX)
-	MOVQ        R10, 920(DX)
-	MOVQ        BX, 1016(DX)
-	MOVQ        AX, 1008(DX)
-	VMOVUPS     Y3, 224(DX)
-	MOVQ        SI, 1000(DX)
-	VMOVUPS     Y4, 256(DX)
-	VMOVUPS     Y0, 192(DX)
-	VMOVUPS     Y2, 160(DX)
-	MOVQ        R14, 960(DX)
-	VMOVUPS     Y1, 128(DX)
-	MOVQ        R9, 984(DX)
-	MOVQ        CX, 976(DX)
-	MOVQ        R12, 944(DX)
-	MOVQ        960(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 960(DX)
-	MOVQ        936(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 936(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        960(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 960(DX)
-	MOVQ        936(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 936(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), DI
-	MOVQ        920(DX), R10
-	MOVQ        (TLS), R8
-	MOVQ        1016(DX), BX
-	MOVQ        1008(DX), AX
-	VMOVUPS     224(DX), Y3
-	MOVQ        1000(DX), SI
-	VMOVUPS     256(DX), Y4
-	VMOVUPS     192(DX), Y0
-	VMOVUPS     160(DX), Y2
-	MOVQ        960(DX), R14
-	VMOVUPS     128(DX), Y1
-	MOVQ        984(DX), R9
-	MOVQ        976(DX), CX
-	MOVQ        944(DX), R12
-	JMP         loop15
-
-rare44:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+40(FP), R10
-	LEAQ        (R10)(BX*4), R8
-	LEAQ        (R10)(BX*4), R11
-	XORL        R12, R12
-	TESTQ       $1, DI
-	SETNE       R12
-	MOVQ        DI, R13
-	SHLQ        $2, R13
-	MOVQ        R13, R14
-	ANDQ        $-16, R14
-	MOVQ        R13, AX
-	ANDQ        $-32, AX
-	ANDQ        $-8, R13
-	XORL        R10, R10
-	TESTQ       $2, DI
-	SETNE       R10
-	XORL        CX, CX
-	TESTQ       $4, DI
-	SETNE       CX
-	MOVQ        DI, R9
-	ANDL        $7, R9
-	VMOVD       R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD    data9<>(SB), Y0, Y1
-	VPCMPGTD    data10<>(SB), Y0, Y2
-	VPCMPGTD    data8<>(SB), Y0, Y0
-	MOVQ        DI, R9
-	SARQ        $3, R9
-	XORL        SI, SI
-	CMPQ        R9, $1
-	SETEQ       SI
-	NEGL        SI
-	VMOVD       SI, X3
-	VPBROADCASTD X3, Y3
-	XORL        SI, SI
-	TESTQ       R9, R9
-	SETEQ       SI
-	NEGL        SI
-	VMOVD       SI, X4
-	VPBROADCASTD X4, Y4
-	XORL        SI, SI
-	CMPQ        DI, $8
-	SETGE       SI
-	XORL        R9, R9
-	CMPQ        DI, $16
-	SETGE       R9
-	MOVQ        BX, 920(DX)
-	MOVQ        AX, 968(DX)
-	MOVQ        R14, 960(DX)
-	MOVQ        R13, 976(DX)
-	MOVQ        R8, 936(DX)
-	MOVQ        DI, 928(DX)
-	XORL        BX, BX
-
-loop45:
-	// matmul.go:46: for i := range panel {
-	MOVQ        BX, DI
-	ORQ         $0x3fff, DI
-	MOVQ        840(DX), R8
-	CMPQ        R8, DI
-	CMOVQLT     R8, DI
-	MOVQ        DI, 1024(DX)
-	MOVQ        832(DX), DI
-
-loop46:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (DI)(BX*1), R8
-	IMULQ       n_arg+72(FP), R8
-	MOVQ        920(DX), R13
-	LEAQ        (R8)(R13*1), R14
-	CMPQ        R14, b_len+48(FP)
-	JHI         done58
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        b_cap+56(FP), AX
-	SUBQ        R14, AX
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMPQ        928(DX), AX
-	JHI         done57
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        936(DX), R14
-	LEAQ        (R14)(R8*4), AX
-	LEAQ        data11<>(SB), R14
-	SUBQ        AX, R14
-	MOVQ        R14, AX
-	TESTB       R12, R12
-	CMOVQNE     976(DX), AX
-	LEAQ        (AX)(R8*4), AX
-	VPBROADCASTD (R11)(AX*1), Y5
-	VPAND       Y5, Y0, Y5
-	MOVQ        R14, AX
-	TESTB       R10, R10
-	CMOVQNE     960(DX), AX
-	LEAQ        (AX)(R8*4), AX
-	VPBROADCASTQ (R11)(AX*1), Y6
-	VBLENDVPS   Y1, Y6, Y5, Y5
-	MOVQ        R14, AX
-	TESTB       CX, CX
-	CMOVQNE     968(DX), AX
-	LEAQ        (AX)(R8*4), AX
-	VBROADCASTF128 (R11)(AX*1), Y6
-	VBLENDVPS   Y2, Y6, Y5, Y5
-	VPAND       Y4, Y5, Y6
-	MOVQ        R14, AX
-	TESTB       SI, SI
-	CMOVQNE     data12<>(SB), AX
-	LEAQ        (AX)(R8*4), AX
-	VMOVUPS     (R11)(AX*1), Y7
-	VPAND       Y3, Y5, Y5
-	TESTB       R9, R9
-	CMOVQNE     data13<>(SB), R14
-	LEAQ        (R14)(R8*4), R8
-	VMOVUPS     (R11)(R8*1), Y8
-	MOVQ        BX, R8
-	SHLQ        $6, R8
-	VPOR        Y7, Y6, Y6
-	VMOVUPS     Y6, 0(SP)(R8*1)
-	VPOR        Y8, Y5, Y5
-	VMOVUPS     Y5, 32(SP)(R8*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        $1, BX
-	CMPQ        BX, 1024(DX)
-	JLT         loop46
-	// matmul.go:46: for i := range panel {
-	CMPQ        BX, 840(DX)
-	JGE         rare90
-	// matmul.go:46: for i := range panel {
-	MOVQ        (TLS), R8
-	CMPQ        SP, 16(R8)
-	JHI         loop45
-	MOVQ        DI, 832(DX)
-	MOVQ        R13, 920(DX)
-	MOVQ        BX, 1016(DX)
-	MOVQ        R9, 1008(DX)
-	VMOVUPS     Y3, 224(DX)
-	MOVQ        SI, 1000(DX)
-	VMOVUPS     Y4, 256(DX)
-	VMOVUPS     Y2, 160(DX)
-	VMOVUPS     Y1, 128(DX)
-	MOVQ        R11, 944(DX)
-	VMOVUPS     Y0, 192(DX)
-	MOVQ        CX, 992(DX)
-	MOVQ        R10, 984(DX)
-	MOVQ        R12, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 936(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        944(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        936(DX), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 936(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        832(DX), DI
-	MOVQ        920(DX), R13
-	MOVQ        (TLS), R8
-	MOVQ        1016(DX), BX
-	MOVQ        1008(DX), R9
-	VMOVUPS     224(DX), Y3
-	MOVQ        1000(DX), SI
-	VMOVUPS     256(DX), Y4
-	VMOVUPS     160(DX), Y2
-	VMOVUPS     128(DX), Y1
-	MOVQ        944(DX), R11
-	VMOVUPS     192(DX), Y0
-	MOVQ        992(DX), CX
-	MOVQ        984(DX), R10
-	MOVQ        952(DX), R12
-	JMP         loop45
-
-yield47:
-	MOVQ        BX, 1128(DX)
-	MOVQ        1120(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1120(DX)
-	MOVQ        1112(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1112(DX)
-	MOVQ        1104(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1104(DX)
-	MOVQ        1096(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1096(DX)
-	MOVQ        1088(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1088(DX)
-	MOVQ        1080(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1080(DX)
-	MOVQ        1072(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1072(DX)
-	MOVQ        1064(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1064(DX)
-	MOVQ        1056(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1056(DX)
-	MOVQ        1048(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1048(DX)
-	MOVQ        1040(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1040(DX)
-	MOVQ        1032(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1032(DX)
-	MOVQ        1024(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1024(DX)
-	MOVQ        952(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1120(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1120(DX)
-	MOVQ        1112(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1112(DX)
-	MOVQ        1104(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1104(DX)
-	MOVQ        1096(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1096(DX)
-	MOVQ        1088(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1088(DX)
-	MOVQ        1080(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1080(DX)
-	MOVQ        1072(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1072(DX)
-	MOVQ        1064(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1064(DX)
-	MOVQ        1056(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1056(DX)
-	MOVQ        1048(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1048(DX)
-	MOVQ        1040(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1040(DX)
-	MOVQ        1032(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1032(DX)
-	MOVQ        1024(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1024(DX)
-	MOVQ        952(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        1128(DX), BX
-	MOVQ        (TLS), SI
-	JMP         block19
-
-rare48:
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop20
-	MOVQ        BX, 1280(DX)
-	VMOVUPS     Y11, 320(DX)
-	VMOVUPS     Y10, 288(DX)
-	VMOVUPS     Y9, 384(DX)
-	VMOVUPS     Y8, 352(DX)
-	VMOVUPS     Y7, 448(DX)
-	VMOVUPS     Y6, 416(DX)
-	VMOVUPS     Y5, 512(DX)
-	VMOVUPS     Y4, 480(DX)
-	VMOVUPS     Y3, 576(DX)
-	VMOVUPS     Y2, 544(DX)
-	VMOVUPS     Y1, 640(DX)
-	VMOVUPS     Y0, 608(DX)
-	MOVQ        R9, 1272(DX)
-	MOVQ        R14, 1264(DX)
-	MOVQ        SI, 1256(DX)
-	MOVQ        R8, 1248(DX)
-	MOVQ        R12, 1240(DX)
-	MOVQ        DI, 1232(DX)
-	MOVQ        R13, 912(DX)
-	MOVQ        R11, 896(DX)
-	MOVQ        R10, 840(DX)
-	MOVQ        1272(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1272(DX)
-	MOVQ        1264(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1264(DX)
-	MOVQ        1256(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1256(DX)
-	MOVQ        1248(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1248(DX)
-	MOVQ        1240(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1240(DX)
-	MOVQ        1232(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1232(DX)
-	MOVQ        1120(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1120(DX)
-	MOVQ        1112(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1112(DX)
-	MOVQ        1104(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1104(DX)
-	MOVQ        1096(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1096(DX)
-	MOVQ        1088(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1088(DX)
-	MOVQ        1080(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1080(DX)
-	MOVQ        1072(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1072(DX)
-	MOVQ        1064(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1064(DX)
-	MOVQ        1056(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1056(DX)
-	MOVQ        1048(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1048(DX)
-	MOVQ        1040(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1040(DX)
-	MOVQ        1032(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1032(DX)
-	MOVQ        1024(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1024(DX)
-	MOVQ        952(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1272(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1272(DX)
-	MOVQ        1264(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1264(DX)
-	MOVQ        1256(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1256(DX)
-	MOVQ        1248(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1248(DX)
-	MOVQ        1240(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1240(DX)
-	MOVQ        1232(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1232(DX)
-	MOVQ        1120(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1120(DX)
-	MOVQ        1112(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1112(DX)
-	MOVQ        1104(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1104(DX)
-	MOVQ        1096(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1096(DX)
-	MOVQ        1088(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1088(DX)
-	MOVQ        1080(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1080(DX)
-	MOVQ        1072(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1072(DX)
-	MOVQ        1064(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1064(DX)
-	MOVQ        1056(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1056(DX)
-	MOVQ        1048(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1048(DX)
-	MOVQ        1040(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1040(DX)
-	MOVQ        1032(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1032(DX)
-	MOVQ        1024(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1024(DX)
-	MOVQ        952(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        (TLS), CX
-	MOVQ        1280(DX), BX
-	VMOVUPS     320(DX), Y11
-	VMOVUPS     288(DX), Y10
-	VMOVUPS     384(DX), Y9
-	VMOVUPS     352(DX), Y8
-	VMOVUPS     448(DX), Y7
-	VMOVUPS     416(DX), Y6
-	VMOVUPS     512(DX), Y5
-	VMOVUPS     480(DX), Y4
-	VMOVUPS     576(DX), Y3
-	VMOVUPS     544(DX), Y2
-	VMOVUPS     640(DX), Y1
-	VMOVUPS     608(DX), Y0
-	MOVQ        1272(DX), R9
-	MOVQ        1264(DX), R14
-	MOVQ        1256(DX), SI
-	MOVQ        1248(DX), R8
-	MOVQ        1240(DX), R12
-	MOVQ        1232(DX), DI
-	MOVQ        912(DX), R13
-	MOVQ        896(DX), R11
-	MOVQ        840(DX), R10
-	JMP         loop20
-
-rare49:
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	SHLQ        $2, R9
-	LEAQ        (R9)(CX*4), DI
-	MOVQ        912(DX), R13
-	ADDQ        R13, DI
-	LEAQ        (R9)(R12*4), R11
-	ADDQ        R13, R11
-	LEAQ        (R9)(R8*4), R10
-	ADDQ        R13, R10
-	MOVQ        SI, 1208(DX)
-	LEAQ        (R9)(SI*4), SI
-	ADDQ        R13, SI
-	MOVQ        BX, 1216(DX)
-	LEAQ        (R9)(BX*4), BX
-	ADDQ        R13, BX
-	LEAQ        (R9)(AX*4), R9
-	ADDQ        R13, R9
-	MOVQ        R9, 1272(DX)
-	MOVQ        BX, 1264(DX)
-	MOVQ        SI, 1256(DX)
-	MOVQ        AX, 1224(DX)
-	MOVQ        1208(DX), SI
-	VXORPS      X10, X10, X10
-	VXORPS      X11, X11, X11
-	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	XORL        BX, BX
-
-loop50:
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        BX, R9
-	ORQ         $0x3fff, R9
-	MOVQ        840(DX), R13
-	CMPQ        R13, R9
-	CMOVQLT     R13, R9
-	MOVQ        R9, 1288(DX)
-	MOVQ        1256(DX), R9
-
-loop51:
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        BX, R13
-	SHLQ        $6, R13
-	VMOVUPS     0(SP)(R13*1), Y12
-	VMOVUPS     32(SP)(R13*1), Y13
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LEAQ        (CX)(BX*1), R13
-	CMPQ        R13, R14
-	JCC         done64
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VBROADCASTSS (DI)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y0
-	VFMADD231PS Y14, Y13, Y1
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LEAQ        (R12)(BX*1), R13
-	CMPQ        R13, R14
-	JCC         done63
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VBROADCASTSS (R11)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y2
-	VFMADD231PS Y14, Y13, Y3
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LEAQ        (R8)(BX*1), R13
-	CMPQ        R13, R14
-	JCC         done62
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VBROADCASTSS (R10)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y4
-	VFMADD231PS Y14, Y13, Y5
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LEAQ        (SI)(BX*1), R13
-	CMPQ        R13, R14
-	JCC         done61
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VBROADCASTSS (R9)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y6
-	VFMADD231PS Y14, Y13, Y7
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ        1216(DX), R13
-	LEAQ        (R13)(BX*1), AX
-	CMPQ        AX, R14
-	JCC         done60
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	MOVQ        1264(DX), AX
-	VBROADCASTSS (AX)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y8
-	VFMADD231PS Y14, Y13, Y9
-	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ        1224(DX), AX
-	ADDQ        BX, AX
-	CMPQ        AX, R14
-	JCC         done59
-	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	MOVQ        1272(DX), AX
-	VBROADCASTSS (AX)(BX*4), Y14
-	VFMADD231PS Y14, Y12, Y10
-	VFMADD231PS Y14, Y13, Y11
-	// matmul.go:18: for k, row := range panel {
-	ADDQ        $1, BX
-	CMPQ        BX, 1288(DX)
-	JLT         loop51
-	// matmul.go:18: for k, row := range panel {
-	CMPQ        BX, 840(DX)
-	JGE         block22
-	// matmul.go:18: for k, row := range panel {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop50
-	MOVQ        BX, 1280(DX)
-	VMOVUPS     Y11, 320(DX)
-	VMOVUPS     Y10, 288(DX)
-	VMOVUPS     Y9, 384(DX)
-	VMOVUPS     Y8, 352(DX)
-	VMOVUPS     Y7, 448(DX)
-	VMOVUPS     Y6, 416(DX)
-	VMOVUPS     Y5, 512(DX)
-	VMOVUPS     Y4, 480(DX)
-	VMOVUPS     Y3, 576(DX)
-	VMOVUPS     Y2, 544(DX)
-	VMOVUPS     Y1, 640(DX)
-	VMOVUPS     Y0, 608(DX)
-	MOVQ        R9, 1256(DX)
-	MOVQ        R10, 1248(DX)
-	MOVQ        R11, 1240(DX)
-	MOVQ        DI, 1232(DX)
-	MOVQ        R13, 1216(DX)
-	MOVQ        SI, 1208(DX)
-	MOVQ        R8, 1200(DX)
-	MOVQ        R12, 1192(DX)
-	MOVQ        CX, 1184(DX)
-	MOVQ        R14, 1176(DX)
-	MOVQ        1272(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1272(DX)
-	MOVQ        1264(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1264(DX)
-	MOVQ        1256(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1256(DX)
-	MOVQ        1248(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1248(DX)
-	MOVQ        1240(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1240(DX)
-	MOVQ        1232(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1232(DX)
-	MOVQ        1120(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1120(DX)
-	MOVQ        1112(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1112(DX)
-	MOVQ        1104(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1104(DX)
-	MOVQ        1096(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1096(DX)
-	MOVQ        1088(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1088(DX)
-	MOVQ        1080(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1080(DX)
-	MOVQ        1072(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1072(DX)
-	MOVQ        1064(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1064(DX)
-	MOVQ        1056(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1056(DX)
-	MOVQ        1048(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1048(DX)
-	MOVQ        1040(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1040(DX)
-	MOVQ        1032(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1032(DX)
-	MOVQ        1024(DX), BX
-	LEAQ        16384(SP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 1024(DX)
-	MOVQ        952(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 768(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        16568(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        1272(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1272(DX)
-	MOVQ        1264(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1264(DX)
-	MOVQ        1256(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1256(DX)
-	MOVQ        1248(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1248(DX)
-	MOVQ        1240(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1240(DX)
-	MOVQ        1232(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1232(DX)
-	MOVQ        1120(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1120(DX)
-	MOVQ        1112(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1112(DX)
-	MOVQ        1104(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1104(DX)
-	MOVQ        1096(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1096(DX)
-	MOVQ        1088(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1088(DX)
-	MOVQ        1080(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1080(DX)
-	MOVQ        1072(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1072(DX)
-	MOVQ        1064(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1064(DX)
-	MOVQ        1056(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1056(DX)
-	MOVQ        1048(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1048(DX)
-	MOVQ        1040(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1040(DX)
-	MOVQ        1032(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1032(DX)
-	MOVQ        1024(DX), BX
-	LEAQ        16384(SP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 1024(DX)
-	MOVQ        952(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 952(DX)
-	MOVQ        944(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 944(DX)
-	MOVQ        912(DX), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 912(DX)
-	MOVQ        824(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 824(DX)
-	MOVQ        816(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 816(DX)
-	MOVQ        808(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 808(DX)
-	MOVQ        800(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 800(DX)
-	MOVQ        792(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 792(DX)
-	MOVQ        784(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 784(DX)
-	MOVQ        776(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 776(DX)
-	MOVQ        768(DX), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 768(DX)
-	MOVQ        (TLS), AX
-	MOVQ        1280(DX), BX
-	VMOVUPS     320(DX), Y11
-	VMOVUPS     288(DX), Y10
-	VMOVUPS     384(DX), Y9
-	VMOVUPS     352(DX), Y8
-	VMOVUPS     448(DX), Y7
-	VMOVUPS     416(DX), Y6
-	VMOVUPS     512(DX), Y5
-	VMOVUPS     480(DX), Y4
-	VMOVUPS     576(DX), Y3
-	VMOVUPS     544(DX), Y2
-	VMOVUPS     640(DX), Y1
-	VMOVUPS     608(DX), Y0
-	MOVQ        1256(DX), R9
-	MOVQ        1248(DX), R10
-	MOVQ        1240(DX), R11
-	MOVQ        1232(DX), DI
-	MOVQ        1216(DX), R13
-	MOVQ        1208(DX), SI
-	MOVQ        1200(DX), R8
-	MOVQ        1192(DX), R12
-	MOVQ        1184(DX), CX
-	MOVQ        1176(DX), R14
-	JMP         loop50
-
-done52:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R8, r1+96(FP)
-	MOVQ        R9, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done53:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done54:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        CX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), DI
-	MOVQ        DI, r1+96(FP)
-	MOVQ        R13, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R11, r1+96(FP)
-	MOVQ        b_len+48(FP), R14
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), DI
-	MOVQ        DI, r1+96(FP)
-	MOVQ        AX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done58:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R14, r1+96(FP)
-	MOVQ        b_len+48(FP), R14
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done59:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done60:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done61:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done62:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done63:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done64:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done65:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        1144(DX), R10
-	MOVQ        R10, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done66:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done67:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        n_arg+72(FP), R12
-	MOVQ        R12, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done68:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done69:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        744(DX), R11
-	MOVQ        R11, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done70:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done71:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        752(DX), R12
-	MOVQ        R12, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done72:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done73:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        736(DX), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done74:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R10, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done75:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        760(DX), R13
-	MOVQ        R13, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done76:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done77:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        1144(DX), R10
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done78:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done79:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R10, r1+96(FP)
-	MOVQ        1144(DX), R10
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done80:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done81:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R12, r1+96(FP)
-	MOVQ        1144(DX), R10
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done82:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done83:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R11, r1+96(FP)
-	MOVQ        1144(DX), R10
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done84:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done85:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R12, r1+96(FP)
-	MOVQ        1144(DX), R10
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done86:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        928(DX), DI
-	MOVQ        DI, r1+96(FP)
-	MOVQ        R11, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done87:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        a_len+32(FP), BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done88:
-	MOVL        $2, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        c_len+8(FP), BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done89:
-	MOVL        $1, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $0x100, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-rare90:
-	MOVQ        R13, R10
-	JMP         block17
-
-// func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductAVX512(SB), 0, $17408-112
-	NO_LOCAL_POINTERS
-	VXORPS      X0, X0, X0
-	XORL        BX, BX
-
-loop1:
-	// matmul.go:41: var storage [panelRows]vec.Float16
-	VMOVUPS     Z0, 0(SP)(BX*1)
-	VMOVUPS     Z0, 64(SP)(BX*1)
-	VMOVUPS     Z0, 128(SP)(BX*1)
-	VMOVUPS     Z0, 192(SP)(BX*1)
-	ADDQ        $256, BX
-	CMPQ        BX, $0x4000
-	JLT         loop1
-	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVQ        k_arg+80(FP), BX
-	TESTQ       BX, BX
-	JLE         done36
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVQ        n_arg+72(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETGT       DI
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVQ        m_arg+64(FP), R8
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETGT       R9
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        SI, R10
-	SHLQ        $2, R10
-	MOVQ        SI, R11
-	SHLQ        $1, R11
-	LEAQ        (SI)(SI*2), R12
-	LEAQ        (SI)(SI*4), R13
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPBROADCASTQ SI, Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     data20<>(SB), Z1, Z2
-	MOVQ        b_len+48(FP), R14
-	VPBROADCASTQ R14, Z1
-	VPBROADCASTQ R14, Z3
-	VPBROADCASTQ SI, X4
-	VXORPS      X5, X5, X5
-	VPMULLQ     data2<>(SB), X4, X5
-	VPBROADCASTQ R14, X4
-	VPBROADCASTQ R14, X6
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        c_ptr+0(FP), CX
-	LEAQ        (CX)(SI*4), AX
-	LEAQ        (CX)(SI*8), DX
-	IMUL3Q      $12, SI, R8
-	ADDQ        CX, R8
-	MOVQ        SI, R14
-	SHLQ        $4, R14
-	ADDQ        CX, R14
-	MOVQ        R13, 17048(SP)
-	IMUL3Q      $20, SI, R13
-	ADDQ        CX, R13
-	MOVQ        R13, 17088(SP)
-	MOVQ        R14, 17080(SP)
-	MOVQ        R8, 17072(SP)
-	MOVQ        DX, 17064(SP)
-	MOVQ        AX, 17056(SP)
-	MOVQ        R12, 17040(SP)
-	MOVQ        R11, 17032(SP)
-	MOVQ        R10, 17024(SP)
-	MOVQ        R9, 17016(SP)
-	MOVQ        DI, 17008(SP)
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	XORL        BX, BX
-
-loop2:
-	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JLS         yield38
-
-block3:
-	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
-	MOVQ        k_arg+80(FP), DI
-	SUBQ        BX, DI
-	CMPQ        DI, $0x100
-	CMOVQGE     data5<>(SB), DI
-	CMPQ        DI, $0x100
-	JHI         done88
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVQ        17008(SP), R8
-	MOVQ        BX, 17096(SP)
-	TESTB       R8, R8
-	JEQ         block35
-	// matmul.go:46: for i := range panel {
-	XORL        R9, R9
-	TESTQ       DI, DI
-	SETGT       R9
-	XORL        R10, R10
-	CMPQ        DI, $8
-	SETCC       R10
-	LEAQ        -8(DI), R11
+	LEAQ        -2(DI), R11
 	XORL        R12, R12
 	TESTQ       DI, DI
 	SETHI       R12
@@ -3739,317 +121,271 @@ block3:
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	MOVQ        a_ptr+24(FP), CX
 	LEAQ        (CX)(BX*4), AX
-	MOVQ        BX, 17096(SP)
-	MOVQ        AX, 17160(SP)
-	MOVQ        R13, 17152(SP)
-	MOVQ        R14, 17144(SP)
-	MOVQ        R12, 17136(SP)
-	MOVQ        R11, 17128(SP)
-	MOVQ        R10, 17120(SP)
-	MOVQ        R9, 17112(SP)
-	MOVQ        DI, 17104(SP)
+	MOVQ        BX, 17048(SP)
+	MOVQ        AX, 17112(SP)
+	MOVQ        R13, 17104(SP)
+	MOVQ        R14, 17096(SP)
+	MOVQ        R12, 17088(SP)
+	MOVQ        R11, 17080(SP)
+	MOVQ        R10, 17072(SP)
+	MOVQ        R9, 17064(SP)
+	MOVQ        DI, 17056(SP)
 	XORL        BX, BX
 
 loop4:
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield39
+	JLS         yield45
 
 block5:
 	// matmul.go:45: columns := min(tileColumns, n-left)
 	MOVQ        n_arg+72(FP), DI
 	SUBQ        BX, DI
+	MOVQ        DI, R8
 	CMPQ        DI, $16
-	CMOVQGE     data6<>(SB), DI
+	CMOVQGE     data3<>(SB), R8
 	// matmul.go:46: for i := range panel {
-	MOVQ        17112(SP), R9
+	MOVQ        17064(SP), R9
+	MOVQ        DI, 17128(SP)
 	TESTB       R9, R9
 	JEQ         block16
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	CMPQ        DI, $16
-	JNE         block13
+	CMPQ        R8, $16
+	JNE         block12
 	// matmul.go:46: for i := range panel {
-	MOVQ        17120(SP), R10
-	XORL        R8, R8
+	MOVQ        17072(SP), R10
+	XORL        R11, R11
 	TESTB       R10, R10
 	JEQ         block8
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPBROADCASTQ BX, Z9
-	MOVQ        17096(SP), R12
-	MOVQ        n_arg+72(FP), R13
-	MOVQ        b_ptr+40(FP), R11
-	MOVQ        17128(SP), R14
+	VMOVQ       BX, X0
+	VPBROADCASTQ X0, X0
+	MOVQ        17048(SP), R13
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_ptr+40(FP), R12
+	VPBROADCASTQ data3<>(SB), X1
+	VPBROADCASTQ data4<>(SB), X4
+	MOVQ        17080(SP), R14
+	MOVQ        17056(SP), AX
+	VMOVUPS     16928(SP), X5
+	VMOVUPS     16912(SP), X2
+	VMOVUPS     16896(SP), X3
+	PCALIGN     $64
 
 loop6:
 	// matmul.go:46: for i := range panel {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	PCALIGN     $64
+	CMPQ        SP, 16(SI)
+	JLS         yield46
 
-loop7:
+block7:
+	CMPQ        R11, R14
+	CMOVQCC     R14, R11
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(R8*1), AX
-	IMULQ       R13, AX
-	VPBROADCASTQ AX, Z10
-	VPADDQ      Z2, Z10, Z10
-	VPADDQ      Z9, Z10, Z10
-	VPCMPUQ     $1, Z10, Z1, K2
-	KORTESTB    K2, K2
-	JNE         block10
+	LEAQ        (R13)(R11*1), DX
+	IMULQ       CX, DX
+	VMOVQ       DX, X6
+	VPBROADCASTQ X6, X6
+	VPADDQ      X3, X6, X6
+	VPADDQ      X0, X6, X6
+	VPXOR       X4, X6, X7
+	VPCMPGTQ    X5, X7, X7
+	VTESTPD     X7, X7
+	JNE         block8
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPSUBQ      Z10, Z3, Z11
+	VPSUBQ      X6, X2, X7
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VPCMPQ      $1, Z7, Z11, K2
-	KORTESTB    K2, K2
-	JNE         block10
+	VPCMPGTQ    X7, X1, X7
+	VTESTPD     X7, X7
+	JNE         block8
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VMOVQ       X10, AX
-	VMOVUPS     (R11)(AX*4), Z11
-	VPEXTRQ     $1, X10, AX
-	VMOVUPS     (R11)(AX*4), Z12
-	VEXTRACTI32X4 $1, Y10, X13
-	VMOVQ       X13, AX
-	VMOVUPS     (R11)(AX*4), Z14
-	VPEXTRQ     $1, X13, AX
-	VMOVUPS     (R11)(AX*4), Z13
-	VEXTRACTI32X4 $2, Z10, X15
-	VMOVQ       X15, AX
-	VMOVUPS     (R11)(AX*4), Z16
-	VPEXTRQ     $1, X15, AX
-	VMOVUPS     (R11)(AX*4), Z15
-	VEXTRACTI32X4 $3, Z10, X10
-	VMOVQ       X10, AX
-	VMOVUPS     (R11)(AX*4), Z17
-	VPEXTRQ     $1, X10, AX
-	VMOVUPS     (R11)(AX*4), Z10
-	MOVQ        R8, AX
-	SHLQ        $6, AX
-	VMOVUPS     Z11, 0(SP)(AX*1)
-	VMOVUPS     Z12, 64(SP)(AX*1)
-	VMOVUPS     Z14, 128(SP)(AX*1)
-	VMOVUPS     Z13, 192(SP)(AX*1)
-	VMOVUPS     Z16, 256(SP)(AX*1)
-	VMOVUPS     Z15, 320(SP)(AX*1)
-	VMOVUPS     Z17, 384(SP)(AX*1)
-	VMOVUPS     Z10, 448(SP)(AX*1)
+	VMOVQ       X6, DX
+	VMOVUPS     (R12)(DX*4), Y7
+	VMOVUPS     32(R12)(DX*4), Y8
+	VPEXTRQ     $1, X6, DX
+	VMOVUPS     (R12)(DX*4), Y6
+	VMOVUPS     32(R12)(DX*4), Y9
+	MOVQ        R11, DX
+	SHLQ        $6, DX
+	VMOVUPS     Y7, 0(SP)(DX*1)
+	VMOVUPS     Y8, 32(SP)(DX*1)
+	VMOVUPS     Y6, 64(SP)(DX*1)
+	VMOVUPS     Y9, 96(SP)(DX*1)
 	// matmul.go:46: for i := range panel {
-	ADDQ        $8, R8
-	CMPQ        R8, CX
-	JLS         loop7
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, R14
-	JLS         rare40
+	ADDQ        $2, R11
+	CMPQ        R11, AX
+	JCS         loop6
 
 block8:
 	// matmul.go:46: for i := range panel {
-	CMPQ        R8, 17104(SP)
-	JCC         block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPBROADCASTQ BX, X9
-	MOVQ        17096(SP), R12
-	MOVL        $2, R13
-	MOVQ        n_arg+72(FP), R14
-	MOVQ        $-1, R10
-	MOVQ        b_ptr+40(FP), R11
-	MOVQ        17104(SP), R9
+	CMPQ        R11, 17056(SP)
+	JEQ         block11
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        b_ptr+40(FP), R12
+	LEAQ        (R12)(BX*4), R13
+	MOVQ        17048(SP), SI
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R9
+	MOVQ        17056(SP), AX
 
 loop9:
 	// matmul.go:46: for i := range panel {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $2
-	CMOVQCC     R13, CX
-	SHLXQ       CX, R10, AX
-	NOTQ        AX
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(R8*1), DX
-	IMULQ       R14, DX
-	VPBROADCASTQ DX, X10
-	VPADDQ      X5, X10, X10
-	VPADDQ      X9, X10, X10
-	KMOVB       AX, K2
-	VPCMPUQ     $1, X10, X4, K2, K3
-	KTESTB      K1, K3
-	JNE         block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	VPSUBQ      X10, X6, X11
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VPCMPQ      $1, X8, X11, K2, K3
-	KTESTB      K1, K3
-	JNE         block10
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VMOVDQU64.Z X10, K2, X10
-	VMOVQ       X10, AX
-	VMOVUPS     (R11)(AX*4), Z11
-	VPEXTRQ     $1, X10, AX
-	VMOVUPS     (R11)(AX*4), Z10
-	MOVQ        CX, AX
-	SHLQ        $4, AX
-	MOVQ        R8, DX
-	SHLQ        $6, DX
-	BZHIQ       AX, R10, AX
-	KMOVQ       AX, K2
-	VMOVDQU32   Z11, K2, 0(SP)(DX*1)
-	KSHIFTRQ    $16, K2, K2
-	VMOVDQU32   Z10, K2, 64(SP)(DX*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
-	JCS         loop9
-
-block10:
-	// matmul.go:46: for i := range panel {
-	CMPQ        R8, 17104(SP)
-	JEQ         block16
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	MOVQ        b_ptr+40(FP), R11
-	LEAQ        (R11)(BX*4), R9
-	MOVQ        17096(SP), R12
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        b_len+48(FP), R14
-	MOVQ        17104(SP), R10
-
-loop11:
-	// matmul.go:46: for i := range panel {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQLT     R10, R13
+	MOVQ        R11, R10
+	ORQ         $0x3fff, R10
+	CMPQ        AX, R10
+	CMOVQLT     AX, R10
 	PCALIGN     $64
 
-loop12:
+loop10:
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(R8*1), CX
-	IMULQ       R11, CX
-	LEAQ        (CX)(BX*1), AX
-	CMPQ        AX, R14
-	JHI         done53
+	LEAQ        (SI)(R11*1), R12
+	IMULQ       CX, R12
+	LEAQ        (R12)(BX*1), R14
+	CMPQ        R14, R9
+	JHI         done74
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        R14, DX
-	SUBQ        AX, DX
+	MOVQ        R9, DX
+	SUBQ        R14, DX
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
 	CMPQ        DX, $16
-	JLT         done52
+	JLT         done73
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	VMOVUPS     (R9)(CX*4), Z9
-	CMPQ        R8, R10
-	JCC         done51
+	VMOVUPS     (R13)(R12*4), Y0
+	VMOVUPS     32(R13)(R12*4), Y1
+	CMPQ        R11, AX
+	JCC         done72
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	MOVQ        R8, CX
-	SHLQ        $6, CX
-	VMOVUPS     Z9, 0(SP)(CX*1)
+	MOVQ        R11, R12
+	SHLQ        $6, R12
+	VMOVUPS     Y0, 0(SP)(R12*1)
+	VMOVUPS     Y1, 32(SP)(R12*1)
 	// matmul.go:46: for i := range panel {
-	ADDQ        $1, R8
-	CMPQ        R8, R13
-	JLT         loop12
+	ADDQ        $1, R11
+	CMPQ        R11, R10
+	JLT         loop10
 	// matmul.go:46: for i := range panel {
-	CMPQ        R8, R10
-	JGE         block16
-	JMP         rare41
+	CMPQ        R11, AX
+	JLT         rare47
 
-block13:
-	// matmul.go:46: for i := range panel {
-	MOVQ        17152(SP), R13
-	TESTB       R13, R13
-	JEQ         rare43
+block11:
+	MOVQ        DI, 17128(SP)
+	JMP         block16
+
+block12:
 	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+40(FP), R11
-	LEAQ        (R11)(BX*4), R8
-	MOVQ        17096(SP), R12
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        b_len+48(FP), R14
-	MOVQ        $-1, R10
-	MOVQ        b_cap+56(FP), R9
+	XORL        R10, R10
+	CMPQ        DI, $16
+	SETGE       R10
+	// matmul.go:46: for i := range panel {
+	MOVQ        17104(SP), R13
+	TESTB       R13, R13
+	JEQ         rare50
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R12
+	LEAQ        (R12)(BX*4), R11
+	MOVQ        DI, 17128(SP)
+	MOVQ        17048(SP), DI
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R9
+	MOVQ        b_cap+56(FP), R12
 	XORL        SI, SI
 
-loop14:
+loop13:
 	// matmul.go:46: for i := range panel {
 	MOVQ        SI, R13
 	ORQ         $0x3fff, R13
-	MOVQ        17104(SP), CX
-	CMPQ        CX, R13
-	CMOVQLT     CX, R13
+	MOVQ        17056(SP), AX
+	CMPQ        AX, R13
+	CMOVQLT     AX, R13
 	PCALIGN     $64
 
-loop15:
+loop14:
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(SI*1), CX
-	IMULQ       R11, CX
-	LEAQ        (CX)(BX*1), AX
-	CMPQ        AX, R14
-	JHI         done55
+	LEAQ        (DI)(SI*1), R14
+	IMULQ       CX, R14
+	LEAQ        (R14)(BX*1), AX
+	CMPQ        AX, R9
+	JHI         done76
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        R9, DX
+	MOVQ        R12, DX
 	SUBQ        AX, DX
 	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMPQ        DI, DX
-	JHI         done54
-	BZHIQ       DI, R10, AX
-	KMOVQ       AX, K2
+	CMPQ        R8, DX
+	JHI         done75
 	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	VMOVDQU32.Z (R8)(CX*4), K2, Z9
-	MOVQ        SI, CX
-	SHLQ        $6, CX
-	VMOVUPS     Z9, 0(SP)(CX*1)
+	TESTB       R10, R10
+	JEQ         rare48
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVUPS     (R11)(R14*4), Y0
+	VMOVUPS     32(R11)(R14*4), Y1
+
+block15:
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        SI, R14
+	SHLQ        $6, R14
+	VMOVUPS     Y0, 0(SP)(R14*1)
+	VMOVUPS     Y1, 32(SP)(R14*1)
 	// matmul.go:46: for i := range panel {
 	ADDQ        $1, SI
 	CMPQ        SI, R13
-	JLT         loop15
+	JLT         loop14
 	// matmul.go:46: for i := range panel {
-	CMPQ        SI, 17104(SP)
-	JLT         rare42
+	CMPQ        SI, 17056(SP)
+	JLT         rare49
 
 block16:
 	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVQ        17016(SP), R9
-	MOVQ        BX, 17168(SP)
+	MOVQ        16968(SP), R9
+	MOVQ        BX, 17120(SP)
 	TESTB       R9, R9
-	JEQ         block34
+	JEQ         block40
 	// matmul.go:27: case columns == tileColumns:
 	XORL        SI, SI
-	CMPQ        DI, $16
+	CMPQ        R8, $16
 	SETEQ       SI
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	XORL        DI, DI
+	CMPQ        17128(SP), $16
+	SETGE       DI
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        c_ptr+0(FP), CX
-	LEAQ        (CX)(BX*4), R8
-	MOVQ        17056(SP), AX
-	LEAQ        (AX)(BX*4), R10
-	MOVQ        17064(SP), DX
-	LEAQ        (DX)(BX*4), R11
-	MOVQ        17072(SP), R12
-	LEAQ        (R12)(BX*4), R13
-	MOVQ        17080(SP), R14
-	LEAQ        (R14)(BX*4), R14
-	MOVQ        17088(SP), R12
-	LEAQ        (R12)(BX*4), R12
-	MOVQ        BX, 17168(SP)
-	MOVQ        R12, 17232(SP)
-	MOVQ        R14, 17224(SP)
-	MOVQ        R13, 17216(SP)
-	MOVQ        R11, 17208(SP)
-	MOVQ        R10, 17200(SP)
-	MOVQ        R8, 17192(SP)
-	MOVQ        SI, 17184(SP)
-	MOVQ        DI, 17176(SP)
+	MOVQ        c_ptr+0(FP), R14
+	LEAQ        (R14)(BX*4), R10
+	MOVQ        17008(SP), CX
+	LEAQ        (CX)(BX*4), R11
+	MOVQ        17016(SP), AX
+	LEAQ        (AX)(BX*4), R12
+	MOVQ        17024(SP), DX
+	LEAQ        (DX)(BX*4), R13
+	MOVQ        17032(SP), DX
+	LEAQ        (DX)(BX*4), DX
+	MOVQ        17040(SP), AX
+	LEAQ        (AX)(BX*4), AX
+	MOVQ        BX, 17120(SP)
+	MOVQ        AX, 17192(SP)
+	MOVQ        DX, 17184(SP)
+	MOVQ        R13, 17176(SP)
+	MOVQ        R12, 17168(SP)
+	MOVQ        R11, 17160(SP)
+	MOVQ        R10, 17128(SP)
+	MOVQ        DI, 17152(SP)
+	MOVQ        SI, 17144(SP)
+	MOVQ        R8, 17136(SP)
 	XORL        BX, BX
 
 loop17:
 	// matmul.go:53: for row := 0; row < m; row += tileRows {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield46
+	JLS         yield55
 
 block18:
 	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        n_arg+72(FP), DI
 	IMULQ       BX, DI
-	MOVQ        17168(SP), R8
+	MOVQ        17120(SP), R8
 	LEAQ        (DI)(R8*1), R9
 	CMPQ        R9, c_len+8(FP)
-	JHI         done87
+	JHI         done103
 	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        c_len+8(FP), R10
 	SUBQ        R9, R10
@@ -4057,45 +393,45 @@ block18:
 	SUBQ        R9, R11
 	MOVQ        k_arg+80(FP), R9
 	IMULQ       BX, R9
-	MOVQ        17096(SP), R12
+	MOVQ        17048(SP), R12
 	LEAQ        (R9)(R12*1), R13
 	CMPQ        R13, a_len+32(FP)
-	JHI         done86
+	JHI         done102
 	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
 	MOVQ        a_len+32(FP), R14
 	SUBQ        R13, R14
 	MOVQ        m_arg+64(FP), R13
 	SUBQ        BX, R13
 	CMPQ        R13, $6
-	CMOVQGE     data14<>(SB), R13
+	CMOVQGE     data5<>(SB), R13
 	// matmul.go:46: for i := range panel {
-	MOVQ        17112(SP), CX
+	MOVQ        17064(SP), CX
 	TESTB       CX, CX
-	JEQ         block37
+	JEQ         block43
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ        -1(R13), AX
 	MOVQ        AX, DX
 	TESTQ       AX, AX
-	CMOVQGE     data12<>(SB), DX
+	CMOVQGE     data6<>(SB), DX
 	IMULQ       k_arg+80(FP), DX
 	MOVQ        AX, CX
 	CMPQ        AX, $1
-	CMOVQGE     data15<>(SB), CX
+	CMOVQGE     data7<>(SB), CX
 	IMULQ       k_arg+80(FP), CX
 	MOVQ        AX, R12
 	CMPQ        AX, $2
-	CMOVQGE     data16<>(SB), R12
+	CMOVQGE     data8<>(SB), R12
 	IMULQ       k_arg+80(FP), R12
 	// matmul.go:18: for k, row := range panel {
 	MOVQ        R14, R8
 	SUBQ        DX, R8
 	MOVQ        R14, SI
 	SUBQ        CX, SI
-	MOVQ        BX, 17240(SP)
+	MOVQ        BX, 17200(SP)
 	MOVQ        R14, BX
 	SUBQ        R12, BX
-	MOVQ        DI, 17248(SP)
-	MOVQ        17104(SP), DI
+	MOVQ        DI, 17208(SP)
+	MOVQ        17056(SP), DI
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
 	CMPQ        R8, SI
@@ -4105,23 +441,23 @@ block18:
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	MOVQ        AX, SI
 	CMPQ        AX, $3
-	CMOVQGE     data17<>(SB), SI
+	CMOVQGE     data9<>(SB), SI
 	IMULQ       k_arg+80(FP), SI
 	MOVQ        AX, R8
 	CMPQ        AX, $4
-	CMOVQGE     data18<>(SB), R8
+	CMOVQGE     data10<>(SB), R8
 	IMULQ       k_arg+80(FP), R8
 	CMPQ        AX, $5
-	CMOVQGE     data19<>(SB), AX
+	CMOVQGE     data11<>(SB), AX
 	IMULQ       k_arg+80(FP), AX
 	// matmul.go:18: for k, row := range panel {
-	MOVQ        R10, 17256(SP)
+	MOVQ        R10, 17216(SP)
 	MOVQ        R14, R10
 	SUBQ        SI, R10
-	MOVQ        R11, 17264(SP)
+	MOVQ        R11, 17224(SP)
 	MOVQ        R14, R11
 	SUBQ        R8, R11
-	MOVQ        R13, 17272(SP)
+	MOVQ        R13, 17232(SP)
 	MOVQ        R14, R13
 	SUBQ        AX, R13
 	CMPQ        BX, R10
@@ -4136,7 +472,7 @@ block18:
 	XORL        R11, R11
 	CMPQ        DX, R14
 	SETCS       R11
-	MOVQ        17136(SP), R13
+	MOVQ        17088(SP), R13
 	ANDL        R13, R11
 	XORL        BX, BX
 	CMPQ        CX, R14
@@ -4159,13 +495,13 @@ block18:
 	SETCS       BX
 	ANDL        BX, R11
 	ANDL        R10, R11
-	MOVQ        17144(SP), R10
+	MOVQ        17096(SP), R10
 	TESTB       R10, R11
-	JEQ         rare48
+	JEQ         rare57
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	SHLQ        $2, R9
 	LEAQ        (R9)(DX*4), R11
-	MOVQ        17160(SP), R14
+	MOVQ        17112(SP), R14
 	ADDQ        R14, R11
 	LEAQ        (R9)(CX*4), CX
 	ADDQ        R14, CX
@@ -4177,12 +513,18 @@ block18:
 	ADDQ        R14, R8
 	LEAQ        (R9)(AX*4), R9
 	ADDQ        R14, R9
-	VMOVAPS     Z0, Z14
-	VMOVAPS     Z0, Z13
-	VMOVAPS     Z0, Z12
-	VMOVAPS     Z0, Z11
-	VMOVAPS     Z0, Z10
-	VMOVAPS     Z0, Z9
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+	VXORPS      X8, X8, X8
+	VXORPS      X9, X9, X9
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
 	XORL        BX, BX
 
 loop19:
@@ -4197,1210 +539,1370 @@ loop20:
 	// matmul.go:18: for k, row := range panel {
 	MOVQ        BX, DX
 	SHLQ        $6, DX
-	VMOVUPS     0(SP)(DX*1), Z15
+	VMOVUPS     0(SP)(DX*1), Y12
+	VMOVUPS     32(SP)(DX*1), Y13
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VFMADD231PS.BCST (R11)(BX*4), Z15, Z9
-	VFMADD231PS.BCST (CX)(BX*4), Z15, Z10
-	VFMADD231PS.BCST (R12)(BX*4), Z15, Z11
-	VFMADD231PS.BCST (SI)(BX*4), Z15, Z12
-	VFMADD231PS.BCST (R8)(BX*4), Z15, Z13
-	VFMADD231PS.BCST (R9)(BX*4), Z15, Z14
+	VBROADCASTSS (R11)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y0
+	VFMADD231PS Y14, Y13, Y1
+	VBROADCASTSS (CX)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y2
+	VFMADD231PS Y14, Y13, Y3
+	VBROADCASTSS (R12)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y4
+	VFMADD231PS Y14, Y13, Y5
+	VBROADCASTSS (SI)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y6
+	VFMADD231PS Y14, Y13, Y7
+	VBROADCASTSS (R8)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y8
+	VFMADD231PS Y14, Y13, Y9
+	VBROADCASTSS (R9)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y10
+	VFMADD231PS Y14, Y13, Y11
 	// matmul.go:18: for k, row := range panel {
 	ADDQ        $1, BX
 	CMPQ        BX, AX
 	JLT         loop20
 	// matmul.go:18: for k, row := range panel {
 	CMPQ        BX, DI
-	JLT         rare47
+	JLT         rare56
 
 block21:
 	// matmul.go:26: case r >= rows:
-	MOVQ        17272(SP), R13
+	MOVQ        17232(SP), R13
 	TESTQ       R13, R13
-	JLE         block23
+	JLE         block24
 	// matmul.go:27: case columns == tileColumns:
-	MOVQ        17184(SP), SI
+	MOVQ        17144(SP), SI
 	TESTB       SI, SI
 	JEQ         block22
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMPQ        17256(SP), $16
-	JLT         done64
+	CMPQ        17216(SP), $16
+	JLT         done85
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17192(SP), R8
-	MOVQ        17248(SP), DI
-	VADDPS      (R8)(DI*4), Z9, Z9
-	VMOVUPS     Z9, (R8)(DI*4)
-	JMP         block23
+	MOVQ        17128(SP), R10
+	MOVQ        17208(SP), DI
+	VMOVUPS     32(R10)(DI*4), Y12
+	VADDPS      (R10)(DI*4), Y0, Y0
+	VMOVUPS     Y0, (R10)(DI*4)
+	VADDPS      Y1, Y12, Y0
+	VMOVUPS     Y0, 32(R10)(DI*4)
+	JMP         block24
 
 block22:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17176(SP), DI
-	CMPQ        DI, 17264(SP)
-	JHI         done85
-	BZHIQ       DI, data21<>(SB), R8
-	KMOVQ       R8, K2
+	MOVQ        17224(SP), R11
+	CMPQ        17136(SP), R11
+	JHI         done101
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17192(SP), R8
-	MOVQ        17248(SP), R9
-	VMOVDQU32.Z (R8)(R9*4), K2, Z15
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z9, Z15, Z9
-	VMOVDQU32   Z9, K2, (R8)(R9*4)
+	MOVQ        17152(SP), DI
+	TESTB       DI, DI
+	JEQ         rare60
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17128(SP), R10
+	MOVQ        17208(SP), R8
+	VMOVUPS     (R10)(R8*4), Y12
+	VMOVUPS     32(R10)(R8*4), Y13
 
 block23:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Y0, Y12, Y0
+	VADDPS      Y1, Y13, Y1
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare61
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Y0, (R10)(R8*4)
+	VMOVUPS     Y1, 32(R10)(R8*4)
+
+block24:
 	// matmul.go:26: case r >= rows:
 	CMPQ        R13, $1
-	JLE         block25
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        17184(SP), SI
-	TESTB       SI, SI
-	JEQ         block24
+	JLE         block27
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
+	MOVQ        17216(SP), R10
 	CMPQ        n_arg+72(FP), R10
-	JHI         done66
+	JHI         done100
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17144(SP), SI
+	TESTB       SI, SI
+	JEQ         block25
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R10, DI
 	SUBQ        n_arg+72(FP), DI
 	CMPQ        DI, $16
-	JLT         done65
+	JLT         done86
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17200(SP), DI
-	MOVQ        17248(SP), R8
-	VADDPS      (DI)(R8*4), Z10, Z9
-	VMOVUPS     Z9, (DI)(R8*4)
-	JMP         block25
-
-block24:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        n_arg+72(FP), R11
-	CMPQ        R11, 17256(SP)
-	JHI         done84
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R11, DI
-	CMPQ        17176(SP), DI
-	JHI         done83
-	MOVQ        17176(SP), DI
-	BZHIQ       DI, data21<>(SB), R8
-	KMOVQ       R8, K2
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17200(SP), R10
-	MOVQ        17248(SP), R8
-	VMOVDQU32.Z (R10)(R8*4), K2, Z9
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z10, Z9, Z9
-	VMOVDQU32   Z9, K2, (R10)(R8*4)
-
-block25:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $2
-	JLE         block27
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        17184(SP), SI
-	TESTB       SI, SI
-	JEQ         block26
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17032(SP), R10
-	JHI         done68
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        17032(SP), DI
-	CMPQ        DI, $16
-	JLT         done67
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17208(SP), R11
-	MOVQ        17248(SP), DI
-	VADDPS      (R11)(DI*4), Z11, Z9
-	VMOVUPS     Z9, (R11)(DI*4)
+	MOVQ        17160(SP), R11
+	MOVQ        17208(SP), DI
+	VMOVUPS     32(R11)(DI*4), Y0
+	VADDPS      (R11)(DI*4), Y2, Y1
+	VMOVUPS     Y1, (R11)(DI*4)
+	VADDPS      Y3, Y0, Y0
+	VMOVUPS     Y0, 32(R11)(DI*4)
 	JMP         block27
 
-block26:
+block25:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17032(SP), R11
-	CMPQ        R11, 17256(SP)
-	JHI         done82
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R11, DI
-	CMPQ        17176(SP), DI
-	JHI         done81
-	MOVQ        17176(SP), DI
-	BZHIQ       DI, data21<>(SB), R8
-	KMOVQ       R8, K2
+	MOVQ        17224(SP), DI
+	SUBQ        n_arg+72(FP), DI
+	CMPQ        17136(SP), DI
+	JHI         done99
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17152(SP), DI
+	TESTB       DI, DI
+	JEQ         rare62
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17160(SP), R11
 	MOVQ        17208(SP), R8
-	MOVQ        17248(SP), R9
-	VMOVDQU32.Z (R8)(R9*4), K2, Z9
+	VMOVUPS     (R11)(R8*4), Y0
+	VMOVUPS     32(R11)(R8*4), Y1
+
+block26:
 	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z11, Z9, Z9
-	VMOVDQU32   Z9, K2, (R8)(R9*4)
+	VADDPS      Y2, Y0, Y0
+	VADDPS      Y3, Y1, Y1
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare63
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Y0, (R11)(R8*4)
+	VMOVUPS     Y1, 32(R11)(R8*4)
 
 block27:
 	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $3
-	JLE         block29
+	CMPQ        R13, $2
+	JLE         block30
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17216(SP), R10
+	CMPQ        16984(SP), R10
+	JHI         done98
 	// matmul.go:27: case columns == tileColumns:
-	MOVQ        17184(SP), SI
+	MOVQ        17144(SP), SI
 	TESTB       SI, SI
 	JEQ         block28
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17040(SP), R10
-	JHI         done70
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVQ        R10, DI
-	SUBQ        17040(SP), DI
+	SUBQ        16984(SP), DI
 	CMPQ        DI, $16
-	JLT         done69
+	JLT         done87
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17216(SP), DI
-	MOVQ        17248(SP), R8
-	VADDPS      (DI)(R8*4), Z12, Z9
-	VMOVUPS     Z9, (DI)(R8*4)
-	JMP         block29
+	MOVQ        17168(SP), R12
+	MOVQ        17208(SP), DI
+	VMOVUPS     32(R12)(DI*4), Y0
+	VADDPS      (R12)(DI*4), Y4, Y1
+	VMOVUPS     Y1, (R12)(DI*4)
+	VADDPS      Y5, Y0, Y0
+	VMOVUPS     Y0, 32(R12)(DI*4)
+	JMP         block30
 
 block28:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17040(SP), R12
-	CMPQ        R12, 17256(SP)
-	JHI         done80
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R12, DI
-	CMPQ        17176(SP), DI
-	JHI         done79
-	MOVQ        17176(SP), DI
-	BZHIQ       DI, data21<>(SB), R8
-	KMOVQ       R8, K2
+	MOVQ        17224(SP), DI
+	SUBQ        16984(SP), DI
+	CMPQ        17136(SP), DI
+	JHI         done97
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17216(SP), R8
-	MOVQ        17248(SP), R9
-	VMOVDQU32.Z (R8)(R9*4), K2, Z9
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z12, Z9, Z9
-	VMOVDQU32   Z9, K2, (R8)(R9*4)
+	MOVQ        17152(SP), DI
+	TESTB       DI, DI
+	JEQ         rare64
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17168(SP), R12
+	MOVQ        17208(SP), R8
+	VMOVUPS     (R12)(R8*4), Y0
+	VMOVUPS     32(R12)(R8*4), Y1
 
 block29:
-	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $4
-	JLE         block31
-	// matmul.go:27: case columns == tileColumns:
-	MOVQ        17184(SP), SI
-	TESTB       SI, SI
-	JEQ         block30
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17024(SP), R10
-	JHI         done72
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        R10, DI
-	SUBQ        17024(SP), DI
-	CMPQ        DI, $16
-	JLT         done71
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17224(SP), R14
-	MOVQ        17248(SP), DI
-	VADDPS      (R14)(DI*4), Z13, Z9
-	VMOVUPS     Z9, (R14)(DI*4)
-	JMP         block31
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Y4, Y0, Y0
+	VADDPS      Y5, Y1, Y1
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare65
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Y0, (R12)(R8*4)
+	VMOVUPS     Y1, 32(R12)(R8*4)
 
 block30:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17024(SP), R10
-	CMPQ        R10, 17256(SP)
-	JHI         done78
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R10, DI
-	CMPQ        17176(SP), DI
-	JHI         done77
-	MOVQ        17176(SP), DI
-	BZHIQ       DI, data21<>(SB), R8
-	KMOVQ       R8, K2
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17224(SP), R14
-	MOVQ        17248(SP), R8
-	VMOVDQU32.Z (R14)(R8*4), K2, Z9
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z13, Z9, Z9
-	VMOVDQU32   Z9, K2, (R14)(R8*4)
-
-block31:
 	// matmul.go:26: case r >= rows:
-	CMPQ        R13, $5
+	CMPQ        R13, $3
 	JLE         block33
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17216(SP), R10
+	CMPQ        16992(SP), R10
+	JHI         done96
 	// matmul.go:27: case columns == tileColumns:
-	MOVQ        17184(SP), SI
+	MOVQ        17144(SP), SI
 	TESTB       SI, SI
-	JEQ         block32
+	JEQ         block31
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17256(SP), R10
-	CMPQ        17048(SP), R10
-	JHI         done74
+	MOVQ        R10, DI
+	SUBQ        16992(SP), DI
+	CMPQ        DI, $16
+	JLT         done88
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUBQ        17048(SP), R10
-	CMPQ        R10, $16
-	JLT         done73
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVQ        17232(SP), R12
-	MOVQ        17248(SP), DI
-	VADDPS      (R12)(DI*4), Z14, Z9
-	VMOVUPS     Z9, (R12)(DI*4)
+	MOVQ        17176(SP), DI
+	MOVQ        17208(SP), R8
+	VMOVUPS     32(DI)(R8*4), Y0
+	VADDPS      (DI)(R8*4), Y6, Y1
+	VMOVUPS     Y1, (DI)(R8*4)
+	VADDPS      Y7, Y0, Y0
+	VMOVUPS     Y0, 32(DI)(R8*4)
 	JMP         block33
 
-block32:
+block31:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17048(SP), R13
-	CMPQ        R13, 17256(SP)
-	JHI         done76
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVQ        17264(SP), DI
-	SUBQ        R13, DI
-	CMPQ        17176(SP), DI
-	JHI         done75
-	MOVQ        17176(SP), DI
-	BZHIQ       DI, data21<>(SB), R8
-	KMOVQ       R8, K2
+	MOVQ        17224(SP), DI
+	SUBQ        16992(SP), DI
+	CMPQ        17136(SP), DI
+	JHI         done95
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVQ        17232(SP), R12
-	MOVQ        17248(SP), R8
-	VMOVDQU32.Z (R12)(R8*4), K2, Z9
+	MOVQ        17152(SP), DI
+	TESTB       DI, DI
+	JEQ         rare66
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17176(SP), R8
+	MOVQ        17208(SP), R9
+	VMOVUPS     (R8)(R9*4), Y0
+	VMOVUPS     32(R8)(R9*4), Y1
+
+block32:
 	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	VADDPS      Z14, Z9, Z9
-	VMOVDQU32   Z9, K2, (R12)(R8*4)
+	VADDPS      Y6, Y0, Y0
+	VADDPS      Y7, Y1, Y1
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare67
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Y0, (R8)(R9*4)
+	VMOVUPS     Y1, 32(R8)(R9*4)
 
 block33:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $4
+	JLE         block36
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17216(SP), R10
+	CMPQ        16976(SP), R10
+	JHI         done94
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17144(SP), SI
+	TESTB       SI, SI
+	JEQ         block34
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        16976(SP), DI
+	CMPQ        DI, $16
+	JLT         done89
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17184(SP), DX
+	MOVQ        17208(SP), DI
+	VMOVUPS     32(DX)(DI*4), Y0
+	VADDPS      (DX)(DI*4), Y8, Y1
+	VMOVUPS     Y1, (DX)(DI*4)
+	VADDPS      Y9, Y0, Y0
+	VMOVUPS     Y0, 32(DX)(DI*4)
+	JMP         block36
+
+block34:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17224(SP), DI
+	SUBQ        16976(SP), DI
+	CMPQ        17136(SP), DI
+	JHI         done93
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17152(SP), DI
+	TESTB       DI, DI
+	JEQ         rare68
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17184(SP), DX
+	MOVQ        17208(SP), R8
+	VMOVUPS     (DX)(R8*4), Y0
+	VMOVUPS     32(DX)(R8*4), Y1
+
+block35:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Y8, Y0, Y0
+	VADDPS      Y9, Y1, Y1
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare69
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Y0, (DX)(R8*4)
+	VMOVUPS     Y1, 32(DX)(R8*4)
+
+block36:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R13, $5
+	JLE         block39
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17216(SP), R10
+	CMPQ        17000(SP), R10
+	JHI         done92
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17144(SP), SI
+	TESTB       SI, SI
+	JEQ         block37
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUBQ        17000(SP), R10
+	CMPQ        R10, $16
+	JLT         done90
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17192(SP), AX
+	MOVQ        17208(SP), DI
+	VMOVUPS     32(AX)(DI*4), Y0
+	VADDPS      (AX)(DI*4), Y10, Y1
+	VMOVUPS     Y1, (AX)(DI*4)
+	VADDPS      Y11, Y0, Y0
+	VMOVUPS     Y0, 32(AX)(DI*4)
+	JMP         block39
+
+block37:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17224(SP), DI
+	SUBQ        17000(SP), DI
+	CMPQ        17136(SP), DI
+	JHI         done91
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17152(SP), DI
+	TESTB       DI, DI
+	JEQ         rare70
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17192(SP), AX
+	MOVQ        17208(SP), R8
+	VMOVUPS     (AX)(R8*4), Y0
+	VMOVUPS     32(AX)(R8*4), Y1
+
+block38:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Y10, Y0, Y0
+	VADDPS      Y11, Y1, Y1
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare71
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Y0, (AX)(R8*4)
+	VMOVUPS     Y1, 32(AX)(R8*4)
+
+block39:
 	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVQ        17240(SP), BX
+	MOVQ        17200(SP), BX
 	ADDQ        $6, BX
 	CMPQ        BX, m_arg+64(FP)
 	JLT         loop17
 
-block34:
+block40:
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVQ        17168(SP), BX
+	MOVQ        17120(SP), BX
 	ADDQ        $16, BX
 	CMPQ        BX, n_arg+72(FP)
 	JLT         loop4
 
-block35:
+block41:
 	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVQ        17096(SP), R12
-	ADDQ        $256, R12
-	MOVQ        R12, BX
-	CMPQ        R12, k_arg+80(FP)
+	MOVQ        17048(SP), R8
+	ADDQ        $256, R8
+	MOVQ        R8, BX
+	CMPQ        R8, k_arg+80(FP)
 	JLT         loop2
 
-done36:
+done42:
 	XORL        BX, BX
 	MOVQ        BX, r0+88(FP)
 	VZEROUPPER
 	RET
 
-block37:
-	MOVQ        BX, 17240(SP)
-	MOVQ        R13, 17272(SP)
-	MOVQ        R11, 17264(SP)
-	MOVQ        R10, 17256(SP)
-	MOVQ        DI, 17248(SP)
-	VMOVAPS     Z0, Z14
-	VMOVAPS     Z0, Z13
-	VMOVAPS     Z0, Z12
-	VMOVAPS     Z0, Z11
-	VMOVAPS     Z0, Z10
-	VMOVAPS     Z0, Z9
+block43:
+	MOVQ        BX, 17200(SP)
+	MOVQ        R13, 17232(SP)
+	MOVQ        R11, 17224(SP)
+	MOVQ        R10, 17216(SP)
+	MOVQ        DI, 17208(SP)
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+	VXORPS      X8, X8, X8
+	VXORPS      X9, X9, X9
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
 	JMP         block21
 
-yield38:
-	MOVQ        BX, 17096(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17088(SP), BX
+yield44:
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17088(SP), BX
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17096(SP), BX
-	VXORPS      X0, X0, X0
+	MOVQ        BX, 17008(SP)
+	MOVQ        17048(SP), BX
 	MOVQ        (TLS), SI
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
 	JMP         block3
 
-yield39:
-	MOVQ        BX, 17168(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17160(SP), BX
+yield45:
+	MOVQ        BX, 17120(SP)
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17160(SP), BX
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17168(SP), BX
-	VXORPS      X0, X0, X0
+	MOVQ        BX, 17008(SP)
+	MOVQ        17120(SP), BX
 	MOVQ        (TLS), SI
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
 	JMP         block5
 
-rare40:
-	// matmul.go:46: for i := range panel {
-	CMPQ        SP, 16(SI)
-	JHI         loop6
-	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17168(SP)
-	MOVQ        R8, 17280(SP)
-	VMOVUPS     Z9, 16576(SP)
-	MOVQ        DI, 17176(SP)
-	MOVQ        R14, 17128(SP)
-	MOVQ        R10, 17120(SP)
-	MOVQ        R9, 17112(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17160(SP), BX
+yield46:
+	MOVQ        R13, 17048(SP)
+	MOVQ        BX, 17120(SP)
+	MOVQ        R11, 17240(SP)
+	VMOVUPS     X0, 16944(SP)
+	MOVQ        R8, 17136(SP)
+	MOVQ        DI, 17128(SP)
+	MOVQ        R14, 17080(SP)
+	MOVQ        R10, 17072(SP)
+	MOVQ        R9, 17064(SP)
+	MOVQ        AX, 17056(SP)
+	VMOVUPS     X5, 16928(SP)
+	VMOVUPS     X2, 16912(SP)
+	VMOVUPS     X3, 16896(SP)
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17160(SP), BX
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17096(SP), R12
-	MOVQ        17168(SP), BX
-	VXORPS      X0, X0, X0
-	MOVQ        n_arg+72(FP), R13
+	MOVQ        BX, 17008(SP)
+	MOVQ        17048(SP), R13
+	MOVQ        17120(SP), BX
+	MOVQ        17240(SP), R11
+	MOVQ        n_arg+72(FP), CX
 	MOVQ        (TLS), SI
-	MOVQ        b_ptr+40(FP), R11
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	MOVQ        17280(SP), R8
-	VPBROADCASTQ data6<>(SB), Z7
-	VMOVUPS     16576(SP), Z9
-	MOVQ        17176(SP), DI
-	MOVQ        17128(SP), R14
-	MOVQ        17120(SP), R10
-	MOVQ        17112(SP), R9
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
-	JMP         loop6
+	MOVQ        b_ptr+40(FP), R12
+	VPBROADCASTQ data3<>(SB), X1
+	VPBROADCASTQ data4<>(SB), X4
+	VMOVUPS     16944(SP), X0
+	MOVQ        17136(SP), R8
+	MOVQ        17128(SP), DI
+	MOVQ        17080(SP), R14
+	MOVQ        17072(SP), R10
+	MOVQ        17064(SP), R9
+	MOVQ        17056(SP), AX
+	VMOVUPS     16928(SP), X5
+	VMOVUPS     16912(SP), X2
+	VMOVUPS     16896(SP), X3
+	JMP         block7
 
-rare41:
-	// matmul.go:46: for i := range panel {
-	CMPQ        SP, 16(SI)
-	JHI         loop11
-	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17168(SP)
-	MOVQ        R8, 17280(SP)
-	MOVQ        R9, 17184(SP)
-	MOVQ        DI, 17176(SP)
-	MOVQ        R10, 17104(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17184(SP)
-	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17184(SP)
-	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17096(SP), R12
-	MOVQ        17168(SP), BX
-	VXORPS      X0, X0, X0
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        b_len+48(FP), R14
-	MOVQ        (TLS), SI
-	MOVQ        17280(SP), R8
-	MOVQ        17184(SP), R9
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17176(SP), DI
-	MOVQ        17104(SP), R10
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
-	JMP         loop11
-
-rare42:
-	// matmul.go:46: for i := range panel {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop14
-	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17168(SP)
-	MOVQ        SI, 17192(SP)
-	MOVQ        R8, 17184(SP)
-	MOVQ        DI, 17176(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17184(SP)
-	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        17184(SP), BX
-	MOVQ        b_ptr+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17184(SP)
-	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17096(SP), R12
-	MOVQ        17168(SP), BX
-	VXORPS      X0, X0, X0
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        b_len+48(FP), R14
-	MOVQ        $-1, R10
-	MOVQ        (TLS), R13
-	MOVQ        b_cap+56(FP), R9
-	MOVQ        17192(SP), SI
-	MOVQ        17184(SP), R8
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17176(SP), DI
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
-	JMP         loop14
-
-rare43:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVQ        b_ptr+40(FP), R11
-	LEAQ        (R11)(BX*4), R8
-	MOVQ        17096(SP), R12
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        b_len+48(FP), R14
-	MOVQ        b_cap+56(FP), R9
-	XORL        SI, SI
-
-loop44:
-	// matmul.go:46: for i := range panel {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	MOVQ        17104(SP), R13
-	CMPQ        R13, R10
-	CMOVQLT     R13, R10
-	MOVQ        $-1, R13
-
-loop45:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	LEAQ        (R12)(SI*1), CX
-	IMULQ       R11, CX
-	LEAQ        (CX)(BX*1), AX
-	CMPQ        AX, R14
-	JHI         done57
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	MOVQ        R9, DX
-	SUBQ        AX, DX
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMPQ        DI, DX
-	JHI         done56
-	BZHIQ       DI, R13, AX
-	KMOVQ       AX, K2
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	VMOVDQU32.Z (R8)(CX*4), K2, Z9
-	MOVQ        SI, CX
-	SHLQ        $6, CX
-	VMOVUPS     Z9, 0(SP)(CX*1)
-	// matmul.go:46: for i := range panel {
-	ADDQ        $1, SI
-	CMPQ        SI, R10
-	JLT         loop45
-	// matmul.go:46: for i := range panel {
-	CMPQ        SI, 17104(SP)
-	JGE         block16
+rare47:
 	// matmul.go:46: for i := range panel {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop44
-	MOVQ        R12, 17096(SP)
-	MOVQ        BX, 17168(SP)
-	MOVQ        SI, 17192(SP)
-	MOVQ        R8, 17184(SP)
-	MOVQ        DI, 17176(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17184(SP), BX
+	JHI         loop9
+	MOVQ        SI, 17048(SP)
+	MOVQ        BX, 17120(SP)
+	MOVQ        R11, 17240(SP)
+	MOVQ        R13, 17144(SP)
+	MOVQ        R8, 17136(SP)
+	MOVQ        DI, 17128(SP)
+	MOVQ        AX, 17056(SP)
+	MOVQ        17144(SP), BX
 	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17184(SP)
-	MOVQ        17160(SP), BX
+	MOVQ        BX, 17144(SP)
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17184(SP), BX
+	MOVQ        17144(SP), BX
 	MOVQ        b_ptr+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17184(SP)
-	MOVQ        17160(SP), BX
+	MOVQ        BX, 17144(SP)
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17096(SP), R12
-	MOVQ        17168(SP), BX
-	VXORPS      X0, X0, X0
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        b_len+48(FP), R14
-	MOVQ        $-1, R13
+	MOVQ        BX, 17008(SP)
+	MOVQ        17048(SP), SI
+	MOVQ        17120(SP), BX
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        17192(SP), SI
-	MOVQ        b_cap+56(FP), R9
-	MOVQ        17184(SP), R8
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17176(SP), DI
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
-	JMP         loop44
+	MOVQ        17240(SP), R11
+	MOVQ        17144(SP), R13
+	MOVQ        17136(SP), R8
+	MOVQ        17128(SP), DI
+	MOVQ        17056(SP), AX
+	JMP         loop9
 
-yield46:
-	MOVQ        BX, 17240(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17232(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+rare48:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), AX
+	LEAQ        (AX)(BX*4), DX
+	LEAQ        (DX)(R14*4), DX
+	LEAQ        data12<>(SB), AX
+	SUBQ        DX, AX
+	MOVQ        R8, DX
+	ANDL        $7, DX
+	VMOVD       DX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ        R8, DX
+	SHLQ        $2, DX
+	MOVQ        DX, R12
+	ANDQ        $-8, R12
+	MOVQ        DX, R9
+	ANDQ        $-16, R9
+	ANDQ        $-32, DX
+	VPCMPGTD    data13<>(SB), Y1, Y0
+	MOVQ        AX, CX
+	TESTQ       $1, R8
+	CMOVQNE     R12, CX
+	LEAQ        (CX)(R14*4), R12
+	VPBROADCASTD (R11)(R12*1), Y2
+	VPAND       Y2, Y0, Y0
+	VPCMPGTD    data14<>(SB), Y1, Y2
+	MOVQ        AX, R12
+	TESTQ       $2, R8
+	CMOVQNE     R9, R12
+	LEAQ        (R12)(R14*4), R9
+	VPBROADCASTQ (R11)(R9*1), Y3
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	VPCMPGTD    data15<>(SB), Y1, Y1
+	MOVQ        AX, R9
+	TESTQ       $4, R8
+	CMOVQNE     DX, R9
+	LEAQ        (R9)(R14*4), DX
+	VBROADCASTF128 (R11)(DX*1), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	MOVQ        R8, DX
+	SARQ        $3, DX
+	XORL        R9, R9
+	TESTQ       DX, DX
+	SETEQ       R9
+	NEGL        R9
+	VMOVD       R9, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        AX, R9
+	CMPQ        R8, $8
+	CMOVQGE     data6<>(SB), R9
+	LEAQ        (R9)(R14*4), R9
+	VPOR        (R11)(R9*1), Y0, Y0
+	XORL        R9, R9
+	CMPQ        DX, $1
+	SETEQ       R9
+	NEGL        R9
+	VMOVD       R9, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y1, Y1
+	CMPQ        R8, $16
+	CMOVQGE     data16<>(SB), AX
+	LEAQ        (AX)(R14*4), R14
+	VPOR        (R11)(R14*1), Y1, Y1
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R9
+	MOVQ        b_cap+56(FP), R12
+	JMP         block15
+
+rare49:
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop13
+	MOVQ        DI, 17048(SP)
+	MOVQ        BX, 17120(SP)
+	MOVQ        SI, 17160(SP)
+	MOVQ        R11, 17152(SP)
+	MOVQ        R10, 17144(SP)
+	MOVQ        R8, 17136(SP)
+	MOVQ        17152(SP), BX
+	MOVQ        b_ptr+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17232(SP)
-	MOVQ        17224(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17224(SP)
-	MOVQ        17216(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17216(SP)
-	MOVQ        17208(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17208(SP)
-	MOVQ        17200(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17200(SP)
-	MOVQ        17192(SP), BX
-	MOVQ        c_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17192(SP)
-	MOVQ        17160(SP), BX
+	MOVQ        BX, 17152(SP)
+	MOVQ        17112(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17232(SP), BX
+	MOVQ        17152(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17152(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17232(SP)
-	MOVQ        17224(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17224(SP)
-	MOVQ        17216(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17216(SP)
-	MOVQ        17208(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17208(SP)
-	MOVQ        17200(SP), BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
+	MOVQ        BX, 17008(SP)
+	MOVQ        17048(SP), DI
+	MOVQ        17120(SP), BX
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R9
+	MOVQ        (TLS), R13
+	MOVQ        b_cap+56(FP), R12
+	MOVQ        17160(SP), SI
+	MOVQ        17152(SP), R11
+	MOVQ        17144(SP), R10
+	MOVQ        17136(SP), R8
+	JMP         loop13
+
+rare50:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R12
+	LEAQ        (R12)(BX*4), R11
+	LEAQ        (R12)(BX*4), R14
+	XORL        CX, CX
+	TESTQ       $1, R8
+	SETNE       CX
+	MOVQ        R8, AX
+	SHLQ        $2, AX
+	MOVQ        AX, DX
+	ANDQ        $-16, DX
+	MOVQ        AX, R12
+	ANDQ        $-32, R12
+	ANDQ        $-8, AX
+	XORL        R13, R13
+	TESTQ       $2, R8
+	SETNE       R13
+	XORL        R9, R9
+	TESTQ       $4, R8
+	SETNE       R9
+	MOVQ        R8, SI
+	ANDL        $7, SI
+	VMOVD       SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data14<>(SB), Y0, Y1
+	VPCMPGTD    data15<>(SB), Y0, Y2
+	VPCMPGTD    data13<>(SB), Y0, Y0
+	MOVQ        R8, SI
+	SARQ        $3, SI
+	MOVQ        DI, 17128(SP)
+	XORL        DI, DI
+	CMPQ        SI, $1
+	SETEQ       DI
+	NEGL        DI
+	VMOVD       DI, X3
+	VPBROADCASTD X3, Y3
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETEQ       DI
+	NEGL        DI
+	VMOVD       DI, X4
+	VPBROADCASTD X4, Y4
+	XORL        SI, SI
+	CMPQ        R8, $8
+	SETGE       SI
+	XORL        DI, DI
+	CMPQ        R8, $16
+	SETGE       DI
+	MOVQ        BX, 17120(SP)
+	MOVQ        R12, 17184(SP)
+	MOVQ        DX, 17176(SP)
+	MOVQ        AX, 17192(SP)
+	MOVQ        R14, 17160(SP)
+	MOVQ        R8, 17136(SP)
+	XORL        BX, BX
+
+loop51:
+	// matmul.go:46: for i := range panel {
+	MOVQ        BX, R8
+	ORQ         $0x3fff, R8
+	MOVQ        17056(SP), AX
+	CMPQ        AX, R8
+	CMOVQLT     AX, R8
+	MOVQ        R8, 17232(SP)
+	MOVQ        17048(SP), R8
+
+loop52:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R8)(BX*1), R12
+	IMULQ       n_arg+72(FP), R12
+	MOVQ        17120(SP), R14
+	LEAQ        (R12)(R14*1), AX
+	CMPQ        AX, b_len+48(FP)
+	JHI         done78
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	MOVQ        b_cap+56(FP), DX
+	SUBQ        AX, DX
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMPQ        17136(SP), DX
+	JHI         done77
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	TESTB       R10, R10
+	JEQ         rare53
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVUPS     (R11)(R12*4), Y5
+	VMOVUPS     32(R11)(R12*4), Y6
+	JMP         rare54
+
+rare53:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        17160(SP), AX
+	LEAQ        (AX)(R12*4), DX
+	LEAQ        data12<>(SB), AX
+	SUBQ        DX, AX
+	MOVQ        AX, DX
+	TESTB       CX, CX
+	CMOVQNE     17192(SP), DX
+	LEAQ        (DX)(R12*4), DX
+	VPBROADCASTD (R11)(DX*1), Y6
+	VPAND       Y6, Y0, Y6
+	MOVQ        AX, DX
+	TESTB       R13, R13
+	CMOVQNE     17176(SP), DX
+	LEAQ        (DX)(R12*4), DX
+	VPBROADCASTQ (R11)(DX*1), Y5
+	VBLENDVPS   Y1, Y5, Y6, Y6
+	MOVQ        AX, DX
+	TESTB       R9, R9
+	CMOVQNE     17184(SP), DX
+	LEAQ        (DX)(R12*4), DX
+	VBROADCASTF128 (R11)(DX*1), Y5
+	VBLENDVPS   Y2, Y5, Y6, Y6
+	VPAND       Y4, Y6, Y5
+	MOVQ        AX, DX
+	TESTB       SI, SI
+	CMOVQNE     data6<>(SB), DX
+	LEAQ        (DX)(R12*4), DX
+	VPOR        (R11)(DX*1), Y5, Y5
+	VPAND       Y3, Y6, Y6
+	TESTB       DI, DI
+	CMOVQNE     data16<>(SB), AX
+	LEAQ        (AX)(R12*4), R12
+	VPOR        (R11)(R12*1), Y6, Y6
+
+rare54:
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        BX, R12
+	SHLQ        $6, R12
+	VMOVUPS     Y5, 0(SP)(R12*1)
+	VMOVUPS     Y6, 32(SP)(R12*1)
+	// matmul.go:46: for i := range panel {
+	ADDQ        $1, BX
+	CMPQ        BX, 17232(SP)
+	JLT         loop52
+	// matmul.go:46: for i := range panel {
+	CMPQ        BX, 17056(SP)
+	JGE         rare105
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop51
+	MOVQ        R8, 17048(SP)
+	MOVQ        R14, 17120(SP)
+	MOVQ        BX, 17248(SP)
+	MOVQ        DI, 17224(SP)
+	VMOVUPS     Y3, 16608(SP)
+	MOVQ        SI, 17216(SP)
+	VMOVUPS     Y4, 16640(SP)
+	VMOVUPS     Y2, 16544(SP)
+	VMOVUPS     Y1, 16512(SP)
+	VMOVUPS     Y0, 16576(SP)
+	MOVQ        R9, 17208(SP)
+	MOVQ        R13, 17200(SP)
+	MOVQ        CX, 17168(SP)
+	MOVQ        R11, 17152(SP)
+	MOVQ        R10, 17144(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
+	MOVQ        17152(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17152(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17008(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17160(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17160(SP)
+	MOVQ        17152(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17152(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17008(SP)
+	MOVQ        17048(SP), R8
+	MOVQ        17120(SP), R14
+	MOVQ        (TLS), R12
+	MOVQ        17248(SP), BX
+	MOVQ        17224(SP), DI
+	VMOVUPS     16608(SP), Y3
+	MOVQ        17216(SP), SI
+	VMOVUPS     16640(SP), Y4
+	VMOVUPS     16544(SP), Y2
+	VMOVUPS     16512(SP), Y1
+	VMOVUPS     16576(SP), Y0
+	MOVQ        17208(SP), R9
+	MOVQ        17200(SP), R13
+	MOVQ        17168(SP), CX
+	MOVQ        17152(SP), R11
+	MOVQ        17144(SP), R10
+	JMP         loop51
+
+yield55:
 	MOVQ        BX, 17200(SP)
+	MOVQ        17192(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17168(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17168(SP)
+	MOVQ        17160(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17160(SP)
+	MOVQ        17128(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17128(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17008(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
 	MOVQ        17192(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17168(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17168(SP)
 	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
+	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        17128(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17128(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	MOVQ        17240(SP), BX
-	VXORPS      X0, X0, X0
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17008(SP)
+	MOVQ        17200(SP), BX
 	MOVQ        (TLS), SI
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
 	JMP         block18
 
-rare47:
+rare56:
 	// matmul.go:18: for k, row := range panel {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop19
-	MOVQ        BX, 17392(SP)
-	VMOVUPS     Z14, 16576(SP)
-	VMOVUPS     Z13, 16640(SP)
-	VMOVUPS     Z12, 16704(SP)
-	VMOVUPS     Z11, 16768(SP)
-	VMOVUPS     Z10, 16832(SP)
-	VMOVUPS     Z9, 16896(SP)
-	MOVQ        R9, 17384(SP)
-	MOVQ        R8, 17376(SP)
-	MOVQ        SI, 17368(SP)
-	MOVQ        R12, 17360(SP)
-	MOVQ        CX, 17352(SP)
-	MOVQ        R11, 17344(SP)
-	MOVQ        R14, 17160(SP)
-	MOVQ        R10, 17144(SP)
-	MOVQ        R13, 17136(SP)
-	MOVQ        DI, 17104(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17384(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17384(SP)
-	MOVQ        17376(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17376(SP)
-	MOVQ        17368(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17368(SP)
-	MOVQ        17360(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17360(SP)
-	MOVQ        17352(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
 	MOVQ        BX, 17352(SP)
+	VMOVUPS     Y11, 16544(SP)
+	VMOVUPS     Y10, 16512(SP)
+	VMOVUPS     Y9, 16608(SP)
+	VMOVUPS     Y8, 16576(SP)
+	VMOVUPS     Y7, 16672(SP)
+	VMOVUPS     Y6, 16640(SP)
+	VMOVUPS     Y5, 16736(SP)
+	VMOVUPS     Y4, 16704(SP)
+	VMOVUPS     Y3, 16800(SP)
+	VMOVUPS     Y2, 16768(SP)
+	VMOVUPS     Y1, 16864(SP)
+	VMOVUPS     Y0, 16832(SP)
+	MOVQ        R9, 17344(SP)
+	MOVQ        R8, 17336(SP)
+	MOVQ        SI, 17328(SP)
+	MOVQ        R12, 17320(SP)
+	MOVQ        CX, 17312(SP)
+	MOVQ        R11, 17304(SP)
+	MOVQ        R14, 17112(SP)
+	MOVQ        R10, 17096(SP)
+	MOVQ        R13, 17088(SP)
+	MOVQ        DI, 17056(SP)
 	MOVQ        17344(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17344(SP)
-	MOVQ        17232(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        17336(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17232(SP)
-	MOVQ        17224(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17336(SP)
+	MOVQ        17328(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17224(SP)
-	MOVQ        17216(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17328(SP)
+	MOVQ        17320(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17216(SP)
-	MOVQ        17208(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17320(SP)
+	MOVQ        17312(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17208(SP)
-	MOVQ        17200(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17312(SP)
+	MOVQ        17304(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17200(SP)
+	MOVQ        BX, 17304(SP)
 	MOVQ        17192(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17168(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17168(SP)
 	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
+	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        17128(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17128(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17384(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17384(SP)
-	MOVQ        17376(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17376(SP)
-	MOVQ        17368(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17368(SP)
-	MOVQ        17360(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17360(SP)
-	MOVQ        17352(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17352(SP)
 	MOVQ        17344(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17344(SP)
-	MOVQ        17232(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        17336(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17232(SP)
-	MOVQ        17224(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17336(SP)
+	MOVQ        17328(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17224(SP)
-	MOVQ        17216(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17328(SP)
+	MOVQ        17320(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17216(SP)
-	MOVQ        17208(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17320(SP)
+	MOVQ        17312(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17208(SP)
-	MOVQ        17200(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17312(SP)
+	MOVQ        17304(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17200(SP)
+	MOVQ        BX, 17304(SP)
 	MOVQ        17192(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17168(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17168(SP)
 	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
+	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        17128(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17128(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	VXORPS      X0, X0, X0
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17008(SP)
 	MOVQ        (TLS), AX
-	MOVQ        17392(SP), BX
-	VMOVUPS     16576(SP), Z14
-	VMOVUPS     16640(SP), Z13
-	VMOVUPS     16704(SP), Z12
-	VMOVUPS     16768(SP), Z11
-	VMOVUPS     16832(SP), Z10
-	VMOVUPS     16896(SP), Z9
-	MOVQ        17384(SP), R9
-	MOVQ        17376(SP), R8
-	MOVQ        17368(SP), SI
-	MOVQ        17360(SP), R12
-	MOVQ        17352(SP), CX
-	MOVQ        17344(SP), R11
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	MOVQ        17160(SP), R14
-	MOVQ        17144(SP), R10
-	MOVQ        17136(SP), R13
-	MOVQ        17104(SP), DI
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
+	MOVQ        17352(SP), BX
+	VMOVUPS     16544(SP), Y11
+	VMOVUPS     16512(SP), Y10
+	VMOVUPS     16608(SP), Y9
+	VMOVUPS     16576(SP), Y8
+	VMOVUPS     16672(SP), Y7
+	VMOVUPS     16640(SP), Y6
+	VMOVUPS     16736(SP), Y5
+	VMOVUPS     16704(SP), Y4
+	VMOVUPS     16800(SP), Y3
+	VMOVUPS     16768(SP), Y2
+	VMOVUPS     16864(SP), Y1
+	VMOVUPS     16832(SP), Y0
+	MOVQ        17344(SP), R9
+	MOVQ        17336(SP), R8
+	MOVQ        17328(SP), SI
+	MOVQ        17320(SP), R12
+	MOVQ        17312(SP), CX
+	MOVQ        17304(SP), R11
+	MOVQ        17112(SP), R14
+	MOVQ        17096(SP), R10
+	MOVQ        17088(SP), R13
+	MOVQ        17056(SP), DI
 	JMP         loop19
 
-rare48:
+rare57:
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	SHLQ        $2, R9
 	LEAQ        (R9)(DX*4), R11
-	MOVQ        17160(SP), BX
+	MOVQ        17112(SP), BX
 	ADDQ        BX, R11
 	LEAQ        (R9)(CX*4), R10
 	ADDQ        BX, R10
@@ -5408,297 +1910,1037 @@ rare48:
 	ADDQ        BX, R13
 	LEAQ        (R9)(SI*4), DI
 	ADDQ        BX, DI
-	MOVQ        R8, 17328(SP)
+	MOVQ        R8, 17288(SP)
 	LEAQ        (R9)(R8*4), R8
 	ADDQ        BX, R8
 	LEAQ        (R9)(AX*4), R9
 	ADDQ        BX, R9
-	MOVQ        R9, 17384(SP)
-	MOVQ        R8, 17376(SP)
-	MOVQ        AX, 17336(SP)
-	VMOVAPS     Z0, Z14
-	VMOVAPS     Z0, Z13
-	VMOVAPS     Z0, Z12
-	VMOVAPS     Z0, Z11
-	VMOVAPS     Z0, Z10
-	VMOVAPS     Z0, Z9
+	MOVQ        R9, 17344(SP)
+	MOVQ        R8, 17336(SP)
+	MOVQ        AX, 17296(SP)
+	VXORPS      X10, X10, X10
+	VXORPS      X11, X11, X11
+	VXORPS      X8, X8, X8
+	VXORPS      X9, X9, X9
+	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
 	XORL        BX, BX
 
-loop49:
+loop58:
 	// matmul.go:18: for k, row := range panel {
 	MOVQ        BX, R8
 	ORQ         $0x3fff, R8
-	MOVQ        17104(SP), R9
+	MOVQ        17056(SP), R9
 	CMPQ        R9, R8
 	CMOVQLT     R9, R8
-	MOVQ        R8, 17400(SP)
-	MOVQ        17328(SP), R8
+	MOVQ        R8, 17360(SP)
+	MOVQ        17288(SP), R8
 
-loop50:
+loop59:
 	// matmul.go:18: for k, row := range panel {
 	MOVQ        BX, R9
 	SHLQ        $6, R9
-	VMOVUPS     0(SP)(R9*1), Z15
+	VMOVUPS     0(SP)(R9*1), Y12
+	VMOVUPS     32(SP)(R9*1), Y13
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ        (DX)(BX*1), R9
 	CMPQ        R9, R14
-	JCC         done63
+	JCC         done84
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VFMADD231PS.BCST (R11)(BX*4), Z15, Z9
+	VBROADCASTSS (R11)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y0
+	VFMADD231PS Y14, Y13, Y1
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ        (CX)(BX*1), R9
 	CMPQ        R9, R14
-	JCC         done62
+	JCC         done83
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VFMADD231PS.BCST (R10)(BX*4), Z15, Z10
+	VBROADCASTSS (R10)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y2
+	VFMADD231PS Y14, Y13, Y3
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ        (R12)(BX*1), R9
 	CMPQ        R9, R14
-	JCC         done61
+	JCC         done82
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VFMADD231PS.BCST (R13)(BX*4), Z15, Z11
+	VBROADCASTSS (R13)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y4
+	VFMADD231PS Y14, Y13, Y5
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ        (SI)(BX*1), R9
 	CMPQ        R9, R14
-	JCC         done60
+	JCC         done81
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	VFMADD231PS.BCST (DI)(BX*4), Z15, Z12
+	VBROADCASTSS (DI)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y6
+	VFMADD231PS Y14, Y13, Y7
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
 	LEAQ        (R8)(BX*1), R9
 	CMPQ        R9, R14
-	JCC         done59
+	JCC         done80
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	MOVQ        17376(SP), R9
-	VFMADD231PS.BCST (R9)(BX*4), Z15, Z13
+	MOVQ        17336(SP), R9
+	VBROADCASTSS (R9)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y8
+	VFMADD231PS Y14, Y13, Y9
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVQ        17336(SP), AX
+	MOVQ        17296(SP), AX
 	ADDQ        BX, AX
 	CMPQ        AX, R14
-	JCC         done58
+	JCC         done79
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
-	MOVQ        17384(SP), AX
-	VFMADD231PS.BCST (AX)(BX*4), Z15, Z14
+	MOVQ        17344(SP), AX
+	VBROADCASTSS (AX)(BX*4), Y14
+	VFMADD231PS Y14, Y12, Y10
+	VFMADD231PS Y14, Y13, Y11
 	// matmul.go:18: for k, row := range panel {
 	ADDQ        $1, BX
-	CMPQ        BX, 17400(SP)
-	JLT         loop50
+	CMPQ        BX, 17360(SP)
+	JLT         loop59
 	// matmul.go:18: for k, row := range panel {
-	CMPQ        BX, 17104(SP)
+	CMPQ        BX, 17056(SP)
 	JGE         block21
 	// matmul.go:18: for k, row := range panel {
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
-	JHI         loop49
-	MOVQ        BX, 17392(SP)
-	VMOVUPS     Z14, 16576(SP)
-	VMOVUPS     Z13, 16640(SP)
-	VMOVUPS     Z12, 16704(SP)
-	VMOVUPS     Z11, 16768(SP)
-	VMOVUPS     Z10, 16832(SP)
-	VMOVUPS     Z9, 16896(SP)
-	MOVQ        R9, 17376(SP)
-	MOVQ        DI, 17368(SP)
-	MOVQ        R13, 17360(SP)
-	MOVQ        R10, 17352(SP)
-	MOVQ        R11, 17344(SP)
-	MOVQ        R8, 17328(SP)
-	MOVQ        SI, 17320(SP)
-	MOVQ        R12, 17312(SP)
-	MOVQ        CX, 17304(SP)
-	MOVQ        DX, 17296(SP)
-	MOVQ        R14, 17288(SP)
-	VMOVUPS     X6, 16992(SP)
-	VMOVUPS     X4, 16976(SP)
-	VMOVUPS     X5, 16960(SP)
-	VMOVUPS     Z3, 16512(SP)
-	VMOVUPS     Z1, 16448(SP)
-	VMOVUPS     Z2, 16384(SP)
-	MOVQ        17384(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17384(SP)
-	MOVQ        17376(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17376(SP)
-	MOVQ        17368(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17368(SP)
-	MOVQ        17360(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 17360(SP)
-	MOVQ        17352(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	SUBQ        SI, BX
+	JHI         loop58
 	MOVQ        BX, 17352(SP)
+	VMOVUPS     Y11, 16544(SP)
+	VMOVUPS     Y10, 16512(SP)
+	VMOVUPS     Y9, 16608(SP)
+	VMOVUPS     Y8, 16576(SP)
+	VMOVUPS     Y7, 16672(SP)
+	VMOVUPS     Y6, 16640(SP)
+	VMOVUPS     Y5, 16736(SP)
+	VMOVUPS     Y4, 16704(SP)
+	VMOVUPS     Y3, 16800(SP)
+	VMOVUPS     Y2, 16768(SP)
+	VMOVUPS     Y1, 16864(SP)
+	VMOVUPS     Y0, 16832(SP)
+	MOVQ        R9, 17336(SP)
+	MOVQ        DI, 17328(SP)
+	MOVQ        R13, 17320(SP)
+	MOVQ        R10, 17312(SP)
+	MOVQ        R11, 17304(SP)
+	MOVQ        R8, 17288(SP)
+	MOVQ        SI, 17280(SP)
+	MOVQ        R12, 17272(SP)
+	MOVQ        CX, 17264(SP)
+	MOVQ        DX, 17256(SP)
+	MOVQ        R14, 17248(SP)
 	MOVQ        17344(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17344(SP)
-	MOVQ        17232(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        17336(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17232(SP)
-	MOVQ        17224(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17336(SP)
+	MOVQ        17328(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17224(SP)
-	MOVQ        17216(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17328(SP)
+	MOVQ        17320(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17216(SP)
-	MOVQ        17208(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17320(SP)
+	MOVQ        17312(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17208(SP)
-	MOVQ        17200(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17312(SP)
+	MOVQ        17304(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17200(SP)
+	MOVQ        BX, 17304(SP)
 	MOVQ        17192(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17168(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17168(SP)
 	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
+	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        17128(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17128(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 17056(SP)
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17008(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        17384(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17384(SP)
-	MOVQ        17376(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17376(SP)
-	MOVQ        17368(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17368(SP)
-	MOVQ        17360(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17360(SP)
-	MOVQ        17352(SP), BX
-	MOVQ        a_ptr+24(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 17352(SP)
 	MOVQ        17344(SP), BX
 	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17344(SP)
-	MOVQ        17232(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        17336(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17232(SP)
-	MOVQ        17224(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17336(SP)
+	MOVQ        17328(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17224(SP)
-	MOVQ        17216(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17328(SP)
+	MOVQ        17320(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17216(SP)
-	MOVQ        17208(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17320(SP)
+	MOVQ        17312(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17208(SP)
-	MOVQ        17200(SP), BX
-	MOVQ        c_ptr+0(FP), SI
+	MOVQ        BX, 17312(SP)
+	MOVQ        17304(SP), BX
+	MOVQ        a_ptr+24(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17200(SP)
+	MOVQ        BX, 17304(SP)
 	MOVQ        17192(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17168(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17168(SP)
 	MOVQ        17160(SP), BX
-	MOVQ        a_ptr+24(FP), SI
+	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 17160(SP)
-	MOVQ        17088(SP), BX
+	MOVQ        17128(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17088(SP)
-	MOVQ        17080(SP), BX
+	MOVQ        BX, 17128(SP)
+	MOVQ        17112(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17112(SP)
+	MOVQ        17040(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17080(SP)
-	MOVQ        17072(SP), BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17072(SP)
-	MOVQ        17064(SP), BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17024(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17064(SP)
-	MOVQ        17056(SP), BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        17016(SP), BX
 	MOVQ        c_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 17056(SP)
-	VXORPS      X0, X0, X0
+	MOVQ        BX, 17016(SP)
+	MOVQ        17008(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17008(SP)
 	MOVQ        (TLS), AX
-	MOVQ        17392(SP), BX
-	VMOVUPS     16576(SP), Z14
-	VMOVUPS     16640(SP), Z13
-	VMOVUPS     16704(SP), Z12
-	VMOVUPS     16768(SP), Z11
-	VMOVUPS     16832(SP), Z10
-	VMOVUPS     16896(SP), Z9
-	MOVQ        17376(SP), R9
-	MOVQ        17368(SP), DI
-	MOVQ        17360(SP), R13
-	MOVQ        17352(SP), R10
-	MOVQ        17344(SP), R11
-	MOVQ        17328(SP), R8
-	MOVQ        17320(SP), SI
-	MOVQ        17312(SP), R12
-	MOVQ        17304(SP), CX
-	MOVQ        17296(SP), DX
-	MOVQ        17288(SP), R14
-	KMOVQ       data17<>(SB), K1
-	VPBROADCASTQ data6<>(SB), X8
-	VPBROADCASTQ data6<>(SB), Z7
-	VMOVUPS     16992(SP), X6
-	VMOVUPS     16976(SP), X4
-	VMOVUPS     16960(SP), X5
-	VMOVUPS     16512(SP), Z3
-	VMOVUPS     16448(SP), Z1
-	VMOVUPS     16384(SP), Z2
-	JMP         loop49
+	MOVQ        17352(SP), BX
+	VMOVUPS     16544(SP), Y11
+	VMOVUPS     16512(SP), Y10
+	VMOVUPS     16608(SP), Y9
+	VMOVUPS     16576(SP), Y8
+	VMOVUPS     16672(SP), Y7
+	VMOVUPS     16640(SP), Y6
+	VMOVUPS     16736(SP), Y5
+	VMOVUPS     16704(SP), Y4
+	VMOVUPS     16800(SP), Y3
+	VMOVUPS     16768(SP), Y2
+	VMOVUPS     16864(SP), Y1
+	VMOVUPS     16832(SP), Y0
+	MOVQ        17336(SP), R9
+	MOVQ        17328(SP), DI
+	MOVQ        17320(SP), R13
+	MOVQ        17312(SP), R10
+	MOVQ        17304(SP), R11
+	MOVQ        17288(SP), R8
+	MOVQ        17280(SP), SI
+	MOVQ        17272(SP), R12
+	MOVQ        17264(SP), CX
+	MOVQ        17256(SP), DX
+	MOVQ        17248(SP), R14
+	JMP         loop58
 
-done51:
+rare60:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        c_ptr+0(FP), R14
+	MOVQ        17120(SP), BX
+	LEAQ        (R14)(BX*4), R8
+	MOVQ        17208(SP), R9
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        data12<>(SB), R10
+	SUBQ        R8, R10
+	MOVQ        17136(SP), R8
+	ANDL        $7, R8
+	VMOVD       R8, X13
+	VPBROADCASTD X13, Y13
+	MOVQ        17136(SP), R8
+	SHLQ        $2, R8
+	MOVQ        R8, R12
+	ANDQ        $-8, R12
+	MOVQ        R8, CX
+	ANDQ        $-16, CX
+	ANDQ        $-32, R8
+	VPCMPGTD    data13<>(SB), Y13, Y12
+	MOVQ        R10, AX
+	TESTQ       $1, 17136(SP)
+	CMOVQNE     R12, AX
+	LEAQ        (AX)(R9*4), R12
+	MOVQ        17128(SP), AX
+	VPBROADCASTD (AX)(R12*1), Y14
+	VPAND       Y14, Y12, Y12
+	VPCMPGTD    data14<>(SB), Y13, Y14
+	MOVQ        R10, R12
+	TESTQ       $2, 17136(SP)
+	CMOVQNE     CX, R12
+	LEAQ        (R12)(R9*4), R12
+	VPBROADCASTQ (AX)(R12*1), Y15
+	VBLENDVPS   Y14, Y15, Y12, Y12
+	VPCMPGTD    data15<>(SB), Y13, Y13
+	MOVQ        R10, R12
+	TESTQ       $4, 17136(SP)
+	CMOVQNE     R8, R12
+	LEAQ        (R12)(R9*4), R8
+	VBROADCASTF128 (AX)(R8*1), Y14
+	VBLENDVPS   Y13, Y14, Y12, Y13
+	MOVQ        17136(SP), R8
+	SARQ        $3, R8
+	XORL        R12, R12
+	TESTQ       R8, R8
+	SETEQ       R12
+	NEGL        R12
+	VMOVD       R12, X12
+	VPBROADCASTD X12, Y12
+	VPAND       Y12, Y13, Y12
+	MOVQ        17136(SP), R12
+	MOVQ        R10, CX
+	CMPQ        R12, $8
+	CMOVQGE     data6<>(SB), CX
+	LEAQ        (CX)(R9*4), CX
+	VPOR        (AX)(CX*1), Y12, Y12
+	XORL        CX, CX
+	CMPQ        R8, $1
+	SETEQ       CX
+	NEGL        CX
+	VMOVD       CX, X14
+	VPBROADCASTD X14, Y14
+	VPAND       Y14, Y13, Y13
+	CMPQ        R12, $16
+	CMOVQGE     data16<>(SB), R10
+	LEAQ        (R10)(R9*4), R8
+	VPOR        (AX)(R8*1), Y13, Y13
+	MOVQ        R9, R8
+	MOVQ        AX, R10
+	JMP         block23
+
+rare61:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVQ        c_ptr+0(FP), R14
+	MOVQ        17120(SP), BX
+	LEAQ        (R14)(BX*4), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, 16384(SP)
+	VMOVUPS     Y1, 16416(SP)
+	LEAQ        16480(SP), R12
+	SUBQ        R9, R12
+	MOVQ        17136(SP), R9
+	MOVQ        R12, CX
+	CMPQ        R9, $8
+	CMOVQGE     data6<>(SB), CX
+	LEAQ        (CX)(R8*4), CX
+	VMOVUPS     Y0, (R10)(CX*1)
+	MOVQ        R12, CX
+	CMPQ        R9, $16
+	CMOVQGE     data16<>(SB), CX
+	LEAQ        (CX)(R8*4), CX
+	VMOVUPS     Y1, (R10)(CX*1)
+	MOVQ        R9, CX
+	SHLQ        $2, CX
+	MOVQ        CX, AX
+	ANDQ        $-8, AX
+	MOVQ        CX, DX
+	ANDQ        $-16, DX
+	ANDQ        $-32, CX
+	MOVQ        R12, R14
+	TESTQ       $1, R9
+	CMOVQNE     AX, R14
+	MOVL        16384(SP)(AX*1), AX
+	LEAQ        (R14)(R8*4), R14
+	MOVL        AX, (R10)(R14*1)
+	MOVQ        R12, R14
+	TESTQ       $2, R9
+	CMOVQNE     DX, R14
+	MOVQ        16384(SP)(DX*1), AX
+	LEAQ        (R14)(R8*4), R14
+	MOVQ        AX, (R10)(R14*1)
+	TESTQ       $4, R9
+	CMOVQNE     CX, R12
+	VMOVUPS     16384(SP)(CX*1), X0
+	LEAQ        (R12)(R8*4), R12
+	VMOVUPS     X0, (R10)(R12*1)
+	JMP         block24
+
+rare62:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        c_ptr+0(FP), R14
+	MOVQ        n_arg+72(FP), CX
+	LEAQ        (R14)(CX*4), R8
+	MOVQ        17120(SP), BX
+	LEAQ        (R8)(BX*4), R8
+	MOVQ        17208(SP), R9
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        data12<>(SB), R11
+	SUBQ        R8, R11
+	MOVQ        17136(SP), R8
+	ANDL        $7, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ        17136(SP), R8
+	SHLQ        $2, R8
+	MOVQ        R8, R12
+	ANDQ        $-8, R12
+	MOVQ        R8, AX
+	ANDQ        $-16, AX
+	ANDQ        $-32, R8
+	VPCMPGTD    data13<>(SB), Y1, Y0
+	MOVQ        R11, DX
+	TESTQ       $1, 17136(SP)
+	CMOVQNE     R12, DX
+	LEAQ        (DX)(R9*4), R12
+	MOVQ        17160(SP), DX
+	VPBROADCASTD (DX)(R12*1), Y12
+	VPAND       Y12, Y0, Y0
+	VPCMPGTD    data14<>(SB), Y1, Y12
+	MOVQ        R11, R12
+	TESTQ       $2, 17136(SP)
+	CMOVQNE     AX, R12
+	LEAQ        (R12)(R9*4), R12
+	VPBROADCASTQ (DX)(R12*1), Y13
+	VBLENDVPS   Y12, Y13, Y0, Y0
+	VPCMPGTD    data15<>(SB), Y1, Y1
+	MOVQ        R11, R12
+	TESTQ       $4, 17136(SP)
+	CMOVQNE     R8, R12
+	LEAQ        (R12)(R9*4), R8
+	VBROADCASTF128 (DX)(R8*1), Y12
+	VBLENDVPS   Y1, Y12, Y0, Y1
+	MOVQ        17136(SP), R8
+	SARQ        $3, R8
+	XORL        R12, R12
+	TESTQ       R8, R8
+	SETEQ       R12
+	NEGL        R12
+	VMOVD       R12, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        17136(SP), R12
+	MOVQ        R11, AX
+	CMPQ        R12, $8
+	CMOVQGE     data6<>(SB), AX
+	LEAQ        (AX)(R9*4), AX
+	VPOR        (DX)(AX*1), Y0, Y0
+	XORL        AX, AX
+	CMPQ        R8, $1
+	SETEQ       AX
+	NEGL        AX
+	VMOVD       AX, X12
+	VPBROADCASTD X12, Y12
+	VPAND       Y12, Y1, Y1
+	CMPQ        R12, $16
+	CMOVQGE     data16<>(SB), R11
+	LEAQ        (R11)(R9*4), R8
+	VPOR        (DX)(R8*1), Y1, Y1
+	MOVQ        R9, R8
+	MOVQ        DX, R11
+	JMP         block26
+
+rare63:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVQ        c_ptr+0(FP), R14
+	MOVQ        n_arg+72(FP), CX
+	LEAQ        (R14)(CX*4), R9
+	MOVQ        17120(SP), BX
+	LEAQ        (R9)(BX*4), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, 16384(SP)
+	VMOVUPS     Y1, 16416(SP)
+	LEAQ        16480(SP), R12
+	SUBQ        R9, R12
+	MOVQ        17136(SP), R9
+	MOVQ        R12, AX
+	CMPQ        R9, $8
+	CMOVQGE     data6<>(SB), AX
+	LEAQ        (AX)(R8*4), AX
+	VMOVUPS     Y0, (R11)(AX*1)
+	MOVQ        R12, AX
+	CMPQ        R9, $16
+	CMOVQGE     data16<>(SB), AX
+	LEAQ        (AX)(R8*4), AX
+	VMOVUPS     Y1, (R11)(AX*1)
+	MOVQ        R9, AX
+	SHLQ        $2, AX
+	MOVQ        AX, DX
+	ANDQ        $-8, DX
+	MOVQ        AX, R14
+	ANDQ        $-16, R14
+	ANDQ        $-32, AX
+	MOVQ        R12, BX
+	TESTQ       $1, R9
+	CMOVQNE     DX, BX
+	MOVL        16384(SP)(DX*1), DX
+	LEAQ        (BX)(R8*4), BX
+	MOVL        DX, (R11)(BX*1)
+	MOVQ        R12, DX
+	TESTQ       $2, R9
+	CMOVQNE     R14, DX
+	MOVQ        16384(SP)(R14*1), R14
+	LEAQ        (DX)(R8*4), DX
+	MOVQ        R14, (R11)(DX*1)
+	TESTQ       $4, R9
+	CMOVQNE     AX, R12
+	VMOVUPS     16384(SP)(AX*1), X0
+	LEAQ        (R12)(R8*4), R12
+	VMOVUPS     X0, (R11)(R12*1)
+	JMP         block27
+
+rare64:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        c_ptr+0(FP), R14
+	MOVQ        n_arg+72(FP), CX
+	LEAQ        (R14)(CX*8), R8
+	MOVQ        17120(SP), BX
+	LEAQ        (R8)(BX*4), R8
+	MOVQ        17208(SP), R9
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        data12<>(SB), R11
+	SUBQ        R8, R11
+	MOVQ        17136(SP), R8
+	ANDL        $7, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ        17136(SP), R8
+	SHLQ        $2, R8
+	MOVQ        R8, R12
+	ANDQ        $-8, R12
+	MOVQ        R8, AX
+	ANDQ        $-16, AX
+	ANDQ        $-32, R8
+	VPCMPGTD    data13<>(SB), Y1, Y0
+	MOVQ        R11, DX
+	TESTQ       $1, 17136(SP)
+	CMOVQNE     R12, DX
+	LEAQ        (DX)(R9*4), R12
+	MOVQ        17168(SP), DX
+	VPBROADCASTD (DX)(R12*1), Y2
+	VPAND       Y2, Y0, Y0
+	VPCMPGTD    data14<>(SB), Y1, Y2
+	MOVQ        R11, R12
+	TESTQ       $2, 17136(SP)
+	CMOVQNE     AX, R12
+	LEAQ        (R12)(R9*4), R12
+	VPBROADCASTQ (DX)(R12*1), Y3
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	VPCMPGTD    data15<>(SB), Y1, Y1
+	MOVQ        R11, R12
+	TESTQ       $4, 17136(SP)
+	CMOVQNE     R8, R12
+	LEAQ        (R12)(R9*4), R8
+	VBROADCASTF128 (DX)(R8*1), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	MOVQ        17136(SP), R8
+	SARQ        $3, R8
+	XORL        R12, R12
+	TESTQ       R8, R8
+	SETEQ       R12
+	NEGL        R12
+	VMOVD       R12, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        17136(SP), R12
+	MOVQ        R11, AX
+	CMPQ        R12, $8
+	CMOVQGE     data6<>(SB), AX
+	LEAQ        (AX)(R9*4), AX
+	VPOR        (DX)(AX*1), Y0, Y0
+	XORL        AX, AX
+	CMPQ        R8, $1
+	SETEQ       AX
+	NEGL        AX
+	VMOVD       AX, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y1, Y1
+	CMPQ        R12, $16
+	CMOVQGE     data16<>(SB), R11
+	LEAQ        (R11)(R9*4), R8
+	VPOR        (DX)(R8*1), Y1, Y1
+	MOVQ        R9, R8
+	MOVQ        DX, R12
+	JMP         block29
+
+rare65:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVQ        c_ptr+0(FP), R14
+	MOVQ        n_arg+72(FP), CX
+	LEAQ        (R14)(CX*8), R9
+	MOVQ        17120(SP), BX
+	LEAQ        (R9)(BX*4), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, 16384(SP)
+	VMOVUPS     Y1, 16416(SP)
+	LEAQ        16480(SP), R11
+	SUBQ        R9, R11
+	MOVQ        17136(SP), R9
+	MOVQ        R11, AX
+	CMPQ        R9, $8
+	CMOVQGE     data6<>(SB), AX
+	LEAQ        (AX)(R8*4), AX
+	VMOVUPS     Y0, (R12)(AX*1)
+	MOVQ        R11, AX
+	CMPQ        R9, $16
+	CMOVQGE     data16<>(SB), AX
+	LEAQ        (AX)(R8*4), AX
+	VMOVUPS     Y1, (R12)(AX*1)
+	MOVQ        R9, AX
+	SHLQ        $2, AX
+	MOVQ        AX, DX
+	ANDQ        $-8, DX
+	MOVQ        AX, R14
+	ANDQ        $-16, R14
+	ANDQ        $-32, AX
+	MOVQ        R11, BX
+	TESTQ       $1, R9
+	CMOVQNE     DX, BX
+	MOVL        16384(SP)(DX*1), DX
+	LEAQ        (BX)(R8*4), BX
+	MOVL        DX, (R12)(BX*1)
+	MOVQ        R11, DX
+	TESTQ       $2, R9
+	CMOVQNE     R14, DX
+	MOVQ        16384(SP)(R14*1), R14
+	LEAQ        (DX)(R8*4), DX
+	MOVQ        R14, (R12)(DX*1)
+	TESTQ       $4, R9
+	CMOVQNE     AX, R11
+	VMOVUPS     16384(SP)(AX*1), X0
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     X0, (R12)(R11*1)
+	JMP         block30
+
+rare66:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DX
+	MOVQ        17120(SP), BX
+	LEAQ        (DX)(BX*4), R8
+	MOVQ        17208(SP), R9
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        data12<>(SB), R11
+	SUBQ        R8, R11
+	MOVQ        17136(SP), R8
+	ANDL        $7, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ        17136(SP), R8
+	SHLQ        $2, R8
+	MOVQ        R8, R12
+	ANDQ        $-8, R12
+	MOVQ        R8, R14
+	ANDQ        $-16, R14
+	ANDQ        $-32, R8
+	VPCMPGTD    data13<>(SB), Y1, Y0
+	MOVQ        R11, CX
+	TESTQ       $1, 17136(SP)
+	CMOVQNE     R12, CX
+	LEAQ        (CX)(R9*4), R12
+	MOVQ        17176(SP), CX
+	VPBROADCASTD (CX)(R12*1), Y2
+	VPAND       Y2, Y0, Y0
+	VPCMPGTD    data14<>(SB), Y1, Y2
+	MOVQ        R11, R12
+	TESTQ       $2, 17136(SP)
+	CMOVQNE     R14, R12
+	LEAQ        (R12)(R9*4), R12
+	VPBROADCASTQ (CX)(R12*1), Y3
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	VPCMPGTD    data15<>(SB), Y1, Y1
+	MOVQ        R11, R12
+	TESTQ       $4, 17136(SP)
+	CMOVQNE     R8, R12
+	LEAQ        (R12)(R9*4), R8
+	VBROADCASTF128 (CX)(R8*1), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	MOVQ        17136(SP), R8
+	SARQ        $3, R8
+	XORL        R12, R12
+	TESTQ       R8, R8
+	SETEQ       R12
+	NEGL        R12
+	VMOVD       R12, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        17136(SP), R12
+	MOVQ        R11, R14
+	CMPQ        R12, $8
+	CMOVQGE     data6<>(SB), R14
+	LEAQ        (R14)(R9*4), R14
+	VPOR        (CX)(R14*1), Y0, Y0
+	XORL        R14, R14
+	CMPQ        R8, $1
+	SETEQ       R14
+	NEGL        R14
+	VMOVD       R14, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y1, Y1
+	CMPQ        R12, $16
+	CMOVQGE     data16<>(SB), R11
+	LEAQ        (R11)(R9*4), R8
+	VPOR        (CX)(R8*1), Y1, Y1
+	MOVQ        CX, R8
+	JMP         block32
+
+rare67:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVQ        17024(SP), DX
+	MOVQ        17120(SP), BX
+	LEAQ        (DX)(BX*4), R11
+	LEAQ        (R11)(R9*4), R11
+	VMOVUPS     Y0, 16384(SP)
+	VMOVUPS     Y1, 16416(SP)
+	LEAQ        16480(SP), R12
+	SUBQ        R11, R12
+	MOVQ        17136(SP), R11
+	MOVQ        R12, R14
+	CMPQ        R11, $8
+	CMOVQGE     data6<>(SB), R14
+	LEAQ        (R14)(R9*4), R14
+	VMOVUPS     Y0, (R8)(R14*1)
+	MOVQ        R12, R14
+	CMPQ        R11, $16
+	CMOVQGE     data16<>(SB), R14
+	LEAQ        (R14)(R9*4), R14
+	VMOVUPS     Y1, (R8)(R14*1)
+	MOVQ        R11, R14
+	SHLQ        $2, R14
+	MOVQ        R14, CX
+	ANDQ        $-8, CX
+	MOVQ        R14, AX
+	ANDQ        $-16, AX
+	ANDQ        $-32, R14
+	MOVQ        R12, DX
+	TESTQ       $1, R11
+	CMOVQNE     CX, DX
+	MOVL        16384(SP)(CX*1), CX
+	LEAQ        (DX)(R9*4), DX
+	MOVL        CX, (R8)(DX*1)
+	MOVQ        R12, CX
+	TESTQ       $2, R11
+	CMOVQNE     AX, CX
+	MOVQ        16384(SP)(AX*1), AX
+	LEAQ        (CX)(R9*4), CX
+	MOVQ        AX, (R8)(CX*1)
+	TESTQ       $4, R11
+	CMOVQNE     R14, R12
+	VMOVUPS     16384(SP)(R14*1), X0
+	LEAQ        (R12)(R9*4), R12
+	VMOVUPS     X0, (R8)(R12*1)
+	JMP         block33
+
+rare68:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        n_arg+72(FP), R8
+	SHLQ        $4, R8
+	MOVQ        c_ptr+0(FP), R14
+	ADDQ        R14, R8
+	MOVQ        17120(SP), BX
+	LEAQ        (R8)(BX*4), R8
+	MOVQ        17208(SP), R9
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        data12<>(SB), R11
+	SUBQ        R8, R11
+	MOVQ        17136(SP), R8
+	ANDL        $7, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ        17136(SP), R8
+	SHLQ        $2, R8
+	MOVQ        R8, R12
+	ANDQ        $-8, R12
+	MOVQ        R8, CX
+	ANDQ        $-16, CX
+	ANDQ        $-32, R8
+	VPCMPGTD    data13<>(SB), Y1, Y0
+	MOVQ        R11, AX
+	TESTQ       $1, 17136(SP)
+	CMOVQNE     R12, AX
+	LEAQ        (AX)(R9*4), R12
+	MOVQ        17184(SP), DX
+	VPBROADCASTD (DX)(R12*1), Y2
+	VPAND       Y2, Y0, Y0
+	VPCMPGTD    data14<>(SB), Y1, Y2
+	MOVQ        R11, R12
+	TESTQ       $2, 17136(SP)
+	CMOVQNE     CX, R12
+	LEAQ        (R12)(R9*4), R12
+	VPBROADCASTQ (DX)(R12*1), Y3
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	VPCMPGTD    data15<>(SB), Y1, Y1
+	MOVQ        R11, R12
+	TESTQ       $4, 17136(SP)
+	CMOVQNE     R8, R12
+	LEAQ        (R12)(R9*4), R8
+	VBROADCASTF128 (DX)(R8*1), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	MOVQ        17136(SP), R8
+	SARQ        $3, R8
+	XORL        R12, R12
+	TESTQ       R8, R8
+	SETEQ       R12
+	NEGL        R12
+	VMOVD       R12, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        17136(SP), R12
+	MOVQ        R11, CX
+	CMPQ        R12, $8
+	CMOVQGE     data6<>(SB), CX
+	LEAQ        (CX)(R9*4), CX
+	VPOR        (DX)(CX*1), Y0, Y0
+	XORL        CX, CX
+	CMPQ        R8, $1
+	SETEQ       CX
+	NEGL        CX
+	VMOVD       CX, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y1, Y1
+	CMPQ        R12, $16
+	CMOVQGE     data16<>(SB), R11
+	LEAQ        (R11)(R9*4), R8
+	VPOR        (DX)(R8*1), Y1, Y1
+	MOVQ        R9, R8
+	JMP         block35
+
+rare69:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVQ        n_arg+72(FP), R9
+	SHLQ        $4, R9
+	MOVQ        c_ptr+0(FP), R14
+	ADDQ        R14, R9
+	MOVQ        17120(SP), BX
+	LEAQ        (R9)(BX*4), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, 16384(SP)
+	VMOVUPS     Y1, 16416(SP)
+	LEAQ        16480(SP), R11
+	SUBQ        R9, R11
+	MOVQ        17136(SP), R9
+	MOVQ        R11, R12
+	CMPQ        R9, $8
+	CMOVQGE     data6<>(SB), R12
+	LEAQ        (R12)(R8*4), R12
+	VMOVUPS     Y0, (DX)(R12*1)
+	MOVQ        R11, R12
+	CMPQ        R9, $16
+	CMOVQGE     data16<>(SB), R12
+	LEAQ        (R12)(R8*4), R12
+	VMOVUPS     Y1, (DX)(R12*1)
+	MOVQ        R9, R12
+	SHLQ        $2, R12
+	MOVQ        R12, CX
+	ANDQ        $-8, CX
+	MOVQ        R12, AX
+	ANDQ        $-16, AX
+	ANDQ        $-32, R12
+	MOVQ        R11, R14
+	TESTQ       $1, R9
+	CMOVQNE     CX, R14
+	MOVL        16384(SP)(CX*1), CX
+	LEAQ        (R14)(R8*4), R14
+	MOVL        CX, (DX)(R14*1)
+	MOVQ        R11, R14
+	TESTQ       $2, R9
+	CMOVQNE     AX, R14
+	MOVQ        16384(SP)(AX*1), CX
+	LEAQ        (R14)(R8*4), R14
+	MOVQ        CX, (DX)(R14*1)
+	TESTQ       $4, R9
+	CMOVQNE     R12, R11
+	VMOVUPS     16384(SP)(R12*1), X0
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     X0, (DX)(R11*1)
+	JMP         block36
+
+rare70:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17040(SP), R13
+	MOVQ        17120(SP), BX
+	LEAQ        (R13)(BX*4), R8
+	MOVQ        17208(SP), R9
+	LEAQ        (R8)(R9*4), R8
+	LEAQ        data12<>(SB), R10
+	SUBQ        R8, R10
+	MOVQ        17136(SP), R8
+	ANDL        $7, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ        17136(SP), R8
+	SHLQ        $2, R8
+	MOVQ        R8, R11
+	ANDQ        $-8, R11
+	MOVQ        R8, R12
+	ANDQ        $-16, R12
+	ANDQ        $-32, R8
+	VPCMPGTD    data13<>(SB), Y1, Y0
+	MOVQ        R10, R14
+	TESTQ       $1, 17136(SP)
+	CMOVQNE     R11, R14
+	LEAQ        (R14)(R9*4), R11
+	MOVQ        17192(SP), AX
+	VPBROADCASTD (AX)(R11*1), Y2
+	VPAND       Y2, Y0, Y0
+	VPCMPGTD    data14<>(SB), Y1, Y2
+	MOVQ        R10, R11
+	TESTQ       $2, 17136(SP)
+	CMOVQNE     R12, R11
+	LEAQ        (R11)(R9*4), R11
+	VPBROADCASTQ (AX)(R11*1), Y3
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	VPCMPGTD    data15<>(SB), Y1, Y1
+	MOVQ        R10, R11
+	TESTQ       $4, 17136(SP)
+	CMOVQNE     R8, R11
+	LEAQ        (R11)(R9*4), R8
+	VBROADCASTF128 (AX)(R8*1), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	MOVQ        17136(SP), R8
+	SARQ        $3, R8
+	XORL        R11, R11
+	TESTQ       R8, R8
+	SETEQ       R11
+	NEGL        R11
+	VMOVD       R11, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        17136(SP), R11
+	MOVQ        R10, R12
+	CMPQ        R11, $8
+	CMOVQGE     data6<>(SB), R12
+	LEAQ        (R12)(R9*4), R12
+	VPOR        (AX)(R12*1), Y0, Y0
+	XORL        R12, R12
+	CMPQ        R8, $1
+	SETEQ       R12
+	NEGL        R12
+	VMOVD       R12, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y1, Y1
+	CMPQ        R11, $16
+	CMOVQGE     data16<>(SB), R10
+	LEAQ        (R10)(R9*4), R8
+	VPOR        (AX)(R8*1), Y1, Y1
+	MOVQ        R9, R8
+	JMP         block38
+
+rare71:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVQ        17040(SP), R13
+	MOVQ        17120(SP), BX
+	LEAQ        (R13)(BX*4), R9
+	LEAQ        (R9)(R8*4), R9
+	VMOVUPS     Y0, 16384(SP)
+	VMOVUPS     Y1, 16416(SP)
+	LEAQ        16480(SP), R10
+	SUBQ        R9, R10
+	MOVQ        17136(SP), R9
+	MOVQ        R10, R11
+	CMPQ        R9, $8
+	CMOVQGE     data6<>(SB), R11
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     Y0, (AX)(R11*1)
+	MOVQ        R10, R11
+	CMPQ        R9, $16
+	CMOVQGE     data16<>(SB), R11
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     Y1, (AX)(R11*1)
+	MOVQ        R9, R11
+	SHLQ        $2, R11
+	MOVQ        R11, R12
+	ANDQ        $-8, R12
+	MOVQ        R11, R14
+	ANDQ        $-16, R14
+	ANDQ        $-32, R11
+	MOVQ        R10, CX
+	TESTQ       $1, R9
+	CMOVQNE     R12, CX
+	MOVL        16384(SP)(R12*1), R12
+	LEAQ        (CX)(R8*4), CX
+	MOVL        R12, (AX)(CX*1)
+	MOVQ        R10, R12
+	TESTQ       $2, R9
+	CMOVQNE     R14, R12
+	MOVQ        16384(SP)(R14*1), R14
+	LEAQ        (R12)(R8*4), R12
+	MOVQ        R14, (AX)(R12*1)
+	TESTQ       $4, R9
+	CMOVQNE     R11, R10
+	VMOVUPS     16384(SP)(R11*1), X0
+	LEAQ        (R10)(R8*4), R8
+	VMOVUPS     X0, (AX)(R8*1)
+	JMP         block39
+
+done72:
 	MOVL        $4, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        R8, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
+	MOVQ        R11, r1+96(FP)
+	MOVQ        AX, r2+104(FP)
 	VZEROUPPER
 	RET
 
-done52:
+done73:
 	MOVL        $3, BX
 	MOVQ        BX, r0+88(FP)
 	MOVQ        DX, r1+96(FP)
@@ -5707,294 +2949,251 @@ done52:
 	VZEROUPPER
 	RET
 
-done53:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done54:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVQ        DX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	MOVL        $5, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVQ        DX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done58:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        AX, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done59:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done60:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done61:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done62:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done63:
-	MOVL        $4, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R9, r1+96(FP)
-	MOVQ        R14, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done64:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done65:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done66:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        n_arg+72(FP), R11
-	MOVQ        R11, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done67:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done68:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        17032(SP), R11
-	MOVQ        R11, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done69:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done70:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        17040(SP), R12
-	MOVQ        R12, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done71:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done72:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        17024(SP), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
-	VZEROUPPER
-	RET
-
-done73:
-	MOVL        $3, BX
-	MOVQ        BX, r0+88(FP)
-	MOVQ        R10, r1+96(FP)
-	MOVL        $16, BX
-	MOVQ        BX, r2+104(FP)
-	VZEROUPPER
-	RET
-
 done74:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        17048(SP), R13
-	MOVQ        R13, r1+96(FP)
-	MOVQ        R10, r2+104(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R14, r1+96(FP)
+	MOVQ        R9, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done75:
 	MOVL        $5, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        17176(SP), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done76:
 	MOVL        $2, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        R13, r1+96(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+104(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R9, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done77:
 	MOVL        $5, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        17176(SP), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done78:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        R10, r1+96(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+104(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        b_len+48(FP), R9
+	MOVQ        R9, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done79:
-	MOVL        $5, BX
+	MOVL        $4, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        17176(SP), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done80:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        R12, r1+96(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+104(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done81:
-	MOVL        $5, BX
+	MOVL        $4, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        17176(SP), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done82:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        R11, r1+96(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+104(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done83:
-	MOVL        $5, BX
+	MOVL        $4, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        17176(SP), BX
-	MOVQ        BX, r1+96(FP)
-	MOVQ        DI, r2+104(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done84:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
-	MOVQ        R11, r1+96(FP)
-	MOVQ        17256(SP), R10
-	MOVQ        R10, r2+104(FP)
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done85:
-	MOVL        $5, BX
+	MOVL        $3, BX
 	MOVQ        BX, r0+88(FP)
-	MOVQ        DI, r1+96(FP)
-	MOVQ        17264(SP), R11
-	MOVQ        R11, r2+104(FP)
+	MOVQ        17216(SP), R10
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
 done86:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done87:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done88:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done89:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done90:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done91:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done92:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17000(SP), R13
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done93:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done94:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        16976(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done95:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done96:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        16992(SP), R12
+	MOVQ        R12, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done97:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done98:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        16984(SP), R11
+	MOVQ        R11, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done99:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done100:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        CX, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done101:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17136(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        R11, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done102:
 	MOVL        $2, BX
 	MOVQ        BX, r0+88(FP)
 	MOVQ        R13, r1+96(FP)
@@ -6003,16 +3202,2465 @@ done86:
 	VZEROUPPER
 	RET
 
-done87:
-	MOVL        $2, R13
-	MOVQ        R13, r0+88(FP)
+done103:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
 	MOVQ        R9, r1+96(FP)
 	MOVQ        c_len+8(FP), BX
 	MOVQ        BX, r2+104(FP)
 	VZEROUPPER
 	RET
 
+done104:
+	MOVL        $1, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $0x100, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+rare105:
+	MOVQ        R14, BX
+	MOVQ        17136(SP), R8
+	JMP         block16
+
+// func lanesAddProductAVX512(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAddProductAVX512(SB), 0, $17240-112
+	NO_LOCAL_POINTERS
+	VXORPS      X0, X0, X0
+	XORL        BX, BX
+
+loop1:
+	// matmul.go:41: var storage [panelRows]vec.Float16
+	VMOVUPS     Z0, 0(SP)(BX*1)
+	VMOVUPS     Z0, 64(SP)(BX*1)
+	VMOVUPS     Z0, 128(SP)(BX*1)
+	VMOVUPS     Z0, 192(SP)(BX*1)
+	ADDQ        $256, BX
+	CMPQ        BX, $0x4000
+	JLT         loop1
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        k_arg+80(FP), BX
+	TESTQ       BX, BX
+	JLE         done44
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        n_arg+72(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        m_arg+64(FP), R8
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETGT       R9
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        SI, R10
+	SHLQ        $2, R10
+	MOVQ        SI, R11
+	SHLQ        $1, R11
+	LEAQ        (SI)(SI*2), R12
+	LEAQ        (SI)(SI*4), R13
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	VPBROADCASTQ SI, X1
+	VXORPS      X2, X2, X2
+	VPMULLQ     data0<>(SB), X1, X2
+	MOVQ        b_len+48(FP), R14
+	VPBROADCASTQ R14, X1
+	VPBROADCASTQ R14, X3
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        c_ptr+0(FP), CX
+	LEAQ        (CX)(SI*4), AX
+	LEAQ        (CX)(SI*8), DX
+	IMUL3Q      $12, SI, R8
+	ADDQ        CX, R8
+	MOVQ        SI, R14
+	SHLQ        $4, R14
+	ADDQ        CX, R14
+	MOVQ        R13, 16872(SP)
+	IMUL3Q      $20, SI, R13
+	ADDQ        CX, R13
+	MOVQ        R13, 16912(SP)
+	MOVQ        R14, 16904(SP)
+	MOVQ        R8, 16896(SP)
+	MOVQ        DX, 16888(SP)
+	MOVQ        AX, 16880(SP)
+	MOVQ        R12, 16864(SP)
+	MOVQ        R11, 16856(SP)
+	MOVQ        R10, 16848(SP)
+	MOVQ        R9, 16840(SP)
+	MOVQ        DI, 16832(SP)
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	XORL        BX, BX
+
+loop2:
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
+	JLS         yield46
+
+block3:
+	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
+	MOVQ        k_arg+80(FP), DI
+	SUBQ        BX, DI
+	CMPQ        DI, $0x100
+	CMOVQGE     data2<>(SB), DI
+	CMPQ        DI, $0x100
+	JHI         done106
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        16832(SP), R8
+	MOVQ        BX, 16920(SP)
+	TESTB       R8, R8
+	JEQ         block43
+	// matmul.go:46: for i := range panel {
+	XORL        R9, R9
+	TESTQ       DI, DI
+	SETGT       R9
+	XORL        R10, R10
+	CMPQ        DI, $2
+	SETCC       R10
+	LEAQ        -2(DI), R11
+	XORL        R12, R12
+	TESTQ       DI, DI
+	SETHI       R12
+	ANDL        R9, R12
+	LEAQ        -1(DI), R13
+	ADDQ        $1, R13
+	XORL        R14, R14
+	CMPQ        DI, R13
+	SETLE       R14
+	MOVQ        R12, R13
+	ANDL        R14, R13
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        a_ptr+24(FP), CX
+	LEAQ        (CX)(BX*4), AX
+	MOVQ        BX, 16920(SP)
+	MOVQ        AX, 16984(SP)
+	MOVQ        R13, 16976(SP)
+	MOVQ        R14, 16968(SP)
+	MOVQ        R12, 16960(SP)
+	MOVQ        R11, 16952(SP)
+	MOVQ        R10, 16944(SP)
+	MOVQ        R9, 16936(SP)
+	MOVQ        DI, 16928(SP)
+	XORL        BX, BX
+
+loop4:
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
+	JLS         yield47
+
+block5:
+	// matmul.go:45: columns := min(tileColumns, n-left)
+	MOVQ        n_arg+72(FP), DI
+	SUBQ        BX, DI
+	MOVQ        DI, R8
+	CMPQ        DI, $16
+	CMOVQGE     data3<>(SB), R8
+	// matmul.go:46: for i := range panel {
+	MOVQ        16936(SP), R9
+	MOVQ        DI, 17000(SP)
+	TESTB       R9, R9
+	JEQ         block18
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	CMPQ        R8, $16
+	JNE         block14
+	// matmul.go:46: for i := range panel {
+	MOVQ        16944(SP), R10
+	XORL        R11, R11
+	TESTB       R10, R10
+	JEQ         block8
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	VPBROADCASTQ BX, X5
+	MOVQ        16920(SP), R13
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_ptr+40(FP), R12
+	MOVQ        16952(SP), R14
+	MOVQ        16928(SP), AX
+	PCALIGN     $64
+
+loop6:
+	// matmul.go:46: for i := range panel {
+	CMPQ        SP, 16(SI)
+	JLS         yield48
+
+block7:
+	CMPQ        R11, R14
+	CMOVQCC     R14, R11
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R13)(R11*1), DX
+	IMULQ       CX, DX
+	VPBROADCASTQ DX, X6
+	VPADDQ      X2, X6, X6
+	VPADDQ      X5, X6, X6
+	VPCMPUQ     $1, X6, X1, K2
+	KTESTB      K1, K2
+	JNE         block10
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	VPSUBQ      X6, X3, X7
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VPCMPQ      $1, X4, X7, K2
+	KTESTB      K1, K2
+	JNE         block10
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VMOVQ       X6, DX
+	VMOVUPS     (R12)(DX*4), Z7
+	VPEXTRQ     $1, X6, DX
+	VMOVUPS     (R12)(DX*4), Z6
+	MOVQ        R11, DX
+	SHLQ        $6, DX
+	VMOVUPS     Z7, 0(SP)(DX*1)
+	VMOVUPS     Z6, 64(SP)(DX*1)
+	// matmul.go:46: for i := range panel {
+	ADDQ        $2, R11
+	CMPQ        R11, AX
+	JCS         loop6
+
+block8:
+	// matmul.go:46: for i := range panel {
+	CMPQ        R11, 16928(SP)
+	JCC         block10
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	VPBROADCASTQ BX, X5
+	MOVQ        16920(SP), R13
+	MOVL        $2, R9
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        $-1, SI
+	MOVQ        b_ptr+40(FP), R12
+	MOVQ        16928(SP), AX
+
+loop9:
+	// matmul.go:46: for i := range panel {
+	MOVQ        AX, R10
+	SUBQ        R11, R10
+	CMPQ        R10, $2
+	CMOVQCC     R9, R10
+	SHLXQ       R10, SI, R14
+	NOTQ        R14
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R13)(R11*1), DX
+	IMULQ       CX, DX
+	VPBROADCASTQ DX, X6
+	VPADDQ      X2, X6, X6
+	VPADDQ      X5, X6, X6
+	KMOVB       R14, K2
+	VPCMPUQ     $1, X6, X1, K2, K3
+	KTESTB      K1, K3
+	JNE         block10
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	VPSUBQ      X6, X3, X7
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VPCMPQ      $1, X4, X7, K2, K3
+	KTESTB      K1, K3
+	JNE         block10
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VMOVDQU64.Z X6, K2, X6
+	VMOVQ       X6, R14
+	VMOVUPS     (R12)(R14*4), Z7
+	VPEXTRQ     $1, X6, R14
+	VMOVUPS     (R12)(R14*4), Z6
+	MOVQ        R10, R14
+	SHLQ        $4, R14
+	MOVQ        R11, DX
+	SHLQ        $6, DX
+	BZHIQ       R14, SI, R14
+	KMOVQ       R14, K2
+	VMOVDQU32   Z7, K2, 0(SP)(DX*1)
+	KSHIFTRQ    $16, K2, K2
+	VMOVDQU32   Z6, K2, 64(SP)(DX*1)
+	// matmul.go:46: for i := range panel {
+	ADDQ        R10, R11
+	CMPQ        R11, AX
+	JCS         loop9
+
+block10:
+	// matmul.go:46: for i := range panel {
+	CMPQ        R11, 16928(SP)
+	JEQ         block13
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        b_ptr+40(FP), R12
+	LEAQ        (R12)(BX*4), SI
+	MOVQ        16920(SP), R13
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R14
+	MOVQ        16928(SP), AX
+
+loop11:
+	// matmul.go:46: for i := range panel {
+	MOVQ        R11, R9
+	ORQ         $0x3fff, R9
+	CMPQ        AX, R9
+	CMOVQLT     AX, R9
+	PCALIGN     $64
+
+loop12:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R13)(R11*1), R10
+	IMULQ       CX, R10
+	LEAQ        (R10)(BX*1), R12
+	CMPQ        R12, R14
+	JHI         done76
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	MOVQ        R14, DX
+	SUBQ        R12, DX
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	CMPQ        DX, $16
+	JLT         done75
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	VMOVUPS     (SI)(R10*4), Z5
+	CMPQ        R11, AX
+	JCC         done74
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        R11, R10
+	SHLQ        $6, R10
+	VMOVUPS     Z5, 0(SP)(R10*1)
+	// matmul.go:46: for i := range panel {
+	ADDQ        $1, R11
+	CMPQ        R11, R9
+	JLT         loop12
+	// matmul.go:46: for i := range panel {
+	CMPQ        R11, AX
+	JLT         rare49
+
+block13:
+	MOVQ        DI, 17000(SP)
+	JMP         block18
+
+block14:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	XORL        R10, R10
+	CMPQ        DI, $16
+	SETGE       R10
+	// matmul.go:46: for i := range panel {
+	MOVQ        16976(SP), R13
+	TESTB       R13, R13
+	JEQ         rare52
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R12
+	LEAQ        (R12)(BX*4), R11
+	MOVQ        DI, 17000(SP)
+	MOVQ        16920(SP), R13
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R14
+	MOVQ        b_cap+56(FP), DI
+	XORL        SI, SI
+
+loop15:
+	// matmul.go:46: for i := range panel {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	MOVQ        16928(SP), AX
+	CMPQ        AX, R9
+	CMOVQLT     AX, R9
+	PCALIGN     $64
+
+loop16:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R13)(SI*1), R12
+	IMULQ       CX, R12
+	LEAQ        (R12)(BX*1), AX
+	CMPQ        AX, R14
+	JHI         done78
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	MOVQ        DI, DX
+	SUBQ        AX, DX
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMPQ        R8, DX
+	JHI         done77
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	TESTB       R10, R10
+	JEQ         rare50
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVUPS     (R11)(R12*4), Z5
+
+block17:
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        SI, R12
+	SHLQ        $6, R12
+	VMOVUPS     Z5, 0(SP)(R12*1)
+	// matmul.go:46: for i := range panel {
+	ADDQ        $1, SI
+	CMPQ        SI, R9
+	JLT         loop16
+	// matmul.go:46: for i := range panel {
+	CMPQ        SI, 16928(SP)
+	JLT         rare51
+
+block18:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        16840(SP), R9
+	MOVQ        BX, 16992(SP)
+	TESTB       R9, R9
+	JEQ         block42
+	// matmul.go:27: case columns == tileColumns:
+	XORL        SI, SI
+	CMPQ        R8, $16
+	SETEQ       SI
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	XORL        DI, DI
+	CMPQ        17000(SP), $16
+	SETGE       DI
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        c_ptr+0(FP), CX
+	LEAQ        (CX)(BX*4), R10
+	MOVQ        16880(SP), AX
+	LEAQ        (AX)(BX*4), R11
+	MOVQ        16888(SP), DX
+	LEAQ        (DX)(BX*4), R12
+	MOVQ        16896(SP), R13
+	LEAQ        (R13)(BX*4), R14
+	MOVQ        16904(SP), R13
+	LEAQ        (R13)(BX*4), R13
+	MOVQ        16912(SP), DX
+	LEAQ        (DX)(BX*4), DX
+	MOVQ        BX, 16992(SP)
+	MOVQ        DX, 17064(SP)
+	MOVQ        R13, 17056(SP)
+	MOVQ        R14, 17048(SP)
+	MOVQ        R12, 17040(SP)
+	MOVQ        R11, 17032(SP)
+	MOVQ        R10, 17000(SP)
+	MOVQ        DI, 17024(SP)
+	MOVQ        SI, 17016(SP)
+	MOVQ        R8, 17008(SP)
+	XORL        BX, BX
+
+loop19:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
+	JLS         yield57
+
+block20:
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVQ        n_arg+72(FP), DI
+	IMULQ       BX, DI
+	MOVQ        16992(SP), R8
+	LEAQ        (DI)(R8*1), R9
+	CMPQ        R9, c_len+8(FP)
+	JHI         done105
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVQ        c_len+8(FP), R10
+	SUBQ        R9, R10
+	MOVQ        c_cap+16(FP), R11
+	SUBQ        R9, R11
+	MOVQ        k_arg+80(FP), R9
+	IMULQ       BX, R9
+	MOVQ        16920(SP), R13
+	LEAQ        (R9)(R13*1), R12
+	CMPQ        R12, a_len+32(FP)
+	JHI         done104
+	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
+	MOVQ        a_len+32(FP), R14
+	SUBQ        R12, R14
+	MOVQ        m_arg+64(FP), R12
+	SUBQ        BX, R12
+	CMPQ        R12, $6
+	CMOVQGE     data5<>(SB), R12
+	// matmul.go:46: for i := range panel {
+	MOVQ        16936(SP), CX
+	TESTB       CX, CX
+	JEQ         block45
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        -1(R12), AX
+	MOVQ        AX, DX
+	TESTQ       AX, AX
+	CMOVQGE     data6<>(SB), DX
+	IMULQ       k_arg+80(FP), DX
+	MOVQ        AX, CX
+	CMPQ        AX, $1
+	CMOVQGE     data7<>(SB), CX
+	IMULQ       k_arg+80(FP), CX
+	MOVQ        AX, R13
+	CMPQ        AX, $2
+	CMOVQGE     data8<>(SB), R13
+	IMULQ       k_arg+80(FP), R13
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R14, R8
+	SUBQ        DX, R8
+	MOVQ        R14, SI
+	SUBQ        CX, SI
+	MOVQ        BX, 17072(SP)
+	MOVQ        R14, BX
+	SUBQ        R13, BX
+	MOVQ        DI, 17080(SP)
+	MOVQ        16928(SP), DI
+	CMPQ        DI, R8
+	CMOVQCS     DI, R8
+	CMPQ        R8, SI
+	CMOVQCS     R8, SI
+	CMPQ        SI, BX
+	CMOVQCS     SI, BX
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        AX, SI
+	CMPQ        AX, $3
+	CMOVQGE     data9<>(SB), SI
+	IMULQ       k_arg+80(FP), SI
+	MOVQ        AX, R8
+	CMPQ        AX, $4
+	CMOVQGE     data10<>(SB), R8
+	IMULQ       k_arg+80(FP), R8
+	CMPQ        AX, $5
+	CMOVQGE     data11<>(SB), AX
+	IMULQ       k_arg+80(FP), AX
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        R10, 17088(SP)
+	MOVQ        R14, R10
+	SUBQ        SI, R10
+	MOVQ        R11, 17096(SP)
+	MOVQ        R14, R11
+	SUBQ        R8, R11
+	MOVQ        R12, 17104(SP)
+	MOVQ        R14, R12
+	SUBQ        AX, R12
+	CMPQ        BX, R10
+	CMOVQCS     BX, R10
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	XORL        R10, R10
+	CMPQ        R12, DI
+	SETEQ       R10
+	XORL        R11, R11
+	CMPQ        DX, R14
+	SETCS       R11
+	MOVQ        16960(SP), R12
+	ANDL        R12, R11
+	XORL        BX, BX
+	CMPQ        CX, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        R13, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        SI, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        R8, R14
+	SETCS       BX
+	ANDL        BX, R11
+	XORL        BX, BX
+	CMPQ        AX, R14
+	SETCS       BX
+	ANDL        BX, R11
+	ANDL        R10, R11
+	MOVQ        16968(SP), R10
+	TESTB       R10, R11
+	JEQ         rare59
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SHLQ        $2, R9
+	LEAQ        (R9)(DX*4), R11
+	MOVQ        16984(SP), R14
+	ADDQ        R14, R11
+	LEAQ        (R9)(CX*4), CX
+	ADDQ        R14, CX
+	LEAQ        (R9)(R13*4), R13
+	ADDQ        R14, R13
+	LEAQ        (R9)(SI*4), SI
+	ADDQ        R14, SI
+	LEAQ        (R9)(R8*4), R8
+	ADDQ        R14, R8
+	LEAQ        (R9)(AX*4), R9
+	ADDQ        R14, R9
+	VMOVAPS     Z0, Z10
+	VMOVAPS     Z0, Z9
+	VMOVAPS     Z0, Z8
+	VMOVAPS     Z0, Z7
+	VMOVAPS     Z0, Z6
+	VMOVAPS     Z0, Z5
+	XORL        BX, BX
+
+loop21:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        DI, AX
+	CMOVQLT     DI, AX
+	PCALIGN     $64
+
+loop22:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, DX
+	SHLQ        $6, DX
+	VMOVUPS     0(SP)(DX*1), Z11
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R11)(BX*4), Z11, Z5
+	VFMADD231PS.BCST (CX)(BX*4), Z11, Z6
+	VFMADD231PS.BCST (R13)(BX*4), Z11, Z7
+	VFMADD231PS.BCST (SI)(BX*4), Z11, Z8
+	VFMADD231PS.BCST (R8)(BX*4), Z11, Z9
+	VFMADD231PS.BCST (R9)(BX*4), Z11, Z10
+	// matmul.go:18: for k, row := range panel {
+	ADDQ        $1, BX
+	CMPQ        BX, AX
+	JLT         loop22
+	// matmul.go:18: for k, row := range panel {
+	CMPQ        BX, DI
+	JLT         rare58
+
+block23:
+	// matmul.go:26: case r >= rows:
+	MOVQ        17104(SP), R12
+	TESTQ       R12, R12
+	JLE         block26
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17016(SP), SI
+	TESTB       SI, SI
+	JEQ         block24
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMPQ        17088(SP), $16
+	JLT         done87
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17000(SP), R10
+	MOVQ        17080(SP), DI
+	VADDPS      (R10)(DI*4), Z5, Z5
+	VMOVUPS     Z5, (R10)(DI*4)
+	JMP         block26
+
+block24:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17096(SP), R11
+	CMPQ        17008(SP), R11
+	JHI         done103
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DI
+	TESTB       DI, DI
+	JEQ         rare62
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17000(SP), R10
+	MOVQ        17080(SP), R8
+	VMOVUPS     (R10)(R8*4), Z11
+
+block25:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z5, Z11, Z5
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare63
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Z5, (R10)(R8*4)
+
+block26:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R12, $1
+	JLE         block29
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17088(SP), R10
+	CMPQ        n_arg+72(FP), R10
+	JHI         done102
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17016(SP), SI
+	TESTB       SI, SI
+	JEQ         block27
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        n_arg+72(FP), DI
+	CMPQ        DI, $16
+	JLT         done88
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17032(SP), R11
+	MOVQ        17080(SP), DI
+	VADDPS      (R11)(DI*4), Z6, Z5
+	VMOVUPS     Z5, (R11)(DI*4)
+	JMP         block29
+
+block27:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17096(SP), DI
+	SUBQ        n_arg+72(FP), DI
+	CMPQ        17008(SP), DI
+	JHI         done101
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DI
+	TESTB       DI, DI
+	JEQ         rare64
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17032(SP), R11
+	MOVQ        17080(SP), R8
+	VMOVUPS     (R11)(R8*4), Z5
+
+block28:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z6, Z5, Z5
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare65
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Z5, (R11)(R8*4)
+
+block29:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R12, $2
+	JLE         block32
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17088(SP), R10
+	CMPQ        16856(SP), R10
+	JHI         done100
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17016(SP), SI
+	TESTB       SI, SI
+	JEQ         block30
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        16856(SP), DI
+	CMPQ        DI, $16
+	JLT         done89
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17040(SP), DI
+	MOVQ        17080(SP), R8
+	VADDPS      (DI)(R8*4), Z7, Z5
+	VMOVUPS     Z5, (DI)(R8*4)
+	JMP         block32
+
+block30:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17096(SP), DI
+	SUBQ        16856(SP), DI
+	CMPQ        17008(SP), DI
+	JHI         done99
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DI
+	TESTB       DI, DI
+	JEQ         rare66
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17040(SP), R8
+	MOVQ        17080(SP), R9
+	VMOVUPS     (R8)(R9*4), Z5
+
+block31:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z7, Z5, Z5
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare67
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Z5, (R8)(R9*4)
+
+block32:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R12, $3
+	JLE         block35
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17088(SP), R10
+	CMPQ        16864(SP), R10
+	JHI         done98
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17016(SP), SI
+	TESTB       SI, SI
+	JEQ         block33
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        16864(SP), DI
+	CMPQ        DI, $16
+	JLT         done90
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17048(SP), R14
+	MOVQ        17080(SP), DI
+	VADDPS      (R14)(DI*4), Z8, Z5
+	VMOVUPS     Z5, (R14)(DI*4)
+	JMP         block35
+
+block33:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17096(SP), DI
+	SUBQ        16864(SP), DI
+	CMPQ        17008(SP), DI
+	JHI         done97
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DI
+	TESTB       DI, DI
+	JEQ         rare68
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17048(SP), R14
+	MOVQ        17080(SP), R8
+	VMOVUPS     (R14)(R8*4), Z5
+
+block34:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z8, Z5, Z5
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare69
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Z5, (R14)(R8*4)
+
+block35:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R12, $4
+	JLE         block38
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17088(SP), R10
+	CMPQ        16848(SP), R10
+	JHI         done96
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17016(SP), SI
+	TESTB       SI, SI
+	JEQ         block36
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        R10, DI
+	SUBQ        16848(SP), DI
+	CMPQ        DI, $16
+	JLT         done91
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17056(SP), R13
+	MOVQ        17080(SP), DI
+	VADDPS      (R13)(DI*4), Z9, Z5
+	VMOVUPS     Z5, (R13)(DI*4)
+	JMP         block38
+
+block36:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17096(SP), DI
+	SUBQ        16848(SP), DI
+	CMPQ        17008(SP), DI
+	JHI         done95
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DI
+	TESTB       DI, DI
+	JEQ         rare70
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17056(SP), R13
+	MOVQ        17080(SP), R8
+	VMOVUPS     (R13)(R8*4), Z5
+
+block37:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z9, Z5, Z5
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare71
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Z5, (R13)(R8*4)
+
+block38:
+	// matmul.go:26: case r >= rows:
+	CMPQ        R12, $5
+	JLE         block41
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17088(SP), R10
+	CMPQ        16872(SP), R10
+	JHI         done94
+	// matmul.go:27: case columns == tileColumns:
+	MOVQ        17016(SP), SI
+	TESTB       SI, SI
+	JEQ         block39
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUBQ        16872(SP), R10
+	CMPQ        R10, $16
+	JLT         done92
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVQ        17064(SP), DX
+	MOVQ        17080(SP), DI
+	VADDPS      (DX)(DI*4), Z10, Z5
+	VMOVUPS     Z5, (DX)(DI*4)
+	JMP         block41
+
+block39:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	MOVQ        17096(SP), DI
+	SUBQ        16872(SP), DI
+	CMPQ        17008(SP), DI
+	JHI         done93
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17024(SP), DI
+	TESTB       DI, DI
+	JEQ         rare72
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17064(SP), DX
+	MOVQ        17080(SP), R8
+	VMOVUPS     (DX)(R8*4), Z5
+
+block40:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VADDPS      Z10, Z5, Z5
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	TESTB       DI, DI
+	JEQ         rare73
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVUPS     Z5, (DX)(R8*4)
+
+block41:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	MOVQ        17072(SP), BX
+	ADDQ        $6, BX
+	CMPQ        BX, m_arg+64(FP)
+	JLT         loop19
+
+block42:
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVQ        16992(SP), BX
+	ADDQ        $16, BX
+	CMPQ        BX, n_arg+72(FP)
+	JLT         loop4
+
+block43:
+	// matmul.go:42: for top := 0; top < k; top += panelRows {
+	MOVQ        16920(SP), R13
+	ADDQ        $256, R13
+	MOVQ        R13, BX
+	CMPQ        R13, k_arg+80(FP)
+	JLT         loop2
+
+done44:
+	XORL        BX, BX
+	MOVQ        BX, r0+88(FP)
+	VZEROUPPER
+	RET
+
+block45:
+	MOVQ        BX, 17072(SP)
+	MOVQ        R12, 17104(SP)
+	MOVQ        R11, 17096(SP)
+	MOVQ        R10, 17088(SP)
+	MOVQ        DI, 17080(SP)
+	VMOVAPS     Z0, Z10
+	VMOVAPS     Z0, Z9
+	VMOVAPS     Z0, Z8
+	VMOVAPS     Z0, Z7
+	VMOVAPS     Z0, Z6
+	VMOVAPS     Z0, Z5
+	JMP         block23
+
+yield46:
+	MOVQ        BX, 16920(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        16920(SP), BX
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), SI
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         block3
+
+yield47:
+	MOVQ        BX, 16992(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        16992(SP), BX
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), SI
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         block5
+
+yield48:
+	MOVQ        R13, 16920(SP)
+	MOVQ        BX, 16992(SP)
+	MOVQ        R11, 17112(SP)
+	VMOVUPS     X5, 16816(SP)
+	MOVQ        R8, 17008(SP)
+	MOVQ        DI, 17000(SP)
+	MOVQ        R14, 16952(SP)
+	MOVQ        R10, 16944(SP)
+	MOVQ        R9, 16936(SP)
+	MOVQ        AX, 16928(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        16920(SP), R13
+	MOVQ        16992(SP), BX
+	MOVQ        17112(SP), R11
+	VXORPS      X0, X0, X0
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        (TLS), SI
+	MOVQ        b_ptr+40(FP), R12
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	VMOVUPS     16816(SP), X5
+	MOVQ        17008(SP), R8
+	MOVQ        17000(SP), DI
+	MOVQ        16952(SP), R14
+	MOVQ        16944(SP), R10
+	MOVQ        16936(SP), R9
+	MOVQ        16928(SP), AX
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         block7
+
+rare49:
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop11
+	MOVQ        R13, 16920(SP)
+	MOVQ        BX, 16992(SP)
+	MOVQ        R11, 17112(SP)
+	MOVQ        SI, 17016(SP)
+	MOVQ        R8, 17008(SP)
+	MOVQ        DI, 17000(SP)
+	MOVQ        AX, 16928(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        17016(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17016(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17016(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        16920(SP), R13
+	MOVQ        16992(SP), BX
+	VXORPS      X0, X0, X0
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R14
+	MOVQ        (TLS), R9
+	MOVQ        17112(SP), R11
+	MOVQ        17016(SP), SI
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	MOVQ        17008(SP), R8
+	MOVQ        17000(SP), DI
+	MOVQ        16928(SP), AX
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         loop11
+
+rare50:
+	BZHIQ       R8, data17<>(SB), AX
+	KMOVQ       AX, K2
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVDQU32.Z (R11)(R12*4), K2, Z5
+	JMP         block17
+
+rare51:
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop15
+	MOVQ        R13, 16920(SP)
+	MOVQ        BX, 16992(SP)
+	MOVQ        SI, 17032(SP)
+	MOVQ        R11, 17024(SP)
+	MOVQ        R10, 17016(SP)
+	MOVQ        R8, 17008(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        17024(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17024(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        16920(SP), R13
+	MOVQ        16992(SP), BX
+	VXORPS      X0, X0, X0
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R14
+	MOVQ        (TLS), R9
+	MOVQ        b_cap+56(FP), DI
+	MOVQ        17032(SP), SI
+	MOVQ        17024(SP), R11
+	MOVQ        17016(SP), R10
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	MOVQ        17008(SP), R8
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         loop15
+
+rare52:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVQ        b_ptr+40(FP), R12
+	LEAQ        (R12)(BX*4), R11
+	MOVQ        DI, 17000(SP)
+	MOVQ        16920(SP), R13
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R14
+	XORL        SI, SI
+
+loop53:
+	// matmul.go:46: for i := range panel {
+	MOVQ        SI, DI
+	ORQ         $0x3fff, DI
+	MOVQ        16928(SP), AX
+	CMPQ        AX, DI
+	CMOVQLT     AX, DI
+	MOVQ        DI, 17040(SP)
+	MOVQ        $-1, R9
+	MOVQ        b_cap+56(FP), DI
+
+loop54:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	LEAQ        (R13)(SI*1), R12
+	IMULQ       CX, R12
+	LEAQ        (R12)(BX*1), AX
+	CMPQ        AX, R14
+	JHI         done80
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	MOVQ        DI, DX
+	SUBQ        AX, DX
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMPQ        R8, DX
+	JHI         done79
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	TESTB       R10, R10
+	JEQ         rare55
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVUPS     (R11)(R12*4), Z5
+	JMP         rare56
+
+rare55:
+	BZHIQ       R8, R9, AX
+	KMOVQ       AX, K2
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	VMOVDQU32.Z (R11)(R12*4), K2, Z5
+
+rare56:
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVQ        SI, R12
+	SHLQ        $6, R12
+	VMOVUPS     Z5, 0(SP)(R12*1)
+	// matmul.go:46: for i := range panel {
+	ADDQ        $1, SI
+	CMPQ        SI, 17040(SP)
+	JLT         loop54
+	// matmul.go:46: for i := range panel {
+	CMPQ        SI, 16928(SP)
+	JGE         block18
+	// matmul.go:46: for i := range panel {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop53
+	MOVQ        R13, 16920(SP)
+	MOVQ        BX, 16992(SP)
+	MOVQ        SI, 17032(SP)
+	MOVQ        R11, 17024(SP)
+	MOVQ        R10, 17016(SP)
+	MOVQ        R8, 17008(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        17024(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17024(SP), BX
+	MOVQ        b_ptr+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17024(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        16920(SP), R13
+	MOVQ        16992(SP), BX
+	VXORPS      X0, X0, X0
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        b_len+48(FP), R14
+	MOVQ        $-1, R9
+	MOVQ        (TLS), R12
+	MOVQ        17032(SP), SI
+	MOVQ        b_cap+56(FP), DI
+	MOVQ        17024(SP), R11
+	MOVQ        17016(SP), R10
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	MOVQ        17008(SP), R8
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         loop53
+
+yield57:
+	MOVQ        BX, 17072(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        17064(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17064(SP)
+	MOVQ        17056(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17056(SP)
+	MOVQ        17048(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17000(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17000(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17064(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17064(SP)
+	MOVQ        17056(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17056(SP)
+	MOVQ        17048(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17000(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17000(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	MOVQ        17072(SP), BX
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), SI
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         block20
+
+rare58:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop21
+	MOVQ        BX, 17224(SP)
+	VMOVUPS     Z10, 16384(SP)
+	VMOVUPS     Z9, 16448(SP)
+	VMOVUPS     Z8, 16512(SP)
+	VMOVUPS     Z7, 16576(SP)
+	VMOVUPS     Z6, 16640(SP)
+	VMOVUPS     Z5, 16704(SP)
+	MOVQ        R9, 17216(SP)
+	MOVQ        R8, 17208(SP)
+	MOVQ        SI, 17200(SP)
+	MOVQ        R13, 17192(SP)
+	MOVQ        CX, 17184(SP)
+	MOVQ        R11, 17176(SP)
+	MOVQ        R14, 16984(SP)
+	MOVQ        R10, 16968(SP)
+	MOVQ        R12, 16960(SP)
+	MOVQ        DI, 16928(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        17216(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17216(SP)
+	MOVQ        17208(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17208(SP)
+	MOVQ        17200(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17200(SP)
+	MOVQ        17192(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17064(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17064(SP)
+	MOVQ        17056(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17056(SP)
+	MOVQ        17048(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17000(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17000(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17216(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17216(SP)
+	MOVQ        17208(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17208(SP)
+	MOVQ        17200(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17200(SP)
+	MOVQ        17192(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17064(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17064(SP)
+	MOVQ        17056(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17056(SP)
+	MOVQ        17048(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17000(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17000(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), AX
+	MOVQ        17224(SP), BX
+	VMOVUPS     16384(SP), Z10
+	VMOVUPS     16448(SP), Z9
+	VMOVUPS     16512(SP), Z8
+	VMOVUPS     16576(SP), Z7
+	VMOVUPS     16640(SP), Z6
+	VMOVUPS     16704(SP), Z5
+	MOVQ        17216(SP), R9
+	MOVQ        17208(SP), R8
+	MOVQ        17200(SP), SI
+	MOVQ        17192(SP), R13
+	MOVQ        17184(SP), CX
+	MOVQ        17176(SP), R11
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	MOVQ        16984(SP), R14
+	MOVQ        16968(SP), R10
+	MOVQ        16960(SP), R12
+	MOVQ        16928(SP), DI
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         loop21
+
+rare59:
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	SHLQ        $2, R9
+	LEAQ        (R9)(DX*4), R11
+	MOVQ        16984(SP), BX
+	ADDQ        BX, R11
+	LEAQ        (R9)(CX*4), R10
+	ADDQ        BX, R10
+	LEAQ        (R9)(R13*4), R12
+	ADDQ        BX, R12
+	LEAQ        (R9)(SI*4), DI
+	ADDQ        BX, DI
+	MOVQ        R8, 17160(SP)
+	LEAQ        (R9)(R8*4), R8
+	ADDQ        BX, R8
+	LEAQ        (R9)(AX*4), R9
+	ADDQ        BX, R9
+	MOVQ        R9, 17216(SP)
+	MOVQ        R8, 17208(SP)
+	MOVQ        AX, 17168(SP)
+	VMOVAPS     Z0, Z10
+	VMOVAPS     Z0, Z9
+	VMOVAPS     Z0, Z8
+	VMOVAPS     Z0, Z7
+	VMOVAPS     Z0, Z6
+	VMOVAPS     Z0, Z5
+	XORL        BX, BX
+
+loop60:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, R8
+	ORQ         $0x3fff, R8
+	MOVQ        16928(SP), R9
+	CMPQ        R9, R8
+	CMOVQLT     R9, R8
+	MOVQ        R8, 17232(SP)
+	MOVQ        17160(SP), R8
+
+loop61:
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        BX, R9
+	SHLQ        $6, R9
+	VMOVUPS     0(SP)(R9*1), Z11
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (DX)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done86
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R11)(BX*4), Z11, Z5
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (CX)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done85
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R10)(BX*4), Z11, Z6
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (R13)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done84
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (R12)(BX*4), Z11, Z7
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (SI)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done83
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	VFMADD231PS.BCST (DI)(BX*4), Z11, Z8
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	LEAQ        (R8)(BX*1), R9
+	CMPQ        R9, R14
+	JCC         done82
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	MOVQ        17208(SP), R9
+	VFMADD231PS.BCST (R9)(BX*4), Z11, Z9
+	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
+	MOVQ        17168(SP), AX
+	ADDQ        BX, AX
+	CMPQ        AX, R14
+	JCC         done81
+	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
+	MOVQ        17216(SP), AX
+	VFMADD231PS.BCST (AX)(BX*4), Z11, Z10
+	// matmul.go:18: for k, row := range panel {
+	ADDQ        $1, BX
+	CMPQ        BX, 17232(SP)
+	JLT         loop61
+	// matmul.go:18: for k, row := range panel {
+	CMPQ        BX, 16928(SP)
+	JGE         block23
+	// matmul.go:18: for k, row := range panel {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop60
+	MOVQ        BX, 17224(SP)
+	VMOVUPS     Z10, 16384(SP)
+	VMOVUPS     Z9, 16448(SP)
+	VMOVUPS     Z8, 16512(SP)
+	VMOVUPS     Z7, 16576(SP)
+	VMOVUPS     Z6, 16640(SP)
+	VMOVUPS     Z5, 16704(SP)
+	MOVQ        R9, 17208(SP)
+	MOVQ        DI, 17200(SP)
+	MOVQ        R12, 17192(SP)
+	MOVQ        R10, 17184(SP)
+	MOVQ        R11, 17176(SP)
+	MOVQ        R8, 17160(SP)
+	MOVQ        SI, 17152(SP)
+	MOVQ        R13, 17144(SP)
+	MOVQ        CX, 17136(SP)
+	MOVQ        DX, 17128(SP)
+	MOVQ        R14, 17120(SP)
+	VMOVUPS     X3, 16800(SP)
+	VMOVUPS     X1, 16784(SP)
+	VMOVUPS     X2, 16768(SP)
+	MOVQ        17216(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17216(SP)
+	MOVQ        17208(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17208(SP)
+	MOVQ        17200(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17200(SP)
+	MOVQ        17192(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17064(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17064(SP)
+	MOVQ        17056(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17056(SP)
+	MOVQ        17048(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17000(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 17000(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        17216(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17216(SP)
+	MOVQ        17208(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17208(SP)
+	MOVQ        17200(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17200(SP)
+	MOVQ        17192(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17192(SP)
+	MOVQ        17184(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17184(SP)
+	MOVQ        17176(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17176(SP)
+	MOVQ        17064(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17064(SP)
+	MOVQ        17056(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17056(SP)
+	MOVQ        17048(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17048(SP)
+	MOVQ        17040(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17040(SP)
+	MOVQ        17032(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17032(SP)
+	MOVQ        17000(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 17000(SP)
+	MOVQ        16984(SP), BX
+	MOVQ        a_ptr+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16984(SP)
+	MOVQ        16912(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16912(SP)
+	MOVQ        16904(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16904(SP)
+	MOVQ        16896(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16896(SP)
+	MOVQ        16888(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16888(SP)
+	MOVQ        16880(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 16880(SP)
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), AX
+	MOVQ        17224(SP), BX
+	VMOVUPS     16384(SP), Z10
+	VMOVUPS     16448(SP), Z9
+	VMOVUPS     16512(SP), Z8
+	VMOVUPS     16576(SP), Z7
+	VMOVUPS     16640(SP), Z6
+	VMOVUPS     16704(SP), Z5
+	MOVQ        17208(SP), R9
+	MOVQ        17200(SP), DI
+	MOVQ        17192(SP), R12
+	MOVQ        17184(SP), R10
+	MOVQ        17176(SP), R11
+	MOVQ        17160(SP), R8
+	MOVQ        17152(SP), SI
+	MOVQ        17144(SP), R13
+	MOVQ        17136(SP), CX
+	MOVQ        17128(SP), DX
+	MOVQ        17120(SP), R14
+	KMOVQ       data9<>(SB), K1
+	VPBROADCASTQ data3<>(SB), X4
+	VMOVUPS     16800(SP), X3
+	VMOVUPS     16784(SP), X1
+	VMOVUPS     16768(SP), X2
+	JMP         loop60
+
+rare62:
+	MOVQ        17008(SP), R8
+	BZHIQ       R8, data17<>(SB), R9
+	KMOVQ       R9, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17000(SP), R10
+	MOVQ        17080(SP), R9
+	VMOVDQU32.Z (R10)(R9*4), K2, Z11
+	MOVQ        R9, R8
+	JMP         block25
+
+rare63:
+	MOVQ        17008(SP), R9
+	BZHIQ       R9, data17<>(SB), R13
+	KMOVQ       R13, K2
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVDQU32   Z5, K2, (R10)(R8*4)
+	JMP         block26
+
+rare64:
+	MOVQ        17008(SP), R8
+	BZHIQ       R8, data17<>(SB), R9
+	KMOVQ       R9, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17032(SP), R11
+	MOVQ        17080(SP), R9
+	VMOVDQU32.Z (R11)(R9*4), K2, Z5
+	MOVQ        R9, R8
+	JMP         block28
+
+rare65:
+	MOVQ        17008(SP), R9
+	BZHIQ       R9, data17<>(SB), R13
+	KMOVQ       R13, K2
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVDQU32   Z5, K2, (R11)(R8*4)
+	JMP         block29
+
+rare66:
+	MOVQ        17008(SP), R8
+	BZHIQ       R8, data17<>(SB), R9
+	KMOVQ       R9, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17040(SP), R9
+	MOVQ        17080(SP), R11
+	VMOVDQU32.Z (R9)(R11*4), K2, Z5
+	MOVQ        R9, R8
+	MOVQ        R11, R9
+	JMP         block31
+
+rare67:
+	MOVQ        17008(SP), R11
+	BZHIQ       R11, data17<>(SB), R13
+	KMOVQ       R13, K2
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVDQU32   Z5, K2, (R8)(R9*4)
+	JMP         block32
+
+rare68:
+	MOVQ        17008(SP), R8
+	BZHIQ       R8, data17<>(SB), R9
+	KMOVQ       R9, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17048(SP), R14
+	MOVQ        17080(SP), R9
+	VMOVDQU32.Z (R14)(R9*4), K2, Z5
+	MOVQ        R9, R8
+	JMP         block34
+
+rare69:
+	MOVQ        17008(SP), R9
+	BZHIQ       R9, data17<>(SB), R11
+	KMOVQ       R11, K2
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVDQU32   Z5, K2, (R14)(R8*4)
+	JMP         block35
+
+rare70:
+	MOVQ        17008(SP), R8
+	BZHIQ       R8, data17<>(SB), R9
+	KMOVQ       R9, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17056(SP), R13
+	MOVQ        17080(SP), R9
+	VMOVDQU32.Z (R13)(R9*4), K2, Z5
+	MOVQ        R9, R8
+	JMP         block37
+
+rare71:
+	MOVQ        17008(SP), R9
+	BZHIQ       R9, data17<>(SB), R11
+	KMOVQ       R11, K2
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVDQU32   Z5, K2, (R13)(R8*4)
+	JMP         block38
+
+rare72:
+	MOVQ        17008(SP), R8
+	BZHIQ       R8, data17<>(SB), R9
+	KMOVQ       R9, K2
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVQ        17064(SP), DX
+	MOVQ        17080(SP), R9
+	VMOVDQU32.Z (DX)(R9*4), K2, Z5
+	MOVQ        R9, R8
+	JMP         block40
+
+rare73:
+	MOVQ        17008(SP), R9
+	BZHIQ       R9, data17<>(SB), R10
+	KMOVQ       R10, K2
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	VMOVDQU32   Z5, K2, (DX)(R8*4)
+	JMP         block41
+
+done74:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R11, r1+96(FP)
+	MOVQ        AX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done75:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DX, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done76:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        R12, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done77:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done78:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done79:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done80:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done81:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        AX, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done82:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done83:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done84:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done85:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done86:
+	MOVL        $4, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        R14, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done87:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17088(SP), R10
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
 done88:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done89:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done90:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done91:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        DI, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done92:
+	MOVL        $3, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R10, r1+96(FP)
+	MOVL        $16, BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done93:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17008(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done94:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        16872(SP), R13
+	MOVQ        R13, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done95:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17008(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done96:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        16848(SP), BX
+	MOVQ        BX, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done97:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17008(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done98:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        16864(SP), R12
+	MOVQ        R12, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done99:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17008(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done100:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        16856(SP), R11
+	MOVQ        R11, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done101:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17008(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        DI, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done102:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        n_arg+72(FP), CX
+	MOVQ        CX, r1+96(FP)
+	MOVQ        R10, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done103:
+	MOVL        $5, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        17008(SP), R8
+	MOVQ        R8, r1+96(FP)
+	MOVQ        R11, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done104:
+	MOVL        $2, R9
+	MOVQ        R9, r0+88(FP)
+	MOVQ        R12, r1+96(FP)
+	MOVQ        a_len+32(FP), BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done105:
+	MOVL        $2, BX
+	MOVQ        BX, r0+88(FP)
+	MOVQ        R9, r1+96(FP)
+	MOVQ        c_len+8(FP), BX
+	MOVQ        BX, r2+104(FP)
+	VZEROUPPER
+	RET
+
+done106:
 	MOVL        $1, BX
 	MOVQ        BX, r0+88(FP)
 	MOVQ        DI, r1+96(FP)
@@ -6027,89 +5675,63 @@ TEXT yield<>(SB), $256-0
 	RET
 
 DATA data0<>+8(SB)/8, $0x0000000000000001
-DATA data0<>+16(SB)/8, $0x0000000000000002
-DATA data0<>+24(SB)/8, $0x0000000000000003
-GLOBL data0<>(SB), RODATA|NOPTR, $32
+GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x0000000000000004
-DATA data1<>+8(SB)/8, $0x0000000000000005
-DATA data1<>+16(SB)/8, $0x0000000000000006
-DATA data1<>+24(SB)/8, $0x0000000000000007
-GLOBL data1<>(SB), RODATA|NOPTR, $32
+DATA data1<>+0(SB)/8, $0x8000000000000000
+DATA data1<>+8(SB)/8, $0x8000000000000000
+GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+8(SB)/8, $0x0000000000000001
-GLOBL data2<>(SB), RODATA|NOPTR, $16
+DATA data2<>+0(SB)/8, $0x0000000000000100
+GLOBL data2<>(SB), RODATA|NOPTR, $8
 
-DATA data3<>+0(SB)/8, $0x8000000000000000
-DATA data3<>+8(SB)/8, $0x8000000000000000
-DATA data3<>+16(SB)/8, $0x8000000000000000
-DATA data3<>+24(SB)/8, $0x8000000000000000
-GLOBL data3<>(SB), RODATA|NOPTR, $32
+DATA data3<>+0(SB)/8, $0x0000000000000010
+GLOBL data3<>(SB), RODATA|NOPTR, $8
 
 DATA data4<>+0(SB)/8, $0x8000000000000000
-DATA data4<>+8(SB)/8, $0x8000000000000000
-GLOBL data4<>(SB), RODATA|NOPTR, $16
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/8, $0x0000000000000100
+DATA data5<>+0(SB)/8, $0x0000000000000006
 GLOBL data5<>(SB), RODATA|NOPTR, $8
 
-DATA data6<>+0(SB)/8, $0x0000000000000010
 GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/8, $0x8000000000000000
+DATA data7<>+0(SB)/8, $0x0000000000000001
 GLOBL data7<>(SB), RODATA|NOPTR, $8
 
-DATA data8<>+0(SB)/8, $0x0000000100000000
-DATA data8<>+8(SB)/8, $0x0000000300000002
-DATA data8<>+16(SB)/8, $0x0000000500000004
-DATA data8<>+24(SB)/8, $0x0000000700000006
-GLOBL data8<>(SB), RODATA|NOPTR, $32
+DATA data8<>+0(SB)/8, $0x0000000000000002
+GLOBL data8<>(SB), RODATA|NOPTR, $8
 
-DATA data9<>+0(SB)/8, $0x0000000100000001
-DATA data9<>+8(SB)/8, $0x0000000300000003
-DATA data9<>+16(SB)/8, $0x0000000500000005
-DATA data9<>+24(SB)/8, $0x0000000700000007
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/8, $0x0000000000000003
+GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/8, $0x0000000300000003
-DATA data10<>+8(SB)/8, $0x0000000300000003
-DATA data10<>+16(SB)/8, $0x0000000700000007
-DATA data10<>+24(SB)/8, $0x0000000700000007
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/8, $0x0000000000000004
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-GLOBL data11<>(SB), RODATA|NOPTR, $32
+DATA data11<>+0(SB)/8, $0x0000000000000005
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-GLOBL data12<>(SB), RODATA|NOPTR, $8
+GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x0000000000000020
-GLOBL data13<>(SB), RODATA|NOPTR, $8
+DATA data13<>+0(SB)/8, $0x0000000100000000
+DATA data13<>+8(SB)/8, $0x0000000300000002
+DATA data13<>+16(SB)/8, $0x0000000500000004
+DATA data13<>+24(SB)/8, $0x0000000700000006
+GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0x0000000000000006
-GLOBL data14<>(SB), RODATA|NOPTR, $8
+DATA data14<>+0(SB)/8, $0x0000000100000001
+DATA data14<>+8(SB)/8, $0x0000000300000003
+DATA data14<>+16(SB)/8, $0x0000000500000005
+DATA data14<>+24(SB)/8, $0x0000000700000007
+GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/8, $0x0000000000000001
-GLOBL data15<>(SB), RODATA|NOPTR, $8
+DATA data15<>+0(SB)/8, $0x0000000300000003
+DATA data15<>+8(SB)/8, $0x0000000300000003
+DATA data15<>+16(SB)/8, $0x0000000700000007
+DATA data15<>+24(SB)/8, $0x0000000700000007
+GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/8, $0x0000000000000002
+DATA data16<>+0(SB)/8, $0x0000000000000020
 GLOBL data16<>(SB), RODATA|NOPTR, $8
 
-DATA data17<>+0(SB)/8, $0x0000000000000003
+DATA data17<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data17<>(SB), RODATA|NOPTR, $8
-
-DATA data18<>+0(SB)/8, $0x0000000000000004
-GLOBL data18<>(SB), RODATA|NOPTR, $8
-
-DATA data19<>+0(SB)/8, $0x0000000000000005
-GLOBL data19<>(SB), RODATA|NOPTR, $8
-
-DATA data20<>+8(SB)/8, $0x0000000000000001
-DATA data20<>+16(SB)/8, $0x0000000000000002
-DATA data20<>+24(SB)/8, $0x0000000000000003
-DATA data20<>+32(SB)/8, $0x0000000000000004
-DATA data20<>+40(SB)/8, $0x0000000000000005
-DATA data20<>+48(SB)/8, $0x0000000000000006
-DATA data20<>+56(SB)/8, $0x0000000000000007
-GLOBL data20<>(SB), RODATA|NOPTR, $64
-
-DATA data21<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data21<>(SB), RODATA|NOPTR, $8

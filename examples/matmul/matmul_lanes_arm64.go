@@ -15,15 +15,17 @@ import (
 //
 // addProduct adds a times b to c. They lie row by row, and are m by k, k by n and m by n.
 func AddProduct(c []float32, a []float32, b []float32, m int, n int, k int) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAddProductNEON(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
-		if fault != 0 {
-			lanesAddProductPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAddProductNEON(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), int64(cap(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(cap(b)), int64(m), int64(n), int64(k))
+			if fault != 0 {
+				lanesAddProductPanic(fault, got, limit)
+			}
+		default:
+			lanesAddProductGo(c, a, b, m, n, k)
 		}
-	default:
-		lanesAddProductGo(c, a, b, m, n, k)
-	}
+	}()
 }
 
 // lanesAddProductPanic raises the panic that the assembly of AddProduct has ended in.

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesAddProductNEON(c_ptr unsafe.Pointer, c_len int64, c_cap int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, b_cap int64, m_arg int64, n_arg int64, k_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddProductNEON(SB), 0, $17624-112
+TEXT ·lanesAddProductNEON(SB), 0, $17320-112
 	NO_LOCAL_POINTERS
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        $16(RSP), R1
@@ -23,7 +23,7 @@ loop1:
 	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVD        k_arg+80(FP), R0
 	CMP         $0, R0
-	BLE         done36
+	BLE         done41
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVD        n_arg+72(FP), R2
 	CMP         $0, R2
@@ -46,85 +46,41 @@ loop1:
 	WORD        $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
 	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12823 // xtn v3.2s, v1.2d
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x2ea48062 // umlal v2.2d, v3.2s, v4.2s
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD        $0x0ea12824 // xtn v4.2s, v1.2d
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x2ea58083 // umlal v3.2d, v4.2s, v5.2s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	WORD        $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD        $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD        $0x0ea12825 // xtn v5.2s, v1.2d
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x2ea680a4 // umlal v4.2d, v5.2s, v6.2s
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
-	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
 	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x2ea68025 // umlal v5.2d, v1.2s, v6.2s
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x2ea38022 // umlal v2.2d, v1.2s, v3.2s
 	MOVD        b_len+48(FP), R12
 	WORD        $0x4e080d81 // dup v1.2d, x12
-	WORD        $0x4e080d86 // dup v6.2d, x12
+	WORD        $0x4e080d83 // dup v3.2d, x12
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        c_ptr+0(FP), R13
 	ADD         R2<<2, R13, R14
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	ADD         R2<<2, R13, R15
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	ADD         R2<<3, R13, R16
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	ADD         R2<<3, R13, R17
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        $12, R19
+	ADD         R2<<3, R13, R15
+	MOVD        $12, R16
+	MADD        R16, R13, R2, R16
+	ADD         R2<<4, R13, R17
+	MOVD        $20, R19
 	MADD        R19, R13, R2, R19
-	ADD         R2<<4, R13, R20
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	ADD         R2<<4, R13, R21
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        $20, R22
-	MADD        R22, R13, R2, R22
-	MOVD        R22, 17176(RSP)
-	MOVD        R21, 17168(RSP)
-	MOVD        R20, 17160(RSP)
-	MOVD        R19, 17152(RSP)
-	MOVD        R17, 17144(RSP)
-	MOVD        R16, 17136(RSP)
-	MOVD        R15, 17128(RSP)
-	MOVD        R14, 17120(RSP)
-	FMOVQ       F6, 16576(RSP)
-	FMOVQ       F1, 16560(RSP)
-	FMOVQ       F5, 16544(RSP)
-	FMOVQ       F4, 16528(RSP)
-	FMOVQ       F3, 16512(RSP)
-	FMOVQ       F2, 16496(RSP)
-	MOVD        R11, 17112(RSP)
-	MOVD        R9, 17104(RSP)
-	MOVD        R7, 17096(RSP)
-	MOVD        R6, 17088(RSP)
-	MOVD        R5, 17080(RSP)
-	MOVD        R3, 17072(RSP)
+	MOVD        R19, 17008(RSP)
+	MOVD        R17, 17000(RSP)
+	MOVD        R16, 16992(RSP)
+	MOVD        R15, 16984(RSP)
+	MOVD        R14, 16976(RSP)
+	FMOVQ       F3, 16496(RSP)
+	MOVD        R11, 16968(RSP)
+	MOVD        R9, 16960(RSP)
+	MOVD        R7, 16952(RSP)
+	MOVD        R6, 16944(RSP)
+	MOVD        R5, 16936(RSP)
+	MOVD        R3, 16928(RSP)
 	MOVD        $0, R0
 
 loop2:
 	// matmul.go:42: for top := 0; top < k; top += panelRows {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield38
+	BLS         yield44
 
 block3:
 	// matmul.go:43: panel := storage[:min(panelRows, k-top)]
@@ -134,49 +90,44 @@ block3:
 	CMP         $256, R2
 	CSEL        LT, R2, R3, R2
 	CMP         $256, R2
-	BHI         done90
+	BHI         done104
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVD        17072(RSP), R4
-	MOVD        R0, 17184(RSP)
-	CBZW        R4, block35
+	MOVD        16928(RSP), R4
+	MOVD        R0, 17016(RSP)
+	CBZW        R4, block40
 	// matmul.go:46: for i := range panel {
 	CMP         $0, R2
 	CSET        GT, R5
 	CMP         $2, R2
 	CSET        HS, R6
-	CMP         $8, R2
-	CSET        HS, R7
-	SUB         $8, R2, R8
-	SUB         $2, R2, R9
+	SUB         $2, R2, R7
 	CMP         $0, R2
-	CSET        HI, R10
-	AND         R10, R5, R10
-	SUB         $1, R2, R11
-	ADD         $1, R11, R11
-	CMP         R11, R2
-	CSET        LE, R11
-	AND         R11, R10, R12
+	CSET        HI, R8
+	AND         R8, R5, R8
+	SUB         $1, R2, R9
+	ADD         $1, R9, R9
+	CMP         R9, R2
+	CSET        LE, R9
+	AND         R9, R8, R10
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	MOVD        a_ptr+24(FP), R13
-	ADD         R0<<2, R13, R14
-	MOVD        R0, 17184(RSP)
-	MOVD        R14, 17264(RSP)
-	MOVD        R12, 17256(RSP)
-	MOVD        R11, 17248(RSP)
-	MOVD        R10, 17240(RSP)
-	MOVD        R9, 17232(RSP)
-	MOVD        R8, 17224(RSP)
-	MOVD        R7, 17216(RSP)
-	MOVD        R6, 17208(RSP)
-	MOVD        R5, 17200(RSP)
-	MOVD        R2, 17192(RSP)
+	MOVD        a_ptr+24(FP), R11
+	ADD         R0<<2, R11, R12
+	MOVD        R0, 17016(RSP)
+	MOVD        R12, 17080(RSP)
+	MOVD        R10, 17072(RSP)
+	MOVD        R9, 17064(RSP)
+	MOVD        R8, 17056(RSP)
+	MOVD        R7, 17048(RSP)
+	MOVD        R6, 17040(RSP)
+	MOVD        R5, 17032(RSP)
+	MOVD        R2, 17024(RSP)
 	MOVD        $0, R0
 
 loop4:
 	// matmul.go:44: for left := 0; left < n; left += tileColumns {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield39
+	BLS         yield45
 
 block5:
 	// matmul.go:45: columns := min(tileColumns, n-left)
@@ -184,613 +135,340 @@ block5:
 	SUB         R0, R2, R1
 	MOVD        $16, R3
 	CMP         $16, R1
-	CSEL        LT, R1, R3, R1
+	CSEL        LT, R1, R3, R4
 	// matmul.go:46: for i := range panel {
-	MOVD        17200(RSP), R5
-	CBZW        R5, block16
+	MOVD        17032(RSP), R5
+	CBZW        R5, block15
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	CMP         $16, R1
-	BNE         block13
+	CMP         $16, R4
+	BNE         block11
 	// matmul.go:46: for i := range panel {
-	MOVD        17208(RSP), R6
-	MOVD        $0, R4
-	CBZW        R6, block10
-	// matmul.go:46: for i := range panel {
-	MOVD        17216(RSP), R7
-	CBZW        R7, block8
+	MOVD        17040(RSP), R6
+	MOVD        $0, R7
+	CBZW        R6, block8
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
 	WORD        $0x4e080c00 // dup v0.2d, x0
-	MOVD        17184(RSP), R9
-	MOVD        $16(RSP), R10
-	MOVD        b_ptr+40(FP), R8
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        17224(RSP), R11
-	FMOVQ       16576(RSP), F6
-	FMOVQ       16560(RSP), F1
-	FMOVQ       16544(RSP), F7
-	FMOVQ       16528(RSP), F5
-	FMOVQ       16512(RSP), F4
+	MOVD        17016(RSP), R10
+	MOVD        $16(RSP), R11
+	MOVD        b_ptr+40(FP), R9
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        17048(RSP), R8
+	MOVD        17024(RSP), R12
 	FMOVQ       16496(RSP), F3
+	PCALIGN     $16
 
 loop6:
 	// matmul.go:46: for i := range panel {
-	ORR         $16383, R4, R12
-	CMP         R12, R11
-	CSEL        LO, R11, R12, R12
-	PCALIGN     $16
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BLS         yield46
 
-loop7:
+block7:
+	CMP         R8, R7
+	CSEL        LO, R7, R8, R7
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R4, R9, R13
+	ADD         R7, R10, R13
 	MUL         R2, R13, R13
-	WORD        $0x4e080da8 // dup v8.2d, x13
-	WORD        $0x4ee38509 // add v9.2d, v8.2d, v3.2d
-	WORD        $0x4ee4850a // add v10.2d, v8.2d, v4.2d
-	WORD        $0x4ee5850b // add v11.2d, v8.2d, v5.2d
-	WORD        $0x4ee78508 // add v8.2d, v8.2d, v7.2d
-	WORD        $0x4ee08529 // add v9.2d, v9.2d, v0.2d
-	WORD        $0x4ee0854a // add v10.2d, v10.2d, v0.2d
-	WORD        $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	WORD        $0x4ee08508 // add v8.2d, v8.2d, v0.2d
-	WORD        $0x6ee1352c // cmhi v12.2d, v9.2d, v1.2d
-	WORD        $0x6ee1354d // cmhi v13.2d, v10.2d, v1.2d
-	WORD        $0x6ee1356e // cmhi v14.2d, v11.2d, v1.2d
-	WORD        $0x6ee1350f // cmhi v15.2d, v8.2d, v1.2d
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d8d // mov x13, v12.d[0]
-	CBNZ        R13, block10
+	WORD        $0x4e080da5 // dup v5.2d, x13
+	WORD        $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
+	WORD        $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
+	WORD        $0x6ee134a6 // cmhi v6.2d, v5.2d, v1.2d
+	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
+	WORD        $0x4e083ccd // mov x13, v6.d[0]
+	CBNZ        R13, block8
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x6ee984cc // sub v12.2d, v6.2d, v9.2d
-	WORD        $0x6eea84cd // sub v13.2d, v6.2d, v10.2d
-	WORD        $0x6eeb84ce // sub v14.2d, v6.2d, v11.2d
-	WORD        $0x6ee884cf // sub v15.2d, v6.2d, v8.2d
+	WORD        $0x6ee58466 // sub v6.2d, v3.2d, v5.2d
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4eec344c // cmgt v12.2d, v2.2d, v12.2d
-	WORD        $0x4eed344d // cmgt v13.2d, v2.2d, v13.2d
-	WORD        $0x4eee344e // cmgt v14.2d, v2.2d, v14.2d
-	WORD        $0x4eef344f // cmgt v15.2d, v2.2d, v15.2d
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
-	WORD        $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
-	WORD        $0x4e083d8d // mov x13, v12.d[0]
-	CBNZ        R13, block10
+	WORD        $0x4ee63486 // cmgt v6.2d, v4.2d, v6.2d
+	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
+	WORD        $0x4e083ccd // mov x13, v6.d[0]
+	CBNZ        R13, block8
 	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4e083d2d // mov x13, v9.d[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad4035ac // ldp q12, q13, [x13]
-	WORD        $0xad413dae // ldp q14, q15, [x13,#32]
-	WORD        $0x4e183d2d // mov x13, v9.d[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad4041a9 // ldp q9, q16, [x13]
-	WORD        $0xad4149b1 // ldp q17, q18, [x13,#32]
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad4051b3 // ldp q19, q20, [x13]
-	WORD        $0xad4159b5 // ldp q21, q22, [x13,#32]
-	WORD        $0x4e183d4d // mov x13, v10.d[1]
-	ADD         R13<<2, R8, R13
-	WORD        $0xad405daa // ldp q10, q23, [x13]
-	WORD        $0xad4165b8 // ldp q24, q25, [x13,#32]
-	ADD         R4<<6, R10, R13
-	WORD        $0xad0035ac // stp q12, q13, [x13]
-	WORD        $0xad013dae // stp q14, q15, [x13,#32]
-	WORD        $0xad0241a9 // stp q9, q16, [x13,#64]
-	WORD        $0xad0349b1 // stp q17, q18, [x13,#96]
-	WORD        $0xad0451b3 // stp q19, q20, [x13,#128]
-	WORD        $0xad0559b5 // stp q21, q22, [x13,#160]
-	WORD        $0xad065daa // stp q10, q23, [x13,#192]
-	WORD        $0xad0765b8 // stp q24, q25, [x13,#224]
-	WORD        $0x4e083d6e // mov x14, v11.d[0]
-	ADD         R14<<2, R8, R14
-	WORD        $0xad4029c9 // ldp q9, q10, [x14]
-	WORD        $0xad4135cc // ldp q12, q13, [x14,#32]
-	WORD        $0x4e183d6e // mov x14, v11.d[1]
-	ADD         R14<<2, R8, R14
-	WORD        $0xad4039cb // ldp q11, q14, [x14]
-	WORD        $0xad4141cf // ldp q15, q16, [x14,#32]
-	WORD        $0x4e083d0e // mov x14, v8.d[0]
-	ADD         R14<<2, R8, R14
-	WORD        $0xad4049d1 // ldp q17, q18, [x14]
-	WORD        $0xad4151d3 // ldp q19, q20, [x14,#32]
-	WORD        $0x4e183d0e // mov x14, v8.d[1]
-	ADD         R14<<2, R8, R14
-	WORD        $0xad4055c8 // ldp q8, q21, [x14]
-	WORD        $0xad415dd6 // ldp q22, q23, [x14,#32]
-	WORD        $0xad0829a9 // stp q9, q10, [x13,#256]
-	WORD        $0xad0935ac // stp q12, q13, [x13,#288]
-	WORD        $0xad0a39ab // stp q11, q14, [x13,#320]
-	WORD        $0xad0b41af // stp q15, q16, [x13,#352]
-	WORD        $0xad0c49b1 // stp q17, q18, [x13,#384]
-	WORD        $0xad0d51b3 // stp q19, q20, [x13,#416]
-	WORD        $0xad0e55a8 // stp q8, q21, [x13,#448]
-	WORD        $0xad0f5db6 // stp q22, q23, [x13,#480]
+	WORD        $0x4e083cad // mov x13, v5.d[0]
+	ADD         R13<<2, R9, R13
+	WORD        $0xad401da6 // ldp q6, q7, [x13]
+	WORD        $0xad4125a8 // ldp q8, q9, [x13,#32]
+	WORD        $0x4e183cad // mov x13, v5.d[1]
+	ADD         R13<<2, R9, R13
+	WORD        $0xad4029a5 // ldp q5, q10, [x13]
+	WORD        $0xad4131ab // ldp q11, q12, [x13,#32]
+	ADD         R7<<6, R11, R13
+	WORD        $0xad001da6 // stp q6, q7, [x13]
+	WORD        $0xad0125a8 // stp q8, q9, [x13,#32]
+	WORD        $0xad0229a5 // stp q5, q10, [x13,#64]
+	WORD        $0xad0331ab // stp q11, q12, [x13,#96]
 	// matmul.go:46: for i := range panel {
-	ADD         $8, R4, R4
-	CMP         R12, R4
-	BLS         loop7
-	// matmul.go:46: for i := range panel {
-	CMP         R11, R4
-	BLS         rare40
+	ADD         $2, R7, R7
+	CMP         R12, R7
+	BLO         loop6
 
 block8:
 	// matmul.go:46: for i := range panel {
-	MOVD        17192(RSP), R8
-	CMP         R8, R4
-	BHS         block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x4e080c00 // dup v0.2d, x0
-	MOVD        17184(RSP), R11
-	MOVD        $16(RSP), R12
-	MOVD        b_ptr+40(FP), R10
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        17232(RSP), R9
-	FMOVQ       16576(RSP), F6
-	FMOVQ       16560(RSP), F1
-	FMOVQ       16496(RSP), F3
+	MOVD        17024(RSP), R12
+	CMP         R12, R7
+	BEQ         block15
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	MOVD        b_ptr+40(FP), R9
+	ADD         R0<<2, R9, R8
+	MOVD        17016(RSP), R11
+	MOVD        b_len+48(FP), R10
+	MOVD        $16(RSP), R13
 
 loop9:
 	// matmul.go:46: for i := range panel {
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R4
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R4, R11, R13
-	MUL         R2, R13, R13
-	WORD        $0x4e080da4 // dup v4.2d, x13
-	WORD        $0x4ee38484 // add v4.2d, v4.2d, v3.2d
-	WORD        $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	WORD        $0x6ee13485 // cmhi v5.2d, v4.2d, v1.2d
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cad // mov x13, v5.d[0]
-	CBNZ        R13, block10
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	WORD        $0x6ee484c5 // sub v5.2d, v6.2d, v4.2d
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4ee53445 // cmgt v5.2d, v2.2d, v5.2d
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cad // mov x13, v5.d[0]
-	CBNZ        R13, block10
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	WORD        $0x4e083c8d // mov x13, v4.d[0]
-	ADD         R13<<2, R10, R13
-	WORD        $0xad401da5 // ldp q5, q7, [x13]
-	WORD        $0xad4125a8 // ldp q8, q9, [x13,#32]
-	WORD        $0x4e183c8d // mov x13, v4.d[1]
-	ADD         R13<<2, R10, R13
-	WORD        $0xad4029a4 // ldp q4, q10, [x13]
-	WORD        $0xad4131ab // ldp q11, q12, [x13,#32]
-	ADD         R4<<6, R12, R13
-	WORD        $0xad001da5 // stp q5, q7, [x13]
-	WORD        $0xad0125a8 // stp q8, q9, [x13,#32]
-	WORD        $0xad0229a4 // stp q4, q10, [x13,#64]
-	WORD        $0xad0331ab // stp q11, q12, [x13,#96]
-	// matmul.go:46: for i := range panel {
-	ADD         $2, R4, R4
-	CMP         R8, R4
-	BLO         loop9
-
-block10:
-	// matmul.go:46: for i := range panel {
-	MOVD        17192(RSP), R8
-	CMP         R8, R4
-	BEQ         block16
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	MOVD        b_ptr+40(FP), R10
-	ADD         R0<<2, R10, R7
-	MOVD        17184(RSP), R11
-	MOVD        b_len+48(FP), R12
-	MOVD        $16(RSP), R9
-
-loop11:
-	// matmul.go:46: for i := range panel {
-	ORR         $16383, R4, R13
-	CMP         R13, R8
-	CSEL        LT, R8, R13, R13
+	ORR         $16383, R7, R14
+	CMP         R14, R12
+	CSEL        LT, R12, R14, R14
 	PCALIGN     $16
+
+loop10:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	ADD         R7, R11, R15
+	MUL         R2, R15, R15
+	ADD         R15, R0, R16
+	CMP         R10, R16
+	BHI         done74
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	SUB         R16, R10, R16
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	CMP         $16, R16
+	BLT         done73
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	ADD         R15<<2, R8, R15
+	WORD        $0xad400de0 // ldp q0, q3, [x15]
+	WORD        $0xad4115e4 // ldp q4, q5, [x15,#32]
+	CMP         R12, R7
+	BHS         done72
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	ADD         R7<<6, R13, R15
+	WORD        $0xad000de0 // stp q0, q3, [x15]
+	WORD        $0xad0115e4 // stp q4, q5, [x15,#32]
+	// matmul.go:46: for i := range panel {
+	ADD         $1, R7, R7
+	CMP         R14, R7
+	BLT         loop10
+	// matmul.go:46: for i := range panel {
+	CMP         R12, R7
+	BGE         block15
+	JMP         rare47
+
+block11:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMP         $16, R1
+	CSET        GE, R6
+	// matmul.go:46: for i := range panel {
+	MOVD        17072(RSP), R10
+	CBZW        R10, rare50
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVD        b_ptr+40(FP), R9
+	ADD         R0<<2, R9, R7
+	MOVD        17016(RSP), R11
+	MOVD        b_len+48(FP), R12
+	MOVD        $16(RSP), R14
+	MOVD        b_cap+56(FP), R13
+	MOVD        17024(RSP), R15
+	MOVD        $0, R8
 
 loop12:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R4, R11, R14
-	MUL         R2, R14, R14
-	ADD         R14, R0, R15
-	CMP         R12, R15
-	BHI         done55
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	SUB         R15, R12, R15
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	CMP         $16, R15
-	BLT         done54
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	ADD         R14<<2, R7, R14
-	WORD        $0xad4005c0 // ldp q0, q1, [x14]
-	WORD        $0xad410dc2 // ldp q2, q3, [x14,#32]
-	CMP         R8, R4
-	BHS         done53
-	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
-	ADD         R4<<6, R9, R14
-	WORD        $0xad0005c0 // stp q0, q1, [x14]
-	WORD        $0xad010dc2 // stp q2, q3, [x14,#32]
 	// matmul.go:46: for i := range panel {
-	ADD         $1, R4, R4
-	CMP         R13, R4
-	BLT         loop12
-	// matmul.go:46: for i := range panel {
-	CMP         R8, R4
-	BGE         block16
-	JMP         rare41
-
-block13:
-	// matmul.go:46: for i := range panel {
-	MOVD        17256(RSP), R12
-	CBZW        R12, rare44
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD        b_ptr+40(FP), R10
-	ADD         R0<<2, R10, R4
-	AND         $3, R1, R6
-	WORD        $0x4e040cc0 // dup v0.4s, w6
-	LSL         $2, R1, R6
-	AND         $1, R1, R7
-	CMP         $0, R7
-	CSET        NE, R7
-	AND         $-8, R6, R8
-	AND         $2, R1, R9
-	CMP         $0, R9
-	CSET        NE, R9
-	AND         $-16, R6, R6
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	ADD         R0<<2, R10, R11
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	SBFX        $2, R1, $62, R13
-	MOVD        $-1, R14
-	CMP         $0, R13
-	CSEL        EQ, R14, ZR, R15
-	WORD        $0x4e040de4 // dup v4.4s, w15
-	CMP         $4, R1
-	CSET        GE, R15
-	CMP         $1, R13
-	CSEL        EQ, R14, ZR, R16
-	WORD        $0x4e040e05 // dup v5.4s, w16
-	CMP         $8, R1
-	CSET        GE, R16
-	CMP         $2, R13
-	CSEL        EQ, R14, ZR, R17
-	WORD        $0x4e040e26 // dup v6.4s, w17
-	CMP         $12, R1
-	CSET        GE, R17
-	CMP         $3, R13
-	CSEL        EQ, R14, ZR, R13
-	WORD        $0x4e040da7 // dup v7.4s, w13
-	CMP         $16, R1
-	CSET        GE, R13
-	MOVD        17184(RSP), R10
-	MOVD        b_len+48(FP), R12
-	MOVD        $48, R20
-	MOVD        $32, R19
-	MOVD        $16(RSP), R21
-	MOVD        b_cap+56(FP), R14
-	MOVD        17192(RSP), R22
-	MOVD        $0, R5
-
-loop14:
-	// matmul.go:46: for i := range panel {
-	ORR         $16383, R5, R23
-	CMP         R23, R22
-	CSEL        LT, R22, R23, R23
-	MOVD        $data11<>(SB), R22
+	ORR         $16383, R8, R16
+	CMP         R16, R15
+	CSEL        LT, R15, R16, R16
 	PCALIGN     $16
 
-loop15:
+loop13:
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R5, R10, R24
-	MUL         R2, R24, R24
-	ADD         R24, R0, R25
-	CMP         R12, R25
-	BHI         done57
+	ADD         R8, R11, R17
+	MUL         R2, R17, R17
+	ADD         R17, R0, R19
+	CMP         R12, R19
+	BHI         done76
 	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	SUB         R25, R14, R25
+	SUB         R19, R13, R19
 	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP         R25, R1
-	BHI         done56
+	CMP         R19, R4
+	BHI         done75
 	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R24<<2, R4, R25
-	MOVD        R22, R26
-	SUB         R25, R26, R25
-	CMPW        $0, R7
-	CSEL        NE, R8, R25, R26
-	ADD         R24<<2, R26, R26
-	ADD         R26, R11, R26
-	WORD        $0x4d40cb48 // ld1r {v8.4s}, [x26]
-	WORD        $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	CMPW        $0, R9
-	CSEL        NE, R6, R25, R26
-	ADD         R24<<2, R26, R26
-	ADD         R26, R11, R26
-	WORD        $0x4d40cf49 // ld1r {v9.2d}, [x26]
-	WORD        $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
-	WORD        $0x4e241d28 // and v8.16b, v9.16b, v4.16b
-	CMPW        $0, R15
-	CSEL        EQ, R25, ZR, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa696a // ldr q10, [x11,x26]
-	WORD        $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD        $0x4e251d2a // and v10.16b, v9.16b, v5.16b
-	CMPW        $0, R16
-	CSEL        NE, R3, R25, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa696b // ldr q11, [x11,x26]
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x4e261d2b // and v11.16b, v9.16b, v6.16b
-	CMPW        $0, R17
-	CSEL        NE, R19, R25, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa696c // ldr q12, [x11,x26]
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	CMPW        $0, R13
-	CSEL        NE, R20, R25, R25
-	ADD         R24<<2, R25, R24
-	WORD        $0x3cf8696c // ldr q12, [x11,x24]
-	WORD        $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD         R5<<6, R21, R24
-	WORD        $0xad002b08 // stp q8, q10, [x24]
-	WORD        $0xad01270b // stp q11, q9, [x24,#32]
-	// matmul.go:46: for i := range panel {
-	ADD         $1, R5, R5
-	CMP         R23, R5
-	BLT         loop15
-	// matmul.go:46: for i := range panel {
-	MOVD        17192(RSP), R23
-	CMP         R23, R5
-	BLT         rare42
+	CBZW        R6, rare48
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD         R17<<2, R7, R17
+	WORD        $0xad400e20 // ldp q0, q3, [x17]
+	WORD        $0xad411624 // ldp q4, q5, [x17,#32]
 
-block16:
+block14:
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	ADD         R8<<6, R14, R17
+	WORD        $0xad000e20 // stp q0, q3, [x17]
+	WORD        $0xad011624 // stp q4, q5, [x17,#32]
+	// matmul.go:46: for i := range panel {
+	ADD         $1, R8, R8
+	CMP         R16, R8
+	BLT         loop13
+	// matmul.go:46: for i := range panel {
+	CMP         R15, R8
+	BLT         rare49
+
+block15:
 	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVD        17080(RSP), R5
-	MOVD        R0, 17272(RSP)
-	CBZW        R5, block34
+	MOVD        16936(RSP), R6
+	CBZW        R6, block42
 	// matmul.go:27: case columns == tileColumns:
+	CMP         $16, R4
+	CSET        EQ, R7
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
 	CMP         $16, R1
-	CSET        EQ, R4
+	CSET        GE, R1
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
 	MOVD        c_ptr+0(FP), R13
-	ADD         R0<<2, R13, R6
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	ADD         R0<<2, R13, R7
-	AND         $3, R1, R8
-	WORD        $0x4e040d00 // dup v0.4s, w8
-	LSL         $2, R1, R8
-	AND         $1, R1, R9
-	CMP         $0, R9
-	CSET        NE, R9
-	AND         $-8, R8, R10
-	AND         $2, R1, R11
-	CMP         $0, R11
-	CSET        NE, R11
-	AND         $-16, R8, R8
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	SBFX        $2, R1, $62, R12
-	MOVD        $-1, R14
-	CMP         $0, R12
-	CSEL        EQ, R14, ZR, R15
-	WORD        $0x4e040de4 // dup v4.4s, w15
-	CMP         $4, R1
-	CSET        GE, R15
-	CMP         $1, R12
-	CSEL        EQ, R14, ZR, R16
-	WORD        $0x4e040e05 // dup v5.4s, w16
-	CMP         $8, R1
-	CSET        GE, R16
-	CMP         $2, R12
-	CSEL        EQ, R14, ZR, R17
-	WORD        $0x4e040e26 // dup v6.4s, w17
-	CMP         $12, R1
-	CSET        GE, R17
-	CMP         $3, R12
-	CSEL        EQ, R14, ZR, R12
-	WORD        $0x4e040d87 // dup v7.4s, w12
-	CMP         $16, R1
-	CSET        GE, R12
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	MOVD        $16400(RSP), R19
-	ADD         R10, R19, R20
-	ADD         R8, R19, R21
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17120(RSP), R22
-	ADD         R0<<2, R22, R23
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17128(RSP), R24
-	ADD         R0<<2, R24, R25
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17136(RSP), R26
-	ADD         R0<<2, R26, R26
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17144(RSP), R24
-	ADD         R0<<2, R24, R24
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17152(RSP), R22
-	ADD         R0<<2, R22, R19
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	ADD         R0<<2, R22, R22
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17160(RSP), R14
-	ADD         R0<<2, R14, R14
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17168(RSP), R13
-	ADD         R0<<2, R13, R13
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17176(RSP), R5
-	ADD         R0<<2, R5, R3
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	ADD         R0<<2, R5, R5
-	MOVD        R0, 17272(RSP)
-	MOVD        R5, 17440(RSP)
-	MOVD        R3, 17432(RSP)
-	MOVD        R13, 17424(RSP)
-	MOVD        R14, 17416(RSP)
-	MOVD        R22, 17408(RSP)
-	MOVD        R19, 17400(RSP)
-	MOVD        R24, 17392(RSP)
-	MOVD        R25, 17384(RSP)
-	MOVD        R21, 17376(RSP)
-	MOVD        R20, 17368(RSP)
-	MOVD        R12, 17360(RSP)
-	FMOVQ       F7, 16640(RSP)
-	MOVD        R17, 17352(RSP)
-	FMOVQ       F6, 16624(RSP)
-	MOVD        R16, 17344(RSP)
-	FMOVQ       F5, 16608(RSP)
-	MOVD        R15, 17336(RSP)
-	FMOVQ       F0, 16592(RSP)
-	MOVD        R8, 17328(RSP)
-	MOVD        R11, 17320(RSP)
-	MOVD        R10, 17312(RSP)
-	MOVD        R9, 17304(RSP)
-	MOVD        R7, 17296(RSP)
-	MOVD        R4, 17288(RSP)
-	MOVD        R1, 17280(RSP)
-	MOVD        $16(RSP), R21
-	MOVD        17192(RSP), R22
+	ADD         R0<<2, R13, R8
+	MOVD        16976(RSP), R14
+	ADD         R0<<2, R14, R9
+	MOVD        16984(RSP), R15
+	ADD         R0<<2, R15, R10
+	MOVD        16992(RSP), R16
+	ADD         R0<<2, R16, R11
+	MOVD        17000(RSP), R17
+	ADD         R0<<2, R17, R12
+	MOVD        17008(RSP), R19
+	ADD         R0<<2, R19, R20
+	MOVD        R0, 17088(RSP)
+	MOVD        R20, 17144(RSP)
+	MOVD        R12, 17136(RSP)
+	MOVD        R11, 17128(RSP)
+	MOVD        R10, 17120(RSP)
+	MOVD        R9, 17112(RSP)
+	MOVD        R8, 17096(RSP)
+	MOVD        R4, 17104(RSP)
+	MOVD        k_arg+80(FP), R3
+	MOVD        $16(RSP), R15
+	MOVD        17024(RSP), R2
 	MOVD        $0, R0
 
-loop17:
+loop16:
 	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield48
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield55
 
-block18:
+block17:
 	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	MOVD        n_arg+72(FP), R2
-	MUL         R2, R0, R1
-	MOVD        17272(RSP), R3
-	ADD         R1, R3, R4
-	MOVD        c_len+8(FP), R5
-	CMP         R5, R4
-	BHI         done89
+	MOVD        n_arg+72(FP), R4
+	MUL         R4, R0, R5
+	MOVD        17088(RSP), R6
+	ADD         R5, R6, R8
+	MOVD        c_len+8(FP), R9
+	CMP         R9, R8
+	BHI         done103
 	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	SUB         R4, R5, R7
-	MOVD        c_cap+16(FP), R8
-	SUB         R4, R8, R4
-	MOVD        k_arg+80(FP), R9
-	MUL         R9, R0, R10
-	MOVD        17184(RSP), R11
-	ADD         R10, R11, R12
-	MOVD        a_len+32(FP), R13
-	CMP         R13, R12
-	BHI         done88
+	SUB         R8, R9, R10
+	MOVD        c_cap+16(FP), R11
+	SUB         R8, R11, R8
+	MUL         R3, R0, R12
+	MOVD        17016(RSP), R13
+	ADD         R12, R13, R14
+	MOVD        a_len+32(FP), R16
+	CMP         R16, R14
+	BHI         done102
 	// matmul.go:54: addTile(c[row*n+left:], a[row*k+top:], panel, min(tileRows, m-row), columns, n, k)
-	SUB         R12, R13, R12
-	MOVD        m_arg+64(FP), R14
-	SUB         R0, R14, R15
-	MOVD        $6, R16
-	CMP         $6, R15
-	CSEL        LT, R15, R16, R15
+	SUB         R14, R16, R14
+	MOVD        m_arg+64(FP), R17
+	SUB         R0, R17, R19
+	MOVD        $6, R20
+	CMP         $6, R19
+	CSEL        LT, R19, R20, R19
 	// matmul.go:46: for i := range panel {
-	MOVD        17200(RSP), R17
-	CBZW        R17, block37
+	MOVD        17032(RSP), R21
+	CBZW        R21, block43
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	SUB         $1, R15, R19
-	CMP         $0, R19
-	CSEL        LT, R19, ZR, R20
-	MUL         R9, R20, R20
+	SUB         $1, R19, R22
+	CMP         $0, R22
+	CSEL        LT, R22, ZR, R23
+	MUL         R3, R23, R23
 	MOVD        $1, R24
-	CMP         $1, R19
-	CSEL        LT, R19, R24, R25
-	MUL         R9, R25, R25
-	MOVD        $2, R24
-	CMP         $2, R19
-	CSEL        LT, R19, R24, R24
-	MUL         R9, R24, R24
-	MOVD        $3, R17
-	CMP         $3, R19
-	CSEL        LT, R19, R17, R17
-	MUL         R9, R17, R17
-	MOVD        $4, R16
-	CMP         $4, R19
-	CSEL        LT, R19, R16, R16
-	MUL         R9, R16, R16
-	MOVD        $5, R13
-	CMP         $5, R19
-	CSEL        LT, R19, R13, R19
-	MUL         R9, R19, R19
+	CMP         $1, R22
+	CSEL        LT, R22, R24, R25
+	MUL         R3, R25, R25
+	MOVD        $2, R26
+	CMP         $2, R22
+	CSEL        LT, R22, R26, R26
+	MUL         R3, R26, R26
+	MOVD        $3, R24
+	CMP         $3, R22
+	CSEL        LT, R22, R24, R24
+	MUL         R3, R24, R24
+	MOVD        $4, R21
+	CMP         $4, R22
+	CSEL        LT, R22, R21, R21
+	MUL         R3, R21, R21
+	MOVD        $5, R20
+	CMP         $5, R22
+	CSEL        LT, R22, R20, R22
+	MUL         R3, R22, R22
 	// matmul.go:18: for k, row := range panel {
-	CMP         R12, R20
+	CMP         R14, R23
+	CSET        LO, R20
+	MOVD        17056(RSP), R16
+	AND         R20, R16, R20
+	SUB         R23, R14, R16
+	CMP         R14, R25
 	CSET        LO, R13
-	MOVD        17240(RSP), R11
-	AND         R13, R11, R13
-	SUB         R20, R12, R11
-	CMP         R12, R25
+	AND         R13, R20, R13
+	SUB         R25, R14, R20
+	CMP         R14, R26
+	CSET        LO, R11
+	AND         R11, R13, R11
+	SUB         R26, R14, R13
+	CMP         R14, R24
 	CSET        LO, R9
-	AND         R9, R13, R9
-	SUB         R25, R12, R13
-	CMP         R12, R24
-	CSET        LO, R8
-	AND         R8, R9, R8
-	SUB         R24, R12, R9
-	CMP         R12, R17
-	CSET        LO, R5
-	AND         R5, R8, R5
-	SUB         R17, R12, R8
-	CMP         R12, R16
-	CSET        LO, R3
-	AND         R3, R5, R3
-	SUB         R16, R12, R5
-	CMP         R12, R19
-	CSET        LO, R14
-	AND         R14, R3, R3
-	SUB         R19, R12, R14
-	CMP         R11, R22
-	CSEL        LO, R22, R11, R11
-	CMP         R13, R11
-	CSEL        LO, R11, R13, R11
+	AND         R9, R11, R9
+	SUB         R24, R14, R11
+	CMP         R14, R21
+	CSET        LO, R6
+	AND         R6, R9, R6
+	SUB         R21, R14, R9
+	CMP         R14, R22
+	CSET        LO, R17
+	AND         R17, R6, R6
+	SUB         R22, R14, R17
+	CMP         R16, R2
+	CSEL        LO, R2, R16, R16
+	CMP         R20, R16
+	CSEL        LO, R16, R20, R16
+	CMP         R13, R16
+	CSEL        LO, R16, R13, R13
+	CMP         R11, R13
+	CSEL        LO, R13, R11, R11
 	CMP         R9, R11
 	CSEL        LO, R11, R9, R9
-	CMP         R8, R9
-	CSEL        LO, R9, R8, R8
-	CMP         R5, R8
-	CSEL        LO, R8, R5, R5
-	CMP         R14, R5
-	CSEL        LO, R5, R14, R5
-	CMP         R22, R5
-	CSET        EQ, R5
-	AND         R5, R3, R3
-	MOVD        17248(RSP), R11
-	AND         R11, R3, R3
-	CBZW        R3, rare50
+	CMP         R17, R9
+	CSEL        LO, R9, R17, R9
+	CMP         R2, R9
+	CSET        EQ, R9
+	AND         R9, R6, R6
+	MOVD        17064(RSP), R9
+	AND         R9, R6, R6
+	CBZW        R6, rare57
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LSL         $2, R20, R3
-	ADD         R10<<2, R3, R3
-	MOVD        17264(RSP), R14
-	ADD         R3, R14, R3
-	LSL         $2, R25, R5
-	ADD         R10<<2, R5, R5
-	ADD         R5, R14, R5
-	LSL         $2, R24, R8
-	ADD         R10<<2, R8, R8
-	ADD         R8, R14, R8
-	LSL         $2, R17, R9
-	ADD         R10<<2, R9, R9
-	ADD         R9, R14, R9
-	LSL         $2, R16, R12
-	ADD         R10<<2, R12, R12
-	ADD         R12, R14, R12
-	LSL         $2, R19, R13
-	ADD         R10<<2, R13, R10
-	ADD         R10, R14, R10
+	LSL         $2, R23, R6
+	ADD         R12<<2, R6, R6
+	MOVD        17080(RSP), R11
+	ADD         R6, R11, R6
+	LSL         $2, R25, R13
+	ADD         R12<<2, R13, R13
+	ADD         R13, R11, R13
+	LSL         $2, R26, R14
+	ADD         R12<<2, R14, R14
+	ADD         R14, R11, R14
+	LSL         $2, R24, R16
+	ADD         R12<<2, R16, R16
+	ADD         R16, R11, R16
+	LSL         $2, R21, R17
+	ADD         R12<<2, R17, R17
+	ADD         R17, R11, R17
+	LSL         $2, R22, R20
+	ADD         R12<<2, R20, R12
+	ADD         R12, R11, R12
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
@@ -812,901 +490,424 @@ block18:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R13
+	MOVD        $0, R20
+
+loop18:
+	// matmul.go:18: for k, row := range panel {
+	ORR         $16383, R20, R21
+	CMP         R21, R2
+	CSEL        LT, R2, R21, R21
+	PCALIGN     $16
 
 loop19:
 	// matmul.go:18: for k, row := range panel {
-	ORR         $16383, R13, R16
-	CMP         R16, R22
-	CSEL        LT, R22, R16, R16
-	PCALIGN     $16
-
-loop20:
-	// matmul.go:18: for k, row := range panel {
-	ADD         R13<<6, R21, R17
-	WORD        $0xad406e3a // ldp q26, q27, [x17]
-	WORD        $0xad41763c // ldp q28, q29, [x17,#32]
+	ADD         R20<<6, R15, R22
+	WORD        $0xad406eda // ldp q26, q27, [x22]
+	WORD        $0xad4176dc // ldp q28, q29, [x22,#32]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6d787e // ldr s30, [x3,x13,lsl #2]
+	WORD        $0xbc7478de // ldr s30, [x6,x20,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1340 // fmla v0.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1361 // fmla v1.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1383 // fmla v3.4s, v28.4s, v30.s[0]
+	WORD        $0x4f9e1363 // fmla v3.4s, v27.4s, v30.s[0]
+	WORD        $0x4f9e1384 // fmla v4.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6d78be // ldr s30, [x5,x13,lsl #2]
+	WORD        $0xbc7479be // ldr s30, [x13,x20,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1346 // fmla v6.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1367 // fmla v7.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1388 // fmla v8.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a9 // fmla v9.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6d791e // ldr s30, [x8,x13,lsl #2]
+	WORD        $0xbc7479de // ldr s30, [x14,x20,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136b // fmla v11.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e138c // fmla v12.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13ad // fmla v13.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6d793e // ldr s30, [x9,x13,lsl #2]
+	WORD        $0xbc747a1e // ldr s30, [x16,x20,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6d799e // ldr s30, [x12,x13,lsl #2]
+	WORD        $0xbc747a3e // ldr s30, [x17,x20,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1352 // fmla v18.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1373 // fmla v19.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1394 // fmla v20.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b5 // fmla v21.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6d795e // ldr s30, [x10,x13,lsl #2]
+	WORD        $0xbc74799e // ldr s30, [x12,x20,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1356 // fmla v22.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1377 // fmla v23.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1398 // fmla v24.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b9 // fmla v25.4s, v29.4s, v30.s[0]
 	// matmul.go:18: for k, row := range panel {
-	ADD         $1, R13, R13
-	CMP         R16, R13
-	BLT         loop20
+	ADD         $1, R20, R20
+	CMP         R21, R20
+	BLT         loop19
 	// matmul.go:18: for k, row := range panel {
-	CMP         R22, R13
-	BLT         rare49
+	CMP         R2, R20
+	BLT         rare56
 
-block21:
+block20:
 	// matmul.go:26: case r >= rows:
-	CMP         $0, R15
+	CMP         $0, R19
 	BLE         block23
 	// matmul.go:27: case columns == tileColumns:
-	MOVD        17288(RSP), R3
-	CBZW        R3, block22
+	CBZW        R7, block21
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMP         $16, R7
-	BLT         done66
+	CMP         $16, R10
+	BLT         done85
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	ADD         R1<<2, R6, R5
-	WORD        $0xad406cba // ldp q26, q27, [x5]
-	WORD        $0xad4174bc // ldp q28, q29, [x5,#32]
+	MOVD        17096(RSP), R6
+	ADD         R5<<2, R6, R9
+	WORD        $0xad406d3a // ldp q26, q27, [x9]
+	WORD        $0xad41753c // ldp q28, q29, [x9,#32]
 	WORD        $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	WORD        $0x4e21d761 // fadd v1.4s, v27.4s, v1.4s
-	WORD        $0x4e23d783 // fadd v3.4s, v28.4s, v3.4s
+	WORD        $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	WORD        $0x4e24d784 // fadd v4.4s, v28.4s, v4.4s
 	WORD        $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
+	WORD        $0xad000d20 // stp q0, q3, [x9]
+	WORD        $0xad011524 // stp q4, q5, [x9,#32]
 	JMP         block23
 
-block22:
+block21:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVD        17280(RSP), R5
-	CMP         R4, R5
-	BHI         done87
+	MOVD        17104(RSP), R6
+	CMP         R8, R6
+	BHI         done101
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17296(RSP), R8
-	ADD         R1<<2, R8, R9
-	MOVD        $data11<>(SB), R10
-	MOVD        R9, R11
-	SUB         R11, R10, R10
-	MOVD        17312(RSP), R11
-	MOVD        17304(RSP), R12
-	CMPW        $0, R12
-	CSEL        NE, R11, R10, R13
-	ADD         R1<<2, R13, R13
-	ADD         R13, R6, R13
-	WORD        $0x4d40c9ba // ld1r {v26.4s}, [x13]
-	WORD        $0x4e3a1c5a // and v26.16b, v2.16b, v26.16b
-	MOVD        17328(RSP), R13
-	MOVD        17320(RSP), R14
-	CMPW        $0, R14
-	CSEL        NE, R13, R10, R16
-	ADD         R1<<2, R16, R16
-	ADD         R16, R6, R16
-	WORD        $0x4d40ce1b // ld1r {v27.2d}, [x16]
-	FMOVQ       16592(RSP), F28
-	WORD        $0x6efc1f5b // bif v27.16b, v26.16b, v28.16b
-	WORD        $0x4e241f7a // and v26.16b, v27.16b, v4.16b
-	MOVD        17336(RSP), R16
-	CMPW        $0, R16
-	CSEL        EQ, R10, ZR, R17
-	ADD         R1<<2, R17, R17
-	WORD        $0x3cf168dd // ldr q29, [x6,x17]
-	WORD        $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
-	FMOVQ       16608(RSP), F29
-	WORD        $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
-	MOVD        $16, R17
-	MOVD        17344(RSP), R19
-	CMPW        $0, R19
-	CSEL        NE, R17, R10, R20
-	ADD         R1<<2, R20, R20
-	WORD        $0x3cf468df // ldr q31, [x6,x20]
-	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	FMOVQ       16624(RSP), F31
-	WORD        $0x4e3f1f7f // and v31.16b, v27.16b, v31.16b
-	MOVD        $32, R20
-	MOVD        17352(RSP), R24
-	CMPW        $0, R24
-	CSEL        NE, R20, R10, R25
-	ADD         R1<<2, R25, R25
-	WORD        $0x3cf968dd // ldr q29, [x6,x25]
-	WORD        $0x4ebd1ffd // orr v29.16b, v31.16b, v29.16b
-	FMOVQ       16640(RSP), F31
-	WORD        $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
-	MOVD        $48, R25
-	MOVD        17360(RSP), R8
-	CMPW        $0, R8
-	CSEL        NE, R25, R10, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3cea68df // ldr q31, [x6,x10]
-	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
+	CBZW        R1, rare60
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17096(RSP), R9
+	ADD         R5<<2, R9, R11
+	WORD        $0xad406d7a // ldp q26, q27, [x11]
+	WORD        $0xad41757c // ldp q28, q29, [x11,#32]
+
+block22:
 	// matmul.go:32: old.Add(sums[r]).StorePart(part)
 	WORD        $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	WORD        $0x4e21d7c1 // fadd v1.4s, v30.4s, v1.4s
-	WORD        $0x4e23d7a3 // fadd v3.4s, v29.4s, v3.4s
-	WORD        $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be1 // str q1, [sp,#16416]
-	WORD        $0x3d900fe3 // str q3, [sp,#16432]
-	WORD        $0x3d9013e5 // str q5, [sp,#16448]
-	MOVD        $16480(RSP), R10
-	SUB         R9, R10, R9
-	CMPW        $0, R16
-	CSEL        EQ, R9, ZR, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa68c0 // str q0, [x6,x10]
-	CMPW        $0, R19
-	CSEL        NE, R17, R9, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa68c1 // str q1, [x6,x10]
-	CMPW        $0, R24
-	CSEL        NE, R20, R9, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa68c3 // str q3, [x6,x10]
-	CMPW        $0, R8
-	CSEL        NE, R25, R9, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa68c5 // str q5, [x6,x10]
-	CMPW        $0, R12
-	CSEL        NE, R11, R9, R10
-	MOVD        17368(RSP), R8
-	MOVWU       0(R8), R8
-	ADD         R1<<2, R10, R10
-	MOVWU       R8, (R6)(R10)
-	CMPW        $0, R14
-	CSEL        NE, R13, R9, R8
-	MOVD        17376(RSP), R9
-	MOVD        0(R9), R10
-	ADD         R1<<2, R8, R8
-	MOVD        R10, (R6)(R8)
+	WORD        $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	WORD        $0x4e24d784 // fadd v4.4s, v28.4s, v4.4s
+	WORD        $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare61
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	ADD         R5<<2, R9, R11
+	WORD        $0xad000d60 // stp q0, q3, [x11]
+	WORD        $0xad011564 // stp q4, q5, [x11,#32]
 
 block23:
 	// matmul.go:26: case r >= rows:
-	CMP         $1, R15
-	BLE         block25
+	CMP         $1, R19
+	BLE         block26
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	CMP         R10, R4
+	BHI         done100
 	// matmul.go:27: case columns == tileColumns:
-	MOVD        17288(RSP), R3
-	CBZW        R3, block24
+	CBZW        R7, block24
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	CMP         R7, R2
-	BHI         done68
+	SUB         R4, R10, R6
+	CMP         $16, R6
+	BLT         done86
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R2, R7, R5
-	CMP         $16, R5
-	BLT         done67
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	ADD         R1<<2, R23, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
+	MOVD        17112(RSP), R9
+	ADD         R5<<2, R9, R6
+	WORD        $0xad400cc0 // ldp q0, q3, [x6]
+	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
 	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD        $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD        $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
-	JMP         block25
+	WORD        $0xad000cc0 // stp q0, q3, [x6]
+	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
+	JMP         block26
 
 block24:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	CMP         R7, R2
-	BHI         done86
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R2, R4, R5
-	MOVD        17280(RSP), R8
-	CMP         R5, R8
-	BHI         done85
+	SUB         R4, R8, R6
+	MOVD        17104(RSP), R9
+	CMP         R6, R9
+	BHI         done99
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17384(RSP), R25
-	ADD         R1<<2, R25, R5
-	MOVD        $data11<>(SB), R9
-	MOVD        R5, R10
-	SUB         R10, R9, R9
-	MOVD        17312(RSP), R10
-	MOVD        17304(RSP), R11
-	CMPW        $0, R11
-	CSEL        NE, R10, R9, R12
-	ADD         R1<<2, R12, R12
-	ADD         R12, R23, R12
-	WORD        $0x4d40c980 // ld1r {v0.4s}, [x12]
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R12
-	MOVD        17320(RSP), R13
-	CMPW        $0, R13
-	CSEL        NE, R12, R9, R14
-	ADD         R1<<2, R14, R14
-	ADD         R14, R23, R14
-	WORD        $0x4d40cdc1 // ld1r {v1.2d}, [x14]
-	FMOVQ       16592(RSP), F3
-	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R14
-	CMPW        $0, R14
-	CSEL        EQ, R9, ZR, R16
-	ADD         R1<<2, R16, R16
-	WORD        $0x3cf06ae5 // ldr q5, [x23,x16]
-	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16608(RSP), F5
-	WORD        $0x4e251c3a // and v26.16b, v1.16b, v5.16b
-	MOVD        $16, R16
-	MOVD        17344(RSP), R17
-	CMPW        $0, R17
-	CSEL        NE, R16, R9, R19
-	ADD         R1<<2, R19, R19
-	WORD        $0x3cf36afb // ldr q27, [x23,x19]
-	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	FMOVQ       16624(RSP), F27
-	WORD        $0x4e3b1c3c // and v28.16b, v1.16b, v27.16b
-	MOVD        $32, R19
-	MOVD        17352(RSP), R20
-	CMPW        $0, R20
-	CSEL        NE, R19, R9, R24
-	ADD         R1<<2, R24, R24
-	WORD        $0x3cf86afd // ldr q29, [x23,x24]
-	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	FMOVQ       16640(RSP), F29
-	WORD        $0x4e3d1c21 // and v1.16b, v1.16b, v29.16b
-	MOVD        $48, R24
-	MOVD        17360(RSP), R25
-	CMPW        $0, R25
-	CSEL        NE, R24, R9, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ce96afe // ldr q30, [x23,x9]
-	WORD        $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD        $0x4e27d746 // fadd v6.4s, v26.4s, v7.4s
-	WORD        $0x4e28d787 // fadd v7.4s, v28.4s, v8.4s
-	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be6 // str q6, [sp,#16416]
-	WORD        $0x3d900fe7 // str q7, [sp,#16432]
-	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R9
-	SUB         R5, R9, R5
-	CMPW        $0, R14
-	CSEL        EQ, R5, ZR, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca96ae0 // str q0, [x23,x9]
-	CMPW        $0, R17
-	CSEL        NE, R16, R5, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca96ae6 // str q6, [x23,x9]
-	CMPW        $0, R20
-	CSEL        NE, R19, R5, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca96ae7 // str q7, [x23,x9]
-	CMPW        $0, R25
-	CSEL        NE, R24, R5, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca96ae1 // str q1, [x23,x9]
-	CMPW        $0, R11
-	CSEL        NE, R10, R5, R9
-	MOVD        17368(RSP), R24
-	MOVWU       0(R24), R24
-	ADD         R1<<2, R9, R9
-	MOVWU       R24, (R23)(R9)
-	CMPW        $0, R13
-	CSEL        NE, R12, R5, R5
-	MOVD        17376(RSP), R9
-	MOVD        0(R9), R24
-	ADD         R1<<2, R5, R5
-	MOVD        R24, (R23)(R5)
+	CBZW        R1, rare62
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17112(RSP), R6
+	ADD         R5<<2, R6, R11
+	WORD        $0xad400d60 // ldp q0, q3, [x11]
+	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
 
 block25:
-	// matmul.go:26: case r >= rows:
-	CMP         $2, R15
-	BLE         block27
-	// matmul.go:27: case columns == tileColumns:
-	MOVD        17288(RSP), R3
-	CBZW        R3, block26
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17096(RSP), R5
-	CMP         R7, R5
-	BHI         done70
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R5, R7, R8
-	CMP         $16, R8
-	BLT         done69
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	ADD         R1<<2, R26, R8
-	WORD        $0xad400500 // ldp q0, q1, [x8]
-	WORD        $0xad411503 // ldp q3, q5, [x8,#32]
-	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD        $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD        $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0xad000500 // stp q0, q1, [x8]
-	WORD        $0xad011503 // stp q3, q5, [x8,#32]
-	JMP         block27
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	WORD        $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare63
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	ADD         R5<<2, R6, R11
+	WORD        $0xad000d60 // stp q0, q3, [x11]
+	WORD        $0xad011564 // stp q4, q5, [x11,#32]
 
 block26:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVD        17096(RSP), R5
-	CMP         R7, R5
-	BHI         done84
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R5, R4, R8
-	MOVD        17280(RSP), R9
-	CMP         R8, R9
-	BHI         done83
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17392(RSP), R24
-	ADD         R1<<2, R24, R8
-	MOVD        $data11<>(SB), R10
-	MOVD        R8, R11
-	SUB         R11, R10, R10
-	MOVD        17312(RSP), R11
-	MOVD        17304(RSP), R12
-	CMPW        $0, R12
-	CSEL        NE, R11, R10, R13
-	ADD         R1<<2, R13, R13
-	ADD         R13, R26, R13
-	WORD        $0x4d40c9a0 // ld1r {v0.4s}, [x13]
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R13
-	MOVD        17320(RSP), R14
-	CMPW        $0, R14
-	CSEL        NE, R13, R10, R16
-	ADD         R1<<2, R16, R16
-	ADD         R16, R26, R16
-	WORD        $0x4d40ce01 // ld1r {v1.2d}, [x16]
-	FMOVQ       16592(RSP), F3
-	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R16
-	CMPW        $0, R16
-	CSEL        EQ, R10, ZR, R17
-	ADD         R1<<2, R17, R17
-	WORD        $0x3cf16b45 // ldr q5, [x26,x17]
-	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16608(RSP), F5
-	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R17
-	MOVD        17344(RSP), R19
-	CMPW        $0, R19
-	CSEL        NE, R17, R10, R20
-	ADD         R1<<2, R20, R20
-	WORD        $0x3cf46b47 // ldr q7, [x26,x20]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16624(RSP), F7
-	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R20
-	MOVD        17352(RSP), R25
-	CMPW        $0, R25
-	CSEL        NE, R20, R10, R24
-	ADD         R1<<2, R24, R24
-	WORD        $0x3cf86b49 // ldr q9, [x26,x24]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16640(RSP), F9
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R24
-	MOVD        17360(RSP), R5
-	CMPW        $0, R5
-	CSEL        NE, R24, R10, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3cea6b5a // ldr q26, [x26,x10]
-	WORD        $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD        $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD        $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD        $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be6 // str q6, [sp,#16416]
-	WORD        $0x3d900fe8 // str q8, [sp,#16432]
-	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R10
-	SUB         R8, R10, R8
-	CMPW        $0, R16
-	CSEL        EQ, R8, ZR, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa6b40 // str q0, [x26,x10]
-	CMPW        $0, R19
-	CSEL        NE, R17, R8, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa6b46 // str q6, [x26,x10]
-	CMPW        $0, R25
-	CSEL        NE, R20, R8, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa6b48 // str q8, [x26,x10]
-	CMPW        $0, R5
-	CSEL        NE, R24, R8, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3caa6b41 // str q1, [x26,x10]
-	CMPW        $0, R12
-	CSEL        NE, R11, R8, R10
-	MOVD        17368(RSP), R5
-	MOVWU       0(R5), R5
-	ADD         R1<<2, R10, R10
-	MOVWU       R5, (R26)(R10)
-	CMPW        $0, R14
-	CSEL        NE, R13, R8, R5
-	MOVD        17376(RSP), R8
-	MOVD        0(R8), R10
-	ADD         R1<<2, R5, R5
-	MOVD        R10, (R26)(R5)
-
-block27:
 	// matmul.go:26: case r >= rows:
-	CMP         $3, R15
+	CMP         $2, R19
 	BLE         block29
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        16952(RSP), R6
+	CMP         R10, R6
+	BHI         done98
 	// matmul.go:27: case columns == tileColumns:
-	MOVD        17288(RSP), R3
-	CBZW        R3, block28
+	CBZW        R7, block27
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17104(RSP), R9
-	CMP         R7, R9
-	BHI         done72
+	SUB         R6, R10, R9
+	CMP         $16, R9
+	BLT         done87
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R9, R7, R5
-	CMP         $16, R5
-	BLT         done71
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17400(RSP), R19
-	ADD         R1<<2, R19, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
-	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD        $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD        $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD        $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
+	MOVD        17120(RSP), R9
+	ADD         R5<<2, R9, R11
+	WORD        $0xad400d60 // ldp q0, q3, [x11]
+	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
+	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD        $0xad000d60 // stp q0, q3, [x11]
+	WORD        $0xad011564 // stp q4, q5, [x11,#32]
 	JMP         block29
 
-block28:
+block27:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVD        17104(RSP), R9
-	CMP         R7, R9
-	BHI         done82
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R9, R4, R5
-	MOVD        17280(RSP), R8
-	CMP         R5, R8
-	BHI         done81
+	SUB         R6, R8, R9
+	MOVD        17104(RSP), R11
+	CMP         R9, R11
+	BHI         done97
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17408(RSP), R5
-	ADD         R1<<2, R5, R10
-	MOVD        $data11<>(SB), R11
-	MOVD        R10, R12
-	SUB         R12, R11, R11
-	MOVD        17312(RSP), R12
-	MOVD        17304(RSP), R13
-	CMPW        $0, R13
-	CSEL        NE, R12, R11, R14
-	ADD         R1<<2, R14, R14
-	MOVD        17400(RSP), R19
-	ADD         R14, R19, R14
-	WORD        $0x4d40c9c0 // ld1r {v0.4s}, [x14]
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R14
-	MOVD        17320(RSP), R16
-	CMPW        $0, R16
-	CSEL        NE, R14, R11, R17
-	ADD         R1<<2, R17, R17
-	ADD         R17, R19, R17
-	WORD        $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	FMOVQ       16592(RSP), F3
-	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R17
-	CMPW        $0, R17
-	CSEL        EQ, R11, ZR, R20
-	ADD         R1<<2, R20, R20
-	WORD        $0x3cf46a65 // ldr q5, [x19,x20]
-	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16608(RSP), F5
-	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R20
-	MOVD        17344(RSP), R24
-	CMPW        $0, R24
-	CSEL        NE, R20, R11, R25
-	ADD         R1<<2, R25, R25
-	WORD        $0x3cf96a67 // ldr q7, [x19,x25]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16624(RSP), F7
-	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R25
-	MOVD        17352(RSP), R5
-	CMPW        $0, R5
-	CSEL        NE, R25, R11, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ce96a69 // ldr q9, [x19,x9]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16640(RSP), F9
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R9
-	MOVD        17360(RSP), R2
-	CMPW        $0, R2
-	CSEL        NE, R9, R11, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0x3ceb6a6a // ldr q10, [x19,x11]
-	WORD        $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	CBZW        R1, rare64
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17120(RSP), R9
+	ADD         R5<<2, R9, R12
+	WORD        $0xad400d80 // ldp q0, q3, [x12]
+	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
+
+block28:
 	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD        $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be6 // str q6, [sp,#16416]
-	WORD        $0x3d900fe8 // str q8, [sp,#16432]
-	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R11
-	SUB         R10, R11, R10
-	CMPW        $0, R17
-	CSEL        EQ, R10, ZR, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0x3cab6a60 // str q0, [x19,x11]
-	CMPW        $0, R24
-	CSEL        NE, R20, R10, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0x3cab6a66 // str q6, [x19,x11]
-	CMPW        $0, R5
-	CSEL        NE, R25, R10, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0x3cab6a68 // str q8, [x19,x11]
-	CMPW        $0, R2
-	CSEL        NE, R9, R10, R11
-	ADD         R1<<2, R11, R11
-	WORD        $0x3cab6a61 // str q1, [x19,x11]
-	CMPW        $0, R13
-	CSEL        NE, R12, R10, R11
-	MOVD        17368(RSP), R2
-	MOVWU       0(R2), R2
-	ADD         R1<<2, R11, R11
-	MOVWU       R2, (R19)(R11)
-	CMPW        $0, R16
-	CSEL        NE, R14, R10, R2
-	MOVD        17376(RSP), R10
-	MOVD        0(R10), R11
-	ADD         R1<<2, R2, R2
-	MOVD        R11, (R19)(R2)
+	WORD        $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare65
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	ADD         R5<<2, R9, R12
+	WORD        $0xad000d80 // stp q0, q3, [x12]
+	WORD        $0xad011584 // stp q4, q5, [x12,#32]
 
 block29:
 	// matmul.go:26: case r >= rows:
-	CMP         $4, R15
-	BLE         block31
+	CMP         $3, R19
+	BLE         block32
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        16960(RSP), R9
+	CMP         R10, R9
+	BHI         done96
 	// matmul.go:27: case columns == tileColumns:
-	MOVD        17288(RSP), R2
-	CBZW        R2, block30
+	CBZW        R7, block30
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17088(RSP), R3
-	CMP         R7, R3
-	BHI         done74
+	SUB         R9, R10, R6
+	CMP         $16, R6
+	BLT         done88
 	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R3, R7, R5
-	CMP         $16, R5
-	BLT         done73
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17416(RSP), R14
-	ADD         R1<<2, R14, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	WORD        $0xad4114a3 // ldp q3, q5, [x5,#32]
-	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD        $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD        $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD        $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	WORD        $0xad0114a3 // stp q3, q5, [x5,#32]
-	JMP         block31
+	MOVD        17128(RSP), R11
+	ADD         R5<<2, R11, R6
+	WORD        $0xad400cc0 // ldp q0, q3, [x6]
+	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
+	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD        $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD        $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD        $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD        $0xad000cc0 // stp q0, q3, [x6]
+	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
+	JMP         block32
 
 block30:
 	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVD        17088(RSP), R3
-	CMP         R7, R3
-	BHI         done80
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R3, R4, R5
-	MOVD        17280(RSP), R8
-	CMP         R5, R8
-	BHI         done79
+	SUB         R9, R8, R6
+	MOVD        17104(RSP), R11
+	CMP         R6, R11
+	BHI         done95
 	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17424(RSP), R13
-	ADD         R1<<2, R13, R5
-	MOVD        $data11<>(SB), R9
-	MOVD        R5, R10
-	SUB         R10, R9, R9
-	MOVD        17312(RSP), R10
-	MOVD        17304(RSP), R11
-	CMPW        $0, R11
-	CSEL        NE, R10, R9, R12
-	ADD         R1<<2, R12, R12
-	MOVD        17416(RSP), R14
-	ADD         R12, R14, R12
-	WORD        $0x4d40c980 // ld1r {v0.4s}, [x12]
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R12
-	MOVD        17320(RSP), R16
-	CMPW        $0, R16
-	CSEL        NE, R12, R9, R17
-	ADD         R1<<2, R17, R17
-	ADD         R17, R14, R17
-	WORD        $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	FMOVQ       16592(RSP), F3
-	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R17
-	CMPW        $0, R17
-	CSEL        EQ, R9, ZR, R19
-	ADD         R1<<2, R19, R19
-	WORD        $0x3cf369c5 // ldr q5, [x14,x19]
-	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16608(RSP), F5
-	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R19
-	MOVD        17344(RSP), R20
-	CMPW        $0, R20
-	CSEL        NE, R19, R9, R24
-	ADD         R1<<2, R24, R24
-	WORD        $0x3cf869c7 // ldr q7, [x14,x24]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16624(RSP), F7
-	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R24
-	MOVD        17352(RSP), R25
-	CMPW        $0, R25
-	CSEL        NE, R24, R9, R13
-	ADD         R1<<2, R13, R13
-	WORD        $0x3ced69c9 // ldr q9, [x14,x13]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16640(RSP), F9
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R13
-	MOVD        17360(RSP), R3
-	CMPW        $0, R3
-	CSEL        NE, R13, R9, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ce969ca // ldr q10, [x14,x9]
-	WORD        $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD        $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD        $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD        $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be6 // str q6, [sp,#16416]
-	WORD        $0x3d900fe8 // str q8, [sp,#16432]
-	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R9
-	SUB         R5, R9, R5
-	CMPW        $0, R17
-	CSEL        EQ, R5, ZR, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca969c0 // str q0, [x14,x9]
-	CMPW        $0, R20
-	CSEL        NE, R19, R5, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca969c6 // str q6, [x14,x9]
-	CMPW        $0, R25
-	CSEL        NE, R24, R5, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca969c8 // str q8, [x14,x9]
-	CMPW        $0, R3
-	CSEL        NE, R13, R5, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0x3ca969c1 // str q1, [x14,x9]
-	CMPW        $0, R11
-	CSEL        NE, R10, R5, R9
-	MOVD        17368(RSP), R3
-	MOVWU       0(R3), R3
-	ADD         R1<<2, R9, R9
-	MOVWU       R3, (R14)(R9)
-	CMPW        $0, R16
-	CSEL        NE, R12, R5, R3
-	MOVD        17376(RSP), R5
-	MOVD        0(R5), R9
-	ADD         R1<<2, R3, R3
-	MOVD        R9, (R14)(R3)
+	CBZW        R1, rare66
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17128(RSP), R6
+	ADD         R5<<2, R6, R12
+	WORD        $0xad400d80 // ldp q0, q3, [x12]
+	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
 
 block31:
-	// matmul.go:26: case r >= rows:
-	CMP         $5, R15
-	BLE         block33
-	// matmul.go:27: case columns == tileColumns:
-	MOVD        17288(RSP), R2
-	CBZW        R2, block32
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17112(RSP), R11
-	CMP         R7, R11
-	BHI         done76
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	SUB         R11, R7, R3
-	CMP         $16, R3
-	BLT         done75
-	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
-	MOVD        17432(RSP), R3
-	ADD         R1<<2, R3, R1
-	WORD        $0xad400420 // ldp q0, q1, [x1]
-	WORD        $0xad411423 // ldp q3, q5, [x1,#32]
-	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD        $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD        $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD        $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD        $0xad000420 // stp q0, q1, [x1]
-	WORD        $0xad011423 // stp q3, q5, [x1,#32]
-	JMP         block33
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	WORD        $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD        $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD        $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD        $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare67
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	ADD         R5<<2, R6, R12
+	WORD        $0xad000d80 // stp q0, q3, [x12]
+	WORD        $0xad011584 // stp q4, q5, [x12,#32]
 
 block32:
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	MOVD        17112(RSP), R11
-	CMP         R7, R11
-	BHI         done78
-	// matmul.go:30: part := c[r*cStride:][:columns]
-	SUB         R11, R4, R3
-	MOVD        17280(RSP), R4
-	CMP         R3, R4
-	BHI         done77
-	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
-	MOVD        17440(RSP), R5
-	ADD         R1<<2, R5, R3
-	MOVD        $data11<>(SB), R7
-	MOVD        R3, R8
-	SUB         R8, R7, R7
-	MOVD        17312(RSP), R10
-	MOVD        17304(RSP), R9
-	CMPW        $0, R9
-	CSEL        NE, R10, R7, R8
-	ADD         R1<<2, R8, R8
-	MOVD        17432(RSP), R12
-	ADD         R8, R12, R8
-	WORD        $0x4d40c900 // ld1r {v0.4s}, [x8]
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	MOVD        17328(RSP), R8
-	MOVD        17320(RSP), R13
-	CMPW        $0, R13
-	CSEL        NE, R8, R7, R14
-	ADD         R1<<2, R14, R14
-	ADD         R14, R12, R14
-	WORD        $0x4d40cdc1 // ld1r {v1.2d}, [x14]
-	FMOVQ       16592(RSP), F3
-	WORD        $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
-	WORD        $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	MOVD        17336(RSP), R15
-	CMPW        $0, R15
-	CSEL        EQ, R7, ZR, R14
-	ADD         R1<<2, R14, R14
-	WORD        $0x3cee6985 // ldr q5, [x12,x14]
-	WORD        $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	FMOVQ       16608(RSP), F5
-	WORD        $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	MOVD        $16, R14
-	MOVD        17344(RSP), R16
-	CMPW        $0, R16
-	CSEL        NE, R14, R7, R17
-	ADD         R1<<2, R17, R17
-	WORD        $0x3cf16987 // ldr q7, [x12,x17]
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ       16624(RSP), F7
-	WORD        $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	MOVD        $32, R19
-	MOVD        17352(RSP), R17
-	CMPW        $0, R17
-	CSEL        NE, R19, R7, R20
-	ADD         R1<<2, R20, R20
-	WORD        $0x3cf46989 // ldr q9, [x12,x20]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	FMOVQ       16640(RSP), F9
-	WORD        $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	MOVD        $48, R20
-	MOVD        17360(RSP), R24
-	CMPW        $0, R24
-	CSEL        NE, R20, R7, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0x3ce7698a // ldr q10, [x12,x7]
-	WORD        $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	// matmul.go:32: old.Add(sums[r]).StorePart(part)
-	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD        $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD        $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD        $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD        $0x3d9007e0 // str q0, [sp,#16400]
-	WORD        $0x3d900be6 // str q6, [sp,#16416]
-	WORD        $0x3d900fe8 // str q8, [sp,#16432]
-	WORD        $0x3d9013e1 // str q1, [sp,#16448]
-	MOVD        $16480(RSP), R7
-	SUB         R3, R7, R3
-	CMPW        $0, R15
-	CSEL        EQ, R3, ZR, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0x3ca76980 // str q0, [x12,x7]
-	CMPW        $0, R16
-	CSEL        NE, R14, R3, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0x3ca76986 // str q6, [x12,x7]
-	CMPW        $0, R17
-	CSEL        NE, R19, R3, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0x3ca76988 // str q8, [x12,x7]
-	CMPW        $0, R24
-	CSEL        NE, R20, R3, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0x3ca76981 // str q1, [x12,x7]
-	CMPW        $0, R9
-	CSEL        NE, R10, R3, R7
-	MOVD        17368(RSP), R25
-	MOVWU       0(R25), R25
-	ADD         R1<<2, R7, R7
-	MOVWU       R25, (R12)(R7)
-	CMPW        $0, R13
-	CSEL        NE, R8, R3, R3
-	MOVD        17376(RSP), R7
-	MOVD        0(R7), R25
-	ADD         R1<<2, R3, R1
-	MOVD        R25, (R12)(R1)
+	// matmul.go:26: case r >= rows:
+	CMP         $4, R19
+	BLE         block35
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        16944(RSP), R6
+	CMP         R10, R6
+	BHI         done94
+	// matmul.go:27: case columns == tileColumns:
+	CBZW        R7, block33
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R6, R10, R9
+	CMP         $16, R9
+	BLT         done89
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17136(RSP), R12
+	ADD         R5<<2, R12, R9
+	WORD        $0xad400d20 // ldp q0, q3, [x9]
+	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
+	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD        $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD        $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD        $0xad000d20 // stp q0, q3, [x9]
+	WORD        $0xad011524 // stp q4, q5, [x9,#32]
+	JMP         block35
 
 block33:
-	// matmul.go:53: for row := 0; row < m; row += tileRows {
-	ADD         $6, R0, R0
-	MOVD        m_arg+64(FP), R4
-	CMP         R4, R0
-	BLT         loop17
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R6, R8, R9
+	MOVD        17104(RSP), R11
+	CMP         R9, R11
+	BHI         done93
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare68
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17136(RSP), R12
+	ADD         R5<<2, R12, R9
+	WORD        $0xad400d20 // ldp q0, q3, [x9]
+	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
 
 block34:
-	// matmul.go:44: for left := 0; left < n; left += tileColumns {
-	MOVD        17272(RSP), R0
-	ADD         $16, R0, R0
-	MOVD        n_arg+72(FP), R2
-	CMP         R2, R0
-	BLT         loop4
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	WORD        $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD        $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD        $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare69
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	ADD         R5<<2, R12, R9
+	WORD        $0xad000d20 // stp q0, q3, [x9]
+	WORD        $0xad011524 // stp q4, q5, [x9,#32]
 
 block35:
+	// matmul.go:26: case r >= rows:
+	CMP         $5, R19
+	BLE         block38
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        16968(RSP), R11
+	CMP         R10, R11
+	BHI         done92
+	// matmul.go:27: case columns == tileColumns:
+	CBZW        R7, block36
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	SUB         R11, R10, R6
+	CMP         $16, R6
+	BLT         done90
+	// matmul.go:28: vec.LoadFloat16(c[r*cStride:]).Add(sums[r]).Store(c[r*cStride:])
+	MOVD        17144(RSP), R20
+	ADD         R5<<2, R20, R5
+	WORD        $0xad400ca0 // ldp q0, q3, [x5]
+	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
+	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD        $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD        $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD        $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD        $0xad000ca0 // stp q0, q3, [x5]
+	WORD        $0xad0114a4 // stp q4, q5, [x5,#32]
+	JMP         block38
+
+block36:
+	// matmul.go:30: part := c[r*cStride:][:columns]
+	SUB         R11, R8, R6
+	MOVD        17104(RSP), R8
+	CMP         R6, R8
+	BHI         done91
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare70
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17144(RSP), R20
+	ADD         R5<<2, R20, R6
+	WORD        $0xad400cc0 // ldp q0, q3, [x6]
+	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
+
+block37:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	WORD        $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD        $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD        $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD        $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	CBZW        R1, rare71
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	ADD         R5<<2, R20, R5
+	WORD        $0xad000ca0 // stp q0, q3, [x5]
+	WORD        $0xad0114a4 // stp q4, q5, [x5,#32]
+
+block38:
+	// matmul.go:53: for row := 0; row < m; row += tileRows {
+	ADD         $6, R0, R0
+	MOVD        m_arg+64(FP), R5
+	CMP         R5, R0
+	BLT         loop16
+
+block39:
+	// matmul.go:44: for left := 0; left < n; left += tileColumns {
+	MOVD        17088(RSP), R0
+	ADD         $16, R0, R0
+	CMP         R4, R0
+	BLT         loop4
+
+block40:
 	// matmul.go:42: for top := 0; top < k; top += panelRows {
-	MOVD        17184(RSP), R10
-	ADD         $256, R10, R10
-	MOVD        k_arg+80(FP), R1
-	MOVD        R10, R0
-	CMP         R1, R10
+	MOVD        17016(RSP), R5
+	ADD         $256, R5, R5
+	MOVD        k_arg+80(FP), R3
+	MOVD        R5, R0
+	CMP         R3, R5
 	BLT         loop2
 
-done36:
+done41:
 	MOVD        $0, R0
 	MOVD        R0, r0+88(FP)
 	RET
 
-block37:
+block42:
+	MOVD        R0, 17088(RSP)
+	MOVD        R2, R4
+	JMP         block39
+
+block43:
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
@@ -1728,1367 +929,1107 @@ block37:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	JMP         block21
+	JMP         block20
 
-yield38:
-	MOVD        R0, 17184(RSP)
-	MOVD        17176(RSP), R0
+yield44:
+	MOVD        R0, 17016(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
+	MOVD        R0, 16976(RSP)
 	CALL        yield<>(SB)
-	MOVD        17176(RSP), R0
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17184(RSP), R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17016(RSP), R0
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
 	JMP         block3
 
-yield39:
-	MOVD        R0, 17272(RSP)
-	MOVD        17264(RSP), R0
+yield45:
+	MOVD        R0, 17088(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17080(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
+	MOVD        R0, 16976(RSP)
 	CALL        yield<>(SB)
-	MOVD        17264(RSP), R0
+	MOVD        17080(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17272(RSP), R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17088(RSP), R0
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
 	JMP         block5
 
-rare40:
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop6
-	MOVD        R9, 17184(RSP)
-	MOVD        R0, 17272(RSP)
-	MOVD        R4, 17448(RSP)
-	FMOVQ       F0, 16656(RSP)
-	MOVD        R1, 17280(RSP)
-	MOVD        R11, 17224(RSP)
-	MOVD        R7, 17216(RSP)
-	MOVD        R6, 17208(RSP)
-	MOVD        R5, 17200(RSP)
-	FMOVQ       F6, 16576(RSP)
-	FMOVQ       F1, 16560(RSP)
-	FMOVQ       F7, 16544(RSP)
-	FMOVQ       F5, 16528(RSP)
-	FMOVQ       F4, 16512(RSP)
+yield46:
+	MOVD        R10, 17016(RSP)
+	MOVD        R0, 17088(RSP)
+	MOVD        R7, 17152(RSP)
+	FMOVQ       F0, 16544(RSP)
+	MOVD        R4, 17104(RSP)
+	MOVD        R1, 17096(RSP)
+	MOVD        R8, 17048(RSP)
+	MOVD        R6, 17040(RSP)
+	MOVD        R5, 17032(RSP)
+	MOVD        R12, 17024(RSP)
 	FMOVQ       F3, 16496(RSP)
-	MOVD        17264(RSP), R0
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17080(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
+	MOVD        R0, 16976(RSP)
 	CALL        yield<>(SB)
-	MOVD        17264(RSP), R0
+	MOVD        17080(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17184(RSP), R9
-	MOVD        17272(RSP), R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17016(RSP), R10
+	MOVD        17088(RSP), R0
+	MOVD        17152(RSP), R7
 	MOVD        n_arg+72(FP), R2
 	MOVD        $16, R3
-	MOVD        $16(RSP), R10
-	MOVD        b_ptr+40(FP), R8
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        17448(RSP), R4
-	FMOVQ       16656(RSP), F0
-	MOVD        17280(RSP), R1
-	MOVD        17224(RSP), R11
-	MOVD        17216(RSP), R7
-	MOVD        17208(RSP), R6
-	MOVD        17200(RSP), R5
-	FMOVQ       16576(RSP), F6
-	FMOVQ       16560(RSP), F1
-	FMOVQ       16544(RSP), F7
-	FMOVQ       16528(RSP), F5
-	FMOVQ       16512(RSP), F4
+	MOVD        $16(RSP), R11
+	MOVD        b_ptr+40(FP), R9
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F4
+	FMOVQ       16544(RSP), F0
+	MOVD        17104(RSP), R4
+	MOVD        17096(RSP), R1
+	MOVD        17048(RSP), R8
+	MOVD        17040(RSP), R6
+	MOVD        17032(RSP), R5
+	MOVD        17024(RSP), R12
 	FMOVQ       16496(RSP), F3
-	JMP         loop6
-
-rare41:
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop11
-	MOVD        R11, 17184(RSP)
-	MOVD        R0, 17272(RSP)
-	MOVD        R4, 17448(RSP)
-	MOVD        R7, 17288(RSP)
-	MOVD        R1, 17280(RSP)
-	MOVD        R6, 17208(RSP)
-	MOVD        R5, 17200(RSP)
-	MOVD        R8, 17192(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
-	CALL        yield<>(SB)
-	MOVD        17288(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17184(RSP), R11
-	MOVD        17272(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        b_len+48(FP), R12
-	MOVD        $16(RSP), R9
-	MOVD        b_ptr+40(FP), R10
-	MOVD        17448(RSP), R4
-	MOVD        17288(RSP), R7
-	MOVD        17280(RSP), R1
-	MOVD        17208(RSP), R6
-	MOVD        17200(RSP), R5
-	MOVD        17192(RSP), R8
-	JMP         loop11
-
-rare42:
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BHI         rare43
-	MOVD        R10, 17184(RSP)
-	MOVD        R0, 17272(RSP)
-	MOVD        R5, 17360(RSP)
-	MOVD        R13, 17352(RSP)
-	FMOVQ       F7, 16640(RSP)
-	MOVD        R17, 17344(RSP)
-	FMOVQ       F6, 16624(RSP)
-	MOVD        R16, 17336(RSP)
-	FMOVQ       F5, 16608(RSP)
-	MOVD        R15, 17328(RSP)
-	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F0, 16592(RSP)
-	MOVD        R11, 17320(RSP)
-	FMOVQ       F2, 16656(RSP)
-	MOVD        R6, 17312(RSP)
-	MOVD        R9, 17304(RSP)
-	MOVD        R8, 17296(RSP)
-	MOVD        R7, 17456(RSP)
-	MOVD        R4, 17288(RSP)
-	MOVD        R1, 17280(RSP)
-	MOVD        R23, 17192(RSP)
-	MOVD        17320(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17320(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
-	CALL        yield<>(SB)
-	MOVD        17320(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17320(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17184(RSP), R10
-	MOVD        17272(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        b_len+48(FP), R12
-	MOVD        $48, R20
-	MOVD        $32, R19
-	MOVD        $data11<>(SB), R22
-	MOVD        $16(RSP), R21
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        b_cap+56(FP), R14
-	MOVD        17360(RSP), R5
-	MOVD        17352(RSP), R13
-	FMOVQ       16640(RSP), F7
-	MOVD        17344(RSP), R17
-	FMOVQ       16624(RSP), F6
-	MOVD        17336(RSP), R16
-	FMOVQ       16608(RSP), F5
-	MOVD        17328(RSP), R15
-	FMOVQ       16672(RSP), F4
-	FMOVQ       16592(RSP), F0
-	MOVD        17320(RSP), R11
-	FMOVQ       16656(RSP), F2
-	MOVD        17312(RSP), R6
-	MOVD        17304(RSP), R9
-	MOVD        17296(RSP), R8
-	MOVD        17456(RSP), R7
-	MOVD        17288(RSP), R4
-	MOVD        17280(RSP), R1
-	MOVD        17192(RSP), R23
-
-rare43:
-	MOVD        R23, R22
-	JMP         loop14
-
-rare44:
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	MOVD        b_ptr+40(FP), R10
-	ADD         R0<<2, R10, R4
-	AND         $3, R1, R6
-	WORD        $0x4e040cc0 // dup v0.4s, w6
-	LSL         $2, R1, R6
-	AND         $1, R1, R7
-	CMP         $0, R7
-	CSET        NE, R7
-	AND         $-8, R6, R8
-	AND         $2, R1, R9
-	CMP         $0, R9
-	CSET        NE, R9
-	AND         $-16, R6, R6
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	ADD         R0<<2, R10, R11
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	SBFX        $2, R1, $62, R13
-	MOVD        $-1, R14
-	CMP         $0, R13
-	CSEL        EQ, R14, ZR, R15
-	WORD        $0x4e040de4 // dup v4.4s, w15
-	CMP         $4, R1
-	CSET        GE, R15
-	CMP         $1, R13
-	CSEL        EQ, R14, ZR, R16
-	WORD        $0x4e040e05 // dup v5.4s, w16
-	CMP         $8, R1
-	CSET        GE, R16
-	CMP         $2, R13
-	CSEL        EQ, R14, ZR, R17
-	WORD        $0x4e040e26 // dup v6.4s, w17
-	CMP         $12, R1
-	CSET        GE, R17
-	CMP         $3, R13
-	CSEL        EQ, R14, ZR, R13
-	WORD        $0x4e040da7 // dup v7.4s, w13
-	CMP         $16, R1
-	CSET        GE, R13
-	MOVD        17184(RSP), R10
-	MOVD        b_len+48(FP), R12
-	MOVD        $48, R20
-	MOVD        $32, R19
-	MOVD        $16(RSP), R21
-	MOVD        b_cap+56(FP), R14
-	MOVD        17192(RSP), R22
-	MOVD        $0, R5
-
-loop45:
-	// matmul.go:46: for i := range panel {
-	ORR         $16383, R5, R23
-	CMP         R23, R22
-	CSEL        LT, R22, R23, R23
-	MOVD        $data11<>(SB), R22
-
-loop46:
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	ADD         R5, R10, R24
-	MUL         R2, R24, R24
-	ADD         R24, R0, R25
-	CMP         R12, R25
-	BHI         done59
-	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
-	SUB         R25, R14, R25
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	CMP         R25, R1
-	BHI         done58
-	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
-	ADD         R24<<2, R4, R25
-	MOVD        R22, R26
-	SUB         R25, R26, R25
-	CMPW        $0, R7
-	CSEL        NE, R8, R25, R26
-	ADD         R24<<2, R26, R26
-	ADD         R26, R11, R26
-	WORD        $0x4d40cb48 // ld1r {v8.4s}, [x26]
-	WORD        $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	CMPW        $0, R9
-	CSEL        NE, R6, R25, R26
-	ADD         R24<<2, R26, R26
-	ADD         R26, R11, R26
-	WORD        $0x4d40cf49 // ld1r {v9.2d}, [x26]
-	WORD        $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
-	WORD        $0x4e241d28 // and v8.16b, v9.16b, v4.16b
-	CMPW        $0, R15
-	CSEL        EQ, R25, ZR, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa696a // ldr q10, [x11,x26]
-	WORD        $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD        $0x4e251d2a // and v10.16b, v9.16b, v5.16b
-	CMPW        $0, R16
-	CSEL        NE, R3, R25, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa696b // ldr q11, [x11,x26]
-	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD        $0x4e261d2b // and v11.16b, v9.16b, v6.16b
-	CMPW        $0, R17
-	CSEL        NE, R19, R25, R26
-	ADD         R24<<2, R26, R26
-	WORD        $0x3cfa696c // ldr q12, [x11,x26]
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	CMPW        $0, R13
-	CSEL        NE, R20, R25, R25
-	ADD         R24<<2, R25, R24
-	WORD        $0x3cf8696c // ldr q12, [x11,x24]
-	WORD        $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	ADD         R5<<6, R21, R24
-	WORD        $0xad002b08 // stp q8, q10, [x24]
-	WORD        $0xad01270b // stp q11, q9, [x24,#32]
-	// matmul.go:46: for i := range panel {
-	ADD         $1, R5, R5
-	CMP         R23, R5
-	BLT         loop46
-	// matmul.go:46: for i := range panel {
-	MOVD        17192(RSP), R23
-	CMP         R23, R5
-	BGE         block16
-	// matmul.go:46: for i := range panel {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BHI         rare47
-	MOVD        R10, 17184(RSP)
-	MOVD        R0, 17272(RSP)
-	MOVD        R5, 17360(RSP)
-	MOVD        R13, 17352(RSP)
-	FMOVQ       F7, 16640(RSP)
-	MOVD        R17, 17344(RSP)
-	FMOVQ       F6, 16624(RSP)
-	MOVD        R16, 17336(RSP)
-	FMOVQ       F5, 16608(RSP)
-	MOVD        R15, 17328(RSP)
-	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F0, 16592(RSP)
-	MOVD        R11, 17320(RSP)
-	FMOVQ       F2, 16656(RSP)
-	MOVD        R6, 17312(RSP)
-	MOVD        R9, 17304(RSP)
-	MOVD        R8, 17296(RSP)
-	MOVD        R7, 17456(RSP)
-	MOVD        R4, 17288(RSP)
-	MOVD        R1, 17280(RSP)
-	MOVD        R23, 17192(RSP)
-	MOVD        17320(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17320(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
-	CALL        yield<>(SB)
-	MOVD        17320(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17320(RSP)
-	MOVD        17288(RSP), R0
-	MOVD        b_ptr+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17288(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17184(RSP), R10
-	MOVD        17272(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        $16, R3
-	MOVD        b_len+48(FP), R12
-	MOVD        $48, R20
-	MOVD        $32, R19
-	MOVD        $data11<>(SB), R22
-	MOVD        $16(RSP), R21
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        17360(RSP), R5
-	MOVD        b_cap+56(FP), R14
-	MOVD        17352(RSP), R13
-	FMOVQ       16640(RSP), F7
-	MOVD        17344(RSP), R17
-	FMOVQ       16624(RSP), F6
-	MOVD        17336(RSP), R16
-	FMOVQ       16608(RSP), F5
-	MOVD        17328(RSP), R15
-	FMOVQ       16672(RSP), F4
-	FMOVQ       16592(RSP), F0
-	MOVD        17320(RSP), R11
-	FMOVQ       16656(RSP), F2
-	MOVD        17312(RSP), R6
-	MOVD        17304(RSP), R9
-	MOVD        17296(RSP), R8
-	MOVD        17456(RSP), R7
-	MOVD        17288(RSP), R4
-	MOVD        17280(RSP), R1
-	MOVD        17192(RSP), R23
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         block7
 
 rare47:
-	MOVD        R23, R22
-	JMP         loop45
-
-yield48:
-	MOVD        R0, 17480(RSP)
-	MOVD        R26, 17472(RSP)
-	MOVD        R23, 17464(RSP)
-	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F2, 16656(RSP)
-	MOVD        R6, 17456(RSP)
-	MOVD        R22, 17192(RSP)
-	MOVD        17440(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17440(RSP)
-	MOVD        17432(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17432(RSP)
-	MOVD        17424(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17424(RSP)
-	MOVD        17416(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17416(RSP)
-	MOVD        17408(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17408(RSP)
-	MOVD        17400(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17400(RSP)
-	MOVD        17392(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17392(RSP)
-	MOVD        17472(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17472(RSP)
-	MOVD        17384(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17384(RSP)
-	MOVD        17464(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17464(RSP)
-	MOVD        17376(RSP), R0
-	MOVD        $16400(RSP), R1
-	SUB         R1, R0
-	MOVD        R0, 17376(RSP)
-	MOVD        17368(RSP), R0
-	MOVD        $16400(RSP), R1
-	SUB         R1, R0
-	MOVD        R0, 17368(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
+	// matmul.go:46: for i := range panel {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BHI         loop9
+	MOVD        R11, 17016(RSP)
+	MOVD        R0, 17088(RSP)
+	MOVD        R7, 17152(RSP)
+	MOVD        R8, 17160(RSP)
+	MOVD        R4, 17104(RSP)
+	MOVD        R1, 17096(RSP)
+	MOVD        R6, 17040(RSP)
+	MOVD        R5, 17032(RSP)
+	MOVD        R12, 17024(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
 	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
+	MOVD        R0, 16976(RSP)
 	CALL        yield<>(SB)
-	MOVD        17440(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17440(RSP)
-	MOVD        17432(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17432(RSP)
-	MOVD        17424(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17424(RSP)
-	MOVD        17416(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17416(RSP)
-	MOVD        17408(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17408(RSP)
-	MOVD        17400(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17400(RSP)
-	MOVD        17392(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17392(RSP)
-	MOVD        17472(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17472(RSP)
-	MOVD        17384(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17384(RSP)
-	MOVD        17464(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17464(RSP)
-	MOVD        17376(RSP), R0
-	MOVD        $16400(RSP), R1
-	ADD         R1, R0
-	MOVD        R0, 17376(RSP)
-	MOVD        17368(RSP), R0
-	MOVD        $16400(RSP), R1
-	ADD         R1, R0
-	MOVD        R0, 17368(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
 	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17480(RSP), R0
-	MOVD        $16(RSP), R21
-	MOVD        17472(RSP), R26
-	MOVD        17464(RSP), R23
-	FMOVQ       16672(RSP), F4
-	FMOVQ       16656(RSP), F2
-	MOVD        17456(RSP), R6
-	MOVD        17192(RSP), R22
-	JMP         block18
+	MOVD        R0, 16976(RSP)
+	MOVD        17016(RSP), R11
+	MOVD        17088(RSP), R0
+	MOVD        n_arg+72(FP), R2
+	MOVD        $16, R3
+	MOVD        b_len+48(FP), R10
+	MOVD        $16(RSP), R13
+	MOVD        b_ptr+40(FP), R9
+	MOVD        17152(RSP), R7
+	MOVD        17160(RSP), R8
+	MOVD        17104(RSP), R4
+	MOVD        17096(RSP), R1
+	MOVD        17040(RSP), R6
+	MOVD        17032(RSP), R5
+	MOVD        17024(RSP), R12
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         loop9
+
+rare48:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD         R0<<2, R9, R19
+	ADD         R17<<2, R19, R19
+	MOVD        $data3<>(SB), R20
+	SUB         R19, R20, R19
+	AND         $3, R4, R20
+	WORD        $0x4e040e85 // dup v5.4s, w20
+	LSL         $2, R4, R20
+	AND         $1, R4, R21
+	AND         $-8, R20, R22
+	AND         $2, R4, R23
+	AND         $-16, R20, R20
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4ea034a3 // cmgt v3.4s, v5.4s, v0.4s
+	CMP         $0, R21
+	CSEL        NE, R22, R19, R21
+	ADD         R17<<2, R21, R21
+	ADD         R21, R7, R21
+	WORD        $0x4d40caa4 // ld1r {v4.4s}, [x21]
+	WORD        $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	CMP         $0, R23
+	CSEL        NE, R20, R19, R20
+	ADD         R17<<2, R20, R20
+	ADD         R20, R7, R20
+	WORD        $0x4d40ce86 // ld1r {v6.2d}, [x20]
+	WORD        $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	SBFX        $2, R4, $62, R20
+	MOVD        $-1, R21
+	CMP         $0, R20
+	CSEL        EQ, R21, ZR, R22
+	WORD        $0x4e040ec3 // dup v3.4s, w22
+	WORD        $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	CMP         $4, R4
+	CSEL        LT, R19, ZR, R22
+	ADD         R17<<2, R22, R22
+	WORD        $0x3cf668e6 // ldr q6, [x7,x22]
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	CMP         $1, R20
+	CSEL        EQ, R21, ZR, R22
+	WORD        $0x4e040ec6 // dup v6.4s, w22
+	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	CMP         $8, R4
+	CSEL        GE, R3, R19, R22
+	ADD         R17<<2, R22, R22
+	WORD        $0x3cf668e7 // ldr q7, [x7,x22]
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	CMP         $2, R20
+	CSEL        EQ, R21, ZR, R22
+	WORD        $0x4e040ec7 // dup v7.4s, w22
+	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	MOVD        $32, R22
+	CMP         $12, R4
+	CSEL        GE, R22, R19, R23
+	ADD         R17<<2, R23, R23
+	WORD        $0x3cf768e8 // ldr q8, [x7,x23]
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	CMP         $3, R20
+	CSEL        EQ, R21, ZR, R20
+	WORD        $0x4e040e88 // dup v8.4s, w20
+	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	MOVD        $48, R20
+	CMP         $16, R4
+	CSEL        GE, R20, R19, R19
+	ADD         R17<<2, R19, R17
+	WORD        $0x3cf168e8 // ldr q8, [x7,x17]
+	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD        $0x4ea31c60 // mov v0.16b, v3.16b
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	JMP         block14
 
 rare49:
-	// matmul.go:18: for k, row := range panel {
+	// matmul.go:46: for i := range panel {
 	MOVD        16(g), R16
 	CMP         R16, RSP
-	BHI         loop19
-	MOVD        R0, 17480(RSP)
-	MOVD        R13, 17624(RSP)
-	FMOVQ       F25, 16736(RSP)
-	FMOVQ       F24, 16720(RSP)
-	FMOVQ       F23, 16704(RSP)
-	FMOVQ       F22, 16688(RSP)
-	FMOVQ       F21, 16800(RSP)
-	FMOVQ       F20, 16784(RSP)
-	FMOVQ       F19, 16768(RSP)
-	FMOVQ       F18, 16752(RSP)
-	FMOVQ       F17, 16864(RSP)
-	FMOVQ       F16, 16848(RSP)
-	FMOVQ       F15, 16832(RSP)
-	FMOVQ       F14, 16816(RSP)
-	FMOVQ       F13, 16928(RSP)
-	FMOVQ       F12, 16912(RSP)
-	FMOVQ       F11, 16896(RSP)
-	FMOVQ       F10, 16880(RSP)
-	FMOVQ       F9, 16992(RSP)
-	FMOVQ       F8, 16976(RSP)
-	FMOVQ       F7, 16960(RSP)
-	FMOVQ       F6, 16944(RSP)
-	FMOVQ       F5, 17056(RSP)
-	FMOVQ       F3, 17040(RSP)
-	FMOVQ       F1, 17024(RSP)
-	FMOVQ       F0, 17008(RSP)
-	MOVD        R10, 17616(RSP)
-	MOVD        R12, 17608(RSP)
-	MOVD        R9, 17600(RSP)
-	MOVD        R8, 17592(RSP)
-	MOVD        R5, 17584(RSP)
-	MOVD        R3, 17576(RSP)
-	MOVD        R15, 17520(RSP)
-	MOVD        R4, 17504(RSP)
-	MOVD        R7, 17496(RSP)
-	MOVD        R1, 17488(RSP)
-	MOVD        R26, 17472(RSP)
-	MOVD        R23, 17464(RSP)
-	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F2, 16656(RSP)
-	MOVD        R6, 17456(RSP)
-	MOVD        R14, 17264(RSP)
-	MOVD        R11, 17248(RSP)
-	MOVD        R22, 17192(RSP)
-	MOVD        17616(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17616(RSP)
-	MOVD        17608(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17608(RSP)
-	MOVD        17600(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17600(RSP)
-	MOVD        17592(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17592(RSP)
-	MOVD        17584(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17584(RSP)
-	MOVD        17576(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17576(RSP)
-	MOVD        17440(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17440(RSP)
-	MOVD        17432(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17432(RSP)
-	MOVD        17424(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17424(RSP)
-	MOVD        17416(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17416(RSP)
-	MOVD        17408(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17408(RSP)
-	MOVD        17400(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17400(RSP)
-	MOVD        17392(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17392(RSP)
-	MOVD        17472(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17472(RSP)
-	MOVD        17384(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17384(RSP)
-	MOVD        17464(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17464(RSP)
-	MOVD        17376(RSP), R0
-	MOVD        $16400(RSP), R1
-	SUB         R1, R0
-	MOVD        R0, 17376(RSP)
-	MOVD        17368(RSP), R0
-	MOVD        $16400(RSP), R1
-	SUB         R1, R0
-	MOVD        R0, 17368(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
+	BHI         loop12
+	MOVD        R11, 17016(RSP)
+	MOVD        R0, 17088(RSP)
+	MOVD        R8, 17112(RSP)
+	MOVD        R7, 17168(RSP)
+	MOVD        R6, 17160(RSP)
+	MOVD        R4, 17104(RSP)
+	MOVD        R1, 17096(RSP)
+	MOVD        R10, 17072(RSP)
+	MOVD        R5, 17032(RSP)
+	MOVD        R15, 17024(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
 	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17120(RSP)
+	MOVD        R0, 16976(RSP)
 	CALL        yield<>(SB)
-	MOVD        17616(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17616(RSP)
-	MOVD        17608(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17608(RSP)
-	MOVD        17600(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17600(RSP)
-	MOVD        17592(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17592(RSP)
-	MOVD        17584(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17584(RSP)
-	MOVD        17576(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17576(RSP)
-	MOVD        17440(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17440(RSP)
-	MOVD        17432(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17432(RSP)
-	MOVD        17424(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17424(RSP)
-	MOVD        17416(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17416(RSP)
-	MOVD        17408(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17408(RSP)
-	MOVD        17400(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17400(RSP)
-	MOVD        17392(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17392(RSP)
-	MOVD        17472(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17472(RSP)
-	MOVD        17384(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17384(RSP)
-	MOVD        17464(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17464(RSP)
-	MOVD        17376(RSP), R0
-	MOVD        $16400(RSP), R1
-	ADD         R1, R0
-	MOVD        R0, 17376(RSP)
-	MOVD        17368(RSP), R0
-	MOVD        $16400(RSP), R1
-	ADD         R1, R0
-	MOVD        R0, 17368(RSP)
-	MOVD        17296(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17296(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17264(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
 	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        b_ptr+40(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
-	MOVD        17144(RSP), R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17144(RSP)
-	MOVD        17136(RSP), R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17136(RSP)
-	MOVD        17128(RSP), R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17128(RSP)
-	MOVD        17120(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17120(RSP)
-	MOVD        17480(RSP), R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17016(RSP), R11
+	MOVD        17088(RSP), R0
 	MOVD        n_arg+72(FP), R2
-	MOVD        $16(RSP), R21
-	MOVD        17624(RSP), R13
-	FMOVQ       16736(RSP), F25
-	FMOVQ       16720(RSP), F24
-	FMOVQ       16704(RSP), F23
-	FMOVQ       16688(RSP), F22
-	FMOVQ       16800(RSP), F21
-	FMOVQ       16784(RSP), F20
-	FMOVQ       16768(RSP), F19
-	FMOVQ       16752(RSP), F18
-	FMOVQ       16864(RSP), F17
-	FMOVQ       16848(RSP), F16
-	FMOVQ       16832(RSP), F15
-	FMOVQ       16816(RSP), F14
-	FMOVQ       16928(RSP), F13
-	FMOVQ       16912(RSP), F12
-	FMOVQ       16896(RSP), F11
-	FMOVQ       16880(RSP), F10
-	FMOVQ       16992(RSP), F9
-	FMOVQ       16976(RSP), F8
-	FMOVQ       16960(RSP), F7
-	FMOVQ       16944(RSP), F6
-	FMOVQ       17056(RSP), F5
-	FMOVQ       17040(RSP), F3
-	FMOVQ       17024(RSP), F1
-	FMOVQ       17008(RSP), F0
-	MOVD        17616(RSP), R10
-	MOVD        17608(RSP), R12
-	MOVD        17600(RSP), R9
-	MOVD        17592(RSP), R8
-	MOVD        17584(RSP), R5
-	MOVD        17576(RSP), R3
-	MOVD        17520(RSP), R15
-	MOVD        17504(RSP), R4
-	MOVD        17496(RSP), R7
-	MOVD        17488(RSP), R1
-	MOVD        17472(RSP), R26
-	MOVD        17464(RSP), R23
-	FMOVQ       16672(RSP), F4
-	FMOVQ       16656(RSP), F2
-	MOVD        17456(RSP), R6
-	MOVD        17264(RSP), R14
-	MOVD        17248(RSP), R11
-	MOVD        17192(RSP), R22
-	JMP         loop19
+	MOVD        $16, R3
+	MOVD        b_len+48(FP), R12
+	MOVD        $16(RSP), R14
+	MOVD        b_cap+56(FP), R13
+	MOVD        b_ptr+40(FP), R9
+	MOVD        17112(RSP), R8
+	MOVD        17168(RSP), R7
+	MOVD        17160(RSP), R6
+	MOVD        17104(RSP), R4
+	MOVD        17096(RSP), R1
+	MOVD        17072(RSP), R10
+	MOVD        17032(RSP), R5
+	MOVD        17024(RSP), R15
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         loop12
 
 rare50:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	MOVD        b_ptr+40(FP), R9
+	ADD         R0<<2, R9, R7
+	ADD         R0<<2, R9, R8
+	AND         $3, R4, R11
+	WORD        $0x4e040d60 // dup v0.4s, w11
+	LSL         $2, R4, R11
+	AND         $1, R4, R12
+	CMP         $0, R12
+	CSET        NE, R12
+	AND         $-8, R11, R13
+	AND         $2, R4, R14
+	CMP         $0, R14
+	CSET        NE, R14
+	AND         $-16, R11, R11
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea33404 // cmgt v4.4s, v0.4s, v3.4s
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4ea53400 // cmgt v0.4s, v0.4s, v5.4s
+	SBFX        $2, R4, $62, R15
+	MOVD        $-1, R21
+	CMP         $0, R15
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e06 // dup v6.4s, w16
+	CMP         $4, R4
+	CSET        GE, R16
+	CMP         $1, R15
+	CSEL        EQ, R21, ZR, R17
+	WORD        $0x4e040e27 // dup v7.4s, w17
+	CMP         $8, R4
+	CSET        GE, R17
+	CMP         $2, R15
+	CSEL        EQ, R21, ZR, R19
+	WORD        $0x4e040e68 // dup v8.4s, w19
+	CMP         $12, R4
+	CSET        GE, R19
+	CMP         $3, R15
+	CSEL        EQ, R21, ZR, R15
+	WORD        $0x4e040de9 // dup v9.4s, w15
+	CMP         $16, R4
+	CSET        GE, R15
+	MOVD        R15, 17200(RSP)
+	MOVD        R1, 17096(RSP)
+	MOVD        17016(RSP), R5
+	MOVD        b_len+48(FP), R9
+	MOVD        $48, R20
+	MOVD        $32, R22
+	MOVD        $16(RSP), R15
+	MOVD        b_cap+56(FP), R10
+	MOVD        $0, R1
+
+loop51:
+	// matmul.go:46: for i := range panel {
+	ORR         $16383, R1, R21
+	MOVD        17024(RSP), R23
+	CMP         R21, R23
+	CSEL        LT, R23, R21, R21
+	MOVD        17200(RSP), R23
+
+loop52:
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	ADD         R1, R5, R24
+	MUL         R2, R24, R24
+	ADD         R24, R0, R25
+	CMP         R9, R25
+	BHI         done78
+	// matmul.go:47: if row := b[(top+i)*n+left:]; columns == tileColumns {
+	SUB         R25, R10, R25
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CMP         R25, R4
+	BHI         done77
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	CBZW        R6, rare53
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD         R24<<2, R7, R24
+	WORD        $0xad402f0a // ldp q10, q11, [x24]
+	WORD        $0xad41370c // ldp q12, q13, [x24,#32]
+	JMP         rare54
+
+rare53:
+	// matmul.go:50: panel[i], _ = vec.LoadFloat16Part(row[:columns])
+	ADD         R24<<2, R8, R25
+	MOVD        $data3<>(SB), R26
+	SUB         R25, R26, R25
+	CMPW        $0, R12
+	CSEL        NE, R13, R25, R26
+	ADD         R24<<2, R26, R26
+	ADD         R26, R7, R26
+	WORD        $0x4d40cb4d // ld1r {v13.4s}, [x26]
+	WORD        $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
+	CMPW        $0, R14
+	CSEL        NE, R11, R25, R26
+	ADD         R24<<2, R26, R26
+	ADD         R26, R7, R26
+	WORD        $0x4d40cf4a // ld1r {v10.2d}, [x26]
+	WORD        $0x6ea01d4d // bit v13.16b, v10.16b, v0.16b
+	WORD        $0x4e261daa // and v10.16b, v13.16b, v6.16b
+	CMPW        $0, R16
+	CSEL        EQ, R25, ZR, R26
+	ADD         R24<<2, R26, R26
+	WORD        $0x3cfa68eb // ldr q11, [x7,x26]
+	WORD        $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD        $0x4e271dab // and v11.16b, v13.16b, v7.16b
+	CMPW        $0, R17
+	CSEL        NE, R3, R25, R26
+	ADD         R24<<2, R26, R26
+	WORD        $0x3cfa68ec // ldr q12, [x7,x26]
+	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD        $0x4e281dac // and v12.16b, v13.16b, v8.16b
+	CMPW        $0, R19
+	CSEL        NE, R22, R25, R26
+	ADD         R24<<2, R26, R26
+	WORD        $0x3cfa68ee // ldr q14, [x7,x26]
+	WORD        $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD        $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	CMPW        $0, R23
+	CSEL        NE, R20, R25, R25
+	ADD         R24<<2, R25, R24
+	WORD        $0x3cf868ee // ldr q14, [x7,x24]
+	WORD        $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+
+rare54:
+	// matmul.go:48: panel[i] = vec.LoadFloat16(row)
+	ADD         R1<<6, R15, R24
+	WORD        $0xad002f0a // stp q10, q11, [x24]
+	WORD        $0xad01370c // stp q12, q13, [x24,#32]
+	// matmul.go:46: for i := range panel {
+	ADD         $1, R1, R1
+	CMP         R21, R1
+	BLT         loop52
+	// matmul.go:46: for i := range panel {
+	MOVD        17024(RSP), R21
+	CMP         R21, R1
+	BGE         rare105
+	// matmul.go:46: for i := range panel {
+	MOVD        16(g), R24
+	CMP         R24, RSP
+	BHI         loop51
+	MOVD        R5, 17016(RSP)
+	MOVD        R0, 17088(RSP)
+	MOVD        R1, 17208(RSP)
+	MOVD        R23, 17200(RSP)
+	FMOVQ       F9, 16624(RSP)
+	MOVD        R19, 17192(RSP)
+	FMOVQ       F8, 16608(RSP)
+	MOVD        R17, 17184(RSP)
+	FMOVQ       F7, 16592(RSP)
+	MOVD        R16, 17176(RSP)
+	FMOVQ       F6, 16576(RSP)
+	FMOVQ       F0, 16560(RSP)
+	FMOVQ       F4, 16544(RSP)
+	MOVD        R11, 17144(RSP)
+	MOVD        R14, 17136(RSP)
+	MOVD        R13, 17128(RSP)
+	MOVD        R12, 17120(RSP)
+	MOVD        R8, 17112(RSP)
+	MOVD        R7, 17168(RSP)
+	MOVD        R6, 17160(RSP)
+	MOVD        R4, 17104(RSP)
+	MOVD        R21, 17024(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17112(RSP), R0
+	MOVD        b_ptr+40(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17168(RSP), R0
+	MOVD        b_ptr+40(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17168(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16976(RSP)
+	CALL        yield<>(SB)
+	MOVD        17112(RSP), R0
+	MOVD        b_ptr+40(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17168(RSP), R0
+	MOVD        b_ptr+40(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17168(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17016(RSP), R5
+	MOVD        17088(RSP), R0
+	MOVD        n_arg+72(FP), R2
+	MOVD        $16, R3
+	MOVD        b_len+48(FP), R9
+	MOVD        $48, R20
+	MOVD        $32, R22
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $16(RSP), R15
+	MOVD        17208(RSP), R1
+	MOVD        b_cap+56(FP), R10
+	MOVD        17200(RSP), R23
+	FMOVQ       16624(RSP), F9
+	MOVD        17192(RSP), R19
+	FMOVQ       16608(RSP), F8
+	MOVD        17184(RSP), R17
+	FMOVQ       16592(RSP), F7
+	MOVD        17176(RSP), R16
+	FMOVQ       16576(RSP), F6
+	FMOVQ       16560(RSP), F0
+	FMOVQ       16544(RSP), F4
+	MOVD        17144(RSP), R11
+	MOVD        17136(RSP), R14
+	MOVD        17128(RSP), R13
+	MOVD        17120(RSP), R12
+	MOVD        17112(RSP), R8
+	MOVD        17168(RSP), R7
+	MOVD        17160(RSP), R6
+	MOVD        17104(RSP), R4
+	MOVD        17024(RSP), R21
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         loop51
+
+yield55:
+	MOVD        R0, 17176(RSP)
+	MOVD        R1, 17168(RSP)
+	MOVD        R7, 17160(RSP)
+	MOVD        R2, 17024(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17144(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17144(RSP)
+	MOVD        17136(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17136(RSP)
+	MOVD        17128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17128(RSP)
+	MOVD        17120(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17120(RSP)
+	MOVD        17112(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17096(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17096(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16976(RSP)
+	CALL        yield<>(SB)
+	MOVD        17144(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17144(RSP)
+	MOVD        17136(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17136(RSP)
+	MOVD        17128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17128(RSP)
+	MOVD        17120(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17120(RSP)
+	MOVD        17112(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17096(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17096(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17176(RSP), R0
+	MOVD        k_arg+80(FP), R3
+	MOVD        $16(RSP), R15
+	MOVD        17168(RSP), R1
+	MOVD        17160(RSP), R7
+	MOVD        17024(RSP), R2
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         block17
+
+rare56:
+	// matmul.go:18: for k, row := range panel {
+	MOVD        16(g), R21
+	CMP         R21, RSP
+	BHI         loop18
+	MOVD        R0, 17176(RSP)
+	MOVD        R20, 17320(RSP)
+	FMOVQ       F25, 16592(RSP)
+	FMOVQ       F24, 16576(RSP)
+	FMOVQ       F23, 16560(RSP)
+	FMOVQ       F22, 16544(RSP)
+	FMOVQ       F21, 16656(RSP)
+	FMOVQ       F20, 16640(RSP)
+	FMOVQ       F19, 16624(RSP)
+	FMOVQ       F18, 16608(RSP)
+	FMOVQ       F17, 16720(RSP)
+	FMOVQ       F16, 16704(RSP)
+	FMOVQ       F15, 16688(RSP)
+	FMOVQ       F14, 16672(RSP)
+	FMOVQ       F13, 16784(RSP)
+	FMOVQ       F12, 16768(RSP)
+	FMOVQ       F11, 16752(RSP)
+	FMOVQ       F10, 16736(RSP)
+	FMOVQ       F9, 16848(RSP)
+	FMOVQ       F8, 16832(RSP)
+	FMOVQ       F7, 16816(RSP)
+	FMOVQ       F6, 16800(RSP)
+	FMOVQ       F5, 16912(RSP)
+	FMOVQ       F4, 16896(RSP)
+	FMOVQ       F3, 16880(RSP)
+	FMOVQ       F0, 16864(RSP)
+	MOVD        R12, 17312(RSP)
+	MOVD        R17, 17304(RSP)
+	MOVD        R16, 17296(RSP)
+	MOVD        R14, 17288(RSP)
+	MOVD        R13, 17280(RSP)
+	MOVD        R6, 17272(RSP)
+	MOVD        R19, 17216(RSP)
+	MOVD        R8, 17200(RSP)
+	MOVD        R10, 17192(RSP)
+	MOVD        R5, 17184(RSP)
+	MOVD        R1, 17168(RSP)
+	MOVD        R7, 17160(RSP)
+	MOVD        R11, 17080(RSP)
+	MOVD        R9, 17064(RSP)
+	MOVD        R2, 17024(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17312(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17312(RSP)
+	MOVD        17304(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17304(RSP)
+	MOVD        17296(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17296(RSP)
+	MOVD        17288(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17288(RSP)
+	MOVD        17280(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17280(RSP)
+	MOVD        17272(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17272(RSP)
+	MOVD        17144(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17144(RSP)
+	MOVD        17136(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17136(RSP)
+	MOVD        17128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17128(RSP)
+	MOVD        17120(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17120(RSP)
+	MOVD        17112(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17096(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17096(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16976(RSP)
+	CALL        yield<>(SB)
+	MOVD        17312(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17312(RSP)
+	MOVD        17304(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17304(RSP)
+	MOVD        17296(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17296(RSP)
+	MOVD        17288(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17288(RSP)
+	MOVD        17280(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17280(RSP)
+	MOVD        17272(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17272(RSP)
+	MOVD        17144(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17144(RSP)
+	MOVD        17136(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17136(RSP)
+	MOVD        17128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17128(RSP)
+	MOVD        17120(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17120(RSP)
+	MOVD        17112(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17096(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17096(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17176(RSP), R0
+	MOVD        n_arg+72(FP), R4
+	MOVD        k_arg+80(FP), R3
+	MOVD        $16(RSP), R15
+	MOVD        17320(RSP), R20
+	FMOVQ       16592(RSP), F25
+	FMOVQ       16576(RSP), F24
+	FMOVQ       16560(RSP), F23
+	FMOVQ       16544(RSP), F22
+	FMOVQ       16656(RSP), F21
+	FMOVQ       16640(RSP), F20
+	FMOVQ       16624(RSP), F19
+	FMOVQ       16608(RSP), F18
+	FMOVQ       16720(RSP), F17
+	FMOVQ       16704(RSP), F16
+	FMOVQ       16688(RSP), F15
+	FMOVQ       16672(RSP), F14
+	FMOVQ       16784(RSP), F13
+	FMOVQ       16768(RSP), F12
+	FMOVQ       16752(RSP), F11
+	FMOVQ       16736(RSP), F10
+	FMOVQ       16848(RSP), F9
+	FMOVQ       16832(RSP), F8
+	FMOVQ       16816(RSP), F7
+	FMOVQ       16800(RSP), F6
+	FMOVQ       16912(RSP), F5
+	FMOVQ       16896(RSP), F4
+	FMOVQ       16880(RSP), F3
+	FMOVQ       16864(RSP), F0
+	MOVD        17312(RSP), R12
+	MOVD        17304(RSP), R17
+	MOVD        17296(RSP), R16
+	MOVD        17288(RSP), R14
+	MOVD        17280(RSP), R13
+	MOVD        17272(RSP), R6
+	MOVD        17216(RSP), R19
+	MOVD        17200(RSP), R8
+	MOVD        17192(RSP), R10
+	MOVD        17184(RSP), R5
+	MOVD        17168(RSP), R1
+	MOVD        17160(RSP), R7
+	MOVD        17080(RSP), R11
+	MOVD        17064(RSP), R9
+	MOVD        17024(RSP), R2
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         loop18
+
+rare57:
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	LSL         $2, R20, R3
-	ADD         R10<<2, R3, R3
-	MOVD        17264(RSP), R14
-	ADD         R3, R14, R3
-	LSL         $2, R25, R5
-	ADD         R10<<2, R5, R5
-	ADD         R5, R14, R5
-	LSL         $2, R24, R8
-	ADD         R10<<2, R8, R8
-	ADD         R8, R14, R8
-	LSL         $2, R17, R9
-	ADD         R10<<2, R9, R9
-	ADD         R9, R14, R9
-	LSL         $2, R16, R13
-	ADD         R10<<2, R13, R13
-	ADD         R13, R14, R13
-	LSL         $2, R19, R11
-	ADD         R10<<2, R11, R10
-	ADD         R10, R14, R10
-	MOVD        R26, 17472(RSP)
+	LSL         $2, R23, R6
+	ADD         R12<<2, R6, R6
+	MOVD        17080(RSP), R11
+	ADD         R6, R11, R6
+	LSL         $2, R25, R13
+	ADD         R12<<2, R13, R13
+	ADD         R13, R11, R13
+	LSL         $2, R26, R16
+	ADD         R12<<2, R16, R16
+	ADD         R16, R11, R16
+	LSL         $2, R24, R17
+	ADD         R12<<2, R17, R17
+	ADD         R17, R11, R17
+	LSL         $2, R21, R20
+	ADD         R12<<2, R20, R20
+	ADD         R20, R11, R20
+	LSL         $2, R22, R9
+	ADD         R12<<2, R9, R9
+	ADD         R9, R11, R9
 	WORD        $0x6f00e416 // movi v22.2d, #0x0
 	WORD        $0x6f00e417 // movi v23.2d, #0x0
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
@@ -3110,247 +2051,171 @@ rare50:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	MOVD        $0, R11
+	MOVD        $0, R3
 
-loop51:
+loop58:
 	// matmul.go:18: for k, row := range panel {
-	ORR         $16383, R11, R14
-	CMP         R14, R22
-	CSEL        LT, R22, R14, R14
+	ORR         $16383, R3, R11
+	CMP         R11, R2
+	CSEL        LT, R2, R11, R11
 
-loop52:
+loop59:
 	// matmul.go:18: for k, row := range panel {
-	ADD         R11<<6, R21, R26
-	WORD        $0xad406f5a // ldp q26, q27, [x26]
-	WORD        $0xad41775c // ldp q28, q29, [x26,#32]
+	ADD         R3<<6, R15, R12
+	WORD        $0xad406d9a // ldp q26, q27, [x12]
+	WORD        $0xad41759c // ldp q28, q29, [x12,#32]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R20, R11, R26
-	CMP         R12, R26
-	BHS         done65
+	ADD         R23, R3, R12
+	CMP         R14, R12
+	BHS         done84
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6b787e // ldr s30, [x3,x11,lsl #2]
+	WORD        $0xbc6378de // ldr s30, [x6,x3,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1340 // fmla v0.4s, v26.4s, v30.s[0]
-	WORD        $0x4f9e1361 // fmla v1.4s, v27.4s, v30.s[0]
-	WORD        $0x4f9e1383 // fmla v3.4s, v28.4s, v30.s[0]
+	WORD        $0x4f9e1363 // fmla v3.4s, v27.4s, v30.s[0]
+	WORD        $0x4f9e1384 // fmla v4.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R25, R11, R26
-	CMP         R12, R26
-	BHS         done64
+	ADD         R25, R3, R12
+	CMP         R14, R12
+	BHS         done83
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6b78be // ldr s30, [x5,x11,lsl #2]
+	WORD        $0xbc6379be // ldr s30, [x13,x3,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1346 // fmla v6.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1367 // fmla v7.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1388 // fmla v8.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13a9 // fmla v9.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R24, R11, R26
-	CMP         R12, R26
-	BHS         done63
+	ADD         R26, R3, R12
+	CMP         R14, R12
+	BHS         done82
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6b791e // ldr s30, [x8,x11,lsl #2]
+	WORD        $0xbc637a1e // ldr s30, [x16,x3,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136b // fmla v11.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e138c // fmla v12.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13ad // fmla v13.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R17, R11, R26
-	CMP         R12, R26
-	BHS         done62
+	ADD         R24, R3, R12
+	CMP         R14, R12
+	BHS         done81
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6b793e // ldr s30, [x9,x11,lsl #2]
+	WORD        $0xbc637a3e // ldr s30, [x17,x3,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R16, R11, R26
-	CMP         R12, R26
-	BHS         done61
+	ADD         R21, R3, R12
+	CMP         R14, R12
+	BHS         done80
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6b79be // ldr s30, [x13,x11,lsl #2]
+	WORD        $0xbc637a9e // ldr s30, [x20,x3,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1352 // fmla v18.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1373 // fmla v19.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1394 // fmla v20.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b5 // fmla v21.4s, v29.4s, v30.s[0]
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	ADD         R19, R11, R26
-	CMP         R12, R26
-	BHS         done60
+	ADD         R22, R3, R12
+	CMP         R14, R12
+	BHS         done79
 	// matmul.go:20: x := a[min(r, rows-1)*aStride+k] // a short tile repeats its last row
-	WORD        $0xbc6b795e // ldr s30, [x10,x11,lsl #2]
+	WORD        $0xbc63793e // ldr s30, [x9,x3,lsl #2]
 	// matmul.go:21: sums[r] = row.MulAdd(vec.BroadcastFloat16(x), sums[r])
 	WORD        $0x4f9e1356 // fmla v22.4s, v26.4s, v30.s[0]
 	WORD        $0x4f9e1377 // fmla v23.4s, v27.4s, v30.s[0]
 	WORD        $0x4f9e1398 // fmla v24.4s, v28.4s, v30.s[0]
 	WORD        $0x4f9e13b9 // fmla v25.4s, v29.4s, v30.s[0]
 	// matmul.go:18: for k, row := range panel {
-	ADD         $1, R11, R11
-	CMP         R14, R11
-	BLT         loop52
+	ADD         $1, R3, R3
+	CMP         R11, R3
+	BLT         loop59
 	// matmul.go:18: for k, row := range panel {
-	CMP         R22, R11
-	BGE         rare91
+	CMP         R2, R3
+	BGE         rare106
 	// matmul.go:18: for k, row := range panel {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BHI         loop51
-	MOVD        R0, 17480(RSP)
-	MOVD        R11, 17624(RSP)
-	FMOVQ       F25, 16736(RSP)
-	FMOVQ       F24, 16720(RSP)
-	FMOVQ       F23, 16704(RSP)
-	FMOVQ       F22, 16688(RSP)
-	FMOVQ       F21, 16800(RSP)
-	FMOVQ       F20, 16784(RSP)
-	FMOVQ       F19, 16768(RSP)
-	FMOVQ       F18, 16752(RSP)
-	FMOVQ       F17, 16864(RSP)
-	FMOVQ       F16, 16848(RSP)
-	FMOVQ       F15, 16832(RSP)
-	FMOVQ       F14, 16816(RSP)
-	FMOVQ       F13, 16928(RSP)
-	FMOVQ       F12, 16912(RSP)
-	FMOVQ       F11, 16896(RSP)
-	FMOVQ       F10, 16880(RSP)
-	FMOVQ       F9, 16992(RSP)
-	FMOVQ       F8, 16976(RSP)
-	FMOVQ       F7, 16960(RSP)
-	FMOVQ       F6, 16944(RSP)
-	FMOVQ       F5, 17056(RSP)
-	FMOVQ       F3, 17040(RSP)
-	FMOVQ       F1, 17024(RSP)
-	FMOVQ       F0, 17008(RSP)
-	MOVD        R10, 17616(RSP)
-	MOVD        R13, 17608(RSP)
-	MOVD        R9, 17600(RSP)
-	MOVD        R8, 17592(RSP)
-	MOVD        R5, 17584(RSP)
-	MOVD        R3, 17576(RSP)
-	MOVD        R19, 17568(RSP)
-	MOVD        R16, 17560(RSP)
-	MOVD        R17, 17552(RSP)
-	MOVD        R24, 17544(RSP)
-	MOVD        R25, 17536(RSP)
-	MOVD        R20, 17528(RSP)
-	MOVD        R15, 17520(RSP)
-	MOVD        R12, 17512(RSP)
-	MOVD        R4, 17504(RSP)
-	MOVD        R7, 17496(RSP)
-	MOVD        R1, 17488(RSP)
-	MOVD        R23, 17464(RSP)
-	FMOVQ       F4, 16672(RSP)
-	FMOVQ       F2, 16656(RSP)
-	MOVD        R6, 17456(RSP)
-	MOVD        R22, 17192(RSP)
-	MOVD        17616(RSP), R0
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BHI         loop58
+	MOVD        R0, 17176(RSP)
+	MOVD        R3, 17320(RSP)
+	FMOVQ       F25, 16592(RSP)
+	FMOVQ       F24, 16576(RSP)
+	FMOVQ       F23, 16560(RSP)
+	FMOVQ       F22, 16544(RSP)
+	FMOVQ       F21, 16656(RSP)
+	FMOVQ       F20, 16640(RSP)
+	FMOVQ       F19, 16624(RSP)
+	FMOVQ       F18, 16608(RSP)
+	FMOVQ       F17, 16720(RSP)
+	FMOVQ       F16, 16704(RSP)
+	FMOVQ       F15, 16688(RSP)
+	FMOVQ       F14, 16672(RSP)
+	FMOVQ       F13, 16784(RSP)
+	FMOVQ       F12, 16768(RSP)
+	FMOVQ       F11, 16752(RSP)
+	FMOVQ       F10, 16736(RSP)
+	FMOVQ       F9, 16848(RSP)
+	FMOVQ       F8, 16832(RSP)
+	FMOVQ       F7, 16816(RSP)
+	FMOVQ       F6, 16800(RSP)
+	FMOVQ       F5, 16912(RSP)
+	FMOVQ       F4, 16896(RSP)
+	FMOVQ       F3, 16880(RSP)
+	FMOVQ       F0, 16864(RSP)
+	MOVD        R9, 17312(RSP)
+	MOVD        R20, 17304(RSP)
+	MOVD        R17, 17296(RSP)
+	MOVD        R16, 17288(RSP)
+	MOVD        R13, 17280(RSP)
+	MOVD        R6, 17272(RSP)
+	MOVD        R22, 17264(RSP)
+	MOVD        R21, 17256(RSP)
+	MOVD        R24, 17248(RSP)
+	MOVD        R26, 17240(RSP)
+	MOVD        R25, 17232(RSP)
+	MOVD        R23, 17224(RSP)
+	MOVD        R19, 17216(RSP)
+	MOVD        R14, 17208(RSP)
+	MOVD        R8, 17200(RSP)
+	MOVD        R10, 17192(RSP)
+	MOVD        R5, 17184(RSP)
+	MOVD        R1, 17168(RSP)
+	MOVD        R7, 17160(RSP)
+	MOVD        R2, 17024(RSP)
+	FMOVQ       F1, 16528(RSP)
+	FMOVQ       F2, 16512(RSP)
+	MOVD        17312(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17616(RSP)
-	MOVD        17608(RSP), R0
+	MOVD        R0, 17312(RSP)
+	MOVD        17304(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17608(RSP)
-	MOVD        17600(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17600(RSP)
-	MOVD        17592(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17592(RSP)
-	MOVD        17584(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17584(RSP)
-	MOVD        17576(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17576(RSP)
-	MOVD        17440(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17440(RSP)
-	MOVD        17432(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17432(RSP)
-	MOVD        17424(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17424(RSP)
-	MOVD        17416(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17416(RSP)
-	MOVD        17408(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17408(RSP)
-	MOVD        17400(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17400(RSP)
-	MOVD        17392(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17392(RSP)
-	MOVD        17472(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17472(RSP)
-	MOVD        17384(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17384(RSP)
-	MOVD        17464(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17464(RSP)
-	MOVD        17376(RSP), R0
-	MOVD        $16400(RSP), R1
-	SUB         R1, R0
-	MOVD        R0, 17376(RSP)
-	MOVD        17368(RSP), R0
-	MOVD        $16400(RSP), R1
-	SUB         R1, R0
-	MOVD        R0, 17368(RSP)
+	MOVD        R0, 17304(RSP)
 	MOVD        17296(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17264(RSP), R0
+	MOVD        17288(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        R0, 17288(RSP)
+	MOVD        17280(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        R0, 17280(RSP)
+	MOVD        17272(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 17152(RSP)
+	MOVD        R0, 17272(RSP)
 	MOVD        17144(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
@@ -3367,107 +2232,63 @@ loop52:
 	MOVD        c_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 17120(RSP)
+	MOVD        17112(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17096(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17096(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 16976(RSP)
 	CALL        yield<>(SB)
-	MOVD        17616(RSP), R0
+	MOVD        17312(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17616(RSP)
-	MOVD        17608(RSP), R0
+	MOVD        R0, 17312(RSP)
+	MOVD        17304(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17608(RSP)
-	MOVD        17600(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17600(RSP)
-	MOVD        17592(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17592(RSP)
-	MOVD        17584(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17584(RSP)
-	MOVD        17576(RSP), R0
-	MOVD        a_ptr+24(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17576(RSP)
-	MOVD        17440(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17440(RSP)
-	MOVD        17432(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17432(RSP)
-	MOVD        17424(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17424(RSP)
-	MOVD        17416(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17416(RSP)
-	MOVD        17408(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17408(RSP)
-	MOVD        17400(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17400(RSP)
-	MOVD        17392(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17392(RSP)
-	MOVD        17472(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17472(RSP)
-	MOVD        17384(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17384(RSP)
-	MOVD        17464(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17464(RSP)
-	MOVD        17376(RSP), R0
-	MOVD        $16400(RSP), R1
-	ADD         R1, R0
-	MOVD        R0, 17376(RSP)
-	MOVD        17368(RSP), R0
-	MOVD        $16400(RSP), R1
-	ADD         R1, R0
-	MOVD        R0, 17368(RSP)
+	MOVD        R0, 17304(RSP)
 	MOVD        17296(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17296(RSP)
-	MOVD        17456(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17456(RSP)
-	MOVD        17264(RSP), R0
+	MOVD        17288(RSP), R0
 	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17264(RSP)
-	MOVD        17176(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        R0, 17288(RSP)
+	MOVD        17280(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17176(RSP)
-	MOVD        17168(RSP), R0
-	MOVD        c_ptr+0(FP), R1
+	MOVD        R0, 17280(RSP)
+	MOVD        17272(RSP), R0
+	MOVD        a_ptr+24(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 17168(RSP)
-	MOVD        17160(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17160(RSP)
-	MOVD        17152(RSP), R0
-	MOVD        c_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 17152(RSP)
+	MOVD        R0, 17272(RSP)
 	MOVD        17144(RSP), R0
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
@@ -3484,333 +2305,1128 @@ loop52:
 	MOVD        c_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 17120(RSP)
-	MOVD        17480(RSP), R0
-	MOVD        n_arg+72(FP), R2
-	MOVD        17624(RSP), R11
-	FMOVQ       16736(RSP), F25
-	FMOVQ       16720(RSP), F24
-	FMOVQ       16704(RSP), F23
-	FMOVQ       16688(RSP), F22
-	FMOVQ       16800(RSP), F21
-	FMOVQ       16784(RSP), F20
-	FMOVQ       16768(RSP), F19
-	FMOVQ       16752(RSP), F18
-	FMOVQ       16864(RSP), F17
-	FMOVQ       16848(RSP), F16
-	FMOVQ       16832(RSP), F15
-	FMOVQ       16816(RSP), F14
-	FMOVQ       16928(RSP), F13
-	FMOVQ       16912(RSP), F12
-	FMOVQ       16896(RSP), F11
-	FMOVQ       16880(RSP), F10
-	FMOVQ       16992(RSP), F9
-	FMOVQ       16976(RSP), F8
-	FMOVQ       16960(RSP), F7
-	FMOVQ       16944(RSP), F6
-	FMOVQ       17056(RSP), F5
-	FMOVQ       17040(RSP), F3
-	FMOVQ       17024(RSP), F1
-	FMOVQ       17008(RSP), F0
-	MOVD        $16(RSP), R21
-	MOVD        17616(RSP), R10
-	MOVD        17608(RSP), R13
-	MOVD        17600(RSP), R9
-	MOVD        17592(RSP), R8
-	MOVD        17584(RSP), R5
-	MOVD        17576(RSP), R3
-	MOVD        17568(RSP), R19
-	MOVD        17560(RSP), R16
-	MOVD        17552(RSP), R17
-	MOVD        17544(RSP), R24
-	MOVD        17536(RSP), R25
-	MOVD        17528(RSP), R20
-	MOVD        17520(RSP), R15
-	MOVD        17512(RSP), R12
-	MOVD        17504(RSP), R4
-	MOVD        17496(RSP), R7
-	MOVD        17488(RSP), R1
-	MOVD        17464(RSP), R23
-	FMOVQ       16672(RSP), F4
-	FMOVQ       16656(RSP), F2
-	MOVD        17456(RSP), R6
-	MOVD        17192(RSP), R22
-	JMP         loop51
+	MOVD        17112(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17112(RSP)
+	MOVD        17096(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17096(RSP)
+	MOVD        17080(RSP), R0
+	MOVD        a_ptr+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17080(RSP)
+	MOVD        17008(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17008(RSP)
+	MOVD        17000(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 17000(RSP)
+	MOVD        16992(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16992(RSP)
+	MOVD        16984(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16984(RSP)
+	MOVD        16976(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 16976(RSP)
+	MOVD        17176(RSP), R0
+	MOVD        n_arg+72(FP), R4
+	MOVD        17320(RSP), R3
+	FMOVQ       16592(RSP), F25
+	FMOVQ       16576(RSP), F24
+	FMOVQ       16560(RSP), F23
+	FMOVQ       16544(RSP), F22
+	FMOVQ       16656(RSP), F21
+	FMOVQ       16640(RSP), F20
+	FMOVQ       16624(RSP), F19
+	FMOVQ       16608(RSP), F18
+	FMOVQ       16720(RSP), F17
+	FMOVQ       16704(RSP), F16
+	FMOVQ       16688(RSP), F15
+	FMOVQ       16672(RSP), F14
+	FMOVQ       16784(RSP), F13
+	FMOVQ       16768(RSP), F12
+	FMOVQ       16752(RSP), F11
+	FMOVQ       16736(RSP), F10
+	FMOVQ       16848(RSP), F9
+	FMOVQ       16832(RSP), F8
+	FMOVQ       16816(RSP), F7
+	FMOVQ       16800(RSP), F6
+	FMOVQ       16912(RSP), F5
+	FMOVQ       16896(RSP), F4
+	FMOVQ       16880(RSP), F3
+	FMOVQ       16864(RSP), F0
+	MOVD        $16(RSP), R15
+	MOVD        17312(RSP), R9
+	MOVD        17304(RSP), R20
+	MOVD        17296(RSP), R17
+	MOVD        17288(RSP), R16
+	MOVD        17280(RSP), R13
+	MOVD        17272(RSP), R6
+	MOVD        17264(RSP), R22
+	MOVD        17256(RSP), R21
+	MOVD        17248(RSP), R24
+	MOVD        17240(RSP), R26
+	MOVD        17232(RSP), R25
+	MOVD        17224(RSP), R23
+	MOVD        17216(RSP), R19
+	MOVD        17208(RSP), R14
+	MOVD        17200(RSP), R8
+	MOVD        17192(RSP), R10
+	MOVD        17184(RSP), R5
+	MOVD        17168(RSP), R1
+	MOVD        17160(RSP), R7
+	MOVD        17024(RSP), R2
+	FMOVQ       16528(RSP), F1
+	FMOVQ       16512(RSP), F2
+	JMP         loop58
 
-done53:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R4, r1+96(FP)
-	MOVD        R8, r2+104(FP)
-	RET
+rare60:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        c_ptr+0(FP), R13
+	MOVD        17088(RSP), R9
+	ADD         R9<<2, R13, R11
+	ADD         R5<<2, R11, R11
+	MOVD        $data3<>(SB), R12
+	SUB         R11, R12, R11
+	AND         $3, R6, R12
+	WORD        $0x4e040d9d // dup v29.4s, w12
+	LSL         $2, R6, R12
+	AND         $1, R6, R14
+	AND         $-8, R12, R16
+	AND         $2, R6, R17
+	AND         $-16, R12, R12
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x4eba37bb // cmgt v27.4s, v29.4s, v26.4s
+	CMP         $0, R14
+	CSEL        NE, R16, R11, R14
+	ADD         R5<<2, R14, R14
+	MOVD        17096(RSP), R16
+	ADD         R14, R16, R14
+	WORD        $0x4d40c9dc // ld1r {v28.4s}, [x14]
+	WORD        $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4ebc37bd // cmgt v29.4s, v29.4s, v28.4s
+	CMP         $0, R17
+	CSEL        NE, R12, R11, R12
+	ADD         R5<<2, R12, R12
+	ADD         R12, R16, R12
+	WORD        $0x4d40cd9e // ld1r {v30.2d}, [x12]
+	WORD        $0x6e7b1fdd // bsl v29.16b, v30.16b, v27.16b
+	SBFX        $2, R6, $62, R12
+	MOVD        $-1, R21
+	CMP         $0, R12
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040ddb // dup v27.4s, w14
+	WORD        $0x4e3b1fbb // and v27.16b, v29.16b, v27.16b
+	CMP         $4, R6
+	CSEL        LT, R11, ZR, R14
+	ADD         R5<<2, R14, R14
+	WORD        $0x3cee6a1e // ldr q30, [x16,x14]
+	WORD        $0x4ebe1f7b // orr v27.16b, v27.16b, v30.16b
+	CMP         $1, R12
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040dde // dup v30.4s, w14
+	WORD        $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
+	MOVD        $16, R14
+	CMP         $8, R6
+	CSEL        GE, R14, R11, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cf16a1f // ldr q31, [x16,x17]
+	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
+	CMP         $2, R12
+	CSEL        EQ, R21, ZR, R17
+	WORD        $0x4e040e3f // dup v31.4s, w17
+	WORD        $0x4e3f1fbf // and v31.16b, v29.16b, v31.16b
+	MOVD        $32, R22
+	CMP         $12, R6
+	CSEL        GE, R22, R11, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cf16a1c // ldr q28, [x16,x17]
+	WORD        $0x4ebc1ffc // orr v28.16b, v31.16b, v28.16b
+	CMP         $3, R12
+	CSEL        EQ, R21, ZR, R12
+	WORD        $0x4e040d9f // dup v31.4s, w12
+	WORD        $0x4e3f1fbd // and v29.16b, v29.16b, v31.16b
+	MOVD        $48, R20
+	CMP         $16, R6
+	CSEL        GE, R20, R11, R11
+	ADD         R5<<2, R11, R11
+	WORD        $0x3ceb6a1f // ldr q31, [x16,x11]
+	WORD        $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
+	MOVD        R16, R9
+	WORD        $0x4ebb1f7a // mov v26.16b, v27.16b
+	WORD        $0x4ebe1fdb // mov v27.16b, v30.16b
+	JMP         block22
 
-done54:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R15, r1+96(FP)
-	MOVD        R3, r2+104(FP)
-	RET
+rare61:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        c_ptr+0(FP), R13
+	MOVD        17088(RSP), R11
+	ADD         R11<<2, R13, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3d9007e0 // str q0, [sp,#16400]
+	WORD        $0x3d900be3 // str q3, [sp,#16416]
+	WORD        $0x3d900fe4 // str q4, [sp,#16432]
+	WORD        $0x3d9013e5 // str q5, [sp,#16448]
+	MOVD        $16480(RSP), R14
+	SUB         R12, R14, R12
+	CMP         $4, R6
+	CSEL        LT, R12, ZR, R14
+	ADD         R5<<2, R14, R14
+	WORD        $0x3cae6920 // str q0, [x9,x14]
+	MOVD        $16, R14
+	CMP         $8, R6
+	CSEL        GE, R14, R12, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb06923 // str q3, [x9,x16]
+	MOVD        $32, R22
+	CMP         $12, R6
+	CSEL        GE, R22, R12, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb06924 // str q4, [x9,x16]
+	MOVD        $48, R20
+	CMP         $16, R6
+	CSEL        GE, R20, R12, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb06925 // str q5, [x9,x16]
+	LSL         $2, R6, R16
+	AND         $1, R6, R17
+	AND         $-8, R16, R21
+	AND         $2, R6, R23
+	AND         $-16, R16, R16
+	CMP         $0, R17
+	CSEL        NE, R21, R12, R17
+	MOVD        $16400(RSP), R24
+	ADD         R21, R24, R21
+	MOVWU       0(R21), R21
+	ADD         R5<<2, R17, R17
+	MOVWU       R21, (R9)(R17)
+	CMP         $0, R23
+	CSEL        NE, R16, R12, R12
+	ADD         R16, R24, R16
+	MOVD        0(R16), R16
+	ADD         R5<<2, R12, R12
+	MOVD        R16, (R9)(R12)
+	JMP         block23
 
-done55:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R15, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare62:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        c_ptr+0(FP), R13
+	MOVD        16944(RSP), R6
+	ADD         R6, R13, R11
+	MOVD        17088(RSP), R12
+	ADD         R12<<2, R11, R11
+	ADD         R5<<2, R11, R11
+	MOVD        $data3<>(SB), R14
+	SUB         R11, R14, R11
+	AND         $3, R9, R14
+	WORD        $0x4e040dc5 // dup v5.4s, w14
+	LSL         $2, R9, R14
+	AND         $1, R9, R16
+	AND         $-8, R14, R17
+	AND         $2, R9, R20
+	AND         $-16, R14, R14
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
+	CMP         $0, R16
+	CSEL        NE, R17, R11, R16
+	ADD         R5<<2, R16, R16
+	MOVD        17112(RSP), R17
+	ADD         R16, R17, R16
+	WORD        $0x4d40ca04 // ld1r {v4.4s}, [x16]
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	CMP         $0, R20
+	CSEL        NE, R14, R11, R14
+	ADD         R5<<2, R14, R14
+	ADD         R14, R17, R14
+	WORD        $0x4d40cdda // ld1r {v26.2d}, [x14]
+	WORD        $0x6e601f45 // bsl v5.16b, v26.16b, v0.16b
+	SBFX        $2, R9, $62, R14
+	MOVD        $-1, R21
+	CMP         $0, R14
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e00 // dup v0.4s, w16
+	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	CMP         $4, R9
+	CSEL        LT, R11, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cf06a3a // ldr q26, [x17,x16]
+	WORD        $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
+	CMP         $1, R14
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e1a // dup v26.4s, w16
+	WORD        $0x4e3a1cba // and v26.16b, v5.16b, v26.16b
+	MOVD        $16, R16
+	CMP         $8, R9
+	CSEL        GE, R16, R11, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a3b // ldr q27, [x17,x20]
+	WORD        $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	CMP         $2, R14
+	CSEL        EQ, R21, ZR, R20
+	WORD        $0x4e040e9b // dup v27.4s, w20
+	WORD        $0x4e3b1cbb // and v27.16b, v5.16b, v27.16b
+	MOVD        $32, R22
+	CMP         $12, R9
+	CSEL        GE, R22, R11, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a3c // ldr q28, [x17,x20]
+	WORD        $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	CMP         $3, R14
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040ddc // dup v28.4s, w14
+	WORD        $0x4e3c1ca5 // and v5.16b, v5.16b, v28.16b
+	MOVD        $48, R20
+	CMP         $16, R9
+	CSEL        GE, R20, R11, R11
+	ADD         R5<<2, R11, R11
+	WORD        $0x3ceb6a3c // ldr q28, [x17,x11]
+	WORD        $0x4ebc1ca5 // orr v5.16b, v5.16b, v28.16b
+	MOVD        R17, R6
+	WORD        $0x4eba1f43 // mov v3.16b, v26.16b
+	WORD        $0x4ebb1f64 // mov v4.16b, v27.16b
+	JMP         block25
 
-done56:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R1, r1+96(FP)
-	MOVD        R25, r2+104(FP)
-	RET
+rare63:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        c_ptr+0(FP), R13
+	MOVD        16944(RSP), R11
+	ADD         R11, R13, R12
+	MOVD        17088(RSP), R14
+	ADD         R14<<2, R12, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3d9007e0 // str q0, [sp,#16400]
+	WORD        $0x3d900be3 // str q3, [sp,#16416]
+	WORD        $0x3d900fe4 // str q4, [sp,#16432]
+	WORD        $0x3d9013e5 // str q5, [sp,#16448]
+	MOVD        $16480(RSP), R16
+	SUB         R12, R16, R12
+	CMP         $4, R9
+	CSEL        LT, R12, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb068c0 // str q0, [x6,x16]
+	MOVD        $16, R16
+	CMP         $8, R9
+	CSEL        GE, R16, R12, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb168c3 // str q3, [x6,x17]
+	MOVD        $32, R22
+	CMP         $12, R9
+	CSEL        GE, R22, R12, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb168c4 // str q4, [x6,x17]
+	MOVD        $48, R20
+	CMP         $16, R9
+	CSEL        GE, R20, R12, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb168c5 // str q5, [x6,x17]
+	LSL         $2, R9, R17
+	AND         $1, R9, R21
+	AND         $-8, R17, R23
+	AND         $2, R9, R24
+	AND         $-16, R17, R17
+	CMP         $0, R21
+	CSEL        NE, R23, R12, R21
+	MOVD        $16400(RSP), R25
+	ADD         R23, R25, R23
+	MOVWU       0(R23), R23
+	ADD         R5<<2, R21, R21
+	MOVWU       R23, (R6)(R21)
+	CMP         $0, R24
+	CSEL        NE, R17, R12, R12
+	ADD         R17, R25, R17
+	MOVD        0(R17), R17
+	ADD         R5<<2, R12, R12
+	MOVD        R17, (R6)(R12)
+	JMP         block26
 
-done57:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R25, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare64:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        c_ptr+0(FP), R13
+	ADD         R4<<3, R13, R9
+	MOVD        17088(RSP), R12
+	ADD         R12<<2, R9, R9
+	ADD         R5<<2, R9, R9
+	MOVD        $data3<>(SB), R14
+	SUB         R9, R14, R9
+	AND         $3, R11, R14
+	WORD        $0x4e040dc5 // dup v5.4s, w14
+	LSL         $2, R11, R14
+	AND         $1, R11, R16
+	AND         $-8, R14, R17
+	AND         $2, R11, R20
+	AND         $-16, R14, R14
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
+	CMP         $0, R16
+	CSEL        NE, R17, R9, R16
+	ADD         R5<<2, R16, R16
+	MOVD        17120(RSP), R17
+	ADD         R16, R17, R16
+	WORD        $0x4d40ca04 // ld1r {v4.4s}, [x16]
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	CMP         $0, R20
+	CSEL        NE, R14, R9, R14
+	ADD         R5<<2, R14, R14
+	ADD         R14, R17, R14
+	WORD        $0x4d40cdc6 // ld1r {v6.2d}, [x14]
+	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	SBFX        $2, R11, $62, R14
+	MOVD        $-1, R21
+	CMP         $0, R14
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e00 // dup v0.4s, w16
+	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	CMP         $4, R11
+	CSEL        LT, R9, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cf06a26 // ldr q6, [x17,x16]
+	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	CMP         $1, R14
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e06 // dup v6.4s, w16
+	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	MOVD        $16, R16
+	CMP         $8, R11
+	CSEL        GE, R16, R9, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a27 // ldr q7, [x17,x20]
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	CMP         $2, R14
+	CSEL        EQ, R21, ZR, R20
+	WORD        $0x4e040e87 // dup v7.4s, w20
+	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	MOVD        $32, R22
+	CMP         $12, R11
+	CSEL        GE, R22, R9, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a28 // ldr q8, [x17,x20]
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	CMP         $3, R14
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040dc8 // dup v8.4s, w14
+	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	MOVD        $48, R20
+	CMP         $16, R11
+	CSEL        GE, R20, R9, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3ce96a28 // ldr q8, [x17,x9]
+	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	MOVD        R17, R9
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	JMP         block28
 
-done58:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R1, r1+96(FP)
-	MOVD        R25, r2+104(FP)
-	RET
+rare65:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        c_ptr+0(FP), R13
+	ADD         R4<<3, R13, R12
+	MOVD        17088(RSP), R14
+	ADD         R14<<2, R12, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3d9007e0 // str q0, [sp,#16400]
+	WORD        $0x3d900be3 // str q3, [sp,#16416]
+	WORD        $0x3d900fe4 // str q4, [sp,#16432]
+	WORD        $0x3d9013e5 // str q5, [sp,#16448]
+	MOVD        $16480(RSP), R16
+	SUB         R12, R16, R12
+	CMP         $4, R11
+	CSEL        LT, R12, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb06920 // str q0, [x9,x16]
+	MOVD        $16, R16
+	CMP         $8, R11
+	CSEL        GE, R16, R12, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb16923 // str q3, [x9,x17]
+	MOVD        $32, R22
+	CMP         $12, R11
+	CSEL        GE, R22, R12, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb16924 // str q4, [x9,x17]
+	MOVD        $48, R20
+	CMP         $16, R11
+	CSEL        GE, R20, R12, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb16925 // str q5, [x9,x17]
+	LSL         $2, R11, R17
+	AND         $1, R11, R21
+	AND         $-8, R17, R23
+	AND         $2, R11, R24
+	AND         $-16, R17, R17
+	CMP         $0, R21
+	CSEL        NE, R23, R12, R21
+	MOVD        $16400(RSP), R25
+	ADD         R23, R25, R23
+	MOVWU       0(R23), R23
+	ADD         R5<<2, R21, R21
+	MOVWU       R23, (R9)(R21)
+	CMP         $0, R24
+	CSEL        NE, R17, R12, R12
+	ADD         R17, R25, R17
+	MOVD        0(R17), R17
+	ADD         R5<<2, R12, R12
+	MOVD        R17, (R9)(R12)
+	JMP         block29
 
-done59:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R25, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare66:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        16992(RSP), R16
+	MOVD        17088(RSP), R6
+	ADD         R6<<2, R16, R12
+	ADD         R5<<2, R12, R12
+	MOVD        $data3<>(SB), R13
+	SUB         R12, R13, R12
+	AND         $3, R11, R13
+	WORD        $0x4e040da5 // dup v5.4s, w13
+	LSL         $2, R11, R13
+	AND         $1, R11, R14
+	AND         $-8, R13, R17
+	AND         $2, R11, R20
+	AND         $-16, R13, R13
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
+	CMP         $0, R14
+	CSEL        NE, R17, R12, R14
+	ADD         R5<<2, R14, R14
+	MOVD        17128(RSP), R17
+	ADD         R14, R17, R14
+	WORD        $0x4d40c9c4 // ld1r {v4.4s}, [x14]
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	CMP         $0, R20
+	CSEL        NE, R13, R12, R13
+	ADD         R5<<2, R13, R13
+	ADD         R13, R17, R13
+	WORD        $0x4d40cda6 // ld1r {v6.2d}, [x13]
+	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	SBFX        $2, R11, $62, R13
+	MOVD        $-1, R21
+	CMP         $0, R13
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040dc0 // dup v0.4s, w14
+	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	CMP         $4, R11
+	CSEL        LT, R12, ZR, R14
+	ADD         R5<<2, R14, R14
+	WORD        $0x3cee6a26 // ldr q6, [x17,x14]
+	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	CMP         $1, R13
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040dc6 // dup v6.4s, w14
+	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	MOVD        $16, R14
+	CMP         $8, R11
+	CSEL        GE, R14, R12, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a27 // ldr q7, [x17,x20]
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	CMP         $2, R13
+	CSEL        EQ, R21, ZR, R20
+	WORD        $0x4e040e87 // dup v7.4s, w20
+	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	MOVD        $32, R22
+	CMP         $12, R11
+	CSEL        GE, R22, R12, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a28 // ldr q8, [x17,x20]
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	CMP         $3, R13
+	CSEL        EQ, R21, ZR, R13
+	WORD        $0x4e040da8 // dup v8.4s, w13
+	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	MOVD        $48, R20
+	CMP         $16, R11
+	CSEL        GE, R20, R12, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3cec6a28 // ldr q8, [x17,x12]
+	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	MOVD        R17, R6
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	JMP         block31
 
-done60:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R26, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare67:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        16992(RSP), R16
+	MOVD        17088(RSP), R12
+	ADD         R12<<2, R16, R13
+	ADD         R5<<2, R13, R13
+	WORD        $0x3d9007e0 // str q0, [sp,#16400]
+	WORD        $0x3d900be3 // str q3, [sp,#16416]
+	WORD        $0x3d900fe4 // str q4, [sp,#16432]
+	WORD        $0x3d9013e5 // str q5, [sp,#16448]
+	MOVD        $16480(RSP), R14
+	SUB         R13, R14, R13
+	CMP         $4, R11
+	CSEL        LT, R13, ZR, R14
+	ADD         R5<<2, R14, R14
+	WORD        $0x3cae68c0 // str q0, [x6,x14]
+	MOVD        $16, R14
+	CMP         $8, R11
+	CSEL        GE, R14, R13, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb168c3 // str q3, [x6,x17]
+	MOVD        $32, R22
+	CMP         $12, R11
+	CSEL        GE, R22, R13, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb168c4 // str q4, [x6,x17]
+	MOVD        $48, R20
+	CMP         $16, R11
+	CSEL        GE, R20, R13, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb168c5 // str q5, [x6,x17]
+	LSL         $2, R11, R17
+	AND         $1, R11, R21
+	AND         $-8, R17, R23
+	AND         $2, R11, R24
+	AND         $-16, R17, R17
+	CMP         $0, R21
+	CSEL        NE, R23, R13, R21
+	MOVD        $16400(RSP), R25
+	ADD         R23, R25, R23
+	MOVWU       0(R23), R23
+	ADD         R5<<2, R21, R21
+	MOVWU       R23, (R6)(R21)
+	CMP         $0, R24
+	CSEL        NE, R17, R13, R13
+	ADD         R17, R25, R17
+	MOVD        0(R17), R17
+	ADD         R5<<2, R13, R13
+	MOVD        R17, (R6)(R13)
+	JMP         block32
 
-done61:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R26, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare68:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        c_ptr+0(FP), R13
+	ADD         R4<<4, R13, R9
+	MOVD        17088(RSP), R12
+	ADD         R12<<2, R9, R9
+	ADD         R5<<2, R9, R9
+	MOVD        $data3<>(SB), R14
+	SUB         R9, R14, R9
+	AND         $3, R11, R14
+	WORD        $0x4e040dc5 // dup v5.4s, w14
+	LSL         $2, R11, R14
+	AND         $1, R11, R16
+	AND         $-8, R14, R17
+	AND         $2, R11, R20
+	AND         $-16, R14, R14
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
+	CMP         $0, R16
+	CSEL        NE, R17, R9, R16
+	ADD         R5<<2, R16, R16
+	MOVD        17136(RSP), R17
+	ADD         R16, R17, R16
+	WORD        $0x4d40ca04 // ld1r {v4.4s}, [x16]
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	CMP         $0, R20
+	CSEL        NE, R14, R9, R14
+	ADD         R5<<2, R14, R14
+	ADD         R14, R17, R14
+	WORD        $0x4d40cdc6 // ld1r {v6.2d}, [x14]
+	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	SBFX        $2, R11, $62, R14
+	MOVD        $-1, R21
+	CMP         $0, R14
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e00 // dup v0.4s, w16
+	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	CMP         $4, R11
+	CSEL        LT, R9, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cf06a26 // ldr q6, [x17,x16]
+	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	CMP         $1, R14
+	CSEL        EQ, R21, ZR, R16
+	WORD        $0x4e040e06 // dup v6.4s, w16
+	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	MOVD        $16, R16
+	CMP         $8, R11
+	CSEL        GE, R16, R9, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a27 // ldr q7, [x17,x20]
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	CMP         $2, R14
+	CSEL        EQ, R21, ZR, R20
+	WORD        $0x4e040e87 // dup v7.4s, w20
+	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	MOVD        $32, R22
+	CMP         $12, R11
+	CSEL        GE, R22, R9, R20
+	ADD         R5<<2, R20, R20
+	WORD        $0x3cf46a28 // ldr q8, [x17,x20]
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	CMP         $3, R14
+	CSEL        EQ, R21, ZR, R14
+	WORD        $0x4e040dc8 // dup v8.4s, w14
+	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	MOVD        $48, R20
+	CMP         $16, R11
+	CSEL        GE, R20, R9, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3ce96a28 // ldr q8, [x17,x9]
+	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	MOVD        R17, R12
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	JMP         block34
 
-done62:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R26, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare69:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        c_ptr+0(FP), R13
+	ADD         R4<<4, R13, R9
+	MOVD        17088(RSP), R14
+	ADD         R14<<2, R9, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3d9007e0 // str q0, [sp,#16400]
+	WORD        $0x3d900be3 // str q3, [sp,#16416]
+	WORD        $0x3d900fe4 // str q4, [sp,#16432]
+	WORD        $0x3d9013e5 // str q5, [sp,#16448]
+	MOVD        $16480(RSP), R16
+	SUB         R9, R16, R9
+	CMP         $4, R11
+	CSEL        LT, R9, ZR, R16
+	ADD         R5<<2, R16, R16
+	WORD        $0x3cb06980 // str q0, [x12,x16]
+	MOVD        $16, R16
+	CMP         $8, R11
+	CSEL        GE, R16, R9, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb16983 // str q3, [x12,x17]
+	MOVD        $32, R22
+	CMP         $12, R11
+	CSEL        GE, R22, R9, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb16984 // str q4, [x12,x17]
+	MOVD        $48, R20
+	CMP         $16, R11
+	CSEL        GE, R20, R9, R17
+	ADD         R5<<2, R17, R17
+	WORD        $0x3cb16985 // str q5, [x12,x17]
+	LSL         $2, R11, R17
+	AND         $1, R11, R21
+	AND         $-8, R17, R23
+	AND         $2, R11, R24
+	AND         $-16, R17, R17
+	CMP         $0, R21
+	CSEL        NE, R23, R9, R21
+	MOVD        $16400(RSP), R25
+	ADD         R23, R25, R23
+	MOVWU       0(R23), R23
+	ADD         R5<<2, R21, R21
+	MOVWU       R23, (R12)(R21)
+	CMP         $0, R24
+	CSEL        NE, R17, R9, R9
+	ADD         R17, R25, R17
+	MOVD        0(R17), R17
+	ADD         R5<<2, R9, R9
+	MOVD        R17, (R12)(R9)
+	JMP         block35
 
-done63:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R26, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
+rare70:
+	// matmul.go:31: old, _ := vec.LoadFloat16Part(part)
+	MOVD        17008(RSP), R19
+	MOVD        17088(RSP), R6
+	ADD         R6<<2, R19, R9
+	ADD         R5<<2, R9, R9
+	MOVD        $data3<>(SB), R10
+	SUB         R9, R10, R9
+	AND         $3, R8, R10
+	WORD        $0x4e040d45 // dup v5.4s, w10
+	LSL         $2, R8, R10
+	AND         $1, R8, R12
+	AND         $-8, R10, R13
+	AND         $2, R8, R14
+	AND         $-16, R10, R10
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea334a0 // cmgt v0.4s, v5.4s, v3.4s
+	CMP         $0, R12
+	CSEL        NE, R13, R9, R12
+	ADD         R5<<2, R12, R12
+	MOVD        17144(RSP), R20
+	ADD         R12, R20, R12
+	WORD        $0x4d40c984 // ld1r {v4.4s}, [x12]
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	CMP         $0, R14
+	CSEL        NE, R10, R9, R10
+	ADD         R5<<2, R10, R10
+	ADD         R10, R20, R10
+	WORD        $0x4d40cd46 // ld1r {v6.2d}, [x10]
+	WORD        $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	SBFX        $2, R8, $62, R10
+	MOVD        $-1, R21
+	CMP         $0, R10
+	CSEL        EQ, R21, ZR, R12
+	WORD        $0x4e040d80 // dup v0.4s, w12
+	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	CMP         $4, R8
+	CSEL        LT, R9, ZR, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3cec6a86 // ldr q6, [x20,x12]
+	WORD        $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	CMP         $1, R10
+	CSEL        EQ, R21, ZR, R12
+	WORD        $0x4e040d86 // dup v6.4s, w12
+	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	MOVD        $16, R12
+	CMP         $8, R8
+	CSEL        GE, R12, R9, R13
+	ADD         R5<<2, R13, R13
+	WORD        $0x3ced6a87 // ldr q7, [x20,x13]
+	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	CMP         $2, R10
+	CSEL        EQ, R21, ZR, R13
+	WORD        $0x4e040da7 // dup v7.4s, w13
+	WORD        $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	MOVD        $32, R22
+	CMP         $12, R8
+	CSEL        GE, R22, R9, R13
+	ADD         R5<<2, R13, R13
+	WORD        $0x3ced6a88 // ldr q8, [x20,x13]
+	WORD        $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	CMP         $3, R10
+	CSEL        EQ, R21, ZR, R10
+	WORD        $0x4e040d48 // dup v8.4s, w10
+	WORD        $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	MOVD        $48, R10
+	CMP         $16, R8
+	CSEL        GE, R10, R9, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3ce96a88 // ldr q8, [x20,x9]
+	WORD        $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	JMP         block37
 
-done64:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R26, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
-
-done65:
-	MOVD        $4, R16
-	MOVD        R16, r0+88(FP)
-	MOVD        R26, r1+96(FP)
-	MOVD        R12, r2+104(FP)
-	RET
-
-done66:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R7, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
-
-done67:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R5, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
-
-done68:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R2, r1+96(FP)
-	MOVD        R7, r2+104(FP)
-	RET
-
-done69:
-	MOVD        $3, R0
-	MOVD        R0, r0+88(FP)
-	MOVD        R8, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
-
-done70:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R5, r1+96(FP)
-	MOVD        R7, r2+104(FP)
-	RET
-
-done71:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R5, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
-	RET
+rare71:
+	// matmul.go:32: old.Add(sums[r]).StorePart(part)
+	MOVD        17008(RSP), R19
+	MOVD        17088(RSP), R6
+	ADD         R6<<2, R19, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3d9007e0 // str q0, [sp,#16400]
+	WORD        $0x3d900be3 // str q3, [sp,#16416]
+	WORD        $0x3d900fe4 // str q4, [sp,#16432]
+	WORD        $0x3d9013e5 // str q5, [sp,#16448]
+	MOVD        $16480(RSP), R10
+	SUB         R9, R10, R9
+	CMP         $4, R8
+	CSEL        LT, R9, ZR, R10
+	ADD         R5<<2, R10, R10
+	WORD        $0x3caa6a80 // str q0, [x20,x10]
+	MOVD        $16, R10
+	CMP         $8, R8
+	CSEL        GE, R10, R9, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3cac6a83 // str q3, [x20,x12]
+	MOVD        $32, R22
+	CMP         $12, R8
+	CSEL        GE, R22, R9, R12
+	ADD         R5<<2, R12, R12
+	WORD        $0x3cac6a84 // str q4, [x20,x12]
+	MOVD        $48, R12
+	CMP         $16, R8
+	CSEL        GE, R12, R9, R13
+	ADD         R5<<2, R13, R13
+	WORD        $0x3cad6a85 // str q5, [x20,x13]
+	LSL         $2, R8, R13
+	AND         $1, R8, R14
+	AND         $-8, R13, R16
+	AND         $2, R8, R17
+	AND         $-16, R13, R13
+	CMP         $0, R14
+	CSEL        NE, R16, R9, R14
+	MOVD        $16400(RSP), R24
+	ADD         R16, R24, R16
+	MOVWU       0(R16), R16
+	ADD         R5<<2, R14, R14
+	MOVWU       R16, (R20)(R14)
+	CMP         $0, R17
+	CSEL        NE, R13, R9, R9
+	ADD         R13, R24, R13
+	MOVD        0(R13), R13
+	ADD         R5<<2, R9, R5
+	MOVD        R13, (R20)(R5)
+	JMP         block38
 
 done72:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R7, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done73:
 	MOVD        $3, R8
 	MOVD        R8, r0+88(FP)
-	MOVD        R5, r1+96(FP)
-	MOVD        $16, R3
+	MOVD        R16, r1+96(FP)
 	MOVD        R3, r2+104(FP)
 	RET
 
 done74:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R3, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R16, r1+96(FP)
+	MOVD        R10, r2+104(FP)
 	RET
 
 done75:
-	MOVD        $3, R8
-	MOVD        R8, r0+88(FP)
-	MOVD        R3, r1+96(FP)
-	MOVD        $16, R3
-	MOVD        R3, r2+104(FP)
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R4, r1+96(FP)
+	MOVD        R19, r2+104(FP)
 	RET
 
 done76:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R11, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R19, r1+96(FP)
+	MOVD        R12, r2+104(FP)
 	RET
 
 done77:
 	MOVD        $5, R10
 	MOVD        R10, r0+88(FP)
 	MOVD        R4, r1+96(FP)
-	MOVD        R3, r2+104(FP)
+	MOVD        R25, r2+104(FP)
 	RET
 
 done78:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R11, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R25, r1+96(FP)
+	MOVD        R9, r2+104(FP)
 	RET
 
 done79:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R8, r1+96(FP)
-	MOVD        R5, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R14, r2+104(FP)
 	RET
 
 done80:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R3, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R14, r2+104(FP)
 	RET
 
 done81:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R8, r1+96(FP)
-	MOVD        R5, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R14, r2+104(FP)
 	RET
 
 done82:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R14, r2+104(FP)
 	RET
 
 done83:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R9, r1+96(FP)
-	MOVD        R8, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R14, r2+104(FP)
 	RET
 
 done84:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R5, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $4, R21
+	MOVD        R21, r0+88(FP)
+	MOVD        R12, r1+96(FP)
+	MOVD        R14, r2+104(FP)
 	RET
 
 done85:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R8, r1+96(FP)
-	MOVD        R5, r2+104(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R10, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done86:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R2, r1+96(FP)
-	MOVD        R7, r2+104(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R6, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done87:
-	MOVD        $5, R10
-	MOVD        R10, r0+88(FP)
-	MOVD        R5, r1+96(FP)
-	MOVD        R4, r2+104(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done88:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R12, r1+96(FP)
-	MOVD        R13, r2+104(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R6, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done89:
-	MOVD        $2, R24
-	MOVD        R24, r0+88(FP)
-	MOVD        R4, r1+96(FP)
-	MOVD        R5, r2+104(FP)
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
 	RET
 
 done90:
+	MOVD        $3, R8
+	MOVD        R8, r0+88(FP)
+	MOVD        R6, r1+96(FP)
+	MOVD        $16, R3
+	MOVD        R3, r2+104(FP)
+	RET
+
+done91:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R8, r1+96(FP)
+	MOVD        R6, r2+104(FP)
+	RET
+
+done92:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R11, r1+96(FP)
+	MOVD        R10, r2+104(FP)
+	RET
+
+done93:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R11, r1+96(FP)
+	MOVD        R9, r2+104(FP)
+	RET
+
+done94:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R6, r1+96(FP)
+	MOVD        R10, r2+104(FP)
+	RET
+
+done95:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R11, r1+96(FP)
+	MOVD        R6, r2+104(FP)
+	RET
+
+done96:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        R10, r2+104(FP)
+	RET
+
+done97:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R11, r1+96(FP)
+	MOVD        R9, r2+104(FP)
+	RET
+
+done98:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R6, r1+96(FP)
+	MOVD        R10, r2+104(FP)
+	RET
+
+done99:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R9, r1+96(FP)
+	MOVD        R6, r2+104(FP)
+	RET
+
+done100:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R4, r1+96(FP)
+	MOVD        R10, r2+104(FP)
+	RET
+
+done101:
+	MOVD        $5, R10
+	MOVD        R10, r0+88(FP)
+	MOVD        R6, r1+96(FP)
+	MOVD        R8, r2+104(FP)
+	RET
+
+done102:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R14, r1+96(FP)
+	MOVD        R16, r2+104(FP)
+	RET
+
+done103:
+	MOVD        $2, R26
+	MOVD        R26, r0+88(FP)
+	MOVD        R8, r1+96(FP)
+	MOVD        R9, r2+104(FP)
+	RET
+
+done104:
 	MOVD        $1, R24
 	MOVD        R24, r0+88(FP)
 	MOVD        R2, r1+96(FP)
 	MOVD        R3, r2+104(FP)
 	RET
 
-rare91:
-	MOVD        17472(RSP), R26
-	JMP         block21
+rare105:
+	MOVD        17096(RSP), R1
+	MOVD        17032(RSP), R5
+	JMP         block15
+
+rare106:
+	MOVD        k_arg+80(FP), R3
+	JMP         block20
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -3824,40 +3440,16 @@ DATA data1<>+0(SB)/8, $0x0000000100000000
 DATA data1<>+8(SB)/8, $0x0000000100000000
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x0000000200000000
-DATA data2<>+8(SB)/8, $0x0000000300000000
+DATA data2<>+0(SB)/8, $0x0000000000000010
+DATA data2<>+8(SB)/8, $0x0000000000000010
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x0000000300000002
-DATA data3<>+8(SB)/8, $0x0000000300000002
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x0000000400000000
-DATA data4<>+8(SB)/8, $0x0000000500000000
+DATA data4<>+0(SB)/8, $0x0000000100000000
+DATA data4<>+8(SB)/8, $0x0000000300000002
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x0000000500000004
-DATA data5<>+8(SB)/8, $0x0000000500000004
+DATA data5<>+0(SB)/8, $0x0000000100000001
+DATA data5<>+8(SB)/8, $0x0000000300000003
 GLOBL data5<>(SB), RODATA|NOPTR, $16
-
-DATA data6<>+0(SB)/8, $0x0000000600000000
-DATA data6<>+8(SB)/8, $0x0000000700000000
-GLOBL data6<>(SB), RODATA|NOPTR, $16
-
-DATA data7<>+0(SB)/8, $0x0000000700000006
-DATA data7<>+8(SB)/8, $0x0000000700000006
-GLOBL data7<>(SB), RODATA|NOPTR, $16
-
-DATA data8<>+0(SB)/8, $0x0000000000000010
-DATA data8<>+8(SB)/8, $0x0000000000000010
-GLOBL data8<>(SB), RODATA|NOPTR, $16
-
-DATA data9<>+0(SB)/8, $0x0000000100000000
-DATA data9<>+8(SB)/8, $0x0000000300000002
-GLOBL data9<>(SB), RODATA|NOPTR, $16
-
-DATA data10<>+0(SB)/8, $0x0000000100000001
-DATA data10<>+8(SB)/8, $0x0000000300000003
-GLOBL data10<>(SB), RODATA|NOPTR, $16
-
-GLOBL data11<>(SB), RODATA|NOPTR, $16

@@ -3,7 +3,7 @@
 package nbody
 
 import (
-	"github.com/lanes/lanes/scalar"
+	"math"
 )
 
 // lanesStepGo is Step in plain Go.
@@ -19,7 +19,7 @@ func lanesStepGo(bodies []Body, dt float32) {
 			dy := other.Y - b.Y
 			dz := other.Z - b.Z
 			squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + 0.0001
-			pull := other.Mass / float32(squared*scalar.Sqrt(squared))
+			pull := other.Mass / float32(squared*float32(math.Sqrt(float64(squared))))
 			ax += float32(dx * pull)
 			ay += float32(dy * pull)
 			az += float32(dz * pull)

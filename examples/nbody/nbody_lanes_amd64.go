@@ -15,20 +15,22 @@ import (
 //
 // step advances the bodies by the time dt.
 func Step(bodies []Body, dt float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesStepAVX512(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
-		if fault != 0 {
-			lanesStepPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesStepAVX512(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
+			if fault != 0 {
+				lanesStepPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesStepAVX2(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
+			if fault != 0 {
+				lanesStepPanic(fault, got, limit)
+			}
+		default:
+			lanesStepGo(bodies, dt)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesStepAVX2(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
-		if fault != 0 {
-			lanesStepPanic(fault, got, limit)
-		}
-	default:
-		lanesStepGo(bodies, dt)
-	}
+	}()
 }
 
 // lanesStepPanic raises the panic that the assembly of Step has ended in.

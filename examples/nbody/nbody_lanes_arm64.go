@@ -15,15 +15,17 @@ import (
 //
 // step advances the bodies by the time dt.
 func Step(bodies []Body, dt float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesStepNEON(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
-		if fault != 0 {
-			lanesStepPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesStepNEON(unsafe.Pointer(unsafe.SliceData(bodies)), int64(len(bodies)), float32(dt))
+			if fault != 0 {
+				lanesStepPanic(fault, got, limit)
+			}
+		default:
+			lanesStepGo(bodies, dt)
 		}
-	default:
-		lanesStepGo(bodies, dt)
-	}
+	}()
 }
 
 // lanesStepPanic raises the panic that the assembly of Step has ended in.

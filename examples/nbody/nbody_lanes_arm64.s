@@ -53,11 +53,11 @@ loop1:
 	// nbody.go:22: for i := range bodies {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield26
+	BLS         yield21
 
 block2:
 	// nbody.go:25: for j := range bodies {
-	CBZW        R3, rare28
+	CBZW        R3, rare23
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R4, R7
 	WORD        $0xad4020e7 // ldp q7, q8, [x7]
@@ -168,7 +168,7 @@ loop4:
 	BLT         loop4
 	// nbody.go:25: for j := range bodies {
 	CMP         R0, R7
-	BLT         rare27
+	BLT         rare22
 
 block5:
 	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
@@ -360,11 +360,11 @@ loop7:
 	// nbody.go:22: for i := range bodies {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield31
+	BLS         yield26
 
 block8:
 	// nbody.go:25: for j := range bodies {
-	CBZW        R1, rare33
+	CBZW        R1, rare28
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R4, R3
 	WORD        $0xad402067 // ldp q7, q8, [x3]
@@ -435,7 +435,7 @@ loop10:
 	BLT         loop10
 	// nbody.go:25: for j := range bodies {
 	CMP         R0, R3
-	BLT         rare32
+	BLT         rare27
 
 block11:
 	// nbody.go:32: b.VX, b.VY, b.VZ = b.VX+ax*dt, b.VY+ay*dt, b.VZ+az*dt
@@ -533,12 +533,12 @@ loop13:
 	// nbody.go:22: for i := range bodies {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield36
+	BLS         yield31
 
 block14:
 	// nbody.go:23: b := &bodies[i]
 	CMP         R0, R4
-	BHS         done38
+	BHS         done33
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R4, R1
 	WORD        $0xbd400022 // ldr s2, [x1]
@@ -553,7 +553,7 @@ loop15:
 	// nbody.go:25: for j := range bodies {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield37
+	BLS         yield32
 
 block16:
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
@@ -608,393 +608,47 @@ block16:
 block17:
 	// nbody.go:22: for i := range bodies {
 	CMP         $0, R0
-	BLE         done25
-	// nbody.go:34: for i := range bodies {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block22
-	// nbody.go:34: for i := range bodies {
-	CMP         $8, R0
-	BLO         block20
-	// nbody.go:34: for i := range bodies {
-	SUB         $8, R0, R1
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
+	BLE         done20
 	FMOVS       dt_arg+16(FP), F1
-	WORD        $0x4e040420 // dup v0.4s, v1.s[0]
 	MOVD        $28, R5
 	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
+	MOVD        $0, R1
 
 loop18:
 	// nbody.go:34: for i := range bodies {
-	ORR         $16383, R2, R3
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	PCALIGN     $16
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield34
 
-loop19:
+block19:
 	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD        R5, R6, R2, R4
-	WORD        $0xad401c82 // ldp q2, q7, [x4]
-	WORD        $0xad412488 // ldp q8, q9, [x4,#32]
-	WORD        $0xad422c8a // ldp q10, q11, [x4,#64]
-	WORD        $0xad43348c // ldp q12, q13, [x4,#96]
-	WORD        $0xad443c8e // ldp q14, q15, [x4,#128]
-	WORD        $0xad454490 // ldp q16, q17, [x4,#160]
-	WORD        $0xad464c92 // ldp q18, q19, [x4,#192]
-	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD        $0x6e1844f4 // mov v20.d[1], v7.d[1]
-	WORD        $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD        $0x6e184535 // mov v21.d[1], v9.d[1]
-	WORD        $0x6ee51eb4 // bif v20.16b, v21.16b, v5.16b
-	WORD        $0x4e030294 // tbl v20.16b, {v20.16b}, v3.16b
-	WORD        $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD        $0x6e1845d5 // mov v21.d[1], v14.d[1]
-	WORD        $0x4eb21e56 // mov v22.16b, v18.16b
-	WORD        $0x6e184616 // mov v22.d[1], v16.d[1]
-	WORD        $0x6ee51ed5 // bif v21.16b, v22.16b, v5.16b
-	WORD        $0x4e0302b5 // tbl v21.16b, {v21.16b}, v3.16b
-	WORD        $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD        $0x6e184516 // mov v22.d[1], v8.d[1]
-	WORD        $0x4eac1d97 // mov v23.16b, v12.16b
-	WORD        $0x6e184557 // mov v23.d[1], v10.d[1]
-	WORD        $0x6ee51ef6 // bif v22.16b, v23.16b, v5.16b
-	WORD        $0x4e0302d6 // tbl v22.16b, {v22.16b}, v3.16b
-	WORD        $0x4eae1dd7 // mov v23.16b, v14.16b
-	WORD        $0x6e1845f7 // mov v23.d[1], v15.d[1]
-	WORD        $0x4eb31e78 // mov v24.16b, v19.16b
-	WORD        $0x6e184638 // mov v24.d[1], v17.d[1]
-	WORD        $0x6ee51f17 // bif v23.16b, v24.16b, v5.16b
-	WORD        $0x4e0302f7 // tbl v23.16b, {v23.16b}, v3.16b
-	WORD        $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD        $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD        $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD        $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x6e0c2456 // mov v22.s[1], v2.s[1]
-	WORD        $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD        $0x6e1c6537 // mov v23.s[3], v9.s[3]
-	WORD        $0x6e1846f6 // mov v22.d[1], v23.d[1]
-	WORD        $0x4ea00ad6 // rev64 v22.4s, v22.4s
-	WORD        $0x4eaf1df7 // mov v23.16b, v15.16b
-	WORD        $0x6e0c25b7 // mov v23.s[1], v13.s[1]
-	WORD        $0x4eb21e58 // mov v24.16b, v18.16b
-	WORD        $0x6e1c6618 // mov v24.s[3], v16.s[3]
-	WORD        $0x6e184717 // mov v23.d[1], v24.d[1]
-	WORD        $0x4ea00af7 // rev64 v23.4s, v23.4s
-	WORD        $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD        $0x6e0c24f8 // mov v24.s[1], v7.s[1]
-	WORD        $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD        $0x6e1c6559 // mov v25.s[3], v10.s[3]
-	WORD        $0x6e184738 // mov v24.d[1], v25.d[1]
-	WORD        $0x4ea00b18 // rev64 v24.4s, v24.4s
-	WORD        $0x4eb01e19 // mov v25.16b, v16.16b
-	WORD        $0x6e0c25d9 // mov v25.s[1], v14.s[1]
-	WORD        $0x4eb31e7a // mov v26.16b, v19.16b
-	WORD        $0x6e1c663a // mov v26.s[3], v17.s[3]
-	WORD        $0x6e184759 // mov v25.d[1], v26.d[1]
-	WORD        $0x4ea00b39 // rev64 v25.4s, v25.4s
-	WORD        $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD        $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD        $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD        $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD        $0x6e184448 // mov v8.d[1], v2.d[1]
-	WORD        $0x6e18456a // mov v10.d[1], v11.d[1]
-	WORD        $0x6ee51d0a // bif v10.16b, v8.16b, v5.16b
-	WORD        $0x4e040142 // tbl v2.16b, {v10.16b}, v4.16b
-	WORD        $0x6e1845af // mov v15.d[1], v13.d[1]
-	WORD        $0x6e184651 // mov v17.d[1], v18.d[1]
-	WORD        $0x6ee51df1 // bif v17.16b, v15.16b, v5.16b
-	WORD        $0x4e040228 // tbl v8.16b, {v17.16b}, v4.16b
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18458b // mov v11.d[1], v12.d[1]
-	WORD        $0x6ee51d2b // bif v11.16b, v9.16b, v5.16b
-	WORD        $0x4e040167 // tbl v7.16b, {v11.16b}, v4.16b
-	WORD        $0x6e1845d0 // mov v16.d[1], v14.d[1]
-	WORD        $0x6e184672 // mov v18.d[1], v19.d[1]
-	WORD        $0x6ee51e12 // bif v18.16b, v16.16b, v5.16b
-	WORD        $0x4e040249 // tbl v9.16b, {v18.16b}, v4.16b
-	WORD        $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD        $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD        $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
-	// nbody.go:34: for i := range bodies {
-	WORD        $0x4e030288 // tbl v8.16b, {v20.16b}, v3.16b
-	WORD        $0x4ea00ac9 // rev64 v9.4s, v22.4s
-	WORD        $0x4e04004a // tbl v10.16b, {v2.16b}, v4.16b
-	WORD        $0x4e06004b // tbl v11.16b, {v2.16b}, v6.16b
-	WORD        $0x4e03004c // tbl v12.16b, {v2.16b}, v3.16b
-	WORD        $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD        $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD        $0x6e0c252d // mov v13.s[1], v9.s[1]
-	WORD        $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD        $0x6e1c656e // mov v14.s[3], v11.s[3]
-	WORD        $0x6e1845cd // mov v13.d[1], v14.d[1]
-	WORD        $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD        $0x6e0c244e // mov v14.s[1], v2.s[1]
-	WORD        $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD        $0x6e1c650f // mov v15.s[3], v8.s[3]
-	WORD        $0x6e1845ee // mov v14.d[1], v15.d[1]
-	WORD        $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD        $0x6e0c254f // mov v15.s[1], v10.s[1]
-	WORD        $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD        $0x6e1c6590 // mov v16.s[3], v12.s[3]
-	WORD        $0x6e18460f // mov v15.d[1], v16.d[1]
-	WORD        $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD        $0x6e0c2550 // mov v16.s[1], v10.s[1]
-	WORD        $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD        $0x6e1c6531 // mov v17.s[3], v9.s[3]
-	WORD        $0x6e184630 // mov v16.d[1], v17.d[1]
-	WORD        $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD        $0x6e0c2571 // mov v17.s[1], v11.s[1]
-	WORD        $0x6e1c644c // mov v12.s[3], v2.s[3]
-	WORD        $0x6e184591 // mov v17.d[1], v12.d[1]
-	WORD        $0x4eaa1d42 // mov v2.16b, v10.16b
-	WORD        $0x6e0c2502 // mov v2.s[1], v8.s[1]
-	WORD        $0x6e1c6549 // mov v9.s[3], v10.s[3]
-	WORD        $0x6e184522 // mov v2.d[1], v9.d[1]
-	WORD        $0x4e0302a8 // tbl v8.16b, {v21.16b}, v3.16b
-	WORD        $0x4ea00ae9 // rev64 v9.4s, v23.4s
-	WORD        $0x4e0400ea // tbl v10.16b, {v7.16b}, v4.16b
-	WORD        $0x4e0600eb // tbl v11.16b, {v7.16b}, v6.16b
-	WORD        $0x4e0300ec // tbl v12.16b, {v7.16b}, v3.16b
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD        $0x6e0c2532 // mov v18.s[1], v9.s[1]
-	WORD        $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD        $0x6e1c6573 // mov v19.s[3], v11.s[3]
-	WORD        $0x6e184672 // mov v18.d[1], v19.d[1]
-	WORD        $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD        $0x6e0c24f3 // mov v19.s[1], v7.s[1]
-	WORD        $0x4eaa1d54 // mov v20.16b, v10.16b
-	WORD        $0x6e1c6514 // mov v20.s[3], v8.s[3]
-	WORD        $0x6e184693 // mov v19.d[1], v20.d[1]
-	WORD        $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD        $0x6e0c2554 // mov v20.s[1], v10.s[1]
-	WORD        $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD        $0x6e1c6595 // mov v21.s[3], v12.s[3]
-	WORD        $0x6e1846b4 // mov v20.d[1], v21.d[1]
-	WORD        $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD        $0x6e0c2555 // mov v21.s[1], v10.s[1]
-	WORD        $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD        $0x6e1c6536 // mov v22.s[3], v9.s[3]
-	WORD        $0x6e1846d5 // mov v21.d[1], v22.d[1]
-	WORD        $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD        $0x6e0c2576 // mov v22.s[1], v11.s[1]
-	WORD        $0x6e1c64ec // mov v12.s[3], v7.s[3]
-	WORD        $0x6e184596 // mov v22.d[1], v12.d[1]
-	WORD        $0x4eaa1d47 // mov v7.16b, v10.16b
-	WORD        $0x6e0c2507 // mov v7.s[1], v8.s[1]
-	WORD        $0x6e1c6549 // mov v9.s[3], v10.s[3]
-	WORD        $0x6e184527 // mov v7.d[1], v9.d[1]
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	WORD        $0xfd00008d // str d13, [x4]
-	ADD         $8, R4, R7
-	WORD        $0x4d0080ed // st1 {v13.s}[2], [x7]
-	ADD         $28, R4, R7
-	WORD        $0x4d0090ee // st1 {v14.s}[3], [x7]
-	WORD        $0xfd00108f // str d15, [x4,#32]
-	ADD         $56, R4, R7
-	WORD        $0x4d0084f0 // st1 {v16.d}[1], [x7]
-	WORD        $0xbd004091 // str s17, [x4,#64]
-	ADD         $84, R4, R7
-	WORD        $0x0d0090e2 // st1 {v2.s}[1], [x7]
-	ADD         $88, R4, R7
-	WORD        $0x4d0084e2 // st1 {v2.d}[1], [x7]
-	WORD        $0xfd003892 // str d18, [x4,#112]
-	ADD         $120, R4, R7
-	WORD        $0x4d0080f2 // st1 {v18.s}[2], [x7]
-	ADD         $140, R4, R7
-	WORD        $0x4d0090f3 // st1 {v19.s}[3], [x7]
-	WORD        $0xfd004894 // str d20, [x4,#144]
-	ADD         $168, R4, R7
-	WORD        $0x4d0084f5 // st1 {v21.d}[1], [x7]
-	WORD        $0xbd00b096 // str s22, [x4,#176]
-	ADD         $196, R4, R7
-	WORD        $0x0d0090e7 // st1 {v7.s}[1], [x7]
-	ADD         $200, R4, R4
-	WORD        $0x4d008487 // st1 {v7.d}[1], [x4]
-	// nbody.go:34: for i := range bodies {
-	ADD         $8, R2, R2
-	CMP         R3, R2
-	BLS         loop19
-	// nbody.go:34: for i := range bodies {
-	CMP         R1, R2
-	BLS         rare39
-
-block20:
-	// nbody.go:34: for i := range bodies {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block22
-	// nbody.go:34: for i := range bodies {
-	SUB         $4, R0, R1
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	FMOVS       dt_arg+16(FP), F1
-	WORD        $0x4e040420 // dup v0.4s, v1.s[0]
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-
-loop21:
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD        R5, R6, R2, R3
-	WORD        $0xad401c62 // ldp q2, q7, [x3]
-	WORD        $0xad412468 // ldp q8, q9, [x3,#32]
-	WORD        $0xad422c6a // ldp q10, q11, [x3,#64]
-	WORD        $0x3dc0186c // ldr q12, [x3,#96]
-	WORD        $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD        $0x6e1844ed // mov v13.d[1], v7.d[1]
-	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
-	WORD        $0x6e18452e // mov v14.d[1], v9.d[1]
-	WORD        $0x6ee51dcd // bif v13.16b, v14.16b, v5.16b
-	WORD        $0x4e0301ad // tbl v13.16b, {v13.16b}, v3.16b
-	WORD        $0x4ea71cee // mov v14.16b, v7.16b
-	WORD        $0x6e18450e // mov v14.d[1], v8.d[1]
-	WORD        $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD        $0x6e18454f // mov v15.d[1], v10.d[1]
-	WORD        $0x6ee51dee // bif v14.16b, v15.16b, v5.16b
-	WORD        $0x4e0301ce // tbl v14.16b, {v14.16b}, v3.16b
-	WORD        $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD        $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x6e0c244e // mov v14.s[1], v2.s[1]
-	WORD        $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD        $0x6e1c652f // mov v15.s[3], v9.s[3]
-	WORD        $0x6e1845ee // mov v14.d[1], v15.d[1]
-	WORD        $0x4ea009ce // rev64 v14.4s, v14.4s
-	WORD        $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD        $0x6e0c24ef // mov v15.s[1], v7.s[1]
-	WORD        $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD        $0x6e1c6550 // mov v16.s[3], v10.s[3]
-	WORD        $0x6e18460f // mov v15.d[1], v16.d[1]
-	WORD        $0x4ea009ef // rev64 v15.4s, v15.4s
-	WORD        $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD        $0x6e184448 // mov v8.d[1], v2.d[1]
-	WORD        $0x6e18456a // mov v10.d[1], v11.d[1]
-	WORD        $0x6ee51d0a // bif v10.16b, v8.16b, v5.16b
-	WORD        $0x4e040142 // tbl v2.16b, {v10.16b}, v4.16b
-	WORD        $0x6e1844e9 // mov v9.d[1], v7.d[1]
-	WORD        $0x6e18458b // mov v11.d[1], v12.d[1]
-	WORD        $0x6ee51d2b // bif v11.16b, v9.16b, v5.16b
-	WORD        $0x4e040167 // tbl v7.16b, {v11.16b}, v4.16b
-	WORD        $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	// nbody.go:34: for i := range bodies {
-	WORD        $0x4e0301a7 // tbl v7.16b, {v13.16b}, v3.16b
-	WORD        $0x4ea009c8 // rev64 v8.4s, v14.4s
-	WORD        $0x4e040049 // tbl v9.16b, {v2.16b}, v4.16b
-	WORD        $0x4e06004a // tbl v10.16b, {v2.16b}, v6.16b
-	WORD        $0x4e03004b // tbl v11.16b, {v2.16b}, v3.16b
-	WORD        $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD        $0x4ea71cec // mov v12.16b, v7.16b
-	WORD        $0x6e0c250c // mov v12.s[1], v8.s[1]
-	WORD        $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD        $0x6e1c654d // mov v13.s[3], v10.s[3]
-	WORD        $0x6e1845ac // mov v12.d[1], v13.d[1]
-	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD        $0x6e0c244d // mov v13.s[1], v2.s[1]
-	WORD        $0x4ea91d2e // mov v14.16b, v9.16b
-	WORD        $0x6e1c64ee // mov v14.s[3], v7.s[3]
-	WORD        $0x6e1845cd // mov v13.d[1], v14.d[1]
-	WORD        $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD        $0x6e0c252e // mov v14.s[1], v9.s[1]
-	WORD        $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD        $0x6e1c656f // mov v15.s[3], v11.s[3]
-	WORD        $0x6e1845ee // mov v14.d[1], v15.d[1]
-	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD        $0x6e0c252f // mov v15.s[1], v9.s[1]
-	WORD        $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD        $0x6e1c6510 // mov v16.s[3], v8.s[3]
-	WORD        $0x6e18460f // mov v15.d[1], v16.d[1]
-	WORD        $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD        $0x6e0c2550 // mov v16.s[1], v10.s[1]
-	WORD        $0x6e1c644b // mov v11.s[3], v2.s[3]
-	WORD        $0x6e184570 // mov v16.d[1], v11.d[1]
-	WORD        $0x4ea91d22 // mov v2.16b, v9.16b
-	WORD        $0x6e0c24e2 // mov v2.s[1], v7.s[1]
-	WORD        $0x6e1c6528 // mov v8.s[3], v9.s[3]
-	WORD        $0x6e184502 // mov v2.d[1], v8.d[1]
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	WORD        $0xfd00006c // str d12, [x3]
-	ADD         $8, R3, R4
-	WORD        $0x4d00808c // st1 {v12.s}[2], [x4]
-	ADD         $28, R3, R4
-	WORD        $0x4d00908d // st1 {v13.s}[3], [x4]
-	WORD        $0xfd00106e // str d14, [x3,#32]
-	ADD         $56, R3, R4
-	WORD        $0x4d00848f // st1 {v15.d}[1], [x4]
-	WORD        $0xbd004070 // str s16, [x3,#64]
-	ADD         $84, R3, R4
-	WORD        $0x0d009082 // st1 {v2.s}[1], [x4]
-	ADD         $88, R3, R3
-	WORD        $0x4d008462 // st1 {v2.d}[1], [x3]
-	// nbody.go:34: for i := range bodies {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop21
-
-block22:
-	// nbody.go:34: for i := range bodies {
-	CMP         R0, R2
-	BEQ         done25
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-
-loop23:
-	// nbody.go:34: for i := range bodies {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield40
-
-block24:
-	// nbody.go:35: b := &bodies[i]
-	CMP         R0, R2
-	BHS         done41
-	// nbody.go:36: b.X, b.Y, b.Z = b.X+b.VX*dt, b.Y+b.VY*dt, b.Z+b.VZ*dt
-	MADD        R5, R6, R2, R1
-	WORD        $0xbd400020 // ldr s0, [x1]
-	WORD        $0xbd401022 // ldr s2, [x1,#16]
+	MADD        R5, R6, R1, R2
+	WORD        $0xbd400040 // ldr s0, [x2]
+	WORD        $0xbd401042 // ldr s2, [x2,#16]
 	FMULS       F1, F2, F2
 	FADDS       F2, F0, F0
-	WORD        $0xbd400422 // ldr s2, [x1,#4]
-	WORD        $0xbd401423 // ldr s3, [x1,#20]
+	WORD        $0xbd400442 // ldr s2, [x2,#4]
+	WORD        $0xbd401443 // ldr s3, [x2,#20]
 	FMULS       F1, F3, F3
 	FADDS       F3, F2, F2
-	WORD        $0xbd400823 // ldr s3, [x1,#8]
-	WORD        $0xbd401824 // ldr s4, [x1,#24]
+	WORD        $0xbd400843 // ldr s3, [x2,#8]
+	WORD        $0xbd401844 // ldr s4, [x2,#24]
 	FMULS       F1, F4, F4
 	FADDS       F4, F3, F3
-	WORD        $0xbd000020 // str s0, [x1]
-	WORD        $0xbd000422 // str s2, [x1,#4]
-	WORD        $0xbd000823 // str s3, [x1,#8]
+	WORD        $0xbd000040 // str s0, [x2]
+	WORD        $0xbd000442 // str s2, [x2,#4]
+	WORD        $0xbd000843 // str s3, [x2,#8]
 	// nbody.go:34: for i := range bodies {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop23
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop18
 
-done25:
+done20:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-yield26:
+yield21:
 	MOVD        R4, 232(RSP)
 	MOVD        R3, 248(RSP)
 	FMOVQ       F1, 16(RSP)
@@ -1022,7 +676,7 @@ yield26:
 	MOVD        224(RSP), R1
 	JMP         block2
 
-rare27:
+rare22:
 	// nbody.go:25: for j := range bodies {
 	MOVD        16(g), R8
 	CMP         R8, RSP
@@ -1080,7 +734,7 @@ rare27:
 	MOVD        224(RSP), R1
 	JMP         loop3
 
-rare28:
+rare23:
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R4, R7
 	WORD        $0xad4020e7 // ldp q7, q8, [x7]
@@ -1129,13 +783,13 @@ rare28:
 	WORD        $0x6f00e411 // movi v17.2d, #0x0
 	WORD        $0x6f00e412 // movi v18.2d, #0x0
 
-loop29:
+loop24:
 	// nbody.go:25: for j := range bodies {
 	ORR         $16383, R7, R8
 	CMP         R8, R0
 	CSEL        LT, R0, R8, R8
 
-loop30:
+loop25:
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R7, R9
 	WORD        $0x4d40c933 // ld1r {v19.4s}, [x9]
@@ -1187,14 +841,14 @@ loop30:
 	// nbody.go:25: for j := range bodies {
 	ADD         $1, R7, R7
 	CMP         R8, R7
-	BLT         loop30
+	BLT         loop25
 	// nbody.go:25: for j := range bodies {
 	CMP         R0, R7
 	BGE         block5
 	// nbody.go:25: for j := range bodies {
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BHI         loop29
+	BHI         loop24
 	MOVD        R4, 232(RSP)
 	MOVD        R7, 256(RSP)
 	FMOVQ       F18, 144(RSP)
@@ -1246,9 +900,9 @@ loop30:
 	FMOVQ       16(RSP), F1
 	MOVD        240(RSP), R2
 	MOVD        224(RSP), R1
-	JMP         loop29
+	JMP         loop24
 
-yield31:
+yield26:
 	MOVD        R4, 232(RSP)
 	MOVD        R1, 224(RSP)
 	FMOVQ       F1, 16(RSP)
@@ -1274,7 +928,7 @@ yield31:
 	MOVD        240(RSP), R2
 	JMP         block8
 
-rare32:
+rare27:
 	// nbody.go:25: for j := range bodies {
 	MOVD        16(g), R7
 	CMP         R7, RSP
@@ -1318,7 +972,7 @@ rare32:
 	MOVD        240(RSP), R2
 	JMP         loop9
 
-rare33:
+rare28:
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R4, R3
 	WORD        $0xad402067 // ldp q7, q8, [x3]
@@ -1345,13 +999,13 @@ rare33:
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6f00e40c // movi v12.2d, #0x0
 
-loop34:
+loop29:
 	// nbody.go:25: for j := range bodies {
 	ORR         $16383, R3, R7
 	CMP         R7, R0
 	CSEL        LT, R0, R7, R7
 
-loop35:
+loop30:
 	// nbody.go:27: dx, dy, dz := other.X-b.X, other.Y-b.Y, other.Z-b.Z
 	MADD        R5, R6, R3, R8
 	WORD        $0x4d40c90d // ld1r {v13.4s}, [x8]
@@ -1385,14 +1039,14 @@ loop35:
 	// nbody.go:25: for j := range bodies {
 	ADD         $1, R3, R3
 	CMP         R7, R3
-	BLT         loop35
+	BLT         loop30
 	// nbody.go:25: for j := range bodies {
 	CMP         R0, R3
 	BGE         block11
 	// nbody.go:25: for j := range bodies {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BHI         loop34
+	BHI         loop29
 	MOVD        R4, 232(RSP)
 	MOVD        R3, 248(RSP)
 	FMOVQ       F12, 80(RSP)
@@ -1430,9 +1084,9 @@ loop35:
 	MOVD        224(RSP), R1
 	FMOVQ       16(RSP), F1
 	MOVD        240(RSP), R2
-	JMP         loop34
+	JMP         loop29
 
-yield36:
+yield31:
 	MOVD        R4, 232(RSP)
 	CALL        yield<>(SB)
 	MOVD        232(RSP), R4
@@ -1444,7 +1098,7 @@ yield36:
 	FMOVS       (R27), F0
 	JMP         block14
 
-yield37:
+yield32:
 	MOVD        R4, 232(RSP)
 	FMOVS       F7, 288(RSP)
 	FMOVS       F6, 296(RSP)
@@ -1480,55 +1134,22 @@ yield37:
 	MOVD        224(RSP), R1
 	JMP         block16
 
-done38:
+done33:
 	MOVD        $1, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        R4, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
-rare39:
-	// nbody.go:34: for i := range bodies {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BHI         loop18
-	MOVD        R2, 224(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R1, 232(RSP)
+yield34:
+	MOVD        R1, 224(RSP)
 	CALL        yield<>(SB)
+	MOVD        224(RSP), R1
 	MOVD        bodies_len+8(FP), R0
 	FMOVS       dt_arg+16(FP), F1
 	MOVD        $28, R5
 	MOVD        bodies_ptr+0(FP), R6
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        224(RSP), R2
-	FMOVQ       16(RSP), F0
-	MOVD        232(RSP), R1
-	JMP         loop18
-
-yield40:
-	MOVD        R2, 224(RSP)
-	CALL        yield<>(SB)
-	MOVD        224(RSP), R2
-	MOVD        bodies_len+8(FP), R0
-	FMOVS       dt_arg+16(FP), F1
-	MOVD        $28, R5
-	MOVD        bodies_ptr+0(FP), R6
-	JMP         block24
-
-done41:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R2, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
+	JMP         block19
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

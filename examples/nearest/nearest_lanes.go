@@ -4,175 +4,59 @@ package nearest
 
 import (
 	"math"
-
-	"github.com/lanes/lanes/support"
 )
 
 // lanesFloat32sGo is Float32s in plain Go.
 func lanesFloat32sGo(embeddings [][768]float32, query *[768]float32) int {
-	var dotParts [73]float32
+	var dotHalved [8]float32
+	var dotLong [64]float32
+	var dotShort [8]float32
 	at := -1
 	best := math.Float32frombits(0xff800000)
-	for i := support.Var(-1) + 1; i < len(embeddings); i++ {
-		dotParts[0] = math.Float32frombits(0x80000000)
-		dotParts[1] = math.Float32frombits(0x80000000)
-		dotParts[2] = math.Float32frombits(0x80000000)
-		dotParts[3] = math.Float32frombits(0x80000000)
-		dotParts[4] = math.Float32frombits(0x80000000)
-		dotParts[5] = math.Float32frombits(0x80000000)
-		dotParts[6] = math.Float32frombits(0x80000000)
-		dotParts[7] = math.Float32frombits(0x80000000)
-		dotParts[8] = math.Float32frombits(0x80000000)
-		dotParts[9] = math.Float32frombits(0x80000000)
-		dotParts[10] = math.Float32frombits(0x80000000)
-		dotParts[11] = math.Float32frombits(0x80000000)
-		dotParts[12] = math.Float32frombits(0x80000000)
-		dotParts[13] = math.Float32frombits(0x80000000)
-		dotParts[14] = math.Float32frombits(0x80000000)
-		dotParts[15] = math.Float32frombits(0x80000000)
-		dotParts[16] = math.Float32frombits(0x80000000)
-		dotParts[17] = math.Float32frombits(0x80000000)
-		dotParts[18] = math.Float32frombits(0x80000000)
-		dotParts[19] = math.Float32frombits(0x80000000)
-		dotParts[20] = math.Float32frombits(0x80000000)
-		dotParts[21] = math.Float32frombits(0x80000000)
-		dotParts[22] = math.Float32frombits(0x80000000)
-		dotParts[23] = math.Float32frombits(0x80000000)
-		dotParts[24] = math.Float32frombits(0x80000000)
-		dotParts[25] = math.Float32frombits(0x80000000)
-		dotParts[26] = math.Float32frombits(0x80000000)
-		dotParts[27] = math.Float32frombits(0x80000000)
-		dotParts[28] = math.Float32frombits(0x80000000)
-		dotParts[29] = math.Float32frombits(0x80000000)
-		dotParts[30] = math.Float32frombits(0x80000000)
-		dotParts[31] = math.Float32frombits(0x80000000)
-		dotParts[32] = math.Float32frombits(0x80000000)
-		dotParts[33] = math.Float32frombits(0x80000000)
-		dotParts[34] = math.Float32frombits(0x80000000)
-		dotParts[35] = math.Float32frombits(0x80000000)
-		dotParts[36] = math.Float32frombits(0x80000000)
-		dotParts[37] = math.Float32frombits(0x80000000)
-		dotParts[38] = math.Float32frombits(0x80000000)
-		dotParts[39] = math.Float32frombits(0x80000000)
-		dotParts[40] = math.Float32frombits(0x80000000)
-		dotParts[41] = math.Float32frombits(0x80000000)
-		dotParts[42] = math.Float32frombits(0x80000000)
-		dotParts[43] = math.Float32frombits(0x80000000)
-		dotParts[44] = math.Float32frombits(0x80000000)
-		dotParts[45] = math.Float32frombits(0x80000000)
-		dotParts[46] = math.Float32frombits(0x80000000)
-		dotParts[47] = math.Float32frombits(0x80000000)
-		dotParts[48] = math.Float32frombits(0x80000000)
-		dotParts[49] = math.Float32frombits(0x80000000)
-		dotParts[50] = math.Float32frombits(0x80000000)
-		dotParts[51] = math.Float32frombits(0x80000000)
-		dotParts[52] = math.Float32frombits(0x80000000)
-		dotParts[53] = math.Float32frombits(0x80000000)
-		dotParts[54] = math.Float32frombits(0x80000000)
-		dotParts[55] = math.Float32frombits(0x80000000)
-		dotParts[56] = math.Float32frombits(0x80000000)
-		dotParts[57] = math.Float32frombits(0x80000000)
-		dotParts[58] = math.Float32frombits(0x80000000)
-		dotParts[59] = math.Float32frombits(0x80000000)
-		dotParts[60] = math.Float32frombits(0x80000000)
-		dotParts[61] = math.Float32frombits(0x80000000)
-		dotParts[62] = math.Float32frombits(0x80000000)
-		dotParts[63] = math.Float32frombits(0x80000000)
-		dotParts[64] = math.Float32frombits(0x80000000)
-		dotParts[65] = math.Float32frombits(0x80000000)
-		dotParts[66] = math.Float32frombits(0x80000000)
-		dotParts[67] = math.Float32frombits(0x80000000)
-		dotParts[68] = math.Float32frombits(0x80000000)
-		dotParts[69] = math.Float32frombits(0x80000000)
-		dotParts[70] = math.Float32frombits(0x80000000)
-		dotParts[71] = math.Float32frombits(0x80000000)
-		dotParts[72] = 0
-		v := uint64(0)
-		for d := 0; d < 768; d++ {
-			v2 := &dotParts[support.Select(v < 0x300, v&63, support.Select(v < 0x300, v&7+64, uint64(72)))]
-			dot := *v2 + float32(embeddings[i][d]*query[d])
-			*v2 = dot
-			v++
+	for i := 0; i < len(embeddings); i++ {
+		for lane := 0; lane < 8; lane++ {
+			dotHalved[lane] = math.Float32frombits(0x80000000)
 		}
-		v3 := dotParts[0]
-		v4 := dotParts[1]
-		v5 := dotParts[2]
-		v6 := dotParts[3]
-		v7 := dotParts[4]
-		v8 := dotParts[5]
-		v9 := dotParts[6]
-		v10 := dotParts[7]
-		v11 := dotParts[8]
-		v12 := dotParts[9]
-		v13 := dotParts[10]
-		v14 := dotParts[11]
-		v15 := dotParts[12]
-		v16 := dotParts[13]
-		v17 := dotParts[14]
-		v18 := dotParts[15]
-		v19 := dotParts[16]
-		v20 := dotParts[17]
-		v21 := dotParts[18]
-		v22 := dotParts[19]
-		v23 := dotParts[20]
-		v24 := dotParts[21]
-		v25 := dotParts[22]
-		v26 := dotParts[23]
-		v27 := dotParts[24]
-		v28 := dotParts[25]
-		v29 := dotParts[26]
-		v30 := dotParts[27]
-		v31 := dotParts[28]
-		v32 := dotParts[29]
-		v33 := dotParts[30]
-		v34 := dotParts[31]
-		v35 := dotParts[32]
-		v36 := dotParts[33]
-		v37 := dotParts[34]
-		v38 := dotParts[35]
-		v39 := dotParts[36]
-		v40 := dotParts[37]
-		v41 := dotParts[38]
-		v42 := dotParts[39]
-		v43 := dotParts[40]
-		v44 := dotParts[41]
-		v45 := dotParts[42]
-		v46 := dotParts[43]
-		v47 := dotParts[44]
-		v48 := dotParts[45]
-		v49 := dotParts[46]
-		v50 := dotParts[47]
-		v51 := dotParts[48]
-		v52 := dotParts[49]
-		v53 := dotParts[50]
-		v54 := dotParts[51]
-		v55 := dotParts[52]
-		v56 := dotParts[53]
-		v57 := dotParts[54]
-		v58 := dotParts[55]
-		v59 := dotParts[56]
-		v60 := dotParts[57]
-		v61 := dotParts[58]
-		v62 := dotParts[59]
-		v63 := dotParts[60]
-		v64 := dotParts[61]
-		v65 := dotParts[62]
-		v66 := dotParts[63]
-		v67 := dotParts[64]
-		v68 := dotParts[65]
-		v69 := dotParts[66]
-		v70 := dotParts[67]
-		v71 := v13 + v45
-		v72 := v3 + v35 + (v19 + v51)
-		v73 := v4 + v36 + (v20 + v52)
-		v74 := v5 + v37 + (v21 + v53)
-		v75 := v6 + v38 + (v22 + v54) + (v14 + v46 + (v30 + v62))
-		v76 := v72 + (v11 + v43 + (v27 + v59)) + v67 + (v7 + v39 + (v23 + v55) + (v15 + v47 + (v31 + v63)) + dotParts[68])
-		v77 := v73 + (v12 + v44 + (v28 + v60)) + v68 + (v8 + v40 + (v24 + v56) + (v16 + v48 + (v32 + v64)) + dotParts[69])
-		v78 := v76 + (v74 + (v71 + (v29 + v61)) + v69 + (v9 + v41 + (v25 + v57) + (v17 + v49 + (v33 + v65)) + dotParts[70]))
-		v79 := v78 + (v77 + (v75 + v70 + (v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + dotParts[71]))) + dotParts[72]
-		if best < v79 {
-			best = v79
+		for lane2 := 0; lane2 < 64; lane2 += 4 {
+			dotLong[lane2] = math.Float32frombits(0x80000000)
+			dotLong[lane2+1] = math.Float32frombits(0x80000000)
+			dotLong[lane2+2] = math.Float32frombits(0x80000000)
+			dotLong[lane2+3] = math.Float32frombits(0x80000000)
+		}
+		d := 0
+		for ; d < 768; d++ {
+			dotLong[d&63] = dotLong[d&63] + float32(embeddings[i][d]*query[d])
+		}
+		for lane3 := 0; lane3 < 8; lane3++ {
+			v := dotLong[lane3] + dotLong[lane3+32] + (dotLong[lane3+16] + dotLong[lane3+48])
+			v2 := dotLong[lane3+8]
+			dotHalved[lane3] = v + (v2 + dotLong[lane3+40] + (dotLong[lane3+24] + dotLong[lane3+56]))
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			dotShort[lane4] = math.Float32frombits(0x80000000)
+		}
+		for ; d < 768; d++ {
+			dotShort[d&7] = dotShort[d&7] + float32(embeddings[i][d]*query[d])
+		}
+		v3 := dotHalved[0] + dotShort[0] + (dotHalved[4] + dotShort[4]) + (dotHalved[2] + dotShort[2] + (dotHalved[6] + dotShort[6]))
+		v4 := dotHalved[1]
+		v5 := v3 + (v4 + dotShort[1] + (dotHalved[5] + dotShort[5]) + (dotHalved[3] + dotShort[3] + (dotHalved[7] + dotShort[7])))
+		var dot float32
+		if d == 768 {
+			dot = 0
+		} else {
+			dot = 0
+			for {
+				dot += float32(embeddings[i][d] * query[d])
+				d++
+				if d >= 768 {
+					break
+				}
+			}
+		}
+		v6 := v5 + dot
+		if best < v6 {
+			best = v6
 			at = i
 		}
 	}
@@ -186,8 +70,11 @@ func lanesInt8sGo(embeddings [][768]int8, query *[768]int8) int {
 	at := -1
 	for i := 0; i < len(embeddings); i++ {
 		dot2 := int32(0)
-		for d := 0; d < 768; d++ {
-			dot = dot2 + int32(embeddings[i][d])*int32(query[d])
+		for d := 0; d < 768; d += 4 {
+			dot3 := dot2 + int32(embeddings[i][d])*int32(query[d])
+			dot4 := dot3 + int32(embeddings[i][d+1])*int32(query[d+1])
+			dot5 := dot4 + int32(embeddings[i][d+2])*int32(query[d+2])
+			dot = dot5 + int32(embeddings[i][d+3])*int32(query[d+3])
 			dot2 = dot
 		}
 		if best < dot {

@@ -15,23 +15,25 @@ import (
 //
 // float32s is the index of the embedding with the greatest dot product, or -1 if there is none.
 func Float32s(embeddings [][768]float32, query *[768]float32) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesFloat32sAVX512(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-		if fault != 0 {
-			lanesFloat32sPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesFloat32sAVX512(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
+			if fault != 0 {
+				lanesFloat32sPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesFloat32sAVX2(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
+			if fault != 0 {
+				lanesFloat32sPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesFloat32sGo(embeddings, query)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesFloat32sAVX2(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-		if fault != 0 {
-			lanesFloat32sPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesFloat32sGo(embeddings, query)
-		return r
-	}
+	}()
 }
 
 // lanesFloat32sPanic raises the panic that the assembly of Float32s has ended in.
@@ -50,23 +52,25 @@ func lanesFloat32sPanic(fault, got, limit int64) {
 //
 // int8s is the same for quantised embeddings.
 func Int8s(embeddings [][768]int8, query *[768]int8) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesInt8sAVX512(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-		if fault != 0 {
-			lanesInt8sPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesInt8sAVX512(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
+			if fault != 0 {
+				lanesInt8sPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesInt8sAVX2(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
+			if fault != 0 {
+				lanesInt8sPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesInt8sGo(embeddings, query)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesInt8sAVX2(unsafe.Pointer(unsafe.SliceData(embeddings)), int64(len(embeddings)), unsafe.Pointer(query))
-		if fault != 0 {
-			lanesInt8sPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesInt8sGo(embeddings, query)
-		return r
-	}
+	}()
 }
 
 // lanesInt8sPanic raises the panic that the assembly of Int8s has ended in.

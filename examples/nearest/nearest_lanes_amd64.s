@@ -6,139 +6,35 @@
 #include "funcdata.h"
 
 // func lanesFloat32sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sAVX2(SB), NOSPLIT, $384-56
+TEXT ·lanesFloat32sAVX2(SB), NOSPLIT, $640-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done6
 	VBROADCASTSS data0<>(SB), Y1
 	VXORPS      X2, X2, X2
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
-	MOVL        $0x300, R12
 	VBROADCASTSS data1<>(SB), X0
 	XORL        SI, SI
 
 loop1:
 	// nearest.go:16: for i := range embeddings {
 	CMPQ        SP, 16(R9)
-	JLS         yield14
+	JLS         yield7
 
 block2:
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        R8, R13
-	TESTQ       R13, R13
-	JEQ         block9
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, SI, R13
-	ADDQ        R11, R13
-	VMOVAPS     Y1, Y10
-	VMOVAPS     Y1, Y9
-	VMOVAPS     Y1, Y8
-	VMOVAPS     Y1, Y7
-	VMOVAPS     Y1, Y6
-	VMOVAPS     Y1, Y5
-	VMOVAPS     Y1, Y4
-	VMOVAPS     Y1, Y3
-	XORL        R14, R14
-	PCALIGN     $64
-
-loop3:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Y11
-	VMULPS      (R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y3, Y3
-	VMOVUPS     32(R13)(R14*4), Y11
-	VMULPS      32(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y4, Y4
-	VMOVUPS     64(R13)(R14*4), Y11
-	VMULPS      64(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y5, Y5
-	VMOVUPS     96(R13)(R14*4), Y11
-	VMULPS      96(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y6, Y6
-	VMOVUPS     128(R13)(R14*4), Y11
-	VMULPS      128(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y7, Y7
-	VMOVUPS     160(R13)(R14*4), Y11
-	VMULPS      160(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y8, Y8
-	VMOVUPS     192(R13)(R14*4), Y11
-	VMULPS      192(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y9, Y9
-	VMOVUPS     224(R13)(R14*4), Y11
-	VMULPS      224(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y10, Y10
+	IMUL3Q      $0xc00, SI, R12
+	LEAQ        (R11)(R12*1), R13
 	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $64, R14
-	CMPQ        R14, $0x2c0
-	JLS         loop3
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-	VADDPS      Y10, Y6, Y6
-	VADDPS      Y5, Y3, Y3
-	VADDPS      Y6, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $8
-	JCS         block5
-	VMOVAPS     Y1, Y4
-
-loop4:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Y5
-	VMULPS      (R8)(R14*4), Y5, Y5
-	VADDPS      Y5, Y4, Y4
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, R14
-	CMPQ        R14, $0x2f8
-	JLS         loop4
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y4, Y3, Y3
-
-block5:
-	// nearest.go:18: for d := range Dimensions {
-	VEXTRACTF128 $1, Y3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $14, X3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $1, X3, X4
-	VADDPS      X4, X3, X3
-	VMOVAPS     X2, X4
-	CMPQ        R14, $0x300
-	JEQ         block8
-
-loop6:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JLS         yield15
-
-block7:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(R14*4), X5
-	MOVQ        R8, CX
-	TESTQ       CX, CX
-	JEQ         done17
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(R14*4), X5, X5
-	VADDSS      X5, X4, X4
-	ADDQ        $1, R14
-	CMPQ        R14, $0x300
-	JLT         loop6
-
-block8:
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X4, X3, X3
-	JMP         block12
-
-block9:
+	MOVQ        R8, R14
+	TESTQ       R14, R14
+	JNE         rare8
 	// nearest.go:18: for d := range Dimensions {
 	VMOVUPS     Y1, 0(SP)
 	VMOVUPS     Y1, 32(SP)
@@ -150,38 +46,36 @@ block9:
 	VMOVUPS     Y1, 224(SP)
 	VMOVUPS     Y1, 256(SP)
 	VMOVSS      X2, 288(SP)
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, SI, R13
-	ADDQ        R11, R13
+	XORL        R12, R12
 	XORL        R14, R14
-	XORL        CX, CX
+	PCALIGN     $64
 
-loop10:
+loop3:
 	// nearest.go:18: for d := range Dimensions {
 	CMPQ        SP, 16(R9)
-	JLS         yield16
+	JLS         yield22
 
-block11:
-	MOVQ        R14, AX
-	ANDL        $63, AX
-	CMPQ        R14, $0x300
-	CMOVQCC     R10, AX
+block4:
+	MOVQ        R12, CX
+	ANDL        $63, CX
+	CMPQ        R12, $0x300
+	CMOVQCC     R10, CX
+	ADDQ        $1, R12
+	VMOVSS      0(SP)(CX*4), X3
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVSS      (R13)(R14*4), X4
+	MOVQ        R8, AX
+	TESTQ       AX, AX
+	JEQ         done24
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMULSS      (R8)(R14*4), X4, X4
 	ADDQ        $1, R14
-	VMOVSS      0(SP)(AX*4), X3
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(CX*4), X4
-	MOVQ        R8, DX
-	TESTQ       DX, DX
-	JEQ         done18
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(CX*4), X4, X4
-	ADDQ        $1, CX
 	// nearest.go:18: for d := range Dimensions {
 	VADDSS      X4, X3, X3
-	VMOVSS      X3, 0(SP)(AX*4)
+	VMOVSS      X3, 0(SP)(CX*4)
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        CX, $0x300
-	JLT         loop10
+	CMPQ        R14, $0x300
+	JLT         loop3
 	// nearest.go:18: for d := range Dimensions {
 	VMOVUPS     0(SP), Y3
 	VMOVUPS     32(SP), Y4
@@ -204,7 +98,7 @@ block11:
 	VADDPS      X4, X3, X3
 	VADDSS      X7, X3, X3
 
-block12:
+block5:
 	// nearest.go:21: if dot > best {
 	VUCOMISS    X0, X3
 	CMOVQHI     SI, DI
@@ -214,22 +108,22 @@ block12:
 	CMPQ        SI, BX
 	JLT         loop1
 
-done13:
+done6:
 	MOVQ        DI, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield14:
-	MOVQ        DI, 344(SP)
-	VMOVUPS     X0, 296(SP)
-	MOVQ        SI, 352(SP)
+yield7:
+	MOVQ        DI, 600(SP)
+	VMOVUPS     X0, 552(SP)
+	MOVQ        SI, 608(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        344(SP), DI
-	VMOVUPS     296(SP), X0
-	MOVQ        352(SP), SI
+	MOVQ        600(SP), DI
+	VMOVUPS     552(SP), X0
+	MOVQ        608(SP), SI
 	VBROADCASTSS data0<>(SB), Y1
 	VXORPS      X2, X2, X2
 	MOVQ        embeddings_len+8(FP), BX
@@ -237,78 +131,365 @@ yield14:
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
-	MOVL        $0x300, R12
 	JMP         block2
 
-yield15:
-	MOVQ        DI, 344(SP)
-	VMOVUPS     X0, 296(SP)
-	MOVQ        SI, 352(SP)
-	VMOVUPS     X4, 328(SP)
-	MOVQ        R14, 368(SP)
-	VMOVUPS     X3, 312(SP)
-	MOVQ        R13, 360(SP)
-	MOVQ        360(SP), BX
+rare8:
+	// nearest.go:18: for d := range Dimensions {
+	MOVQ        R13, R14
+	NEGQ        R14
+	ANDL        $31, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare9
+	// nearest.go:18: for d := range Dimensions {
+	VMOVD       R14, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD    data2<>(SB), Y3, Y3
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     (R11)(R12*1), Y4
+	VMULPS      (R8), Y4, Y4
+	VBLENDVPS   Y3, Y4, Y1, Y3
+	// nearest.go:18: for d := range Dimensions {
+	VMOVD       R14, X4
+	VPBROADCASTD X4, Y4
+	VPADDD      data2<>(SB), Y4, Y4
+	VPAND       data3<>(SB), Y4, Y4
+	VPERMPS     Y3, Y4, Y3
+	JMP         rare10
+
+rare9:
+	VMOVAPS     Y1, Y3
+	XORL        R14, R14
+
+rare10:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	LEAQ        (R12)(R14*4), CX
+	VMOVUPS     (R11)(CX*1), Y4
+	VMULPS      (R8)(R14*4), Y4, Y4
+	VMOVUPS     32(R11)(CX*1), Y5
+	VMULPS      32(R8)(R14*4), Y5, Y5
+	VMOVUPS     64(R11)(CX*1), Y6
+	VMULPS      64(R8)(R14*4), Y6, Y6
+	VMOVUPS     96(R11)(CX*1), Y7
+	VMULPS      96(R8)(R14*4), Y7, Y7
+	VMOVUPS     128(R11)(CX*1), Y8
+	VMULPS      128(R8)(R14*4), Y8, Y8
+	VMOVUPS     160(R11)(CX*1), Y9
+	VMULPS      160(R8)(R14*4), Y9, Y9
+	VMOVUPS     192(R11)(CX*1), Y10
+	VMULPS      192(R8)(R14*4), Y10, Y10
+	VMOVUPS     224(R11)(CX*1), Y11
+	VMULPS      224(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y3, Y3
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $64, R14
+	MOVL        $0x2c0, CX
+
+loop11:
+	// nearest.go:18: for d := range Dimensions {
+	MOVQ        R14, AX
+	ORQ         $0x3fff, AX
+	CMPQ        AX, $0x2c0
+	CMOVQHI     CX, AX
+
+loop12:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     (R13)(R14*4), Y11
+	VMULPS      (R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y4, Y4
+	VMOVUPS     32(R13)(R14*4), Y11
+	VMULPS      32(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y5, Y5
+	VMOVUPS     64(R13)(R14*4), Y11
+	VMULPS      64(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y6, Y6
+	VMOVUPS     96(R13)(R14*4), Y11
+	VMULPS      96(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y7, Y7
+	VMOVUPS     128(R13)(R14*4), Y11
+	VMULPS      128(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y8, Y8
+	VMOVUPS     160(R13)(R14*4), Y11
+	VMULPS      160(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y9, Y9
+	VMOVUPS     192(R13)(R14*4), Y11
+	VMULPS      192(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y10, Y10
+	VMOVUPS     224(R13)(R14*4), Y11
+	VMULPS      224(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y3, Y3
+	// nearest.go:18: for d := range Dimensions {
+	LEAQ        64(R14), DX
+	CMPQ        DX, AX
+	JHI         rare13
+	MOVQ        DX, R14
+	JMP         loop12
+
+rare13:
+	// nearest.go:18: for d := range Dimensions {
+	CMPQ        DX, $0x2c0
+	JHI         rare15
+	// nearest.go:18: for d := range Dimensions {
+	CMPQ        SP, 16(R9)
+	JHI         rare14
+	MOVQ        DI, 600(SP)
+	VMOVUPS     X0, 552(SP)
+	MOVQ        SI, 608(SP)
+	MOVQ        DX, 632(SP)
+	VMOVUPS     Y3, 520(SP)
+	VMOVUPS     Y10, 488(SP)
+	VMOVUPS     Y9, 456(SP)
+	VMOVUPS     Y8, 424(SP)
+	VMOVUPS     Y7, 392(SP)
+	VMOVUPS     Y6, 360(SP)
+	VMOVUPS     Y5, 328(SP)
+	VMOVUPS     Y4, 296(SP)
+	MOVQ        R13, 624(SP)
+	MOVQ        R12, 616(SP)
+	MOVQ        624(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
+	MOVQ        BX, 624(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
+	MOVQ        624(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        344(SP), DI
-	VMOVUPS     296(SP), X0
-	MOVQ        352(SP), SI
+	MOVQ        BX, 624(SP)
+	MOVQ        600(SP), DI
+	VMOVUPS     552(SP), X0
+	MOVQ        608(SP), SI
 	VBROADCASTSS data0<>(SB), Y1
-	VMOVUPS     328(SP), X4
 	VXORPS      X2, X2, X2
-	MOVQ        368(SP), R14
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
 	MOVQ        embeddings_ptr+0(FP), R11
-	VMOVUPS     312(SP), X3
-	MOVL        $0x300, R12
-	MOVQ        360(SP), R13
-	JMP         block7
+	MOVQ        632(SP), DX
+	VMOVUPS     520(SP), Y3
+	VMOVUPS     488(SP), Y10
+	VMOVUPS     456(SP), Y9
+	VMOVUPS     424(SP), Y8
+	VMOVUPS     392(SP), Y7
+	VMOVUPS     360(SP), Y6
+	VMOVUPS     328(SP), Y5
+	VMOVUPS     296(SP), Y4
+	MOVL        $0x2c0, CX
+	MOVQ        624(SP), R13
+	MOVQ        616(SP), R12
 
-yield16:
-	MOVQ        DI, 344(SP)
-	VMOVUPS     X0, 296(SP)
-	MOVQ        SI, 352(SP)
-	MOVQ        R14, 368(SP)
-	MOVQ        CX, 376(SP)
-	MOVQ        R13, 360(SP)
-	MOVQ        360(SP), BX
+rare14:
+	MOVQ        DX, R14
+	JMP         loop11
+
+rare15:
+	// nearest.go:18: for d := range Dimensions {
+	MOVQ        DX, AX
+	ANDL        $7, AX
+	TESTQ       AX, AX
+	JEQ         rare16
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     256(R13)(R14*4), Y11
+	VMULPS      256(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y4, Y4
+	VMOVUPS     288(R13)(R14*4), Y11
+	VMULPS      288(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y5, Y5
+	VMOVUPS     320(R13)(R14*4), Y11
+	VMULPS      320(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y6, Y6
+	VMOVUPS     352(R13)(R14*4), Y11
+	VMULPS      352(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y7, Y7
+	VMOVUPS     384(R13)(R14*4), Y11
+	VMULPS      384(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y8, Y8
+	VMOVUPS     416(R13)(R14*4), Y11
+	VMULPS      416(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y9, Y9
+	VMOVUPS     448(R13)(R14*4), Y11
+	VMULPS      448(R8)(R14*4), Y11, Y11
+	VADDPS      Y11, Y10, Y10
+	// nearest.go:18: for d := range Dimensions {
+	LEAQ        120(R14), DX
+	SUBQ        AX, DX
+	MOVL        $8, CX
+	SUBQ        AX, CX
+	VMOVD       CX, X11
+	VPBROADCASTD X11, Y11
+	VPADDD      data2<>(SB), Y11, Y11
+	VPAND       data3<>(SB), Y11, Y11
+	VPERMPS     Y3, Y11, Y3
+	VMOVD       CX, X11
+	VPBROADCASTD X11, Y11
+	VPCMPGTD    data4<>(SB), Y11, Y11
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        AX, CX
+	SHLQ        $2, CX
+	SUBQ        CX, R12
+	ADDQ        R11, R12
+	VMOVUPS     480(R12)(R14*4), Y12
+	XORL        R12, R12
+	SUBQ        CX, R12
+	ADDQ        R8, R12
+	VMULPS      480(R12)(R14*4), Y12, Y12
+	VBLENDVPS   Y11, Y12, Y1, Y11
+	VADDPS      Y11, Y3, Y3
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $8, DX
+	VMOVD       AX, X11
+	VPBROADCASTD X11, Y11
+	VPADDD      data2<>(SB), Y11, Y11
+	VPAND       data3<>(SB), Y11, Y11
+	VPERMPS     Y3, Y11, Y3
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+	VADDPS      Y10, Y6, Y6
+	VADDPS      Y3, Y7, Y3
+	VADDPS      Y6, Y4, Y4
+	VADDPS      Y3, Y5, Y3
+	VADDPS      Y3, Y4, Y4
+	NEGQ        AX
+	VMOVD       AX, X3
+	VPBROADCASTD X3, Y3
+	VPADDD      data2<>(SB), Y3, Y3
+	VPAND       data3<>(SB), Y3, Y3
+	VPERMPS     Y4, Y3, Y4
+	VMOVAPS     Y1, Y3
+	VMOVAPS     Y1, Y10
+	VMOVAPS     Y1, Y9
+	VMOVAPS     Y1, Y8
+	VMOVAPS     Y1, Y7
+	VMOVAPS     Y1, Y6
+	VMOVAPS     Y1, Y5
+
+rare16:
+	// nearest.go:18: for d := range Dimensions {
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+	VADDPS      Y10, Y6, Y6
+	VADDPS      Y3, Y7, Y3
+	VADDPS      Y6, Y4, Y4
+	VADDPS      Y3, Y5, Y3
+	VADDPS      Y3, Y4, Y3
+	MOVL        $0x300, R12
+	SUBQ        DX, R12
+	CMPQ        R12, $8
+	JCS         rare18
+	VMOVAPS     Y1, Y4
+
+loop17:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     (R13)(DX*4), Y5
+	VMULPS      (R8)(DX*4), Y5, Y5
+	VADDPS      Y5, Y4, Y4
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $8, DX
+	CMPQ        DX, $0x2f8
+	JLS         loop17
+	// nearest.go:18: for d := range Dimensions {
+	VADDPS      Y4, Y3, Y3
+
+rare18:
+	// nearest.go:18: for d := range Dimensions {
+	VEXTRACTF128 $1, Y3, X4
+	VADDPS      X4, X3, X3
+	VPERMILPS   $14, X3, X4
+	VADDPS      X4, X3, X3
+	VPERMILPS   $1, X3, X4
+	VADDPS      X4, X3, X3
+	VMOVAPS     X2, X4
+	CMPQ        DX, $0x300
+	JEQ         rare21
+
+loop19:
+	// nearest.go:18: for d := range Dimensions {
+	CMPQ        SP, 16(R9)
+	JHI         rare20
+	MOVQ        DI, 600(SP)
+	VMOVUPS     X0, 552(SP)
+	MOVQ        SI, 608(SP)
+	VMOVUPS     X4, 584(SP)
+	MOVQ        DX, 632(SP)
+	VMOVUPS     X3, 568(SP)
+	MOVQ        R13, 624(SP)
+	MOVQ        624(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
+	MOVQ        BX, 624(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
+	MOVQ        624(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        344(SP), DI
-	VMOVUPS     296(SP), X0
-	MOVQ        352(SP), SI
+	MOVQ        BX, 624(SP)
+	MOVQ        600(SP), DI
+	VMOVUPS     552(SP), X0
+	MOVQ        608(SP), SI
 	VBROADCASTSS data0<>(SB), Y1
+	VMOVUPS     584(SP), X4
 	VXORPS      X2, X2, X2
-	MOVQ        368(SP), R14
-	MOVQ        376(SP), CX
+	MOVQ        632(SP), DX
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
 	MOVL        $0x48, R10
 	MOVQ        (TLS), R9
-	MOVQ        360(SP), R13
+	VMOVUPS     568(SP), X3
 	MOVQ        embeddings_ptr+0(FP), R11
-	MOVL        $0x300, R12
-	JMP         block11
+	MOVQ        624(SP), R13
 
-done17:
+rare20:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVSS      (R13)(DX*4), X5
+	MOVQ        R8, R12
+	TESTQ       R12, R12
+	JEQ         done23
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMULSS      (R8)(DX*4), X5, X5
+	VADDSS      X5, X4, X4
+	ADDQ        $1, DX
+	CMPQ        DX, $0x300
+	JLT         loop19
+
+rare21:
+	// nearest.go:18: for d := range Dimensions {
+	VADDSS      X4, X3, X3
+	JMP         block5
+
+yield22:
+	MOVQ        DI, 600(SP)
+	VMOVUPS     X0, 552(SP)
+	MOVQ        SI, 608(SP)
+	MOVQ        R12, 616(SP)
+	MOVQ        R14, 632(SP)
+	MOVQ        R13, 624(SP)
+	MOVQ        624(SP), BX
+	MOVQ        embeddings_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 624(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        624(SP), BX
+	MOVQ        embeddings_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 624(SP)
+	MOVQ        600(SP), DI
+	VMOVUPS     552(SP), X0
+	MOVQ        608(SP), SI
+	VBROADCASTSS data0<>(SB), Y1
+	VXORPS      X2, X2, X2
+	MOVQ        616(SP), R12
+	MOVQ        632(SP), R14
+	MOVQ        embeddings_len+8(FP), BX
+	MOVQ        query_ptr+16(FP), R8
+	MOVL        $0x48, R10
+	MOVQ        (TLS), R9
+	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        624(SP), R13
+	JMP         block4
+
+done23:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
@@ -318,7 +499,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done24:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
@@ -335,13 +516,13 @@ TEXT ·lanesFloat32sAVX512(SB), NOSPLIT, $384-56
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done15
 	VBROADCASTSS data0<>(SB), Z1
 	VBROADCASTSS data0<>(SB), Y2
 	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
+	MOVL        $0x48, R11
 	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        embeddings_ptr+0(FP), R10
 	MOVL        $0x300, R12
 	VBROADCASTSS data1<>(SB), X0
 	XORL        SI, SI
@@ -349,66 +530,81 @@ TEXT ·lanesFloat32sAVX512(SB), NOSPLIT, $384-56
 loop1:
 	// nearest.go:16: for i := range embeddings {
 	CMPQ        SP, 16(R9)
-	JLS         yield14
+	JLS         yield16
 
 block2:
 	// nearest.go:18: for d := range Dimensions {
 	MOVQ        R8, R13
 	TESTQ       R13, R13
-	JEQ         block9
+	JEQ         block11
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	IMUL3Q      $0xc00, SI, R13
-	ADDQ        R11, R13
-	VMOVAPS     Z1, Z6
-	VMOVAPS     Z1, Z5
-	VMOVAPS     Z1, Z4
-	VMOVAPS     Z1, Z3
-	XORL        R14, R14
+	LEAQ        (R10)(R13*1), R14
+	VMOVUPS     (R10)(R13*1), Z3
+	VMULPS      (R8), Z3, Z3
+	VMOVUPS     64(R10)(R13*1), Z4
+	VMULPS      64(R8), Z4, Z4
+	VMOVUPS     128(R10)(R13*1), Z5
+	VMULPS      128(R8), Z5, Z5
+	VMOVUPS     192(R10)(R13*1), Z6
+	VMULPS      192(R8), Z6, Z6
+	MOVL        $64, CX
+	JMP         loop4
 	PCALIGN     $64
 
-loop3:
+block3:
+	MOVQ        AX, CX
+
+loop4:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Z7
-	VMULPS      (R8)(R14*4), Z7, Z7
+	VMOVUPS     (R14)(CX*4), Z7
+	VMULPS      (R8)(CX*4), Z7, Z7
 	VADDPS      Z7, Z3, Z3
-	VMOVUPS     64(R13)(R14*4), Z7
-	VMULPS      64(R8)(R14*4), Z7, Z7
+	VMOVUPS     64(R14)(CX*4), Z7
+	VMULPS      64(R8)(CX*4), Z7, Z7
 	VADDPS      Z7, Z4, Z4
-	VMOVUPS     128(R13)(R14*4), Z7
-	VMULPS      128(R8)(R14*4), Z7, Z7
+	VMOVUPS     128(R14)(CX*4), Z7
+	VMULPS      128(R8)(CX*4), Z7, Z7
 	VADDPS      Z7, Z5, Z5
-	VMOVUPS     192(R13)(R14*4), Z7
-	VMULPS      192(R8)(R14*4), Z7, Z7
+	VMOVUPS     192(R14)(CX*4), Z7
+	VMULPS      192(R8)(CX*4), Z7, Z7
 	VADDPS      Z7, Z6, Z6
 	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $64, R14
-	CMPQ        R14, $0x2c0
-	JLS         loop3
+	LEAQ        64(CX), AX
+	CMPQ        AX, $0x2c0
+	JLS         block3
+	// nearest.go:18: for d := range Dimensions {
+	MOVQ        AX, DX
+	ANDL        $15, DX
+	TESTQ       DX, DX
+	JNE         rare17
+
+block5:
 	// nearest.go:18: for d := range Dimensions {
 	VADDPS      Z5, Z3, Z3
 	VADDPS      Z6, Z4, Z4
 	VADDPS      Z4, Z3, Z3
 	VEXTRACTF64X4 $1, Z3, Y4
 	VADDPS      Y4, Y3, Y3
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $8
-	JCS         block5
+	MOVQ        R12, R13
+	SUBQ        AX, R13
+	CMPQ        R13, $8
+	JCS         block7
 	VMOVAPS     Y2, Y4
 
-loop4:
+loop6:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Y5
-	VMULPS      (R8)(R14*4), Y5, Y5
+	VMOVUPS     (R14)(AX*4), Y5
+	VMULPS      (R8)(AX*4), Y5, Y5
 	VADDPS      Y5, Y4, Y4
 	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, R14
-	CMPQ        R14, $0x2f8
-	JLS         loop4
+	ADDQ        $8, AX
+	CMPQ        AX, $0x2f8
+	JLS         loop6
 	// nearest.go:18: for d := range Dimensions {
 	VADDPS      Y4, Y3, Y3
 
-block5:
+block7:
 	// nearest.go:18: for d := range Dimensions {
 	VEXTRACTF32X4 $1, Y3, X4
 	VADDPS      X4, X3, X3
@@ -417,33 +613,33 @@ block5:
 	VPERMILPS   $1, X3, X4
 	VADDPS      X4, X3, X3
 	VXORPS      X4, X4, X4
-	CMPQ        R14, $0x300
-	JEQ         block8
+	CMPQ        AX, $0x300
+	JEQ         block10
 
-loop6:
+loop8:
 	// nearest.go:18: for d := range Dimensions {
 	CMPQ        SP, 16(R9)
-	JLS         yield15
-
-block7:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(R14*4), X5
-	MOVQ        R8, CX
-	TESTQ       CX, CX
-	JEQ         done17
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(R14*4), X5, X5
-	VADDSS      X5, X4, X4
-	ADDQ        $1, R14
-	CMPQ        R14, $0x300
-	JLT         loop6
-
-block8:
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X4, X3, X3
-	JMP         block12
+	JLS         yield18
 
 block9:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVSS      (R14)(AX*4), X5
+	MOVQ        R8, R13
+	TESTQ       R13, R13
+	JEQ         done20
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMULSS      (R8)(AX*4), X5, X5
+	VADDSS      X5, X4, X4
+	ADDQ        $1, AX
+	CMPQ        AX, $0x300
+	JLT         loop8
+
+block10:
+	// nearest.go:18: for d := range Dimensions {
+	VADDSS      X4, X3, X3
+	JMP         block14
+
+block11:
 	// nearest.go:18: for d := range Dimensions {
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z1, 64(SP)
@@ -453,27 +649,27 @@ block9:
 	MOVL        $0, 288(SP)
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	IMUL3Q      $0xc00, SI, R13
-	ADDQ        R11, R13
+	ADDQ        R10, R13
 	XORL        R14, R14
 	XORL        CX, CX
 
-loop10:
+loop12:
 	// nearest.go:18: for d := range Dimensions {
 	CMPQ        SP, 16(R9)
-	JLS         yield16
+	JLS         yield19
 
-block11:
+block13:
 	MOVQ        R14, AX
 	ANDL        $63, AX
 	CMPQ        R14, $0x300
-	CMOVQCC     R10, AX
+	CMOVQCC     R11, AX
 	ADDQ        $1, R14
 	VMOVSS      0(SP)(AX*4), X3
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMOVSS      (R13)(CX*4), X4
 	MOVQ        R8, DX
 	TESTQ       DX, DX
-	JEQ         done18
+	JEQ         done21
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	VMULSS      (R8)(CX*4), X4, X4
 	ADDQ        $1, CX
@@ -482,7 +678,7 @@ block11:
 	VMOVSS      X3, 0(SP)(AX*4)
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	CMPQ        CX, $0x300
-	JLT         loop10
+	JLT         loop12
 	// nearest.go:18: for d := range Dimensions {
 	VMOVUPS     0(SP), Z3
 	VMOVUPS     64(SP), Z4
@@ -501,7 +697,7 @@ block11:
 	VADDPS      X4, X3, X3
 	VADDSS      X5, X3, X3
 
-block12:
+block14:
 	// nearest.go:21: if dot > best {
 	VUCOMISS    X0, X3
 	CMOVQHI     SI, DI
@@ -511,14 +707,14 @@ block12:
 	CMPQ        SI, BX
 	JLT         loop1
 
-done13:
+done15:
 	MOVQ        DI, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield14:
+yield16:
 	MOVQ        DI, 344(SP)
 	VMOVUPS     X0, 296(SP)
 	MOVQ        SI, 352(SP)
@@ -531,20 +727,76 @@ yield14:
 	VBROADCASTSS data0<>(SB), Y2
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
+	MOVL        $0x48, R11
 	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        embeddings_ptr+0(FP), R10
 	MOVL        $0x300, R12
 	JMP         block2
 
-yield15:
+rare17:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     256(R14)(CX*4), Z7
+	VMULPS      256(R8)(CX*4), Z7, Z7
+	VADDPS      Z7, Z3, Z3
+	VMOVUPS     320(R14)(CX*4), Z7
+	VMULPS      320(R8)(CX*4), Z7, Z7
+	VADDPS      Z7, Z4, Z4
+	VMOVUPS     384(R14)(CX*4), Z7
+	VMULPS      384(R8)(CX*4), Z7, Z7
+	VADDPS      Z7, Z5, Z5
+	// nearest.go:18: for d := range Dimensions {
+	LEAQ        112(CX), AX
+	SUBQ        DX, AX
+	MOVL        $16, R11
+	SUBQ        DX, R11
+	VPBROADCASTD R11, Z7
+	VPADDD      data5<>(SB), Z7, Z7
+	VPANDD.BCST data6<>(SB), Z7, Z7
+	VPERMPS     Z6, Z7, Z6
+	VPBROADCASTD R11, Z7
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        DX, R11
+	SHLQ        $2, R11
+	SUBQ        R11, R13
+	ADDQ        R10, R13
+	VMOVUPS     448(R13)(CX*4), Z8
+	XORL        R13, R13
+	SUBQ        R11, R13
+	ADDQ        R8, R13
+	VMULPS      448(R13)(CX*4), Z8, Z8
+	VPCMPD      $6, data7<>(SB), Z7, K1
+	VADDPS      Z8, Z6, K1, Z6
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $16, AX
+	VPBROADCASTD DX, Z7
+	VPADDD      data5<>(SB), Z7, Z7
+	VPANDD.BCST data6<>(SB), Z7, Z7
+	VPERMPS     Z6, Z7, Z6
+	VADDPS      Z5, Z3, Z3
+	VADDPS      Z6, Z4, Z4
+	VADDPS      Z4, Z3, Z3
+	VEXTRACTF64X4 $1, Z3, Y4
+	VADDPS      Y4, Y3, Y3
+	NEGQ        DX
+	VPBROADCASTD DX, Y4
+	VPADDD      data2<>(SB), Y4, Y4
+	VPANDD.BCST data8<>(SB), Y4, Y4
+	VPERMPS     Y3, Y4, Y3
+	VINSERTF64X4 $1, Y1, Z3, Z3
+	MOVL        $0x48, R11
+	VMOVAPS     Z1, Z6
+	VMOVAPS     Z1, Z5
+	VMOVAPS     Z1, Z4
+	JMP         block5
+
+yield18:
 	MOVQ        DI, 344(SP)
 	VMOVUPS     X0, 296(SP)
 	MOVQ        SI, 352(SP)
 	VMOVUPS     X4, 328(SP)
-	MOVQ        R14, 368(SP)
+	MOVQ        AX, 368(SP)
 	VMOVUPS     X3, 312(SP)
-	MOVQ        R13, 360(SP)
+	MOVQ        R14, 360(SP)
 	MOVQ        360(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -561,18 +813,18 @@ yield15:
 	VBROADCASTSS data0<>(SB), Z1
 	VBROADCASTSS data0<>(SB), Y2
 	VMOVUPS     328(SP), X4
-	MOVQ        368(SP), R14
+	MOVQ        368(SP), AX
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
+	MOVL        $0x48, R11
 	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        embeddings_ptr+0(FP), R10
 	VMOVUPS     312(SP), X3
 	MOVL        $0x300, R12
-	MOVQ        360(SP), R13
-	JMP         block7
+	MOVQ        360(SP), R14
+	JMP         block9
 
-yield16:
+yield19:
 	MOVQ        DI, 344(SP)
 	VMOVUPS     X0, 296(SP)
 	MOVQ        SI, 352(SP)
@@ -598,14 +850,14 @@ yield16:
 	MOVQ        376(SP), CX
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
+	MOVL        $0x48, R11
 	MOVQ        (TLS), R9
 	MOVQ        360(SP), R13
-	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        embeddings_ptr+0(FP), R10
 	MOVL        $0x300, R12
-	JMP         block11
+	JMP         block13
 
-done17:
+done20:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
@@ -615,7 +867,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
@@ -626,16 +878,17 @@ done18:
 	RET
 
 // func lanesInt8sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesInt8sAVX2(SB), NOSPLIT, $48-56
+TEXT ·lanesInt8sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nearest.go:33: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done11
 	MOVQ        query_ptr+16(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        embeddings_ptr+0(FP), R11
+	VMOVUPS     data9<>(SB), Y0
 	MOVL        $0x300, R12
 	MOVL        $0x80000000, R8
 	XORL        SI, SI
@@ -643,176 +896,137 @@ TEXT ·lanesInt8sAVX2(SB), NOSPLIT, $48-56
 loop1:
 	// nearest.go:33: for i := range embeddings {
 	CMPQ        SP, 16(R10)
-	JLS         yield15
+	JLS         yield12
 
 block2:
 	// nearest.go:35: for d := range Dimensions {
 	MOVQ        R9, R13
-	XORL        R14, R14
-	XORL        CX, CX
 	TESTQ       R13, R13
-	JEQ         block10
+	JEQ         block7
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	IMUL3Q      $0x300, SI, R13
-	ADDQ        R11, R13
+	LEAQ        (R11)(R13*1), R14
+	VXORPS      X4, X4, X4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
+	XORL        CX, CX
 	PCALIGN     $64
 
 loop3:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VPMOVSXBW   (R13)(R14*1), Y4
-	VPMOVSXBW   16(R13)(R14*1), Y5
-	VPMOVSXBW   (R9)(R14*1), Y6
-	VPMOVSXBW   16(R9)(R14*1), Y7
-	VPMADDWD    Y6, Y4, Y4
+	VPMOVSXBW   (R14)(CX*1), Y5
+	VPMOVSXBW   16(R14)(CX*1), Y6
+	VPMOVSXBW   (R9)(CX*1), Y7
+	VPMOVSXBW   16(R9)(CX*1), Y8
 	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y0, Y0
-	VPMOVSXBW   32(R13)(R14*1), Y4
-	VPMOVSXBW   48(R13)(R14*1), Y5
-	VPMOVSXBW   32(R9)(R14*1), Y6
-	VPMOVSXBW   48(R9)(R14*1), Y7
-	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y8, Y6, Y6
+	VPADDD      Y6, Y5, Y5
+	VPADDD      Y5, Y1, Y1
+	VPMOVSXBW   32(R14)(CX*1), Y5
+	VPMOVSXBW   48(R14)(CX*1), Y6
+	VPMOVSXBW   32(R9)(CX*1), Y7
+	VPMOVSXBW   48(R9)(CX*1), Y8
 	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y1, Y1
-	VPMOVSXBW   64(R13)(R14*1), Y4
-	VPMOVSXBW   80(R13)(R14*1), Y5
-	VPMOVSXBW   64(R9)(R14*1), Y6
-	VPMOVSXBW   80(R9)(R14*1), Y7
-	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y8, Y6, Y6
+	VPADDD      Y6, Y5, Y5
+	VPADDD      Y5, Y2, Y2
+	VPMOVSXBW   64(R14)(CX*1), Y5
+	VPMOVSXBW   80(R14)(CX*1), Y6
+	VPMOVSXBW   64(R9)(CX*1), Y7
+	VPMOVSXBW   80(R9)(CX*1), Y8
 	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y2, Y2
-	VPMOVSXBW   96(R13)(R14*1), Y4
-	VPMOVSXBW   112(R13)(R14*1), Y5
-	VPMOVSXBW   96(R9)(R14*1), Y6
-	VPMOVSXBW   112(R9)(R14*1), Y7
-	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y8, Y6, Y6
+	VPADDD      Y6, Y5, Y5
+	VPADDD      Y5, Y3, Y3
+	VPMOVSXBW   96(R14)(CX*1), Y5
+	VPMOVSXBW   112(R14)(CX*1), Y6
+	VPMOVSXBW   96(R9)(CX*1), Y7
+	VPMOVSXBW   112(R9)(CX*1), Y8
 	VPMADDWD    Y7, Y5, Y5
+	VPMADDWD    Y8, Y6, Y6
+	VPADDD      Y6, Y5, Y5
 	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y3, Y3
 	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $128, R14
-	CMPQ        R14, $0x280
+	ADDQ        $128, CX
+	CMPQ        CX, $0x280
 	JLS         loop3
 	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $32
+	MOVQ        R12, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $32
 	JCS         block5
 
 loop4:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VPMOVSXBW   (R13)(R14*1), Y4
-	VPMOVSXBW   16(R13)(R14*1), Y5
-	VPMOVSXBW   (R9)(R14*1), Y6
-	VPMOVSXBW   16(R9)(R14*1), Y7
-	VPMADDWD    Y6, Y4, Y4
+	VPMOVSXBW   (R14)(CX*1), Y5
+	VPMOVSXBW   16(R14)(CX*1), Y6
+	VPMOVSXBW   (R9)(CX*1), Y7
+	VPMOVSXBW   16(R9)(CX*1), Y8
 	VPMADDWD    Y7, Y5, Y5
-	VPADDD      Y5, Y4, Y4
-	VPADDD      Y4, Y0, Y0
+	VPMADDWD    Y8, Y6, Y6
+	VPADDD      Y6, Y5, Y5
+	VPADDD      Y5, Y1, Y1
 	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $32, R14
-	CMPQ        R14, $0x2e0
+	ADDQ        $32, CX
+	CMPQ        CX, $0x2e0
 	JLS         loop4
 
 block5:
 	// nearest.go:35: for d := range Dimensions {
-	VPADDD      Y1, Y0, Y0
-	VPADDD      Y3, Y2, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, CX
-	MOVQ        R12, AX
-	SUBQ        R14, AX
-	CMPQ        AX, $8
-	JCS         block7
-	VXORPS      X0, X0, X0
-
-loop6:
+	CMPQ        CX, $0x300
+	JCC         block6
+	// nearest.go:35: for d := range Dimensions {
+	MOVQ        R12, R14
+	SUBQ        CX, R14
+	VMOVD       R14, X5
+	VPBROADCASTB X5, Y5
+	VPCMPGTB    Y0, Y5, Y5
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVSD      (R13)(R14*1), X1
-	VMOVSD      (R9)(R14*1), X2
-	VPSLLW      $8, X1, X3
-	VPSRAW      $8, X3, X3
-	VPSRAW      $8, X1, X1
-	VPSLLW      $8, X2, X4
-	VPSRAW      $8, X4, X4
-	VPSRAW      $8, X2, X2
-	VPMADDWD    X4, X3, X3
-	VPMADDWD    X2, X1, X1
-	VPADDD      X1, X3, X1
-	VPADDD      X1, X0, X0
+	VPAND       736(R11)(R13*1), Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPMOVSXBW   X5, Y5
+	VPMOVSXBW   X6, Y6
+	VPMOVSXBW   736(R9), Y7
+	VPMOVSXBW   752(R9), Y8
+	VPMADDWD    Y7, Y5, Y5
+	VPMADDWD    Y8, Y6, Y6
+	VPADDD      Y6, Y5, Y5
+	VPADDD      Y5, Y1, Y1
+
+block6:
 	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $8, R14
-	CMPQ        R14, $0x2f8
-	JLS         loop6
-	// nearest.go:35: for d := range Dimensions {
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, AX
-	ADDL        AX, CX
+	VPADDD      Y2, Y1, Y1
+	VPADDD      Y4, Y3, Y2
+	VPADDD      Y2, Y1, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPADDD      X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPADDD      X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPADDD      X2, X1, X1
+	VMOVD       X1, R13
+	MOVQ        R13, CX
+	JMP         block10
 
 block7:
-	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R12, AX
-	SUBQ        R14, AX
-	CMPQ        AX, $4
-	JCS         block9
-	VXORPS      X0, X0, X0
-
-loop8:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVSS      (R13)(R14*1), X1
-	VMOVSS      (R9)(R14*1), X2
-	VPSLLW      $8, X1, X3
-	VPSRAW      $8, X3, X3
-	VPSRAW      $8, X1, X1
-	VPSLLW      $8, X2, X4
-	VPSRAW      $8, X4, X4
-	VPSRAW      $8, X2, X2
-	VPMADDWD    X4, X3, X3
-	VPMADDWD    X2, X1, X1
-	VPADDD      X1, X3, X1
-	VPADDD      X1, X0, X0
-	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $4, R14
-	CMPQ        R14, $0x2fc
-	JLS         loop8
-	// nearest.go:35: for d := range Dimensions {
-	VMOVD       X0, R13
-	ADDL        R13, CX
-
-block9:
-	// nearest.go:35: for d := range Dimensions {
-	CMPQ        R14, $0x300
-	JEQ         block13
-
-block10:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	IMUL3Q      $0x300, SI, R13
 	ADDQ        R11, R13
+	XORL        CX, CX
+	XORL        R14, R14
 
-loop11:
+loop8:
 	// nearest.go:35: for d := range Dimensions {
 	CMPQ        SP, 16(R10)
-	JLS         yield16
+	JLS         yield13
 
-block12:
+block9:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVBLZX     (R13)(R14*1), AX
 	MOVQ        R9, DX
 	TESTQ       DX, DX
-	JEQ         done17
+	JEQ         done14
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVBQSX     AX, AX
 	MOVBQSX     (R9)(R14*1), DX
@@ -821,9 +1035,9 @@ block12:
 	ADDL        AX, CX
 	ADDQ        $1, R14
 	CMPQ        R14, $0x300
-	JLT         loop11
+	JLT         loop8
 
-block13:
+block10:
 	// nearest.go:38: if dot > best {
 	CMPL        R8, CX
 	CMOVQLT     SI, DI
@@ -835,14 +1049,17 @@ block13:
 	CMPQ        SI, BX
 	JLT         loop1
 
-done14:
+done11:
 	MOVQ        DI, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield15:
+yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
 	MOVQ        DI, 0(SP)
 	MOVQ        R8, 8(SP)
 	MOVQ        SI, 16(SP)
@@ -855,40 +1072,49 @@ yield15:
 	MOVQ        query_ptr+16(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        embeddings_ptr+0(FP), R11
+	VMOVUPS     data9<>(SB), Y0
 	MOVL        $0x300, R12
+	ADJSP       $-48
+	POPQ        BP
 	JMP         block2
 
-yield16:
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
 	MOVQ        DI, 0(SP)
 	MOVQ        R8, 8(SP)
 	MOVQ        SI, 16(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        R14, 24(SP)
-	MOVQ        R13, 40(SP)
-	MOVQ        40(SP), BX
+	MOVQ        CX, 24(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        32(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        40(SP), BX
+	MOVQ        32(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 32(SP)
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), R8
 	MOVQ        16(SP), SI
-	MOVQ        32(SP), CX
-	MOVQ        24(SP), R14
+	MOVQ        24(SP), CX
+	MOVQ        40(SP), R14
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        40(SP), R13
+	MOVQ        32(SP), R13
 	MOVQ        embeddings_ptr+0(FP), R11
+	VMOVUPS     data9<>(SB), Y0
 	MOVL        $0x300, R12
-	JMP         block12
+	ADJSP       $-48
+	POPQ        BP
+	JMP         block9
 
-done17:
+done14:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
@@ -899,7 +1125,7 @@ done17:
 	RET
 
 // func lanesInt8sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $48-56
+TEXT ·lanesInt8sAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nearest.go:33: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
@@ -909,7 +1135,7 @@ TEXT ·lanesInt8sAVX512(SB), NOSPLIT, $48-56
 	VXORPS      X1, X1, X1
 	MOVQ        query_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), Z0
+	VBROADCASTSS data10<>(SB), Z0
 	MOVL        $64, R11
 	MOVL        $0x300, R10
 	MOVL        $0x80000000, DI
@@ -1059,6 +1285,9 @@ done10:
 	RET
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 16(SP)
@@ -1070,12 +1299,17 @@ yield11:
 	VXORPS      X1, X1, X1
 	MOVQ        query_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), Z0
+	VBROADCASTSS data10<>(SB), Z0
 	MOVL        $64, R11
 	MOVL        $0x300, R10
+	ADJSP       $-48
+	POPQ        BP
 	JMP         block2
 
 yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 16(SP)
@@ -1102,9 +1336,11 @@ yield12:
 	MOVQ        (TLS), R9
 	MOVQ        32(SP), R12
 	MOVQ        embeddings_ptr+0(FP), R13
-	VBROADCASTSS data2<>(SB), Z0
+	VBROADCASTSS data10<>(SB), Z0
 	MOVL        $64, R11
 	MOVL        $0x300, R10
+	ADJSP       $-48
+	POPQ        BP
 	JMP         block8
 
 done13:
@@ -1128,5 +1364,55 @@ GLOBL data0<>(SB), RODATA|NOPTR, $4
 DATA data1<>+0(SB)/4, $0xff800000
 GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/4, $0x80808080
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x0000000100000000
+DATA data2<>+8(SB)/8, $0x0000000300000002
+DATA data2<>+16(SB)/8, $0x0000000500000004
+DATA data2<>+24(SB)/8, $0x0000000700000006
+GLOBL data2<>(SB), RODATA|NOPTR, $32
+
+DATA data3<>+0(SB)/8, $0x0000000700000007
+DATA data3<>+8(SB)/8, $0x0000000700000007
+DATA data3<>+16(SB)/8, $0x0000000700000007
+DATA data3<>+24(SB)/8, $0x0000000700000007
+GLOBL data3<>(SB), RODATA|NOPTR, $32
+
+DATA data4<>+0(SB)/8, $0x0000000600000007
+DATA data4<>+8(SB)/8, $0x0000000400000005
+DATA data4<>+16(SB)/8, $0x0000000200000003
+DATA data4<>+24(SB)/8, $0x0000000000000001
+GLOBL data4<>(SB), RODATA|NOPTR, $32
+
+DATA data5<>+0(SB)/8, $0x0000000100000000
+DATA data5<>+8(SB)/8, $0x0000000300000002
+DATA data5<>+16(SB)/8, $0x0000000500000004
+DATA data5<>+24(SB)/8, $0x0000000700000006
+DATA data5<>+32(SB)/8, $0x0000000900000008
+DATA data5<>+40(SB)/8, $0x0000000b0000000a
+DATA data5<>+48(SB)/8, $0x0000000d0000000c
+DATA data5<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data5<>(SB), RODATA|NOPTR, $64
+
+DATA data6<>+0(SB)/4, $0x0000000f
+GLOBL data6<>(SB), RODATA|NOPTR, $4
+
+DATA data7<>+0(SB)/8, $0x0000000e0000000f
+DATA data7<>+8(SB)/8, $0x0000000c0000000d
+DATA data7<>+16(SB)/8, $0x0000000a0000000b
+DATA data7<>+24(SB)/8, $0x0000000800000009
+DATA data7<>+32(SB)/8, $0x0000000600000007
+DATA data7<>+40(SB)/8, $0x0000000400000005
+DATA data7<>+48(SB)/8, $0x0000000200000003
+DATA data7<>+56(SB)/8, $0x0000000000000001
+GLOBL data7<>(SB), RODATA|NOPTR, $64
+
+DATA data8<>+0(SB)/4, $0x00000007
+GLOBL data8<>(SB), RODATA|NOPTR, $4
+
+DATA data9<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data9<>+8(SB)/8, $0x1011121314151617
+DATA data9<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data9<>+24(SB)/8, $0x0001020304050607
+GLOBL data9<>(SB), RODATA|NOPTR, $32
+
+DATA data10<>+0(SB)/4, $0x80808080
+GLOBL data10<>(SB), RODATA|NOPTR, $4

@@ -36,23 +36,39 @@ block2:
 	CBZ         R9, block9
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	MADD        R6, R7, R1, R9
-	WORD        $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD        $0x4ea11c31 // mov v17.16b, v1.16b
-	WORD        $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD        $0x4ea11c2f // mov v15.16b, v1.16b
-	WORD        $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD        $0x4ea11c2d // mov v13.16b, v1.16b
-	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
-	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
-	WORD        $0x4ea11c2a // mov v10.16b, v1.16b
-	WORD        $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD        $0x4ea11c28 // mov v8.16b, v1.16b
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
-	MOVD        $0, R10
+	WORD        $0xad401123 // ldp q3, q4, [x9]
+	WORD        $0xad401865 // ldp q5, q6, [x3]
+	WORD        $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD        $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
+	WORD        $0xad412067 // ldp q7, q8, [x3,#32]
+	WORD        $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD        $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD        $0xad422127 // ldp q7, q8, [x9,#64]
+	WORD        $0xad422869 // ldp q9, q10, [x3,#64]
+	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD        $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD        $0xad432929 // ldp q9, q10, [x9,#96]
+	WORD        $0xad43306b // ldp q11, q12, [x3,#96]
+	WORD        $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD        $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD        $0xad44312b // ldp q11, q12, [x9,#128]
+	WORD        $0xad44386d // ldp q13, q14, [x3,#128]
+	WORD        $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD        $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD        $0xad45392d // ldp q13, q14, [x9,#160]
+	WORD        $0xad45406f // ldp q15, q16, [x3,#160]
+	WORD        $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD        $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD        $0xad46412f // ldp q15, q16, [x9,#192]
+	WORD        $0xad464871 // ldp q17, q18, [x3,#192]
+	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD        $0xad474931 // ldp q17, q18, [x9,#224]
+	WORD        $0xad475073 // ldp q19, q20, [x3,#224]
+	WORD        $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD        $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	MOVD        $64, R10
 	PCALIGN     $16
 
 loop3:
@@ -393,10 +409,12 @@ TEXT ·lanesInt8sNEON(SB), NOSPLIT, $56-56
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        $-1, R2
 	CMP         $0, R0
-	BLE         done12
+	BLE         done11
 	MOVD        query_ptr+16(FP), R4
 	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
 	MOVD        $-2147483648, R3
 	MOVD        $0, R1
 
@@ -404,46 +422,45 @@ loop1:
 	// nearest.go:33: for i := range embeddings {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield13
+	BLS         yield12
 
 block2:
 	// nearest.go:35: for d := range Dimensions {
 	MOVD        R4, R7
-	MOVD        $0, R8
-	MOVD        $0, R9
-	CBZ         R7, block8
+	CBZ         R7, block7
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MADD        R5, R6, R1, R7
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R8
 	PCALIGN     $16
 
 loop3:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	ADD         R8, R7, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
+	WORD        $0xad401925 // ldp q5, q6, [x9]
 	ADD         R8, R4, R10
-	WORD        $0xad401d46 // ldp q6, q7, [x10]
-	WORD        $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
-	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD        $0x4e606900 // sadalp v0.4s, v8.8h
-	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
-	WORD        $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
+	WORD        $0xad402147 // ldp q7, q8, [x10]
+	WORD        $0x0e27c0a9 // smull v9.8h, v5.8b, v7.8b
 	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e606881 // sadalp v1.4s, v4.8h
+	WORD        $0x4e606921 // sadalp v1.4s, v9.8h
 	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0xad411d46 // ldp q6, q7, [x10,#32]
-	WORD        $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
-	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD        $0x4e606902 // sadalp v2.4s, v8.8h
-	WORD        $0x4e606882 // sadalp v2.4s, v4.8h
-	WORD        $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
+	WORD        $0x0e28c0c5 // smull v5.8h, v6.8b, v8.8b
+	WORD        $0x4e28c0c6 // smull2 v6.8h, v6.16b, v8.16b
+	WORD        $0x4e6068a2 // sadalp v2.4s, v5.8h
+	WORD        $0x4e6068c2 // sadalp v2.4s, v6.8h
+	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
+	WORD        $0xad412147 // ldp q7, q8, [x10,#32]
+	WORD        $0x0e27c0a9 // smull v9.8h, v5.8b, v7.8b
 	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD        $0x4e606883 // sadalp v3.4s, v4.8h
+	WORD        $0x4e606923 // sadalp v3.4s, v9.8h
 	WORD        $0x4e6068a3 // sadalp v3.4s, v5.8h
+	WORD        $0x0e28c0c5 // smull v5.8h, v6.8b, v8.8b
+	WORD        $0x4e28c0c6 // smull2 v6.8h, v6.16b, v8.16b
+	WORD        $0x4e6068a4 // sadalp v4.4s, v5.8h
+	WORD        $0x4e6068c4 // sadalp v4.4s, v6.8h
 	// nearest.go:35: for d := range Dimensions {
 	ADD         $64, R8, R8
 	CMP         $704, R8
@@ -455,12 +472,12 @@ loop3:
 
 loop4:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0x3ce868e4 // ldr q4, [x7,x8]
-	WORD        $0x3ce86885 // ldr q5, [x4,x8]
-	WORD        $0x0e25c086 // smull v6.8h, v4.8b, v5.8b
-	WORD        $0x4e25c084 // smull2 v4.8h, v4.16b, v5.16b
-	WORD        $0x4e6068c0 // sadalp v0.4s, v6.8h
-	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
+	WORD        $0x3ce868e5 // ldr q5, [x7,x8]
+	WORD        $0x3ce86886 // ldr q6, [x4,x8]
+	WORD        $0x0e26c0a7 // smull v7.8h, v5.8b, v6.8b
+	WORD        $0x4e26c0a5 // smull2 v5.8h, v5.16b, v6.16b
+	WORD        $0x4e6068e1 // sadalp v1.4s, v7.8h
+	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
 	// nearest.go:35: for d := range Dimensions {
 	ADD         $16, R8, R8
 	CMP         $752, R8
@@ -468,56 +485,51 @@ loop4:
 
 block5:
 	// nearest.go:35: for d := range Dimensions {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c09 // smov x9, v0.s[0]
-	SUB         R8, R5, R10
-	CMP         $4, R10
-	BLO         block7
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-
-loop6:
+	CMP         $768, R8
+	BHS         block6
+	// nearest.go:35: for d := range Dimensions {
+	SUB         R8, R5, R8
+	WORD        $0x4e010d05 // dup v5.16b, w8
+	WORD        $0x4e2034a5 // cmgt v5.16b, v5.16b, v0.16b
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0xbc6868e1 // ldr s1, [x7,x8]
-	WORD        $0xbc686882 // ldr s2, [x4,x8]
-	WORD        $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
-	WORD        $0x4e602822 // saddlp v2.4s, v1.8h
-	WORD        $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD        $0x4ea1bc41 // addp v1.4s, v2.4s, v1.4s
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0x3dc0bce6 // ldr q6, [x7,#752]
+	WORD        $0x3dc0bc87 // ldr q7, [x4,#752]
+	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD        $0x0e27c0a6 // smull v6.8h, v5.8b, v7.8b
+	WORD        $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
+	WORD        $0x4e6068c1 // sadalp v1.4s, v6.8h
+	WORD        $0x4e6068a1 // sadalp v1.4s, v5.8h
+
+block6:
 	// nearest.go:35: for d := range Dimensions {
-	ADD         $4, R8, R8
-	CMP         $764, R8
-	BLS         loop6
-	// nearest.go:35: for d := range Dimensions {
-	WORD        $0x4e042c07 // smov x7, v0.s[0]
-	ADD         R7, R9, R9
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4ea48462 // add v2.4s, v3.4s, v4.4s
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x4e042c27 // smov x7, v1.s[0]
+	MOVD        R7, R9
+	JMP         block10
 
 block7:
-	// nearest.go:35: for d := range Dimensions {
-	CMP         $768, R8
-	BEQ         block11
-
-block8:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MADD        R5, R6, R1, R7
+	MOVD        $0, R9
+	MOVD        $0, R8
 
-loop9:
+loop8:
 	// nearest.go:35: for d := range Dimensions {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield14
+	BLS         yield13
 
-block10:
+block9:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVB        (R7)(R8), R10
 	MOVD        R4, R11
-	CBZ         R11, done15
+	CBZ         R11, done14
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVB        (R4)(R8), R11
 	MULW        R11, R10, R10
@@ -525,9 +537,9 @@ block10:
 	ADD         R10, R9, R9
 	ADD         $1, R8, R8
 	CMP         $768, R8
-	BLT         loop9
+	BLT         loop8
 
-block11:
+block10:
 	// nearest.go:38: if dot > best {
 	CMPW        R9, R3
 	CSEL        LT, R1, R2, R2
@@ -538,55 +550,59 @@ block11:
 	CMP         R0, R1
 	BLT         loop1
 
-done12:
+done11:
 	MOVD        R2, r0+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+32(FP)
 	RET
 
+yield12:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R1
+	MOVD        embeddings_len+8(FP), R0
+	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
+	MOVD        embeddings_ptr+0(FP), R6
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
+	JMP         block2
+
 yield13:
 	MOVD        R2, 16(RSP)
 	MOVD        R3, 24(RSP)
 	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	JMP         block2
-
-yield14:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R9, 48(RSP)
-	MOVD        R8, 40(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        56(RSP), R0
+	MOVD        R9, 40(RSP)
+	MOVD        R8, 56(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        48(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 56(RSP)
+	MOVD        R0, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
+	MOVD        48(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 56(RSP)
+	MOVD        R0, 48(RSP)
 	MOVD        16(RSP), R2
 	MOVD        24(RSP), R3
 	MOVD        32(RSP), R1
-	MOVD        48(RSP), R9
-	MOVD        40(RSP), R8
+	MOVD        40(RSP), R9
+	MOVD        56(RSP), R8
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
 	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
-	MOVD        56(RSP), R7
-	JMP         block10
+	MOVD        48(RSP), R7
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
+	JMP         block9
 
-done15:
+done14:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R1
@@ -602,10 +618,12 @@ TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $56-56
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        $-1, R2
 	CMP         $0, R0
-	BLE         done12
+	BLE         done11
 	MOVD        query_ptr+16(FP), R4
 	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
 	MOVD        $-2147483648, R3
 	MOVD        $0, R1
 
@@ -613,34 +631,33 @@ loop1:
 	// nearest.go:33: for i := range embeddings {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield13
+	BLS         yield12
 
 block2:
 	// nearest.go:35: for d := range Dimensions {
 	MOVD        R4, R7
-	MOVD        $0, R8
-	MOVD        $0, R9
-	CBZ         R7, block8
+	CBZ         R7, block7
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MADD        R5, R6, R1, R7
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R8
 	PCALIGN     $16
 
 loop3:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	ADD         R8, R7, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
+	WORD        $0xad401925 // ldp q5, q6, [x9]
 	ADD         R8, R4, R10
-	WORD        $0xad401d46 // ldp q6, q7, [x10]
-	WORD        $0x4e869480 // sdot v0.4s, v4.16b, v6.16b
+	WORD        $0xad402147 // ldp q7, q8, [x10]
 	WORD        $0x4e8794a1 // sdot v1.4s, v5.16b, v7.16b
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0xad411d46 // ldp q6, q7, [x10,#32]
-	WORD        $0x4e869482 // sdot v2.4s, v4.16b, v6.16b
+	WORD        $0x4e8894c2 // sdot v2.4s, v6.16b, v8.16b
+	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
+	WORD        $0xad412147 // ldp q7, q8, [x10,#32]
 	WORD        $0x4e8794a3 // sdot v3.4s, v5.16b, v7.16b
+	WORD        $0x4e8894c4 // sdot v4.4s, v6.16b, v8.16b
 	// nearest.go:35: for d := range Dimensions {
 	ADD         $64, R8, R8
 	CMP         $704, R8
@@ -652,9 +669,9 @@ loop3:
 
 loop4:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0x3ce868e4 // ldr q4, [x7,x8]
-	WORD        $0x3ce86885 // ldr q5, [x4,x8]
-	WORD        $0x4e859480 // sdot v0.4s, v4.16b, v5.16b
+	WORD        $0x3ce868e5 // ldr q5, [x7,x8]
+	WORD        $0x3ce86886 // ldr q6, [x4,x8]
+	WORD        $0x4e8694a1 // sdot v1.4s, v5.16b, v6.16b
 	// nearest.go:35: for d := range Dimensions {
 	ADD         $16, R8, R8
 	CMP         $752, R8
@@ -662,52 +679,48 @@ loop4:
 
 block5:
 	// nearest.go:35: for d := range Dimensions {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c09 // smov x9, v0.s[0]
-	SUB         R8, R5, R10
-	CMP         $4, R10
-	BLO         block7
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-
-loop6:
+	CMP         $768, R8
+	BHS         block6
+	// nearest.go:35: for d := range Dimensions {
+	SUB         R8, R5, R8
+	WORD        $0x4e010d05 // dup v5.16b, w8
+	WORD        $0x4e2034a5 // cmgt v5.16b, v5.16b, v0.16b
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	WORD        $0xbc6868e1 // ldr s1, [x7,x8]
-	WORD        $0xbc686882 // ldr s2, [x4,x8]
-	WORD        $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
+	WORD        $0x3dc0bce6 // ldr q6, [x7,#752]
+	WORD        $0x3dc0bc87 // ldr q7, [x4,#752]
+	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD        $0x4e8794a1 // sdot v1.4s, v5.16b, v7.16b
+
+block6:
 	// nearest.go:35: for d := range Dimensions {
-	ADD         $4, R8, R8
-	CMP         $764, R8
-	BLS         loop6
-	// nearest.go:35: for d := range Dimensions {
-	WORD        $0x4e042c07 // smov x7, v0.s[0]
-	ADD         R7, R9, R9
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4ea48462 // add v2.4s, v3.4s, v4.4s
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x4e042c27 // smov x7, v1.s[0]
+	MOVD        R7, R9
+	JMP         block10
 
 block7:
-	// nearest.go:35: for d := range Dimensions {
-	CMP         $768, R8
-	BEQ         block11
-
-block8:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MADD        R5, R6, R1, R7
+	MOVD        $0, R9
+	MOVD        $0, R8
 
-loop9:
+loop8:
 	// nearest.go:35: for d := range Dimensions {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield14
+	BLS         yield13
 
-block10:
+block9:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVB        (R7)(R8), R10
 	MOVD        R4, R11
-	CBZ         R11, done15
+	CBZ         R11, done14
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MOVB        (R4)(R8), R11
 	MULW        R11, R10, R10
@@ -715,9 +728,9 @@ block10:
 	ADD         R10, R9, R9
 	ADD         $1, R8, R8
 	CMP         $768, R8
-	BLT         loop9
+	BLT         loop8
 
-block11:
+block10:
 	// nearest.go:38: if dot > best {
 	CMPW        R9, R3
 	CSEL        LT, R1, R2, R2
@@ -728,55 +741,59 @@ block11:
 	CMP         R0, R1
 	BLT         loop1
 
-done12:
+done11:
 	MOVD        R2, r0+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+32(FP)
 	RET
 
+yield12:
+	MOVD        R2, 16(RSP)
+	MOVD        R3, 24(RSP)
+	MOVD        R1, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R2
+	MOVD        24(RSP), R3
+	MOVD        32(RSP), R1
+	MOVD        embeddings_len+8(FP), R0
+	MOVD        query_ptr+16(FP), R4
+	MOVD        $768, R5
+	MOVD        embeddings_ptr+0(FP), R6
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
+	JMP         block2
+
 yield13:
 	MOVD        R2, 16(RSP)
 	MOVD        R3, 24(RSP)
 	MOVD        R1, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	JMP         block2
-
-yield14:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R9, 48(RSP)
-	MOVD        R8, 40(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        56(RSP), R0
+	MOVD        R9, 40(RSP)
+	MOVD        R8, 56(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        48(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 56(RSP)
+	MOVD        R0, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
+	MOVD        48(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 56(RSP)
+	MOVD        R0, 48(RSP)
 	MOVD        16(RSP), R2
 	MOVD        24(RSP), R3
 	MOVD        32(RSP), R1
-	MOVD        48(RSP), R9
-	MOVD        40(RSP), R8
+	MOVD        40(RSP), R9
+	MOVD        56(RSP), R8
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
 	MOVD        $768, R5
 	MOVD        embeddings_ptr+0(FP), R6
-	MOVD        56(RSP), R7
-	JMP         block10
+	MOVD        48(RSP), R7
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
+	JMP         block9
 
-done15:
+done14:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R1
@@ -789,3 +806,7 @@ done15:
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
+
+DATA data0<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data0<>+8(SB)/8, $0x0001020304050607
+GLOBL data0<>(SB), RODATA|NOPTR, $16

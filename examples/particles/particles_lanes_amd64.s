@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesUpdateAVX2(positions_ptr unsafe.Pointer, positions_len int64, velocities_ptr unsafe.Pointer, velocities_len int64, gravity_ptr unsafe.Pointer, dt_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpdateAVX2(SB), NOSPLIT, $120-72
+TEXT ·lanesUpdateAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// particles.go:13: func update(positions, velocities []vec.Float4, gravity vec.Float4, dt float32) {
 	MOVQ        gravity_ptr+32(FP), BX
@@ -14,308 +14,357 @@ TEXT ·lanesUpdateAVX2(SB), NOSPLIT, $120-72
 	// particles.go:14: for i, p := range positions {
 	MOVQ        positions_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done11
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
 	VMOVSS      dt_arg+40(FP), X1
 	VBROADCASTSS X1, X2
 	VMULPS      X2, X0, X0
 	// particles.go:14: for i, p := range positions {
 	MOVQ        velocities_len+24(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        positions_ptr+0(FP), DI
-	MOVQ        velocities_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $31
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        positions_ptr+0(FP), DI
-	MOVQ        velocities_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $31, DI
-	CMPQ        DI, $63
-	JCS         block6
-	// particles.go:14: for i, p := range positions {
-	MOVQ        velocities_ptr+16(FP), DI
-	MOVQ        positions_ptr+0(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $31
-	JCS         block6
+	JLS         block8
 	// particles.go:14: for i, p := range positions {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	CMPQ        DI, $2
-	JCS         block5
+	MOVQ        positions_ptr+0(FP), R8
+	MOVQ        velocities_ptr+16(FP), R9
+	SUBQ        R9, R8
+	MOVQ        DI, R9
+	SHLQ        $4, R9
+	LEAQ        -1(R9), R10
+	ADDQ        $-1, R8
+	CMPQ        R10, R8
+	JHI         block12
 	// particles.go:14: for i, p := range positions {
+	MOVQ        positions_ptr+0(FP), R8
+	MOVQ        velocities_ptr+16(FP), R11
+	SUBQ        R11, R8
+	LEAQ        -16(R9), R11
+	NEGQ        R11
+	ADDQ        $-15, R11
+	SUBQ        R11, R9
+	SUBQ        R11, R8
+	CMPQ        R9, R8
+	JHI         block13
+	// particles.go:14: for i, p := range positions {
+	MOVQ        velocities_ptr+16(FP), R8
+	MOVQ        positions_ptr+0(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	CMPQ        R10, R8
+	JHI         block14
+	// particles.go:14: for i, p := range positions {
+	CMPQ        DI, $2
+	JCS         block6
+	// particles.go:14: for i, p := range positions {
+	LEAQ        -2(DI), R8
+	MOVQ        DI, R9
+	SHLQ        $4, R9
+	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
+	VINSERTF128 $1, X0, Y0, Y3
+	MOVQ        velocities_ptr+16(FP), R10
+	VADDPS      -32(R10)(R9*1), Y3, Y4
+	// particles.go:16: p = p.Add(v.MulScalar(dt))
+	VBROADCASTSS X1, Y1
+	VMULPS      Y1, Y4, Y5
+	MOVQ        positions_ptr+0(FP), R11
+	VADDPS      -32(R11)(R9*1), Y5, Y5
+	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
+	VXORPS      data0<>(SB), Y4, Y6
+	VANDPS      data1<>(SB), Y5, Y7
+	VCMPPS      $14, data2<>(SB), Y7, Y7
+	VBLENDVPS   Y7, Y6, Y4, Y4
+	// particles.go:14: for i, p := range positions {
+	XORL        R13, R13
 	CMPQ        DI, $8
 	JCS         block3
 	// particles.go:14: for i, p := range positions {
-	LEAQ        -8(DI), R8
-	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VINSERTF128 $1, X0, Y0, Y3
-	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VBROADCASTSS X1, Y4
-	MOVQ        velocities_ptr+16(FP), R10
-	MOVQ        positions_ptr+0(FP), R11
-	VBROADCASTSS data0<>(SB), Y7
-	VBROADCASTSS data1<>(SB), Y6
-	VBROADCASTSS data2<>(SB), Y5
+	LEAQ        -8(DI), R12
+	VBROADCASTSS data3<>(SB), Y8
+	VBROADCASTSS data4<>(SB), Y7
+	VBROADCASTSS data5<>(SB), Y6
 
 loop1:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	MOVQ        R13, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
 	PCALIGN     $64
 
 loop2:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        R9, R13
-	SHLQ        $4, R13
+	MOVQ        R13, CX
+	SHLQ        $4, CX
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      (R10)(R13*1), Y3, Y8
+	VADDPS      (R10)(CX*1), Y3, Y9
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VMULPS      Y4, Y8, Y9
-	VADDPS      (R11)(R13*1), Y9, Y9
+	VMULPS      Y1, Y9, Y10
+	VADDPS      (R11)(CX*1), Y10, Y10
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VXORPS      Y5, Y8, Y10
-	VANDPS      Y6, Y9, Y11
-	VCMPPS      $14, Y7, Y11, Y11
+	VXORPS      Y6, Y9, Y11
+	VANDPS      Y7, Y10, Y12
+	VCMPPS      $14, Y8, Y12, Y12
 	// particles.go:17: positions[i] = p
-	VMOVUPS     Y9, (R11)(R13*1)
+	VMOVUPS     Y10, (R11)(CX*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VBLENDVPS   Y11, Y10, Y8, Y8
-	VMOVUPS     Y8, (R10)(R13*1)
+	VBLENDVPS   Y12, Y11, Y9, Y9
+	VMOVUPS     Y9, (R10)(CX*1)
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      32(R10)(R13*1), Y3, Y8
+	VADDPS      32(R10)(CX*1), Y3, Y9
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VMULPS      Y4, Y8, Y9
-	VADDPS      32(R11)(R13*1), Y9, Y9
+	VMULPS      Y1, Y9, Y10
+	VADDPS      32(R11)(CX*1), Y10, Y10
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VXORPS      Y5, Y8, Y10
-	VANDPS      Y6, Y9, Y11
-	VCMPPS      $14, Y7, Y11, Y11
+	VXORPS      Y6, Y9, Y11
+	VANDPS      Y7, Y10, Y12
+	VCMPPS      $14, Y8, Y12, Y12
 	// particles.go:17: positions[i] = p
-	VMOVUPS     Y9, 32(R11)(R13*1)
+	VMOVUPS     Y10, 32(R11)(CX*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VBLENDVPS   Y11, Y10, Y8, Y8
-	VMOVUPS     Y8, 32(R10)(R13*1)
+	VBLENDVPS   Y12, Y11, Y9, Y9
+	VMOVUPS     Y9, 32(R10)(CX*1)
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      64(R10)(R13*1), Y3, Y8
+	VADDPS      64(R10)(CX*1), Y3, Y9
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VMULPS      Y4, Y8, Y9
-	VADDPS      64(R11)(R13*1), Y9, Y9
+	VMULPS      Y1, Y9, Y10
+	VADDPS      64(R11)(CX*1), Y10, Y10
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VXORPS      Y5, Y8, Y10
-	VANDPS      Y6, Y9, Y11
-	VCMPPS      $14, Y7, Y11, Y11
+	VXORPS      Y6, Y9, Y11
+	VANDPS      Y7, Y10, Y12
+	VCMPPS      $14, Y8, Y12, Y12
 	// particles.go:17: positions[i] = p
-	VMOVUPS     Y9, 64(R11)(R13*1)
+	VMOVUPS     Y10, 64(R11)(CX*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VBLENDVPS   Y11, Y10, Y8, Y8
-	VMOVUPS     Y8, 64(R10)(R13*1)
+	VBLENDVPS   Y12, Y11, Y9, Y9
+	VMOVUPS     Y9, 64(R10)(CX*1)
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      96(R10)(R13*1), Y3, Y8
+	VADDPS      96(R10)(CX*1), Y3, Y9
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VMULPS      Y4, Y8, Y9
-	VADDPS      96(R11)(R13*1), Y9, Y9
+	VMULPS      Y1, Y9, Y10
+	VADDPS      96(R11)(CX*1), Y10, Y10
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VXORPS      Y5, Y8, Y10
-	VANDPS      Y6, Y9, Y11
-	VCMPPS      $14, Y7, Y11, Y11
+	VXORPS      Y6, Y9, Y11
+	VANDPS      Y7, Y10, Y12
+	VCMPPS      $14, Y8, Y12, Y12
 	// particles.go:17: positions[i] = p
-	VMOVUPS     Y9, 96(R11)(R13*1)
+	VMOVUPS     Y10, 96(R11)(CX*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VBLENDVPS   Y11, Y10, Y8, Y8
-	VMOVUPS     Y8, 96(R10)(R13*1)
+	VBLENDVPS   Y12, Y11, Y9, Y9
+	VMOVUPS     Y9, 96(R10)(CX*1)
 	// particles.go:14: for i, p := range positions {
-	ADDQ        $8, R9
-	CMPQ        R9, R12
+	ADDQ        $8, R13
+	CMPQ        R13, R14
 	JLS         loop2
 	// particles.go:14: for i, p := range positions {
-	CMPQ        R9, R8
-	JLS         rare10
+	CMPQ        R13, R12
+	JLS         rare15
 
 block3:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $2
+	MOVQ        DI, R12
+	SUBQ        R13, R12
+	CMPQ        R12, $3
 	JCS         block5
-	// particles.go:14: for i, p := range positions {
-	LEAQ        -2(DI), R8
-	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VINSERTF128 $1, X0, Y0, Y3
-	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VBROADCASTSS X1, Y1
-	MOVQ        velocities_ptr+16(FP), R10
-	MOVQ        positions_ptr+0(FP), R11
-	VBROADCASTSS data0<>(SB), Y7
-	VBROADCASTSS data1<>(SB), Y6
-	VBROADCASTSS data2<>(SB), Y5
+	VBROADCASTSS data3<>(SB), Y8
+	VBROADCASTSS data4<>(SB), Y7
+	VBROADCASTSS data5<>(SB), Y6
 
 loop4:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        R9, R12
+	MOVQ        R13, R12
 	SHLQ        $4, R12
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      (R10)(R12*1), Y3, Y4
+	VADDPS      (R10)(R12*1), Y3, Y9
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
-	VMULPS      Y1, Y4, Y8
-	VADDPS      (R11)(R12*1), Y8, Y8
+	VMULPS      Y1, Y9, Y10
+	VADDPS      (R11)(R12*1), Y10, Y10
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VXORPS      Y5, Y4, Y9
-	VANDPS      Y6, Y8, Y10
-	VCMPPS      $14, Y7, Y10, Y10
+	VXORPS      Y6, Y9, Y11
+	VANDPS      Y7, Y10, Y12
+	VCMPPS      $14, Y8, Y12, Y12
 	// particles.go:17: positions[i] = p
-	VMOVUPS     Y8, (R11)(R12*1)
+	VMOVUPS     Y10, (R11)(R12*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
-	VBLENDVPS   Y10, Y9, Y4, Y4
-	VMOVUPS     Y4, (R10)(R12*1)
+	VBLENDVPS   Y12, Y11, Y9, Y9
+	VMOVUPS     Y9, (R10)(R12*1)
 	// particles.go:14: for i, p := range positions {
-	ADDQ        $2, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	ADDQ        $2, R13
+	CMPQ        R13, R8
+	JCS         loop4
 
 block5:
-	// particles.go:14: for i, p := range positions {
-	SUBQ        R9, DI
-	// particles.go:14: for i, p := range positions {
-	CMPQ        R9, BX
-	JEQ         done9
+	// particles.go:17: positions[i] = p
+	VMOVUPS     Y5, -32(R11)(R9*1)
+	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
+	VMOVUPS     Y4, -32(R10)(R9*1)
+	JMP         block7
 
 block6:
+	XORL        DI, DI
+
+block7:
+	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
+	CMPQ        DI, BX
+	JEQ         done11
+
+block8:
 	MOVQ        velocities_ptr+16(FP), R10
-	VBROADCASTSS data0<>(SB), X4
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X1
+	VBROADCASTSS data3<>(SB), X4
+	VBROADCASTSS data4<>(SB), X3
+	VBROADCASTSS data5<>(SB), X1
 	MOVQ        positions_ptr+0(FP), R11
 
-loop7:
+loop9:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        R9, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
+	MOVQ        DI, R8
+	ORQ         $0x3fff, R8
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
 	PCALIGN     $64
 
-loop8:
+loop10:
 	// particles.go:14: for i, p := range positions {
-	CMPQ        R9, BX
-	JCC         done13
+	CMPQ        DI, BX
+	JCC         done18
 	// particles.go:14: for i, p := range positions {
-	MOVQ        R9, R8
-	SHLQ        $4, R8
-	VMOVUPS     (R11)(R8*1), X5
+	MOVQ        DI, R9
+	SHLQ        $4, R9
+	VMOVUPS     (R11)(R9*1), X5
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	CMPQ        R9, SI
-	JCC         done12
+	CMPQ        DI, SI
+	JCC         done17
 	// particles.go:15: v := velocities[i].Add(gravity.MulScalar(dt))
-	VADDPS      (R10)(R8*1), X0, X6
+	VADDPS      (R10)(R9*1), X0, X6
 	// particles.go:16: p = p.Add(v.MulScalar(dt))
 	VMULPS      X2, X6, X7
 	VADDPS      X7, X5, X5
 	// particles.go:17: positions[i] = p
-	VMOVUPS     X5, (R11)(R8*1)
+	VMOVUPS     X5, (R11)(R9*1)
 	// particles.go:18: velocities[i] = v.Neg().IfElse(p.Abs().GreaterScalar(1), v)
 	VXORPS      X1, X6, X7
 	VANDPS      X3, X5, X5
 	VCMPPS      $14, X4, X5, X5
 	VBLENDVPS   X5, X7, X6, X5
-	VMOVUPS     X5, (R10)(R8*1)
+	VMOVUPS     X5, (R10)(R9*1)
 	// particles.go:14: for i, p := range positions {
-	ADDQ        $1, R9
-	CMPQ        R9, DI
-	JLT         loop8
+	ADDQ        $1, DI
+	CMPQ        DI, R8
+	JLT         loop10
 	// particles.go:14: for i, p := range positions {
-	CMPQ        R9, BX
-	JLT         rare11
+	CMPQ        DI, BX
+	JLT         rare16
 
-done9:
+done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+block12:
+	XORL        DI, DI
+	JMP         block8
+
+block13:
+	XORL        DI, DI
+	JMP         block8
+
+block14:
+	XORL        DI, DI
+	JMP         block8
+
+rare15:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop1
-	MOVQ        R9, 96(SP)
-	VMOVUPS     Y4, 32(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
+	MOVQ        R13, 184(SP)
+	MOVQ        R12, 192(SP)
+	VMOVUPS     Y4, 96(SP)
+	VMOVUPS     Y5, 64(SP)
+	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y3, 0(SP)
-	MOVQ        R8, 112(SP)
-	MOVQ        DI, 104(SP)
-	VMOVUPS     X0, 80(SP)
-	VMOVUPS     X2, 64(SP)
+	MOVQ        R9, 176(SP)
+	MOVQ        R8, 168(SP)
+	MOVQ        DI, 160(SP)
+	VMOVUPS     X0, 144(SP)
+	VMOVUPS     X2, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        positions_len+8(FP), BX
 	MOVQ        velocities_len+24(FP), SI
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R14
 	MOVQ        velocities_ptr+16(FP), R10
 	MOVQ        positions_ptr+0(FP), R11
-	VBROADCASTSS data0<>(SB), Y7
-	VBROADCASTSS data1<>(SB), Y6
-	VBROADCASTSS data2<>(SB), Y5
-	VMOVSS      dt_arg+40(FP), X1
-	MOVQ        96(SP), R9
-	VMOVUPS     32(SP), Y4
+	VBROADCASTSS data3<>(SB), Y8
+	VBROADCASTSS data4<>(SB), Y7
+	VBROADCASTSS data5<>(SB), Y6
+	MOVQ        184(SP), R13
+	MOVQ        192(SP), R12
+	VMOVUPS     96(SP), Y4
+	VMOVUPS     64(SP), Y5
+	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y3
-	MOVQ        112(SP), R8
-	MOVQ        104(SP), DI
-	VMOVUPS     80(SP), X0
-	VMOVUPS     64(SP), X2
+	MOVQ        176(SP), R9
+	MOVQ        168(SP), R8
+	MOVQ        160(SP), DI
+	VMOVUPS     144(SP), X0
+	VMOVUPS     128(SP), X2
+	ADJSP       $-200
+	POPQ        BP
 	JMP         loop1
 
-rare11:
+rare16:
 	// particles.go:14: for i, p := range positions {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop7
-	MOVQ        R9, 96(SP)
-	VMOVUPS     X0, 80(SP)
-	VMOVUPS     X2, 64(SP)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
+	MOVQ        DI, 160(SP)
+	VMOVUPS     X0, 144(SP)
+	VMOVUPS     X2, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        positions_len+8(FP), BX
 	MOVQ        velocities_len+24(FP), SI
-	MOVQ        (TLS), R12
-	MOVQ        96(SP), R9
+	MOVQ        (TLS), R14
+	MOVQ        160(SP), DI
 	MOVQ        velocities_ptr+16(FP), R10
-	VBROADCASTSS data0<>(SB), X4
-	VBROADCASTSS data1<>(SB), X3
-	VBROADCASTSS data2<>(SB), X1
+	VBROADCASTSS data3<>(SB), X4
+	VBROADCASTSS data4<>(SB), X3
+	VBROADCASTSS data5<>(SB), X1
 	MOVQ        positions_ptr+0(FP), R11
-	VMOVUPS     80(SP), X0
-	VMOVUPS     64(SP), X2
-	JMP         loop7
+	VMOVUPS     144(SP), X0
+	VMOVUPS     128(SP), X2
+	ADJSP       $-200
+	POPQ        BP
+	JMP         loop9
 
-done12:
+done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done18:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        DI, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesUpdateAVX512(positions_ptr unsafe.Pointer, positions_len int64, velocities_ptr unsafe.Pointer, velocities_len int64, gravity_ptr unsafe.Pointer, dt_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpdateAVX512(SB), NOSPLIT, $184-72
+TEXT ·lanesUpdateAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// particles.go:13: func update(positions, velocities []vec.Float4, gravity vec.Float4, dt float32) {
 	MOVQ        gravity_ptr+32(FP), BX
@@ -371,9 +420,9 @@ TEXT ·lanesUpdateAVX512(SB), NOSPLIT, $184-72
 	VBROADCASTSS X1, Z4
 	MOVQ        velocities_ptr+16(FP), R10
 	MOVQ        positions_ptr+0(FP), R11
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data0<>(SB), Z6
-	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data5<>(SB), Z7
+	VBROADCASTSS data3<>(SB), Z6
+	VBROADCASTSS data4<>(SB), Z5
 
 loop1:
 	// particles.go:14: for i, p := range positions {
@@ -457,9 +506,9 @@ block3:
 	VBROADCASTSS X1, Z1
 	MOVQ        velocities_ptr+16(FP), R10
 	MOVQ        positions_ptr+0(FP), R11
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data0<>(SB), Z6
-	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data5<>(SB), Z7
+	VBROADCASTSS data3<>(SB), Z6
+	VBROADCASTSS data4<>(SB), Z5
 	MOVQ        $-1, R12
 	MOVL        $4, R8
 
@@ -502,9 +551,9 @@ block5:
 
 block6:
 	MOVQ        velocities_ptr+16(FP), R10
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data0<>(SB), X3
-	VBROADCASTSS data1<>(SB), X1
+	VBROADCASTSS data5<>(SB), X4
+	VBROADCASTSS data3<>(SB), X3
+	VBROADCASTSS data4<>(SB), X1
 	MOVQ        positions_ptr+0(FP), R11
 
 loop7:
@@ -557,6 +606,9 @@ rare10:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $184
 	MOVQ        R9, 160(SP)
 	VMOVUPS     Z4, 64(SP)
 	VMOVUPS     Z3, 0(SP)
@@ -571,9 +623,9 @@ rare10:
 	MOVQ        (TLS), R12
 	MOVQ        velocities_ptr+16(FP), R10
 	MOVQ        positions_ptr+0(FP), R11
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTSS data0<>(SB), Z6
-	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data5<>(SB), Z7
+	VBROADCASTSS data3<>(SB), Z6
+	VBROADCASTSS data4<>(SB), Z5
 	VMOVSS      dt_arg+40(FP), X1
 	MOVQ        160(SP), R9
 	VMOVUPS     64(SP), Z4
@@ -582,6 +634,8 @@ rare10:
 	MOVQ        168(SP), DI
 	VMOVUPS     144(SP), X0
 	VMOVUPS     128(SP), X2
+	ADJSP       $-184
+	POPQ        BP
 	JMP         loop1
 
 rare11:
@@ -589,6 +643,9 @@ rare11:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop7
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $184
 	MOVQ        R9, 160(SP)
 	VMOVUPS     X0, 144(SP)
 	VMOVUPS     X2, 128(SP)
@@ -599,12 +656,14 @@ rare11:
 	MOVQ        (TLS), R12
 	MOVQ        160(SP), R9
 	MOVQ        velocities_ptr+16(FP), R10
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data0<>(SB), X3
-	VBROADCASTSS data1<>(SB), X1
+	VBROADCASTSS data5<>(SB), X4
+	VBROADCASTSS data3<>(SB), X3
+	VBROADCASTSS data4<>(SB), X1
 	MOVQ        positions_ptr+0(FP), R11
 	VMOVUPS     144(SP), X0
 	VMOVUPS     128(SP), X2
+	ADJSP       $-184
+	POPQ        BP
 	JMP         loop7
 
 done12:
@@ -628,11 +687,29 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/4, $0x3f800000
-GLOBL data0<>(SB), RODATA|NOPTR, $4
+DATA data0<>+0(SB)/8, $0x8000000080000000
+DATA data0<>+8(SB)/8, $0x8000000080000000
+DATA data0<>+16(SB)/8, $0x8000000080000000
+DATA data0<>+24(SB)/8, $0x8000000080000000
+GLOBL data0<>(SB), RODATA|NOPTR, $32
 
-DATA data1<>+0(SB)/4, $0x7fffffff
-GLOBL data1<>(SB), RODATA|NOPTR, $4
+DATA data1<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data1<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data1<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data1<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data1<>(SB), RODATA|NOPTR, $32
 
-DATA data2<>+0(SB)/4, $0x80000000
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x3f8000003f800000
+DATA data2<>+8(SB)/8, $0x3f8000003f800000
+DATA data2<>+16(SB)/8, $0x3f8000003f800000
+DATA data2<>+24(SB)/8, $0x3f8000003f800000
+GLOBL data2<>(SB), RODATA|NOPTR, $32
+
+DATA data3<>+0(SB)/4, $0x3f800000
+GLOBL data3<>(SB), RODATA|NOPTR, $4
+
+DATA data4<>+0(SB)/4, $0x7fffffff
+GLOBL data4<>(SB), RODATA|NOPTR, $4
+
+DATA data5<>+0(SB)/4, $0x80000000
+GLOBL data5<>(SB), RODATA|NOPTR, $4

@@ -17,15 +17,17 @@ import (
 // update advances the particles by the time dt. One that has passed a wall of
 // the box from -1 to 1 bounces back.
 func Update(positions []vec.Float4, velocities []vec.Float4, gravity vec.Float4, dt float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesUpdateNEON(unsafe.Pointer(unsafe.SliceData(positions)), int64(len(positions)), unsafe.Pointer(unsafe.SliceData(velocities)), int64(len(velocities)), unsafe.Pointer(&gravity), float32(dt))
-		if fault != 0 {
-			lanesUpdatePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesUpdateNEON(unsafe.Pointer(unsafe.SliceData(positions)), int64(len(positions)), unsafe.Pointer(unsafe.SliceData(velocities)), int64(len(velocities)), unsafe.Pointer(&gravity), float32(dt))
+			if fault != 0 {
+				lanesUpdatePanic(fault, got, limit)
+			}
+		default:
+			lanesUpdateGo(positions, velocities, &gravity, dt)
 		}
-	default:
-		lanesUpdateGo(positions, velocities, &gravity, dt)
-	}
+	}()
 }
 
 // lanesUpdatePanic raises the panic that the assembly of Update has ended in.

@@ -16,20 +16,22 @@ import (
 //
 // intersect finds how far along the ray it meets each box, or -1 if it does not.
 func Intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesIntersectAVX512(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(boxes)), int64(len(boxes)), unsafe.Pointer(&ray))
-		if fault != 0 {
-			lanesIntersectPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesIntersectAVX512(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(boxes)), int64(len(boxes)), unsafe.Pointer(&ray))
+			if fault != 0 {
+				lanesIntersectPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesIntersectAVX2(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(boxes)), int64(len(boxes)), unsafe.Pointer(&ray))
+			if fault != 0 {
+				lanesIntersectPanic(fault, got, limit)
+			}
+		default:
+			lanesIntersectGo(distances, boxes, &ray)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesIntersectAVX2(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(boxes)), int64(len(boxes)), unsafe.Pointer(&ray))
-		if fault != 0 {
-			lanesIntersectPanic(fault, got, limit)
-		}
-	default:
-		lanesIntersectGo(distances, boxes, &ray)
-	}
+	}()
 }
 
 // lanesIntersectPanic raises the panic that the assembly of Intersect has ended in.

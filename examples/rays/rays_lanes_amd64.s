@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesIntersectAVX2(distances_ptr unsafe.Pointer, distances_len int64, boxes_ptr unsafe.Pointer, boxes_len int64, ray_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesIntersectAVX2(SB), NOSPLIT, $200-64
+TEXT ·lanesIntersectAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// rays.go:30: func intersect(distances []vec.Float8, boxes []Boxes, ray Ray) {
 	MOVQ        ray_ptr+32(FP), BX
@@ -139,6 +139,9 @@ rare4:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
 	MOVQ        SI, 192(SP)
 	VMOVUPS     Y3, 160(SP)
 	VMOVUPS     Y1, 128(SP)
@@ -161,6 +164,8 @@ rare4:
 	VMOVUPS     64(SP), Y0
 	VMOVUPS     32(SP), Y5
 	VMOVUPS     0(SP), Y4
+	ADJSP       $-200
+	POPQ        BP
 	JMP         loop1
 
 rare5:
@@ -241,6 +246,9 @@ loop7:
 	// rays.go:31: for i := range boxes {
 	CMPQ        SP, 16(R10)
 	JHI         loop6
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
 	MOVQ        SI, 192(SP)
 	VMOVUPS     Y3, 160(SP)
 	VMOVUPS     Y1, 128(SP)
@@ -264,6 +272,8 @@ loop7:
 	VMOVUPS     64(SP), Y0
 	VMOVUPS     32(SP), Y5
 	VMOVUPS     0(SP), Y4
+	ADJSP       $-200
+	POPQ        BP
 	JMP         loop6
 
 done8:

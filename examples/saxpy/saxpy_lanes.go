@@ -4,8 +4,19 @@ package saxpy
 
 // lanesSaxpyGo is Saxpy in plain Go.
 func lanesSaxpyGo(y []float32, x []float32, a float32) {
-	for i := 0; i < len(y); i++ {
+	i := 0
+	for ; i < len(y)-3 && i < len(x)-3; i += 4 {
 		v := x[i]
 		y[i] = y[i] + float32(a*v)
+		v2 := x[i+1]
+		y[i+1] = y[i+1] + float32(a*v2)
+		v3 := x[i+2]
+		y[i+2] = y[i+2] + float32(a*v3)
+		v4 := x[i+3]
+		y[i+3] = y[i+3] + float32(a*v4)
+	}
+	for ; i < len(y); i++ {
+		v5 := x[i]
+		y[i] = y[i] + float32(a*v5)
 	}
 }

@@ -15,20 +15,22 @@ import (
 //
 // saxpy adds a times x to y.
 func Saxpy(y []float32, x []float32, a float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSaxpyAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-		if fault != 0 {
-			lanesSaxpyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSaxpyAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+			if fault != 0 {
+				lanesSaxpyPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSaxpyAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+			if fault != 0 {
+				lanesSaxpyPanic(fault, got, limit)
+			}
+		default:
+			lanesSaxpyGo(y, x, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSaxpyAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-		if fault != 0 {
-			lanesSaxpyPanic(fault, got, limit)
-		}
-	default:
-		lanesSaxpyGo(y, x, a)
-	}
+	}()
 }
 
 // lanesSaxpyPanic raises the panic that the assembly of Saxpy has ended in.

@@ -6,221 +6,261 @@
 #include "funcdata.h"
 
 // func lanesSaxpyAVX2(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSaxpyAVX2(SB), NOSPLIT, $56-64
+TEXT ·lanesSaxpyAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// saxpy.go:10: for i := range y {
 	MOVQ        y_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done13
 	// saxpy.go:10: for i := range y {
 	MOVQ        x_len+24(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block8
-	// saxpy.go:10: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $31
-	JCS         block8
+	JLS         block10
 	// saxpy.go:10: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	CMPQ        DI, $8
-	JCS         block5
-	// saxpy.go:10: for i := range y {
-	CMPQ        DI, $32
-	JCS         block3
-	// saxpy.go:10: for i := range y {
-	LEAQ        -32(DI), R8
-	// saxpy.go:11: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X0
-	VBROADCASTSS X0, Y1
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-
-loop1:
-	// saxpy.go:10: for i := range y {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
-loop2:
-	// saxpy.go:11: y[i] += a * x[i]
-	VMULPS      (R11)(R9*4), Y1, Y2
-	VADDPS      (R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, (R10)(R9*4)
-	VMULPS      32(R11)(R9*4), Y1, Y2
-	VADDPS      32(R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, 32(R10)(R9*4)
-	VMULPS      64(R11)(R9*4), Y1, Y2
-	VADDPS      64(R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, 64(R10)(R9*4)
-	VMULPS      96(R11)(R9*4), Y1, Y2
-	VADDPS      96(R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, 96(R10)(R9*4)
-	// saxpy.go:10: for i := range y {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// saxpy.go:10: for i := range y {
-	CMPQ        R9, R8
-	JLS         rare12
-
-block3:
-	// saxpy.go:10: for i := range y {
-	MOVQ        DI, R8
+	MOVQ        y_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
 	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
+	MOVQ        DI, R9
+	SHLQ        $2, R9
+	ADDQ        $-1, R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block14
+	// saxpy.go:10: for i := range y {
+	CMPQ        DI, $8
+	JCS         block7
 	// saxpy.go:10: for i := range y {
 	LEAQ        -8(DI), R8
 	// saxpy.go:11: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
+	MOVQ        x_ptr+16(FP), R9
+	VMULPS      -32(R9)(DI*4), Y1, Y2
 	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
+	VADDPS      -32(R10)(DI*4), Y2, Y2
+	// saxpy.go:10: for i := range y {
+	XORL        R11, R11
+	CMPQ        DI, $32
+	JCS         block4
+	// saxpy.go:10: for i := range y {
+	CMPQ        DI, $0x100
+	JCC         rare15
 
-loop4:
-	// saxpy.go:11: y[i] += a * x[i]
-	VMULPS      (R11)(R9*4), Y1, Y2
-	VADDPS      (R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, (R10)(R9*4)
+block1:
 	// saxpy.go:10: for i := range y {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	LEAQ        -32(DI), R12
 
-block5:
+loop2:
 	// saxpy.go:10: for i := range y {
-	SUBQ        R9, DI
-	TESTQ       DI, DI
-	JEQ         block7
-	// saxpy.go:10: for i := range y {
-	TESTQ       $4, DI
-	JEQ         block6
+	MOVQ        R11, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	PCALIGN     $64
+
+loop3:
 	// saxpy.go:11: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X0
-	VBROADCASTSS X0, X1
-	MOVQ        x_ptr+16(FP), R11
-	VMULPS      (R11)(R9*4), X1, X1
-	MOVQ        y_ptr+0(FP), R10
-	VADDPS      (R10)(R9*4), X1, X1
-	VMOVUPS     X1, (R10)(R9*4)
-	ADDQ        $4, R9
+	VMULPS      (R9)(R11*4), Y1, Y3
+	VADDPS      (R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, (R10)(R11*4)
+	VMULPS      32(R9)(R11*4), Y1, Y3
+	VADDPS      32(R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, 32(R10)(R11*4)
+	VMULPS      64(R9)(R11*4), Y1, Y3
+	VADDPS      64(R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, 64(R10)(R11*4)
+	VMULPS      96(R9)(R11*4), Y1, Y3
+	VADDPS      96(R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, 96(R10)(R11*4)
+	// saxpy.go:10: for i := range y {
+	ADDQ        $32, R11
+	CMPQ        R11, R13
+	JLS         loop3
+	// saxpy.go:10: for i := range y {
+	CMPQ        R11, R12
+	JLS         rare17
+
+block4:
+	// saxpy.go:10: for i := range y {
+	MOVQ        DI, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $9
+	JCS         block6
+
+loop5:
+	// saxpy.go:11: y[i] += a * x[i]
+	VMULPS      (R9)(R11*4), Y1, Y3
+	VADDPS      (R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, (R10)(R11*4)
+	// saxpy.go:10: for i := range y {
+	ADDQ        $8, R11
+	CMPQ        R11, R8
+	JCS         loop5
 
 block6:
 	// saxpy.go:11: y[i] += a * x[i]
-	TESTQ       $2, DI
-	JEQ         block7
-	// saxpy.go:11: y[i] += a * x[i]
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSD      (R11)(R9*4), X0
-	VMOVSS      a_arg+32(FP), X1
-	VBROADCASTSS X1, X2
-	VMULPS      X0, X2, X0
-	MOVQ        y_ptr+0(FP), R10
-	VMOVSD      (R10)(R9*4), X2
-	VADDPS      X0, X2, X0
-	VMOVSD      X0, (R10)(R9*4)
-	ADDQ        $2, R9
+	VMOVUPS     Y2, -32(R10)(DI*4)
+	JMP         block9
 
 block7:
 	// saxpy.go:11: y[i] += a * x[i]
-	CMPQ        R9, BX
-	JEQ         done11
+	CMPQ        DI, $4
+	JCS         block8
+	// saxpy.go:11: y[i] += a * x[i]
+	VMOVSS      a_arg+32(FP), X0
+	VBROADCASTSS X0, X1
+	MOVQ        x_ptr+16(FP), R9
+	VMULPS      (R9), X1, X2
+	VMULPS      -16(R9)(DI*4), X1, X1
+	MOVQ        y_ptr+0(FP), R10
+	VMOVUPS     -16(R10)(DI*4), X3
+	VADDPS      (R10), X2, X2
+	VMOVUPS     X2, (R10)
+	VADDPS      X1, X3, X1
+	VMOVUPS     X1, -16(R10)(DI*4)
+	JMP         block9
 
 block8:
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R12
+	XORL        DI, DI
 
-loop9:
+block9:
 	// saxpy.go:10: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield13
+	CMPQ        DI, BX
+	JEQ         done13
 
 block10:
-	// saxpy.go:11: y[i] += a * x[i]
-	CMPQ        R9, SI
-	JCC         done15
-	// saxpy.go:11: y[i] += a * x[i]
-	VMULSS      (R11)(R9*4), X0, X1
-	CMPQ        R9, BX
-	JCC         done14
-	// saxpy.go:11: y[i] += a * x[i]
-	VADDSS      (R10)(R9*4), X1, X1
-	VMOVSS      X1, (R10)(R9*4)
-	// saxpy.go:10: for i := range y {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R13
 
-done11:
+loop11:
+	// saxpy.go:10: for i := range y {
+	CMPQ        SP, 16(R13)
+	JLS         yield18
+
+block12:
+	// saxpy.go:11: y[i] += a * x[i]
+	CMPQ        DI, SI
+	JCC         done20
+	// saxpy.go:11: y[i] += a * x[i]
+	VMULSS      (R9)(DI*4), X0, X1
+	CMPQ        DI, BX
+	JCC         done19
+	// saxpy.go:11: y[i] += a * x[i]
+	VADDSS      (R10)(DI*4), X1, X1
+	VMOVSS      X1, (R10)(DI*4)
+	// saxpy.go:10: for i := range y {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
+
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
-	// saxpy.go:10: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R8, 48(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R12
-	MOVQ        32(SP), R9
-	VMOVUPS     0(SP), Y1
-	MOVQ        48(SP), R8
-	MOVQ        40(SP), DI
-	JMP         loop1
-
-yield13:
-	MOVQ        R9, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R9
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R12
+block14:
+	XORL        DI, DI
 	JMP         block10
 
-done14:
+rare15:
+	// saxpy.go:10: for i := range y {
+	MOVQ        R10, R11
+	NEGQ        R11
+	ANDL        $31, R11
+	SHRQ        $2, R11
+	TESTQ       R11, R11
+	JEQ         rare16
+	// saxpy.go:11: y[i] += a * x[i]
+	VMULPS      (R9), Y1, Y3
+	VMULPS      (R9)(R11*4), Y1, Y4
+	VMOVUPS     (R10)(R11*4), Y5
+	VADDPS      (R10), Y3, Y3
+	VMOVUPS     Y3, (R10)
+	VADDPS      Y4, Y5, Y3
+	VMOVUPS     Y3, (R10)(R11*4)
+	// saxpy.go:10: for i := range y {
+	ADDQ        $8, R11
+	JMP         block1
+
+rare16:
+	XORL        R11, R11
+	JMP         block1
+
+rare17:
+	// saxpy.go:10: for i := range y {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R11, 80(SP)
+	MOVQ        R12, 88(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        DI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), SI
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R13
+	MOVQ        80(SP), R11
+	MOVQ        88(SP), R12
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y1
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), DI
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop2
+
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        DI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), DI
+	MOVQ        x_len+24(FP), SI
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R13
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block12
+
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        DI, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        DI, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesSaxpyAVX512(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSaxpyAVX512(SB), NOSPLIT, $88-64
+TEXT ·lanesSaxpyAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// saxpy.go:10: for i := range y {
 	MOVQ        y_len+8(FP), BX
@@ -250,15 +290,7 @@ TEXT ·lanesSaxpyAVX512(SB), NOSPLIT, $88-64
 	JCS         block4
 	// saxpy.go:10: for i := range y {
 	CMPQ        DI, $0x200
-	JCS         block1
-	// saxpy.go:10: for i := range y {
-	MOVQ        y_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JNE         rare11
-	XORL        R8, R8
+	JCC         rare11
 
 block1:
 	// saxpy.go:10: for i := range y {
@@ -297,7 +329,7 @@ loop3:
 	JLS         loop3
 	// saxpy.go:10: for i := range y {
 	CMPQ        R8, R9
-	JLS         rare12
+	JLS         rare13
 
 block4:
 	// saxpy.go:10: for i := range y {
@@ -344,16 +376,16 @@ block7:
 loop8:
 	// saxpy.go:10: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield13
+	JLS         yield14
 
 block9:
 	// saxpy.go:11: y[i] += a * x[i]
 	CMPQ        R8, SI
-	JCC         done15
+	JCC         done16
 	// saxpy.go:11: y[i] += a * x[i]
 	VMULSS      (R11)(R8*4), X1, X0
 	CMPQ        R8, BX
-	JCC         done14
+	JCC         done15
 	// saxpy.go:11: y[i] += a * x[i]
 	VADDSS      (R10)(R8*4), X0, X0
 	VMOVSS      X0, (R10)(R8*4)
@@ -369,6 +401,13 @@ done10:
 	RET
 
 rare11:
+	// saxpy.go:10: for i := range y {
+	MOVQ        y_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare12
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// saxpy.go:11: y[i] += a * x[i]
@@ -384,10 +423,17 @@ rare11:
 	JMP         block1
 
 rare12:
+	XORL        R8, R8
+	JMP         block1
+
+rare13:
 	// saxpy.go:10: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
 	MOVQ        R8, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R9, 80(SP)
@@ -404,9 +450,14 @@ rare12:
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R9
 	MOVQ        72(SP), DI
+	ADJSP       $-88
+	POPQ        BP
 	JMP         loop2
 
-yield13:
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
 	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -417,9 +468,11 @@ yield13:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
 	MOVQ        (TLS), R12
+	ADJSP       $-88
+	POPQ        BP
 	JMP         block9
 
-done14:
+done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -427,7 +480,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)

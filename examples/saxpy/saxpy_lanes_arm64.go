@@ -15,15 +15,17 @@ import (
 //
 // saxpy adds a times x to y.
 func Saxpy(y []float32, x []float32, a float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSaxpyNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-		if fault != 0 {
-			lanesSaxpyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSaxpyNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+			if fault != 0 {
+				lanesSaxpyPanic(fault, got, limit)
+			}
+		default:
+			lanesSaxpyGo(y, x, a)
 		}
-	default:
-		lanesSaxpyGo(y, x, a)
-	}
+	}()
 }
 
 // lanesSaxpyPanic raises the panic that the assembly of Saxpy has ended in.

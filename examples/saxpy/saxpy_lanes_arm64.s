@@ -6,202 +6,234 @@
 #include "funcdata.h"
 
 // func lanesSaxpyNEON(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSaxpyNEON(SB), NOSPLIT, $48-64
+TEXT ·lanesSaxpyNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
 	// saxpy.go:10: for i := range y {
 	MOVD        y_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// saxpy.go:10: for i := range y {
 	MOVD        x_len+24(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block7
-	// saxpy.go:10: for i := range y {
-	MOVD        y_ptr+0(FP), R2
-	MOVD        x_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $31, R2
-	BLO         block7
+	BLS         block9
 	// saxpy.go:10: for i := range y {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block5
+	MOVD        y_ptr+0(FP), R3
+	MOVD        x_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	LSL         $2, R2, R4
+	SUB         $1, R4, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block13
 	// saxpy.go:10: for i := range y {
+	CMP         $4, R2
+	BLO         block6
+	// saxpy.go:10: for i := range y {
+	SUB         $4, R2, R3
+	// saxpy.go:11: y[i] += a * x[i]
+	MOVD        x_ptr+16(FP), R4
+	ADD         R2<<2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	FMOVS       a_arg+32(FP), F1
+	WORD        $0x4e040422 // dup v2.4s, v1.s[0]
+	WORD        $0x4f819000 // fmul v0.4s, v0.4s, v1.s[0]
+	MOVD        y_ptr+0(FP), R5
+	ADD         R2<<2, R5, R6
+	WORD        $0x3cdf00c3 // ldur q3, [x6,#-16]
+	WORD        $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	// saxpy.go:10: for i := range y {
+	MOVD        $0, R8
 	CMP         $16, R2
 	BLO         block3
 	// saxpy.go:10: for i := range y {
-	SUB         $16, R2, R3
-	// saxpy.go:11: y[i] += a * x[i]
-	FMOVS       a_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        y_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
+	SUB         $16, R2, R7
 
 loop1:
 	// saxpy.go:10: for i := range y {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R8, R9
+	CMP         R9, R7
+	CSEL        LO, R7, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// saxpy.go:11: y[i] += a * x[i]
-	ADD         R4<<2, R5, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD        $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	ADD         R4<<2, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	ADD         R8<<2, R4, R10
+	WORD        $0xad401143 // ldp q3, q4, [x10]
+	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD        $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	ADD         R8<<2, R5, R11
+	WORD        $0xad401965 // ldp q5, q6, [x11]
 	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0xad000d22 // stp q2, q3, [x9]
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD        $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD        $0xad001163 // stp q3, q4, [x11]
+	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
+	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD        $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD        $0xad411965 // ldp q5, q6, [x11,#32]
 	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
+	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD        $0xad011163 // stp q3, q4, [x11,#32]
 	// saxpy.go:10: for i := range y {
-	ADD         $16, R4, R4
-	CMP         R7, R4
+	ADD         $16, R8, R8
+	CMP         R9, R8
 	BLS         loop2
 	// saxpy.go:10: for i := range y {
-	CMP         R3, R4
-	BLS         rare11
+	CMP         R7, R8
+	BLS         rare14
 
 block3:
 	// saxpy.go:10: for i := range y {
-	SUB         R4, R2, R3
-	CMP         $4, R3
+	SUB         R8, R2, R7
+	CMP         $5, R7
 	BLO         block5
-	// saxpy.go:10: for i := range y {
-	SUB         $4, R2, R3
-	// saxpy.go:11: y[i] += a * x[i]
-	FMOVS       a_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        y_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
 
 loop4:
 	// saxpy.go:11: y[i] += a * x[i]
-	ADD         R4<<2, R5, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD         R4<<2, R6, R7
+	ADD         R8<<2, R4, R7
 	WORD        $0x3dc000e3 // ldr q3, [x7]
-	WORD        $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD        $0x3d8000e2 // str q2, [x7]
+	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	ADD         R8<<2, R5, R7
+	WORD        $0x3dc000e4 // ldr q4, [x7]
+	WORD        $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD        $0x3d8000e3 // str q3, [x7]
 	// saxpy.go:10: for i := range y {
-	ADD         $4, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+	ADD         $4, R8, R8
+	CMP         R3, R8
+	BLO         loop4
 
 block5:
-	// saxpy.go:10: for i := range y {
-	SUB         R4, R2, R2
-	CBZ         R2, block6
-	// saxpy.go:10: for i := range y {
-	AND         $2, R2, R2
-	CBZ         R2, block6
 	// saxpy.go:11: y[i] += a * x[i]
-	MOVD        x_ptr+16(FP), R5
-	ADD         R4<<2, R5, R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	FMOVS       a_arg+32(FP), F1
-	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
-	MOVD        y_ptr+0(FP), R6
-	ADD         R4<<2, R6, R2
-	WORD        $0xfd400042 // ldr d2, [x2]
-	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
-	WORD        $0xfd000040 // str d0, [x2]
-	ADD         $2, R4, R4
+	WORD        $0x3c9f00c0 // stur q0, [x6,#-16]
+	JMP         block8
 
 block6:
 	// saxpy.go:11: y[i] += a * x[i]
-	CMP         R0, R4
-	BEQ         done10
+	CMP         $2, R2
+	BLO         block7
+	// saxpy.go:11: y[i] += a * x[i]
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
+	FMOVS       a_arg+32(FP), F1
+	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
+	MOVD        y_ptr+0(FP), R5
+	WORD        $0xfd4000a2 // ldr d2, [x5]
+	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
+	ADD         R2<<2, R4, R3
+	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
+	WORD        $0x0f819042 // fmul v2.2s, v2.2s, v1.s[0]
+	ADD         R2<<2, R5, R3
+	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
+	WORD        $0x0e22d462 // fadd v2.2s, v3.2s, v2.2s
+	WORD        $0xfd0000a0 // str d0, [x5]
+	WORD        $0xfc1f8062 // stur d2, [x3,#-8]
+	JMP         block8
 
 block7:
-	MOVD        y_ptr+0(FP), R6
-	FMOVS       a_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R5
+	MOVD        $0, R2
 
-loop8:
+block8:
 	// saxpy.go:10: for i := range y {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield12
+	CMP         R0, R2
+	BEQ         done12
 
 block9:
-	// saxpy.go:11: y[i] += a * x[i]
-	CMP         R1, R4
-	BHS         done14
-	// saxpy.go:11: y[i] += a * x[i]
-	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
-	FMULS       F1, F0, F1
-	CMP         R0, R4
-	BHS         done13
-	// saxpy.go:11: y[i] += a * x[i]
-	WORD        $0xbc6478c2 // ldr s2, [x6,x4,lsl #2]
-	FADDS       F1, F2, F1
-	WORD        $0xbc2478c1 // str s1, [x6,x4,lsl #2]
-	// saxpy.go:10: for i := range y {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop8
+	MOVD        y_ptr+0(FP), R5
+	FMOVS       a_arg+32(FP), F1
+	MOVD        x_ptr+16(FP), R4
 
-done10:
+loop10:
+	// saxpy.go:10: for i := range y {
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield15
+
+block11:
+	// saxpy.go:11: y[i] += a * x[i]
+	CMP         R1, R2
+	BHS         done17
+	// saxpy.go:11: y[i] += a * x[i]
+	WORD        $0xbc627880 // ldr s0, [x4,x2,lsl #2]
+	FMULS       F0, F1, F0
+	CMP         R0, R2
+	BHS         done16
+	// saxpy.go:11: y[i] += a * x[i]
+	WORD        $0xbc6278a2 // ldr s2, [x5,x2,lsl #2]
+	FADDS       F0, F2, F0
+	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
+	// saxpy.go:10: for i := range y {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop10
+
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare11:
-	// saxpy.go:10: for i := range y {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	FMOVS       a_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R5
-	MOVD        32(RSP), R4
-	FMOVQ       16(RSP), F1
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop1
-
-yield12:
-	MOVD        R4, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R4
-	MOVD        x_len+24(FP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	FMOVS       a_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R5
+block13:
+	MOVD        $0, R2
 	JMP         block9
 
-done13:
+rare14:
+	// saxpy.go:10: for i := range y {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BHI         loop1
+	MOVD        R8, 72(RSP)
+	MOVD        R7, 80(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R6, 64(RSP)
+	FMOVQ       F2, 16(RSP)
+	MOVD        R3, 56(RSP)
+	MOVD        R2, 48(RSP)
+	MOVD        64(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 64(RSP)
+	CALL        yield<>(SB)
+	MOVD        64(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 64(RSP)
+	MOVD        x_len+24(FP), R1
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R5
+	FMOVS       a_arg+32(FP), F1
+	MOVD        x_ptr+16(FP), R4
+	MOVD        72(RSP), R8
+	MOVD        80(RSP), R7
+	FMOVQ       32(RSP), F0
+	MOVD        64(RSP), R6
+	FMOVQ       16(RSP), F2
+	MOVD        56(RSP), R3
+	MOVD        48(RSP), R2
+	JMP         loop1
+
+yield15:
+	MOVD        R2, 48(RSP)
+	CALL        yield<>(SB)
+	MOVD        48(RSP), R2
+	MOVD        x_len+24(FP), R1
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R5
+	FMOVS       a_arg+32(FP), F1
+	MOVD        x_ptr+16(FP), R4
+	JMP         block11
+
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
+	MOVD        R2, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
-done14:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R4, r1+48(FP)
+	MOVD        R2, r1+48(FP)
 	MOVD        R1, r2+56(FP)
 	RET
 

@@ -15,23 +15,25 @@ import (
 //
 // needsEscape is the index of the first byte that a JSON string cannot hold as it is, or -1.
 func NeedsEscape(text []byte) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesNeedsEscapeAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesNeedsEscapePanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesNeedsEscapeAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesNeedsEscapePanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesNeedsEscapeAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesNeedsEscapePanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesNeedsEscapeGo(text)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesNeedsEscapeAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesNeedsEscapePanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesNeedsEscapeGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesNeedsEscapePanic raises the panic that the assembly of NeedsEscape has ended in.

@@ -6,65 +6,70 @@
 #include "funcdata.h"
 
 // func lanesNeedsEscapeAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesNeedsEscapeAVX2(SB), NOSPLIT, $16-48
+TEXT ·lanesNeedsEscapeAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// search.go:10: for i, c := range text {
 	MOVQ        text_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         block16
+	JLE         block17
 	// search.go:10: for i, c := range text {
-	XORL        DI, DI
+	XORL        SI, SI
 	CMPQ        BX, $4
-	JCS         block13
+	JCS         block14
 	// search.go:10: for i, c := range text {
 	CMPQ        BX, $32
-	JCS         block7
+	JCS         block8
 	// search.go:10: for i, c := range text {
 	CMPQ        BX, $0x80
-	JCS         block4
+	JCS         block5
 	// search.go:10: for i, c := range text {
-	LEAQ        -128(BX), SI
-	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Y0
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data3<>(SB), Y1
+	CMPQ        BX, $0x400
+	JCC         rare19
 
-loop1:
+block1:
 	// search.go:10: for i, c := range text {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+	LEAQ        -128(BX), DI
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data0<>(SB), Y2
+	VBROADCASTSS data1<>(SB), Y3
+	VBROADCASTSS data2<>(SB), Y1
+	VBROADCASTSS data3<>(SB), Y0
 
 loop2:
 	// search.go:10: for i, c := range text {
-	VMOVUPS     (R8)(DI*1), Y4
-	VMOVUPS     32(R8)(DI*1), Y5
-	VMOVUPS     64(R8)(DI*1), Y6
-	VMOVUPS     96(R8)(DI*1), Y7
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
+	// search.go:10: for i, c := range text {
+	VMOVUPS     (R8)(SI*1), Y4
+	VMOVUPS     32(R8)(SI*1), Y5
+	VMOVUPS     64(R8)(SI*1), Y6
+	VMOVUPS     96(R8)(SI*1), Y7
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    Y4, Y1, Y8
-	VPCMPEQB    Y5, Y1, Y9
-	VPCMPEQB    Y6, Y1, Y10
-	VPCMPEQB    Y7, Y1, Y11
-	VPCMPEQB    Y4, Y2, Y12
-	VPCMPEQB    Y5, Y2, Y13
-	VPCMPEQB    Y6, Y2, Y14
-	VPCMPEQB    Y7, Y2, Y15
+	VPCMPEQB    Y4, Y0, Y8
+	VPCMPEQB    Y5, Y0, Y9
+	VPCMPEQB    Y6, Y0, Y10
+	VPCMPEQB    Y7, Y0, Y11
+	VPCMPEQB    Y4, Y1, Y12
+	VPCMPEQB    Y5, Y1, Y13
+	VPCMPEQB    Y6, Y1, Y14
+	VPCMPEQB    Y7, Y1, Y15
 	VPOR        Y12, Y8, Y8
 	VPOR        Y13, Y9, Y9
 	VPOR        Y14, Y10, Y10
 	VPOR        Y15, Y11, Y11
 	VPXOR       Y3, Y4, Y4
-	VPCMPGTB    Y4, Y0, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	VPXOR       Y3, Y5, Y5
-	VPCMPGTB    Y5, Y0, Y5
+	VPCMPGTB    Y5, Y2, Y5
 	VPXOR       Y3, Y6, Y6
-	VPCMPGTB    Y6, Y0, Y6
+	VPCMPGTB    Y6, Y2, Y6
 	VPXOR       Y3, Y7, Y7
-	VPCMPGTB    Y7, Y0, Y7
+	VPCMPGTB    Y7, Y2, Y7
 	VPOR        Y4, Y8, Y4
 	VPOR        Y5, Y9, Y5
 	VPOR        Y6, Y10, Y6
@@ -75,98 +80,98 @@ loop2:
 	VPOR        Y9, Y8, Y8
 	VPMOVMSKB   Y8, R10
 	TESTL       R10, R10
-	JNE         block3
+	JNE         block4
 	// search.go:10: for i, c := range text {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
+	ADDQ        $128, SI
+	CMPQ        SI, R9
+	JLS         loop3
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare18
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare21
 
-block3:
+block4:
 	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y4, SI
+	VPMOVMSKB   Y4, DI
 	VPMOVMSKB   Y5, R9
 	SHLQ        $32, R9
-	ORQ         R9, SI
+	ORQ         R9, DI
 	VPMOVMSKB   Y6, R9
 	VPMOVMSKB   Y7, R10
 	SHLQ        $32, R10
 	ORQ         R10, R9
 	XORL        R10, R10
-	TZCNTQ      SI, R10
-	XORL        SI, SI
-	TZCNTQ      R9, SI
-	ADDQ        $64, SI
+	TZCNTQ      DI, R10
+	XORL        DI, DI
+	TZCNTQ      R9, DI
+	ADDQ        $64, DI
 	CMPQ        R10, $64
-	CMOVQLT     R10, SI
-	ADDQ        SI, DI
-	JMP         block13
+	CMOVQLT     R10, DI
+	ADDQ        DI, SI
+	JMP         block14
 
-block4:
+block5:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, BX
-	JCC         block7
+	CMPQ        SI, BX
+	JCC         block8
 	// search.go:10: for i, c := range text {
-	LEAQ        -32(BX), SI
+	LEAQ        -32(BX), DI
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Y0
+	VBROADCASTSS data0<>(SB), Y2
 	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data3<>(SB), Y1
+	VBROADCASTSS data2<>(SB), Y1
+	VBROADCASTSS data3<>(SB), Y0
 
-loop5:
+loop6:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, SI
-	CMOVQCC     SI, DI
-	VMOVUPS     (R8)(DI*1), Y4
+	CMPQ        SI, DI
+	CMOVQCC     DI, SI
+	VMOVUPS     (R8)(SI*1), Y4
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	VPCMPEQB    Y4, Y1, Y5
-	VPCMPEQB    Y4, Y2, Y6
+	VPCMPEQB    Y4, Y0, Y5
+	VPCMPEQB    Y4, Y1, Y6
 	VPOR        Y6, Y5, Y5
 	VPXOR       Y3, Y4, Y4
-	VPCMPGTB    Y4, Y0, Y4
+	VPCMPGTB    Y4, Y2, Y4
 	VPOR        Y4, Y5, Y4
 	// search.go:10: for i, c := range text {
 	VPMOVMSKB   Y4, R9
 	TESTL       R9, R9
-	JNE         block6
+	JNE         block7
 	// search.go:10: for i, c := range text {
-	ADDQ        $32, DI
-	CMPQ        DI, BX
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   Y4, SI
-	ORQ         data4<>(SB), SI
-	XORL        R9, R9
-	TZCNTQ      SI, R9
-	ADDQ        R9, DI
-	JMP         block13
+	ADDQ        $32, SI
+	CMPQ        SI, BX
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// search.go:10: for i, c := range text {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block10
+	VPMOVMSKB   Y4, DI
+	ORQ         data4<>(SB), DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, SI
+	JMP         block14
+
+block8:
 	// search.go:10: for i, c := range text {
-	LEAQ        -8(BX), SI
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $8
+	JCS         block11
+	// search.go:10: for i, c := range text {
+	LEAQ        -8(BX), DI
 	MOVQ        text_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), X0
 	VBROADCASTSS data1<>(SB), X3
 	VBROADCASTSS data2<>(SB), X2
 	VBROADCASTSS data3<>(SB), X1
 
-loop8:
+loop9:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, SI
-	CMOVQCC     SI, DI
-	VMOVSD      (R8)(DI*1), X4
+	CMPQ        SI, DI
+	CMOVQCC     DI, SI
+	VMOVSD      (R8)(SI*1), X4
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB    X4, X1, X5
 	VPCMPEQB    X4, X2, X6
@@ -177,42 +182,42 @@ loop8:
 	// search.go:10: for i, c := range text {
 	VPMOVMSKB   X4, R9
 	TESTL       $0xff, R9
-	JNE         block9
+	JNE         block10
 	// search.go:10: for i, c := range text {
-	ADDQ        $8, DI
-	CMPQ        DI, BX
-	JCS         loop8
-	JMP         block10
-
-block9:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   X4, SI
-	MOVBLZX     SI, SI
-	ORQ         $0x100, SI
-	XORL        R9, R9
-	TZCNTQ      SI, R9
-	ADDQ        R9, DI
-	JMP         block13
+	ADDQ        $8, SI
+	CMPQ        SI, BX
+	JCS         loop9
+	JMP         block11
 
 block10:
 	// search.go:10: for i, c := range text {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block13
+	VPMOVMSKB   X4, DI
+	MOVBLZX     DI, DI
+	ORQ         $0x100, DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, SI
+	JMP         block14
+
+block11:
 	// search.go:10: for i, c := range text {
-	LEAQ        -4(BX), SI
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $4
+	JCS         block14
+	// search.go:10: for i, c := range text {
+	LEAQ        -4(BX), DI
 	MOVQ        text_ptr+0(FP), R8
 	VBROADCASTSS data0<>(SB), X0
 	VBROADCASTSS data1<>(SB), X3
 	VBROADCASTSS data2<>(SB), X2
 	VBROADCASTSS data3<>(SB), X1
 
-loop11:
+loop12:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, SI
-	CMOVQCC     SI, DI
-	VMOVSS      (R8)(DI*1), X4
+	CMPQ        SI, DI
+	CMOVQCC     DI, SI
+	VMOVSS      (R8)(SI*1), X4
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
 	VPCMPEQB    X4, X1, X5
 	VPCMPEQB    X4, X2, X6
@@ -223,133 +228,182 @@ loop11:
 	// search.go:10: for i, c := range text {
 	VPMOVMSKB   X4, R9
 	TESTL       $15, R9
-	JNE         block12
+	JNE         block13
 	// search.go:10: for i, c := range text {
-	ADDQ        $4, DI
-	CMPQ        DI, BX
-	JCS         loop11
-	JMP         block13
-
-block12:
-	// search.go:10: for i, c := range text {
-	VPMOVMSKB   X4, SI
-	ANDL        $15, SI
-	ORQ         $16, SI
-	XORL        R9, R9
-	TZCNTQ      SI, R9
-	ADDQ        R9, DI
+	ADDQ        $4, SI
+	CMPQ        SI, BX
+	JCS         loop12
+	JMP         block14
 
 block13:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, BX
-	JEQ         block16
+	VPMOVMSKB   X4, DI
+	ANDL        $15, DI
+	ORQ         $16, DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, SI
+
+block14:
+	// search.go:10: for i, c := range text {
+	CMPQ        SI, BX
+	JEQ         block17
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop14:
+loop15:
 	// search.go:10: for i, c := range text {
 	CMPQ        SP, 16(R9)
-	JLS         yield19
-
-block15:
-	CMPQ        DI, BX
-	JCC         done20
-	// search.go:10: for i, c := range text {
-	MOVBLZX     (R8)(DI*1), SI
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        SI, $34
-	JEQ         done17
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        SI, $0x5c
-	JEQ         done17
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        SI, $32
-	JCS         done17
-	// search.go:10: for i, c := range text {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop14
+	JLS         yield22
 
 block16:
-	MOVQ        $-1, DI
+	CMPQ        SI, BX
+	JCC         done23
+	// search.go:10: for i, c := range text {
+	MOVBLZX     (R8)(SI*1), DI
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	CMPB        DI, $34
+	JEQ         done18
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	CMPB        DI, $0x5c
+	JEQ         done18
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	CMPB        DI, $32
+	JCS         done18
+	// search.go:10: for i, c := range text {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop15
 
-done17:
-	MOVQ        DI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
+block17:
+	MOVQ        $-1, SI
+
+done18:
+	MOVQ        SI, r0+16(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare18:
+rare19:
+	// search.go:10: for i, c := range text {
+	MOVQ        text_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	TESTQ       SI, SI
+	JEQ         rare20
+	// search.go:10: for i, c := range text {
+	MOVQ        text_ptr+0(FP), DI
+	VMOVUPS     (DI), Y0
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	VPCMPEQB    data5<>(SB), Y0, Y1
+	VPCMPEQB    data6<>(SB), Y0, Y2
+	VPOR        Y2, Y1, Y1
+	VPXOR       data7<>(SB), Y0, Y0
+	VBROADCASTSS data0<>(SB), Y2
+	VPCMPGTB    Y0, Y2, Y0
+	VPOR        Y0, Y1, Y0
+	// search.go:10: for i, c := range text {
+	VPMOVMSKB   Y0, R8
+	TESTL       R8, R8
+	JEQ         block1
+	// search.go:10: for i, c := range text {
+	VPMOVMSKB   Y0, SI
+	ORQ         data4<>(SB), SI
+	XORL        R8, R8
+	TZCNTQ      SI, R8
+	MOVQ        R8, SI
+	JMP         block14
+
+rare20:
+	XORL        SI, SI
+	JMP         block1
+
+rare21:
 	// search.go:10: for i, c := range text {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 8(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data0<>(SB), Y0
+	VBROADCASTSS data0<>(SB), Y2
 	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data3<>(SB), Y1
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), SI
-	JMP         loop1
+	VBROADCASTSS data2<>(SB), Y1
+	VBROADCASTSS data3<>(SB), Y0
+	MOVQ        0(SP), SI
+	MOVQ        8(SP), DI
+	ADJSP       $-16
+	POPQ        BP
+	JMP         loop2
 
-yield19:
-	MOVQ        DI, 0(SP)
+yield22:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block15
+	ADJSP       $-16
+	POPQ        BP
+	JMP         block16
 
-done20:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+done23:
+	XORL        DI, DI
+	MOVQ        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesNeedsEscapeAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesNeedsEscapeAVX512(SB), NOSPLIT, $16-48
+TEXT ·lanesNeedsEscapeAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// search.go:10: for i, c := range text {
 	MOVQ        text_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         block10
+	JLE         block11
 	// search.go:10: for i, c := range text {
-	XORL        DI, DI
+	XORL        SI, SI
 	CMPQ        BX, $0x100
-	JCS         block4
+	JCS         block5
 	// search.go:10: for i, c := range text {
-	LEAQ        -256(BX), SI
+	CMPQ        BX, $0x800
+	JCC         rare13
+
+block1:
+	// search.go:10: for i, c := range text {
+	LEAQ        -256(BX), DI
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data5<>(SB), Z2
+	VBROADCASTSS data8<>(SB), Z2
 	VBROADCASTSS data2<>(SB), Z1
 	VBROADCASTSS data3<>(SB), Z0
 
-loop1:
-	// search.go:10: for i, c := range text {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
-
 loop2:
 	// search.go:10: for i, c := range text {
-	VMOVUPS     (R8)(DI*1), Z3
-	VMOVUPS     64(R8)(DI*1), Z4
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
+	// search.go:10: for i, c := range text {
+	VMOVUPS     (R8)(SI*1), Z3
+	VMOVUPS     64(R8)(SI*1), Z4
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB     $0, Z0, Z3, K1
 	VPCMPUB     $0, Z1, Z3, K2
@@ -357,7 +411,7 @@ loop2:
 	VPCMPUB     $1, Z2, Z3, K2
 	KORQ        K2, K1, K1
 	// search.go:10: for i, c := range text {
-	VMOVUPS     128(R8)(DI*1), Z3
+	VMOVUPS     128(R8)(SI*1), Z3
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB     $0, Z0, Z4, K2
 	VPCMPUB     $0, Z1, Z4, K3
@@ -366,7 +420,7 @@ loop2:
 	KORQ        K3, K2, K2
 	// search.go:10: for i, c := range text {
 	KORQ        K2, K1, K3
-	VMOVUPS     192(R8)(DI*1), Z4
+	VMOVUPS     192(R8)(SI*1), Z4
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB     $0, Z0, Z3, K4
 	VPCMPUB     $0, Z0, Z4, K5
@@ -381,26 +435,26 @@ loop2:
 	// search.go:10: for i, c := range text {
 	KORQ        K5, K4, K6
 	KORTESTQ    K6, K3
-	JNE         block3
+	JNE         block4
 	// search.go:10: for i, c := range text {
-	ADDQ        $256, DI
-	CMPQ        DI, R9
-	JLS         loop2
+	ADDQ        $256, SI
+	CMPQ        SI, R9
+	JLS         loop3
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare12
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare15
 
-block3:
+block4:
 	// search.go:10: for i, c := range text {
-	KMOVQ       K1, SI
+	KMOVQ       K1, DI
 	KMOVQ       K2, R9
 	KMOVQ       K4, R10
 	KMOVQ       K5, R11
 	XORL        R12, R12
-	TZCNTQ      SI, R12
-	XORL        SI, SI
-	TZCNTQ      R9, SI
+	TZCNTQ      DI, R12
+	XORL        DI, DI
+	TZCNTQ      R9, DI
 	XORL        R9, R9
 	TZCNTQ      R10, R9
 	XORL        R10, R10
@@ -409,34 +463,34 @@ block3:
 	CMPQ        R9, $64
 	CMOVQLT     R9, R10
 	LEAQ        64(R10), R9
-	CMPQ        SI, $64
-	CMOVQLT     SI, R9
-	LEAQ        64(R9), SI
+	CMPQ        DI, $64
+	CMOVQLT     DI, R9
+	LEAQ        64(R9), DI
 	CMPQ        R12, $64
-	CMOVQLT     R12, SI
-	ADDQ        SI, DI
-	JMP         block7
+	CMOVQLT     R12, DI
+	ADDQ        DI, SI
+	JMP         block8
 
-block4:
+block5:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, BX
-	JCC         block7
+	CMPQ        SI, BX
+	JCC         block8
 	MOVQ        $-1, R9
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data5<>(SB), Z2
+	VBROADCASTSS data8<>(SB), Z2
 	VBROADCASTSS data2<>(SB), Z1
 	VBROADCASTSS data3<>(SB), Z0
-	MOVL        $64, SI
+	MOVL        $64, DI
 
-loop5:
+loop6:
 	// search.go:10: for i, c := range text {
 	MOVQ        BX, R10
-	SUBQ        DI, R10
+	SUBQ        SI, R10
 	CMPQ        R10, $64
-	CMOVQCC     SI, R10
+	CMOVQCC     DI, R10
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K1
-	VMOVDQU8.Z  (R8)(DI*1), K1, Z3
+	VMOVDQU8.Z  (R8)(SI*1), K1, Z3
 	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
 	VPCMPUB     $0, Z0, Z3, K1, K2
 	VPCMPUB     $0, Z1, Z3, K1, K3
@@ -445,96 +499,138 @@ loop5:
 	KORQ        K1, K2, K1
 	// search.go:10: for i, c := range text {
 	KORTESTQ    K1, K1
-	JNE         block6
+	JNE         block7
 	// search.go:10: for i, c := range text {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// search.go:10: for i, c := range text {
-	KMOVQ       K1, SI
-	XORL        R10, R10
-	TZCNTQ      SI, R10
-	ADDQ        R10, DI
+	ADDQ        R10, SI
+	CMPQ        SI, BX
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// search.go:10: for i, c := range text {
-	CMPQ        DI, BX
-	JEQ         block10
+	KMOVQ       K1, DI
+	XORL        R10, R10
+	TZCNTQ      DI, R10
+	ADDQ        R10, SI
+
+block8:
+	// search.go:10: for i, c := range text {
+	CMPQ        SI, BX
+	JEQ         block11
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop8:
+loop9:
 	// search.go:10: for i, c := range text {
 	CMPQ        SP, 16(R9)
-	JLS         yield13
-
-block9:
-	CMPQ        DI, BX
-	JCC         done14
-	// search.go:10: for i, c := range text {
-	MOVBLZX     (R8)(DI*1), SI
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        SI, $34
-	JEQ         done11
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        SI, $0x5c
-	JEQ         done11
-	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
-	CMPB        SI, $32
-	JCS         done11
-	// search.go:10: for i, c := range text {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop8
+	JLS         yield16
 
 block10:
-	MOVQ        $-1, DI
+	CMPQ        SI, BX
+	JCC         done17
+	// search.go:10: for i, c := range text {
+	MOVBLZX     (R8)(SI*1), DI
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	CMPB        DI, $34
+	JEQ         done12
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	CMPB        DI, $0x5c
+	JEQ         done12
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	CMPB        DI, $32
+	JCS         done12
+	// search.go:10: for i, c := range text {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop9
 
-done11:
-	MOVQ        DI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
+block11:
+	MOVQ        $-1, SI
+
+done12:
+	MOVQ        SI, r0+16(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
+	// search.go:10: for i, c := range text {
+	MOVQ        text_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JEQ         rare14
+	BZHIQ       SI, data9<>(SB), DI
+	KMOVQ       DI, K1
+	// search.go:10: for i, c := range text {
+	MOVQ        text_ptr+0(FP), DI
+	VMOVDQU8.Z  (DI), K1, Z0
+	// search.go:11: if c == '"' || c == '\\' || c < ' ' {
+	VPCMPUB     $0, data10<>(SB), Z0, K1, K2
+	VPCMPUB     $0, data11<>(SB), Z0, K1, K3
+	KORQ        K3, K2, K2
+	VPCMPUB     $1, data12<>(SB), Z0, K1, K1
+	KORQ        K1, K2, K1
+	// search.go:10: for i, c := range text {
+	KORTESTQ    K1, K1
+	JEQ         block1
+	// search.go:10: for i, c := range text {
+	KMOVQ       K1, SI
+	XORL        R8, R8
+	TZCNTQ      SI, R8
+	MOVQ        R8, SI
+	JMP         block8
+
+rare14:
+	XORL        SI, SI
+	JMP         block1
+
+rare15:
 	// search.go:10: for i, c := range text {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 8(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
+	MOVQ        SI, 0(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data5<>(SB), Z2
+	VBROADCASTSS data8<>(SB), Z2
 	VBROADCASTSS data2<>(SB), Z1
 	VBROADCASTSS data3<>(SB), Z0
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), SI
-	JMP         loop1
+	MOVQ        0(SP), SI
+	MOVQ        8(SP), DI
+	ADJSP       $-16
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        DI, 0(SP)
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
+	MOVQ        0(SP), SI
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block9
+	ADJSP       $-16
+	POPQ        BP
+	JMP         block10
 
-done14:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+done17:
+	XORL        DI, DI
+	MOVQ        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
@@ -559,5 +655,56 @@ GLOBL data3<>(SB), RODATA|NOPTR, $4
 DATA data4<>+0(SB)/8, $0x0000000100000000
 GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/4, $0x20202020
-GLOBL data5<>(SB), RODATA|NOPTR, $4
+DATA data5<>+0(SB)/8, $0x2222222222222222
+DATA data5<>+8(SB)/8, $0x2222222222222222
+DATA data5<>+16(SB)/8, $0x2222222222222222
+DATA data5<>+24(SB)/8, $0x2222222222222222
+GLOBL data5<>(SB), RODATA|NOPTR, $32
+
+DATA data6<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data6<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data6<>+16(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data6<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
+GLOBL data6<>(SB), RODATA|NOPTR, $32
+
+DATA data7<>+0(SB)/8, $0x8080808080808080
+DATA data7<>+8(SB)/8, $0x8080808080808080
+DATA data7<>+16(SB)/8, $0x8080808080808080
+DATA data7<>+24(SB)/8, $0x8080808080808080
+GLOBL data7<>(SB), RODATA|NOPTR, $32
+
+DATA data8<>+0(SB)/4, $0x20202020
+GLOBL data8<>(SB), RODATA|NOPTR, $4
+
+DATA data9<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data9<>(SB), RODATA|NOPTR, $8
+
+DATA data10<>+0(SB)/8, $0x2222222222222222
+DATA data10<>+8(SB)/8, $0x2222222222222222
+DATA data10<>+16(SB)/8, $0x2222222222222222
+DATA data10<>+24(SB)/8, $0x2222222222222222
+DATA data10<>+32(SB)/8, $0x2222222222222222
+DATA data10<>+40(SB)/8, $0x2222222222222222
+DATA data10<>+48(SB)/8, $0x2222222222222222
+DATA data10<>+56(SB)/8, $0x2222222222222222
+GLOBL data10<>(SB), RODATA|NOPTR, $64
+
+DATA data11<>+0(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+8(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+16(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+24(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+32(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+40(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+48(SB)/8, $0x5c5c5c5c5c5c5c5c
+DATA data11<>+56(SB)/8, $0x5c5c5c5c5c5c5c5c
+GLOBL data11<>(SB), RODATA|NOPTR, $64
+
+DATA data12<>+0(SB)/8, $0x2020202020202020
+DATA data12<>+8(SB)/8, $0x2020202020202020
+DATA data12<>+16(SB)/8, $0x2020202020202020
+DATA data12<>+24(SB)/8, $0x2020202020202020
+DATA data12<>+32(SB)/8, $0x2020202020202020
+DATA data12<>+40(SB)/8, $0x2020202020202020
+DATA data12<>+48(SB)/8, $0x2020202020202020
+DATA data12<>+56(SB)/8, $0x2020202020202020
+GLOBL data12<>(SB), RODATA|NOPTR, $64

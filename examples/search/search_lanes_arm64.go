@@ -15,17 +15,19 @@ import (
 //
 // needsEscape is the index of the first byte that a JSON string cannot hold as it is, or -1.
 func NeedsEscape(text []byte) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesNeedsEscapeNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesNeedsEscapePanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesNeedsEscapeNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesNeedsEscapePanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesNeedsEscapeGo(text)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesNeedsEscapeGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesNeedsEscapePanic raises the panic that the assembly of NeedsEscape has ended in.

@@ -4,7 +4,14 @@ package main
 
 // lanesBrightenGo is Brighten in plain Go.
 func lanesBrightenGo(dst []uint8, src []uint8, by uint8) {
-	for i := 0; i < len(src); i++ {
+	i := 0
+	for ; i < len(src)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = uint8(min(int(src[i])+int(by), 255))
+		dst[i+1] = uint8(min(int(src[i+1])+int(by), 255))
+		dst[i+2] = uint8(min(int(src[i+2])+int(by), 255))
+		dst[i+3] = uint8(min(int(src[i+3])+int(by), 255))
+	}
+	for ; i < len(src); i++ {
 		p := src[i]
 		dst[i] = uint8(min(int(p)+int(by), 255))
 	}

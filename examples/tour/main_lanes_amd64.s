@@ -6,351 +6,359 @@
 #include "funcdata.h"
 
 // func lanesBrightenAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenAVX2(SB), NOSPLIT, $56-64
+TEXT ·lanesBrightenAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// main.go:27: for i, p := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done20
+	JLE         done15
 	// main.go:27: for i, p := range src {
 	MOVQ        dst_len+8(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block17
+	JLS         block12
 	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $31
-	JCS         block21
-	// main.go:27: for i, p := range src {
-	MOVQ        SI, R8
+	MOVQ        SI, DI
 	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	CMPQ        R8, $32
-	JCS         block11
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        src_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(DI), R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block16
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, $0x80
-	JCS         block8
+	CMPQ        DI, $32
+	JCS         block7
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, $0x400
+	LEAQ        -32(DI), R8
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R9
+	VMOVD       R9, X0
+	VPBROADCASTB X0, Y0
+	MOVQ        src_ptr+16(FP), R10
+	VPADDUSB    -32(R10)(DI*1), Y0, Y1
+	// main.go:27: for i, p := range src {
+	XORL        R11, R11
+	CMPQ        DI, $0x80
 	JCS         block4
 	// main.go:27: for i, p := range src {
-	ADDQ        $31, DI
-	XORL        R9, R9
-	CMPQ        DI, $63
-	SETCC       R9
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	SETNE       R10
-	TESTB       R10, R9
-	JNE         rare22
-	XORL        DI, DI
+	CMPQ        DI, $0x400
+	JCC         rare17
 
 block1:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	CMPQ        R8, $0xc00000
-	JCS         block5
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(DI*1), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	XORL        R11, R11
-	TESTQ       R10, R10
-	SETEQ       R11
-	TESTB       R11, R9
-	JEQ         block5
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	LEAQ        -192(R8), R9
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        src_ptr+16(FP), R11
+	// main.go:27: for i, p := range src {
+	LEAQ        -128(DI), R12
+	MOVQ        dst_ptr+0(FP), R13
 
 loop2:
 	// main.go:27: for i, p := range src {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
 	PCALIGN     $64
 
 loop3:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R11)(DI*1), Y0, Y1
-	VMOVNTPS    Y1, (R12)(DI*1)
-	VPADDUSB    32(R11)(DI*1), Y0, Y1
-	VMOVNTPS    Y1, 32(R12)(DI*1)
+	VPADDUSB    (R10)(R11*1), Y0, Y2
+	VMOVUPS     Y2, (R13)(R11*1)
+	VPADDUSB    32(R10)(R11*1), Y0, Y2
+	VMOVUPS     Y2, 32(R13)(R11*1)
+	VPADDUSB    64(R10)(R11*1), Y0, Y2
+	VMOVUPS     Y2, 64(R13)(R11*1)
+	VPADDUSB    96(R10)(R11*1), Y0, Y2
+	VMOVUPS     Y2, 96(R13)(R11*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $64, DI
-	CMPQ        DI, R13
+	ADDQ        $128, R11
+	CMPQ        R11, R14
 	JLS         loop3
 	// main.go:27: for i, p := range src {
-	CMPQ        DI, R9
+	CMPQ        R11, R12
 	JLS         rare23
-	// main.go:27: for i, p := range src {
-	SFENCE
-	JMP         block5
 
 block4:
-	XORL        DI, DI
-
-block5:
 	// main.go:27: for i, p := range src {
-	LEAQ        -128(R8), R9
+	MOVQ        DI, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $33
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R13
+
+loop5:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R11
-
-loop6:
+	VPADDUSB    (R10)(R11*1), Y0, Y2
+	VMOVUPS     Y2, (R13)(R11*1)
 	// main.go:27: for i, p := range src {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
-	PCALIGN     $64
+	ADDQ        $32, R11
+	CMPQ        R11, R8
+	JCS         loop5
 
-loop7:
+block6:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R11)(DI*1), Y0, Y1
-	VMOVUPS     Y1, (R12)(DI*1)
-	VPADDUSB    32(R11)(DI*1), Y0, Y1
-	VMOVUPS     Y1, 32(R12)(DI*1)
-	VPADDUSB    64(R11)(DI*1), Y0, Y1
-	VMOVUPS     Y1, 64(R12)(DI*1)
-	VPADDUSB    96(R11)(DI*1), Y0, Y1
-	VMOVUPS     Y1, 96(R12)(DI*1)
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y1, -32(R13)(DI*1)
+	JMP         block11
+
+block7:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	CMPQ        DI, $16
+	JCS         block8
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R9
+	VMOVD       R9, X0
+	VPBROADCASTB X0, X0
 	// main.go:27: for i, p := range src {
-	ADDQ        $128, DI
-	CMPQ        DI, R13
-	JLS         loop7
-	// main.go:27: for i, p := range src {
-	CMPQ        DI, R9
-	JHI         block9
-	JMP         rare24
+	MOVQ        src_ptr+16(FP), R10
+	VMOVUPS     -16(R10)(DI*1), X1
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    (R10), X0, X2
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     X2, (R13)
+	VPADDUSB    X0, X1, X0
+	VMOVUPS     X0, -16(R13)(DI*1)
+	JMP         block11
 
 block8:
-	XORL        DI, DI
+	// main.go:27: for i, p := range src {
+	CMPQ        DI, $8
+	JCS         block9
+	// main.go:27: for i, p := range src {
+	MOVQ        src_ptr+16(FP), R10
+	VMOVSD      (R10), X0
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R9
+	VMOVD       R9, X1
+	VPBROADCASTB X1, X1
+	// main.go:27: for i, p := range src {
+	VMOVSD      -8(R10)(DI*1), X2
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVSD      X0, (R13)
+	VPADDUSB    X1, X2, X0
+	VMOVSD      X0, -8(R13)(DI*1)
+	JMP         block11
 
 block9:
 	// main.go:27: for i, p := range src {
-	MOVQ        R8, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $32
-	JCS         block12
+	CMPQ        DI, $4
+	JCS         block10
 	// main.go:27: for i, p := range src {
-	LEAQ        -32(R8), R9
+	MOVQ        src_ptr+16(FP), R10
+	VMOVSS      (R10), X0
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R11
-
-loop10:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R11)(DI*1), Y0, Y1
-	VMOVUPS     Y1, (R12)(DI*1)
+	MOVBLZX     by_arg+32(FP), R9
+	VMOVD       R9, X1
+	VPBROADCASTB X1, X1
 	// main.go:27: for i, p := range src {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop10
-	JMP         block12
+	VMOVSS      -4(R10)(DI*1), X2
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    X1, X0, X0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVSS      X0, (R13)
+	VPADDUSB    X1, X2, X0
+	VMOVSS      X0, -4(R13)(DI*1)
+	JMP         block11
 
-block11:
+block10:
 	XORL        DI, DI
 
-block12:
+block11:
 	// main.go:27: for i, p := range src {
-	SUBQ        DI, R8
-	TESTQ       R8, R8
-	JEQ         block16
-	// main.go:27: for i, p := range src {
-	TESTQ       $16, R8
-	JEQ         block13
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, X0
-	MOVQ        src_ptr+16(FP), R11
-	VPADDUSB    (R11)(DI*1), X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)(DI*1)
-	ADDQ        $16, DI
+	CMPQ        DI, BX
+	JEQ         done15
 
-block13:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	TESTQ       $8, R8
-	JEQ         block14
+block12:
+	MOVQ        dst_ptr+0(FP), R13
+	MOVBLZX     by_arg+32(FP), R9
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+
+loop13:
 	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VMOVSD      (R11)(DI*1), X0
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X1
-	VPBROADCASTB X1, X1
-	VPADDUSB    X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSD      X0, (R12)(DI*1)
-	ADDQ        $8, DI
+	CMPQ        SP, 16(R14)
+	JLS         yield24
 
 block14:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	TESTQ       $4, R8
-	JEQ         block15
-	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VMOVSS      (R11)(DI*1), X0
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X1
-	VPBROADCASTB X1, X1
-	VPADDUSB    X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X0, (R12)(DI*1)
-	ADDQ        $4, DI
-
-block15:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	TESTQ       $2, R8
-	JEQ         block16
-	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R11
-	VPBROADCASTW (R11)(DI*1), X0
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X1
-	VPBROADCASTB X1, X1
-	VPADDUSB    X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VPEXTRW     $0, X0, (R12)(DI*1)
-	ADDQ        $2, DI
-
-block16:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
 	CMPQ        DI, BX
-	JEQ         done20
-
-block17:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-
-loop18:
-	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R13)
-	JLS         yield25
-
-block19:
-	CMPQ        DI, BX
-	JCC         done27
-	// main.go:27: for i, p := range src {
-	MOVBLZX     (R11)(DI*1), R8
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        R8, R9
-	NOTL        R9
-	CMPB        R10, R9
-	CMOVLCS     R10, R9
-	ADDL        R9, R8
-	CMPQ        DI, SI
 	JCC         done26
+	// main.go:27: for i, p := range src {
+	MOVBLZX     (R10)(DI*1), R8
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVB        R8, (R12)(DI*1)
+	MOVQ        R8, R11
+	NOTL        R11
+	CMPB        R9, R11
+	CMOVLCS     R9, R11
+	ADDL        R11, R8
+	CMPQ        DI, SI
+	JCC         done25
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVB        R8, (R13)(DI*1)
 	// main.go:27: for i, p := range src {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop18
+	JLT         loop13
 
-done20:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block21:
+block16:
 	XORL        DI, DI
-	JMP         block17
+	JMP         block12
+
+rare17:
+	// main.go:27: for i, p := range src {
+	MOVQ        dst_ptr+0(FP), R11
+	NEGQ        R11
+	ANDL        $31, R11
+	TESTQ       R11, R11
+	JEQ         rare18
+	// main.go:27: for i, p := range src {
+	VMOVUPS     (R10)(R11*1), Y2
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    (R10), Y0, Y3
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y3, (R12)
+	VPADDUSB    Y0, Y2, Y2
+	VMOVUPS     Y2, (R12)(R11*1)
+	// main.go:27: for i, p := range src {
+	ADDQ        $32, R11
+	JMP         rare19
+
+rare18:
+	XORL        R11, R11
+
+rare19:
+	// main.go:27: for i, p := range src {
+	CMPQ        DI, $0xc00000
+	JCS         block1
+	// main.go:27: for i, p := range src {
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R11*1), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	TESTQ       R13, R13
+	JNE         block1
+	// main.go:27: for i, p := range src {
+	MOVQ        R12, R13
+	MOVQ        R10, R14
+	CMPQ        R13, R14
+	JEQ         block1
+	// main.go:27: for i, p := range src {
+	LEAQ        -320(DI), R13
+	MOVQ        (TLS), R14
+
+loop20:
+	// main.go:27: for i, p := range src {
+	MOVQ        R11, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+
+loop21:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    (R10)(R11*1), Y0, Y2
+	VMOVNTPS    Y2, (R12)(R11*1)
+	VPADDUSB    32(R10)(R11*1), Y0, Y2
+	VMOVNTPS    Y2, 32(R12)(R11*1)
+	// main.go:27: for i, p := range src {
+	ADDQ        $64, R11
+	CMPQ        R11, CX
+	JLS         loop21
+	// main.go:27: for i, p := range src {
+	CMPQ        R11, R13
+	JHI         rare22
+	// main.go:27: for i, p := range src {
+	CMPQ        SP, 16(R14)
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R11, 80(SP)
+	MOVQ        R13, 88(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        DI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVBLZX     by_arg+32(FP), R9
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	MOVQ        80(SP), R11
+	MOVQ        88(SP), R13
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), DI
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop20
 
 rare22:
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R10
-	VMOVD       R10, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        src_ptr+16(FP), R11
-	VPADDUSB    (R11), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, (R12)
+	// main.go:27: for i, p := range src {
+	SFENCE
 	JMP         block1
 
 rare23:
 	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop2
-	MOVQ        DI, 32(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R11, 80(SP)
+	MOVQ        R12, 88(SP)
+	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R8, 40(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        DI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	MOVQ        32(SP), DI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVBLZX     by_arg+32(FP), R9
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	MOVQ        80(SP), R11
+	MOVQ        88(SP), R12
+	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), R9
-	MOVQ        40(SP), R8
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop2
 
-rare24:
-	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop6
-	MOVQ        DI, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        R8, 40(SP)
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        DI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        64(SP), DI
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	MOVQ        32(SP), DI
-	VMOVUPS     0(SP), Y0
-	MOVQ        48(SP), R9
-	MOVQ        40(SP), R8
-	JMP         loop6
+	MOVQ        dst_ptr+0(FP), R13
+	MOVBLZX     by_arg+32(FP), R9
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block14
 
-yield25:
-	MOVQ        DI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), DI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R10
-	MOVQ        src_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	JMP         block19
-
-done26:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DI, r1+48(FP)
@@ -358,7 +366,7 @@ done26:
 	VZEROUPPER
 	RET
 
-done27:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        DI, r1+48(FP)
@@ -367,282 +375,298 @@ done27:
 	RET
 
 // func lanesBrightenAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenAVX512(SB), NOSPLIT, $88-64
+TEXT ·lanesBrightenAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// main.go:27: for i, p := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done10
 	// main.go:27: for i, p := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block7
 	// main.go:27: for i, p := range src {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        src_ptr+16(FP), R8
 	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $63
-	JCS         block10
-	// main.go:27: for i, p := range src {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	TESTQ       R8, R8
-	JLS         block9
-	// main.go:27: for i, p := range src {
-	CMPQ        R8, $0x100
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
 	JCS         block7
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, $0x800
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block6
+	// main.go:27: for i, p := range src {
+	CMPQ        DI, $0x100
 	JCS         block4
 	// main.go:27: for i, p := range src {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         rare14
-	XORL        R9, R9
+	CMPQ        DI, $0x800
+	JCC         rare11
 
 block1:
 	// main.go:27: for i, p := range src {
-	CMPQ        R8, $0xc00000
-	JCS         block4
-	// main.go:27: for i, p := range src {
-	ADDQ        $63, DI
-	XORL        R10, R10
-	CMPQ        DI, $0x7f
-	SETCC       R10
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R9*1), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	XORL        R11, R11
-	TESTQ       DI, DI
-	SETEQ       R11
-	TESTB       R11, R10
-	JEQ         block4
-	// main.go:27: for i, p := range src {
-	LEAQ        -320(R8), DI
+	LEAQ        -256(DI), R9
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R11
-	VPBROADCASTB R11, Z0
-	MOVQ        src_ptr+16(FP), R10
+	MOVBLZX     by_arg+32(FP), R10
+	VPBROADCASTB R10, Z0
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R12
 
 loop2:
 	// main.go:27: for i, p := range src {
-	MOVQ        R9, R13
+	MOVQ        R8, R13
 	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R9*1), Z0, Z1
-	VMOVNTPS    Z1, (R12)(R9*1)
+	VPADDUSB    (R12)(R8*1), Z0, Z1
+	VMOVUPS     Z1, (R11)(R8*1)
+	VPADDUSB    64(R12)(R8*1), Z0, Z1
+	VMOVUPS     Z1, 64(R11)(R8*1)
+	VPADDUSB    128(R12)(R8*1), Z0, Z1
+	VMOVUPS     Z1, 128(R11)(R8*1)
+	VPADDUSB    192(R12)(R8*1), Z0, Z1
+	VMOVUPS     Z1, 192(R11)(R8*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
+	ADDQ        $256, R8
+	CMPQ        R8, R13
 	JLS         loop3
 	// main.go:27: for i, p := range src {
-	CMPQ        R9, DI
-	JLS         rare15
-	// main.go:27: for i, p := range src {
-	SFENCE
+	CMPQ        R8, R9
+	JLS         rare17
 
 block4:
 	// main.go:27: for i, p := range src {
-	LEAQ        -256(R8), DI
+	CMPQ        R8, DI
+	JCC         block6
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R11
-	VPBROADCASTB R11, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R10
+	MOVBLZX     by_arg+32(FP), R10
+	VPBROADCASTB R10, Z0
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R12
+	MOVQ        $-1, R13
+	MOVL        $64, R9
 
 loop5:
 	// main.go:27: for i, p := range src {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
-	PCALIGN     $64
-
-loop6:
+	MOVQ        DI, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $64
+	CMOVQCC     R9, R14
+	BZHIQ       R14, R13, CX
+	KMOVQ       CX, K1
+	VMOVDQU8.Z  (R12)(R8*1), K1, Z1
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R10)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (R12)(R9*1)
-	VPADDUSB    64(R10)(R9*1), Z0, Z1
-	VMOVUPS     Z1, 64(R12)(R9*1)
-	VPADDUSB    128(R10)(R9*1), Z0, Z1
-	VMOVUPS     Z1, 128(R12)(R9*1)
-	VPADDUSB    192(R10)(R9*1), Z0, Z1
-	VMOVUPS     Z1, 192(R12)(R9*1)
+	VPADDUSB    Z0, Z1, Z1
+	VMOVDQU8    Z1, K1, (R11)(R8*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $256, R9
-	CMPQ        R9, R13
-	JLS         loop6
+	ADDQ        R14, R8
+	CMPQ        R8, DI
+	JCS         loop5
+
+block6:
 	// main.go:27: for i, p := range src {
-	CMPQ        R9, DI
-	JLS         rare16
+	CMPQ        R8, BX
+	JEQ         done10
 
 block7:
-	// main.go:27: for i, p := range src {
-	CMPQ        R9, R8
-	JCC         block9
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R11
-	VPBROADCASTB R11, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        $-1, R13
-	MOVL        $64, DI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R12
+	MOVQ        (TLS), R13
 
 loop8:
 	// main.go:27: for i, p := range src {
-	MOVQ        R8, R14
-	SUBQ        R9, R14
-	CMPQ        R14, $64
-	CMOVQCC     DI, R14
-	BZHIQ       R14, R13, CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z1
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    Z0, Z1, Z1
-	VMOVDQU8    Z1, K1, (R12)(R9*1)
-	// main.go:27: for i, p := range src {
-	ADDQ        R14, R9
-	CMPQ        R9, R8
-	JCS         loop8
+	CMPQ        SP, 16(R13)
+	JLS         yield18
 
 block9:
+	CMPQ        R8, BX
+	JCC         done20
 	// main.go:27: for i, p := range src {
-	CMPQ        R9, BX
-	JEQ         done13
-
-block10:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-
-loop11:
-	// main.go:27: for i, p := range src {
-	CMPQ        SP, 16(R13)
-	JLS         yield17
-
-block12:
-	CMPQ        R9, BX
+	MOVBLZX     (R12)(R8*1), DI
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ        DI, R9
+	NOTL        R9
+	CMPB        R10, R9
+	CMOVLCS     R10, R9
+	ADDL        R9, DI
+	CMPQ        R8, SI
 	JCC         done19
-	// main.go:27: for i, p := range src {
-	MOVBLZX     (R10)(R9*1), DI
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        DI, R8
-	NOTL        R8
-	CMPB        R11, R8
-	CMOVLCS     R11, R8
-	ADDL        R8, DI
-	CMPQ        R9, SI
-	JCC         done18
-	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVB        DI, (R12)(R9*1)
+	MOVB        DI, (R11)(R8*1)
 	// main.go:27: for i, p := range src {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	BZHIQ       R9, data0<>(SB), R10
-	KMOVQ       R10, K1
+rare11:
 	// main.go:27: for i, p := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	BZHIQ       R8, data0<>(SB), R9
+	KMOVQ       R9, K1
+	// main.go:27: for i, p := range src {
+	MOVQ        src_ptr+16(FP), R9
+	VMOVDQU8.Z  (R9), K1, Z0
 	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+32(FP), R11
-	VPBROADCASTB R11, Z1
+	MOVBLZX     by_arg+32(FP), R10
+	VPBROADCASTB R10, Z1
 	VPADDUSB    Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU8    Z0, K1, (R12)
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVDQU8    Z0, K1, (R11)
+	JMP         rare13
+
+rare12:
+	XORL        R8, R8
+
+rare13:
+	// main.go:27: for i, p := range src {
+	CMPQ        DI, $0xc00000
+	JCS         block1
+	// main.go:27: for i, p := range src {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R8*1), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// main.go:27: for i, p := range src {
+	MOVQ        R11, R9
+	MOVQ        src_ptr+16(FP), R10
+	CMPQ        R9, R10
+	JEQ         block1
+	// main.go:27: for i, p := range src {
+	LEAQ        -576(DI), R9
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	MOVBLZX     by_arg+32(FP), R10
+	VPBROADCASTB R10, Z0
+	MOVQ        src_ptr+16(FP), R12
+	MOVQ        (TLS), R13
+
+loop14:
+	// main.go:27: for i, p := range src {
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
+
+loop15:
+	// main.go:28: dst[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    (R12)(R8*1), Z0, Z1
+	VMOVNTPS    Z1, (R11)(R8*1)
+	// main.go:27: for i, p := range src {
+	ADDQ        $64, R8
+	CMPQ        R8, R14
+	JLS         loop15
+	// main.go:27: for i, p := range src {
+	CMPQ        R8, R9
+	JHI         rare16
+	// main.go:27: for i, p := range src {
+	CMPQ        SP, 16(R13)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R8, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        DI, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R12
+	MOVQ        (TLS), R13
+	MOVQ        64(SP), R8
+	VMOVUPS     0(SP), Z0
+	MOVQ        80(SP), R9
+	MOVQ        72(SP), DI
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop14
+
+rare16:
+	// main.go:27: for i, p := range src {
+	SFENCE
 	JMP         block1
 
-rare15:
+rare17:
 	// main.go:27: for i, p := range src {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R9, 64(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R8, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 80(SP)
-	MOVQ        R8, 72(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R11
-	MOVQ        src_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R11
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
-	MOVQ        64(SP), R9
+	MOVQ        64(SP), R8
 	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), DI
-	MOVQ        72(SP), R8
+	MOVQ        80(SP), R9
+	MOVQ        72(SP), DI
+	ADJSP       $-88
+	POPQ        BP
 	JMP         loop2
 
-rare16:
-	// main.go:27: for i, p := range src {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop5
-	MOVQ        R9, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        DI, 80(SP)
-	MOVQ        R8, 72(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        64(SP), R8
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R11
-	MOVQ        src_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R11
+	MOVBLZX     by_arg+32(FP), R10
+	MOVQ        src_ptr+16(FP), R12
 	MOVQ        (TLS), R13
-	MOVQ        64(SP), R9
-	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), DI
-	MOVQ        72(SP), R8
-	JMP         loop5
+	ADJSP       $-88
+	POPQ        BP
+	JMP         block9
 
-yield17:
-	MOVQ        R9, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        64(SP), R9
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVBLZX     by_arg+32(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	JMP         block12
-
-done18:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET

@@ -15,15 +15,17 @@ import (
 //
 // brighten is an ordinary loop. gen compiles it into Brighten.
 func Brighten(dst []uint8, src []uint8, by uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesBrightenNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), uint8(by))
-		if fault != 0 {
-			lanesBrightenPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesBrightenNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)), uint8(by))
+			if fault != 0 {
+				lanesBrightenPanic(fault, got, limit)
+			}
+		default:
+			lanesBrightenGo(dst, src, by)
 		}
-	default:
-		lanesBrightenGo(dst, src, by)
-	}
+	}()
 }
 
 // lanesBrightenPanic raises the panic that the assembly of Brighten has ended in.

@@ -148,608 +148,800 @@ func lanesValidGo(text []byte) bool {
 		block1 := v2[1]
 		block2 := v2[2]
 		block3 := v2[3]
+		v3 := int8(block0|before0) < 0 || int8(block1|before1) < 0 || int8(block2|before2) < 0 || int8(block3|before3) < 0
 		block4 := v2[4]
+		v4 := block4 | before4
 		block5 := v2[5]
 		block6 := v2[6]
 		block7 := v2[7]
+		v5 := v3 || int8(v4) < 0 || int8(block5|before5) < 0 || int8(block6|before6) < 0 || int8(block7|before7) < 0
 		block8 := v2[8]
+		v6 := block8 | before8
 		block9 := v2[9]
 		block10 := v2[10]
 		block11 := v2[11]
+		v7 := v5 || int8(v6) < 0 || int8(block9|before9) < 0 || int8(block10|before10) < 0 || int8(block11|before11) < 0
 		block12 := v2[12]
+		v8 := block12 | before12
 		block13 := v2[13]
 		block14 := v2[14]
 		block15 := v2[15]
+		v9 := v7 || int8(v8) < 0 || int8(block13|before13) < 0 || int8(block14|before14) < 0 || int8(block15|before15) < 0
 		block16 := v2[16]
+		v10 := block16 | before16
 		block17 := v2[17]
 		block18 := v2[18]
 		block19 := v2[19]
+		v11 := v9 || int8(v10) < 0 || int8(block17|before17) < 0 || int8(block18|before18) < 0 || int8(block19|before19) < 0
 		block20 := v2[20]
+		v12 := block20 | before20
 		block21 := v2[21]
 		block22 := v2[22]
 		block23 := v2[23]
+		v13 := v11 || int8(v12) < 0 || int8(block21|before21) < 0 || int8(block22|before22) < 0 || int8(block23|before23) < 0
 		block24 := v2[24]
+		v14 := block24 | before24
 		block25 := v2[25]
 		block26 := v2[26]
 		block27 := v2[27]
+		v15 := v13 || int8(v14) < 0 || int8(block25|before25) < 0 || int8(block26|before26) < 0 || int8(block27|before27) < 0
 		block28 := v2[28]
+		v16 := block28 | before28
 		block29 := v2[29]
 		block30 := v2[30]
 		block31 := v2[31]
+		v17 := v15 || int8(v16) < 0 || int8(block29|before29) < 0 || int8(block30|before30) < 0 || int8(block31|before31) < 0
 		block32 := v2[32]
+		v18 := block32 | before32
 		block33 := v2[33]
 		block34 := v2[34]
 		block35 := v2[35]
+		v19 := v17 || int8(v18) < 0 || int8(block33|before33) < 0 || int8(block34|before34) < 0 || int8(block35|before35) < 0
 		block36 := v2[36]
+		v20 := block36 | before36
 		block37 := v2[37]
 		block38 := v2[38]
 		block39 := v2[39]
+		v21 := v19 || int8(v20) < 0 || int8(block37|before37) < 0 || int8(block38|before38) < 0 || int8(block39|before39) < 0
 		block40 := v2[40]
+		v22 := block40 | before40
 		block41 := v2[41]
 		block42 := v2[42]
 		block43 := v2[43]
+		v23 := v21 || int8(v22) < 0 || int8(block41|before41) < 0 || int8(block42|before42) < 0 || int8(block43|before43) < 0
 		block44 := v2[44]
+		v24 := block44 | before44
 		block45 := v2[45]
 		block46 := v2[46]
 		block47 := v2[47]
+		v25 := v23 || int8(v24) < 0 || int8(block45|before45) < 0 || int8(block46|before46) < 0 || int8(block47|before47) < 0
 		block48 := v2[48]
+		v26 := block48 | before48
 		block49 := v2[49]
 		block50 := v2[50]
 		block51 := v2[51]
+		v27 := v25 || int8(v26) < 0 || int8(block49|before49) < 0 || int8(block50|before50) < 0 || int8(block51|before51) < 0
 		block52 := v2[52]
+		v28 := block52 | before52
 		block53 := v2[53]
 		block54 := v2[54]
 		block55 := v2[55]
+		v29 := v27 || int8(v28) < 0 || int8(block53|before53) < 0 || int8(block54|before54) < 0 || int8(block55|before55) < 0
 		block56 := v2[56]
+		v30 := block56 | before56
 		block57 := v2[57]
 		block58 := v2[58]
 		block59 := v2[59]
+		v31 := v29 || int8(v30) < 0 || int8(block57|before57) < 0 || int8(block58|before58) < 0 || int8(block59|before59) < 0
 		block60 := v2[60]
+		v32 := int8(block60 | before60)
 		block61 := v2[61]
 		block62 := v2[62]
 		block63 := v2[63]
-		v3 := block4 | before4
-		v4 := block8 | before8
-		v5 := block12 | before12
-		v6 := block16 | before16
-		v7 := block20 | before20
-		v8 := block24 | before24
-		v9 := block28 | before28
-		v10 := block32 | before32
-		v11 := block36 | before36
-		v12 := block40 | before40
-		v13 := block44 | before44
-		v14 := block48 | before48
-		v15 := block52 | before52
-		v16 := block56 | before56
-		v17 := int8(block60 | before60)
-		v18 := int8(block0|before0) < 0 || int8(block1|before1) < 0 || int8(block2|before2) < 0 || int8(block3|before3) < 0
-		v19 := v18 || int8(v3) < 0 || int8(block5|before5) < 0 || int8(block6|before6) < 0 || int8(block7|before7) < 0
-		v20 := v19 || int8(v4) < 0 || int8(block9|before9) < 0 || int8(block10|before10) < 0 || int8(block11|before11) < 0
-		v21 := v20 || int8(v5) < 0 || int8(block13|before13) < 0 || int8(block14|before14) < 0 || int8(block15|before15) < 0
-		v22 := v21 || int8(v6) < 0 || int8(block17|before17) < 0 || int8(block18|before18) < 0 || int8(block19|before19) < 0
-		v23 := v22 || int8(v7) < 0 || int8(block21|before21) < 0 || int8(block22|before22) < 0 || int8(block23|before23) < 0
-		v24 := v23 || int8(v8) < 0 || int8(block25|before25) < 0 || int8(block26|before26) < 0 || int8(block27|before27) < 0
-		v25 := v24 || int8(v9) < 0 || int8(block29|before29) < 0 || int8(block30|before30) < 0 || int8(block31|before31) < 0
-		v26 := v25 || int8(v10) < 0 || int8(block33|before33) < 0 || int8(block34|before34) < 0 || int8(block35|before35) < 0
-		v27 := v26 || int8(v11) < 0 || int8(block37|before37) < 0 || int8(block38|before38) < 0 || int8(block39|before39) < 0
-		v28 := v27 || int8(v12) < 0 || int8(block41|before41) < 0 || int8(block42|before42) < 0 || int8(block43|before43) < 0
-		v29 := v28 || int8(v13) < 0 || int8(block45|before45) < 0 || int8(block46|before46) < 0 || int8(block47|before47) < 0
-		v30 := v29 || int8(v14) < 0 || int8(block49|before49) < 0 || int8(block50|before50) < 0 || int8(block51|before51) < 0
-		v31 := v30 || int8(v15) < 0 || int8(block53|before53) < 0 || int8(block54|before54) < 0 || int8(block55|before55) < 0
-		v32 := v31 || int8(v16) < 0 || int8(block57|before57) < 0 || int8(block58|before58) < 0 || int8(block59|before59) < 0
-		if v32 || v17 < 0 || int8(block61|before61) < 0 || int8(block62|before62) < 0 || int8(block63|before63) < 0 {
+		if v31 || v32 < 0 || int8(block61|before61) < 0 || int8(block62|before62) < 0 || int8(block63|before63) < 0 {
 			v33 := before63 >> 4
-			v34 := block0 >> 4
-			v35 := block1 >> 4
-			v36 := block2 >> 4
-			v37 := block3 >> 4
-			v38 := block4 >> 4
-			v39 := block5 >> 4
-			v40 := block6 >> 4
-			v41 := block7 >> 4
-			v42 := block8 >> 4
-			v43 := block9 >> 4
-			v44 := block10 >> 4
-			v45 := block11 >> 4
-			v46 := block12 >> 4
-			v47 := block13 >> 4
-			v48 := block14 >> 4
-			v49 := block15 >> 4
-			v50 := block16 >> 4
-			v51 := block17 >> 4
-			v52 := block18 >> 4
-			v53 := block19 >> 4
-			v54 := block20 >> 4
-			v55 := block21 >> 4
-			v56 := block22 >> 4
-			v57 := block23 >> 4
-			v58 := block24 >> 4
-			v59 := block25 >> 4
-			v60 := block26 >> 4
-			v61 := block27 >> 4
-			v62 := block28 >> 4
-			v63 := block29 >> 4
-			v64 := block30 >> 4
-			v65 := block31 >> 4
-			v66 := block32 >> 4
-			v67 := block33 >> 4
-			v68 := block34 >> 4
-			v69 := block35 >> 4
-			v70 := block36 >> 4
-			v71 := block37 >> 4
-			v72 := block38 >> 4
-			v73 := block39 >> 4
-			v74 := block40 >> 4
-			v75 := block41 >> 4
-			v76 := block42 >> 4
-			v77 := block43 >> 4
-			v78 := block44 >> 4
-			v79 := block45 >> 4
-			v80 := block46 >> 4
-			v81 := block47 >> 4
-			v82 := block48 >> 4
-			v83 := block49 >> 4
-			v84 := block50 >> 4
-			v85 := block51 >> 4
-			v86 := block52 >> 4
-			v87 := block53 >> 4
-			v88 := block54 >> 4
-			v89 := block55 >> 4
-			v90 := block56 >> 4
-			v91 := block57 >> 4
-			v92 := block58 >> 4
-			v93 := block59 >> 4
-			v94 := block60 >> 4
-			v95 := block61 >> 4
-			v96 := block62 >> 4
-			v97 := lanesValidGoTable[v33%16]
-			v98 := lanesValidGoTable[v34%16]
-			v99 := lanesValidGoTable[v35%16]
-			v100 := lanesValidGoTable[v36%16]
-			v101 := lanesValidGoTable[v37%16]
-			v102 := lanesValidGoTable[v38%16]
-			v103 := lanesValidGoTable[v39%16]
-			v104 := lanesValidGoTable[v40%16]
-			v105 := lanesValidGoTable[v41%16]
-			v106 := lanesValidGoTable[v42%16]
-			v107 := lanesValidGoTable[v43%16]
-			v108 := lanesValidGoTable[v44%16]
-			v109 := lanesValidGoTable[v45%16]
-			v110 := lanesValidGoTable[v46%16]
-			v111 := lanesValidGoTable[v47%16]
-			v112 := lanesValidGoTable[v48%16]
-			v113 := lanesValidGoTable[v49%16]
-			v114 := lanesValidGoTable[v50%16]
-			v115 := lanesValidGoTable[v51%16]
-			v116 := lanesValidGoTable[v52%16]
-			v117 := lanesValidGoTable[v53%16]
-			v118 := lanesValidGoTable[v54%16]
-			v119 := lanesValidGoTable[v55%16]
-			v120 := lanesValidGoTable[v56%16]
-			v121 := lanesValidGoTable[v57%16]
-			v122 := lanesValidGoTable[v58%16]
-			v123 := lanesValidGoTable[v59%16]
-			v124 := lanesValidGoTable[v60%16]
-			v125 := lanesValidGoTable[v61%16]
-			v126 := lanesValidGoTable[v62%16]
-			v127 := lanesValidGoTable[v63%16]
-			v128 := lanesValidGoTable[v64%16]
-			v129 := lanesValidGoTable[v65%16]
-			v130 := lanesValidGoTable[v66%16]
-			v131 := lanesValidGoTable[v67%16]
-			v132 := lanesValidGoTable[v68%16]
-			v133 := lanesValidGoTable[v69%16]
-			v134 := lanesValidGoTable[v70%16]
-			v135 := lanesValidGoTable[v71%16]
-			v136 := lanesValidGoTable[v72%16]
-			v137 := lanesValidGoTable[v73%16]
-			v138 := lanesValidGoTable[v74%16]
-			v139 := lanesValidGoTable[v75%16]
-			v140 := lanesValidGoTable[v76%16]
-			v141 := lanesValidGoTable[v77%16]
-			v142 := lanesValidGoTable[v78%16]
-			v143 := lanesValidGoTable[v79%16]
-			v144 := lanesValidGoTable[v80%16]
-			v145 := lanesValidGoTable[v81%16]
-			v146 := lanesValidGoTable[v82%16]
-			v147 := lanesValidGoTable[v83%16]
-			v148 := lanesValidGoTable[v84%16]
-			v149 := lanesValidGoTable[v85%16]
-			v150 := lanesValidGoTable[v86%16]
-			v151 := lanesValidGoTable[v87%16]
-			v152 := lanesValidGoTable[v88%16]
-			v153 := lanesValidGoTable[v89%16]
-			v154 := lanesValidGoTable[v90%16]
-			v155 := lanesValidGoTable[v91%16]
-			v156 := lanesValidGoTable[v92%16]
-			v157 := lanesValidGoTable[v93%16]
-			v158 := lanesValidGoTable[v94%16]
-			v159 := lanesValidGoTable[v95%16]
-			v160 := lanesValidGoTable[v96%16]
+			v34 := &lanesValidGoTable[v33%16]
+			v35 := block0 >> 4
+			v36 := &lanesValidGoTable[v35%16]
+			v37 := block1 >> 4
+			v38 := &lanesValidGoTable[v37%16]
+			v39 := block2 >> 4
+			v40 := &lanesValidGoTable[v39%16]
+			v41 := block3 >> 4
+			v42 := &lanesValidGoTable[v41%16]
+			v43 := block4 >> 4
+			v44 := &lanesValidGoTable[v43%16]
+			v45 := block5 >> 4
+			v46 := &lanesValidGoTable[v45%16]
+			v47 := block6 >> 4
+			v48 := &lanesValidGoTable[v47%16]
+			v49 := block7 >> 4
+			v50 := &lanesValidGoTable[v49%16]
+			v51 := block8 >> 4
+			v52 := &lanesValidGoTable[v51%16]
+			v53 := block9 >> 4
+			v54 := &lanesValidGoTable[v53%16]
+			v55 := block10 >> 4
+			v56 := &lanesValidGoTable[v55%16]
+			v57 := block11 >> 4
+			v58 := &lanesValidGoTable[v57%16]
+			v59 := block12 >> 4
+			v60 := &lanesValidGoTable[v59%16]
+			v61 := block13 >> 4
+			v62 := &lanesValidGoTable[v61%16]
+			v63 := block14 >> 4
+			v64 := &lanesValidGoTable[v63%16]
+			v65 := block15 >> 4
+			v66 := &lanesValidGoTable[v65%16]
+			v67 := block16 >> 4
+			v68 := &lanesValidGoTable[v67%16]
+			v69 := block17 >> 4
+			v70 := &lanesValidGoTable[v69%16]
+			v71 := block18 >> 4
+			v72 := &lanesValidGoTable[v71%16]
+			v73 := block19 >> 4
+			v74 := &lanesValidGoTable[v73%16]
+			v75 := block20 >> 4
+			v76 := &lanesValidGoTable[v75%16]
+			v77 := block21 >> 4
+			v78 := &lanesValidGoTable[v77%16]
+			v79 := block22 >> 4
+			v80 := &lanesValidGoTable[v79%16]
+			v81 := block23 >> 4
+			v82 := &lanesValidGoTable[v81%16]
+			v83 := block24 >> 4
+			v84 := &lanesValidGoTable[v83%16]
+			v85 := block25 >> 4
+			v86 := &lanesValidGoTable[v85%16]
+			v87 := block26 >> 4
+			v88 := &lanesValidGoTable[v87%16]
+			v89 := block27 >> 4
+			v90 := &lanesValidGoTable[v89%16]
+			v91 := block28 >> 4
+			v92 := &lanesValidGoTable[v91%16]
+			v93 := block29 >> 4
+			v94 := &lanesValidGoTable[v93%16]
+			v95 := block30 >> 4
+			v96 := &lanesValidGoTable[v95%16]
+			v97 := block31 >> 4
+			v98 := &lanesValidGoTable[v97%16]
+			v99 := block32 >> 4
+			v100 := &lanesValidGoTable[v99%16]
+			v101 := block33 >> 4
+			v102 := &lanesValidGoTable[v101%16]
+			v103 := block34 >> 4
+			v104 := &lanesValidGoTable[v103%16]
+			v105 := block35 >> 4
+			v106 := &lanesValidGoTable[v105%16]
+			v107 := block36 >> 4
+			v108 := &lanesValidGoTable[v107%16]
+			v109 := block37 >> 4
+			v110 := &lanesValidGoTable[v109%16]
+			v111 := block38 >> 4
+			v112 := &lanesValidGoTable[v111%16]
+			v113 := block39 >> 4
+			v114 := &lanesValidGoTable[v113%16]
+			v115 := block40 >> 4
+			v116 := &lanesValidGoTable[v115%16]
+			v117 := block41 >> 4
+			v118 := &lanesValidGoTable[v117%16]
+			v119 := block42 >> 4
+			v120 := &lanesValidGoTable[v119%16]
+			v121 := block43 >> 4
+			v122 := &lanesValidGoTable[v121%16]
+			v123 := block44 >> 4
+			v124 := &lanesValidGoTable[v123%16]
+			v125 := block45 >> 4
+			v126 := &lanesValidGoTable[v125%16]
+			v127 := block46 >> 4
+			v128 := &lanesValidGoTable[v127%16]
+			v129 := block47 >> 4
+			v130 := &lanesValidGoTable[v129%16]
+			v131 := block48 >> 4
+			v132 := &lanesValidGoTable[v131%16]
+			v133 := block49 >> 4
+			v134 := &lanesValidGoTable[v133%16]
+			v135 := block50 >> 4
+			v136 := &lanesValidGoTable[v135%16]
+			v137 := block51 >> 4
+			v138 := &lanesValidGoTable[v137%16]
+			v139 := block52 >> 4
+			v140 := &lanesValidGoTable[v139%16]
+			v141 := block53 >> 4
+			v142 := &lanesValidGoTable[v141%16]
+			v143 := block54 >> 4
+			v144 := &lanesValidGoTable[v143%16]
+			v145 := block55 >> 4
+			v146 := &lanesValidGoTable[v145%16]
+			v147 := block56 >> 4
+			v148 := &lanesValidGoTable[v147%16]
+			v149 := block57 >> 4
+			v150 := &lanesValidGoTable[v149%16]
+			v151 := block58 >> 4
+			v152 := &lanesValidGoTable[v151%16]
+			v153 := block59 >> 4
+			v154 := &lanesValidGoTable[v153%16]
+			v155 := block60 >> 4
+			v156 := &lanesValidGoTable[v155%16]
+			v157 := block61 >> 4
+			v158 := &lanesValidGoTable[v157%16]
+			v159 := block62 >> 4
+			v160 := &lanesValidGoTable[v159%16]
 			v161 := before63 & 15
-			v162 := block0 & 15
-			v163 := block1 & 15
-			v164 := block2 & 15
-			v165 := block3 & 15
-			v166 := block4 & 15
-			v167 := block5 & 15
-			v168 := block6 & 15
-			v169 := block7 & 15
-			v170 := block8 & 15
-			v171 := block9 & 15
-			v172 := block10 & 15
-			v173 := block11 & 15
-			v174 := block12 & 15
-			v175 := block13 & 15
-			v176 := block14 & 15
-			v177 := block15 & 15
-			v178 := block16 & 15
-			v179 := block17 & 15
-			v180 := block18 & 15
-			v181 := block19 & 15
-			v182 := block20 & 15
-			v183 := block21 & 15
-			v184 := block22 & 15
-			v185 := block23 & 15
-			v186 := block24 & 15
-			v187 := block25 & 15
-			v188 := block26 & 15
-			v189 := block27 & 15
-			v190 := block28 & 15
-			v191 := block29 & 15
-			v192 := block30 & 15
-			v193 := block31 & 15
-			v194 := block32 & 15
-			v195 := block33 & 15
-			v196 := block34 & 15
-			v197 := block35 & 15
-			v198 := block36 & 15
-			v199 := block37 & 15
-			v200 := block38 & 15
-			v201 := block39 & 15
-			v202 := block40 & 15
-			v203 := block41 & 15
-			v204 := block42 & 15
-			v205 := block43 & 15
-			v206 := block44 & 15
-			v207 := block45 & 15
-			v208 := block46 & 15
-			v209 := block47 & 15
-			v210 := block48 & 15
-			v211 := block49 & 15
-			v212 := block50 & 15
-			v213 := block51 & 15
-			v214 := block52 & 15
-			v215 := block53 & 15
-			v216 := block54 & 15
-			v217 := block55 & 15
-			v218 := block56 & 15
-			v219 := block57 & 15
-			v220 := block58 & 15
-			v221 := block59 & 15
-			v222 := block60 & 15
-			v223 := block61 & 15
-			v224 := block62 & 15
-			v225 := lanesValidGoTable2[v161%16]
-			v226 := lanesValidGoTable2[v162%16]
-			v227 := lanesValidGoTable2[v163%16]
-			v228 := lanesValidGoTable2[v164%16]
-			v229 := lanesValidGoTable2[v165%16]
-			v230 := lanesValidGoTable2[v166%16]
-			v231 := lanesValidGoTable2[v167%16]
-			v232 := lanesValidGoTable2[v168%16]
-			v233 := lanesValidGoTable2[v169%16]
-			v234 := lanesValidGoTable2[v170%16]
-			v235 := lanesValidGoTable2[v171%16]
-			v236 := lanesValidGoTable2[v172%16]
-			v237 := lanesValidGoTable2[v173%16]
-			v238 := lanesValidGoTable2[v174%16]
-			v239 := lanesValidGoTable2[v175%16]
-			v240 := lanesValidGoTable2[v176%16]
-			v241 := lanesValidGoTable2[v177%16]
-			v242 := lanesValidGoTable2[v178%16]
-			v243 := lanesValidGoTable2[v179%16]
-			v244 := lanesValidGoTable2[v180%16]
-			v245 := lanesValidGoTable2[v181%16]
-			v246 := lanesValidGoTable2[v182%16]
-			v247 := lanesValidGoTable2[v183%16]
-			v248 := lanesValidGoTable2[v184%16]
-			v249 := lanesValidGoTable2[v185%16]
-			v250 := lanesValidGoTable2[v186%16]
-			v251 := lanesValidGoTable2[v187%16]
-			v252 := lanesValidGoTable2[v188%16]
-			v253 := lanesValidGoTable2[v189%16]
-			v254 := lanesValidGoTable2[v190%16]
-			v255 := lanesValidGoTable2[v191%16]
-			v256 := lanesValidGoTable2[v192%16]
-			v257 := lanesValidGoTable2[v193%16]
-			v258 := lanesValidGoTable2[v194%16]
-			v259 := lanesValidGoTable2[v195%16]
-			v260 := lanesValidGoTable2[v196%16]
-			v261 := lanesValidGoTable2[v197%16]
-			v262 := lanesValidGoTable2[v198%16]
-			v263 := lanesValidGoTable2[v199%16]
-			v264 := lanesValidGoTable2[v200%16]
-			v265 := lanesValidGoTable2[v201%16]
-			v266 := lanesValidGoTable2[v202%16]
-			v267 := lanesValidGoTable2[v203%16]
-			v268 := lanesValidGoTable2[v204%16]
-			v269 := lanesValidGoTable2[v205%16]
-			v270 := lanesValidGoTable2[v206%16]
-			v271 := lanesValidGoTable2[v207%16]
-			v272 := lanesValidGoTable2[v208%16]
-			v273 := lanesValidGoTable2[v209%16]
-			v274 := lanesValidGoTable2[v210%16]
-			v275 := lanesValidGoTable2[v211%16]
-			v276 := lanesValidGoTable2[v212%16]
-			v277 := lanesValidGoTable2[v213%16]
-			v278 := lanesValidGoTable2[v214%16]
-			v279 := lanesValidGoTable2[v215%16]
-			v280 := lanesValidGoTable2[v216%16]
-			v281 := lanesValidGoTable2[v217%16]
-			v282 := lanesValidGoTable2[v218%16]
-			v283 := lanesValidGoTable2[v219%16]
-			v284 := lanesValidGoTable2[v220%16]
-			v285 := lanesValidGoTable2[v221%16]
-			v286 := lanesValidGoTable2[v222%16]
-			v287 := lanesValidGoTable2[v223%16]
-			v288 := lanesValidGoTable2[v224%16]
+			v162 := &lanesValidGoTable2[v161%16]
+			v163 := block0 & 15
+			v164 := &lanesValidGoTable2[v163%16]
+			v165 := block1 & 15
+			v166 := &lanesValidGoTable2[v165%16]
+			v167 := block2 & 15
+			v168 := &lanesValidGoTable2[v167%16]
+			v169 := block3 & 15
+			v170 := &lanesValidGoTable2[v169%16]
+			v171 := block4 & 15
+			v172 := &lanesValidGoTable2[v171%16]
+			v173 := block5 & 15
+			v174 := &lanesValidGoTable2[v173%16]
+			v175 := block6 & 15
+			v176 := &lanesValidGoTable2[v175%16]
+			v177 := block7 & 15
+			v178 := &lanesValidGoTable2[v177%16]
+			v179 := block8 & 15
+			v180 := &lanesValidGoTable2[v179%16]
+			v181 := block9 & 15
+			v182 := &lanesValidGoTable2[v181%16]
+			v183 := block10 & 15
+			v184 := &lanesValidGoTable2[v183%16]
+			v185 := block11 & 15
+			v186 := &lanesValidGoTable2[v185%16]
+			v187 := block12 & 15
+			v188 := &lanesValidGoTable2[v187%16]
+			v189 := block13 & 15
+			v190 := &lanesValidGoTable2[v189%16]
+			v191 := block14 & 15
+			v192 := &lanesValidGoTable2[v191%16]
+			v193 := block15 & 15
+			v194 := &lanesValidGoTable2[v193%16]
+			v195 := block16 & 15
+			v196 := &lanesValidGoTable2[v195%16]
+			v197 := block17 & 15
+			v198 := &lanesValidGoTable2[v197%16]
+			v199 := block18 & 15
+			v200 := &lanesValidGoTable2[v199%16]
+			v201 := block19 & 15
+			v202 := &lanesValidGoTable2[v201%16]
+			v203 := block20 & 15
+			v204 := &lanesValidGoTable2[v203%16]
+			v205 := block21 & 15
+			v206 := &lanesValidGoTable2[v205%16]
+			v207 := block22 & 15
+			v208 := &lanesValidGoTable2[v207%16]
+			v209 := block23 & 15
+			v210 := &lanesValidGoTable2[v209%16]
+			v211 := block24 & 15
+			v212 := &lanesValidGoTable2[v211%16]
+			v213 := block25 & 15
+			v214 := &lanesValidGoTable2[v213%16]
+			v215 := block26 & 15
+			v216 := &lanesValidGoTable2[v215%16]
+			v217 := block27 & 15
+			v218 := &lanesValidGoTable2[v217%16]
+			v219 := block28 & 15
+			v220 := &lanesValidGoTable2[v219%16]
+			v221 := block29 & 15
+			v222 := &lanesValidGoTable2[v221%16]
+			v223 := block30 & 15
+			v224 := &lanesValidGoTable2[v223%16]
+			v225 := block31 & 15
+			v226 := &lanesValidGoTable2[v225%16]
+			v227 := block32 & 15
+			v228 := &lanesValidGoTable2[v227%16]
+			v229 := block33 & 15
+			v230 := &lanesValidGoTable2[v229%16]
+			v231 := block34 & 15
+			v232 := &lanesValidGoTable2[v231%16]
+			v233 := block35 & 15
+			v234 := &lanesValidGoTable2[v233%16]
+			v235 := block36 & 15
+			v236 := &lanesValidGoTable2[v235%16]
+			v237 := block37 & 15
+			v238 := &lanesValidGoTable2[v237%16]
+			v239 := block38 & 15
+			v240 := &lanesValidGoTable2[v239%16]
+			v241 := block39 & 15
+			v242 := &lanesValidGoTable2[v241%16]
+			v243 := block40 & 15
+			v244 := &lanesValidGoTable2[v243%16]
+			v245 := block41 & 15
+			v246 := &lanesValidGoTable2[v245%16]
+			v247 := block42 & 15
+			v248 := &lanesValidGoTable2[v247%16]
+			v249 := block43 & 15
+			v250 := &lanesValidGoTable2[v249%16]
+			v251 := block44 & 15
+			v252 := &lanesValidGoTable2[v251%16]
+			v253 := block45 & 15
+			v254 := &lanesValidGoTable2[v253%16]
+			v255 := block46 & 15
+			v256 := &lanesValidGoTable2[v255%16]
+			v257 := block47 & 15
+			v258 := &lanesValidGoTable2[v257%16]
+			v259 := block48 & 15
+			v260 := &lanesValidGoTable2[v259%16]
+			v261 := block49 & 15
+			v262 := &lanesValidGoTable2[v261%16]
+			v263 := block50 & 15
+			v264 := &lanesValidGoTable2[v263%16]
+			v265 := block51 & 15
+			v266 := &lanesValidGoTable2[v265%16]
+			v267 := block52 & 15
+			v268 := &lanesValidGoTable2[v267%16]
+			v269 := block53 & 15
+			v270 := &lanesValidGoTable2[v269%16]
+			v271 := block54 & 15
+			v272 := &lanesValidGoTable2[v271%16]
+			v273 := block55 & 15
+			v274 := &lanesValidGoTable2[v273%16]
+			v275 := block56 & 15
+			v276 := &lanesValidGoTable2[v275%16]
+			v277 := block57 & 15
+			v278 := &lanesValidGoTable2[v277%16]
+			v279 := block58 & 15
+			v280 := &lanesValidGoTable2[v279%16]
+			v281 := block59 & 15
+			v282 := &lanesValidGoTable2[v281%16]
+			v283 := block60 & 15
+			v284 := &lanesValidGoTable2[v283%16]
+			v285 := block61 & 15
+			v286 := &lanesValidGoTable2[v285%16]
+			v287 := block62 & 15
+			v288 := &lanesValidGoTable2[v287%16]
 			v289 := block0 >> 4
-			v290 := block1 >> 4
-			v291 := block2 >> 4
-			v292 := block3 >> 4
-			v293 := block4 >> 4
-			v294 := block5 >> 4
-			v295 := block6 >> 4
-			v296 := block7 >> 4
-			v297 := block8 >> 4
-			v298 := block9 >> 4
-			v299 := block10 >> 4
-			v300 := block11 >> 4
-			v301 := block12 >> 4
-			v302 := block13 >> 4
-			v303 := block14 >> 4
-			v304 := block15 >> 4
-			v305 := block16 >> 4
-			v306 := block17 >> 4
-			v307 := block18 >> 4
-			v308 := block19 >> 4
-			v309 := block20 >> 4
-			v310 := block21 >> 4
-			v311 := block22 >> 4
-			v312 := block23 >> 4
-			v313 := block24 >> 4
-			v314 := block25 >> 4
-			v315 := block26 >> 4
-			v316 := block27 >> 4
-			v317 := block28 >> 4
-			v318 := block29 >> 4
-			v319 := block30 >> 4
-			v320 := block31 >> 4
-			v321 := block32 >> 4
-			v322 := block33 >> 4
-			v323 := block34 >> 4
-			v324 := block35 >> 4
-			v325 := block36 >> 4
-			v326 := block37 >> 4
-			v327 := block38 >> 4
-			v328 := block39 >> 4
-			v329 := block40 >> 4
-			v330 := block41 >> 4
-			v331 := block42 >> 4
-			v332 := block43 >> 4
-			v333 := block44 >> 4
-			v334 := block45 >> 4
-			v335 := block46 >> 4
-			v336 := block47 >> 4
-			v337 := block48 >> 4
-			v338 := block49 >> 4
-			v339 := block50 >> 4
-			v340 := block51 >> 4
-			v341 := block52 >> 4
-			v342 := block53 >> 4
-			v343 := block54 >> 4
-			v344 := block55 >> 4
-			v345 := block56 >> 4
-			v346 := block57 >> 4
-			v347 := block58 >> 4
-			v348 := block59 >> 4
-			v349 := block60 >> 4
-			v350 := block61 >> 4
-			v351 := block62 >> 4
-			v352 := block63 >> 4
-			kinds0 := support.Select(v33 < 16, v97, uint8(0)) & support.Select(v161 < 16, v225, uint8(0)) & support.Select(v289 < 16, lanesValidGoTable3[v289%16], uint8(0))
-			kinds1 := support.Select(v34 < 16, v98, uint8(0)) & support.Select(v162 < 16, v226, uint8(0)) & support.Select(v290 < 16, lanesValidGoTable3[v290%16], uint8(0))
-			kinds2 := support.Select(v35 < 16, v99, uint8(0)) & support.Select(v163 < 16, v227, uint8(0)) & support.Select(v291 < 16, lanesValidGoTable3[v291%16], uint8(0))
-			kinds3 := support.Select(v36 < 16, v100, uint8(0)) & support.Select(v164 < 16, v228, uint8(0)) & support.Select(v292 < 16, lanesValidGoTable3[v292%16], uint8(0))
-			kinds4 := support.Select(v37 < 16, v101, uint8(0)) & support.Select(v165 < 16, v229, uint8(0)) & support.Select(v293 < 16, lanesValidGoTable3[v293%16], uint8(0))
-			kinds5 := support.Select(v38 < 16, v102, uint8(0)) & support.Select(v166 < 16, v230, uint8(0)) & support.Select(v294 < 16, lanesValidGoTable3[v294%16], uint8(0))
-			kinds6 := support.Select(v39 < 16, v103, uint8(0)) & support.Select(v167 < 16, v231, uint8(0)) & support.Select(v295 < 16, lanesValidGoTable3[v295%16], uint8(0))
-			kinds7 := support.Select(v40 < 16, v104, uint8(0)) & support.Select(v168 < 16, v232, uint8(0)) & support.Select(v296 < 16, lanesValidGoTable3[v296%16], uint8(0))
-			kinds8 := support.Select(v41 < 16, v105, uint8(0)) & support.Select(v169 < 16, v233, uint8(0)) & support.Select(v297 < 16, lanesValidGoTable3[v297%16], uint8(0))
-			kinds9 := support.Select(v42 < 16, v106, uint8(0)) & support.Select(v170 < 16, v234, uint8(0)) & support.Select(v298 < 16, lanesValidGoTable3[v298%16], uint8(0))
-			kinds10 := support.Select(v43 < 16, v107, uint8(0)) & support.Select(v171 < 16, v235, uint8(0)) & support.Select(v299 < 16, lanesValidGoTable3[v299%16], uint8(0))
-			kinds11 := support.Select(v44 < 16, v108, uint8(0)) & support.Select(v172 < 16, v236, uint8(0)) & support.Select(v300 < 16, lanesValidGoTable3[v300%16], uint8(0))
-			kinds12 := support.Select(v45 < 16, v109, uint8(0)) & support.Select(v173 < 16, v237, uint8(0)) & support.Select(v301 < 16, lanesValidGoTable3[v301%16], uint8(0))
-			kinds13 := support.Select(v46 < 16, v110, uint8(0)) & support.Select(v174 < 16, v238, uint8(0)) & support.Select(v302 < 16, lanesValidGoTable3[v302%16], uint8(0))
-			kinds14 := support.Select(v47 < 16, v111, uint8(0)) & support.Select(v175 < 16, v239, uint8(0)) & support.Select(v303 < 16, lanesValidGoTable3[v303%16], uint8(0))
-			kinds15 := support.Select(v48 < 16, v112, uint8(0)) & support.Select(v176 < 16, v240, uint8(0)) & support.Select(v304 < 16, lanesValidGoTable3[v304%16], uint8(0))
-			kinds16 := support.Select(v49 < 16, v113, uint8(0)) & support.Select(v177 < 16, v241, uint8(0)) & support.Select(v305 < 16, lanesValidGoTable3[v305%16], uint8(0))
-			kinds17 := support.Select(v50 < 16, v114, uint8(0)) & support.Select(v178 < 16, v242, uint8(0)) & support.Select(v306 < 16, lanesValidGoTable3[v306%16], uint8(0))
-			kinds18 := support.Select(v51 < 16, v115, uint8(0)) & support.Select(v179 < 16, v243, uint8(0)) & support.Select(v307 < 16, lanesValidGoTable3[v307%16], uint8(0))
-			kinds19 := support.Select(v52 < 16, v116, uint8(0)) & support.Select(v180 < 16, v244, uint8(0)) & support.Select(v308 < 16, lanesValidGoTable3[v308%16], uint8(0))
-			kinds20 := support.Select(v53 < 16, v117, uint8(0)) & support.Select(v181 < 16, v245, uint8(0)) & support.Select(v309 < 16, lanesValidGoTable3[v309%16], uint8(0))
-			kinds21 := support.Select(v54 < 16, v118, uint8(0)) & support.Select(v182 < 16, v246, uint8(0)) & support.Select(v310 < 16, lanesValidGoTable3[v310%16], uint8(0))
-			kinds22 := support.Select(v55 < 16, v119, uint8(0)) & support.Select(v183 < 16, v247, uint8(0)) & support.Select(v311 < 16, lanesValidGoTable3[v311%16], uint8(0))
-			kinds23 := support.Select(v56 < 16, v120, uint8(0)) & support.Select(v184 < 16, v248, uint8(0)) & support.Select(v312 < 16, lanesValidGoTable3[v312%16], uint8(0))
-			kinds24 := support.Select(v57 < 16, v121, uint8(0)) & support.Select(v185 < 16, v249, uint8(0)) & support.Select(v313 < 16, lanesValidGoTable3[v313%16], uint8(0))
-			kinds25 := support.Select(v58 < 16, v122, uint8(0)) & support.Select(v186 < 16, v250, uint8(0)) & support.Select(v314 < 16, lanesValidGoTable3[v314%16], uint8(0))
-			kinds26 := support.Select(v59 < 16, v123, uint8(0)) & support.Select(v187 < 16, v251, uint8(0)) & support.Select(v315 < 16, lanesValidGoTable3[v315%16], uint8(0))
-			kinds27 := support.Select(v60 < 16, v124, uint8(0)) & support.Select(v188 < 16, v252, uint8(0)) & support.Select(v316 < 16, lanesValidGoTable3[v316%16], uint8(0))
-			kinds28 := support.Select(v61 < 16, v125, uint8(0)) & support.Select(v189 < 16, v253, uint8(0)) & support.Select(v317 < 16, lanesValidGoTable3[v317%16], uint8(0))
-			kinds29 := support.Select(v62 < 16, v126, uint8(0)) & support.Select(v190 < 16, v254, uint8(0)) & support.Select(v318 < 16, lanesValidGoTable3[v318%16], uint8(0))
-			kinds30 := support.Select(v63 < 16, v127, uint8(0)) & support.Select(v191 < 16, v255, uint8(0)) & support.Select(v319 < 16, lanesValidGoTable3[v319%16], uint8(0))
-			kinds31 := support.Select(v64 < 16, v128, uint8(0)) & support.Select(v192 < 16, v256, uint8(0)) & support.Select(v320 < 16, lanesValidGoTable3[v320%16], uint8(0))
-			kinds32 := support.Select(v65 < 16, v129, uint8(0)) & support.Select(v193 < 16, v257, uint8(0)) & support.Select(v321 < 16, lanesValidGoTable3[v321%16], uint8(0))
-			kinds33 := support.Select(v66 < 16, v130, uint8(0)) & support.Select(v194 < 16, v258, uint8(0)) & support.Select(v322 < 16, lanesValidGoTable3[v322%16], uint8(0))
-			kinds34 := support.Select(v67 < 16, v131, uint8(0)) & support.Select(v195 < 16, v259, uint8(0)) & support.Select(v323 < 16, lanesValidGoTable3[v323%16], uint8(0))
-			kinds35 := support.Select(v68 < 16, v132, uint8(0)) & support.Select(v196 < 16, v260, uint8(0)) & support.Select(v324 < 16, lanesValidGoTable3[v324%16], uint8(0))
-			kinds36 := support.Select(v69 < 16, v133, uint8(0)) & support.Select(v197 < 16, v261, uint8(0)) & support.Select(v325 < 16, lanesValidGoTable3[v325%16], uint8(0))
-			kinds37 := support.Select(v70 < 16, v134, uint8(0)) & support.Select(v198 < 16, v262, uint8(0)) & support.Select(v326 < 16, lanesValidGoTable3[v326%16], uint8(0))
-			kinds38 := support.Select(v71 < 16, v135, uint8(0)) & support.Select(v199 < 16, v263, uint8(0)) & support.Select(v327 < 16, lanesValidGoTable3[v327%16], uint8(0))
-			kinds39 := support.Select(v72 < 16, v136, uint8(0)) & support.Select(v200 < 16, v264, uint8(0)) & support.Select(v328 < 16, lanesValidGoTable3[v328%16], uint8(0))
-			kinds40 := support.Select(v73 < 16, v137, uint8(0)) & support.Select(v201 < 16, v265, uint8(0)) & support.Select(v329 < 16, lanesValidGoTable3[v329%16], uint8(0))
-			kinds41 := support.Select(v74 < 16, v138, uint8(0)) & support.Select(v202 < 16, v266, uint8(0)) & support.Select(v330 < 16, lanesValidGoTable3[v330%16], uint8(0))
-			kinds42 := support.Select(v75 < 16, v139, uint8(0)) & support.Select(v203 < 16, v267, uint8(0)) & support.Select(v331 < 16, lanesValidGoTable3[v331%16], uint8(0))
-			kinds43 := support.Select(v76 < 16, v140, uint8(0)) & support.Select(v204 < 16, v268, uint8(0)) & support.Select(v332 < 16, lanesValidGoTable3[v332%16], uint8(0))
-			kinds44 := support.Select(v77 < 16, v141, uint8(0)) & support.Select(v205 < 16, v269, uint8(0)) & support.Select(v333 < 16, lanesValidGoTable3[v333%16], uint8(0))
-			kinds45 := support.Select(v78 < 16, v142, uint8(0)) & support.Select(v206 < 16, v270, uint8(0)) & support.Select(v334 < 16, lanesValidGoTable3[v334%16], uint8(0))
-			kinds46 := support.Select(v79 < 16, v143, uint8(0)) & support.Select(v207 < 16, v271, uint8(0)) & support.Select(v335 < 16, lanesValidGoTable3[v335%16], uint8(0))
-			kinds47 := support.Select(v80 < 16, v144, uint8(0)) & support.Select(v208 < 16, v272, uint8(0)) & support.Select(v336 < 16, lanesValidGoTable3[v336%16], uint8(0))
-			kinds48 := support.Select(v81 < 16, v145, uint8(0)) & support.Select(v209 < 16, v273, uint8(0)) & support.Select(v337 < 16, lanesValidGoTable3[v337%16], uint8(0))
-			kinds49 := support.Select(v82 < 16, v146, uint8(0)) & support.Select(v210 < 16, v274, uint8(0)) & support.Select(v338 < 16, lanesValidGoTable3[v338%16], uint8(0))
-			kinds50 := support.Select(v83 < 16, v147, uint8(0)) & support.Select(v211 < 16, v275, uint8(0)) & support.Select(v339 < 16, lanesValidGoTable3[v339%16], uint8(0))
-			kinds51 := support.Select(v84 < 16, v148, uint8(0)) & support.Select(v212 < 16, v276, uint8(0)) & support.Select(v340 < 16, lanesValidGoTable3[v340%16], uint8(0))
-			kinds52 := support.Select(v85 < 16, v149, uint8(0)) & support.Select(v213 < 16, v277, uint8(0)) & support.Select(v341 < 16, lanesValidGoTable3[v341%16], uint8(0))
-			kinds53 := support.Select(v86 < 16, v150, uint8(0)) & support.Select(v214 < 16, v278, uint8(0)) & support.Select(v342 < 16, lanesValidGoTable3[v342%16], uint8(0))
-			kinds54 := support.Select(v87 < 16, v151, uint8(0)) & support.Select(v215 < 16, v279, uint8(0)) & support.Select(v343 < 16, lanesValidGoTable3[v343%16], uint8(0))
-			kinds55 := support.Select(v88 < 16, v152, uint8(0)) & support.Select(v216 < 16, v280, uint8(0)) & support.Select(v344 < 16, lanesValidGoTable3[v344%16], uint8(0))
-			kinds56 := support.Select(v89 < 16, v153, uint8(0)) & support.Select(v217 < 16, v281, uint8(0)) & support.Select(v345 < 16, lanesValidGoTable3[v345%16], uint8(0))
-			kinds57 := support.Select(v90 < 16, v154, uint8(0)) & support.Select(v218 < 16, v282, uint8(0)) & support.Select(v346 < 16, lanesValidGoTable3[v346%16], uint8(0))
-			kinds58 := support.Select(v91 < 16, v155, uint8(0)) & support.Select(v219 < 16, v283, uint8(0)) & support.Select(v347 < 16, lanesValidGoTable3[v347%16], uint8(0))
-			kinds59 := support.Select(v92 < 16, v156, uint8(0)) & support.Select(v220 < 16, v284, uint8(0)) & support.Select(v348 < 16, lanesValidGoTable3[v348%16], uint8(0))
-			kinds60 := support.Select(v93 < 16, v157, uint8(0)) & support.Select(v221 < 16, v285, uint8(0)) & support.Select(v349 < 16, lanesValidGoTable3[v349%16], uint8(0))
-			kinds61 := support.Select(v94 < 16, v158, uint8(0)) & support.Select(v222 < 16, v286, uint8(0)) & support.Select(v350 < 16, lanesValidGoTable3[v350%16], uint8(0))
-			kinds62 := support.Select(v95 < 16, v159, uint8(0)) & support.Select(v223 < 16, v287, uint8(0)) & support.Select(v351 < 16, lanesValidGoTable3[v351%16], uint8(0))
-			kinds63 := support.Select(v96 < 16, v160, uint8(0)) & support.Select(v224 < 16, v288, uint8(0)) & support.Select(v352 < 16, lanesValidGoTable3[v352%16], uint8(0))
+			v290 := &lanesValidGoTable3[v289%16]
+			v291 := block1 >> 4
+			v292 := &lanesValidGoTable3[v291%16]
+			v293 := block2 >> 4
+			v294 := &lanesValidGoTable3[v293%16]
+			v295 := block3 >> 4
+			v296 := &lanesValidGoTable3[v295%16]
+			v297 := block4 >> 4
+			v298 := &lanesValidGoTable3[v297%16]
+			v299 := block5 >> 4
+			v300 := &lanesValidGoTable3[v299%16]
+			v301 := block6 >> 4
+			v302 := &lanesValidGoTable3[v301%16]
+			v303 := block7 >> 4
+			v304 := &lanesValidGoTable3[v303%16]
+			v305 := block8 >> 4
+			v306 := &lanesValidGoTable3[v305%16]
+			v307 := block9 >> 4
+			v308 := &lanesValidGoTable3[v307%16]
+			v309 := block10 >> 4
+			v310 := &lanesValidGoTable3[v309%16]
+			v311 := block11 >> 4
+			v312 := &lanesValidGoTable3[v311%16]
+			v313 := block12 >> 4
+			v314 := &lanesValidGoTable3[v313%16]
+			v315 := block13 >> 4
+			v316 := &lanesValidGoTable3[v315%16]
+			v317 := block14 >> 4
+			v318 := &lanesValidGoTable3[v317%16]
+			v319 := block15 >> 4
+			v320 := &lanesValidGoTable3[v319%16]
+			v321 := block16 >> 4
+			v322 := &lanesValidGoTable3[v321%16]
+			v323 := block17 >> 4
+			v324 := &lanesValidGoTable3[v323%16]
+			v325 := block18 >> 4
+			v326 := &lanesValidGoTable3[v325%16]
+			v327 := block19 >> 4
+			v328 := &lanesValidGoTable3[v327%16]
+			v329 := block20 >> 4
+			v330 := &lanesValidGoTable3[v329%16]
+			v331 := block21 >> 4
+			v332 := &lanesValidGoTable3[v331%16]
+			v333 := block22 >> 4
+			v334 := &lanesValidGoTable3[v333%16]
+			v335 := block23 >> 4
+			v336 := &lanesValidGoTable3[v335%16]
+			v337 := block24 >> 4
+			v338 := &lanesValidGoTable3[v337%16]
+			v339 := block25 >> 4
+			v340 := &lanesValidGoTable3[v339%16]
+			v341 := block26 >> 4
+			v342 := &lanesValidGoTable3[v341%16]
+			v343 := block27 >> 4
+			v344 := &lanesValidGoTable3[v343%16]
+			v345 := block28 >> 4
+			v346 := &lanesValidGoTable3[v345%16]
+			v347 := block29 >> 4
+			v348 := &lanesValidGoTable3[v347%16]
+			v349 := block30 >> 4
+			v350 := &lanesValidGoTable3[v349%16]
+			v351 := block31 >> 4
+			v352 := &lanesValidGoTable3[v351%16]
+			v353 := block32 >> 4
+			v354 := &lanesValidGoTable3[v353%16]
+			v355 := block33 >> 4
+			v356 := &lanesValidGoTable3[v355%16]
+			v357 := block34 >> 4
+			v358 := &lanesValidGoTable3[v357%16]
+			v359 := block35 >> 4
+			v360 := &lanesValidGoTable3[v359%16]
+			v361 := block36 >> 4
+			v362 := &lanesValidGoTable3[v361%16]
+			v363 := block37 >> 4
+			v364 := &lanesValidGoTable3[v363%16]
+			v365 := block38 >> 4
+			v366 := &lanesValidGoTable3[v365%16]
+			v367 := block39 >> 4
+			v368 := &lanesValidGoTable3[v367%16]
+			v369 := block40 >> 4
+			v370 := &lanesValidGoTable3[v369%16]
+			v371 := block41 >> 4
+			v372 := &lanesValidGoTable3[v371%16]
+			v373 := block42 >> 4
+			v374 := &lanesValidGoTable3[v373%16]
+			v375 := block43 >> 4
+			v376 := &lanesValidGoTable3[v375%16]
+			v377 := block44 >> 4
+			v378 := &lanesValidGoTable3[v377%16]
+			v379 := block45 >> 4
+			v380 := &lanesValidGoTable3[v379%16]
+			v381 := block46 >> 4
+			v382 := &lanesValidGoTable3[v381%16]
+			v383 := block47 >> 4
+			v384 := &lanesValidGoTable3[v383%16]
+			v385 := block48 >> 4
+			v386 := &lanesValidGoTable3[v385%16]
+			v387 := block49 >> 4
+			v388 := &lanesValidGoTable3[v387%16]
+			v389 := block50 >> 4
+			v390 := &lanesValidGoTable3[v389%16]
+			v391 := block51 >> 4
+			v392 := &lanesValidGoTable3[v391%16]
+			v393 := block52 >> 4
+			v394 := &lanesValidGoTable3[v393%16]
+			v395 := block53 >> 4
+			v396 := &lanesValidGoTable3[v395%16]
+			v397 := block54 >> 4
+			v398 := &lanesValidGoTable3[v397%16]
+			v399 := block55 >> 4
+			v400 := &lanesValidGoTable3[v399%16]
+			v401 := block56 >> 4
+			v402 := &lanesValidGoTable3[v401%16]
+			v403 := block57 >> 4
+			v404 := &lanesValidGoTable3[v403%16]
+			v405 := block58 >> 4
+			v406 := &lanesValidGoTable3[v405%16]
+			v407 := block59 >> 4
+			v408 := &lanesValidGoTable3[v407%16]
+			v409 := block60 >> 4
+			v410 := &lanesValidGoTable3[v409%16]
+			v411 := block61 >> 4
+			v412 := &lanesValidGoTable3[v411%16]
+			v413 := block62 >> 4
+			v414 := &lanesValidGoTable3[v413%16]
+			v415 := block63 >> 4
+			v416 := &lanesValidGoTable3[v415%16]
+			v417 := *v34
+			v418 := *v162
+			kinds0 := support.Select(v33 < 16, v417, uint8(0)) & support.Select(v161 < 16, v418, uint8(0)) & support.Select(v289 < 16, *v290, uint8(0))
 			third0 := scalar.SubSaturated(before62, uint8(96))
-			third1 := scalar.SubSaturated(before63, uint8(96))
-			third2 := scalar.SubSaturated(block0, uint8(96))
-			third3 := scalar.SubSaturated(block1, uint8(96))
-			third4 := scalar.SubSaturated(block2, uint8(96))
-			third5 := scalar.SubSaturated(block3, uint8(96))
-			third6 := scalar.SubSaturated(block4, uint8(96))
-			third7 := scalar.SubSaturated(block5, uint8(96))
-			third8 := scalar.SubSaturated(block6, uint8(96))
-			third9 := scalar.SubSaturated(block7, uint8(96))
-			third10 := scalar.SubSaturated(block8, uint8(96))
-			third11 := scalar.SubSaturated(block9, uint8(96))
-			third12 := scalar.SubSaturated(block10, uint8(96))
-			third13 := scalar.SubSaturated(block11, uint8(96))
-			third14 := scalar.SubSaturated(block12, uint8(96))
-			third15 := scalar.SubSaturated(block13, uint8(96))
-			third16 := scalar.SubSaturated(block14, uint8(96))
-			third17 := scalar.SubSaturated(block15, uint8(96))
-			third18 := scalar.SubSaturated(block16, uint8(96))
-			third19 := scalar.SubSaturated(block17, uint8(96))
-			third20 := scalar.SubSaturated(block18, uint8(96))
-			third21 := scalar.SubSaturated(block19, uint8(96))
-			third22 := scalar.SubSaturated(block20, uint8(96))
-			third23 := scalar.SubSaturated(block21, uint8(96))
-			third24 := scalar.SubSaturated(block22, uint8(96))
-			third25 := scalar.SubSaturated(block23, uint8(96))
-			third26 := scalar.SubSaturated(block24, uint8(96))
-			third27 := scalar.SubSaturated(block25, uint8(96))
-			third28 := scalar.SubSaturated(block26, uint8(96))
-			third29 := scalar.SubSaturated(block27, uint8(96))
-			third30 := scalar.SubSaturated(block28, uint8(96))
-			third31 := scalar.SubSaturated(block29, uint8(96))
-			third32 := scalar.SubSaturated(block30, uint8(96))
-			third33 := scalar.SubSaturated(block31, uint8(96))
-			third34 := scalar.SubSaturated(block32, uint8(96))
-			third35 := scalar.SubSaturated(block33, uint8(96))
-			third36 := scalar.SubSaturated(block34, uint8(96))
-			third37 := scalar.SubSaturated(block35, uint8(96))
-			third38 := scalar.SubSaturated(block36, uint8(96))
-			third39 := scalar.SubSaturated(block37, uint8(96))
-			third40 := scalar.SubSaturated(block38, uint8(96))
-			third41 := scalar.SubSaturated(block39, uint8(96))
-			third42 := scalar.SubSaturated(block40, uint8(96))
-			third43 := scalar.SubSaturated(block41, uint8(96))
-			third44 := scalar.SubSaturated(block42, uint8(96))
-			third45 := scalar.SubSaturated(block43, uint8(96))
-			third46 := scalar.SubSaturated(block44, uint8(96))
-			third47 := scalar.SubSaturated(block45, uint8(96))
-			third48 := scalar.SubSaturated(block46, uint8(96))
-			third49 := scalar.SubSaturated(block47, uint8(96))
-			third50 := scalar.SubSaturated(block48, uint8(96))
-			third51 := scalar.SubSaturated(block49, uint8(96))
-			third52 := scalar.SubSaturated(block50, uint8(96))
-			third53 := scalar.SubSaturated(block51, uint8(96))
-			third54 := scalar.SubSaturated(block52, uint8(96))
-			third55 := scalar.SubSaturated(block53, uint8(96))
-			third56 := scalar.SubSaturated(block54, uint8(96))
-			third57 := scalar.SubSaturated(block55, uint8(96))
-			third58 := scalar.SubSaturated(block56, uint8(96))
-			third59 := scalar.SubSaturated(block57, uint8(96))
-			third60 := scalar.SubSaturated(block58, uint8(96))
-			third61 := scalar.SubSaturated(block59, uint8(96))
-			third62 := scalar.SubSaturated(block60, uint8(96))
-			third63 := scalar.SubSaturated(block61, uint8(96))
 			fourth0 := scalar.SubSaturated(before61, uint8(112))
+			v419 := *v36
+			v420 := *v164
+			kinds1 := support.Select(v35 < 16, v419, uint8(0)) & support.Select(v163 < 16, v420, uint8(0)) & support.Select(v291 < 16, *v292, uint8(0))
+			third1 := scalar.SubSaturated(before63, uint8(96))
 			fourth1 := scalar.SubSaturated(before62, uint8(112))
+			v421 := *v38
+			v422 := *v166
+			kinds2 := support.Select(v37 < 16, v421, uint8(0)) & support.Select(v165 < 16, v422, uint8(0)) & support.Select(v293 < 16, *v294, uint8(0))
+			third2 := scalar.SubSaturated(block0, uint8(96))
 			fourth2 := scalar.SubSaturated(before63, uint8(112))
+			v423 := *v40
+			v424 := *v168
+			kinds3 := support.Select(v39 < 16, v423, uint8(0)) & support.Select(v167 < 16, v424, uint8(0)) & support.Select(v295 < 16, *v296, uint8(0))
+			third3 := scalar.SubSaturated(block1, uint8(96))
 			fourth3 := scalar.SubSaturated(block0, uint8(112))
+			v425 := *v42
+			v426 := *v170
+			kinds4 := support.Select(v41 < 16, v425, uint8(0)) & support.Select(v169 < 16, v426, uint8(0)) & support.Select(v297 < 16, *v298, uint8(0))
+			third4 := scalar.SubSaturated(block2, uint8(96))
 			fourth4 := scalar.SubSaturated(block1, uint8(112))
+			v427 := *v44
+			v428 := *v172
+			kinds5 := support.Select(v43 < 16, v427, uint8(0)) & support.Select(v171 < 16, v428, uint8(0)) & support.Select(v299 < 16, *v300, uint8(0))
+			third5 := scalar.SubSaturated(block3, uint8(96))
 			fourth5 := scalar.SubSaturated(block2, uint8(112))
+			v429 := *v46
+			v430 := *v174
+			kinds6 := support.Select(v45 < 16, v429, uint8(0)) & support.Select(v173 < 16, v430, uint8(0)) & support.Select(v301 < 16, *v302, uint8(0))
+			third6 := scalar.SubSaturated(block4, uint8(96))
 			fourth6 := scalar.SubSaturated(block3, uint8(112))
+			v431 := *v48
+			v432 := *v176
+			kinds7 := support.Select(v47 < 16, v431, uint8(0)) & support.Select(v175 < 16, v432, uint8(0)) & support.Select(v303 < 16, *v304, uint8(0))
+			third7 := scalar.SubSaturated(block5, uint8(96))
 			fourth7 := scalar.SubSaturated(block4, uint8(112))
+			v433 := *v50
+			v434 := *v178
+			kinds8 := support.Select(v49 < 16, v433, uint8(0)) & support.Select(v177 < 16, v434, uint8(0)) & support.Select(v305 < 16, *v306, uint8(0))
+			third8 := scalar.SubSaturated(block6, uint8(96))
 			fourth8 := scalar.SubSaturated(block5, uint8(112))
+			v435 := *v52
+			v436 := *v180
+			kinds9 := support.Select(v51 < 16, v435, uint8(0)) & support.Select(v179 < 16, v436, uint8(0)) & support.Select(v307 < 16, *v308, uint8(0))
+			third9 := scalar.SubSaturated(block7, uint8(96))
 			fourth9 := scalar.SubSaturated(block6, uint8(112))
+			v437 := *v54
+			v438 := *v182
+			kinds10 := support.Select(v53 < 16, v437, uint8(0)) & support.Select(v181 < 16, v438, uint8(0)) & support.Select(v309 < 16, *v310, uint8(0))
+			third10 := scalar.SubSaturated(block8, uint8(96))
 			fourth10 := scalar.SubSaturated(block7, uint8(112))
+			v439 := *v56
+			v440 := *v184
+			kinds11 := support.Select(v55 < 16, v439, uint8(0)) & support.Select(v183 < 16, v440, uint8(0)) & support.Select(v311 < 16, *v312, uint8(0))
+			third11 := scalar.SubSaturated(block9, uint8(96))
 			fourth11 := scalar.SubSaturated(block8, uint8(112))
+			v441 := *v58
+			v442 := *v186
+			kinds12 := support.Select(v57 < 16, v441, uint8(0)) & support.Select(v185 < 16, v442, uint8(0)) & support.Select(v313 < 16, *v314, uint8(0))
+			third12 := scalar.SubSaturated(block10, uint8(96))
 			fourth12 := scalar.SubSaturated(block9, uint8(112))
+			v443 := *v60
+			v444 := *v188
+			kinds13 := support.Select(v59 < 16, v443, uint8(0)) & support.Select(v187 < 16, v444, uint8(0)) & support.Select(v315 < 16, *v316, uint8(0))
+			third13 := scalar.SubSaturated(block11, uint8(96))
 			fourth13 := scalar.SubSaturated(block10, uint8(112))
+			v445 := *v62
+			v446 := *v190
+			kinds14 := support.Select(v61 < 16, v445, uint8(0)) & support.Select(v189 < 16, v446, uint8(0)) & support.Select(v317 < 16, *v318, uint8(0))
+			third14 := scalar.SubSaturated(block12, uint8(96))
 			fourth14 := scalar.SubSaturated(block11, uint8(112))
+			v447 := *v64
+			v448 := *v192
+			kinds15 := support.Select(v63 < 16, v447, uint8(0)) & support.Select(v191 < 16, v448, uint8(0)) & support.Select(v319 < 16, *v320, uint8(0))
+			third15 := scalar.SubSaturated(block13, uint8(96))
 			fourth15 := scalar.SubSaturated(block12, uint8(112))
+			v449 := *v66
+			v450 := *v194
+			kinds16 := support.Select(v65 < 16, v449, uint8(0)) & support.Select(v193 < 16, v450, uint8(0)) & support.Select(v321 < 16, *v322, uint8(0))
+			third16 := scalar.SubSaturated(block14, uint8(96))
 			fourth16 := scalar.SubSaturated(block13, uint8(112))
+			v451 := *v68
+			v452 := *v196
+			kinds17 := support.Select(v67 < 16, v451, uint8(0)) & support.Select(v195 < 16, v452, uint8(0)) & support.Select(v323 < 16, *v324, uint8(0))
+			third17 := scalar.SubSaturated(block15, uint8(96))
 			fourth17 := scalar.SubSaturated(block14, uint8(112))
+			v453 := *v70
+			v454 := *v198
+			kinds18 := support.Select(v69 < 16, v453, uint8(0)) & support.Select(v197 < 16, v454, uint8(0)) & support.Select(v325 < 16, *v326, uint8(0))
+			third18 := scalar.SubSaturated(block16, uint8(96))
 			fourth18 := scalar.SubSaturated(block15, uint8(112))
+			v455 := *v72
+			v456 := *v200
+			kinds19 := support.Select(v71 < 16, v455, uint8(0)) & support.Select(v199 < 16, v456, uint8(0)) & support.Select(v327 < 16, *v328, uint8(0))
+			third19 := scalar.SubSaturated(block17, uint8(96))
 			fourth19 := scalar.SubSaturated(block16, uint8(112))
+			v457 := *v74
+			v458 := *v202
+			kinds20 := support.Select(v73 < 16, v457, uint8(0)) & support.Select(v201 < 16, v458, uint8(0)) & support.Select(v329 < 16, *v330, uint8(0))
+			third20 := scalar.SubSaturated(block18, uint8(96))
 			fourth20 := scalar.SubSaturated(block17, uint8(112))
+			v459 := *v76
+			v460 := *v204
+			kinds21 := support.Select(v75 < 16, v459, uint8(0)) & support.Select(v203 < 16, v460, uint8(0)) & support.Select(v331 < 16, *v332, uint8(0))
+			third21 := scalar.SubSaturated(block19, uint8(96))
 			fourth21 := scalar.SubSaturated(block18, uint8(112))
+			v461 := *v78
+			v462 := *v206
+			kinds22 := support.Select(v77 < 16, v461, uint8(0)) & support.Select(v205 < 16, v462, uint8(0)) & support.Select(v333 < 16, *v334, uint8(0))
+			third22 := scalar.SubSaturated(block20, uint8(96))
 			fourth22 := scalar.SubSaturated(block19, uint8(112))
+			v463 := *v80
+			v464 := *v208
+			kinds23 := support.Select(v79 < 16, v463, uint8(0)) & support.Select(v207 < 16, v464, uint8(0)) & support.Select(v335 < 16, *v336, uint8(0))
+			third23 := scalar.SubSaturated(block21, uint8(96))
 			fourth23 := scalar.SubSaturated(block20, uint8(112))
+			v465 := *v82
+			v466 := *v210
+			kinds24 := support.Select(v81 < 16, v465, uint8(0)) & support.Select(v209 < 16, v466, uint8(0)) & support.Select(v337 < 16, *v338, uint8(0))
+			third24 := scalar.SubSaturated(block22, uint8(96))
 			fourth24 := scalar.SubSaturated(block21, uint8(112))
+			v467 := *v84
+			v468 := *v212
+			kinds25 := support.Select(v83 < 16, v467, uint8(0)) & support.Select(v211 < 16, v468, uint8(0)) & support.Select(v339 < 16, *v340, uint8(0))
+			third25 := scalar.SubSaturated(block23, uint8(96))
 			fourth25 := scalar.SubSaturated(block22, uint8(112))
+			v469 := *v86
+			v470 := *v214
+			kinds26 := support.Select(v85 < 16, v469, uint8(0)) & support.Select(v213 < 16, v470, uint8(0)) & support.Select(v341 < 16, *v342, uint8(0))
+			third26 := scalar.SubSaturated(block24, uint8(96))
 			fourth26 := scalar.SubSaturated(block23, uint8(112))
+			v471 := *v88
+			v472 := *v216
+			kinds27 := support.Select(v87 < 16, v471, uint8(0)) & support.Select(v215 < 16, v472, uint8(0)) & support.Select(v343 < 16, *v344, uint8(0))
+			third27 := scalar.SubSaturated(block25, uint8(96))
 			fourth27 := scalar.SubSaturated(block24, uint8(112))
+			v473 := *v90
+			v474 := *v218
+			kinds28 := support.Select(v89 < 16, v473, uint8(0)) & support.Select(v217 < 16, v474, uint8(0)) & support.Select(v345 < 16, *v346, uint8(0))
+			third28 := scalar.SubSaturated(block26, uint8(96))
 			fourth28 := scalar.SubSaturated(block25, uint8(112))
+			v475 := *v92
+			v476 := *v220
+			kinds29 := support.Select(v91 < 16, v475, uint8(0)) & support.Select(v219 < 16, v476, uint8(0)) & support.Select(v347 < 16, *v348, uint8(0))
+			third29 := scalar.SubSaturated(block27, uint8(96))
 			fourth29 := scalar.SubSaturated(block26, uint8(112))
+			v477 := *v94
+			v478 := *v222
+			kinds30 := support.Select(v93 < 16, v477, uint8(0)) & support.Select(v221 < 16, v478, uint8(0)) & support.Select(v349 < 16, *v350, uint8(0))
+			third30 := scalar.SubSaturated(block28, uint8(96))
 			fourth30 := scalar.SubSaturated(block27, uint8(112))
+			v479 := *v96
+			v480 := *v224
+			kinds31 := support.Select(v95 < 16, v479, uint8(0)) & support.Select(v223 < 16, v480, uint8(0)) & support.Select(v351 < 16, *v352, uint8(0))
+			third31 := scalar.SubSaturated(block29, uint8(96))
 			fourth31 := scalar.SubSaturated(block28, uint8(112))
+			v481 := *v98
+			v482 := *v226
+			kinds32 := support.Select(v97 < 16, v481, uint8(0)) & support.Select(v225 < 16, v482, uint8(0)) & support.Select(v353 < 16, *v354, uint8(0))
+			third32 := scalar.SubSaturated(block30, uint8(96))
 			fourth32 := scalar.SubSaturated(block29, uint8(112))
+			v483 := *v100
+			v484 := *v228
+			kinds33 := support.Select(v99 < 16, v483, uint8(0)) & support.Select(v227 < 16, v484, uint8(0)) & support.Select(v355 < 16, *v356, uint8(0))
+			third33 := scalar.SubSaturated(block31, uint8(96))
 			fourth33 := scalar.SubSaturated(block30, uint8(112))
+			v485 := *v102
+			v486 := *v230
+			kinds34 := support.Select(v101 < 16, v485, uint8(0)) & support.Select(v229 < 16, v486, uint8(0)) & support.Select(v357 < 16, *v358, uint8(0))
+			third34 := scalar.SubSaturated(block32, uint8(96))
 			fourth34 := scalar.SubSaturated(block31, uint8(112))
+			v487 := *v104
+			v488 := *v232
+			kinds35 := support.Select(v103 < 16, v487, uint8(0)) & support.Select(v231 < 16, v488, uint8(0)) & support.Select(v359 < 16, *v360, uint8(0))
+			third35 := scalar.SubSaturated(block33, uint8(96))
 			fourth35 := scalar.SubSaturated(block32, uint8(112))
+			v489 := *v106
+			v490 := *v234
+			kinds36 := support.Select(v105 < 16, v489, uint8(0)) & support.Select(v233 < 16, v490, uint8(0)) & support.Select(v361 < 16, *v362, uint8(0))
+			third36 := scalar.SubSaturated(block34, uint8(96))
 			fourth36 := scalar.SubSaturated(block33, uint8(112))
+			v491 := *v108
+			v492 := *v236
+			kinds37 := support.Select(v107 < 16, v491, uint8(0)) & support.Select(v235 < 16, v492, uint8(0)) & support.Select(v363 < 16, *v364, uint8(0))
+			third37 := scalar.SubSaturated(block35, uint8(96))
 			fourth37 := scalar.SubSaturated(block34, uint8(112))
+			v493 := *v110
+			v494 := *v238
+			kinds38 := support.Select(v109 < 16, v493, uint8(0)) & support.Select(v237 < 16, v494, uint8(0)) & support.Select(v365 < 16, *v366, uint8(0))
+			third38 := scalar.SubSaturated(block36, uint8(96))
 			fourth38 := scalar.SubSaturated(block35, uint8(112))
+			v495 := *v112
+			v496 := *v240
+			kinds39 := support.Select(v111 < 16, v495, uint8(0)) & support.Select(v239 < 16, v496, uint8(0)) & support.Select(v367 < 16, *v368, uint8(0))
+			third39 := scalar.SubSaturated(block37, uint8(96))
 			fourth39 := scalar.SubSaturated(block36, uint8(112))
+			v497 := *v114
+			v498 := *v242
+			kinds40 := support.Select(v113 < 16, v497, uint8(0)) & support.Select(v241 < 16, v498, uint8(0)) & support.Select(v369 < 16, *v370, uint8(0))
+			third40 := scalar.SubSaturated(block38, uint8(96))
 			fourth40 := scalar.SubSaturated(block37, uint8(112))
+			v499 := *v116
+			v500 := *v244
+			kinds41 := support.Select(v115 < 16, v499, uint8(0)) & support.Select(v243 < 16, v500, uint8(0)) & support.Select(v371 < 16, *v372, uint8(0))
+			third41 := scalar.SubSaturated(block39, uint8(96))
 			fourth41 := scalar.SubSaturated(block38, uint8(112))
+			v501 := *v118
+			v502 := *v246
+			kinds42 := support.Select(v117 < 16, v501, uint8(0)) & support.Select(v245 < 16, v502, uint8(0)) & support.Select(v373 < 16, *v374, uint8(0))
+			third42 := scalar.SubSaturated(block40, uint8(96))
 			fourth42 := scalar.SubSaturated(block39, uint8(112))
+			v503 := *v120
+			v504 := *v248
+			kinds43 := support.Select(v119 < 16, v503, uint8(0)) & support.Select(v247 < 16, v504, uint8(0)) & support.Select(v375 < 16, *v376, uint8(0))
+			third43 := scalar.SubSaturated(block41, uint8(96))
 			fourth43 := scalar.SubSaturated(block40, uint8(112))
+			v505 := *v122
+			v506 := *v250
+			kinds44 := support.Select(v121 < 16, v505, uint8(0)) & support.Select(v249 < 16, v506, uint8(0)) & support.Select(v377 < 16, *v378, uint8(0))
+			third44 := scalar.SubSaturated(block42, uint8(96))
 			fourth44 := scalar.SubSaturated(block41, uint8(112))
+			v507 := *v124
+			v508 := *v252
+			kinds45 := support.Select(v123 < 16, v507, uint8(0)) & support.Select(v251 < 16, v508, uint8(0)) & support.Select(v379 < 16, *v380, uint8(0))
+			third45 := scalar.SubSaturated(block43, uint8(96))
 			fourth45 := scalar.SubSaturated(block42, uint8(112))
+			v509 := *v126
+			v510 := *v254
+			kinds46 := support.Select(v125 < 16, v509, uint8(0)) & support.Select(v253 < 16, v510, uint8(0)) & support.Select(v381 < 16, *v382, uint8(0))
+			third46 := scalar.SubSaturated(block44, uint8(96))
 			fourth46 := scalar.SubSaturated(block43, uint8(112))
+			v511 := *v128
+			v512 := *v256
+			kinds47 := support.Select(v127 < 16, v511, uint8(0)) & support.Select(v255 < 16, v512, uint8(0)) & support.Select(v383 < 16, *v384, uint8(0))
+			third47 := scalar.SubSaturated(block45, uint8(96))
 			fourth47 := scalar.SubSaturated(block44, uint8(112))
+			v513 := *v130
+			v514 := *v258
+			kinds48 := support.Select(v129 < 16, v513, uint8(0)) & support.Select(v257 < 16, v514, uint8(0)) & support.Select(v385 < 16, *v386, uint8(0))
+			third48 := scalar.SubSaturated(block46, uint8(96))
 			fourth48 := scalar.SubSaturated(block45, uint8(112))
+			v515 := *v132
+			v516 := *v260
+			kinds49 := support.Select(v131 < 16, v515, uint8(0)) & support.Select(v259 < 16, v516, uint8(0)) & support.Select(v387 < 16, *v388, uint8(0))
+			third49 := scalar.SubSaturated(block47, uint8(96))
 			fourth49 := scalar.SubSaturated(block46, uint8(112))
+			v517 := *v134
+			v518 := *v262
+			kinds50 := support.Select(v133 < 16, v517, uint8(0)) & support.Select(v261 < 16, v518, uint8(0)) & support.Select(v389 < 16, *v390, uint8(0))
+			third50 := scalar.SubSaturated(block48, uint8(96))
 			fourth50 := scalar.SubSaturated(block47, uint8(112))
+			v519 := *v136
+			v520 := *v264
+			kinds51 := support.Select(v135 < 16, v519, uint8(0)) & support.Select(v263 < 16, v520, uint8(0)) & support.Select(v391 < 16, *v392, uint8(0))
+			third51 := scalar.SubSaturated(block49, uint8(96))
 			fourth51 := scalar.SubSaturated(block48, uint8(112))
+			v521 := *v138
+			v522 := *v266
+			kinds52 := support.Select(v137 < 16, v521, uint8(0)) & support.Select(v265 < 16, v522, uint8(0)) & support.Select(v393 < 16, *v394, uint8(0))
+			third52 := scalar.SubSaturated(block50, uint8(96))
 			fourth52 := scalar.SubSaturated(block49, uint8(112))
+			v523 := *v140
+			v524 := *v268
+			kinds53 := support.Select(v139 < 16, v523, uint8(0)) & support.Select(v267 < 16, v524, uint8(0)) & support.Select(v395 < 16, *v396, uint8(0))
+			third53 := scalar.SubSaturated(block51, uint8(96))
 			fourth53 := scalar.SubSaturated(block50, uint8(112))
+			v525 := *v142
+			v526 := *v270
+			kinds54 := support.Select(v141 < 16, v525, uint8(0)) & support.Select(v269 < 16, v526, uint8(0)) & support.Select(v397 < 16, *v398, uint8(0))
+			third54 := scalar.SubSaturated(block52, uint8(96))
 			fourth54 := scalar.SubSaturated(block51, uint8(112))
+			v527 := *v144
+			v528 := *v272
+			kinds55 := support.Select(v143 < 16, v527, uint8(0)) & support.Select(v271 < 16, v528, uint8(0)) & support.Select(v399 < 16, *v400, uint8(0))
+			third55 := scalar.SubSaturated(block53, uint8(96))
 			fourth55 := scalar.SubSaturated(block52, uint8(112))
+			v529 := *v146
+			v530 := *v274
+			kinds56 := support.Select(v145 < 16, v529, uint8(0)) & support.Select(v273 < 16, v530, uint8(0)) & support.Select(v401 < 16, *v402, uint8(0))
+			third56 := scalar.SubSaturated(block54, uint8(96))
 			fourth56 := scalar.SubSaturated(block53, uint8(112))
+			v531 := *v148
+			v532 := *v276
+			kinds57 := support.Select(v147 < 16, v531, uint8(0)) & support.Select(v275 < 16, v532, uint8(0)) & support.Select(v403 < 16, *v404, uint8(0))
+			third57 := scalar.SubSaturated(block55, uint8(96))
 			fourth57 := scalar.SubSaturated(block54, uint8(112))
+			v533 := *v150
+			v534 := *v278
+			kinds58 := support.Select(v149 < 16, v533, uint8(0)) & support.Select(v277 < 16, v534, uint8(0)) & support.Select(v405 < 16, *v406, uint8(0))
+			third58 := scalar.SubSaturated(block56, uint8(96))
 			fourth58 := scalar.SubSaturated(block55, uint8(112))
+			v535 := *v152
+			v536 := *v280
+			kinds59 := support.Select(v151 < 16, v535, uint8(0)) & support.Select(v279 < 16, v536, uint8(0)) & support.Select(v407 < 16, *v408, uint8(0))
+			third59 := scalar.SubSaturated(block57, uint8(96))
 			fourth59 := scalar.SubSaturated(block56, uint8(112))
+			v537 := *v154
+			v538 := *v282
+			kinds60 := support.Select(v153 < 16, v537, uint8(0)) & support.Select(v281 < 16, v538, uint8(0)) & support.Select(v409 < 16, *v410, uint8(0))
+			third60 := scalar.SubSaturated(block58, uint8(96))
 			fourth60 := scalar.SubSaturated(block57, uint8(112))
+			v539 := *v156
+			v540 := *v284
+			kinds61 := support.Select(v155 < 16, v539, uint8(0)) & support.Select(v283 < 16, v540, uint8(0)) & support.Select(v411 < 16, *v412, uint8(0))
+			third61 := scalar.SubSaturated(block59, uint8(96))
 			fourth61 := scalar.SubSaturated(block58, uint8(112))
+			v541 := *v158
+			v542 := *v286
+			kinds62 := support.Select(v157 < 16, v541, uint8(0)) & support.Select(v285 < 16, v542, uint8(0)) & support.Select(v413 < 16, *v414, uint8(0))
+			third62 := scalar.SubSaturated(block60, uint8(96))
 			fourth62 := scalar.SubSaturated(block59, uint8(112))
+			v543 := *v160
+			v544 := *v288
+			kinds63 := support.Select(v159 < 16, v543, uint8(0)) & support.Select(v287 < 16, v544, uint8(0)) & support.Select(v415 < 16, *v416, uint8(0))
+			third63 := scalar.SubSaturated(block61, uint8(96))
 			fourth63 := scalar.SubSaturated(block60, uint8(112))
 			found0 = found0 | (kinds0 ^ (third0|fourth0)&128)
 			found1 = found1 | (kinds1 ^ (third1|fourth1)&128)
@@ -882,946 +1074,1138 @@ func lanesValidGo(text []byte) bool {
 		before62 = block62
 		before63 = block63
 	}
-	v353 := min(len(text2), 64)
-	var v354 uint8
-	if v353 > 0 {
-		v354 = text2[0]
+	v545 := min(len(text2), 64)
+	var v546 uint8
+	if v545 > 0 {
+		v546 = text2[0]
 	} else {
-		v354 = 0
+		v546 = 0
 	}
-	var v355 uint8
-	if v353 > 1 {
-		v355 = text2[1]
+	var v547 uint8
+	if v545 > 1 {
+		v547 = text2[1]
 	} else {
-		v355 = 0
+		v547 = 0
 	}
-	var v356 uint8
-	if v353 > 2 {
-		v356 = text2[2]
+	var v548 uint8
+	if v545 > 2 {
+		v548 = text2[2]
 	} else {
-		v356 = 0
+		v548 = 0
 	}
-	var v357 uint8
-	if v353 > 3 {
-		v357 = text2[3]
+	var v549 uint8
+	if v545 > 3 {
+		v549 = text2[3]
 	} else {
-		v357 = 0
+		v549 = 0
 	}
-	var v358 uint8
-	if v353 > 4 {
-		v358 = text2[4]
+	var v550 uint8
+	if v545 > 4 {
+		v550 = text2[4]
 	} else {
-		v358 = 0
+		v550 = 0
 	}
-	var v359 uint8
-	if v353 > 5 {
-		v359 = text2[5]
+	var v551 uint8
+	if v545 > 5 {
+		v551 = text2[5]
 	} else {
-		v359 = 0
+		v551 = 0
 	}
-	var v360 uint8
-	if v353 > 6 {
-		v360 = text2[6]
+	var v552 uint8
+	if v545 > 6 {
+		v552 = text2[6]
 	} else {
-		v360 = 0
+		v552 = 0
 	}
-	var v361 uint8
-	if v353 > 7 {
-		v361 = text2[7]
+	var v553 uint8
+	if v545 > 7 {
+		v553 = text2[7]
 	} else {
-		v361 = 0
+		v553 = 0
 	}
-	var v362 uint8
-	if v353 > 8 {
-		v362 = text2[8]
+	var v554 uint8
+	if v545 > 8 {
+		v554 = text2[8]
 	} else {
-		v362 = 0
+		v554 = 0
 	}
-	var v363 uint8
-	if v353 > 9 {
-		v363 = text2[9]
+	var v555 uint8
+	if v545 > 9 {
+		v555 = text2[9]
 	} else {
-		v363 = 0
+		v555 = 0
 	}
-	var v364 uint8
-	if v353 > 10 {
-		v364 = text2[10]
+	var v556 uint8
+	if v545 > 10 {
+		v556 = text2[10]
 	} else {
-		v364 = 0
+		v556 = 0
 	}
-	var v365 uint8
-	if v353 > 11 {
-		v365 = text2[11]
+	var v557 uint8
+	if v545 > 11 {
+		v557 = text2[11]
 	} else {
-		v365 = 0
+		v557 = 0
 	}
-	var v366 uint8
-	if v353 > 12 {
-		v366 = text2[12]
+	var v558 uint8
+	if v545 > 12 {
+		v558 = text2[12]
 	} else {
-		v366 = 0
+		v558 = 0
 	}
-	var v367 uint8
-	if v353 > 13 {
-		v367 = text2[13]
+	var v559 uint8
+	if v545 > 13 {
+		v559 = text2[13]
 	} else {
-		v367 = 0
+		v559 = 0
 	}
-	var v368 uint8
-	if v353 > 14 {
-		v368 = text2[14]
+	var v560 uint8
+	if v545 > 14 {
+		v560 = text2[14]
 	} else {
-		v368 = 0
+		v560 = 0
 	}
-	var v369 uint8
-	if v353 > 15 {
-		v369 = text2[15]
+	var v561 uint8
+	if v545 > 15 {
+		v561 = text2[15]
 	} else {
-		v369 = 0
+		v561 = 0
 	}
-	var v370 uint8
-	if v353 > 16 {
-		v370 = text2[16]
+	var v562 uint8
+	if v545 > 16 {
+		v562 = text2[16]
 	} else {
-		v370 = 0
+		v562 = 0
 	}
-	var v371 uint8
-	if v353 > 17 {
-		v371 = text2[17]
+	var v563 uint8
+	if v545 > 17 {
+		v563 = text2[17]
 	} else {
-		v371 = 0
+		v563 = 0
 	}
-	var v372 uint8
-	if v353 > 18 {
-		v372 = text2[18]
+	var v564 uint8
+	if v545 > 18 {
+		v564 = text2[18]
 	} else {
-		v372 = 0
+		v564 = 0
 	}
-	var v373 uint8
-	if v353 > 19 {
-		v373 = text2[19]
+	var v565 uint8
+	if v545 > 19 {
+		v565 = text2[19]
 	} else {
-		v373 = 0
+		v565 = 0
 	}
-	var v374 uint8
-	if v353 > 20 {
-		v374 = text2[20]
+	var v566 uint8
+	if v545 > 20 {
+		v566 = text2[20]
 	} else {
-		v374 = 0
+		v566 = 0
 	}
-	var v375 uint8
-	if v353 > 21 {
-		v375 = text2[21]
+	var v567 uint8
+	if v545 > 21 {
+		v567 = text2[21]
 	} else {
-		v375 = 0
+		v567 = 0
 	}
-	var v376 uint8
-	if v353 > 22 {
-		v376 = text2[22]
+	var v568 uint8
+	if v545 > 22 {
+		v568 = text2[22]
 	} else {
-		v376 = 0
+		v568 = 0
 	}
-	var v377 uint8
-	if v353 > 23 {
-		v377 = text2[23]
+	var v569 uint8
+	if v545 > 23 {
+		v569 = text2[23]
 	} else {
-		v377 = 0
+		v569 = 0
 	}
-	var v378 uint8
-	if v353 > 24 {
-		v378 = text2[24]
+	var v570 uint8
+	if v545 > 24 {
+		v570 = text2[24]
 	} else {
-		v378 = 0
+		v570 = 0
 	}
-	var v379 uint8
-	if v353 > 25 {
-		v379 = text2[25]
+	var v571 uint8
+	if v545 > 25 {
+		v571 = text2[25]
 	} else {
-		v379 = 0
+		v571 = 0
 	}
-	var v380 uint8
-	if v353 > 26 {
-		v380 = text2[26]
+	var v572 uint8
+	if v545 > 26 {
+		v572 = text2[26]
 	} else {
-		v380 = 0
+		v572 = 0
 	}
-	var v381 uint8
-	if v353 > 27 {
-		v381 = text2[27]
+	var v573 uint8
+	if v545 > 27 {
+		v573 = text2[27]
 	} else {
-		v381 = 0
+		v573 = 0
 	}
-	var v382 uint8
-	if v353 > 28 {
-		v382 = text2[28]
+	var v574 uint8
+	if v545 > 28 {
+		v574 = text2[28]
 	} else {
-		v382 = 0
+		v574 = 0
 	}
-	var v383 uint8
-	if v353 > 29 {
-		v383 = text2[29]
+	var v575 uint8
+	if v545 > 29 {
+		v575 = text2[29]
 	} else {
-		v383 = 0
+		v575 = 0
 	}
-	var v384 uint8
-	if v353 > 30 {
-		v384 = text2[30]
+	var v576 uint8
+	if v545 > 30 {
+		v576 = text2[30]
 	} else {
-		v384 = 0
+		v576 = 0
 	}
-	var v385 uint8
-	if v353 > 31 {
-		v385 = text2[31]
+	var v577 uint8
+	if v545 > 31 {
+		v577 = text2[31]
 	} else {
-		v385 = 0
+		v577 = 0
 	}
-	var v386 uint8
-	if v353 > 32 {
-		v386 = text2[32]
+	var v578 uint8
+	if v545 > 32 {
+		v578 = text2[32]
 	} else {
-		v386 = 0
+		v578 = 0
 	}
-	var v387 uint8
-	if v353 > 33 {
-		v387 = text2[33]
+	var v579 uint8
+	if v545 > 33 {
+		v579 = text2[33]
 	} else {
-		v387 = 0
+		v579 = 0
 	}
-	var v388 uint8
-	if v353 > 34 {
-		v388 = text2[34]
+	var v580 uint8
+	if v545 > 34 {
+		v580 = text2[34]
 	} else {
-		v388 = 0
+		v580 = 0
 	}
-	var v389 uint8
-	if v353 > 35 {
-		v389 = text2[35]
+	var v581 uint8
+	if v545 > 35 {
+		v581 = text2[35]
 	} else {
-		v389 = 0
+		v581 = 0
 	}
-	var v390 uint8
-	if v353 > 36 {
-		v390 = text2[36]
+	var v582 uint8
+	if v545 > 36 {
+		v582 = text2[36]
 	} else {
-		v390 = 0
+		v582 = 0
 	}
-	var v391 uint8
-	if v353 > 37 {
-		v391 = text2[37]
+	var v583 uint8
+	if v545 > 37 {
+		v583 = text2[37]
 	} else {
-		v391 = 0
+		v583 = 0
 	}
-	var v392 uint8
-	if v353 > 38 {
-		v392 = text2[38]
+	var v584 uint8
+	if v545 > 38 {
+		v584 = text2[38]
 	} else {
-		v392 = 0
+		v584 = 0
 	}
-	var v393 uint8
-	if v353 > 39 {
-		v393 = text2[39]
+	var v585 uint8
+	if v545 > 39 {
+		v585 = text2[39]
 	} else {
-		v393 = 0
+		v585 = 0
 	}
-	var v394 uint8
-	if v353 > 40 {
-		v394 = text2[40]
+	var v586 uint8
+	if v545 > 40 {
+		v586 = text2[40]
 	} else {
-		v394 = 0
+		v586 = 0
 	}
-	var v395 uint8
-	if v353 > 41 {
-		v395 = text2[41]
+	var v587 uint8
+	if v545 > 41 {
+		v587 = text2[41]
 	} else {
-		v395 = 0
+		v587 = 0
 	}
-	var v396 uint8
-	if v353 > 42 {
-		v396 = text2[42]
+	var v588 uint8
+	if v545 > 42 {
+		v588 = text2[42]
 	} else {
-		v396 = 0
+		v588 = 0
 	}
-	var v397 uint8
-	if v353 > 43 {
-		v397 = text2[43]
+	var v589 uint8
+	if v545 > 43 {
+		v589 = text2[43]
 	} else {
-		v397 = 0
+		v589 = 0
 	}
-	var v398 uint8
-	if v353 > 44 {
-		v398 = text2[44]
+	var v590 uint8
+	if v545 > 44 {
+		v590 = text2[44]
 	} else {
-		v398 = 0
+		v590 = 0
 	}
-	var v399 uint8
-	if v353 > 45 {
-		v399 = text2[45]
+	var v591 uint8
+	if v545 > 45 {
+		v591 = text2[45]
 	} else {
-		v399 = 0
+		v591 = 0
 	}
-	var v400 uint8
-	if v353 > 46 {
-		v400 = text2[46]
+	var v592 uint8
+	if v545 > 46 {
+		v592 = text2[46]
 	} else {
-		v400 = 0
+		v592 = 0
 	}
-	var v401 uint8
-	if v353 > 47 {
-		v401 = text2[47]
+	var v593 uint8
+	if v545 > 47 {
+		v593 = text2[47]
 	} else {
-		v401 = 0
+		v593 = 0
 	}
-	var v402 uint8
-	if v353 > 48 {
-		v402 = text2[48]
+	var v594 uint8
+	if v545 > 48 {
+		v594 = text2[48]
 	} else {
-		v402 = 0
+		v594 = 0
 	}
-	var v403 uint8
-	if v353 > 49 {
-		v403 = text2[49]
+	var v595 uint8
+	if v545 > 49 {
+		v595 = text2[49]
 	} else {
-		v403 = 0
+		v595 = 0
 	}
-	var v404 uint8
-	if v353 > 50 {
-		v404 = text2[50]
+	var v596 uint8
+	if v545 > 50 {
+		v596 = text2[50]
 	} else {
-		v404 = 0
+		v596 = 0
 	}
-	var v405 uint8
-	if v353 > 51 {
-		v405 = text2[51]
+	var v597 uint8
+	if v545 > 51 {
+		v597 = text2[51]
 	} else {
-		v405 = 0
+		v597 = 0
 	}
-	var v406 uint8
-	if v353 > 52 {
-		v406 = text2[52]
+	var v598 uint8
+	if v545 > 52 {
+		v598 = text2[52]
 	} else {
-		v406 = 0
+		v598 = 0
 	}
-	var v407 uint8
-	if v353 > 53 {
-		v407 = text2[53]
+	var v599 uint8
+	if v545 > 53 {
+		v599 = text2[53]
 	} else {
-		v407 = 0
+		v599 = 0
 	}
-	var v408 uint8
-	if v353 > 54 {
-		v408 = text2[54]
+	var v600 uint8
+	if v545 > 54 {
+		v600 = text2[54]
 	} else {
-		v408 = 0
+		v600 = 0
 	}
-	var v409 uint8
-	if v353 > 55 {
-		v409 = text2[55]
+	var v601 uint8
+	if v545 > 55 {
+		v601 = text2[55]
 	} else {
-		v409 = 0
+		v601 = 0
 	}
-	var v410 uint8
-	if v353 > 56 {
-		v410 = text2[56]
+	var v602 uint8
+	if v545 > 56 {
+		v602 = text2[56]
 	} else {
-		v410 = 0
+		v602 = 0
 	}
-	var v411 uint8
-	if v353 > 57 {
-		v411 = text2[57]
+	var v603 uint8
+	if v545 > 57 {
+		v603 = text2[57]
 	} else {
-		v411 = 0
+		v603 = 0
 	}
-	var v412 uint8
-	if v353 > 58 {
-		v412 = text2[58]
+	var v604 uint8
+	if v545 > 58 {
+		v604 = text2[58]
 	} else {
-		v412 = 0
+		v604 = 0
 	}
-	var v413 uint8
-	if v353 > 59 {
-		v413 = text2[59]
+	var v605 uint8
+	if v545 > 59 {
+		v605 = text2[59]
 	} else {
-		v413 = 0
+		v605 = 0
 	}
-	var v414 uint8
-	if v353 > 60 {
-		v414 = text2[60]
+	var v606 uint8
+	if v545 > 60 {
+		v606 = text2[60]
 	} else {
-		v414 = 0
+		v606 = 0
 	}
-	var v415 uint8
-	if v353 > 61 {
-		v415 = text2[61]
+	var v607 uint8
+	if v545 > 61 {
+		v607 = text2[61]
 	} else {
-		v415 = 0
+		v607 = 0
 	}
-	var v416 uint8
-	if v353 > 62 {
-		v416 = text2[62]
+	var v608 uint8
+	if v545 > 62 {
+		v608 = text2[62]
 	} else {
-		v416 = 0
+		v608 = 0
 	}
-	var v417 uint8
-	if v353 > 63 {
-		v417 = text2[63]
+	var v609 uint8
+	if v545 > 63 {
+		v609 = text2[63]
 	} else {
-		v417 = 0
+		v609 = 0
 	}
-	v418 := before63 >> 4
-	v419 := v354 >> 4
-	v420 := v355 >> 4
-	v421 := v356 >> 4
-	v422 := v357 >> 4
-	v423 := v358 >> 4
-	v424 := v359 >> 4
-	v425 := v360 >> 4
-	v426 := v361 >> 4
-	v427 := v362 >> 4
-	v428 := v363 >> 4
-	v429 := v364 >> 4
-	v430 := v365 >> 4
-	v431 := v366 >> 4
-	v432 := v367 >> 4
-	v433 := v368 >> 4
-	v434 := v369 >> 4
-	v435 := v370 >> 4
-	v436 := v371 >> 4
-	v437 := v372 >> 4
-	v438 := v373 >> 4
-	v439 := v374 >> 4
-	v440 := v375 >> 4
-	v441 := v376 >> 4
-	v442 := v377 >> 4
-	v443 := v378 >> 4
-	v444 := v379 >> 4
-	v445 := v380 >> 4
-	v446 := v381 >> 4
-	v447 := v382 >> 4
-	v448 := v383 >> 4
-	v449 := v384 >> 4
-	v450 := v385 >> 4
-	v451 := v386 >> 4
-	v452 := v387 >> 4
-	v453 := v388 >> 4
-	v454 := v389 >> 4
-	v455 := v390 >> 4
-	v456 := v391 >> 4
-	v457 := v392 >> 4
-	v458 := v393 >> 4
-	v459 := v394 >> 4
-	v460 := v395 >> 4
-	v461 := v396 >> 4
-	v462 := v397 >> 4
-	v463 := v398 >> 4
-	v464 := v399 >> 4
-	v465 := v400 >> 4
-	v466 := v401 >> 4
-	v467 := v402 >> 4
-	v468 := v403 >> 4
-	v469 := v404 >> 4
-	v470 := v405 >> 4
-	v471 := v406 >> 4
-	v472 := v407 >> 4
-	v473 := v408 >> 4
-	v474 := v409 >> 4
-	v475 := v410 >> 4
-	v476 := v411 >> 4
-	v477 := v412 >> 4
-	v478 := v413 >> 4
-	v479 := v414 >> 4
-	v480 := v415 >> 4
-	v481 := v416 >> 4
-	v482 := lanesValidGoTable[v418%16]
-	v483 := lanesValidGoTable[v419%16]
-	v484 := lanesValidGoTable[v420%16]
-	v485 := lanesValidGoTable[v421%16]
-	v486 := lanesValidGoTable[v422%16]
-	v487 := lanesValidGoTable[v423%16]
-	v488 := lanesValidGoTable[v424%16]
-	v489 := lanesValidGoTable[v425%16]
-	v490 := lanesValidGoTable[v426%16]
-	v491 := lanesValidGoTable[v427%16]
-	v492 := lanesValidGoTable[v428%16]
-	v493 := lanesValidGoTable[v429%16]
-	v494 := lanesValidGoTable[v430%16]
-	v495 := lanesValidGoTable[v431%16]
-	v496 := lanesValidGoTable[v432%16]
-	v497 := lanesValidGoTable[v433%16]
-	v498 := lanesValidGoTable[v434%16]
-	v499 := lanesValidGoTable[v435%16]
-	v500 := lanesValidGoTable[v436%16]
-	v501 := lanesValidGoTable[v437%16]
-	v502 := lanesValidGoTable[v438%16]
-	v503 := lanesValidGoTable[v439%16]
-	v504 := lanesValidGoTable[v440%16]
-	v505 := lanesValidGoTable[v441%16]
-	v506 := lanesValidGoTable[v442%16]
-	v507 := lanesValidGoTable[v443%16]
-	v508 := lanesValidGoTable[v444%16]
-	v509 := lanesValidGoTable[v445%16]
-	v510 := lanesValidGoTable[v446%16]
-	v511 := lanesValidGoTable[v447%16]
-	v512 := lanesValidGoTable[v448%16]
-	v513 := lanesValidGoTable[v449%16]
-	v514 := lanesValidGoTable[v450%16]
-	v515 := lanesValidGoTable[v451%16]
-	v516 := lanesValidGoTable[v452%16]
-	v517 := lanesValidGoTable[v453%16]
-	v518 := lanesValidGoTable[v454%16]
-	v519 := lanesValidGoTable[v455%16]
-	v520 := lanesValidGoTable[v456%16]
-	v521 := lanesValidGoTable[v457%16]
-	v522 := lanesValidGoTable[v458%16]
-	v523 := lanesValidGoTable[v459%16]
-	v524 := lanesValidGoTable[v460%16]
-	v525 := lanesValidGoTable[v461%16]
-	v526 := lanesValidGoTable[v462%16]
-	v527 := lanesValidGoTable[v463%16]
-	v528 := lanesValidGoTable[v464%16]
-	v529 := lanesValidGoTable[v465%16]
-	v530 := lanesValidGoTable[v466%16]
-	v531 := lanesValidGoTable[v467%16]
-	v532 := lanesValidGoTable[v468%16]
-	v533 := lanesValidGoTable[v469%16]
-	v534 := lanesValidGoTable[v470%16]
-	v535 := lanesValidGoTable[v471%16]
-	v536 := lanesValidGoTable[v472%16]
-	v537 := lanesValidGoTable[v473%16]
-	v538 := lanesValidGoTable[v474%16]
-	v539 := lanesValidGoTable[v475%16]
-	v540 := lanesValidGoTable[v476%16]
-	v541 := lanesValidGoTable[v477%16]
-	v542 := lanesValidGoTable[v478%16]
-	v543 := lanesValidGoTable[v479%16]
-	v544 := lanesValidGoTable[v480%16]
-	v545 := lanesValidGoTable[v481%16]
-	v546 := before63 & 15
-	v547 := v354 & 15
-	v548 := v355 & 15
-	v549 := v356 & 15
-	v550 := v357 & 15
-	v551 := v358 & 15
-	v552 := v359 & 15
-	v553 := v360 & 15
-	v554 := v361 & 15
-	v555 := v362 & 15
-	v556 := v363 & 15
-	v557 := v364 & 15
-	v558 := v365 & 15
-	v559 := v366 & 15
-	v560 := v367 & 15
-	v561 := v368 & 15
-	v562 := v369 & 15
-	v563 := v370 & 15
-	v564 := v371 & 15
-	v565 := v372 & 15
-	v566 := v373 & 15
-	v567 := v374 & 15
-	v568 := v375 & 15
-	v569 := v376 & 15
-	v570 := v377 & 15
-	v571 := v378 & 15
-	v572 := v379 & 15
-	v573 := v380 & 15
-	v574 := v381 & 15
-	v575 := v382 & 15
-	v576 := v383 & 15
-	v577 := v384 & 15
-	v578 := v385 & 15
-	v579 := v386 & 15
-	v580 := v387 & 15
-	v581 := v388 & 15
-	v582 := v389 & 15
-	v583 := v390 & 15
-	v584 := v391 & 15
-	v585 := v392 & 15
-	v586 := v393 & 15
-	v587 := v394 & 15
-	v588 := v395 & 15
-	v589 := v396 & 15
-	v590 := v397 & 15
-	v591 := v398 & 15
-	v592 := v399 & 15
-	v593 := v400 & 15
-	v594 := v401 & 15
-	v595 := v402 & 15
-	v596 := v403 & 15
-	v597 := v404 & 15
-	v598 := v405 & 15
-	v599 := v406 & 15
-	v600 := v407 & 15
-	v601 := v408 & 15
-	v602 := v409 & 15
-	v603 := v410 & 15
-	v604 := v411 & 15
-	v605 := v412 & 15
-	v606 := v413 & 15
-	v607 := v414 & 15
-	v608 := v415 & 15
-	v609 := v416 & 15
-	v610 := lanesValidGoTable2[v546%16]
-	v611 := lanesValidGoTable2[v547%16]
-	v612 := lanesValidGoTable2[v548%16]
-	v613 := lanesValidGoTable2[v549%16]
-	v614 := lanesValidGoTable2[v550%16]
-	v615 := lanesValidGoTable2[v551%16]
-	v616 := lanesValidGoTable2[v552%16]
-	v617 := lanesValidGoTable2[v553%16]
-	v618 := lanesValidGoTable2[v554%16]
-	v619 := lanesValidGoTable2[v555%16]
-	v620 := lanesValidGoTable2[v556%16]
-	v621 := lanesValidGoTable2[v557%16]
-	v622 := lanesValidGoTable2[v558%16]
-	v623 := lanesValidGoTable2[v559%16]
-	v624 := lanesValidGoTable2[v560%16]
-	v625 := lanesValidGoTable2[v561%16]
-	v626 := lanesValidGoTable2[v562%16]
-	v627 := lanesValidGoTable2[v563%16]
-	v628 := lanesValidGoTable2[v564%16]
-	v629 := lanesValidGoTable2[v565%16]
-	v630 := lanesValidGoTable2[v566%16]
-	v631 := lanesValidGoTable2[v567%16]
-	v632 := lanesValidGoTable2[v568%16]
-	v633 := lanesValidGoTable2[v569%16]
-	v634 := lanesValidGoTable2[v570%16]
-	v635 := lanesValidGoTable2[v571%16]
-	v636 := lanesValidGoTable2[v572%16]
-	v637 := lanesValidGoTable2[v573%16]
-	v638 := lanesValidGoTable2[v574%16]
-	v639 := lanesValidGoTable2[v575%16]
-	v640 := lanesValidGoTable2[v576%16]
-	v641 := lanesValidGoTable2[v577%16]
-	v642 := lanesValidGoTable2[v578%16]
-	v643 := lanesValidGoTable2[v579%16]
-	v644 := lanesValidGoTable2[v580%16]
-	v645 := lanesValidGoTable2[v581%16]
-	v646 := lanesValidGoTable2[v582%16]
-	v647 := lanesValidGoTable2[v583%16]
-	v648 := lanesValidGoTable2[v584%16]
-	v649 := lanesValidGoTable2[v585%16]
-	v650 := lanesValidGoTable2[v586%16]
-	v651 := lanesValidGoTable2[v587%16]
-	v652 := lanesValidGoTable2[v588%16]
-	v653 := lanesValidGoTable2[v589%16]
-	v654 := lanesValidGoTable2[v590%16]
-	v655 := lanesValidGoTable2[v591%16]
-	v656 := lanesValidGoTable2[v592%16]
-	v657 := lanesValidGoTable2[v593%16]
-	v658 := lanesValidGoTable2[v594%16]
-	v659 := lanesValidGoTable2[v595%16]
-	v660 := lanesValidGoTable2[v596%16]
-	v661 := lanesValidGoTable2[v597%16]
-	v662 := lanesValidGoTable2[v598%16]
-	v663 := lanesValidGoTable2[v599%16]
-	v664 := lanesValidGoTable2[v600%16]
-	v665 := lanesValidGoTable2[v601%16]
-	v666 := lanesValidGoTable2[v602%16]
-	v667 := lanesValidGoTable2[v603%16]
-	v668 := lanesValidGoTable2[v604%16]
-	v669 := lanesValidGoTable2[v605%16]
-	v670 := lanesValidGoTable2[v606%16]
-	v671 := lanesValidGoTable2[v607%16]
-	v672 := lanesValidGoTable2[v608%16]
-	v673 := lanesValidGoTable2[v609%16]
-	v674 := v354 >> 4
-	v675 := v355 >> 4
-	v676 := v356 >> 4
-	v677 := v357 >> 4
-	v678 := v358 >> 4
-	v679 := v359 >> 4
-	v680 := v360 >> 4
-	v681 := v361 >> 4
-	v682 := v362 >> 4
-	v683 := v363 >> 4
-	v684 := v364 >> 4
-	v685 := v365 >> 4
-	v686 := v366 >> 4
-	v687 := v367 >> 4
-	v688 := v368 >> 4
-	v689 := v369 >> 4
-	v690 := v370 >> 4
-	v691 := v371 >> 4
-	v692 := v372 >> 4
-	v693 := v373 >> 4
-	v694 := v374 >> 4
-	v695 := v375 >> 4
-	v696 := v376 >> 4
-	v697 := v377 >> 4
-	v698 := v378 >> 4
-	v699 := v379 >> 4
-	v700 := v380 >> 4
-	v701 := v381 >> 4
-	v702 := v382 >> 4
-	v703 := v383 >> 4
-	v704 := v384 >> 4
-	v705 := v385 >> 4
-	v706 := v386 >> 4
-	v707 := v387 >> 4
-	v708 := v388 >> 4
-	v709 := v389 >> 4
-	v710 := v390 >> 4
-	v711 := v391 >> 4
-	v712 := v392 >> 4
-	v713 := v393 >> 4
-	v714 := v394 >> 4
-	v715 := v395 >> 4
-	v716 := v396 >> 4
-	v717 := v397 >> 4
-	v718 := v398 >> 4
-	v719 := v399 >> 4
-	v720 := v400 >> 4
-	v721 := v401 >> 4
-	v722 := v402 >> 4
-	v723 := v403 >> 4
-	v724 := v404 >> 4
-	v725 := v405 >> 4
-	v726 := v406 >> 4
-	v727 := v407 >> 4
-	v728 := v408 >> 4
-	v729 := v409 >> 4
-	v730 := v410 >> 4
-	v731 := v411 >> 4
-	v732 := v412 >> 4
-	v733 := v413 >> 4
-	v734 := v414 >> 4
-	v735 := v415 >> 4
-	v736 := v416 >> 4
-	v737 := v417 >> 4
-	kinds0_2 := support.Select(v418 < 16, v482, uint8(0)) & support.Select(v546 < 16, v610, uint8(0)) & support.Select(v674 < 16, lanesValidGoTable3[v674%16], uint8(0))
-	kinds1_2 := support.Select(v419 < 16, v483, uint8(0)) & support.Select(v547 < 16, v611, uint8(0)) & support.Select(v675 < 16, lanesValidGoTable3[v675%16], uint8(0))
-	kinds2_2 := support.Select(v420 < 16, v484, uint8(0)) & support.Select(v548 < 16, v612, uint8(0)) & support.Select(v676 < 16, lanesValidGoTable3[v676%16], uint8(0))
-	kinds3_2 := support.Select(v421 < 16, v485, uint8(0)) & support.Select(v549 < 16, v613, uint8(0)) & support.Select(v677 < 16, lanesValidGoTable3[v677%16], uint8(0))
-	kinds4_2 := support.Select(v422 < 16, v486, uint8(0)) & support.Select(v550 < 16, v614, uint8(0)) & support.Select(v678 < 16, lanesValidGoTable3[v678%16], uint8(0))
-	kinds5_2 := support.Select(v423 < 16, v487, uint8(0)) & support.Select(v551 < 16, v615, uint8(0)) & support.Select(v679 < 16, lanesValidGoTable3[v679%16], uint8(0))
-	kinds6_2 := support.Select(v424 < 16, v488, uint8(0)) & support.Select(v552 < 16, v616, uint8(0)) & support.Select(v680 < 16, lanesValidGoTable3[v680%16], uint8(0))
-	kinds7_2 := support.Select(v425 < 16, v489, uint8(0)) & support.Select(v553 < 16, v617, uint8(0)) & support.Select(v681 < 16, lanesValidGoTable3[v681%16], uint8(0))
-	kinds8_2 := support.Select(v426 < 16, v490, uint8(0)) & support.Select(v554 < 16, v618, uint8(0)) & support.Select(v682 < 16, lanesValidGoTable3[v682%16], uint8(0))
-	kinds9_2 := support.Select(v427 < 16, v491, uint8(0)) & support.Select(v555 < 16, v619, uint8(0)) & support.Select(v683 < 16, lanesValidGoTable3[v683%16], uint8(0))
-	kinds10_2 := support.Select(v428 < 16, v492, uint8(0)) & support.Select(v556 < 16, v620, uint8(0)) & support.Select(v684 < 16, lanesValidGoTable3[v684%16], uint8(0))
-	kinds11_2 := support.Select(v429 < 16, v493, uint8(0)) & support.Select(v557 < 16, v621, uint8(0)) & support.Select(v685 < 16, lanesValidGoTable3[v685%16], uint8(0))
-	kinds12_2 := support.Select(v430 < 16, v494, uint8(0)) & support.Select(v558 < 16, v622, uint8(0)) & support.Select(v686 < 16, lanesValidGoTable3[v686%16], uint8(0))
-	kinds13_2 := support.Select(v431 < 16, v495, uint8(0)) & support.Select(v559 < 16, v623, uint8(0)) & support.Select(v687 < 16, lanesValidGoTable3[v687%16], uint8(0))
-	kinds14_2 := support.Select(v432 < 16, v496, uint8(0)) & support.Select(v560 < 16, v624, uint8(0)) & support.Select(v688 < 16, lanesValidGoTable3[v688%16], uint8(0))
-	kinds15_2 := support.Select(v433 < 16, v497, uint8(0)) & support.Select(v561 < 16, v625, uint8(0)) & support.Select(v689 < 16, lanesValidGoTable3[v689%16], uint8(0))
-	kinds16_2 := support.Select(v434 < 16, v498, uint8(0)) & support.Select(v562 < 16, v626, uint8(0)) & support.Select(v690 < 16, lanesValidGoTable3[v690%16], uint8(0))
-	kinds17_2 := support.Select(v435 < 16, v499, uint8(0)) & support.Select(v563 < 16, v627, uint8(0)) & support.Select(v691 < 16, lanesValidGoTable3[v691%16], uint8(0))
-	kinds18_2 := support.Select(v436 < 16, v500, uint8(0)) & support.Select(v564 < 16, v628, uint8(0)) & support.Select(v692 < 16, lanesValidGoTable3[v692%16], uint8(0))
-	kinds19_2 := support.Select(v437 < 16, v501, uint8(0)) & support.Select(v565 < 16, v629, uint8(0)) & support.Select(v693 < 16, lanesValidGoTable3[v693%16], uint8(0))
-	kinds20_2 := support.Select(v438 < 16, v502, uint8(0)) & support.Select(v566 < 16, v630, uint8(0)) & support.Select(v694 < 16, lanesValidGoTable3[v694%16], uint8(0))
-	kinds21_2 := support.Select(v439 < 16, v503, uint8(0)) & support.Select(v567 < 16, v631, uint8(0)) & support.Select(v695 < 16, lanesValidGoTable3[v695%16], uint8(0))
-	kinds22_2 := support.Select(v440 < 16, v504, uint8(0)) & support.Select(v568 < 16, v632, uint8(0)) & support.Select(v696 < 16, lanesValidGoTable3[v696%16], uint8(0))
-	kinds23_2 := support.Select(v441 < 16, v505, uint8(0)) & support.Select(v569 < 16, v633, uint8(0)) & support.Select(v697 < 16, lanesValidGoTable3[v697%16], uint8(0))
-	kinds24_2 := support.Select(v442 < 16, v506, uint8(0)) & support.Select(v570 < 16, v634, uint8(0)) & support.Select(v698 < 16, lanesValidGoTable3[v698%16], uint8(0))
-	kinds25_2 := support.Select(v443 < 16, v507, uint8(0)) & support.Select(v571 < 16, v635, uint8(0)) & support.Select(v699 < 16, lanesValidGoTable3[v699%16], uint8(0))
-	kinds26_2 := support.Select(v444 < 16, v508, uint8(0)) & support.Select(v572 < 16, v636, uint8(0)) & support.Select(v700 < 16, lanesValidGoTable3[v700%16], uint8(0))
-	kinds27_2 := support.Select(v445 < 16, v509, uint8(0)) & support.Select(v573 < 16, v637, uint8(0)) & support.Select(v701 < 16, lanesValidGoTable3[v701%16], uint8(0))
-	kinds28_2 := support.Select(v446 < 16, v510, uint8(0)) & support.Select(v574 < 16, v638, uint8(0)) & support.Select(v702 < 16, lanesValidGoTable3[v702%16], uint8(0))
-	kinds29_2 := support.Select(v447 < 16, v511, uint8(0)) & support.Select(v575 < 16, v639, uint8(0)) & support.Select(v703 < 16, lanesValidGoTable3[v703%16], uint8(0))
-	kinds30_2 := support.Select(v448 < 16, v512, uint8(0)) & support.Select(v576 < 16, v640, uint8(0)) & support.Select(v704 < 16, lanesValidGoTable3[v704%16], uint8(0))
-	kinds31_2 := support.Select(v449 < 16, v513, uint8(0)) & support.Select(v577 < 16, v641, uint8(0)) & support.Select(v705 < 16, lanesValidGoTable3[v705%16], uint8(0))
-	kinds32_2 := support.Select(v450 < 16, v514, uint8(0)) & support.Select(v578 < 16, v642, uint8(0)) & support.Select(v706 < 16, lanesValidGoTable3[v706%16], uint8(0))
-	kinds33_2 := support.Select(v451 < 16, v515, uint8(0)) & support.Select(v579 < 16, v643, uint8(0)) & support.Select(v707 < 16, lanesValidGoTable3[v707%16], uint8(0))
-	kinds34_2 := support.Select(v452 < 16, v516, uint8(0)) & support.Select(v580 < 16, v644, uint8(0)) & support.Select(v708 < 16, lanesValidGoTable3[v708%16], uint8(0))
-	kinds35_2 := support.Select(v453 < 16, v517, uint8(0)) & support.Select(v581 < 16, v645, uint8(0)) & support.Select(v709 < 16, lanesValidGoTable3[v709%16], uint8(0))
-	kinds36_2 := support.Select(v454 < 16, v518, uint8(0)) & support.Select(v582 < 16, v646, uint8(0)) & support.Select(v710 < 16, lanesValidGoTable3[v710%16], uint8(0))
-	kinds37_2 := support.Select(v455 < 16, v519, uint8(0)) & support.Select(v583 < 16, v647, uint8(0)) & support.Select(v711 < 16, lanesValidGoTable3[v711%16], uint8(0))
-	kinds38_2 := support.Select(v456 < 16, v520, uint8(0)) & support.Select(v584 < 16, v648, uint8(0)) & support.Select(v712 < 16, lanesValidGoTable3[v712%16], uint8(0))
-	kinds39_2 := support.Select(v457 < 16, v521, uint8(0)) & support.Select(v585 < 16, v649, uint8(0)) & support.Select(v713 < 16, lanesValidGoTable3[v713%16], uint8(0))
-	kinds40_2 := support.Select(v458 < 16, v522, uint8(0)) & support.Select(v586 < 16, v650, uint8(0)) & support.Select(v714 < 16, lanesValidGoTable3[v714%16], uint8(0))
-	kinds41_2 := support.Select(v459 < 16, v523, uint8(0)) & support.Select(v587 < 16, v651, uint8(0)) & support.Select(v715 < 16, lanesValidGoTable3[v715%16], uint8(0))
-	kinds42_2 := support.Select(v460 < 16, v524, uint8(0)) & support.Select(v588 < 16, v652, uint8(0)) & support.Select(v716 < 16, lanesValidGoTable3[v716%16], uint8(0))
-	kinds43_2 := support.Select(v461 < 16, v525, uint8(0)) & support.Select(v589 < 16, v653, uint8(0)) & support.Select(v717 < 16, lanesValidGoTable3[v717%16], uint8(0))
-	kinds44_2 := support.Select(v462 < 16, v526, uint8(0)) & support.Select(v590 < 16, v654, uint8(0)) & support.Select(v718 < 16, lanesValidGoTable3[v718%16], uint8(0))
-	kinds45_2 := support.Select(v463 < 16, v527, uint8(0)) & support.Select(v591 < 16, v655, uint8(0)) & support.Select(v719 < 16, lanesValidGoTable3[v719%16], uint8(0))
-	kinds46_2 := support.Select(v464 < 16, v528, uint8(0)) & support.Select(v592 < 16, v656, uint8(0)) & support.Select(v720 < 16, lanesValidGoTable3[v720%16], uint8(0))
-	kinds47_2 := support.Select(v465 < 16, v529, uint8(0)) & support.Select(v593 < 16, v657, uint8(0)) & support.Select(v721 < 16, lanesValidGoTable3[v721%16], uint8(0))
-	kinds48_2 := support.Select(v466 < 16, v530, uint8(0)) & support.Select(v594 < 16, v658, uint8(0)) & support.Select(v722 < 16, lanesValidGoTable3[v722%16], uint8(0))
-	kinds49_2 := support.Select(v467 < 16, v531, uint8(0)) & support.Select(v595 < 16, v659, uint8(0)) & support.Select(v723 < 16, lanesValidGoTable3[v723%16], uint8(0))
-	kinds50_2 := support.Select(v468 < 16, v532, uint8(0)) & support.Select(v596 < 16, v660, uint8(0)) & support.Select(v724 < 16, lanesValidGoTable3[v724%16], uint8(0))
-	kinds51_2 := support.Select(v469 < 16, v533, uint8(0)) & support.Select(v597 < 16, v661, uint8(0)) & support.Select(v725 < 16, lanesValidGoTable3[v725%16], uint8(0))
-	kinds52_2 := support.Select(v470 < 16, v534, uint8(0)) & support.Select(v598 < 16, v662, uint8(0)) & support.Select(v726 < 16, lanesValidGoTable3[v726%16], uint8(0))
-	kinds53_2 := support.Select(v471 < 16, v535, uint8(0)) & support.Select(v599 < 16, v663, uint8(0)) & support.Select(v727 < 16, lanesValidGoTable3[v727%16], uint8(0))
-	kinds54_2 := support.Select(v472 < 16, v536, uint8(0)) & support.Select(v600 < 16, v664, uint8(0)) & support.Select(v728 < 16, lanesValidGoTable3[v728%16], uint8(0))
-	kinds55_2 := support.Select(v473 < 16, v537, uint8(0)) & support.Select(v601 < 16, v665, uint8(0)) & support.Select(v729 < 16, lanesValidGoTable3[v729%16], uint8(0))
-	kinds56_2 := support.Select(v474 < 16, v538, uint8(0)) & support.Select(v602 < 16, v666, uint8(0)) & support.Select(v730 < 16, lanesValidGoTable3[v730%16], uint8(0))
-	kinds57_2 := support.Select(v475 < 16, v539, uint8(0)) & support.Select(v603 < 16, v667, uint8(0)) & support.Select(v731 < 16, lanesValidGoTable3[v731%16], uint8(0))
-	kinds58_2 := support.Select(v476 < 16, v540, uint8(0)) & support.Select(v604 < 16, v668, uint8(0)) & support.Select(v732 < 16, lanesValidGoTable3[v732%16], uint8(0))
-	kinds59_2 := support.Select(v477 < 16, v541, uint8(0)) & support.Select(v605 < 16, v669, uint8(0)) & support.Select(v733 < 16, lanesValidGoTable3[v733%16], uint8(0))
-	kinds60_2 := support.Select(v478 < 16, v542, uint8(0)) & support.Select(v606 < 16, v670, uint8(0)) & support.Select(v734 < 16, lanesValidGoTable3[v734%16], uint8(0))
-	kinds61_2 := support.Select(v479 < 16, v543, uint8(0)) & support.Select(v607 < 16, v671, uint8(0)) & support.Select(v735 < 16, lanesValidGoTable3[v735%16], uint8(0))
-	kinds62_2 := support.Select(v480 < 16, v544, uint8(0)) & support.Select(v608 < 16, v672, uint8(0)) & support.Select(v736 < 16, lanesValidGoTable3[v736%16], uint8(0))
-	kinds63_2 := support.Select(v481 < 16, v545, uint8(0)) & support.Select(v609 < 16, v673, uint8(0)) & support.Select(v737 < 16, lanesValidGoTable3[v737%16], uint8(0))
+	v610 := before63 >> 4
+	v611 := &lanesValidGoTable[v610%16]
+	v612 := v546 >> 4
+	v613 := &lanesValidGoTable[v612%16]
+	v614 := v547 >> 4
+	v615 := &lanesValidGoTable[v614%16]
+	v616 := v548 >> 4
+	v617 := &lanesValidGoTable[v616%16]
+	v618 := v549 >> 4
+	v619 := &lanesValidGoTable[v618%16]
+	v620 := v550 >> 4
+	v621 := &lanesValidGoTable[v620%16]
+	v622 := v551 >> 4
+	v623 := &lanesValidGoTable[v622%16]
+	v624 := v552 >> 4
+	v625 := &lanesValidGoTable[v624%16]
+	v626 := v553 >> 4
+	v627 := &lanesValidGoTable[v626%16]
+	v628 := v554 >> 4
+	v629 := &lanesValidGoTable[v628%16]
+	v630 := v555 >> 4
+	v631 := &lanesValidGoTable[v630%16]
+	v632 := v556 >> 4
+	v633 := &lanesValidGoTable[v632%16]
+	v634 := v557 >> 4
+	v635 := &lanesValidGoTable[v634%16]
+	v636 := v558 >> 4
+	v637 := &lanesValidGoTable[v636%16]
+	v638 := v559 >> 4
+	v639 := &lanesValidGoTable[v638%16]
+	v640 := v560 >> 4
+	v641 := &lanesValidGoTable[v640%16]
+	v642 := v561 >> 4
+	v643 := &lanesValidGoTable[v642%16]
+	v644 := v562 >> 4
+	v645 := &lanesValidGoTable[v644%16]
+	v646 := v563 >> 4
+	v647 := &lanesValidGoTable[v646%16]
+	v648 := v564 >> 4
+	v649 := &lanesValidGoTable[v648%16]
+	v650 := v565 >> 4
+	v651 := &lanesValidGoTable[v650%16]
+	v652 := v566 >> 4
+	v653 := &lanesValidGoTable[v652%16]
+	v654 := v567 >> 4
+	v655 := &lanesValidGoTable[v654%16]
+	v656 := v568 >> 4
+	v657 := &lanesValidGoTable[v656%16]
+	v658 := v569 >> 4
+	v659 := &lanesValidGoTable[v658%16]
+	v660 := v570 >> 4
+	v661 := &lanesValidGoTable[v660%16]
+	v662 := v571 >> 4
+	v663 := &lanesValidGoTable[v662%16]
+	v664 := v572 >> 4
+	v665 := &lanesValidGoTable[v664%16]
+	v666 := v573 >> 4
+	v667 := &lanesValidGoTable[v666%16]
+	v668 := v574 >> 4
+	v669 := &lanesValidGoTable[v668%16]
+	v670 := v575 >> 4
+	v671 := &lanesValidGoTable[v670%16]
+	v672 := v576 >> 4
+	v673 := &lanesValidGoTable[v672%16]
+	v674 := v577 >> 4
+	v675 := &lanesValidGoTable[v674%16]
+	v676 := v578 >> 4
+	v677 := &lanesValidGoTable[v676%16]
+	v678 := v579 >> 4
+	v679 := &lanesValidGoTable[v678%16]
+	v680 := v580 >> 4
+	v681 := &lanesValidGoTable[v680%16]
+	v682 := v581 >> 4
+	v683 := &lanesValidGoTable[v682%16]
+	v684 := v582 >> 4
+	v685 := &lanesValidGoTable[v684%16]
+	v686 := v583 >> 4
+	v687 := &lanesValidGoTable[v686%16]
+	v688 := v584 >> 4
+	v689 := &lanesValidGoTable[v688%16]
+	v690 := v585 >> 4
+	v691 := &lanesValidGoTable[v690%16]
+	v692 := v586 >> 4
+	v693 := &lanesValidGoTable[v692%16]
+	v694 := v587 >> 4
+	v695 := &lanesValidGoTable[v694%16]
+	v696 := v588 >> 4
+	v697 := &lanesValidGoTable[v696%16]
+	v698 := v589 >> 4
+	v699 := &lanesValidGoTable[v698%16]
+	v700 := v590 >> 4
+	v701 := &lanesValidGoTable[v700%16]
+	v702 := v591 >> 4
+	v703 := &lanesValidGoTable[v702%16]
+	v704 := v592 >> 4
+	v705 := &lanesValidGoTable[v704%16]
+	v706 := v593 >> 4
+	v707 := &lanesValidGoTable[v706%16]
+	v708 := v594 >> 4
+	v709 := &lanesValidGoTable[v708%16]
+	v710 := v595 >> 4
+	v711 := &lanesValidGoTable[v710%16]
+	v712 := v596 >> 4
+	v713 := &lanesValidGoTable[v712%16]
+	v714 := v597 >> 4
+	v715 := &lanesValidGoTable[v714%16]
+	v716 := v598 >> 4
+	v717 := &lanesValidGoTable[v716%16]
+	v718 := v599 >> 4
+	v719 := &lanesValidGoTable[v718%16]
+	v720 := v600 >> 4
+	v721 := &lanesValidGoTable[v720%16]
+	v722 := v601 >> 4
+	v723 := &lanesValidGoTable[v722%16]
+	v724 := v602 >> 4
+	v725 := &lanesValidGoTable[v724%16]
+	v726 := v603 >> 4
+	v727 := &lanesValidGoTable[v726%16]
+	v728 := v604 >> 4
+	v729 := &lanesValidGoTable[v728%16]
+	v730 := v605 >> 4
+	v731 := &lanesValidGoTable[v730%16]
+	v732 := v606 >> 4
+	v733 := &lanesValidGoTable[v732%16]
+	v734 := v607 >> 4
+	v735 := &lanesValidGoTable[v734%16]
+	v736 := v608 >> 4
+	v737 := &lanesValidGoTable[v736%16]
+	v738 := before63 & 15
+	v739 := &lanesValidGoTable2[v738%16]
+	v740 := v546 & 15
+	v741 := &lanesValidGoTable2[v740%16]
+	v742 := v547 & 15
+	v743 := &lanesValidGoTable2[v742%16]
+	v744 := v548 & 15
+	v745 := &lanesValidGoTable2[v744%16]
+	v746 := v549 & 15
+	v747 := &lanesValidGoTable2[v746%16]
+	v748 := v550 & 15
+	v749 := &lanesValidGoTable2[v748%16]
+	v750 := v551 & 15
+	v751 := &lanesValidGoTable2[v750%16]
+	v752 := v552 & 15
+	v753 := &lanesValidGoTable2[v752%16]
+	v754 := v553 & 15
+	v755 := &lanesValidGoTable2[v754%16]
+	v756 := v554 & 15
+	v757 := &lanesValidGoTable2[v756%16]
+	v758 := v555 & 15
+	v759 := &lanesValidGoTable2[v758%16]
+	v760 := v556 & 15
+	v761 := &lanesValidGoTable2[v760%16]
+	v762 := v557 & 15
+	v763 := &lanesValidGoTable2[v762%16]
+	v764 := v558 & 15
+	v765 := &lanesValidGoTable2[v764%16]
+	v766 := v559 & 15
+	v767 := &lanesValidGoTable2[v766%16]
+	v768 := v560 & 15
+	v769 := &lanesValidGoTable2[v768%16]
+	v770 := v561 & 15
+	v771 := &lanesValidGoTable2[v770%16]
+	v772 := v562 & 15
+	v773 := &lanesValidGoTable2[v772%16]
+	v774 := v563 & 15
+	v775 := &lanesValidGoTable2[v774%16]
+	v776 := v564 & 15
+	v777 := &lanesValidGoTable2[v776%16]
+	v778 := v565 & 15
+	v779 := &lanesValidGoTable2[v778%16]
+	v780 := v566 & 15
+	v781 := &lanesValidGoTable2[v780%16]
+	v782 := v567 & 15
+	v783 := &lanesValidGoTable2[v782%16]
+	v784 := v568 & 15
+	v785 := &lanesValidGoTable2[v784%16]
+	v786 := v569 & 15
+	v787 := &lanesValidGoTable2[v786%16]
+	v788 := v570 & 15
+	v789 := &lanesValidGoTable2[v788%16]
+	v790 := v571 & 15
+	v791 := &lanesValidGoTable2[v790%16]
+	v792 := v572 & 15
+	v793 := &lanesValidGoTable2[v792%16]
+	v794 := v573 & 15
+	v795 := &lanesValidGoTable2[v794%16]
+	v796 := v574 & 15
+	v797 := &lanesValidGoTable2[v796%16]
+	v798 := v575 & 15
+	v799 := &lanesValidGoTable2[v798%16]
+	v800 := v576 & 15
+	v801 := &lanesValidGoTable2[v800%16]
+	v802 := v577 & 15
+	v803 := &lanesValidGoTable2[v802%16]
+	v804 := v578 & 15
+	v805 := &lanesValidGoTable2[v804%16]
+	v806 := v579 & 15
+	v807 := &lanesValidGoTable2[v806%16]
+	v808 := v580 & 15
+	v809 := &lanesValidGoTable2[v808%16]
+	v810 := v581 & 15
+	v811 := &lanesValidGoTable2[v810%16]
+	v812 := v582 & 15
+	v813 := &lanesValidGoTable2[v812%16]
+	v814 := v583 & 15
+	v815 := &lanesValidGoTable2[v814%16]
+	v816 := v584 & 15
+	v817 := &lanesValidGoTable2[v816%16]
+	v818 := v585 & 15
+	v819 := &lanesValidGoTable2[v818%16]
+	v820 := v586 & 15
+	v821 := &lanesValidGoTable2[v820%16]
+	v822 := v587 & 15
+	v823 := &lanesValidGoTable2[v822%16]
+	v824 := v588 & 15
+	v825 := &lanesValidGoTable2[v824%16]
+	v826 := v589 & 15
+	v827 := &lanesValidGoTable2[v826%16]
+	v828 := v590 & 15
+	v829 := &lanesValidGoTable2[v828%16]
+	v830 := v591 & 15
+	v831 := &lanesValidGoTable2[v830%16]
+	v832 := v592 & 15
+	v833 := &lanesValidGoTable2[v832%16]
+	v834 := v593 & 15
+	v835 := &lanesValidGoTable2[v834%16]
+	v836 := v594 & 15
+	v837 := &lanesValidGoTable2[v836%16]
+	v838 := v595 & 15
+	v839 := &lanesValidGoTable2[v838%16]
+	v840 := v596 & 15
+	v841 := &lanesValidGoTable2[v840%16]
+	v842 := v597 & 15
+	v843 := &lanesValidGoTable2[v842%16]
+	v844 := v598 & 15
+	v845 := &lanesValidGoTable2[v844%16]
+	v846 := v599 & 15
+	v847 := &lanesValidGoTable2[v846%16]
+	v848 := v600 & 15
+	v849 := &lanesValidGoTable2[v848%16]
+	v850 := v601 & 15
+	v851 := &lanesValidGoTable2[v850%16]
+	v852 := v602 & 15
+	v853 := &lanesValidGoTable2[v852%16]
+	v854 := v603 & 15
+	v855 := &lanesValidGoTable2[v854%16]
+	v856 := v604 & 15
+	v857 := &lanesValidGoTable2[v856%16]
+	v858 := v605 & 15
+	v859 := &lanesValidGoTable2[v858%16]
+	v860 := v606 & 15
+	v861 := &lanesValidGoTable2[v860%16]
+	v862 := v607 & 15
+	v863 := &lanesValidGoTable2[v862%16]
+	v864 := v608 & 15
+	v865 := &lanesValidGoTable2[v864%16]
+	v866 := v546 >> 4
+	v867 := &lanesValidGoTable3[v866%16]
+	v868 := v547 >> 4
+	v869 := &lanesValidGoTable3[v868%16]
+	v870 := v548 >> 4
+	v871 := &lanesValidGoTable3[v870%16]
+	v872 := v549 >> 4
+	v873 := &lanesValidGoTable3[v872%16]
+	v874 := v550 >> 4
+	v875 := &lanesValidGoTable3[v874%16]
+	v876 := v551 >> 4
+	v877 := &lanesValidGoTable3[v876%16]
+	v878 := v552 >> 4
+	v879 := &lanesValidGoTable3[v878%16]
+	v880 := v553 >> 4
+	v881 := &lanesValidGoTable3[v880%16]
+	v882 := v554 >> 4
+	v883 := &lanesValidGoTable3[v882%16]
+	v884 := v555 >> 4
+	v885 := &lanesValidGoTable3[v884%16]
+	v886 := v556 >> 4
+	v887 := &lanesValidGoTable3[v886%16]
+	v888 := v557 >> 4
+	v889 := &lanesValidGoTable3[v888%16]
+	v890 := v558 >> 4
+	v891 := &lanesValidGoTable3[v890%16]
+	v892 := v559 >> 4
+	v893 := &lanesValidGoTable3[v892%16]
+	v894 := v560 >> 4
+	v895 := &lanesValidGoTable3[v894%16]
+	v896 := v561 >> 4
+	v897 := &lanesValidGoTable3[v896%16]
+	v898 := v562 >> 4
+	v899 := &lanesValidGoTable3[v898%16]
+	v900 := v563 >> 4
+	v901 := &lanesValidGoTable3[v900%16]
+	v902 := v564 >> 4
+	v903 := &lanesValidGoTable3[v902%16]
+	v904 := v565 >> 4
+	v905 := &lanesValidGoTable3[v904%16]
+	v906 := v566 >> 4
+	v907 := &lanesValidGoTable3[v906%16]
+	v908 := v567 >> 4
+	v909 := &lanesValidGoTable3[v908%16]
+	v910 := v568 >> 4
+	v911 := &lanesValidGoTable3[v910%16]
+	v912 := v569 >> 4
+	v913 := &lanesValidGoTable3[v912%16]
+	v914 := v570 >> 4
+	v915 := &lanesValidGoTable3[v914%16]
+	v916 := v571 >> 4
+	v917 := &lanesValidGoTable3[v916%16]
+	v918 := v572 >> 4
+	v919 := &lanesValidGoTable3[v918%16]
+	v920 := v573 >> 4
+	v921 := &lanesValidGoTable3[v920%16]
+	v922 := v574 >> 4
+	v923 := &lanesValidGoTable3[v922%16]
+	v924 := v575 >> 4
+	v925 := &lanesValidGoTable3[v924%16]
+	v926 := v576 >> 4
+	v927 := &lanesValidGoTable3[v926%16]
+	v928 := v577 >> 4
+	v929 := &lanesValidGoTable3[v928%16]
+	v930 := v578 >> 4
+	v931 := &lanesValidGoTable3[v930%16]
+	v932 := v579 >> 4
+	v933 := &lanesValidGoTable3[v932%16]
+	v934 := v580 >> 4
+	v935 := &lanesValidGoTable3[v934%16]
+	v936 := v581 >> 4
+	v937 := &lanesValidGoTable3[v936%16]
+	v938 := v582 >> 4
+	v939 := &lanesValidGoTable3[v938%16]
+	v940 := v583 >> 4
+	v941 := &lanesValidGoTable3[v940%16]
+	v942 := v584 >> 4
+	v943 := &lanesValidGoTable3[v942%16]
+	v944 := v585 >> 4
+	v945 := &lanesValidGoTable3[v944%16]
+	v946 := v586 >> 4
+	v947 := &lanesValidGoTable3[v946%16]
+	v948 := v587 >> 4
+	v949 := &lanesValidGoTable3[v948%16]
+	v950 := v588 >> 4
+	v951 := &lanesValidGoTable3[v950%16]
+	v952 := v589 >> 4
+	v953 := &lanesValidGoTable3[v952%16]
+	v954 := v590 >> 4
+	v955 := &lanesValidGoTable3[v954%16]
+	v956 := v591 >> 4
+	v957 := &lanesValidGoTable3[v956%16]
+	v958 := v592 >> 4
+	v959 := &lanesValidGoTable3[v958%16]
+	v960 := v593 >> 4
+	v961 := &lanesValidGoTable3[v960%16]
+	v962 := v594 >> 4
+	v963 := &lanesValidGoTable3[v962%16]
+	v964 := v595 >> 4
+	v965 := &lanesValidGoTable3[v964%16]
+	v966 := v596 >> 4
+	v967 := &lanesValidGoTable3[v966%16]
+	v968 := v597 >> 4
+	v969 := &lanesValidGoTable3[v968%16]
+	v970 := v598 >> 4
+	v971 := &lanesValidGoTable3[v970%16]
+	v972 := v599 >> 4
+	v973 := &lanesValidGoTable3[v972%16]
+	v974 := v600 >> 4
+	v975 := &lanesValidGoTable3[v974%16]
+	v976 := v601 >> 4
+	v977 := &lanesValidGoTable3[v976%16]
+	v978 := v602 >> 4
+	v979 := &lanesValidGoTable3[v978%16]
+	v980 := v603 >> 4
+	v981 := &lanesValidGoTable3[v980%16]
+	v982 := v604 >> 4
+	v983 := &lanesValidGoTable3[v982%16]
+	v984 := v605 >> 4
+	v985 := &lanesValidGoTable3[v984%16]
+	v986 := v606 >> 4
+	v987 := &lanesValidGoTable3[v986%16]
+	v988 := v607 >> 4
+	v989 := &lanesValidGoTable3[v988%16]
+	v990 := v608 >> 4
+	v991 := &lanesValidGoTable3[v990%16]
+	v992 := v609 >> 4
+	v993 := &lanesValidGoTable3[v992%16]
+	v994 := *v611
+	v995 := *v739
+	kinds0_2 := support.Select(v610 < 16, v994, uint8(0)) & support.Select(v738 < 16, v995, uint8(0)) & support.Select(v866 < 16, *v867, uint8(0))
 	third0_2 := scalar.SubSaturated(before62, uint8(96))
-	third1_2 := scalar.SubSaturated(before63, uint8(96))
-	third2_2 := scalar.SubSaturated(v354, uint8(96))
-	third3_2 := scalar.SubSaturated(v355, uint8(96))
-	third4_2 := scalar.SubSaturated(v356, uint8(96))
-	third5_2 := scalar.SubSaturated(v357, uint8(96))
-	third6_2 := scalar.SubSaturated(v358, uint8(96))
-	third7_2 := scalar.SubSaturated(v359, uint8(96))
-	third8_2 := scalar.SubSaturated(v360, uint8(96))
-	third9_2 := scalar.SubSaturated(v361, uint8(96))
-	third10_2 := scalar.SubSaturated(v362, uint8(96))
-	third11_2 := scalar.SubSaturated(v363, uint8(96))
-	third12_2 := scalar.SubSaturated(v364, uint8(96))
-	third13_2 := scalar.SubSaturated(v365, uint8(96))
-	third14_2 := scalar.SubSaturated(v366, uint8(96))
-	third15_2 := scalar.SubSaturated(v367, uint8(96))
-	third16_2 := scalar.SubSaturated(v368, uint8(96))
-	third17_2 := scalar.SubSaturated(v369, uint8(96))
-	third18_2 := scalar.SubSaturated(v370, uint8(96))
-	third19_2 := scalar.SubSaturated(v371, uint8(96))
-	third20_2 := scalar.SubSaturated(v372, uint8(96))
-	third21_2 := scalar.SubSaturated(v373, uint8(96))
-	third22_2 := scalar.SubSaturated(v374, uint8(96))
-	third23_2 := scalar.SubSaturated(v375, uint8(96))
-	third24_2 := scalar.SubSaturated(v376, uint8(96))
-	third25_2 := scalar.SubSaturated(v377, uint8(96))
-	third26_2 := scalar.SubSaturated(v378, uint8(96))
-	third27_2 := scalar.SubSaturated(v379, uint8(96))
-	third28_2 := scalar.SubSaturated(v380, uint8(96))
-	third29_2 := scalar.SubSaturated(v381, uint8(96))
-	third30_2 := scalar.SubSaturated(v382, uint8(96))
-	third31_2 := scalar.SubSaturated(v383, uint8(96))
-	third32_2 := scalar.SubSaturated(v384, uint8(96))
-	third33_2 := scalar.SubSaturated(v385, uint8(96))
-	third34_2 := scalar.SubSaturated(v386, uint8(96))
-	third35_2 := scalar.SubSaturated(v387, uint8(96))
-	third36_2 := scalar.SubSaturated(v388, uint8(96))
-	third37_2 := scalar.SubSaturated(v389, uint8(96))
-	third38_2 := scalar.SubSaturated(v390, uint8(96))
-	third39_2 := scalar.SubSaturated(v391, uint8(96))
-	third40_2 := scalar.SubSaturated(v392, uint8(96))
-	third41_2 := scalar.SubSaturated(v393, uint8(96))
-	third42_2 := scalar.SubSaturated(v394, uint8(96))
-	third43_2 := scalar.SubSaturated(v395, uint8(96))
-	third44_2 := scalar.SubSaturated(v396, uint8(96))
-	third45_2 := scalar.SubSaturated(v397, uint8(96))
-	third46_2 := scalar.SubSaturated(v398, uint8(96))
-	third47_2 := scalar.SubSaturated(v399, uint8(96))
-	third48_2 := scalar.SubSaturated(v400, uint8(96))
-	third49_2 := scalar.SubSaturated(v401, uint8(96))
-	third50_2 := scalar.SubSaturated(v402, uint8(96))
-	third51_2 := scalar.SubSaturated(v403, uint8(96))
-	third52_2 := scalar.SubSaturated(v404, uint8(96))
-	third53_2 := scalar.SubSaturated(v405, uint8(96))
-	third54_2 := scalar.SubSaturated(v406, uint8(96))
-	third55_2 := scalar.SubSaturated(v407, uint8(96))
-	third56_2 := scalar.SubSaturated(v408, uint8(96))
-	third57_2 := scalar.SubSaturated(v409, uint8(96))
-	third58_2 := scalar.SubSaturated(v410, uint8(96))
-	third59_2 := scalar.SubSaturated(v411, uint8(96))
-	third60_2 := scalar.SubSaturated(v412, uint8(96))
-	third61_2 := scalar.SubSaturated(v413, uint8(96))
-	third62_2 := scalar.SubSaturated(v414, uint8(96))
-	third63_2 := scalar.SubSaturated(v415, uint8(96))
 	fourth0_2 := scalar.SubSaturated(before61, uint8(112))
+	v996 := found0|(kinds0_2^(third0_2|fourth0_2)&128) == 0
+	v997 := *v613
+	v998 := *v741
+	kinds1_2 := support.Select(v612 < 16, v997, uint8(0)) & support.Select(v740 < 16, v998, uint8(0)) & support.Select(v868 < 16, *v869, uint8(0))
+	third1_2 := scalar.SubSaturated(before63, uint8(96))
 	fourth1_2 := scalar.SubSaturated(before62, uint8(112))
+	v999 := kinds1_2 ^ (third1_2|fourth1_2)&128
+	v1000 := *v615
+	v1001 := *v743
+	kinds2_2 := support.Select(v614 < 16, v1000, uint8(0)) & support.Select(v742 < 16, v1001, uint8(0)) & support.Select(v870 < 16, *v871, uint8(0))
+	third2_2 := scalar.SubSaturated(v546, uint8(96))
 	fourth2_2 := scalar.SubSaturated(before63, uint8(112))
-	fourth3_2 := scalar.SubSaturated(v354, uint8(112))
-	fourth4_2 := scalar.SubSaturated(v355, uint8(112))
-	fourth5_2 := scalar.SubSaturated(v356, uint8(112))
-	fourth6_2 := scalar.SubSaturated(v357, uint8(112))
-	fourth7_2 := scalar.SubSaturated(v358, uint8(112))
-	fourth8_2 := scalar.SubSaturated(v359, uint8(112))
-	fourth9_2 := scalar.SubSaturated(v360, uint8(112))
-	fourth10_2 := scalar.SubSaturated(v361, uint8(112))
-	fourth11_2 := scalar.SubSaturated(v362, uint8(112))
-	fourth12_2 := scalar.SubSaturated(v363, uint8(112))
-	fourth13_2 := scalar.SubSaturated(v364, uint8(112))
-	fourth14_2 := scalar.SubSaturated(v365, uint8(112))
-	fourth15_2 := scalar.SubSaturated(v366, uint8(112))
-	fourth16_2 := scalar.SubSaturated(v367, uint8(112))
-	fourth17_2 := scalar.SubSaturated(v368, uint8(112))
-	fourth18_2 := scalar.SubSaturated(v369, uint8(112))
-	fourth19_2 := scalar.SubSaturated(v370, uint8(112))
-	fourth20_2 := scalar.SubSaturated(v371, uint8(112))
-	fourth21_2 := scalar.SubSaturated(v372, uint8(112))
-	fourth22_2 := scalar.SubSaturated(v373, uint8(112))
-	fourth23_2 := scalar.SubSaturated(v374, uint8(112))
-	fourth24_2 := scalar.SubSaturated(v375, uint8(112))
-	fourth25_2 := scalar.SubSaturated(v376, uint8(112))
-	fourth26_2 := scalar.SubSaturated(v377, uint8(112))
-	fourth27_2 := scalar.SubSaturated(v378, uint8(112))
-	fourth28_2 := scalar.SubSaturated(v379, uint8(112))
-	fourth29_2 := scalar.SubSaturated(v380, uint8(112))
-	fourth30_2 := scalar.SubSaturated(v381, uint8(112))
-	fourth31_2 := scalar.SubSaturated(v382, uint8(112))
-	fourth32_2 := scalar.SubSaturated(v383, uint8(112))
-	fourth33_2 := scalar.SubSaturated(v384, uint8(112))
-	fourth34_2 := scalar.SubSaturated(v385, uint8(112))
-	fourth35_2 := scalar.SubSaturated(v386, uint8(112))
-	fourth36_2 := scalar.SubSaturated(v387, uint8(112))
-	fourth37_2 := scalar.SubSaturated(v388, uint8(112))
-	fourth38_2 := scalar.SubSaturated(v389, uint8(112))
-	fourth39_2 := scalar.SubSaturated(v390, uint8(112))
-	fourth40_2 := scalar.SubSaturated(v391, uint8(112))
-	fourth41_2 := scalar.SubSaturated(v392, uint8(112))
-	fourth42_2 := scalar.SubSaturated(v393, uint8(112))
-	fourth43_2 := scalar.SubSaturated(v394, uint8(112))
-	fourth44_2 := scalar.SubSaturated(v395, uint8(112))
-	fourth45_2 := scalar.SubSaturated(v396, uint8(112))
-	fourth46_2 := scalar.SubSaturated(v397, uint8(112))
-	fourth47_2 := scalar.SubSaturated(v398, uint8(112))
-	fourth48_2 := scalar.SubSaturated(v399, uint8(112))
-	fourth49_2 := scalar.SubSaturated(v400, uint8(112))
-	fourth50_2 := scalar.SubSaturated(v401, uint8(112))
-	fourth51_2 := scalar.SubSaturated(v402, uint8(112))
-	fourth52_2 := scalar.SubSaturated(v403, uint8(112))
-	fourth53_2 := scalar.SubSaturated(v404, uint8(112))
-	fourth54_2 := scalar.SubSaturated(v405, uint8(112))
-	fourth55_2 := scalar.SubSaturated(v406, uint8(112))
-	fourth56_2 := scalar.SubSaturated(v407, uint8(112))
-	fourth57_2 := scalar.SubSaturated(v408, uint8(112))
-	fourth58_2 := scalar.SubSaturated(v409, uint8(112))
-	fourth59_2 := scalar.SubSaturated(v410, uint8(112))
-	fourth60_2 := scalar.SubSaturated(v411, uint8(112))
-	fourth61_2 := scalar.SubSaturated(v412, uint8(112))
-	fourth62_2 := scalar.SubSaturated(v413, uint8(112))
-	fourth63_2 := scalar.SubSaturated(v414, uint8(112))
-	v738 := kinds1_2 ^ (third1_2|fourth1_2)&128
-	v739 := kinds4_2 ^ (third4_2|fourth4_2)&128
-	v740 := kinds7_2 ^ (third7_2|fourth7_2)&128
-	v741 := kinds10_2 ^ (third10_2|fourth10_2)&128
-	v742 := kinds13_2 ^ (third13_2|fourth13_2)&128
-	v743 := kinds16_2 ^ (third16_2|fourth16_2)&128
-	v744 := kinds19_2 ^ (third19_2|fourth19_2)&128
-	v745 := kinds22_2 ^ (third22_2|fourth22_2)&128
-	v746 := kinds25_2 ^ (third25_2|fourth25_2)&128
-	v747 := kinds28_2 ^ (third28_2|fourth28_2)&128
-	v748 := kinds31_2 ^ (third31_2|fourth31_2)&128
-	v749 := kinds34_2 ^ (third34_2|fourth34_2)&128
-	v750 := kinds37_2 ^ (third37_2|fourth37_2)&128
-	v751 := kinds40_2 ^ (third40_2|fourth40_2)&128
-	v752 := kinds43_2 ^ (third43_2|fourth43_2)&128
-	v753 := kinds46_2 ^ (third46_2|fourth46_2)&128
-	v754 := kinds49_2 ^ (third49_2|fourth49_2)&128
-	v755 := kinds52_2 ^ (third52_2|fourth52_2)&128
-	v756 := kinds55_2 ^ (third55_2|fourth55_2)&128
-	v757 := kinds58_2 ^ (third58_2|fourth58_2)&128
-	v758 := found61 | (kinds61_2 ^ (third61_2|fourth61_2)&128)
-	v759 := found0|(kinds0_2^(third0_2|fourth0_2)&128) == 0
-	v760 := v759 && found1|v738 == 0 && found2|(kinds2_2^(third2_2|fourth2_2)&128) == 0 && found3|(kinds3_2^(third3_2|fourth3_2)&128) == 0
-	v761 := v760 && found4|v739 == 0 && found5|(kinds5_2^(third5_2|fourth5_2)&128) == 0 && found6|(kinds6_2^(third6_2|fourth6_2)&128) == 0
-	v762 := v761 && found7|v740 == 0 && found8|(kinds8_2^(third8_2|fourth8_2)&128) == 0 && found9|(kinds9_2^(third9_2|fourth9_2)&128) == 0
-	v763 := v762 && found10|v741 == 0 && found11|(kinds11_2^(third11_2|fourth11_2)&128) == 0 && found12|(kinds12_2^(third12_2|fourth12_2)&128) == 0
-	v764 := v763 && found13|v742 == 0 && found14|(kinds14_2^(third14_2|fourth14_2)&128) == 0 && found15|(kinds15_2^(third15_2|fourth15_2)&128) == 0
-	v765 := v764 && found16|v743 == 0 && found17|(kinds17_2^(third17_2|fourth17_2)&128) == 0 && found18|(kinds18_2^(third18_2|fourth18_2)&128) == 0
-	v766 := v765 && found19|v744 == 0 && found20|(kinds20_2^(third20_2|fourth20_2)&128) == 0 && found21|(kinds21_2^(third21_2|fourth21_2)&128) == 0
-	v767 := v766 && found22|v745 == 0 && found23|(kinds23_2^(third23_2|fourth23_2)&128) == 0 && found24|(kinds24_2^(third24_2|fourth24_2)&128) == 0
-	v768 := v767 && found25|v746 == 0 && found26|(kinds26_2^(third26_2|fourth26_2)&128) == 0 && found27|(kinds27_2^(third27_2|fourth27_2)&128) == 0
-	v769 := v768 && found28|v747 == 0 && found29|(kinds29_2^(third29_2|fourth29_2)&128) == 0 && found30|(kinds30_2^(third30_2|fourth30_2)&128) == 0
-	v770 := v769 && found31|v748 == 0 && found32|(kinds32_2^(third32_2|fourth32_2)&128) == 0 && found33|(kinds33_2^(third33_2|fourth33_2)&128) == 0
-	v771 := v770 && found34|v749 == 0 && found35|(kinds35_2^(third35_2|fourth35_2)&128) == 0 && found36|(kinds36_2^(third36_2|fourth36_2)&128) == 0
-	v772 := v771 && found37|v750 == 0 && found38|(kinds38_2^(third38_2|fourth38_2)&128) == 0 && found39|(kinds39_2^(third39_2|fourth39_2)&128) == 0
-	v773 := v772 && found40|v751 == 0 && found41|(kinds41_2^(third41_2|fourth41_2)&128) == 0 && found42|(kinds42_2^(third42_2|fourth42_2)&128) == 0
-	v774 := v773 && found43|v752 == 0 && found44|(kinds44_2^(third44_2|fourth44_2)&128) == 0 && found45|(kinds45_2^(third45_2|fourth45_2)&128) == 0
-	v775 := v774 && found46|v753 == 0 && found47|(kinds47_2^(third47_2|fourth47_2)&128) == 0 && found48|(kinds48_2^(third48_2|fourth48_2)&128) == 0
-	v776 := v775 && found49|v754 == 0 && found50|(kinds50_2^(third50_2|fourth50_2)&128) == 0 && found51|(kinds51_2^(third51_2|fourth51_2)&128) == 0
-	v777 := v776 && found52|v755 == 0 && found53|(kinds53_2^(third53_2|fourth53_2)&128) == 0 && found54|(kinds54_2^(third54_2|fourth54_2)&128) == 0
-	v778 := v777 && found55|v756 == 0 && found56|(kinds56_2^(third56_2|fourth56_2)&128) == 0 && found57|(kinds57_2^(third57_2|fourth57_2)&128) == 0
-	v779 := v778 && found58|v757 == 0 && found59|(kinds59_2^(third59_2|fourth59_2)&128) == 0 && found60|(kinds60_2^(third60_2|fourth60_2)&128) == 0
-	return v779 && v758 == 0 && found62|(kinds62_2^(third62_2|fourth62_2)&128) == 0 && found63|(kinds63_2^(third63_2|fourth63_2)&128) == 0
+	v1002 := *v617
+	v1003 := *v745
+	kinds3_2 := support.Select(v616 < 16, v1002, uint8(0)) & support.Select(v744 < 16, v1003, uint8(0)) & support.Select(v872 < 16, *v873, uint8(0))
+	third3_2 := scalar.SubSaturated(v547, uint8(96))
+	fourth3_2 := scalar.SubSaturated(v546, uint8(112))
+	v1004 := v996 && found1|v999 == 0 && found2|(kinds2_2^(third2_2|fourth2_2)&128) == 0 && found3|(kinds3_2^(third3_2|fourth3_2)&128) == 0
+	v1005 := *v619
+	v1006 := *v747
+	kinds4_2 := support.Select(v618 < 16, v1005, uint8(0)) & support.Select(v746 < 16, v1006, uint8(0)) & support.Select(v874 < 16, *v875, uint8(0))
+	third4_2 := scalar.SubSaturated(v548, uint8(96))
+	fourth4_2 := scalar.SubSaturated(v547, uint8(112))
+	v1007 := kinds4_2 ^ (third4_2|fourth4_2)&128
+	v1008 := *v621
+	v1009 := *v749
+	kinds5_2 := support.Select(v620 < 16, v1008, uint8(0)) & support.Select(v748 < 16, v1009, uint8(0)) & support.Select(v876 < 16, *v877, uint8(0))
+	third5_2 := scalar.SubSaturated(v549, uint8(96))
+	fourth5_2 := scalar.SubSaturated(v548, uint8(112))
+	v1010 := *v623
+	v1011 := *v751
+	kinds6_2 := support.Select(v622 < 16, v1010, uint8(0)) & support.Select(v750 < 16, v1011, uint8(0)) & support.Select(v878 < 16, *v879, uint8(0))
+	third6_2 := scalar.SubSaturated(v550, uint8(96))
+	fourth6_2 := scalar.SubSaturated(v549, uint8(112))
+	v1012 := v1004 && found4|v1007 == 0 && found5|(kinds5_2^(third5_2|fourth5_2)&128) == 0 && found6|(kinds6_2^(third6_2|fourth6_2)&128) == 0
+	v1013 := *v625
+	v1014 := *v753
+	kinds7_2 := support.Select(v624 < 16, v1013, uint8(0)) & support.Select(v752 < 16, v1014, uint8(0)) & support.Select(v880 < 16, *v881, uint8(0))
+	third7_2 := scalar.SubSaturated(v551, uint8(96))
+	fourth7_2 := scalar.SubSaturated(v550, uint8(112))
+	v1015 := kinds7_2 ^ (third7_2|fourth7_2)&128
+	v1016 := *v627
+	v1017 := *v755
+	kinds8_2 := support.Select(v626 < 16, v1016, uint8(0)) & support.Select(v754 < 16, v1017, uint8(0)) & support.Select(v882 < 16, *v883, uint8(0))
+	third8_2 := scalar.SubSaturated(v552, uint8(96))
+	fourth8_2 := scalar.SubSaturated(v551, uint8(112))
+	v1018 := *v629
+	v1019 := *v757
+	kinds9_2 := support.Select(v628 < 16, v1018, uint8(0)) & support.Select(v756 < 16, v1019, uint8(0)) & support.Select(v884 < 16, *v885, uint8(0))
+	third9_2 := scalar.SubSaturated(v553, uint8(96))
+	fourth9_2 := scalar.SubSaturated(v552, uint8(112))
+	v1020 := v1012 && found7|v1015 == 0 && found8|(kinds8_2^(third8_2|fourth8_2)&128) == 0 && found9|(kinds9_2^(third9_2|fourth9_2)&128) == 0
+	v1021 := *v631
+	v1022 := *v759
+	kinds10_2 := support.Select(v630 < 16, v1021, uint8(0)) & support.Select(v758 < 16, v1022, uint8(0)) & support.Select(v886 < 16, *v887, uint8(0))
+	third10_2 := scalar.SubSaturated(v554, uint8(96))
+	fourth10_2 := scalar.SubSaturated(v553, uint8(112))
+	v1023 := kinds10_2 ^ (third10_2|fourth10_2)&128
+	v1024 := *v633
+	v1025 := *v761
+	kinds11_2 := support.Select(v632 < 16, v1024, uint8(0)) & support.Select(v760 < 16, v1025, uint8(0)) & support.Select(v888 < 16, *v889, uint8(0))
+	third11_2 := scalar.SubSaturated(v555, uint8(96))
+	fourth11_2 := scalar.SubSaturated(v554, uint8(112))
+	v1026 := *v635
+	v1027 := *v763
+	kinds12_2 := support.Select(v634 < 16, v1026, uint8(0)) & support.Select(v762 < 16, v1027, uint8(0)) & support.Select(v890 < 16, *v891, uint8(0))
+	third12_2 := scalar.SubSaturated(v556, uint8(96))
+	fourth12_2 := scalar.SubSaturated(v555, uint8(112))
+	v1028 := v1020 && found10|v1023 == 0 && found11|(kinds11_2^(third11_2|fourth11_2)&128) == 0 && found12|(kinds12_2^(third12_2|fourth12_2)&128) == 0
+	v1029 := *v637
+	v1030 := *v765
+	kinds13_2 := support.Select(v636 < 16, v1029, uint8(0)) & support.Select(v764 < 16, v1030, uint8(0)) & support.Select(v892 < 16, *v893, uint8(0))
+	third13_2 := scalar.SubSaturated(v557, uint8(96))
+	fourth13_2 := scalar.SubSaturated(v556, uint8(112))
+	v1031 := kinds13_2 ^ (third13_2|fourth13_2)&128
+	v1032 := *v639
+	v1033 := *v767
+	kinds14_2 := support.Select(v638 < 16, v1032, uint8(0)) & support.Select(v766 < 16, v1033, uint8(0)) & support.Select(v894 < 16, *v895, uint8(0))
+	third14_2 := scalar.SubSaturated(v558, uint8(96))
+	fourth14_2 := scalar.SubSaturated(v557, uint8(112))
+	v1034 := *v641
+	v1035 := *v769
+	kinds15_2 := support.Select(v640 < 16, v1034, uint8(0)) & support.Select(v768 < 16, v1035, uint8(0)) & support.Select(v896 < 16, *v897, uint8(0))
+	third15_2 := scalar.SubSaturated(v559, uint8(96))
+	fourth15_2 := scalar.SubSaturated(v558, uint8(112))
+	v1036 := v1028 && found13|v1031 == 0 && found14|(kinds14_2^(third14_2|fourth14_2)&128) == 0 && found15|(kinds15_2^(third15_2|fourth15_2)&128) == 0
+	v1037 := *v643
+	v1038 := *v771
+	kinds16_2 := support.Select(v642 < 16, v1037, uint8(0)) & support.Select(v770 < 16, v1038, uint8(0)) & support.Select(v898 < 16, *v899, uint8(0))
+	third16_2 := scalar.SubSaturated(v560, uint8(96))
+	fourth16_2 := scalar.SubSaturated(v559, uint8(112))
+	v1039 := kinds16_2 ^ (third16_2|fourth16_2)&128
+	v1040 := *v645
+	v1041 := *v773
+	kinds17_2 := support.Select(v644 < 16, v1040, uint8(0)) & support.Select(v772 < 16, v1041, uint8(0)) & support.Select(v900 < 16, *v901, uint8(0))
+	third17_2 := scalar.SubSaturated(v561, uint8(96))
+	fourth17_2 := scalar.SubSaturated(v560, uint8(112))
+	v1042 := *v647
+	v1043 := *v775
+	kinds18_2 := support.Select(v646 < 16, v1042, uint8(0)) & support.Select(v774 < 16, v1043, uint8(0)) & support.Select(v902 < 16, *v903, uint8(0))
+	third18_2 := scalar.SubSaturated(v562, uint8(96))
+	fourth18_2 := scalar.SubSaturated(v561, uint8(112))
+	v1044 := v1036 && found16|v1039 == 0 && found17|(kinds17_2^(third17_2|fourth17_2)&128) == 0 && found18|(kinds18_2^(third18_2|fourth18_2)&128) == 0
+	v1045 := *v649
+	v1046 := *v777
+	kinds19_2 := support.Select(v648 < 16, v1045, uint8(0)) & support.Select(v776 < 16, v1046, uint8(0)) & support.Select(v904 < 16, *v905, uint8(0))
+	third19_2 := scalar.SubSaturated(v563, uint8(96))
+	fourth19_2 := scalar.SubSaturated(v562, uint8(112))
+	v1047 := kinds19_2 ^ (third19_2|fourth19_2)&128
+	v1048 := *v651
+	v1049 := *v779
+	kinds20_2 := support.Select(v650 < 16, v1048, uint8(0)) & support.Select(v778 < 16, v1049, uint8(0)) & support.Select(v906 < 16, *v907, uint8(0))
+	third20_2 := scalar.SubSaturated(v564, uint8(96))
+	fourth20_2 := scalar.SubSaturated(v563, uint8(112))
+	v1050 := *v653
+	v1051 := *v781
+	kinds21_2 := support.Select(v652 < 16, v1050, uint8(0)) & support.Select(v780 < 16, v1051, uint8(0)) & support.Select(v908 < 16, *v909, uint8(0))
+	third21_2 := scalar.SubSaturated(v565, uint8(96))
+	fourth21_2 := scalar.SubSaturated(v564, uint8(112))
+	v1052 := v1044 && found19|v1047 == 0 && found20|(kinds20_2^(third20_2|fourth20_2)&128) == 0 && found21|(kinds21_2^(third21_2|fourth21_2)&128) == 0
+	v1053 := *v655
+	v1054 := *v783
+	kinds22_2 := support.Select(v654 < 16, v1053, uint8(0)) & support.Select(v782 < 16, v1054, uint8(0)) & support.Select(v910 < 16, *v911, uint8(0))
+	third22_2 := scalar.SubSaturated(v566, uint8(96))
+	fourth22_2 := scalar.SubSaturated(v565, uint8(112))
+	v1055 := kinds22_2 ^ (third22_2|fourth22_2)&128
+	v1056 := *v657
+	v1057 := *v785
+	kinds23_2 := support.Select(v656 < 16, v1056, uint8(0)) & support.Select(v784 < 16, v1057, uint8(0)) & support.Select(v912 < 16, *v913, uint8(0))
+	third23_2 := scalar.SubSaturated(v567, uint8(96))
+	fourth23_2 := scalar.SubSaturated(v566, uint8(112))
+	v1058 := *v659
+	v1059 := *v787
+	kinds24_2 := support.Select(v658 < 16, v1058, uint8(0)) & support.Select(v786 < 16, v1059, uint8(0)) & support.Select(v914 < 16, *v915, uint8(0))
+	third24_2 := scalar.SubSaturated(v568, uint8(96))
+	fourth24_2 := scalar.SubSaturated(v567, uint8(112))
+	v1060 := v1052 && found22|v1055 == 0 && found23|(kinds23_2^(third23_2|fourth23_2)&128) == 0 && found24|(kinds24_2^(third24_2|fourth24_2)&128) == 0
+	v1061 := *v661
+	v1062 := *v789
+	kinds25_2 := support.Select(v660 < 16, v1061, uint8(0)) & support.Select(v788 < 16, v1062, uint8(0)) & support.Select(v916 < 16, *v917, uint8(0))
+	third25_2 := scalar.SubSaturated(v569, uint8(96))
+	fourth25_2 := scalar.SubSaturated(v568, uint8(112))
+	v1063 := kinds25_2 ^ (third25_2|fourth25_2)&128
+	v1064 := *v663
+	v1065 := *v791
+	kinds26_2 := support.Select(v662 < 16, v1064, uint8(0)) & support.Select(v790 < 16, v1065, uint8(0)) & support.Select(v918 < 16, *v919, uint8(0))
+	third26_2 := scalar.SubSaturated(v570, uint8(96))
+	fourth26_2 := scalar.SubSaturated(v569, uint8(112))
+	v1066 := *v665
+	v1067 := *v793
+	kinds27_2 := support.Select(v664 < 16, v1066, uint8(0)) & support.Select(v792 < 16, v1067, uint8(0)) & support.Select(v920 < 16, *v921, uint8(0))
+	third27_2 := scalar.SubSaturated(v571, uint8(96))
+	fourth27_2 := scalar.SubSaturated(v570, uint8(112))
+	v1068 := v1060 && found25|v1063 == 0 && found26|(kinds26_2^(third26_2|fourth26_2)&128) == 0 && found27|(kinds27_2^(third27_2|fourth27_2)&128) == 0
+	v1069 := *v667
+	v1070 := *v795
+	kinds28_2 := support.Select(v666 < 16, v1069, uint8(0)) & support.Select(v794 < 16, v1070, uint8(0)) & support.Select(v922 < 16, *v923, uint8(0))
+	third28_2 := scalar.SubSaturated(v572, uint8(96))
+	fourth28_2 := scalar.SubSaturated(v571, uint8(112))
+	v1071 := kinds28_2 ^ (third28_2|fourth28_2)&128
+	v1072 := *v669
+	v1073 := *v797
+	kinds29_2 := support.Select(v668 < 16, v1072, uint8(0)) & support.Select(v796 < 16, v1073, uint8(0)) & support.Select(v924 < 16, *v925, uint8(0))
+	third29_2 := scalar.SubSaturated(v573, uint8(96))
+	fourth29_2 := scalar.SubSaturated(v572, uint8(112))
+	v1074 := *v671
+	v1075 := *v799
+	kinds30_2 := support.Select(v670 < 16, v1074, uint8(0)) & support.Select(v798 < 16, v1075, uint8(0)) & support.Select(v926 < 16, *v927, uint8(0))
+	third30_2 := scalar.SubSaturated(v574, uint8(96))
+	fourth30_2 := scalar.SubSaturated(v573, uint8(112))
+	v1076 := v1068 && found28|v1071 == 0 && found29|(kinds29_2^(third29_2|fourth29_2)&128) == 0 && found30|(kinds30_2^(third30_2|fourth30_2)&128) == 0
+	v1077 := *v673
+	v1078 := *v801
+	kinds31_2 := support.Select(v672 < 16, v1077, uint8(0)) & support.Select(v800 < 16, v1078, uint8(0)) & support.Select(v928 < 16, *v929, uint8(0))
+	third31_2 := scalar.SubSaturated(v575, uint8(96))
+	fourth31_2 := scalar.SubSaturated(v574, uint8(112))
+	v1079 := kinds31_2 ^ (third31_2|fourth31_2)&128
+	v1080 := *v675
+	v1081 := *v803
+	kinds32_2 := support.Select(v674 < 16, v1080, uint8(0)) & support.Select(v802 < 16, v1081, uint8(0)) & support.Select(v930 < 16, *v931, uint8(0))
+	third32_2 := scalar.SubSaturated(v576, uint8(96))
+	fourth32_2 := scalar.SubSaturated(v575, uint8(112))
+	v1082 := *v677
+	v1083 := *v805
+	kinds33_2 := support.Select(v676 < 16, v1082, uint8(0)) & support.Select(v804 < 16, v1083, uint8(0)) & support.Select(v932 < 16, *v933, uint8(0))
+	third33_2 := scalar.SubSaturated(v577, uint8(96))
+	fourth33_2 := scalar.SubSaturated(v576, uint8(112))
+	v1084 := v1076 && found31|v1079 == 0 && found32|(kinds32_2^(third32_2|fourth32_2)&128) == 0 && found33|(kinds33_2^(third33_2|fourth33_2)&128) == 0
+	v1085 := *v679
+	v1086 := *v807
+	kinds34_2 := support.Select(v678 < 16, v1085, uint8(0)) & support.Select(v806 < 16, v1086, uint8(0)) & support.Select(v934 < 16, *v935, uint8(0))
+	third34_2 := scalar.SubSaturated(v578, uint8(96))
+	fourth34_2 := scalar.SubSaturated(v577, uint8(112))
+	v1087 := kinds34_2 ^ (third34_2|fourth34_2)&128
+	v1088 := *v681
+	v1089 := *v809
+	kinds35_2 := support.Select(v680 < 16, v1088, uint8(0)) & support.Select(v808 < 16, v1089, uint8(0)) & support.Select(v936 < 16, *v937, uint8(0))
+	third35_2 := scalar.SubSaturated(v579, uint8(96))
+	fourth35_2 := scalar.SubSaturated(v578, uint8(112))
+	v1090 := *v683
+	v1091 := *v811
+	kinds36_2 := support.Select(v682 < 16, v1090, uint8(0)) & support.Select(v810 < 16, v1091, uint8(0)) & support.Select(v938 < 16, *v939, uint8(0))
+	third36_2 := scalar.SubSaturated(v580, uint8(96))
+	fourth36_2 := scalar.SubSaturated(v579, uint8(112))
+	v1092 := v1084 && found34|v1087 == 0 && found35|(kinds35_2^(third35_2|fourth35_2)&128) == 0 && found36|(kinds36_2^(third36_2|fourth36_2)&128) == 0
+	v1093 := *v685
+	v1094 := *v813
+	kinds37_2 := support.Select(v684 < 16, v1093, uint8(0)) & support.Select(v812 < 16, v1094, uint8(0)) & support.Select(v940 < 16, *v941, uint8(0))
+	third37_2 := scalar.SubSaturated(v581, uint8(96))
+	fourth37_2 := scalar.SubSaturated(v580, uint8(112))
+	v1095 := kinds37_2 ^ (third37_2|fourth37_2)&128
+	v1096 := *v687
+	v1097 := *v815
+	kinds38_2 := support.Select(v686 < 16, v1096, uint8(0)) & support.Select(v814 < 16, v1097, uint8(0)) & support.Select(v942 < 16, *v943, uint8(0))
+	third38_2 := scalar.SubSaturated(v582, uint8(96))
+	fourth38_2 := scalar.SubSaturated(v581, uint8(112))
+	v1098 := *v689
+	v1099 := *v817
+	kinds39_2 := support.Select(v688 < 16, v1098, uint8(0)) & support.Select(v816 < 16, v1099, uint8(0)) & support.Select(v944 < 16, *v945, uint8(0))
+	third39_2 := scalar.SubSaturated(v583, uint8(96))
+	fourth39_2 := scalar.SubSaturated(v582, uint8(112))
+	v1100 := v1092 && found37|v1095 == 0 && found38|(kinds38_2^(third38_2|fourth38_2)&128) == 0 && found39|(kinds39_2^(third39_2|fourth39_2)&128) == 0
+	v1101 := *v691
+	v1102 := *v819
+	kinds40_2 := support.Select(v690 < 16, v1101, uint8(0)) & support.Select(v818 < 16, v1102, uint8(0)) & support.Select(v946 < 16, *v947, uint8(0))
+	third40_2 := scalar.SubSaturated(v584, uint8(96))
+	fourth40_2 := scalar.SubSaturated(v583, uint8(112))
+	v1103 := kinds40_2 ^ (third40_2|fourth40_2)&128
+	v1104 := *v693
+	v1105 := *v821
+	kinds41_2 := support.Select(v692 < 16, v1104, uint8(0)) & support.Select(v820 < 16, v1105, uint8(0)) & support.Select(v948 < 16, *v949, uint8(0))
+	third41_2 := scalar.SubSaturated(v585, uint8(96))
+	fourth41_2 := scalar.SubSaturated(v584, uint8(112))
+	v1106 := *v695
+	v1107 := *v823
+	kinds42_2 := support.Select(v694 < 16, v1106, uint8(0)) & support.Select(v822 < 16, v1107, uint8(0)) & support.Select(v950 < 16, *v951, uint8(0))
+	third42_2 := scalar.SubSaturated(v586, uint8(96))
+	fourth42_2 := scalar.SubSaturated(v585, uint8(112))
+	v1108 := v1100 && found40|v1103 == 0 && found41|(kinds41_2^(third41_2|fourth41_2)&128) == 0 && found42|(kinds42_2^(third42_2|fourth42_2)&128) == 0
+	v1109 := *v697
+	v1110 := *v825
+	kinds43_2 := support.Select(v696 < 16, v1109, uint8(0)) & support.Select(v824 < 16, v1110, uint8(0)) & support.Select(v952 < 16, *v953, uint8(0))
+	third43_2 := scalar.SubSaturated(v587, uint8(96))
+	fourth43_2 := scalar.SubSaturated(v586, uint8(112))
+	v1111 := kinds43_2 ^ (third43_2|fourth43_2)&128
+	v1112 := *v699
+	v1113 := *v827
+	kinds44_2 := support.Select(v698 < 16, v1112, uint8(0)) & support.Select(v826 < 16, v1113, uint8(0)) & support.Select(v954 < 16, *v955, uint8(0))
+	third44_2 := scalar.SubSaturated(v588, uint8(96))
+	fourth44_2 := scalar.SubSaturated(v587, uint8(112))
+	v1114 := *v701
+	v1115 := *v829
+	kinds45_2 := support.Select(v700 < 16, v1114, uint8(0)) & support.Select(v828 < 16, v1115, uint8(0)) & support.Select(v956 < 16, *v957, uint8(0))
+	third45_2 := scalar.SubSaturated(v589, uint8(96))
+	fourth45_2 := scalar.SubSaturated(v588, uint8(112))
+	v1116 := v1108 && found43|v1111 == 0 && found44|(kinds44_2^(third44_2|fourth44_2)&128) == 0 && found45|(kinds45_2^(third45_2|fourth45_2)&128) == 0
+	v1117 := *v703
+	v1118 := *v831
+	kinds46_2 := support.Select(v702 < 16, v1117, uint8(0)) & support.Select(v830 < 16, v1118, uint8(0)) & support.Select(v958 < 16, *v959, uint8(0))
+	third46_2 := scalar.SubSaturated(v590, uint8(96))
+	fourth46_2 := scalar.SubSaturated(v589, uint8(112))
+	v1119 := kinds46_2 ^ (third46_2|fourth46_2)&128
+	v1120 := *v705
+	v1121 := *v833
+	kinds47_2 := support.Select(v704 < 16, v1120, uint8(0)) & support.Select(v832 < 16, v1121, uint8(0)) & support.Select(v960 < 16, *v961, uint8(0))
+	third47_2 := scalar.SubSaturated(v591, uint8(96))
+	fourth47_2 := scalar.SubSaturated(v590, uint8(112))
+	v1122 := *v707
+	v1123 := *v835
+	kinds48_2 := support.Select(v706 < 16, v1122, uint8(0)) & support.Select(v834 < 16, v1123, uint8(0)) & support.Select(v962 < 16, *v963, uint8(0))
+	third48_2 := scalar.SubSaturated(v592, uint8(96))
+	fourth48_2 := scalar.SubSaturated(v591, uint8(112))
+	v1124 := v1116 && found46|v1119 == 0 && found47|(kinds47_2^(third47_2|fourth47_2)&128) == 0 && found48|(kinds48_2^(third48_2|fourth48_2)&128) == 0
+	v1125 := *v709
+	v1126 := *v837
+	kinds49_2 := support.Select(v708 < 16, v1125, uint8(0)) & support.Select(v836 < 16, v1126, uint8(0)) & support.Select(v964 < 16, *v965, uint8(0))
+	third49_2 := scalar.SubSaturated(v593, uint8(96))
+	fourth49_2 := scalar.SubSaturated(v592, uint8(112))
+	v1127 := kinds49_2 ^ (third49_2|fourth49_2)&128
+	v1128 := *v711
+	v1129 := *v839
+	kinds50_2 := support.Select(v710 < 16, v1128, uint8(0)) & support.Select(v838 < 16, v1129, uint8(0)) & support.Select(v966 < 16, *v967, uint8(0))
+	third50_2 := scalar.SubSaturated(v594, uint8(96))
+	fourth50_2 := scalar.SubSaturated(v593, uint8(112))
+	v1130 := *v713
+	v1131 := *v841
+	kinds51_2 := support.Select(v712 < 16, v1130, uint8(0)) & support.Select(v840 < 16, v1131, uint8(0)) & support.Select(v968 < 16, *v969, uint8(0))
+	third51_2 := scalar.SubSaturated(v595, uint8(96))
+	fourth51_2 := scalar.SubSaturated(v594, uint8(112))
+	v1132 := v1124 && found49|v1127 == 0 && found50|(kinds50_2^(third50_2|fourth50_2)&128) == 0 && found51|(kinds51_2^(third51_2|fourth51_2)&128) == 0
+	v1133 := *v715
+	v1134 := *v843
+	kinds52_2 := support.Select(v714 < 16, v1133, uint8(0)) & support.Select(v842 < 16, v1134, uint8(0)) & support.Select(v970 < 16, *v971, uint8(0))
+	third52_2 := scalar.SubSaturated(v596, uint8(96))
+	fourth52_2 := scalar.SubSaturated(v595, uint8(112))
+	v1135 := kinds52_2 ^ (third52_2|fourth52_2)&128
+	v1136 := *v717
+	v1137 := *v845
+	kinds53_2 := support.Select(v716 < 16, v1136, uint8(0)) & support.Select(v844 < 16, v1137, uint8(0)) & support.Select(v972 < 16, *v973, uint8(0))
+	third53_2 := scalar.SubSaturated(v597, uint8(96))
+	fourth53_2 := scalar.SubSaturated(v596, uint8(112))
+	v1138 := *v719
+	v1139 := *v847
+	kinds54_2 := support.Select(v718 < 16, v1138, uint8(0)) & support.Select(v846 < 16, v1139, uint8(0)) & support.Select(v974 < 16, *v975, uint8(0))
+	third54_2 := scalar.SubSaturated(v598, uint8(96))
+	fourth54_2 := scalar.SubSaturated(v597, uint8(112))
+	v1140 := v1132 && found52|v1135 == 0 && found53|(kinds53_2^(third53_2|fourth53_2)&128) == 0 && found54|(kinds54_2^(third54_2|fourth54_2)&128) == 0
+	v1141 := *v721
+	v1142 := *v849
+	kinds55_2 := support.Select(v720 < 16, v1141, uint8(0)) & support.Select(v848 < 16, v1142, uint8(0)) & support.Select(v976 < 16, *v977, uint8(0))
+	third55_2 := scalar.SubSaturated(v599, uint8(96))
+	fourth55_2 := scalar.SubSaturated(v598, uint8(112))
+	v1143 := kinds55_2 ^ (third55_2|fourth55_2)&128
+	v1144 := *v723
+	v1145 := *v851
+	kinds56_2 := support.Select(v722 < 16, v1144, uint8(0)) & support.Select(v850 < 16, v1145, uint8(0)) & support.Select(v978 < 16, *v979, uint8(0))
+	third56_2 := scalar.SubSaturated(v600, uint8(96))
+	fourth56_2 := scalar.SubSaturated(v599, uint8(112))
+	v1146 := *v725
+	v1147 := *v853
+	kinds57_2 := support.Select(v724 < 16, v1146, uint8(0)) & support.Select(v852 < 16, v1147, uint8(0)) & support.Select(v980 < 16, *v981, uint8(0))
+	third57_2 := scalar.SubSaturated(v601, uint8(96))
+	fourth57_2 := scalar.SubSaturated(v600, uint8(112))
+	v1148 := v1140 && found55|v1143 == 0 && found56|(kinds56_2^(third56_2|fourth56_2)&128) == 0 && found57|(kinds57_2^(third57_2|fourth57_2)&128) == 0
+	v1149 := *v727
+	v1150 := *v855
+	kinds58_2 := support.Select(v726 < 16, v1149, uint8(0)) & support.Select(v854 < 16, v1150, uint8(0)) & support.Select(v982 < 16, *v983, uint8(0))
+	third58_2 := scalar.SubSaturated(v602, uint8(96))
+	fourth58_2 := scalar.SubSaturated(v601, uint8(112))
+	v1151 := kinds58_2 ^ (third58_2|fourth58_2)&128
+	v1152 := *v729
+	v1153 := *v857
+	kinds59_2 := support.Select(v728 < 16, v1152, uint8(0)) & support.Select(v856 < 16, v1153, uint8(0)) & support.Select(v984 < 16, *v985, uint8(0))
+	third59_2 := scalar.SubSaturated(v603, uint8(96))
+	fourth59_2 := scalar.SubSaturated(v602, uint8(112))
+	v1154 := *v731
+	v1155 := *v859
+	kinds60_2 := support.Select(v730 < 16, v1154, uint8(0)) & support.Select(v858 < 16, v1155, uint8(0)) & support.Select(v986 < 16, *v987, uint8(0))
+	third60_2 := scalar.SubSaturated(v604, uint8(96))
+	fourth60_2 := scalar.SubSaturated(v603, uint8(112))
+	v1156 := v1148 && found58|v1151 == 0 && found59|(kinds59_2^(third59_2|fourth59_2)&128) == 0 && found60|(kinds60_2^(third60_2|fourth60_2)&128) == 0
+	v1157 := *v733
+	v1158 := *v861
+	kinds61_2 := support.Select(v732 < 16, v1157, uint8(0)) & support.Select(v860 < 16, v1158, uint8(0)) & support.Select(v988 < 16, *v989, uint8(0))
+	third61_2 := scalar.SubSaturated(v605, uint8(96))
+	fourth61_2 := scalar.SubSaturated(v604, uint8(112))
+	v1159 := found61 | (kinds61_2 ^ (third61_2|fourth61_2)&128)
+	v1160 := *v735
+	v1161 := *v863
+	kinds62_2 := support.Select(v734 < 16, v1160, uint8(0)) & support.Select(v862 < 16, v1161, uint8(0)) & support.Select(v990 < 16, *v991, uint8(0))
+	third62_2 := scalar.SubSaturated(v606, uint8(96))
+	fourth62_2 := scalar.SubSaturated(v605, uint8(112))
+	v1162 := *v737
+	v1163 := *v865
+	kinds63_2 := support.Select(v736 < 16, v1162, uint8(0)) & support.Select(v864 < 16, v1163, uint8(0)) & support.Select(v992 < 16, *v993, uint8(0))
+	third63_2 := scalar.SubSaturated(v607, uint8(96))
+	fourth63_2 := scalar.SubSaturated(v606, uint8(112))
+	return v1156 && v1159 == 0 && found62|(kinds62_2^(third62_2|fourth62_2)&128) == 0 && found63|(kinds63_2^(third63_2|fourth63_2)&128) == 0
 }
 
 var lanesValidGoTable = [16]uint8{

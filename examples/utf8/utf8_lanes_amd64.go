@@ -15,23 +15,25 @@ import (
 //
 // valid reports whether text is well-formed UTF-8.
 func Valid(text []byte) (result bool) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesValidAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesValidPanic(fault, got, limit)
+	return func() (result bool) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesValidAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesValidPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesValidAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesValidPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesValidGo(text)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesValidAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesValidPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesValidGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesValidPanic raises the panic that the assembly of Valid has ended in.

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesValidAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesValidAVX2(SB), NOSPLIT, $144-48
+TEXT ·lanesValidAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	MOVQ        text_len+8(FP), BX
@@ -39,12 +39,12 @@ TEXT ·lanesValidAVX2(SB), NOSPLIT, $144-48
 	SETLT       R8
 	TESTB       R8, SI
 	JEQ         rare8
-	VXORPS      X4, X4, X4
 	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTF128 data1<>(SB), Y8
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTSS data1<>(SB), Y8
+	VBROADCASTF128 data2<>(SB), Y7
+	VBROADCASTSS data3<>(SB), Y4
 	VBROADCASTF128 data4<>(SB), Y6
+	VBROADCASTF128 data5<>(SB), Y5
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	VXORPS      X2, X2, X2
@@ -68,8 +68,6 @@ loop2:
 	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	VPOR        Y0, Y10, Y12
 	VPOR        Y1, Y11, Y13
-	VPCMPGTB    Y12, Y4, Y12
-	VPCMPGTB    Y13, Y4, Y13
 	VPOR        Y13, Y12, Y12
 	VPMOVMSKB   Y12, R10
 	TESTL       R10, R10
@@ -81,37 +79,37 @@ loop2:
 	VPALIGNR    $15, Y14, Y11, Y15
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
 	VPSRLW      $4, Y13, Y0
-	VPAND       Y5, Y0, Y0
+	VPAND       Y4, Y0, Y0
 	VPSRLW      $4, Y15, Y1
-	VPAND       Y5, Y1, Y1
-	VPSHUFB     Y0, Y6, Y0
-	VPSHUFB     Y1, Y6, Y1
+	VPAND       Y4, Y1, Y1
+	VPSHUFB     Y0, Y5, Y0
+	VPSHUFB     Y1, Y5, Y1
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y5, Y13, Y13
-	VPAND       Y5, Y15, Y15
-	VPSHUFB     Y13, Y7, Y13
-	VPSHUFB     Y15, Y7, Y15
+	VPAND       Y4, Y13, Y13
+	VPAND       Y4, Y15, Y15
+	VPSHUFB     Y13, Y6, Y13
+	VPSHUFB     Y15, Y6, Y15
 	VPAND       Y13, Y0, Y13
 	VPAND       Y15, Y1, Y15
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
 	VPSRLW      $4, Y10, Y0
-	VPAND       Y5, Y0, Y0
+	VPAND       Y4, Y0, Y0
 	VPSRLW      $4, Y11, Y1
-	VPAND       Y5, Y1, Y1
-	VPSHUFB     Y0, Y8, Y0
-	VPSHUFB     Y1, Y8, Y1
+	VPAND       Y4, Y1, Y1
+	VPSHUFB     Y0, Y7, Y0
+	VPSHUFB     Y1, Y7, Y1
 	VPAND       Y0, Y13, Y13
 	VPAND       Y1, Y15, Y15
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
 	VPALIGNR    $14, Y12, Y10, Y0
 	VPALIGNR    $14, Y14, Y11, Y1
-	VPSUBUSB    Y9, Y0, Y0
-	VPSUBUSB    Y9, Y1, Y1
+	VPSUBUSB    Y8, Y0, Y0
+	VPSUBUSB    Y8, Y1, Y1
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
 	VPALIGNR    $13, Y12, Y10, Y12
 	VPALIGNR    $13, Y14, Y11, Y14
-	VPSUBUSB    data5<>(SB), Y12, Y12
-	VPSUBUSB    data5<>(SB), Y14, Y14
+	VPSUBUSB    Y9, Y12, Y12
+	VPSUBUSB    Y9, Y14, Y14
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	VPOR        Y12, Y0, Y12
 	VPOR        Y14, Y1, Y14
@@ -225,17 +223,17 @@ done4:
 	VPALIGNR    $15, Y6, Y0, Y7
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
 	VPSRLW      $4, Y5, Y8
-	VBROADCASTSS data2<>(SB), Y9
+	VBROADCASTSS data3<>(SB), Y9
 	VPAND       Y9, Y8, Y8
 	VPSRLW      $4, Y7, Y10
 	VPAND       Y9, Y10, Y10
-	VBROADCASTF128 data4<>(SB), Y11
+	VBROADCASTF128 data5<>(SB), Y11
 	VPSHUFB     Y8, Y11, Y8
 	VPSHUFB     Y10, Y11, Y10
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
 	VPAND       Y9, Y5, Y5
 	VPAND       Y9, Y7, Y7
-	VBROADCASTF128 data3<>(SB), Y11
+	VBROADCASTF128 data4<>(SB), Y11
 	VPSHUFB     Y5, Y11, Y5
 	VPSHUFB     Y7, Y11, Y7
 	VPAND       Y5, Y8, Y5
@@ -245,7 +243,7 @@ done4:
 	VPAND       Y9, Y8, Y8
 	VPSRLW      $4, Y0, Y10
 	VPAND       Y9, Y10, Y9
-	VBROADCASTF128 data1<>(SB), Y10
+	VBROADCASTF128 data2<>(SB), Y10
 	VPSHUFB     Y8, Y10, Y8
 	VPSHUFB     Y9, Y10, Y9
 	VPAND       Y8, Y5, Y5
@@ -253,19 +251,19 @@ done4:
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
 	VPALIGNR    $14, Y4, Y1, Y8
 	VPALIGNR    $14, Y6, Y0, Y9
-	VBROADCASTSS data0<>(SB), Y10
+	VBROADCASTSS data1<>(SB), Y10
 	VPSUBUSB    Y10, Y8, Y8
 	VPSUBUSB    Y10, Y9, Y9
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
 	VPALIGNR    $13, Y4, Y1, Y1
 	VPALIGNR    $13, Y6, Y0, Y0
-	VBROADCASTSS data15<>(SB), Y4
+	VBROADCASTSS data0<>(SB), Y4
 	VPSUBUSB    Y4, Y1, Y1
 	VPSUBUSB    Y4, Y0, Y0
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	VPOR        Y1, Y8, Y1
 	VPOR        Y0, Y9, Y0
-	VBROADCASTSS data16<>(SB), Y4
+	VBROADCASTSS data15<>(SB), Y4
 	VPAND       Y4, Y1, Y1
 	VPAND       Y4, Y0, Y0
 	VPXOR       Y1, Y5, Y1
@@ -273,9 +271,9 @@ done4:
 	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
 	VPOR        Y1, Y2, Y1
 	VPOR        Y0, Y3, Y0
-	VXORPS      X4, X4, X4
-	VPCMPEQB    Y1, Y4, Y1
-	VPCMPEQB    Y0, Y4, Y0
+	VXORPS      X2, X2, X2
+	VPCMPEQB    Y1, Y2, Y1
+	VPCMPEQB    Y0, Y2, Y0
 	VPAND       Y0, Y1, Y0
 	VPMOVMSKB   Y0, BX
 	XORL        SI, SI
@@ -298,6 +296,9 @@ rare6:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         rare7
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y3, 32(SP)
 	MOVQ        SI, 128(SP)
@@ -306,14 +307,14 @@ rare6:
 	VMOVUPS     Y10, 96(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VXORPS      X4, X4, X4
 	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y3
 	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTF128 data1<>(SB), Y8
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTSS data1<>(SB), Y8
+	VBROADCASTF128 data2<>(SB), Y7
+	VBROADCASTSS data3<>(SB), Y4
 	VBROADCASTF128 data4<>(SB), Y6
+	VBROADCASTF128 data5<>(SB), Y5
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	MOVQ        (TLS), R9
@@ -321,6 +322,8 @@ rare6:
 	MOVQ        136(SP), BX
 	VMOVUPS     64(SP), Y11
 	VMOVUPS     96(SP), Y10
+	ADJSP       $-144
+	POPQ        BP
 
 rare7:
 	VMOVAPS     Y10, Y0
@@ -328,12 +331,12 @@ rare7:
 	JMP         loop1
 
 rare8:
-	VXORPS      X4, X4, X4
 	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTF128 data1<>(SB), Y8
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTSS data1<>(SB), Y8
+	VBROADCASTF128 data2<>(SB), Y7
+	VBROADCASTSS data3<>(SB), Y4
 	VBROADCASTF128 data4<>(SB), Y6
+	VBROADCASTF128 data5<>(SB), Y5
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	MOVQ        (TLS), R9
@@ -360,8 +363,6 @@ loop10:
 	// utf8.go:63: if block.Or(before).BitsToInt8().LessScalar(0).Any() {
 	VPOR        Y0, Y10, Y12
 	VPOR        Y1, Y11, Y13
-	VPCMPGTB    Y12, Y4, Y12
-	VPCMPGTB    Y13, Y4, Y13
 	VPOR        Y13, Y12, Y12
 	VPMOVMSKB   Y12, R11
 	TESTL       R11, R11
@@ -373,37 +374,37 @@ loop10:
 	VPALIGNR    $15, Y14, Y11, Y15
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
 	VPSRLW      $4, Y13, Y0
-	VPAND       Y5, Y0, Y0
+	VPAND       Y4, Y0, Y0
 	VPSRLW      $4, Y15, Y1
-	VPAND       Y5, Y1, Y1
-	VPSHUFB     Y0, Y6, Y0
-	VPSHUFB     Y1, Y6, Y1
+	VPAND       Y4, Y1, Y1
+	VPSHUFB     Y0, Y5, Y0
+	VPSHUFB     Y1, Y5, Y1
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPAND       Y5, Y13, Y13
-	VPAND       Y5, Y15, Y15
-	VPSHUFB     Y13, Y7, Y13
-	VPSHUFB     Y15, Y7, Y15
+	VPAND       Y4, Y13, Y13
+	VPAND       Y4, Y15, Y15
+	VPSHUFB     Y13, Y6, Y13
+	VPSHUFB     Y15, Y6, Y15
 	VPAND       Y13, Y0, Y13
 	VPAND       Y15, Y1, Y15
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
 	VPSRLW      $4, Y10, Y0
-	VPAND       Y5, Y0, Y0
+	VPAND       Y4, Y0, Y0
 	VPSRLW      $4, Y11, Y1
-	VPAND       Y5, Y1, Y1
-	VPSHUFB     Y0, Y8, Y0
-	VPSHUFB     Y1, Y8, Y1
+	VPAND       Y4, Y1, Y1
+	VPSHUFB     Y0, Y7, Y0
+	VPSHUFB     Y1, Y7, Y1
 	VPAND       Y0, Y13, Y13
 	VPAND       Y1, Y15, Y15
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
 	VPALIGNR    $14, Y12, Y10, Y0
 	VPALIGNR    $14, Y14, Y11, Y1
-	VPSUBUSB    Y9, Y0, Y0
-	VPSUBUSB    Y9, Y1, Y1
+	VPSUBUSB    Y8, Y0, Y0
+	VPSUBUSB    Y8, Y1, Y1
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
 	VPALIGNR    $13, Y12, Y10, Y12
 	VPALIGNR    $13, Y14, Y11, Y14
-	VPSUBUSB    data5<>(SB), Y12, Y12
-	VPSUBUSB    data5<>(SB), Y14, Y14
+	VPSUBUSB    Y9, Y12, Y12
+	VPSUBUSB    Y9, Y14, Y14
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	VPOR        Y12, Y0, Y12
 	VPOR        Y14, Y1, Y14
@@ -429,6 +430,9 @@ rare11:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMPQ        SP, 16(R9)
 	JHI         rare12
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Y2, 0(SP)
 	VMOVUPS     Y3, 32(SP)
 	MOVQ        SI, 128(SP)
@@ -437,14 +441,14 @@ rare11:
 	VMOVUPS     Y10, 96(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VXORPS      X4, X4, X4
 	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y3
 	VBROADCASTSS data0<>(SB), Y9
-	VBROADCASTF128 data1<>(SB), Y8
-	VBROADCASTSS data2<>(SB), Y5
-	VBROADCASTF128 data3<>(SB), Y7
+	VBROADCASTSS data1<>(SB), Y8
+	VBROADCASTF128 data2<>(SB), Y7
+	VBROADCASTSS data3<>(SB), Y4
 	VBROADCASTF128 data4<>(SB), Y6
+	VBROADCASTF128 data5<>(SB), Y5
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	MOVQ        (TLS), R9
@@ -452,6 +456,8 @@ rare11:
 	MOVQ        136(SP), BX
 	VMOVUPS     64(SP), Y11
 	VMOVUPS     96(SP), Y10
+	ADJSP       $-144
+	POPQ        BP
 
 rare12:
 	VMOVAPS     Y10, Y0
@@ -469,7 +475,7 @@ done13:
 	RET
 
 // func lanesValidAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesValidAVX512(SB), NOSPLIT, $144-48
+TEXT ·lanesValidAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	MOVQ        text_len+8(FP), BX
@@ -503,14 +509,14 @@ TEXT ·lanesValidAVX512(SB), NOSPLIT, $144-48
 	TESTB       R8, SI
 	JEQ         rare8
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data16<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data0<>(SB), Z8
-	VBROADCASTF32X4 data1<>(SB), Z4
-	VPBROADCASTQ data17<>(SB), Z5
-	VBROADCASTF32X4 data3<>(SB), Z3
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTF32X4 data4<>(SB), Z2
+	VBROADCASTSS data15<>(SB), Z10
+	VBROADCASTSS data0<>(SB), Z9
+	VBROADCASTSS data1<>(SB), Z8
+	VBROADCASTF32X4 data2<>(SB), Z4
+	VPBROADCASTQ data16<>(SB), Z5
+	VBROADCASTF32X4 data4<>(SB), Z3
+	VBROADCASTSS data3<>(SB), Z7
+	VBROADCASTF32X4 data5<>(SB), Z2
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	VXORPS      X1, X1, X1
@@ -572,7 +578,7 @@ done4:
 	// utf8.go:69: last, _ := vec.LoadUChar64Part(text)
 	CMPQ        BX, $64
 	CMOVQGE     data7<>(SB), BX
-	BZHIQ       BX, data18<>(SB), BX
+	BZHIQ       BX, data17<>(SB), BX
 	KMOVQ       BX, K1
 	MOVQ        text_ptr+0(FP), DI
 	VMOVDQU8.Z  (DI)(SI*1), K1, Z0
@@ -580,27 +586,27 @@ done4:
 	VALIGND     $12, Z11, Z0, Z2
 	VPALIGNR    $15, Z2, Z0, Z3
 	// utf8.go:47: kinds := first.ShiftRightScalar(4).Lookup(firstHigh()).
-	VPBROADCASTQ data17<>(SB), Z5
+	VPBROADCASTQ data16<>(SB), Z5
 	VGF2P8AFFINEQB $0, Z5, Z3, Z4
-	VBROADCASTF32X4 data4<>(SB), Z6
+	VBROADCASTF32X4 data5<>(SB), Z6
 	VPSHUFB     Z4, Z6, Z4
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	VPANDD.BCST data2<>(SB), Z3, Z3
-	VBROADCASTF32X4 data3<>(SB), Z6
+	VPANDD.BCST data3<>(SB), Z3, Z3
+	VBROADCASTF32X4 data4<>(SB), Z6
 	VPSHUFB     Z3, Z6, Z3
 	// utf8.go:49: And(block.ShiftRightScalar(4).Lookup(secondHigh()))
 	VGF2P8AFFINEQB $0, Z5, Z0, Z5
-	VBROADCASTF32X4 data1<>(SB), Z6
+	VBROADCASTF32X4 data2<>(SB), Z6
 	VPSHUFB     Z5, Z6, Z5
 	VPTERNLOGD  $0x80, Z5, Z3, Z4
 	// utf8.go:51: third := before.Slide(block, 62).SubSaturatedScalar(0xe0 - continued)
 	VPALIGNR    $14, Z2, Z0, Z3
-	VPSUBUSB    data19<>(SB), Z3, Z3
+	VPSUBUSB    data18<>(SB), Z3, Z3
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
 	VPALIGNR    $13, Z2, Z0, Z0
-	VPSUBUSB    data20<>(SB), Z0, Z0
+	VPSUBUSB    data19<>(SB), Z0, Z0
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
-	VPTERNLOGD.BCST $0xa8, data16<>(SB), Z0, Z3
+	VPTERNLOGD.BCST $0xa8, data15<>(SB), Z0, Z3
 	// utf8.go:70: return found.Or(faults(before, last)) == vec.UChar64{}
 	VPTERNLOGD  $0xf6, Z3, Z4, Z1
 	VPTESTNMB   Z1, Z1, K1
@@ -624,6 +630,9 @@ rare6:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         rare7
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Z1, 0(SP)
 	MOVQ        SI, 128(SP)
 	MOVQ        BX, 136(SP)
@@ -632,20 +641,22 @@ rare6:
 	CALL        yield<>(SB)
 	VXORPS      X6, X6, X6
 	VMOVUPS     0(SP), Z1
-	VBROADCASTSS data16<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data0<>(SB), Z8
-	VBROADCASTF32X4 data1<>(SB), Z4
-	VPBROADCASTQ data17<>(SB), Z5
-	VBROADCASTF32X4 data3<>(SB), Z3
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTF32X4 data4<>(SB), Z2
+	VBROADCASTSS data15<>(SB), Z10
+	VBROADCASTSS data0<>(SB), Z9
+	VBROADCASTSS data1<>(SB), Z8
+	VBROADCASTF32X4 data2<>(SB), Z4
+	VPBROADCASTQ data16<>(SB), Z5
+	VBROADCASTF32X4 data4<>(SB), Z3
+	VBROADCASTSS data3<>(SB), Z7
+	VBROADCASTF32X4 data5<>(SB), Z2
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	MOVQ        (TLS), R9
 	MOVQ        128(SP), SI
 	MOVQ        136(SP), BX
 	VMOVUPS     64(SP), Z11
+	ADJSP       $-144
+	POPQ        BP
 
 rare7:
 	VMOVAPS     Z11, Z0
@@ -653,14 +664,14 @@ rare7:
 
 rare8:
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data16<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data0<>(SB), Z8
-	VBROADCASTF32X4 data1<>(SB), Z4
-	VPBROADCASTQ data17<>(SB), Z5
-	VBROADCASTF32X4 data3<>(SB), Z3
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTF32X4 data4<>(SB), Z2
+	VBROADCASTSS data15<>(SB), Z10
+	VBROADCASTSS data0<>(SB), Z9
+	VBROADCASTSS data1<>(SB), Z8
+	VBROADCASTF32X4 data2<>(SB), Z4
+	VPBROADCASTQ data16<>(SB), Z5
+	VBROADCASTF32X4 data4<>(SB), Z3
+	VBROADCASTSS data3<>(SB), Z7
+	VBROADCASTF32X4 data5<>(SB), Z2
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	MOVQ        (TLS), R9
@@ -723,6 +734,9 @@ rare11:
 	// utf8.go:61: for ; len(text) >= 64; text = text[64:] {
 	CMPQ        SP, 16(R9)
 	JHI         rare12
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     Z1, 0(SP)
 	MOVQ        SI, 128(SP)
 	MOVQ        BX, 136(SP)
@@ -731,20 +745,22 @@ rare11:
 	CALL        yield<>(SB)
 	VXORPS      X6, X6, X6
 	VMOVUPS     0(SP), Z1
-	VBROADCASTSS data16<>(SB), Z10
-	VBROADCASTSS data15<>(SB), Z9
-	VBROADCASTSS data0<>(SB), Z8
-	VBROADCASTF32X4 data1<>(SB), Z4
-	VPBROADCASTQ data17<>(SB), Z5
-	VBROADCASTF32X4 data3<>(SB), Z3
-	VBROADCASTSS data2<>(SB), Z7
-	VBROADCASTF32X4 data4<>(SB), Z2
+	VBROADCASTSS data15<>(SB), Z10
+	VBROADCASTSS data0<>(SB), Z9
+	VBROADCASTSS data1<>(SB), Z8
+	VBROADCASTF32X4 data2<>(SB), Z4
+	VPBROADCASTQ data16<>(SB), Z5
+	VBROADCASTF32X4 data4<>(SB), Z3
+	VBROADCASTSS data3<>(SB), Z7
+	VBROADCASTF32X4 data5<>(SB), Z2
 	MOVQ        text_ptr+0(FP), DI
 	MOVL        $64, R8
 	MOVQ        (TLS), R9
 	MOVQ        128(SP), SI
 	MOVQ        136(SP), BX
 	VMOVUPS     64(SP), Z11
+	ADJSP       $-144
+	POPQ        BP
 
 rare12:
 	VMOVAPS     Z11, Z0
@@ -765,29 +781,26 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/4, $0x60606060
+DATA data0<>+0(SB)/4, $0x70707070
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
-DATA data1<>+0(SB)/8, $0x0101010101010101
-DATA data1<>+8(SB)/8, $0x01010101d6d6ceae
-GLOBL data1<>(SB), RODATA|NOPTR, $16
+DATA data1<>+0(SB)/4, $0x60606060
+GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x0101010101010101
+DATA data2<>+8(SB)/8, $0x01010101d6d6ceae
+GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0xe3e3e3c3838387af
-DATA data3<>+8(SB)/8, $0xe3e3f3e3e3e3e3e3
-GLOBL data3<>(SB), RODATA|NOPTR, $16
+DATA data3<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data3<>(SB), RODATA|NOPTR, $4
 
-DATA data4<>+0(SB)/8, $0x0202020202020202
-DATA data4<>+8(SB)/8, $0x6119010580808080
+DATA data4<>+0(SB)/8, $0xe3e3e3c3838387af
+DATA data4<>+8(SB)/8, $0xe3e3f3e3e3e3e3e3
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x7070707070707070
-DATA data5<>+8(SB)/8, $0x7070707070707070
-DATA data5<>+16(SB)/8, $0x7070707070707070
-DATA data5<>+24(SB)/8, $0x7070707070707070
-GLOBL data5<>(SB), RODATA|NOPTR, $32
+DATA data5<>+0(SB)/8, $0x0202020202020202
+DATA data5<>+8(SB)/8, $0x6119010580808080
+GLOBL data5<>(SB), RODATA|NOPTR, $16
 
 DATA data6<>+0(SB)/8, $0x8080808080808080
 DATA data6<>+8(SB)/8, $0x8080808080808080
@@ -833,34 +846,31 @@ GLOBL data13<>(SB), RODATA|NOPTR, $32
 DATA data14<>+0(SB)/8, $0x0000000000000020
 GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+0(SB)/4, $0x70707070
+DATA data15<>+0(SB)/4, $0x80808080
 GLOBL data15<>(SB), RODATA|NOPTR, $4
 
-DATA data16<>+0(SB)/4, $0x80808080
-GLOBL data16<>(SB), RODATA|NOPTR, $4
+DATA data16<>+0(SB)/8, $0x1020408000000000
+GLOBL data16<>(SB), RODATA|NOPTR, $8
 
-DATA data17<>+0(SB)/8, $0x1020408000000000
+DATA data17<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data17<>(SB), RODATA|NOPTR, $8
 
-DATA data18<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data18<>(SB), RODATA|NOPTR, $8
+DATA data18<>+0(SB)/8, $0x6060606060606060
+DATA data18<>+8(SB)/8, $0x6060606060606060
+DATA data18<>+16(SB)/8, $0x6060606060606060
+DATA data18<>+24(SB)/8, $0x6060606060606060
+DATA data18<>+32(SB)/8, $0x6060606060606060
+DATA data18<>+40(SB)/8, $0x6060606060606060
+DATA data18<>+48(SB)/8, $0x6060606060606060
+DATA data18<>+56(SB)/8, $0x6060606060606060
+GLOBL data18<>(SB), RODATA|NOPTR, $64
 
-DATA data19<>+0(SB)/8, $0x6060606060606060
-DATA data19<>+8(SB)/8, $0x6060606060606060
-DATA data19<>+16(SB)/8, $0x6060606060606060
-DATA data19<>+24(SB)/8, $0x6060606060606060
-DATA data19<>+32(SB)/8, $0x6060606060606060
-DATA data19<>+40(SB)/8, $0x6060606060606060
-DATA data19<>+48(SB)/8, $0x6060606060606060
-DATA data19<>+56(SB)/8, $0x6060606060606060
+DATA data19<>+0(SB)/8, $0x7070707070707070
+DATA data19<>+8(SB)/8, $0x7070707070707070
+DATA data19<>+16(SB)/8, $0x7070707070707070
+DATA data19<>+24(SB)/8, $0x7070707070707070
+DATA data19<>+32(SB)/8, $0x7070707070707070
+DATA data19<>+40(SB)/8, $0x7070707070707070
+DATA data19<>+48(SB)/8, $0x7070707070707070
+DATA data19<>+56(SB)/8, $0x7070707070707070
 GLOBL data19<>(SB), RODATA|NOPTR, $64
-
-DATA data20<>+0(SB)/8, $0x7070707070707070
-DATA data20<>+8(SB)/8, $0x7070707070707070
-DATA data20<>+16(SB)/8, $0x7070707070707070
-DATA data20<>+24(SB)/8, $0x7070707070707070
-DATA data20<>+32(SB)/8, $0x7070707070707070
-DATA data20<>+40(SB)/8, $0x7070707070707070
-DATA data20<>+48(SB)/8, $0x7070707070707070
-DATA data20<>+56(SB)/8, $0x7070707070707070
-GLOBL data20<>(SB), RODATA|NOPTR, $64

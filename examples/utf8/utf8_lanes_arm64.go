@@ -15,17 +15,19 @@ import (
 //
 // valid reports whether text is well-formed UTF-8.
 func Valid(text []byte) (result bool) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesValidNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesValidPanic(fault, got, limit)
+	return func() (result bool) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesValidNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesValidPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesValidGo(text)
+			return r
 		}
-		return r
-	default:
-		r := lanesValidGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesValidPanic raises the panic that the assembly of Valid has ended in.

@@ -36,17 +36,17 @@ TEXT ·lanesValidNEON(SB), NOSPLIT, $152-48
 	CSET        LT, R2
 	AND         R2, R1, R1
 	CBZW        R1, rare8
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x4f04e40f // movi v15.16b, #0x80
-	WORD        $0x4f03e60e // movi v14.16b, #0x70
-	WORD        $0x4f03e40d // movi v13.16b, #0x60
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x4f04e40e // movi v14.16b, #0x80
+	WORD        $0x4f03e60d // movi v13.16b, #0x70
+	WORD        $0x4f03e40c // movi v12.16b, #0x60
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x4f00e5ea // movi v10.16b, #0xf
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F8
 	MOVD        text_ptr+0(FP), R2
 	MOVD        $64, R3
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -76,13 +76,10 @@ loop2:
 	WORD        $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
 	WORD        $0x4ea21e56 // orr v22.16b, v18.16b, v2.16b
 	WORD        $0x4ea31e77 // orr v23.16b, v19.16b, v3.16b
-	WORD        $0x4e343514 // cmgt v20.16b, v8.16b, v20.16b
-	WORD        $0x4e353515 // cmgt v21.16b, v8.16b, v21.16b
-	WORD        $0x4e363516 // cmgt v22.16b, v8.16b, v22.16b
-	WORD        $0x4e373517 // cmgt v23.16b, v8.16b, v23.16b
 	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD        $0x4eb71ed5 // orr v21.16b, v22.16b, v23.16b
 	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD        $0x4e3435f4 // cmgt v20.16b, v15.16b, v20.16b
 	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
 	WORD        $0x4e083e85 // mov x5, v20.d[0]
 	CBZ         R5, block3
@@ -96,19 +93,19 @@ loop2:
 	WORD        $0x6f0c06b9 // ushr v25.16b, v21.16b, #4
 	WORD        $0x6f0c06da // ushr v26.16b, v22.16b, #4
 	WORD        $0x6f0c06fb // ushr v27.16b, v23.16b, #4
-	WORD        $0x4e180138 // tbl v24.16b, {v9.16b}, v24.16b
-	WORD        $0x4e190139 // tbl v25.16b, {v9.16b}, v25.16b
-	WORD        $0x4e1a013a // tbl v26.16b, {v9.16b}, v26.16b
-	WORD        $0x4e1b013b // tbl v27.16b, {v9.16b}, v27.16b
+	WORD        $0x4e180118 // tbl v24.16b, {v8.16b}, v24.16b
+	WORD        $0x4e190119 // tbl v25.16b, {v8.16b}, v25.16b
+	WORD        $0x4e1a011a // tbl v26.16b, {v8.16b}, v26.16b
+	WORD        $0x4e1b011b // tbl v27.16b, {v8.16b}, v27.16b
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	WORD        $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
-	WORD        $0x4e2a1eb5 // and v21.16b, v21.16b, v10.16b
-	WORD        $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
-	WORD        $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
-	WORD        $0x4e140174 // tbl v20.16b, {v11.16b}, v20.16b
-	WORD        $0x4e150175 // tbl v21.16b, {v11.16b}, v21.16b
-	WORD        $0x4e160176 // tbl v22.16b, {v11.16b}, v22.16b
-	WORD        $0x4e170177 // tbl v23.16b, {v11.16b}, v23.16b
+	WORD        $0x4e291e94 // and v20.16b, v20.16b, v9.16b
+	WORD        $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
+	WORD        $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
+	WORD        $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
+	WORD        $0x4e140154 // tbl v20.16b, {v10.16b}, v20.16b
+	WORD        $0x4e150155 // tbl v21.16b, {v10.16b}, v21.16b
+	WORD        $0x4e160156 // tbl v22.16b, {v10.16b}, v22.16b
+	WORD        $0x4e170157 // tbl v23.16b, {v10.16b}, v23.16b
 	WORD        $0x4e341f14 // and v20.16b, v24.16b, v20.16b
 	WORD        $0x4e351f35 // and v21.16b, v25.16b, v21.16b
 	WORD        $0x4e361f56 // and v22.16b, v26.16b, v22.16b
@@ -118,10 +115,10 @@ loop2:
 	WORD        $0x6f0c0639 // ushr v25.16b, v17.16b, #4
 	WORD        $0x6f0c065a // ushr v26.16b, v18.16b, #4
 	WORD        $0x6f0c067b // ushr v27.16b, v19.16b, #4
-	WORD        $0x4e180198 // tbl v24.16b, {v12.16b}, v24.16b
-	WORD        $0x4e190199 // tbl v25.16b, {v12.16b}, v25.16b
-	WORD        $0x4e1a019a // tbl v26.16b, {v12.16b}, v26.16b
-	WORD        $0x4e1b019b // tbl v27.16b, {v12.16b}, v27.16b
+	WORD        $0x4e180178 // tbl v24.16b, {v11.16b}, v24.16b
+	WORD        $0x4e190179 // tbl v25.16b, {v11.16b}, v25.16b
+	WORD        $0x4e1a017a // tbl v26.16b, {v11.16b}, v26.16b
+	WORD        $0x4e1b017b // tbl v27.16b, {v11.16b}, v27.16b
 	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
 	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
 	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
@@ -131,28 +128,28 @@ loop2:
 	WORD        $0x6e117219 // ext v25.16b, v16.16b, v17.16b, #14
 	WORD        $0x6e12723a // ext v26.16b, v17.16b, v18.16b, #14
 	WORD        $0x6e13725b // ext v27.16b, v18.16b, v19.16b, #14
-	WORD        $0x6e2d2f18 // uqsub v24.16b, v24.16b, v13.16b
-	WORD        $0x6e2d2f39 // uqsub v25.16b, v25.16b, v13.16b
-	WORD        $0x6e2d2f5a // uqsub v26.16b, v26.16b, v13.16b
-	WORD        $0x6e2d2f7b // uqsub v27.16b, v27.16b, v13.16b
+	WORD        $0x6e2c2f18 // uqsub v24.16b, v24.16b, v12.16b
+	WORD        $0x6e2c2f39 // uqsub v25.16b, v25.16b, v12.16b
+	WORD        $0x6e2c2f5a // uqsub v26.16b, v26.16b, v12.16b
+	WORD        $0x6e2c2f7b // uqsub v27.16b, v27.16b, v12.16b
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
 	WORD        $0x6e10687c // ext v28.16b, v3.16b, v16.16b, #13
 	WORD        $0x6e116a1d // ext v29.16b, v16.16b, v17.16b, #13
 	WORD        $0x6e126a3e // ext v30.16b, v17.16b, v18.16b, #13
 	WORD        $0x6e136a5f // ext v31.16b, v18.16b, v19.16b, #13
-	WORD        $0x6e2e2f9c // uqsub v28.16b, v28.16b, v14.16b
-	WORD        $0x6e2e2fbd // uqsub v29.16b, v29.16b, v14.16b
-	WORD        $0x6e2e2fde // uqsub v30.16b, v30.16b, v14.16b
-	WORD        $0x6e2e2fff // uqsub v31.16b, v31.16b, v14.16b
+	WORD        $0x6e2d2f9c // uqsub v28.16b, v28.16b, v13.16b
+	WORD        $0x6e2d2fbd // uqsub v29.16b, v29.16b, v13.16b
+	WORD        $0x6e2d2fde // uqsub v30.16b, v30.16b, v13.16b
+	WORD        $0x6e2d2fff // uqsub v31.16b, v31.16b, v13.16b
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	WORD        $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
 	WORD        $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
 	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
 	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
-	WORD        $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	WORD        $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	WORD        $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD        $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
+	WORD        $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
+	WORD        $0x4e2e1f39 // and v25.16b, v25.16b, v14.16b
+	WORD        $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
+	WORD        $0x4e2e1f7b // and v27.16b, v27.16b, v14.16b
 	WORD        $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
 	WORD        $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
 	WORD        $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
@@ -345,11 +342,11 @@ done4:
 	WORD        $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
 	WORD        $0x4ea21dc2 // orr v2.16b, v14.16b, v2.16b
 	WORD        $0x4ea01de0 // orr v0.16b, v15.16b, v0.16b
-	WORD        $0x4f04e40f // movi v15.16b, #0x80
-	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
-	WORD        $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD        $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD        $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD        $0x4f04e40e // movi v14.16b, #0x80
+	WORD        $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
+	WORD        $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
+	WORD        $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	WORD        $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
 	WORD        $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
 	WORD        $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
 	WORD        $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
@@ -359,11 +356,11 @@ done4:
 	WORD        $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 	WORD        $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
 	WORD        $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6e238d03 // cmeq v3.16b, v8.16b, v3.16b
-	WORD        $0x6e218d01 // cmeq v1.16b, v8.16b, v1.16b
-	WORD        $0x6e228d02 // cmeq v2.16b, v8.16b, v2.16b
-	WORD        $0x6e208d00 // cmeq v0.16b, v8.16b, v0.16b
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x6e238de3 // cmeq v3.16b, v15.16b, v3.16b
+	WORD        $0x6e218de1 // cmeq v1.16b, v15.16b, v1.16b
+	WORD        $0x6e228de2 // cmeq v2.16b, v15.16b, v2.16b
+	WORD        $0x6e208de0 // cmeq v0.16b, v15.16b, v0.16b
 	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
@@ -401,21 +398,21 @@ rare6:
 	FMOVQ       F17, 96(RSP)
 	FMOVQ       F16, 112(RSP)
 	CALL        yield<>(SB)
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
 	FMOVQ       16(RSP), F4
 	FMOVQ       32(RSP), F5
 	FMOVQ       48(RSP), F6
 	FMOVQ       64(RSP), F7
-	WORD        $0x4f04e40f // movi v15.16b, #0x80
-	WORD        $0x4f03e60e // movi v14.16b, #0x70
-	WORD        $0x4f03e40d // movi v13.16b, #0x60
+	WORD        $0x4f04e40e // movi v14.16b, #0x80
+	WORD        $0x4f03e60d // movi v13.16b, #0x70
+	WORD        $0x4f03e40c // movi v12.16b, #0x60
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x4f00e5ea // movi v10.16b, #0xf
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F8
 	MOVD        text_ptr+0(FP), R2
 	MOVD        $64, R3
 	MOVD        144(RSP), R1
@@ -433,17 +430,17 @@ rare7:
 	JMP         loop1
 
 rare8:
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x4f04e40f // movi v15.16b, #0x80
-	WORD        $0x4f03e60e // movi v14.16b, #0x70
-	WORD        $0x4f03e40d // movi v13.16b, #0x60
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
+	WORD        $0x4f04e40e // movi v14.16b, #0x80
+	WORD        $0x4f03e60d // movi v13.16b, #0x70
+	WORD        $0x4f03e40c // movi v12.16b, #0x60
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x4f00e5ea // movi v10.16b, #0xf
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F8
 	MOVD        text_ptr+0(FP), R2
 	MOVD        $64, R3
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -475,13 +472,10 @@ loop10:
 	WORD        $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
 	WORD        $0x4ea21e56 // orr v22.16b, v18.16b, v2.16b
 	WORD        $0x4ea31e77 // orr v23.16b, v19.16b, v3.16b
-	WORD        $0x4e343514 // cmgt v20.16b, v8.16b, v20.16b
-	WORD        $0x4e353515 // cmgt v21.16b, v8.16b, v21.16b
-	WORD        $0x4e363516 // cmgt v22.16b, v8.16b, v22.16b
-	WORD        $0x4e373517 // cmgt v23.16b, v8.16b, v23.16b
 	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD        $0x4eb71ed5 // orr v21.16b, v22.16b, v23.16b
 	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD        $0x4e3435f4 // cmgt v20.16b, v15.16b, v20.16b
 	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
 	WORD        $0x4e083e85 // mov x5, v20.d[0]
 	CBZ         R5, rare11
@@ -495,19 +489,19 @@ loop10:
 	WORD        $0x6f0c06b9 // ushr v25.16b, v21.16b, #4
 	WORD        $0x6f0c06da // ushr v26.16b, v22.16b, #4
 	WORD        $0x6f0c06fb // ushr v27.16b, v23.16b, #4
-	WORD        $0x4e180138 // tbl v24.16b, {v9.16b}, v24.16b
-	WORD        $0x4e190139 // tbl v25.16b, {v9.16b}, v25.16b
-	WORD        $0x4e1a013a // tbl v26.16b, {v9.16b}, v26.16b
-	WORD        $0x4e1b013b // tbl v27.16b, {v9.16b}, v27.16b
+	WORD        $0x4e180118 // tbl v24.16b, {v8.16b}, v24.16b
+	WORD        $0x4e190119 // tbl v25.16b, {v8.16b}, v25.16b
+	WORD        $0x4e1a011a // tbl v26.16b, {v8.16b}, v26.16b
+	WORD        $0x4e1b011b // tbl v27.16b, {v8.16b}, v27.16b
 	// utf8.go:48: And(first.AndScalar(15).Lookup(firstLow())).
-	WORD        $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
-	WORD        $0x4e2a1eb5 // and v21.16b, v21.16b, v10.16b
-	WORD        $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
-	WORD        $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
-	WORD        $0x4e140174 // tbl v20.16b, {v11.16b}, v20.16b
-	WORD        $0x4e150175 // tbl v21.16b, {v11.16b}, v21.16b
-	WORD        $0x4e160176 // tbl v22.16b, {v11.16b}, v22.16b
-	WORD        $0x4e170177 // tbl v23.16b, {v11.16b}, v23.16b
+	WORD        $0x4e291e94 // and v20.16b, v20.16b, v9.16b
+	WORD        $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
+	WORD        $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
+	WORD        $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
+	WORD        $0x4e140154 // tbl v20.16b, {v10.16b}, v20.16b
+	WORD        $0x4e150155 // tbl v21.16b, {v10.16b}, v21.16b
+	WORD        $0x4e160156 // tbl v22.16b, {v10.16b}, v22.16b
+	WORD        $0x4e170157 // tbl v23.16b, {v10.16b}, v23.16b
 	WORD        $0x4e341f14 // and v20.16b, v24.16b, v20.16b
 	WORD        $0x4e351f35 // and v21.16b, v25.16b, v21.16b
 	WORD        $0x4e361f56 // and v22.16b, v26.16b, v22.16b
@@ -517,10 +511,10 @@ loop10:
 	WORD        $0x6f0c0639 // ushr v25.16b, v17.16b, #4
 	WORD        $0x6f0c065a // ushr v26.16b, v18.16b, #4
 	WORD        $0x6f0c067b // ushr v27.16b, v19.16b, #4
-	WORD        $0x4e180198 // tbl v24.16b, {v12.16b}, v24.16b
-	WORD        $0x4e190199 // tbl v25.16b, {v12.16b}, v25.16b
-	WORD        $0x4e1a019a // tbl v26.16b, {v12.16b}, v26.16b
-	WORD        $0x4e1b019b // tbl v27.16b, {v12.16b}, v27.16b
+	WORD        $0x4e180178 // tbl v24.16b, {v11.16b}, v24.16b
+	WORD        $0x4e190179 // tbl v25.16b, {v11.16b}, v25.16b
+	WORD        $0x4e1a017a // tbl v26.16b, {v11.16b}, v26.16b
+	WORD        $0x4e1b017b // tbl v27.16b, {v11.16b}, v27.16b
 	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
 	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
 	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
@@ -530,28 +524,28 @@ loop10:
 	WORD        $0x6e117219 // ext v25.16b, v16.16b, v17.16b, #14
 	WORD        $0x6e12723a // ext v26.16b, v17.16b, v18.16b, #14
 	WORD        $0x6e13725b // ext v27.16b, v18.16b, v19.16b, #14
-	WORD        $0x6e2d2f18 // uqsub v24.16b, v24.16b, v13.16b
-	WORD        $0x6e2d2f39 // uqsub v25.16b, v25.16b, v13.16b
-	WORD        $0x6e2d2f5a // uqsub v26.16b, v26.16b, v13.16b
-	WORD        $0x6e2d2f7b // uqsub v27.16b, v27.16b, v13.16b
+	WORD        $0x6e2c2f18 // uqsub v24.16b, v24.16b, v12.16b
+	WORD        $0x6e2c2f39 // uqsub v25.16b, v25.16b, v12.16b
+	WORD        $0x6e2c2f5a // uqsub v26.16b, v26.16b, v12.16b
+	WORD        $0x6e2c2f7b // uqsub v27.16b, v27.16b, v12.16b
 	// utf8.go:52: fourth := before.Slide(block, 61).SubSaturatedScalar(0xf0 - continued)
 	WORD        $0x6e10687c // ext v28.16b, v3.16b, v16.16b, #13
 	WORD        $0x6e116a1d // ext v29.16b, v16.16b, v17.16b, #13
 	WORD        $0x6e126a3e // ext v30.16b, v17.16b, v18.16b, #13
 	WORD        $0x6e136a5f // ext v31.16b, v18.16b, v19.16b, #13
-	WORD        $0x6e2e2f9c // uqsub v28.16b, v28.16b, v14.16b
-	WORD        $0x6e2e2fbd // uqsub v29.16b, v29.16b, v14.16b
-	WORD        $0x6e2e2fde // uqsub v30.16b, v30.16b, v14.16b
-	WORD        $0x6e2e2fff // uqsub v31.16b, v31.16b, v14.16b
+	WORD        $0x6e2d2f9c // uqsub v28.16b, v28.16b, v13.16b
+	WORD        $0x6e2d2fbd // uqsub v29.16b, v29.16b, v13.16b
+	WORD        $0x6e2d2fde // uqsub v30.16b, v30.16b, v13.16b
+	WORD        $0x6e2d2fff // uqsub v31.16b, v31.16b, v13.16b
 	// utf8.go:53: return kinds.Xor(third.Or(fourth).AndScalar(continued))
 	WORD        $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
 	WORD        $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
 	WORD        $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
 	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
-	WORD        $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	WORD        $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	WORD        $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD        $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
+	WORD        $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
+	WORD        $0x4e2e1f39 // and v25.16b, v25.16b, v14.16b
+	WORD        $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
+	WORD        $0x4e2e1f7b // and v27.16b, v27.16b, v14.16b
 	WORD        $0x6e381e94 // eor v20.16b, v20.16b, v24.16b
 	WORD        $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
 	WORD        $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
@@ -590,21 +584,21 @@ rare11:
 	FMOVQ       F17, 96(RSP)
 	FMOVQ       F16, 112(RSP)
 	CALL        yield<>(SB)
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e40f // movi v15.2d, #0x0
 	FMOVQ       16(RSP), F4
 	FMOVQ       32(RSP), F5
 	FMOVQ       48(RSP), F6
 	FMOVQ       64(RSP), F7
-	WORD        $0x4f04e40f // movi v15.16b, #0x80
-	WORD        $0x4f03e60e // movi v14.16b, #0x70
-	WORD        $0x4f03e40d // movi v13.16b, #0x60
+	WORD        $0x4f04e40e // movi v14.16b, #0x80
+	WORD        $0x4f03e60d // movi v13.16b, #0x70
+	WORD        $0x4f03e40c // movi v12.16b, #0x60
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x4f00e5ea // movi v10.16b, #0xf
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4f00e5e9 // movi v9.16b, #0xf
 	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F8
 	MOVD        text_ptr+0(FP), R2
 	MOVD        $64, R3
 	MOVD        144(RSP), R1

@@ -44,7 +44,14 @@ func lanesGradeGo(dst []uint8, scores []int32) {
 
 // lanesAboveGo is Above in plain Go.
 func lanesAboveGo(dst []bool, x []uint8, threshold int) {
-	for i := 0; i < len(x); i++ {
+	i := 0
+	for ; i < len(x)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = threshold < int(x[i])
+		dst[i+1] = threshold < int(x[i+1])
+		dst[i+2] = threshold < int(x[i+2])
+		dst[i+3] = threshold < int(x[i+3])
+	}
+	for ; i < len(x); i++ {
 		v := x[i]
 		dst[i] = threshold < int(v)
 	}

@@ -13,20 +13,22 @@ import (
 
 // Upper does what upper does, with the best instructions that the machine has.
 func Upper(s []byte) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesUpperAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-		if fault != 0 {
-			lanesUpperPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesUpperAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			if fault != 0 {
+				lanesUpperPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesUpperAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			if fault != 0 {
+				lanesUpperPanic(fault, got, limit)
+			}
+		default:
+			lanesUpperGo(s)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesUpperAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-		if fault != 0 {
-			lanesUpperPanic(fault, got, limit)
-		}
-	default:
-		lanesUpperGo(s)
-	}
+	}()
 }
 
 // lanesUpperPanic raises the panic that the assembly of Upper has ended in.
@@ -41,20 +43,22 @@ func lanesUpperPanic(fault, got, limit int64) {
 
 // Leaky does what leaky does, with the best instructions that the machine has.
 func Leaky(dst []float32, x []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLeakyAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLeakyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLeakyAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLeakyPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLeakyAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLeakyPanic(fault, got, limit)
+			}
+		default:
+			lanesLeakyGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLeakyAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLeakyPanic(fault, got, limit)
-		}
-	default:
-		lanesLeakyGo(dst, x)
-	}
+	}()
 }
 
 // lanesLeakyPanic raises the panic that the assembly of Leaky has ended in.
@@ -69,20 +73,22 @@ func lanesLeakyPanic(fault, got, limit int64) {
 
 // Grade does what grade does, with the best instructions that the machine has.
 func Grade(dst []uint8, scores []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesGradeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
-		if fault != 0 {
-			lanesGradePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesGradeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
+			if fault != 0 {
+				lanesGradePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesGradeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
+			if fault != 0 {
+				lanesGradePanic(fault, got, limit)
+			}
+		default:
+			lanesGradeGo(dst, scores)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesGradeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(scores)), int64(len(scores)))
-		if fault != 0 {
-			lanesGradePanic(fault, got, limit)
-		}
-	default:
-		lanesGradeGo(dst, scores)
-	}
+	}()
 }
 
 // lanesGradePanic raises the panic that the assembly of Grade has ended in.
@@ -97,20 +103,22 @@ func lanesGradePanic(fault, got, limit int64) {
 
 // Above does what above does, with the best instructions that the machine has.
 func Above(dst []bool, x []uint8, threshold int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAboveAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
-		if fault != 0 {
-			lanesAbovePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAboveAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
+			if fault != 0 {
+				lanesAbovePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAboveAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
+			if fault != 0 {
+				lanesAbovePanic(fault, got, limit)
+			}
+		default:
+			lanesAboveGo(dst, x, threshold)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAboveAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(threshold))
-		if fault != 0 {
-			lanesAbovePanic(fault, got, limit)
-		}
-	default:
-		lanesAboveGo(dst, x, threshold)
-	}
+	}()
 }
 
 // lanesAbovePanic raises the panic that the assembly of Above has ended in.
@@ -125,20 +133,22 @@ func lanesAbovePanic(fault, got, limit int64) {
 
 // OptionalBias does what optionalBias does, with the best instructions that the machine has.
 func OptionalBias(y []float32, bias []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesOptionalBiasAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-		if fault != 0 {
-			lanesOptionalBiasPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesOptionalBiasAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
+			if fault != 0 {
+				lanesOptionalBiasPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesOptionalBiasAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
+			if fault != 0 {
+				lanesOptionalBiasPanic(fault, got, limit)
+			}
+		default:
+			lanesOptionalBiasGo(y, bias)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesOptionalBiasAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)))
-		if fault != 0 {
-			lanesOptionalBiasPanic(fault, got, limit)
-		}
-	default:
-		lanesOptionalBiasGo(y, bias)
-	}
+	}()
 }
 
 // lanesOptionalBiasPanic raises the panic that the assembly of OptionalBias has ended in.
@@ -153,20 +163,22 @@ func lanesOptionalBiasPanic(fault, got, limit int64) {
 
 // Edges does what edges does, with the best instructions that the machine has.
 func Edges(dst []int32, x []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesEdgesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesEdgesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesEdgesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesEdgesPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesEdgesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesEdgesPanic(fault, got, limit)
+			}
+		default:
+			lanesEdgesGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesEdgesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesEdgesPanic(fault, got, limit)
-		}
-	default:
-		lanesEdgesGo(dst, x)
-	}
+	}()
 }
 
 // lanesEdgesPanic raises the panic that the assembly of Edges has ended in.
@@ -181,23 +193,25 @@ func lanesEdgesPanic(fault, got, limit int64) {
 
 // Find does what find does, with the best instructions that the machine has.
 func Find(x []int32, want int32) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesFindAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
-		if fault != 0 {
-			lanesFindPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesFindAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
+			if fault != 0 {
+				lanesFindPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesFindAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
+			if fault != 0 {
+				lanesFindPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesFindGo(x, want)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesFindAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int32(want))
-		if fault != 0 {
-			lanesFindPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesFindGo(x, want)
-		return r
-	}
+	}()
 }
 
 // lanesFindPanic raises the panic that the assembly of Find has ended in.
@@ -212,23 +226,25 @@ func lanesFindPanic(fault, got, limit int64) {
 
 // Mismatch does what mismatch does, with the best instructions that the machine has.
 func Mismatch(a []byte, b []byte) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesMismatchAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMismatchPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesMismatchAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMismatchPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesMismatchAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMismatchPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesMismatchGo(a, b)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesMismatchAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMismatchPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesMismatchGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesMismatchPanic raises the panic that the assembly of Mismatch has ended in.
@@ -243,23 +259,25 @@ func lanesMismatchPanic(fault, got, limit int64) {
 
 // CopyUntilZero does what copyUntilZero does, with the best instructions that the machine has.
 func CopyUntilZero(dst []uint16, src []uint16) (n int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesCopyUntilZeroAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesCopyUntilZeroPanic(fault, got, limit)
+	return func() (n int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesCopyUntilZeroAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesCopyUntilZeroPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesCopyUntilZeroAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesCopyUntilZeroPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesCopyUntilZeroGo(dst, src)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesCopyUntilZeroAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesCopyUntilZeroPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesCopyUntilZeroGo(dst, src)
-		return r
-	}
+	}()
 }
 
 // lanesCopyUntilZeroPanic raises the panic that the assembly of CopyUntilZero has ended in.
@@ -274,23 +292,25 @@ func lanesCopyUntilZeroPanic(fault, got, limit int64) {
 
 // Sorted does what sorted does, with the best instructions that the machine has.
 func Sorted(x []float64) (result bool) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesSortedAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSortedPanic(fault, got, limit)
+	return func() (result bool) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesSortedAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSortedPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesSortedAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSortedPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSortedGo(x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesSortedAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSortedPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesSortedGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesSortedPanic raises the panic that the assembly of Sorted has ended in.
@@ -305,23 +325,25 @@ func lanesSortedPanic(fault, got, limit int64) {
 
 // Positives does what positives does, with the best instructions that the machine has.
 func Positives(dst []float32, x []float32) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesPositivesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesPositivesPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesPositivesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesPositivesPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesPositivesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesPositivesPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesPositivesGo(dst, x)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesPositivesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesPositivesPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesPositivesGo(dst, x)
-		return r
-	}
+	}()
 }
 
 // lanesPositivesPanic raises the panic that the assembly of Positives has ended in.
@@ -336,23 +358,25 @@ func lanesPositivesPanic(fault, got, limit int64) {
 
 // DropSpaces does what dropSpaces does, with the best instructions that the machine has.
 func DropSpaces(s []byte) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesDropSpacesAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-		if fault != 0 {
-			lanesDropSpacesPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesDropSpacesAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			if fault != 0 {
+				lanesDropSpacesPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesDropSpacesAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
+			if fault != 0 {
+				lanesDropSpacesPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesDropSpacesGo(s)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesDropSpacesAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)))
-		if fault != 0 {
-			lanesDropSpacesPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesDropSpacesGo(s)
-		return r
-	}
+	}()
 }
 
 // lanesDropSpacesPanic raises the panic that the assembly of DropSpaces has ended in.
@@ -367,23 +391,25 @@ func lanesDropSpacesPanic(fault, got, limit int64) {
 
 // MultiplesOfSeven does what multiplesOfSeven does, with the best instructions that the machine has.
 func MultiplesOfSeven(places []uint32, x []uint32) (n int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesMultiplesOfSevenAVX512(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesMultiplesOfSevenPanic(fault, got, limit)
+	return func() (n int32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesMultiplesOfSevenAVX512(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesMultiplesOfSevenPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesMultiplesOfSevenAVX2(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesMultiplesOfSevenPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesMultiplesOfSevenGo(places, x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesMultiplesOfSevenAVX2(unsafe.Pointer(unsafe.SliceData(places)), int64(len(places)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesMultiplesOfSevenPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesMultiplesOfSevenGo(places, x)
-		return r
-	}
+	}()
 }
 
 // lanesMultiplesOfSevenPanic raises the panic that the assembly of MultiplesOfSeven has ended in.

@@ -6,626 +6,1046 @@
 #include "funcdata.h"
 
 // func lanesUpperAVX2(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpperAVX2(SB), NOSPLIT, $64-40
+TEXT ·lanesUpperAVX2(SB), NOSPLIT, $120-40
 	NO_LOCAL_POINTERS
 	// branches.go:5: for i, c := range s {
 	MOVQ        s_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done36
+	JLE         done25
 	// branches.go:5: for i, c := range s {
-	XORL        DI, DI
 	CMPQ        BX, $32
-	JCS         block20
+	JCS         block12
 	// branches.go:5: for i, c := range s {
+	LEAQ        -32(BX), SI
+	MOVQ        s_ptr+0(FP), DI
+	LEAQ        (DI)(SI*1), R8
+	LEAQ        (DI)(BX*1), R9
+	VMOVUPS     -32(DI)(BX*1), Y0
+	XORL        R11, R11
 	CMPQ        BX, $0x80
-	JCS         block15
+	JCS         block7
 	// branches.go:5: for i, c := range s {
-	LEAQ        -128(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y0
-	VBROADCASTSS data2<>(SB), Y1
+	LEAQ        -128(BX), R10
+	VBROADCASTSS data0<>(SB), Y3
+	VBROADCASTSS data1<>(SB), Y1
+	VBROADCASTSS data2<>(SB), Y2
 
 loop1:
 	// branches.go:5: for i, c := range s {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
+	MOVQ        R11, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
 
 loop2:
 	// branches.go:5: for i, c := range s {
-	LEAQ        (R8)(DI*1), R10
-	VMOVUPS     (R8)(DI*1), Y3
+	LEAQ        (DI)(R11*1), R13
+	VMOVUPS     (DI)(R11*1), Y4
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y1, Y3, Y4
-	VPCMPGTB    Y4, Y0, Y4
+	VPADDB      Y2, Y4, Y5
+	VPCMPGTB    Y5, Y1, Y5
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y2, Y3, Y3
-	VPMOVMSKB   Y4, R11
-	TESTL       R11, R11
-	JEQ         block5
+	VPADDB      Y3, Y4, Y6
+	MOVQ        R13, R14
+	ANDL        $0xfff, R14
+	VPMOVMSKB   Y5, CX
+	XORL        AX, AX
+	TESTL       CX, CX
+	SETNE       AX
+	TESTB       AX, AX
+	JEQ         block3
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	CMPL        R11, $-1
-	JNE         block3
+	CMPQ        R14, $0xfe0
+	JGT         rare26
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y3, (R8)(DI*1)
-	JMP         block5
+	VPBLENDVB   Y5, Y6, Y4, Y4
+	VMOVUPS     Y4, (DI)(R11*1)
 
 block3:
+	// branches.go:5: for i, c := range s {
+	LEAQ        32(R11), R14
+	ADDQ        DI, R14
+	VMOVUPS     32(DI)(R11*1), Y4
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      Y2, Y4, Y5
+	VPCMPGTB    Y5, Y1, Y5
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	VMOVUPS     Y3, 0(SP)
-	TESTQ       R11, R11
-	JEQ         block5
+	VPADDB      Y3, Y4, Y6
+	ANDL        $0xfff, R14
+	VPMOVMSKB   Y5, CX
+	XORL        AX, AX
+	TESTL       CX, CX
+	SETNE       AX
+	TESTB       AX, AX
+	JEQ         block4
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CMPQ        R14, $0xfe0
+	JGT         rare29
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPBLENDVB   Y5, Y6, Y4, Y4
+	VMOVUPS     Y4, 32(DI)(R11*1)
 
-loop4:
+block4:
+	// branches.go:5: for i, c := range s {
+	LEAQ        64(R11), R14
+	ADDQ        DI, R14
+	VMOVUPS     64(DI)(R11*1), Y4
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      Y2, Y4, Y5
+	VPCMPGTB    Y5, Y1, Y5
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        R12, R12
-	TZCNTQ      R11, R12
-	MOVBLZX     0(SP)(R12*1), R13
-	MOVB        R13, (R10)(R12*1)
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop4
+	VPADDB      Y3, Y4, Y6
+	ANDL        $0xfff, R14
+	VPMOVMSKB   Y5, CX
+	XORL        AX, AX
+	TESTL       CX, CX
+	SETNE       AX
+	TESTB       AX, AX
+	JEQ         block5
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CMPQ        R14, $0xfe0
+	JGT         rare32
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPBLENDVB   Y5, Y6, Y4, Y4
+	VMOVUPS     Y4, 64(DI)(R11*1)
 
 block5:
 	// branches.go:5: for i, c := range s {
-	VMOVUPS     32(R8)(DI*1), Y3
+	LEAQ        96(R11), R14
+	ADDQ        DI, R14
+	VMOVUPS     96(DI)(R11*1), Y4
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y1, Y3, Y4
-	VPCMPGTB    Y4, Y0, Y4
+	VPADDB      Y2, Y4, Y5
+	VPCMPGTB    Y5, Y1, Y5
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y2, Y3, Y3
-	VPMOVMSKB   Y4, R11
-	TESTL       R11, R11
-	JEQ         block8
+	VPADDB      Y3, Y4, Y6
+	ANDL        $0xfff, R14
+	VPMOVMSKB   Y5, CX
+	XORL        AX, AX
+	TESTL       CX, CX
+	SETNE       AX
+	TESTB       AX, AX
+	JEQ         block6
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	CMPL        R11, $-1
-	JNE         block6
+	CMPQ        R14, $0xfe0
+	JGT         rare35
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y3, 32(R8)(DI*1)
-	JMP         block8
+	VPBLENDVB   Y5, Y6, Y4, Y4
+	VMOVUPS     Y4, 96(DI)(R11*1)
 
 block6:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	VMOVUPS     Y3, 0(SP)
-	TESTQ       R11, R11
-	JEQ         block8
-
-loop7:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        R12, R12
-	TZCNTQ      R11, R12
-	MOVBLZX     0(SP)(R12*1), R13
-	MOVB        R13, 32(R10)(R12*1)
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop7
-
-block8:
 	// branches.go:5: for i, c := range s {
-	VMOVUPS     64(R8)(DI*1), Y3
+	ADDQ        $128, R11
+	CMPQ        R11, R12
+	JLS         loop2
+	// branches.go:5: for i, c := range s {
+	CMPQ        R11, R10
+	JLS         rare38
+
+block7:
+	// branches.go:5: for i, c := range s {
+	MOVQ        BX, R10
+	SUBQ        R11, R10
+	CMPQ        R10, $33
+	JCS         block10
+	VBROADCASTSS data0<>(SB), Y3
+	VBROADCASTSS data1<>(SB), Y1
+	VBROADCASTSS data2<>(SB), Y2
+
+loop8:
+	// branches.go:5: for i, c := range s {
+	LEAQ        (DI)(R11*1), R10
+	VMOVUPS     (DI)(R11*1), Y4
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y1, Y3, Y4
-	VPCMPGTB    Y4, Y0, Y4
+	VPADDB      Y2, Y4, Y5
+	VPCMPGTB    Y5, Y1, Y5
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y2, Y3, Y3
-	VPMOVMSKB   Y4, R11
-	TESTL       R11, R11
-	JEQ         block11
+	VPADDB      Y3, Y4, Y6
+	MOVQ        R10, R12
+	ANDL        $0xfff, R12
+	VPMOVMSKB   Y5, R13
+	XORL        R14, R14
+	TESTL       R13, R13
+	SETNE       R14
+	TESTB       R14, R14
+	JEQ         block9
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	CMPL        R11, $-1
-	JNE         block9
+	CMPQ        R12, $0xfe0
+	JGT         rare39
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y3, 64(R8)(DI*1)
-	JMP         block11
+	VPBLENDVB   Y5, Y6, Y4, Y4
+	VMOVUPS     Y4, (DI)(R11*1)
 
 block9:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	VMOVUPS     Y3, 0(SP)
-	TESTQ       R11, R11
-	JEQ         block11
+	// branches.go:5: for i, c := range s {
+	ADDQ        $32, R11
+	CMPQ        R11, SI
+	JCS         loop8
 
-loop10:
+block10:
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      data3<>(SB), Y0, Y1
+	VBROADCASTSS data1<>(SB), Y2
+	VPCMPGTB    Y1, Y2, Y1
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        R12, R12
-	TZCNTQ      R11, R12
-	MOVBLZX     0(SP)(R12*1), R13
-	MOVB        R13, 64(R10)(R12*1)
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop10
+	VPMOVMSKB   Y1, SI
+	XORL        R10, R10
+	TESTL       SI, SI
+	SETNE       R10
+	TESTB       R10, R10
+	JEQ         block11
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data4<>(SB), Y0, Y0
+	ANDL        $0xfff, R8
+	CMPQ        R8, $0xfe0
+	JGT         rare42
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     -32(DI)(BX*1), Y2
+	VPBLENDVB   Y1, Y0, Y2, Y0
+	VMOVUPS     Y0, -32(DI)(BX*1)
 
 block11:
-	// branches.go:5: for i, c := range s {
-	VMOVUPS     96(R8)(DI*1), Y3
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y1, Y3, Y4
-	VPCMPGTB    Y4, Y0, Y4
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y2, Y3, Y3
-	VPMOVMSKB   Y4, R11
-	TESTL       R11, R11
-	JEQ         block14
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	CMPL        R11, $-1
-	JNE         block12
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y3, 96(R8)(DI*1)
-	JMP         block14
+	MOVQ        BX, SI
+	JMP         block21
 
 block12:
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R11
-	VMOVUPS     Y3, 0(SP)
-	TESTQ       R11, R11
-	JEQ         block14
-
-loop13:
+	CMPQ        BX, $16
+	JCS         block15
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	XORL        R12, R12
-	TZCNTQ      R11, R12
-	MOVBLZX     0(SP)(R12*1), R13
-	MOVB        R13, 96(R10)(R12*1)
-	BLSRQ       R11, R11
-	TESTQ       R11, R11
-	JNE         loop13
+	LEAQ        -16(BX), SI
+	// branches.go:5: for i, c := range s {
+	MOVQ        s_ptr+0(FP), DI
+	VMOVUPS     (DI), X0
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      data5<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
+	// branches.go:5: for i, c := range s {
+	ADDQ        DI, SI
+	LEAQ        -16(DI)(BX*1), R8
+	VMOVUPS     -16(DI)(BX*1), X3
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVQ        DI, R9
+	VPMOVMSKB   X1, R10
+	XORL        R11, R11
+	TESTL       R10, R10
+	SETNE       R11
+	TESTB       R11, R11
+	JEQ         block13
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data6<>(SB), X0, X4
+	ANDL        $0xfff, R9
+	CMPQ        R9, $0xff0
+	JGT         rare45
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPBLENDVB   X1, X4, X0, X0
+	VMOVUPS     X0, (DI)
+
+block13:
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      data5<>(SB), X3, X0
+	VPCMPGTB    X0, X2, X0
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, R9
+	XORL        R10, R10
+	TESTL       R9, R9
+	SETNE       R10
+	TESTB       R10, R10
+	JEQ         block14
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data6<>(SB), X3, X1
+	ANDL        $0xfff, SI
+	CMPQ        SI, $0xff0
+	JGT         rare47
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     -16(DI)(BX*1), X2
+	VPBLENDVB   X0, X1, X2, X0
+	VMOVUPS     X0, -16(DI)(BX*1)
 
 block14:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// branches.go:5: for i, c := range s {
-	CMPQ        DI, SI
-	JLS         rare37
+	MOVQ        BX, SI
+	JMP         block21
 
 block15:
 	// branches.go:5: for i, c := range s {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $32
-	JCS         block20
+	CMPQ        BX, $8
+	JCS         block18
 	// branches.go:5: for i, c := range s {
-	LEAQ        -32(BX), SI
-	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y0
-	VBROADCASTSS data2<>(SB), Y1
-
-loop16:
-	// branches.go:5: for i, c := range s {
-	LEAQ        (R8)(DI*1), R9
-	VMOVUPS     (R8)(DI*1), Y3
+	LEAQ        -8(BX), SI
+	MOVQ        s_ptr+0(FP), DI
+	VMOVSD      (DI), X0
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      Y1, Y3, Y4
-	VPCMPGTB    Y4, Y0, Y4
+	VPADDB      data5<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
+	// branches.go:5: for i, c := range s {
+	ADDQ        DI, SI
+	LEAQ        -8(DI)(BX*1), R8
+	VMOVSD      -8(DI)(BX*1), X3
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      Y2, Y3, Y3
-	VPMOVMSKB   Y4, R10
-	TESTL       R10, R10
-	JEQ         block19
+	MOVQ        DI, R9
+	VPMOVMSKB   X1, R10
+	XORL        R11, R11
+	TESTL       $0xff, R10
+	SETNE       R11
+	TESTB       R11, R11
+	JEQ         block16
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R10
-	CMPL        R10, $-1
-	JNE         block17
+	VPADDB      data6<>(SB), X0, X4
+	ANDL        $0xfff, R9
+	CMPQ        R9, $0xff8
+	JGT         rare49
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     Y3, (R8)(DI*1)
-	JMP         block19
+	VPBLENDVB   X1, X4, X0, X0
+	VMOVSD      X0, (DI)
+
+block16:
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      data5<>(SB), X3, X0
+	VPCMPGTB    X0, X2, X0
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, R9
+	XORL        R10, R10
+	TESTL       $0xff, R9
+	SETNE       R10
+	TESTB       R10, R10
+	JEQ         block17
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data6<>(SB), X3, X1
+	ANDL        $0xfff, SI
+	CMPQ        SI, $0xff8
+	JGT         rare51
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSD      -8(DI)(BX*1), X2
+	VPBLENDVB   X0, X1, X2, X0
+	VMOVSD      X0, -8(DI)(BX*1)
 
 block17:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   Y4, R10
-	VMOVUPS     Y3, 0(SP)
-	TESTQ       R10, R10
-	JEQ         block19
+	MOVQ        BX, SI
+	JMP         block21
 
-loop18:
+block18:
+	// branches.go:5: for i, c := range s {
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block21
+	// branches.go:5: for i, c := range s {
+	LEAQ        -4(BX), SI
+	MOVQ        s_ptr+0(FP), DI
+	VMOVSS      (DI), X0
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      data5<>(SB), X0, X1
+	VBROADCASTSS data1<>(SB), X2
+	VPCMPGTB    X1, X2, X1
+	// branches.go:5: for i, c := range s {
+	ADDQ        DI, SI
+	LEAQ        -4(DI)(BX*1), R8
+	VMOVSS      -4(DI)(BX*1), X3
 	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVQ        DI, R9
+	VPMOVMSKB   X1, R10
 	XORL        R11, R11
-	TZCNTQ      R10, R11
-	MOVBLZX     0(SP)(R11*1), R12
-	MOVB        R12, (R9)(R11*1)
-	BLSRQ       R10, R10
-	TESTQ       R10, R10
-	JNE         loop18
+	TESTL       $15, R10
+	SETNE       R11
+	TESTB       R11, R11
+	JEQ         block19
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data6<>(SB), X0, X4
+	ANDL        $0xfff, R9
+	CMPQ        R9, $0xffc
+	JGT         rare53
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPBLENDVB   X1, X4, X0, X0
+	VMOVSS      X0, (DI)
 
 block19:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $32, DI
-	CMPQ        DI, SI
-	JLS         loop16
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	VPADDB      data5<>(SB), X3, X0
+	VPCMPGTB    X0, X2, X0
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, R9
+	XORL        R10, R10
+	TESTL       $15, R9
+	SETNE       R10
+	TESTB       R10, R10
+	JEQ         block20
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPADDB      data6<>(SB), X3, X1
+	ANDL        $0xfff, SI
+	CMPQ        SI, $0xffc
+	JGT         rare55
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSS      -4(DI)(BX*1), X2
+	VPBLENDVB   X0, X1, X2, X0
+	VMOVSS      X0, -4(DI)(BX*1)
 
 block20:
-	// branches.go:5: for i, c := range s {
 	MOVQ        BX, SI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JEQ         block32
-	// branches.go:5: for i, c := range s {
-	TESTQ       $16, SI
-	JEQ         block23
-	// branches.go:5: for i, c := range s {
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        (R8)(DI*1), R9
-	VMOVUPS     (R8)(DI*1), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data3<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R10
-	TESTL       R10, R10
-	JEQ         block22
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X1, R10
-	CMPL        R10, $0xffff
-	JNE         block21
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVUPS     X0, (R8)(DI*1)
-	JMP         block22
 
 block21:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R10
-	LEAQ        32(SP), R11
-	SUBQ        R9, R11
-	XORL        R9, R9
-	MOVQ        R11, R12
-	TESTQ       $1, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $0, X0, (R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $2, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $1, X0, 1(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $4, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $2, X0, 2(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $8, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $3, X0, 3(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $16, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $4, X0, 4(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $32, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $5, X0, 5(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $64, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $6, X0, 6(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x80, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $7, X0, 7(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x100, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $8, X0, 8(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x200, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $9, X0, 9(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x400, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $10, X0, 10(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x800, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $11, X0, 11(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x1000, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $12, X0, 12(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x2000, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $13, X0, 13(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $0x4000, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $14, X0, 14(R8)(R12*1)
-	TESTQ       $0x8000, R10
-	CMOVQNE     R9, R11
-	LEAQ        (DI)(R11*1), R10
-	VPEXTRB     $15, X0, 15(R8)(R10*1)
-
-block22:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDQ        $16, DI
-
-block23:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTQ       $8, SI
-	JEQ         block26
 	// branches.go:5: for i, c := range s {
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        (R8)(DI*1), R9
-	VMOVSD      (R8)(DI*1), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data3<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R10
-	TESTL       $0xff, R10
-	JEQ         block25
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X1, R10
-	MOVBLZX     R10, R10
-	CMPL        R10, $0xff
-	JNE         block24
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSD      X0, (R8)(DI*1)
-	JMP         block25
-
-block24:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R10
-	MOVBLZX     R10, R10
-	LEAQ        32(SP), R11
-	SUBQ        R9, R11
-	XORL        R9, R9
-	MOVQ        R11, R12
-	TESTQ       $1, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $0, X0, (R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $2, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $1, X0, 1(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $4, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $2, X0, 2(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $8, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $3, X0, 3(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $16, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $4, X0, 4(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $32, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $5, X0, 5(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $64, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $6, X0, 6(R8)(R12*1)
-	TESTQ       $0x80, R10
-	CMOVQNE     R9, R11
-	LEAQ        (DI)(R11*1), R10
-	VPEXTRB     $7, X0, 7(R8)(R10*1)
-
-block25:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDQ        $8, DI
-
-block26:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTQ       $4, SI
-	JEQ         block29
-	// branches.go:5: for i, c := range s {
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        (R8)(DI*1), R9
-	VMOVSS      (R8)(DI*1), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data3<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R10
-	TESTL       $15, R10
-	JEQ         block28
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X1, R10
-	ANDL        $15, R10
-	CMPL        R10, $15
-	JNE         block27
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VMOVSS      X0, (R8)(DI*1)
-	JMP         block28
-
-block27:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R10
-	ANDL        $15, R10
-	LEAQ        32(SP), R11
-	SUBQ        R9, R11
-	XORL        R9, R9
-	MOVQ        R11, R12
-	TESTQ       $1, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $0, X0, (R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $2, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $1, X0, 1(R8)(R12*1)
-	MOVQ        R11, R12
-	TESTQ       $4, R10
-	CMOVQNE     R9, R12
-	ADDQ        DI, R12
-	VPEXTRB     $2, X0, 2(R8)(R12*1)
-	TESTQ       $8, R10
-	CMOVQNE     R9, R11
-	LEAQ        (DI)(R11*1), R10
-	VPEXTRB     $3, X0, 3(R8)(R10*1)
-
-block28:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDQ        $4, DI
-
-block29:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	TESTQ       $2, SI
-	JEQ         block32
-	// branches.go:5: for i, c := range s {
-	MOVQ        s_ptr+0(FP), R8
-	LEAQ        (R8)(DI*1), SI
-	VPBROADCASTW (R8)(DI*1), X0
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	VPADDB      data3<>(SB), X0, X1
-	VBROADCASTSS data1<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	TESTL       $3, R9
-	JEQ         block31
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPADDB      data4<>(SB), X0, X0
-	VPMOVMSKB   X1, R9
-	ANDL        $3, R9
-	CMPL        R9, $3
-	JNE         block30
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPEXTRW     $0, X0, (R8)(DI*1)
-	JMP         block31
-
-block30:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	VPMOVMSKB   X1, R9
-	ANDL        $3, R9
-	LEAQ        32(SP), R10
-	SUBQ        SI, R10
-	XORL        SI, SI
-	MOVQ        R10, R11
-	TESTQ       $1, R9
-	CMOVQNE     SI, R11
-	ADDQ        DI, R11
-	VPEXTRB     $0, X0, (R8)(R11*1)
-	TESTQ       $2, R9
-	CMOVQNE     SI, R10
-	LEAQ        (DI)(R10*1), R9
-	VPEXTRB     $1, X0, 1(R8)(R9*1)
-
-block31:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDQ        $2, DI
-
-block32:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMPQ        DI, BX
-	JEQ         done36
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	CMPQ        SI, BX
+	JEQ         done25
+	MOVQ        s_ptr+0(FP), DI
+	MOVQ        (TLS), R12
 	PCALIGN     $64
 
-loop33:
+loop22:
 	// branches.go:5: for i, c := range s {
-	CMPQ        SP, 16(R9)
-	JLS         yield38
+	CMPQ        SP, 16(R12)
+	JLS         yield57
 
-block34:
-	CMPQ        DI, BX
-	JCC         done39
+block23:
+	CMPQ        SI, BX
+	JCC         done58
 	// branches.go:5: for i, c := range s {
-	MOVBLZX     (R8)(DI*1), SI
+	MOVBLZX     (DI)(SI*1), R8
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	XORL        R10, R10
-	CMPB        SI, $0x61
-	SETCC       R10
-	XORL        R11, R11
-	CMPB        SI, $0x7a
-	SETLS       R11
-	TESTB       R11, R10
-	JEQ         block35
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADDL        $-32, SI
-	MOVB        SI, (R8)(DI*1)
-
-block35:
-	// branches.go:5: for i, c := range s {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop33
-
-done36:
 	XORL        R9, R9
-	MOVQ        R9, r0+16(FP)
+	CMPB        R8, $0x61
+	SETCC       R9
+	XORL        R10, R10
+	CMPB        R8, $0x7a
+	SETLS       R10
+	TESTB       R10, R9
+	JEQ         block24
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	ADDL        $-32, R8
+	MOVB        R8, (DI)(SI*1)
+
+block24:
+	// branches.go:5: for i, c := range s {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop22
+
+done25:
+	XORL        R11, R11
+	MOVQ        R11, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare37:
+rare26:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       AX, AX
+	JEQ         block3
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	CMPL        R14, $-1
+	JNE         rare27
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     Y6, (DI)(R11*1)
+	JMP         block3
+
+rare27:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	VMOVUPS     Y6, 0(SP)
+	TESTQ       R14, R14
+	JEQ         block3
+
+loop28:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	XORL        CX, CX
+	TZCNTQ      R14, CX
+	MOVBLZX     0(SP)(CX*1), AX
+	MOVB        AX, (R13)(CX*1)
+	BLSRQ       R14, R14
+	TESTQ       R14, R14
+	JNE         loop28
+	JMP         block3
+
+rare29:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       AX, AX
+	JEQ         block4
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	CMPL        R14, $-1
+	JNE         rare30
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     Y6, 32(DI)(R11*1)
+	JMP         block4
+
+rare30:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	VMOVUPS     Y6, 0(SP)
+	TESTQ       R14, R14
+	JEQ         block4
+
+loop31:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	XORL        CX, CX
+	TZCNTQ      R14, CX
+	MOVBLZX     0(SP)(CX*1), AX
+	MOVB        AX, 32(R13)(CX*1)
+	BLSRQ       R14, R14
+	TESTQ       R14, R14
+	JNE         loop31
+	JMP         block4
+
+rare32:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       AX, AX
+	JEQ         block5
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	CMPL        R14, $-1
+	JNE         rare33
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     Y6, 64(DI)(R11*1)
+	JMP         block5
+
+rare33:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	VMOVUPS     Y6, 0(SP)
+	TESTQ       R14, R14
+	JEQ         block5
+
+loop34:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	XORL        CX, CX
+	TZCNTQ      R14, CX
+	MOVBLZX     0(SP)(CX*1), AX
+	MOVB        AX, 64(R13)(CX*1)
+	BLSRQ       R14, R14
+	TESTQ       R14, R14
+	JNE         loop34
+	JMP         block5
+
+rare35:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       AX, AX
+	JEQ         block6
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	CMPL        R14, $-1
+	JNE         rare36
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     Y6, 96(DI)(R11*1)
+	JMP         block6
+
+rare36:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R14
+	VMOVUPS     Y6, 0(SP)
+	TESTQ       R14, R14
+	JEQ         block6
+
+loop37:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	XORL        CX, CX
+	TZCNTQ      R14, CX
+	MOVBLZX     0(SP)(CX*1), AX
+	MOVB        AX, 96(R13)(CX*1)
+	BLSRQ       R14, R14
+	TESTQ       R14, R14
+	JNE         loop37
+	JMP         block6
+
+rare38:
 	// branches.go:5: for i, c := range s {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        DI, 48(SP)
-	MOVQ        SI, 56(SP)
+	MOVQ        R11, 104(SP)
+	MOVQ        R10, 112(SP)
+	VMOVUPS     Y0, 48(SP)
+	MOVQ        R9, 96(SP)
+	MOVQ        R8, 88(SP)
+	MOVQ        SI, 80(SP)
+	MOVQ        96(SP), BX
+	MOVQ        s_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        s_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 88(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        96(SP), BX
+	MOVQ        s_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        s_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 88(SP)
 	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data0<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y0
-	VBROADCASTSS data2<>(SB), Y1
-	MOVQ        48(SP), DI
-	MOVQ        56(SP), SI
+	MOVQ        s_ptr+0(FP), DI
+	MOVQ        (TLS), R12
+	VBROADCASTSS data0<>(SB), Y3
+	VBROADCASTSS data1<>(SB), Y1
+	VBROADCASTSS data2<>(SB), Y2
+	MOVQ        104(SP), R11
+	MOVQ        112(SP), R10
+	VMOVUPS     48(SP), Y0
+	MOVQ        96(SP), R9
+	MOVQ        88(SP), R8
+	MOVQ        80(SP), SI
 	JMP         loop1
 
-yield38:
-	MOVQ        DI, 48(SP)
+rare39:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R14, R14
+	JEQ         block9
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R12
+	CMPL        R12, $-1
+	JNE         rare40
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     Y6, (DI)(R11*1)
+	JMP         block9
+
+rare40:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y5, R12
+	VMOVUPS     Y6, 0(SP)
+	TESTQ       R12, R12
+	JEQ         block9
+
+loop41:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	XORL        R13, R13
+	TZCNTQ      R12, R13
+	MOVBLZX     0(SP)(R13*1), R14
+	MOVB        R14, (R10)(R13*1)
+	BLSRQ       R12, R12
+	TESTQ       R12, R12
+	JNE         loop41
+	JMP         block9
+
+rare42:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R10, R10
+	JEQ         block11
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y1, SI
+	CMPL        SI, $-1
+	JNE         rare43
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     Y0, -32(DI)(BX*1)
+	JMP         block11
+
+rare43:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   Y1, SI
+	VMOVUPS     Y0, 0(SP)
+	TESTQ       SI, SI
+	JEQ         block11
+
+loop44:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	XORL        R8, R8
+	TZCNTQ      SI, R8
+	MOVBLZX     0(SP)(R8*1), R10
+	MOVB        R10, -32(R9)(R8*1)
+	BLSRQ       SI, SI
+	TESTQ       SI, SI
+	JNE         loop44
+	JMP         block11
+
+rare45:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R11, R11
+	JEQ         block13
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	CMPL        R9, $0xffff
+	JNE         rare46
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     X4, (DI)
+	JMP         block13
+
+rare46:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	LEAQ        32(SP), R10
+	MOVQ        DI, R11
+	SUBQ        R11, R10
+	XORL        R11, R11
+	MOVQ        R10, R12
+	TESTQ       $1, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $0, X4, (DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $2, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $1, X4, 1(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $4, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $2, X4, 2(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $8, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $3, X4, 3(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $16, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $4, X4, 4(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $32, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $5, X4, 5(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $64, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $6, X4, 6(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x80, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $7, X4, 7(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x100, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $8, X4, 8(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x200, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $9, X4, 9(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x400, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $10, X4, 10(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x800, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $11, X4, 11(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x1000, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $12, X4, 12(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x2000, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $13, X4, 13(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $0x4000, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $14, X4, 14(DI)(R12*1)
+	TESTQ       $0x8000, R9
+	CMOVQNE     R11, R10
+	VPEXTRB     $15, X4, 15(DI)(R10*1)
+	JMP         block13
+
+rare47:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R10, R10
+	JEQ         block14
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, SI
+	CMPL        SI, $0xffff
+	JNE         rare48
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVUPS     X1, -16(DI)(BX*1)
+	JMP         block14
+
+rare48:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, SI
+	LEAQ        32(SP), R9
+	SUBQ        R8, R9
+	XORL        R11, R11
+	MOVQ        R9, R8
+	TESTQ       $1, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $0, X1, -16(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $2, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $1, X1, -15(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $4, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $2, X1, -14(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $8, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $3, X1, -13(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $16, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $4, X1, -12(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $32, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $5, X1, -11(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $64, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $6, X1, -10(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x80, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $7, X1, -9(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x100, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $8, X1, -8(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x200, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $9, X1, -7(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x400, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $10, X1, -6(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x800, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $11, X1, -5(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x1000, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $12, X1, -4(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x2000, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $13, X1, -3(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $0x4000, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $14, X1, -2(DI)(R8*1)
+	TESTQ       $0x8000, SI
+	CMOVQNE     R11, R9
+	LEAQ        (BX)(R9*1), SI
+	VPEXTRB     $15, X1, -1(DI)(SI*1)
+	JMP         block14
+
+rare49:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R11, R11
+	JEQ         block16
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	MOVBLZX     R9, R9
+	CMPL        R9, $0xff
+	JNE         rare50
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSD      X4, (DI)
+	JMP         block16
+
+rare50:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	MOVBLZX     R9, R9
+	LEAQ        32(SP), R10
+	MOVQ        DI, R11
+	SUBQ        R11, R10
+	XORL        R11, R11
+	MOVQ        R10, R12
+	TESTQ       $1, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $0, X4, (DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $2, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $1, X4, 1(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $4, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $2, X4, 2(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $8, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $3, X4, 3(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $16, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $4, X4, 4(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $32, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $5, X4, 5(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $64, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $6, X4, 6(DI)(R12*1)
+	TESTQ       $0x80, R9
+	CMOVQNE     R11, R10
+	VPEXTRB     $7, X4, 7(DI)(R10*1)
+	JMP         block16
+
+rare51:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R10, R10
+	JEQ         block17
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, SI
+	MOVBLZX     SI, SI
+	CMPL        SI, $0xff
+	JNE         rare52
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSD      X1, -8(DI)(BX*1)
+	JMP         block17
+
+rare52:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, SI
+	MOVBLZX     SI, SI
+	LEAQ        32(SP), R9
+	SUBQ        R8, R9
+	XORL        R11, R11
+	MOVQ        R9, R8
+	TESTQ       $1, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $0, X1, -8(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $2, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $1, X1, -7(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $4, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $2, X1, -6(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $8, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $3, X1, -5(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $16, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $4, X1, -4(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $32, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $5, X1, -3(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $64, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $6, X1, -2(DI)(R8*1)
+	TESTQ       $0x80, SI
+	CMOVQNE     R11, R9
+	LEAQ        (BX)(R9*1), SI
+	VPEXTRB     $7, X1, -1(DI)(SI*1)
+	JMP         block17
+
+rare53:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R11, R11
+	JEQ         block19
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	ANDL        $15, R9
+	CMPL        R9, $15
+	JNE         rare54
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSS      X4, (DI)
+	JMP         block19
+
+rare54:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X1, R9
+	ANDL        $15, R9
+	LEAQ        32(SP), R10
+	MOVQ        DI, R11
+	SUBQ        R11, R10
+	XORL        R11, R11
+	MOVQ        R10, R12
+	TESTQ       $1, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $0, X4, (DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $2, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $1, X4, 1(DI)(R12*1)
+	MOVQ        R10, R12
+	TESTQ       $4, R9
+	CMOVQNE     R11, R12
+	VPEXTRB     $2, X4, 2(DI)(R12*1)
+	TESTQ       $8, R9
+	CMOVQNE     R11, R10
+	VPEXTRB     $3, X4, 3(DI)(R10*1)
+	JMP         block19
+
+rare55:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	TESTB       R10, R10
+	JEQ         block20
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, SI
+	ANDL        $15, SI
+	CMPL        SI, $15
+	JNE         rare56
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VMOVSS      X1, -4(DI)(BX*1)
+	JMP         block20
+
+rare56:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	VPMOVMSKB   X0, SI
+	ANDL        $15, SI
+	LEAQ        32(SP), R9
+	SUBQ        R8, R9
+	XORL        R11, R11
+	MOVQ        R9, R8
+	TESTQ       $1, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $0, X1, -4(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $2, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $1, X1, -3(DI)(R8*1)
+	MOVQ        R9, R8
+	TESTQ       $4, SI
+	CMOVQNE     R11, R8
+	ADDQ        BX, R8
+	VPEXTRB     $2, X1, -2(DI)(R8*1)
+	TESTQ       $8, SI
+	CMOVQNE     R11, R9
+	LEAQ        (BX)(R9*1), SI
+	VPEXTRB     $3, X1, -1(DI)(SI*1)
+	JMP         block20
+
+yield57:
+	MOVQ        SI, 80(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), DI
+	MOVQ        80(SP), SI
 	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block34
+	MOVQ        s_ptr+0(FP), DI
+	MOVQ        (TLS), R12
+	JMP         block23
 
-done39:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+done58:
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
 // func lanesUpperAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpperAVX512(SB), NOSPLIT, $16-40
+TEXT ·lanesUpperAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// branches.go:5: for i, c := range s {
 	MOVQ        s_len+8(FP), BX
@@ -769,6 +1189,9 @@ rare10:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
 	MOVQ        DI, 0(SP)
 	MOVQ        SI, 8(SP)
 	VZEROUPPER
@@ -781,9 +1204,14 @@ rare10:
 	VBROADCASTSS data2<>(SB), Z0
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
+	ADJSP       $-16
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
 	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -791,6 +1219,8 @@ yield11:
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
+	ADJSP       $-16
+	POPQ        BP
 	JMP         block7
 
 done12:
@@ -802,3552 +1232,3022 @@ done12:
 	RET
 
 // func lanesLeakyAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyAVX2(SB), NOSPLIT, $56-56
+TEXT ·lanesLeakyAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:14: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done24
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	XORL        SI, SI
-
-loop1:
-	CMPQ        SP, 16(R8)
-	JLS         yield25
-
-block2:
+	JLE         done13
 	// branches.go:14: for i, v := range x {
-	LEAQ        1(SI), R11
-	CMPQ        SI, BX
-	JGE         loop20
+	MOVQ        dst_len+8(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	JLS         block10
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, BX
-	JCC         loop20
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
+	SUBQ        R9, R8
+	MOVQ        DI, R9
+	SHLQ        $2, R9
+	ADDQ        $-1, R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block14
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R9
-	JCS         block5
+	CMPQ        DI, $8
+	JCS         block7
 	// branches.go:14: for i, v := range x {
-	VMOVSS      (R10)(SI*4), X2
+	LEAQ        -8(DI), R8
+	MOVQ        x_ptr+16(FP), R9
+	VMOVUPS     -32(R9)(DI*4), Y0
 	// branches.go:15: if v > 0 {
-	VUCOMISS    X0, X2
-	JLS         block3
+	VCMPPS      $14, data7<>(SB), Y0, Y1
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      data8<>(SB), Y0, Y2
+	// branches.go:15: if v > 0 {
+	VBLENDVPS   Y1, Y0, Y2, Y0
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R9
-	JCC         done29
-	// branches.go:16: dst[i] = v
-	VMOVSS      X2, (DI)(SI*4)
-	JMP         block4
+	XORL        R10, R10
+	CMPQ        DI, $32
+	JCS         block4
+	// branches.go:14: for i, v := range x {
+	CMPQ        DI, $0x100
+	JCC         rare15
 
-block3:
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULSS      X1, X2, X2
+block1:
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R9
-	JCC         done30
+	LEAQ        -32(DI), R11
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTSS data9<>(SB), Y4
+	VXORPS      X2, X2, X2
+
+loop2:
+	// branches.go:14: for i, v := range x {
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	PCALIGN     $64
+
+loop3:
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     (R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
 	// branches.go:18: dst[i] = 0.01 * v
-	VMOVSS      X2, (DI)(SI*4)
+	VMULPS      Y4, Y1, Y5
+	// branches.go:16: dst[i] = v
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	VMOVUPS     Y1, (R12)(R10*4)
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     32(R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y1, Y5
+	// branches.go:16: dst[i] = v
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	VMOVUPS     Y1, 32(R12)(R10*4)
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     64(R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y1, Y5
+	// branches.go:16: dst[i] = v
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	VMOVUPS     Y1, 64(R12)(R10*4)
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     96(R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y1, Y5
+	// branches.go:16: dst[i] = v
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	VMOVUPS     Y1, 96(R12)(R10*4)
+	// branches.go:14: for i, v := range x {
+	ADDQ        $32, R10
+	CMPQ        R10, R13
+	JLS         loop3
+	// branches.go:14: for i, v := range x {
+	CMPQ        R10, R11
+	JLS         rare21
 
 block4:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, SI
-	CMPQ        R11, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+	MOVQ        DI, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $9
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTSS data9<>(SB), Y4
+	VXORPS      X2, X2, X2
 
-block5:
+loop5:
 	// branches.go:14: for i, v := range x {
-	LEAQ        (DI)(SI*4), R11
-	MOVQ        R11, R12
-	LEAQ        (R10)(SI*4), R13
-	SUBQ        R13, R12
-	LEAQ        -1(R12), R13
-	XORL        R14, R14
-	CMPQ        R13, $31
-	SETCC       R14
-	XORL        R13, R13
-	TESTQ       R12, R12
-	SETEQ       R13
-	ORL         R13, R14
-	TESTB       R14, R14
-	JEQ         loop20
+	VMOVUPS     (R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y1, Y5
+	// branches.go:16: dst[i] = v
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	VMOVUPS     Y1, (R12)(R10*4)
 	// branches.go:14: for i, v := range x {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVQ        R9, CX
-	SUBQ        SI, CX
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, $8
-	JCS         block16
-	// branches.go:14: for i, v := range x {
-	CMPQ        CX, $32
-	JCS         block13
-	// branches.go:14: for i, v := range x {
-	CMPQ        CX, $0x100
-	JCS         block9
-	// branches.go:14: for i, v := range x {
-	ADDQ        $31, R12
-	XORL        R14, R14
-	CMPQ        R12, $63
-	SETCC       R14
-	NEGQ        R11
-	ANDL        $31, R11
-	SHRQ        $2, R11
-	XORL        R12, R12
-	TESTQ       R11, R11
-	SETNE       R12
-	TESTB       R12, R14
-	JNE         rare26
-	XORL        R11, R11
+	ADDQ        $8, R10
+	CMPQ        R10, R8
+	JCS         loop5
 
 block6:
 	// branches.go:16: dst[i] = v
-	CMPQ        CX, $0x300000
-	JCS         block10
-	// branches.go:16: dst[i] = v
-	LEAQ        (SI)(R11*1), R12
-	LEAQ        (DI)(R12*4), R12
-	NEGQ        R12
-	ANDL        $31, R12
-	XORL        AX, AX
-	TESTQ       R12, R12
-	SETEQ       AX
-	TESTB       AX, R14
-	JEQ         block10
-	// branches.go:16: dst[i] = v
-	LEAQ        -48(CX), R12
-	// branches.go:14: for i, v := range x {
-	LEAQ        (R10)(SI*4), R14
-	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), AX
-	VBROADCASTSS data5<>(SB), Y3
-	VXORPS      X2, X2, X2
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*4)
+	JMP         block9
 
-loop7:
+block7:
+	// branches.go:16: dst[i] = v
+	CMPQ        DI, $4
+	JCS         block8
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R12, DX
-	CMOVQCS     R12, DX
-	PCALIGN     $64
+	MOVQ        x_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
+	// branches.go:15: if v > 0 {
+	VXORPS      X1, X1, X1
+	VCMPPS      $14, X1, X0, X2
+	// branches.go:18: dst[i] = 0.01 * v
+	VBROADCASTSS data9<>(SB), X3
+	VMULPS      X3, X0, X4
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     -16(R9)(DI*4), X5
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, X1, X5, X6
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      X3, X5, X7
+	// branches.go:16: dst[i] = v
+	VBLENDVPS   X2, X0, X4, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VBLENDVPS   X6, X5, X7, X0
+	VMOVUPS     X0, -16(R12)(DI*4)
+	JMP         block9
 
-loop8:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R14)(R11*4), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y4, (AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(R14)(R11*4), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	// branches.go:16: dst[i] = v
-	VMOVNTPS    Y4, 32(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R11
-	CMPQ        R11, DX
-	JLS         loop8
-	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R12
-	JLS         rare27
-	// branches.go:14: for i, v := range x {
-	SFENCE
-	JMP         block10
+block8:
+	XORL        DI, DI
 
 block9:
-	XORL        R11, R11
+	// branches.go:14: for i, v := range x {
+	CMPQ        DI, BX
+	JEQ         done13
 
 block10:
-	// branches.go:14: for i, v := range x {
-	LEAQ        -32(CX), R12
-	LEAQ        (R10)(SI*4), R14
-	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), AX
-	VBROADCASTSS data5<>(SB), Y3
-	VXORPS      X2, X2, X2
+	MOVQ        dst_ptr+0(FP), R12
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data9<>(SB), X3
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
 
 loop11:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R12, DX
-	CMOVQCS     R12, DX
-	PCALIGN     $64
+	CMPQ        SP, 16(R13)
+	JLS         yield22
 
-loop12:
+block12:
+	CMPQ        DI, BX
+	JCC         done24
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R14)(R11*4), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
+	VMOVSS      (R9)(DI*4), X0
+	// branches.go:16: dst[i] = v
+	CMPQ        DI, SI
+	JCC         done23
 	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
+	VMULSS      X3, X0, X2
 	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, (AX)(R11*4)
+	VCMPSS      $14, X1, X0, X4
+	VBLENDVPS   X4, X0, X2, X0
+	VMOVSS      X0, (R12)(DI*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     32(R14)(R11*4), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 32(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(R14)(R11*4), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 64(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     96(R14)(R11*4), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, 96(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $32, R11
-	CMPQ        R11, DX
-	JLS         loop12
-	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R12
-	JHI         block14
-	JMP         rare28
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
 
-block13:
-	XORL        R11, R11
-
-block14:
-	// branches.go:14: for i, v := range x {
-	MOVQ        CX, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $8
-	JCS         block17
-	// branches.go:14: for i, v := range x {
-	LEAQ        -8(CX), R12
-	MOVQ        SI, R14
-	SHLQ        $2, R14
-	VBROADCASTSS data5<>(SB), Y3
-	VXORPS      X2, X2, X2
-
-loop15:
-	// branches.go:14: for i, v := range x {
-	LEAQ        (R14)(R11*4), AX
-	VMOVUPS     (R10)(AX*1), Y4
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, Y2, Y4, Y5
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      Y3, Y4, Y6
-	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y5, Y4, Y6, Y4
-	VMOVUPS     Y4, (DI)(AX*1)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $8, R11
-	CMPQ        R11, R12
-	JLS         loop15
-	JMP         block17
-
-block16:
-	XORL        R11, R11
-
-block17:
-	// branches.go:14: for i, v := range x {
-	SUBQ        R11, CX
-	TESTQ       CX, CX
-	JEQ         block19
-	// branches.go:14: for i, v := range x {
-	TESTQ       $4, CX
-	JEQ         block18
-	// branches.go:14: for i, v := range x {
-	LEAQ        (R10)(R11*4), R12
-	VMOVUPS     (R12)(SI*4), X2
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, X0, X2, X3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      X1, X2, X4
-	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(R11*4), R12
-	VBLENDVPS   X3, X2, X4, X2
-	VMOVUPS     X2, (R12)(SI*4)
-	ADDQ        $4, R11
-
-block18:
-	// branches.go:16: dst[i] = v
-	TESTQ       $2, CX
-	JEQ         block19
-	// branches.go:14: for i, v := range x {
-	LEAQ        (R10)(R11*4), R12
-	VMOVSD      (R12)(SI*4), X2
-	// branches.go:15: if v > 0 {
-	VCMPPS      $14, X0, X2, X3
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      X1, X2, X4
-	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(R11*4), R12
-	VBLENDVPS   X3, X2, X4, X2
-	VMOVSD      X2, (R12)(SI*4)
-	ADDQ        $2, R11
-
-block19:
-	// branches.go:16: dst[i] = v
-	CMPQ        R11, R13
-	JEQ         done24
-	// branches.go:16: dst[i] = v
-	ADDQ        R11, SI
-
-loop20:
-	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield31
-
-block21:
-	CMPQ        SI, BX
-	JCC         done34
-	// branches.go:14: for i, v := range x {
-	VMOVSS      (R10)(SI*4), X2
-	// branches.go:15: if v > 0 {
-	VUCOMISS    X0, X2
-	JLS         block22
-	// branches.go:16: dst[i] = v
-	CMPQ        SI, R9
-	JCC         done32
-	// branches.go:16: dst[i] = v
-	VMOVSS      X2, (DI)(SI*4)
-	JMP         block23
-
-block22:
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULSS      X1, X2, X2
-	CMPQ        SI, R9
-	JCC         done33
-	// branches.go:18: dst[i] = 0.01 * v
-	VMOVSS      X2, (DI)(SI*4)
-
-block23:
-	// branches.go:14: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop20
-
-done24:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield25:
-	MOVQ        SI, 0(SP)
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block2
+block14:
+	XORL        DI, DI
+	JMP         block10
 
-rare26:
+rare15:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R10)(SI*4), Y2
+	MOVQ        dst_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	SHRQ        $2, R10
+	TESTQ       R10, R10
+	JEQ         rare16
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     (R9), Y1
 	// branches.go:15: if v > 0 {
-	VCMPPS      $14, data6<>(SB), Y2, Y3
+	VXORPS      X2, X2, X2
+	VCMPPS      $14, Y2, Y1, Y3
 	// branches.go:18: dst[i] = 0.01 * v
-	VMULPS      data7<>(SB), Y2, Y4
+	VBROADCASTSS data9<>(SB), Y4
+	VMULPS      Y4, Y1, Y5
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     (R9)(R10*4), Y6
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y6, Y7
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y6, Y8
 	// branches.go:16: dst[i] = v
-	VBLENDVPS   Y3, Y2, Y4, Y2
-	VMOVUPS     Y2, (DI)(SI*4)
-	JMP         block6
-
-rare27:
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y1, (R11)
+	VBLENDVPS   Y7, Y6, Y8, Y1
+	VMOVUPS     Y1, (R11)(R10*4)
 	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop7
-	MOVQ        SI, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	VBROADCASTSS data5<>(SB), Y3
-	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R11
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R13
-	JMP         loop7
+	ADDQ        $8, R10
+	JMP         rare17
 
-rare28:
+rare16:
+	XORL        R10, R10
+
+rare17:
 	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop11
-	MOVQ        SI, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	VBROADCASTSS data5<>(SB), Y3
+	CMPQ        DI, $0x300000
+	JCS         block1
+	// branches.go:14: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R10*4), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// branches.go:14: for i, v := range x {
+	MOVQ        R11, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R13
+	JEQ         block1
+	// branches.go:14: for i, v := range x {
+	LEAQ        -80(DI), R12
+	MOVQ        (TLS), R13
+	VBROADCASTSS data9<>(SB), Y4
 	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R11
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R13
-	JMP         loop11
 
-done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	RET
+loop18:
+	// branches.go:14: for i, v := range x {
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
 
-done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	RET
-
-yield31:
-	MOVQ        SI, 0(SP)
+loop19:
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     (R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y1, Y5
+	// branches.go:15: if v > 0 {
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	// branches.go:16: dst[i] = v
+	VMOVNTPS    Y1, (R11)(R10*4)
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     32(R9)(R10*4), Y1
+	// branches.go:15: if v > 0 {
+	VCMPPS      $14, Y2, Y1, Y3
+	// branches.go:18: dst[i] = 0.01 * v
+	VMULPS      Y4, Y1, Y5
+	// branches.go:15: if v > 0 {
+	VBLENDVPS   Y3, Y1, Y5, Y1
+	// branches.go:16: dst[i] = v
+	VMOVNTPS    Y1, 32(R11)(R10*4)
+	// branches.go:14: for i, v := range x {
+	ADDQ        $16, R10
+	CMPQ        R10, R14
+	JLS         loop19
+	// branches.go:14: for i, v := range x {
+	CMPQ        R10, R12
+	JHI         rare20
+	// branches.go:14: for i, v := range x {
+	CMPQ        SP, 16(R13)
+	JHI         loop18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block21
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTSS data9<>(SB), Y4
+	VXORPS      X2, X2, X2
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop18
 
-done32:
+rare20:
+	// branches.go:14: for i, v := range x {
+	SFENCE
+	JMP         block1
+
+rare21:
+	// branches.go:14: for i, v := range x {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTSS data9<>(SB), Y4
+	VXORPS      X2, X2, X2
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
+
+yield22:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), DI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R12
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data9<>(SB), X3
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block12
+
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done34:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
+done24:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLeakyAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyAVX512(SB), NOSPLIT, $56-56
+TEXT ·lanesLeakyAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:14: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done23
-	MOVQ        dst_len+8(FP), R9
+	JLE         done10
+	// branches.go:14: for i, v := range x {
+	MOVQ        dst_len+8(FP), SI
+	XORL        R8, R8
+	TESTQ       SI, SI
+	JLS         block7
+	// branches.go:14: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
+	MOVQ        x_ptr+16(FP), R8
+	SUBQ        R8, DI
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
+	JCS         block7
+	// branches.go:14: for i, v := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block6
+	// branches.go:14: for i, v := range x {
+	CMPQ        DI, $64
+	JCS         block4
+	// branches.go:14: for i, v := range x {
+	CMPQ        DI, $0x200
+	JCC         rare11
+
+block1:
+	// branches.go:14: for i, v := range x {
+	LEAQ        -64(DI), R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data9<>(SB), Z1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	XORL        SI, SI
 
-loop1:
-	CMPQ        SP, 16(R8)
-	JLS         yield24
+loop2:
+	// branches.go:14: for i, v := range x {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block2:
+loop3:
 	// branches.go:14: for i, v := range x {
-	LEAQ        1(SI), R11
-	CMPQ        SI, BX
-	JGE         block18
-	// branches.go:14: for i, v := range x {
-	CMPQ        SI, BX
-	JCC         block18
-	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R9
-	JCS         block5
-	// branches.go:14: for i, v := range x {
-	VMOVSS      (R10)(SI*4), X2
-	// branches.go:15: if v > 0 {
-	VUCOMISS    X0, X2
-	JLS         block3
-	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R9
-	JCC         done28
+	VMOVUPS     (R11)(R8*4), Z2
 	// branches.go:16: dst[i] = v
-	VMOVSS      X2, (DI)(SI*4)
-	JMP         block4
-
-block3:
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULSS      X1, X2, X2
+	VCMPPS      $10, Z0, Z2, K1
+	VMULPS      Z1, Z2, K1, Z2
+	VMOVUPS     Z2, (R10)(R8*4)
 	// branches.go:14: for i, v := range x {
-	CMPQ        SI, R9
-	JCC         done29
-	// branches.go:18: dst[i] = 0.01 * v
-	VMOVSS      X2, (DI)(SI*4)
+	VMOVUPS     64(R11)(R8*4), Z2
+	// branches.go:16: dst[i] = v
+	VCMPPS      $10, Z0, Z2, K1
+	VMULPS      Z1, Z2, K1, Z2
+	VMOVUPS     Z2, 64(R10)(R8*4)
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     128(R11)(R8*4), Z2
+	// branches.go:16: dst[i] = v
+	VCMPPS      $10, Z0, Z2, K1
+	VMULPS      Z1, Z2, K1, Z2
+	VMOVUPS     Z2, 128(R10)(R8*4)
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     192(R11)(R8*4), Z2
+	// branches.go:16: dst[i] = v
+	VCMPPS      $10, Z0, Z2, K1
+	VMULPS      Z1, Z2, K1, Z2
+	VMOVUPS     Z2, 192(R10)(R8*4)
+	// branches.go:14: for i, v := range x {
+	ADDQ        $64, R8
+	CMPQ        R8, R12
+	JLS         loop3
+	// branches.go:14: for i, v := range x {
+	CMPQ        R8, R9
+	JLS         rare17
 
 block4:
 	// branches.go:14: for i, v := range x {
-	MOVQ        R11, SI
-	CMPQ        R11, BX
-	JLT         loop1
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+	CMPQ        R8, DI
+	JCC         block6
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	VBROADCASTSS data9<>(SB), Z1
+	VXORPS      X0, X0, X0
+	MOVQ        $-1, R12
+	MOVL        $16, R9
 
-block5:
+loop5:
 	// branches.go:14: for i, v := range x {
-	LEAQ        (DI)(SI*4), R11
-	MOVQ        R11, R12
-	LEAQ        (R10)(SI*4), R13
-	SUBQ        R13, R12
-	LEAQ        -1(R12), R13
-	XORL        R14, R14
-	CMPQ        R13, $63
-	SETCC       R14
-	XORL        R13, R13
-	TESTQ       R12, R12
-	SETEQ       R13
-	ORL         R13, R14
-	TESTB       R14, R14
-	JEQ         block18
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $16
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
+	VMOVDQU32.Z (R11)(R8*4), K1, Z2
+	// branches.go:15: if v > 0 {
+	VCMPPS      $10, Z0, Z2, K2
+	VMULPS      Z1, Z2, K2, Z2
+	// branches.go:16: dst[i] = v
+	VMOVDQU32   Z2, K1, (R10)(R8*4)
 	// branches.go:14: for i, v := range x {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVQ        R9, CX
-	SUBQ        SI, CX
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	TESTQ       CX, CX
-	JLS         block16
-	// branches.go:14: for i, v := range x {
-	CMPQ        CX, $64
-	JCS         block13
-	// branches.go:14: for i, v := range x {
-	CMPQ        CX, $0x200
-	JCS         block9
-	// branches.go:14: for i, v := range x {
-	NEGQ        R11
-	ANDL        $63, R11
-	SHRQ        $2, R11
-	TESTQ       R11, R11
-	JNE         rare25
-	XORL        R11, R11
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
 block6:
 	// branches.go:14: for i, v := range x {
-	CMPQ        CX, $0x300000
-	JCS         block10
-	// branches.go:14: for i, v := range x {
-	ADDQ        $63, R12
-	XORL        R14, R14
-	CMPQ        R12, $0x7f
-	SETCC       R14
-	LEAQ        (SI)(R11*1), R12
-	LEAQ        (DI)(R12*4), R12
-	NEGQ        R12
-	ANDL        $63, R12
-	XORL        AX, AX
-	TESTQ       R12, R12
-	SETEQ       AX
-	TESTB       AX, R14
-	JEQ         block10
-	// branches.go:14: for i, v := range x {
-	LEAQ        -80(CX), R12
-	LEAQ        (R10)(SI*4), R14
-	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), AX
-	VBROADCASTSS data5<>(SB), Z3
-	VXORPS      X2, X2, X2
+	CMPQ        R8, BX
+	JEQ         done10
 
-loop7:
-	// branches.go:14: for i, v := range x {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R12, DX
-	CMOVQCS     R12, DX
-	PCALIGN     $64
+block7:
+	MOVQ        dst_ptr+0(FP), R10
+	VBROADCASTSS data9<>(SB), X1
+	VXORPS      X0, X0, X0
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
 
 loop8:
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R14)(R11*4), Z4
-	// branches.go:18: dst[i] = 0.01 * v
-	VCMPPS      $10, Z2, Z4, K1
-	VMULPS      Z3, Z4, K1, Z4
-	// branches.go:16: dst[i] = v
-	VMOVNTPS    Z4, (AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $16, R11
-	CMPQ        R11, DX
-	JLS         loop8
-	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R12
-	JLS         rare26
-	// branches.go:14: for i, v := range x {
-	SFENCE
-	JMP         block10
+	CMPQ        SP, 16(R12)
+	JLS         yield18
 
 block9:
-	XORL        R11, R11
-
-block10:
+	CMPQ        R8, BX
+	JCC         done20
 	// branches.go:14: for i, v := range x {
-	LEAQ        -64(CX), R12
-	LEAQ        (R10)(SI*4), R14
+	VMOVSS      (R11)(R8*4), X2
 	// branches.go:16: dst[i] = v
-	LEAQ        (DI)(SI*4), AX
-	VBROADCASTSS data5<>(SB), Z3
-	VXORPS      X2, X2, X2
-
-loop11:
-	// branches.go:14: for i, v := range x {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R12, DX
-	CMOVQCS     R12, DX
-	PCALIGN     $64
-
-loop12:
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     (R14)(R11*4), Z4
+	CMPQ        R8, SI
+	JCC         done19
 	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z2, Z4, K1
-	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, (AX)(R11*4)
+	VCMPSS      $10, X0, X2, K1
+	VMULSS      X1, X2, K1, X2
+	VMOVSS      X2, (R10)(R8*4)
 	// branches.go:14: for i, v := range x {
-	VMOVUPS     64(R14)(R11*4), Z4
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z2, Z4, K1
-	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 64(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     128(R14)(R11*4), Z4
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z2, Z4, K1
-	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 128(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	VMOVUPS     192(R14)(R11*4), Z4
-	// branches.go:16: dst[i] = v
-	VCMPPS      $10, Z2, Z4, K1
-	VMULPS      Z3, Z4, K1, Z4
-	VMOVUPS     Z4, 192(AX)(R11*4)
-	// branches.go:14: for i, v := range x {
-	ADDQ        $64, R11
-	CMPQ        R11, DX
-	JLS         loop12
-	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R12
-	JHI         block14
-	JMP         rare27
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop8
 
-block13:
-	XORL        R11, R11
-
-block14:
-	// branches.go:14: for i, v := range x {
-	CMPQ        R11, CX
-	JCC         block17
-	// branches.go:14: for i, v := range x {
-	MOVQ        SI, R12
-	SHLQ        $2, R12
-	VBROADCASTSS data5<>(SB), Z3
-	VXORPS      X2, X2, X2
-	MOVQ        $-1, R9
-	MOVL        $16, BX
-
-loop15:
-	// branches.go:14: for i, v := range x {
-	MOVQ        CX, R14
-	SUBQ        R11, R14
-	CMPQ        R14, $16
-	CMOVQCC     BX, R14
-	LEAQ        (R12)(R11*4), AX
-	BZHIQ       R14, R9, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R10)(AX*1), K1, Z4
-	// branches.go:18: dst[i] = 0.01 * v
-	VCMPPS      $10, Z2, Z4, K1, K2
-	VMULPS      Z3, Z4, K2, Z4
-	// branches.go:16: dst[i] = v
-	VMOVDQU32   Z4, K1, (DI)(AX*1)
-	// branches.go:14: for i, v := range x {
-	ADDQ        R14, R11
-	CMPQ        R11, CX
-	JCS         loop15
-	JMP         block17
-
-block16:
-	XORL        R11, R11
-
-block17:
-	// branches.go:14: for i, v := range x {
-	CMPQ        R11, R13
-	JEQ         done23
-	// branches.go:14: for i, v := range x {
-	ADDQ        R11, SI
-
-block18:
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-
-loop19:
-	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield30
-
-block20:
-	CMPQ        SI, BX
-	JCC         done33
-	// branches.go:14: for i, v := range x {
-	VMOVSS      (R10)(SI*4), X2
-	// branches.go:15: if v > 0 {
-	VUCOMISS    X0, X2
-	JLS         block21
-	// branches.go:16: dst[i] = v
-	CMPQ        SI, R9
-	JCC         done31
-	// branches.go:16: dst[i] = v
-	VMOVSS      X2, (DI)(SI*4)
-	JMP         block22
-
-block21:
-	// branches.go:18: dst[i] = 0.01 * v
-	VMULSS      X1, X2, X2
-	CMPQ        SI, R9
-	JCC         done32
-	// branches.go:18: dst[i] = 0.01 * v
-	VMOVSS      X2, (DI)(SI*4)
-
-block22:
-	// branches.go:14: for i, v := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop19
-
-done23:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield24:
-	MOVQ        SI, 0(SP)
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block2
-
-rare25:
-	BZHIQ       R11, data8<>(SB), R14
-	KMOVQ       R14, K1
+rare11:
 	// branches.go:14: for i, v := range x {
-	VMOVDQU32.Z (R10)(SI*4), K1, Z2
-	// branches.go:18: dst[i] = 0.01 * v
-	VCMPPS.BCST $10, data9<>(SB), Z2, K1, K2
-	VMULPS.BCST data5<>(SB), Z2, K2, Z2
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	BZHIQ       R8, data10<>(SB), R9
+	KMOVQ       R9, K1
+	// branches.go:14: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R9
+	VMOVDQU32.Z (R9), K1, Z0
+	// branches.go:15: if v > 0 {
+	VCMPPS.BCST $10, data11<>(SB), Z0, K2
+	VMULPS.BCST data9<>(SB), Z0, K2, Z0
 	// branches.go:16: dst[i] = v
-	VMOVDQU32   Z2, K1, (DI)(SI*4)
-	JMP         block6
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVDQU32   Z0, K1, (R10)
+	JMP         rare13
 
-rare26:
+rare12:
+	XORL        R8, R8
+
+rare13:
 	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop7
-	MOVQ        SI, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	VBROADCASTSS data5<>(SB), Z3
-	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R11
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R13
-	JMP         loop7
-
-rare27:
+	CMPQ        DI, $0x300000
+	JCS         block1
 	// branches.go:14: for i, v := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop11
-	MOVQ        SI, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        CX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(R8*4), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// branches.go:14: for i, v := range x {
+	MOVQ        R10, R9
+	MOVQ        x_ptr+16(FP), R11
+	CMPQ        R9, R11
+	JEQ         block1
+	// branches.go:14: for i, v := range x {
+	LEAQ        -144(DI), R9
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VBROADCASTSS data9<>(SB), Z1
+	VXORPS      X0, X0, X0
+
+loop14:
+	// branches.go:14: for i, v := range x {
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+
+loop15:
+	// branches.go:14: for i, v := range x {
+	VMOVUPS     (R11)(R8*4), Z2
+	// branches.go:15: if v > 0 {
+	VCMPPS      $10, Z0, Z2, K1
+	VMULPS      Z1, Z2, K1, Z2
+	// branches.go:16: dst[i] = v
+	VMOVNTPS    Z2, (R10)(R8*4)
+	// branches.go:14: for i, v := range x {
+	ADDQ        $16, R8
+	CMPQ        R8, R13
+	JLS         loop15
+	// branches.go:14: for i, v := range x {
+	CMPQ        R8, R9
+	JHI         rare16
+	// branches.go:14: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VBROADCASTSS data9<>(SB), Z1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	VBROADCASTSS data5<>(SB), Z3
-	VXORPS      X2, X2, X2
-	MOVQ        24(SP), R11
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        16(SP), CX
-	MOVQ        8(SP), R13
-	JMP         loop11
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
 
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	RET
+rare16:
+	// branches.go:14: for i, v := range x {
+	SFENCE
+	JMP         block1
 
-done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	RET
-
-yield30:
-	MOVQ        SI, 0(SP)
+rare17:
+	// branches.go:14: for i, v := range x {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data5<>(SB), X1
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VBROADCASTSS data9<>(SB), Z1
 	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R8
-	JMP         block20
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-done31:
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	VBROADCASTSS data9<>(SB), X1
+	VXORPS      X0, X0, X0
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
+
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done33:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
+done20:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesGradeAVX2(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeAVX2(SB), NOSPLIT, $104-56
+TEXT ·lanesGradeAVX2(SB), NOSPLIT, $280-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVQ        scores_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done47
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
+	JLE         done46
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
 	XORL        SI, SI
 	PCALIGN     $64
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield48
+	CMPQ        SP, 16(DI)
+	JLS         yield47
 
 block2:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        1(SI), R11
+	LEAQ        1(SI), R14
 	CMPQ        SI, BX
-	JGE         block41
+	JGE         block42
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, BX
-	JCC         block41
+	JCC         block42
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCS         block6
+	CMPQ        SI, R12
+	JCS         block4
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R10)(SI*4), R12
+	MOVL        (R8)(SI*4), CX
 	// branches.go:27: case s < 0:
-	TESTL       R12, R12
-	JLT         block5
-	// branches.go:29: case s >= 90:
-	CMPL        R12, $0x5a
+	TESTL       CX, CX
 	JLT         block3
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCC         done50
+	CMPQ        SI, R12
+	JCC         done49
+	// branches.go:31: case s >= 70:
+	MOVQ        R13, AX
+	CMPL        CX, $0x46
+	CMOVLGE     R9, AX
 	// branches.go:30: dst[i] = 'A'
-	MOVB        $0x41, (DI)(SI*1)
-	JMP         block5
+	CMPL        CX, $0x5a
+	CMOVLGE     R10, AX
+	MOVB        AX, (R11)(SI*1)
 
 block3:
-	// branches.go:31: case s >= 70:
-	CMPL        R12, $0x46
-	JLT         block4
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCC         done51
-	// branches.go:32: dst[i] = 'B'
-	MOVB        $0x42, (DI)(SI*1)
-	JMP         block5
-
-block4:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCC         done52
-	// branches.go:34: dst[i] = 'F'
-	MOVB        $0x46, (DI)(SI*1)
-
-block5:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R11, SI
-	CMPQ        R11, BX
+	MOVQ        R14, SI
+	CMPQ        R14, BX
 	JLT         loop1
-	XORL        R8, R8
-	MOVQ        R8, r0+32(FP)
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block6:
+block4:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	MOVQ        R8, R13
-	SUBQ        SI, R13
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	LEAQ        (DI)(SI*1), R12
-	MOVQ        R12, R14
-	LEAQ        -1(R13), CX
-	LEAQ        1(R14)(CX*1), AX
-	LEAQ        (R10)(SI*4), DX
-	LEAQ        4(DX)(CX*4), CX
-	MOVQ        R12, 72(SP)
-	XORL        R12, R12
-	CMPQ        AX, DX
-	SETLE       R12
-	XORL        AX, AX
-	CMPQ        CX, R14
-	SETLE       AX
-	ORL         AX, R12
-	ADDQ        $1, R14
-	LEAQ        4(DX), CX
-	XORL        AX, AX
+	MOVQ        BX, R14
+	SUBQ        SI, R14
+	MOVQ        BX, CX
+	SUBQ        SI, CX
+	MOVQ        R12, AX
+	SUBQ        SI, AX
 	CMPQ        R14, CX
-	SETLE       AX
-	ORL         AX, R12
-	TESTB       R12, R12
-	JEQ         block41
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	LEAQ        (R11)(SI*1), CX
+	MOVQ        CX, DX
+	LEAQ        -1(AX), R11
+	MOVQ        CX, 232(SP)
+	LEAQ        1(DX)(R11*1), CX
+	LEAQ        (R8)(SI*4), R10
+	LEAQ        4(R10)(R11*4), R11
+	XORL        R9, R9
+	CMPQ        CX, R10
+	SETLE       R9
+	XORL        CX, CX
+	CMPQ        R11, DX
+	SETLE       CX
+	ORL         CX, R9
+	LEAQ        1(DX), R11
+	ADDQ        $4, R10
+	XORL        CX, CX
+	CMPQ        R11, R10
+	SETLE       CX
+	ORL         CX, R9
+	TESTB       R9, R9
+	JEQ         block42
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, $32
-	JCS         block27
+	CMPQ        AX, $32
+	JCS         block28
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, $0x80
-	JCS         block21
+	LEAQ        -32(AX), R9
+	LEAQ        (R8)(AX*4), R10
+	MOVQ        SI, R11
+	SHLQ        $2, R11
+	VMOVUPS     -128(R10)(SI*4), Y0
+	VMOVUPS     -96(R10)(SI*4), Y1
+	VMOVUPS     -64(R10)(SI*4), Y2
+	VMOVUPS     -32(R10)(SI*4), Y3
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), Y4
+	VPCMPGTD    Y0, Y4, Y5
+	VPCMPGTD    Y1, Y4, Y6
+	VPCMPGTD    Y2, Y4, Y7
+	VPCMPGTD    Y3, Y4, Y8
+	VPACKSSDW   Y6, Y5, Y5
+	VPACKSSDW   Y8, Y7, Y6
+	VPACKSSWB   Y6, Y5, Y5
+	VMOVUPS     data13<>(SB), Y6
+	VPERMD      Y5, Y6, Y5
+	VBROADCASTSS data14<>(SB), Y7
+	VPBLENDVB   Y5, data15<>(SB), Y7, Y5
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), Y8
+	VPCMPGTD    Y0, Y8, Y9
+	VPCMPGTD    Y1, Y8, Y10
+	VPCMPGTD    Y2, Y8, Y11
+	VPCMPGTD    Y3, Y8, Y12
+	VPACKSSDW   Y10, Y9, Y9
+	VPACKSSDW   Y12, Y11, Y10
+	VPACKSSWB   Y10, Y9, Y9
+	VPERMD      Y9, Y6, Y9
+	VBROADCASTSS data17<>(SB), Y10
+	VPBLENDVB   Y9, Y5, Y10, Y5
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -128(R13), R12
-	LEAQ        (R10)(SI*4), R14
-	MOVQ        72(SP), DI
+	CMPQ        AX, $0x80
+	JCS         block19
+	// branches.go:25: for i, s := range scores {
+	LEAQ        -128(AX), R10
+	LEAQ        (R8)(SI*4), CX
+	MOVQ        SI, 208(SP)
+	VMOVUPS     Y5, 176(SP)
+	VMOVUPS     Y3, 144(SP)
+	VMOVUPS     Y2, 112(SP)
+	VMOVUPS     Y1, 80(SP)
+	VMOVUPS     Y0, 48(SP)
+	MOVQ        R9, 240(SP)
+	VXORPS      X0, X0, X0
+	MOVQ        232(SP), SI
 	XORL        BX, BX
 
-loop7:
+loop5:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R8
-	ORQ         $0x3fff, R8
-	CMPQ        R12, R8
-	CMOVQCS     R12, R8
+	MOVQ        BX, DI
+	ORQ         $0x3fff, DI
+	CMPQ        R10, DI
+	CMOVQCS     R10, DI
+
+loop6:
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     (CX)(BX*4), Y1
+	VMOVUPS     32(CX)(BX*4), Y2
+	VMOVUPS     64(CX)(BX*4), Y3
+	VMOVUPS     96(CX)(BX*4), Y5
+	// branches.go:27: case s < 0:
+	VPCMPGTD    Y1, Y0, Y6
+	VPCMPGTD    Y2, Y0, Y7
+	VPCMPGTD    Y3, Y0, Y9
+	VPCMPGTD    Y5, Y0, Y10
+	// branches.go:31: case s >= 70:
+	VPCMPGTD    Y1, Y4, Y11
+	VPCMPGTD    Y2, Y4, Y12
+	VPCMPGTD    Y3, Y4, Y13
+	VPCMPGTD    Y5, Y4, Y14
+	VPACKSSDW   Y12, Y11, Y11
+	VPACKSSDW   Y14, Y13, Y12
+	VPACKSSWB   Y12, Y11, Y11
+	VMOVUPS     data13<>(SB), Y12
+	VPERMD      Y11, Y12, Y11
+	VBROADCASTSS data14<>(SB), Y13
+	VPBLENDVB   Y11, data15<>(SB), Y13, Y11
+	// branches.go:29: case s >= 90:
+	VPCMPGTD    Y1, Y8, Y1
+	VPCMPGTD    Y2, Y8, Y2
+	VPCMPGTD    Y3, Y8, Y3
+	VPCMPGTD    Y5, Y8, Y5
+	VPACKSSDW   Y2, Y1, Y1
+	VPACKSSDW   Y5, Y3, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y12, Y1
+	VBROADCASTSS data17<>(SB), Y2
+	VPBLENDVB   Y1, Y11, Y2, Y1
+	// branches.go:30: dst[i] = 'A'
+	VPACKSSDW   Y7, Y6, Y3
+	VPACKSSDW   Y10, Y9, Y5
+	VPACKSSWB   Y5, Y3, Y3
+	VPERMD      Y3, Y12, Y3
+	VPXOR       data18<>(SB), Y3, Y5
+	VPMOVMSKB   Y3, R9
+	CMPL        R9, $-1
+	JEQ         block9
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   Y3, R9
+	TESTL       R9, R9
+	JNE         block7
+	// branches.go:30: dst[i] = 'A'
+	VMOVUPS     Y1, (SI)(BX*1)
+	JMP         block9
+
+block7:
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   Y5, R9
+	VMOVUPS     Y1, 0(SP)
+	TESTQ       R9, R9
+	JEQ         block9
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(BX*1), R12
 
 loop8:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R14)(BX*4), Y0
-	VMOVUPS     32(R14)(BX*4), Y1
-	VMOVUPS     64(R14)(BX*4), Y2
-	VMOVUPS     96(R14)(BX*4), Y3
-	// branches.go:27: case s < 0:
-	VXORPS      X4, X4, X4
-	VPCMPGTD    Y0, Y4, Y5
-	VPCMPGTD    Y1, Y4, Y6
-	VPCMPGTD    Y2, Y4, Y7
-	VPCMPGTD    Y3, Y4, Y8
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y9
-	VPCMPGTD    Y0, Y9, Y10
-	VPCMPGTD    Y1, Y9, Y11
-	VPCMPGTD    Y2, Y9, Y12
-	VPCMPGTD    Y3, Y9, Y13
-	VPOR        Y10, Y5, Y5
-	VPXOR       data11<>(SB), Y5, Y5
-	VPOR        Y11, Y6, Y6
-	VPXOR       data11<>(SB), Y6, Y6
-	VPOR        Y12, Y7, Y7
-	VPXOR       data11<>(SB), Y7, Y7
-	VPOR        Y13, Y8, Y8
-	VPXOR       data11<>(SB), Y8, Y8
 	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y0, Y10
-	VPADDD      data12<>(SB), Y1, Y11
-	VPADDD      data12<>(SB), Y2, Y12
-	VPADDD      data12<>(SB), Y3, Y13
-	VBROADCASTSS data13<>(SB), Y14
-	VPCMPGTD    Y10, Y14, Y10
-	VPCMPGTD    Y11, Y14, Y11
-	VPCMPGTD    Y12, Y14, Y12
-	VPCMPGTD    Y13, Y14, Y13
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y15
-	VPCMPGTD    Y0, Y15, Y0
-	VPCMPGTD    Y1, Y15, Y1
-	VPCMPGTD    Y2, Y15, Y2
-	VPCMPGTD    Y3, Y15, Y3
-	VPANDN      Y10, Y0, Y15
-	VPANDN      Y11, Y1, Y14
-	VPANDN      Y12, Y2, Y9
-	VPANDN      Y13, Y3, Y4
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y15, Y5, Y5
-	VPOR        Y14, Y6, Y6
-	VPOR        Y9, Y7, Y7
-	VPOR        Y4, Y8, Y8
-	VPACKSSDW   Y14, Y15, Y14
-	VPACKSSDW   Y4, Y9, Y4
-	VPACKSSWB   Y4, Y14, Y4
-	VMOVUPS     data15<>(SB), Y9
-	VPERMD      Y4, Y9, Y4
-	VBROADCASTSS data16<>(SB), Y14
-	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
-	VPAND       Y0, Y10, Y0
-	VPAND       Y1, Y11, Y1
-	VPAND       Y2, Y12, Y2
-	VPAND       Y3, Y13, Y3
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y5, Y5
-	VPOR        Y1, Y6, Y6
-	VPOR        Y2, Y7, Y7
-	VPOR        Y3, Y8, Y8
-	VPACKSSDW   Y1, Y0, Y0
-	VPACKSSDW   Y3, Y2, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	VPERMD      Y0, Y9, Y0
-	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y6, Y5, Y1
-	VPACKSSDW   Y8, Y7, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y9, Y1
-	VPMOVMSKB   Y1, R9
-	TESTL       R9, R9
-	JEQ         block11
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	CMPL        R9, $-1
-	JNE         block9
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y0, (DI)(BX*1)
-	JMP         block11
+	XORL        R13, R13
+	TZCNTQ      R9, R13
+	MOVBLZX     0(SP)(R13*1), DX
+	MOVB        DX, (R12)(R13*1)
+	BLSRQ       R9, R9
+	TESTQ       R9, R9
+	JNE         loop8
 
 block9:
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     128(CX)(BX*4), Y1
+	VMOVUPS     160(CX)(BX*4), Y3
+	VMOVUPS     192(CX)(BX*4), Y5
+	VMOVUPS     224(CX)(BX*4), Y6
+	// branches.go:27: case s < 0:
+	VPCMPGTD    Y1, Y0, Y7
+	VPCMPGTD    Y3, Y0, Y9
+	VPCMPGTD    Y5, Y0, Y10
+	VPCMPGTD    Y6, Y0, Y11
+	// branches.go:31: case s >= 70:
+	VPCMPGTD    Y1, Y4, Y14
+	VPCMPGTD    Y3, Y4, Y15
+	VPCMPGTD    Y5, Y4, Y2
+	VPCMPGTD    Y6, Y4, Y13
+	VPACKSSDW   Y15, Y14, Y14
+	VPACKSSDW   Y13, Y2, Y2
+	VPACKSSWB   Y2, Y14, Y2
+	VPERMD      Y2, Y12, Y2
+	VBROADCASTSS data14<>(SB), Y13
+	VPBLENDVB   Y2, data15<>(SB), Y13, Y2
+	// branches.go:29: case s >= 90:
+	VPCMPGTD    Y1, Y8, Y1
+	VPCMPGTD    Y3, Y8, Y3
+	VPCMPGTD    Y5, Y8, Y5
+	VPCMPGTD    Y6, Y8, Y6
+	VPACKSSDW   Y3, Y1, Y1
+	VPACKSSDW   Y6, Y5, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMD      Y1, Y12, Y1
+	VBROADCASTSS data17<>(SB), Y3
+	VPBLENDVB   Y1, Y2, Y3, Y1
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block11
+	VPACKSSDW   Y9, Y7, Y2
+	VPACKSSDW   Y11, Y10, Y5
+	VPACKSSWB   Y5, Y2, Y2
+	VPERMD      Y2, Y12, Y2
+	VPXOR       data18<>(SB), Y2, Y5
+	VPMOVMSKB   Y2, R9
+	CMPL        R9, $-1
+	JEQ         block12
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), CX
+	VPMOVMSKB   Y2, R9
+	TESTL       R9, R9
+	JNE         block10
+	// branches.go:30: dst[i] = 'A'
+	VMOVUPS     Y1, 32(SI)(BX*1)
+	JMP         block12
 
-loop10:
+block10:
 	// branches.go:30: dst[i] = 'A'
-	XORL        AX, AX
-	TZCNTQ      R9, AX
-	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, (CX)(AX*1)
+	VPMOVMSKB   Y5, R9
+	VMOVUPS     Y1, 0(SP)
+	TESTQ       R9, R9
+	JEQ         block12
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(BX*1), R12
+
+loop11:
+	// branches.go:30: dst[i] = 'A'
+	XORL        R13, R13
+	TZCNTQ      R9, R13
+	MOVBLZX     0(SP)(R13*1), DX
+	MOVB        DX, 32(R12)(R13*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
-	JNE         loop10
-
-block11:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(R14)(BX*4), Y0
-	VMOVUPS     160(R14)(BX*4), Y1
-	VMOVUPS     192(R14)(BX*4), Y2
-	VMOVUPS     224(R14)(BX*4), Y3
-	// branches.go:27: case s < 0:
-	VXORPS      X4, X4, X4
-	VPCMPGTD    Y0, Y4, Y5
-	VPCMPGTD    Y1, Y4, Y6
-	VPCMPGTD    Y2, Y4, Y7
-	VPCMPGTD    Y3, Y4, Y8
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y11
-	VPCMPGTD    Y1, Y10, Y12
-	VPCMPGTD    Y2, Y10, Y13
-	VPCMPGTD    Y3, Y10, Y15
-	VPOR        Y11, Y5, Y5
-	VPXOR       data11<>(SB), Y5, Y5
-	VPOR        Y12, Y6, Y6
-	VPXOR       data11<>(SB), Y6, Y6
-	VPOR        Y13, Y7, Y7
-	VPXOR       data11<>(SB), Y7, Y7
-	VPOR        Y15, Y8, Y8
-	VPXOR       data11<>(SB), Y8, Y8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y0, Y11
-	VPADDD      data12<>(SB), Y1, Y12
-	VPADDD      data12<>(SB), Y2, Y13
-	VPADDD      data12<>(SB), Y3, Y15
-	VBROADCASTSS data13<>(SB), Y10
-	VPCMPGTD    Y11, Y10, Y11
-	VPCMPGTD    Y12, Y10, Y12
-	VPCMPGTD    Y13, Y10, Y13
-	VPCMPGTD    Y15, Y10, Y15
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y0
-	VPCMPGTD    Y1, Y10, Y1
-	VPCMPGTD    Y2, Y10, Y2
-	VPCMPGTD    Y3, Y10, Y3
-	VPANDN      Y11, Y0, Y10
-	VPANDN      Y12, Y1, Y4
-	VPANDN      Y13, Y2, Y14
-	VPANDN      Y15, Y3, Y9
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y10, Y5, Y5
-	VPOR        Y4, Y6, Y6
-	VPOR        Y14, Y7, Y7
-	VPOR        Y9, Y8, Y8
-	VPACKSSDW   Y4, Y10, Y4
-	VPACKSSDW   Y9, Y14, Y9
-	VPACKSSWB   Y9, Y4, Y4
-	VMOVUPS     data15<>(SB), Y9
-	VPERMD      Y4, Y9, Y4
-	VBROADCASTSS data16<>(SB), Y14
-	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
-	VPAND       Y0, Y11, Y0
-	VPAND       Y1, Y12, Y1
-	VPAND       Y2, Y13, Y2
-	VPAND       Y3, Y15, Y3
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y5, Y5
-	VPOR        Y1, Y6, Y6
-	VPOR        Y2, Y7, Y7
-	VPOR        Y3, Y8, Y8
-	VPACKSSDW   Y1, Y0, Y0
-	VPACKSSDW   Y3, Y2, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	VPERMD      Y0, Y9, Y0
-	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y6, Y5, Y1
-	VPACKSSDW   Y8, Y7, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y9, Y1
-	VPMOVMSKB   Y1, R9
-	TESTL       R9, R9
-	JEQ         block14
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	CMPL        R9, $-1
-	JNE         block12
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y0, 32(DI)(BX*1)
-	JMP         block14
+	JNE         loop11
 
 block12:
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     256(CX)(BX*4), Y1
+	VMOVUPS     288(CX)(BX*4), Y2
+	VMOVUPS     320(CX)(BX*4), Y5
+	VMOVUPS     352(CX)(BX*4), Y6
+	// branches.go:27: case s < 0:
+	VPCMPGTD    Y1, Y0, Y7
+	VPCMPGTD    Y2, Y0, Y9
+	VPCMPGTD    Y5, Y0, Y10
+	VPCMPGTD    Y6, Y0, Y11
+	// branches.go:31: case s >= 70:
+	VPCMPGTD    Y1, Y4, Y14
+	VPCMPGTD    Y2, Y4, Y15
+	VPCMPGTD    Y5, Y4, Y3
+	VPCMPGTD    Y6, Y4, Y13
+	VPACKSSDW   Y15, Y14, Y14
+	VPACKSSDW   Y13, Y3, Y3
+	VPACKSSWB   Y3, Y14, Y3
+	VPERMD      Y3, Y12, Y3
+	VBROADCASTSS data14<>(SB), Y13
+	VPBLENDVB   Y3, data15<>(SB), Y13, Y3
+	// branches.go:29: case s >= 90:
+	VPCMPGTD    Y1, Y8, Y1
+	VPCMPGTD    Y2, Y8, Y2
+	VPCMPGTD    Y5, Y8, Y5
+	VPCMPGTD    Y6, Y8, Y6
+	VPACKSSDW   Y2, Y1, Y1
+	VPACKSSDW   Y6, Y5, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y12, Y1
+	VBROADCASTSS data17<>(SB), Y2
+	VPBLENDVB   Y1, Y3, Y2, Y1
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block14
+	VPACKSSDW   Y9, Y7, Y3
+	VPACKSSDW   Y11, Y10, Y5
+	VPACKSSWB   Y5, Y3, Y3
+	VPERMD      Y3, Y12, Y3
+	VPXOR       data18<>(SB), Y3, Y5
+	VPMOVMSKB   Y3, R9
+	CMPL        R9, $-1
+	JEQ         block15
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), CX
+	VPMOVMSKB   Y3, R9
+	TESTL       R9, R9
+	JNE         block13
+	// branches.go:30: dst[i] = 'A'
+	VMOVUPS     Y1, 64(SI)(BX*1)
+	JMP         block15
 
-loop13:
+block13:
 	// branches.go:30: dst[i] = 'A'
-	XORL        AX, AX
-	TZCNTQ      R9, AX
-	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, 32(CX)(AX*1)
+	VPMOVMSKB   Y5, R9
+	VMOVUPS     Y1, 0(SP)
+	TESTQ       R9, R9
+	JEQ         block15
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(BX*1), R12
+
+loop14:
+	// branches.go:30: dst[i] = 'A'
+	XORL        R13, R13
+	TZCNTQ      R9, R13
+	MOVBLZX     0(SP)(R13*1), DX
+	MOVB        DX, 64(R12)(R13*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
-	JNE         loop13
-
-block14:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R14)(BX*4), Y0
-	VMOVUPS     288(R14)(BX*4), Y1
-	VMOVUPS     320(R14)(BX*4), Y2
-	VMOVUPS     352(R14)(BX*4), Y3
-	// branches.go:27: case s < 0:
-	VXORPS      X4, X4, X4
-	VPCMPGTD    Y0, Y4, Y5
-	VPCMPGTD    Y1, Y4, Y6
-	VPCMPGTD    Y2, Y4, Y7
-	VPCMPGTD    Y3, Y4, Y8
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y11
-	VPCMPGTD    Y1, Y10, Y12
-	VPCMPGTD    Y2, Y10, Y13
-	VPCMPGTD    Y3, Y10, Y15
-	VPOR        Y11, Y5, Y5
-	VPXOR       data11<>(SB), Y5, Y5
-	VPOR        Y12, Y6, Y6
-	VPXOR       data11<>(SB), Y6, Y6
-	VPOR        Y13, Y7, Y7
-	VPXOR       data11<>(SB), Y7, Y7
-	VPOR        Y15, Y8, Y8
-	VPXOR       data11<>(SB), Y8, Y8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y0, Y11
-	VPADDD      data12<>(SB), Y1, Y12
-	VPADDD      data12<>(SB), Y2, Y13
-	VPADDD      data12<>(SB), Y3, Y15
-	VBROADCASTSS data13<>(SB), Y10
-	VPCMPGTD    Y11, Y10, Y11
-	VPCMPGTD    Y12, Y10, Y12
-	VPCMPGTD    Y13, Y10, Y13
-	VPCMPGTD    Y15, Y10, Y15
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y0
-	VPCMPGTD    Y1, Y10, Y1
-	VPCMPGTD    Y2, Y10, Y2
-	VPCMPGTD    Y3, Y10, Y3
-	VPANDN      Y11, Y0, Y10
-	VPANDN      Y12, Y1, Y4
-	VPANDN      Y13, Y2, Y14
-	VPANDN      Y15, Y3, Y9
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y10, Y5, Y5
-	VPOR        Y4, Y6, Y6
-	VPOR        Y14, Y7, Y7
-	VPOR        Y9, Y8, Y8
-	VPACKSSDW   Y4, Y10, Y4
-	VPACKSSDW   Y9, Y14, Y9
-	VPACKSSWB   Y9, Y4, Y4
-	VMOVUPS     data15<>(SB), Y9
-	VPERMD      Y4, Y9, Y4
-	VBROADCASTSS data16<>(SB), Y14
-	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
-	VPAND       Y0, Y11, Y0
-	VPAND       Y1, Y12, Y1
-	VPAND       Y2, Y13, Y2
-	VPAND       Y3, Y15, Y3
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y5, Y5
-	VPOR        Y1, Y6, Y6
-	VPOR        Y2, Y7, Y7
-	VPOR        Y3, Y8, Y8
-	VPACKSSDW   Y1, Y0, Y0
-	VPACKSSDW   Y3, Y2, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	VPERMD      Y0, Y9, Y0
-	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y6, Y5, Y1
-	VPACKSSDW   Y8, Y7, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y9, Y1
-	VPMOVMSKB   Y1, R9
-	TESTL       R9, R9
-	JEQ         block17
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	CMPL        R9, $-1
-	JNE         block15
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y0, 64(DI)(BX*1)
-	JMP         block17
+	JNE         loop14
 
 block15:
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     384(CX)(BX*4), Y1
+	VMOVUPS     416(CX)(BX*4), Y3
+	VMOVUPS     448(CX)(BX*4), Y5
+	VMOVUPS     480(CX)(BX*4), Y6
+	// branches.go:27: case s < 0:
+	VPCMPGTD    Y1, Y0, Y7
+	VPCMPGTD    Y3, Y0, Y9
+	VPCMPGTD    Y5, Y0, Y10
+	VPCMPGTD    Y6, Y0, Y11
+	// branches.go:31: case s >= 70:
+	VPCMPGTD    Y1, Y4, Y14
+	VPCMPGTD    Y3, Y4, Y15
+	VPCMPGTD    Y5, Y4, Y2
+	VPCMPGTD    Y6, Y4, Y13
+	VPACKSSDW   Y15, Y14, Y14
+	VPACKSSDW   Y13, Y2, Y2
+	VPACKSSWB   Y2, Y14, Y2
+	VPERMD      Y2, Y12, Y2
+	VBROADCASTSS data14<>(SB), Y13
+	VPBLENDVB   Y2, data15<>(SB), Y13, Y2
+	// branches.go:29: case s >= 90:
+	VPCMPGTD    Y1, Y8, Y1
+	VPCMPGTD    Y3, Y8, Y3
+	VPCMPGTD    Y5, Y8, Y5
+	VPCMPGTD    Y6, Y8, Y6
+	VPACKSSDW   Y3, Y1, Y1
+	VPACKSSDW   Y6, Y5, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMD      Y1, Y12, Y1
+	VBROADCASTSS data17<>(SB), Y3
+	VPBLENDVB   Y1, Y2, Y3, Y1
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block17
+	VPACKSSDW   Y9, Y7, Y2
+	VPACKSSDW   Y11, Y10, Y5
+	VPACKSSWB   Y5, Y2, Y2
+	VPERMD      Y2, Y12, Y2
+	VPXOR       data18<>(SB), Y2, Y5
+	VPMOVMSKB   Y2, R9
+	CMPL        R9, $-1
+	JEQ         block18
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), CX
+	VPMOVMSKB   Y2, R9
+	TESTL       R9, R9
+	JNE         block16
+	// branches.go:30: dst[i] = 'A'
+	VMOVUPS     Y1, 96(SI)(BX*1)
+	JMP         block18
 
-loop16:
+block16:
 	// branches.go:30: dst[i] = 'A'
-	XORL        AX, AX
-	TZCNTQ      R9, AX
-	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, 64(CX)(AX*1)
+	VPMOVMSKB   Y5, R9
+	VMOVUPS     Y1, 0(SP)
+	TESTQ       R9, R9
+	JEQ         block18
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(BX*1), R12
+
+loop17:
+	// branches.go:30: dst[i] = 'A'
+	XORL        R13, R13
+	TZCNTQ      R9, R13
+	MOVBLZX     0(SP)(R13*1), DX
+	MOVB        DX, 96(R12)(R13*1)
 	BLSRQ       R9, R9
 	TESTQ       R9, R9
-	JNE         loop16
-
-block17:
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R14)(BX*4), Y0
-	VMOVUPS     416(R14)(BX*4), Y1
-	VMOVUPS     448(R14)(BX*4), Y2
-	VMOVUPS     480(R14)(BX*4), Y3
-	// branches.go:27: case s < 0:
-	VXORPS      X4, X4, X4
-	VPCMPGTD    Y0, Y4, Y5
-	VPCMPGTD    Y1, Y4, Y6
-	VPCMPGTD    Y2, Y4, Y7
-	VPCMPGTD    Y3, Y4, Y8
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y11
-	VPCMPGTD    Y1, Y10, Y12
-	VPCMPGTD    Y2, Y10, Y13
-	VPCMPGTD    Y3, Y10, Y15
-	VPOR        Y11, Y5, Y5
-	VPXOR       data11<>(SB), Y5, Y5
-	VPOR        Y12, Y6, Y6
-	VPXOR       data11<>(SB), Y6, Y6
-	VPOR        Y13, Y7, Y7
-	VPXOR       data11<>(SB), Y7, Y7
-	VPOR        Y15, Y8, Y8
-	VPXOR       data11<>(SB), Y8, Y8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y0, Y11
-	VPADDD      data12<>(SB), Y1, Y12
-	VPADDD      data12<>(SB), Y2, Y13
-	VPADDD      data12<>(SB), Y3, Y15
-	VBROADCASTSS data13<>(SB), Y10
-	VPCMPGTD    Y11, Y10, Y11
-	VPCMPGTD    Y12, Y10, Y12
-	VPCMPGTD    Y13, Y10, Y13
-	VPCMPGTD    Y15, Y10, Y15
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y10
-	VPCMPGTD    Y0, Y10, Y0
-	VPCMPGTD    Y1, Y10, Y1
-	VPCMPGTD    Y2, Y10, Y2
-	VPCMPGTD    Y3, Y10, Y3
-	VPANDN      Y11, Y0, Y10
-	VPANDN      Y12, Y1, Y4
-	VPANDN      Y13, Y2, Y14
-	VPANDN      Y15, Y3, Y9
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y10, Y5, Y5
-	VPOR        Y4, Y6, Y6
-	VPOR        Y14, Y7, Y7
-	VPOR        Y9, Y8, Y8
-	VPACKSSDW   Y4, Y10, Y4
-	VPACKSSDW   Y9, Y14, Y9
-	VPACKSSWB   Y9, Y4, Y4
-	VMOVUPS     data15<>(SB), Y9
-	VPERMD      Y4, Y9, Y4
-	VBROADCASTSS data16<>(SB), Y14
-	VPBLENDVB   Y4, data17<>(SB), Y14, Y4
-	VPAND       Y0, Y11, Y0
-	VPAND       Y1, Y12, Y1
-	VPAND       Y2, Y13, Y2
-	VPAND       Y3, Y15, Y3
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y5, Y5
-	VPOR        Y1, Y6, Y6
-	VPOR        Y2, Y7, Y7
-	VPOR        Y3, Y8, Y8
-	VPACKSSDW   Y1, Y0, Y0
-	VPACKSSDW   Y3, Y2, Y1
-	VPACKSSWB   Y1, Y0, Y0
-	VPERMD      Y0, Y9, Y0
-	VPBLENDVB   Y0, data18<>(SB), Y4, Y0
-	// branches.go:30: dst[i] = 'A'
-	VPACKSSDW   Y6, Y5, Y1
-	VPACKSSDW   Y8, Y7, Y2
-	VPACKSSWB   Y2, Y1, Y1
-	VPERMD      Y1, Y9, Y1
-	VPMOVMSKB   Y1, R9
-	TESTL       R9, R9
-	JEQ         block20
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	CMPL        R9, $-1
-	JNE         block18
-	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     Y0, 96(DI)(BX*1)
-	JMP         block20
+	JNE         loop17
 
 block18:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y1, R9
-	VMOVUPS     Y0, 0(SP)
-	TESTQ       R9, R9
-	JEQ         block20
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (DI)(BX*1), CX
+	// branches.go:25: for i, s := range scores {
+	ADDQ        $128, BX
+	CMPQ        BX, DI
+	JLS         loop6
+	// branches.go:25: for i, s := range scores {
+	CMPQ        BX, R10
+	JLS         rare48
+	MOVQ        208(SP), SI
+	VMOVAPS     Y12, Y6
+	VMOVAPS     Y3, Y10
+	VMOVAPS     Y13, Y7
+	VMOVUPS     176(SP), Y5
+	VMOVUPS     144(SP), Y3
+	VMOVUPS     112(SP), Y2
+	VMOVUPS     80(SP), Y1
+	VMOVUPS     48(SP), Y0
+	MOVQ        240(SP), R9
+	JMP         block20
 
-loop19:
-	// branches.go:30: dst[i] = 'A'
-	XORL        AX, AX
-	TZCNTQ      R9, AX
-	MOVBLZX     0(SP)(AX*1), DX
-	MOVB        DX, 96(CX)(AX*1)
-	BLSRQ       R9, R9
-	TESTQ       R9, R9
-	JNE         loop19
+block19:
+	XORL        BX, BX
 
 block20:
 	// branches.go:25: for i, s := range scores {
-	ADDQ        $128, BX
-	CMPQ        BX, R8
-	JLS         loop8
-	// branches.go:25: for i, s := range scores {
-	CMPQ        BX, R12
-	JHI         block22
-	JMP         rare49
+	MOVQ        AX, DI
+	SUBQ        BX, DI
+	CMPQ        DI, $33
+	JCS         block25
+	VMOVUPS     Y5, 176(SP)
+	VMOVUPS     Y3, 144(SP)
+	VMOVUPS     Y2, 112(SP)
+	VMOVUPS     Y1, 80(SP)
+	VMOVUPS     Y0, 48(SP)
+	MOVQ        dst_ptr+0(FP), DI
+	VXORPS      X0, X0, X0
 
-block21:
-	XORL        BX, BX
+loop21:
+	// branches.go:25: for i, s := range scores {
+	LEAQ        (R11)(BX*4), R10
+	VMOVUPS     (R8)(R10*1), Y1
+	VMOVUPS     32(R8)(R10*1), Y2
+	VMOVUPS     64(R8)(R10*1), Y3
+	VMOVUPS     96(R8)(R10*1), Y5
+	// branches.go:27: case s < 0:
+	VPCMPGTD    Y1, Y0, Y6
+	VPCMPGTD    Y2, Y0, Y7
+	VPCMPGTD    Y3, Y0, Y9
+	VPCMPGTD    Y5, Y0, Y10
+	// branches.go:31: case s >= 70:
+	VPCMPGTD    Y1, Y4, Y11
+	VPCMPGTD    Y2, Y4, Y12
+	VPCMPGTD    Y3, Y4, Y13
+	VPCMPGTD    Y5, Y4, Y14
+	VPACKSSDW   Y12, Y11, Y11
+	VPACKSSDW   Y14, Y13, Y12
+	VPACKSSWB   Y12, Y11, Y11
+	VMOVUPS     data13<>(SB), Y12
+	VPERMD      Y11, Y12, Y11
+	VBROADCASTSS data14<>(SB), Y13
+	VPBLENDVB   Y11, data15<>(SB), Y13, Y11
+	// branches.go:29: case s >= 90:
+	VPCMPGTD    Y1, Y8, Y1
+	VPCMPGTD    Y2, Y8, Y2
+	VPCMPGTD    Y3, Y8, Y3
+	VPCMPGTD    Y5, Y8, Y5
+	VPACKSSDW   Y2, Y1, Y1
+	VPACKSSDW   Y5, Y3, Y2
+	VPACKSSWB   Y2, Y1, Y1
+	VPERMD      Y1, Y12, Y1
+	VBROADCASTSS data17<>(SB), Y3
+	VPBLENDVB   Y1, Y11, Y3, Y1
+	// branches.go:30: dst[i] = 'A'
+	VPACKSSDW   Y7, Y6, Y2
+	VPACKSSDW   Y10, Y9, Y5
+	VPACKSSWB   Y5, Y2, Y2
+	VPERMD      Y2, Y12, Y2
+	VPXOR       data18<>(SB), Y2, Y5
+	VPMOVMSKB   Y2, R10
+	CMPL        R10, $-1
+	JEQ         block24
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   Y2, R10
+	TESTL       R10, R10
+	JNE         block22
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(BX*1), R10
+	VMOVUPS     Y1, (DI)(R10*1)
+	JMP         block24
 
 block22:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R13, DI
-	SUBQ        BX, DI
-	CMPQ        DI, $32
-	JCS         block28
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -32(R13), DI
-	MOVQ        SI, R8
-	SHLQ        $2, R8
-	MOVQ        dst_ptr+0(FP), R9
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   Y5, R10
+	VMOVUPS     Y1, 0(SP)
+	TESTQ       R10, R10
+	JEQ         block24
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(BX*1), R12
+	ADDQ        DI, R12
 
 loop23:
+	// branches.go:30: dst[i] = 'A'
+	XORL        R13, R13
+	TZCNTQ      R10, R13
+	MOVBLZX     0(SP)(R13*1), CX
+	MOVB        CX, (R12)(R13*1)
+	BLSRQ       R10, R10
+	TESTQ       R10, R10
+	JNE         loop23
+
+block24:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        (R8)(BX*4), R12
-	VMOVUPS     (R10)(R12*1), Y0
-	VMOVUPS     32(R10)(R12*1), Y1
-	VMOVUPS     64(R10)(R12*1), Y2
-	VMOVUPS     96(R10)(R12*1), Y3
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y0, Y4
-	VPADDD      data12<>(SB), Y1, Y5
-	VPADDD      data12<>(SB), Y2, Y6
-	VBROADCASTSS data13<>(SB), Y14
-	VPCMPGTD    Y4, Y14, Y4
-	VPCMPGTD    Y5, Y14, Y5
-	VPCMPGTD    Y6, Y14, Y6
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y15
-	VPCMPGTD    Y0, Y15, Y7
-	VPCMPGTD    Y1, Y15, Y8
-	VPCMPGTD    Y2, Y15, Y9
-	VPANDN      Y4, Y7, Y10
-	VPANDN      Y5, Y8, Y11
-	VPANDN      Y6, Y9, Y12
-	// branches.go:32: dst[i] = 'B'
-	VPACKSSDW   Y11, Y10, Y13
-	VPAND       Y7, Y4, Y4
-	VPAND       Y8, Y5, Y5
-	VPAND       Y9, Y6, Y6
-	// branches.go:34: dst[i] = 'F'
-	VPACKSSDW   Y5, Y4, Y7
+	ADDQ        $32, BX
+	CMPQ        BX, R9
+	JCS         loop21
+	VMOVAPS     Y12, Y6
+	VMOVUPS     176(SP), Y5
+	VMOVUPS     144(SP), Y3
+	VMOVUPS     112(SP), Y2
+	VMOVUPS     80(SP), Y1
+	VMOVUPS     48(SP), Y0
+
+block25:
 	// branches.go:27: case s < 0:
-	VXORPS      X8, X8, X8
-	VPCMPGTD    Y0, Y8, Y9
-	VPCMPGTD    Y1, Y8, Y8
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y15
-	VPCMPGTD    Y0, Y15, Y0
-	VPCMPGTD    Y1, Y15, Y1
-	VPOR        Y0, Y9, Y0
-	VPXOR       data11<>(SB), Y0, Y0
-	VPOR        Y1, Y8, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y3, Y8
-	VPCMPGTD    Y8, Y14, Y8
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y9
-	VPCMPGTD    Y3, Y9, Y9
-	VPANDN      Y8, Y9, Y14
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y10, Y0, Y0
-	VPACKSSDW   Y14, Y12, Y10
-	VPACKSSWB   Y10, Y13, Y10
-	VMOVUPS     data15<>(SB), Y13
-	VPERMD      Y10, Y13, Y10
-	VBROADCASTSS data16<>(SB), Y15
-	VPBLENDVB   Y10, data17<>(SB), Y15, Y10
-	VPAND       Y9, Y8, Y8
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y4, Y0, Y0
-	VPACKSSDW   Y8, Y6, Y4
-	VPACKSSWB   Y4, Y7, Y4
-	VPERMD      Y4, Y13, Y4
-	VPBLENDVB   Y4, data18<>(SB), Y10, Y4
-	// branches.go:27: case s < 0:
-	VXORPS      X7, X7, X7
-	VPCMPGTD    Y2, Y7, Y9
-	VPCMPGTD    Y3, Y7, Y10
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y15
-	VPCMPGTD    Y2, Y15, Y2
-	VPCMPGTD    Y3, Y15, Y3
-	VPXOR       data11<>(SB), Y1, Y1
-	VPOR        Y2, Y9, Y2
-	VPXOR       data11<>(SB), Y2, Y2
-	VPOR        Y3, Y10, Y3
-	VPXOR       data11<>(SB), Y3, Y3
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y11, Y1, Y1
-	VPOR        Y12, Y2, Y2
-	VPOR        Y14, Y3, Y3
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y5, Y1, Y1
-	VPOR        Y6, Y2, Y2
-	VPOR        Y8, Y3, Y3
+	VXORPS      X4, X4, X4
+	VPCMPGTD    Y0, Y4, Y0
+	VPCMPGTD    Y1, Y4, Y1
+	VPCMPGTD    Y2, Y4, Y2
+	VPCMPGTD    Y3, Y4, Y3
 	// branches.go:30: dst[i] = 'A'
 	VPACKSSDW   Y1, Y0, Y0
 	VPACKSSDW   Y3, Y2, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VPERMD      Y0, Y13, Y0
-	VPMOVMSKB   Y0, R12
-	TESTL       R12, R12
-	JEQ         block26
+	VPERMD      Y0, Y6, Y0
+	VPMOVMSKB   Y0, BX
+	CMPL        BX, $-1
+	JEQ         block41
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y0, R12
-	CMPL        R12, $-1
-	JNE         block24
+	VPMOVMSKB   Y0, BX
+	TESTL       BX, BX
+	JNE         block26
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R12
-	VMOVUPS     Y4, (R9)(R12*1)
-	JMP         block26
-
-block24:
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   Y0, R12
-	VMOVUPS     Y4, 0(SP)
-	TESTQ       R12, R12
-	JEQ         block26
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(BX*1), R14
-	ADDQ        R9, R14
-
-loop25:
-	// branches.go:30: dst[i] = 'A'
-	XORL        CX, CX
-	TZCNTQ      R12, CX
-	MOVBLZX     0(SP)(CX*1), AX
-	MOVB        AX, (R14)(CX*1)
-	BLSRQ       R12, R12
-	TESTQ       R12, R12
-	JNE         loop25
+	MOVQ        dst_ptr+0(FP), DI
+	LEAQ        (DI)(AX*1), BX
+	VMOVUPS     Y5, -32(BX)(SI*1)
+	JMP         block41
 
 block26:
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $32, BX
-	CMPQ        BX, DI
-	JLS         loop23
-	JMP         block28
+	// branches.go:30: dst[i] = 'A'
+	VPXOR       data18<>(SB), Y0, Y0
+	VPMOVMSKB   Y0, BX
+	VMOVUPS     Y5, 0(SP)
+	TESTQ       BX, BX
+	JEQ         block41
+	// branches.go:30: dst[i] = 'A'
+	MOVQ        dst_ptr+0(FP), DI
+	LEAQ        (DI)(AX*1), R9
 
-block27:
-	XORL        BX, BX
+loop27:
+	// branches.go:30: dst[i] = 'A'
+	XORL        R10, R10
+	TZCNTQ      BX, R10
+	MOVBLZX     0(SP)(R10*1), R11
+	ADDQ        SI, R10
+	MOVB        R11, -32(R9)(R10*1)
+	BLSRQ       BX, BX
+	TESTQ       BX, BX
+	JNE         loop27
+	JMP         block41
 
 block28:
+	// branches.go:30: dst[i] = 'A'
+	CMPQ        AX, $16
+	JCS         block32
 	// branches.go:25: for i, s := range scores {
-	SUBQ        BX, R13
-	TESTQ       R13, R13
-	JEQ         block40
-	// branches.go:25: for i, s := range scores {
-	TESTQ       $16, R13
-	JEQ         block31
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R10)(BX*4), DI
-	VMOVUPS     (DI)(SI*4), Y0
-	VMOVUPS     32(DI)(SI*4), Y1
+	VMOVUPS     (R8)(SI*4), Y0
+	VMOVUPS     32(R8)(SI*4), Y1
 	// branches.go:27: case s < 0:
-	VXORPS      X7, X7, X7
-	VPCMPGTD    Y0, Y7, Y2
-	VPCMPGTD    Y1, Y7, Y3
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y15
-	VPCMPGTD    Y0, Y15, Y4
-	VPCMPGTD    Y1, Y15, Y5
-	VPOR        Y4, Y2, Y2
-	VPCMPEQD    Y4, Y4, Y4
-	VPXOR       Y4, Y2, Y2
-	VPOR        Y5, Y3, Y3
-	VPXOR       Y4, Y3, Y3
+	VXORPS      X2, X2, X2
+	VPCMPGTD    Y0, Y2, Y3
+	VPCMPGTD    Y1, Y2, Y4
+	// branches.go:25: for i, s := range scores {
+	LEAQ        (R8)(AX*4), R9
+	VMOVUPS     -64(R9)(SI*4), Y5
+	VMOVUPS     -32(R9)(SI*4), Y6
 	// branches.go:30: dst[i] = 'A'
-	VBROADCASTSS data19<>(SB), Y5
-	VPADDD      Y5, Y0, Y6
-	VPADDD      Y5, Y1, Y8
-	VBROADCASTSS data13<>(SB), Y14
-	VPCMPGTD    Y6, Y14, Y6
-	VPCMPGTD    Y8, Y14, Y8
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y9
-	VPCMPGTD    Y0, Y9, Y0
-	VPCMPGTD    Y1, Y9, Y1
-	VPANDN      Y6, Y0, Y10
-	VPANDN      Y8, Y1, Y11
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y10, Y2, Y2
-	VPOR        Y11, Y3, Y3
-	VPAND       Y0, Y6, Y0
-	VPAND       Y1, Y8, Y1
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y2, Y2
-	VPOR        Y1, Y3, Y3
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(BX*1), DI
-	LEAQ        (DI)(SI*1), R8
-	VPACKSSDW   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPSHUFB     data20<>(SB), Y2, Y2
-	VPERMQ      $8, Y2, Y2
-	VPMOVMSKB   X2, R12
-	TESTL       R12, R12
-	JEQ         block30
-	// branches.go:32: dst[i] = 'B'
-	VPACKSSDW   Y11, Y10, Y3
+	VPACKSSDW   Y4, Y3, Y3
 	VPERMQ      $0xd8, Y3, Y3
-	VBROADCASTF128 data21<>(SB), Y6
-	VPSHUFB     Y6, Y3, Y3
+	VPSHUFB     data19<>(SB), Y3, Y3
 	VPERMQ      $8, Y3, Y3
-	VBROADCASTSS data16<>(SB), X8
-	VPBLENDVB   X3, data22<>(SB), X8, X3
-	// branches.go:34: dst[i] = 'F'
+	VPMOVMSKB   X3, R9
+	CMPL        R9, $0xffff
+	JEQ         block30
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), Y4
+	VPCMPGTD    Y0, Y4, Y7
+	VPCMPGTD    Y1, Y4, Y8
+	VPACKSSDW   Y8, Y7, Y7
+	VPERMQ      $0xd8, Y7, Y7
+	VBROADCASTF128 data20<>(SB), Y8
+	VPSHUFB     Y8, Y7, Y7
+	VPERMQ      $8, Y7, Y7
+	VBROADCASTSS data14<>(SB), X9
+	VPBLENDVB   X7, data21<>(SB), X9, X7
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), Y10
+	VPCMPGTD    Y0, Y10, Y0
+	VPCMPGTD    Y1, Y10, Y1
 	VPACKSSDW   Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
-	VPSHUFB     Y6, Y0, Y0
+	VPSHUFB     Y8, Y0, Y0
 	VPERMQ      $8, Y0, Y0
-	VPBLENDVB   X0, data23<>(SB), X3, X0
+	VBROADCASTSS data17<>(SB), X1
+	VPBLENDVB   X0, X7, X1, X0
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, R12
-	CMPL        R12, $0xffff
+	VPMOVMSKB   X3, R9
+	TESTL       R9, R9
 	JNE         block29
 	// branches.go:30: dst[i] = 'A'
-	VMOVUPS     X0, (DI)(SI*1)
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVUPS     X0, (R9)(SI*1)
+	MOVQ        R9, DX
 	JMP         block30
 
 block29:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, DI
-	LEAQ        32(SP), R12
-	SUBQ        R8, R12
-	XORL        R8, R8
-	MOVQ        R12, R14
-	TESTQ       $1, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $0, X0, (R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $2, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $1, X0, 1(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $4, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $2, X0, 2(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $8, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $3, X0, 3(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $16, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $4, X0, 4(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $32, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $5, X0, 5(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $64, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $6, X0, 6(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x80, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $7, X0, 7(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x100, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $8, X0, 8(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x200, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $9, X0, 9(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x400, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $10, X0, 10(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x800, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $11, X0, 11(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x1000, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $12, X0, 12(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x2000, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $13, X0, 13(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $0x4000, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $14, X0, 14(R14)(SI*1)
-	TESTQ       $0x8000, DI
-	CMOVQNE     R8, R12
-	LEAQ        (BX)(R12*1), DI
-	ADDQ        R9, DI
-	VPEXTRB     $15, X0, 15(DI)(SI*1)
+	VPMOVMSKB   X3, R9
+	XORL        $0xffff, R9
+	LEAQ        32(SP), R10
+	MOVQ        232(SP), R11
+	SUBQ        R11, R10
+	XORL        R11, R11
+	MOVQ        R10, CX
+	TESTQ       $1, R9
+	CMOVQNE     R11, CX
+	MOVQ        dst_ptr+0(FP), DX
+	ADDQ        DX, CX
+	VPEXTRB     $0, X0, (CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $2, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $1, X0, 1(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $4, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $2, X0, 2(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $8, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $3, X0, 3(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $16, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $4, X0, 4(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $32, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $5, X0, 5(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $64, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $6, X0, 6(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x80, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $7, X0, 7(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x100, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $8, X0, 8(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x200, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $9, X0, 9(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x400, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $10, X0, 10(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x800, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $11, X0, 11(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x1000, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $12, X0, 12(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x2000, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $13, X0, 13(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $0x4000, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $14, X0, 14(CX)(SI*1)
+	TESTQ       $0x8000, R9
+	CMOVQNE     R11, R10
+	LEAQ        (DX)(R10*1), R9
+	VPEXTRB     $15, X0, 15(R9)(SI*1)
 
 block30:
+	// branches.go:27: case s < 0:
+	VPCMPGTD    Y5, Y2, Y0
+	VPCMPGTD    Y6, Y2, Y1
 	// branches.go:30: dst[i] = 'A'
-	ADDQ        $16, BX
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(AX*1), R10
+	LEAQ        -16(R10)(SI*1), R11
+	VPACKSSDW   Y1, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VPSHUFB     data19<>(SB), Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	VPMOVMSKB   X0, CX
+	CMPL        CX, $0xffff
+	JEQ         block41
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), Y4
+	VPCMPGTD    Y5, Y4, Y1
+	VPCMPGTD    Y6, Y4, Y2
+	VPACKSSDW   Y2, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VBROADCASTF128 data20<>(SB), Y8
+	VPSHUFB     Y8, Y1, Y1
+	VPERMQ      $8, Y1, Y1
+	VBROADCASTSS data14<>(SB), X9
+	VPBLENDVB   X1, data21<>(SB), X9, X1
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), Y2
+	VPCMPGTD    Y5, Y2, Y3
+	VPCMPGTD    Y6, Y2, Y2
+	VPACKSSDW   Y2, Y3, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPSHUFB     Y8, Y2, Y2
+	VPERMQ      $8, Y2, Y2
+	VBROADCASTSS data17<>(SB), X3
+	VPBLENDVB   X2, X1, X3, X1
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X0, CX
+	TESTL       CX, CX
+	JNE         block31
+	// branches.go:30: dst[i] = 'A'
+	VMOVUPS     X1, -16(R10)(SI*1)
+	JMP         block41
 
 block31:
 	// branches.go:30: dst[i] = 'A'
-	TESTQ       $8, R13
-	JEQ         block34
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R10)(BX*4), DI
-	VMOVUPS     (DI)(SI*4), Y0
-	// branches.go:27: case s < 0:
-	VXORPS      X7, X7, X7
-	VPCMPGTD    Y0, Y7, Y1
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), Y15
-	VPCMPGTD    Y0, Y15, Y2
-	VPOR        Y2, Y1, Y1
-	VPXOR       data11<>(SB), Y1, Y1
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data12<>(SB), Y0, Y2
-	VBROADCASTSS data13<>(SB), Y14
-	VPCMPGTD    Y2, Y14, Y2
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), Y15
-	VPCMPGTD    Y0, Y15, Y0
-	VPANDN      Y2, Y0, Y3
-	// branches.go:32: dst[i] = 'B'
-	VPOR        Y3, Y1, Y1
-	VPAND       Y0, Y2, Y0
-	// branches.go:34: dst[i] = 'F'
-	VPOR        Y0, Y1, Y1
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(BX*1), DI
-	LEAQ        (DI)(SI*1), R8
-	VPSHUFB     data24<>(SB), Y1, Y1
-	VMOVUPS     data25<>(SB), Y2
-	VPERMD      Y1, Y2, Y1
-	VPMOVMSKB   X1, R12
-	TESTL       $0xff, R12
-	JEQ         block33
-	// branches.go:32: dst[i] = 'B'
-	VBROADCASTF128 data26<>(SB), Y4
-	VPSHUFB     Y4, Y3, Y3
-	VPERMD      Y3, Y2, Y3
-	VBROADCASTSS data16<>(SB), X8
-	VPBLENDVB   X3, data22<>(SB), X8, X3
-	// branches.go:34: dst[i] = 'F'
-	VPSHUFB     Y4, Y0, Y0
-	VPERMD      Y0, Y2, Y0
-	VPBLENDVB   X0, data23<>(SB), X3, X0
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X1, R12
-	MOVBLZX     R12, R12
-	CMPL        R12, $0xff
-	JNE         block32
-	// branches.go:30: dst[i] = 'A'
-	VMOVSD      X0, (DI)(SI*1)
-	JMP         block33
+	VPMOVMSKB   X0, R10
+	XORL        $0xffff, R10
+	LEAQ        32(SP), CX
+	SUBQ        R11, CX
+	MOVQ        CX, R11
+	TESTQ       $1, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $0, X1, -16(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $2, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $1, X1, -15(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $4, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $2, X1, -14(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $8, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $3, X1, -13(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $16, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $4, X1, -12(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $32, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $5, X1, -11(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $64, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $6, X1, -10(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x80, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $7, X1, -9(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x100, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $8, X1, -8(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x200, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $9, X1, -7(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x400, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $10, X1, -6(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x800, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $11, X1, -5(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x1000, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $12, X1, -4(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x2000, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $13, X1, -3(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $0x4000, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $14, X1, -2(R11)(SI*1)
+	TESTQ       $0x8000, R10
+	CMOVQNE     data22<>(SB), CX
+	LEAQ        (AX)(CX*1), R10
+	ADDQ        R9, R10
+	VPEXTRB     $15, X1, -1(R10)(SI*1)
+	JMP         block41
 
 block32:
+	// branches.go:25: for i, s := range scores {
+	CMPQ        AX, $8
+	JCS         block36
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     (R8)(SI*4), Y0
+	// branches.go:27: case s < 0:
+	VXORPS      X1, X1, X1
+	VPCMPGTD    Y0, Y1, Y2
+	// branches.go:25: for i, s := range scores {
+	LEAQ        (R8)(AX*4), R9
+	VMOVUPS     -32(R9)(SI*4), Y3
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X1, DI
-	MOVBLZX     DI, DI
-	LEAQ        32(SP), R12
-	SUBQ        R8, R12
-	XORL        R8, R8
-	MOVQ        R12, R14
-	TESTQ       $1, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $0, X0, (R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $2, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $1, X0, 1(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $4, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $2, X0, 2(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $8, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $3, X0, 3(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $16, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $4, X0, 4(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $32, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $5, X0, 5(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $64, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $6, X0, 6(R14)(SI*1)
-	TESTQ       $0x80, DI
-	CMOVQNE     R8, R12
-	LEAQ        (BX)(R12*1), DI
-	ADDQ        R9, DI
-	VPEXTRB     $7, X0, 7(DI)(SI*1)
+	VPSHUFB     data23<>(SB), Y2, Y2
+	VMOVUPS     data24<>(SB), Y4
+	VPERMD      Y2, Y4, Y2
+	VPMOVMSKB   X2, R9
+	MOVBLZX     R9, R9
+	CMPL        R9, $0xff
+	JEQ         block34
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), Y5
+	VPCMPGTD    Y0, Y5, Y6
+	VBROADCASTF128 data25<>(SB), Y7
+	VPSHUFB     Y7, Y6, Y6
+	VPERMD      Y6, Y4, Y6
+	VBROADCASTSS data14<>(SB), X9
+	VPBLENDVB   X6, data21<>(SB), X9, X6
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), Y8
+	VPCMPGTD    Y0, Y8, Y0
+	VPSHUFB     Y7, Y0, Y0
+	VPERMD      Y0, Y4, Y0
+	VBROADCASTSS data17<>(SB), X10
+	VPBLENDVB   X0, X6, X10, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X2, R9
+	TESTL       $0xff, R9
+	JNE         block33
+	// branches.go:30: dst[i] = 'A'
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVSD      X0, (R9)(SI*1)
+	MOVQ        R9, DX
+	JMP         block34
 
 block33:
 	// branches.go:30: dst[i] = 'A'
-	ADDQ        $8, BX
+	VPMOVMSKB   X2, R9
+	MOVBLZX     R9, R9
+	XORL        $0xff, R9
+	LEAQ        32(SP), R10
+	MOVQ        232(SP), R11
+	SUBQ        R11, R10
+	XORL        R11, R11
+	MOVQ        R10, CX
+	TESTQ       $1, R9
+	CMOVQNE     R11, CX
+	MOVQ        dst_ptr+0(FP), DX
+	ADDQ        DX, CX
+	VPEXTRB     $0, X0, (CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $2, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $1, X0, 1(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $4, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $2, X0, 2(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $8, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $3, X0, 3(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $16, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $4, X0, 4(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $32, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $5, X0, 5(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $64, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $6, X0, 6(CX)(SI*1)
+	TESTQ       $0x80, R9
+	CMOVQNE     R11, R10
+	LEAQ        (DX)(R10*1), R9
+	VPEXTRB     $7, X0, 7(R9)(SI*1)
 
 block34:
-	// branches.go:30: dst[i] = 'A'
-	TESTQ       $4, R13
-	JEQ         block37
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R10)(BX*4), DI
-	VMOVUPS     (DI)(SI*4), X0
 	// branches.go:27: case s < 0:
-	VXORPS      X1, X1, X1
-	VPCMPGTD    X0, X1, X2
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), X3
-	VPCMPGTD    X0, X3, X4
-	VPOR        X4, X2, X2
-	VPXOR       data27<>(SB), X2, X2
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data28<>(SB), X0, X4
-	VBROADCASTSS data13<>(SB), X5
-	VPCMPGTD    X4, X5, X4
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), X6
-	VPCMPGTD    X0, X6, X0
-	VPANDN      X4, X0, X7
-	// branches.go:32: dst[i] = 'B'
-	VPOR        X7, X2, X2
-	VPAND       X0, X4, X0
-	// branches.go:34: dst[i] = 'F'
-	VPOR        X0, X2, X2
+	VPCMPGTD    Y3, Y1, Y0
 	// branches.go:30: dst[i] = 'A'
 	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(BX*1), DI
-	LEAQ        (DI)(SI*1), R8
-	VPSHUFB     data26<>(SB), X2, X2
-	VPMOVMSKB   X2, R12
-	TESTL       $15, R12
-	JEQ         block36
-	// branches.go:32: dst[i] = 'B'
-	VMOVUPS     data26<>(SB), X4
-	VPSHUFB     X4, X7, X7
-	VBROADCASTSS data16<>(SB), X8
-	VPBLENDVB   X7, data22<>(SB), X8, X7
-	// branches.go:34: dst[i] = 'F'
-	VPSHUFB     X4, X0, X0
-	VPBLENDVB   X0, data23<>(SB), X7, X0
+	LEAQ        (R9)(AX*1), R10
+	LEAQ        -8(R10)(SI*1), R11
+	VPSHUFB     data23<>(SB), Y0, Y0
+	VPERMD      Y0, Y4, Y0
+	VPMOVMSKB   X0, CX
+	MOVBLZX     CX, CX
+	CMPL        CX, $0xff
+	JEQ         block41
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), Y1
+	VPCMPGTD    Y3, Y1, Y1
+	VBROADCASTF128 data25<>(SB), Y7
+	VPSHUFB     Y7, Y1, Y1
+	VPERMD      Y1, Y4, Y1
+	VBROADCASTSS data14<>(SB), X9
+	VPBLENDVB   X1, data21<>(SB), X9, X1
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), Y8
+	VPCMPGTD    Y3, Y8, Y2
+	VPSHUFB     Y7, Y2, Y2
+	VPERMD      Y2, Y4, Y2
+	VBROADCASTSS data17<>(SB), X3
+	VPBLENDVB   X2, X1, X3, X1
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, R12
-	ANDL        $15, R12
-	CMPL        R12, $15
+	VPMOVMSKB   X0, CX
+	TESTL       $0xff, CX
 	JNE         block35
 	// branches.go:30: dst[i] = 'A'
-	VMOVSS      X0, (DI)(SI*1)
-	JMP         block36
+	VMOVSD      X1, -8(R10)(SI*1)
+	JMP         block41
 
 block35:
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X2, DI
-	ANDL        $15, DI
-	LEAQ        32(SP), R12
-	SUBQ        R8, R12
-	XORL        R8, R8
-	MOVQ        R12, R14
-	TESTQ       $1, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $0, X0, (R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $2, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $1, X0, 1(R14)(SI*1)
-	MOVQ        R12, R14
-	TESTQ       $4, DI
-	CMOVQNE     R8, R14
-	ADDQ        BX, R14
-	ADDQ        R9, R14
-	VPEXTRB     $2, X0, 2(R14)(SI*1)
-	TESTQ       $8, DI
-	CMOVQNE     R8, R12
-	LEAQ        (BX)(R12*1), DI
-	ADDQ        R9, DI
-	VPEXTRB     $3, X0, 3(DI)(SI*1)
+	VPMOVMSKB   X0, R10
+	MOVBLZX     R10, R10
+	XORL        $0xff, R10
+	LEAQ        32(SP), CX
+	SUBQ        R11, CX
+	MOVQ        CX, R11
+	TESTQ       $1, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $0, X1, -8(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $2, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $1, X1, -7(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $4, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $2, X1, -6(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $8, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $3, X1, -5(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $16, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $4, X1, -4(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $32, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $5, X1, -3(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $64, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $6, X1, -2(R11)(SI*1)
+	TESTQ       $0x80, R10
+	CMOVQNE     data22<>(SB), CX
+	LEAQ        (AX)(CX*1), R10
+	ADDQ        R9, R10
+	VPEXTRB     $7, X1, -1(R10)(SI*1)
+	JMP         block41
 
 block36:
+	// branches.go:25: for i, s := range scores {
+	CMPQ        AX, $4
+	JCS         block40
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     (R8)(SI*4), X0
+	// branches.go:27: case s < 0:
+	VXORPS      X1, X1, X1
+	VPCMPGTD    X0, X1, X2
+	// branches.go:25: for i, s := range scores {
+	LEAQ        (R8)(AX*4), R9
+	VMOVUPS     -16(R9)(SI*4), X3
 	// branches.go:30: dst[i] = 'A'
-	ADDQ        $4, BX
+	VPSHUFB     data25<>(SB), X2, X2
+	VPXOR       data26<>(SB), X2, X2
+	VPMOVMSKB   X2, R9
+	TESTL       $15, R9
+	JEQ         block38
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), X4
+	VPCMPGTD    X0, X4, X5
+	VMOVUPS     data25<>(SB), X6
+	VPSHUFB     X6, X5, X5
+	VBROADCASTSS data14<>(SB), X9
+	VPBLENDVB   X5, data21<>(SB), X9, X5
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), X7
+	VPCMPGTD    X0, X7, X0
+	VPSHUFB     X6, X0, X0
+	VBROADCASTSS data17<>(SB), X8
+	VPBLENDVB   X0, X5, X8, X0
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X2, R9
+	ANDL        $15, R9
+	CMPL        R9, $15
+	JNE         block37
+	// branches.go:30: dst[i] = 'A'
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVSS      X0, (R9)(SI*1)
+	MOVQ        R9, DX
+	JMP         block38
 
 block37:
 	// branches.go:30: dst[i] = 'A'
-	TESTQ       $2, R13
-	JEQ         block40
-	// branches.go:25: for i, s := range scores {
-	LEAQ        (R10)(BX*4), DI
-	VMOVSD      (DI)(SI*4), X0
-	// branches.go:27: case s < 0:
-	VXORPS      X1, X1, X1
-	VPCMPGTD    X0, X1, X1
-	// branches.go:29: case s >= 90:
-	VBROADCASTSS data10<>(SB), X3
-	VPCMPGTD    X0, X3, X2
-	VPOR        X2, X1, X1
-	VPXOR       data27<>(SB), X1, X1
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      data28<>(SB), X0, X2
-	VBROADCASTSS data13<>(SB), X5
-	VPCMPGTD    X2, X5, X2
-	// branches.go:31: case s >= 70:
-	VBROADCASTSS data14<>(SB), X6
-	VPCMPGTD    X0, X6, X0
-	VPANDN      X2, X0, X3
-	// branches.go:32: dst[i] = 'B'
-	VPOR        X3, X1, X1
-	VPAND       X0, X2, X0
-	// branches.go:34: dst[i] = 'F'
-	VPOR        X0, X1, X1
-	// branches.go:30: dst[i] = 'A'
-	MOVQ        dst_ptr+0(FP), R9
-	LEAQ        (R9)(BX*1), DI
-	LEAQ        (DI)(SI*1), R8
-	VPSHUFB     data29<>(SB), X1, X1
-	VPMOVMSKB   X1, R12
-	TESTL       $3, R12
-	JEQ         block39
-	// branches.go:32: dst[i] = 'B'
-	VMOVUPS     data29<>(SB), X2
-	VPSHUFB     X2, X3, X3
-	VBROADCASTSS data16<>(SB), X8
-	VPBLENDVB   X3, data22<>(SB), X8, X3
-	// branches.go:34: dst[i] = 'F'
-	VPSHUFB     X2, X0, X0
-	VPBLENDVB   X0, data23<>(SB), X3, X0
-	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X1, R12
-	ANDL        $3, R12
-	CMPL        R12, $3
-	JNE         block38
-	// branches.go:30: dst[i] = 'A'
-	VPEXTRW     $0, X0, (DI)(SI*1)
-	JMP         block39
+	VPMOVMSKB   X2, R9
+	ANDL        $15, R9
+	LEAQ        32(SP), R10
+	MOVQ        232(SP), R11
+	SUBQ        R11, R10
+	XORL        R11, R11
+	MOVQ        R10, CX
+	TESTQ       $1, R9
+	CMOVQNE     R11, CX
+	MOVQ        dst_ptr+0(FP), DX
+	ADDQ        DX, CX
+	VPEXTRB     $0, X0, (CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $2, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $1, X0, 1(CX)(SI*1)
+	MOVQ        R10, CX
+	TESTQ       $4, R9
+	CMOVQNE     R11, CX
+	ADDQ        DX, CX
+	VPEXTRB     $2, X0, 2(CX)(SI*1)
+	TESTQ       $8, R9
+	CMOVQNE     R11, R10
+	LEAQ        (DX)(R10*1), R9
+	VPEXTRB     $3, X0, 3(R9)(SI*1)
 
 block38:
+	// branches.go:27: case s < 0:
+	VPCMPGTD    X3, X1, X0
 	// branches.go:30: dst[i] = 'A'
-	VPMOVMSKB   X1, DI
-	ANDL        $3, DI
-	LEAQ        32(SP), R12
-	SUBQ        R8, R12
-	XORL        R8, R8
-	MOVQ        R12, R13
-	TESTQ       $1, DI
-	CMOVQNE     R8, R13
-	ADDQ        BX, R13
-	ADDQ        R9, R13
-	VPEXTRB     $0, X0, (R13)(SI*1)
-	TESTQ       $2, DI
-	CMOVQNE     R8, R12
-	LEAQ        (BX)(R12*1), DI
-	ADDQ        R9, DI
-	VPEXTRB     $1, X0, 1(DI)(SI*1)
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(AX*1), R10
+	LEAQ        -4(R10)(SI*1), R11
+	VPSHUFB     data25<>(SB), X0, X0
+	VPXOR       data26<>(SB), X0, X0
+	VPMOVMSKB   X0, CX
+	TESTL       $15, CX
+	JEQ         block41
+	// branches.go:31: case s >= 70:
+	VBROADCASTSS data12<>(SB), X4
+	VPCMPGTD    X3, X4, X1
+	VMOVUPS     data25<>(SB), X6
+	VPSHUFB     X6, X1, X1
+	VBROADCASTSS data14<>(SB), X9
+	VPBLENDVB   X1, data21<>(SB), X9, X1
+	// branches.go:29: case s >= 90:
+	VBROADCASTSS data16<>(SB), X7
+	VPCMPGTD    X3, X7, X2
+	VPSHUFB     X6, X2, X2
+	VBROADCASTSS data17<>(SB), X3
+	VPBLENDVB   X2, X1, X3, X1
+	// branches.go:30: dst[i] = 'A'
+	VPMOVMSKB   X0, CX
+	ANDL        $15, CX
+	CMPL        CX, $15
+	JNE         block39
+	// branches.go:30: dst[i] = 'A'
+	VMOVSS      X1, -4(R10)(SI*1)
+	JMP         block41
 
 block39:
 	// branches.go:30: dst[i] = 'A'
-	ADDQ        $2, BX
+	VPMOVMSKB   X0, R10
+	ANDL        $15, R10
+	LEAQ        32(SP), CX
+	SUBQ        R11, CX
+	MOVQ        CX, R11
+	TESTQ       $1, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $0, X1, -4(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $2, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $1, X1, -3(R11)(SI*1)
+	MOVQ        CX, R11
+	TESTQ       $4, R10
+	CMOVQNE     data22<>(SB), R11
+	ADDQ        AX, R11
+	ADDQ        R9, R11
+	VPEXTRB     $2, X1, -2(R11)(SI*1)
+	TESTQ       $8, R10
+	CMOVQNE     data22<>(SB), CX
+	LEAQ        (AX)(CX*1), R10
+	ADDQ        R9, R10
+	VPEXTRB     $3, X1, -1(R10)(SI*1)
+	JMP         block41
 
 block40:
-	// branches.go:30: dst[i] = 'A'
-	CMPQ        BX, R11
-	JEQ         done47
-	// branches.go:30: dst[i] = 'A'
-	ADDQ        BX, SI
+	XORL        AX, AX
 
 block41:
-	MOVQ        scores_len+24(FP), DI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), BX
+	// branches.go:25: for i, s := range scores {
+	CMPQ        AX, R14
+	JEQ         done46
+	// branches.go:25: for i, s := range scores {
+	ADDQ        AX, SI
+
+block42:
+	MOVQ        scores_len+24(FP), R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), BX
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        (TLS), DI
 	PCALIGN     $64
 
-loop42:
+loop43:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(BX)
-	JLS         yield53
-
-block43:
-	CMPQ        SI, DI
-	JCC         done57
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R10)(SI*4), R11
-	// branches.go:27: case s < 0:
-	TESTL       R11, R11
-	JLT         block46
-	// branches.go:29: case s >= 90:
-	CMPL        R11, $0x5a
-	JLT         block44
-	// branches.go:30: dst[i] = 'A'
-	CMPQ        SI, R8
-	JCC         done54
-	// branches.go:30: dst[i] = 'A'
-	MOVB        $0x41, (R9)(SI*1)
-	JMP         block46
+	CMPQ        SP, 16(DI)
+	JLS         yield50
 
 block44:
-	// branches.go:31: case s >= 70:
-	CMPL        R11, $0x46
+	CMPQ        SI, R11
+	JCC         done52
+	// branches.go:25: for i, s := range scores {
+	MOVL        (R8)(SI*4), R14
+	// branches.go:27: case s < 0:
+	TESTL       R14, R14
 	JLT         block45
-	// branches.go:32: dst[i] = 'B'
-	CMPQ        SI, R8
-	JCC         done55
-	// branches.go:32: dst[i] = 'B'
-	MOVB        $0x42, (R9)(SI*1)
-	JMP         block46
+	// branches.go:30: dst[i] = 'A'
+	CMPQ        SI, R12
+	JCC         done51
+	// branches.go:31: case s >= 70:
+	MOVQ        R13, CX
+	CMPL        R14, $0x46
+	CMOVLGE     R9, CX
+	// branches.go:30: dst[i] = 'A'
+	CMPL        R14, $0x5a
+	CMOVLGE     R10, CX
+	MOVB        CX, (BX)(SI*1)
 
 block45:
-	// branches.go:34: dst[i] = 'F'
-	CMPQ        SI, R8
-	JCC         done56
-	// branches.go:34: dst[i] = 'F'
-	MOVB        $0x46, (R9)(SI*1)
-
-block46:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $1, SI
-	CMPQ        SI, DI
-	JLT         loop42
+	CMPQ        SI, R11
+	JLT         loop43
 
-done47:
-	XORL        R8, R8
-	MOVQ        R8, r0+32(FP)
+done46:
+	XORL        R11, R11
+	MOVQ        R11, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield48:
-	MOVQ        SI, 48(SP)
+yield47:
+	MOVQ        SI, 208(SP)
 	CALL        yield<>(SB)
-	MOVQ        48(SP), SI
+	MOVQ        208(SP), SI
 	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
 	JMP         block2
 
-rare49:
+rare48:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop7
-	MOVQ        SI, 48(SP)
-	MOVQ        BX, 96(SP)
-	MOVQ        R14, 88(SP)
-	MOVQ        R12, 80(SP)
-	MOVQ        DI, 72(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R11, 56(SP)
-	MOVQ        88(SP), BX
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JHI         loop5
+	MOVQ        BX, 272(SP)
+	MOVQ        CX, 264(SP)
+	MOVQ        R10, 256(SP)
+	MOVQ        R11, 248(SP)
+	MOVQ        SI, 232(SP)
+	MOVQ        AX, 224(SP)
+	MOVQ        R14, 216(SP)
+	MOVQ        264(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        72(SP), BX
+	MOVQ        BX, 264(SP)
+	MOVQ        232(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
+	MOVQ        BX, 232(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        88(SP), BX
+	MOVQ        264(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 88(SP)
-	MOVQ        72(SP), BX
+	MOVQ        BX, 264(SP)
+	MOVQ        232(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        48(SP), SI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	VMOVUPS     data15<>(SB), Y9
-	VBROADCASTSS data16<>(SB), Y14
-	MOVQ        96(SP), BX
-	MOVQ        88(SP), R14
-	MOVQ        80(SP), R12
-	MOVQ        72(SP), DI
-	MOVQ        64(SP), R13
-	MOVQ        56(SP), R11
-	JMP         loop7
+	MOVQ        BX, 232(SP)
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	VBROADCASTSS data16<>(SB), Y8
+	VBROADCASTSS data12<>(SB), Y4
+	VXORPS      X0, X0, X0
+	VMOVUPS     data13<>(SB), Y12
+	VBROADCASTSS data17<>(SB), Y3
+	VBROADCASTSS data14<>(SB), Y13
+	MOVQ        272(SP), BX
+	MOVQ        264(SP), CX
+	MOVQ        256(SP), R10
+	MOVQ        248(SP), R11
+	MOVQ        232(SP), SI
+	MOVQ        224(SP), AX
+	MOVQ        216(SP), R14
+	JMP         loop5
 
-done50:
+done49:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	RET
+
+yield50:
+	MOVQ        SI, 208(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        208(SP), SI
+	MOVQ        scores_len+24(FP), R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), BX
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	JMP         block44
 
 done51:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
+	VZEROUPPER
 	RET
 
 done52:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	RET
-
-yield53:
-	MOVQ        SI, 48(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), SI
-	MOVQ        scores_len+24(FP), DI
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), BX
-	JMP         block43
-
-done54:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
+	MOVQ        R11, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesGradeAVX512(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeAVX512(SB), NOSPLIT, $80-56
+TEXT ·lanesGradeAVX512(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVQ        scores_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done18
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
+	JLE         done14
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
 	XORL        SI, SI
 
 loop1:
-	CMPQ        SP, 16(R9)
-	JLS         yield19
+	CMPQ        SP, 16(DI)
+	JLS         yield15
 
 block2:
 	// branches.go:25: for i, s := range scores {
-	LEAQ        1(SI), R11
+	LEAQ        1(SI), R14
 	CMPQ        SI, BX
-	JGE         block12
+	JGE         block10
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, BX
-	JCC         block12
+	JCC         block10
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCS         block6
+	CMPQ        SI, R12
+	JCS         block4
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R10)(SI*4), R12
+	MOVL        (R8)(SI*4), CX
 	// branches.go:27: case s < 0:
-	TESTL       R12, R12
-	JLT         block5
-	// branches.go:29: case s >= 90:
-	CMPL        R12, $0x5a
+	TESTL       CX, CX
 	JLT         block3
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCC         done21
+	CMPQ        SI, R12
+	JCC         done17
+	// branches.go:31: case s >= 70:
+	MOVQ        R13, AX
+	CMPL        CX, $0x46
+	CMOVLGE     R9, AX
 	// branches.go:30: dst[i] = 'A'
-	MOVB        $0x41, (DI)(SI*1)
-	JMP         block5
+	CMPL        CX, $0x5a
+	CMOVLGE     R10, AX
+	MOVB        AX, (R11)(SI*1)
 
 block3:
-	// branches.go:31: case s >= 70:
-	CMPL        R12, $0x46
-	JLT         block4
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCC         done22
-	// branches.go:32: dst[i] = 'B'
-	MOVB        $0x42, (DI)(SI*1)
-	JMP         block5
-
-block4:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        SI, R8
-	JCC         done23
-	// branches.go:34: dst[i] = 'F'
-	MOVB        $0x46, (DI)(SI*1)
-
-block5:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R11, SI
-	CMPQ        R11, BX
+	MOVQ        R14, SI
+	CMPQ        R14, BX
 	JLT         loop1
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block6:
+block4:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        BX, R11
-	SUBQ        SI, R11
-	MOVQ        BX, R12
-	SUBQ        SI, R12
-	MOVQ        R8, R13
-	SUBQ        SI, R13
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R13
-	CMOVQCS     R12, R13
-	LEAQ        (DI)(SI*1), R12
-	MOVQ        R12, R14
-	LEAQ        -1(R13), CX
-	LEAQ        1(R14)(CX*1), AX
-	LEAQ        (R10)(SI*4), DX
-	LEAQ        4(DX)(CX*4), CX
-	MOVQ        R12, 48(SP)
-	XORL        R12, R12
-	CMPQ        AX, DX
-	SETLE       R12
-	XORL        AX, AX
-	CMPQ        CX, R14
-	SETLE       AX
-	ORL         AX, R12
-	ADDQ        $1, R14
-	LEAQ        4(DX), CX
-	XORL        AX, AX
+	MOVQ        BX, R14
+	SUBQ        SI, R14
+	MOVQ        BX, CX
+	SUBQ        SI, CX
+	MOVQ        R12, AX
+	SUBQ        SI, AX
 	CMPQ        R14, CX
-	SETLE       AX
-	ORL         AX, R12
-	TESTB       R12, R12
-	JEQ         block12
-	// branches.go:25: for i, s := range scores {
-	XORL        CX, CX
-	TESTQ       R13, R13
-	JLS         block11
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R13, $0x100
-	JCS         block9
-	// branches.go:25: for i, s := range scores {
-	LEAQ        -256(R13), R12
-	LEAQ        (R10)(SI*4), R14
-	VBROADCASTSS data16<>(SB), Z5
-	VBROADCASTSS data30<>(SB), Z6
-	VBROADCASTSS data31<>(SB), Z7
-	VBROADCASTSS data14<>(SB), Z0
-	VBROADCASTSS data10<>(SB), Z4
-	VXORPS      X3, X3, X3
-	VBROADCASTSS data13<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z1
-	MOVQ        48(SP), AX
-
-loop7:
-	// branches.go:25: for i, s := range scores {
+	CMOVQCS     R14, CX
+	CMPQ        CX, AX
+	CMOVQCS     CX, AX
+	LEAQ        (R11)(SI*1), CX
 	MOVQ        CX, DX
+	MOVQ        CX, 24(SP)
+	LEAQ        -1(AX), CX
+	LEAQ        1(DX)(CX*1), R11
+	LEAQ        (R8)(SI*4), R10
+	LEAQ        4(R10)(CX*4), CX
+	XORL        R9, R9
+	CMPQ        R11, R10
+	SETLE       R9
+	XORL        R11, R11
+	CMPQ        CX, DX
+	SETLE       R11
+	ORL         R11, R9
+	LEAQ        1(DX), R11
+	ADDQ        $4, R10
+	XORL        CX, CX
+	CMPQ        R11, R10
+	SETLE       CX
+	ORL         CX, R9
+	TESTB       R9, R9
+	JEQ         block10
+	// branches.go:25: for i, s := range scores {
+	XORL        R11, R11
+	TESTQ       AX, AX
+	JLS         block9
+	// branches.go:25: for i, s := range scores {
+	CMPQ        AX, $0x100
+	JCS         block7
+	// branches.go:25: for i, s := range scores {
+	LEAQ        -256(AX), R9
+	LEAQ        (R8)(SI*4), R10
+	VBROADCASTSS data17<>(SB), Z4
+	VBROADCASTSS data14<>(SB), Z3
+	VBROADCASTSS data27<>(SB), Z5
+	VBROADCASTSS data16<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z0
+	VXORPS      X2, X2, X2
+	MOVQ        24(SP), CX
+
+loop5:
+	// branches.go:25: for i, s := range scores {
+	MOVQ        R11, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R12, DX
-	CMOVQCS     R12, DX
+	CMPQ        R9, DX
+	CMOVQCS     R9, DX
 	PCALIGN     $64
+
+loop6:
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     (R10)(R11*4), Z6
+	VMOVUPS     64(R10)(R11*4), Z7
+	VMOVUPS     128(R10)(R11*4), Z8
+	VMOVUPS     192(R10)(R11*4), Z9
+	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z0, Z7, K1
+	VPCMPD      $1, Z0, Z8, K2
+	VPCMPD      $1, Z0, Z9, K3
+	KUNPCKWD    K2, K3, K2
+	VPCMPD      $1, Z0, Z6, K3
+	KUNPCKWD    K3, K1, K1
+	// branches.go:29: case s >= 90:
+	VPCMPD      $1, Z1, Z7, K3
+	VPCMPD      $1, Z1, Z8, K4
+	VPCMPD      $1, Z1, Z9, K5
+	KUNPCKWD    K4, K5, K4
+	KUNPCKDQ    K1, K2, K1
+	VPBLENDMB   Z5, Z3, K1, Z10
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z7, K1
+	VPCMPD      $5, Z2, Z8, K2
+	VPCMPD      $5, Z2, Z9, K5
+	// branches.go:29: case s >= 90:
+	VPCMPD      $1, Z1, Z6, K6
+	KUNPCKWD    K6, K3, K3
+	KUNPCKDQ    K3, K4, K3
+	VPBLENDMB   Z10, Z4, K3, Z7
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K2, K5, K2
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K3
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K3, K1, K1
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8    Z7, K1, (CX)(R11*1)
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     384(R10)(R11*4), Z6
+	VMOVUPS     448(R10)(R11*4), Z7
+	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z0, Z6, K1
+	VPCMPD      $1, Z0, Z7, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     256(R10)(R11*4), Z8
+	VMOVUPS     320(R10)(R11*4), Z9
+	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z0, Z8, K3
+	VPCMPD      $1, Z0, Z9, K4
+	KUNPCKWD    K3, K4, K3
+	KUNPCKWD    K1, K2, K1
+	// branches.go:29: case s >= 90:
+	KUNPCKDQ    K3, K1, K1
+	VPBLENDMB   Z5, Z3, K1, Z10
+	VPCMPD      $1, Z1, Z8, K1
+	VPCMPD      $1, Z1, Z9, K2
+	VPCMPD      $1, Z1, Z6, K3
+	VPCMPD      $1, Z1, Z7, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VPBLENDMB   Z10, Z4, K1, Z10
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z8, K1
+	VPCMPD      $5, Z2, Z9, K2
+	VPCMPD      $5, Z2, Z6, K3
+	VPCMPD      $5, Z2, Z7, K4
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8    Z10, K1, 64(CX)(R11*1)
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     512(R10)(R11*4), Z6
+	VMOVUPS     576(R10)(R11*4), Z7
+	VMOVUPS     640(R10)(R11*4), Z8
+	VMOVUPS     704(R10)(R11*4), Z9
+	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z0, Z7, K1
+	VPCMPD      $1, Z0, Z8, K2
+	VPCMPD      $1, Z0, Z9, K3
+	KUNPCKWD    K2, K3, K2
+	VPCMPD      $1, Z0, Z6, K3
+	KUNPCKWD    K3, K1, K1
+	// branches.go:29: case s >= 90:
+	VPCMPD      $1, Z1, Z7, K3
+	VPCMPD      $1, Z1, Z8, K4
+	VPCMPD      $1, Z1, Z9, K5
+	KUNPCKWD    K4, K5, K4
+	KUNPCKDQ    K1, K2, K1
+	VPBLENDMB   Z5, Z3, K1, Z10
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z7, K1
+	VPCMPD      $5, Z2, Z8, K2
+	VPCMPD      $5, Z2, Z9, K5
+	// branches.go:29: case s >= 90:
+	VPCMPD      $1, Z1, Z6, K6
+	KUNPCKWD    K6, K3, K3
+	KUNPCKDQ    K3, K4, K3
+	VPBLENDMB   Z10, Z4, K3, Z7
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K2, K5, K2
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K3
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K3, K1, K1
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8    Z7, K1, 128(CX)(R11*1)
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     896(R10)(R11*4), Z6
+	VMOVUPS     960(R10)(R11*4), Z7
+	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z0, Z6, K1
+	VPCMPD      $1, Z0, Z7, K2
+	// branches.go:25: for i, s := range scores {
+	VMOVUPS     768(R10)(R11*4), Z8
+	VMOVUPS     832(R10)(R11*4), Z9
+	// branches.go:31: case s >= 70:
+	VPCMPD      $1, Z0, Z8, K3
+	VPCMPD      $1, Z0, Z9, K4
+	KUNPCKWD    K3, K4, K3
+	KUNPCKWD    K1, K2, K1
+	// branches.go:29: case s >= 90:
+	KUNPCKDQ    K3, K1, K1
+	VPBLENDMB   Z5, Z3, K1, Z10
+	VPCMPD      $1, Z1, Z8, K1
+	VPCMPD      $1, Z1, Z9, K2
+	VPCMPD      $1, Z1, Z6, K3
+	VPCMPD      $1, Z1, Z7, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VPBLENDMB   Z10, Z4, K1, Z10
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z8, K1
+	VPCMPD      $5, Z2, Z9, K2
+	VPCMPD      $5, Z2, Z6, K3
+	VPCMPD      $5, Z2, Z7, K4
+	// branches.go:30: dst[i] = 'A'
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8    Z10, K1, 192(CX)(R11*1)
+	// branches.go:25: for i, s := range scores {
+	ADDQ        $256, R11
+	CMPQ        R11, DX
+	JLS         loop6
+	// branches.go:25: for i, s := range scores {
+	CMPQ        R11, R9
+	JLS         rare16
+
+block7:
+	// branches.go:25: for i, s := range scores {
+	CMPQ        R11, AX
+	JCC         block9
+	// branches.go:25: for i, s := range scores {
+	MOVQ        SI, R9
+	SHLQ        $2, R9
+	MOVQ        dst_ptr+0(FP), BX
+	VBROADCASTSS data17<>(SB), Z4
+	VBROADCASTSS data14<>(SB), Z3
+	VBROADCASTSS data27<>(SB), Z5
+	VBROADCASTSS data16<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z0
+	VXORPS      X2, X2, X2
+	MOVQ        $-1, R12
+	MOVL        $64, R10
 
 loop8:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     192(R14)(CX*4), Z8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z8, Z9
-	VPCMPD      $1, Z2, Z9, K1
+	MOVQ        AX, R13
+	SUBQ        R11, R13
+	CMPQ        R13, $64
+	CMOVQCC     R10, R13
+	LEAQ        (R9)(R11*4), CX
+	BZHIQ       R13, R12, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R8)(CX*1), K1, Z6
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R8)(CX*1), K2, Z7
+	KSHIFTRQ    $32, K1, K2
+	VMOVDQU32.Z 128(R8)(CX*1), K2, Z8
+	KSHIFTRQ    $48, K1, K2
+	VMOVDQU32.Z 192(R8)(CX*1), K2, Z9
 	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z8, K1, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     128(R14)(CX*4), Z9
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z9, Z10
-	VPCMPD      $1, Z2, Z10, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z9, K3, K4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     64(R14)(CX*4), Z10
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z10, Z11
-	VPCMPD      $1, Z2, Z11, K5
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K2, K6
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R14)(CX*4), Z11
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z11, Z12
-	VPCMPD      $1, Z2, Z12, K7
-	// branches.go:31: case s >= 70:
-	KMOVQ       K4, 8(SP)
-	VPCMPD      $5, Z0, Z10, K5, K4
-	KMOVQ       K2, 0(SP)
-	VPCMPD      $5, Z0, Z11, K7, K2
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       K2, 16(SP)
-	KUNPCKWD    K2, K4, K2
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKDQ    K2, K6, K2
-	VPBLENDMB   Z6, Z5, K2, Z12
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z10, K5, K2
-	VPCMPD      $1, Z0, Z9, K3, K3
-	VPCMPD      $1, Z0, Z8, K1, K1
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K3, K1, K5
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z11, K7, K6
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K2, K7
-	KUNPCKDQ    K7, K5, K5
-	VPBLENDMB   Z7, Z12, K5, Z12
+	VPCMPD      $1, Z0, Z6, K2
+	VPCMPD      $1, Z0, Z7, K3
+	VPCMPD      $1, Z0, Z8, K4
+	VPCMPD      $1, Z0, Z9, K5
+	KUNPCKWD    K2, K3, K2
+	KUNPCKWD    K4, K5, K3
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z8, K5
-	VPCMPD      $5, Z4, Z8, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       0(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K5, K1
+	KUNPCKDQ    K2, K3, K2
+	VPBLENDMB   Z5, Z3, K2, Z10
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K2
+	VPCMPD      $5, Z2, Z7, K3
+	VPCMPD      $5, Z2, Z8, K4
+	VPCMPD      $5, Z2, Z9, K5
+	KUNPCKWD    K2, K3, K2
+	KUNPCKWD    K4, K5, K3
+	KUNPCKDQ    K2, K3, K2
+	KANDQ       K2, K1, K1
 	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z9, K5
-	VPCMPD      $5, Z4, Z9, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K5, K3
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z10, K5
-	VPCMPD      $5, Z4, Z10, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K4
+	VPCMPD      $1, Z1, Z6, K2
+	VPCMPD      $1, Z1, Z7, K3
+	VPCMPD      $1, Z1, Z8, K4
+	VPCMPD      $1, Z1, Z9, K5
+	KUNPCKWD    K2, K3, K2
+	KUNPCKWD    K4, K5, K3
+	KUNPCKDQ    K2, K3, K2
+	VPBLENDMB   Z10, Z4, K2, Z6
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z11, K3
-	VPCMPD      $5, Z4, Z11, K3, K3
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       16(SP), K5
-	KORW        K5, K3, K3
-	// branches.go:34: dst[i] = 'F'
-	KORW        K2, K4, K2
-	KORW        K6, K3, K3
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
-	VMOVDQU8    Z12, K1, (AX)(CX*1)
+	LEAQ        (SI)(R11*1), CX
+	VMOVDQU8    Z6, K1, (BX)(CX*1)
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     448(R14)(CX*4), Z8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z8, Z9
-	VPCMPD      $1, Z2, Z9, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z8, K1, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R14)(CX*4), Z9
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z9, Z10
-	VPCMPD      $1, Z2, Z10, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z9, K3, K4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     320(R14)(CX*4), Z10
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z10, Z11
-	VPCMPD      $1, Z2, Z11, K5
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K2, K6
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R14)(CX*4), Z11
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z11, Z12
-	VPCMPD      $1, Z2, Z12, K7
-	// branches.go:31: case s >= 70:
-	KMOVQ       K4, 8(SP)
-	VPCMPD      $5, Z0, Z10, K5, K4
-	KMOVQ       K2, 0(SP)
-	VPCMPD      $5, Z0, Z11, K7, K2
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       K2, 16(SP)
-	KUNPCKWD    K2, K4, K2
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKDQ    K2, K6, K2
-	VPBLENDMB   Z6, Z5, K2, Z12
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z10, K5, K2
-	VPCMPD      $1, Z0, Z9, K3, K3
-	VPCMPD      $1, Z0, Z8, K1, K1
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K3, K1, K5
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z11, K7, K6
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K2, K7
-	KUNPCKDQ    K7, K5, K5
-	VPBLENDMB   Z7, Z12, K5, Z12
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z8, K5
-	VPCMPD      $5, Z4, Z8, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       0(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K5, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z9, K5
-	VPCMPD      $5, Z4, Z9, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K5, K3
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z10, K5
-	VPCMPD      $5, Z4, Z10, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z11, K3
-	VPCMPD      $5, Z4, Z11, K3, K3
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       16(SP), K5
-	KORW        K5, K3, K3
-	// branches.go:34: dst[i] = 'F'
-	KORW        K2, K4, K2
-	KORW        K6, K3, K3
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
-	VMOVDQU8    Z12, K1, 64(AX)(CX*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     704(R14)(CX*4), Z8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z8, Z9
-	VPCMPD      $1, Z2, Z9, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z8, K1, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     640(R14)(CX*4), Z9
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z9, Z10
-	VPCMPD      $1, Z2, Z10, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z9, K3, K4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     576(R14)(CX*4), Z10
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z10, Z11
-	VPCMPD      $1, Z2, Z11, K5
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K2, K6
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     512(R14)(CX*4), Z11
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z11, Z12
-	VPCMPD      $1, Z2, Z12, K7
-	// branches.go:31: case s >= 70:
-	KMOVQ       K4, 8(SP)
-	VPCMPD      $5, Z0, Z10, K5, K4
-	KMOVQ       K2, 0(SP)
-	VPCMPD      $5, Z0, Z11, K7, K2
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       K2, 16(SP)
-	KUNPCKWD    K2, K4, K2
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKDQ    K2, K6, K2
-	VPBLENDMB   Z6, Z5, K2, Z12
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z10, K5, K2
-	VPCMPD      $1, Z0, Z9, K3, K3
-	VPCMPD      $1, Z0, Z8, K1, K1
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K3, K1, K5
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z11, K7, K6
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K2, K7
-	KUNPCKDQ    K7, K5, K5
-	VPBLENDMB   Z7, Z12, K5, Z12
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z8, K5
-	VPCMPD      $5, Z4, Z8, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       0(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K5, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z9, K5
-	VPCMPD      $5, Z4, Z9, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K5, K3
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z10, K5
-	VPCMPD      $5, Z4, Z10, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z11, K3
-	VPCMPD      $5, Z4, Z11, K3, K3
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       16(SP), K5
-	KORW        K5, K3, K3
-	// branches.go:34: dst[i] = 'F'
-	KORW        K2, K4, K2
-	KORW        K6, K3, K3
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
-	VMOVDQU8    Z12, K1, 128(AX)(CX*1)
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     960(R14)(CX*4), Z8
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z8, Z9
-	VPCMPD      $1, Z2, Z9, K1
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z8, K1, K2
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     896(R14)(CX*4), Z9
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z9, Z10
-	VPCMPD      $1, Z2, Z10, K3
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z9, K3, K4
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     832(R14)(CX*4), Z10
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z10, Z11
-	VPCMPD      $1, Z2, Z11, K5
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K4, K2, K6
-	// branches.go:25: for i, s := range scores {
-	VMOVUPS     768(R14)(CX*4), Z11
-	// branches.go:30: dst[i] = 'A'
-	VPADDD      Z1, Z11, Z12
-	VPCMPD      $1, Z2, Z12, K7
-	// branches.go:31: case s >= 70:
-	KMOVQ       K4, 8(SP)
-	VPCMPD      $5, Z0, Z10, K5, K4
-	KMOVQ       K2, 0(SP)
-	VPCMPD      $5, Z0, Z11, K7, K2
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       K2, 16(SP)
-	KUNPCKWD    K2, K4, K2
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKDQ    K2, K6, K2
-	VPBLENDMB   Z6, Z5, K2, Z12
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z10, K5, K2
-	VPCMPD      $1, Z0, Z9, K3, K3
-	VPCMPD      $1, Z0, Z8, K1, K1
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K3, K1, K5
-	// branches.go:32: dst[i] = 'B'
-	VPCMPD      $1, Z0, Z11, K7, K6
-	// branches.go:34: dst[i] = 'F'
-	KUNPCKWD    K6, K2, K7
-	KUNPCKDQ    K7, K5, K5
-	VPBLENDMB   Z7, Z12, K5, Z12
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z8, K5
-	VPCMPD      $5, Z4, Z8, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       0(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K1, K5, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z9, K5
-	VPCMPD      $5, Z4, Z9, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       8(SP), K7
-	KORW        K7, K5, K5
-	// branches.go:34: dst[i] = 'F'
-	KORW        K3, K5, K3
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z10, K5
-	VPCMPD      $5, Z4, Z10, K5, K5
-	// branches.go:32: dst[i] = 'B'
-	KORW        K4, K5, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z3, Z11, K3
-	VPCMPD      $5, Z4, Z11, K3, K3
-	// branches.go:32: dst[i] = 'B'
-	KMOVQ       16(SP), K5
-	KORW        K5, K3, K3
-	// branches.go:34: dst[i] = 'F'
-	KORW        K2, K4, K2
-	KORW        K6, K3, K3
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
-	VMOVDQU8    Z12, K1, 192(AX)(CX*1)
-	// branches.go:25: for i, s := range scores {
-	ADDQ        $256, CX
-	CMPQ        CX, DX
-	JLS         loop8
-	// branches.go:25: for i, s := range scores {
-	CMPQ        CX, R12
-	JLS         rare20
+	ADDQ        R13, R11
+	CMPQ        R11, AX
+	JCS         loop8
 
 block9:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        CX, R13
-	JCC         block11
+	CMPQ        R11, R14
+	JEQ         done14
 	// branches.go:25: for i, s := range scores {
-	MOVQ        SI, R12
-	SHLQ        $2, R12
-	VBROADCASTSS data16<>(SB), Z5
-	VBROADCASTSS data30<>(SB), Z6
-	VBROADCASTSS data31<>(SB), Z7
-	VBROADCASTSS data14<>(SB), Z0
-	VBROADCASTSS data10<>(SB), Z4
-	VXORPS      X3, X3, X3
-	MOVQ        $-1, R14
-	MOVL        $64, R8
+	ADDQ        R11, SI
 
-loop10:
-	// branches.go:25: for i, s := range scores {
-	MOVQ        R13, AX
-	SUBQ        CX, AX
-	CMPQ        AX, $64
-	CMOVQCC     R8, AX
-	BZHIQ       AX, R14, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $48, K1, K2
-	LEAQ        (R12)(CX*4), DX
-	VMOVDQU32.Z 192(R10)(DX*1), K2, Z1
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z3, Z1, K2
-	KSHIFTRQ    $32, K1, K3
-	// branches.go:25: for i, s := range scores {
-	VMOVDQU32.Z 128(R10)(DX*1), K3, Z2
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z3, Z2, K3
-	KUNPCKWD    K3, K2, K2
-	KSHIFTRQ    $16, K1, K3
-	// branches.go:25: for i, s := range scores {
-	VMOVDQU32.Z 64(R10)(DX*1), K3, Z8
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z3, Z8, K3
-	// branches.go:25: for i, s := range scores {
-	VMOVDQU32.Z (R10)(DX*1), K1, Z9
-	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z3, Z9, K4
-	KUNPCKWD    K4, K3, K3
-	KUNPCKDQ    K3, K2, K2
-	KANDQ       K2, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z4, Z1, K2
-	VPCMPD      $1, Z4, Z2, K3
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K2, K2
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z4, Z8, K3
-	VPCMPD      $1, Z4, Z9, K4
-	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K4, K3, K3
-	KUNPCKDQ    K3, K2, K2
-	KANDQ       K2, K1, K2
-	// branches.go:31: case s >= 70:
-	VPCMPD      $5, Z0, Z1, K3
-	VPCMPD      $5, Z0, Z2, K4
-	KUNPCKWD    K4, K3, K3
-	VPCMPD      $5, Z0, Z8, K4
-	VPCMPD      $5, Z0, Z9, K5
-	KUNPCKWD    K5, K4, K4
-	KUNPCKDQ    K4, K3, K3
-	KANDQ       K3, K2, K3
-	// branches.go:34: dst[i] = 'F'
-	VPBLENDMB   Z6, Z5, K3, Z10
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z1, K4
-	VPCMPD      $1, Z0, Z2, K5
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K5, K4, K4
-	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z8, K5
-	VPCMPD      $1, Z0, Z9, K6
-	// branches.go:32: dst[i] = 'B'
-	KUNPCKWD    K6, K5, K5
-	KUNPCKDQ    K5, K4, K4
-	KANDQ       K4, K2, K2
-	// branches.go:34: dst[i] = 'F'
-	VPBLENDMB   Z7, Z10, K2, Z10
-	// branches.go:29: case s >= 90:
-	VPCMPD      $5, Z4, Z1, K4
-	VPCMPD      $5, Z4, Z2, K5
-	KUNPCKWD    K5, K4, K4
-	VPCMPD      $5, Z4, Z8, K5
-	VPCMPD      $5, Z4, Z9, K6
-	KUNPCKWD    K6, K5, K5
-	KUNPCKDQ    K5, K4, K4
-	KANDQ       K4, K1, K1
-	// branches.go:32: dst[i] = 'B'
-	KORQ        K3, K1, K1
-	// branches.go:34: dst[i] = 'F'
-	KORQ        K2, K1, K1
-	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(CX*1), DX
-	VMOVDQU8    Z10, K1, (DI)(DX*1)
-	// branches.go:25: for i, s := range scores {
-	ADDQ        AX, CX
-	CMPQ        CX, R13
-	JCS         loop10
+block10:
+	MOVQ        scores_len+24(FP), R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), BX
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
 
-block11:
+loop11:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        CX, R11
-	JEQ         done18
-	// branches.go:25: for i, s := range scores {
-	ADDQ        CX, SI
+	CMPQ        SP, 16(DI)
+	JLS         yield18
 
 block12:
-	MOVQ        dst_len+8(FP), R8
-
-loop13:
+	CMPQ        SI, R11
+	JCC         done20
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(R9)
-	JLS         yield24
-
-block14:
-	CMPQ        SI, BX
-	JCC         done28
-	// branches.go:25: for i, s := range scores {
-	MOVL        (R10)(SI*4), R11
+	MOVL        (R8)(SI*4), R14
 	// branches.go:27: case s < 0:
-	TESTL       R11, R11
-	JLT         block17
-	// branches.go:29: case s >= 90:
-	CMPL        R11, $0x5a
-	JLT         block15
+	TESTL       R14, R14
+	JLT         block13
 	// branches.go:30: dst[i] = 'A'
-	CMPQ        SI, R8
-	JCC         done25
-	// branches.go:30: dst[i] = 'A'
-	MOVB        $0x41, (DI)(SI*1)
-	JMP         block17
-
-block15:
+	CMPQ        SI, R12
+	JCC         done19
 	// branches.go:31: case s >= 70:
-	CMPL        R11, $0x46
-	JLT         block16
-	// branches.go:32: dst[i] = 'B'
-	CMPQ        SI, R8
-	JCC         done26
-	// branches.go:32: dst[i] = 'B'
-	MOVB        $0x42, (DI)(SI*1)
-	JMP         block17
+	MOVQ        R13, CX
+	CMPL        R14, $0x46
+	CMOVLGE     R9, CX
+	// branches.go:30: dst[i] = 'A'
+	CMPL        R14, $0x5a
+	CMOVLGE     R10, CX
+	MOVB        CX, (BX)(SI*1)
 
-block16:
-	// branches.go:34: dst[i] = 'F'
-	CMPQ        SI, R8
-	JCC         done27
-	// branches.go:34: dst[i] = 'F'
-	MOVB        $0x46, (DI)(SI*1)
-
-block17:
+block13:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop13
+	CMPQ        SI, R11
+	JLT         loop11
 
-done18:
+done14:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield19:
-	MOVQ        SI, 24(SP)
+yield15:
+	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
-	MOVQ        24(SP), SI
+	MOVQ        0(SP), SI
 	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
 	JMP         block2
 
-rare20:
+rare16:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        SP, 16(R9)
-	JHI         loop7
-	MOVQ        SI, 24(SP)
-	MOVQ        CX, 56(SP)
-	MOVQ        R14, 72(SP)
-	MOVQ        R12, 64(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R13, 40(SP)
+	CMPQ        SP, 16(DI)
+	JHI         loop5
+	MOVQ        SI, 0(SP)
 	MOVQ        R11, 32(SP)
-	MOVQ        72(SP), BX
+	MOVQ        R10, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        CX, 24(SP)
+	MOVQ        AX, 16(SP)
+	MOVQ        R14, 8(SP)
+	MOVQ        48(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
+	MOVQ        BX, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        72(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        scores_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 72(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        24(SP), SI
+	MOVQ        BX, 24(SP)
+	MOVQ        0(SP), SI
 	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	VBROADCASTSS data16<>(SB), Z5
-	VBROADCASTSS data30<>(SB), Z6
-	VBROADCASTSS data31<>(SB), Z7
-	VBROADCASTSS data14<>(SB), Z0
-	VBROADCASTSS data10<>(SB), Z4
-	VXORPS      X3, X3, X3
-	MOVQ        56(SP), CX
-	VBROADCASTSS data13<>(SB), Z2
-	VBROADCASTSS data19<>(SB), Z1
-	MOVQ        72(SP), R14
-	MOVQ        64(SP), R12
-	MOVQ        48(SP), AX
-	MOVQ        40(SP), R13
+	MOVQ        dst_len+8(FP), R12
+	MOVL        $0x46, R13
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	VBROADCASTSS data17<>(SB), Z4
+	VBROADCASTSS data14<>(SB), Z3
+	VBROADCASTSS data27<>(SB), Z5
+	VBROADCASTSS data16<>(SB), Z1
+	VBROADCASTSS data12<>(SB), Z0
+	VXORPS      X2, X2, X2
 	MOVQ        32(SP), R11
-	JMP         loop7
+	MOVQ        48(SP), R10
+	MOVQ        40(SP), R9
+	MOVQ        24(SP), CX
+	MOVQ        16(SP), AX
+	MOVQ        8(SP), R14
+	JMP         loop5
 
-done21:
+done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	RET
 
-done22:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	RET
-
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	RET
-
-yield24:
-	MOVQ        SI, 24(SP)
+yield18:
+	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        24(SP), SI
-	MOVQ        scores_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        scores_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	JMP         block14
+	MOVQ        0(SP), SI
+	MOVQ        scores_len+24(FP), R11
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), BX
+	MOVL        $0x41, R10
+	MOVL        $0x46, R13
+	MOVL        $0x42, R9
+	MOVQ        scores_ptr+16(FP), R8
+	MOVQ        (TLS), DI
+	JMP         block12
 
-done25:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done26:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done28:
-	MOVL        $1, DI
-	MOVQ        DI, r0+32(FP)
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
+	MOVQ        R11, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAboveAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAboveAVX2(SB), NOSPLIT, $64-64
+TEXT ·lanesAboveAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:41: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done20
+	JLE         done15
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data32<>(SB), SI
+	CMOVQGE     data28<>(SB), SI
 	CMPQ        SI, $-1
-	CMOVQLE     data8<>(SB), SI
+	CMOVQLE     data10<>(SB), SI
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_len+8(FP), DI
 	XORL        R8, R8
 	TESTQ       DI, DI
-	JLS         block17
+	JLS         block12
 	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        x_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	CMPQ        R9, $31
-	JCS         block21
-	// branches.go:41: for i, v := range x {
-	MOVQ        DI, R9
+	MOVQ        DI, R8
 	CMPQ        BX, DI
-	CMOVQCS     BX, R9
-	CMPQ        R9, $32
-	JCS         block11
+	CMOVQCS     BX, R8
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R8), R10
+	ADDQ        $-1, R9
+	CMPQ        R10, R9
+	JHI         block16
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, $0x80
-	JCS         block8
+	CMPQ        R8, $32
+	JCS         block7
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, $0x400
-	JCS         block4
-	// branches.go:41: for i, v := range x {
-	ADDQ        $31, R8
-	XORL        R10, R10
-	CMPQ        R8, $63
-	SETCC       R10
-	MOVQ        dst_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $31, R8
-	XORL        R11, R11
-	TESTQ       R8, R8
-	SETNE       R11
-	TESTB       R11, R10
-	JNE         rare22
-	XORL        R8, R8
-
-block1:
+	LEAQ        -32(R8), R9
 	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R9, $0xc00000
-	JCS         block5
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R8*1), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	XORL        R13, R13
-	TESTQ       R11, R11
-	SETEQ       R13
-	TESTB       R13, R10
-	JEQ         block5
-	// branches.go:42: dst[i] = int(v) > threshold
-	LEAQ        -192(R9), R10
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y1
-
-loop2:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	PCALIGN     $64
-
-loop3:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R8*1), Y2
-	VPMOVZXBW   16(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVNTPS    Y2, (R12)(R8*1)
-	VPMOVZXBW   32(R11)(R8*1), Y2
-	VPMOVZXBW   48(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVNTPS    Y2, 32(R12)(R8*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop3
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, R10
-	JLS         rare23
-	// branches.go:41: for i, v := range x {
-	SFENCE
-	JMP         block5
-
-block4:
-	XORL        R8, R8
-
-block5:
-	// branches.go:41: for i, v := range x {
-	LEAQ        -128(R9), R10
-	// branches.go:42: dst[i] = int(v) > threshold
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y1
-
-loop6:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
-	PCALIGN     $64
-
-loop7:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R8*1), Y2
-	VPMOVZXBW   16(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, (R12)(R8*1)
-	VPMOVZXBW   32(R11)(R8*1), Y2
-	VPMOVZXBW   48(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, 32(R12)(R8*1)
-	VPMOVZXBW   64(R11)(R8*1), Y2
-	VPMOVZXBW   80(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, 64(R12)(R8*1)
-	VPMOVZXBW   96(R11)(R8*1), Y2
-	VPMOVZXBW   112(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, 96(R12)(R8*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $128, R8
-	CMPQ        R8, R13
-	JLS         loop7
-	// branches.go:41: for i, v := range x {
-	CMPQ        R8, R10
-	JHI         block9
-	JMP         rare24
-
-block8:
-	XORL        R8, R8
-
-block9:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $32
-	JCS         block12
-	// branches.go:41: for i, v := range x {
-	LEAQ        -32(R9), R10
-	// branches.go:42: dst[i] = int(v) > threshold
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y1
-
-loop10:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R8*1), Y2
-	VPMOVZXBW   16(R11)(R8*1), Y3
-	VPCMPGTW    Y0, Y2, Y2
-	VPCMPGTW    Y0, Y3, Y3
-	VPACKSSWB   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPAND       Y1, Y2, Y2
-	VMOVUPS     Y2, (R12)(R8*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop10
-	JMP         block12
-
-block11:
-	XORL        R8, R8
-
-block12:
-	// branches.go:41: for i, v := range x {
-	SUBQ        R8, R9
-	TESTQ       R9, R9
-	JEQ         block16
-	// branches.go:41: for i, v := range x {
-	TESTQ       $16, R9
-	JEQ         block13
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R11
-	VPMOVZXBW   (R11)(R8*1), Y0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, Y1
-	VPCMPGTW    Y1, Y0, Y0
-	VPSHUFB     data20<>(SB), Y0, Y0
-	VPERMQ      $8, Y0, Y0
-	VPAND       data34<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     X0, (R12)(R8*1)
-	ADDQ        $16, R8
-
-block13:
-	// branches.go:42: dst[i] = int(v) > threshold
-	TESTQ       $8, R9
-	JEQ         block14
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R11
-	VPMOVZXBW   (R11)(R8*1), X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPCMPGTW    X1, X0, X0
-	VPSHUFB     data21<>(SB), X0, X0
-	VPAND       data34<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSD      X0, (R12)(R8*1)
-	ADDQ        $8, R8
-
-block14:
-	// branches.go:42: dst[i] = int(v) > threshold
-	TESTQ       $4, R9
-	JEQ         block15
-	// branches.go:41: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      (R11)(R8*1), X0
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPCMPGTW    X1, X0, X0
-	VPSHUFB     data35<>(SB), X0, X0
-	VPAND       data34<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVSS      X0, (R12)(R8*1)
-	ADDQ        $4, R8
-
-block15:
-	// branches.go:42: dst[i] = int(v) > threshold
-	TESTQ       $2, R9
-	JEQ         block16
-	// branches.go:41: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTW (R11)(R8*1), X0
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   X0, X0
-	VMOVD       SI, X1
-	VPBROADCASTW X1, X1
-	VPCMPGTW    X1, X0, X0
-	VPSHUFB     data36<>(SB), X0, X0
-	VPAND       data34<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R12
-	VPEXTRW     $0, X0, (R12)(R8*1)
-	ADDQ        $2, R8
-
-block16:
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R8, BX
-	JEQ         done20
-
-block17:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-
-loop18:
-	// branches.go:41: for i, v := range x {
-	CMPQ        SP, 16(R13)
-	JLS         yield25
-
-block19:
-	CMPQ        R8, BX
-	JCC         done27
-	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R11)(R8*1), R9
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R8, DI
-	JCC         done26
-	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R10, R10
-	CMPW        SI, R9
-	SETLT       R10
-	MOVB        R10, (R12)(R8*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop18
-
-done20:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
-
-block21:
-	XORL        R8, R8
-	JMP         block17
-
-rare22:
-	// branches.go:42: dst[i] = int(v) > threshold
-	MOVQ        x_ptr+16(FP), R11
-	VPMOVZXBW   (R11), Y0
-	VPMOVZXBW   16(R11), Y1
+	MOVQ        x_ptr+16(FP), R10
+	VPMOVZXBW   -32(R10)(R8*1), Y0
+	VPMOVZXBW   -16(R10)(R8*1), Y1
 	VMOVD       SI, X2
 	VPBROADCASTW X2, Y2
 	VPCMPGTW    Y2, Y0, Y0
 	VPCMPGTW    Y2, Y1, Y1
 	VPACKSSWB   Y1, Y0, Y0
+	// branches.go:41: for i, v := range x {
+	XORL        R11, R11
+	CMPQ        R8, $0x80
+	JCS         block4
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, $0x400
+	JCC         rare17
+
+block1:
+	// branches.go:41: for i, v := range x {
+	LEAQ        -128(R8), R12
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data29<>(SB), Y4
+
+loop2:
+	// branches.go:41: for i, v := range x {
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+	PCALIGN     $64
+
+loop3:
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   (R10)(R11*1), Y1
+	VPMOVZXBW   16(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVUPS     Y1, (R13)(R11*1)
+	VPMOVZXBW   32(R10)(R11*1), Y1
+	VPMOVZXBW   48(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVUPS     Y1, 32(R13)(R11*1)
+	VPMOVZXBW   64(R10)(R11*1), Y1
+	VPMOVZXBW   80(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVUPS     Y1, 64(R13)(R11*1)
+	VPMOVZXBW   96(R10)(R11*1), Y1
+	VPMOVZXBW   112(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVUPS     Y1, 96(R13)(R11*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $128, R11
+	CMPQ        R11, R14
+	JLS         loop3
+	// branches.go:41: for i, v := range x {
+	CMPQ        R11, R12
+	JLS         rare23
+
+block4:
+	// branches.go:41: for i, v := range x {
+	MOVQ        R8, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $33
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data29<>(SB), Y4
+
+loop5:
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   (R10)(R11*1), Y1
+	VPMOVZXBW   16(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVUPS     Y1, (R13)(R11*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $32, R11
+	CMPQ        R11, R9
+	JCS         loop5
+
+block6:
+	// branches.go:42: dst[i] = int(v) > threshold
 	VPERMQ      $0xd8, Y0, Y0
-	VPAND       data37<>(SB), Y0, Y0
+	VPAND       data30<>(SB), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y0, -32(R13)(R8*1)
+	JMP         block11
+
+block7:
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMPQ        R8, $16
+	JCS         block8
+	// branches.go:42: dst[i] = int(v) > threshold
+	MOVQ        x_ptr+16(FP), R10
+	VPMOVZXBW   (R10), Y0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, Y1
+	VPCMPGTW    Y1, Y0, Y0
+	VBROADCASTF128 data20<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	VPMOVZXBW   -16(R10)(R8*1), Y3
+	VPCMPGTW    Y1, Y3, Y1
+	VPSHUFB     Y2, Y1, Y1
+	VPERMQ      $8, Y1, Y1
+	VBROADCASTSS data29<>(SB), X2
+	VPAND       X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     X0, (R13)
+	VPAND       X2, X1, X0
+	VMOVUPS     X0, -16(R13)(R8*1)
+	JMP         block11
+
+block8:
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, $8
+	JCS         block9
+	// branches.go:42: dst[i] = int(v) > threshold
+	MOVQ        x_ptr+16(FP), R10
+	VPMOVZXBW   (R10), X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPCMPGTW    X1, X0, X0
+	VMOVUPS     data20<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VPMOVZXBW   -8(R10)(R8*1), X3
+	VPCMPGTW    X1, X3, X1
+	VPSHUFB     X2, X1, X1
+	VBROADCASTSS data29<>(SB), X2
+	VPAND       X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVSD      X0, (R13)
+	VPAND       X2, X1, X0
+	VMOVSD      X0, -8(R13)(R8*1)
+	JMP         block11
+
+block9:
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, $4
+	JCS         block10
+	// branches.go:41: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R10
+	VMOVSS      (R10), X0
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   X0, X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPCMPGTW    X1, X0, X0
+	VMOVUPS     data31<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	// branches.go:41: for i, v := range x {
+	VMOVSS      -4(R10)(R8*1), X3
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   X3, X3
+	VPCMPGTW    X1, X3, X1
+	VPSHUFB     X2, X1, X1
+	VBROADCASTSS data29<>(SB), X2
+	VPAND       X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVSS      X0, (R13)
+	VPAND       X2, X1, X0
+	VMOVSS      X0, -4(R13)(R8*1)
+	JMP         block11
+
+block10:
+	XORL        R8, R8
+
+block11:
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, BX
+	JEQ         done15
+
+block12:
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+
+loop13:
+	// branches.go:41: for i, v := range x {
+	CMPQ        SP, 16(R14)
+	JLS         yield24
+
+block14:
+	CMPQ        R8, BX
+	JCC         done26
+	// branches.go:41: for i, v := range x {
+	MOVBLZX     (R10)(R8*1), R9
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMPQ        R8, DI
+	JCC         done25
+	// branches.go:42: dst[i] = int(v) > threshold
+	XORL        R11, R11
+	CMPW        SI, R9
+	SETLT       R11
+	MOVB        R11, (R13)(R8*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop13
+
+done15:
+	XORL        BX, BX
+	MOVQ        BX, r0+40(FP)
+	VZEROUPPER
+	RET
+
+block16:
+	XORL        R8, R8
+	JMP         block12
+
+rare17:
+	// branches.go:41: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), R11
+	NEGQ        R11
+	ANDL        $31, R11
+	TESTQ       R11, R11
+	JEQ         rare18
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   (R10), Y1
+	VPMOVZXBW   16(R10), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPMOVZXBW   (R10)(R11*1), Y3
+	VPMOVZXBW   16(R10)(R11*1), Y4
+	VPCMPGTW    Y2, Y3, Y3
+	VPCMPGTW    Y2, Y4, Y4
+	VPACKSSWB   Y4, Y3, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VBROADCASTSS data29<>(SB), Y4
+	VPAND       Y4, Y1, Y1
 	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, (R12)
+	VMOVUPS     Y1, (R12)
+	VPAND       Y4, Y3, Y1
+	VMOVUPS     Y1, (R12)(R11*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $32, R11
+	JMP         rare19
+
+rare18:
+	XORL        R11, R11
+
+rare19:
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, $0xc00000
+	JCS         block1
+	// branches.go:41: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R11*1), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	TESTQ       R13, R13
+	JNE         block1
+	// branches.go:41: for i, v := range x {
+	MOVQ        R12, R13
+	MOVQ        R10, R14
+	CMPQ        R13, R14
+	JEQ         block1
+	// branches.go:41: for i, v := range x {
+	LEAQ        -320(R8), R13
+	MOVQ        (TLS), R14
+	VBROADCASTSS data29<>(SB), Y4
+
+loop20:
+	// branches.go:41: for i, v := range x {
+	MOVQ        R11, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+
+loop21:
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   (R10)(R11*1), Y1
+	VPMOVZXBW   16(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVNTPS    Y1, (R12)(R11*1)
+	VPMOVZXBW   32(R10)(R11*1), Y1
+	VPMOVZXBW   48(R10)(R11*1), Y3
+	VPCMPGTW    Y2, Y1, Y1
+	VPCMPGTW    Y2, Y3, Y3
+	VPACKSSWB   Y3, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPAND       Y4, Y1, Y1
+	VMOVNTPS    Y1, 32(R12)(R11*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $64, R11
+	CMPQ        R11, CX
+	JLS         loop21
+	// branches.go:41: for i, v := range x {
+	CMPQ        R11, R13
+	JHI         rare22
+	// branches.go:41: for i, v := range x {
+	CMPQ        SP, 16(R14)
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        R11, 88(SP)
+	MOVQ        R13, 96(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        SI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	VBROADCASTSS data29<>(SB), Y4
+	MOVQ        88(SP), R11
+	MOVQ        96(SP), R13
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y2
+	MOVQ        80(SP), R9
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), SI
+	ADJSP       $-104
+	POPQ        BP
+	JMP         loop20
+
+rare22:
+	// branches.go:41: for i, v := range x {
+	SFENCE
 	JMP         block1
 
 rare23:
 	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop2
-	MOVQ        R8, 40(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 56(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        SI, 32(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        R11, 88(SP)
+	MOVQ        R12, 96(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data33<>(SB), Y1
-	MOVQ        40(SP), R8
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R10
-	MOVQ        48(SP), R9
-	MOVQ        32(SP), SI
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	VBROADCASTSS data29<>(SB), Y4
+	MOVQ        88(SP), R11
+	MOVQ        96(SP), R12
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y2
+	MOVQ        80(SP), R9
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), SI
+	ADJSP       $-104
+	POPQ        BP
 	JMP         loop2
 
-rare24:
-	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop6
-	MOVQ        R8, 40(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R10, 56(SP)
-	MOVQ        R9, 48(SP)
-	MOVQ        SI, 32(SP)
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        R8, 72(SP)
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        72(SP), R8
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data33<>(SB), Y1
-	MOVQ        40(SP), R8
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R10
-	MOVQ        48(SP), R9
-	MOVQ        32(SP), SI
-	JMP         loop6
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R10
+	MOVQ        (TLS), R14
+	MOVQ        64(SP), SI
+	ADJSP       $-104
+	POPQ        BP
+	JMP         block14
 
-yield25:
-	MOVQ        R8, 40(SP)
-	MOVQ        SI, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        40(SP), R8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	MOVQ        32(SP), SI
-	JMP         block19
-
-done26:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -4355,7 +4255,7 @@ done26:
 	VZEROUPPER
 	RET
 
-done27:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -4364,180 +4264,122 @@ done27:
 	RET
 
 // func lanesAboveAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAboveAVX512(SB), NOSPLIT, $96-64
+TEXT ·lanesAboveAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:41: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done10
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVQ        threshold_arg+32(FP), SI
 	CMPQ        SI, $0x100
-	CMOVQGE     data32<>(SB), SI
+	CMOVQGE     data28<>(SB), SI
 	CMPQ        SI, $-1
-	CMOVQLE     data8<>(SB), SI
+	CMOVQLE     data10<>(SB), SI
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_len+8(FP), DI
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       DI, DI
-	JLS         block10
+	JLS         block7
 	// branches.go:41: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), R9
 	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	CMPQ        R9, $63
-	JCS         block10
-	// branches.go:41: for i, v := range x {
-	MOVQ        DI, R9
-	CMPQ        BX, DI
-	CMOVQCS     BX, R9
-	TESTQ       R9, R9
-	JLS         block9
-	// branches.go:41: for i, v := range x {
-	CMPQ        R9, $0x100
+	ADDQ        $-1, R8
+	XORL        R9, R9
+	CMPQ        R8, $63
 	JCS         block7
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, $0x800
+	MOVQ        DI, R8
+	CMPQ        BX, DI
+	CMOVQCS     BX, R8
+	TESTQ       R8, R8
+	JLS         block6
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, $0x100
 	JCS         block4
 	// branches.go:41: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R10
-	NEGQ        R10
-	ANDL        $63, R10
-	TESTQ       R10, R10
-	JNE         rare14
-	XORL        R10, R10
+	CMPQ        R8, $0x800
+	JCC         rare11
 
 block1:
 	// branches.go:41: for i, v := range x {
-	CMPQ        R9, $0xc00000
-	JCS         block4
-	// branches.go:41: for i, v := range x {
-	ADDQ        $63, R8
-	XORL        R11, R11
-	CMPQ        R8, $0x7f
-	SETCC       R11
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(R10*1), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	XORL        R13, R13
-	TESTQ       R8, R8
-	SETEQ       R13
-	TESTB       R13, R11
-	JEQ         block4
-	// branches.go:41: for i, v := range x {
-	LEAQ        -320(R9), R8
+	LEAQ        -256(R8), R10
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Z1
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R12
+	VBROADCASTSS data29<>(SB), Z1
 
 loop2:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R10, R13
+	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
 	PCALIGN     $64
 
 loop3:
 	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R10*1), Z2
-	VPMOVZXBW   32(R11)(R10*1), Z3
+	VPMOVZXBW   (R12)(R9*1), Z2
+	VPMOVZXBW   32(R12)(R9*1), Z3
 	VPCMPW      $1, Z2, Z0, K1
 	VPCMPW      $1, Z3, Z0, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVNTPS    Z2, (R12)(R10*1)
+	VMOVUPS     Z2, (R11)(R9*1)
+	VPMOVZXBW   64(R12)(R9*1), Z2
+	VPMOVZXBW   96(R12)(R9*1), Z3
+	VPCMPW      $1, Z2, Z0, K1
+	VPCMPW      $1, Z3, Z0, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z1, K1, Z2
+	VMOVUPS     Z2, 64(R11)(R9*1)
+	VPMOVZXBW   128(R12)(R9*1), Z2
+	VPMOVZXBW   160(R12)(R9*1), Z3
+	VPCMPW      $1, Z2, Z0, K1
+	VPCMPW      $1, Z3, Z0, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z1, K1, Z2
+	VMOVUPS     Z2, 128(R11)(R9*1)
+	VPMOVZXBW   192(R12)(R9*1), Z2
+	VPMOVZXBW   224(R12)(R9*1), Z3
+	VPCMPW      $1, Z2, Z0, K1
+	VPCMPW      $1, Z3, Z0, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z1, K1, Z2
+	VMOVUPS     Z2, 192(R11)(R9*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $64, R10
-	CMPQ        R10, R13
+	ADDQ        $256, R9
+	CMPQ        R9, R13
 	JLS         loop3
 	// branches.go:41: for i, v := range x {
-	CMPQ        R10, R8
-	JLS         rare15
-	// branches.go:41: for i, v := range x {
-	SFENCE
+	CMPQ        R9, R10
+	JLS         rare17
 
 block4:
 	// branches.go:41: for i, v := range x {
-	LEAQ        -256(R9), R8
+	CMPQ        R9, R8
+	JCC         block6
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPBROADCASTW SI, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Z1
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R12
+	VBROADCASTSS data29<>(SB), Z1
+	VMOVUPS     data32<>(SB), Z2
+	KMOVQ       data33<>(SB), K2
+	MOVQ        $-1, R13
+	MOVL        $64, R10
 
 loop5:
 	// branches.go:41: for i, v := range x {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
-
-loop6:
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPMOVZXBW   (R11)(R10*1), Z2
-	VPMOVZXBW   32(R11)(R10*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, (R12)(R10*1)
-	VPMOVZXBW   64(R11)(R10*1), Z2
-	VPMOVZXBW   96(R11)(R10*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 64(R12)(R10*1)
-	VPMOVZXBW   128(R11)(R10*1), Z2
-	VPMOVZXBW   160(R11)(R10*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 128(R12)(R10*1)
-	VPMOVZXBW   192(R11)(R10*1), Z2
-	VPMOVZXBW   224(R11)(R10*1), Z3
-	VPCMPW      $1, Z2, Z0, K1
-	VPCMPW      $1, Z3, Z0, K2
-	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8.Z  Z1, K1, Z2
-	VMOVUPS     Z2, 192(R12)(R10*1)
-	// branches.go:41: for i, v := range x {
-	ADDQ        $256, R10
-	CMPQ        R10, R13
-	JLS         loop6
-	// branches.go:41: for i, v := range x {
-	CMPQ        R10, R8
-	JLS         rare16
-
-block7:
-	// branches.go:41: for i, v := range x {
-	CMPQ        R10, R9
-	JCC         block9
-	// branches.go:42: dst[i] = int(v) > threshold
-	VPBROADCASTW SI, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z2
-	KMOVQ       data39<>(SB), K2
-	MOVQ        $-1, R13
-	MOVL        $64, R8
-
-loop8:
-	// branches.go:41: for i, v := range x {
-	MOVQ        R9, R14
-	SUBQ        R10, R14
+	MOVQ        R8, R14
+	SUBQ        R9, R14
 	CMPQ        R14, $64
-	CMOVQCC     R8, R14
+	CMOVQCC     R10, R14
 	BZHIQ       R14, R13, CX
 	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R11)(R10*1), K1, Z3
+	VMOVDQU8.Z  (R12)(R9*1), K1, Z3
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPMOVZXBW   Y3, Z4
 	VPERMB.Z    Z3, Z2, K2, Z3
@@ -4545,519 +4387,592 @@ loop8:
 	VPCMPW      $1, Z3, Z0, K4
 	KUNPCKDQ    K3, K4, K3
 	VMOVDQU8.Z  Z1, K3, Z3
-	VMOVDQU8    Z3, K1, (R12)(R10*1)
+	VMOVDQU8    Z3, K1, (R11)(R9*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        R14, R10
-	CMPQ        R10, R9
-	JCS         loop8
+	ADDQ        R14, R9
+	CMPQ        R9, R8
+	JCS         loop5
 
-block9:
+block6:
 	// branches.go:41: for i, v := range x {
-	CMPQ        R10, BX
-	JEQ         done13
+	CMPQ        R9, BX
+	JEQ         done10
 
-block10:
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
+block7:
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R12
 	MOVQ        (TLS), R13
 
-loop11:
+loop8:
 	// branches.go:41: for i, v := range x {
 	CMPQ        SP, 16(R13)
-	JLS         yield17
+	JLS         yield18
 
-block12:
-	CMPQ        R10, BX
+block9:
+	CMPQ        R9, BX
+	JCC         done20
+	// branches.go:41: for i, v := range x {
+	MOVBLZX     (R12)(R9*1), R8
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMPQ        R9, DI
 	JCC         done19
-	// branches.go:41: for i, v := range x {
-	MOVBLZX     (R11)(R10*1), R8
 	// branches.go:42: dst[i] = int(v) > threshold
-	CMPQ        R10, DI
-	JCC         done18
-	// branches.go:42: dst[i] = int(v) > threshold
-	XORL        R9, R9
+	XORL        R10, R10
 	CMPW        SI, R8
-	SETLT       R9
-	MOVB        R9, (R12)(R10*1)
+	SETLT       R10
+	MOVB        R10, (R11)(R9*1)
 	// branches.go:41: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop11
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	BZHIQ       R10, data8<>(SB), R11
-	KMOVQ       R11, K1
+rare11:
 	// branches.go:41: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R11
-	VMOVDQU8.Z  (R11), K1, Z0
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JEQ         rare12
+	BZHIQ       R9, data10<>(SB), R10
+	KMOVQ       R10, K1
+	// branches.go:41: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z0
 	// branches.go:42: dst[i] = int(v) > threshold
 	VPMOVZXBW   Y0, Z1
-	VMOVUPS     data38<>(SB), Z2
-	KMOVQ       data39<>(SB), K2
+	VMOVUPS     data32<>(SB), Z2
+	KMOVQ       data33<>(SB), K2
 	VPERMB.Z    Z0, Z2, K2, Z0
 	VPBROADCASTW SI, Z3
 	VPCMPW      $1, Z1, Z3, K3
 	VPCMPW      $1, Z0, Z3, K4
 	KUNPCKDQ    K3, K4, K3
-	VMOVDQU8.Z  data40<>(SB), K3, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVDQU8    Z0, K1, (R12)
+	VMOVDQU8.Z  data34<>(SB), K3, Z0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVDQU8    Z0, K1, (R11)
+	JMP         rare13
+
+rare12:
+	XORL        R9, R9
+
+rare13:
+	// branches.go:41: for i, v := range x {
+	CMPQ        R8, $0xc00000
+	JCS         block1
+	// branches.go:41: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R9*1), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	TESTQ       R10, R10
+	JNE         block1
+	// branches.go:41: for i, v := range x {
+	MOVQ        R11, R10
+	MOVQ        x_ptr+16(FP), R12
+	CMPQ        R10, R12
+	JEQ         block1
+	// branches.go:41: for i, v := range x {
+	LEAQ        -576(R8), R10
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPBROADCASTW SI, Z0
+	MOVQ        x_ptr+16(FP), R12
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Z1
+
+loop14:
+	// branches.go:41: for i, v := range x {
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R10, R14
+	CMOVQCS     R10, R14
+
+loop15:
+	// branches.go:42: dst[i] = int(v) > threshold
+	VPMOVZXBW   (R12)(R9*1), Z2
+	VPMOVZXBW   32(R12)(R9*1), Z3
+	VPCMPW      $1, Z2, Z0, K1
+	VPCMPW      $1, Z3, Z0, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z1, K1, Z2
+	VMOVNTPS    Z2, (R11)(R9*1)
+	// branches.go:41: for i, v := range x {
+	ADDQ        $64, R9
+	CMPQ        R9, R14
+	JLS         loop15
+	// branches.go:41: for i, v := range x {
+	CMPQ        R9, R10
+	JHI         rare16
+	// branches.go:41: for i, v := range x {
+	CMPQ        SP, 16(R13)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R9, 72(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R10, 88(SP)
+	MOVQ        R8, 80(SP)
+	MOVQ        SI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R12
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Z1
+	MOVQ        72(SP), R9
+	VMOVUPS     0(SP), Z0
+	MOVQ        88(SP), R10
+	MOVQ        80(SP), R8
+	MOVQ        64(SP), SI
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop14
+
+rare16:
+	// branches.go:41: for i, v := range x {
+	SFENCE
 	JMP         block1
 
-rare15:
+rare17:
 	// branches.go:41: for i, v := range x {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        R10, 72(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R9, 72(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        R9, 80(SP)
+	MOVQ        R10, 88(SP)
+	MOVQ        R8, 80(SP)
 	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R12
 	MOVQ        (TLS), R13
-	VBROADCASTSS data33<>(SB), Z1
-	MOVQ        72(SP), R10
+	VBROADCASTSS data29<>(SB), Z1
+	MOVQ        72(SP), R9
 	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), R9
+	MOVQ        88(SP), R10
+	MOVQ        80(SP), R8
 	MOVQ        64(SP), SI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop2
 
-rare16:
-	// branches.go:41: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop5
-	MOVQ        R10, 72(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        R9, 80(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R9, 72(SP)
 	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        72(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
-	MOVQ        (TLS), R13
-	VBROADCASTSS data33<>(SB), Z1
-	MOVQ        72(SP), R10
-	VMOVUPS     0(SP), Z0
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), R9
-	MOVQ        64(SP), SI
-	JMP         loop5
-
-yield17:
-	MOVQ        R10, 72(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        72(SP), R10
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        x_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R12
 	MOVQ        (TLS), R13
 	MOVQ        64(SP), SI
-	JMP         block12
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block9
 
-done18:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R10, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R10, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesOptionalBiasAVX2(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesOptionalBiasAVX2(SB), NOSPLIT, $24-56
+TEXT ·lanesOptionalBiasAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:48: for i := range y {
 	MOVQ        y_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done21
+	JLE         done24
 	// branches.go:49: if len(bias) > 0 {
 	MOVQ        bias_len+24(FP), SI
 	TESTQ       SI, SI
-	JLE         block11
-	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        bias_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	XORL        R9, R9
-	CMPQ        R8, $31
-	SETCC       R9
-	XORL        R8, R8
-	TESTQ       DI, DI
-	SETEQ       R8
-	ORL         R8, R9
-	TESTB       R9, R9
-	JEQ         block22
+	JLE         block13
 	// branches.go:48: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	XORL        R9, R9
-	CMPQ        DI, $8
-	JCS         block5
-	// branches.go:48: for i := range y {
-	CMPQ        DI, $32
-	JCS         block3
-	// branches.go:48: for i := range y {
-	LEAQ        -32(DI), R8
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Y0
-	MOVQ        bias_ptr+16(FP), R11
-
-loop1:
-	// branches.go:48: for i := range y {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
-loop2:
-	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R10)(R9*4), Y1
-	VADDPS      (R11)(R9*4), Y1, Y1
-	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, (R10)(R9*4)
-	VMOVUPS     32(R10)(R9*4), Y1
-	VADDPS      32(R11)(R9*4), Y1, Y1
-	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 32(R10)(R9*4)
-	VMOVUPS     64(R10)(R9*4), Y1
-	VADDPS      64(R11)(R9*4), Y1, Y1
-	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 64(R10)(R9*4)
-	VMOVUPS     96(R10)(R9*4), Y1
-	VADDPS      96(R11)(R9*4), Y1, Y1
-	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 96(R10)(R9*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// branches.go:48: for i := range y {
-	CMPQ        R9, R8
-	JLS         rare23
-
-block3:
-	// branches.go:48: for i := range y {
-	MOVQ        DI, R8
+	MOVQ        y_ptr+0(FP), R8
+	MOVQ        bias_ptr+16(FP), R9
 	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
+	MOVQ        DI, R9
+	SHLQ        $2, R9
+	ADDQ        $-1, R9
+	LEAQ        -1(R8), R10
+	XORL        R11, R11
+	CMPQ        R9, R10
+	SETLS       R11
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R11
+	TESTB       R11, R11
+	JEQ         block25
+	// branches.go:48: for i := range y {
+	CMPQ        DI, $8
+	JCS         block7
 	// branches.go:48: for i := range y {
 	LEAQ        -8(DI), R8
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Y0
-	MOVQ        bias_ptr+16(FP), R11
-
-loop4:
 	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R10)(R9*4), Y1
-	VADDPS      (R11)(R9*4), Y1, Y1
-	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, (R10)(R9*4)
+	MOVQ        y_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(DI*4), Y0
+	MOVQ        bias_ptr+16(FP), R10
+	VADDPS      -32(R10)(DI*4), Y0, Y0
+	// branches.go:52: y[i] *= 2
+	VADDPS      Y0, Y0, Y0
 	// branches.go:48: for i := range y {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	XORL        R11, R11
+	CMPQ        DI, $32
+	JCS         block4
+	// branches.go:48: for i := range y {
+	CMPQ        DI, $0x100
+	JCC         rare26
 
-block5:
+block1:
 	// branches.go:48: for i := range y {
-	SUBQ        R9, DI
-	TESTQ       DI, DI
-	JEQ         block7
+	LEAQ        -32(DI), R12
+
+loop2:
 	// branches.go:48: for i := range y {
-	TESTQ       $4, DI
-	JEQ         block6
+	MOVQ        R11, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	PCALIGN     $64
+
+loop3:
 	// branches.go:50: y[i] += bias[i]
-	MOVQ        y_ptr+0(FP), R10
-	VMOVUPS     (R10)(R9*4), X0
-	MOVQ        bias_ptr+16(FP), R11
-	VADDPS      (R11)(R9*4), X0, X0
-	VMULPS      data42<>(SB), X0, X0
-	VMOVUPS     X0, (R10)(R9*4)
-	ADDQ        $4, R9
+	VMOVUPS     (R9)(R11*4), Y1
+	VADDPS      (R10)(R11*4), Y1, Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, (R9)(R11*4)
+	VMOVUPS     32(R9)(R11*4), Y1
+	VADDPS      32(R10)(R11*4), Y1, Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, 32(R9)(R11*4)
+	VMOVUPS     64(R9)(R11*4), Y1
+	VADDPS      64(R10)(R11*4), Y1, Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, 64(R9)(R11*4)
+	VMOVUPS     96(R9)(R11*4), Y1
+	VADDPS      96(R10)(R11*4), Y1, Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, 96(R9)(R11*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $32, R11
+	CMPQ        R11, R13
+	JLS         loop3
+	// branches.go:48: for i := range y {
+	CMPQ        R11, R12
+	JLS         rare28
+
+block4:
+	// branches.go:48: for i := range y {
+	MOVQ        DI, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $9
+	JCS         block6
+
+loop5:
+	// branches.go:50: y[i] += bias[i]
+	VMOVUPS     (R9)(R11*4), Y1
+	VADDPS      (R10)(R11*4), Y1, Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, (R9)(R11*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $8, R11
+	CMPQ        R11, R8
+	JCS         loop5
 
 block6:
 	// branches.go:50: y[i] += bias[i]
-	TESTQ       $2, DI
-	JEQ         block7
-	// branches.go:50: y[i] += bias[i]
-	MOVQ        bias_ptr+16(FP), R11
-	VMOVSD      (R11)(R9*4), X0
-	MOVQ        y_ptr+0(FP), R10
-	VMOVSD      (R10)(R9*4), X1
-	VADDPS      X0, X1, X0
-	VMULPS      data42<>(SB), X0, X0
-	VMOVSD      X0, (R10)(R9*4)
-	ADDQ        $2, R9
+	VMOVUPS     Y0, -32(R9)(DI*4)
+	JMP         block9
 
 block7:
 	// branches.go:50: y[i] += bias[i]
-	CMPQ        R9, BX
-	JEQ         done21
+	CMPQ        DI, $4
+	JCS         block8
+	// branches.go:50: y[i] += bias[i]
+	MOVQ        y_ptr+0(FP), R9
+	VMOVUPS     (R9), X0
+	MOVQ        bias_ptr+16(FP), R10
+	VADDPS      (R10), X0, X0
+	VMOVUPS     -16(R9)(DI*4), X1
+	VADDPS      -16(R10)(DI*4), X1, X1
+	VADDPS      X0, X0, X0
+	VMOVUPS     X0, (R9)
+	VADDPS      X1, X1, X0
+	VMOVUPS     X0, -16(R9)(DI*4)
+	JMP         block9
 
 block8:
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
-	MOVQ        (TLS), R12
-	MOVQ        bias_ptr+16(FP), R11
+	XORL        DI, DI
 
-loop9:
+block9:
 	// branches.go:48: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield24
+	CMPQ        DI, BX
+	JEQ         done24
 
 block10:
-	// branches.go:50: y[i] += bias[i]
-	CMPQ        R9, SI
-	JCC         done26
-	// branches.go:50: y[i] += bias[i]
-	VMOVSS      (R11)(R9*4), X1
-	CMPQ        R9, BX
-	JCC         done25
-	// branches.go:50: y[i] += bias[i]
-	VADDSS      (R10)(R9*4), X1, X1
-	VMOVSS      X1, (R10)(R9*4)
-	// branches.go:52: y[i] *= 2
-	VMULSS      X0, X1, X1
-	VMOVSS      X1, (R10)(R9*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R13
+	MOVQ        bias_ptr+16(FP), R10
 
-block11:
+loop11:
 	// branches.go:48: for i := range y {
-	XORL        DI, DI
-	CMPQ        BX, $8
-	JCS         block16
-	// branches.go:48: for i := range y {
-	CMPQ        BX, $32
-	JCS         block14
-	// branches.go:48: for i := range y {
-	LEAQ        -32(BX), SI
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Y0
+	CMPQ        SP, 16(R13)
+	JLS         yield29
 
-loop12:
-	// branches.go:48: for i := range y {
-	MOVQ        DI, R8
-	ORQ         $0x3fff, R8
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	PCALIGN     $64
-
-loop13:
-	// branches.go:52: y[i] *= 2
-	VMULPS      (R10)(DI*4), Y0, Y1
-	VMOVUPS     Y1, (R10)(DI*4)
-	VMULPS      32(R10)(DI*4), Y0, Y1
-	VMOVUPS     Y1, 32(R10)(DI*4)
-	VMULPS      64(R10)(DI*4), Y0, Y1
-	VMOVUPS     Y1, 64(R10)(DI*4)
-	VMULPS      96(R10)(DI*4), Y0, Y1
-	VMOVUPS     Y1, 96(R10)(DI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $32, DI
-	CMPQ        DI, R8
-	JLS         loop13
-	// branches.go:48: for i := range y {
+block12:
+	// branches.go:50: y[i] += bias[i]
 	CMPQ        DI, SI
-	JLS         rare27
-
-block14:
-	// branches.go:48: for i := range y {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block16
-	// branches.go:48: for i := range y {
-	LEAQ        -8(BX), SI
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Y0
-
-loop15:
-	// branches.go:52: y[i] *= 2
-	VMULPS      (R10)(DI*4), Y0, Y1
-	VMOVUPS     Y1, (R10)(DI*4)
-	// branches.go:48: for i := range y {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop15
-
-block16:
-	// branches.go:48: for i := range y {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JEQ         block18
-	// branches.go:48: for i := range y {
-	TESTQ       $4, SI
-	JEQ         block17
-	// branches.go:52: y[i] *= 2
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
-	VMULPS      (R10)(DI*4), X0, X1
-	VMOVUPS     X1, (R10)(DI*4)
-	ADDQ        $4, DI
-
-block17:
-	// branches.go:52: y[i] *= 2
-	TESTQ       $2, SI
-	JEQ         block18
-	// branches.go:52: y[i] *= 2
-	MOVQ        y_ptr+0(FP), R10
-	VMOVSD      (R10)(DI*4), X0
-	VMULPS      data42<>(SB), X0, X0
-	VMOVSD      X0, (R10)(DI*4)
-	ADDQ        $2, DI
-
-block18:
-	// branches.go:52: y[i] *= 2
+	JCC         done31
+	// branches.go:50: y[i] += bias[i]
+	VMOVSS      (R10)(DI*4), X0
 	CMPQ        DI, BX
-	JEQ         done21
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
-	MOVQ        (TLS), R12
-
-loop19:
-	// branches.go:48: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield28
-
-block20:
+	JCC         done30
+	// branches.go:50: y[i] += bias[i]
+	VADDSS      (R9)(DI*4), X0, X0
+	VMOVSS      X0, (R9)(DI*4)
 	// branches.go:52: y[i] *= 2
-	CMPQ        DI, BX
-	JCC         done29
-	// branches.go:52: y[i] *= 2
-	VMULSS      (R10)(DI*4), X0, X1
-	VMOVSS      X1, (R10)(DI*4)
+	VADDSS      X0, X0, X0
+	VMOVSS      X0, (R9)(DI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop19
-
-done21:
+	JLT         loop11
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block22:
-	XORL        R9, R9
-	JMP         block8
-
-rare23:
+block13:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data41<>(SB), Y0
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R11
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	JMP         loop1
+	CMPQ        BX, $8
+	JCS         block20
+	// branches.go:48: for i := range y {
+	LEAQ        -8(BX), SI
+	// branches.go:52: y[i] *= 2
+	MOVQ        y_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(BX*4), Y0
+	VADDPS      Y0, Y0, Y0
+	// branches.go:48: for i := range y {
+	XORL        DI, DI
+	CMPQ        BX, $32
+	JCS         block17
+	// branches.go:48: for i := range y {
+	CMPQ        BX, $0x100
+	JCC         rare32
 
-yield24:
-	MOVQ        R9, 0(SP)
+block14:
+	// branches.go:48: for i := range y {
+	LEAQ        -32(BX), R8
+
+loop15:
+	// branches.go:48: for i := range y {
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop16:
+	// branches.go:52: y[i] *= 2
+	VMOVUPS     (R9)(DI*4), Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, (R9)(DI*4)
+	VMOVUPS     32(R9)(DI*4), Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, 32(R9)(DI*4)
+	VMOVUPS     64(R9)(DI*4), Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, 64(R9)(DI*4)
+	VMOVUPS     96(R9)(DI*4), Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, 96(R9)(DI*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JLS         loop16
+	// branches.go:48: for i := range y {
+	CMPQ        DI, R8
+	JLS         rare34
+
+block17:
+	// branches.go:48: for i := range y {
+	MOVQ        BX, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $9
+	JCS         block19
+
+loop18:
+	// branches.go:52: y[i] *= 2
+	VMOVUPS     (R9)(DI*4), Y1
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, (R9)(DI*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $8, DI
+	CMPQ        DI, SI
+	JCS         loop18
+
+block19:
+	// branches.go:52: y[i] *= 2
+	VMOVUPS     Y0, -32(R9)(BX*4)
+	MOVQ        BX, SI
+	JMP         block21
+
+block20:
+	// branches.go:52: y[i] *= 2
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block21
+	// branches.go:52: y[i] *= 2
+	MOVQ        y_ptr+0(FP), R9
+	VMOVUPS     (R9), X0
+	VMOVUPS     -16(R9)(BX*4), X1
+	VADDPS      X0, X0, X0
+	VMOVUPS     X0, (R9)
+	VADDPS      X1, X1, X0
+	VMOVUPS     X0, -16(R9)(BX*4)
+	MOVQ        BX, SI
+
+block21:
+	// branches.go:48: for i := range y {
+	CMPQ        SI, BX
+	JEQ         done24
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R13
+
+loop22:
+	// branches.go:48: for i := range y {
+	CMPQ        SP, 16(R13)
+	JLS         yield35
+
+block23:
+	// branches.go:52: y[i] *= 2
+	CMPQ        SI, BX
+	JCC         done36
+	// branches.go:52: y[i] *= 2
+	VMOVSS      (R9)(SI*4), X0
+	VADDSS      X0, X0, X0
+	VMOVSS      X0, (R9)(SI*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop22
+
+done24:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
-	MOVQ        (TLS), R12
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), R11
+	RET
+
+block25:
+	XORL        DI, DI
 	JMP         block10
 
-done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done26:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
-	MOVQ        SI, r2+48(FP)
-	VZEROUPPER
-	RET
+rare26:
+	// branches.go:48: for i := range y {
+	MOVQ        R9, R11
+	NEGQ        R11
+	ANDL        $31, R11
+	SHRQ        $2, R11
+	TESTQ       R11, R11
+	JEQ         rare27
+	// branches.go:50: y[i] += bias[i]
+	VMOVUPS     (R9), Y1
+	VADDPS      (R10), Y1, Y1
+	VMOVUPS     (R9)(R11*4), Y2
+	VADDPS      (R10)(R11*4), Y2, Y2
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, (R9)
+	VADDPS      Y2, Y2, Y1
+	VMOVUPS     Y1, (R9)(R11*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $8, R11
+	JMP         block1
 
 rare27:
+	XORL        R11, R11
+	JMP         block1
+
+rare28:
 	// branches.go:48: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop12
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R11, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data41<>(SB), Y0
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), SI
-	JMP         loop12
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R13
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        bias_ptr+16(FP), R10
+	MOVQ        48(SP), R11
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
 
-yield28:
-	MOVQ        DI, 0(SP)
+yield29:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
+	MOVQ        32(SP), DI
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
-	MOVQ        (TLS), R12
-	JMP         block20
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R13
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        bias_ptr+16(FP), R10
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block12
 
-done29:
+done30:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -5065,8 +4980,87 @@ done29:
 	VZEROUPPER
 	RET
 
+done31:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+rare32:
+	// branches.go:48: for i := range y {
+	MOVQ        R9, DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare33
+	// branches.go:52: y[i] *= 2
+	VMOVUPS     (R9), Y1
+	VMOVUPS     (R9)(DI*4), Y2
+	VADDPS      Y1, Y1, Y1
+	VMOVUPS     Y1, (R9)
+	VADDPS      Y2, Y2, Y1
+	VMOVUPS     Y1, (R9)(DI*4)
+	// branches.go:48: for i := range y {
+	ADDQ        $8, DI
+	JMP         block14
+
+rare33:
+	XORL        DI, DI
+	JMP         block14
+
+rare34:
+	// branches.go:48: for i := range y {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop15
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 40(SP)
+	MOVQ        R8, 48(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R13
+	MOVQ        40(SP), DI
+	MOVQ        48(SP), R8
+	VMOVUPS     0(SP), Y0
+	MOVQ        32(SP), SI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop15
+
+yield35:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), SI
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R9
+	MOVQ        (TLS), R13
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block23
+
+done36:
+	MOVL        $1, DI
+	MOVQ        DI, r0+32(FP)
+	MOVQ        SI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
 // func lanesOptionalBiasAVX512(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesOptionalBiasAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesOptionalBiasAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:48: for i := range y {
 	MOVQ        y_len+8(FP), BX
@@ -5102,21 +5096,12 @@ TEXT ·lanesOptionalBiasAVX512(SB), NOSPLIT, $24-56
 	JCS         block4
 	// branches.go:48: for i := range y {
 	CMPQ        DI, $0x200
-	JCS         block1
-	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JNE         rare20
-	XORL        R8, R8
+	JCC         rare20
 
 block1:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(DI), R9
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        bias_ptr+16(FP), R11
 
 loop2:
@@ -5129,36 +5114,35 @@ loop2:
 
 loop3:
 	// branches.go:50: y[i] += bias[i]
-	VMOVUPS     (R10)(R8*4), Z1
-	VADDPS      (R11)(R8*4), Z1, Z1
-	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, (R10)(R8*4)
-	VMOVUPS     64(R10)(R8*4), Z1
-	VADDPS      64(R11)(R8*4), Z1, Z1
-	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 64(R10)(R8*4)
-	VMOVUPS     128(R10)(R8*4), Z1
-	VADDPS      128(R11)(R8*4), Z1, Z1
-	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 128(R10)(R8*4)
-	VMOVUPS     192(R10)(R8*4), Z1
-	VADDPS      192(R11)(R8*4), Z1, Z1
-	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 192(R10)(R8*4)
+	VMOVUPS     (R10)(R8*4), Z0
+	VADDPS      (R11)(R8*4), Z0, Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, (R10)(R8*4)
+	VMOVUPS     64(R10)(R8*4), Z0
+	VADDPS      64(R11)(R8*4), Z0, Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, 64(R10)(R8*4)
+	VMOVUPS     128(R10)(R8*4), Z0
+	VADDPS      128(R11)(R8*4), Z0, Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, 128(R10)(R8*4)
+	VMOVUPS     192(R10)(R8*4), Z0
+	VADDPS      192(R11)(R8*4), Z0, Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, 192(R10)(R8*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $64, R8
 	CMPQ        R8, R12
 	JLS         loop3
 	// branches.go:48: for i := range y {
 	CMPQ        R8, R9
-	JLS         rare21
+	JLS         rare22
 
 block4:
 	// branches.go:48: for i := range y {
 	CMPQ        R8, DI
 	JCC         block6
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 	MOVQ        bias_ptr+16(FP), R11
@@ -5172,13 +5156,13 @@ loop5:
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32.Z (R11)(R8*4), K1, Z1
-	VMOVDQU32.Z (R10)(R8*4), K1, Z2
-	VADDPS      Z1, Z2, Z1
+	VMOVDQU32.Z (R11)(R8*4), K1, Z0
+	VMOVDQU32.Z (R10)(R8*4), K1, Z1
+	VADDPS      Z0, Z1, Z0
 	// branches.go:52: y[i] *= 2
-	VMULPS      Z0, Z1, K1, Z1
+	VADDPS      Z0, Z0, K1, Z0
 	// branches.go:50: y[i] += bias[i]
-	VMOVDQU32   Z1, K1, (R10)(R8*4)
+	VMOVDQU32   Z0, K1, (R10)(R8*4)
 	// branches.go:48: for i := range y {
 	ADDQ        R13, R8
 	CMPQ        R8, DI
@@ -5191,29 +5175,28 @@ block6:
 
 block7:
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_ptr+16(FP), R11
 
 loop8:
 	// branches.go:48: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield22
+	JLS         yield23
 
 block9:
 	// branches.go:50: y[i] += bias[i]
 	CMPQ        R8, SI
+	JCC         done25
+	// branches.go:50: y[i] += bias[i]
+	VMOVSS      (R11)(R8*4), X0
+	CMPQ        R8, BX
 	JCC         done24
 	// branches.go:50: y[i] += bias[i]
-	VMOVSS      (R11)(R8*4), X1
-	CMPQ        R8, BX
-	JCC         done23
-	// branches.go:50: y[i] += bias[i]
-	VADDSS      (R10)(R8*4), X1, X1
-	VMOVSS      X1, (R10)(R8*4)
+	VADDSS      (R10)(R8*4), X0, X0
+	VMOVSS      X0, (R10)(R8*4)
 	// branches.go:52: y[i] *= 2
-	VMULSS      X0, X1, X1
-	VMOVSS      X1, (R10)(R8*4)
+	VADDSS      X0, X0, X0
+	VMOVSS      X0, (R10)(R8*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
@@ -5230,21 +5213,12 @@ block10:
 	JCS         block14
 	// branches.go:48: for i := range y {
 	CMPQ        BX, $0x200
-	JCS         block11
-	// branches.go:48: for i := range y {
-	MOVQ        y_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JNE         rare25
-	XORL        SI, SI
+	JCC         rare26
 
 block11:
 	// branches.go:48: for i := range y {
 	LEAQ        -64(BX), DI
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Z0
 
 loop12:
 	// branches.go:48: for i := range y {
@@ -5256,28 +5230,31 @@ loop12:
 
 loop13:
 	// branches.go:52: y[i] *= 2
-	VMULPS      (R10)(SI*4), Z0, Z1
-	VMOVUPS     Z1, (R10)(SI*4)
-	VMULPS      64(R10)(SI*4), Z0, Z1
-	VMOVUPS     Z1, 64(R10)(SI*4)
-	VMULPS      128(R10)(SI*4), Z0, Z1
-	VMOVUPS     Z1, 128(R10)(SI*4)
-	VMULPS      192(R10)(SI*4), Z0, Z1
-	VMOVUPS     Z1, 192(R10)(SI*4)
+	VMOVUPS     (R10)(SI*4), Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, (R10)(SI*4)
+	VMOVUPS     64(R10)(SI*4), Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, 64(R10)(SI*4)
+	VMOVUPS     128(R10)(SI*4), Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, 128(R10)(SI*4)
+	VMOVUPS     192(R10)(SI*4), Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVUPS     Z0, 192(R10)(SI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $64, SI
 	CMPQ        SI, R8
 	JLS         loop13
 	// branches.go:48: for i := range y {
 	CMPQ        SI, DI
-	JLS         rare26
+	JLS         rare28
 
 block14:
 	// branches.go:48: for i := range y {
 	CMPQ        SI, BX
 	JCC         block16
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 
@@ -5290,9 +5267,9 @@ loop15:
 	BZHIQ       DI, R12, R8
 	KMOVQ       R8, K1
 	// branches.go:52: y[i] *= 2
-	VMOVDQU32.Z (R10)(SI*4), K1, Z1
-	VMULPS      Z0, Z1, Z1
-	VMOVDQU32   Z1, K1, (R10)(SI*4)
+	VMOVDQU32.Z (R10)(SI*4), K1, Z0
+	VADDPS      Z0, Z0, Z0
+	VMOVDQU32   Z0, K1, (R10)(SI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        DI, SI
 	CMPQ        SI, BX
@@ -5303,21 +5280,21 @@ block16:
 	CMPQ        SI, BX
 	JEQ         done19
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 
 loop17:
 	// branches.go:48: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield27
+	JLS         yield29
 
 block18:
 	// branches.go:52: y[i] *= 2
 	CMPQ        SI, BX
-	JCC         done28
+	JCC         done30
 	// branches.go:52: y[i] *= 2
-	VMULSS      (R10)(SI*4), X0, X1
-	VMOVSS      X1, (R10)(SI*4)
+	VMOVSS      (R10)(SI*4), X0
+	VADDSS      X0, X0, X0
+	VMOVSS      X0, (R10)(SI*4)
 	// branches.go:48: for i := range y {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
@@ -5330,7 +5307,14 @@ done19:
 	RET
 
 rare20:
-	BZHIQ       R8, data8<>(SB), R9
+	// branches.go:48: for i := range y {
+	MOVQ        y_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare21
+	BZHIQ       R8, data10<>(SB), R9
 	KMOVQ       R9, K1
 	// branches.go:50: y[i] += bias[i]
 	MOVQ        bias_ptr+16(FP), R9
@@ -5339,16 +5323,23 @@ rare20:
 	VMOVDQU32.Z (R10), K1, Z1
 	VADDPS      Z0, Z1, Z0
 	// branches.go:52: y[i] *= 2
-	VMULPS.BCST data41<>(SB), Z0, K1, Z0
+	VADDPS      Z0, Z0, K1, Z0
 	// branches.go:50: y[i] += bias[i]
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block1
 
 rare21:
+	XORL        R8, R8
+	JMP         block1
+
+rare22:
 	// branches.go:48: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R8, 0(SP)
 	MOVQ        R9, 16(SP)
 	MOVQ        DI, 8(SP)
@@ -5357,28 +5348,33 @@ rare21:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop2
 
-yield22:
+yield23:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R8
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), R11
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block9
 
-done23:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -5386,7 +5382,7 @@ done23:
 	VZEROUPPER
 	RET
 
-done24:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -5394,21 +5390,35 @@ done24:
 	VZEROUPPER
 	RET
 
-rare25:
-	BZHIQ       SI, data8<>(SB), DI
+rare26:
+	// branches.go:48: for i := range y {
+	MOVQ        y_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare27
+	BZHIQ       SI, data10<>(SB), DI
 	KMOVQ       DI, K1
 	// branches.go:52: y[i] *= 2
 	MOVQ        y_ptr+0(FP), R10
 	VMOVDQU32.Z (R10), K1, Z0
-	VMULPS.BCST data41<>(SB), Z0, Z0
+	VADDPS      Z0, Z0, Z0
 	VMOVDQU32   Z0, K1, (R10)
 	JMP         block11
 
-rare26:
+rare27:
+	XORL        SI, SI
+	JMP         block11
+
+rare28:
 	// branches.go:48: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop12
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
@@ -5416,23 +5426,28 @@ rare26:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data41<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop12
 
-yield27:
+yield29:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R10
-	VBROADCASTSS data41<>(SB), X0
 	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block18
 
-done28:
+done30:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -5441,12 +5456,12 @@ done28:
 	RET
 
 // func lanesEdgesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $56-56
+TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
 	// branches.go:58: for i := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done23
+	JLE         done19
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
@@ -5457,20 +5472,20 @@ TEXT ·lanesEdgesAVX2(SB), NOSPLIT, $56-56
 
 loop1:
 	CMPQ        SP, 16(R8)
-	JLS         yield24
+	JLS         yield20
 
 block2:
 	// branches.go:58: for i := range x {
 	LEAQ        1(SI), R13
 	CMPQ        SI, BX
-	JGE         block19
+	JGE         block15
 	// branches.go:58: for i := range x {
 	CMPQ        SI, BX
-	JCC         block19
+	JCC         block15
 	// branches.go:58: for i := range x {
 	LEAQ        (SI)(R9*1), R14
 	CMPQ        R14, R11
-	JHI         block19
+	JHI         block15
 	// branches.go:58: for i := range x {
 	LEAQ        -1(SI), R14
 	CMPQ        R14, BX
@@ -5482,14 +5497,14 @@ block2:
 	JLE         block3
 	// branches.go:58: for i := range x {
 	CMPQ        R14, BX
-	JCC         done28
+	JCC         done29
 	// branches.go:61: d -= x[i-1]
 	SUBL        -4(DI)(SI*4), CX
 
 block3:
 	// branches.go:63: dst[i] = d
 	CMPQ        SI, R12
-	JCC         done29
+	JCC         done30
 	// branches.go:63: dst[i] = d
 	MOVL        CX, (R10)(SI*4)
 	// branches.go:58: for i := range x {
@@ -5504,357 +5519,53 @@ block3:
 block4:
 	// branches.go:58: for i := range x {
 	CMPQ        SI, R12
-	JCC         block19
+	JCC         block15
 	// branches.go:58: for i := range x {
-	LEAQ        (R10)(SI*4), R9
-	MOVQ        R9, R11
-	LEAQ        (DI)(R14*4), R13
-	ADDQ        $4, R13
-	SUBQ        R13, R11
-	LEAQ        3(R11), R13
-	CMPQ        R13, $35
-	JCS         block19
-	// branches.go:58: for i := range x {
-	MOVQ        BX, R13
+	MOVQ        BX, R9
+	SUBQ        SI, R9
+	MOVQ        BX, R11
+	SUBQ        SI, R11
+	MOVL        $0x7fffffff, R13
 	SUBQ        SI, R13
-	MOVQ        BX, R14
-	SUBQ        SI, R14
-	MOVL        $0x7fffffff, CX
+	CMPQ        R13, $-2
+	CMOVQCC     data35<>(SB), R13
+	ADDQ        $1, R13
+	MOVQ        R12, CX
 	SUBQ        SI, CX
-	CMPQ        CX, $-2
-	CMOVQCC     data43<>(SB), CX
-	ADDQ        $1, CX
-	MOVQ        R12, AX
-	SUBQ        SI, AX
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
-	CMPQ        AX, $8
-	JCS         block15
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	LEAQ        (R10)(SI*4), R11
+	MOVQ        R11, R13
+	LEAQ        (DI)(R14*4), R14
+	MOVQ        R14, AX
+	ADDQ        $4, AX
+	SUBQ        AX, R13
+	MOVQ        CX, AX
+	SHLQ        $2, AX
+	ADDQ        $3, AX
+	ADDQ        $3, R13
+	CMPQ        AX, R13
+	JHI         block15
 	// branches.go:58: for i := range x {
-	CMPQ        AX, $32
+	CMPQ        CX, $8
 	JCS         block12
 	// branches.go:58: for i := range x {
-	CMPQ        AX, $0x100
-	JCS         block8
-	// branches.go:58: for i := range x {
-	ADDQ        $35, R11
-	XORL        R14, R14
-	CMPQ        R11, $0x43
-	SETCC       R14
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	XORL        R11, R11
-	TESTQ       R9, R9
-	SETNE       R11
-	TESTB       R11, R14
-	JNE         rare25
-	XORL        R9, R9
-
-block5:
-	// branches.go:63: dst[i] = d
-	CMPQ        AX, $0x300000
-	JCS         block9
-	// branches.go:63: dst[i] = d
-	LEAQ        (SI)(R9*1), R11
-	LEAQ        (R10)(R11*4), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	XORL        CX, CX
-	TESTQ       R11, R11
-	SETEQ       CX
-	TESTB       CX, R14
-	JEQ         block9
-	// branches.go:63: dst[i] = d
-	LEAQ        -48(AX), R11
+	LEAQ        -8(CX), R13
 	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R14
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), CX
-	VXORPS      X3, X3, X3
-	VMOVUPS     data44<>(SB), Y0
-	VMOVUPS     data45<>(SB), Y1
-
-loop6:
-	// branches.go:58: for i := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
-
-loop7:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), DX
-	VMOVUPS     (R14)(R9*4), Y2
+	LEAQ        (SI)(R13*1), AX
+	LEAQ        (DI)(CX*4), DX
+	MOVQ        R14, 56(SP)
+	MOVQ        SI, R14
+	SHLQ        $2, R14
+	VMOVUPS     -32(DX)(SI*4), Y0
 	// branches.go:60: if i > 0 {
-	VMOVD       DX, X4
-	VPBROADCASTD X4, Y4
-	VPADDD      Y0, Y4, Y5
-	VPCMPGTD    Y3, Y5, Y5
-	// branches.go:61: d -= x[i-1]
-	VPAND       -4(R14)(R9*4), Y5, Y5
-	VPSUBD      Y5, Y2, Y2
-	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, (CX)(R9*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     32(R14)(R9*4), Y2
-	// branches.go:60: if i > 0 {
-	VPADDD      Y1, Y4, Y4
-	VPCMPGTD    Y3, Y4, Y4
-	// branches.go:61: d -= x[i-1]
-	VPAND       28(R14)(R9*4), Y4, Y4
-	VPSUBD      Y4, Y2, Y2
-	// branches.go:63: dst[i] = d
-	VMOVNTPS    Y2, 32(CX)(R9*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop7
-	// branches.go:58: for i := range x {
-	CMPQ        R9, R11
-	JLS         rare26
-	// branches.go:58: for i := range x {
-	SFENCE
-	JMP         block9
-
-block8:
-	XORL        R9, R9
-
-block9:
-	// branches.go:58: for i := range x {
-	LEAQ        -32(AX), R11
-	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R12
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), R14
-	VXORPS      X3, X3, X3
-	VMOVUPS     data44<>(SB), Y0
-	VMOVUPS     data46<>(SB), Y4
-	VMOVUPS     data47<>(SB), Y2
-	VMOVUPS     data45<>(SB), Y1
-
-loop10:
-	// branches.go:58: for i := range x {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
-	PCALIGN     $64
-
-loop11:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), DX
-	VMOVUPS     (R12)(R9*4), Y5
-	// branches.go:60: if i > 0 {
-	VMOVD       DX, X6
-	VPBROADCASTD X6, Y6
-	VPADDD      Y0, Y6, Y7
-	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:63: dst[i] = d
-	VPAND       -4(R12)(R9*4), Y7, Y7
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, (R14)(R9*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     32(R12)(R9*4), Y5
-	// branches.go:60: if i > 0 {
-	VPADDD      Y1, Y6, Y7
-	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:63: dst[i] = d
-	VPAND       28(R12)(R9*4), Y7, Y7
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 32(R14)(R9*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     64(R12)(R9*4), Y5
-	// branches.go:60: if i > 0 {
-	VPADDD      Y2, Y6, Y7
-	VPCMPGTD    Y3, Y7, Y7
-	// branches.go:63: dst[i] = d
-	VPAND       60(R12)(R9*4), Y7, Y7
-	VPSUBD      Y7, Y5, Y5
-	VMOVUPS     Y5, 64(R14)(R9*4)
-	// branches.go:59: d := x[i]
-	VMOVUPS     96(R12)(R9*4), Y5
-	// branches.go:60: if i > 0 {
-	VPADDD      Y4, Y6, Y6
-	VPCMPGTD    Y3, Y6, Y6
-	// branches.go:63: dst[i] = d
-	VPAND       92(R12)(R9*4), Y6, Y6
-	VPSUBD      Y6, Y5, Y5
-	VMOVUPS     Y5, 96(R14)(R9*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, CX
-	JLS         loop11
-	// branches.go:58: for i := range x {
-	CMPQ        R9, R11
-	JHI         block13
-	JMP         rare27
-
-block12:
-	XORL        R9, R9
-
-block13:
-	// branches.go:58: for i := range x {
-	MOVQ        AX, R11
-	SUBQ        R9, R11
-	CMPQ        R11, $8
-	JCS         block16
-	// branches.go:58: for i := range x {
-	LEAQ        -8(AX), R11
-	// branches.go:59: d := x[i]
-	MOVQ        SI, R12
-	SHLQ        $2, R12
-	VXORPS      X3, X3, X3
-	VMOVUPS     data44<>(SB), Y0
-
-loop14:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), R14
-	LEAQ        (R12)(R9*4), CX
-	VMOVUPS     (DI)(CX*1), Y1
-	// branches.go:60: if i > 0 {
-	VMOVD       R14, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y0, Y2, Y2
-	VPCMPGTD    Y3, Y2, Y2
-	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(CX*1), Y2, Y2
-	VPSUBD      Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*1)
-	// branches.go:58: for i := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R11
-	JLS         loop14
-	JMP         block16
-
-block15:
-	XORL        R9, R9
-
-block16:
-	// branches.go:58: for i := range x {
-	SUBQ        R9, AX
-	TESTQ       AX, AX
-	JEQ         block18
-	// branches.go:58: for i := range x {
-	TESTQ       $4, AX
-	JEQ         block17
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), R11
-	LEAQ        (DI)(R9*4), R12
-	VMOVUPS     (R12)(SI*4), X0
-	// branches.go:60: if i > 0 {
-	VMOVD       R11, X1
-	VPBROADCASTD X1, X1
-	VPADDD      data48<>(SB), X1, X1
-	VPMOVSXDQ   X1, Y1
-	VPCMPGTQ    data6<>(SB), Y1, Y1
-	// branches.go:61: d -= x[i-1]
-	VMOVUPS     data49<>(SB), Y2
-	VPERMD      Y1, Y2, Y1
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(R9*4), R11
-	VPAND       -4(R12)(SI*4), X1, X1
-	VPSUBD      X1, X0, X0
-	VMOVUPS     X0, (R11)(SI*4)
-	ADDQ        $4, R9
-
-block17:
-	// branches.go:63: dst[i] = d
-	TESTQ       $2, AX
-	JEQ         block18
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), R11
-	LEAQ        (DI)(R9*4), R12
-	VMOVSD      (R12)(SI*4), X0
-	// branches.go:60: if i > 0 {
-	VMOVD       R11, X1
-	VPBROADCASTD X1, X1
-	VPADDD      data50<>(SB), X1, X1
-	VPMOVSXDQ   X1, X1
-	VPCMPGTQ    data51<>(SB), X1, X1
-	// branches.go:61: d -= x[i-1]
-	VMOVSD      -4(R12)(SI*4), X2
-	VPSHUFD     $8, X1, X1
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(R9*4), R11
-	VPAND       X1, X2, X1
-	VPSUBD      X1, X0, X0
-	VMOVSD      X0, (R11)(SI*4)
-	ADDQ        $2, R9
-
-block18:
-	// branches.go:63: dst[i] = d
-	CMPQ        R9, R13
-	JEQ         done23
-	// branches.go:63: dst[i] = d
-	ADDQ        R9, SI
-
-block19:
-	MOVQ        dst_len+8(FP), R12
-
-loop20:
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield30
-
-block21:
-	// branches.go:59: d := x[i]
-	CMPQ        SI, BX
-	JCC         done33
-	// branches.go:59: d := x[i]
-	MOVL        (DI)(SI*4), R9
-	// branches.go:60: if i > 0 {
-	TESTQ       SI, SI
-	JLE         block22
-	// branches.go:61: d -= x[i-1]
-	LEAQ        -1(SI), R11
-	CMPQ        R11, BX
-	JCC         done31
-	// branches.go:61: d -= x[i-1]
-	SUBL        -4(DI)(SI*4), R9
-
-block22:
-	// branches.go:63: dst[i] = d
-	CMPQ        SI, R12
-	JCC         done32
-	// branches.go:63: dst[i] = d
-	MOVL        R9, (R10)(SI*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop20
-
-done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-yield24:
-	MOVQ        SI, 0(SP)
-	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVL        $0xffffffff, R11
-	MOVL        $0x80000000, R9
-	JMP         block2
-
-rare25:
-	// branches.go:59: d := x[i]
-	VMOVUPS     (DI)(SI*4), Y0
-	// branches.go:60: if i > 0 {
-	VMOVD       SI, X1
+	VMOVD       AX, X1
 	VPBROADCASTD X1, Y1
-	VPADDD      data44<>(SB), Y1, Y1
+	VPADDD      data36<>(SB), Y1, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPMOVSXDQ   X1, Y1
 	VPMOVSXDQ   X2, Y2
@@ -5864,131 +5575,487 @@ rare25:
 	// branches.go:61: d -= x[i-1]
 	VSHUFPS     $0x88, Y2, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
-	// branches.go:63: dst[i] = d
-	VPAND       -4(DI)(SI*4), Y1, Y1
+	VPAND       -36(DX)(SI*4), Y1, Y1
 	VPSUBD      Y1, Y0, Y0
-	VMOVUPS     Y0, (R10)(SI*4)
-	JMP         block5
+	// branches.go:58: for i := range x {
+	CMPQ        CX, $32
+	JCS         block8
+	// branches.go:58: for i := range x {
+	CMPQ        CX, $0x100
+	JCC         rare21
+	XORL        R11, R11
+
+block5:
+	// branches.go:58: for i := range x {
+	LEAQ        -32(CX), AX
+	// branches.go:59: d := x[i]
+	LEAQ        (DI)(SI*4), DX
+	// branches.go:63: dst[i] = d
+	LEAQ        (R10)(SI*4), R12
+	MOVQ        R13, 64(SP)
+	VMOVUPS     data36<>(SB), Y4
+	VMOVUPS     data37<>(SB), Y5
+	VMOVUPS     data38<>(SB), Y2
+	VMOVUPS     data39<>(SB), Y1
+
+loop6:
+	// branches.go:58: for i := range x {
+	MOVQ        R11, BX
+	ORQ         $0x3fff, BX
+	CMPQ        AX, BX
+	CMOVQCS     AX, BX
+	PCALIGN     $64
+
+loop7:
+	// branches.go:59: d := x[i]
+	LEAQ        (SI)(R11*1), R13
+	VMOVUPS     (DX)(R11*4), Y6
+	// branches.go:60: if i > 0 {
+	VMOVD       R13, X7
+	VPBROADCASTD X7, Y7
+	VPADDD      Y4, Y7, Y8
+	VPCMPGTD    Y3, Y8, Y8
+	// branches.go:63: dst[i] = d
+	VPAND       -4(DX)(R11*4), Y8, Y8
+	VPSUBD      Y8, Y6, Y6
+	VMOVUPS     Y6, (R12)(R11*4)
+	// branches.go:59: d := x[i]
+	VMOVUPS     32(DX)(R11*4), Y6
+	// branches.go:60: if i > 0 {
+	VPADDD      Y1, Y7, Y8
+	VPCMPGTD    Y3, Y8, Y8
+	// branches.go:63: dst[i] = d
+	VPAND       28(DX)(R11*4), Y8, Y8
+	VPSUBD      Y8, Y6, Y6
+	VMOVUPS     Y6, 32(R12)(R11*4)
+	// branches.go:59: d := x[i]
+	VMOVUPS     64(DX)(R11*4), Y6
+	// branches.go:60: if i > 0 {
+	VPADDD      Y2, Y7, Y8
+	VPCMPGTD    Y3, Y8, Y8
+	// branches.go:63: dst[i] = d
+	VPAND       60(DX)(R11*4), Y8, Y8
+	VPSUBD      Y8, Y6, Y6
+	VMOVUPS     Y6, 64(R12)(R11*4)
+	// branches.go:59: d := x[i]
+	VMOVUPS     96(DX)(R11*4), Y6
+	// branches.go:60: if i > 0 {
+	VPADDD      Y5, Y7, Y7
+	VPCMPGTD    Y3, Y7, Y7
+	// branches.go:63: dst[i] = d
+	VPAND       92(DX)(R11*4), Y7, Y7
+	VPSUBD      Y7, Y6, Y6
+	VMOVUPS     Y6, 96(R12)(R11*4)
+	// branches.go:58: for i := range x {
+	ADDQ        $32, R11
+	CMPQ        R11, BX
+	JLS         loop7
+	// branches.go:58: for i := range x {
+	CMPQ        R11, AX
+	JLS         rare28
+	MOVQ        64(SP), R13
+	JMP         block9
+
+block8:
+	XORL        R11, R11
+
+block9:
+	// branches.go:58: for i := range x {
+	MOVQ        CX, BX
+	SUBQ        R11, BX
+	CMPQ        BX, $9
+	JCS         block11
+	VMOVUPS     data36<>(SB), Y4
+
+loop10:
+	// branches.go:59: d := x[i]
+	LEAQ        (SI)(R11*1), BX
+	LEAQ        (R14)(R11*4), R12
+	VMOVUPS     (DI)(R12*1), Y1
+	// branches.go:60: if i > 0 {
+	VMOVD       BX, X2
+	VPBROADCASTD X2, Y2
+	VPADDD      Y4, Y2, Y2
+	VPCMPGTD    Y3, Y2, Y2
+	// branches.go:63: dst[i] = d
+	VPAND       -4(DI)(R12*1), Y2, Y2
+	VPSUBD      Y2, Y1, Y1
+	VMOVUPS     Y1, (R10)(R12*1)
+	// branches.go:58: for i := range x {
+	ADDQ        $8, R11
+	CMPQ        R11, R13
+	JCS         loop10
+
+block11:
+	// branches.go:63: dst[i] = d
+	LEAQ        (R10)(CX*4), BX
+	VMOVUPS     Y0, -32(BX)(SI*4)
+	JMP         block14
+
+block12:
+	// branches.go:63: dst[i] = d
+	CMPQ        CX, $4
+	JCS         block13
+	// branches.go:63: dst[i] = d
+	LEAQ        -4(CX), R11
+	// branches.go:59: d := x[i]
+	VMOVUPS     (DI)(SI*4), X0
+	// branches.go:60: if i > 0 {
+	VMOVD       SI, X1
+	VPBROADCASTD X1, X1
+	VMOVUPS     data40<>(SB), X2
+	VPADDD      X2, X1, X1
+	VPMOVSXDQ   X1, Y1
+	VXORPS      X3, X3, X3
+	VPCMPGTQ    Y3, Y1, Y1
+	// branches.go:61: d -= x[i-1]
+	VMOVUPS     data41<>(SB), Y4
+	VPERMD      Y1, Y4, Y1
+	// branches.go:59: d := x[i]
+	ADDQ        SI, R11
+	LEAQ        (DI)(CX*4), R13
+	VMOVUPS     -16(R13)(SI*4), X5
+	// branches.go:60: if i > 0 {
+	VMOVD       R11, X6
+	VPBROADCASTD X6, X6
+	VPADDD      X2, X6, X2
+	VPMOVSXDQ   X2, Y2
+	VPCMPGTQ    Y3, Y2, Y2
+	// branches.go:61: d -= x[i-1]
+	VMOVUPS     -20(R13)(SI*4), X3
+	VPERMD      Y2, Y4, Y2
+	// branches.go:63: dst[i] = d
+	VPAND       -4(DI)(SI*4), X1, X1
+	VPSUBD      X1, X0, X0
+	VMOVUPS     X0, (R10)(SI*4)
+	LEAQ        (R10)(CX*4), R11
+	VPAND       X2, X3, X0
+	VPSUBD      X0, X5, X0
+	VMOVUPS     X0, -16(R11)(SI*4)
+	JMP         block14
+
+block13:
+	XORL        CX, CX
+
+block14:
+	// branches.go:58: for i := range x {
+	CMPQ        CX, R9
+	JEQ         done19
+	// branches.go:58: for i := range x {
+	ADDQ        CX, SI
+
+block15:
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+
+loop16:
+	// branches.go:58: for i := range x {
+	CMPQ        SP, 16(R8)
+	JLS         yield31
+
+block17:
+	// branches.go:59: d := x[i]
+	CMPQ        SI, BX
+	JCC         done34
+	// branches.go:59: d := x[i]
+	MOVL        (DI)(SI*4), R9
+	// branches.go:60: if i > 0 {
+	TESTQ       SI, SI
+	JLE         block18
+	// branches.go:61: d -= x[i-1]
+	LEAQ        -1(SI), R11
+	CMPQ        R11, BX
+	JCC         done32
+	// branches.go:61: d -= x[i-1]
+	SUBL        -4(DI)(SI*4), R9
+
+block18:
+	// branches.go:63: dst[i] = d
+	CMPQ        SI, R12
+	JCC         done33
+	// branches.go:63: dst[i] = d
+	MOVL        R9, (R10)(SI*4)
+	// branches.go:58: for i := range x {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop16
+
+done19:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield20:
+	MOVQ        SI, 32(SP)
+	CALL        yield<>(SB)
+	MOVQ        32(SP), SI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	MOVL        $0xffffffff, R11
+	MOVL        $0x80000000, R9
+	JMP         block2
+
+rare21:
+	// branches.go:58: for i := range x {
+	MOVQ        R11, AX
+	NEGQ        AX
+	ANDL        $31, AX
+	SHRQ        $2, AX
+	TESTQ       AX, AX
+	JEQ         rare22
+	// branches.go:59: d := x[i]
+	VMOVUPS     (DI)(SI*4), Y1
+	// branches.go:60: if i > 0 {
+	VMOVD       SI, X2
+	VPBROADCASTD X2, Y2
+	VMOVUPS     data36<>(SB), Y4
+	VPADDD      Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X5
+	VPMOVSXDQ   X2, Y2
+	VPMOVSXDQ   X5, Y5
+	VPCMPGTQ    Y3, Y2, Y2
+	VPCMPGTQ    Y3, Y5, Y5
+	// branches.go:61: d -= x[i-1]
+	VSHUFPS     $0x88, Y5, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	// branches.go:59: d := x[i]
+	LEAQ        (SI)(AX*1), DX
+	LEAQ        (DI)(AX*4), R12
+	VMOVUPS     (R12)(SI*4), Y5
+	// branches.go:60: if i > 0 {
+	VMOVD       DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD      Y4, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPMOVSXDQ   X6, Y6
+	VPMOVSXDQ   X7, Y7
+	VPCMPGTQ    Y3, Y6, Y6
+	VPCMPGTQ    Y3, Y7, Y7
+	// branches.go:61: d -= x[i-1]
+	VMOVUPS     -4(R12)(SI*4), Y8
+	VSHUFPS     $0x88, Y7, Y6, Y6
+	VPERMQ      $0xd8, Y6, Y6
+	// branches.go:63: dst[i] = d
+	VPAND       -4(DI)(SI*4), Y2, Y2
+	VPSUBD      Y2, Y1, Y1
+	VMOVUPS     Y1, (R10)(SI*4)
+	LEAQ        (R10)(AX*4), R12
+	VPAND       Y6, Y8, Y1
+	VPSUBD      Y1, Y5, Y1
+	VMOVUPS     Y1, (R12)(SI*4)
+	// branches.go:58: for i := range x {
+	LEAQ        8(AX), R12
+	JMP         rare23
+
+rare22:
+	XORL        R12, R12
+
+rare23:
+	// branches.go:58: for i := range x {
+	MOVQ        R13, 64(SP)
+	CMPQ        CX, $0x300000
+	JCS         rare27
+	// branches.go:58: for i := range x {
+	LEAQ        (SI)(R12*1), AX
+	LEAQ        (R10)(AX*4), AX
+	NEGQ        AX
+	ANDL        $31, AX
+	MOVQ        R13, 64(SP)
+	TESTQ       AX, AX
+	JNE         rare27
+	// branches.go:58: for i := range x {
+	MOVQ        56(SP), AX
+	ADDQ        $4, AX
+	MOVQ        R13, 64(SP)
+	CMPQ        R11, AX
+	JEQ         rare27
+	// branches.go:58: for i := range x {
+	LEAQ        -80(CX), R11
+	// branches.go:59: d := x[i]
+	LEAQ        (DI)(SI*4), AX
+	// branches.go:63: dst[i] = d
+	LEAQ        (R10)(SI*4), DX
+	MOVQ        R13, 64(SP)
+	VMOVUPS     data36<>(SB), Y4
+	VMOVUPS     data39<>(SB), Y1
+
+loop24:
+	// branches.go:58: for i := range x {
+	MOVQ        R12, BX
+	ORQ         $0x3fff, BX
+	CMPQ        R11, BX
+	CMOVQCS     R11, BX
+
+loop25:
+	// branches.go:59: d := x[i]
+	LEAQ        (SI)(R12*1), R13
+	VMOVUPS     (AX)(R12*4), Y2
+	// branches.go:60: if i > 0 {
+	VMOVD       R13, X5
+	VPBROADCASTD X5, Y5
+	VPADDD      Y4, Y5, Y6
+	VPCMPGTD    Y3, Y6, Y6
+	// branches.go:61: d -= x[i-1]
+	VPAND       -4(AX)(R12*4), Y6, Y6
+	VPSUBD      Y6, Y2, Y2
+	// branches.go:63: dst[i] = d
+	VMOVNTPS    Y2, (DX)(R12*4)
+	// branches.go:59: d := x[i]
+	VMOVUPS     32(AX)(R12*4), Y2
+	// branches.go:60: if i > 0 {
+	VPADDD      Y1, Y5, Y5
+	VPCMPGTD    Y3, Y5, Y5
+	// branches.go:61: d -= x[i-1]
+	VPAND       28(AX)(R12*4), Y5, Y5
+	VPSUBD      Y5, Y2, Y2
+	// branches.go:63: dst[i] = d
+	VMOVNTPS    Y2, 32(DX)(R12*4)
+	// branches.go:58: for i := range x {
+	ADDQ        $16, R12
+	CMPQ        R12, BX
+	JLS         loop25
+	// branches.go:58: for i := range x {
+	CMPQ        R12, R11
+	JHI         rare26
+	// branches.go:58: for i := range x {
+	CMPQ        SP, 16(R8)
+	JHI         loop24
+	MOVQ        SI, 32(SP)
+	MOVQ        R12, 80(SP)
+	MOVQ        DX, 96(SP)
+	MOVQ        AX, 88(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R14, 72(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        96(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 88(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        96(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        32(SP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	VXORPS      X3, X3, X3
+	VMOVUPS     data36<>(SB), Y4
+	VMOVUPS     data39<>(SB), Y1
+	MOVQ        80(SP), R12
+	MOVQ        96(SP), DX
+	MOVQ        88(SP), AX
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        72(SP), R14
+	MOVQ        48(SP), CX
+	MOVQ        40(SP), R9
+	JMP         loop24
 
 rare26:
 	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop6
-	MOVQ        SI, 0(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        AX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VXORPS      X3, X3, X3
-	VMOVUPS     data44<>(SB), Y0
-	VMOVUPS     data45<>(SB), Y1
-	MOVQ        24(SP), R9
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R11
-	MOVQ        16(SP), AX
-	MOVQ        8(SP), R13
-	JMP         loop6
+	SFENCE
 
 rare27:
+	MOVQ        x_len+24(FP), BX
+	MOVQ        64(SP), R13
+	MOVQ        R12, R11
+	MOVQ        dst_len+8(FP), R12
+	JMP         block5
+
+rare28:
 	// branches.go:58: for i := range x {
 	CMPQ        SP, 16(R8)
-	JHI         loop10
-	MOVQ        SI, 0(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        AX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
+	JHI         loop6
+	MOVQ        SI, 32(SP)
+	MOVQ        R11, 80(SP)
+	MOVQ        R12, 96(SP)
+	MOVQ        DX, 88(SP)
+	MOVQ        AX, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R14, 72(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        96(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 88(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
+	MOVQ        96(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 96(SP)
+	MOVQ        88(SP), BX
 	MOVQ        x_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
+	MOVQ        BX, 88(SP)
+	MOVQ        32(SP), SI
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data44<>(SB), Y0
-	MOVQ        24(SP), R9
-	VMOVUPS     data46<>(SB), Y4
-	VMOVUPS     data47<>(SB), Y2
-	VMOVUPS     data45<>(SB), Y1
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), R11
-	MOVQ        16(SP), AX
-	MOVQ        8(SP), R13
-	JMP         loop10
+	VMOVUPS     data36<>(SB), Y4
+	MOVQ        80(SP), R11
+	VMOVUPS     data37<>(SB), Y5
+	VMOVUPS     data38<>(SB), Y2
+	VMOVUPS     data39<>(SB), Y1
+	MOVQ        96(SP), R12
+	MOVQ        88(SP), DX
+	MOVQ        56(SP), AX
+	VMOVUPS     0(SP), Y0
+	MOVQ        72(SP), R14
+	MOVQ        48(SP), CX
+	MOVQ        40(SP), R9
+	JMP         loop6
 
-done28:
+done29:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	RET
 
-done29:
+done30:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
 	RET
 
-yield30:
-	MOVQ        SI, 0(SP)
+yield31:
+	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
+	MOVQ        32(SP), SI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
-	JMP         block21
+	JMP         block17
 
-done31:
+done32:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R11, r1+40(FP)
@@ -5996,7 +6063,7 @@ done31:
 	VZEROUPPER
 	RET
 
-done32:
+done33:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -6004,7 +6071,7 @@ done32:
 	VZEROUPPER
 	RET
 
-done33:
+done34:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -6013,12 +6080,12 @@ done33:
 	RET
 
 // func lanesEdgesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEdgesAVX512(SB), NOSPLIT, $56-56
+TEXT ·lanesEdgesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:58: for i := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done21
+	JLE         done15
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
@@ -6029,20 +6096,20 @@ TEXT ·lanesEdgesAVX512(SB), NOSPLIT, $56-56
 
 loop1:
 	CMPQ        SP, 16(R8)
-	JLS         yield22
+	JLS         yield16
 
 block2:
 	// branches.go:58: for i := range x {
 	LEAQ        1(SI), R13
 	CMPQ        SI, BX
-	JGE         block17
+	JGE         block11
 	// branches.go:58: for i := range x {
 	CMPQ        SI, BX
-	JCC         block17
+	JCC         block11
 	// branches.go:58: for i := range x {
 	LEAQ        (SI)(R9*1), R14
 	CMPQ        R14, R11
-	JHI         block17
+	JHI         block11
 	// branches.go:58: for i := range x {
 	LEAQ        -1(SI), R14
 	CMPQ        R14, BX
@@ -6054,14 +6121,14 @@ block2:
 	JLE         block3
 	// branches.go:58: for i := range x {
 	CMPQ        R14, BX
-	JCC         done26
+	JCC         done25
 	// branches.go:61: d -= x[i-1]
 	SUBL        -4(DI)(SI*4), CX
 
 block3:
 	// branches.go:63: dst[i] = d
 	CMPQ        SI, R12
-	JCC         done27
+	JCC         done26
 	// branches.go:63: dst[i] = d
 	MOVL        CX, (R10)(SI*4)
 	// branches.go:58: for i := range x {
@@ -6076,205 +6143,136 @@ block3:
 block4:
 	// branches.go:58: for i := range x {
 	CMPQ        SI, R12
-	JCC         block17
+	JCC         block11
 	// branches.go:58: for i := range x {
 	LEAQ        (R10)(SI*4), R9
 	MOVQ        R9, R11
 	LEAQ        (DI)(R14*4), R13
-	ADDQ        $4, R13
-	SUBQ        R13, R11
-	LEAQ        3(R11), R13
-	CMPQ        R13, $0x43
-	JCS         block17
+	MOVQ        R13, R14
+	ADDQ        $4, R14
+	SUBQ        R14, R11
+	ADDQ        $3, R11
+	CMPQ        R11, $0x43
+	JCS         block11
 	// branches.go:58: for i := range x {
-	MOVQ        BX, R13
-	SUBQ        SI, R13
+	MOVQ        BX, R11
+	SUBQ        SI, R11
 	MOVQ        BX, R14
 	SUBQ        SI, R14
 	MOVL        $0x7fffffff, CX
 	SUBQ        SI, CX
 	CMPQ        CX, $-2
-	CMOVQCC     data43<>(SB), CX
+	CMOVQCC     data35<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        R12, AX
 	SUBQ        SI, AX
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
+	CMPQ        R11, R14
+	CMOVQCS     R11, R14
 	CMPQ        R14, CX
 	CMOVQCS     R14, CX
 	CMPQ        CX, AX
 	CMOVQCS     CX, AX
+	XORL        R14, R14
 	TESTQ       AX, AX
-	JLS         block15
+	JLS         block10
 	// branches.go:58: for i := range x {
 	CMPQ        AX, $64
-	JCS         block12
-	// branches.go:58: for i := range x {
-	CMPQ        AX, $0x200
 	JCS         block8
 	// branches.go:58: for i := range x {
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JNE         rare23
-	XORL        R9, R9
+	CMPQ        AX, $0x200
+	JCC         rare17
 
 block5:
 	// branches.go:58: for i := range x {
-	CMPQ        AX, $0x300000
-	JCS         block9
-	// branches.go:58: for i := range x {
-	ADDQ        $67, R11
-	XORL        R14, R14
-	CMPQ        R11, $0x83
-	SETCC       R14
-	LEAQ        (SI)(R9*1), R11
-	LEAQ        (R10)(R11*4), R11
-	NEGQ        R11
-	ANDL        $63, R11
-	XORL        CX, CX
-	TESTQ       R11, R11
-	SETEQ       CX
-	TESTB       CX, R14
-	JEQ         block9
-	// branches.go:58: for i := range x {
-	LEAQ        -80(AX), R11
+	LEAQ        -64(AX), R9
 	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R14
+	LEAQ        (DI)(SI*4), R13
 	// branches.go:63: dst[i] = d
 	LEAQ        (R10)(SI*4), CX
 	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z0
+	VMOVUPS     data42<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z2
+	VMOVUPS     data45<>(SB), Z1
 
 loop6:
 	// branches.go:58: for i := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
+	MOVQ        R14, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
 	PCALIGN     $64
 
 loop7:
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), DX
-	VMOVUPS     (R14)(R9*4), Z1
-	// branches.go:60: if i > 0 {
-	VPBROADCASTD DX, Z2
-	VPADDD      Z0, Z2, Z2
-	// branches.go:61: d -= x[i-1]
-	VPCMPD      $6, Z3, Z2, K1
-	VPSUBD      -4(R14)(R9*4), Z1, K1, Z1
-	// branches.go:63: dst[i] = d
-	VMOVNTPS    Z1, (CX)(R9*4)
-	// branches.go:58: for i := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop7
-	// branches.go:58: for i := range x {
-	CMPQ        R9, R11
-	JLS         rare24
-	// branches.go:58: for i := range x {
-	SFENCE
-	JMP         block9
-
-block8:
-	XORL        R9, R9
-
-block9:
-	// branches.go:58: for i := range x {
-	LEAQ        -64(AX), R11
-	// branches.go:59: d := x[i]
-	LEAQ        (DI)(SI*4), R12
-	// branches.go:63: dst[i] = d
-	LEAQ        (R10)(SI*4), R14
-	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z0
-	VMOVUPS     data53<>(SB), Z4
-	VMOVUPS     data54<>(SB), Z2
-	VMOVUPS     data55<>(SB), Z1
-
-loop10:
-	// branches.go:58: for i := range x {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
-	PCALIGN     $64
-
-loop11:
-	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), DX
-	VMOVUPS     (R12)(R9*4), Z5
+	LEAQ        (SI)(R14*1), DX
+	VMOVUPS     (R13)(R14*4), Z5
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD DX, Z6
 	VPADDD      Z0, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      -4(R12)(R9*4), Z5, K1, Z5
-	VMOVUPS     Z5, (R14)(R9*4)
+	VPSUBD      -4(R13)(R14*4), Z5, K1, Z5
+	VMOVUPS     Z5, (CX)(R14*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     64(R12)(R9*4), Z5
+	VMOVUPS     64(R13)(R14*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z1, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      60(R12)(R9*4), Z5, K1, Z5
-	VMOVUPS     Z5, 64(R14)(R9*4)
+	VPSUBD      60(R13)(R14*4), Z5, K1, Z5
+	VMOVUPS     Z5, 64(CX)(R14*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     128(R12)(R9*4), Z5
+	VMOVUPS     128(R13)(R14*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z2, Z6, Z7
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z7, K1
-	VPSUBD      124(R12)(R9*4), Z5, K1, Z5
-	VMOVUPS     Z5, 128(R14)(R9*4)
+	VPSUBD      124(R13)(R14*4), Z5, K1, Z5
+	VMOVUPS     Z5, 128(CX)(R14*4)
 	// branches.go:59: d := x[i]
-	VMOVUPS     192(R12)(R9*4), Z5
+	VMOVUPS     192(R13)(R14*4), Z5
 	// branches.go:60: if i > 0 {
 	VPADDD      Z4, Z6, Z6
 	// branches.go:63: dst[i] = d
 	VPCMPD      $6, Z3, Z6, K1
-	VPSUBD      188(R12)(R9*4), Z5, K1, Z5
-	VMOVUPS     Z5, 192(R14)(R9*4)
+	VPSUBD      188(R13)(R14*4), Z5, K1, Z5
+	VMOVUPS     Z5, 192(CX)(R14*4)
 	// branches.go:58: for i := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, CX
-	JLS         loop11
+	ADDQ        $64, R14
+	CMPQ        R14, R10
+	JLS         loop7
 	// branches.go:58: for i := range x {
-	CMPQ        R9, R11
-	JHI         block13
-	JMP         rare25
+	CMPQ        R14, R9
+	JLS         rare24
 
-block12:
-	XORL        R9, R9
-
-block13:
+block8:
 	// branches.go:58: for i := range x {
-	CMPQ        R9, AX
-	JCC         block16
+	CMPQ        R14, AX
+	JCC         block10
 	// branches.go:59: d := x[i]
-	MOVQ        SI, R11
-	SHLQ        $2, R11
+	MOVQ        SI, R9
+	SHLQ        $2, R9
+	MOVQ        dst_ptr+0(FP), R10
 	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z0
+	VMOVUPS     data42<>(SB), Z0
 	MOVQ        $-1, R8
 	MOVL        $16, BX
 
-loop14:
+loop9:
 	// branches.go:58: for i := range x {
 	MOVQ        AX, R12
-	SUBQ        R9, R12
+	SUBQ        R14, R12
 	CMPQ        R12, $16
 	CMOVQCC     BX, R12
 	// branches.go:59: d := x[i]
-	LEAQ        (SI)(R9*1), R14
-	LEAQ        (R11)(R9*4), CX
+	LEAQ        (SI)(R14*1), R13
+	LEAQ        (R9)(R14*4), CX
 	BZHIQ       R12, R8, DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (DI)(CX*1), K1, Z1
 	// branches.go:60: if i > 0 {
-	VPBROADCASTD R14, Z2
+	VPBROADCASTD R13, Z2
 	VPADDD      Z0, Z2, Z2
 	// branches.go:61: d -= x[i-1]
 	VMOVDQU32.Z -4(DI)(CX*1), K1, Z4
@@ -6283,65 +6281,65 @@ loop14:
 	// branches.go:63: dst[i] = d
 	VMOVDQU32   Z1, K1, (R10)(CX*1)
 	// branches.go:58: for i := range x {
-	ADDQ        R12, R9
-	CMPQ        R9, AX
-	JCS         loop14
-	JMP         block16
+	ADDQ        R12, R14
+	CMPQ        R14, AX
+	JCS         loop9
 
-block15:
-	XORL        R9, R9
-
-block16:
+block10:
 	// branches.go:58: for i := range x {
-	CMPQ        R9, R13
-	JEQ         done21
+	CMPQ        R14, R11
+	JEQ         done15
 	// branches.go:58: for i := range x {
-	ADDQ        R9, SI
+	ADDQ        R14, SI
 
-block17:
+block11:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        (TLS), R8
 
-loop18:
+loop12:
 	// branches.go:58: for i := range x {
 	CMPQ        SP, 16(R8)
-	JLS         yield28
+	JLS         yield27
 
-block19:
+block13:
 	// branches.go:59: d := x[i]
 	CMPQ        SI, BX
-	JCC         done31
+	JCC         done30
 	// branches.go:59: d := x[i]
 	MOVL        (DI)(SI*4), R9
 	// branches.go:60: if i > 0 {
 	TESTQ       SI, SI
-	JLE         block20
+	JLE         block14
 	// branches.go:61: d -= x[i-1]
 	LEAQ        -1(SI), R11
 	CMPQ        R11, BX
-	JCC         done29
+	JCC         done28
 	// branches.go:61: d -= x[i-1]
 	SUBL        -4(DI)(SI*4), R9
 
-block20:
+block14:
 	// branches.go:63: dst[i] = d
 	CMPQ        SI, R12
-	JCC         done30
+	JCC         done29
 	// branches.go:63: dst[i] = d
 	MOVL        R9, (R10)(SI*4)
 	// branches.go:58: for i := range x {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
-	JLT         loop18
+	JLT         loop12
 
-done21:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield22:
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
@@ -6352,16 +6350,25 @@ yield22:
 	MOVQ        (TLS), R8
 	MOVL        $0xffffffff, R11
 	MOVL        $0x80000000, R9
+	ADJSP       $-56
+	POPQ        BP
 	JMP         block2
 
-rare23:
-	BZHIQ       R9, data8<>(SB), R14
-	KMOVQ       R14, K1
+rare17:
+	// branches.go:58: for i := range x {
+	MOVQ        R9, R14
+	NEGQ        R14
+	ANDL        $63, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare18
+	BZHIQ       R14, data10<>(SB), CX
+	KMOVQ       CX, K1
 	// branches.go:59: d := x[i]
 	VMOVDQU32.Z (DI)(SI*4), K1, Z0
 	// branches.go:60: if i > 0 {
 	VPBROADCASTD SI, Z1
-	VPADDD      data52<>(SB), Z1, Z1
+	VPADDD      data42<>(SB), Z1, Z1
 	VEXTRACTI64X4 $1, Z1, Y2
 	VPMOVSXDQ   Y1, Z1
 	VPMOVSXDQ   Y2, Z2
@@ -6374,19 +6381,131 @@ rare23:
 	VPSUBD      Z1, Z0, K2, Z0
 	// branches.go:63: dst[i] = d
 	VMOVDQU32   Z0, K1, (R10)(SI*4)
+	JMP         rare19
+
+rare18:
+	XORL        R14, R14
+
+rare19:
+	// branches.go:58: for i := range x {
+	CMPQ        AX, $0x300000
+	JCS         rare23
+	// branches.go:58: for i := range x {
+	LEAQ        (SI)(R14*1), CX
+	LEAQ        (R10)(CX*4), CX
+	NEGQ        CX
+	ANDL        $63, CX
+	TESTQ       CX, CX
+	JNE         rare23
+	// branches.go:58: for i := range x {
+	ADDQ        $4, R13
+	CMPQ        R9, R13
+	JEQ         rare23
+	// branches.go:58: for i := range x {
+	LEAQ        -144(AX), R9
+	// branches.go:59: d := x[i]
+	LEAQ        (DI)(SI*4), R13
+	// branches.go:63: dst[i] = d
+	LEAQ        (R10)(SI*4), CX
+	VXORPS      X3, X3, X3
+	VMOVUPS     data42<>(SB), Z0
+
+loop20:
+	// branches.go:58: for i := range x {
+	MOVQ        R14, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+
+loop21:
+	// branches.go:59: d := x[i]
+	LEAQ        (SI)(R14*1), DX
+	VMOVUPS     (R13)(R14*4), Z1
+	// branches.go:60: if i > 0 {
+	VPBROADCASTD DX, Z2
+	VPADDD      Z0, Z2, Z2
+	// branches.go:61: d -= x[i-1]
+	VPCMPD      $6, Z3, Z2, K1
+	VPSUBD      -4(R13)(R14*4), Z1, K1, Z1
+	// branches.go:63: dst[i] = d
+	VMOVNTPS    Z1, (CX)(R14*4)
+	// branches.go:58: for i := range x {
+	ADDQ        $16, R14
+	CMPQ        R14, R12
+	JLS         loop21
+	// branches.go:58: for i := range x {
+	CMPQ        R14, R9
+	JHI         rare22
+	// branches.go:58: for i := range x {
+	CMPQ        SP, 16(R8)
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
+	MOVQ        SI, 0(SP)
+	MOVQ        R14, 24(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R13, 40(SP)
+	MOVQ        R9, 32(SP)
+	MOVQ        AX, 16(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        48(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        x_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        0(SP), SI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	VXORPS      X3, X3, X3
+	VMOVUPS     data42<>(SB), Z0
+	MOVQ        24(SP), R14
+	MOVQ        48(SP), CX
+	MOVQ        40(SP), R13
+	MOVQ        32(SP), R9
+	MOVQ        16(SP), AX
+	MOVQ        8(SP), R11
+	ADJSP       $-56
+	POPQ        BP
+	JMP         loop20
+
+rare22:
+	// branches.go:58: for i := range x {
+	SFENCE
+
+rare23:
+	MOVQ        dst_len+8(FP), R12
 	JMP         block5
 
 rare24:
 	// branches.go:58: for i := range x {
 	CMPQ        SP, 16(R8)
 	JHI         loop6
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        SI, 0(SP)
-	MOVQ        R9, 24(SP)
+	MOVQ        R14, 24(SP)
 	MOVQ        CX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R11, 32(SP)
+	MOVQ        R13, 40(SP)
+	MOVQ        R9, 32(SP)
 	MOVQ        AX, 16(SP)
-	MOVQ        R13, 8(SP)
+	MOVQ        R11, 8(SP)
 	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
@@ -6407,81 +6526,42 @@ rare24:
 	MOVQ        BX, 40(SP)
 	MOVQ        0(SP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        dst_len+8(FP), R12
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
 	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z0
-	MOVQ        24(SP), R9
+	VMOVUPS     data42<>(SB), Z0
+	MOVQ        24(SP), R14
+	VMOVUPS     data43<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z2
+	VMOVUPS     data45<>(SB), Z1
 	MOVQ        48(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R11
+	MOVQ        40(SP), R13
+	MOVQ        32(SP), R9
 	MOVQ        16(SP), AX
-	MOVQ        8(SP), R13
+	MOVQ        8(SP), R11
+	ADJSP       $-56
+	POPQ        BP
 	JMP         loop6
 
-rare25:
-	// branches.go:58: for i := range x {
-	CMPQ        SP, 16(R8)
-	JHI         loop10
-	MOVQ        SI, 0(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        AX, 16(SP)
-	MOVQ        R13, 8(SP)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        x_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        0(SP), SI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z0
-	MOVQ        24(SP), R9
-	VMOVUPS     data53<>(SB), Z4
-	VMOVUPS     data54<>(SB), Z2
-	VMOVUPS     data55<>(SB), Z1
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), R11
-	MOVQ        16(SP), AX
-	MOVQ        8(SP), R13
-	JMP         loop10
-
-done26:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	RET
 
-done27:
+done26:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
 	RET
 
-yield28:
+yield27:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -6491,9 +6571,11 @@ yield28:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), DI
 	MOVQ        (TLS), R8
-	JMP         block19
+	ADJSP       $-56
+	POPQ        BP
+	JMP         block13
 
-done29:
+done28:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R11, r1+40(FP)
@@ -6501,7 +6583,7 @@ done29:
 	VZEROUPPER
 	RET
 
-done30:
+done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -6509,7 +6591,7 @@ done30:
 	VZEROUPPER
 	RET
 
-done31:
+done30:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -6518,456 +6600,552 @@ done31:
 	RET
 
 // func lanesFindAVX2(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFindAVX2(SB), NOSPLIT, $48-56
+TEXT ·lanesFindAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:69: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         block13
+	JLE         block14
 	// branches.go:69: for i, v := range x {
-	XORL        R8, R8
+	XORL        SI, SI
 	CMPQ        BX, $4
-	JCS         block10
+	JCS         block11
 	// branches.go:69: for i, v := range x {
 	CMPQ        BX, $8
-	JCS         block7
+	JCS         block8
 	// branches.go:69: for i, v := range x {
 	CMPQ        BX, $32
-	JCS         block4
+	JCS         block5
 	// branches.go:69: for i, v := range x {
-	LEAQ        -32(BX), SI
+	CMPQ        BX, $0x100
+	JCC         rare16
+
+block1:
+	// branches.go:69: for i, v := range x {
+	LEAQ        -32(BX), DI
 	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), DI
-	VMOVD       DI, X0
+	MOVL        want_arg+16(FP), R8
+	VMOVD       R8, X0
 	VPBROADCASTD X0, Y0
 	MOVQ        x_ptr+0(FP), R9
 
-loop1:
+loop2:
 	// branches.go:69: for i, v := range x {
-	MOVQ        R8, R10
+	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
+	CMPQ        DI, R10
+	CMOVQCS     DI, R10
 	PCALIGN     $64
 
-loop2:
+loop3:
 	// branches.go:70: if v == want {
-	VPCMPEQD    (R9)(R8*4), Y0, Y1
-	VPCMPEQD    32(R9)(R8*4), Y0, Y2
-	VPCMPEQD    64(R9)(R8*4), Y0, Y3
-	VPCMPEQD    96(R9)(R8*4), Y0, Y4
+	VPCMPEQD    (R9)(SI*4), Y0, Y1
+	VPCMPEQD    32(R9)(SI*4), Y0, Y2
+	VPCMPEQD    64(R9)(SI*4), Y0, Y3
+	VPCMPEQD    96(R9)(SI*4), Y0, Y4
 	// branches.go:69: for i, v := range x {
 	VPOR        Y2, Y1, Y5
 	VPOR        Y4, Y3, Y6
 	VPOR        Y6, Y5, Y5
 	VTESTPS     Y5, Y5
-	JNE         block3
+	JNE         block4
 	// branches.go:69: for i, v := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $32, SI
+	CMPQ        SI, R10
+	JLS         loop3
 	// branches.go:69: for i, v := range x {
-	CMPQ        R8, SI
-	JHI         block4
-	JMP         rare15
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare18
 
-block3:
+block4:
 	// branches.go:69: for i, v := range x {
 	VPACKSSDW   Y2, Y1, Y0
 	VPACKSSDW   Y4, Y3, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data15<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
-	VPMOVMSKB   Y0, SI
-	ORQ         data56<>(SB), SI
+	VPMOVMSKB   Y0, DI
+	ORQ         data46<>(SB), DI
 	XORL        R10, R10
-	TZCNTQ      SI, R10
-	ADDQ        R10, R8
-	JMP         block10
+	TZCNTQ      DI, R10
+	ADDQ        R10, SI
+	JMP         block11
 
-block4:
+block5:
 	// branches.go:69: for i, v := range x {
-	CMPQ        R8, BX
-	JCC         block7
+	CMPQ        SI, BX
+	JCC         block8
 	// branches.go:69: for i, v := range x {
-	LEAQ        -8(BX), SI
+	LEAQ        -8(BX), DI
+	// branches.go:70: if v == want {
+	MOVL        want_arg+16(FP), R8
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	MOVQ        x_ptr+0(FP), R9
+
+loop6:
+	// branches.go:69: for i, v := range x {
+	CMPQ        SI, DI
+	CMOVQCC     DI, SI
+	// branches.go:70: if v == want {
+	VPCMPEQD    (R9)(SI*4), Y0, Y1
+	// branches.go:69: for i, v := range x {
+	VTESTPS     Y1, Y1
+	JNE         block7
+	// branches.go:69: for i, v := range x {
+	ADDQ        $8, SI
+	CMPQ        SI, BX
+	JCS         loop6
+	JMP         block8
+
+block7:
+	// branches.go:69: for i, v := range x {
+	VMOVMSKPS   Y1, DI
+	ORQ         $0x100, DI
+	XORL        R10, R10
+	TZCNTQ      DI, R10
+	ADDQ        R10, SI
+	JMP         block11
+
+block8:
+	// branches.go:69: for i, v := range x {
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $4
+	JCS         block11
+	// branches.go:69: for i, v := range x {
+	LEAQ        -4(BX), DI
+	// branches.go:70: if v == want {
+	MOVL        want_arg+16(FP), R8
+	VMOVD       R8, X0
+	VPBROADCASTD X0, X0
+	MOVQ        x_ptr+0(FP), R9
+
+loop9:
+	// branches.go:69: for i, v := range x {
+	CMPQ        SI, DI
+	CMOVQCC     DI, SI
+	// branches.go:70: if v == want {
+	VPCMPEQD    (R9)(SI*4), X0, X1
+	// branches.go:69: for i, v := range x {
+	VTESTPS     X1, X1
+	JNE         block10
+	// branches.go:69: for i, v := range x {
+	ADDQ        $4, SI
+	CMPQ        SI, BX
+	JCS         loop9
+	JMP         block11
+
+block10:
+	// branches.go:69: for i, v := range x {
+	VMOVMSKPS   X1, DI
+	ORQ         $16, DI
+	XORL        R10, R10
+	TZCNTQ      DI, R10
+	ADDQ        R10, SI
+
+block11:
+	// branches.go:69: for i, v := range x {
+	CMPQ        SI, BX
+	JEQ         block14
+	MOVQ        x_ptr+0(FP), R9
+	MOVL        want_arg+16(FP), R8
+	MOVQ        (TLS), R10
+
+loop12:
+	// branches.go:69: for i, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield19
+
+block13:
+	CMPQ        SI, BX
+	JCC         done20
+	// branches.go:70: if v == want {
+	CMPL        (R9)(SI*4), R8
+	JEQ         done15
+	// branches.go:69: for i, v := range x {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop12
+
+block14:
+	MOVQ        $-1, SI
+
+done15:
+	MOVQ        SI, r0+24(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+32(FP)
+	VZEROUPPER
+	RET
+
+rare16:
+	// branches.go:69: for i, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare17
 	// branches.go:70: if v == want {
 	MOVL        want_arg+16(FP), DI
 	VMOVD       DI, X0
 	VPBROADCASTD X0, Y0
-	MOVQ        x_ptr+0(FP), R9
-
-loop5:
+	MOVQ        x_ptr+0(FP), R8
+	VPCMPEQD    (R8), Y0, Y0
 	// branches.go:69: for i, v := range x {
-	CMPQ        R8, SI
-	CMOVQCC     SI, R8
-	// branches.go:70: if v == want {
-	VPCMPEQD    (R9)(R8*4), Y0, Y1
+	VTESTPS     Y0, Y0
+	JEQ         block1
 	// branches.go:69: for i, v := range x {
-	VTESTPS     Y1, Y1
-	JNE         block6
-	// branches.go:69: for i, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, BX
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// branches.go:69: for i, v := range x {
-	VMOVMSKPS   Y1, SI
+	VMOVMSKPS   Y0, SI
 	ORQ         $0x100, SI
-	XORL        R10, R10
-	TZCNTQ      SI, R10
-	ADDQ        R10, R8
-	JMP         block10
+	XORL        R9, R9
+	TZCNTQ      SI, R9
+	MOVQ        R9, SI
+	JMP         block11
 
-block7:
-	// branches.go:69: for i, v := range x {
-	MOVQ        BX, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $4
-	JCS         block10
-	// branches.go:69: for i, v := range x {
-	LEAQ        -4(BX), SI
-	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTD X0, X0
-	MOVQ        x_ptr+0(FP), R9
-
-loop8:
-	// branches.go:69: for i, v := range x {
-	CMPQ        R8, SI
-	CMOVQCC     SI, R8
-	// branches.go:70: if v == want {
-	VPCMPEQD    (R9)(R8*4), X0, X1
-	// branches.go:69: for i, v := range x {
-	VTESTPS     X1, X1
-	JNE         block9
-	// branches.go:69: for i, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, BX
-	JCS         loop8
-	JMP         block10
-
-block9:
-	// branches.go:69: for i, v := range x {
-	VMOVMSKPS   X1, SI
-	ORQ         $16, SI
-	XORL        R10, R10
-	TZCNTQ      SI, R10
-	ADDQ        R10, R8
-
-block10:
-	// branches.go:69: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         block13
-	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), DI
-	MOVQ        (TLS), R10
-
-loop11:
-	// branches.go:69: for i, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield16
-
-block12:
-	CMPQ        R8, BX
-	JCC         done17
-	// branches.go:70: if v == want {
-	CMPL        (R9)(R8*4), DI
-	JEQ         done14
-	// branches.go:69: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
-
-block13:
-	MOVQ        $-1, R8
-
-done14:
-	MOVQ        R8, r0+24(FP)
+rare17:
 	XORL        SI, SI
-	MOVQ        SI, r1+32(FP)
-	VZEROUPPER
-	RET
+	JMP         block1
 
-rare15:
+rare18:
 	// branches.go:69: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 32(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 40(SP)
+	MOVQ        DI, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), DI
+	MOVL        want_arg+16(FP), R8
 	MOVQ        (TLS), R10
-	MOVQ        32(SP), R8
+	MOVQ        32(SP), SI
 	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), SI
-	JMP         loop1
+	MOVQ        40(SP), DI
+	ADJSP       $-48
+	POPQ        BP
+	JMP         loop2
 
-yield16:
-	MOVQ        R8, 32(SP)
+yield19:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
+	MOVQ        32(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), DI
+	MOVL        want_arg+16(FP), R8
 	MOVQ        (TLS), R10
-	JMP         block12
+	ADJSP       $-48
+	POPQ        BP
+	JMP         block13
 
-done17:
-	XORL        SI, SI
-	MOVQ        SI, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        R8, r2+40(FP)
+done20:
+	XORL        DI, DI
+	MOVQ        DI, r0+24(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+32(FP)
+	MOVQ        SI, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesFindAVX512(x_ptr unsafe.Pointer, x_len int64, want_arg int32) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFindAVX512(SB), NOSPLIT, $80-56
+TEXT ·lanesFindAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// branches.go:69: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         block10
+	JLE         block11
 	// branches.go:69: for i, v := range x {
-	XORL        R8, R8
+	XORL        SI, SI
 	CMPQ        BX, $64
-	JCS         block4
+	JCS         block5
 	// branches.go:69: for i, v := range x {
-	LEAQ        -64(BX), SI
+	CMPQ        BX, $0x200
+	JCC         rare13
+
+block1:
+	// branches.go:69: for i, v := range x {
+	LEAQ        -64(BX), DI
 	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), DI
-	VPBROADCASTD DI, Z0
+	MOVL        want_arg+16(FP), R8
+	VPBROADCASTD R8, Z0
 	MOVQ        x_ptr+0(FP), R9
 
-loop1:
+loop2:
 	// branches.go:69: for i, v := range x {
-	MOVQ        R8, R10
+	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
+	CMPQ        DI, R10
+	CMOVQCS     DI, R10
 	PCALIGN     $64
 
-loop2:
+loop3:
 	// branches.go:70: if v == want {
-	VPCMPD      $0, (R9)(R8*4), Z0, K1
-	VPCMPD      $0, 64(R9)(R8*4), Z0, K2
-	VPCMPD      $0, 128(R9)(R8*4), Z0, K3
-	VPCMPD      $0, 192(R9)(R8*4), Z0, K4
+	VPCMPD      $0, (R9)(SI*4), Z0, K1
+	VPCMPD      $0, 64(R9)(SI*4), Z0, K2
+	VPCMPD      $0, 128(R9)(SI*4), Z0, K3
+	VPCMPD      $0, 192(R9)(SI*4), Z0, K4
 	// branches.go:69: for i, v := range x {
 	KORW        K2, K1, K5
 	KORW        K4, K3, K6
 	KORTESTW    K6, K5
-	JNE         block3
+	JNE         block4
 	// branches.go:69: for i, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $64, SI
+	CMPQ        SI, R10
+	JLS         loop3
 	// branches.go:69: for i, v := range x {
-	CMPQ        R8, SI
-	JHI         block4
-	JMP         rare12
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare15
 
-block3:
+block4:
 	// branches.go:69: for i, v := range x {
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
-	KMOVQ       K1, SI
+	KMOVQ       K1, DI
 	XORL        R10, R10
-	TZCNTQ      SI, R10
-	ADDQ        R10, R8
-	JMP         block7
+	TZCNTQ      DI, R10
+	ADDQ        R10, SI
+	JMP         block8
 
-block4:
+block5:
 	// branches.go:69: for i, v := range x {
-	CMPQ        R8, BX
-	JCC         block7
+	CMPQ        SI, BX
+	JCC         block8
 	// branches.go:70: if v == want {
-	MOVL        want_arg+16(FP), DI
-	VPBROADCASTD DI, Z0
+	MOVL        want_arg+16(FP), R8
+	VPBROADCASTD R8, Z0
 	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        $16, SI
+	MOVL        $16, DI
 
-loop5:
+loop6:
 	// branches.go:69: for i, v := range x {
 	MOVQ        BX, R11
-	SUBQ        R8, R11
+	SUBQ        SI, R11
 	CMPQ        R11, $16
-	CMOVQCC     SI, R11
+	CMOVQCC     DI, R11
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(R8*4), K1, Z1
+	VMOVDQU32.Z (R9)(SI*4), K1, Z1
 	// branches.go:70: if v == want {
 	VPCMPD      $0, Z0, Z1, K1, K1
 	// branches.go:69: for i, v := range x {
 	KORTESTW    K1, K1
-	JNE         block6
+	JNE         block7
 	// branches.go:69: for i, v := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, BX
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// branches.go:69: for i, v := range x {
-	KMOVW       K1, SI
-	ORQ         $0x10000, SI
-	XORL        R11, R11
-	TZCNTQ      SI, R11
-	ADDQ        R11, R8
+	ADDQ        R11, SI
+	CMPQ        SI, BX
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// branches.go:69: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         block10
+	KMOVW       K1, DI
+	ORQ         $0x10000, DI
+	XORL        R11, R11
+	TZCNTQ      DI, R11
+	ADDQ        R11, SI
+
+block8:
+	// branches.go:69: for i, v := range x {
+	CMPQ        SI, BX
+	JEQ         block11
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), DI
+	MOVL        want_arg+16(FP), R8
 	MOVQ        (TLS), R10
 
-loop8:
+loop9:
 	// branches.go:69: for i, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield13
-
-block9:
-	CMPQ        R8, BX
-	JCC         done14
-	// branches.go:70: if v == want {
-	CMPL        (R9)(R8*4), DI
-	JEQ         done11
-	// branches.go:69: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+	JLS         yield16
 
 block10:
-	MOVQ        $-1, R8
+	CMPQ        SI, BX
+	JCC         done17
+	// branches.go:70: if v == want {
+	CMPL        (R9)(SI*4), R8
+	JEQ         done12
+	// branches.go:69: for i, v := range x {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop9
 
-done11:
-	MOVQ        R8, r0+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+32(FP)
+block11:
+	MOVQ        $-1, SI
+
+done12:
+	MOVQ        SI, r0+24(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+32(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
+	// branches.go:69: for i, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare14
+	BZHIQ       SI, data10<>(SB), DI
+	KMOVQ       DI, K1
+	// branches.go:69: for i, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	VMOVDQU32.Z (DI), K1, Z0
+	// branches.go:70: if v == want {
+	MOVL        want_arg+16(FP), R8
+	VPBROADCASTD R8, Z1
+	VPCMPD      $0, Z1, Z0, K1, K1
+	// branches.go:69: for i, v := range x {
+	KORTESTW    K1, K1
+	JEQ         block1
+	// branches.go:69: for i, v := range x {
+	KMOVW       K1, SI
+	ORQ         $0x10000, SI
+	XORL        R9, R9
+	TZCNTQ      SI, R9
+	MOVQ        R9, SI
+	JMP         block8
+
+rare14:
+	XORL        SI, SI
+	JMP         block1
+
+rare15:
 	// branches.go:69: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 64(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
+	MOVQ        SI, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        SI, 72(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), DI
+	MOVL        want_arg+16(FP), R8
 	MOVQ        (TLS), R10
-	MOVQ        64(SP), R8
+	MOVQ        64(SP), SI
 	VMOVUPS     0(SP), Z0
-	MOVQ        72(SP), SI
-	JMP         loop1
+	MOVQ        72(SP), DI
+	ADJSP       $-80
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        R8, 64(SP)
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
+	MOVQ        64(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        want_arg+16(FP), DI
+	MOVL        want_arg+16(FP), R8
 	MOVQ        (TLS), R10
-	JMP         block9
+	ADJSP       $-80
+	POPQ        BP
+	JMP         block10
 
-done14:
-	XORL        SI, SI
-	MOVQ        SI, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        R8, r2+40(FP)
+done17:
+	XORL        DI, DI
+	MOVQ        DI, r0+24(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+32(FP)
+	MOVQ        SI, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesMismatchAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMismatchAVX2(SB), NOSPLIT, $24-64
+TEXT ·lanesMismatchAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        a_len+8(FP), BX
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done17
+	JLE         done18
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block14
+	JLS         block15
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	TESTQ       SI, SI
-	JLE         block14
+	JLE         block15
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, $4
-	JCS         block13
+	JCS         block14
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMPQ        DI, $32
-	JCS         block7
+	JCS         block8
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMPQ        DI, $0x80
-	JCS         block4
+	JCS         block5
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -128(DI), R8
+	CMPQ        DI, $0x400
+	JCC         rare19
+
+block1:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	LEAQ        -128(DI), R9
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 
-loop1:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
 loop2:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VMOVUPS     (R10)(R9*1), Y0
-	VMOVUPS     32(R10)(R9*1), Y1
-	VMOVUPS     64(R10)(R9*1), Y2
-	VMOVUPS     96(R10)(R9*1), Y3
-	VPCMPEQB    (R11)(R9*1), Y0, Y0
-	VPCMPEQB    32(R11)(R9*1), Y1, Y1
-	VPCMPEQB    64(R11)(R9*1), Y2, Y2
-	VPCMPEQB    96(R11)(R9*1), Y3, Y3
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	VMOVUPS     (R10)(R8*1), Y0
+	VMOVUPS     32(R10)(R8*1), Y1
+	VMOVUPS     64(R10)(R8*1), Y2
+	VMOVUPS     96(R10)(R8*1), Y3
+	VPCMPEQB    (R11)(R8*1), Y0, Y0
+	VPCMPEQB    32(R11)(R8*1), Y1, Y1
+	VPCMPEQB    64(R11)(R8*1), Y2, Y2
+	VPCMPEQB    96(R11)(R8*1), Y3, Y3
 	VPAND       Y1, Y0, Y4
 	VPAND       Y3, Y2, Y5
 	VPAND       Y5, Y4, Y4
 	VPMOVMSKB   Y4, R13
 	CMPL        R13, $-1
-	JNE         block3
+	JNE         block4
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	ADDQ        $128, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare18
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare21
 
-block3:
+block4:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	VPCMPEQD    Y4, Y4, Y4
 	VPXOR       Y4, Y0, Y0
@@ -6975,182 +7153,212 @@ block3:
 	VPXOR       Y4, Y2, Y2
 	VPXOR       Y4, Y3, Y3
 	VPMOVMSKB   Y0, DI
-	VPMOVMSKB   Y1, R8
-	SHLQ        $32, R8
-	ORQ         R8, DI
-	VPMOVMSKB   Y2, R8
+	VPMOVMSKB   Y1, R9
+	SHLQ        $32, R9
+	ORQ         R9, DI
+	VPMOVMSKB   Y2, R9
 	VPMOVMSKB   Y3, R12
 	SHLQ        $32, R12
-	ORQ         R12, R8
+	ORQ         R12, R9
 	XORL        R12, R12
 	TZCNTQ      DI, R12
 	XORL        DI, DI
-	TZCNTQ      R8, DI
+	TZCNTQ      R9, DI
 	ADDQ        $64, DI
 	CMPQ        R12, $64
 	CMOVQLT     R12, DI
-	ADDQ        DI, R9
-	JMP         block13
+	ADDQ        DI, R8
+	JMP         block14
 
-block4:
+block5:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
-	JCC         block7
+	CMPQ        R8, DI
+	JCC         block8
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -32(DI), R8
+	LEAQ        -32(DI), R9
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 
-loop5:
+loop6:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (R10)(R9*1), Y0
-	VPCMPEQB    (R11)(R9*1), Y0, Y0
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
+	VMOVUPS     (R10)(R8*1), Y0
+	VPCMPEQB    (R11)(R8*1), Y0, Y0
 	VPMOVMSKB   Y0, R12
 	CMPL        R12, $-1
-	JNE         block6
+	JNE         block7
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $32, R9
-	CMPQ        R9, DI
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VPXOR       data11<>(SB), Y0, Y0
-	VPMOVMSKB   Y0, DI
-	ORQ         data56<>(SB), DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
-	JMP         block13
+	ADDQ        $32, R8
+	CMPQ        R8, DI
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block10
+	VPXOR       data18<>(SB), Y0, Y0
+	VPMOVMSKB   Y0, DI
+	ORQ         data46<>(SB), DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
+	JMP         block14
+
+block8:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -8(DI), R8
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $8
+	JCS         block11
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	LEAQ        -8(DI), R9
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 
-loop8:
+loop9:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVSD      (R11)(R9*1), X0
-	VMOVSD      (R10)(R9*1), X1
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
+	VMOVSD      (R11)(R8*1), X0
+	VMOVSD      (R10)(R8*1), X1
 	VPCMPEQB    X0, X1, X0
 	VPMOVMSKB   X0, R12
 	MOVBLZX     R12, R12
 	CMPL        R12, $0xff
-	JNE         block9
+	JNE         block10
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JCS         loop8
-	JMP         block10
+	ADDQ        $8, R8
+	CMPQ        R8, DI
+	JCS         loop9
+	JMP         block11
 
-block9:
+block10:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	VPMOVMSKB   X0, DI
 	MOVBLZX     DI, DI
 	XORL        $0xff, DI
 	ORQ         $0x100, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
-	JMP         block13
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
+	JMP         block14
 
-block10:
+block11:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block13
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $4
+	JCS         block14
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -4(DI), R8
+	LEAQ        -4(DI), R9
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 	VPCMPEQD    X0, X0, X0
 
-loop11:
+loop12:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVSS      (R11)(R9*1), X1
-	VMOVSS      (R10)(R9*1), X2
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
+	VMOVSS      (R11)(R8*1), X1
+	VMOVSS      (R10)(R8*1), X2
 	VPCMPEQB    X1, X2, X1
 	VPXOR       X0, X1, X1
 	VPMOVMSKB   X1, R12
 	TESTL       $15, R12
-	JNE         block12
+	JNE         block13
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JCS         loop11
-	JMP         block13
+	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JCS         loop12
+	JMP         block14
 
-block12:
+block13:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	VPMOVMSKB   X1, DI
 	ANDL        $15, DI
 	ORQ         $16, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
-
-block13:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, BX
-	JEQ         done17
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
 
 block14:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	CMPQ        R8, BX
+	JEQ         done18
+
+block15:
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 
-loop15:
+loop16:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMPQ        SP, 16(R12)
-	JLS         yield19
+	JLS         yield22
 
-block16:
-	CMPQ        R9, SI
-	JGE         done17
+block17:
+	CMPQ        R8, SI
+	JGE         done18
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, BX
-	JCC         done21
+	CMPQ        R8, BX
+	JCC         done24
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVBLZX     (R11)(R9*1), DI
-	CMPQ        R9, SI
-	JCC         done20
+	MOVBLZX     (R11)(R8*1), DI
+	CMPQ        R8, SI
+	JCC         done23
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPB        DI, (R10)(R9*1)
-	JNE         done17
+	CMPB        DI, (R10)(R8*1)
+	JNE         done18
 	// branches.go:81: i++
-	ADDQ        $1, R9
+	ADDQ        $1, R8
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, BX
-	JLT         loop15
+	CMPQ        R8, BX
+	JLT         loop16
 
-done17:
-	MOVQ        R9, r0+32(FP)
+done18:
+	MOVQ        R8, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare18:
+rare19:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	TESTQ       R8, R8
+	JEQ         rare20
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVQ        b_ptr+16(FP), R9
+	VMOVUPS     (R9), Y0
+	MOVQ        a_ptr+0(FP), R10
+	VPCMPEQB    (R10), Y0, Y0
+	VPMOVMSKB   Y0, R11
+	CMPL        R11, $-1
+	JEQ         block1
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	VPXOR       data18<>(SB), Y0, Y0
+	VPMOVMSKB   Y0, DI
+	ORQ         data46<>(SB), DI
+	XORL        R8, R8
+	TZCNTQ      DI, R8
+	JMP         block14
+
+rare20:
+	XORL        R8, R8
+	JMP         block1
+
+rare21:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7159,212 +7367,254 @@ rare18:
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
-	JMP         loop1
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-yield19:
-	MOVQ        R9, 0(SP)
+yield22:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        0(SP), R8
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	JMP         block16
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block17
 
-done20:
+done23:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done21:
+done24:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesMismatchAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesMismatchAVX512(SB), NOSPLIT, $24-64
+TEXT ·lanesMismatchAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        a_len+8(FP), BX
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done12
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	TESTQ       SI, SI
-	JLE         block8
+	JLE         block9
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block8
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMPQ        DI, $0x100
-	JCS         block4
+	JCS         block5
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	LEAQ        -256(DI), R8
+	CMPQ        DI, $0x800
+	JCC         rare13
+
+block1:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	LEAQ        -256(DI), R9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
-loop1:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
 loop2:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	VMOVUPS     (R10)(R9*1), Z0
-	VMOVUPS     64(R10)(R9*1), Z1
-	VMOVUPS     128(R10)(R9*1), Z2
-	VMOVUPS     192(R10)(R9*1), Z3
-	VPCMPUB     $4, (R11)(R9*1), Z0, K1
-	VPCMPUB     $4, 64(R11)(R9*1), Z1, K2
-	VPCMPUB     $4, 128(R11)(R9*1), Z2, K3
-	VPCMPUB     $4, 192(R11)(R9*1), Z3, K4
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	VMOVUPS     (R10)(R8*1), Z0
+	VMOVUPS     64(R10)(R8*1), Z1
+	VMOVUPS     128(R10)(R8*1), Z2
+	VMOVUPS     192(R10)(R8*1), Z3
+	VPCMPUB     $4, (R11)(R8*1), Z0, K1
+	VPCMPUB     $4, 64(R11)(R8*1), Z1, K2
+	VPCMPUB     $4, 128(R11)(R8*1), Z2, K3
+	VPCMPUB     $4, 192(R11)(R8*1), Z3, K4
 	KORQ        K2, K1, K5
 	KORQ        K4, K3, K6
 	KORTESTQ    K6, K5
-	JNE         block3
+	JNE         block4
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        $256, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	ADDQ        $256, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare12
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare15
 
-block3:
+block4:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	KMOVQ       K1, DI
-	KMOVQ       K2, R8
+	KMOVQ       K2, R9
 	KMOVQ       K3, R12
 	KMOVQ       K4, R13
 	XORL        R14, R14
 	TZCNTQ      DI, R14
 	XORL        DI, DI
-	TZCNTQ      R8, DI
-	XORL        R8, R8
-	TZCNTQ      R12, R8
+	TZCNTQ      R9, DI
+	XORL        R9, R9
+	TZCNTQ      R12, R9
 	XORL        R12, R12
 	TZCNTQ      R13, R12
 	ADDQ        $64, R12
-	CMPQ        R8, $64
-	CMOVQLT     R8, R12
-	LEAQ        64(R12), R8
+	CMPQ        R9, $64
+	CMOVQLT     R9, R12
+	LEAQ        64(R12), R9
 	CMPQ        DI, $64
-	CMOVQLT     DI, R8
-	LEAQ        64(R8), DI
+	CMOVQLT     DI, R9
+	LEAQ        64(R9), DI
 	CMPQ        R14, $64
 	CMOVQLT     R14, DI
-	ADDQ        DI, R9
-	JMP         block7
+	ADDQ        DI, R8
+	JMP         block8
 
-block4:
+block5:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, DI
-	JCC         block7
+	CMPQ        R8, DI
+	JCC         block8
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        $-1, R12
-	MOVL        $64, R8
+	MOVL        $64, R9
 
-loop5:
+loop6:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        DI, R13
-	SUBQ        R9, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $64
-	CMOVQCC     R8, R13
+	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z0
-	VMOVDQU8.Z  (R11)(R9*1), K1, Z1
+	VMOVDQU8.Z  (R10)(R8*1), K1, Z0
+	VMOVDQU8.Z  (R11)(R8*1), K1, Z1
 	VPCMPUB     $4, Z1, Z0, K1, K1
 	KORTESTQ    K1, K1
-	JNE         block6
+	JNE         block7
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	KMOVQ       K1, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, BX
-	JEQ         done11
+	KMOVQ       K1, DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
 
 block8:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	CMPQ        R8, BX
+	JEQ         done12
+
+block9:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
 
-loop9:
+loop10:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	CMPQ        SP, 16(R12)
-	JLS         yield13
+	JLS         yield16
 
-block10:
-	CMPQ        R9, SI
-	JGE         done11
+block11:
+	CMPQ        R8, SI
+	JGE         done12
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, BX
-	JCC         done15
+	CMPQ        R8, BX
+	JCC         done18
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	MOVBLZX     (R10)(R9*1), DI
-	CMPQ        R9, SI
-	JCC         done14
+	MOVBLZX     (R10)(R8*1), DI
+	CMPQ        R8, SI
+	JCC         done17
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPB        DI, (R11)(R9*1)
-	JNE         done11
+	CMPB        DI, (R11)(R8*1)
+	JNE         done12
 	// branches.go:81: i++
-	ADDQ        $1, R9
+	ADDQ        $1, R8
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
-	CMPQ        R9, BX
-	JLT         loop9
+	CMPQ        R8, BX
+	JLT         loop10
 
-done11:
-	MOVQ        R9, r0+32(FP)
+done12:
+	MOVQ        R8, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare14
+	BZHIQ       R8, data10<>(SB), R9
+	KMOVQ       R9, K1
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	MOVQ        a_ptr+0(FP), R9
+	VMOVDQU8.Z  (R9), K1, Z0
+	MOVQ        b_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z1
+	VPCMPUB     $4, Z1, Z0, K1, K1
+	KORTESTQ    K1, K1
+	JEQ         block1
+	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
+	KMOVQ       K1, DI
+	XORL        R8, R8
+	TZCNTQ      DI, R8
+	JMP         block8
+
+rare14:
+	XORL        R8, R8
+	JMP         block1
+
+rare15:
 	// branches.go:80: for i < len(a) && i < len(b) && a[i] == b[i] {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7373,45 +7623,52 @@ rare12:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
-	JMP         loop1
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        R9, 0(SP)
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        0(SP), R8
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	JMP         block10
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block11
 
-done14:
+done17:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done18:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesCopyUntilZeroAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesCopyUntilZeroAVX2(SB), NOSPLIT, $32-64
+TEXT ·lanesCopyUntilZeroAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:88: for ; src[n] != 0; n++ {
 	MOVQ        src_len+24(FP), BX
@@ -7599,6 +7856,9 @@ rare12:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R11, 0(SP)
 	MOVQ        R10, 24(SP)
 	MOVQ        R8, 16(SP)
@@ -7615,9 +7875,14 @@ rare12:
 	MOVQ        24(SP), R10
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), R9
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R11, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7627,6 +7892,8 @@ yield13:
 	MOVQ        src_ptr+16(FP), SI
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R13
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block10
 
 done14:
@@ -7669,7 +7936,7 @@ done17:
 	RET
 
 // func lanesCopyUntilZeroAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesCopyUntilZeroAVX512(SB), NOSPLIT, $24-64
+TEXT ·lanesCopyUntilZeroAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:88: for ; src[n] != 0; n++ {
 	MOVQ        src_len+24(FP), BX
@@ -7823,6 +8090,9 @@ rare10:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	MOVQ        R9, 16(SP)
 	MOVQ        R8, 8(SP)
@@ -7836,9 +8106,14 @@ rare10:
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7848,6 +8123,8 @@ yield11:
 	MOVQ        src_ptr+16(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -7890,148 +8167,153 @@ done15:
 	RET
 
 // func lanesSortedAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSortedAVX2(SB), NOSPLIT, $40-48
+TEXT ·lanesSortedAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        x_len+8(FP), $1
-	JLE         block12
+	JLE         block13
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        x_len+8(FP), BX
 	MOVL        $1, SI
 	TESTQ       BX, BX
-	JLS         block8
+	JLS         block9
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	LEAQ        -1(BX), SI
 	LEAQ        -1(BX), DI
 	CMPQ        SI, DI
 	CMOVQCS     SI, DI
-	XORL        R9, R9
+	XORL        R8, R8
 	CMPQ        DI, $4
-	JCS         block7
+	JCS         block8
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        DI, $16
-	JCS         block4
+	JCS         block5
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -16(DI), R8
+	CMPQ        DI, $0x80
+	JCC         rare14
+
+block1:
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	LEAQ        -16(DI), R9
 	MOVQ        x_ptr+0(FP), R10
 
-loop1:
+loop2:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        R9, R11
+	MOVQ        R8, R11
 	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	PCALIGN     $64
 
-loop2:
+loop3:
 	// branches.go:97: if x[i] < x[i-1] {
-	VMOVUPS     8(R10)(R9*8), Y0
-	VMOVUPS     40(R10)(R9*8), Y1
-	VMOVUPS     72(R10)(R9*8), Y2
-	VMOVUPS     104(R10)(R9*8), Y3
-	VCMPPD      $1, (R10)(R9*8), Y0, Y0
-	VCMPPD      $1, 32(R10)(R9*8), Y1, Y1
-	VCMPPD      $1, 64(R10)(R9*8), Y2, Y2
-	VCMPPD      $1, 96(R10)(R9*8), Y3, Y3
+	VMOVUPS     8(R10)(R8*8), Y0
+	VMOVUPS     40(R10)(R8*8), Y1
+	VMOVUPS     72(R10)(R8*8), Y2
+	VMOVUPS     104(R10)(R8*8), Y3
+	VCMPPD      $1, (R10)(R8*8), Y0, Y0
+	VCMPPD      $1, 32(R10)(R8*8), Y1, Y1
+	VCMPPD      $1, 64(R10)(R8*8), Y2, Y2
+	VCMPPD      $1, 96(R10)(R8*8), Y3, Y3
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	VPOR        Y1, Y0, Y4
 	VPOR        Y3, Y2, Y5
 	VPOR        Y5, Y4, Y4
 	VTESTPD     Y4, Y4
-	JNE         block3
+	JNE         block4
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $16, R9
-	CMPQ        R9, R11
-	JLS         loop2
+	ADDQ        $16, R8
+	CMPQ        R8, R11
+	JLS         loop3
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare13
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare16
 
-block3:
+block4:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VSHUFPS     $0x88, Y3, Y2, Y1
 	VPACKSSDW   Y1, Y0, Y0
-	VMOVUPS     data15<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPACKSSWB   X1, X0, X0
 	VPMOVMSKB   X0, DI
 	ORQ         $0x10000, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
-	JMP         block7
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
+	JMP         block8
 
-block4:
+block5:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, DI
-	JCC         block7
+	CMPQ        R8, DI
+	JCC         block8
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -4(DI), R8
+	LEAQ        -4(DI), R9
 	MOVQ        x_ptr+0(FP), R10
 
-loop5:
+loop6:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// branches.go:97: if x[i] < x[i-1] {
-	VMOVUPS     8(R10)(R9*8), Y0
-	VCMPPD      $1, (R10)(R9*8), Y0, Y0
+	VMOVUPS     8(R10)(R8*8), Y0
+	VCMPPD      $1, (R10)(R8*8), Y0, Y0
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	VTESTPD     Y0, Y0
-	JNE         block6
+	JNE         block7
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	VMOVMSKPD   Y0, DI
-	ORQ         $16, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
+	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, SI
-	JEQ         block12
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        1(R9), SI
+	VMOVMSKPD   Y0, DI
+	ORQ         $16, DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
 
 block8:
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	CMPQ        R8, SI
+	JEQ         block13
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	LEAQ        1(R8), SI
+
+block9:
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 
-loop9:
+loop10:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        SP, 16(R11)
-	JLS         yield14
+	JLS         yield17
 
-block10:
+block11:
 	// branches.go:97: if x[i] < x[i-1] {
 	CMPQ        SI, BX
-	JCC         done16
+	JCC         done19
 	// branches.go:97: if x[i] < x[i-1] {
 	VMOVSD      (R10)(SI*8), X0
 	LEAQ        -1(SI), DI
 	CMPQ        DI, BX
-	JCC         done15
+	JCC         done18
 	// branches.go:97: if x[i] < x[i-1] {
 	VMOVSD      -8(R10)(SI*8), X1
 	VUCOMISD    X0, X1
-	JHI         block11
+	JHI         block12
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
-	JLT         loop9
-	JMP         block12
+	JLT         loop10
+	JMP         block13
 
-block11:
+block12:
 	XORL        BX, BX
 	MOVB        BX, r0+16(FP)
 	XORL        SI, SI
@@ -8039,7 +8321,7 @@ block11:
 	VZEROUPPER
 	RET
 
-block12:
+block13:
 	MOVL        $1, BX
 	MOVB        BX, r0+16(FP)
 	XORL        SI, SI
@@ -8047,13 +8329,42 @@ block12:
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	MOVQ        x_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $3, R8
+	TESTQ       R8, R8
+	JEQ         rare15
+	// branches.go:97: if x[i] < x[i-1] {
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     8(R9), Y0
+	VCMPPD      $1, (R9), Y0, Y0
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	VTESTPD     Y0, Y0
+	JEQ         block1
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	VMOVMSKPD   Y0, DI
+	ORQ         $16, DI
+	XORL        R8, R8
+	TZCNTQ      DI, R8
+	JMP         block8
+
+rare15:
+	XORL        R8, R8
+	JMP         block1
+
+rare16:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R9, 24(SP)
-	MOVQ        R8, 32(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
+	MOVQ        R8, 24(SP)
+	MOVQ        R9, 32(SP)
 	MOVQ        DI, 16(SP)
 	MOVQ        SI, 8(SP)
 	VZEROUPPER
@@ -8061,13 +8372,18 @@ rare13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R8
+	MOVQ        24(SP), R8
+	MOVQ        32(SP), R9
 	MOVQ        16(SP), DI
 	MOVQ        8(SP), SI
-	JMP         loop1
+	ADJSP       $-40
+	POPQ        BP
+	JMP         loop2
 
-yield14:
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8075,9 +8391,11 @@ yield14:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	JMP         block10
+	ADJSP       $-40
+	POPQ        BP
+	JMP         block11
 
-done15:
+done18:
 	XORL        SI, SI
 	MOVB        SI, r0+16(FP)
 	MOVL        $1, SI
@@ -8087,7 +8405,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done19:
 	XORL        DI, DI
 	MOVB        DI, r0+16(FP)
 	MOVL        $1, DI
@@ -8098,148 +8416,153 @@ done16:
 	RET
 
 // func lanesSortedAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSortedAVX512(SB), NOSPLIT, $40-48
+TEXT ·lanesSortedAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        x_len+8(FP), $1
-	JLE         block12
+	JLE         block13
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        x_len+8(FP), BX
 	MOVL        $1, SI
 	TESTQ       BX, BX
-	JLS         block8
+	JLS         block9
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	LEAQ        -1(BX), SI
 	LEAQ        -1(BX), DI
 	CMPQ        SI, DI
 	CMOVQCS     SI, DI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block8
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        DI, $32
-	JCS         block4
+	JCS         block5
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        -32(DI), R8
+	CMPQ        DI, $0x100
+	JCC         rare14
+
+block1:
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	LEAQ        -32(DI), R9
 	MOVQ        x_ptr+0(FP), R10
 
-loop1:
+loop2:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	MOVQ        R9, R11
+	MOVQ        R8, R11
 	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	PCALIGN     $64
 
-loop2:
+loop3:
 	// branches.go:97: if x[i] < x[i-1] {
-	VMOVUPS     8(R10)(R9*8), Z0
-	VMOVUPS     72(R10)(R9*8), Z1
-	VMOVUPS     136(R10)(R9*8), Z2
-	VMOVUPS     200(R10)(R9*8), Z3
-	VCMPPD      $1, (R10)(R9*8), Z0, K1
-	VCMPPD      $1, 64(R10)(R9*8), Z1, K2
-	VCMPPD      $1, 128(R10)(R9*8), Z2, K3
-	VCMPPD      $1, 192(R10)(R9*8), Z3, K4
+	VMOVUPS     8(R10)(R8*8), Z0
+	VMOVUPS     72(R10)(R8*8), Z1
+	VMOVUPS     136(R10)(R8*8), Z2
+	VMOVUPS     200(R10)(R8*8), Z3
+	VCMPPD      $1, (R10)(R8*8), Z0, K1
+	VCMPPD      $1, 64(R10)(R8*8), Z1, K2
+	VCMPPD      $1, 128(R10)(R8*8), Z2, K3
+	VCMPPD      $1, 192(R10)(R8*8), Z3, K4
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	KORB        K2, K1, K5
 	KORB        K4, K3, K6
 	KORTESTB    K6, K5
-	JNE         block3
+	JNE         block4
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        $32, R9
-	CMPQ        R9, R11
-	JLS         loop2
+	ADDQ        $32, R8
+	CMPQ        R8, R11
+	JLS         loop3
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare13
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare16
 
-block3:
+block4:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	KUNPCKBW    K1, K2, K1
 	KUNPCKBW    K3, K4, K2
 	KUNPCKWD    K1, K2, K1
 	KMOVD       K1, DI
-	ORQ         data56<>(SB), DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
-	JMP         block7
+	ORQ         data46<>(SB), DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
+	JMP         block8
 
-block4:
+block5:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, DI
-	JCC         block7
+	CMPQ        R8, DI
+	JCC         block8
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        $-1, R11
-	MOVL        $8, R8
+	MOVL        $8, R9
 
-loop5:
+loop6:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        DI, R12
-	SUBQ        R9, R12
+	SUBQ        R8, R12
 	CMPQ        R12, $8
-	CMOVQCC     R8, R12
+	CMOVQCC     R9, R12
 	BZHIQ       R12, R11, R13
 	KMOVQ       R13, K1
 	// branches.go:97: if x[i] < x[i-1] {
-	VMOVDQU64.Z 8(R10)(R9*8), K1, Z0
-	VMOVDQU64.Z (R10)(R9*8), K1, Z1
+	VMOVDQU64.Z 8(R10)(R8*8), K1, Z0
+	VMOVDQU64.Z (R10)(R8*8), K1, Z1
 	VCMPPD      $1, Z1, Z0, K1, K1
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	KORTESTB    K1, K1
-	JNE         block6
+	JNE         block7
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	ADDQ        R12, R9
-	CMPQ        R9, DI
-	JCS         loop5
-	JMP         block7
-
-block6:
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	KMOVB       K1, DI
-	ORQ         $0x100, DI
-	XORL        R8, R8
-	TZCNTQ      DI, R8
-	ADDQ        R8, R9
+	ADDQ        R12, R8
+	CMPQ        R8, DI
+	JCS         loop6
+	JMP         block8
 
 block7:
 	// branches.go:96: for i := 1; i < len(x); i++ {
-	CMPQ        R9, SI
-	JEQ         block12
-	// branches.go:96: for i := 1; i < len(x); i++ {
-	LEAQ        1(R9), SI
+	KMOVB       K1, DI
+	ORQ         $0x100, DI
+	XORL        R9, R9
+	TZCNTQ      DI, R9
+	ADDQ        R9, R8
 
 block8:
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	CMPQ        R8, SI
+	JEQ         block13
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	LEAQ        1(R8), SI
+
+block9:
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 
-loop9:
+loop10:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	CMPQ        SP, 16(R11)
-	JLS         yield14
+	JLS         yield17
 
-block10:
+block11:
 	// branches.go:97: if x[i] < x[i-1] {
 	CMPQ        SI, BX
-	JCC         done16
+	JCC         done19
 	// branches.go:97: if x[i] < x[i-1] {
 	VMOVSD      (R10)(SI*8), X0
 	LEAQ        -1(SI), DI
 	CMPQ        DI, BX
-	JCC         done15
+	JCC         done18
 	// branches.go:97: if x[i] < x[i-1] {
 	VMOVSD      -8(R10)(SI*8), X1
 	VUCOMISD    X0, X1
-	JHI         block11
+	JHI         block12
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	ADDQ        $1, SI
 	CMPQ        SI, BX
-	JLT         loop9
-	JMP         block12
+	JLT         loop10
+	JMP         block13
 
-block11:
+block12:
 	XORL        BX, BX
 	MOVB        BX, r0+16(FP)
 	XORL        SI, SI
@@ -8247,7 +8570,7 @@ block11:
 	VZEROUPPER
 	RET
 
-block12:
+block13:
 	MOVL        $1, BX
 	MOVB        BX, r0+16(FP)
 	XORL        SI, SI
@@ -8255,13 +8578,45 @@ block12:
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	MOVQ        x_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $3, R8
+	TESTQ       R8, R8
+	JEQ         rare15
+	BZHIQ       R8, data10<>(SB), R9
+	KMOVQ       R9, K1
+	// branches.go:97: if x[i] < x[i-1] {
+	MOVQ        x_ptr+0(FP), R9
+	VMOVDQU64.Z 8(R9), K1, Z0
+	VMOVDQU64.Z (R9), K1, Z1
+	VCMPPD      $1, Z1, Z0, K1, K1
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	KORTESTB    K1, K1
+	JEQ         block1
+	// branches.go:96: for i := 1; i < len(x); i++ {
+	KMOVB       K1, DI
+	ORQ         $0x100, DI
+	XORL        R8, R8
+	TZCNTQ      DI, R8
+	JMP         block8
+
+rare15:
+	XORL        R8, R8
+	JMP         block1
+
+rare16:
 	// branches.go:96: for i := 1; i < len(x); i++ {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R9, 24(SP)
-	MOVQ        R8, 32(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
+	MOVQ        R8, 24(SP)
+	MOVQ        R9, 32(SP)
 	MOVQ        DI, 16(SP)
 	MOVQ        SI, 8(SP)
 	VZEROUPPER
@@ -8269,13 +8624,18 @@ rare13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        24(SP), R9
-	MOVQ        32(SP), R8
+	MOVQ        24(SP), R8
+	MOVQ        32(SP), R9
 	MOVQ        16(SP), DI
 	MOVQ        8(SP), SI
-	JMP         loop1
+	ADJSP       $-40
+	POPQ        BP
+	JMP         loop2
 
-yield14:
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8283,9 +8643,11 @@ yield14:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	JMP         block10
+	ADJSP       $-40
+	POPQ        BP
+	JMP         block11
 
-done15:
+done18:
 	XORL        SI, SI
 	MOVB        SI, r0+16(FP)
 	MOVL        $1, SI
@@ -8295,7 +8657,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done19:
 	XORL        DI, DI
 	MOVB        DI, r0+16(FP)
 	MOVL        $1, DI
@@ -8352,7 +8714,7 @@ TEXT ·lanesPositivesAVX2(SB), NOSPLIT, $208-64
 	MOVQ        R8, 168(SP)
 	MOVQ        SI, 160(SP)
 	VXORPS      X0, X0, X0
-	VMOVUPS     data15<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -8397,16 +8759,16 @@ loop2:
 	LEAQ        (R8)(SI*4), R10
 	MOVQ        R9, R11
 	CMPQ        R9, $8
-	CMOVQGE     data57<>(SB), R11
+	CMOVQGE     data47<>(SB), R11
 	MOVQ        R9, R12
 	SUBQ        R11, R12
 	LEAQ        0(SP), R13
 	MOVQ        R10, R14
 	SUBQ        R14, R13
 	CMPQ        R9, $8
-	CMOVQGE     data58<>(SB), R13
+	CMOVQGE     data22<>(SB), R13
 	VMOVMSKPS   Y6, R14
-	LEAQ        data59<>(SB), CX
+	LEAQ        data48<>(SB), CX
 	VPMOVSXBD   (CX)(R14*8), Y6
 	VPERMD      Y2, Y6, Y2
 	XORL        AX, AX
@@ -8418,7 +8780,7 @@ loop2:
 	LEAQ        (SI)(R9*1), DX
 	// branches.go:109: dst[n] = v
 	VMOVUPS     Y2, (R8)(R13*1)
-	LEAQ        data60<>(SB), DI
+	LEAQ        data49<>(SB), DI
 	VPMOVSXBD   (DI)(AX*1), Y6
 	VPERMD      Y2, Y6, Y2
 	VMOVMSKPS   Y7, DI
@@ -8433,11 +8795,11 @@ loop2:
 	ADDQ        CX, AX
 	LEAQ        (R13)(DI*4), DI
 	VMOVUPS     Y3, (R8)(DI*1)
-	LEAQ        data60<>(SB), DI
+	LEAQ        data49<>(SB), DI
 	VPMOVSXBD   (DI)(CX*1), Y3
 	VPERMD      Y2, Y3, Y2
 	VMOVMSKPS   Y8, CX
-	LEAQ        data59<>(SB), DI
+	LEAQ        data48<>(SB), DI
 	VPMOVSXBD   (DI)(CX*8), Y3
 	VPERMD      Y4, Y3, Y4
 	XORL        DI, DI
@@ -8447,11 +8809,11 @@ loop2:
 	VBLENDVPS   Y3, Y2, Y4, Y2
 	LEAQ        (R13)(R12*4), R12
 	VMOVUPS     Y4, (R8)(R12*1)
-	LEAQ        data60<>(SB), R12
+	LEAQ        data49<>(SB), R12
 	VPMOVSXBD   (R12)(DI*1), Y3
 	VPERMD      Y2, Y3, Y2
 	VMOVMSKPS   Y9, DI
-	LEAQ        data59<>(SB), CX
+	LEAQ        data48<>(SB), CX
 	VPMOVSXBD   (CX)(DI*8), Y3
 	VPERMD      Y5, Y3, Y4
 	XORL        R13, R13
@@ -8477,7 +8839,7 @@ block3:
 	SUBQ        R10, DI
 	MOVQ        DI, R10
 	CMPQ        R9, $8
-	CMOVQGE     data58<>(SB), R10
+	CMOVQGE     data22<>(SB), R10
 	LEAQ        (R10)(SI*4), R10
 	VMOVUPS     Y2, (R8)(R10*1)
 	MOVQ        R9, R10
@@ -8535,7 +8897,7 @@ block6:
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), DI
 	LEAQ        0(SP), SI
-	LEAQ        data59<>(SB), CX
+	LEAQ        data48<>(SB), CX
 	VXORPS      X0, X0, X0
 
 loop7:
@@ -8562,7 +8924,7 @@ loop7:
 	SUBQ        R12, R10
 	MOVQ        R10, R12
 	CMPQ        R11, $8
-	CMOVQGE     data58<>(SB), R12
+	CMOVQGE     data22<>(SB), R12
 	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     Y1, (R8)(R12*1)
 	MOVQ        R11, R12
@@ -8627,8 +8989,8 @@ block11:
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+16(FP), DI
 	LEAQ        0(SP), R10
-	LEAQ        data61<>(SB), R9
-	VBROADCASTSS data62<>(SB), X0
+	LEAQ        data50<>(SB), R9
+	VBROADCASTSS data51<>(SB), X0
 
 loop12:
 	// branches.go:107: for _, v := range x {
@@ -8748,12 +9110,12 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), DI
-	LEAQ        data59<>(SB), CX
+	LEAQ        data48<>(SB), CX
 	VXORPS      X0, X0, X0
 	MOVQ        192(SP), BX
-	LEAQ        data60<>(SB), R12
+	LEAQ        data49<>(SB), R12
 	MOVQ        200(SP), DX
-	VMOVUPS     data15<>(SB), Y1
+	VMOVUPS     data13<>(SB), Y1
 
 rare22:
 	MOVQ        DX, SI
@@ -8795,7 +9157,7 @@ done25:
 	RET
 
 // func lanesPositivesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesPositivesAVX512(SB), NOSPLIT, $32-64
+TEXT ·lanesPositivesAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// branches.go:107: for _, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -9018,6 +9380,9 @@ rare11:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        DI, 8(SP)
 	MOVQ        R9, 0(SP)
 	MOVQ        R8, 24(SP)
@@ -9034,9 +9399,14 @@ rare11:
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), SI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
@@ -9049,6 +9419,8 @@ yield12:
 	VXORPS      X0, X0, X0
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R13
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block8
 
 done13:
@@ -9117,9 +9489,9 @@ TEXT ·lanesDropSpacesAVX2(SB), NOSPLIT, $232-48
 	LEAQ        1(BX), DI
 	MOVQ        DI, 200(SP)
 	MOVQ        SI, 192(SP)
-	VBROADCASTSS data62<>(SB), X0
+	VBROADCASTSS data51<>(SB), X0
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data63<>(SB), Y1
+	VBROADCASTSS data52<>(SB), Y1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -9132,7 +9504,7 @@ loop1:
 	CMOVQCS     R8, DI
 	MOVQ        DI, 208(SP)
 	MOVQ        s_ptr+0(FP), R8
-	LEAQ        data59<>(SB), DI
+	LEAQ        data48<>(SB), DI
 	PCALIGN     $64
 
 loop2:
@@ -9345,22 +9717,22 @@ loop2:
 	SUBQ        R12, R10
 	MOVQ        R10, R12
 	CMPQ        R9, $32
-	CMOVQGE     data58<>(SB), R12
+	CMOVQGE     data22<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y3, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $64
-	CMOVQGE     data64<>(SB), R12
+	CMOVQGE     data53<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y4, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x60
-	CMOVQGE     data65<>(SB), R12
+	CMOVQGE     data54<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y5, (R8)(R12*1)
 	MOVQ        R10, R12
 	CMPQ        R9, $0x80
-	CMOVQGE     data66<>(SB), R12
+	CMOVQGE     data55<>(SB), R12
 	ADDQ        SI, R12
 	VMOVUPS     Y6, (R8)(R12*1)
 	MOVQ        R9, R12
@@ -9431,10 +9803,10 @@ block4:
 	MOVQ        R9, 200(SP)
 	MOVQ        R8, 192(SP)
 	MOVQ        s_ptr+0(FP), R8
-	VBROADCASTSS data62<>(SB), X0
-	LEAQ        data59<>(SB), DI
+	VBROADCASTSS data51<>(SB), X0
+	LEAQ        data48<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data63<>(SB), Y1
+	VBROADCASTSS data52<>(SB), Y1
 
 loop5:
 	// branches.go:119: for _, c := range s {
@@ -9498,7 +9870,7 @@ loop5:
 	SUBQ        R11, R12
 	MOVQ        R12, R11
 	CMPQ        R9, $32
-	CMOVQGE     data58<>(SB), R11
+	CMOVQGE     data22<>(SB), R11
 	ADDQ        SI, R11
 	VMOVUPS     Y3, (R8)(R11*1)
 	MOVQ        R9, R11
@@ -9577,9 +9949,9 @@ block9:
 	XORL        R11, R11
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R9
-	VBROADCASTSS data62<>(SB), X1
-	VBROADCASTSS data63<>(SB), X0
-	LEAQ        data59<>(SB), BX
+	VBROADCASTSS data51<>(SB), X1
+	VBROADCASTSS data52<>(SB), X0
+	LEAQ        data48<>(SB), BX
 
 loop10:
 	// branches.go:119: for _, c := range s {
@@ -9663,10 +10035,10 @@ block13:
 	XORL        R12, R12
 	MOVQ        s_ptr+0(FP), R8
 	LEAQ        160(SP), R11
-	VBROADCASTSS data62<>(SB), X2
-	LEAQ        data67<>(SB), R10
+	VBROADCASTSS data51<>(SB), X2
+	LEAQ        data56<>(SB), R10
 	VPCMPEQD    X1, X1, X1
-	VBROADCASTSS data63<>(SB), X0
+	VBROADCASTSS data52<>(SB), X0
 
 loop14:
 	// branches.go:119: for _, c := range s {
@@ -9776,10 +10148,10 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        s_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data62<>(SB), X0
-	LEAQ        data59<>(SB), DI
+	VBROADCASTSS data51<>(SB), X0
+	LEAQ        data48<>(SB), DI
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data63<>(SB), Y1
+	VBROADCASTSS data52<>(SB), Y1
 	MOVQ        224(SP), BX
 	MOVQ        216(SP), SI
 	JMP         loop1
@@ -9817,7 +10189,7 @@ done24:
 	RET
 
 // func lanesDropSpacesAVX512(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT, $32-48
+TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// branches.go:119: for _, c := range s {
 	MOVQ        s_len+8(FP), BX
@@ -9855,7 +10227,7 @@ TEXT ·lanesDropSpacesAVX512(SB), NOSPLIT, $32-48
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data63<>(SB), Z0
+	VBROADCASTSS data52<>(SB), Z0
 	XORL        R8, R8
 	XORL        BX, BX
 
@@ -9950,7 +10322,7 @@ block4:
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data63<>(SB), Z0
+	VBROADCASTSS data52<>(SB), Z0
 	MOVL        $64, R11
 
 loop5:
@@ -10041,6 +10413,9 @@ rare13:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        BX, 8(SP)
 	MOVQ        R8, 0(SP)
 	MOVQ        DI, 24(SP)
@@ -10051,14 +10426,19 @@ rare13:
 	MOVQ        (TLS), R11
 	MOVQ        $-1, R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data63<>(SB), Z0
+	VBROADCASTSS data52<>(SB), Z0
 	MOVQ        8(SP), BX
 	MOVQ        0(SP), R8
 	MOVQ        24(SP), DI
 	MOVQ        16(SP), SI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	MOVQ        BX, 8(SP)
 	VZEROUPPER
@@ -10068,6 +10448,8 @@ yield14:
 	MOVQ        s_len+8(FP), SI
 	MOVQ        s_ptr+0(FP), R9
 	MOVQ        (TLS), R11
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block9
 
 done15:
@@ -10140,9 +10522,9 @@ TEXT ·lanesMultiplesOfSevenAVX2(SB), NOSPLIT, $208-64
 	MOVQ        R9, 168(SP)
 	MOVQ        SI, 160(SP)
 	MOVQ        DI, 192(SP)
-	VBROADCASTSS data68<>(SB), Y2
-	VBROADCASTSS data69<>(SB), Y1
-	VPBROADCASTQ data70<>(SB), Y0
+	VBROADCASTSS data57<>(SB), Y2
+	VBROADCASTSS data58<>(SB), Y1
+	VPBROADCASTQ data59<>(SB), Y0
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -10208,16 +10590,16 @@ loop2:
 	VPSUBD      Y8, Y4, Y4
 	VPSUBD      Y9, Y5, Y5
 	VPSUBD      Y10, Y6, Y6
-	VPCMPEQD    data6<>(SB), Y3, Y3
-	VPCMPEQD    data6<>(SB), Y4, Y4
-	VPCMPEQD    data6<>(SB), Y5, Y5
-	VPCMPEQD    data6<>(SB), Y6, Y6
+	VPCMPEQD    data7<>(SB), Y3, Y3
+	VPCMPEQD    data7<>(SB), Y4, Y4
+	VPCMPEQD    data7<>(SB), Y5, Y5
+	VPCMPEQD    data7<>(SB), Y6, Y6
 	// branches.go:132: places[n] = uint32(i)
 	MOVLQSX     SI, R8
 	VPACKSSDW   Y4, Y3, Y7
 	VPACKSSDW   Y6, Y5, Y8
 	VPACKSSWB   Y8, Y7, Y7
-	VMOVUPS     data15<>(SB), Y8
+	VMOVUPS     data13<>(SB), Y8
 	VPERMD      Y7, Y8, Y7
 	VPMOVMSKB   Y7, R9
 	XORL        R10, R10
@@ -10231,10 +10613,10 @@ loop2:
 	// branches.go:132: places[n] = uint32(i)
 	VMOVD       BX, X7
 	VPBROADCASTD X7, Y7
-	VPADDD      data44<>(SB), Y7, Y9
-	VPADDD      data45<>(SB), Y7, Y10
-	VPADDD      data47<>(SB), Y7, Y11
-	VPADDD      data46<>(SB), Y7, Y7
+	VPADDD      data36<>(SB), Y7, Y9
+	VPADDD      data39<>(SB), Y7, Y10
+	VPADDD      data38<>(SB), Y7, Y11
+	VPADDD      data37<>(SB), Y7, Y7
 	// branches.go:133: n++
 	ADDL        R10, SI
 	// branches.go:132: places[n] = uint32(i)
@@ -10242,16 +10624,16 @@ loop2:
 	LEAQ        (R9)(R8*4), R11
 	MOVQ        R10, R12
 	CMPQ        R10, $8
-	CMOVQGE     data57<>(SB), R12
+	CMOVQGE     data47<>(SB), R12
 	MOVQ        R10, R13
 	SUBQ        R12, R13
 	LEAQ        0(SP), R14
 	MOVQ        R11, CX
 	SUBQ        CX, R14
 	CMPQ        R10, $8
-	CMOVQGE     data58<>(SB), R14
+	CMOVQGE     data22<>(SB), R14
 	VMOVMSKPS   Y3, CX
-	LEAQ        data59<>(SB), AX
+	LEAQ        data48<>(SB), AX
 	VPMOVSXBD   (AX)(CX*8), Y3
 	VPERMD      Y9, Y3, Y3
 	XORL        DX, DX
@@ -10260,7 +10642,7 @@ loop2:
 	SHLQ        $2, CX
 	LEAQ        (R14)(R8*4), R14
 	VMOVUPS     Y3, (R9)(R14*1)
-	LEAQ        data60<>(SB), DI
+	LEAQ        data49<>(SB), DI
 	VPMOVSXBD   (DI)(DX*1), Y9
 	VPERMD      Y3, Y9, Y3
 	VMOVMSKPS   Y4, DI
@@ -10275,11 +10657,11 @@ loop2:
 	ADDQ        AX, DX
 	LEAQ        (R14)(DI*4), DI
 	VMOVUPS     Y9, (R9)(DI*1)
-	LEAQ        data60<>(SB), DI
+	LEAQ        data49<>(SB), DI
 	VPMOVSXBD   (DI)(AX*1), Y4
 	VPERMD      Y3, Y4, Y3
 	VMOVMSKPS   Y5, AX
-	LEAQ        data59<>(SB), DI
+	LEAQ        data48<>(SB), DI
 	VPMOVSXBD   (DI)(AX*8), Y4
 	VPERMD      Y11, Y4, Y5
 	XORL        DI, DI
@@ -10289,11 +10671,11 @@ loop2:
 	VBLENDVPS   Y4, Y3, Y5, Y3
 	LEAQ        (R14)(R13*4), R13
 	VMOVUPS     Y5, (R9)(R13*1)
-	LEAQ        data60<>(SB), R13
+	LEAQ        data49<>(SB), R13
 	VPMOVSXBD   (R13)(DI*1), Y4
 	VPERMD      Y3, Y4, Y3
 	VMOVMSKPS   Y6, DI
-	LEAQ        data59<>(SB), AX
+	LEAQ        data48<>(SB), AX
 	VPMOVSXBD   (AX)(DI*8), Y4
 	VPERMD      Y7, Y4, Y5
 	XORL        R14, R14
@@ -10319,7 +10701,7 @@ block3:
 	SUBQ        R11, DI
 	MOVQ        DI, R11
 	CMPQ        R10, $8
-	CMOVQGE     data58<>(SB), R11
+	CMOVQGE     data22<>(SB), R11
 	LEAQ        (R11)(R8*4), R11
 	VMOVUPS     Y3, (R9)(R11*1)
 	MOVQ        R10, R11
@@ -10377,12 +10759,12 @@ block6:
 	MOVQ        DI, 192(SP)
 	MOVQ        places_ptr+0(FP), R9
 	MOVQ        x_ptr+16(FP), DI
-	LEAQ        data59<>(SB), AX
-	VMOVUPS     data44<>(SB), Y4
+	LEAQ        data48<>(SB), AX
+	VMOVUPS     data36<>(SB), Y4
 	VXORPS      X3, X3, X3
-	VBROADCASTSS data68<>(SB), Y2
-	VBROADCASTSS data69<>(SB), Y1
-	VPBROADCASTQ data70<>(SB), Y0
+	VBROADCASTSS data57<>(SB), Y2
+	VBROADCASTSS data58<>(SB), Y1
+	VPBROADCASTQ data59<>(SB), Y0
 
 loop7:
 	// branches.go:130: for i, v := range x {
@@ -10426,7 +10808,7 @@ loop7:
 	SUBQ        R13, R11
 	MOVQ        R11, R13
 	CMPQ        R12, $8
-	CMOVQGE     data58<>(SB), R13
+	CMOVQGE     data22<>(SB), R13
 	LEAQ        (R13)(R8*4), R13
 	VMOVUPS     Y5, (R9)(R13*1)
 	MOVQ        R12, R13
@@ -10486,13 +10868,13 @@ block11:
 	MOVQ        places_ptr+0(FP), DI
 	MOVQ        x_ptr+16(FP), R8
 	LEAQ        0(SP), R11
-	LEAQ        data61<>(SB), R10
-	VBROADCASTSS data62<>(SB), X0
-	VMOVUPS     data48<>(SB), X5
+	LEAQ        data50<>(SB), R10
+	VBROADCASTSS data51<>(SB), X0
+	VMOVUPS     data40<>(SB), X5
 	VXORPS      X4, X4, X4
-	VBROADCASTSS data68<>(SB), X3
-	VBROADCASTSS data69<>(SB), X2
-	VPBROADCASTQ data70<>(SB), X1
+	VBROADCASTSS data57<>(SB), X3
+	VBROADCASTSS data58<>(SB), X2
+	VPBROADCASTQ data59<>(SB), X1
 
 loop12:
 	// branches.go:130: for i, v := range x {
@@ -10537,7 +10919,7 @@ loop12:
 	SUBQ        CX, R13
 	MOVQ        R13, CX
 	CMPQ        R14, $4
-	CMOVQGE     data58<>(SB), CX
+	CMOVQGE     data22<>(SB), CX
 	LEAQ        (CX)(R12*4), CX
 	VMOVUPS     X6, (DI)(CX*1)
 	MOVQ        R14, CX
@@ -10638,14 +11020,14 @@ rare21:
 	CALL        yield<>(SB)
 	MOVQ        places_ptr+0(FP), R9
 	MOVQ        (TLS), DI
-	LEAQ        data59<>(SB), AX
-	VBROADCASTSS data68<>(SB), Y2
-	VBROADCASTSS data69<>(SB), Y1
-	VPBROADCASTQ data70<>(SB), Y0
+	LEAQ        data48<>(SB), AX
+	VBROADCASTSS data57<>(SB), Y2
+	VBROADCASTSS data58<>(SB), Y1
+	VPBROADCASTQ data59<>(SB), Y0
 	MOVQ        200(SP), BX
-	LEAQ        data60<>(SB), R13
+	LEAQ        data49<>(SB), R13
 	MOVQ        184(SP), SI
-	VMOVUPS     data15<>(SB), Y8
+	VMOVUPS     data13<>(SB), Y8
 	JMP         loop1
 
 yield22:
@@ -10733,14 +11115,14 @@ TEXT ·lanesMultiplesOfSevenAVX512(SB), NOSPLIT, $40-64
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        $-1, R12
 	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z4
-	VBROADCASTSS data68<>(SB), Z2
-	KMOVQ       data71<>(SB), K1
-	VBROADCASTSS data69<>(SB), Z1
-	VPBROADCASTQ data70<>(SB), Z0
-	VMOVUPS     data53<>(SB), Z7
-	VMOVUPS     data54<>(SB), Z6
-	VMOVUPS     data55<>(SB), Z5
+	VMOVUPS     data42<>(SB), Z4
+	VBROADCASTSS data57<>(SB), Z2
+	KMOVQ       data60<>(SB), K1
+	VBROADCASTSS data58<>(SB), Z1
+	VPBROADCASTQ data59<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z7
+	VMOVUPS     data44<>(SB), Z6
+	VMOVUPS     data45<>(SB), Z5
 	XORL        R8, R8
 	XORL        DI, DI
 
@@ -10888,11 +11270,11 @@ block3:
 	MOVQ        x_ptr+16(FP), R9
 	MOVQ        $-1, R12
 	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z4
-	VBROADCASTSS data68<>(SB), Z2
-	KMOVQ       data71<>(SB), K1
-	VBROADCASTSS data69<>(SB), Z1
-	VPBROADCASTQ data70<>(SB), Z0
+	VMOVUPS     data42<>(SB), Z4
+	VBROADCASTSS data57<>(SB), Z2
+	KMOVQ       data60<>(SB), K1
+	VBROADCASTSS data58<>(SB), Z1
+	VPBROADCASTQ data59<>(SB), Z0
 	MOVL        $16, R13
 
 loop4:
@@ -11026,16 +11408,16 @@ rare13:
 	MOVQ        (TLS), R13
 	MOVQ        $-1, R12
 	VXORPS      X3, X3, X3
-	VMOVUPS     data52<>(SB), Z4
-	VBROADCASTSS data68<>(SB), Z2
-	KMOVQ       data71<>(SB), K1
-	VBROADCASTSS data69<>(SB), Z1
-	VPBROADCASTQ data70<>(SB), Z0
+	VMOVUPS     data42<>(SB), Z4
+	VBROADCASTSS data57<>(SB), Z2
+	KMOVQ       data60<>(SB), K1
+	VBROADCASTSS data58<>(SB), Z1
+	VPBROADCASTQ data59<>(SB), Z0
 	MOVQ        16(SP), DI
 	MOVQ        0(SP), R8
-	VMOVUPS     data53<>(SB), Z7
-	VMOVUPS     data54<>(SB), Z6
-	VMOVUPS     data55<>(SB), Z5
+	VMOVUPS     data43<>(SB), Z7
+	VMOVUPS     data44<>(SB), Z6
+	VMOVUPS     data45<>(SB), Z5
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), SI
 	JMP         loop1
@@ -11090,594 +11472,555 @@ GLOBL data2<>(SB), RODATA|NOPTR, $4
 
 DATA data3<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
 DATA data3<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
-GLOBL data3<>(SB), RODATA|NOPTR, $16
+DATA data3<>+16(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data3<>+24(SB)/8, $0x1f1f1f1f1f1f1f1f
+GLOBL data3<>(SB), RODATA|NOPTR, $32
 
 DATA data4<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
 DATA data4<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
-GLOBL data4<>(SB), RODATA|NOPTR, $16
+DATA data4<>+16(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA data4<>+24(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL data4<>(SB), RODATA|NOPTR, $32
 
-DATA data5<>+0(SB)/4, $0x3c23d70a
-GLOBL data5<>(SB), RODATA|NOPTR, $4
+DATA data5<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA data5<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
+GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-GLOBL data6<>(SB), RODATA|NOPTR, $32
+DATA data6<>+0(SB)/8, $0xe0e0e0e0e0e0e0e0
+DATA data6<>+8(SB)/8, $0xe0e0e0e0e0e0e0e0
+GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA data7<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA data7<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA data7<>+24(SB)/8, $0x3c23d70a3c23d70a
 GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data8<>(SB), RODATA|NOPTR, $8
+DATA data8<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA data8<>+8(SB)/8, $0x3c23d70a3c23d70a
+DATA data8<>+16(SB)/8, $0x3c23d70a3c23d70a
+DATA data8<>+24(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data8<>(SB), RODATA|NOPTR, $32
 
+DATA data9<>+0(SB)/4, $0x3c23d70a
 GLOBL data9<>(SB), RODATA|NOPTR, $4
 
-DATA data10<>+0(SB)/4, $0x0000005a
-GLOBL data10<>(SB), RODATA|NOPTR, $4
+DATA data10<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0xffffffffffffffff
-DATA data11<>+8(SB)/8, $0xffffffffffffffff
-DATA data11<>+16(SB)/8, $0xffffffffffffffff
-DATA data11<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data11<>(SB), RODATA|NOPTR, $32
+GLOBL data11<>(SB), RODATA|NOPTR, $4
 
-DATA data12<>+0(SB)/8, $0x8000000080000000
-DATA data12<>+8(SB)/8, $0x8000000080000000
-DATA data12<>+16(SB)/8, $0x8000000080000000
-DATA data12<>+24(SB)/8, $0x8000000080000000
-GLOBL data12<>(SB), RODATA|NOPTR, $32
+DATA data12<>+0(SB)/4, $0x00000046
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/4, $0x8000005a
-GLOBL data13<>(SB), RODATA|NOPTR, $4
+DATA data13<>+0(SB)/8, $0x0000000400000000
+DATA data13<>+8(SB)/8, $0x0000000500000001
+DATA data13<>+16(SB)/8, $0x0000000600000002
+DATA data13<>+24(SB)/8, $0x0000000700000003
+GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/4, $0x00000046
+DATA data14<>+0(SB)/4, $0x42424242
 GLOBL data14<>(SB), RODATA|NOPTR, $4
 
-DATA data15<>+0(SB)/8, $0x0000000400000000
-DATA data15<>+8(SB)/8, $0x0000000500000001
-DATA data15<>+16(SB)/8, $0x0000000600000002
-DATA data15<>+24(SB)/8, $0x0000000700000003
+DATA data15<>+0(SB)/8, $0x4646464646464646
+DATA data15<>+8(SB)/8, $0x4646464646464646
+DATA data15<>+16(SB)/8, $0x4646464646464646
+DATA data15<>+24(SB)/8, $0x4646464646464646
 GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/4, $0x41414141
+DATA data16<>+0(SB)/4, $0x0000005a
 GLOBL data16<>(SB), RODATA|NOPTR, $4
 
-DATA data17<>+0(SB)/8, $0x4242424242424242
-DATA data17<>+8(SB)/8, $0x4242424242424242
-DATA data17<>+16(SB)/8, $0x4242424242424242
-DATA data17<>+24(SB)/8, $0x4242424242424242
-GLOBL data17<>(SB), RODATA|NOPTR, $32
+DATA data17<>+0(SB)/4, $0x41414141
+GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/8, $0x4646464646464646
-DATA data18<>+8(SB)/8, $0x4646464646464646
-DATA data18<>+16(SB)/8, $0x4646464646464646
-DATA data18<>+24(SB)/8, $0x4646464646464646
+DATA data18<>+0(SB)/8, $0xffffffffffffffff
+DATA data18<>+8(SB)/8, $0xffffffffffffffff
+DATA data18<>+16(SB)/8, $0xffffffffffffffff
+DATA data18<>+24(SB)/8, $0xffffffffffffffff
 GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/4, $0x80000000
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data19<>+8(SB)/8, $0x8080808080808080
+DATA data19<>+16(SB)/8, $0x0e0c0a0806040200
+DATA data19<>+24(SB)/8, $0x8080808080808080
+GLOBL data19<>(SB), RODATA|NOPTR, $32
 
 DATA data20<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data20<>+8(SB)/8, $0x8080808080808080
-DATA data20<>+16(SB)/8, $0x0e0c0a0806040200
-DATA data20<>+24(SB)/8, $0x8080808080808080
-GLOBL data20<>(SB), RODATA|NOPTR, $32
+GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data21<>+8(SB)/8, $0x8080808080808080
+DATA data21<>+0(SB)/8, $0x4646464646464646
+DATA data21<>+8(SB)/8, $0x4646464646464646
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x4242424242424242
-DATA data22<>+8(SB)/8, $0x4242424242424242
-GLOBL data22<>(SB), RODATA|NOPTR, $16
+GLOBL data22<>(SB), RODATA|NOPTR, $8
 
-DATA data23<>+0(SB)/8, $0x4646464646464646
-DATA data23<>+8(SB)/8, $0x4646464646464646
-GLOBL data23<>(SB), RODATA|NOPTR, $16
+DATA data23<>+0(SB)/8, $0x808080800c080400
+DATA data23<>+8(SB)/8, $0x8080808080808080
+DATA data23<>+16(SB)/8, $0x808080800c080400
+DATA data23<>+24(SB)/8, $0x8080808080808080
+GLOBL data23<>(SB), RODATA|NOPTR, $32
 
-DATA data24<>+0(SB)/8, $0x808080800c080400
-DATA data24<>+8(SB)/8, $0x8080808080808080
-DATA data24<>+16(SB)/8, $0x808080800c080400
-DATA data24<>+24(SB)/8, $0x8080808080808080
+DATA data24<>+0(SB)/8, $0x0000000400000000
 GLOBL data24<>(SB), RODATA|NOPTR, $32
 
-DATA data25<>+0(SB)/8, $0x0000000400000000
-GLOBL data25<>(SB), RODATA|NOPTR, $32
+DATA data25<>+0(SB)/8, $0x808080800c080400
+DATA data25<>+8(SB)/8, $0x8080808080808080
+GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x808080800c080400
-DATA data26<>+8(SB)/8, $0x8080808080808080
+DATA data26<>+0(SB)/8, $0xffffffffffffffff
+DATA data26<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0xffffffffffffffff
-DATA data27<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data27<>(SB), RODATA|NOPTR, $16
+DATA data27<>+0(SB)/4, $0x46464646
+GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0x8000000080000000
-DATA data28<>+8(SB)/8, $0x8000000080000000
-GLOBL data28<>(SB), RODATA|NOPTR, $16
+DATA data28<>+0(SB)/8, $0x0000000000000100
+GLOBL data28<>(SB), RODATA|NOPTR, $8
 
-DATA data29<>+0(SB)/8, $0x8080808080800400
-DATA data29<>+8(SB)/8, $0x8080808080808080
-GLOBL data29<>(SB), RODATA|NOPTR, $16
+DATA data29<>+0(SB)/4, $0x01010101
+GLOBL data29<>(SB), RODATA|NOPTR, $4
 
-DATA data30<>+0(SB)/4, $0x42424242
-GLOBL data30<>(SB), RODATA|NOPTR, $4
+DATA data30<>+0(SB)/8, $0x0101010101010101
+DATA data30<>+8(SB)/8, $0x0101010101010101
+DATA data30<>+16(SB)/8, $0x0101010101010101
+DATA data30<>+24(SB)/8, $0x0101010101010101
+GLOBL data30<>(SB), RODATA|NOPTR, $32
 
-DATA data31<>+0(SB)/4, $0x46464646
-GLOBL data31<>(SB), RODATA|NOPTR, $4
+DATA data31<>+0(SB)/8, $0x8080808006040200
+DATA data31<>+8(SB)/8, $0x8080808080808080
+GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x0000000000000100
-GLOBL data32<>(SB), RODATA|NOPTR, $8
+DATA data32<>+0(SB)/8, $0x0023002200210020
+DATA data32<>+8(SB)/8, $0x0027002600250024
+DATA data32<>+16(SB)/8, $0x002b002a00290028
+DATA data32<>+24(SB)/8, $0x002f002e002d002c
+DATA data32<>+32(SB)/8, $0x0033003200310030
+DATA data32<>+40(SB)/8, $0x0037003600350034
+DATA data32<>+48(SB)/8, $0x003b003a00390038
+DATA data32<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data32<>(SB), RODATA|NOPTR, $64
 
-DATA data33<>+0(SB)/4, $0x01010101
-GLOBL data33<>(SB), RODATA|NOPTR, $4
+DATA data33<>+0(SB)/8, $0x5555555555555555
+GLOBL data33<>(SB), RODATA|NOPTR, $8
 
 DATA data34<>+0(SB)/8, $0x0101010101010101
 DATA data34<>+8(SB)/8, $0x0101010101010101
-GLOBL data34<>(SB), RODATA|NOPTR, $16
+DATA data34<>+16(SB)/8, $0x0101010101010101
+DATA data34<>+24(SB)/8, $0x0101010101010101
+DATA data34<>+32(SB)/8, $0x0101010101010101
+DATA data34<>+40(SB)/8, $0x0101010101010101
+DATA data34<>+48(SB)/8, $0x0101010101010101
+DATA data34<>+56(SB)/8, $0x0101010101010101
+GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x8080808006040200
-DATA data35<>+8(SB)/8, $0x8080808080808080
-GLOBL data35<>(SB), RODATA|NOPTR, $16
+DATA data35<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/8, $0x8080808080800200
-DATA data36<>+8(SB)/8, $0x8080808080808080
-GLOBL data36<>(SB), RODATA|NOPTR, $16
+DATA data36<>+0(SB)/8, $0x0000000100000000
+DATA data36<>+8(SB)/8, $0x0000000300000002
+DATA data36<>+16(SB)/8, $0x0000000500000004
+DATA data36<>+24(SB)/8, $0x0000000700000006
+GLOBL data36<>(SB), RODATA|NOPTR, $32
 
-DATA data37<>+0(SB)/8, $0x0101010101010101
-DATA data37<>+8(SB)/8, $0x0101010101010101
-DATA data37<>+16(SB)/8, $0x0101010101010101
-DATA data37<>+24(SB)/8, $0x0101010101010101
+DATA data37<>+0(SB)/8, $0x0000001900000018
+DATA data37<>+8(SB)/8, $0x0000001b0000001a
+DATA data37<>+16(SB)/8, $0x0000001d0000001c
+DATA data37<>+24(SB)/8, $0x0000001f0000001e
 GLOBL data37<>(SB), RODATA|NOPTR, $32
 
-DATA data38<>+0(SB)/8, $0x0023002200210020
-DATA data38<>+8(SB)/8, $0x0027002600250024
-DATA data38<>+16(SB)/8, $0x002b002a00290028
-DATA data38<>+24(SB)/8, $0x002f002e002d002c
-DATA data38<>+32(SB)/8, $0x0033003200310030
-DATA data38<>+40(SB)/8, $0x0037003600350034
-DATA data38<>+48(SB)/8, $0x003b003a00390038
-DATA data38<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data38<>(SB), RODATA|NOPTR, $64
+DATA data38<>+0(SB)/8, $0x0000001100000010
+DATA data38<>+8(SB)/8, $0x0000001300000012
+DATA data38<>+16(SB)/8, $0x0000001500000014
+DATA data38<>+24(SB)/8, $0x0000001700000016
+GLOBL data38<>(SB), RODATA|NOPTR, $32
 
-DATA data39<>+0(SB)/8, $0x5555555555555555
-GLOBL data39<>(SB), RODATA|NOPTR, $8
+DATA data39<>+0(SB)/8, $0x0000000900000008
+DATA data39<>+8(SB)/8, $0x0000000b0000000a
+DATA data39<>+16(SB)/8, $0x0000000d0000000c
+DATA data39<>+24(SB)/8, $0x0000000f0000000e
+GLOBL data39<>(SB), RODATA|NOPTR, $32
 
-DATA data40<>+0(SB)/8, $0x0101010101010101
-DATA data40<>+8(SB)/8, $0x0101010101010101
-DATA data40<>+16(SB)/8, $0x0101010101010101
-DATA data40<>+24(SB)/8, $0x0101010101010101
-DATA data40<>+32(SB)/8, $0x0101010101010101
-DATA data40<>+40(SB)/8, $0x0101010101010101
-DATA data40<>+48(SB)/8, $0x0101010101010101
-DATA data40<>+56(SB)/8, $0x0101010101010101
-GLOBL data40<>(SB), RODATA|NOPTR, $64
+DATA data40<>+0(SB)/8, $0x0000000100000000
+DATA data40<>+8(SB)/8, $0x0000000300000002
+GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/4, $0x40000000
-GLOBL data41<>(SB), RODATA|NOPTR, $4
+DATA data41<>+0(SB)/8, $0x0000000200000000
+DATA data41<>+8(SB)/8, $0x0000000600000004
+GLOBL data41<>(SB), RODATA|NOPTR, $32
 
-DATA data42<>+0(SB)/8, $0x4000000040000000
-DATA data42<>+8(SB)/8, $0x4000000040000000
-GLOBL data42<>(SB), RODATA|NOPTR, $16
+DATA data42<>+0(SB)/8, $0x0000000100000000
+DATA data42<>+8(SB)/8, $0x0000000300000002
+DATA data42<>+16(SB)/8, $0x0000000500000004
+DATA data42<>+24(SB)/8, $0x0000000700000006
+DATA data42<>+32(SB)/8, $0x0000000900000008
+DATA data42<>+40(SB)/8, $0x0000000b0000000a
+DATA data42<>+48(SB)/8, $0x0000000d0000000c
+DATA data42<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data42<>(SB), RODATA|NOPTR, $64
 
-DATA data43<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/8, $0x0000003100000030
+DATA data43<>+8(SB)/8, $0x0000003300000032
+DATA data43<>+16(SB)/8, $0x0000003500000034
+DATA data43<>+24(SB)/8, $0x0000003700000036
+DATA data43<>+32(SB)/8, $0x0000003900000038
+DATA data43<>+40(SB)/8, $0x0000003b0000003a
+DATA data43<>+48(SB)/8, $0x0000003d0000003c
+DATA data43<>+56(SB)/8, $0x0000003f0000003e
+GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x0000000100000000
-DATA data44<>+8(SB)/8, $0x0000000300000002
-DATA data44<>+16(SB)/8, $0x0000000500000004
-DATA data44<>+24(SB)/8, $0x0000000700000006
-GLOBL data44<>(SB), RODATA|NOPTR, $32
+DATA data44<>+0(SB)/8, $0x0000002100000020
+DATA data44<>+8(SB)/8, $0x0000002300000022
+DATA data44<>+16(SB)/8, $0x0000002500000024
+DATA data44<>+24(SB)/8, $0x0000002700000026
+DATA data44<>+32(SB)/8, $0x0000002900000028
+DATA data44<>+40(SB)/8, $0x0000002b0000002a
+DATA data44<>+48(SB)/8, $0x0000002d0000002c
+DATA data44<>+56(SB)/8, $0x0000002f0000002e
+GLOBL data44<>(SB), RODATA|NOPTR, $64
 
-DATA data45<>+0(SB)/8, $0x0000000900000008
-DATA data45<>+8(SB)/8, $0x0000000b0000000a
-DATA data45<>+16(SB)/8, $0x0000000d0000000c
-DATA data45<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data45<>(SB), RODATA|NOPTR, $32
+DATA data45<>+0(SB)/8, $0x0000001100000010
+DATA data45<>+8(SB)/8, $0x0000001300000012
+DATA data45<>+16(SB)/8, $0x0000001500000014
+DATA data45<>+24(SB)/8, $0x0000001700000016
+DATA data45<>+32(SB)/8, $0x0000001900000018
+DATA data45<>+40(SB)/8, $0x0000001b0000001a
+DATA data45<>+48(SB)/8, $0x0000001d0000001c
+DATA data45<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data45<>(SB), RODATA|NOPTR, $64
 
-DATA data46<>+0(SB)/8, $0x0000001900000018
-DATA data46<>+8(SB)/8, $0x0000001b0000001a
-DATA data46<>+16(SB)/8, $0x0000001d0000001c
-DATA data46<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data46<>(SB), RODATA|NOPTR, $32
+DATA data46<>+0(SB)/8, $0x0000000100000000
+GLOBL data46<>(SB), RODATA|NOPTR, $8
 
-DATA data47<>+0(SB)/8, $0x0000001100000010
-DATA data47<>+8(SB)/8, $0x0000001300000012
-DATA data47<>+16(SB)/8, $0x0000001500000014
-DATA data47<>+24(SB)/8, $0x0000001700000016
-GLOBL data47<>(SB), RODATA|NOPTR, $32
+DATA data47<>+0(SB)/8, $0x0000000000000008
+GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0x0000000100000000
-DATA data48<>+8(SB)/8, $0x0000000300000002
-GLOBL data48<>(SB), RODATA|NOPTR, $16
+DATA data48<>+0(SB)/8, $0xffffffffffffffff
+DATA data48<>+8(SB)/8, $0xffffffffffffff00
+DATA data48<>+16(SB)/8, $0xffffffffffffff01
+DATA data48<>+24(SB)/8, $0xffffffffffff0100
+DATA data48<>+32(SB)/8, $0xffffffffffffff02
+DATA data48<>+40(SB)/8, $0xffffffffffff0200
+DATA data48<>+48(SB)/8, $0xffffffffffff0201
+DATA data48<>+56(SB)/8, $0xffffffffff020100
+DATA data48<>+64(SB)/8, $0xffffffffffffff03
+DATA data48<>+72(SB)/8, $0xffffffffffff0300
+DATA data48<>+80(SB)/8, $0xffffffffffff0301
+DATA data48<>+88(SB)/8, $0xffffffffff030100
+DATA data48<>+96(SB)/8, $0xffffffffffff0302
+DATA data48<>+104(SB)/8, $0xffffffffff030200
+DATA data48<>+112(SB)/8, $0xffffffffff030201
+DATA data48<>+120(SB)/8, $0xffffffff03020100
+DATA data48<>+128(SB)/8, $0xffffffffffffff04
+DATA data48<>+136(SB)/8, $0xffffffffffff0400
+DATA data48<>+144(SB)/8, $0xffffffffffff0401
+DATA data48<>+152(SB)/8, $0xffffffffff040100
+DATA data48<>+160(SB)/8, $0xffffffffffff0402
+DATA data48<>+168(SB)/8, $0xffffffffff040200
+DATA data48<>+176(SB)/8, $0xffffffffff040201
+DATA data48<>+184(SB)/8, $0xffffffff04020100
+DATA data48<>+192(SB)/8, $0xffffffffffff0403
+DATA data48<>+200(SB)/8, $0xffffffffff040300
+DATA data48<>+208(SB)/8, $0xffffffffff040301
+DATA data48<>+216(SB)/8, $0xffffffff04030100
+DATA data48<>+224(SB)/8, $0xffffffffff040302
+DATA data48<>+232(SB)/8, $0xffffffff04030200
+DATA data48<>+240(SB)/8, $0xffffffff04030201
+DATA data48<>+248(SB)/8, $0xffffff0403020100
+DATA data48<>+256(SB)/8, $0xffffffffffffff05
+DATA data48<>+264(SB)/8, $0xffffffffffff0500
+DATA data48<>+272(SB)/8, $0xffffffffffff0501
+DATA data48<>+280(SB)/8, $0xffffffffff050100
+DATA data48<>+288(SB)/8, $0xffffffffffff0502
+DATA data48<>+296(SB)/8, $0xffffffffff050200
+DATA data48<>+304(SB)/8, $0xffffffffff050201
+DATA data48<>+312(SB)/8, $0xffffffff05020100
+DATA data48<>+320(SB)/8, $0xffffffffffff0503
+DATA data48<>+328(SB)/8, $0xffffffffff050300
+DATA data48<>+336(SB)/8, $0xffffffffff050301
+DATA data48<>+344(SB)/8, $0xffffffff05030100
+DATA data48<>+352(SB)/8, $0xffffffffff050302
+DATA data48<>+360(SB)/8, $0xffffffff05030200
+DATA data48<>+368(SB)/8, $0xffffffff05030201
+DATA data48<>+376(SB)/8, $0xffffff0503020100
+DATA data48<>+384(SB)/8, $0xffffffffffff0504
+DATA data48<>+392(SB)/8, $0xffffffffff050400
+DATA data48<>+400(SB)/8, $0xffffffffff050401
+DATA data48<>+408(SB)/8, $0xffffffff05040100
+DATA data48<>+416(SB)/8, $0xffffffffff050402
+DATA data48<>+424(SB)/8, $0xffffffff05040200
+DATA data48<>+432(SB)/8, $0xffffffff05040201
+DATA data48<>+440(SB)/8, $0xffffff0504020100
+DATA data48<>+448(SB)/8, $0xffffffffff050403
+DATA data48<>+456(SB)/8, $0xffffffff05040300
+DATA data48<>+464(SB)/8, $0xffffffff05040301
+DATA data48<>+472(SB)/8, $0xffffff0504030100
+DATA data48<>+480(SB)/8, $0xffffffff05040302
+DATA data48<>+488(SB)/8, $0xffffff0504030200
+DATA data48<>+496(SB)/8, $0xffffff0504030201
+DATA data48<>+504(SB)/8, $0xffff050403020100
+DATA data48<>+512(SB)/8, $0xffffffffffffff06
+DATA data48<>+520(SB)/8, $0xffffffffffff0600
+DATA data48<>+528(SB)/8, $0xffffffffffff0601
+DATA data48<>+536(SB)/8, $0xffffffffff060100
+DATA data48<>+544(SB)/8, $0xffffffffffff0602
+DATA data48<>+552(SB)/8, $0xffffffffff060200
+DATA data48<>+560(SB)/8, $0xffffffffff060201
+DATA data48<>+568(SB)/8, $0xffffffff06020100
+DATA data48<>+576(SB)/8, $0xffffffffffff0603
+DATA data48<>+584(SB)/8, $0xffffffffff060300
+DATA data48<>+592(SB)/8, $0xffffffffff060301
+DATA data48<>+600(SB)/8, $0xffffffff06030100
+DATA data48<>+608(SB)/8, $0xffffffffff060302
+DATA data48<>+616(SB)/8, $0xffffffff06030200
+DATA data48<>+624(SB)/8, $0xffffffff06030201
+DATA data48<>+632(SB)/8, $0xffffff0603020100
+DATA data48<>+640(SB)/8, $0xffffffffffff0604
+DATA data48<>+648(SB)/8, $0xffffffffff060400
+DATA data48<>+656(SB)/8, $0xffffffffff060401
+DATA data48<>+664(SB)/8, $0xffffffff06040100
+DATA data48<>+672(SB)/8, $0xffffffffff060402
+DATA data48<>+680(SB)/8, $0xffffffff06040200
+DATA data48<>+688(SB)/8, $0xffffffff06040201
+DATA data48<>+696(SB)/8, $0xffffff0604020100
+DATA data48<>+704(SB)/8, $0xffffffffff060403
+DATA data48<>+712(SB)/8, $0xffffffff06040300
+DATA data48<>+720(SB)/8, $0xffffffff06040301
+DATA data48<>+728(SB)/8, $0xffffff0604030100
+DATA data48<>+736(SB)/8, $0xffffffff06040302
+DATA data48<>+744(SB)/8, $0xffffff0604030200
+DATA data48<>+752(SB)/8, $0xffffff0604030201
+DATA data48<>+760(SB)/8, $0xffff060403020100
+DATA data48<>+768(SB)/8, $0xffffffffffff0605
+DATA data48<>+776(SB)/8, $0xffffffffff060500
+DATA data48<>+784(SB)/8, $0xffffffffff060501
+DATA data48<>+792(SB)/8, $0xffffffff06050100
+DATA data48<>+800(SB)/8, $0xffffffffff060502
+DATA data48<>+808(SB)/8, $0xffffffff06050200
+DATA data48<>+816(SB)/8, $0xffffffff06050201
+DATA data48<>+824(SB)/8, $0xffffff0605020100
+DATA data48<>+832(SB)/8, $0xffffffffff060503
+DATA data48<>+840(SB)/8, $0xffffffff06050300
+DATA data48<>+848(SB)/8, $0xffffffff06050301
+DATA data48<>+856(SB)/8, $0xffffff0605030100
+DATA data48<>+864(SB)/8, $0xffffffff06050302
+DATA data48<>+872(SB)/8, $0xffffff0605030200
+DATA data48<>+880(SB)/8, $0xffffff0605030201
+DATA data48<>+888(SB)/8, $0xffff060503020100
+DATA data48<>+896(SB)/8, $0xffffffffff060504
+DATA data48<>+904(SB)/8, $0xffffffff06050400
+DATA data48<>+912(SB)/8, $0xffffffff06050401
+DATA data48<>+920(SB)/8, $0xffffff0605040100
+DATA data48<>+928(SB)/8, $0xffffffff06050402
+DATA data48<>+936(SB)/8, $0xffffff0605040200
+DATA data48<>+944(SB)/8, $0xffffff0605040201
+DATA data48<>+952(SB)/8, $0xffff060504020100
+DATA data48<>+960(SB)/8, $0xffffffff06050403
+DATA data48<>+968(SB)/8, $0xffffff0605040300
+DATA data48<>+976(SB)/8, $0xffffff0605040301
+DATA data48<>+984(SB)/8, $0xffff060504030100
+DATA data48<>+992(SB)/8, $0xffffff0605040302
+DATA data48<>+1000(SB)/8, $0xffff060504030200
+DATA data48<>+1008(SB)/8, $0xffff060504030201
+DATA data48<>+1016(SB)/8, $0xff06050403020100
+DATA data48<>+1024(SB)/8, $0xffffffffffffff07
+DATA data48<>+1032(SB)/8, $0xffffffffffff0700
+DATA data48<>+1040(SB)/8, $0xffffffffffff0701
+DATA data48<>+1048(SB)/8, $0xffffffffff070100
+DATA data48<>+1056(SB)/8, $0xffffffffffff0702
+DATA data48<>+1064(SB)/8, $0xffffffffff070200
+DATA data48<>+1072(SB)/8, $0xffffffffff070201
+DATA data48<>+1080(SB)/8, $0xffffffff07020100
+DATA data48<>+1088(SB)/8, $0xffffffffffff0703
+DATA data48<>+1096(SB)/8, $0xffffffffff070300
+DATA data48<>+1104(SB)/8, $0xffffffffff070301
+DATA data48<>+1112(SB)/8, $0xffffffff07030100
+DATA data48<>+1120(SB)/8, $0xffffffffff070302
+DATA data48<>+1128(SB)/8, $0xffffffff07030200
+DATA data48<>+1136(SB)/8, $0xffffffff07030201
+DATA data48<>+1144(SB)/8, $0xffffff0703020100
+DATA data48<>+1152(SB)/8, $0xffffffffffff0704
+DATA data48<>+1160(SB)/8, $0xffffffffff070400
+DATA data48<>+1168(SB)/8, $0xffffffffff070401
+DATA data48<>+1176(SB)/8, $0xffffffff07040100
+DATA data48<>+1184(SB)/8, $0xffffffffff070402
+DATA data48<>+1192(SB)/8, $0xffffffff07040200
+DATA data48<>+1200(SB)/8, $0xffffffff07040201
+DATA data48<>+1208(SB)/8, $0xffffff0704020100
+DATA data48<>+1216(SB)/8, $0xffffffffff070403
+DATA data48<>+1224(SB)/8, $0xffffffff07040300
+DATA data48<>+1232(SB)/8, $0xffffffff07040301
+DATA data48<>+1240(SB)/8, $0xffffff0704030100
+DATA data48<>+1248(SB)/8, $0xffffffff07040302
+DATA data48<>+1256(SB)/8, $0xffffff0704030200
+DATA data48<>+1264(SB)/8, $0xffffff0704030201
+DATA data48<>+1272(SB)/8, $0xffff070403020100
+DATA data48<>+1280(SB)/8, $0xffffffffffff0705
+DATA data48<>+1288(SB)/8, $0xffffffffff070500
+DATA data48<>+1296(SB)/8, $0xffffffffff070501
+DATA data48<>+1304(SB)/8, $0xffffffff07050100
+DATA data48<>+1312(SB)/8, $0xffffffffff070502
+DATA data48<>+1320(SB)/8, $0xffffffff07050200
+DATA data48<>+1328(SB)/8, $0xffffffff07050201
+DATA data48<>+1336(SB)/8, $0xffffff0705020100
+DATA data48<>+1344(SB)/8, $0xffffffffff070503
+DATA data48<>+1352(SB)/8, $0xffffffff07050300
+DATA data48<>+1360(SB)/8, $0xffffffff07050301
+DATA data48<>+1368(SB)/8, $0xffffff0705030100
+DATA data48<>+1376(SB)/8, $0xffffffff07050302
+DATA data48<>+1384(SB)/8, $0xffffff0705030200
+DATA data48<>+1392(SB)/8, $0xffffff0705030201
+DATA data48<>+1400(SB)/8, $0xffff070503020100
+DATA data48<>+1408(SB)/8, $0xffffffffff070504
+DATA data48<>+1416(SB)/8, $0xffffffff07050400
+DATA data48<>+1424(SB)/8, $0xffffffff07050401
+DATA data48<>+1432(SB)/8, $0xffffff0705040100
+DATA data48<>+1440(SB)/8, $0xffffffff07050402
+DATA data48<>+1448(SB)/8, $0xffffff0705040200
+DATA data48<>+1456(SB)/8, $0xffffff0705040201
+DATA data48<>+1464(SB)/8, $0xffff070504020100
+DATA data48<>+1472(SB)/8, $0xffffffff07050403
+DATA data48<>+1480(SB)/8, $0xffffff0705040300
+DATA data48<>+1488(SB)/8, $0xffffff0705040301
+DATA data48<>+1496(SB)/8, $0xffff070504030100
+DATA data48<>+1504(SB)/8, $0xffffff0705040302
+DATA data48<>+1512(SB)/8, $0xffff070504030200
+DATA data48<>+1520(SB)/8, $0xffff070504030201
+DATA data48<>+1528(SB)/8, $0xff07050403020100
+DATA data48<>+1536(SB)/8, $0xffffffffffff0706
+DATA data48<>+1544(SB)/8, $0xffffffffff070600
+DATA data48<>+1552(SB)/8, $0xffffffffff070601
+DATA data48<>+1560(SB)/8, $0xffffffff07060100
+DATA data48<>+1568(SB)/8, $0xffffffffff070602
+DATA data48<>+1576(SB)/8, $0xffffffff07060200
+DATA data48<>+1584(SB)/8, $0xffffffff07060201
+DATA data48<>+1592(SB)/8, $0xffffff0706020100
+DATA data48<>+1600(SB)/8, $0xffffffffff070603
+DATA data48<>+1608(SB)/8, $0xffffffff07060300
+DATA data48<>+1616(SB)/8, $0xffffffff07060301
+DATA data48<>+1624(SB)/8, $0xffffff0706030100
+DATA data48<>+1632(SB)/8, $0xffffffff07060302
+DATA data48<>+1640(SB)/8, $0xffffff0706030200
+DATA data48<>+1648(SB)/8, $0xffffff0706030201
+DATA data48<>+1656(SB)/8, $0xffff070603020100
+DATA data48<>+1664(SB)/8, $0xffffffffff070604
+DATA data48<>+1672(SB)/8, $0xffffffff07060400
+DATA data48<>+1680(SB)/8, $0xffffffff07060401
+DATA data48<>+1688(SB)/8, $0xffffff0706040100
+DATA data48<>+1696(SB)/8, $0xffffffff07060402
+DATA data48<>+1704(SB)/8, $0xffffff0706040200
+DATA data48<>+1712(SB)/8, $0xffffff0706040201
+DATA data48<>+1720(SB)/8, $0xffff070604020100
+DATA data48<>+1728(SB)/8, $0xffffffff07060403
+DATA data48<>+1736(SB)/8, $0xffffff0706040300
+DATA data48<>+1744(SB)/8, $0xffffff0706040301
+DATA data48<>+1752(SB)/8, $0xffff070604030100
+DATA data48<>+1760(SB)/8, $0xffffff0706040302
+DATA data48<>+1768(SB)/8, $0xffff070604030200
+DATA data48<>+1776(SB)/8, $0xffff070604030201
+DATA data48<>+1784(SB)/8, $0xff07060403020100
+DATA data48<>+1792(SB)/8, $0xffffffffff070605
+DATA data48<>+1800(SB)/8, $0xffffffff07060500
+DATA data48<>+1808(SB)/8, $0xffffffff07060501
+DATA data48<>+1816(SB)/8, $0xffffff0706050100
+DATA data48<>+1824(SB)/8, $0xffffffff07060502
+DATA data48<>+1832(SB)/8, $0xffffff0706050200
+DATA data48<>+1840(SB)/8, $0xffffff0706050201
+DATA data48<>+1848(SB)/8, $0xffff070605020100
+DATA data48<>+1856(SB)/8, $0xffffffff07060503
+DATA data48<>+1864(SB)/8, $0xffffff0706050300
+DATA data48<>+1872(SB)/8, $0xffffff0706050301
+DATA data48<>+1880(SB)/8, $0xffff070605030100
+DATA data48<>+1888(SB)/8, $0xffffff0706050302
+DATA data48<>+1896(SB)/8, $0xffff070605030200
+DATA data48<>+1904(SB)/8, $0xffff070605030201
+DATA data48<>+1912(SB)/8, $0xff07060503020100
+DATA data48<>+1920(SB)/8, $0xffffffff07060504
+DATA data48<>+1928(SB)/8, $0xffffff0706050400
+DATA data48<>+1936(SB)/8, $0xffffff0706050401
+DATA data48<>+1944(SB)/8, $0xffff070605040100
+DATA data48<>+1952(SB)/8, $0xffffff0706050402
+DATA data48<>+1960(SB)/8, $0xffff070605040200
+DATA data48<>+1968(SB)/8, $0xffff070605040201
+DATA data48<>+1976(SB)/8, $0xff07060504020100
+DATA data48<>+1984(SB)/8, $0xffffff0706050403
+DATA data48<>+1992(SB)/8, $0xffff070605040300
+DATA data48<>+2000(SB)/8, $0xffff070605040301
+DATA data48<>+2008(SB)/8, $0xff07060504030100
+DATA data48<>+2016(SB)/8, $0xffff070605040302
+DATA data48<>+2024(SB)/8, $0xff07060504030200
+DATA data48<>+2032(SB)/8, $0xff07060504030201
+DATA data48<>+2040(SB)/8, $0x0706050403020100
+GLOBL data48<>(SB), RODATA|NOPTR, $2048
 
-DATA data49<>+0(SB)/8, $0x0000000200000000
-DATA data49<>+8(SB)/8, $0x0000000600000004
-GLOBL data49<>(SB), RODATA|NOPTR, $32
+DATA data49<>+0(SB)/8, $0x0706050403020100
+DATA data49<>+8(SB)/8, $0x0706050403020100
+GLOBL data49<>(SB), RODATA|NOPTR, $16
 
-DATA data50<>+0(SB)/8, $0x0000000100000000
-DATA data50<>+8(SB)/8, $0x0000000100000000
-GLOBL data50<>(SB), RODATA|NOPTR, $16
+DATA data50<>+0(SB)/8, $0xffffffffffffffff
+DATA data50<>+8(SB)/8, $0xffffffffffffffff
+DATA data50<>+16(SB)/8, $0xffffffff03020100
+DATA data50<>+24(SB)/8, $0xffffffffffffffff
+DATA data50<>+32(SB)/8, $0xffffffff07060504
+DATA data50<>+40(SB)/8, $0xffffffffffffffff
+DATA data50<>+48(SB)/8, $0x0706050403020100
+DATA data50<>+56(SB)/8, $0xffffffffffffffff
+DATA data50<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data50<>+72(SB)/8, $0xffffffffffffffff
+DATA data50<>+80(SB)/8, $0x0b0a090803020100
+DATA data50<>+88(SB)/8, $0xffffffffffffffff
+DATA data50<>+96(SB)/8, $0x0b0a090807060504
+DATA data50<>+104(SB)/8, $0xffffffffffffffff
+DATA data50<>+112(SB)/8, $0x0706050403020100
+DATA data50<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data50<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data50<>+136(SB)/8, $0xffffffffffffffff
+DATA data50<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data50<>+152(SB)/8, $0xffffffffffffffff
+DATA data50<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data50<>+168(SB)/8, $0xffffffffffffffff
+DATA data50<>+176(SB)/8, $0x0706050403020100
+DATA data50<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data50<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data50<>+200(SB)/8, $0xffffffffffffffff
+DATA data50<>+208(SB)/8, $0x0b0a090803020100
+DATA data50<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data50<>+224(SB)/8, $0x0b0a090807060504
+DATA data50<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data50<>+240(SB)/8, $0x0706050403020100
+DATA data50<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data50<>(SB), RODATA|NOPTR, $256
 
-GLOBL data51<>(SB), RODATA|NOPTR, $16
+DATA data51<>+0(SB)/4, $0x70707070
+GLOBL data51<>(SB), RODATA|NOPTR, $4
 
-DATA data52<>+0(SB)/8, $0x0000000100000000
-DATA data52<>+8(SB)/8, $0x0000000300000002
-DATA data52<>+16(SB)/8, $0x0000000500000004
-DATA data52<>+24(SB)/8, $0x0000000700000006
-DATA data52<>+32(SB)/8, $0x0000000900000008
-DATA data52<>+40(SB)/8, $0x0000000b0000000a
-DATA data52<>+48(SB)/8, $0x0000000d0000000c
-DATA data52<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data52<>(SB), RODATA|NOPTR, $64
+DATA data52<>+0(SB)/4, $0x20202020
+GLOBL data52<>(SB), RODATA|NOPTR, $4
 
-DATA data53<>+0(SB)/8, $0x0000003100000030
-DATA data53<>+8(SB)/8, $0x0000003300000032
-DATA data53<>+16(SB)/8, $0x0000003500000034
-DATA data53<>+24(SB)/8, $0x0000003700000036
-DATA data53<>+32(SB)/8, $0x0000003900000038
-DATA data53<>+40(SB)/8, $0x0000003b0000003a
-DATA data53<>+48(SB)/8, $0x0000003d0000003c
-DATA data53<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data53<>(SB), RODATA|NOPTR, $64
+DATA data53<>+0(SB)/8, $0x0000000000000020
+GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x0000002100000020
-DATA data54<>+8(SB)/8, $0x0000002300000022
-DATA data54<>+16(SB)/8, $0x0000002500000024
-DATA data54<>+24(SB)/8, $0x0000002700000026
-DATA data54<>+32(SB)/8, $0x0000002900000028
-DATA data54<>+40(SB)/8, $0x0000002b0000002a
-DATA data54<>+48(SB)/8, $0x0000002d0000002c
-DATA data54<>+56(SB)/8, $0x0000002f0000002e
-GLOBL data54<>(SB), RODATA|NOPTR, $64
+DATA data54<>+0(SB)/8, $0x0000000000000040
+GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x0000001100000010
-DATA data55<>+8(SB)/8, $0x0000001300000012
-DATA data55<>+16(SB)/8, $0x0000001500000014
-DATA data55<>+24(SB)/8, $0x0000001700000016
-DATA data55<>+32(SB)/8, $0x0000001900000018
-DATA data55<>+40(SB)/8, $0x0000001b0000001a
-DATA data55<>+48(SB)/8, $0x0000001d0000001c
-DATA data55<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data55<>(SB), RODATA|NOPTR, $64
+DATA data55<>+0(SB)/8, $0x0000000000000060
+GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0x0000000100000000
-GLOBL data56<>(SB), RODATA|NOPTR, $8
+DATA data56<>+0(SB)/8, $0xffffff00ffffffff
+DATA data56<>+8(SB)/8, $0xffff0100ffffff01
+DATA data56<>+16(SB)/8, $0xffff0200ffffff02
+DATA data56<>+24(SB)/8, $0xff020100ffff0201
+DATA data56<>+32(SB)/8, $0xffff0300ffffff03
+DATA data56<>+40(SB)/8, $0xff030100ffff0301
+DATA data56<>+48(SB)/8, $0xff030200ffff0302
+DATA data56<>+56(SB)/8, $0x03020100ff030201
+GLOBL data56<>(SB), RODATA|NOPTR, $64
 
-DATA data57<>+0(SB)/8, $0x0000000000000008
-GLOBL data57<>(SB), RODATA|NOPTR, $8
+DATA data57<>+0(SB)/4, $0x00000007
+GLOBL data57<>(SB), RODATA|NOPTR, $4
 
-GLOBL data58<>(SB), RODATA|NOPTR, $8
+DATA data58<>+0(SB)/4, $0x24924925
+GLOBL data58<>(SB), RODATA|NOPTR, $4
 
-DATA data59<>+0(SB)/8, $0xffffffffffffffff
-DATA data59<>+8(SB)/8, $0xffffffffffffff00
-DATA data59<>+16(SB)/8, $0xffffffffffffff01
-DATA data59<>+24(SB)/8, $0xffffffffffff0100
-DATA data59<>+32(SB)/8, $0xffffffffffffff02
-DATA data59<>+40(SB)/8, $0xffffffffffff0200
-DATA data59<>+48(SB)/8, $0xffffffffffff0201
-DATA data59<>+56(SB)/8, $0xffffffffff020100
-DATA data59<>+64(SB)/8, $0xffffffffffffff03
-DATA data59<>+72(SB)/8, $0xffffffffffff0300
-DATA data59<>+80(SB)/8, $0xffffffffffff0301
-DATA data59<>+88(SB)/8, $0xffffffffff030100
-DATA data59<>+96(SB)/8, $0xffffffffffff0302
-DATA data59<>+104(SB)/8, $0xffffffffff030200
-DATA data59<>+112(SB)/8, $0xffffffffff030201
-DATA data59<>+120(SB)/8, $0xffffffff03020100
-DATA data59<>+128(SB)/8, $0xffffffffffffff04
-DATA data59<>+136(SB)/8, $0xffffffffffff0400
-DATA data59<>+144(SB)/8, $0xffffffffffff0401
-DATA data59<>+152(SB)/8, $0xffffffffff040100
-DATA data59<>+160(SB)/8, $0xffffffffffff0402
-DATA data59<>+168(SB)/8, $0xffffffffff040200
-DATA data59<>+176(SB)/8, $0xffffffffff040201
-DATA data59<>+184(SB)/8, $0xffffffff04020100
-DATA data59<>+192(SB)/8, $0xffffffffffff0403
-DATA data59<>+200(SB)/8, $0xffffffffff040300
-DATA data59<>+208(SB)/8, $0xffffffffff040301
-DATA data59<>+216(SB)/8, $0xffffffff04030100
-DATA data59<>+224(SB)/8, $0xffffffffff040302
-DATA data59<>+232(SB)/8, $0xffffffff04030200
-DATA data59<>+240(SB)/8, $0xffffffff04030201
-DATA data59<>+248(SB)/8, $0xffffff0403020100
-DATA data59<>+256(SB)/8, $0xffffffffffffff05
-DATA data59<>+264(SB)/8, $0xffffffffffff0500
-DATA data59<>+272(SB)/8, $0xffffffffffff0501
-DATA data59<>+280(SB)/8, $0xffffffffff050100
-DATA data59<>+288(SB)/8, $0xffffffffffff0502
-DATA data59<>+296(SB)/8, $0xffffffffff050200
-DATA data59<>+304(SB)/8, $0xffffffffff050201
-DATA data59<>+312(SB)/8, $0xffffffff05020100
-DATA data59<>+320(SB)/8, $0xffffffffffff0503
-DATA data59<>+328(SB)/8, $0xffffffffff050300
-DATA data59<>+336(SB)/8, $0xffffffffff050301
-DATA data59<>+344(SB)/8, $0xffffffff05030100
-DATA data59<>+352(SB)/8, $0xffffffffff050302
-DATA data59<>+360(SB)/8, $0xffffffff05030200
-DATA data59<>+368(SB)/8, $0xffffffff05030201
-DATA data59<>+376(SB)/8, $0xffffff0503020100
-DATA data59<>+384(SB)/8, $0xffffffffffff0504
-DATA data59<>+392(SB)/8, $0xffffffffff050400
-DATA data59<>+400(SB)/8, $0xffffffffff050401
-DATA data59<>+408(SB)/8, $0xffffffff05040100
-DATA data59<>+416(SB)/8, $0xffffffffff050402
-DATA data59<>+424(SB)/8, $0xffffffff05040200
-DATA data59<>+432(SB)/8, $0xffffffff05040201
-DATA data59<>+440(SB)/8, $0xffffff0504020100
-DATA data59<>+448(SB)/8, $0xffffffffff050403
-DATA data59<>+456(SB)/8, $0xffffffff05040300
-DATA data59<>+464(SB)/8, $0xffffffff05040301
-DATA data59<>+472(SB)/8, $0xffffff0504030100
-DATA data59<>+480(SB)/8, $0xffffffff05040302
-DATA data59<>+488(SB)/8, $0xffffff0504030200
-DATA data59<>+496(SB)/8, $0xffffff0504030201
-DATA data59<>+504(SB)/8, $0xffff050403020100
-DATA data59<>+512(SB)/8, $0xffffffffffffff06
-DATA data59<>+520(SB)/8, $0xffffffffffff0600
-DATA data59<>+528(SB)/8, $0xffffffffffff0601
-DATA data59<>+536(SB)/8, $0xffffffffff060100
-DATA data59<>+544(SB)/8, $0xffffffffffff0602
-DATA data59<>+552(SB)/8, $0xffffffffff060200
-DATA data59<>+560(SB)/8, $0xffffffffff060201
-DATA data59<>+568(SB)/8, $0xffffffff06020100
-DATA data59<>+576(SB)/8, $0xffffffffffff0603
-DATA data59<>+584(SB)/8, $0xffffffffff060300
-DATA data59<>+592(SB)/8, $0xffffffffff060301
-DATA data59<>+600(SB)/8, $0xffffffff06030100
-DATA data59<>+608(SB)/8, $0xffffffffff060302
-DATA data59<>+616(SB)/8, $0xffffffff06030200
-DATA data59<>+624(SB)/8, $0xffffffff06030201
-DATA data59<>+632(SB)/8, $0xffffff0603020100
-DATA data59<>+640(SB)/8, $0xffffffffffff0604
-DATA data59<>+648(SB)/8, $0xffffffffff060400
-DATA data59<>+656(SB)/8, $0xffffffffff060401
-DATA data59<>+664(SB)/8, $0xffffffff06040100
-DATA data59<>+672(SB)/8, $0xffffffffff060402
-DATA data59<>+680(SB)/8, $0xffffffff06040200
-DATA data59<>+688(SB)/8, $0xffffffff06040201
-DATA data59<>+696(SB)/8, $0xffffff0604020100
-DATA data59<>+704(SB)/8, $0xffffffffff060403
-DATA data59<>+712(SB)/8, $0xffffffff06040300
-DATA data59<>+720(SB)/8, $0xffffffff06040301
-DATA data59<>+728(SB)/8, $0xffffff0604030100
-DATA data59<>+736(SB)/8, $0xffffffff06040302
-DATA data59<>+744(SB)/8, $0xffffff0604030200
-DATA data59<>+752(SB)/8, $0xffffff0604030201
-DATA data59<>+760(SB)/8, $0xffff060403020100
-DATA data59<>+768(SB)/8, $0xffffffffffff0605
-DATA data59<>+776(SB)/8, $0xffffffffff060500
-DATA data59<>+784(SB)/8, $0xffffffffff060501
-DATA data59<>+792(SB)/8, $0xffffffff06050100
-DATA data59<>+800(SB)/8, $0xffffffffff060502
-DATA data59<>+808(SB)/8, $0xffffffff06050200
-DATA data59<>+816(SB)/8, $0xffffffff06050201
-DATA data59<>+824(SB)/8, $0xffffff0605020100
-DATA data59<>+832(SB)/8, $0xffffffffff060503
-DATA data59<>+840(SB)/8, $0xffffffff06050300
-DATA data59<>+848(SB)/8, $0xffffffff06050301
-DATA data59<>+856(SB)/8, $0xffffff0605030100
-DATA data59<>+864(SB)/8, $0xffffffff06050302
-DATA data59<>+872(SB)/8, $0xffffff0605030200
-DATA data59<>+880(SB)/8, $0xffffff0605030201
-DATA data59<>+888(SB)/8, $0xffff060503020100
-DATA data59<>+896(SB)/8, $0xffffffffff060504
-DATA data59<>+904(SB)/8, $0xffffffff06050400
-DATA data59<>+912(SB)/8, $0xffffffff06050401
-DATA data59<>+920(SB)/8, $0xffffff0605040100
-DATA data59<>+928(SB)/8, $0xffffffff06050402
-DATA data59<>+936(SB)/8, $0xffffff0605040200
-DATA data59<>+944(SB)/8, $0xffffff0605040201
-DATA data59<>+952(SB)/8, $0xffff060504020100
-DATA data59<>+960(SB)/8, $0xffffffff06050403
-DATA data59<>+968(SB)/8, $0xffffff0605040300
-DATA data59<>+976(SB)/8, $0xffffff0605040301
-DATA data59<>+984(SB)/8, $0xffff060504030100
-DATA data59<>+992(SB)/8, $0xffffff0605040302
-DATA data59<>+1000(SB)/8, $0xffff060504030200
-DATA data59<>+1008(SB)/8, $0xffff060504030201
-DATA data59<>+1016(SB)/8, $0xff06050403020100
-DATA data59<>+1024(SB)/8, $0xffffffffffffff07
-DATA data59<>+1032(SB)/8, $0xffffffffffff0700
-DATA data59<>+1040(SB)/8, $0xffffffffffff0701
-DATA data59<>+1048(SB)/8, $0xffffffffff070100
-DATA data59<>+1056(SB)/8, $0xffffffffffff0702
-DATA data59<>+1064(SB)/8, $0xffffffffff070200
-DATA data59<>+1072(SB)/8, $0xffffffffff070201
-DATA data59<>+1080(SB)/8, $0xffffffff07020100
-DATA data59<>+1088(SB)/8, $0xffffffffffff0703
-DATA data59<>+1096(SB)/8, $0xffffffffff070300
-DATA data59<>+1104(SB)/8, $0xffffffffff070301
-DATA data59<>+1112(SB)/8, $0xffffffff07030100
-DATA data59<>+1120(SB)/8, $0xffffffffff070302
-DATA data59<>+1128(SB)/8, $0xffffffff07030200
-DATA data59<>+1136(SB)/8, $0xffffffff07030201
-DATA data59<>+1144(SB)/8, $0xffffff0703020100
-DATA data59<>+1152(SB)/8, $0xffffffffffff0704
-DATA data59<>+1160(SB)/8, $0xffffffffff070400
-DATA data59<>+1168(SB)/8, $0xffffffffff070401
-DATA data59<>+1176(SB)/8, $0xffffffff07040100
-DATA data59<>+1184(SB)/8, $0xffffffffff070402
-DATA data59<>+1192(SB)/8, $0xffffffff07040200
-DATA data59<>+1200(SB)/8, $0xffffffff07040201
-DATA data59<>+1208(SB)/8, $0xffffff0704020100
-DATA data59<>+1216(SB)/8, $0xffffffffff070403
-DATA data59<>+1224(SB)/8, $0xffffffff07040300
-DATA data59<>+1232(SB)/8, $0xffffffff07040301
-DATA data59<>+1240(SB)/8, $0xffffff0704030100
-DATA data59<>+1248(SB)/8, $0xffffffff07040302
-DATA data59<>+1256(SB)/8, $0xffffff0704030200
-DATA data59<>+1264(SB)/8, $0xffffff0704030201
-DATA data59<>+1272(SB)/8, $0xffff070403020100
-DATA data59<>+1280(SB)/8, $0xffffffffffff0705
-DATA data59<>+1288(SB)/8, $0xffffffffff070500
-DATA data59<>+1296(SB)/8, $0xffffffffff070501
-DATA data59<>+1304(SB)/8, $0xffffffff07050100
-DATA data59<>+1312(SB)/8, $0xffffffffff070502
-DATA data59<>+1320(SB)/8, $0xffffffff07050200
-DATA data59<>+1328(SB)/8, $0xffffffff07050201
-DATA data59<>+1336(SB)/8, $0xffffff0705020100
-DATA data59<>+1344(SB)/8, $0xffffffffff070503
-DATA data59<>+1352(SB)/8, $0xffffffff07050300
-DATA data59<>+1360(SB)/8, $0xffffffff07050301
-DATA data59<>+1368(SB)/8, $0xffffff0705030100
-DATA data59<>+1376(SB)/8, $0xffffffff07050302
-DATA data59<>+1384(SB)/8, $0xffffff0705030200
-DATA data59<>+1392(SB)/8, $0xffffff0705030201
-DATA data59<>+1400(SB)/8, $0xffff070503020100
-DATA data59<>+1408(SB)/8, $0xffffffffff070504
-DATA data59<>+1416(SB)/8, $0xffffffff07050400
-DATA data59<>+1424(SB)/8, $0xffffffff07050401
-DATA data59<>+1432(SB)/8, $0xffffff0705040100
-DATA data59<>+1440(SB)/8, $0xffffffff07050402
-DATA data59<>+1448(SB)/8, $0xffffff0705040200
-DATA data59<>+1456(SB)/8, $0xffffff0705040201
-DATA data59<>+1464(SB)/8, $0xffff070504020100
-DATA data59<>+1472(SB)/8, $0xffffffff07050403
-DATA data59<>+1480(SB)/8, $0xffffff0705040300
-DATA data59<>+1488(SB)/8, $0xffffff0705040301
-DATA data59<>+1496(SB)/8, $0xffff070504030100
-DATA data59<>+1504(SB)/8, $0xffffff0705040302
-DATA data59<>+1512(SB)/8, $0xffff070504030200
-DATA data59<>+1520(SB)/8, $0xffff070504030201
-DATA data59<>+1528(SB)/8, $0xff07050403020100
-DATA data59<>+1536(SB)/8, $0xffffffffffff0706
-DATA data59<>+1544(SB)/8, $0xffffffffff070600
-DATA data59<>+1552(SB)/8, $0xffffffffff070601
-DATA data59<>+1560(SB)/8, $0xffffffff07060100
-DATA data59<>+1568(SB)/8, $0xffffffffff070602
-DATA data59<>+1576(SB)/8, $0xffffffff07060200
-DATA data59<>+1584(SB)/8, $0xffffffff07060201
-DATA data59<>+1592(SB)/8, $0xffffff0706020100
-DATA data59<>+1600(SB)/8, $0xffffffffff070603
-DATA data59<>+1608(SB)/8, $0xffffffff07060300
-DATA data59<>+1616(SB)/8, $0xffffffff07060301
-DATA data59<>+1624(SB)/8, $0xffffff0706030100
-DATA data59<>+1632(SB)/8, $0xffffffff07060302
-DATA data59<>+1640(SB)/8, $0xffffff0706030200
-DATA data59<>+1648(SB)/8, $0xffffff0706030201
-DATA data59<>+1656(SB)/8, $0xffff070603020100
-DATA data59<>+1664(SB)/8, $0xffffffffff070604
-DATA data59<>+1672(SB)/8, $0xffffffff07060400
-DATA data59<>+1680(SB)/8, $0xffffffff07060401
-DATA data59<>+1688(SB)/8, $0xffffff0706040100
-DATA data59<>+1696(SB)/8, $0xffffffff07060402
-DATA data59<>+1704(SB)/8, $0xffffff0706040200
-DATA data59<>+1712(SB)/8, $0xffffff0706040201
-DATA data59<>+1720(SB)/8, $0xffff070604020100
-DATA data59<>+1728(SB)/8, $0xffffffff07060403
-DATA data59<>+1736(SB)/8, $0xffffff0706040300
-DATA data59<>+1744(SB)/8, $0xffffff0706040301
-DATA data59<>+1752(SB)/8, $0xffff070604030100
-DATA data59<>+1760(SB)/8, $0xffffff0706040302
-DATA data59<>+1768(SB)/8, $0xffff070604030200
-DATA data59<>+1776(SB)/8, $0xffff070604030201
-DATA data59<>+1784(SB)/8, $0xff07060403020100
-DATA data59<>+1792(SB)/8, $0xffffffffff070605
-DATA data59<>+1800(SB)/8, $0xffffffff07060500
-DATA data59<>+1808(SB)/8, $0xffffffff07060501
-DATA data59<>+1816(SB)/8, $0xffffff0706050100
-DATA data59<>+1824(SB)/8, $0xffffffff07060502
-DATA data59<>+1832(SB)/8, $0xffffff0706050200
-DATA data59<>+1840(SB)/8, $0xffffff0706050201
-DATA data59<>+1848(SB)/8, $0xffff070605020100
-DATA data59<>+1856(SB)/8, $0xffffffff07060503
-DATA data59<>+1864(SB)/8, $0xffffff0706050300
-DATA data59<>+1872(SB)/8, $0xffffff0706050301
-DATA data59<>+1880(SB)/8, $0xffff070605030100
-DATA data59<>+1888(SB)/8, $0xffffff0706050302
-DATA data59<>+1896(SB)/8, $0xffff070605030200
-DATA data59<>+1904(SB)/8, $0xffff070605030201
-DATA data59<>+1912(SB)/8, $0xff07060503020100
-DATA data59<>+1920(SB)/8, $0xffffffff07060504
-DATA data59<>+1928(SB)/8, $0xffffff0706050400
-DATA data59<>+1936(SB)/8, $0xffffff0706050401
-DATA data59<>+1944(SB)/8, $0xffff070605040100
-DATA data59<>+1952(SB)/8, $0xffffff0706050402
-DATA data59<>+1960(SB)/8, $0xffff070605040200
-DATA data59<>+1968(SB)/8, $0xffff070605040201
-DATA data59<>+1976(SB)/8, $0xff07060504020100
-DATA data59<>+1984(SB)/8, $0xffffff0706050403
-DATA data59<>+1992(SB)/8, $0xffff070605040300
-DATA data59<>+2000(SB)/8, $0xffff070605040301
-DATA data59<>+2008(SB)/8, $0xff07060504030100
-DATA data59<>+2016(SB)/8, $0xffff070605040302
-DATA data59<>+2024(SB)/8, $0xff07060504030200
-DATA data59<>+2032(SB)/8, $0xff07060504030201
-DATA data59<>+2040(SB)/8, $0x0706050403020100
-GLOBL data59<>(SB), RODATA|NOPTR, $2048
+DATA data59<>+0(SB)/8, $0x0000000024924925
+GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x0706050403020100
-DATA data60<>+8(SB)/8, $0x0706050403020100
-GLOBL data60<>(SB), RODATA|NOPTR, $16
-
-DATA data61<>+0(SB)/8, $0xffffffffffffffff
-DATA data61<>+8(SB)/8, $0xffffffffffffffff
-DATA data61<>+16(SB)/8, $0xffffffff03020100
-DATA data61<>+24(SB)/8, $0xffffffffffffffff
-DATA data61<>+32(SB)/8, $0xffffffff07060504
-DATA data61<>+40(SB)/8, $0xffffffffffffffff
-DATA data61<>+48(SB)/8, $0x0706050403020100
-DATA data61<>+56(SB)/8, $0xffffffffffffffff
-DATA data61<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data61<>+72(SB)/8, $0xffffffffffffffff
-DATA data61<>+80(SB)/8, $0x0b0a090803020100
-DATA data61<>+88(SB)/8, $0xffffffffffffffff
-DATA data61<>+96(SB)/8, $0x0b0a090807060504
-DATA data61<>+104(SB)/8, $0xffffffffffffffff
-DATA data61<>+112(SB)/8, $0x0706050403020100
-DATA data61<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data61<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data61<>+136(SB)/8, $0xffffffffffffffff
-DATA data61<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data61<>+152(SB)/8, $0xffffffffffffffff
-DATA data61<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data61<>+168(SB)/8, $0xffffffffffffffff
-DATA data61<>+176(SB)/8, $0x0706050403020100
-DATA data61<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data61<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data61<>+200(SB)/8, $0xffffffffffffffff
-DATA data61<>+208(SB)/8, $0x0b0a090803020100
-DATA data61<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data61<>+224(SB)/8, $0x0b0a090807060504
-DATA data61<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data61<>+240(SB)/8, $0x0706050403020100
-DATA data61<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data61<>(SB), RODATA|NOPTR, $256
-
-DATA data62<>+0(SB)/4, $0x70707070
-GLOBL data62<>(SB), RODATA|NOPTR, $4
-
-DATA data63<>+0(SB)/4, $0x20202020
-GLOBL data63<>(SB), RODATA|NOPTR, $4
-
-DATA data64<>+0(SB)/8, $0x0000000000000020
-GLOBL data64<>(SB), RODATA|NOPTR, $8
-
-DATA data65<>+0(SB)/8, $0x0000000000000040
-GLOBL data65<>(SB), RODATA|NOPTR, $8
-
-DATA data66<>+0(SB)/8, $0x0000000000000060
-GLOBL data66<>(SB), RODATA|NOPTR, $8
-
-DATA data67<>+0(SB)/8, $0xffffff00ffffffff
-DATA data67<>+8(SB)/8, $0xffff0100ffffff01
-DATA data67<>+16(SB)/8, $0xffff0200ffffff02
-DATA data67<>+24(SB)/8, $0xff020100ffff0201
-DATA data67<>+32(SB)/8, $0xffff0300ffffff03
-DATA data67<>+40(SB)/8, $0xff030100ffff0301
-DATA data67<>+48(SB)/8, $0xff030200ffff0302
-DATA data67<>+56(SB)/8, $0x03020100ff030201
-GLOBL data67<>(SB), RODATA|NOPTR, $64
-
-DATA data68<>+0(SB)/4, $0x00000007
-GLOBL data68<>(SB), RODATA|NOPTR, $4
-
-DATA data69<>+0(SB)/4, $0x24924925
-GLOBL data69<>(SB), RODATA|NOPTR, $4
-
-DATA data70<>+0(SB)/8, $0x0000000024924925
-GLOBL data70<>(SB), RODATA|NOPTR, $8
-
-DATA data71<>+0(SB)/8, $0x000000000000aaaa
-GLOBL data71<>(SB), RODATA|NOPTR, $8
+DATA data60<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data60<>(SB), RODATA|NOPTR, $8

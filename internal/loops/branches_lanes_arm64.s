@@ -6,970 +6,1271 @@
 #include "funcdata.h"
 
 // func lanesUpperNEON(s_ptr unsafe.Pointer, s_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUpperNEON(SB), NOSPLIT, $72-40
+TEXT ·lanesUpperNEON(SB), NOSPLIT, $120-40
 	NO_LOCAL_POINTERS
 	// branches.go:5: for i, c := range s {
 	MOVD        s_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done26
+	BLE         done20
 	// branches.go:5: for i, c := range s {
-	MOVD        $0, R2
 	CMP         $16, R0
-	BLO         block13
+	BLO         block10
 	// branches.go:5: for i, c := range s {
+	SUB         $16, R0, R1
+	MOVD        s_ptr+0(FP), R2
+	ADD         R1, R2, R3
+	ADD         R0, R2, R4
+	SUB         $16, R4, R5
+	WORD        $0x3cdf0080 // ldur q0, [x4,#-16]
+	MOVD        $0, R7
 	CMP         $64, R0
-	BLO         block9
+	BLO         block5
 	// branches.go:5: for i, c := range s {
-	SUB         $64, R0, R1
-	MOVD        s_ptr+0(FP), R4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f04e741 // movi v1.16b, #0x9a
-	WORD        $0x4f00e7e0 // movi v0.16b, #0x1f
-	MOVD        $16(RSP), R3
+	SUB         $64, R0, R6
+	WORD        $0x4f07e403 // movi v3.16b, #0xe0
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
 
 loop1:
 	// branches.go:5: for i, c := range s {
-	ORR         $16383, R2, R5
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R5
+	ORR         $16383, R7, R8
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R8
 
 loop2:
 	// branches.go:5: for i, c := range s {
-	ADD         R2, R4, R6
-	WORD        $0xad4014c4 // ldp q4, q5, [x6]
+	ADD         R7, R2, R9
+	WORD        $0xad401524 // ldp q4, q5, [x9]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
-	WORD        $0x4e2084a7 // add v7.16b, v5.16b, v0.16b
-	WORD        $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
-	WORD        $0x4e273427 // cmgt v7.16b, v1.16b, v7.16b
+	WORD        $0x4e218486 // add v6.16b, v4.16b, v1.16b
+	WORD        $0x4e2184a7 // add v7.16b, v5.16b, v1.16b
+	WORD        $0x4e263446 // cmgt v6.16b, v2.16b, v6.16b
+	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e228484 // add v4.16b, v4.16b, v2.16b
-	WORD        $0x4e2284a5 // add v5.16b, v5.16b, v2.16b
-	WORD        $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
-	WORD        $0x6e28a508 // umaxp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d07 // mov x7, v8.d[0]
-	CBZ         R7, block5
+	WORD        $0x4e238488 // add v8.16b, v4.16b, v3.16b
+	WORD        $0x4e2384a9 // add v9.16b, v5.16b, v3.16b
+	MOVD        R9, R10
+	AND         $4095, R10, R10
+	MOVHU       R10, R10
+	WORD        $0x4ea71cca // orr v10.16b, v6.16b, v7.16b
+	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
+	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	CMP         $0, R11
+	CSET        NE, R11
+	CBZW        R11, block3
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD        $0x6e28ad08 // uminp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d07 // mov x7, v8.d[0]
-	CMN         $1, R7
-	BNE         block3
+	CMP         $4064, R10
+	BGT         rare21
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xad0014c4 // stp q4, q5, [x6]
-	JMP         block5
+	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
+	WORD        $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD        $0xad001d26 // stp q6, q7, [x9]
 
 block3:
+	// branches.go:5: for i, c := range s {
+	ADD         $32, R7, R10
+	ADD         R10, R2, R10
+	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	WORD        $0x4e218486 // add v6.16b, v4.16b, v1.16b
+	WORD        $0x4e2184a7 // add v7.16b, v5.16b, v1.16b
+	WORD        $0x4e263446 // cmgt v6.16b, v2.16b, v6.16b
+	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x0e023cc7 // umov w7, v6.h[0]
-	WORD        $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x0e023cc8 // umov w8, v6.h[0]
-	ORR         R8<<16, R7, R7
-	WORD        $0xad0097e4 // stp q4, q5, [sp,#16]
-	CBZ         R7, block5
+	WORD        $0x4e238488 // add v8.16b, v4.16b, v3.16b
+	WORD        $0x4e2384a9 // add v9.16b, v5.16b, v3.16b
+	AND         $4095, R10, R10
+	MOVHU       R10, R10
+	WORD        $0x4ea71cca // orr v10.16b, v6.16b, v7.16b
+	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
+	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	CMP         $0, R11
+	CSET        NE, R11
+	CBZW        R11, block4
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CMP         $4064, R10
+	BGT         rare24
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
+	WORD        $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD        $0xad011d26 // stp q6, q7, [x9,#32]
 
-loop4:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	RBIT        R7, R8
-	CLZ         R8, R8
-	ADD         R8, R3, R9
-	MOVBU       0(R9), R9
-	MOVBU       R9, (R6)(R8)
-	SUB         $1, R7, R8
-	AND         R8, R7, R7
-	CBNZ        R7, loop4
+block4:
+	// branches.go:5: for i, c := range s {
+	ADD         $64, R7, R7
+	CMP         R8, R7
+	BLS         loop2
+	// branches.go:5: for i, c := range s {
+	CMP         R6, R7
+	BLS         rare27
 
 block5:
 	// branches.go:5: for i, c := range s {
-	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
+	SUB         R7, R0, R6
+	CMP         $17, R6
+	BLO         block8
+	WORD        $0x4f07e403 // movi v3.16b, #0xe0
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+
+loop6:
+	// branches.go:5: for i, c := range s {
+	ADD         R7, R2, R6
+	WORD        $0x3dc000c4 // ldr q4, [x6]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
-	WORD        $0x4e2084a7 // add v7.16b, v5.16b, v0.16b
-	WORD        $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
-	WORD        $0x4e273427 // cmgt v7.16b, v1.16b, v7.16b
+	WORD        $0x4e218485 // add v5.16b, v4.16b, v1.16b
+	WORD        $0x4e253445 // cmgt v5.16b, v2.16b, v5.16b
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e228484 // add v4.16b, v4.16b, v2.16b
-	WORD        $0x4e2284a5 // add v5.16b, v5.16b, v2.16b
-	WORD        $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
-	WORD        $0x6e28a508 // umaxp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d07 // mov x7, v8.d[0]
-	CBZ         R7, block8
+	WORD        $0x4e238486 // add v6.16b, v4.16b, v3.16b
+	MOVD        R6, R8
+	AND         $4095, R8, R8
+	MOVHU       R8, R8
+	WORD        $0x6e25a4a7 // umaxp v7.16b, v5.16b, v5.16b
+	WORD        $0x4e083ce9 // mov x9, v7.d[0]
+	CMP         $0, R9
+	CSET        NE, R9
+	CBZW        R9, block7
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e271cc8 // and v8.16b, v6.16b, v7.16b
-	WORD        $0x6e28ad08 // uminp v8.16b, v8.16b, v8.16b
-	WORD        $0x4e083d07 // mov x7, v8.d[0]
-	CMN         $1, R7
-	BNE         block6
+	CMP         $4080, R8
+	BGT         rare28
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xad0114c4 // stp q4, q5, [x6,#32]
-	JMP         block8
+	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x3d8000c5 // str q5, [x6]
 
-block6:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x0e023cc7 // umov w7, v6.h[0]
-	WORD        $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
-	WORD        $0x0e023cc8 // umov w8, v6.h[0]
-	ORR         R8<<16, R7, R7
-	WORD        $0xad0097e4 // stp q4, q5, [sp,#16]
-	CBZ         R7, block8
-
-loop7:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	RBIT        R7, R8
-	CLZ         R8, R8
-	ADD         R8, R3, R9
-	MOVBU       0(R9), R9
-	ADD         R8, R6, R8
-	MOVBU       R9, 32(R8)
-	SUB         $1, R7, R8
-	AND         R8, R7, R7
-	CBNZ        R7, loop7
+block7:
+	// branches.go:5: for i, c := range s {
+	ADD         $16, R7, R7
+	CMP         R1, R7
+	BLO         loop6
 
 block8:
-	// branches.go:5: for i, c := range s {
-	ADD         $64, R2, R2
-	CMP         R5, R2
-	BLS         loop2
-	// branches.go:5: for i, c := range s {
-	CMP         R1, R2
-	BLS         rare27
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+	WORD        $0x4e218401 // add v1.16b, v0.16b, v1.16b
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4e213441 // cmgt v1.16b, v2.16b, v1.16b
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x6e21a422 // umaxp v2.16b, v1.16b, v1.16b
+	WORD        $0x4e083c41 // mov x1, v2.d[0]
+	CMP         $0, R1
+	CSET        NE, R1
+	CBZW        R1, block9
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4f07e403 // movi v3.16b, #0xe0
+	WORD        $0x4e238400 // add v0.16b, v0.16b, v3.16b
+	AND         $4095, R3, R3
+	CMP         $4080, R3
+	BGT         rare30
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x3cdf0082 // ldur q2, [x4,#-16]
+	WORD        $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
 
 block9:
-	// branches.go:5: for i, c := range s {
-	SUB         R2, R0, R1
-	CMP         $16, R1
-	BLO         block13
-	// branches.go:5: for i, c := range s {
-	SUB         $16, R0, R1
-	MOVD        s_ptr+0(FP), R4
-	MOVD        $48(RSP), R3
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f04e741 // movi v1.16b, #0x9a
-	WORD        $0x4f00e7e0 // movi v0.16b, #0x1f
+	MOVD        R0, R1
+	JMP         block16
 
-loop10:
+block10:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CMP         $8, R0
+	BLO         block13
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	SUB         $8, R0, R1
 	// branches.go:5: for i, c := range s {
-	ADD         R2, R4, R5
-	WORD        $0x3dc000a4 // ldr q4, [x5]
+	MOVD        s_ptr+0(FP), R2
+	WORD        $0xfd400040 // ldr d0, [x2]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4e208485 // add v5.16b, v4.16b, v0.16b
-	WORD        $0x4e253425 // cmgt v5.16b, v1.16b, v5.16b
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
+	WORD        $0x4f04e743 // movi v3.16b, #0x9a
+	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
+	// branches.go:5: for i, c := range s {
+	ADD         R1, R2, R1
+	ADD         R0, R2, R3
+	SUB         $8, R3, R4
+	WORD        $0xfc5f8064 // ldur d4, [x3,#-8]
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e228484 // add v4.16b, v4.16b, v2.16b
-	WORD        $0x6e25a4a6 // umaxp v6.16b, v5.16b, v5.16b
-	WORD        $0x4e083cc6 // mov x6, v6.d[0]
-	CBZ         R6, block12
+	MOVD        R2, R5
+	WORD        $0x4e083c46 // mov x6, v2.d[0]
+	CMP         $0, R6
+	CSET        NE, R6
+	CBZW        R6, block11
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x6e25aca6 // uminp v6.16b, v5.16b, v5.16b
-	WORD        $0x4e083cc6 // mov x6, v6.d[0]
-	CMN         $1, R6
-	BNE         block11
+	WORD        $0x4f07e405 // movi v5.16b, #0xe0
+	WORD        $0x0e258406 // add v6.8b, v0.8b, v5.8b
+	AND         $4095, R5, R5
+	CMP         $4088, R5
+	BGT         rare32
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x3d8000a4 // str q4, [x5]
-	JMP         block12
+	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD        $0xfd000042 // str d2, [x2]
 
 block11:
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	WORD        $0x0e218480 // add v0.8b, v4.8b, v1.8b
+	WORD        $0x0e203460 // cmgt v0.8b, v3.8b, v0.8b
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023ca6 // umov w6, v5.h[0]
-	MOVD        R3, R7
-	SUB         R5, R7, R5
-	AND         $1, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	WORD        $0x3c276884 // str b4, [x4,x7]
-	AND         $2, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $1, R7, R7
-	WORD        $0x0d0004e4 // st1 {v4.b}[1], [x7]
-	AND         $4, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $2, R7, R7
-	WORD        $0x0d0008e4 // st1 {v4.b}[2], [x7]
-	AND         $8, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $3, R7, R7
-	WORD        $0x0d000ce4 // st1 {v4.b}[3], [x7]
-	AND         $16, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $4, R7, R7
-	WORD        $0x0d0010e4 // st1 {v4.b}[4], [x7]
-	AND         $32, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $5, R7, R7
-	WORD        $0x0d0014e4 // st1 {v4.b}[5], [x7]
-	AND         $64, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $6, R7, R7
-	WORD        $0x0d0018e4 // st1 {v4.b}[6], [x7]
-	AND         $128, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $7, R7, R7
-	WORD        $0x0d001ce4 // st1 {v4.b}[7], [x7]
-	AND         $256, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $8, R7, R7
-	WORD        $0x4d0000e4 // st1 {v4.b}[8], [x7]
-	AND         $512, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $9, R7, R7
-	WORD        $0x4d0004e4 // st1 {v4.b}[9], [x7]
-	AND         $1024, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $10, R7, R7
-	WORD        $0x4d0008e4 // st1 {v4.b}[10], [x7]
-	AND         $2048, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $11, R7, R7
-	WORD        $0x4d000ce4 // st1 {v4.b}[11], [x7]
-	AND         $4096, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $12, R7, R7
-	WORD        $0x4d0010e4 // st1 {v4.b}[12], [x7]
-	AND         $8192, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $13, R7, R7
-	WORD        $0x4d0014e4 // st1 {v4.b}[13], [x7]
-	AND         $16384, R6, R7
-	CMP         $0, R7
-	CSEL        EQ, R5, ZR, R7
-	ADD         R7, R2, R7
-	ADD         R7, R4, R7
-	ADD         $14, R7, R7
-	WORD        $0x4d0018e4 // st1 {v4.b}[14], [x7]
-	AND         $32768, R6, R6
-	CMP         $0, R6
-	CSEL        EQ, R5, ZR, R5
-	ADD         R5, R2, R5
-	ADD         R5, R4, R5
-	ADD         $15, R5, R5
-	WORD        $0x4d001ca4 // st1 {v4.b}[15], [x5]
+	WORD        $0x4e083c05 // mov x5, v0.d[0]
+	CMP         $0, R5
+	CSET        NE, R5
+	CBZW        R5, block12
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4f07e405 // movi v5.16b, #0xe0
+	WORD        $0x0e258481 // add v1.8b, v4.8b, v5.8b
+	AND         $4095, R1, R1
+	CMP         $4088, R1
+	BGT         rare34
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
+	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD        $0xfc1f8060 // stur d0, [x3,#-8]
 
 block12:
-	// branches.go:5: for i, c := range s {
-	ADD         $16, R2, R2
-	CMP         R1, R2
-	BLS         loop10
+	MOVD        R0, R1
+	JMP         block16
 
 block13:
 	// branches.go:5: for i, c := range s {
-	SUB         R2, R0, R1
-	CBZ         R1, block22
+	MOVD        $0, R1
+	CMP         $4, R0
+	BLO         block16
 	// branches.go:5: for i, c := range s {
-	AND         $8, R1, R3
-	CBZ         R3, block16
-	// branches.go:5: for i, c := range s {
-	MOVD        s_ptr+0(FP), R4
-	ADD         R2, R4, R3
-	WORD        $0xfd400060 // ldr d0, [x3]
+	SUB         $4, R0, R1
+	MOVD        s_ptr+0(FP), R2
+	WORD        $0xbd400040 // ldr s0, [x2]
 	// branches.go:6: if 'a' <= c && c <= 'z' {
 	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
 	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
 	WORD        $0x4f04e743 // movi v3.16b, #0x9a
 	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
+	// branches.go:5: for i, c := range s {
+	ADD         R1, R2, R1
+	ADD         R0, R2, R3
+	SUB         $4, R3, R4
+	WORD        $0xbc5fc064 // ldur s4, [x3,#-4]
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CBZ         R5, block15
+	MOVD        R2, R5
+	WORD        $0x4e042c46 // smov x6, v2.s[0]
+	CMP         $0, R6
+	CSET        NE, R6
+	CBZW        R6, block14
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e404 // movi v4.16b, #0xe0
-	WORD        $0x0e248400 // add v0.8b, v0.8b, v4.8b
-	WORD        $0x4e083c45 // mov x5, v2.d[0]
-	CMN         $1, R5
-	BNE         block14
+	WORD        $0x4f07e405 // movi v5.16b, #0xe0
+	WORD        $0x0e258406 // add v6.8b, v0.8b, v5.8b
+	AND         $4095, R5, R5
+	CMP         $4092, R5
+	BGT         rare36
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xfd000060 // str d0, [x3]
-	JMP         block15
+	WORD        $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD        $0xbd000042 // str s2, [x2]
 
 block14:
+	// branches.go:6: if 'a' <= c && c <= 'z' {
+	WORD        $0x0e218480 // add v0.8b, v4.8b, v1.8b
+	WORD        $0x0e203460 // cmgt v0.8b, v3.8b, v0.8b
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c45 // umov w5, v2.b[0]
-	MOVD        $48(RSP), R6
-	SUB         R3, R6, R3
-	AND         $1, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	WORD        $0x3c266880 // str b0, [x4,x6]
-	AND         $2, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $1, R6, R6
-	WORD        $0x0d0004c0 // st1 {v0.b}[1], [x6]
-	AND         $4, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $2, R6, R6
-	WORD        $0x0d0008c0 // st1 {v0.b}[2], [x6]
-	AND         $8, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $3, R6, R6
-	WORD        $0x0d000cc0 // st1 {v0.b}[3], [x6]
-	AND         $16, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $4, R6, R6
-	WORD        $0x0d0010c0 // st1 {v0.b}[4], [x6]
-	AND         $32, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $5, R6, R6
-	WORD        $0x0d0014c0 // st1 {v0.b}[5], [x6]
-	AND         $64, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $6, R6, R6
-	WORD        $0x0d0018c0 // st1 {v0.b}[6], [x6]
-	AND         $128, R5, R5
+	WORD        $0x4e042c05 // smov x5, v0.s[0]
 	CMP         $0, R5
-	CSEL        EQ, R3, ZR, R3
-	ADD         R3, R2, R3
-	ADD         R3, R4, R3
-	ADD         $7, R3, R3
-	WORD        $0x0d001c60 // st1 {v0.b}[7], [x3]
+	CSET        NE, R5
+	CBZW        R5, block15
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4f07e405 // movi v5.16b, #0xe0
+	WORD        $0x0e258481 // add v1.8b, v4.8b, v5.8b
+	AND         $4095, R1, R1
+	CMP         $4092, R1
+	BGT         rare38
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xbc5fc062 // ldur s2, [x3,#-4]
+	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD        $0xbc1fc060 // stur s0, [x3,#-4]
 
 block15:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADD         $8, R2, R2
+	MOVD        R0, R1
 
 block16:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	AND         $4, R1, R3
-	CBZ         R3, block19
 	// branches.go:5: for i, c := range s {
-	MOVD        s_ptr+0(FP), R4
-	ADD         R2, R4, R3
-	WORD        $0xbd400060 // ldr s0, [x3]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
-	WORD        $0x4f04e743 // movi v3.16b, #0x9a
-	WORD        $0x0e223462 // cmgt v2.8b, v3.8b, v2.8b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e042c45 // smov x5, v2.s[0]
-	CBZ         R5, block18
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e404 // movi v4.16b, #0xe0
-	WORD        $0x0e248400 // add v0.8b, v0.8b, v4.8b
-	WORD        $0x4e042c45 // smov x5, v2.s[0]
-	CMN         $1, R5
-	BNE         block17
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0xbd000060 // str s0, [x3]
-	JMP         block18
-
-block17:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c45 // umov w5, v2.b[0]
-	MOVD        $48(RSP), R6
-	SUB         R3, R6, R3
-	AND         $1, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	WORD        $0x3c266880 // str b0, [x4,x6]
-	AND         $2, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $1, R6, R6
-	WORD        $0x0d0004c0 // st1 {v0.b}[1], [x6]
-	AND         $4, R5, R6
-	CMP         $0, R6
-	CSEL        EQ, R3, ZR, R6
-	ADD         R6, R2, R6
-	ADD         R6, R4, R6
-	ADD         $2, R6, R6
-	WORD        $0x0d0008c0 // st1 {v0.b}[2], [x6]
-	AND         $8, R5, R5
-	CMP         $0, R5
-	CSEL        EQ, R3, ZR, R3
-	ADD         R3, R2, R3
-	ADD         R3, R4, R3
-	ADD         $3, R3, R3
-	WORD        $0x0d000c60 // st1 {v0.b}[3], [x3]
-
-block18:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADD         $4, R2, R2
-
-block19:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	AND         $2, R1, R1
-	CBZ         R1, block22
-	// branches.go:5: for i, c := range s {
-	MOVD        s_ptr+0(FP), R4
-	ADD         R2, R4, R1
-	WORD        $0x7d400020 // ldr h0, [x1]
-	// branches.go:6: if 'a' <= c && c <= 'z' {
-	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
-	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
-	WORD        $0x4f04e743 // movi v3.16b, #0x9a
-	WORD        $0x0e213461 // cmgt v1.8b, v3.8b, v1.8b
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4e022c23 // smov x3, v1.h[0]
-	CBZ         R3, block21
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x4f07e404 // movi v4.16b, #0xe0
-	WORD        $0x0e248400 // add v0.8b, v0.8b, v4.8b
-	WORD        $0x4e022c23 // smov x3, v1.h[0]
-	CMN         $1, R3
-	BNE         block20
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	WORD        $0x7d000020 // str h0, [x1]
-	JMP         block21
-
-block20:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c23 // umov w3, v1.b[0]
-	MOVD        $48(RSP), R5
-	SUB         R1, R5, R1
-	AND         $1, R3, R5
-	CMP         $0, R5
-	CSEL        EQ, R1, ZR, R5
-	ADD         R5, R2, R5
-	WORD        $0x3c256880 // str b0, [x4,x5]
-	AND         $2, R3, R3
-	CMP         $0, R3
-	CSEL        EQ, R1, ZR, R1
-	ADD         R1, R2, R1
-	ADD         R1, R4, R1
-	ADD         $1, R1, R1
-	WORD        $0x0d000420 // st1 {v0.b}[1], [x1]
-
-block21:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADD         $2, R2, R2
-
-block22:
-	// branches.go:7: s[i] = c - 'a' + 'A'
-	CMP         R0, R2
-	BEQ         done26
-	MOVD        s_ptr+0(FP), R4
+	CMP         R0, R1
+	BEQ         done20
+	MOVD        s_ptr+0(FP), R2
 	PCALIGN     $16
 
-loop23:
+loop17:
 	// branches.go:5: for i, c := range s {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield28
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield40
 
-block24:
-	CMP         R0, R2
-	BHS         done29
+block18:
+	CMP         R0, R1
+	BHS         done41
 	// branches.go:5: for i, c := range s {
-	MOVBU       (R4)(R2), R1
+	MOVBU       (R2)(R1), R3
 	// branches.go:6: if 'a' <= c && c <= 'z' {
-	CMPW        $97, R1
-	CSET        HS, R3
-	CMPW        $122, R1
+	CMPW        $97, R3
+	CSET        HS, R4
+	CMPW        $122, R3
 	CSET        LS, R5
-	AND         R5, R3, R3
-	CBZW        R3, block25
+	AND         R5, R4, R4
+	CBZW        R4, block19
 	// branches.go:7: s[i] = c - 'a' + 'A'
-	ADD         $224, R1, R1
-	MOVBU       R1, (R4)(R2)
+	ADD         $224, R3, R3
+	MOVBU       R3, (R2)(R1)
 
-block25:
+block19:
 	// branches.go:5: for i, c := range s {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop23
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop17
 
-done26:
+done20:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
+rare21:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R11, block3
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e271cc4 // and v4.16b, v6.16b, v7.16b
+	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
+	WORD        $0x4e083c8a // mov x10, v4.d[0]
+	CMN         $1, R10
+	BNE         rare22
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xad002528 // stp q8, q9, [x9]
+	JMP         block3
+
+rare22:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023caa // umov w10, v5.h[0]
+	WORD        $0x4e241ce5 // and v5.16b, v7.16b, v4.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023cab // umov w11, v5.h[0]
+	ORR         R11<<16, R10, R10
+	WORD        $0xad00a7e8 // stp q8, q9, [sp,#16]
+	CBZ         R10, block3
+	MOVD        $16(RSP), R11
+
+loop23:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	RBIT        R10, R12
+	CLZ         R12, R12
+	ADD         R12, R11, R13
+	MOVBU       0(R13), R13
+	MOVBU       R13, (R9)(R12)
+	SUB         $1, R10, R12
+	AND         R12, R10, R10
+	CBNZ        R10, loop23
+	JMP         block3
+
+rare24:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R11, block4
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e271cc4 // and v4.16b, v6.16b, v7.16b
+	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
+	WORD        $0x4e083c8a // mov x10, v4.d[0]
+	CMN         $1, R10
+	BNE         rare25
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xad012528 // stp q8, q9, [x9,#32]
+	JMP         block4
+
+rare25:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023caa // umov w10, v5.h[0]
+	WORD        $0x4e241ce5 // and v5.16b, v7.16b, v4.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023cab // umov w11, v5.h[0]
+	ORR         R11<<16, R10, R10
+	WORD        $0xad00a7e8 // stp q8, q9, [sp,#16]
+	CBZ         R10, block4
+	MOVD        $16(RSP), R11
+
+loop26:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	RBIT        R10, R12
+	CLZ         R12, R12
+	ADD         R12, R11, R13
+	MOVBU       0(R13), R13
+	ADD         R12, R9, R12
+	MOVBU       R13, 32(R12)
+	SUB         $1, R10, R12
+	AND         R12, R10, R10
+	CBNZ        R10, loop26
+	JMP         block4
+
 rare27:
 	// branches.go:5: for i, c := range s {
-	MOVD        16(g), R5
-	CMP         R5, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R2, 64(RSP)
-	MOVD        R1, 72(RSP)
+	MOVD        R7, 112(RSP)
+	MOVD        R6, 120(RSP)
+	FMOVQ       F0, 64(RSP)
+	MOVD        R5, 104(RSP)
+	MOVD        R4, 96(RSP)
+	MOVD        R3, 88(RSP)
+	MOVD        R1, 80(RSP)
+	MOVD        104(RSP), R0
+	MOVD        s_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 104(RSP)
+	MOVD        96(RSP), R0
+	MOVD        s_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 96(RSP)
+	MOVD        88(RSP), R0
+	MOVD        s_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 88(RSP)
 	CALL        yield<>(SB)
+	MOVD        104(RSP), R0
+	MOVD        s_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 104(RSP)
+	MOVD        96(RSP), R0
+	MOVD        s_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 96(RSP)
+	MOVD        88(RSP), R0
+	MOVD        s_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 88(RSP)
 	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R4
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f07e402 // movi v2.16b, #0xe0
-	WORD        $0x4f04e741 // movi v1.16b, #0x9a
-	WORD        $0x4f00e7e0 // movi v0.16b, #0x1f
-	MOVD        64(RSP), R2
-	MOVD        $16(RSP), R3
-	MOVD        72(RSP), R1
+	MOVD        s_ptr+0(FP), R2
+	WORD        $0x4f07e403 // movi v3.16b, #0xe0
+	WORD        $0x4f04e742 // movi v2.16b, #0x9a
+	WORD        $0x4f00e7e1 // movi v1.16b, #0x1f
+	MOVD        112(RSP), R7
+	MOVD        120(RSP), R6
+	FMOVQ       64(RSP), F0
+	MOVD        104(RSP), R5
+	MOVD        96(RSP), R4
+	MOVD        88(RSP), R3
+	MOVD        80(RSP), R1
 	JMP         loop1
 
-yield28:
-	MOVD        R2, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R2
-	MOVD        s_len+8(FP), R0
-	MOVD        s_ptr+0(FP), R4
-	JMP         block24
+rare28:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R9, block7
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x6e25aca4 // uminp v4.16b, v5.16b, v5.16b
+	WORD        $0x4e083c88 // mov x8, v4.d[0]
+	CMN         $1, R8
+	BNE         rare29
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x3d8000c6 // str q6, [x6]
+	JMP         block7
 
-done29:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R2, r1+24(FP)
+rare29:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD        $0x0e023ca8 // umov w8, v5.h[0]
+	MOVD        $48(RSP), R9
+	SUB         R6, R9, R6
+	AND         $1, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	WORD        $0x3c296846 // str b6, [x2,x9]
+	AND         $2, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $1, R9, R9
+	WORD        $0x0d000526 // st1 {v6.b}[1], [x9]
+	AND         $4, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $2, R9, R9
+	WORD        $0x0d000926 // st1 {v6.b}[2], [x9]
+	AND         $8, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $3, R9, R9
+	WORD        $0x0d000d26 // st1 {v6.b}[3], [x9]
+	AND         $16, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $4, R9, R9
+	WORD        $0x0d001126 // st1 {v6.b}[4], [x9]
+	AND         $32, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $5, R9, R9
+	WORD        $0x0d001526 // st1 {v6.b}[5], [x9]
+	AND         $64, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $6, R9, R9
+	WORD        $0x0d001926 // st1 {v6.b}[6], [x9]
+	AND         $128, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $7, R9, R9
+	WORD        $0x0d001d26 // st1 {v6.b}[7], [x9]
+	AND         $256, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $8, R9, R9
+	WORD        $0x4d000126 // st1 {v6.b}[8], [x9]
+	AND         $512, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $9, R9, R9
+	WORD        $0x4d000526 // st1 {v6.b}[9], [x9]
+	AND         $1024, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $10, R9, R9
+	WORD        $0x4d000926 // st1 {v6.b}[10], [x9]
+	AND         $2048, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $11, R9, R9
+	WORD        $0x4d000d26 // st1 {v6.b}[11], [x9]
+	AND         $4096, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $12, R9, R9
+	WORD        $0x4d001126 // st1 {v6.b}[12], [x9]
+	AND         $8192, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $13, R9, R9
+	WORD        $0x4d001526 // st1 {v6.b}[13], [x9]
+	AND         $16384, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R6, ZR, R9
+	ADD         R9, R7, R9
+	ADD         R9, R2, R9
+	ADD         $14, R9, R9
+	WORD        $0x4d001926 // st1 {v6.b}[14], [x9]
+	AND         $32768, R8, R8
+	CMP         $0, R8
+	CSEL        EQ, R6, ZR, R6
+	ADD         R6, R7, R6
+	ADD         R6, R2, R6
+	ADD         $15, R6, R6
+	WORD        $0x4d001cc6 // st1 {v6.b}[15], [x6]
+	JMP         block7
+
+rare30:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R1, block9
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x6e21ac22 // uminp v2.16b, v1.16b, v1.16b
+	WORD        $0x4e083c41 // mov x1, v2.d[0]
+	CMN         $1, R1
+	BNE         rare31
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block9
+
+rare31:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x0e023c21 // umov w1, v1.h[0]
+	MOVD        $48(RSP), R3
+	SUB         R5, R3, R3
+	AND         $1, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	WORD        $0x3c1f0080 // stur b0, [x4,#-16]
+	AND         $2, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $15, R4, R4
+	WORD        $0x0d000480 // st1 {v0.b}[1], [x4]
+	AND         $4, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $14, R4, R4
+	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
+	AND         $8, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $13, R4, R4
+	WORD        $0x0d000c80 // st1 {v0.b}[3], [x4]
+	AND         $16, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $12, R4, R4
+	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
+	AND         $32, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $11, R4, R4
+	WORD        $0x0d001480 // st1 {v0.b}[5], [x4]
+	AND         $64, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $10, R4, R4
+	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
+	AND         $128, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $9, R4, R4
+	WORD        $0x0d001c80 // st1 {v0.b}[7], [x4]
+	AND         $256, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $8, R4, R4
+	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
+	AND         $512, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $7, R4, R4
+	WORD        $0x4d000480 // st1 {v0.b}[9], [x4]
+	AND         $1024, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $6, R4, R4
+	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
+	AND         $2048, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $5, R4, R4
+	WORD        $0x4d000c80 // st1 {v0.b}[11], [x4]
+	AND         $4096, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $4, R4, R4
+	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
+	AND         $8192, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $3, R4, R4
+	WORD        $0x4d001480 // st1 {v0.b}[13], [x4]
+	AND         $16384, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $2, R4, R4
+	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
+	AND         $32768, R1, R1
+	CMP         $0, R1
+	CSEL        EQ, R3, ZR, R1
+	ADD         R1, R0, R1
+	ADD         R1, R2, R1
+	SUB         $1, R1, R1
+	WORD        $0x4d001c20 // st1 {v0.b}[15], [x1]
+	JMP         block9
+
+rare32:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R6, block11
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e083c45 // mov x5, v2.d[0]
+	CMN         $1, R5
+	BNE         rare33
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xfd000046 // str d6, [x2]
+	JMP         block11
+
+rare33:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD        $0x4e31b842 // addv b2, v2.16b
+	WORD        $0x0e013c45 // umov w5, v2.b[0]
+	MOVD        $48(RSP), R6
+	MOVD        R2, R7
+	SUB         R7, R6, R6
+	AND         $1, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	WORD        $0x3c276846 // str b6, [x2,x7]
+	AND         $2, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $1, R7, R7
+	WORD        $0x0d0004e6 // st1 {v6.b}[1], [x7]
+	AND         $4, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $2, R7, R7
+	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
+	AND         $8, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $3, R7, R7
+	WORD        $0x0d000ce6 // st1 {v6.b}[3], [x7]
+	AND         $16, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $4, R7, R7
+	WORD        $0x0d0010e6 // st1 {v6.b}[4], [x7]
+	AND         $32, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $5, R7, R7
+	WORD        $0x0d0014e6 // st1 {v6.b}[5], [x7]
+	AND         $64, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $6, R7, R7
+	WORD        $0x0d0018e6 // st1 {v6.b}[6], [x7]
+	AND         $128, R5, R5
+	CMP         $0, R5
+	CSEL        EQ, R6, ZR, R5
+	ADD         R5, R2, R5
+	ADD         $7, R5, R5
+	WORD        $0x0d001ca6 // st1 {v6.b}[7], [x5]
+	JMP         block11
+
+rare34:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R5, block12
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e083c01 // mov x1, v0.d[0]
+	CMN         $1, R1
+	BNE         rare35
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
+	JMP         block12
+
+rare35:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c01 // umov w1, v0.b[0]
+	MOVD        $48(RSP), R3
+	SUB         R4, R3, R3
+	AND         $1, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	WORD        $0x3c1f8081 // stur b1, [x4,#-8]
+	AND         $2, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $7, R4, R4
+	WORD        $0x0d000481 // st1 {v1.b}[1], [x4]
+	AND         $4, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $6, R4, R4
+	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
+	AND         $8, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $5, R4, R4
+	WORD        $0x0d000c81 // st1 {v1.b}[3], [x4]
+	AND         $16, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $4, R4, R4
+	WORD        $0x0d001081 // st1 {v1.b}[4], [x4]
+	AND         $32, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $3, R4, R4
+	WORD        $0x0d001481 // st1 {v1.b}[5], [x4]
+	AND         $64, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $2, R4, R4
+	WORD        $0x0d001881 // st1 {v1.b}[6], [x4]
+	AND         $128, R1, R1
+	CMP         $0, R1
+	CSEL        EQ, R3, ZR, R1
+	ADD         R1, R0, R1
+	ADD         R1, R2, R1
+	SUB         $1, R1, R1
+	WORD        $0x0d001c21 // st1 {v1.b}[7], [x1]
+	JMP         block12
+
+rare36:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R6, block14
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e042c45 // smov x5, v2.s[0]
+	CMN         $1, R5
+	BNE         rare37
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xbd000046 // str s6, [x2]
+	JMP         block14
+
+rare37:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD        $0x4e31b842 // addv b2, v2.16b
+	WORD        $0x0e013c45 // umov w5, v2.b[0]
+	MOVD        $48(RSP), R6
+	MOVD        R2, R7
+	SUB         R7, R6, R6
+	AND         $1, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	WORD        $0x3c276846 // str b6, [x2,x7]
+	AND         $2, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $1, R7, R7
+	WORD        $0x0d0004e6 // st1 {v6.b}[1], [x7]
+	AND         $4, R5, R7
+	CMP         $0, R7
+	CSEL        EQ, R6, ZR, R7
+	ADD         R7, R2, R7
+	ADD         $2, R7, R7
+	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
+	AND         $8, R5, R5
+	CMP         $0, R5
+	CSEL        EQ, R6, ZR, R5
+	ADD         R5, R2, R5
+	ADD         $3, R5, R5
+	WORD        $0x0d000ca6 // st1 {v6.b}[3], [x5]
+	JMP         block14
+
+rare38:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	CBZW        R5, block15
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0x4e042c01 // smov x1, v0.s[0]
+	CMN         $1, R1
+	BNE         rare39
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
+	JMP         block15
+
+rare39:
+	// branches.go:7: s[i] = c - 'a' + 'A'
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c01 // umov w1, v0.b[0]
+	MOVD        $48(RSP), R3
+	SUB         R4, R3, R3
+	AND         $1, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	WORD        $0x3c1fc081 // stur b1, [x4,#-4]
+	AND         $2, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $3, R4, R4
+	WORD        $0x0d000481 // st1 {v1.b}[1], [x4]
+	AND         $4, R1, R4
+	CMP         $0, R4
+	CSEL        EQ, R3, ZR, R4
+	ADD         R4, R0, R4
+	ADD         R4, R2, R4
+	SUB         $2, R4, R4
+	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
+	AND         $8, R1, R1
+	CMP         $0, R1
+	CSEL        EQ, R3, ZR, R1
+	ADD         R1, R0, R1
+	ADD         R1, R2, R1
+	SUB         $1, R1, R1
+	WORD        $0x0d000c21 // st1 {v1.b}[3], [x1]
+	JMP         block15
+
+yield40:
+	MOVD        R1, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        80(RSP), R1
+	MOVD        s_len+8(FP), R0
+	MOVD        s_ptr+0(FP), R2
+	JMP         block18
+
+done41:
+	MOVD        $1, R2
+	MOVD        R2, r0+16(FP)
+	MOVD        R1, r1+24(FP)
 	MOVD        R0, r2+32(FP)
 	RET
 
 // func lanesLeakyNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLeakyNEON(SB), NOSPLIT, $64-56
+TEXT ·lanesLeakyNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// branches.go:14: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done16
-	MOVD        dst_len+8(FP), R2
+	BLE         done12
+	// branches.go:14: for i, v := range x {
+	MOVD        dst_len+8(FP), R1
+	MOVD        $0, R2
+	CMP         $0, R1
+	BLS         block9
+	// branches.go:14: for i, v := range x {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
 	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data4<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        x_ptr+16(FP), R4
-	MOVD        $0, R1
+	SUB         R4, R3, R3
+	LSL         $2, R2, R4
+	SUB         $1, R4, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block13
+	// branches.go:14: for i, v := range x {
+	CMP         $4, R2
+	BLO         block6
+	// branches.go:14: for i, v := range x {
+	SUB         $4, R2, R3
+	MOVD        x_ptr+16(FP), R4
+	ADD         R2<<2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	// branches.go:15: if v > 0 {
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	// branches.go:18: dst[i] = 0.01 * v
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	// branches.go:15: if v > 0 {
+	WORD        $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	// branches.go:14: for i, v := range x {
+	MOVD        $0, R6
+	CMP         $16, R2
+	BLO         block3
+	// branches.go:14: for i, v := range x {
+	SUB         $16, R2, R5
+	MOVD        dst_ptr+0(FP), R7
 
 loop1:
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield17
-
-block2:
 	// branches.go:14: for i, v := range x {
-	ADD         $1, R1, R5
-	CMP         R0, R1
-	BGE         loop12
-	// branches.go:14: for i, v := range x {
-	CMP         R0, R1
-	BHS         loop12
-	// branches.go:14: for i, v := range x {
-	CMP         R2, R1
-	BLO         block5
-	// branches.go:14: for i, v := range x {
-	WORD        $0xbc617882 // ldr s2, [x4,x1,lsl #2]
-	// branches.go:15: if v > 0 {
-	FCMPS       F2, F0
-	BPL         block3
-	// branches.go:14: for i, v := range x {
-	CMP         R2, R1
-	BHS         done19
-	// branches.go:16: dst[i] = v
-	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
-	JMP         block4
-
-block3:
-	// branches.go:18: dst[i] = 0.01 * v
-	FMULS       F1, F2, F2
-	// branches.go:14: for i, v := range x {
-	CMP         R2, R1
-	BHS         done20
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
-
-block4:
-	// branches.go:14: for i, v := range x {
-	MOVD        R5, R1
-	CMP         R0, R5
-	BLT         loop1
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
-
-block5:
-	// branches.go:14: for i, v := range x {
-	ADD         R1<<2, R3, R5
-	ADD         R1<<2, R4, R6
-	SUB         R6, R5, R5
-	SUB         $1, R5, R6
-	CMP         $31, R6
-	CSET        HS, R6
-	CMP         $0, R5
-	CSET        EQ, R5
-	ORR         R5, R6, R5
-	CBZW        R5, loop12
-	// branches.go:14: for i, v := range x {
-	SUB         R1, R0, R5
-	SUB         R1, R0, R6
-	SUB         R1, R2, R7
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R6
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	MOVD        $0, R10
-	CMP         $4, R6
-	BLO         block10
-	// branches.go:14: for i, v := range x {
-	CMP         $16, R6
-	BLO         block8
-	// branches.go:14: for i, v := range x {
-	SUB         $16, R6, R7
-	ADD         R1<<2, R4, R8
-	// branches.go:16: dst[i] = v
-	ADD         R1<<2, R3, R9
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-
-loop6:
-	// branches.go:14: for i, v := range x {
-	ORR         $16383, R10, R11
-	CMP         R11, R7
-	CSEL        LO, R7, R11, R11
+	ORR         $16383, R6, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
 	PCALIGN     $16
 
-loop7:
+loop2:
 	// branches.go:14: for i, v := range x {
-	ADD         R10<<2, R8, R12
-	WORD        $0xad401584 // ldp q4, q5, [x12]
+	ADD         R6<<2, R4, R9
+	WORD        $0xad401120 // ldp q0, q4, [x9]
 	// branches.go:15: if v > 0 {
-	WORD        $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
-	WORD        $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
+	WORD        $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD        $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
 	// branches.go:18: dst[i] = 0.01 * v
+	WORD        $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
 	WORD        $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
-	WORD        $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
-	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
-	WORD        $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
-	// branches.go:16: dst[i] = v
-	ADD         R10<<2, R9, R13
-	WORD        $0xad001da6 // stp q6, q7, [x13]
-	// branches.go:14: for i, v := range x {
-	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
 	// branches.go:15: if v > 0 {
-	WORD        $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
-	WORD        $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
-	WORD        $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
+	WORD        $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
 	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
-	WORD        $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
 	// branches.go:16: dst[i] = v
-	WORD        $0xad011da6 // stp q6, q7, [x13,#32]
+	ADD         R6<<2, R7, R10
+	WORD        $0xad001945 // stp q5, q6, [x10]
 	// branches.go:14: for i, v := range x {
-	ADD         $16, R10, R10
-	CMP         R11, R10
-	BLS         loop7
+	WORD        $0xad411120 // ldp q0, q4, [x9,#32]
+	// branches.go:15: if v > 0 {
+	WORD        $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD        $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
+	// branches.go:18: dst[i] = 0.01 * v
+	WORD        $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
+	WORD        $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
+	// branches.go:15: if v > 0 {
+	WORD        $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
+	WORD        $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
+	// branches.go:16: dst[i] = v
+	WORD        $0xad011945 // stp q5, q6, [x10,#32]
 	// branches.go:14: for i, v := range x {
-	CMP         R7, R10
-	BLS         rare18
+	ADD         $16, R6, R6
+	CMP         R8, R6
+	BLS         loop2
+	// branches.go:14: for i, v := range x {
+	CMP         R5, R6
+	BLS         rare14
+
+block3:
+	// branches.go:14: for i, v := range x {
+	SUB         R6, R2, R5
+	CMP         $5, R5
+	BLO         block5
+	MOVD        dst_ptr+0(FP), R7
+
+loop4:
+	// branches.go:14: for i, v := range x {
+	ADD         R6<<2, R4, R5
+	WORD        $0x3dc000a0 // ldr q0, [x5]
+	// branches.go:15: if v > 0 {
+	WORD        $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	// branches.go:18: dst[i] = 0.01 * v
+	WORD        $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	// branches.go:15: if v > 0 {
+	WORD        $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
+	// branches.go:16: dst[i] = v
+	ADD         R6<<2, R7, R5
+	WORD        $0x3d8000a4 // str q4, [x5]
+	// branches.go:14: for i, v := range x {
+	ADD         $4, R6, R6
+	CMP         R3, R6
+	BLO         loop4
+
+block5:
+	// branches.go:16: dst[i] = v
+	MOVD        dst_ptr+0(FP), R7
+	ADD         R2<<2, R7, R3
+	WORD        $0x3c9f0062 // stur q2, [x3,#-16]
+	JMP         block8
+
+block6:
+	// branches.go:16: dst[i] = v
+	CMP         $2, R2
+	BLO         block7
+	// branches.go:14: for i, v := range x {
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
+	// branches.go:15: if v > 0 {
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x2ea1e402 // fcmgt v2.2s, v0.2s, v1.2s
+	// branches.go:18: dst[i] = 0.01 * v
+	MOVD        $data4<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x2e23dc04 // fmul v4.2s, v0.2s, v3.2s
+	// branches.go:15: if v > 0 {
+	WORD        $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	// branches.go:14: for i, v := range x {
+	ADD         R2<<2, R4, R3
+	WORD        $0xfc5f8060 // ldur d0, [x3,#-8]
+	// branches.go:15: if v > 0 {
+	WORD        $0x2ea1e401 // fcmgt v1.2s, v0.2s, v1.2s
+	// branches.go:18: dst[i] = 0.01 * v
+	WORD        $0x2e23dc03 // fmul v3.2s, v0.2s, v3.2s
+	// branches.go:15: if v > 0 {
+	WORD        $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	// branches.go:16: dst[i] = v
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xfd0000e2 // str d2, [x7]
+	ADD         R2<<2, R7, R3
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
+	JMP         block8
+
+block7:
+	MOVD        $0, R2
 
 block8:
 	// branches.go:14: for i, v := range x {
-	SUB         R10, R6, R7
-	CMP         $4, R7
-	BLO         block10
-	// branches.go:14: for i, v := range x {
-	SUB         $4, R6, R7
-	LSL         $2, R1, R8
+	CMP         R0, R2
+	BEQ         done12
+
+block9:
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	FMOVS       (R27), F0
+	MOVD        x_ptr+16(FP), R4
 
-loop9:
+loop10:
 	// branches.go:14: for i, v := range x {
-	LSL         $2, R10, R9
-	ADD         R8, R9, R9
-	WORD        $0x3ce96884 // ldr q4, [x4,x9]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
-	WORD        $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	// branches.go:16: dst[i] = v
-	WORD        $0x3ca96865 // str q5, [x3,x9]
-	// branches.go:14: for i, v := range x {
-	ADD         $4, R10, R10
-	CMP         R7, R10
-	BLS         loop9
-
-block10:
-	// branches.go:14: for i, v := range x {
-	SUB         R10, R6, R6
-	CBZ         R6, block11
-	// branches.go:14: for i, v := range x {
-	AND         $2, R6, R6
-	CBZ         R6, block11
-	// branches.go:14: for i, v := range x {
-	ADD         R10<<2, R4, R6
-	ADD         R1<<2, R6, R6
-	WORD        $0xfd4000c2 // ldr d2, [x6]
-	// branches.go:15: if v > 0 {
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x2ea3e443 // fcmgt v3.2s, v2.2s, v3.2s
-	// branches.go:18: dst[i] = 0.01 * v
-	MOVD        $data6<>(SB), R27
-	FMOVD       (R27), F4
-	WORD        $0x2e24dc44 // fmul v4.2s, v2.2s, v4.2s
-	WORD        $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	// branches.go:16: dst[i] = v
-	ADD         R10<<2, R3, R6
-	ADD         R1<<2, R6, R6
-	WORD        $0xfd0000c3 // str d3, [x6]
-	ADD         $2, R10, R10
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield15
 
 block11:
-	// branches.go:16: dst[i] = v
-	CMP         R5, R10
-	BEQ         done16
-	// branches.go:16: dst[i] = v
-	ADD         R10, R1, R1
-
-loop12:
+	CMP         R0, R2
+	BHS         done17
 	// branches.go:14: for i, v := range x {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield21
-
-block13:
-	CMP         R0, R1
-	BHS         done24
-	// branches.go:14: for i, v := range x {
-	WORD        $0xbc617882 // ldr s2, [x4,x1,lsl #2]
+	WORD        $0xbc627882 // ldr s2, [x4,x2,lsl #2]
+	// branches.go:16: dst[i] = v
+	CMP         R1, R2
+	BHS         done16
+	// branches.go:18: dst[i] = 0.01 * v
+	FMULS       F0, F2, F3
 	// branches.go:15: if v > 0 {
-	FCMPS       F2, F0
-	BPL         block14
+	FCMPS       F2, F1
+	FCSELS      MI, F2, F3, F2
 	// branches.go:16: dst[i] = v
-	CMP         R2, R1
-	BHS         done22
-	// branches.go:16: dst[i] = v
-	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
-	JMP         block15
-
-block14:
-	// branches.go:18: dst[i] = 0.01 * v
-	FMULS       F1, F2, F2
-	CMP         R2, R1
-	BHS         done23
-	// branches.go:18: dst[i] = 0.01 * v
-	WORD        $0xbc217862 // str s2, [x3,x1,lsl #2]
-
-block15:
+	WORD        $0xbc2278e2 // str s2, [x7,x2,lsl #2]
 	// branches.go:14: for i, v := range x {
-	ADD         $1, R1, R1
-	CMP         R0, R1
-	BLT         loop12
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop10
 
-done16:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield17:
-	MOVD        R1, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data4<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R4
-	JMP         block2
+block13:
+	MOVD        $0, R2
+	JMP         block9
 
-rare18:
+rare14:
 	// branches.go:14: for i, v := range x {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BHI         loop6
-	MOVD        R1, 16(RSP)
-	MOVD        R10, 40(RSP)
-	MOVD        R9, 64(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        R6, 32(RSP)
-	MOVD        R5, 24(RSP)
-	MOVD        64(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BHI         loop1
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 56(RSP)
+	FMOVQ       F2, 16(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        x_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        16(RSP), R1
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data4<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R4
-	MOVD        $data5<>(SB), R27
+	MOVD        $data3<>(SB), R27
 	FMOVQ       (R27), F3
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        40(RSP), R10
-	MOVD        64(RSP), R9
-	MOVD        56(RSP), R8
-	MOVD        48(RSP), R7
-	MOVD        32(RSP), R6
-	MOVD        24(RSP), R5
-	JMP         loop6
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        48(RSP), R6
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F2
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
+	JMP         loop1
 
-done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done20:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-yield21:
-	MOVD        R1, 16(RSP)
+yield15:
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
+	MOVD        32(RSP), R2
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $data4<>(SB), R27
-	FMOVS       (R27), F1
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $data5<>(SB), R27
+	FMOVS       (R27), F0
 	MOVD        x_ptr+16(FP), R4
-	JMP         block13
+	JMP         block11
 
-done22:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
+	MOVD        R2, r1+40(FP)
+	MOVD        R1, r2+48(FP)
 	RET
 
-done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done24:
-	MOVD        $1, R2
-	MOVD        R2, r0+32(FP)
-	MOVD        R1, r1+40(FP)
+done17:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
 // func lanesGradeNEON(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeNEON(SB), NOSPLIT, $112-56
+TEXT ·lanesGradeNEON(SB), NOSPLIT, $208-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVD        scores_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done34
+	BLE         done32
 	MOVD        dst_len+8(FP), R2
-	MOVD        $70, R6
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $66, R7
-	MOVD        $65, R5
-	MOVD        scores_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $65, R6
+	MOVD        $70, R4
+	MOVD        $66, R5
+	MOVD        scores_ptr+16(FP), R3
 	MOVD        $0, R1
 	PCALIGN     $16
 
 loop1:
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BLS         yield35
+	BLS         yield33
 
 block2:
 	// branches.go:25: for i, s := range scores {
@@ -981,41 +1282,25 @@ block2:
 	BHS         loop29
 	// branches.go:25: for i, s := range scores {
 	CMP         R2, R1
-	BLO         block6
+	BLO         block4
 	// branches.go:25: for i, s := range scores {
-	MOVW        (R4)(R1<<2), R9
+	MOVW        (R3)(R1<<2), R9
 	// branches.go:27: case s < 0:
 	CMPW        $0, R9
-	BLT         block5
-	// branches.go:29: case s >= 90:
-	CMPW        $90, R9
 	BLT         block3
 	// branches.go:25: for i, s := range scores {
 	CMP         R2, R1
-	BHS         done37
-	// branches.go:30: dst[i] = 'A'
-	MOVBU       R5, (R3)(R1)
-	JMP         block5
-
-block3:
+	BHS         done35
 	// branches.go:31: case s >= 70:
 	CMPW        $70, R9
-	BLT         block4
-	// branches.go:25: for i, s := range scores {
-	CMP         R2, R1
-	BHS         done38
-	// branches.go:32: dst[i] = 'B'
-	MOVBU       R7, (R3)(R1)
-	JMP         block5
+	CSEL        LT, R4, R5, R10
+	// branches.go:29: case s >= 90:
+	CMPW        $90, R9
+	CSEL        LT, R10, R6, R9
+	// branches.go:30: dst[i] = 'A'
+	MOVBU       R9, (R7)(R1)
 
-block4:
-	// branches.go:25: for i, s := range scores {
-	CMP         R2, R1
-	BHS         done39
-	// branches.go:34: dst[i] = 'F'
-	MOVBU       R6, (R3)(R1)
-
-block5:
+block3:
 	// branches.go:25: for i, s := range scores {
 	MOVD        R8, R1
 	CMP         R0, R8
@@ -1024,7 +1309,7 @@ block5:
 	MOVD        R0, r0+32(FP)
 	RET
 
-block6:
+block4:
 	// branches.go:25: for i, s := range scores {
 	SUB         R1, R0, R8
 	SUB         R1, R0, R9
@@ -1033,12 +1318,12 @@ block6:
 	CSEL        LO, R8, R9, R9
 	CMP         R10, R9
 	CSEL        LO, R9, R10, R9
-	ADD         R1, R3, R10
+	ADD         R1, R7, R10
 	MOVD        R10, R11
 	SUB         $1, R9, R12
 	ADD         R12, R11, R13
 	ADD         $1, R13, R13
-	ADD         R1<<2, R4, R14
+	ADD         R1<<2, R3, R14
 	ADD         R12<<2, R14, R12
 	ADD         $4, R12, R12
 	CMP         R14, R13
@@ -1053,1222 +1338,1139 @@ block6:
 	ORR         R11, R12, R11
 	CBZW        R11, loop29
 	// branches.go:25: for i, s := range scores {
-	MOVD        $0, R13
 	CMP         $16, R9
 	BLO         block19
 	// branches.go:25: for i, s := range scores {
+	SUB         $16, R9, R11
+	ADD         R9<<2, R3, R12
+	LSL         $2, R1, R13
+	ADD         R1<<2, R12, R12
+	WORD        $0xad7e0580 // ldp q0, q1, [x12,#-64]
+	WORD        $0xad7f0d82 // ldp q2, q3, [x12,#-32]
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204c4 // movi v4.4s, #0x46
+	WORD        $0x4ea03485 // cmgt v5.4s, v4.4s, v0.4s
+	WORD        $0x4ea13486 // cmgt v6.4s, v4.4s, v1.4s
+	WORD        $0x4ea23487 // cmgt v7.4s, v4.4s, v2.4s
+	WORD        $0x4ea33488 // cmgt v8.4s, v4.4s, v3.4s
+	WORD        $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD        $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	WORD        $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
+	WORD        $0x4f02e4c6 // movi v6.16b, #0x46
+	WORD        $0x4f02e447 // movi v7.16b, #0x42
+	WORD        $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020748 // movi v8.4s, #0x5a
+	WORD        $0x4ea03509 // cmgt v9.4s, v8.4s, v0.4s
+	WORD        $0x4ea1350a // cmgt v10.4s, v8.4s, v1.4s
+	WORD        $0x4ea2350b // cmgt v11.4s, v8.4s, v2.4s
+	WORD        $0x4ea3350c // cmgt v12.4s, v8.4s, v3.4s
+	WORD        $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
+	WORD        $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
+	WORD        $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
+	WORD        $0x4f02e42a // movi v10.16b, #0x41
+	WORD        $0x6e6a1ca9 // bsl v9.16b, v5.16b, v10.16b
+	// branches.go:25: for i, s := range scores {
+	MOVD        $0, R15
 	CMP         $64, R9
-	BLO         block15
+	BLO         block13
 	// branches.go:25: for i, s := range scores {
-	SUB         $64, R9, R11
-	ADD         R1<<2, R4, R12
-	WORD        $0x4f0204c0 // movi v0.4s, #0x46
-	MOVD        $data7<>(SB), R27
+	SUB         $64, R9, R12
+	ADD         R1<<2, R3, R14
+	FMOVQ       F9, 128(RSP)
+	FMOVQ       F3, 96(RSP)
+	FMOVQ       F2, 112(RSP)
+	FMOVQ       F1, 64(RSP)
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	MOVD        $16(RSP), R14
+	MOVD        $16(RSP), R16
 
-loop7:
+loop5:
 	// branches.go:25: for i, s := range scores {
-	ORR         $16383, R13, R15
-	CMP         R15, R11
-	CSEL        LO, R11, R15, R15
+	ORR         $16383, R15, R17
+	CMP         R17, R12
+	CSEL        LO, R12, R17, R17
+
+loop6:
+	// branches.go:25: for i, s := range scores {
+	ADD         R15<<2, R14, R19
+	WORD        $0xad401663 // ldp q3, q5, [x19]
+	WORD        $0xad412e69 // ldp q9, q11, [x19,#32]
+	WORD        $0xad42366c // ldp q12, q13, [x19,#64]
+	WORD        $0xad433e6e // ldp q14, q15, [x19,#96]
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea13c70 // cmge v16.4s, v3.4s, v1.4s
+	WORD        $0x4ea13cb1 // cmge v17.4s, v5.4s, v1.4s
+	WORD        $0x4ea13d32 // cmge v18.4s, v9.4s, v1.4s
+	WORD        $0x4ea13d73 // cmge v19.4s, v11.4s, v1.4s
+	WORD        $0x4ea13d94 // cmge v20.4s, v12.4s, v1.4s
+	WORD        $0x4ea13db5 // cmge v21.4s, v13.4s, v1.4s
+	WORD        $0x4ea13dd6 // cmge v22.4s, v14.4s, v1.4s
+	WORD        $0x4ea13df7 // cmge v23.4s, v15.4s, v1.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea33498 // cmgt v24.4s, v4.4s, v3.4s
+	WORD        $0x4ea53499 // cmgt v25.4s, v4.4s, v5.4s
+	WORD        $0x4ea9349a // cmgt v26.4s, v4.4s, v9.4s
+	WORD        $0x4eab349b // cmgt v27.4s, v4.4s, v11.4s
+	WORD        $0x4eac349c // cmgt v28.4s, v4.4s, v12.4s
+	WORD        $0x4ead349d // cmgt v29.4s, v4.4s, v13.4s
+	WORD        $0x4eae349e // cmgt v30.4s, v4.4s, v14.4s
+	WORD        $0x4eaf349f // cmgt v31.4s, v4.4s, v15.4s
+	WORD        $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
+	WORD        $0x4e5b1b59 // uzp1 v25.8h, v26.8h, v27.8h
+	WORD        $0x4e5d1b9a // uzp1 v26.8h, v28.8h, v29.8h
+	WORD        $0x4e5f1bdb // uzp1 v27.8h, v30.8h, v31.8h
+	WORD        $0x4e191b18 // uzp1 v24.16b, v24.16b, v25.16b
+	WORD        $0x4e1b1b59 // uzp1 v25.16b, v26.16b, v27.16b
+	WORD        $0x6e671cd8 // bsl v24.16b, v6.16b, v7.16b
+	WORD        $0x6e671cd9 // bsl v25.16b, v6.16b, v7.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4ea33503 // cmgt v3.4s, v8.4s, v3.4s
+	WORD        $0x4ea53505 // cmgt v5.4s, v8.4s, v5.4s
+	WORD        $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
+	WORD        $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
+	WORD        $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
+	WORD        $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
+	WORD        $0x4eae350e // cmgt v14.4s, v8.4s, v14.4s
+	WORD        $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
+	WORD        $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
+	WORD        $0x4e4b1925 // uzp1 v5.8h, v9.8h, v11.8h
+	WORD        $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
+	WORD        $0x4e4f19cb // uzp1 v11.8h, v14.8h, v15.8h
+	WORD        $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
+	WORD        $0x4e0b1925 // uzp1 v5.16b, v9.16b, v11.16b
+	WORD        $0x6e6a1f03 // bsl v3.16b, v24.16b, v10.16b
+	WORD        $0x6e6a1f25 // bsl v5.16b, v25.16b, v10.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e511a09 // uzp1 v9.8h, v16.8h, v17.8h
+	WORD        $0x4e531a4b // uzp1 v11.8h, v18.8h, v19.8h
+	WORD        $0x4e551a8c // uzp1 v12.8h, v20.8h, v21.8h
+	WORD        $0x4e571acd // uzp1 v13.8h, v22.8h, v23.8h
+	WORD        $0x4e0b1929 // uzp1 v9.16b, v9.16b, v11.16b
+	WORD        $0x4e0d198b // uzp1 v11.16b, v12.16b, v13.16b
+	WORD        $0x4eab1d2c // orr v12.16b, v9.16b, v11.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d94 // mov x20, v12.d[0]
+	CBZ         R20, block9
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d94 // mov x20, v12.d[0]
+	CMN         $1, R20
+	BNE         block7
+	// branches.go:30: dst[i] = 'A'
+	ADD         R15, R10, R20
+	WORD        $0xad001683 // stp q3, q5, [x20]
+	JMP         block9
+
+block7:
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x0e023d34 // umov w20, v9.h[0]
+	WORD        $0x4e221d69 // and v9.16b, v11.16b, v2.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x0e023d35 // umov w21, v9.h[0]
+	ORR         R21<<16, R20, R20
+	WORD        $0xad0097e3 // stp q3, q5, [sp,#16]
+	CBZ         R20, block9
+	// branches.go:30: dst[i] = 'A'
+	ADD         R15, R10, R21
 
 loop8:
-	// branches.go:25: for i, s := range scores {
-	ADD         R13<<2, R12, R16
-	WORD        $0xad401203 // ldp q3, q4, [x16]
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD        $0x4ea53445 // cmgt v5.4s, v2.4s, v5.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03c66 // cmge v6.4s, v3.4s, v0.4s
-	WORD        $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18487 // add v7.4s, v4.4s, v1.4s
-	WORD        $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03c88 // cmge v8.4s, v4.4s, v0.4s
-	WORD        $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad412a09 // ldp q9, q10, [x16,#32]
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e4818cb // uzp1 v11.8h, v6.8h, v8.8h
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1852c // add v12.4s, v9.4s, v1.4s
-	WORD        $0x4eac344c // cmgt v12.4s, v2.4s, v12.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03d2d // cmge v13.4s, v9.4s, v0.4s
-	WORD        $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1854e // add v14.4s, v10.4s, v1.4s
-	WORD        $0x4eae344e // cmgt v14.4s, v2.4s, v14.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03d4f // cmge v15.4s, v10.4s, v0.4s
-	WORD        $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e4f19b0 // uzp1 v16.8h, v13.8h, v15.8h
-	WORD        $0x4e10196b // uzp1 v11.16b, v11.16b, v16.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea33410 // cmgt v16.4s, v0.4s, v3.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4f02e451 // movi v17.16b, #0x42
-	WORD        $0x4f02e432 // movi v18.16b, #0x41
-	WORD        $0x6e721e2b // bsl v11.16b, v17.16b, v18.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea43413 // cmgt v19.4s, v0.4s, v4.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	WORD        $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e4718b0 // uzp1 v16.8h, v5.8h, v7.8h
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea93413 // cmgt v19.4s, v0.4s, v9.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eaa3413 // cmgt v19.4s, v0.4s, v10.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e331dce // and v14.16b, v14.16b, v19.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e4e1993 // uzp1 v19.8h, v12.8h, v14.8h
-	WORD        $0x4e131a10 // uzp1 v16.16b, v16.16b, v19.16b
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad425213 // ldp q19, q20, [x16,#64]
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4f02e4d5 // movi v21.16b, #0x46
-	WORD        $0x6e6b1eb0 // bsl v16.16b, v21.16b, v11.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1866b // add v11.4s, v19.4s, v1.4s
-	WORD        $0x4eab344b // cmgt v11.4s, v2.4s, v11.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03e76 // cmge v22.4s, v19.4s, v0.4s
-	WORD        $0x4e361d76 // and v22.16b, v11.16b, v22.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18697 // add v23.4s, v20.4s, v1.4s
-	WORD        $0x4eb73457 // cmgt v23.4s, v2.4s, v23.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03e98 // cmge v24.4s, v20.4s, v0.4s
-	WORD        $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad436a19 // ldp q25, q26, [x16,#96]
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e581adb // uzp1 v27.8h, v22.8h, v24.8h
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1873c // add v28.4s, v25.4s, v1.4s
-	WORD        $0x4ebc345c // cmgt v28.4s, v2.4s, v28.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03f3d // cmge v29.4s, v25.4s, v0.4s
-	WORD        $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1875e // add v30.4s, v26.4s, v1.4s
-	WORD        $0x4ebe345e // cmgt v30.4s, v2.4s, v30.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03f5f // cmge v31.4s, v26.4s, v0.4s
-	WORD        $0x4e3f1fdf // and v31.16b, v30.16b, v31.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e5f1bb5 // uzp1 v21.8h, v29.8h, v31.8h
-	WORD        $0x4e151b75 // uzp1 v21.16b, v27.16b, v21.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eb3341b // cmgt v27.4s, v0.4s, v19.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x6e721e35 // bsl v21.16b, v17.16b, v18.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eb43411 // cmgt v17.4s, v0.4s, v20.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD        $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e511977 // uzp1 v23.8h, v11.8h, v17.8h
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eb9341b // cmgt v27.4s, v0.4s, v25.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eba341c // cmgt v28.4s, v0.4s, v26.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e5c1b7e // uzp1 v30.8h, v27.8h, v28.8h
-	WORD        $0x4e1e1af7 // uzp1 v23.16b, v23.16b, v30.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e41e // movi v30.2d, #0x0
-	WORD        $0x4ebe3c72 // cmge v18.4s, v3.4s, v30.4s
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4f02e4de // movi v30.16b, #0x46
-	WORD        $0x6e751fd7 // bsl v23.16b, v30.16b, v21.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020755 // movi v21.4s, #0x5a
-	WORD        $0x4eb53c63 // cmge v3.4s, v3.4s, v21.4s
-	WORD        $0x4e231e43 // and v3.16b, v18.16b, v3.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
-	WORD        $0x4ea53c86 // cmge v6.4s, v4.4s, v5.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53c84 // cmge v4.4s, v4.4s, v21.4s
-	WORD        $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53d24 // cmge v4.4s, v9.4s, v5.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53d26 // cmge v6.4s, v9.4s, v21.4s
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53d46 // cmge v6.4s, v10.4s, v5.4s
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53d47 // cmge v7.4s, v10.4s, v21.4s
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
-	WORD        $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53e64 // cmge v4.4s, v19.4s, v5.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53e66 // cmge v6.4s, v19.4s, v21.4s
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53e86 // cmge v6.4s, v20.4s, v5.4s
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53e87 // cmge v7.4s, v20.4s, v21.4s
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53f27 // cmge v7.4s, v25.4s, v5.4s
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53f26 // cmge v6.4s, v25.4s, v21.4s
-	WORD        $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ebd1cc6 // orr v6.16b, v6.16b, v29.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4ea53f47 // cmge v7.4s, v26.4s, v5.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb53f48 // cmge v8.4s, v26.4s, v21.4s
-	WORD        $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ebf1ce7 // orr v7.16b, v7.16b, v31.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ebc1ce7 // orr v7.16b, v7.16b, v28.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD        $0x4e061884 // uzp1 v4.16b, v4.16b, v6.16b
-	WORD        $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083cd1 // mov x17, v6.d[0]
-	CBZ         R17, block11
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e241c66 // and v6.16b, v3.16b, v4.16b
-	WORD        $0x6e26acc6 // uminp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083cd1 // mov x17, v6.d[0]
-	CMN         $1, R17
-	BNE         block9
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R10, R17
-	WORD        $0xad005e30 // stp q16, q23, [x17]
-	JMP         block11
+	RBIT        R20, R22
+	CLZ         R22, R22
+	ADD         R22, R16, R23
+	MOVBU       0(R23), R23
+	MOVBU       R23, (R21)(R22)
+	SUB         $1, R20, R22
+	AND         R22, R20, R20
+	CBNZ        R20, loop8
 
 block9:
+	// branches.go:25: for i, s := range scores {
+	WORD        $0xad441663 // ldp q3, q5, [x19,#128]
+	WORD        $0xad452e69 // ldp q9, q11, [x19,#160]
+	WORD        $0xad46366c // ldp q12, q13, [x19,#192]
+	WORD        $0xad473e6e // ldp q14, q15, [x19,#224]
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea13c70 // cmge v16.4s, v3.4s, v1.4s
+	WORD        $0x4ea13cb1 // cmge v17.4s, v5.4s, v1.4s
+	WORD        $0x4ea13d32 // cmge v18.4s, v9.4s, v1.4s
+	WORD        $0x4ea13d73 // cmge v19.4s, v11.4s, v1.4s
+	WORD        $0x4ea13d94 // cmge v20.4s, v12.4s, v1.4s
+	WORD        $0x4ea13db5 // cmge v21.4s, v13.4s, v1.4s
+	WORD        $0x4ea13dd6 // cmge v22.4s, v14.4s, v1.4s
+	WORD        $0x4ea13df7 // cmge v23.4s, v15.4s, v1.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4ea33498 // cmgt v24.4s, v4.4s, v3.4s
+	WORD        $0x4ea53499 // cmgt v25.4s, v4.4s, v5.4s
+	WORD        $0x4ea9349a // cmgt v26.4s, v4.4s, v9.4s
+	WORD        $0x4eab349b // cmgt v27.4s, v4.4s, v11.4s
+	WORD        $0x4eac349c // cmgt v28.4s, v4.4s, v12.4s
+	WORD        $0x4ead349d // cmgt v29.4s, v4.4s, v13.4s
+	WORD        $0x4eae349e // cmgt v30.4s, v4.4s, v14.4s
+	WORD        $0x4eaf349f // cmgt v31.4s, v4.4s, v15.4s
+	WORD        $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
+	WORD        $0x4e5b1b59 // uzp1 v25.8h, v26.8h, v27.8h
+	WORD        $0x4e5d1b9a // uzp1 v26.8h, v28.8h, v29.8h
+	WORD        $0x4e5f1bdb // uzp1 v27.8h, v30.8h, v31.8h
+	WORD        $0x4e191b18 // uzp1 v24.16b, v24.16b, v25.16b
+	WORD        $0x4e1b1b59 // uzp1 v25.16b, v26.16b, v27.16b
+	WORD        $0x6e671cd8 // bsl v24.16b, v6.16b, v7.16b
+	WORD        $0x6e671cd9 // bsl v25.16b, v6.16b, v7.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4ea33503 // cmgt v3.4s, v8.4s, v3.4s
+	WORD        $0x4ea53505 // cmgt v5.4s, v8.4s, v5.4s
+	WORD        $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
+	WORD        $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
+	WORD        $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
+	WORD        $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
+	WORD        $0x4eae350e // cmgt v14.4s, v8.4s, v14.4s
+	WORD        $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
+	WORD        $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
+	WORD        $0x4e4b1925 // uzp1 v5.8h, v9.8h, v11.8h
+	WORD        $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
+	WORD        $0x4e4f19cb // uzp1 v11.8h, v14.8h, v15.8h
+	WORD        $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
+	WORD        $0x4e0b1925 // uzp1 v5.16b, v9.16b, v11.16b
+	WORD        $0x6e6a1f03 // bsl v3.16b, v24.16b, v10.16b
+	WORD        $0x6e6a1f25 // bsl v5.16b, v25.16b, v10.16b
 	// branches.go:30: dst[i] = 'A'
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c71 // umov w17, v3.h[0]
-	WORD        $0x4e261c83 // and v3.16b, v4.16b, v6.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c73 // umov w19, v3.h[0]
-	ORR         R19<<16, R17, R17
-	WORD        $0xad00dff0 // stp q16, q23, [sp,#16]
-	CBZ         R17, block11
+	WORD        $0x4e511a09 // uzp1 v9.8h, v16.8h, v17.8h
+	WORD        $0x4e531a4b // uzp1 v11.8h, v18.8h, v19.8h
+	WORD        $0x4e551a8c // uzp1 v12.8h, v20.8h, v21.8h
+	WORD        $0x4e571acd // uzp1 v13.8h, v22.8h, v23.8h
+	WORD        $0x4e0b1929 // uzp1 v9.16b, v9.16b, v11.16b
+	WORD        $0x4e0d198b // uzp1 v11.16b, v12.16b, v13.16b
+	WORD        $0x4eab1d2c // orr v12.16b, v9.16b, v11.16b
+	WORD        $0x6e2ca58c // umaxp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d93 // mov x19, v12.d[0]
+	CBZ         R19, block12
 	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R10, R19
+	WORD        $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e083d93 // mov x19, v12.d[0]
+	CMN         $1, R19
+	BNE         block10
+	// branches.go:30: dst[i] = 'A'
+	ADD         R15, R10, R19
+	WORD        $0xad011663 // stp q3, q5, [x19,#32]
+	JMP         block12
 
-loop10:
+block10:
 	// branches.go:30: dst[i] = 'A'
-	RBIT        R17, R20
-	CLZ         R20, R20
-	ADD         R20, R14, R21
-	MOVBU       0(R21), R21
-	MOVBU       R21, (R19)(R20)
-	SUB         $1, R17, R20
-	AND         R20, R17, R17
-	CBNZ        R17, loop10
+	WORD        $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x0e023d33 // umov w19, v9.h[0]
+	WORD        $0x4e221d69 // and v9.16b, v11.16b, v2.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD        $0x0e023d34 // umov w20, v9.h[0]
+	ORR         R20<<16, R19, R19
+	WORD        $0xad0097e3 // stp q3, q5, [sp,#16]
+	CBZ         R19, block12
+	// branches.go:30: dst[i] = 'A'
+	ADD         R15, R10, R20
 
-block11:
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad441203 // ldp q3, q4, [x16,#128]
+loop11:
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18466 // add v6.4s, v3.4s, v1.4s
-	WORD        $0x4ea63446 // cmgt v6.4s, v2.4s, v6.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03c67 // cmge v7.4s, v3.4s, v0.4s
-	WORD        $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18488 // add v8.4s, v4.4s, v1.4s
-	WORD        $0x4ea83448 // cmgt v8.4s, v2.4s, v8.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03c89 // cmge v9.4s, v4.4s, v0.4s
-	WORD        $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e4918ea // uzp1 v10.8h, v7.8h, v9.8h
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad45320b // ldp q11, q12, [x16,#160]
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1856d // add v13.4s, v11.4s, v1.4s
-	WORD        $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03d6e // cmge v14.4s, v11.4s, v0.4s
-	WORD        $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1858f // add v15.4s, v12.4s, v1.4s
-	WORD        $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03d90 // cmge v16.4s, v12.4s, v0.4s
-	WORD        $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e5019d1 // uzp1 v17.8h, v14.8h, v16.8h
-	WORD        $0x4e11194a // uzp1 v10.16b, v10.16b, v17.16b
-	WORD        $0x4f02e451 // movi v17.16b, #0x42
-	WORD        $0x4f02e432 // movi v18.16b, #0x41
-	WORD        $0x6e721e2a // bsl v10.16b, v17.16b, v18.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea33413 // cmgt v19.4s, v0.4s, v3.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea43413 // cmgt v19.4s, v0.4s, v4.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e4818d3 // uzp1 v19.8h, v6.8h, v8.8h
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eab3414 // cmgt v20.4s, v0.4s, v11.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eac3414 // cmgt v20.4s, v0.4s, v12.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e341def // and v15.16b, v15.16b, v20.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e4f19b4 // uzp1 v20.8h, v13.8h, v15.8h
-	WORD        $0x4e141a73 // uzp1 v19.16b, v19.16b, v20.16b
-	WORD        $0x6e6a1fd3 // bsl v19.16b, v30.16b, v10.16b
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad46520a // ldp q10, q20, [x16,#192]
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18556 // add v22.4s, v10.4s, v1.4s
-	WORD        $0x4eb63456 // cmgt v22.4s, v2.4s, v22.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03d57 // cmge v23.4s, v10.4s, v0.4s
-	WORD        $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18698 // add v24.4s, v20.4s, v1.4s
-	WORD        $0x4eb83458 // cmgt v24.4s, v2.4s, v24.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03e99 // cmge v25.4s, v20.4s, v0.4s
-	WORD        $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e591afa // uzp1 v26.8h, v23.8h, v25.8h
-	// branches.go:25: for i, s := range scores {
-	WORD        $0xad47721b // ldp q27, q28, [x16,#224]
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1877d // add v29.4s, v27.4s, v1.4s
-	WORD        $0x4ebd345d // cmgt v29.4s, v2.4s, v29.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03f7f // cmge v31.4s, v27.4s, v0.4s
-	WORD        $0x4e3f1fbf // and v31.16b, v29.16b, v31.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea18795 // add v21.4s, v28.4s, v1.4s
-	WORD        $0x4eb53455 // cmgt v21.4s, v2.4s, v21.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03f85 // cmge v5.4s, v28.4s, v0.4s
-	WORD        $0x4e251ea5 // and v5.16b, v21.16b, v5.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e451bfe // uzp1 v30.8h, v31.8h, v5.8h
-	WORD        $0x4e1e1b5a // uzp1 v26.16b, v26.16b, v30.16b
-	WORD        $0x6e721e3a // bsl v26.16b, v17.16b, v18.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eaa341e // cmgt v30.4s, v0.4s, v10.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4eb4341e // cmgt v30.4s, v0.4s, v20.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e581ade // uzp1 v30.8h, v22.8h, v24.8h
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ebb3411 // cmgt v17.4s, v0.4s, v27.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e311fb1 // and v17.16b, v29.16b, v17.16b
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ebc341d // cmgt v29.4s, v0.4s, v28.4s
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e551a3d // uzp1 v29.8h, v17.8h, v21.8h
-	WORD        $0x4e1d1bdd // uzp1 v29.16b, v30.16b, v29.16b
-	WORD        $0x4f02e4de // movi v30.16b, #0x46
-	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e41a // movi v26.2d, #0x0
-	WORD        $0x4eba3c7e // cmge v30.4s, v3.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020752 // movi v18.4s, #0x5a
-	WORD        $0x4eb23c63 // cmge v3.4s, v3.4s, v18.4s
-	WORD        $0x4e231fc3 // and v3.16b, v30.16b, v3.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3c86 // cmge v6.4s, v4.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23c84 // cmge v4.4s, v4.4s, v18.4s
-	WORD        $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3d64 // cmge v4.4s, v11.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23d66 // cmge v6.4s, v11.4s, v18.4s
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3d86 // cmge v6.4s, v12.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23d87 // cmge v7.4s, v12.4s, v18.4s
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
-	WORD        $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3d44 // cmge v4.4s, v10.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23d46 // cmge v6.4s, v10.4s, v18.4s
-	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3e86 // cmge v6.4s, v20.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23e87 // cmge v7.4s, v20.4s, v18.4s
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3f66 // cmge v6.4s, v27.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23f67 // cmge v7.4s, v27.4s, v18.4s
-	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ebf1cc6 // orr v6.16b, v6.16b, v31.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3f87 // cmge v7.4s, v28.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23f88 // cmge v8.4s, v28.4s, v18.4s
-	WORD        $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e4518c5 // uzp1 v5.8h, v6.8h, v5.8h
-	WORD        $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD        $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb0 // mov x16, v5.d[0]
-	CBZ         R16, block14
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e241c65 // and v5.16b, v3.16b, v4.16b
-	WORD        $0x6e25aca5 // uminp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e083cb0 // mov x16, v5.d[0]
-	CMN         $1, R16
-	BNE         block12
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R10, R16
-	WORD        $0xad017613 // stp q19, q29, [x16,#32]
-	JMP         block14
+	RBIT        R19, R21
+	CLZ         R21, R21
+	ADD         R21, R16, R22
+	MOVBU       0(R22), R22
+	ADD         R21, R20, R21
+	MOVBU       R22, 32(R21)
+	SUB         $1, R19, R21
+	AND         R21, R19, R19
+	CBNZ        R19, loop11
 
 block12:
-	// branches.go:30: dst[i] = 'A'
+	// branches.go:25: for i, s := range scores {
+	ADD         $64, R15, R15
+	CMP         R17, R15
+	BLS         loop6
+	// branches.go:25: for i, s := range scores {
+	CMP         R12, R15
+	BLS         rare34
+	FMOVQ       128(RSP), F9
+	FMOVQ       96(RSP), F3
+	FMOVQ       112(RSP), F2
+	FMOVQ       64(RSP), F1
+
+block13:
+	// branches.go:25: for i, s := range scores {
+	SUB         R15, R9, R10
+	CMP         $17, R10
+	BLO         block17
+	MOVD        $48(RSP), R10
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c70 // umov w16, v3.h[0]
-	WORD        $0x4e261c83 // and v3.16b, v4.16b, v6.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c71 // umov w17, v3.h[0]
-	ORR         R17<<16, R16, R16
-	WORD        $0xad00f7f3 // stp q19, q29, [sp,#16]
-	CBZ         R16, block14
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R10, R17
+	FMOVQ       (R27), F11
 
-loop13:
+loop14:
+	// branches.go:25: for i, s := range scores {
+	LSL         $2, R15, R12
+	ADD         R13, R12, R12
+	ADD         R12, R3, R12
+	WORD        $0xad40358c // ldp q12, q13, [x12]
+	WORD        $0xad413d8e // ldp q14, q15, [x12,#32]
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53d90 // cmge v16.4s, v12.4s, v5.4s
+	WORD        $0x4ea53db1 // cmge v17.4s, v13.4s, v5.4s
+	WORD        $0x4ea53dd2 // cmge v18.4s, v14.4s, v5.4s
+	WORD        $0x4ea53df3 // cmge v19.4s, v15.4s, v5.4s
+	// branches.go:31: case s >= 70:
+	WORD        $0x4eac3494 // cmgt v20.4s, v4.4s, v12.4s
+	WORD        $0x4ead3495 // cmgt v21.4s, v4.4s, v13.4s
+	WORD        $0x4eae3496 // cmgt v22.4s, v4.4s, v14.4s
+	WORD        $0x4eaf3497 // cmgt v23.4s, v4.4s, v15.4s
+	WORD        $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
+	WORD        $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
+	WORD        $0x4e151a94 // uzp1 v20.16b, v20.16b, v21.16b
+	WORD        $0x6e671cd4 // bsl v20.16b, v6.16b, v7.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
+	WORD        $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
+	WORD        $0x4eae350e // cmgt v14.4s, v8.4s, v14.4s
+	WORD        $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
+	WORD        $0x4e4d198c // uzp1 v12.8h, v12.8h, v13.8h
+	WORD        $0x4e4f19cd // uzp1 v13.8h, v14.8h, v15.8h
+	WORD        $0x4e0d198c // uzp1 v12.16b, v12.16b, v13.16b
+	WORD        $0x6e6a1e8c // bsl v12.16b, v20.16b, v10.16b
 	// branches.go:30: dst[i] = 'A'
-	RBIT        R16, R19
-	CLZ         R19, R19
-	ADD         R19, R14, R20
-	MOVBU       0(R20), R20
-	ADD         R19, R17, R19
-	MOVBU       R20, 32(R19)
-	SUB         $1, R16, R19
-	AND         R19, R16, R16
-	CBNZ        R16, loop13
-
-block14:
-	// branches.go:25: for i, s := range scores {
-	ADD         $64, R13, R13
-	CMP         R15, R13
-	BLS         loop8
-	// branches.go:25: for i, s := range scores {
-	CMP         R11, R13
-	BLS         rare36
+	ADD         R15, R1, R12
+	ADD         R12, R7, R14
+	WORD        $0x4e511a0d // uzp1 v13.8h, v16.8h, v17.8h
+	WORD        $0x4e531a4e // uzp1 v14.8h, v18.8h, v19.8h
+	WORD        $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
+	WORD        $0x6e2da5ae // umaxp v14.16b, v13.16b, v13.16b
+	WORD        $0x4e083dd0 // mov x16, v14.d[0]
+	CBZ         R16, block16
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x6e2dadae // uminp v14.16b, v13.16b, v13.16b
+	WORD        $0x4e083dd0 // mov x16, v14.d[0]
+	CMN         $1, R16
+	BNE         block15
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x3cac68ec // str q12, [x7,x12]
+	JMP         block16
 
 block15:
-	// branches.go:25: for i, s := range scores {
-	SUB         R13, R9, R10
-	CMP         $16, R10
-	BLO         block19
-	// branches.go:25: for i, s := range scores {
-	SUB         $16, R9, R10
-	LSL         $2, R1, R11
-	MOVD        $48(RSP), R12
-	WORD        $0x4f0204c0 // movi v0.4s, #0x46
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	WORD        $0x4f020752 // movi v18.4s, #0x5a
-	WORD        $0x6f00e41a // movi v26.2d, #0x0
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4f02e4de // movi v30.16b, #0x46
-	WORD        $0x4f02e451 // movi v17.16b, #0x42
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-
-loop16:
-	// branches.go:25: for i, s := range scores {
-	LSL         $2, R13, R14
-	ADD         R11, R14, R14
-	ADD         R14, R4, R14
-	WORD        $0xad4015c4 // ldp q4, q5, [x14]
-	WORD        $0xad4121c7 // ldp q7, q8, [x14,#32]
-	// branches.go:27: case s < 0:
-	WORD        $0x4eba3c89 // cmge v9.4s, v4.4s, v26.4s
-	WORD        $0x4eba3caa // cmge v10.4s, v5.4s, v26.4s
-	WORD        $0x4eba3ceb // cmge v11.4s, v7.4s, v26.4s
-	WORD        $0x4eba3d0c // cmge v12.4s, v8.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4eb23c8d // cmge v13.4s, v4.4s, v18.4s
-	WORD        $0x4eb23cae // cmge v14.4s, v5.4s, v18.4s
-	WORD        $0x4eb23cef // cmge v15.4s, v7.4s, v18.4s
-	WORD        $0x4eb23d10 // cmge v16.4s, v8.4s, v18.4s
-	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD        $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD        $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4ea1848d // add v13.4s, v4.4s, v1.4s
-	WORD        $0x4ea184ae // add v14.4s, v5.4s, v1.4s
-	WORD        $0x4ea184ef // add v15.4s, v7.4s, v1.4s
-	WORD        $0x4ea18510 // add v16.4s, v8.4s, v1.4s
-	WORD        $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
-	WORD        $0x4eae344e // cmgt v14.4s, v2.4s, v14.4s
-	WORD        $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
-	WORD        $0x4eb03450 // cmgt v16.4s, v2.4s, v16.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4ea03c93 // cmge v19.4s, v4.4s, v0.4s
-	WORD        $0x4ea03cb4 // cmge v20.4s, v5.4s, v0.4s
-	WORD        $0x4ea03cf5 // cmge v21.4s, v7.4s, v0.4s
-	WORD        $0x4ea03d16 // cmge v22.4s, v8.4s, v0.4s
-	WORD        $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
-	WORD        $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD        $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD        $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD        $0x4e331db3 // and v19.16b, v13.16b, v19.16b
-	WORD        $0x4e341dd4 // and v20.16b, v14.16b, v20.16b
-	WORD        $0x4e351df5 // and v21.16b, v15.16b, v21.16b
-	WORD        $0x4e361e16 // and v22.16b, v16.16b, v22.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4eb31d29 // orr v9.16b, v9.16b, v19.16b
-	WORD        $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	WORD        $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
-	WORD        $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
-	WORD        $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD        $0x4e561ab4 // uzp1 v20.8h, v21.8h, v22.8h
-	WORD        $0x4e141a73 // uzp1 v19.16b, v19.16b, v20.16b
-	WORD        $0x6e631e33 // bsl v19.16b, v17.16b, v3.16b
-	WORD        $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	WORD        $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD        $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD        $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea41d29 // orr v9.16b, v9.16b, v4.16b
-	WORD        $0x4ea51d4a // orr v10.16b, v10.16b, v5.16b
-	WORD        $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
-	WORD        $0x4ea81d8c // orr v12.16b, v12.16b, v8.16b
-	WORD        $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD        $0x4e4818e5 // uzp1 v5.8h, v7.8h, v8.8h
-	WORD        $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD        $0x6e731fc4 // bsl v4.16b, v30.16b, v19.16b
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R1, R14
-	ADD         R14, R3, R15
-	WORD        $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD        $0x4e4c1967 // uzp1 v7.8h, v11.8h, v12.8h
-	WORD        $0x4e0718a5 // uzp1 v5.16b, v5.16b, v7.16b
-	WORD        $0x6e25a4a7 // umaxp v7.16b, v5.16b, v5.16b
-	WORD        $0x4e083cf0 // mov x16, v7.d[0]
-	CBZ         R16, block18
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x6e25aca7 // uminp v7.16b, v5.16b, v5.16b
-	WORD        $0x4e083cf0 // mov x16, v7.d[0]
-	CMN         $1, R16
-	BNE         block17
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x3cae6864 // str q4, [x3,x14]
-	JMP         block18
-
-block17:
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
-	WORD        $0x0e023cb0 // umov w16, v5.h[0]
-	MOVD        R12, R17
-	SUB         R15, R17, R15
+	WORD        $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD        $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
+	WORD        $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
+	WORD        $0x4e2dbdad // addp v13.16b, v13.16b, v13.16b
+	WORD        $0x0e023db0 // umov w16, v13.h[0]
+	MOVD        R10, R17
+	SUB         R14, R17, R14
 	AND         $1, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	WORD        $0x3c316864 // str b4, [x3,x17]
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	WORD        $0x3c3168ec // str b12, [x7,x17]
 	AND         $2, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $1, R17, R17
-	WORD        $0x0d000624 // st1 {v4.b}[1], [x17]
+	WORD        $0x0d00062c // st1 {v12.b}[1], [x17]
 	AND         $4, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $2, R17, R17
-	WORD        $0x0d000a24 // st1 {v4.b}[2], [x17]
+	WORD        $0x0d000a2c // st1 {v12.b}[2], [x17]
 	AND         $8, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $3, R17, R17
-	WORD        $0x0d000e24 // st1 {v4.b}[3], [x17]
+	WORD        $0x0d000e2c // st1 {v12.b}[3], [x17]
 	AND         $16, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $4, R17, R17
-	WORD        $0x0d001224 // st1 {v4.b}[4], [x17]
+	WORD        $0x0d00122c // st1 {v12.b}[4], [x17]
 	AND         $32, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $5, R17, R17
-	WORD        $0x0d001624 // st1 {v4.b}[5], [x17]
+	WORD        $0x0d00162c // st1 {v12.b}[5], [x17]
 	AND         $64, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $6, R17, R17
-	WORD        $0x0d001a24 // st1 {v4.b}[6], [x17]
+	WORD        $0x0d001a2c // st1 {v12.b}[6], [x17]
 	AND         $128, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $7, R17, R17
-	WORD        $0x0d001e24 // st1 {v4.b}[7], [x17]
+	WORD        $0x0d001e2c // st1 {v12.b}[7], [x17]
 	AND         $256, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $8, R17, R17
-	WORD        $0x4d000224 // st1 {v4.b}[8], [x17]
+	WORD        $0x4d00022c // st1 {v12.b}[8], [x17]
 	AND         $512, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $9, R17, R17
-	WORD        $0x4d000624 // st1 {v4.b}[9], [x17]
+	WORD        $0x4d00062c // st1 {v12.b}[9], [x17]
 	AND         $1024, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $10, R17, R17
-	WORD        $0x4d000a24 // st1 {v4.b}[10], [x17]
+	WORD        $0x4d000a2c // st1 {v12.b}[10], [x17]
 	AND         $2048, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $11, R17, R17
-	WORD        $0x4d000e24 // st1 {v4.b}[11], [x17]
+	WORD        $0x4d000e2c // st1 {v12.b}[11], [x17]
 	AND         $4096, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $12, R17, R17
-	WORD        $0x4d001224 // st1 {v4.b}[12], [x17]
+	WORD        $0x4d00122c // st1 {v12.b}[12], [x17]
 	AND         $8192, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $13, R17, R17
-	WORD        $0x4d001624 // st1 {v4.b}[13], [x17]
+	WORD        $0x4d00162c // st1 {v12.b}[13], [x17]
 	AND         $16384, R16, R17
 	CMP         $0, R17
-	CSEL        EQ, R15, ZR, R17
-	ADD         R17, R14, R17
-	ADD         R17, R3, R17
+	CSEL        EQ, R14, ZR, R17
+	ADD         R17, R12, R17
+	ADD         R17, R7, R17
 	ADD         $14, R17, R17
-	WORD        $0x4d001a24 // st1 {v4.b}[14], [x17]
+	WORD        $0x4d001a2c // st1 {v12.b}[14], [x17]
 	AND         $32768, R16, R16
 	CMP         $0, R16
-	CSEL        EQ, R15, ZR, R15
-	ADD         R15, R14, R14
-	ADD         R14, R3, R14
-	ADD         $15, R14, R14
-	WORD        $0x4d001dc4 // st1 {v4.b}[15], [x14]
+	CSEL        EQ, R14, ZR, R14
+	ADD         R14, R12, R12
+	ADD         R12, R7, R12
+	ADD         $15, R12, R12
+	WORD        $0x4d001d8c // st1 {v12.b}[15], [x12]
+
+block16:
+	// branches.go:25: for i, s := range scores {
+	ADD         $16, R15, R15
+	CMP         R11, R15
+	BLO         loop14
+
+block17:
+	// branches.go:27: case s < 0:
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x4ea53c00 // cmge v0.4s, v0.4s, v5.4s
+	WORD        $0x4ea53c21 // cmge v1.4s, v1.4s, v5.4s
+	WORD        $0x4ea53c42 // cmge v2.4s, v2.4s, v5.4s
+	WORD        $0x4ea53c63 // cmge v3.4s, v3.4s, v5.4s
+	// branches.go:30: dst[i] = 'A'
+	ADD         R9, R7, R10
+	ADD         R1, R10, R10
+	SUB         $16, R10, R11
+	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD        $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
+	WORD        $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
+	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
+	WORD        $0x4e083c2c // mov x12, v1.d[0]
+	CBZ         R12, block28
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x6e20ac01 // uminp v1.16b, v0.16b, v0.16b
+	WORD        $0x4e083c2c // mov x12, v1.d[0]
+	CMN         $1, R12
+	BNE         block18
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x3c9f0149 // stur q9, [x10,#-16]
+	JMP         block28
 
 block18:
-	// branches.go:25: for i, s := range scores {
-	ADD         $16, R13, R13
-	CMP         R10, R13
-	BLS         loop16
+	// branches.go:30: dst[i] = 'A'
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD        $0x0e023c0a // umov w10, v0.h[0]
+	MOVD        $48(RSP), R12
+	SUB         R11, R12, R11
+	AND         $1, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	WORD        $0x3c1f0189 // stur b9, [x12,#-16]
+	AND         $2, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $15, R12, R12
+	WORD        $0x0d000589 // st1 {v9.b}[1], [x12]
+	AND         $4, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $14, R12, R12
+	WORD        $0x0d000989 // st1 {v9.b}[2], [x12]
+	AND         $8, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $13, R12, R12
+	WORD        $0x0d000d89 // st1 {v9.b}[3], [x12]
+	AND         $16, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $12, R12, R12
+	WORD        $0x0d001189 // st1 {v9.b}[4], [x12]
+	AND         $32, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $11, R12, R12
+	WORD        $0x0d001589 // st1 {v9.b}[5], [x12]
+	AND         $64, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $10, R12, R12
+	WORD        $0x0d001989 // st1 {v9.b}[6], [x12]
+	AND         $128, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $9, R12, R12
+	WORD        $0x0d001d89 // st1 {v9.b}[7], [x12]
+	AND         $256, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $8, R12, R12
+	WORD        $0x4d000189 // st1 {v9.b}[8], [x12]
+	AND         $512, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $7, R12, R12
+	WORD        $0x4d000589 // st1 {v9.b}[9], [x12]
+	AND         $1024, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $6, R12, R12
+	WORD        $0x4d000989 // st1 {v9.b}[10], [x12]
+	AND         $2048, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $5, R12, R12
+	WORD        $0x4d000d89 // st1 {v9.b}[11], [x12]
+	AND         $4096, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $4, R12, R12
+	WORD        $0x4d001189 // st1 {v9.b}[12], [x12]
+	AND         $8192, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $3, R12, R12
+	WORD        $0x4d001589 // st1 {v9.b}[13], [x12]
+	AND         $16384, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $2, R12, R12
+	WORD        $0x4d001989 // st1 {v9.b}[14], [x12]
+	AND         $32768, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R11, ZR, R10
+	ADD         R10, R9, R10
+	ADD         R10, R7, R10
+	ADD         R1, R10, R10
+	SUB         $1, R10, R10
+	WORD        $0x4d001d49 // st1 {v9.b}[15], [x10]
+	JMP         block28
 
 block19:
+	// branches.go:30: dst[i] = 'A'
+	CMP         $8, R9
+	BLO         block23
 	// branches.go:25: for i, s := range scores {
-	SUB         R13, R9, R9
-	CBZ         R9, block28
-	// branches.go:25: for i, s := range scores {
-	AND         $8, R9, R10
-	CBZ         R10, block22
-	// branches.go:25: for i, s := range scores {
-	ADD         R13<<2, R4, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0xad400540 // ldp q0, q1, [x10]
+	ADD         R1<<2, R3, R11
+	WORD        $0xad400560 // ldp q0, q1, [x11]
 	// branches.go:27: case s < 0:
-	WORD        $0x6f00e41a // movi v26.2d, #0x0
-	WORD        $0x4eba3c02 // cmge v2.4s, v0.4s, v26.4s
-	WORD        $0x4eba3c23 // cmge v3.4s, v1.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020752 // movi v18.4s, #0x5a
-	WORD        $0x4eb23c04 // cmge v4.4s, v0.4s, v18.4s
-	WORD        $0x4eb23c25 // cmge v5.4s, v1.4s, v18.4s
-	WORD        $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD        $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x4ea53c02 // cmge v2.4s, v0.4s, v5.4s
+	WORD        $0x4ea53c23 // cmge v3.4s, v1.4s, v5.4s
+	// branches.go:25: for i, s := range scores {
+	ADD         R9<<2, R3, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0xad7f1964 // ldp q4, q6, [x11,#-32]
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
-	WORD        $0x4ea48405 // add v5.4s, v0.4s, v4.4s
-	WORD        $0x4ea48426 // add v6.4s, v1.4s, v4.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
-	WORD        $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c8 // movi v8.4s, #0x46
-	WORD        $0x4ea83c09 // cmge v9.4s, v0.4s, v8.4s
-	WORD        $0x4ea83c2a // cmge v10.4s, v1.4s, v8.4s
-	WORD        $0x4ea03500 // cmgt v0.4s, v8.4s, v0.4s
-	WORD        $0x4ea13501 // cmgt v1.4s, v8.4s, v1.4s
-	WORD        $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
-	WORD        $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD        $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD        $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD        $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD        $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R3, R10
-	ADD         R1, R10, R11
 	WORD        $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4e083c4c // mov x12, v2.d[0]
-	CBZ         R12, block21
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e4a1923 // uzp1 v3.8h, v9.8h, v10.8h
-	WORD        $0x0e212863 // xtn v3.8b, v3.8h
-	WORD        $0x4f02e445 // movi v5.16b, #0x42
-	WORD        $0x4f02e426 // movi v6.16b, #0x41
-	WORD        $0x6e661ca3 // bsl v3.16b, v5.16b, v6.16b
-	// branches.go:34: dst[i] = 'F'
+	WORD        $0x4e083c4b // mov x11, v2.d[0]
+	CBZ         R11, block21
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204c3 // movi v3.4s, #0x46
+	WORD        $0x4ea03467 // cmgt v7.4s, v3.4s, v0.4s
+	WORD        $0x4ea13468 // cmgt v8.4s, v3.4s, v1.4s
+	WORD        $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
+	WORD        $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
+	WORD        $0x4f02e449 // movi v9.16b, #0x42
+	WORD        $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f02074a // movi v10.4s, #0x5a
+	WORD        $0x4ea03540 // cmgt v0.4s, v10.4s, v0.4s
+	WORD        $0x4ea13541 // cmgt v1.4s, v10.4s, v1.4s
 	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f02e4c1 // movi v1.16b, #0x46
-	WORD        $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	WORD        $0x4f02e421 // movi v1.16b, #0x41
+	WORD        $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e083c4c // mov x12, v2.d[0]
-	CMN         $1, R12
+	WORD        $0x4e083c4b // mov x11, v2.d[0]
+	CMN         $1, R11
 	BNE         block20
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0xfc216940 // str d0, [x10,x1]
+	WORD        $0xfd000140 // str d0, [x10]
 	JMP         block21
 
 block20:
 	// branches.go:30: dst[i] = 'A'
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ       (R27), F7
+	WORD        $0x4e271c42 // and v2.16b, v2.16b, v7.16b
 	WORD        $0x4e31b842 // addv b2, v2.16b
-	WORD        $0x0e013c4a // umov w10, v2.b[0]
+	WORD        $0x0e013c4b // umov w11, v2.b[0]
 	MOVD        $48(RSP), R12
-	SUB         R11, R12, R11
-	AND         $1, R10, R12
+	SUB         R10, R12, R10
+	AND         $1, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	WORD        $0x3c216980 // str b0, [x12,x1]
-	AND         $2, R10, R12
+	AND         $2, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $1, R12, R12
 	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
-	AND         $4, R10, R12
+	AND         $4, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $2, R12, R12
 	WORD        $0x0d000980 // st1 {v0.b}[2], [x12]
-	AND         $8, R10, R12
+	AND         $8, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $3, R12, R12
 	WORD        $0x0d000d80 // st1 {v0.b}[3], [x12]
-	AND         $16, R10, R12
+	AND         $16, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $4, R12, R12
 	WORD        $0x0d001180 // st1 {v0.b}[4], [x12]
-	AND         $32, R10, R12
+	AND         $32, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $5, R12, R12
 	WORD        $0x0d001580 // st1 {v0.b}[5], [x12]
-	AND         $64, R10, R12
+	AND         $64, R11, R12
 	CMP         $0, R12
-	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $6, R12, R12
 	WORD        $0x0d001980 // st1 {v0.b}[6], [x12]
-	AND         $128, R10, R10
-	CMP         $0, R10
-	CSEL        EQ, R11, ZR, R10
-	ADD         R10, R13, R10
-	ADD         R10, R3, R10
+	AND         $128, R11, R11
+	CMP         $0, R11
+	CSEL        EQ, R10, ZR, R10
+	ADD         R10, R7, R10
 	ADD         R1, R10, R10
 	ADD         $7, R10, R10
 	WORD        $0x0d001d40 // st1 {v0.b}[7], [x10]
 
 block21:
+	// branches.go:27: case s < 0:
+	WORD        $0x4ea53c80 // cmge v0.4s, v4.4s, v5.4s
+	WORD        $0x4ea53cc1 // cmge v1.4s, v6.4s, v5.4s
 	// branches.go:30: dst[i] = 'A'
-	ADD         $8, R13, R13
+	ADD         R9, R7, R10
+	ADD         R1, R10, R10
+	SUB         $8, R10, R11
+	WORD        $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4e083c0c // mov x12, v0.d[0]
+	CBZ         R12, block28
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204c1 // movi v1.4s, #0x46
+	WORD        $0x4ea43422 // cmgt v2.4s, v1.4s, v4.4s
+	WORD        $0x4ea63421 // cmgt v1.4s, v1.4s, v6.4s
+	WORD        $0x4e411841 // uzp1 v1.8h, v2.8h, v1.8h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
+	WORD        $0x4f02e449 // movi v9.16b, #0x42
+	WORD        $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020748 // movi v8.4s, #0x5a
+	WORD        $0x4ea43502 // cmgt v2.4s, v8.4s, v4.4s
+	WORD        $0x4ea63503 // cmgt v3.4s, v8.4s, v6.4s
+	WORD        $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
+	WORD        $0x0e212842 // xtn v2.8b, v2.8h
+	WORD        $0x4f02e423 // movi v3.16b, #0x41
+	WORD        $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e083c0c // mov x12, v0.d[0]
+	CMN         $1, R12
+	BNE         block22
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0xfc1f8142 // stur d2, [x10,#-8]
+	JMP         block28
 
 block22:
 	// branches.go:30: dst[i] = 'A'
-	AND         $4, R9, R10
-	CBZ         R10, block25
-	// branches.go:25: for i, s := range scores {
-	ADD         R13<<2, R4, R10
-	ADD         R1<<2, R10, R10
-	WORD        $0x3dc00140 // ldr q0, [x10]
-	// branches.go:27: case s < 0:
-	WORD        $0x6f00e41a // movi v26.2d, #0x0
-	WORD        $0x4eba3c01 // cmge v1.4s, v0.4s, v26.4s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020752 // movi v18.4s, #0x5a
-	WORD        $0x4eb23c02 // cmge v2.4s, v0.4s, v18.4s
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	WORD        $0x4ea28402 // add v2.4s, v0.4s, v2.4s
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c3 // movi v3.4s, #0x46
-	WORD        $0x4ea33c04 // cmge v4.4s, v0.4s, v3.4s
-	WORD        $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
-	WORD        $0x4e241c43 // and v3.16b, v2.16b, v4.16b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R3, R10
-	ADD         R1, R10, R11
-	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x4e042c2c // smov x12, v1.s[0]
-	CBZ         R12, block24
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e431862 // uzp1 v2.8h, v3.8h, v3.8h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4f02e445 // movi v5.16b, #0x42
-	WORD        $0x4f02e426 // movi v6.16b, #0x41
-	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f02e4c3 // movi v3.16b, #0x46
-	WORD        $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e042c2c // smov x12, v1.s[0]
-	CMN         $1, R12
-	BNE         block23
-	// branches.go:30: dst[i] = 'A'
-	WORD        $0xbc216940 // str s0, [x10,x1]
-	JMP         block24
-
-block23:
-	// branches.go:30: dst[i] = 'A'
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c2a // umov w10, v1.b[0]
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c0a // umov w10, v0.b[0]
 	MOVD        $48(RSP), R12
 	SUB         R11, R12, R11
 	AND         $1, R10, R12
 	CMP         $0, R12
 	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
-	WORD        $0x3c216980 // str b0, [x12,x1]
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	WORD        $0x3c1f8182 // stur b2, [x12,#-8]
 	AND         $2, R10, R12
 	CMP         $0, R12
 	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
-	ADD         $1, R12, R12
-	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
+	SUB         $7, R12, R12
+	WORD        $0x0d000582 // st1 {v2.b}[1], [x12]
 	AND         $4, R10, R12
 	CMP         $0, R12
 	CSEL        EQ, R11, ZR, R12
-	ADD         R12, R13, R12
-	ADD         R12, R3, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $6, R12, R12
+	WORD        $0x0d000982 // st1 {v2.b}[2], [x12]
+	AND         $8, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $5, R12, R12
+	WORD        $0x0d000d82 // st1 {v2.b}[3], [x12]
+	AND         $16, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $4, R12, R12
+	WORD        $0x0d001182 // st1 {v2.b}[4], [x12]
+	AND         $32, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $3, R12, R12
+	WORD        $0x0d001582 // st1 {v2.b}[5], [x12]
+	AND         $64, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $2, R12, R12
+	WORD        $0x0d001982 // st1 {v2.b}[6], [x12]
+	AND         $128, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R11, ZR, R10
+	ADD         R10, R9, R10
+	ADD         R10, R7, R10
+	ADD         R1, R10, R10
+	SUB         $1, R10, R10
+	WORD        $0x0d001d42 // st1 {v2.b}[7], [x10]
+	JMP         block28
+
+block23:
+	// branches.go:25: for i, s := range scores {
+	CMP         $4, R9
+	BLO         block27
+	// branches.go:25: for i, s := range scores {
+	ADD         R1<<2, R3, R11
+	WORD        $0x3dc00160 // ldr q0, [x11]
+	// branches.go:27: case s < 0:
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x4ea53c01 // cmge v1.4s, v0.4s, v5.4s
+	// branches.go:25: for i, s := range scores {
+	ADD         R9<<2, R3, R11
+	ADD         R1<<2, R11, R11
+	WORD        $0x3cdf0162 // ldur q2, [x11,#-16]
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x4e042c2b // smov x11, v1.s[0]
+	CBZ         R11, block25
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204c4 // movi v4.4s, #0x46
+	WORD        $0x4ea03483 // cmgt v3.4s, v4.4s, v0.4s
+	WORD        $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
+	WORD        $0x0e212863 // xtn v3.8b, v3.8h
+	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
+	WORD        $0x4f02e449 // movi v9.16b, #0x42
+	WORD        $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020746 // movi v6.4s, #0x5a
+	WORD        $0x4ea034c0 // cmgt v0.4s, v6.4s, v0.4s
+	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
+	WORD        $0x0e212800 // xtn v0.8b, v0.8h
+	WORD        $0x4f02e427 // movi v7.16b, #0x41
+	WORD        $0x6e671c60 // bsl v0.16b, v3.16b, v7.16b
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0x4e042c2b // smov x11, v1.s[0]
+	CMN         $1, R11
+	BNE         block24
+	// branches.go:30: dst[i] = 'A'
+	WORD        $0xbd000140 // str s0, [x10]
+	JMP         block25
+
+block24:
+	// branches.go:30: dst[i] = 'A'
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c2b // umov w11, v1.b[0]
+	MOVD        $48(RSP), R12
+	SUB         R10, R12, R10
+	AND         $1, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
+	WORD        $0x3c216980 // str b0, [x12,x1]
+	AND         $2, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	ADD         $1, R12, R12
+	WORD        $0x0d000580 // st1 {v0.b}[1], [x12]
+	AND         $4, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R12, R7, R12
 	ADD         R1, R12, R12
 	ADD         $2, R12, R12
 	WORD        $0x0d000980 // st1 {v0.b}[2], [x12]
-	AND         $8, R10, R10
-	CMP         $0, R10
-	CSEL        EQ, R11, ZR, R10
-	ADD         R10, R13, R10
-	ADD         R10, R3, R10
+	AND         $8, R11, R11
+	CMP         $0, R11
+	CSEL        EQ, R10, ZR, R10
+	ADD         R10, R7, R10
 	ADD         R1, R10, R10
 	ADD         $3, R10, R10
 	WORD        $0x0d000d40 // st1 {v0.b}[3], [x10]
 
-block24:
-	// branches.go:30: dst[i] = 'A'
-	ADD         $4, R13, R13
-
 block25:
-	// branches.go:30: dst[i] = 'A'
-	AND         $2, R9, R9
-	CBZ         R9, block28
-	// branches.go:25: for i, s := range scores {
-	ADD         R13<<2, R4, R9
-	ADD         R1<<2, R9, R9
-	WORD        $0xfd400120 // ldr d0, [x9]
 	// branches.go:27: case s < 0:
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x0ea13c01 // cmge v1.2s, v0.2s, v1.2s
-	// branches.go:29: case s >= 90:
-	WORD        $0x4f020742 // movi v2.4s, #0x5a
-	WORD        $0x0ea23c02 // cmge v2.2s, v0.2s, v2.2s
-	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	WORD        $0x4ea53c40 // cmge v0.4s, v2.4s, v5.4s
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
-	WORD        $0x0ea28402 // add v2.2s, v0.2s, v2.2s
-	MOVD        $data8<>(SB), R27
-	FMOVD       (R27), F3
-	WORD        $0x0ea23462 // cmgt v2.2s, v3.2s, v2.2s
-	// branches.go:31: case s >= 70:
-	WORD        $0x4f0204c3 // movi v3.4s, #0x46
-	WORD        $0x0ea33c04 // cmge v4.2s, v0.2s, v3.2s
-	WORD        $0x0ea03460 // cmgt v0.2s, v3.2s, v0.2s
-	WORD        $0x0e241c43 // and v3.8b, v2.8b, v4.8b
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x0ea31c21 // orr v1.8b, v1.8b, v3.8b
-	WORD        $0x0e201c40 // and v0.8b, v2.8b, v0.8b
-	// branches.go:34: dst[i] = 'F'
-	WORD        $0x0ea01c21 // orr v1.8b, v1.8b, v0.8b
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R3, R9
-	ADD         R1, R9, R10
-	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
-	WORD        $0x0e212821 // xtn v1.8b, v1.8h
-	WORD        $0x4e022c2b // smov x11, v1.h[0]
-	CBZ         R11, block27
-	// branches.go:32: dst[i] = 'B'
-	WORD        $0x4e431862 // uzp1 v2.8h, v3.8h, v3.8h
-	WORD        $0x0e212842 // xtn v2.8b, v2.8h
-	WORD        $0x4f02e445 // movi v5.16b, #0x42
-	WORD        $0x4f02e426 // movi v6.16b, #0x41
-	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// branches.go:34: dst[i] = 'F'
+	ADD         R9, R7, R10
+	ADD         R1, R10, R10
+	SUB         $4, R10, R11
 	WORD        $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f02e4c3 // movi v3.16b, #0x46
-	WORD        $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD        $0x4e042c0c // smov x12, v0.s[0]
+	CBZ         R12, block28
+	// branches.go:31: case s >= 70:
+	WORD        $0x4f0204c4 // movi v4.4s, #0x46
+	WORD        $0x4ea23481 // cmgt v1.4s, v4.4s, v2.4s
+	WORD        $0x4e411821 // uzp1 v1.8h, v1.8h, v1.8h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x4f02e4c8 // movi v8.16b, #0x46
+	WORD        $0x4f02e449 // movi v9.16b, #0x42
+	WORD        $0x6e691d01 // bsl v1.16b, v8.16b, v9.16b
+	// branches.go:29: case s >= 90:
+	WORD        $0x4f020748 // movi v8.4s, #0x5a
+	WORD        $0x4ea23502 // cmgt v2.4s, v8.4s, v2.4s
+	WORD        $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
+	WORD        $0x0e212842 // xtn v2.8b, v2.8h
+	WORD        $0x4f02e423 // movi v3.16b, #0x41
+	WORD        $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x4e022c2b // smov x11, v1.h[0]
-	CMN         $1, R11
+	WORD        $0x4e042c0c // smov x12, v0.s[0]
+	CMN         $1, R12
 	BNE         block26
 	// branches.go:30: dst[i] = 'A'
-	WORD        $0x7c216920 // str h0, [x9,x1]
-	JMP         block27
+	WORD        $0xbc1fc142 // stur s2, [x10,#-4]
+	JMP         block28
 
 block26:
 	// branches.go:30: dst[i] = 'A'
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD        $0x4e31b821 // addv b1, v1.16b
-	WORD        $0x0e013c29 // umov w9, v1.b[0]
-	MOVD        $48(RSP), R11
-	SUB         R10, R11, R10
-	AND         $1, R9, R11
-	CMP         $0, R11
-	CSEL        EQ, R10, ZR, R11
-	ADD         R11, R13, R11
-	ADD         R11, R3, R11
-	WORD        $0x3c216960 // str b0, [x11,x1]
-	AND         $2, R9, R9
-	CMP         $0, R9
-	CSEL        EQ, R10, ZR, R9
-	ADD         R9, R13, R9
-	ADD         R9, R3, R9
-	ADD         R1, R9, R9
-	ADD         $1, R9, R9
-	WORD        $0x0d000520 // st1 {v0.b}[1], [x9]
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4e31b800 // addv b0, v0.16b
+	WORD        $0x0e013c0a // umov w10, v0.b[0]
+	MOVD        $48(RSP), R12
+	SUB         R11, R12, R11
+	AND         $1, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	WORD        $0x3c1fc182 // stur b2, [x12,#-4]
+	AND         $2, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $3, R12, R12
+	WORD        $0x0d000582 // st1 {v2.b}[1], [x12]
+	AND         $4, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R12, R9, R12
+	ADD         R12, R7, R12
+	ADD         R1, R12, R12
+	SUB         $2, R12, R12
+	WORD        $0x0d000982 // st1 {v2.b}[2], [x12]
+	AND         $8, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R11, ZR, R10
+	ADD         R10, R9, R10
+	ADD         R10, R7, R10
+	ADD         R1, R10, R10
+	SUB         $1, R10, R10
+	WORD        $0x0d000d42 // st1 {v2.b}[3], [x10]
+	JMP         block28
 
 block27:
-	// branches.go:30: dst[i] = 'A'
-	ADD         $2, R13, R13
+	MOVD        $0, R9
 
 block28:
-	// branches.go:30: dst[i] = 'A'
-	CMP         R8, R13
-	BEQ         done34
-	// branches.go:30: dst[i] = 'A'
-	ADD         R13, R1, R1
+	// branches.go:25: for i, s := range scores {
+	CMP         R8, R9
+	BEQ         done32
+	// branches.go:25: for i, s := range scores {
+	ADD         R9, R1, R1
 	PCALIGN     $16
 
 loop29:
 	// branches.go:25: for i, s := range scores {
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BLS         yield40
+	BLS         yield36
 
 block30:
 	CMP         R0, R1
-	BHS         done44
+	BHS         done38
 	// branches.go:25: for i, s := range scores {
-	MOVW        (R4)(R1<<2), R8
+	MOVW        (R3)(R1<<2), R8
 	// branches.go:27: case s < 0:
 	CMPW        $0, R8
-	BLT         block33
-	// branches.go:29: case s >= 90:
-	CMPW        $90, R8
 	BLT         block31
 	// branches.go:30: dst[i] = 'A'
 	CMP         R2, R1
-	BHS         done41
-	// branches.go:30: dst[i] = 'A'
-	MOVBU       R5, (R3)(R1)
-	JMP         block33
-
-block31:
+	BHS         done37
 	// branches.go:31: case s >= 70:
 	CMPW        $70, R8
-	BLT         block32
-	// branches.go:32: dst[i] = 'B'
-	CMP         R2, R1
-	BHS         done42
-	// branches.go:32: dst[i] = 'B'
-	MOVBU       R7, (R3)(R1)
-	JMP         block33
+	CSEL        LT, R4, R5, R9
+	// branches.go:29: case s >= 90:
+	CMPW        $90, R8
+	CSEL        LT, R9, R6, R8
+	// branches.go:30: dst[i] = 'A'
+	MOVBU       R8, (R7)(R1)
 
-block32:
-	// branches.go:34: dst[i] = 'F'
-	CMP         R2, R1
-	BHS         done43
-	// branches.go:34: dst[i] = 'F'
-	MOVBU       R6, (R3)(R1)
-
-block33:
+block31:
 	// branches.go:25: for i, s := range scores {
 	ADD         $1, R1, R1
 	CMP         R0, R1
 	BLT         loop29
 
-done34:
+done32:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield35:
-	MOVD        R1, 64(RSP)
+yield33:
+	MOVD        R1, 144(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
+	MOVD        144(RSP), R1
 	MOVD        scores_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        $70, R6
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $66, R7
-	MOVD        $65, R5
-	MOVD        scores_ptr+16(FP), R4
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $65, R6
+	MOVD        $70, R4
+	MOVD        $66, R5
+	MOVD        scores_ptr+16(FP), R3
 	JMP         block2
 
-rare36:
+rare34:
 	// branches.go:25: for i, s := range scores {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BHI         loop7
-	MOVD        R1, 64(RSP)
-	MOVD        R13, 96(RSP)
-	MOVD        R12, 112(RSP)
-	MOVD        R11, 104(RSP)
-	MOVD        R10, 88(RSP)
-	MOVD        R9, 80(RSP)
-	MOVD        R8, 72(RSP)
-	MOVD        112(RSP), R0
+	MOVD        16(g), R17
+	CMP         R17, RSP
+	BHI         loop5
+	MOVD        R1, 144(RSP)
+	MOVD        R15, 192(RSP)
+	MOVD        R14, 208(RSP)
+	MOVD        R12, 200(RSP)
+	FMOVQ       F0, 80(RSP)
+	MOVD        R13, 184(RSP)
+	MOVD        R11, 176(RSP)
+	MOVD        R10, 168(RSP)
+	MOVD        R9, 160(RSP)
+	MOVD        R8, 152(RSP)
+	MOVD        208(RSP), R0
 	MOVD        scores_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        88(RSP), R0
+	MOVD        R0, 208(RSP)
+	MOVD        168(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 88(RSP)
+	MOVD        R0, 168(RSP)
 	CALL        yield<>(SB)
-	MOVD        112(RSP), R0
+	MOVD        208(RSP), R0
 	MOVD        scores_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 112(RSP)
-	MOVD        88(RSP), R0
+	MOVD        R0, 208(RSP)
+	MOVD        168(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        64(RSP), R1
+	MOVD        R0, 168(RSP)
+	MOVD        144(RSP), R1
 	MOVD        scores_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        $70, R6
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $66, R7
-	MOVD        $65, R5
-	MOVD        scores_ptr+16(FP), R4
-	WORD        $0x4f0204c0 // movi v0.4s, #0x46
-	MOVD        $data7<>(SB), R27
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $65, R6
+	MOVD        $70, R4
+	MOVD        $66, R5
+	MOVD        scores_ptr+16(FP), R3
+	WORD        $0x4f020748 // movi v8.4s, #0x5a
+	WORD        $0x4f0204c4 // movi v4.4s, #0x46
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	WORD        $0x4f020752 // movi v18.4s, #0x5a
-	WORD        $0x6f00e41a // movi v26.2d, #0x0
-	MOVD        96(RSP), R13
-	MOVD        $16(RSP), R14
-	MOVD        112(RSP), R12
-	MOVD        104(RSP), R11
-	MOVD        88(RSP), R10
-	MOVD        80(RSP), R9
-	MOVD        72(RSP), R8
-	JMP         loop7
+	WORD        $0x4f02e42a // movi v10.16b, #0x41
+	WORD        $0x4f02e4c6 // movi v6.16b, #0x46
+	WORD        $0x4f02e447 // movi v7.16b, #0x42
+	MOVD        192(RSP), R15
+	MOVD        $16(RSP), R16
+	MOVD        208(RSP), R14
+	MOVD        200(RSP), R12
+	FMOVQ       80(RSP), F0
+	MOVD        184(RSP), R13
+	MOVD        176(RSP), R11
+	MOVD        168(RSP), R10
+	MOVD        160(RSP), R9
+	MOVD        152(RSP), R8
+	JMP         loop5
+
+done35:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
+yield36:
+	MOVD        R1, 144(RSP)
+	CALL        yield<>(SB)
+	MOVD        144(RSP), R1
+	MOVD        scores_len+24(FP), R0
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $65, R6
+	MOVD        $70, R4
+	MOVD        $66, R5
+	MOVD        scores_ptr+16(FP), R3
+	JMP         block30
 
 done37:
 	MOVD        $1, R0
@@ -2278,54 +2480,6 @@ done37:
 	RET
 
 done38:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done39:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-yield40:
-	MOVD        R1, 64(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
-	MOVD        scores_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        $70, R6
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        $66, R7
-	MOVD        $65, R5
-	MOVD        scores_ptr+16(FP), R4
-	JMP         block30
-
-done41:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done42:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done43:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
-	RET
-
-done44:
 	MOVD        $1, R2
 	MOVD        R2, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -2333,12 +2487,12 @@ done44:
 	RET
 
 // func lanesAboveNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, threshold_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAboveNEON(SB), NOSPLIT, $56-64
+TEXT ·lanesAboveNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
 	// branches.go:41: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// branches.go:42: dst[i] = int(v) > threshold
 	MOVD        threshold_arg+32(FP), R1
 	MOVD        $256, R2
@@ -2349,593 +2503,618 @@ TEXT ·lanesAboveNEON(SB), NOSPLIT, $56-64
 	CSEL        LT, R2, R1, R1
 	// branches.go:41: for i, v := range x {
 	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R5
+	MOVD        $0, R3
 	CMP         $0, R2
-	BLS         block9
-	// branches.go:41: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $31, R3
-	BLO         block9
+	BLS         block10
 	// branches.go:41: for i, v := range x {
 	CMP         R2, R0
 	CSEL        LO, R0, R2, R3
-	CMP         $16, R3
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        x_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R3, R5
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block14
 	// branches.go:41: for i, v := range x {
+	CMP         $16, R3
+	BLO         block6
+	// branches.go:41: for i, v := range x {
+	SUB         $16, R3, R4
+	MOVD        x_ptr+16(FP), R5
+	ADD         R3, R5, R6
+	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
+	// branches.go:42: dst[i] = int(v) > threshold
+	WORD        $0x2f08a401 // uxtl v1.8h, v0.8b
+	WORD        $0x6f08a400 // uxtl2 v0.8h, v0.16b
+	WORD        $0x4e020c22 // dup v2.8h, w1
+	WORD        $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD        $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
+	WORD        $0x4e001820 // uzp1 v0.16b, v1.16b, v0.16b
+	// branches.go:41: for i, v := range x {
+	MOVD        $0, R7
 	CMP         $64, R3
 	BLO         block3
 	// branches.go:41: for i, v := range x {
-	SUB         $64, R3, R4
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x4e020c20 // dup v0.8h, w1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
+	SUB         $64, R3, R6
+	MOVD        dst_ptr+0(FP), R8
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
 
 loop1:
 	// branches.go:41: for i, v := range x {
-	ORR         $16383, R5, R8
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R8
+	ORR         $16383, R7, R9
+	CMP         R9, R6
+	CSEL        LO, R6, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// branches.go:41: for i, v := range x {
-	ADD         R5, R6, R9
-	WORD        $0xad400d22 // ldp q2, q3, [x9]
+	ADD         R7, R5, R10
+	WORD        $0xad401143 // ldp q3, q4, [x10]
 	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a444 // uxtl v4.8h, v2.8b
-	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
 	WORD        $0x2f08a465 // uxtl v5.8h, v3.8b
 	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e603484 // cmgt v4.8h, v4.8h, v0.8h
-	WORD        $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
-	WORD        $0x4e6034a5 // cmgt v5.8h, v5.8h, v0.8h
-	WORD        $0x4e603463 // cmgt v3.8h, v3.8h, v0.8h
-	WORD        $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
+	WORD        $0x2f08a486 // uxtl v6.8h, v4.8b
+	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
+	WORD        $0x4e6234a5 // cmgt v5.8h, v5.8h, v2.8h
+	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
+	WORD        $0x4e6234c6 // cmgt v6.8h, v6.8h, v2.8h
+	WORD        $0x4e623484 // cmgt v4.8h, v4.8h, v2.8h
 	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD        $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	ADD         R5, R7, R10
-	WORD        $0xad000d42 // stp q2, q3, [x10]
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	ADD         R7, R8, R11
+	WORD        $0xad001163 // stp q3, q4, [x11]
 	// branches.go:41: for i, v := range x {
-	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
+	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
 	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a444 // uxtl v4.8h, v2.8b
-	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
 	WORD        $0x2f08a465 // uxtl v5.8h, v3.8b
 	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
-	WORD        $0x4e603484 // cmgt v4.8h, v4.8h, v0.8h
-	WORD        $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
-	WORD        $0x4e6034a5 // cmgt v5.8h, v5.8h, v0.8h
-	WORD        $0x4e603463 // cmgt v3.8h, v3.8h, v0.8h
-	WORD        $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
+	WORD        $0x2f08a486 // uxtl v6.8h, v4.8b
+	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
+	WORD        $0x4e6234a5 // cmgt v5.8h, v5.8h, v2.8h
+	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
+	WORD        $0x4e6234c6 // cmgt v6.8h, v6.8h, v2.8h
+	WORD        $0x4e623484 // cmgt v4.8h, v4.8h, v2.8h
 	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD        $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD        $0xad011163 // stp q3, q4, [x11,#32]
 	// branches.go:41: for i, v := range x {
-	ADD         $64, R5, R5
-	CMP         R8, R5
+	ADD         $64, R7, R7
+	CMP         R9, R7
 	BLS         loop2
 	// branches.go:41: for i, v := range x {
-	CMP         R4, R5
-	BLS         rare13
+	CMP         R6, R7
+	BLS         rare15
 
 block3:
 	// branches.go:41: for i, v := range x {
-	SUB         R5, R3, R4
-	CMP         $16, R4
+	SUB         R7, R3, R6
+	CMP         $17, R6
 	BLO         block5
-	// branches.go:41: for i, v := range x {
-	SUB         $16, R3, R4
-	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x4e020c20 // dup v0.8h, w1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
+	MOVD        dst_ptr+0(FP), R8
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
 
 loop4:
 	// branches.go:41: for i, v := range x {
-	WORD        $0x3ce568c2 // ldr q2, [x6,x5]
+	WORD        $0x3ce768a3 // ldr q3, [x5,x7]
 	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a443 // uxtl v3.8h, v2.8b
-	WORD        $0x6f08a442 // uxtl2 v2.8h, v2.16b
-	WORD        $0x4e603463 // cmgt v3.8h, v3.8h, v0.8h
-	WORD        $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
-	WORD        $0x4e021862 // uzp1 v2.16b, v3.16b, v2.16b
-	WORD        $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD        $0x3ca568e2 // str q2, [x7,x5]
+	WORD        $0x2f08a464 // uxtl v4.8h, v3.8b
+	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
+	WORD        $0x4e623484 // cmgt v4.8h, v4.8h, v2.8h
+	WORD        $0x4e623463 // cmgt v3.8h, v3.8h, v2.8h
+	WORD        $0x4e031883 // uzp1 v3.16b, v4.16b, v3.16b
+	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD        $0x3ca76903 // str q3, [x8,x7]
 	// branches.go:41: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R4, R5
-	BLS         loop4
+	ADD         $16, R7, R7
+	CMP         R4, R7
+	BLO         loop4
 
 block5:
+	// branches.go:42: dst[i] = int(v) > threshold
+	WORD        $0x4f00e421 // movi v1.16b, #0x1
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R3, R8, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block9
+
+block6:
+	// branches.go:42: dst[i] = int(v) > threshold
+	CMP         $8, R3
+	BLO         block7
 	// branches.go:41: for i, v := range x {
-	SUB         R5, R3, R3
-	CBZ         R3, block8
-	// branches.go:41: for i, v := range x {
-	AND         $8, R3, R4
-	CBZ         R4, block6
-	// branches.go:41: for i, v := range x {
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0xfc6568c0 // ldr d0, [x6,x5]
+	MOVD        x_ptr+16(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD        $0x4e020c21 // dup v1.8h, w1
 	WORD        $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xfc2568e0 // str d0, [x7,x5]
-	ADD         $8, R5, R5
-
-block6:
-	// branches.go:42: dst[i] = int(v) > threshold
-	AND         $4, R3, R4
-	CBZ         R4, block7
+	WORD        $0x4f00e422 // movi v2.16b, #0x1
+	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
 	// branches.go:41: for i, v := range x {
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0xbc6568c0 // ldr s0, [x6,x5]
+	ADD         R3, R5, R4
+	WORD        $0xfc5f8083 // ldur d3, [x4,#-8]
 	// branches.go:42: dst[i] = int(v) > threshold
-	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
-	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0xbc2568e0 // str s0, [x7,x5]
-	ADD         $4, R5, R5
+	WORD        $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD        $0x4e613461 // cmgt v1.8h, v3.8h, v1.8h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	MOVD        dst_ptr+0(FP), R8
+	WORD        $0xfd000100 // str d0, [x8]
+	ADD         R3, R8, R4
+	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
+	JMP         block9
 
 block7:
-	// branches.go:42: dst[i] = int(v) > threshold
-	AND         $2, R3, R3
-	CBZ         R3, block8
 	// branches.go:41: for i, v := range x {
-	MOVD        x_ptr+16(FP), R6
-	WORD        $0x7c6568c0 // ldr h0, [x6,x5]
+	CMP         $4, R3
+	BLO         block8
+	// branches.go:41: for i, v := range x {
+	MOVD        x_ptr+16(FP), R5
+	WORD        $0xbd4000a0 // ldr s0, [x5]
 	// branches.go:42: dst[i] = int(v) > threshold
 	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD        $0x4e020c21 // dup v1.8h, w1
 	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
 	WORD        $0x0e212800 // xtn v0.8b, v0.8h
-	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        dst_ptr+0(FP), R7
-	WORD        $0x7c2568e0 // str h0, [x7,x5]
-	ADD         $2, R5, R5
+	WORD        $0x4f00e422 // movi v2.16b, #0x1
+	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
+	// branches.go:41: for i, v := range x {
+	ADD         R3, R5, R4
+	WORD        $0xbc5fc083 // ldur s3, [x4,#-4]
+	// branches.go:42: dst[i] = int(v) > threshold
+	WORD        $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD        $0x0e613461 // cmgt v1.4h, v3.4h, v1.4h
+	WORD        $0x0e212821 // xtn v1.8b, v1.8h
+	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	MOVD        dst_ptr+0(FP), R8
+	WORD        $0xbd000100 // str s0, [x8]
+	ADD         R3, R8, R4
+	WORD        $0xbc1fc081 // stur s1, [x4,#-4]
+	JMP         block9
 
 block8:
-	// branches.go:42: dst[i] = int(v) > threshold
-	CMP         R0, R5
-	BEQ         done12
+	MOVD        $0, R3
 
 block9:
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-
-loop10:
 	// branches.go:41: for i, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield14
+	CMP         R0, R3
+	BEQ         done13
 
-block11:
-	CMP         R0, R5
-	BHS         done16
+block10:
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R5
+
+loop11:
 	// branches.go:41: for i, v := range x {
-	MOVBU       (R6)(R5), R3
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield16
+
+block12:
+	CMP         R0, R3
+	BHS         done18
+	// branches.go:41: for i, v := range x {
+	MOVBU       (R5)(R3), R4
 	// branches.go:42: dst[i] = int(v) > threshold
-	CMP         R2, R5
-	BHS         done15
+	CMP         R2, R3
+	BHS         done17
 	// branches.go:42: dst[i] = int(v) > threshold
-	MOVH        R1, R4
-	MOVH        R3, R3
-	CMPW        R3, R4
-	CSET        LT, R3
-	MOVBU       R3, (R7)(R5)
+	MOVH        R1, R6
+	MOVH        R4, R4
+	CMPW        R4, R6
+	CSET        LT, R4
+	MOVBU       R4, (R8)(R3)
 	// branches.go:41: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop10
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop11
 
-done12:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare13:
+block14:
+	MOVD        $0, R3
+	JMP         block10
+
+rare15:
 	// branches.go:41: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
+	MOVD        16(g), R9
+	CMP         R9, RSP
 	BHI         loop1
-	MOVD        R5, 40(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R4, 56(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R1, 32(RSP)
+	MOVD        R7, 72(RSP)
+	MOVD        R6, 80(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F2, 16(RSP)
+	MOVD        R4, 64(RSP)
+	MOVD        R3, 56(RSP)
+	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R5
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
-	MOVD        40(RSP), R5
-	FMOVQ       16(RSP), F0
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R3
-	MOVD        32(RSP), R1
+	MOVD        72(RSP), R7
+	MOVD        80(RSP), R6
+	FMOVQ       32(RSP), F0
+	FMOVQ       16(RSP), F2
+	MOVD        64(RSP), R4
+	MOVD        56(RSP), R3
+	MOVD        48(RSP), R1
 	JMP         loop1
 
-yield14:
-	MOVD        R5, 40(RSP)
-	MOVD        R1, 32(RSP)
+yield16:
+	MOVD        R3, 56(RSP)
+	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        40(RSP), R5
+	MOVD        56(RSP), R3
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        32(RSP), R1
-	JMP         block11
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R5
+	MOVD        48(RSP), R1
+	JMP         block12
 
-done15:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R3, r1+48(FP)
 	MOVD        R2, r2+56(FP)
 	RET
 
-done16:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R3, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 // func lanesOptionalBiasNEON(y_ptr unsafe.Pointer, y_len int64, bias_ptr unsafe.Pointer, bias_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesOptionalBiasNEON(SB), NOSPLIT, $32-56
+TEXT ·lanesOptionalBiasNEON(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// branches.go:48: for i := range y {
 	MOVD        y_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done19
+	BLE         done22
 	// branches.go:49: if len(bias) > 0 {
 	MOVD        bias_len+24(FP), R1
 	CMP         $0, R1
-	BLE         block10
-	// branches.go:48: for i := range y {
-	MOVD        y_ptr+0(FP), R2
-	MOVD        bias_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R3
-	CMP         $31, R3
-	CSET        HS, R3
-	CMP         $0, R2
-	CSET        EQ, R2
-	ORR         R2, R3, R2
-	MOVD        $0, R4
-	CBZW        R2, block7
+	BLE         block12
 	// branches.go:48: for i := range y {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block5
+	MOVD        y_ptr+0(FP), R3
+	MOVD        bias_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	LSL         $2, R2, R4
+	SUB         $1, R4, R4
+	SUB         $1, R3, R5
+	CMP         R5, R4
+	CSET        LS, R4
+	CMP         $0, R3
+	CSET        EQ, R3
+	ORR         R3, R4, R3
+	CBZW        R3, block23
 	// branches.go:48: for i := range y {
+	CMP         $4, R2
+	BLO         block6
+	// branches.go:48: for i := range y {
+	SUB         $4, R2, R3
+	// branches.go:50: y[i] += bias[i]
+	MOVD        bias_ptr+16(FP), R4
+	ADD         R2<<2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	MOVD        y_ptr+0(FP), R5
+	ADD         R2<<2, R5, R6
+	WORD        $0x3cdf00c1 // ldur q1, [x6,#-16]
+	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	// branches.go:52: y[i] *= 2
+	WORD        $0x4e20d400 // fadd v0.4s, v0.4s, v0.4s
+	// branches.go:48: for i := range y {
+	MOVD        $0, R8
 	CMP         $16, R2
 	BLO         block3
 	// branches.go:48: for i := range y {
-	SUB         $16, R2, R3
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        bias_ptr+16(FP), R5
+	SUB         $16, R2, R7
 
 loop1:
 	// branches.go:48: for i := range y {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R8, R9
+	CMP         R9, R7
+	CSEL        LO, R7, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// branches.go:50: y[i] += bias[i]
-	ADD         R4<<2, R5, R8
-	WORD        $0xad400901 // ldp q1, q2, [x8]
-	ADD         R4<<2, R6, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
+	ADD         R8<<2, R4, R10
+	WORD        $0xad400941 // ldp q1, q2, [x10]
+	ADD         R8<<2, R5, R11
+	WORD        $0xad401163 // ldp q3, q4, [x11]
 	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	// branches.go:52: y[i] *= 2
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
 	// branches.go:50: y[i] += bias[i]
-	WORD        $0xad000921 // stp q1, q2, [x9]
-	WORD        $0xad410901 // ldp q1, q2, [x8,#32]
-	WORD        $0xad411123 // ldp q3, q4, [x9,#32]
+	WORD        $0xad000961 // stp q1, q2, [x11]
+	WORD        $0xad410941 // ldp q1, q2, [x10,#32]
+	WORD        $0xad411163 // ldp q3, q4, [x11,#32]
 	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	// branches.go:52: y[i] *= 2
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
 	// branches.go:50: y[i] += bias[i]
-	WORD        $0xad010921 // stp q1, q2, [x9,#32]
+	WORD        $0xad010961 // stp q1, q2, [x11,#32]
 	// branches.go:48: for i := range y {
-	ADD         $16, R4, R4
-	CMP         R7, R4
+	ADD         $16, R8, R8
+	CMP         R9, R8
 	BLS         loop2
 	// branches.go:48: for i := range y {
-	CMP         R3, R4
-	BLS         rare20
+	CMP         R7, R8
+	BLS         rare24
 
 block3:
 	// branches.go:48: for i := range y {
-	SUB         R4, R2, R3
-	CMP         $4, R3
+	SUB         R8, R2, R7
+	CMP         $5, R7
 	BLO         block5
-	// branches.go:48: for i := range y {
-	SUB         $4, R2, R3
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        bias_ptr+16(FP), R5
 
 loop4:
 	// branches.go:50: y[i] += bias[i]
-	ADD         R4<<2, R5, R7
+	ADD         R8<<2, R4, R7
 	WORD        $0x3dc000e1 // ldr q1, [x7]
-	ADD         R4<<2, R6, R7
+	ADD         R8<<2, R5, R7
 	WORD        $0x3dc000e2 // ldr q2, [x7]
 	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	// branches.go:52: y[i] *= 2
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
 	// branches.go:50: y[i] += bias[i]
 	WORD        $0x3d8000e1 // str q1, [x7]
 	// branches.go:48: for i := range y {
-	ADD         $4, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+	ADD         $4, R8, R8
+	CMP         R3, R8
+	BLO         loop4
 
 block5:
-	// branches.go:48: for i := range y {
-	SUB         R4, R2, R2
-	CBZ         R2, block6
-	// branches.go:48: for i := range y {
-	AND         $2, R2, R2
-	CBZ         R2, block6
 	// branches.go:50: y[i] += bias[i]
-	MOVD        bias_ptr+16(FP), R5
-	ADD         R4<<2, R5, R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	MOVD        y_ptr+0(FP), R6
-	ADD         R4<<2, R6, R2
-	WORD        $0xfd400041 // ldr d1, [x2]
-	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	// branches.go:52: y[i] *= 2
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
-	WORD        $0x2e21dc00 // fmul v0.2s, v0.2s, v1.2s
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0xfd000040 // str d0, [x2]
-	ADD         $2, R4, R4
+	WORD        $0x3c9f00c0 // stur q0, [x6,#-16]
+	JMP         block8
 
 block6:
 	// branches.go:50: y[i] += bias[i]
-	CMP         R0, R4
-	BEQ         done19
+	CMP         $2, R2
+	BLO         block7
+	// branches.go:50: y[i] += bias[i]
+	MOVD        bias_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
+	MOVD        y_ptr+0(FP), R5
+	WORD        $0xfd4000a1 // ldr d1, [x5]
+	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
+	// branches.go:52: y[i] *= 2
+	WORD        $0x0e20d400 // fadd v0.2s, v0.2s, v0.2s
+	// branches.go:50: y[i] += bias[i]
+	ADD         R2<<2, R4, R3
+	WORD        $0xfc5f8061 // ldur d1, [x3,#-8]
+	ADD         R2<<2, R5, R3
+	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
+	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
+	// branches.go:52: y[i] *= 2
+	WORD        $0x0e21d421 // fadd v1.2s, v1.2s, v1.2s
+	// branches.go:50: y[i] += bias[i]
+	WORD        $0xfd0000a0 // str d0, [x5]
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
+	JMP         block8
 
 block7:
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        bias_ptr+16(FP), R5
+	MOVD        $0, R2
 
-loop8:
+block8:
 	// branches.go:48: for i := range y {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield21
+	CMP         R0, R2
+	BEQ         done22
 
 block9:
-	// branches.go:50: y[i] += bias[i]
-	CMP         R1, R4
-	BHS         done23
-	// branches.go:50: y[i] += bias[i]
-	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
-	CMP         R0, R4
-	BHS         done22
-	// branches.go:50: y[i] += bias[i]
-	ADD         R4<<2, R6, R2
-	WORD        $0xbd400042 // ldr s2, [x2]
-	FADDS       F1, F2, F1
-	WORD        $0xbd000041 // str s1, [x2]
-	// branches.go:52: y[i] *= 2
-	FMULS       F0, F1, F1
-	WORD        $0xbd000041 // str s1, [x2]
-	// branches.go:48: for i := range y {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop8
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
+	MOVD        y_ptr+0(FP), R5
+	MOVD        bias_ptr+16(FP), R4
 
-block10:
-	// branches.go:48: for i := range y {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block15
-	// branches.go:48: for i := range y {
-	CMP         $16, R0
-	BLO         block13
-	// branches.go:48: for i := range y {
-	SUB         $16, R0, R1
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-
-loop11:
-	// branches.go:48: for i := range y {
-	ORR         $16383, R2, R3
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	PCALIGN     $16
-
-loop12:
-	// branches.go:52: y[i] *= 2
-	ADD         R2<<2, R6, R4
-	WORD        $0xad400881 // ldp q1, q2, [x4]
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD        $0xad000881 // stp q1, q2, [x4]
-	WORD        $0xad410881 // ldp q1, q2, [x4,#32]
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD        $0xad010881 // stp q1, q2, [x4,#32]
-	// branches.go:48: for i := range y {
-	ADD         $16, R2, R2
-	CMP         R3, R2
-	BLS         loop12
-	// branches.go:48: for i := range y {
-	CMP         R1, R2
-	BLS         rare24
-
-block13:
-	// branches.go:48: for i := range y {
-	SUB         R2, R0, R1
-	CMP         $4, R1
-	BLO         block15
-	// branches.go:48: for i := range y {
-	SUB         $4, R0, R1
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-
-loop14:
-	// branches.go:52: y[i] *= 2
-	ADD         R2<<2, R6, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD        $0x3d800061 // str q1, [x3]
-	// branches.go:48: for i := range y {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop14
-
-block15:
-	// branches.go:48: for i := range y {
-	SUB         R2, R0, R1
-	CBZ         R1, block16
-	// branches.go:48: for i := range y {
-	AND         $2, R1, R1
-	CBZ         R1, block16
-	// branches.go:52: y[i] *= 2
-	MOVD        y_ptr+0(FP), R6
-	ADD         R2<<2, R6, R1
-	WORD        $0xfd400020 // ldr d0, [x1]
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
-	WORD        $0x2e21dc00 // fmul v0.2s, v0.2s, v1.2s
-	WORD        $0xfd000020 // str d0, [x1]
-	ADD         $2, R2, R2
-
-block16:
-	// branches.go:52: y[i] *= 2
-	CMP         R0, R2
-	BEQ         done19
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-
-loop17:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield25
-
-block18:
-	// branches.go:52: y[i] *= 2
-	CMP         R0, R2
-	BHS         done26
-	// branches.go:52: y[i] *= 2
-	WORD        $0xbc6278c1 // ldr s1, [x6,x2,lsl #2]
-	FMULS       F0, F1, F1
-	WORD        $0xbc2278c1 // str s1, [x6,x2,lsl #2]
-	// branches.go:48: for i := range y {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop17
-
-done19:
-	MOVD        $0, R0
-	MOVD        R0, r0+32(FP)
-	RET
-
-rare20:
-	// branches.go:48: for i := range y {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        bias_len+24(FP), R1
-	MOVD        bias_ptr+16(FP), R5
-	MOVD        16(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	JMP         loop1
-
-yield21:
-	MOVD        R4, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R4
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        bias_len+24(FP), R1
-	MOVD        bias_ptr+16(FP), R5
-	JMP         block9
-
-done22:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
-
-done23:
-	MOVD        $1, R0
-	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	RET
-
-rare24:
+loop10:
 	// branches.go:48: for i := range y {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BHI         loop11
-	MOVD        R2, 16(RSP)
-	MOVD        R1, 24(RSP)
+	BLS         yield25
+
+block11:
+	// branches.go:50: y[i] += bias[i]
+	CMP         R1, R2
+	BHS         done27
+	// branches.go:50: y[i] += bias[i]
+	WORD        $0xbc627880 // ldr s0, [x4,x2,lsl #2]
+	CMP         R0, R2
+	BHS         done26
+	// branches.go:50: y[i] += bias[i]
+	ADD         R2<<2, R5, R3
+	WORD        $0xbd400061 // ldr s1, [x3]
+	FADDS       F0, F1, F0
+	WORD        $0xbd000060 // str s0, [x3]
+	// branches.go:52: y[i] *= 2
+	FADDS       F0, F0, F0
+	WORD        $0xbd000060 // str s0, [x3]
+	// branches.go:48: for i := range y {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop10
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+block12:
+	// branches.go:48: for i := range y {
+	CMP         $4, R0
+	BLO         block18
+	// branches.go:48: for i := range y {
+	SUB         $4, R0, R1
+	// branches.go:52: y[i] *= 2
+	MOVD        y_ptr+0(FP), R5
+	ADD         R0<<2, R5, R2
+	WORD        $0x3cdf0040 // ldur q0, [x2,#-16]
+	WORD        $0x4e20d400 // fadd v0.4s, v0.4s, v0.4s
+	// branches.go:48: for i := range y {
+	MOVD        $0, R4
+	CMP         $16, R0
+	BLO         block15
+	// branches.go:48: for i := range y {
+	SUB         $16, R0, R3
+
+loop13:
+	// branches.go:48: for i := range y {
+	ORR         $16383, R4, R6
+	CMP         R6, R3
+	CSEL        LO, R3, R6, R6
+	PCALIGN     $16
+
+loop14:
+	// branches.go:52: y[i] *= 2
+	ADD         R4<<2, R5, R7
+	WORD        $0xad4008e1 // ldp q1, q2, [x7]
+	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD        $0xad0008e1 // stp q1, q2, [x7]
+	WORD        $0xad4108e1 // ldp q1, q2, [x7,#32]
+	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD        $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD        $0xad0108e1 // stp q1, q2, [x7,#32]
+	// branches.go:48: for i := range y {
+	ADD         $16, R4, R4
+	CMP         R6, R4
+	BLS         loop14
+	// branches.go:48: for i := range y {
+	CMP         R3, R4
+	BLS         rare28
+
+block15:
+	// branches.go:48: for i := range y {
+	SUB         R4, R0, R3
+	CMP         $5, R3
+	BLO         block17
+
+loop16:
+	// branches.go:52: y[i] *= 2
+	ADD         R4<<2, R5, R3
+	WORD        $0x3dc00061 // ldr q1, [x3]
+	WORD        $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD        $0x3d800061 // str q1, [x3]
+	// branches.go:48: for i := range y {
+	ADD         $4, R4, R4
+	CMP         R1, R4
+	BLO         loop16
+
+block17:
+	// branches.go:52: y[i] *= 2
+	WORD        $0x3c9f0040 // stur q0, [x2,#-16]
+	MOVD        R0, R1
+	JMP         block19
+
+block18:
+	// branches.go:52: y[i] *= 2
+	MOVD        $0, R1
+	CMP         $2, R0
+	BLO         block19
+	// branches.go:52: y[i] *= 2
+	MOVD        y_ptr+0(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
+	WORD        $0x0e20d400 // fadd v0.2s, v0.2s, v0.2s
+	ADD         R0<<2, R5, R1
+	WORD        $0xfc5f8021 // ldur d1, [x1,#-8]
+	WORD        $0x0e21d421 // fadd v1.2s, v1.2s, v1.2s
+	WORD        $0xfd0000a0 // str d0, [x5]
+	WORD        $0xfc1f8021 // stur d1, [x1,#-8]
+	MOVD        R0, R1
+
+block19:
+	// branches.go:48: for i := range y {
+	CMP         R0, R1
+	BEQ         done22
+	MOVD        y_ptr+0(FP), R5
+
+loop20:
+	// branches.go:48: for i := range y {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield29
+
+block21:
+	// branches.go:52: y[i] *= 2
+	CMP         R0, R1
+	BHS         done30
+	// branches.go:52: y[i] *= 2
+	WORD        $0xbc6178a0 // ldr s0, [x5,x1,lsl #2]
+	FADDS       F0, F0, F0
+	WORD        $0xbc2178a0 // str s0, [x5,x1,lsl #2]
+	// branches.go:48: for i := range y {
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop20
+
+done22:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+block23:
+	MOVD        $0, R2
+	JMP         block9
+
+rare24:
+	// branches.go:48: for i := range y {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BHI         loop1
+	MOVD        R8, 56(RSP)
+	MOVD        R7, 64(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
+	MOVD        48(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 48(RSP)
 	CALL        yield<>(SB)
+	MOVD        48(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 48(RSP)
 	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R1
-	JMP         loop11
+	MOVD        y_ptr+0(FP), R5
+	MOVD        bias_len+24(FP), R1
+	MOVD        bias_ptr+16(FP), R4
+	MOVD        56(RSP), R8
+	MOVD        64(RSP), R7
+	FMOVQ       16(RSP), F0
+	MOVD        48(RSP), R6
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
+	JMP         loop1
 
 yield25:
-	MOVD        R2, 16(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
+	MOVD        32(RSP), R2
 	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	WORD        $0x4f026400 // movi v0.4s, #0x40, lsl #24
-	JMP         block18
+	MOVD        y_ptr+0(FP), R5
+	MOVD        bias_len+24(FP), R1
+	MOVD        bias_ptr+16(FP), R4
+	JMP         block11
 
 done26:
 	MOVD        $1, R1
@@ -2944,13 +3123,63 @@ done26:
 	MOVD        R0, r2+48(FP)
 	RET
 
+done27:
+	MOVD        $1, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        R2, r1+40(FP)
+	MOVD        R1, r2+48(FP)
+	RET
+
+rare28:
+	// branches.go:48: for i := range y {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BHI         loop13
+	MOVD        R4, 48(RSP)
+	MOVD        R3, 56(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R2, 40(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        40(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        40(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 40(RSP)
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R5
+	MOVD        48(RSP), R4
+	MOVD        56(RSP), R3
+	FMOVQ       16(RSP), F0
+	MOVD        40(RSP), R2
+	MOVD        32(RSP), R1
+	JMP         loop13
+
+yield29:
+	MOVD        R1, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        32(RSP), R1
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R5
+	JMP         block21
+
+done30:
+	MOVD        $1, R2
+	MOVD        R2, r0+32(FP)
+	MOVD        R1, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
 // func lanesEdgesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesEdgesNEON(SB), NOSPLIT, $64-56
+TEXT ·lanesEdgesNEON(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
 	// branches.go:58: for i := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done14
+	BLE         done16
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
@@ -2961,20 +3190,20 @@ TEXT ·lanesEdgesNEON(SB), NOSPLIT, $64-56
 loop1:
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield15
+	BLS         yield17
 
 block2:
 	// branches.go:58: for i := range x {
 	ADD         $1, R1, R7
 	CMP         R0, R1
-	BGE         loop11
+	BGE         loop13
 	// branches.go:58: for i := range x {
 	CMP         R0, R1
-	BHS         loop11
+	BHS         loop13
 	// branches.go:58: for i := range x {
 	ADD         R3, R1, R8
 	CMP         R4, R8
-	BHI         loop11
+	BHI         loop13
 	// branches.go:58: for i := range x {
 	SUB         $1, R1, R8
 	CMP         R0, R8
@@ -2987,7 +3216,7 @@ block2:
 	BLE         block3
 	// branches.go:58: for i := range x {
 	CMP         R0, R8
-	BHS         done17
+	BHS         done19
 	// branches.go:61: d -= x[i-1]
 	MOVW        -4(R9), R8
 	SUB         R8, R10, R10
@@ -2995,7 +3224,7 @@ block2:
 block3:
 	// branches.go:63: dst[i] = d
 	CMP         R5, R1
-	BHS         done18
+	BHS         done20
 	// branches.go:63: dst[i] = d
 	MOVW        R10, (R6)(R1<<2)
 	// branches.go:58: for i := range x {
@@ -3009,222 +3238,261 @@ block3:
 block4:
 	// branches.go:58: for i := range x {
 	CMP         R5, R1
-	BHS         loop11
-	// branches.go:58: for i := range x {
-	ADD         R1<<2, R6, R3
-	ADD         R8<<2, R2, R4
-	ADD         $4, R4, R4
-	SUB         R4, R3, R3
-	ADD         $3, R3, R3
-	CMP         $35, R3
-	BLO         loop11
+	BHS         loop13
 	// branches.go:58: for i := range x {
 	SUB         R1, R0, R3
 	SUB         R1, R0, R4
 	MOVD        $2147483647, R7
 	SUB         R1, R7, R7
-	MOVD        $-2, R8
+	MOVD        $-2, R9
 	CMN         $2, R7
-	CSEL        LO, R7, R8, R7
+	CSEL        LO, R7, R9, R7
 	ADD         $1, R7, R7
-	SUB         R1, R5, R8
+	SUB         R1, R5, R9
 	CMP         R4, R3
 	CSEL        LO, R3, R4, R4
 	CMP         R7, R4
 	CSEL        LO, R4, R7, R4
-	CMP         R8, R4
-	CSEL        LO, R4, R8, R4
-	MOVD        $0, R10
-	CMP         $4, R4
-	BLO         block9
+	CMP         R9, R4
+	CSEL        LO, R4, R9, R4
+	ADD         R1<<2, R6, R7
+	ADD         R8<<2, R2, R8
+	ADD         $4, R8, R8
+	SUB         R8, R7, R7
+	LSL         $2, R4, R8
+	ADD         $3, R8, R8
+	ADD         $3, R7, R7
+	CMP         R7, R8
+	BHI         loop13
 	// branches.go:58: for i := range x {
+	CMP         $4, R4
+	BLO         block10
+	// branches.go:58: for i := range x {
+	SUB         $4, R4, R7
+	// branches.go:59: d := x[i]
+	ADD         R7, R1, R8
+	ADD         R4<<2, R2, R9
+	LSL         $2, R1, R10
+	ADD         R1<<2, R9, R9
+	WORD        $0x3cdf0120 // ldur q0, [x9,#-16]
+	// branches.go:60: if i > 0 {
+	WORD        $0x4e040d01 // dup v1.4s, w8
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD        $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	WORD        $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
+	// branches.go:61: d -= x[i-1]
+	WORD        $0x3cdec125 // ldur q5, [x9,#-20]
+	WORD        $0x6ea58405 // sub v5.4s, v0.4s, v5.4s
+	WORD        $0x4e811861 // uzp1 v1.4s, v3.4s, v1.4s
+	WORD        $0x6e601ca1 // bsl v1.16b, v5.16b, v0.16b
+	// branches.go:58: for i := range x {
+	MOVD        $0, R12
 	CMP         $16, R4
 	BLO         block7
 	// branches.go:58: for i := range x {
-	SUB         $16, R4, R7
+	SUB         $16, R4, R8
 	// branches.go:59: d := x[i]
-	ADD         R1<<2, R2, R8
+	ADD         R1<<2, R2, R9
 	// branches.go:63: dst[i] = d
-	ADD         R1<<2, R6, R9
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data11<>(SB), R27
+	ADD         R1<<2, R6, R11
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F2
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F0
 
 loop5:
 	// branches.go:58: for i := range x {
-	ORR         $16383, R10, R11
-	CMP         R11, R7
-	CSEL        LO, R7, R11, R11
+	ORR         $16383, R12, R13
+	CMP         R13, R8
+	CSEL        LO, R8, R13, R13
 	PCALIGN     $16
 
 loop6:
 	// branches.go:59: d := x[i]
-	ADD         R10, R1, R12
-	ADD         R10<<2, R8, R13
-	WORD        $0xad4019a5 // ldp q5, q6, [x13]
+	ADD         R12, R1, R14
+	ADD         R12<<2, R9, R15
+	WORD        $0xad401de6 // ldp q6, q7, [x15]
 	// branches.go:60: if i > 0 {
-	WORD        $0x4e040d87 // dup v7.4s, w12
-	WORD        $0x4ea184e8 // add v8.4s, v7.4s, v1.4s
-	WORD        $0x4ea284e9 // add v9.4s, v7.4s, v2.4s
-	WORD        $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
-	WORD        $0x4ea03529 // cmgt v9.4s, v9.4s, v0.4s
+	WORD        $0x4e040dc8 // dup v8.4s, w14
+	WORD        $0x4ea28509 // add v9.4s, v8.4s, v2.4s
+	WORD        $0x4ea0850a // add v10.4s, v8.4s, v0.4s
+	WORD        $0x4ea43529 // cmgt v9.4s, v9.4s, v4.4s
+	WORD        $0x4ea4354a // cmgt v10.4s, v10.4s, v4.4s
 	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cdfc1aa // ldur q10, [x13,#-4]
-	WORD        $0x3cc0c1ab // ldur q11, [x13,#12]
-	WORD        $0x6eaa84aa // sub v10.4s, v5.4s, v10.4s
+	WORD        $0x3cdfc1eb // ldur q11, [x15,#-4]
+	WORD        $0x3cc0c1ec // ldur q12, [x15,#12]
 	WORD        $0x6eab84cb // sub v11.4s, v6.4s, v11.4s
-	WORD        $0x6e651d48 // bsl v8.16b, v10.16b, v5.16b
+	WORD        $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
 	WORD        $0x6e661d69 // bsl v9.16b, v11.16b, v6.16b
+	WORD        $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
 	// branches.go:63: dst[i] = d
-	ADD         R10<<2, R9, R12
-	WORD        $0xad002588 // stp q8, q9, [x12]
+	ADD         R12<<2, R11, R14
+	WORD        $0xad0029c9 // stp q9, q10, [x14]
 	// branches.go:59: d := x[i]
-	WORD        $0xad4119a5 // ldp q5, q6, [x13,#32]
+	WORD        $0xad411de6 // ldp q6, q7, [x15,#32]
 	// branches.go:60: if i > 0 {
-	WORD        $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
-	WORD        $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
-	WORD        $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
-	WORD        $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
+	WORD        $0x4ea38509 // add v9.4s, v8.4s, v3.4s
+	WORD        $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	WORD        $0x4ea43529 // cmgt v9.4s, v9.4s, v4.4s
+	WORD        $0x4ea43508 // cmgt v8.4s, v8.4s, v4.4s
 	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cc1c1a9 // ldur q9, [x13,#28]
-	WORD        $0x3cc2c1aa // ldur q10, [x13,#44]
-	WORD        $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
+	WORD        $0x3cc1c1ea // ldur q10, [x15,#28]
+	WORD        $0x3cc2c1eb // ldur q11, [x15,#44]
 	WORD        $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
-	WORD        $0x6e651d28 // bsl v8.16b, v9.16b, v5.16b
-	WORD        $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
+	WORD        $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
+	WORD        $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
+	WORD        $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
 	// branches.go:63: dst[i] = d
-	WORD        $0xad011d88 // stp q8, q7, [x12,#32]
+	WORD        $0xad0121c9 // stp q9, q8, [x14,#32]
 	// branches.go:58: for i := range x {
-	ADD         $16, R10, R10
-	CMP         R11, R10
+	ADD         $16, R12, R12
+	CMP         R13, R12
 	BLS         loop6
 	// branches.go:58: for i := range x {
-	CMP         R7, R10
-	BLS         rare16
+	CMP         R8, R12
+	BLS         rare18
 
 block7:
 	// branches.go:58: for i := range x {
-	SUB         R10, R4, R7
-	CMP         $4, R7
+	SUB         R12, R4, R8
+	CMP         $5, R8
 	BLO         block9
-	// branches.go:58: for i := range x {
-	SUB         $4, R4, R7
-	// branches.go:59: d := x[i]
-	LSL         $2, R1, R8
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
 
 loop8:
 	// branches.go:59: d := x[i]
-	ADD         R10, R1, R9
-	LSL         $2, R10, R11
-	ADD         R8, R11, R11
-	ADD         R11, R2, R12
-	WORD        $0x3ceb6842 // ldr q2, [x2,x11]
+	ADD         R12, R1, R8
+	LSL         $2, R12, R9
+	ADD         R10, R9, R9
+	ADD         R9, R2, R11
+	WORD        $0x3ce96840 // ldr q0, [x2,x9]
 	// branches.go:60: if i > 0 {
-	WORD        $0x4e040d23 // dup v3.4s, w9
-	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD        $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
+	WORD        $0x4e040d03 // dup v3.4s, w8
+	WORD        $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	WORD        $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	// branches.go:61: d -= x[i-1]
-	WORD        $0x3cdfc184 // ldur q4, [x12,#-4]
-	WORD        $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	WORD        $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD        $0x3cdfc165 // ldur q5, [x11,#-4]
+	WORD        $0x6ea58405 // sub v5.4s, v0.4s, v5.4s
+	WORD        $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
 	// branches.go:63: dst[i] = d
-	WORD        $0x3cab68c3 // str q3, [x6,x11]
+	WORD        $0x3ca968c3 // str q3, [x6,x9]
 	// branches.go:58: for i := range x {
-	ADD         $4, R10, R10
-	CMP         R7, R10
-	BLS         loop8
+	ADD         $4, R12, R12
+	CMP         R7, R12
+	BLO         loop8
 
 block9:
-	// branches.go:58: for i := range x {
-	SUB         R10, R4, R4
-	CBZ         R4, block10
-	// branches.go:58: for i := range x {
-	AND         $2, R4, R4
-	CBZ         R4, block10
-	// branches.go:59: d := x[i]
-	ADD         R10, R1, R4
-	ADD         R10<<2, R2, R7
-	ADD         R1<<2, R7, R7
-	WORD        $0xfd4000e0 // ldr d0, [x7]
-	// branches.go:60: if i > 0 {
-	WORD        $0x4e040c81 // dup v1.4s, w4
-	MOVD        $data13<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
-	WORD        $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	// branches.go:61: d -= x[i-1]
-	WORD        $0xfc5fc0e2 // ldur d2, [x7,#-4]
-	WORD        $0x2ea28402 // sub v2.2s, v0.2s, v2.2s
-	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD        $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	// branches.go:63: dst[i] = d
-	ADD         R10<<2, R6, R4
-	ADD         R1<<2, R4, R4
-	WORD        $0xfd000081 // str d1, [x4]
-	ADD         $2, R10, R10
+	ADD         R4<<2, R6, R7
+	ADD         R1<<2, R7, R7
+	WORD        $0x3c9f00e1 // stur q1, [x7,#-16]
+	JMP         block12
 
 block10:
 	// branches.go:63: dst[i] = d
-	CMP         R3, R10
-	BEQ         done14
+	CMP         $2, R4
+	BLO         block11
 	// branches.go:63: dst[i] = d
-	ADD         R10, R1, R1
+	SUB         $2, R4, R7
+	// branches.go:59: d := x[i]
+	ADD         R1<<2, R2, R8
+	WORD        $0xfd400100 // ldr d0, [x8]
+	// branches.go:60: if i > 0 {
+	WORD        $0x4e040c21 // dup v1.4s, w1
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
+	// branches.go:61: d -= x[i-1]
+	WORD        $0xfc5fc103 // ldur d3, [x8,#-4]
+	WORD        $0x2ea38403 // sub v3.2s, v0.2s, v3.2s
+	WORD        $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD        $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	// branches.go:59: d := x[i]
+	ADD         R7, R1, R7
+	ADD         R4<<2, R2, R8
+	ADD         R1<<2, R8, R8
+	WORD        $0xfc5f8100 // ldur d0, [x8,#-8]
+	// branches.go:60: if i > 0 {
+	WORD        $0x4e040ce3 // dup v3.4s, w7
+	WORD        $0x0ea28462 // add v2.2s, v3.2s, v2.2s
+	WORD        $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD        $0x4ee43442 // cmgt v2.2d, v2.2d, v4.2d
+	// branches.go:61: d -= x[i-1]
+	WORD        $0xfc5f4103 // ldur d3, [x8,#-12]
+	WORD        $0x2ea38403 // sub v3.2s, v0.2s, v3.2s
+	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD        $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	// branches.go:63: dst[i] = d
+	ADD         R1<<2, R6, R7
+	WORD        $0xfd0000e1 // str d1, [x7]
+	ADD         R4<<2, R6, R7
+	ADD         R1<<2, R7, R7
+	WORD        $0xfc1f80e2 // stur d2, [x7,#-8]
+	JMP         block12
 
-loop11:
+block11:
+	MOVD        $0, R4
+
+block12:
+	// branches.go:58: for i := range x {
+	CMP         R3, R4
+	BEQ         done16
+	// branches.go:58: for i := range x {
+	ADD         R4, R1, R1
+
+loop13:
 	// branches.go:58: for i := range x {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield19
+	BLS         yield21
 
-block12:
+block14:
 	// branches.go:59: d := x[i]
 	CMP         R0, R1
-	BHS         done22
+	BHS         done24
 	// branches.go:59: d := x[i]
 	ADD         R1<<2, R2, R3
 	MOVW        (R2)(R1<<2), R4
 	// branches.go:60: if i > 0 {
 	CMP         $0, R1
-	BLE         block13
+	BLE         block15
 	// branches.go:61: d -= x[i-1]
 	SUB         $1, R1, R7
 	CMP         R0, R7
-	BHS         done20
+	BHS         done22
 	// branches.go:61: d -= x[i-1]
 	MOVW        -4(R3), R3
 	SUB         R3, R4, R4
 
-block13:
+block15:
 	// branches.go:63: dst[i] = d
 	CMP         R5, R1
-	BHS         done21
+	BHS         done23
 	// branches.go:63: dst[i] = d
 	MOVW        R4, (R6)(R1<<2)
 	// branches.go:58: for i := range x {
 	ADD         $1, R1, R1
 	CMP         R0, R1
-	BLT         loop11
+	BLT         loop13
 
-done14:
+done16:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield15:
-	MOVD        R1, 16(RSP)
+yield17:
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
+	MOVD        32(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
@@ -3233,96 +3501,102 @@ yield15:
 	MOVD        $2147483648, R3
 	JMP         block2
 
-rare16:
+rare18:
 	// branches.go:58: for i := range x {
-	MOVD        16(g), R11
-	CMP         R11, RSP
+	MOVD        16(g), R13
+	CMP         R13, RSP
 	BHI         loop5
-	MOVD        R1, 16(RSP)
-	MOVD        R10, 40(RSP)
-	MOVD        R9, 64(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R1, 32(RSP)
+	MOVD        R12, 72(RSP)
+	MOVD        R11, 96(RSP)
+	MOVD        R9, 88(RSP)
+	MOVD        R8, 80(RSP)
+	FMOVQ       F1, 16(RSP)
+	MOVD        R10, 64(RSP)
+	MOVD        R7, 56(RSP)
+	MOVD        R4, 48(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        96(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
+	MOVD        R0, 96(RSP)
+	MOVD        88(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 56(RSP)
+	MOVD        R0, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
+	MOVD        96(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
+	MOVD        R0, 96(RSP)
+	MOVD        88(RSP), R0
 	MOVD        x_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        16(RSP), R1
+	MOVD        R0, 88(RSP)
+	MOVD        32(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        40(RSP), R10
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data12<>(SB), R27
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        64(RSP), R9
-	MOVD        56(RSP), R8
-	MOVD        48(RSP), R7
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
+	MOVD        72(RSP), R12
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        96(RSP), R11
+	MOVD        88(RSP), R9
+	MOVD        80(RSP), R8
+	FMOVQ       16(RSP), F1
+	MOVD        64(RSP), R10
+	MOVD        56(RSP), R7
+	MOVD        48(RSP), R4
+	MOVD        40(RSP), R3
 	JMP         loop5
 
-done17:
+done19:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R8, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done18:
+done20:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R1, r1+40(FP)
 	MOVD        R5, r2+48(FP)
 	RET
 
-yield19:
-	MOVD        R1, 16(RSP)
+yield21:
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
+	MOVD        32(RSP), R1
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R2
-	JMP         block12
+	JMP         block14
 
-done20:
+done22:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done21:
+done23:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R1, r1+40(FP)
 	MOVD        R5, r2+48(FP)
 	RET
 
-done22:
+done24:
 	MOVD        $1, R2
 	MOVD        R2, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -4263,10 +4537,10 @@ TEXT ·lanesPositivesNEON(SB), NOSPLIT, $128-64
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $16(RSP), R12
-	MOVD        $data14<>(SB), R7
+	MOVD        $data11<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        $32(RSP), R9
-	MOVD        $data15<>(SB), R8
+	MOVD        $data12<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $4, R11
@@ -4447,8 +4721,8 @@ block5:
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $64(RSP), R5
 	MOVD        $16(RSP), R12
-	MOVD        $data14<>(SB), R7
-	MOVD        $data16<>(SB), R27
+	MOVD        $data11<>(SB), R7
+	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f000421 // movi v1.4s, #0x1
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -4582,11 +4856,11 @@ rare15:
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        x_ptr+16(FP), R10
 	MOVD        $16(RSP), R12
-	MOVD        $data14<>(SB), R7
+	MOVD        $data11<>(SB), R7
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        104(RSP), R4
 	MOVD        $32(RSP), R9
-	MOVD        $data15<>(SB), R8
+	MOVD        $data12<>(SB), R8
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        $4, R11
@@ -4676,7 +4950,7 @@ TEXT ·lanesDropSpacesNEON(SB), NOSPLIT, $136-48
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data17<>(SB), R7
+	MOVD        $data14<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -4917,7 +5191,7 @@ block3:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data17<>(SB), R7
+	MOVD        $data14<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -5033,10 +5307,10 @@ block7:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data18<>(SB), R7
+	MOVD        $data15<>(SB), R7
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data19<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4f01e400 // movi v0.16b, #0x20
 
@@ -5155,7 +5429,7 @@ rare15:
 	MOVD        s_ptr+0(FP), R6
 	MOVD        $16(RSP), R5
 	MOVD        $96(RSP), R11
-	MOVD        $data17<>(SB), R7
+	MOVD        $data14<>(SB), R7
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4f00e421 // movi v1.16b, #0x1
@@ -5242,23 +5516,23 @@ TEXT ·lanesMultiplesOfSevenNEON(SB), NOSPLIT, $128-64
 	MOVD        places_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R11
 	MOVD        $16(RSP), R13
-	MOVD        $data14<>(SB), R8
-	MOVD        $data9<>(SB), R27
+	MOVD        $data11<>(SB), R8
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x4f0004e2 // movi v2.4s, #0x7
-	MOVD        $data20<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $32(RSP), R10
-	MOVD        $data15<>(SB), R9
+	MOVD        $data12<>(SB), R9
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F8
 	MOVD        $4, R12
-	MOVD        $data10<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data11<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data12<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 
@@ -5469,15 +5743,15 @@ block5:
 	MOVD        x_ptr+16(FP), R11
 	MOVD        $64(RSP), R4
 	MOVD        $16(RSP), R13
-	MOVD        $data14<>(SB), R8
-	MOVD        $data16<>(SB), R27
+	MOVD        $data11<>(SB), R8
+	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data9<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4f000423 // movi v3.4s, #0x1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x4f0004e2 // movi v2.4s, #0x7
-	MOVD        $data20<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop6:
@@ -5619,25 +5893,25 @@ rare13:
 	MOVD        places_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R11
 	MOVD        $16(RSP), R13
-	MOVD        $data14<>(SB), R8
-	MOVD        $data9<>(SB), R27
+	MOVD        $data11<>(SB), R8
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x4f0004e2 // movi v2.4s, #0x7
-	MOVD        $data20<>(SB), R27
+	MOVD        $data17<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        112(RSP), R5
 	MOVD        $32(RSP), R10
-	MOVD        $data15<>(SB), R9
+	MOVD        $data12<>(SB), R9
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F8
 	MOVD        $4, R12
 	MOVD        96(RSP), R6
-	MOVD        $data10<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data11<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data12<>(SB), R27
+	MOVD        $data9<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 	MOVD        128(RSP), R4
@@ -5692,360 +5966,350 @@ GLOBL data1<>(SB), RODATA|NOPTR, $16
 DATA data2<>+0(SB)/8, $0x0000000008040201
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0x0000000000000201
+DATA data3<>+0(SB)/8, $0x3c23d70a3c23d70a
+DATA data3<>+8(SB)/8, $0x3c23d70a3c23d70a
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/4, $0x3c23d70a
-GLOBL data4<>(SB), RODATA|NOPTR, $4
+DATA data4<>+0(SB)/8, $0x3c23d70a3c23d70a
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA data5<>+8(SB)/8, $0x3c23d70a3c23d70a
-GLOBL data5<>(SB), RODATA|NOPTR, $16
+DATA data5<>+0(SB)/4, $0x3c23d70a
+GLOBL data5<>(SB), RODATA|NOPTR, $4
 
-DATA data6<>+0(SB)/8, $0x3c23d70a3c23d70a
-GLOBL data6<>(SB), RODATA|NOPTR, $8
+DATA data6<>+0(SB)/8, $0x0000000100000000
+DATA data6<>+8(SB)/8, $0x0000000300000002
+GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x8000005a8000005a
-DATA data7<>+8(SB)/8, $0x8000005a8000005a
+DATA data7<>+0(SB)/8, $0x0000000d0000000c
+DATA data7<>+8(SB)/8, $0x0000000f0000000e
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x8000005a8000005a
-GLOBL data8<>(SB), RODATA|NOPTR, $8
+DATA data8<>+0(SB)/8, $0x0000000900000008
+DATA data8<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000100000000
-DATA data9<>+8(SB)/8, $0x0000000300000002
+DATA data9<>+0(SB)/8, $0x0000000500000004
+DATA data9<>+8(SB)/8, $0x0000000700000006
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000d0000000c
-DATA data10<>+8(SB)/8, $0x0000000f0000000e
-GLOBL data10<>(SB), RODATA|NOPTR, $16
+DATA data10<>+0(SB)/8, $0x0000000100000000
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x0000000900000008
-DATA data11<>+8(SB)/8, $0x0000000b0000000a
-GLOBL data11<>(SB), RODATA|NOPTR, $16
+DATA data11<>+0(SB)/8, $0xffffffffffffffff
+DATA data11<>+8(SB)/8, $0xffffffffffffffff
+DATA data11<>+16(SB)/8, $0xffffffff03020100
+DATA data11<>+24(SB)/8, $0xffffffffffffffff
+DATA data11<>+32(SB)/8, $0xffffffff07060504
+DATA data11<>+40(SB)/8, $0xffffffffffffffff
+DATA data11<>+48(SB)/8, $0x0706050403020100
+DATA data11<>+56(SB)/8, $0xffffffffffffffff
+DATA data11<>+64(SB)/8, $0xffffffff0b0a0908
+DATA data11<>+72(SB)/8, $0xffffffffffffffff
+DATA data11<>+80(SB)/8, $0x0b0a090803020100
+DATA data11<>+88(SB)/8, $0xffffffffffffffff
+DATA data11<>+96(SB)/8, $0x0b0a090807060504
+DATA data11<>+104(SB)/8, $0xffffffffffffffff
+DATA data11<>+112(SB)/8, $0x0706050403020100
+DATA data11<>+120(SB)/8, $0xffffffff0b0a0908
+DATA data11<>+128(SB)/8, $0xffffffff0f0e0d0c
+DATA data11<>+136(SB)/8, $0xffffffffffffffff
+DATA data11<>+144(SB)/8, $0x0f0e0d0c03020100
+DATA data11<>+152(SB)/8, $0xffffffffffffffff
+DATA data11<>+160(SB)/8, $0x0f0e0d0c07060504
+DATA data11<>+168(SB)/8, $0xffffffffffffffff
+DATA data11<>+176(SB)/8, $0x0706050403020100
+DATA data11<>+184(SB)/8, $0xffffffff0f0e0d0c
+DATA data11<>+192(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data11<>+200(SB)/8, $0xffffffffffffffff
+DATA data11<>+208(SB)/8, $0x0b0a090803020100
+DATA data11<>+216(SB)/8, $0xffffffff0f0e0d0c
+DATA data11<>+224(SB)/8, $0x0b0a090807060504
+DATA data11<>+232(SB)/8, $0xffffffff0f0e0d0c
+DATA data11<>+240(SB)/8, $0x0706050403020100
+DATA data11<>+248(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data11<>(SB), RODATA|NOPTR, $256
 
-DATA data12<>+0(SB)/8, $0x0000000500000004
-DATA data12<>+8(SB)/8, $0x0000000700000006
-GLOBL data12<>(SB), RODATA|NOPTR, $16
+DATA data12<>+0(SB)/8, $0x0706050403020100
+DATA data12<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data12<>+16(SB)/8, $0x0706050403020100
+DATA data12<>+24(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x0000000100000000
-GLOBL data13<>(SB), RODATA|NOPTR, $8
+DATA data13<>+0(SB)/8, $0x0000000200000001
+DATA data13<>+8(SB)/8, $0x0000000800000004
+GLOBL data13<>(SB), RODATA|NOPTR, $16
 
 DATA data14<>+0(SB)/8, $0xffffffffffffffff
-DATA data14<>+8(SB)/8, $0xffffffffffffffff
-DATA data14<>+16(SB)/8, $0xffffffff03020100
-DATA data14<>+24(SB)/8, $0xffffffffffffffff
-DATA data14<>+32(SB)/8, $0xffffffff07060504
-DATA data14<>+40(SB)/8, $0xffffffffffffffff
-DATA data14<>+48(SB)/8, $0x0706050403020100
-DATA data14<>+56(SB)/8, $0xffffffffffffffff
-DATA data14<>+64(SB)/8, $0xffffffff0b0a0908
-DATA data14<>+72(SB)/8, $0xffffffffffffffff
-DATA data14<>+80(SB)/8, $0x0b0a090803020100
-DATA data14<>+88(SB)/8, $0xffffffffffffffff
-DATA data14<>+96(SB)/8, $0x0b0a090807060504
-DATA data14<>+104(SB)/8, $0xffffffffffffffff
-DATA data14<>+112(SB)/8, $0x0706050403020100
-DATA data14<>+120(SB)/8, $0xffffffff0b0a0908
-DATA data14<>+128(SB)/8, $0xffffffff0f0e0d0c
-DATA data14<>+136(SB)/8, $0xffffffffffffffff
-DATA data14<>+144(SB)/8, $0x0f0e0d0c03020100
-DATA data14<>+152(SB)/8, $0xffffffffffffffff
-DATA data14<>+160(SB)/8, $0x0f0e0d0c07060504
-DATA data14<>+168(SB)/8, $0xffffffffffffffff
-DATA data14<>+176(SB)/8, $0x0706050403020100
-DATA data14<>+184(SB)/8, $0xffffffff0f0e0d0c
-DATA data14<>+192(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data14<>+200(SB)/8, $0xffffffffffffffff
-DATA data14<>+208(SB)/8, $0x0b0a090803020100
-DATA data14<>+216(SB)/8, $0xffffffff0f0e0d0c
-DATA data14<>+224(SB)/8, $0x0b0a090807060504
-DATA data14<>+232(SB)/8, $0xffffffff0f0e0d0c
-DATA data14<>+240(SB)/8, $0x0706050403020100
-DATA data14<>+248(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data14<>(SB), RODATA|NOPTR, $256
+DATA data14<>+8(SB)/8, $0xffffffffffffff00
+DATA data14<>+16(SB)/8, $0xffffffffffffff01
+DATA data14<>+24(SB)/8, $0xffffffffffff0100
+DATA data14<>+32(SB)/8, $0xffffffffffffff02
+DATA data14<>+40(SB)/8, $0xffffffffffff0200
+DATA data14<>+48(SB)/8, $0xffffffffffff0201
+DATA data14<>+56(SB)/8, $0xffffffffff020100
+DATA data14<>+64(SB)/8, $0xffffffffffffff03
+DATA data14<>+72(SB)/8, $0xffffffffffff0300
+DATA data14<>+80(SB)/8, $0xffffffffffff0301
+DATA data14<>+88(SB)/8, $0xffffffffff030100
+DATA data14<>+96(SB)/8, $0xffffffffffff0302
+DATA data14<>+104(SB)/8, $0xffffffffff030200
+DATA data14<>+112(SB)/8, $0xffffffffff030201
+DATA data14<>+120(SB)/8, $0xffffffff03020100
+DATA data14<>+128(SB)/8, $0xffffffffffffff04
+DATA data14<>+136(SB)/8, $0xffffffffffff0400
+DATA data14<>+144(SB)/8, $0xffffffffffff0401
+DATA data14<>+152(SB)/8, $0xffffffffff040100
+DATA data14<>+160(SB)/8, $0xffffffffffff0402
+DATA data14<>+168(SB)/8, $0xffffffffff040200
+DATA data14<>+176(SB)/8, $0xffffffffff040201
+DATA data14<>+184(SB)/8, $0xffffffff04020100
+DATA data14<>+192(SB)/8, $0xffffffffffff0403
+DATA data14<>+200(SB)/8, $0xffffffffff040300
+DATA data14<>+208(SB)/8, $0xffffffffff040301
+DATA data14<>+216(SB)/8, $0xffffffff04030100
+DATA data14<>+224(SB)/8, $0xffffffffff040302
+DATA data14<>+232(SB)/8, $0xffffffff04030200
+DATA data14<>+240(SB)/8, $0xffffffff04030201
+DATA data14<>+248(SB)/8, $0xffffff0403020100
+DATA data14<>+256(SB)/8, $0xffffffffffffff05
+DATA data14<>+264(SB)/8, $0xffffffffffff0500
+DATA data14<>+272(SB)/8, $0xffffffffffff0501
+DATA data14<>+280(SB)/8, $0xffffffffff050100
+DATA data14<>+288(SB)/8, $0xffffffffffff0502
+DATA data14<>+296(SB)/8, $0xffffffffff050200
+DATA data14<>+304(SB)/8, $0xffffffffff050201
+DATA data14<>+312(SB)/8, $0xffffffff05020100
+DATA data14<>+320(SB)/8, $0xffffffffffff0503
+DATA data14<>+328(SB)/8, $0xffffffffff050300
+DATA data14<>+336(SB)/8, $0xffffffffff050301
+DATA data14<>+344(SB)/8, $0xffffffff05030100
+DATA data14<>+352(SB)/8, $0xffffffffff050302
+DATA data14<>+360(SB)/8, $0xffffffff05030200
+DATA data14<>+368(SB)/8, $0xffffffff05030201
+DATA data14<>+376(SB)/8, $0xffffff0503020100
+DATA data14<>+384(SB)/8, $0xffffffffffff0504
+DATA data14<>+392(SB)/8, $0xffffffffff050400
+DATA data14<>+400(SB)/8, $0xffffffffff050401
+DATA data14<>+408(SB)/8, $0xffffffff05040100
+DATA data14<>+416(SB)/8, $0xffffffffff050402
+DATA data14<>+424(SB)/8, $0xffffffff05040200
+DATA data14<>+432(SB)/8, $0xffffffff05040201
+DATA data14<>+440(SB)/8, $0xffffff0504020100
+DATA data14<>+448(SB)/8, $0xffffffffff050403
+DATA data14<>+456(SB)/8, $0xffffffff05040300
+DATA data14<>+464(SB)/8, $0xffffffff05040301
+DATA data14<>+472(SB)/8, $0xffffff0504030100
+DATA data14<>+480(SB)/8, $0xffffffff05040302
+DATA data14<>+488(SB)/8, $0xffffff0504030200
+DATA data14<>+496(SB)/8, $0xffffff0504030201
+DATA data14<>+504(SB)/8, $0xffff050403020100
+DATA data14<>+512(SB)/8, $0xffffffffffffff06
+DATA data14<>+520(SB)/8, $0xffffffffffff0600
+DATA data14<>+528(SB)/8, $0xffffffffffff0601
+DATA data14<>+536(SB)/8, $0xffffffffff060100
+DATA data14<>+544(SB)/8, $0xffffffffffff0602
+DATA data14<>+552(SB)/8, $0xffffffffff060200
+DATA data14<>+560(SB)/8, $0xffffffffff060201
+DATA data14<>+568(SB)/8, $0xffffffff06020100
+DATA data14<>+576(SB)/8, $0xffffffffffff0603
+DATA data14<>+584(SB)/8, $0xffffffffff060300
+DATA data14<>+592(SB)/8, $0xffffffffff060301
+DATA data14<>+600(SB)/8, $0xffffffff06030100
+DATA data14<>+608(SB)/8, $0xffffffffff060302
+DATA data14<>+616(SB)/8, $0xffffffff06030200
+DATA data14<>+624(SB)/8, $0xffffffff06030201
+DATA data14<>+632(SB)/8, $0xffffff0603020100
+DATA data14<>+640(SB)/8, $0xffffffffffff0604
+DATA data14<>+648(SB)/8, $0xffffffffff060400
+DATA data14<>+656(SB)/8, $0xffffffffff060401
+DATA data14<>+664(SB)/8, $0xffffffff06040100
+DATA data14<>+672(SB)/8, $0xffffffffff060402
+DATA data14<>+680(SB)/8, $0xffffffff06040200
+DATA data14<>+688(SB)/8, $0xffffffff06040201
+DATA data14<>+696(SB)/8, $0xffffff0604020100
+DATA data14<>+704(SB)/8, $0xffffffffff060403
+DATA data14<>+712(SB)/8, $0xffffffff06040300
+DATA data14<>+720(SB)/8, $0xffffffff06040301
+DATA data14<>+728(SB)/8, $0xffffff0604030100
+DATA data14<>+736(SB)/8, $0xffffffff06040302
+DATA data14<>+744(SB)/8, $0xffffff0604030200
+DATA data14<>+752(SB)/8, $0xffffff0604030201
+DATA data14<>+760(SB)/8, $0xffff060403020100
+DATA data14<>+768(SB)/8, $0xffffffffffff0605
+DATA data14<>+776(SB)/8, $0xffffffffff060500
+DATA data14<>+784(SB)/8, $0xffffffffff060501
+DATA data14<>+792(SB)/8, $0xffffffff06050100
+DATA data14<>+800(SB)/8, $0xffffffffff060502
+DATA data14<>+808(SB)/8, $0xffffffff06050200
+DATA data14<>+816(SB)/8, $0xffffffff06050201
+DATA data14<>+824(SB)/8, $0xffffff0605020100
+DATA data14<>+832(SB)/8, $0xffffffffff060503
+DATA data14<>+840(SB)/8, $0xffffffff06050300
+DATA data14<>+848(SB)/8, $0xffffffff06050301
+DATA data14<>+856(SB)/8, $0xffffff0605030100
+DATA data14<>+864(SB)/8, $0xffffffff06050302
+DATA data14<>+872(SB)/8, $0xffffff0605030200
+DATA data14<>+880(SB)/8, $0xffffff0605030201
+DATA data14<>+888(SB)/8, $0xffff060503020100
+DATA data14<>+896(SB)/8, $0xffffffffff060504
+DATA data14<>+904(SB)/8, $0xffffffff06050400
+DATA data14<>+912(SB)/8, $0xffffffff06050401
+DATA data14<>+920(SB)/8, $0xffffff0605040100
+DATA data14<>+928(SB)/8, $0xffffffff06050402
+DATA data14<>+936(SB)/8, $0xffffff0605040200
+DATA data14<>+944(SB)/8, $0xffffff0605040201
+DATA data14<>+952(SB)/8, $0xffff060504020100
+DATA data14<>+960(SB)/8, $0xffffffff06050403
+DATA data14<>+968(SB)/8, $0xffffff0605040300
+DATA data14<>+976(SB)/8, $0xffffff0605040301
+DATA data14<>+984(SB)/8, $0xffff060504030100
+DATA data14<>+992(SB)/8, $0xffffff0605040302
+DATA data14<>+1000(SB)/8, $0xffff060504030200
+DATA data14<>+1008(SB)/8, $0xffff060504030201
+DATA data14<>+1016(SB)/8, $0xff06050403020100
+DATA data14<>+1024(SB)/8, $0xffffffffffffff07
+DATA data14<>+1032(SB)/8, $0xffffffffffff0700
+DATA data14<>+1040(SB)/8, $0xffffffffffff0701
+DATA data14<>+1048(SB)/8, $0xffffffffff070100
+DATA data14<>+1056(SB)/8, $0xffffffffffff0702
+DATA data14<>+1064(SB)/8, $0xffffffffff070200
+DATA data14<>+1072(SB)/8, $0xffffffffff070201
+DATA data14<>+1080(SB)/8, $0xffffffff07020100
+DATA data14<>+1088(SB)/8, $0xffffffffffff0703
+DATA data14<>+1096(SB)/8, $0xffffffffff070300
+DATA data14<>+1104(SB)/8, $0xffffffffff070301
+DATA data14<>+1112(SB)/8, $0xffffffff07030100
+DATA data14<>+1120(SB)/8, $0xffffffffff070302
+DATA data14<>+1128(SB)/8, $0xffffffff07030200
+DATA data14<>+1136(SB)/8, $0xffffffff07030201
+DATA data14<>+1144(SB)/8, $0xffffff0703020100
+DATA data14<>+1152(SB)/8, $0xffffffffffff0704
+DATA data14<>+1160(SB)/8, $0xffffffffff070400
+DATA data14<>+1168(SB)/8, $0xffffffffff070401
+DATA data14<>+1176(SB)/8, $0xffffffff07040100
+DATA data14<>+1184(SB)/8, $0xffffffffff070402
+DATA data14<>+1192(SB)/8, $0xffffffff07040200
+DATA data14<>+1200(SB)/8, $0xffffffff07040201
+DATA data14<>+1208(SB)/8, $0xffffff0704020100
+DATA data14<>+1216(SB)/8, $0xffffffffff070403
+DATA data14<>+1224(SB)/8, $0xffffffff07040300
+DATA data14<>+1232(SB)/8, $0xffffffff07040301
+DATA data14<>+1240(SB)/8, $0xffffff0704030100
+DATA data14<>+1248(SB)/8, $0xffffffff07040302
+DATA data14<>+1256(SB)/8, $0xffffff0704030200
+DATA data14<>+1264(SB)/8, $0xffffff0704030201
+DATA data14<>+1272(SB)/8, $0xffff070403020100
+DATA data14<>+1280(SB)/8, $0xffffffffffff0705
+DATA data14<>+1288(SB)/8, $0xffffffffff070500
+DATA data14<>+1296(SB)/8, $0xffffffffff070501
+DATA data14<>+1304(SB)/8, $0xffffffff07050100
+DATA data14<>+1312(SB)/8, $0xffffffffff070502
+DATA data14<>+1320(SB)/8, $0xffffffff07050200
+DATA data14<>+1328(SB)/8, $0xffffffff07050201
+DATA data14<>+1336(SB)/8, $0xffffff0705020100
+DATA data14<>+1344(SB)/8, $0xffffffffff070503
+DATA data14<>+1352(SB)/8, $0xffffffff07050300
+DATA data14<>+1360(SB)/8, $0xffffffff07050301
+DATA data14<>+1368(SB)/8, $0xffffff0705030100
+DATA data14<>+1376(SB)/8, $0xffffffff07050302
+DATA data14<>+1384(SB)/8, $0xffffff0705030200
+DATA data14<>+1392(SB)/8, $0xffffff0705030201
+DATA data14<>+1400(SB)/8, $0xffff070503020100
+DATA data14<>+1408(SB)/8, $0xffffffffff070504
+DATA data14<>+1416(SB)/8, $0xffffffff07050400
+DATA data14<>+1424(SB)/8, $0xffffffff07050401
+DATA data14<>+1432(SB)/8, $0xffffff0705040100
+DATA data14<>+1440(SB)/8, $0xffffffff07050402
+DATA data14<>+1448(SB)/8, $0xffffff0705040200
+DATA data14<>+1456(SB)/8, $0xffffff0705040201
+DATA data14<>+1464(SB)/8, $0xffff070504020100
+DATA data14<>+1472(SB)/8, $0xffffffff07050403
+DATA data14<>+1480(SB)/8, $0xffffff0705040300
+DATA data14<>+1488(SB)/8, $0xffffff0705040301
+DATA data14<>+1496(SB)/8, $0xffff070504030100
+DATA data14<>+1504(SB)/8, $0xffffff0705040302
+DATA data14<>+1512(SB)/8, $0xffff070504030200
+DATA data14<>+1520(SB)/8, $0xffff070504030201
+DATA data14<>+1528(SB)/8, $0xff07050403020100
+DATA data14<>+1536(SB)/8, $0xffffffffffff0706
+DATA data14<>+1544(SB)/8, $0xffffffffff070600
+DATA data14<>+1552(SB)/8, $0xffffffffff070601
+DATA data14<>+1560(SB)/8, $0xffffffff07060100
+DATA data14<>+1568(SB)/8, $0xffffffffff070602
+DATA data14<>+1576(SB)/8, $0xffffffff07060200
+DATA data14<>+1584(SB)/8, $0xffffffff07060201
+DATA data14<>+1592(SB)/8, $0xffffff0706020100
+DATA data14<>+1600(SB)/8, $0xffffffffff070603
+DATA data14<>+1608(SB)/8, $0xffffffff07060300
+DATA data14<>+1616(SB)/8, $0xffffffff07060301
+DATA data14<>+1624(SB)/8, $0xffffff0706030100
+DATA data14<>+1632(SB)/8, $0xffffffff07060302
+DATA data14<>+1640(SB)/8, $0xffffff0706030200
+DATA data14<>+1648(SB)/8, $0xffffff0706030201
+DATA data14<>+1656(SB)/8, $0xffff070603020100
+DATA data14<>+1664(SB)/8, $0xffffffffff070604
+DATA data14<>+1672(SB)/8, $0xffffffff07060400
+DATA data14<>+1680(SB)/8, $0xffffffff07060401
+DATA data14<>+1688(SB)/8, $0xffffff0706040100
+DATA data14<>+1696(SB)/8, $0xffffffff07060402
+DATA data14<>+1704(SB)/8, $0xffffff0706040200
+DATA data14<>+1712(SB)/8, $0xffffff0706040201
+DATA data14<>+1720(SB)/8, $0xffff070604020100
+DATA data14<>+1728(SB)/8, $0xffffffff07060403
+DATA data14<>+1736(SB)/8, $0xffffff0706040300
+DATA data14<>+1744(SB)/8, $0xffffff0706040301
+DATA data14<>+1752(SB)/8, $0xffff070604030100
+DATA data14<>+1760(SB)/8, $0xffffff0706040302
+DATA data14<>+1768(SB)/8, $0xffff070604030200
+DATA data14<>+1776(SB)/8, $0xffff070604030201
+DATA data14<>+1784(SB)/8, $0xff07060403020100
+DATA data14<>+1792(SB)/8, $0xffffffffff070605
+DATA data14<>+1800(SB)/8, $0xffffffff07060500
+DATA data14<>+1808(SB)/8, $0xffffffff07060501
+DATA data14<>+1816(SB)/8, $0xffffff0706050100
+DATA data14<>+1824(SB)/8, $0xffffffff07060502
+DATA data14<>+1832(SB)/8, $0xffffff0706050200
+DATA data14<>+1840(SB)/8, $0xffffff0706050201
+DATA data14<>+1848(SB)/8, $0xffff070605020100
+DATA data14<>+1856(SB)/8, $0xffffffff07060503
+DATA data14<>+1864(SB)/8, $0xffffff0706050300
+DATA data14<>+1872(SB)/8, $0xffffff0706050301
+DATA data14<>+1880(SB)/8, $0xffff070605030100
+DATA data14<>+1888(SB)/8, $0xffffff0706050302
+DATA data14<>+1896(SB)/8, $0xffff070605030200
+DATA data14<>+1904(SB)/8, $0xffff070605030201
+DATA data14<>+1912(SB)/8, $0xff07060503020100
+DATA data14<>+1920(SB)/8, $0xffffffff07060504
+DATA data14<>+1928(SB)/8, $0xffffff0706050400
+DATA data14<>+1936(SB)/8, $0xffffff0706050401
+DATA data14<>+1944(SB)/8, $0xffff070605040100
+DATA data14<>+1952(SB)/8, $0xffffff0706050402
+DATA data14<>+1960(SB)/8, $0xffff070605040200
+DATA data14<>+1968(SB)/8, $0xffff070605040201
+DATA data14<>+1976(SB)/8, $0xff07060504020100
+DATA data14<>+1984(SB)/8, $0xffffff0706050403
+DATA data14<>+1992(SB)/8, $0xffff070605040300
+DATA data14<>+2000(SB)/8, $0xffff070605040301
+DATA data14<>+2008(SB)/8, $0xff07060504030100
+DATA data14<>+2016(SB)/8, $0xffff070605040302
+DATA data14<>+2024(SB)/8, $0xff07060504030200
+DATA data14<>+2032(SB)/8, $0xff07060504030201
+DATA data14<>+2040(SB)/8, $0x0706050403020100
+GLOBL data14<>(SB), RODATA|NOPTR, $2048
 
-DATA data15<>+0(SB)/8, $0x0706050403020100
-DATA data15<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data15<>+16(SB)/8, $0x0706050403020100
-DATA data15<>+24(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data15<>(SB), RODATA|NOPTR, $32
+DATA data15<>+0(SB)/8, $0xffffff00ffffffff
+DATA data15<>+8(SB)/8, $0xffff0100ffffff01
+DATA data15<>+16(SB)/8, $0xffff0200ffffff02
+DATA data15<>+24(SB)/8, $0xff020100ffff0201
+DATA data15<>+32(SB)/8, $0xffff0300ffffff03
+DATA data15<>+40(SB)/8, $0xff030100ffff0301
+DATA data15<>+48(SB)/8, $0xff030200ffff0302
+DATA data15<>+56(SB)/8, $0x03020100ff030201
+GLOBL data15<>(SB), RODATA|NOPTR, $64
 
-DATA data16<>+0(SB)/8, $0x0000000200000001
-DATA data16<>+8(SB)/8, $0x0000000800000004
+DATA data16<>+0(SB)/8, $0x0000000001010101
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0xffffffffffffffff
-DATA data17<>+8(SB)/8, $0xffffffffffffff00
-DATA data17<>+16(SB)/8, $0xffffffffffffff01
-DATA data17<>+24(SB)/8, $0xffffffffffff0100
-DATA data17<>+32(SB)/8, $0xffffffffffffff02
-DATA data17<>+40(SB)/8, $0xffffffffffff0200
-DATA data17<>+48(SB)/8, $0xffffffffffff0201
-DATA data17<>+56(SB)/8, $0xffffffffff020100
-DATA data17<>+64(SB)/8, $0xffffffffffffff03
-DATA data17<>+72(SB)/8, $0xffffffffffff0300
-DATA data17<>+80(SB)/8, $0xffffffffffff0301
-DATA data17<>+88(SB)/8, $0xffffffffff030100
-DATA data17<>+96(SB)/8, $0xffffffffffff0302
-DATA data17<>+104(SB)/8, $0xffffffffff030200
-DATA data17<>+112(SB)/8, $0xffffffffff030201
-DATA data17<>+120(SB)/8, $0xffffffff03020100
-DATA data17<>+128(SB)/8, $0xffffffffffffff04
-DATA data17<>+136(SB)/8, $0xffffffffffff0400
-DATA data17<>+144(SB)/8, $0xffffffffffff0401
-DATA data17<>+152(SB)/8, $0xffffffffff040100
-DATA data17<>+160(SB)/8, $0xffffffffffff0402
-DATA data17<>+168(SB)/8, $0xffffffffff040200
-DATA data17<>+176(SB)/8, $0xffffffffff040201
-DATA data17<>+184(SB)/8, $0xffffffff04020100
-DATA data17<>+192(SB)/8, $0xffffffffffff0403
-DATA data17<>+200(SB)/8, $0xffffffffff040300
-DATA data17<>+208(SB)/8, $0xffffffffff040301
-DATA data17<>+216(SB)/8, $0xffffffff04030100
-DATA data17<>+224(SB)/8, $0xffffffffff040302
-DATA data17<>+232(SB)/8, $0xffffffff04030200
-DATA data17<>+240(SB)/8, $0xffffffff04030201
-DATA data17<>+248(SB)/8, $0xffffff0403020100
-DATA data17<>+256(SB)/8, $0xffffffffffffff05
-DATA data17<>+264(SB)/8, $0xffffffffffff0500
-DATA data17<>+272(SB)/8, $0xffffffffffff0501
-DATA data17<>+280(SB)/8, $0xffffffffff050100
-DATA data17<>+288(SB)/8, $0xffffffffffff0502
-DATA data17<>+296(SB)/8, $0xffffffffff050200
-DATA data17<>+304(SB)/8, $0xffffffffff050201
-DATA data17<>+312(SB)/8, $0xffffffff05020100
-DATA data17<>+320(SB)/8, $0xffffffffffff0503
-DATA data17<>+328(SB)/8, $0xffffffffff050300
-DATA data17<>+336(SB)/8, $0xffffffffff050301
-DATA data17<>+344(SB)/8, $0xffffffff05030100
-DATA data17<>+352(SB)/8, $0xffffffffff050302
-DATA data17<>+360(SB)/8, $0xffffffff05030200
-DATA data17<>+368(SB)/8, $0xffffffff05030201
-DATA data17<>+376(SB)/8, $0xffffff0503020100
-DATA data17<>+384(SB)/8, $0xffffffffffff0504
-DATA data17<>+392(SB)/8, $0xffffffffff050400
-DATA data17<>+400(SB)/8, $0xffffffffff050401
-DATA data17<>+408(SB)/8, $0xffffffff05040100
-DATA data17<>+416(SB)/8, $0xffffffffff050402
-DATA data17<>+424(SB)/8, $0xffffffff05040200
-DATA data17<>+432(SB)/8, $0xffffffff05040201
-DATA data17<>+440(SB)/8, $0xffffff0504020100
-DATA data17<>+448(SB)/8, $0xffffffffff050403
-DATA data17<>+456(SB)/8, $0xffffffff05040300
-DATA data17<>+464(SB)/8, $0xffffffff05040301
-DATA data17<>+472(SB)/8, $0xffffff0504030100
-DATA data17<>+480(SB)/8, $0xffffffff05040302
-DATA data17<>+488(SB)/8, $0xffffff0504030200
-DATA data17<>+496(SB)/8, $0xffffff0504030201
-DATA data17<>+504(SB)/8, $0xffff050403020100
-DATA data17<>+512(SB)/8, $0xffffffffffffff06
-DATA data17<>+520(SB)/8, $0xffffffffffff0600
-DATA data17<>+528(SB)/8, $0xffffffffffff0601
-DATA data17<>+536(SB)/8, $0xffffffffff060100
-DATA data17<>+544(SB)/8, $0xffffffffffff0602
-DATA data17<>+552(SB)/8, $0xffffffffff060200
-DATA data17<>+560(SB)/8, $0xffffffffff060201
-DATA data17<>+568(SB)/8, $0xffffffff06020100
-DATA data17<>+576(SB)/8, $0xffffffffffff0603
-DATA data17<>+584(SB)/8, $0xffffffffff060300
-DATA data17<>+592(SB)/8, $0xffffffffff060301
-DATA data17<>+600(SB)/8, $0xffffffff06030100
-DATA data17<>+608(SB)/8, $0xffffffffff060302
-DATA data17<>+616(SB)/8, $0xffffffff06030200
-DATA data17<>+624(SB)/8, $0xffffffff06030201
-DATA data17<>+632(SB)/8, $0xffffff0603020100
-DATA data17<>+640(SB)/8, $0xffffffffffff0604
-DATA data17<>+648(SB)/8, $0xffffffffff060400
-DATA data17<>+656(SB)/8, $0xffffffffff060401
-DATA data17<>+664(SB)/8, $0xffffffff06040100
-DATA data17<>+672(SB)/8, $0xffffffffff060402
-DATA data17<>+680(SB)/8, $0xffffffff06040200
-DATA data17<>+688(SB)/8, $0xffffffff06040201
-DATA data17<>+696(SB)/8, $0xffffff0604020100
-DATA data17<>+704(SB)/8, $0xffffffffff060403
-DATA data17<>+712(SB)/8, $0xffffffff06040300
-DATA data17<>+720(SB)/8, $0xffffffff06040301
-DATA data17<>+728(SB)/8, $0xffffff0604030100
-DATA data17<>+736(SB)/8, $0xffffffff06040302
-DATA data17<>+744(SB)/8, $0xffffff0604030200
-DATA data17<>+752(SB)/8, $0xffffff0604030201
-DATA data17<>+760(SB)/8, $0xffff060403020100
-DATA data17<>+768(SB)/8, $0xffffffffffff0605
-DATA data17<>+776(SB)/8, $0xffffffffff060500
-DATA data17<>+784(SB)/8, $0xffffffffff060501
-DATA data17<>+792(SB)/8, $0xffffffff06050100
-DATA data17<>+800(SB)/8, $0xffffffffff060502
-DATA data17<>+808(SB)/8, $0xffffffff06050200
-DATA data17<>+816(SB)/8, $0xffffffff06050201
-DATA data17<>+824(SB)/8, $0xffffff0605020100
-DATA data17<>+832(SB)/8, $0xffffffffff060503
-DATA data17<>+840(SB)/8, $0xffffffff06050300
-DATA data17<>+848(SB)/8, $0xffffffff06050301
-DATA data17<>+856(SB)/8, $0xffffff0605030100
-DATA data17<>+864(SB)/8, $0xffffffff06050302
-DATA data17<>+872(SB)/8, $0xffffff0605030200
-DATA data17<>+880(SB)/8, $0xffffff0605030201
-DATA data17<>+888(SB)/8, $0xffff060503020100
-DATA data17<>+896(SB)/8, $0xffffffffff060504
-DATA data17<>+904(SB)/8, $0xffffffff06050400
-DATA data17<>+912(SB)/8, $0xffffffff06050401
-DATA data17<>+920(SB)/8, $0xffffff0605040100
-DATA data17<>+928(SB)/8, $0xffffffff06050402
-DATA data17<>+936(SB)/8, $0xffffff0605040200
-DATA data17<>+944(SB)/8, $0xffffff0605040201
-DATA data17<>+952(SB)/8, $0xffff060504020100
-DATA data17<>+960(SB)/8, $0xffffffff06050403
-DATA data17<>+968(SB)/8, $0xffffff0605040300
-DATA data17<>+976(SB)/8, $0xffffff0605040301
-DATA data17<>+984(SB)/8, $0xffff060504030100
-DATA data17<>+992(SB)/8, $0xffffff0605040302
-DATA data17<>+1000(SB)/8, $0xffff060504030200
-DATA data17<>+1008(SB)/8, $0xffff060504030201
-DATA data17<>+1016(SB)/8, $0xff06050403020100
-DATA data17<>+1024(SB)/8, $0xffffffffffffff07
-DATA data17<>+1032(SB)/8, $0xffffffffffff0700
-DATA data17<>+1040(SB)/8, $0xffffffffffff0701
-DATA data17<>+1048(SB)/8, $0xffffffffff070100
-DATA data17<>+1056(SB)/8, $0xffffffffffff0702
-DATA data17<>+1064(SB)/8, $0xffffffffff070200
-DATA data17<>+1072(SB)/8, $0xffffffffff070201
-DATA data17<>+1080(SB)/8, $0xffffffff07020100
-DATA data17<>+1088(SB)/8, $0xffffffffffff0703
-DATA data17<>+1096(SB)/8, $0xffffffffff070300
-DATA data17<>+1104(SB)/8, $0xffffffffff070301
-DATA data17<>+1112(SB)/8, $0xffffffff07030100
-DATA data17<>+1120(SB)/8, $0xffffffffff070302
-DATA data17<>+1128(SB)/8, $0xffffffff07030200
-DATA data17<>+1136(SB)/8, $0xffffffff07030201
-DATA data17<>+1144(SB)/8, $0xffffff0703020100
-DATA data17<>+1152(SB)/8, $0xffffffffffff0704
-DATA data17<>+1160(SB)/8, $0xffffffffff070400
-DATA data17<>+1168(SB)/8, $0xffffffffff070401
-DATA data17<>+1176(SB)/8, $0xffffffff07040100
-DATA data17<>+1184(SB)/8, $0xffffffffff070402
-DATA data17<>+1192(SB)/8, $0xffffffff07040200
-DATA data17<>+1200(SB)/8, $0xffffffff07040201
-DATA data17<>+1208(SB)/8, $0xffffff0704020100
-DATA data17<>+1216(SB)/8, $0xffffffffff070403
-DATA data17<>+1224(SB)/8, $0xffffffff07040300
-DATA data17<>+1232(SB)/8, $0xffffffff07040301
-DATA data17<>+1240(SB)/8, $0xffffff0704030100
-DATA data17<>+1248(SB)/8, $0xffffffff07040302
-DATA data17<>+1256(SB)/8, $0xffffff0704030200
-DATA data17<>+1264(SB)/8, $0xffffff0704030201
-DATA data17<>+1272(SB)/8, $0xffff070403020100
-DATA data17<>+1280(SB)/8, $0xffffffffffff0705
-DATA data17<>+1288(SB)/8, $0xffffffffff070500
-DATA data17<>+1296(SB)/8, $0xffffffffff070501
-DATA data17<>+1304(SB)/8, $0xffffffff07050100
-DATA data17<>+1312(SB)/8, $0xffffffffff070502
-DATA data17<>+1320(SB)/8, $0xffffffff07050200
-DATA data17<>+1328(SB)/8, $0xffffffff07050201
-DATA data17<>+1336(SB)/8, $0xffffff0705020100
-DATA data17<>+1344(SB)/8, $0xffffffffff070503
-DATA data17<>+1352(SB)/8, $0xffffffff07050300
-DATA data17<>+1360(SB)/8, $0xffffffff07050301
-DATA data17<>+1368(SB)/8, $0xffffff0705030100
-DATA data17<>+1376(SB)/8, $0xffffffff07050302
-DATA data17<>+1384(SB)/8, $0xffffff0705030200
-DATA data17<>+1392(SB)/8, $0xffffff0705030201
-DATA data17<>+1400(SB)/8, $0xffff070503020100
-DATA data17<>+1408(SB)/8, $0xffffffffff070504
-DATA data17<>+1416(SB)/8, $0xffffffff07050400
-DATA data17<>+1424(SB)/8, $0xffffffff07050401
-DATA data17<>+1432(SB)/8, $0xffffff0705040100
-DATA data17<>+1440(SB)/8, $0xffffffff07050402
-DATA data17<>+1448(SB)/8, $0xffffff0705040200
-DATA data17<>+1456(SB)/8, $0xffffff0705040201
-DATA data17<>+1464(SB)/8, $0xffff070504020100
-DATA data17<>+1472(SB)/8, $0xffffffff07050403
-DATA data17<>+1480(SB)/8, $0xffffff0705040300
-DATA data17<>+1488(SB)/8, $0xffffff0705040301
-DATA data17<>+1496(SB)/8, $0xffff070504030100
-DATA data17<>+1504(SB)/8, $0xffffff0705040302
-DATA data17<>+1512(SB)/8, $0xffff070504030200
-DATA data17<>+1520(SB)/8, $0xffff070504030201
-DATA data17<>+1528(SB)/8, $0xff07050403020100
-DATA data17<>+1536(SB)/8, $0xffffffffffff0706
-DATA data17<>+1544(SB)/8, $0xffffffffff070600
-DATA data17<>+1552(SB)/8, $0xffffffffff070601
-DATA data17<>+1560(SB)/8, $0xffffffff07060100
-DATA data17<>+1568(SB)/8, $0xffffffffff070602
-DATA data17<>+1576(SB)/8, $0xffffffff07060200
-DATA data17<>+1584(SB)/8, $0xffffffff07060201
-DATA data17<>+1592(SB)/8, $0xffffff0706020100
-DATA data17<>+1600(SB)/8, $0xffffffffff070603
-DATA data17<>+1608(SB)/8, $0xffffffff07060300
-DATA data17<>+1616(SB)/8, $0xffffffff07060301
-DATA data17<>+1624(SB)/8, $0xffffff0706030100
-DATA data17<>+1632(SB)/8, $0xffffffff07060302
-DATA data17<>+1640(SB)/8, $0xffffff0706030200
-DATA data17<>+1648(SB)/8, $0xffffff0706030201
-DATA data17<>+1656(SB)/8, $0xffff070603020100
-DATA data17<>+1664(SB)/8, $0xffffffffff070604
-DATA data17<>+1672(SB)/8, $0xffffffff07060400
-DATA data17<>+1680(SB)/8, $0xffffffff07060401
-DATA data17<>+1688(SB)/8, $0xffffff0706040100
-DATA data17<>+1696(SB)/8, $0xffffffff07060402
-DATA data17<>+1704(SB)/8, $0xffffff0706040200
-DATA data17<>+1712(SB)/8, $0xffffff0706040201
-DATA data17<>+1720(SB)/8, $0xffff070604020100
-DATA data17<>+1728(SB)/8, $0xffffffff07060403
-DATA data17<>+1736(SB)/8, $0xffffff0706040300
-DATA data17<>+1744(SB)/8, $0xffffff0706040301
-DATA data17<>+1752(SB)/8, $0xffff070604030100
-DATA data17<>+1760(SB)/8, $0xffffff0706040302
-DATA data17<>+1768(SB)/8, $0xffff070604030200
-DATA data17<>+1776(SB)/8, $0xffff070604030201
-DATA data17<>+1784(SB)/8, $0xff07060403020100
-DATA data17<>+1792(SB)/8, $0xffffffffff070605
-DATA data17<>+1800(SB)/8, $0xffffffff07060500
-DATA data17<>+1808(SB)/8, $0xffffffff07060501
-DATA data17<>+1816(SB)/8, $0xffffff0706050100
-DATA data17<>+1824(SB)/8, $0xffffffff07060502
-DATA data17<>+1832(SB)/8, $0xffffff0706050200
-DATA data17<>+1840(SB)/8, $0xffffff0706050201
-DATA data17<>+1848(SB)/8, $0xffff070605020100
-DATA data17<>+1856(SB)/8, $0xffffffff07060503
-DATA data17<>+1864(SB)/8, $0xffffff0706050300
-DATA data17<>+1872(SB)/8, $0xffffff0706050301
-DATA data17<>+1880(SB)/8, $0xffff070605030100
-DATA data17<>+1888(SB)/8, $0xffffff0706050302
-DATA data17<>+1896(SB)/8, $0xffff070605030200
-DATA data17<>+1904(SB)/8, $0xffff070605030201
-DATA data17<>+1912(SB)/8, $0xff07060503020100
-DATA data17<>+1920(SB)/8, $0xffffffff07060504
-DATA data17<>+1928(SB)/8, $0xffffff0706050400
-DATA data17<>+1936(SB)/8, $0xffffff0706050401
-DATA data17<>+1944(SB)/8, $0xffff070605040100
-DATA data17<>+1952(SB)/8, $0xffffff0706050402
-DATA data17<>+1960(SB)/8, $0xffff070605040200
-DATA data17<>+1968(SB)/8, $0xffff070605040201
-DATA data17<>+1976(SB)/8, $0xff07060504020100
-DATA data17<>+1984(SB)/8, $0xffffff0706050403
-DATA data17<>+1992(SB)/8, $0xffff070605040300
-DATA data17<>+2000(SB)/8, $0xffff070605040301
-DATA data17<>+2008(SB)/8, $0xff07060504030100
-DATA data17<>+2016(SB)/8, $0xffff070605040302
-DATA data17<>+2024(SB)/8, $0xff07060504030200
-DATA data17<>+2032(SB)/8, $0xff07060504030201
-DATA data17<>+2040(SB)/8, $0x0706050403020100
-GLOBL data17<>(SB), RODATA|NOPTR, $2048
-
-DATA data18<>+0(SB)/8, $0xffffff00ffffffff
-DATA data18<>+8(SB)/8, $0xffff0100ffffff01
-DATA data18<>+16(SB)/8, $0xffff0200ffffff02
-DATA data18<>+24(SB)/8, $0xff020100ffff0201
-DATA data18<>+32(SB)/8, $0xffff0300ffffff03
-DATA data18<>+40(SB)/8, $0xff030100ffff0301
-DATA data18<>+48(SB)/8, $0xff030200ffff0302
-DATA data18<>+56(SB)/8, $0x03020100ff030201
-GLOBL data18<>(SB), RODATA|NOPTR, $64
-
-DATA data19<>+0(SB)/8, $0x0000000001010101
-GLOBL data19<>(SB), RODATA|NOPTR, $16
-
-DATA data20<>+0(SB)/8, $0x2492492524924925
-DATA data20<>+8(SB)/8, $0x2492492524924925
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data17<>+0(SB)/8, $0x2492492524924925
+DATA data17<>+8(SB)/8, $0x2492492524924925
+GLOBL data17<>(SB), RODATA|NOPTR, $16

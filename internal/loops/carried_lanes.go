@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 )
 
 // lanesSummaryGo is Summary in plain Go.
@@ -59,7 +58,14 @@ func lanesAbsoluteDifferencesGo(a []uint8, b []uint8) int {
 // lanesByteDotGo is ByteDot in plain Go.
 func lanesByteDotGo(a []int8, b []int8) int32 {
 	sum := int32(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		sum2 := sum + int32(a[i])*int32(b[i])
+		sum3 := sum2 + int32(a[i+1])*int32(b[i+1])
+		sum4 := sum3 + int32(a[i+2])*int32(b[i+2])
+		sum = sum4 + int32(a[i+3])*int32(b[i+3])
+	}
+	for ; i < len(a); i++ {
 		sum += int32(a[i]) * int32(b[i])
 	}
 	return sum
@@ -67,344 +73,167 @@ func lanesByteDotGo(a []int8, b []int8) int32 {
 
 // lanesDotGo is Dot in plain Go.
 func lanesDotGo(a []float32, b []float32) float32 {
-	var sumParts [73]float32
-	i := support.Var(-1) + 1
-	if i >= len(a) {
+	var sumHalved [8]float32
+	var sumLong [64]float32
+	var sumShort [8]float32
+	if len(a) <= 0 {
 		return 0
 	}
-	i2 := i + 1
-	v := i2 - 1
-	v2 := support.Select(v < len(a), uint64(uint(len(a)-v)), uint64(0))
-	var sum2 float32
-	if v2 >= 8 {
-		v3 := v2 & 0xfffffffffffffff8
-		v4 := v2 & 0xffffffffffffffc0
-		sumParts[0] = math.Float32frombits(0x80000000)
-		sumParts[1] = math.Float32frombits(0x80000000)
-		sumParts[2] = math.Float32frombits(0x80000000)
-		sumParts[3] = math.Float32frombits(0x80000000)
-		sumParts[4] = math.Float32frombits(0x80000000)
-		sumParts[5] = math.Float32frombits(0x80000000)
-		sumParts[6] = math.Float32frombits(0x80000000)
-		sumParts[7] = math.Float32frombits(0x80000000)
-		sumParts[8] = math.Float32frombits(0x80000000)
-		sumParts[9] = math.Float32frombits(0x80000000)
-		sumParts[10] = math.Float32frombits(0x80000000)
-		sumParts[11] = math.Float32frombits(0x80000000)
-		sumParts[12] = math.Float32frombits(0x80000000)
-		sumParts[13] = math.Float32frombits(0x80000000)
-		sumParts[14] = math.Float32frombits(0x80000000)
-		sumParts[15] = math.Float32frombits(0x80000000)
-		sumParts[16] = math.Float32frombits(0x80000000)
-		sumParts[17] = math.Float32frombits(0x80000000)
-		sumParts[18] = math.Float32frombits(0x80000000)
-		sumParts[19] = math.Float32frombits(0x80000000)
-		sumParts[20] = math.Float32frombits(0x80000000)
-		sumParts[21] = math.Float32frombits(0x80000000)
-		sumParts[22] = math.Float32frombits(0x80000000)
-		sumParts[23] = math.Float32frombits(0x80000000)
-		sumParts[24] = math.Float32frombits(0x80000000)
-		sumParts[25] = math.Float32frombits(0x80000000)
-		sumParts[26] = math.Float32frombits(0x80000000)
-		sumParts[27] = math.Float32frombits(0x80000000)
-		sumParts[28] = math.Float32frombits(0x80000000)
-		sumParts[29] = math.Float32frombits(0x80000000)
-		sumParts[30] = math.Float32frombits(0x80000000)
-		sumParts[31] = math.Float32frombits(0x80000000)
-		sumParts[32] = math.Float32frombits(0x80000000)
-		sumParts[33] = math.Float32frombits(0x80000000)
-		sumParts[34] = math.Float32frombits(0x80000000)
-		sumParts[35] = math.Float32frombits(0x80000000)
-		sumParts[36] = math.Float32frombits(0x80000000)
-		sumParts[37] = math.Float32frombits(0x80000000)
-		sumParts[38] = math.Float32frombits(0x80000000)
-		sumParts[39] = math.Float32frombits(0x80000000)
-		sumParts[40] = math.Float32frombits(0x80000000)
-		sumParts[41] = math.Float32frombits(0x80000000)
-		sumParts[42] = math.Float32frombits(0x80000000)
-		sumParts[43] = math.Float32frombits(0x80000000)
-		sumParts[44] = math.Float32frombits(0x80000000)
-		sumParts[45] = math.Float32frombits(0x80000000)
-		sumParts[46] = math.Float32frombits(0x80000000)
-		sumParts[47] = math.Float32frombits(0x80000000)
-		sumParts[48] = math.Float32frombits(0x80000000)
-		sumParts[49] = math.Float32frombits(0x80000000)
-		sumParts[50] = math.Float32frombits(0x80000000)
-		sumParts[51] = math.Float32frombits(0x80000000)
-		sumParts[52] = math.Float32frombits(0x80000000)
-		sumParts[53] = math.Float32frombits(0x80000000)
-		sumParts[54] = math.Float32frombits(0x80000000)
-		sumParts[55] = math.Float32frombits(0x80000000)
-		sumParts[56] = math.Float32frombits(0x80000000)
-		sumParts[57] = math.Float32frombits(0x80000000)
-		sumParts[58] = math.Float32frombits(0x80000000)
-		sumParts[59] = math.Float32frombits(0x80000000)
-		sumParts[60] = math.Float32frombits(0x80000000)
-		sumParts[61] = math.Float32frombits(0x80000000)
-		sumParts[62] = math.Float32frombits(0x80000000)
-		sumParts[63] = math.Float32frombits(0x80000000)
-		sumParts[64] = math.Float32frombits(0x80000000)
-		sumParts[65] = math.Float32frombits(0x80000000)
-		sumParts[66] = math.Float32frombits(0x80000000)
-		sumParts[67] = math.Float32frombits(0x80000000)
-		sumParts[68] = math.Float32frombits(0x80000000)
-		sumParts[69] = math.Float32frombits(0x80000000)
-		sumParts[70] = math.Float32frombits(0x80000000)
-		sumParts[71] = math.Float32frombits(0x80000000)
-		sumParts[72] = 0
-		v5 := uint64(0)
-		for {
-			v6 := &sumParts[support.Select(v5 < v4, v5&63, support.Select(v5 < v3, v5&7+64, uint64(72)))]
-			sum := *v6 + float32(a[i]*b[i])
-			i++
-			*v6 = sum
-			if i >= len(a) {
-				break
-			}
-			v5++
+	var i int
+	var sumBlocks float32
+	var sum float32
+	if len(a) >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			sumHalved[lane] = math.Float32frombits(0x80000000)
 		}
-		v7 := sumParts[0]
-		v8 := sumParts[1]
-		v9 := sumParts[2]
-		v10 := sumParts[3]
-		v11 := sumParts[4]
-		v12 := sumParts[5]
-		v13 := sumParts[6]
-		v14 := sumParts[7]
-		v15 := sumParts[8]
-		v16 := sumParts[9]
-		v17 := sumParts[10]
-		v18 := sumParts[11]
-		v19 := sumParts[12]
-		v20 := sumParts[13]
-		v21 := sumParts[14]
-		v22 := sumParts[15]
-		v23 := sumParts[16]
-		v24 := sumParts[17]
-		v25 := sumParts[18]
-		v26 := sumParts[19]
-		v27 := sumParts[20]
-		v28 := sumParts[21]
-		v29 := sumParts[22]
-		v30 := sumParts[23]
-		v31 := sumParts[24]
-		v32 := sumParts[25]
-		v33 := sumParts[26]
-		v34 := sumParts[27]
-		v35 := sumParts[28]
-		v36 := sumParts[29]
-		v37 := sumParts[30]
-		v38 := sumParts[31]
-		v39 := sumParts[32]
-		v40 := sumParts[33]
-		v41 := sumParts[34]
-		v42 := sumParts[35]
-		v43 := sumParts[36]
-		v44 := sumParts[37]
-		v45 := sumParts[38]
-		v46 := sumParts[39]
-		v47 := sumParts[40]
-		v48 := sumParts[41]
-		v49 := sumParts[42]
-		v50 := sumParts[43]
-		v51 := sumParts[44]
-		v52 := sumParts[45]
-		v53 := sumParts[46]
-		v54 := sumParts[47]
-		v55 := sumParts[48]
-		v56 := sumParts[49]
-		v57 := sumParts[50]
-		v58 := sumParts[51]
-		v59 := sumParts[52]
-		v60 := sumParts[53]
-		v61 := sumParts[54]
-		v62 := sumParts[55]
-		v63 := sumParts[56]
-		v64 := sumParts[57]
-		v65 := sumParts[58]
-		v66 := sumParts[59]
-		v67 := sumParts[60]
-		v68 := sumParts[61]
-		v69 := sumParts[62]
-		v70 := sumParts[63]
-		v71 := sumParts[64]
-		v72 := sumParts[65]
-		v73 := sumParts[66]
-		v74 := v17 + v49
-		v75 := v7 + v39 + (v23 + v55)
-		v76 := v8 + v40 + (v24 + v56)
-		v77 := v9 + v41 + (v25 + v57)
-		v78 := v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + sumParts[67]
-		v79 := v75 + (v15 + v47 + (v31 + v63)) + v71 + (v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + sumParts[68])
-		v80 := v76 + (v16 + v48 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + sumParts[69])
-		v81 := v79 + (v77 + (v74 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + sumParts[70]))
-		sum2 = v81 + (v80 + (v78 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + sumParts[71]))) + sumParts[72]
-	} else {
-		sum2 = 0
-		for {
-			sum2 += float32(a[i] * b[i])
-			i++
-			if i >= len(a) {
-				break
+		if len(a) >= 64 {
+			for lane2 := 0; lane2 < 64; lane2 += 4 {
+				sumLong[lane2] = math.Float32frombits(0x80000000)
+				sumLong[lane2+1] = math.Float32frombits(0x80000000)
+				sumLong[lane2+2] = math.Float32frombits(0x80000000)
+				sumLong[lane2+3] = math.Float32frombits(0x80000000)
 			}
+			end := len(a) &^ 63
+			i = 0
+			for ; i < end; i++ {
+				sumLong[i&63] = sumLong[i&63] + float32(a[i]*b[i])
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				v := sumLong[lane3] + sumLong[lane3+32] + (sumLong[lane3+16] + sumLong[lane3+48])
+				v2 := sumLong[lane3+8]
+				sumHalved[lane3] = v + (v2 + sumLong[lane3+40] + (sumLong[lane3+24] + sumLong[lane3+56]))
+			}
+		} else {
+			i = 0
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			sumShort[lane4] = math.Float32frombits(0x80000000)
+		}
+		end2 := len(a) &^ 7
+		for ; i < end2; i++ {
+			sumShort[i&7] = sumShort[i&7] + float32(a[i]*b[i])
+		}
+		v3 := sumHalved[0] + sumShort[0] + (sumHalved[4] + sumShort[4]) + (sumHalved[2] + sumShort[2] + (sumHalved[6] + sumShort[6]))
+		v4 := sumHalved[1]
+		sumBlocks = v3 + (v4 + sumShort[1] + (sumHalved[5] + sumShort[5]) + (sumHalved[3] + sumShort[3] + (sumHalved[7] + sumShort[7])))
+		if i == len(a) {
+			sum = 0
+			goto next
+		}
+	} else {
+		sumBlocks = math.Float32frombits(0x80000000)
+		i = 0
+	}
+	sum = 0
+	for {
+		sum += float32(a[i] * b[i])
+		i++
+		if i >= len(a) {
+			break
 		}
 	}
-	return sum2
+next:
+	return sumBlocks + sum
 }
 
 // lanesMomentsGo is Moments in plain Go.
 func lanesMomentsGo(dst []float64, x []float64) (float64, float64) {
-	var squaresParts [25]float64
-	var sumParts [25]float64
-	i := support.Var(-1) + 1
-	if i >= len(x) {
+	var squaresHalved [8]float64
+	var sumHalved [8]float64
+	var squaresLong [16]float64
+	var sumLong [16]float64
+	var squaresShort [8]float64
+	var sumShort [8]float64
+	if len(x) <= 0 {
 		return 0, 0
 	}
-	i2 := i + 1
-	v := i2 - 1
-	v2 := support.Select(v < len(x), uint64(uint(len(x)-v)), uint64(0))
-	var sum2 float64
-	var squares2 float64
-	if v2 >= 8 {
-		v3 := v2 & 0xfffffffffffffff8
-		v4 := v2 & 0xfffffffffffffff0
-		squaresParts[0] = math.Float64frombits(0x8000000000000000)
-		squaresParts[1] = math.Float64frombits(0x8000000000000000)
-		squaresParts[2] = math.Float64frombits(0x8000000000000000)
-		squaresParts[3] = math.Float64frombits(0x8000000000000000)
-		squaresParts[4] = math.Float64frombits(0x8000000000000000)
-		squaresParts[5] = math.Float64frombits(0x8000000000000000)
-		squaresParts[6] = math.Float64frombits(0x8000000000000000)
-		squaresParts[7] = math.Float64frombits(0x8000000000000000)
-		squaresParts[8] = math.Float64frombits(0x8000000000000000)
-		squaresParts[9] = math.Float64frombits(0x8000000000000000)
-		squaresParts[10] = math.Float64frombits(0x8000000000000000)
-		squaresParts[11] = math.Float64frombits(0x8000000000000000)
-		squaresParts[12] = math.Float64frombits(0x8000000000000000)
-		squaresParts[13] = math.Float64frombits(0x8000000000000000)
-		squaresParts[14] = math.Float64frombits(0x8000000000000000)
-		squaresParts[15] = math.Float64frombits(0x8000000000000000)
-		squaresParts[16] = math.Float64frombits(0x8000000000000000)
-		squaresParts[17] = math.Float64frombits(0x8000000000000000)
-		squaresParts[18] = math.Float64frombits(0x8000000000000000)
-		squaresParts[19] = math.Float64frombits(0x8000000000000000)
-		squaresParts[20] = math.Float64frombits(0x8000000000000000)
-		squaresParts[21] = math.Float64frombits(0x8000000000000000)
-		squaresParts[22] = math.Float64frombits(0x8000000000000000)
-		squaresParts[23] = math.Float64frombits(0x8000000000000000)
-		squaresParts[24] = 0
-		sumParts[0] = math.Float64frombits(0x8000000000000000)
-		sumParts[1] = math.Float64frombits(0x8000000000000000)
-		sumParts[2] = math.Float64frombits(0x8000000000000000)
-		sumParts[3] = math.Float64frombits(0x8000000000000000)
-		sumParts[4] = math.Float64frombits(0x8000000000000000)
-		sumParts[5] = math.Float64frombits(0x8000000000000000)
-		sumParts[6] = math.Float64frombits(0x8000000000000000)
-		sumParts[7] = math.Float64frombits(0x8000000000000000)
-		sumParts[8] = math.Float64frombits(0x8000000000000000)
-		sumParts[9] = math.Float64frombits(0x8000000000000000)
-		sumParts[10] = math.Float64frombits(0x8000000000000000)
-		sumParts[11] = math.Float64frombits(0x8000000000000000)
-		sumParts[12] = math.Float64frombits(0x8000000000000000)
-		sumParts[13] = math.Float64frombits(0x8000000000000000)
-		sumParts[14] = math.Float64frombits(0x8000000000000000)
-		sumParts[15] = math.Float64frombits(0x8000000000000000)
-		sumParts[16] = math.Float64frombits(0x8000000000000000)
-		sumParts[17] = math.Float64frombits(0x8000000000000000)
-		sumParts[18] = math.Float64frombits(0x8000000000000000)
-		sumParts[19] = math.Float64frombits(0x8000000000000000)
-		sumParts[20] = math.Float64frombits(0x8000000000000000)
-		sumParts[21] = math.Float64frombits(0x8000000000000000)
-		sumParts[22] = math.Float64frombits(0x8000000000000000)
-		sumParts[23] = math.Float64frombits(0x8000000000000000)
-		sumParts[24] = 0
-		v5 := uint64(0)
-		for {
-			v6 := support.Select(v5 < v4, v5&15, support.Select(v5 < v3, v5&7+16, uint64(24)))
-			v7 := &squaresParts[v6]
-			v8 := *v7
-			v9 := &sumParts[v6]
-			v10 := *v9
-			v11 := x[i]
-			dst[i] = float64(v11 * v11)
-			sum := v10 + v11
-			squares := v8 + dst[i]
-			i++
-			*v7 = squares
-			*v9 = sum
-			if i >= len(x) {
-				break
-			}
-			v5++
+	var i int
+	var squaresBlocks float64
+	var sumBlocks float64
+	var sum float64
+	var squares float64
+	if len(x) >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			squaresHalved[lane] = math.Float64frombits(0x8000000000000000)
 		}
-		v12 := squaresParts[0]
-		v13 := squaresParts[1]
-		v14 := squaresParts[2]
-		v15 := squaresParts[3]
-		v16 := squaresParts[4]
-		v17 := squaresParts[5]
-		v18 := squaresParts[6]
-		v19 := squaresParts[7]
-		v20 := squaresParts[8]
-		v21 := squaresParts[9]
-		v22 := squaresParts[10]
-		v23 := squaresParts[11]
-		v24 := squaresParts[12]
-		v25 := squaresParts[13]
-		v26 := squaresParts[14]
-		v27 := squaresParts[15]
-		v28 := squaresParts[16]
-		v29 := squaresParts[17]
-		v30 := squaresParts[18]
-		v31 := squaresParts[19]
-		v32 := squaresParts[20]
-		v33 := squaresParts[21]
-		v34 := squaresParts[22]
-		v35 := squaresParts[23]
-		v36 := squaresParts[24]
-		v37 := v12 + v20 + v28 + (v16 + v24 + v32)
-		v38 := v14 + v22 + v30 + (v18 + v26 + v34)
-		v39 := sumParts[0]
-		v40 := sumParts[1]
-		v41 := sumParts[2]
-		v42 := sumParts[3]
-		v43 := sumParts[4]
-		v44 := sumParts[5]
-		v45 := sumParts[6]
-		v46 := sumParts[7]
-		v47 := sumParts[8]
-		v48 := sumParts[9]
-		v49 := sumParts[10]
-		v50 := sumParts[11]
-		v51 := sumParts[12]
-		v52 := sumParts[13]
-		v53 := sumParts[14]
-		v54 := sumParts[15]
-		v55 := sumParts[16]
-		v56 := sumParts[17]
-		v57 := sumParts[18]
-		v58 := sumParts[19]
-		v59 := sumParts[20]
-		v60 := sumParts[21]
-		v61 := v40 + v48
-		v62 := v39 + v47 + v55 + (v43 + v51 + v59) + (v41 + v49 + v57 + (v45 + v53 + sumParts[22]))
-		sum2 = v62 + (v61 + v56 + (v44 + v52 + v60) + (v42 + v50 + v58 + (v46 + v54 + sumParts[23]))) + sumParts[24]
-		squares2 = v37 + v38 + (v13 + v21 + v29 + (v17 + v25 + v33) + (v15 + v23 + v31 + (v19 + v27 + v35))) + v36
-	} else {
-		squares2 = 0
-		sum2 = 0
-		for {
-			v63 := x[i]
-			dst[i] = float64(v63 * v63)
-			sum2 += v63
-			squares2 += dst[i]
-			i++
-			if i >= len(x) {
-				break
+		for lane2 := 0; lane2 < 8; lane2++ {
+			sumHalved[lane2] = math.Float64frombits(0x8000000000000000)
+		}
+		if len(x) >= 16 {
+			for lane3 := 0; lane3 < 16; lane3 += 4 {
+				squaresLong[lane3] = math.Float64frombits(0x8000000000000000)
+				squaresLong[lane3+1] = math.Float64frombits(0x8000000000000000)
+				squaresLong[lane3+2] = math.Float64frombits(0x8000000000000000)
+				squaresLong[lane3+3] = math.Float64frombits(0x8000000000000000)
 			}
+			for lane4 := 0; lane4 < 16; lane4 += 4 {
+				sumLong[lane4] = math.Float64frombits(0x8000000000000000)
+				sumLong[lane4+1] = math.Float64frombits(0x8000000000000000)
+				sumLong[lane4+2] = math.Float64frombits(0x8000000000000000)
+				sumLong[lane4+3] = math.Float64frombits(0x8000000000000000)
+			}
+			end := len(x) &^ 15
+			i = 0
+			for ; i < end; i++ {
+				v := squaresLong[i&15]
+				v2 := sumLong[i&15]
+				v3 := x[i]
+				dst[i] = float64(v3 * v3)
+				squaresLong[i&15] = v + dst[i]
+				sumLong[i&15] = v2 + v3
+			}
+			for lane5 := 0; lane5 < 8; lane5++ {
+				squaresHalved[lane5] = squaresLong[lane5] + squaresLong[lane5+8]
+				sumHalved[lane5] = sumLong[lane5] + sumLong[lane5+8]
+			}
+		} else {
+			i = 0
+		}
+		for lane6 := 0; lane6 < 8; lane6++ {
+			squaresShort[lane6] = math.Float64frombits(0x8000000000000000)
+		}
+		for lane7 := 0; lane7 < 8; lane7++ {
+			sumShort[lane7] = math.Float64frombits(0x8000000000000000)
+		}
+		end2 := len(x) &^ 7
+		for ; i < end2; i++ {
+			v4 := squaresShort[i&7]
+			v5 := sumShort[i&7]
+			v6 := x[i]
+			dst[i] = float64(v6 * v6)
+			squaresShort[i&7] = v4 + dst[i]
+			sumShort[i&7] = v5 + v6
+		}
+		v7 := squaresHalved[0] + squaresShort[0] + (squaresHalved[4] + squaresShort[4]) + (squaresHalved[2] + squaresShort[2] + (squaresHalved[6] + squaresShort[6]))
+		v8 := squaresHalved[1]
+		squaresBlocks = v7 + (v8 + squaresShort[1] + (squaresHalved[5] + squaresShort[5]) + (squaresHalved[3] + squaresShort[3] + (squaresHalved[7] + squaresShort[7])))
+		v9 := sumHalved[0] + sumShort[0] + (sumHalved[4] + sumShort[4]) + (sumHalved[2] + sumShort[2] + (sumHalved[6] + sumShort[6]))
+		v10 := sumHalved[1]
+		sumBlocks = v9 + (v10 + sumShort[1] + (sumHalved[5] + sumShort[5]) + (sumHalved[3] + sumShort[3] + (sumHalved[7] + sumShort[7])))
+		if i == len(x) {
+			sum = 0
+			squares = 0
+			goto next
+		}
+	} else {
+		sumBlocks = math.Float64frombits(0x8000000000000000)
+		squaresBlocks = math.Float64frombits(0x8000000000000000)
+		i = 0
+	}
+	squares = 0
+	sum = 0
+	for {
+		v11 := x[i]
+		dst[i] = float64(v11 * v11)
+		sum += v11
+		squares += dst[i]
+		i++
+		if i >= len(x) {
+			break
 		}
 	}
-	return sum2, squares2
+next:
+	return sumBlocks + sum, squaresBlocks + squares
 }
 
 // lanesPeakGo is Peak in plain Go.
@@ -464,17 +293,40 @@ func lanesLastOddGo(x []uint32) (uint32, bool) {
 // lanesDeltasGo is Deltas in plain Go.
 func lanesDeltasGo(dst []int64, x []int64) {
 	previous := int64(0)
-	for i := 0; i < len(x); i++ {
+	i := 0
+	for ; i < len(x)-3 && i < len(dst)-3; i += 4 {
 		v := x[i]
 		dst[i] = v - previous
-		previous = v
+		v2 := x[i+1]
+		dst[i+1] = v2 - v
+		v3 := x[i+2]
+		dst[i+2] = v3 - v2
+		v4 := x[i+3]
+		dst[i+3] = v4 - v3
+		previous = v4
+	}
+	for ; i < len(x); i++ {
+		v5 := x[i]
+		dst[i] = v5 - previous
+		previous = v5
 	}
 }
 
 // lanesRunningTotalGo is RunningTotal in plain Go.
 func lanesRunningTotalGo(x []int32) {
 	total := int32(0)
-	for i := 0; i < len(x); i++ {
+	i := 0
+	for ; i < len(x)-3; i += 4 {
+		total2 := total + x[i]
+		x[i] = total2
+		total3 := total2 + x[i+1]
+		x[i+1] = total3
+		total4 := total3 + x[i+2]
+		x[i+2] = total4
+		total = total4 + x[i+3]
+		x[i+3] = total
+	}
+	for ; i < len(x); i++ {
 		v := x[i]
 		total += v
 		x[i] = total
@@ -553,141 +405,98 @@ func lanesCheapestGo(prices []float32, ids []uint32) (float32, uint32) {
 
 // lanesAccumulateGo is Accumulate in plain Go.
 func lanesAccumulateGo(x []uint32) {
-	for i := 1; i < len(x); i++ {
+	i := 1
+	for ; i < len(x)-3; i += 4 {
 		v := x[i-1]
 		x[i] = x[i] + v
+		v2 := x[i+1-1]
+		x[i+1] = x[i+1] + v2
+		v3 := x[i+2-1]
+		x[i+2] = x[i+2] + v3
+		v4 := x[i+3-1]
+		x[i+3] = x[i+3] + v4
+	}
+	for ; i < len(x); i++ {
+		v5 := x[i-1]
+		x[i] = x[i] + v5
 	}
 }
 
 // lanesTrapezoidsGo is Trapezoids in plain Go.
 func lanesTrapezoidsGo(y []float64) float64 {
-	var areaParts [41]float64
-	i := support.Var(-1) + 1
-	if i >= len(y) {
+	var areaHalved [8]float64
+	var areaLong [32]float64
+	var areaShort [8]float64
+	if len(y) <= 0 {
 		return 0
 	}
-	i2 := i + 1
-	v := i2 - 1
-	v2 := support.Select(v < len(y), uint64(uint(len(y)-v)), uint64(0))
-	var area2 float64
-	if v2 >= 8 {
-		v3 := v2 & 0xfffffffffffffff8
-		v4 := v2 & 0xffffffffffffffe0
-		areaParts[0] = math.Float64frombits(0x8000000000000000)
-		areaParts[1] = math.Float64frombits(0x8000000000000000)
-		areaParts[2] = math.Float64frombits(0x8000000000000000)
-		areaParts[3] = math.Float64frombits(0x8000000000000000)
-		areaParts[4] = math.Float64frombits(0x8000000000000000)
-		areaParts[5] = math.Float64frombits(0x8000000000000000)
-		areaParts[6] = math.Float64frombits(0x8000000000000000)
-		areaParts[7] = math.Float64frombits(0x8000000000000000)
-		areaParts[8] = math.Float64frombits(0x8000000000000000)
-		areaParts[9] = math.Float64frombits(0x8000000000000000)
-		areaParts[10] = math.Float64frombits(0x8000000000000000)
-		areaParts[11] = math.Float64frombits(0x8000000000000000)
-		areaParts[12] = math.Float64frombits(0x8000000000000000)
-		areaParts[13] = math.Float64frombits(0x8000000000000000)
-		areaParts[14] = math.Float64frombits(0x8000000000000000)
-		areaParts[15] = math.Float64frombits(0x8000000000000000)
-		areaParts[16] = math.Float64frombits(0x8000000000000000)
-		areaParts[17] = math.Float64frombits(0x8000000000000000)
-		areaParts[18] = math.Float64frombits(0x8000000000000000)
-		areaParts[19] = math.Float64frombits(0x8000000000000000)
-		areaParts[20] = math.Float64frombits(0x8000000000000000)
-		areaParts[21] = math.Float64frombits(0x8000000000000000)
-		areaParts[22] = math.Float64frombits(0x8000000000000000)
-		areaParts[23] = math.Float64frombits(0x8000000000000000)
-		areaParts[24] = math.Float64frombits(0x8000000000000000)
-		areaParts[25] = math.Float64frombits(0x8000000000000000)
-		areaParts[26] = math.Float64frombits(0x8000000000000000)
-		areaParts[27] = math.Float64frombits(0x8000000000000000)
-		areaParts[28] = math.Float64frombits(0x8000000000000000)
-		areaParts[29] = math.Float64frombits(0x8000000000000000)
-		areaParts[30] = math.Float64frombits(0x8000000000000000)
-		areaParts[31] = math.Float64frombits(0x8000000000000000)
-		areaParts[32] = math.Float64frombits(0x8000000000000000)
-		areaParts[33] = math.Float64frombits(0x8000000000000000)
-		areaParts[34] = math.Float64frombits(0x8000000000000000)
-		areaParts[35] = math.Float64frombits(0x8000000000000000)
-		areaParts[36] = math.Float64frombits(0x8000000000000000)
-		areaParts[37] = math.Float64frombits(0x8000000000000000)
-		areaParts[38] = math.Float64frombits(0x8000000000000000)
-		areaParts[39] = math.Float64frombits(0x8000000000000000)
-		areaParts[40] = 0
-		v5 := uint64(0)
-		for {
-			v6 := v5 + 1
-			v7 := &areaParts[support.Select(v5 < v4, v5&31, support.Select(v5 < v3, v5&7+32, uint64(40)))]
-			v8 := *v7
-			v9 := y[i]
-			if i == 0 {
-				v9 = float64(v9 / 2)
-			}
-			area := v8 + v9
-			i++
-			*v7 = area
-			if i >= len(y) {
-				break
-			}
-			v5 = v6
+	var i int
+	var areaBlocks float64
+	var area float64
+	if len(y) >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			areaHalved[lane] = math.Float64frombits(0x8000000000000000)
 		}
-		v10 := areaParts[0]
-		v11 := areaParts[1]
-		v12 := areaParts[2]
-		v13 := areaParts[3]
-		v14 := areaParts[4]
-		v15 := areaParts[5]
-		v16 := areaParts[6]
-		v17 := areaParts[7]
-		v18 := areaParts[8]
-		v19 := areaParts[9]
-		v20 := areaParts[10]
-		v21 := areaParts[11]
-		v22 := areaParts[12]
-		v23 := areaParts[13]
-		v24 := areaParts[14]
-		v25 := areaParts[15]
-		v26 := areaParts[16]
-		v27 := areaParts[17]
-		v28 := areaParts[18]
-		v29 := areaParts[19]
-		v30 := areaParts[20]
-		v31 := areaParts[21]
-		v32 := areaParts[22]
-		v33 := areaParts[23]
-		v34 := areaParts[24]
-		v35 := areaParts[25]
-		v36 := areaParts[26]
-		v37 := areaParts[27]
-		v38 := areaParts[28]
-		v39 := areaParts[29]
-		v40 := areaParts[30]
-		v41 := areaParts[31]
-		v42 := areaParts[32]
-		v43 := areaParts[33]
-		v44 := areaParts[34]
-		v45 := areaParts[35]
-		v46 := areaParts[36]
-		v47 := v14 + v30
-		v48 := v10 + v26 + (v18 + v34) + v42
-		v49 := v11 + v27 + (v19 + v35) + v43 + (v15 + v31 + (v23 + v39) + areaParts[37])
-		v50 := v48 + (v47 + (v22 + v38) + v46) + (v12 + v28 + (v20 + v36) + v44 + (v16 + v32 + (v24 + v40) + areaParts[38]))
-		area2 = v50 + (v49 + (v13 + v29 + (v21 + v37) + v45 + (v17 + v33 + (v25 + v41) + areaParts[39]))) + areaParts[40]
-	} else {
-		area2 = 0
-		for {
-			v51 := y[i]
+		if len(y) >= 32 {
+			for lane2 := 0; lane2 < 32; lane2 += 4 {
+				areaLong[lane2] = math.Float64frombits(0x8000000000000000)
+				areaLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+				areaLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+				areaLong[lane2+3] = math.Float64frombits(0x8000000000000000)
+			}
+			end := len(y) &^ 31
+			i = 0
+			for ; i < end; i++ {
+				v := areaLong[i&31]
+				v2 := y[i]
+				if i == 0 {
+					v2 = float64(v2 / 2)
+				}
+				areaLong[i&31] = v + v2
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				areaHalved[lane3] = areaLong[lane3] + areaLong[lane3+16] + (areaLong[lane3+8] + areaLong[lane3+24])
+			}
+		} else {
+			i = 0
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			areaShort[lane4] = math.Float64frombits(0x8000000000000000)
+		}
+		end2 := len(y) &^ 7
+		for ; i < end2; i++ {
+			v3 := areaShort[i&7]
+			v4 := y[i]
 			if i == 0 {
-				v51 = float64(v51 / 2)
+				v4 = float64(v4 / 2)
 			}
-			area2 += v51
-			i++
-			if i >= len(y) {
-				break
-			}
+			areaShort[i&7] = v3 + v4
+		}
+		v5 := areaHalved[0] + areaShort[0] + (areaHalved[4] + areaShort[4]) + (areaHalved[2] + areaShort[2] + (areaHalved[6] + areaShort[6]))
+		v6 := areaHalved[1]
+		areaBlocks = v5 + (v6 + areaShort[1] + (areaHalved[5] + areaShort[5]) + (areaHalved[3] + areaShort[3] + (areaHalved[7] + areaShort[7])))
+		if i == len(y) {
+			area = 0
+			goto next
+		}
+	} else {
+		areaBlocks = math.Float64frombits(0x8000000000000000)
+		i = 0
+	}
+	area = 0
+	for {
+		v7 := y[i]
+		if i == 0 {
+			v7 = float64(v7 / 2)
+		}
+		area += v7
+		i++
+		if i >= len(y) {
+			break
 		}
 	}
-	return area2
+next:
+	return areaBlocks + area
 }
 
 // lanesBoundsGo is Bounds in plain Go.
@@ -760,7 +569,10 @@ func lanesLoudestGo(x []float32) float32 {
 	peak2 := float32(0)
 	for i := 0; i < len(x); i++ {
 		v := x[i]
-		peak2 = max(peak2, scalar.Abs(v))
+		v2 := scalar.Abs(v)
+		if !(v2 < peak2) {
+			peak2 = max(peak2, v2)
+		}
 	}
 	return peak2
 }
@@ -779,4 +591,20 @@ func lanesIndicesOfExtremesGo(x []float64) (int, int) {
 		}
 	}
 	return lo, hi
+}
+
+// lanesCorrelateGo is Correlate in plain Go.
+func lanesCorrelateGo(x []int16, y []int16) int64 {
+	sum := int64(0)
+	i := 0
+	for ; i < len(x)-3 && i < len(y)-3; i += 4 {
+		sum2 := sum + int64(x[i])*int64(y[i])
+		sum3 := sum2 + int64(x[i+1])*int64(y[i+1])
+		sum4 := sum3 + int64(x[i+2])*int64(y[i+2])
+		sum = sum4 + int64(x[i+3])*int64(y[i+3])
+	}
+	for ; i < len(x); i++ {
+		sum += int64(x[i]) * int64(y[i])
+	}
+	return sum
 }

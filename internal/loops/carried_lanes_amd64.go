@@ -13,23 +13,25 @@ import (
 
 // Summary does what summary does, with the best instructions that the machine has.
 func Summary(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, r3, r4, r5, fault, got, limit := lanesSummaryAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSummaryPanic(fault, got, limit)
+	return func() (sum int64, negatives int, lo int32, hi int32, mixed int32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, r3, r4, r5, fault, got, limit := lanesSummaryAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSummaryPanic(fault, got, limit)
+			}
+			return r, int(r2), r3, r4, r5
+		case backend.AVX2:
+			r, r2, r3, r4, r5, fault, got, limit := lanesSummaryAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSummaryPanic(fault, got, limit)
+			}
+			return r, int(r2), r3, r4, r5
+		default:
+			r, r2, r3, r4, r5 := lanesSummaryGo(x)
+			return r, r2, r3, r4, r5
 		}
-		return r, int(r2), r3, r4, r5
-	case backend.AVX2:
-		r, r2, r3, r4, r5, fault, got, limit := lanesSummaryAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSummaryPanic(fault, got, limit)
-		}
-		return r, int(r2), r3, r4, r5
-	default:
-		r, r2, r3, r4, r5 := lanesSummaryGo(x)
-		return r, r2, r3, r4, r5
-	}
+	}()
 }
 
 // lanesSummaryPanic raises the panic that the assembly of Summary has ended in.
@@ -44,23 +46,25 @@ func lanesSummaryPanic(fault, got, limit int64) {
 
 // CountByte does what countByte does, with the best instructions that the machine has.
 func CountByte(s []byte, c byte) (n int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesCountByteAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
-		if fault != 0 {
-			lanesCountBytePanic(fault, got, limit)
+	return func() (n int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesCountByteAVX512(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
+			if fault != 0 {
+				lanesCountBytePanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesCountByteAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
+			if fault != 0 {
+				lanesCountBytePanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesCountByteGo(s, uint8(c))
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesCountByteAVX2(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
-		if fault != 0 {
-			lanesCountBytePanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesCountByteGo(s, uint8(c))
-		return r
-	}
+	}()
 }
 
 // lanesCountBytePanic raises the panic that the assembly of CountByte has ended in.
@@ -75,23 +79,25 @@ func lanesCountBytePanic(fault, got, limit int64) {
 
 // AbsoluteDifferences does what absoluteDifferences does, with the best instructions that the machine has.
 func AbsoluteDifferences(a []uint8, b []uint8) (sum int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesAbsoluteDifferencesAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAbsoluteDifferencesPanic(fault, got, limit)
+	return func() (sum int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesAbsoluteDifferencesAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAbsoluteDifferencesPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesAbsoluteDifferencesAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAbsoluteDifferencesPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesAbsoluteDifferencesGo(a, b)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesAbsoluteDifferencesAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAbsoluteDifferencesPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesAbsoluteDifferencesGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesAbsoluteDifferencesPanic raises the panic that the assembly of AbsoluteDifferences has ended in.
@@ -106,23 +112,25 @@ func lanesAbsoluteDifferencesPanic(fault, got, limit int64) {
 
 // ByteDot does what byteDot does, with the best instructions that the machine has.
 func ByteDot(a []int8, b []int8) (sum int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesByteDotAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesByteDotPanic(fault, got, limit)
+	return func() (sum int32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesByteDotAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesByteDotPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesByteDotAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesByteDotPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesByteDotGo(a, b)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesByteDotAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesByteDotPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesByteDotGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesByteDotPanic raises the panic that the assembly of ByteDot has ended in.
@@ -137,23 +145,25 @@ func lanesByteDotPanic(fault, got, limit int64) {
 
 // Dot does what dot does, with the best instructions that the machine has.
 func Dot(a []float32, b []float32) (sum float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesDotAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDotPanic(fault, got, limit)
+	return func() (sum float32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesDotAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDotPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesDotAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDotPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesDotGo(a, b)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesDotAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDotPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesDotGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesDotPanic raises the panic that the assembly of Dot has ended in.
@@ -168,23 +178,25 @@ func lanesDotPanic(fault, got, limit int64) {
 
 // Moments does what moments does, with the best instructions that the machine has.
 func Moments(dst []float64, x []float64) (sum float64, squares float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesMomentsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesMomentsPanic(fault, got, limit)
+	return func() (sum float64, squares float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesMomentsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesMomentsPanic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesMomentsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesMomentsPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesMomentsGo(dst, x)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesMomentsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesMomentsPanic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesMomentsGo(dst, x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesMomentsPanic raises the panic that the assembly of Moments has ended in.
@@ -199,23 +211,25 @@ func lanesMomentsPanic(fault, got, limit int64) {
 
 // Peak does what peak does, with the best instructions that the machine has.
 func Peak(x []float32) (best float32, at int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesPeakAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesPeakPanic(fault, got, limit)
+	return func() (best float32, at int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesPeakAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesPeakPanic(fault, got, limit)
+			}
+			return r, int(r2)
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesPeakAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesPeakPanic(fault, got, limit)
+			}
+			return r, int(r2)
+		default:
+			r, r2 := lanesPeakGo(x)
+			return r, r2
 		}
-		return r, int(r2)
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesPeakAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesPeakPanic(fault, got, limit)
-		}
-		return r, int(r2)
-	default:
-		r, r2 := lanesPeakGo(x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesPeakPanic raises the panic that the assembly of Peak has ended in.
@@ -230,23 +244,25 @@ func lanesPeakPanic(fault, got, limit int64) {
 
 // LastLeast does what lastLeast does, with the best instructions that the machine has.
 func LastLeast(x []int16) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesLastLeastAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLastLeastPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesLastLeastAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLastLeastPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesLastLeastAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLastLeastPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesLastLeastGo(x)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesLastLeastAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLastLeastPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesLastLeastGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesLastLeastPanic raises the panic that the assembly of LastLeast has ended in.
@@ -261,23 +277,25 @@ func lanesLastLeastPanic(fault, got, limit int64) {
 
 // IndexOfLargest does what indexOfLargest does, with the best instructions that the machine has.
 func IndexOfLargest(x []int32) (result int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesIndexOfLargestAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesIndexOfLargestPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesIndexOfLargestAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesIndexOfLargestPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesIndexOfLargestAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesIndexOfLargestPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesIndexOfLargestGo(x)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesIndexOfLargestAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesIndexOfLargestPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesIndexOfLargestGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesIndexOfLargestPanic raises the panic that the assembly of IndexOfLargest has ended in.
@@ -292,23 +310,25 @@ func lanesIndexOfLargestPanic(fault, got, limit int64) {
 
 // LastOdd does what lastOdd does, with the best instructions that the machine has.
 func LastOdd(x []uint32) (v uint32, found bool) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesLastOddAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLastOddPanic(fault, got, limit)
+	return func() (v uint32, found bool) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesLastOddAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLastOddPanic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesLastOddAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLastOddPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesLastOddGo(x)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesLastOddAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLastOddPanic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesLastOddGo(x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesLastOddPanic raises the panic that the assembly of LastOdd has ended in.
@@ -323,20 +343,22 @@ func lanesLastOddPanic(fault, got, limit int64) {
 
 // Deltas does what deltas does, with the best instructions that the machine has.
 func Deltas(dst []int64, x []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDeltasAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDeltasPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDeltasAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDeltasPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDeltasAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDeltasPanic(fault, got, limit)
+			}
+		default:
+			lanesDeltasGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDeltasAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDeltasPanic(fault, got, limit)
-		}
-	default:
-		lanesDeltasGo(dst, x)
-	}
+	}()
 }
 
 // lanesDeltasPanic raises the panic that the assembly of Deltas has ended in.
@@ -351,20 +373,22 @@ func lanesDeltasPanic(fault, got, limit int64) {
 
 // RunningTotal does what runningTotal does, with the best instructions that the machine has.
 func RunningTotal(x []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRunningTotalAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRunningTotalPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRunningTotalAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRunningTotalPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRunningTotalAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRunningTotalPanic(fault, got, limit)
+			}
+		default:
+			lanesRunningTotalGo(x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRunningTotalAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRunningTotalPanic(fault, got, limit)
-		}
-	default:
-		lanesRunningTotalGo(x)
-	}
+	}()
 }
 
 // lanesRunningTotalPanic raises the panic that the assembly of RunningTotal has ended in.
@@ -379,23 +403,25 @@ func lanesRunningTotalPanic(fault, got, limit int64) {
 
 // AllPositive does what allPositive does, with the best instructions that the machine has.
 func AllPositive(x []int16) (result bool) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesAllPositiveAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesAllPositivePanic(fault, got, limit)
+	return func() (result bool) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesAllPositiveAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesAllPositivePanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesAllPositiveAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesAllPositivePanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesAllPositiveGo(x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesAllPositiveAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesAllPositivePanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesAllPositiveGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesAllPositivePanic raises the panic that the assembly of AllPositive has ended in.
@@ -410,23 +436,25 @@ func lanesAllPositivePanic(fault, got, limit int64) {
 
 // Sawtooth does what sawtooth does, with the best instructions that the machine has.
 func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesSawtoothAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
-		if fault != 0 {
-			lanesSawtoothPanic(fault, got, limit)
+	return func() (result float32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesSawtoothAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
+			if fault != 0 {
+				lanesSawtoothPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesSawtoothAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
+			if fault != 0 {
+				lanesSawtoothPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSawtoothGo(dst, phase, step)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesSawtoothAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
-		if fault != 0 {
-			lanesSawtoothPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesSawtoothGo(dst, phase, step)
-		return r
-	}
+	}()
 }
 
 // lanesSawtoothPanic raises the panic that the assembly of Sawtooth has ended in.
@@ -441,20 +469,22 @@ func lanesSawtoothPanic(fault, got, limit int64) {
 
 // Dither does what dither does, with the best instructions that the machine has.
 func Dither(x []int32, a uint32, b uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDitherAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
-		if fault != 0 {
-			lanesDitherPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDitherAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
+			if fault != 0 {
+				lanesDitherPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDitherAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
+			if fault != 0 {
+				lanesDitherPanic(fault, got, limit)
+			}
+		default:
+			lanesDitherGo(x, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDitherAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
-		if fault != 0 {
-			lanesDitherPanic(fault, got, limit)
-		}
-	default:
-		lanesDitherGo(x, a, b)
-	}
+	}()
 }
 
 // lanesDitherPanic raises the panic that the assembly of Dither has ended in.
@@ -469,23 +499,25 @@ func lanesDitherPanic(fault, got, limit int64) {
 
 // Relax does what relax does, with the best instructions that the machine has.
 func Relax(distances []int32, through []int32) (changed bool, last int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesRelaxAVX512(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
-		if fault != 0 {
-			lanesRelaxPanic(fault, got, limit)
+	return func() (changed bool, last int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesRelaxAVX512(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
+			if fault != 0 {
+				lanesRelaxPanic(fault, got, limit)
+			}
+			return r, int(r2)
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesRelaxAVX2(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
+			if fault != 0 {
+				lanesRelaxPanic(fault, got, limit)
+			}
+			return r, int(r2)
+		default:
+			r, r2 := lanesRelaxGo(distances, through)
+			return r, r2
 		}
-		return r, int(r2)
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesRelaxAVX2(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
-		if fault != 0 {
-			lanesRelaxPanic(fault, got, limit)
-		}
-		return r, int(r2)
-	default:
-		r, r2 := lanesRelaxGo(distances, through)
-		return r, r2
-	}
+	}()
 }
 
 // lanesRelaxPanic raises the panic that the assembly of Relax has ended in.
@@ -500,23 +532,25 @@ func lanesRelaxPanic(fault, got, limit int64) {
 
 // Cheapest does what cheapest does, with the best instructions that the machine has.
 func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesCheapestAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
-		if fault != 0 {
-			lanesCheapestPanic(fault, got, limit)
+	return func() (price float32, id uint32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesCheapestAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
+			if fault != 0 {
+				lanesCheapestPanic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesCheapestAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
+			if fault != 0 {
+				lanesCheapestPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesCheapestGo(prices, ids)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesCheapestAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
-		if fault != 0 {
-			lanesCheapestPanic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesCheapestGo(prices, ids)
-		return r, r2
-	}
+	}()
 }
 
 // lanesCheapestPanic raises the panic that the assembly of Cheapest has ended in.
@@ -531,20 +565,22 @@ func lanesCheapestPanic(fault, got, limit int64) {
 
 // Accumulate does what accumulate does, with the best instructions that the machine has.
 func Accumulate(x []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAccumulateAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesAccumulatePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAccumulateAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesAccumulatePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAccumulateAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesAccumulatePanic(fault, got, limit)
+			}
+		default:
+			lanesAccumulateGo(x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAccumulateAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesAccumulatePanic(fault, got, limit)
-		}
-	default:
-		lanesAccumulateGo(x)
-	}
+	}()
 }
 
 // lanesAccumulatePanic raises the panic that the assembly of Accumulate has ended in.
@@ -559,23 +595,25 @@ func lanesAccumulatePanic(fault, got, limit int64) {
 
 // Trapezoids does what trapezoids does, with the best instructions that the machine has.
 func Trapezoids(y []float64) (area float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesTrapezoidsAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
-		if fault != 0 {
-			lanesTrapezoidsPanic(fault, got, limit)
+	return func() (area float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesTrapezoidsAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			if fault != 0 {
+				lanesTrapezoidsPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesTrapezoidsAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			if fault != 0 {
+				lanesTrapezoidsPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesTrapezoidsGo(y)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesTrapezoidsAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
-		if fault != 0 {
-			lanesTrapezoidsPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesTrapezoidsGo(y)
-		return r
-	}
+	}()
 }
 
 // lanesTrapezoidsPanic raises the panic that the assembly of Trapezoids has ended in.
@@ -590,23 +628,25 @@ func lanesTrapezoidsPanic(fault, got, limit int64) {
 
 // Bounds does what bounds does, with the best instructions that the machine has.
 func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesBoundsAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
-		if fault != 0 {
-			lanesBoundsPanic(fault, got, limit)
+	return func() (result float32, result2 float32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesBoundsAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
+			if fault != 0 {
+				lanesBoundsPanic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesBoundsAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
+			if fault != 0 {
+				lanesBoundsPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesBoundsGo(x, lo, hi)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesBoundsAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
-		if fault != 0 {
-			lanesBoundsPanic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesBoundsGo(x, lo, hi)
-		return r, r2
-	}
+	}()
 }
 
 // lanesBoundsPanic raises the panic that the assembly of Bounds has ended in.
@@ -621,23 +661,25 @@ func lanesBoundsPanic(fault, got, limit int64) {
 
 // Words does what words does, with the best instructions that the machine has.
 func Words(text []byte) (n int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesWordsPanic(fault, got, limit)
+	return func() (n int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesWordsPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesWordsPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesWordsGo(text)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesWordsPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesWordsGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesWordsPanic raises the panic that the assembly of Words has ended in.
@@ -652,20 +694,22 @@ func lanesWordsPanic(fault, got, limit int64) {
 
 // Drawdowns does what drawdowns does, with the best instructions that the machine has.
 func Drawdowns(dst []float32, prices []float32, peak2 float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDrawdownsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
-		if fault != 0 {
-			lanesDrawdownsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDrawdownsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
+			if fault != 0 {
+				lanesDrawdownsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDrawdownsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
+			if fault != 0 {
+				lanesDrawdownsPanic(fault, got, limit)
+			}
+		default:
+			lanesDrawdownsGo(dst, prices, peak2)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDrawdownsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
-		if fault != 0 {
-			lanesDrawdownsPanic(fault, got, limit)
-		}
-	default:
-		lanesDrawdownsGo(dst, prices, peak2)
-	}
+	}()
 }
 
 // lanesDrawdownsPanic raises the panic that the assembly of Drawdowns has ended in.
@@ -680,23 +724,25 @@ func lanesDrawdownsPanic(fault, got, limit int64) {
 
 // Span does what span does, with the best instructions that the machine has.
 func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesSpanAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
-		if fault != 0 {
-			lanesSpanPanic(fault, got, limit)
+	return func() (result int16, result2 int16) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesSpanAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+			if fault != 0 {
+				lanesSpanPanic(fault, got, limit)
+			}
+			return r, r2
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesSpanAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+			if fault != 0 {
+				lanesSpanPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesSpanGo(x, lo, hi)
+			return r, r2
 		}
-		return r, r2
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesSpanAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
-		if fault != 0 {
-			lanesSpanPanic(fault, got, limit)
-		}
-		return r, r2
-	default:
-		r, r2 := lanesSpanGo(x, lo, hi)
-		return r, r2
-	}
+	}()
 }
 
 // lanesSpanPanic raises the panic that the assembly of Span has ended in.
@@ -711,23 +757,25 @@ func lanesSpanPanic(fault, got, limit int64) {
 
 // Loudest does what loudest does, with the best instructions that the machine has.
 func Loudest(x []float32) (peak2 float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesLoudestAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLoudestPanic(fault, got, limit)
+	return func() (peak2 float32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesLoudestAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLoudestPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesLoudestAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLoudestPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesLoudestGo(x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesLoudestAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLoudestPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesLoudestGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesLoudestPanic raises the panic that the assembly of Loudest has ended in.
@@ -742,29 +790,64 @@ func lanesLoudestPanic(fault, got, limit int64) {
 
 // IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
 func IndicesOfExtremes(x []float64) (lo int, hi int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, r2, fault, got, limit := lanesIndicesOfExtremesAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesIndicesOfExtremesPanic(fault, got, limit)
+	return func() (lo int, hi int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, r2, fault, got, limit := lanesIndicesOfExtremesAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesIndicesOfExtremesPanic(fault, got, limit)
+			}
+			return int(r), int(r2)
+		case backend.AVX2:
+			r, r2, fault, got, limit := lanesIndicesOfExtremesAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesIndicesOfExtremesPanic(fault, got, limit)
+			}
+			return int(r), int(r2)
+		default:
+			r, r2 := lanesIndicesOfExtremesGo(x)
+			return r, r2
 		}
-		return int(r), int(r2)
-	case backend.AVX2:
-		r, r2, fault, got, limit := lanesIndicesOfExtremesAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesIndicesOfExtremesPanic(fault, got, limit)
-		}
-		return int(r), int(r2)
-	default:
-		r, r2 := lanesIndicesOfExtremesGo(x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesIndicesOfExtremesPanic raises the panic that the assembly of IndicesOfExtremes has ended in.
 //
 //go:noinline
 func lanesIndicesOfExtremesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Correlate does what correlate does, with the best instructions that the machine has.
+func Correlate(x []int16, y []int16) (sum int64) {
+	return func() (sum int64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesCorrelateAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			if fault != 0 {
+				lanesCorrelatePanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesCorrelateAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			if fault != 0 {
+				lanesCorrelatePanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesCorrelateGo(x, y)
+			return r
+		}
+	}()
+}
+
+// lanesCorrelatePanic raises the panic that the assembly of Correlate has ended in.
+//
+//go:noinline
+func lanesCorrelatePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
 		panic(support.BadIndex(got, limit))
@@ -920,3 +1003,9 @@ func lanesIndicesOfExtremesAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1
 
 //go:noescape
 func lanesIndicesOfExtremesAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesCorrelateAVX2(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+
+//go:noescape
+func lanesCorrelateAVX512(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)

@@ -6,228 +6,256 @@
 #include "funcdata.h"
 
 // func lanesSummaryAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
-TEXT ·lanesSummaryAVX2(SB), NOSPLIT, $224-72
+TEXT ·lanesSummaryAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// carried.go:7: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         block14
+	JLE         block17
 	// carried.go:7: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	CMPQ        SI, $4
-	JCS         block15
-	// carried.go:7: for _, v := range x {
 	CMPQ        SI, $8
-	JCS         block7
+	JCS         block9
 	// carried.go:7: for _, v := range x {
 	CMPQ        SI, $32
-	JCS         block3
+	JCS         block4
 	// carried.go:7: for _, v := range x {
-	LEAQ        -32(SI), DI
+	CMPQ        SI, $0x100
+	JCC         rare18
+	VXORPS      X2, X2, X2
+	VBROADCASTSS data1<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y7
 	VXORPS      X5, X5, X5
-	MOVQ        x_ptr+0(FP), R9
-	VXORPS      X4, X4, X4
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
+	VXORPS      X3, X3, X3
+	XORL        DI, DI
 
-loop1:
+block1:
 	// carried.go:7: for _, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+	LEAQ        -32(SI), R8
+	VXORPS      X4, X4, X4
+	MOVQ        x_ptr+0(FP), R9
 
 loop2:
 	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y6
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   (R9)(R8*4), Y7
-	VPMOVSXDQ   16(R9)(R8*4), Y8
-	VPADDQ      Y8, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y6, Y5, Y7
-	VPSUBD      Y7, Y1, Y1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y6, Y2, Y2
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y6, Y3, Y3
-	// carried.go:16: mixed ^= v
-	VPXOR       Y6, Y4, Y4
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     32(R9)(R8*4), Y6
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   32(R9)(R8*4), Y7
-	VPMOVSXDQ   48(R9)(R8*4), Y8
-	VPADDQ      Y8, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y6, Y5, Y7
-	VPSUBD      Y7, Y1, Y1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y6, Y2, Y2
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y6, Y3, Y3
-	// carried.go:16: mixed ^= v
-	VPXOR       Y6, Y4, Y4
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Y6
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   64(R9)(R8*4), Y7
-	VPMOVSXDQ   80(R9)(R8*4), Y8
-	VPADDQ      Y8, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y6, Y5, Y7
-	VPSUBD      Y7, Y1, Y1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y6, Y2, Y2
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y6, Y3, Y3
-	// carried.go:16: mixed ^= v
-	VPXOR       Y6, Y4, Y4
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     96(R9)(R8*4), Y6
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   96(R9)(R8*4), Y7
-	VPMOVSXDQ   112(R9)(R8*4), Y8
-	VPADDQ      Y8, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
-	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y6, Y5, Y7
-	VPSUBD      Y7, Y1, Y1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y6, Y2, Y2
-	// carried.go:13: if v > hi {
-	VPMAXSD     Y6, Y3, Y3
-	// carried.go:16: mixed ^= v
-	VPXOR       Y6, Y4, Y4
-	// carried.go:7: for _, v := range x {
-	ADDQ        $32, R8
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
 	CMPQ        R8, R10
-	JLS         loop2
-	// carried.go:7: for _, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare16
+	CMOVQCS     R8, R10
+	PCALIGN     $64
 
-block3:
-	VXORPS      X4, X4, X4
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
+loop3:
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     (R9)(DI*4), Y1
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   (R9)(DI*4), Y6
+	VPMOVSXDQ   16(R9)(DI*4), Y8
+	VPADDQ      Y8, Y6, Y6
+	VPADDQ      Y6, Y3, Y3
+	// carried.go:9: if v < 0 {
+	VPCMPGTD    Y1, Y4, Y6
+	VPSUBD      Y6, Y5, Y5
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Y1, Y7, Y7
+	// carried.go:13: if v > hi {
+	VPMAXSD     Y1, Y0, Y0
+	// carried.go:16: mixed ^= v
+	VPXOR       Y1, Y2, Y2
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     32(R9)(DI*4), Y1
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   32(R9)(DI*4), Y6
+	VPMOVSXDQ   48(R9)(DI*4), Y8
+	VPADDQ      Y8, Y6, Y6
+	VPADDQ      Y6, Y3, Y3
+	// carried.go:9: if v < 0 {
+	VPCMPGTD    Y1, Y4, Y6
+	VPSUBD      Y6, Y5, Y5
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Y1, Y7, Y7
+	// carried.go:13: if v > hi {
+	VPMAXSD     Y1, Y0, Y0
+	// carried.go:16: mixed ^= v
+	VPXOR       Y1, Y2, Y2
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     64(R9)(DI*4), Y1
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   64(R9)(DI*4), Y6
+	VPMOVSXDQ   80(R9)(DI*4), Y8
+	VPADDQ      Y8, Y6, Y6
+	VPADDQ      Y6, Y3, Y3
+	// carried.go:9: if v < 0 {
+	VPCMPGTD    Y1, Y4, Y6
+	VPSUBD      Y6, Y5, Y5
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Y1, Y7, Y7
+	// carried.go:13: if v > hi {
+	VPMAXSD     Y1, Y0, Y0
+	// carried.go:16: mixed ^= v
+	VPXOR       Y1, Y2, Y2
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     96(R9)(DI*4), Y1
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   96(R9)(DI*4), Y6
+	VPMOVSXDQ   112(R9)(DI*4), Y8
+	VPADDQ      Y8, Y6, Y6
+	VPADDQ      Y6, Y3, Y3
+	// carried.go:9: if v < 0 {
+	VPCMPGTD    Y1, Y4, Y6
+	VPSUBD      Y6, Y5, Y5
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Y1, Y7, Y7
+	// carried.go:13: if v > hi {
+	VPMAXSD     Y1, Y0, Y0
+	// carried.go:16: mixed ^= v
+	VPXOR       Y1, Y2, Y2
+	// carried.go:7: for _, v := range x {
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JLS         loop3
+	// carried.go:7: for _, v := range x {
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare20
 
 block4:
-	// carried.go:7: for _, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $8
-	JCS         block6
-	// carried.go:7: for _, v := range x {
-	LEAQ        -8(SI), DI
+	VXORPS      X2, X2, X2
+	VBROADCASTSS data1<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y7
 	VXORPS      X5, X5, X5
+	VXORPS      X3, X3, X3
+	XORL        DI, DI
+
+block5:
+	// carried.go:7: for _, v := range x {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block7
+	// carried.go:7: for _, v := range x {
+	LEAQ        -8(SI), R8
+	VXORPS      X4, X4, X4
 	MOVQ        x_ptr+0(FP), R9
 
-loop5:
+loop6:
 	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y6
+	VMOVUPS     (R9)(DI*4), Y1
 	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   (R9)(R8*4), Y7
-	VPMOVSXDQ   16(R9)(R8*4), Y8
-	VPADDQ      Y8, Y7, Y7
-	VPADDQ      Y7, Y0, Y0
+	VPMOVSXDQ   (R9)(DI*4), Y6
+	VPMOVSXDQ   16(R9)(DI*4), Y8
+	VPADDQ      Y8, Y6, Y6
+	VPADDQ      Y6, Y3, Y3
 	// carried.go:9: if v < 0 {
-	VPCMPGTD    Y6, Y5, Y7
-	VPSUBD      Y7, Y1, Y1
+	VPCMPGTD    Y1, Y4, Y6
+	VPSUBD      Y6, Y5, Y5
 	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Y6, Y2, Y2
+	VPMINSD     Y1, Y7, Y7
 	// carried.go:13: if v > hi {
-	VPMAXSD     Y6, Y3, Y3
+	VPMAXSD     Y1, Y0, Y0
 	// carried.go:16: mixed ^= v
-	VPXOR       Y6, Y4, Y4
+	VPXOR       Y1, Y2, Y2
 	// carried.go:7: for _, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop5
-
-block6:
-	// carried.go:7: for _, v := range x {
-	VEXTRACTI128 $1, Y4, X5
-	VPXOR       X5, X4, X4
-	VPSHUFD     $14, X4, X5
-	VPXOR       X5, X4, X4
-	VPSHUFD     $1, X4, X5
-	VPXOR       X5, X4, X4
-	VMOVD       X4, DI
-	VEXTRACTI128 $1, Y3, X4
-	VPMAXSD     X4, X3, X3
-	VPSHUFD     $14, X3, X4
-	VPMAXSD     X4, X3, X3
-	VPSHUFD     $1, X3, X4
-	VPMAXSD     X4, X3, X3
-	VMOVD       X3, R9
-	XORL        R10, R10
-	TESTL       R9, R9
-	CMOVLLE     R10, R9
-	VEXTRACTI128 $1, Y2, X3
-	VPMINSD     X3, X2, X2
-	VPSHUFD     $14, X2, X3
-	VPMINSD     X3, X2, X2
-	VPSHUFD     $1, X2, X3
-	VPMINSD     X3, X2, X2
-	VMOVD       X2, R11
-	TESTL       R11, R11
-	CMOVLGE     R10, R11
-	VEXTRACTI128 $1, Y1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPADDD      X2, X1, X1
-	VMOVD       X1, R12
-	VEXTRACTI128 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R13
-	JMP         block8
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop6
 
 block7:
-	XORL        R13, R13
-	XORL        R12, R12
-	XORL        R11, R11
-	XORL        R9, R9
-	XORL        DI, DI
-	XORL        R8, R8
+	// carried.go:7: for _, v := range x {
+	CMPQ        DI, SI
+	JCC         block8
+	// carried.go:7: for _, v := range x {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD    data3<>(SB), Y1, Y1
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(SI*4), Y4
+	// carried.go:8: sum += int64(v)
+	VPAND       Y4, Y1, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPMOVSXDQ   X6, Y9
+	VPMOVSXDQ   X8, Y8
+	VPADDQ      Y8, Y9, Y8
+	VPADDQ      Y8, Y3, Y3
+	// carried.go:9: if v < 0 {
+	VXORPS      X8, X8, X8
+	VPCMPGTD    Y4, Y8, Y8
+	VPAND       Y8, Y1, Y8
+	VPSUBD      Y8, Y5, Y5
+	// carried.go:12: lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), Y8
+	VBLENDVPS   Y1, Y4, Y8, Y8
+	VPMINSD     Y8, Y7, Y7
+	// carried.go:13: if v > hi {
+	VBROADCASTSS data1<>(SB), Y8
+	VBLENDVPS   Y1, Y4, Y8, Y1
+	VPMAXSD     Y1, Y0, Y0
+	// carried.go:16: mixed ^= v
+	VPXOR       Y6, Y2, Y2
 
 block8:
 	// carried.go:7: for _, v := range x {
-	MOVQ        SI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $4
-	JCS         block10
+	VEXTRACTI128 $1, Y2, X1
+	VPXOR       X1, X2, X1
+	VPSHUFD     $14, X1, X2
+	VPXOR       X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPXOR       X2, X1, X1
+	VMOVD       X1, DI
+	VEXTRACTI128 $1, Y0, X1
+	VPMAXSD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXSD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXSD     X1, X0, X0
+	VMOVD       X0, R8
+	XORL        R9, R9
+	TESTL       R8, R8
+	CMOVLLE     R9, R8
+	VEXTRACTI128 $1, Y7, X0
+	VPMINSD     X0, X7, X0
+	VPSHUFD     $14, X0, X1
+	VPMINSD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMINSD     X1, X0, X0
+	VMOVD       X0, R10
+	TESTL       R10, R10
+	CMOVLGE     R9, R10
+	VEXTRACTI128 $1, Y5, X0
+	VPADDD      X0, X5, X0
+	VPSHUFD     $14, X0, X1
+	VPADDD      X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPADDD      X1, X0, X0
+	VMOVD       X0, R11
+	VEXTRACTI128 $1, Y3, X0
+	VPADDQ      X0, X3, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, R12
+	JMP         block13
+
+block9:
 	// carried.go:7: for _, v := range x {
-	ADDQ        $-4, SI
+	CMPQ        SI, $4
+	JCS         block12
+	// carried.go:7: for _, v := range x {
+	LEAQ        -4(SI), DI
 	VXORPS      X6, X6, X6
-	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data3<>(SB), X5
+	MOVQ        x_ptr+0(FP), R9
+	VPBROADCASTQ data4<>(SB), X5
 	VXORPS      X4, X4, X4
 	VBROADCASTSS data1<>(SB), X3
 	VBROADCASTSS data2<>(SB), X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
+	XORL        R8, R8
 
-loop9:
+loop10:
 	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R10)(R8*4), X7
+	VMOVUPS     (R9)(R8*4), X7
 	// carried.go:8: sum += int64(v)
 	VPSLLQ      $32, X7, X8
 	VPSRLQ      $32, X8, X8
@@ -249,420 +277,104 @@ loop9:
 	VPXOR       X7, X4, X4
 	// carried.go:7: for _, v := range x {
 	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JLS         loop10
+	// carried.go:7: for _, v := range x {
 	CMPQ        R8, SI
-	JLS         loop9
+	JCC         block11
+	// carried.go:7: for _, v := range x {
+	MOVQ        SI, DI
+	SUBQ        R8, DI
+	VMOVD       DI, X7
+	VPBROADCASTD X7, X7
+	VPCMPGTD    data5<>(SB), X7, X7
+	VMOVUPS     -16(R9)(SI*4), X8
+	// carried.go:8: sum += int64(v)
+	VPAND       X8, X7, X9
+	VPSLLQ      $32, X9, X10
+	VPSRLQ      $32, X10, X10
+	VPXOR       X5, X10, X10
+	VPSUBQ      X5, X10, X10
+	VPSRLQ      $32, X9, X11
+	VPXOR       X5, X11, X11
+	VPSUBQ      X5, X11, X5
+	VPADDQ      X5, X10, X5
+	VPADDQ      X5, X0, X0
+	// carried.go:9: if v < 0 {
+	VPCMPGTD    X8, X6, X5
+	VPAND       X5, X7, X5
+	VPSUBD      X5, X1, X1
+	// carried.go:12: lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), X5
+	VBLENDVPS   X7, X8, X5, X5
+	VPMINSD     X5, X2, X2
+	// carried.go:13: if v > hi {
+	VBROADCASTSS data1<>(SB), X5
+	VBLENDVPS   X7, X8, X5, X5
+	VPMAXSD     X5, X3, X3
+	// carried.go:16: mixed ^= v
+	VPXOR       X9, X4, X4
+
+block11:
 	// carried.go:7: for _, v := range x {
 	VPSHUFD     $14, X4, X5
 	VPXOR       X5, X4, X4
 	VPSHUFD     $1, X4, X5
 	VPXOR       X5, X4, X4
-	VMOVD       X4, SI
-	XORL        SI, DI
+	VMOVD       X4, DI
 	VPSHUFD     $14, X3, X4
 	VPMAXSD     X4, X3, X3
 	VPSHUFD     $1, X3, X4
 	VPMAXSD     X4, X3, X3
-	VMOVD       X3, SI
-	CMPL        SI, R9
-	CMOVLGE     SI, R9
+	VMOVD       X3, R8
+	XORL        R10, R10
+	TESTL       R8, R8
+	CMOVLLE     R10, R8
 	VPSHUFD     $14, X2, X3
 	VPMINSD     X3, X2, X2
 	VPSHUFD     $1, X2, X3
 	VPMINSD     X3, X2, X2
-	VMOVD       X2, SI
-	CMPL        R11, SI
-	CMOVLGE     SI, R11
+	VMOVD       X2, R11
+	TESTL       R11, R11
+	CMOVLGE     R10, R11
 	VPSHUFD     $14, X1, X2
 	VPADDD      X2, X1, X1
 	VPSHUFD     $1, X1, X2
 	VPADDD      X2, X1, X1
-	VMOVD       X1, SI
-	ADDQ        SI, R12
+	VMOVD       X1, R12
 	VPSHUFD     $14, X0, X1
 	VPADDQ      X1, X0, X0
-	VMOVQ       X0, SI
-	ADDQ        SI, R13
-
-block10:
-	// carried.go:7: for _, v := range x {
-	CMPQ        R8, BX
-	JEQ         done13
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-
-loop11:
-	// carried.go:7: for _, v := range x {
-	CMPQ        SP, 16(R10)
-	JLS         yield17
+	VMOVQ       X0, R13
+	MOVQ        R11, R10
+	MOVQ        R12, R11
+	MOVQ        R13, R12
+	JMP         block13
 
 block12:
-	CMPQ        R8, BX
-	JCC         done18
-	// carried.go:7: for _, v := range x {
-	MOVL        (SI)(R8*4), R14
-	// carried.go:8: sum += int64(v)
-	MOVLQSX     R14, CX
-	ADDQ        CX, R13
-	// carried.go:9: if v < 0 {
-	XORL        CX, CX
-	TESTL       R14, R14
-	SETLT       CX
-	MOVLQSX     CX, CX
-	ADDQ        CX, R12
-	// carried.go:12: lo = min(lo, v)
-	CMPL        R11, R14
-	CMOVLGE     R14, R11
-	// carried.go:13: if v > hi {
-	CMPL        R14, R9
-	CMOVLGE     R14, R9
-	// carried.go:16: mixed ^= v
-	XORL        R14, DI
-	// carried.go:7: for _, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
-
-done13:
-	MOVQ        R13, r0+16(FP)
-	MOVQ        R12, r1+24(FP)
-	MOVL        R11, r2+32(FP)
-	MOVL        R9, r3+36(FP)
-	MOVL        DI, r4+40(FP)
-	XORL        R10, R10
-	MOVQ        R10, r5+48(FP)
-	VZEROUPPER
-	RET
-
-block14:
-	XORL        DI, DI
-	XORL        R9, R9
-	XORL        R11, R11
-	XORL        R12, R12
-	XORL        R13, R13
-	JMP         done13
-
-block15:
-	XORL        R13, R13
-	XORL        R12, R12
-	XORL        R11, R11
-	XORL        R9, R9
-	XORL        DI, DI
-	XORL        R8, R8
-	JMP         block10
-
-rare16:
-	// carried.go:7: for _, v := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 208(SP)
-	VMOVUPS     Y4, 128(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 64(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        DI, 216(SP)
-	MOVQ        SI, 200(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VXORPS      X5, X5, X5
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        208(SP), R8
-	VMOVUPS     128(SP), Y4
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     64(SP), Y2
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        216(SP), DI
-	MOVQ        200(SP), SI
-	JMP         loop1
-
-yield17:
-	MOVQ        DI, 160(SP)
-	MOVQ        R9, 168(SP)
-	MOVQ        R11, 176(SP)
-	MOVQ        R12, 184(SP)
-	MOVQ        R13, 192(SP)
-	MOVQ        R8, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), DI
-	MOVQ        168(SP), R9
-	MOVQ        176(SP), R11
-	MOVQ        184(SP), R12
-	MOVQ        192(SP), R13
-	MOVQ        208(SP), R8
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R10
-	JMP         block12
-
-done18:
-	XORL        R10, R10
-	MOVQ        R10, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	MOVL        R10, r2+32(FP)
-	MOVL        R10, r3+36(FP)
-	MOVL        R10, r4+40(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r5+48(FP)
-	MOVQ        R8, r6+56(FP)
-	MOVQ        BX, r7+64(FP)
-	VZEROUPPER
-	RET
-
-// func lanesSummaryAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
-TEXT ·lanesSummaryAVX512(SB), 0, $704-72
-	NO_LOCAL_POINTERS
-	// carried.go:7: for _, v := range x {
-	MOVQ        x_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         block12
-	// carried.go:7: for _, v := range x {
-	MOVQ        BX, SI
-	CMPQ        BX, $0x7ffffeff
-	CMOVQCC     data0<>(SB), SI
-	TESTQ       SI, SI
-	JLS         block7
-	// carried.go:7: for _, v := range x {
-	CMPQ        SI, $64
-	JCS         block3
-	// carried.go:7: for _, v := range x {
-	LEAQ        -64(SI), DI
-	VXORPS      X10, X10, X10
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), Z11
-	VXORPS      X9, X9, X9
-	VBROADCASTSS data1<>(SB), Z7
-	VBROADCASTSS data2<>(SB), Z6
-	VXORPS      X5, X5, X5
-	VXORPS      X4, X4, X4
-	VXORPS      X8, X8, X8
-	VBROADCASTSS data1<>(SB), Z3
-	VBROADCASTSS data2<>(SB), Z2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-
-loop1:
-	// carried.go:7: for _, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
-
-loop2:
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Z12
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   (R9)(R8*4), Z13
-	VPMOVSXDQ   32(R9)(R8*4), Z14
-	VPADDQ      Z14, Z13, Z13
-	VPADDQ      Z13, Z0, Z0
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z12, K1
-	VPADDD      Z11, Z1, K1, Z1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z12, Z2, Z2
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z12, Z3, Z3
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Z13
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   64(R9)(R8*4), Z14
-	VPMOVSXDQ   96(R9)(R8*4), Z15
-	VPADDQ      Z15, Z14, Z14
-	VPADDQ      Z14, Z4, Z4
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z13, K1
-	VPADDD      Z11, Z5, K1, Z5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z13, Z6, Z6
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z13, Z7, Z7
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     128(R9)(R8*4), Z14
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   128(R9)(R8*4), Z15
-	VPMOVSXDQ   160(R9)(R8*4), Z16
-	VPADDQ      Z16, Z15, Z15
-	VPADDQ      Z15, Z0, Z0
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z14, K1
-	VPADDD      Z11, Z1, K1, Z1
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z14, Z2, Z2
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z14, Z3, Z3
-	// carried.go:16: mixed ^= v
-	VPTERNLOGD  $0x96, Z14, Z12, Z8
-	// carried.go:7: for _, v := range x {
-	VMOVUPS     192(R9)(R8*4), Z12
-	// carried.go:8: sum += int64(v)
-	VPMOVSXDQ   192(R9)(R8*4), Z14
-	VPMOVSXDQ   224(R9)(R8*4), Z15
-	VPADDQ      Z15, Z14, Z14
-	VPADDQ      Z14, Z4, Z4
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z10, Z12, K1
-	VPADDD      Z11, Z5, K1, Z5
-	// carried.go:12: lo = min(lo, v)
-	VPMINSD     Z12, Z6, Z6
-	// carried.go:13: if v > hi {
-	VPMAXSD     Z12, Z7, Z7
-	// carried.go:16: mixed ^= v
-	VPTERNLOGD  $0x96, Z12, Z13, Z9
-	// carried.go:7: for _, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
-	// carried.go:7: for _, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare13
-
-block3:
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data2<>(SB), Z6
-	VBROADCASTSS data1<>(SB), Z7
-	VXORPS      X9, X9, X9
-	VXORPS      X8, X8, X8
-	VBROADCASTSS data1<>(SB), Z3
-	VBROADCASTSS data2<>(SB), Z2
-	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-
-block4:
-	// carried.go:7: for _, v := range x {
-	CMPQ        R8, SI
-	JCC         block6
-	VXORPS      X12, X12, X12
-	VBROADCASTSS data1<>(SB), Z11
-	VBROADCASTSS data2<>(SB), Z10
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), Z13
-	MOVQ        $-1, R10
-	MOVL        $16, DI
-
-loop5:
-	// carried.go:7: for _, v := range x {
-	MOVQ        SI, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $16
-	CMOVQCC     DI, R11
-	BZHIQ       R11, R10, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(R8*4), K1, Z14
-	// carried.go:8: sum += int64(v)
-	VMOVDQU32.Z Z14, K1, Z15
-	VEXTRACTI64X4 $1, Z15, Y16
-	VPMOVSXDQ   Y15, Z17
-	VPMOVSXDQ   Y16, Z16
-	VPADDQ      Z16, Z17, Z16
-	VPADDQ      Z16, Z0, Z0
-	// carried.go:9: if v < 0 {
-	VPCMPD      $1, Z12, Z14, K1, K2
-	VPADDD      Z13, Z1, K2, Z1
-	// carried.go:12: lo = min(lo, v)
-	VPBLENDMD   Z14, Z10, K1, Z16
-	VPMINSD     Z16, Z2, Z2
-	// carried.go:13: if v > hi {
-	VPBLENDMD   Z14, Z11, K1, Z14
-	VPMAXSD     Z14, Z3, Z3
-	// carried.go:16: mixed ^= v
-	VPXORD      Z15, Z8, Z8
-	// carried.go:7: for _, v := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, SI
-	JCS         loop5
-
-block6:
-	// carried.go:7: for _, v := range x {
-	VPXORD      Z9, Z8, Z8
-	VEXTRACTI64X4 $1, Z8, Y9
-	VPXORD      Y9, Y8, Y8
-	VEXTRACTI32X4 $1, Y8, X9
-	VPXORD      X9, X8, X8
-	VPSHUFD     $14, X8, X9
-	VPXORD      X9, X8, X8
-	VPSHUFD     $1, X8, X9
-	VPXORD      X9, X8, X8
-	VMOVD       X8, SI
-	VPMAXSD     Z7, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y7
-	VPMAXSD     Y7, Y3, Y3
-	VEXTRACTI32X4 $1, Y3, X7
-	VPMAXSD     X7, X3, X3
-	VPSHUFD     $14, X3, X7
-	VPMAXSD     X7, X3, X3
-	VPSHUFD     $1, X3, X7
-	VPMAXSD     X7, X3, X3
-	VMOVD       X3, DI
-	XORL        R9, R9
-	TESTL       DI, DI
-	CMOVLLE     R9, DI
-	VPMINSD     Z6, Z2, Z2
-	VEXTRACTI64X4 $1, Z2, Y3
-	VPMINSD     Y3, Y2, Y2
-	VEXTRACTI32X4 $1, Y2, X3
-	VPMINSD     X3, X2, X2
-	VPSHUFD     $14, X2, X3
-	VPMINSD     X3, X2, X2
-	VPSHUFD     $1, X2, X3
-	VPMINSD     X3, X2, X2
-	VMOVD       X2, R10
-	TESTL       R10, R10
-	CMOVLGE     R9, R10
-	VPADDD      Z5, Z1, Z1
-	VEXTRACTI64X4 $1, Z1, Y2
-	VPADDD      Y2, Y1, Y1
-	VEXTRACTI32X4 $1, Y1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPADDD      X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPADDD      X2, X1, X1
-	VMOVD       X1, R11
-	VPADDQ      Z4, Z0, Z0
-	VEXTRACTI64X4 $1, Z0, Y1
-	VPADDQ      Y1, Y0, Y0
-	VEXTRACTI32X4 $1, Y0, X1
-	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R12
-	JMP         block8
-
-block7:
 	XORL        R12, R12
 	XORL        R11, R11
 	XORL        R10, R10
+	XORL        R8, R8
 	XORL        DI, DI
 	XORL        SI, SI
-	XORL        R8, R8
 
-block8:
+block13:
 	// carried.go:7: for _, v := range x {
-	CMPQ        R8, BX
-	JEQ         done11
+	CMPQ        SI, BX
+	JEQ         done16
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        (TLS), R9
 
-loop9:
+loop14:
 	// carried.go:7: for _, v := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield14
+	JLS         yield21
 
-block10:
-	CMPQ        R8, BX
-	JCC         done15
+block15:
+	CMPQ        SI, BX
+	JCC         done22
 	// carried.go:7: for _, v := range x {
-	MOVL        (R13)(R8*4), R14
+	MOVL        (R13)(SI*4), R14
 	// carried.go:8: sum += int64(v)
 	MOVLQSX     R14, CX
 	ADDQ        CX, R12
@@ -676,51 +388,501 @@ block10:
 	CMPL        R10, R14
 	CMOVLGE     R14, R10
 	// carried.go:13: if v > hi {
-	CMPL        R14, DI
-	CMOVLGE     R14, DI
+	CMPL        R14, R8
+	CMOVLGE     R14, R8
 	// carried.go:16: mixed ^= v
-	XORL        R14, SI
+	XORL        R14, DI
 	// carried.go:7: for _, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop9
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop14
 
-done11:
+done16:
 	MOVQ        R12, r0+16(FP)
 	MOVQ        R11, r1+24(FP)
 	MOVL        R10, r2+32(FP)
-	MOVL        DI, r3+36(FP)
+	MOVL        R8, r3+36(FP)
+	MOVL        DI, r4+40(FP)
+	XORL        R9, R9
+	MOVQ        R9, r5+48(FP)
+	VZEROUPPER
+	RET
+
+block17:
+	XORL        DI, DI
+	XORL        R8, R8
+	XORL        R10, R10
+	XORL        R11, R11
+	XORL        R12, R12
+	JMP         done16
+
+rare18:
+	// carried.go:7: for _, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare19
+	// carried.go:7: for _, v := range x {
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data6<>(SB), Y0, Y0
+	MOVQ        x_ptr+0(FP), R8
+	VMOVUPS     (R8), Y1
+	// carried.go:8: sum += int64(v)
+	VPAND       Y1, Y0, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPMOVSXDQ   X2, Y4
+	VPMOVSXDQ   X3, Y3
+	VPADDQ      Y3, Y4, Y3
+	// carried.go:9: if v < 0 {
+	VXORPS      X4, X4, X4
+	VPCMPGTD    Y1, Y4, Y5
+	VPAND       Y5, Y0, Y5
+	VPAND       data7<>(SB), Y5, Y5
+	// carried.go:12: lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), Y6
+	VBLENDVPS   Y0, Y1, Y6, Y7
+	// carried.go:13: if v > hi {
+	VBROADCASTSS data1<>(SB), Y8
+	VBLENDVPS   Y0, Y1, Y8, Y0
+	JMP         block1
+
+rare19:
+	VXORPS      X2, X2, X2
+	VBROADCASTSS data1<>(SB), Y0
+	VBROADCASTSS data2<>(SB), Y7
+	VXORPS      X5, X5, X5
+	VXORPS      X3, X3, X3
+	XORL        DI, DI
+	JMP         block1
+
+rare20:
+	// carried.go:7: for _, v := range x {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $224
+	MOVQ        DI, 208(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y0, 128(SP)
+	VMOVUPS     Y7, 96(SP)
+	VMOVUPS     Y5, 64(SP)
+	VMOVUPS     Y3, 32(SP)
+	MOVQ        R8, 216(SP)
+	MOVQ        SI, 200(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VXORPS      X4, X4, X4
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        208(SP), DI
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     128(SP), Y0
+	VMOVUPS     96(SP), Y7
+	VMOVUPS     64(SP), Y5
+	VMOVUPS     32(SP), Y3
+	MOVQ        216(SP), R8
+	MOVQ        200(SP), SI
+	ADJSP       $-224
+	POPQ        BP
+	JMP         loop2
+
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $224
+	MOVQ        DI, 160(SP)
+	MOVQ        R8, 168(SP)
+	MOVQ        R10, 176(SP)
+	MOVQ        R11, 184(SP)
+	MOVQ        R12, 192(SP)
+	MOVQ        SI, 200(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        160(SP), DI
+	MOVQ        168(SP), R8
+	MOVQ        176(SP), R10
+	MOVQ        184(SP), R11
+	MOVQ        192(SP), R12
+	MOVQ        200(SP), SI
+	MOVQ        x_len+8(FP), BX
+	MOVQ        x_ptr+0(FP), R13
+	MOVQ        (TLS), R9
+	ADJSP       $-224
+	POPQ        BP
+	JMP         block15
+
+done22:
+	XORL        R9, R9
+	MOVQ        R9, r0+16(FP)
+	MOVQ        R9, r1+24(FP)
+	MOVL        R9, r2+32(FP)
+	MOVL        R9, r3+36(FP)
+	MOVL        R9, r4+40(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r5+48(FP)
+	MOVQ        SI, r6+56(FP)
+	MOVQ        BX, r7+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSummaryAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int32, r3 int32, r4 int32, r5 int64, r6 int64, r7 int64)
+TEXT ·lanesSummaryAVX512(SB), 0, $704-72
+	NO_LOCAL_POINTERS
+	// carried.go:7: for _, v := range x {
+	MOVQ        x_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         block13
+	// carried.go:7: for _, v := range x {
+	MOVQ        BX, SI
+	CMPQ        BX, $0x7ffffeff
+	CMOVQCC     data0<>(SB), SI
+	TESTQ       SI, SI
+	JLS         block8
+	// carried.go:7: for _, v := range x {
+	CMPQ        SI, $64
+	JCS         block4
+	// carried.go:7: for _, v := range x {
+	CMPQ        SI, $0x200
+	JCC         rare14
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data1<>(SB), Z0
+	VBROADCASTSS data2<>(SB), Z5
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	XORL        DI, DI
+
+block1:
+	// carried.go:7: for _, v := range x {
+	LEAQ        -64(SI), R8
+	VXORPS      X10, X10, X10
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data8<>(SB), Z11
+	VXORPS      X9, X9, X9
+	VBROADCASTSS data1<>(SB), Z8
+	VBROADCASTSS data2<>(SB), Z7
+	VXORPS      X6, X6, X6
+	VXORPS      X4, X4, X4
+
+loop2:
+	// carried.go:7: for _, v := range x {
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     (R9)(DI*4), Z12
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   (R9)(DI*4), Z13
+	VPMOVSXDQ   32(R9)(DI*4), Z14
+	VPADDQ      Z14, Z13, Z13
+	VPADDQ      Z13, Z2, Z2
+	// carried.go:9: if v < 0 {
+	VPCMPD      $1, Z10, Z12, K1
+	VPADDD      Z11, Z3, K1, Z3
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Z12, Z5, Z5
+	// carried.go:13: if v > hi {
+	VPMAXSD     Z12, Z0, Z0
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     64(R9)(DI*4), Z13
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   64(R9)(DI*4), Z14
+	VPMOVSXDQ   96(R9)(DI*4), Z15
+	VPADDQ      Z15, Z14, Z14
+	VPADDQ      Z14, Z4, Z4
+	// carried.go:9: if v < 0 {
+	VPCMPD      $1, Z10, Z13, K1
+	VPADDD      Z11, Z6, K1, Z6
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Z13, Z7, Z7
+	// carried.go:13: if v > hi {
+	VPMAXSD     Z13, Z8, Z8
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     128(R9)(DI*4), Z14
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   128(R9)(DI*4), Z15
+	VPMOVSXDQ   160(R9)(DI*4), Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z2, Z2
+	// carried.go:9: if v < 0 {
+	VPCMPD      $1, Z10, Z14, K1
+	VPADDD      Z11, Z3, K1, Z3
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Z14, Z5, Z5
+	// carried.go:13: if v > hi {
+	VPMAXSD     Z14, Z0, Z0
+	// carried.go:16: mixed ^= v
+	VPTERNLOGD  $0x96, Z14, Z12, Z1
+	// carried.go:7: for _, v := range x {
+	VMOVUPS     192(R9)(DI*4), Z12
+	// carried.go:8: sum += int64(v)
+	VPMOVSXDQ   192(R9)(DI*4), Z14
+	VPMOVSXDQ   224(R9)(DI*4), Z15
+	VPADDQ      Z15, Z14, Z14
+	VPADDQ      Z14, Z4, Z4
+	// carried.go:9: if v < 0 {
+	VPCMPD      $1, Z10, Z12, K1
+	VPADDD      Z11, Z6, K1, Z6
+	// carried.go:12: lo = min(lo, v)
+	VPMINSD     Z12, Z7, Z7
+	// carried.go:13: if v > hi {
+	VPMAXSD     Z12, Z8, Z8
+	// carried.go:16: mixed ^= v
+	VPTERNLOGD  $0x96, Z12, Z13, Z9
+	// carried.go:7: for _, v := range x {
+	ADDQ        $64, DI
+	CMPQ        DI, R10
+	JLS         loop3
+	// carried.go:7: for _, v := range x {
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare16
+
+block4:
+	VXORPS      X4, X4, X4
+	VXORPS      X6, X6, X6
+	VBROADCASTSS data2<>(SB), Z7
+	VBROADCASTSS data1<>(SB), Z8
+	VXORPS      X9, X9, X9
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data1<>(SB), Z0
+	VBROADCASTSS data2<>(SB), Z5
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	XORL        DI, DI
+
+block5:
+	// carried.go:7: for _, v := range x {
+	CMPQ        DI, SI
+	JCC         block7
+	VXORPS      X12, X12, X12
+	VBROADCASTSS data1<>(SB), Z11
+	VBROADCASTSS data2<>(SB), Z10
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data8<>(SB), Z13
+	MOVQ        $-1, R10
+	MOVL        $16, R8
+
+loop6:
+	// carried.go:7: for _, v := range x {
+	MOVQ        SI, R11
+	SUBQ        DI, R11
+	CMPQ        R11, $16
+	CMOVQCC     R8, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
+	VMOVDQU32.Z (R9)(DI*4), K1, Z14
+	// carried.go:8: sum += int64(v)
+	VMOVDQU32.Z Z14, K1, Z15
+	VEXTRACTI64X4 $1, Z15, Y16
+	VPMOVSXDQ   Y15, Z17
+	VPMOVSXDQ   Y16, Z16
+	VPADDQ      Z16, Z17, Z16
+	VPADDQ      Z16, Z2, Z2
+	// carried.go:9: if v < 0 {
+	VPCMPD      $1, Z12, Z14, K1, K2
+	VPADDD      Z13, Z3, K2, Z3
+	// carried.go:12: lo = min(lo, v)
+	VPBLENDMD   Z14, Z10, K1, Z16
+	VPMINSD     Z16, Z5, Z5
+	// carried.go:13: if v > hi {
+	VPBLENDMD   Z14, Z11, K1, Z14
+	VPMAXSD     Z14, Z0, Z0
+	// carried.go:16: mixed ^= v
+	VPXORD      Z15, Z1, Z1
+	// carried.go:7: for _, v := range x {
+	ADDQ        R11, DI
+	CMPQ        DI, SI
+	JCS         loop6
+
+block7:
+	// carried.go:7: for _, v := range x {
+	VPXORD      Z9, Z1, Z1
+	VEXTRACTI64X4 $1, Z1, Y9
+	VPXORD      Y9, Y1, Y1
+	VEXTRACTI32X4 $1, Y1, X9
+	VPXORD      X9, X1, X1
+	VPSHUFD     $14, X1, X9
+	VPXORD      X9, X1, X1
+	VPSHUFD     $1, X1, X9
+	VPXORD      X9, X1, X1
+	VMOVD       X1, SI
+	VPMAXSD     Z8, Z0, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXSD     Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXSD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXSD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMAXSD     X1, X0, X0
+	VMOVD       X0, R8
+	XORL        R9, R9
+	TESTL       R8, R8
+	CMOVLLE     R9, R8
+	VPMINSD     Z7, Z5, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINSD     Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINSD     X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMINSD     X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPMINSD     X1, X0, X0
+	VMOVD       X0, R10
+	TESTL       R10, R10
+	CMOVLGE     R9, R10
+	VPADDD      Z6, Z3, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDD      Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDD      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDD      X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPADDD      X1, X0, X0
+	VMOVD       X0, R11
+	VPADDQ      Z4, Z2, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ      Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, R12
+	JMP         block9
+
+block8:
+	XORL        R12, R12
+	XORL        R11, R11
+	XORL        R10, R10
+	XORL        R8, R8
+	XORL        SI, SI
+	XORL        DI, DI
+
+block9:
+	// carried.go:7: for _, v := range x {
+	CMPQ        DI, BX
+	JEQ         done12
+	MOVQ        x_ptr+0(FP), R13
+	MOVQ        (TLS), R9
+
+loop10:
+	// carried.go:7: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield17
+
+block11:
+	CMPQ        DI, BX
+	JCC         done18
+	// carried.go:7: for _, v := range x {
+	MOVL        (R13)(DI*4), R14
+	// carried.go:8: sum += int64(v)
+	MOVLQSX     R14, CX
+	ADDQ        CX, R12
+	// carried.go:9: if v < 0 {
+	XORL        CX, CX
+	TESTL       R14, R14
+	SETLT       CX
+	MOVLQSX     CX, CX
+	ADDQ        CX, R11
+	// carried.go:12: lo = min(lo, v)
+	CMPL        R10, R14
+	CMOVLGE     R14, R10
+	// carried.go:13: if v > hi {
+	CMPL        R14, R8
+	CMOVLGE     R14, R8
+	// carried.go:16: mixed ^= v
+	XORL        R14, SI
+	// carried.go:7: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop10
+
+done12:
+	MOVQ        R12, r0+16(FP)
+	MOVQ        R11, r1+24(FP)
+	MOVL        R10, r2+32(FP)
+	MOVL        R8, r3+36(FP)
 	MOVL        SI, r4+40(FP)
 	XORL        R9, R9
 	MOVQ        R9, r5+48(FP)
 	VZEROUPPER
 	RET
 
-block12:
+block13:
 	XORL        SI, SI
-	XORL        DI, DI
+	XORL        R8, R8
 	XORL        R10, R10
 	XORL        R11, R11
 	XORL        R12, R12
-	JMP         done11
+	JMP         done12
 
-rare13:
+rare14:
+	// carried.go:7: for _, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare15
+	BZHIQ       DI, data9<>(SB), R8
+	KMOVQ       R8, K1
+	// carried.go:7: for _, v := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVDQU32.Z (R8), K1, Z0
+	// carried.go:8: sum += int64(v)
+	VMOVDQU32.Z Z0, K1, Z1
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPMOVSXDQ   Y1, Z3
+	VPMOVSXDQ   Y2, Z2
+	VPADDQ      Z2, Z3, Z2
+	// carried.go:9: if v < 0 {
+	VPCMPD.BCST $1, data10<>(SB), Z0, K1, K2
+	VMOVDQU32.Z data11<>(SB), K2, Z3
+	// carried.go:12: lo = min(lo, v)
+	VBROADCASTSS data2<>(SB), Z4
+	VPBLENDMD   Z0, Z4, K1, Z5
+	// carried.go:13: if v > hi {
+	VBROADCASTSS data1<>(SB), Z6
+	VPBLENDMD   Z0, Z6, K1, Z0
+	JMP         block1
+
+rare15:
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data1<>(SB), Z0
+	VBROADCASTSS data2<>(SB), Z5
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	XORL        DI, DI
+	JMP         block1
+
+rare16:
 	// carried.go:7: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 696(SP)
-	VMOVUPS     Z9, 256(SP)
-	VMOVUPS     Z7, 192(SP)
-	VMOVUPS     Z6, 128(SP)
-	VMOVUPS     Z5, 64(SP)
-	VMOVUPS     Z4, 0(SP)
-	VMOVUPS     Z8, 576(SP)
-	VMOVUPS     Z3, 512(SP)
-	VMOVUPS     Z2, 448(SP)
-	VMOVUPS     Z1, 384(SP)
-	VMOVUPS     Z0, 320(SP)
+	JHI         loop2
 	MOVQ        DI, 688(SP)
+	VMOVUPS     Z9, 576(SP)
+	VMOVUPS     Z8, 512(SP)
+	VMOVUPS     Z7, 448(SP)
+	VMOVUPS     Z6, 384(SP)
+	VMOVUPS     Z4, 320(SP)
+	VMOVUPS     Z1, 0(SP)
+	VMOVUPS     Z0, 256(SP)
+	VMOVUPS     Z5, 192(SP)
+	VMOVUPS     Z3, 128(SP)
+	VMOVUPS     Z2, 64(SP)
+	MOVQ        R8, 696(SP)
 	MOVQ        SI, 680(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -728,43 +890,43 @@ rare13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	VBROADCASTSS data4<>(SB), Z11
-	MOVQ        696(SP), R8
-	VMOVUPS     256(SP), Z9
-	VMOVUPS     192(SP), Z7
-	VMOVUPS     128(SP), Z6
-	VMOVUPS     64(SP), Z5
-	VMOVUPS     0(SP), Z4
-	VMOVUPS     576(SP), Z8
-	VMOVUPS     512(SP), Z3
-	VMOVUPS     448(SP), Z2
-	VMOVUPS     384(SP), Z1
-	VMOVUPS     320(SP), Z0
+	VBROADCASTSS data8<>(SB), Z11
 	MOVQ        688(SP), DI
+	VMOVUPS     576(SP), Z9
+	VMOVUPS     512(SP), Z8
+	VMOVUPS     448(SP), Z7
+	VMOVUPS     384(SP), Z6
+	VMOVUPS     320(SP), Z4
+	VMOVUPS     0(SP), Z1
+	VMOVUPS     256(SP), Z0
+	VMOVUPS     192(SP), Z5
+	VMOVUPS     128(SP), Z3
+	VMOVUPS     64(SP), Z2
+	MOVQ        696(SP), R8
 	MOVQ        680(SP), SI
-	JMP         loop1
+	JMP         loop2
 
-yield14:
+yield17:
 	MOVQ        SI, 640(SP)
-	MOVQ        DI, 648(SP)
+	MOVQ        R8, 648(SP)
 	MOVQ        R10, 656(SP)
 	MOVQ        R11, 664(SP)
 	MOVQ        R12, 672(SP)
-	MOVQ        R8, 696(SP)
+	MOVQ        DI, 688(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        640(SP), SI
-	MOVQ        648(SP), DI
+	MOVQ        648(SP), R8
 	MOVQ        656(SP), R10
 	MOVQ        664(SP), R11
 	MOVQ        672(SP), R12
-	MOVQ        696(SP), R8
+	MOVQ        688(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        (TLS), R9
-	JMP         block10
+	JMP         block11
 
-done15:
+done18:
 	XORL        R9, R9
 	MOVQ        R9, r0+16(FP)
 	MOVQ        R9, r1+24(FP)
@@ -773,519 +935,639 @@ done15:
 	MOVL        R9, r4+40(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r5+48(FP)
-	MOVQ        R8, r6+56(FP)
+	MOVQ        DI, r6+56(FP)
 	MOVQ        BX, r7+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesCountByteAVX2(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesCountByteAVX2(SB), NOSPLIT, $72-56
+TEXT ·lanesCountByteAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:23: for _, v := range s {
 	MOVQ        s_len+8(FP), BX
 	XORL        SI, SI
 	TESTQ       BX, BX
-	JLE         done13
-	// carried.go:23: for _, v := range s {
-	XORL        R8, R8
-	CMPQ        BX, $4
-	JCS         block10
+	JLE         done14
 	// carried.go:23: for _, v := range s {
 	CMPQ        BX, $32
-	JCS         block6
+	JCS         block8
 	// carried.go:23: for _, v := range s {
-	XORL        R10, R10
-	XORL        R9, R9
+	VXORPS      X2, X2, X2
+	VXORPS      X0, X0, X0
 	CMPQ        BX, $0x80
-	JCS         block3
+	JCS         block4
 	// carried.go:23: for _, v := range s {
-	LEAQ        -128(BX), SI
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        s_ptr+0(FP), R11
+	CMPQ        BX, $0x400
+	JCC         rare15
 
-loop1:
+block1:
 	// carried.go:23: for _, v := range s {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
-	PCALIGN     $64
+	LEAQ        -128(BX), DI
+	// carried.go:24: if v == c {
+	MOVBLZX     c_arg+16(FP), R8
+	VMOVD       R8, X1
+	VPBROADCASTB X1, Y1
+	VXORPS      X4, X4, X4
+	MOVQ        s_ptr+0(FP), R9
+	VBROADCASTSS data12<>(SB), Y3
 
 loop2:
-	// carried.go:24: if v == c {
-	VPCMPEQB    (R11)(R8*1), Y0, Y1
-	VPMOVMSKB   Y1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R9
-	VPCMPEQB    32(R11)(R8*1), Y0, Y1
-	VPMOVMSKB   Y1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R10
-	VPCMPEQB    64(R11)(R8*1), Y0, Y1
-	VPMOVMSKB   Y1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R9
-	VPCMPEQB    96(R11)(R8*1), Y0, Y1
-	VPMOVMSKB   Y1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R10
 	// carried.go:23: for _, v := range s {
-	ADDQ        $128, R8
-	CMPQ        R8, R12
-	JLS         loop2
-	// carried.go:23: for _, v := range s {
-	CMPQ        R8, SI
-	JLS         rare14
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        DI, R10
+	CMOVQCS     DI, R10
+	PCALIGN     $64
 
-block3:
-	// carried.go:23: for _, v := range s {
-	MOVQ        BX, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $32
-	JCS         block5
-	// carried.go:23: for _, v := range s {
-	LEAQ        -32(BX), SI
+loop3:
 	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        s_ptr+0(FP), R11
+	VPCMPEQB    (R9)(SI*1), Y1, Y5
+	VPAND       Y3, Y5, Y5
+	VPSADBW     Y4, Y5, Y5
+	VPADDQ      Y5, Y0, Y0
+	VPCMPEQB    32(R9)(SI*1), Y1, Y5
+	VPAND       Y3, Y5, Y5
+	VPSADBW     Y4, Y5, Y5
+	VPADDQ      Y5, Y2, Y2
+	VPCMPEQB    64(R9)(SI*1), Y1, Y5
+	VPAND       Y3, Y5, Y5
+	VPSADBW     Y4, Y5, Y5
+	VPADDQ      Y5, Y0, Y0
+	VPCMPEQB    96(R9)(SI*1), Y1, Y5
+	VPAND       Y3, Y5, Y5
+	VPSADBW     Y4, Y5, Y5
+	VPADDQ      Y5, Y2, Y2
+	// carried.go:23: for _, v := range s {
+	ADDQ        $128, SI
+	CMPQ        SI, R10
+	JLS         loop3
+	// carried.go:23: for _, v := range s {
+	CMPQ        SI, DI
+	JLS         rare17
 
-loop4:
+block4:
+	// carried.go:23: for _, v := range s {
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $32
+	JCS         block6
+	// carried.go:23: for _, v := range s {
+	LEAQ        -32(BX), DI
 	// carried.go:24: if v == c {
-	VPCMPEQB    (R11)(R8*1), Y0, Y1
-	VPMOVMSKB   Y1, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
-	// carried.go:23: for _, v := range s {
-	ADDQ        $32, R8
-	CMPQ        R8, SI
-	JLS         loop4
+	MOVBLZX     c_arg+16(FP), R8
+	VMOVD       R8, X1
+	VPBROADCASTB X1, Y1
+	VXORPS      X4, X4, X4
+	MOVQ        s_ptr+0(FP), R9
+	VBROADCASTSS data12<>(SB), Y3
 
-block5:
+loop5:
+	// carried.go:24: if v == c {
+	VPCMPEQB    (R9)(SI*1), Y1, Y5
+	VPAND       Y3, Y5, Y5
+	VPSADBW     Y4, Y5, Y5
+	VPADDQ      Y5, Y0, Y0
 	// carried.go:23: for _, v := range s {
-	LEAQ        (R9)(R10*1), SI
+	ADDQ        $32, SI
+	CMPQ        SI, DI
+	JLS         loop5
 
 block6:
 	// carried.go:23: for _, v := range s {
+	CMPQ        SI, BX
+	JCC         block7
+	// carried.go:23: for _, v := range s {
 	MOVQ        BX, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $8
-	JCS         block8
-	// carried.go:23: for _, v := range s {
-	LEAQ        -8(BX), DI
+	SUBQ        SI, DI
+	VMOVD       DI, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB    data13<>(SB), Y1, Y1
 	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R9
-	VMOVD       R9, X0
-	VPBROADCASTB X0, X0
-	MOVQ        s_ptr+0(FP), R11
-	XORL        R10, R10
+	MOVBLZX     c_arg+16(FP), R8
+	VMOVD       R8, X3
+	VPBROADCASTB X3, Y3
+	MOVQ        s_ptr+0(FP), R9
+	VPCMPEQB    -32(R9)(BX*1), Y3, Y3
+	VPAND       Y3, Y1, Y1
+	VPAND       data14<>(SB), Y1, Y1
+	VPSADBW     data15<>(SB), Y1, Y1
+	VPADDQ      Y1, Y0, Y0
 
-loop7:
+block7:
 	// carried.go:23: for _, v := range s {
-	VMOVSD      (R11)(R8*1), X1
-	// carried.go:24: if v == c {
-	VPCMPEQB    X1, X0, X1
-	VPMOVMSKB   X1, R12
-	MOVBLZX     R12, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R10
-	// carried.go:23: for _, v := range s {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop7
-	// carried.go:23: for _, v := range s {
-	ADDQ        R10, SI
+	VPADDQ      Y2, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPADDQ      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, SI
+	MOVQ        BX, DI
+	JMP         block11
 
 block8:
 	// carried.go:23: for _, v := range s {
-	MOVQ        BX, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $4
-	JCS         block10
+	XORL        DI, DI
+	CMPQ        BX, $8
+	JCS         block11
 	// carried.go:23: for _, v := range s {
-	LEAQ        -4(BX), DI
+	LEAQ        -8(BX), SI
 	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), R9
-	VMOVD       R9, X0
+	MOVBLZX     c_arg+16(FP), R8
+	VMOVD       R8, X0
 	VPBROADCASTB X0, X0
-	MOVQ        s_ptr+0(FP), R11
-	XORL        R10, R10
+	VXORPS      X3, X3, X3
+	MOVQ        s_ptr+0(FP), R9
+	VBROADCASTSS data12<>(SB), X2
+	VXORPS      X1, X1, X1
 
 loop9:
 	// carried.go:23: for _, v := range s {
-	VMOVSS      (R11)(R8*1), X1
+	VMOVSD      (R9)(DI*1), X4
 	// carried.go:24: if v == c {
-	VPCMPEQB    X1, X0, X1
-	VPMOVMSKB   X1, R12
-	ANDL        $15, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R10
+	VPCMPEQB    X4, X0, X4
+	VPAND       X2, X4, X4
+	VPSADBW     X3, X4, X4
+	VPADDQ      X4, X1, X1
 	// carried.go:23: for _, v := range s {
-	ADDQ        $4, R8
-	CMPQ        R8, DI
+	ADDQ        $8, DI
+	CMPQ        DI, SI
 	JLS         loop9
 	// carried.go:23: for _, v := range s {
-	ADDQ        R10, SI
+	CMPQ        DI, BX
+	JCC         block10
+	// carried.go:23: for _, v := range s {
+	MOVQ        BX, SI
+	SUBQ        DI, SI
+	VMOVD       SI, X4
+	VPBROADCASTB X4, X4
+	VPCMPGTB    data16<>(SB), X4, X4
+	VMOVSD      -8(R9)(BX*1), X5
+	// carried.go:24: if v == c {
+	VPCMPEQB    X5, X0, X0
+	VPAND       X0, X4, X0
+	VPAND       X2, X0, X0
+	VPSADBW     X3, X0, X0
+	VPADDQ      X0, X1, X1
 
 block10:
 	// carried.go:23: for _, v := range s {
-	CMPQ        R8, BX
-	JEQ         done13
-	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), R9
-	MOVQ        (TLS), R12
+	VMOVQ       X1, SI
+	MOVQ        BX, DI
 
-loop11:
+block11:
 	// carried.go:23: for _, v := range s {
-	CMPQ        SP, 16(R12)
-	JLS         yield15
+	CMPQ        DI, BX
+	JEQ         done14
+	MOVQ        s_ptr+0(FP), R9
+	MOVBLZX     c_arg+16(FP), R8
+	MOVQ        (TLS), R10
 
-block12:
-	CMPQ        R8, BX
-	JCC         done16
+loop12:
+	// carried.go:23: for _, v := range s {
+	CMPQ        SP, 16(R10)
+	JLS         yield18
+
+block13:
+	CMPQ        DI, BX
+	JCC         done19
 	// carried.go:24: if v == c {
-	XORL        DI, DI
-	CMPB        (R11)(R8*1), R9
-	SETEQ       DI
-	MOVBLZX     DI, DI
-	ADDQ        DI, SI
+	XORL        R11, R11
+	CMPB        (R9)(DI*1), R8
+	SETEQ       R11
+	MOVBLZX     R11, R11
+	ADDQ        R11, SI
 	// carried.go:23: for _, v := range s {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop11
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop12
 
-done13:
+done14:
 	MOVQ        SI, r0+24(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare15:
 	// carried.go:23: for _, v := range s {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R8, 40(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        R9, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 64(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R11
+	MOVQ        s_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	TESTQ       SI, SI
+	JEQ         rare16
+	// carried.go:23: for _, v := range s {
+	VMOVD       SI, X0
+	VPBROADCASTB X0, Y0
+	VPCMPGTB    data17<>(SB), Y0, Y0
+	// carried.go:24: if v == c {
 	MOVBLZX     c_arg+16(FP), DI
-	MOVQ        (TLS), R12
-	MOVQ        40(SP), R8
-	MOVQ        48(SP), R10
-	MOVQ        56(SP), R9
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), SI
-	JMP         loop1
+	VMOVD       DI, X1
+	VPBROADCASTB X1, Y1
+	MOVQ        s_ptr+0(FP), R8
+	VPCMPEQB    (R8), Y1, Y1
+	VPAND       Y1, Y0, Y0
+	VPAND       data14<>(SB), Y0, Y0
+	VPSADBW     data15<>(SB), Y0, Y0
+	JMP         block1
 
-yield15:
-	MOVQ        SI, 32(SP)
-	MOVQ        R8, 40(SP)
+rare16:
+	XORL        SI, SI
+	JMP         block1
+
+rare17:
+	// carried.go:23: for _, v := range s {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $120
+	MOVQ        SI, 104(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	MOVQ        DI, 112(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), SI
-	MOVQ        40(SP), R8
+	VXORPS      X4, X4, X4
 	MOVQ        s_len+8(FP), BX
-	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), R9
-	MOVQ        (TLS), R12
-	JMP         block12
+	MOVQ        s_ptr+0(FP), R9
+	MOVBLZX     c_arg+16(FP), R8
+	MOVQ        (TLS), R10
+	VBROADCASTSS data12<>(SB), Y3
+	MOVQ        104(SP), SI
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     64(SP), Y1
+	MOVQ        112(SP), DI
+	ADJSP       $-120
+	POPQ        BP
+	JMP         loop2
 
-done16:
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $120
+	MOVQ        SI, 96(SP)
+	MOVQ        DI, 104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        96(SP), SI
+	MOVQ        104(SP), DI
+	MOVQ        s_len+8(FP), BX
+	MOVQ        s_ptr+0(FP), R9
+	MOVBLZX     c_arg+16(FP), R8
+	MOVQ        (TLS), R10
+	ADJSP       $-120
+	POPQ        BP
+	JMP         block13
+
+done19:
 	XORL        SI, SI
 	MOVQ        SI, r0+24(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+32(FP)
-	MOVQ        R8, r2+40(FP)
+	MOVQ        DI, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesCountByteAVX512(s_ptr unsafe.Pointer, s_len int64, c_arg uint8) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesCountByteAVX512(SB), NOSPLIT, $104-56
+TEXT ·lanesCountByteAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:23: for _, v := range s {
 	MOVQ        s_len+8(FP), BX
-	XORL        SI, SI
+	XORL        DI, DI
 	TESTQ       BX, BX
-	JLE         done8
+	JLE         done9
 	// carried.go:23: for _, v := range s {
-	XORL        R10, R10
 	XORL        R9, R9
-	XORL        R8, R8
+	XORL        R10, R10
+	XORL        SI, SI
 	CMPQ        BX, $0x100
-	JCS         block3
+	JCS         block4
 	// carried.go:23: for _, v := range s {
-	LEAQ        -256(BX), SI
-	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), DI
-	VPBROADCASTB DI, Z0
-	MOVQ        s_ptr+0(FP), R11
+	CMPQ        BX, $0x800
+	JCC         rare10
 
-loop1:
+block1:
 	// carried.go:23: for _, v := range s {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        SI, R12
-	CMOVQCS     SI, R12
-	PCALIGN     $64
+	LEAQ        -256(BX), DI
+	// carried.go:24: if v == c {
+	MOVBLZX     c_arg+16(FP), R8
+	VPBROADCASTB R8, Z0
+	MOVQ        s_ptr+0(FP), R11
+	XORL        R9, R9
 
 loop2:
-	// carried.go:24: if v == c {
-	VPCMPUB     $0, (R11)(R8*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R9
-	VPCMPUB     $0, 64(R11)(R8*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R10
-	VPCMPUB     $0, 128(R11)(R8*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R9
-	VPCMPUB     $0, 192(R11)(R8*1), Z0, K1
-	KMOVQ       K1, R13
-	XORL        R14, R14
-	POPCNTQ     R13, R14
-	ADDQ        R14, R10
 	// carried.go:23: for _, v := range s {
-	ADDQ        $256, R8
-	CMPQ        R8, R12
-	JLS         loop2
-	// carried.go:23: for _, v := range s {
-	CMPQ        R8, SI
-	JLS         rare9
+	MOVQ        SI, R12
+	ORQ         $0x3fff, R12
+	CMPQ        DI, R12
+	CMOVQCS     DI, R12
+	PCALIGN     $64
 
-block3:
-	// carried.go:23: for _, v := range s {
-	CMPQ        R8, BX
-	JCC         block5
+loop3:
 	// carried.go:24: if v == c {
-	MOVBLZX     c_arg+16(FP), DI
-	VPBROADCASTB DI, Z0
+	VPCMPUB     $0, (R11)(SI*1), Z0, K1
+	KMOVQ       K1, R13
+	XORL        R14, R14
+	POPCNTQ     R13, R14
+	ADDQ        R14, R10
+	VPCMPUB     $0, 64(R11)(SI*1), Z0, K1
+	KMOVQ       K1, R13
+	XORL        R14, R14
+	POPCNTQ     R13, R14
+	ADDQ        R14, R9
+	VPCMPUB     $0, 128(R11)(SI*1), Z0, K1
+	KMOVQ       K1, R13
+	XORL        R14, R14
+	POPCNTQ     R13, R14
+	ADDQ        R14, R10
+	VPCMPUB     $0, 192(R11)(SI*1), Z0, K1
+	KMOVQ       K1, R13
+	XORL        R14, R14
+	POPCNTQ     R13, R14
+	ADDQ        R14, R9
+	// carried.go:23: for _, v := range s {
+	ADDQ        $256, SI
+	CMPQ        SI, R12
+	JLS         loop3
+	// carried.go:23: for _, v := range s {
+	CMPQ        SI, DI
+	JLS         rare12
+
+block4:
+	// carried.go:23: for _, v := range s {
+	CMPQ        SI, BX
+	JCC         block6
+	// carried.go:24: if v == c {
+	MOVBLZX     c_arg+16(FP), R8
+	VPBROADCASTB R8, Z0
 	MOVQ        s_ptr+0(FP), R11
 	MOVQ        $-1, R12
-	MOVL        $64, SI
+	MOVL        $64, DI
 
-loop4:
+loop5:
 	// carried.go:23: for _, v := range s {
 	MOVQ        BX, R13
-	SUBQ        R8, R13
+	SUBQ        SI, R13
 	CMPQ        R13, $64
-	CMOVQCC     SI, R13
+	CMOVQCC     DI, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R11)(R8*1), K1, Z1
+	VMOVDQU8.Z  (R11)(SI*1), K1, Z1
 	// carried.go:24: if v == c {
 	VPCMPUB     $0, Z0, Z1, K1, K1
 	KMOVQ       K1, R14
 	XORL        CX, CX
 	POPCNTQ     R14, CX
-	ADDQ        CX, R9
+	ADDQ        CX, R10
 	// carried.go:23: for _, v := range s {
-	ADDQ        R13, R8
-	CMPQ        R8, BX
-	JCS         loop4
+	ADDQ        R13, SI
+	CMPQ        SI, BX
+	JCS         loop5
 
-block5:
+block6:
 	// carried.go:23: for _, v := range s {
-	LEAQ        (R9)(R10*1), SI
-	CMPQ        R8, BX
-	JEQ         done8
+	LEAQ        (R10)(R9*1), DI
+	CMPQ        SI, BX
+	JEQ         done9
 	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), DI
+	MOVBLZX     c_arg+16(FP), R8
 	MOVQ        (TLS), R12
 
-loop6:
+loop7:
 	// carried.go:23: for _, v := range s {
 	CMPQ        SP, 16(R12)
-	JLS         yield10
+	JLS         yield13
 
-block7:
-	CMPQ        R8, BX
-	JCC         done11
+block8:
+	CMPQ        SI, BX
+	JCC         done14
 	// carried.go:24: if v == c {
 	XORL        R9, R9
-	CMPB        (R11)(R8*1), DI
+	CMPB        (R11)(SI*1), R8
 	SETEQ       R9
 	MOVBLZX     R9, R9
-	ADDQ        R9, SI
+	ADDQ        R9, DI
 	// carried.go:23: for _, v := range s {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop6
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop7
 
-done8:
-	MOVQ        SI, r0+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+32(FP)
+done9:
+	MOVQ        DI, r0+24(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+32(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+rare10:
+	// carried.go:23: for _, v := range s {
+	MOVQ        s_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JEQ         rare11
+	BZHIQ       SI, data9<>(SB), DI
+	KMOVQ       DI, K1
+	// carried.go:23: for _, v := range s {
+	MOVQ        s_ptr+0(FP), DI
+	VMOVDQU8.Z  (DI), K1, Z0
+	// carried.go:24: if v == c {
+	MOVBLZX     c_arg+16(FP), R8
+	VPBROADCASTB R8, Z1
+	VPCMPUB     $0, Z1, Z0, K1, K1
+	KMOVQ       K1, R9
+	XORL        R10, R10
+	POPCNTQ     R9, R10
+	JMP         block1
+
+rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// carried.go:23: for _, v := range s {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R8, 88(SP)
-	MOVQ        R10, 72(SP)
-	MOVQ        R9, 80(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        SI, 88(SP)
+	MOVQ        R9, 72(SP)
+	MOVQ        R10, 80(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        SI, 96(SP)
+	MOVQ        DI, 96(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), DI
+	MOVBLZX     c_arg+16(FP), R8
 	MOVQ        (TLS), R12
-	MOVQ        88(SP), R8
-	MOVQ        72(SP), R10
-	MOVQ        80(SP), R9
+	MOVQ        88(SP), SI
+	MOVQ        72(SP), R9
+	MOVQ        80(SP), R10
 	VMOVUPS     0(SP), Z0
-	MOVQ        96(SP), SI
-	JMP         loop1
+	MOVQ        96(SP), DI
+	ADJSP       $-104
+	POPQ        BP
+	JMP         loop2
 
-yield10:
-	MOVQ        SI, 64(SP)
-	MOVQ        R8, 88(SP)
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        DI, 64(SP)
+	MOVQ        SI, 88(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), SI
-	MOVQ        88(SP), R8
+	MOVQ        64(SP), DI
+	MOVQ        88(SP), SI
 	MOVQ        s_len+8(FP), BX
 	MOVQ        s_ptr+0(FP), R11
-	MOVBLZX     c_arg+16(FP), DI
+	MOVBLZX     c_arg+16(FP), R8
 	MOVQ        (TLS), R12
-	JMP         block7
+	ADJSP       $-104
+	POPQ        BP
+	JMP         block8
 
-done11:
-	XORL        SI, SI
-	MOVQ        SI, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        R8, r2+40(FP)
+done14:
+	XORL        DI, DI
+	MOVQ        DI, r0+24(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+32(FP)
+	MOVQ        SI, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAbsoluteDifferencesAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesAbsoluteDifferencesAVX2(SB), NOSPLIT, $96-64
+TEXT ·lanesAbsoluteDifferencesAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:33: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done16
 	// carried.go:33: for i := range a {
 	MOVQ        b_len+24(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block13
 	// carried.go:33: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block10
-	// carried.go:33: for i := range a {
 	CMPQ        DI, $32
-	JCS         block6
+	JCS         block8
 	// carried.go:33: for i := range a {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $0x80
-	JCS         block3
+	JCS         block4
 	// carried.go:33: for i := range a {
-	LEAQ        -128(DI), R8
+	CMPQ        DI, $0x400
+	JCC         rare17
+
+block1:
+	// carried.go:33: for i := range a {
+	LEAQ        -128(DI), R9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-
-loop1:
-	// carried.go:33: for i := range a {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	VXORPS      X1, X1, X1
 
 loop2:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     (R10)(R9*1), Y2
-	VMOVUPS     (R11)(R9*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     32(R10)(R9*1), Y2
-	VMOVUPS     32(R11)(R9*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     64(R10)(R9*1), Y2
-	VMOVUPS     64(R11)(R9*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y0, Y0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     96(R10)(R9*1), Y2
-	VMOVUPS     96(R11)(R9*1), Y3
-	// carried.go:38: sum += d
-	VPSADBW     Y3, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
 	// carried.go:33: for i := range a {
-	ADDQ        $128, R9
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:33: for i := range a {
-	CMPQ        R9, R8
-	JLS         rare15
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block3:
+loop3:
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y3
+	// carried.go:38: sum += d
+	VPSADBW     Y3, Y2, Y2
+	VPADDQ      Y2, Y0, Y0
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     32(R10)(R8*1), Y2
+	VMOVUPS     32(R11)(R8*1), Y3
+	// carried.go:38: sum += d
+	VPSADBW     Y3, Y2, Y2
+	VPADDQ      Y2, Y1, Y1
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     64(R10)(R8*1), Y2
+	VMOVUPS     64(R11)(R8*1), Y3
+	// carried.go:38: sum += d
+	VPSADBW     Y3, Y2, Y2
+	VPADDQ      Y2, Y0, Y0
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     96(R10)(R8*1), Y2
+	VMOVUPS     96(R11)(R8*1), Y3
+	// carried.go:38: sum += d
+	VPSADBW     Y3, Y2, Y2
+	VPADDQ      Y2, Y1, Y1
 	// carried.go:33: for i := range a {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $32
-	JCS         block5
+	ADDQ        $128, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// carried.go:33: for i := range a {
-	LEAQ        -32(DI), R8
+	CMPQ        R8, R9
+	JLS         rare19
+
+block4:
+	// carried.go:33: for i := range a {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $32
+	JCS         block6
+	// carried.go:33: for i := range a {
+	LEAQ        -32(DI), R9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
-loop4:
+loop5:
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     (R10)(R9*1), Y2
-	VMOVUPS     (R11)(R9*1), Y3
+	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y3
 	// carried.go:38: sum += d
 	VPSADBW     Y3, Y2, Y2
 	VPADDQ      Y2, Y0, Y0
 	// carried.go:33: for i := range a {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	ADDQ        $32, R8
+	CMPQ        R8, R9
+	JLS         loop5
 
-block5:
+block6:
+	// carried.go:33: for i := range a {
+	CMPQ        R8, DI
+	JCC         block7
+	// carried.go:33: for i := range a {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	VMOVD       R9, X2
+	VPBROADCASTB X2, Y2
+	VPCMPGTB    data13<>(SB), Y2, Y2
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	MOVQ        a_ptr+0(FP), R10
+	VMOVUPS     -32(R10)(DI*1), Y3
+	MOVQ        b_ptr+16(FP), R11
+	VMOVUPS     -32(R11)(DI*1), Y4
+	// carried.go:35: if d < 0 {
+	VPMAXUB     Y4, Y3, Y5
+	VPMINUB     Y4, Y3, Y3
+	VPSUBB      Y3, Y5, Y3
+	// carried.go:38: sum += d
+	VPAND       Y3, Y2, Y2
+	VPSADBW     data15<>(SB), Y2, Y2
+	VPADDQ      Y2, Y0, Y0
+
+block7:
 	// carried.go:33: for i := range a {
 	VPADDQ      Y1, Y0, Y0
 	VEXTRACTI128 $1, Y0, X1
@@ -1293,126 +1575,148 @@ block5:
 	VPSHUFD     $14, X0, X1
 	VPADDQ      X1, X0, X0
 	VMOVQ       X0, R8
+	JMP         block12
 
-block6:
+block8:
 	// carried.go:33: for i := range a {
-	MOVQ        DI, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $8
-	JCS         block8
+	CMPQ        DI, $8
+	JCS         block11
 	// carried.go:33: for i := range a {
-	LEAQ        -8(DI), R10
-	MOVQ        b_ptr+16(FP), R12
-	MOVQ        a_ptr+0(FP), R11
+	LEAQ        -8(DI), R8
+	MOVQ        b_ptr+16(FP), R11
+	MOVQ        a_ptr+0(FP), R10
 	VXORPS      X0, X0, X0
+	XORL        R9, R9
 
-loop7:
+loop9:
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVSD      (R11)(R9*1), X1
-	VMOVSD      (R12)(R9*1), X2
+	VMOVSD      (R10)(R9*1), X1
+	VMOVSD      (R11)(R9*1), X2
 	// carried.go:38: sum += d
 	VPSADBW     X2, X1, X1
 	VPADDQ      X1, X0, X0
 	// carried.go:33: for i := range a {
 	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JLS         loop7
-	// carried.go:33: for i := range a {
-	VMOVQ       X0, R10
-	ADDQ        R10, R8
-
-block8:
-	// carried.go:33: for i := range a {
-	MOVQ        DI, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JCS         block10
-	// carried.go:33: for i := range a {
-	ADDQ        $-4, DI
-	MOVQ        b_ptr+16(FP), R12
-	MOVQ        a_ptr+0(FP), R11
-	VXORPS      X0, X0, X0
-
-loop9:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVSS      (R11)(R9*1), X1
-	VMOVSS      (R12)(R9*1), X2
-	// carried.go:35: if d < 0 {
-	VPMAXUB     X2, X1, X3
-	VPMINUB     X2, X1, X1
-	VPSUBB      X1, X3, X1
-	// carried.go:38: sum += d
-	VPMOVZXBQ   X1, Y1
-	VPADDQ      Y1, Y0, Y0
-	// carried.go:33: for i := range a {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         loop9
 	// carried.go:33: for i := range a {
-	VEXTRACTI128 $1, Y0, X1
+	CMPQ        R9, DI
+	JCC         block10
+	// carried.go:33: for i := range a {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	VMOVD       R8, X1
+	VPBROADCASTB X1, X1
+	VPCMPGTB    data16<>(SB), X1, X1
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVSD      -8(R10)(DI*1), X2
+	VMOVSD      -8(R11)(DI*1), X3
+	// carried.go:35: if d < 0 {
+	VPMAXUB     X3, X2, X4
+	VPMINUB     X3, X2, X2
+	VPSUBB      X2, X4, X2
+	// carried.go:38: sum += d
+	VPAND       X2, X1, X1
+	VPSADBW     data18<>(SB), X1, X1
 	VPADDQ      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDQ      X1, X0, X0
-	VMOVQ       X0, DI
-	ADDQ        DI, R8
 
 block10:
 	// carried.go:33: for i := range a {
-	CMPQ        R9, BX
-	JEQ         done14
+	VMOVQ       X0, R8
+	JMP         block12
 
 block11:
-	MOVQ        b_ptr+16(FP), DI
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R12
+	XORL        DI, DI
 
-loop12:
+block12:
 	// carried.go:33: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield16
+	CMPQ        DI, BX
+	JEQ         done16
 
 block13:
+	MOVQ        b_ptr+16(FP), R11
+	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+
+loop14:
+	// carried.go:33: for i := range a {
+	CMPQ        SP, 16(R12)
+	JLS         yield20
+
+block15:
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMPQ        R9, BX
-	JCC         done18
+	CMPQ        DI, BX
+	JCC         done22
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R11)(R9*1), R10
-	CMPQ        R9, SI
-	JCC         done17
+	MOVBLZX     (R10)(DI*1), R9
+	CMPQ        DI, SI
+	JCC         done21
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (DI)(R9*1), R13
+	MOVBLZX     (R11)(DI*1), R13
 	// carried.go:35: if d < 0 {
 	MOVQ        R13, R14
-	CMPB        R13, R10
-	CMOVLCS     R10, R14
-	CMPB        R10, R13
-	CMOVLCS     R10, R13
+	CMPB        R13, R9
+	CMOVLCS     R9, R14
+	CMPB        R9, R13
+	CMOVLCS     R9, R13
 	SUBL        R13, R14
-	MOVBLZX     R14, R10
+	MOVBLZX     R14, R9
 	// carried.go:38: sum += d
-	ADDQ        R10, R8
+	ADDQ        R9, R8
 	// carried.go:33: for i := range a {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop12
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop14
 
-done14:
+done16:
 	MOVQ        R8, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+rare17:
+	// carried.go:33: for i := range a {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	TESTQ       R8, R8
+	JEQ         rare18
+	// carried.go:33: for i := range a {
+	VMOVD       R8, X0
+	VPBROADCASTB X0, Y0
+	VPCMPGTB    data17<>(SB), Y0, Y0
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9), Y1
+	MOVQ        b_ptr+16(FP), R10
+	VMOVUPS     (R10), Y2
+	// carried.go:35: if d < 0 {
+	VPMAXUB     Y2, Y1, Y3
+	VPMINUB     Y2, Y1, Y1
+	VPSUBB      Y1, Y3, Y1
+	// carried.go:38: sum += d
+	VPAND       Y1, Y0, Y0
+	VPSADBW     data15<>(SB), Y0, Y0
+	JMP         block1
+
+rare18:
+	XORL        R8, R8
+	JMP         block1
+
+rare19:
 	// carried.go:33: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 72(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R8, 80(SP)
 	VMOVUPS     Y1, 0(SP)
 	VMOVUPS     Y0, 32(SP)
-	MOVQ        R8, 88(SP)
-	MOVQ        DI, 80(SP)
+	MOVQ        R9, 88(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), BX
@@ -1420,138 +1724,151 @@ rare15:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	MOVQ        72(SP), R9
+	MOVQ        80(SP), R8
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
-	MOVQ        88(SP), R8
-	MOVQ        80(SP), DI
-	JMP         loop1
+	MOVQ        88(SP), R9
+	MOVQ        72(SP), DI
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop2
 
-yield16:
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R8, 64(SP)
-	MOVQ        R9, 72(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        64(SP), R8
-	MOVQ        72(SP), R9
+	MOVQ        72(SP), DI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), DI
-	MOVQ        a_ptr+0(FP), R11
+	MOVQ        b_ptr+16(FP), R11
+	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	JMP         block13
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block15
 
-done17:
+done21:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done18:
+done22:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAbsoluteDifferencesAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesAbsoluteDifferencesAVX512(SB), NOSPLIT, $160-64
+TEXT ·lanesAbsoluteDifferencesAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:33: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done12
 	// carried.go:33: for i := range a {
 	MOVQ        b_len+24(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	// carried.go:33: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block7
 	// carried.go:33: for i := range a {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $0x100
-	JCS         block3
+	JCS         block4
 	// carried.go:33: for i := range a {
-	LEAQ        -256(DI), R8
+	CMPQ        DI, $0x800
+	JCC         rare13
+
+block1:
+	// carried.go:33: for i := range a {
+	LEAQ        -256(DI), R9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-
-loop1:
-	// carried.go:33: for i := range a {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	VXORPS      X1, X1, X1
 
 loop2:
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     (R10)(R9*1), Z2
-	VMOVUPS     (R11)(R9*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z0, Z0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     64(R10)(R9*1), Z2
-	VMOVUPS     64(R11)(R9*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z1, Z1
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     128(R10)(R9*1), Z2
-	VMOVUPS     128(R11)(R9*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z0, Z0
-	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVUPS     192(R10)(R9*1), Z2
-	VMOVUPS     192(R11)(R9*1), Z3
-	// carried.go:38: sum += d
-	VPSADBW     Z3, Z2, Z2
-	VPADDQ      Z2, Z1, Z1
 	// carried.go:33: for i := range a {
-	ADDQ        $256, R9
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
-	JLS         loop2
-	// carried.go:33: for i := range a {
-	CMPQ        R9, R8
-	JLS         rare12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block3:
+loop3:
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z3
+	// carried.go:38: sum += d
+	VPSADBW     Z3, Z2, Z2
+	VPADDQ      Z2, Z0, Z0
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     64(R10)(R8*1), Z2
+	VMOVUPS     64(R11)(R8*1), Z3
+	// carried.go:38: sum += d
+	VPSADBW     Z3, Z2, Z2
+	VPADDQ      Z2, Z1, Z1
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     128(R10)(R8*1), Z2
+	VMOVUPS     128(R11)(R8*1), Z3
+	// carried.go:38: sum += d
+	VPSADBW     Z3, Z2, Z2
+	VPADDQ      Z2, Z0, Z0
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	VMOVUPS     192(R10)(R8*1), Z2
+	VMOVUPS     192(R11)(R8*1), Z3
+	// carried.go:38: sum += d
+	VPSADBW     Z3, Z2, Z2
+	VPADDQ      Z2, Z1, Z1
 	// carried.go:33: for i := range a {
-	CMPQ        R9, DI
-	JCC         block5
+	ADDQ        $256, R8
+	CMPQ        R8, R12
+	JLS         loop3
+	// carried.go:33: for i := range a {
+	CMPQ        R8, R9
+	JLS         rare15
+
+block4:
+	// carried.go:33: for i := range a {
+	CMPQ        R8, DI
+	JCC         block6
 	VXORPS      X2, X2, X2
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        $-1, R12
-	MOVL        $64, R8
+	MOVL        $64, R9
 
-loop4:
+loop5:
 	// carried.go:33: for i := range a {
 	MOVQ        DI, R13
-	SUBQ        R9, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $64
-	CMOVQCC     R8, R13
+	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z3
-	VMOVDQU8.Z  (R11)(R9*1), K1, Z4
+	VMOVDQU8.Z  (R10)(R8*1), K1, Z3
+	VMOVDQU8.Z  (R11)(R8*1), K1, Z4
 	// carried.go:35: if d < 0 {
 	VPMAXUB     Z4, Z3, Z5
 	VPMINUB     Z4, Z3, Z3
@@ -1560,11 +1877,11 @@ loop4:
 	VPSADBW     Z2, Z3, Z3
 	VPADDQ      Z3, Z0, Z0
 	// carried.go:33: for i := range a {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop4
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
-block5:
+block6:
 	// carried.go:33: for i := range a {
 	VPADDQ      Z1, Z0, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
@@ -1574,67 +1891,96 @@ block5:
 	VPSHUFD     $14, X0, X1
 	VPADDQ      X1, X0, X0
 	VMOVQ       X0, DI
-	JMP         block7
-
-block6:
-	XORL        DI, DI
+	JMP         block8
 
 block7:
-	// carried.go:33: for i := range a {
-	CMPQ        R9, BX
-	JEQ         done11
+	XORL        DI, DI
 
 block8:
+	// carried.go:33: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
+
+block9:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
 
-loop9:
+loop10:
 	// carried.go:33: for i := range a {
 	CMPQ        SP, 16(R12)
-	JLS         yield13
+	JLS         yield16
 
-block10:
+block11:
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMPQ        R9, BX
-	JCC         done15
+	CMPQ        R8, BX
+	JCC         done18
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R10)(R9*1), R8
-	CMPQ        R9, SI
-	JCC         done14
+	MOVBLZX     (R10)(R8*1), R9
+	CMPQ        R8, SI
+	JCC         done17
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBLZX     (R11)(R9*1), R13
+	MOVBLZX     (R11)(R8*1), R13
 	// carried.go:35: if d < 0 {
 	MOVQ        R13, R14
-	CMPB        R13, R8
-	CMOVLCS     R8, R14
-	CMPB        R8, R13
-	CMOVLCS     R8, R13
+	CMPB        R13, R9
+	CMOVLCS     R9, R14
+	CMPB        R9, R13
+	CMOVLCS     R9, R13
 	SUBL        R13, R14
-	MOVBLZX     R14, R8
+	MOVBLZX     R14, R9
 	// carried.go:38: sum += d
-	ADDQ        R8, DI
+	ADDQ        R9, DI
 	// carried.go:33: for i := range a {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop10
 
-done11:
+done12:
 	MOVQ        DI, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
+	// carried.go:33: for i := range a {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare14
+	BZHIQ       R8, data9<>(SB), R9
+	KMOVQ       R9, K1
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	MOVQ        a_ptr+0(FP), R9
+	VMOVDQU8.Z  (R9), K1, Z0
+	MOVQ        b_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z1
+	// carried.go:35: if d < 0 {
+	VPMAXUB     Z1, Z0, Z2
+	VPMINUB     Z1, Z0, Z0
+	// carried.go:38: sum += d
+	VPSUBB.Z    Z0, Z2, K1, Z0
+	VPSADBW     data19<>(SB), Z0, Z0
+	JMP         block1
+
+rare14:
+	XORL        R8, R8
+	JMP         block1
+
+rare15:
 	// carried.go:33: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 136(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R8, 136(SP)
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
-	MOVQ        R8, 152(SP)
+	MOVQ        R9, 152(SP)
 	MOVQ        DI, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1643,165 +1989,198 @@ rare12:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	MOVQ        136(SP), R9
+	MOVQ        136(SP), R8
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
-	MOVQ        152(SP), R8
+	MOVQ        152(SP), R9
 	MOVQ        144(SP), DI
-	JMP         loop1
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop2
 
-yield13:
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	MOVQ        DI, 128(SP)
-	MOVQ        R9, 136(SP)
+	MOVQ        R8, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        128(SP), DI
-	MOVQ        136(SP), R9
+	MOVQ        136(SP), R8
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	JMP         block10
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block11
 
-done14:
+done17:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done18:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesByteDotAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesByteDotAVX2(SB), NOSPLIT, $160-64
+TEXT ·lanesByteDotAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:45: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done15
+	JLE         done17
 	// carried.go:45: for i := range a {
 	MOVQ        b_len+24(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block12
+	JLS         block14
 	// carried.go:45: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	CMPQ        DI, $4
-	JCS         block11
-	// carried.go:45: for i := range a {
 	CMPQ        DI, $32
-	JCS         block7
+	JCS         block9
 	// carried.go:45: for i := range a {
 	CMPQ        DI, $0x80
-	JCS         block3
+	JCS         block4
 	// carried.go:45: for i := range a {
-	LEAQ        -128(DI), R8
+	CMPQ        DI, $0x400
+	JCC         rare18
+	VXORPS      X0, X0, X0
+
+block1:
+	// carried.go:45: for i := range a {
+	LEAQ        -128(DI), R9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// carried.go:45: for i := range a {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
 
 loop2:
+	// carried.go:45: for i := range a {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VPMOVSXBW   (R10)(R9*1), Y4
-	VPMOVSXBW   16(R10)(R9*1), Y5
-	VPMOVSXBW   (R11)(R9*1), Y6
-	VPMOVSXBW   16(R11)(R9*1), Y7
+	VPMOVSXBW   (R10)(R8*1), Y4
+	VPMOVSXBW   16(R10)(R8*1), Y5
+	VPMOVSXBW   (R11)(R8*1), Y6
+	VPMOVSXBW   16(R11)(R8*1), Y7
 	VPMADDWD    Y6, Y4, Y4
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y0, Y0
-	VPMOVSXBW   32(R10)(R9*1), Y4
-	VPMOVSXBW   48(R10)(R9*1), Y5
-	VPMOVSXBW   32(R11)(R9*1), Y6
-	VPMOVSXBW   48(R11)(R9*1), Y7
+	VPMOVSXBW   32(R10)(R8*1), Y4
+	VPMOVSXBW   48(R10)(R8*1), Y5
+	VPMOVSXBW   32(R11)(R8*1), Y6
+	VPMOVSXBW   48(R11)(R8*1), Y7
 	VPMADDWD    Y6, Y4, Y4
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y1, Y1
-	VPMOVSXBW   64(R10)(R9*1), Y4
-	VPMOVSXBW   80(R10)(R9*1), Y5
-	VPMOVSXBW   64(R11)(R9*1), Y6
-	VPMOVSXBW   80(R11)(R9*1), Y7
+	VPMOVSXBW   64(R10)(R8*1), Y4
+	VPMOVSXBW   80(R10)(R8*1), Y5
+	VPMOVSXBW   64(R11)(R8*1), Y6
+	VPMOVSXBW   80(R11)(R8*1), Y7
 	VPMADDWD    Y6, Y4, Y4
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y2, Y2
-	VPMOVSXBW   96(R10)(R9*1), Y4
-	VPMOVSXBW   112(R10)(R9*1), Y5
-	VPMOVSXBW   96(R11)(R9*1), Y6
-	VPMOVSXBW   112(R11)(R9*1), Y7
+	VPMOVSXBW   96(R10)(R8*1), Y4
+	VPMOVSXBW   112(R10)(R8*1), Y5
+	VPMOVSXBW   96(R11)(R8*1), Y6
+	VPMOVSXBW   112(R11)(R8*1), Y7
 	VPMADDWD    Y6, Y4, Y4
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y3, Y3
 	// carried.go:45: for i := range a {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	ADDQ        $128, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// carried.go:45: for i := range a {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare16
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare20
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 
-block4:
+block5:
 	// carried.go:45: for i := range a {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $32
-	JCS         block6
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $32
+	JCS         block7
 	// carried.go:45: for i := range a {
-	LEAQ        -32(DI), R8
+	LEAQ        -32(DI), R9
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 
-loop5:
+loop6:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VPMOVSXBW   (R10)(R9*1), Y4
-	VPMOVSXBW   16(R10)(R9*1), Y5
-	VPMOVSXBW   (R11)(R9*1), Y6
-	VPMOVSXBW   16(R11)(R9*1), Y7
+	VPMOVSXBW   (R10)(R8*1), Y4
+	VPMOVSXBW   16(R10)(R8*1), Y5
+	VPMOVSXBW   (R11)(R8*1), Y6
+	VPMOVSXBW   16(R11)(R8*1), Y7
 	VPMADDWD    Y6, Y4, Y4
 	VPMADDWD    Y7, Y5, Y5
 	VPADDD      Y5, Y4, Y4
 	VPADDD      Y4, Y0, Y0
 	// carried.go:45: for i := range a {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JLS         loop5
+	ADDQ        $32, R8
+	CMPQ        R8, R9
+	JLS         loop6
 
-block6:
+block7:
+	// carried.go:45: for i := range a {
+	CMPQ        R8, DI
+	JCC         block8
+	// carried.go:45: for i := range a {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	VMOVD       R9, X4
+	VPBROADCASTB X4, Y4
+	VPCMPGTB    data13<>(SB), Y4, Y4
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVQ        a_ptr+0(FP), R10
+	VPAND       -32(R10)(DI*1), Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPMOVSXBW   X4, Y4
+	VPMOVSXBW   X5, Y5
+	MOVQ        b_ptr+16(FP), R11
+	VPMOVSXBW   -32(R11)(DI*1), Y6
+	VPMOVSXBW   -16(R11)(DI*1), Y7
+	VPMADDWD    Y6, Y4, Y4
+	VPMADDWD    Y7, Y5, Y5
+	VPADDD      Y5, Y4, Y4
+	VPADDD      Y4, Y0, Y0
+
+block8:
 	// carried.go:45: for i := range a {
 	VPADDD      Y1, Y0, Y0
 	VPADDD      Y3, Y2, Y1
@@ -1813,23 +2192,23 @@ block6:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R8
+	JMP         block13
 
-block7:
+block9:
 	// carried.go:45: for i := range a {
-	MOVQ        DI, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $8
-	JCS         block9
+	CMPQ        DI, $8
+	JCS         block12
 	// carried.go:45: for i := range a {
-	LEAQ        -8(DI), R10
-	MOVQ        b_ptr+16(FP), R12
-	MOVQ        a_ptr+0(FP), R11
+	LEAQ        -8(DI), R8
+	MOVQ        b_ptr+16(FP), R11
+	MOVQ        a_ptr+0(FP), R10
 	VXORPS      X0, X0, X0
+	XORL        R9, R9
 
-loop8:
+loop10:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVSD      (R11)(R9*1), X1
-	VMOVSD      (R12)(R9*1), X2
+	VMOVSD      (R10)(R9*1), X1
+	VMOVSD      (R11)(R9*1), X2
 	VPSLLW      $8, X1, X3
 	VPSRAW      $8, X3, X3
 	VPSRAW      $8, X1, X1
@@ -1842,101 +2221,128 @@ loop8:
 	VPADDD      X1, X0, X0
 	// carried.go:45: for i := range a {
 	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JLS         loop8
-	// carried.go:45: for i := range a {
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, R10
-	ADDL        R10, R8
-
-block9:
-	// carried.go:45: for i := range a {
-	MOVQ        DI, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JCS         block11
-	// carried.go:45: for i := range a {
-	ADDQ        $-4, DI
-	MOVQ        b_ptr+16(FP), R12
-	MOVQ        a_ptr+0(FP), R11
-	VXORPS      X0, X0, X0
-
-loop10:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVSS      (R11)(R9*1), X1
-	VMOVSS      (R12)(R9*1), X2
-	VPSLLW      $8, X1, X3
-	VPSRAW      $8, X3, X3
-	VPSRAW      $8, X1, X1
-	VPSLLW      $8, X2, X4
-	VPSRAW      $8, X4, X4
-	VPSRAW      $8, X2, X2
-	VPMADDWD    X4, X3, X3
-	VPMADDWD    X2, X1, X1
-	VPADDD      X1, X3, X1
-	VPADDD      X1, X0, X0
-	// carried.go:45: for i := range a {
-	ADDQ        $4, R9
-	CMPQ        R9, DI
+	CMPQ        R9, R8
 	JLS         loop10
 	// carried.go:45: for i := range a {
-	VMOVD       X0, DI
-	ADDL        DI, R8
+	CMPQ        R9, DI
+	JCC         block11
+	// carried.go:45: for i := range a {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	VMOVD       R8, X1
+	VPBROADCASTB X1, X1
+	VPCMPGTB    data16<>(SB), X1, X1
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	VMOVSD      -8(R10)(DI*1), X2
+	VMOVSD      -8(R11)(DI*1), X3
+	VPAND       X2, X1, X1
+	VPSLLW      $8, X1, X2
+	VPSRAW      $8, X2, X2
+	VPSRAW      $8, X1, X1
+	VPSLLW      $8, X3, X4
+	VPSRAW      $8, X4, X4
+	VPSRAW      $8, X3, X3
+	VPMADDWD    X4, X2, X2
+	VPMADDWD    X3, X1, X1
+	VPADDD      X1, X2, X1
+	VPADDD      X1, X0, X0
 
 block11:
 	// carried.go:45: for i := range a {
-	CMPQ        R9, BX
-	JEQ         done15
+	VPSHUFD     $1, X0, X1
+	VPADDD      X1, X0, X0
+	VMOVD       X0, R8
+	JMP         block13
 
 block12:
-	MOVQ        b_ptr+16(FP), DI
-	MOVQ        a_ptr+0(FP), R11
-	MOVQ        (TLS), R12
+	XORL        DI, DI
 
-loop13:
+block13:
 	// carried.go:45: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield17
+	CMPQ        DI, BX
+	JEQ         done17
 
 block14:
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMPQ        R9, BX
-	JCC         done19
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBLZX     (R11)(R9*1), R10
-	CMPQ        R9, SI
-	JCC         done18
-	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBQSX     R10, R10
-	MOVBQSX     (DI)(R9*1), R13
-	IMULL       R13, R10
-	MOVWQSX     R10, R10
-	ADDL        R10, R8
-	// carried.go:45: for i := range a {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop13
+	MOVQ        b_ptr+16(FP), R11
+	MOVQ        a_ptr+0(FP), R10
+	MOVQ        (TLS), R12
 
-done15:
+loop15:
+	// carried.go:45: for i := range a {
+	CMPQ        SP, 16(R12)
+	JLS         yield21
+
+block16:
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	CMPQ        DI, BX
+	JCC         done23
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVBLZX     (R10)(DI*1), R9
+	CMPQ        DI, SI
+	JCC         done22
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVBQSX     R9, R9
+	MOVBQSX     (R11)(DI*1), R13
+	IMULL       R13, R9
+	MOVWQSX     R9, R9
+	ADDL        R9, R8
+	// carried.go:45: for i := range a {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop15
+
+done17:
 	MOVL        R8, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare16:
+rare18:
+	// carried.go:45: for i := range a {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// carried.go:45: for i := range a {
+	VMOVD       R8, X0
+	VPBROADCASTB X0, Y0
+	VPCMPGTB    data17<>(SB), Y0, Y0
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVQ        a_ptr+0(FP), R9
+	VPAND       (R9), Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPMOVSXBW   X0, Y0
+	VPMOVSXBW   X1, Y1
+	MOVQ        b_ptr+16(FP), R10
+	VPMOVSXBW   (R10), Y2
+	VPMOVSXBW   16(R10), Y3
+	VPMADDWD    Y2, Y0, Y0
+	VPMADDWD    Y3, Y1, Y1
+	VPADDD      Y1, Y0, Y0
+	JMP         block1
+
+rare19:
+	VXORPS      X0, X0, X0
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
 	// carried.go:45: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 136(SP)
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	MOVQ        R8, 152(SP)
-	MOVQ        DI, 144(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R8, 144(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 152(SP)
+	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), BX
@@ -1944,153 +2350,165 @@ rare16:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	MOVQ        136(SP), R9
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     64(SP), Y1
-	VMOVUPS     96(SP), Y0
-	MOVQ        152(SP), R8
-	MOVQ        144(SP), DI
-	JMP         loop1
+	MOVQ        144(SP), R8
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        152(SP), R9
+	MOVQ        136(SP), DI
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop2
 
-yield17:
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	MOVQ        R8, 128(SP)
-	MOVQ        R9, 136(SP)
+	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        128(SP), R8
-	MOVQ        136(SP), R9
+	MOVQ        136(SP), DI
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
-	MOVQ        b_ptr+16(FP), DI
-	MOVQ        a_ptr+0(FP), R11
+	MOVQ        b_ptr+16(FP), R11
+	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	JMP         block14
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block16
 
-done18:
+done22:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done23:
 	XORL        SI, SI
 	MOVL        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesByteDotAVX512(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesByteDotAVX512(SB), NOSPLIT, $288-64
+TEXT ·lanesByteDotAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:45: for i := range a {
 	MOVQ        a_len+8(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done13
 	// carried.go:45: for i := range a {
 	MOVQ        b_len+24(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block9
+	JLS         block10
 	// carried.go:45: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block8
 	// carried.go:45: for i := range a {
 	CMPQ        DI, $0x100
-	JCS         block3
+	JCS         block4
 	// carried.go:45: for i := range a {
-	LEAQ        -256(DI), R8
+	CMPQ        DI, $0x800
+	JCC         rare14
+	VXORPS      X0, X0, X0
+
+block1:
+	// carried.go:45: for i := range a {
+	LEAQ        -256(DI), R9
 	VXORPS      X5, X5, X5
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data5<>(SB), Z4
+	VBROADCASTSS data20<>(SB), Z4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// carried.go:45: for i := range a {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
 
 loop2:
+	// carried.go:45: for i := range a {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVUPS     (R10)(R9*1), Z6
-	VPXORD      (R11)(R9*1), Z4, Z7
+	VMOVUPS     (R10)(R8*1), Z6
+	VPXORD      (R11)(R8*1), Z4, Z7
 	VPDPBUSD    Z6, Z7, Z0
 	VMOVAPS     Z5, Z7
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z0, Z0
-	VMOVUPS     64(R10)(R9*1), Z6
-	VPXORD      64(R11)(R9*1), Z4, Z7
+	VMOVUPS     64(R10)(R8*1), Z6
+	VPXORD      64(R11)(R8*1), Z4, Z7
 	VPDPBUSD    Z6, Z7, Z1
 	VMOVAPS     Z5, Z7
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z1, Z1
-	VMOVUPS     128(R10)(R9*1), Z6
-	VPXORD      128(R11)(R9*1), Z4, Z7
+	VMOVUPS     128(R10)(R8*1), Z6
+	VPXORD      128(R11)(R8*1), Z4, Z7
 	VPDPBUSD    Z6, Z7, Z2
 	VMOVAPS     Z5, Z7
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z2, Z2
-	VMOVUPS     192(R10)(R9*1), Z6
-	VPXORD      192(R11)(R9*1), Z4, Z7
+	VMOVUPS     192(R10)(R8*1), Z6
+	VPXORD      192(R11)(R8*1), Z4, Z7
 	VPDPBUSD    Z6, Z7, Z3
 	VMOVAPS     Z5, Z7
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z3, Z3
 	// carried.go:45: for i := range a {
-	ADDQ        $256, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	ADDQ        $256, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// carried.go:45: for i := range a {
-	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare13
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare16
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 
-block4:
+block5:
 	// carried.go:45: for i := range a {
-	CMPQ        R9, DI
-	JCC         block6
+	CMPQ        R8, DI
+	JCC         block7
 	VXORPS      X5, X5, X5
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data5<>(SB), Z4
+	VBROADCASTSS data20<>(SB), Z4
 	MOVQ        $-1, R12
-	MOVL        $64, R8
+	MOVL        $64, R9
 
-loop5:
+loop6:
 	// carried.go:45: for i := range a {
 	MOVQ        DI, R13
-	SUBQ        R9, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $64
-	CMOVQCC     R8, R13
+	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z6
-	VMOVDQU8.Z  (R11)(R9*1), K1, Z7
+	VMOVDQU8.Z  (R10)(R8*1), K1, Z6
+	VMOVDQU8.Z  (R11)(R8*1), K1, Z7
 	VMOVDQU8.Z  Z6, K1, Z6
 	VPXORD      Z4, Z7, Z7
 	VPDPBUSD    Z6, Z7, Z0
@@ -2098,11 +2516,11 @@ loop5:
 	VPDPBUSD    Z6, Z4, Z7
 	VPSUBD      Z7, Z0, Z0
 	// carried.go:45: for i := range a {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop5
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:45: for i := range a {
 	VPADDD      Z1, Z0, Z0
 	VPADDD      Z3, Z2, Z1
@@ -2116,63 +2534,95 @@ block6:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, DI
-	JMP         block8
-
-block7:
-	XORL        DI, DI
+	JMP         block9
 
 block8:
-	// carried.go:45: for i := range a {
-	CMPQ        R9, BX
-	JEQ         done12
+	XORL        DI, DI
 
 block9:
+	// carried.go:45: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done13
+
+block10:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
 
-loop10:
+loop11:
 	// carried.go:45: for i := range a {
 	CMPQ        SP, 16(R12)
-	JLS         yield14
+	JLS         yield17
 
-block11:
+block12:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMPQ        R9, BX
-	JCC         done16
+	CMPQ        R8, BX
+	JCC         done19
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBLZX     (R10)(R9*1), R8
-	CMPQ        R9, SI
-	JCC         done15
+	MOVBLZX     (R10)(R8*1), R9
+	CMPQ        R8, SI
+	JCC         done18
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVBQSX     R8, R8
-	MOVBQSX     (R11)(R9*1), R13
-	IMULL       R13, R8
-	MOVWQSX     R8, R8
-	ADDL        R8, DI
+	MOVBQSX     R9, R9
+	MOVBQSX     (R11)(R8*1), R13
+	IMULL       R13, R9
+	MOVWQSX     R9, R9
+	ADDL        R9, DI
 	// carried.go:45: for i := range a {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop10
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop11
 
-done12:
+done13:
 	MOVL        DI, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
+	// carried.go:45: for i := range a {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare15
+	BZHIQ       R8, data9<>(SB), R9
+	KMOVQ       R9, K1
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVQ        a_ptr+0(FP), R9
+	VMOVDQU8.Z  (R9), K1, Z0
+	MOVQ        b_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z1
+	VMOVDQU8.Z  Z0, K1, Z0
+	VBROADCASTSS data20<>(SB), Z2
+	VPXORD      Z2, Z1, Z1
+	VXORPS      X3, X3, X3
+	VPDPBUSD    Z0, Z1, Z3
+	VXORPS      X1, X1, X1
+	VPDPBUSD    Z0, Z2, Z1
+	VPSUBD      Z1, Z3, Z0
+	JMP         block1
+
+rare15:
+	VXORPS      X0, X0, X0
+	XORL        R8, R8
+	JMP         block1
+
+rare16:
 	// carried.go:45: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 264(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z0, 192(SP)
-	MOVQ        R8, 280(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $288
+	MOVQ        R8, 264(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R9, 280(SP)
 	MOVQ        DI, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2182,46 +2632,53 @@ rare13:
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data5<>(SB), Z4
-	MOVQ        264(SP), R9
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     192(SP), Z0
-	MOVQ        280(SP), R8
+	VBROADCASTSS data20<>(SB), Z4
+	MOVQ        264(SP), R8
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        280(SP), R9
 	MOVQ        272(SP), DI
-	JMP         loop1
+	ADJSP       $-288
+	POPQ        BP
+	JMP         loop2
 
-yield14:
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $288
 	MOVQ        DI, 256(SP)
-	MOVQ        R9, 264(SP)
+	MOVQ        R8, 264(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        256(SP), DI
-	MOVQ        264(SP), R9
+	MOVQ        264(SP), R8
 	MOVQ        a_len+8(FP), BX
 	MOVQ        b_len+24(FP), SI
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	JMP         block11
+	ADJSP       $-288
+	POPQ        BP
+	JMP         block12
 
-done15:
+done18:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done19:
 	XORL        SI, SI
 	MOVL        SI, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
@@ -2233,113 +2690,146 @@ TEXT ·lanesDotAVX2(SB), NOSPLIT, $616-64
 	MOVQ        a_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done16
 	// carried.go:53: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block13
 	// carried.go:53: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), X0
-	XORL        R9, R9
+	XORL        R8, R8
 	CMPQ        DI, $8
-	JCS         block6
+	JCS         block9
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), Y0
 	CMPQ        DI, $64
-	JCS         block3
+	JCS         block6
 	// carried.go:53: for i := range a {
-	LEAQ        -64(DI), R8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data1<>(SB), Y7
-	VBROADCASTSS data1<>(SB), Y6
-	VBROADCASTSS data1<>(SB), Y5
-	VBROADCASTSS data1<>(SB), Y4
-	VBROADCASTSS data1<>(SB), Y3
-	VBROADCASTSS data1<>(SB), Y2
-	VBROADCASTSS data1<>(SB), Y1
+	CMPQ        DI, $0x300
+	JCC         rare17
 
-loop1:
+block1:
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9)(R8*4), Y1
+	MOVQ        b_ptr+16(FP), R10
+	VMULPS      (R10)(R8*4), Y1, Y1
+	VMOVUPS     32(R9)(R8*4), Y2
+	VMULPS      32(R10)(R8*4), Y2, Y2
+	VMOVUPS     64(R9)(R8*4), Y3
+	VMULPS      64(R10)(R8*4), Y3, Y3
+	VMOVUPS     96(R9)(R8*4), Y4
+	VMULPS      96(R10)(R8*4), Y4, Y4
+	VMOVUPS     128(R9)(R8*4), Y5
+	VMULPS      128(R10)(R8*4), Y5, Y5
+	VMOVUPS     160(R9)(R8*4), Y6
+	VMULPS      160(R10)(R8*4), Y6, Y6
+	VMOVUPS     192(R9)(R8*4), Y7
+	VMULPS      192(R10)(R8*4), Y7, Y7
+	VMOVUPS     224(R9)(R8*4), Y8
+	VMULPS      224(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y0, Y0
 	// carried.go:53: for i := range a {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	ADDQ        $64, R8
+	MOVQ        DI, R11
+	SUBQ        R8, R11
+	CMPQ        R11, $64
+	JCS         block4
+	// carried.go:53: for i := range a {
+	LEAQ        -64(DI), R11
+	ANDQ        $-64, R11
 
 loop2:
+	// carried.go:53: for i := range a {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	PCALIGN     $64
+
+loop3:
 	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R10)(R9*4), Y8
-	VMULPS      (R11)(R9*4), Y8, Y8
-	VADDPS      Y8, Y0, Y0
-	VMOVUPS     32(R10)(R9*4), Y8
-	VMULPS      32(R11)(R9*4), Y8, Y8
+	VMOVUPS     (R9)(R8*4), Y8
+	VMULPS      (R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y1, Y1
-	VMOVUPS     64(R10)(R9*4), Y8
-	VMULPS      64(R11)(R9*4), Y8, Y8
+	VMOVUPS     32(R9)(R8*4), Y8
+	VMULPS      32(R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y2, Y2
-	VMOVUPS     96(R10)(R9*4), Y8
-	VMULPS      96(R11)(R9*4), Y8, Y8
+	VMOVUPS     64(R9)(R8*4), Y8
+	VMULPS      64(R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y3, Y3
-	VMOVUPS     128(R10)(R9*4), Y8
-	VMULPS      128(R11)(R9*4), Y8, Y8
+	VMOVUPS     96(R9)(R8*4), Y8
+	VMULPS      96(R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y4, Y4
-	VMOVUPS     160(R10)(R9*4), Y8
-	VMULPS      160(R11)(R9*4), Y8, Y8
+	VMOVUPS     128(R9)(R8*4), Y8
+	VMULPS      128(R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y5, Y5
-	VMOVUPS     192(R10)(R9*4), Y8
-	VMULPS      192(R11)(R9*4), Y8, Y8
+	VMOVUPS     160(R9)(R8*4), Y8
+	VMULPS      160(R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y6, Y6
-	VMOVUPS     224(R10)(R9*4), Y8
-	VMULPS      224(R11)(R9*4), Y8, Y8
+	VMOVUPS     192(R9)(R8*4), Y8
+	VMULPS      192(R10)(R8*4), Y8, Y8
 	VADDPS      Y8, Y7, Y7
+	VMOVUPS     224(R9)(R8*4), Y8
+	VMULPS      224(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y0, Y0
 	// carried.go:53: for i := range a {
-	ADDQ        $64, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	ADDQ        $64, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// carried.go:53: for i := range a {
-	CMPQ        R9, R8
-	JLS         rare14
+	CMPQ        R8, R11
+	JLS         rare19
+
+block4:
 	// carried.go:53: for i := range a {
-	VADDPS      Y4, Y0, Y0
+	MOVQ        R8, R11
+	ANDL        $7, R11
+	TESTQ       R11, R11
+	JNE         rare20
+
+block5:
+	// carried.go:53: for i := range a {
 	VADDPS      Y5, Y1, Y1
 	VADDPS      Y6, Y2, Y2
 	VADDPS      Y7, Y3, Y3
-	VADDPS      Y2, Y0, Y0
+	VADDPS      Y0, Y4, Y0
 	VADDPS      Y3, Y1, Y1
-	VADDPS      Y1, Y0, Y0
+	VADDPS      Y0, Y2, Y0
+	VADDPS      Y0, Y1, Y0
 
-block3:
+block6:
 	// carried.go:53: for i := range a {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $8
+	JCS         block8
 	// carried.go:53: for i := range a {
 	ADDQ        $-8, DI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	ANDQ        $-8, DI
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), Y1
 
-loop4:
+loop7:
 	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R10)(R9*4), Y2
-	VMULPS      (R11)(R9*4), Y2, Y2
+	VMOVUPS     (R9)(R8*4), Y2
+	VMULPS      (R10)(R8*4), Y2, Y2
 	VADDPS      Y2, Y1, Y1
 	// carried.go:53: for i := range a {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop4
+	ADDQ        $8, R8
+	CMPQ        R8, DI
+	JLS         loop7
 	// carried.go:53: for i := range a {
 	VADDPS      Y1, Y0, Y0
 
-block5:
+block8:
 	// carried.go:53: for i := range a {
 	VEXTRACTF128 $1, Y0, X1
 	VADDPS      X1, X0, X0
@@ -2348,37 +2838,37 @@ block5:
 	VPERMILPS   $1, X0, X1
 	VADDPS      X1, X0, X0
 
-block6:
+block9:
 	// carried.go:53: for i := range a {
 	VXORPS      X1, X1, X1
-	CMPQ        R9, BX
-	JEQ         block9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	CMPQ        R8, BX
+	JEQ         block12
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	MOVQ        (TLS), R12
 
-loop7:
+loop10:
 	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
-	JLS         yield15
+	JLS         yield21
 
-block8:
+block11:
 	// carried.go:54: sum += a[i] * b[i]
-	CMPQ        R9, BX
-	JCC         done17
+	CMPQ        R8, BX
+	JCC         done23
 	// carried.go:54: sum += a[i] * b[i]
-	VMOVSS      (R10)(R9*4), X2
-	CMPQ        R9, SI
-	JCC         done16
+	VMOVSS      (R9)(R8*4), X2
+	CMPQ        R8, SI
+	JCC         done22
 	// carried.go:54: sum += a[i] * b[i]
-	VMULSS      (R11)(R9*4), X2, X2
+	VMULSS      (R10)(R8*4), X2, X2
 	VADDSS      X2, X1, X1
 	// carried.go:53: for i := range a {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop10
 
-block9:
+block12:
 	// carried.go:53: for i := range a {
 	VADDSS      X1, X0, X0
 	VMOVSS      X0, r0+32(FP)
@@ -2387,23 +2877,22 @@ block9:
 	VZEROUPPER
 	RET
 
-block10:
+block13:
 	// carried.go:53: for i := range a {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-64, R8
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVUPS     Y0, 192(SP)
-	VMOVUPS     Y0, 224(SP)
-	VMOVUPS     Y0, 256(SP)
-	VXORPS      X0, X0, X0
+	VBROADCASTSS data1<>(SB), Y3
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y3, 128(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVUPS     Y3, 192(SP)
+	VMOVUPS     Y3, 224(SP)
+	VMOVUPS     Y3, 256(SP)
 	VMOVSS      X0, 288(SP)
 	MOVQ        b_ptr+16(FP), R13
 	MOVQ        a_ptr+0(FP), R11
@@ -2412,12 +2901,12 @@ block10:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop11:
+loop14:
 	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
-	JLS         yield18
+	JLS         yield24
 
-block12:
+block15:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $64, CX
@@ -2432,7 +2921,7 @@ block12:
 	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X2
 	CMPQ        R10, SI
-	JCC         done19
+	JCC         done25
 	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R13)(R10*4), X2, X2
 	// carried.go:53: for i := range a {
@@ -2440,7 +2929,7 @@ block12:
 	VADDSS      X2, X1, X1
 	VMOVSS      X1, 0(SP)(CX*4)
 	CMPQ        R10, BX
-	JLT         loop11
+	JLT         loop14
 	// carried.go:53: for i := range a {
 	VMOVUPS     0(SP), Y0
 	VMOVUPS     32(SP), Y1
@@ -2463,86 +2952,196 @@ block12:
 	VADDPS      X1, X0, X0
 	VADDSS      X4, X0, X0
 
-done13:
+done16:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare17:
+	// carried.go:53: for i := range a {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare18
+	// carried.go:53: for i := range a {
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	VMOVUPS     data6<>(SB), Y1
+	VPCMPGTD    Y1, Y0, Y0
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9), Y2
+	MOVQ        b_ptr+16(FP), R10
+	VMULPS      (R10), Y2, Y2
+	VBROADCASTSS data1<>(SB), Y3
+	VBLENDVPS   Y0, Y2, Y3, Y0
+	// carried.go:53: for i := range a {
+	VMOVD       R8, X2
+	VPBROADCASTD X2, Y2
+	VPADDD      Y1, Y2, Y2
+	VPAND       data21<>(SB), Y2, Y2
+	VPERMPS     Y0, Y2, Y0
+	JMP         block1
+
+rare18:
+	XORL        R8, R8
+	JMP         block1
+
+rare19:
 	// carried.go:53: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 592(SP)
-	VMOVUPS     Y7, 296(SP)
-	VMOVUPS     Y6, 328(SP)
-	VMOVUPS     Y5, 360(SP)
-	VMOVUPS     Y4, 392(SP)
-	VMOVUPS     Y3, 424(SP)
-	VMOVUPS     Y2, 456(SP)
-	VMOVUPS     Y1, 488(SP)
+	JHI         loop2
+	MOVQ        R8, 592(SP)
 	VMOVUPS     Y0, 520(SP)
-	MOVQ        R8, 600(SP)
+	VMOVUPS     Y7, 488(SP)
+	VMOVUPS     Y6, 456(SP)
+	VMOVUPS     Y5, 424(SP)
+	VMOVUPS     Y4, 392(SP)
+	VMOVUPS     Y3, 360(SP)
+	VMOVUPS     Y2, 328(SP)
+	VMOVUPS     Y1, 296(SP)
+	MOVQ        R11, 600(SP)
 	MOVQ        DI, 584(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	MOVQ        (TLS), R12
-	MOVQ        592(SP), R9
-	VMOVUPS     296(SP), Y7
-	VMOVUPS     328(SP), Y6
-	VMOVUPS     360(SP), Y5
-	VMOVUPS     392(SP), Y4
-	VMOVUPS     424(SP), Y3
-	VMOVUPS     456(SP), Y2
-	VMOVUPS     488(SP), Y1
+	MOVQ        592(SP), R8
 	VMOVUPS     520(SP), Y0
-	MOVQ        600(SP), R8
+	VMOVUPS     488(SP), Y7
+	VMOVUPS     456(SP), Y6
+	VMOVUPS     424(SP), Y5
+	VMOVUPS     392(SP), Y4
+	VMOVUPS     360(SP), Y3
+	VMOVUPS     328(SP), Y2
+	VMOVUPS     296(SP), Y1
+	MOVQ        600(SP), R11
 	MOVQ        584(SP), DI
-	JMP         loop1
+	JMP         loop2
 
-yield15:
+rare20:
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        R8, R12
+	SHLQ        $2, R12
+	VMOVUPS     (R9)(R8*4), Y8
+	VMULPS      (R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y1, Y1
+	VMOVUPS     32(R9)(R8*4), Y8
+	VMULPS      32(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y2, Y2
+	VMOVUPS     64(R9)(R8*4), Y8
+	VMULPS      64(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y3, Y3
+	VMOVUPS     96(R9)(R8*4), Y8
+	VMULPS      96(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y4, Y4
+	VMOVUPS     128(R9)(R8*4), Y8
+	VMULPS      128(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y5, Y5
+	VMOVUPS     160(R9)(R8*4), Y8
+	VMULPS      160(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y6, Y6
+	VMOVUPS     192(R9)(R8*4), Y8
+	VMULPS      192(R10)(R8*4), Y8, Y8
+	VADDPS      Y8, Y7, Y7
+	// carried.go:53: for i := range a {
+	ADDQ        $56, R8
+	SUBQ        R11, R8
+	MOVL        $8, R13
+	SUBQ        R11, R13
+	VMOVD       R13, X8
+	VPBROADCASTD X8, Y8
+	VMOVUPS     data6<>(SB), Y9
+	VPADDD      Y9, Y8, Y8
+	VBROADCASTSS data22<>(SB), Y10
+	VPAND       Y10, Y8, Y8
+	VPERMPS     Y0, Y8, Y0
+	VMOVD       R13, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD    data3<>(SB), Y8, Y8
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        R11, R13
+	SHLQ        $2, R13
+	SUBQ        R13, R12
+	VMOVUPS     224(R9)(R12*1), Y11
+	VMULPS      224(R10)(R12*1), Y11, Y11
+	VBROADCASTSS data1<>(SB), Y12
+	VBLENDVPS   Y8, Y11, Y12, Y8
+	VADDPS      Y8, Y0, Y0
+	// carried.go:53: for i := range a {
+	ADDQ        $8, R8
+	VMOVD       R11, X8
+	VPBROADCASTD X8, Y8
+	VPADDD      Y9, Y8, Y8
+	VPAND       Y10, Y8, Y8
+	VPERMPS     Y0, Y8, Y0
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y7, Y3, Y3
+	VADDPS      Y0, Y4, Y0
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y0, Y2, Y0
+	VADDPS      Y0, Y1, Y1
+	NEGQ        R11
+	VMOVD       R11, X0
+	VPBROADCASTD X0, Y0
+	VPADDD      Y9, Y0, Y0
+	VPAND       Y10, Y0, Y0
+	VPERMPS     Y1, Y0, Y1
+	VMOVAPS     Y12, Y0
+	VMOVAPS     Y12, Y7
+	VMOVAPS     Y12, Y6
+	VMOVAPS     Y12, Y5
+	VMOVAPS     Y12, Y4
+	VMOVAPS     Y12, Y3
+	VMOVAPS     Y12, Y2
+	JMP         block5
+
+yield21:
 	VMOVUPS     X0, 552(SP)
 	VMOVUPS     X1, 568(SP)
-	MOVQ        R9, 592(SP)
+	MOVQ        R8, 592(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     552(SP), X0
 	VMOVUPS     568(SP), X1
-	MOVQ        592(SP), R9
+	MOVQ        592(SP), R8
 	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	MOVQ        (TLS), R12
-	JMP         block8
+	JMP         block11
 
-done16:
+done22:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
-yield18:
+yield24:
 	MOVQ        R9, 600(SP)
 	MOVQ        R10, 608(SP)
 	MOVQ        R8, 592(SP)
@@ -2560,9 +3159,9 @@ yield18:
 	MOVQ        (TLS), R12
 	MOVQ        592(SP), R8
 	MOVQ        584(SP), DI
-	JMP         block12
+	JMP         block15
 
-done19:
+done25:
 	VMOVSS      X0, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
@@ -2578,96 +3177,125 @@ TEXT ·lanesDotAVX512(SB), NOSPLIT, $616-64
 	MOVQ        a_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done16
 	// carried.go:53: for i := range a {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block13
 	// carried.go:53: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), X0
-	XORL        R9, R9
+	XORL        R8, R8
 	CMPQ        DI, $8
-	JCS         block6
+	JCS         block9
 	// carried.go:53: for i := range a {
 	VBROADCASTSS data1<>(SB), Y0
 	CMPQ        DI, $64
-	JCS         block3
+	JCS         block6
 	// carried.go:53: for i := range a {
-	LEAQ        -64(DI), R8
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
-	VBROADCASTSS data1<>(SB), Z3
-	VBROADCASTSS data1<>(SB), Z2
-	VBROADCASTSS data1<>(SB), Z1
+	CMPQ        DI, $0x600
+	JCC         rare17
 	VBROADCASTSS data1<>(SB), Z0
 
-loop1:
+block1:
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9)(R8*4), Z1
+	MOVQ        b_ptr+16(FP), R10
+	VMULPS      (R10)(R8*4), Z1, Z1
+	VMOVUPS     64(R9)(R8*4), Z2
+	VMULPS      64(R10)(R8*4), Z2, Z2
+	VMOVUPS     128(R9)(R8*4), Z3
+	VMULPS      128(R10)(R8*4), Z3, Z3
+	VMOVUPS     192(R9)(R8*4), Z4
+	VMULPS      192(R10)(R8*4), Z4, Z4
+	VADDPS      Z4, Z0, Z0
 	// carried.go:53: for i := range a {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	ADDQ        $64, R8
+	MOVQ        DI, R11
+	SUBQ        R8, R11
+	CMPQ        R11, $64
+	JCS         block4
+	// carried.go:53: for i := range a {
+	LEAQ        -64(DI), R11
+	ANDQ        $-64, R11
 
 loop2:
+	// carried.go:53: for i := range a {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	PCALIGN     $64
+
+loop3:
 	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R10)(R9*4), Z4
-	VMULPS      (R11)(R9*4), Z4, Z4
-	VADDPS      Z4, Z0, Z0
-	VMOVUPS     64(R10)(R9*4), Z4
-	VMULPS      64(R11)(R9*4), Z4, Z4
+	VMOVUPS     (R9)(R8*4), Z4
+	VMULPS      (R10)(R8*4), Z4, Z4
 	VADDPS      Z4, Z1, Z1
-	VMOVUPS     128(R10)(R9*4), Z4
-	VMULPS      128(R11)(R9*4), Z4, Z4
+	VMOVUPS     64(R9)(R8*4), Z4
+	VMULPS      64(R10)(R8*4), Z4, Z4
 	VADDPS      Z4, Z2, Z2
-	VMOVUPS     192(R10)(R9*4), Z4
-	VMULPS      192(R11)(R9*4), Z4, Z4
+	VMOVUPS     128(R9)(R8*4), Z4
+	VMULPS      128(R10)(R8*4), Z4, Z4
 	VADDPS      Z4, Z3, Z3
+	VMOVUPS     192(R9)(R8*4), Z4
+	VMULPS      192(R10)(R8*4), Z4, Z4
+	VADDPS      Z4, Z0, Z0
 	// carried.go:53: for i := range a {
-	ADDQ        $64, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	ADDQ        $64, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// carried.go:53: for i := range a {
-	CMPQ        R9, R8
-	JLS         rare14
+	CMPQ        R8, R11
+	JLS         rare19
+
+block4:
 	// carried.go:53: for i := range a {
-	VADDPS      Z2, Z0, Z0
+	MOVQ        R8, R11
+	ANDL        $15, R11
+	TESTQ       R11, R11
+	JNE         rare20
+
+block5:
+	// carried.go:53: for i := range a {
 	VADDPS      Z3, Z1, Z1
-	VADDPS      Z1, Z0, Z0
+	VADDPS      Z0, Z2, Z0
+	VADDPS      Z0, Z1, Z0
 	VEXTRACTF64X4 $1, Z0, Y1
 	VADDPS      Y1, Y0, Y0
 
-block3:
+block6:
 	// carried.go:53: for i := range a {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $8
+	JCS         block8
 	// carried.go:53: for i := range a {
 	ADDQ        $-8, DI
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	ANDQ        $-8, DI
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), Y1
 
-loop4:
+loop7:
 	// carried.go:54: sum += a[i] * b[i]
-	VMOVUPS     (R10)(R9*4), Y2
-	VMULPS      (R11)(R9*4), Y2, Y2
+	VMOVUPS     (R9)(R8*4), Y2
+	VMULPS      (R10)(R8*4), Y2, Y2
 	VADDPS      Y2, Y1, Y1
 	// carried.go:53: for i := range a {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop4
+	ADDQ        $8, R8
+	CMPQ        R8, DI
+	JLS         loop7
 	// carried.go:53: for i := range a {
 	VADDPS      Y1, Y0, Y0
 
-block5:
+block8:
 	// carried.go:53: for i := range a {
 	VEXTRACTF32X4 $1, Y0, X1
 	VADDPS      X1, X0, X0
@@ -2676,37 +3304,37 @@ block5:
 	VPERMILPS   $1, X0, X1
 	VADDPS      X1, X0, X0
 
-block6:
+block9:
 	// carried.go:53: for i := range a {
 	VXORPS      X1, X1, X1
-	CMPQ        R9, BX
-	JEQ         block9
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	CMPQ        R8, BX
+	JEQ         block12
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	MOVQ        (TLS), R12
 
-loop7:
+loop10:
 	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
-	JLS         yield15
+	JLS         yield21
 
-block8:
+block11:
 	// carried.go:54: sum += a[i] * b[i]
-	CMPQ        R9, BX
-	JCC         done17
+	CMPQ        R8, BX
+	JCC         done23
 	// carried.go:54: sum += a[i] * b[i]
-	VMOVSS      (R10)(R9*4), X2
-	CMPQ        R9, SI
-	JCC         done16
+	VMOVSS      (R9)(R8*4), X2
+	CMPQ        R8, SI
+	JCC         done22
 	// carried.go:54: sum += a[i] * b[i]
-	VMULSS      (R11)(R9*4), X2, X2
+	VMULSS      (R10)(R8*4), X2, X2
 	VADDSS      X2, X1, X1
 	// carried.go:53: for i := range a {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop10
 
-block9:
+block12:
 	// carried.go:53: for i := range a {
 	VADDSS      X1, X0, X0
 	VMOVSS      X0, r0+32(FP)
@@ -2715,7 +3343,7 @@ block9:
 	VZEROUPPER
 	RET
 
-block10:
+block13:
 	// carried.go:53: for i := range a {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
@@ -2736,12 +3364,12 @@ block10:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop11:
+loop14:
 	// carried.go:53: for i := range a {
 	CMPQ        SP, 16(R12)
-	JLS         yield18
+	JLS         yield24
 
-block12:
+block15:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $64, CX
@@ -2756,7 +3384,7 @@ block12:
 	// carried.go:54: sum += a[i] * b[i]
 	VMOVSS      (R11)(R10*4), X1
 	CMPQ        R10, SI
-	JCC         done19
+	JCC         done25
 	// carried.go:54: sum += a[i] * b[i]
 	VMULSS      (R13)(R10*4), X1, X1
 	// carried.go:53: for i := range a {
@@ -2764,7 +3392,7 @@ block12:
 	VADDSS      X1, X0, X0
 	VMOVSS      X0, 0(SP)(CX*4)
 	CMPQ        R10, BX
-	JLT         loop11
+	JLT         loop14
 	// carried.go:53: for i := range a {
 	VMOVUPS     0(SP), Z0
 	VMOVUPS     64(SP), Z1
@@ -2783,78 +3411,163 @@ block12:
 	VADDPS      X1, X0, X0
 	VADDSS      X2, X0, X0
 
-done13:
+done16:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare17:
+	// carried.go:53: for i := range a {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare18
+	// carried.go:53: for i := range a {
+	VPBROADCASTD R8, Z0
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9), Z1
+	VMOVUPS     data23<>(SB), Z2
+	VPCMPD      $6, Z2, Z0, K1
+	MOVQ        b_ptr+16(FP), R10
+	VBROADCASTSS data1<>(SB), Z0
+	VMULPS      (R10), Z1, K1, Z0
+	// carried.go:53: for i := range a {
+	VPBROADCASTD R8, Z1
+	VPADDD      Z2, Z1, Z1
+	VPANDD.BCST data24<>(SB), Z1, Z1
+	VPERMPS     Z0, Z1, Z0
+	JMP         block1
+
+rare18:
+	VBROADCASTSS data1<>(SB), Z0
+	XORL        R8, R8
+	JMP         block1
+
+rare19:
 	// carried.go:53: for i := range a {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 592(SP)
-	VMOVUPS     Z3, 296(SP)
-	VMOVUPS     Z2, 360(SP)
-	VMOVUPS     Z1, 424(SP)
+	JHI         loop2
+	MOVQ        R8, 592(SP)
 	VMOVUPS     Z0, 488(SP)
-	MOVQ        R8, 600(SP)
+	VMOVUPS     Z3, 424(SP)
+	VMOVUPS     Z2, 360(SP)
+	VMOVUPS     Z1, 296(SP)
+	MOVQ        R11, 600(SP)
 	MOVQ        DI, 584(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	MOVQ        (TLS), R12
-	MOVQ        592(SP), R9
-	VMOVUPS     296(SP), Z3
-	VMOVUPS     360(SP), Z2
-	VMOVUPS     424(SP), Z1
+	MOVQ        592(SP), R8
 	VMOVUPS     488(SP), Z0
-	MOVQ        600(SP), R8
+	VMOVUPS     424(SP), Z3
+	VMOVUPS     360(SP), Z2
+	VMOVUPS     296(SP), Z1
+	MOVQ        600(SP), R11
 	MOVQ        584(SP), DI
-	JMP         loop1
+	JMP         loop2
 
-yield15:
+rare20:
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        R8, R12
+	SHLQ        $2, R12
+	VMOVUPS     (R9)(R8*4), Z4
+	VMULPS      (R10)(R8*4), Z4, Z4
+	VADDPS      Z4, Z1, Z1
+	VMOVUPS     64(R9)(R8*4), Z4
+	VMULPS      64(R10)(R8*4), Z4, Z4
+	VADDPS      Z4, Z2, Z2
+	VMOVUPS     128(R9)(R8*4), Z4
+	VMULPS      128(R10)(R8*4), Z4, Z4
+	VADDPS      Z4, Z3, Z3
+	// carried.go:53: for i := range a {
+	ADDQ        $48, R8
+	SUBQ        R11, R8
+	MOVL        $16, R13
+	SUBQ        R11, R13
+	VPBROADCASTD R13, Z4
+	VMOVUPS     data23<>(SB), Z5
+	VPADDD      Z5, Z4, Z4
+	VBROADCASTSS data24<>(SB), Z6
+	VPANDD      Z6, Z4, Z4
+	VPERMPS     Z0, Z4, Z0
+	VPBROADCASTD R13, Z4
+	// carried.go:54: sum += a[i] * b[i]
+	MOVQ        R11, R13
+	SHLQ        $2, R13
+	SUBQ        R13, R12
+	VMOVUPS     192(R9)(R12*1), Z7
+	VMULPS      192(R10)(R12*1), Z7, Z7
+	VPCMPD      $6, data25<>(SB), Z4, K1
+	VADDPS      Z7, Z0, K1, Z0
+	// carried.go:53: for i := range a {
+	ADDQ        $16, R8
+	VPBROADCASTD R11, Z4
+	VPADDD      Z5, Z4, Z4
+	VPANDD      Z6, Z4, Z4
+	VPERMPS     Z0, Z4, Z0
+	VADDPS      Z3, Z1, Z1
+	VADDPS      Z0, Z2, Z0
+	VADDPS      Z0, Z1, Z1
+	VEXTRACTF64X4 $1, Z1, Y0
+	VADDPS      Y0, Y1, Y1
+	NEGQ        R11
+	VPBROADCASTD R11, Y0
+	VPADDD      data6<>(SB), Y0, Y0
+	VPANDD.BCST data22<>(SB), Y0, Y0
+	VPERMPS     Y1, Y0, Y1
+	VINSERTF64X4 $1, data26<>(SB), Z1, Z1
+	VBROADCASTSS data1<>(SB), Z0
+	VBROADCASTSS data1<>(SB), Z3
+	VBROADCASTSS data1<>(SB), Z2
+	JMP         block5
+
+yield21:
 	VMOVUPS     X0, 552(SP)
 	VMOVUPS     X1, 568(SP)
-	MOVQ        R9, 592(SP)
+	MOVQ        R8, 592(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     552(SP), X0
 	VMOVUPS     568(SP), X1
-	MOVQ        592(SP), R9
+	MOVQ        592(SP), R8
 	MOVQ        b_len+24(FP), SI
 	MOVQ        a_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R11
-	MOVQ        a_ptr+0(FP), R10
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        a_ptr+0(FP), R9
 	MOVQ        (TLS), R12
-	JMP         block8
+	JMP         block11
 
-done16:
+done22:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
-yield18:
+yield24:
 	MOVQ        R9, 600(SP)
 	MOVQ        R10, 608(SP)
 	MOVQ        R8, 592(SP)
@@ -2871,9 +3584,9 @@ yield18:
 	MOVQ        (TLS), R12
 	MOVQ        592(SP), R8
 	MOVQ        584(SP), DI
-	JMP         block12
+	JMP         block15
 
-done19:
+done25:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	MOVL        $1, BX
@@ -2891,60 +3604,77 @@ TEXT ·lanesMomentsAVX2(SB), 0, $752-72
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done15
 	// carried.go:61: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block12
 	// carried.go:61: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block12
 	// carried.go:61: for i, v := range x {
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block12
 	// carried.go:61: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        x_ptr+16(FP), R9
 	SUBQ        R9, R8
 	ADDQ        $-1, R8
 	CMPQ        R8, $31
-	JCS         block11
+	JCS         block12
 	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data6<>(SB), X0
-	VPBROADCASTQ data6<>(SB), X1
-	XORL        R9, R9
+	VPBROADCASTQ data27<>(SB), X0
+	VPBROADCASTQ data27<>(SB), X1
+	XORL        R11, R11
 	CMPQ        DI, $8
-	JCS         block7
+	JCS         block8
 	// carried.go:61: for i, v := range x {
 	CMPQ        DI, $16
+	JCS         block4
+	// carried.go:61: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R8
+	VMOVUPS     (R8), Y0
+	// carried.go:62: dst[i] = v * v
+	VMULPD      Y0, Y0, Y1
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVUPS     Y1, (R9)
+	// carried.go:61: for i, v := range x {
+	VMOVUPS     32(R8), Y2
+	// carried.go:62: dst[i] = v * v
+	VMULPD      Y2, Y2, Y3
+	VMOVUPS     Y3, 32(R9)
+	// carried.go:61: for i, v := range x {
+	VMOVUPS     64(R8), Y4
+	// carried.go:62: dst[i] = v * v
+	VMULPD      Y4, Y4, Y5
+	VMOVUPS     Y5, 64(R9)
+	// carried.go:61: for i, v := range x {
+	VMOVUPS     96(R8), Y6
+	// carried.go:62: dst[i] = v * v
+	VMULPD      Y6, Y6, Y7
+	VMOVUPS     Y7, 96(R9)
+	// carried.go:61: for i, v := range x {
+	LEAQ        -16(DI), R10
+	MOVL        $16, R11
+	CMPQ        R10, $16
 	JCS         block3
 	// carried.go:61: for i, v := range x {
-	LEAQ        -16(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y0
+	ANDQ        $-16, R10
 
 loop1:
 	// carried.go:61: for i, v := range x {
-	MOVQ        R9, R12
+	MOVQ        R11, R12
 	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
 	PCALIGN     $64
 
 loop2:
 	// carried.go:61: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Y8
+	VMOVUPS     (R8)(R11*8), Y8
 	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
 	// carried.go:63: sum += v
@@ -2952,9 +3682,9 @@ loop2:
 	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y1, Y1
 	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, (R11)(R9*8)
+	VMOVUPS     Y9, (R9)(R11*8)
 	// carried.go:61: for i, v := range x {
-	VMOVUPS     32(R10)(R9*8), Y8
+	VMOVUPS     32(R8)(R11*8), Y8
 	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
 	// carried.go:63: sum += v
@@ -2962,9 +3692,9 @@ loop2:
 	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y3, Y3
 	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 32(R11)(R9*8)
+	VMOVUPS     Y9, 32(R9)(R11*8)
 	// carried.go:61: for i, v := range x {
-	VMOVUPS     64(R10)(R9*8), Y8
+	VMOVUPS     64(R8)(R11*8), Y8
 	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
 	// carried.go:63: sum += v
@@ -2972,9 +3702,9 @@ loop2:
 	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y5, Y5
 	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 64(R11)(R9*8)
+	VMOVUPS     Y9, 64(R9)(R11*8)
 	// carried.go:61: for i, v := range x {
-	VMOVUPS     96(R10)(R9*8), Y8
+	VMOVUPS     96(R8)(R11*8), Y8
 	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
 	// carried.go:63: sum += v
@@ -2982,45 +3712,48 @@ loop2:
 	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y7, Y7
 	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 96(R11)(R9*8)
+	VMOVUPS     Y9, 96(R9)(R11*8)
 	// carried.go:61: for i, v := range x {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
+	ADDQ        $16, R11
+	CMPQ        R11, R12
 	JLS         loop2
 	// carried.go:61: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare15
+	CMPQ        R11, R10
+	JLS         rare16
+
+block3:
 	// carried.go:61: for i, v := range x {
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y7, Y3, Y3
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y6, Y2, Y2
-	JMP         block4
-
-block3:
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y3
+	JMP         block5
 
 block4:
+	VPBROADCASTQ data27<>(SB), Y0
+	VPBROADCASTQ data27<>(SB), Y2
+	VPBROADCASTQ data27<>(SB), Y1
+	VPBROADCASTQ data27<>(SB), Y3
+
+block5:
 	// carried.go:61: for i, v := range x {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R11, R8
 	CMPQ        R8, $8
-	JCS         block6
+	JCS         block7
 	// carried.go:61: for i, v := range x {
 	ADDQ        $-8, DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
+	ANDQ        $-8, DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R8
+	VPBROADCASTQ data27<>(SB), Y7
+	VPBROADCASTQ data27<>(SB), Y6
+	VPBROADCASTQ data27<>(SB), Y5
+	VPBROADCASTQ data27<>(SB), Y4
 
-loop5:
+loop6:
 	// carried.go:61: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Y8
+	VMOVUPS     (R8)(R11*8), Y8
 	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
 	// carried.go:63: sum += v
@@ -3028,9 +3761,9 @@ loop5:
 	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y5, Y5
 	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, (R11)(R9*8)
+	VMOVUPS     Y9, (R9)(R11*8)
 	// carried.go:61: for i, v := range x {
-	VMOVUPS     32(R10)(R9*8), Y8
+	VMOVUPS     32(R8)(R11*8), Y8
 	// carried.go:62: dst[i] = v * v
 	VMULPD      Y8, Y8, Y9
 	// carried.go:63: sum += v
@@ -3038,18 +3771,18 @@ loop5:
 	// carried.go:64: squares += dst[i]
 	VADDPD      Y9, Y7, Y7
 	// carried.go:62: dst[i] = v * v
-	VMOVUPS     Y9, 32(R11)(R9*8)
+	VMOVUPS     Y9, 32(R9)(R11*8)
 	// carried.go:61: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop5
+	ADDQ        $8, R11
+	CMPQ        R11, DI
+	JLS         loop6
 	// carried.go:61: for i, v := range x {
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y7, Y3, Y3
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y6, Y2, Y2
 
-block6:
+block7:
 	// carried.go:61: for i, v := range x {
 	VADDPD      Y3, Y1, Y1
 	VEXTRACTF128 $1, Y1, X3
@@ -3062,42 +3795,42 @@ block6:
 	VPERMILPS   $14, X0, X2
 	VADDPD      X2, X0, X0
 
-block7:
+block8:
 	// carried.go:61: for i, v := range x {
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
-	CMPQ        R9, BX
-	JEQ         block10
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	CMPQ        R11, BX
+	JEQ         block11
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R8
 	MOVQ        (TLS), R12
 
-loop8:
+loop9:
 	// carried.go:61: for i, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield16
+	JLS         yield17
 
-block9:
-	CMPQ        R9, BX
-	JCC         done18
+block10:
+	CMPQ        R11, BX
+	JCC         done19
 	// carried.go:61: for i, v := range x {
-	VMOVSD      (R10)(R9*8), X4
+	VMOVSD      (R8)(R11*8), X4
 	// carried.go:62: dst[i] = v * v
 	VMULSD      X4, X4, X5
-	CMPQ        R9, SI
-	JCC         done17
+	CMPQ        R11, SI
+	JCC         done18
 	// carried.go:62: dst[i] = v * v
-	VMOVSD      X5, (R11)(R9*8)
+	VMOVSD      X5, (R9)(R11*8)
 	// carried.go:63: sum += v
 	VADDSD      X4, X2, X2
 	// carried.go:64: squares += dst[i]
 	VADDSD      X5, X3, X3
 	// carried.go:61: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+	ADDQ        $1, R11
+	CMPQ        R11, BX
+	JLT         loop9
 
-block10:
+block11:
 	// carried.go:61: for i, v := range x {
 	VADDSD      X3, X1, X1
 	VADDSD      X2, X0, X0
@@ -3108,13 +3841,13 @@ block10:
 	VZEROUPPER
 	RET
 
-block11:
+block12:
 	// carried.go:61: for i, v := range x {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-16, R8
-	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data27<>(SB), Y0
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
 	VMOVUPS     Y0, 64(SP)
@@ -3136,12 +3869,12 @@ block11:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop12:
+loop13:
 	// carried.go:61: for i, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield19
+	JLS         yield20
 
-block13:
+block14:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
@@ -3158,7 +3891,7 @@ block13:
 	// carried.go:62: dst[i] = v * v
 	VMULSD      X3, X3, X4
 	CMPQ        R10, SI
-	JCC         done20
+	JCC         done21
 	// carried.go:62: dst[i] = v * v
 	VMOVSD      X4, (R13)(R10*8)
 	// carried.go:61: for i, v := range x {
@@ -3168,7 +3901,7 @@ block13:
 	VADDSD      X3, X2, X0
 	VMOVSD      X0, 200(SP)(CX*8)
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop13
 	// carried.go:61: for i, v := range x {
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
@@ -3197,7 +3930,7 @@ block13:
 	VADDPD      X2, X0, X0
 	VADDSD      X3, X0, X0
 
-done14:
+done15:
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X1, r1+40(FP)
 	XORL        BX, BX
@@ -3205,85 +3938,85 @@ done14:
 	VZEROUPPER
 	RET
 
-rare15:
+rare16:
 	// carried.go:61: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
-	MOVQ        R9, 728(SP)
-	VMOVUPS     Y7, 400(SP)
-	VMOVUPS     Y6, 432(SP)
-	VMOVUPS     Y5, 464(SP)
-	VMOVUPS     Y4, 496(SP)
-	VMOVUPS     Y3, 528(SP)
-	VMOVUPS     Y2, 560(SP)
-	VMOVUPS     Y1, 592(SP)
-	VMOVUPS     Y0, 624(SP)
-	MOVQ        R8, 736(SP)
+	MOVQ        R11, 728(SP)
+	VMOVUPS     Y7, 624(SP)
+	VMOVUPS     Y6, 592(SP)
+	VMOVUPS     Y5, 560(SP)
+	VMOVUPS     Y4, 528(SP)
+	VMOVUPS     Y3, 496(SP)
+	VMOVUPS     Y2, 464(SP)
+	VMOVUPS     Y1, 432(SP)
+	VMOVUPS     Y0, 400(SP)
+	MOVQ        R10, 736(SP)
 	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R8
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), R9
-	VMOVUPS     400(SP), Y7
-	VMOVUPS     432(SP), Y6
-	VMOVUPS     464(SP), Y5
-	VMOVUPS     496(SP), Y4
-	VMOVUPS     528(SP), Y3
-	VMOVUPS     560(SP), Y2
-	VMOVUPS     592(SP), Y1
-	VMOVUPS     624(SP), Y0
-	MOVQ        736(SP), R8
+	MOVQ        728(SP), R11
+	VMOVUPS     624(SP), Y7
+	VMOVUPS     592(SP), Y6
+	VMOVUPS     560(SP), Y5
+	VMOVUPS     528(SP), Y4
+	VMOVUPS     496(SP), Y3
+	VMOVUPS     464(SP), Y2
+	VMOVUPS     432(SP), Y1
+	VMOVUPS     400(SP), Y0
+	MOVQ        736(SP), R10
 	MOVQ        720(SP), DI
 	JMP         loop1
 
-yield16:
+yield17:
 	VMOVUPS     X0, 656(SP)
 	VMOVUPS     X1, 672(SP)
 	VMOVUPS     X3, 704(SP)
 	VMOVUPS     X2, 688(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R11, 728(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     656(SP), X0
 	VMOVUPS     672(SP), X1
 	VMOVUPS     704(SP), X3
 	VMOVUPS     688(SP), X2
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R11
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        x_ptr+16(FP), R8
 	MOVQ        (TLS), R12
-	JMP         block9
-
-done17:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X0, r1+40(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
-	MOVQ        SI, r4+64(FP)
-	VZEROUPPER
-	RET
+	JMP         block10
 
 done18:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r2+48(FP)
+	MOVQ        R11, r3+56(FP)
+	MOVQ        SI, r4+64(FP)
+	VZEROUPPER
+	RET
+
+done19:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
+	MOVQ        R11, r3+56(FP)
 	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
-yield19:
+yield20:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
 	MOVQ        R8, 728(SP)
@@ -3301,9 +4034,9 @@ yield19:
 	MOVQ        (TLS), R12
 	MOVQ        728(SP), R8
 	MOVQ        720(SP), DI
-	JMP         block13
+	JMP         block14
 
-done20:
+done21:
 	VMOVSD      X1, r0+32(FP)
 	VMOVSD      X1, r1+40(FP)
 	MOVL        $1, BX
@@ -3343,22 +4076,23 @@ TEXT ·lanesMomentsAVX512(SB), 0, $752-72
 	CMPQ        R8, $63
 	JCS         block10
 	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data6<>(SB), X0
-	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data27<>(SB), X0
+	VPBROADCASTQ data27<>(SB), X1
 	XORL        R9, R9
 	CMPQ        DI, $8
 	JCS         block6
 	// carried.go:61: for i, v := range x {
-	VPBROADCASTQ data6<>(SB), Z0
-	VPBROADCASTQ data6<>(SB), Z1
+	VPBROADCASTQ data27<>(SB), Z0
+	VPBROADCASTQ data27<>(SB), Z1
 	CMPQ        DI, $16
 	JCS         block3
 	// carried.go:61: for i, v := range x {
 	LEAQ        -16(DI), R8
+	ANDQ        $-16, R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data6<>(SB), Z2
+	VPBROADCASTQ data27<>(SB), Z3
+	VPBROADCASTQ data27<>(SB), Z2
 
 loop1:
 	// carried.go:61: for i, v := range x {
@@ -3408,10 +4142,11 @@ block3:
 	JCS         block5
 	// carried.go:61: for i, v := range x {
 	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data6<>(SB), Z2
+	VPBROADCASTQ data27<>(SB), Z3
+	VPBROADCASTQ data27<>(SB), Z2
 
 loop4:
 	// carried.go:61: for i, v := range x {
@@ -3499,7 +4234,7 @@ block10:
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-16, R8
-	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data27<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -3681,108 +4416,132 @@ done19:
 	RET
 
 // func lanesPeakAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesPeakAVX2(SB), NOSPLIT, $176-56
+TEXT ·lanesPeakAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:72: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, R10
+	MOVQ        $-1, R9
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done16
 	// carried.go:72: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	XORL        R8, R8
-	CMPQ        SI, $4
+	CMPQ        SI, $8
 	JCS         block9
 	// carried.go:72: for i, v := range x {
-	CMPQ        SI, $8
-	JCS         block7
-	// carried.go:72: for i, v := range x {
 	CMPQ        SI, $16
-	JCS         block3
+	JCS         block4
 	// carried.go:72: for i, v := range x {
-	LEAQ        -16(SI), DI
+	CMPQ        SI, $0x100
+	JCC         rare17
+	VPCMPEQD    Y0, Y0, Y0
+	VXORPS      X1, X1, X1
+	XORL        DI, DI
+
+block1:
+	// carried.go:72: for i, v := range x {
+	LEAQ        -16(SI), R8
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y3, Y3, Y3
 	VXORPS      X2, X2, X2
-	VPCMPEQD    Y1, Y1, Y1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// carried.go:72: for i, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
 
 loop2:
 	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(R8*4), Y4
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Y4, Y0, Y5
-	VMAXPS      Y0, Y4, Y0
-	VMOVD       R8, X4
-	VPBROADCASTD X4, Y4
-	VBLENDVPS   Y5, Y4, Y1, Y1
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
 	// carried.go:72: for i, v := range x {
-	VMOVUPS     32(R9)(R8*4), Y5
+	VMOVUPS     (R9)(DI*4), Y4
+	// carried.go:73: if v > best {
+	VCMPPS      $1, Y4, Y1, Y5
+	VMAXPS      Y1, Y4, Y1
+	VMOVD       DI, X4
+	VPBROADCASTD X4, Y4
+	VBLENDVPS   Y5, Y4, Y0, Y0
+	// carried.go:72: for i, v := range x {
+	VMOVUPS     32(R9)(DI*4), Y5
 	// carried.go:73: if v > best {
 	VCMPPS      $1, Y5, Y2, Y6
 	VMAXPS      Y2, Y5, Y2
 	VBLENDVPS   Y6, Y4, Y3, Y3
 	// carried.go:72: for i, v := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $16, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// carried.go:72: for i, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare13
-
-block3:
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y3, Y3, Y3
-	VPCMPEQD    Y1, Y1, Y1
-	VXORPS      X0, X0, X0
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare19
 
 block4:
+	VXORPS      X2, X2, X2
+	VPCMPEQD    Y3, Y3, Y3
+	VPCMPEQD    Y0, Y0, Y0
+	VXORPS      X1, X1, X1
+	XORL        DI, DI
+
+block5:
 	// carried.go:72: for i, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $8
-	JCS         block6
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block7
 	// carried.go:72: for i, v := range x {
-	LEAQ        -8(SI), DI
+	LEAQ        -8(SI), R8
 	MOVQ        x_ptr+0(FP), R9
 
-loop5:
+loop6:
 	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(R8*4), Y4
+	VMOVUPS     (R9)(DI*4), Y4
 	// carried.go:73: if v > best {
-	VCMPPS      $1, Y4, Y0, Y5
-	VMAXPS      Y0, Y4, Y0
-	VMOVD       R8, X4
+	VCMPPS      $1, Y4, Y1, Y5
+	VMAXPS      Y1, Y4, Y1
+	VMOVD       DI, X4
 	VPBROADCASTD X4, Y4
-	VBLENDVPS   Y5, Y4, Y1, Y1
+	VBLENDVPS   Y5, Y4, Y0, Y0
 	// carried.go:72: for i, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop5
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop6
 
-block6:
+block7:
+	// carried.go:72: for i, v := range x {
+	CMPQ        DI, SI
+	JCC         block8
+	// carried.go:72: for i, v := range x {
+	LEAQ        -8(SI), R8
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	VMOVD       R9, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD    data3<>(SB), Y4, Y4
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(SI*4), Y5
+	// carried.go:73: if v > best {
+	VCMPPS      $1, Y5, Y1, Y6
+	VPAND       Y6, Y4, Y4
+	VBLENDVPS   Y4, Y5, Y1, Y1
+	VMOVD       R8, X5
+	VPBROADCASTD X5, Y5
+	VBLENDVPS   Y4, Y5, Y0, Y0
+
+block8:
 	// carried.go:72: for i, v := range x {
 	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y1, Y4, Y5
+	VPCMPEQD    Y0, Y4, Y5
 	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data7<>(SB), Y1, Y1
-	VPADDD      data8<>(SB), Y3, Y3
-	VPOR        Y5, Y1, Y1
+	VPADDD      data6<>(SB), Y0, Y0
+	VPADDD      data28<>(SB), Y3, Y3
+	VPOR        Y5, Y0, Y0
 	VPOR        Y6, Y3, Y3
-	VMAXPS      Y2, Y0, Y5
-	VMAXPS      Y0, Y2, Y6
+	VMAXPS      Y2, Y1, Y5
+	VMAXPS      Y1, Y2, Y6
 	VORPS       Y6, Y5, Y7
 	VXORPS      Y6, Y5, Y5
 	VSUBPS      Y5, Y7, Y5
@@ -3805,11 +4564,11 @@ block6:
 	VXORPS      X5, X7, X5
 	VSUBPS      X5, X6, X5
 	VBROADCASTSS X5, Y5
-	VCMPPS      $0, Y5, Y0, Y6
+	VCMPPS      $0, Y5, Y1, Y6
 	VCMPPS      $0, Y5, Y2, Y5
-	VBLENDVPS   Y6, Y1, Y4, Y1
+	VBLENDVPS   Y6, Y0, Y4, Y0
 	VBLENDVPS   Y5, Y3, Y4, Y3
-	VPMINUD     Y3, Y1, Y4
+	VPMINUD     Y3, Y0, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPMINUD     X5, X4, X4
 	VPSHUFD     $14, X4, X5
@@ -3819,15 +4578,15 @@ block6:
 	VMOVD       X4, DI
 	VMOVD       DI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPEQD    Y1, Y4, Y1
+	VPCMPEQD    Y0, Y4, Y0
 	VPCMPEQD    Y3, Y4, Y3
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTL       DI, DI
-	SETGE       R9
-	MOVLQSX     DI, R10
+	SETGE       R8
+	MOVLQSX     DI, R9
 	TESTL       DI, DI
-	CMOVQLT     data9<>(SB), R10
-	VPAND       Y0, Y1, Y0
+	CMOVQLT     data9<>(SB), R9
+	VPAND       Y1, Y0, Y0
 	VPAND       Y2, Y3, Y1
 	VPOR        Y1, Y0, Y0
 	VEXTRACTI128 $1, Y0, X1
@@ -3838,328 +4597,393 @@ block6:
 	VPOR        X1, X0, X0
 	VMOVD       X0, DI
 	VMOVD       DI, X0
-	NEGQ        R9
-	VMOVQ       R9, X1
+	NEGQ        R8
+	VMOVQ       R8, X1
 	VANDPS      X0, X1, X0
-
-block7:
-	// carried.go:72: for i, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $4
-	JCS         block9
-	VBROADCASTSS X0, X1
-	// carried.go:72: for i, v := range x {
-	ADDQ        $-4, SI
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    X2, X2, X2
-
-loop8:
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(R8*4), X3
-	// carried.go:73: if v > best {
-	VCMPPS      $1, X3, X1, X4
-	VMAXPS      X1, X3, X1
-	VMOVD       R8, X3
-	VPBROADCASTD X3, X3
-	VBLENDVPS   X4, X3, X2, X2
-	// carried.go:72: for i, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, SI
-	JLS         loop8
-	// carried.go:72: for i, v := range x {
-	VPCMPEQD    X3, X3, X3
-	VPCMPEQD    X2, X3, X4
-	VPADDD      data10<>(SB), X2, X2
-	VPOR        X4, X2, X2
-	VPERMILPS   $14, X1, X4
-	VMAXPS      X4, X1, X5
-	VMAXPS      X1, X4, X4
-	VORPS       X4, X5, X6
-	VXORPS      X4, X5, X4
-	VSUBPS      X4, X6, X4
-	VPERMILPS   $1, X4, X5
-	VMAXPS      X5, X4, X6
-	VMAXPS      X4, X5, X4
-	VORPS       X4, X6, X5
-	VXORPS      X4, X6, X4
-	VSUBPS      X4, X5, X4
-	VPERMILPS   $0, X4, X4
-	VCMPPS      $0, X4, X1, X4
-	VBLENDVPS   X4, X2, X3, X2
-	VPSHUFD     $14, X2, X3
-	VPMINUD     X3, X2, X3
-	VPSHUFD     $1, X3, X4
-	VPMINUD     X4, X3, X3
-	VMOVD       X3, SI
-	VMOVD       SI, X3
-	VPBROADCASTD X3, X3
-	VPCMPEQD    X2, X3, X2
-	XORL        DI, DI
-	TESTL       SI, SI
-	SETGE       DI
-	MOVLQSX     SI, R11
-	TESTL       SI, SI
-	CMOVQGE     R11, R10
-	VPAND       X1, X2, X1
-	VPSHUFD     $14, X1, X2
-	VPOR        X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPOR        X2, X1, X1
-	VMOVD       X1, SI
-	VMOVD       SI, X1
-	NEGQ        DI
-	VMOVQ       DI, X2
-	VBLENDVPS   X2, X1, X0, X0
+	JMP         block13
 
 block9:
 	// carried.go:72: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done12
+	CMPQ        SI, $4
+	JCS         block12
+	// carried.go:72: for i, v := range x {
+	LEAQ        -4(SI), DI
 	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), SI
+	VPCMPEQD    X1, X1, X1
+	XORL        R8, R8
 
 loop10:
 	// carried.go:72: for i, v := range x {
-	CMPQ        SP, 16(SI)
-	JLS         yield14
+	VMOVUPS     (R9)(R8*4), X2
+	// carried.go:73: if v > best {
+	VCMPPS      $1, X2, X0, X3
+	VMAXPS      X0, X2, X0
+	VMOVD       R8, X2
+	VPBROADCASTD X2, X2
+	VBLENDVPS   X3, X2, X1, X1
+	// carried.go:72: for i, v := range x {
+	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JLS         loop10
+	// carried.go:72: for i, v := range x {
+	CMPQ        R8, SI
+	JCC         block11
+	// carried.go:72: for i, v := range x {
+	MOVQ        SI, R10
+	SUBQ        R8, R10
+	VMOVD       R10, X2
+	VPBROADCASTD X2, X2
+	VPCMPGTD    data5<>(SB), X2, X2
+	VMOVUPS     -16(R9)(SI*4), X3
+	// carried.go:73: if v > best {
+	VCMPPS      $1, X3, X0, X4
+	VPAND       X4, X2, X2
+	VBLENDVPS   X2, X3, X0, X0
+	VMOVD       DI, X3
+	VPBROADCASTD X3, X3
+	VBLENDVPS   X2, X3, X1, X1
 
 block11:
-	CMPQ        R8, BX
-	JCC         done15
 	// carried.go:72: for i, v := range x {
-	VMOVSS      (R9)(R8*4), X1
+	VPCMPEQD    X2, X2, X2
+	VPCMPEQD    X1, X2, X3
+	VPADDD      data29<>(SB), X1, X1
+	VPOR        X3, X1, X1
+	VPERMILPS   $14, X0, X3
+	VMAXPS      X3, X0, X4
+	VMAXPS      X0, X3, X3
+	VORPS       X3, X4, X5
+	VXORPS      X3, X4, X3
+	VSUBPS      X3, X5, X3
+	VPERMILPS   $1, X3, X4
+	VMAXPS      X4, X3, X5
+	VMAXPS      X3, X4, X3
+	VORPS       X3, X5, X4
+	VXORPS      X3, X5, X3
+	VSUBPS      X3, X4, X3
+	VPERMILPS   $0, X3, X3
+	VCMPPS      $0, X3, X0, X3
+	VBLENDVPS   X3, X1, X2, X1
+	VPSHUFD     $14, X1, X2
+	VPMINUD     X2, X1, X2
+	VPSHUFD     $1, X2, X3
+	VPMINUD     X3, X2, X2
+	VMOVD       X2, DI
+	VMOVD       DI, X2
+	VPBROADCASTD X2, X2
+	VPCMPEQD    X1, X2, X1
+	XORL        R8, R8
+	TESTL       DI, DI
+	SETGE       R8
+	MOVLQSX     DI, R10
+	TESTL       DI, DI
+	CMOVQLT     data9<>(SB), R10
+	VPAND       X0, X1, X0
+	VPSHUFD     $14, X0, X1
+	VPOR        X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPOR        X1, X0, X0
+	VMOVD       X0, DI
+	VMOVD       DI, X0
+	NEGQ        R8
+	VMOVQ       R8, X1
+	VANDPS      X0, X1, X0
+	MOVQ        R10, R9
+	JMP         block13
+
+block12:
+	XORL        SI, SI
+
+block13:
+	// carried.go:72: for i, v := range x {
+	CMPQ        SI, BX
+	JEQ         done16
+	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+
+loop14:
+	// carried.go:72: for i, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield20
+
+block15:
+	CMPQ        SI, BX
+	JCC         done21
+	// carried.go:72: for i, v := range x {
+	VMOVSS      (DI)(SI*4), X1
 	// carried.go:73: if v > best {
 	VUCOMISS    X0, X1
-	CMOVQHI     R8, R10
+	CMOVQHI     SI, R9
 	VMAXSS      X0, X1, X0
 	// carried.go:72: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop14
 
-done12:
+done16:
 	VMOVSS      X0, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
-	XORL        SI, SI
-	MOVQ        SI, r2+32(FP)
+	MOVQ        R9, r1+24(FP)
+	XORL        DI, DI
+	MOVQ        DI, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare17:
+	// carried.go:72: for i, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare18
+	// carried.go:72: for i, v := range x {
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data6<>(SB), Y0, Y0
+	MOVQ        x_ptr+0(FP), R8
+	VMOVUPS     (R8), Y1
+	// carried.go:73: if v > best {
+	VCMPPS      $14, data15<>(SB), Y1, Y2
+	VPAND       Y2, Y0, Y0
+	VPAND       Y1, Y0, Y1
+	VPANDN      data30<>(SB), Y0, Y0
+	JMP         block1
+
+rare18:
+	VPCMPEQD    Y0, Y0, Y0
+	VXORPS      X1, X1, X1
+	XORL        DI, DI
+	JMP         block1
+
+rare19:
 	// carried.go:72: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 160(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y0, 64(SP)
-	MOVQ        DI, 168(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $176
+	MOVQ        DI, 160(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R8, 168(SP)
 	MOVQ        SI, 152(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        160(SP), R8
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     64(SP), Y0
-	MOVQ        168(SP), DI
+	MOVQ        160(SP), DI
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y1
+	MOVQ        168(SP), R8
 	MOVQ        152(SP), SI
-	JMP         loop1
+	ADJSP       $-176
+	POPQ        BP
+	JMP         loop2
 
-yield14:
-	MOVQ        R10, 144(SP)
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $176
+	MOVQ        R9, 144(SP)
 	VMOVUPS     X0, 128(SP)
-	MOVQ        R8, 160(SP)
+	MOVQ        SI, 152(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        144(SP), R10
+	MOVQ        144(SP), R9
 	VMOVUPS     128(SP), X0
-	MOVQ        160(SP), R8
+	MOVQ        152(SP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), SI
-	JMP         block11
+	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	ADJSP       $-176
+	POPQ        BP
+	JMP         block15
 
-done15:
+done21:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+24(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r2+32(FP)
+	MOVQ        SI, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesPeakAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesPeakAVX512(SB), NOSPLIT, $560-56
+TEXT ·lanesPeakAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:72: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	MOVQ        $-1, R9
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done11
 	// carried.go:72: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block8
 	// carried.go:72: for i, v := range x {
 	CMPQ        SI, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:72: for i, v := range x {
-	LEAQ        -64(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data11<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data11<>(SB), Z5
-	VXORPS      X4, X4, X4
-	VBROADCASTSS data11<>(SB), Z3
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data11<>(SB), Z1
+	CMPQ        SI, $0x200
+	JCC         rare12
+	VBROADCASTSS data31<>(SB), Z3
 	VXORPS      X0, X0, X0
 
-loop1:
+block1:
 	// carried.go:72: for i, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+	LEAQ        -64(SI), R8
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data31<>(SB), Z7
+	VXORPS      X6, X6, X6
+	VBROADCASTSS data31<>(SB), Z5
+	VXORPS      X4, X4, X4
+	VBROADCASTSS data31<>(SB), Z2
+	VXORPS      X1, X1, X1
 
 loop2:
 	// carried.go:72: for i, v := range x {
-	VMOVUPS     (R9)(R8*4), Z8
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:72: for i, v := range x {
+	VMOVUPS     (R9)(DI*4), Z8
 	// carried.go:73: if v > best {
 	VCMPPS      $1, Z8, Z0, K1
 	VMAXPS      Z0, Z8, Z0
-	VPBROADCASTD R8, Z8
-	VPBLENDMD   Z8, Z1, K1, Z1
-	// carried.go:72: for i, v := range x {
-	VMOVUPS     64(R9)(R8*4), Z9
-	// carried.go:73: if v > best {
-	VCMPPS      $1, Z9, Z2, K1
-	VMAXPS      Z2, Z9, Z2
+	VPBROADCASTD DI, Z8
 	VPBLENDMD   Z8, Z3, K1, Z3
 	// carried.go:72: for i, v := range x {
-	VMOVUPS     128(R9)(R8*4), Z9
+	VMOVUPS     64(R9)(DI*4), Z9
+	// carried.go:73: if v > best {
+	VCMPPS      $1, Z9, Z1, K1
+	VMAXPS      Z1, Z9, Z1
+	VPBLENDMD   Z8, Z2, K1, Z2
+	// carried.go:72: for i, v := range x {
+	VMOVUPS     128(R9)(DI*4), Z9
 	// carried.go:73: if v > best {
 	VCMPPS      $1, Z9, Z4, K1
 	VMAXPS      Z4, Z9, Z4
 	VPBLENDMD   Z8, Z5, K1, Z5
 	// carried.go:72: for i, v := range x {
-	VMOVUPS     192(R9)(R8*4), Z9
+	VMOVUPS     192(R9)(DI*4), Z9
 	// carried.go:73: if v > best {
 	VCMPPS      $1, Z9, Z6, K1
 	VMAXPS      Z6, Z9, Z6
 	VPBLENDMD   Z8, Z7, K1, Z7
 	// carried.go:72: for i, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $64, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// carried.go:72: for i, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare11
-
-block3:
-	VXORPS      X6, X6, X6
-	VXORPS      X4, X4, X4
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data11<>(SB), Z7
-	VBROADCASTSS data11<>(SB), Z5
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data11<>(SB), Z1
-	VXORPS      X0, X0, X0
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare14
 
 block4:
+	VXORPS      X6, X6, X6
+	VXORPS      X4, X4, X4
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data31<>(SB), Z7
+	VBROADCASTSS data31<>(SB), Z5
+	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z3
+	VXORPS      X0, X0, X0
+
+block5:
 	// carried.go:72: for i, v := range x {
-	CMPQ        R8, SI
-	JCC         block6
+	CMPQ        DI, SI
+	JCC         block7
 	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        $16, DI
+	MOVL        $16, R8
 
-loop5:
+loop6:
 	// carried.go:72: for i, v := range x {
 	MOVQ        SI, R11
-	SUBQ        R8, R11
+	SUBQ        DI, R11
 	CMPQ        R11, $16
-	CMOVQCC     DI, R11
+	CMOVQCC     R8, R11
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(R8*4), K1, Z8
+	VMOVDQU32.Z (R9)(DI*4), K1, Z8
 	// carried.go:73: if v > best {
 	VCMPPS      $1, Z8, Z0, K1, K1
 	VBLENDMPS   Z8, Z0, K1, Z0
-	VPBROADCASTD R8, K1, Z1
+	VPBROADCASTD DI, K1, Z3
 	// carried.go:72: for i, v := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, SI
-	JCS         loop5
+	ADDQ        R11, DI
+	CMPQ        DI, SI
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:72: for i, v := range x {
 	VMAXPS      Z4, Z0, Z8
 	VMAXPS      Z0, Z4, Z9
 	VBROADCASTSS data2<>(SB), Z10
 	VPTERNLOGD  $0xe8, Z10, Z9, Z8
-	VMAXPS      Z6, Z2, Z9
-	VMAXPS      Z2, Z6, Z11
+	VMAXPS      Z6, Z1, Z9
+	VMAXPS      Z1, Z6, Z11
 	VPTERNLOGD  $0xe8, Z10, Z11, Z9
 	VCMPPS      $7, Z9, Z8, K1
-	VBROADCASTSS data12<>(SB), Z10
+	VBROADCASTSS data32<>(SB), Z10
 	VRANGEPS    $5, Z9, Z8, K1, Z10
 	VEXTRACTF64X4 $1, Z10, Y8
 	VCMPPS      $7, Y8, Y10, K1
-	VBROADCASTSS data12<>(SB), Y9
+	VBROADCASTSS data32<>(SB), Y9
 	VRANGEPS    $5, Y8, Y10, K1, Y9
 	VEXTRACTF32X4 $1, Y9, X8
 	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data12<>(SB), X10
+	VBROADCASTSS data32<>(SB), X10
 	VRANGEPS    $5, X8, X9, K1, X10
 	VPERMILPS   $14, X10, X8
 	VCMPPS      $7, X8, X10, K1
-	VBROADCASTSS data12<>(SB), X9
+	VBROADCASTSS data32<>(SB), X9
 	VRANGEPS    $5, X8, X10, K1, X9
 	VPERMILPS   $1, X9, X8
 	VCMPPS      $7, X8, X9, K1
-	VBROADCASTSS data12<>(SB), X10
+	VBROADCASTSS data32<>(SB), X10
 	VRANGEPS    $5, X8, X9, K1, X10
 	VBROADCASTSS X10, Z8
-	VBROADCASTSS data11<>(SB), Z9
-	VPCMPD      $4, Z9, Z1, K1
-	VMOVAPS     Z9, Z10
-	VPADDD      data13<>(SB), Z1, K1, Z10
-	VCMPPS      $0, Z8, Z0, K1
-	VPBLENDMD   Z10, Z9, K1, Z1
+	VBROADCASTSS data31<>(SB), Z9
 	VPCMPD      $4, Z9, Z3, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data14<>(SB), Z3, K1, Z10
-	VCMPPS      $0, Z8, Z2, K1
+	VPADDD      data23<>(SB), Z3, K1, Z10
+	VCMPPS      $0, Z8, Z0, K1
 	VPBLENDMD   Z10, Z9, K1, Z3
+	VPCMPD      $4, Z9, Z2, K1
+	VMOVAPS     Z9, Z10
+	VPADDD      data33<>(SB), Z2, K1, Z10
+	VCMPPS      $0, Z8, Z1, K1
+	VPBLENDMD   Z10, Z9, K1, Z2
 	VPCMPD      $4, Z9, Z5, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data15<>(SB), Z5, K1, Z10
+	VPADDD      data34<>(SB), Z5, K1, Z10
 	VCMPPS      $0, Z8, Z4, K1
 	VPBLENDMD   Z10, Z9, K1, Z5
 	VPCMPD      $4, Z9, Z7, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data16<>(SB), Z7, K1, Z10
+	VPADDD      data35<>(SB), Z7, K1, Z10
 	VCMPPS      $0, Z8, Z6, K1
 	VPBLENDMD   Z10, Z9, K1, Z7
-	VPMINUD     Z5, Z1, Z8
-	VPMINUD     Z7, Z3, Z9
+	VPMINUD     Z5, Z3, Z8
+	VPMINUD     Z7, Z2, Z9
 	VPMINUD     Z9, Z8, Z8
 	VEXTRACTI64X4 $1, Z8, Y9
 	VPMINUD     Y9, Y8, Y8
@@ -4171,16 +4995,16 @@ block6:
 	VPMINUD     X9, X8, X8
 	VMOVD       X8, SI
 	VPBROADCASTD SI, Z8
-	XORL        DI, DI
+	XORL        R8, R8
 	TESTL       SI, SI
-	SETGE       DI
+	SETGE       R8
 	MOVLQSX     SI, R9
 	TESTL       SI, SI
 	CMOVQLT     data9<>(SB), R9
-	VPCMPD      $0, Z8, Z1, K1
-	VMOVDQU32.Z Z0, K1, Z0
 	VPCMPD      $0, Z8, Z3, K1
-	VMOVDQU32.Z Z2, K1, Z1
+	VMOVDQU32.Z Z0, K1, Z0
+	VPCMPD      $0, Z8, Z2, K1
+	VMOVDQU32.Z Z1, K1, Z1
 	VPCMPD      $0, Z8, Z5, K1
 	VMOVDQU32.Z Z4, K1, Z2
 	VPCMPD      $0, Z8, Z7, K1
@@ -4197,36 +5021,36 @@ block6:
 	VPORD       X1, X0, X0
 	VMOVD       X0, SI
 	VMOVD       SI, X0
-	KMOVB       DI, K1
+	KMOVB       R8, K1
 	VMOVDQU32.Z X0, K1, X0
 
-block7:
+block8:
 	// carried.go:72: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        DI, BX
+	JEQ         done11
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
 
-loop8:
+loop9:
 	// carried.go:72: for i, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield12
+	JLS         yield15
 
-block9:
-	CMPQ        R8, BX
-	JCC         done13
+block10:
+	CMPQ        DI, BX
+	JCC         done16
 	// carried.go:72: for i, v := range x {
-	VMOVSS      (SI)(R8*4), X1
+	VMOVSS      (SI)(DI*4), X1
 	// carried.go:73: if v > best {
 	VUCOMISS    X0, X1
-	CMOVQHI     R8, R9
+	CMOVQHI     DI, R9
 	VMAXSS      X0, X1, X0
 	// carried.go:72: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop9
 
-done10:
+done11:
 	VMOVSS      X0, r0+16(FP)
 	MOVQ        R9, r1+24(FP)
 	XORL        SI, SI
@@ -4234,91 +5058,124 @@ done10:
 	VZEROUPPER
 	RET
 
-rare11:
+rare12:
+	// carried.go:72: for i, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare13
+	BZHIQ       DI, data9<>(SB), R8
+	KMOVQ       R8, K1
+	// carried.go:72: for i, v := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVDQU32.Z (R8), K1, Z0
+	// carried.go:73: if v > best {
+	VXORPS      X1, X1, X1
+	VCMPPS      $14, Z1, Z0, K1, K1
+	VMOVDQU32.Z Z0, K1, Z0
+	VBROADCASTSS data31<>(SB), Z2
+	VPBLENDMD   Z1, Z2, K1, Z3
+	JMP         block1
+
+rare13:
+	VBROADCASTSS data31<>(SB), Z3
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+	JMP         block1
+
+rare14:
 	// carried.go:72: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 544(SP)
-	VMOVUPS     Z7, 192(SP)
-	VMOVUPS     Z6, 0(SP)
-	VMOVUPS     Z5, 256(SP)
-	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z3, 320(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 448(SP)
-	VMOVUPS     Z0, 384(SP)
-	MOVQ        DI, 552(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $560
+	MOVQ        DI, 544(SP)
+	VMOVUPS     Z7, 320(SP)
+	VMOVUPS     Z6, 128(SP)
+	VMOVUPS     Z5, 384(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z2, 448(SP)
+	VMOVUPS     Z1, 256(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R8, 552(SP)
 	MOVQ        SI, 536(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        544(SP), R8
-	VMOVUPS     192(SP), Z7
-	VMOVUPS     0(SP), Z6
-	VMOVUPS     256(SP), Z5
-	VMOVUPS     64(SP), Z4
-	VMOVUPS     320(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     448(SP), Z1
-	VMOVUPS     384(SP), Z0
-	MOVQ        552(SP), DI
+	MOVQ        544(SP), DI
+	VMOVUPS     320(SP), Z7
+	VMOVUPS     128(SP), Z6
+	VMOVUPS     384(SP), Z5
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     448(SP), Z2
+	VMOVUPS     256(SP), Z1
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     0(SP), Z0
+	MOVQ        552(SP), R8
 	MOVQ        536(SP), SI
-	JMP         loop1
+	ADJSP       $-560
+	POPQ        BP
+	JMP         loop2
 
-yield12:
+yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $560
 	MOVQ        R9, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R8, 544(SP)
+	MOVQ        DI, 544(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        528(SP), R9
 	VMOVUPS     512(SP), X0
-	MOVQ        544(SP), R8
+	MOVQ        544(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
-	JMP         block9
+	ADJSP       $-560
+	POPQ        BP
+	JMP         block10
 
-done13:
+done16:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
+	MOVQ        DI, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLastLeastAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLastLeastAVX2(SB), NOSPLIT, $136-48
+TEXT ·lanesLastLeastAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:83: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, R10
+	MOVQ        $-1, R8
 	TESTQ       BX, BX
-	JLE         done8
+	JLE         done11
 	// carried.go:83: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	MOVL        $0x7fff, R11
-	XORL        R8, R8
-	CMPQ        SI, $4
-	JCS         block5
-	// carried.go:83: for i, v := range x {
 	CMPQ        SI, $16
-	JCS         block3
+	JCS         block4
 	// carried.go:83: for i, v := range x {
 	LEAQ        -16(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y2, Y2, Y2
-	VBROADCASTSS data17<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
+	XORL        R8, R8
 
 loop1:
 	// carried.go:83: for i, v := range x {
@@ -4347,13 +5204,38 @@ loop2:
 	JLS         loop2
 	// carried.go:83: for i, v := range x {
 	CMPQ        R8, DI
-	JLS         rare9
+	JLS         rare12
+	// carried.go:83: for i, v := range x {
+	CMPQ        R8, SI
+	JCC         block3
+	// carried.go:83: for i, v := range x {
+	MOVQ        SI, R10
+	SUBQ        R8, R10
+	VMOVD       R10, X3
+	VPBROADCASTW X3, Y3
+	VPCMPGTW    data37<>(SB), Y3, Y3
+	VMOVUPS     -32(R9)(SI*2), Y4
+	// carried.go:84: if v <= least {
+	VPCMPGTW    Y0, Y4, Y5
+	VBROADCASTSS data36<>(SB), Y6
+	VPBLENDVB   Y3, Y4, Y6, Y4
+	VPMINSW     Y4, Y0, Y0
+	VPANDN      Y3, Y5, Y3
+	VMOVD       DI, X4
+	VPBROADCASTD X4, Y4
+	VEXTRACTI128 $1, Y3, X5
+	VPMOVSXWD   X3, Y3
+	VPMOVSXWD   X5, Y5
+	VBLENDVPS   Y3, Y4, Y1, Y1
+	VBLENDVPS   Y5, Y4, Y2, Y2
+
+block3:
 	// carried.go:83: for i, v := range x {
 	VPCMPEQD    Y3, Y3, Y3
 	VPCMPEQD    Y1, Y3, Y4
 	VPCMPEQD    Y2, Y3, Y5
-	VPADDD      data7<>(SB), Y1, Y1
-	VPADDD      data8<>(SB), Y2, Y2
+	VPADDD      data6<>(SB), Y1, Y1
+	VPADDD      data28<>(SB), Y2, Y2
 	VPOR        Y4, Y1, Y1
 	VPOR        Y5, Y2, Y2
 	VEXTRACTI128 $1, Y0, X4
@@ -4382,9 +5264,9 @@ loop2:
 	VPBROADCASTD X3, Y3
 	VPCMPEQD    Y1, Y3, Y1
 	VPCMPEQD    Y2, Y3, Y2
-	MOVLQSX     DI, R10
+	MOVLQSX     DI, R8
 	TESTL       DI, DI
-	CMOVQLT     data9<>(SB), R10
+	CMOVQLT     data9<>(SB), R8
 	VPACKSSDW   Y2, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VPAND       Y0, Y1, Y0
@@ -4396,25 +5278,24 @@ loop2:
 	VPOR        X1, X0, X0
 	VPSRLDQ     $2, X0, X1
 	VPOR        X1, X0, X0
-	VPEXTRW     $0, X0, R11
-	MOVL        $0x7fff, R12
+	VPEXTRW     $0, X0, R10
+	MOVL        $0x7fff, R11
 	TESTL       DI, DI
-	CMOVLLT     R12, R11
+	CMOVLLT     R11, R10
+	JMP         block8
 
-block3:
+block4:
 	// carried.go:83: for i, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $4
-	JCS         block5
-	VMOVD       R11, X0
-	VPBROADCASTW X0, X0
+	CMPQ        SI, $4
+	JCS         block7
 	// carried.go:83: for i, v := range x {
-	ADDQ        $-4, SI
+	LEAQ        -4(SI), DI
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    X1, X1, X1
+	VBROADCASTSS data36<>(SB), X0
+	XORL        R8, R8
 
-loop4:
+loop5:
 	// carried.go:83: for i, v := range x {
 	VMOVSD      (R9)(R8*2), X2
 	// carried.go:84: if v <= least {
@@ -4426,12 +5307,34 @@ loop4:
 	VBLENDVPS   X3, X1, X2, X1
 	// carried.go:83: for i, v := range x {
 	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JLS         loop5
+	// carried.go:83: for i, v := range x {
 	CMPQ        R8, SI
-	JLS         loop4
+	JCC         block6
+	// carried.go:83: for i, v := range x {
+	MOVQ        SI, R10
+	SUBQ        R8, R10
+	VMOVD       R10, X2
+	VPBROADCASTW X2, X2
+	VPCMPGTW    data38<>(SB), X2, X2
+	VMOVSD      -8(R9)(SI*2), X3
+	// carried.go:84: if v <= least {
+	VPCMPGTW    X0, X3, X4
+	VBROADCASTSS data36<>(SB), X5
+	VPBLENDVB   X2, X3, X5, X3
+	VPMINSW     X3, X0, X0
+	VPANDN      X2, X4, X2
+	VMOVD       DI, X3
+	VPBROADCASTD X3, X3
+	VPMOVSXWD   X2, X2
+	VBLENDVPS   X2, X3, X1, X1
+
+block6:
 	// carried.go:83: for i, v := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
-	VPADDD      data10<>(SB), X1, X1
+	VPADDD      data29<>(SB), X1, X1
 	VPOR        X3, X1, X1
 	VPSHUFD     $1, X0, X3
 	VPMINSW     X3, X0, X3
@@ -4445,66 +5348,75 @@ loop4:
 	VPMAXSD     X2, X1, X2
 	VPSHUFD     $1, X2, X3
 	VPMAXSD     X3, X2, X2
-	VMOVD       X2, SI
+	VMOVD       X2, DI
 	VPSHUFD     $0, X2, X2
 	VPCMPEQD    X1, X2, X1
-	MOVLQSX     SI, DI
-	TESTL       SI, SI
-	CMOVQGE     DI, R10
-	VPSHUFB     data18<>(SB), X1, X1
+	MOVLQSX     DI, R8
+	TESTL       DI, DI
+	CMOVQLT     data9<>(SB), R8
+	VPSHUFB     data39<>(SB), X1, X1
 	VPAND       X0, X1, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
 	VPSRLDQ     $2, X0, X1
 	VPOR        X1, X0, X0
-	VPEXTRW     $0, X0, DI
-	TESTL       SI, SI
-	CMOVLGE     DI, R11
-
-block5:
-	// carried.go:83: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done8
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), SI
-
-loop6:
-	// carried.go:83: for i, v := range x {
-	CMPQ        SP, 16(SI)
-	JLS         yield10
+	VPEXTRW     $0, X0, R10
+	MOVL        $0x7fff, R11
+	TESTL       DI, DI
+	CMOVLLT     R11, R10
+	JMP         block8
 
 block7:
-	CMPQ        R8, BX
-	JCC         done11
-	// carried.go:83: for i, v := range x {
-	MOVWLZX     (R9)(R8*2), DI
-	// carried.go:84: if v <= least {
-	CMPW        DI, R11
-	CMOVQLE     R8, R10
-	CMPW        DI, R11
-	CMOVLLT     DI, R11
-	// carried.go:83: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop6
-
-done8:
-	MOVQ        R10, r0+16(FP)
+	MOVL        $0x7fff, R10
 	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
+
+block8:
+	// carried.go:83: for i, v := range x {
+	CMPQ        SI, BX
+	JEQ         done11
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), DI
+
+loop9:
+	// carried.go:83: for i, v := range x {
+	CMPQ        SP, 16(DI)
+	JLS         yield13
+
+block10:
+	CMPQ        SI, BX
+	JCC         done14
+	// carried.go:83: for i, v := range x {
+	MOVWLZX     (R9)(SI*2), R11
+	// carried.go:84: if v <= least {
+	CMPW        R11, R10
+	CMOVQLE     SI, R8
+	CMPW        R11, R10
+	CMOVLLT     R11, R10
+	// carried.go:83: for i, v := range x {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop9
+
+done11:
+	MOVQ        R8, r0+16(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+rare12:
 	// carried.go:83: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $128
 	MOVQ        R8, 120(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y0, 64(SP)
-	MOVQ        DI, 128(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        DI, 112(SP)
 	MOVQ        SI, 104(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4512,143 +5424,155 @@ rare9:
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        120(SP), R8
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y1
-	VMOVUPS     64(SP), Y0
-	MOVQ        128(SP), DI
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        112(SP), DI
 	MOVQ        104(SP), SI
+	ADJSP       $-128
+	POPQ        BP
 	JMP         loop1
 
-yield10:
-	MOVQ        R10, 96(SP)
-	MOVQ        R11, 112(SP)
-	MOVQ        R8, 120(SP)
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $128
+	MOVQ        R8, 96(SP)
+	MOVQ        R10, 112(SP)
+	MOVQ        SI, 104(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        96(SP), R10
-	MOVQ        112(SP), R11
-	MOVQ        120(SP), R8
+	MOVQ        96(SP), R8
+	MOVQ        112(SP), R10
+	MOVQ        104(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), SI
-	JMP         block7
+	MOVQ        (TLS), DI
+	ADJSP       $-128
+	POPQ        BP
+	JMP         block10
 
-done11:
-	XORL        SI, SI
-	MOVQ        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R8, r2+32(FP)
+done14:
+	XORL        DI, DI
+	MOVQ        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLastLeastAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLastLeastAVX512(SB), NOSPLIT, $424-48
+TEXT ·lanesLastLeastAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:83: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVQ        $-1, DI
+	MOVQ        $-1, R8
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done11
 	// carried.go:83: for i, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	MOVL        $0x7fff, R9
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block8
 	// carried.go:83: for i, v := range x {
 	CMPQ        SI, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:83: for i, v := range x {
-	LEAQ        -64(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data11<>(SB), Z4
-	VBROADCASTSS data11<>(SB), Z5
-	VBROADCASTSS data17<>(SB), Z3
-	VBROADCASTSS data11<>(SB), Z1
-	VBROADCASTSS data11<>(SB), Z2
-	VBROADCASTSS data17<>(SB), Z0
+	CMPQ        SI, $0x400
+	JCC         rare12
+	VBROADCASTSS data31<>(SB), Z4
+	VBROADCASTSS data31<>(SB), Z3
+	VBROADCASTSS data36<>(SB), Z0
 
-loop1:
+block1:
 	// carried.go:83: for i, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+	LEAQ        -64(SI), R8
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z5
+	VBROADCASTSS data36<>(SB), Z1
 
 loop2:
 	// carried.go:83: for i, v := range x {
-	VMOVUPS     (R9)(R8*2), Z6
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:83: for i, v := range x {
+	VMOVUPS     (R9)(DI*2), Z6
 	// carried.go:84: if v <= least {
 	VPCMPW      $2, Z0, Z6, K1
 	VPMINSW     Z6, Z0, Z0
-	VPBROADCASTD R8, Z6
-	VPBLENDMD   Z6, Z1, K1, Z1
-	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z6, Z2, K1, Z2
-	// carried.go:83: for i, v := range x {
-	VMOVUPS     64(R9)(R8*2), Z7
-	// carried.go:84: if v <= least {
-	VPCMPW      $2, Z3, Z7, K1
-	VPMINSW     Z7, Z3, Z3
+	VPBROADCASTD DI, Z6
 	VPBLENDMD   Z6, Z4, K1, Z4
+	KSHIFTRD    $16, K1, K1
+	VPBLENDMD   Z6, Z3, K1, Z3
+	// carried.go:83: for i, v := range x {
+	VMOVUPS     64(R9)(DI*2), Z7
+	// carried.go:84: if v <= least {
+	VPCMPW      $2, Z1, Z7, K1
+	VPMINSW     Z7, Z1, Z1
+	VPBLENDMD   Z6, Z2, K1, Z2
 	KSHIFTRD    $16, K1, K1
 	VPBLENDMD   Z6, Z5, K1, Z5
 	// carried.go:83: for i, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $64, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// carried.go:83: for i, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare11
-
-block3:
-	VBROADCASTSS data17<>(SB), Z3
-	VBROADCASTSS data11<>(SB), Z4
-	VBROADCASTSS data11<>(SB), Z5
-	VBROADCASTSS data11<>(SB), Z1
-	VBROADCASTSS data11<>(SB), Z2
-	VBROADCASTSS data17<>(SB), Z0
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare14
 
 block4:
+	VBROADCASTSS data36<>(SB), Z1
+	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z5
+	VBROADCASTSS data31<>(SB), Z4
+	VBROADCASTSS data31<>(SB), Z3
+	VBROADCASTSS data36<>(SB), Z0
+
+block5:
 	// carried.go:83: for i, v := range x {
-	CMPQ        R8, SI
-	JCC         block6
-	VBROADCASTSS data17<>(SB), Z6
+	CMPQ        DI, SI
+	JCC         block7
+	VBROADCASTSS data36<>(SB), Z6
 	MOVQ        $-1, R10
 	MOVQ        x_ptr+0(FP), R9
-	MOVL        $32, DI
+	MOVL        $32, R8
 
-loop5:
+loop6:
 	// carried.go:83: for i, v := range x {
 	MOVQ        SI, R11
-	SUBQ        R8, R11
+	SUBQ        DI, R11
 	CMPQ        R11, $32
-	CMOVQCC     DI, R11
+	CMOVQCC     R8, R11
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
-	VMOVDQU16.Z (R9)(R8*2), K1, Z7
+	VMOVDQU16.Z (R9)(DI*2), K1, Z7
 	// carried.go:84: if v <= least {
 	VPBLENDMW   Z7, Z6, K1, Z8
 	VPCMPW      $2, Z0, Z7, K1, K1
 	VPMINSW     Z8, Z0, Z0
-	VPBROADCASTD R8, Z7
-	VPBLENDMD   Z7, Z1, K1, Z1
+	VPBROADCASTD DI, Z7
+	VPBLENDMD   Z7, Z4, K1, Z4
 	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z7, Z2, K1, Z2
+	VPBLENDMD   Z7, Z3, K1, Z3
 	// carried.go:83: for i, v := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, SI
-	JCS         loop5
+	ADDQ        R11, DI
+	CMPQ        DI, SI
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:83: for i, v := range x {
-	VPMINSW     Z3, Z0, Z6
+	VPMINSW     Z1, Z0, Z6
 	VEXTRACTI64X4 $1, Z6, Y7
 	VPMINSW     Y7, Y6, Y6
 	VEXTRACTI32X4 $1, Y6, X7
@@ -4661,28 +5585,28 @@ block6:
 	VPMINSW     X7, X6, X6
 	VPBROADCASTW X6, Z6
 	VPCMPW      $0, Z6, Z0, K1
-	VPCMPW      $0, Z6, Z3, K2
-	VBROADCASTSS data11<>(SB), Z6
-	VPCMPD      $4, Z6, Z1, K3
+	VPCMPW      $0, Z6, Z1, K2
+	VBROADCASTSS data31<>(SB), Z6
+	VPCMPD      $4, Z6, Z4, K3
 	VMOVAPS     Z6, Z7
-	VPADDD      data13<>(SB), Z1, K3, Z7
-	VPBLENDMD   Z7, Z6, K1, Z1
-	VPCMPD      $4, Z6, Z2, K3
+	VPADDD      data23<>(SB), Z4, K3, Z7
+	VPBLENDMD   Z7, Z6, K1, Z4
+	VPCMPD      $4, Z6, Z3, K3
 	VMOVAPS     Z6, Z7
-	VPADDD      data14<>(SB), Z2, K3, Z7
+	VPADDD      data33<>(SB), Z3, K3, Z7
 	KSHIFTRD    $16, K1, K1
-	VPBLENDMD   Z7, Z6, K1, Z2
-	VPCMPD      $4, Z6, Z4, K1
+	VPBLENDMD   Z7, Z6, K1, Z3
+	VPCMPD      $4, Z6, Z2, K1
 	VMOVAPS     Z6, Z7
-	VPADDD      data15<>(SB), Z4, K1, Z7
-	VPBLENDMD   Z7, Z6, K2, Z4
+	VPADDD      data34<>(SB), Z2, K1, Z7
+	VPBLENDMD   Z7, Z6, K2, Z2
 	VPCMPD      $4, Z6, Z5, K1
 	VMOVAPS     Z6, Z7
-	VPADDD      data16<>(SB), Z5, K1, Z7
+	VPADDD      data35<>(SB), Z5, K1, Z7
 	KSHIFTRD    $16, K2, K1
 	VPBLENDMD   Z7, Z6, K1, Z5
-	VPMAXSD     Z4, Z1, Z6
-	VPMAXSD     Z5, Z2, Z7
+	VPMAXSD     Z2, Z4, Z6
+	VPMAXSD     Z5, Z3, Z7
 	VPMAXSD     Z7, Z6, Z6
 	VEXTRACTI64X4 $1, Z6, Y7
 	VPMAXSD     Y7, Y6, Y6
@@ -4694,17 +5618,17 @@ block6:
 	VPMAXSD     X7, X6, X6
 	VMOVD       X6, SI
 	VPBROADCASTD X6, Z6
-	VPCMPD      $0, Z6, Z1, K1
-	VPCMPD      $0, Z6, Z2, K2
-	VPCMPD      $0, Z6, Z4, K3
+	VPCMPD      $0, Z6, Z4, K1
+	VPCMPD      $0, Z6, Z3, K2
+	VPCMPD      $0, Z6, Z2, K3
 	VPCMPD      $0, Z6, Z5, K4
-	MOVLQSX     SI, DI
+	MOVLQSX     SI, R8
 	TESTL       SI, SI
-	CMOVQLT     data9<>(SB), DI
+	CMOVQLT     data9<>(SB), R8
 	KUNPCKWD    K1, K2, K1
 	VMOVDQU16.Z Z0, K1, Z0
 	KUNPCKWD    K3, K4, K1
-	VMOVDQU16.Z Z3, K1, Z1
+	VMOVDQU16.Z Z1, K1, Z1
 	VPORD       Z1, Z0, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPORD       Y1, Y0, Y0
@@ -4721,102 +5645,142 @@ block6:
 	TESTL       SI, SI
 	CMOVLLT     R10, R9
 
-block7:
+block8:
 	// carried.go:83: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        DI, BX
+	JEQ         done11
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
 
-loop8:
+loop9:
 	// carried.go:83: for i, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield12
+	JLS         yield15
 
-block9:
-	CMPQ        R8, BX
-	JCC         done13
+block10:
+	CMPQ        DI, BX
+	JCC         done16
 	// carried.go:83: for i, v := range x {
-	MOVWLZX     (SI)(R8*2), R11
+	MOVWLZX     (SI)(DI*2), R11
 	// carried.go:84: if v <= least {
 	CMPW        R11, R9
-	CMOVQLE     R8, DI
+	CMOVQLE     DI, R8
 	CMPW        R11, R9
 	CMOVLLT     R11, R9
 	// carried.go:83: for i, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop8
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop9
 
-done10:
-	MOVQ        DI, r0+16(FP)
+done11:
+	MOVQ        R8, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare12:
+	// carried.go:83: for i, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $1, DI
+	TESTQ       DI, DI
+	JEQ         rare13
+	BZHIQ       DI, data9<>(SB), R8
+	KMOVQ       R8, K1
+	// carried.go:83: for i, v := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVDQU16.Z (R8), K1, Z0
+	// carried.go:84: if v <= least {
+	VBROADCASTSS data36<>(SB), Z1
+	VPBLENDMW   Z0, Z1, K1, Z0
+	VBROADCASTSS data31<>(SB), Z2
+	VXORPS      X3, X3, X3
+	VPBLENDMD   Z3, Z2, K1, Z4
+	KSHIFTRQ    $16, K1, K1
+	VPBLENDMD   Z3, Z2, K1, Z3
+	JMP         block1
+
+rare13:
+	VBROADCASTSS data31<>(SB), Z4
+	VBROADCASTSS data31<>(SB), Z3
+	VBROADCASTSS data36<>(SB), Z0
+	XORL        DI, DI
+	JMP         block1
+
+rare14:
 	// carried.go:83: for i, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 408(SP)
-	VMOVUPS     Z5, 128(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $424
+	MOVQ        DI, 408(SP)
+	VMOVUPS     Z5, 320(SP)
+	VMOVUPS     Z2, 256(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z3, 128(SP)
 	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z2, 320(SP)
-	VMOVUPS     Z1, 256(SP)
-	VMOVUPS     Z0, 192(SP)
-	MOVQ        DI, 416(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R8, 416(SP)
 	MOVQ        SI, 392(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        408(SP), R8
-	VMOVUPS     128(SP), Z5
+	MOVQ        408(SP), DI
+	VMOVUPS     320(SP), Z5
+	VMOVUPS     256(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z4
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     320(SP), Z2
-	VMOVUPS     256(SP), Z1
-	VMOVUPS     192(SP), Z0
-	MOVQ        416(SP), DI
+	VMOVUPS     0(SP), Z0
+	MOVQ        416(SP), R8
 	MOVQ        392(SP), SI
-	JMP         loop1
+	ADJSP       $-424
+	POPQ        BP
+	JMP         loop2
 
-yield12:
-	MOVQ        DI, 384(SP)
+yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $424
+	MOVQ        R8, 384(SP)
 	MOVQ        R9, 400(SP)
-	MOVQ        R8, 408(SP)
+	MOVQ        DI, 408(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        384(SP), DI
+	MOVQ        384(SP), R8
 	MOVQ        400(SP), R9
-	MOVQ        408(SP), R8
+	MOVQ        408(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
-	JMP         block9
+	ADJSP       $-424
+	POPQ        BP
+	JMP         block10
 
-done13:
+done16:
 	XORL        SI, SI
 	MOVQ        SI, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        R8, r2+32(FP)
+	MOVQ        DI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesIndexOfLargestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesIndexOfLargestAVX2(SB), NOSPLIT, $168-48
+TEXT ·lanesIndexOfLargestAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:94: for i := range x {
 	MOVQ        x_len+8(FP), BX
-	XORL        R11, R11
+	XORL        R10, R10
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done15
 	// carried.go:95: if x[i] > x[best] {
 	MOVQ        x_ptr+0(FP), SI
 	MOVL        (SI), DI
@@ -4824,87 +5788,109 @@ TEXT ·lanesIndexOfLargestAVX2(SB), NOSPLIT, $168-48
 	MOVQ        BX, R8
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), R8
-	XORL        R10, R10
-	CMPQ        R8, $4
-	JCS         block8
-	// carried.go:94: for i := range x {
 	CMPQ        R8, $8
-	JCS         block6
+	JCS         block8
 	VMOVD       DI, X0
 	VPBROADCASTD X0, Y0
 	// carried.go:94: for i := range x {
+	VPCMPEQD    Y2, Y2, Y2
 	VPCMPEQD    Y3, Y3, Y3
-	VPCMPEQD    Y1, Y1, Y1
-	VMOVAPS     Y0, Y2
+	VMOVAPS     Y0, Y1
+	XORL        R9, R9
 	CMPQ        R8, $16
-	JCS         block3
+	JCS         block4
 	// carried.go:94: for i := range x {
-	LEAQ        -16(R8), R9
-	VMOVAPS     Y0, Y2
+	CMPQ        R8, $0x100
+	JCC         rare16
+	VMOVAPS     Y0, Y1
 
-loop1:
+block1:
 	// carried.go:94: for i := range x {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+	LEAQ        -16(R8), R10
+	VPCMPEQD    Y2, Y2, Y2
 
 loop2:
-	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R10*4), Y4
-	VPCMPGTD    Y0, Y4, Y5
-	VMOVD       R10, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y1, Y1
-	VPMAXSD     Y4, Y0, Y0
-	VMOVUPS     32(SI)(R10*4), Y4
-	VPCMPGTD    Y2, Y4, Y5
-	VBLENDVPS   Y5, Y6, Y3, Y3
-	VPMAXSD     Y4, Y2, Y2
 	// carried.go:94: for i := range x {
-	ADDQ        $16, R10
+	MOVQ        R9, R11
+	ORQ         $0x3fff, R11
 	CMPQ        R10, R11
-	JLS         loop2
-	// carried.go:94: for i := range x {
-	CMPQ        R10, R9
-	JLS         rare12
-	VMOVAPS     Y2, Y4
-	VMOVAPS     Y0, Y2
-	VMOVAPS     Y4, Y0
+	CMOVQCS     R10, R11
+	PCALIGN     $64
 
-block3:
-	// carried.go:94: for i := range x {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $8
-	JCS         block5
-	// carried.go:94: for i := range x {
-	LEAQ        -8(R8), R9
-
-loop4:
+loop3:
 	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R10*4), Y4
-	VPCMPGTD    Y2, Y4, Y5
-	VMOVD       R10, X6
+	VMOVUPS     (SI)(R9*4), Y4
+	VPCMPGTD    Y1, Y4, Y5
+	VMOVD       R9, X6
 	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y1, Y1
-	VPMAXSD     Y4, Y2, Y2
+	VBLENDVPS   Y5, Y6, Y3, Y3
+	VPMAXSD     Y4, Y1, Y1
+	VMOVUPS     32(SI)(R9*4), Y4
+	VPCMPGTD    Y0, Y4, Y5
+	VBLENDVPS   Y5, Y6, Y2, Y2
+	VPMAXSD     Y4, Y0, Y0
 	// carried.go:94: for i := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R9
-	JLS         loop4
+	ADDQ        $16, R9
+	CMPQ        R9, R11
+	JLS         loop3
+	// carried.go:94: for i := range x {
+	CMPQ        R9, R10
+	JLS         rare18
 
-block5:
+block4:
+	// carried.go:94: for i := range x {
+	MOVQ        R8, R10
+	SUBQ        R9, R10
+	CMPQ        R10, $8
+	JCS         block6
+	// carried.go:94: for i := range x {
+	LEAQ        -8(R8), R10
+
+loop5:
+	// carried.go:95: if x[i] > x[best] {
+	VMOVUPS     (SI)(R9*4), Y4
+	VPCMPGTD    Y1, Y4, Y5
+	VMOVD       R9, X6
+	VPBROADCASTD X6, Y6
+	VBLENDVPS   Y5, Y6, Y3, Y3
+	VPMAXSD     Y4, Y1, Y1
+	// carried.go:94: for i := range x {
+	ADDQ        $8, R9
+	CMPQ        R9, R10
+	JLS         loop5
+
+block6:
+	// carried.go:94: for i := range x {
+	CMPQ        R9, R8
+	JCC         block7
+	// carried.go:94: for i := range x {
+	LEAQ        -8(R8), R10
+	MOVQ        R8, R11
+	SUBQ        R9, R11
+	VMOVD       R11, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD    data3<>(SB), Y4, Y4
+	// carried.go:95: if x[i] > x[best] {
+	VMOVUPS     -32(SI)(R8*4), Y5
+	VPCMPGTD    Y1, Y5, Y6
+	VPAND       Y6, Y4, Y6
+	VMOVD       R10, X7
+	VPBROADCASTD X7, Y7
+	VBLENDVPS   Y6, Y7, Y3, Y3
+	VBROADCASTSS data1<>(SB), Y6
+	VBLENDVPS   Y4, Y5, Y6, Y4
+	VPMAXSD     Y4, Y1, Y1
+
+block7:
 	// carried.go:94: for i := range x {
 	VPCMPEQD    Y4, Y4, Y4
-	VPCMPEQD    Y1, Y4, Y5
-	VPCMPEQD    Y3, Y4, Y6
-	VPADDD      data7<>(SB), Y1, Y1
-	VPADDD      data8<>(SB), Y3, Y3
-	VPOR        Y5, Y1, Y1
-	VPOR        Y6, Y3, Y3
-	VPMAXSD     Y0, Y2, Y5
+	VPCMPEQD    Y3, Y4, Y5
+	VPCMPEQD    Y2, Y4, Y6
+	VPADDD      data6<>(SB), Y3, Y3
+	VPADDD      data28<>(SB), Y2, Y2
+	VPOR        Y5, Y3, Y3
+	VPOR        Y6, Y2, Y2
+	VPMAXSD     Y0, Y1, Y5
 	VEXTRACTI128 $1, Y5, X6
 	VPMAXSD     X6, X5, X5
 	VPSHUFD     $14, X5, X6
@@ -4912,11 +5898,11 @@ block5:
 	VPSHUFD     $1, X5, X6
 	VPMAXSD     X6, X5, X5
 	VPBROADCASTD X5, Y5
-	VPCMPEQD    Y2, Y5, Y6
+	VPCMPEQD    Y1, Y5, Y6
 	VPCMPEQD    Y0, Y5, Y5
-	VBLENDVPS   Y6, Y1, Y4, Y1
-	VBLENDVPS   Y5, Y3, Y4, Y3
-	VPMINUD     Y3, Y1, Y4
+	VBLENDVPS   Y6, Y3, Y4, Y3
+	VBLENDVPS   Y5, Y2, Y4, Y2
+	VPMINUD     Y2, Y3, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPMINUD     X5, X4, X4
 	VPSHUFD     $14, X4, X5
@@ -4926,13 +5912,13 @@ block5:
 	VMOVD       X4, R9
 	VMOVD       R9, X4
 	VPBROADCASTD X4, Y4
-	VPCMPEQD    Y1, Y4, Y1
 	VPCMPEQD    Y3, Y4, Y3
-	MOVLQSX     R9, R11
+	VPCMPEQD    Y2, Y4, Y2
+	MOVLQSX     R9, R10
 	TESTL       R9, R9
-	CMOVQLT     data19<>(SB), R11
-	VPAND       Y2, Y1, Y1
-	VPAND       Y0, Y3, Y0
+	CMOVQLT     data40<>(SB), R10
+	VPAND       Y1, Y3, Y1
+	VPAND       Y0, Y2, Y0
 	VPOR        Y0, Y1, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPOR        X1, X0, X0
@@ -4940,23 +5926,22 @@ block5:
 	VPOR        X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
-	VMOVD       X0, R12
+	VMOVD       X0, R11
 	TESTL       R9, R9
-	CMOVLGE     R12, DI
+	CMOVLGE     R11, DI
+	JMP         block12
 
-block6:
+block8:
 	// carried.go:94: for i := range x {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $4
-	JCS         block8
+	CMPQ        R8, $4
+	JCS         block11
 	VMOVD       DI, X0
 	VPBROADCASTD X0, X0
 	// carried.go:94: for i := range x {
-	ADDQ        $-4, R8
+	LEAQ        -4(R8), R9
 	VPCMPEQD    X1, X1, X1
 
-loop7:
+loop9:
 	// carried.go:95: if x[i] > x[best] {
 	VMOVUPS     (SI)(R10*4), X2
 	VPCMPGTD    X0, X2, X3
@@ -4966,12 +5951,33 @@ loop7:
 	VPMAXSD     X2, X0, X0
 	// carried.go:94: for i := range x {
 	ADDQ        $4, R10
+	CMPQ        R10, R9
+	JLS         loop9
+	// carried.go:94: for i := range x {
 	CMPQ        R10, R8
-	JLS         loop7
+	JCC         block10
+	// carried.go:94: for i := range x {
+	MOVQ        R8, R11
+	SUBQ        R10, R11
+	VMOVD       R11, X2
+	VPBROADCASTD X2, X2
+	VPCMPGTD    data5<>(SB), X2, X2
+	// carried.go:95: if x[i] > x[best] {
+	VMOVUPS     -16(SI)(R8*4), X3
+	VPCMPGTD    X0, X3, X4
+	VPAND       X4, X2, X4
+	VMOVD       R9, X5
+	VPBROADCASTD X5, X5
+	VBLENDVPS   X4, X5, X1, X1
+	VBROADCASTSS data1<>(SB), X4
+	VBLENDVPS   X2, X3, X4, X2
+	VPMAXSD     X2, X0, X0
+
+block10:
 	// carried.go:94: for i := range x {
 	VPCMPEQD    X2, X2, X2
 	VPCMPEQD    X1, X2, X3
-	VPADDD      data10<>(SB), X1, X1
+	VPADDD      data29<>(SB), X1, X1
 	VPOR        X3, X1, X1
 	VPSHUFD     $14, X0, X3
 	VPMAXSD     X3, X0, X3
@@ -4984,68 +5990,101 @@ loop7:
 	VPMINUD     X2, X1, X2
 	VPSHUFD     $1, X2, X3
 	VPMINUD     X3, X2, X2
-	VMOVD       X2, R8
-	VMOVD       R8, X2
+	VMOVD       X2, R9
+	VMOVD       R9, X2
 	VPBROADCASTD X2, X2
 	VPCMPEQD    X1, X2, X1
-	MOVLQSX     R8, R9
-	TESTL       R8, R8
-	CMOVQGE     R9, R11
+	MOVLQSX     R9, R10
+	TESTL       R9, R9
+	CMOVQLT     data40<>(SB), R10
 	VPAND       X0, X1, X0
 	VPSHUFD     $14, X0, X1
 	VPOR        X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
-	VMOVD       X0, R9
-	TESTL       R8, R8
-	CMOVLGE     R9, DI
+	VMOVD       X0, R11
+	TESTL       R9, R9
+	CMOVLGE     R11, DI
+	JMP         block12
 
-block8:
+block11:
+	XORL        R8, R8
+
+block12:
 	// carried.go:94: for i := range x {
-	CMPQ        R10, BX
-	JEQ         done11
-	MOVQ        (TLS), R8
+	CMPQ        R8, BX
+	JEQ         done15
+	MOVQ        (TLS), R11
 
-loop9:
+loop13:
 	// carried.go:94: for i := range x {
-	CMPQ        SP, 16(R8)
-	JLS         yield13
+	CMPQ        SP, 16(R11)
+	JLS         yield19
 
-block10:
+block14:
 	// carried.go:95: if x[i] > x[best] {
-	CMPQ        R10, BX
-	JCC         done14
+	CMPQ        R8, BX
+	JCC         done20
 	// carried.go:95: if x[i] > x[best] {
-	MOVL        (SI)(R10*4), R9
+	MOVL        (SI)(R8*4), R9
 	CMPL        DI, R9
-	CMOVQLT     R10, R11
+	CMOVQLT     R8, R10
 	// carried.go:94: for i := range x {
-	ADDQ        $1, R10
+	ADDQ        $1, R8
 	// carried.go:95: if x[i] > x[best] {
 	CMPL        R9, DI
 	CMOVLGE     R9, DI
 	// carried.go:94: for i := range x {
-	CMPQ        R10, BX
-	JLT         loop9
+	CMPQ        R8, BX
+	JLT         loop13
 
-done11:
-	MOVQ        R11, r0+16(FP)
+done15:
+	MOVQ        R10, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare16:
+	// carried.go:94: for i := range x {
+	MOVQ        SI, R9
+	NEGQ        R9
+	ANDL        $31, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JEQ         rare17
+	// carried.go:94: for i := range x {
+	VMOVD       R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD    data6<>(SB), Y1, Y1
+	// carried.go:95: if x[i] > x[best] {
+	VMOVUPS     (SI), Y2
+	VPCMPGTD    Y0, Y2, Y3
+	VPAND       Y3, Y1, Y3
+	VPANDN      data30<>(SB), Y3, Y3
+	VPMAXSD     Y2, Y0, Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	JMP         block1
+
+rare17:
+	VMOVAPS     Y0, Y1
+	XORL        R9, R9
+	JMP         block1
+
+rare18:
 	// carried.go:94: for i := range x {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R10, 152(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	MOVQ        R9, 160(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R9, 152(SP)
+	VMOVUPS     Y0, 0(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	MOVQ        R10, 160(SP)
 	MOVQ        R8, 144(SP)
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
@@ -5053,48 +6092,55 @@ rare12:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	MOVQ        152(SP), R10
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     64(SP), Y0
-	VMOVUPS     96(SP), Y1
-	MOVQ        160(SP), R9
+	MOVQ        152(SP), R9
+	VMOVUPS     0(SP), Y0
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     64(SP), Y1
+	VMOVUPS     96(SP), Y3
+	MOVQ        160(SP), R10
 	MOVQ        144(SP), R8
 	MOVQ        136(SP), DI
-	JMP         loop1
+	ADJSP       $-168
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        R11, 128(SP)
-	MOVQ        R10, 152(SP)
+yield19:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R10, 128(SP)
+	MOVQ        R8, 144(SP)
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), R11
-	MOVQ        152(SP), R10
+	MOVQ        128(SP), R10
+	MOVQ        144(SP), R8
 	MOVQ        136(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), R8
-	JMP         block10
+	MOVQ        (TLS), R11
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block14
 
-done14:
+done20:
 	XORL        SI, SI
 	MOVQ        SI, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        R10, r2+32(FP)
+	MOVQ        R8, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesIndexOfLargestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
+TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:94: for i := range x {
 	MOVQ        x_len+8(FP), BX
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done11
 	// carried.go:95: if x[i] > x[best] {
 	MOVQ        x_ptr+0(FP), SI
 	MOVL        (SI), DI
@@ -5102,102 +6148,110 @@ TEXT ·lanesIndexOfLargestAVX512(SB), NOSPLIT, $552-48
 	MOVQ        BX, R8
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), R8
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       R8, R8
-	JLS         block7
+	JLS         block8
 	VPBROADCASTD DI, Z0
 	// carried.go:94: for i := range x {
 	CMPQ        R8, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:94: for i := range x {
-	LEAQ        -64(R8), R9
-	VBROADCASTSS data11<>(SB), Z7
-	VMOVAPS     Z0, Z6
-	VBROADCASTSS data11<>(SB), Z5
+	CMPQ        R8, $0x200
+	JCC         rare12
+	VBROADCASTSS data31<>(SB), Z3
 	VMOVAPS     Z0, Z4
-	VBROADCASTSS data11<>(SB), Z3
-	VMOVAPS     Z0, Z2
-	VBROADCASTSS data11<>(SB), Z1
 
-loop1:
+block1:
 	// carried.go:94: for i := range x {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
+	LEAQ        -64(R8), R10
+	VBROADCASTSS data31<>(SB), Z7
+	VMOVAPS     Z0, Z6
+	VBROADCASTSS data31<>(SB), Z5
+	VMOVAPS     Z0, Z2
+	VBROADCASTSS data31<>(SB), Z1
 
 loop2:
+	// carried.go:94: for i := range x {
+	MOVQ        R9, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	PCALIGN     $64
+
+loop3:
 	// carried.go:95: if x[i] > x[best] {
-	VMOVUPS     (SI)(R10*4), Z8
-	VPBROADCASTD R10, Z9
+	VMOVUPS     (SI)(R9*4), Z8
+	VPBROADCASTD R9, Z9
+	VPCMPD      $1, Z8, Z4, K1
+	VPBLENDMD   Z9, Z3, K1, Z3
+	VPMAXSD     Z8, Z4, Z4
+	VMOVUPS     64(SI)(R9*4), Z8
 	VPCMPD      $1, Z8, Z0, K1
 	VPBLENDMD   Z9, Z1, K1, Z1
 	VPMAXSD     Z8, Z0, Z0
-	VMOVUPS     64(SI)(R10*4), Z8
+	VMOVUPS     128(SI)(R9*4), Z8
 	VPCMPD      $1, Z8, Z2, K1
-	VPBLENDMD   Z9, Z3, K1, Z3
-	VPMAXSD     Z8, Z2, Z2
-	VMOVUPS     128(SI)(R10*4), Z8
-	VPCMPD      $1, Z8, Z4, K1
 	VPBLENDMD   Z9, Z5, K1, Z5
-	VPMAXSD     Z8, Z4, Z4
-	VMOVUPS     192(SI)(R10*4), Z8
+	VPMAXSD     Z8, Z2, Z2
+	VMOVUPS     192(SI)(R9*4), Z8
 	VPCMPD      $1, Z8, Z6, K1
 	VPBLENDMD   Z9, Z7, K1, Z7
 	VPMAXSD     Z8, Z6, Z6
 	// carried.go:94: for i := range x {
-	ADDQ        $64, R10
-	CMPQ        R10, R11
-	JLS         loop2
+	ADDQ        $64, R9
+	CMPQ        R9, R11
+	JLS         loop3
 	// carried.go:94: for i := range x {
-	CMPQ        R10, R9
-	JLS         rare11
+	CMPQ        R9, R10
+	JLS         rare14
 	VMOVAPS     Z6, Z8
-	VMOVAPS     Z0, Z6
+	VMOVAPS     Z4, Z6
+	VMOVAPS     Z3, Z4
+	VMOVAPS     Z1, Z3
+	VMOVAPS     Z0, Z1
 	VMOVAPS     Z8, Z0
-	JMP         block4
-
-block3:
-	VMOVAPS     Z0, Z4
-	VMOVAPS     Z0, Z2
-	VBROADCASTSS data11<>(SB), Z7
-	VBROADCASTSS data11<>(SB), Z5
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data11<>(SB), Z1
-	VMOVAPS     Z0, Z6
+	JMP         block5
 
 block4:
+	VMOVAPS     Z0, Z2
+	VMOVAPS     Z0, Z1
+	VBROADCASTSS data31<>(SB), Z7
+	VBROADCASTSS data31<>(SB), Z5
+	VBROADCASTSS data31<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z4
+	VMOVAPS     Z0, Z6
+
+block5:
 	// carried.go:94: for i := range x {
-	CMPQ        R10, R8
-	JCC         block6
+	CMPQ        R9, R8
+	JCC         block7
 	VBROADCASTSS data1<>(SB), Z8
 	MOVQ        $-1, R11
-	MOVL        $16, R9
+	MOVL        $16, R10
 
-loop5:
+loop6:
 	// carried.go:94: for i := range x {
 	MOVQ        R8, R12
-	SUBQ        R10, R12
+	SUBQ        R9, R12
 	CMPQ        R12, $16
-	CMOVQCC     R9, R12
+	CMOVQCC     R10, R12
 	BZHIQ       R12, R11, R13
 	KMOVQ       R13, K1
 	// carried.go:95: if x[i] > x[best] {
-	VMOVDQU32.Z (SI)(R10*4), K1, Z9
+	VMOVDQU32.Z (SI)(R9*4), K1, Z9
 	VPCMPD      $1, Z9, Z6, K1, K2
-	VPBROADCASTD R10, K2, Z1
+	VPBROADCASTD R9, K2, Z4
 	VPBLENDMD   Z9, Z8, K1, Z9
 	VPMAXSD     Z9, Z6, Z6
 	// carried.go:94: for i := range x {
-	ADDQ        R12, R10
-	CMPQ        R10, R8
-	JCS         loop5
+	ADDQ        R12, R9
+	CMPQ        R9, R8
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:94: for i := range x {
-	VPMAXSD     Z4, Z6, Z8
-	VPMAXSD     Z0, Z2, Z9
+	VPMAXSD     Z2, Z6, Z8
+	VPMAXSD     Z0, Z1, Z9
 	VPMAXSD     Z9, Z8, Z8
 	VEXTRACTI64X4 $1, Z8, Y9
 	VPMAXSD     Y9, Y8, Y8
@@ -5208,28 +6262,28 @@ block6:
 	VPSHUFD     $1, X8, X9
 	VPMAXSD     X9, X8, X8
 	VPBROADCASTD X8, Z8
-	VBROADCASTSS data11<>(SB), Z9
-	VPCMPD      $4, Z9, Z1, K1
+	VBROADCASTSS data31<>(SB), Z9
+	VPCMPD      $4, Z9, Z4, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data13<>(SB), Z1, K1, Z10
+	VPADDD      data23<>(SB), Z4, K1, Z10
 	VPCMPD      $0, Z8, Z6, K1
-	VPBLENDMD   Z10, Z9, K1, Z1
+	VPBLENDMD   Z10, Z9, K1, Z4
 	VPCMPD      $4, Z9, Z3, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data14<>(SB), Z3, K1, Z10
-	VPCMPD      $0, Z8, Z2, K1
+	VPADDD      data33<>(SB), Z3, K1, Z10
+	VPCMPD      $0, Z8, Z1, K1
 	VPBLENDMD   Z10, Z9, K1, Z3
 	VPCMPD      $4, Z9, Z5, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data15<>(SB), Z5, K1, Z10
-	VPCMPD      $0, Z8, Z4, K1
+	VPADDD      data34<>(SB), Z5, K1, Z10
+	VPCMPD      $0, Z8, Z2, K1
 	VPBLENDMD   Z10, Z9, K1, Z5
 	VPCMPD      $4, Z9, Z7, K1
 	VMOVAPS     Z9, Z10
-	VPADDD      data16<>(SB), Z7, K1, Z10
+	VPADDD      data35<>(SB), Z7, K1, Z10
 	VPCMPD      $0, Z8, Z0, K1
 	VPBLENDMD   Z10, Z9, K1, Z7
-	VPMINUD     Z5, Z1, Z8
+	VPMINUD     Z5, Z4, Z8
 	VPMINUD     Z7, Z3, Z9
 	VPMINUD     Z9, Z8, Z8
 	VEXTRACTI64X4 $1, Z8, Y9
@@ -5242,21 +6296,21 @@ block6:
 	VPMINUD     X9, X8, X8
 	VMOVD       X8, R8
 	VPBROADCASTD R8, Z8
-	MOVLQSX     R8, R9
+	MOVLQSX     R8, R10
 	TESTL       R8, R8
-	CMOVQLT     data19<>(SB), R9
-	VPCMPD      $0, Z8, Z1, K1
-	VMOVDQU32.Z Z6, K1, Z1
+	CMOVQLT     data40<>(SB), R10
+	VPCMPD      $0, Z8, Z4, K1
+	VMOVDQU32.Z Z6, K1, Z4
 	VPCMPD      $0, Z8, Z3, K1
-	VMOVDQU32.Z Z2, K1, Z2
+	VMOVDQU32.Z Z1, K1, Z1
 	VPCMPD      $0, Z8, Z5, K1
-	VMOVDQU32.Z Z4, K1, Z3
+	VMOVDQU32.Z Z2, K1, Z2
 	VPCMPD      $0, Z8, Z7, K1
 	VMOVDQU32.Z Z0, K1, Z0
-	VPORD       Z0, Z2, Z0
-	VPTERNLOGD  $0xfe, Z0, Z3, Z1
-	VEXTRACTI64X4 $1, Z1, Y0
-	VPORD       Y0, Y1, Y0
+	VPORD       Z0, Z1, Z0
+	VPTERNLOGD  $0xfe, Z0, Z2, Z4
+	VEXTRACTI64X4 $1, Z4, Y0
+	VPORD       Y0, Y4, Y0
 	VEXTRACTI32X4 $1, Y0, X1
 	VPORD       X1, X0, X0
 	VPSHUFD     $14, X0, X1
@@ -5267,56 +6321,84 @@ block6:
 	TESTL       R8, R8
 	CMOVLGE     R11, DI
 
-block7:
+block8:
 	// carried.go:94: for i := range x {
-	CMPQ        R10, BX
-	JEQ         done10
+	CMPQ        R9, BX
+	JEQ         done11
 	MOVQ        (TLS), R11
 
-loop8:
+loop9:
 	// carried.go:94: for i := range x {
 	CMPQ        SP, 16(R11)
-	JLS         yield12
+	JLS         yield15
 
-block9:
+block10:
 	// carried.go:95: if x[i] > x[best] {
-	CMPQ        R10, BX
-	JCC         done13
+	CMPQ        R9, BX
+	JCC         done16
 	// carried.go:95: if x[i] > x[best] {
-	MOVL        (SI)(R10*4), R8
+	MOVL        (SI)(R9*4), R8
 	CMPL        DI, R8
-	CMOVQLT     R10, R9
+	CMOVQLT     R9, R10
 	// carried.go:94: for i := range x {
-	ADDQ        $1, R10
+	ADDQ        $1, R9
 	// carried.go:95: if x[i] > x[best] {
 	CMPL        R8, DI
 	CMOVLGE     R8, DI
 	// carried.go:94: for i := range x {
-	CMPQ        R10, BX
-	JLT         loop8
+	CMPQ        R9, BX
+	JLT         loop9
 
-done10:
-	MOVQ        R9, r0+16(FP)
+done11:
+	MOVQ        R10, r0+16(FP)
 	XORL        SI, SI
 	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare12:
+	// carried.go:94: for i := range x {
+	MOVQ        SI, R9
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JEQ         rare13
+	BZHIQ       R9, data9<>(SB), R10
+	KMOVQ       R10, K1
+	// carried.go:95: if x[i] > x[best] {
+	VMOVDQU32.Z (SI), K1, Z1
+	VPCMPD      $1, Z1, Z0, K1, K2
+	VBROADCASTSS data31<>(SB), Z2
+	VPBLENDMD.BCST data10<>(SB), Z2, K2, Z3
+	VMOVAPS     Z0, Z4
+	VPMAXSD     Z1, Z0, K1, Z4
+	JMP         block1
+
+rare13:
+	VBROADCASTSS data31<>(SB), Z3
+	VMOVAPS     Z0, Z4
+	XORL        R9, R9
+	JMP         block1
+
+rare14:
 	// carried.go:94: for i := range x {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R10, 536(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $552
+	MOVQ        R9, 536(SP)
 	VMOVUPS     Z6, 0(SP)
-	VMOVUPS     Z7, 192(SP)
-	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z5, 256(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z3, 320(SP)
+	VMOVUPS     Z7, 256(SP)
+	VMOVUPS     Z2, 192(SP)
+	VMOVUPS     Z5, 320(SP)
 	VMOVUPS     Z0, 448(SP)
 	VMOVUPS     Z1, 384(SP)
-	MOVQ        R9, 544(SP)
+	VMOVUPS     Z4, 128(SP)
+	VMOVUPS     Z3, 64(SP)
+	MOVQ        R10, 544(SP)
 	MOVQ        R8, 528(SP)
 	MOVQ        DI, 520(SP)
 	VZEROUPPER
@@ -5324,71 +6406,82 @@ rare11:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	MOVQ        536(SP), R10
+	MOVQ        536(SP), R9
 	VMOVUPS     0(SP), Z6
-	VMOVUPS     192(SP), Z7
-	VMOVUPS     64(SP), Z4
-	VMOVUPS     256(SP), Z5
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     320(SP), Z3
+	VMOVUPS     256(SP), Z7
+	VMOVUPS     192(SP), Z2
+	VMOVUPS     320(SP), Z5
 	VMOVUPS     448(SP), Z0
 	VMOVUPS     384(SP), Z1
-	MOVQ        544(SP), R9
+	VMOVUPS     128(SP), Z4
+	VMOVUPS     64(SP), Z3
+	MOVQ        544(SP), R10
 	MOVQ        528(SP), R8
 	MOVQ        520(SP), DI
-	JMP         loop1
+	ADJSP       $-552
+	POPQ        BP
+	JMP         loop2
 
-yield12:
-	MOVQ        R9, 512(SP)
-	MOVQ        R10, 536(SP)
+yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $552
+	MOVQ        R10, 512(SP)
+	MOVQ        R9, 536(SP)
 	MOVQ        DI, 520(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        512(SP), R9
-	MOVQ        536(SP), R10
+	MOVQ        512(SP), R10
+	MOVQ        536(SP), R9
 	MOVQ        520(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	JMP         block9
+	ADJSP       $-552
+	POPQ        BP
+	JMP         block10
 
-done13:
+done16:
 	XORL        SI, SI
 	MOVQ        SI, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
-	MOVQ        R10, r2+32(FP)
+	MOVQ        R9, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLastOddAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesLastOddAVX2(SB), NOSPLIT, $360-48
+TEXT ·lanesLastOddAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:104: for _, e := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        DI, DI
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done16
 	// carried.go:104: for _, e := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	XORL        R8, R8
-	CMPQ        SI, $4
+	CMPQ        SI, $8
 	JCS         block9
 	// carried.go:104: for _, e := range x {
-	CMPQ        SI, $8
-	JCS         block7
-	// carried.go:104: for _, e := range x {
 	CMPQ        SI, $32
-	JCS         block3
+	JCS         block4
 	// carried.go:104: for _, e := range x {
-	LEAQ        -32(SI), DI
+	CMPQ        SI, $0x100
+	JCC         rare17
+	VXORPS      X0, X0, X0
+	VPCMPEQD    Y2, Y2, Y2
+	VXORPS      X1, X1, X1
+
+block1:
+	// carried.go:104: for _, e := range x {
+	LEAQ        -32(SI), R8
 	VXORPS      X11, X11, X11
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), Y10
+	VBROADCASTSS data8<>(SB), Y10
 	VPCMPEQD    Y9, Y9, Y9
 	VXORPS      X8, X8, X8
 	VPCMPEQD    Y7, Y7, Y7
@@ -5396,67 +6489,64 @@ TEXT ·lanesLastOddAVX2(SB), NOSPLIT, $360-48
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y4, Y4, Y4
 	VXORPS      X3, X3, X3
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y1, Y1, Y1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// carried.go:104: for _, e := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
 
 loop2:
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(R8*4), Y12
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:104: for _, e := range x {
+	VMOVUPS     (R9)(DI*4), Y12
 	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y12, Y13
 	VPCMPEQD    Y13, Y11, Y13
-	VPXOR       data20<>(SB), Y13, Y14
-	VBLENDVPS   Y13, Y0, Y12, Y0
-	VMOVD       R8, X12
-	VPBROADCASTD X12, Y12
+	VPXOR       data30<>(SB), Y13, Y14
 	VBLENDVPS   Y13, Y1, Y12, Y1
-	VPOR        Y14, Y2, Y2
+	VMOVD       DI, X12
+	VPBROADCASTD X12, Y12
+	VBLENDVPS   Y13, Y2, Y12, Y2
+	VPOR        Y14, Y0, Y0
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     32(R9)(R8*4), Y13
+	VMOVUPS     32(R9)(DI*4), Y13
 	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data20<>(SB), Y14, Y15
+	VPXOR       data30<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y3, Y13, Y3
 	VBLENDVPS   Y14, Y4, Y12, Y4
 	VPOR        Y15, Y5, Y5
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     64(R9)(R8*4), Y13
+	VMOVUPS     64(R9)(DI*4), Y13
 	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data20<>(SB), Y14, Y15
+	VPXOR       data30<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y6, Y13, Y6
 	VBLENDVPS   Y14, Y7, Y12, Y7
-	VPOR        Y15, Y2, Y2
+	VPOR        Y15, Y0, Y0
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     96(R9)(R8*4), Y13
+	VMOVUPS     96(R9)(DI*4), Y13
 	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
-	VPXOR       data20<>(SB), Y14, Y15
+	VPXOR       data30<>(SB), Y14, Y15
 	VBLENDVPS   Y14, Y8, Y13, Y8
 	VBLENDVPS   Y14, Y9, Y12, Y9
 	VPOR        Y15, Y5, Y5
 	// carried.go:104: for _, e := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// carried.go:104: for _, e := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare13
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare19
 
-block3:
+block4:
 	VXORPS      X8, X8, X8
 	VXORPS      X6, X6, X6
 	VXORPS      X3, X3, X3
@@ -5464,60 +6554,83 @@ block3:
 	VPCMPEQD    Y7, Y7, Y7
 	VPCMPEQD    Y4, Y4, Y4
 	VXORPS      X5, X5, X5
-	VXORPS      X2, X2, X2
-	VPCMPEQD    Y1, Y1, Y1
 	VXORPS      X0, X0, X0
+	VPCMPEQD    Y2, Y2, Y2
+	VXORPS      X1, X1, X1
 
-block4:
+block5:
 	// carried.go:104: for _, e := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $8
-	JCS         block6
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block7
 	// carried.go:104: for _, e := range x {
-	LEAQ        -8(SI), DI
-	VPCMPEQD    Y12, Y12, Y12
+	LEAQ        -8(SI), R8
 	VXORPS      X11, X11, X11
+	VPCMPEQD    Y12, Y12, Y12
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), Y10
+	VBROADCASTSS data8<>(SB), Y10
 
-loop5:
+loop6:
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(R8*4), Y13
+	VMOVUPS     (R9)(DI*4), Y13
 	// carried.go:105: if e&1 != 0 {
 	VPAND       Y10, Y13, Y14
 	VPCMPEQD    Y14, Y11, Y14
 	VPXOR       Y12, Y14, Y15
-	VBLENDVPS   Y14, Y0, Y13, Y0
-	VMOVD       R8, X13
-	VPBROADCASTD X13, Y13
 	VBLENDVPS   Y14, Y1, Y13, Y1
-	VPOR        Y15, Y2, Y2
+	VMOVD       DI, X13
+	VPBROADCASTD X13, Y13
+	VBLENDVPS   Y14, Y2, Y13, Y2
+	VPOR        Y15, Y0, Y0
 	// carried.go:104: for _, e := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop5
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop6
 
-block6:
+block7:
 	// carried.go:104: for _, e := range x {
-	VPOR        Y5, Y2, Y2
+	CMPQ        DI, SI
+	JCC         block8
+	// carried.go:104: for _, e := range x {
+	LEAQ        -8(SI), R8
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	VMOVD       R9, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD    data3<>(SB), Y10, Y10
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(SI*4), Y11
+	// carried.go:105: if e&1 != 0 {
+	VPAND       data7<>(SB), Y11, Y12
+	VPCMPEQD    data15<>(SB), Y12, Y12
+	VPANDN      Y10, Y12, Y10
+	VBLENDVPS   Y10, Y11, Y1, Y1
+	VMOVD       R8, X11
+	VPBROADCASTD X11, Y11
+	VBLENDVPS   Y10, Y11, Y2, Y2
+	VPOR        Y10, Y0, Y0
+
+block8:
+	// carried.go:104: for _, e := range x {
+	VPOR        Y5, Y0, Y0
 	XORL        DI, DI
-	VTESTPS     Y2, Y2
+	VTESTPS     Y0, Y0
 	SETNE       DI
 	VPCMPEQD    Y12, Y12, Y12
-	VPCMPEQD    Y1, Y12, Y2
+	VPCMPEQD    Y2, Y12, Y0
 	VPCMPEQD    Y4, Y12, Y5
 	VPCMPEQD    Y7, Y12, Y10
 	VPCMPEQD    Y9, Y12, Y11
-	VPADDD      data7<>(SB), Y1, Y1
-	VPADDD      data8<>(SB), Y4, Y4
-	VPADDD      data21<>(SB), Y7, Y7
-	VPADDD      data22<>(SB), Y9, Y9
-	VPOR        Y2, Y1, Y1
+	VPADDD      data6<>(SB), Y2, Y2
+	VPADDD      data28<>(SB), Y4, Y4
+	VPADDD      data41<>(SB), Y7, Y7
+	VPADDD      data42<>(SB), Y9, Y9
+	VPOR        Y0, Y2, Y0
 	VPOR        Y5, Y4, Y2
 	VPOR        Y10, Y7, Y4
 	VPOR        Y11, Y9, Y5
-	VPMAXSD     Y4, Y1, Y7
+	VPMAXSD     Y4, Y0, Y7
 	VPMAXSD     Y5, Y2, Y9
 	VPMAXSD     Y9, Y7, Y7
 	VEXTRACTI128 $1, Y7, X9
@@ -5526,13 +6639,13 @@ block6:
 	VPMAXSD     X9, X7, X7
 	VPSHUFD     $1, X7, X9
 	VPMAXSD     X9, X7, X7
-	VMOVD       X7, R9
+	VMOVD       X7, R8
 	VPBROADCASTD X7, Y7
-	VPCMPEQD    Y1, Y7, Y1
+	VPCMPEQD    Y0, Y7, Y0
 	VPCMPEQD    Y2, Y7, Y2
 	VPCMPEQD    Y4, Y7, Y4
 	VPCMPEQD    Y5, Y7, Y5
-	VPAND       Y0, Y1, Y0
+	VPAND       Y1, Y0, Y0
 	VPAND       Y3, Y2, Y1
 	VPAND       Y6, Y4, Y2
 	VPAND       Y8, Y5, Y3
@@ -5545,29 +6658,28 @@ block6:
 	VPOR        X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
-	VMOVD       X0, R10
-	XORL        R11, R11
-	TESTL       R9, R9
-	CMOVLLT     R11, R10
+	VMOVD       X0, R9
+	XORL        R10, R10
+	TESTL       R8, R8
+	CMOVLLT     R10, R9
+	JMP         block13
 
-block7:
+block9:
 	// carried.go:104: for _, e := range x {
-	MOVQ        SI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $4
-	JCS         block9
-	VMOVD       R10, X0
-	VPBROADCASTD X0, X0
+	CMPQ        SI, $4
+	JCS         block12
 	// carried.go:104: for _, e := range x {
-	ADDQ        $-4, SI
+	LEAQ        -4(SI), DI
 	VXORPS      X4, X4, X4
 	VPCMPEQD    X5, X5, X5
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), X3
+	VBROADCASTSS data8<>(SB), X3
 	VXORPS      X2, X2, X2
 	VPCMPEQD    X1, X1, X1
+	VXORPS      X0, X0, X0
+	XORL        R8, R8
 
-loop8:
+loop10:
 	// carried.go:104: for _, e := range x {
 	VMOVUPS     (R9)(R8*4), X6
 	// carried.go:105: if e&1 != 0 {
@@ -5581,21 +6693,41 @@ loop8:
 	VPOR        X8, X2, X2
 	// carried.go:104: for _, e := range x {
 	ADDQ        $4, R8
-	CMPQ        R8, SI
-	JLS         loop8
+	CMPQ        R8, DI
+	JLS         loop10
 	// carried.go:104: for _, e := range x {
-	XORL        SI, SI
+	CMPQ        R8, SI
+	JCC         block11
+	// carried.go:104: for _, e := range x {
+	MOVQ        SI, R10
+	SUBQ        R8, R10
+	VMOVD       R10, X6
+	VPBROADCASTD X6, X6
+	VPCMPGTD    data5<>(SB), X6, X6
+	VMOVUPS     -16(R9)(SI*4), X7
+	// carried.go:105: if e&1 != 0 {
+	VPAND       X3, X7, X3
+	VPCMPEQD    X3, X4, X3
+	VPANDN      X6, X3, X3
+	VBLENDVPS   X3, X7, X0, X0
+	VMOVD       DI, X4
+	VPBROADCASTD X4, X4
+	VBLENDVPS   X3, X4, X1, X1
+	VPOR        X3, X2, X2
+
+block11:
+	// carried.go:104: for _, e := range x {
+	XORL        DI, DI
 	VTESTPS     X2, X2
-	SETNE       SI
-	ORL         SI, DI
+	SETNE       DI
 	VPCMPEQD    X1, X5, X2
-	VPADDD      data10<>(SB), X1, X1
+	VPADDD      data29<>(SB), X1, X1
 	VPOR        X2, X1, X1
 	VPSHUFD     $14, X1, X2
 	VPMAXSD     X2, X1, X2
 	VPSHUFD     $1, X2, X3
 	VPMAXSD     X3, X2, X2
-	VMOVD       X2, SI
+	VMOVD       X2, R8
 	VPSHUFD     $0, X2, X2
 	VPCMPEQD    X1, X2, X1
 	VPAND       X0, X1, X0
@@ -5603,64 +6735,102 @@ loop8:
 	VPOR        X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPOR        X1, X0, X0
-	VMOVD       X0, R11
-	TESTL       SI, SI
-	CMOVLGE     R11, R10
+	VMOVD       X0, R10
+	XORL        R11, R11
+	TESTL       R8, R8
+	CMOVLLT     R11, R10
+	MOVQ        R10, R9
+	JMP         block13
 
-block9:
-	// carried.go:104: for _, e := range x {
-	CMPQ        R8, BX
-	JEQ         done12
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), SI
+block12:
+	XORL        SI, SI
 
-loop10:
+block13:
 	// carried.go:104: for _, e := range x {
-	CMPQ        SP, 16(SI)
-	JLS         yield14
+	CMPQ        SI, BX
+	JEQ         done16
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R10
 
-block11:
-	CMPQ        R8, BX
-	JCC         done15
+loop14:
 	// carried.go:104: for _, e := range x {
-	MOVL        (R9)(R8*4), R11
+	CMPQ        SP, 16(R10)
+	JLS         yield20
+
+block15:
+	CMPQ        SI, BX
+	JCC         done21
+	// carried.go:104: for _, e := range x {
+	MOVL        (R8)(SI*4), R11
 	// carried.go:105: if e&1 != 0 {
 	XORL        R12, R12
 	TESTL       $1, R11
 	SETNE       R12
 	TESTL       $1, R11
-	CMOVLNE     R11, R10
+	CMOVLNE     R11, R9
 	ORL         R12, DI
 	// carried.go:104: for _, e := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop14
 
-done12:
-	MOVL        R10, r0+16(FP)
+done16:
+	MOVL        R9, r0+16(FP)
 	MOVB        DI, r1+20(FP)
-	XORL        R11, R11
-	MOVQ        R11, r2+24(FP)
+	XORL        R10, R10
+	MOVQ        R10, r2+24(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare17:
+	// carried.go:104: for _, e := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare18
+	// carried.go:104: for _, e := range x {
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data6<>(SB), Y0, Y0
+	MOVQ        x_ptr+0(FP), R8
+	VMOVUPS     (R8), Y1
+	// carried.go:105: if e&1 != 0 {
+	VPAND       data7<>(SB), Y1, Y2
+	VPCMPEQD    data15<>(SB), Y2, Y2
+	VPANDN      Y0, Y2, Y0
+	VPAND       Y1, Y0, Y1
+	VPANDN      data30<>(SB), Y0, Y2
+	JMP         block1
+
+rare18:
+	VXORPS      X0, X0, X0
+	VPCMPEQD    Y2, Y2, Y2
+	VXORPS      X1, X1, X1
+	XORL        DI, DI
+	JMP         block1
+
+rare19:
 	// carried.go:104: for _, e := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 344(SP)
-	VMOVUPS     Y5, 192(SP)
-	VMOVUPS     Y9, 96(SP)
-	VMOVUPS     Y8, 0(SP)
-	VMOVUPS     Y2, 288(SP)
-	VMOVUPS     Y7, 128(SP)
-	VMOVUPS     Y6, 32(SP)
-	VMOVUPS     Y4, 160(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y1, 256(SP)
-	VMOVUPS     Y0, 224(SP)
-	MOVQ        DI, 352(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $360
+	MOVQ        DI, 344(SP)
+	VMOVUPS     Y5, 288(SP)
+	VMOVUPS     Y9, 192(SP)
+	VMOVUPS     Y8, 96(SP)
+	VMOVUPS     Y0, 0(SP)
+	VMOVUPS     Y7, 224(SP)
+	VMOVUPS     Y6, 128(SP)
+	VMOVUPS     Y4, 256(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	MOVQ        R8, 352(SP)
 	MOVQ        SI, 336(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -5668,188 +6838,200 @@ rare13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	VBROADCASTSS data4<>(SB), Y10
-	MOVQ        344(SP), R8
-	VMOVUPS     192(SP), Y5
-	VMOVUPS     96(SP), Y9
-	VMOVUPS     0(SP), Y8
-	VMOVUPS     288(SP), Y2
-	VMOVUPS     128(SP), Y7
-	VMOVUPS     32(SP), Y6
-	VMOVUPS     160(SP), Y4
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     256(SP), Y1
-	VMOVUPS     224(SP), Y0
-	MOVQ        352(SP), DI
+	VBROADCASTSS data8<>(SB), Y10
+	MOVQ        344(SP), DI
+	VMOVUPS     288(SP), Y5
+	VMOVUPS     192(SP), Y9
+	VMOVUPS     96(SP), Y8
+	VMOVUPS     0(SP), Y0
+	VMOVUPS     224(SP), Y7
+	VMOVUPS     128(SP), Y6
+	VMOVUPS     256(SP), Y4
+	VMOVUPS     160(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	MOVQ        352(SP), R8
 	MOVQ        336(SP), SI
-	JMP         loop1
+	ADJSP       $-360
+	POPQ        BP
+	JMP         loop2
 
-yield14:
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $360
 	MOVQ        DI, 320(SP)
-	MOVQ        R10, 328(SP)
-	MOVQ        R8, 344(SP)
+	MOVQ        R9, 328(SP)
+	MOVQ        SI, 336(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        320(SP), DI
-	MOVQ        328(SP), R10
-	MOVQ        344(SP), R8
+	MOVQ        328(SP), R9
+	MOVQ        336(SP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R9
-	MOVQ        (TLS), SI
-	JMP         block11
+	MOVQ        x_ptr+0(FP), R8
+	MOVQ        (TLS), R10
+	ADJSP       $-360
+	POPQ        BP
+	JMP         block15
 
-done15:
-	XORL        R11, R11
-	MOVL        R11, r0+16(FP)
-	MOVB        R11, r1+20(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+24(FP)
-	MOVQ        R8, r3+32(FP)
+done21:
+	XORL        R10, R10
+	MOVL        R10, r0+16(FP)
+	MOVB        R10, r1+20(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r2+24(FP)
+	MOVQ        SI, r3+32(FP)
 	MOVQ        BX, r4+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLastOddAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 bool, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesLastOddAVX512(SB), NOSPLIT, $568-48
+TEXT ·lanesLastOddAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:104: for _, e := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        SI, SI
 	XORL        R9, R9
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done12
 	// carried.go:104: for _, e := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block8
 	// carried.go:104: for _, e := range x {
 	CMPQ        SI, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:104: for _, e := range x {
-	LEAQ        -64(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), Z8
-	VBROADCASTSS data11<>(SB), Z7
-	VXORPS      X6, X6, X6
-	VBROADCASTSS data11<>(SB), Z5
-	VXORPS      X4, X4, X4
-	KMOVQ       data19<>(SB), K2
-	VBROADCASTSS data11<>(SB), Z3
-	VXORPS      X2, X2, X2
-	KMOVQ       data19<>(SB), K1
-	VBROADCASTSS data11<>(SB), Z1
+	CMPQ        SI, $0x200
+	JCC         rare13
+	KMOVQ       data40<>(SB), K1
+	VBROADCASTSS data31<>(SB), Z2
 	VXORPS      X0, X0, X0
-	XORL        R8, R8
+	XORL        DI, DI
 
-loop1:
+block1:
 	// carried.go:104: for _, e := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+	LEAQ        -64(SI), R8
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data8<>(SB), Z8
+	VBROADCASTSS data31<>(SB), Z7
+	VXORPS      X6, X6, X6
+	VBROADCASTSS data31<>(SB), Z5
+	VXORPS      X4, X4, X4
+	KMOVQ       data40<>(SB), K2
+	VBROADCASTSS data31<>(SB), Z3
+	VXORPS      X1, X1, X1
 
 loop2:
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     (R9)(R8*4), Z9
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:104: for _, e := range x {
+	VMOVUPS     (R9)(DI*4), Z9
 	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z9, K3
 	VPBLENDMD   Z9, Z0, K3, Z0
-	VPBROADCASTD R8, Z9
-	VPBLENDMD   Z9, Z1, K3, Z1
+	VPBROADCASTD DI, Z9
+	VPBLENDMD   Z9, Z2, K3, Z2
 	KORW        K3, K1, K1
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     64(R9)(R8*4), Z10
+	VMOVUPS     64(R9)(DI*4), Z10
 	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z10, K3
-	VPBLENDMD   Z10, Z2, K3, Z2
+	VPBLENDMD   Z10, Z1, K3, Z1
 	VPBLENDMD   Z9, Z3, K3, Z3
 	KORW        K3, K2, K2
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     128(R9)(R8*4), Z10
+	VMOVUPS     128(R9)(DI*4), Z10
 	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z10, K3
 	VPBLENDMD   Z10, Z4, K3, Z4
 	VPBLENDMD   Z9, Z5, K3, Z5
 	KORW        K3, K1, K1
 	// carried.go:104: for _, e := range x {
-	VMOVUPS     192(R9)(R8*4), Z10
+	VMOVUPS     192(R9)(DI*4), Z10
 	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z10, K3
 	VPBLENDMD   Z10, Z6, K3, Z6
 	VPBLENDMD   Z9, Z7, K3, Z7
 	KORW        K3, K2, K2
 	// carried.go:104: for _, e := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $64, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// carried.go:104: for _, e := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare12
-
-block3:
-	VXORPS      X6, X6, X6
-	VXORPS      X4, X4, X4
-	VXORPS      X2, X2, X2
-	VBROADCASTSS data11<>(SB), Z7
-	VBROADCASTSS data11<>(SB), Z5
-	VBROADCASTSS data11<>(SB), Z3
-	KMOVQ       data19<>(SB), K2
-	KMOVQ       data19<>(SB), K1
-	VBROADCASTSS data11<>(SB), Z1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare15
 
 block4:
-	// carried.go:104: for _, e := range x {
-	CMPQ        R8, SI
-	JCC         block6
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data4<>(SB), Z8
-	MOVQ        $-1, R10
-	MOVL        $16, DI
+	VXORPS      X6, X6, X6
+	VXORPS      X4, X4, X4
+	VXORPS      X1, X1, X1
+	VBROADCASTSS data31<>(SB), Z7
+	VBROADCASTSS data31<>(SB), Z5
+	VBROADCASTSS data31<>(SB), Z3
+	KMOVQ       data40<>(SB), K2
+	KMOVQ       data40<>(SB), K1
+	VBROADCASTSS data31<>(SB), Z2
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
 
-loop5:
+block5:
+	// carried.go:104: for _, e := range x {
+	CMPQ        DI, SI
+	JCC         block7
+	MOVQ        x_ptr+0(FP), R9
+	VBROADCASTSS data8<>(SB), Z8
+	MOVQ        $-1, R10
+	MOVL        $16, R8
+
+loop6:
 	// carried.go:104: for _, e := range x {
 	MOVQ        SI, R11
-	SUBQ        R8, R11
+	SUBQ        DI, R11
 	CMPQ        R11, $16
-	CMOVQCC     DI, R11
+	CMOVQCC     R8, R11
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K3
-	VMOVDQU32.Z (R9)(R8*4), K3, Z9
+	VMOVDQU32.Z (R9)(DI*4), K3, Z9
 	// carried.go:105: if e&1 != 0 {
 	VPTESTMD    Z8, Z9, K3, K3
 	VPBLENDMD   Z9, Z0, K3, Z0
-	VPBROADCASTD R8, K3, Z1
+	VPBROADCASTD DI, K3, Z2
 	KORW        K3, K1, K1
 	// carried.go:104: for _, e := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, SI
-	JCS         loop5
+	ADDQ        R11, DI
+	CMPQ        DI, SI
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:104: for _, e := range x {
 	XORL        SI, SI
 	KORTESTW    K2, K1
 	SETNE       SI
-	VBROADCASTSS data11<>(SB), Z8
-	VPCMPD      $4, Z8, Z1, K1
+	VBROADCASTSS data31<>(SB), Z8
+	VPCMPD      $4, Z8, Z2, K1
 	VMOVAPS     Z8, Z9
-	VPADDD      data13<>(SB), Z1, K1, Z9
+	VPADDD      data23<>(SB), Z2, K1, Z9
 	VPCMPD      $4, Z8, Z3, K1
-	VMOVAPS     Z8, Z1
-	VPADDD      data14<>(SB), Z3, K1, Z1
+	VMOVAPS     Z8, Z2
+	VPADDD      data33<>(SB), Z3, K1, Z2
 	VPCMPD      $4, Z8, Z5, K1
 	VMOVAPS     Z8, Z3
-	VPADDD      data15<>(SB), Z5, K1, Z3
+	VPADDD      data34<>(SB), Z5, K1, Z3
 	VPCMPD      $4, Z8, Z7, K1
-	VPADDD      data16<>(SB), Z7, K1, Z8
+	VPADDD      data35<>(SB), Z7, K1, Z8
 	VPMAXSD     Z3, Z9, Z5
-	VPMAXSD     Z8, Z1, Z7
+	VPMAXSD     Z8, Z2, Z7
 	VPMAXSD     Z7, Z5, Z5
 	VEXTRACTI64X4 $1, Z5, Y7
 	VPMAXSD     Y7, Y5, Y5
@@ -5859,12 +7041,12 @@ block6:
 	VPMAXSD     X7, X5, X5
 	VPSHUFD     $1, X5, X7
 	VPMAXSD     X7, X5, X5
-	VMOVD       X5, DI
+	VMOVD       X5, R8
 	VPBROADCASTD X5, Z5
 	VPCMPD      $0, Z5, Z9, K1
 	VMOVDQU32.Z Z0, K1, Z0
-	VPCMPD      $0, Z5, Z1, K1
-	VMOVDQU32.Z Z2, K1, Z1
+	VPCMPD      $0, Z5, Z2, K1
+	VMOVDQU32.Z Z1, K1, Z1
 	VPCMPD      $0, Z5, Z3, K1
 	VMOVDQU32.Z Z4, K1, Z2
 	VPCMPD      $0, Z5, Z8, K1
@@ -5881,31 +7063,31 @@ block6:
 	VPORD       X1, X0, X0
 	VMOVD       X0, R9
 	XORL        R10, R10
-	TESTL       DI, DI
+	TESTL       R8, R8
 	CMOVLLT     R10, R9
-	JMP         block8
-
-block7:
-	XORL        SI, SI
-	XORL        R8, R8
+	JMP         block9
 
 block8:
+	XORL        SI, SI
+	XORL        DI, DI
+
+block9:
 	// carried.go:104: for _, e := range x {
-	CMPQ        R8, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), DI
+	CMPQ        DI, BX
+	JEQ         done12
+	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 
-loop9:
+loop10:
 	// carried.go:104: for _, e := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield13
+	JLS         yield16
 
-block10:
-	CMPQ        R8, BX
-	JCC         done14
+block11:
+	CMPQ        DI, BX
+	JCC         done17
 	// carried.go:104: for _, e := range x {
-	MOVL        (DI)(R8*4), R11
+	MOVL        (R8)(DI*4), R11
 	// carried.go:105: if e&1 != 0 {
 	XORL        R12, R12
 	TESTL       $1, R11
@@ -5914,11 +7096,11 @@ block10:
 	CMOVLNE     R11, R9
 	ORL         R12, SI
 	// carried.go:104: for _, e := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop9
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop10
 
-done11:
+done12:
 	MOVL        R9, r0+16(FP)
 	MOVB        SI, r1+20(FP)
 	XORL        R10, R10
@@ -5926,72 +7108,109 @@ done11:
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
+	// carried.go:104: for _, e := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare14
+	BZHIQ       DI, data9<>(SB), R8
+	KMOVQ       R8, K1
+	// carried.go:104: for _, e := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVDQU32.Z (R8), K1, Z0
+	// carried.go:105: if e&1 != 0 {
+	VPTESTMD.BCST data8<>(SB), Z0, K1, K1
+	VMOVDQU32.Z Z0, K1, Z0
+	VBROADCASTSS data31<>(SB), Z1
+	VPBLENDMD.BCST data10<>(SB), Z1, K1, Z2
+	JMP         block1
+
+rare14:
+	KMOVQ       data40<>(SB), K1
+	VBROADCASTSS data31<>(SB), Z2
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+	JMP         block1
+
+rare15:
 	// carried.go:104: for _, e := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 560(SP)
-	KMOVQ       K2, 544(SP)
-	VMOVUPS     Z7, 192(SP)
-	VMOVUPS     Z6, 0(SP)
-	KMOVQ       K1, 552(SP)
-	VMOVUPS     Z5, 256(SP)
-	VMOVUPS     Z4, 64(SP)
-	VMOVUPS     Z3, 320(SP)
-	VMOVUPS     Z2, 128(SP)
-	VMOVUPS     Z1, 448(SP)
-	VMOVUPS     Z0, 384(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $568
 	MOVQ        DI, 536(SP)
+	KMOVQ       K2, 560(SP)
+	VMOVUPS     Z7, 320(SP)
+	VMOVUPS     Z6, 128(SP)
+	KMOVQ       K1, 544(SP)
+	VMOVUPS     Z5, 384(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z3, 448(SP)
+	VMOVUPS     Z1, 256(SP)
+	VMOVUPS     Z2, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R8, 552(SP)
 	MOVQ        SI, 528(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	VBROADCASTSS data4<>(SB), Z8
-	MOVQ        560(SP), R8
-	KMOVQ       544(SP), K2
-	VMOVUPS     192(SP), Z7
-	VMOVUPS     0(SP), Z6
-	KMOVQ       552(SP), K1
-	VMOVUPS     256(SP), Z5
-	VMOVUPS     64(SP), Z4
-	VMOVUPS     320(SP), Z3
-	VMOVUPS     128(SP), Z2
-	VMOVUPS     448(SP), Z1
-	VMOVUPS     384(SP), Z0
+	VBROADCASTSS data8<>(SB), Z8
 	MOVQ        536(SP), DI
+	KMOVQ       560(SP), K2
+	VMOVUPS     320(SP), Z7
+	VMOVUPS     128(SP), Z6
+	KMOVQ       544(SP), K1
+	VMOVUPS     384(SP), Z5
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     448(SP), Z3
+	VMOVUPS     256(SP), Z1
+	VMOVUPS     64(SP), Z2
+	VMOVUPS     0(SP), Z0
+	MOVQ        552(SP), R8
 	MOVQ        528(SP), SI
-	JMP         loop1
+	ADJSP       $-568
+	POPQ        BP
+	JMP         loop2
 
-yield13:
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $568
 	MOVQ        SI, 512(SP)
 	MOVQ        R9, 520(SP)
-	MOVQ        R8, 560(SP)
+	MOVQ        DI, 536(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        512(SP), SI
 	MOVQ        520(SP), R9
-	MOVQ        560(SP), R8
+	MOVQ        536(SP), DI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), DI
+	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	JMP         block10
+	ADJSP       $-568
+	POPQ        BP
+	JMP         block11
 
-done14:
+done17:
 	XORL        R10, R10
 	MOVL        R10, r0+16(FP)
 	MOVB        R10, r1+20(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+24(FP)
-	MOVQ        R8, r3+32(FP)
+	MOVQ        DI, r3+32(FP)
 	MOVQ        BX, r4+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesDeltasAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDeltasAVX2(SB), NOSPLIT, $64-56
+TEXT ·lanesDeltasAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:115: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -6153,6 +7372,9 @@ rare13:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
 	MOVQ        R9, 40(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R8, 56(SP)
@@ -6168,9 +7390,14 @@ rare13:
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R8
 	MOVQ        48(SP), DI
+	ADJSP       $-64
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
 	MOVQ        DI, 32(SP)
 	MOVQ        R9, 40(SP)
 	VZEROUPPER
@@ -6182,6 +7409,8 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-64
+	POPQ        BP
 	JMP         block10
 
 done15:
@@ -6201,7 +7430,7 @@ done16:
 	RET
 
 // func lanesDeltasAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
+TEXT ·lanesDeltasAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:115: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -6382,6 +7611,9 @@ rare13:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R9, 72(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R8, 88(SP)
@@ -6397,9 +7629,14 @@ rare13:
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R8
 	MOVQ        80(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R8, 64(SP)
 	MOVQ        R9, 72(SP)
 	VZEROUPPER
@@ -6411,6 +7648,8 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-96
+	POPQ        BP
 	JMP         block11
 
 done15:
@@ -6430,7 +7669,7 @@ done16:
 	RET
 
 // func lanesRunningTotalAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT, $56-40
+TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// carried.go:124: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
@@ -6452,8 +7691,8 @@ TEXT ·lanesRunningTotalAVX2(SB), NOSPLIT, $56-40
 	LEAQ        -32(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data23<>(SB), Y2
-	VMOVUPS     data24<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y2
+	VMOVUPS     data43<>(SB), Y3
 
 loop1:
 	// carried.go:124: for i, v := range x {
@@ -6542,8 +7781,8 @@ block3:
 	LEAQ        -8(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data23<>(SB), Y2
-	VMOVUPS     data24<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y2
+	VMOVUPS     data43<>(SB), Y3
 
 loop4:
 	// carried.go:124: for i, v := range x {
@@ -6643,6 +7882,9 @@ rare12:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        DI, 40(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        SI, 48(SP)
@@ -6652,14 +7894,19 @@ rare12:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data23<>(SB), Y2
-	VMOVUPS     data24<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y2
+	VMOVUPS     data43<>(SB), Y3
 	MOVQ        40(SP), DI
 	VMOVUPS     0(SP), Y0
 	MOVQ        48(SP), SI
+	ADJSP       $-56
+	POPQ        BP
 	JMP         loop1
 
 yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        SI, 32(SP)
 	MOVQ        DI, 40(SP)
 	VZEROUPPER
@@ -6669,6 +7916,8 @@ yield13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
+	ADJSP       $-56
+	POPQ        BP
 	JMP         block10
 
 done14:
@@ -6680,7 +7929,7 @@ done14:
 	RET
 
 // func lanesRunningTotalAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT, $80-40
+TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// carried.go:124: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
@@ -6695,11 +7944,11 @@ TEXT ·lanesRunningTotalAVX512(SB), NOSPLIT, $80-40
 	LEAQ        -64(BX), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data25<>(SB), Z4
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VBROADCASTSS data24<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z3
+	KMOVQ       data45<>(SB), K2
+	VMOVUPS     data46<>(SB), Z2
+	KMOVQ       data47<>(SB), K1
 
 loop1:
 	// carried.go:124: for i, v := range x {
@@ -6788,11 +8037,11 @@ block3:
 	JCC         block5
 	VXORPS      X1, X1, X1
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data25<>(SB), Z4
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VBROADCASTSS data24<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z3
+	KMOVQ       data45<>(SB), K2
+	VMOVUPS     data46<>(SB), Z2
+	KMOVQ       data47<>(SB), K1
 	MOVQ        $-1, R9
 	MOVL        $16, SI
 
@@ -6815,11 +8064,11 @@ loop4:
 	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
 	VPADDD      Z5, Z6, Z5
-	VPADDD      Z5, Z0, Z6
-	VPERMD      Z5, Z4, Z5
-	VPADDD      Z5, Z0, Z0
+	VPERMD      Z5, Z4, Z6
+	VPADDD      Z5, Z0, Z5
+	VPADDD      Z6, Z0, Z0
 	// carried.go:126: x[i] = total
-	VMOVDQU32   Z6, K3, (R8)(DI*4)
+	VMOVDQU32   Z5, K3, (R8)(DI*4)
 	// carried.go:124: for i, v := range x {
 	ADDQ        R10, DI
 	CMPQ        DI, BX
@@ -6863,6 +8112,9 @@ rare9:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
 	MOVQ        DI, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        SI, 72(SP)
@@ -6872,17 +8124,22 @@ rare9:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data25<>(SB), Z4
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VBROADCASTSS data24<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z3
+	KMOVQ       data45<>(SB), K2
+	VMOVUPS     data46<>(SB), Z2
+	KMOVQ       data47<>(SB), K1
 	MOVQ        64(SP), DI
 	VMOVUPS     0(SP), Z0
 	MOVQ        72(SP), SI
+	ADJSP       $-80
+	POPQ        BP
 	JMP         loop1
 
 yield10:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
 	MOVQ        SI, 72(SP)
 	MOVQ        DI, 64(SP)
 	VZEROUPPER
@@ -6892,6 +8149,8 @@ yield10:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
+	ADJSP       $-80
+	POPQ        BP
 	JMP         block7
 
 done11:
@@ -6903,352 +8162,451 @@ done11:
 	RET
 
 // func lanesAllPositiveAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesAllPositiveAVX2(SB), NOSPLIT, $88-48
+TEXT ·lanesAllPositiveAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:133: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVL        $1, R8
+	MOVL        $1, DI
 	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:133: for _, v := range x {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block8
+	JLE         done14
 	// carried.go:133: for _, v := range x {
 	CMPQ        BX, $16
-	JCS         block6
+	JCS         block8
 	// carried.go:133: for _, v := range x {
 	VPCMPEQD    Y1, Y1, Y1
 	VPCMPEQD    Y0, Y0, Y0
+	XORL        SI, SI
 	CMPQ        BX, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:133: for _, v := range x {
-	LEAQ        -64(BX), SI
+	CMPQ        BX, $0x200
+	JCC         rare15
+
+block1:
+	// carried.go:133: for _, v := range x {
+	LEAQ        -64(BX), DI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X2, X2, X2
-
-loop1:
-	// carried.go:133: for _, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+	VPCMPEQD    Y1, Y1, Y1
 
 loop2:
 	// carried.go:133: for _, v := range x {
-	VMOVUPS     (R8)(DI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y0, Y0
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     32(R8)(DI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y1, Y1
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     64(R8)(DI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y0, Y0
-	// carried.go:133: for _, v := range x {
-	VMOVUPS     96(R8)(DI*2), Y3
-	// carried.go:134: if v <= 0 {
-	VPCMPGTW    Y2, Y3, Y3
-	VPAND       Y3, Y1, Y1
-	// carried.go:133: for _, v := range x {
-	ADDQ        $64, DI
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
 	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:133: for _, v := range x {
-	CMPQ        DI, SI
-	JLS         rare12
+	CMOVQCS     DI, R9
+	PCALIGN     $64
 
-block3:
+loop3:
 	// carried.go:133: for _, v := range x {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $16
-	JCS         block5
+	VMOVUPS     (R8)(SI*2), Y3
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y0, Y0
 	// carried.go:133: for _, v := range x {
-	LEAQ        -16(BX), SI
+	VMOVUPS     32(R8)(SI*2), Y3
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y1, Y1
+	// carried.go:133: for _, v := range x {
+	VMOVUPS     64(R8)(SI*2), Y3
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y0, Y0
+	// carried.go:133: for _, v := range x {
+	VMOVUPS     96(R8)(SI*2), Y3
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    Y2, Y3, Y3
+	VPAND       Y3, Y1, Y1
+	// carried.go:133: for _, v := range x {
+	ADDQ        $64, SI
+	CMPQ        SI, R9
+	JLS         loop3
+	// carried.go:133: for _, v := range x {
+	CMPQ        SI, DI
+	JLS         rare17
+
+block4:
+	// carried.go:133: for _, v := range x {
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $16
+	JCS         block6
+	// carried.go:133: for _, v := range x {
+	LEAQ        -16(BX), DI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X2, X2, X2
 
-loop4:
+loop5:
 	// carried.go:133: for _, v := range x {
-	VMOVUPS     (R8)(DI*2), Y3
+	VMOVUPS     (R8)(SI*2), Y3
 	// carried.go:134: if v <= 0 {
 	VPCMPGTW    Y2, Y3, Y3
 	VPAND       Y3, Y0, Y0
 	// carried.go:133: for _, v := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, SI
-	JLS         loop4
-
-block5:
-	// carried.go:133: for _, v := range x {
-	VPAND       Y1, Y0, Y0
-	VPMOVMSKB   Y0, SI
-	XORL        R8, R8
-	CMPL        SI, $-1
-	SETEQ       R8
+	ADDQ        $16, SI
+	CMPQ        SI, DI
+	JLS         loop5
 
 block6:
 	// carried.go:133: for _, v := range x {
+	CMPQ        SI, BX
+	JCC         block7
+	// carried.go:133: for _, v := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVUPS     -32(R8)(BX*2), Y2
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    data15<>(SB), Y2, Y2
+	VPAND       Y2, Y0, Y0
+
+block7:
+	// carried.go:133: for _, v := range x {
+	VPAND       Y1, Y0, Y0
+	VPMOVMSKB   Y0, SI
+	XORL        DI, DI
+	CMPL        SI, $-1
+	SETEQ       DI
 	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block8
+	JMP         block11
+
+block8:
+	// carried.go:133: for _, v := range x {
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block11
 	// carried.go:133: for _, v := range x {
 	LEAQ        -4(BX), SI
-	MOVQ        x_ptr+0(FP), R9
+	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X1, X1, X1
 	VPCMPEQD    X0, X0, X0
+	XORL        DI, DI
 
-loop7:
+loop9:
 	// carried.go:133: for _, v := range x {
-	VMOVSD      (R9)(DI*2), X2
+	VMOVSD      (R8)(DI*2), X2
 	// carried.go:134: if v <= 0 {
 	VPCMPGTW    X1, X2, X2
 	VPAND       X2, X0, X0
 	// carried.go:133: for _, v := range x {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
-	JLS         loop7
+	JLS         loop9
+	// carried.go:133: for _, v := range x {
+	CMPQ        DI, BX
+	JCC         block10
+	// carried.go:133: for _, v := range x {
+	VMOVSD      -8(R8)(BX*2), X2
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    X1, X2, X1
+	VPAND       X1, X0, X0
+
+block10:
 	// carried.go:133: for _, v := range x {
 	VPMOVMSKB   X0, SI
 	MOVBLZX     SI, SI
-	XORL        R10, R10
+	XORL        DI, DI
 	CMPL        SI, $0xff
-	SETEQ       R10
-	ANDL        R10, R8
+	SETEQ       DI
+	MOVQ        BX, SI
 
-block8:
+block11:
 	// carried.go:133: for _, v := range x {
-	CMPQ        DI, BX
-	JEQ         done11
-	MOVQ        x_ptr+0(FP), SI
+	CMPQ        SI, BX
+	JEQ         done14
+	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop9:
+loop12:
 	// carried.go:133: for _, v := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield13
+	JLS         yield18
 
-block10:
-	CMPQ        DI, BX
-	JCC         done14
+block13:
+	CMPQ        SI, BX
+	JCC         done19
 	// carried.go:134: if v <= 0 {
 	XORL        R10, R10
-	CMPW        (SI)(DI*2), $0
+	CMPW        (R8)(SI*2), $0
 	SETGT       R10
-	ANDL        R10, R8
+	ANDL        R10, DI
 	// carried.go:133: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop12
 
-done11:
-	MOVB        R8, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
+done14:
+	MOVB        DI, r0+16(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare15:
+	// carried.go:133: for _, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $1, SI
+	TESTQ       SI, SI
+	JEQ         rare16
+	// carried.go:133: for _, v := range x {
+	VMOVD       SI, X0
+	VPBROADCASTW X0, Y0
+	MOVQ        x_ptr+0(FP), DI
+	VMOVUPS     (DI), Y1
+	// carried.go:134: if v <= 0 {
+	VPCMPGTW    data15<>(SB), Y1, Y1
+	VPCMPGTW    data48<>(SB), Y0, Y0
+	VPXOR       data30<>(SB), Y0, Y0
+	VPOR        Y0, Y1, Y0
+	JMP         block1
+
+rare16:
+	XORL        SI, SI
+	JMP         block1
+
+rare17:
 	// carried.go:133: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 72(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        SI, 72(SP)
 	VMOVUPS     Y1, 0(SP)
 	VMOVUPS     Y0, 32(SP)
-	MOVQ        SI, 80(SP)
+	MOVQ        DI, 80(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VXORPS      X2, X2, X2
-	MOVQ        72(SP), DI
+	MOVQ        72(SP), SI
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
-	MOVQ        80(SP), SI
-	JMP         loop1
+	MOVQ        80(SP), DI
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        R8, 64(SP)
-	MOVQ        DI, 72(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        DI, 64(SP)
+	MOVQ        SI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), R8
-	MOVQ        72(SP), DI
+	MOVQ        64(SP), DI
+	MOVQ        72(SP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), SI
+	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block10
+	ADJSP       $-88
+	POPQ        BP
+	JMP         block13
 
-done14:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+done19:
+	XORL        DI, DI
+	MOVB        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAllPositiveAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 bool, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesAllPositiveAVX512(SB), NOSPLIT, $40-48
+TEXT ·lanesAllPositiveAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:133: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVL        $1, SI
+	MOVL        $1, DI
 	TESTQ       BX, BX
-	JLE         done8
+	JLE         done9
 	// carried.go:133: for _, v := range x {
-	KMOVQ       data30<>(SB), K2
-	KMOVQ       data30<>(SB), K1
-	XORL        DI, DI
+	KMOVQ       data49<>(SB), K2
+	KMOVQ       data49<>(SB), K1
+	XORL        SI, SI
 	CMPQ        BX, $0x80
-	JCS         block3
+	JCS         block4
 	// carried.go:133: for _, v := range x {
-	LEAQ        -128(BX), SI
+	CMPQ        BX, $0x400
+	JCC         rare10
+
+block1:
+	// carried.go:133: for _, v := range x {
+	LEAQ        -128(BX), DI
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X0, X0, X0
-
-loop1:
-	// carried.go:133: for _, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+	KMOVQ       data49<>(SB), K2
 
 loop2:
-	// carried.go:134: if v <= 0 {
-	VPCMPW      $1, (R8)(DI*2), Z0, K1, K1
-	VPCMPW      $1, 128(R8)(DI*2), Z0, K1, K1
-	VPCMPW      $1, 64(R8)(DI*2), Z0, K2, K2
-	VPCMPW      $1, 192(R8)(DI*2), Z0, K2, K2
 	// carried.go:133: for _, v := range x {
-	ADDQ        $128, DI
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
 	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:133: for _, v := range x {
-	CMPQ        DI, SI
-	JLS         rare9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
 
-block3:
+loop3:
+	// carried.go:134: if v <= 0 {
+	VPCMPW      $1, (R8)(SI*2), Z0, K1, K1
+	VPCMPW      $1, 128(R8)(SI*2), Z0, K1, K1
+	VPCMPW      $1, 64(R8)(SI*2), Z0, K2, K2
+	VPCMPW      $1, 192(R8)(SI*2), Z0, K2, K2
 	// carried.go:133: for _, v := range x {
-	CMPQ        DI, BX
-	JCC         block5
+	ADDQ        $128, SI
+	CMPQ        SI, R9
+	JLS         loop3
+	// carried.go:133: for _, v := range x {
+	CMPQ        SI, DI
+	JLS         rare12
+
+block4:
+	// carried.go:133: for _, v := range x {
+	CMPQ        SI, BX
+	JCC         block6
 	MOVQ        x_ptr+0(FP), R8
 	VXORPS      X0, X0, X0
 	MOVQ        $-1, R9
-	MOVL        $32, SI
+	MOVL        $32, DI
 
-loop4:
+loop5:
 	// carried.go:133: for _, v := range x {
 	MOVQ        BX, R10
-	SUBQ        DI, R10
+	SUBQ        SI, R10
 	CMPQ        R10, $32
-	CMOVQCC     SI, R10
+	CMOVQCC     DI, R10
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K3
-	VMOVDQU16.Z (R8)(DI*2), K3, Z1
+	VMOVDQU16.Z (R8)(SI*2), K3, Z1
 	// carried.go:134: if v <= 0 {
 	VPCMPW      $6, Z0, Z1, K4
 	KNOTD       K3, K3
 	KORD        K3, K4, K3
 	KANDD       K3, K1, K1
 	// carried.go:133: for _, v := range x {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop4
+	ADDQ        R10, SI
+	CMPQ        SI, BX
+	JCS         loop5
 
-block5:
+block6:
 	// carried.go:133: for _, v := range x {
 	KANDD       K2, K1, K1
-	XORL        SI, SI
+	XORL        DI, DI
 	KORTESTD    K1, K1
-	SETCS       SI
-	CMPQ        DI, BX
-	JEQ         done8
+	SETCS       DI
+	CMPQ        SI, BX
+	JEQ         done9
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop6:
+loop7:
 	// carried.go:133: for _, v := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield10
+	JLS         yield13
 
-block7:
-	CMPQ        DI, BX
-	JCC         done11
+block8:
+	CMPQ        SI, BX
+	JCC         done14
 	// carried.go:134: if v <= 0 {
 	XORL        R10, R10
-	CMPW        (R8)(DI*2), $0
+	CMPW        (R8)(SI*2), $0
 	SETGT       R10
-	ANDL        R10, SI
+	ANDL        R10, DI
 	// carried.go:133: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop7
 
-done8:
-	MOVB        SI, r0+16(FP)
-	XORL        SI, SI
-	MOVQ        SI, r1+24(FP)
+done9:
+	MOVB        DI, r0+16(FP)
+	XORL        DI, DI
+	MOVQ        DI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+rare10:
+	// carried.go:133: for _, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $1, SI
+	TESTQ       SI, SI
+	JEQ         rare11
+	BZHIQ       SI, data9<>(SB), DI
+	KMOVQ       DI, K1
+	// carried.go:133: for _, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	VMOVDQU16.Z (DI), K1, Z0
+	// carried.go:134: if v <= 0 {
+	VPCMPW      $6, data19<>(SB), Z0, K2
+	KNOTD       K1, K1
+	KORD        K1, K2, K1
+	JMP         block1
+
+rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// carried.go:133: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 24(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
+	MOVQ        SI, 24(SP)
 	KMOVQ       K2, 8(SP)
 	KMOVQ       K1, 16(SP)
-	MOVQ        SI, 32(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VXORPS      X0, X0, X0
-	MOVQ        24(SP), DI
+	MOVQ        24(SP), SI
 	KMOVQ       8(SP), K2
 	KMOVQ       16(SP), K1
-	MOVQ        32(SP), SI
-	JMP         loop1
+	MOVQ        32(SP), DI
+	ADJSP       $-40
+	POPQ        BP
+	JMP         loop2
 
-yield10:
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 24(SP)
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
+	MOVQ        DI, 0(SP)
+	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
-	MOVQ        24(SP), DI
+	MOVQ        0(SP), DI
+	MOVQ        24(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block7
+	ADJSP       $-40
+	POPQ        BP
+	JMP         block8
 
-done11:
-	XORL        SI, SI
-	MOVB        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+done14:
+	XORL        DI, DI
+	MOVB        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesSawtoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSawtoothAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesSawtoothAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:143: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -7264,11 +8622,10 @@ TEXT ·lanesSawtoothAVX2(SB), NOSPLIT, $32-56
 	JCS         block3
 	// carried.go:143: for i := range dst {
 	LEAQ        -8(BX), SI
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data31<>(SB), Y4
-	VBROADCASTSS data32<>(SB), Y3
+	VBROADCASTSS data50<>(SB), Y3
 
 loop1:
 	// carried.go:143: for i := range dst {
@@ -7280,8 +8637,12 @@ loop1:
 
 loop2:
 	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, Y5
-	VADDSS      X1, X0, X6
+	VBROADCASTSS X0, Y4
+	VADDSS      X1, X0, X5
+	VCMPSS      $13, X2, X5, X6
+	VANDPS      X2, X6, X6
+	VSUBSS      X6, X5, X5
+	VADDSS      X1, X5, X6
 	VCMPSS      $13, X2, X6, X7
 	VANDPS      X2, X7, X7
 	VSUBSS      X7, X6, X6
@@ -7301,30 +8662,26 @@ loop2:
 	VCMPSS      $13, X2, X10, X11
 	VANDPS      X2, X11, X11
 	VSUBSS      X11, X10, X10
-	VADDSS      X1, X10, X11
-	VCMPSS      $13, X2, X11, X12
-	VANDPS      X2, X12, X12
-	VSUBSS      X12, X11, X11
-	VADDSS      X1, X11, X0
-	VCMPSS      $13, X2, X0, X12
-	VANDPS      X2, X12, X12
-	VSUBSS      X12, X0, X0
-	VINSERTPS   $16, X6, X5, X5
-	VINSERTPS   $32, X7, X5, X5
-	VINSERTPS   $48, X8, X5, X5
-	VINSERTPS   $16, X10, X9, X6
-	VINSERTPS   $32, X11, X6, X6
-	VINSERTPS   $48, X0, X6, X6
-	VINSERTF128 $1, X6, Y5, Y5
+	VADDSS      X1, X10, X0
+	VCMPSS      $13, X2, X0, X11
+	VANDPS      X2, X11, X11
+	VSUBSS      X11, X0, X0
+	VINSERTPS   $16, X5, X4, X4
+	VINSERTPS   $32, X6, X4, X4
+	VINSERTPS   $48, X7, X4, X4
+	VINSERTPS   $16, X9, X8, X5
+	VINSERTPS   $32, X10, X5, X5
+	VINSERTPS   $48, X0, X5, X5
+	VINSERTF128 $1, X5, Y4, Y4
 	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, X6
-	VANDPS      X2, X6, X6
-	VSUBSS      X6, X0, X0
+	VCMPSS      $13, X2, X0, X5
+	VANDPS      X2, X5, X5
+	VSUBSS      X5, X0, X0
 	// carried.go:144: dst[i] += 2*phase - 1
-	VMULPS      Y3, Y5, Y5
-	VSUBPS      Y4, Y5, Y5
-	VADDPS      (R8)(DI*4), Y5, Y5
-	VMOVUPS     Y5, (R8)(DI*4)
+	VADDPS      Y4, Y4, Y4
+	VSUBPS      Y3, Y4, Y4
+	VADDPS      (R8)(DI*4), Y4, Y4
+	VMOVUPS     Y4, (R8)(DI*4)
 	// carried.go:143: for i := range dst {
 	ADDQ        $8, DI
 	CMPQ        DI, R9
@@ -7341,38 +8698,37 @@ block3:
 	JCS         block5
 	// carried.go:143: for i := range dst {
 	LEAQ        -4(BX), SI
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data32<>(SB), X3
 
 loop4:
 	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, X4
-	VADDSS      X1, X0, X5
+	VBROADCASTSS X0, X3
+	VADDSS      X1, X0, X4
+	VCMPSS      $13, X2, X4, X5
+	VANDPS      X2, X5, X5
+	VSUBSS      X5, X4, X4
+	VADDSS      X1, X4, X5
 	VCMPSS      $13, X2, X5, X6
 	VANDPS      X2, X6, X6
 	VSUBSS      X6, X5, X5
-	VADDSS      X1, X5, X6
-	VCMPSS      $13, X2, X6, X7
-	VANDPS      X2, X7, X7
-	VSUBSS      X7, X6, X6
-	VADDSS      X1, X6, X0
-	VCMPSS      $13, X2, X0, X7
-	VANDPS      X2, X7, X7
-	VSUBSS      X7, X0, X0
-	VINSERTPS   $16, X5, X4, X4
-	VINSERTPS   $32, X6, X4, X4
-	VINSERTPS   $48, X0, X4, X4
+	VADDSS      X1, X5, X0
+	VCMPSS      $13, X2, X0, X6
+	VANDPS      X2, X6, X6
+	VSUBSS      X6, X0, X0
+	VINSERTPS   $16, X4, X3, X3
+	VINSERTPS   $32, X5, X3, X3
+	VINSERTPS   $48, X0, X3, X3
 	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, X5
-	VANDPS      X2, X5, X5
-	VSUBSS      X5, X0, X0
+	VCMPSS      $13, X2, X0, X4
+	VANDPS      X2, X4, X4
+	VSUBSS      X4, X0, X0
 	// carried.go:144: dst[i] += 2*phase - 1
-	VMULPS      X3, X4, X4
-	VSUBPS      X2, X4, X4
-	VADDPS      (R8)(DI*4), X4, X4
-	VMOVUPS     X4, (R8)(DI*4)
+	VADDPS      X3, X3, X3
+	VSUBPS      X2, X3, X3
+	VADDPS      (R8)(DI*4), X3, X3
+	VMOVUPS     X3, (R8)(DI*4)
 	// carried.go:143: for i := range dst {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
@@ -7382,10 +8738,9 @@ block5:
 	// carried.go:143: for i := range dst {
 	CMPQ        DI, BX
 	JEQ         done8
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data32<>(SB), X3
 	MOVQ        (TLS), R9
 
 loop6:
@@ -7395,18 +8750,18 @@ loop6:
 
 block7:
 	// carried.go:144: dst[i] += 2*phase - 1
-	VMULSS      X3, X0, X4
-	VSUBSS      X2, X4, X4
+	VADDSS      X0, X0, X3
+	VSUBSS      X2, X3, X3
 	CMPQ        DI, BX
 	JCC         done11
 	// carried.go:144: dst[i] += 2*phase - 1
-	VADDSS      (R8)(DI*4), X4, X4
-	VMOVSS      X4, (R8)(DI*4)
+	VADDSS      (R8)(DI*4), X3, X3
+	VMOVSS      X3, (R8)(DI*4)
 	// carried.go:145: if phase += step; phase >= 1 {
 	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, X4
-	VANDPS      X2, X4, X4
-	VSUBSS      X4, X0, X0
+	VCMPSS      $13, X2, X0, X3
+	VANDPS      X2, X3, X3
+	VSUBSS      X3, X0, X0
 	// carried.go:143: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
@@ -7424,24 +8779,31 @@ rare9:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        DI, 16(SP)
 	VMOVUPS     X0, 0(SP)
 	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	MOVQ        16(SP), DI
-	VBROADCASTSS data31<>(SB), Y4
-	VBROADCASTSS data32<>(SB), Y3
+	VBROADCASTSS data50<>(SB), Y3
 	VMOVUPS     0(SP), X0
 	MOVQ        24(SP), SI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield10:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        DI, 16(SP)
 	VMOVUPS     X0, 0(SP)
 	VZEROUPPER
@@ -7449,11 +8811,12 @@ yield10:
 	MOVQ        16(SP), DI
 	VMOVUPS     0(SP), X0
 	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data32<>(SB), X3
 	MOVQ        (TLS), R9
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block7
 
 done11:
@@ -7467,7 +8830,7 @@ done11:
 	RET
 
 // func lanesSawtoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, phase_arg float32, step_arg float32) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSawtoothAVX512(SB), NOSPLIT, $32-56
+TEXT ·lanesSawtoothAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:143: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -7483,11 +8846,10 @@ TEXT ·lanesSawtoothAVX512(SB), NOSPLIT, $32-56
 	JCS         block3
 	// carried.go:143: for i := range dst {
 	LEAQ        -16(BX), SI
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data31<>(SB), Z4
-	VBROADCASTSS data32<>(SB), Z3
+	VBROADCASTSS data50<>(SB), Z3
 
 loop1:
 	// carried.go:143: for i := range dst {
@@ -7499,8 +8861,12 @@ loop1:
 
 loop2:
 	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, Z5
-	VADDSS      X1, X0, X6
+	VBROADCASTSS X0, Z4
+	VADDSS      X1, X0, X5
+	VCMPSS      $13, X2, X5, K1
+	VMOVDQU32.Z X2, K1, X6
+	VSUBSS      X6, X5, X5
+	VADDSS      X1, X5, X6
 	VCMPSS      $13, X2, X6, K1
 	VMOVDQU32.Z X2, K1, X7
 	VSUBSS      X7, X6, X6
@@ -7552,38 +8918,34 @@ loop2:
 	VCMPSS      $13, X2, X18, K1
 	VMOVDQU32.Z X2, K1, X19
 	VSUBSS      X19, X18, X18
-	VADDSS      X1, X18, X19
-	VCMPSS      $13, X2, X19, K1
-	VMOVDQU32.Z X2, K1, X20
-	VSUBSS      X20, X19, X19
-	VADDSS      X1, X19, X0
+	VADDSS      X1, X18, X0
 	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X20
-	VSUBSS      X20, X0, X0
-	VINSERTPS   $16, X6, X5, X5
-	VINSERTPS   $32, X7, X5, X5
-	VINSERTPS   $48, X8, X5, X5
-	VINSERTPS   $16, X10, X9, X6
-	VINSERTPS   $32, X11, X6, X6
-	VINSERTPS   $48, X12, X6, X6
-	VINSERTF32X4 $1, X6, Y5, Y5
-	VINSERTPS   $16, X14, X13, X6
-	VINSERTPS   $32, X15, X6, X6
-	VINSERTPS   $48, X16, X6, X6
-	VINSERTF32X4 $2, X6, Z5, Z5
-	VINSERTPS   $16, X18, X17, X6
-	VINSERTPS   $32, X19, X6, X6
-	VINSERTPS   $48, X0, X6, X6
-	VINSERTF32X4 $3, X6, Z5, Z5
+	VMOVDQU32.Z X2, K1, X19
+	VSUBSS      X19, X0, X0
+	VINSERTPS   $16, X5, X4, X4
+	VINSERTPS   $32, X6, X4, X4
+	VINSERTPS   $48, X7, X4, X4
+	VINSERTPS   $16, X9, X8, X5
+	VINSERTPS   $32, X10, X5, X5
+	VINSERTPS   $48, X11, X5, X5
+	VINSERTF32X4 $1, X5, Y4, Y4
+	VINSERTPS   $16, X13, X12, X5
+	VINSERTPS   $32, X14, X5, X5
+	VINSERTPS   $48, X15, X5, X5
+	VINSERTF32X4 $2, X5, Z4, Z4
+	VINSERTPS   $16, X17, X16, X5
+	VINSERTPS   $32, X18, X5, X5
+	VINSERTPS   $48, X0, X5, X5
+	VINSERTF32X4 $3, X5, Z4, Z4
 	VADDSS      X1, X0, X0
 	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X6
-	VSUBSS      X6, X0, X0
+	VMOVDQU32.Z X2, K1, X5
+	VSUBSS      X5, X0, X0
 	// carried.go:144: dst[i] += 2*phase - 1
-	VMULPS      Z3, Z5, Z5
-	VSUBPS      Z4, Z5, Z5
-	VADDPS      (R8)(DI*4), Z5, Z5
-	VMOVUPS     Z5, (R8)(DI*4)
+	VADDPS      Z4, Z4, Z4
+	VSUBPS      Z3, Z4, Z4
+	VADDPS      (R8)(DI*4), Z4, Z4
+	VMOVUPS     Z4, (R8)(DI*4)
 	// carried.go:143: for i := range dst {
 	ADDQ        $16, DI
 	CMPQ        DI, R9
@@ -7600,38 +8962,37 @@ block3:
 	JCS         block5
 	// carried.go:143: for i := range dst {
 	LEAQ        -4(BX), SI
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data32<>(SB), X3
 
 loop4:
 	// carried.go:143: for i := range dst {
-	VBROADCASTSS X0, X4
-	VADDSS      X1, X0, X5
+	VBROADCASTSS X0, X3
+	VADDSS      X1, X0, X4
+	VCMPSS      $13, X2, X4, K1
+	VMOVDQU32.Z X2, K1, X5
+	VSUBSS      X5, X4, X4
+	VADDSS      X1, X4, X5
 	VCMPSS      $13, X2, X5, K1
 	VMOVDQU32.Z X2, K1, X6
 	VSUBSS      X6, X5, X5
-	VADDSS      X1, X5, X6
-	VCMPSS      $13, X2, X6, K1
-	VMOVDQU32.Z X2, K1, X7
-	VSUBSS      X7, X6, X6
-	VADDSS      X1, X6, X0
+	VADDSS      X1, X5, X0
 	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X7
-	VSUBSS      X7, X0, X0
-	VINSERTPS   $16, X5, X4, X4
-	VINSERTPS   $32, X6, X4, X4
-	VINSERTPS   $48, X0, X4, X4
+	VMOVDQU32.Z X2, K1, X6
+	VSUBSS      X6, X0, X0
+	VINSERTPS   $16, X4, X3, X3
+	VINSERTPS   $32, X5, X3, X3
+	VINSERTPS   $48, X0, X3, X3
 	VADDSS      X1, X0, X0
 	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X5
-	VSUBSS      X5, X0, X0
+	VMOVDQU32.Z X2, K1, X4
+	VSUBSS      X4, X0, X0
 	// carried.go:144: dst[i] += 2*phase - 1
-	VMULPS      X3, X4, X4
-	VSUBPS      X2, X4, X4
-	VADDPS      (R8)(DI*4), X4, X4
-	VMOVUPS     X4, (R8)(DI*4)
+	VADDPS      X3, X3, X3
+	VSUBPS      X2, X3, X3
+	VADDPS      (R8)(DI*4), X3, X3
+	VMOVUPS     X3, (R8)(DI*4)
 	// carried.go:143: for i := range dst {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
@@ -7641,10 +9002,9 @@ block5:
 	// carried.go:143: for i := range dst {
 	CMPQ        DI, BX
 	JEQ         done8
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data32<>(SB), X3
 	MOVQ        (TLS), R9
 
 loop6:
@@ -7654,18 +9014,18 @@ loop6:
 
 block7:
 	// carried.go:144: dst[i] += 2*phase - 1
-	VMULSS      X3, X0, X4
-	VSUBSS      X2, X4, X4
+	VADDSS      X0, X0, X3
+	VSUBSS      X2, X3, X3
 	CMPQ        DI, BX
 	JCC         done11
 	// carried.go:144: dst[i] += 2*phase - 1
-	VADDSS      (R8)(DI*4), X4, X4
-	VMOVSS      X4, (R8)(DI*4)
+	VADDSS      (R8)(DI*4), X3, X3
+	VMOVSS      X3, (R8)(DI*4)
 	// carried.go:145: if phase += step; phase >= 1 {
 	VADDSS      X1, X0, X0
 	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X4
-	VSUBSS      X4, X0, X0
+	VMOVDQU32.Z X2, K1, X3
+	VSUBSS      X3, X0, X0
 	// carried.go:143: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
@@ -7683,24 +9043,31 @@ rare9:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        DI, 16(SP)
 	VMOVUPS     X0, 0(SP)
 	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	MOVQ        16(SP), DI
-	VBROADCASTSS data31<>(SB), Z4
-	VBROADCASTSS data32<>(SB), Z3
+	VBROADCASTSS data50<>(SB), Z3
 	VMOVUPS     0(SP), X0
 	MOVQ        24(SP), SI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield10:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        DI, 16(SP)
 	VMOVUPS     X0, 0(SP)
 	VZEROUPPER
@@ -7708,11 +9075,12 @@ yield10:
 	MOVQ        16(SP), DI
 	VMOVUPS     0(SP), X0
 	MOVQ        dst_len+8(FP), BX
-	VBROADCASTSS data31<>(SB), X2
+	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data32<>(SB), X3
 	MOVQ        (TLS), R9
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block7
 
 done11:
@@ -7726,7 +9094,7 @@ done11:
 	RET
 
 // func lanesDitherAVX2(x_ptr unsafe.Pointer, x_len int64, a_arg uint32, b_arg uint32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDitherAVX2(SB), NOSPLIT, $32-48
+TEXT ·lanesDitherAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:154: for i := range x {
 	MOVQ        x_len+8(FP), BX
@@ -7741,7 +9109,7 @@ TEXT ·lanesDitherAVX2(SB), NOSPLIT, $32-48
 	// carried.go:154: for i := range x {
 	LEAQ        -8(BX), SI
 	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     data7<>(SB), Y0
+	VMOVUPS     data6<>(SB), Y0
 	MOVL        b_arg+20(FP), R8
 	MOVL        a_arg+16(FP), DI
 	XORL        BX, BX
@@ -7876,7 +9244,7 @@ block4:
 	MOVQ        x_len+8(FP), SI
 	LEAQ        -4(SI), R9
 	MOVQ        x_ptr+0(FP), R10
-	VMOVUPS     data10<>(SB), X0
+	VMOVUPS     data29<>(SB), X0
 
 loop5:
 	// carried.go:154: for i := range x {
@@ -7995,6 +9363,9 @@ rare12:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        BX, 0(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
@@ -8004,13 +9375,18 @@ rare12:
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        0(SP), BX
-	VMOVUPS     data7<>(SB), Y0
+	VMOVUPS     data6<>(SB), Y0
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
 	MOVQ        24(SP), SI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        BX, 0(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        R8, 16(SP)
@@ -8022,6 +9398,8 @@ yield13:
 	MOVQ        x_len+8(FP), R9
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block9
 
 done14:
@@ -8048,7 +9426,7 @@ TEXT ·lanesDitherAVX512(SB), NOSPLIT, $64-48
 	// carried.go:154: for i := range x {
 	LEAQ        -16(BX), SI
 	MOVQ        SI, 0(SP)
-	VMOVUPS     data13<>(SB), Z0
+	VMOVUPS     data23<>(SB), Z0
 	MOVL        b_arg+20(FP), SI
 	MOVL        a_arg+16(FP), BX
 	XORL        DI, DI
@@ -8270,7 +9648,7 @@ block4:
 	MOVQ        x_len+8(FP), R8
 	LEAQ        -4(R8), R9
 	MOVQ        x_ptr+0(FP), R10
-	VMOVUPS     data10<>(SB), X0
+	VMOVUPS     data29<>(SB), X0
 
 loop5:
 	// carried.go:154: for i := range x {
@@ -8390,7 +9768,7 @@ yield12:
 	MOVQ        48(SP), BX
 	MOVQ        40(SP), DI
 	MOVQ        (TLS), R8
-	VMOVUPS     data13<>(SB), Z0
+	VMOVUPS     data23<>(SB), Z0
 	JMP         block2
 
 yield13:
@@ -8416,19 +9794,19 @@ done14:
 	RET
 
 // func lanesRelaxAVX2(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
+TEXT ·lanesRelaxAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// carried.go:162: for i, d := range through {
 	MOVQ        through_len+24(FP), BX
 	XORL        R10, R10
 	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done18
 	// carried.go:162: for i, d := range through {
 	MOVQ        distances_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block14
 	// carried.go:162: for i, d := range through {
 	MOVQ        distances_ptr+0(FP), DI
 	MOVQ        through_ptr+16(FP), R8
@@ -8436,7 +9814,7 @@ TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
 	ADDQ        $-1, DI
 	XORL        R8, R8
 	CMPQ        DI, $31
-	JCS         block10
+	JCS         block14
 	// carried.go:162: for i, d := range through {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -8444,13 +9822,13 @@ TEXT ·lanesRelaxAVX2(SB), NOSPLIT, $168-72
 	CMPQ        DI, $0x7ffffeff
 	CMOVQCC     data0<>(SB), DI
 	CMPQ        DI, $4
-	JCS         block9
+	JCS         block13
 	// carried.go:162: for i, d := range through {
 	CMPQ        DI, $8
-	JCS         block7
+	JCS         block10
 	// carried.go:162: for i, d := range through {
 	CMPQ        DI, $16
-	JCS         block3
+	JCS         block5
 	// carried.go:162: for i, d := range through {
 	LEAQ        -16(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
@@ -8472,73 +9850,107 @@ loop2:
 	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R11)(R9*4), Y4
 	// carried.go:163: if d < distances[i] {
+	LEAQ        (R10)(R9*4), R13
 	VMOVUPS     (R10)(R9*4), Y5
-	VPCMPGTD    Y4, Y5, Y5
+	VPCMPGTD    Y4, Y5, Y6
 	// carried.go:164: distances[i], changed, last = d, true, i
-	VMOVD       R9, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y0, Y0
-	VPOR        Y5, Y1, Y1
-	VMASKMOVPS  Y4, Y5, (R10)(R9*4)
+	VMOVD       R9, X7
+	VPBROADCASTD X7, Y7
+	VBLENDVPS   Y6, Y7, Y0, Y0
+	VPOR        Y6, Y1, Y1
+	ANDL        $0xfff, R13
+	VTESTPS     Y6, Y6
+	JEQ         block3
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CMPQ        R13, $0xfe0
+	JGT         rare19
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VPMINSD     Y5, Y4, Y4
+	VMOVUPS     Y4, (R10)(R9*4)
+
+block3:
 	// carried.go:162: for i, d := range through {
+	LEAQ        8(R9), R13
 	VMOVUPS     32(R11)(R9*4), Y4
 	// carried.go:163: if d < distances[i] {
+	LEAQ        (R10)(R13*4), R13
 	VMOVUPS     32(R10)(R9*4), Y5
-	VPCMPGTD    Y4, Y5, Y5
+	VPCMPGTD    Y4, Y5, Y6
 	// carried.go:164: distances[i], changed, last = d, true, i
-	VBLENDVPS   Y5, Y6, Y2, Y2
-	VPOR        Y5, Y3, Y3
-	VMASKMOVPS  Y4, Y5, 32(R10)(R9*4)
+	VBLENDVPS   Y6, Y7, Y2, Y2
+	VPOR        Y6, Y3, Y3
+	ANDL        $0xfff, R13
+	VTESTPS     Y6, Y6
+	JEQ         block4
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CMPQ        R13, $0xfe0
+	JGT         rare20
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VPMINSD     Y5, Y4, Y4
+	VMOVUPS     Y4, 32(R10)(R9*4)
+
+block4:
 	// carried.go:162: for i, d := range through {
 	ADDQ        $16, R9
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:162: for i, d := range through {
 	CMPQ        R9, R8
-	JHI         block4
-	JMP         rare15
+	JHI         block6
+	JMP         rare21
 
-block3:
+block5:
 	VXORPS      X3, X3, X3
 	VPCMPEQD    Y2, Y2, Y2
 	VXORPS      X1, X1, X1
 	VPCMPEQD    Y0, Y0, Y0
 
-block4:
+block6:
 	// carried.go:162: for i, d := range through {
 	MOVQ        DI, R8
 	SUBQ        R9, R8
 	CMPQ        R8, $8
-	JCS         block6
+	JCS         block9
 	// carried.go:162: for i, d := range through {
 	LEAQ        -8(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
 
-loop5:
+loop7:
 	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R11)(R9*4), Y4
 	// carried.go:163: if d < distances[i] {
+	LEAQ        (R10)(R9*4), R12
 	VMOVUPS     (R10)(R9*4), Y5
-	VPCMPGTD    Y4, Y5, Y5
+	VPCMPGTD    Y4, Y5, Y6
 	// carried.go:164: distances[i], changed, last = d, true, i
-	VMOVD       R9, X6
-	VPBROADCASTD X6, Y6
-	VBLENDVPS   Y5, Y6, Y0, Y0
-	VPOR        Y5, Y1, Y1
-	VMASKMOVPS  Y4, Y5, (R10)(R9*4)
+	VMOVD       R9, X7
+	VPBROADCASTD X7, Y7
+	VBLENDVPS   Y6, Y7, Y0, Y0
+	VPOR        Y6, Y1, Y1
+	ANDL        $0xfff, R12
+	VTESTPS     Y6, Y6
+	JEQ         block8
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CMPQ        R12, $0xfe0
+	JGT         rare22
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VPMINSD     Y5, Y4, Y4
+	VMOVUPS     Y4, (R10)(R9*4)
+
+block8:
 	// carried.go:162: for i, d := range through {
 	ADDQ        $8, R9
 	CMPQ        R9, R8
-	JLS         loop5
+	JLS         loop7
 
-block6:
+block9:
 	// carried.go:162: for i, d := range through {
 	VPCMPEQD    Y4, Y4, Y4
 	VPCMPEQD    Y0, Y4, Y5
 	VPCMPEQD    Y2, Y4, Y4
-	VPADDD      data7<>(SB), Y0, Y0
-	VPADDD      data8<>(SB), Y2, Y2
+	VPADDD      data6<>(SB), Y0, Y0
+	VPADDD      data28<>(SB), Y2, Y2
 	VPOR        Y5, Y0, Y0
 	VPOR        Y4, Y2, Y2
 	VPMAXSD     Y2, Y0, Y0
@@ -8551,18 +9963,18 @@ block6:
 	VMOVD       X0, R8
 	MOVLQSX     R8, R10
 	TESTL       R8, R8
-	CMOVQLT     data19<>(SB), R10
+	CMOVQLT     data40<>(SB), R10
 	VPOR        Y3, Y1, Y0
 	XORL        R8, R8
 	VTESTPS     Y0, Y0
 	SETNE       R8
 
-block7:
+block10:
 	// carried.go:162: for i, d := range through {
 	MOVQ        DI, R11
 	SUBQ        R9, R11
 	CMPQ        R11, $4
-	JCS         block9
+	JCS         block13
 	// carried.go:162: for i, d := range through {
 	ADDQ        $-4, DI
 	MOVQ        distances_ptr+0(FP), R11
@@ -8570,25 +9982,36 @@ block7:
 	VXORPS      X1, X1, X1
 	VPCMPEQD    X0, X0, X0
 
-loop8:
+loop11:
 	// carried.go:162: for i, d := range through {
 	VMOVUPS     (R12)(R9*4), X2
 	// carried.go:163: if d < distances[i] {
+	LEAQ        (R11)(R9*4), R13
 	VMOVUPS     (R11)(R9*4), X3
-	VPCMPGTD    X2, X3, X3
+	VPCMPGTD    X2, X3, X4
 	// carried.go:164: distances[i], changed, last = d, true, i
-	VMOVD       R9, X4
-	VPBROADCASTD X4, X4
-	VBLENDVPS   X3, X4, X0, X0
-	VPOR        X3, X1, X1
-	VMASKMOVPS  X2, X3, (R11)(R9*4)
+	VMOVD       R9, X5
+	VPBROADCASTD X5, X5
+	VBLENDVPS   X4, X5, X0, X0
+	VPOR        X4, X1, X1
+	ANDL        $0xfff, R13
+	VTESTPS     X4, X4
+	JEQ         block12
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CMPQ        R13, $0xff0
+	JGT         rare23
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VPMINSD     X3, X2, X2
+	VMOVUPS     X2, (R11)(R9*4)
+
+block12:
 	// carried.go:162: for i, d := range through {
 	ADDQ        $4, R9
 	CMPQ        R9, DI
-	JLS         loop8
+	JLS         loop11
 	// carried.go:162: for i, d := range through {
-	VPCMPEQD    data33<>(SB), X0, X2
-	VPADDD      data10<>(SB), X0, X0
+	VPCMPEQD    data51<>(SB), X0, X2
+	VPADDD      data29<>(SB), X0, X0
 	VPOR        X2, X0, X0
 	VPSHUFD     $14, X0, X2
 	VPMAXSD     X2, X0, X0
@@ -8603,46 +10026,46 @@ loop8:
 	SETNE       DI
 	ORL         DI, R8
 
-block9:
+block13:
 	// carried.go:162: for i, d := range through {
 	CMPQ        R9, BX
-	JEQ         done14
+	JEQ         done18
 
-block10:
+block14:
 	MOVQ        distances_ptr+0(FP), R11
 	MOVQ        through_ptr+16(FP), DI
 	MOVQ        (TLS), R12
 
-loop11:
+loop15:
 	// carried.go:162: for i, d := range through {
 	CMPQ        SP, 16(R12)
-	JLS         yield16
+	JLS         yield24
 
-block12:
+block16:
 	CMPQ        R9, BX
-	JCC         done18
+	JCC         done26
 	// carried.go:162: for i, d := range through {
 	MOVL        (DI)(R9*4), R13
 	// carried.go:163: if d < distances[i] {
 	CMPQ        R9, SI
-	JCC         done17
+	JCC         done25
 	// carried.go:163: if d < distances[i] {
 	MOVL        (R11)(R9*4), R14
 	CMPL        R13, R14
-	JGE         block13
+	JGE         block17
 	// carried.go:164: distances[i], changed, last = d, true, i
 	MOVL        R13, (R11)(R9*4)
 	CMPL        R13, R14
 	CMOVQLT     R9, R10
 	MOVL        $1, R8
 
-block13:
+block17:
 	// carried.go:162: for i, d := range through {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
-	JLT         loop11
+	JLT         loop15
 
-done14:
+done18:
 	MOVB        R8, r0+32(FP)
 	MOVQ        R10, r1+40(FP)
 	XORL        BX, BX
@@ -8650,11 +10073,24 @@ done14:
 	VZEROUPPER
 	RET
 
-rare15:
+rare19:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VMASKMOVPS  Y4, Y6, (R10)(R9*4)
+	JMP         block3
+
+rare20:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VMASKMOVPS  Y4, Y6, 32(R10)(R9*4)
+	JMP         block4
+
+rare21:
 	// carried.go:162: for i, d := range through {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
 	MOVQ        R9, 144(SP)
 	VMOVUPS     Y3, 0(SP)
 	VMOVUPS     Y2, 32(SP)
@@ -8676,9 +10112,24 @@ rare15:
 	VMOVUPS     96(SP), Y0
 	MOVQ        160(SP), R8
 	MOVQ        152(SP), DI
+	ADJSP       $-168
+	POPQ        BP
 	JMP         loop1
 
-yield16:
+rare22:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VMASKMOVPS  Y4, Y6, (R10)(R9*4)
+	JMP         block8
+
+rare23:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	VMASKMOVPS  X2, X4, (R11)(R9*4)
+	JMP         block12
+
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
 	MOVQ        R10, 128(SP)
 	MOVQ        R8, 136(SP)
 	MOVQ        R9, 144(SP)
@@ -8692,9 +10143,11 @@ yield16:
 	MOVQ        distances_ptr+0(FP), R11
 	MOVQ        through_ptr+16(FP), DI
 	MOVQ        (TLS), R12
-	JMP         block12
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block16
 
-done17:
+done25:
 	XORL        BX, BX
 	MOVB        BX, r0+32(FP)
 	MOVQ        BX, r1+40(FP)
@@ -8705,7 +10158,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done26:
 	XORL        SI, SI
 	MOVB        SI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -8717,7 +10170,7 @@ done18:
 	RET
 
 // func lanesRelaxAVX512(distances_ptr unsafe.Pointer, distances_len int64, through_ptr unsafe.Pointer, through_len int64) (r0 bool, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
+TEXT ·lanesRelaxAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// carried.go:162: for i, d := range through {
 	MOVQ        through_len+24(FP), BX
@@ -8752,12 +10205,12 @@ TEXT ·lanesRelaxAVX512(SB), NOSPLIT, $312-72
 	LEAQ        -64(DI), R8
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data11<>(SB), Z2
-	KMOVQ       data19<>(SB), K2
-	VBROADCASTSS data11<>(SB), Z1
-	KMOVQ       data19<>(SB), K1
-	VBROADCASTSS data11<>(SB), Z0
+	VBROADCASTSS data31<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
+	KMOVQ       data40<>(SB), K2
+	VBROADCASTSS data31<>(SB), Z1
+	KMOVQ       data40<>(SB), K1
+	VBROADCASTSS data31<>(SB), Z0
 
 loop1:
 	// carried.go:162: for i, d := range through {
@@ -8811,12 +10264,12 @@ loop2:
 	JMP         rare15
 
 block3:
-	KMOVQ       data19<>(SB), K2
-	VBROADCASTSS data11<>(SB), Z3
-	VBROADCASTSS data11<>(SB), Z2
-	VBROADCASTSS data11<>(SB), Z1
-	KMOVQ       data19<>(SB), K1
-	VBROADCASTSS data11<>(SB), Z0
+	KMOVQ       data40<>(SB), K2
+	VBROADCASTSS data31<>(SB), Z3
+	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z1
+	KMOVQ       data40<>(SB), K1
+	VBROADCASTSS data31<>(SB), Z0
 
 block4:
 	// carried.go:162: for i, d := range through {
@@ -8852,18 +10305,18 @@ loop5:
 
 block6:
 	// carried.go:162: for i, d := range through {
-	VBROADCASTSS data11<>(SB), Z4
+	VBROADCASTSS data31<>(SB), Z4
 	VPCMPD      $4, Z4, Z0, K3
 	VMOVAPS     Z4, Z5
-	VPADDD      data13<>(SB), Z0, K3, Z5
+	VPADDD      data23<>(SB), Z0, K3, Z5
 	VPCMPD      $4, Z4, Z1, K3
 	VMOVAPS     Z4, Z0
-	VPADDD      data14<>(SB), Z1, K3, Z0
+	VPADDD      data33<>(SB), Z1, K3, Z0
 	VPCMPD      $4, Z4, Z2, K3
 	VMOVAPS     Z4, Z1
-	VPADDD      data15<>(SB), Z2, K3, Z1
+	VPADDD      data34<>(SB), Z2, K3, Z1
 	VPCMPD      $4, Z4, Z3, K3
-	VPADDD      data16<>(SB), Z3, K3, Z4
+	VPADDD      data35<>(SB), Z3, K3, Z4
 	VPMAXSD     Z1, Z5, Z1
 	VPMAXSD     Z4, Z0, Z0
 	VPMAXSD     Z0, Z1, Z0
@@ -8878,7 +10331,7 @@ block6:
 	VMOVD       X0, DI
 	MOVLQSX     DI, R8
 	TESTL       DI, DI
-	CMOVQLT     data19<>(SB), R8
+	CMOVQLT     data40<>(SB), R8
 	XORL        DI, DI
 	KORTESTW    K2, K1
 	SETNE       DI
@@ -8945,6 +10398,9 @@ rare15:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $312
 	MOVQ        R9, 272(SP)
 	KMOVQ       K2, 296(SP)
 	VMOVUPS     Z3, 0(SP)
@@ -8970,9 +10426,14 @@ rare15:
 	VMOVUPS     192(SP), Z0
 	MOVQ        288(SP), R8
 	MOVQ        280(SP), DI
+	ADJSP       $-312
+	POPQ        BP
 	JMP         loop1
 
 yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $312
 	MOVQ        R8, 256(SP)
 	MOVQ        DI, 264(SP)
 	MOVQ        R9, 272(SP)
@@ -8986,6 +10447,8 @@ yield16:
 	MOVQ        distances_ptr+0(FP), R10
 	MOVQ        through_ptr+16(FP), R11
 	MOVQ        (TLS), R12
+	ADJSP       $-312
+	POPQ        BP
 	JMP         block11
 
 done17:
@@ -9011,42 +10474,42 @@ done18:
 	RET
 
 // func lanesCheapestAVX2(prices_ptr unsafe.Pointer, prices_len int64, ids_ptr unsafe.Pointer, ids_len int64) (r0 float32, r1 uint32, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesCheapestAVX2(SB), NOSPLIT, $272-64
+TEXT ·lanesCheapestAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:172: for i, p := range prices {
 	MOVQ        prices_len+8(FP), BX
 	XORL        R9, R9
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done19
+	JLE         done22
 	// carried.go:172: for i, p := range prices {
 	MOVQ        prices_ptr+0(FP), SI
 	VMOVSS      (SI), X0
 	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_len+24(FP), DI
 	TESTQ       DI, DI
-	JLS         done27
+	JLS         done31
 	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_ptr+16(FP), R8
 	MOVL        (R8), R9
 	// carried.go:172: for i, p := range prices {
 	CMPQ        BX, $1
-	JLE         done19
+	JLE         done22
 	MOVQ        (TLS), R11
 	MOVL        $1, R10
 
 loop1:
 	CMPQ        SP, 16(R11)
-	JLS         yield21
+	JLS         yield23
 
 block2:
 	// carried.go:172: for i, p := range prices {
 	LEAQ        1(R10), R12
 	CMPQ        R10, BX
-	JGE         block15
+	JGE         block18
 	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, BX
-	JCC         block15
+	JCC         block18
 	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
 	JCS         block4
@@ -9057,7 +10520,7 @@ block2:
 	JLS         block3
 	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
-	JCC         done23
+	JCC         done27
 	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
@@ -9090,115 +10553,138 @@ block4:
 	CMOVQCS     R13, R14
 	CMPQ        R14, $0x7ffffeff
 	CMOVQCC     data0<>(SB), R14
-	CMPQ        R14, $4
-	JCS         block20
-	// carried.go:172: for i, p := range prices {
 	CMPQ        R14, $8
-	JCS         block11
+	JCS         block13
 	VBROADCASTSS X0, Y1
 	VMOVD       R9, X2
 	VPBROADCASTD X2, Y2
 	// carried.go:172: for i, p := range prices {
 	CMPQ        R14, $16
-	JCS         block7
+	JCS         block8
 	// carried.go:172: for i, p := range prices {
-	LEAQ        -16(R14), R13
-	LEAQ        (SI)(R10*4), CX
-	// carried.go:174: price, id = p, ids[i]
-	LEAQ        (R8)(R10*4), AX
+	CMPQ        R14, $0x100
+	JCC         rare24
 	VPCMPEQD    Y6, Y6, Y6
 	VMOVAPS     Y2, Y5
-	VMOVAPS     Y1, Y4
-	VPCMPEQD    Y3, Y3, Y3
-	XORL        DI, DI
+	VMOVAPS     Y1, Y3
+	XORL        R13, R13
 
-loop5:
+block5:
 	// carried.go:172: for i, p := range prices {
-	MOVQ        DI, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQCS     R13, DX
-	PCALIGN     $64
+	LEAQ        -16(R14), CX
+	LEAQ        (SI)(R10*4), AX
+	// carried.go:174: price, id = p, ids[i]
+	LEAQ        (R8)(R10*4), DX
+	VPCMPEQD    Y4, Y4, Y4
 
 loop6:
 	// carried.go:172: for i, p := range prices {
-	VMOVUPS     (CX)(DI*4), Y7
+	MOVQ        R13, DI
+	ORQ         $0x3fff, DI
+	CMPQ        CX, DI
+	CMOVQCS     CX, DI
+	PCALIGN     $64
+
+loop7:
+	// carried.go:172: for i, p := range prices {
+	VMOVUPS     (AX)(R13*4), Y7
+	// carried.go:173: if i == 0 || p < price {
+	VCMPPS      $1, Y3, Y7, Y8
+	// carried.go:174: price, id = p, ids[i]
+	VBLENDVPS   Y8, (DX)(R13*4), Y5, Y5
+	VMOVD       R13, X9
+	VPBROADCASTD X9, Y9
+	VBLENDVPS   Y8, Y9, Y6, Y6
+	// carried.go:172: for i, p := range prices {
+	VMINPS      Y3, Y7, Y3
+	VMOVUPS     32(AX)(R13*4), Y7
 	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Y1, Y7, Y8
 	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   Y8, (AX)(DI*4), Y2, Y2
-	VMOVD       DI, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS   Y8, Y9, Y3, Y3
+	VBLENDVPS   Y8, 32(DX)(R13*4), Y2, Y2
+	VBLENDVPS   Y8, Y9, Y4, Y4
 	// carried.go:172: for i, p := range prices {
 	VMINPS      Y1, Y7, Y1
-	VMOVUPS     32(CX)(DI*4), Y7
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y4, Y7, Y8
-	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   Y8, 32(AX)(DI*4), Y5, Y5
-	VBLENDVPS   Y8, Y9, Y6, Y6
+	ADDQ        $16, R13
+	CMPQ        R13, DI
+	JLS         loop7
 	// carried.go:172: for i, p := range prices {
-	VMINPS      Y4, Y7, Y4
-	ADDQ        $16, DI
-	CMPQ        DI, DX
-	JLS         loop6
-	// carried.go:172: for i, p := range prices {
-	CMPQ        DI, R13
-	JLS         rare22
-	VMOVAPS     Y5, Y7
-	VMOVAPS     Y1, Y5
-	VMOVAPS     Y4, Y1
-	VMOVAPS     Y2, Y4
-	VMOVAPS     Y7, Y2
-	JMP         block8
-
-block7:
-	VPCMPEQD    Y6, Y6, Y6
-	VPCMPEQD    Y3, Y3, Y3
-	VMOVAPS     Y2, Y4
-	VMOVAPS     Y1, Y5
-	XORL        DI, DI
+	CMPQ        R13, CX
+	JHI         block9
+	JMP         rare26
 
 block8:
+	VPCMPEQD    Y4, Y4, Y4
+	VPCMPEQD    Y6, Y6, Y6
+	VMOVAPS     Y2, Y5
+	VMOVAPS     Y1, Y3
+	XORL        R13, R13
+
+block9:
 	// carried.go:172: for i, p := range prices {
-	MOVQ        R14, R13
-	SUBQ        DI, R13
-	CMPQ        R13, $8
-	JCS         block10
+	MOVQ        R14, DI
+	SUBQ        R13, DI
+	CMPQ        DI, $8
+	JCS         block11
 	// carried.go:172: for i, p := range prices {
-	LEAQ        -8(R14), R13
+	LEAQ        -8(R14), DI
 	MOVQ        R10, CX
 	SHLQ        $2, CX
 
-loop9:
+loop10:
 	// carried.go:172: for i, p := range prices {
-	LEAQ        (CX)(DI*4), AX
+	LEAQ        (CX)(R13*4), AX
 	VMOVUPS     (SI)(AX*1), Y7
 	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Y5, Y7, Y8
+	VCMPPS      $1, Y3, Y7, Y8
 	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   Y8, (R8)(AX*1), Y4, Y4
+	VBLENDVPS   Y8, (R8)(AX*1), Y5, Y5
+	VMOVD       R13, X9
+	VPBROADCASTD X9, Y9
+	VBLENDVPS   Y8, Y9, Y6, Y6
+	// carried.go:172: for i, p := range prices {
+	VMINPS      Y3, Y7, Y3
+	ADDQ        $8, R13
+	CMPQ        R13, DI
+	JLS         loop10
+
+block11:
+	// carried.go:172: for i, p := range prices {
+	CMPQ        R13, R14
+	JCC         block12
+	// carried.go:172: for i, p := range prices {
+	LEAQ        -8(R14), DI
+	MOVQ        R14, CX
+	SUBQ        R13, CX
+	VMOVD       CX, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD    data3<>(SB), Y7, Y7
+	LEAQ        (SI)(R14*4), R13
+	VMOVUPS     -32(R13)(R10*4), Y8
+	// carried.go:173: if i == 0 || p < price {
+	VCMPPS      $1, Y3, Y8, Y9
+	VPAND       Y9, Y7, Y7
+	// carried.go:174: price, id = p, ids[i]
+	LEAQ        (R8)(R14*4), R13
+	VPAND       Y9, Y7, Y7
+	VBLENDVPS   Y7, -32(R13)(R10*4), Y5, Y5
 	VMOVD       DI, X9
 	VPBROADCASTD X9, Y9
-	VBLENDVPS   Y8, Y9, Y3, Y3
+	VBLENDVPS   Y7, Y9, Y6, Y6
 	// carried.go:172: for i, p := range prices {
-	VMINPS      Y5, Y7, Y5
-	ADDQ        $8, DI
-	CMPQ        DI, R13
-	JLS         loop9
+	VBLENDVPS   Y7, Y8, Y3, Y3
 
-block10:
+block12:
 	// carried.go:172: for i, p := range prices {
 	VPCMPEQD    Y7, Y7, Y7
-	VPCMPEQD    Y3, Y7, Y8
-	VPCMPEQD    Y6, Y7, Y9
-	VPADDD      data7<>(SB), Y3, Y3
-	VPADDD      data8<>(SB), Y6, Y6
-	VPOR        Y8, Y3, Y3
-	VPOR        Y9, Y6, Y6
-	VMINPS      Y1, Y5, Y8
-	VMINPS      Y5, Y1, Y9
+	VPCMPEQD    Y6, Y7, Y8
+	VPCMPEQD    Y4, Y7, Y9
+	VPADDD      data6<>(SB), Y6, Y6
+	VPADDD      data28<>(SB), Y4, Y4
+	VPOR        Y8, Y6, Y6
+	VPOR        Y9, Y4, Y4
+	VMINPS      Y1, Y3, Y8
+	VMINPS      Y3, Y1, Y9
 	VORPS       Y9, Y8, Y8
 	VEXTRACTF128 $1, Y8, X9
 	VMINPS      X9, X8, X10
@@ -9213,39 +10699,39 @@ block10:
 	VMINPS      X8, X9, X8
 	VORPS       X8, X10, X8
 	VBROADCASTSS X8, Y8
-	VCMPPS      $0, Y8, Y5, Y9
+	VCMPPS      $0, Y8, Y3, Y9
 	VCMPPS      $0, Y8, Y1, Y8
-	VBLENDVPS   Y9, Y3, Y7, Y3
-	VBLENDVPS   Y8, Y6, Y7, Y6
-	VPMINUD     Y6, Y3, Y7
+	VBLENDVPS   Y9, Y6, Y7, Y6
+	VBLENDVPS   Y8, Y4, Y7, Y4
+	VPMINUD     Y4, Y6, Y7
 	VEXTRACTI128 $1, Y7, X8
 	VPMINUD     X8, X7, X7
 	VPSHUFD     $14, X7, X8
 	VPMINUD     X8, X7, X7
 	VPSHUFD     $1, X7, X8
 	VPMINUD     X8, X7, X7
-	VMOVD       X7, R13
-	VMOVD       R13, X7
+	VMOVD       X7, DI
+	VMOVD       DI, X7
 	VPBROADCASTD X7, Y7
-	VPCMPEQD    Y3, Y7, Y3
 	VPCMPEQD    Y6, Y7, Y6
-	XORL        CX, CX
-	TESTL       R13, R13
-	SETGE       CX
-	VPAND       Y4, Y3, Y4
-	VPAND       Y2, Y6, Y2
-	VPOR        Y2, Y4, Y2
-	VEXTRACTI128 $1, Y2, X4
-	VPOR        X4, X2, X2
-	VPSHUFD     $14, X2, X4
-	VPOR        X4, X2, X2
-	VPSHUFD     $1, X2, X4
-	VPOR        X4, X2, X2
-	VMOVD       X2, AX
-	TESTL       R13, R13
-	CMOVLGE     AX, R9
-	VPAND       Y5, Y3, Y2
-	VPAND       Y1, Y6, Y1
+	VPCMPEQD    Y4, Y7, Y4
+	XORL        R13, R13
+	TESTL       DI, DI
+	SETGE       R13
+	VPAND       Y5, Y6, Y5
+	VPAND       Y2, Y4, Y2
+	VPOR        Y2, Y5, Y2
+	VEXTRACTI128 $1, Y2, X5
+	VPOR        X5, X2, X2
+	VPSHUFD     $14, X2, X5
+	VPOR        X5, X2, X2
+	VPSHUFD     $1, X2, X5
+	VPOR        X5, X2, X2
+	VMOVD       X2, CX
+	TESTL       DI, DI
+	CMOVLGE     CX, R9
+	VPAND       Y3, Y6, Y2
+	VPAND       Y1, Y4, Y1
 	VPOR        Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR        X2, X1, X1
@@ -9253,51 +10739,72 @@ block10:
 	VPOR        X2, X1, X1
 	VPSHUFD     $1, X1, X2
 	VPOR        X2, X1, X1
-	VMOVD       X1, R13
-	VMOVD       R13, X1
-	NEGQ        CX
-	VMOVQ       CX, X2
+	VMOVD       X1, DI
+	VMOVD       DI, X1
+	NEGQ        R13
+	VMOVQ       R13, X2
 	VBLENDVPS   X2, X1, X0, X0
-	JMP         block12
+	JMP         block17
 
-block11:
-	XORL        DI, DI
-
-block12:
+block13:
 	// carried.go:172: for i, p := range prices {
-	MOVQ        R14, R13
-	SUBQ        DI, R13
-	CMPQ        R13, $4
-	JCS         block14
+	CMPQ        R14, $4
+	JCS         block16
 	VBROADCASTSS X0, X1
 	VMOVD       R9, X2
 	VPBROADCASTD X2, X2
 	// carried.go:172: for i, p := range prices {
 	LEAQ        -4(R14), R13
-	MOVQ        R10, R14
-	SHLQ        $2, R14
+	MOVQ        R10, CX
+	SHLQ        $2, CX
 	VPCMPEQD    X3, X3, X3
+	XORL        AX, AX
 
-loop13:
+loop14:
 	// carried.go:172: for i, p := range prices {
-	LEAQ        (R14)(DI*4), CX
-	VMOVUPS     (SI)(CX*1), X4
+	LEAQ        (CX)(AX*4), DX
+	VMOVUPS     (SI)(DX*1), X4
 	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, X1, X4, X5
 	// carried.go:174: price, id = p, ids[i]
-	VBLENDVPS   X5, (R8)(CX*1), X2, X2
-	VMOVD       DI, X6
+	VBLENDVPS   X5, (R8)(DX*1), X2, X2
+	VMOVD       AX, X6
 	VPBROADCASTD X6, X6
 	VBLENDVPS   X5, X6, X3, X3
 	// carried.go:172: for i, p := range prices {
 	VMINPS      X1, X4, X1
-	ADDQ        $4, DI
-	CMPQ        DI, R13
-	JLS         loop13
+	ADDQ        $4, AX
+	CMPQ        AX, R13
+	JLS         loop14
+	// carried.go:172: for i, p := range prices {
+	CMPQ        AX, R14
+	JCC         block15
+	// carried.go:172: for i, p := range prices {
+	MOVQ        R14, CX
+	SUBQ        AX, CX
+	VMOVD       CX, X4
+	VPBROADCASTD X4, X4
+	VPCMPGTD    data5<>(SB), X4, X4
+	LEAQ        (SI)(R14*4), CX
+	VMOVUPS     -16(CX)(R10*4), X5
+	// carried.go:173: if i == 0 || p < price {
+	VCMPPS      $1, X1, X5, X6
+	VPAND       X6, X4, X4
+	// carried.go:174: price, id = p, ids[i]
+	LEAQ        (R8)(R14*4), CX
+	VPAND       X6, X4, X4
+	VBLENDVPS   X4, -16(CX)(R10*4), X2, X2
+	VMOVD       R13, X6
+	VPBROADCASTD X6, X6
+	VBLENDVPS   X4, X6, X3, X3
+	// carried.go:172: for i, p := range prices {
+	VBLENDVPS   X4, X5, X1, X1
+
+block15:
 	// carried.go:172: for i, p := range prices {
 	VPCMPEQD    X4, X4, X4
 	VPCMPEQD    X3, X4, X5
-	VPADDD      data10<>(SB), X3, X3
+	VPADDD      data29<>(SB), X3, X3
 	VPOR        X5, X3, X3
 	VPERMILPS   $14, X1, X5
 	VMINPS      X5, X1, X6
@@ -9318,17 +10825,17 @@ loop13:
 	VMOVD       R13, X4
 	VPBROADCASTD X4, X4
 	VPCMPEQD    X3, X4, X3
-	XORL        R14, R14
+	XORL        CX, CX
 	TESTL       R13, R13
-	SETGE       R14
+	SETGE       CX
 	VPAND       X2, X3, X2
 	VPSHUFD     $14, X2, X4
 	VPOR        X4, X2, X2
 	VPSHUFD     $1, X2, X4
 	VPOR        X4, X2, X2
-	VMOVD       X2, CX
+	VMOVD       X2, AX
 	TESTL       R13, R13
-	CMOVLGE     CX, R9
+	CMOVLGE     AX, R9
 	VPAND       X1, X3, X1
 	VPSHUFD     $14, X1, X2
 	VPOR        X2, X1, X1
@@ -9336,49 +10843,53 @@ loop13:
 	VPOR        X2, X1, X1
 	VMOVD       X1, R13
 	VMOVD       R13, X1
-	NEGQ        R14
-	VMOVQ       R14, X2
+	NEGQ        CX
+	VMOVQ       CX, X2
 	VBLENDVPS   X2, X1, X0, X0
+	JMP         block17
 
-block14:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        DI, R12
-	JEQ         done19
-	// carried.go:172: for i, p := range prices {
-	ADDQ        DI, R10
-
-block15:
-	MOVQ        ids_len+24(FP), DI
-
-loop16:
-	// carried.go:172: for i, p := range prices {
-	CMPQ        SP, 16(R11)
-	JLS         yield24
+block16:
+	XORL        R14, R14
 
 block17:
+	// carried.go:172: for i, p := range prices {
+	CMPQ        R14, R12
+	JEQ         done22
+	// carried.go:172: for i, p := range prices {
+	ADDQ        R14, R10
+
+block18:
+	MOVQ        ids_len+24(FP), DI
+
+loop19:
+	// carried.go:172: for i, p := range prices {
+	CMPQ        SP, 16(R11)
+	JLS         yield28
+
+block20:
 	CMPQ        R10, BX
-	JCC         done26
+	JCC         done30
 	// carried.go:172: for i, p := range prices {
 	VMOVSS      (SI)(R10*4), X1
 	// carried.go:173: if i == 0 || p < price {
 	VUCOMISS    X1, X0
-	JLS         block18
+	JLS         block21
 	// carried.go:174: price, id = p, ids[i]
 	CMPQ        R10, DI
-	JCC         done25
+	JCC         done29
 	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
 	// carried.go:172: for i, p := range prices {
 	VMINSS      X0, X1, X0
 
-block18:
+block21:
 	// carried.go:172: for i, p := range prices {
 	ADDQ        $1, R10
 	CMPQ        R10, BX
-	JLT         loop16
+	JLT         loop19
 
-done19:
+done22:
 	VMOVSS      X0, r0+32(FP)
 	MOVL        R9, r1+36(FP)
 	XORL        BX, BX
@@ -9386,11 +10897,10 @@ done19:
 	VZEROUPPER
 	RET
 
-block20:
-	XORL        DI, DI
-	JMP         block14
-
-yield21:
+yield23:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $272
 	MOVQ        R10, 216(SP)
 	VMOVUPS     X0, 192(SP)
 	MOVQ        R9, 208(SP)
@@ -9403,25 +10913,61 @@ yield21:
 	MOVQ        ids_ptr+16(FP), R8
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R11
+	ADJSP       $-272
+	POPQ        BP
 	JMP         block2
 
-rare22:
+rare24:
+	// carried.go:172: for i, p := range prices {
+	LEAQ        (SI)(R10*4), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	SHRQ        $2, R13
+	TESTQ       R13, R13
+	JEQ         rare25
+	// carried.go:172: for i, p := range prices {
+	VMOVD       R13, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD    data6<>(SB), Y3, Y3
+	VMOVUPS     (SI)(R10*4), Y4
+	// carried.go:173: if i == 0 || p < price {
+	VCMPPS      $1, Y1, Y4, Y5
+	VPAND       Y5, Y3, Y3
+	// carried.go:174: price, id = p, ids[i]
+	VPAND       Y5, Y3, Y3
+	VBLENDVPS   Y3, (R8)(R10*4), Y2, Y5
+	VPANDN      data30<>(SB), Y3, Y6
+	// carried.go:172: for i, p := range prices {
+	VBLENDVPS   Y3, Y4, Y1, Y3
+	JMP         block5
+
+rare25:
+	VPCMPEQD    Y6, Y6, Y6
+	VMOVAPS     Y2, Y5
+	VMOVAPS     Y1, Y3
+	XORL        R13, R13
+	JMP         block5
+
+rare26:
 	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
-	JHI         loop5
+	JHI         loop6
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $272
 	MOVQ        R10, 216(SP)
 	VMOVUPS     X0, 192(SP)
 	MOVQ        R9, 208(SP)
-	MOVQ        DI, 240(SP)
-	VMOVUPS     Y4, 0(SP)
-	VMOVUPS     Y6, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y1, 160(SP)
-	VMOVUPS     Y3, 96(SP)
-	VMOVUPS     Y2, 128(SP)
-	MOVQ        AX, 264(SP)
-	MOVQ        CX, 256(SP)
-	MOVQ        R13, 248(SP)
+	MOVQ        R13, 240(SP)
+	VMOVUPS     Y1, 0(SP)
+	VMOVUPS     Y4, 160(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y3, 128(SP)
+	VMOVUPS     Y6, 96(SP)
+	VMOVUPS     Y5, 64(SP)
+	MOVQ        DX, 264(SP)
+	MOVQ        AX, 256(SP)
+	MOVQ        CX, 248(SP)
 	MOVQ        R14, 232(SP)
 	MOVQ        R12, 224(SP)
 	MOVQ        264(SP), BX
@@ -9449,21 +10995,23 @@ rare22:
 	MOVQ        ids_ptr+16(FP), R8
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	MOVQ        240(SP), DI
-	VMOVUPS     0(SP), Y4
-	VMOVUPS     64(SP), Y6
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     160(SP), Y1
-	VMOVUPS     96(SP), Y3
-	VMOVUPS     128(SP), Y2
-	MOVQ        264(SP), AX
-	MOVQ        256(SP), CX
-	MOVQ        248(SP), R13
+	MOVQ        240(SP), R13
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     160(SP), Y4
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     128(SP), Y3
+	VMOVUPS     96(SP), Y6
+	VMOVUPS     64(SP), Y5
+	MOVQ        264(SP), DX
+	MOVQ        256(SP), AX
+	MOVQ        248(SP), CX
 	MOVQ        232(SP), R14
 	MOVQ        224(SP), R12
-	JMP         loop5
+	ADJSP       $-272
+	POPQ        BP
+	JMP         loop6
 
-done23:
+done27:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -9474,7 +11022,10 @@ done23:
 	MOVQ        DI, r4+56(FP)
 	RET
 
-yield24:
+yield28:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $272
 	MOVQ        R9, 208(SP)
 	VMOVUPS     X0, 192(SP)
 	MOVQ        R10, 216(SP)
@@ -9488,9 +11039,11 @@ yield24:
 	MOVQ        ids_ptr+16(FP), R8
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	JMP         block17
+	ADJSP       $-272
+	POPQ        BP
+	JMP         block20
 
-done25:
+done29:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -9502,7 +11055,7 @@ done25:
 	VZEROUPPER
 	RET
 
-done26:
+done30:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        SI, SI
@@ -9514,7 +11067,7 @@ done26:
 	VZEROUPPER
 	RET
 
-done27:
+done31:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -9540,7 +11093,7 @@ TEXT ·lanesCheapestAVX512(SB), 0, $848-64
 	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_len+24(FP), DI
 	TESTQ       DI, DI
-	JLS         done24
+	JLS         done26
 	// carried.go:174: price, id = p, ids[i]
 	MOVQ        ids_ptr+16(FP), R8
 	MOVL        (R8), R9
@@ -9572,7 +11125,7 @@ block2:
 	JLS         block3
 	// carried.go:172: for i, p := range prices {
 	CMPQ        R10, DI
-	JCC         done20
+	JCC         done22
 	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
@@ -9605,116 +11158,123 @@ block4:
 	CMOVQCS     R13, R14
 	CMPQ        R14, $0x7ffffeff
 	CMOVQCC     data0<>(SB), R14
+	XORL        R13, R13
 	TESTQ       R14, R14
-	JLS         block11
+	JLS         block12
 	VBROADCASTSS X0, Z1
 	VPBROADCASTD R9, Z2
 	// carried.go:172: for i, p := range prices {
 	CMPQ        R14, $64
-	JCS         block7
+	JCS         block8
 	// carried.go:172: for i, p := range prices {
-	LEAQ        -64(R14), R13
-	LEAQ        (SI)(R10*4), CX
+	CMPQ        R14, $0x200
+	JCC         rare19
+	VBROADCASTSS data31<>(SB), Z6
+	VMOVAPS     Z2, Z4
+	VMOVAPS     Z1, Z3
+
+block5:
+	// carried.go:172: for i, p := range prices {
+	LEAQ        -64(R14), CX
+	LEAQ        (SI)(R10*4), AX
 	// carried.go:174: price, id = p, ids[i]
-	LEAQ        (R8)(R10*4), AX
-	VBROADCASTSS data11<>(SB), Z12
+	LEAQ        (R8)(R10*4), DX
+	VBROADCASTSS data31<>(SB), Z12
 	VMOVAPS     Z2, Z11
 	VMOVAPS     Z1, Z10
-	VBROADCASTSS data11<>(SB), Z9
+	VBROADCASTSS data31<>(SB), Z9
 	VMOVAPS     Z2, Z8
 	VMOVAPS     Z1, Z7
-	VBROADCASTSS data11<>(SB), Z6
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z1, Z4
-	VBROADCASTSS data11<>(SB), Z3
-	XORL        DI, DI
-
-loop5:
-	// carried.go:172: for i, p := range prices {
-	MOVQ        DI, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R13, DX
-	CMOVQCS     R13, DX
-	PCALIGN     $64
+	VBROADCASTSS data31<>(SB), Z5
 
 loop6:
 	// carried.go:172: for i, p := range prices {
-	VMOVUPS     (CX)(DI*4), Z13
+	MOVQ        R13, DI
+	ORQ         $0x3fff, DI
+	CMPQ        CX, DI
+	CMOVQCS     CX, DI
+	PCALIGN     $64
+
+loop7:
+	// carried.go:172: for i, p := range prices {
+	VMOVUPS     (AX)(R13*4), Z13
+	// carried.go:173: if i == 0 || p < price {
+	VCMPPS      $1, Z3, Z13, K1
+	// carried.go:174: price, id = p, ids[i]
+	VPBLENDMD   (DX)(R13*4), Z4, K1, Z4
+	VPBROADCASTD R13, Z14
+	VPBLENDMD   Z14, Z6, K1, Z6
+	// carried.go:172: for i, p := range prices {
+	VMINPS      Z3, Z13, Z3
+	VMOVUPS     64(AX)(R13*4), Z13
 	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z1, Z13, K1
 	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   (AX)(DI*4), Z2, K1, Z2
-	VPBROADCASTD DI, Z14
-	VPBLENDMD   Z14, Z3, K1, Z3
+	VPBLENDMD   64(DX)(R13*4), Z2, K1, Z2
+	VPBLENDMD   Z14, Z5, K1, Z5
 	// carried.go:172: for i, p := range prices {
 	VMINPS      Z1, Z13, Z1
-	VMOVUPS     64(CX)(DI*4), Z13
-	// carried.go:173: if i == 0 || p < price {
-	VCMPPS      $1, Z4, Z13, K1
-	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   64(AX)(DI*4), Z5, K1, Z5
-	VPBLENDMD   Z14, Z6, K1, Z6
-	// carried.go:172: for i, p := range prices {
-	VMINPS      Z4, Z13, Z4
-	VMOVUPS     128(CX)(DI*4), Z13
+	VMOVUPS     128(AX)(R13*4), Z13
 	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z7, Z13, K1
 	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   128(AX)(DI*4), Z8, K1, Z8
+	VPBLENDMD   128(DX)(R13*4), Z8, K1, Z8
 	VPBLENDMD   Z14, Z9, K1, Z9
 	// carried.go:172: for i, p := range prices {
 	VMINPS      Z7, Z13, Z7
-	VMOVUPS     192(CX)(DI*4), Z13
+	VMOVUPS     192(AX)(R13*4), Z13
 	// carried.go:173: if i == 0 || p < price {
 	VCMPPS      $1, Z10, Z13, K1
 	// carried.go:174: price, id = p, ids[i]
-	VPBLENDMD   192(AX)(DI*4), Z11, K1, Z11
+	VPBLENDMD   192(DX)(R13*4), Z11, K1, Z11
 	VPBLENDMD   Z14, Z12, K1, Z12
 	// carried.go:172: for i, p := range prices {
 	VMINPS      Z10, Z13, Z10
-	ADDQ        $64, DI
-	CMPQ        DI, DX
-	JLS         loop6
+	ADDQ        $64, R13
+	CMPQ        R13, DI
+	JLS         loop7
 	// carried.go:172: for i, p := range prices {
-	CMPQ        DI, R13
-	JLS         rare19
+	CMPQ        R13, CX
+	JLS         rare21
 	VMOVAPS     Z11, Z13
-	VMOVAPS     Z1, Z11
-	VMOVAPS     Z10, Z1
-	VMOVAPS     Z2, Z10
+	VMOVAPS     Z3, Z11
+	VMOVAPS     Z2, Z3
 	VMOVAPS     Z13, Z2
-	JMP         block8
-
-block7:
-	VMOVAPS     Z2, Z8
-	VMOVAPS     Z2, Z5
-	VMOVAPS     Z1, Z7
+	VMOVAPS     Z10, Z13
+	VMOVAPS     Z4, Z10
 	VMOVAPS     Z1, Z4
-	VBROADCASTSS data11<>(SB), Z12
-	VBROADCASTSS data11<>(SB), Z9
-	VBROADCASTSS data11<>(SB), Z6
-	VBROADCASTSS data11<>(SB), Z3
-	VMOVAPS     Z2, Z10
-	VMOVAPS     Z1, Z11
-	XORL        DI, DI
+	VMOVAPS     Z13, Z1
+	JMP         block9
 
 block8:
+	VMOVAPS     Z2, Z8
+	VMOVAPS     Z2, Z3
+	VMOVAPS     Z1, Z7
+	VMOVAPS     Z1, Z4
+	VBROADCASTSS data31<>(SB), Z12
+	VBROADCASTSS data31<>(SB), Z9
+	VBROADCASTSS data31<>(SB), Z5
+	VBROADCASTSS data31<>(SB), Z6
+	VMOVAPS     Z2, Z10
+	VMOVAPS     Z1, Z11
+
+block9:
 	// carried.go:172: for i, p := range prices {
-	CMPQ        DI, R14
-	JCC         block10
+	CMPQ        R13, R14
+	JCC         block11
 	// carried.go:172: for i, p := range prices {
-	MOVQ        R10, R13
-	SHLQ        $2, R13
+	MOVQ        R10, DI
+	SHLQ        $2, DI
 	MOVQ        $-1, R11
 	MOVL        $16, BX
 
-loop9:
+loop10:
 	// carried.go:172: for i, p := range prices {
 	MOVQ        R14, CX
-	SUBQ        DI, CX
+	SUBQ        R13, CX
 	CMPQ        CX, $16
 	CMOVQCC     BX, CX
-	LEAQ        (R13)(DI*4), AX
+	LEAQ        (DI)(R13*4), AX
 	BZHIQ       CX, R11, DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (SI)(AX*1), K1, Z13
@@ -9725,14 +11285,14 @@ loop9:
 	KANDW       K2, K1, K1
 	KANDW       K2, K1, K1
 	VPBLENDMD   Z14, Z10, K1, Z10
-	VPBROADCASTD DI, K1, Z3
+	VPBROADCASTD R13, K1, Z6
 	// carried.go:172: for i, p := range prices {
 	VBLENDMPS   Z13, Z11, K1, Z11
-	ADDQ        CX, DI
-	CMPQ        DI, R14
-	JCS         loop9
+	ADDQ        CX, R13
+	CMPQ        R13, R14
+	JCS         loop10
 
-block10:
+block11:
 	// carried.go:172: for i, p := range prices {
 	VMINPS      Z7, Z11, Z13
 	VMINPS      Z11, Z7, Z14
@@ -9741,48 +11301,48 @@ block10:
 	VMINPS      Z4, Z1, Z15
 	VORPS       Z15, Z14, Z14
 	VCMPPS      $7, Z14, Z13, K1
-	VBROADCASTSS data12<>(SB), Z15
+	VBROADCASTSS data32<>(SB), Z15
 	VRANGEPS    $4, Z14, Z13, K1, Z15
 	VEXTRACTF64X4 $1, Z15, Y13
 	VCMPPS      $7, Y13, Y15, K1
-	VBROADCASTSS data12<>(SB), Y14
+	VBROADCASTSS data32<>(SB), Y14
 	VRANGEPS    $4, Y13, Y15, K1, Y14
 	VEXTRACTF32X4 $1, Y14, X13
 	VCMPPS      $7, X13, X14, K1
-	VBROADCASTSS data12<>(SB), X15
+	VBROADCASTSS data32<>(SB), X15
 	VRANGEPS    $4, X13, X14, K1, X15
 	VPERMILPS   $14, X15, X13
 	VCMPPS      $7, X13, X15, K1
-	VBROADCASTSS data12<>(SB), X14
+	VBROADCASTSS data32<>(SB), X14
 	VRANGEPS    $4, X13, X15, K1, X14
 	VPERMILPS   $1, X14, X13
 	VCMPPS      $7, X13, X14, K1
-	VBROADCASTSS data12<>(SB), X15
+	VBROADCASTSS data32<>(SB), X15
 	VRANGEPS    $4, X13, X14, K1, X15
 	VBROADCASTSS X15, Z13
-	VBROADCASTSS data11<>(SB), Z14
-	VPCMPD      $4, Z14, Z3, K1
-	VMOVAPS     Z14, Z15
-	VPADDD      data13<>(SB), Z3, K1, Z15
-	VCMPPS      $0, Z13, Z11, K1
-	VPBLENDMD   Z15, Z14, K1, Z3
+	VBROADCASTSS data31<>(SB), Z14
 	VPCMPD      $4, Z14, Z6, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data14<>(SB), Z6, K1, Z15
-	VCMPPS      $0, Z13, Z4, K1
+	VPADDD      data23<>(SB), Z6, K1, Z15
+	VCMPPS      $0, Z13, Z11, K1
 	VPBLENDMD   Z15, Z14, K1, Z6
+	VPCMPD      $4, Z14, Z5, K1
+	VMOVAPS     Z14, Z15
+	VPADDD      data33<>(SB), Z5, K1, Z15
+	VCMPPS      $0, Z13, Z4, K1
+	VPBLENDMD   Z15, Z14, K1, Z5
 	VPCMPD      $4, Z14, Z9, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data15<>(SB), Z9, K1, Z15
+	VPADDD      data34<>(SB), Z9, K1, Z15
 	VCMPPS      $0, Z13, Z7, K1
 	VPBLENDMD   Z15, Z14, K1, Z9
 	VPCMPD      $4, Z14, Z12, K1
 	VMOVAPS     Z14, Z15
-	VPADDD      data16<>(SB), Z12, K1, Z15
+	VPADDD      data35<>(SB), Z12, K1, Z15
 	VCMPPS      $0, Z13, Z1, K1
 	VPBLENDMD   Z15, Z14, K1, Z12
-	VPMINUD     Z9, Z3, Z13
-	VPMINUD     Z12, Z6, Z14
+	VPMINUD     Z9, Z6, Z13
+	VPMINUD     Z12, Z5, Z14
 	VPMINUD     Z14, Z13, Z13
 	VEXTRACTI64X4 $1, Z13, Y14
 	VPMINUD     Y14, Y13, Y13
@@ -9794,30 +11354,30 @@ block10:
 	VPMINUD     X14, X13, X13
 	VMOVD       X13, BX
 	VPBROADCASTD BX, Z13
-	VPCMPD      $0, Z13, Z3, K1
-	VPCMPD      $0, Z13, Z6, K2
+	VPCMPD      $0, Z13, Z6, K1
+	VPCMPD      $0, Z13, Z5, K2
 	VPCMPD      $0, Z13, Z9, K3
 	VPCMPD      $0, Z13, Z12, K4
-	XORL        R11, R11
+	XORL        DI, DI
 	TESTL       BX, BX
-	SETGE       R11
-	VMOVDQU32.Z Z10, K1, Z3
-	VMOVDQU32.Z Z5, K2, Z5
+	SETGE       DI
+	VMOVDQU32.Z Z10, K1, Z5
+	VMOVDQU32.Z Z3, K2, Z3
 	VMOVDQU32.Z Z8, K3, Z6
 	VMOVDQU32.Z Z2, K4, Z2
-	VPORD       Z2, Z5, Z2
-	VPTERNLOGD  $0xfe, Z2, Z6, Z3
-	VEXTRACTI64X4 $1, Z3, Y2
-	VPORD       Y2, Y3, Y2
+	VPORD       Z2, Z3, Z2
+	VPTERNLOGD  $0xfe, Z2, Z6, Z5
+	VEXTRACTI64X4 $1, Z5, Y2
+	VPORD       Y2, Y5, Y2
 	VEXTRACTI32X4 $1, Y2, X3
 	VPORD       X3, X2, X2
 	VPSHUFD     $14, X2, X3
 	VPORD       X3, X2, X2
 	VPSHUFD     $1, X2, X3
 	VPORD       X3, X2, X2
-	VMOVD       X2, R13
+	VMOVD       X2, R11
 	TESTL       BX, BX
-	CMOVLGE     R13, R9
+	CMOVLGE     R11, R9
 	VMOVDQU32.Z Z11, K1, Z2
 	VMOVDQU32.Z Z4, K2, Z3
 	VMOVDQU32.Z Z7, K3, Z4
@@ -9834,19 +11394,15 @@ block10:
 	VPORD       X2, X1, X1
 	VMOVD       X1, BX
 	VMOVD       BX, X1
-	KMOVB       R11, K1
+	KMOVB       DI, K1
 	VBLENDMPS   X1, X0, K1, X0
-	JMP         block12
-
-block11:
-	XORL        DI, DI
 
 block12:
 	// carried.go:172: for i, p := range prices {
-	CMPQ        DI, R12
+	CMPQ        R13, R12
 	JEQ         done17
 	// carried.go:172: for i, p := range prices {
-	ADDQ        DI, R10
+	ADDQ        R13, R10
 
 block13:
 	MOVQ        ids_len+24(FP), DI
@@ -9856,11 +11412,11 @@ block13:
 loop14:
 	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
-	JLS         yield21
+	JLS         yield23
 
 block15:
 	CMPQ        R10, BX
-	JCC         done23
+	JCC         done25
 	// carried.go:172: for i, p := range prices {
 	VMOVSS      (SI)(R10*4), X1
 	// carried.go:173: if i == 0 || p < price {
@@ -9868,7 +11424,7 @@ block15:
 	JLS         block16
 	// carried.go:174: price, id = p, ids[i]
 	CMPQ        R10, DI
-	JCC         done22
+	JCC         done24
 	// carried.go:174: price, id = p, ids[i]
 	VUCOMISS    X1, X0
 	CMOVLHI     (R8)(R10*4), R9
@@ -9906,47 +11462,79 @@ yield18:
 
 rare19:
 	// carried.go:172: for i, p := range prices {
+	LEAQ        (SI)(R10*4), R13
+	NEGQ        R13
+	ANDL        $63, R13
+	SHRQ        $2, R13
+	TESTQ       R13, R13
+	JEQ         rare20
+	BZHIQ       R13, data9<>(SB), CX
+	KMOVQ       CX, K1
+	// carried.go:172: for i, p := range prices {
+	VMOVDQU32.Z (SI)(R10*4), K1, Z3
+	// carried.go:173: if i == 0 || p < price {
+	VCMPPS      $1, Z1, Z3, K2
+	// carried.go:174: price, id = p, ids[i]
+	VMOVDQU32.Z (R8)(R10*4), K1, Z4
+	KANDW       K2, K1, K1
+	KANDW       K2, K1, K1
+	VPBLENDMD   Z4, Z2, K1, Z4
+	VBROADCASTSS data31<>(SB), Z5
+	VPBLENDMD.BCST data10<>(SB), Z5, K1, Z6
+	// carried.go:172: for i, p := range prices {
+	VBLENDMPS   Z3, Z1, K1, Z3
+	JMP         block5
+
+rare20:
+	VBROADCASTSS data31<>(SB), Z6
+	VMOVAPS     Z2, Z4
+	VMOVAPS     Z1, Z3
+	XORL        R13, R13
+	JMP         block5
+
+rare21:
+	// carried.go:172: for i, p := range prices {
 	CMPQ        SP, 16(R11)
-	JHI         loop5
+	JHI         loop6
 	MOVQ        R10, 792(SP)
 	VMOVUPS     X0, 768(SP)
 	MOVQ        R9, 784(SP)
-	MOVQ        DI, 840(SP)
+	MOVQ        R13, 816(SP)
 	VMOVUPS     Z10, 0(SP)
-	VMOVUPS     Z12, 384(SP)
+	VMOVUPS     Z12, 448(SP)
 	VMOVUPS     Z11, 64(SP)
-	VMOVUPS     Z7, 256(SP)
-	VMOVUPS     Z9, 448(SP)
-	VMOVUPS     Z8, 128(SP)
-	VMOVUPS     Z4, 320(SP)
-	VMOVUPS     Z6, 512(SP)
-	VMOVUPS     Z5, 192(SP)
+	VMOVUPS     Z7, 384(SP)
+	VMOVUPS     Z9, 512(SP)
+	VMOVUPS     Z8, 320(SP)
 	VMOVUPS     Z1, 704(SP)
-	VMOVUPS     Z3, 576(SP)
+	VMOVUPS     Z5, 576(SP)
 	VMOVUPS     Z2, 640(SP)
+	VMOVUPS     Z3, 256(SP)
+	VMOVUPS     Z6, 192(SP)
+	VMOVUPS     Z4, 128(SP)
+	MOVQ        DX, 840(SP)
 	MOVQ        AX, 832(SP)
 	MOVQ        CX, 824(SP)
-	MOVQ        R13, 816(SP)
 	MOVQ        R14, 808(SP)
 	MOVQ        R12, 800(SP)
-	MOVQ        832(SP), BX
+	MOVQ        840(SP), BX
 	MOVQ        ids_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 832(SP)
-	MOVQ        824(SP), BX
+	MOVQ        BX, 840(SP)
+	MOVQ        832(SP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 824(SP)
+	MOVQ        BX, 832(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        832(SP), BX
+	MOVQ        840(SP), BX
 	MOVQ        ids_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 832(SP)
-	MOVQ        824(SP), BX
+	MOVQ        BX, 840(SP)
+	MOVQ        832(SP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 824(SP)
+	MOVQ        BX, 832(SP)
 	MOVQ        792(SP), R10
 	VMOVUPS     768(SP), X0
 	MOVQ        784(SP), R9
@@ -9954,27 +11542,27 @@ rare19:
 	MOVQ        ids_ptr+16(FP), R8
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	MOVQ        840(SP), DI
+	MOVQ        816(SP), R13
 	VMOVUPS     0(SP), Z10
-	VMOVUPS     384(SP), Z12
+	VMOVUPS     448(SP), Z12
 	VMOVUPS     64(SP), Z11
-	VMOVUPS     256(SP), Z7
-	VMOVUPS     448(SP), Z9
-	VMOVUPS     128(SP), Z8
-	VMOVUPS     320(SP), Z4
-	VMOVUPS     512(SP), Z6
-	VMOVUPS     192(SP), Z5
+	VMOVUPS     384(SP), Z7
+	VMOVUPS     512(SP), Z9
+	VMOVUPS     320(SP), Z8
 	VMOVUPS     704(SP), Z1
-	VMOVUPS     576(SP), Z3
+	VMOVUPS     576(SP), Z5
 	VMOVUPS     640(SP), Z2
+	VMOVUPS     256(SP), Z3
+	VMOVUPS     192(SP), Z6
+	VMOVUPS     128(SP), Z4
+	MOVQ        840(SP), DX
 	MOVQ        832(SP), AX
 	MOVQ        824(SP), CX
-	MOVQ        816(SP), R13
 	MOVQ        808(SP), R14
 	MOVQ        800(SP), R12
-	JMP         loop5
+	JMP         loop6
 
-done20:
+done22:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -9985,7 +11573,7 @@ done20:
 	MOVQ        DI, r4+56(FP)
 	RET
 
-yield21:
+yield23:
 	MOVQ        R9, 784(SP)
 	VMOVUPS     X0, 768(SP)
 	MOVQ        R10, 792(SP)
@@ -10001,7 +11589,7 @@ yield21:
 	MOVQ        (TLS), R11
 	JMP         block15
 
-done22:
+done24:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -10013,7 +11601,7 @@ done22:
 	VZEROUPPER
 	RET
 
-done23:
+done25:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        SI, SI
@@ -10025,7 +11613,7 @@ done23:
 	VZEROUPPER
 	RET
 
-done24:
+done26:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
@@ -10037,7 +11625,7 @@ done24:
 	RET
 
 // func lanesAccumulateAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAccumulateAVX2(SB), NOSPLIT, $72-40
+TEXT ·lanesAccumulateAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        x_len+8(FP), $1
@@ -10072,8 +11660,8 @@ TEXT ·lanesAccumulateAVX2(SB), NOSPLIT, $72-40
 	JCS         block3
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -32(R9), DI
-	VBROADCASTSS data23<>(SB), Y2
-	VMOVUPS     data24<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y2
+	VMOVUPS     data43<>(SB), Y3
 	VXORPS      X1, X1, X1
 
 loop1:
@@ -10150,8 +11738,8 @@ block3:
 	JCS         block5
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -8(R9), DI
-	VBROADCASTSS data23<>(SB), Y2
-	VMOVUPS     data24<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y2
+	VMOVUPS     data43<>(SB), Y3
 	VXORPS      X1, X1, X1
 
 loop4:
@@ -10248,6 +11836,9 @@ rare12:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	MOVQ        R10, 56(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        DI, 64(SP)
@@ -10258,17 +11849,22 @@ rare12:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	VBROADCASTSS data23<>(SB), Y2
-	VMOVUPS     data24<>(SB), Y3
+	VBROADCASTSS data22<>(SB), Y2
+	VMOVUPS     data43<>(SB), Y3
 	VXORPS      X1, X1, X1
 	MOVQ        56(SP), R10
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), DI
 	MOVQ        48(SP), R9
 	MOVQ        40(SP), R8
+	ADJSP       $-72
+	POPQ        BP
 	JMP         loop1
 
 yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	MOVQ        R8, 40(SP)
 	MOVQ        DI, 32(SP)
 	VZEROUPPER
@@ -10278,6 +11874,8 @@ yield13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
+	ADJSP       $-72
+	POPQ        BP
 	JMP         block10
 
 done14:
@@ -10305,7 +11903,7 @@ done16:
 	RET
 
 // func lanesAccumulateAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAccumulateAVX512(SB), NOSPLIT, $104-40
+TEXT ·lanesAccumulateAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        x_len+8(FP), $1
@@ -10336,11 +11934,11 @@ TEXT ·lanesAccumulateAVX512(SB), NOSPLIT, $104-40
 	JCS         block3
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	LEAQ        -64(R9), DI
-	VBROADCASTSS data25<>(SB), Z4
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VBROADCASTSS data24<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z3
+	KMOVQ       data45<>(SB), K2
+	VMOVUPS     data46<>(SB), Z2
+	KMOVQ       data47<>(SB), K1
 	VXORPS      X1, X1, X1
 
 loop1:
@@ -10417,11 +12015,11 @@ block3:
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	CMPQ        R10, R9
 	JCC         block5
-	VBROADCASTSS data25<>(SB), Z4
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VBROADCASTSS data24<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z3
+	KMOVQ       data45<>(SB), K2
+	VMOVUPS     data46<>(SB), Z2
+	KMOVQ       data47<>(SB), K1
 	VXORPS      X1, X1, X1
 	MOVQ        $-1, R11
 	MOVL        $16, DI
@@ -10445,10 +12043,10 @@ loop4:
 	VPADDD      Z5, Z6, Z5
 	VPERMD.Z    Z5, Z3, K2, Z6
 	VPADDD      Z5, Z6, Z5
-	VPADDD      Z5, Z0, Z6
-	VPERMD      Z5, Z4, Z5
-	VPADDD      Z5, Z0, Z0
-	VMOVDQU32   Z6, K3, 8(SI)(R10*4)
+	VPERMD      Z5, Z4, Z6
+	VPADDD      Z5, Z0, Z5
+	VPADDD      Z6, Z0, Z0
+	VMOVDQU32   Z5, K3, 8(SI)(R10*4)
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADDQ        R12, R10
 	CMPQ        R10, R9
@@ -10499,6 +12097,9 @@ rare10:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
 	MOVQ        R10, 88(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        DI, 96(SP)
@@ -10509,20 +12110,25 @@ rare10:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
-	VBROADCASTSS data25<>(SB), Z4
-	VMOVUPS     data26<>(SB), Z3
-	KMOVQ       data27<>(SB), K2
-	VMOVUPS     data28<>(SB), Z2
-	KMOVQ       data29<>(SB), K1
+	VBROADCASTSS data24<>(SB), Z4
+	VMOVUPS     data44<>(SB), Z3
+	KMOVQ       data45<>(SB), K2
+	VMOVUPS     data46<>(SB), Z2
+	KMOVQ       data47<>(SB), K1
 	VXORPS      X1, X1, X1
 	MOVQ        88(SP), R10
 	VMOVUPS     0(SP), Z0
 	MOVQ        96(SP), DI
 	MOVQ        80(SP), R9
 	MOVQ        72(SP), R8
+	ADJSP       $-104
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 64(SP)
 	VZEROUPPER
@@ -10532,6 +12138,8 @@ yield11:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R11
+	ADJSP       $-104
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -10565,51 +12173,78 @@ TEXT ·lanesTrapezoidsAVX2(SB), 0, $648-48
 	MOVQ        y_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done16
 	// carried.go:189: for i, v := range y {
 	MOVL        $0x80000000, SI
 	MOVQ        BX, DI
 	CMPQ        BX, SI
 	CMOVQCC     SI, DI
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data6<>(SB), X0
-	XORL        R8, R8
+	VPBROADCASTQ data27<>(SB), X0
+	XORL        SI, SI
 	CMPQ        DI, $8
+	JCS         block9
+	// carried.go:189: for i, v := range y {
+	VPBROADCASTQ data27<>(SB), Y1
+	VPBROADCASTQ data27<>(SB), Y0
+	CMPQ        DI, $32
 	JCS         block6
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-	CMPQ        DI, $32
-	JCS         block3
-	// carried.go:189: for i, v := range y {
-	LEAQ        -32(DI), SI
-	VXORPS      X8, X8, X8
-	MOVQ        y_ptr+0(FP), R9
-	VPBROADCASTQ data34<>(SB), Y9
-	VMOVUPS     data35<>(SB), X11
-	VMOVUPS     data10<>(SB), X10
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y4
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y2
+	CMPQ        DI, $0x180
+	JCC         rare17
 
-loop1:
+block1:
 	// carried.go:189: for i, v := range y {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+	MOVQ        y_ptr+0(FP), R8
+	VMOVUPS     (R8)(SI*8), Y1
+	// carried.go:190: if i == 0 {
+	VMOVD       SI, X2
+	VPBROADCASTD X2, X2
+	VPADDD      data29<>(SB), X2, X2
+	VPMOVSXDQ   X2, Y2
+	VPCMPEQQ    data15<>(SB), Y2, Y2
+	// carried.go:191: v /= 2
+	VMULPD      data52<>(SB), Y1, Y3
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y2, Y3, Y1, Y1
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     32(R8)(SI*8), Y2
+	VMOVUPS     64(R8)(SI*8), Y3
+	VMOVUPS     96(R8)(SI*8), Y4
+	VMOVUPS     128(R8)(SI*8), Y5
+	VMOVUPS     160(R8)(SI*8), Y6
+	VMOVUPS     192(R8)(SI*8), Y7
+	// carried.go:193: area += v
+	VADDPD      224(R8)(SI*8), Y0, Y0
+	// carried.go:189: for i, v := range y {
+	ADDQ        $32, SI
+	MOVQ        DI, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $32
+	JCS         block4
+	// carried.go:189: for i, v := range y {
+	LEAQ        -32(DI), R9
+	ANDQ        $-32, R9
+	VXORPS      X8, X8, X8
+	VPBROADCASTQ data53<>(SB), Y9
+	VMOVUPS     data54<>(SB), X11
+	VMOVUPS     data29<>(SB), X10
 
 loop2:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(R8*8), Y12
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     (R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VMOVD       R8, X13
+	VMOVD       SI, X13
 	VPBROADCASTD X13, X13
 	VPADDD      X10, X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10619,9 +12254,9 @@ loop2:
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
 	// carried.go:193: area += v
-	VADDPD      Y12, Y0, Y0
+	VADDPD      Y12, Y1, Y1
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R9)(R8*8), Y12
+	VMOVUPS     32(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
 	VPADDD      X11, X13, X14
 	VPCMPEQD    X14, X8, X14
@@ -10631,23 +12266,11 @@ loop2:
 	VPMOVSXDQ   X14, Y14
 	VBLENDVPD   Y14, Y15, Y12, Y12
 	// carried.go:193: area += v
-	VADDPD      Y12, Y1, Y1
-	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R9)(R8*8), Y12
-	// carried.go:190: if i == 0 {
-	VPADDD      data36<>(SB), X13, X14
-	VPCMPEQD    X14, X8, X14
-	// carried.go:191: v /= 2
-	VMULPD      Y9, Y12, Y15
-	// carried.go:190: if i == 0 {
-	VPMOVSXDQ   X14, Y14
-	VBLENDVPD   Y14, Y15, Y12, Y12
-	// carried.go:193: area += v
 	VADDPD      Y12, Y2, Y2
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     96(R9)(R8*8), Y12
+	VMOVUPS     64(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data37<>(SB), X13, X14
+	VPADDD      data55<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -10657,9 +12280,9 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y3, Y3
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R9)(R8*8), Y12
+	VMOVUPS     96(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data38<>(SB), X13, X14
+	VPADDD      data56<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -10669,9 +12292,9 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y4, Y4
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     160(R9)(R8*8), Y12
+	VMOVUPS     128(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data39<>(SB), X13, X14
+	VPADDD      data57<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -10681,9 +12304,9 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y5, Y5
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R9)(R8*8), Y12
+	VMOVUPS     160(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data40<>(SB), X13, X14
+	VPADDD      data58<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -10693,9 +12316,21 @@ loop2:
 	// carried.go:193: area += v
 	VADDPD      Y12, Y6, Y6
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     224(R9)(R8*8), Y12
+	VMOVUPS     192(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data41<>(SB), X13, X13
+	VPADDD      data59<>(SB), X13, X14
+	VPCMPEQD    X14, X8, X14
+	// carried.go:191: v /= 2
+	VMULPD      Y9, Y12, Y15
+	// carried.go:190: if i == 0 {
+	VPMOVSXDQ   X14, Y14
+	VBLENDVPD   Y14, Y15, Y12, Y12
+	// carried.go:193: area += v
+	VADDPD      Y12, Y7, Y7
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     224(R8)(SI*8), Y12
+	// carried.go:190: if i == 0 {
+	VPADDD      data60<>(SB), X13, X13
 	VPCMPEQD    X13, X8, X13
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y14
@@ -10703,43 +12338,53 @@ loop2:
 	VPMOVSXDQ   X13, Y13
 	VBLENDVPD   Y13, Y14, Y12, Y12
 	// carried.go:193: area += v
-	VADDPD      Y12, Y7, Y7
+	VADDPD      Y12, Y0, Y0
 	// carried.go:189: for i, v := range y {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $32, SI
+	CMPQ        SI, R10
+	JLS         loop3
 	// carried.go:189: for i, v := range y {
-	CMPQ        R8, SI
-	JLS         rare14
+	CMPQ        SI, R9
+	JLS         rare19
+
+block4:
 	// carried.go:189: for i, v := range y {
-	VADDPD      Y4, Y0, Y0
+	MOVQ        SI, R9
+	ANDL        $3, R9
+	TESTQ       R9, R9
+	JNE         rare20
+
+block5:
+	// carried.go:189: for i, v := range y {
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y6, Y2, Y2
 	VADDPD      Y7, Y3, Y3
-	VADDPD      Y2, Y0, Y0
+	VADDPD      Y0, Y4, Y0
 	VADDPD      Y3, Y1, Y1
+	VADDPD      Y0, Y2, Y0
 
-block3:
+block6:
 	// carried.go:189: for i, v := range y {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $8
-	JCS         block5
+	MOVQ        DI, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $8
+	JCS         block8
 	// carried.go:189: for i, v := range y {
-	LEAQ        -8(DI), SI
+	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	VXORPS      X8, X8, X8
-	MOVQ        y_ptr+0(FP), R9
-	VPBROADCASTQ data34<>(SB), Y9
-	VMOVUPS     data35<>(SB), X11
-	VMOVUPS     data10<>(SB), X10
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y2
+	MOVQ        y_ptr+0(FP), R8
+	VPBROADCASTQ data53<>(SB), Y9
+	VMOVUPS     data54<>(SB), X11
+	VMOVUPS     data29<>(SB), X10
+	VPBROADCASTQ data27<>(SB), Y3
+	VPBROADCASTQ data27<>(SB), Y2
 
-loop4:
+loop7:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(R8*8), Y4
+	VMOVUPS     (R8)(SI*8), Y4
 	// carried.go:190: if i == 0 {
-	VMOVD       R8, X5
+	VMOVD       SI, X5
 	VPBROADCASTD X5, X5
 	VPADDD      X10, X5, X6
 	VPCMPEQD    X6, X8, X6
@@ -10751,7 +12396,7 @@ loop4:
 	// carried.go:193: area += v
 	VADDPD      Y4, Y2, Y2
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     32(R9)(R8*8), Y4
+	VMOVUPS     32(R8)(SI*8), Y4
 	// carried.go:190: if i == 0 {
 	VPADDD      X11, X5, X5
 	VPCMPEQD    X5, X8, X5
@@ -10763,58 +12408,58 @@ loop4:
 	// carried.go:193: area += v
 	VADDPD      Y4, Y3, Y3
 	// carried.go:189: for i, v := range y {
-	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JLS         loop4
+	ADDQ        $8, SI
+	CMPQ        SI, DI
+	JLS         loop7
 	// carried.go:189: for i, v := range y {
-	VADDPD      Y2, Y0, Y0
-	VADDPD      Y3, Y1, Y1
+	VADDPD      Y2, Y1, Y1
+	VADDPD      Y3, Y0, Y0
 
-block5:
+block8:
 	// carried.go:189: for i, v := range y {
-	VADDPD      Y1, Y0, Y0
+	VADDPD      Y0, Y1, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VADDPD      X1, X0, X0
 	VPERMILPS   $14, X0, X1
 	VADDPD      X1, X0, X0
 
-block6:
+block9:
 	// carried.go:189: for i, v := range y {
 	VXORPS      X1, X1, X1
-	CMPQ        R8, BX
-	JEQ         block9
-	VPBROADCASTQ data34<>(SB), X2
-	MOVQ        y_ptr+0(FP), R9
+	CMPQ        SI, BX
+	JEQ         block12
+	VPBROADCASTQ data53<>(SB), X2
+	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 
-loop7:
+loop10:
 	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
-	JLS         yield15
+	JLS         yield21
 
-block8:
-	CMPQ        R8, BX
-	JCC         done16
+block11:
+	CMPQ        SI, BX
+	JCC         done22
 	// carried.go:189: for i, v := range y {
-	VMOVSD      (R9)(R8*8), X3
+	VMOVSD      (R8)(SI*8), X3
 	// carried.go:190: if i == 0 {
-	XORL        SI, SI
-	TESTQ       R8, R8
-	SETEQ       SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETEQ       DI
 	// carried.go:191: v /= 2
 	VMULSD      X2, X3, X4
 	// carried.go:190: if i == 0 {
-	NEGQ        SI
-	VMOVQ       SI, X5
+	NEGQ        DI
+	VMOVQ       DI, X5
 	VBLENDVPD   X5, X4, X3, X3
 	// carried.go:193: area += v
 	VADDSD      X3, X1, X1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop7
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop10
 
-block9:
+block12:
 	// carried.go:189: for i, v := range y {
 	VADDSD      X1, X0, X0
 	VMOVSD      X0, r0+16(FP)
@@ -10823,38 +12468,38 @@ block9:
 	VZEROUPPER
 	RET
 
-block10:
+block13:
 	// carried.go:189: for i, v := range y {
 	MOVQ        BX, SI
 	ANDQ        $-8, SI
 	MOVQ        BX, DI
 	ANDQ        $-32, DI
-	VPBROADCASTQ data6<>(SB), Y0
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVUPS     Y0, 192(SP)
-	VMOVUPS     Y0, 224(SP)
-	VMOVUPS     Y0, 256(SP)
-	VMOVUPS     Y0, 288(SP)
+	VPBROADCASTQ data27<>(SB), Y3
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y3, 128(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVUPS     Y3, 192(SP)
+	VMOVUPS     Y3, 224(SP)
+	VMOVUPS     Y3, 256(SP)
+	VMOVUPS     Y3, 288(SP)
 	VXORPS      X8, X8, X8
 	VMOVSD      X8, 320(SP)
-	VPBROADCASTQ data34<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
 	XORL        R8, R8
 	XORL        R9, R9
 
-loop11:
+loop14:
 	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
-	JLS         yield17
+	JLS         yield23
 
-block12:
+block15:
 	MOVQ        R8, R13
 	ANDL        $7, R13
 	ADDQ        $32, R13
@@ -10881,7 +12526,7 @@ block12:
 	VADDSD      0(SP)(R13*8), X0, X0
 	VMOVSD      X0, 0(SP)(R13*8)
 	CMPQ        R9, BX
-	JLT         loop11
+	JLT         loop14
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     0(SP), Y0
 	VMOVUPS     32(SP), Y1
@@ -10903,77 +12548,295 @@ block12:
 	VADDPD      X1, X0, X0
 	VADDSD      X4, X0, X0
 
-done13:
+done16:
 	VMOVSD      X0, r0+16(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare17:
+	// carried.go:189: for i, v := range y {
+	MOVQ        y_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $3, SI
+	TESTQ       SI, SI
+	JEQ         rare18
+	// carried.go:189: for i, v := range y {
+	VMOVQ       SI, X0
+	VPBROADCASTQ X0, Y0
+	VMOVUPS     data61<>(SB), Y1
+	VPCMPGTQ    Y1, Y0, Y0
+	MOVQ        y_ptr+0(FP), R8
+	VMOVUPS     (R8), Y2
+	// carried.go:191: v /= 2
+	VMULPD      data52<>(SB), Y2, Y3
+	// carried.go:190: if i == 0 {
+	VBLENDPS    $0xfc, Y2, Y3, Y2
+	// carried.go:193: area += v
+	VPBROADCASTQ data27<>(SB), Y3
+	VBLENDVPD   Y0, Y2, Y3, Y0
+	// carried.go:189: for i, v := range y {
+	VMOVQ       SI, X2
+	VPBROADCASTQ X2, Y2
+	VPADDQ      Y1, Y2, Y2
+	VPAND       data62<>(SB), Y2, Y2
+	VPADDQ      Y2, Y2, Y2
+	VPSHUFD     $0xa0, Y2, Y2
+	VPADDD      data63<>(SB), Y2, Y2
+	VPERMD      Y0, Y2, Y0
+	JMP         block1
+
+rare18:
+	XORL        SI, SI
+	JMP         block1
+
+rare19:
 	// carried.go:189: for i, v := range y {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 624(SP)
-	VMOVUPS     Y7, 328(SP)
-	VMOVUPS     Y6, 360(SP)
-	VMOVUPS     Y5, 392(SP)
-	VMOVUPS     Y4, 424(SP)
-	VMOVUPS     Y3, 456(SP)
-	VMOVUPS     Y2, 488(SP)
-	VMOVUPS     Y1, 520(SP)
+	JHI         loop2
+	MOVQ        SI, 624(SP)
 	VMOVUPS     Y0, 552(SP)
-	MOVQ        SI, 632(SP)
+	VMOVUPS     Y7, 520(SP)
+	VMOVUPS     Y6, 488(SP)
+	VMOVUPS     Y5, 456(SP)
+	VMOVUPS     Y4, 424(SP)
+	VMOVUPS     Y3, 392(SP)
+	VMOVUPS     Y2, 360(SP)
+	VMOVUPS     Y1, 328(SP)
+	MOVQ        R9, 632(SP)
 	MOVQ        DI, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X8, X8, X8
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R9
+	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	VPBROADCASTQ data34<>(SB), Y9
-	VMOVUPS     data35<>(SB), X11
-	VMOVUPS     data10<>(SB), X10
-	MOVQ        624(SP), R8
-	VMOVUPS     328(SP), Y7
-	VMOVUPS     360(SP), Y6
-	VMOVUPS     392(SP), Y5
-	VMOVUPS     424(SP), Y4
-	VMOVUPS     456(SP), Y3
-	VMOVUPS     488(SP), Y2
-	VMOVUPS     520(SP), Y1
+	VPBROADCASTQ data53<>(SB), Y9
+	VMOVUPS     data54<>(SB), X11
+	VMOVUPS     data29<>(SB), X10
+	MOVQ        624(SP), SI
 	VMOVUPS     552(SP), Y0
-	MOVQ        632(SP), SI
+	VMOVUPS     520(SP), Y7
+	VMOVUPS     488(SP), Y6
+	VMOVUPS     456(SP), Y5
+	VMOVUPS     424(SP), Y4
+	VMOVUPS     392(SP), Y3
+	VMOVUPS     360(SP), Y2
+	VMOVUPS     328(SP), Y1
+	MOVQ        632(SP), R9
 	MOVQ        616(SP), DI
-	JMP         loop1
+	JMP         loop2
 
-yield15:
+rare20:
+	// carried.go:189: for i, v := range y {
+	MOVQ        SI, R10
+	SHLQ        $3, R10
+	VMOVUPS     (R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VMOVD       SI, X9
+	VPBROADCASTD X9, X9
+	VMOVUPS     data29<>(SB), X10
+	VPADDD      X10, X9, X11
+	VPMOVSXDQ   X11, Y11
+	VXORPS      X12, X12, X12
+	VPCMPEQQ    Y11, Y12, Y11
+	// carried.go:191: v /= 2
+	VPBROADCASTQ data53<>(SB), Y13
+	VMULPD      Y13, Y8, Y14
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y11, Y14, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y1, Y1
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     32(R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VPADDD      data54<>(SB), X9, X11
+	VPMOVSXDQ   X11, Y11
+	VPCMPEQQ    Y11, Y12, Y11
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y8, Y14
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y11, Y14, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y2, Y2
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     64(R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VPADDD      data55<>(SB), X9, X11
+	VPMOVSXDQ   X11, Y11
+	VPCMPEQQ    Y11, Y12, Y11
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y8, Y14
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y11, Y14, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y3, Y3
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     96(R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VPADDD      data56<>(SB), X9, X11
+	VPMOVSXDQ   X11, Y11
+	VPCMPEQQ    Y11, Y12, Y11
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y8, Y14
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y11, Y14, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y4, Y4
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     128(R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VPADDD      data57<>(SB), X9, X11
+	VPMOVSXDQ   X11, Y11
+	VPCMPEQQ    Y11, Y12, Y11
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y8, Y14
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y11, Y14, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y5, Y5
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     160(R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VPADDD      data58<>(SB), X9, X11
+	VPMOVSXDQ   X11, Y11
+	VPCMPEQQ    Y11, Y12, Y11
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y8, Y14
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y11, Y14, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y6, Y6
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     192(R8)(SI*8), Y8
+	// carried.go:190: if i == 0 {
+	VPADDD      data59<>(SB), X9, X9
+	VPMOVSXDQ   X9, Y9
+	VPCMPEQQ    Y9, Y12, Y9
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y8, Y11
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y9, Y11, Y8, Y8
+	// carried.go:193: area += v
+	VADDPD      Y8, Y7, Y7
+	// carried.go:189: for i, v := range y {
+	ADDQ        $28, SI
+	SUBQ        R9, SI
+	MOVL        $4, R11
+	SUBQ        R9, R11
+	VMOVQ       R11, X8
+	VPBROADCASTQ X8, Y8
+	VMOVUPS     data61<>(SB), Y9
+	VPADDQ      Y9, Y8, Y8
+	VPBROADCASTQ data64<>(SB), Y11
+	VPAND       Y11, Y8, Y8
+	VPADDQ      Y8, Y8, Y8
+	VPSHUFD     $0xa0, Y8, Y8
+	VPADDD      data63<>(SB), Y8, Y8
+	VPERMD      Y0, Y8, Y0
+	VMOVQ       R11, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ    data65<>(SB), Y8, Y8
+	MOVQ        R9, R11
+	SHLQ        $3, R11
+	SUBQ        R11, R10
+	VMOVUPS     224(R8)(R10*1), Y14
+	// carried.go:190: if i == 0 {
+	VMOVD       SI, X15
+	VPBROADCASTD X15, X15
+	VPADDD      X10, X15, X15
+	VPMOVSXDQ   X15, Y15
+	VPCMPEQQ    Y15, Y12, Y15
+	// carried.go:191: v /= 2
+	VMULPD      Y13, Y14, Y13
+	// carried.go:190: if i == 0 {
+	VBLENDVPD   Y15, Y13, Y14, Y13
+	// carried.go:193: area += v
+	VPBROADCASTQ data27<>(SB), Y14
+	VBLENDVPD   Y8, Y13, Y14, Y8
+	VADDPD      Y8, Y0, Y0
+	// carried.go:189: for i, v := range y {
+	ADDQ        $4, SI
+	VMOVQ       R9, X8
+	VPBROADCASTQ X8, Y8
+	VPADDQ      Y9, Y8, Y8
+	VPAND       Y11, Y8, Y8
+	VPADDQ      Y8, Y8, Y8
+	VPSHUFD     $0xa0, Y8, Y8
+	VPADDD      data63<>(SB), Y8, Y8
+	VPERMD      Y0, Y8, Y0
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
+	VADDPD      Y0, Y4, Y0
+	VADDPD      Y3, Y1, Y1
+	VADDPD      Y0, Y2, Y2
+	NEGQ        R9
+	VMOVQ       R9, X0
+	VPBROADCASTQ X0, Y0
+	VPADDQ      Y9, Y0, Y3
+	VPADDQ      data66<>(SB), Y0, Y0
+	VPBROADCASTQ data67<>(SB), Y4
+	VPAND       Y4, Y3, Y3
+	VPAND       Y4, Y0, Y0
+	VPAND       Y11, Y3, Y4
+	VPADDQ      Y4, Y4, Y4
+	VPSHUFD     $0xa0, Y4, Y4
+	VPBROADCASTQ data68<>(SB), Y5
+	VPADDD      Y5, Y4, Y4
+	VPBROADCASTQ data69<>(SB), Y6
+	VPAND       Y6, Y3, Y3
+	VPCMPEQQ    Y3, Y12, Y3
+	VPERMD      Y1, Y4, Y7
+	VPERMD      Y2, Y4, Y4
+	VBLENDVPD   Y3, Y7, Y4, Y3
+	VPAND       Y11, Y0, Y4
+	VPADDQ      Y4, Y4, Y4
+	VPSHUFD     $0xa0, Y4, Y4
+	VPADDD      Y5, Y4, Y4
+	VPAND       Y6, Y0, Y0
+	VPCMPEQQ    Y0, Y12, Y0
+	VPERMD      Y1, Y4, Y1
+	VPERMD      Y2, Y4, Y2
+	VBLENDVPD   Y0, Y1, Y2, Y2
+	VMOVAPS     Y14, Y0
+	VMOVAPS     Y14, Y7
+	VMOVAPS     Y14, Y6
+	VMOVAPS     Y14, Y5
+	VMOVAPS     Y14, Y4
+	VMOVAPS     Y3, Y1
+	VMOVAPS     Y14, Y3
+	JMP         block5
+
+yield21:
 	VMOVUPS     X0, 584(SP)
 	VMOVUPS     X1, 600(SP)
-	MOVQ        R8, 624(SP)
+	MOVQ        SI, 624(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     584(SP), X0
 	VMOVUPS     600(SP), X1
-	MOVQ        624(SP), R8
+	MOVQ        624(SP), SI
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data34<>(SB), X2
-	MOVQ        y_ptr+0(FP), R9
+	VPBROADCASTQ data53<>(SB), X2
+	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	JMP         block8
+	JMP         block11
 
-done16:
+done22:
 	VXORPS      X8, X8, X8
 	VMOVSD      X8, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R8, r2+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
-yield17:
+yield23:
 	MOVQ        R8, 632(SP)
 	MOVQ        R9, 640(SP)
 	MOVQ        DI, 624(SP)
@@ -10983,13 +12846,13 @@ yield17:
 	MOVQ        632(SP), R8
 	MOVQ        640(SP), R9
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data34<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
 	MOVQ        624(SP), DI
 	MOVQ        616(SP), SI
-	JMP         block12
+	JMP         block15
 
 // func lanesTrapezoidsAVX512(y_ptr unsafe.Pointer, y_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
@@ -10998,120 +12861,153 @@ TEXT ·lanesTrapezoidsAVX512(SB), 0, $648-48
 	MOVQ        y_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done16
 	// carried.go:189: for i, v := range y {
 	MOVL        $0x80000000, SI
 	MOVQ        BX, DI
 	CMPQ        BX, SI
 	CMOVQCC     SI, DI
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data6<>(SB), X0
-	XORL        R8, R8
+	VPBROADCASTQ data27<>(SB), X0
+	XORL        SI, SI
 	CMPQ        DI, $8
+	JCS         block9
+	// carried.go:189: for i, v := range y {
+	VPBROADCASTQ data27<>(SB), Z0
+	CMPQ        DI, $32
 	JCS         block6
 	// carried.go:189: for i, v := range y {
-	VPBROADCASTQ data6<>(SB), Z0
-	CMPQ        DI, $32
-	JCS         block3
-	// carried.go:189: for i, v := range y {
-	LEAQ        -32(DI), SI
-	MOVQ        y_ptr+0(FP), R9
-	VPBROADCASTQ data34<>(SB), Z4
-	VMOVUPS     data7<>(SB), Y5
-	VMOVUPS     data22<>(SB), Y8
-	VMOVUPS     data21<>(SB), Y7
-	VMOVUPS     data8<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data6<>(SB), Z2
-	VPBROADCASTQ data6<>(SB), Z1
+	CMPQ        DI, $0x300
+	JCC         rare17
+	VPBROADCASTQ data27<>(SB), Z1
 
-loop1:
+block1:
 	// carried.go:189: for i, v := range y {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+	MOVQ        y_ptr+0(FP), R8
+	VMOVUPS     (R8)(SI*8), Z0
+	// carried.go:190: if i == 0 {
+	VPBROADCASTD SI, Y2
+	VPADDD      data6<>(SB), Y2, Y2
+	VPMOVSXDQ   Y2, Z2
+	VPTESTNMQ   Z2, Z2, K1
+	VMULPD.BCST data53<>(SB), Z0, K1, Z0
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     64(R8)(SI*8), Z2
+	VMOVUPS     128(R8)(SI*8), Z3
+	// carried.go:193: area += v
+	VADDPD      192(R8)(SI*8), Z1, Z1
+	// carried.go:189: for i, v := range y {
+	ADDQ        $32, SI
+	MOVQ        DI, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $32
+	JCS         block4
+	// carried.go:189: for i, v := range y {
+	LEAQ        -32(DI), R9
+	ANDQ        $-32, R9
+	VPBROADCASTQ data53<>(SB), Z4
+	VMOVUPS     data6<>(SB), Y5
+	VMOVUPS     data41<>(SB), Y7
+	VMOVUPS     data28<>(SB), Y6
+	VMOVUPS     data42<>(SB), Y8
 
 loop2:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(R8*8), Z9
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	PCALIGN     $64
+
+loop3:
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     (R8)(SI*8), Z9
 	// carried.go:190: if i == 0 {
-	VPBROADCASTD R8, Y10
+	VPBROADCASTD SI, Y10
 	VPADDD      Y5, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
 	// carried.go:193: area += v
 	VADDPD      Z9, Z0, Z0
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     64(R9)(R8*8), Z9
+	VMOVUPS     64(R8)(SI*8), Z9
 	// carried.go:190: if i == 0 {
 	VPADDD      Y6, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
 	// carried.go:193: area += v
-	VADDPD      Z9, Z1, Z1
+	VADDPD      Z9, Z2, Z2
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     128(R9)(R8*8), Z9
+	VMOVUPS     128(R8)(SI*8), Z9
 	// carried.go:190: if i == 0 {
 	VPADDD      Y7, Y10, Y11
 	VPTESTNMD   Y11, Y11, K1
 	VMULPD      Z4, Z9, K1, Z9
 	// carried.go:193: area += v
-	VADDPD      Z9, Z2, Z2
+	VADDPD      Z9, Z3, Z3
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     192(R9)(R8*8), Z9
+	VMOVUPS     192(R8)(SI*8), Z9
 	// carried.go:190: if i == 0 {
 	VPADDD      Y8, Y10, Y10
 	VPTESTNMD   Y10, Y10, K1
 	VMULPD      Z4, Z9, K1, Z9
 	// carried.go:193: area += v
-	VADDPD      Z9, Z3, Z3
+	VADDPD      Z9, Z1, Z1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $32, SI
+	CMPQ        SI, R10
+	JLS         loop3
 	// carried.go:189: for i, v := range y {
-	CMPQ        R8, SI
-	JLS         rare14
+	CMPQ        SI, R9
+	JLS         rare19
+
+block4:
 	// carried.go:189: for i, v := range y {
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
+	MOVQ        SI, R9
+	ANDL        $7, R9
+	TESTQ       R9, R9
+	JNE         rare20
+
+block5:
+	// carried.go:189: for i, v := range y {
+	VADDPD      Z3, Z0, Z0
+	VADDPD      Z1, Z2, Z1
 	VADDPD      Z1, Z0, Z0
 
-block3:
+block6:
 	// carried.go:189: for i, v := range y {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $8
-	JCS         block5
+	MOVQ        DI, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $8
+	JCS         block8
 	// carried.go:189: for i, v := range y {
-	LEAQ        -8(DI), SI
-	MOVQ        y_ptr+0(FP), R9
-	VPBROADCASTQ data34<>(SB), Z4
-	VMOVUPS     data7<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Z1
+	ADDQ        $-8, DI
+	ANDQ        $-8, DI
+	MOVQ        y_ptr+0(FP), R8
+	VPBROADCASTQ data53<>(SB), Z4
+	VMOVUPS     data6<>(SB), Y5
+	VPBROADCASTQ data27<>(SB), Z1
 
-loop4:
+loop7:
 	// carried.go:189: for i, v := range y {
-	VMOVUPS     (R9)(R8*8), Z2
+	VMOVUPS     (R8)(SI*8), Z2
 	// carried.go:190: if i == 0 {
-	VPBROADCASTD R8, Y3
+	VPBROADCASTD SI, Y3
 	VPADDD      Y5, Y3, Y3
 	VPTESTNMD   Y3, Y3, K1
 	VMULPD      Z4, Z2, K1, Z2
 	// carried.go:193: area += v
 	VADDPD      Z2, Z1, Z1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $8, R8
-	CMPQ        R8, SI
-	JLS         loop4
+	ADDQ        $8, SI
+	CMPQ        SI, DI
+	JLS         loop7
 	// carried.go:189: for i, v := range y {
 	VADDPD      Z1, Z0, Z0
 
-block5:
+block8:
 	// carried.go:189: for i, v := range y {
 	VEXTRACTF64X4 $1, Z0, Y1
 	VADDPD      Y1, Y0, Y0
@@ -11120,39 +13016,39 @@ block5:
 	VPERMILPS   $14, X0, X1
 	VADDPD      X1, X0, X0
 
-block6:
+block9:
 	// carried.go:189: for i, v := range y {
 	VXORPS      X1, X1, X1
-	CMPQ        R8, BX
-	JEQ         block9
-	VPBROADCASTQ data34<>(SB), X2
-	MOVQ        y_ptr+0(FP), R9
+	CMPQ        SI, BX
+	JEQ         block12
+	VPBROADCASTQ data53<>(SB), X2
+	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 
-loop7:
+loop10:
 	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
-	JLS         yield15
+	JLS         yield21
 
-block8:
-	CMPQ        R8, BX
-	JCC         done16
+block11:
+	CMPQ        SI, BX
+	JCC         done22
 	// carried.go:189: for i, v := range y {
-	VMOVSD      (R9)(R8*8), X3
+	VMOVSD      (R8)(SI*8), X3
 	// carried.go:190: if i == 0 {
-	XORL        SI, SI
-	TESTQ       R8, R8
-	SETEQ       SI
-	KMOVB       SI, K1
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETEQ       DI
+	KMOVB       DI, K1
 	VMULSD      X2, X3, K1, X3
 	// carried.go:193: area += v
 	VADDSD      X3, X1, X1
 	// carried.go:189: for i, v := range y {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop7
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop10
 
-block9:
+block12:
 	// carried.go:189: for i, v := range y {
 	VADDSD      X1, X0, X0
 	VMOVSD      X0, r0+16(FP)
@@ -11161,13 +13057,13 @@ block9:
 	VZEROUPPER
 	RET
 
-block10:
+block13:
 	// carried.go:189: for i, v := range y {
 	MOVQ        BX, SI
 	ANDQ        $-8, SI
 	MOVQ        BX, DI
 	ANDQ        $-32, DI
-	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data27<>(SB), Z0
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
 	VMOVUPS     Z0, 128(SP)
@@ -11175,19 +13071,19 @@ block10:
 	VMOVUPS     Z0, 256(SP)
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, 320(SP)
-	VPBROADCASTQ data34<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
 	XORL        R8, R8
 	XORL        R9, R9
 
-loop11:
+loop14:
 	// carried.go:189: for i, v := range y {
 	CMPQ        SP, 16(R10)
-	JLS         yield17
+	JLS         yield23
 
-block12:
+block15:
 	MOVQ        R8, R13
 	ANDL        $7, R13
 	ADDQ        $32, R13
@@ -11210,7 +13106,7 @@ block12:
 	VADDSD      0(SP)(R13*8), X0, X0
 	VMOVSD      X0, 0(SP)(R13*8)
 	CMPQ        R9, BX
-	JLT         loop11
+	JLT         loop14
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     0(SP), Z0
 	VMOVUPS     64(SP), Z1
@@ -11227,70 +13123,178 @@ block12:
 	VADDPD      X1, X0, X0
 	VADDSD      X2, X0, X0
 
-done13:
+done16:
 	VMOVSD      X0, r0+16(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare17:
+	// carried.go:189: for i, v := range y {
+	MOVQ        y_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $3, SI
+	TESTQ       SI, SI
+	JEQ         rare18
+	// carried.go:189: for i, v := range y {
+	VPBROADCASTQ SI, Z0
+	MOVQ        y_ptr+0(FP), R8
+	VMOVUPS     (R8), Z1
+	// carried.go:193: area += v
+	KMOVQ       data70<>(SB), K1
+	VMULPD.BCST data53<>(SB), Z1, K1, Z1
+	VMOVUPS     data71<>(SB), Z2
+	VPCMPQ      $6, Z2, Z0, K1
+	VPBROADCASTQ data27<>(SB), Z0
+	VBLENDMPD   Z1, Z0, K1, Z1
+	// carried.go:189: for i, v := range y {
+	VPBROADCASTQ SI, Z3
+	VPADDQ      Z2, Z3, Z3
+	VPANDQ.BCST data67<>(SB), Z3, Z3
+	VPERMPD     Z1, Z3, Z1
+	JMP         block1
+
+rare18:
+	VPBROADCASTQ data27<>(SB), Z1
+	XORL        SI, SI
+	JMP         block1
+
+rare19:
 	// carried.go:189: for i, v := range y {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 624(SP)
-	VMOVUPS     Z3, 328(SP)
+	JHI         loop2
+	MOVQ        SI, 624(SP)
+	VMOVUPS     Z1, 520(SP)
+	VMOVUPS     Z3, 456(SP)
 	VMOVUPS     Z2, 392(SP)
-	VMOVUPS     Z1, 456(SP)
-	VMOVUPS     Z0, 520(SP)
-	MOVQ        SI, 632(SP)
+	VMOVUPS     Z0, 328(SP)
+	MOVQ        R9, 632(SP)
 	MOVQ        DI, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R9
+	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	VPBROADCASTQ data34<>(SB), Z4
-	VMOVUPS     data7<>(SB), Y5
-	MOVQ        624(SP), R8
-	VMOVUPS     328(SP), Z3
-	VMOVUPS     data22<>(SB), Y8
+	VPBROADCASTQ data53<>(SB), Z4
+	VMOVUPS     data6<>(SB), Y5
+	VMOVUPS     data41<>(SB), Y7
+	VMOVUPS     data28<>(SB), Y6
+	MOVQ        624(SP), SI
+	VMOVUPS     520(SP), Z1
+	VMOVUPS     data42<>(SB), Y8
+	VMOVUPS     456(SP), Z3
 	VMOVUPS     392(SP), Z2
-	VMOVUPS     data21<>(SB), Y7
-	VMOVUPS     456(SP), Z1
-	VMOVUPS     data8<>(SB), Y6
-	VMOVUPS     520(SP), Z0
-	MOVQ        632(SP), SI
+	VMOVUPS     328(SP), Z0
+	MOVQ        632(SP), R9
 	MOVQ        616(SP), DI
-	JMP         loop1
+	JMP         loop2
 
-yield15:
+rare20:
+	// carried.go:189: for i, v := range y {
+	MOVQ        SI, R10
+	SHLQ        $3, R10
+	VMOVUPS     (R8)(SI*8), Z4
+	// carried.go:190: if i == 0 {
+	VPBROADCASTD SI, Y5
+	VMOVUPS     data6<>(SB), Y6
+	VPADDD      Y6, Y5, Y7
+	VPMOVSXDQ   Y7, Z7
+	VPTESTNMQ   Z7, Z7, K1
+	VPBROADCASTQ data53<>(SB), Z7
+	VMULPD      Z7, Z4, K1, Z4
+	// carried.go:193: area += v
+	VADDPD      Z4, Z0, Z0
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     64(R8)(SI*8), Z4
+	// carried.go:190: if i == 0 {
+	VPADDD      data28<>(SB), Y5, Y8
+	VPMOVSXDQ   Y8, Z8
+	VPTESTNMQ   Z8, Z8, K1
+	VMULPD      Z7, Z4, K1, Z4
+	// carried.go:193: area += v
+	VADDPD      Z4, Z2, Z2
+	// carried.go:189: for i, v := range y {
+	VMOVUPS     128(R8)(SI*8), Z4
+	// carried.go:190: if i == 0 {
+	VPADDD      data41<>(SB), Y5, Y5
+	VPMOVSXDQ   Y5, Z5
+	VPTESTNMQ   Z5, Z5, K1
+	VMULPD      Z7, Z4, K1, Z4
+	// carried.go:193: area += v
+	VADDPD      Z4, Z3, Z3
+	// carried.go:189: for i, v := range y {
+	ADDQ        $24, SI
+	SUBQ        R9, SI
+	MOVL        $8, R11
+	SUBQ        R9, R11
+	VPBROADCASTQ R11, Z4
+	VMOVUPS     data71<>(SB), Z5
+	VPADDQ      Z5, Z4, Z4
+	VPBROADCASTQ data67<>(SB), Z8
+	VPANDQ      Z8, Z4, Z4
+	VPERMPD     Z1, Z4, Z1
+	VPBROADCASTQ R11, Z4
+	MOVQ        R9, R11
+	SHLQ        $3, R11
+	SUBQ        R11, R10
+	VMOVUPS     192(R8)(R10*1), Z9
+	// carried.go:190: if i == 0 {
+	VPBROADCASTD SI, Y10
+	VPADDD      Y6, Y10, Y10
+	VPMOVSXDQ   Y10, Z10
+	VPTESTNMQ   Z10, Z10, K1
+	VMULPD      Z7, Z9, K1, Z9
+	// carried.go:193: area += v
+	VPCMPQ      $6, data72<>(SB), Z4, K1
+	VADDPD      Z9, Z1, K1, Z1
+	// carried.go:189: for i, v := range y {
+	ADDQ        $8, SI
+	VPBROADCASTQ R9, Z4
+	VPADDQ      Z5, Z4, Z4
+	VPANDQ      Z8, Z4, Z4
+	VPERMPD     Z1, Z4, Z1
+	VADDPD      Z3, Z0, Z0
+	VADDPD      Z1, Z2, Z1
+	VADDPD      Z1, Z0, Z0
+	NEGQ        R9
+	VPBROADCASTQ R9, Z1
+	VPADDQ      Z5, Z1, Z1
+	VPANDQ      Z8, Z1, Z1
+	VPERMPD     Z0, Z1, Z0
+	VPBROADCASTQ data27<>(SB), Z1
+	VPBROADCASTQ data27<>(SB), Z3
+	VPBROADCASTQ data27<>(SB), Z2
+	JMP         block5
+
+yield21:
 	VMOVUPS     X0, 584(SP)
 	VMOVUPS     X1, 600(SP)
-	MOVQ        R8, 624(SP)
+	MOVQ        SI, 624(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     584(SP), X0
 	VMOVUPS     600(SP), X1
-	MOVQ        624(SP), R8
+	MOVQ        624(SP), SI
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data34<>(SB), X2
-	MOVQ        y_ptr+0(FP), R9
+	VPBROADCASTQ data53<>(SB), X2
+	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	JMP         block8
+	JMP         block11
 
-done16:
+done22:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R8, r2+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
-yield17:
+yield23:
 	MOVQ        R8, 632(SP)
 	MOVQ        R9, 640(SP)
 	MOVQ        DI, 624(SP)
@@ -11300,122 +13304,145 @@ yield17:
 	MOVQ        632(SP), R8
 	MOVQ        640(SP), R9
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data34<>(SB), X2
+	VPBROADCASTQ data53<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
 	MOVQ        624(SP), DI
 	MOVQ        616(SP), SI
-	JMP         block12
+	JMP         block15
 
 // func lanesBoundsAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesBoundsAVX2(SB), NOSPLIT, $248-56
+TEXT ·lanesBoundsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:200: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
-	VMOVSS      hi_arg+20(FP), X1
+	VMOVSS      hi_arg+20(FP), X0
 	VMOVSS      lo_arg+16(FP), X8
 	TESTQ       BX, BX
-	JLE         done15
+	JLE         done19
 	// carried.go:200: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	XORL        R8, R8
-	CMPQ        SI, $4
-	JCS         block11
-	// carried.go:200: for _, v := range x {
 	CMPQ        SI, $8
-	JCS         block8
+	JCS         block10
 	VMOVSS      lo_arg+16(FP), X0
 	VBROADCASTSS X0, Y1
 	VMOVSS      hi_arg+20(FP), X2
 	VBROADCASTSS X2, Y3
 	// carried.go:200: for _, v := range x {
 	CMPQ        SI, $16
-	JCS         block3
+	JCS         block4
 	// carried.go:200: for _, v := range x {
-	LEAQ        -16(SI), DI
+	CMPQ        SI, $0x100
+	JCC         rare20
+	VPCMPEQD    Y4, Y4, Y4
+	VMOVAPS     Y3, Y5
+	VMOVAPS     Y1, Y6
+	XORL        DI, DI
+
+block1:
+	// carried.go:200: for _, v := range x {
+	LEAQ        -16(SI), R8
 	MOVQ        x_ptr+0(FP), R9
 	VPCMPEQD    Y7, Y7, Y7
-	VMOVAPS     Y3, Y6
-	VMOVAPS     Y1, Y5
-	VPCMPEQD    Y4, Y4, Y4
-
-loop1:
-	// carried.go:200: for _, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
 
 loop2:
 	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y8
-	// carried.go:201: if v < lo {
-	VMINPS      Y1, Y8, Y1
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y8, Y3, Y9
-	VBLENDVPS   Y9, Y8, Y3, Y3
-	VMOVD       R8, X8
-	VPBROADCASTD X8, Y8
-	VBLENDVPS   Y9, Y8, Y4, Y4
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     32(R9)(R8*4), Y9
-	// carried.go:201: if v < lo {
-	VMINPS      Y5, Y9, Y5
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Y9, Y6, Y10
-	VBLENDVPS   Y10, Y9, Y6, Y6
-	VBLENDVPS   Y10, Y8, Y7, Y7
-	// carried.go:200: for _, v := range x {
-	ADDQ        $16, R8
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
 	CMPQ        R8, R10
-	JLS         loop2
-	// carried.go:200: for _, v := range x {
-	CMPQ        R8, DI
-	JLS         rare16
-	VMOVAPS     Y5, Y8
-	VMOVAPS     Y3, Y5
-	VMOVAPS     Y6, Y3
-	VMOVAPS     Y1, Y6
-	VMOVAPS     Y8, Y1
-	JMP         block4
+	CMOVQCS     R8, R10
+	PCALIGN     $64
 
-block3:
-	VPCMPEQD    Y7, Y7, Y7
-	VPCMPEQD    Y4, Y4, Y4
-	VMOVAPS     Y3, Y5
-	VMOVAPS     Y1, Y6
-
-block4:
+loop3:
 	// carried.go:200: for _, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $8
-	JCS         block6
-	// carried.go:200: for _, v := range x {
-	LEAQ        -8(SI), DI
-	MOVQ        x_ptr+0(FP), R9
-
-loop5:
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y8
+	VMOVUPS     (R9)(DI*4), Y8
 	// carried.go:201: if v < lo {
 	VMINPS      Y6, Y8, Y6
 	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Y8, Y5, Y9
 	VBLENDVPS   Y9, Y8, Y5, Y5
-	VMOVD       R8, X8
+	VMOVD       DI, X8
 	VPBROADCASTD X8, Y8
 	VBLENDVPS   Y9, Y8, Y4, Y4
 	// carried.go:200: for _, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop5
+	VMOVUPS     32(R9)(DI*4), Y9
+	// carried.go:201: if v < lo {
+	VMINPS      Y1, Y9, Y1
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, Y9, Y3, Y10
+	VBLENDVPS   Y10, Y9, Y3, Y3
+	VBLENDVPS   Y10, Y8, Y7, Y7
+	// carried.go:200: for _, v := range x {
+	ADDQ        $16, DI
+	CMPQ        DI, R10
+	JLS         loop3
+	// carried.go:200: for _, v := range x {
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare22
 
-block6:
+block4:
+	VPCMPEQD    Y7, Y7, Y7
+	VPCMPEQD    Y4, Y4, Y4
+	VMOVAPS     Y3, Y5
+	VMOVAPS     Y1, Y6
+	XORL        DI, DI
+
+block5:
+	// carried.go:200: for _, v := range x {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block7
+	// carried.go:200: for _, v := range x {
+	LEAQ        -8(SI), R8
+	MOVQ        x_ptr+0(FP), R9
+
+loop6:
+	// carried.go:200: for _, v := range x {
+	VMOVUPS     (R9)(DI*4), Y8
+	// carried.go:201: if v < lo {
+	VMINPS      Y6, Y8, Y6
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, Y8, Y5, Y9
+	VBLENDVPS   Y9, Y8, Y5, Y5
+	VMOVD       DI, X8
+	VPBROADCASTD X8, Y8
+	VBLENDVPS   Y9, Y8, Y4, Y4
+	// carried.go:200: for _, v := range x {
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop6
+
+block7:
+	// carried.go:200: for _, v := range x {
+	CMPQ        DI, SI
+	JCC         block8
+	// carried.go:200: for _, v := range x {
+	LEAQ        -8(SI), R8
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	VMOVD       R9, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD    data3<>(SB), Y8, Y8
+	MOVQ        x_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(SI*4), Y9
+	// carried.go:201: if v < lo {
+	VCMPPS      $1, Y6, Y9, Y10
+	VPAND       Y10, Y8, Y10
+	VBLENDVPS   Y10, Y9, Y6, Y6
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, Y9, Y5, Y10
+	VPAND       Y10, Y8, Y8
+	VBLENDVPS   Y8, Y9, Y5, Y5
+	VMOVD       R8, X9
+	VPBROADCASTD X9, Y9
+	VBLENDVPS   Y8, Y9, Y4, Y4
+
+block8:
 	// carried.go:200: for _, v := range x {
 	VMINPS      Y6, Y1, Y8
 	VEXTRACTF128 $1, Y8, X9
@@ -11424,124 +13451,149 @@ block6:
 	VMINPS      X8, X9, X8
 	VPERMILPS   $1, X8, X9
 	VMINPS      X8, X9, X8
-	VCMPSS      $0, data42<>(SB), X8, X9
+	VCMPSS      $0, data10<>(SB), X8, X9
 	VMOVMSKPS   X9, DI
 	TESTL       $1, DI
-	JNE         rare17
+	JNE         rare23
 
-block7:
+block9:
 	// carried.go:200: for _, v := range x {
-	VPCMPEQD    Y1, Y1, Y1
-	VPCMPEQD    Y4, Y1, Y6
-	VPCMPEQD    Y7, Y1, Y9
-	VPADDD      data7<>(SB), Y4, Y4
-	VPADDD      data8<>(SB), Y7, Y7
-	VPOR        Y6, Y4, Y4
-	VPOR        Y9, Y7, Y6
-	VMAXPS      Y3, Y5, Y7
-	VMAXPS      Y5, Y3, Y9
-	VORPS       Y9, Y7, Y10
-	VXORPS      Y9, Y7, Y7
-	VSUBPS      Y7, Y10, Y7
-	VEXTRACTF128 $1, Y7, X9
-	VMAXPS      X9, X7, X10
-	VMAXPS      X7, X9, X7
-	VORPS       X7, X10, X9
-	VXORPS      X7, X10, X7
-	VSUBPS      X7, X9, X7
-	VPERMILPS   $14, X7, X9
-	VMAXPS      X9, X7, X10
-	VMAXPS      X7, X9, X7
-	VORPS       X7, X10, X9
-	VXORPS      X7, X10, X7
-	VSUBPS      X7, X9, X7
-	VPERMILPS   $1, X7, X9
-	VMAXPS      X9, X7, X10
-	VMAXPS      X7, X9, X7
-	VORPS       X7, X10, X9
-	VXORPS      X7, X10, X7
-	VSUBPS      X7, X9, X7
-	VBROADCASTSS X7, Y7
-	VCMPPS      $0, Y7, Y5, Y9
-	VCMPPS      $0, Y7, Y3, Y7
-	VBLENDVPS   Y9, Y4, Y1, Y4
-	VBLENDVPS   Y7, Y6, Y1, Y1
-	VPMAXSD     Y1, Y4, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VPMAXSD     X7, X6, X6
-	VPSHUFD     $14, X6, X7
-	VPMAXSD     X7, X6, X6
-	VPSHUFD     $1, X6, X7
-	VPMAXSD     X7, X6, X6
-	VMOVD       X6, DI
-	VPBROADCASTD X6, Y6
-	VPCMPEQD    Y4, Y6, Y4
-	VPCMPEQD    Y1, Y6, Y1
-	XORL        R9, R9
-	TESTL       DI, DI
-	SETGE       R9
-	VPAND       Y5, Y4, Y4
-	VPAND       Y3, Y1, Y1
+	VPCMPEQD    Y0, Y0, Y0
+	VPCMPEQD    Y4, Y0, Y1
+	VPCMPEQD    Y7, Y0, Y6
+	VPADDD      data6<>(SB), Y4, Y4
+	VPADDD      data28<>(SB), Y7, Y7
 	VPOR        Y1, Y4, Y1
-	VEXTRACTI128 $1, Y1, X3
-	VPOR        X3, X1, X1
-	VPSHUFD     $14, X1, X3
-	VPOR        X3, X1, X1
-	VPSHUFD     $1, X1, X3
-	VPOR        X3, X1, X1
-	VMOVD       X1, DI
-	VMOVD       DI, X1
-	NEGQ        R9
-	VMOVQ       R9, X3
-	VBLENDVPS   X3, X1, X2, X1
-
-block8:
-	// carried.go:200: for _, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $4
-	JCS         block11
-	VBROADCASTSS X8, X0
-	VBROADCASTSS X1, X2
-	// carried.go:200: for _, v := range x {
-	ADDQ        $-4, SI
-	MOVQ        x_ptr+0(FP), R9
-	VPCMPEQD    X3, X3, X3
-
-loop9:
-	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), X4
-	// carried.go:201: if v < lo {
-	VMINPS      X0, X4, X0
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, X4, X2, X5
-	VBLENDVPS   X5, X4, X2, X2
-	VMOVD       R8, X4
-	VPBROADCASTD X4, X4
-	VBLENDVPS   X5, X4, X3, X3
-	// carried.go:200: for _, v := range x {
-	ADDQ        $4, R8
-	CMPQ        R8, SI
-	JLS         loop9
-	// carried.go:200: for _, v := range x {
-	VPERMILPS   $14, X0, X8
-	VMINPS      X0, X8, X8
-	VPERMILPS   $1, X8, X4
-	VMINPS      X8, X4, X8
-	VCMPSS      $0, data42<>(SB), X8, X4
-	VMOVMSKPS   X4, SI
-	TESTL       $1, SI
-	JNE         rare18
+	VPOR        Y6, Y7, Y4
+	VMAXPS      Y3, Y5, Y6
+	VMAXPS      Y5, Y3, Y7
+	VORPS       Y7, Y6, Y9
+	VXORPS      Y7, Y6, Y6
+	VSUBPS      Y6, Y9, Y6
+	VEXTRACTF128 $1, Y6, X7
+	VMAXPS      X7, X6, X9
+	VMAXPS      X6, X7, X6
+	VORPS       X6, X9, X7
+	VXORPS      X6, X9, X6
+	VSUBPS      X6, X7, X6
+	VPERMILPS   $14, X6, X7
+	VMAXPS      X7, X6, X9
+	VMAXPS      X6, X7, X6
+	VORPS       X6, X9, X7
+	VXORPS      X6, X9, X6
+	VSUBPS      X6, X7, X6
+	VPERMILPS   $1, X6, X7
+	VMAXPS      X7, X6, X9
+	VMAXPS      X6, X7, X6
+	VORPS       X6, X9, X7
+	VXORPS      X6, X9, X6
+	VSUBPS      X6, X7, X6
+	VBROADCASTSS X6, Y6
+	VCMPPS      $0, Y6, Y5, Y7
+	VCMPPS      $0, Y6, Y3, Y6
+	VBLENDVPS   Y7, Y1, Y0, Y1
+	VBLENDVPS   Y6, Y4, Y0, Y0
+	VPMAXSD     Y0, Y1, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPMAXSD     X6, X4, X4
+	VPSHUFD     $14, X4, X6
+	VPMAXSD     X6, X4, X4
+	VPSHUFD     $1, X4, X6
+	VPMAXSD     X6, X4, X4
+	VMOVD       X4, DI
+	VPBROADCASTD X4, Y4
+	VPCMPEQD    Y1, Y4, Y1
+	VPCMPEQD    Y0, Y4, Y0
+	XORL        R8, R8
+	TESTL       DI, DI
+	SETGE       R8
+	VPAND       Y5, Y1, Y1
+	VPAND       Y3, Y0, Y0
+	VPOR        Y0, Y1, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPOR        X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPOR        X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPOR        X1, X0, X0
+	VMOVD       X0, DI
+	VMOVD       DI, X0
+	NEGQ        R8
+	VMOVQ       R8, X1
+	VBLENDVPS   X1, X0, X2, X0
+	JMP         block15
 
 block10:
 	// carried.go:200: for _, v := range x {
+	CMPQ        SI, $4
+	JCS         block14
+	VMOVSS      lo_arg+16(FP), X0
+	VBROADCASTSS X0, X1
+	VMOVSS      hi_arg+20(FP), X2
+	VBROADCASTSS X2, X3
+	// carried.go:200: for _, v := range x {
+	LEAQ        -4(SI), DI
+	MOVQ        x_ptr+0(FP), R9
+	VPCMPEQD    X4, X4, X4
+	XORL        R8, R8
+
+loop11:
+	// carried.go:200: for _, v := range x {
+	VMOVUPS     (R9)(R8*4), X5
+	// carried.go:201: if v < lo {
+	VMINPS      X1, X5, X1
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, X5, X3, X6
+	VBLENDVPS   X6, X5, X3, X3
+	VMOVD       R8, X5
+	VPBROADCASTD X5, X5
+	VBLENDVPS   X6, X5, X4, X4
+	// carried.go:200: for _, v := range x {
+	ADDQ        $4, R8
+	CMPQ        R8, DI
+	JLS         loop11
+	// carried.go:200: for _, v := range x {
+	CMPQ        R8, SI
+	JCC         block12
+	// carried.go:200: for _, v := range x {
+	MOVQ        SI, R10
+	SUBQ        R8, R10
+	VMOVD       R10, X5
+	VPBROADCASTD X5, X5
+	VPCMPGTD    data5<>(SB), X5, X5
+	VMOVUPS     -16(R9)(SI*4), X6
+	// carried.go:201: if v < lo {
+	VCMPPS      $1, X1, X6, X7
+	VPAND       X7, X5, X7
+	VBLENDVPS   X7, X6, X1, X1
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, X6, X3, X7
+	VPAND       X7, X5, X5
+	VBLENDVPS   X5, X6, X3, X3
+	VMOVD       DI, X6
+	VPBROADCASTD X6, X6
+	VBLENDVPS   X5, X6, X4, X4
+
+block12:
+	// carried.go:200: for _, v := range x {
+	VPERMILPS   $14, X1, X8
+	VMINPS      X1, X8, X8
+	VPERMILPS   $1, X8, X5
+	VMINPS      X8, X5, X8
+	VCMPSS      $0, data10<>(SB), X8, X5
+	VMOVMSKPS   X5, DI
+	TESTL       $1, DI
+	JNE         rare24
+
+block13:
+	// carried.go:200: for _, v := range x {
 	VPCMPEQD    X0, X0, X0
-	VPCMPEQD    X3, X0, X4
-	VPADDD      data10<>(SB), X3, X3
-	VPOR        X4, X3, X3
-	VPERMILPS   $14, X2, X4
-	VMAXPS      X4, X2, X5
-	VMAXPS      X2, X4, X4
+	VPCMPEQD    X4, X0, X1
+	VPADDD      data29<>(SB), X4, X4
+	VPOR        X1, X4, X1
+	VPERMILPS   $14, X3, X4
+	VMAXPS      X4, X3, X5
+	VMAXPS      X3, X4, X4
 	VORPS       X4, X5, X6
 	VXORPS      X4, X5, X4
 	VSUBPS      X4, X6, X4
@@ -11552,101 +13604,142 @@ block10:
 	VXORPS      X4, X6, X4
 	VSUBPS      X4, X5, X4
 	VPERMILPS   $0, X4, X4
-	VCMPPS      $0, X4, X2, X4
-	VBLENDVPS   X4, X3, X0, X0
-	VPSHUFD     $14, X0, X3
-	VPMAXSD     X3, X0, X3
-	VPSHUFD     $1, X3, X4
-	VPMAXSD     X4, X3, X3
-	VMOVD       X3, SI
-	VPSHUFD     $0, X3, X3
-	VPCMPEQD    X0, X3, X0
-	XORL        DI, DI
-	TESTL       SI, SI
-	SETGE       DI
-	VPAND       X2, X0, X0
-	VPSHUFD     $14, X0, X2
-	VPOR        X2, X0, X0
-	VPSHUFD     $1, X0, X2
-	VPOR        X2, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
-	NEGQ        DI
-	VMOVQ       DI, X2
-	VBLENDVPS   X2, X0, X1, X1
+	VCMPPS      $0, X4, X3, X4
+	VBLENDVPS   X4, X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPMAXSD     X1, X0, X1
+	VPSHUFD     $1, X1, X4
+	VPMAXSD     X4, X1, X1
+	VMOVD       X1, DI
+	VPSHUFD     $0, X1, X1
+	VPCMPEQD    X0, X1, X0
+	XORL        R8, R8
+	TESTL       DI, DI
+	SETGE       R8
+	VPAND       X3, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPOR        X1, X0, X0
+	VPSHUFD     $1, X0, X1
+	VPOR        X1, X0, X0
+	VMOVD       X0, DI
+	VMOVD       DI, X0
+	NEGQ        R8
+	VMOVQ       R8, X1
+	VBLENDVPS   X1, X0, X2, X0
+	JMP         block15
 
-block11:
+block14:
+	XORL        SI, SI
+
+block15:
 	// carried.go:200: for _, v := range x {
-	CMPQ        R8, BX
-	JEQ         done15
+	CMPQ        SI, BX
+	JEQ         done19
 
-block12:
+block16:
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 
-loop13:
+loop17:
 	// carried.go:200: for _, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield19
+	JLS         yield25
 
-block14:
-	CMPQ        R8, BX
-	JCC         done20
+block18:
+	CMPQ        SI, BX
+	JCC         done26
 	// carried.go:200: for _, v := range x {
-	VMOVSS      (R9)(R8*4), X0
+	VMOVSS      (R9)(SI*4), X1
 	// carried.go:201: if v < lo {
-	VMINSS      X8, X0, X8
+	VMINSS      X8, X1, X8
 	// carried.go:204: if v >= hi {
-	VCMPSS      $2, X0, X1, X2
-	VBLENDVPS   X2, X0, X1, X1
+	VCMPSS      $2, X1, X0, X2
+	VBLENDVPS   X2, X1, X0, X0
 	// carried.go:200: for _, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop13
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop17
 
-done15:
+done19:
 	VMOVSS      X8, r0+24(FP)
-	VMOVSS      X1, r1+28(FP)
+	VMOVSS      X0, r1+28(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare16:
+rare20:
+	// carried.go:200: for _, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare21
+	// carried.go:200: for _, v := range x {
+	VMOVD       DI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD    data6<>(SB), Y4, Y4
+	MOVQ        x_ptr+0(FP), R8
+	VMOVUPS     (R8), Y5
+	// carried.go:201: if v < lo {
+	VCMPPS      $1, Y1, Y5, Y6
+	VPAND       Y6, Y4, Y6
+	VBLENDVPS   Y6, Y5, Y1, Y6
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, Y5, Y3, Y7
+	VPAND       Y7, Y4, Y4
+	VBLENDVPS   Y4, Y5, Y3, Y5
+	VPANDN      data30<>(SB), Y4, Y4
+	JMP         block1
+
+rare21:
+	VPCMPEQD    Y4, Y4, Y4
+	VMOVAPS     Y3, Y5
+	VMOVAPS     Y1, Y6
+	XORL        DI, DI
+	JMP         block1
+
+rare22:
 	// carried.go:200: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 232(SP)
-	VMOVUPS     Y7, 64(SP)
-	VMOVUPS     Y6, 32(SP)
-	VMOVUPS     Y5, 0(SP)
-	VMOVUPS     Y4, 96(SP)
-	VMOVUPS     Y3, 160(SP)
-	VMOVUPS     Y1, 128(SP)
-	MOVQ        DI, 240(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $248
+	MOVQ        DI, 232(SP)
+	VMOVUPS     Y7, 160(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	VMOVUPS     Y4, 128(SP)
+	VMOVUPS     Y5, 96(SP)
+	VMOVUPS     Y6, 64(SP)
+	MOVQ        R8, 240(SP)
 	MOVQ        SI, 224(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVSS      hi_arg+20(FP), X2
 	VMOVSS      lo_arg+16(FP), X0
+	VMOVSS      hi_arg+20(FP), X2
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        232(SP), R8
-	VMOVUPS     64(SP), Y7
-	VMOVUPS     32(SP), Y6
-	VMOVUPS     0(SP), Y5
-	VMOVUPS     96(SP), Y4
-	VMOVUPS     160(SP), Y3
-	VMOVUPS     128(SP), Y1
-	MOVQ        240(SP), DI
+	MOVQ        232(SP), DI
+	VMOVUPS     160(SP), Y7
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     128(SP), Y4
+	VMOVUPS     96(SP), Y5
+	VMOVUPS     64(SP), Y6
+	MOVQ        240(SP), R8
 	MOVQ        224(SP), SI
-	JMP         loop1
+	ADJSP       $-248
+	POPQ        BP
+	JMP         loop2
 
-rare17:
+rare23:
 	// carried.go:200: for _, v := range x {
-	VXORPS      data43<>(SB), X8, X9
+	VXORPS      data73<>(SB), X8, X9
 	VMOVD       X9, DI
 	VMOVD       DI, X9
 	VPBROADCASTD X9, Y9
@@ -11654,56 +13747,61 @@ rare17:
 	VPCMPEQD    Y1, Y9, Y1
 	VPOR        Y1, Y6, Y1
 	VTESTPS     Y1, Y1
-	JNE         rare21
-	JMP         block7
+	JNE         rare27
+	JMP         block9
 
-rare18:
+rare24:
 	// carried.go:200: for _, v := range x {
-	VXORPS      data43<>(SB), X8, X4
-	VMOVD       X4, SI
-	VMOVD       SI, X4
-	VPBROADCASTD X4, X4
-	VPCMPEQD    X0, X4, X0
-	VTESTPS     X0, X0
-	JNE         rare22
-	JMP         block10
+	VXORPS      data73<>(SB), X8, X5
+	VMOVD       X5, DI
+	VMOVD       DI, X5
+	VPBROADCASTD X5, X5
+	VPCMPEQD    X1, X5, X1
+	VTESTPS     X1, X1
+	JNE         rare28
+	JMP         block13
 
-yield19:
-	VMOVUPS     X1, 192(SP)
+yield25:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $248
+	VMOVUPS     X0, 192(SP)
 	VMOVUPS     X8, 208(SP)
-	MOVQ        R8, 232(SP)
+	MOVQ        SI, 224(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     192(SP), X1
+	VMOVUPS     192(SP), X0
 	VMOVUPS     208(SP), X8
-	MOVQ        232(SP), R8
+	MOVQ        224(SP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	JMP         block14
+	ADJSP       $-248
+	POPQ        BP
+	JMP         block18
 
-done20:
+done26:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+24(FP)
 	VMOVSS      X0, r1+28(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r2+32(FP)
+	MOVQ        SI, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
 	VZEROUPPER
 	RET
 
-rare21:
-	XORL        R8, R8
+rare27:
+	XORL        SI, SI
 	VMOVAPS     X0, X8
-	VMOVAPS     X2, X1
-	JMP         block12
+	VMOVAPS     X2, X0
+	JMP         block16
 
-rare22:
-	XORL        R8, R8
-	VMOVSS      lo_arg+16(FP), X8
-	VMOVSS      hi_arg+20(FP), X1
-	JMP         block12
+rare28:
+	XORL        SI, SI
+	VMOVAPS     X0, X8
+	VMOVAPS     X2, X0
+	JMP         block16
 
 // func lanesBoundsAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsAVX512(SB), 0, $824-56
@@ -11713,63 +13811,68 @@ TEXT ·lanesBoundsAVX512(SB), 0, $824-56
 	VMOVSS      hi_arg+20(FP), X0
 	VMOVSS      lo_arg+16(FP), X14
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done13
 	// carried.go:200: for _, v := range x {
 	MOVQ        BX, SI
 	CMPQ        BX, $0x7ffffeff
 	CMOVQCC     data0<>(SB), SI
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	VMOVSS      lo_arg+16(FP), X0
 	VBROADCASTSS X0, Z1
 	VMOVSS      hi_arg+20(FP), X2
 	VBROADCASTSS X2, Z3
 	// carried.go:200: for _, v := range x {
 	CMPQ        SI, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:200: for _, v := range x {
-	LEAQ        -64(SI), DI
+	CMPQ        SI, $0x200
+	JCC         rare14
+	VBROADCASTSS data31<>(SB), Z7
+	VMOVAPS     Z3, Z4
+	VMOVAPS     Z1, Z5
+
+block1:
+	// carried.go:200: for _, v := range x {
+	LEAQ        -64(SI), R8
 	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data11<>(SB), Z13
+	VBROADCASTSS data31<>(SB), Z13
 	VMOVAPS     Z3, Z12
 	VMOVAPS     Z1, Z11
-	VBROADCASTSS data11<>(SB), Z10
+	VBROADCASTSS data31<>(SB), Z10
 	VMOVAPS     Z3, Z9
 	VMOVAPS     Z1, Z8
-	VBROADCASTSS data11<>(SB), Z7
-	VMOVAPS     Z3, Z6
-	VMOVAPS     Z1, Z5
-	VBROADCASTSS data11<>(SB), Z4
-
-loop1:
-	// carried.go:200: for _, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
+	VBROADCASTSS data31<>(SB), Z6
 
 loop2:
 	// carried.go:200: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Z14
-	// carried.go:201: if v < lo {
-	VMINPS      Z1, Z14, Z1
-	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z14, Z3, K1
-	VBLENDMPS   Z14, Z3, K1, Z3
-	VPBROADCASTD R8, Z14
-	VPBLENDMD   Z14, Z4, K1, Z4
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
 	// carried.go:200: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Z15
+	VMOVUPS     (R9)(DI*4), Z14
 	// carried.go:201: if v < lo {
-	VMINPS      Z5, Z15, Z5
+	VMINPS      Z5, Z14, Z5
 	// carried.go:204: if v >= hi {
-	VCMPPS      $2, Z15, Z6, K1
-	VBLENDMPS   Z15, Z6, K1, Z6
+	VCMPPS      $2, Z14, Z4, K1
+	VBLENDMPS   Z14, Z4, K1, Z4
+	VPBROADCASTD DI, Z14
 	VPBLENDMD   Z14, Z7, K1, Z7
 	// carried.go:200: for _, v := range x {
-	VMOVUPS     128(R9)(R8*4), Z15
+	VMOVUPS     64(R9)(DI*4), Z15
+	// carried.go:201: if v < lo {
+	VMINPS      Z1, Z15, Z1
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, Z15, Z3, K1
+	VBLENDMPS   Z15, Z3, K1, Z3
+	VPBLENDMD   Z14, Z6, K1, Z6
+	// carried.go:200: for _, v := range x {
+	VMOVUPS     128(R9)(DI*4), Z15
 	// carried.go:201: if v < lo {
 	VMINPS      Z8, Z15, Z8
 	// carried.go:204: if v >= hi {
@@ -11777,7 +13880,7 @@ loop2:
 	VBLENDMPS   Z15, Z9, K1, Z9
 	VPBLENDMD   Z14, Z10, K1, Z10
 	// carried.go:200: for _, v := range x {
-	VMOVUPS     192(R9)(R8*4), Z15
+	VMOVUPS     192(R9)(DI*4), Z15
 	// carried.go:201: if v < lo {
 	VMINPS      Z11, Z15, Z11
 	// carried.go:204: if v >= hi {
@@ -11785,64 +13888,67 @@ loop2:
 	VBLENDMPS   Z15, Z12, K1, Z12
 	VPBLENDMD   Z14, Z13, K1, Z13
 	// carried.go:200: for _, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $64, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// carried.go:200: for _, v := range x {
-	CMPQ        R8, DI
-	JLS         rare13
+	CMPQ        DI, R8
+	JLS         rare16
 	VMOVAPS     Z11, Z14
-	VMOVAPS     Z3, Z11
-	VMOVAPS     Z12, Z3
-	VMOVAPS     Z1, Z12
+	VMOVAPS     Z4, Z11
+	VMOVAPS     Z1, Z4
 	VMOVAPS     Z14, Z1
-	JMP         block4
-
-block3:
-	VMOVAPS     Z1, Z8
-	VMOVAPS     Z1, Z5
-	VMOVAPS     Z3, Z9
-	VMOVAPS     Z3, Z6
-	VBROADCASTSS data11<>(SB), Z13
-	VBROADCASTSS data11<>(SB), Z10
-	VBROADCASTSS data11<>(SB), Z7
-	VBROADCASTSS data11<>(SB), Z4
-	VMOVAPS     Z3, Z11
-	VMOVAPS     Z1, Z12
+	VMOVAPS     Z12, Z14
+	VMOVAPS     Z5, Z12
+	VMOVAPS     Z3, Z5
+	VMOVAPS     Z14, Z3
+	JMP         block5
 
 block4:
+	VMOVAPS     Z1, Z8
+	VMOVAPS     Z1, Z4
+	VMOVAPS     Z3, Z9
+	VMOVAPS     Z3, Z5
+	VBROADCASTSS data31<>(SB), Z13
+	VBROADCASTSS data31<>(SB), Z10
+	VBROADCASTSS data31<>(SB), Z6
+	VBROADCASTSS data31<>(SB), Z7
+	VMOVAPS     Z3, Z11
+	VMOVAPS     Z1, Z12
+
+block5:
 	// carried.go:200: for _, v := range x {
-	CMPQ        R8, SI
-	JCC         block6
+	CMPQ        DI, SI
+	JCC         block7
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        $-1, R10
-	MOVL        $16, DI
+	MOVL        $16, R8
 
-loop5:
+loop6:
 	// carried.go:200: for _, v := range x {
 	MOVQ        SI, R11
-	SUBQ        R8, R11
+	SUBQ        DI, R11
 	CMPQ        R11, $16
-	CMOVQCC     DI, R11
+	CMOVQCC     R8, R11
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(R8*4), K1, Z14
+	VMOVDQU32.Z (R9)(DI*4), K1, Z14
 	// carried.go:201: if v < lo {
 	VCMPPS      $1, Z12, Z14, K1, K2
 	VBLENDMPS   Z14, Z12, K2, Z12
 	// carried.go:204: if v >= hi {
 	VCMPPS      $2, Z14, Z11, K1, K1
 	VBLENDMPS   Z14, Z11, K1, Z11
-	VPBROADCASTD R8, K1, Z4
+	VPBROADCASTD DI, K1, Z7
 	// carried.go:200: for _, v := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, SI
-	JCS         loop5
+	ADDQ        R11, DI
+	CMPQ        DI, SI
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:200: for _, v := range x {
 	VMINPS      Z12, Z8, Z14
-	VMINPS      Z5, Z1, Z15
+	VMINPS      Z4, Z1, Z15
 	VMINPS      Z14, Z15, Z14
 	VEXTRACTF64X4 $1, Z14, Y15
 	VMINPS      Y14, Y15, Y14
@@ -11852,62 +13958,62 @@ block6:
 	VMINPS      X14, X15, X14
 	VPERMILPS   $1, X14, X15
 	VMINPS      X14, X15, X14
-	VCMPSS      $0, data42<>(SB), X14, K1
+	VCMPSS      $0, data10<>(SB), X14, K1
 	KORTESTB    K1, K1
-	JNE         rare14
+	JNE         rare17
 
-block7:
+block8:
 	// carried.go:200: for _, v := range x {
 	VMAXPS      Z9, Z11, Z0
 	VMAXPS      Z11, Z9, Z1
-	VBROADCASTSS data2<>(SB), Z5
-	VPTERNLOGD  $0xe8, Z5, Z1, Z0
-	VMAXPS      Z3, Z6, Z1
-	VMAXPS      Z6, Z3, Z8
-	VPTERNLOGD  $0xe8, Z5, Z8, Z1
+	VBROADCASTSS data2<>(SB), Z4
+	VPTERNLOGD  $0xe8, Z4, Z1, Z0
+	VMAXPS      Z3, Z5, Z1
+	VMAXPS      Z5, Z3, Z8
+	VPTERNLOGD  $0xe8, Z4, Z8, Z1
 	VCMPPS      $7, Z1, Z0, K1
-	VBROADCASTSS data12<>(SB), Z5
-	VRANGEPS    $5, Z1, Z0, K1, Z5
-	VEXTRACTF64X4 $1, Z5, Y0
-	VCMPPS      $7, Y0, Y5, K1
-	VBROADCASTSS data12<>(SB), Y1
-	VRANGEPS    $5, Y0, Y5, K1, Y1
+	VBROADCASTSS data32<>(SB), Z4
+	VRANGEPS    $5, Z1, Z0, K1, Z4
+	VEXTRACTF64X4 $1, Z4, Y0
+	VCMPPS      $7, Y0, Y4, K1
+	VBROADCASTSS data32<>(SB), Y1
+	VRANGEPS    $5, Y0, Y4, K1, Y1
 	VEXTRACTF32X4 $1, Y1, X0
 	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data12<>(SB), X5
-	VRANGEPS    $5, X0, X1, K1, X5
-	VPERMILPS   $14, X5, X0
-	VCMPPS      $7, X0, X5, K1
-	VBROADCASTSS data12<>(SB), X1
-	VRANGEPS    $5, X0, X5, K1, X1
+	VBROADCASTSS data32<>(SB), X4
+	VRANGEPS    $5, X0, X1, K1, X4
+	VPERMILPS   $14, X4, X0
+	VCMPPS      $7, X0, X4, K1
+	VBROADCASTSS data32<>(SB), X1
+	VRANGEPS    $5, X0, X4, K1, X1
 	VPERMILPS   $1, X1, X0
 	VCMPPS      $7, X0, X1, K1
-	VBROADCASTSS data12<>(SB), X5
-	VRANGEPS    $5, X0, X1, K1, X5
-	VBROADCASTSS X5, Z0
-	VBROADCASTSS data11<>(SB), Z1
-	VPCMPD      $4, Z1, Z4, K1
-	VMOVAPS     Z1, Z5
-	VPADDD      data13<>(SB), Z4, K1, Z5
-	VCMPPS      $0, Z0, Z11, K1
-	VPBLENDMD   Z5, Z1, K1, Z4
+	VBROADCASTSS data32<>(SB), X4
+	VRANGEPS    $5, X0, X1, K1, X4
+	VBROADCASTSS X4, Z0
+	VBROADCASTSS data31<>(SB), Z1
 	VPCMPD      $4, Z1, Z7, K1
-	VMOVAPS     Z1, Z5
-	VPADDD      data14<>(SB), Z7, K1, Z5
-	VCMPPS      $0, Z0, Z6, K1
-	VPBLENDMD   Z5, Z1, K1, Z5
+	VMOVAPS     Z1, Z4
+	VPADDD      data23<>(SB), Z7, K1, Z4
+	VCMPPS      $0, Z0, Z11, K1
+	VPBLENDMD   Z4, Z1, K1, Z4
+	VPCMPD      $4, Z1, Z6, K1
+	VMOVAPS     Z1, Z7
+	VPADDD      data33<>(SB), Z6, K1, Z7
+	VCMPPS      $0, Z0, Z5, K1
+	VPBLENDMD   Z7, Z1, K1, Z6
 	VPCMPD      $4, Z1, Z10, K1
 	VMOVAPS     Z1, Z7
-	VPADDD      data15<>(SB), Z10, K1, Z7
+	VPADDD      data34<>(SB), Z10, K1, Z7
 	VCMPPS      $0, Z0, Z9, K1
 	VPBLENDMD   Z7, Z1, K1, Z7
 	VPCMPD      $4, Z1, Z13, K1
 	VMOVAPS     Z1, Z8
-	VPADDD      data16<>(SB), Z13, K1, Z8
+	VPADDD      data35<>(SB), Z13, K1, Z8
 	VCMPPS      $0, Z0, Z3, K1
 	VPBLENDMD   Z8, Z1, K1, Z0
 	VPMAXSD     Z7, Z4, Z1
-	VPMAXSD     Z0, Z5, Z8
+	VPMAXSD     Z0, Z6, Z8
 	VPMAXSD     Z8, Z1, Z1
 	VEXTRACTI64X4 $1, Z1, Y8
 	VPMAXSD     Y8, Y1, Y1
@@ -11919,13 +14025,13 @@ block7:
 	VPMAXSD     X8, X1, X1
 	VMOVD       X1, SI
 	VPBROADCASTD X1, Z1
-	XORL        DI, DI
+	XORL        R8, R8
 	TESTL       SI, SI
-	SETGE       DI
+	SETGE       R8
 	VPCMPD      $0, Z1, Z4, K1
 	VMOVDQU32.Z Z11, K1, Z4
-	VPCMPD      $0, Z1, Z5, K1
-	VMOVDQU32.Z Z6, K1, Z5
+	VPCMPD      $0, Z1, Z6, K1
+	VMOVDQU32.Z Z5, K1, Z5
 	VPCMPD      $0, Z1, Z7, K1
 	VMOVDQU32.Z Z9, K1, Z6
 	VPCMPD      $0, Z1, Z0, K1
@@ -11942,39 +14048,39 @@ block7:
 	VPORD       X1, X0, X0
 	VMOVD       X0, SI
 	VMOVD       SI, X0
-	KMOVB       DI, K1
+	KMOVB       R8, K1
 	VBLENDMPS   X0, X2, K1, X0
 
-block8:
-	// carried.go:200: for _, v := range x {
-	CMPQ        R8, BX
-	JEQ         done12
-
 block9:
+	// carried.go:200: for _, v := range x {
+	CMPQ        DI, BX
+	JEQ         done13
+
+block10:
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 
-loop10:
+loop11:
 	// carried.go:200: for _, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield15
+	JLS         yield18
 
-block11:
-	CMPQ        R8, BX
-	JCC         done16
+block12:
+	CMPQ        DI, BX
+	JCC         done19
 	// carried.go:200: for _, v := range x {
-	VMOVSS      (R9)(R8*4), X1
+	VMOVSS      (R9)(DI*4), X1
 	// carried.go:201: if v < lo {
 	VMINSS      X14, X1, X14
 	// carried.go:204: if v >= hi {
 	VCMPSS      $2, X1, X0, K1
 	VBLENDMPS   X1, X0, K1, X0
 	// carried.go:200: for _, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
 
-done12:
+done13:
 	VMOVSS      X14, r0+24(FP)
 	VMOVSS      X0, r1+28(FP)
 	XORL        BX, BX
@@ -11982,25 +14088,55 @@ done12:
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
+	// carried.go:200: for _, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare15
+	BZHIQ       DI, data9<>(SB), R8
+	KMOVQ       R8, K1
+	// carried.go:200: for _, v := range x {
+	MOVQ        x_ptr+0(FP), R8
+	VMOVDQU32.Z (R8), K1, Z4
+	// carried.go:201: if v < lo {
+	VCMPPS      $1, Z1, Z4, K1, K2
+	VBLENDMPS   Z4, Z1, K2, Z5
+	// carried.go:204: if v >= hi {
+	VCMPPS      $2, Z4, Z3, K1, K1
+	VBLENDMPS   Z4, Z3, K1, Z4
+	VBROADCASTSS data31<>(SB), Z6
+	VPBLENDMD.BCST data10<>(SB), Z6, K1, Z7
+	JMP         block1
+
+rare15:
+	VBROADCASTSS data31<>(SB), Z7
+	VMOVAPS     Z3, Z4
+	VMOVAPS     Z1, Z5
+	XORL        DI, DI
+	JMP         block1
+
+rare16:
 	// carried.go:200: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 808(SP)
-	VMOVUPS     Z13, 384(SP)
+	JHI         loop2
+	MOVQ        DI, 808(SP)
+	VMOVUPS     Z13, 448(SP)
 	VMOVUPS     Z12, 64(SP)
 	VMOVUPS     Z11, 0(SP)
-	VMOVUPS     Z10, 448(SP)
-	VMOVUPS     Z9, 256(SP)
-	VMOVUPS     Z8, 128(SP)
-	VMOVUPS     Z7, 512(SP)
-	VMOVUPS     Z6, 320(SP)
-	VMOVUPS     Z5, 192(SP)
-	VMOVUPS     Z4, 576(SP)
+	VMOVUPS     Z10, 512(SP)
+	VMOVUPS     Z9, 384(SP)
+	VMOVUPS     Z8, 320(SP)
+	VMOVUPS     Z6, 576(SP)
 	VMOVUPS     Z3, 704(SP)
 	VMOVUPS     Z1, 640(SP)
-	MOVQ        DI, 816(SP)
+	VMOVUPS     Z7, 256(SP)
+	VMOVUPS     Z4, 192(SP)
+	VMOVUPS     Z5, 128(SP)
+	MOVQ        R8, 816(SP)
 	MOVQ        SI, 800(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12009,71 +14145,71 @@ rare13:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        808(SP), R8
-	VMOVUPS     384(SP), Z13
+	MOVQ        808(SP), DI
+	VMOVUPS     448(SP), Z13
 	VMOVUPS     64(SP), Z12
 	VMOVUPS     0(SP), Z11
-	VMOVUPS     448(SP), Z10
-	VMOVUPS     256(SP), Z9
-	VMOVUPS     128(SP), Z8
-	VMOVUPS     512(SP), Z7
-	VMOVUPS     320(SP), Z6
-	VMOVUPS     192(SP), Z5
-	VMOVUPS     576(SP), Z4
+	VMOVUPS     512(SP), Z10
+	VMOVUPS     384(SP), Z9
+	VMOVUPS     320(SP), Z8
+	VMOVUPS     576(SP), Z6
 	VMOVUPS     704(SP), Z3
 	VMOVUPS     640(SP), Z1
-	MOVQ        816(SP), DI
+	VMOVUPS     256(SP), Z7
+	VMOVUPS     192(SP), Z4
+	VMOVUPS     128(SP), Z5
+	MOVQ        816(SP), R8
 	MOVQ        800(SP), SI
-	JMP         loop1
+	JMP         loop2
 
-rare14:
+rare17:
 	// carried.go:200: for _, v := range x {
 	VXORPS.BCST data1<>(SB), X14, X15
 	VMOVD       X15, SI
 	VPBROADCASTD SI, Z15
 	VPCMPUD     $0, Z15, Z12, K1
-	VPCMPUD     $0, Z15, Z5, K2
+	VPCMPUD     $0, Z15, Z4, K2
 	VPCMPUD     $0, Z15, Z8, K3
 	VPCMPUD     $0, Z15, Z1, K4
 	KORW        K2, K1, K1
 	KORW        K4, K3, K2
 	KORTESTW    K2, K1
-	JNE         rare17
-	JMP         block7
+	JNE         rare20
+	JMP         block8
 
-yield15:
+yield18:
 	VMOVUPS     X0, 768(SP)
 	VMOVUPS     X14, 784(SP)
-	MOVQ        R8, 808(SP)
+	MOVQ        DI, 808(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     768(SP), X0
 	VMOVUPS     784(SP), X14
-	MOVQ        808(SP), R8
+	MOVQ        808(SP), DI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	JMP         block11
+	JMP         block12
 
-done16:
+done19:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+24(FP)
 	VMOVSS      X0, r1+28(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
+	MOVQ        DI, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
 	VZEROUPPER
 	RET
 
-rare17:
-	XORL        R8, R8
+rare20:
+	XORL        DI, DI
 	VMOVAPS     X0, X14
 	VMOVAPS     X2, X0
-	JMP         block9
+	JMP         block10
 
 // func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
+TEXT ·lanesWordsAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:214: for _, c := range text {
 	MOVQ        text_len+8(FP), BX
@@ -12081,7 +14217,7 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
 	TESTQ       BX, BX
 	JLE         done13
 	// carried.go:214: for _, c := range text {
-	XORL        R10, R10
+	XORL        R8, R8
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block10
@@ -12089,90 +14225,84 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
 	CMPQ        BX, $32
 	JCS         block6
 	// carried.go:214: for _, c := range text {
-	XORL        R9, R9
-	XORL        R8, R8
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        BX, $0x80
 	JCS         block3
 	// carried.go:214: for _, c := range text {
 	LEAQ        -128(BX), SI
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    Y1, Y1, Y1
-	VBROADCASTSS data44<>(SB), Y3
-	VBROADCASTSS data45<>(SB), Y2
+	VXORPS      X7, X7, X7
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data12<>(SB), Y6
+	VPCMPEQD    Y5, Y5, Y5
+	VBROADCASTSS data74<>(SB), Y4
+	VBROADCASTSS data75<>(SB), Y3
 
 loop1:
 	// carried.go:214: for _, c := range text {
-	MOVQ        DI, R11
-	ORQ         $0x3fff, R11
-	CMPQ        SI, R11
-	CMOVQCS     SI, R11
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
 	PCALIGN     $64
 
 loop2:
 	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), Y4
+	VMOVUPS     (R8)(DI*1), Y8
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y4, Y2, Y5
-	VPCMPEQB    Y4, Y3, Y4
-	VPOR        Y4, Y5, Y4
-	VPXOR       Y1, Y4, Y5
-	VPERM2I128  $33, Y5, Y0, Y6
-	VPALIGNR    $15, Y6, Y5, Y6
-	VPOR        Y4, Y6, Y4
-	VPXOR       Y1, Y4, Y4
-	VPMOVMSKB   Y4, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
+	VPCMPEQB    Y8, Y3, Y9
+	VPCMPEQB    Y8, Y4, Y8
+	VPOR        Y8, Y9, Y8
+	VPXOR       Y5, Y8, Y9
+	VPERM2I128  $33, Y9, Y0, Y10
+	VPALIGNR    $15, Y10, Y9, Y10
+	VPOR        Y8, Y10, Y8
+	VPANDN      Y6, Y8, Y8
+	VPSADBW     Y7, Y8, Y8
+	VPADDQ      Y8, Y1, Y1
 	// carried.go:214: for _, c := range text {
-	VMOVUPS     32(R10)(DI*1), Y4
+	VMOVUPS     32(R8)(DI*1), Y8
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y4, Y2, Y6
-	VPCMPEQB    Y4, Y3, Y4
-	VPOR        Y4, Y6, Y4
-	VPXOR       Y1, Y4, Y6
-	VPERM2I128  $33, Y6, Y5, Y5
-	VPALIGNR    $15, Y5, Y6, Y5
-	VPOR        Y4, Y5, Y4
-	VPXOR       Y1, Y4, Y4
-	VPMOVMSKB   Y4, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
+	VPCMPEQB    Y8, Y3, Y10
+	VPCMPEQB    Y8, Y4, Y8
+	VPOR        Y8, Y10, Y8
+	VPXOR       Y5, Y8, Y10
+	VPERM2I128  $33, Y10, Y9, Y9
+	VPALIGNR    $15, Y9, Y10, Y9
+	VPOR        Y8, Y9, Y8
+	VPANDN      Y6, Y8, Y8
+	VPSADBW     Y7, Y8, Y8
+	VPADDQ      Y8, Y2, Y2
 	// carried.go:214: for _, c := range text {
-	VMOVUPS     64(R10)(DI*1), Y4
+	VMOVUPS     64(R8)(DI*1), Y8
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y4, Y2, Y5
-	VPCMPEQB    Y4, Y3, Y4
-	VPOR        Y4, Y5, Y4
-	VPXOR       Y1, Y4, Y5
-	VPERM2I128  $33, Y5, Y6, Y6
-	VPALIGNR    $15, Y6, Y5, Y6
-	VPOR        Y4, Y6, Y4
-	VPXOR       Y1, Y4, Y4
-	VPMOVMSKB   Y4, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
+	VPCMPEQB    Y8, Y3, Y9
+	VPCMPEQB    Y8, Y4, Y8
+	VPOR        Y8, Y9, Y8
+	VPXOR       Y5, Y8, Y9
+	VPERM2I128  $33, Y9, Y10, Y10
+	VPALIGNR    $15, Y10, Y9, Y10
+	VPOR        Y8, Y10, Y8
+	VPANDN      Y6, Y8, Y8
+	VPSADBW     Y7, Y8, Y8
+	VPADDQ      Y8, Y1, Y1
 	// carried.go:214: for _, c := range text {
-	VMOVUPS     96(R10)(DI*1), Y4
+	VMOVUPS     96(R8)(DI*1), Y8
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y4, Y2, Y6
-	VPCMPEQB    Y4, Y3, Y4
-	VPOR        Y4, Y6, Y4
-	VPXOR       Y1, Y4, Y0
-	VPERM2I128  $33, Y0, Y5, Y5
-	VPALIGNR    $15, Y5, Y0, Y5
-	VPOR        Y4, Y5, Y4
-	VPXOR       Y1, Y4, Y4
-	VPMOVMSKB   Y4, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
+	VPCMPEQB    Y8, Y3, Y10
+	VPCMPEQB    Y8, Y4, Y8
+	VPOR        Y8, Y10, Y8
+	VPXOR       Y5, Y8, Y0
+	VPERM2I128  $33, Y0, Y9, Y9
+	VPALIGNR    $15, Y9, Y0, Y9
+	VPOR        Y8, Y9, Y8
+	VPANDN      Y6, Y8, Y8
+	VPSADBW     Y7, Y8, Y8
+	VPADDQ      Y8, Y2, Y2
 	// carried.go:214: for _, c := range text {
 	ADDQ        $128, DI
-	CMPQ        DI, R11
+	CMPQ        DI, R9
 	JLS         loop2
 	// carried.go:214: for _, c := range text {
 	CMPQ        DI, SI
@@ -12186,165 +14316,174 @@ block3:
 	JCS         block5
 	// carried.go:214: for _, c := range text {
 	LEAQ        -32(BX), SI
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    Y1, Y1, Y1
-	VBROADCASTSS data44<>(SB), Y3
-	VBROADCASTSS data45<>(SB), Y2
+	VXORPS      X7, X7, X7
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data12<>(SB), Y6
+	VPCMPEQD    Y5, Y5, Y5
+	VBROADCASTSS data74<>(SB), Y4
+	VBROADCASTSS data75<>(SB), Y3
 
 loop4:
 	// carried.go:214: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), Y4
+	VMOVUPS     (R8)(DI*1), Y8
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    Y4, Y2, Y5
-	VPCMPEQB    Y4, Y3, Y4
-	VPOR        Y4, Y5, Y4
-	VPXOR       Y1, Y4, Y5
-	VPERM2I128  $33, Y5, Y0, Y6
-	VPALIGNR    $15, Y6, Y5, Y6
-	VPOR        Y4, Y6, Y4
-	VPXOR       Y1, Y4, Y4
-	VPMOVMSKB   Y4, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R8
+	VPCMPEQB    Y8, Y3, Y9
+	VPCMPEQB    Y8, Y4, Y8
+	VPOR        Y8, Y9, Y8
+	VPXOR       Y5, Y8, Y9
+	VPERM2I128  $33, Y9, Y0, Y10
+	VPALIGNR    $15, Y10, Y9, Y10
+	VPOR        Y8, Y10, Y8
+	VPANDN      Y6, Y8, Y8
+	VPSADBW     Y7, Y8, Y8
+	VPADDQ      Y8, Y1, Y1
 	// carried.go:214: for _, c := range text {
 	ADDQ        $32, DI
-	VMOVAPS     Y5, Y0
+	VMOVAPS     Y9, Y0
 	CMPQ        DI, SI
 	JLS         loop4
-	VMOVAPS     Y5, Y0
+	VMOVAPS     Y9, Y0
 
 block5:
 	// carried.go:214: for _, c := range text {
 	VPMOVMSKB   Y0, SI
-	XORL        R10, R10
-	TESTQ       data3<>(SB), SI
-	SETNE       R10
-	LEAQ        (R8)(R9*1), SI
+	XORL        R8, R8
+	TESTQ       data4<>(SB), SI
+	SETNE       R8
+	VPADDQ      Y2, Y1, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPADDQ      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, SI
 
 block6:
 	// carried.go:214: for _, c := range text {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $8
 	JCS         block8
 	// carried.go:214: for _, c := range text {
-	LEAQ        -8(BX), R8
+	LEAQ        -8(BX), R9
 	// carried.go:215: space := c == ' ' || c == '\n'
-	XORL        R9, R9
-	TESTB       R10, R10
-	SETNE       R9
-	NEGL        R9
-	VMOVD       R9, X0
+	XORL        R10, R10
+	TESTB       R8, R8
+	SETNE       R10
+	NEGL        R10
+	VMOVD       R10, X0
 	VPBROADCASTB X0, X0
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    X3, X3, X3
-	VBROADCASTSS data44<>(SB), X2
-	VBROADCASTSS data45<>(SB), X1
-	XORL        R9, R9
+	VXORPS      X6, X6, X6
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data12<>(SB), X5
+	VPCMPEQD    X4, X4, X4
+	VBROADCASTSS data74<>(SB), X3
+	VBROADCASTSS data75<>(SB), X2
+	VXORPS      X1, X1, X1
 
 loop7:
 	// carried.go:214: for _, c := range text {
-	VMOVSD      (R10)(DI*1), X4
+	VMOVSD      (R8)(DI*1), X7
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    X4, X1, X5
-	VPCMPEQB    X4, X2, X4
-	VPOR        X4, X5, X4
-	VPSRLQ      $56, X0, X5
-	VPXOR       X3, X4, X0
-	VPSLLDQ     $1, X0, X6
-	VPOR        X6, X5, X5
-	VPOR        X4, X5, X5
-	VPMOVMSKB   X5, R11
-	MOVBLZX     R11, R11
-	XORL        $0xff, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R9
+	VPCMPEQB    X7, X2, X8
+	VPCMPEQB    X7, X3, X7
+	VPOR        X7, X8, X7
+	VPSRLQ      $56, X0, X8
+	VPXOR       X4, X7, X0
+	VPSLLDQ     $1, X0, X9
+	VPOR        X9, X8, X8
+	VPOR        X7, X8, X8
+	VPANDN      X5, X8, X8
+	VPSADBW     X6, X8, X8
+	VPADDQ      X8, X1, X1
 	// carried.go:214: for _, c := range text {
 	ADDQ        $8, DI
-	CMPQ        DI, R8
+	CMPQ        DI, R9
 	JLS         loop7
 	// carried.go:214: for _, c := range text {
-	VPMOVMSKB   X4, R8
-	MOVBLZX     R8, R8
-	XORL        $0xff, R8
-	XORL        R11, R11
-	TESTQ       $0x80, R8
-	SETNE       R11
+	VPMOVMSKB   X7, R9
+	MOVBLZX     R9, R9
+	XORL        $0xff, R9
+	XORL        R10, R10
+	TESTQ       $0x80, R9
+	SETNE       R10
+	VMOVQ       X1, R9
 	ADDQ        R9, SI
-	MOVQ        R11, R10
+	MOVQ        R10, R8
 
 block8:
 	// carried.go:214: for _, c := range text {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $4
 	JCS         block10
 	// carried.go:214: for _, c := range text {
-	LEAQ        -4(BX), R8
+	LEAQ        -4(BX), R9
 	// carried.go:215: space := c == ' ' || c == '\n'
-	XORL        R9, R9
-	TESTB       R10, R10
-	SETNE       R9
-	NEGL        R9
-	VMOVD       R9, X0
+	XORL        R10, R10
+	TESTB       R8, R8
+	SETNE       R10
+	NEGL        R10
+	VMOVD       R10, X0
 	VPBROADCASTB X0, X0
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    X3, X3, X3
-	VBROADCASTSS data44<>(SB), X2
-	VBROADCASTSS data45<>(SB), X1
-	XORL        R9, R9
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data12<>(SB), X5
+	VPCMPEQD    X4, X4, X4
+	VBROADCASTSS data74<>(SB), X3
+	VBROADCASTSS data75<>(SB), X2
+	VXORPS      X1, X1, X1
 
 loop9:
 	// carried.go:214: for _, c := range text {
-	VMOVSS      (R10)(DI*1), X4
+	VMOVSS      (R8)(DI*1), X6
 	// carried.go:215: space := c == ' ' || c == '\n'
-	VPCMPEQB    X4, X1, X5
-	VPCMPEQB    X4, X2, X4
-	VPOR        X4, X5, X4
-	VPSRLD      $24, X0, X5
-	VPXOR       X3, X4, X0
-	VPSLLDQ     $1, X0, X6
-	VPOR        X6, X5, X5
-	VPXOR       X3, X5, X5
-	VPANDN      X5, X4, X4
-	VPMOVMSKB   X4, R11
-	ANDL        $15, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R9
+	VPCMPEQB    X6, X2, X7
+	VPCMPEQB    X6, X3, X6
+	VPOR        X6, X7, X6
+	VPSRLD      $24, X0, X7
+	VPXOR       X4, X6, X0
+	VPSLLDQ     $1, X0, X8
+	VPOR        X8, X7, X7
+	VPXOR       X4, X7, X7
+	VPANDN      X7, X6, X6
+	VPAND       X5, X6, X6
+	VPMOVZXBQ   X6, Y6
+	VPADDQ      Y6, Y1, Y1
 	// carried.go:214: for _, c := range text {
 	ADDQ        $4, DI
-	CMPQ        DI, R8
+	CMPQ        DI, R9
 	JLS         loop9
 	// carried.go:214: for _, c := range text {
-	VPMOVMSKB   X0, R8
-	ANDL        $15, R8
-	XORL        R11, R11
-	TESTQ       $8, R8
-	SETNE       R11
+	VPMOVMSKB   X0, R9
+	ANDL        $15, R9
+	XORL        R10, R10
+	TESTQ       $8, R9
+	SETNE       R10
+	VEXTRACTI128 $1, Y1, X0
+	VPADDQ      X0, X1, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, R9
 	ADDQ        R9, SI
-	MOVQ        R11, R10
+	MOVQ        R10, R8
 
 block10:
 	// carried.go:214: for _, c := range text {
 	CMPQ        DI, BX
 	JEQ         done13
-	XORL        R9, R9
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+	XORL        R11, R11
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R9
 
 loop11:
 	// carried.go:214: for _, c := range text {
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(R9)
 	JLS         yield15
 
 block12:
 	CMPQ        DI, BX
 	JCC         done16
 	// carried.go:214: for _, c := range text {
-	MOVBLZX     (R8)(DI*1), R12
+	MOVBLZX     (R10)(DI*1), R12
 	// carried.go:215: space := c == ' ' || c == '\n'
 	XORL        R13, R13
 	CMPB        R12, $10
@@ -12354,13 +14493,13 @@ block12:
 	SETEQ       R14
 	ORL         R14, R13
 	XORL        R12, R12
-	TESTB       R10, R10
+	TESTB       R8, R8
 	SETEQ       R12
-	XORL        R10, R10
+	XORL        R8, R8
 	TESTB       R13, R13
-	SETEQ       R10
+	SETEQ       R8
 	TESTB       R13, R13
-	CMOVLNE     R9, R12
+	CMOVLNE     R11, R12
 	MOVBLZX     R12, R12
 	ADDQ        R12, SI
 	// carried.go:214: for _, c := range text {
@@ -12370,53 +14509,65 @@ block12:
 
 done13:
 	MOVQ        SI, r0+16(FP)
-	XORL        R9, R9
-	MOVQ        R9, r1+24(FP)
+	XORL        R11, R11
+	MOVQ        R11, r1+24(FP)
 	VZEROUPPER
 	RET
 
 rare14:
 	// carried.go:214: for _, c := range text {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop1
-	MOVQ        DI, 48(SP)
-	MOVQ        R9, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 64(SP)
-	MOVQ        SI, 72(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $128
+	MOVQ        DI, 112(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	MOVQ        SI, 120(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	VXORPS      X7, X7, X7
 	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VPCMPEQD    Y1, Y1, Y1
-	VBROADCASTSS data44<>(SB), Y3
-	VBROADCASTSS data45<>(SB), Y2
-	MOVQ        48(SP), DI
-	MOVQ        56(SP), R9
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R8
-	MOVQ        72(SP), SI
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data12<>(SB), Y6
+	VPCMPEQD    Y5, Y5, Y5
+	VBROADCASTSS data74<>(SB), Y4
+	VBROADCASTSS data75<>(SB), Y3
+	MOVQ        112(SP), DI
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     64(SP), Y1
+	MOVQ        120(SP), SI
+	ADJSP       $-128
+	POPQ        BP
 	JMP         loop1
 
 yield15:
-	MOVQ        R10, 40(SP)
-	MOVQ        SI, 32(SP)
-	MOVQ        DI, 48(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $128
+	MOVQ        R8, 104(SP)
+	MOVQ        SI, 96(SP)
+	MOVQ        DI, 112(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	XORL        R9, R9
-	MOVQ        40(SP), R10
-	MOVQ        32(SP), SI
-	MOVQ        48(SP), DI
+	XORL        R11, R11
+	MOVQ        104(SP), R8
+	MOVQ        96(SP), SI
+	MOVQ        112(SP), DI
 	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+	ADJSP       $-128
+	POPQ        BP
 	JMP         block12
 
 done16:
-	MOVQ        R9, r0+16(FP)
+	MOVQ        R11, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
 	MOVQ        DI, r2+32(FP)
@@ -12425,7 +14576,7 @@ done16:
 	RET
 
 // func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
+TEXT ·lanesWordsAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:214: for _, c := range text {
 	MOVQ        text_len+8(FP), BX
@@ -12443,16 +14594,16 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
 	// carried.go:214: for _, c := range text {
 	XORL        R9, R9
 	XORL        R8, R8
-	KMOVQ       data19<>(SB), K1
+	KMOVQ       data40<>(SB), K1
 	CMPQ        BX, $0x100
 	JCS         block3
 	// carried.go:214: for _, c := range text {
 	LEAQ        -256(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data11<>(SB), Z0
-	VBROADCASTSS data44<>(SB), Z3
-	VBROADCASTSS data45<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z0
+	VBROADCASTSS data74<>(SB), Z3
+	VBROADCASTSS data75<>(SB), Z2
 
 loop1:
 	// carried.go:214: for _, c := range text {
@@ -12547,9 +14698,9 @@ block3:
 	LEAQ        -64(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data11<>(SB), Z0
-	VBROADCASTSS data44<>(SB), Z3
-	VBROADCASTSS data45<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z0
+	VBROADCASTSS data74<>(SB), Z3
+	VBROADCASTSS data75<>(SB), Z2
 
 loop4:
 	// carried.go:214: for _, c := range text {
@@ -12579,7 +14730,7 @@ block5:
 	// carried.go:214: for _, c := range text {
 	KMOVQ       K1, SI
 	XORL        R10, R10
-	TESTQ       data6<>(SB), SI
+	TESTQ       data27<>(SB), SI
 	SETNE       R10
 	LEAQ        (R8)(R9*1), SI
 
@@ -12596,9 +14747,9 @@ block6:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data11<>(SB), X0
-	VBROADCASTSS data44<>(SB), X3
-	VBROADCASTSS data45<>(SB), X2
+	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data74<>(SB), X3
+	VBROADCASTSS data75<>(SB), X2
 	XORL        R9, R9
 
 loop7:
@@ -12645,10 +14796,10 @@ block8:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X2, X2, X2
-	VMOVUPS     data46<>(SB), X1
-	VBROADCASTSS data11<>(SB), X0
-	VBROADCASTSS data44<>(SB), X4
-	VBROADCASTSS data45<>(SB), X3
+	VMOVUPS     data76<>(SB), X1
+	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data74<>(SB), X4
+	VBROADCASTSS data75<>(SB), X3
 	XORL        R9, R9
 
 loop9:
@@ -12737,6 +14888,9 @@ rare14:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        DI, 16(SP)
 	MOVQ        R9, 24(SP)
 	KMOVQ       K1, 40(SP)
@@ -12748,17 +14902,22 @@ rare14:
 	MOVQ        text_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data11<>(SB), Z0
-	VBROADCASTSS data44<>(SB), Z3
-	VBROADCASTSS data45<>(SB), Z2
+	VBROADCASTSS data31<>(SB), Z0
+	VBROADCASTSS data74<>(SB), Z3
+	VBROADCASTSS data75<>(SB), Z2
 	MOVQ        16(SP), DI
 	MOVQ        24(SP), R9
 	KMOVQ       40(SP), K1
 	MOVQ        32(SP), R8
 	MOVQ        48(SP), SI
+	ADJSP       $-56
+	POPQ        BP
 	JMP         loop1
 
 yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        R10, 8(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 16(SP)
@@ -12771,6 +14930,8 @@ yield15:
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R11
+	ADJSP       $-56
+	POPQ        BP
 	JMP         block12
 
 done16:
@@ -12783,7 +14944,7 @@ done16:
 	RET
 
 // func lanesDrawdownsAVX2(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT, $72-64
+TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:226: for i, p := range prices {
 	MOVQ        prices_len+24(FP), BX
@@ -12819,8 +14980,8 @@ TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT, $72-64
 	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data23<>(SB), Y2
-	VBROADCASTSS data47<>(SB), Y1
+	VBROADCASTSS data22<>(SB), Y2
+	VBROADCASTSS data77<>(SB), Y1
 
 loop1:
 	// carried.go:226: for i, p := range prices {
@@ -12843,29 +15004,29 @@ loop2:
 	VPERMILPS   $0xff, X4, X5
 	VINSERTF128 $1, X5, Y1, Y5
 	VMAXPS      Y5, Y4, Y4
-	VMAXPS      Y0, Y4, Y5
-	VPERMPS     Y4, Y2, Y4
-	VMAXPS      Y0, Y4, Y0
+	VPERMPS     Y4, Y2, Y5
+	VMAXPS      Y0, Y5, Y5
+	VMAXPS      Y0, Y4, Y4
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y5, Y3
+	VSUBPS      Y3, Y4, Y3
 	VMOVUPS     Y3, (R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	VMOVUPS     32(R10)(R9*4), Y3
 	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y5
-	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VPERMILPS   $0x80, Y4, Y6
+	VBLENDPS    $0xaa, Y6, Y1, Y6
+	VMAXPS      Y6, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y6
+	VMAXPS      Y6, Y4, Y4
+	VPERMILPS   $0xff, X4, X6
+	VINSERTF128 $1, X6, Y1, Y6
+	VMAXPS      Y6, Y4, Y4
+	VPERMPS     Y4, Y2, Y6
+	VMAXPS      Y5, Y6, Y6
 	VMAXPS      Y5, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0xff, X4, X5
-	VINSERTF128 $1, X5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VMAXPS      Y0, Y4, Y5
-	VPERMPS     Y4, Y2, Y4
-	VMAXPS      Y0, Y4, Y0
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y5, Y3
+	VSUBPS      Y3, Y4, Y3
 	VMOVUPS     Y3, 32(R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	VMOVUPS     64(R10)(R9*4), Y3
@@ -12879,29 +15040,29 @@ loop2:
 	VPERMILPS   $0xff, X4, X5
 	VINSERTF128 $1, X5, Y1, Y5
 	VMAXPS      Y5, Y4, Y4
-	VMAXPS      Y0, Y4, Y5
-	VPERMPS     Y4, Y2, Y4
-	VMAXPS      Y0, Y4, Y0
+	VPERMPS     Y4, Y2, Y5
+	VMAXPS      Y6, Y5, Y5
+	VMAXPS      Y6, Y4, Y4
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y5, Y3
+	VSUBPS      Y3, Y4, Y3
 	VMOVUPS     Y3, 64(R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	VMOVUPS     96(R10)(R9*4), Y3
 	// carried.go:227: if p > peak {
 	VMAXPS      Y1, Y3, Y4
-	VPERMILPS   $0x80, Y4, Y5
-	VBLENDPS    $0xaa, Y5, Y1, Y5
+	VPERMILPS   $0x80, Y4, Y6
+	VBLENDPS    $0xaa, Y6, Y1, Y6
+	VMAXPS      Y6, Y4, Y4
+	VSHUFPS     $0x54, Y4, Y1, Y6
+	VMAXPS      Y6, Y4, Y4
+	VPERMILPS   $0xff, X4, X6
+	VINSERTF128 $1, X6, Y1, Y6
+	VMAXPS      Y6, Y4, Y4
+	VPERMPS     Y4, Y2, Y0
+	VMAXPS      Y5, Y0, Y0
 	VMAXPS      Y5, Y4, Y4
-	VSHUFPS     $0x54, Y4, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0xff, X4, X5
-	VINSERTF128 $1, X5, Y1, Y5
-	VMAXPS      Y5, Y4, Y4
-	VMAXPS      Y0, Y4, Y5
-	VPERMPS     Y4, Y2, Y4
-	VMAXPS      Y0, Y4, Y0
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y5, Y3
+	VSUBPS      Y3, Y4, Y3
 	VMOVUPS     Y3, 96(R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	ADDQ        $32, R9
@@ -12921,8 +15082,8 @@ block3:
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data23<>(SB), Y2
-	VBROADCASTSS data47<>(SB), Y1
+	VBROADCASTSS data22<>(SB), Y2
+	VBROADCASTSS data77<>(SB), Y1
 
 loop4:
 	// carried.go:226: for i, p := range prices {
@@ -12937,11 +15098,11 @@ loop4:
 	VPERMILPS   $0xff, X4, X5
 	VINSERTF128 $1, X5, Y1, Y5
 	VMAXPS      Y5, Y4, Y4
-	VMAXPS      Y0, Y4, Y5
-	VPERMPS     Y4, Y2, Y4
-	VMAXPS      Y0, Y4, Y0
+	VPERMPS     Y4, Y2, Y5
+	VMAXPS      Y0, Y4, Y4
+	VMAXPS      Y0, Y5, Y0
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Y3, Y5, Y3
+	VSUBPS      Y3, Y4, Y3
 	VMOVUPS     Y3, (R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	ADDQ        $8, R9
@@ -12964,7 +15125,7 @@ block6:
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data47<>(SB), X1
+	VBROADCASTSS data77<>(SB), X1
 
 loop7:
 	// carried.go:226: for i, p := range prices {
@@ -12976,11 +15137,11 @@ loop7:
 	VMAXPS      X4, X3, X3
 	VSHUFPS     $0x54, X3, X1, X4
 	VMAXPS      X4, X3, X3
-	VMAXPS      X0, X3, X4
-	VPERMILPS   $0xff, X3, X3
-	VMAXPS      X0, X3, X0
+	VPERMILPS   $0xff, X3, X4
+	VMAXPS      X0, X3, X3
+	VMAXPS      X0, X4, X0
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      X2, X4, X2
+	VSUBPS      X2, X3, X2
 	VMOVUPS     X2, (R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	ADDQ        $4, R9
@@ -13033,6 +15194,9 @@ rare13:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	MOVQ        R9, 48(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R8, 64(SP)
@@ -13044,15 +15208,20 @@ rare13:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data23<>(SB), Y2
-	VBROADCASTSS data47<>(SB), Y1
+	VBROADCASTSS data22<>(SB), Y2
+	VBROADCASTSS data77<>(SB), Y1
 	MOVQ        48(SP), R9
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R8
 	MOVQ        56(SP), DI
+	ADJSP       $-72
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	VMOVUPS     X0, 32(SP)
 	MOVQ        R9, 48(SP)
 	VZEROUPPER
@@ -13064,6 +15233,8 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-72
+	POPQ        BP
 	JMP         block11
 
 done15:
@@ -13083,7 +15254,7 @@ done16:
 	RET
 
 // func lanesDrawdownsAVX512(dst_ptr unsafe.Pointer, dst_len int64, prices_ptr unsafe.Pointer, prices_len int64, peak_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT, $104-64
+TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// carried.go:226: for i, p := range prices {
 	MOVQ        prices_len+24(FP), BX
@@ -13110,17 +15281,17 @@ TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT, $104-64
 	JLS         block6
 	VBROADCASTSS X0, Z0
 	// carried.go:226: for i, p := range prices {
-	CMPQ        DI, $64
+	CMPQ        DI, $32
 	JCS         block3
 	// carried.go:226: for i, p := range prices {
-	LEAQ        -64(DI), R8
+	LEAQ        -32(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Z5
-	VBROADCASTSS data47<>(SB), Z1
-	VMOVUPS     data48<>(SB), Z4
-	VMOVUPS     data49<>(SB), Z3
-	VMOVUPS     data50<>(SB), Z2
+	VBROADCASTSS data24<>(SB), Z5
+	VBROADCASTSS data77<>(SB), Z1
+	VMOVUPS     data78<>(SB), Z4
+	VMOVUPS     data79<>(SB), Z3
+	VMOVUPS     data80<>(SB), Z2
 
 loop1:
 	// carried.go:226: for i, p := range prices {
@@ -13146,77 +15317,35 @@ loop2:
 	VMOVAPS     Z1, Z8
 	VPERMT2PS   Z7, Z4, Z8
 	VMAXPS      Z8, Z7, Z7
-	VMAXPS      Z0, Z7, Z8
-	VPERMPS     Z7, Z5, Z7
-	VMAXPS      Z0, Z7, Z0
+	VPERMPS     Z7, Z5, Z8
+	VMAXPS      Z0, Z8, Z8
+	VMAXPS      Z0, Z7, Z7
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z8, Z6
+	VSUBPS      Z6, Z7, Z6
 	VMOVUPS     Z6, (R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	VMOVUPS     64(R10)(R9*4), Z6
 	// carried.go:227: if p > peak {
 	VMAXPS      Z1, Z6, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z2, Z8
+	VMOVAPS     Z1, Z9
+	VPERMT2PS   Z7, Z2, Z9
+	VMAXPS      Z9, Z7, Z7
+	VSHUFPS     $0x54, Z7, Z1, Z9
+	VMAXPS      Z9, Z7, Z7
+	VMOVAPS     Z1, Z9
+	VPERMT2PS   Z7, Z3, Z9
+	VMAXPS      Z9, Z7, Z7
+	VMOVAPS     Z1, Z9
+	VPERMT2PS   Z7, Z4, Z9
+	VMAXPS      Z9, Z7, Z7
+	VPERMPS     Z7, Z5, Z0
+	VMAXPS      Z8, Z0, Z0
 	VMAXPS      Z8, Z7, Z7
-	VSHUFPS     $0x54, Z7, Z1, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z3, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMAXPS      Z0, Z7, Z8
-	VPERMPS     Z7, Z5, Z7
-	VMAXPS      Z0, Z7, Z0
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z8, Z6
+	VSUBPS      Z6, Z7, Z6
 	VMOVUPS     Z6, 64(R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
-	VMOVUPS     128(R10)(R9*4), Z6
-	// carried.go:227: if p > peak {
-	VMAXPS      Z1, Z6, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z2, Z8
-	VMAXPS      Z8, Z7, Z7
-	VSHUFPS     $0x54, Z7, Z1, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z3, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMAXPS      Z0, Z7, Z8
-	VPERMPS     Z7, Z5, Z7
-	VMAXPS      Z0, Z7, Z0
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z8, Z6
-	VMOVUPS     Z6, 128(R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	VMOVUPS     192(R10)(R9*4), Z6
-	// carried.go:227: if p > peak {
-	VMAXPS      Z1, Z6, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z2, Z8
-	VMAXPS      Z8, Z7, Z7
-	VSHUFPS     $0x54, Z7, Z1, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z3, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMOVAPS     Z1, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VMAXPS      Z8, Z7, Z7
-	VMAXPS      Z0, Z7, Z8
-	VPERMPS     Z7, Z5, Z7
-	VMAXPS      Z0, Z7, Z0
-	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z8, Z6
-	VMOVUPS     Z6, 192(R11)(R9*4)
-	// carried.go:226: for i, p := range prices {
-	ADDQ        $64, R9
+	ADDQ        $32, R9
 	CMPQ        R9, R12
 	JLS         loop2
 	// carried.go:226: for i, p := range prices {
@@ -13229,11 +15358,11 @@ block3:
 	JCC         block5
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Z5
-	VBROADCASTSS data47<>(SB), Z1
-	VMOVUPS     data48<>(SB), Z4
-	VMOVUPS     data49<>(SB), Z3
-	VMOVUPS     data50<>(SB), Z2
+	VBROADCASTSS data24<>(SB), Z5
+	VBROADCASTSS data77<>(SB), Z1
+	VMOVUPS     data78<>(SB), Z4
+	VMOVUPS     data79<>(SB), Z3
+	VMOVUPS     data80<>(SB), Z2
 	MOVQ        $-1, R12
 	MOVL        $16, R8
 
@@ -13260,11 +15389,11 @@ loop4:
 	VMOVAPS     Z1, Z8
 	VPERMT2PS   Z7, Z4, Z8
 	VMAXPS      Z8, Z7, Z7
-	VMAXPS      Z0, Z7, Z8
-	VPERMPS     Z7, Z5, Z7
-	VMAXPS      Z0, Z7, Z0
+	VPERMPS     Z7, Z5, Z8
+	VMAXPS      Z0, Z7, Z7
+	VMAXPS      Z0, Z8, Z0
 	// carried.go:230: dst[i] = peak - p
-	VSUBPS      Z6, Z8, Z6
+	VSUBPS      Z6, Z7, Z6
 	VMOVDQU32   Z6, K1, (R11)(R9*4)
 	// carried.go:226: for i, p := range prices {
 	ADDQ        R13, R9
@@ -13320,6 +15449,9 @@ rare11:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
 	MOVQ        R9, 80(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R8, 96(SP)
@@ -13331,18 +15463,23 @@ rare11:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VBROADCASTSS data25<>(SB), Z5
-	VBROADCASTSS data47<>(SB), Z1
-	VMOVUPS     data48<>(SB), Z4
-	VMOVUPS     data49<>(SB), Z3
-	VMOVUPS     data50<>(SB), Z2
+	VBROADCASTSS data24<>(SB), Z5
+	VBROADCASTSS data77<>(SB), Z1
+	VMOVUPS     data78<>(SB), Z4
+	VMOVUPS     data79<>(SB), Z3
+	VMOVUPS     data80<>(SB), Z2
 	MOVQ        80(SP), R9
 	VMOVUPS     0(SP), Z0
 	MOVQ        96(SP), R8
 	MOVQ        88(SP), DI
+	ADJSP       $-104
+	POPQ        BP
 	JMP         loop1
 
 yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
 	VMOVUPS     X0, 64(SP)
 	MOVQ        R9, 80(SP)
 	VZEROUPPER
@@ -13354,6 +15491,8 @@ yield12:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-104
+	POPQ        BP
 	JMP         block9
 
 done13:
@@ -13373,564 +15512,547 @@ done14:
 	RET
 
 // func lanesSpanAVX2(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesSpanAVX2(SB), NOSPLIT, $128-56
+TEXT ·lanesSpanAVX2(SB), NOSPLIT, $168-56
 	NO_LOCAL_POINTERS
 	// carried.go:236: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVWLZX     hi_arg+18(FP), SI
-	MOVWLZX     lo_arg+16(FP), R8
+	MOVWLZX     hi_arg+18(FP), R8
+	MOVWLZX     lo_arg+16(FP), DI
 	TESTQ       BX, BX
-	JLE         done11
-	// carried.go:236: for _, v := range x {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block8
-	// carried.go:236: for _, v := range x {
-	CMPQ        BX, $16
-	JCS         block6
-	MOVWLZX     lo_arg+16(FP), SI
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	// carried.go:236: for _, v := range x {
-	VBROADCASTSS data51<>(SB), Y2
-	VBROADCASTSS data51<>(SB), Y1
-	CMPQ        BX, $64
-	JCS         block3
-	// carried.go:236: for _, v := range x {
-	LEAQ        -64(BX), SI
-	VBROADCASTSS data51<>(SB), Y8
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data52<>(SB), Y7
-	VBROADCASTSS data17<>(SB), Y3
-	VBROADCASTSS data52<>(SB), X6
-	VBROADCASTF128 data53<>(SB), Y5
-	VBROADCASTF128 data54<>(SB), Y4
+	JLE         done18
+	VBROADCASTSS data81<>(SB), Y0
+	VBROADCASTSS data81<>(SB), X1
+	XORL        SI, SI
+	XORL        BX, BX
 
 loop1:
-	// carried.go:236: for _, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JLS         yield23
 
-loop2:
+block2:
 	// carried.go:236: for _, v := range x {
-	VMOVUPS     (R8)(DI*2), Y9
-	// carried.go:237: if v < lo {
-	VPSLLDQ     $2, Y9, Y10
-	VPBLENDW    $0xaa, Y10, Y3, Y10
-	VPMINSW     Y9, Y10, Y10
-	VPSHUFB     Y4, Y10, Y11
-	VPBLENDD    $0xaa, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     Y5, Y10, Y11
-	VPBLENDD    $0xcc, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     X6, X10, X11
-	VINSERTI128 $1, X11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPMINSW     Y10, Y0, Y11
-	VPERM2I128  $33, Y11, Y0, Y12
-	VPALIGNR    $14, Y12, Y11, Y11
-	VPCMPGTW    Y9, Y11, Y11
-	VPERM2I128  $17, Y10, Y10, Y10
-	VPSHUFB     Y7, Y10, Y10
-	VPMINSW     Y10, Y0, Y0
-	VPBLENDVB   Y11, Y8, Y9, Y9
-	VPMAXSW     Y9, Y1, Y1
+	CMPQ        BX, x_len+8(FP)
+	JGE         block15
 	// carried.go:236: for _, v := range x {
-	VMOVUPS     32(R8)(DI*2), Y9
-	// carried.go:237: if v < lo {
-	VPSLLDQ     $2, Y9, Y10
-	VPBLENDW    $0xaa, Y10, Y3, Y10
-	VPMINSW     Y9, Y10, Y10
-	VPSHUFB     Y4, Y10, Y11
-	VPBLENDD    $0xaa, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     Y5, Y10, Y11
-	VPBLENDD    $0xcc, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     X6, X10, X11
-	VINSERTI128 $1, X11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPMINSW     Y10, Y0, Y11
-	VPERM2I128  $33, Y11, Y0, Y12
-	VPALIGNR    $14, Y12, Y11, Y11
-	VPCMPGTW    Y9, Y11, Y11
-	VPERM2I128  $17, Y10, Y10, Y10
-	VPSHUFB     Y7, Y10, Y10
-	VPMINSW     Y10, Y0, Y0
-	VPBLENDVB   Y11, Y8, Y9, Y9
-	VPMAXSW     Y9, Y2, Y2
+	MOVQ        x_len+8(FP), R10
+	SUBQ        BX, R10
+	CMPQ        BX, x_len+8(FP)
+	JCC         block15
 	// carried.go:236: for _, v := range x {
-	VMOVUPS     64(R8)(DI*2), Y9
-	// carried.go:237: if v < lo {
-	VPSLLDQ     $2, Y9, Y10
-	VPBLENDW    $0xaa, Y10, Y3, Y10
-	VPMINSW     Y9, Y10, Y10
-	VPSHUFB     Y4, Y10, Y11
-	VPBLENDD    $0xaa, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     Y5, Y10, Y11
-	VPBLENDD    $0xcc, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     X6, X10, X11
-	VINSERTI128 $1, X11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPMINSW     Y10, Y0, Y11
-	VPERM2I128  $33, Y11, Y0, Y12
-	VPALIGNR    $14, Y12, Y11, Y11
-	VPCMPGTW    Y9, Y11, Y11
-	VPERM2I128  $17, Y10, Y10, Y10
-	VPSHUFB     Y7, Y10, Y10
-	VPMINSW     Y10, Y0, Y0
-	VPBLENDVB   Y11, Y8, Y9, Y9
-	VPMAXSW     Y9, Y1, Y1
+	MOVQ        x_len+8(FP), R11
+	SUBQ        BX, R11
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	XORL        R12, R12
+	CMPQ        R11, $4
+	JCS         block14
 	// carried.go:236: for _, v := range x {
-	VMOVUPS     96(R8)(DI*2), Y9
-	// carried.go:237: if v < lo {
-	VPSLLDQ     $2, Y9, Y10
-	VPBLENDW    $0xaa, Y10, Y3, Y10
-	VPMINSW     Y9, Y10, Y10
-	VPSHUFB     Y4, Y10, Y11
-	VPBLENDD    $0xaa, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     Y5, Y10, Y11
-	VPBLENDD    $0xcc, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     X6, X10, X11
-	VINSERTI128 $1, X11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPMINSW     Y10, Y0, Y11
-	VPERM2I128  $33, Y11, Y0, Y12
-	VPALIGNR    $14, Y12, Y11, Y11
-	VPCMPGTW    Y9, Y11, Y11
-	VPERM2I128  $17, Y10, Y10, Y10
-	VPSHUFB     Y7, Y10, Y10
-	VPMINSW     Y10, Y0, Y0
-	VPBLENDVB   Y11, Y8, Y9, Y9
-	VPMAXSW     Y9, Y2, Y2
+	CMPQ        R11, $16
+	JCS         block10
 	// carried.go:236: for _, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:236: for _, v := range x {
-	CMPQ        DI, SI
-	JLS         rare12
-
-block3:
-	// carried.go:236: for _, v := range x {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $16
+	VMOVAPS     Y0, Y4
+	VMOVAPS     Y0, Y3
+	CMPQ        R11, $64
 	JCS         block5
 	// carried.go:236: for _, v := range x {
-	LEAQ        -16(BX), SI
-	VBROADCASTSS data51<>(SB), Y8
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data52<>(SB), Y7
-	VBROADCASTSS data17<>(SB), Y3
-	VBROADCASTSS data52<>(SB), X6
-	VBROADCASTF128 data53<>(SB), Y5
-	VBROADCASTF128 data54<>(SB), Y4
+	LEAQ        -64(R11), R12
+	// carried.go:237: if v < lo {
+	VMOVD       DI, X2
+	VPBROADCASTW X2, Y2
+	// carried.go:236: for _, v := range x {
+	MOVQ        x_ptr+0(FP), R13
+	LEAQ        (R13)(BX*2), R14
+	MOVQ        R11, 96(SP)
+	XORL        R11, R11
+
+loop3:
+	// carried.go:236: for _, v := range x {
+	MOVQ        R11, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R12, CX
+	CMOVQCS     R12, CX
+	PCALIGN     $64
 
 loop4:
 	// carried.go:236: for _, v := range x {
-	VMOVUPS     (R8)(DI*2), Y9
+	VMOVUPS     (R14)(R11*2), Y5
 	// carried.go:237: if v < lo {
-	VPSLLDQ     $2, Y9, Y10
-	VPBLENDW    $0xaa, Y10, Y3, Y10
-	VPMINSW     Y9, Y10, Y10
-	VPSHUFB     Y4, Y10, Y11
-	VPBLENDD    $0xaa, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     Y5, Y10, Y11
-	VPBLENDD    $0xcc, Y11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPSHUFB     X6, X10, X11
-	VINSERTI128 $1, X11, Y3, Y11
-	VPMINSW     Y10, Y11, Y10
-	VPMINSW     Y10, Y0, Y11
-	VPERM2I128  $33, Y11, Y0, Y12
-	VPALIGNR    $14, Y12, Y11, Y11
-	VPCMPGTW    Y9, Y11, Y11
-	VPERM2I128  $17, Y10, Y10, Y10
-	VPSHUFB     Y7, Y10, Y10
-	VPMINSW     Y10, Y0, Y0
-	VPBLENDVB   Y11, Y8, Y9, Y9
-	VPMAXSW     Y9, Y1, Y1
+	VPCMPGTW    Y5, Y2, Y6
+	VPBLENDVB   Y6, Y0, Y5, Y5
+	VPMAXSW     Y5, Y3, Y5
 	// carried.go:236: for _, v := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, SI
+	VPMOVMSKB   Y6, AX
+	TESTL       AX, AX
+	JNE         block19
+	// carried.go:236: for _, v := range x {
+	LEAQ        16(R11), AX
+	VMOVUPS     32(R14)(R11*2), Y6
+	// carried.go:237: if v < lo {
+	VPCMPGTW    Y6, Y2, Y7
+	VPBLENDVB   Y7, Y0, Y6, Y6
+	VPMAXSW     Y6, Y4, Y6
+	// carried.go:236: for _, v := range x {
+	VPMOVMSKB   Y7, DX
+	TESTL       DX, DX
+	JNE         block20
+	// carried.go:236: for _, v := range x {
+	LEAQ        32(R11), AX
+	VMOVUPS     64(R14)(R11*2), Y3
+	// carried.go:237: if v < lo {
+	VPCMPGTW    Y3, Y2, Y7
+	VPBLENDVB   Y7, Y0, Y3, Y3
+	VPMAXSW     Y3, Y5, Y3
+	// carried.go:236: for _, v := range x {
+	VPMOVMSKB   Y7, DX
+	TESTL       DX, DX
+	JNE         block21
+	// carried.go:236: for _, v := range x {
+	LEAQ        48(R11), AX
+	VMOVUPS     96(R14)(R11*2), Y4
+	// carried.go:237: if v < lo {
+	VPCMPGTW    Y4, Y2, Y5
+	VPBLENDVB   Y5, Y0, Y4, Y4
+	VPMAXSW     Y4, Y6, Y4
+	// carried.go:236: for _, v := range x {
+	VPMOVMSKB   Y5, DX
+	TESTL       DX, DX
+	JNE         block22
+	// carried.go:236: for _, v := range x {
+	ADDQ        $64, R11
+	CMPQ        R11, CX
 	JLS         loop4
+	// carried.go:236: for _, v := range x {
+	CMPQ        R11, R12
+	JLS         rare24
+	MOVQ        R11, R12
+	MOVQ        96(SP), R11
 
 block5:
 	// carried.go:236: for _, v := range x {
-	VPMAXSW     Y2, Y1, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPMAXSW     X2, X1, X1
-	VPSHUFD     $14, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPSHUFD     $1, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPSRLDQ     $2, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPEXTRW     $0, X1, SI
-	MOVWLZX     hi_arg+18(FP), R8
-	CMPW        SI, R8
-	CMOVLLT     R8, SI
-	VEXTRACTI128 $1, Y0, X0
-	VPEXTRW     $7, X0, R8
-
-block6:
+	MOVQ        R11, R13
+	SUBQ        R12, R13
+	CMPQ        R13, $16
+	JCS         block9
 	// carried.go:236: for _, v := range x {
-	MOVQ        BX, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $4
-	JCS         block8
-	VMOVD       R8, X0
-	VPBROADCASTW X0, X0
-	// carried.go:236: for _, v := range x {
-	LEAQ        -4(BX), R8
-	VBROADCASTSS data51<>(SB), X3
-	MOVQ        x_ptr+0(FP), R9
-	VBROADCASTSS data17<>(SB), X2
-	VBROADCASTSS data51<>(SB), X1
-
-loop7:
-	// carried.go:236: for _, v := range x {
-	VMOVSD      (R9)(DI*2), X4
+	LEAQ        -16(R11), R13
 	// carried.go:237: if v < lo {
-	VPSLLDQ     $2, X4, X5
-	VPBLENDW    $10, X5, X2, X5
-	VPMINSW     X4, X5, X5
-	VPSHUFLW    $0x50, X5, X6
-	VPBLENDD    $2, X6, X2, X6
-	VPMINSW     X5, X6, X5
-	VPMINSW     X5, X0, X6
-	VPBLENDW    $7, X6, X0, X6
-	VPSHUFLW    $0x93, X6, X6
-	VPCMPGTW    X4, X6, X6
-	VPSHUFLW    $0xff, X5, X5
-	VPMINSW     X5, X0, X0
-	VPBLENDVB   X6, X3, X4, X4
-	VPMAXSW     X4, X1, X1
+	VMOVD       DI, X2
+	VPBROADCASTW X2, Y2
 	// carried.go:236: for _, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, R8
-	JLS         loop7
+	MOVQ        x_ptr+0(FP), R14
+	LEAQ        (R14)(BX*2), CX
+
+loop6:
 	// carried.go:236: for _, v := range x {
-	VPSHUFD     $1, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPSRLDQ     $2, X1, X2
-	VPMAXSW     X2, X1, X1
-	VPEXTRW     $0, X1, R8
-	CMPW        R8, SI
-	CMOVLGE     R8, SI
-	VPEXTRW     $3, X0, R8
+	VMOVUPS     (CX)(R12*2), Y5
+	// carried.go:237: if v < lo {
+	VPCMPGTW    Y5, Y2, Y6
+	VPBLENDVB   Y6, Y0, Y5, Y5
+	VPMAXSW     Y5, Y3, Y5
+	// carried.go:236: for _, v := range x {
+	VPMOVMSKB   Y6, AX
+	TESTL       AX, AX
+	JNE         block7
+	// carried.go:236: for _, v := range x {
+	ADDQ        $16, R12
+	VMOVAPS     Y5, Y3
+	CMPQ        R12, R13
+	JLS         loop6
+	JMP         block8
+
+block7:
+	MOVQ        R12, R11
+	JMP         block9
 
 block8:
-	// carried.go:236: for _, v := range x {
-	CMPQ        DI, BX
-	JEQ         done11
-	MOVL        $0x8000, R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R9
+	VMOVAPS     Y5, Y3
 
-loop9:
+block9:
 	// carried.go:236: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield13
+	VPMAXSW     Y4, Y3, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPMAXSW     X3, X2, X2
+	VPSHUFD     $14, X2, X3
+	VPMAXSW     X3, X2, X2
+	VPSHUFD     $1, X2, X3
+	VPMAXSW     X3, X2, X2
+	VPSRLDQ     $2, X2, X3
+	VPMAXSW     X3, X2, X2
+	VPEXTRW     $0, X2, R13
+	CMPW        R13, R8
+	CMOVLGE     R13, R8
 
 block10:
-	CMPQ        DI, BX
-	JCC         done14
 	// carried.go:236: for _, v := range x {
-	MOVWLZX     (R10)(DI*2), R12
+	MOVQ        R11, R13
+	SUBQ        R12, R13
+	CMPQ        R13, $4
+	JCS         block14
+	// carried.go:236: for _, v := range x {
+	ADDQ        $-4, R11
 	// carried.go:237: if v < lo {
-	MOVQ        R12, R13
-	CMPW        R8, R12
-	CMOVLGT     R11, R13
-	CMPW        R8, R12
-	CMOVLGE     R12, R8
-	CMPW        R13, SI
-	CMOVLGE     R13, SI
+	VMOVD       DI, X2
+	VPBROADCASTW X2, X2
 	// carried.go:236: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop9
+	MOVQ        x_ptr+0(FP), R14
+	LEAQ        (R14)(BX*2), R13
+	VMOVAPS     X1, X3
 
-done11:
-	MOVW        R8, r0+24(FP)
-	MOVW        SI, r1+26(FP)
+loop11:
+	// carried.go:236: for _, v := range x {
+	VMOVSD      (R13)(R12*2), X4
+	// carried.go:237: if v < lo {
+	VPCMPGTW    X4, X2, X5
+	VPBLENDVB   X5, X1, X4, X4
+	VPMAXSW     X4, X3, X4
+	// carried.go:236: for _, v := range x {
+	VPMOVMSKB   X5, CX
+	TESTL       $0xff, CX
+	JNE         block12
+	// carried.go:236: for _, v := range x {
+	ADDQ        $4, R12
+	VMOVAPS     X4, X3
+	CMPQ        R12, R11
+	JLS         loop11
+	JMP         block13
+
+block12:
+	VMOVAPS     X3, X4
+
+block13:
+	// carried.go:236: for _, v := range x {
+	VPSHUFD     $1, X4, X2
+	VPMAXSW     X2, X4, X2
+	VPSRLDQ     $2, X2, X3
+	VPMAXSW     X3, X2, X2
+	VPEXTRW     $0, X2, R11
+	CMPW        R11, R8
+	CMOVLGE     R11, R8
+
+block14:
+	// carried.go:236: for _, v := range x {
+	ADDQ        R12, BX
+	CMPQ        R12, R10
+	JEQ         done18
+	// carried.go:236: for _, v := range x {
+	CMPQ        R12, $64
+	CMOVQCC     data40<>(SB), SI
+
+block15:
+	LEAQ        16(SI), R10
+	MOVQ        R10, SI
+	SHLQ        $1, SI
+	CMPQ        SI, $0x4000
+	CMOVQCC     data82<>(SB), SI
+	MOVQ        x_len+8(FP), R12
+	MOVL        $0x8000, R11
+	MOVQ        x_ptr+0(FP), R14
+
+loop16:
+	// carried.go:236: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JLS         yield25
+
+block17:
+	CMPQ        BX, R12
+	JCC         done26
+	// carried.go:236: for _, v := range x {
+	MOVWLZX     (R14)(BX*2), R13
+	// carried.go:237: if v < lo {
+	MOVQ        R13, CX
+	CMPW        DI, R13
+	CMOVLGT     R11, CX
+	CMPW        DI, R13
+	CMOVLGE     R13, DI
+	CMPW        CX, R8
+	CMOVLGE     CX, R8
+	// carried.go:236: for _, v := range x {
+	ADDQ        $1, BX
+	CMPQ        BX, R12
+	JGE         done18
+	ADDQ        $-1, R10
+	TESTQ       R10, R10
+	JNE         loop16
+	JMP         loop1
+
+done18:
+	MOVW        DI, r0+24(FP)
+	MOVW        R8, r1+26(FP)
 	XORL        SI, SI
 	MOVQ        SI, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare12:
-	// carried.go:236: for _, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
+block19:
+	MOVQ        R13, R14
+	MOVQ        R11, R12
+	JMP         block7
+
+block20:
+	MOVQ        R13, R14
+	VMOVAPS     Y5, Y3
+	MOVQ        AX, R12
+	JMP         block7
+
+block21:
+	MOVQ        R13, R14
+	VMOVAPS     Y6, Y4
+	VMOVAPS     Y5, Y3
+	MOVQ        AX, R12
+	JMP         block7
+
+block22:
+	MOVQ        R13, R14
+	VMOVAPS     Y6, Y4
+	MOVQ        AX, R12
+	JMP         block7
+
+yield23:
+	MOVQ        SI, 128(SP)
+	MOVQ        BX, 120(SP)
 	MOVQ        DI, 112(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y1, 64(SP)
-	MOVQ        SI, 120(SP)
+	MOVQ        R8, 104(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VBROADCASTSS data51<>(SB), Y8
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data52<>(SB), Y7
-	VBROADCASTSS data17<>(SB), Y3
-	VBROADCASTSS data52<>(SB), X6
-	VBROADCASTF128 data53<>(SB), Y5
-	VBROADCASTF128 data54<>(SB), Y4
+	MOVQ        128(SP), SI
+	MOVQ        120(SP), BX
 	MOVQ        112(SP), DI
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     64(SP), Y1
-	MOVQ        120(SP), SI
-	JMP         loop1
+	MOVQ        104(SP), R8
+	VBROADCASTSS data81<>(SB), Y0
+	VBROADCASTSS data81<>(SB), X1
+	MOVQ        (TLS), R9
+	JMP         block2
 
-yield13:
-	MOVQ        SI, 96(SP)
+rare24:
+	// carried.go:236: for _, v := range x {
+	CMPQ        SP, 16(R9)
+	JHI         loop3
+	MOVQ        SI, 128(SP)
+	MOVQ        BX, 120(SP)
+	MOVQ        DI, 112(SP)
+	MOVQ        R8, 104(SP)
+	MOVQ        R11, 144(SP)
+	VMOVUPS     Y4, 0(SP)
+	VMOVUPS     Y3, 32(SP)
+	MOVQ        R14, 160(SP)
+	VMOVUPS     Y2, 64(SP)
+	MOVQ        R12, 152(SP)
+	MOVQ        R10, 136(SP)
+	MOVQ        160(SP), BX
+	MOVQ        x_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 160(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        160(SP), BX
+	MOVQ        x_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 160(SP)
+	MOVQ        128(SP), SI
+	MOVQ        120(SP), BX
+	MOVQ        112(SP), DI
+	MOVQ        104(SP), R8
+	VBROADCASTSS data81<>(SB), Y0
+	VBROADCASTSS data81<>(SB), X1
+	MOVQ        x_ptr+0(FP), R13
+	MOVQ        (TLS), R9
+	MOVQ        144(SP), R11
+	VMOVUPS     0(SP), Y4
+	VMOVUPS     32(SP), Y3
+	MOVQ        160(SP), R14
+	VMOVUPS     64(SP), Y2
+	MOVQ        152(SP), R12
+	MOVQ        136(SP), R10
+	JMP         loop3
+
+yield25:
+	MOVQ        R10, 136(SP)
 	MOVQ        R8, 104(SP)
 	MOVQ        DI, 112(SP)
+	MOVQ        BX, 120(SP)
+	MOVQ        SI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        96(SP), SI
+	VBROADCASTSS data81<>(SB), Y0
+	VBROADCASTSS data81<>(SB), X1
+	MOVQ        136(SP), R10
 	MOVQ        104(SP), R8
 	MOVQ        112(SP), DI
-	MOVQ        x_len+8(FP), BX
+	MOVQ        120(SP), BX
+	MOVQ        x_len+8(FP), R12
 	MOVL        $0x8000, R11
-	MOVQ        x_ptr+0(FP), R10
+	MOVQ        x_ptr+0(FP), R14
 	MOVQ        (TLS), R9
-	JMP         block10
+	MOVQ        128(SP), SI
+	JMP         block17
 
-done14:
+done26:
 	XORL        SI, SI
 	MOVW        SI, r0+24(FP)
 	MOVW        SI, r1+26(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
+	MOVQ        BX, r3+40(FP)
+	MOVQ        R12, r4+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesSpanAVX512(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesSpanAVX512(SB), NOSPLIT, $224-56
+TEXT ·lanesSpanAVX512(SB), NOSPLIT, $264-56
 	NO_LOCAL_POINTERS
 	// carried.go:236: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
-	MOVWLZX     hi_arg+18(FP), SI
-	MOVWLZX     lo_arg+16(FP), R8
+	MOVWLZX     hi_arg+18(FP), R8
+	MOVWLZX     lo_arg+16(FP), DI
 	TESTQ       BX, BX
-	JLE         done8
-	MOVWLZX     lo_arg+16(FP), SI
-	VPBROADCASTW SI, Z0
-	// carried.go:236: for _, v := range x {
-	VBROADCASTSS data51<>(SB), Z2
-	VBROADCASTSS data51<>(SB), Z1
-	XORL        DI, DI
-	CMPQ        BX, $0x80
-	JCS         block3
-	// carried.go:236: for _, v := range x {
-	LEAQ        -128(BX), SI
-	VBROADCASTSS data51<>(SB), Z10
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data55<>(SB), Z9
-	VBROADCASTSS data17<>(SB), Z3
-	VMOVUPS     data56<>(SB), Z8
-	VMOVUPS     data57<>(SB), Z7
-	VMOVUPS     data58<>(SB), Z6
-	VMOVUPS     data59<>(SB), Z5
-	VMOVUPS     data60<>(SB), Z4
+	JLE         done14
+	VBROADCASTSS data81<>(SB), Z0
+	MOVQ        x_ptr+0(FP), R9
+	XORL        SI, SI
+	XORL        BX, BX
 
 loop1:
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JLS         yield19
+
+block2:
 	// carried.go:236: for _, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
+	CMPQ        BX, x_len+8(FP)
+	JGE         block11
+	// carried.go:236: for _, v := range x {
+	MOVQ        x_len+8(FP), R11
+	SUBQ        BX, R11
+	CMPQ        BX, x_len+8(FP)
+	JCC         block11
+	// carried.go:236: for _, v := range x {
+	MOVQ        x_len+8(FP), R12
+	SUBQ        BX, R12
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	XORL        CX, CX
+	TESTQ       R12, R12
+	JLS         block10
+	// carried.go:236: for _, v := range x {
+	VMOVAPS     Z0, Z3
+	VMOVAPS     Z0, Z2
+	CMPQ        R12, $0x80
+	JCS         block5
+	// carried.go:236: for _, v := range x {
+	LEAQ        -128(R12), R13
+	// carried.go:237: if v < lo {
+	VPBROADCASTW DI, Z1
+	// carried.go:236: for _, v := range x {
+	LEAQ        (R9)(BX*2), R14
+
+loop3:
+	// carried.go:236: for _, v := range x {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
 	PCALIGN     $64
-
-loop2:
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     (R8)(DI*2), Z11
-	// carried.go:237: if v < lo {
-	VMOVAPS     Z3, Z12
-	VPERMT2B    Z11, Z4, Z12
-	VPMINSW     Z11, Z12, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z5, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z6, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z7, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z8, Z13
-	VPMINSW     Z12, Z13, Z12
-	VPMINSW     Z12, Z0, Z13
-	VALIGND     $12, Z0, Z13, Z14
-	VPALIGNR    $14, Z14, Z13, Z13
-	VPERMB      Z12, Z9, Z12
-	VPMINSW     Z12, Z0, Z0
-	VPCMPW      $2, Z11, Z13, K1
-	VPBLENDMW   Z11, Z10, K1, Z11
-	VPMAXSW     Z11, Z1, Z1
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     64(R8)(DI*2), Z11
-	// carried.go:237: if v < lo {
-	VMOVAPS     Z3, Z12
-	VPERMT2B    Z11, Z4, Z12
-	VPMINSW     Z11, Z12, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z5, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z6, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z7, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z8, Z13
-	VPMINSW     Z12, Z13, Z12
-	VPMINSW     Z12, Z0, Z13
-	VALIGND     $12, Z0, Z13, Z14
-	VPALIGNR    $14, Z14, Z13, Z13
-	VPERMB      Z12, Z9, Z12
-	VPMINSW     Z12, Z0, Z0
-	VPCMPW      $2, Z11, Z13, K1
-	VPBLENDMW   Z11, Z10, K1, Z11
-	VPMAXSW     Z11, Z2, Z2
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     128(R8)(DI*2), Z11
-	// carried.go:237: if v < lo {
-	VMOVAPS     Z3, Z12
-	VPERMT2B    Z11, Z4, Z12
-	VPMINSW     Z11, Z12, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z5, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z6, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z7, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z8, Z13
-	VPMINSW     Z12, Z13, Z12
-	VPMINSW     Z12, Z0, Z13
-	VALIGND     $12, Z0, Z13, Z14
-	VPALIGNR    $14, Z14, Z13, Z13
-	VPERMB      Z12, Z9, Z12
-	VPMINSW     Z12, Z0, Z0
-	VPCMPW      $2, Z11, Z13, K1
-	VPBLENDMW   Z11, Z10, K1, Z11
-	VPMAXSW     Z11, Z1, Z1
-	// carried.go:236: for _, v := range x {
-	VMOVUPS     192(R8)(DI*2), Z11
-	// carried.go:237: if v < lo {
-	VMOVAPS     Z3, Z12
-	VPERMT2B    Z11, Z4, Z12
-	VPMINSW     Z11, Z12, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z5, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z6, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z7, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z8, Z13
-	VPMINSW     Z12, Z13, Z12
-	VPMINSW     Z12, Z0, Z13
-	VALIGND     $12, Z0, Z13, Z14
-	VPALIGNR    $14, Z14, Z13, Z13
-	VPERMB      Z12, Z9, Z12
-	VPMINSW     Z12, Z0, Z0
-	VPCMPW      $2, Z11, Z13, K1
-	VPBLENDMW   Z11, Z10, K1, Z11
-	VPMAXSW     Z11, Z2, Z2
-	// carried.go:236: for _, v := range x {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// carried.go:236: for _, v := range x {
-	CMPQ        DI, SI
-	JLS         rare9
-
-block3:
-	// carried.go:236: for _, v := range x {
-	CMPQ        DI, BX
-	JCC         block5
-	VBROADCASTSS data51<>(SB), Z10
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data55<>(SB), Z9
-	VBROADCASTSS data17<>(SB), Z3
-	VMOVUPS     data56<>(SB), Z8
-	VMOVUPS     data57<>(SB), Z7
-	VMOVUPS     data58<>(SB), Z6
-	VMOVUPS     data59<>(SB), Z5
-	VMOVUPS     data60<>(SB), Z4
-	MOVQ        $-1, R9
-	MOVL        $32, SI
 
 loop4:
 	// carried.go:236: for _, v := range x {
-	MOVQ        BX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $32
-	CMOVQCC     SI, R10
-	BZHIQ       R10, R9, R11
-	KMOVQ       R11, K1
-	VMOVDQU16.Z (R8)(DI*2), K1, Z11
+	VMOVUPS     (R14)(CX*2), Z4
 	// carried.go:237: if v < lo {
-	VPBLENDMW   Z11, Z3, K1, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z4, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z5, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z6, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z7, Z13
-	VPMINSW     Z12, Z13, Z12
-	VMOVAPS     Z3, Z13
-	VPERMT2B    Z12, Z8, Z13
-	VPMINSW     Z12, Z13, Z12
-	VPMINSW     Z12, Z0, Z13
-	VALIGND     $12, Z0, Z13, Z14
-	VPALIGNR    $14, Z14, Z13, Z13
-	VPERMB      Z12, Z9, Z12
-	VPMINSW     Z12, Z0, Z0
-	VPCMPW      $2, Z11, Z13, K1, K1
-	VPBLENDMW   Z11, Z10, K1, Z11
-	VPMAXSW     Z11, Z1, Z1
+	VPCMPW      $2, Z4, Z1, K1
+	VPBLENDMW   Z4, Z0, K1, Z5
+	VPMAXSW     Z5, Z2, Z5
 	// carried.go:236: for _, v := range x {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop4
+	VPCMPW      $1, Z1, Z4, K1
+	KORTESTD    K1, K1
+	JNE         block15
+	// carried.go:236: for _, v := range x {
+	LEAQ        32(CX), DX
+	VMOVUPS     64(R14)(CX*2), Z4
+	// carried.go:237: if v < lo {
+	VPCMPW      $2, Z4, Z1, K1
+	VPBLENDMW   Z4, Z0, K1, Z6
+	VPMAXSW     Z6, Z3, Z6
+	// carried.go:236: for _, v := range x {
+	VPCMPW      $1, Z1, Z4, K1
+	KORTESTD    K1, K1
+	JNE         block16
+	// carried.go:236: for _, v := range x {
+	LEAQ        64(CX), DX
+	VMOVUPS     128(R14)(CX*2), Z4
+	// carried.go:237: if v < lo {
+	VPCMPW      $2, Z4, Z1, K1
+	VPBLENDMW   Z4, Z0, K1, Z2
+	VPMAXSW     Z2, Z5, Z2
+	// carried.go:236: for _, v := range x {
+	VPCMPW      $1, Z1, Z4, K1
+	KORTESTD    K1, K1
+	JNE         block17
+	// carried.go:236: for _, v := range x {
+	LEAQ        96(CX), DX
+	VMOVUPS     192(R14)(CX*2), Z4
+	// carried.go:237: if v < lo {
+	VPCMPW      $2, Z4, Z1, K1
+	VPBLENDMW   Z4, Z0, K1, Z3
+	VPMAXSW     Z3, Z6, Z3
+	// carried.go:236: for _, v := range x {
+	VPCMPW      $1, Z1, Z4, K1
+	KORTESTD    K1, K1
+	JNE         block18
+	// carried.go:236: for _, v := range x {
+	ADDQ        $128, CX
+	CMPQ        CX, AX
+	JLS         loop4
+	// carried.go:236: for _, v := range x {
+	CMPQ        CX, R13
+	JLS         rare20
 
 block5:
 	// carried.go:236: for _, v := range x {
-	VPMAXSW     Z2, Z1, Z1
+	CMPQ        CX, R12
+	JCC         block9
+	// carried.go:237: if v < lo {
+	VPBROADCASTW DI, Z1
+	// carried.go:236: for _, v := range x {
+	LEAQ        (R9)(BX*2), R13
+	MOVQ        DI, 192(SP)
+	MOVQ        $-1, R14
+	MOVL        $32, DI
+
+loop6:
+	// carried.go:236: for _, v := range x {
+	MOVQ        R12, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $32
+	CMOVQCC     DI, AX
+	BZHIQ       AX, R14, DX
+	KMOVQ       DX, K1
+	VMOVDQU16.Z (R13)(CX*2), K1, Z4
+	// carried.go:237: if v < lo {
+	VPCMPW      $2, Z4, Z1, K1, K2
+	VPBLENDMW   Z4, Z0, K2, Z5
+	VPMAXSW     Z5, Z2, Z5
+	// carried.go:236: for _, v := range x {
+	VPCMPW      $1, Z1, Z4, K1, K1
+	KORTESTD    K1, K1
+	JNE         block7
+	// carried.go:236: for _, v := range x {
+	ADDQ        AX, CX
+	VMOVAPS     Z5, Z2
+	CMPQ        CX, R12
+	JCS         loop6
+	JMP         block8
+
+block7:
+	MOVQ        192(SP), DI
+	JMP         block9
+
+block8:
+	MOVQ        192(SP), DI
+	VMOVAPS     Z5, Z2
+
+block9:
+	// carried.go:236: for _, v := range x {
+	VPMAXSW     Z3, Z2, Z1
 	VEXTRACTI64X4 $1, Z1, Y2
 	VPMAXSW     Y2, Y1, Y1
 	VEXTRACTI32X4 $1, Y1, X2
@@ -13941,186 +16063,270 @@ block5:
 	VPMAXSW     X2, X1, X1
 	VPSRLDQ     $2, X1, X2
 	VPMAXSW     X2, X1, X1
-	VPEXTRW     $0, X1, SI
-	MOVWLZX     hi_arg+18(FP), R8
-	CMPW        SI, R8
-	CMOVLLT     R8, SI
-	VEXTRACTI32X4 $3, Z0, X0
-	VPEXTRW     $7, X0, R8
-	CMPQ        DI, BX
-	JEQ         done8
-	MOVL        $0x8000, R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R9
-
-loop6:
-	// carried.go:236: for _, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield10
-
-block7:
-	CMPQ        DI, BX
-	JCC         done11
-	// carried.go:236: for _, v := range x {
-	MOVWLZX     (R10)(DI*2), R12
-	// carried.go:237: if v < lo {
-	MOVQ        R12, R13
-	CMPW        R8, R12
-	CMOVLGT     R11, R13
-	CMPW        R8, R12
+	VPEXTRW     $0, X1, R12
+	CMPW        R12, R8
 	CMOVLGE     R12, R8
-	CMPW        R13, SI
-	CMOVLGE     R13, SI
-	// carried.go:236: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop6
 
-done8:
-	MOVW        R8, r0+24(FP)
-	MOVW        SI, r1+26(FP)
+block10:
+	// carried.go:236: for _, v := range x {
+	ADDQ        CX, BX
+	CMPQ        CX, R11
+	JEQ         done14
+	// carried.go:236: for _, v := range x {
+	CMPQ        CX, $64
+	CMOVQCC     data40<>(SB), SI
+
+block11:
+	LEAQ        32(SI), R11
+	MOVQ        R11, SI
+	SHLQ        $1, SI
+	CMPQ        SI, $0x4000
+	CMOVQCC     data82<>(SB), SI
+	MOVQ        x_len+8(FP), R13
+	MOVL        $0x8000, R12
+
+loop12:
+	// carried.go:236: for _, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield21
+
+block13:
+	CMPQ        BX, R13
+	JCC         done22
+	// carried.go:236: for _, v := range x {
+	MOVWLZX     (R9)(BX*2), R14
+	// carried.go:237: if v < lo {
+	MOVQ        R14, CX
+	CMPW        DI, R14
+	CMOVLGT     R12, CX
+	CMPW        DI, R14
+	CMOVLGE     R14, DI
+	CMPW        CX, R8
+	CMOVLGE     CX, R8
+	// carried.go:236: for _, v := range x {
+	ADDQ        $1, BX
+	CMPQ        BX, R13
+	JGE         done14
+	ADDQ        $-1, R11
+	TESTQ       R11, R11
+	JNE         loop12
+	JMP         loop1
+
+done14:
+	MOVW        DI, r0+24(FP)
+	MOVW        R8, r1+26(FP)
 	XORL        SI, SI
 	MOVQ        SI, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+block15:
+	MOVQ        DI, 192(SP)
+	JMP         block7
+
+block16:
+	MOVQ        DI, 192(SP)
+	VMOVAPS     Z5, Z2
+	MOVQ        DX, CX
+	JMP         block7
+
+block17:
+	MOVQ        DI, 192(SP)
+	VMOVAPS     Z6, Z3
+	VMOVAPS     Z5, Z2
+	MOVQ        DX, CX
+	JMP         block7
+
+block18:
+	MOVQ        DI, 192(SP)
+	VMOVAPS     Z6, Z3
+	MOVQ        DX, CX
+	JMP         block7
+
+yield19:
+	MOVQ        SI, 216(SP)
+	MOVQ        BX, 208(SP)
+	MOVQ        DI, 192(SP)
+	MOVQ        R8, 200(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), SI
+	MOVQ        208(SP), BX
+	MOVQ        192(SP), DI
+	MOVQ        200(SP), R8
+	VBROADCASTSS data81<>(SB), Z0
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	JMP         block2
+
+rare20:
 	// carried.go:236: for _, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 208(SP)
+	CMPQ        SP, 16(R10)
+	JHI         loop3
+	MOVQ        SI, 216(SP)
+	MOVQ        BX, 208(SP)
+	MOVQ        DI, 192(SP)
+	MOVQ        R8, 200(SP)
+	MOVQ        CX, 240(SP)
+	VMOVUPS     Z3, 0(SP)
 	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z0, 0(SP)
+	MOVQ        R14, 256(SP)
 	VMOVUPS     Z1, 128(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        R12, 232(SP)
+	MOVQ        R11, 224(SP)
+	MOVQ        256(SP), BX
+	MOVQ        x_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 256(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        256(SP), BX
+	MOVQ        x_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        216(SP), SI
+	MOVQ        208(SP), BX
+	MOVQ        192(SP), DI
+	MOVQ        200(SP), R8
+	VBROADCASTSS data81<>(SB), Z0
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        240(SP), CX
+	VMOVUPS     0(SP), Z3
+	VMOVUPS     64(SP), Z2
+	MOVQ        256(SP), R14
+	VMOVUPS     128(SP), Z1
+	MOVQ        248(SP), R13
+	MOVQ        232(SP), R12
+	MOVQ        224(SP), R11
+	JMP         loop3
+
+yield21:
+	MOVQ        R11, 224(SP)
+	MOVQ        R8, 200(SP)
+	MOVQ        DI, 192(SP)
+	MOVQ        BX, 208(SP)
 	MOVQ        SI, 216(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VBROADCASTSS data51<>(SB), Z10
-	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data55<>(SB), Z9
-	VBROADCASTSS data17<>(SB), Z3
-	VMOVUPS     data56<>(SB), Z8
-	VMOVUPS     data57<>(SB), Z7
-	VMOVUPS     data58<>(SB), Z6
-	VMOVUPS     data59<>(SB), Z5
-	VMOVUPS     data60<>(SB), Z4
-	MOVQ        208(SP), DI
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z0
-	VMOVUPS     128(SP), Z1
-	MOVQ        216(SP), SI
-	JMP         loop1
-
-yield10:
-	MOVQ        SI, 192(SP)
-	MOVQ        R8, 200(SP)
-	MOVQ        DI, 208(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        192(SP), SI
+	VBROADCASTSS data81<>(SB), Z0
+	MOVQ        224(SP), R11
 	MOVQ        200(SP), R8
-	MOVQ        208(SP), DI
-	MOVQ        x_len+8(FP), BX
-	MOVL        $0x8000, R11
-	MOVQ        x_ptr+0(FP), R10
-	MOVQ        (TLS), R9
-	JMP         block7
+	MOVQ        192(SP), DI
+	MOVQ        208(SP), BX
+	MOVQ        x_len+8(FP), R13
+	MOVL        $0x8000, R12
+	MOVQ        x_ptr+0(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        216(SP), SI
+	JMP         block13
 
-done11:
+done22:
 	XORL        SI, SI
 	MOVW        SI, r0+24(FP)
 	MOVW        SI, r1+26(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
-	MOVQ        BX, r4+48(FP)
+	MOVQ        BX, r3+40(FP)
+	MOVQ        R13, r4+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLoudestAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLoudestAVX2(SB), NOSPLIT, $160-48
+TEXT ·lanesLoudestAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:248: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done12
-	// carried.go:248: for _, v := range x {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block9
+	JLE         done15
 	// carried.go:248: for _, v := range x {
 	CMPQ        BX, $8
-	JCS         block7
+	JCS         block9
 	// carried.go:248: for _, v := range x {
 	CMPQ        BX, $32
-	JCS         block3
+	JCS         block4
 	// carried.go:248: for _, v := range x {
-	LEAQ        -32(BX), SI
+	CMPQ        BX, $0x100
+	JCC         rare16
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+
+block1:
+	// carried.go:248: for _, v := range x {
+	LEAQ        -32(BX), DI
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data2<>(SB), Y4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// carried.go:248: for _, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
 
 loop2:
+	// carried.go:248: for _, v := range x {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(DI*4), Y4, Y5
+	VANDPS      (R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y0, Y0
-	VANDPS      32(R8)(DI*4), Y4, Y5
+	VANDPS      32(R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y1, Y1
-	VANDPS      64(R8)(DI*4), Y4, Y5
+	VANDPS      64(R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y2, Y2
-	VANDPS      96(R8)(DI*4), Y4, Y5
+	VANDPS      96(R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y3, Y3
 	// carried.go:248: for _, v := range x {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop2
+	ADDQ        $32, SI
+	CMPQ        SI, R9
+	JLS         loop3
 	// carried.go:248: for _, v := range x {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare13
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare18
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
+	XORL        SI, SI
 
-block4:
+block5:
 	// carried.go:248: for _, v := range x {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block6
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $8
+	JCS         block7
 	// carried.go:248: for _, v := range x {
-	LEAQ        -8(BX), SI
+	LEAQ        -8(BX), DI
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data2<>(SB), Y4
 
-loop5:
+loop6:
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(DI*4), Y4, Y5
+	VANDPS      (R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y0, Y0
 	// carried.go:248: for _, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop5
+	ADDQ        $8, SI
+	CMPQ        SI, DI
+	JLS         loop6
 
-block6:
+block7:
+	// carried.go:248: for _, v := range x {
+	CMPQ        SI, BX
+	JCC         block8
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	MOVQ        x_ptr+0(FP), R8
+	VBROADCASTSS data2<>(SB), Y4
+	VANDPS      -32(R8)(BX*4), Y4, Y4
+	VPMAXUD     Y4, Y0, Y0
+
+block8:
 	// carried.go:248: for _, v := range x {
 	VPMAXUD     Y1, Y0, Y0
 	VPMAXUD     Y3, Y2, Y1
@@ -14135,208 +16341,255 @@ block6:
 	VMOVD       SI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS      data61<>(SB), X0, X0
-
-block7:
-	// carried.go:248: for _, v := range x {
+	VANDPS      data83<>(SB), X0, X0
 	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block9
-	// carried.go:248: for _, v := range x {
-	LEAQ        -4(BX), SI
-	VBROADCASTSS data2<>(SB), X2
-	MOVQ        x_ptr+0(FP), R8
-	VXORPS      X1, X1, X1
-
-loop8:
-	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(DI*4), X2, X3
-	VPMAXUD     X3, X1, X1
-	// carried.go:248: for _, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop8
-	// carried.go:248: for _, v := range x {
-	VPSHUFD     $14, X1, X3
-	VPMAXUD     X3, X1, X1
-	VPSHUFD     $1, X1, X3
-	VPMAXUD     X3, X1, X1
-	VMOVD       X1, SI
-	VMOVD       SI, X1
-	VMAXSS      X1, X0, X3
-	VMAXSS      X0, X1, X0
-	VORPS       X0, X3, X1
-	VXORPS      X0, X3, X0
-	VSUBSS      X0, X1, X0
+	JMP         block12
 
 block9:
 	// carried.go:248: for _, v := range x {
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block12
+	// carried.go:248: for _, v := range x {
+	LEAQ        -4(BX), SI
+	VBROADCASTSS data2<>(SB), X1
+	MOVQ        x_ptr+0(FP), R8
+	XORL        DI, DI
+
+loop10:
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      (R8)(DI*4), X1, X2
+	VPMAXUD     X2, X0, X0
+	// carried.go:248: for _, v := range x {
+	ADDQ        $4, DI
+	CMPQ        DI, SI
+	JLS         loop10
+	// carried.go:248: for _, v := range x {
 	CMPQ        DI, BX
-	JEQ         done12
-	VBROADCASTSS data2<>(SB), X2
+	JCC         block11
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS      -16(R8)(BX*4), X1, X2
+	VPMAXUD     X2, X0, X0
+
+block11:
+	// carried.go:248: for _, v := range x {
+	VPSHUFD     $14, X0, X2
+	VPMAXUD     X2, X0, X0
+	VPSHUFD     $1, X0, X2
+	VPMAXUD     X2, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	VXORPS      X2, X2, X2
+	VMAXSS      X0, X2, X0
+	VANDPS      X1, X0, X0
+	MOVQ        BX, SI
+
+block12:
+	// carried.go:248: for _, v := range x {
+	CMPQ        SI, BX
+	JEQ         done15
+	VBROADCASTSS data2<>(SB), X1
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop10:
+loop13:
 	// carried.go:248: for _, v := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield14
+	JLS         yield19
 
-block11:
-	CMPQ        DI, BX
-	JCC         done15
+block14:
+	CMPQ        SI, BX
+	JCC         done20
 	// carried.go:248: for _, v := range x {
-	VMOVSS      (R8)(DI*4), X1
+	VMOVSS      (R8)(SI*4), X2
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      X2, X1, X1
-	VMAXSS      X1, X0, X3
-	VMAXSS      X0, X1, X0
-	VORPS       X0, X3, X1
+	VANDPS      X1, X2, X2
+	VMAXSS      X2, X0, X3
+	VMAXSS      X0, X2, X0
+	VORPS       X0, X3, X2
 	VXORPS      X0, X3, X0
-	VSUBSS      X0, X1, X0
+	VSUBSS      X0, X2, X0
 	// carried.go:248: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop13
 
-done12:
+done15:
 	VMOVSS      X0, r0+16(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare16:
+	// carried.go:248: for _, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare17
+	// carried.go:248: for _, v := range x {
+	VMOVD       SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data6<>(SB), Y0, Y0
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	MOVQ        x_ptr+0(FP), DI
+	VBROADCASTSS data2<>(SB), Y1
+	VANDPS      (DI), Y1, Y2
+	VPAND       Y2, Y0, Y0
+	JMP         block1
+
+rare17:
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+	JMP         block1
+
+rare18:
 	// carried.go:248: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 144(SP)
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	MOVQ        SI, 152(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        SI, 144(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        DI, 152(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VBROADCASTSS data2<>(SB), Y4
-	MOVQ        144(SP), DI
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     64(SP), Y1
-	VMOVUPS     96(SP), Y0
-	MOVQ        152(SP), SI
-	JMP         loop1
+	MOVQ        144(SP), SI
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        152(SP), DI
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop2
 
-yield14:
+yield19:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
 	VMOVUPS     X0, 128(SP)
-	MOVQ        DI, 144(SP)
+	MOVQ        SI, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     128(SP), X0
-	MOVQ        144(SP), DI
+	MOVQ        144(SP), SI
 	MOVQ        x_len+8(FP), BX
-	VBROADCASTSS data2<>(SB), X2
+	VBROADCASTSS data2<>(SB), X1
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block11
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block14
 
-done15:
+done20:
 	VXORPS      X1, X1, X1
 	VMOVSS      X1, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesLoudestAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLoudestAVX512(SB), NOSPLIT, $288-48
+TEXT ·lanesLoudestAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// carried.go:248: for _, v := range x {
 	MOVQ        x_len+8(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done10
 	// carried.go:248: for _, v := range x {
 	CMPQ        BX, $64
-	JCS         block3
+	JCS         block4
 	// carried.go:248: for _, v := range x {
-	LEAQ        -64(BX), SI
+	CMPQ        BX, $0x200
+	JCC         rare11
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+
+block1:
+	// carried.go:248: for _, v := range x {
+	LEAQ        -64(BX), DI
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data2<>(SB), Z4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-
-loop1:
-	// carried.go:248: for _, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
 
 loop2:
+	// carried.go:248: for _, v := range x {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
-	VANDPS      (R8)(DI*4), Z4, Z5
+	VANDPS      (R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z0, Z0
-	VANDPS      64(R8)(DI*4), Z4, Z5
+	VANDPS      64(R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z1, Z1
-	VANDPS      128(R8)(DI*4), Z4, Z5
+	VANDPS      128(R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z2, Z2
-	VANDPS      192(R8)(DI*4), Z4, Z5
+	VANDPS      192(R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z3, Z3
 	// carried.go:248: for _, v := range x {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
+	ADDQ        $64, SI
+	CMPQ        SI, R9
+	JLS         loop3
 	// carried.go:248: for _, v := range x {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare10
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare13
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
-	XORL        DI, DI
+	XORL        SI, SI
 
-block4:
+block5:
 	// carried.go:248: for _, v := range x {
-	CMPQ        DI, BX
-	JCC         block6
+	CMPQ        SI, BX
+	JCC         block7
 	MOVQ        x_ptr+0(FP), R8
 	VBROADCASTSS data2<>(SB), Z4
 	MOVQ        $-1, R9
-	MOVL        $16, SI
+	MOVL        $16, DI
 
-loop5:
+loop6:
 	// carried.go:248: for _, v := range x {
 	MOVQ        BX, R10
-	SUBQ        DI, R10
+	SUBQ        SI, R10
 	CMPQ        R10, $16
-	CMOVQCC     SI, R10
+	CMOVQCC     DI, R10
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(DI*4), K1, Z5
+	VMOVDQU32.Z (R8)(SI*4), K1, Z5
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
 	VANDPS.Z    Z4, Z5, K1, Z5
 	VPMAXUD     Z5, Z0, Z0
 	// carried.go:248: for _, v := range x {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop5
+	ADDQ        R10, SI
+	CMPQ        SI, BX
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:248: for _, v := range x {
 	VPMAXUD     Z1, Z0, Z0
 	VPMAXUD     Z3, Z2, Z1
@@ -14349,109 +16602,141 @@ block6:
 	VPMAXUD     X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPMAXUD     X1, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
+	VMOVD       X0, DI
+	VMOVD       DI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
 	VANDPS.BCST data2<>(SB), X0, X0
-	CMPQ        DI, BX
-	JEQ         done9
+	CMPQ        SI, BX
+	JEQ         done10
 	VBROADCASTSS data2<>(SB), X2
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop7:
+loop8:
 	// carried.go:248: for _, v := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield11
+	JLS         yield14
 
-block8:
-	CMPQ        DI, BX
-	JCC         done12
+block9:
+	CMPQ        SI, BX
+	JCC         done15
 	// carried.go:248: for _, v := range x {
-	VMOVSS      (R8)(DI*4), X3
+	VMOVSS      (R8)(SI*4), X3
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
 	VANDPS      X2, X3, X3
 	VMAXSS      X3, X0, X4
 	VMAXSS      X0, X3, X0
 	VPTERNLOGD  $0xe8, X2, X4, X0
 	// carried.go:248: for _, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop7
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop8
 
-done9:
+done10:
 	VMOVSS      X0, r0+16(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
+	// carried.go:248: for _, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare12
+	BZHIQ       SI, data9<>(SB), DI
+	KMOVQ       DI, K1
+	// carried.go:248: for _, v := range x {
+	MOVQ        x_ptr+0(FP), DI
+	VMOVDQU32.Z (DI), K1, Z0
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	VANDPS.BCST.Z data2<>(SB), Z0, K1, Z0
+	JMP         block1
+
+rare12:
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+	JMP         block1
+
+rare13:
 	// carried.go:248: for _, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 280(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z0, 192(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $288
 	MOVQ        SI, 272(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        DI, 280(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	VBROADCASTSS data2<>(SB), Z4
-	MOVQ        280(SP), DI
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     192(SP), Z0
 	MOVQ        272(SP), SI
-	JMP         loop1
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        280(SP), DI
+	ADJSP       $-288
+	POPQ        BP
+	JMP         loop2
 
-yield11:
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $288
 	VMOVUPS     X0, 256(SP)
-	MOVQ        DI, 280(SP)
+	MOVQ        SI, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     256(SP), X0
-	MOVQ        280(SP), DI
+	MOVQ        272(SP), SI
 	VXORPS      X1, X1, X1
 	MOVQ        x_len+8(FP), BX
 	VBROADCASTSS data2<>(SB), X2
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	JMP         block8
+	ADJSP       $-288
+	POPQ        BP
+	JMP         block9
 
-done12:
+done15:
 	VMOVSS      X1, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        DI, r2+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
 	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesIndicesOfExtremesAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesIndicesOfExtremesAVX2(SB), NOSPLIT, $192-56
+TEXT ·lanesIndicesOfExtremesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:256: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        DI, DI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       BX, BX
-	JLE         done6
+	JLE         done7
 	// carried.go:260: if v > x[hi] {
 	MOVQ        x_ptr+0(FP), SI
 	VMOVSD      (SI), X0
 	// carried.go:256: for i, v := range x {
 	VMOVAPS     X0, X3
-	XORL        R8, R8
+	XORL        R9, R9
 	CMPQ        BX, $4
-	JCS         block3
+	JCS         block4
 	VPBROADCASTQ X0, Y1
 	// carried.go:256: for i, v := range x {
 	LEAQ        -4(BX), DI
@@ -14487,11 +16772,36 @@ loop2:
 	JLS         loop2
 	// carried.go:256: for i, v := range x {
 	CMPQ        R8, DI
-	JLS         rare7
+	JLS         rare8
+	// carried.go:256: for i, v := range x {
+	CMPQ        R8, BX
+	JCC         block3
+	// carried.go:256: for i, v := range x {
+	MOVQ        BX, R9
+	SUBQ        R8, R9
+	VMOVQ       R9, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ    data65<>(SB), Y5, Y5
+	VMOVUPS     -32(SI)(BX*8), Y6
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Y1, Y6, Y7
+	VPAND       Y7, Y5, Y7
+	VMOVQ       DI, X8
+	VPBROADCASTQ X8, Y8
+	VBLENDVPD   Y7, Y8, Y2, Y2
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Y6, Y3, Y9
+	VPAND       Y9, Y5, Y5
+	VBLENDVPD   Y5, Y8, Y4, Y4
+	VBLENDVPD   Y5, Y6, Y3, Y3
+	// carried.go:257: if v < x[lo] {
+	VBLENDVPD   Y7, Y6, Y1, Y1
+
+block3:
 	// carried.go:256: for i, v := range x {
 	VPCMPEQD    Y5, Y5, Y5
 	VPCMPEQQ    Y4, Y5, Y6
-	VMOVUPS     data62<>(SB), Y7
+	VMOVUPS     data61<>(SB), Y7
 	VPADDQ      Y7, Y4, Y4
 	VPOR        Y6, Y4, Y4
 	VEXTRACTF128 $1, Y3, X6
@@ -14510,7 +16820,7 @@ loop2:
 	VCMPPD      $0, Y6, Y3, Y6
 	VBLENDVPD   Y6, Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X6
-	VPBROADCASTQ data6<>(SB), X8
+	VPBROADCASTQ data27<>(SB), X8
 	VPXOR       X8, X4, X9
 	VPXOR       X8, X6, X10
 	VPCMPGTQ    X9, X10, X9
@@ -14524,21 +16834,21 @@ loop2:
 	VMOVQ       DI, X6
 	VPBROADCASTQ X6, Y6
 	VPCMPEQQ    Y4, Y6, Y4
+	XORL        R8, R8
+	TESTQ       DI, DI
+	SETGE       R8
 	XORL        R9, R9
 	TESTQ       DI, DI
-	SETGE       R9
-	XORL        R10, R10
-	TESTQ       DI, DI
-	CMOVQLE     R10, DI
+	CMOVQLE     R9, DI
 	VPAND       Y3, Y4, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR        X4, X3, X3
 	VPSHUFD     $14, X3, X4
 	VPOR        X4, X3, X3
-	VMOVQ       X3, R11
-	VMOVQ       R11, X3
-	NEGQ        R9
-	VMOVQ       R9, X4
+	VMOVQ       X3, R10
+	VMOVQ       R10, X3
+	NEGQ        R8
+	VMOVQ       R8, X4
 	VBLENDVPD   X4, X3, X0, X3
 	VPCMPEQQ    Y2, Y5, Y4
 	VPADDQ      Y7, Y2, Y2
@@ -14564,76 +16874,80 @@ loop2:
 	VPXOR       X8, X5, X7
 	VPCMPGTQ    X6, X7, X6
 	VBLENDVPD   X6, X4, X5, X4
-	VMOVQ       X4, R9
-	VMOVQ       R9, X4
+	VMOVQ       X4, R8
+	VMOVQ       R8, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPEQQ    Y2, Y4, Y2
-	XORL        R11, R11
-	TESTQ       R9, R9
-	SETGE       R11
-	TESTQ       R9, R9
-	CMOVQLE     R10, R9
+	XORL        R10, R10
+	TESTQ       R8, R8
+	SETGE       R10
+	TESTQ       R8, R8
+	CMOVQLE     R9, R8
 	VPAND       Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR        X2, X1, X1
 	VPSHUFD     $14, X1, X2
 	VPOR        X2, X1, X1
-	VMOVQ       X1, R12
-	VMOVQ       R12, X1
-	NEGQ        R11
-	VMOVQ       R11, X2
+	VMOVQ       X1, R11
+	VMOVQ       R11, X1
+	NEGQ        R10
+	VMOVQ       R10, X2
 	VBLENDVPD   X2, X1, X0, X0
+	MOVQ        BX, R9
 
-block3:
+block4:
 	// carried.go:256: for i, v := range x {
-	CMPQ        R8, BX
-	JEQ         done6
+	CMPQ        R9, BX
+	JEQ         done7
 	MOVQ        (TLS), R10
 
-loop4:
+loop5:
 	// carried.go:256: for i, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield8
+	JLS         yield9
 
-block5:
-	CMPQ        R8, BX
-	JCC         done9
+block6:
+	CMPQ        R9, BX
+	JCC         done10
 	// carried.go:256: for i, v := range x {
-	VMOVSD      (SI)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X1
 	// carried.go:257: if v < x[lo] {
 	VUCOMISD    X1, X0
-	CMOVQHI     R8, R9
+	CMOVQHI     R9, R8
 	// carried.go:260: if v > x[hi] {
 	VUCOMISD    X3, X1
-	CMOVQHI     R8, DI
+	CMOVQHI     R9, DI
 	// carried.go:256: for i, v := range x {
-	ADDQ        $1, R8
+	ADDQ        $1, R9
 	// carried.go:260: if v > x[hi] {
 	VMAXSD      X3, X1, X3
 	// carried.go:257: if v < x[lo] {
 	VMINSD      X0, X1, X0
 	// carried.go:256: for i, v := range x {
-	CMPQ        R8, BX
-	JLT         loop4
+	CMPQ        R9, BX
+	JLT         loop5
 
-done6:
-	MOVQ        R9, r0+16(FP)
+done7:
+	MOVQ        R8, r0+16(FP)
 	MOVQ        DI, r1+24(FP)
-	XORL        R10, R10
-	MOVQ        R10, r2+32(FP)
+	XORL        R9, R9
+	MOVQ        R9, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare7:
+rare8:
 	// carried.go:256: for i, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
-	MOVQ        R8, 176(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
+	MOVQ        R8, 192(SP)
 	VMOVUPS     Y1, 96(SP)
 	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y4, 32(SP)
-	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y4, 64(SP)
+	VMOVUPS     Y2, 32(SP)
 	MOVQ        DI, 184(SP)
 	VMOVUPS     X0, 128(SP)
 	VZEROUPPER
@@ -14641,183 +16955,192 @@ rare7:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R9
-	MOVQ        176(SP), R8
+	MOVQ        192(SP), R8
 	VMOVUPS     96(SP), Y1
 	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y4
-	VMOVUPS     64(SP), Y2
+	VMOVUPS     64(SP), Y4
+	VMOVUPS     32(SP), Y2
 	MOVQ        184(SP), DI
 	VMOVUPS     128(SP), X0
+	ADJSP       $-200
+	POPQ        BP
 	JMP         loop1
 
-yield8:
+yield9:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
 	MOVQ        DI, 160(SP)
-	MOVQ        R9, 168(SP)
-	MOVQ        R8, 176(SP)
+	MOVQ        R8, 168(SP)
+	MOVQ        R9, 176(SP)
 	VMOVUPS     X3, 144(SP)
 	VMOVUPS     X0, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        160(SP), DI
-	MOVQ        168(SP), R9
-	MOVQ        176(SP), R8
+	MOVQ        168(SP), R8
+	MOVQ        176(SP), R9
 	VMOVUPS     144(SP), X3
 	VMOVUPS     128(SP), X0
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R10
-	JMP         block5
+	ADJSP       $-200
+	POPQ        BP
+	JMP         block6
 
-done9:
-	XORL        R10, R10
-	MOVQ        R10, r0+16(FP)
-	MOVQ        R10, r1+24(FP)
+done10:
+	XORL        SI, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
+	MOVQ        R9, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesIndicesOfExtremesAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesIndicesOfExtremesAVX512(SB), NOSPLIT, $592-56
+TEXT ·lanesIndicesOfExtremesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// carried.go:256: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	XORL        R10, R10
 	XORL        R12, R12
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done10
 	// carried.go:260: if v > x[hi] {
 	MOVQ        x_ptr+0(FP), SI
 	VMOVSD      (SI), X0
 	VPBROADCASTQ X0, Z1
 	// carried.go:256: for i, v := range x {
 	CMPQ        BX, $16
-	JCS         block3
+	JCS         block4
 	// carried.go:256: for i, v := range x {
-	LEAQ        -16(BX), DI
-	VBROADCASTSS data11<>(SB), Z8
-	VMOVAPS     Z1, Z7
-	VBROADCASTSS data11<>(SB), Z6
-	VMOVAPS     Z1, Z5
-	VBROADCASTSS data11<>(SB), Z4
-	VMOVAPS     Z1, Z3
-	VBROADCASTSS data11<>(SB), Z2
-	XORL        R8, R8
+	CMPQ        BX, $0x100
+	JCC         rare11
+	VBROADCASTSS data31<>(SB), Z4
+	VMOVAPS     Z1, Z6
+	VBROADCASTSS data31<>(SB), Z5
+	VMOVAPS     Z1, Z2
+	XORL        DI, DI
 
-loop1:
+block1:
 	// carried.go:256: for i, v := range x {
-	MOVQ        R8, R9
-	ORQ         $0x3fff, R9
-	CMPQ        DI, R9
-	CMOVQCS     DI, R9
-	PCALIGN     $64
+	LEAQ        -16(BX), R8
+	VBROADCASTSS data31<>(SB), Z8
+	VMOVAPS     Z1, Z7
+	VBROADCASTSS data31<>(SB), Z3
 
 loop2:
 	// carried.go:256: for i, v := range x {
-	VMOVUPS     (SI)(R8*8), Z9
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        R8, R9
+	CMOVQCS     R8, R9
+	PCALIGN     $64
+
+loop3:
+	// carried.go:256: for i, v := range x {
+	VMOVUPS     (SI)(DI*8), Z9
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Z2, Z9, K1
+	VPBROADCASTQ DI, Z10
+	VPBLENDMQ   Z10, Z5, K1, Z5
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Z9, Z6, K1
+	VPBLENDMQ   Z10, Z4, K1, Z4
+	VMAXPD      Z6, Z9, Z6
+	// carried.go:257: if v < x[lo] {
+	VMINPD      Z2, Z9, Z2
+	// carried.go:256: for i, v := range x {
+	VMOVUPS     64(SI)(DI*8), Z9
 	// carried.go:257: if v < x[lo] {
 	VCMPPD      $1, Z1, Z9, K1
-	VPBROADCASTQ R8, Z10
-	VPBLENDMQ   Z10, Z2, K1, Z2
-	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Z9, Z3, K1
-	VPBLENDMQ   Z10, Z4, K1, Z4
-	VMAXPD      Z3, Z9, Z3
-	// carried.go:257: if v < x[lo] {
-	VMINPD      Z1, Z9, Z1
-	// carried.go:256: for i, v := range x {
-	VMOVUPS     64(SI)(R8*8), Z9
-	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Z5, Z9, K1
-	VPBLENDMQ   Z10, Z6, K1, Z6
+	VPBLENDMQ   Z10, Z3, K1, Z3
 	// carried.go:260: if v > x[hi] {
 	VCMPPD      $1, Z9, Z7, K1
 	VPBLENDMQ   Z10, Z8, K1, Z8
 	VMAXPD      Z7, Z9, Z7
 	// carried.go:257: if v < x[lo] {
-	VMINPD      Z5, Z9, Z5
+	VMINPD      Z1, Z9, Z1
 	// carried.go:256: for i, v := range x {
-	ADDQ        $16, R8
-	CMPQ        R8, R9
-	JLS         loop2
+	ADDQ        $16, DI
+	CMPQ        DI, R9
+	JLS         loop3
 	// carried.go:256: for i, v := range x {
-	CMPQ        R8, DI
-	JLS         rare10
-	VMOVAPS     Z5, Z9
-	VMOVAPS     Z1, Z5
-	VMOVAPS     Z9, Z1
-	JMP         block4
-
-block3:
-	VBROADCASTSS data11<>(SB), Z6
-	VMOVAPS     Z1, Z7
-	VBROADCASTSS data11<>(SB), Z8
-	VBROADCASTSS data11<>(SB), Z4
-	VMOVAPS     Z1, Z3
-	VBROADCASTSS data11<>(SB), Z2
-	VMOVAPS     Z1, Z5
-	XORL        R8, R8
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare13
 
 block4:
-	// carried.go:256: for i, v := range x {
-	CMPQ        R8, BX
-	JCC         block6
-	MOVQ        $-1, R9
-	MOVL        $8, DI
+	VBROADCASTSS data31<>(SB), Z3
+	VMOVAPS     Z1, Z7
+	VBROADCASTSS data31<>(SB), Z8
+	VBROADCASTSS data31<>(SB), Z4
+	VMOVAPS     Z1, Z6
+	VBROADCASTSS data31<>(SB), Z5
+	VMOVAPS     Z1, Z2
+	XORL        DI, DI
 
-loop5:
+block5:
+	// carried.go:256: for i, v := range x {
+	CMPQ        DI, BX
+	JCC         block7
+	MOVQ        $-1, R9
+	MOVL        $8, R8
+
+loop6:
 	// carried.go:256: for i, v := range x {
 	MOVQ        BX, R10
-	SUBQ        R8, R10
+	SUBQ        DI, R10
 	CMPQ        R10, $8
-	CMOVQCC     DI, R10
+	CMOVQCC     R8, R10
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K1
-	VMOVDQU64.Z (SI)(R8*8), K1, Z9
+	VMOVDQU64.Z (SI)(DI*8), K1, Z9
 	// carried.go:257: if v < x[lo] {
-	VCMPPD      $1, Z5, Z9, K1, K2
-	VPBROADCASTQ R8, Z10
-	VPBLENDMQ   Z10, Z2, K2, Z2
+	VCMPPD      $1, Z2, Z9, K1, K2
+	VPBROADCASTQ DI, Z10
+	VPBLENDMQ   Z10, Z5, K2, Z5
 	// carried.go:260: if v > x[hi] {
-	VCMPPD      $1, Z9, Z3, K1, K1
+	VCMPPD      $1, Z9, Z6, K1, K1
 	VPBLENDMQ   Z10, Z4, K1, Z4
-	VBLENDMPD   Z9, Z3, K1, Z3
+	VBLENDMPD   Z9, Z6, K1, Z6
 	// carried.go:257: if v < x[lo] {
-	VBLENDMPD   Z9, Z5, K2, Z5
+	VBLENDMPD   Z9, Z2, K2, Z2
 	// carried.go:256: for i, v := range x {
-	ADDQ        R10, R8
-	CMPQ        R8, BX
-	JCS         loop5
+	ADDQ        R10, DI
+	CMPQ        DI, BX
+	JCS         loop6
 
-block6:
+block7:
 	// carried.go:256: for i, v := range x {
-	VMAXPD      Z7, Z3, Z9
-	VMAXPD      Z3, Z7, Z10
-	VPTERNLOGQ.BCST $0xe8, data63<>(SB), Z10, Z9
+	VMAXPD      Z7, Z6, Z9
+	VMAXPD      Z6, Z7, Z10
+	VPTERNLOGQ.BCST $0xe8, data84<>(SB), Z10, Z9
 	VEXTRACTF64X4 $1, Z9, Y10
 	VCMPPD      $7, Y10, Y9, K1
-	VPBROADCASTQ data64<>(SB), Y11
+	VPBROADCASTQ data85<>(SB), Y11
 	VRANGEPD    $5, Y10, Y9, K1, Y11
 	VEXTRACTF32X4 $1, Y11, X9
 	VCMPPD      $7, X9, X11, K1
-	VPBROADCASTQ data64<>(SB), X10
+	VPBROADCASTQ data85<>(SB), X10
 	VRANGEPD    $5, X9, X11, K1, X10
 	VPERMILPS   $14, X10, X9
 	VCMPPD      $7, X9, X10, K1
-	VPBROADCASTQ data64<>(SB), X11
+	VPBROADCASTQ data85<>(SB), X11
 	VRANGEPD    $5, X9, X10, K1, X11
 	VPBROADCASTQ X11, Z9
-	VBROADCASTSS data11<>(SB), Z10
+	VBROADCASTSS data31<>(SB), Z10
 	VPCMPQ      $4, Z10, Z4, K1
-	VMOVUPS     data65<>(SB), Z11
+	VMOVUPS     data71<>(SB), Z11
 	VMOVAPS     Z10, Z12
 	VPADDQ      Z11, Z4, K1, Z12
-	VCMPPD      $0, Z9, Z3, K1
+	VCMPPD      $0, Z9, Z6, K1
 	VPBLENDMQ   Z12, Z10, K1, Z4
 	VPCMPQ      $4, Z10, Z8, K1
-	VMOVUPS     data66<>(SB), Z12
+	VMOVUPS     data86<>(SB), Z12
 	VMOVAPS     Z10, Z13
 	VPADDQ      Z12, Z8, K1, Z13
 	VCMPPD      $0, Z9, Z7, K1
@@ -14829,38 +17152,38 @@ block6:
 	VPMINUQ     X13, X9, X9
 	VPSHUFD     $14, X9, X13
 	VPMINUQ     X13, X9, X9
-	VMOVQ       X9, DI
+	VMOVQ       X9, R8
 	XORL        R9, R9
-	MOVQ        DI, R10
-	TESTQ       DI, DI
+	MOVQ        R8, R10
+	TESTQ       R8, R8
 	CMOVQLE     R9, R10
-	VMINPD      Z1, Z5, Z9
-	VMINPD      Z5, Z1, Z13
+	VMINPD      Z1, Z2, Z9
+	VMINPD      Z2, Z1, Z13
 	VORPD       Z13, Z9, Z9
 	VEXTRACTF64X4 $1, Z9, Y13
 	VCMPPD      $7, Y13, Y9, K1
-	VPBROADCASTQ data64<>(SB), Y14
+	VPBROADCASTQ data85<>(SB), Y14
 	VRANGEPD    $4, Y13, Y9, K1, Y14
 	VEXTRACTF32X4 $1, Y14, X9
 	VCMPPD      $7, X9, X14, K1
-	VPBROADCASTQ data64<>(SB), X13
+	VPBROADCASTQ data85<>(SB), X13
 	VRANGEPD    $4, X9, X14, K1, X13
 	VPERMILPS   $14, X13, X9
 	VCMPPD      $7, X9, X13, K1
-	VPBROADCASTQ data64<>(SB), X14
+	VPBROADCASTQ data85<>(SB), X14
 	VRANGEPD    $4, X9, X13, K1, X14
 	VPBROADCASTQ X14, Z9
-	VPCMPQ      $4, Z10, Z2, K1
+	VPCMPQ      $4, Z10, Z5, K1
 	VMOVAPS     Z10, Z13
-	VPADDQ      Z11, Z2, K1, Z13
-	VCMPPD      $0, Z9, Z5, K1
-	VPBLENDMQ   Z13, Z10, K1, Z2
-	VPCMPQ      $4, Z10, Z6, K1
+	VPADDQ      Z11, Z5, K1, Z13
+	VCMPPD      $0, Z9, Z2, K1
+	VPBLENDMQ   Z13, Z10, K1, Z5
+	VPCMPQ      $4, Z10, Z3, K1
 	VMOVAPS     Z10, Z11
-	VPADDQ      Z12, Z6, K1, Z11
+	VPADDQ      Z12, Z3, K1, Z11
 	VCMPPD      $0, Z9, Z1, K1
-	VPBLENDMQ   Z11, Z10, K1, Z6
-	VPMINUQ     Z6, Z2, Z9
+	VPBLENDMQ   Z11, Z10, K1, Z3
+	VPMINUQ     Z3, Z5, Z9
 	VEXTRACTI64X4 $1, Z9, Y10
 	VPMINUQ     Y10, Y9, Y9
 	VEXTRACTI32X4 $1, Y9, X10
@@ -14871,35 +17194,35 @@ block6:
 	MOVQ        R11, R12
 	TESTQ       R11, R11
 	CMOVQLE     R9, R12
-	CMPQ        R8, BX
-	JEQ         done9
+	CMPQ        DI, BX
+	JEQ         done10
 	// carried.go:256: for i, v := range x {
-	VPBROADCASTQ DI, Z9
+	VPBROADCASTQ R8, Z9
 	XORL        R13, R13
-	TESTQ       DI, DI
+	TESTQ       R8, R8
 	SETGE       R13
 	VPCMPQ      $0, Z9, Z4, K1
-	VMOVDQU64.Z Z3, K1, Z3
+	VMOVDQU64.Z Z6, K1, Z4
 	VPCMPQ      $0, Z9, Z8, K1
-	VMOVDQU64.Z Z7, K1, Z4
-	VPORQ       Z4, Z3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VPORQ       Y4, Y3, Y3
-	VEXTRACTI32X4 $1, Y3, X4
-	VPORQ       X4, X3, X3
-	VPSHUFD     $14, X3, X4
-	VPORQ       X4, X3, X3
-	VMOVQ       X3, DI
-	VMOVQ       DI, X3
+	VMOVDQU64.Z Z7, K1, Z6
+	VPORQ       Z6, Z4, Z4
+	VEXTRACTI64X4 $1, Z4, Y6
+	VPORQ       Y6, Y4, Y4
+	VEXTRACTI32X4 $1, Y4, X6
+	VPORQ       X6, X4, X4
+	VPSHUFD     $14, X4, X6
+	VPORQ       X6, X4, X4
+	VMOVQ       X4, R8
+	VMOVQ       R8, X4
 	KMOVB       R13, K1
-	VBLENDMPD   X3, X0, K1, X3
-	VPBROADCASTQ R11, Z4
-	XORL        DI, DI
+	VBLENDMPD   X4, X0, K1, X4
+	VPBROADCASTQ R11, Z6
+	XORL        R8, R8
 	TESTQ       R11, R11
-	SETGE       DI
-	VPCMPQ      $0, Z4, Z2, K1
-	VMOVDQU64.Z Z5, K1, Z2
-	VPCMPQ      $0, Z4, Z6, K1
+	SETGE       R8
+	VPCMPQ      $0, Z6, Z5, K1
+	VMOVDQU64.Z Z2, K1, Z2
+	VPCMPQ      $0, Z6, Z3, K1
 	VMOVDQU64.Z Z1, K1, Z1
 	VPORQ       Z1, Z2, Z1
 	VEXTRACTI64X4 $1, Z1, Y2
@@ -14910,37 +17233,37 @@ block6:
 	VPORQ       X2, X1, X1
 	VMOVQ       X1, R11
 	VMOVQ       R11, X1
-	KMOVB       DI, K1
+	KMOVB       R8, K1
 	VBLENDMPD   X1, X0, K1, X0
-	MOVQ        (TLS), DI
+	MOVQ        (TLS), R8
 
-loop7:
+loop8:
 	// carried.go:256: for i, v := range x {
-	CMPQ        SP, 16(DI)
-	JLS         yield11
+	CMPQ        SP, 16(R8)
+	JLS         yield14
 
-block8:
-	CMPQ        R8, BX
-	JCC         done12
+block9:
+	CMPQ        DI, BX
+	JCC         done15
 	// carried.go:256: for i, v := range x {
-	VMOVSD      (SI)(R8*8), X1
+	VMOVSD      (SI)(DI*8), X1
 	// carried.go:257: if v < x[lo] {
 	VUCOMISD    X1, X0
-	CMOVQHI     R8, R12
+	CMOVQHI     DI, R12
 	// carried.go:260: if v > x[hi] {
-	VUCOMISD    X3, X1
-	CMOVQHI     R8, R10
+	VUCOMISD    X4, X1
+	CMOVQHI     DI, R10
 	// carried.go:256: for i, v := range x {
-	ADDQ        $1, R8
+	ADDQ        $1, DI
 	// carried.go:260: if v > x[hi] {
-	VMAXSD      X3, X1, X3
+	VMAXSD      X4, X1, X4
 	// carried.go:257: if v < x[lo] {
 	VMINSD      X0, X1, X0
 	// carried.go:256: for i, v := range x {
-	CMPQ        R8, BX
-	JLT         loop7
+	CMPQ        DI, BX
+	JLT         loop8
 
-done9:
+done10:
 	MOVQ        R12, r0+16(FP)
 	MOVQ        R10, r1+24(FP)
 	XORL        R9, R9
@@ -14948,66 +17271,765 @@ done9:
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
+	// carried.go:256: for i, v := range x {
+	MOVQ        SI, DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $3, DI
+	TESTQ       DI, DI
+	JEQ         rare12
+	BZHIQ       DI, data9<>(SB), R8
+	KMOVQ       R8, K1
+	// carried.go:256: for i, v := range x {
+	VMOVDQU64.Z (SI), K1, Z2
+	// carried.go:257: if v < x[lo] {
+	VCMPPD      $1, Z1, Z2, K1, K2
+	VBROADCASTSS data31<>(SB), Z3
+	VXORPS      X4, X4, X4
+	VPBLENDMQ   Z4, Z3, K2, Z5
+	// carried.go:260: if v > x[hi] {
+	VCMPPD      $1, Z2, Z1, K1, K1
+	VPBLENDMQ   Z4, Z3, K1, Z4
+	VBLENDMPD   Z2, Z1, K1, Z6
+	// carried.go:257: if v < x[lo] {
+	VBLENDMPD   Z2, Z1, K2, Z2
+	JMP         block1
+
+rare12:
+	VBROADCASTSS data31<>(SB), Z4
+	VMOVAPS     Z1, Z6
+	VBROADCASTSS data31<>(SB), Z5
+	VMOVAPS     Z1, Z2
+	XORL        DI, DI
+	JMP         block1
+
+rare13:
 	// carried.go:256: for i, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        R8, 584(SP)
-	VMOVUPS     Z5, 64(SP)
-	VMOVUPS     Z7, 0(SP)
-	VMOVUPS     Z8, 192(SP)
-	VMOVUPS     Z6, 128(SP)
-	VMOVUPS     Z1, 448(SP)
-	VMOVUPS     Z3, 320(SP)
-	VMOVUPS     Z4, 384(SP)
-	VMOVUPS     Z2, 256(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $592
 	MOVQ        DI, 576(SP)
+	VMOVUPS     Z1, 448(SP)
+	VMOVUPS     Z7, 0(SP)
+	VMOVUPS     Z8, 384(SP)
+	VMOVUPS     Z3, 320(SP)
+	VMOVUPS     Z2, 256(SP)
+	VMOVUPS     Z6, 192(SP)
+	VMOVUPS     Z4, 128(SP)
+	VMOVUPS     Z5, 64(SP)
+	MOVQ        R8, 584(SP)
 	VMOVUPS     X0, 512(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
 	MOVQ        (TLS), R9
-	MOVQ        584(SP), R8
-	VMOVUPS     64(SP), Z5
-	VMOVUPS     0(SP), Z7
-	VMOVUPS     192(SP), Z8
-	VMOVUPS     128(SP), Z6
-	VMOVUPS     448(SP), Z1
-	VMOVUPS     320(SP), Z3
-	VMOVUPS     384(SP), Z4
-	VMOVUPS     256(SP), Z2
 	MOVQ        576(SP), DI
+	VMOVUPS     448(SP), Z1
+	VMOVUPS     0(SP), Z7
+	VMOVUPS     384(SP), Z8
+	VMOVUPS     320(SP), Z3
+	VMOVUPS     256(SP), Z2
+	VMOVUPS     192(SP), Z6
+	VMOVUPS     128(SP), Z4
+	VMOVUPS     64(SP), Z5
+	MOVQ        584(SP), R8
 	VMOVUPS     512(SP), X0
-	JMP         loop1
+	ADJSP       $-592
+	POPQ        BP
+	JMP         loop2
 
-yield11:
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $592
 	MOVQ        R10, 560(SP)
 	MOVQ        R12, 568(SP)
-	MOVQ        R8, 584(SP)
-	VMOVUPS     X3, 528(SP)
+	MOVQ        DI, 576(SP)
+	VMOVUPS     X4, 528(SP)
 	VMOVUPS     X0, 544(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	XORL        R9, R9
 	MOVQ        560(SP), R10
 	MOVQ        568(SP), R12
-	MOVQ        584(SP), R8
-	VMOVUPS     528(SP), X3
+	MOVQ        576(SP), DI
+	VMOVUPS     528(SP), X4
 	VMOVUPS     544(SP), X0
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), SI
-	MOVQ        (TLS), DI
-	JMP         block8
+	MOVQ        (TLS), R8
+	ADJSP       $-592
+	POPQ        BP
+	JMP         block9
 
-done12:
+done15:
 	MOVQ        R9, r0+16(FP)
 	MOVQ        R9, r1+24(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+32(FP)
-	MOVQ        R8, r3+40(FP)
+	MOVQ        DI, r3+40(FP)
 	MOVQ        BX, r4+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesCorrelateAVX2(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesCorrelateAVX2(SB), NOSPLIT|NOFRAME, $0-64
+	NO_LOCAL_POINTERS
+	// carried.go:269: for i := range x {
+	MOVQ        x_len+8(FP), BX
+	XORL        R8, R8
+	TESTQ       BX, BX
+	JLE         done17
+	// carried.go:269: for i := range x {
+	MOVQ        y_len+24(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	JLS         block14
+	// carried.go:269: for i := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	CMPQ        DI, $16
+	JCS         block9
+	// carried.go:269: for i := range x {
+	CMPQ        DI, $64
+	JCS         block4
+	// carried.go:269: for i := range x {
+	CMPQ        DI, $0x200
+	JCC         rare18
+	VXORPS      X0, X0, X0
+
+block1:
+	// carried.go:269: for i := range x {
+	LEAQ        -64(DI), R9
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	VPBROADCASTQ data87<>(SB), Y6
+	VPBROADCASTQ data49<>(SB), Y5
+	VBROADCASTSS data2<>(SB), Y4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+
+loop2:
+	// carried.go:269: for i := range x {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	VMOVUPS     (R10)(R8*2), Y7
+	VPMADDWD    (R11)(R8*2), Y7, Y7
+	VPADDD      Y4, Y7, Y7
+	VPAND       Y5, Y7, Y8
+	VPSRLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y8, Y7
+	VPSUBQ      Y6, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
+	VMOVUPS     32(R10)(R8*2), Y7
+	VPMADDWD    32(R11)(R8*2), Y7, Y7
+	VPADDD      Y4, Y7, Y7
+	VPAND       Y5, Y7, Y8
+	VPSRLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y8, Y7
+	VPSUBQ      Y6, Y7, Y7
+	VPADDQ      Y7, Y1, Y1
+	VMOVUPS     64(R10)(R8*2), Y7
+	VPMADDWD    64(R11)(R8*2), Y7, Y7
+	VPADDD      Y4, Y7, Y7
+	VPAND       Y5, Y7, Y8
+	VPSRLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y8, Y7
+	VPSUBQ      Y6, Y7, Y7
+	VPADDQ      Y7, Y2, Y2
+	VMOVUPS     96(R10)(R8*2), Y7
+	VPMADDWD    96(R11)(R8*2), Y7, Y7
+	VPADDD      Y4, Y7, Y7
+	VPAND       Y5, Y7, Y8
+	VPSRLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y8, Y7
+	VPSUBQ      Y6, Y7, Y7
+	VPADDQ      Y7, Y3, Y3
+	// carried.go:269: for i := range x {
+	ADDQ        $64, R8
+	CMPQ        R8, R12
+	JLS         loop3
+	// carried.go:269: for i := range x {
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare20
+
+block4:
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+
+block5:
+	// carried.go:269: for i := range x {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $16
+	JCS         block7
+	// carried.go:269: for i := range x {
+	LEAQ        -16(DI), R9
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	VPBROADCASTQ data87<>(SB), Y6
+	VPBROADCASTQ data49<>(SB), Y5
+	VBROADCASTSS data2<>(SB), Y4
+
+loop6:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	VMOVUPS     (R10)(R8*2), Y7
+	VPMADDWD    (R11)(R8*2), Y7, Y7
+	VPADDD      Y4, Y7, Y7
+	VPAND       Y5, Y7, Y8
+	VPSRLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y8, Y7
+	VPSUBQ      Y6, Y7, Y7
+	VPADDQ      Y7, Y0, Y0
+	// carried.go:269: for i := range x {
+	ADDQ        $16, R8
+	CMPQ        R8, R9
+	JLS         loop6
+
+block7:
+	// carried.go:269: for i := range x {
+	CMPQ        R8, DI
+	JCC         block8
+	// carried.go:269: for i := range x {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	VMOVD       R9, X4
+	VPBROADCASTW X4, Y4
+	VPCMPGTW    data37<>(SB), Y4, Y4
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVQ        x_ptr+0(FP), R10
+	VPAND       -32(R10)(DI*2), Y4, Y4
+	MOVQ        y_ptr+16(FP), R11
+	VPMADDWD    -32(R11)(DI*2), Y4, Y4
+	VPADDD      data88<>(SB), Y4, Y4
+	VPAND       data89<>(SB), Y4, Y5
+	VPSRLQ      $32, Y4, Y4
+	VPADDQ      Y4, Y5, Y4
+	VPSUBQ      data90<>(SB), Y4, Y4
+	VPADDQ      Y4, Y0, Y0
+
+block8:
+	// carried.go:269: for i := range x {
+	VPADDQ      Y1, Y0, Y0
+	VPADDQ      Y3, Y2, Y1
+	VPADDQ      Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPADDQ      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, R8
+	JMP         block13
+
+block9:
+	// carried.go:269: for i := range x {
+	CMPQ        DI, $4
+	JCS         block12
+	// carried.go:269: for i := range x {
+	LEAQ        -4(DI), R8
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	VPBROADCASTQ data87<>(SB), X3
+	VPBROADCASTQ data49<>(SB), X2
+	VBROADCASTSS data2<>(SB), X1
+	VXORPS      X0, X0, X0
+	XORL        R9, R9
+
+loop10:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	VMOVSD      (R10)(R9*2), X4
+	VMOVSD      (R11)(R9*2), X5
+	VPMADDWD    X5, X4, X4
+	VPADDD      X1, X4, X4
+	VPAND       X2, X4, X5
+	VPSRLQ      $32, X4, X4
+	VPADDQ      X4, X5, X4
+	VPSUBQ      X3, X4, X4
+	VPADDQ      X4, X0, X0
+	// carried.go:269: for i := range x {
+	ADDQ        $4, R9
+	CMPQ        R9, R8
+	JLS         loop10
+	// carried.go:269: for i := range x {
+	CMPQ        R9, DI
+	JCC         block11
+	// carried.go:269: for i := range x {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	VMOVD       R8, X4
+	VPBROADCASTW X4, X4
+	VPCMPGTW    data38<>(SB), X4, X4
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	VMOVSD      -8(R10)(DI*2), X5
+	VMOVSD      -8(R11)(DI*2), X6
+	VPAND       X5, X4, X4
+	VPMADDWD    X6, X4, X4
+	VPADDD      X1, X4, X1
+	VPAND       X2, X1, X2
+	VPSRLQ      $32, X1, X1
+	VPADDQ      X1, X2, X1
+	VPSUBQ      X3, X1, X1
+	VPADDQ      X1, X0, X0
+
+block11:
+	// carried.go:269: for i := range x {
+	VMOVQ       X0, R8
+	JMP         block13
+
+block12:
+	XORL        DI, DI
+
+block13:
+	// carried.go:269: for i := range x {
+	CMPQ        DI, BX
+	JEQ         done17
+
+block14:
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+
+loop15:
+	// carried.go:269: for i := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield21
+
+block16:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	CMPQ        DI, BX
+	JCC         done23
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVWLZX     (R10)(DI*2), R9
+	CMPQ        DI, SI
+	JCC         done22
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVWQSX     R9, R9
+	MOVWQSX     (R11)(DI*2), R13
+	IMULL       R13, R9
+	MOVLQSX     R9, R9
+	ADDQ        R9, R8
+	// carried.go:269: for i := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop15
+
+done17:
+	MOVQ        R8, r0+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
+	VZEROUPPER
+	RET
+
+rare18:
+	// carried.go:269: for i := range x {
+	MOVQ        x_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $1, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// carried.go:269: for i := range x {
+	VMOVD       R8, X0
+	VPBROADCASTW X0, Y0
+	VPCMPGTW    data48<>(SB), Y0, Y0
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVQ        x_ptr+0(FP), R9
+	VPAND       (R9), Y0, Y0
+	MOVQ        y_ptr+16(FP), R10
+	VPMADDWD    (R10), Y0, Y0
+	VPADDD      data88<>(SB), Y0, Y0
+	VPAND       data89<>(SB), Y0, Y1
+	VPSRLQ      $32, Y0, Y0
+	VPADDQ      Y0, Y1, Y0
+	VPSUBQ      data90<>(SB), Y0, Y0
+	JMP         block1
+
+rare19:
+	VXORPS      X0, X0, X0
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
+	// carried.go:269: for i := range x {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R8, 144(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 152(SP)
+	MOVQ        DI, 136(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        y_len+24(FP), SI
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+	VPBROADCASTQ data87<>(SB), Y6
+	VPBROADCASTQ data49<>(SB), Y5
+	VBROADCASTSS data2<>(SB), Y4
+	MOVQ        144(SP), R8
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        152(SP), R9
+	MOVQ        136(SP), DI
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop2
+
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R8, 128(SP)
+	MOVQ        DI, 136(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        128(SP), R8
+	MOVQ        136(SP), DI
+	MOVQ        x_len+8(FP), BX
+	MOVQ        y_len+24(FP), SI
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block16
+
+done22:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
+	MOVQ        SI, r3+56(FP)
+	VZEROUPPER
+	RET
+
+done23:
+	XORL        SI, SI
+	MOVQ        SI, r0+32(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
+	MOVQ        BX, r3+56(FP)
+	VZEROUPPER
+	RET
+
+// func lanesCorrelateAVX512(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesCorrelateAVX512(SB), NOSPLIT|NOFRAME, $0-64
+	NO_LOCAL_POINTERS
+	// carried.go:269: for i := range x {
+	MOVQ        x_len+8(FP), BX
+	XORL        DI, DI
+	TESTQ       BX, BX
+	JLE         done13
+	// carried.go:269: for i := range x {
+	MOVQ        y_len+24(FP), SI
+	XORL        R8, R8
+	TESTQ       SI, SI
+	JLS         block10
+	// carried.go:269: for i := range x {
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block8
+	// carried.go:269: for i := range x {
+	CMPQ        DI, $0x80
+	JCS         block4
+	// carried.go:269: for i := range x {
+	CMPQ        DI, $0x400
+	JCC         rare14
+	VXORPS      X0, X0, X0
+
+block1:
+	// carried.go:269: for i := range x {
+	LEAQ        -128(DI), R9
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	VPBROADCASTQ data87<>(SB), Z6
+	VPBROADCASTQ data49<>(SB), Z5
+	VBROADCASTSS data2<>(SB), Z4
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+
+loop2:
+	// carried.go:269: for i := range x {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	VMOVUPS     (R10)(R8*2), Z7
+	VMOVAPS     Z4, Z8
+	VPDPWSSD    (R11)(R8*2), Z7, Z8
+	VPANDQ      Z5, Z8, Z7
+	VPSRLQ      $32, Z8, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSUBQ      Z6, Z7, Z7
+	VPADDQ      Z7, Z0, Z0
+	VMOVUPS     64(R10)(R8*2), Z7
+	VMOVAPS     Z4, Z8
+	VPDPWSSD    64(R11)(R8*2), Z7, Z8
+	VPANDQ      Z5, Z8, Z7
+	VPSRLQ      $32, Z8, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSUBQ      Z6, Z7, Z7
+	VPADDQ      Z7, Z1, Z1
+	VMOVUPS     128(R10)(R8*2), Z7
+	VMOVAPS     Z4, Z8
+	VPDPWSSD    128(R11)(R8*2), Z7, Z8
+	VPANDQ      Z5, Z8, Z7
+	VPSRLQ      $32, Z8, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSUBQ      Z6, Z7, Z7
+	VPADDQ      Z7, Z2, Z2
+	VMOVUPS     192(R10)(R8*2), Z7
+	VMOVAPS     Z4, Z8
+	VPDPWSSD    192(R11)(R8*2), Z7, Z8
+	VPANDQ      Z5, Z8, Z7
+	VPSRLQ      $32, Z8, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSUBQ      Z6, Z7, Z7
+	VPADDQ      Z7, Z3, Z3
+	// carried.go:269: for i := range x {
+	ADDQ        $128, R8
+	CMPQ        R8, R12
+	JLS         loop3
+	// carried.go:269: for i := range x {
+	CMPQ        R8, R9
+	JHI         block5
+	JMP         rare16
+
+block4:
+	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
+
+block5:
+	// carried.go:269: for i := range x {
+	CMPQ        R8, DI
+	JCC         block7
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	VPBROADCASTQ data87<>(SB), Z6
+	VPBROADCASTQ data49<>(SB), Z5
+	VBROADCASTSS data2<>(SB), Z4
+	MOVQ        $-1, R12
+	MOVL        $32, R9
+
+loop6:
+	// carried.go:269: for i := range x {
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $32
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	VMOVDQU16.Z (R10)(R8*2), K1, Z7
+	VMOVDQU16.Z (R11)(R8*2), K1, Z8
+	VMOVDQU16.Z Z7, K1, Z7
+	VMOVAPS     Z4, Z9
+	VPDPWSSD    Z8, Z7, Z9
+	VPANDQ      Z5, Z9, Z7
+	VPSRLQ      $32, Z9, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPSUBQ      Z6, Z7, Z7
+	VPADDQ      Z7, Z0, Z0
+	// carried.go:269: for i := range x {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop6
+
+block7:
+	// carried.go:269: for i := range x {
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z3, Z2, Z1
+	VPADDQ      Z1, Z0, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ      Y1, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, DI
+	JMP         block9
+
+block8:
+	XORL        DI, DI
+
+block9:
+	// carried.go:269: for i := range x {
+	CMPQ        R8, BX
+	JEQ         done13
+
+block10:
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+
+loop11:
+	// carried.go:269: for i := range x {
+	CMPQ        SP, 16(R12)
+	JLS         yield17
+
+block12:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	CMPQ        R8, BX
+	JCC         done19
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVWLZX     (R10)(R8*2), R9
+	CMPQ        R8, SI
+	JCC         done18
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVWQSX     R9, R9
+	MOVWQSX     (R11)(R8*2), R13
+	IMULL       R13, R9
+	MOVLQSX     R9, R9
+	ADDQ        R9, DI
+	// carried.go:269: for i := range x {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop11
+
+done13:
+	MOVQ        DI, r0+32(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+40(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// carried.go:269: for i := range x {
+	MOVQ        x_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $1, R8
+	TESTQ       R8, R8
+	JEQ         rare15
+	BZHIQ       R8, data9<>(SB), R9
+	KMOVQ       R9, K1
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVQ        x_ptr+0(FP), R9
+	VMOVDQU16.Z (R9), K1, Z0
+	MOVQ        y_ptr+16(FP), R10
+	VMOVDQU16.Z (R10), K1, Z1
+	VMOVDQU16.Z Z0, K1, Z0
+	VBROADCASTSS data2<>(SB), Z2
+	VPDPWSSD    Z1, Z0, Z2
+	VPANDQ.BCST data49<>(SB), Z2, Z0
+	VPSRLQ      $32, Z2, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPSUBQ.BCST data87<>(SB), Z0, Z0
+	JMP         block1
+
+rare15:
+	VXORPS      X0, X0, X0
+	XORL        R8, R8
+	JMP         block1
+
+rare16:
+	// carried.go:269: for i := range x {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $288
+	MOVQ        R8, 264(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R9, 280(SP)
+	MOVQ        DI, 272(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+8(FP), BX
+	MOVQ        y_len+24(FP), SI
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+	VPBROADCASTQ data87<>(SB), Z6
+	VPBROADCASTQ data49<>(SB), Z5
+	VBROADCASTSS data2<>(SB), Z4
+	MOVQ        264(SP), R8
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        280(SP), R9
+	MOVQ        272(SP), DI
+	ADJSP       $-288
+	POPQ        BP
+	JMP         loop2
+
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $288
+	MOVQ        DI, 256(SP)
+	MOVQ        R8, 264(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        256(SP), DI
+	MOVQ        264(SP), R8
+	MOVQ        x_len+8(FP), BX
+	MOVQ        y_len+24(FP), SI
+	MOVQ        y_ptr+16(FP), R11
+	MOVQ        x_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+	ADJSP       $-288
+	POPQ        BP
+	JMP         block12
+
+done18:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+40(FP)
+	MOVQ        R8, r2+48(FP)
+	MOVQ        SI, r3+56(FP)
+	VZEROUPPER
+	RET
+
+done19:
+	XORL        SI, SI
+	MOVQ        SI, r0+32(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+40(FP)
+	MOVQ        R8, r2+48(FP)
+	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
@@ -15025,329 +18047,434 @@ GLOBL data1<>(SB), RODATA|NOPTR, $4
 DATA data2<>+0(SB)/4, $0x7fffffff
 GLOBL data2<>(SB), RODATA|NOPTR, $4
 
-DATA data3<>+0(SB)/8, $0x0000000080000000
-GLOBL data3<>(SB), RODATA|NOPTR, $8
+DATA data3<>+0(SB)/8, $0x0000000600000007
+DATA data3<>+8(SB)/8, $0x0000000400000005
+DATA data3<>+16(SB)/8, $0x0000000200000003
+DATA data3<>+24(SB)/8, $0x0000000000000001
+GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/4, $0x00000001
-GLOBL data4<>(SB), RODATA|NOPTR, $4
+DATA data4<>+0(SB)/8, $0x0000000080000000
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/4, $0x80808080
-GLOBL data5<>(SB), RODATA|NOPTR, $4
+DATA data5<>+0(SB)/8, $0x0000000200000003
+DATA data5<>+8(SB)/8, $0x0000000000000001
+GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0x8000000000000000
-GLOBL data6<>(SB), RODATA|NOPTR, $8
+DATA data6<>+0(SB)/8, $0x0000000100000000
+DATA data6<>+8(SB)/8, $0x0000000300000002
+DATA data6<>+16(SB)/8, $0x0000000500000004
+DATA data6<>+24(SB)/8, $0x0000000700000006
+GLOBL data6<>(SB), RODATA|NOPTR, $32
 
-DATA data7<>+0(SB)/8, $0x0000000100000000
-DATA data7<>+8(SB)/8, $0x0000000300000002
-DATA data7<>+16(SB)/8, $0x0000000500000004
-DATA data7<>+24(SB)/8, $0x0000000700000006
+DATA data7<>+0(SB)/8, $0x0000000100000001
+DATA data7<>+8(SB)/8, $0x0000000100000001
+DATA data7<>+16(SB)/8, $0x0000000100000001
+DATA data7<>+24(SB)/8, $0x0000000100000001
 GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0x0000000900000008
-DATA data8<>+8(SB)/8, $0x0000000b0000000a
-DATA data8<>+16(SB)/8, $0x0000000d0000000c
-DATA data8<>+24(SB)/8, $0x0000000f0000000e
-GLOBL data8<>(SB), RODATA|NOPTR, $32
+DATA data8<>+0(SB)/4, $0x00000001
+GLOBL data8<>(SB), RODATA|NOPTR, $4
 
 DATA data9<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/8, $0x0000000100000000
-DATA data10<>+8(SB)/8, $0x0000000300000002
-GLOBL data10<>(SB), RODATA|NOPTR, $16
+GLOBL data10<>(SB), RODATA|NOPTR, $4
 
-DATA data11<>+0(SB)/4, $0xffffffff
-GLOBL data11<>(SB), RODATA|NOPTR, $4
+DATA data11<>+0(SB)/8, $0x0000000100000001
+DATA data11<>+8(SB)/8, $0x0000000100000001
+DATA data11<>+16(SB)/8, $0x0000000100000001
+DATA data11<>+24(SB)/8, $0x0000000100000001
+DATA data11<>+32(SB)/8, $0x0000000100000001
+DATA data11<>+40(SB)/8, $0x0000000100000001
+DATA data11<>+48(SB)/8, $0x0000000100000001
+DATA data11<>+56(SB)/8, $0x0000000100000001
+GLOBL data11<>(SB), RODATA|NOPTR, $64
 
-DATA data12<>+0(SB)/4, $0x7fc00000
+DATA data12<>+0(SB)/4, $0x01010101
 GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/8, $0x0000000100000000
-DATA data13<>+8(SB)/8, $0x0000000300000002
-DATA data13<>+16(SB)/8, $0x0000000500000004
-DATA data13<>+24(SB)/8, $0x0000000700000006
-DATA data13<>+32(SB)/8, $0x0000000900000008
-DATA data13<>+40(SB)/8, $0x0000000b0000000a
-DATA data13<>+48(SB)/8, $0x0000000d0000000c
-DATA data13<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data13<>(SB), RODATA|NOPTR, $64
+DATA data13<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data13<>+8(SB)/8, $0x1011121314151617
+DATA data13<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data13<>+24(SB)/8, $0x0001020304050607
+GLOBL data13<>(SB), RODATA|NOPTR, $32
 
-DATA data14<>+0(SB)/8, $0x0000001100000010
-DATA data14<>+8(SB)/8, $0x0000001300000012
-DATA data14<>+16(SB)/8, $0x0000001500000014
-DATA data14<>+24(SB)/8, $0x0000001700000016
-DATA data14<>+32(SB)/8, $0x0000001900000018
-DATA data14<>+40(SB)/8, $0x0000001b0000001a
-DATA data14<>+48(SB)/8, $0x0000001d0000001c
-DATA data14<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data14<>(SB), RODATA|NOPTR, $64
+DATA data14<>+0(SB)/8, $0x0101010101010101
+DATA data14<>+8(SB)/8, $0x0101010101010101
+DATA data14<>+16(SB)/8, $0x0101010101010101
+DATA data14<>+24(SB)/8, $0x0101010101010101
+GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/8, $0x0000002100000020
-DATA data15<>+8(SB)/8, $0x0000002300000022
-DATA data15<>+16(SB)/8, $0x0000002500000024
-DATA data15<>+24(SB)/8, $0x0000002700000026
-DATA data15<>+32(SB)/8, $0x0000002900000028
-DATA data15<>+40(SB)/8, $0x0000002b0000002a
-DATA data15<>+48(SB)/8, $0x0000002d0000002c
-DATA data15<>+56(SB)/8, $0x0000002f0000002e
-GLOBL data15<>(SB), RODATA|NOPTR, $64
+GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-DATA data16<>+0(SB)/8, $0x0000003100000030
-DATA data16<>+8(SB)/8, $0x0000003300000032
-DATA data16<>+16(SB)/8, $0x0000003500000034
-DATA data16<>+24(SB)/8, $0x0000003700000036
-DATA data16<>+32(SB)/8, $0x0000003900000038
-DATA data16<>+40(SB)/8, $0x0000003b0000003a
-DATA data16<>+48(SB)/8, $0x0000003d0000003c
-DATA data16<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data16<>(SB), RODATA|NOPTR, $64
+DATA data16<>+0(SB)/8, $0x0001020304050607
+DATA data16<>+8(SB)/8, $0x0001020304050607
+GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/4, $0x7fff7fff
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0x0706050403020100
+DATA data17<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data17<>+16(SB)/8, $0x1716151413121110
+DATA data17<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x0d0c090805040100
-DATA data18<>+8(SB)/8, $0x8080808080808080
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-GLOBL data19<>(SB), RODATA|NOPTR, $8
+GLOBL data19<>(SB), RODATA|NOPTR, $64
 
-DATA data20<>+0(SB)/8, $0xffffffffffffffff
-DATA data20<>+8(SB)/8, $0xffffffffffffffff
-DATA data20<>+16(SB)/8, $0xffffffffffffffff
-DATA data20<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data20<>(SB), RODATA|NOPTR, $32
+DATA data20<>+0(SB)/4, $0x80808080
+GLOBL data20<>(SB), RODATA|NOPTR, $4
 
-DATA data21<>+0(SB)/8, $0x0000001100000010
-DATA data21<>+8(SB)/8, $0x0000001300000012
-DATA data21<>+16(SB)/8, $0x0000001500000014
-DATA data21<>+24(SB)/8, $0x0000001700000016
+DATA data21<>+0(SB)/8, $0x0000000700000007
+DATA data21<>+8(SB)/8, $0x0000000700000007
+DATA data21<>+16(SB)/8, $0x0000000700000007
+DATA data21<>+24(SB)/8, $0x0000000700000007
 GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x0000001900000018
-DATA data22<>+8(SB)/8, $0x0000001b0000001a
-DATA data22<>+16(SB)/8, $0x0000001d0000001c
-DATA data22<>+24(SB)/8, $0x0000001f0000001e
-GLOBL data22<>(SB), RODATA|NOPTR, $32
+DATA data22<>+0(SB)/4, $0x00000007
+GLOBL data22<>(SB), RODATA|NOPTR, $4
 
-DATA data23<>+0(SB)/4, $0x00000007
-GLOBL data23<>(SB), RODATA|NOPTR, $4
+DATA data23<>+0(SB)/8, $0x0000000100000000
+DATA data23<>+8(SB)/8, $0x0000000300000002
+DATA data23<>+16(SB)/8, $0x0000000500000004
+DATA data23<>+24(SB)/8, $0x0000000700000006
+DATA data23<>+32(SB)/8, $0x0000000900000008
+DATA data23<>+40(SB)/8, $0x0000000b0000000a
+DATA data23<>+48(SB)/8, $0x0000000d0000000c
+DATA data23<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data23<>(SB), RODATA|NOPTR, $64
 
-DATA data24<>+0(SB)/8, $0x8080808080808080
-DATA data24<>+8(SB)/8, $0x8080808080808080
-DATA data24<>+16(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA data24<>+24(SB)/8, $0x0f0e0d0c0f0e0d0c
-GLOBL data24<>(SB), RODATA|NOPTR, $32
+DATA data24<>+0(SB)/4, $0x0000000f
+GLOBL data24<>(SB), RODATA|NOPTR, $4
 
-DATA data25<>+0(SB)/4, $0x0000000f
-GLOBL data25<>(SB), RODATA|NOPTR, $4
+DATA data25<>+0(SB)/8, $0x0000000e0000000f
+DATA data25<>+8(SB)/8, $0x0000000c0000000d
+DATA data25<>+16(SB)/8, $0x0000000a0000000b
+DATA data25<>+24(SB)/8, $0x0000000800000009
+DATA data25<>+32(SB)/8, $0x0000000600000007
+DATA data25<>+40(SB)/8, $0x0000000400000005
+DATA data25<>+48(SB)/8, $0x0000000200000003
+DATA data25<>+56(SB)/8, $0x0000000000000001
+GLOBL data25<>(SB), RODATA|NOPTR, $64
 
-DATA data26<>+32(SB)/8, $0x0000000700000007
-DATA data26<>+40(SB)/8, $0x0000000700000007
-DATA data26<>+48(SB)/8, $0x0000000700000007
-DATA data26<>+56(SB)/8, $0x0000000700000007
-GLOBL data26<>(SB), RODATA|NOPTR, $64
+DATA data26<>+0(SB)/8, $0x8000000080000000
+DATA data26<>+8(SB)/8, $0x8000000080000000
+DATA data26<>+16(SB)/8, $0x8000000080000000
+DATA data26<>+24(SB)/8, $0x8000000080000000
+GLOBL data26<>(SB), RODATA|NOPTR, $32
 
-DATA data27<>+0(SB)/8, $0x000000000000ff00
+DATA data27<>+0(SB)/8, $0x8000000000000000
 GLOBL data27<>(SB), RODATA|NOPTR, $8
 
-DATA data28<>+16(SB)/8, $0x0000000300000003
-DATA data28<>+24(SB)/8, $0x0000000300000003
-DATA data28<>+48(SB)/8, $0x0000000b0000000b
-DATA data28<>+56(SB)/8, $0x0000000b0000000b
-GLOBL data28<>(SB), RODATA|NOPTR, $64
+DATA data28<>+0(SB)/8, $0x0000000900000008
+DATA data28<>+8(SB)/8, $0x0000000b0000000a
+DATA data28<>+16(SB)/8, $0x0000000d0000000c
+DATA data28<>+24(SB)/8, $0x0000000f0000000e
+GLOBL data28<>(SB), RODATA|NOPTR, $32
 
-DATA data29<>+0(SB)/8, $0x000000000000f0f0
-GLOBL data29<>(SB), RODATA|NOPTR, $8
+DATA data29<>+0(SB)/8, $0x0000000100000000
+DATA data29<>+8(SB)/8, $0x0000000300000002
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x00000000ffffffff
-GLOBL data30<>(SB), RODATA|NOPTR, $8
+DATA data30<>+0(SB)/8, $0xffffffffffffffff
+DATA data30<>+8(SB)/8, $0xffffffffffffffff
+DATA data30<>+16(SB)/8, $0xffffffffffffffff
+DATA data30<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data30<>(SB), RODATA|NOPTR, $32
 
-DATA data31<>+0(SB)/4, $0x3f800000
+DATA data31<>+0(SB)/4, $0xffffffff
 GLOBL data31<>(SB), RODATA|NOPTR, $4
 
-DATA data32<>+0(SB)/4, $0x40000000
+DATA data32<>+0(SB)/4, $0x7fc00000
 GLOBL data32<>(SB), RODATA|NOPTR, $4
 
-DATA data33<>+0(SB)/8, $0xffffffffffffffff
-DATA data33<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data33<>(SB), RODATA|NOPTR, $16
+DATA data33<>+0(SB)/8, $0x0000001100000010
+DATA data33<>+8(SB)/8, $0x0000001300000012
+DATA data33<>+16(SB)/8, $0x0000001500000014
+DATA data33<>+24(SB)/8, $0x0000001700000016
+DATA data33<>+32(SB)/8, $0x0000001900000018
+DATA data33<>+40(SB)/8, $0x0000001b0000001a
+DATA data33<>+48(SB)/8, $0x0000001d0000001c
+DATA data33<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data34<>(SB), RODATA|NOPTR, $8
+DATA data34<>+0(SB)/8, $0x0000002100000020
+DATA data34<>+8(SB)/8, $0x0000002300000022
+DATA data34<>+16(SB)/8, $0x0000002500000024
+DATA data34<>+24(SB)/8, $0x0000002700000026
+DATA data34<>+32(SB)/8, $0x0000002900000028
+DATA data34<>+40(SB)/8, $0x0000002b0000002a
+DATA data34<>+48(SB)/8, $0x0000002d0000002c
+DATA data34<>+56(SB)/8, $0x0000002f0000002e
+GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/8, $0x0000000500000004
-DATA data35<>+8(SB)/8, $0x0000000700000006
-GLOBL data35<>(SB), RODATA|NOPTR, $16
+DATA data35<>+0(SB)/8, $0x0000003100000030
+DATA data35<>+8(SB)/8, $0x0000003300000032
+DATA data35<>+16(SB)/8, $0x0000003500000034
+DATA data35<>+24(SB)/8, $0x0000003700000036
+DATA data35<>+32(SB)/8, $0x0000003900000038
+DATA data35<>+40(SB)/8, $0x0000003b0000003a
+DATA data35<>+48(SB)/8, $0x0000003d0000003c
+DATA data35<>+56(SB)/8, $0x0000003f0000003e
+GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/8, $0x0000000900000008
-DATA data36<>+8(SB)/8, $0x0000000b0000000a
-GLOBL data36<>(SB), RODATA|NOPTR, $16
+DATA data36<>+0(SB)/4, $0x7fff7fff
+GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/8, $0x0000000d0000000c
-DATA data37<>+8(SB)/8, $0x0000000f0000000e
-GLOBL data37<>(SB), RODATA|NOPTR, $16
+DATA data37<>+0(SB)/8, $0x000c000d000e000f
+DATA data37<>+8(SB)/8, $0x00080009000a000b
+DATA data37<>+16(SB)/8, $0x0004000500060007
+DATA data37<>+24(SB)/8, $0x0000000100020003
+GLOBL data37<>(SB), RODATA|NOPTR, $32
 
-DATA data38<>+0(SB)/8, $0x0000001100000010
-DATA data38<>+8(SB)/8, $0x0000001300000012
+DATA data38<>+0(SB)/8, $0x0000000100020003
+DATA data38<>+8(SB)/8, $0x0000000100020003
 GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+0(SB)/8, $0x0000001500000014
-DATA data39<>+8(SB)/8, $0x0000001700000016
+DATA data39<>+0(SB)/8, $0x0d0c090805040100
+DATA data39<>+8(SB)/8, $0x8080808080808080
 GLOBL data39<>(SB), RODATA|NOPTR, $16
 
-DATA data40<>+0(SB)/8, $0x0000001900000018
-DATA data40<>+8(SB)/8, $0x0000001b0000001a
-GLOBL data40<>(SB), RODATA|NOPTR, $16
+GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x0000001d0000001c
-DATA data41<>+8(SB)/8, $0x0000001f0000001e
-GLOBL data41<>(SB), RODATA|NOPTR, $16
+DATA data41<>+0(SB)/8, $0x0000001100000010
+DATA data41<>+8(SB)/8, $0x0000001300000012
+DATA data41<>+16(SB)/8, $0x0000001500000014
+DATA data41<>+24(SB)/8, $0x0000001700000016
+GLOBL data41<>(SB), RODATA|NOPTR, $32
 
-GLOBL data42<>(SB), RODATA|NOPTR, $4
+DATA data42<>+0(SB)/8, $0x0000001900000018
+DATA data42<>+8(SB)/8, $0x0000001b0000001a
+DATA data42<>+16(SB)/8, $0x0000001d0000001c
+DATA data42<>+24(SB)/8, $0x0000001f0000001e
+GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0x8000000080000000
-DATA data43<>+8(SB)/8, $0x8000000080000000
-GLOBL data43<>(SB), RODATA|NOPTR, $16
+DATA data43<>+0(SB)/8, $0x8080808080808080
+DATA data43<>+8(SB)/8, $0x8080808080808080
+DATA data43<>+16(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA data43<>+24(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/4, $0x20202020
-GLOBL data44<>(SB), RODATA|NOPTR, $4
+DATA data44<>+32(SB)/8, $0x0000000700000007
+DATA data44<>+40(SB)/8, $0x0000000700000007
+DATA data44<>+48(SB)/8, $0x0000000700000007
+DATA data44<>+56(SB)/8, $0x0000000700000007
+GLOBL data44<>(SB), RODATA|NOPTR, $64
 
-DATA data45<>+0(SB)/4, $0x0a0a0a0a
-GLOBL data45<>(SB), RODATA|NOPTR, $4
+DATA data45<>+0(SB)/8, $0x000000000000ff00
+GLOBL data45<>(SB), RODATA|NOPTR, $8
 
-DATA data46<>+0(SB)/8, $0x0000000012111003
-GLOBL data46<>(SB), RODATA|NOPTR, $16
+DATA data46<>+16(SB)/8, $0x0000000300000003
+DATA data46<>+24(SB)/8, $0x0000000300000003
+DATA data46<>+48(SB)/8, $0x0000000b0000000b
+DATA data46<>+56(SB)/8, $0x0000000b0000000b
+GLOBL data46<>(SB), RODATA|NOPTR, $64
 
-DATA data47<>+0(SB)/4, $0xff800000
-GLOBL data47<>(SB), RODATA|NOPTR, $4
+DATA data47<>+0(SB)/8, $0x000000000000f0f0
+GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0x0000000100000000
-DATA data48<>+8(SB)/8, $0x0000000300000002
-DATA data48<>+16(SB)/8, $0x0000000500000004
-DATA data48<>+24(SB)/8, $0x0000000700000006
-DATA data48<>+32(SB)/8, $0x0000001700000017
-DATA data48<>+40(SB)/8, $0x0000001700000017
-DATA data48<>+48(SB)/8, $0x0000001700000017
-DATA data48<>+56(SB)/8, $0x0000001700000017
-GLOBL data48<>(SB), RODATA|NOPTR, $64
+DATA data48<>+0(SB)/8, $0x0003000200010000
+DATA data48<>+8(SB)/8, $0x0007000600050004
+DATA data48<>+16(SB)/8, $0x000b000a00090008
+DATA data48<>+24(SB)/8, $0x000f000e000d000c
+GLOBL data48<>(SB), RODATA|NOPTR, $32
 
-DATA data49<>+0(SB)/8, $0x0000000100000000
-DATA data49<>+8(SB)/8, $0x0000000300000002
-DATA data49<>+16(SB)/8, $0x0000001300000013
-DATA data49<>+24(SB)/8, $0x0000001300000013
-DATA data49<>+32(SB)/8, $0x0000000900000008
-DATA data49<>+40(SB)/8, $0x0000000b0000000a
-DATA data49<>+48(SB)/8, $0x0000001b0000001b
-DATA data49<>+56(SB)/8, $0x0000001b0000001b
-GLOBL data49<>(SB), RODATA|NOPTR, $64
+DATA data49<>+0(SB)/8, $0x00000000ffffffff
+GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/8, $0x0000001000000000
-DATA data50<>+8(SB)/8, $0x0000001200000002
-DATA data50<>+16(SB)/8, $0x0000001400000004
-DATA data50<>+24(SB)/8, $0x0000001600000006
-DATA data50<>+32(SB)/8, $0x0000001800000008
-DATA data50<>+40(SB)/8, $0x0000001a0000000a
-DATA data50<>+48(SB)/8, $0x0000001c0000000c
-DATA data50<>+56(SB)/8, $0x0000001e0000000e
-GLOBL data50<>(SB), RODATA|NOPTR, $64
+DATA data50<>+0(SB)/4, $0x3f800000
+GLOBL data50<>(SB), RODATA|NOPTR, $4
 
-DATA data51<>+0(SB)/4, $0x80008000
-GLOBL data51<>(SB), RODATA|NOPTR, $4
+DATA data51<>+0(SB)/8, $0xffffffffffffffff
+DATA data51<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data51<>(SB), RODATA|NOPTR, $16
 
-DATA data52<>+0(SB)/4, $0x0f0e0f0e
-GLOBL data52<>(SB), RODATA|NOPTR, $4
+DATA data52<>+0(SB)/8, $0x3fe0000000000000
+DATA data52<>+8(SB)/8, $0x3fe0000000000000
+DATA data52<>+16(SB)/8, $0x3fe0000000000000
+DATA data52<>+24(SB)/8, $0x3fe0000000000000
+GLOBL data52<>(SB), RODATA|NOPTR, $32
 
-DATA data53<>+0(SB)/8, $0x8080808080808080
-DATA data53<>+8(SB)/8, $0x0706070607060706
-GLOBL data53<>(SB), RODATA|NOPTR, $16
+DATA data53<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x0302030280808080
-DATA data54<>+8(SB)/8, $0x0b0a0b0a80808080
+DATA data54<>+0(SB)/8, $0x0000000500000004
+DATA data54<>+8(SB)/8, $0x0000000700000006
 GLOBL data54<>(SB), RODATA|NOPTR, $16
 
-DATA data55<>+0(SB)/4, $0x3f3e3f3e
-GLOBL data55<>(SB), RODATA|NOPTR, $4
+DATA data55<>+0(SB)/8, $0x0000000900000008
+DATA data55<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data55<>(SB), RODATA|NOPTR, $16
 
-DATA data56<>+0(SB)/8, $0x0706050403020100
-DATA data56<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data56<>+16(SB)/8, $0x1716151413121110
-DATA data56<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data56<>+32(SB)/8, $0x5f5e5f5e5f5e5f5e
-DATA data56<>+40(SB)/8, $0x5f5e5f5e5f5e5f5e
-DATA data56<>+48(SB)/8, $0x5f5e5f5e5f5e5f5e
-DATA data56<>+56(SB)/8, $0x5f5e5f5e5f5e5f5e
-GLOBL data56<>(SB), RODATA|NOPTR, $64
+DATA data56<>+0(SB)/8, $0x0000000d0000000c
+DATA data56<>+8(SB)/8, $0x0000000f0000000e
+GLOBL data56<>(SB), RODATA|NOPTR, $16
 
-DATA data57<>+0(SB)/8, $0x0706050403020100
-DATA data57<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data57<>+16(SB)/8, $0x4f4e4f4e4f4e4f4e
-DATA data57<>+24(SB)/8, $0x4f4e4f4e4f4e4f4e
-DATA data57<>+32(SB)/8, $0x2726252423222120
-DATA data57<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data57<>+48(SB)/8, $0x6f6e6f6e6f6e6f6e
-DATA data57<>+56(SB)/8, $0x6f6e6f6e6f6e6f6e
-GLOBL data57<>(SB), RODATA|NOPTR, $64
+DATA data57<>+0(SB)/8, $0x0000001100000010
+DATA data57<>+8(SB)/8, $0x0000001300000012
+GLOBL data57<>(SB), RODATA|NOPTR, $16
 
-DATA data58<>+0(SB)/8, $0x0706050403020100
-DATA data58<>+8(SB)/8, $0x4746474647464746
-DATA data58<>+16(SB)/8, $0x1716151413121110
-DATA data58<>+24(SB)/8, $0x5756575657565756
-DATA data58<>+32(SB)/8, $0x2726252423222120
-DATA data58<>+40(SB)/8, $0x6766676667666766
-DATA data58<>+48(SB)/8, $0x3736353433323130
-DATA data58<>+56(SB)/8, $0x7776777677767776
-GLOBL data58<>(SB), RODATA|NOPTR, $64
+DATA data58<>+0(SB)/8, $0x0000001500000014
+DATA data58<>+8(SB)/8, $0x0000001700000016
+GLOBL data58<>(SB), RODATA|NOPTR, $16
 
-DATA data59<>+0(SB)/8, $0x4342434203020100
-DATA data59<>+8(SB)/8, $0x4b4a4b4a0b0a0908
-DATA data59<>+16(SB)/8, $0x5352535213121110
-DATA data59<>+24(SB)/8, $0x5b5a5b5a1b1a1918
-DATA data59<>+32(SB)/8, $0x6362636223222120
-DATA data59<>+40(SB)/8, $0x6b6a6b6a2b2a2928
-DATA data59<>+48(SB)/8, $0x7372737233323130
-DATA data59<>+56(SB)/8, $0x7b7a7b7a3b3a3938
-GLOBL data59<>(SB), RODATA|NOPTR, $64
+DATA data59<>+0(SB)/8, $0x0000001900000018
+DATA data59<>+8(SB)/8, $0x0000001b0000001a
+GLOBL data59<>(SB), RODATA|NOPTR, $16
 
-DATA data60<>+0(SB)/8, $0x4544050441400100
-DATA data60<>+8(SB)/8, $0x4d4c0d0c49480908
-DATA data60<>+16(SB)/8, $0x5554151451501110
-DATA data60<>+24(SB)/8, $0x5d5c1d1c59581918
-DATA data60<>+32(SB)/8, $0x6564252461602120
-DATA data60<>+40(SB)/8, $0x6d6c2d2c69682928
-DATA data60<>+48(SB)/8, $0x7574353471703130
-DATA data60<>+56(SB)/8, $0x7d7c3d3c79783938
-GLOBL data60<>(SB), RODATA|NOPTR, $64
+DATA data60<>+0(SB)/8, $0x0000001d0000001c
+DATA data60<>+8(SB)/8, $0x0000001f0000001e
+GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data61<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data61<>(SB), RODATA|NOPTR, $16
+DATA data61<>+8(SB)/8, $0x0000000000000001
+DATA data61<>+16(SB)/8, $0x0000000000000002
+DATA data61<>+24(SB)/8, $0x0000000000000003
+GLOBL data61<>(SB), RODATA|NOPTR, $32
 
-DATA data62<>+8(SB)/8, $0x0000000000000001
-DATA data62<>+16(SB)/8, $0x0000000000000002
+DATA data62<>+0(SB)/8, $0x0000000000000003
+DATA data62<>+8(SB)/8, $0x0000000000000003
+DATA data62<>+16(SB)/8, $0x0000000000000003
 DATA data62<>+24(SB)/8, $0x0000000000000003
 GLOBL data62<>(SB), RODATA|NOPTR, $32
 
-DATA data63<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data63<>(SB), RODATA|NOPTR, $8
+DATA data63<>+0(SB)/8, $0x0000000100000000
+DATA data63<>+8(SB)/8, $0x0000000100000000
+DATA data63<>+16(SB)/8, $0x0000000100000000
+DATA data63<>+24(SB)/8, $0x0000000100000000
+GLOBL data63<>(SB), RODATA|NOPTR, $32
 
-DATA data64<>+0(SB)/8, $0x7ff8000000000001
+DATA data64<>+0(SB)/8, $0x0000000000000003
 GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+8(SB)/8, $0x0000000000000001
-DATA data65<>+16(SB)/8, $0x0000000000000002
-DATA data65<>+24(SB)/8, $0x0000000000000003
-DATA data65<>+32(SB)/8, $0x0000000000000004
-DATA data65<>+40(SB)/8, $0x0000000000000005
-DATA data65<>+48(SB)/8, $0x0000000000000006
-DATA data65<>+56(SB)/8, $0x0000000000000007
-GLOBL data65<>(SB), RODATA|NOPTR, $64
+DATA data65<>+0(SB)/8, $0x0000000000000003
+DATA data65<>+8(SB)/8, $0x0000000000000002
+DATA data65<>+16(SB)/8, $0x0000000000000001
+GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x0000000000000008
-DATA data66<>+8(SB)/8, $0x0000000000000009
-DATA data66<>+16(SB)/8, $0x000000000000000a
-DATA data66<>+24(SB)/8, $0x000000000000000b
-DATA data66<>+32(SB)/8, $0x000000000000000c
-DATA data66<>+40(SB)/8, $0x000000000000000d
-DATA data66<>+48(SB)/8, $0x000000000000000e
-DATA data66<>+56(SB)/8, $0x000000000000000f
-GLOBL data66<>(SB), RODATA|NOPTR, $64
+DATA data66<>+0(SB)/8, $0x0000000000000004
+DATA data66<>+8(SB)/8, $0x0000000000000005
+DATA data66<>+16(SB)/8, $0x0000000000000006
+DATA data66<>+24(SB)/8, $0x0000000000000007
+GLOBL data66<>(SB), RODATA|NOPTR, $32
+
+DATA data67<>+0(SB)/8, $0x0000000000000007
+GLOBL data67<>(SB), RODATA|NOPTR, $8
+
+DATA data68<>+0(SB)/8, $0x0000000100000000
+GLOBL data68<>(SB), RODATA|NOPTR, $8
+
+DATA data69<>+0(SB)/8, $0x0000000000000004
+GLOBL data69<>(SB), RODATA|NOPTR, $8
+
+DATA data70<>+0(SB)/8, $0x0000000000000001
+GLOBL data70<>(SB), RODATA|NOPTR, $8
+
+DATA data71<>+8(SB)/8, $0x0000000000000001
+DATA data71<>+16(SB)/8, $0x0000000000000002
+DATA data71<>+24(SB)/8, $0x0000000000000003
+DATA data71<>+32(SB)/8, $0x0000000000000004
+DATA data71<>+40(SB)/8, $0x0000000000000005
+DATA data71<>+48(SB)/8, $0x0000000000000006
+DATA data71<>+56(SB)/8, $0x0000000000000007
+GLOBL data71<>(SB), RODATA|NOPTR, $64
+
+DATA data72<>+0(SB)/8, $0x0000000000000007
+DATA data72<>+8(SB)/8, $0x0000000000000006
+DATA data72<>+16(SB)/8, $0x0000000000000005
+DATA data72<>+24(SB)/8, $0x0000000000000004
+DATA data72<>+32(SB)/8, $0x0000000000000003
+DATA data72<>+40(SB)/8, $0x0000000000000002
+DATA data72<>+48(SB)/8, $0x0000000000000001
+GLOBL data72<>(SB), RODATA|NOPTR, $64
+
+DATA data73<>+0(SB)/8, $0x8000000080000000
+DATA data73<>+8(SB)/8, $0x8000000080000000
+GLOBL data73<>(SB), RODATA|NOPTR, $16
+
+DATA data74<>+0(SB)/4, $0x20202020
+GLOBL data74<>(SB), RODATA|NOPTR, $4
+
+DATA data75<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data75<>(SB), RODATA|NOPTR, $4
+
+DATA data76<>+0(SB)/8, $0x0000000012111003
+GLOBL data76<>(SB), RODATA|NOPTR, $16
+
+DATA data77<>+0(SB)/4, $0xff800000
+GLOBL data77<>(SB), RODATA|NOPTR, $4
+
+DATA data78<>+0(SB)/8, $0x0000000100000000
+DATA data78<>+8(SB)/8, $0x0000000300000002
+DATA data78<>+16(SB)/8, $0x0000000500000004
+DATA data78<>+24(SB)/8, $0x0000000700000006
+DATA data78<>+32(SB)/8, $0x0000001700000017
+DATA data78<>+40(SB)/8, $0x0000001700000017
+DATA data78<>+48(SB)/8, $0x0000001700000017
+DATA data78<>+56(SB)/8, $0x0000001700000017
+GLOBL data78<>(SB), RODATA|NOPTR, $64
+
+DATA data79<>+0(SB)/8, $0x0000000100000000
+DATA data79<>+8(SB)/8, $0x0000000300000002
+DATA data79<>+16(SB)/8, $0x0000001300000013
+DATA data79<>+24(SB)/8, $0x0000001300000013
+DATA data79<>+32(SB)/8, $0x0000000900000008
+DATA data79<>+40(SB)/8, $0x0000000b0000000a
+DATA data79<>+48(SB)/8, $0x0000001b0000001b
+DATA data79<>+56(SB)/8, $0x0000001b0000001b
+GLOBL data79<>(SB), RODATA|NOPTR, $64
+
+DATA data80<>+0(SB)/8, $0x0000001000000000
+DATA data80<>+8(SB)/8, $0x0000001200000002
+DATA data80<>+16(SB)/8, $0x0000001400000004
+DATA data80<>+24(SB)/8, $0x0000001600000006
+DATA data80<>+32(SB)/8, $0x0000001800000008
+DATA data80<>+40(SB)/8, $0x0000001a0000000a
+DATA data80<>+48(SB)/8, $0x0000001c0000000c
+DATA data80<>+56(SB)/8, $0x0000001e0000000e
+GLOBL data80<>(SB), RODATA|NOPTR, $64
+
+DATA data81<>+0(SB)/4, $0x80008000
+GLOBL data81<>(SB), RODATA|NOPTR, $4
+
+DATA data82<>+0(SB)/8, $0x0000000000004000
+GLOBL data82<>(SB), RODATA|NOPTR, $8
+
+DATA data83<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data83<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data83<>(SB), RODATA|NOPTR, $16
+
+DATA data84<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data84<>(SB), RODATA|NOPTR, $8
+
+DATA data85<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data85<>(SB), RODATA|NOPTR, $8
+
+DATA data86<>+0(SB)/8, $0x0000000000000008
+DATA data86<>+8(SB)/8, $0x0000000000000009
+DATA data86<>+16(SB)/8, $0x000000000000000a
+DATA data86<>+24(SB)/8, $0x000000000000000b
+DATA data86<>+32(SB)/8, $0x000000000000000c
+DATA data86<>+40(SB)/8, $0x000000000000000d
+DATA data86<>+48(SB)/8, $0x000000000000000e
+DATA data86<>+56(SB)/8, $0x000000000000000f
+GLOBL data86<>(SB), RODATA|NOPTR, $64
+
+DATA data87<>+0(SB)/8, $0x00000000fffffffe
+GLOBL data87<>(SB), RODATA|NOPTR, $8
+
+DATA data88<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data88<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data88<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data88<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data88<>(SB), RODATA|NOPTR, $32
+
+DATA data89<>+0(SB)/8, $0x00000000ffffffff
+DATA data89<>+8(SB)/8, $0x00000000ffffffff
+DATA data89<>+16(SB)/8, $0x00000000ffffffff
+DATA data89<>+24(SB)/8, $0x00000000ffffffff
+GLOBL data89<>(SB), RODATA|NOPTR, $32
+
+DATA data90<>+0(SB)/8, $0x00000000fffffffe
+DATA data90<>+8(SB)/8, $0x00000000fffffffe
+DATA data90<>+16(SB)/8, $0x00000000fffffffe
+DATA data90<>+24(SB)/8, $0x00000000fffffffe
+GLOBL data90<>(SB), RODATA|NOPTR, $32

@@ -13,17 +13,19 @@ import (
 
 // Summary does what summary does, with the best instructions that the machine has.
 func Summary(x []int32) (sum int64, negatives int, lo int32, hi int32, mixed int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, r3, r4, r5, fault, got, limit := lanesSummaryNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSummaryPanic(fault, got, limit)
+	return func() (sum int64, negatives int, lo int32, hi int32, mixed int32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, r3, r4, r5, fault, got, limit := lanesSummaryNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSummaryPanic(fault, got, limit)
+			}
+			return r, int(r2), r3, r4, r5
+		default:
+			r, r2, r3, r4, r5 := lanesSummaryGo(x)
+			return r, r2, r3, r4, r5
 		}
-		return r, int(r2), r3, r4, r5
-	default:
-		r, r2, r3, r4, r5 := lanesSummaryGo(x)
-		return r, r2, r3, r4, r5
-	}
+	}()
 }
 
 // lanesSummaryPanic raises the panic that the assembly of Summary has ended in.
@@ -38,24 +40,26 @@ func lanesSummaryPanic(fault, got, limit int64) {
 
 // CountByte does what countByte does, with the best instructions that the machine has.
 func CountByte(s []byte, c byte) (n int) {
-	switch backend.Active() {
-	case backend.NEON:
-		if backend.HasDotProduct() {
-			r, fault, got, limit := lanesCountByteNEONDotProduct(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
+	return func() (n int) {
+		switch backend.Active() {
+		case backend.NEON:
+			if backend.HasDotProduct() {
+				r, fault, got, limit := lanesCountByteNEONDotProduct(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
+				if fault != 0 {
+					lanesCountBytePanic(fault, got, limit)
+				}
+				return int(r)
+			}
+			r, fault, got, limit := lanesCountByteNEON(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
 			if fault != 0 {
 				lanesCountBytePanic(fault, got, limit)
 			}
 			return int(r)
+		default:
+			r := lanesCountByteGo(s, uint8(c))
+			return r
 		}
-		r, fault, got, limit := lanesCountByteNEON(unsafe.Pointer(unsafe.SliceData(s)), int64(len(s)), uint8(c))
-		if fault != 0 {
-			lanesCountBytePanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesCountByteGo(s, uint8(c))
-		return r
-	}
+	}()
 }
 
 // lanesCountBytePanic raises the panic that the assembly of CountByte has ended in.
@@ -70,24 +74,26 @@ func lanesCountBytePanic(fault, got, limit int64) {
 
 // AbsoluteDifferences does what absoluteDifferences does, with the best instructions that the machine has.
 func AbsoluteDifferences(a []uint8, b []uint8) (sum int) {
-	switch backend.Active() {
-	case backend.NEON:
-		if backend.HasDotProduct() {
-			r, fault, got, limit := lanesAbsoluteDifferencesNEONDotProduct(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+	return func() (sum int) {
+		switch backend.Active() {
+		case backend.NEON:
+			if backend.HasDotProduct() {
+				r, fault, got, limit := lanesAbsoluteDifferencesNEONDotProduct(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+				if fault != 0 {
+					lanesAbsoluteDifferencesPanic(fault, got, limit)
+				}
+				return int(r)
+			}
+			r, fault, got, limit := lanesAbsoluteDifferencesNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 			if fault != 0 {
 				lanesAbsoluteDifferencesPanic(fault, got, limit)
 			}
 			return int(r)
+		default:
+			r := lanesAbsoluteDifferencesGo(a, b)
+			return r
 		}
-		r, fault, got, limit := lanesAbsoluteDifferencesNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAbsoluteDifferencesPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesAbsoluteDifferencesGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesAbsoluteDifferencesPanic raises the panic that the assembly of AbsoluteDifferences has ended in.
@@ -102,24 +108,26 @@ func lanesAbsoluteDifferencesPanic(fault, got, limit int64) {
 
 // ByteDot does what byteDot does, with the best instructions that the machine has.
 func ByteDot(a []int8, b []int8) (sum int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		if backend.HasDotProduct() {
-			r, fault, got, limit := lanesByteDotNEONDotProduct(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+	return func() (sum int32) {
+		switch backend.Active() {
+		case backend.NEON:
+			if backend.HasDotProduct() {
+				r, fault, got, limit := lanesByteDotNEONDotProduct(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+				if fault != 0 {
+					lanesByteDotPanic(fault, got, limit)
+				}
+				return r
+			}
+			r, fault, got, limit := lanesByteDotNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
 			if fault != 0 {
 				lanesByteDotPanic(fault, got, limit)
 			}
 			return r
+		default:
+			r := lanesByteDotGo(a, b)
+			return r
 		}
-		r, fault, got, limit := lanesByteDotNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesByteDotPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesByteDotGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesByteDotPanic raises the panic that the assembly of ByteDot has ended in.
@@ -134,17 +142,19 @@ func lanesByteDotPanic(fault, got, limit int64) {
 
 // Dot does what dot does, with the best instructions that the machine has.
 func Dot(a []float32, b []float32) (sum float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesDotNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDotPanic(fault, got, limit)
+	return func() (sum float32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesDotNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDotPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesDotGo(a, b)
+			return r
 		}
-		return r
-	default:
-		r := lanesDotGo(a, b)
-		return r
-	}
+	}()
 }
 
 // lanesDotPanic raises the panic that the assembly of Dot has ended in.
@@ -159,17 +169,19 @@ func lanesDotPanic(fault, got, limit int64) {
 
 // Moments does what moments does, with the best instructions that the machine has.
 func Moments(dst []float64, x []float64) (sum float64, squares float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesMomentsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesMomentsPanic(fault, got, limit)
+	return func() (sum float64, squares float64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesMomentsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesMomentsPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesMomentsGo(dst, x)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesMomentsGo(dst, x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesMomentsPanic raises the panic that the assembly of Moments has ended in.
@@ -184,17 +196,19 @@ func lanesMomentsPanic(fault, got, limit int64) {
 
 // Peak does what peak does, with the best instructions that the machine has.
 func Peak(x []float32) (best float32, at int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesPeakNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesPeakPanic(fault, got, limit)
+	return func() (best float32, at int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesPeakNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesPeakPanic(fault, got, limit)
+			}
+			return r, int(r2)
+		default:
+			r, r2 := lanesPeakGo(x)
+			return r, r2
 		}
-		return r, int(r2)
-	default:
-		r, r2 := lanesPeakGo(x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesPeakPanic raises the panic that the assembly of Peak has ended in.
@@ -209,17 +223,19 @@ func lanesPeakPanic(fault, got, limit int64) {
 
 // LastLeast does what lastLeast does, with the best instructions that the machine has.
 func LastLeast(x []int16) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesLastLeastNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLastLeastPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesLastLeastNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLastLeastPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesLastLeastGo(x)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesLastLeastGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesLastLeastPanic raises the panic that the assembly of LastLeast has ended in.
@@ -234,17 +250,19 @@ func lanesLastLeastPanic(fault, got, limit int64) {
 
 // IndexOfLargest does what indexOfLargest does, with the best instructions that the machine has.
 func IndexOfLargest(x []int32) (result int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesIndexOfLargestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesIndexOfLargestPanic(fault, got, limit)
+	return func() (result int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesIndexOfLargestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesIndexOfLargestPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesIndexOfLargestGo(x)
+			return r
 		}
-		return int(r)
-	default:
-		r := lanesIndexOfLargestGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesIndexOfLargestPanic raises the panic that the assembly of IndexOfLargest has ended in.
@@ -259,17 +277,19 @@ func lanesIndexOfLargestPanic(fault, got, limit int64) {
 
 // LastOdd does what lastOdd does, with the best instructions that the machine has.
 func LastOdd(x []uint32) (v uint32, found bool) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesLastOddNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLastOddPanic(fault, got, limit)
+	return func() (v uint32, found bool) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesLastOddNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLastOddPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesLastOddGo(x)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesLastOddGo(x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesLastOddPanic raises the panic that the assembly of LastOdd has ended in.
@@ -284,15 +304,17 @@ func lanesLastOddPanic(fault, got, limit int64) {
 
 // Deltas does what deltas does, with the best instructions that the machine has.
 func Deltas(dst []int64, x []int64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDeltasNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDeltasPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDeltasNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDeltasPanic(fault, got, limit)
+			}
+		default:
+			lanesDeltasGo(dst, x)
 		}
-	default:
-		lanesDeltasGo(dst, x)
-	}
+	}()
 }
 
 // lanesDeltasPanic raises the panic that the assembly of Deltas has ended in.
@@ -307,15 +329,17 @@ func lanesDeltasPanic(fault, got, limit int64) {
 
 // RunningTotal does what runningTotal does, with the best instructions that the machine has.
 func RunningTotal(x []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRunningTotalNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRunningTotalPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRunningTotalNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRunningTotalPanic(fault, got, limit)
+			}
+		default:
+			lanesRunningTotalGo(x)
 		}
-	default:
-		lanesRunningTotalGo(x)
-	}
+	}()
 }
 
 // lanesRunningTotalPanic raises the panic that the assembly of RunningTotal has ended in.
@@ -330,17 +354,19 @@ func lanesRunningTotalPanic(fault, got, limit int64) {
 
 // AllPositive does what allPositive does, with the best instructions that the machine has.
 func AllPositive(x []int16) (result bool) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesAllPositiveNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesAllPositivePanic(fault, got, limit)
+	return func() (result bool) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesAllPositiveNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesAllPositivePanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesAllPositiveGo(x)
+			return r
 		}
-		return r
-	default:
-		r := lanesAllPositiveGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesAllPositivePanic raises the panic that the assembly of AllPositive has ended in.
@@ -355,17 +381,19 @@ func lanesAllPositivePanic(fault, got, limit int64) {
 
 // Sawtooth does what sawtooth does, with the best instructions that the machine has.
 func Sawtooth(dst []float32, phase float32, step float32) (result float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesSawtoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
-		if fault != 0 {
-			lanesSawtoothPanic(fault, got, limit)
+	return func() (result float32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesSawtoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), float32(phase), float32(step))
+			if fault != 0 {
+				lanesSawtoothPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSawtoothGo(dst, phase, step)
+			return r
 		}
-		return r
-	default:
-		r := lanesSawtoothGo(dst, phase, step)
-		return r
-	}
+	}()
 }
 
 // lanesSawtoothPanic raises the panic that the assembly of Sawtooth has ended in.
@@ -380,15 +408,17 @@ func lanesSawtoothPanic(fault, got, limit int64) {
 
 // Dither does what dither does, with the best instructions that the machine has.
 func Dither(x []int32, a uint32, b uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDitherNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
-		if fault != 0 {
-			lanesDitherPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDitherNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), uint32(a), uint32(b))
+			if fault != 0 {
+				lanesDitherPanic(fault, got, limit)
+			}
+		default:
+			lanesDitherGo(x, a, b)
 		}
-	default:
-		lanesDitherGo(x, a, b)
-	}
+	}()
 }
 
 // lanesDitherPanic raises the panic that the assembly of Dither has ended in.
@@ -403,17 +433,19 @@ func lanesDitherPanic(fault, got, limit int64) {
 
 // Relax does what relax does, with the best instructions that the machine has.
 func Relax(distances []int32, through []int32) (changed bool, last int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesRelaxNEON(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
-		if fault != 0 {
-			lanesRelaxPanic(fault, got, limit)
+	return func() (changed bool, last int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesRelaxNEON(unsafe.Pointer(unsafe.SliceData(distances)), int64(len(distances)), unsafe.Pointer(unsafe.SliceData(through)), int64(len(through)))
+			if fault != 0 {
+				lanesRelaxPanic(fault, got, limit)
+			}
+			return r, int(r2)
+		default:
+			r, r2 := lanesRelaxGo(distances, through)
+			return r, r2
 		}
-		return r, int(r2)
-	default:
-		r, r2 := lanesRelaxGo(distances, through)
-		return r, r2
-	}
+	}()
 }
 
 // lanesRelaxPanic raises the panic that the assembly of Relax has ended in.
@@ -428,17 +460,19 @@ func lanesRelaxPanic(fault, got, limit int64) {
 
 // Cheapest does what cheapest does, with the best instructions that the machine has.
 func Cheapest(prices []float32, ids []uint32) (price float32, id uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesCheapestNEON(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
-		if fault != 0 {
-			lanesCheapestPanic(fault, got, limit)
+	return func() (price float32, id uint32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesCheapestNEON(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), unsafe.Pointer(unsafe.SliceData(ids)), int64(len(ids)))
+			if fault != 0 {
+				lanesCheapestPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesCheapestGo(prices, ids)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesCheapestGo(prices, ids)
-		return r, r2
-	}
+	}()
 }
 
 // lanesCheapestPanic raises the panic that the assembly of Cheapest has ended in.
@@ -453,15 +487,17 @@ func lanesCheapestPanic(fault, got, limit int64) {
 
 // Accumulate does what accumulate does, with the best instructions that the machine has.
 func Accumulate(x []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAccumulateNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesAccumulatePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAccumulateNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesAccumulatePanic(fault, got, limit)
+			}
+		default:
+			lanesAccumulateGo(x)
 		}
-	default:
-		lanesAccumulateGo(x)
-	}
+	}()
 }
 
 // lanesAccumulatePanic raises the panic that the assembly of Accumulate has ended in.
@@ -476,17 +512,19 @@ func lanesAccumulatePanic(fault, got, limit int64) {
 
 // Trapezoids does what trapezoids does, with the best instructions that the machine has.
 func Trapezoids(y []float64) (area float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesTrapezoidsNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
-		if fault != 0 {
-			lanesTrapezoidsPanic(fault, got, limit)
+	return func() (area float64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesTrapezoidsNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			if fault != 0 {
+				lanesTrapezoidsPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesTrapezoidsGo(y)
+			return r
 		}
-		return r
-	default:
-		r := lanesTrapezoidsGo(y)
-		return r
-	}
+	}()
 }
 
 // lanesTrapezoidsPanic raises the panic that the assembly of Trapezoids has ended in.
@@ -501,17 +539,19 @@ func lanesTrapezoidsPanic(fault, got, limit int64) {
 
 // Bounds does what bounds does, with the best instructions that the machine has.
 func Bounds(x []float32, lo float32, hi float32) (result float32, result2 float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesBoundsNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
-		if fault != 0 {
-			lanesBoundsPanic(fault, got, limit)
+	return func() (result float32, result2 float32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesBoundsNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(lo), float32(hi))
+			if fault != 0 {
+				lanesBoundsPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesBoundsGo(x, lo, hi)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesBoundsGo(x, lo, hi)
-		return r, r2
-	}
+	}()
 }
 
 // lanesBoundsPanic raises the panic that the assembly of Bounds has ended in.
@@ -526,24 +566,26 @@ func lanesBoundsPanic(fault, got, limit int64) {
 
 // Words does what words does, with the best instructions that the machine has.
 func Words(text []byte) (n int) {
-	switch backend.Active() {
-	case backend.NEON:
-		if backend.HasDotProduct() {
-			r, fault, got, limit := lanesWordsNEONDotProduct(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+	return func() (n int) {
+		switch backend.Active() {
+		case backend.NEON:
+			if backend.HasDotProduct() {
+				r, fault, got, limit := lanesWordsNEONDotProduct(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+				if fault != 0 {
+					lanesWordsPanic(fault, got, limit)
+				}
+				return int(r)
+			}
+			r, fault, got, limit := lanesWordsNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
 			if fault != 0 {
 				lanesWordsPanic(fault, got, limit)
 			}
 			return int(r)
+		default:
+			r := lanesWordsGo(text)
+			return r
 		}
-		r, fault, got, limit := lanesWordsNEON(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesWordsPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesWordsGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesWordsPanic raises the panic that the assembly of Words has ended in.
@@ -558,15 +600,17 @@ func lanesWordsPanic(fault, got, limit int64) {
 
 // Drawdowns does what drawdowns does, with the best instructions that the machine has.
 func Drawdowns(dst []float32, prices []float32, peak2 float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDrawdownsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
-		if fault != 0 {
-			lanesDrawdownsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDrawdownsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)), float32(peak2))
+			if fault != 0 {
+				lanesDrawdownsPanic(fault, got, limit)
+			}
+		default:
+			lanesDrawdownsGo(dst, prices, peak2)
 		}
-	default:
-		lanesDrawdownsGo(dst, prices, peak2)
-	}
+	}()
 }
 
 // lanesDrawdownsPanic raises the panic that the assembly of Drawdowns has ended in.
@@ -581,17 +625,19 @@ func lanesDrawdownsPanic(fault, got, limit int64) {
 
 // Span does what span does, with the best instructions that the machine has.
 func Span(x []int16, lo int16, hi int16) (result int16, result2 int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesSpanNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
-		if fault != 0 {
-			lanesSpanPanic(fault, got, limit)
+	return func() (result int16, result2 int16) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesSpanNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int16(lo), int16(hi))
+			if fault != 0 {
+				lanesSpanPanic(fault, got, limit)
+			}
+			return r, r2
+		default:
+			r, r2 := lanesSpanGo(x, lo, hi)
+			return r, r2
 		}
-		return r, r2
-	default:
-		r, r2 := lanesSpanGo(x, lo, hi)
-		return r, r2
-	}
+	}()
 }
 
 // lanesSpanPanic raises the panic that the assembly of Span has ended in.
@@ -606,17 +652,19 @@ func lanesSpanPanic(fault, got, limit int64) {
 
 // Loudest does what loudest does, with the best instructions that the machine has.
 func Loudest(x []float32) (peak2 float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesLoudestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesLoudestPanic(fault, got, limit)
+	return func() (peak2 float32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesLoudestNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesLoudestPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesLoudestGo(x)
+			return r
 		}
-		return r
-	default:
-		r := lanesLoudestGo(x)
-		return r
-	}
+	}()
 }
 
 // lanesLoudestPanic raises the panic that the assembly of Loudest has ended in.
@@ -631,23 +679,52 @@ func lanesLoudestPanic(fault, got, limit int64) {
 
 // IndicesOfExtremes does what indicesOfExtremes does, with the best instructions that the machine has.
 func IndicesOfExtremes(x []float64) (lo int, hi int) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, r2, fault, got, limit := lanesIndicesOfExtremesNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesIndicesOfExtremesPanic(fault, got, limit)
+	return func() (lo int, hi int) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, r2, fault, got, limit := lanesIndicesOfExtremesNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesIndicesOfExtremesPanic(fault, got, limit)
+			}
+			return int(r), int(r2)
+		default:
+			r, r2 := lanesIndicesOfExtremesGo(x)
+			return r, r2
 		}
-		return int(r), int(r2)
-	default:
-		r, r2 := lanesIndicesOfExtremesGo(x)
-		return r, r2
-	}
+	}()
 }
 
 // lanesIndicesOfExtremesPanic raises the panic that the assembly of IndicesOfExtremes has ended in.
 //
 //go:noinline
 func lanesIndicesOfExtremesPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// Correlate does what correlate does, with the best instructions that the machine has.
+func Correlate(x []int16, y []int16) (sum int64) {
+	return func() (sum int64) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesCorrelateNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)))
+			if fault != 0 {
+				lanesCorrelatePanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesCorrelateGo(x, y)
+			return r
+		}
+	}()
+}
+
+// lanesCorrelatePanic raises the panic that the assembly of Correlate has ended in.
+//
+//go:noinline
+func lanesCorrelatePanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
 		panic(support.BadIndex(got, limit))
@@ -740,3 +817,6 @@ func lanesLoudestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, 
 
 //go:noescape
 func lanesIndicesOfExtremesNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
+
+//go:noescape
+func lanesCorrelateNEON(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)

@@ -11,13 +11,13 @@ TEXT ·lanesSummaryNEON(SB), NOSPLIT, $232-72
 	// carried.go:7: for _, v := range x {
 	MOVD        x_len+8(FP), R0
 	CMP         $0, R0
-	BLE         block12
+	BLE         block13
 	// carried.go:7: for _, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
 	CMP         $4, R1
-	BLO         block7
+	BLO         block8
 	// carried.go:7: for _, v := range x {
 	CMP         $16, R1
 	BLO         block3
@@ -101,7 +101,7 @@ loop2:
 	// carried.go:7: for _, v := range x {
 	CMP         R2, R3
 	BHI         block4
-	JMP         rare13
+	JMP         rare14
 
 block3:
 	WORD        $0x6f00e405 // movi v5.2d, #0x0
@@ -122,14 +122,14 @@ block4:
 	CMP         $4, R2
 	BLO         block6
 	// carried.go:7: for _, v := range x {
-	SUB         $4, R1, R1
+	SUB         $4, R1, R2
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
 	// carried.go:7: for _, v := range x {
-	ADD         R3<<2, R4, R2
-	WORD        $0x3dc0004b // ldr q11, [x2]
+	ADD         R3<<2, R4, R5
+	WORD        $0x3dc000ab // ldr q11, [x5]
 	// carried.go:8: sum += int64(v)
 	WORD        $0x4ea06960 // sadalp v0.2d, v11.4s
 	// carried.go:9: if v < 0 {
@@ -143,25 +143,57 @@ loop5:
 	WORD        $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	// carried.go:7: for _, v := range x {
 	ADD         $4, R3, R3
-	CMP         R1, R3
+	CMP         R2, R3
 	BLS         loop5
 
 block6:
+	// carried.go:7: for _, v := range x {
+	CMP         R1, R3
+	BHS         block7
+	// carried.go:7: for _, v := range x {
+	SUB         R3, R1, R2
+	WORD        $0x4e040c4a // dup v10.4s, w2
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	MOVD        x_ptr+0(FP), R4
+	ADD         R1<<2, R4, R2
+	WORD        $0x3cdf004b // ldur q11, [x2,#-16]
+	// carried.go:8: sum += int64(v)
+	WORD        $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
+	WORD        $0x4ea06980 // sadalp v0.2d, v12.4s
+	// carried.go:9: if v < 0 {
+	WORD        $0x6f00e40d // movi v13.2d, #0x0
+	WORD        $0x4eab35ad // cmgt v13.4s, v13.4s, v11.4s
+	WORD        $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD        $0x6ead8421 // sub v1.4s, v1.4s, v13.4s
+	// carried.go:12: lo = min(lo, v)
+	WORD        $0x6f04640d // mvni v13.4s, #0x80, lsl #24
+	WORD        $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
+	WORD        $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	// carried.go:13: if v > hi {
+	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
+	WORD        $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
+	WORD        $0x4eaa6463 // smax v3.4s, v3.4s, v10.4s
+	// carried.go:16: mixed ^= v
+	WORD        $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
+
+block7:
 	// carried.go:7: for _, v := range x {
 	WORD        $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
 	WORD        $0x4e180489 // dup v9.2d, v4.d[1]
 	WORD        $0x2e291c84 // eor v4.8b, v4.8b, v9.8b
 	WORD        $0x4e0c0489 // dup v9.4s, v4.s[1]
 	WORD        $0x2e291c84 // eor v4.8b, v4.8b, v9.8b
-	WORD        $0x4e042c81 // smov x1, v4.s[0]
+	WORD        $0x4e042c82 // smov x2, v4.s[0]
 	WORD        $0x4ea86463 // smax v3.4s, v3.4s, v8.4s
 	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
 	WORD        $0x0ea46463 // smax v3.2s, v3.2s, v4.2s
 	WORD        $0x4e0c0464 // dup v4.4s, v3.s[1]
 	WORD        $0x0ea46463 // smax v3.2s, v3.2s, v4.2s
-	WORD        $0x4e042c62 // smov x2, v3.s[0]
-	CMPW        $0, R2
-	CSEL        GE, R2, ZR, R2
+	WORD        $0x4e042c63 // smov x3, v3.s[0]
+	CMPW        $0, R3
+	CSEL        GE, R3, ZR, R3
 	WORD        $0x4ea76c42 // smin v2.4s, v2.4s, v7.4s
 	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
 	WORD        $0x0ea36c42 // smin v2.2s, v2.2s, v3.2s
@@ -180,33 +212,33 @@ block6:
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c06 // mov x6, v0.d[0]
-	JMP         block8
+	JMP         block9
 
-block7:
+block8:
 	MOVD        $0, R6
 	MOVD        $0, R5
 	MOVD        $0, R4
+	MOVD        $0, R3
 	MOVD        $0, R2
 	MOVD        $0, R1
-	MOVD        $0, R3
 
-block8:
+block9:
 	// carried.go:7: for _, v := range x {
-	CMP         R0, R3
-	BEQ         done11
+	CMP         R0, R1
+	BEQ         done12
 	MOVD        x_ptr+0(FP), R7
 
-loop9:
+loop10:
 	// carried.go:7: for _, v := range x {
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BLS         yield14
+	BLS         yield15
 
-block10:
-	CMP         R0, R3
-	BHS         done15
+block11:
+	CMP         R0, R1
+	BHS         done16
 	// carried.go:7: for _, v := range x {
-	MOVW        (R7)(R3<<2), R8
+	MOVW        (R7)(R1<<2), R8
 	// carried.go:8: sum += int64(v)
 	ADD         R8, R6, R6
 	// carried.go:9: if v < 0 {
@@ -218,41 +250,41 @@ block10:
 	CMPW        R8, R4
 	CSEL        LT, R4, R8, R4
 	// carried.go:13: if v > hi {
-	CMPW        R8, R2
-	CSEL        LT, R8, R2, R2
+	CMPW        R8, R3
+	CSEL        LT, R8, R3, R3
 	// carried.go:16: mixed ^= v
-	EOR         R8, R1, R1
+	EOR         R8, R2, R2
 	// carried.go:7: for _, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop9
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        R6, r0+16(FP)
 	MOVD        R5, r1+24(FP)
 	MOVW        R4, r2+32(FP)
-	MOVW        R2, r3+36(FP)
-	MOVW        R1, r4+40(FP)
-	MOVD        $0, R1
-	MOVD        R1, r5+48(FP)
+	MOVW        R3, r3+36(FP)
+	MOVW        R2, r4+40(FP)
+	MOVD        $0, R2
+	MOVD        R2, r5+48(FP)
 	RET
 
-block12:
-	MOVD        $0, R1
+block13:
 	MOVD        $0, R2
+	MOVD        $0, R3
 	MOVD        $0, R4
 	MOVD        $0, R5
 	MOVD        $0, R6
 	MOVD        R6, r0+16(FP)
 	MOVD        R5, r1+24(FP)
 	MOVW        R4, r2+32(FP)
-	MOVW        R2, r3+36(FP)
-	MOVW        R1, r4+40(FP)
-	MOVD        $0, R1
-	MOVD        R1, r5+48(FP)
+	MOVW        R3, r3+36(FP)
+	MOVW        R2, r4+40(FP)
+	MOVD        $0, R2
+	MOVD        R2, r5+48(FP)
 	RET
 
-rare13:
+rare14:
 	// carried.go:7: for _, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -289,34 +321,34 @@ rare13:
 	MOVD        216(RSP), R1
 	JMP         loop1
 
-yield14:
-	MOVD        R1, 176(RSP)
-	MOVD        R2, 184(RSP)
+yield15:
+	MOVD        R2, 176(RSP)
+	MOVD        R3, 184(RSP)
 	MOVD        R4, 192(RSP)
 	MOVD        R5, 200(RSP)
 	MOVD        R6, 208(RSP)
-	MOVD        R3, 232(RSP)
+	MOVD        R1, 216(RSP)
 	CALL        yield<>(SB)
-	MOVD        176(RSP), R1
-	MOVD        184(RSP), R2
+	MOVD        176(RSP), R2
+	MOVD        184(RSP), R3
 	MOVD        192(RSP), R4
 	MOVD        200(RSP), R5
 	MOVD        208(RSP), R6
-	MOVD        232(RSP), R3
+	MOVD        216(RSP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R7
-	JMP         block10
+	JMP         block11
 
-done15:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R1, r1+24(FP)
-	MOVW        R1, r2+32(FP)
-	MOVW        R1, r3+36(FP)
-	MOVW        R1, r4+40(FP)
-	MOVD        $1, R1
-	MOVD        R1, r5+48(FP)
-	MOVD        R3, r6+56(FP)
+done16:
+	MOVD        $0, R2
+	MOVD        R2, r0+16(FP)
+	MOVD        R2, r1+24(FP)
+	MOVW        R2, r2+32(FP)
+	MOVW        R2, r3+36(FP)
+	MOVW        R2, r4+40(FP)
+	MOVD        $1, R2
+	MOVD        R2, r5+48(FP)
+	MOVD        R1, r6+56(FP)
 	MOVD        R0, r7+64(FP)
 	RET
 
@@ -327,17 +359,14 @@ TEXT ·lanesCountByteNEON(SB), NOSPLIT, $80-56
 	MOVD        s_len+8(FP), R0
 	MOVD        $0, R1
 	CMP         $0, R0
-	BLE         done11
-	// carried.go:23: for _, v := range s {
-	MOVD        $0, R3
-	CMP         $4, R0
-	BLO         block8
+	BLE         done13
 	// carried.go:23: for _, v := range s {
 	CMP         $16, R0
-	BLO         block6
+	BLO         block7
 	// carried.go:23: for _, v := range s {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $0, R3
 	CMP         $64, R0
 	BLO         block3
 	// carried.go:23: for _, v := range s {
@@ -389,7 +418,7 @@ loop2:
 	BLS         loop2
 	// carried.go:23: for _, v := range s {
 	CMP         R1, R3
-	BLS         rare12
+	BLS         rare14
 
 block3:
 	// carried.go:23: for _, v := range s {
@@ -420,29 +449,56 @@ loop4:
 
 block5:
 	// carried.go:23: for _, v := range s {
+	CMP         R0, R3
+	BHS         block6
+	// carried.go:23: for _, v := range s {
+	SUB         R3, R0, R1
+	WORD        $0x4e010c20 // dup v0.16b, w1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
+	MOVD        s_ptr+0(FP), R4
+	ADD         R0, R4, R1
+	WORD        $0x3cdf0023 // ldur q3, [x1,#-16]
+	// carried.go:24: if v == c {
+	MOVBU       c_arg+16(FP), R2
+	WORD        $0x4e010c44 // dup v4.16b, w2
+	WORD        $0x6e238c83 // cmeq v3.16b, v4.16b, v3.16b
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD        $0x6ea06801 // uadalp v1.2d, v0.4s
+
+block6:
+	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c01 // mov x1, v0.d[0]
+	MOVD        R0, R2
+	JMP         block10
 
-block6:
+block7:
 	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R2
-	CMP         $4, R2
-	BLO         block8
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block10
 	// carried.go:23: for _, v := range s {
-	SUB         $4, R0, R2
+	SUB         $4, R0, R1
 	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R4
-	WORD        $0x4e010c80 // dup v0.16b, w4
-	MOVD        s_ptr+0(FP), R5
+	MOVBU       c_arg+16(FP), R2
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	MOVD        s_ptr+0(FP), R4
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        $0, R3
 
-loop7:
+loop8:
 	// carried.go:23: for _, v := range s {
-	WORD        $0xbc6368a4 // ldr s4, [x5,x3]
+	WORD        $0xbc636884 // ldr s4, [x4,x3]
 	// carried.go:24: if v == c {
 	WORD        $0x2e248c04 // cmeq v4.8b, v0.8b, v4.8b
 	WORD        $0x0e231c84 // and v4.8b, v4.8b, v3.8b
@@ -452,50 +508,71 @@ loop7:
 	WORD        $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
 	// carried.go:23: for _, v := range s {
 	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop7
+	CMP         R1, R3
+	BLS         loop8
+	// carried.go:23: for _, v := range s {
+	CMP         R0, R3
+	BHS         block9
+	// carried.go:23: for _, v := range s {
+	SUB         R3, R0, R1
+	WORD        $0x4e010c24 // dup v4.16b, w1
+	MOVD        $data2<>(SB), R27
+	FMOVD       (R27), F5
+	WORD        $0x0e253484 // cmgt v4.8b, v4.8b, v5.8b
+	ADD         R0, R4, R1
+	WORD        $0xbc5fc025 // ldur s5, [x1,#-4]
+	// carried.go:24: if v == c {
+	WORD        $0x2e258c00 // cmeq v0.8b, v0.8b, v5.8b
+	WORD        $0x0e201c80 // and v0.8b, v4.8b, v0.8b
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD        $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD        $0x2ea01021 // uaddw v1.2d, v1.2d, v0.2s
+	WORD        $0x6ea01042 // uaddw2 v2.2d, v2.2d, v0.4s
+
+block9:
 	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	ADD         R2, R1, R1
-
-block8:
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R3
-	BEQ         done11
-	MOVBU       c_arg+16(FP), R4
-	MOVD        s_ptr+0(FP), R5
-
-loop9:
-	// carried.go:23: for _, v := range s {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield13
+	WORD        $0x4e083c01 // mov x1, v0.d[0]
+	MOVD        R0, R2
 
 block10:
-	CMP         R0, R3
-	BHS         done14
 	// carried.go:23: for _, v := range s {
-	MOVBU       (R5)(R3), R2
-	// carried.go:24: if v == c {
-	CMPW        R4, R2
-	CSET        EQ, R2
-	MOVBU       R2, R2
-	ADD         R2, R1, R1
-	// carried.go:23: for _, v := range s {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop9
+	CMP         R0, R2
+	BEQ         done13
+	MOVBU       c_arg+16(FP), R3
+	MOVD        s_ptr+0(FP), R4
 
-done11:
+loop11:
+	// carried.go:23: for _, v := range s {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield15
+
+block12:
+	CMP         R0, R2
+	BHS         done16
+	// carried.go:23: for _, v := range s {
+	MOVBU       (R4)(R2), R5
+	// carried.go:24: if v == c {
+	CMPW        R3, R5
+	CSET        EQ, R5
+	MOVBU       R5, R5
+	ADD         R5, R1, R1
+	// carried.go:23: for _, v := range s {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop11
+
+done13:
 	MOVD        R1, r0+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+32(FP)
 	RET
 
-rare12:
+rare14:
 	// carried.go:23: for _, v := range s {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -517,23 +594,23 @@ rare12:
 	MOVD        80(RSP), R1
 	JMP         loop1
 
-yield13:
+yield15:
 	MOVD        R1, 64(RSP)
-	MOVD        R3, 72(RSP)
+	MOVD        R2, 72(RSP)
 	CALL        yield<>(SB)
 	MOVD        64(RSP), R1
-	MOVD        72(RSP), R3
+	MOVD        72(RSP), R2
 	MOVD        s_len+8(FP), R0
-	MOVBU       c_arg+16(FP), R4
-	MOVD        s_ptr+0(FP), R5
-	JMP         block10
+	MOVBU       c_arg+16(FP), R3
+	MOVD        s_ptr+0(FP), R4
+	JMP         block12
 
-done14:
+done16:
 	MOVD        $0, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+32(FP)
-	MOVD        R3, r2+40(FP)
+	MOVD        R2, r2+40(FP)
 	MOVD        R0, r3+48(FP)
 	RET
 
@@ -544,17 +621,14 @@ TEXT ·lanesCountByteNEONDotProduct(SB), NOSPLIT, $80-56
 	MOVD        s_len+8(FP), R0
 	MOVD        $0, R1
 	CMP         $0, R0
-	BLE         done11
-	// carried.go:23: for _, v := range s {
-	MOVD        $0, R3
-	CMP         $4, R0
-	BLO         block8
+	BLE         done13
 	// carried.go:23: for _, v := range s {
 	CMP         $16, R0
-	BLO         block6
+	BLO         block7
 	// carried.go:23: for _, v := range s {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $0, R3
 	CMP         $64, R0
 	BLO         block3
 	// carried.go:23: for _, v := range s {
@@ -607,7 +681,7 @@ loop2:
 	BLS         loop2
 	// carried.go:23: for _, v := range s {
 	CMP         R1, R3
-	BLS         rare12
+	BLS         rare14
 
 block3:
 	// carried.go:23: for _, v := range s {
@@ -639,29 +713,56 @@ loop4:
 
 block5:
 	// carried.go:23: for _, v := range s {
+	CMP         R0, R3
+	BHS         block6
+	// carried.go:23: for _, v := range s {
+	SUB         R3, R0, R1
+	WORD        $0x4e010c20 // dup v0.16b, w1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
+	MOVD        s_ptr+0(FP), R4
+	ADD         R0, R4, R1
+	WORD        $0x3cdf0023 // ldur q3, [x1,#-16]
+	// carried.go:24: if v == c {
+	MOVBU       c_arg+16(FP), R2
+	WORD        $0x4e010c44 // dup v4.16b, w2
+	WORD        $0x6e238c83 // cmeq v3.16b, v4.16b, v3.16b
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6e839404 // udot v4.4s, v0.16b, v3.16b
+	WORD        $0x6ea06881 // uadalp v1.2d, v4.4s
+
+block6:
+	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c01 // mov x1, v0.d[0]
+	MOVD        R0, R2
+	JMP         block10
 
-block6:
+block7:
 	// carried.go:23: for _, v := range s {
-	SUB         R3, R0, R2
-	CMP         $4, R2
-	BLO         block8
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block10
 	// carried.go:23: for _, v := range s {
-	SUB         $4, R0, R2
+	SUB         $4, R0, R1
 	// carried.go:24: if v == c {
-	MOVBU       c_arg+16(FP), R4
-	WORD        $0x4e010c80 // dup v0.16b, w4
-	MOVD        s_ptr+0(FP), R5
+	MOVBU       c_arg+16(FP), R2
+	WORD        $0x4e010c40 // dup v0.16b, w2
+	MOVD        s_ptr+0(FP), R4
 	WORD        $0x4f00e423 // movi v3.16b, #0x1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        $0, R3
 
-loop7:
+loop8:
 	// carried.go:23: for _, v := range s {
-	WORD        $0xbc6368a4 // ldr s4, [x5,x3]
+	WORD        $0xbc636884 // ldr s4, [x4,x3]
 	// carried.go:24: if v == c {
 	WORD        $0x2e248c04 // cmeq v4.8b, v0.8b, v4.8b
 	WORD        $0x0e231c84 // and v4.8b, v4.8b, v3.8b
@@ -671,50 +772,71 @@ loop7:
 	WORD        $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
 	// carried.go:23: for _, v := range s {
 	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop7
+	CMP         R1, R3
+	BLS         loop8
+	// carried.go:23: for _, v := range s {
+	CMP         R0, R3
+	BHS         block9
+	// carried.go:23: for _, v := range s {
+	SUB         R3, R0, R1
+	WORD        $0x4e010c24 // dup v4.16b, w1
+	MOVD        $data2<>(SB), R27
+	FMOVD       (R27), F5
+	WORD        $0x0e253484 // cmgt v4.8b, v4.8b, v5.8b
+	ADD         R0, R4, R1
+	WORD        $0xbc5fc025 // ldur s5, [x1,#-4]
+	// carried.go:24: if v == c {
+	WORD        $0x2e258c00 // cmeq v0.8b, v0.8b, v5.8b
+	WORD        $0x0e201c80 // and v0.8b, v4.8b, v0.8b
+	WORD        $0x0e231c00 // and v0.8b, v0.8b, v3.8b
+	WORD        $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD        $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD        $0x2ea01021 // uaddw v1.2d, v1.2d, v0.2s
+	WORD        $0x6ea01042 // uaddw2 v2.2d, v2.2d, v0.4s
+
+block9:
 	// carried.go:23: for _, v := range s {
 	WORD        $0x4ee28420 // add v0.2d, v1.2d, v2.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	ADD         R2, R1, R1
-
-block8:
-	// carried.go:23: for _, v := range s {
-	CMP         R0, R3
-	BEQ         done11
-	MOVBU       c_arg+16(FP), R4
-	MOVD        s_ptr+0(FP), R5
-
-loop9:
-	// carried.go:23: for _, v := range s {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield13
+	WORD        $0x4e083c01 // mov x1, v0.d[0]
+	MOVD        R0, R2
 
 block10:
-	CMP         R0, R3
-	BHS         done14
 	// carried.go:23: for _, v := range s {
-	MOVBU       (R5)(R3), R2
-	// carried.go:24: if v == c {
-	CMPW        R4, R2
-	CSET        EQ, R2
-	MOVBU       R2, R2
-	ADD         R2, R1, R1
-	// carried.go:23: for _, v := range s {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop9
+	CMP         R0, R2
+	BEQ         done13
+	MOVBU       c_arg+16(FP), R3
+	MOVD        s_ptr+0(FP), R4
 
-done11:
+loop11:
+	// carried.go:23: for _, v := range s {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield15
+
+block12:
+	CMP         R0, R2
+	BHS         done16
+	// carried.go:23: for _, v := range s {
+	MOVBU       (R4)(R2), R5
+	// carried.go:24: if v == c {
+	CMPW        R3, R5
+	CSET        EQ, R5
+	MOVBU       R5, R5
+	ADD         R5, R1, R1
+	// carried.go:23: for _, v := range s {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop11
+
+done13:
 	MOVD        R1, r0+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+32(FP)
 	RET
 
-rare12:
+rare14:
 	// carried.go:23: for _, v := range s {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -737,23 +859,23 @@ rare12:
 	MOVD        80(RSP), R1
 	JMP         loop1
 
-yield13:
+yield15:
 	MOVD        R1, 64(RSP)
-	MOVD        R3, 72(RSP)
+	MOVD        R2, 72(RSP)
 	CALL        yield<>(SB)
 	MOVD        64(RSP), R1
-	MOVD        72(RSP), R3
+	MOVD        72(RSP), R2
 	MOVD        s_len+8(FP), R0
-	MOVBU       c_arg+16(FP), R4
-	MOVD        s_ptr+0(FP), R5
-	JMP         block10
+	MOVBU       c_arg+16(FP), R3
+	MOVD        s_ptr+0(FP), R4
+	JMP         block12
 
-done14:
+done16:
 	MOVD        $0, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+32(FP)
-	MOVD        R3, r2+40(FP)
+	MOVD        R2, r2+40(FP)
 	MOVD        R0, r3+48(FP)
 	RET
 
@@ -764,23 +886,21 @@ TEXT ·lanesAbsoluteDifferencesNEON(SB), NOSPLIT, $72-64
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done12
+	BLE         done15
 	// carried.go:33: for i := range a {
 	MOVD        b_len+24(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block9
+	BLS         block12
 	// carried.go:33: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block8
-	// carried.go:33: for i := range a {
 	CMP         $16, R2
-	BLO         block6
+	BLO         block7
 	// carried.go:33: for i := range a {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 	CMP         $64, R2
 	BLO         block3
 	// carried.go:33: for i := range a {
@@ -834,7 +954,7 @@ loop2:
 	BLS         loop2
 	// carried.go:33: for i := range a {
 	CMP         R3, R4
-	BLS         rare13
+	BLS         rare16
 
 block3:
 	// carried.go:33: for i := range a {
@@ -863,24 +983,50 @@ loop4:
 
 block5:
 	// carried.go:33: for i := range a {
+	CMP         R2, R4
+	BHS         block6
+	// carried.go:33: for i := range a {
+	SUB         R4, R2, R3
+	WORD        $0x4e010c62 // dup v2.16b, w3
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	MOVD        a_ptr+0(FP), R5
+	ADD         R2, R5, R3
+	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
+	MOVD        b_ptr+16(FP), R6
+	ADD         R2, R6, R3
+	WORD        $0x3cdf0064 // ldur q4, [x3,#-16]
+	// carried.go:35: if d < 0 {
+	WORD        $0x6e247463 // uabd v3.16b, v3.16b, v4.16b
+	// carried.go:38: sum += d
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD        $0x6ea06840 // uadalp v0.2d, v2.4s
+
+block6:
+	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	JMP         block11
 
-block6:
+block7:
 	// carried.go:33: for i := range a {
-	SUB         R4, R2, R5
-	CMP         $4, R5
-	BLO         block8
+	CMP         $4, R2
+	BLO         block10
 	// carried.go:33: for i := range a {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $0, R4
 
-loop7:
+loop8:
 	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0xbc6468a2 // ldr s2, [x5,x4]
 	WORD        $0xbc6468c3 // ldr s3, [x6,x4]
@@ -893,109 +1039,136 @@ loop7:
 	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
 	// carried.go:33: for i := range a {
 	ADD         $4, R4, R4
+	CMP         R3, R4
+	BLS         loop8
+	// carried.go:33: for i := range a {
 	CMP         R2, R4
-	BLS         loop7
+	BHS         block9
+	// carried.go:33: for i := range a {
+	SUB         R4, R2, R3
+	WORD        $0x4e010c62 // dup v2.16b, w3
+	MOVD        $data2<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e233442 // cmgt v2.8b, v2.8b, v3.8b
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	ADD         R2, R5, R3
+	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
+	ADD         R2, R6, R3
+	WORD        $0xbc5fc064 // ldur s4, [x3,#-4]
+	// carried.go:35: if d < 0 {
+	WORD        $0x2e247463 // uabd v3.8b, v3.8b, v4.8b
+	// carried.go:38: sum += d
+	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
+	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
+	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
+
+block9:
 	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	ADD         R2, R3, R3
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	JMP         block11
 
-block8:
+block10:
+	MOVD        $0, R2
+
+block11:
 	// carried.go:33: for i := range a {
-	CMP         R0, R4
-	BEQ         done12
+	CMP         R0, R2
+	BEQ         done15
 
-block9:
+block12:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop10:
+loop13:
 	// carried.go:33: for i := range a {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield17
 
-block11:
+block14:
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMP         R0, R4
-	BHS         done16
+	CMP         R0, R2
+	BHS         done19
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R5)(R4), R2
-	CMP         R1, R4
-	BHS         done15
+	MOVBU       (R5)(R2), R4
+	CMP         R1, R2
+	BHS         done18
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R6)(R4), R7
+	MOVBU       (R6)(R2), R7
 	// carried.go:35: if d < 0 {
-	CMPW        R7, R2
-	CSEL        LO, R7, R2, R8
-	CMPW        R7, R2
-	CSEL        LO, R2, R7, R2
-	SUB         R2, R8, R2
-	MOVBU       R2, R2
+	CMPW        R7, R4
+	CSEL        LO, R7, R4, R8
+	CMPW        R7, R4
+	CSEL        LO, R4, R7, R4
+	SUB         R4, R8, R4
+	MOVBU       R4, R4
 	// carried.go:38: sum += d
-	ADD         R2, R3, R3
+	ADD         R4, R3, R3
 	// carried.go:33: for i := range a {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop10
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop13
 
-done12:
+done15:
 	MOVD        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-rare13:
+rare16:
 	// carried.go:33: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 56(RSP)
+	MOVD        R4, 64(RSP)
 	FMOVQ       F1, 16(RSP)
 	FMOVQ       F0, 32(RSP)
 	MOVD        R3, 72(RSP)
-	MOVD        R2, 64(RSP)
+	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	MOVD        56(RSP), R4
+	MOVD        64(RSP), R4
 	FMOVQ       16(RSP), F1
 	FMOVQ       32(RSP), F0
 	MOVD        72(RSP), R3
-	MOVD        64(RSP), R2
+	MOVD        56(RSP), R2
 	JMP         loop1
 
-yield14:
+yield17:
 	MOVD        R3, 48(RSP)
-	MOVD        R4, 56(RSP)
+	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	MOVD        48(RSP), R3
-	MOVD        56(RSP), R4
+	MOVD        56(RSP), R2
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	JMP         block11
+	JMP         block14
 
-done15:
+done18:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R1, r3+56(FP)
 	RET
 
-done16:
+done19:
 	MOVD        $0, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
@@ -1006,23 +1179,21 @@ TEXT ·lanesAbsoluteDifferencesNEONDotProduct(SB), NOSPLIT, $72-64
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done12
+	BLE         done15
 	// carried.go:33: for i := range a {
 	MOVD        b_len+24(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block9
+	BLS         block12
 	// carried.go:33: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block8
-	// carried.go:33: for i := range a {
 	CMP         $16, R2
-	BLO         block6
+	BLO         block7
 	// carried.go:33: for i := range a {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 	CMP         $64, R2
 	BLO         block3
 	// carried.go:33: for i := range a {
@@ -1078,7 +1249,7 @@ loop2:
 	BLS         loop2
 	// carried.go:33: for i := range a {
 	CMP         R3, R4
-	BLS         rare13
+	BLS         rare16
 
 block3:
 	// carried.go:33: for i := range a {
@@ -1109,24 +1280,51 @@ loop4:
 
 block5:
 	// carried.go:33: for i := range a {
+	CMP         R2, R4
+	BHS         block6
+	// carried.go:33: for i := range a {
+	SUB         R4, R2, R3
+	WORD        $0x4e010c62 // dup v2.16b, w3
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	MOVD        a_ptr+0(FP), R5
+	ADD         R2, R5, R3
+	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
+	MOVD        b_ptr+16(FP), R6
+	ADD         R2, R6, R3
+	WORD        $0x3cdf0064 // ldur q4, [x3,#-16]
+	// carried.go:35: if d < 0 {
+	WORD        $0x6e247463 // uabd v3.16b, v3.16b, v4.16b
+	// carried.go:38: sum += d
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x4f00e423 // movi v3.16b, #0x1
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6e839444 // udot v4.4s, v2.16b, v3.16b
+	WORD        $0x6ea06880 // uadalp v0.2d, v4.4s
+
+block6:
+	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	JMP         block11
 
-block6:
+block7:
 	// carried.go:33: for i := range a {
-	SUB         R4, R2, R5
-	CMP         $4, R5
-	BLO         block8
+	CMP         $4, R2
+	BLO         block10
 	// carried.go:33: for i := range a {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        $0, R4
 
-loop7:
+loop8:
 	// carried.go:34: d := int(a[i]) - int(b[i])
 	WORD        $0xbc6468a2 // ldr s2, [x5,x4]
 	WORD        $0xbc6468c3 // ldr s3, [x6,x4]
@@ -1139,70 +1337,97 @@ loop7:
 	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
 	// carried.go:33: for i := range a {
 	ADD         $4, R4, R4
+	CMP         R3, R4
+	BLS         loop8
+	// carried.go:33: for i := range a {
 	CMP         R2, R4
-	BLS         loop7
+	BHS         block9
+	// carried.go:33: for i := range a {
+	SUB         R4, R2, R3
+	WORD        $0x4e010c62 // dup v2.16b, w3
+	MOVD        $data2<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e233442 // cmgt v2.8b, v2.8b, v3.8b
+	// carried.go:34: d := int(a[i]) - int(b[i])
+	ADD         R2, R5, R3
+	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
+	ADD         R2, R6, R3
+	WORD        $0xbc5fc064 // ldur s4, [x3,#-4]
+	// carried.go:35: if d < 0 {
+	WORD        $0x2e247463 // uabd v3.8b, v3.8b, v4.8b
+	// carried.go:38: sum += d
+	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
+	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD        $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD        $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
+	WORD        $0x6ea21021 // uaddw2 v1.2d, v1.2d, v2.4s
+
+block9:
 	// carried.go:33: for i := range a {
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c02 // mov x2, v0.d[0]
-	ADD         R2, R3, R3
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	JMP         block11
 
-block8:
+block10:
+	MOVD        $0, R2
+
+block11:
 	// carried.go:33: for i := range a {
-	CMP         R0, R4
-	BEQ         done12
+	CMP         R0, R2
+	BEQ         done15
 
-block9:
+block12:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop10:
+loop13:
 	// carried.go:33: for i := range a {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield17
 
-block11:
+block14:
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	CMP         R0, R4
-	BHS         done16
+	CMP         R0, R2
+	BHS         done19
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R5)(R4), R2
-	CMP         R1, R4
-	BHS         done15
+	MOVBU       (R5)(R2), R4
+	CMP         R1, R2
+	BHS         done18
 	// carried.go:34: d := int(a[i]) - int(b[i])
-	MOVBU       (R6)(R4), R7
+	MOVBU       (R6)(R2), R7
 	// carried.go:35: if d < 0 {
-	CMPW        R7, R2
-	CSEL        LO, R7, R2, R8
-	CMPW        R7, R2
-	CSEL        LO, R2, R7, R2
-	SUB         R2, R8, R2
-	MOVBU       R2, R2
+	CMPW        R7, R4
+	CSEL        LO, R7, R4, R8
+	CMPW        R7, R4
+	CSEL        LO, R4, R7, R4
+	SUB         R4, R8, R4
+	MOVBU       R4, R4
 	// carried.go:38: sum += d
-	ADD         R2, R3, R3
+	ADD         R4, R3, R3
 	// carried.go:33: for i := range a {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop10
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop13
 
-done12:
+done15:
 	MOVD        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-rare13:
+rare16:
 	// carried.go:33: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 56(RSP)
+	MOVD        R4, 64(RSP)
 	FMOVQ       F1, 16(RSP)
 	FMOVQ       F0, 32(RSP)
 	MOVD        R3, 72(RSP)
-	MOVD        R2, 64(RSP)
+	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        a_len+8(FP), R0
@@ -1210,40 +1435,40 @@ rare13:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        56(RSP), R4
+	MOVD        64(RSP), R4
 	FMOVQ       16(RSP), F1
 	FMOVQ       32(RSP), F0
 	MOVD        72(RSP), R3
-	MOVD        64(RSP), R2
+	MOVD        56(RSP), R2
 	JMP         loop1
 
-yield14:
+yield17:
 	MOVD        R3, 48(RSP)
-	MOVD        R4, 56(RSP)
+	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	MOVD        48(RSP), R3
-	MOVD        56(RSP), R4
+	MOVD        56(RSP), R2
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	JMP         block11
+	JMP         block14
 
-done15:
+done18:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R1, r3+56(FP)
 	RET
 
-done16:
+done19:
 	MOVD        $0, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
@@ -1254,20 +1479,17 @@ TEXT ·lanesByteDotNEON(SB), NOSPLIT, $104-64
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done13
+	BLE         done16
 	// carried.go:45: for i := range a {
 	MOVD        b_len+24(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block10
+	BLS         block13
 	// carried.go:45: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block9
-	// carried.go:45: for i := range a {
 	CMP         $16, R2
-	BLO         block7
+	BLO         block8
 	// carried.go:45: for i := range a {
 	CMP         $64, R2
 	BLO         block3
@@ -1279,6 +1501,7 @@ TEXT ·lanesByteDotNEON(SB), NOSPLIT, $104-64
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 
 loop1:
 	// carried.go:45: for i := range a {
@@ -1318,13 +1541,14 @@ loop2:
 	// carried.go:45: for i := range a {
 	CMP         R3, R4
 	BHI         block4
-	JMP         rare14
+	JMP         rare17
 
 block3:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 
 block4:
 	// carried.go:45: for i := range a {
@@ -1351,6 +1575,29 @@ loop5:
 
 block6:
 	// carried.go:45: for i := range a {
+	CMP         R2, R4
+	BHS         block7
+	// carried.go:45: for i := range a {
+	SUB         R4, R2, R3
+	WORD        $0x4e010c64 // dup v4.16b, w3
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVD        a_ptr+0(FP), R5
+	ADD         R2, R5, R3
+	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
+	MOVD        b_ptr+16(FP), R6
+	ADD         R2, R6, R3
+	WORD        $0x3cdf0066 // ldur q6, [x3,#-16]
+	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD        $0x0e26c085 // smull v5.8h, v4.8b, v6.8b
+	WORD        $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
+	WORD        $0x4e6068a0 // sadalp v0.4s, v5.8h
+	WORD        $0x4e606880 // sadalp v0.4s, v4.8h
+
+block7:
+	// carried.go:45: for i := range a {
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -1359,19 +1606,20 @@ block6:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e042c03 // smov x3, v0.s[0]
+	JMP         block12
 
-block7:
+block8:
 	// carried.go:45: for i := range a {
-	SUB         R4, R2, R5
-	CMP         $4, R5
-	BLO         block9
+	CMP         $4, R2
+	BLO         block11
 	// carried.go:45: for i := range a {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 
-loop8:
+loop9:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
 	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
@@ -1379,107 +1627,134 @@ loop8:
 	WORD        $0x4e602822 // saddlp v2.4s, v1.8h
 	WORD        $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD        $0x4ea1bc41 // addp v1.4s, v2.4s, v1.4s
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0x0ea18401 // add v1.2s, v0.2s, v1.2s
 	// carried.go:45: for i := range a {
 	ADD         $4, R4, R4
+	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
+	CMP         R3, R4
+	BLS         loop9
+	// carried.go:45: for i := range a {
 	CMP         R2, R4
-	BLS         loop8
+	BHS         block10
 	// carried.go:45: for i := range a {
-	WORD        $0x4e042c02 // smov x2, v0.s[0]
-	ADD         R2, R3, R3
-
-block9:
-	// carried.go:45: for i := range a {
-	CMP         R0, R4
-	BEQ         done13
+	SUB         R4, R2, R3
+	WORD        $0x4e010c60 // dup v0.16b, w3
+	MOVD        $data2<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0e223400 // cmgt v0.8b, v0.8b, v2.8b
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	ADD         R2, R5, R3
+	WORD        $0xbc5fc062 // ldur s2, [x3,#-4]
+	ADD         R2, R6, R3
+	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
+	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
+	WORD        $0x0e23c000 // smull v0.8h, v0.8b, v3.8b
+	WORD        $0x4e602802 // saddlp v2.4s, v0.8h
+	WORD        $0x4e602800 // saddlp v0.4s, v0.8h
+	WORD        $0x4ea0bc40 // addp v0.4s, v2.4s, v0.4s
+	WORD        $0x0ea08420 // add v0.2s, v1.2s, v0.2s
+	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
 
 block10:
+	// carried.go:45: for i := range a {
+	WORD        $0x4e042c23 // smov x3, v1.s[0]
+	JMP         block12
+
+block11:
+	MOVD        $0, R2
+
+block12:
+	// carried.go:45: for i := range a {
+	CMP         R0, R2
+	BEQ         done16
+
+block13:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop11:
+loop14:
 	// carried.go:45: for i := range a {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield15
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield18
 
-block12:
+block15:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMP         R0, R4
-	BHS         done17
+	CMP         R0, R2
+	BHS         done20
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R5)(R4), R2
-	CMP         R1, R4
-	BHS         done16
+	MOVB        (R5)(R2), R4
+	CMP         R1, R2
+	BHS         done19
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R6)(R4), R7
-	MULW        R7, R2, R2
-	MOVH        R2, R2
-	ADD         R2, R3, R3
+	MOVB        (R6)(R2), R7
+	MULW        R7, R4, R4
+	MOVH        R4, R4
+	ADD         R4, R3, R3
 	// carried.go:45: for i := range a {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop11
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop14
 
-done13:
+done16:
 	MOVW        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-rare14:
+rare17:
 	// carried.go:45: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 88(RSP)
+	MOVD        R4, 104(RSP)
 	FMOVQ       F3, 16(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 48(RSP)
 	FMOVQ       F0, 64(RSP)
-	MOVD        R3, 104(RSP)
-	MOVD        R2, 96(RSP)
+	MOVD        R3, 96(RSP)
+	MOVD        R2, 88(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	MOVD        88(RSP), R4
+	MOVD        104(RSP), R4
 	FMOVQ       16(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       48(RSP), F1
 	FMOVQ       64(RSP), F0
-	MOVD        104(RSP), R3
-	MOVD        96(RSP), R2
+	MOVD        96(RSP), R3
+	MOVD        88(RSP), R2
 	JMP         loop1
 
-yield15:
+yield18:
 	MOVD        R3, 80(RSP)
-	MOVD        R4, 88(RSP)
+	MOVD        R2, 88(RSP)
 	CALL        yield<>(SB)
 	MOVD        80(RSP), R3
-	MOVD        88(RSP), R4
+	MOVD        88(RSP), R2
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	JMP         block12
+	JMP         block15
 
-done16:
+done19:
 	MOVD        $0, R0
 	MOVW        R0, r0+32(FP)
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R1, r3+56(FP)
 	RET
 
-done17:
+done20:
 	MOVD        $0, R1
 	MOVW        R1, r0+32(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
@@ -1490,20 +1765,17 @@ TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $104-64
 	MOVD        a_len+8(FP), R0
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done13
+	BLE         done16
 	// carried.go:45: for i := range a {
 	MOVD        b_len+24(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block10
+	BLS         block13
 	// carried.go:45: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block9
-	// carried.go:45: for i := range a {
 	CMP         $16, R2
-	BLO         block7
+	BLO         block8
 	// carried.go:45: for i := range a {
 	CMP         $64, R2
 	BLO         block3
@@ -1515,6 +1787,7 @@ TEXT ·lanesByteDotNEONDotProduct(SB), NOSPLIT, $104-64
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 
 loop1:
 	// carried.go:45: for i := range a {
@@ -1542,13 +1815,14 @@ loop2:
 	// carried.go:45: for i := range a {
 	CMP         R3, R4
 	BHI         block4
-	JMP         rare14
+	JMP         rare17
 
 block3:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 
 block4:
 	// carried.go:45: for i := range a {
@@ -1572,6 +1846,26 @@ loop5:
 
 block6:
 	// carried.go:45: for i := range a {
+	CMP         R2, R4
+	BHS         block7
+	// carried.go:45: for i := range a {
+	SUB         R4, R2, R3
+	WORD        $0x4e010c64 // dup v4.16b, w3
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	MOVD        a_ptr+0(FP), R5
+	ADD         R2, R5, R3
+	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
+	MOVD        b_ptr+16(FP), R6
+	ADD         R2, R6, R3
+	WORD        $0x3cdf0066 // ldur q6, [x3,#-16]
+	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD        $0x4e869480 // sdot v0.4s, v4.16b, v6.16b
+
+block7:
+	// carried.go:45: for i := range a {
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -1580,123 +1874,145 @@ block6:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e042c03 // smov x3, v0.s[0]
+	JMP         block12
 
-block7:
+block8:
 	// carried.go:45: for i := range a {
-	SUB         R4, R2, R5
-	CMP         $4, R5
-	BLO         block9
+	CMP         $4, R2
+	BLO         block11
 	// carried.go:45: for i := range a {
-	SUB         $4, R2, R2
+	SUB         $4, R2, R3
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
 
-loop8:
+loop9:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
 	WORD        $0xbc6468a1 // ldr s1, [x5,x4]
 	WORD        $0xbc6468c2 // ldr s2, [x6,x4]
 	WORD        $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
 	// carried.go:45: for i := range a {
 	ADD         $4, R4, R4
+	CMP         R3, R4
+	BLS         loop9
+	// carried.go:45: for i := range a {
 	CMP         R2, R4
-	BLS         loop8
+	BHS         block10
 	// carried.go:45: for i := range a {
-	WORD        $0x4e042c02 // smov x2, v0.s[0]
-	ADD         R2, R3, R3
-
-block9:
-	// carried.go:45: for i := range a {
-	CMP         R0, R4
-	BEQ         done13
+	SUB         R4, R2, R3
+	WORD        $0x4e010c61 // dup v1.16b, w3
+	MOVD        $data2<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0e223421 // cmgt v1.8b, v1.8b, v2.8b
+	// carried.go:46: sum += int32(a[i]) * int32(b[i])
+	ADD         R2, R5, R3
+	WORD        $0xbc5fc062 // ldur s2, [x3,#-4]
+	ADD         R2, R6, R3
+	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
+	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	WORD        $0x4e839420 // sdot v0.4s, v1.16b, v3.16b
 
 block10:
+	// carried.go:45: for i := range a {
+	WORD        $0x4e042c03 // smov x3, v0.s[0]
+	JMP         block12
+
+block11:
+	MOVD        $0, R2
+
+block12:
+	// carried.go:45: for i := range a {
+	CMP         R0, R2
+	BEQ         done16
+
+block13:
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
 
-loop11:
+loop14:
 	// carried.go:45: for i := range a {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield15
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield18
 
-block12:
+block15:
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	CMP         R0, R4
-	BHS         done17
+	CMP         R0, R2
+	BHS         done20
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R5)(R4), R2
-	CMP         R1, R4
-	BHS         done16
+	MOVB        (R5)(R2), R4
+	CMP         R1, R2
+	BHS         done19
 	// carried.go:46: sum += int32(a[i]) * int32(b[i])
-	MOVB        (R6)(R4), R7
-	MULW        R7, R2, R2
-	MOVH        R2, R2
-	ADD         R2, R3, R3
+	MOVB        (R6)(R2), R7
+	MULW        R7, R4, R4
+	MOVH        R4, R4
+	ADD         R4, R3, R3
 	// carried.go:45: for i := range a {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop11
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop14
 
-done13:
+done16:
 	MOVW        R3, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-rare14:
+rare17:
 	// carried.go:45: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 88(RSP)
+	MOVD        R4, 104(RSP)
 	FMOVQ       F3, 16(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 48(RSP)
 	FMOVQ       F0, 64(RSP)
-	MOVD        R3, 104(RSP)
-	MOVD        R2, 96(RSP)
+	MOVD        R3, 96(RSP)
+	MOVD        R2, 88(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	MOVD        88(RSP), R4
+	MOVD        104(RSP), R4
 	FMOVQ       16(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       48(RSP), F1
 	FMOVQ       64(RSP), F0
-	MOVD        104(RSP), R3
-	MOVD        96(RSP), R2
+	MOVD        96(RSP), R3
+	MOVD        88(RSP), R2
 	JMP         loop1
 
-yield15:
+yield18:
 	MOVD        R3, 80(RSP)
-	MOVD        R4, 88(RSP)
+	MOVD        R2, 88(RSP)
 	CALL        yield<>(SB)
 	MOVD        80(RSP), R3
-	MOVD        88(RSP), R4
+	MOVD        88(RSP), R2
 	MOVD        a_len+8(FP), R0
 	MOVD        b_len+24(FP), R1
 	MOVD        b_ptr+16(FP), R6
 	MOVD        a_ptr+0(FP), R5
-	JMP         block12
+	JMP         block15
 
-done16:
+done19:
 	MOVD        $0, R0
 	MOVW        R0, r0+32(FP)
 	MOVD        $1, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R1, r3+56(FP)
 	RET
 
-done17:
+done20:
 	MOVD        $0, R1
 	MOVW        R1, r0+32(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R2, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
@@ -1707,57 +2023,81 @@ TEXT ·lanesDotNEON(SB), NOSPLIT, $616-64
 	MOVD        a_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         done13
+	BLE         done14
 	// carried.go:53: for i := range a {
 	MOVD        b_len+24(FP), R1
 	CMP         $0, R1
-	BLS         block10
+	BLS         block11
 	// carried.go:53: for i := range a {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         R0, R2
-	BNE         block10
+	BNE         block11
 	// carried.go:53: for i := range a {
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	MOVD        $0, R4
+	MOVD        $0, R6
 	CMP         $8, R2
-	BLO         block6
+	BLO         block7
 	// carried.go:53: for i := range a {
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
 	CMP         $64, R2
+	BLO         block4
+	// carried.go:54: sum += a[i] * b[i]
+	MOVD        a_ptr+0(FP), R3
+	WORD        $0xad400460 // ldp q0, q1, [x3]
+	MOVD        b_ptr+16(FP), R4
+	WORD        $0xad400c82 // ldp q2, q3, [x4]
+	WORD        $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD        $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD        $0xad410c62 // ldp q2, q3, [x3,#32]
+	WORD        $0xad411484 // ldp q4, q5, [x4,#32]
+	WORD        $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD        $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD        $0xad421464 // ldp q4, q5, [x3,#64]
+	WORD        $0xad421c86 // ldp q6, q7, [x4,#64]
+	WORD        $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD        $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD        $0xad431c66 // ldp q6, q7, [x3,#96]
+	WORD        $0xad432488 // ldp q8, q9, [x4,#96]
+	WORD        $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD        $0xad442468 // ldp q8, q9, [x3,#128]
+	WORD        $0xad442c8a // ldp q10, q11, [x4,#128]
+	WORD        $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD        $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD        $0xad452c6a // ldp q10, q11, [x3,#160]
+	WORD        $0xad45348c // ldp q12, q13, [x4,#160]
+	WORD        $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD        $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD        $0xad46346c // ldp q12, q13, [x3,#192]
+	WORD        $0xad463c8e // ldp q14, q15, [x4,#192]
+	WORD        $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD        $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD        $0xad473c6e // ldp q14, q15, [x3,#224]
+	WORD        $0xad474490 // ldp q16, q17, [x4,#224]
+	WORD        $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	// carried.go:53: for i := range a {
+	SUB         $64, R2, R5
+	MOVD        $64, R6
+	CMP         $64, R5
 	BLO         block3
 	// carried.go:53: for i := range a {
-	SUB         $64, R2, R3
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	WORD        $0x4f04640f // movi v15.4s, #0x80, lsl #24
-	WORD        $0x4f04640e // movi v14.4s, #0x80, lsl #24
-	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
-	WORD        $0x4f04640c // movi v12.4s, #0x80, lsl #24
-	WORD        $0x4f04640b // movi v11.4s, #0x80, lsl #24
-	WORD        $0x4f04640a // movi v10.4s, #0x80, lsl #24
-	WORD        $0x4f046409 // movi v9.4s, #0x80, lsl #24
-	WORD        $0x4f046408 // movi v8.4s, #0x80, lsl #24
-	WORD        $0x4f046407 // movi v7.4s, #0x80, lsl #24
-	WORD        $0x4f046406 // movi v6.4s, #0x80, lsl #24
-	WORD        $0x4f046405 // movi v5.4s, #0x80, lsl #24
-	WORD        $0x4f046404 // movi v4.4s, #0x80, lsl #24
-	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
-	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
+	AND         $-64, R5, R5
 	PCALIGN     $16
 
 loop1:
 	// carried.go:53: for i := range a {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield14
+	BLS         yield15
 
 block2:
 	// carried.go:54: sum += a[i] * b[i]
-	ADD         R4<<2, R5, R7
+	ADD         R6<<2, R3, R7
 	WORD        $0xad4044f0 // ldp q16, q17, [x7]
-	ADD         R4<<2, R6, R8
+	ADD         R6<<2, R4, R8
 	WORD        $0xad404d12 // ldp q18, q19, [x8]
 	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD        $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
@@ -1806,9 +2146,11 @@ block2:
 	WORD        $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
 	WORD        $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// carried.go:53: for i := range a {
-	ADD         $64, R4, R4
-	CMP         R3, R4
+	ADD         $64, R6, R6
+	CMP         R5, R6
 	BLS         loop1
+
+block3:
 	// carried.go:53: for i := range a {
 	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
@@ -1825,37 +2167,38 @@ block2:
 	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 
-block3:
+block4:
 	// carried.go:53: for i := range a {
-	SUB         R4, R2, R3
+	SUB         R6, R2, R3
 	CMP         $8, R3
-	BLO         block5
+	BLO         block6
 	// carried.go:53: for i := range a {
 	SUB         $8, R2, R2
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+	AND         $-8, R2, R2
+	MOVD        b_ptr+16(FP), R4
+	MOVD        a_ptr+0(FP), R3
 	WORD        $0x4f046403 // movi v3.4s, #0x80, lsl #24
 	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
 
-loop4:
+loop5:
 	// carried.go:54: sum += a[i] * b[i]
-	ADD         R4<<2, R5, R3
-	WORD        $0xad401464 // ldp q4, q5, [x3]
-	ADD         R4<<2, R6, R3
-	WORD        $0xad401c66 // ldp q6, q7, [x3]
+	ADD         R6<<2, R3, R5
+	WORD        $0xad4014a4 // ldp q4, q5, [x5]
+	ADD         R6<<2, R4, R5
+	WORD        $0xad401ca6 // ldp q6, q7, [x5]
 	WORD        $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x6e27dca4 // fmul v4.4s, v5.4s, v7.4s
 	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	// carried.go:53: for i := range a {
-	ADD         $8, R4, R4
-	CMP         R2, R4
-	BLS         loop4
+	ADD         $8, R6, R6
+	CMP         R2, R6
+	BLS         loop5
 	// carried.go:53: for i := range a {
 	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 
-block5:
+block6:
 	// carried.go:53: for i := range a {
 	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
@@ -1863,38 +2206,38 @@ block5:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
 
-block6:
+block7:
 	// carried.go:53: for i := range a {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMP         R0, R4
-	BEQ         block9
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
+	CMP         R0, R6
+	BEQ         block10
+	MOVD        b_ptr+16(FP), R4
+	MOVD        a_ptr+0(FP), R3
 
-loop7:
+loop8:
 	// carried.go:53: for i := range a {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield15
+	BLS         yield16
 
-block8:
+block9:
 	// carried.go:54: sum += a[i] * b[i]
-	CMP         R0, R4
+	CMP         R0, R6
+	BHS         done18
+	// carried.go:54: sum += a[i] * b[i]
+	WORD        $0xbc667862 // ldr s2, [x3,x6,lsl #2]
+	CMP         R1, R6
 	BHS         done17
 	// carried.go:54: sum += a[i] * b[i]
-	WORD        $0xbc6478a2 // ldr s2, [x5,x4,lsl #2]
-	CMP         R1, R4
-	BHS         done16
-	// carried.go:54: sum += a[i] * b[i]
-	WORD        $0xbc6478c3 // ldr s3, [x6,x4,lsl #2]
+	WORD        $0xbc667883 // ldr s3, [x4,x6,lsl #2]
 	FMULS       F3, F2, F2
 	FADDS       F2, F1, F1
 	// carried.go:53: for i := range a {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop7
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop8
 
-block9:
+block10:
 	// carried.go:53: for i := range a {
 	FADDS       F1, F0, F0
 	FMOVS       F0, r0+32(FP)
@@ -1902,7 +2245,7 @@ block9:
 	MOVD        R0, r1+40(FP)
 	RET
 
-block10:
+block11:
 	// carried.go:53: for i := range a {
 	AND         $-8, R0, R2
 	AND         $-64, R0, R3
@@ -1925,13 +2268,13 @@ block10:
 	MOVD        $0, R4
 	MOVD        $0, R5
 
-loop11:
+loop12:
 	// carried.go:53: for i := range a {
 	MOVD        16(g), R10
 	CMP         R10, RSP
-	BLS         yield18
+	BLS         yield19
 
-block12:
+block13:
 	AND         $7, R4, R10
 	MOVBU       R10, R10
 	ADD         $64, R10, R10
@@ -1947,7 +2290,7 @@ block12:
 	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc657901 // ldr s1, [x8,x5,lsl #2]
 	CMP         R1, R5
-	BHS         done19
+	BHS         done20
 	// carried.go:54: sum += a[i] * b[i]
 	WORD        $0xbc657922 // ldr s2, [x9,x5,lsl #2]
 	FMULS       F2, F1, F1
@@ -1956,7 +2299,7 @@ block12:
 	ADD         $1, R5, R5
 	WORD        $0xbd000140 // str s0, [x10]
 	CMP         R0, R5
-	BLT         loop11
+	BLT         loop12
 	// carried.go:53: for i := range a {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
@@ -1991,91 +2334,91 @@ block12:
 	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
 	FADDS       F18, F0, F0
 
-done13:
+done14:
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-yield14:
-	FMOVQ       F15, 320(RSP)
-	FMOVQ       F14, 336(RSP)
-	FMOVQ       F13, 352(RSP)
-	FMOVQ       F12, 368(RSP)
-	FMOVQ       F11, 384(RSP)
-	FMOVQ       F10, 400(RSP)
-	FMOVQ       F9, 416(RSP)
-	FMOVQ       F8, 432(RSP)
-	FMOVQ       F7, 448(RSP)
-	FMOVQ       F6, 464(RSP)
-	FMOVQ       F5, 480(RSP)
-	FMOVQ       F4, 496(RSP)
-	FMOVQ       F3, 512(RSP)
-	FMOVQ       F2, 528(RSP)
-	FMOVQ       F1, 544(RSP)
-	FMOVQ       F0, 560(RSP)
-	MOVD        R4, 584(RSP)
-	MOVD        R3, 592(RSP)
+yield15:
+	FMOVQ       F15, 560(RSP)
+	FMOVQ       F14, 544(RSP)
+	FMOVQ       F13, 528(RSP)
+	FMOVQ       F12, 512(RSP)
+	FMOVQ       F11, 496(RSP)
+	FMOVQ       F10, 480(RSP)
+	FMOVQ       F9, 464(RSP)
+	FMOVQ       F8, 448(RSP)
+	FMOVQ       F7, 432(RSP)
+	FMOVQ       F6, 416(RSP)
+	FMOVQ       F5, 400(RSP)
+	FMOVQ       F4, 384(RSP)
+	FMOVQ       F3, 368(RSP)
+	FMOVQ       F2, 352(RSP)
+	FMOVQ       F1, 336(RSP)
+	FMOVQ       F0, 320(RSP)
+	MOVD        R6, 584(RSP)
+	MOVD        R5, 592(RSP)
 	MOVD        R2, 576(RSP)
 	CALL        yield<>(SB)
-	FMOVQ       320(RSP), F15
-	FMOVQ       336(RSP), F14
-	FMOVQ       352(RSP), F13
-	FMOVQ       368(RSP), F12
-	FMOVQ       384(RSP), F11
-	FMOVQ       400(RSP), F10
-	FMOVQ       416(RSP), F9
-	FMOVQ       432(RSP), F8
-	FMOVQ       448(RSP), F7
-	FMOVQ       464(RSP), F6
-	FMOVQ       480(RSP), F5
-	FMOVQ       496(RSP), F4
-	FMOVQ       512(RSP), F3
-	FMOVQ       528(RSP), F2
-	FMOVQ       544(RSP), F1
-	FMOVQ       560(RSP), F0
-	MOVD        584(RSP), R4
+	FMOVQ       560(RSP), F15
+	FMOVQ       544(RSP), F14
+	FMOVQ       528(RSP), F13
+	FMOVQ       512(RSP), F12
+	FMOVQ       496(RSP), F11
+	FMOVQ       480(RSP), F10
+	FMOVQ       464(RSP), F9
+	FMOVQ       448(RSP), F8
+	FMOVQ       432(RSP), F7
+	FMOVQ       416(RSP), F6
+	FMOVQ       400(RSP), F5
+	FMOVQ       384(RSP), F4
+	FMOVQ       368(RSP), F3
+	FMOVQ       352(RSP), F2
+	FMOVQ       336(RSP), F1
+	FMOVQ       320(RSP), F0
+	MOVD        584(RSP), R6
 	MOVD        b_len+24(FP), R1
 	MOVD        a_len+8(FP), R0
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	MOVD        592(RSP), R3
+	MOVD        b_ptr+16(FP), R4
+	MOVD        a_ptr+0(FP), R3
+	MOVD        592(RSP), R5
 	MOVD        576(RSP), R2
 	JMP         block2
 
-yield15:
+yield16:
 	FMOVS       F0, 608(RSP)
 	FMOVS       F1, 616(RSP)
-	MOVD        R4, 584(RSP)
+	MOVD        R6, 584(RSP)
 	CALL        yield<>(SB)
 	FMOVS       608(RSP), F0
 	FMOVS       616(RSP), F1
-	MOVD        584(RSP), R4
+	MOVD        584(RSP), R6
 	MOVD        b_len+24(FP), R1
 	MOVD        a_len+8(FP), R0
-	MOVD        b_ptr+16(FP), R6
-	MOVD        a_ptr+0(FP), R5
-	JMP         block8
-
-done16:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R4, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+	MOVD        b_ptr+16(FP), R4
+	MOVD        a_ptr+0(FP), R3
+	JMP         block9
 
 done17:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVS       F0, r0+32(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+40(FP)
+	MOVD        R6, r2+48(FP)
+	MOVD        R1, r3+56(FP)
+	RET
+
+done18:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+32(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+40(FP)
-	MOVD        R4, r2+48(FP)
+	MOVD        R6, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
-yield18:
+yield19:
 	MOVD        R4, 592(RSP)
 	MOVD        R5, 600(RSP)
 	MOVD        R3, 584(RSP)
@@ -2091,9 +2434,9 @@ yield18:
 	MOVD        $72, R6
 	MOVD        584(RSP), R3
 	MOVD        576(RSP), R2
-	JMP         block12
+	JMP         block13
 
-done19:
+done20:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVS       F0, r0+32(FP)
 	MOVD        $1, R0
@@ -2110,84 +2453,97 @@ TEXT ·lanesMomentsNEON(SB), 0, $720-72
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         done14
+	BLE         done15
 	// carried.go:61: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
 	CMP         $0, R1
-	BLS         block11
+	BLS         block12
 	// carried.go:61: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
 	CMP         R0, R2
-	BNE         block11
+	BNE         block12
 	// carried.go:61: for i, v := range x {
 	CMP         R0, R2
-	BNE         block11
+	BNE         block12
 	// carried.go:61: for i, v := range x {
 	MOVD        dst_ptr+0(FP), R3
 	MOVD        x_ptr+16(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R3
 	CMP         $15, R3
-	BLO         block11
+	BLO         block12
 	// carried.go:61: for i, v := range x {
-	MOVD        $data0<>(SB), R27
+	MOVD        $data3<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $data0<>(SB), R27
+	MOVD        $data3<>(SB), R27
 	FMOVD       (R27), F1
-	MOVD        $0, R4
+	MOVD        $0, R6
 	CMP         $8, R2
-	BLO         block7
+	BLO         block8
 	// carried.go:61: for i, v := range x {
 	CMP         $16, R2
+	BLO         block4
+	// carried.go:61: for i, v := range x {
+	MOVD        x_ptr+16(FP), R3
+	WORD        $0x3dc00060 // ldr q0, [x3]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	MOVD        dst_ptr+0(FP), R4
+	WORD        $0x3d800081 // str q1, [x4]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc00462 // ldr q2, [x3,#16]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
+	WORD        $0x3d800483 // str q3, [x4,#16]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc00864 // ldr q4, [x3,#32]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD        $0x3d800885 // str q5, [x4,#32]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc00c66 // ldr q6, [x3,#48]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD        $0x3d800c87 // str q7, [x4,#48]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc01068 // ldr q8, [x3,#64]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
+	WORD        $0x3d801089 // str q9, [x4,#64]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc0146a // ldr q10, [x3,#80]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD        $0x3d80148b // str q11, [x4,#80]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc0186c // ldr q12, [x3,#96]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD        $0x3d80188d // str q13, [x4,#96]
+	// carried.go:61: for i, v := range x {
+	WORD        $0x3dc01c6e // ldr q14, [x3,#112]
+	// carried.go:62: dst[i] = v * v
+	WORD        $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD        $0x3d801c8f // str q15, [x4,#112]
+	// carried.go:61: for i, v := range x {
+	SUB         $16, R2, R5
+	MOVD        $16, R6
+	CMP         $16, R5
 	BLO         block3
 	// carried.go:61: for i, v := range x {
-	SUB         $16, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
+	AND         $-16, R5, R5
 
 loop1:
 	// carried.go:61: for i, v := range x {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R6, R7
+	CMP         R7, R5
+	CSEL        LO, R5, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// carried.go:61: for i, v := range x {
-	ADD         R4<<3, R5, R8
+	ADD         R6<<3, R3, R8
 	WORD        $0x3dc00110 // ldr q16, [x8]
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
@@ -2196,7 +2552,7 @@ loop2:
 	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
 	// carried.go:62: dst[i] = v * v
-	ADD         R4<<3, R6, R9
+	ADD         R6<<3, R4, R9
 	WORD        $0x3d800131 // str q17, [x9]
 	// carried.go:61: for i, v := range x {
 	WORD        $0x3dc00510 // ldr q16, [x8,#16]
@@ -2269,12 +2625,14 @@ loop2:
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d801d31 // str q17, [x9,#112]
 	// carried.go:61: for i, v := range x {
-	ADD         $16, R4, R4
-	CMP         R7, R4
+	ADD         $16, R6, R6
+	CMP         R7, R6
 	BLS         loop2
 	// carried.go:61: for i, v := range x {
-	CMP         R3, R4
-	BLS         rare15
+	CMP         R5, R6
+	BLS         rare16
+
+block3:
 	// carried.go:61: for i, v := range x {
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
@@ -2284,56 +2642,57 @@ loop2:
 	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	JMP         block4
-
-block3:
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
+	JMP         block5
 
 block4:
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F7
+
+block5:
 	// carried.go:61: for i, v := range x {
-	SUB         R4, R2, R3
+	SUB         R6, R2, R3
 	CMP         $8, R3
-	BLO         block6
+	BLO         block7
 	// carried.go:61: for i, v := range x {
 	SUB         $8, R2, R2
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	MOVD        $data1<>(SB), R27
+	AND         $-8, R2, R2
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        x_ptr+16(FP), R3
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F15
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F14
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F13
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F10
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F9
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F8
 
-loop5:
+loop6:
 	// carried.go:61: for i, v := range x {
-	ADD         R4<<3, R5, R3
-	WORD        $0x3dc00070 // ldr q16, [x3]
+	ADD         R6<<3, R3, R5
+	WORD        $0x3dc000b0 // ldr q16, [x5]
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
 	// carried.go:63: sum += v
@@ -2341,10 +2700,10 @@ loop5:
 	// carried.go:64: squares += dst[i]
 	WORD        $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	// carried.go:62: dst[i] = v * v
-	ADD         R4<<3, R6, R7
+	ADD         R6<<3, R4, R7
 	WORD        $0x3d8000f1 // str q17, [x7]
 	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00470 // ldr q16, [x3,#16]
+	WORD        $0x3dc004b0 // ldr q16, [x5,#16]
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
 	// carried.go:63: sum += v
@@ -2354,7 +2713,7 @@ loop5:
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d8004f1 // str q17, [x7,#16]
 	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00870 // ldr q16, [x3,#32]
+	WORD        $0x3dc008b0 // ldr q16, [x5,#32]
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
 	// carried.go:63: sum += v
@@ -2364,7 +2723,7 @@ loop5:
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d8008f1 // str q17, [x7,#32]
 	// carried.go:61: for i, v := range x {
-	WORD        $0x3dc00c70 // ldr q16, [x3,#48]
+	WORD        $0x3dc00cb0 // ldr q16, [x5,#48]
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
 	// carried.go:63: sum += v
@@ -2374,9 +2733,9 @@ loop5:
 	// carried.go:62: dst[i] = v * v
 	WORD        $0x3d800cf1 // str q17, [x7,#48]
 	// carried.go:61: for i, v := range x {
-	ADD         $8, R4, R4
-	CMP         R2, R4
-	BLS         loop5
+	ADD         $8, R6, R6
+	CMP         R2, R6
+	BLS         loop6
 	// carried.go:61: for i, v := range x {
 	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
@@ -2387,7 +2746,7 @@ loop5:
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 
-block6:
+block7:
 	// carried.go:61: for i, v := range x {
 	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
@@ -2400,42 +2759,42 @@ block6:
 	WORD        $0x4e180402 // dup v2.2d, v0.d[1]
 	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 
-block7:
+block8:
 	// carried.go:61: for i, v := range x {
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	CMP         R0, R4
-	BEQ         block10
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
+	CMP         R0, R6
+	BEQ         block11
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        x_ptr+16(FP), R3
 
-loop8:
+loop9:
 	// carried.go:61: for i, v := range x {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield16
+	BLS         yield17
 
-block9:
-	CMP         R0, R4
-	BHS         done18
+block10:
+	CMP         R0, R6
+	BHS         done19
 	// carried.go:61: for i, v := range x {
-	WORD        $0xfc6478a4 // ldr d4, [x5,x4,lsl #3]
+	WORD        $0xfc667864 // ldr d4, [x3,x6,lsl #3]
 	// carried.go:62: dst[i] = v * v
 	FMULD       F4, F4, F5
-	CMP         R1, R4
-	BHS         done17
+	CMP         R1, R6
+	BHS         done18
 	// carried.go:62: dst[i] = v * v
-	WORD        $0xfc2478c5 // str d5, [x6,x4,lsl #3]
+	WORD        $0xfc267885 // str d5, [x4,x6,lsl #3]
 	// carried.go:63: sum += v
 	FADDD       F4, F2, F2
 	// carried.go:64: squares += dst[i]
 	FADDD       F5, F3, F3
 	// carried.go:61: for i, v := range x {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop8
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop9
 
-block10:
+block11:
 	// carried.go:61: for i, v := range x {
 	FADDD       F3, F1, F1
 	FADDD       F2, F0, F0
@@ -2445,11 +2804,11 @@ block10:
 	MOVD        R0, r2+48(FP)
 	RET
 
-block11:
+block12:
 	// carried.go:61: for i, v := range x {
 	AND         $-8, R0, R2
 	AND         $-16, R0, R3
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -2473,13 +2832,13 @@ block11:
 	MOVD        $0, R4
 	MOVD        $0, R5
 
-loop12:
+loop13:
 	// carried.go:61: for i, v := range x {
 	MOVD        16(g), R11
 	CMP         R11, RSP
-	BLS         yield19
+	BLS         yield20
 
-block13:
+block14:
 	AND         $7, R4, R11
 	MOVBU       R11, R11
 	ADD         $16, R11, R11
@@ -2498,7 +2857,7 @@ block13:
 	// carried.go:62: dst[i] = v * v
 	FMULD       F3, F3, F4
 	CMP         R1, R5
-	BHS         done20
+	BHS         done21
 	// carried.go:62: dst[i] = v * v
 	WORD        $0xfc257944 // str d4, [x10,x5,lsl #3]
 	// carried.go:63: sum += v
@@ -2510,7 +2869,7 @@ block13:
 	WORD        $0xfd000180 // str d0, [x12]
 	WORD        $0xfd000162 // str d2, [x11]
 	CMP         R0, R5
-	BLT         loop12
+	BLT         loop13
 	// carried.go:61: for i, v := range x {
 	WORD        $0xad4083e1 // ldp q1, q0, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
@@ -2555,102 +2914,102 @@ block13:
 	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	FADDD       F13, F0, F0
 
-done14:
+done15:
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F1, r1+40(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+48(FP)
 	RET
 
-rare15:
+rare16:
 	// carried.go:61: for i, v := range x {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R4, 712(RSP)
-	FMOVQ       F15, 432(RSP)
-	FMOVQ       F14, 448(RSP)
-	FMOVQ       F13, 464(RSP)
-	FMOVQ       F12, 480(RSP)
-	FMOVQ       F11, 496(RSP)
-	FMOVQ       F10, 512(RSP)
-	FMOVQ       F9, 528(RSP)
-	FMOVQ       F8, 544(RSP)
-	FMOVQ       F7, 560(RSP)
-	FMOVQ       F6, 576(RSP)
-	FMOVQ       F5, 592(RSP)
-	FMOVQ       F4, 608(RSP)
-	FMOVQ       F3, 624(RSP)
-	FMOVQ       F2, 640(RSP)
-	FMOVQ       F1, 656(RSP)
-	FMOVQ       F0, 672(RSP)
-	MOVD        R3, 720(RSP)
+	MOVD        R6, 712(RSP)
+	FMOVQ       F15, 672(RSP)
+	FMOVQ       F14, 656(RSP)
+	FMOVQ       F13, 640(RSP)
+	FMOVQ       F12, 624(RSP)
+	FMOVQ       F11, 608(RSP)
+	FMOVQ       F10, 592(RSP)
+	FMOVQ       F9, 576(RSP)
+	FMOVQ       F8, 560(RSP)
+	FMOVQ       F7, 544(RSP)
+	FMOVQ       F6, 528(RSP)
+	FMOVQ       F5, 512(RSP)
+	FMOVQ       F4, 496(RSP)
+	FMOVQ       F3, 480(RSP)
+	FMOVQ       F2, 464(RSP)
+	FMOVQ       F1, 448(RSP)
+	FMOVQ       F0, 432(RSP)
+	MOVD        R5, 720(RSP)
 	MOVD        R2, 688(RSP)
 	CALL        yield<>(SB)
 	MOVD        dst_len+8(FP), R1
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	MOVD        712(RSP), R4
-	FMOVQ       432(RSP), F15
-	FMOVQ       448(RSP), F14
-	FMOVQ       464(RSP), F13
-	FMOVQ       480(RSP), F12
-	FMOVQ       496(RSP), F11
-	FMOVQ       512(RSP), F10
-	FMOVQ       528(RSP), F9
-	FMOVQ       544(RSP), F8
-	FMOVQ       560(RSP), F7
-	FMOVQ       576(RSP), F6
-	FMOVQ       592(RSP), F5
-	FMOVQ       608(RSP), F4
-	FMOVQ       624(RSP), F3
-	FMOVQ       640(RSP), F2
-	FMOVQ       656(RSP), F1
-	FMOVQ       672(RSP), F0
-	MOVD        720(RSP), R3
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        x_ptr+16(FP), R3
+	MOVD        712(RSP), R6
+	FMOVQ       672(RSP), F15
+	FMOVQ       656(RSP), F14
+	FMOVQ       640(RSP), F13
+	FMOVQ       624(RSP), F12
+	FMOVQ       608(RSP), F11
+	FMOVQ       592(RSP), F10
+	FMOVQ       576(RSP), F9
+	FMOVQ       560(RSP), F8
+	FMOVQ       544(RSP), F7
+	FMOVQ       528(RSP), F6
+	FMOVQ       512(RSP), F5
+	FMOVQ       496(RSP), F4
+	FMOVQ       480(RSP), F3
+	FMOVQ       464(RSP), F2
+	FMOVQ       448(RSP), F1
+	FMOVQ       432(RSP), F0
+	MOVD        720(RSP), R5
 	MOVD        688(RSP), R2
 	JMP         loop1
 
-yield16:
+yield17:
 	FMOVD       F0, 696(RSP)
 	FMOVD       F1, 704(RSP)
 	FMOVD       F3, 720(RSP)
 	FMOVD       F2, 688(RSP)
-	MOVD        R4, 712(RSP)
+	MOVD        R6, 712(RSP)
 	CALL        yield<>(SB)
 	FMOVD       696(RSP), F0
 	FMOVD       704(RSP), F1
 	FMOVD       720(RSP), F3
 	FMOVD       688(RSP), F2
-	MOVD        712(RSP), R4
+	MOVD        712(RSP), R6
 	MOVD        dst_len+8(FP), R1
 	MOVD        x_len+24(FP), R0
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	JMP         block9
-
-done17:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+32(FP)
-	FMOVD       F0, r1+40(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+48(FP)
-	MOVD        R4, r3+56(FP)
-	MOVD        R1, r4+64(FP)
-	RET
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        x_ptr+16(FP), R3
+	JMP         block10
 
 done18:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVD       F0, r0+32(FP)
 	FMOVD       F0, r1+40(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+48(FP)
+	MOVD        R6, r3+56(FP)
+	MOVD        R1, r4+64(FP)
+	RET
+
+done19:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+32(FP)
+	FMOVD       F0, r1+40(FP)
 	MOVD        $1, R1
 	MOVD        R1, r2+48(FP)
-	MOVD        R4, r3+56(FP)
+	MOVD        R6, r3+56(FP)
 	MOVD        R0, r4+64(FP)
 	RET
 
-yield19:
+yield20:
 	MOVD        R4, 704(RSP)
 	MOVD        R5, 712(RSP)
 	MOVD        R3, 696(RSP)
@@ -2668,9 +3027,9 @@ yield19:
 	MOVD        $24, R6
 	MOVD        696(RSP), R3
 	MOVD        688(RSP), R2
-	JMP         block13
+	JMP         block14
 
-done20:
+done21:
 	FMOVD       F1, r0+32(FP)
 	FMOVD       F1, r1+40(FP)
 	MOVD        $1, R0
@@ -2684,17 +3043,16 @@ TEXT ·lanesPeakNEON(SB), NOSPLIT, $176-56
 	NO_LOCAL_POINTERS
 	// carried.go:72: for i, v := range x {
 	MOVD        x_len+8(FP), R0
-	MOVD        $-1, R2
+	MOVD        $-1, R3
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// carried.go:72: for i, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
-	MOVD        $0, R3
 	CMP         $4, R1
-	BLO         block7
+	BLO         block8
 	// carried.go:72: for i, v := range x {
 	CMP         $16, R1
 	BLO         block3
@@ -2709,6 +3067,7 @@ TEXT ·lanesPeakNEON(SB), NOSPLIT, $176-56
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R3
 
 loop1:
 	// carried.go:72: for i, v := range x {
@@ -2745,7 +3104,7 @@ loop2:
 	// carried.go:72: for i, v := range x {
 	CMP         R2, R3
 	BHI         block4
-	JMP         rare11
+	JMP         rare13
 
 block3:
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
@@ -2756,6 +3115,7 @@ block3:
 	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R3
 
 block4:
 	// carried.go:72: for i, v := range x {
@@ -2763,13 +3123,13 @@ block4:
 	CMP         $4, R2
 	BLO         block6
 	// carried.go:72: for i, v := range x {
-	SUB         $4, R1, R1
+	SUB         $4, R1, R2
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
 	// carried.go:72: for i, v := range x {
-	ADD         R3<<2, R4, R2
-	WORD        $0x3dc00048 // ldr q8, [x2]
+	ADD         R3<<2, R4, R5
+	WORD        $0x3dc000a8 // ldr q8, [x5]
 	// carried.go:73: if v > best {
 	WORD        $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
 	WORD        $0x6ea91d00 // bit v0.16b, v8.16b, v9.16b
@@ -2777,26 +3137,47 @@ loop5:
 	WORD        $0x6ea91d01 // bit v1.16b, v8.16b, v9.16b
 	// carried.go:72: for i, v := range x {
 	ADD         $4, R3, R3
-	CMP         R1, R3
+	CMP         R2, R3
 	BLS         loop5
 
 block6:
+	// carried.go:72: for i, v := range x {
+	CMP         R1, R3
+	BHS         block7
+	// carried.go:72: for i, v := range x {
+	SUB         $4, R1, R2
+	SUB         R3, R1, R3
+	WORD        $0x4e040c68 // dup v8.4s, w3
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	MOVD        x_ptr+0(FP), R4
+	ADD         R1<<2, R4, R3
+	WORD        $0x3cdf0069 // ldur q9, [x3,#-16]
+	// carried.go:73: if v > best {
+	WORD        $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
+	WORD        $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	WORD        $0x4e040c49 // dup v9.4s, w2
+	WORD        $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
+
+block7:
 	// carried.go:72: for i, v := range x {
 	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
 	WORD        $0x6ea18d09 // cmeq v9.4s, v8.4s, v1.4s
 	WORD        $0x6ea38d0a // cmeq v10.4s, v8.4s, v3.4s
 	WORD        $0x6ea58d0b // cmeq v11.4s, v8.4s, v5.4s
 	WORD        $0x6ea78d0c // cmeq v12.4s, v8.4s, v7.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead8421 // add v1.4s, v1.4s, v13.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead8463 // add v3.4s, v3.4s, v13.4s
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	MOVD        $data5<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
 	WORD        $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
@@ -2826,16 +3207,16 @@ block6:
 	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
 	WORD        $0x4e0c0423 // dup v3.4s, v1.s[1]
 	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
-	WORD        $0x0e043c21 // mov w1, v1.s[0]
-	WORD        $0x4e040c21 // dup v1.4s, w1
+	WORD        $0x0e043c22 // mov w2, v1.s[0]
+	WORD        $0x4e040c41 // dup v1.4s, w2
 	WORD        $0x6eaa8c23 // cmeq v3.4s, v1.4s, v10.4s
 	WORD        $0x6eab8c25 // cmeq v5.4s, v1.4s, v11.4s
 	WORD        $0x6eac8c27 // cmeq v7.4s, v1.4s, v12.4s
 	WORD        $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
-	MOVW        R1, R2
+	MOVW        R2, R3
 	MOVD        $-1, R4
-	CMPW        $0, R1
-	CSEL        GE, R2, R4, R2
+	CMPW        $0, R2
+	CSEL        GE, R3, R4, R3
 	WORD        $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD        $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
 	WORD        $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
@@ -2850,49 +3231,53 @@ block6:
 	WORD        $0x0e043c04 // mov w4, v0.s[0]
 	FMOVS       R4, F0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMPW        $0, R1
+	CMPW        $0, R2
 	FCSELS      GE, F0, F1, F0
+	JMP         block9
 
-block7:
-	// carried.go:72: for i, v := range x {
-	CMP         R0, R3
-	BEQ         done10
-	MOVD        x_ptr+0(FP), R4
-
-loop8:
-	// carried.go:72: for i, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield12
+block8:
+	MOVD        $0, R1
 
 block9:
-	CMP         R0, R3
-	BHS         done13
 	// carried.go:72: for i, v := range x {
-	WORD        $0xbc637881 // ldr s1, [x4,x3,lsl #2]
+	CMP         R0, R1
+	BEQ         done12
+	MOVD        x_ptr+0(FP), R4
+
+loop10:
+	// carried.go:72: for i, v := range x {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield14
+
+block11:
+	CMP         R0, R1
+	BHS         done15
+	// carried.go:72: for i, v := range x {
+	WORD        $0xbc617881 // ldr s1, [x4,x1,lsl #2]
 	// carried.go:73: if v > best {
 	FCMPS       F1, F0
-	CSEL        MI, R3, R2, R2
+	CSEL        MI, R1, R3, R3
 	FCMPS       F1, F0
 	FCSELS      MI, F1, F0, F0
 	// carried.go:72: for i, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop8
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop10
 
-done10:
+done12:
 	FMOVS       F0, r0+16(FP)
-	MOVD        R2, r1+24(FP)
-	MOVD        $0, R1
-	MOVD        R1, r2+32(FP)
+	MOVD        R3, r1+24(FP)
+	MOVD        $0, R2
+	MOVD        R2, r2+32(FP)
 	RET
 
-rare11:
+rare13:
 	// carried.go:72: for i, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
-	MOVD        R3, 160(RSP)
+	MOVD        R3, 168(RSP)
 	FMOVQ       F7, 64(RSP)
 	FMOVQ       F6, 16(RSP)
 	FMOVQ       F5, 80(RSP)
@@ -2901,12 +3286,12 @@ rare11:
 	FMOVQ       F2, 48(RSP)
 	FMOVQ       F1, 128(RSP)
 	FMOVQ       F0, 112(RSP)
-	MOVD        R2, 168(RSP)
+	MOVD        R2, 160(RSP)
 	MOVD        R1, 152(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R4
-	MOVD        160(RSP), R3
+	MOVD        168(RSP), R3
 	FMOVQ       64(RSP), F7
 	FMOVQ       16(RSP), F6
 	FMOVQ       80(RSP), F5
@@ -2915,52 +3300,47 @@ rare11:
 	FMOVQ       48(RSP), F2
 	FMOVQ       128(RSP), F1
 	FMOVQ       112(RSP), F0
-	MOVD        168(RSP), R2
+	MOVD        160(RSP), R2
 	MOVD        152(RSP), R1
 	JMP         loop1
 
-yield12:
-	MOVD        R2, 144(RSP)
+yield14:
+	MOVD        R3, 144(RSP)
 	FMOVS       F0, 176(RSP)
-	MOVD        R3, 160(RSP)
+	MOVD        R1, 152(RSP)
 	CALL        yield<>(SB)
-	MOVD        144(RSP), R2
+	MOVD        144(RSP), R3
 	FMOVS       176(RSP), F0
-	MOVD        160(RSP), R3
+	MOVD        152(RSP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R4
-	JMP         block9
+	JMP         block11
 
-done13:
+done15:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	FMOVS       F1, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R3, r3+40(FP)
+	MOVD        $0, R2
+	MOVD        R2, r1+24(FP)
+	MOVD        $1, R2
+	MOVD        R2, r2+32(FP)
+	MOVD        R1, r3+40(FP)
 	MOVD        R0, r4+48(FP)
 	RET
 
 // func lanesLastLeastNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $144-48
+TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $136-48
 	NO_LOCAL_POINTERS
 	// carried.go:83: for i, v := range x {
 	MOVD        x_len+8(FP), R0
-	MOVD        $-1, R4
+	MOVD        $-1, R3
 	CMP         $0, R0
-	BLE         done12
+	BLE         done15
 	// carried.go:83: for i, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
-	MOVD        $32767, R2
-	MOVD        $0, R3
-	CMP         $4, R1
-	BLO         block9
-	// carried.go:83: for i, v := range x {
 	CMP         $8, R1
-	BLO         block7
+	BLO         block8
 	// carried.go:83: for i, v := range x {
 	CMP         $16, R1
 	BLO         block3
@@ -2973,6 +3353,7 @@ TEXT ·lanesLastLeastNEON(SB), NOSPLIT, $144-48
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
 	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
+	MOVD        $0, R3
 
 loop1:
 	// carried.go:83: for i, v := range x {
@@ -3006,7 +3387,7 @@ loop2:
 	// carried.go:83: for i, v := range x {
 	CMP         R2, R3
 	BHI         block4
-	JMP         rare13
+	JMP         rare16
 
 block3:
 	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
@@ -3015,6 +3396,7 @@ block3:
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
 	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
+	MOVD        $0, R3
 
 block4:
 	// carried.go:83: for i, v := range x {
@@ -3044,23 +3426,49 @@ loop5:
 
 block6:
 	// carried.go:83: for i, v := range x {
+	CMP         R1, R3
+	BHS         block7
+	// carried.go:83: for i, v := range x {
+	SUB         $8, R1, R2
+	SUB         R3, R1, R3
+	WORD        $0x4e020c66 // dup v6.8h, w3
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e6734c6 // cmgt v6.8h, v6.8h, v7.8h
+	MOVD        x_ptr+0(FP), R4
+	ADD         R1<<1, R4, R3
+	WORD        $0x3cdf0067 // ldur q7, [x3,#-16]
+	// carried.go:84: if v <= least {
+	WORD        $0x4e673c08 // cmge v8.8h, v0.8h, v7.8h
+	WORD        $0x6f04a409 // mvni v9.8h, #0x80, lsl #8
+	WORD        $0x6ee61d27 // bif v7.16b, v9.16b, v6.16b
+	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
+	WORD        $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD        $0x4e040c47 // dup v7.4s, w2
+	WORD        $0x0f10a4c8 // sxtl v8.4s, v6.4h
+	WORD        $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD        $0x6ea81ce1 // bit v1.16b, v7.16b, v8.16b
+	WORD        $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
+
+block7:
+	// carried.go:83: for i, v := range x {
 	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
 	WORD        $0x6ea18cc7 // cmeq v7.4s, v6.4s, v1.4s
 	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
 	WORD        $0x6ea48cc9 // cmeq v9.4s, v6.4s, v4.4s
 	WORD        $0x6ea58cca // cmeq v10.4s, v6.4s, v5.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac8442 // add v2.4s, v2.4s, v12.4s
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD        $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
 	WORD        $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
 	WORD        $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
@@ -3096,9 +3504,9 @@ block6:
 	WORD        $0x6ea88c24 // cmeq v4.4s, v1.4s, v8.4s
 	WORD        $0x6eaa8c25 // cmeq v5.4s, v1.4s, v10.4s
 	WORD        $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
-	MOVD        $-1, R4
+	MOVD        $-1, R3
 	CMPW        $0, R2
-	CSEL        GE, R2, R4, R4
+	CSEL        GE, R2, R3, R3
 	WORD        $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
 	WORD        $0x4e4118a1 // uzp1 v1.8h, v5.8h, v1.8h
 	WORD        $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -3110,106 +3518,137 @@ block6:
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
 	WORD        $0x4e060401 // dup v1.8h, v0.h[1]
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e023c05 // umov w5, v0.h[0]
-	MOVD        $32767, R6
+	WORD        $0x0e023c04 // umov w4, v0.h[0]
+	MOVD        $32767, R5
 	CMPW        $0, R2
-	CSEL        GE, R5, R6, R2
+	CSEL        GE, R4, R5, R2
+	JMP         block12
 
-block7:
+block8:
 	// carried.go:83: for i, v := range x {
-	SUB         R3, R1, R5
-	CMP         $4, R5
-	BLO         block9
-	WORD        $0x4e020c40 // dup v0.8h, w2
+	CMP         $4, R1
+	BLO         block11
 	// carried.go:83: for i, v := range x {
-	SUB         $4, R1, R1
-	MOVD        x_ptr+0(FP), R5
+	SUB         $4, R1, R2
+	MOVD        x_ptr+0(FP), R4
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
+	WORD        $0x6f04a400 // mvni v0.8h, #0x80, lsl #8
+	MOVD        $0, R3
 
-loop8:
+loop9:
 	// carried.go:83: for i, v := range x {
-	ADD         R3<<1, R5, R6
-	WORD        $0xfd4000c2 // ldr d2, [x6]
+	ADD         R3<<1, R4, R5
+	WORD        $0xfd4000a2 // ldr d2, [x5]
 	// carried.go:84: if v <= least {
 	WORD        $0x0e623c03 // cmge v3.4h, v0.4h, v2.4h
-	WORD        $0x0e626c00 // smin v0.4h, v0.4h, v2.4h
-	WORD        $0x4e040c62 // dup v2.4s, w3
+	WORD        $0x0e626c02 // smin v2.4h, v0.4h, v2.4h
+	WORD        $0x4e040c64 // dup v4.4s, w3
 	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD        $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD        $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
 	// carried.go:83: for i, v := range x {
 	ADD         $4, R3, R3
+	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
+	CMP         R2, R3
+	BLS         loop9
+	// carried.go:83: for i, v := range x {
 	CMP         R1, R3
-	BLS         loop8
+	BHS         block10
+	// carried.go:83: for i, v := range x {
+	SUB         R3, R1, R3
+	WORD        $0x4e020c60 // dup v0.8h, w3
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e633400 // cmgt v0.4h, v0.4h, v3.4h
+	ADD         R1<<1, R4, R3
+	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
+	// carried.go:84: if v <= least {
+	WORD        $0x0e633c44 // cmge v4.4h, v2.4h, v3.4h
+	WORD        $0x6f04a405 // mvni v5.8h, #0x80, lsl #8
+	WORD        $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
+	WORD        $0x0e636c42 // smin v2.4h, v2.4h, v3.4h
+	WORD        $0x0e241c00 // and v0.8b, v0.8b, v4.8b
+	WORD        $0x4e040c43 // dup v3.4s, w2
+	WORD        $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD        $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+
+block10:
 	// carried.go:83: for i, v := range x {
 	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
-	WORD        $0x6ea18cc2 // cmeq v2.4s, v6.4s, v1.4s
-	MOVD        $data2<>(SB), R27
+	WORD        $0x6ea18cc0 // cmeq v0.4s, v6.4s, v1.4s
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F11
 	WORD        $0x4eab8421 // add v1.4s, v1.4s, v11.4s
-	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD        $0x4e0c0402 // dup v2.4s, v0.s[1]
-	WORD        $0x0e626c02 // smin v2.4h, v0.4h, v2.4h
-	WORD        $0x4e060443 // dup v3.8h, v2.h[1]
-	WORD        $0x0e636c42 // smin v2.4h, v2.4h, v3.4h
-	WORD        $0x4e020442 // dup v2.8h, v2.h[0]
-	WORD        $0x2e608c42 // cmeq v2.4h, v2.4h, v0.4h
-	WORD        $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD        $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
-	WORD        $0x4e180441 // dup v1.2d, v2.d[1]
-	WORD        $0x0ea16441 // smax v1.2s, v2.2s, v1.2s
-	WORD        $0x4e0c0423 // dup v3.4s, v1.s[1]
-	WORD        $0x0ea36421 // smax v1.2s, v1.2s, v3.2s
-	WORD        $0x4e042c21 // smov x1, v1.s[0]
-	WORD        $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD        $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	CMPW        $0, R1
-	CSEL        GE, R1, R4, R4
-	WORD        $0x0e612821 // xtn v1.4h, v1.4s
-	WORD        $0x0e201c20 // and v0.8b, v1.8b, v0.8b
+	WORD        $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD        $0x4e0c0441 // dup v1.4s, v2.s[1]
+	WORD        $0x0e616c41 // smin v1.4h, v2.4h, v1.4h
+	WORD        $0x4e060423 // dup v3.8h, v1.h[1]
+	WORD        $0x0e636c21 // smin v1.4h, v1.4h, v3.4h
+	WORD        $0x4e020421 // dup v1.8h, v1.h[0]
+	WORD        $0x2e628c21 // cmeq v1.4h, v1.4h, v2.4h
+	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD        $0x6e661c01 // bsl v1.16b, v0.16b, v6.16b
+	WORD        $0x4e180420 // dup v0.2d, v1.d[1]
+	WORD        $0x0ea06420 // smax v0.2s, v1.2s, v0.2s
+	WORD        $0x4e0c0403 // dup v3.4s, v0.s[1]
+	WORD        $0x0ea36400 // smax v0.2s, v0.2s, v3.2s
+	WORD        $0x4e042c02 // smov x2, v0.s[0]
+	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD        $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	MOVD        $-1, R3
+	CMPW        $0, R2
+	CSEL        GE, R2, R3, R3
+	WORD        $0x0e612800 // xtn v0.4h, v0.4s
+	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
 	WORD        $0x4e060401 // dup v1.8h, v0.h[1]
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e023c06 // umov w6, v0.h[0]
-	CMPW        $0, R1
-	CSEL        GE, R6, R2, R2
-
-block9:
-	// carried.go:83: for i, v := range x {
-	CMP         R0, R3
-	BEQ         done12
-	MOVD        x_ptr+0(FP), R5
-
-loop10:
-	// carried.go:83: for i, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield14
+	WORD        $0x0e023c05 // umov w5, v0.h[0]
+	MOVD        $32767, R6
+	CMPW        $0, R2
+	CSEL        GE, R5, R6, R2
+	JMP         block12
 
 block11:
-	CMP         R0, R3
-	BHS         done15
+	MOVD        $32767, R2
+	MOVD        $0, R1
+
+block12:
 	// carried.go:83: for i, v := range x {
-	MOVH        (R5)(R3<<1), R1
+	CMP         R0, R1
+	BEQ         done15
+	MOVD        x_ptr+0(FP), R4
+
+loop13:
+	// carried.go:83: for i, v := range x {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield17
+
+block14:
+	CMP         R0, R1
+	BHS         done18
+	// carried.go:83: for i, v := range x {
+	MOVH        (R4)(R1<<1), R5
 	// carried.go:84: if v <= least {
 	MOVH        R2, R6
 	MOVH        R2, R7
-	CMPW        R6, R1
-	CSEL        LT, R1, R2, R2
-	CMPW        R7, R1
-	CSEL        LE, R3, R4, R4
+	CMPW        R6, R5
+	CSEL        LT, R5, R2, R2
+	CMPW        R7, R5
+	CSEL        LE, R1, R3, R3
 	// carried.go:83: for i, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop10
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop13
 
-done12:
-	MOVD        R4, r0+16(FP)
-	MOVD        $0, R1
-	MOVD        R1, r1+24(FP)
+done15:
+	MOVD        R3, r0+16(FP)
+	MOVD        $0, R2
+	MOVD        R2, r1+24(FP)
 	RET
 
-rare13:
+rare16:
 	// carried.go:83: for i, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -3221,7 +3660,7 @@ rare13:
 	FMOVQ       F2, 96(RSP)
 	FMOVQ       F1, 80(RSP)
 	FMOVQ       F0, 64(RSP)
-	MOVD        R2, 144(RSP)
+	MOVD        R2, 128(RSP)
 	MOVD        R1, 120(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
@@ -3233,28 +3672,28 @@ rare13:
 	FMOVQ       96(RSP), F2
 	FMOVQ       80(RSP), F1
 	FMOVQ       64(RSP), F0
-	MOVD        144(RSP), R2
+	MOVD        128(RSP), R2
 	MOVD        120(RSP), R1
 	JMP         loop1
 
-yield14:
-	MOVD        R4, 112(RSP)
+yield17:
+	MOVD        R3, 112(RSP)
 	MOVD        R2, 128(RSP)
-	MOVD        R3, 136(RSP)
+	MOVD        R1, 120(RSP)
 	CALL        yield<>(SB)
-	MOVD        112(RSP), R4
+	MOVD        112(RSP), R3
 	MOVD        128(RSP), R2
-	MOVD        136(RSP), R3
+	MOVD        120(RSP), R1
 	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R5
-	JMP         block11
+	MOVD        x_ptr+0(FP), R4
+	JMP         block14
 
-done15:
-	MOVD        $0, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
+done18:
+	MOVD        $0, R2
+	MOVD        R2, r0+16(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+24(FP)
+	MOVD        R1, r2+32(FP)
 	MOVD        R0, r3+40(FP)
 	RET
 
@@ -3263,9 +3702,9 @@ TEXT ·lanesIndexOfLargestNEON(SB), NOSPLIT, $176-48
 	NO_LOCAL_POINTERS
 	// carried.go:94: for i := range x {
 	MOVD        x_len+8(FP), R0
-	MOVD        $0, R4
+	MOVD        $0, R5
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// carried.go:95: if x[i] > x[best] {
 	MOVD        x_ptr+0(FP), R1
 	MOVW        0(R1), R2
@@ -3273,9 +3712,8 @@ TEXT ·lanesIndexOfLargestNEON(SB), NOSPLIT, $176-48
 	MOVD        $2147483391, R3
 	CMP         R3, R0
 	CSEL        LO, R0, R3, R3
-	MOVD        $0, R5
 	CMP         $4, R3
-	BLO         block7
+	BLO         block8
 	WORD        $0x4e040c40 // dup v0.4s, w2
 	// carried.go:94: for i := range x {
 	CMP         $16, R3
@@ -3321,7 +3759,7 @@ loop2:
 	BLS         loop2
 	// carried.go:94: for i := range x {
 	CMP         R4, R5
-	BLS         rare11
+	BLS         rare13
 	WORD        $0x4ea61cc8 // mov v8.16b, v6.16b
 	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
 	WORD        $0x4ea81d00 // mov v0.16b, v8.16b
@@ -3342,38 +3780,60 @@ block4:
 	CMP         $4, R4
 	BLO         block6
 	// carried.go:94: for i := range x {
-	SUB         $4, R3, R3
+	SUB         $4, R3, R4
 
 loop5:
 	// carried.go:95: if x[i] > x[best] {
-	ADD         R5<<2, R1, R4
-	WORD        $0x3dc00088 // ldr q8, [x4]
+	ADD         R5<<2, R1, R6
+	WORD        $0x3dc000c8 // ldr q8, [x6]
 	WORD        $0x4ea63509 // cmgt v9.4s, v8.4s, v6.4s
 	WORD        $0x4e040caa // dup v10.4s, w5
 	WORD        $0x6ea91d41 // bit v1.16b, v10.16b, v9.16b
 	WORD        $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	// carried.go:94: for i := range x {
 	ADD         $4, R5, R5
-	CMP         R3, R5
+	CMP         R4, R5
 	BLS         loop5
 
 block6:
+	// carried.go:94: for i := range x {
+	CMP         R3, R5
+	BHS         block7
+	// carried.go:94: for i := range x {
+	SUB         $4, R3, R4
+	SUB         R5, R3, R5
+	WORD        $0x4e040ca8 // dup v8.4s, w5
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	// carried.go:95: if x[i] > x[best] {
+	ADD         R3<<2, R1, R5
+	WORD        $0x3cdf00a9 // ldur q9, [x5,#-16]
+	WORD        $0x4ea6352a // cmgt v10.4s, v9.4s, v6.4s
+	WORD        $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD        $0x4e040c8b // dup v11.4s, w4
+	WORD        $0x6eaa1d61 // bit v1.16b, v11.16b, v10.16b
+	WORD        $0x4f04640a // movi v10.4s, #0x80, lsl #24
+	WORD        $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
+	WORD        $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
+
+block7:
 	// carried.go:94: for i := range x {
 	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
 	WORD        $0x6ea18d09 // cmeq v9.4s, v8.4s, v1.4s
 	WORD        $0x6ea38d0a // cmeq v10.4s, v8.4s, v3.4s
 	WORD        $0x6ea58d0b // cmeq v11.4s, v8.4s, v5.4s
 	WORD        $0x6ea78d0c // cmeq v12.4s, v8.4s, v7.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead8421 // add v1.4s, v1.4s, v13.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead8463 // add v3.4s, v3.4s, v13.4s
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	MOVD        $data5<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
 	WORD        $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
@@ -3403,15 +3863,15 @@ block6:
 	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
 	WORD        $0x4e0c0423 // dup v3.4s, v1.s[1]
 	WORD        $0x2ea36c21 // umin v1.2s, v1.2s, v3.2s
-	WORD        $0x0e043c23 // mov w3, v1.s[0]
-	WORD        $0x4e040c61 // dup v1.4s, w3
+	WORD        $0x0e043c24 // mov w4, v1.s[0]
+	WORD        $0x4e040c81 // dup v1.4s, w4
 	WORD        $0x6eaa8c23 // cmeq v3.4s, v1.4s, v10.4s
 	WORD        $0x6eab8c25 // cmeq v5.4s, v1.4s, v11.4s
 	WORD        $0x6eac8c27 // cmeq v7.4s, v1.4s, v12.4s
 	WORD        $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
-	MOVW        R3, R4
-	CMPW        $0, R3
-	CSEL        GE, R4, ZR, R4
+	MOVW        R4, R5
+	CMPW        $0, R4
+	CSEL        GE, R5, ZR, R5
 	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD        $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
 	WORD        $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
@@ -3424,49 +3884,53 @@ block6:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
 	WORD        $0x0e043c06 // mov w6, v0.s[0]
-	CMPW        $0, R3
+	CMPW        $0, R4
 	CSEL        GE, R6, R2, R2
+	JMP         block9
 
-block7:
-	// carried.go:94: for i := range x {
-	CMP         R0, R5
-	BEQ         done10
-
-loop8:
-	// carried.go:94: for i := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield12
+block8:
+	MOVD        $0, R3
 
 block9:
-	// carried.go:95: if x[i] > x[best] {
-	CMP         R0, R5
-	BHS         done13
-	// carried.go:95: if x[i] > x[best] {
-	MOVW        (R1)(R5<<2), R3
-	CMPW        R3, R2
-	CSEL        LT, R5, R4, R4
 	// carried.go:94: for i := range x {
-	ADD         $1, R5, R5
-	// carried.go:95: if x[i] > x[best] {
-	CMPW        R3, R2
-	CSEL        LT, R3, R2, R2
-	// carried.go:94: for i := range x {
-	CMP         R0, R5
-	BLT         loop8
+	CMP         R0, R3
+	BEQ         done12
 
-done10:
-	MOVD        R4, r0+16(FP)
+loop10:
+	// carried.go:94: for i := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield14
+
+block11:
+	// carried.go:95: if x[i] > x[best] {
+	CMP         R0, R3
+	BHS         done15
+	// carried.go:95: if x[i] > x[best] {
+	MOVW        (R1)(R3<<2), R4
+	CMPW        R4, R2
+	CSEL        LT, R3, R5, R5
+	// carried.go:94: for i := range x {
+	ADD         $1, R3, R3
+	// carried.go:95: if x[i] > x[best] {
+	CMPW        R4, R2
+	CSEL        LT, R4, R2, R2
+	// carried.go:94: for i := range x {
+	CMP         R0, R3
+	BLT         loop10
+
+done12:
+	MOVD        R5, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
 	RET
 
-rare11:
+rare13:
 	// carried.go:94: for i := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R5, 168(RSP)
+	MOVD        R5, 176(RSP)
 	FMOVQ       F6, 16(RSP)
 	FMOVQ       F7, 64(RSP)
 	FMOVQ       F4, 32(RSP)
@@ -3475,13 +3939,13 @@ rare11:
 	FMOVQ       F3, 96(RSP)
 	FMOVQ       F0, 128(RSP)
 	FMOVQ       F1, 112(RSP)
-	MOVD        R4, 176(RSP)
+	MOVD        R4, 168(RSP)
 	MOVD        R3, 160(RSP)
 	MOVD        R2, 152(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R1
-	MOVD        168(RSP), R5
+	MOVD        176(RSP), R5
 	FMOVQ       16(RSP), F6
 	FMOVQ       64(RSP), F7
 	FMOVQ       32(RSP), F4
@@ -3490,29 +3954,29 @@ rare11:
 	FMOVQ       96(RSP), F3
 	FMOVQ       128(RSP), F0
 	FMOVQ       112(RSP), F1
-	MOVD        176(RSP), R4
+	MOVD        168(RSP), R4
 	MOVD        160(RSP), R3
 	MOVD        152(RSP), R2
 	JMP         loop1
 
-yield12:
-	MOVD        R4, 144(RSP)
-	MOVD        R5, 168(RSP)
+yield14:
+	MOVD        R5, 144(RSP)
+	MOVD        R3, 160(RSP)
 	MOVD        R2, 152(RSP)
 	CALL        yield<>(SB)
-	MOVD        144(RSP), R4
-	MOVD        168(RSP), R5
+	MOVD        144(RSP), R5
+	MOVD        160(RSP), R3
 	MOVD        152(RSP), R2
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R1
-	JMP         block9
+	JMP         block11
 
-done13:
+done15:
 	MOVD        $0, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R5, r2+32(FP)
+	MOVD        R3, r2+32(FP)
 	MOVD        R0, r3+40(FP)
 	RET
 
@@ -3521,16 +3985,16 @@ TEXT ·lanesLastOddNEON(SB), NOSPLIT, $208-48
 	NO_LOCAL_POINTERS
 	// carried.go:104: for _, e := range x {
 	MOVD        x_len+8(FP), R0
-	MOVD        $0, R1
 	MOVD        $0, R2
+	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// carried.go:104: for _, e := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
 	CMP         $4, R1
-	BLO         block7
+	BLO         block8
 	// carried.go:104: for _, e := range x {
 	CMP         $16, R1
 	BLO         block3
@@ -3548,7 +4012,6 @@ TEXT ·lanesLastOddNEON(SB), NOSPLIT, $208-48
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
 
 loop1:
 	// carried.go:104: for _, e := range x {
@@ -3589,7 +4052,7 @@ loop2:
 	// carried.go:104: for _, e := range x {
 	CMP         R2, R3
 	BHI         block4
-	JMP         rare12
+	JMP         rare13
 
 block3:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
@@ -3602,7 +4065,6 @@ block3:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        $0, R3
 
 block4:
 	// carried.go:104: for _, e := range x {
@@ -3610,14 +4072,14 @@ block4:
 	CMP         $4, R2
 	BLO         block6
 	// carried.go:104: for _, e := range x {
-	SUB         $4, R1, R1
+	SUB         $4, R1, R2
 	MOVD        x_ptr+0(FP), R4
 	WORD        $0x4f00042a // movi v10.4s, #0x1
 
 loop5:
 	// carried.go:104: for _, e := range x {
-	ADD         R3<<2, R4, R2
-	WORD        $0x3dc0004b // ldr q11, [x2]
+	ADD         R3<<2, R4, R5
+	WORD        $0x3dc000ab // ldr q11, [x5]
 	// carried.go:105: if e&1 != 0 {
 	WORD        $0x4eaa8d6c // cmtst v12.4s, v11.4s, v10.4s
 	WORD        $0x6eac1d60 // bit v0.16b, v11.16b, v12.16b
@@ -3626,31 +4088,54 @@ loop5:
 	WORD        $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
 	// carried.go:104: for _, e := range x {
 	ADD         $4, R3, R3
-	CMP         R1, R3
+	CMP         R2, R3
 	BLS         loop5
 
 block6:
 	// carried.go:104: for _, e := range x {
+	CMP         R1, R3
+	BHS         block7
+	// carried.go:104: for _, e := range x {
+	SUB         $4, R1, R2
+	SUB         R3, R1, R3
+	WORD        $0x4e040c6a // dup v10.4s, w3
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	MOVD        x_ptr+0(FP), R4
+	ADD         R1<<2, R4, R3
+	WORD        $0x3cdf006b // ldur q11, [x3,#-16]
+	// carried.go:105: if e&1 != 0 {
+	WORD        $0x4f00042c // movi v12.4s, #0x1
+	WORD        $0x4eac8d6c // cmtst v12.4s, v11.4s, v12.4s
+	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x6eaa1d60 // bit v0.16b, v11.16b, v10.16b
+	WORD        $0x4e040c4b // dup v11.4s, w2
+	WORD        $0x6eaa1d61 // bit v1.16b, v11.16b, v10.16b
+	WORD        $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+
+block7:
+	// carried.go:104: for _, e := range x {
 	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c41 // mov x1, v2.d[0]
-	CMP         $0, R1
-	CSET        NE, R1
+	WORD        $0x4e083c42 // mov x2, v2.d[0]
+	CMP         $0, R2
+	CSET        NE, R2
 	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
 	WORD        $0x6ea18c45 // cmeq v5.4s, v2.4s, v1.4s
 	WORD        $0x6ea48c4a // cmeq v10.4s, v2.4s, v4.4s
 	WORD        $0x6ea78c4b // cmeq v11.4s, v2.4s, v7.4s
 	WORD        $0x6ea98c42 // cmeq v2.4s, v2.4s, v9.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eac8484 // add v4.4s, v4.4s, v12.4s
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	MOVD        $data5<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eac8529 // add v9.4s, v9.4s, v12.4s
 	WORD        $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
@@ -3664,7 +4149,7 @@ block6:
 	WORD        $0x0ea964e7 // smax v7.2s, v7.2s, v9.2s
 	WORD        $0x4e0c04e9 // dup v9.4s, v7.s[1]
 	WORD        $0x0ea964e7 // smax v7.2s, v7.2s, v9.2s
-	WORD        $0x4e042ce2 // smov x2, v7.s[0]
+	WORD        $0x4e042ce3 // smov x3, v7.s[0]
 	WORD        $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD        $0x6ea18ce1 // cmeq v1.4s, v7.4s, v1.4s
 	WORD        $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
@@ -3682,51 +4167,50 @@ block6:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
 	WORD        $0x0e043c04 // mov w4, v0.s[0]
-	CMPW        $0, R2
-	CSEL        GE, R4, ZR, R2
-	JMP         block8
-
-block7:
-	MOVD        $0, R1
-	MOVD        $0, R3
+	CMPW        $0, R3
+	CSEL        GE, R4, ZR, R3
+	JMP         block9
 
 block8:
+	MOVD        $0, R1
+
+block9:
 	// carried.go:104: for _, e := range x {
-	CMP         R0, R3
-	BEQ         done11
+	CMP         R0, R1
+	BEQ         done12
 	MOVD        x_ptr+0(FP), R4
 
-loop9:
+loop10:
 	// carried.go:104: for _, e := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield13
+	BLS         yield14
 
-block10:
-	CMP         R0, R3
-	BHS         done14
+block11:
+	CMP         R0, R1
+	BHS         done15
 	// carried.go:104: for _, e := range x {
-	MOVWU       (R4)(R3<<2), R5
+	MOVWU       (R4)(R1<<2), R5
 	// carried.go:105: if e&1 != 0 {
 	AND         $1, R5, R6
 	CMPW        $0, R6
 	CSET        NE, R7
 	CMPW        $0, R6
-	CSEL        NE, R5, R2, R2
-	ORR         R7, R1, R1
+	CSEL        NE, R5, R3, R3
+	ORR         R7, R2, R2
 	// carried.go:104: for _, e := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop9
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop10
 
-done11:
-	MOVWU       R2, r0+16(FP)
-	MOVBU       R1, r1+20(FP)
-	MOVD        $0, R1
-	MOVD        R1, r2+24(FP)
+done12:
+	MOVWU       R3, r0+16(FP)
+	MOVBU       R2, r1+20(FP)
+	MOVD        $0, R2
+	MOVD        R2, r2+24(FP)
 	RET
 
-rare12:
+rare13:
 	// carried.go:104: for _, e := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
@@ -3763,25 +4247,25 @@ rare12:
 	MOVD        192(RSP), R1
 	JMP         loop1
 
-yield13:
-	MOVD        R1, 176(RSP)
-	MOVD        R2, 184(RSP)
-	MOVD        R3, 208(RSP)
+yield14:
+	MOVD        R2, 176(RSP)
+	MOVD        R3, 184(RSP)
+	MOVD        R1, 192(RSP)
 	CALL        yield<>(SB)
-	MOVD        176(RSP), R1
-	MOVD        184(RSP), R2
-	MOVD        208(RSP), R3
+	MOVD        176(RSP), R2
+	MOVD        184(RSP), R3
+	MOVD        192(RSP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R4
-	JMP         block10
+	JMP         block11
 
-done14:
-	MOVD        $0, R1
-	MOVWU       R1, r0+16(FP)
-	MOVBU       R1, r1+20(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+24(FP)
-	MOVD        R3, r3+32(FP)
+done15:
+	MOVD        $0, R2
+	MOVWU       R2, r0+16(FP)
+	MOVBU       R2, r1+20(FP)
+	MOVD        $1, R2
+	MOVD        R2, r2+24(FP)
+	MOVD        R1, r3+32(FP)
 	MOVD        R0, r4+40(FP)
 	RET
 
@@ -4002,7 +4486,7 @@ TEXT ·lanesRunningTotalNEON(SB), NOSPLIT, $48-40
 	SUB         $16, R0, R1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        x_ptr+0(FP), R3
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
@@ -4022,24 +4506,24 @@ loop2:
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
+	WORD        $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
 	// carried.go:126: x[i] = total
-	WORD        $0x3d8000a4 // str q4, [x5]
+	WORD        $0x3d8000a3 // str q3, [x5]
 	// carried.go:124: for i, v := range x {
 	WORD        $0x3dc004a3 // ldr q3, [x5,#16]
 	// carried.go:125: total += v
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4e1c0465 // dup v5.4s, v3.s[3]
+	WORD        $0x4ea58485 // add v5.4s, v4.4s, v5.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	// carried.go:126: x[i] = total
-	WORD        $0x3d8004a4 // str q4, [x5,#16]
+	WORD        $0x3d8004a3 // str q3, [x5,#16]
 	// carried.go:124: for i, v := range x {
 	WORD        $0x3dc008a3 // ldr q3, [x5,#32]
 	// carried.go:125: total += v
@@ -4048,24 +4532,24 @@ loop2:
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
+	WORD        $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	// carried.go:126: x[i] = total
-	WORD        $0x3d8008a4 // str q4, [x5,#32]
+	WORD        $0x3d8008a3 // str q3, [x5,#32]
 	// carried.go:124: for i, v := range x {
 	WORD        $0x3dc00ca3 // ldr q3, [x5,#48]
 	// carried.go:125: total += v
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4e1c0460 // dup v0.4s, v3.s[3]
+	WORD        $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	// carried.go:126: x[i] = total
-	WORD        $0x3d800ca4 // str q4, [x5,#48]
+	WORD        $0x3d800ca3 // str q3, [x5,#48]
 	// carried.go:124: for i, v := range x {
 	ADD         $16, R2, R2
 	CMP         R4, R2
@@ -4083,7 +4567,7 @@ block3:
 	SUB         $4, R0, R1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        x_ptr+0(FP), R3
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
@@ -4096,11 +4580,11 @@ loop4:
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
+	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD        $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	// carried.go:126: x[i] = total
-	WORD        $0x3d800084 // str q4, [x4]
+	WORD        $0x3d800083 // str q3, [x4]
 	// carried.go:124: for i, v := range x {
 	ADD         $4, R2, R2
 	CMP         R1, R2
@@ -4153,7 +4637,7 @@ rare10:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R3
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        40(RSP), R2
 	FMOVQ       16(RSP), F0
@@ -4184,17 +4668,14 @@ TEXT ·lanesAllPositiveNEON(SB), NOSPLIT, $64-48
 	MOVD        x_len+8(FP), R0
 	MOVD        $1, R1
 	CMP         $0, R0
-	BLE         done11
-	// carried.go:133: for _, v := range x {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
+	BLE         done13
 	// carried.go:133: for _, v := range x {
 	CMP         $8, R0
-	BLO         block6
+	BLO         block7
 	// carried.go:133: for _, v := range x {
 	WORD        $0x6f07e7e1 // movi v1.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+	MOVD        $0, R2
 	CMP         $32, R0
 	BLO         block3
 	// carried.go:133: for _, v := range x {
@@ -4231,7 +4712,7 @@ loop2:
 	BLS         loop2
 	// carried.go:133: for _, v := range x {
 	CMP         R1, R2
-	BLS         rare12
+	BLS         rare14
 
 block3:
 	// carried.go:133: for _, v := range x {
@@ -4257,73 +4738,101 @@ loop4:
 
 block5:
 	// carried.go:133: for _, v := range x {
+	CMP         R0, R2
+	BHS         block6
+	// carried.go:133: for _, v := range x {
+	MOVD        x_ptr+0(FP), R3
+	ADD         R0<<1, R3, R1
+	WORD        $0x3cdf0022 // ldur q2, [x1,#-16]
+	// carried.go:134: if v <= 0 {
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
+	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+
+block6:
+	// carried.go:133: for _, v := range x {
 	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD        $0x6e20ac00 // uminp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e083c01 // mov x1, v0.d[0]
 	CMN         $1, R1
 	CSET        EQ, R1
+	MOVD        R0, R2
+	JMP         block10
 
-block6:
+block7:
 	// carried.go:133: for _, v := range x {
-	SUB         R2, R0, R3
-	CMP         $4, R3
-	BLO         block8
+	MOVD        $0, R2
+	CMP         $4, R0
+	BLO         block10
 	// carried.go:133: for _, v := range x {
-	SUB         $4, R0, R3
-	MOVD        x_ptr+0(FP), R4
+	SUB         $4, R0, R1
+	MOVD        x_ptr+0(FP), R3
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 
-loop7:
+loop8:
 	// carried.go:133: for _, v := range x {
-	ADD         R2<<1, R4, R5
-	WORD        $0xfd4000a2 // ldr d2, [x5]
+	ADD         R2<<1, R3, R4
+	WORD        $0xfd400082 // ldr d2, [x4]
 	// carried.go:134: if v <= 0 {
 	WORD        $0x0e613442 // cmgt v2.4h, v2.4h, v1.4h
-	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
+	WORD        $0x0e221c02 // and v2.8b, v0.8b, v2.8b
 	// carried.go:133: for _, v := range x {
 	ADD         $4, R2, R2
-	CMP         R3, R2
-	BLS         loop7
-	// carried.go:133: for _, v := range x {
-	WORD        $0x4e083c03 // mov x3, v0.d[0]
-	CMN         $1, R3
-	CSET        EQ, R3
-	AND         R3, R1, R1
-
-block8:
+	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
+	CMP         R1, R2
+	BLS         loop8
 	// carried.go:133: for _, v := range x {
 	CMP         R0, R2
-	BEQ         done11
-	MOVD        x_ptr+0(FP), R4
-
-loop9:
+	BHS         block9
 	// carried.go:133: for _, v := range x {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield13
+	ADD         R0<<1, R3, R1
+	WORD        $0xfc5f8020 // ldur d0, [x1,#-8]
+	// carried.go:134: if v <= 0 {
+	WORD        $0x0e613400 // cmgt v0.4h, v0.4h, v1.4h
+	WORD        $0x0e201c40 // and v0.8b, v2.8b, v0.8b
+	WORD        $0x4ea01c02 // mov v2.16b, v0.16b
+
+block9:
+	// carried.go:133: for _, v := range x {
+	WORD        $0x4e083c41 // mov x1, v2.d[0]
+	CMN         $1, R1
+	CSET        EQ, R1
+	MOVD        R0, R2
 
 block10:
-	CMP         R0, R2
-	BHS         done14
 	// carried.go:133: for _, v := range x {
-	MOVH        (R4)(R2<<1), R3
+	CMP         R0, R2
+	BEQ         done13
+	MOVD        x_ptr+0(FP), R3
+
+loop11:
+	// carried.go:133: for _, v := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield15
+
+block12:
+	CMP         R0, R2
+	BHS         done16
+	// carried.go:133: for _, v := range x {
+	MOVH        (R3)(R2<<1), R4
 	// carried.go:134: if v <= 0 {
-	CMPW        $0, R3
-	CSET        GT, R3
-	AND         R3, R1, R1
+	CMPW        $0, R4
+	CSET        GT, R4
+	AND         R4, R1, R1
 	// carried.go:133: for _, v := range x {
 	ADD         $1, R2, R2
 	CMP         R0, R2
-	BLT         loop9
+	BLT         loop11
 
-done11:
+done13:
 	MOVBU       R1, r0+16(FP)
 	MOVD        $0, R1
 	MOVD        R1, r1+24(FP)
 	RET
 
-rare12:
+rare14:
 	// carried.go:133: for _, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
@@ -4342,17 +4851,17 @@ rare12:
 	MOVD        64(RSP), R1
 	JMP         loop1
 
-yield13:
+yield15:
 	MOVD        R1, 48(RSP)
 	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	MOVD        48(RSP), R1
 	MOVD        56(RSP), R2
 	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R4
-	JMP         block10
+	MOVD        x_ptr+0(FP), R3
+	JMP         block12
 
-done14:
+done16:
 	MOVD        $0, R1
 	MOVBU       R1, r0+16(FP)
 	MOVD        $1, R1
@@ -4379,8 +4888,7 @@ TEXT ·lanesSawtoothNEON(SB), NOSPLIT, $32-56
 	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
 	FMOVS       step_arg+20(FP), F2
 	MOVD        dst_ptr+0(FP), R3
-	WORD        $0x4f03f605 // fmov v5.4s, #1.000000000000000000e+00
-	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
+	WORD        $0x4f03f604 // fmov v4.4s, #1.000000000000000000e+00
 
 loop1:
 	// carried.go:143: for i := range dst {
@@ -4391,33 +4899,33 @@ loop1:
 
 loop2:
 	// carried.go:143: for i := range dst {
-	WORD        $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD        $0x4e040405 // dup v5.4s, v0.s[0]
 	FADDS       F2, F0, F0
 	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F7
-	FSUBS       F7, F0, F0
-	WORD        $0x6e0c0406 // mov v6.s[1], v0.s[0]
+	FCSELS      LS, F1, F3, F6
+	FSUBS       F6, F0, F0
+	WORD        $0x6e0c0405 // mov v5.s[1], v0.s[0]
 	FADDS       F2, F0, F0
 	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F7
-	FSUBS       F7, F0, F0
-	WORD        $0x6e140406 // mov v6.s[2], v0.s[0]
+	FCSELS      LS, F1, F3, F6
+	FSUBS       F6, F0, F0
+	WORD        $0x6e140405 // mov v5.s[2], v0.s[0]
 	FADDS       F2, F0, F0
 	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F7
-	FSUBS       F7, F0, F0
-	WORD        $0x6e1c0406 // mov v6.s[3], v0.s[0]
+	FCSELS      LS, F1, F3, F6
+	FSUBS       F6, F0, F0
+	WORD        $0x6e1c0405 // mov v5.s[3], v0.s[0]
 	FADDS       F2, F0, F0
 	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F7
-	FSUBS       F7, F0, F0
+	FCSELS      LS, F1, F3, F6
+	FSUBS       F6, F0, F0
 	// carried.go:144: dst[i] += 2*phase - 1
-	WORD        $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD        $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD        $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD        $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	ADD         R2<<2, R3, R5
-	WORD        $0x3dc000a7 // ldr q7, [x5]
-	WORD        $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD        $0x3d8000a6 // str q6, [x5]
+	WORD        $0x3dc000a6 // ldr q6, [x5]
+	WORD        $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD        $0x3d8000a5 // str q5, [x5]
 	// carried.go:143: for i := range dst {
 	ADD         $4, R2, R2
 	CMP         R4, R2
@@ -4430,11 +4938,10 @@ block3:
 	// carried.go:143: for i := range dst {
 	CMP         R0, R2
 	BEQ         done6
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F3
+	FMOVS       step_arg+20(FP), F2
 	MOVD        dst_ptr+0(FP), R3
-	WORD        $0x4f026402 // movi v2.4s, #0x40, lsl #24
 
 loop4:
 	// carried.go:143: for i := range dst {
@@ -4444,19 +4951,19 @@ loop4:
 
 block5:
 	// carried.go:144: dst[i] += 2*phase - 1
-	FMULS       F2, F0, F5
-	FSUBS       F1, F5, F5
+	FADDS       F0, F0, F4
+	FSUBS       F1, F4, F4
 	CMP         R0, R2
 	BHS         done9
 	// carried.go:144: dst[i] += 2*phase - 1
-	WORD        $0xbc627866 // ldr s6, [x3,x2,lsl #2]
-	FADDS       F5, F6, F5
-	WORD        $0xbc227865 // str s5, [x3,x2,lsl #2]
+	WORD        $0xbc627865 // ldr s5, [x3,x2,lsl #2]
+	FADDS       F4, F5, F4
+	WORD        $0xbc227864 // str s4, [x3,x2,lsl #2]
 	// carried.go:145: if phase += step; phase >= 1 {
-	FADDS       F3, F0, F0
+	FADDS       F2, F0, F0
 	FCMPS       F0, F1
-	FCSELS      LS, F1, F4, F5
-	FSUBS       F5, F0, F0
+	FCSELS      LS, F1, F3, F4
+	FSUBS       F4, F0, F0
 	// carried.go:143: for i := range dst {
 	ADD         $1, R2, R2
 	CMP         R0, R2
@@ -4483,8 +4990,7 @@ rare7:
 	FMOVS       step_arg+20(FP), F2
 	MOVD        dst_ptr+0(FP), R3
 	MOVD        16(RSP), R2
-	WORD        $0x4f03f605 // fmov v5.4s, #1.000000000000000000e+00
-	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
+	WORD        $0x4f03f604 // fmov v4.4s, #1.000000000000000000e+00
 	FMOVS       32(RSP), F0
 	MOVD        24(RSP), R1
 	JMP         loop1
@@ -4495,16 +5001,15 @@ yield8:
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R2
 	FMOVS       32(RSP), F0
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        dst_len+8(FP), R0
 	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F3
+	FMOVS       step_arg+20(FP), F2
 	MOVD        dst_ptr+0(FP), R3
-	WORD        $0x4f026402 // movi v2.4s, #0x40, lsl #24
 	JMP         block5
 
 done9:
-	FMOVS       F4, r0+24(FP)
+	FMOVS       F3, r0+24(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+32(FP)
 	MOVD        R2, r2+40(FP)
@@ -4527,7 +5032,7 @@ TEXT ·lanesDitherNEON(SB), NOSPLIT, $40-48
 	// carried.go:154: for i := range x {
 	SUB         $4, R0, R1
 	MOVD        x_ptr+0(FP), R5
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
@@ -4636,7 +5141,7 @@ rare8:
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R5
 	MOVD        16(RSP), R2
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        32(RSP), R4
 	MOVD        24(RSP), R3
@@ -4670,19 +5175,19 @@ TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
 	MOVD        $0, R2
 	MOVD        $0, R3
 	CMP         $0, R0
-	BLE         done23
+	BLE         done18
 	// carried.go:162: for i, d := range through {
 	MOVD        distances_len+8(FP), R1
 	MOVD        $0, R4
 	CMP         $0, R1
-	BLS         block19
+	BLS         block14
 	// carried.go:162: for i, d := range through {
 	MOVD        distances_ptr+0(FP), R2
 	MOVD        through_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R2
 	CMP         $15, R2
-	BLO         block24
+	BLO         block19
 	// carried.go:162: for i, d := range through {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
@@ -4690,273 +5195,138 @@ TEXT ·lanesRelaxNEON(SB), NOSPLIT, $160-72
 	CMP         R3, R2
 	CSEL        LO, R2, R3, R2
 	CMP         $4, R2
-	BLO         block17
+	BLO         block12
 	// carried.go:162: for i, d := range through {
 	CMP         $16, R2
-	BLO         block11
+	BLO         block7
 	// carried.go:162: for i, d := range through {
 	SUB         $16, R2, R3
 	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R7
-	MOVD        $16(RSP), R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F6
+	MOVD        through_ptr+16(FP), R6
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f07e7e2 // movi v2.2d, #0xffffffffffffffff
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
+	PCALIGN     $16
 
 loop1:
 	// carried.go:162: for i, d := range through {
-	ORR         $16383, R4, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
-	PCALIGN     $16
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield20
 
-loop2:
-	// carried.go:162: for i, d := range through {
-	ADD         R4<<2, R7, R9
-	WORD        $0x3dc00127 // ldr q7, [x9]
+block2:
+	ADD         R4<<2, R6, R7
+	WORD        $0x3dc000e6 // ldr q6, [x7]
 	// carried.go:163: if d < distances[i] {
-	ADD         R4<<2, R5, R10
-	WORD        $0x3dc00148 // ldr q8, [x10]
-	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	ADD         R4<<2, R5, R8
+	ADD         R4<<2, R5, R9
+	WORD        $0x3dc00127 // ldr q7, [x9]
+	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
 	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e040c89 // dup v9.4s, w4
 	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	ADD         R4<<2, R5, R11
+	MOVD        R8, R10
+	AND         $4095, R10, R10
+	MOVHU       R10, R10
 	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4c // mov x12, v10.d[0]
-	CBZ         R12, block4
+	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	CMP         $0, R11
+	CSET        NE, R11
+	CBZW        R11, block3
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4c // mov x12, v10.d[0]
-	CMN         $1, R12
-	BNE         block3
+	CMP         $4080, R10
+	BGT         rare21
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800147 // str q7, [x10]
-	JMP         block4
+	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD        $0x3d800126 // str q6, [x9]
 
 block3:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0c // umov w12, v8.b[0]
-	MOVD        R6, R13
-	MOVD        R11, R14
-	SUB         R14, R13, R13
-	AND         $1, R12, R14
-	CMP         $0, R14
-	CSEL        EQ, R13, ZR, R14
-	ADD         R4<<2, R14, R14
-	WORD        $0xbc2e68a7 // str s7, [x5,x14]
-	AND         $2, R12, R14
-	CMP         $0, R14
-	CSEL        EQ, R13, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	ADD         $4, R14, R14
-	WORD        $0x0d0091c7 // st1 {v7.s}[1], [x14]
-	AND         $4, R12, R14
-	CMP         $0, R14
-	CSEL        EQ, R13, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	ADD         $8, R14, R14
-	WORD        $0x4d0081c7 // st1 {v7.s}[2], [x14]
-	AND         $8, R12, R12
-	CMP         $0, R12
-	CSEL        EQ, R13, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $12, R12, R12
-	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
-
-block4:
 	// carried.go:162: for i, d := range through {
-	WORD        $0x3dc00527 // ldr q7, [x9,#16]
+	ADD         $4, R4, R10
+	WORD        $0x3dc004e6 // ldr q6, [x7,#16]
 	// carried.go:163: if d < distances[i] {
-	WORD        $0x3dc00548 // ldr q8, [x10,#16]
-	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	ADD         R10<<2, R5, R10
+	WORD        $0x3dc00527 // ldr q7, [x9,#16]
+	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
 	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	ADD         $16, R11, R12
+	AND         $4095, R10, R10
+	MOVHU       R10, R10
 	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
-	CBZ         R13, block6
+	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	CMP         $0, R11
+	CSET        NE, R11
+	CBZW        R11, block4
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
-	CMN         $1, R13
-	BNE         block5
+	CMP         $4080, R10
+	BGT         rare23
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800547 // str q7, [x10,#16]
-	JMP         block6
+	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD        $0x3d800526 // str q6, [x9,#16]
 
-block5:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0d // umov w13, v8.b[0]
-	MOVD        R6, R14
-	SUB         R12, R14, R12
-	AND         $1, R13, R14
-	CMP         $0, R14
-	CSEL        EQ, R12, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	WORD        $0xbd0011c7 // str s7, [x14,#16]
-	AND         $2, R13, R14
-	CMP         $0, R14
-	CSEL        EQ, R12, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	ADD         $20, R14, R14
-	WORD        $0x0d0091c7 // st1 {v7.s}[1], [x14]
-	AND         $4, R13, R14
-	CMP         $0, R14
-	CSEL        EQ, R12, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	ADD         $24, R14, R14
-	WORD        $0x4d0081c7 // st1 {v7.s}[2], [x14]
-	AND         $8, R13, R13
-	CMP         $0, R13
-	CSEL        EQ, R12, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $28, R12, R12
-	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
-
-block6:
+block4:
 	// carried.go:162: for i, d := range through {
-	WORD        $0x3dc00927 // ldr q7, [x9,#32]
+	ADD         $8, R4, R10
+	WORD        $0x3dc008e6 // ldr q6, [x7,#32]
 	// carried.go:163: if d < distances[i] {
-	WORD        $0x3dc00948 // ldr q8, [x10,#32]
-	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	ADD         R10<<2, R5, R10
+	WORD        $0x3dc00927 // ldr q7, [x9,#32]
+	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
 	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	ADD         $32, R11, R12
+	AND         $4095, R10, R10
+	MOVHU       R10, R10
 	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
-	CBZ         R13, block8
+	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	CMP         $0, R11
+	CSET        NE, R11
+	CBZW        R11, block5
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad0a // uminp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
-	CMN         $1, R13
-	BNE         block7
+	CMP         $4080, R10
+	BGT         rare25
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800947 // str q7, [x10,#32]
-	JMP         block8
+	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD        $0x3d800926 // str q6, [x9,#32]
 
-block7:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0d // umov w13, v8.b[0]
-	MOVD        R6, R14
-	SUB         R12, R14, R12
-	AND         $1, R13, R14
-	CMP         $0, R14
-	CSEL        EQ, R12, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	WORD        $0xbd0021c7 // str s7, [x14,#32]
-	AND         $2, R13, R14
-	CMP         $0, R14
-	CSEL        EQ, R12, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	ADD         $36, R14, R14
-	WORD        $0x0d0091c7 // st1 {v7.s}[1], [x14]
-	AND         $4, R13, R14
-	CMP         $0, R14
-	CSEL        EQ, R12, ZR, R14
-	ADD         R4<<2, R14, R14
-	ADD         R14, R5, R14
-	ADD         $40, R14, R14
-	WORD        $0x4d0081c7 // st1 {v7.s}[2], [x14]
-	AND         $8, R13, R13
-	CMP         $0, R13
-	CSEL        EQ, R12, ZR, R12
-	ADD         R4<<2, R12, R12
-	ADD         R12, R5, R12
-	ADD         $44, R12, R12
-	WORD        $0x4d009187 // st1 {v7.s}[3], [x12]
-
-block8:
+block5:
 	// carried.go:162: for i, d := range through {
-	WORD        $0x3dc00d27 // ldr q7, [x9,#48]
+	ADD         $12, R4, R10
+	WORD        $0x3dc00ce6 // ldr q6, [x7,#48]
 	// carried.go:163: if d < distances[i] {
-	WORD        $0x3dc00d48 // ldr q8, [x10,#48]
-	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	ADD         R10<<2, R5, R7
+	WORD        $0x3dc00d27 // ldr q7, [x9,#48]
+	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
 	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	ADD         $48, R11, R9
+	AND         $4095, R7, R7
+	MOVHU       R7, R7
 	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
-	WORD        $0x4e083d2b // mov x11, v9.d[0]
-	CBZ         R11, block10
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
-	WORD        $0x4e083d2b // mov x11, v9.d[0]
-	CMN         $1, R11
-	BNE         block9
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800d47 // str q7, [x10,#48]
-	JMP         block10
-
-block9:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d0a // umov w10, v8.b[0]
-	MOVD        R6, R11
-	SUB         R9, R11, R9
-	AND         $1, R10, R11
-	CMP         $0, R11
-	CSEL        EQ, R9, ZR, R11
-	ADD         R4<<2, R11, R11
-	ADD         R11, R5, R11
-	WORD        $0xbd003167 // str s7, [x11,#48]
-	AND         $2, R10, R11
-	CMP         $0, R11
-	CSEL        EQ, R9, ZR, R11
-	ADD         R4<<2, R11, R11
-	ADD         R11, R5, R11
-	ADD         $52, R11, R11
-	WORD        $0x0d009167 // st1 {v7.s}[1], [x11]
-	AND         $4, R10, R11
-	CMP         $0, R11
-	CSEL        EQ, R9, ZR, R11
-	ADD         R4<<2, R11, R11
-	ADD         R11, R5, R11
-	ADD         $56, R11, R11
-	WORD        $0x4d008167 // st1 {v7.s}[2], [x11]
-	AND         $8, R10, R10
+	WORD        $0x4e083d2a // mov x10, v9.d[0]
 	CMP         $0, R10
-	CSEL        EQ, R9, ZR, R9
-	ADD         R4<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         $60, R9, R9
-	WORD        $0x4d009127 // st1 {v7.s}[3], [x9]
+	CSET        NE, R10
+	CBZW        R10, block6
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CMP         $4080, R7
+	BGT         rare27
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD        $0x3d800d26 // str q6, [x9,#48]
 
-block10:
+block6:
 	// carried.go:162: for i, d := range through {
 	ADD         $16, R4, R4
-	CMP         R8, R4
-	BLS         loop2
-	// carried.go:162: for i, d := range through {
 	CMP         R3, R4
-	BHI         block12
-	JMP         rare25
+	BLS         loop1
+	JMP         block8
 
-block11:
+block7:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
@@ -4964,101 +5334,67 @@ block11:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 
-block12:
+block8:
 	// carried.go:162: for i, d := range through {
 	SUB         R4, R2, R3
 	CMP         $4, R3
-	BLO         block16
+	BLO         block11
 	// carried.go:162: for i, d := range through {
 	SUB         $4, R2, R2
 	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R7
-	MOVD        $16(RSP), R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F6
+	MOVD        through_ptr+16(FP), R6
 
-loop13:
+loop9:
 	// carried.go:162: for i, d := range through {
-	ADD         R4<<2, R7, R3
-	WORD        $0x3dc00067 // ldr q7, [x3]
+	ADD         R4<<2, R6, R3
+	WORD        $0x3dc00066 // ldr q6, [x3]
 	// carried.go:163: if d < distances[i] {
 	ADD         R4<<2, R5, R3
-	WORD        $0x3dc00068 // ldr q8, [x3]
-	WORD        $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	ADD         R4<<2, R5, R7
+	WORD        $0x3dc000e7 // ldr q7, [x7]
+	WORD        $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
 	// carried.go:164: distances[i], changed, last = d, true, i
 	WORD        $0x4e040c89 // dup v9.4s, w4
 	WORD        $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
 	WORD        $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	ADD         R4<<2, R5, R8
+	MOVD        R3, R8
+	AND         $4095, R8, R8
+	MOVHU       R8, R8
 	WORD        $0x6e28a509 // umaxp v9.16b, v8.16b, v8.16b
 	WORD        $0x4e083d29 // mov x9, v9.d[0]
-	CBZ         R9, block15
+	CMP         $0, R9
+	CSET        NE, R9
+	CBZW        R9, block10
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x6e28ad09 // uminp v9.16b, v8.16b, v8.16b
-	WORD        $0x4e083d29 // mov x9, v9.d[0]
-	CMN         $1, R9
-	BNE         block14
+	CMP         $4080, R8
+	BGT         rare29
 	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x3d800067 // str q7, [x3]
-	JMP         block15
+	WORD        $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD        $0x3d8000e6 // str q6, [x7]
 
-block14:
-	// carried.go:164: distances[i], changed, last = d, true, i
-	WORD        $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD        $0x4e31b908 // addv b8, v8.16b
-	WORD        $0x0e013d03 // umov w3, v8.b[0]
-	MOVD        R6, R9
-	SUB         R8, R9, R8
-	AND         $1, R3, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R4<<2, R9, R9
-	WORD        $0xbc2968a7 // str s7, [x5,x9]
-	AND         $2, R3, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R4<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         $4, R9, R9
-	WORD        $0x0d009127 // st1 {v7.s}[1], [x9]
-	AND         $4, R3, R9
-	CMP         $0, R9
-	CSEL        EQ, R8, ZR, R9
-	ADD         R4<<2, R9, R9
-	ADD         R9, R5, R9
-	ADD         $8, R9, R9
-	WORD        $0x4d008127 // st1 {v7.s}[2], [x9]
-	AND         $8, R3, R3
-	CMP         $0, R3
-	CSEL        EQ, R8, ZR, R3
-	ADD         R4<<2, R3, R3
-	ADD         R3, R5, R3
-	ADD         $12, R3, R3
-	WORD        $0x4d009067 // st1 {v7.s}[3], [x3]
-
-block15:
+block10:
 	// carried.go:162: for i, d := range through {
 	ADD         $4, R4, R4
 	CMP         R2, R4
-	BLS         loop13
+	BLS         loop9
 
-block16:
+block11:
 	// carried.go:162: for i, d := range through {
 	WORD        $0x6f07e7e6 // movi v6.2d, #0xffffffffffffffff
 	WORD        $0x6ea08cc7 // cmeq v7.4s, v6.4s, v0.4s
 	WORD        $0x6ea28cc8 // cmeq v8.4s, v6.4s, v2.4s
 	WORD        $0x6ea48cc9 // cmeq v9.4s, v6.4s, v4.4s
 	WORD        $0x6ea58cc6 // cmeq v6.4s, v6.4s, v5.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
-	MOVD        $data5<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD        $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
@@ -5080,97 +5416,342 @@ block16:
 	WORD        $0x4e083c03 // mov x3, v0.d[0]
 	CMP         $0, R3
 	CSET        NE, R3
-	JMP         block18
+	JMP         block13
 
-block17:
+block12:
 	MOVD        $0, R3
 	MOVD        $0, R2
 
-block18:
+block13:
 	// carried.go:162: for i, d := range through {
 	CMP         R0, R4
-	BEQ         done23
+	BEQ         done18
 
-block19:
+block14:
 	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R7
+	MOVD        through_ptr+16(FP), R6
 
-loop20:
+loop15:
 	// carried.go:162: for i, d := range through {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield26
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield31
 
-block21:
+block16:
 	CMP         R0, R4
-	BHS         done28
+	BHS         done33
 	// carried.go:162: for i, d := range through {
-	MOVW        (R7)(R4<<2), R6
+	MOVW        (R6)(R4<<2), R7
 	// carried.go:163: if d < distances[i] {
 	CMP         R1, R4
-	BHS         done27
+	BHS         done32
 	// carried.go:163: if d < distances[i] {
 	MOVW        (R5)(R4<<2), R8
-	CMPW        R8, R6
-	BGE         block22
+	CMPW        R8, R7
+	BGE         block17
 	// carried.go:164: distances[i], changed, last = d, true, i
-	MOVW        R6, (R5)(R4<<2)
-	CMPW        R8, R6
+	MOVW        R7, (R5)(R4<<2)
+	CMPW        R8, R7
 	CSEL        LT, R4, R2, R2
 	MOVD        $1, R3
 
-block22:
+block17:
 	// carried.go:162: for i, d := range through {
 	ADD         $1, R4, R4
 	CMP         R0, R4
-	BLT         loop20
+	BLT         loop15
 
-done23:
+done18:
 	MOVBU       R3, r0+32(FP)
 	MOVD        R2, r1+40(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+48(FP)
 	RET
 
-block24:
+block19:
 	MOVD        $0, R3
 	MOVD        $0, R2
-	JMP         block19
+	JMP         block14
 
-rare25:
-	// carried.go:162: for i, d := range through {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R4, 144(RSP)
-	FMOVQ       F3, 32(RSP)
+yield20:
 	FMOVQ       F5, 48(RSP)
-	FMOVQ       F1, 96(RSP)
 	FMOVQ       F4, 64(RSP)
+	FMOVQ       F3, 32(RSP)
 	FMOVQ       F2, 80(RSP)
+	FMOVQ       F1, 96(RSP)
 	FMOVQ       F0, 112(RSP)
+	MOVD        R4, 144(RSP)
 	MOVD        R3, 160(RSP)
 	MOVD        R2, 152(RSP)
 	CALL        yield<>(SB)
+	FMOVQ       48(RSP), F5
+	FMOVQ       64(RSP), F4
+	FMOVQ       32(RSP), F3
+	FMOVQ       80(RSP), F2
+	FMOVQ       96(RSP), F1
+	FMOVQ       112(RSP), F0
+	MOVD        144(RSP), R4
 	MOVD        through_len+24(FP), R0
 	MOVD        distances_len+8(FP), R1
 	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R7
-	MOVD        $16(RSP), R6
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        144(RSP), R4
-	FMOVQ       32(RSP), F3
-	FMOVQ       48(RSP), F5
-	FMOVQ       96(RSP), F1
-	FMOVQ       64(RSP), F4
-	FMOVQ       80(RSP), F2
-	FMOVQ       112(RSP), F0
+	MOVD        through_ptr+16(FP), R6
 	MOVD        160(RSP), R3
 	MOVD        152(RSP), R2
-	JMP         loop1
+	JMP         block2
 
-yield26:
+rare21:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CBZW        R11, block3
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
+	WORD        $0x4e083cea // mov x10, v7.d[0]
+	CMN         $1, R10
+	BNE         rare22
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x3d800126 // str q6, [x9]
+	JMP         block3
+
+rare22:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0a // umov w10, v8.b[0]
+	MOVD        $16(RSP), R11
+	MOVD        R8, R12
+	SUB         R12, R11, R11
+	AND         $1, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R4<<2, R12, R12
+	WORD        $0xbc2c68a6 // str s6, [x5,x12]
+	AND         $2, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $4, R12, R12
+	WORD        $0x0d009186 // st1 {v6.s}[1], [x12]
+	AND         $4, R10, R12
+	CMP         $0, R12
+	CSEL        EQ, R11, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $8, R12, R12
+	WORD        $0x4d008186 // st1 {v6.s}[2], [x12]
+	AND         $8, R10, R10
+	CMP         $0, R10
+	CSEL        EQ, R11, ZR, R10
+	ADD         R4<<2, R10, R10
+	ADD         R10, R5, R10
+	ADD         $12, R10, R10
+	WORD        $0x4d009146 // st1 {v6.s}[3], [x10]
+	JMP         block3
+
+rare23:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	ADD         $16, R8, R10
+	CBZW        R11, block4
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
+	WORD        $0x4e083ceb // mov x11, v7.d[0]
+	CMN         $1, R11
+	BNE         rare24
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x3d800526 // str q6, [x9,#16]
+	JMP         block4
+
+rare24:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0b // umov w11, v8.b[0]
+	MOVD        $16(RSP), R12
+	SUB         R10, R12, R10
+	AND         $1, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	WORD        $0xbd001186 // str s6, [x12,#16]
+	AND         $2, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $20, R12, R12
+	WORD        $0x0d009186 // st1 {v6.s}[1], [x12]
+	AND         $4, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $24, R12, R12
+	WORD        $0x4d008186 // st1 {v6.s}[2], [x12]
+	AND         $8, R11, R11
+	CMP         $0, R11
+	CSEL        EQ, R10, ZR, R10
+	ADD         R4<<2, R10, R10
+	ADD         R10, R5, R10
+	ADD         $28, R10, R10
+	WORD        $0x4d009146 // st1 {v6.s}[3], [x10]
+	JMP         block4
+
+rare25:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	ADD         $32, R8, R10
+	CBZW        R11, block5
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
+	WORD        $0x4e083ceb // mov x11, v7.d[0]
+	CMN         $1, R11
+	BNE         rare26
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x3d800926 // str q6, [x9,#32]
+	JMP         block5
+
+rare26:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d0b // umov w11, v8.b[0]
+	MOVD        $16(RSP), R12
+	SUB         R10, R12, R10
+	AND         $1, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	WORD        $0xbd002186 // str s6, [x12,#32]
+	AND         $2, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $36, R12, R12
+	WORD        $0x0d009186 // st1 {v6.s}[1], [x12]
+	AND         $4, R11, R12
+	CMP         $0, R12
+	CSEL        EQ, R10, ZR, R12
+	ADD         R4<<2, R12, R12
+	ADD         R12, R5, R12
+	ADD         $40, R12, R12
+	WORD        $0x4d008186 // st1 {v6.s}[2], [x12]
+	AND         $8, R11, R11
+	CMP         $0, R11
+	CSEL        EQ, R10, ZR, R10
+	ADD         R4<<2, R10, R10
+	ADD         R10, R5, R10
+	ADD         $44, R10, R10
+	WORD        $0x4d009146 // st1 {v6.s}[3], [x10]
+	JMP         block5
+
+rare27:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	ADD         $48, R8, R7
+	CBZW        R10, block6
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
+	WORD        $0x4e083ce8 // mov x8, v7.d[0]
+	CMN         $1, R8
+	BNE         rare28
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x3d800d26 // str q6, [x9,#48]
+	JMP         block6
+
+rare28:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d08 // umov w8, v8.b[0]
+	MOVD        $16(RSP), R9
+	SUB         R7, R9, R7
+	AND         $1, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R4<<2, R9, R9
+	ADD         R9, R5, R9
+	WORD        $0xbd003126 // str s6, [x9,#48]
+	AND         $2, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R4<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         $52, R9, R9
+	WORD        $0x0d009126 // st1 {v6.s}[1], [x9]
+	AND         $4, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R4<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         $56, R9, R9
+	WORD        $0x4d008126 // st1 {v6.s}[2], [x9]
+	AND         $8, R8, R8
+	CMP         $0, R8
+	CSEL        EQ, R7, ZR, R7
+	ADD         R4<<2, R7, R7
+	ADD         R7, R5, R7
+	ADD         $60, R7, R7
+	WORD        $0x4d0090e6 // st1 {v6.s}[3], [x7]
+	JMP         block6
+
+rare29:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	CBZW        R9, block10
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x6e28ad07 // uminp v7.16b, v8.16b, v8.16b
+	WORD        $0x4e083ce8 // mov x8, v7.d[0]
+	CMN         $1, R8
+	BNE         rare30
+	// carried.go:164: distances[i], changed, last = d, true, i
+	WORD        $0x3d8000e6 // str q6, [x7]
+	JMP         block10
+
+rare30:
+	// carried.go:164: distances[i], changed, last = d, true, i
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD        $0x4e31b908 // addv b8, v8.16b
+	WORD        $0x0e013d07 // umov w7, v8.b[0]
+	MOVD        $16(RSP), R8
+	SUB         R3, R8, R3
+	AND         $1, R7, R8
+	CMP         $0, R8
+	CSEL        EQ, R3, ZR, R8
+	ADD         R4<<2, R8, R8
+	WORD        $0xbc2868a6 // str s6, [x5,x8]
+	AND         $2, R7, R8
+	CMP         $0, R8
+	CSEL        EQ, R3, ZR, R8
+	ADD         R4<<2, R8, R8
+	ADD         R8, R5, R8
+	ADD         $4, R8, R8
+	WORD        $0x0d009106 // st1 {v6.s}[1], [x8]
+	AND         $4, R7, R8
+	CMP         $0, R8
+	CSEL        EQ, R3, ZR, R8
+	ADD         R4<<2, R8, R8
+	ADD         R8, R5, R8
+	ADD         $8, R8, R8
+	WORD        $0x4d008106 // st1 {v6.s}[2], [x8]
+	AND         $8, R7, R7
+	CMP         $0, R7
+	CSEL        EQ, R3, ZR, R3
+	ADD         R4<<2, R3, R3
+	ADD         R3, R5, R3
+	ADD         $12, R3, R3
+	WORD        $0x4d009066 // st1 {v6.s}[3], [x3]
+	JMP         block10
+
+yield31:
 	MOVD        R2, 128(RSP)
 	MOVD        R3, 136(RSP)
 	MOVD        R4, 144(RSP)
@@ -5181,10 +5762,10 @@ yield26:
 	MOVD        through_len+24(FP), R0
 	MOVD        distances_len+8(FP), R1
 	MOVD        distances_ptr+0(FP), R5
-	MOVD        through_ptr+16(FP), R7
-	JMP         block21
+	MOVD        through_ptr+16(FP), R6
+	JMP         block16
 
-done27:
+done32:
 	MOVD        $0, R0
 	MOVBU       R0, r0+32(FP)
 	MOVD        R0, r1+40(FP)
@@ -5194,7 +5775,7 @@ done27:
 	MOVD        R1, r4+64(FP)
 	RET
 
-done28:
+done33:
 	MOVD        $0, R1
 	MOVBU       R1, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -5212,35 +5793,35 @@ TEXT ·lanesCheapestNEON(SB), NOSPLIT, $272-64
 	MOVD        $0, R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         done15
+	BLE         done17
 	// carried.go:172: for i, p := range prices {
 	MOVD        prices_ptr+0(FP), R1
 	WORD        $0xbd400020 // ldr s0, [x1]
 	// carried.go:174: price, id = p, ids[i]
 	MOVD        ids_len+24(FP), R2
 	CMP         $0, R2
-	BLS         done22
+	BLS         done24
 	// carried.go:174: price, id = p, ids[i]
 	MOVD        ids_ptr+16(FP), R3
 	MOVWU       0(R3), R4
 	// carried.go:172: for i, p := range prices {
 	CMP         $1, R0
-	BLE         done15
+	BLE         done17
 	MOVD        $1, R5
 
 loop1:
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield16
+	BLS         yield18
 
 block2:
 	// carried.go:172: for i, p := range prices {
 	ADD         $1, R5, R6
 	CMP         R0, R5
-	BGE         loop12
+	BGE         loop14
 	// carried.go:172: for i, p := range prices {
 	CMP         R0, R5
-	BHS         loop12
+	BHS         loop14
 	// carried.go:172: for i, p := range prices {
 	CMP         R2, R5
 	BLO         block4
@@ -5251,7 +5832,7 @@ block2:
 	BPL         block3
 	// carried.go:172: for i, p := range prices {
 	CMP         R2, R5
-	BHS         done18
+	BHS         done20
 	// carried.go:174: price, id = p, ids[i]
 	MOVWU       (R3)(R5<<2), R7
 	FCMPS       F0, F1
@@ -5283,9 +5864,8 @@ block4:
 	MOVD        $2147483391, R8
 	CMP         R8, R7
 	CSEL        LO, R7, R8, R7
-	MOVD        $0, R11
 	CMP         $4, R7
-	BLO         block11
+	BLO         block12
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	WORD        $0x4e040c82 // dup v2.4s, w4
 	// carried.go:172: for i, p := range prices {
@@ -5306,6 +5886,7 @@ block4:
 	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
+	MOVD        $0, R11
 
 loop5:
 	// carried.go:172: for i, p := range prices {
@@ -5356,7 +5937,7 @@ loop6:
 	BLS         loop6
 	// carried.go:172: for i, p := range prices {
 	CMP         R8, R11
-	BLS         rare17
+	BLS         rare19
 	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
 	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD        $0x4eaa1d41 // mov v1.16b, v10.16b
@@ -5375,6 +5956,7 @@ block7:
 	WORD        $0x6f07e7e3 // movi v3.2d, #0xffffffffffffffff
 	WORD        $0x4ea21c4a // mov v10.16b, v2.16b
 	WORD        $0x4ea11c2b // mov v11.16b, v1.16b
+	MOVD        $0, R11
 
 block8:
 	// carried.go:172: for i, p := range prices {
@@ -5382,44 +5964,72 @@ block8:
 	CMP         $4, R8
 	BLO         block10
 	// carried.go:172: for i, p := range prices {
-	SUB         $4, R7, R7
-	LSL         $2, R5, R8
+	SUB         $4, R7, R8
+	LSL         $2, R5, R9
 
 loop9:
 	// carried.go:172: for i, p := range prices {
-	LSL         $2, R11, R9
-	ADD         R8, R9, R9
-	WORD        $0x3ce9682d // ldr q13, [x1,x9]
+	LSL         $2, R11, R10
+	ADD         R9, R10, R10
+	WORD        $0x3cea682d // ldr q13, [x1,x10]
 	// carried.go:173: if i == 0 || p < price {
 	WORD        $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
 	// carried.go:174: price, id = p, ids[i]
-	WORD        $0x3ce9686f // ldr q15, [x3,x9]
+	WORD        $0x3cea686f // ldr q15, [x3,x10]
 	WORD        $0x6eae1dea // bit v10.16b, v15.16b, v14.16b
 	WORD        $0x4e040d6f // dup v15.4s, w11
 	WORD        $0x6eae1de3 // bit v3.16b, v15.16b, v14.16b
 	// carried.go:172: for i, p := range prices {
 	WORD        $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
 	ADD         $4, R11, R11
-	CMP         R7, R11
+	CMP         R8, R11
 	BLS         loop9
 
 block10:
+	// carried.go:172: for i, p := range prices {
+	CMP         R7, R11
+	BHS         block11
+	// carried.go:172: for i, p := range prices {
+	SUB         $4, R7, R8
+	SUB         R11, R7, R9
+	WORD        $0x4e040d2d // dup v13.4s, w9
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F14
+	WORD        $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	ADD         R7<<2, R1, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3cdf012e // ldur q14, [x9,#-16]
+	// carried.go:173: if i == 0 || p < price {
+	WORD        $0x6eaee56f // fcmgt v15.4s, v11.4s, v14.4s
+	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	// carried.go:174: price, id = p, ids[i]
+	ADD         R7<<2, R3, R9
+	ADD         R5<<2, R9, R9
+	WORD        $0x3cdf0130 // ldur q16, [x9,#-16]
+	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD        $0x6ead1e0a // bit v10.16b, v16.16b, v13.16b
+	WORD        $0x4e040d0f // dup v15.4s, w8
+	WORD        $0x6ead1de3 // bit v3.16b, v15.16b, v13.16b
+	// carried.go:172: for i, p := range prices {
+	WORD        $0x6ead1dcb // bit v11.16b, v14.16b, v13.16b
+
+block11:
 	// carried.go:172: for i, p := range prices {
 	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
 	WORD        $0x6ea38dae // cmeq v14.4s, v13.4s, v3.4s
 	WORD        $0x6ea68daf // cmeq v15.4s, v13.4s, v6.4s
 	WORD        $0x6ea98db0 // cmeq v16.4s, v13.4s, v9.4s
 	WORD        $0x6eac8db1 // cmeq v17.4s, v13.4s, v12.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x4eb28463 // add v3.4s, v3.4s, v18.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x4eb28529 // add v9.4s, v9.4s, v18.4s
-	MOVD        $data5<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x4eb2858c // add v12.4s, v12.4s, v18.4s
 	WORD        $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
@@ -5449,8 +6059,8 @@ block10:
 	WORD        $0x2ea66c63 // umin v3.2s, v3.2s, v6.2s
 	WORD        $0x4e0c0466 // dup v6.4s, v3.s[1]
 	WORD        $0x2ea66c63 // umin v3.2s, v3.2s, v6.2s
-	WORD        $0x0e043c67 // mov w7, v3.s[0]
-	WORD        $0x4e040ce3 // dup v3.4s, w7
+	WORD        $0x0e043c68 // mov w8, v3.s[0]
+	WORD        $0x4e040d03 // dup v3.4s, w8
 	WORD        $0x6eaf8c66 // cmeq v6.4s, v3.4s, v15.4s
 	WORD        $0x6eb08c69 // cmeq v9.4s, v3.4s, v16.4s
 	WORD        $0x6eb18c6c // cmeq v12.4s, v3.4s, v17.4s
@@ -5466,9 +6076,9 @@ block10:
 	WORD        $0x0ea51c42 // orr v2.8b, v2.8b, v5.8b
 	WORD        $0x4e0c0445 // dup v5.4s, v2.s[1]
 	WORD        $0x0ea51c42 // orr v2.8b, v2.8b, v5.8b
-	WORD        $0x0e043c48 // mov w8, v2.s[0]
-	CMPW        $0, R7
-	CSEL        GE, R8, R4, R4
+	WORD        $0x0e043c49 // mov w9, v2.s[0]
+	CMPW        $0, R8
+	CSEL        GE, R9, R4, R4
 	WORD        $0x4e2b1cc2 // and v2.16b, v6.16b, v11.16b
 	WORD        $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD        $0x4e271d85 // and v5.16b, v12.16b, v7.16b
@@ -5480,35 +6090,39 @@ block10:
 	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
 	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
 	WORD        $0x0ea21c21 // orr v1.8b, v1.8b, v2.8b
-	WORD        $0x0e043c28 // mov w8, v1.s[0]
-	FMOVS       R8, F1
-	CMPW        $0, R7
+	WORD        $0x0e043c29 // mov w9, v1.s[0]
+	FMOVS       R9, F1
+	CMPW        $0, R8
 	FCSELS      GE, F1, F0, F0
+	JMP         block13
 
-block11:
-	// carried.go:172: for i, p := range prices {
-	CMP         R6, R11
-	BEQ         done15
-	// carried.go:172: for i, p := range prices {
-	ADD         R11, R5, R5
+block12:
+	MOVD        $0, R7
 
-loop12:
+block13:
+	// carried.go:172: for i, p := range prices {
+	CMP         R6, R7
+	BEQ         done17
+	// carried.go:172: for i, p := range prices {
+	ADD         R7, R5, R5
+
+loop14:
 	// carried.go:172: for i, p := range prices {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield19
+	BLS         yield21
 
-block13:
+block15:
 	CMP         R0, R5
-	BHS         done21
+	BHS         done23
 	// carried.go:172: for i, p := range prices {
 	WORD        $0xbc657821 // ldr s1, [x1,x5,lsl #2]
 	// carried.go:173: if i == 0 || p < price {
 	FCMPS       F0, F1
-	BPL         block14
+	BPL         block16
 	// carried.go:174: price, id = p, ids[i]
 	CMP         R2, R5
-	BHS         done20
+	BHS         done22
 	// carried.go:174: price, id = p, ids[i]
 	MOVWU       (R3)(R5<<2), R6
 	FCMPS       F0, F1
@@ -5517,20 +6131,20 @@ block13:
 	FCMPS       F0, F1
 	FCSELS      MI, F1, F0, F0
 
-block14:
+block16:
 	// carried.go:172: for i, p := range prices {
 	ADD         $1, R5, R5
 	CMP         R0, R5
-	BLT         loop12
+	BLT         loop14
 
-done15:
+done17:
 	FMOVS       F0, r0+32(FP)
 	MOVWU       R4, r1+36(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+40(FP)
 	RET
 
-yield16:
+yield18:
 	MOVD        R5, 216(RSP)
 	FMOVS       F0, 272(RSP)
 	MOVD        R4, 208(RSP)
@@ -5544,7 +6158,7 @@ yield16:
 	MOVD        prices_ptr+0(FP), R1
 	JMP         block2
 
-rare17:
+rare19:
 	// carried.go:172: for i, p := range prices {
 	MOVD        16(g), R12
 	CMP         R12, RSP
@@ -5552,7 +6166,7 @@ rare17:
 	MOVD        R5, 216(RSP)
 	FMOVS       F0, 272(RSP)
 	MOVD        R4, 208(RSP)
-	MOVD        R11, 240(RSP)
+	MOVD        R11, 264(RSP)
 	FMOVQ       F10, 16(RSP)
 	FMOVQ       F12, 112(RSP)
 	FMOVQ       F11, 32(RSP)
@@ -5565,28 +6179,28 @@ rare17:
 	FMOVQ       F1, 192(RSP)
 	FMOVQ       F3, 160(RSP)
 	FMOVQ       F2, 176(RSP)
-	MOVD        R10, 264(RSP)
-	MOVD        R9, 256(RSP)
-	MOVD        R8, 248(RSP)
+	MOVD        R10, 256(RSP)
+	MOVD        R9, 248(RSP)
+	MOVD        R8, 240(RSP)
 	MOVD        R7, 232(RSP)
 	MOVD        R6, 224(RSP)
-	MOVD        264(RSP), R0
+	MOVD        256(RSP), R0
 	MOVD        ids_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 264(RSP)
-	MOVD        256(RSP), R0
+	MOVD        R0, 256(RSP)
+	MOVD        248(RSP), R0
 	MOVD        prices_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 256(RSP)
+	MOVD        R0, 248(RSP)
 	CALL        yield<>(SB)
-	MOVD        264(RSP), R0
+	MOVD        256(RSP), R0
 	MOVD        ids_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 264(RSP)
-	MOVD        256(RSP), R0
+	MOVD        R0, 256(RSP)
+	MOVD        248(RSP), R0
 	MOVD        prices_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 256(RSP)
+	MOVD        R0, 248(RSP)
 	MOVD        216(RSP), R5
 	FMOVS       272(RSP), F0
 	MOVD        208(RSP), R4
@@ -5594,7 +6208,7 @@ rare17:
 	MOVD        prices_len+8(FP), R0
 	MOVD        ids_ptr+16(FP), R3
 	MOVD        prices_ptr+0(FP), R1
-	MOVD        240(RSP), R11
+	MOVD        264(RSP), R11
 	FMOVQ       16(RSP), F10
 	FMOVQ       112(RSP), F12
 	FMOVQ       32(RSP), F11
@@ -5607,37 +6221,12 @@ rare17:
 	FMOVQ       192(RSP), F1
 	FMOVQ       160(RSP), F3
 	FMOVQ       176(RSP), F2
-	MOVD        264(RSP), R10
-	MOVD        256(RSP), R9
-	MOVD        248(RSP), R8
+	MOVD        256(RSP), R10
+	MOVD        248(RSP), R9
+	MOVD        240(RSP), R8
 	MOVD        232(RSP), R7
 	MOVD        224(RSP), R6
 	JMP         loop5
-
-done18:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVS       F0, r0+32(FP)
-	MOVD        $0, R0
-	MOVWU       R0, r1+36(FP)
-	MOVD        $1, R0
-	MOVD        R0, r2+40(FP)
-	MOVD        R5, r3+48(FP)
-	MOVD        R2, r4+56(FP)
-	RET
-
-yield19:
-	MOVD        R4, 208(RSP)
-	FMOVS       F0, 272(RSP)
-	MOVD        R5, 216(RSP)
-	CALL        yield<>(SB)
-	MOVD        208(RSP), R4
-	FMOVS       272(RSP), F0
-	MOVD        216(RSP), R5
-	MOVD        ids_len+24(FP), R2
-	MOVD        prices_len+8(FP), R0
-	MOVD        ids_ptr+16(FP), R3
-	MOVD        prices_ptr+0(FP), R1
-	JMP         block13
 
 done20:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -5650,7 +6239,32 @@ done20:
 	MOVD        R2, r4+56(FP)
 	RET
 
-done21:
+yield21:
+	MOVD        R4, 208(RSP)
+	FMOVS       F0, 272(RSP)
+	MOVD        R5, 216(RSP)
+	CALL        yield<>(SB)
+	MOVD        208(RSP), R4
+	FMOVS       272(RSP), F0
+	MOVD        216(RSP), R5
+	MOVD        ids_len+24(FP), R2
+	MOVD        prices_len+8(FP), R0
+	MOVD        ids_ptr+16(FP), R3
+	MOVD        prices_ptr+0(FP), R1
+	JMP         block15
+
+done22:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+32(FP)
+	MOVD        $0, R0
+	MOVWU       R0, r1+36(FP)
+	MOVD        $1, R0
+	MOVD        R0, r2+40(FP)
+	MOVD        R5, r3+48(FP)
+	MOVD        R2, r4+56(FP)
+	RET
+
+done23:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R1
@@ -5661,7 +6275,7 @@ done21:
 	MOVD        R0, r4+56(FP)
 	RET
 
-done22:
+done24:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R0
@@ -5706,7 +6320,7 @@ TEXT ·lanesAccumulateNEON(SB), NOSPLIT, $64-40
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	SUB         $16, R4, R2
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
@@ -5725,40 +6339,40 @@ loop2:
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x3c8080e4 // stur q4, [x7,#8]
+	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
+	WORD        $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD        $0x3c8080e3 // stur q3, [x7,#8]
 	WORD        $0x3cc180e3 // ldur q3, [x7,#24]
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4e1c0465 // dup v5.4s, v3.s[3]
+	WORD        $0x4ea58485 // add v5.4s, v4.4s, v5.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x3c8180e4 // stur q4, [x7,#24]
+	WORD        $0x3c8180e3 // stur q3, [x7,#24]
 	WORD        $0x3cc280e3 // ldur q3, [x7,#40]
 	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x3c8280e4 // stur q4, [x7,#40]
+	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
+	WORD        $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x3c8280e3 // stur q3, [x7,#40]
 	WORD        $0x3cc380e3 // ldur q3, [x7,#56]
-	WORD        $0x4e832824 // trn1 v4.4s, v1.4s, v3.4s
+	WORD        $0x4e832825 // trn1 v5.4s, v1.4s, v3.4s
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4e021065 // tbx v5.16b, {v3.16b}, v2.16b
+	WORD        $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD        $0x4e1c0460 // dup v0.4s, v3.s[3]
+	WORD        $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
-	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x3c8380e4 // stur q4, [x7,#56]
+	WORD        $0x3c8380e3 // stur q3, [x7,#56]
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADD         $16, R5, R5
 	CMP         R6, R5
@@ -5775,7 +6389,7 @@ block3:
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	SUB         $4, R4, R2
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
@@ -5787,10 +6401,10 @@ loop4:
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD        $0x4e021064 // tbx v4.16b, {v3.16b}, v2.16b
 	WORD        $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea38404 // add v4.4s, v0.4s, v3.4s
-	WORD        $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD        $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD        $0x3c808084 // stur q4, [x4,#8]
+	WORD        $0x4e1c0464 // dup v4.4s, v3.s[3]
+	WORD        $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	WORD        $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD        $0x3c808083 // stur q3, [x4,#8]
 	// carried.go:182: for i := 1; i < len(x); i++ {
 	ADD         $4, R5, R5
 	CMP         R2, R5
@@ -5849,7 +6463,7 @@ rare10:
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R1
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        56(RSP), R5
 	FMOVQ       16(RSP), F0
@@ -5897,102 +6511,88 @@ TEXT ·lanesTrapezoidsNEON(SB), NOSPLIT, $632-48
 	MOVD        y_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         done14
+	BLE         done15
 	// carried.go:189: for i, v := range y {
 	MOVD        $2147483648, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
 	CMP         R0, R1
-	BNE         block11
+	BNE         block12
 	// carried.go:189: for i, v := range y {
-	MOVD        $data0<>(SB), R27
+	MOVD        $data3<>(SB), R27
 	FMOVD       (R27), F0
-	MOVD        $0, R3
+	MOVD        $0, R4
 	CMP         $8, R1
-	BLO         block7
+	BLO         block8
 	// carried.go:189: for i, v := range y {
 	CMP         $32, R1
+	BLO         block4
+	// carried.go:189: for i, v := range y {
+	MOVD        y_ptr+0(FP), R2
+	WORD        $0xad400440 // ldp q0, q1, [x2]
+	// carried.go:191: v /= 2
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
+	WORD        $0x6e62dc03 // fmul v3.2d, v0.2d, v2.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x6e184403 // mov v3.d[1], v0.d[1]
+	// carried.go:189: for i, v := range y {
+	WORD        $0xad411040 // ldp q0, q4, [x2,#32]
+	WORD        $0xad421845 // ldp q5, q6, [x2,#64]
+	WORD        $0xad432047 // ldp q7, q8, [x2,#96]
+	WORD        $0xad442849 // ldp q9, q10, [x2,#128]
+	WORD        $0xad45304b // ldp q11, q12, [x2,#160]
+	WORD        $0xad46384d // ldp q13, q14, [x2,#192]
+	WORD        $0xad47404f // ldp q15, q16, [x2,#224]
+	SUB         $32, R1, R3
+	MOVD        $32, R4
+	CMP         $32, R3
 	BLO         block3
 	// carried.go:189: for i, v := range y {
-	SUB         $32, R1, R2
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	MOVD        y_ptr+0(FP), R4
-	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
-	MOVD        $data8<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data9<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data11<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data12<>(SB), R27
-	FMOVD       (R27), F25
+	AND         $-32, R3, R3
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
 	MOVD        $data13<>(SB), R27
-	FMOVD       (R27), F24
+	FMOVD       (R27), F21
 	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F23
+	FMOVD       (R27), F20
 	MOVD        $data15<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data16<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data17<>(SB), R27
+	FMOVD       (R27), F25
+	MOVD        $data18<>(SB), R27
+	FMOVD       (R27), F24
+	MOVD        $data19<>(SB), R27
+	FMOVD       (R27), F23
+	MOVD        $data20<>(SB), R27
 	FMOVD       (R27), F22
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F11
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F10
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F9
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F8
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
 	PCALIGN     $16
 
 loop1:
 	// carried.go:189: for i, v := range y {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield15
+	BLS         yield16
 
 block2:
-	ADD         R3<<3, R4, R5
+	ADD         R4<<3, R2, R5
 	WORD        $0xad406cba // ldp q26, q27, [x5]
 	// carried.go:190: if i == 0 {
-	WORD        $0x4e040c7c // dup v28.4s, w3
+	WORD        $0x4e040c9c // dup v28.4s, w4
 	WORD        $0x0eb2879d // add v29.2s, v28.2s, v18.2s
-	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
+	WORD        $0x4e7dd463 // fadd v3.2d, v3.2d, v29.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb3879a // add v26.2s, v28.2s, v19.2s
-	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
@@ -6002,325 +6602,328 @@ block2:
 	WORD        $0xad416cba // ldp q26, q27, [x5,#32]
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb4879d // add v29.2s, v28.2s, v20.2s
-	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7dd442 // fadd v2.2d, v2.2d, v29.2d
+	WORD        $0x4e7dd400 // fadd v0.2d, v0.2d, v29.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb5879a // add v26.2s, v28.2s, v21.2s
-	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
+	WORD        $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad426cba // ldp q26, q27, [x5,#64]
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb6879d // add v29.2s, v28.2s, v22.2s
-	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7dd484 // fadd v4.2d, v4.2d, v29.2d
+	WORD        $0x4e7dd4a5 // fadd v5.2d, v5.2d, v29.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb7879a // add v26.2s, v28.2s, v23.2s
-	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
+	WORD        $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad436cba // ldp q26, q27, [x5,#96]
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb8879d // add v29.2s, v28.2s, v24.2s
-	WORD        $0x2ebd8e1d // cmeq v29.2s, v16.2s, v29.2s
+	WORD        $0x2ebd8e3d // cmeq v29.2s, v17.2s, v29.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df5e // fmul v30.2d, v26.2d, v17.2d
+	WORD        $0x6e62df5e // fmul v30.2d, v26.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7bd // sxtl v29.2d, v29.2s
 	WORD        $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
+	WORD        $0x4e7dd4e7 // fadd v7.2d, v7.2d, v29.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0eb9879a // add v26.2s, v28.2s, v25.2s
-	WORD        $0x2eba8e1a // cmeq v26.2s, v16.2s, v26.2s
+	WORD        $0x2eba8e3a // cmeq v26.2s, v17.2s, v26.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7d // fmul v29.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7d // fmul v29.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a75a // sxtl v26.2d, v26.2s
 	WORD        $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	WORD        $0x4e7ad508 // fadd v8.2d, v8.2d, v26.2d
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad446cba // ldp q26, q27, [x5,#128]
 	// carried.go:190: if i == 0 {
-	MOVD        $data16<>(SB), R27
+	MOVD        $data21<>(SB), R27
 	FMOVD       (R27), F29
 	WORD        $0x0ebd879e // add v30.2s, v28.2s, v29.2s
-	WORD        $0x2ebe8e1e // cmeq v30.2s, v16.2s, v30.2s
+	WORD        $0x2ebe8e3e // cmeq v30.2s, v17.2s, v30.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df5f // fmul v31.2d, v26.2d, v17.2d
+	WORD        $0x6e62df5f // fmul v31.2d, v26.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
 	WORD        $0x6e7a1ffe // bsl v30.16b, v31.16b, v26.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
 	// carried.go:190: if i == 0 {
-	MOVD        $data17<>(SB), R27
+	MOVD        $data22<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879e // add v30.2s, v28.2s, v26.2s
-	WORD        $0x2ebe8e1e // cmeq v30.2s, v16.2s, v30.2s
+	WORD        $0x2ebe8e3e // cmeq v30.2s, v17.2s, v30.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7f // fmul v31.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7f // fmul v31.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7de // sxtl v30.2d, v30.2s
 	WORD        $0x6e7b1ffe // bsl v30.16b, v31.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD        $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad4578bb // ldp q27, q30, [x5,#160]
 	// carried.go:190: if i == 0 {
-	MOVD        $data18<>(SB), R27
+	MOVD        $data23<>(SB), R27
 	FMOVD       (R27), F31
 	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
-	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
+	WORD        $0x2ebf8e3f // cmeq v31.2s, v17.2s, v31.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7a // fmul v26.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
 	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7fd54a // fadd v10.2d, v10.2d, v31.2d
+	WORD        $0x4e7fd56b // fadd v11.2d, v11.2d, v31.2d
 	// carried.go:190: if i == 0 {
-	MOVD        $data19<>(SB), R27
+	MOVD        $data24<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
-	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
+	WORD        $0x2ebb8e3b // cmeq v27.2s, v17.2s, v27.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71dfdf // fmul v31.2d, v30.2d, v17.2d
+	WORD        $0x6e62dfdf // fmul v31.2d, v30.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
 	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD        $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad4678bb // ldp q27, q30, [x5,#192]
 	// carried.go:190: if i == 0 {
-	MOVD        $data20<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVD       (R27), F31
 	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
-	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
+	WORD        $0x2ebf8e3f // cmeq v31.2s, v17.2s, v31.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7a // fmul v26.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
 	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	WORD        $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
 	// carried.go:190: if i == 0 {
-	MOVD        $data21<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
-	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
+	WORD        $0x2ebb8e3b // cmeq v27.2s, v17.2s, v27.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71dfdf // fmul v31.2d, v30.2d, v17.2d
+	WORD        $0x6e62dfdf // fmul v31.2d, v30.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
 	WORD        $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
+	WORD        $0x4e7bd5ce // fadd v14.2d, v14.2d, v27.2d
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad4778bb // ldp q27, q30, [x5,#224]
 	// carried.go:190: if i == 0 {
-	MOVD        $data22<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVD       (R27), F31
 	WORD        $0x0ebf879f // add v31.2s, v28.2s, v31.2s
-	WORD        $0x2ebf8e1f // cmeq v31.2s, v16.2s, v31.2s
+	WORD        $0x2ebf8e3f // cmeq v31.2s, v17.2s, v31.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71df7a // fmul v26.2d, v27.2d, v17.2d
+	WORD        $0x6e62df7a // fmul v26.2d, v27.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a7ff // sxtl v31.2d, v31.2s
 	WORD        $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7fd5ce // fadd v14.2d, v14.2d, v31.2d
+	WORD        $0x4e7fd5ef // fadd v15.2d, v15.2d, v31.2d
 	// carried.go:190: if i == 0 {
-	MOVD        $data23<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVD       (R27), F26
 	WORD        $0x0eba879b // add v27.2s, v28.2s, v26.2s
-	WORD        $0x2ebb8e1b // cmeq v27.2s, v16.2s, v27.2s
+	WORD        $0x2ebb8e3b // cmeq v27.2s, v17.2s, v27.2s
 	// carried.go:191: v /= 2
-	WORD        $0x6e71dfdc // fmul v28.2d, v30.2d, v17.2d
+	WORD        $0x6e62dfdc // fmul v28.2d, v30.2d, v2.2d
 	// carried.go:190: if i == 0 {
 	WORD        $0x0f20a77b // sxtl v27.2d, v27.2s
 	WORD        $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
 	// carried.go:193: area += v
-	WORD        $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	WORD        $0x4e7bd610 // fadd v16.2d, v16.2d, v27.2d
 	// carried.go:189: for i, v := range y {
-	ADD         $32, R3, R3
-	CMP         R2, R3
+	ADD         $32, R4, R4
+	CMP         R3, R4
 	BLS         loop1
+
+block3:
 	// carried.go:189: for i, v := range y {
-	WORD        $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD        $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD        $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD        $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD        $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD        $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD        $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
 	WORD        $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD        $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
 	WORD        $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
 	WORD        $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	JMP         block4
-
-block3:
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
+	WORD        $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD        $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD        $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD        $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD        $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	JMP         block5
 
 block4:
-	// carried.go:189: for i, v := range y {
-	SUB         R3, R1, R2
-	CMP         $8, R2
-	BLO         block6
-	// carried.go:189: for i, v := range y {
-	SUB         $8, R1, R1
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	MOVD        y_ptr+0(FP), R4
-	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
-	MOVD        $data8<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data9<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data11<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F4
 
-loop5:
+block5:
 	// carried.go:189: for i, v := range y {
-	ADD         R3<<3, R4, R2
-	WORD        $0xad402448 // ldp q8, q9, [x2]
-	// carried.go:190: if i == 0 {
-	WORD        $0x4e040c6a // dup v10.4s, w3
-	WORD        $0x0eb2854b // add v11.2s, v10.2s, v18.2s
-	WORD        $0x2eab8e0b // cmeq v11.2s, v16.2s, v11.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e71dd0c // fmul v12.2d, v8.2d, v17.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a56b // sxtl v11.2d, v11.2s
-	WORD        $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	// carried.go:193: area += v
-	WORD        $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb38548 // add v8.2s, v10.2s, v19.2s
-	WORD        $0x2ea88e08 // cmeq v8.2s, v16.2s, v8.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e71dd2b // fmul v11.2d, v9.2d, v17.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD        $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
-	// carried.go:193: area += v
-	WORD        $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	SUB         R4, R1, R2
+	CMP         $8, R2
+	BLO         block7
 	// carried.go:189: for i, v := range y {
-	WORD        $0xad412448 // ldp q8, q9, [x2,#32]
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb4854b // add v11.2s, v10.2s, v20.2s
-	WORD        $0x2eab8e0b // cmeq v11.2s, v16.2s, v11.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e71dd0c // fmul v12.2d, v8.2d, v17.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a56b // sxtl v11.2d, v11.2s
-	WORD        $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	// carried.go:193: area += v
-	WORD        $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0eb58548 // add v8.2s, v10.2s, v21.2s
-	WORD        $0x2ea88e08 // cmeq v8.2s, v16.2s, v8.2s
-	// carried.go:191: v /= 2
-	WORD        $0x6e71dd2a // fmul v10.2d, v9.2d, v17.2d
-	// carried.go:190: if i == 0 {
-	WORD        $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD        $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	// carried.go:193: area += v
-	WORD        $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	// carried.go:189: for i, v := range y {
-	ADD         $8, R3, R3
-	CMP         R1, R3
-	BLS         loop5
-	// carried.go:189: for i, v := range y {
-	WORD        $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD        $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	SUB         $8, R1, R1
+	AND         $-8, R1, R1
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	MOVD        y_ptr+0(FP), R2
+	WORD        $0x6f03f408 // fmov v8.2d, #5.000000000000000000e-01
+	MOVD        $data13<>(SB), R27
+	FMOVD       (R27), F21
+	MOVD        $data14<>(SB), R27
+	FMOVD       (R27), F20
+	MOVD        $data15<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data16<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F2
 
-block6:
+loop6:
 	// carried.go:189: for i, v := range y {
-	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD        $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	ADD         R4<<3, R2, R3
+	WORD        $0xad402869 // ldp q9, q10, [x3]
+	// carried.go:190: if i == 0 {
+	WORD        $0x4e040c8b // dup v11.4s, w4
+	WORD        $0x0eb2856c // add v12.2s, v11.2s, v18.2s
+	WORD        $0x2eac8e2c // cmeq v12.2s, v17.2s, v12.2s
+	// carried.go:191: v /= 2
+	WORD        $0x6e68dd2d // fmul v13.2d, v9.2d, v8.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD        $0x6e691dac // bsl v12.16b, v13.16b, v9.16b
+	// carried.go:193: area += v
+	WORD        $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x0eb38569 // add v9.2s, v11.2s, v19.2s
+	WORD        $0x2ea98e29 // cmeq v9.2s, v17.2s, v9.2s
+	// carried.go:191: v /= 2
+	WORD        $0x6e68dd4c // fmul v12.2d, v10.2d, v8.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x0f20a529 // sxtl v9.2d, v9.2s
+	WORD        $0x6e6a1d89 // bsl v9.16b, v12.16b, v10.16b
+	// carried.go:193: area += v
+	WORD        $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	// carried.go:189: for i, v := range y {
+	WORD        $0xad412869 // ldp q9, q10, [x3,#32]
+	// carried.go:190: if i == 0 {
+	WORD        $0x0eb4856c // add v12.2s, v11.2s, v20.2s
+	WORD        $0x2eac8e2c // cmeq v12.2s, v17.2s, v12.2s
+	// carried.go:191: v /= 2
+	WORD        $0x6e68dd2d // fmul v13.2d, v9.2d, v8.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD        $0x6e691dac // bsl v12.16b, v13.16b, v9.16b
+	// carried.go:193: area += v
+	WORD        $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x0eb58569 // add v9.2s, v11.2s, v21.2s
+	WORD        $0x2ea98e29 // cmeq v9.2s, v17.2s, v9.2s
+	// carried.go:191: v /= 2
+	WORD        $0x6e68dd4b // fmul v11.2d, v10.2d, v8.2d
+	// carried.go:190: if i == 0 {
+	WORD        $0x0f20a529 // sxtl v9.2d, v9.2s
+	WORD        $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	// carried.go:193: area += v
+	WORD        $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	// carried.go:189: for i, v := range y {
+	ADD         $8, R4, R4
+	CMP         R1, R4
+	BLS         loop6
+	// carried.go:189: for i, v := range y {
+	WORD        $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD        $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD        $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD        $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+
+block7:
+	// carried.go:189: for i, v := range y {
+	WORD        $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD        $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 
-block7:
+block8:
 	// carried.go:189: for i, v := range y {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	CMP         R0, R3
-	BEQ         block10
+	CMP         R0, R4
+	BEQ         block11
 	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        y_ptr+0(FP), R4
+	MOVD        y_ptr+0(FP), R2
 
-loop8:
+loop9:
 	// carried.go:189: for i, v := range y {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield16
+	BLS         yield17
 
-block9:
-	CMP         R0, R3
-	BHS         done17
+block10:
+	CMP         R0, R4
+	BHS         done18
 	// carried.go:189: for i, v := range y {
-	WORD        $0xfc637883 // ldr d3, [x4,x3,lsl #3]
+	WORD        $0xfc647843 // ldr d3, [x2,x4,lsl #3]
 	// carried.go:191: v /= 2
 	FMULD       F2, F3, F4
 	// carried.go:190: if i == 0 {
-	CMP         $0, R3
+	CMP         $0, R4
 	FCSELD      EQ, F4, F3, F3
 	// carried.go:193: area += v
 	FADDD       F3, F1, F1
 	// carried.go:189: for i, v := range y {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop8
+	ADD         $1, R4, R4
+	CMP         R0, R4
+	BLT         loop9
 
-block10:
+block11:
 	// carried.go:189: for i, v := range y {
 	FADDD       F1, F0, F0
 	FMOVD       F0, r0+16(FP)
@@ -6328,11 +6931,11 @@ block10:
 	MOVD        R0, r1+24(FP)
 	RET
 
-block11:
+block12:
 	// carried.go:189: for i, v := range y {
 	AND         $-8, R0, R1
 	AND         $-32, R0, R2
-	MOVD        $data1<>(SB), R27
+	MOVD        $data4<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -6344,8 +6947,8 @@ block11:
 	WORD        $0xad0783e0 // stp q0, q0, [sp,#240]
 	WORD        $0xad0883e0 // stp q0, q0, [sp,#272]
 	WORD        $0xad0983e0 // stp q0, q0, [sp,#304]
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	WORD        $0xfd00abf0 // str d16, [sp,#336]
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	WORD        $0xfd00abf1 // str d17, [sp,#336]
 	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
 	MOVD        y_ptr+0(FP), R7
 	MOVD        $16(RSP), R6
@@ -6353,13 +6956,13 @@ block11:
 	MOVD        $0, R3
 	MOVD        $0, R4
 
-loop12:
+loop13:
 	// carried.go:189: for i, v := range y {
 	MOVD        16(g), R8
 	CMP         R8, RSP
-	BLS         yield18
+	BLS         yield19
 
-block13:
+block14:
 	AND         $7, R3, R8
 	MOVBU       R8, R8
 	ADD         $32, R8, R8
@@ -6384,7 +6987,7 @@ block13:
 	ADD         $1, R4, R4
 	WORD        $0xfd000100 // str d0, [x8]
 	CMP         R0, R4
-	BLT         loop12
+	BLT         loop13
 	// carried.go:189: for i, v := range y {
 	WORD        $0xad4087e0 // ldp q0, q1, [sp,#16]
 	WORD        $0xad418fe2 // ldp q2, q3, [sp,#48]
@@ -6420,97 +7023,97 @@ block13:
 	WORD        $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FADDD       F20, F0, F0
 
-done14:
+done15:
 	FMOVD       F0, r0+16(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+24(FP)
 	RET
 
-yield15:
-	FMOVQ       F15, 352(RSP)
-	FMOVQ       F14, 368(RSP)
-	FMOVQ       F13, 384(RSP)
-	FMOVQ       F12, 400(RSP)
-	FMOVQ       F11, 416(RSP)
-	FMOVQ       F10, 432(RSP)
-	FMOVQ       F9, 448(RSP)
-	FMOVQ       F8, 464(RSP)
-	FMOVQ       F7, 480(RSP)
-	FMOVQ       F6, 496(RSP)
-	FMOVQ       F5, 512(RSP)
-	FMOVQ       F4, 528(RSP)
-	FMOVQ       F3, 544(RSP)
-	FMOVQ       F2, 560(RSP)
-	FMOVQ       F1, 576(RSP)
-	FMOVQ       F0, 592(RSP)
-	MOVD        R3, 624(RSP)
-	MOVD        R2, 632(RSP)
+yield16:
+	FMOVQ       F16, 576(RSP)
+	FMOVQ       F15, 592(RSP)
+	FMOVQ       F14, 544(RSP)
+	FMOVQ       F13, 560(RSP)
+	FMOVQ       F12, 512(RSP)
+	FMOVQ       F11, 528(RSP)
+	FMOVQ       F10, 480(RSP)
+	FMOVQ       F9, 496(RSP)
+	FMOVQ       F8, 448(RSP)
+	FMOVQ       F7, 464(RSP)
+	FMOVQ       F6, 416(RSP)
+	FMOVQ       F5, 432(RSP)
+	FMOVQ       F4, 384(RSP)
+	FMOVQ       F0, 400(RSP)
+	FMOVQ       F1, 352(RSP)
+	FMOVQ       F3, 368(RSP)
+	MOVD        R4, 624(RSP)
+	MOVD        R3, 632(RSP)
 	MOVD        R1, 608(RSP)
 	CALL        yield<>(SB)
-	FMOVQ       352(RSP), F15
-	FMOVQ       368(RSP), F14
-	FMOVQ       384(RSP), F13
-	FMOVQ       400(RSP), F12
-	FMOVQ       416(RSP), F11
-	FMOVQ       432(RSP), F10
-	FMOVQ       448(RSP), F9
-	FMOVQ       464(RSP), F8
-	FMOVQ       480(RSP), F7
-	FMOVQ       496(RSP), F6
-	FMOVQ       512(RSP), F5
-	FMOVQ       528(RSP), F4
-	FMOVQ       544(RSP), F3
-	FMOVQ       560(RSP), F2
-	FMOVQ       576(RSP), F1
-	FMOVQ       592(RSP), F0
-	MOVD        624(RSP), R3
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
+	FMOVQ       576(RSP), F16
+	FMOVQ       592(RSP), F15
+	FMOVQ       544(RSP), F14
+	FMOVQ       560(RSP), F13
+	FMOVQ       512(RSP), F12
+	FMOVQ       528(RSP), F11
+	FMOVQ       480(RSP), F10
+	FMOVQ       496(RSP), F9
+	FMOVQ       448(RSP), F8
+	FMOVQ       464(RSP), F7
+	FMOVQ       416(RSP), F6
+	FMOVQ       432(RSP), F5
+	FMOVQ       384(RSP), F4
+	FMOVQ       400(RSP), F0
+	FMOVQ       352(RSP), F1
+	FMOVQ       368(RSP), F3
+	MOVD        624(RSP), R4
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
 	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R4
-	WORD        $0x6f03f411 // fmov v17.2d, #5.000000000000000000e-01
-	MOVD        $data8<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data9<>(SB), R27
-	FMOVD       (R27), F20
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F19
-	MOVD        $data11<>(SB), R27
-	FMOVD       (R27), F18
-	MOVD        $data12<>(SB), R27
-	FMOVD       (R27), F25
+	MOVD        y_ptr+0(FP), R2
+	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
 	MOVD        $data13<>(SB), R27
-	FMOVD       (R27), F24
+	FMOVD       (R27), F21
 	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F23
+	FMOVD       (R27), F20
 	MOVD        $data15<>(SB), R27
+	FMOVD       (R27), F19
+	MOVD        $data16<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data17<>(SB), R27
+	FMOVD       (R27), F25
+	MOVD        $data18<>(SB), R27
+	FMOVD       (R27), F24
+	MOVD        $data19<>(SB), R27
+	FMOVD       (R27), F23
+	MOVD        $data20<>(SB), R27
 	FMOVD       (R27), F22
-	MOVD        632(RSP), R2
+	MOVD        632(RSP), R3
 	MOVD        608(RSP), R1
 	JMP         block2
 
-yield16:
+yield17:
 	FMOVD       F0, 616(RSP)
 	FMOVD       F1, 608(RSP)
-	MOVD        R3, 624(RSP)
+	MOVD        R4, 624(RSP)
 	CALL        yield<>(SB)
 	FMOVD       616(RSP), F0
 	FMOVD       608(RSP), F1
-	MOVD        624(RSP), R3
+	MOVD        624(RSP), R4
 	MOVD        y_len+8(FP), R0
 	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	MOVD        y_ptr+0(FP), R4
-	JMP         block9
+	MOVD        y_ptr+0(FP), R2
+	JMP         block10
 
-done17:
-	WORD        $0x6f00e410 // movi v16.2d, #0x0
-	FMOVD       F16, r0+16(FP)
+done18:
+	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	FMOVD       F17, r0+16(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R3, r2+32(FP)
+	MOVD        R4, r2+32(FP)
 	MOVD        R0, r3+40(FP)
 	RET
 
-yield18:
+yield19:
 	MOVD        R3, 624(RSP)
 	MOVD        R4, 632(RSP)
 	MOVD        R2, 616(RSP)
@@ -6525,7 +7128,7 @@ yield18:
 	MOVD        $40, R5
 	MOVD        616(RSP), R2
 	MOVD        608(RSP), R1
-	JMP         block13
+	JMP         block14
 
 // func lanesBoundsNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg float32, hi_arg float32) (r0 float32, r1 float32, r2 int64, r3 int64, r4 int64)
 TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
@@ -6535,14 +7138,13 @@ TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
 	FMOVS       hi_arg+20(FP), F1
 	FMOVS       lo_arg+16(FP), F0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done14
 	// carried.go:200: for _, v := range x {
 	MOVD        $2147483391, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
-	MOVD        $0, R3
 	CMP         $4, R1
-	BLO         block8
+	BLO         block9
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS       hi_arg+20(FP), F2
 	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
@@ -6562,6 +7164,7 @@ TEXT ·lanesBoundsNEON(SB), NOSPLIT, $240-56
 	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
 	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
 	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
+	MOVD        $0, R3
 
 loop1:
 	// carried.go:200: for _, v := range x {
@@ -6611,7 +7214,7 @@ loop2:
 	BLS         loop2
 	// carried.go:200: for _, v := range x {
 	CMP         R2, R3
-	BLS         rare13
+	BLS         rare15
 	WORD        $0x4eab1d6e // mov v14.16b, v11.16b
 	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
 	WORD        $0x4eac1d83 // mov v3.16b, v12.16b
@@ -6630,6 +7233,7 @@ block3:
 	WORD        $0x6f07e7e4 // movi v4.2d, #0xffffffffffffffff
 	WORD        $0x4ea31c6b // mov v11.16b, v3.16b
 	WORD        $0x4ea11c2c // mov v12.16b, v1.16b
+	MOVD        $0, R3
 
 block4:
 	// carried.go:200: for _, v := range x {
@@ -6637,13 +7241,13 @@ block4:
 	CMP         $4, R2
 	BLO         block6
 	// carried.go:200: for _, v := range x {
-	SUB         $4, R1, R1
+	SUB         $4, R1, R2
 	MOVD        x_ptr+0(FP), R4
 
 loop5:
 	// carried.go:200: for _, v := range x {
-	ADD         R3<<2, R4, R2
-	WORD        $0x3dc0004e // ldr q14, [x2]
+	ADD         R3<<2, R4, R5
+	WORD        $0x3dc000ae // ldr q14, [x5]
 	// carried.go:201: if v < lo {
 	WORD        $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	WORD        $0x6eaf1dcc // bit v12.16b, v14.16b, v15.16b
@@ -6654,10 +7258,35 @@ loop5:
 	WORD        $0x6eaf1dc4 // bit v4.16b, v14.16b, v15.16b
 	// carried.go:200: for _, v := range x {
 	ADD         $4, R3, R3
-	CMP         R1, R3
+	CMP         R2, R3
 	BLS         loop5
 
 block6:
+	// carried.go:200: for _, v := range x {
+	CMP         R1, R3
+	BHS         block7
+	// carried.go:200: for _, v := range x {
+	SUB         $4, R1, R2
+	SUB         R3, R1, R3
+	WORD        $0x4e040c6e // dup v14.4s, w3
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F15
+	WORD        $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	MOVD        x_ptr+0(FP), R4
+	ADD         R1<<2, R4, R3
+	WORD        $0x3cdf006f // ldur q15, [x3,#-16]
+	// carried.go:201: if v < lo {
+	WORD        $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
+	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
+	WORD        $0x6eb01dec // bit v12.16b, v15.16b, v16.16b
+	// carried.go:204: if v >= hi {
+	WORD        $0x6e2be5f0 // fcmge v16.4s, v15.4s, v11.4s
+	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD        $0x6eae1deb // bit v11.16b, v15.16b, v14.16b
+	WORD        $0x4e040c4f // dup v15.4s, w2
+	WORD        $0x6eae1de4 // bit v4.16b, v15.16b, v14.16b
+
+block7:
 	// carried.go:200: for _, v := range x {
 	WORD        $0x6ea8e58e // fcmgt v14.4s, v12.4s, v8.4s
 	WORD        $0x6ea1e4af // fcmgt v15.4s, v5.4s, v1.4s
@@ -6672,25 +7301,25 @@ block6:
 	WORD        $0x2eaee5f0 // fcmgt v16.2s, v15.2s, v14.2s
 	WORD        $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
 	FCMPS       $(0.0), F16
-	BEQ         rare14
+	BEQ         rare16
 
-block7:
+block8:
 	// carried.go:200: for _, v := range x {
 	WORD        $0x6f07e7e0 // movi v0.2d, #0xffffffffffffffff
 	WORD        $0x6ea48c01 // cmeq v1.4s, v0.4s, v4.4s
 	WORD        $0x6ea78c05 // cmeq v5.4s, v0.4s, v7.4s
 	WORD        $0x6eaa8c08 // cmeq v8.4s, v0.4s, v10.4s
 	WORD        $0x6ead8c0c // cmeq v12.4s, v0.4s, v13.4s
-	MOVD        $data2<>(SB), R27
+	MOVD        $data5<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eae8484 // add v4.4s, v4.4s, v14.4s
-	MOVD        $data3<>(SB), R27
+	MOVD        $data6<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
-	MOVD        $data4<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	MOVD        $data5<>(SB), R27
+	MOVD        $data8<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
@@ -6720,7 +7349,7 @@ block7:
 	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea16400 // smax v0.2s, v0.2s, v1.2s
-	WORD        $0x4e042c01 // smov x1, v0.s[0]
+	WORD        $0x4e042c02 // smov x2, v0.s[0]
 	WORD        $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD        $0x6eaa8c01 // cmeq v1.4s, v0.4s, v10.4s
 	WORD        $0x6eac8c04 // cmeq v4.4s, v0.4s, v12.4s
@@ -6737,32 +7366,36 @@ block7:
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea11c00 // orr v0.8b, v0.8b, v1.8b
-	WORD        $0x0e043c02 // mov w2, v0.s[0]
-	FMOVS       R2, F0
-	CMPW        $0, R1
+	WORD        $0x0e043c03 // mov w3, v0.s[0]
+	FMOVS       R3, F0
+	CMPW        $0, R2
 	FCSELS      GE, F0, F2, F0
 	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
-
-block8:
-	// carried.go:200: for _, v := range x {
-	CMP         R0, R3
-	BEQ         done12
+	JMP         block10
 
 block9:
-	MOVD        x_ptr+0(FP), R4
+	MOVD        $0, R1
 
-loop10:
+block10:
 	// carried.go:200: for _, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield15
+	CMP         R0, R1
+	BEQ         done14
 
 block11:
-	CMP         R0, R3
-	BHS         done16
+	MOVD        x_ptr+0(FP), R4
+
+loop12:
 	// carried.go:200: for _, v := range x {
-	WORD        $0xbc637882 // ldr s2, [x4,x3,lsl #2]
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield17
+
+block13:
+	CMP         R0, R1
+	BHS         done18
+	// carried.go:200: for _, v := range x {
+	WORD        $0xbc617882 // ldr s2, [x4,x1,lsl #2]
 	// carried.go:201: if v < lo {
 	FCMPS       F0, F2
 	FCSELS      MI, F2, F0, F0
@@ -6770,23 +7403,23 @@ block11:
 	FCMPS       F2, F1
 	FCSELS      LS, F2, F1, F1
 	// carried.go:200: for _, v := range x {
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop10
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop12
 
-done12:
+done14:
 	FMOVS       F0, r0+24(FP)
 	FMOVS       F1, r1+28(FP)
 	MOVD        $0, R0
 	MOVD        R0, r2+32(FP)
 	RET
 
-rare13:
+rare15:
 	// carried.go:200: for _, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
-	MOVD        R3, 216(RSP)
+	MOVD        R3, 224(RSP)
 	FMOVQ       F13, 112(RSP)
 	FMOVQ       F12, 32(RSP)
 	FMOVQ       F11, 16(RSP)
@@ -6799,14 +7432,14 @@ rare13:
 	FMOVQ       F4, 160(RSP)
 	FMOVQ       F3, 192(RSP)
 	FMOVQ       F1, 176(RSP)
-	MOVD        R2, 224(RSP)
+	MOVD        R2, 216(RSP)
 	MOVD        R1, 208(RSP)
 	CALL        yield<>(SB)
 	FMOVS       lo_arg+16(FP), F0
 	FMOVS       hi_arg+20(FP), F2
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R4
-	MOVD        216(RSP), R3
+	MOVD        224(RSP), R3
 	FMOVQ       112(RSP), F13
 	FMOVQ       32(RSP), F12
 	FMOVQ       16(RSP), F11
@@ -6819,15 +7452,15 @@ rare13:
 	FMOVQ       160(RSP), F4
 	FMOVQ       192(RSP), F3
 	FMOVQ       176(RSP), F1
-	MOVD        224(RSP), R2
+	MOVD        216(RSP), R2
 	MOVD        208(RSP), R1
 	JMP         loop1
 
-rare14:
+rare16:
 	// carried.go:200: for _, v := range x {
 	FNEGS       F16, F14
-	FMOVS       F14, R1
-	WORD        $0x4e040c2e // dup v14.4s, w1
+	FMOVS       F14, R2
+	WORD        $0x4e040c4e // dup v14.4s, w2
 	WORD        $0x6eac8dcc // cmeq v12.4s, v14.4s, v12.4s
 	WORD        $0x6ea58dc5 // cmeq v5.4s, v14.4s, v5.4s
 	WORD        $0x6ea88dc8 // cmeq v8.4s, v14.4s, v8.4s
@@ -6836,36 +7469,36 @@ rare14:
 	WORD        $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
 	WORD        $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
-	WORD        $0x4e083c21 // mov x1, v1.d[0]
-	CBNZ        R1, rare17
-	JMP         block7
+	WORD        $0x4e083c22 // mov x2, v1.d[0]
+	CBNZ        R2, rare19
+	JMP         block8
 
-yield15:
+yield17:
 	FMOVS       F1, 232(RSP)
 	FMOVS       F0, 240(RSP)
-	MOVD        R3, 216(RSP)
+	MOVD        R1, 208(RSP)
 	CALL        yield<>(SB)
 	FMOVS       232(RSP), F1
 	FMOVS       240(RSP), F0
-	MOVD        216(RSP), R3
+	MOVD        208(RSP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R4
-	JMP         block11
+	JMP         block13
 
-done16:
+done18:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	FMOVS       F0, r0+24(FP)
 	FMOVS       F0, r1+28(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R3, r3+40(FP)
+	MOVD        $1, R2
+	MOVD        R2, r2+32(FP)
+	MOVD        R1, r3+40(FP)
 	MOVD        R0, r4+48(FP)
 	RET
 
-rare17:
-	MOVD        $0, R3
+rare19:
+	MOVD        $0, R1
 	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
-	JMP         block9
+	JMP         block11
 
 // func lanesWordsNEON(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
 TEXT ·lanesWordsNEON(SB), NOSPLIT, $88-48
@@ -6994,7 +7627,7 @@ loop4:
 
 block5:
 	// carried.go:214: for _, c := range text {
-	MOVD        $data24<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -7023,9 +7656,9 @@ block6:
 	WORD        $0x4e010c20 // dup v0.16b, w1
 	MOVD        text_ptr+0(FP), R1
 	WORD        $0x4f00e427 // movi v7.16b, #0x1
-	MOVD        $data25<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data26<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x4f01e404 // movi v4.16b, #0x20
 	WORD        $0x4f00e543 // movi v3.16b, #0xa
@@ -7053,7 +7686,7 @@ loop7:
 	CMP         R4, R2
 	BLS         loop7
 	// carried.go:214: for _, c := range text {
-	MOVD        $data27<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD        $0x4e31b800 // addv b0, v0.16b
@@ -7282,7 +7915,7 @@ loop4:
 
 block5:
 	// carried.go:214: for _, c := range text {
-	MOVD        $data24<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -7311,9 +7944,9 @@ block6:
 	WORD        $0x4e010c20 // dup v0.16b, w1
 	MOVD        text_ptr+0(FP), R1
 	WORD        $0x4f00e427 // movi v7.16b, #0x1
-	MOVD        $data25<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data26<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x4f01e404 // movi v4.16b, #0x20
 	WORD        $0x4f00e543 // movi v3.16b, #0xa
@@ -7341,7 +7974,7 @@ loop7:
 	CMP         R4, R2
 	BLS         loop7
 	// carried.go:214: for _, c := range text {
-	MOVD        $data27<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD        $0x4e31b800 // addv b0, v0.16b
@@ -7476,7 +8109,7 @@ TEXT ·lanesDrawdownsNEON(SB), NOSPLIT, $56-64
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        prices_ptr+16(FP), R5
 	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
@@ -7500,11 +8133,11 @@ loop2:
 	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
 	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
 	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
+	WORD        $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
+	WORD        $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
 	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
 	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
-	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
 	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	ADD         R4<<2, R6, R9
@@ -7515,17 +8148,17 @@ loop2:
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
+	WORD        $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
-	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
-	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	WORD        $0x4e0210e4 // tbx v4.16b, {v7.16b}, v2.16b
+	WORD        $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
+	WORD        $0x6e641ce5 // bsl v5.16b, v7.16b, v4.16b
+	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
+	WORD        $0x6ea6e487 // fcmgt v7.4s, v4.4s, v6.4s
+	WORD        $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
+	WORD        $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
+	WORD        $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x3d800523 // str q3, [x9,#16]
@@ -7541,11 +8174,11 @@ loop2:
 	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
 	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
 	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
-	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
+	WORD        $0x6ea7e486 // fcmgt v6.4s, v4.4s, v7.4s
+	WORD        $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD        $0x6ea7e4a4 // fcmgt v4.4s, v5.4s, v7.4s
+	WORD        $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x3d800923 // str q3, [x9,#32]
@@ -7555,17 +8188,17 @@ loop2:
 	WORD        $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
 	WORD        $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
 	WORD        $0x4e842825 // trn1 v5.4s, v1.4s, v4.4s
-	WORD        $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD        $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD        $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
+	WORD        $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
 	WORD        $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
-	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
-	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	WORD        $0x4e0210e4 // tbx v4.16b, {v7.16b}, v2.16b
+	WORD        $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
+	WORD        $0x6e641ce5 // bsl v5.16b, v7.16b, v4.16b
+	WORD        $0x4e1c04a0 // dup v0.4s, v5.s[3]
+	WORD        $0x6ea6e404 // fcmgt v4.4s, v0.4s, v6.4s
+	WORD        $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
+	WORD        $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
+	WORD        $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
 	// carried.go:230: dst[i] = peak - p
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x3d800d23 // str q3, [x9,#48]
@@ -7587,7 +8220,7 @@ block3:
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        prices_ptr+16(FP), R5
 	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
@@ -7604,13 +8237,13 @@ loop4:
 	WORD        $0x4e0210c4 // tbx v4.16b, {v6.16b}, v2.16b
 	WORD        $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
 	WORD        $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD        $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
-	WORD        $0x4e1c04a5 // dup v5.4s, v5.s[3]
-	WORD        $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD        $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
+	WORD        $0x4e1c04a4 // dup v4.4s, v5.s[3]
+	WORD        $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
+	WORD        $0x6ea0e4a7 // fcmgt v7.4s, v5.4s, v0.4s
+	WORD        $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
+	WORD        $0x6ea61c80 // bit v0.16b, v4.16b, v6.16b
 	// carried.go:230: dst[i] = peak - p
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD        $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
 	ADD         R4<<2, R6, R3
 	WORD        $0x3d800063 // str q3, [x3]
 	// carried.go:226: for i, p := range prices {
@@ -7676,7 +8309,7 @@ rare11:
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        prices_ptr+16(FP), R5
 	WORD        $0x6f03d7e1 // mvni v1.4s, #0x7f, msl #16
-	MOVD        $data6<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        32(RSP), R4
 	FMOVQ       16(RSP), F0
@@ -7711,325 +8344,394 @@ done14:
 	RET
 
 // func lanesSpanNEON(x_ptr unsafe.Pointer, x_len int64, lo_arg int16, hi_arg int16) (r0 int16, r1 int16, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesSpanNEON(SB), NOSPLIT, $88-56
+TEXT ·lanesSpanNEON(SB), NOSPLIT, $128-56
 	NO_LOCAL_POINTERS
 	// carried.go:236: for _, v := range x {
 	MOVD        x_len+8(FP), R0
-	MOVH        hi_arg+18(FP), R1
+	MOVH        hi_arg+18(FP), R4
 	MOVH        lo_arg+16(FP), R3
 	CMP         $0, R0
-	BLE         done11
-	// carried.go:236: for _, v := range x {
-	MOVD        $0, R2
-	CMP         $4, R0
-	BLO         block8
-	// carried.go:236: for _, v := range x {
-	CMP         $8, R0
-	BLO         block6
-	MOVH        lo_arg+16(FP), R1
-	WORD        $0x4e020c20 // dup v0.8h, w1
-	// carried.go:236: for _, v := range x {
-	WORD        $0x4f04a402 // movi v2.8h, #0x80, lsl #8
+	BLE         done18
+	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
 	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
-	CMP         $32, R0
-	BLO         block3
-	// carried.go:236: for _, v := range x {
-	SUB         $32, R0, R1
-	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
+	MOVD        $-32768, R6
+	MOVD        x_ptr+0(FP), R5
+	MOVD        $16384, R7
+	MOVD        $0, R2
+	MOVD        $0, R1
 
 loop1:
-	// carried.go:236: for _, v := range x {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
-	PCALIGN     $16
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield22
 
-loop2:
+block2:
 	// carried.go:236: for _, v := range x {
-	ADD         R2<<1, R3, R5
-	WORD        $0xad4020a7 // ldp q7, q8, [x5]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e472869 // trn1 v9.8h, v3.8h, v7.8h
-	WORD        $0x4e676d29 // smin v9.8h, v9.8h, v7.8h
-	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
-	WORD        $0x4e04112a // tbx v10.16b, {v9.16b}, v4.16b
-	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
-	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
-	WORD        $0x4e05112a // tbx v10.16b, {v9.16b}, v5.16b
-	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
-	WORD        $0x4e696c0a // smin v10.8h, v0.8h, v9.8h
-	WORD        $0x6e0a700a // ext v10.16b, v0.16b, v10.16b, #14
-	WORD        $0x4e6a3cea // cmge v10.8h, v7.8h, v10.8h
-	WORD        $0x4e1e0529 // dup v9.8h, v9.h[7]
-	WORD        $0x4e696c00 // smin v0.8h, v0.8h, v9.8h
-	WORD        $0x6e661cea // bsl v10.16b, v7.16b, v6.16b
-	WORD        $0x4e6a6421 // smax v1.8h, v1.8h, v10.8h
-	WORD        $0x4e482867 // trn1 v7.8h, v3.8h, v8.8h
-	WORD        $0x4e686ce7 // smin v7.8h, v7.8h, v8.8h
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4e0410e9 // tbx v9.16b, {v7.16b}, v4.16b
-	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4e0510e9 // tbx v9.16b, {v7.16b}, v5.16b
-	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
-	WORD        $0x4e676c09 // smin v9.8h, v0.8h, v7.8h
-	WORD        $0x6e097009 // ext v9.16b, v0.16b, v9.16b, #14
-	WORD        $0x4e693d09 // cmge v9.8h, v8.8h, v9.8h
-	WORD        $0x4e1e04e7 // dup v7.8h, v7.h[7]
-	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
-	WORD        $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
-	WORD        $0x4e696442 // smax v2.8h, v2.8h, v9.8h
+	CMP         R0, R1
+	BGE         block15
 	// carried.go:236: for _, v := range x {
-	WORD        $0xad4120a7 // ldp q7, q8, [x5,#32]
-	// carried.go:237: if v < lo {
-	WORD        $0x4e472869 // trn1 v9.8h, v3.8h, v7.8h
-	WORD        $0x4e676d29 // smin v9.8h, v9.8h, v7.8h
-	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
-	WORD        $0x4e04112a // tbx v10.16b, {v9.16b}, v4.16b
-	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
-	WORD        $0x4ea31c6a // mov v10.16b, v3.16b
-	WORD        $0x4e05112a // tbx v10.16b, {v9.16b}, v5.16b
-	WORD        $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
-	WORD        $0x4e696c0a // smin v10.8h, v0.8h, v9.8h
-	WORD        $0x6e0a700a // ext v10.16b, v0.16b, v10.16b, #14
-	WORD        $0x4e6a3cea // cmge v10.8h, v7.8h, v10.8h
-	WORD        $0x4e1e0529 // dup v9.8h, v9.h[7]
-	WORD        $0x4e696c00 // smin v0.8h, v0.8h, v9.8h
-	WORD        $0x6e661cea // bsl v10.16b, v7.16b, v6.16b
-	WORD        $0x4e6a6421 // smax v1.8h, v1.8h, v10.8h
-	WORD        $0x4e482867 // trn1 v7.8h, v3.8h, v8.8h
-	WORD        $0x4e686ce7 // smin v7.8h, v7.8h, v8.8h
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4e0410e9 // tbx v9.16b, {v7.16b}, v4.16b
-	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4e0510e9 // tbx v9.16b, {v7.16b}, v5.16b
-	WORD        $0x4e676d27 // smin v7.8h, v9.8h, v7.8h
-	WORD        $0x4e676c09 // smin v9.8h, v0.8h, v7.8h
-	WORD        $0x6e097009 // ext v9.16b, v0.16b, v9.16b, #14
-	WORD        $0x4e693d09 // cmge v9.8h, v8.8h, v9.8h
-	WORD        $0x4e1e04e7 // dup v7.8h, v7.h[7]
-	WORD        $0x4e676c00 // smin v0.8h, v0.8h, v7.8h
-	WORD        $0x6e661d09 // bsl v9.16b, v8.16b, v6.16b
-	WORD        $0x4e696442 // smax v2.8h, v2.8h, v9.8h
+	SUB         R1, R0, R8
+	CMP         R0, R1
+	BHS         block15
 	// carried.go:236: for _, v := range x {
-	ADD         $32, R2, R2
-	CMP         R4, R2
-	BLS         loop2
+	SUB         R1, R0, R9
+	CMP         R9, R8
+	CSEL        LO, R8, R9, R9
+	MOVD        $0, R12
+	CMP         $4, R9
+	BLO         block14
 	// carried.go:236: for _, v := range x {
-	CMP         R1, R2
-	BLS         rare12
-
-block3:
+	CMP         $8, R9
+	BLO         block10
 	// carried.go:236: for _, v := range x {
-	SUB         R2, R0, R1
-	CMP         $8, R1
+	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
+	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
+	CMP         $32, R9
 	BLO         block5
 	// carried.go:236: for _, v := range x {
-	SUB         $8, R0, R1
-	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
+	SUB         $32, R9, R10
+	// carried.go:237: if v < lo {
+	WORD        $0x4e020c62 // dup v2.8h, w3
+	// carried.go:236: for _, v := range x {
+	ADD         R1<<1, R5, R11
+
+loop3:
+	// carried.go:236: for _, v := range x {
+	ORR         $16383, R12, R13
+	CMP         R13, R10
+	CSEL        LO, R10, R13, R13
+	PCALIGN     $16
 
 loop4:
 	// carried.go:236: for _, v := range x {
-	ADD         R2<<1, R3, R4
-	WORD        $0x3dc00087 // ldr q7, [x4]
+	ADD         R12<<1, R11, R14
+	WORD        $0x3dc001c5 // ldr q5, [x14]
 	// carried.go:237: if v < lo {
-	WORD        $0x4e472868 // trn1 v8.8h, v3.8h, v7.8h
-	WORD        $0x4e676d08 // smin v8.8h, v8.8h, v7.8h
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4e041109 // tbx v9.16b, {v8.16b}, v4.16b
-	WORD        $0x4e686d28 // smin v8.8h, v9.8h, v8.8h
-	WORD        $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD        $0x4e051109 // tbx v9.16b, {v8.16b}, v5.16b
-	WORD        $0x4e686d28 // smin v8.8h, v9.8h, v8.8h
-	WORD        $0x4e686c09 // smin v9.8h, v0.8h, v8.8h
-	WORD        $0x6e097009 // ext v9.16b, v0.16b, v9.16b, #14
-	WORD        $0x4e693ce9 // cmge v9.8h, v7.8h, v9.8h
-	WORD        $0x4e1e0508 // dup v8.8h, v8.h[7]
-	WORD        $0x4e686c00 // smin v0.8h, v0.8h, v8.8h
-	WORD        $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD        $0x4e696421 // smax v1.8h, v1.8h, v9.8h
+	WORD        $0x4e623ca6 // cmge v6.8h, v5.8h, v2.8h
+	WORD        $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
+	WORD        $0x4e666466 // smax v6.8h, v3.8h, v6.8h
 	// carried.go:236: for _, v := range x {
-	ADD         $8, R2, R2
-	CMP         R1, R2
+	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083caf // mov x15, v5.d[0]
+	CBNZ        R15, block7
+	// carried.go:236: for _, v := range x {
+	ADD         $8, R12, R15
+	WORD        $0x3dc005c5 // ldr q5, [x14,#16]
+	// carried.go:237: if v < lo {
+	WORD        $0x4e623ca7 // cmge v7.8h, v5.8h, v2.8h
+	WORD        $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
+	WORD        $0x4e676487 // smax v7.8h, v4.8h, v7.8h
+	// carried.go:236: for _, v := range x {
+	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cb0 // mov x16, v5.d[0]
+	CBNZ        R16, block19
+	// carried.go:236: for _, v := range x {
+	ADD         $16, R12, R15
+	WORD        $0x3dc009c5 // ldr q5, [x14,#32]
+	// carried.go:237: if v < lo {
+	WORD        $0x4e623ca3 // cmge v3.8h, v5.8h, v2.8h
+	WORD        $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD        $0x4e6364c3 // smax v3.8h, v6.8h, v3.8h
+	// carried.go:236: for _, v := range x {
+	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cb0 // mov x16, v5.d[0]
+	CBNZ        R16, block20
+	// carried.go:236: for _, v := range x {
+	ADD         $24, R12, R15
+	WORD        $0x3dc00dc5 // ldr q5, [x14,#48]
+	// carried.go:237: if v < lo {
+	WORD        $0x4e623ca4 // cmge v4.8h, v5.8h, v2.8h
+	WORD        $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD        $0x4e6464e4 // smax v4.8h, v7.8h, v4.8h
+	// carried.go:236: for _, v := range x {
+	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cae // mov x14, v5.d[0]
+	CBNZ        R14, block21
+	// carried.go:236: for _, v := range x {
+	ADD         $32, R12, R12
+	CMP         R13, R12
 	BLS         loop4
+	// carried.go:236: for _, v := range x {
+	CMP         R10, R12
+	BLS         rare23
 
 block5:
 	// carried.go:236: for _, v := range x {
-	WORD        $0x4e626421 // smax v1.8h, v1.8h, v2.8h
-	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
-	WORD        $0x4e060422 // dup v2.8h, v1.h[1]
-	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
-	WORD        $0x4e022c21 // smov x1, v1.h[0]
-	MOVH        hi_arg+18(FP), R3
-	CMPW        R1, R3
-	CSEL        LT, R1, R3, R1
-	WORD        $0x4e1e2c03 // smov x3, v0.h[7]
-
-block6:
+	SUB         R12, R9, R10
+	CMP         $8, R10
+	BLO         block9
 	// carried.go:236: for _, v := range x {
-	SUB         R2, R0, R4
-	CMP         $4, R4
-	BLO         block8
-	WORD        $0x4e020c60 // dup v0.8h, w3
-	// carried.go:236: for _, v := range x {
-	SUB         $4, R0, R3
-	WORD        $0x4f04a404 // movi v4.8h, #0x80, lsl #8
-	MOVD        x_ptr+0(FP), R4
-	WORD        $0x6f04a402 // mvni v2.8h, #0x80, lsl #8
-	MOVD        $data30<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
-
-loop7:
-	// carried.go:236: for _, v := range x {
-	ADD         R2<<1, R4, R5
-	WORD        $0xfd4000a5 // ldr d5, [x5]
+	SUB         $8, R9, R10
 	// carried.go:237: if v < lo {
-	WORD        $0x4e452846 // trn1 v6.8h, v2.8h, v5.8h
-	WORD        $0x0e656cc6 // smin v6.4h, v6.4h, v5.4h
-	WORD        $0x4ea21c47 // mov v7.16b, v2.16b
-	WORD        $0x4e0310c7 // tbx v7.16b, {v6.16b}, v3.16b
-	WORD        $0x0e666ce6 // smin v6.4h, v7.4h, v6.4h
-	WORD        $0x0e666c07 // smin v7.4h, v0.4h, v6.4h
-	WORD        $0x2e073007 // ext v7.8b, v0.8b, v7.8b, #6
-	WORD        $0x0e673ca7 // cmge v7.4h, v5.4h, v7.4h
-	WORD        $0x4e0e04c6 // dup v6.8h, v6.h[3]
-	WORD        $0x0e666c00 // smin v0.4h, v0.4h, v6.4h
-	WORD        $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD        $0x0e676421 // smax v1.4h, v1.4h, v7.4h
+	WORD        $0x4e020c62 // dup v2.8h, w3
 	// carried.go:236: for _, v := range x {
-	ADD         $4, R2, R2
-	CMP         R3, R2
-	BLS         loop7
+	ADD         R1<<1, R5, R11
+
+loop6:
 	// carried.go:236: for _, v := range x {
-	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
-	WORD        $0x4e060422 // dup v2.8h, v1.h[1]
-	WORD        $0x0e626421 // smax v1.4h, v1.4h, v2.4h
-	WORD        $0x4e022c23 // smov x3, v1.h[0]
-	MOVH        R1, R5
-	CMPW        R3, R5
-	CSEL        LT, R3, R1, R1
-	WORD        $0x4e0e2c03 // smov x3, v0.h[3]
+	ADD         R12<<1, R11, R13
+	WORD        $0x3dc001a5 // ldr q5, [x13]
+	// carried.go:237: if v < lo {
+	WORD        $0x4e623ca6 // cmge v6.8h, v5.8h, v2.8h
+	WORD        $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
+	WORD        $0x4e666466 // smax v6.8h, v3.8h, v6.8h
+	// carried.go:236: for _, v := range x {
+	WORD        $0x4e653445 // cmgt v5.8h, v2.8h, v5.8h
+	WORD        $0x6e25a4a5 // umaxp v5.16b, v5.16b, v5.16b
+	WORD        $0x4e083cad // mov x13, v5.d[0]
+	CBNZ        R13, block7
+	// carried.go:236: for _, v := range x {
+	ADD         $8, R12, R12
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	CMP         R10, R12
+	BLS         loop6
+	JMP         block8
+
+block7:
+	MOVD        R12, R9
+	JMP         block9
 
 block8:
-	// carried.go:236: for _, v := range x {
-	CMP         R0, R2
-	BEQ         done11
-	MOVD        $-32768, R5
-	MOVD        x_ptr+0(FP), R4
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
 
-loop9:
+block9:
 	// carried.go:236: for _, v := range x {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield13
+	WORD        $0x4e646462 // smax v2.8h, v3.8h, v4.8h
+	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
+	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
+	WORD        $0x4e0c0443 // dup v3.4s, v2.s[1]
+	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
+	WORD        $0x4e060443 // dup v3.8h, v2.h[1]
+	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
+	WORD        $0x4e022c4a // smov x10, v2.h[0]
+	MOVH        R4, R11
+	CMPW        R10, R11
+	CSEL        LT, R10, R4, R4
 
 block10:
-	CMP         R0, R2
-	BHS         done14
 	// carried.go:236: for _, v := range x {
-	MOVH        (R4)(R2<<1), R6
+	SUB         R12, R9, R10
+	CMP         $4, R10
+	BLO         block14
+	// carried.go:236: for _, v := range x {
+	SUB         $4, R9, R9
 	// carried.go:237: if v < lo {
-	MOVH        R3, R7
-	MOVH        R3, R8
-	CMPW        R6, R7
-	CSEL        LT, R3, R6, R3
-	CMPW        R6, R8
-	CSEL        LE, R6, R5, R6
-	MOVH        R1, R7
-	MOVH        R6, R8
-	CMPW        R8, R7
-	CSEL        LT, R6, R1, R1
+	WORD        $0x4e020c62 // dup v2.8h, w3
 	// carried.go:236: for _, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop9
+	ADD         R1<<1, R5, R10
+	WORD        $0x4ea11c23 // mov v3.16b, v1.16b
 
-done11:
-	MOVH        R3, r0+24(FP)
-	MOVH        R1, r1+26(FP)
-	MOVD        $0, R1
-	MOVD        R1, r2+32(FP)
-	RET
-
-rare12:
+loop11:
 	// carried.go:236: for _, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BHI         loop1
-	MOVD        R2, 80(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 48(RSP)
-	MOVD        R1, 88(RSP)
-	CALL        yield<>(SB)
-	WORD        $0x4f04a406 // movi v6.8h, #0x80, lsl #8
-	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	WORD        $0x6f04a403 // mvni v3.8h, #0x80, lsl #8
-	MOVD        $data28<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        80(RSP), R2
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F0
-	FMOVQ       48(RSP), F1
-	MOVD        88(RSP), R1
+	ADD         R12<<1, R10, R11
+	WORD        $0xfd400164 // ldr d4, [x11]
+	// carried.go:237: if v < lo {
+	WORD        $0x0e623c85 // cmge v5.4h, v4.4h, v2.4h
+	WORD        $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD        $0x0e656465 // smax v5.4h, v3.4h, v5.4h
+	// carried.go:236: for _, v := range x {
+	WORD        $0x0e643444 // cmgt v4.4h, v2.4h, v4.4h
+	WORD        $0x4e083c8b // mov x11, v4.d[0]
+	CBNZ        R11, block12
+	// carried.go:236: for _, v := range x {
+	ADD         $4, R12, R12
+	WORD        $0x4ea51ca3 // mov v3.16b, v5.16b
+	CMP         R9, R12
+	BLS         loop11
+	JMP         block13
+
+block12:
+	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
+
+block13:
+	// carried.go:236: for _, v := range x {
+	WORD        $0x4e0c04a2 // dup v2.4s, v5.s[1]
+	WORD        $0x0e6264a2 // smax v2.4h, v5.4h, v2.4h
+	WORD        $0x4e060443 // dup v3.8h, v2.h[1]
+	WORD        $0x0e636442 // smax v2.4h, v2.4h, v3.4h
+	WORD        $0x4e022c49 // smov x9, v2.h[0]
+	MOVH        R4, R10
+	CMPW        R9, R10
+	CSEL        LT, R9, R4, R4
+
+block14:
+	// carried.go:236: for _, v := range x {
+	ADD         R12, R1, R1
+	CMP         R8, R12
+	BEQ         done18
+	// carried.go:236: for _, v := range x {
+	CMP         $64, R12
+	CSEL        LO, R2, ZR, R2
+
+block15:
+	ADD         $8, R2, R8
+	LSL         $1, R8, R2
+	CMP         $16384, R2
+	CSEL        LO, R2, R7, R2
+
+loop16:
+	// carried.go:236: for _, v := range x {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield24
+
+block17:
+	CMP         R0, R1
+	BHS         done25
+	// carried.go:236: for _, v := range x {
+	MOVH        (R5)(R1<<1), R9
+	// carried.go:237: if v < lo {
+	MOVH        R3, R10
+	MOVH        R3, R11
+	CMPW        R9, R10
+	CSEL        LT, R3, R9, R3
+	CMPW        R9, R11
+	CSEL        LE, R9, R6, R9
+	MOVH        R4, R10
+	MOVH        R9, R11
+	CMPW        R11, R10
+	CSEL        LT, R9, R4, R4
+	// carried.go:236: for _, v := range x {
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BGE         done18
+	SUB         $1, R8, R8
+	CBNZ        R8, loop16
 	JMP         loop1
 
-yield13:
-	MOVD        R1, 64(RSP)
-	MOVD        R3, 72(RSP)
-	MOVD        R2, 80(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R1
-	MOVD        72(RSP), R3
-	MOVD        80(RSP), R2
-	MOVD        x_len+8(FP), R0
-	MOVD        $-32768, R5
-	MOVD        x_ptr+0(FP), R4
-	JMP         block10
+done18:
+	MOVH        R3, r0+24(FP)
+	MOVH        R4, r1+26(FP)
+	MOVD        $0, R2
+	MOVD        R2, r2+32(FP)
+	RET
 
-done14:
-	MOVD        $0, R1
-	MOVH        R1, r0+24(FP)
-	MOVH        R1, r1+26(FP)
-	MOVD        $1, R1
-	MOVD        R1, r2+32(FP)
-	MOVD        R2, r3+40(FP)
+block19:
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	MOVD        R15, R12
+	JMP         block7
+
+block20:
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD        $0x4ea61cc3 // mov v3.16b, v6.16b
+	MOVD        R15, R12
+	JMP         block7
+
+block21:
+	WORD        $0x4ea71ce4 // mov v4.16b, v7.16b
+	MOVD        R15, R12
+	JMP         block7
+
+yield22:
+	MOVD        R2, 88(RSP)
+	MOVD        R1, 80(RSP)
+	MOVD        R3, 72(RSP)
+	MOVD        R4, 64(RSP)
+	CALL        yield<>(SB)
+	MOVD        88(RSP), R2
+	MOVD        80(RSP), R1
+	MOVD        72(RSP), R3
+	MOVD        64(RSP), R4
+	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
+	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
+	MOVD        x_len+8(FP), R0
+	MOVD        $-32768, R6
+	MOVD        x_ptr+0(FP), R5
+	MOVD        $16384, R7
+	JMP         block2
+
+rare23:
+	// carried.go:236: for _, v := range x {
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BHI         loop3
+	MOVD        R2, 88(RSP)
+	MOVD        R1, 80(RSP)
+	MOVD        R3, 72(RSP)
+	MOVD        R4, 64(RSP)
+	MOVD        R12, 112(RSP)
+	FMOVQ       F4, 16(RSP)
+	FMOVQ       F3, 32(RSP)
+	MOVD        R11, 128(RSP)
+	FMOVQ       F2, 48(RSP)
+	MOVD        R10, 120(RSP)
+	MOVD        R9, 104(RSP)
+	MOVD        R8, 96(RSP)
+	MOVD        128(RSP), R0
+	MOVD        x_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        128(RSP), R0
+	MOVD        x_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        88(RSP), R2
+	MOVD        80(RSP), R1
+	MOVD        72(RSP), R3
+	MOVD        64(RSP), R4
+	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
+	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
+	MOVD        x_len+8(FP), R0
+	MOVD        $-32768, R6
+	MOVD        x_ptr+0(FP), R5
+	MOVD        $16384, R7
+	MOVD        112(RSP), R12
+	FMOVQ       16(RSP), F4
+	FMOVQ       32(RSP), F3
+	MOVD        128(RSP), R11
+	FMOVQ       48(RSP), F2
+	MOVD        120(RSP), R10
+	MOVD        104(RSP), R9
+	MOVD        96(RSP), R8
+	JMP         loop3
+
+yield24:
+	MOVD        R8, 96(RSP)
+	MOVD        R4, 64(RSP)
+	MOVD        R3, 72(RSP)
+	MOVD        R1, 80(RSP)
+	MOVD        R2, 88(RSP)
+	CALL        yield<>(SB)
+	WORD        $0x4f04a400 // movi v0.8h, #0x80, lsl #8
+	WORD        $0x4f04a401 // movi v1.8h, #0x80, lsl #8
+	MOVD        96(RSP), R8
+	MOVD        64(RSP), R4
+	MOVD        72(RSP), R3
+	MOVD        80(RSP), R1
+	MOVD        x_len+8(FP), R0
+	MOVD        $-32768, R6
+	MOVD        x_ptr+0(FP), R5
+	MOVD        $16384, R7
+	MOVD        88(RSP), R2
+	JMP         block17
+
+done25:
+	MOVD        $0, R2
+	MOVH        R2, r0+24(FP)
+	MOVH        R2, r1+26(FP)
+	MOVD        $1, R2
+	MOVD        R2, r2+32(FP)
+	MOVD        R1, r3+40(FP)
 	MOVD        R0, r4+48(FP)
 	RET
 
 // func lanesLoudestNEON(x_ptr unsafe.Pointer, x_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesLoudestNEON(SB), NOSPLIT, $96-48
+TEXT ·lanesLoudestNEON(SB), NOSPLIT, $104-48
 	NO_LOCAL_POINTERS
 	// carried.go:248: for _, v := range x {
 	MOVD        x_len+8(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done11
 	// carried.go:248: for _, v := range x {
-	MOVD        $0, R2
+	MOVD        $0, R1
 	CMP         $4, R0
-	BLO         block7
+	BLO         block8
 	// carried.go:248: for _, v := range x {
 	CMP         $16, R0
 	BLO         block3
@@ -8040,6 +8742,7 @@ TEXT ·lanesLoudestNEON(SB), NOSPLIT, $96-48
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R2
 
 loop1:
 	// carried.go:248: for _, v := range x {
@@ -8071,13 +8774,14 @@ loop2:
 	// carried.go:248: for _, v := range x {
 	CMP         R1, R2
 	BHI         block4
-	JMP         rare11
+	JMP         rare12
 
 block3:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R2
 
 block4:
 	// carried.go:248: for _, v := range x {
@@ -8102,6 +8806,18 @@ loop5:
 
 block6:
 	// carried.go:248: for _, v := range x {
+	CMP         R0, R2
+	BHS         block7
+	// carried.go:248: for _, v := range x {
+	MOVD        x_ptr+0(FP), R3
+	ADD         R0<<2, R3, R1
+	WORD        $0x3cdf0024 // ldur q4, [x1,#-16]
+	// carried.go:249: peak = max(peak, scalar.Abs(v))
+	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+
+block7:
+	// carried.go:248: for _, v := range x {
 	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	WORD        $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
 	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -8113,44 +8829,45 @@ block6:
 	FMOVS       R1, F0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	FMAXS       F1, F0, F0
+	MOVD        R0, R1
 
-block7:
+block8:
 	// carried.go:248: for _, v := range x {
-	CMP         R0, R2
-	BEQ         done10
+	CMP         R0, R1
+	BEQ         done11
 	MOVD        x_ptr+0(FP), R3
 
-loop8:
+loop9:
 	// carried.go:248: for _, v := range x {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield12
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield13
 
-block9:
-	CMP         R0, R2
-	BHS         done13
+block10:
+	CMP         R0, R1
+	BHS         done14
 	// carried.go:248: for _, v := range x {
-	WORD        $0xbc627861 // ldr s1, [x3,x2,lsl #2]
+	WORD        $0xbc617861 // ldr s1, [x3,x1,lsl #2]
 	// carried.go:249: peak = max(peak, scalar.Abs(v))
 	FABSS       F1, F1
 	FMAXS       F1, F0, F0
 	// carried.go:248: for _, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop8
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop9
 
-done10:
+done11:
 	FMOVS       F0, r0+16(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+24(FP)
 	RET
 
-rare11:
+rare12:
 	// carried.go:248: for _, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
-	MOVD        R2, 80(RSP)
+	MOVD        R2, 96(RSP)
 	FMOVQ       F3, 16(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 48(RSP)
@@ -8159,7 +8876,7 @@ rare11:
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R3
-	MOVD        80(RSP), R2
+	MOVD        96(RSP), R2
 	FMOVQ       16(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       48(RSP), F1
@@ -8167,42 +8884,42 @@ rare11:
 	MOVD        88(RSP), R1
 	JMP         loop1
 
-yield12:
-	FMOVS       F0, 96(RSP)
-	MOVD        R2, 80(RSP)
+yield13:
+	FMOVS       F0, 104(RSP)
+	MOVD        R1, 80(RSP)
 	CALL        yield<>(SB)
-	FMOVS       96(RSP), F0
-	MOVD        80(RSP), R2
+	FMOVS       104(RSP), F0
+	MOVD        80(RSP), R1
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R3
-	JMP         block9
+	JMP         block10
 
-done13:
+done14:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	FMOVS       F1, r0+16(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+24(FP)
-	MOVD        R2, r2+32(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+24(FP)
+	MOVD        R1, r2+32(FP)
 	MOVD        R0, r3+40(FP)
 	RET
 
 // func lanesIndicesOfExtremesNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesIndicesOfExtremesNEON(SB), NOSPLIT, $184-56
+TEXT ·lanesIndicesOfExtremesNEON(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
 	// carried.go:256: for i, v := range x {
 	MOVD        x_len+8(FP), R0
+	MOVD        $0, R3
 	MOVD        $0, R4
-	MOVD        $0, R5
 	CMP         $0, R0
-	BLE         done10
+	BLE         done11
 	// carried.go:260: if v > x[hi] {
 	MOVD        x_ptr+0(FP), R1
 	WORD        $0xfd400020 // ldr d0, [x1]
 	// carried.go:256: for i, v := range x {
 	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
-	MOVD        $0, R3
+	MOVD        $0, R2
 	CMP         $2, R0
-	BLO         block7
+	BLO         block8
 	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
 	// carried.go:256: for i, v := range x {
 	CMP         $4, R0
@@ -8252,7 +8969,7 @@ loop2:
 	BLS         loop2
 	// carried.go:256: for i, v := range x {
 	CMP         R2, R3
-	BLS         rare11
+	BLS         rare12
 	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
 	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
 	WORD        $0x4ea91d21 // mov v1.16b, v9.16b
@@ -8296,13 +9013,39 @@ loop5:
 
 block6:
 	// carried.go:256: for i, v := range x {
+	CMP         R0, R3
+	BHS         block7
+	// carried.go:256: for i, v := range x {
+	SUB         $2, R0, R2
+	SUB         R3, R0, R3
+	WORD        $0x4e080c69 // dup v9.2d, x3
+	MOVD        $data33<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	ADD         R0<<3, R1, R3
+	WORD        $0x3cdf006a // ldur q10, [x3,#-16]
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6eeae4ab // fcmgt v11.2d, v5.2d, v10.2d
+	WORD        $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	WORD        $0x4e080c4c // dup v12.2d, x2
+	WORD        $0x6eab1d82 // bit v2.16b, v12.16b, v11.16b
+	// carried.go:260: if v > x[hi] {
+	WORD        $0x6ee3e54d // fcmgt v13.2d, v10.2d, v3.2d
+	WORD        $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD        $0x6ea91d84 // bit v4.16b, v12.16b, v9.16b
+	WORD        $0x6ea91d43 // bit v3.16b, v10.16b, v9.16b
+	// carried.go:257: if v < x[lo] {
+	WORD        $0x6eab1d45 // bit v5.16b, v10.16b, v11.16b
+
+block7:
+	// carried.go:256: for i, v := range x {
 	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
 	WORD        $0x6ee48d2a // cmeq v10.2d, v9.2d, v4.2d
 	WORD        $0x6ee88d2b // cmeq v11.2d, v9.2d, v8.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eec8484 // add v4.2d, v4.2d, v12.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4eed8508 // add v8.2d, v8.2d, v13.2d
 	WORD        $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
@@ -8325,14 +9068,14 @@ block6:
 	WORD        $0x6eeb8c88 // cmeq v8.2d, v4.2d, v11.2d
 	WORD        $0x6eea8c84 // cmeq v4.2d, v4.2d, v10.2d
 	CMP         $0, R2
-	CSEL        GE, R2, ZR, R4
+	CSEL        GE, R2, ZR, R3
 	WORD        $0x4e231d03 // and v3.16b, v8.16b, v3.16b
 	WORD        $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	WORD        $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
 	WORD        $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD        $0x4e083c65 // mov x5, v3.d[0]
-	FMOVD       R5, F3
+	WORD        $0x4e083c64 // mov x4, v3.d[0]
+	FMOVD       R4, F3
 	CMP         $0, R2
 	FCSELD      GE, F3, F0, F3
 	WORD        $0x6ee28d24 // cmeq v4.2d, v9.2d, v2.2d
@@ -8359,41 +9102,42 @@ block6:
 	WORD        $0x6ee78c44 // cmeq v4.2d, v2.2d, v7.2d
 	WORD        $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
 	CMP         $0, R2
-	CSEL        GE, R2, ZR, R5
+	CSEL        GE, R2, ZR, R4
 	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD        $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD        $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
 	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD        $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD        $0x4e083c26 // mov x6, v1.d[0]
-	FMOVD       R6, F1
+	WORD        $0x4e083c25 // mov x5, v1.d[0]
+	FMOVD       R5, F1
 	CMP         $0, R2
 	FCSELD      GE, F1, F0, F0
+	MOVD        R0, R2
 
-block7:
+block8:
 	// carried.go:256: for i, v := range x {
-	CMP         R0, R3
-	BEQ         done10
+	CMP         R0, R2
+	BEQ         done11
 
-loop8:
+loop9:
 	// carried.go:256: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield12
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield13
 
-block9:
-	CMP         R0, R3
-	BHS         done13
+block10:
+	CMP         R0, R2
+	BHS         done14
 	// carried.go:256: for i, v := range x {
-	WORD        $0xfc637821 // ldr d1, [x1,x3,lsl #3]
+	WORD        $0xfc627821 // ldr d1, [x1,x2,lsl #3]
 	// carried.go:257: if v < x[lo] {
 	FCMPD       F0, F1
-	CSEL        MI, R3, R5, R5
+	CSEL        MI, R2, R4, R4
 	// carried.go:260: if v > x[hi] {
 	FCMPD       F1, F3
-	CSEL        MI, R3, R4, R4
+	CSEL        MI, R2, R3, R3
 	// carried.go:256: for i, v := range x {
-	ADD         $1, R3, R3
+	ADD         $1, R2, R2
 	// carried.go:260: if v > x[hi] {
 	FCMPD       F1, F3
 	FCSELD      MI, F1, F3, F3
@@ -8401,22 +9145,22 @@ block9:
 	FCMPD       F0, F1
 	FCSELD      MI, F1, F0, F0
 	// carried.go:256: for i, v := range x {
-	CMP         R0, R3
-	BLT         loop8
+	CMP         R0, R2
+	BLT         loop9
 
-done10:
-	MOVD        R5, r0+16(FP)
-	MOVD        R4, r1+24(FP)
+done11:
+	MOVD        R4, r0+16(FP)
+	MOVD        R3, r1+24(FP)
 	MOVD        $0, R1
 	MOVD        R1, r2+32(FP)
 	RET
 
-rare11:
+rare12:
 	// carried.go:256: for i, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
-	MOVD        R3, 168(RSP)
+	MOVD        R3, 192(RSP)
 	FMOVQ       F5, 32(RSP)
 	FMOVQ       F7, 16(RSP)
 	FMOVQ       F8, 64(RSP)
@@ -8430,7 +9174,7 @@ rare11:
 	CALL        yield<>(SB)
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R1
-	MOVD        168(RSP), R3
+	MOVD        192(RSP), R3
 	FMOVQ       32(RSP), F5
 	FMOVQ       16(RSP), F7
 	FMOVQ       64(RSP), F8
@@ -8443,30 +9187,318 @@ rare11:
 	FMOVD       160(RSP), F0
 	JMP         loop1
 
-yield12:
-	MOVD        R4, 144(RSP)
-	MOVD        R5, 152(RSP)
-	MOVD        R3, 168(RSP)
+yield13:
+	MOVD        R3, 144(RSP)
+	MOVD        R4, 152(RSP)
+	MOVD        R2, 168(RSP)
 	FMOVD       F3, 176(RSP)
 	FMOVD       F0, 160(RSP)
 	CALL        yield<>(SB)
-	MOVD        144(RSP), R4
-	MOVD        152(RSP), R5
-	MOVD        168(RSP), R3
+	MOVD        144(RSP), R3
+	MOVD        152(RSP), R4
+	MOVD        168(RSP), R2
 	FMOVD       176(RSP), F3
 	FMOVD       160(RSP), F0
 	MOVD        x_len+8(FP), R0
 	MOVD        x_ptr+0(FP), R1
-	JMP         block9
+	JMP         block10
 
-done13:
+done14:
 	MOVD        $0, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R1, r1+24(FP)
 	MOVD        $1, R1
 	MOVD        R1, r2+32(FP)
-	MOVD        R3, r3+40(FP)
+	MOVD        R2, r3+40(FP)
 	MOVD        R0, r4+48(FP)
+	RET
+
+// func lanesCorrelateNEON(x_ptr unsafe.Pointer, x_len int64, y_ptr unsafe.Pointer, y_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesCorrelateNEON(SB), NOSPLIT, $104-64
+	NO_LOCAL_POINTERS
+	// carried.go:269: for i := range x {
+	MOVD        x_len+8(FP), R0
+	MOVD        $0, R3
+	CMP         $0, R0
+	BLE         done16
+	// carried.go:269: for i := range x {
+	MOVD        y_len+24(FP), R1
+	MOVD        $0, R2
+	CMP         $0, R1
+	BLS         block13
+	// carried.go:269: for i := range x {
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	CMP         $8, R2
+	BLO         block8
+	// carried.go:269: for i := range x {
+	CMP         $32, R2
+	BLO         block3
+	// carried.go:269: for i := range x {
+	SUB         $32, R2, R3
+	MOVD        y_ptr+16(FP), R6
+	MOVD        x_ptr+0(FP), R5
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
+
+loop1:
+	// carried.go:269: for i := range x {
+	ORR         $16383, R4, R7
+	CMP         R7, R3
+	CSEL        LO, R3, R7, R7
+	PCALIGN     $16
+
+loop2:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	ADD         R4<<1, R5, R8
+	WORD        $0xad401504 // ldp q4, q5, [x8]
+	ADD         R4<<1, R6, R9
+	WORD        $0xad401d26 // ldp q6, q7, [x9]
+	WORD        $0x0e66c088 // smull v8.4s, v4.4h, v6.4h
+	WORD        $0x4e66c084 // smull2 v4.4s, v4.8h, v6.8h
+	WORD        $0x4ea06900 // sadalp v0.2d, v8.4s
+	WORD        $0x4ea06880 // sadalp v0.2d, v4.4s
+	WORD        $0x0e67c0a4 // smull v4.4s, v5.4h, v7.4h
+	WORD        $0x4e67c0a5 // smull2 v5.4s, v5.8h, v7.8h
+	WORD        $0x4ea06881 // sadalp v1.2d, v4.4s
+	WORD        $0x4ea068a1 // sadalp v1.2d, v5.4s
+	WORD        $0xad411504 // ldp q4, q5, [x8,#32]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	WORD        $0x0e66c088 // smull v8.4s, v4.4h, v6.4h
+	WORD        $0x4e66c084 // smull2 v4.4s, v4.8h, v6.8h
+	WORD        $0x4ea06902 // sadalp v2.2d, v8.4s
+	WORD        $0x4ea06882 // sadalp v2.2d, v4.4s
+	WORD        $0x0e67c0a4 // smull v4.4s, v5.4h, v7.4h
+	WORD        $0x4e67c0a5 // smull2 v5.4s, v5.8h, v7.8h
+	WORD        $0x4ea06883 // sadalp v3.2d, v4.4s
+	WORD        $0x4ea068a3 // sadalp v3.2d, v5.4s
+	// carried.go:269: for i := range x {
+	ADD         $32, R4, R4
+	CMP         R7, R4
+	BLS         loop2
+	// carried.go:269: for i := range x {
+	CMP         R3, R4
+	BHI         block4
+	JMP         rare17
+
+block3:
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
+
+block4:
+	// carried.go:269: for i := range x {
+	SUB         R4, R2, R3
+	CMP         $8, R3
+	BLO         block6
+	// carried.go:269: for i := range x {
+	SUB         $8, R2, R3
+	MOVD        y_ptr+16(FP), R6
+	MOVD        x_ptr+0(FP), R5
+
+loop5:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	ADD         R4<<1, R5, R7
+	WORD        $0x3dc000e4 // ldr q4, [x7]
+	ADD         R4<<1, R6, R7
+	WORD        $0x3dc000e5 // ldr q5, [x7]
+	WORD        $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
+	WORD        $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
+	WORD        $0x4ea068c0 // sadalp v0.2d, v6.4s
+	WORD        $0x4ea06880 // sadalp v0.2d, v4.4s
+	// carried.go:269: for i := range x {
+	ADD         $8, R4, R4
+	CMP         R3, R4
+	BLS         loop5
+
+block6:
+	// carried.go:269: for i := range x {
+	CMP         R2, R4
+	BHS         block7
+	// carried.go:269: for i := range x {
+	SUB         R4, R2, R3
+	WORD        $0x4e020c64 // dup v4.8h, w3
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e653484 // cmgt v4.8h, v4.8h, v5.8h
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVD        x_ptr+0(FP), R5
+	ADD         R2<<1, R5, R3
+	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
+	MOVD        y_ptr+16(FP), R6
+	ADD         R2<<1, R6, R3
+	WORD        $0x3cdf0066 // ldur q6, [x3,#-16]
+	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD        $0x0e66c085 // smull v5.4s, v4.4h, v6.4h
+	WORD        $0x4e66c084 // smull2 v4.4s, v4.8h, v6.8h
+	WORD        $0x4ea068a0 // sadalp v0.2d, v5.4s
+	WORD        $0x4ea06880 // sadalp v0.2d, v4.4s
+
+block7:
+	// carried.go:269: for i := range x {
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4ee38441 // add v1.2d, v2.2d, v3.2d
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD        $0x4e083c03 // mov x3, v0.d[0]
+	JMP         block12
+
+block8:
+	// carried.go:269: for i := range x {
+	CMP         $4, R2
+	BLO         block11
+	// carried.go:269: for i := range x {
+	SUB         $4, R2, R3
+	MOVD        y_ptr+16(FP), R6
+	MOVD        x_ptr+0(FP), R5
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R4
+
+loop9:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	ADD         R4<<1, R5, R7
+	WORD        $0xfd4000e1 // ldr d1, [x7]
+	ADD         R4<<1, R6, R7
+	WORD        $0xfd4000e2 // ldr d2, [x7]
+	WORD        $0x0e62c021 // smull v1.4s, v1.4h, v2.4h
+	WORD        $0x4ea02822 // saddlp v2.2d, v1.4s
+	WORD        $0x4ea02821 // saddlp v1.2d, v1.4s
+	WORD        $0x4ee1bc41 // addp v1.2d, v2.2d, v1.2d
+	WORD        $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	// carried.go:269: for i := range x {
+	ADD         $4, R4, R4
+	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
+	CMP         R3, R4
+	BLS         loop9
+	// carried.go:269: for i := range x {
+	CMP         R2, R4
+	BHS         block10
+	// carried.go:269: for i := range x {
+	SUB         R4, R2, R3
+	WORD        $0x4e020c60 // dup v0.8h, w3
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0e623400 // cmgt v0.4h, v0.4h, v2.4h
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	ADD         R2<<1, R5, R3
+	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
+	ADD         R2<<1, R6, R3
+	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
+	WORD        $0x0e221c00 // and v0.8b, v0.8b, v2.8b
+	WORD        $0x0e63c000 // smull v0.4s, v0.4h, v3.4h
+	WORD        $0x4ea02802 // saddlp v2.2d, v0.4s
+	WORD        $0x4ea02800 // saddlp v0.2d, v0.4s
+	WORD        $0x4ee0bc40 // addp v0.2d, v2.2d, v0.2d
+	WORD        $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD        $0x4ea01c01 // mov v1.16b, v0.16b
+
+block10:
+	// carried.go:269: for i := range x {
+	WORD        $0x4e083c23 // mov x3, v1.d[0]
+	JMP         block12
+
+block11:
+	MOVD        $0, R2
+
+block12:
+	// carried.go:269: for i := range x {
+	CMP         R0, R2
+	BEQ         done16
+
+block13:
+	MOVD        y_ptr+16(FP), R6
+	MOVD        x_ptr+0(FP), R5
+
+loop14:
+	// carried.go:269: for i := range x {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield18
+
+block15:
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	CMP         R0, R2
+	BHS         done20
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVH        (R5)(R2<<1), R4
+	CMP         R1, R2
+	BHS         done19
+	// carried.go:270: sum += int64(x[i]) * int64(y[i])
+	MOVH        (R6)(R2<<1), R7
+	MULW        R7, R4, R4
+	MOVW        R4, R4
+	ADD         R4, R3, R3
+	// carried.go:269: for i := range x {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop14
+
+done16:
+	MOVD        R3, r0+32(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+40(FP)
+	RET
+
+rare17:
+	// carried.go:269: for i := range x {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BHI         loop1
+	MOVD        R4, 104(RSP)
+	FMOVQ       F3, 16(RSP)
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F1, 48(RSP)
+	FMOVQ       F0, 64(RSP)
+	MOVD        R3, 96(RSP)
+	MOVD        R2, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+8(FP), R0
+	MOVD        y_len+24(FP), R1
+	MOVD        y_ptr+16(FP), R6
+	MOVD        x_ptr+0(FP), R5
+	MOVD        104(RSP), R4
+	FMOVQ       16(RSP), F3
+	FMOVQ       32(RSP), F2
+	FMOVQ       48(RSP), F1
+	FMOVQ       64(RSP), F0
+	MOVD        96(RSP), R3
+	MOVD        88(RSP), R2
+	JMP         loop1
+
+yield18:
+	MOVD        R3, 80(RSP)
+	MOVD        R2, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        80(RSP), R3
+	MOVD        88(RSP), R2
+	MOVD        x_len+8(FP), R0
+	MOVD        y_len+24(FP), R1
+	MOVD        y_ptr+16(FP), R6
+	MOVD        x_ptr+0(FP), R5
+	JMP         block15
+
+done19:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	MOVD        R1, r3+56(FP)
+	RET
+
+done20:
+	MOVD        $0, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	MOVD        R0, r3+56(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
@@ -8474,115 +9506,124 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x8000000000000000
-GLOBL data0<>(SB), RODATA|NOPTR, $8
+DATA data0<>+0(SB)/8, $0x0000000200000003
+DATA data0<>+8(SB)/8, $0x0000000000000001
+GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0x8000000000000000
-DATA data1<>+8(SB)/8, $0x8000000000000000
+DATA data1<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data1<>+8(SB)/8, $0x0001020304050607
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0x0000000100000000
-DATA data2<>+8(SB)/8, $0x0000000300000002
-GLOBL data2<>(SB), RODATA|NOPTR, $16
+DATA data2<>+0(SB)/8, $0x0001020300010203
+GLOBL data2<>(SB), RODATA|NOPTR, $8
 
-DATA data3<>+0(SB)/8, $0x0000000500000004
-DATA data3<>+8(SB)/8, $0x0000000700000006
-GLOBL data3<>(SB), RODATA|NOPTR, $16
+DATA data3<>+0(SB)/8, $0x8000000000000000
+GLOBL data3<>(SB), RODATA|NOPTR, $8
 
-DATA data4<>+0(SB)/8, $0x0000000900000008
-DATA data4<>+8(SB)/8, $0x0000000b0000000a
+DATA data4<>+0(SB)/8, $0x8000000000000000
+DATA data4<>+8(SB)/8, $0x8000000000000000
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x0000000d0000000c
-DATA data5<>+8(SB)/8, $0x0000000f0000000e
+DATA data5<>+0(SB)/8, $0x0000000100000000
+DATA data5<>+8(SB)/8, $0x0000000300000002
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+0(SB)/8, $0xffffffffffffffff
-DATA data6<>+8(SB)/8, $0x0706050407060504
+DATA data6<>+0(SB)/8, $0x0000000500000004
+DATA data6<>+8(SB)/8, $0x0000000700000006
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x0000000200000001
-DATA data7<>+8(SB)/8, $0x0000000800000004
+DATA data7<>+0(SB)/8, $0x0000000900000008
+DATA data7<>+8(SB)/8, $0x0000000b0000000a
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x0000000700000006
-GLOBL data8<>(SB), RODATA|NOPTR, $8
+DATA data8<>+0(SB)/8, $0x0000000d0000000c
+DATA data8<>+8(SB)/8, $0x0000000f0000000e
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000500000004
-GLOBL data9<>(SB), RODATA|NOPTR, $8
+DATA data9<>+0(SB)/8, $0x0004000500060007
+DATA data9<>+8(SB)/8, $0x0000000100020003
+GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000300000002
+DATA data10<>+0(SB)/8, $0x0000000100020003
 GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x0000000100000000
-GLOBL data11<>(SB), RODATA|NOPTR, $8
+DATA data11<>+0(SB)/8, $0xffffffffffffffff
+DATA data11<>+8(SB)/8, $0x0706050407060504
+GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x0000000f0000000e
-GLOBL data12<>(SB), RODATA|NOPTR, $8
+DATA data12<>+0(SB)/8, $0x0000000200000001
+DATA data12<>+8(SB)/8, $0x0000000800000004
+GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0000000d0000000c
+DATA data13<>+0(SB)/8, $0x0000000700000006
 GLOBL data13<>(SB), RODATA|NOPTR, $8
 
-DATA data14<>+0(SB)/8, $0x0000000b0000000a
+DATA data14<>+0(SB)/8, $0x0000000500000004
 GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+0(SB)/8, $0x0000000900000008
+DATA data15<>+0(SB)/8, $0x0000000300000002
 GLOBL data15<>(SB), RODATA|NOPTR, $8
 
-DATA data16<>+0(SB)/8, $0x0000001100000010
+DATA data16<>+0(SB)/8, $0x0000000100000000
 GLOBL data16<>(SB), RODATA|NOPTR, $8
 
-DATA data17<>+0(SB)/8, $0x0000001300000012
+DATA data17<>+0(SB)/8, $0x0000000f0000000e
 GLOBL data17<>(SB), RODATA|NOPTR, $8
 
-DATA data18<>+0(SB)/8, $0x0000001500000014
+DATA data18<>+0(SB)/8, $0x0000000d0000000c
 GLOBL data18<>(SB), RODATA|NOPTR, $8
 
-DATA data19<>+0(SB)/8, $0x0000001700000016
+DATA data19<>+0(SB)/8, $0x0000000b0000000a
 GLOBL data19<>(SB), RODATA|NOPTR, $8
 
-DATA data20<>+0(SB)/8, $0x0000001900000018
+DATA data20<>+0(SB)/8, $0x0000000900000008
 GLOBL data20<>(SB), RODATA|NOPTR, $8
 
-DATA data21<>+0(SB)/8, $0x0000001b0000001a
+DATA data21<>+0(SB)/8, $0x0000001100000010
 GLOBL data21<>(SB), RODATA|NOPTR, $8
 
-DATA data22<>+0(SB)/8, $0x0000001d0000001c
+DATA data22<>+0(SB)/8, $0x0000001300000012
 GLOBL data22<>(SB), RODATA|NOPTR, $8
 
-DATA data23<>+0(SB)/8, $0x0000001f0000001e
+DATA data23<>+0(SB)/8, $0x0000001500000014
 GLOBL data23<>(SB), RODATA|NOPTR, $8
 
-DATA data24<>+0(SB)/8, $0x8040201008040201
-DATA data24<>+8(SB)/8, $0x8040201008040201
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/8, $0x0000001700000016
+GLOBL data24<>(SB), RODATA|NOPTR, $8
 
-DATA data25<>+0(SB)/8, $0xffffffffffffff03
-DATA data25<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data25<>(SB), RODATA|NOPTR, $16
+DATA data25<>+0(SB)/8, $0x0000001900000018
+GLOBL data25<>(SB), RODATA|NOPTR, $8
 
-DATA data26<>+0(SB)/8, $0xffffffff020100ff
-DATA data26<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data26<>(SB), RODATA|NOPTR, $16
+DATA data26<>+0(SB)/8, $0x0000001b0000001a
+GLOBL data26<>(SB), RODATA|NOPTR, $8
 
-DATA data27<>+0(SB)/8, $0x0000000008040201
-GLOBL data27<>(SB), RODATA|NOPTR, $16
+DATA data27<>+0(SB)/8, $0x0000001d0000001c
+GLOBL data27<>(SB), RODATA|NOPTR, $8
 
-DATA data28<>+0(SB)/8, $0xffffffffffffffff
-DATA data28<>+8(SB)/8, $0x0706070607060706
-GLOBL data28<>(SB), RODATA|NOPTR, $16
+DATA data28<>+0(SB)/8, $0x0000001f0000001e
+GLOBL data28<>(SB), RODATA|NOPTR, $8
 
-DATA data29<>+0(SB)/8, $0x03020302ffffffff
-DATA data29<>+8(SB)/8, $0x0b0a0b0affffffff
+DATA data29<>+0(SB)/8, $0x8040201008040201
+DATA data29<>+8(SB)/8, $0x8040201008040201
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x03020302ffffffff
+DATA data30<>+0(SB)/8, $0xffffffffffffff03
 DATA data30<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+8(SB)/8, $0x0000000000000001
+DATA data31<>+0(SB)/8, $0xffffffff020100ff
+DATA data31<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x0000000000000002
-DATA data32<>+8(SB)/8, $0x0000000000000003
+DATA data32<>+0(SB)/8, $0x0000000008040201
 GLOBL data32<>(SB), RODATA|NOPTR, $16
+
+DATA data33<>+0(SB)/8, $0x0000000000000001
+GLOBL data33<>(SB), RODATA|NOPTR, $16
+
+DATA data34<>+8(SB)/8, $0x0000000000000001
+GLOBL data34<>(SB), RODATA|NOPTR, $16
+
+DATA data35<>+0(SB)/8, $0x0000000000000002
+DATA data35<>+8(SB)/8, $0x0000000000000003
+GLOBL data35<>(SB), RODATA|NOPTR, $16

@@ -148,3 +148,9 @@ func IndicesOfExtremes(x []float64) (lo int, hi int) {
 	r, r2 := lanesIndicesOfExtremesGo(x)
 	return r, r2
 }
+
+// Correlate does what correlate does, with the best instructions that the machine has.
+func Correlate(x []int16, y []int16) (sum int64) {
+	r := lanesCorrelateGo(x, y)
+	return r
+}

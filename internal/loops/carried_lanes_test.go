@@ -311,3 +311,15 @@ func BenchmarkLanesKernel_IndicesOfExtremes(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_Correlate(t *testing.T) {
+	kerneltest.Compare(t, Correlate, correlate)
+}
+
+func BenchmarkLanesKernel_Correlate(b *testing.B) {
+	kerneltest.Benchmark(b, Correlate, correlate, func(b *testing.B, kernel func(x []int16, y []int16) (sum int64), x []int16, y []int16) {
+		for b.Loop() {
+			kernel(x, y)
+		}
+	})
+}

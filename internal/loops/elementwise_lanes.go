@@ -4,22 +4,40 @@ package loops
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 )
 
 // lanesAxpyGo is Axpy in plain Go.
 func lanesAxpyGo(y []float32, x []float32, a float32) {
-	for i := 0; i < len(y); i++ {
+	i := 0
+	for ; i < len(y)-3 && i < len(x)-3; i += 4 {
 		v := x[i]
 		y[i] = y[i] + float32(a*v)
+		v2 := x[i+1]
+		y[i+1] = y[i+1] + float32(a*v2)
+		v3 := x[i+2]
+		y[i+2] = y[i+2] + float32(a*v3)
+		v4 := x[i+3]
+		y[i+3] = y[i+3] + float32(a*v4)
+	}
+	for ; i < len(y); i++ {
+		v5 := x[i]
+		y[i] = y[i] + float32(a*v5)
 	}
 }
 
 // lanesRampGo is Ramp in plain Go.
 func lanesRampGo(dst []float32) {
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = float32(i) + 10
+		dst[i+1] = float32(i+1) + 10
+		dst[i+2] = float32(i+2) + 10
+		dst[i+3] = float32(i+3) + 10
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(i) + 10
 	}
 }
@@ -52,7 +70,14 @@ func lanesTwoEndsGo(a []uint16) {
 
 // lanesBrightenGo is Brighten in plain Go.
 func lanesBrightenGo(pix []uint8, by uint8) {
-	for i := 0; i < len(pix); i++ {
+	i := 0
+	for ; i < len(pix)-3; i += 4 {
+		pix[i] = uint8(min(int(pix[i])+int(by), 255))
+		pix[i+1] = uint8(min(int(pix[i+1])+int(by), 255))
+		pix[i+2] = uint8(min(int(pix[i+2])+int(by), 255))
+		pix[i+3] = uint8(min(int(pix[i+3])+int(by), 255))
+	}
+	for ; i < len(pix); i++ {
 		p := pix[i]
 		pix[i] = uint8(min(int(p)+int(by), 255))
 	}
@@ -85,14 +110,14 @@ func lanesQuotientsGo(dst []int32, a []int32, b []int32) {
 func lanesScrambleGo(x []uint32) {
 	for i := 0; i < len(x); i++ {
 		v := x[i]
-		x[i] = scalar.RotateLeft(v*0x9e3779b1, uint32(13)) ^ uint32(int(scalar.OnesCount(v)))
+		x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(int(uint32(bits.OnesCount32(v))))
 	}
 }
 
 // lanesMagnitudesGo is Magnitudes in plain Go.
 func lanesMagnitudesGo(dst []float32, re []float32, im []float32) {
 	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Sqrt(float32(re[i]*re[i]) + float32(im[i]*im[i]))
+		dst[i] = float32(math.Sqrt(float64(float32(re[i]*re[i]) + float32(im[i]*im[i]))))
 	}
 }
 
@@ -108,7 +133,7 @@ func lanesWavesGo(dst []float64, x []float64) {
 func lanesQuantizeGo(dst []int8, x []float32, scale float32) {
 	for i := 0; i < len(x); i++ {
 		v := x[i]
-		v2 := scalar.Clamp(scalar.RoundToEven(float32(v*scale)), float32(-127), float32(127))
+		v2 := scalar.Clamp(float32(math.RoundToEven(float64(float32(v*scale)))), float32(-127), float32(127))
 		var v3 int8
 		if v2 > -129 && v2 < 128 {
 			v3 = int8(v2)
@@ -123,15 +148,14 @@ func lanesQuantizeGo(dst []int8, x []float32, scale float32) {
 func lanesRoundToBytesGo(dst []int8, x []float32) {
 	for i := 0; i < len(x); i++ {
 		v := x[i]
-		v2 := scalar.Round(v) == math.Float32frombits(0xff800000)
-		v3 := support.Select(support.Select(v2, math.Float32frombits(0xff800000), min(127, scalar.Round(v))) == math.Float32frombits(0x7f800000), math.Float64frombits(0x7ff0000000000000), max(-128, support.Select(v2, math.Float64frombits(0xfff0000000000000), min(127, scalar.Round(float64(v))))))
-		var v4 int8
-		if v3 > -129 && v3 < 128 {
-			v4 = int8(v3)
+		v2 := max(-128, min(127, math.Round(float64(v))))
+		var v3 int8
+		if v2 > -129 && v2 < 128 {
+			v3 = int8(v2)
 		} else {
-			v4 = scalar.Convert[int8](v3)
+			v3 = scalar.Convert[int8](v2)
 		}
-		dst[i] = v4
+		dst[i] = v3
 	}
 }
 

@@ -13,20 +13,22 @@ import (
 
 // Axpy does what axpy does, with the best instructions that the machine has.
 func Axpy(y []float32, x []float32, a float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAxpyAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-		if fault != 0 {
-			lanesAxpyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAxpyAVX512(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+			if fault != 0 {
+				lanesAxpyPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAxpyAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+			if fault != 0 {
+				lanesAxpyPanic(fault, got, limit)
+			}
+		default:
+			lanesAxpyGo(y, x, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAxpyAVX2(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-		if fault != 0 {
-			lanesAxpyPanic(fault, got, limit)
-		}
-	default:
-		lanesAxpyGo(y, x, a)
-	}
+	}()
 }
 
 // lanesAxpyPanic raises the panic that the assembly of Axpy has ended in.
@@ -41,20 +43,22 @@ func lanesAxpyPanic(fault, got, limit int64) {
 
 // Ramp does what ramp does, with the best instructions that the machine has.
 func Ramp(dst []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRampAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
-		if fault != 0 {
-			lanesRampPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRampAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
+			if fault != 0 {
+				lanesRampPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRampAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
+			if fault != 0 {
+				lanesRampPanic(fault, got, limit)
+			}
+		default:
+			lanesRampGo(dst)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRampAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
-		if fault != 0 {
-			lanesRampPanic(fault, got, limit)
-		}
-	default:
-		lanesRampGo(dst)
-	}
+	}()
 }
 
 // lanesRampPanic raises the panic that the assembly of Ramp has ended in.
@@ -69,20 +73,22 @@ func lanesRampPanic(fault, got, limit int64) {
 
 // Countdown does what countdown does, with the best instructions that the machine has.
 func Countdown(dst []int16, src []int16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCountdownAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesCountdownPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCountdownAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesCountdownPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCountdownAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesCountdownPanic(fault, got, limit)
+			}
+		default:
+			lanesCountdownGo(dst, src)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCountdownAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesCountdownPanic(fault, got, limit)
-		}
-	default:
-		lanesCountdownGo(dst, src)
-	}
+	}()
 }
 
 // lanesCountdownPanic raises the panic that the assembly of Countdown has ended in.
@@ -97,20 +103,22 @@ func lanesCountdownPanic(fault, got, limit int64) {
 
 // ShortCounter does what shortCounter does, with the best instructions that the machine has.
 func ShortCounter(dst []int32, n int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesShortCounterAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
-		if fault != 0 {
-			lanesShortCounterPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesShortCounterAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
+			if fault != 0 {
+				lanesShortCounterPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesShortCounterAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
+			if fault != 0 {
+				lanesShortCounterPanic(fault, got, limit)
+			}
+		default:
+			lanesShortCounterGo(dst, n)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesShortCounterAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
-		if fault != 0 {
-			lanesShortCounterPanic(fault, got, limit)
-		}
-	default:
-		lanesShortCounterGo(dst, n)
-	}
+	}()
 }
 
 // lanesShortCounterPanic raises the panic that the assembly of ShortCounter has ended in.
@@ -125,20 +133,22 @@ func lanesShortCounterPanic(fault, got, limit int64) {
 
 // TwoEnds does what twoEnds does, with the best instructions that the machine has.
 func TwoEnds(a []uint16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesTwoEndsAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTwoEndsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesTwoEndsAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTwoEndsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesTwoEndsAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTwoEndsPanic(fault, got, limit)
+			}
+		default:
+			lanesTwoEndsGo(a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesTwoEndsAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTwoEndsPanic(fault, got, limit)
-		}
-	default:
-		lanesTwoEndsGo(a)
-	}
+	}()
 }
 
 // lanesTwoEndsPanic raises the panic that the assembly of TwoEnds has ended in.
@@ -153,20 +163,22 @@ func lanesTwoEndsPanic(fault, got, limit int64) {
 
 // Brighten does what brighten does, with the best instructions that the machine has.
 func Brighten(pix []uint8, by uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesBrightenAVX512(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
-		if fault != 0 {
-			lanesBrightenPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesBrightenAVX512(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
+			if fault != 0 {
+				lanesBrightenPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesBrightenAVX2(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
+			if fault != 0 {
+				lanesBrightenPanic(fault, got, limit)
+			}
+		default:
+			lanesBrightenGo(pix, by)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesBrightenAVX2(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
-		if fault != 0 {
-			lanesBrightenPanic(fault, got, limit)
-		}
-	default:
-		lanesBrightenGo(pix, by)
-	}
+	}()
 }
 
 // lanesBrightenPanic raises the panic that the assembly of Brighten has ended in.
@@ -181,20 +193,22 @@ func lanesBrightenPanic(fault, got, limit int64) {
 
 // Blend does what blend does, with the best instructions that the machine has.
 func Blend(dst []uint8, a []uint8, b []uint8, alpha uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesBlendAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
-		if fault != 0 {
-			lanesBlendPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesBlendAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
+			if fault != 0 {
+				lanesBlendPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesBlendAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
+			if fault != 0 {
+				lanesBlendPanic(fault, got, limit)
+			}
+		default:
+			lanesBlendGo(dst, a, b, alpha)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesBlendAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
-		if fault != 0 {
-			lanesBlendPanic(fault, got, limit)
-		}
-	default:
-		lanesBlendGo(dst, a, b, alpha)
-	}
+	}()
 }
 
 // lanesBlendPanic raises the panic that the assembly of Blend has ended in.
@@ -209,20 +223,22 @@ func lanesBlendPanic(fault, got, limit int64) {
 
 // Digits does what digits does, with the best instructions that the machine has.
 func Digits(tens []int32, ones []int32, x []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDigitsAVX512(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDigitsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDigitsAVX512(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDigitsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDigitsAVX2(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDigitsPanic(fault, got, limit)
+			}
+		default:
+			lanesDigitsGo(tens, ones, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDigitsAVX2(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDigitsPanic(fault, got, limit)
-		}
-	default:
-		lanesDigitsGo(tens, ones, x)
-	}
+	}()
 }
 
 // lanesDigitsPanic raises the panic that the assembly of Digits has ended in.
@@ -237,20 +253,22 @@ func lanesDigitsPanic(fault, got, limit int64) {
 
 // Quotients does what quotients does, with the best instructions that the machine has.
 func Quotients(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesQuotientsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesQuotientsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesQuotientsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesQuotientsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesQuotientsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesQuotientsPanic(fault, got, limit)
+			}
+		default:
+			lanesQuotientsGo(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesQuotientsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesQuotientsPanic(fault, got, limit)
-		}
-	default:
-		lanesQuotientsGo(dst, a, b)
-	}
+	}()
 }
 
 // lanesQuotientsPanic raises the panic that the assembly of Quotients has ended in.
@@ -267,20 +285,22 @@ func lanesQuotientsPanic(fault, got, limit int64) {
 
 // Scramble does what scramble does, with the best instructions that the machine has.
 func Scramble(x []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesScrambleAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesScramblePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesScrambleAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesScramblePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesScrambleAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesScramblePanic(fault, got, limit)
+			}
+		default:
+			lanesScrambleGo(x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesScrambleAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesScramblePanic(fault, got, limit)
-		}
-	default:
-		lanesScrambleGo(x)
-	}
+	}()
 }
 
 // lanesScramblePanic raises the panic that the assembly of Scramble has ended in.
@@ -295,20 +315,22 @@ func lanesScramblePanic(fault, got, limit int64) {
 
 // Magnitudes does what magnitudes does, with the best instructions that the machine has.
 func Magnitudes(dst []float32, re []float32, im []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMagnitudesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
-		if fault != 0 {
-			lanesMagnitudesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMagnitudesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
+			if fault != 0 {
+				lanesMagnitudesPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMagnitudesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
+			if fault != 0 {
+				lanesMagnitudesPanic(fault, got, limit)
+			}
+		default:
+			lanesMagnitudesGo(dst, re, im)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMagnitudesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
-		if fault != 0 {
-			lanesMagnitudesPanic(fault, got, limit)
-		}
-	default:
-		lanesMagnitudesGo(dst, re, im)
-	}
+	}()
 }
 
 // lanesMagnitudesPanic raises the panic that the assembly of Magnitudes has ended in.
@@ -323,20 +345,22 @@ func lanesMagnitudesPanic(fault, got, limit int64) {
 
 // Waves does what waves does, with the best instructions that the machine has.
 func Waves(dst []float64, x []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesWavesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesWavesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesWavesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesWavesPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesWavesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesWavesPanic(fault, got, limit)
+			}
+		default:
+			lanesWavesGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesWavesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesWavesPanic(fault, got, limit)
-		}
-	default:
-		lanesWavesGo(dst, x)
-	}
+	}()
 }
 
 // lanesWavesPanic raises the panic that the assembly of Waves has ended in.
@@ -351,20 +375,22 @@ func lanesWavesPanic(fault, got, limit int64) {
 
 // Quantize does what quantize does, with the best instructions that the machine has.
 func Quantize(dst []int8, x []float32, scale float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesQuantizeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
-		if fault != 0 {
-			lanesQuantizePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesQuantizeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
+			if fault != 0 {
+				lanesQuantizePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesQuantizeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
+			if fault != 0 {
+				lanesQuantizePanic(fault, got, limit)
+			}
+		default:
+			lanesQuantizeGo(dst, x, scale)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesQuantizeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
-		if fault != 0 {
-			lanesQuantizePanic(fault, got, limit)
-		}
-	default:
-		lanesQuantizeGo(dst, x, scale)
-	}
+	}()
 }
 
 // lanesQuantizePanic raises the panic that the assembly of Quantize has ended in.
@@ -379,20 +405,22 @@ func lanesQuantizePanic(fault, got, limit int64) {
 
 // RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
 func RoundToBytes(dst []int8, x []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRoundToBytesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRoundToBytesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRoundToBytesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRoundToBytesPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRoundToBytesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRoundToBytesPanic(fault, got, limit)
+			}
+		default:
+			lanesRoundToBytesGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRoundToBytesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRoundToBytesPanic(fault, got, limit)
-		}
-	default:
-		lanesRoundToBytesGo(dst, x)
-	}
+	}()
 }
 
 // lanesRoundToBytesPanic raises the panic that the assembly of RoundToBytes has ended in.
@@ -407,20 +435,22 @@ func lanesRoundToBytesPanic(fault, got, limit int64) {
 
 // Unmask does what unmask does, with the best instructions that the machine has.
 func Unmask(payload []byte, key [4]byte) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesUnmaskAVX512(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-		if fault != 0 {
-			lanesUnmaskPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesUnmaskAVX512(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+			if fault != 0 {
+				lanesUnmaskPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesUnmaskAVX2(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+			if fault != 0 {
+				lanesUnmaskPanic(fault, got, limit)
+			}
+		default:
+			lanesUnmaskGo(payload, &key)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesUnmaskAVX2(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-		if fault != 0 {
-			lanesUnmaskPanic(fault, got, limit)
-		}
-	default:
-		lanesUnmaskGo(payload, &key)
-	}
+	}()
 }
 
 // lanesUnmaskPanic raises the panic that the assembly of Unmask has ended in.

@@ -6,221 +6,261 @@
 #include "funcdata.h"
 
 // func lanesAxpyAVX2(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAxpyAVX2(SB), NOSPLIT, $56-64
+TEXT ·lanesAxpyAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// elementwise.go:12: for i := range y {
 	MOVQ        y_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done13
 	// elementwise.go:12: for i := range y {
 	MOVQ        x_len+24(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block8
-	// elementwise.go:12: for i := range y {
-	MOVQ        y_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	ADDQ        $-1, DI
-	CMPQ        DI, $31
-	JCS         block8
+	JLS         block10
 	// elementwise.go:12: for i := range y {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
-	CMPQ        DI, $8
-	JCS         block5
-	// elementwise.go:12: for i := range y {
-	CMPQ        DI, $32
-	JCS         block3
-	// elementwise.go:12: for i := range y {
-	LEAQ        -32(DI), R8
-	// elementwise.go:13: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X0
-	VBROADCASTSS X0, Y1
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-
-loop1:
-	// elementwise.go:12: for i := range y {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
-loop2:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R11)(R9*4), Y1, Y2
-	VADDPS      (R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, (R10)(R9*4)
-	VMULPS      32(R11)(R9*4), Y1, Y2
-	VADDPS      32(R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, 32(R10)(R9*4)
-	VMULPS      64(R11)(R9*4), Y1, Y2
-	VADDPS      64(R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, 64(R10)(R9*4)
-	VMULPS      96(R11)(R9*4), Y1, Y2
-	VADDPS      96(R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, 96(R10)(R9*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// elementwise.go:12: for i := range y {
-	CMPQ        R9, R8
-	JLS         rare12
-
-block3:
-	// elementwise.go:12: for i := range y {
-	MOVQ        DI, R8
+	MOVQ        y_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
 	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
+	MOVQ        DI, R9
+	SHLQ        $2, R9
+	ADDQ        $-1, R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block14
+	// elementwise.go:12: for i := range y {
+	CMPQ        DI, $8
+	JCS         block7
 	// elementwise.go:12: for i := range y {
 	LEAQ        -8(DI), R8
 	// elementwise.go:13: y[i] += a * x[i]
 	VMOVSS      a_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
+	MOVQ        x_ptr+16(FP), R9
+	VMULPS      -32(R9)(DI*4), Y1, Y2
 	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
+	VADDPS      -32(R10)(DI*4), Y2, Y2
+	// elementwise.go:12: for i := range y {
+	XORL        R11, R11
+	CMPQ        DI, $32
+	JCS         block4
+	// elementwise.go:12: for i := range y {
+	CMPQ        DI, $0x100
+	JCC         rare15
 
-loop4:
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULPS      (R11)(R9*4), Y1, Y2
-	VADDPS      (R10)(R9*4), Y2, Y2
-	VMOVUPS     Y2, (R10)(R9*4)
+block1:
 	// elementwise.go:12: for i := range y {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	LEAQ        -32(DI), R12
 
-block5:
+loop2:
 	// elementwise.go:12: for i := range y {
-	SUBQ        R9, DI
-	TESTQ       DI, DI
-	JEQ         block7
-	// elementwise.go:12: for i := range y {
-	TESTQ       $4, DI
-	JEQ         block6
+	MOVQ        R11, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	PCALIGN     $64
+
+loop3:
 	// elementwise.go:13: y[i] += a * x[i]
-	VMOVSS      a_arg+32(FP), X0
-	VBROADCASTSS X0, X1
-	MOVQ        x_ptr+16(FP), R11
-	VMULPS      (R11)(R9*4), X1, X1
-	MOVQ        y_ptr+0(FP), R10
-	VADDPS      (R10)(R9*4), X1, X1
-	VMOVUPS     X1, (R10)(R9*4)
-	ADDQ        $4, R9
+	VMULPS      (R9)(R11*4), Y1, Y3
+	VADDPS      (R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, (R10)(R11*4)
+	VMULPS      32(R9)(R11*4), Y1, Y3
+	VADDPS      32(R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, 32(R10)(R11*4)
+	VMULPS      64(R9)(R11*4), Y1, Y3
+	VADDPS      64(R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, 64(R10)(R11*4)
+	VMULPS      96(R9)(R11*4), Y1, Y3
+	VADDPS      96(R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, 96(R10)(R11*4)
+	// elementwise.go:12: for i := range y {
+	ADDQ        $32, R11
+	CMPQ        R11, R13
+	JLS         loop3
+	// elementwise.go:12: for i := range y {
+	CMPQ        R11, R12
+	JLS         rare17
+
+block4:
+	// elementwise.go:12: for i := range y {
+	MOVQ        DI, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $9
+	JCS         block6
+
+loop5:
+	// elementwise.go:13: y[i] += a * x[i]
+	VMULPS      (R9)(R11*4), Y1, Y3
+	VADDPS      (R10)(R11*4), Y3, Y3
+	VMOVUPS     Y3, (R10)(R11*4)
+	// elementwise.go:12: for i := range y {
+	ADDQ        $8, R11
+	CMPQ        R11, R8
+	JCS         loop5
 
 block6:
 	// elementwise.go:13: y[i] += a * x[i]
-	TESTQ       $2, DI
-	JEQ         block7
-	// elementwise.go:13: y[i] += a * x[i]
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSD      (R11)(R9*4), X0
-	VMOVSS      a_arg+32(FP), X1
-	VBROADCASTSS X1, X2
-	VMULPS      X0, X2, X0
-	MOVQ        y_ptr+0(FP), R10
-	VMOVSD      (R10)(R9*4), X2
-	VADDPS      X0, X2, X0
-	VMOVSD      X0, (R10)(R9*4)
-	ADDQ        $2, R9
+	VMOVUPS     Y2, -32(R10)(DI*4)
+	JMP         block9
 
 block7:
 	// elementwise.go:13: y[i] += a * x[i]
-	CMPQ        R9, BX
-	JEQ         done11
+	CMPQ        DI, $4
+	JCS         block8
+	// elementwise.go:13: y[i] += a * x[i]
+	VMOVSS      a_arg+32(FP), X0
+	VBROADCASTSS X0, X1
+	MOVQ        x_ptr+16(FP), R9
+	VMULPS      (R9), X1, X2
+	VMULPS      -16(R9)(DI*4), X1, X1
+	MOVQ        y_ptr+0(FP), R10
+	VMOVUPS     -16(R10)(DI*4), X3
+	VADDPS      (R10), X2, X2
+	VMOVUPS     X2, (R10)
+	VADDPS      X1, X3, X1
+	VMOVUPS     X1, -16(R10)(DI*4)
+	JMP         block9
 
 block8:
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R12
+	XORL        DI, DI
 
-loop9:
+block9:
 	// elementwise.go:12: for i := range y {
-	CMPQ        SP, 16(R12)
-	JLS         yield13
+	CMPQ        DI, BX
+	JEQ         done13
 
 block10:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMPQ        R9, SI
-	JCC         done15
-	// elementwise.go:13: y[i] += a * x[i]
-	VMULSS      (R11)(R9*4), X0, X1
-	CMPQ        R9, BX
-	JCC         done14
-	// elementwise.go:13: y[i] += a * x[i]
-	VADDSS      (R10)(R9*4), X1, X1
-	VMOVSS      X1, (R10)(R9*4)
-	// elementwise.go:12: for i := range y {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R13
 
-done11:
+loop11:
+	// elementwise.go:12: for i := range y {
+	CMPQ        SP, 16(R13)
+	JLS         yield18
+
+block12:
+	// elementwise.go:13: y[i] += a * x[i]
+	CMPQ        DI, SI
+	JCC         done20
+	// elementwise.go:13: y[i] += a * x[i]
+	VMULSS      (R9)(DI*4), X0, X1
+	CMPQ        DI, BX
+	JCC         done19
+	// elementwise.go:13: y[i] += a * x[i]
+	VADDSS      (R10)(DI*4), X1, X1
+	VMOVSS      X1, (R10)(DI*4)
+	// elementwise.go:12: for i := range y {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop11
+
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
-	// elementwise.go:12: for i := range y {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 32(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        R8, 48(SP)
-	MOVQ        DI, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R12
-	MOVQ        32(SP), R9
-	VMOVUPS     0(SP), Y1
-	MOVQ        48(SP), R8
-	MOVQ        40(SP), DI
-	JMP         loop1
-
-yield13:
-	MOVQ        R9, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R9
-	MOVQ        x_len+24(FP), SI
-	MOVQ        y_len+8(FP), BX
-	MOVQ        y_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R11
-	VMOVSS      a_arg+32(FP), X0
-	MOVQ        (TLS), R12
+block14:
+	XORL        DI, DI
 	JMP         block10
 
-done14:
+rare15:
+	// elementwise.go:12: for i := range y {
+	MOVQ        R10, R11
+	NEGQ        R11
+	ANDL        $31, R11
+	SHRQ        $2, R11
+	TESTQ       R11, R11
+	JEQ         rare16
+	// elementwise.go:13: y[i] += a * x[i]
+	VMULPS      (R9), Y1, Y3
+	VMULPS      (R9)(R11*4), Y1, Y4
+	VMOVUPS     (R10)(R11*4), Y5
+	VADDPS      (R10), Y3, Y3
+	VMOVUPS     Y3, (R10)
+	VADDPS      Y4, Y5, Y3
+	VMOVUPS     Y3, (R10)(R11*4)
+	// elementwise.go:12: for i := range y {
+	ADDQ        $8, R11
+	JMP         block1
+
+rare16:
+	XORL        R11, R11
+	JMP         block1
+
+rare17:
+	// elementwise.go:12: for i := range y {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R11, 80(SP)
+	MOVQ        R12, 88(SP)
+	VMOVUPS     Y2, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        DI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), SI
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R13
+	MOVQ        80(SP), R11
+	MOVQ        88(SP), R12
+	VMOVUPS     32(SP), Y2
+	VMOVUPS     0(SP), Y1
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), DI
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop2
+
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        DI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), DI
+	MOVQ        x_len+24(FP), SI
+	MOVQ        y_len+8(FP), BX
+	MOVQ        y_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R9
+	VMOVSS      a_arg+32(FP), X0
+	MOVQ        (TLS), R13
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block12
+
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        DI, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        DI, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAxpyAVX512(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAxpyAVX512(SB), NOSPLIT, $88-64
+TEXT ·lanesAxpyAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// elementwise.go:12: for i := range y {
 	MOVQ        y_len+8(FP), BX
@@ -250,15 +290,7 @@ TEXT ·lanesAxpyAVX512(SB), NOSPLIT, $88-64
 	JCS         block4
 	// elementwise.go:12: for i := range y {
 	CMPQ        DI, $0x200
-	JCS         block1
-	// elementwise.go:12: for i := range y {
-	MOVQ        y_ptr+0(FP), R8
-	NEGQ        R8
-	ANDL        $63, R8
-	SHRQ        $2, R8
-	TESTQ       R8, R8
-	JNE         rare11
-	XORL        R8, R8
+	JCC         rare11
 
 block1:
 	// elementwise.go:12: for i := range y {
@@ -297,7 +329,7 @@ loop3:
 	JLS         loop3
 	// elementwise.go:12: for i := range y {
 	CMPQ        R8, R9
-	JLS         rare12
+	JLS         rare13
 
 block4:
 	// elementwise.go:12: for i := range y {
@@ -344,16 +376,16 @@ block7:
 loop8:
 	// elementwise.go:12: for i := range y {
 	CMPQ        SP, 16(R12)
-	JLS         yield13
+	JLS         yield14
 
 block9:
 	// elementwise.go:13: y[i] += a * x[i]
 	CMPQ        R8, SI
-	JCC         done15
+	JCC         done16
 	// elementwise.go:13: y[i] += a * x[i]
 	VMULSS      (R11)(R8*4), X1, X0
 	CMPQ        R8, BX
-	JCC         done14
+	JCC         done15
 	// elementwise.go:13: y[i] += a * x[i]
 	VADDSS      (R10)(R8*4), X0, X0
 	VMOVSS      X0, (R10)(R8*4)
@@ -369,6 +401,13 @@ done10:
 	RET
 
 rare11:
+	// elementwise.go:12: for i := range y {
+	MOVQ        y_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare12
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// elementwise.go:13: y[i] += a * x[i]
@@ -384,10 +423,17 @@ rare11:
 	JMP         block1
 
 rare12:
+	XORL        R8, R8
+	JMP         block1
+
+rare13:
 	// elementwise.go:12: for i := range y {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
 	MOVQ        R8, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R9, 80(SP)
@@ -404,9 +450,14 @@ rare12:
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R9
 	MOVQ        72(SP), DI
+	ADJSP       $-88
+	POPQ        BP
 	JMP         loop2
 
-yield13:
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
 	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -417,9 +468,11 @@ yield13:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      a_arg+32(FP), X1
 	MOVQ        (TLS), R12
+	ADJSP       $-88
+	POPQ        BP
 	JMP         block9
 
-done14:
+done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -427,7 +480,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -436,290 +489,7 @@ done15:
 	RET
 
 // func lanesRampAVX2(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRampAVX2(SB), NOSPLIT, $24-40
-	NO_LOCAL_POINTERS
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done14
-	// elementwise.go:19: for i := range len(dst) {
-	MOVL        $0x80000000, SI
-	MOVQ        BX, DI
-	CMPQ        BX, SI
-	CMOVQCC     SI, DI
-	XORL        SI, SI
-	CMPQ        DI, $8
-	JCS         block9
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $32
-	JCS         block7
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $0x100
-	JCS         block4
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JNE         rare15
-	XORL        SI, SI
-
-block1:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMPQ        DI, $0x600000
-	JCS         block4
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	TESTQ       R9, R9
-	JNE         block4
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	LEAQ        -48(DI), R9
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data3<>(SB), Y2
-
-loop2:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	PCALIGN     $64
-
-loop3:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       SI, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      Y1, Y3, Y4
-	VCVTDQ2PS   Y4, Y4
-	VADDPS      Y0, Y4, Y4
-	VMOVNTPS    Y4, (R8)(SI*4)
-	VPADDD      Y2, Y3, Y3
-	VCVTDQ2PS   Y3, Y3
-	VADDPS      Y0, Y3, Y3
-	VMOVNTPS    Y3, 32(R8)(SI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $16, SI
-	CMPQ        SI, R10
-	JLS         loop3
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, R9
-	JLS         rare16
-	// elementwise.go:19: for i := range len(dst) {
-	SFENCE
-
-block4:
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -32(DI), R8
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data4<>(SB), Y4
-	VMOVUPS     data5<>(SB), Y3
-	VMOVUPS     data3<>(SB), Y2
-
-loop5:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R8, R10
-	CMOVQCS     R8, R10
-	PCALIGN     $64
-
-loop6:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       SI, X5
-	VPBROADCASTD X5, Y5
-	VPADDD      Y1, Y5, Y6
-	VCVTDQ2PS   Y6, Y6
-	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, (R9)(SI*4)
-	VPADDD      Y2, Y5, Y6
-	VCVTDQ2PS   Y6, Y6
-	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, 32(R9)(SI*4)
-	VPADDD      Y3, Y5, Y6
-	VCVTDQ2PS   Y6, Y6
-	VADDPS      Y0, Y6, Y6
-	VMOVUPS     Y6, 64(R9)(SI*4)
-	VPADDD      Y4, Y5, Y5
-	VCVTDQ2PS   Y5, Y5
-	VADDPS      Y0, Y5, Y5
-	VMOVUPS     Y5, 96(R9)(SI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $32, SI
-	CMPQ        SI, R10
-	JLS         loop6
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, R8
-	JLS         rare17
-
-block7:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        DI, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $8
-	JCS         block9
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -8(DI), R8
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-
-loop8:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       SI, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y1, Y2, Y2
-	VCVTDQ2PS   Y2, Y2
-	VADDPS      Y0, Y2, Y2
-	VMOVUPS     Y2, (R9)(SI*4)
-	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $8, SI
-	CMPQ        SI, R8
-	JLS         loop8
-
-block9:
-	// elementwise.go:19: for i := range len(dst) {
-	SUBQ        SI, DI
-	TESTQ       DI, DI
-	JEQ         block11
-	// elementwise.go:19: for i := range len(dst) {
-	TESTQ       $4, DI
-	JEQ         block10
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       SI, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data6<>(SB), X0, X0
-	VCVTDQ2PS   X0, X0
-	VADDPS      data7<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVUPS     X0, (R9)(SI*4)
-	ADDQ        $4, SI
-
-block10:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	TESTQ       $2, DI
-	JEQ         block11
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVD       SI, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data8<>(SB), X0, X0
-	VCVTDQ2PS   X0, X0
-	VADDPS      data7<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R9
-	VMOVSD      X0, (R9)(SI*4)
-	ADDQ        $2, SI
-
-block11:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMPQ        SI, BX
-	JEQ         done14
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R10
-
-loop12:
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SP, 16(R10)
-	JLS         yield18
-
-block13:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VCVTSI2SSQ  SI, X0, X2
-	VADDSS      X1, X2, X2
-	CMPQ        SI, BX
-	JCC         done19
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	VMOVSS      X2, (R9)(SI*4)
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop12
-
-done14:
-	XORL        BX, BX
-	MOVQ        BX, r0+16(FP)
-	VZEROUPPER
-	RET
-
-rare15:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data9<>(SB), Y0
-	VMOVUPS     Y0, (R8)
-	JMP         block1
-
-rare16:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop2
-	MOVQ        SI, 8(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        (TLS), R10
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	VMOVUPS     data3<>(SB), Y2
-	MOVQ        8(SP), SI
-	MOVQ        16(SP), R9
-	MOVQ        0(SP), DI
-	JMP         loop2
-
-rare17:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop5
-	MOVQ        SI, 8(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTSS data1<>(SB), Y0
-	VMOVUPS     data2<>(SB), Y1
-	MOVQ        8(SP), SI
-	VMOVUPS     data4<>(SB), Y4
-	VMOVUPS     data5<>(SB), Y3
-	VMOVUPS     data3<>(SB), Y2
-	MOVQ        16(SP), R8
-	MOVQ        0(SP), DI
-	JMP         loop5
-
-yield18:
-	MOVQ        SI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), SI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R9
-	VBROADCASTSS data1<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        (TLS), R10
-	JMP         block13
-
-done19:
-	MOVL        $1, DI
-	MOVQ        DI, r0+16(FP)
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	VZEROUPPER
-	RET
-
-// func lanesRampAVX512(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRampAVX512(SB), NOSPLIT, $24-40
+TEXT ·lanesRampAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:19: for i := range len(dst) {
 	MOVQ        dst_len+8(FP), BX
@@ -730,76 +500,337 @@ TEXT ·lanesRampAVX512(SB), NOSPLIT, $24-40
 	MOVQ        BX, DI
 	CMPQ        BX, SI
 	CMOVQCC     SI, DI
-	XORL        SI, SI
-	TESTQ       DI, DI
-	JLS         block9
-	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $64
+	CMPQ        DI, $8
 	JCS         block7
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $0x200
+	LEAQ        -8(DI), SI
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	XORL        R8, R8
+	CMPQ        DI, $32
 	JCS         block4
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JNE         rare13
-	XORL        SI, SI
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	CMPQ        DI, $0x100
+	JCC         rare13
 
 block1:
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        DI, $0x600000
-	JCS         block4
-	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(SI*4), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         block4
-	// elementwise.go:19: for i := range len(dst) {
-	LEAQ        -80(DI), R9
-	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data10<>(SB), Z0
+	LEAQ        -32(DI), R9
+	MOVQ        dst_ptr+0(FP), R10
+	VBROADCASTSS data1<>(SB), Y0
+	VMOVUPS     data2<>(SB), Y1
+	VMOVUPS     data3<>(SB), Y4
+	VMOVUPS     data4<>(SB), Y3
+	VMOVUPS     data5<>(SB), Y2
 
 loop2:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVQ        SI, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	PCALIGN     $64
 
 loop3:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	VPBROADCASTD SI, Z2
-	VPADDD      Z0, Z2, Z2
-	VCVTDQ2PS   Z2, Z2
-	VADDPS      Z1, Z2, Z2
-	VMOVNTPS    Z2, (R8)(SI*4)
+	VMOVD       R8, X5
+	VPBROADCASTD X5, Y5
+	VPADDD      Y1, Y5, Y6
+	VCVTDQ2PS   Y6, Y6
+	VADDPS      Y0, Y6, Y6
+	VMOVUPS     Y6, (R10)(R8*4)
+	VPADDD      Y2, Y5, Y6
+	VCVTDQ2PS   Y6, Y6
+	VADDPS      Y0, Y6, Y6
+	VMOVUPS     Y6, 32(R10)(R8*4)
+	VPADDD      Y3, Y5, Y6
+	VCVTDQ2PS   Y6, Y6
+	VADDPS      Y0, Y6, Y6
+	VMOVUPS     Y6, 64(R10)(R8*4)
+	VPADDD      Y4, Y5, Y5
+	VCVTDQ2PS   Y5, Y5
+	VADDPS      Y0, Y5, Y5
+	VMOVUPS     Y5, 96(R10)(R8*4)
 	// elementwise.go:19: for i := range len(dst) {
-	ADDQ        $16, SI
-	CMPQ        SI, R10
+	ADDQ        $32, R8
+	CMPQ        R8, R11
 	JLS         loop3
 	// elementwise.go:19: for i := range len(dst) {
-	CMPQ        SI, R9
-	JLS         rare14
-	// elementwise.go:19: for i := range len(dst) {
-	SFENCE
+	CMPQ        R8, R9
+	JLS         rare19
 
 block4:
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $9
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R10
+	VBROADCASTSS data1<>(SB), Y0
+	VMOVUPS     data2<>(SB), Y1
+
+loop5:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVD       R8, X2
+	VPBROADCASTD X2, Y2
+	VPADDD      Y1, Y2, Y2
+	VCVTDQ2PS   Y2, Y2
+	VADDPS      Y0, Y2, Y2
+	VMOVUPS     Y2, (R10)(R8*4)
+	// elementwise.go:19: for i := range len(dst) {
+	ADDQ        $8, R8
+	CMPQ        R8, SI
+	JCS         loop5
+
+block6:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	VPADDD      data6<>(SB), Y0, Y0
+	VCVTDQ2PS   Y0, Y0
+	VADDPS      data7<>(SB), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVUPS     Y0, -32(R10)(DI*4)
+	JMP         block9
+
+block7:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	CMPQ        DI, $4
+	JCS         block8
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVD       DI, X0
+	VPBROADCASTD X0, X0
+	VPADDD      data8<>(SB), X0, X0
+	VCVTDQ2PS   X0, X0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVUPS     data9<>(SB), X1
+	VMOVUPS     X1, (R10)
+	VADDPS      data10<>(SB), X0, X0
+	VMOVUPS     X0, -16(R10)(DI*4)
+	JMP         block9
+
+block8:
+	XORL        DI, DI
+
+block9:
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        DI, BX
+	JEQ         done12
+	MOVQ        dst_ptr+0(FP), R10
+	VBROADCASTSS data1<>(SB), X1
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), R11
+
+loop10:
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        SP, 16(R11)
+	JLS         yield20
+
+block11:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VCVTSI2SSQ  DI, X0, X2
+	VADDSS      X1, X2, X2
+	CMPQ        DI, BX
+	JCC         done21
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVSS      X2, (R10)(DI*4)
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop10
+
+done12:
+	XORL        BX, BX
+	MOVQ        BX, r0+16(FP)
+	VZEROUPPER
+	RET
+
+rare13:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare14
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	VPADDD      data2<>(SB), Y0, Y0
+	VCVTDQ2PS   Y0, Y0
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVUPS     data11<>(SB), Y1
+	VMOVUPS     Y1, (R9)
+	VADDPS      data7<>(SB), Y0, Y0
+	VMOVUPS     Y0, (R9)(R8*4)
+	// elementwise.go:19: for i := range len(dst) {
+	ADDQ        $8, R8
+	JMP         rare15
+
+rare14:
+	XORL        R8, R8
+
+rare15:
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        DI, $0x600000
+	JCS         block1
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(R8*4), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	TESTQ       R10, R10
+	JNE         block1
+	// elementwise.go:19: for i := range len(dst) {
+	LEAQ        -80(DI), R10
+	MOVQ        (TLS), R11
+	VBROADCASTSS data1<>(SB), Y0
+	VMOVUPS     data2<>(SB), Y1
+	VMOVUPS     data5<>(SB), Y2
+
+loop16:
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+
+loop17:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VMOVD       R8, X3
+	VPBROADCASTD X3, Y3
+	VPADDD      Y1, Y3, Y4
+	VCVTDQ2PS   Y4, Y4
+	VADDPS      Y0, Y4, Y4
+	VMOVNTPS    Y4, (R9)(R8*4)
+	VPADDD      Y2, Y3, Y3
+	VCVTDQ2PS   Y3, Y3
+	VADDPS      Y0, Y3, Y3
+	VMOVNTPS    Y3, 32(R9)(R8*4)
+	// elementwise.go:19: for i := range len(dst) {
+	ADDQ        $16, R8
+	CMPQ        R8, R12
+	JLS         loop17
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        R8, R10
+	JHI         rare18
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        SP, 16(R11)
+	JHI         loop16
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        R8, 16(SP)
+	MOVQ        R10, 24(SP)
+	MOVQ        SI, 8(SP)
+	MOVQ        DI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        (TLS), R11
+	VBROADCASTSS data1<>(SB), Y0
+	VMOVUPS     data2<>(SB), Y1
+	VMOVUPS     data5<>(SB), Y2
+	MOVQ        16(SP), R8
+	MOVQ        24(SP), R10
+	MOVQ        8(SP), SI
+	MOVQ        0(SP), DI
+	ADJSP       $-32
+	POPQ        BP
+	JMP         loop16
+
+rare18:
+	// elementwise.go:19: for i := range len(dst) {
+	SFENCE
+	JMP         block1
+
+rare19:
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        R8, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        SI, 8(SP)
+	MOVQ        DI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        (TLS), R11
+	VBROADCASTSS data1<>(SB), Y0
+	VMOVUPS     data2<>(SB), Y1
+	MOVQ        16(SP), R8
+	VMOVUPS     data3<>(SB), Y4
+	VMOVUPS     data4<>(SB), Y3
+	VMOVUPS     data5<>(SB), Y2
+	MOVQ        24(SP), R9
+	MOVQ        8(SP), SI
+	MOVQ        0(SP), DI
+	ADJSP       $-32
+	POPQ        BP
+	JMP         loop2
+
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        DI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R10
+	VBROADCASTSS data1<>(SB), X1
+	VXORPS      X0, X0, X0
+	MOVQ        (TLS), R11
+	ADJSP       $-32
+	POPQ        BP
+	JMP         block11
+
+done21:
+	MOVL        $1, SI
+	MOVQ        SI, r0+16(FP)
+	MOVQ        DI, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	VZEROUPPER
+	RET
+
+// func lanesRampAVX512(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesRampAVX512(SB), NOSPLIT|NOFRAME, $0-40
+	NO_LOCAL_POINTERS
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done9
+	// elementwise.go:19: for i := range len(dst) {
+	MOVL        $0x80000000, SI
+	MOVQ        BX, DI
+	CMPQ        BX, SI
+	CMOVQCC     SI, DI
+	XORL        SI, SI
+	TESTQ       DI, DI
+	JLS         block6
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        DI, $64
+	JCS         block4
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        DI, $0x200
+	JCC         rare10
+
+block1:
 	// elementwise.go:19: for i := range len(dst) {
 	LEAQ        -64(DI), R8
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data10<>(SB), Z0
-	VMOVUPS     data11<>(SB), Z4
-	VMOVUPS     data12<>(SB), Z3
-	VMOVUPS     data13<>(SB), Z2
+	VMOVUPS     data12<>(SB), Z0
+	VMOVUPS     data13<>(SB), Z4
+	VMOVUPS     data14<>(SB), Z3
+	VMOVUPS     data15<>(SB), Z2
 
-loop5:
+loop2:
 	// elementwise.go:19: for i := range len(dst) {
 	MOVQ        SI, R10
 	ORQ         $0x3fff, R10
@@ -807,7 +838,7 @@ loop5:
 	CMOVQCS     R8, R10
 	PCALIGN     $64
 
-loop6:
+loop3:
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	VPBROADCASTD SI, Z5
 	VPADDD      Z0, Z5, Z6
@@ -829,22 +860,22 @@ loop6:
 	// elementwise.go:19: for i := range len(dst) {
 	ADDQ        $64, SI
 	CMPQ        SI, R10
-	JLS         loop6
+	JLS         loop3
 	// elementwise.go:19: for i := range len(dst) {
 	CMPQ        SI, R8
-	JLS         rare15
+	JLS         rare16
 
-block7:
+block4:
 	// elementwise.go:19: for i := range len(dst) {
 	CMPQ        SI, DI
-	JCC         block9
+	JCC         block6
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        $-1, R10
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data12<>(SB), Z0
 	MOVL        $16, R8
 
-loop8:
+loop5:
 	// elementwise.go:19: for i := range len(dst) {
 	MOVQ        DI, R11
 	SUBQ        SI, R11
@@ -861,54 +892,103 @@ loop8:
 	// elementwise.go:19: for i := range len(dst) {
 	ADDQ        R11, SI
 	CMPQ        SI, DI
-	JCS         loop8
+	JCS         loop5
 
-block9:
+block6:
 	// elementwise.go:19: for i := range len(dst) {
 	CMPQ        SI, BX
-	JEQ         done12
+	JEQ         done9
 	MOVQ        dst_ptr+0(FP), R9
 	VBROADCASTSS data1<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), R10
 
-loop10:
+loop7:
 	// elementwise.go:19: for i := range len(dst) {
 	CMPQ        SP, 16(R10)
-	JLS         yield16
+	JLS         yield17
 
-block11:
+block8:
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	VCVTSI2SSQ  SI, X0, X2
 	VADDSS      X1, X2, X2
 	CMPQ        SI, BX
-	JCC         done17
+	JCC         done18
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	VMOVSS      X2, (R9)(SI*4)
 	ADDQ        $1, SI
 	CMPQ        SI, BX
-	JLT         loop10
+	JLT         loop7
 
-done12:
+done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare10:
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        dst_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare11
 	BZHIQ       SI, data0<>(SB), R8
 	KMOVQ       R8, K1
 	// elementwise.go:20: dst[i] = float32(i) + 10
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data14<>(SB), Z0
+	VMOVUPS     data16<>(SB), Z0
 	VMOVDQU32   Z0, K1, (R8)
-	JMP         block1
+	JMP         rare12
 
-rare14:
+rare11:
+	XORL        SI, SI
+
+rare12:
 	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        DI, $0x600000
+	JCS         block1
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        (R8)(SI*4), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// elementwise.go:19: for i := range len(dst) {
+	LEAQ        -144(DI), R9
 	MOVQ        (TLS), R10
+	VBROADCASTSS data1<>(SB), Z1
+	VMOVUPS     data12<>(SB), Z0
+
+loop13:
+	// elementwise.go:19: for i := range len(dst) {
+	MOVQ        SI, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
+
+loop14:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	VPBROADCASTD SI, Z2
+	VPADDD      Z0, Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VADDPS      Z1, Z2, Z2
+	VMOVNTPS    Z2, (R8)(SI*4)
+	// elementwise.go:19: for i := range len(dst) {
+	ADDQ        $16, SI
+	CMPQ        SI, R11
+	JLS         loop14
+	// elementwise.go:19: for i := range len(dst) {
+	CMPQ        SI, R9
+	JHI         rare15
+	// elementwise.go:19: for i := range len(dst) {
 	CMPQ        SP, 16(R10)
-	JHI         loop2
+	JHI         loop13
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        SI, 8(SP)
 	MOVQ        R9, 16(SP)
 	MOVQ        DI, 0(SP)
@@ -918,17 +998,27 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data12<>(SB), Z0
 	MOVQ        8(SP), SI
 	MOVQ        16(SP), R9
 	MOVQ        0(SP), DI
-	JMP         loop2
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop13
 
 rare15:
 	// elementwise.go:19: for i := range len(dst) {
+	SFENCE
+	JMP         block1
+
+rare16:
+	// elementwise.go:19: for i := range len(dst) {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop5
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        SI, 8(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 0(SP)
@@ -938,16 +1028,21 @@ rare15:
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	VBROADCASTSS data1<>(SB), Z1
-	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data12<>(SB), Z0
 	MOVQ        8(SP), SI
-	VMOVUPS     data11<>(SB), Z4
-	VMOVUPS     data12<>(SB), Z3
-	VMOVUPS     data13<>(SB), Z2
+	VMOVUPS     data13<>(SB), Z4
+	VMOVUPS     data14<>(SB), Z3
+	VMOVUPS     data15<>(SB), Z2
 	MOVQ        16(SP), R8
 	MOVQ        0(SP), DI
-	JMP         loop5
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-yield16:
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        SI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -957,9 +1052,11 @@ yield16:
 	VBROADCASTSS data1<>(SB), X1
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), R10
-	JMP         block11
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block8
 
-done17:
+done18:
 	MOVL        $1, DI
 	MOVQ        DI, r0+16(FP)
 	MOVQ        SI, r1+24(FP)
@@ -968,310 +1065,333 @@ done17:
 	RET
 
 // func lanesCountdownAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCountdownAVX2(SB), NOSPLIT, $56-56
+TEXT ·lanesCountdownAVX2(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        src_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	TESTQ       SI, SI
-	JLT         done12
+	JLT         done14
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	CMPQ        SI, BX
-	JCC         block9
+	JCC         block11
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	CMPQ        SI, dst_len+8(FP)
-	JCC         block9
+	JCC         block11
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        (DI)(SI*2), R8
-	MOVQ        src_ptr+16(FP), R9
-	LEAQ        (R9)(SI*2), R10
-	SUBQ        R10, R8
-	ADDQ        $31, R8
-	CMPQ        R8, $31
-	JCS         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, R8
+	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data15<>(SB), R8
-	LEAQ        1(R8), R10
-	XORL        R11, R11
-	CMPQ        R10, $16
-	JCS         block5
+	CMOVQCC     data17<>(SB), DI
+	LEAQ        1(DI), R8
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(SI*2), R10
+	MOVQ        src_ptr+16(FP), R11
+	LEAQ        (R11)(SI*2), R12
+	SUBQ        R12, R10
+	IMUL3Q      $-2, R8, R12
+	ADDQ        $1, R12
+	XORL        R13, R13
+	SUBQ        R12, R13
+	SUBQ        R12, R10
+	CMPQ        R13, R10
+	JHI         block11
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R10, $64
+	CMPQ        R8, $16
+	JCS         block7
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	LEAQ        -15(DI), R10
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        BX, R12
+	SHLQ        $1, R12
+	MOVQ        DI, R13
+	SHLQ        $1, R13
+	SUBQ        R13, R12
+	VMOVUPS     -2(R11)(R12*1), Y0
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        R8, $64
 	JCS         block3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -63(R8), R11
+	ADDQ        $-63, DI
 	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R9)(BX*2), R12
-	LEAQ        (DI)(BX*2), R13
-	MOVQ        SI, 0(SP)
-	XORL        R14, R14
-	VBROADCASTF128 data16<>(SB), Y0
-	VBROADCASTSS data17<>(SB), Y1
+	LEAQ        (R11)(BX*2), R13
+	LEAQ        (R9)(BX*2), R14
+	MOVQ        R10, 48(SP)
+	MOVQ        SI, 32(SP)
+	XORL        R10, R10
+	VBROADCASTF128 data18<>(SB), Y1
+	VBROADCASTSS data19<>(SB), Y2
 	XORL        SI, SI
 
 loop1:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        SI, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
+	CMPQ        DI, CX
+	CMOVQCS     DI, CX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:27: dst[i] = src[i] * 3
 	MOVQ        SI, AX
 	SHLQ        $1, AX
-	MOVQ        R14, DX
+	MOVQ        R10, DX
 	SUBQ        AX, DX
-	VMOVUPS     -32(R12)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
+	VMOVUPS     -32(R13)(DX*1), Y3
+	VPERM2I128  $1, Y3, Y3, Y3
+	VPSHUFB     Y1, Y3, Y3
+	VPMULLW     Y2, Y3, Y3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y2, Y2, Y2
+	VPERM2I128  $1, Y3, Y3, Y3
 	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -32(R13)(DX*1)
-	VMOVUPS     -64(R12)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
+	VPSHUFB     Y1, Y3, Y3
+	VMOVUPS     Y3, -32(R14)(DX*1)
+	VMOVUPS     -64(R13)(DX*1), Y3
+	VPERM2I128  $1, Y3, Y3, Y3
+	VPSHUFB     Y1, Y3, Y3
+	VPMULLW     Y2, Y3, Y3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y2, Y2, Y2
+	VPERM2I128  $1, Y3, Y3, Y3
 	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -64(R13)(DX*1)
-	VMOVUPS     -96(R12)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
+	VPSHUFB     Y1, Y3, Y3
+	VMOVUPS     Y3, -64(R14)(DX*1)
+	VMOVUPS     -96(R13)(DX*1), Y3
+	VPERM2I128  $1, Y3, Y3, Y3
+	VPSHUFB     Y1, Y3, Y3
+	VPMULLW     Y2, Y3, Y3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y2, Y2, Y2
+	VPERM2I128  $1, Y3, Y3, Y3
 	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -96(R13)(DX*1)
-	VMOVUPS     -128(R12)(DX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
+	VPSHUFB     Y1, Y3, Y3
+	VMOVUPS     Y3, -96(R14)(DX*1)
+	VMOVUPS     -128(R13)(DX*1), Y3
+	VPERM2I128  $1, Y3, Y3, Y3
+	VPSHUFB     Y1, Y3, Y3
+	VPMULLW     Y2, Y3, Y3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y2, Y2, Y2
+	VPERM2I128  $1, Y3, Y3, Y3
 	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -128(R13)(DX*1)
+	VPSHUFB     Y1, Y3, Y3
+	VMOVUPS     Y3, -128(R14)(DX*1)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	ADDQ        $64, SI
 	CMPQ        SI, CX
 	JLS         loop2
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, R11
-	JLS         rare13
-	MOVQ        SI, R11
-	MOVQ        0(SP), SI
+	CMPQ        SI, DI
+	JLS         rare15
+	MOVQ        48(SP), R10
+	MOVQ        SI, DI
+	MOVQ        32(SP), SI
+	JMP         block4
 
 block3:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R10, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $16
-	JCS         block5
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-15, R8
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R9)(BX*2), R12
-	LEAQ        (DI)(BX*2), R13
-	XORL        R14, R14
-	VBROADCASTF128 data16<>(SB), Y0
-	VBROADCASTSS data17<>(SB), Y1
+	XORL        DI, DI
 
-loop4:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, CX
-	SHLQ        $1, CX
-	MOVQ        R14, AX
-	SUBQ        CX, AX
-	VMOVUPS     -32(R12)(AX*1), Y2
-	VPERM2I128  $1, Y2, Y2, Y2
-	VPSHUFB     Y0, Y2, Y2
-	VPMULLW     Y1, Y2, Y2
+block4:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	VPERM2I128  $1, Y2, Y2, Y2
+	MOVQ        R8, R13
+	SUBQ        DI, R13
+	CMPQ        R13, $17
+	JCS         block6
 	// elementwise.go:27: dst[i] = src[i] * 3
-	VPSHUFB     Y0, Y2, Y2
-	VMOVUPS     Y2, -32(R13)(AX*1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $16, R11
-	CMPQ        R11, R8
-	JLS         loop4
+	LEAQ        (R11)(BX*2), R13
+	LEAQ        (R9)(BX*2), R14
+	XORL        CX, CX
+	VBROADCASTF128 data18<>(SB), Y1
+	VBROADCASTSS data19<>(SB), Y2
 
-block5:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUBQ        R11, R10
-	TESTQ       R10, R10
-	JEQ         block8
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	TESTQ       $8, R10
-	JEQ         block6
+loop5:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R12, R12
-	SUBQ        R8, R12
-	LEAQ        (R12)(BX*2), R8
-	VMOVUPS     -16(R9)(R8*1), X0
-	VMOVUPS     data16<>(SB), X1
-	VPSHUFB     X1, X0, X0
-	VPMULLW     data18<>(SB), X0, X0
-	VPSHUFB     X1, X0, X0
-	VMOVUPS     X0, -16(DI)(R8*1)
-	ADDQ        $8, R11
+	MOVQ        DI, AX
+	SHLQ        $1, AX
+	MOVQ        CX, DX
+	SUBQ        AX, DX
+	VMOVUPS     -32(R13)(DX*1), Y3
+	VPERM2I128  $1, Y3, Y3, Y3
+	VPSHUFB     Y1, Y3, Y3
+	VPMULLW     Y2, Y3, Y3
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y3, Y3, Y3
+	// elementwise.go:27: dst[i] = src[i] * 3
+	VPSHUFB     Y1, Y3, Y3
+	VMOVUPS     Y3, -32(R14)(DX*1)
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADDQ        $16, DI
+	CMPQ        DI, R10
+	JCS         loop5
 
 block6:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	TESTQ       $4, R10
-	JEQ         block7
+	VPERM2I128  $1, Y0, Y0, Y0
+	VBROADCASTF128 data18<>(SB), Y1
+	VPSHUFB     Y1, Y0, Y0
+	VPMULLW     data20<>(SB), Y0, Y0
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	VPERM2I128  $1, Y0, Y0, Y0
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R12, R12
-	SUBQ        R8, R12
-	LEAQ        (R12)(BX*2), R8
-	VMOVSD      -8(R9)(R8*1), X0
-	VPSHUFLW    $27, X0, X0
-	VPMULLW     data18<>(SB), X0, X0
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, -8(DI)(R8*1)
-	ADDQ        $4, R11
+	VPSHUFB     Y1, Y0, Y0
+	VMOVUPS     Y0, -2(R9)(R12*1)
+	JMP         block10
 
 block7:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	TESTQ       $2, R10
-	JEQ         block8
+	CMPQ        R8, $8
+	JCS         block8
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R10, R10
-	SUBQ        R8, R10
-	LEAQ        (R10)(BX*2), R8
-	VMOVSS      -4(R9)(R8*1), X0
-	VPSHUFLW    $1, X0, X0
-	VPMULLW     data18<>(SB), X0, X0
-	VPSHUFLW    $1, X0, X0
-	VMOVSS      X0, -4(DI)(R8*1)
-	ADDQ        $2, R11
+	MOVQ        BX, R10
+	SHLQ        $1, R10
+	VMOVUPS     -16(R11)(BX*2), X0
+	VMOVUPS     data18<>(SB), X1
+	VPSHUFB     X1, X0, X0
+	VBROADCASTSS data19<>(SB), X2
+	VPMULLW     X2, X0, X0
+	SHLQ        $1, DI
+	SUBQ        DI, R10
+	VMOVUPS     -2(R11)(R10*1), X3
+	VPSHUFB     X1, X3, X3
+	VPMULLW     X2, X3, X2
+	VPSHUFB     X1, X0, X0
+	VMOVUPS     X0, -16(R9)(BX*2)
+	VPSHUFB     X1, X2, X0
+	VMOVUPS     X0, -2(R9)(R10*1)
+	JMP         block10
 
 block8:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        R8, $4
+	JCS         block9
 	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        -1(R11), R8
-	IMUL3Q      $-1, R8, R8
-	LEAQ        -1(SI)(R8*1), R8
-	TESTQ       R8, R8
-	JLT         done12
-	// elementwise.go:27: dst[i] = src[i] * 3
-	IMUL3Q      $-1, R11, R8
-	ADDQ        R8, SI
+	MOVQ        BX, R10
+	SHLQ        $1, R10
+	VMOVSD      -8(R11)(BX*2), X0
+	VPSHUFLW    $27, X0, X0
+	VBROADCASTSS data19<>(SB), X2
+	VPMULLW     X2, X0, X0
+	SHLQ        $1, DI
+	SUBQ        DI, R10
+	VMOVSD      -2(R11)(R10*1), X1
+	VPSHUFLW    $27, X1, X1
+	VPMULLW     X2, X1, X1
+	VPSHUFLW    $27, X0, X0
+	VMOVSD      X0, -8(R9)(BX*2)
+	VPSHUFLW    $27, X1, X0
+	VMOVSD      X0, -2(R9)(R10*1)
+	JMP         block10
 
 block9:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), CX
+	XORL        R8, R8
 
-loop10:
+block10:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SP, 16(CX)
-	JLS         yield14
+	LEAQ        -1(R8), DI
+	IMUL3Q      $-1, DI, DI
+	LEAQ        -1(SI)(DI*1), DI
+	TESTQ       DI, DI
+	JLT         done14
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	IMUL3Q      $-1, R8, DI
+	ADDQ        DI, SI
 
 block11:
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), CX
+
+loop12:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        SP, 16(CX)
+	JLS         yield16
+
+block13:
 	// elementwise.go:27: dst[i] = src[i] * 3
 	CMPQ        SI, BX
-	JCC         done16
+	JCC         done18
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVWLZX     (R9)(SI*2), R10
-	LEAL        (R10)(R10*2), R10
-	CMPQ        SI, R8
-	JCC         done15
+	MOVWLZX     (R11)(SI*2), R8
+	LEAL        (R8)(R8*2), R8
+	CMPQ        SI, DI
+	JCC         done17
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVW        R10, (DI)(SI*2)
+	MOVW        R8, (R9)(SI*2)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	ADDQ        $-1, SI
 	TESTQ       SI, SI
-	JGE         loop10
+	JGE         loop12
 
-done12:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
+done14:
+	XORL        CX, CX
+	MOVQ        CX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare15:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        SI, 24(SP)
-	MOVQ        R13, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        48(SP), BX
+	MOVQ        SI, 88(SP)
+	MOVQ        R14, 80(SP)
+	MOVQ        R13, 72(SP)
+	MOVQ        DI, 64(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R12, 56(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        80(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
+	MOVQ        80(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	XORL        R14, R14
+	MOVQ        BX, 72(SP)
+	XORL        R10, R10
 	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	VBROADCASTF128 data16<>(SB), Y0
-	VBROADCASTSS data17<>(SB), Y1
-	MOVQ        24(SP), SI
-	MOVQ        48(SP), R13
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R8
+	VBROADCASTF128 data18<>(SB), Y1
+	VBROADCASTSS data19<>(SB), Y2
+	MOVQ        88(SP), SI
+	MOVQ        80(SP), R14
+	MOVQ        72(SP), R13
+	MOVQ        64(SP), DI
+	VMOVUPS     0(SP), Y0
+	MOVQ        56(SP), R12
+	MOVQ        40(SP), R8
 	JMP         loop1
 
-yield14:
-	MOVQ        SI, 0(SP)
+yield16:
+	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
+	MOVQ        32(SP), SI
 	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	JMP         block11
+	JMP         block13
 
-done15:
+done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done18:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -1280,302 +1400,325 @@ done16:
 	RET
 
 // func lanesCountdownAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCountdownAVX512(SB), NOSPLIT, $56-56
+TEXT ·lanesCountdownAVX512(SB), NOSPLIT, $128-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        src_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	TESTQ       SI, SI
-	JLT         done13
+	JLT         done15
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	CMPQ        SI, BX
-	JCC         block10
+	JCC         block12
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	CMPQ        SI, dst_len+8(FP)
-	JCC         block10
+	JCC         block12
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        (DI)(SI*2), R8
-	MOVQ        src_ptr+16(FP), R9
-	LEAQ        (R9)(SI*2), R10
-	SUBQ        R10, R8
-	ADDQ        $63, R8
-	CMPQ        R8, $63
-	JCS         block10
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        SI, R8
+	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data15<>(SB), R8
-	LEAQ        1(R8), R10
-	XORL        R11, R11
-	CMPQ        R10, $32
-	JCS         block5
+	CMOVQCC     data17<>(SB), DI
+	LEAQ        1(DI), R8
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(SI*2), R10
+	MOVQ        src_ptr+16(FP), R11
+	LEAQ        (R11)(SI*2), R12
+	SUBQ        R12, R10
+	IMUL3Q      $-2, R8, R12
+	ADDQ        $1, R12
+	XORL        R13, R13
+	SUBQ        R12, R13
+	SUBQ        R12, R10
+	CMPQ        R13, R10
+	JHI         block12
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        R10, $0x80
+	CMPQ        R8, $32
+	JCS         block7
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	LEAQ        -31(DI), R10
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVQ        BX, R12
+	SHLQ        $1, R12
+	MOVQ        DI, R13
+	SHLQ        $1, R13
+	SUBQ        R13, R12
+	VMOVUPS     -2(R11)(R12*1), Z0
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        R8, $0x80
 	JCS         block3
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	LEAQ        -127(R8), R11
+	ADDQ        $-127, DI
 	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R9)(BX*2), R12
-	LEAQ        (DI)(BX*2), R13
-	MOVQ        SI, 0(SP)
-	XORL        R14, R14
-	VMOVUPS     data19<>(SB), Z0
-	VBROADCASTSS data17<>(SB), Z1
+	LEAQ        (R11)(BX*2), R13
+	LEAQ        (R9)(BX*2), R14
+	MOVQ        R10, 80(SP)
+	MOVQ        SI, 64(SP)
+	XORL        R10, R10
+	VMOVUPS     data21<>(SB), Z1
+	VBROADCASTSS data19<>(SB), Z2
 	XORL        SI, SI
 
 loop1:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        SI, CX
 	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
+	CMPQ        DI, CX
+	CMOVQCS     DI, CX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:27: dst[i] = src[i] * 3
 	MOVQ        SI, AX
 	SHLQ        $1, AX
-	MOVQ        R14, DX
+	MOVQ        R10, DX
 	SUBQ        AX, DX
-	VPERMB      -64(R12)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -64(R13)(DX*1)
-	VPERMB      -128(R12)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -128(R13)(DX*1)
-	VPERMB      -192(R12)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -192(R13)(DX*1)
-	VPERMB      -256(R12)(DX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -256(R13)(DX*1)
+	VPERMB      -64(R13)(DX*1), Z1, Z3
+	VPMULLW     Z2, Z3, Z3
+	VPERMB      Z3, Z1, Z3
+	VMOVUPS     Z3, -64(R14)(DX*1)
+	VPERMB      -128(R13)(DX*1), Z1, Z3
+	VPMULLW     Z2, Z3, Z3
+	VPERMB      Z3, Z1, Z3
+	VMOVUPS     Z3, -128(R14)(DX*1)
+	VPERMB      -192(R13)(DX*1), Z1, Z3
+	VPMULLW     Z2, Z3, Z3
+	VPERMB      Z3, Z1, Z3
+	VMOVUPS     Z3, -192(R14)(DX*1)
+	VPERMB      -256(R13)(DX*1), Z1, Z3
+	VPMULLW     Z2, Z3, Z3
+	VPERMB      Z3, Z1, Z3
+	VMOVUPS     Z3, -256(R14)(DX*1)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	ADDQ        $128, SI
 	CMPQ        SI, CX
 	JLS         loop2
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SI, R11
-	JLS         rare14
-	MOVQ        SI, R11
-	MOVQ        0(SP), SI
+	CMPQ        SI, DI
+	JLS         rare16
+	MOVQ        80(SP), R10
+	MOVQ        SI, DI
+	MOVQ        64(SP), SI
+	JMP         block4
 
 block3:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVQ        R10, R12
-	SUBQ        R11, R12
-	CMPQ        R12, $32
-	JCS         block5
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $-31, R8
-	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        (R9)(BX*2), R12
-	LEAQ        (DI)(BX*2), R13
-	XORL        R14, R14
-	VMOVUPS     data19<>(SB), Z0
-	VBROADCASTSS data17<>(SB), Z1
+	XORL        DI, DI
 
-loop4:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, CX
-	SHLQ        $1, CX
-	MOVQ        R14, AX
-	SUBQ        CX, AX
-	VPERMB      -64(R12)(AX*1), Z0, Z2
-	VPMULLW     Z1, Z2, Z2
-	VPERMB      Z2, Z0, Z2
-	VMOVUPS     Z2, -64(R13)(AX*1)
+block4:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADDQ        $32, R11
-	CMPQ        R11, R8
-	JLS         loop4
+	MOVQ        R8, R13
+	SUBQ        DI, R13
+	CMPQ        R13, $33
+	JCS         block6
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LEAQ        (R11)(BX*2), R13
+	LEAQ        (R9)(BX*2), R14
+	XORL        CX, CX
+	VMOVUPS     data21<>(SB), Z1
+	VBROADCASTSS data19<>(SB), Z2
 
-block5:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUBQ        R11, R10
-	TESTQ       R10, R10
-	JEQ         block9
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	TESTQ       $16, R10
-	JEQ         block6
+loop5:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R12, R12
-	SUBQ        R8, R12
-	LEAQ        (R12)(BX*2), R8
-	VMOVUPS     data20<>(SB), Y0
-	VPERMB      -32(R9)(R8*1), Y0, Y1
-	VPMULLW     data21<>(SB), Y1, Y1
-	VPERMB      Y1, Y0, Y0
-	VMOVUPS     Y0, -32(DI)(R8*1)
-	ADDQ        $16, R11
+	MOVQ        DI, AX
+	SHLQ        $1, AX
+	MOVQ        CX, DX
+	SUBQ        AX, DX
+	VPERMB      -64(R13)(DX*1), Z1, Z3
+	VPMULLW     Z2, Z3, Z3
+	VPERMB      Z3, Z1, Z3
+	VMOVUPS     Z3, -64(R14)(DX*1)
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JCS         loop5
 
 block6:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	TESTQ       $8, R10
-	JEQ         block7
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R12, R12
-	SUBQ        R8, R12
-	LEAQ        (R12)(BX*2), R8
-	VMOVUPS     -16(R9)(R8*1), X0
-	VMOVUPS     data16<>(SB), X1
-	VPSHUFB     X1, X0, X0
-	VPMULLW     data18<>(SB), X0, X0
-	VPSHUFB     X1, X0, X0
-	VMOVUPS     X0, -16(DI)(R8*1)
-	ADDQ        $8, R11
+	VMOVUPS     data21<>(SB), Z1
+	VPERMB      Z0, Z1, Z0
+	VPMULLW     data22<>(SB), Z0, Z0
+	VPERMB      Z0, Z1, Z0
+	VMOVUPS     Z0, -2(R9)(R12*1)
+	JMP         block11
 
 block7:
 	// elementwise.go:27: dst[i] = src[i] * 3
-	TESTQ       $4, R10
-	JEQ         block8
+	CMPQ        R8, $16
+	JCS         block8
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R12, R12
-	SUBQ        R8, R12
-	LEAQ        (R12)(BX*2), R8
-	VMOVSD      -8(R9)(R8*1), X0
-	VPSHUFLW    $27, X0, X0
-	VPMULLW     data18<>(SB), X0, X0
-	VPSHUFLW    $27, X0, X0
-	VMOVSD      X0, -8(DI)(R8*1)
-	ADDQ        $4, R11
+	MOVQ        BX, R10
+	SHLQ        $1, R10
+	VMOVUPS     data23<>(SB), Y0
+	VPERMB      -32(R11)(BX*2), Y0, Y1
+	VBROADCASTSS data19<>(SB), Y2
+	VPMULLW     Y2, Y1, Y1
+	SHLQ        $1, DI
+	SUBQ        DI, R10
+	VPERMB      -2(R11)(R10*1), Y0, Y3
+	VPMULLW     Y2, Y3, Y2
+	VPERMB      Y1, Y0, Y1
+	VMOVUPS     Y1, -32(R9)(BX*2)
+	VPERMB      Y2, Y0, Y0
+	VMOVUPS     Y0, -2(R9)(R10*1)
+	JMP         block11
 
 block8:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        R8, $8
+	JCS         block9
 	// elementwise.go:27: dst[i] = src[i] * 3
-	TESTQ       $2, R10
-	JEQ         block9
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVQ        R11, R8
-	SHLQ        $1, R8
-	XORL        R10, R10
-	SUBQ        R8, R10
-	LEAQ        (R10)(BX*2), R8
-	VMOVSS      -4(R9)(R8*1), X0
-	VPSHUFLW    $1, X0, X0
-	VPMULLW     data18<>(SB), X0, X0
-	VPSHUFLW    $1, X0, X0
-	VMOVSS      X0, -4(DI)(R8*1)
-	ADDQ        $2, R11
+	MOVQ        BX, R10
+	SHLQ        $1, R10
+	VMOVUPS     -16(R11)(BX*2), X0
+	VMOVUPS     data18<>(SB), X1
+	VPSHUFB     X1, X0, X0
+	VBROADCASTSS data19<>(SB), X2
+	VPMULLW     X2, X0, X0
+	SHLQ        $1, DI
+	SUBQ        DI, R10
+	VMOVUPS     -2(R11)(R10*1), X3
+	VPSHUFB     X1, X3, X3
+	VPMULLW     X2, X3, X2
+	VPSHUFB     X1, X0, X0
+	VMOVUPS     X0, -16(R9)(BX*2)
+	VPSHUFB     X1, X2, X0
+	VMOVUPS     X0, -2(R9)(R10*1)
+	JMP         block11
 
 block9:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        R8, $4
+	JCS         block10
 	// elementwise.go:27: dst[i] = src[i] * 3
-	LEAQ        -1(R11), R8
-	IMUL3Q      $-1, R8, R8
-	LEAQ        -1(SI)(R8*1), R8
-	TESTQ       R8, R8
-	JLT         done13
-	// elementwise.go:27: dst[i] = src[i] * 3
-	IMUL3Q      $-1, R11, R8
-	ADDQ        R8, SI
+	MOVQ        BX, R10
+	SHLQ        $1, R10
+	VMOVSD      -8(R11)(BX*2), X0
+	VPSHUFLW    $27, X0, X0
+	VBROADCASTSS data19<>(SB), X2
+	VPMULLW     X2, X0, X0
+	SHLQ        $1, DI
+	SUBQ        DI, R10
+	VMOVSD      -2(R11)(R10*1), X1
+	VPSHUFLW    $27, X1, X1
+	VPMULLW     X2, X1, X1
+	VPSHUFLW    $27, X0, X0
+	VMOVSD      X0, -8(R9)(BX*2)
+	VPSHUFLW    $27, X1, X0
+	VMOVSD      X0, -2(R9)(R10*1)
+	JMP         block11
 
 block10:
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R9
-	MOVQ        (TLS), CX
+	XORL        R8, R8
 
-loop11:
+block11:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMPQ        SP, 16(CX)
-	JLS         yield15
+	LEAQ        -1(R8), DI
+	IMUL3Q      $-1, DI, DI
+	LEAQ        -1(SI)(DI*1), DI
+	TESTQ       DI, DI
+	JLT         done15
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	IMUL3Q      $-1, R8, DI
+	ADDQ        DI, SI
 
 block12:
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), CX
+
+loop13:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMPQ        SP, 16(CX)
+	JLS         yield17
+
+block14:
 	// elementwise.go:27: dst[i] = src[i] * 3
 	CMPQ        SI, BX
-	JCC         done17
+	JCC         done19
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVWLZX     (R9)(SI*2), R10
-	LEAL        (R10)(R10*2), R10
-	CMPQ        SI, R8
-	JCC         done16
+	MOVWLZX     (R11)(SI*2), R8
+	LEAL        (R8)(R8*2), R8
+	CMPQ        SI, DI
+	JCC         done18
 	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVW        R10, (DI)(SI*2)
+	MOVW        R8, (R9)(SI*2)
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	ADDQ        $-1, SI
 	TESTQ       SI, SI
-	JGE         loop11
+	JGE         loop13
 
-done13:
-	XORL        R14, R14
-	MOVQ        R14, r0+32(FP)
+done15:
+	XORL        CX, CX
+	MOVQ        CX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare16:
 	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        SI, 24(SP)
-	MOVQ        R13, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        48(SP), BX
+	MOVQ        SI, 120(SP)
+	MOVQ        R14, 112(SP)
+	MOVQ        R13, 104(SP)
+	MOVQ        DI, 96(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R12, 88(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        112(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 112(SP)
+	MOVQ        104(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 104(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
+	MOVQ        112(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 112(SP)
+	MOVQ        104(SP), BX
 	MOVQ        src_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	XORL        R14, R14
+	MOVQ        BX, 104(SP)
+	XORL        R10, R10
 	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	VMOVUPS     data19<>(SB), Z0
-	VBROADCASTSS data17<>(SB), Z1
-	MOVQ        24(SP), SI
-	MOVQ        48(SP), R13
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R8
+	VMOVUPS     data21<>(SB), Z1
+	VBROADCASTSS data19<>(SB), Z2
+	MOVQ        120(SP), SI
+	MOVQ        112(SP), R14
+	MOVQ        104(SP), R13
+	MOVQ        96(SP), DI
+	VMOVUPS     0(SP), Z0
+	MOVQ        88(SP), R12
+	MOVQ        72(SP), R8
 	JMP         loop1
 
-yield15:
-	MOVQ        SI, 0(SP)
+yield17:
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
+	MOVQ        64(SP), SI
 	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	JMP         block12
+	JMP         block14
 
-done16:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done19:
 	MOVL        $1, DI
 	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -1584,316 +1727,14 @@ done17:
 	RET
 
 // func lanesShortCounterAVX2(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesShortCounterAVX2(SB), NOSPLIT, $32-48
-	NO_LOCAL_POINTERS
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        n_arg+16(FP), BX
-	TESTL       BX, BX
-	JLE         done15
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	XORL        R9, R9
-	TESTL       BX, BX
-	JLE         block12
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_len+8(FP), SI
-	TESTQ       SI, SI
-	JLS         block12
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVL        BX, DI
-	MOVL        $0x80000000, R8
-	MOVQ        DI, R9
-	CMPQ        DI, R8
-	CMOVQCC     R8, R9
-	MOVQ        SI, R8
-	CMPQ        R9, SI
-	CMOVQCS     R9, R8
-	XORL        R9, R9
-	CMPQ        R8, $8
-	JCS         block9
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $32
-	JCS         block7
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x100
-	JCS         block4
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $31, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JNE         rare16
-	XORL        R9, R9
-
-block1:
-	// elementwise.go:34: dst[i] = i * i
-	CMPQ        R8, $0x600000
-	JCS         block4
-	// elementwise.go:34: dst[i] = i * i
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R9*4), R11
-	NEGQ        R11
-	ANDL        $31, R11
-	TESTQ       R11, R11
-	JNE         block4
-	// elementwise.go:34: dst[i] = i * i
-	LEAQ        -48(R8), R11
-	VMOVUPS     data2<>(SB), Y0
-	VMOVUPS     data3<>(SB), Y1
-
-loop2:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
-
-loop3:
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X2
-	VPBROADCASTD X2, Y2
-	VPADDD      Y0, Y2, Y3
-	VPMULLD     Y3, Y3, Y3
-	MOVLQSX     R9, R13
-	VMOVNTPS    Y3, (R10)(R13*4)
-	VPADDD      Y1, Y2, Y2
-	VPMULLD     Y2, Y2, Y2
-	LEAL        8(R9), R13
-	MOVLQSX     R13, R13
-	VMOVNTPS    Y2, (R10)(R13*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop3
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R11
-	JLS         rare17
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SFENCE
-
-block4:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -32(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data2<>(SB), Y0
-	VMOVUPS     data4<>(SB), Y3
-	VMOVUPS     data5<>(SB), Y2
-	VMOVUPS     data3<>(SB), Y1
-
-loop5:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	PCALIGN     $64
-
-loop6:
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X4
-	VPBROADCASTD X4, Y4
-	VPADDD      Y0, Y4, Y5
-	MOVLQSX     R9, R13
-	VPMULLD     Y5, Y5, Y5
-	VMOVUPS     Y5, (R11)(R13*4)
-	VPADDD      Y1, Y4, Y5
-	LEAL        8(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Y5, Y5, Y5
-	VMOVUPS     Y5, (R11)(R13*4)
-	VPADDD      Y2, Y4, Y5
-	LEAL        16(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Y5, Y5, Y5
-	VMOVUPS     Y5, (R11)(R13*4)
-	VPADDD      Y3, Y4, Y4
-	LEAL        24(R9), R13
-	MOVLQSX     R13, R13
-	VPMULLD     Y4, Y4, Y4
-	VMOVUPS     Y4, (R11)(R13*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop6
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R10
-	JLS         rare18
-
-block7:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R8, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $8
-	JCS         block9
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -8(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data2<>(SB), Y0
-
-loop8:
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X1
-	VPBROADCASTD X1, Y1
-	VPADDD      Y0, Y1, Y1
-	MOVLQSX     R9, R12
-	VPMULLD     Y1, Y1, Y1
-	VMOVUPS     Y1, (R11)(R12*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JLS         loop8
-
-block9:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SUBQ        R9, R8
-	TESTQ       R8, R8
-	JEQ         block11
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	TESTQ       $4, R8
-	JEQ         block10
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data6<>(SB), X0, X0
-	MOVLQSX     R9, R10
-	VPMULLD     X0, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     X0, (R11)(R10*4)
-	ADDQ        $4, R9
-
-block10:
-	// elementwise.go:34: dst[i] = i * i
-	TESTQ       $2, R8
-	JEQ         block11
-	// elementwise.go:34: dst[i] = i * i
-	VMOVD       R9, X0
-	VPBROADCASTD X0, X0
-	VPADDD      data8<>(SB), X0, X0
-	MOVLQSX     R9, R8
-	VPMULLD     X0, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSD      X0, (R11)(R8*4)
-	ADDQ        $2, R9
-
-block11:
-	// elementwise.go:34: dst[i] = i * i
-	CMPQ        R9, DI
-	JEQ         done15
-
-block12:
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-
-loop13:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        SP, 16(R12)
-	JLS         yield19
-
-block14:
-	// elementwise.go:34: dst[i] = i * i
-	MOVQ        R9, DI
-	IMULL       R9, DI
-	MOVLQSX     R9, R8
-	CMPQ        R8, SI
-	JCC         done20
-	// elementwise.go:34: dst[i] = i * i
-	MOVL        DI, (R11)(R8*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDL        $1, R9
-	CMPL        R9, BX
-	JLT         loop13
-
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	VZEROUPPER
-	RET
-
-rare16:
-	// elementwise.go:34: dst[i] = i * i
-	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data22<>(SB), Y0
-	VMOVUPS     Y0, (R10)
-	JMP         block1
-
-rare17:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	MOVQ        R9, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        (TLS), R12
-	VMOVUPS     data2<>(SB), Y0
-	VMOVUPS     data3<>(SB), Y1
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	JMP         loop2
-
-rare18:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop5
-	MOVQ        R9, 0(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        DI, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	VMOVUPS     data2<>(SB), Y0
-	MOVQ        0(SP), R9
-	VMOVUPS     data4<>(SB), Y3
-	VMOVUPS     data5<>(SB), Y2
-	VMOVUPS     data3<>(SB), Y1
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), DI
-	JMP         loop5
-
-yield19:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        dst_len+8(FP), SI
-	MOVL        n_arg+16(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        (TLS), R12
-	JMP         block14
-
-done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+24(FP)
-	MOVQ        R8, r1+32(FP)
-	MOVQ        SI, r2+40(FP)
-	VZEROUPPER
-	RET
-
-// func lanesShortCounterAVX512(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesShortCounterAVX512(SB), NOSPLIT, $32-48
+TEXT ·lanesShortCounterAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVL        n_arg+16(FP), BX
 	TESTL       BX, BX
 	JLE         done13
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTL       BX, BX
 	JLE         block10
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
@@ -1909,74 +1750,31 @@ TEXT ·lanesShortCounterAVX512(SB), NOSPLIT, $32-48
 	MOVQ        SI, R8
 	CMPQ        R9, SI
 	CMOVQCS     R9, R8
-	XORL        R9, R9
-	TESTQ       R8, R8
-	JLS         block9
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $64
+	CMPQ        R8, $8
 	JCS         block7
+	// elementwise.go:34: dst[i] = i * i
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	VPADDD      data6<>(SB), Y0, Y0
+	VPMULLD     Y0, Y0, Y0
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x200
+	XORL        R9, R9
+	CMPQ        R8, $32
 	JCS         block4
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $2, R9
-	TESTQ       R9, R9
-	JNE         rare14
-	XORL        R9, R9
+	CMPQ        R8, $0x100
+	JCC         rare14
 
 block1:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R8, $0x600000
-	JCS         block4
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(R9*4), R11
-	NEGQ        R11
-	ANDL        $63, R11
-	TESTQ       R11, R11
-	JNE         block4
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -80(R8), R11
-	VMOVUPS     data10<>(SB), Z0
+	LEAQ        -32(R8), R10
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     data2<>(SB), Y1
+	VMOVUPS     data3<>(SB), Y4
+	VMOVUPS     data4<>(SB), Y3
+	VMOVUPS     data5<>(SB), Y2
 
 loop2:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	PCALIGN     $64
-
-loop3:
-	// elementwise.go:34: dst[i] = i * i
-	VPBROADCASTD R9, Z1
-	VPADDD      Z0, Z1, Z1
-	VPMULLD     Z1, Z1, Z1
-	MOVLQSX     R9, R13
-	VMOVNTPS    Z1, (R10)(R13*4)
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop3
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	CMPQ        R9, R11
-	JLS         rare15
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SFENCE
-
-block4:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	LEAQ        -64(R8), R10
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data10<>(SB), Z0
-	VMOVUPS     data11<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z1
-
-loop5:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVQ        R9, R12
 	ORQ         $0x3fff, R12
@@ -1984,7 +1782,331 @@ loop5:
 	CMOVQCS     R10, R12
 	PCALIGN     $64
 
-loop6:
+loop3:
+	// elementwise.go:34: dst[i] = i * i
+	VMOVD       R9, X5
+	VPBROADCASTD X5, Y5
+	VPADDD      Y1, Y5, Y6
+	MOVLQSX     R9, R13
+	VPMULLD     Y6, Y6, Y6
+	VMOVUPS     Y6, (R11)(R13*4)
+	VPADDD      Y2, Y5, Y6
+	LEAL        8(R9), R13
+	MOVLQSX     R13, R13
+	VPMULLD     Y6, Y6, Y6
+	VMOVUPS     Y6, (R11)(R13*4)
+	VPADDD      Y3, Y5, Y6
+	LEAL        16(R9), R13
+	MOVLQSX     R13, R13
+	VPMULLD     Y6, Y6, Y6
+	VMOVUPS     Y6, (R11)(R13*4)
+	VPADDD      Y4, Y5, Y5
+	LEAL        24(R9), R13
+	MOVLQSX     R13, R13
+	VPMULLD     Y5, Y5, Y5
+	VMOVUPS     Y5, (R11)(R13*4)
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	ADDQ        $32, R9
+	CMPQ        R9, R12
+	JLS         loop3
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R9, R10
+	JLS         rare20
+
+block4:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	LEAQ        -8(R8), R10
+	MOVQ        R8, R11
+	SUBQ        R9, R11
+	CMPQ        R11, $9
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     data2<>(SB), Y1
+
+loop5:
+	// elementwise.go:34: dst[i] = i * i
+	VMOVD       R9, X2
+	VPBROADCASTD X2, Y2
+	VPADDD      Y1, Y2, Y2
+	MOVLQSX     R9, R12
+	VPMULLD     Y2, Y2, Y2
+	VMOVUPS     Y2, (R11)(R12*4)
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	ADDQ        $8, R9
+	CMPQ        R9, R10
+	JCS         loop5
+
+block6:
+	// elementwise.go:34: dst[i] = i * i
+	MOVLQSX     R10, R9
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y0, (R11)(R9*4)
+	JMP         block9
+
+block7:
+	// elementwise.go:34: dst[i] = i * i
+	CMPQ        R8, $4
+	JCS         block8
+	// elementwise.go:34: dst[i] = i * i
+	LEAQ        -4(R8), R9
+	VMOVD       R8, X0
+	VPBROADCASTD X0, X0
+	VPADDD      data8<>(SB), X0, X0
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     data24<>(SB), X1
+	VMOVUPS     X1, (R11)
+	MOVLQSX     R9, R9
+	VPMULLD     X0, X0, X0
+	VMOVUPS     X0, (R11)(R9*4)
+	JMP         block9
+
+block8:
+	XORL        R8, R8
+
+block9:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R8, DI
+	JEQ         done13
+
+block10:
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
+
+loop11:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        SP, 16(R12)
+	JLS         yield21
+
+block12:
+	// elementwise.go:34: dst[i] = i * i
+	MOVQ        R8, DI
+	IMULL       R8, DI
+	MOVLQSX     R8, R9
+	CMPQ        R9, SI
+	JCC         done22
+	// elementwise.go:34: dst[i] = i * i
+	MOVL        DI, (R11)(R9*4)
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	ADDL        $1, R8
+	CMPL        R8, BX
+	JLT         loop11
+
+done13:
+	XORL        BX, BX
+	MOVQ        BX, r0+24(FP)
+	VZEROUPPER
+	RET
+
+rare14:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $31, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JEQ         rare15
+	// elementwise.go:34: dst[i] = i * i
+	VMOVD       R9, X1
+	VPBROADCASTD X1, Y1
+	VPADDD      data2<>(SB), Y1, Y1
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVUPS     data25<>(SB), Y2
+	VMOVUPS     Y2, (R10)
+	VPMULLD     Y1, Y1, Y1
+	VMOVUPS     Y1, (R10)(R9*4)
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	ADDQ        $8, R9
+	JMP         rare16
+
+rare15:
+	XORL        R9, R9
+
+rare16:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R8, $0x600000
+	JCS         block1
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(R9*4), R11
+	NEGQ        R11
+	ANDL        $31, R11
+	TESTQ       R11, R11
+	JNE         block1
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	LEAQ        -80(R8), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data2<>(SB), Y1
+	VMOVUPS     data5<>(SB), Y2
+
+loop17:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        R9, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+
+loop18:
+	// elementwise.go:34: dst[i] = i * i
+	VMOVD       R9, X3
+	VPBROADCASTD X3, Y3
+	VPADDD      Y1, Y3, Y4
+	VPMULLD     Y4, Y4, Y4
+	MOVLQSX     R9, R14
+	VMOVNTPS    Y4, (R10)(R14*4)
+	VPADDD      Y2, Y3, Y3
+	VPMULLD     Y3, Y3, Y3
+	LEAL        8(R9), R14
+	MOVLQSX     R14, R14
+	VMOVNTPS    Y3, (R10)(R14*4)
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	ADDQ        $16, R9
+	CMPQ        R9, R13
+	JLS         loop18
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R9, R11
+	JHI         rare19
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        SP, 16(R12)
+	JHI         loop17
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R9, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 32(SP)
+	MOVQ        DI, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        dst_len+8(FP), SI
+	MOVL        n_arg+16(FP), BX
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        (TLS), R12
+	VMOVUPS     data2<>(SB), Y1
+	VMOVUPS     data5<>(SB), Y2
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        32(SP), R8
+	MOVQ        40(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop17
+
+rare19:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	SFENCE
+	JMP         block1
+
+rare20:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R9, 48(SP)
+	MOVQ        R10, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 32(SP)
+	MOVQ        DI, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        dst_len+8(FP), SI
+	MOVL        n_arg+16(FP), BX
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data2<>(SB), Y1
+	MOVQ        48(SP), R9
+	VMOVUPS     data3<>(SB), Y4
+	VMOVUPS     data4<>(SB), Y3
+	VMOVUPS     data5<>(SB), Y2
+	MOVQ        56(SP), R10
+	VMOVUPS     0(SP), Y0
+	MOVQ        32(SP), R8
+	MOVQ        40(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
+
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R8, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), R8
+	MOVQ        dst_len+8(FP), SI
+	MOVL        n_arg+16(FP), BX
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        (TLS), R12
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block12
+
+done22:
+	MOVL        $1, BX
+	MOVQ        BX, r0+24(FP)
+	MOVQ        R9, r1+32(FP)
+	MOVQ        SI, r2+40(FP)
+	VZEROUPPER
+	RET
+
+// func lanesShortCounterAVX512(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesShortCounterAVX512(SB), NOSPLIT|NOFRAME, $0-48
+	NO_LOCAL_POINTERS
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVL        n_arg+16(FP), BX
+	TESTL       BX, BX
+	JLE         done10
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	XORL        R9, R9
+	TESTL       BX, BX
+	JLE         block7
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        dst_len+8(FP), SI
+	TESTQ       SI, SI
+	JLS         block7
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVL        BX, DI
+	MOVL        $0x80000000, R8
+	MOVQ        DI, R9
+	CMPQ        DI, R8
+	CMOVQCC     R8, R9
+	MOVQ        SI, R8
+	CMPQ        R9, SI
+	CMOVQCS     R9, R8
+	XORL        R9, R9
+	TESTQ       R8, R8
+	JLS         block6
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R8, $64
+	JCS         block4
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R8, $0x200
+	JCC         rare11
+
+block1:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	LEAQ        -64(R8), R10
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     data12<>(SB), Z0
+	VMOVUPS     data13<>(SB), Z3
+	VMOVUPS     data14<>(SB), Z2
+	VMOVUPS     data15<>(SB), Z1
+
+loop2:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        R9, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	PCALIGN     $64
+
+loop3:
 	// elementwise.go:34: dst[i] = i * i
 	VPBROADCASTD R9, Z4
 	VPADDD      Z0, Z4, Z5
@@ -2009,21 +2131,21 @@ loop6:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADDQ        $64, R9
 	CMPQ        R9, R12
-	JLS         loop6
+	JLS         loop3
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMPQ        R9, R10
-	JLS         rare16
+	JLS         rare17
 
-block7:
+block4:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMPQ        R9, R8
-	JCC         block9
+	JCC         block6
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        $-1, R12
-	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data12<>(SB), Z0
 	MOVL        $16, R10
 
-loop8:
+loop5:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVQ        R8, R13
 	SUBQ        R9, R13
@@ -2040,57 +2162,105 @@ loop8:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADDQ        R13, R9
 	CMPQ        R9, R8
-	JCS         loop8
+	JCS         loop5
 
-block9:
+block6:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMPQ        R9, DI
-	JEQ         done13
+	JEQ         done10
 
-block10:
+block7:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 
-loop11:
+loop8:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMPQ        SP, 16(R12)
-	JLS         yield17
+	JLS         yield18
 
-block12:
+block9:
 	// elementwise.go:34: dst[i] = i * i
 	MOVQ        R9, DI
 	IMULL       R9, DI
 	MOVLQSX     R9, R8
 	CMPQ        R8, SI
-	JCC         done18
+	JCC         done19
 	// elementwise.go:34: dst[i] = i * i
 	MOVL        DI, (R11)(R8*4)
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADDL        $1, R9
 	CMPL        R9, BX
-	JLT         loop11
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare11:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JEQ         rare12
 	BZHIQ       R9, data0<>(SB), R10
 	KMOVQ       R10, K1
 	// elementwise.go:34: dst[i] = i * i
 	MOVQ        dst_ptr+0(FP), R10
-	VMOVUPS     data23<>(SB), Z0
+	VMOVUPS     data26<>(SB), Z0
 	VMOVDQU32   Z0, K1, (R10)
-	JMP         block1
+	JMP         rare13
 
-rare15:
+rare12:
+	XORL        R9, R9
+
+rare13:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R8, $0x600000
+	JCS         block1
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(R9*4), R11
+	NEGQ        R11
+	ANDL        $63, R11
+	TESTQ       R11, R11
+	JNE         block1
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	LEAQ        -144(R8), R11
 	MOVQ        (TLS), R12
+	VMOVUPS     data12<>(SB), Z0
+
+loop14:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVQ        R9, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
+
+loop15:
+	// elementwise.go:34: dst[i] = i * i
+	VPBROADCASTD R9, Z1
+	VPADDD      Z0, Z1, Z1
+	VPMULLD     Z1, Z1, Z1
+	MOVLQSX     R9, R14
+	VMOVNTPS    Z1, (R10)(R14*4)
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	ADDQ        $16, R9
+	CMPQ        R9, R13
+	JLS         loop15
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMPQ        R9, R11
+	JHI         rare16
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMPQ        SP, 16(R12)
-	JHI         loop2
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	MOVQ        R11, 24(SP)
 	MOVQ        R8, 16(SP)
@@ -2101,18 +2271,28 @@ rare15:
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data12<>(SB), Z0
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R11
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
-	JMP         loop2
+	ADJSP       $-32
+	POPQ        BP
+	JMP         loop14
 
 rare16:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	SFENCE
+	JMP         block1
+
+rare17:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop5
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	MOVQ        R10, 24(SP)
 	MOVQ        R8, 16(SP)
@@ -2123,17 +2303,22 @@ rare16:
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data10<>(SB), Z0
+	VMOVUPS     data12<>(SB), Z0
 	MOVQ        0(SP), R9
-	VMOVUPS     data11<>(SB), Z3
-	VMOVUPS     data12<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z1
+	VMOVUPS     data13<>(SB), Z3
+	VMOVUPS     data14<>(SB), Z2
+	VMOVUPS     data15<>(SB), Z1
 	MOVQ        24(SP), R10
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
-	JMP         loop5
+	ADJSP       $-32
+	POPQ        BP
+	JMP         loop2
 
-yield17:
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2142,9 +2327,11 @@ yield17:
 	MOVL        n_arg+16(FP), BX
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	JMP         block12
+	ADJSP       $-32
+	POPQ        BP
+	JMP         block9
 
-done18:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+24(FP)
 	MOVQ        R8, r1+32(FP)
@@ -2153,27 +2340,27 @@ done18:
 	RET
 
 // func lanesTwoEndsAVX2(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
+TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        a_len+8(FP), BX
 	LEAQ        -1(BX), SI
 	TESTQ       SI, SI
-	JLE         done12
+	JLE         done11
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	XORL        R10, R10
 	CMPQ        SI, BX
-	JCC         block9
+	JCC         block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	TESTQ       BX, BX
-	JLS         block9
+	JLS         block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        -1(SI), DI
 	SHRQ        $1, DI
 	ADDQ        $1, DI
 	MOVQ        SI, R8
 	CMPQ        SI, $-2
-	CMOVQCC     data15<>(SB), R8
+	CMOVQCC     data17<>(SB), R8
 	ADDQ        $1, R8
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
@@ -2198,7 +2385,7 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	ORL         R10, AX
 	XORL        R10, R10
 	TESTB       AX, AX
-	JEQ         block9
+	JEQ         block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        R11, R8
 	LEAQ        2(R8)(R9*2), R10
@@ -2214,7 +2401,7 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	ORL         R10, AX
 	XORL        R10, R10
 	TESTB       AX, AX
-	JEQ         block9
+	JEQ         block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        (R12)(R14*1), R8
 	LEAQ        2(R12), R10
@@ -2229,7 +2416,10 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	ORL         R10, R13
 	XORL        R10, R10
 	TESTB       R13, R13
-	JEQ         block9
+	JEQ         block8
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	CMPQ        DI, $4
+	JCS         block7
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        DI, $16
 	JCS         block5
@@ -2241,7 +2431,7 @@ TEXT ·lanesTwoEndsAVX2(SB), NOSPLIT, $40-40
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VBROADCASTF128 data16<>(SB), Y0
+	VBROADCASTF128 data18<>(SB), Y0
 
 loop1:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2295,7 +2485,7 @@ loop2:
 	JLS         loop2
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        R10, R8
-	JLS         rare13
+	JLS         rare12
 
 block3:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2308,7 +2498,7 @@ block3:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VBROADCASTF128 data16<>(SB), Y0
+	VBROADCASTF128 data18<>(SB), Y0
 
 loop4:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
@@ -2331,92 +2521,62 @@ loop4:
 
 block5:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUBQ        R10, DI
-	TESTQ       DI, DI
-	JEQ         block8
+	MOVQ        DI, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $4
+	JCS         block7
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	TESTQ       $8, DI
-	JEQ         block6
+	ADDQ        $-4, DI
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	XORL        R9, R9
-	SUBQ        R8, R9
-	LEAQ        (R9)(BX*2), R8
-	VMOVUPS     -16(R11)(R8*1), X0
-	VMOVUPS     (R11)(R10*2), X1
-	VMOVUPS     data16<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	VMOVUPS     X0, (R11)(R10*2)
-	VPSHUFB     X2, X1, X0
-	VMOVUPS     X0, -16(R11)(R8*1)
-	ADDQ        $8, R10
+	LEAQ        (R11)(BX*2), R8
+	XORL        R12, R12
 
-block6:
+loop6:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	TESTQ       $4, DI
-	JEQ         block7
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	XORL        R9, R9
-	SUBQ        R8, R9
-	LEAQ        (R9)(BX*2), R8
-	VMOVSD      -8(R11)(R8*1), X0
+	MOVQ        R10, R9
+	SHLQ        $1, R9
+	MOVQ        R12, R13
+	SUBQ        R9, R13
+	VMOVSD      -8(R8)(R13*1), X0
 	VMOVSD      (R11)(R10*2), X1
 	VPSHUFLW    $27, X0, X0
 	VMOVSD      X0, (R11)(R10*2)
 	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -8(R11)(R8*1)
+	VMOVSD      X0, -8(R8)(R13*1)
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADDQ        $4, R10
+	CMPQ        R10, DI
+	JLS         loop6
 
 block7:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	TESTQ       $2, DI
-	JEQ         block8
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, DI
-	SHLQ        $1, DI
-	XORL        R8, R8
-	SUBQ        DI, R8
-	LEAQ        (R8)(BX*2), DI
-	VMOVSS      -4(R11)(DI*1), X0
-	VMOVSS      (R11)(R10*2), X1
-	VPSHUFLW    $1, X0, X0
-	VMOVSS      X0, (R11)(R10*2)
-	VPSHUFLW    $1, X1, X0
-	VMOVSS      X0, -4(R11)(DI*1)
-	ADDQ        $2, R10
-
-block8:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        -1(R10), DI
 	LEAQ        1(DI), R8
 	IMUL3Q      $-1, DI, DI
 	LEAQ        -1(SI)(DI*1), DI
 	CMPQ        R8, DI
-	JGE         done12
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	JGE         done11
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	IMUL3Q      $-1, R10, DI
 	ADDQ        DI, SI
 
-block9:
+block8:
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
 
-loop10:
+loop9:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        SP, 16(R13)
-	JLS         yield14
+	JLS         yield13
 
-block11:
+block10:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	CMPQ        SI, BX
-	JCC         done16
+	JCC         done15
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	MOVWLZX     (R11)(SI*2), DI
 	CMPQ        R10, BX
-	JCC         done15
+	JCC         done14
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	MOVWLZX     (R11)(R10*2), R8
 	MOVW        DI, (R11)(R10*2)
@@ -2425,19 +2585,22 @@ block11:
 	ADDQ        $1, R10
 	ADDQ        $-1, SI
 	CMPQ        R10, SI
-	JLT         loop10
+	JLT         loop9
 
-done12:
+done11:
 	XORL        R12, R12
 	MOVQ        R12, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare12:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
 	MOVQ        R10, 8(SP)
 	MOVQ        R9, 32(SP)
 	MOVQ        R8, 24(SP)
@@ -2457,15 +2620,20 @@ rare13:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data16<>(SB), Y0
+	VBROADCASTF128 data18<>(SB), Y0
 	MOVQ        8(SP), R10
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), DI
 	MOVQ        0(SP), SI
+	ADJSP       $-40
+	POPQ        BP
 	JMP         loop1
 
-yield14:
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
 	MOVQ        R10, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
@@ -2475,9 +2643,11 @@ yield14:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	JMP         block11
+	ADJSP       $-40
+	POPQ        BP
+	JMP         block10
 
-done15:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+16(FP)
 	MOVQ        R10, r1+24(FP)
@@ -2485,7 +2655,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done15:
 	MOVL        $1, DI
 	MOVQ        DI, r0+16(FP)
 	MOVQ        SI, r1+24(FP)
@@ -2494,7 +2664,7 @@ done16:
 	RET
 
 // func lanesTwoEndsAVX512(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
+TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MOVQ        a_len+8(FP), BX
@@ -2514,7 +2684,7 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	ADDQ        $1, DI
 	MOVQ        SI, R8
 	CMPQ        SI, $-2
-	CMOVQCC     data15<>(SB), R8
+	CMOVQCC     data17<>(SB), R8
 	ADDQ        $1, R8
 	CMPQ        DI, R8
 	CMOVQCS     DI, R8
@@ -2572,6 +2742,9 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	TESTB       R13, R13
 	JEQ         block10
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	CMPQ        DI, $4
+	JCS         block9
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMPQ        DI, $32
 	JCS         block5
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2582,7 +2755,7 @@ TEXT ·lanesTwoEndsAVX512(SB), NOSPLIT, $40-40
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VMOVUPS     data19<>(SB), Z0
+	VMOVUPS     data21<>(SB), Z0
 
 loop1:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -2637,7 +2810,7 @@ block3:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	LEAQ        (R11)(BX*2), R9
 	XORL        R12, R12
-	VMOVUPS     data19<>(SB), Z0
+	VMOVUPS     data21<>(SB), Z0
 
 loop4:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
@@ -2657,90 +2830,72 @@ loop4:
 
 block5:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUBQ        R10, DI
-	TESTQ       DI, DI
-	JEQ         block9
+	MOVQ        DI, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
+	JCS         block7
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	TESTQ       $16, DI
-	JEQ         block6
+	LEAQ        -8(DI), R8
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	XORL        R9, R9
-	SUBQ        R8, R9
-	LEAQ        (R9)(BX*2), R8
-	VMOVUPS     (R11)(R10*2), Y0
-	VMOVUPS     data20<>(SB), Y1
-	VPERMB      -32(R11)(R8*1), Y1, Y2
-	VMOVUPS     Y2, (R11)(R10*2)
-	VPERMB      Y0, Y1, Y0
-	VMOVUPS     Y0, -32(R11)(R8*1)
-	ADDQ        $16, R10
+	LEAQ        (R11)(BX*2), R9
+	XORL        R12, R12
+	VMOVUPS     data18<>(SB), X0
 
-block6:
+loop6:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	TESTQ       $8, DI
-	JEQ         block7
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	XORL        R9, R9
-	SUBQ        R8, R9
-	LEAQ        (R9)(BX*2), R8
-	VMOVUPS     -16(R11)(R8*1), X0
-	VMOVUPS     (R11)(R10*2), X1
-	VMOVUPS     data16<>(SB), X2
-	VPSHUFB     X2, X0, X0
-	VMOVUPS     X0, (R11)(R10*2)
-	VPSHUFB     X2, X1, X0
-	VMOVUPS     X0, -16(R11)(R8*1)
+	MOVQ        R10, R13
+	SHLQ        $1, R13
+	MOVQ        R12, R14
+	SUBQ        R13, R14
+	VMOVUPS     -16(R9)(R14*1), X1
+	VMOVUPS     (R11)(R10*2), X2
+	VPSHUFB     X0, X1, X1
+	VMOVUPS     X1, (R11)(R10*2)
+	VPSHUFB     X0, X2, X1
+	VMOVUPS     X1, -16(R9)(R14*1)
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADDQ        $8, R10
+	CMPQ        R10, R8
+	JLS         loop6
 
 block7:
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	MOVQ        DI, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $4
+	JCS         block9
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADDQ        $-4, DI
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	TESTQ       $4, DI
-	JEQ         block8
+	LEAQ        (R11)(BX*2), R8
+	XORL        R12, R12
+
+loop8:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	XORL        R9, R9
-	SUBQ        R8, R9
-	LEAQ        (R9)(BX*2), R8
-	VMOVSD      -8(R11)(R8*1), X0
+	MOVQ        R10, R9
+	SHLQ        $1, R9
+	MOVQ        R12, R13
+	SUBQ        R9, R13
+	VMOVSD      -8(R8)(R13*1), X0
 	VMOVSD      (R11)(R10*2), X1
 	VPSHUFLW    $27, X0, X0
 	VMOVSD      X0, (R11)(R10*2)
 	VPSHUFLW    $27, X1, X0
-	VMOVSD      X0, -8(R11)(R8*1)
+	VMOVSD      X0, -8(R8)(R13*1)
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	ADDQ        $4, R10
-
-block8:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	TESTQ       $2, DI
-	JEQ         block9
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVQ        R10, DI
-	SHLQ        $1, DI
-	XORL        R8, R8
-	SUBQ        DI, R8
-	LEAQ        (R8)(BX*2), DI
-	VMOVSS      -4(R11)(DI*1), X0
-	VMOVSS      (R11)(R10*2), X1
-	VPSHUFLW    $1, X0, X0
-	VMOVSS      X0, (R11)(R10*2)
-	VPSHUFLW    $1, X1, X0
-	VMOVSS      X0, -4(R11)(DI*1)
-	ADDQ        $2, R10
+	CMPQ        R10, DI
+	JLS         loop8
 
 block9:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	LEAQ        -1(R10), DI
 	LEAQ        1(DI), R8
 	IMUL3Q      $-1, DI, DI
 	LEAQ        -1(SI)(DI*1), DI
 	CMPQ        R8, DI
 	JGE         done13
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	IMUL3Q      $-1, R10, DI
 	ADDQ        DI, SI
 
@@ -2782,6 +2937,9 @@ rare14:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
 	MOVQ        R10, 8(SP)
 	MOVQ        R9, 32(SP)
 	MOVQ        R8, 24(SP)
@@ -2801,15 +2959,20 @@ rare14:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
-	VMOVUPS     data19<>(SB), Z0
+	VMOVUPS     data21<>(SB), Z0
 	MOVQ        8(SP), R10
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), DI
 	MOVQ        0(SP), SI
+	ADJSP       $-40
+	POPQ        BP
 	JMP         loop1
 
 yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
 	MOVQ        R10, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
@@ -2819,6 +2982,8 @@ yield15:
 	MOVQ        a_len+8(FP), BX
 	MOVQ        a_ptr+0(FP), R11
 	MOVQ        (TLS), R13
+	ADJSP       $-40
+	POPQ        BP
 	JMP         block12
 
 done16:
@@ -2838,215 +3003,256 @@ done17:
 	RET
 
 // func lanesBrightenAVX2(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenAVX2(SB), NOSPLIT, $48-48
+TEXT ·lanesBrightenAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:47: for i, p := range pix {
 	MOVQ        pix_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done13
 	// elementwise.go:47: for i, p := range pix {
-	XORL        R8, R8
 	CMPQ        BX, $32
-	JCS         block5
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        BX, $0x80
-	JCS         block3
-	// elementwise.go:47: for i, p := range pix {
-	LEAQ        -128(BX), SI
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X0
-	VPBROADCASTB X0, Y0
-	MOVQ        pix_ptr+0(FP), R9
-
-loop1:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
-
-loop2:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R9)(R8*1), Y0, Y1
-	VMOVUPS     Y1, (R9)(R8*1)
-	VPADDUSB    32(R9)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 32(R9)(R8*1)
-	VPADDUSB    64(R9)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 64(R9)(R8*1)
-	VPADDUSB    96(R9)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 96(R9)(R8*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $128, R8
-	CMPQ        R8, R10
-	JLS         loop2
-	// elementwise.go:47: for i, p := range pix {
-	CMPQ        R8, SI
-	JLS         rare13
-
-block3:
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        BX, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $32
-	JCS         block5
+	JCS         block7
 	// elementwise.go:47: for i, p := range pix {
 	LEAQ        -32(BX), SI
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+16(FP), DI
 	VMOVD       DI, X0
 	VPBROADCASTB X0, Y0
-	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        pix_ptr+0(FP), R8
+	VPADDUSB    -32(R8)(BX*1), Y0, Y1
+	// elementwise.go:47: for i, p := range pix {
+	XORL        R9, R9
+	CMPQ        BX, $0x80
+	JCS         block4
+	// elementwise.go:47: for i, p := range pix {
+	CMPQ        BX, $0x400
+	JCC         rare14
 
-loop4:
+block1:
+	// elementwise.go:47: for i, p := range pix {
+	LEAQ        -128(BX), R10
+
+loop2:
+	// elementwise.go:47: for i, p := range pix {
+	MOVQ        R9, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
+	PCALIGN     $64
+
+loop3:
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	VPADDUSB    (R9)(R8*1), Y0, Y1
-	VMOVUPS     Y1, (R9)(R8*1)
+	VPADDUSB    (R8)(R9*1), Y0, Y2
+	VMOVUPS     Y2, (R8)(R9*1)
+	VPADDUSB    32(R8)(R9*1), Y0, Y2
+	VMOVUPS     Y2, 32(R8)(R9*1)
+	VPADDUSB    64(R8)(R9*1), Y0, Y2
+	VMOVUPS     Y2, 64(R8)(R9*1)
+	VPADDUSB    96(R8)(R9*1), Y0, Y2
+	VMOVUPS     Y2, 96(R8)(R9*1)
 	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $32, R8
-	CMPQ        R8, SI
-	JLS         loop4
+	ADDQ        $128, R9
+	CMPQ        R9, R11
+	JLS         loop3
+	// elementwise.go:47: for i, p := range pix {
+	CMPQ        R9, R10
+	JLS         rare16
 
-block5:
+block4:
 	// elementwise.go:47: for i, p := range pix {
+	MOVQ        BX, R10
+	SUBQ        R9, R10
+	CMPQ        R10, $33
+	JCS         block6
+
+loop5:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    (R8)(R9*1), Y0, Y2
+	VMOVUPS     Y2, (R8)(R9*1)
+	// elementwise.go:47: for i, p := range pix {
+	ADDQ        $32, R9
+	CMPQ        R9, SI
+	JCS         loop5
+
+block6:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	VMOVUPS     Y1, -32(R8)(BX*1)
 	MOVQ        BX, SI
-	SUBQ        R8, SI
-	TESTQ       SI, SI
-	JEQ         block9
-	// elementwise.go:47: for i, p := range pix {
-	TESTQ       $16, SI
-	JEQ         block6
+	JMP         block10
+
+block7:
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	CMPQ        BX, $16
+	JCS         block8
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+16(FP), DI
 	VMOVD       DI, X0
 	VPBROADCASTB X0, X0
-	MOVQ        pix_ptr+0(FP), R9
-	VPADDUSB    (R9)(R8*1), X0, X0
-	VMOVUPS     X0, (R9)(R8*1)
-	ADDQ        $16, R8
-
-block6:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	TESTQ       $8, SI
-	JEQ         block7
 	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVSD      (R9)(R8*1), X0
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVUPS     -16(R8)(BX*1), X1
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X1
-	VPBROADCASTB X1, X1
-	VPADDUSB    X1, X0, X0
-	VMOVSD      X0, (R9)(R8*1)
-	ADDQ        $8, R8
-
-block7:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	TESTQ       $4, SI
-	JEQ         block8
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVSS      (R9)(R8*1), X0
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBLZX     by_arg+16(FP), DI
-	VMOVD       DI, X1
-	VPBROADCASTB X1, X1
-	VPADDUSB    X1, X0, X0
-	VMOVSS      X0, (R9)(R8*1)
-	ADDQ        $4, R8
+	VPADDUSB    (R8), X0, X2
+	VMOVUPS     X2, (R8)
+	VPADDUSB    X0, X1, X0
+	VMOVUPS     X0, -16(R8)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block8:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	TESTQ       $2, SI
-	JEQ         block9
 	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), R9
-	VPBROADCASTW (R9)(R8*1), X0
+	CMPQ        BX, $8
+	JCS         block9
+	// elementwise.go:47: for i, p := range pix {
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVSD      (R8), X0
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	MOVBLZX     by_arg+16(FP), DI
 	VMOVD       DI, X1
 	VPBROADCASTB X1, X1
+	// elementwise.go:47: for i, p := range pix {
+	VMOVSD      -8(R8)(BX*1), X2
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
 	VPADDUSB    X1, X0, X0
-	VPEXTRW     $0, X0, (R9)(R8*1)
-	ADDQ        $2, R8
+	VMOVSD      X0, (R8)
+	VPADDUSB    X1, X2, X0
+	VMOVSD      X0, -8(R8)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block9:
+	// elementwise.go:47: for i, p := range pix {
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block10
+	// elementwise.go:47: for i, p := range pix {
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVSS      (R8), X0
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	CMPQ        R8, BX
-	JEQ         done12
-	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), DI
-	MOVQ        (TLS), R10
-
-loop10:
+	VMOVD       DI, X1
+	VPBROADCASTB X1, X1
 	// elementwise.go:47: for i, p := range pix {
-	CMPQ        SP, 16(R10)
-	JLS         yield14
-
-block11:
-	CMPQ        R8, BX
-	JCC         done15
-	// elementwise.go:47: for i, p := range pix {
-	MOVBLZX     (R9)(R8*1), SI
+	VMOVSS      -4(R8)(BX*1), X2
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVQ        SI, R11
-	NOTL        R11
-	CMPB        DI, R11
-	CMOVLCS     DI, R11
-	ADDL        R11, SI
-	MOVB        SI, (R9)(R8*1)
-	// elementwise.go:47: for i, p := range pix {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop10
+	VPADDUSB    X1, X0, X0
+	VMOVSS      X0, (R8)
+	VPADDUSB    X1, X2, X0
+	VMOVSS      X0, -4(R8)(BX*1)
+	MOVQ        BX, SI
 
-done12:
+block10:
+	// elementwise.go:47: for i, p := range pix {
+	CMPQ        SI, BX
+	JEQ         done13
+	MOVQ        pix_ptr+0(FP), R8
+	MOVBLZX     by_arg+16(FP), DI
+	MOVQ        (TLS), R11
+
+loop11:
+	// elementwise.go:47: for i, p := range pix {
+	CMPQ        SP, 16(R11)
+	JLS         yield17
+
+block12:
+	CMPQ        SI, BX
+	JCC         done18
+	// elementwise.go:47: for i, p := range pix {
+	MOVBLZX     (R8)(SI*1), R9
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVQ        R9, R10
+	NOTL        R10
+	CMPB        DI, R10
+	CMOVLCS     DI, R10
+	ADDL        R10, R9
+	MOVB        R9, (R8)(SI*1)
+	// elementwise.go:47: for i, p := range pix {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop11
+
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
 	// elementwise.go:47: for i, p := range pix {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 32(SP)
+	MOVQ        R8, R9
+	NEGQ        R9
+	ANDL        $31, R9
+	TESTQ       R9, R9
+	JEQ         rare15
+	// elementwise.go:47: for i, p := range pix {
+	VMOVUPS     (R8)(R9*1), Y2
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	VPADDUSB    (R8), Y0, Y3
+	VMOVUPS     Y3, (R8)
+	VPADDUSB    Y0, Y2, Y2
+	VMOVUPS     Y2, (R8)(R9*1)
+	// elementwise.go:47: for i, p := range pix {
+	ADDQ        $32, R9
+	JMP         block1
+
+rare15:
+	XORL        R9, R9
+	JMP         block1
+
+rare16:
+	// elementwise.go:47: for i, p := range pix {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R9, 72(SP)
+	MOVQ        R10, 80(SP)
+	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        SI, 40(SP)
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        pix_ptr+0(FP), R8
 	MOVBLZX     by_arg+16(FP), DI
-	MOVQ        (TLS), R10
-	MOVQ        32(SP), R8
+	MOVQ        (TLS), R11
+	MOVQ        72(SP), R9
+	MOVQ        80(SP), R10
+	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
-	MOVQ        40(SP), SI
-	JMP         loop1
+	MOVQ        64(SP), SI
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop2
 
-yield14:
-	MOVQ        R8, 32(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), R8
+	MOVQ        64(SP), SI
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
+	MOVQ        pix_ptr+0(FP), R8
 	MOVBLZX     by_arg+16(FP), DI
-	MOVQ        (TLS), R10
-	JMP         block11
+	MOVQ        (TLS), R11
+	ADJSP       $-88
+	POPQ        BP
+	JMP         block12
 
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        R8, r1+32(FP)
+done18:
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesBrightenAVX512(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenAVX512(SB), NOSPLIT, $80-48
+TEXT ·lanesBrightenAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:47: for i, p := range pix {
 	MOVQ        pix_len+8(FP), BX
@@ -3058,14 +3264,7 @@ TEXT ·lanesBrightenAVX512(SB), NOSPLIT, $80-48
 	JCS         block4
 	// elementwise.go:47: for i, p := range pix {
 	CMPQ        BX, $0x800
-	JCS         block1
-	// elementwise.go:47: for i, p := range pix {
-	MOVQ        pix_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JNE         rare10
-	XORL        SI, SI
+	JCC         rare10
 
 block1:
 	// elementwise.go:47: for i, p := range pix {
@@ -3099,7 +3298,7 @@ loop3:
 	JLS         loop3
 	// elementwise.go:47: for i, p := range pix {
 	CMPQ        SI, DI
-	JLS         rare11
+	JLS         rare12
 
 block4:
 	// elementwise.go:47: for i, p := range pix {
@@ -3140,11 +3339,11 @@ block6:
 loop7:
 	// elementwise.go:47: for i, p := range pix {
 	CMPQ        SP, 16(R10)
-	JLS         yield12
+	JLS         yield13
 
 block8:
 	CMPQ        SI, BX
-	JCC         done13
+	JCC         done14
 	// elementwise.go:47: for i, p := range pix {
 	MOVBLZX     (R9)(SI*1), DI
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
@@ -3166,6 +3365,12 @@ done9:
 	RET
 
 rare10:
+	// elementwise.go:47: for i, p := range pix {
+	MOVQ        pix_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JEQ         rare11
 	BZHIQ       SI, data0<>(SB), DI
 	KMOVQ       DI, K1
 	// elementwise.go:47: for i, p := range pix {
@@ -3179,10 +3384,17 @@ rare10:
 	JMP         block1
 
 rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// elementwise.go:47: for i, p := range pix {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
 	MOVQ        SI, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        DI, 72(SP)
@@ -3195,9 +3407,14 @@ rare11:
 	MOVQ        64(SP), SI
 	VMOVUPS     0(SP), Z0
 	MOVQ        72(SP), DI
+	ADJSP       $-80
+	POPQ        BP
 	JMP         loop2
 
-yield12:
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
 	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -3206,9 +3423,11 @@ yield12:
 	MOVQ        pix_ptr+0(FP), R9
 	MOVBLZX     by_arg+16(FP), R8
 	MOVQ        (TLS), R10
+	ADJSP       $-80
+	POPQ        BP
 	JMP         block8
 
-done13:
+done14:
 	MOVL        $1, DI
 	MOVQ        DI, r0+24(FP)
 	MOVQ        SI, r1+32(FP)
@@ -3217,10 +3436,8 @@ done13:
 	RET
 
 // func lanesBlendAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBlendAVX2(SB), NOSPLIT, $168-80
+TEXT ·lanesBlendAVX2(SB), NOSPLIT, $144-80
 	NO_LOCAL_POINTERS
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
 	// elementwise.go:54: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
@@ -3233,572 +3450,13 @@ TEXT ·lanesBlendAVX2(SB), NOSPLIT, $168-80
 	MOVBLZX     SI, SI
 	// elementwise.go:54: for i := range dst {
 	MOVQ        a_len+24(FP), DI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block12
 	// elementwise.go:54: for i := range dst {
 	MOVQ        b_len+40(FP), R9
 	TESTQ       R9, R9
-	JLS         block16
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        a_ptr+16(FP), R11
-	SUBQ        R11, R10
-	LEAQ        -1(R10), R11
-	CMPQ        R11, $63
-	JCS         block17
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        b_ptr+32(FP), R12
-	SUBQ        R12, R11
-	LEAQ        -1(R11), R12
-	CMPQ        R12, $63
-	JCS         block18
-	// elementwise.go:54: for i := range dst {
-	MOVQ        DI, R12
-	CMPQ        BX, DI
-	CMOVQCS     BX, R12
-	MOVQ        R9, R13
-	CMPQ        R12, R9
-	CMOVQCS     R12, R13
-	MOVQ        BX, R12
-	CMPQ        R13, BX
-	CMOVQCS     R13, R12
-	CMPQ        R12, $4
-	JCS         block19
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $63, R10
-	XORL        R13, R13
-	CMPQ        R10, $0x7f
-	SETCC       R13
-	LEAQ        63(R11), R10
-	XORL        R11, R11
-	CMPQ        R10, $0x7f
-	SETCC       R11
-	ANDL        R11, R13
-	CMPQ        R12, $32
-	JCS         block6
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R12, $64
-	JCS         block3
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -64(R12), R10
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	VMOVD       R8, X1
-	VPBROADCASTW X1, Y1
-	VMOVUPS     Y1, 0(DX)
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R11
-	VBROADCASTSS data24<>(SB), Y3
-	VBROADCASTSS data25<>(SB), Y2
-	VPBROADCASTQ data26<>(SB), Y1
-	VMOVUPS     data27<>(SB), Y4
-	XORL        R9, R9
-
-loop1:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R9, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R10, AX
-	CMOVQCS     R10, AX
-	PCALIGN     $64
-
-loop2:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R11)(R9*1), Y5
-	VPMOVZXBW   16(R11)(R9*1), Y6
-	VPMOVZXBW   32(R11)(R9*1), Y7
-	VPMOVZXBW   48(R11)(R9*1), Y8
-	VPMULLW     Y0, Y5, Y5
-	VPMULLW     Y0, Y6, Y6
-	VPMOVZXBW   (R14)(R9*1), Y9
-	VPMOVZXBW   16(R14)(R9*1), Y10
-	VPMOVZXBW   32(R14)(R9*1), Y11
-	VPMULLW     0(DX), Y9, Y9
-	VPMULLW     0(DX), Y10, Y10
-	VEXTRACTI128 $1, Y5, X12
-	VEXTRACTI128 $1, Y6, X13
-	VPMOVZXWD   X5, Y5
-	VPMOVZXWD   X12, Y12
-	VPMOVZXWD   X6, Y6
-	VPMOVZXWD   X13, Y13
-	VEXTRACTI128 $1, Y9, X14
-	VEXTRACTI128 $1, Y10, X15
-	VPMOVZXWD   X9, Y9
-	VPMOVZXWD   X14, Y14
-	VPMOVZXWD   X10, Y10
-	VPMOVZXWD   X15, Y15
-	VPADDD      Y9, Y5, Y5
-	VPADDD      Y14, Y12, Y9
-	VPADDD      Y10, Y6, Y6
-	VPADDD      Y15, Y13, Y10
-	VPSRLQ      $32, Y5, Y12
-	VPMULUDQ    Y1, Y12, Y12
-	VPMULUDQ    Y2, Y5, Y5
-	VPSRLQ      $32, Y5, Y5
-	VPBLENDD    $0xaa, Y12, Y5, Y5
-	VPSRLQ      $32, Y9, Y12
-	VPMULUDQ    Y1, Y12, Y12
-	VPMULUDQ    Y2, Y9, Y9
-	VPSRLQ      $32, Y9, Y9
-	VPBLENDD    $0xaa, Y12, Y9, Y9
-	VPSRLQ      $32, Y6, Y12
-	VPMULUDQ    Y1, Y12, Y12
-	VPMULUDQ    Y2, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y12, Y6, Y6
-	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    Y1, Y12, Y12
-	VPMULUDQ    Y2, Y10, Y10
-	VPSRLQ      $32, Y10, Y10
-	VPBLENDD    $0xaa, Y12, Y10, Y10
-	VPAND       Y3, Y5, Y5
-	VPAND       Y3, Y9, Y9
-	VPAND       Y3, Y6, Y6
-	VPAND       Y3, Y10, Y10
-	VPACKUSDW   Y9, Y5, Y5
-	VPACKUSDW   Y10, Y6, Y6
-	VPACKUSWB   Y6, Y5, Y5
-	VPMULLW     Y0, Y7, Y6
-	VPMULLW     Y0, Y8, Y7
-	VPMOVZXBW   48(R14)(R9*1), Y8
-	VPMULLW     0(DX), Y11, Y9
-	VPMULLW     0(DX), Y8, Y8
-	VEXTRACTI128 $1, Y6, X10
-	VEXTRACTI128 $1, Y7, X11
-	VPMOVZXWD   X6, Y6
-	VPMOVZXWD   X10, Y10
-	VPMOVZXWD   X7, Y7
-	VPMOVZXWD   X11, Y11
-	VEXTRACTI128 $1, Y9, X12
-	VEXTRACTI128 $1, Y8, X13
-	VPMOVZXWD   X9, Y9
-	VPMOVZXWD   X12, Y12
-	VPMOVZXWD   X8, Y8
-	VPMOVZXWD   X13, Y13
-	VPADDD      Y9, Y6, Y6
-	VPADDD      Y12, Y10, Y9
-	VPADDD      Y8, Y7, Y7
-	VPADDD      Y13, Y11, Y8
-	VPSRLQ      $32, Y6, Y10
-	VPMULUDQ    Y1, Y10, Y10
-	VPMULUDQ    Y2, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y10, Y6, Y6
-	VPSRLQ      $32, Y9, Y10
-	VPMULUDQ    Y1, Y10, Y10
-	VPMULUDQ    Y2, Y9, Y9
-	VPSRLQ      $32, Y9, Y9
-	VPBLENDD    $0xaa, Y10, Y9, Y9
-	VPSRLQ      $32, Y7, Y10
-	VPMULUDQ    Y1, Y10, Y10
-	VPMULUDQ    Y2, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y10, Y7, Y7
-	VPSRLQ      $32, Y8, Y10
-	VPMULUDQ    Y1, Y10, Y10
-	VPMULUDQ    Y2, Y8, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y10, Y8, Y8
-	VPAND       Y3, Y6, Y6
-	VPAND       Y3, Y9, Y9
-	VPAND       Y3, Y7, Y7
-	VPAND       Y3, Y8, Y8
-	VPACKUSDW   Y9, Y6, Y6
-	VPACKUSDW   Y8, Y7, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMD      Y5, Y4, Y5
-	VMOVUPS     Y5, (CX)(R9*1)
-	VPERMD      Y6, Y4, Y5
-	VMOVUPS     Y5, 32(CX)(R9*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $64, R9
-	CMPQ        R9, AX
-	JLS         loop2
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R10
-	JHI         block4
-	JMP         rare20
-
-block3:
-	XORL        R9, R9
-
-block4:
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -31(R12), R10
-	TESTB       R13, R13
-	CMOVQNE     R12, R10
-	CMPQ        R9, R10
-	JCC         block7
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -32(R12), R11
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVD       SI, X0
-	VPBROADCASTW X0, Y0
-	VMOVD       R8, X1
-	VPBROADCASTW X1, Y1
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R14
-	VBROADCASTSS data24<>(SB), Y4
-	VBROADCASTSS data25<>(SB), Y3
-	VPBROADCASTQ data26<>(SB), Y2
-	VMOVUPS     data27<>(SB), Y5
-
-loop5:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R11
-	CMOVQCC     R11, R9
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R14)(R9*1), Y6
-	VPMOVZXBW   16(R14)(R9*1), Y7
-	VPMULLW     Y0, Y6, Y6
-	VPMULLW     Y0, Y7, Y7
-	VPMOVZXBW   (CX)(R9*1), Y8
-	VPMOVZXBW   16(CX)(R9*1), Y9
-	VPMULLW     Y1, Y8, Y8
-	VPMULLW     Y1, Y9, Y9
-	VEXTRACTI128 $1, Y6, X10
-	VEXTRACTI128 $1, Y7, X11
-	VPMOVZXWD   X6, Y6
-	VPMOVZXWD   X10, Y10
-	VPMOVZXWD   X7, Y7
-	VPMOVZXWD   X11, Y11
-	VEXTRACTI128 $1, Y8, X12
-	VEXTRACTI128 $1, Y9, X13
-	VPMOVZXWD   X8, Y8
-	VPMOVZXWD   X12, Y12
-	VPMOVZXWD   X9, Y9
-	VPMOVZXWD   X13, Y13
-	VPADDD      Y8, Y6, Y6
-	VPADDD      Y12, Y10, Y8
-	VPADDD      Y9, Y7, Y7
-	VPADDD      Y13, Y11, Y9
-	VPSRLQ      $32, Y6, Y10
-	VPMULUDQ    Y2, Y10, Y10
-	VPMULUDQ    Y3, Y6, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y10, Y6, Y6
-	VPSRLQ      $32, Y8, Y10
-	VPMULUDQ    Y2, Y10, Y10
-	VPMULUDQ    Y3, Y8, Y8
-	VPSRLQ      $32, Y8, Y8
-	VPBLENDD    $0xaa, Y10, Y8, Y8
-	VPSRLQ      $32, Y7, Y10
-	VPMULUDQ    Y2, Y10, Y10
-	VPMULUDQ    Y3, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y10, Y7, Y7
-	VPSRLQ      $32, Y9, Y10
-	VPMULUDQ    Y2, Y10, Y10
-	VPMULUDQ    Y3, Y9, Y9
-	VPSRLQ      $32, Y9, Y9
-	VPBLENDD    $0xaa, Y10, Y9, Y9
-	VPAND       Y4, Y6, Y6
-	VPAND       Y4, Y8, Y8
-	VPAND       Y4, Y7, Y7
-	VPAND       Y4, Y9, Y9
-	VPACKUSDW   Y8, Y6, Y6
-	VPACKUSDW   Y9, Y7, Y7
-	VPACKUSWB   Y7, Y6, Y6
-	VPERMD      Y6, Y5, Y6
-	VMOVUPS     Y6, (AX)(R9*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $32, R9
-	CMPQ        R9, R10
-	JCS         loop5
-	JMP         block7
-
-block6:
-	XORL        R9, R9
-
-block7:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R12, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $8
-	JCS         block9
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -8(R12), R10
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVD       SI, X0
-	VPBROADCASTW X0, X0
-	VMOVD       R8, X1
-	VPBROADCASTW X1, X1
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -7(R12), R11
-	TESTB       R13, R13
-	CMOVQNE     R12, R11
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R14
-	VMOVUPS     data28<>(SB), Y2
-	VBROADCASTF128 data29<>(SB), Y6
-	VBROADCASTSS data24<>(SB), Y5
-	VBROADCASTSS data25<>(SB), Y4
-	VPBROADCASTQ data26<>(SB), Y3
-
-loop8:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R14)(R9*1), X7
-	VPMULLW     X0, X7, X7
-	VPMOVZXBW   (CX)(R9*1), X8
-	VPMULLW     X1, X8, X8
-	VPMOVZXWD   X7, Y7
-	VPMOVZXWD   X8, Y8
-	VPADDD      Y8, Y7, Y7
-	VPSRLQ      $32, Y7, Y8
-	VPMULUDQ    Y3, Y8, Y8
-	VPMULUDQ    Y4, Y7, Y7
-	VPSRLQ      $32, Y7, Y7
-	VPBLENDD    $0xaa, Y8, Y7, Y7
-	VPAND       Y5, Y7, Y7
-	VPSHUFB     Y6, Y7, Y7
-	VPERMD      Y7, Y2, Y7
-	VMOVSD      X7, (AX)(R9*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R11
-	JCS         loop8
-
-block9:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        R12, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JCS         block11
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -4(R12), R10
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVD       SI, X0
-	VPBROADCASTW X0, X0
-	VMOVD       R8, X1
-	VPBROADCASTW X1, X1
-	// elementwise.go:54: for i := range dst {
-	LEAQ        -3(R12), R11
-	TESTB       R13, R13
-	CMOVQNE     R12, R11
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R14
-	VMOVUPS     data29<>(SB), X5
-	VBROADCASTSS data24<>(SB), X4
-	VBROADCASTSS data25<>(SB), X3
-	VPBROADCASTQ data26<>(SB), X2
-
-loop10:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVSS      (R14)(R9*1), X6
-	VPMOVZXBW   X6, X6
-	VPMULLW     X0, X6, X6
-	VMOVSS      (CX)(R9*1), X7
-	VPMOVZXBW   X7, X7
-	VPMULLW     X1, X7, X7
-	VPMOVZXWD   X6, X6
-	VPMOVZXWD   X7, X7
-	VPADDD      X7, X6, X6
-	VPSRLQ      $32, X6, X7
-	VPMULUDQ    X2, X7, X7
-	VPMULUDQ    X3, X6, X6
-	VPSRLQ      $32, X6, X6
-	VPBLENDD    $10, X7, X6, X6
-	VPAND       X4, X6, X6
-	VPSHUFB     X5, X6, X6
-	VMOVSS      X6, (AX)(R9*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R11
-	JCS         loop10
-
-block11:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done15
-
-block12:
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R14
-	MOVQ        (TLS), AX
-
-loop13:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JLS         yield21
-
-block14:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMPQ        R9, DI
-	JCC         done24
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R14)(R9*1), R12
-	IMULL       SI, R12
-	CMPQ        R9, R11
-	JCC         done23
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (CX)(R9*1), R13
-	IMULL       R8, R13
-	MOVWLZX     R12, R12
-	MOVWLZX     R13, R13
-	ADDL        R13, R12
-	IMUL3Q      $0x1010102, R12, R12
-	SHRQ        $32, R12
-	CMPQ        R9, BX
-	JCC         done22
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVB        R12, (R10)(R9*1)
-	// elementwise.go:54: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop13
-
-done15:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
-
-block16:
-	XORL        R9, R9
-	JMP         block12
-
-block17:
-	XORL        R9, R9
-	JMP         block12
-
-block18:
-	XORL        R9, R9
-	JMP         block12
-
-block19:
-	XORL        R9, R9
-	JMP         block11
-
-rare20:
-	// elementwise.go:54: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop1
-	MOVQ        R9, 80(DX)
-	VMOVUPS     Y0, 32(DX)
-	MOVQ        R10, 104(DX)
-	MOVQ        R13, 96(DX)
-	MOVQ        R12, 88(DX)
-	MOVQ        SI, 72(DX)
-	MOVQ        R8, 64(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        a_len+24(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), AX
-	VBROADCASTSS data24<>(SB), Y3
-	VBROADCASTSS data25<>(SB), Y2
-	VPBROADCASTQ data26<>(SB), Y1
-	VMOVUPS     data27<>(SB), Y4
-	MOVQ        80(DX), R9
-	VMOVUPS     32(DX), Y0
-	MOVQ        104(DX), R10
-	MOVQ        96(DX), R13
-	MOVQ        88(DX), R12
-	MOVQ        72(DX), SI
-	MOVQ        64(DX), R8
-	JMP         loop1
-
-yield21:
-	MOVQ        R9, 80(DX)
-	MOVQ        SI, 72(DX)
-	MOVQ        R8, 64(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        80(DX), R9
-	MOVQ        a_len+24(FP), DI
-	MOVQ        b_len+40(FP), R11
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        b_ptr+32(FP), CX
-	MOVQ        a_ptr+16(FP), R14
-	MOVQ        (TLS), AX
-	MOVQ        72(DX), SI
-	MOVQ        64(DX), R8
-	JMP         block14
-
-done22:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R9, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	VZEROUPPER
-	RET
-
-done23:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R9, r1+64(FP)
-	MOVQ        R11, r2+72(FP)
-	VZEROUPPER
-	RET
-
-done24:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R9, r1+64(FP)
-	MOVQ        DI, r2+72(FP)
-	VZEROUPPER
-	RET
-
-// func lanesBlendAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
-	NO_LOCAL_POINTERS
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     alpha_arg+48(FP), SI
-	MOVBLZX     SI, DI
-	MOVL        $0xff, R8
-	SUBQ        DI, R8
-	MOVBLZX     SI, SI
-	// elementwise.go:54: for i := range dst {
-	MOVQ        a_len+24(FP), DI
-	XORL        R12, R12
-	TESTQ       DI, DI
-	JLS         block6
-	// elementwise.go:54: for i := range dst {
-	MOVQ        b_len+40(FP), R9
-	TESTQ       R9, R9
-	JLS         block6
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        a_ptr+16(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block6
-	// elementwise.go:54: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        b_ptr+32(FP), R11
-	SUBQ        R11, R10
-	ADDQ        $-1, R10
-	CMPQ        R10, $0x7f
-	JCS         block6
+	JLS         block12
 	// elementwise.go:54: for i := range dst {
 	MOVQ        DI, R10
 	CMPQ        BX, DI
@@ -3809,275 +3467,920 @@ TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
 	MOVQ        BX, R10
 	CMPQ        R11, BX
 	CMOVQCS     R11, R10
-	TESTQ       R10, R10
-	JLS         block5
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        a_ptr+16(FP), R12
+	SUBQ        R12, R11
+	LEAQ        -1(R10), R12
+	ADDQ        $-1, R11
+	CMPQ        R12, R11
+	JHI         block16
 	// elementwise.go:54: for i := range dst {
-	CMPQ        R10, $0x80
-	JCS         block3
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        b_ptr+32(FP), R13
+	SUBQ        R13, R11
+	ADDQ        $-1, R11
+	CMPQ        R12, R11
+	JHI         block17
 	// elementwise.go:54: for i := range dst {
-	LEAQ        -128(R10), R11
+	CMPQ        R10, $32
+	JCS         block7
+	// elementwise.go:54: for i := range dst {
+	LEAQ        -32(R10), R11
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPBROADCASTW SI, Z0
-	VPBROADCASTW R8, Z1
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data30<>(SB), Z6
-	VMOVUPS     data31<>(SB), Z3
-	KMOVQ       data32<>(SB), K2
-	VBROADCASTSS data25<>(SB), Z5
-	VPBROADCASTQ data26<>(SB), Z4
-	VMOVUPS     data33<>(SB), Z2
-	KMOVQ       data34<>(SB), K1
-
-loop1:
+	MOVQ        a_ptr+16(FP), R12
+	VPMOVZXBW   -32(R12)(R10*1), Y0
+	VPMOVZXBW   -16(R12)(R10*1), Y1
+	VMOVD       SI, X2
+	VPBROADCASTW X2, Y2
+	VPMULLW     Y2, Y0, Y0
+	VPMULLW     Y2, Y1, Y1
+	MOVQ        b_ptr+32(FP), R13
+	VPMOVZXBW   -32(R13)(R10*1), Y3
+	VPMOVZXBW   -16(R13)(R10*1), Y4
+	VMOVD       R8, X5
+	VPBROADCASTW X5, Y5
+	VPMULLW     Y5, Y3, Y3
+	VPMULLW     Y5, Y4, Y4
+	VPADDW      Y3, Y0, Y0
+	VPADDW      Y4, Y1, Y1
+	VBROADCASTSS data27<>(SB), Y3
+	VPMULHUW    Y3, Y0, Y0
+	VPMULHUW    Y3, Y1, Y1
+	VPSRLW      $7, Y0, Y0
+	VPSRLW      $7, Y1, Y1
+	VBROADCASTSS data28<>(SB), Y4
+	VPAND       Y4, Y0, Y0
+	VPAND       Y4, Y1, Y1
+	VPACKUSWB   Y1, Y0, Y0
 	// elementwise.go:54: for i := range dst {
-	MOVQ        R12, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R11, AX
-	CMOVQCS     R11, AX
-	PCALIGN     $64
+	XORL        R14, R14
+	CMPQ        R10, $0x41
+	JCS         block4
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R10, $0x400
+	JCC         rare18
+
+block1:
+	// elementwise.go:54: for i := range dst {
+	LEAQ        -64(R10), CX
+	MOVQ        dst_ptr+0(FP), AX
 
 loop2:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPMOVZXBW   (R13)(R12*1), Z7
-	VPMOVZXBW   32(R13)(R12*1), Z8
-	VPMOVZXBW   64(R13)(R12*1), Z9
-	VPMOVZXBW   96(R13)(R12*1), Z10
-	VPMULLW     Z0, Z7, Z7
-	VPMULLW     Z0, Z8, Z8
-	VPMULLW     Z0, Z9, Z9
-	VPMULLW     Z0, Z10, Z10
-	VPMOVZXBW   (R14)(R12*1), Z11
-	VPMOVZXBW   32(R14)(R12*1), Z12
-	VPMOVZXBW   64(R14)(R12*1), Z13
-	VPMOVZXBW   96(R14)(R12*1), Z14
-	VPMULLW     Z1, Z11, Z11
-	VPMULLW     Z1, Z12, Z12
-	VPMULLW     Z1, Z13, Z13
-	VPMULLW     Z1, Z14, Z14
-	VPMOVZXWD   Y7, Z15
-	VPERMB.Z    Z7, Z2, K1, Z7
-	VPMOVZXWD   Y8, Z16
-	VPERMB.Z    Z8, Z2, K1, Z8
-	VPMOVZXWD   Y9, Z17
-	VPERMB.Z    Z9, Z2, K1, Z9
-	VPMOVZXWD   Y10, Z18
-	VPERMB.Z    Z10, Z2, K1, Z10
-	VPMOVZXWD   Y11, Z19
-	VPERMB.Z    Z11, Z2, K1, Z11
-	VPMOVZXWD   Y12, Z20
-	VPERMB.Z    Z12, Z2, K1, Z12
-	VPMOVZXWD   Y13, Z21
-	VPERMB.Z    Z13, Z2, K1, Z13
-	VPMOVZXWD   Y14, Z22
-	VPERMB.Z    Z14, Z2, K1, Z14
-	VPADDD      Z19, Z15, Z15
-	VPADDD      Z11, Z7, Z7
-	VPADDD      Z20, Z16, Z11
-	VPADDD      Z12, Z8, Z8
-	VPADDD      Z21, Z17, Z12
-	VPADDD      Z13, Z9, Z9
-	VPADDD      Z22, Z18, Z13
-	VPADDD      Z14, Z10, Z10
-	VPSRLQ      $32, Z15, Z14
-	VPMULUDQ    Z4, Z14, Z14
-	VPMULUDQ    Z5, Z15, Z15
-	VPSRLQ      $32, Z15, Z15
-	VPBLENDMD   Z14, Z15, K2, Z14
-	VPSRLQ      $32, Z7, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z7, Z7
-	VPSRLQ      $32, Z7, Z7
-	VPBLENDMD   Z15, Z7, K2, Z7
-	VPSRLQ      $32, Z11, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z11, Z11
-	VPSRLQ      $32, Z11, Z11
-	VPBLENDMD   Z15, Z11, K2, Z11
-	VPSRLQ      $32, Z8, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z8, Z8
-	VPSRLQ      $32, Z8, Z8
-	VPBLENDMD   Z15, Z8, K2, Z8
-	VPSRLQ      $32, Z12, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z12, Z12
-	VPSRLQ      $32, Z12, Z12
-	VPBLENDMD   Z15, Z12, K2, Z12
-	VPSRLQ      $32, Z9, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z9, Z9
-	VPSRLQ      $32, Z9, Z9
-	VPBLENDMD   Z15, Z9, K2, Z9
-	VPSRLQ      $32, Z13, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z13, Z13
-	VPSRLQ      $32, Z13, Z13
-	VPBLENDMD   Z15, Z13, K2, Z13
-	VPSRLQ      $32, Z10, Z15
-	VPMULUDQ    Z4, Z15, Z15
-	VPMULUDQ    Z5, Z10, Z10
-	VPSRLQ      $32, Z10, Z10
-	VPBLENDMD   Z15, Z10, K2, Z10
-	VPERMT2B    Z7, Z3, Z14
-	VPERMT2B    Z8, Z3, Z11
-	VPERMT2B    Z9, Z3, Z12
-	VPERMT2B    Z10, Z3, Z13
-	VPERMT2B    Z11, Z6, Z14
-	VMOVUPS     Z14, (CX)(R12*1)
-	VPERMT2B    Z13, Z6, Z12
-	VMOVUPS     Z12, 64(CX)(R12*1)
 	// elementwise.go:54: for i := range dst {
-	ADDQ        $128, R12
-	CMPQ        R12, AX
-	JLS         loop2
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R12, R11
-	JLS         rare10
+	MOVQ        R14, DX
+	ORQ         $0x3fff, DX
+	CMPQ        CX, DX
+	CMOVQCS     CX, DX
+	PCALIGN     $64
 
-block3:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R12, R10
-	JCC         block5
+loop3:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VPBROADCASTW SI, Z0
-	VPBROADCASTW R8, Z1
-	MOVQ        R8, 128(SP)
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data30<>(SB), Z7
-	VMOVUPS     data31<>(SB), Z4
-	KMOVQ       data32<>(SB), K2
-	VBROADCASTSS data25<>(SB), Z6
-	VPBROADCASTQ data26<>(SB), Z5
-	VMOVUPS     data33<>(SB), Z2
-	KMOVQ       data34<>(SB), K1
-	VMOVUPS     data35<>(SB), Z3
-	KMOVQ       data36<>(SB), K3
-	MOVQ        $-1, R11
-	MOVL        $64, R8
-
-loop4:
+	VPMOVZXBW   (R12)(R14*1), Y1
+	VPMOVZXBW   16(R12)(R14*1), Y6
+	VPMULLW     Y2, Y1, Y1
+	VPMULLW     Y2, Y6, Y6
+	VPMOVZXBW   (R13)(R14*1), Y7
+	VPMOVZXBW   16(R13)(R14*1), Y8
+	VPMULLW     Y5, Y7, Y7
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y7, Y1, Y1
+	VPADDW      Y8, Y6, Y6
+	VPMULHUW    Y3, Y1, Y1
+	VPMULHUW    Y3, Y6, Y6
+	VPSRLW      $7, Y1, Y1
+	VPSRLW      $7, Y6, Y6
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y6, Y6
+	VPACKUSWB   Y6, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (AX)(R14*1)
+	VPMOVZXBW   32(R12)(R14*1), Y1
+	VPMOVZXBW   48(R12)(R14*1), Y6
+	VPMULLW     Y2, Y1, Y1
+	VPMULLW     Y2, Y6, Y6
+	VPMOVZXBW   32(R13)(R14*1), Y7
+	VPMOVZXBW   48(R13)(R14*1), Y8
+	VPMULLW     Y5, Y7, Y7
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y7, Y1, Y1
+	VPADDW      Y8, Y6, Y6
+	VPMULHUW    Y3, Y1, Y1
+	VPMULHUW    Y3, Y6, Y6
+	VPSRLW      $7, Y1, Y1
+	VPSRLW      $7, Y6, Y6
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y6, Y6
+	VPACKUSWB   Y6, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, 32(AX)(R14*1)
 	// elementwise.go:54: for i := range dst {
-	MOVQ        R10, AX
-	SUBQ        R12, AX
-	CMPQ        AX, $64
-	CMOVQCC     R8, AX
-	BZHIQ       AX, R11, DX
-	KMOVQ       DX, K4
+	ADDQ        $64, R14
+	CMPQ        R14, DX
+	JCS         loop3
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R14, CX
+	JCS         rare25
+
+block4:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R10, CX
+	SUBQ        R14, CX
+	CMPQ        CX, $33
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), AX
+
+loop5:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	VMOVDQU8.Z  (R13)(R12*1), K4, Z8
-	VPMOVZXBW   Y8, Z9
-	VPERMB.Z    Z8, Z3, K3, Z8
-	VPMULLW     Z0, Z9, Z9
-	VPMULLW     Z0, Z8, Z8
-	VMOVDQU8.Z  (R14)(R12*1), K4, Z10
-	VPMOVZXBW   Y10, Z11
-	VPERMB.Z    Z10, Z3, K3, Z10
-	VPMULLW     Z1, Z11, Z11
-	VPMULLW     Z1, Z10, Z10
-	VPMOVZXWD   Y9, Z12
-	VPERMB.Z    Z9, Z2, K1, Z9
-	VPMOVZXWD   Y8, Z13
-	VPERMB.Z    Z8, Z2, K1, Z8
-	VPMOVZXWD   Y11, Z14
-	VPERMB.Z    Z11, Z2, K1, Z11
-	VPMOVZXWD   Y10, Z15
-	VPERMB.Z    Z10, Z2, K1, Z10
-	VPADDD      Z14, Z12, Z12
-	VPADDD      Z11, Z9, Z9
-	VPADDD      Z15, Z13, Z11
-	VPADDD      Z10, Z8, Z8
-	VPSRLQ      $32, Z12, Z10
-	VPMULUDQ    Z5, Z10, Z10
-	VPMULUDQ    Z6, Z12, Z12
-	VPSRLQ      $32, Z12, Z12
-	VPBLENDMD   Z10, Z12, K2, Z10
-	VPSRLQ      $32, Z9, Z12
-	VPMULUDQ    Z5, Z12, Z12
-	VPMULUDQ    Z6, Z9, Z9
-	VPSRLQ      $32, Z9, Z9
-	VPBLENDMD   Z12, Z9, K2, Z9
-	VPSRLQ      $32, Z11, Z12
-	VPMULUDQ    Z5, Z12, Z12
-	VPMULUDQ    Z6, Z11, Z11
-	VPSRLQ      $32, Z11, Z11
-	VPBLENDMD   Z12, Z11, K2, Z11
-	VPSRLQ      $32, Z8, Z12
-	VPMULUDQ    Z5, Z12, Z12
-	VPMULUDQ    Z6, Z8, Z8
-	VPSRLQ      $32, Z8, Z8
-	VPBLENDMD   Z12, Z8, K2, Z8
-	VPERMT2B    Z9, Z4, Z10
-	VPERMT2B    Z8, Z4, Z11
-	VPERMT2B    Z11, Z7, Z10
-	VMOVDQU8    Z10, K4, (CX)(R12*1)
+	VPMOVZXBW   (R12)(R14*1), Y1
+	VPMOVZXBW   16(R12)(R14*1), Y6
+	VPMULLW     Y2, Y1, Y1
+	VPMULLW     Y2, Y6, Y6
+	VPMOVZXBW   (R13)(R14*1), Y7
+	VPMOVZXBW   16(R13)(R14*1), Y8
+	VPMULLW     Y5, Y7, Y7
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y7, Y1, Y1
+	VPADDW      Y8, Y6, Y6
+	VPMULHUW    Y3, Y1, Y1
+	VPMULHUW    Y3, Y6, Y6
+	VPSRLW      $7, Y1, Y1
+	VPSRLW      $7, Y6, Y6
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y6, Y6
+	VPACKUSWB   Y6, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (AX)(R14*1)
 	// elementwise.go:54: for i := range dst {
-	ADDQ        AX, R12
-	CMPQ        R12, R10
-	JCS         loop4
-	MOVQ        128(SP), R8
-
-block5:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        R12, BX
-	JEQ         done9
+	ADDQ        $32, R14
+	CMPQ        R14, R11
+	JCS         loop5
 
 block6:
-	MOVQ        b_len+40(FP), R9
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), AX
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPERMQ      $0xd8, Y0, Y0
+	MOVQ        dst_ptr+0(FP), AX
+	VMOVUPS     Y0, -32(AX)(R10*1)
+	JMP         block11
 
-loop7:
-	// elementwise.go:54: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JLS         yield11
+block7:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMPQ        R10, $16
+	JCS         block8
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ        a_ptr+16(FP), R12
+	VPMOVZXBW   (R12), Y0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, Y1
+	VPMULLW     Y1, Y0, Y0
+	MOVQ        b_ptr+32(FP), R13
+	VPMOVZXBW   (R13), Y2
+	VMOVD       R8, X3
+	VPBROADCASTW X3, Y3
+	VPMULLW     Y3, Y2, Y2
+	VPADDW      Y2, Y0, Y0
+	VBROADCASTSS data27<>(SB), Y2
+	VPMULHUW    Y2, Y0, Y0
+	VPSRLW      $7, Y0, Y0
+	VPMOVZXBW   -16(R12)(R10*1), Y4
+	VPMULLW     Y1, Y4, Y1
+	VPMOVZXBW   -16(R13)(R10*1), Y4
+	VPMULLW     Y3, Y4, Y3
+	VPADDW      Y3, Y1, Y1
+	VPMULHUW    Y2, Y1, Y1
+	VPSRLW      $7, Y1, Y1
+	VBROADCASTF128 data29<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	MOVQ        dst_ptr+0(FP), AX
+	VMOVUPS     X0, (AX)
+	VPSHUFB     Y2, Y1, Y0
+	VPERMQ      $8, Y0, Y0
+	VMOVUPS     X0, -16(AX)(R10*1)
+	JMP         block11
 
 block8:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMPQ        R12, DI
-	JCC         done14
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R13)(R12*1), R10
-	IMULL       SI, R10
-	CMPQ        R12, R9
-	JCC         done13
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBLZX     (R14)(R12*1), R11
-	IMULL       R8, R11
-	MOVWLZX     R10, R10
-	MOVWLZX     R11, R11
-	ADDL        R11, R10
-	IMUL3Q      $0x1010102, R10, R10
-	SHRQ        $32, R10
-	CMPQ        R12, BX
-	JCC         done12
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVB        R10, (CX)(R12*1)
 	// elementwise.go:54: for i := range dst {
-	ADDQ        $1, R12
-	CMPQ        R12, BX
-	JLT         loop7
+	CMPQ        R10, $8
+	JCS         block9
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ        a_ptr+16(FP), R12
+	VPMOVZXBW   (R12), X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPMULLW     X1, X0, X0
+	MOVQ        b_ptr+32(FP), R13
+	VPMOVZXBW   (R13), X2
+	VMOVD       R8, X3
+	VPBROADCASTW X3, X3
+	VPMULLW     X3, X2, X2
+	VPADDW      X2, X0, X0
+	VBROADCASTSS data27<>(SB), X2
+	VPMULHUW    X2, X0, X0
+	VPSRLW      $7, X0, X0
+	VPMOVZXBW   -8(R12)(R10*1), X4
+	VPMULLW     X1, X4, X1
+	VPMOVZXBW   -8(R13)(R10*1), X4
+	VPMULLW     X3, X4, X3
+	VPADDW      X3, X1, X1
+	VPMULHUW    X2, X1, X1
+	VPSRLW      $7, X1, X1
+	VMOVUPS     data29<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        dst_ptr+0(FP), AX
+	VMOVSD      X0, (AX)
+	VPSHUFB     X2, X1, X0
+	VMOVSD      X0, -8(AX)(R10*1)
+	JMP         block11
 
-done9:
+block9:
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R10, $4
+	JCS         block10
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ        a_ptr+16(FP), R12
+	VMOVSS      (R12), X0
+	VPMOVZXBW   X0, X0
+	VMOVD       SI, X1
+	VPBROADCASTW X1, X1
+	VPMULLW     X1, X0, X0
+	MOVQ        b_ptr+32(FP), R13
+	VMOVSS      (R13), X2
+	VPMOVZXBW   X2, X2
+	VMOVD       R8, X3
+	VPBROADCASTW X3, X3
+	VPMULLW     X3, X2, X2
+	VPADDW      X2, X0, X0
+	VBROADCASTSS data27<>(SB), X2
+	VPMULHUW    X2, X0, X0
+	VPSRLW      $7, X0, X0
+	VMOVSS      -4(R12)(R10*1), X4
+	VPMOVZXBW   X4, X4
+	VPMULLW     X1, X4, X1
+	VMOVSS      -4(R13)(R10*1), X4
+	VPMOVZXBW   X4, X4
+	VPMULLW     X3, X4, X3
+	VPADDW      X3, X1, X1
+	VPMULHUW    X2, X1, X1
+	VPSRLW      $7, X1, X1
+	VMOVUPS     data30<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        dst_ptr+0(FP), AX
+	VMOVSS      X0, (AX)
+	VPSHUFB     X2, X1, X0
+	VMOVSS      X0, -4(AX)(R10*1)
+	JMP         block11
+
+block10:
+	XORL        R10, R10
+
+block11:
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R10, BX
+	JEQ         done15
+
+block12:
+	MOVQ        b_len+40(FP), R9
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), R11
+
+loop13:
+	// elementwise.go:54: for i := range dst {
+	CMPQ        SP, 16(R11)
+	JLS         yield26
+
+block14:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMPQ        R10, DI
+	JCC         done29
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX     (R12)(R10*1), R14
+	IMULL       SI, R14
+	CMPQ        R10, R9
+	JCC         done28
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX     (R13)(R10*1), CX
+	IMULL       R8, CX
+	ADDL        CX, R14
+	MOVWLZX     R14, R14
+	IMUL3Q      $0x8081, R14, R14
+	SHRQ        $16, R14
+	MOVWLZX     R14, R14
+	SHRL        $7, R14
+	CMPQ        R10, BX
+	JCC         done27
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVB        R14, (AX)(R10*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop13
+
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+56(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+block16:
+	XORL        R10, R10
+	JMP         block12
+
+block17:
+	XORL        R10, R10
+	JMP         block12
+
+rare18:
 	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R14
+	NEGQ        R14
+	ANDL        $31, R14
+	TESTQ       R14, R14
+	JEQ         rare19
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW   (R12), Y1
+	VPMOVZXBW   16(R12), Y6
+	VPMULLW     Y2, Y1, Y1
+	VPMULLW     Y2, Y6, Y6
+	VPMOVZXBW   (R13), Y7
+	VPMOVZXBW   16(R13), Y8
+	VPMULLW     Y5, Y7, Y7
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y7, Y1, Y1
+	VPADDW      Y8, Y6, Y6
+	VPMULHUW    Y3, Y1, Y1
+	VPMULHUW    Y3, Y6, Y6
+	VPSRLW      $7, Y1, Y1
+	VPSRLW      $7, Y6, Y6
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y6, Y6
+	VPACKUSWB   Y6, Y1, Y1
+	VPMOVZXBW   (R12)(R14*1), Y6
+	VPMOVZXBW   16(R12)(R14*1), Y7
+	VPMULLW     Y2, Y6, Y6
+	VPMULLW     Y2, Y7, Y7
+	VPMOVZXBW   (R13)(R14*1), Y8
+	VPMOVZXBW   16(R13)(R14*1), Y9
+	VPMULLW     Y5, Y8, Y8
+	VPMULLW     Y5, Y9, Y9
+	VPADDW      Y8, Y6, Y6
+	VPADDW      Y9, Y7, Y7
+	VPMULHUW    Y3, Y6, Y6
+	VPMULHUW    Y3, Y7, Y7
+	VPSRLW      $7, Y6, Y6
+	VPSRLW      $7, Y7, Y7
+	VPAND       Y4, Y6, Y6
+	VPAND       Y4, Y7, Y7
+	VPACKUSWB   Y7, Y6, Y6
+	VPERMQ      $0xd8, Y1, Y1
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVUPS     Y1, (CX)
+	VPERMQ      $0xd8, Y6, Y1
+	VMOVUPS     Y1, (CX)(R14*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        $32, R14
+	JMP         rare20
+
+rare19:
+	XORL        R14, R14
+
+rare20:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R11, 120(SP)
+	CMPQ        R10, $0x800000
+	JCS         rare24
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(R14*1), AX
+	NEGQ        AX
+	ANDL        $31, AX
+	MOVQ        R11, 120(SP)
+	TESTQ       AX, AX
+	JNE         rare24
+	// elementwise.go:54: for i := range dst {
+	MOVQ        CX, AX
+	MOVQ        R12, DX
+	MOVQ        R11, 120(SP)
+	CMPQ        AX, DX
+	JEQ         rare24
+	// elementwise.go:54: for i := range dst {
+	MOVQ        CX, AX
+	MOVQ        R13, DX
+	MOVQ        R11, 120(SP)
+	CMPQ        AX, DX
+	JEQ         rare24
+	// elementwise.go:54: for i := range dst {
+	LEAQ        -192(R10), AX
+	MOVQ        R11, 120(SP)
+	MOVQ        (TLS), R11
+
+loop21:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R14, DX
+	ORQ         $0x3fff, DX
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
+
+loop22:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW   (R12)(R14*1), Y1
+	VPMOVZXBW   16(R12)(R14*1), Y6
+	VPMULLW     Y2, Y1, Y1
+	VPMULLW     Y2, Y6, Y6
+	VPMOVZXBW   (R13)(R14*1), Y7
+	VPMOVZXBW   16(R13)(R14*1), Y8
+	VPMULLW     Y5, Y7, Y7
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y7, Y1, Y1
+	VPADDW      Y8, Y6, Y6
+	VPMULHUW    Y3, Y1, Y1
+	VPMULHUW    Y3, Y6, Y6
+	VPSRLW      $7, Y1, Y1
+	VPSRLW      $7, Y6, Y6
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y6, Y6
+	VPACKUSWB   Y6, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVNTPS    Y1, (CX)(R14*1)
+	VPMOVZXBW   32(R12)(R14*1), Y1
+	VPMOVZXBW   48(R12)(R14*1), Y6
+	VPMULLW     Y2, Y1, Y1
+	VPMULLW     Y2, Y6, Y6
+	VPMOVZXBW   32(R13)(R14*1), Y7
+	VPMOVZXBW   48(R13)(R14*1), Y8
+	VPMULLW     Y5, Y7, Y7
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y7, Y1, Y1
+	VPADDW      Y8, Y6, Y6
+	VPMULHUW    Y3, Y1, Y1
+	VPMULHUW    Y3, Y6, Y6
+	VPSRLW      $7, Y1, Y1
+	VPSRLW      $7, Y6, Y6
+	VPAND       Y4, Y1, Y1
+	VPAND       Y4, Y6, Y6
+	VPACKUSWB   Y6, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVNTPS    Y1, 32(CX)(R14*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        $64, R14
+	CMPQ        R14, DX
+	JLS         loop22
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R14, AX
+	JHI         rare23
+	// elementwise.go:54: for i := range dst {
+	CMPQ        SP, 16(R11)
+	JHI         loop21
+	MOVQ        R14, 128(SP)
+	MOVQ        AX, 136(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        R10, 112(SP)
+	MOVQ        SI, 104(SP)
+	MOVQ        R8, 96(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), DI
+	MOVQ        b_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), R11
+	VBROADCASTSS data27<>(SB), Y3
+	VBROADCASTSS data28<>(SB), Y4
+	MOVQ        128(SP), R14
+	MOVQ        136(SP), AX
+	VMOVUPS     64(SP), Y0
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     0(SP), Y2
+	MOVQ        112(SP), R10
+	MOVQ        104(SP), SI
+	MOVQ        96(SP), R8
+	JMP         loop21
+
+rare23:
+	// elementwise.go:54: for i := range dst {
+	SFENCE
+
+rare24:
+	MOVQ        120(SP), R11
+	JMP         block1
+
+rare25:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        (TLS), DX
+	CMPQ        SP, 16(DX)
+	JHI         loop2
+	MOVQ        R14, 128(SP)
+	MOVQ        CX, 136(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y2, 0(SP)
+	MOVQ        R11, 120(SP)
+	MOVQ        R10, 112(SP)
+	MOVQ        SI, 104(SP)
+	MOVQ        R8, 96(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), DI
+	MOVQ        b_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), DX
+	VBROADCASTSS data27<>(SB), Y3
+	VBROADCASTSS data28<>(SB), Y4
+	MOVQ        128(SP), R14
+	MOVQ        136(SP), CX
+	VMOVUPS     64(SP), Y0
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     0(SP), Y2
+	MOVQ        120(SP), R11
+	MOVQ        112(SP), R10
+	MOVQ        104(SP), SI
+	MOVQ        96(SP), R8
+	JMP         loop2
+
+yield26:
+	MOVQ        R10, 112(SP)
+	MOVQ        SI, 104(SP)
+	MOVQ        R8, 96(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        112(SP), R10
+	MOVQ        a_len+24(FP), DI
+	MOVQ        b_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), R11
+	MOVQ        104(SP), SI
+	MOVQ        96(SP), R8
+	JMP         block14
+
+done27:
+	MOVL        $1, SI
+	MOVQ        SI, r0+56(FP)
+	MOVQ        R10, r1+64(FP)
+	MOVQ        BX, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $1, SI
+	MOVQ        SI, r0+56(FP)
+	MOVQ        R10, r1+64(FP)
+	MOVQ        R9, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done29:
+	MOVL        $1, SI
+	MOVQ        SI, r0+56(FP)
+	MOVQ        R10, r1+64(FP)
+	MOVQ        DI, r2+72(FP)
+	VZEROUPPER
+	RET
+
+// func lanesBlendAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesBlendAVX512(SB), NOSPLIT, $168-80
+	NO_LOCAL_POINTERS
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX     alpha_arg+48(FP), SI
+	MOVBLZX     SI, DI
+	MOVL        $0xff, R8
+	SUBQ        DI, R8
+	MOVBLZX     SI, SI
+	// elementwise.go:54: for i := range dst {
+	MOVQ        a_len+24(FP), DI
+	XORL        R11, R11
+	TESTQ       DI, DI
+	JLS         block7
+	// elementwise.go:54: for i := range dst {
+	MOVQ        b_len+40(FP), R9
+	TESTQ       R9, R9
+	JLS         block7
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        a_ptr+16(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	XORL        R11, R11
+	CMPQ        R10, $63
+	JCS         block7
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	ADDQ        $-1, R10
+	XORL        R11, R11
+	CMPQ        R10, $63
+	JCS         block7
+	// elementwise.go:54: for i := range dst {
+	MOVQ        DI, R10
+	CMPQ        BX, DI
+	CMOVQCS     BX, R10
+	MOVQ        R9, R11
+	CMPQ        R10, R9
+	CMOVQCS     R10, R11
+	MOVQ        BX, R10
+	CMPQ        R11, BX
+	CMOVQCS     R11, R10
+	XORL        R11, R11
+	TESTQ       R10, R10
+	JLS         block6
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R10, $0x80
+	JCS         block4
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R10, $0x800
+	JCC         rare11
+
+block1:
+	// elementwise.go:54: for i := range dst {
+	LEAQ        -128(R10), R12
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPBROADCASTW SI, Z0
+	VPBROADCASTW R8, Z1
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R13
+	VMOVUPS     data31<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z3
+
+loop2:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R11, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R12, AX
+	CMOVQCS     R12, AX
+	PCALIGN     $64
+
+loop3:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW   (R13)(R11*1), Z2
+	VPMOVZXBW   32(R13)(R11*1), Z5
+	VPMULLW     Z0, Z2, Z2
+	VPMULLW     Z0, Z5, Z5
+	VPMOVZXBW   (CX)(R11*1), Z6
+	VPMOVZXBW   32(CX)(R11*1), Z7
+	VPMULLW     Z1, Z6, Z6
+	VPMULLW     Z1, Z7, Z7
+	VPADDW      Z6, Z2, Z2
+	VPADDW      Z7, Z5, Z5
+	VPMULHUW    Z3, Z2, Z2
+	VPMULHUW    Z3, Z5, Z5
+	VPSRLW      $7, Z2, Z2
+	VPSRLW      $7, Z5, Z5
+	VPERMT2B    Z5, Z4, Z2
+	VMOVUPS     Z2, (R14)(R11*1)
+	VPMOVZXBW   64(R13)(R11*1), Z2
+	VPMOVZXBW   96(R13)(R11*1), Z5
+	VPMULLW     Z0, Z2, Z2
+	VPMULLW     Z0, Z5, Z5
+	VPMOVZXBW   64(CX)(R11*1), Z6
+	VPMOVZXBW   96(CX)(R11*1), Z7
+	VPMULLW     Z1, Z6, Z6
+	VPMULLW     Z1, Z7, Z7
+	VPADDW      Z6, Z2, Z2
+	VPADDW      Z7, Z5, Z5
+	VPMULHUW    Z3, Z2, Z2
+	VPMULHUW    Z3, Z5, Z5
+	VPSRLW      $7, Z2, Z2
+	VPSRLW      $7, Z5, Z5
+	VPERMT2B    Z5, Z4, Z2
+	VMOVUPS     Z2, 64(R14)(R11*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        $128, R11
+	CMPQ        R11, AX
+	JLS         loop3
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R11, R12
+	JLS         rare17
+
+block4:
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R11, R10
+	JCC         block6
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPBROADCASTW SI, Z0
+	VPBROADCASTW R8, Z1
+	MOVQ        R8, 128(SP)
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R13
+	VMOVUPS     data31<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z3
+	VMOVUPS     data32<>(SB), Z2
+	KMOVQ       data33<>(SB), K2
+	MOVQ        $-1, R12
+	MOVL        $64, R8
+
+loop5:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R10, AX
+	SUBQ        R11, AX
+	CMPQ        AX, $64
+	CMOVQCC     R8, AX
+	BZHIQ       AX, R12, DX
+	KMOVQ       DX, K1
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VMOVDQU8.Z  (R13)(R11*1), K1, Z5
+	VPMOVZXBW   Y5, Z6
+	VPERMB.Z    Z5, Z2, K2, Z5
+	VPMULLW     Z0, Z6, Z6
+	VPMULLW     Z0, Z5, Z5
+	VMOVDQU8.Z  (CX)(R11*1), K1, Z7
+	VPMOVZXBW   Y7, Z8
+	VPERMB.Z    Z7, Z2, K2, Z7
+	VPMULLW     Z1, Z8, Z8
+	VPMULLW     Z1, Z7, Z7
+	VPADDW      Z8, Z6, Z6
+	VPADDW      Z7, Z5, Z5
+	VPMULHUW    Z3, Z6, Z6
+	VPMULHUW    Z3, Z5, Z5
+	VPSRLW      $7, Z6, Z6
+	VPSRLW      $7, Z5, Z5
+	VPERMT2B    Z5, Z4, Z6
+	VMOVDQU8    Z6, K1, (R14)(R11*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        AX, R11
+	CMPQ        R11, R10
+	JCS         loop5
+	MOVQ        128(SP), R8
+
+block6:
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R11, BX
+	JEQ         done10
+
+block7:
+	MOVQ        b_len+40(FP), R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R13
 	MOVQ        (TLS), AX
+
+loop8:
+	// elementwise.go:54: for i := range dst {
 	CMPQ        SP, 16(AX)
-	JHI         loop1
-	MOVQ        R12, 144(SP)
+	JLS         yield18
+
+block9:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMPQ        R11, DI
+	JCC         done21
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX     (R13)(R11*1), R10
+	IMULL       SI, R10
+	CMPQ        R11, R9
+	JCC         done20
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBLZX     (CX)(R11*1), R12
+	IMULL       R8, R12
+	ADDL        R12, R10
+	MOVWLZX     R10, R10
+	IMUL3Q      $0x8081, R10, R10
+	SHRQ        $16, R10
+	MOVWLZX     R10, R10
+	SHRL        $7, R10
+	CMPQ        R11, BX
+	JCC         done19
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVB        R10, (R14)(R11*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        $1, R11
+	CMPQ        R11, BX
+	JLT         loop8
+
+done10:
+	XORL        BX, BX
+	MOVQ        BX, r0+56(FP)
+	VZEROUPPER
+	RET
+
+rare11:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R11
+	NEGQ        R11
+	ANDL        $63, R11
+	TESTQ       R11, R11
+	JEQ         rare12
+	BZHIQ       R11, data0<>(SB), R12
+	KMOVQ       R12, K1
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVQ        a_ptr+16(FP), R12
+	VMOVDQU8.Z  (R12), K1, Z0
+	VPMOVZXBW   Y0, Z1
+	VMOVUPS     data32<>(SB), Z2
+	KMOVQ       data33<>(SB), K2
+	VPERMB.Z    Z0, Z2, K2, Z0
+	VPBROADCASTW SI, Z3
+	VPMULLW     Z3, Z1, Z1
+	VPMULLW     Z3, Z0, Z0
+	MOVQ        b_ptr+32(FP), R13
+	VMOVDQU8.Z  (R13), K1, Z3
+	VPMOVZXBW   Y3, Z4
+	VPERMB.Z    Z3, Z2, K2, Z3
+	VPBROADCASTW R8, Z5
+	VPMULLW     Z5, Z4, Z4
+	VPMULLW     Z5, Z3, Z3
+	VPADDW      Z4, Z1, Z1
+	VPADDW      Z3, Z0, Z0
+	VBROADCASTSS data27<>(SB), Z3
+	VPMULHUW    Z3, Z1, Z1
+	VPMULHUW    Z3, Z0, Z0
+	VPSRLW      $7, Z1, Z1
+	VPSRLW      $7, Z0, Z0
+	VMOVUPS     data31<>(SB), Z4
+	VPERMT2B    Z0, Z4, Z1
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVDQU8    Z1, K1, (R14)
+	JMP         rare13
+
+rare12:
+	XORL        R11, R11
+
+rare13:
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R10, $0x800000
+	JCS         block1
+	// elementwise.go:54: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R14
+	LEAQ        (R14)(R11*1), R12
+	NEGQ        R12
+	ANDL        $63, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R14, R12
+	MOVQ        a_ptr+16(FP), R13
+	CMPQ        R12, R13
+	JEQ         block1
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R14, R12
+	MOVQ        b_ptr+32(FP), R13
+	CMPQ        R12, R13
+	JEQ         block1
+	// elementwise.go:54: for i := range dst {
+	LEAQ        -320(R10), R12
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPBROADCASTW SI, Z0
+	VPBROADCASTW R8, Z1
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R13
+	MOVQ        (TLS), AX
+	VMOVUPS     data31<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z3
+
+loop14:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        R11, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R12, DX
+	CMOVQCS     R12, DX
+
+loop15:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	VPMOVZXBW   (R13)(R11*1), Z2
+	VPMOVZXBW   32(R13)(R11*1), Z5
+	VPMULLW     Z0, Z2, Z2
+	VPMULLW     Z0, Z5, Z5
+	VPMOVZXBW   (CX)(R11*1), Z6
+	VPMOVZXBW   32(CX)(R11*1), Z7
+	VPMULLW     Z1, Z6, Z6
+	VPMULLW     Z1, Z7, Z7
+	VPADDW      Z6, Z2, Z2
+	VPADDW      Z7, Z5, Z5
+	VPMULHUW    Z3, Z2, Z2
+	VPMULHUW    Z3, Z5, Z5
+	VPSRLW      $7, Z2, Z2
+	VPSRLW      $7, Z5, Z5
+	VPERMT2B    Z5, Z4, Z2
+	VMOVNTPS    Z2, (R14)(R11*1)
+	// elementwise.go:54: for i := range dst {
+	ADDQ        $64, R11
+	CMPQ        R11, DX
+	JLS         loop15
+	// elementwise.go:54: for i := range dst {
+	CMPQ        R11, R12
+	JHI         rare16
+	// elementwise.go:54: for i := range dst {
+	CMPQ        SP, 16(AX)
+	JHI         loop14
+	MOVQ        R11, 144(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R11, 160(SP)
+	MOVQ        R12, 160(SP)
 	MOVQ        R10, 152(SP)
 	MOVQ        SI, 136(SP)
 	MOVQ        R8, 128(SP)
@@ -4086,105 +4389,116 @@ rare10:
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R9
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R13
 	MOVQ        (TLS), AX
-	VMOVUPS     data30<>(SB), Z6
-	VMOVUPS     data31<>(SB), Z3
-	KMOVQ       data32<>(SB), K2
-	VBROADCASTSS data25<>(SB), Z5
-	VPBROADCASTQ data26<>(SB), Z4
-	VMOVUPS     data33<>(SB), Z2
-	KMOVQ       data34<>(SB), K1
-	MOVQ        144(SP), R12
+	VMOVUPS     data31<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z3
+	MOVQ        144(SP), R11
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
-	MOVQ        160(SP), R11
+	MOVQ        160(SP), R12
 	MOVQ        152(SP), R10
 	MOVQ        136(SP), SI
 	MOVQ        128(SP), R8
-	JMP         loop1
+	JMP         loop14
 
-yield11:
-	MOVQ        R12, 144(SP)
+rare16:
+	// elementwise.go:54: for i := range dst {
+	SFENCE
+	JMP         block1
+
+rare17:
+	// elementwise.go:54: for i := range dst {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop2
+	MOVQ        R11, 144(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R12, 160(SP)
+	MOVQ        R10, 152(SP)
 	MOVQ        SI, 136(SP)
 	MOVQ        R8, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        144(SP), R12
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R9
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        b_ptr+32(FP), R14
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R13
+	MOVQ        (TLS), AX
+	VMOVUPS     data31<>(SB), Z4
+	VBROADCASTSS data27<>(SB), Z3
+	MOVQ        144(SP), R11
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        160(SP), R12
+	MOVQ        152(SP), R10
+	MOVQ        136(SP), SI
+	MOVQ        128(SP), R8
+	JMP         loop2
+
+yield18:
+	MOVQ        R11, 144(SP)
+	MOVQ        SI, 136(SP)
+	MOVQ        R8, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        144(SP), R11
+	MOVQ        a_len+24(FP), DI
+	MOVQ        b_len+40(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R13
 	MOVQ        (TLS), AX
 	MOVQ        136(SP), SI
 	MOVQ        128(SP), R8
-	JMP         block8
+	JMP         block9
 
-done12:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+56(FP)
-	MOVQ        R12, r1+64(FP)
+	MOVQ        R11, r1+64(FP)
 	MOVQ        BX, r2+72(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+56(FP)
-	MOVQ        R12, r1+64(FP)
+	MOVQ        R11, r1+64(FP)
 	MOVQ        R9, r2+72(FP)
 	VZEROUPPER
 	RET
 
-done14:
+done21:
 	MOVL        $1, SI
 	MOVQ        SI, r0+56(FP)
-	MOVQ        R12, r1+64(FP)
+	MOVQ        R11, r1+64(FP)
 	MOVQ        DI, r2+72(FP)
 	VZEROUPPER
 	RET
 
 // func lanesDigitsAVX2(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $24-72
+TEXT ·lanesDigitsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:61: for i, v := range x {
 	MOVQ        x_len+40(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done12
 	// elementwise.go:61: for i, v := range x {
 	MOVQ        tens_len+8(FP), SI
-	XORL        R10, R10
+	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	// elementwise.go:61: for i, v := range x {
 	MOVQ        ones_len+24(FP), DI
 	TESTQ       DI, DI
-	JLS         block8
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        x_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $31
-	JCS         block8
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        tens_ptr+0(FP), R8
-	MOVQ        ones_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $31, R8
-	CMPQ        R8, $63
-	JCS         block8
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        ones_ptr+16(FP), R8
-	MOVQ        x_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $31
-	JCS         block8
+	JLS         block9
 	// elementwise.go:61: for i, v := range x {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -4192,301 +4506,370 @@ TEXT ·lanesDigitsAVX2(SB), NOSPLIT, $24-72
 	MOVQ        DI, R9
 	CMPQ        R8, DI
 	CMOVQCS     R8, R9
-	CMPQ        R9, $8
-	JCS         block5
+	MOVQ        tens_ptr+0(FP), R8
+	MOVQ        x_ptr+32(FP), R10
+	SUBQ        R10, R8
+	MOVQ        R9, R10
+	SHLQ        $2, R10
+	LEAQ        -1(R10), R11
+	ADDQ        $-1, R8
+	CMPQ        R11, R8
+	JHI         block13
 	// elementwise.go:61: for i, v := range x {
+	MOVQ        tens_ptr+0(FP), R8
+	MOVQ        ones_ptr+16(FP), R12
+	SUBQ        R12, R8
+	LEAQ        -4(R10), R12
+	NEGQ        R12
+	ADDQ        $-3, R12
+	SUBQ        R12, R10
+	SUBQ        R12, R8
+	CMPQ        R10, R8
+	JHI         block14
+	// elementwise.go:61: for i, v := range x {
+	MOVQ        ones_ptr+16(FP), R8
+	MOVQ        x_ptr+32(FP), R10
+	SUBQ        R10, R8
+	ADDQ        $-1, R8
+	CMPQ        R11, R8
+	JHI         block15
+	// elementwise.go:61: for i, v := range x {
+	CMPQ        R9, $8
+	JCS         block6
+	// elementwise.go:61: for i, v := range x {
+	LEAQ        -8(R9), R8
+	MOVQ        x_ptr+32(FP), R10
+	VMOVUPS     -32(R10)(R9*4), Y0
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	VPSRAD      $31, Y0, Y1
+	VPSRLQ      $32, Y0, Y2
+	VPMULDQ     data34<>(SB), Y2, Y2
+	VPMULDQ     data35<>(SB), Y0, Y3
+	VPSRLQ      $32, Y3, Y3
+	VPBLENDD    $0xaa, Y2, Y3, Y2
+	VPSRAD      $2, Y2, Y2
+	VPSUBD      Y1, Y2, Y1
+	VPMULLD     data36<>(SB), Y1, Y2
+	VPSUBD      Y2, Y0, Y0
+	// elementwise.go:61: for i, v := range x {
+	XORL        R12, R12
 	CMPQ        R9, $32
 	JCS         block3
 	// elementwise.go:61: for i, v := range x {
-	LEAQ        -32(R9), R8
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	VPBROADCASTQ data39<>(SB), Y0
+	LEAQ        -32(R9), R11
+	MOVQ        ones_ptr+16(FP), R14
+	MOVQ        tens_ptr+0(FP), R13
+	VBROADCASTSS data37<>(SB), Y4
+	VBROADCASTSS data38<>(SB), Y3
+	VPBROADCASTQ data39<>(SB), Y2
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+	MOVQ        R12, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
 	PCALIGN     $64
 
 loop2:
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     (R11)(R10*4), Y3
+	VMOVUPS     (R10)(R12*4), Y5
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y3, Y4
-	VPSRLQ      $32, Y3, Y5
-	VPMULDQ     Y0, Y5, Y5
-	VPMULDQ     Y1, Y3, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y5, Y6, Y5
-	VPSRAD      $2, Y5, Y5
-	VPSUBD      Y4, Y5, Y4
-	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, (R12)(R10*4)
-	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, (R13)(R10*4)
+	VPSRAD      $31, Y5, Y6
+	VPSRLQ      $32, Y5, Y7
+	VPMULDQ     Y2, Y7, Y7
+	VPMULDQ     Y3, Y5, Y8
+	VPSRLQ      $32, Y8, Y8
+	VPBLENDD    $0xaa, Y7, Y8, Y7
+	VPSRAD      $2, Y7, Y7
+	VPSUBD      Y6, Y7, Y6
+	VPMULLD     Y4, Y6, Y7
+	VMOVUPS     Y6, (R13)(R12*4)
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, (R14)(R12*4)
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     32(R11)(R10*4), Y3
+	VMOVUPS     32(R10)(R12*4), Y5
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y3, Y4
-	VPSRLQ      $32, Y3, Y5
-	VPMULDQ     Y0, Y5, Y5
-	VPMULDQ     Y1, Y3, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y5, Y6, Y5
-	VPSRAD      $2, Y5, Y5
-	VPSUBD      Y4, Y5, Y4
-	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, 32(R12)(R10*4)
-	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, 32(R13)(R10*4)
+	VPSRAD      $31, Y5, Y6
+	VPSRLQ      $32, Y5, Y7
+	VPMULDQ     Y2, Y7, Y7
+	VPMULDQ     Y3, Y5, Y8
+	VPSRLQ      $32, Y8, Y8
+	VPBLENDD    $0xaa, Y7, Y8, Y7
+	VPSRAD      $2, Y7, Y7
+	VPSUBD      Y6, Y7, Y6
+	VPMULLD     Y4, Y6, Y7
+	VMOVUPS     Y6, 32(R13)(R12*4)
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, 32(R14)(R12*4)
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     64(R11)(R10*4), Y3
+	VMOVUPS     64(R10)(R12*4), Y5
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y3, Y4
-	VPSRLQ      $32, Y3, Y5
-	VPMULDQ     Y0, Y5, Y5
-	VPMULDQ     Y1, Y3, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y5, Y6, Y5
-	VPSRAD      $2, Y5, Y5
-	VPSUBD      Y4, Y5, Y4
-	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, 64(R12)(R10*4)
-	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, 64(R13)(R10*4)
+	VPSRAD      $31, Y5, Y6
+	VPSRLQ      $32, Y5, Y7
+	VPMULDQ     Y2, Y7, Y7
+	VPMULDQ     Y3, Y5, Y8
+	VPSRLQ      $32, Y8, Y8
+	VPBLENDD    $0xaa, Y7, Y8, Y7
+	VPSRAD      $2, Y7, Y7
+	VPSUBD      Y6, Y7, Y6
+	VPMULLD     Y4, Y6, Y7
+	VMOVUPS     Y6, 64(R13)(R12*4)
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, 64(R14)(R12*4)
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     96(R11)(R10*4), Y3
+	VMOVUPS     96(R10)(R12*4), Y5
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y3, Y4
-	VPSRLQ      $32, Y3, Y5
-	VPMULDQ     Y0, Y5, Y5
-	VPMULDQ     Y1, Y3, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y5, Y6, Y5
-	VPSRAD      $2, Y5, Y5
-	VPSUBD      Y4, Y5, Y4
-	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, 96(R12)(R10*4)
-	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, 96(R13)(R10*4)
+	VPSRAD      $31, Y5, Y6
+	VPSRLQ      $32, Y5, Y7
+	VPMULDQ     Y2, Y7, Y7
+	VPMULDQ     Y3, Y5, Y8
+	VPSRLQ      $32, Y8, Y8
+	VPBLENDD    $0xaa, Y7, Y8, Y7
+	VPSRAD      $2, Y7, Y7
+	VPSUBD      Y6, Y7, Y6
+	VPMULLD     Y4, Y6, Y7
+	VMOVUPS     Y6, 96(R13)(R12*4)
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, 96(R14)(R12*4)
 	// elementwise.go:61: for i, v := range x {
-	ADDQ        $32, R10
-	CMPQ        R10, R14
+	ADDQ        $32, R12
+	CMPQ        R12, CX
 	JLS         loop2
 	// elementwise.go:61: for i, v := range x {
-	CMPQ        R10, R8
-	JLS         rare12
+	CMPQ        R12, R11
+	JLS         rare16
 
 block3:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        R9, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $8
+	MOVQ        R9, R11
+	SUBQ        R12, R11
+	CMPQ        R11, $9
 	JCS         block5
-	// elementwise.go:61: for i, v := range x {
-	LEAQ        -8(R9), R8
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	VPBROADCASTQ data39<>(SB), Y0
+	MOVQ        ones_ptr+16(FP), R14
+	MOVQ        tens_ptr+0(FP), R13
+	VBROADCASTSS data37<>(SB), Y4
+	VBROADCASTSS data38<>(SB), Y3
+	VPBROADCASTQ data39<>(SB), Y2
 
 loop4:
 	// elementwise.go:61: for i, v := range x {
-	VMOVUPS     (R11)(R10*4), Y3
+	VMOVUPS     (R10)(R12*4), Y5
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, Y3, Y4
-	VPSRLQ      $32, Y3, Y5
-	VPMULDQ     Y0, Y5, Y5
-	VPMULDQ     Y1, Y3, Y6
-	VPSRLQ      $32, Y6, Y6
-	VPBLENDD    $0xaa, Y5, Y6, Y5
-	VPSRAD      $2, Y5, Y5
-	VPSUBD      Y4, Y5, Y4
-	VPMULLD     Y2, Y4, Y5
-	VMOVUPS     Y4, (R12)(R10*4)
-	VPSUBD      Y5, Y3, Y3
-	VMOVUPS     Y3, (R13)(R10*4)
+	VPSRAD      $31, Y5, Y6
+	VPSRLQ      $32, Y5, Y7
+	VPMULDQ     Y2, Y7, Y7
+	VPMULDQ     Y3, Y5, Y8
+	VPSRLQ      $32, Y8, Y8
+	VPBLENDD    $0xaa, Y7, Y8, Y7
+	VPSRAD      $2, Y7, Y7
+	VPSUBD      Y6, Y7, Y6
+	VPMULLD     Y4, Y6, Y7
+	VMOVUPS     Y6, (R13)(R12*4)
+	VPSUBD      Y7, Y5, Y5
+	VMOVUPS     Y5, (R14)(R12*4)
 	// elementwise.go:61: for i, v := range x {
-	ADDQ        $8, R10
-	CMPQ        R10, R8
-	JLS         loop4
+	ADDQ        $8, R12
+	CMPQ        R12, R8
+	JCS         loop4
 
 block5:
-	// elementwise.go:61: for i, v := range x {
-	SUBQ        R10, R9
-	TESTQ       R9, R9
-	JEQ         block7
-	// elementwise.go:61: for i, v := range x {
-	TESTQ       $4, R9
-	JEQ         block6
-	// elementwise.go:61: for i, v := range x {
-	MOVQ        x_ptr+32(FP), R11
-	VMOVUPS     (R11)(R10*4), X0
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	VPSRAD      $31, X0, X1
-	VPSRLQ      $32, X0, X2
-	VPMULDQ     data40<>(SB), X2, X2
-	VPMULDQ     data41<>(SB), X0, X3
-	VPSRLQ      $32, X3, X3
-	VPBLENDD    $10, X2, X3, X2
-	VPSRAD      $2, X2, X2
-	VPSUBD      X1, X2, X1
-	VPMULLD     data42<>(SB), X1, X2
-	MOVQ        tens_ptr+0(FP), R12
-	VMOVUPS     X1, (R12)(R10*4)
-	VPSUBD      X2, X0, X0
-	MOVQ        ones_ptr+16(FP), R13
-	VMOVUPS     X0, (R13)(R10*4)
-	ADDQ        $4, R10
+	MOVQ        tens_ptr+0(FP), R13
+	VMOVUPS     Y1, -32(R13)(R9*4)
+	MOVQ        ones_ptr+16(FP), R14
+	VMOVUPS     Y0, -32(R14)(R9*4)
+	JMP         block8
 
 block6:
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	TESTQ       $2, R9
-	JEQ         block7
+	CMPQ        R9, $4
+	JCS         block7
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        x_ptr+32(FP), R11
-	VMOVSD      (R11)(R10*4), X0
+	MOVQ        x_ptr+32(FP), R10
+	VMOVUPS     (R10), X0
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
 	VPSRAD      $31, X0, X1
 	VPSRLQ      $32, X0, X2
-	VPMULDQ     data40<>(SB), X2, X2
-	VPMULDQ     data41<>(SB), X0, X3
-	VPSRLQ      $32, X3, X3
-	VPBLENDD    $2, X2, X3, X2
+	VPBROADCASTQ data39<>(SB), X3
+	VPMULDQ     X3, X2, X2
+	VBROADCASTSS data38<>(SB), X4
+	VPMULDQ     X4, X0, X5
+	VPSRLQ      $32, X5, X5
+	VPBLENDD    $10, X2, X5, X2
 	VPSRAD      $2, X2, X2
 	VPSUBD      X1, X2, X1
-	VPMULLD     data42<>(SB), X1, X2
-	MOVQ        tens_ptr+0(FP), R12
-	VMOVSD      X1, (R12)(R10*4)
-	VPSUBD      X2, X0, X0
-	MOVQ        ones_ptr+16(FP), R13
-	VMOVSD      X0, (R13)(R10*4)
-	ADDQ        $2, R10
+	VBROADCASTSS data37<>(SB), X2
+	VPMULLD     X2, X1, X5
+	// elementwise.go:61: for i, v := range x {
+	VMOVUPS     -16(R10)(R9*4), X6
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	VPSRAD      $31, X6, X7
+	VPSRLQ      $32, X6, X8
+	VPMULDQ     X3, X8, X3
+	VPMULDQ     X4, X6, X4
+	VPSRLQ      $32, X4, X4
+	VPBLENDD    $10, X3, X4, X3
+	VPSRAD      $2, X3, X3
+	VPSUBD      X7, X3, X3
+	VPMULLD     X2, X3, X2
+	MOVQ        tens_ptr+0(FP), R13
+	VMOVUPS     X1, (R13)
+	VPSUBD      X5, X0, X0
+	MOVQ        ones_ptr+16(FP), R14
+	VMOVUPS     X0, (R14)
+	VMOVUPS     X3, -16(R13)(R9*4)
+	VPSUBD      X2, X6, X0
+	VMOVUPS     X0, -16(R14)(R9*4)
+	JMP         block8
 
 block7:
-	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	CMPQ        R10, BX
-	JEQ         done11
+	XORL        R9, R9
 
 block8:
+	// elementwise.go:61: for i, v := range x {
+	CMPQ        R9, BX
+	JEQ         done12
+
+block9:
 	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        ones_ptr+16(FP), R14
+	MOVQ        tens_ptr+0(FP), R13
+	MOVQ        x_ptr+32(FP), R10
+	MOVQ        (TLS), CX
 
-loop9:
+loop10:
 	// elementwise.go:61: for i, v := range x {
-	CMPQ        SP, 16(R14)
-	JLS         yield13
+	CMPQ        SP, 16(CX)
+	JLS         yield17
 
-block10:
-	CMPQ        R10, BX
-	JCC         done16
+block11:
+	CMPQ        R9, BX
+	JCC         done20
 	// elementwise.go:61: for i, v := range x {
-	MOVL        (R11)(R10*4), R8
+	MOVL        (R10)(R9*4), R8
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVQ        R8, R9
-	SARL        $31, R9
-	MOVLQSX     R8, CX
-	IMUL3Q      $0x66666667, CX, CX
-	SARQ        $32, CX
-	SARL        $2, CX
-	SUBL        R9, CX
-	IMUL3L      $10, CX, R9
-	SUBL        R9, R8
-	CMPQ        R10, SI
-	JCC         done15
+	MOVQ        R8, R11
+	SARL        $31, R11
+	MOVLQSX     R8, R12
+	IMUL3Q      $0x66666667, R12, R12
+	SARQ        $32, R12
+	SARL        $2, R12
+	SUBL        R11, R12
+	IMUL3L      $10, R12, R11
+	SUBL        R11, R8
+	CMPQ        R9, SI
+	JCC         done19
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        CX, (R12)(R10*4)
-	CMPQ        R10, DI
-	JCC         done14
+	MOVL        R12, (R13)(R9*4)
+	CMPQ        R9, DI
+	JCC         done18
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVL        R8, (R13)(R10*4)
+	MOVL        R8, (R14)(R9*4)
 	// elementwise.go:61: for i, v := range x {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop9
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop10
 
-done11:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+block13:
+	XORL        R9, R9
+	JMP         block9
+
+block14:
+	XORL        R9, R9
+	JMP         block9
+
+block15:
+	XORL        R9, R9
+	JMP         block9
+
+rare16:
 	// elementwise.go:61: for i, v := range x {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        R9, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R12, 80(SP)
+	MOVQ        R11, 88(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R8, 72(SP)
+	MOVQ        R9, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+40(FP), BX
 	MOVQ        tens_len+8(FP), SI
 	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-	VBROADCASTSS data37<>(SB), Y2
-	VBROADCASTSS data38<>(SB), Y1
-	VPBROADCASTQ data39<>(SB), Y0
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        8(SP), R9
+	MOVQ        ones_ptr+16(FP), R14
+	MOVQ        tens_ptr+0(FP), R13
+	MOVQ        x_ptr+32(FP), R10
+	MOVQ        (TLS), CX
+	VBROADCASTSS data37<>(SB), Y4
+	VBROADCASTSS data38<>(SB), Y3
+	VPBROADCASTQ data39<>(SB), Y2
+	MOVQ        80(SP), R12
+	MOVQ        88(SP), R11
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y1
+	MOVQ        72(SP), R8
+	MOVQ        64(SP), R9
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop1
 
-yield13:
-	MOVQ        R10, 0(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R9, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
+	MOVQ        64(SP), R9
 	MOVQ        x_len+40(FP), BX
 	MOVQ        tens_len+8(FP), SI
 	MOVQ        ones_len+24(FP), DI
-	MOVQ        ones_ptr+16(FP), R13
-	MOVQ        tens_ptr+0(FP), R12
-	MOVQ        x_ptr+32(FP), R11
-	MOVQ        (TLS), R14
-	JMP         block10
+	MOVQ        ones_ptr+16(FP), R14
+	MOVQ        tens_ptr+0(FP), R13
+	MOVQ        x_ptr+32(FP), R10
+	MOVQ        (TLS), CX
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block11
 
-done14:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done16:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesDigitsAVX512(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDigitsAVX512(SB), NOSPLIT, $24-72
+TEXT ·lanesDigitsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:61: for i, v := range x {
 	MOVQ        x_len+40(FP), BX
@@ -4540,7 +4923,7 @@ TEXT ·lanesDigitsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
 	VBROADCASTSS data37<>(SB), Z2
-	KMOVQ       data32<>(SB), K1
+	KMOVQ       data40<>(SB), K1
 	VBROADCASTSS data38<>(SB), Z1
 	VPBROADCASTQ data39<>(SB), Z0
 
@@ -4629,7 +5012,7 @@ block3:
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
 	VBROADCASTSS data37<>(SB), Z2
-	KMOVQ       data32<>(SB), K1
+	KMOVQ       data40<>(SB), K1
 	VBROADCASTSS data38<>(SB), Z1
 	VPBROADCASTQ data39<>(SB), Z0
 	MOVQ        $-1, R14
@@ -4718,6 +5101,9 @@ rare10:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        R9, 8(SP)
@@ -4731,15 +5117,20 @@ rare10:
 	MOVQ        x_ptr+32(FP), R11
 	MOVQ        (TLS), R14
 	VBROADCASTSS data37<>(SB), Z2
-	KMOVQ       data32<>(SB), K1
+	KMOVQ       data40<>(SB), K1
 	VBROADCASTSS data38<>(SB), Z1
 	VPBROADCASTQ data39<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), R9
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4751,6 +5142,8 @@ yield11:
 	MOVQ        tens_ptr+0(FP), R12
 	MOVQ        x_ptr+32(FP), R11
 	MOVQ        (TLS), R14
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -4778,7 +5171,7 @@ done14:
 	RET
 
 // func lanesQuotientsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuotientsAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesQuotientsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:68: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -4840,7 +5233,7 @@ TEXT ·lanesQuotientsAVX2(SB), NOSPLIT, $32-72
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
-	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data41<>(SB), Y0
 	VXORPS      X1, X1, X1
 
 loop1:
@@ -4913,7 +5306,7 @@ block3:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data41<>(SB), Y0
 	VXORPS      X1, X1, X1
 
 loop4:
@@ -4961,8 +5354,8 @@ block5:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
-	VMOVUPS     data44<>(SB), Y0
-	VPBROADCASTQ data43<>(SB), Y2
+	VMOVUPS     data42<>(SB), Y0
+	VPBROADCASTQ data41<>(SB), Y2
 	VXORPS      X1, X1, X1
 
 loop6:
@@ -5062,6 +5455,9 @@ rare15:
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	MOVQ        R8, 24(SP)
 	MOVQ        R11, 16(SP)
@@ -5075,15 +5471,20 @@ rare15:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data41<>(SB), Y0
 	VXORPS      X1, X1, X1
 	MOVQ        0(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R11
 	MOVQ        8(SP), R10
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -5095,6 +5496,8 @@ yield16:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R13
 	MOVQ        (TLS), CX
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block10
 
 done17:
@@ -5131,7 +5534,7 @@ done20:
 	RET
 
 // func lanesQuotientsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuotientsAVX512(SB), NOSPLIT, $24-72
+TEXT ·lanesQuotientsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:68: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -5180,7 +5583,7 @@ TEXT ·lanesQuotientsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z0
 
 loop1:
 	// elementwise.go:68: for i := range dst {
@@ -5241,7 +5644,7 @@ block3:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        $-1, R9
-	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z0
 	MOVL        $16, R14
 
 loop4:
@@ -5340,6 +5743,9 @@ rare10:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	MOVQ        R9, 16(SP)
 	MOVQ        R8, 8(SP)
@@ -5352,13 +5758,18 @@ rare10:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        (TLS), R14
-	VMOVUPS     data45<>(SB), Z0
+	VMOVUPS     data43<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -5370,6 +5781,8 @@ yield11:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        (TLS), R14
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -5406,284 +5819,364 @@ done15:
 	RET
 
 // func lanesScrambleAVX2(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScrambleAVX2(SB), NOSPLIT, $16-40
+TEXT ·lanesScrambleAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:75: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done11
 	// elementwise.go:75: for i, v := range x {
-	XORL        DI, DI
 	CMPQ        BX, $8
-	JCS         block5
+	JCS         block7
 	// elementwise.go:75: for i, v := range x {
+	LEAQ        -8(BX), SI
+	MOVQ        x_ptr+0(FP), DI
+	VMOVUPS     -32(DI)(BX*4), Y0
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     data44<>(SB), Y0, Y1
+	VPSLLD      $13, Y1, Y2
+	VPSRLD      $19, Y1, Y1
+	VPOR        Y1, Y2, Y1
+	VBROADCASTSS data45<>(SB), Y2
+	VPAND       Y2, Y0, Y3
+	VBROADCASTF128 data46<>(SB), Y4
+	VPSHUFB     Y3, Y4, Y3
+	VPSRLW      $4, Y0, Y0
+	VPAND       Y2, Y0, Y0
+	VPSHUFB     Y0, Y4, Y0
+	VPADDB      Y0, Y3, Y0
+	VPMADDUBSW  data47<>(SB), Y0, Y0
+	VPMADDWD    data48<>(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	// elementwise.go:75: for i, v := range x {
+	XORL        R8, R8
 	CMPQ        BX, $32
-	JCS         block3
+	JCS         block4
 	// elementwise.go:75: for i, v := range x {
-	LEAQ        -32(BX), SI
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data46<>(SB), Y4
-	VBROADCASTSS data47<>(SB), Y3
-	VBROADCASTF128 data48<>(SB), Y0
-	VBROADCASTSS data49<>(SB), Y1
-	VBROADCASTSS data50<>(SB), Y2
+	CMPQ        BX, $0x100
+	JCC         rare12
 
-loop1:
+block1:
 	// elementwise.go:75: for i, v := range x {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
+	LEAQ        -32(BX), R9
+	VBROADCASTSS data49<>(SB), Y7
+	VBROADCASTSS data50<>(SB), Y6
+	VBROADCASTSS data51<>(SB), Y3
 
 loop2:
 	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), Y5
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y2, Y5, Y6
-	VPSLLD      $13, Y6, Y7
-	VPSRLD      $19, Y6, Y6
-	VPOR        Y6, Y7, Y6
-	VPAND       Y1, Y5, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPSRLW      $4, Y5, Y5
-	VPAND       Y1, Y5, Y5
-	VPSHUFB     Y5, Y0, Y5
-	VPADDB      Y5, Y7, Y5
-	VPMADDUBSW  Y3, Y5, Y5
-	VPMADDWD    Y4, Y5, Y5
-	VPXOR       Y5, Y6, Y5
-	VMOVUPS     Y5, (R8)(DI*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     32(R8)(DI*4), Y5
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y2, Y5, Y6
-	VPSLLD      $13, Y6, Y7
-	VPSRLD      $19, Y6, Y6
-	VPOR        Y6, Y7, Y6
-	VPAND       Y1, Y5, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPSRLW      $4, Y5, Y5
-	VPAND       Y1, Y5, Y5
-	VPSHUFB     Y5, Y0, Y5
-	VPADDB      Y5, Y7, Y5
-	VPMADDUBSW  Y3, Y5, Y5
-	VPMADDWD    Y4, Y5, Y5
-	VPXOR       Y5, Y6, Y5
-	VMOVUPS     Y5, 32(R8)(DI*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     64(R8)(DI*4), Y5
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y2, Y5, Y6
-	VPSLLD      $13, Y6, Y7
-	VPSRLD      $19, Y6, Y6
-	VPOR        Y6, Y7, Y6
-	VPAND       Y1, Y5, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPSRLW      $4, Y5, Y5
-	VPAND       Y1, Y5, Y5
-	VPSHUFB     Y5, Y0, Y5
-	VPADDB      Y5, Y7, Y5
-	VPMADDUBSW  Y3, Y5, Y5
-	VPMADDWD    Y4, Y5, Y5
-	VPXOR       Y5, Y6, Y5
-	VMOVUPS     Y5, 64(R8)(DI*4)
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     96(R8)(DI*4), Y5
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y2, Y5, Y6
-	VPSLLD      $13, Y6, Y7
-	VPSRLD      $19, Y6, Y6
-	VPOR        Y6, Y7, Y6
-	VPAND       Y1, Y5, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPSRLW      $4, Y5, Y5
-	VPAND       Y1, Y5, Y5
-	VPSHUFB     Y5, Y0, Y5
-	VPADDB      Y5, Y7, Y5
-	VPMADDUBSW  Y3, Y5, Y5
-	VPMADDWD    Y4, Y5, Y5
-	VPXOR       Y5, Y6, Y5
-	VMOVUPS     Y5, 96(R8)(DI*4)
-	// elementwise.go:75: for i, v := range x {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// elementwise.go:75: for i, v := range x {
-	CMPQ        DI, SI
-	JLS         rare11
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	PCALIGN     $64
 
-block3:
+loop3:
 	// elementwise.go:75: for i, v := range x {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block5
-	// elementwise.go:75: for i, v := range x {
-	LEAQ        -8(BX), SI
-	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data46<>(SB), Y4
-	VBROADCASTSS data47<>(SB), Y3
-	VBROADCASTF128 data48<>(SB), Y0
-	VBROADCASTSS data49<>(SB), Y1
-	VBROADCASTSS data50<>(SB), Y2
-
-loop4:
-	// elementwise.go:75: for i, v := range x {
-	VMOVUPS     (R8)(DI*4), Y5
+	VMOVUPS     (DI)(R8*4), Y1
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     Y2, Y5, Y6
-	VPSLLD      $13, Y6, Y7
-	VPSRLD      $19, Y6, Y6
-	VPOR        Y6, Y7, Y6
-	VPAND       Y1, Y5, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPSRLW      $4, Y5, Y5
-	VPAND       Y1, Y5, Y5
-	VPSHUFB     Y5, Y0, Y5
-	VPADDB      Y5, Y7, Y5
-	VPMADDUBSW  Y3, Y5, Y5
-	VPMADDWD    Y4, Y5, Y5
-	VPXOR       Y5, Y6, Y5
-	VMOVUPS     Y5, (R8)(DI*4)
+	VPMULLD     Y3, Y1, Y5
+	VPSLLD      $13, Y5, Y8
+	VPSRLD      $19, Y5, Y5
+	VPOR        Y5, Y8, Y5
+	VPAND       Y2, Y1, Y8
+	VPSHUFB     Y8, Y4, Y8
+	VPSRLW      $4, Y1, Y1
+	VPAND       Y2, Y1, Y1
+	VPSHUFB     Y1, Y4, Y1
+	VPADDB      Y1, Y8, Y1
+	VPMADDUBSW  Y6, Y1, Y1
+	VPMADDWD    Y7, Y1, Y1
+	VPXOR       Y1, Y5, Y1
+	VMOVUPS     Y1, (DI)(R8*4)
 	// elementwise.go:75: for i, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop4
-
-block5:
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JEQ         block7
-	// elementwise.go:75: for i, v := range x {
-	TESTQ       $4, SI
-	JEQ         block6
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVUPS     (R8)(DI*4), X0
+	VMOVUPS     32(DI)(R8*4), Y1
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     data51<>(SB), X0, X1
-	VPSLLD      $13, X1, X2
-	VPSRLD      $19, X1, X1
-	VPOR        X1, X2, X1
-	VBROADCASTSS data49<>(SB), X2
-	VPAND       X2, X0, X3
-	VMOVUPS     data48<>(SB), X4
-	VPSHUFB     X3, X4, X3
-	VPSRLW      $4, X0, X0
-	VPAND       X2, X0, X0
-	VPSHUFB     X0, X4, X0
-	VPADDB      X0, X3, X0
-	VPMADDUBSW  data52<>(SB), X0, X0
-	VPMADDWD    data53<>(SB), X0, X0
-	VPXOR       X0, X1, X0
-	VMOVUPS     X0, (R8)(DI*4)
-	ADDQ        $4, DI
+	VPMULLD     Y3, Y1, Y5
+	VPSLLD      $13, Y5, Y8
+	VPSRLD      $19, Y5, Y5
+	VPOR        Y5, Y8, Y5
+	VPAND       Y2, Y1, Y8
+	VPSHUFB     Y8, Y4, Y8
+	VPSRLW      $4, Y1, Y1
+	VPAND       Y2, Y1, Y1
+	VPSHUFB     Y1, Y4, Y1
+	VPADDB      Y1, Y8, Y1
+	VPMADDUBSW  Y6, Y1, Y1
+	VPMADDWD    Y7, Y1, Y1
+	VPXOR       Y1, Y5, Y1
+	VMOVUPS     Y1, 32(DI)(R8*4)
+	// elementwise.go:75: for i, v := range x {
+	VMOVUPS     64(DI)(R8*4), Y1
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     Y3, Y1, Y5
+	VPSLLD      $13, Y5, Y8
+	VPSRLD      $19, Y5, Y5
+	VPOR        Y5, Y8, Y5
+	VPAND       Y2, Y1, Y8
+	VPSHUFB     Y8, Y4, Y8
+	VPSRLW      $4, Y1, Y1
+	VPAND       Y2, Y1, Y1
+	VPSHUFB     Y1, Y4, Y1
+	VPADDB      Y1, Y8, Y1
+	VPMADDUBSW  Y6, Y1, Y1
+	VPMADDWD    Y7, Y1, Y1
+	VPXOR       Y1, Y5, Y1
+	VMOVUPS     Y1, 64(DI)(R8*4)
+	// elementwise.go:75: for i, v := range x {
+	VMOVUPS     96(DI)(R8*4), Y1
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     Y3, Y1, Y5
+	VPSLLD      $13, Y5, Y8
+	VPSRLD      $19, Y5, Y5
+	VPOR        Y5, Y8, Y5
+	VPAND       Y2, Y1, Y8
+	VPSHUFB     Y8, Y4, Y8
+	VPSRLW      $4, Y1, Y1
+	VPAND       Y2, Y1, Y1
+	VPSHUFB     Y1, Y4, Y1
+	VPADDB      Y1, Y8, Y1
+	VPMADDUBSW  Y6, Y1, Y1
+	VPMADDWD    Y7, Y1, Y1
+	VPXOR       Y1, Y5, Y1
+	VMOVUPS     Y1, 96(DI)(R8*4)
+	// elementwise.go:75: for i, v := range x {
+	ADDQ        $32, R8
+	CMPQ        R8, R10
+	JLS         loop3
+	// elementwise.go:75: for i, v := range x {
+	CMPQ        R8, R9
+	JLS         rare14
+
+block4:
+	// elementwise.go:75: for i, v := range x {
+	MOVQ        BX, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $9
+	JCS         block6
+	VBROADCASTSS data49<>(SB), Y7
+	VBROADCASTSS data50<>(SB), Y6
+	VBROADCASTSS data51<>(SB), Y3
+
+loop5:
+	// elementwise.go:75: for i, v := range x {
+	VMOVUPS     (DI)(R8*4), Y1
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     Y3, Y1, Y5
+	VPSLLD      $13, Y5, Y8
+	VPSRLD      $19, Y5, Y5
+	VPOR        Y5, Y8, Y5
+	VPAND       Y2, Y1, Y8
+	VPSHUFB     Y8, Y4, Y8
+	VPSRLW      $4, Y1, Y1
+	VPAND       Y2, Y1, Y1
+	VPSHUFB     Y1, Y4, Y1
+	VPADDB      Y1, Y8, Y1
+	VPMADDUBSW  Y6, Y1, Y1
+	VPMADDWD    Y7, Y1, Y1
+	VPXOR       Y1, Y5, Y1
+	VMOVUPS     Y1, (DI)(R8*4)
+	// elementwise.go:75: for i, v := range x {
+	ADDQ        $8, R8
+	CMPQ        R8, SI
+	JCS         loop5
 
 block6:
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	TESTQ       $2, SI
-	JEQ         block7
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_ptr+0(FP), R8
-	VMOVSD      (R8)(DI*4), X0
-	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD     data51<>(SB), X0, X1
-	VPSLLD      $13, X1, X2
-	VPSRLD      $19, X1, X1
-	VPOR        X1, X2, X1
-	VBROADCASTSS data49<>(SB), X2
-	VPAND       X2, X0, X3
-	VMOVUPS     data48<>(SB), X4
-	VPSHUFB     X3, X4, X3
-	VPSRLW      $4, X0, X0
-	VPAND       X2, X0, X0
-	VPSHUFB     X0, X4, X0
-	VPADDB      X0, X3, X0
-	VPMADDUBSW  data52<>(SB), X0, X0
-	VPMADDWD    data53<>(SB), X0, X0
-	VPXOR       X0, X1, X0
-	VMOVSD      X0, (R8)(DI*4)
-	ADDQ        $2, DI
+	VMOVUPS     Y0, -32(DI)(BX*4)
+	MOVQ        BX, SI
+	JMP         block8
 
 block7:
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	CMPQ        DI, BX
-	JEQ         done10
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-
-loop8:
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block8
 	// elementwise.go:75: for i, v := range x {
-	CMPQ        SP, 16(R9)
-	JLS         yield12
-
-block9:
-	CMPQ        DI, BX
-	JCC         done13
-	// elementwise.go:75: for i, v := range x {
-	MOVL        (R8)(DI*4), SI
+	MOVQ        x_ptr+0(FP), DI
+	VMOVUPS     (DI), X0
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	IMUL3L      $-1640531535, SI, R10
-	RORXL       $19, R10, R10
-	XORL        R11, R11
-	POPCNTL     SI, R11
-	XORL        R11, R10
-	MOVL        R10, (R8)(DI*4)
+	VBROADCASTSS data51<>(SB), X1
+	VPMULLD     X1, X0, X2
+	VPSLLD      $13, X2, X3
+	VPSRLD      $19, X2, X2
+	VPOR        X2, X3, X2
+	VBROADCASTSS data45<>(SB), X3
+	VPAND       X3, X0, X4
+	VMOVUPS     data46<>(SB), X5
+	VPSHUFB     X4, X5, X4
+	VPSRLW      $4, X0, X0
+	VPAND       X3, X0, X0
+	VPSHUFB     X0, X5, X0
+	VPADDB      X0, X4, X0
+	VBROADCASTSS data50<>(SB), X4
+	VPMADDUBSW  X4, X0, X0
+	VBROADCASTSS data49<>(SB), X6
+	VPMADDWD    X6, X0, X0
 	// elementwise.go:75: for i, v := range x {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop8
+	VMOVUPS     -16(DI)(BX*4), X7
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     X1, X7, X1
+	VPSLLD      $13, X1, X8
+	VPSRLD      $19, X1, X1
+	VPOR        X1, X8, X1
+	VPAND       X3, X7, X8
+	VPSHUFB     X8, X5, X8
+	VPSRLW      $4, X7, X7
+	VPAND       X3, X7, X3
+	VPSHUFB     X3, X5, X3
+	VPADDB      X3, X8, X3
+	VPMADDUBSW  X4, X3, X3
+	VPMADDWD    X6, X3, X3
+	VPXOR       X0, X2, X0
+	VMOVUPS     X0, (DI)
+	VPXOR       X3, X1, X0
+	VMOVUPS     X0, -16(DI)(BX*4)
+	MOVQ        BX, SI
 
-done10:
+block8:
+	// elementwise.go:75: for i, v := range x {
+	CMPQ        SI, BX
+	JEQ         done11
+	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+
+loop9:
+	// elementwise.go:75: for i, v := range x {
+	CMPQ        SP, 16(R10)
+	JLS         yield15
+
+block10:
+	CMPQ        SI, BX
+	JCC         done16
+	// elementwise.go:75: for i, v := range x {
+	MOVL        (DI)(SI*4), R8
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	IMUL3L      $-1640531535, R8, R9
+	RORXL       $19, R9, R9
+	XORL        R11, R11
+	POPCNTL     R8, R11
+	XORL        R11, R9
+	MOVL        R9, (DI)(SI*4)
+	// elementwise.go:75: for i, v := range x {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop9
+
+done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare12:
 	// elementwise.go:75: for i, v := range x {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 0(SP)
-	MOVQ        SI, 8(SP)
+	MOVQ        DI, R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare13
+	// elementwise.go:75: for i, v := range x {
+	VMOVUPS     (DI), Y1
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VBROADCASTSS data51<>(SB), Y3
+	VPMULLD     Y3, Y1, Y5
+	VPSLLD      $13, Y5, Y6
+	VPSRLD      $19, Y5, Y5
+	VPOR        Y5, Y6, Y5
+	VPAND       Y2, Y1, Y6
+	VPSHUFB     Y6, Y4, Y6
+	VPSRLW      $4, Y1, Y1
+	VPAND       Y2, Y1, Y1
+	VPSHUFB     Y1, Y4, Y1
+	VPADDB      Y1, Y6, Y1
+	VBROADCASTSS data50<>(SB), Y6
+	VPMADDUBSW  Y6, Y1, Y1
+	VBROADCASTSS data49<>(SB), Y7
+	VPMADDWD    Y7, Y1, Y1
+	// elementwise.go:75: for i, v := range x {
+	VMOVUPS     (DI)(R8*4), Y8
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	VPMULLD     Y3, Y8, Y9
+	VPSLLD      $13, Y9, Y10
+	VPSRLD      $19, Y9, Y9
+	VPOR        Y9, Y10, Y9
+	VPAND       Y2, Y8, Y10
+	VPSHUFB     Y10, Y4, Y10
+	VPSRLW      $4, Y8, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y4, Y8
+	VPADDB      Y8, Y10, Y8
+	VPMADDUBSW  Y6, Y8, Y8
+	VPMADDWD    Y7, Y8, Y8
+	VPXOR       Y1, Y5, Y1
+	VMOVUPS     Y1, (DI)
+	VPXOR       Y8, Y9, Y1
+	VMOVUPS     Y1, (DI)(R8*4)
+	// elementwise.go:75: for i, v := range x {
+	ADDQ        $8, R8
+	JMP         block1
+
+rare13:
+	XORL        R8, R8
+	JMP         block1
+
+rare14:
+	// elementwise.go:75: for i, v := range x {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
+	MOVQ        R8, 40(SP)
+	MOVQ        R9, 48(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data46<>(SB), Y4
-	VBROADCASTSS data47<>(SB), Y3
-	VBROADCASTF128 data48<>(SB), Y0
-	VBROADCASTSS data49<>(SB), Y1
-	VBROADCASTSS data50<>(SB), Y2
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), SI
-	JMP         loop1
+	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	VBROADCASTSS data49<>(SB), Y7
+	VBROADCASTSS data50<>(SB), Y6
+	VBROADCASTF128 data46<>(SB), Y4
+	VBROADCASTSS data45<>(SB), Y2
+	VBROADCASTSS data51<>(SB), Y3
+	MOVQ        40(SP), R8
+	MOVQ        48(SP), R9
+	VMOVUPS     0(SP), Y0
+	MOVQ        32(SP), SI
+	ADJSP       $-56
+	POPQ        BP
+	JMP         loop2
 
-yield12:
-	MOVQ        DI, 0(SP)
+yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
+	MOVQ        SI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
+	MOVQ        32(SP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        x_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block9
+	MOVQ        x_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	ADJSP       $-56
+	POPQ        BP
+	JMP         block10
 
-done13:
-	MOVL        $1, SI
-	MOVQ        SI, r0+16(FP)
-	MOVQ        DI, r1+24(FP)
+done16:
+	MOVL        $1, DI
+	MOVQ        DI, r0+16(FP)
+	MOVQ        SI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
 // func lanesScrambleAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScrambleAVX512(SB), NOSPLIT, $16-40
+TEXT ·lanesScrambleAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:75: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
@@ -5695,21 +6188,13 @@ TEXT ·lanesScrambleAVX512(SB), NOSPLIT, $16-40
 	JCS         block4
 	// elementwise.go:75: for i, v := range x {
 	CMPQ        BX, $0x200
-	JCS         block1
-	// elementwise.go:75: for i, v := range x {
-	MOVQ        x_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $2, SI
-	TESTQ       SI, SI
-	JNE         rare10
-	XORL        SI, SI
+	JCC         rare10
 
 block1:
 	// elementwise.go:75: for i, v := range x {
 	LEAQ        -64(BX), DI
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data50<>(SB), Z0
+	VBROADCASTSS data51<>(SB), Z0
 
 loop2:
 	// elementwise.go:75: for i, v := range x {
@@ -5758,14 +6243,14 @@ loop3:
 	JLS         loop3
 	// elementwise.go:75: for i, v := range x {
 	CMPQ        SI, DI
-	JLS         rare11
+	JLS         rare12
 
 block4:
 	// elementwise.go:75: for i, v := range x {
 	CMPQ        SI, BX
 	JCC         block6
 	MOVQ        x_ptr+0(FP), R8
-	VBROADCASTSS data50<>(SB), Z0
+	VBROADCASTSS data51<>(SB), Z0
 	MOVQ        $-1, R9
 	MOVL        $16, DI
 
@@ -5799,11 +6284,11 @@ block6:
 loop7:
 	// elementwise.go:75: for i, v := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield12
+	JLS         yield13
 
 block8:
 	CMPQ        SI, BX
-	JCC         done13
+	JCC         done14
 	// elementwise.go:75: for i, v := range x {
 	MOVL        (R8)(SI*4), DI
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
@@ -5825,13 +6310,20 @@ done9:
 	RET
 
 rare10:
+	// elementwise.go:75: for i, v := range x {
+	MOVQ        x_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare11
 	BZHIQ       SI, data0<>(SB), DI
 	KMOVQ       DI, K1
 	// elementwise.go:75: for i, v := range x {
 	MOVQ        x_ptr+0(FP), DI
 	VMOVDQU32.Z (DI), K1, Z0
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	VPMULLD.BCST data50<>(SB), Z0, Z1
+	VPMULLD.BCST data51<>(SB), Z0, Z1
 	VPROLD      $13, Z1, Z1
 	VPOPCNTD    Z0, Z0
 	VPXORD      Z0, Z1, Z0
@@ -5839,10 +6331,17 @@ rare10:
 	JMP         block1
 
 rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// elementwise.go:75: for i, v := range x {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
@@ -5850,12 +6349,17 @@ rare11:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data50<>(SB), Z0
+	VBROADCASTSS data51<>(SB), Z0
 	MOVQ        0(SP), SI
 	MOVQ        8(SP), DI
+	ADJSP       $-16
+	POPQ        BP
 	JMP         loop2
 
-yield12:
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -5863,9 +6367,11 @@ yield12:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
+	ADJSP       $-16
+	POPQ        BP
 	JMP         block8
 
-done13:
+done14:
 	MOVL        $1, DI
 	MOVQ        DI, r0+16(FP)
 	MOVQ        SI, r1+24(FP)
@@ -5874,313 +6380,21 @@ done13:
 	RET
 
 // func lanesMagnitudesAVX2(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMagnitudesAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesMagnitudesAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:82: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done13
 	// elementwise.go:82: for i := range dst {
 	MOVQ        re_len+24(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block10
 	// elementwise.go:82: for i := range dst {
 	MOVQ        im_len+40(FP), DI
 	TESTQ       DI, DI
-	JLS         block8
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        re_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	CMPQ        R9, $31
-	JCS         block12
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        im_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $31
-	JCS         block13
-	// elementwise.go:82: for i := range dst {
-	MOVQ        SI, R10
-	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	MOVQ        DI, R11
-	CMPQ        R10, DI
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	CMPQ        R10, $4
-	JCS         block14
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $31, R8
-	XORL        R11, R11
-	CMPQ        R8, $63
-	SETCC       R11
-	LEAQ        31(R9), R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	SETCC       R9
-	ANDL        R9, R11
-	XORL        R9, R9
-	CMPQ        R10, $8
-	JCS         block5
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, $16
-	JCS         block3
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -16(R10), R8
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R12
-
-loop1:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R9, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R8, CX
-	CMOVQCS     R8, CX
-	PCALIGN     $64
-
-loop2:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R12)(R9*4), Y0
-	VMULPS      Y0, Y0, Y0
-	VMOVUPS     (R13)(R9*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VSQRTPS     Y0, Y0
-	VMOVUPS     Y0, (R14)(R9*4)
-	VMOVUPS     32(R12)(R9*4), Y0
-	VMULPS      Y0, Y0, Y0
-	VMOVUPS     32(R13)(R9*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VSQRTPS     Y0, Y0
-	VMOVUPS     Y0, 32(R14)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $16, R9
-	CMPQ        R9, CX
-	JLS         loop2
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, R8
-	JLS         rare15
-
-block3:
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -7(R10), R8
-	TESTB       R11, R11
-	CMOVQNE     R10, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -8(R10), R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        im_ptr+32(FP), R14
-	MOVQ        re_ptr+16(FP), R13
-
-loop4:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, R12
-	CMOVQCC     R12, R9
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R13)(R9*4), Y0
-	VMULPS      Y0, Y0, Y0
-	VMOVUPS     (R14)(R9*4), Y1
-	VMULPS      Y1, Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VSQRTPS     Y0, Y0
-	VMOVUPS     Y0, (CX)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JCS         loop4
-
-block5:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R10, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// elementwise.go:82: for i := range dst {
-	LEAQ        -4(R10), R8
-	LEAQ        -3(R10), R12
-	TESTB       R11, R11
-	CMOVQNE     R10, R12
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        im_ptr+32(FP), R14
-	MOVQ        re_ptr+16(FP), R13
-
-loop6:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R13)(R9*4), X0
-	VMULPS      X0, X0, X0
-	VMOVUPS     (R14)(R9*4), X1
-	VMULPS      X1, X1, X1
-	VADDPS      X1, X0, X0
-	VSQRTPS     X0, X0
-	VMOVUPS     X0, (CX)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R12
-	JCS         loop6
-
-block7:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done11
-
-block8:
-	MOVQ        im_len+40(FP), R8
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        im_ptr+32(FP), R14
-	MOVQ        re_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-
-loop9:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        SP, 16(CX)
-	JLS         yield16
-
-block10:
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMPQ        R9, SI
-	JCC         done19
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R13)(R9*4), X0
-	VMULSS      X0, X0, X0
-	CMPQ        R9, R8
-	JCC         done18
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R14)(R9*4), X1
-	VMULSS      X1, X1, X1
-	VADDSS      X1, X0, X0
-	VSQRTSS     X0, X0, X0
-	CMPQ        R9, BX
-	JCC         done17
-	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      X0, (DI)(R9*4)
-	// elementwise.go:82: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop9
-
-done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-block12:
-	XORL        R9, R9
-	JMP         block8
-
-block13:
-	XORL        R9, R9
-	JMP         block8
-
-block14:
-	XORL        R9, R9
-	JMP         block7
-
-rare15:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 16(SP)
-	MOVQ        R10, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        im_ptr+32(FP), R13
-	MOVQ        re_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R11
-	MOVQ        8(SP), R10
-	JMP         loop1
-
-yield16:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        re_len+24(FP), SI
-	MOVQ        im_len+40(FP), R8
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        im_ptr+32(FP), R14
-	MOVQ        re_ptr+16(FP), R13
-	MOVQ        (TLS), CX
-	JMP         block10
-
-done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-// func lanesMagnitudesAVX512(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMagnitudesAVX512(SB), NOSPLIT, $24-72
-	NO_LOCAL_POINTERS
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// elementwise.go:82: for i := range dst {
-	MOVQ        re_len+24(FP), SI
-	XORL        R10, R10
-	TESTQ       SI, SI
-	JLS         block6
-	// elementwise.go:82: for i := range dst {
-	MOVQ        im_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block6
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        re_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block6
-	// elementwise.go:82: for i := range dst {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        im_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block6
+	JLS         block10
 	// elementwise.go:82: for i := range dst {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -6191,182 +6405,724 @@ TEXT ·lanesMagnitudesAVX512(SB), NOSPLIT, $24-72
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	TESTQ       R8, R8
-	JLS         block5
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        re_ptr+16(FP), R10
+	SUBQ        R10, R9
+	MOVQ        R8, R10
+	SHLQ        $2, R10
+	ADDQ        $-1, R10
+	ADDQ        $-1, R9
+	CMPQ        R10, R9
+	JHI         block14
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R8, $32
-	JCS         block3
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        im_ptr+32(FP), R11
+	SUBQ        R11, R9
+	ADDQ        $-1, R9
+	CMPQ        R10, R9
+	JHI         block15
 	// elementwise.go:82: for i := range dst {
-	LEAQ        -32(R8), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        im_ptr+32(FP), R12
-	MOVQ        re_ptr+16(FP), R11
+	CMPQ        R8, $8
+	JCS         block7
+	// elementwise.go:82: for i := range dst {
+	LEAQ        -8(R8), R9
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVQ        re_ptr+16(FP), R10
+	VMOVUPS     -32(R10)(R8*4), Y0
+	VMULPS      Y0, Y0, Y0
+	MOVQ        im_ptr+32(FP), R11
+	VMOVUPS     -32(R11)(R8*4), Y1
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	// elementwise.go:82: for i := range dst {
+	XORL        R12, R12
+	CMPQ        R8, $17
+	JCS         block4
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R8, $0x100
+	JCC         rare16
 
-loop1:
+block1:
 	// elementwise.go:82: for i := range dst {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
+	LEAQ        -16(R8), R13
+	MOVQ        dst_ptr+0(FP), R14
 
 loop2:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R12, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	PCALIGN     $64
+
+loop3:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVUPS     (R11)(R10*4), Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVUPS     (R12)(R10*4), Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVUPS     Z0, (R13)(R10*4)
-	VMOVUPS     64(R11)(R10*4), Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVUPS     64(R12)(R10*4), Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVUPS     Z0, 64(R13)(R10*4)
+	VMOVUPS     (R10)(R12*4), Y1
+	VMULPS      Y1, Y1, Y1
+	VMOVUPS     (R11)(R12*4), Y2
+	VMULPS      Y2, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMOVUPS     Y1, (R14)(R12*4)
+	VMOVUPS     32(R10)(R12*4), Y1
+	VMULPS      Y1, Y1, Y1
+	VMOVUPS     32(R11)(R12*4), Y2
+	VMULPS      Y2, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMOVUPS     Y1, 32(R14)(R12*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        $32, R10
-	CMPQ        R10, R14
-	JLS         loop2
+	ADDQ        $16, R12
+	CMPQ        R12, CX
+	JCS         loop3
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, R9
-	JLS         rare10
+	CMPQ        R12, R13
+	JCS         rare22
 
-block3:
+block4:
 	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, R8
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        im_ptr+32(FP), R12
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        $-1, R14
-	MOVL        $16, R9
+	MOVQ        R8, R13
+	SUBQ        R12, R13
+	CMPQ        R13, $9
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R14
 
-loop4:
-	// elementwise.go:82: for i := range dst {
-	MOVQ        R8, CX
-	SUBQ        R10, CX
-	CMPQ        CX, $16
-	CMOVQCC     R9, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
+loop5:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVDQU32.Z (R11)(R10*4), K1, Z0
-	VMULPS      Z0, Z0, Z0
-	VMOVDQU32.Z (R12)(R10*4), K1, Z1
-	VMULPS      Z1, Z1, Z1
-	VADDPS      Z1, Z0, Z0
-	VSQRTPS     Z0, Z0
-	VMOVDQU32   Z0, K1, (R13)(R10*4)
+	VMOVUPS     (R10)(R12*4), Y1
+	VMULPS      Y1, Y1, Y1
+	VMOVUPS     (R11)(R12*4), Y2
+	VMULPS      Y2, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMOVUPS     Y1, (R14)(R12*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        CX, R10
-	CMPQ        R10, R8
-	JCS         loop4
-
-block5:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        R10, BX
-	JEQ         done9
+	ADDQ        $8, R12
+	CMPQ        R12, R9
+	JCS         loop5
 
 block6:
-	MOVQ        im_len+40(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        im_ptr+32(FP), R12
-	MOVQ        re_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VSQRTPS     Y0, Y0
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     Y0, -32(R14)(R8*4)
+	JMP         block9
 
-loop7:
-	// elementwise.go:82: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield11
+block7:
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	CMPQ        R8, $4
+	JCS         block8
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVQ        re_ptr+16(FP), R10
+	VMOVUPS     (R10), X0
+	VMULPS      X0, X0, X0
+	MOVQ        im_ptr+32(FP), R11
+	VMOVUPS     (R11), X1
+	VMULPS      X1, X1, X1
+	VADDPS      X1, X0, X0
+	VMOVUPS     -16(R10)(R8*4), X1
+	VMULPS      X1, X1, X1
+	VMOVUPS     -16(R11)(R8*4), X2
+	VMULPS      X2, X2, X2
+	VADDPS      X2, X1, X1
+	VSQRTPS     X0, X0
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     X0, (R14)
+	VSQRTPS     X1, X0
+	VMOVUPS     X0, -16(R14)(R8*4)
+	JMP         block9
 
 block8:
+	XORL        R8, R8
+
+block9:
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R8, BX
+	JEQ         done13
+
+block10:
+	MOVQ        im_len+40(FP), DI
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        im_ptr+32(FP), R11
+	MOVQ        re_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+
+loop11:
+	// elementwise.go:82: for i := range dst {
+	CMPQ        SP, 16(CX)
+	JLS         yield23
+
+block12:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMPQ        R10, SI
-	JCC         done14
+	CMPQ        R8, SI
+	JCC         done26
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R11)(R10*4), X0
+	VMOVSS      (R10)(R8*4), X0
 	VMULSS      X0, X0, X0
-	CMPQ        R10, DI
-	JCC         done13
+	CMPQ        R8, DI
+	JCC         done25
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      (R12)(R10*4), X1
+	VMOVSS      (R11)(R8*4), X1
 	VMULSS      X1, X1, X1
 	VADDSS      X1, X0, X0
 	VSQRTSS     X0, X0, X0
-	CMPQ        R10, BX
-	JCC         done12
+	CMPQ        R8, BX
+	JCC         done24
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	VMOVSS      X0, (R13)(R10*4)
+	VMOVSS      X0, (R14)(R8*4)
 	// elementwise.go:82: for i := range dst {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop7
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop11
 
-done9:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+block14:
+	XORL        R8, R8
+	JMP         block10
+
+block15:
+	XORL        R8, R8
+	JMP         block10
+
+rare16:
 	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	SHRQ        $2, R12
+	TESTQ       R12, R12
+	JEQ         rare17
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS     (R10), Y1
+	VMULPS      Y1, Y1, Y1
+	VMOVUPS     (R11), Y2
+	VMULPS      Y2, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VMOVUPS     (R10)(R12*4), Y2
+	VMULPS      Y2, Y2, Y2
+	VMOVUPS     (R11)(R12*4), Y3
+	VMULPS      Y3, Y3, Y3
+	VADDPS      Y3, Y2, Y2
+	VSQRTPS     Y1, Y1
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y1, (R13)
+	VSQRTPS     Y2, Y1
+	VMOVUPS     Y1, (R13)(R12*4)
+	// elementwise.go:82: for i := range dst {
+	ADDQ        $8, R12
+	JMP         rare18
+
+rare17:
+	XORL        R12, R12
+
+rare18:
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R8, $0x200000
+	JCS         block1
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R12*4), R14
+	NEGQ        R14
+	ANDL        $31, R14
+	TESTQ       R14, R14
+	JNE         block1
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R13, R14
+	MOVQ        R10, CX
+	CMPQ        R14, CX
+	JEQ         block1
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R13, R14
+	MOVQ        R11, CX
+	CMPQ        R14, CX
+	JEQ         block1
+	// elementwise.go:82: for i := range dst {
+	LEAQ        -48(R8), R14
+	MOVQ        (TLS), CX
+
+loop19:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R12, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R14, AX
+	CMOVQCS     R14, AX
+
+loop20:
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS     (R10)(R12*4), Y1
+	VMULPS      Y1, Y1, Y1
+	VMOVUPS     (R11)(R12*4), Y2
+	VMULPS      Y2, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMOVNTPS    Y1, (R13)(R12*4)
+	VMOVUPS     32(R10)(R12*4), Y1
+	VMULPS      Y1, Y1, Y1
+	VMOVUPS     32(R11)(R12*4), Y2
+	VMULPS      Y2, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMOVNTPS    Y1, 32(R13)(R12*4)
+	// elementwise.go:82: for i := range dst {
+	ADDQ        $16, R12
+	CMPQ        R12, AX
+	JLS         loop20
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R12, R14
+	JHI         rare21
+	// elementwise.go:82: for i := range dst {
+	CMPQ        SP, 16(CX)
+	JHI         loop19
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R12, 48(SP)
+	MOVQ        R14, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        R8, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        re_len+24(FP), SI
+	MOVQ        im_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        im_ptr+32(FP), R11
+	MOVQ        re_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	MOVQ        48(SP), R12
+	MOVQ        56(SP), R14
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R9
+	MOVQ        32(SP), R8
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop19
+
+rare21:
+	// elementwise.go:82: for i := range dst {
+	SFENCE
+	JMP         block1
+
+rare22:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R12, 48(SP)
+	MOVQ        R13, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        R8, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        re_len+24(FP), SI
+	MOVQ        im_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        im_ptr+32(FP), R11
+	MOVQ        re_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	MOVQ        48(SP), R12
+	MOVQ        56(SP), R13
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R9
+	MOVQ        32(SP), R8
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
+
+yield23:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R8, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), R8
+	MOVQ        re_len+24(FP), SI
+	MOVQ        im_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        im_ptr+32(FP), R11
+	MOVQ        re_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block12
+
+done24:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done25:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesMagnitudesAVX512(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMagnitudesAVX512(SB), NOSPLIT|NOFRAME, $0-72
+	NO_LOCAL_POINTERS
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// elementwise.go:82: for i := range dst {
+	MOVQ        re_len+24(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block7
+	// elementwise.go:82: for i := range dst {
+	MOVQ        im_len+40(FP), DI
+	TESTQ       DI, DI
+	JLS         block7
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        re_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	XORL        R9, R9
+	CMPQ        R8, $63
+	JCS         block7
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        im_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	XORL        R9, R9
+	CMPQ        R8, $63
+	JCS         block7
+	// elementwise.go:82: for i := range dst {
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	MOVQ        DI, R9
+	CMPQ        R8, DI
+	CMOVQCS     R8, R9
+	MOVQ        BX, R8
+	CMPQ        R9, BX
+	CMOVQCS     R9, R8
+	XORL        R9, R9
+	TESTQ       R8, R8
+	JLS         block6
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R8, $32
+	JCS         block4
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R8, $0x200
+	JCC         rare11
+
+block1:
+	// elementwise.go:82: for i := range dst {
+	LEAQ        -32(R8), R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        im_ptr+32(FP), R13
+	MOVQ        re_ptr+16(FP), R11
+
+loop2:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R10, R14
+	CMOVQCS     R10, R14
+	PCALIGN     $64
+
+loop3:
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS     (R11)(R9*4), Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVUPS     (R13)(R9*4), Z1
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VMOVUPS     Z0, (R12)(R9*4)
+	VMOVUPS     64(R11)(R9*4), Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVUPS     64(R13)(R9*4), Z1
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VMOVUPS     Z0, 64(R12)(R9*4)
+	// elementwise.go:82: for i := range dst {
+	ADDQ        $32, R9
+	CMPQ        R9, R14
+	JLS         loop3
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R9, R10
+	JLS         rare17
+
+block4:
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R9, R8
+	JCC         block6
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        im_ptr+32(FP), R13
+	MOVQ        re_ptr+16(FP), R11
+	MOVQ        $-1, R14
+	MOVL        $16, R10
+
+loop5:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R8, CX
+	SUBQ        R9, CX
+	CMPQ        CX, $16
+	CMOVQCC     R10, CX
+	BZHIQ       CX, R14, AX
+	KMOVQ       AX, K1
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVDQU32.Z (R11)(R9*4), K1, Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVDQU32.Z (R13)(R9*4), K1, Z1
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VMOVDQU32   Z0, K1, (R12)(R9*4)
+	// elementwise.go:82: for i := range dst {
+	ADDQ        CX, R9
+	CMPQ        R9, R8
+	JCS         loop5
+
+block6:
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R9, BX
+	JEQ         done10
+
+block7:
+	MOVQ        im_len+40(FP), DI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        im_ptr+32(FP), R13
+	MOVQ        re_ptr+16(FP), R11
 	MOVQ        (TLS), R14
+
+loop8:
+	// elementwise.go:82: for i := range dst {
 	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
+	JLS         yield18
+
+block9:
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	CMPQ        R9, SI
+	JCC         done21
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVSS      (R11)(R9*4), X0
+	VMULSS      X0, X0, X0
+	CMPQ        R9, DI
+	JCC         done20
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVSS      (R13)(R9*4), X1
+	VMULSS      X1, X1, X1
+	VADDSS      X1, X0, X0
+	VSQRTSS     X0, X0, X0
+	CMPQ        R9, BX
+	JCC         done19
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVSS      X0, (R12)(R9*4)
+	// elementwise.go:82: for i := range dst {
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop8
+
+done10:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+rare11:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JEQ         rare12
+	BZHIQ       R9, data0<>(SB), R10
+	KMOVQ       R10, K1
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVQ        re_ptr+16(FP), R10
+	VMOVDQU32.Z (R10), K1, Z0
+	VMULPS      Z0, Z0, Z0
+	MOVQ        im_ptr+32(FP), R11
+	VMOVDQU32.Z (R11), K1, Z1
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSQRTPS     Z0, Z0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVDQU32   Z0, K1, (R12)
+	JMP         rare13
+
+rare12:
+	XORL        R9, R9
+
+rare13:
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R8, $0x200000
+	JCS         block1
+	// elementwise.go:82: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R9*4), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	TESTQ       R10, R10
+	JNE         block1
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R12, R10
+	MOVQ        re_ptr+16(FP), R11
+	CMPQ        R10, R11
+	JEQ         block1
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R12, R10
+	MOVQ        im_ptr+32(FP), R11
+	CMPQ        R10, R11
+	JEQ         block1
+	// elementwise.go:82: for i := range dst {
+	LEAQ        -80(R8), R10
+	MOVQ        im_ptr+32(FP), R13
+	MOVQ        re_ptr+16(FP), R11
+	MOVQ        (TLS), R14
+
+loop14:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        R9, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R10, CX
+	CMOVQCS     R10, CX
+
+loop15:
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	VMOVUPS     (R11)(R9*4), Z0
+	VMULPS      Z0, Z0, Z0
+	VMOVUPS     (R13)(R9*4), Z1
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VMOVNTPS    Z0, (R12)(R9*4)
+	// elementwise.go:82: for i := range dst {
+	ADDQ        $16, R9
+	CMPQ        R9, CX
+	JLS         loop15
+	// elementwise.go:82: for i := range dst {
+	CMPQ        R9, R10
+	JHI         rare16
+	// elementwise.go:82: for i := range dst {
+	CMPQ        SP, 16(R14)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R9, 0(SP)
+	MOVQ        R10, 16(SP)
 	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        re_len+24(FP), SI
 	MOVQ        im_len+40(FP), DI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        im_ptr+32(FP), R12
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        im_ptr+32(FP), R13
 	MOVQ        re_ptr+16(FP), R11
 	MOVQ        (TLS), R14
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), R10
 	MOVQ        8(SP), R8
-	JMP         loop1
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
 
-yield11:
-	MOVQ        R10, 0(SP)
+rare16:
+	// elementwise.go:82: for i := range dst {
+	SFENCE
+	JMP         block1
+
+rare17:
+	// elementwise.go:82: for i := range dst {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R9, 0(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
 	MOVQ        re_len+24(FP), SI
 	MOVQ        im_len+40(FP), DI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        im_ptr+32(FP), R12
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        im_ptr+32(FP), R13
 	MOVQ        re_ptr+16(FP), R11
 	MOVQ        (TLS), R14
-	JMP         block8
+	MOVQ        0(SP), R9
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-done12:
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R9, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R9
+	MOVQ        re_len+24(FP), SI
+	MOVQ        im_len+40(FP), DI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        im_ptr+32(FP), R13
+	MOVQ        re_ptr+16(FP), R11
+	MOVQ        (TLS), R14
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
+
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done14:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -6388,7 +7144,7 @@ TEXT ·lanesWavesAVX2(SB), NOSPLIT, $480-56
 	MOVQ        x_ptr+16(FP), R8
 	SUBQ        R8, DI
 	LEAQ        -1(DI), R8
-	CMPQ        R8, $63
+	CMPQ        R8, $0x7f
 	JCS         block10
 	// elementwise.go:89: for i, v := range x {
 	MOVQ        SI, R8
@@ -6404,8 +7160,8 @@ TEXT ·lanesWavesAVX2(SB), NOSPLIT, $480-56
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data54<>(SB), Y1
-	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data41<>(SB), Y0
 	PCALIGN     $64
 
 loop1:
@@ -6417,24 +7173,24 @@ block2:
 	VMOVUPS     (R11)(R10*8), Y2
 	VMOVUPS     32(R11)(R10*8), Y3
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data55<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y4
 	VFMADD213PD Y0, Y2, Y4
-	VPBROADCASTQ data55<>(SB), Y5
+	VPBROADCASTQ data53<>(SB), Y5
 	VFMADD213PD Y0, Y3, Y5
 	VSUBPD      Y0, Y4, Y6
 	VSUBPD      Y0, Y5, Y7
-	VPBROADCASTQ data56<>(SB), Y8
+	VPBROADCASTQ data54<>(SB), Y8
 	VFMADD213PD Y2, Y6, Y8
-	VPBROADCASTQ data56<>(SB), Y9
+	VPBROADCASTQ data54<>(SB), Y9
 	VFMADD213PD Y3, Y7, Y9
-	VFMADD231PD data57<>(SB), Y6, Y8
-	VFMADD231PD data57<>(SB), Y7, Y9
-	VFMADD132PD data58<>(SB), Y8, Y6
-	VFMADD132PD data58<>(SB), Y9, Y7
-	VANDPD      data59<>(SB), Y2, Y8
-	VANDPD      data59<>(SB), Y3, Y9
-	VCMPPD      $14, data60<>(SB), Y8, Y10
-	VCMPPD      $14, data60<>(SB), Y9, Y11
+	VFMADD231PD data55<>(SB), Y6, Y8
+	VFMADD231PD data55<>(SB), Y7, Y9
+	VFMADD132PD data56<>(SB), Y8, Y6
+	VFMADD132PD data56<>(SB), Y9, Y7
+	VANDPD      data57<>(SB), Y2, Y8
+	VANDPD      data57<>(SB), Y3, Y9
+	VCMPPD      $14, data58<>(SB), Y8, Y10
+	VCMPPD      $14, data58<>(SB), Y9, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
 	JNE         rare17
@@ -6446,9 +7202,13 @@ block3:
 	VPSLLQ      $63, Y4, Y10
 	VMULPD      Y6, Y6, Y11
 	VMULPD      Y7, Y7, Y12
-	VPBROADCASTQ data61<>(SB), Y13
+	VPBROADCASTQ data59<>(SB), Y13
+	VFMADD213PD data60<>(SB), Y11, Y13
+	VPBROADCASTQ data59<>(SB), Y14
+	VFMADD213PD data60<>(SB), Y12, Y14
+	VFMADD213PD data61<>(SB), Y11, Y13
+	VFMADD213PD data61<>(SB), Y12, Y14
 	VFMADD213PD data62<>(SB), Y11, Y13
-	VPBROADCASTQ data61<>(SB), Y14
 	VFMADD213PD data62<>(SB), Y12, Y14
 	VFMADD213PD data63<>(SB), Y11, Y13
 	VFMADD213PD data63<>(SB), Y12, Y14
@@ -6456,83 +7216,79 @@ block3:
 	VFMADD213PD data64<>(SB), Y12, Y14
 	VFMADD213PD data65<>(SB), Y11, Y13
 	VFMADD213PD data65<>(SB), Y12, Y14
-	VFMADD213PD data66<>(SB), Y11, Y13
-	VFMADD213PD data66<>(SB), Y12, Y14
-	VFMADD213PD data67<>(SB), Y11, Y13
-	VFMADD213PD data67<>(SB), Y12, Y14
 	VFMADD213PD Y1, Y11, Y13
 	VFMADD213PD Y1, Y12, Y14
 	VFMADD231PD Y11, Y6, Y8
-	VPBROADCASTQ data68<>(SB), Y15
+	VPBROADCASTQ data66<>(SB), Y15
+	VFMADD213PD data67<>(SB), Y11, Y15
+	VFMADD213PD data68<>(SB), Y11, Y15
 	VFMADD213PD data69<>(SB), Y11, Y15
 	VFMADD213PD data70<>(SB), Y11, Y15
 	VFMADD213PD data71<>(SB), Y11, Y15
-	VFMADD213PD data72<>(SB), Y11, Y15
-	VFMADD213PD data73<>(SB), Y11, Y15
 	VFMADD213PD Y6, Y15, Y8
 	VBLENDVPD   Y10, Y13, Y8, Y6
 	VPSLLQ      $62, Y4, Y4
-	VPAND       data74<>(SB), Y4, Y4
+	VPAND       data72<>(SB), Y4, Y4
 	VPXOR       Y4, Y6, Y4
 	VPSLLQ      $63, Y5, Y6
 	VFMADD231PD Y12, Y7, Y9
-	VPBROADCASTQ data68<>(SB), Y8
+	VPBROADCASTQ data66<>(SB), Y8
+	VFMADD213PD data67<>(SB), Y12, Y8
+	VFMADD213PD data68<>(SB), Y12, Y8
 	VFMADD213PD data69<>(SB), Y12, Y8
 	VFMADD213PD data70<>(SB), Y12, Y8
 	VFMADD213PD data71<>(SB), Y12, Y8
-	VFMADD213PD data72<>(SB), Y12, Y8
-	VFMADD213PD data73<>(SB), Y12, Y8
 	VFMADD213PD Y7, Y8, Y9
 	VBLENDVPD   Y6, Y14, Y9, Y6
 	VPSLLQ      $62, Y5, Y5
-	VPAND       data74<>(SB), Y5, Y5
+	VPAND       data72<>(SB), Y5, Y5
 	VPXOR       Y5, Y6, Y5
-	VPBROADCASTQ data75<>(SB), Y6
+	VPBROADCASTQ data73<>(SB), Y6
 	VFNMADD213PD Y0, Y2, Y6
 	VSUBPD      Y0, Y6, Y7
-	VFMSUB231PD data76<>(SB), Y7, Y2
-	VFMADD231PD data77<>(SB), Y7, Y2
+	VFMSUB231PD data74<>(SB), Y7, Y2
+	VFMADD231PD data75<>(SB), Y7, Y2
 	VMULPD      Y2, Y2, Y8
-	VPBROADCASTQ data78<>(SB), Y9
-	VFMADD213PD data79<>(SB), Y8, Y9
-	VFMADD213PD data80<>(SB), Y8, Y9
-	VPBROADCASTQ data81<>(SB), Y10
+	VPBROADCASTQ data76<>(SB), Y9
+	VFMADD213PD data77<>(SB), Y8, Y9
+	VFMADD213PD data78<>(SB), Y8, Y9
+	VPBROADCASTQ data79<>(SB), Y10
+	VFMADD213PD data80<>(SB), Y8, Y10
+	VFMADD213PD data81<>(SB), Y8, Y10
 	VFMADD213PD data82<>(SB), Y8, Y10
-	VFMADD213PD data83<>(SB), Y8, Y10
-	VFMADD213PD data84<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y2, Y9
+	VFMADD213PD data83<>(SB), Y2, Y9
+	VFMADD213PD data84<>(SB), Y2, Y9
 	VFMADD213PD data85<>(SB), Y2, Y9
-	VFMADD213PD data86<>(SB), Y2, Y9
-	VFMADD213PD data87<>(SB), Y2, Y9
 	VFMADD213PD Y1, Y2, Y9
 	VFMADD213PD Y1, Y9, Y2
-	VPBROADCASTQ data75<>(SB), Y8
+	VPBROADCASTQ data73<>(SB), Y8
 	VFNMADD213PD Y0, Y3, Y8
 	VSUBPD      Y0, Y8, Y9
-	VFMSUB231PD data76<>(SB), Y9, Y3
-	VFMADD231PD data77<>(SB), Y9, Y3
+	VFMSUB231PD data74<>(SB), Y9, Y3
+	VFMADD231PD data75<>(SB), Y9, Y3
 	VMULPD      Y3, Y3, Y10
-	VPBROADCASTQ data78<>(SB), Y11
-	VFMADD213PD data79<>(SB), Y10, Y11
-	VFMADD213PD data80<>(SB), Y10, Y11
-	VPBROADCASTQ data81<>(SB), Y12
+	VPBROADCASTQ data76<>(SB), Y11
+	VFMADD213PD data77<>(SB), Y10, Y11
+	VFMADD213PD data78<>(SB), Y10, Y11
+	VPBROADCASTQ data79<>(SB), Y12
+	VFMADD213PD data80<>(SB), Y10, Y12
+	VFMADD213PD data81<>(SB), Y10, Y12
 	VFMADD213PD data82<>(SB), Y10, Y12
-	VFMADD213PD data83<>(SB), Y10, Y12
-	VFMADD213PD data84<>(SB), Y10, Y12
 	VFMADD213PD Y12, Y3, Y11
+	VFMADD213PD data83<>(SB), Y3, Y11
+	VFMADD213PD data84<>(SB), Y3, Y11
 	VFMADD213PD data85<>(SB), Y3, Y11
-	VFMADD213PD data86<>(SB), Y3, Y11
-	VFMADD213PD data87<>(SB), Y3, Y11
 	VFMADD213PD Y1, Y3, Y11
 	VFMADD213PD Y1, Y11, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPSLLQ      $52, Y8, Y8
 	VPADDQ      Y6, Y2, Y6
 	VPADDQ      Y8, Y3, Y8
-	VANDPD      data59<>(SB), Y7, Y10
-	VANDPD      data59<>(SB), Y9, Y11
-	VCMPPD      $1, data88<>(SB), Y10, Y10
-	VCMPPD      $1, data88<>(SB), Y11, Y11
+	VANDPD      data57<>(SB), Y7, Y10
+	VANDPD      data57<>(SB), Y9, Y11
+	VCMPPD      $1, data86<>(SB), Y10, Y10
+	VCMPPD      $1, data86<>(SB), Y11, Y11
 	VPAND       Y11, Y10, Y12
 	VMOVMSKPD   Y12, R14
 	CMPL        R14, $15
@@ -6551,9 +7307,9 @@ block4:
 
 block5:
 	// elementwise.go:89: for i, v := range x {
-	ADDQ        $63, DI
+	ADDQ        $127, DI
 	LEAQ        -3(R8), R9
-	CMPQ        DI, $0x7f
+	CMPQ        DI, $0xff
 	CMOVQCC     R8, R9
 	CMPQ        R10, R9
 	JCC         block9
@@ -6561,14 +7317,14 @@ block5:
 	LEAQ        -4(R8), DI
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
-	VPBROADCASTQ data89<>(SB), Y2
-	VPBROADCASTQ data54<>(SB), Y1
-	VPBROADCASTQ data43<>(SB), Y0
-	VPBROADCASTQ data90<>(SB), Y7
-	VPBROADCASTQ data91<>(SB), Y6
-	VPBROADCASTQ data92<>(SB), Y5
-	VPBROADCASTQ data56<>(SB), Y4
-	VPBROADCASTQ data55<>(SB), Y3
+	VPBROADCASTQ data87<>(SB), Y2
+	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data41<>(SB), Y0
+	VPBROADCASTQ data88<>(SB), Y7
+	VPBROADCASTQ data89<>(SB), Y6
+	VPBROADCASTQ data90<>(SB), Y5
+	VPBROADCASTQ data54<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y3
 
 loop6:
 	// elementwise.go:89: for i, v := range x {
@@ -6593,49 +7349,49 @@ block7:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	VPSLLQ      $63, Y9, Y12
 	VMULPD      Y10, Y10, Y13
-	VPBROADCASTQ data61<>(SB), Y14
+	VPBROADCASTQ data59<>(SB), Y14
+	VFMADD213PD data60<>(SB), Y13, Y14
+	VFMADD213PD data61<>(SB), Y13, Y14
 	VFMADD213PD data62<>(SB), Y13, Y14
 	VFMADD213PD data63<>(SB), Y13, Y14
 	VFMADD213PD data64<>(SB), Y13, Y14
 	VFMADD213PD data65<>(SB), Y13, Y14
-	VFMADD213PD data66<>(SB), Y13, Y14
-	VFMADD213PD data67<>(SB), Y13, Y14
 	VFMADD213PD Y1, Y13, Y14
 	VFMADD231PD Y13, Y10, Y11
-	VPBROADCASTQ data68<>(SB), Y15
+	VPBROADCASTQ data66<>(SB), Y15
+	VFMADD213PD data67<>(SB), Y13, Y15
+	VFMADD213PD data68<>(SB), Y13, Y15
 	VFMADD213PD data69<>(SB), Y13, Y15
 	VFMADD213PD data70<>(SB), Y13, Y15
 	VFMADD213PD data71<>(SB), Y13, Y15
-	VFMADD213PD data72<>(SB), Y13, Y15
-	VFMADD213PD data73<>(SB), Y13, Y15
 	VFMADD213PD Y10, Y15, Y11
 	VBLENDVPD   Y12, Y14, Y11, Y10
 	VPSLLQ      $62, Y9, Y9
-	VPAND       data74<>(SB), Y9, Y9
+	VPAND       data72<>(SB), Y9, Y9
 	VPXOR       Y9, Y10, Y9
-	VPBROADCASTQ data75<>(SB), Y10
+	VPBROADCASTQ data73<>(SB), Y10
 	VFNMADD213PD Y0, Y8, Y10
 	VSUBPD      Y0, Y10, Y11
-	VFMSUB231PD data76<>(SB), Y11, Y8
-	VFMADD231PD data77<>(SB), Y11, Y8
+	VFMSUB231PD data74<>(SB), Y11, Y8
+	VFMADD231PD data75<>(SB), Y11, Y8
 	VMULPD      Y8, Y8, Y12
-	VPBROADCASTQ data78<>(SB), Y13
-	VFMADD213PD data79<>(SB), Y12, Y13
-	VFMADD213PD data80<>(SB), Y12, Y13
-	VPBROADCASTQ data81<>(SB), Y14
+	VPBROADCASTQ data76<>(SB), Y13
+	VFMADD213PD data77<>(SB), Y12, Y13
+	VFMADD213PD data78<>(SB), Y12, Y13
+	VPBROADCASTQ data79<>(SB), Y14
+	VFMADD213PD data80<>(SB), Y12, Y14
+	VFMADD213PD data81<>(SB), Y12, Y14
 	VFMADD213PD data82<>(SB), Y12, Y14
-	VFMADD213PD data83<>(SB), Y12, Y14
-	VFMADD213PD data84<>(SB), Y12, Y14
 	VFMADD213PD Y14, Y8, Y13
+	VFMADD213PD data83<>(SB), Y8, Y13
+	VFMADD213PD data84<>(SB), Y8, Y13
 	VFMADD213PD data85<>(SB), Y8, Y13
-	VFMADD213PD data86<>(SB), Y8, Y13
-	VFMADD213PD data87<>(SB), Y8, Y13
 	VFMADD213PD Y1, Y8, Y13
 	VFMADD213PD Y1, Y13, Y8
 	VPSLLQ      $52, Y10, Y10
 	VPADDQ      Y10, Y8, Y10
 	VANDPD      Y2, Y11, Y12
-	VCMPPD      $1, data88<>(SB), Y12, Y12
+	VCMPPD      $1, data86<>(SB), Y12, Y12
 	VMOVMSKPD   Y12, R8
 	CMPL        R8, $15
 	JNE         rare20
@@ -6656,16 +7412,16 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data93<>(SB), X2
-	VPBROADCASTQ data89<>(SB), X3
-	VPBROADCASTQ data54<>(SB), X1
-	VPBROADCASTQ data43<>(SB), X0
+	VPBROADCASTQ data91<>(SB), X2
+	VPBROADCASTQ data87<>(SB), X3
+	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data41<>(SB), X0
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data90<>(SB), X8
-	VPBROADCASTQ data91<>(SB), X7
-	VPBROADCASTQ data92<>(SB), X6
-	VPBROADCASTQ data56<>(SB), X5
-	VPBROADCASTQ data55<>(SB), X4
+	VPBROADCASTQ data88<>(SB), X8
+	VPBROADCASTQ data89<>(SB), X7
+	VPBROADCASTQ data90<>(SB), X6
+	VPBROADCASTQ data54<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
@@ -6701,21 +7457,21 @@ block13:
 	TESTQ       R9, R9
 	SETLT       R14
 	VMULSD      X11, X11, X10
-	VPBROADCASTQ data61<>(SB), X13
+	VPBROADCASTQ data59<>(SB), X13
+	VFMADD213SD data92<>(SB), X10, X13
+	VFMADD213SD data93<>(SB), X10, X13
 	VFMADD213SD data94<>(SB), X10, X13
 	VFMADD213SD data95<>(SB), X10, X13
 	VFMADD213SD data96<>(SB), X10, X13
 	VFMADD213SD data97<>(SB), X10, X13
-	VFMADD213SD data98<>(SB), X10, X13
-	VFMADD213SD data99<>(SB), X10, X13
 	VFMADD213SD X1, X10, X13
 	VFMADD231SD X10, X11, X12
-	VPBROADCASTQ data68<>(SB), X14
+	VPBROADCASTQ data66<>(SB), X14
+	VFMADD213SD data98<>(SB), X10, X14
+	VFMADD213SD data99<>(SB), X10, X14
 	VFMADD213SD data100<>(SB), X10, X14
 	VFMADD213SD data101<>(SB), X10, X14
 	VFMADD213SD data102<>(SB), X10, X14
-	VFMADD213SD data103<>(SB), X10, X14
-	VFMADD213SD data104<>(SB), X10, X14
 	VFMADD213SD X11, X14, X12
 	NEGQ        R14
 	VMOVQ       R14, X10
@@ -6725,23 +7481,23 @@ block13:
 	ANDQ        DI, R8
 	XORQ        R8, R9
 	VMOVQ       R9, X10
-	VPBROADCASTQ data75<>(SB), X11
+	VPBROADCASTQ data73<>(SB), X11
 	VFNMADD213SD X0, X9, X11
 	VSUBSD      X0, X11, X12
-	VFMSUB231SD data105<>(SB), X12, X9
-	VFMADD231SD data106<>(SB), X12, X9
+	VFMSUB231SD data103<>(SB), X12, X9
+	VFMADD231SD data104<>(SB), X12, X9
 	VMULSD      X9, X9, X13
-	VPBROADCASTQ data78<>(SB), X14
-	VFMADD213SD data107<>(SB), X13, X14
-	VFMADD213SD data108<>(SB), X13, X14
-	VPBROADCASTQ data81<>(SB), X15
+	VPBROADCASTQ data76<>(SB), X14
+	VFMADD213SD data105<>(SB), X13, X14
+	VFMADD213SD data106<>(SB), X13, X14
+	VPBROADCASTQ data79<>(SB), X15
+	VFMADD213SD data107<>(SB), X13, X15
+	VFMADD213SD data108<>(SB), X13, X15
 	VFMADD213SD data109<>(SB), X13, X15
-	VFMADD213SD data110<>(SB), X13, X15
-	VFMADD213SD data111<>(SB), X13, X15
 	VFMADD213SD X15, X9, X14
+	VFMADD213SD data110<>(SB), X9, X14
+	VFMADD213SD data111<>(SB), X9, X14
 	VFMADD213SD data112<>(SB), X9, X14
-	VFMADD213SD data113<>(SB), X9, X14
-	VFMADD213SD data114<>(SB), X9, X14
 	VFMADD213SD X1, X9, X14
 	VFMADD213SD X1, X14, X9
 	VMOVQ       X9, R8
@@ -6784,8 +7540,8 @@ yield16:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data54<>(SB), Y1
-	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data52<>(SB), Y1
+	VPBROADCASTQ data41<>(SB), Y0
 	MOVQ        472(SP), R9
 	MOVQ        464(SP), R8
 	MOVQ        456(SP), DI
@@ -6793,26 +7549,26 @@ yield16:
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data115<>(SB), Y2, Y12
-	VPAND       data115<>(SB), Y3, Y13
-	VPOR        data116<>(SB), Y12, Y12
-	VPOR        data116<>(SB), Y13, Y13
+	VPAND       data113<>(SB), Y2, Y12
+	VPAND       data113<>(SB), Y3, Y13
+	VPOR        data114<>(SB), Y12, Y12
+	VPOR        data114<>(SB), Y13, Y13
 	VPSRLQ      $52, Y2, Y14
 	VPSRLQ      $52, Y3, Y15
-	VPAND       data117<>(SB), Y14, Y14
-	VPAND       data117<>(SB), Y15, Y15
-	VPADDQ      data118<>(SB), Y14, Y1
-	VPADDQ      data118<>(SB), Y15, Y0
+	VPAND       data115<>(SB), Y14, Y14
+	VPAND       data115<>(SB), Y15, Y15
+	VPADDQ      data116<>(SB), Y14, Y1
+	VPADDQ      data116<>(SB), Y15, Y0
 	VMOVUPS     Y7, 160(SP)
 	VPSRLQ      $6, Y1, Y7
 	VMOVUPS     Y6, 128(SP)
 	VPSRLQ      $6, Y0, Y6
-	VPAND       data119<>(SB), Y1, Y1
-	VPAND       data119<>(SB), Y0, Y0
+	VPAND       data117<>(SB), Y1, Y1
+	VPAND       data117<>(SB), Y0, Y0
 	VMOVUPS     Y5, 96(SP)
-	VPAND       data120<>(SB), Y7, Y5
+	VPAND       data118<>(SB), Y7, Y5
 	VMOVUPS     Y4, 64(SP)
-	VPAND       data120<>(SB), Y6, Y4
+	VPAND       data118<>(SB), Y6, Y4
 	VSHUFPS     $0x88, Y4, Y5, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VSHUFPS     $0x88, Y11, Y10, Y5
@@ -6820,7 +7576,7 @@ rare17:
 	VPAND       Y4, Y5, Y4
 	VMOVUPS     Y11, 288(SP)
 	VEXTRACTI128 $1, Y4, X11
-	LEAQ        data121<>(SB), R14
+	LEAQ        data119<>(SB), R14
 	VMOVUPS     Y10, 256(SP)
 	VMOVAPS     Y4, Y10
 	VMOVUPS     Y3, 32(SP)
@@ -6833,10 +7589,10 @@ rare17:
 	VPGATHERDQ  Y4, (R14)(X11*8), Y2
 	VPSLLVQ     Y1, Y3, Y3
 	VPSLLVQ     Y0, Y2, Y2
-	VPADDQ      data122<>(SB), Y7, Y4
-	VPADDQ      data122<>(SB), Y6, Y6
-	VPAND       data120<>(SB), Y4, Y4
-	VPAND       data120<>(SB), Y6, Y6
+	VPADDQ      data120<>(SB), Y7, Y4
+	VPADDQ      data120<>(SB), Y6, Y6
+	VPAND       data118<>(SB), Y4, Y4
+	VPAND       data118<>(SB), Y6, Y6
 	VSHUFPS     $0x88, Y6, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VPAND       Y4, Y5, Y6
@@ -6847,21 +7603,21 @@ rare17:
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y10, Y10, Y10
 	VPGATHERDQ  Y10, (R14)(X7*8), Y6
-	VPBROADCASTQ data123<>(SB), Y7
+	VPBROADCASTQ data121<>(SB), Y7
 	VPSUBQ      Y1, Y7, Y10
 	VPSUBQ      Y0, Y7, Y11
 	VPSRLVQ     Y10, Y4, Y4
 	VPSRLVQ     Y11, Y6, Y6
 	VPOR        Y4, Y3, Y3
 	VPOR        Y6, Y2, Y2
-	VPADDQ      data124<>(SB), Y14, Y4
-	VPADDQ      data124<>(SB), Y15, Y6
+	VPADDQ      data122<>(SB), Y14, Y4
+	VPADDQ      data122<>(SB), Y15, Y6
 	VPSRLQ      $6, Y4, Y10
 	VPSRLQ      $6, Y6, Y11
-	VPAND       data119<>(SB), Y4, Y4
-	VPAND       data119<>(SB), Y6, Y6
-	VPAND       data120<>(SB), Y10, Y0
-	VPAND       data120<>(SB), Y11, Y1
+	VPAND       data117<>(SB), Y4, Y4
+	VPAND       data117<>(SB), Y6, Y6
+	VPAND       data118<>(SB), Y10, Y0
+	VPAND       data118<>(SB), Y11, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
 	VPAND       Y0, Y5, Y0
@@ -6875,10 +7631,10 @@ rare17:
 	VPGATHERDQ  Y0, (R14)(X1*8), Y9
 	VPSLLVQ     Y4, Y7, Y7
 	VPSLLVQ     Y6, Y9, Y9
-	VPADDQ      data122<>(SB), Y10, Y10
-	VPADDQ      data122<>(SB), Y11, Y11
-	VPAND       data120<>(SB), Y10, Y10
-	VPAND       data120<>(SB), Y11, Y11
+	VPADDQ      data120<>(SB), Y10, Y10
+	VPADDQ      data120<>(SB), Y11, Y11
+	VPAND       data118<>(SB), Y10, Y10
+	VPAND       data118<>(SB), Y11, Y11
 	VSHUFPS     $0x88, Y11, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y5, Y10
@@ -6889,21 +7645,21 @@ rare17:
 	VXORPS      X10, X10, X10
 	VPCMPEQD    Y1, Y1, Y1
 	VPGATHERDQ  Y1, (R14)(X11*8), Y10
-	VPBROADCASTQ data123<>(SB), Y11
+	VPBROADCASTQ data121<>(SB), Y11
 	VPSUBQ      Y4, Y11, Y4
 	VPSUBQ      Y6, Y11, Y6
 	VPSRLVQ     Y4, Y0, Y4
 	VPSRLVQ     Y6, Y10, Y6
 	VPOR        Y4, Y7, Y4
 	VPOR        Y6, Y9, Y6
-	VPADDQ      data125<>(SB), Y14, Y7
-	VPADDQ      data125<>(SB), Y15, Y9
+	VPADDQ      data123<>(SB), Y14, Y7
+	VPADDQ      data123<>(SB), Y15, Y9
 	VPSRLQ      $6, Y7, Y10
 	VPSRLQ      $6, Y9, Y14
-	VPAND       data119<>(SB), Y7, Y7
-	VPAND       data119<>(SB), Y9, Y9
-	VPAND       data120<>(SB), Y10, Y15
-	VPAND       data120<>(SB), Y14, Y0
+	VPAND       data117<>(SB), Y7, Y7
+	VPAND       data117<>(SB), Y9, Y9
+	VPAND       data118<>(SB), Y10, Y15
+	VPAND       data118<>(SB), Y14, Y0
 	VSHUFPS     $0x88, Y0, Y15, Y15
 	VPERMQ      $0xd8, Y15, Y15
 	VPAND       Y15, Y5, Y15
@@ -6916,10 +7672,10 @@ rare17:
 	VPGATHERDQ  Y15, (R14)(X0*8), Y11
 	VPSLLVQ     Y7, Y1, Y15
 	VPSLLVQ     Y9, Y11, Y11
-	VPADDQ      data122<>(SB), Y10, Y10
-	VPADDQ      data122<>(SB), Y14, Y14
-	VPAND       data120<>(SB), Y10, Y10
-	VPAND       data120<>(SB), Y14, Y14
+	VPADDQ      data120<>(SB), Y10, Y10
+	VPADDQ      data120<>(SB), Y14, Y14
+	VPAND       data118<>(SB), Y10, Y10
+	VPAND       data118<>(SB), Y14, Y14
 	VSHUFPS     $0x88, Y14, Y10, Y10
 	VPERMQ      $0xd8, Y10, Y10
 	VPAND       Y10, Y5, Y5
@@ -6930,7 +7686,7 @@ rare17:
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y0, Y0, Y0
 	VPGATHERDQ  Y0, (R14)(X10*8), Y5
-	VPBROADCASTQ data123<>(SB), Y10
+	VPBROADCASTQ data121<>(SB), Y10
 	VPSUBQ      Y7, Y10, Y7
 	VPSUBQ      Y9, Y10, Y9
 	VPSRLVQ     Y7, Y14, Y7
@@ -6944,7 +7700,7 @@ rare17:
 	VPSRLQ      $32, Y7, Y7
 	VPADDQ      Y7, Y14, Y7
 	VPMULUDQ    Y11, Y12, Y14
-	VPAND       data126<>(SB), Y7, Y15
+	VPAND       data124<>(SB), Y7, Y15
 	VPADDQ      Y15, Y14, Y14
 	VPMULUDQ    Y11, Y9, Y11
 	VPSRLQ      $32, Y7, Y7
@@ -6958,7 +7714,7 @@ rare17:
 	VPSRLQ      $32, Y5, Y5
 	VPADDQ      Y5, Y15, Y5
 	VPMULUDQ    Y14, Y13, Y15
-	VPAND       data126<>(SB), Y5, Y0
+	VPAND       data124<>(SB), Y5, Y0
 	VPADDQ      Y0, Y15, Y15
 	VPMULUDQ    Y14, Y11, Y14
 	VPSRLQ      $32, Y5, Y5
@@ -7002,7 +7758,7 @@ rare17:
 	VPADDQ      Y2, Y5, Y2
 	VPSRLQ      $32, Y14, Y5
 	VPADDQ      Y5, Y15, Y5
-	VPAND       data126<>(SB), Y5, Y6
+	VPAND       data124<>(SB), Y5, Y6
 	VPADDQ      Y6, Y0, Y6
 	VPMULUDQ    Y4, Y9, Y4
 	VPSRLQ      $32, Y5, Y5
@@ -7011,7 +7767,7 @@ rare17:
 	VPADDQ      Y5, Y4, Y4
 	VPSRLQ      $32, Y10, Y5
 	VPADDQ      Y5, Y8, Y5
-	VPAND       data126<>(SB), Y5, Y6
+	VPAND       data124<>(SB), Y5, Y6
 	VPADDQ      384(SP), Y6, Y6
 	VPMULUDQ    352(SP), Y11, Y8
 	VPSRLQ      $32, Y5, Y5
@@ -7020,18 +7776,18 @@ rare17:
 	VPADDQ      Y6, Y5, Y5
 	VPADDQ      Y4, Y3, Y3
 	VPADDQ      Y5, Y2, Y2
-	VPXOR       data74<>(SB), Y1, Y4
-	VPXOR       data74<>(SB), Y7, Y5
+	VPXOR       data72<>(SB), Y1, Y4
+	VPXOR       data72<>(SB), Y7, Y5
 	VPCMPGTQ    Y4, Y5, Y4
 	VMOVUPS     416(SP), Y6
-	VPXOR       data74<>(SB), Y6, Y5
-	VPBROADCASTQ data127<>(SB), Y7
+	VPXOR       data72<>(SB), Y6, Y5
+	VPBROADCASTQ data125<>(SB), Y7
 	VPXOR       320(SP), Y7, Y8
 	VPCMPGTQ    Y5, Y8, Y5
 	VPSUBQ      Y4, Y3, Y3
 	VPSUBQ      Y5, Y2, Y2
-	VPADDQ      data128<>(SB), Y3, Y4
-	VPADDQ      data128<>(SB), Y2, Y5
+	VPADDQ      data126<>(SB), Y3, Y4
+	VPADDQ      data126<>(SB), Y2, Y5
 	VPSRLQ      $62, Y4, Y4
 	VPSRLQ      $62, Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y4
@@ -7042,23 +7798,23 @@ rare17:
 	VPSLLQ      $2, Y3, Y8
 	VPSLLQ      $2, Y2, Y9
 	VPSRLQ      $22, Y8, Y8
-	VPXOR       data129<>(SB), Y8, Y8
-	VPSUBQ      data129<>(SB), Y8, Y8
+	VPXOR       data127<>(SB), Y8, Y8
+	VPSUBQ      data127<>(SB), Y8, Y8
 	VPSRLQ      $22, Y9, Y9
-	VPXOR       data129<>(SB), Y9, Y9
-	VPSUBQ      data129<>(SB), Y9, Y9
+	VPXOR       data127<>(SB), Y9, Y9
+	VPSUBQ      data127<>(SB), Y9, Y9
 	VPSRLQ      $32, Y8, Y10
-	VPXOR       data130<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data131<>(SB), Y8, Y8
-	VSUBPD      data132<>(SB), Y10, Y10
+	VPXOR       data128<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data129<>(SB), Y8, Y8
+	VSUBPD      data130<>(SB), Y10, Y10
 	VADDPD      Y8, Y10, Y8
 	VPSRLQ      $32, Y9, Y10
-	VPXOR       data130<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data131<>(SB), Y9, Y9
-	VSUBPD      data132<>(SB), Y10, Y10
+	VPXOR       data128<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data129<>(SB), Y9, Y9
+	VSUBPD      data130<>(SB), Y10, Y10
 	VADDPD      Y9, Y10, Y9
-	VMULPD      data133<>(SB), Y8, Y8
-	VMULPD      data133<>(SB), Y9, Y9
+	VMULPD      data131<>(SB), Y8, Y8
+	VMULPD      data131<>(SB), Y9, Y9
 	VPSLLQ      $44, Y3, Y3
 	VPSLLQ      $44, Y2, Y2
 	VPSRLQ      $22, Y3, Y3
@@ -7068,31 +7824,31 @@ rare17:
 	VPOR        Y10, Y3, Y3
 	VPOR        Y11, Y2, Y2
 	VPSRLQ      $32, Y3, Y10
-	VPXOR       data130<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data131<>(SB), Y3, Y3
-	VSUBPD      data132<>(SB), Y10, Y10
+	VPXOR       data128<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data129<>(SB), Y3, Y3
+	VSUBPD      data130<>(SB), Y10, Y10
 	VADDPD      Y3, Y10, Y3
 	VPSRLQ      $32, Y2, Y10
-	VPXOR       data130<>(SB), Y10, Y10
-	VPBLENDD    $0xaa, data131<>(SB), Y2, Y2
-	VSUBPD      data132<>(SB), Y10, Y10
+	VPXOR       data128<>(SB), Y10, Y10
+	VPBLENDD    $0xaa, data129<>(SB), Y2, Y2
+	VSUBPD      data130<>(SB), Y10, Y10
 	VADDPD      Y2, Y10, Y2
-	VMULPD      data134<>(SB), Y3, Y3
-	VMULPD      data134<>(SB), Y2, Y2
-	VPAND       data135<>(SB), Y1, Y10
-	VPAND       data135<>(SB), Y6, Y6
+	VMULPD      data132<>(SB), Y3, Y3
+	VMULPD      data132<>(SB), Y2, Y2
+	VPAND       data133<>(SB), Y1, Y10
+	VPAND       data133<>(SB), Y6, Y6
 	VPSRLQ      $32, Y10, Y11
-	VPXOR       data130<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data131<>(SB), Y10, Y10
-	VSUBPD      data132<>(SB), Y11, Y11
+	VPXOR       data128<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data129<>(SB), Y10, Y10
+	VSUBPD      data130<>(SB), Y11, Y11
 	VADDPD      Y10, Y11, Y10
 	VPSRLQ      $32, Y6, Y11
-	VPXOR       data130<>(SB), Y11, Y11
-	VPBLENDD    $0xaa, data131<>(SB), Y6, Y6
-	VSUBPD      data132<>(SB), Y11, Y11
+	VPXOR       data128<>(SB), Y11, Y11
+	VPBLENDD    $0xaa, data129<>(SB), Y6, Y6
+	VSUBPD      data130<>(SB), Y11, Y11
 	VADDPD      Y6, Y11, Y6
-	VMULPD      data136<>(SB), Y10, Y10
-	VMULPD      data136<>(SB), Y6, Y6
+	VMULPD      data134<>(SB), Y10, Y10
+	VMULPD      data134<>(SB), Y6, Y6
 	VADDPD      Y3, Y8, Y11
 	VADDPD      Y2, Y9, Y12
 	VSUBPD      Y11, Y8, Y8
@@ -7101,16 +7857,16 @@ rare17:
 	VADDPD      Y2, Y9, Y2
 	VADDPD      Y10, Y3, Y3
 	VADDPD      Y6, Y2, Y2
-	VMULPD      data137<>(SB), Y11, Y6
-	VMULPD      data137<>(SB), Y12, Y8
-	VPBROADCASTQ data138<>(SB), Y9
+	VMULPD      data135<>(SB), Y11, Y6
+	VMULPD      data135<>(SB), Y12, Y8
+	VPBROADCASTQ data136<>(SB), Y9
 	VFMSUB213PD Y6, Y11, Y9
-	VPBROADCASTQ data138<>(SB), Y10
+	VPBROADCASTQ data136<>(SB), Y10
 	VFMSUB213PD Y8, Y12, Y10
-	VFMADD132PD data139<>(SB), Y9, Y11
-	VFMADD132PD data139<>(SB), Y10, Y12
-	VFMADD132PD data137<>(SB), Y11, Y3
-	VFMADD132PD data137<>(SB), Y12, Y2
+	VFMADD132PD data137<>(SB), Y9, Y11
+	VFMADD132PD data137<>(SB), Y10, Y12
+	VFMADD132PD data135<>(SB), Y11, Y3
+	VFMADD132PD data135<>(SB), Y12, Y2
 	VADDPD      Y3, Y6, Y9
 	VADDPD      Y2, Y8, Y10
 	VSUBPD      Y9, Y6, Y6
@@ -7118,25 +7874,25 @@ rare17:
 	VADDPD      Y3, Y6, Y3
 	VADDPD      Y2, Y8, Y2
 	VMOVUPS     192(SP), Y8
-	VCMPPD      $1, data140<>(SB), Y8, Y6
+	VCMPPD      $1, data138<>(SB), Y8, Y6
 	VMOVUPS     224(SP), Y8
-	VCMPPD      $1, data140<>(SB), Y8, Y8
-	VPBROADCASTQ data141<>(SB), Y11
+	VCMPPD      $1, data138<>(SB), Y8, Y8
+	VPBROADCASTQ data139<>(SB), Y11
 	VBLENDVPD   Y6, Y9, Y11, Y6
 	VBLENDVPD   Y8, Y10, Y11, Y8
 	VPAND       0(SP), Y7, Y9
 	VPAND       32(SP), Y7, Y10
 	VPXOR       Y9, Y4, Y4
 	VPXOR       Y10, Y5, Y5
-	VPBROADCASTQ data43<>(SB), Y0
+	VPBROADCASTQ data41<>(SB), Y0
 	VADDPD      Y0, Y4, Y4
 	VADDPD      Y0, Y5, Y5
 	VPXOR       Y9, Y6, Y6
 	VPXOR       Y10, Y8, Y8
 	VPXOR       Y9, Y3, Y3
 	VPXOR       Y10, Y2, Y2
-	VPAND       data142<>(SB), Y4, Y4
-	VPAND       data142<>(SB), Y5, Y5
+	VPAND       data140<>(SB), Y4, Y4
+	VPAND       data140<>(SB), Y5, Y5
 	VSHUFPS     $0x88, Y5, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
 	VEXTRACTI128 $1, Y4, X5
@@ -7148,8 +7904,8 @@ rare17:
 	VSUBPD      Y8, Y8, Y10
 	VSUBPD      Y3, Y9, Y3
 	VSUBPD      Y2, Y10, Y2
-	VMULPD      data143<>(SB), Y3, Y3
-	VMULPD      data143<>(SB), Y2, Y2
+	VMULPD      data141<>(SB), Y3, Y3
+	VMULPD      data141<>(SB), Y2, Y2
 	VMOVUPS     64(SP), Y9
 	VMOVUPS     256(SP), Y10
 	VBLENDVPD   Y10, Y4, Y9, Y4
@@ -7162,7 +7918,7 @@ rare17:
 	VBLENDVPD   Y12, Y8, Y9, Y8
 	VPAND       Y3, Y10, Y3
 	VPAND       Y2, Y12, Y2
-	VPBROADCASTQ data54<>(SB), Y1
+	VPBROADCASTQ data52<>(SB), Y1
 	VMOVAPS     Y2, Y9
 	VMOVUPS     0(SP), Y2
 	VMOVAPS     Y8, Y7
@@ -7172,30 +7928,30 @@ rare17:
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data144<>(SB), Y12
-	VFMADD213PD data145<>(SB), Y7, Y12
-	VPBROADCASTQ data144<>(SB), Y13
-	VFMADD213PD data145<>(SB), Y9, Y13
+	VPBROADCASTQ data142<>(SB), Y12
+	VFMADD213PD data143<>(SB), Y7, Y12
+	VPBROADCASTQ data142<>(SB), Y13
+	VFMADD213PD data143<>(SB), Y9, Y13
 	VPSLLQ      $52, Y12, Y14
 	VPSLLQ      $52, Y13, Y15
 	VMULPD      Y14, Y2, Y2
 	VMULPD      Y15, Y3, Y3
-	VSUBPD      data145<>(SB), Y12, Y12
-	VSUBPD      data145<>(SB), Y13, Y13
+	VSUBPD      data143<>(SB), Y12, Y12
+	VSUBPD      data143<>(SB), Y13, Y13
 	VSUBPD      Y12, Y7, Y12
 	VSUBPD      Y13, Y9, Y13
-	VADDPD      data145<>(SB), Y12, Y12
-	VADDPD      data145<>(SB), Y13, Y13
+	VADDPD      data143<>(SB), Y12, Y12
+	VADDPD      data143<>(SB), Y13, Y13
 	VPSLLQ      $52, Y12, Y12
 	VPSLLQ      $52, Y13, Y13
 	VMULPD      Y12, Y2, Y2
 	VMULPD      Y13, Y3, Y3
-	VCMPPD      $14, data146<>(SB), Y7, Y12
-	VCMPPD      $14, data146<>(SB), Y9, Y13
-	VBLENDVPD   Y12, data140<>(SB), Y2, Y2
-	VBLENDVPD   Y13, data140<>(SB), Y3, Y3
-	VCMPPD      $1, data147<>(SB), Y7, Y7
-	VCMPPD      $1, data147<>(SB), Y9, Y9
+	VCMPPD      $14, data144<>(SB), Y7, Y12
+	VCMPPD      $14, data144<>(SB), Y9, Y13
+	VBLENDVPD   Y12, data138<>(SB), Y2, Y2
+	VBLENDVPD   Y13, data138<>(SB), Y3, Y3
+	VCMPPD      $1, data145<>(SB), Y7, Y7
+	VCMPPD      $1, data145<>(SB), Y9, Y9
 	VPANDN      Y2, Y7, Y2
 	VPANDN      Y3, Y9, Y3
 	VBLENDVPD   Y10, Y6, Y2, Y6
@@ -7204,63 +7960,63 @@ rare18:
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPAND       data115<>(SB), Y8, Y13
-	VPOR        data116<>(SB), Y13, Y13
+	VPAND       data113<>(SB), Y8, Y13
+	VPOR        data114<>(SB), Y13, Y13
 	VPSRLQ      $52, Y8, Y14
-	VPAND       data117<>(SB), Y14, Y14
-	VPADDQ      data118<>(SB), Y14, Y15
+	VPAND       data115<>(SB), Y14, Y14
+	VPADDQ      data116<>(SB), Y14, Y15
 	VPSRLQ      $6, Y15, Y7
-	VPAND       data119<>(SB), Y15, Y15
-	VPAND       data120<>(SB), Y7, Y6
-	VMOVUPS     data44<>(SB), Y5
+	VPAND       data117<>(SB), Y15, Y15
+	VPAND       data118<>(SB), Y7, Y6
+	VMOVUPS     data42<>(SB), Y5
 	VPERMD      Y6, Y5, Y6
 	VPERMD      Y12, Y5, Y5
 	VPAND       X6, X5, X6
-	LEAQ        data121<>(SB), R8
+	LEAQ        data119<>(SB), R8
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y3, Y3, Y3
 	VPGATHERDQ  Y3, (R8)(X6*8), Y4
 	VPSLLVQ     Y15, Y4, Y3
-	VPADDQ      data122<>(SB), Y7, Y4
-	VPAND       data120<>(SB), Y4, Y4
-	VMOVUPS     data44<>(SB), Y6
+	VPADDQ      data120<>(SB), Y7, Y4
+	VPAND       data118<>(SB), Y4, Y4
+	VMOVUPS     data42<>(SB), Y6
 	VPERMD      Y4, Y6, Y4
 	VPAND       X4, X5, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y6, Y6, Y6
 	VPGATHERDQ  Y6, (R8)(X7*8), Y4
-	VPBROADCASTQ data123<>(SB), Y6
+	VPBROADCASTQ data121<>(SB), Y6
 	VPSUBQ      Y15, Y6, Y15
 	VPSRLVQ     Y15, Y4, Y15
 	VPOR        Y15, Y3, Y15
-	VPADDQ      data124<>(SB), Y14, Y3
+	VPADDQ      data122<>(SB), Y14, Y3
 	VPSRLQ      $6, Y3, Y4
-	VPAND       data119<>(SB), Y3, Y3
-	VPAND       data120<>(SB), Y4, Y7
-	VMOVUPS     data44<>(SB), Y6
+	VPAND       data117<>(SB), Y3, Y3
+	VPAND       data118<>(SB), Y4, Y7
+	VMOVUPS     data42<>(SB), Y6
 	VPERMD      Y7, Y6, Y7
 	VPAND       X7, X5, X7
 	VXORPS      X6, X6, X6
 	VPCMPEQD    Y2, Y2, Y2
 	VPGATHERDQ  Y2, (R8)(X7*8), Y6
 	VPSLLVQ     Y3, Y6, Y2
-	VPADDQ      data122<>(SB), Y4, Y4
-	VPAND       data120<>(SB), Y4, Y4
-	VMOVUPS     data44<>(SB), Y6
+	VPADDQ      data120<>(SB), Y4, Y4
+	VPAND       data118<>(SB), Y4, Y4
+	VMOVUPS     data42<>(SB), Y6
 	VPERMD      Y4, Y6, Y4
 	VPAND       X4, X5, X7
 	VXORPS      X4, X4, X4
 	VPCMPEQD    Y6, Y6, Y6
 	VPGATHERDQ  Y6, (R8)(X7*8), Y4
-	VPBROADCASTQ data123<>(SB), Y6
+	VPBROADCASTQ data121<>(SB), Y6
 	VPSUBQ      Y3, Y6, Y3
 	VPSRLVQ     Y3, Y4, Y3
 	VPOR        Y3, Y2, Y2
-	VPADDQ      data125<>(SB), Y14, Y14
+	VPADDQ      data123<>(SB), Y14, Y14
 	VPSRLQ      $6, Y14, Y3
-	VPAND       data119<>(SB), Y14, Y14
-	VPAND       data120<>(SB), Y3, Y4
-	VMOVUPS     data44<>(SB), Y7
+	VPAND       data117<>(SB), Y14, Y14
+	VPAND       data118<>(SB), Y3, Y4
+	VMOVUPS     data42<>(SB), Y7
 	VPERMD      Y4, Y7, Y4
 	VPAND       X4, X5, X4
 	VMOVAPS     X4, X6
@@ -7268,15 +8024,15 @@ rare19:
 	VPCMPEQD    Y1, Y1, Y1
 	VPGATHERDQ  Y1, (R8)(X6*8), Y7
 	VPSLLVQ     Y14, Y7, Y1
-	VPADDQ      data122<>(SB), Y3, Y3
-	VPAND       data120<>(SB), Y3, Y3
-	VMOVUPS     data44<>(SB), Y4
+	VPADDQ      data120<>(SB), Y3, Y3
+	VPAND       data118<>(SB), Y3, Y3
+	VMOVUPS     data42<>(SB), Y4
 	VPERMD      Y3, Y4, Y3
 	VPAND       X3, X5, X3
 	VXORPS      X5, X5, X5
 	VPCMPEQD    Y6, Y6, Y6
 	VPGATHERDQ  Y6, (R8)(X3*8), Y5
-	VPBROADCASTQ data123<>(SB), Y3
+	VPBROADCASTQ data121<>(SB), Y3
 	VPSUBQ      Y14, Y3, Y14
 	VPSRLVQ     Y14, Y5, Y14
 	VPOR        Y14, Y1, Y14
@@ -7287,7 +8043,7 @@ rare19:
 	VPSRLQ      $32, Y14, Y14
 	VPADDQ      Y14, Y6, Y14
 	VPMULUDQ    Y5, Y13, Y6
-	VPAND       data126<>(SB), Y14, Y7
+	VPAND       data124<>(SB), Y14, Y7
 	VPADDQ      Y7, Y6, Y6
 	VPMULUDQ    Y5, Y1, Y5
 	VPSRLQ      $32, Y14, Y14
@@ -7311,7 +8067,7 @@ rare19:
 	VPADDQ      Y13, Y4, Y13
 	VPSRLQ      $32, Y5, Y15
 	VPADDQ      Y15, Y6, Y15
-	VPAND       data126<>(SB), Y15, Y0
+	VPAND       data124<>(SB), Y15, Y0
 	VPADDQ      Y0, Y7, Y0
 	VPMULUDQ    Y2, Y1, Y1
 	VPSRLQ      $32, Y15, Y15
@@ -7319,97 +8075,97 @@ rare19:
 	VPSRLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y15, Y15
 	VPADDQ      Y15, Y13, Y13
-	VPXOR       data74<>(SB), Y3, Y15
-	VPXOR       data74<>(SB), Y14, Y14
+	VPXOR       data72<>(SB), Y3, Y15
+	VPXOR       data72<>(SB), Y14, Y14
 	VPCMPGTQ    Y15, Y14, Y14
 	VPSUBQ      Y14, Y13, Y13
-	VPADDQ      data128<>(SB), Y13, Y14
+	VPADDQ      data126<>(SB), Y13, Y14
 	VPSRLQ      $62, Y14, Y14
-	VMOVUPS     data44<>(SB), Y15
+	VMOVUPS     data42<>(SB), Y15
 	VPERMD      Y14, Y15, Y14
 	VCVTDQ2PD   X14, Y14
 	VPSLLQ      $2, Y13, Y0
 	VPSRLQ      $22, Y0, Y0
-	VPXOR       data129<>(SB), Y0, Y0
-	VPSUBQ      data129<>(SB), Y0, Y0
+	VPXOR       data127<>(SB), Y0, Y0
+	VPSUBQ      data127<>(SB), Y0, Y0
 	VPSRLQ      $32, Y0, Y1
-	VPXOR       data130<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data131<>(SB), Y0, Y0
-	VSUBPD      data132<>(SB), Y1, Y1
+	VPXOR       data128<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data129<>(SB), Y0, Y0
+	VSUBPD      data130<>(SB), Y1, Y1
 	VADDPD      Y0, Y1, Y0
-	VMULPD      data133<>(SB), Y0, Y0
+	VMULPD      data131<>(SB), Y0, Y0
 	VPSLLQ      $44, Y13, Y13
 	VPSRLQ      $22, Y13, Y13
 	VPSRLQ      $42, Y3, Y1
 	VPOR        Y1, Y13, Y13
 	VPSRLQ      $32, Y13, Y1
-	VPXOR       data130<>(SB), Y1, Y1
-	VPBLENDD    $0xaa, data131<>(SB), Y13, Y13
-	VSUBPD      data132<>(SB), Y1, Y1
+	VPXOR       data128<>(SB), Y1, Y1
+	VPBLENDD    $0xaa, data129<>(SB), Y13, Y13
+	VSUBPD      data130<>(SB), Y1, Y1
 	VADDPD      Y13, Y1, Y13
-	VMULPD      data134<>(SB), Y13, Y13
-	VPAND       data135<>(SB), Y3, Y1
+	VMULPD      data132<>(SB), Y13, Y13
+	VPAND       data133<>(SB), Y3, Y1
 	VPSRLQ      $32, Y1, Y2
-	VPXOR       data130<>(SB), Y2, Y2
-	VPBLENDD    $0xaa, data131<>(SB), Y1, Y1
-	VSUBPD      data132<>(SB), Y2, Y2
+	VPXOR       data128<>(SB), Y2, Y2
+	VPBLENDD    $0xaa, data129<>(SB), Y1, Y1
+	VSUBPD      data130<>(SB), Y2, Y2
 	VADDPD      Y1, Y2, Y1
-	VMULPD      data136<>(SB), Y1, Y1
+	VMULPD      data134<>(SB), Y1, Y1
 	VADDPD      Y13, Y0, Y2
 	VSUBPD      Y2, Y0, Y0
 	VADDPD      Y13, Y0, Y13
 	VADDPD      Y1, Y13, Y13
-	VMULPD      data137<>(SB), Y2, Y0
-	VPBROADCASTQ data138<>(SB), Y1
+	VMULPD      data135<>(SB), Y2, Y0
+	VPBROADCASTQ data136<>(SB), Y1
 	VFMSUB213PD Y0, Y2, Y1
-	VFMADD132PD data139<>(SB), Y1, Y2
-	VFMADD132PD data137<>(SB), Y2, Y13
+	VFMADD132PD data137<>(SB), Y1, Y2
+	VFMADD132PD data135<>(SB), Y2, Y13
 	VADDPD      Y13, Y0, Y1
 	VSUBPD      Y1, Y0, Y0
 	VADDPD      Y13, Y0, Y13
-	VCMPPD      $1, data140<>(SB), Y11, Y11
-	VPBROADCASTQ data141<>(SB), Y0
+	VCMPPD      $1, data138<>(SB), Y11, Y11
+	VPBROADCASTQ data139<>(SB), Y0
 	VBLENDVPD   Y11, Y1, Y0, Y11
-	VPAND       data74<>(SB), Y8, Y1
+	VPAND       data72<>(SB), Y8, Y1
 	VPXOR       Y1, Y14, Y14
-	VPBROADCASTQ data43<>(SB), Y2
+	VPBROADCASTQ data41<>(SB), Y2
 	VADDPD      Y2, Y14, Y14
 	VPXOR       Y1, Y11, Y11
 	VPXOR       Y1, Y13, Y13
-	VPAND       data142<>(SB), Y14, Y14
+	VPAND       data140<>(SB), Y14, Y14
 	VPERMD      Y14, Y15, Y14
 	VCVTDQ2PD   X14, Y14
 	VADDPD      Y2, Y14, Y14
 	VSUBPD      Y11, Y11, Y1
 	VSUBPD      Y13, Y1, Y13
-	VMULPD      data143<>(SB), Y13, Y13
+	VMULPD      data141<>(SB), Y13, Y13
 	VBLENDVPD   Y12, Y14, Y9, Y9
 	VBLENDVPD   Y12, Y11, Y10, Y10
 	VPAND       Y13, Y12, Y11
-	VPBROADCASTQ data54<>(SB), Y1
+	VPBROADCASTQ data52<>(SB), Y1
 	VMOVAPS     Y2, Y0
-	VPBROADCASTQ data89<>(SB), Y2
-	VPBROADCASTQ data90<>(SB), Y7
-	VPBROADCASTQ data91<>(SB), Y6
-	VPBROADCASTQ data92<>(SB), Y5
-	VPBROADCASTQ data56<>(SB), Y4
-	VPBROADCASTQ data55<>(SB), Y3
+	VPBROADCASTQ data87<>(SB), Y2
+	VPBROADCASTQ data88<>(SB), Y7
+	VPBROADCASTQ data89<>(SB), Y6
+	VPBROADCASTQ data90<>(SB), Y5
+	VPBROADCASTQ data54<>(SB), Y4
+	VPBROADCASTQ data53<>(SB), Y3
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data144<>(SB), Y13
-	VFMADD213PD data145<>(SB), Y11, Y13
+	VPBROADCASTQ data142<>(SB), Y13
+	VFMADD213PD data143<>(SB), Y11, Y13
 	VPSLLQ      $52, Y13, Y14
 	VMULPD      Y14, Y8, Y8
-	VSUBPD      data145<>(SB), Y13, Y13
+	VSUBPD      data143<>(SB), Y13, Y13
 	VSUBPD      Y13, Y11, Y13
-	VADDPD      data145<>(SB), Y13, Y13
+	VADDPD      data143<>(SB), Y13, Y13
 	VPSLLQ      $52, Y13, Y13
 	VMULPD      Y13, Y8, Y8
-	VCMPPD      $14, data146<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data140<>(SB), Y8, Y8
-	VCMPPD      $1, data147<>(SB), Y11, Y11
+	VCMPPD      $14, data144<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data138<>(SB), Y8, Y8
+	VCMPPD      $1, data145<>(SB), Y11, Y11
 	VPANDN      Y8, Y11, Y8
 	VBLENDVPD   Y12, Y10, Y8, Y10
 	JMP         block8
@@ -7422,16 +8178,16 @@ yield21:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data93<>(SB), X2
-	VPBROADCASTQ data89<>(SB), X3
-	VPBROADCASTQ data54<>(SB), X1
-	VPBROADCASTQ data43<>(SB), X0
+	VPBROADCASTQ data91<>(SB), X2
+	VPBROADCASTQ data87<>(SB), X3
+	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data41<>(SB), X0
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data90<>(SB), X8
-	VPBROADCASTQ data91<>(SB), X7
-	VPBROADCASTQ data92<>(SB), X6
-	VPBROADCASTQ data56<>(SB), X5
-	VPBROADCASTQ data55<>(SB), X4
+	VPBROADCASTQ data88<>(SB), X8
+	VPBROADCASTQ data89<>(SB), X7
+	VPBROADCASTQ data90<>(SB), X6
+	VPBROADCASTQ data54<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	JMP         block12
@@ -7441,7 +8197,7 @@ rare22:
 	VMOVQ       X9, R8
 	MOVQ        $0xfffffffffffff, R9
 	ANDQ        R8, R9
-	ORQ         data148<>(SB), R9
+	ORQ         data146<>(SB), R9
 	MOVQ        R8, R14
 	SHRQ        $52, R14
 	ANDL        $0x7ff, R14
@@ -7452,7 +8208,7 @@ rare22:
 	ANDL        $63, DX
 	MOVQ        AX, R11
 	ANDL        $31, R11
-	LEAQ        data121<>(SB), R13
+	LEAQ        data119<>(SB), R13
 	SHLXQ       CX, (R13)(R11*8), CX
 	ADDQ        $1, AX
 	ANDL        $31, AX
@@ -7460,7 +8216,7 @@ rare22:
 	SUBQ        DX, R11
 	SHRXQ       R11, (R13)(AX*8), AX
 	CMPQ        R11, $64
-	CMOVQCC     data149<>(SB), AX
+	CMOVQCC     data147<>(SB), AX
 	ORQ         AX, CX
 	LEAQ        -885(R14), AX
 	MOVQ        AX, DX
@@ -7469,7 +8225,7 @@ rare22:
 	ANDL        $63, R11
 	MOVQ        DX, R13
 	ANDL        $31, R13
-	LEAQ        data121<>(SB), BX
+	LEAQ        data119<>(SB), BX
 	SHLXQ       AX, (BX)(R13*8), AX
 	ADDQ        $1, DX
 	ANDL        $31, DX
@@ -7477,7 +8233,7 @@ rare22:
 	SUBQ        R11, R13
 	SHRXQ       R13, (BX)(DX*8), DX
 	CMPQ        R13, $64
-	CMOVQCC     data149<>(SB), DX
+	CMOVQCC     data147<>(SB), DX
 	ORQ         DX, AX
 	ADDQ        $-821, R14
 	MOVQ        R14, DX
@@ -7493,7 +8249,7 @@ rare22:
 	SUBQ        R11, R13
 	SHRXQ       R13, (BX)(DX*8), DX
 	CMPQ        R13, $64
-	CMOVQCC     data149<>(SB), DX
+	CMOVQCC     data147<>(SB), DX
 	ORQ         DX, R14
 	MOVQ        R14, DX
 	MULXQ       R9, R14, R14
@@ -7517,31 +8273,31 @@ rare22:
 	SHLQ        $2, CX
 	SARQ        $22, CX
 	VCVTSI2SDQ  CX, X10, X13
-	VMULSD      data150<>(SB), X13, X13
+	VMULSD      data148<>(SB), X13, X13
 	SHLQ        $44, R9
 	SHRQ        $22, R9
 	MOVQ        R11, CX
 	SHRQ        $42, CX
 	ORQ         CX, R9
 	VCVTSI2SDQ  R9, X10, X14
-	VMULSD      data151<>(SB), X14, X14
-	ANDQ        data152<>(SB), R11
+	VMULSD      data149<>(SB), X14, X14
+	ANDQ        data150<>(SB), R11
 	VCVTSI2SDQ  R11, X10, X15
-	VMULSD      data153<>(SB), X15, X15
+	VMULSD      data151<>(SB), X15, X15
 	VADDSD      X14, X13, X10
 	VSUBSD      X10, X13, X13
 	VADDSD      X14, X13, X13
 	VADDSD      X15, X13, X13
-	VMULSD      data138<>(SB), X10, X14
-	VPBROADCASTQ data138<>(SB), X15
+	VMULSD      data136<>(SB), X10, X14
+	VPBROADCASTQ data136<>(SB), X15
 	VFMSUB213SD X14, X10, X15
-	VFMADD132SD data154<>(SB), X15, X10
-	VFMADD132SD data138<>(SB), X10, X13
+	VFMADD132SD data152<>(SB), X15, X10
+	VFMADD132SD data136<>(SB), X10, X13
 	VADDSD      X13, X14, X10
 	VSUBSD      X10, X14, X14
 	VADDSD      X13, X14, X13
-	VCMPSD      $1, data155<>(SB), X12, X12
-	VPBROADCASTQ data141<>(SB), X14
+	VCMPSD      $1, data153<>(SB), X12, X12
+	VPBROADCASTQ data139<>(SB), X14
 	VBLENDVPD   X12, X10, X14, X10
 	VMOVQ       X11, R9
 	ANDQ        DI, R8
@@ -7561,7 +8317,7 @@ rare22:
 	VADDSD      X0, X13, X13
 	VSUBSD      X10, X10, X15
 	VSUBSD      X12, X15, X12
-	VMULSD      data156<>(SB), X12, X12
+	VMULSD      data154<>(SB), X12, X12
 	MOVQ        x_len+24(FP), BX
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
@@ -7571,22 +8327,22 @@ rare22:
 
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data144<>(SB), X11
-	VFMADD213SD data157<>(SB), X12, X11
+	VPBROADCASTQ data142<>(SB), X11
+	VFMADD213SD data155<>(SB), X12, X11
 	VMOVQ       X11, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X13
 	VMULSD      X13, X9, X9
-	VSUBSD      data157<>(SB), X11, X11
+	VSUBSD      data155<>(SB), X11, X11
 	VSUBSD      X11, X12, X11
-	VADDSD      data157<>(SB), X11, X11
+	VADDSD      data155<>(SB), X11, X11
 	VMOVQ       X11, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X11
 	VMULSD      X11, X9, X11
-	VCMPSD      $14, data158<>(SB), X12, X9
-	VBLENDVPD   X9, data159<>(SB), X11, X11
-	VCMPSD      $1, data160<>(SB), X12, X9
+	VCMPSD      $14, data156<>(SB), X12, X9
+	VBLENDVPD   X9, data157<>(SB), X11, X11
+	VCMPSD      $1, data158<>(SB), X12, X9
 	VANDNPD     X11, X9, X11
 	JMP         block14
 
@@ -7607,7 +8363,7 @@ done25:
 	RET
 
 // func lanesWavesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesWavesAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesWavesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:89: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -7623,7 +8379,7 @@ TEXT ·lanesWavesAVX512(SB), NOSPLIT, $24-56
 	MOVQ        x_ptr+16(FP), R8
 	SUBQ        R8, DI
 	ADDQ        $-1, DI
-	CMPQ        DI, $0x7f
+	CMPQ        DI, $0xff
 	JCS         block10
 	// elementwise.go:89: for i, v := range x {
 	MOVQ        SI, DI
@@ -7640,21 +8396,21 @@ TEXT ·lanesWavesAVX512(SB), NOSPLIT, $24-56
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data89<>(SB), Z2
-	VPBROADCASTQ data54<>(SB), Z1
-	VPBROADCASTQ data43<>(SB), Z0
-	VPBROADCASTQ data99<>(SB), Z14
-	VPBROADCASTQ data98<>(SB), Z13
-	VPBROADCASTQ data97<>(SB), Z12
-	VPBROADCASTQ data96<>(SB), Z11
-	VPBROADCASTQ data95<>(SB), Z10
-	VPBROADCASTQ data61<>(SB), Z8
-	VPBROADCASTQ data94<>(SB), Z9
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data91<>(SB), Z6
-	VPBROADCASTQ data92<>(SB), Z5
-	VPBROADCASTQ data56<>(SB), Z4
-	VPBROADCASTQ data55<>(SB), Z3
+	VPBROADCASTQ data87<>(SB), Z2
+	VPBROADCASTQ data52<>(SB), Z1
+	VPBROADCASTQ data41<>(SB), Z0
+	VPBROADCASTQ data97<>(SB), Z14
+	VPBROADCASTQ data96<>(SB), Z13
+	VPBROADCASTQ data95<>(SB), Z12
+	VPBROADCASTQ data94<>(SB), Z11
+	VPBROADCASTQ data93<>(SB), Z10
+	VPBROADCASTQ data59<>(SB), Z8
+	VPBROADCASTQ data92<>(SB), Z9
+	VPBROADCASTQ data88<>(SB), Z7
+	VPBROADCASTQ data89<>(SB), Z6
+	VPBROADCASTQ data90<>(SB), Z5
+	VPBROADCASTQ data54<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z3
 	PCALIGN     $64
 
 loop1:
@@ -7711,18 +8467,18 @@ block3:
 	VFMADD213PD Z14, Z27, Z29
 	VFMADD231PD Z26, Z20, Z22
 	VFMADD231PD Z27, Z21, Z23
-	VPBROADCASTQ data68<>(SB), Z30
+	VPBROADCASTQ data66<>(SB), Z30
+	VFMADD213PD.BCST data98<>(SB), Z26, Z30
+	VPBROADCASTQ data66<>(SB), Z31
+	VFMADD213PD.BCST data98<>(SB), Z27, Z31
+	VFMADD213PD.BCST data99<>(SB), Z26, Z30
+	VFMADD213PD.BCST data99<>(SB), Z27, Z31
 	VFMADD213PD.BCST data100<>(SB), Z26, Z30
-	VPBROADCASTQ data68<>(SB), Z31
 	VFMADD213PD.BCST data100<>(SB), Z27, Z31
 	VFMADD213PD.BCST data101<>(SB), Z26, Z30
 	VFMADD213PD.BCST data101<>(SB), Z27, Z31
 	VFMADD213PD.BCST data102<>(SB), Z26, Z30
 	VFMADD213PD.BCST data102<>(SB), Z27, Z31
-	VFMADD213PD.BCST data103<>(SB), Z26, Z30
-	VFMADD213PD.BCST data103<>(SB), Z27, Z31
-	VFMADD213PD.BCST data104<>(SB), Z26, Z30
-	VFMADD213PD.BCST data104<>(SB), Z27, Z31
 	VFMADD213PD Z20, Z30, Z22
 	VFMADD213PD Z1, Z28, Z26
 	VPCMPQ      $1, Z15, Z24, K1
@@ -7733,42 +8489,42 @@ block3:
 	VBLENDMPD   Z27, Z23, K1, Z21
 	VPSLLQ      $62, Z18, Z18
 	VPSLLQ      $62, Z19, Z19
-	VPTERNLOGQ.BCST $0x78, data127<>(SB), Z18, Z20
-	VPTERNLOGQ.BCST $0x78, data127<>(SB), Z19, Z21
-	VPBROADCASTQ data75<>(SB), Z18
+	VPTERNLOGQ.BCST $0x78, data125<>(SB), Z18, Z20
+	VPTERNLOGQ.BCST $0x78, data125<>(SB), Z19, Z21
+	VPBROADCASTQ data73<>(SB), Z18
 	VFNMADD213PD Z0, Z16, Z18
-	VPBROADCASTQ data75<>(SB), Z19
+	VPBROADCASTQ data73<>(SB), Z19
 	VFNMADD213PD Z0, Z17, Z19
 	VSUBPD      Z0, Z18, Z22
 	VSUBPD      Z0, Z19, Z23
-	VFMSUB231PD.BCST data105<>(SB), Z22, Z16
-	VFMSUB231PD.BCST data105<>(SB), Z23, Z17
-	VFMADD231PD.BCST data106<>(SB), Z22, Z16
-	VFMADD231PD.BCST data106<>(SB), Z23, Z17
+	VFMSUB231PD.BCST data103<>(SB), Z22, Z16
+	VFMSUB231PD.BCST data103<>(SB), Z23, Z17
+	VFMADD231PD.BCST data104<>(SB), Z22, Z16
+	VFMADD231PD.BCST data104<>(SB), Z23, Z17
 	VMULPD      Z16, Z16, Z24
 	VMULPD      Z17, Z17, Z25
-	VPBROADCASTQ data78<>(SB), Z26
-	VFMADD213PD.BCST data107<>(SB), Z24, Z26
-	VPBROADCASTQ data78<>(SB), Z27
-	VFMADD213PD.BCST data107<>(SB), Z25, Z27
-	VFMADD213PD.BCST data108<>(SB), Z24, Z26
-	VFMADD213PD.BCST data108<>(SB), Z25, Z27
-	VPBROADCASTQ data81<>(SB), Z28
+	VPBROADCASTQ data76<>(SB), Z26
+	VFMADD213PD.BCST data105<>(SB), Z24, Z26
+	VPBROADCASTQ data76<>(SB), Z27
+	VFMADD213PD.BCST data105<>(SB), Z25, Z27
+	VFMADD213PD.BCST data106<>(SB), Z24, Z26
+	VFMADD213PD.BCST data106<>(SB), Z25, Z27
+	VPBROADCASTQ data79<>(SB), Z28
+	VFMADD213PD.BCST data107<>(SB), Z24, Z28
+	VPBROADCASTQ data79<>(SB), Z29
+	VFMADD213PD.BCST data107<>(SB), Z25, Z29
+	VFMADD213PD.BCST data108<>(SB), Z24, Z28
+	VFMADD213PD.BCST data108<>(SB), Z25, Z29
 	VFMADD213PD.BCST data109<>(SB), Z24, Z28
-	VPBROADCASTQ data81<>(SB), Z29
 	VFMADD213PD.BCST data109<>(SB), Z25, Z29
-	VFMADD213PD.BCST data110<>(SB), Z24, Z28
-	VFMADD213PD.BCST data110<>(SB), Z25, Z29
-	VFMADD213PD.BCST data111<>(SB), Z24, Z28
-	VFMADD213PD.BCST data111<>(SB), Z25, Z29
 	VFMADD213PD Z28, Z16, Z26
 	VFMADD213PD Z29, Z17, Z27
+	VFMADD213PD.BCST data110<>(SB), Z16, Z26
+	VFMADD213PD.BCST data110<>(SB), Z17, Z27
+	VFMADD213PD.BCST data111<>(SB), Z16, Z26
+	VFMADD213PD.BCST data111<>(SB), Z17, Z27
 	VFMADD213PD.BCST data112<>(SB), Z16, Z26
 	VFMADD213PD.BCST data112<>(SB), Z17, Z27
-	VFMADD213PD.BCST data113<>(SB), Z16, Z26
-	VFMADD213PD.BCST data113<>(SB), Z17, Z27
-	VFMADD213PD.BCST data114<>(SB), Z16, Z26
-	VFMADD213PD.BCST data114<>(SB), Z17, Z27
 	VFMADD213PD Z1, Z16, Z26
 	VFMADD213PD Z1, Z17, Z27
 	VFMADD213PD Z1, Z26, Z16
@@ -7779,8 +8535,8 @@ block3:
 	VPADDQ      Z19, Z17, Z19
 	VANDPD      Z2, Z22, Z24
 	VANDPD      Z2, Z23, Z25
-	VCMPPD.BCST $1, data93<>(SB), Z24, K1
-	VCMPPD.BCST $1, data93<>(SB), Z25, K2
+	VCMPPD.BCST $1, data91<>(SB), Z24, K1
+	VCMPPD.BCST $1, data91<>(SB), Z25, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
 	JCC         rare18
@@ -7804,29 +8560,29 @@ block5:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VPBROADCASTQ data89<>(SB), Z2
-	VPBROADCASTQ data54<>(SB), Z1
-	VPBROADCASTQ data43<>(SB), Z0
-	VPBROADCASTQ data75<>(SB), Z23
-	VPBROADCASTQ data127<>(SB), Z22
-	VPBROADCASTQ data104<>(SB), Z21
-	VPBROADCASTQ data103<>(SB), Z20
-	VPBROADCASTQ data102<>(SB), Z19
-	VPBROADCASTQ data101<>(SB), Z18
-	VPBROADCASTQ data68<>(SB), Z16
-	VPBROADCASTQ data100<>(SB), Z17
-	VPBROADCASTQ data99<>(SB), Z14
-	VPBROADCASTQ data98<>(SB), Z13
-	VPBROADCASTQ data97<>(SB), Z12
-	VPBROADCASTQ data96<>(SB), Z11
-	VPBROADCASTQ data95<>(SB), Z10
-	VPBROADCASTQ data61<>(SB), Z8
-	VPBROADCASTQ data94<>(SB), Z9
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data91<>(SB), Z6
-	VPBROADCASTQ data92<>(SB), Z5
-	VPBROADCASTQ data56<>(SB), Z4
-	VPBROADCASTQ data55<>(SB), Z3
+	VPBROADCASTQ data87<>(SB), Z2
+	VPBROADCASTQ data52<>(SB), Z1
+	VPBROADCASTQ data41<>(SB), Z0
+	VPBROADCASTQ data73<>(SB), Z23
+	VPBROADCASTQ data125<>(SB), Z22
+	VPBROADCASTQ data102<>(SB), Z21
+	VPBROADCASTQ data101<>(SB), Z20
+	VPBROADCASTQ data100<>(SB), Z19
+	VPBROADCASTQ data99<>(SB), Z18
+	VPBROADCASTQ data66<>(SB), Z16
+	VPBROADCASTQ data98<>(SB), Z17
+	VPBROADCASTQ data97<>(SB), Z14
+	VPBROADCASTQ data96<>(SB), Z13
+	VPBROADCASTQ data95<>(SB), Z12
+	VPBROADCASTQ data94<>(SB), Z11
+	VPBROADCASTQ data93<>(SB), Z10
+	VPBROADCASTQ data59<>(SB), Z8
+	VPBROADCASTQ data92<>(SB), Z9
+	VPBROADCASTQ data88<>(SB), Z7
+	VPBROADCASTQ data89<>(SB), Z6
+	VPBROADCASTQ data90<>(SB), Z5
+	VPBROADCASTQ data54<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z3
 	MOVL        $8, R12
 
 loop6:
@@ -7879,26 +8635,26 @@ block7:
 	VMOVAPS     Z24, Z25
 	VFNMADD213PD Z0, Z23, Z25
 	VSUBPD      Z0, Z25, Z27
-	VFMSUB231PD.BCST data105<>(SB), Z27, Z24
-	VFMADD231PD.BCST data106<>(SB), Z27, Z24
+	VFMSUB231PD.BCST data103<>(SB), Z27, Z24
+	VFMADD231PD.BCST data104<>(SB), Z27, Z24
 	VMULPD      Z24, Z24, Z28
-	VPBROADCASTQ data78<>(SB), Z29
-	VFMADD213PD.BCST data107<>(SB), Z28, Z29
-	VFMADD213PD.BCST data108<>(SB), Z28, Z29
-	VPBROADCASTQ data81<>(SB), Z30
+	VPBROADCASTQ data76<>(SB), Z29
+	VFMADD213PD.BCST data105<>(SB), Z28, Z29
+	VFMADD213PD.BCST data106<>(SB), Z28, Z29
+	VPBROADCASTQ data79<>(SB), Z30
+	VFMADD213PD.BCST data107<>(SB), Z28, Z30
+	VFMADD213PD.BCST data108<>(SB), Z28, Z30
 	VFMADD213PD.BCST data109<>(SB), Z28, Z30
-	VFMADD213PD.BCST data110<>(SB), Z28, Z30
-	VFMADD213PD.BCST data111<>(SB), Z28, Z30
 	VFMADD213PD Z30, Z24, Z29
+	VFMADD213PD.BCST data110<>(SB), Z24, Z29
+	VFMADD213PD.BCST data111<>(SB), Z24, Z29
 	VFMADD213PD.BCST data112<>(SB), Z24, Z29
-	VFMADD213PD.BCST data113<>(SB), Z24, Z29
-	VFMADD213PD.BCST data114<>(SB), Z24, Z29
 	VFMADD213PD Z1, Z24, Z29
 	VFMADD213PD Z1, Z29, Z24
 	VPSLLQ      $52, Z25, Z25
 	VPADDQ      Z25, Z24, Z25
 	VANDPD      Z2, Z27, Z28
-	VCMPPD.BCST $1, data93<>(SB), Z28, K1
+	VCMPPD.BCST $1, data91<>(SB), Z28, K1
 	KORTESTB    K1, K1
 	JCC         rare20
 
@@ -7920,32 +8676,32 @@ block9:
 
 block10:
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data93<>(SB), X2
-	VPBROADCASTQ data89<>(SB), X3
-	VPBROADCASTQ data54<>(SB), X1
-	VPBROADCASTQ data106<>(SB), X24
-	VPBROADCASTQ data105<>(SB), X23
-	VPBROADCASTQ data43<>(SB), X0
-	VPBROADCASTQ data75<>(SB), X22
+	VPBROADCASTQ data91<>(SB), X2
+	VPBROADCASTQ data87<>(SB), X3
+	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data104<>(SB), X24
+	VPBROADCASTQ data103<>(SB), X23
+	VPBROADCASTQ data41<>(SB), X0
+	VPBROADCASTQ data73<>(SB), X22
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data104<>(SB), X21
-	VPBROADCASTQ data103<>(SB), X20
-	VPBROADCASTQ data102<>(SB), X19
-	VPBROADCASTQ data101<>(SB), X18
-	VPBROADCASTQ data68<>(SB), X16
-	VPBROADCASTQ data100<>(SB), X17
-	VPBROADCASTQ data99<>(SB), X15
-	VPBROADCASTQ data98<>(SB), X14
-	VPBROADCASTQ data97<>(SB), X13
-	VPBROADCASTQ data96<>(SB), X12
-	VPBROADCASTQ data95<>(SB), X11
-	VPBROADCASTQ data61<>(SB), X9
-	VPBROADCASTQ data94<>(SB), X10
-	VPBROADCASTQ data90<>(SB), X8
-	VPBROADCASTQ data91<>(SB), X7
-	VPBROADCASTQ data92<>(SB), X6
-	VPBROADCASTQ data56<>(SB), X5
-	VPBROADCASTQ data55<>(SB), X4
+	VPBROADCASTQ data102<>(SB), X21
+	VPBROADCASTQ data101<>(SB), X20
+	VPBROADCASTQ data100<>(SB), X19
+	VPBROADCASTQ data99<>(SB), X18
+	VPBROADCASTQ data66<>(SB), X16
+	VPBROADCASTQ data98<>(SB), X17
+	VPBROADCASTQ data97<>(SB), X15
+	VPBROADCASTQ data96<>(SB), X14
+	VPBROADCASTQ data95<>(SB), X13
+	VPBROADCASTQ data94<>(SB), X12
+	VPBROADCASTQ data93<>(SB), X11
+	VPBROADCASTQ data59<>(SB), X9
+	VPBROADCASTQ data92<>(SB), X10
+	VPBROADCASTQ data88<>(SB), X8
+	VPBROADCASTQ data89<>(SB), X7
+	VPBROADCASTQ data90<>(SB), X6
+	VPBROADCASTQ data54<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 
@@ -8010,17 +8766,17 @@ block13:
 	VFMSUB231SD X23, X28, X25
 	VFMADD231SD X24, X28, X25
 	VMULSD      X25, X25, X29
-	VPBROADCASTQ data78<>(SB), X30
-	VFMADD213SD data107<>(SB), X29, X30
-	VFMADD213SD data108<>(SB), X29, X30
-	VPBROADCASTQ data81<>(SB), X31
+	VPBROADCASTQ data76<>(SB), X30
+	VFMADD213SD data105<>(SB), X29, X30
+	VFMADD213SD data106<>(SB), X29, X30
+	VPBROADCASTQ data79<>(SB), X31
+	VFMADD213SD data107<>(SB), X29, X31
+	VFMADD213SD data108<>(SB), X29, X31
 	VFMADD213SD data109<>(SB), X29, X31
-	VFMADD213SD data110<>(SB), X29, X31
-	VFMADD213SD data111<>(SB), X29, X31
 	VFMADD213SD X31, X25, X30
+	VFMADD213SD data110<>(SB), X25, X30
+	VFMADD213SD data111<>(SB), X25, X30
 	VFMADD213SD data112<>(SB), X25, X30
-	VFMADD213SD data113<>(SB), X25, X30
-	VFMADD213SD data114<>(SB), X25, X30
 	VFMADD213SD X1, X25, X30
 	VFMADD213SD X1, X30, X25
 	VMOVQ       X25, R8
@@ -8051,6 +8807,9 @@ done15:
 	RET
 
 yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R9, 0(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
@@ -8063,49 +8822,51 @@ yield16:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data89<>(SB), Z2
-	VPBROADCASTQ data54<>(SB), Z1
-	VPBROADCASTQ data43<>(SB), Z0
-	VPBROADCASTQ data99<>(SB), Z14
-	VPBROADCASTQ data98<>(SB), Z13
-	VPBROADCASTQ data97<>(SB), Z12
-	VPBROADCASTQ data96<>(SB), Z11
-	VPBROADCASTQ data95<>(SB), Z10
-	VPBROADCASTQ data61<>(SB), Z8
-	VPBROADCASTQ data94<>(SB), Z9
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data91<>(SB), Z6
-	VPBROADCASTQ data92<>(SB), Z5
-	VPBROADCASTQ data56<>(SB), Z4
-	VPBROADCASTQ data55<>(SB), Z3
+	VPBROADCASTQ data87<>(SB), Z2
+	VPBROADCASTQ data52<>(SB), Z1
+	VPBROADCASTQ data41<>(SB), Z0
+	VPBROADCASTQ data97<>(SB), Z14
+	VPBROADCASTQ data96<>(SB), Z13
+	VPBROADCASTQ data95<>(SB), Z12
+	VPBROADCASTQ data94<>(SB), Z11
+	VPBROADCASTQ data93<>(SB), Z10
+	VPBROADCASTQ data59<>(SB), Z8
+	VPBROADCASTQ data92<>(SB), Z9
+	VPBROADCASTQ data88<>(SB), Z7
+	VPBROADCASTQ data89<>(SB), Z6
+	VPBROADCASTQ data90<>(SB), Z5
+	VPBROADCASTQ data54<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z3
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block2
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data161<>(SB), Z22
-	VPTERNLOGQ.BCST $0xea, data148<>(SB), Z16, Z22
-	VPBROADCASTQ data161<>(SB), Z23
-	VPTERNLOGQ.BCST $0xea, data148<>(SB), Z17, Z23
+	VPBROADCASTQ data159<>(SB), Z22
+	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z16, Z22
+	VPBROADCASTQ data159<>(SB), Z23
+	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z17, Z23
 	VPSRLQ      $52, Z16, Z24
 	VPSRLQ      $52, Z17, Z25
-	VPANDQ.BCST data162<>(SB), Z24, Z24
-	VPANDQ.BCST data162<>(SB), Z25, Z25
-	VPADDQ.BCST data163<>(SB), Z24, Z26
-	VPADDQ.BCST data163<>(SB), Z25, Z27
+	VPANDQ.BCST data160<>(SB), Z24, Z24
+	VPANDQ.BCST data160<>(SB), Z25, Z25
+	VPADDQ.BCST data161<>(SB), Z24, Z26
+	VPADDQ.BCST data161<>(SB), Z25, Z27
 	VPSRLQ      $6, Z26, Z28
 	VPSRLQ      $6, Z27, Z29
-	VPANDQ.BCST data164<>(SB), Z26, Z26
-	VPANDQ.BCST data164<>(SB), Z27, Z27
-	VPANDQ.BCST data165<>(SB), Z28, Z30
-	VPANDQ.BCST data165<>(SB), Z29, Z31
+	VPANDQ.BCST data162<>(SB), Z26, Z26
+	VPANDQ.BCST data162<>(SB), Z27, Z27
+	VPANDQ.BCST data163<>(SB), Z28, Z30
+	VPANDQ.BCST data163<>(SB), Z29, Z31
 	KUNPCKBW    K1, K2, K3
-	VMOVUPS     data45<>(SB), Z7
+	VMOVUPS     data43<>(SB), Z7
 	VPERMT2D    Z31, Z7, Z30
 	VMOVDQU32.Z Z30, K3, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
-	LEAQ        data121<>(SB), R13
+	LEAQ        data119<>(SB), R13
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R13)(Y30*8), K4, Z7
@@ -8114,11 +8875,11 @@ rare17:
 	VPGATHERDQ  (R13)(Y31*8), K4, Z30
 	VPSLLVQ     Z26, Z7, Z31
 	VPSLLVQ     Z27, Z30, Z30
-	VPADDQ.BCST data166<>(SB), Z28, Z28
-	VPADDQ.BCST data166<>(SB), Z29, Z29
-	VPANDQ.BCST data165<>(SB), Z28, Z28
-	VPANDQ.BCST data165<>(SB), Z29, Z29
-	VMOVUPS     data45<>(SB), Z7
+	VPADDQ.BCST data164<>(SB), Z28, Z28
+	VPADDQ.BCST data164<>(SB), Z29, Z29
+	VPANDQ.BCST data163<>(SB), Z28, Z28
+	VPANDQ.BCST data163<>(SB), Z29, Z29
+	VMOVUPS     data43<>(SB), Z7
 	VPERMT2D    Z29, Z7, Z28
 	VMOVDQU32.Z Z28, K3, Z28
 	VEXTRACTI64X4 $1, Z28, Y29
@@ -8128,22 +8889,22 @@ rare17:
 	VXORPS      X28, X28, X28
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R13)(Y29*8), K4, Z28
-	VPBROADCASTQ data123<>(SB), Z29
+	VPBROADCASTQ data121<>(SB), Z29
 	VPSUBQ      Z26, Z29, Z26
 	VPSUBQ      Z27, Z29, Z27
 	VPSRLVQ     Z26, Z7, Z26
 	VPSRLVQ     Z27, Z28, Z27
 	VPORQ       Z26, Z31, Z26
 	VPORQ       Z27, Z30, Z27
-	VPADDQ.BCST data167<>(SB), Z24, Z28
-	VPADDQ.BCST data167<>(SB), Z25, Z30
+	VPADDQ.BCST data165<>(SB), Z24, Z28
+	VPADDQ.BCST data165<>(SB), Z25, Z30
 	VPSRLQ      $6, Z28, Z31
 	VPSRLQ      $6, Z30, Z7
-	VPANDQ.BCST data164<>(SB), Z28, Z28
-	VPANDQ.BCST data164<>(SB), Z30, Z30
-	VPANDQ.BCST data165<>(SB), Z31, Z29
-	VPANDQ.BCST data165<>(SB), Z7, Z6
-	VMOVUPS     data45<>(SB), Z5
+	VPANDQ.BCST data162<>(SB), Z28, Z28
+	VPANDQ.BCST data162<>(SB), Z30, Z30
+	VPANDQ.BCST data163<>(SB), Z31, Z29
+	VPANDQ.BCST data163<>(SB), Z7, Z6
+	VMOVUPS     data43<>(SB), Z5
 	VPERMT2D    Z6, Z5, Z29
 	VMOVDQU32.Z Z29, K3, Z29
 	VEXTRACTI64X4 $1, Z29, Y6
@@ -8155,11 +8916,11 @@ rare17:
 	VPGATHERDQ  (R13)(Y6*8), K4, Z29
 	VPSLLVQ     Z28, Z5, Z5
 	VPSLLVQ     Z30, Z29, Z29
-	VPADDQ.BCST data166<>(SB), Z31, Z31
-	VPADDQ.BCST data166<>(SB), Z7, Z6
-	VPANDQ.BCST data165<>(SB), Z31, Z31
-	VPANDQ.BCST data165<>(SB), Z6, Z6
-	VMOVUPS     data45<>(SB), Z7
+	VPADDQ.BCST data164<>(SB), Z31, Z31
+	VPADDQ.BCST data164<>(SB), Z7, Z6
+	VPANDQ.BCST data163<>(SB), Z31, Z31
+	VPANDQ.BCST data163<>(SB), Z6, Z6
+	VMOVUPS     data43<>(SB), Z7
 	VPERMT2D    Z6, Z7, Z31
 	VMOVDQU32.Z Z31, K3, Z31
 	VEXTRACTI64X4 $1, Z31, Y6
@@ -8169,22 +8930,22 @@ rare17:
 	VXORPS      X31, X31, X31
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R13)(Y6*8), K4, Z31
-	VPBROADCASTQ data123<>(SB), Z6
+	VPBROADCASTQ data121<>(SB), Z6
 	VPSUBQ      Z28, Z6, Z28
 	VPSUBQ      Z30, Z6, Z30
 	VPSRLVQ     Z28, Z7, Z28
 	VPSRLVQ     Z30, Z31, Z30
 	VPORQ       Z28, Z5, Z28
 	VPORQ       Z30, Z29, Z29
-	VPADDQ.BCST data168<>(SB), Z24, Z24
-	VPADDQ.BCST data168<>(SB), Z25, Z25
+	VPADDQ.BCST data166<>(SB), Z24, Z24
+	VPADDQ.BCST data166<>(SB), Z25, Z25
 	VPSRLQ      $6, Z24, Z30
 	VPSRLQ      $6, Z25, Z31
-	VPANDQ.BCST data164<>(SB), Z24, Z24
-	VPANDQ.BCST data164<>(SB), Z25, Z25
-	VPANDQ.BCST data165<>(SB), Z30, Z5
-	VPANDQ.BCST data165<>(SB), Z31, Z7
-	VMOVUPS     data45<>(SB), Z6
+	VPANDQ.BCST data162<>(SB), Z24, Z24
+	VPANDQ.BCST data162<>(SB), Z25, Z25
+	VPANDQ.BCST data163<>(SB), Z30, Z5
+	VPANDQ.BCST data163<>(SB), Z31, Z7
+	VMOVUPS     data43<>(SB), Z6
 	VPERMT2D    Z7, Z6, Z5
 	VMOVDQU32.Z Z5, K3, Z5
 	VEXTRACTI64X4 $1, Z5, Y7
@@ -8196,11 +8957,11 @@ rare17:
 	VPGATHERDQ  (R13)(Y7*8), K4, Z5
 	VPSLLVQ     Z24, Z6, Z6
 	VPSLLVQ     Z25, Z5, Z5
-	VPADDQ.BCST data166<>(SB), Z30, Z30
-	VPADDQ.BCST data166<>(SB), Z31, Z31
-	VPANDQ.BCST data165<>(SB), Z30, Z30
-	VPANDQ.BCST data165<>(SB), Z31, Z31
-	VMOVUPS     data45<>(SB), Z7
+	VPADDQ.BCST data164<>(SB), Z30, Z30
+	VPADDQ.BCST data164<>(SB), Z31, Z31
+	VPANDQ.BCST data163<>(SB), Z30, Z30
+	VPANDQ.BCST data163<>(SB), Z31, Z31
+	VMOVUPS     data43<>(SB), Z7
 	VPERMT2D    Z31, Z7, Z30
 	VMOVDQU32.Z Z30, K3, Z30
 	VEXTRACTI64X4 $1, Z30, Y31
@@ -8210,7 +8971,7 @@ rare17:
 	VXORPS      X30, X30, X30
 	KXNORQ      K0, K0, K3
 	VPGATHERDQ  (R13)(Y31*8), K3, Z30
-	VPBROADCASTQ data123<>(SB), Z31
+	VPBROADCASTQ data121<>(SB), Z31
 	VPSUBQ      Z24, Z31, Z24
 	VPSUBQ      Z25, Z31, Z25
 	VPSRLVQ     Z24, Z7, Z24
@@ -8224,7 +8985,7 @@ rare17:
 	VPSRLQ      $32, Z24, Z24
 	VPADDQ      Z24, Z6, Z24
 	VPMULUDQ    Z5, Z22, Z6
-	VPANDQ.BCST data169<>(SB), Z24, Z7
+	VPANDQ.BCST data167<>(SB), Z24, Z7
 	VPADDQ      Z7, Z6, Z6
 	VPMULUDQ    Z5, Z30, Z5
 	VPSRLQ      $32, Z24, Z24
@@ -8238,7 +8999,7 @@ rare17:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z7, Z25
 	VPMULUDQ    Z6, Z23, Z7
-	VPANDQ.BCST data169<>(SB), Z25, Z31
+	VPANDQ.BCST data167<>(SB), Z25, Z31
 	VPADDQ      Z31, Z7, Z31
 	VPMULUDQ    Z6, Z5, Z6
 	VPSRLQ      $32, Z25, Z25
@@ -8261,7 +9022,7 @@ rare17:
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z4, Z28
 	VPMULUDQ    Z27, Z22, Z22
-	VPANDQ.BCST data169<>(SB), Z28, Z4
+	VPANDQ.BCST data167<>(SB), Z28, Z4
 	VPADDQ      Z4, Z22, Z22
 	VPMULUDQ    Z27, Z30, Z27
 	VPSRLQ      $32, Z28, Z28
@@ -8274,7 +9035,7 @@ rare17:
 	VPSRLQ      $32, Z29, Z29
 	VPADDQ      Z29, Z28, Z28
 	VPMULUDQ    Z27, Z23, Z23
-	VPANDQ.BCST data169<>(SB), Z28, Z29
+	VPANDQ.BCST data167<>(SB), Z28, Z29
 	VPADDQ      Z29, Z23, Z23
 	VPMULUDQ    Z27, Z5, Z27
 	VPSRLQ      $32, Z28, Z28
@@ -8284,14 +9045,14 @@ rare17:
 	VPADDQ      Z22, Z7, Z22
 	VPADDQ      Z23, Z26, Z23
 	VPCMPUQ     $1, Z24, Z31, K3
-	VPADDQ.BCST data166<>(SB), Z22, K3, Z22
+	VPADDQ.BCST data164<>(SB), Z22, K3, Z22
 	VPCMPUQ     $1, Z25, Z6, K3
-	VPADDQ.BCST data166<>(SB), Z23, K3, Z23
-	VPADDQ.BCST data170<>(SB), Z22, Z24
-	VPADDQ.BCST data170<>(SB), Z23, Z25
+	VPADDQ.BCST data164<>(SB), Z23, K3, Z23
+	VPADDQ.BCST data168<>(SB), Z22, Z24
+	VPADDQ.BCST data168<>(SB), Z23, Z25
 	VPSRLQ      $62, Z24, Z24
 	VPSRLQ      $62, Z25, Z25
-	VMOVUPS     data45<>(SB), Z26
+	VMOVUPS     data43<>(SB), Z26
 	VPERMT2D    Z25, Z26, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VCVTDQ2PD   Y24, Z24
@@ -8302,8 +9063,8 @@ rare17:
 	VPSRAQ      $22, Z28, Z28
 	VCVTQQ2PD   Z27, Z27
 	VCVTQQ2PD   Z28, Z28
-	VMULPD.BCST data150<>(SB), Z27, Z27
-	VMULPD.BCST data150<>(SB), Z28, Z28
+	VMULPD.BCST data148<>(SB), Z27, Z27
+	VMULPD.BCST data148<>(SB), Z28, Z28
 	VPSLLQ      $44, Z22, Z22
 	VPSLLQ      $44, Z23, Z23
 	VPSRLQ      $22, Z22, Z22
@@ -8314,14 +9075,14 @@ rare17:
 	VPORQ       Z30, Z23, Z23
 	VCVTQQ2PD   Z22, Z22
 	VCVTQQ2PD   Z23, Z23
-	VMULPD.BCST data151<>(SB), Z22, Z22
-	VMULPD.BCST data151<>(SB), Z23, Z23
-	VPANDQ.BCST data152<>(SB), Z31, Z29
-	VPANDQ.BCST data152<>(SB), Z6, Z30
+	VMULPD.BCST data149<>(SB), Z22, Z22
+	VMULPD.BCST data149<>(SB), Z23, Z23
+	VPANDQ.BCST data150<>(SB), Z31, Z29
+	VPANDQ.BCST data150<>(SB), Z6, Z30
 	VCVTQQ2PD   Z29, Z29
 	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data153<>(SB), Z29, Z29
-	VMULPD.BCST data153<>(SB), Z30, Z30
+	VMULPD.BCST data151<>(SB), Z29, Z29
+	VMULPD.BCST data151<>(SB), Z30, Z30
 	VADDPD      Z22, Z27, Z31
 	VADDPD      Z23, Z28, Z4
 	VSUBPD      Z31, Z27, Z27
@@ -8330,16 +9091,16 @@ rare17:
 	VADDPD      Z23, Z28, Z23
 	VADDPD      Z29, Z22, Z22
 	VADDPD      Z30, Z23, Z23
-	VMULPD.BCST data138<>(SB), Z31, Z27
-	VMULPD.BCST data138<>(SB), Z4, Z28
-	VPBROADCASTQ data138<>(SB), Z29
+	VMULPD.BCST data136<>(SB), Z31, Z27
+	VMULPD.BCST data136<>(SB), Z4, Z28
+	VPBROADCASTQ data136<>(SB), Z29
 	VFMSUB213PD Z27, Z31, Z29
-	VPBROADCASTQ data138<>(SB), Z30
+	VPBROADCASTQ data136<>(SB), Z30
 	VFMSUB213PD Z28, Z4, Z30
-	VFMADD132PD.BCST data154<>(SB), Z29, Z31
-	VFMADD231PD.BCST data154<>(SB), Z4, Z30
-	VFMADD132PD.BCST data138<>(SB), Z31, Z22
-	VFMADD132PD.BCST data138<>(SB), Z30, Z23
+	VFMADD132PD.BCST data152<>(SB), Z29, Z31
+	VFMADD231PD.BCST data152<>(SB), Z4, Z30
+	VFMADD132PD.BCST data136<>(SB), Z31, Z22
+	VFMADD132PD.BCST data136<>(SB), Z30, Z23
 	VADDPD      Z22, Z27, Z29
 	VADDPD      Z23, Z28, Z30
 	VSUBPD      Z29, Z27, Z27
@@ -8347,11 +9108,11 @@ rare17:
 	VADDPD      Z22, Z27, Z22
 	VADDPD      Z23, Z28, Z23
 	VFPCLASSPDZ $0x99, Z16, K3
-	VBLENDMPD.BCST data141<>(SB), Z29, K3, Z27
+	VBLENDMPD.BCST data139<>(SB), Z29, K3, Z27
 	VFPCLASSPDZ $0x99, Z17, K3
-	VBLENDMPD.BCST data141<>(SB), Z30, K3, Z28
-	VPANDQ.BCST data127<>(SB), Z16, Z29
-	VPANDQ.BCST data127<>(SB), Z17, Z30
+	VBLENDMPD.BCST data139<>(SB), Z30, K3, Z28
+	VPANDQ.BCST data125<>(SB), Z16, Z29
+	VPANDQ.BCST data125<>(SB), Z17, Z30
 	VPXORQ      Z29, Z24, Z24
 	VPXORQ      Z30, Z25, Z25
 	VADDPD      Z0, Z24, Z24
@@ -8360,8 +9121,8 @@ rare17:
 	VPXORQ      Z30, Z28, Z28
 	VPXORQ      Z29, Z22, Z22
 	VPXORQ      Z30, Z23, Z23
-	VPANDQ.BCST data171<>(SB), Z24, Z24
-	VPANDQ.BCST data171<>(SB), Z25, Z25
+	VPANDQ.BCST data169<>(SB), Z24, Z24
+	VPANDQ.BCST data169<>(SB), Z25, Z25
 	VPERMT2D    Z25, Z26, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VCVTDQ2PD   Y24, Z24
@@ -8374,107 +9135,107 @@ rare17:
 	VADDPD      Z0, Z25, K2, Z19
 	VBLENDMPD   Z27, Z20, K1, Z20
 	VBLENDMPD   Z28, Z21, K2, Z21
-	VMULPD.BCST.Z data156<>(SB), Z22, K1, Z22
-	VMULPD.BCST.Z data156<>(SB), Z23, K2, Z23
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data91<>(SB), Z6
-	VPBROADCASTQ data92<>(SB), Z5
-	VPBROADCASTQ data56<>(SB), Z4
+	VMULPD.BCST.Z data154<>(SB), Z22, K1, Z22
+	VMULPD.BCST.Z data154<>(SB), Z23, K2, Z23
+	VPBROADCASTQ data88<>(SB), Z7
+	VPBROADCASTQ data89<>(SB), Z6
+	VPBROADCASTQ data90<>(SB), Z5
+	VPBROADCASTQ data54<>(SB), Z4
 	JMP         block3
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data144<>(SB), Z24
-	VFMADD213PD.BCST data157<>(SB), Z22, Z24
-	VPBROADCASTQ data144<>(SB), Z25
-	VFMADD213PD.BCST data157<>(SB), Z23, Z25
+	VPBROADCASTQ data142<>(SB), Z24
+	VFMADD213PD.BCST data155<>(SB), Z22, Z24
+	VPBROADCASTQ data142<>(SB), Z25
+	VFMADD213PD.BCST data155<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
 	VMULPD      Z26, Z16, Z16
 	VMULPD      Z27, Z17, Z17
-	VSUBPD.BCST data157<>(SB), Z24, Z24
-	VSUBPD.BCST data157<>(SB), Z25, Z25
+	VSUBPD.BCST data155<>(SB), Z24, Z24
+	VSUBPD.BCST data155<>(SB), Z25, Z25
 	VSUBPD      Z24, Z22, Z24
 	VSUBPD      Z25, Z23, Z25
-	VADDPD.BCST data157<>(SB), Z24, Z24
-	VADDPD.BCST data157<>(SB), Z25, Z25
+	VADDPD.BCST data155<>(SB), Z24, Z24
+	VADDPD.BCST data155<>(SB), Z25, Z25
 	VPSLLQ      $52, Z24, Z24
 	VPSLLQ      $52, Z25, Z25
-	VCMPPD.BCST $10, data158<>(SB), Z22, K3
-	VPBROADCASTQ data155<>(SB), Z26
+	VCMPPD.BCST $10, data156<>(SB), Z22, K3
+	VPBROADCASTQ data153<>(SB), Z26
 	VMULPD      Z24, Z16, K3, Z26
-	VCMPPD.BCST $5, data160<>(SB), Z22, K3
+	VCMPPD.BCST $5, data158<>(SB), Z22, K3
 	VMOVDQU64.Z Z26, K3, Z16
 	VBLENDMPD   Z18, Z16, K1, Z18
-	VCMPPD.BCST $10, data158<>(SB), Z23, K1
-	VPBROADCASTQ data155<>(SB), Z16
+	VCMPPD.BCST $10, data156<>(SB), Z23, K1
+	VPBROADCASTQ data153<>(SB), Z16
 	VMULPD      Z25, Z17, K1, Z16
-	VCMPPD.BCST $5, data160<>(SB), Z23, K1
+	VCMPPD.BCST $5, data158<>(SB), Z23, K1
 	VMOVDQU64.Z Z16, K1, Z16
 	VBLENDMPD   Z19, Z16, K2, Z19
 	JMP         block4
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data161<>(SB), Z27
-	VPTERNLOGQ.BCST $0xea, data148<>(SB), Z24, Z27
+	VPBROADCASTQ data159<>(SB), Z27
+	VPTERNLOGQ.BCST $0xea, data146<>(SB), Z24, Z27
 	VPSRLQ      $52, Z24, Z28
-	VPANDQ.BCST data162<>(SB), Z28, Z28
-	VPADDQ.BCST data163<>(SB), Z28, Z29
+	VPANDQ.BCST data160<>(SB), Z28, Z28
+	VPADDQ.BCST data161<>(SB), Z28, Z29
 	VPSRLQ      $6, Z29, Z30
-	VPANDQ.BCST data164<>(SB), Z29, Z29
-	VPANDQ.BCST data165<>(SB), Z30, Z31
+	VPANDQ.BCST data162<>(SB), Z29, Z29
+	VPANDQ.BCST data163<>(SB), Z30, Z31
 	VPMOVQD.Z   Z31, K1, Y31
-	LEAQ        data121<>(SB), R14
+	LEAQ        data119<>(SB), R14
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y31*8), K2, Z7
 	VPSLLVQ     Z29, Z7, Z31
-	VPADDQ.BCST data166<>(SB), Z30, Z30
-	VPANDQ.BCST data165<>(SB), Z30, Z30
+	VPADDQ.BCST data164<>(SB), Z30, Z30
+	VPANDQ.BCST data163<>(SB), Z30, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z7
-	VPBROADCASTQ data123<>(SB), Z30
+	VPBROADCASTQ data121<>(SB), Z30
 	VPSUBQ      Z29, Z30, Z29
 	VPSRLVQ     Z29, Z7, Z29
 	VPORQ       Z29, Z31, Z29
-	VPADDQ.BCST data167<>(SB), Z28, Z31
+	VPADDQ.BCST data165<>(SB), Z28, Z31
 	VPSRLQ      $6, Z31, Z7
-	VPANDQ.BCST data164<>(SB), Z31, Z31
-	VPANDQ.BCST data165<>(SB), Z7, Z30
+	VPANDQ.BCST data162<>(SB), Z31, Z31
+	VPANDQ.BCST data163<>(SB), Z7, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z6
 	VPSLLVQ     Z31, Z6, Z30
-	VPADDQ.BCST data166<>(SB), Z7, Z6
-	VPANDQ.BCST data165<>(SB), Z6, Z6
+	VPADDQ.BCST data164<>(SB), Z7, Z6
+	VPANDQ.BCST data163<>(SB), Z6, Z6
 	VPMOVQD.Z   Z6, K1, Y6
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y6*8), K2, Z7
-	VPBROADCASTQ data123<>(SB), Z6
+	VPBROADCASTQ data121<>(SB), Z6
 	VPSUBQ      Z31, Z6, Z31
 	VPSRLVQ     Z31, Z7, Z31
 	VPORQ       Z31, Z30, Z30
-	VPADDQ.BCST data168<>(SB), Z28, Z28
+	VPADDQ.BCST data166<>(SB), Z28, Z28
 	VPSRLQ      $6, Z28, Z31
-	VPANDQ.BCST data164<>(SB), Z28, Z28
-	VPANDQ.BCST data165<>(SB), Z31, Z7
+	VPANDQ.BCST data162<>(SB), Z28, Z28
+	VPANDQ.BCST data163<>(SB), Z31, Z7
 	VPMOVQD.Z   Z7, K1, Y7
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y7*8), K2, Z6
 	VPSLLVQ     Z28, Z6, Z6
-	VPADDQ.BCST data166<>(SB), Z31, Z31
-	VPANDQ.BCST data165<>(SB), Z31, Z31
+	VPADDQ.BCST data164<>(SB), Z31, Z31
+	VPANDQ.BCST data163<>(SB), Z31, Z31
 	VPMOVQD.Z   Z31, K1, Y31
 	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y31*8), K2, Z7
-	VPBROADCASTQ data123<>(SB), Z31
+	VPBROADCASTQ data121<>(SB), Z31
 	VPSUBQ      Z28, Z31, Z28
 	VPSRLVQ     Z28, Z7, Z28
 	VPORQ       Z28, Z6, Z28
@@ -8485,7 +9246,7 @@ rare19:
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z31, Z28
 	VPMULUDQ    Z7, Z27, Z31
-	VPANDQ.BCST data169<>(SB), Z28, Z5
+	VPANDQ.BCST data167<>(SB), Z28, Z5
 	VPADDQ      Z5, Z31, Z31
 	VPMULUDQ    Z7, Z6, Z5
 	VPSRLQ      $32, Z28, Z28
@@ -8503,7 +9264,7 @@ rare19:
 	VPSRLQ      $32, Z30, Z30
 	VPADDQ      Z30, Z7, Z30
 	VPMULUDQ    Z29, Z27, Z27
-	VPANDQ.BCST data169<>(SB), Z30, Z7
+	VPANDQ.BCST data167<>(SB), Z30, Z7
 	VPADDQ      Z7, Z27, Z27
 	VPMULUDQ    Z29, Z6, Z29
 	VPSRLQ      $32, Z30, Z30
@@ -8512,75 +9273,78 @@ rare19:
 	VPADDQ      Z27, Z29, Z27
 	VPADDQ      Z27, Z5, Z27
 	VPCMPUQ     $1, Z28, Z31, K2
-	VPADDQ.BCST data166<>(SB), Z27, K2, Z27
-	VPADDQ.BCST data170<>(SB), Z27, Z28
+	VPADDQ.BCST data164<>(SB), Z27, K2, Z27
+	VPADDQ.BCST data168<>(SB), Z27, Z28
 	VPSRLQ      $62, Z28, Z28
 	VPMOVQD     Z28, Y28
 	VCVTDQ2PD   Y28, Z28
 	VPSLLQ      $2, Z27, Z29
 	VPSRAQ      $22, Z29, Z29
 	VCVTQQ2PD   Z29, Z29
-	VMULPD.BCST data150<>(SB), Z29, Z29
+	VMULPD.BCST data148<>(SB), Z29, Z29
 	VPSLLQ      $44, Z27, Z27
 	VPSRLQ      $22, Z27, Z27
 	VPSRLQ      $42, Z31, Z30
 	VPORQ       Z30, Z27, Z27
 	VCVTQQ2PD   Z27, Z27
-	VMULPD.BCST data151<>(SB), Z27, Z27
-	VPANDQ.BCST data152<>(SB), Z31, Z30
+	VMULPD.BCST data149<>(SB), Z27, Z27
+	VPANDQ.BCST data150<>(SB), Z31, Z30
 	VCVTQQ2PD   Z30, Z30
-	VMULPD.BCST data153<>(SB), Z30, Z30
+	VMULPD.BCST data151<>(SB), Z30, Z30
 	VADDPD      Z27, Z29, Z31
 	VSUBPD      Z31, Z29, Z29
 	VADDPD      Z27, Z29, Z27
 	VADDPD      Z30, Z27, Z27
-	VMULPD.BCST data138<>(SB), Z31, Z29
-	VPBROADCASTQ data138<>(SB), Z30
+	VMULPD.BCST data136<>(SB), Z31, Z29
+	VPBROADCASTQ data136<>(SB), Z30
 	VFMSUB213PD Z29, Z31, Z30
-	VFMADD132PD.BCST data154<>(SB), Z30, Z31
-	VFMADD132PD.BCST data138<>(SB), Z31, Z27
+	VFMADD132PD.BCST data152<>(SB), Z30, Z31
+	VFMADD132PD.BCST data136<>(SB), Z31, Z27
 	VADDPD      Z27, Z29, Z30
 	VSUBPD      Z30, Z29, Z29
 	VADDPD      Z27, Z29, Z27
 	VFPCLASSPDZ $0x99, Z24, K2
-	VBLENDMPD.BCST data141<>(SB), Z30, K2, Z29
+	VBLENDMPD.BCST data139<>(SB), Z30, K2, Z29
 	VPANDQ      Z22, Z24, Z30
 	VPXORQ      Z30, Z28, Z28
 	VADDPD      Z0, Z28, Z28
 	VPXORQ      Z30, Z29, Z29
 	VPXORQ      Z30, Z27, Z27
-	VPANDQ.BCST data171<>(SB), Z28, Z28
+	VPANDQ.BCST data169<>(SB), Z28, Z28
 	VPMOVQD     Z28, Y28
 	VCVTDQ2PD   Y28, Z28
 	VSUBPD      Z29, Z29, Z30
 	VSUBPD      Z27, Z30, Z27
 	VADDPD      Z0, Z28, K1, Z25
 	VBLENDMPD   Z29, Z26, K1, Z26
-	VMULPD.BCST.Z data156<>(SB), Z27, K1, Z27
-	VPBROADCASTQ data90<>(SB), Z7
-	VPBROADCASTQ data91<>(SB), Z6
-	VPBROADCASTQ data92<>(SB), Z5
+	VMULPD.BCST.Z data154<>(SB), Z27, K1, Z27
+	VPBROADCASTQ data88<>(SB), Z7
+	VPBROADCASTQ data89<>(SB), Z6
+	VPBROADCASTQ data90<>(SB), Z5
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data144<>(SB), Z28
-	VFMADD213PD.BCST data157<>(SB), Z27, Z28
+	VPBROADCASTQ data142<>(SB), Z28
+	VFMADD213PD.BCST data155<>(SB), Z27, Z28
 	VPSLLQ      $52, Z28, Z29
 	VMULPD      Z29, Z24, Z24
-	VSUBPD.BCST data157<>(SB), Z28, Z28
+	VSUBPD.BCST data155<>(SB), Z28, Z28
 	VSUBPD      Z28, Z27, Z28
-	VADDPD.BCST data157<>(SB), Z28, Z28
+	VADDPD.BCST data155<>(SB), Z28, Z28
 	VPSLLQ      $52, Z28, Z28
-	VCMPPD.BCST $10, data158<>(SB), Z27, K2
-	VPBROADCASTQ data155<>(SB), Z29
+	VCMPPD.BCST $10, data156<>(SB), Z27, K2
+	VPBROADCASTQ data153<>(SB), Z29
 	VMULPD      Z28, Z24, K2, Z29
-	VCMPPD.BCST $5, data160<>(SB), Z27, K2
+	VCMPPD.BCST $5, data158<>(SB), Z27, K2
 	VMOVDQU64.Z Z29, K2, Z24
 	VBLENDMPD   Z25, Z24, K1, Z25
 	JMP         block8
 
 yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8588,34 +9352,36 @@ yield21:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data93<>(SB), X2
-	VPBROADCASTQ data89<>(SB), X3
-	VPBROADCASTQ data54<>(SB), X1
-	VPBROADCASTQ data106<>(SB), X24
-	VPBROADCASTQ data105<>(SB), X23
-	VPBROADCASTQ data43<>(SB), X0
-	VPBROADCASTQ data75<>(SB), X22
+	VPBROADCASTQ data91<>(SB), X2
+	VPBROADCASTQ data87<>(SB), X3
+	VPBROADCASTQ data52<>(SB), X1
+	VPBROADCASTQ data104<>(SB), X24
+	VPBROADCASTQ data103<>(SB), X23
+	VPBROADCASTQ data41<>(SB), X0
+	VPBROADCASTQ data73<>(SB), X22
 	MOVQ        $-9223372036854775808, DI
-	VPBROADCASTQ data104<>(SB), X21
-	VPBROADCASTQ data103<>(SB), X20
-	VPBROADCASTQ data102<>(SB), X19
-	VPBROADCASTQ data101<>(SB), X18
-	VPBROADCASTQ data68<>(SB), X16
-	VPBROADCASTQ data100<>(SB), X17
-	VPBROADCASTQ data99<>(SB), X15
-	VPBROADCASTQ data98<>(SB), X14
-	VPBROADCASTQ data97<>(SB), X13
-	VPBROADCASTQ data96<>(SB), X12
-	VPBROADCASTQ data95<>(SB), X11
-	VPBROADCASTQ data61<>(SB), X9
-	VPBROADCASTQ data94<>(SB), X10
-	VPBROADCASTQ data90<>(SB), X8
-	VPBROADCASTQ data91<>(SB), X7
-	VPBROADCASTQ data92<>(SB), X6
-	VPBROADCASTQ data56<>(SB), X5
-	VPBROADCASTQ data55<>(SB), X4
+	VPBROADCASTQ data102<>(SB), X21
+	VPBROADCASTQ data101<>(SB), X20
+	VPBROADCASTQ data100<>(SB), X19
+	VPBROADCASTQ data99<>(SB), X18
+	VPBROADCASTQ data66<>(SB), X16
+	VPBROADCASTQ data98<>(SB), X17
+	VPBROADCASTQ data97<>(SB), X15
+	VPBROADCASTQ data96<>(SB), X14
+	VPBROADCASTQ data95<>(SB), X13
+	VPBROADCASTQ data94<>(SB), X12
+	VPBROADCASTQ data93<>(SB), X11
+	VPBROADCASTQ data59<>(SB), X9
+	VPBROADCASTQ data92<>(SB), X10
+	VPBROADCASTQ data88<>(SB), X8
+	VPBROADCASTQ data89<>(SB), X7
+	VPBROADCASTQ data90<>(SB), X6
+	VPBROADCASTQ data54<>(SB), X5
+	VPBROADCASTQ data53<>(SB), X4
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block12
 
 rare22:
@@ -8623,7 +9389,7 @@ rare22:
 	VMOVQ       X25, R8
 	MOVQ        $0xfffffffffffff, R13
 	ANDQ        R8, R13
-	ORQ         data148<>(SB), R13
+	ORQ         data146<>(SB), R13
 	MOVQ        R8, R14
 	SHRQ        $52, R14
 	ANDL        $0x7ff, R14
@@ -8634,7 +9400,7 @@ rare22:
 	ANDL        $63, DX
 	MOVQ        AX, R10
 	ANDL        $31, R10
-	LEAQ        data121<>(SB), R12
+	LEAQ        data119<>(SB), R12
 	SHLXQ       CX, (R12)(R10*8), CX
 	ADDQ        $1, AX
 	ANDL        $31, AX
@@ -8642,7 +9408,7 @@ rare22:
 	SUBQ        DX, R10
 	SHRXQ       R10, (R12)(AX*8), AX
 	CMPQ        R10, $64
-	CMOVQCC     data149<>(SB), AX
+	CMOVQCC     data147<>(SB), AX
 	ORQ         AX, CX
 	LEAQ        -885(R14), AX
 	MOVQ        AX, DX
@@ -8651,7 +9417,7 @@ rare22:
 	ANDL        $63, R10
 	MOVQ        DX, R12
 	ANDL        $31, R12
-	LEAQ        data121<>(SB), BX
+	LEAQ        data119<>(SB), BX
 	SHLXQ       AX, (BX)(R12*8), AX
 	ADDQ        $1, DX
 	ANDL        $31, DX
@@ -8659,7 +9425,7 @@ rare22:
 	SUBQ        R10, R12
 	SHRXQ       R12, (BX)(DX*8), DX
 	CMPQ        R12, $64
-	CMOVQCC     data149<>(SB), DX
+	CMOVQCC     data147<>(SB), DX
 	ORQ         DX, AX
 	ADDQ        $-821, R14
 	MOVQ        R14, DX
@@ -8675,7 +9441,7 @@ rare22:
 	SUBQ        R10, R12
 	SHRXQ       R12, (BX)(DX*8), DX
 	CMPQ        R12, $64
-	CMOVQCC     data149<>(SB), DX
+	CMOVQCC     data147<>(SB), DX
 	ORQ         DX, R14
 	MOVQ        R14, DX
 	MULXQ       R13, R14, R14
@@ -8699,31 +9465,31 @@ rare22:
 	SHLQ        $2, CX
 	SARQ        $22, CX
 	VCVTSI2SDQ  CX, X26, X29
-	VMULSD      data150<>(SB), X29, X29
+	VMULSD      data148<>(SB), X29, X29
 	SHLQ        $44, R13
 	SHRQ        $22, R13
 	MOVQ        R10, CX
 	SHRQ        $42, CX
 	ORQ         CX, R13
 	VCVTSI2SDQ  R13, X26, X30
-	VMULSD      data151<>(SB), X30, X30
-	ANDQ        data152<>(SB), R10
+	VMULSD      data149<>(SB), X30, X30
+	ANDQ        data150<>(SB), R10
 	VCVTSI2SDQ  R10, X26, X31
-	VMULSD      data153<>(SB), X31, X31
+	VMULSD      data151<>(SB), X31, X31
 	VADDSD      X30, X29, X26
 	VSUBSD      X26, X29, X29
 	VADDSD      X30, X29, X29
 	VADDSD      X31, X29, X29
-	VMULSD      data138<>(SB), X26, X30
-	VPBROADCASTQ data138<>(SB), X31
+	VMULSD      data136<>(SB), X26, X30
+	VPBROADCASTQ data136<>(SB), X31
 	VFMSUB213SD X30, X26, X31
-	VFMADD132SD data154<>(SB), X31, X26
-	VFMADD132SD data138<>(SB), X26, X29
+	VFMADD132SD data152<>(SB), X31, X26
+	VFMADD132SD data136<>(SB), X26, X29
 	VADDSD      X29, X30, X26
 	VSUBSD      X26, X30, X30
 	VADDSD      X29, X30, X29
-	VCMPSD      $1, data155<>(SB), X28, K1
-	VPBROADCASTQ data141<>(SB), X28
+	VCMPSD      $1, data153<>(SB), X28, K1
+	VPBROADCASTQ data139<>(SB), X28
 	VBLENDMPD   X26, X28, K1, X26
 	VMOVQ       X27, R13
 	ANDQ        DI, R8
@@ -8743,7 +9509,7 @@ rare22:
 	VADDSD      X0, X30, X30
 	VSUBSD      X26, X26, X31
 	VSUBSD      X29, X31, X29
-	VMULSD      data156<>(SB), X29, X29
+	VMULSD      data154<>(SB), X29, X29
 	MOVQ        x_len+24(FP), BX
 	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R12
@@ -8753,22 +9519,22 @@ rare22:
 
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	VPBROADCASTQ data144<>(SB), X27
-	VFMADD213SD data157<>(SB), X28, X27
+	VPBROADCASTQ data142<>(SB), X27
+	VFMADD213SD data155<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X29
 	VMULSD      X29, X25, X25
-	VSUBSD      data157<>(SB), X27, X27
+	VSUBSD      data155<>(SB), X27, X27
 	VSUBSD      X27, X28, X27
-	VADDSD      data157<>(SB), X27, X27
+	VADDSD      data155<>(SB), X27, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X27
-	VCMPSD      $10, data158<>(SB), X28, K1
-	VPBROADCASTQ data155<>(SB), X29
+	VCMPSD      $10, data156<>(SB), X28, K1
+	VPBROADCASTQ data153<>(SB), X29
 	VMULSD      X27, X25, K1, X29
-	VCMPSD      $5, data160<>(SB), X28, K1
+	VCMPSD      $5, data158<>(SB), X28, K1
 	VMOVDQU64.Z X29, K1, X27
 	JMP         block14
 
@@ -8789,17 +9555,17 @@ done25:
 	RET
 
 // func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuantizeAVX2(SB), NOSPLIT, $64-64
+TEXT ·lanesQuantizeAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done11
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block8
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -8822,397 +9588,286 @@ TEXT ·lanesQuantizeAVX2(SB), NOSPLIT, $64-64
 	CMPQ        R8, R9
 	SETLE       R10
 	ORL         R12, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block10
+	JEQ         block12
 	// elementwise.go:96: for i, v := range x {
+	XORL        R10, R10
 	CMPQ        DI, $4
-	JCS         block9
+	JCS         block7
 	// elementwise.go:96: for i, v := range x {
 	CMPQ        DI, $32
-	JCS         block5
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        DI, $64
 	JCS         block3
 	// elementwise.go:96: for i, v := range x {
-	LEAQ        -64(DI), R8
+	LEAQ        -32(DI), R8
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VBROADCASTSS data172<>(SB), Y4
-	VBROADCASTSS data173<>(SB), Y3
-	VBROADCASTSS data174<>(SB), Y2
-	VMOVUPS     data27<>(SB), Y5
+	// elementwise.go:96: for i, v := range x {
+	LEAQ        -31(DI), R9
+	TESTB       R12, R12
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VBROADCASTSS data170<>(SB), Y3
+	VBROADCASTSS data171<>(SB), Y2
+	VMOVUPS     data172<>(SB), Y4
+	PCALIGN     $64
 
 loop1:
 	// elementwise.go:96: for i, v := range x {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
+	CMPQ        SP, 16(R13)
+	JLS         yield13
 
-loop2:
+block2:
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R10)(R9*4), Y1, Y6
-	VMULPS      32(R10)(R9*4), Y1, Y7
-	VMULPS      64(R10)(R9*4), Y1, Y8
-	VMULPS      96(R10)(R9*4), Y1, Y9
-	VMULPS      128(R10)(R9*4), Y1, Y10
-	VMULPS      160(R10)(R9*4), Y1, Y11
-	VMULPS      192(R10)(R9*4), Y1, Y12
-	VMULPS      224(R10)(R9*4), Y1, Y13
+	VMULPS      (R11)(R10*4), Y1, Y5
+	VMULPS      32(R11)(R10*4), Y1, Y6
+	VMULPS      64(R11)(R10*4), Y1, Y7
+	VMULPS      96(R11)(R10*4), Y1, Y8
+	VROUNDPS    $8, Y5, Y5
 	VROUNDPS    $8, Y6, Y6
 	VROUNDPS    $8, Y7, Y7
 	VROUNDPS    $8, Y8, Y8
-	VROUNDPS    $8, Y9, Y9
-	VROUNDPS    $8, Y10, Y10
-	VROUNDPS    $8, Y11, Y11
-	VROUNDPS    $8, Y12, Y12
-	VROUNDPS    $8, Y13, Y13
+	VMAXPS      Y5, Y2, Y5
 	VMAXPS      Y6, Y2, Y6
 	VMAXPS      Y7, Y2, Y7
 	VMAXPS      Y8, Y2, Y8
-	VMAXPS      Y9, Y2, Y9
-	VMAXPS      Y10, Y2, Y10
-	VMAXPS      Y11, Y2, Y11
-	VMAXPS      Y12, Y2, Y12
-	VMAXPS      Y13, Y2, Y13
-	VMINPS      Y6, Y3, Y6
-	VMINPS      Y7, Y3, Y7
-	VMINPS      Y8, Y3, Y8
-	VMINPS      Y9, Y3, Y9
-	VMINPS      Y10, Y3, Y10
-	VMINPS      Y11, Y3, Y11
-	VMINPS      Y12, Y3, Y12
-	VMINPS      Y13, Y3, Y13
-	VCVTTPS2DQ  Y6, Y14
-	VCMPPS      $13, Y4, Y6, Y15
-	VPXOR       Y15, Y14, Y14
+	VCVTTPS2DQ  Y5, Y9
+	VCMPPS      $13, Y3, Y5, Y10
+	VPXOR       Y10, Y9, Y9
+	VCMPPS      $7, Y5, Y5, Y5
+	VPAND       Y5, Y9, Y5
+	VCVTTPS2DQ  Y6, Y9
+	VCMPPS      $13, Y3, Y6, Y10
+	VPXOR       Y10, Y9, Y9
 	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y14, Y6
-	VCVTTPS2DQ  Y7, Y14
-	VCMPPS      $13, Y4, Y7, Y15
-	VPXOR       Y15, Y14, Y14
+	VPAND       Y6, Y9, Y6
+	VCVTTPS2DQ  Y7, Y9
+	VCMPPS      $13, Y3, Y7, Y10
+	VPXOR       Y10, Y9, Y9
 	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y14, Y7
-	VCVTTPS2DQ  Y8, Y14
-	VCMPPS      $13, Y4, Y8, Y15
-	VPXOR       Y15, Y14, Y14
+	VPAND       Y7, Y9, Y7
+	VCVTTPS2DQ  Y8, Y9
+	VCMPPS      $13, Y3, Y8, Y10
+	VPXOR       Y10, Y9, Y9
 	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y14, Y8
-	VCVTTPS2DQ  Y9, Y14
-	VCMPPS      $13, Y4, Y9, Y15
-	VPXOR       Y15, Y14, Y14
-	VCMPPS      $7, Y9, Y9, Y9
-	VPAND       Y9, Y14, Y9
-	VCVTTPS2DQ  Y10, Y14
-	VCMPPS      $13, Y4, Y10, Y15
-	VPXOR       Y15, Y14, Y14
-	VCMPPS      $7, Y10, Y10, Y10
-	VPAND       Y10, Y14, Y10
-	VCVTTPS2DQ  Y11, Y14
-	VCMPPS      $13, Y4, Y11, Y15
-	VPXOR       Y15, Y14, Y14
-	VCMPPS      $7, Y11, Y11, Y11
-	VPAND       Y11, Y14, Y11
-	VCVTTPS2DQ  Y12, Y14
-	VCMPPS      $13, Y4, Y12, Y15
-	VPXOR       Y15, Y14, Y14
-	VCMPPS      $7, Y12, Y12, Y12
-	VPAND       Y12, Y14, Y12
-	VCVTTPS2DQ  Y13, Y14
-	VCMPPS      $13, Y4, Y13, Y15
-	VPXOR       Y15, Y14, Y14
-	VCMPPS      $7, Y13, Y13, Y13
-	VPAND       Y13, Y14, Y13
-	VPACKSSDW   Y7, Y6, Y6
-	VPACKSSDW   Y9, Y8, Y7
-	VPACKSSWB   Y7, Y6, Y6
-	VPACKSSDW   Y11, Y10, Y7
-	VPACKSSDW   Y13, Y12, Y8
-	VPACKSSWB   Y8, Y7, Y7
-	VPERMD      Y6, Y5, Y6
-	VMOVUPS     Y6, (R11)(R9*1)
-	VPERMD      Y7, Y5, Y6
-	VMOVUPS     Y6, 32(R11)(R9*1)
+	VPAND       Y8, Y9, Y8
+	VPACKSSDW   Y6, Y5, Y5
+	VPACKSSDW   Y8, Y7, Y6
+	VPACKSSWB   Y6, Y5, Y5
+	VPERMD      Y5, Y4, Y5
+	VMOVUPS     Y5, (R14)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
-	JLS         loop2
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare14
+	ADDQ        $32, R10
+	CMPQ        R10, R9
+	JCS         loop1
 
 block3:
 	// elementwise.go:96: for i, v := range x {
-	LEAQ        -31(DI), R8
-	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// elementwise.go:96: for i, v := range x {
-	LEAQ        -32(DI), R10
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMOVSS      scale_arg+32(FP), X0
-	VBROADCASTSS X0, Y1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data172<>(SB), Y4
-	VBROADCASTSS data173<>(SB), Y3
-	VBROADCASTSS data174<>(SB), Y2
-	VMOVUPS     data27<>(SB), Y5
-
-loop4:
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R9*4), Y1, Y6
-	VMULPS      32(R11)(R9*4), Y1, Y7
-	VMULPS      64(R11)(R9*4), Y1, Y8
-	VMULPS      96(R11)(R9*4), Y1, Y9
-	VROUNDPS    $8, Y6, Y6
-	VROUNDPS    $8, Y7, Y7
-	VROUNDPS    $8, Y8, Y8
-	VROUNDPS    $8, Y9, Y9
-	VMAXPS      Y6, Y2, Y6
-	VMAXPS      Y7, Y2, Y7
-	VMAXPS      Y8, Y2, Y8
-	VMAXPS      Y9, Y2, Y9
-	VMINPS      Y6, Y3, Y6
-	VMINPS      Y7, Y3, Y7
-	VMINPS      Y8, Y3, Y8
-	VMINPS      Y9, Y3, Y9
-	VCVTTPS2DQ  Y6, Y10
-	VCMPPS      $13, Y4, Y6, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y10, Y6
-	VCVTTPS2DQ  Y7, Y10
-	VCMPPS      $13, Y4, Y7, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y10, Y7
-	VCVTTPS2DQ  Y8, Y10
-	VCMPPS      $13, Y4, Y8, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y10, Y8
-	VCVTTPS2DQ  Y9, Y10
-	VCMPPS      $13, Y4, Y9, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y9, Y9, Y9
-	VPAND       Y9, Y10, Y9
-	VPACKSSDW   Y7, Y6, Y6
-	VPACKSSDW   Y9, Y8, Y7
-	VPACKSSWB   Y7, Y6, Y6
-	VPERMD      Y6, Y5, Y6
-	VMOVUPS     Y6, (R13)(R9*1)
-	// elementwise.go:96: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
-	JCS         loop4
-
-block5:
-	// elementwise.go:96: for i, v := range x {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $8
-	JCS         block7
+	JCS         block5
 	// elementwise.go:96: for i, v := range x {
 	LEAQ        -8(DI), R8
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Y1
 	// elementwise.go:96: for i, v := range x {
-	LEAQ        -7(DI), R10
+	LEAQ        -7(DI), R9
 	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data172<>(SB), Y4
-	VBROADCASTSS data173<>(SB), Y3
-	VBROADCASTSS data174<>(SB), Y2
+	VBROADCASTSS data170<>(SB), Y3
+	VBROADCASTSS data171<>(SB), Y2
 
-loop6:
+loop4:
 	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R9*4), Y1, Y5
-	VROUNDPS    $8, Y5, Y5
-	VMAXPS      Y5, Y2, Y5
-	VMINPS      Y5, Y3, Y5
-	VCVTTPS2DQ  Y5, Y6
-	VCMPPS      $13, Y4, Y5, Y7
-	VPXOR       Y7, Y6, Y6
-	VCMPPS      $7, Y5, Y5, Y5
-	VPAND       Y5, Y6, Y5
-	VEXTRACTI128 $1, Y5, X6
-	VPACKSSDW   X6, X5, X5
-	VPACKSSWB   X5, X5, X5
-	VMOVSD      X5, (R13)(R9*1)
+	VMULPS      (R11)(R10*4), Y1, Y4
+	VROUNDPS    $8, Y4, Y4
+	VMAXPS      Y4, Y2, Y4
+	VCVTTPS2DQ  Y4, Y5
+	VCMPPS      $13, Y3, Y4, Y6
+	VPXOR       Y6, Y5, Y5
+	VCMPPS      $7, Y4, Y4, Y4
+	VPAND       Y4, Y5, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPACKSSDW   X5, X4, X4
+	VPACKSSWB   X4, X4, X4
+	VMOVSD      X4, (R14)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop6
+	ADDQ        $8, R10
+	CMPQ        R10, R9
+	JCS         loop4
 
-block7:
+block5:
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $4
-	JCS         block9
+	JCS         block7
 	// elementwise.go:96: for i, v := range x {
 	LEAQ        -4(DI), R8
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, X1
 	// elementwise.go:96: for i, v := range x {
-	LEAQ        -3(DI), R10
+	LEAQ        -3(DI), R9
 	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data174<>(SB), X2
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data171<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data172<>(SB), X4
+	VBROADCASTSS data170<>(SB), X3
 
-loop8:
+loop6:
 	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R9*4), X1, X5
-	VROUNDPS    $8, X5, X5
-	VMAXPS      X5, X2, X5
-	VMINPS      X5, X3, X5
-	VCVTTPS2DQ  X5, X6
-	VCMPPS      $13, X4, X5, X7
-	VPXOR       X7, X6, X6
-	VCMPPS      $7, X5, X5, X5
-	VPAND       X5, X6, X5
-	VPACKSSDW   X5, X5, X5
-	VPACKSSWB   X5, X5, X5
-	VMOVSS      X5, (R13)(R9*1)
+	VMULPS      (R11)(R10*4), X1, X4
+	VROUNDPS    $8, X4, X4
+	VMAXPS      X4, X2, X4
+	VCVTTPS2DQ  X4, X5
+	VCMPPS      $13, X3, X4, X6
+	VPXOR       X6, X5, X5
+	VCMPPS      $7, X4, X4, X4
+	VPAND       X4, X5, X4
+	VPACKSSDW   X4, X4, X4
+	VPACKSSWB   X4, X4, X4
+	VMOVSS      X4, (R14)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop8
+	ADDQ        $4, R10
+	CMPQ        R10, R9
+	JCS         loop6
 
-block9:
+block7:
 	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done13
+	CMPQ        R10, BX
+	JEQ         done11
 
-block10:
-	MOVQ        dst_ptr+0(FP), DI
+block8:
+	MOVQ        dst_ptr+0(FP), R14
 	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data174<>(SB), X2
+	VBROADCASTSS data174<>(SB), X1
+	VBROADCASTSS data171<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
 
-loop11:
+loop9:
 	// elementwise.go:96: for i, v := range x {
 	CMPQ        SP, 16(R13)
-	JLS         yield15
+	JLS         yield14
 
-block12:
-	CMPQ        R9, BX
-	JCC         done17
+block10:
+	CMPQ        R10, BX
+	JCC         done16
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULSS      (R11)(R9*4), X0, X4
+	VMULSS      (R11)(R10*4), X0, X4
 	VROUNDSS    $8, X4, X4, X4
 	VMAXSS      X4, X2, X4
-	VMINSS      X4, X3, X4
 	VCMPSS      $0, X4, X4, X5
 	VANDPS      X4, X5, X4
 	VMAXSS      X1, X4, X4
 	VMINSS      X3, X4, X4
-	VCVTTSS2SIQ X4, R8
-	CMPQ        R9, SI
-	JCC         done16
+	VCVTTSS2SIQ X4, DI
+	CMPQ        R10, SI
+	JCC         done15
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        R8, (DI)(R9*1)
+	MOVB        DI, (R14)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop9
 
-done13:
+done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R9, 32(SP)
+block12:
+	XORL        R10, R10
+	JMP         block8
+
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
+	MOVQ        R10, 32(SP)
+	MOVQ        R9, 64(SP)
 	VMOVUPS     Y1, 0(SP)
 	MOVQ        R8, 56(SP)
 	MOVQ        R12, 48(SP)
 	MOVQ        DI, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        32(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
-	VBROADCASTSS data172<>(SB), Y4
-	VBROADCASTSS data173<>(SB), Y3
-	VBROADCASTSS data174<>(SB), Y2
-	VMOVUPS     data27<>(SB), Y5
-	MOVQ        32(SP), R9
+	VBROADCASTSS data170<>(SB), Y3
+	VBROADCASTSS data171<>(SB), Y2
+	VMOVUPS     data172<>(SB), Y4
+	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Y1
 	MOVQ        56(SP), R8
 	MOVQ        48(SP), R12
 	MOVQ        40(SP), DI
-	JMP         loop1
+	ADJSP       $-72
+	POPQ        BP
+	JMP         block2
 
-yield15:
-	MOVQ        R9, 32(SP)
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
+	MOVQ        R10, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), R9
+	MOVQ        32(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        dst_ptr+0(FP), R14
 	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data174<>(SB), X2
+	VBROADCASTSS data174<>(SB), X1
+	VBROADCASTSS data171<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R13
-	JMP         block12
+	ADJSP       $-72
+	POPQ        BP
+	JMP         block10
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesQuantizeAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $88-64
+TEXT ·lanesQuantizeAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -9220,7 +9875,7 @@ TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $88-64
 	JLE         done9
 	// elementwise.go:96: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block6
 	// elementwise.go:96: for i, v := range x {
@@ -9244,235 +9899,189 @@ TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $88-64
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
-	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block6
+	ORL         R12, R10
+	TESTB       R10, R10
+	JEQ         block10
 	// elementwise.go:96: for i, v := range x {
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block5
 	// elementwise.go:96: for i, v := range x {
-	CMPQ        DI, $0x80
+	CMPQ        DI, $64
 	JCS         block3
 	// elementwise.go:96: for i, v := range x {
-	LEAQ        -128(DI), R8
+	LEAQ        -64(DI), R8
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Z1
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data176<>(SB), Z6
-	VBROADCASTSS data177<>(SB), Z5
-	VBROADCASTSS data172<>(SB), Z4
-	VBROADCASTSS data173<>(SB), Z3
-	VBROADCASTSS data174<>(SB), Z2
+	// elementwise.go:96: for i, v := range x {
+	LEAQ        -63(DI), R9
+	TESTB       R12, R12
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data175<>(SB), Z5
+	VBROADCASTSS data176<>(SB), Z4
+	VBROADCASTSS data170<>(SB), Z3
+	VBROADCASTSS data171<>(SB), Z2
+	PCALIGN     $64
 
 loop1:
 	// elementwise.go:96: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	CMPQ        SP, 16(R12)
+	JLS         yield11
 
-loop2:
+block2:
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R10)(R9*4), Z1, Z7
-	VMULPS      64(R10)(R9*4), Z1, Z8
-	VMULPS      128(R10)(R9*4), Z1, Z9
-	VMULPS      192(R10)(R9*4), Z1, Z10
-	VMULPS      256(R10)(R9*4), Z1, Z11
-	VMULPS      320(R10)(R9*4), Z1, Z12
-	VMULPS      384(R10)(R9*4), Z1, Z13
-	VMULPS      448(R10)(R9*4), Z1, Z14
+	VMULPS      (R11)(R10*4), Z1, Z6
+	VMULPS      64(R11)(R10*4), Z1, Z7
+	VMULPS      128(R11)(R10*4), Z1, Z8
+	VMULPS      192(R11)(R10*4), Z1, Z9
+	VRNDSCALEPS $8, Z6, Z6
 	VRNDSCALEPS $8, Z7, Z7
 	VRNDSCALEPS $8, Z8, Z8
 	VRNDSCALEPS $8, Z9, Z9
-	VRNDSCALEPS $8, Z10, Z10
-	VRNDSCALEPS $8, Z11, Z11
-	VRNDSCALEPS $8, Z12, Z12
-	VRNDSCALEPS $8, Z13, Z13
-	VRNDSCALEPS $8, Z14, Z14
+	VMAXPS      Z6, Z2, Z6
 	VMAXPS      Z7, Z2, Z7
 	VMAXPS      Z8, Z2, Z8
 	VMAXPS      Z9, Z2, Z9
-	VMAXPS      Z10, Z2, Z10
-	VMAXPS      Z11, Z2, Z11
-	VMAXPS      Z12, Z2, Z12
-	VMAXPS      Z13, Z2, Z13
-	VMAXPS      Z14, Z2, Z14
-	VMINPS      Z7, Z3, Z7
-	VMINPS      Z8, Z3, Z8
-	VMINPS      Z9, Z3, Z9
-	VMINPS      Z10, Z3, Z10
-	VMINPS      Z11, Z3, Z11
-	VMINPS      Z12, Z3, Z12
-	VMINPS      Z13, Z3, Z13
-	VMINPS      Z14, Z3, Z14
+	VCMPPS      $7, Z6, Z6, K1
+	VCVTTPS2DQ.Z Z6, K1, Z10
+	VCMPPS      $13, Z3, Z6, K1
+	VPBLENDMD   Z4, Z10, K1, Z6
 	VCMPPS      $7, Z7, Z7, K1
-	VCVTTPS2DQ.Z Z7, K1, Z15
-	VCMPPS      $13, Z4, Z7, K1
-	VPBLENDMD   Z5, Z15, K1, Z7
+	VCVTTPS2DQ.Z Z7, K1, Z10
+	VCMPPS      $13, Z3, Z7, K1
+	VPBLENDMD   Z4, Z10, K1, Z7
 	VCMPPS      $7, Z8, Z8, K1
-	VCVTTPS2DQ.Z Z8, K1, Z15
-	VCMPPS      $13, Z4, Z8, K1
-	VPBLENDMD   Z5, Z15, K1, Z8
+	VCVTTPS2DQ.Z Z8, K1, Z10
+	VCMPPS      $13, Z3, Z8, K1
+	VPBLENDMD   Z4, Z10, K1, Z8
 	VCMPPS      $7, Z9, Z9, K1
-	VCVTTPS2DQ.Z Z9, K1, Z15
-	VCMPPS      $13, Z4, Z9, K1
-	VPBLENDMD   Z5, Z15, K1, Z9
-	VCMPPS      $7, Z10, Z10, K1
-	VCVTTPS2DQ.Z Z10, K1, Z15
-	VCMPPS      $13, Z4, Z10, K1
-	VPBLENDMD   Z5, Z15, K1, Z10
-	VCMPPS      $7, Z11, Z11, K1
-	VCVTTPS2DQ.Z Z11, K1, Z15
-	VCMPPS      $13, Z4, Z11, K1
-	VPBLENDMD   Z5, Z15, K1, Z11
-	VCMPPS      $7, Z12, Z12, K1
-	VCVTTPS2DQ.Z Z12, K1, Z15
-	VCMPPS      $13, Z4, Z12, K1
-	VPBLENDMD   Z5, Z15, K1, Z12
-	VCMPPS      $7, Z13, Z13, K1
-	VCVTTPS2DQ.Z Z13, K1, Z15
-	VCMPPS      $13, Z4, Z13, K1
-	VPBLENDMD   Z5, Z15, K1, Z13
-	VCMPPS      $7, Z14, Z14, K1
-	VCVTTPS2DQ.Z Z14, K1, Z15
-	VCMPPS      $13, Z4, Z14, K1
-	VPBLENDMD   Z5, Z15, K1, Z14
-	VPACKSSDW   Z8, Z7, Z7
-	VPACKSSDW   Z10, Z9, Z8
-	VPACKSSWB   Z8, Z7, Z7
-	VPERMD      Z7, Z6, Z7
-	VMOVUPS     Z7, (R11)(R9*1)
-	VPACKSSDW   Z12, Z11, Z7
-	VPACKSSDW   Z14, Z13, Z8
-	VPACKSSWB   Z8, Z7, Z7
-	VPERMD      Z7, Z6, Z7
-	VMOVUPS     Z7, 64(R11)(R9*1)
+	VCVTTPS2DQ.Z Z9, K1, Z10
+	VCMPPS      $13, Z3, Z9, K1
+	VPBLENDMD   Z4, Z10, K1, Z9
+	VPACKSSDW   Z7, Z6, Z6
+	VPACKSSDW   Z9, Z8, Z7
+	VPACKSSWB   Z7, Z6, Z6
+	VPERMD      Z6, Z5, Z6
+	VMOVUPS     Z6, (R13)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare10
+	ADDQ        $64, R10
+	CMPQ        R10, R9
+	JCS         loop1
 
 block3:
 	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, DI
+	CMPQ        R10, DI
 	JCC         block5
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	VMOVSS      scale_arg+32(FP), X0
 	VBROADCASTSS X0, Z1
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data176<>(SB), Z6
-	VBROADCASTSS data177<>(SB), Z5
-	VBROADCASTSS data172<>(SB), Z4
-	VBROADCASTSS data173<>(SB), Z3
-	VBROADCASTSS data174<>(SB), Z2
-	MOVQ        $-1, R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     data175<>(SB), Z5
+	VBROADCASTSS data176<>(SB), Z4
+	VBROADCASTSS data170<>(SB), Z3
+	VBROADCASTSS data171<>(SB), Z2
+	MOVQ        $-1, R9
 	MOVL        $64, R8
 
 loop4:
 	// elementwise.go:96: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $64
-	CMOVQCC     R8, R13
-	BZHIQ       R13, R12, R14
+	MOVQ        DI, R12
+	SUBQ        R10, R12
+	CMPQ        R12, $64
+	CMOVQCC     R8, R12
+	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z7
+	VMOVDQU32.Z (R11)(R10*4), K1, Z6
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*4), K2, Z8
+	VMOVDQU32.Z 64(R11)(R10*4), K2, Z7
 	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R10)(R9*4), K2, Z9
+	VMOVDQU32.Z 128(R11)(R10*4), K2, Z8
 	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R10)(R9*4), K2, Z10
+	VMOVDQU32.Z 192(R11)(R10*4), K2, Z9
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS      Z1, Z6, Z6
 	VMULPS      Z1, Z7, Z7
 	VMULPS      Z1, Z8, Z8
 	VMULPS      Z1, Z9, Z9
-	VMULPS      Z1, Z10, Z10
+	VRNDSCALEPS $8, Z6, Z6
 	VRNDSCALEPS $8, Z7, Z7
 	VRNDSCALEPS $8, Z8, Z8
 	VRNDSCALEPS $8, Z9, Z9
-	VRNDSCALEPS $8, Z10, Z10
+	VMAXPS      Z6, Z2, Z6
 	VMAXPS      Z7, Z2, Z7
 	VMAXPS      Z8, Z2, Z8
 	VMAXPS      Z9, Z2, Z9
-	VMAXPS      Z10, Z2, Z10
-	VMINPS      Z7, Z3, Z7
-	VMINPS      Z8, Z3, Z8
-	VMINPS      Z9, Z3, Z9
-	VMINPS      Z10, Z3, Z10
+	VCMPPS      $7, Z6, Z6, K2
+	VCVTTPS2DQ.Z Z6, K2, Z10
+	VCMPPS      $13, Z3, Z6, K2
+	VPBLENDMD   Z4, Z10, K2, Z6
 	VCMPPS      $7, Z7, Z7, K2
-	VCVTTPS2DQ.Z Z7, K2, Z11
-	VCMPPS      $13, Z4, Z7, K2
-	VPBLENDMD   Z5, Z11, K2, Z7
+	VCVTTPS2DQ.Z Z7, K2, Z10
+	VCMPPS      $13, Z3, Z7, K2
+	VPBLENDMD   Z4, Z10, K2, Z7
 	VCMPPS      $7, Z8, Z8, K2
-	VCVTTPS2DQ.Z Z8, K2, Z11
-	VCMPPS      $13, Z4, Z8, K2
-	VPBLENDMD   Z5, Z11, K2, Z8
+	VCVTTPS2DQ.Z Z8, K2, Z10
+	VCMPPS      $13, Z3, Z8, K2
+	VPBLENDMD   Z4, Z10, K2, Z8
 	VCMPPS      $7, Z9, Z9, K2
-	VCVTTPS2DQ.Z Z9, K2, Z11
-	VCMPPS      $13, Z4, Z9, K2
-	VPBLENDMD   Z5, Z11, K2, Z9
-	VCMPPS      $7, Z10, Z10, K2
-	VCVTTPS2DQ.Z Z10, K2, Z11
-	VCMPPS      $13, Z4, Z10, K2
-	VPBLENDMD   Z5, Z11, K2, Z10
-	VPACKSSDW   Z8, Z7, Z7
-	VPACKSSDW   Z10, Z9, Z8
-	VPACKSSWB   Z8, Z7, Z7
-	VPERMD      Z7, Z6, Z7
-	VMOVDQU8    Z7, K1, (R11)(R9*1)
+	VCVTTPS2DQ.Z Z9, K2, Z10
+	VCMPPS      $13, Z3, Z9, K2
+	VPBLENDMD   Z4, Z10, K2, Z9
+	VPACKSSDW   Z7, Z6, Z6
+	VPACKSSDW   Z9, Z8, Z7
+	VPACKSSWB   Z7, Z6, Z6
+	VPERMD      Z6, Z5, Z6
+	VMOVDQU8    Z6, K1, (R13)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
+	ADDQ        R12, R10
+	CMPQ        R10, DI
 	JCS         loop4
 
 block5:
 	// elementwise.go:96: for i, v := range x {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done9
 
 block6:
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X3
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data173<>(SB), X3
 	VBROADCASTSS data174<>(SB), X2
-	MOVQ        x_ptr+16(FP), R10
-	VMOVSS      scale_arg+32(FP), X1
+	VBROADCASTSS data171<>(SB), X1
+	MOVQ        x_ptr+16(FP), R11
+	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
 
 loop7:
 	// elementwise.go:96: for i, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield11
+	JLS         yield12
 
 block8:
-	CMPQ        R9, BX
-	JCC         done13
+	CMPQ        R10, BX
+	JCC         done14
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULSS      (R10)(R9*4), X1, X4
+	VMULSS      (R11)(R10*4), X0, X4
 	VRNDSCALESS $8, X4, X4, X4
-	VMAXSS      X4, X2, X4
-	VMINSS      X4, X0, X4
+	VMAXSS      X4, X1, X4
 	VCMPSS      $0, X4, X4, K1
 	VMOVDQU32.Z X4, K1, X4
-	VMAXSS      X3, X4, X4
-	VMINSS      X0, X4, X4
+	VMAXSS      X2, X4, X4
+	VMINSS      X3, X4, X4
 	VCVTTSS2SIQ X4, DI
-	CMPQ        R9, SI
-	JCC         done12
+	CMPQ        R10, SI
+	JCC         done13
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        DI, (R11)(R9*1)
+	MOVB        DI, (R13)(R10*1)
 	// elementwise.go:96: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop7
 
 done9:
@@ -9481,78 +10090,89 @@ done9:
 	VZEROUPPER
 	RET
 
-rare10:
-	// elementwise.go:96: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 64(SP)
+block10:
+	XORL        R10, R10
+	JMP         block6
+
+yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R10, 64(SP)
+	MOVQ        R9, 88(SP)
 	VMOVUPS     Z1, 0(SP)
 	MOVQ        R8, 80(SP)
 	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        64(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
-	VMOVUPS     data176<>(SB), Z6
-	VBROADCASTSS data177<>(SB), Z5
-	VBROADCASTSS data172<>(SB), Z4
-	VBROADCASTSS data173<>(SB), Z3
-	VBROADCASTSS data174<>(SB), Z2
-	MOVQ        64(SP), R9
+	VMOVUPS     data175<>(SB), Z5
+	VBROADCASTSS data176<>(SB), Z4
+	VBROADCASTSS data170<>(SB), Z3
+	VBROADCASTSS data171<>(SB), Z2
+	MOVQ        88(SP), R9
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R8
 	MOVQ        72(SP), DI
-	JMP         loop1
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block2
 
-yield11:
-	MOVQ        R9, 64(SP)
+yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R10, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), R9
+	MOVQ        64(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X3
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data173<>(SB), X3
 	VBROADCASTSS data174<>(SB), X2
-	MOVQ        x_ptr+16(FP), R10
-	VMOVSS      scale_arg+32(FP), X1
+	VBROADCASTSS data171<>(SB), X1
+	MOVQ        x_ptr+16(FP), R11
+	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
+	ADJSP       $-96
+	POPQ        BP
 	JMP         block8
 
-done12:
+done13:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesRoundToBytesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:103: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done11
 	// elementwise.go:103: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block8
 	// elementwise.go:103: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -9575,505 +10195,281 @@ TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT, $32-56
 	CMPQ        R8, R9
 	SETLE       R10
 	ORL         R12, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block10
+	JEQ         block12
 	// elementwise.go:103: for i, v := range x {
+	XORL        R10, R10
 	CMPQ        DI, $4
-	JCS         block9
+	JCS         block7
 	// elementwise.go:103: for i, v := range x {
 	CMPQ        DI, $32
-	JCS         block5
-	// elementwise.go:103: for i, v := range x {
-	CMPQ        DI, $64
 	JCS         block3
 	// elementwise.go:103: for i, v := range x {
-	LEAQ        -64(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VBROADCASTSS data178<>(SB), Y3
-	VBROADCASTSS data175<>(SB), Y1
-	VBROADCASTSS data179<>(SB), Y2
-	VBROADCASTSS data173<>(SB), Y0
+	LEAQ        -32(DI), R8
+	LEAQ        -31(DI), R9
+	TESTB       R12, R12
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VBROADCASTSS data170<>(SB), Y2
+	VBROADCASTSS data177<>(SB), Y1
+	VBROADCASTSS data178<>(SB), Y0
+	VMOVUPS     data172<>(SB), Y3
+	PCALIGN     $64
 
 loop1:
 	// elementwise.go:103: for i, v := range x {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
+	CMPQ        SP, 16(R13)
+	JLS         yield13
 
-loop2:
-	// elementwise.go:103: for i, v := range x {
-	VMOVUPS     (R10)(R9*4), Y4
-	VMOVUPS     32(R10)(R9*4), Y5
-	VMOVUPS     64(R10)(R9*4), Y6
-	VMOVUPS     96(R10)(R9*4), Y7
-	VMOVUPS     128(R10)(R9*4), Y8
-	VMOVUPS     160(R10)(R9*4), Y9
-	VMOVUPS     192(R10)(R9*4), Y10
+block2:
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
+	VMOVUPS     (R11)(R10*4), Y4
+	VMOVUPS     32(R11)(R10*4), Y5
+	VMOVUPS     64(R11)(R10*4), Y6
+	VMOVUPS     96(R11)(R10*4), Y7
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       data180<>(SB), Y4, Y11
-	VPAND       data180<>(SB), Y5, Y12
-	VPAND       data180<>(SB), Y6, Y13
-	VPAND       data180<>(SB), Y7, Y14
-	VPOR        data181<>(SB), Y11, Y11
-	VPOR        data181<>(SB), Y12, Y12
-	VPOR        data181<>(SB), Y13, Y13
-	VPOR        data181<>(SB), Y14, Y14
-	VADDPS      Y11, Y4, Y4
-	VADDPS      Y12, Y5, Y5
-	VADDPS      Y13, Y6, Y6
-	VADDPS      Y14, Y7, Y7
-	VROUNDPS    $11, Y4, Y4
-	VROUNDPS    $11, Y5, Y5
-	VROUNDPS    $11, Y6, Y6
-	VROUNDPS    $11, Y7, Y7
-	VCMPPS      $0, Y2, Y4, Y11
-	VCMPPS      $0, Y2, Y5, Y12
-	VCMPPS      $0, Y2, Y6, Y13
-	VCMPPS      $0, Y2, Y7, Y14
-	VMINPS      Y4, Y0, Y4
-	VMINPS      Y5, Y0, Y5
-	VMINPS      Y6, Y0, Y6
-	VMINPS      Y7, Y0, Y7
-	VBLENDVPS   Y11, Y2, Y4, Y4
-	VBLENDVPS   Y12, Y2, Y5, Y5
-	VBLENDVPS   Y13, Y2, Y6, Y6
-	VBLENDVPS   Y14, Y2, Y7, Y7
-	VCMPPS      $0, Y3, Y4, Y11
-	VCMPPS      $0, Y3, Y5, Y12
-	VCMPPS      $0, Y3, Y6, Y13
-	VCMPPS      $0, Y3, Y7, Y14
-	VMAXPS      Y4, Y1, Y4
-	VMAXPS      Y5, Y1, Y5
-	VMAXPS      Y6, Y1, Y6
-	VMAXPS      Y7, Y1, Y7
-	VBLENDVPS   Y11, Y3, Y4, Y4
-	VBLENDVPS   Y12, Y3, Y5, Y5
-	VBLENDVPS   Y13, Y3, Y6, Y6
-	VBLENDVPS   Y14, Y3, Y7, Y7
-	VCVTTPS2DQ  Y4, Y11
-	VCMPPS      $13, data182<>(SB), Y4, Y12
-	VPXOR       Y12, Y11, Y11
+	VPAND       Y0, Y4, Y8
+	VPAND       Y0, Y5, Y9
+	VPAND       Y0, Y6, Y10
+	VPAND       Y0, Y7, Y11
+	VPOR        Y1, Y8, Y8
+	VPOR        Y1, Y9, Y9
+	VPOR        Y1, Y10, Y10
+	VPOR        Y1, Y11, Y11
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+	VADDPS      Y10, Y6, Y6
+	VADDPS      Y11, Y7, Y7
+	VCVTTPS2DQ  Y4, Y8
+	VCMPPS      $13, Y2, Y4, Y9
+	VPXOR       Y9, Y8, Y8
 	VCMPPS      $7, Y4, Y4, Y4
-	VPAND       Y4, Y11, Y4
-	VCVTTPS2DQ  Y5, Y11
-	VCMPPS      $13, data182<>(SB), Y5, Y12
-	VPXOR       Y12, Y11, Y11
+	VPAND       Y4, Y8, Y4
+	VCVTTPS2DQ  Y5, Y8
+	VCMPPS      $13, Y2, Y5, Y9
+	VPXOR       Y9, Y8, Y8
 	VCMPPS      $7, Y5, Y5, Y5
-	VPAND       Y5, Y11, Y5
-	VCVTTPS2DQ  Y6, Y11
-	VCMPPS      $13, data182<>(SB), Y6, Y12
-	VPXOR       Y12, Y11, Y11
+	VPAND       Y5, Y8, Y5
+	VCVTTPS2DQ  Y6, Y8
+	VCMPPS      $13, Y2, Y6, Y9
+	VPXOR       Y9, Y8, Y8
 	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y11, Y6
-	VCVTTPS2DQ  Y7, Y11
-	VCMPPS      $13, data182<>(SB), Y7, Y12
-	VPXOR       Y12, Y11, Y11
+	VPAND       Y6, Y8, Y6
+	VCVTTPS2DQ  Y7, Y8
+	VCMPPS      $13, Y2, Y7, Y9
+	VPXOR       Y9, Y8, Y8
 	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y11, Y7
+	VPAND       Y7, Y8, Y7
 	VPACKSSDW   Y5, Y4, Y4
 	VPACKSSDW   Y7, Y6, Y5
 	VPACKSSWB   Y5, Y4, Y4
+	VPERMD      Y4, Y3, Y4
+	VMOVUPS     Y4, (R14)(R10*1)
 	// elementwise.go:103: for i, v := range x {
-	VMOVUPS     224(R10)(R9*4), Y5
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       data180<>(SB), Y8, Y6
-	VPAND       data180<>(SB), Y9, Y7
-	VPAND       data180<>(SB), Y10, Y11
-	VPAND       data180<>(SB), Y5, Y12
-	VPOR        data181<>(SB), Y6, Y6
-	VPOR        data181<>(SB), Y7, Y7
-	VPOR        data181<>(SB), Y11, Y11
-	VPOR        data181<>(SB), Y12, Y12
-	VADDPS      Y6, Y8, Y6
-	VADDPS      Y7, Y9, Y7
-	VADDPS      Y11, Y10, Y8
-	VADDPS      Y12, Y5, Y5
-	VROUNDPS    $11, Y6, Y6
-	VROUNDPS    $11, Y7, Y7
-	VROUNDPS    $11, Y8, Y8
-	VROUNDPS    $11, Y5, Y5
-	VCMPPS      $0, Y2, Y6, Y9
-	VCMPPS      $0, Y2, Y7, Y10
-	VCMPPS      $0, Y2, Y8, Y11
-	VCMPPS      $0, Y2, Y5, Y12
-	VMINPS      Y6, Y0, Y6
-	VMINPS      Y7, Y0, Y7
-	VMINPS      Y8, Y0, Y8
-	VMINPS      Y5, Y0, Y5
-	VBLENDVPS   Y9, Y2, Y6, Y6
-	VBLENDVPS   Y10, Y2, Y7, Y7
-	VBLENDVPS   Y11, Y2, Y8, Y8
-	VBLENDVPS   Y12, Y2, Y5, Y5
-	VCMPPS      $0, Y3, Y6, Y9
-	VCMPPS      $0, Y3, Y7, Y10
-	VCMPPS      $0, Y3, Y8, Y11
-	VCMPPS      $0, Y3, Y5, Y12
-	VMAXPS      Y6, Y1, Y6
-	VMAXPS      Y7, Y1, Y7
-	VMAXPS      Y8, Y1, Y8
-	VMAXPS      Y5, Y1, Y5
-	VBLENDVPS   Y9, Y3, Y6, Y6
-	VBLENDVPS   Y10, Y3, Y7, Y7
-	VBLENDVPS   Y11, Y3, Y8, Y8
-	VBLENDVPS   Y12, Y3, Y5, Y5
-	VCVTTPS2DQ  Y6, Y9
-	VCMPPS      $13, data182<>(SB), Y6, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y9, Y6
-	VCVTTPS2DQ  Y7, Y9
-	VCMPPS      $13, data182<>(SB), Y7, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y9, Y7
-	VCVTTPS2DQ  Y8, Y9
-	VCMPPS      $13, data182<>(SB), Y8, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y9, Y8
-	VCVTTPS2DQ  Y5, Y9
-	VCMPPS      $13, data182<>(SB), Y5, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y5, Y5, Y5
-	VPAND       Y5, Y9, Y5
-	VPACKSSDW   Y7, Y6, Y6
-	VPACKSSDW   Y5, Y8, Y5
-	VPACKSSWB   Y5, Y6, Y5
-	VMOVUPS     data27<>(SB), Y6
-	VPERMD      Y4, Y6, Y4
-	VMOVUPS     Y4, (R11)(R9*1)
-	VPERMD      Y5, Y6, Y4
-	VMOVUPS     Y4, 32(R11)(R9*1)
-	// elementwise.go:103: for i, v := range x {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
-	JLS         loop2
-	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare14
+	ADDQ        $32, R10
+	CMPQ        R10, R9
+	JCS         loop1
 
 block3:
 	// elementwise.go:103: for i, v := range x {
-	LEAQ        -31(DI), R8
-	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block5
+	MOVQ        DI, R8
+	SUBQ        R10, R8
+	CMPQ        R8, $8
+	JCS         block5
 	// elementwise.go:103: for i, v := range x {
-	LEAQ        -32(DI), R10
-	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        -8(DI), R8
+	LEAQ        -7(DI), R9
+	TESTB       R12, R12
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data172<>(SB), Y6
-	VBROADCASTSS data178<>(SB), Y3
-	VBROADCASTSS data175<>(SB), Y1
-	VBROADCASTSS data179<>(SB), Y2
-	VBROADCASTSS data173<>(SB), Y0
-	VBROADCASTSS data183<>(SB), Y5
-	VBROADCASTSS data184<>(SB), Y4
-	VMOVUPS     data27<>(SB), Y7
+	VBROADCASTSS data170<>(SB), Y2
+	VBROADCASTSS data177<>(SB), Y1
+	VBROADCASTSS data178<>(SB), Y0
 
 loop4:
 	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
-	VMOVUPS     (R11)(R9*4), Y8
-	VMOVUPS     32(R11)(R9*4), Y9
-	VMOVUPS     64(R11)(R9*4), Y10
-	VMOVUPS     96(R11)(R9*4), Y11
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
+	VMOVUPS     (R11)(R10*4), Y3
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       Y4, Y8, Y12
-	VPAND       Y4, Y9, Y13
-	VPAND       Y4, Y10, Y14
-	VPAND       Y4, Y11, Y15
-	VPOR        Y5, Y12, Y12
-	VPOR        Y5, Y13, Y13
-	VPOR        Y5, Y14, Y14
-	VPOR        Y5, Y15, Y15
-	VADDPS      Y12, Y8, Y8
-	VADDPS      Y13, Y9, Y9
-	VADDPS      Y14, Y10, Y10
-	VADDPS      Y15, Y11, Y11
-	VROUNDPS    $11, Y8, Y8
-	VROUNDPS    $11, Y9, Y9
-	VROUNDPS    $11, Y10, Y10
-	VROUNDPS    $11, Y11, Y11
-	VCMPPS      $0, Y2, Y8, Y12
-	VCMPPS      $0, Y2, Y9, Y13
-	VCMPPS      $0, Y2, Y10, Y14
-	VCMPPS      $0, Y2, Y11, Y15
-	VMINPS      Y8, Y0, Y8
-	VMINPS      Y9, Y0, Y9
-	VMINPS      Y10, Y0, Y10
-	VMINPS      Y11, Y0, Y11
-	VBLENDVPS   Y12, Y2, Y8, Y8
-	VBLENDVPS   Y13, Y2, Y9, Y9
-	VBLENDVPS   Y14, Y2, Y10, Y10
-	VBLENDVPS   Y15, Y2, Y11, Y11
-	VCMPPS      $0, Y3, Y8, Y12
-	VCMPPS      $0, Y3, Y9, Y13
-	VCMPPS      $0, Y3, Y10, Y14
-	VCMPPS      $0, Y3, Y11, Y15
-	VMAXPS      Y8, Y1, Y8
-	VMAXPS      Y9, Y1, Y9
-	VMAXPS      Y10, Y1, Y10
-	VMAXPS      Y11, Y1, Y11
-	VBLENDVPS   Y12, Y3, Y8, Y8
-	VBLENDVPS   Y13, Y3, Y9, Y9
-	VBLENDVPS   Y14, Y3, Y10, Y10
-	VBLENDVPS   Y15, Y3, Y11, Y11
-	VCVTTPS2DQ  Y8, Y12
-	VCMPPS      $13, Y6, Y8, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y12, Y8
-	VCVTTPS2DQ  Y9, Y12
-	VCMPPS      $13, Y6, Y9, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y9, Y9, Y9
-	VPAND       Y9, Y12, Y9
-	VCVTTPS2DQ  Y10, Y12
-	VCMPPS      $13, Y6, Y10, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y10, Y10, Y10
-	VPAND       Y10, Y12, Y10
-	VCVTTPS2DQ  Y11, Y12
-	VCMPPS      $13, Y6, Y11, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y11, Y11, Y11
-	VPAND       Y11, Y12, Y11
-	VPACKSSDW   Y9, Y8, Y8
-	VPACKSSDW   Y11, Y10, Y9
-	VPACKSSWB   Y9, Y8, Y8
-	VPERMD      Y8, Y7, Y8
-	VMOVUPS     Y8, (R13)(R9*1)
+	VPAND       Y0, Y3, Y4
+	VPOR        Y1, Y4, Y4
+	VADDPS      Y4, Y3, Y3
+	VCVTTPS2DQ  Y3, Y4
+	VCMPPS      $13, Y2, Y3, Y5
+	VPXOR       Y5, Y4, Y4
+	VCMPPS      $7, Y3, Y3, Y3
+	VPAND       Y3, Y4, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPACKSSDW   X4, X3, X3
+	VPACKSSWB   X3, X3, X3
+	VMOVSD      X3, (R14)(R10*1)
 	// elementwise.go:103: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
+	ADDQ        $8, R10
+	CMPQ        R10, R9
 	JCS         loop4
 
 block5:
 	// elementwise.go:103: for i, v := range x {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
+	SUBQ        R10, R8
+	CMPQ        R8, $4
 	JCS         block7
 	// elementwise.go:103: for i, v := range x {
-	LEAQ        -8(DI), R8
-	LEAQ        -7(DI), R10
+	LEAQ        -4(DI), R8
+	LEAQ        -3(DI), R9
 	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data172<>(SB), Y6
-	VBROADCASTSS data178<>(SB), Y3
-	VBROADCASTSS data175<>(SB), Y1
-	VBROADCASTSS data179<>(SB), Y2
-	VBROADCASTSS data173<>(SB), Y0
-	VBROADCASTSS data183<>(SB), Y5
-	VBROADCASTSS data184<>(SB), Y4
+	VBROADCASTSS data170<>(SB), X2
+	VBROADCASTSS data177<>(SB), X1
+	VBROADCASTSS data178<>(SB), X0
 
 loop6:
 	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (R11)(R9*4), Y7
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
+	VMOVUPS     (R11)(R10*4), X3
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       Y4, Y7, Y8
-	VPOR        Y5, Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	VROUNDPS    $11, Y7, Y7
-	VCMPPS      $0, Y2, Y7, Y8
-	VMINPS      Y7, Y0, Y7
-	VBLENDVPS   Y8, Y2, Y7, Y7
-	VCMPPS      $0, Y3, Y7, Y8
-	VMAXPS      Y7, Y1, Y7
-	VBLENDVPS   Y8, Y3, Y7, Y7
-	VCVTTPS2DQ  Y7, Y8
-	VCMPPS      $13, Y6, Y7, Y9
-	VPXOR       Y9, Y8, Y8
-	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y8, Y7
-	VEXTRACTI128 $1, Y7, X8
-	VPACKSSDW   X8, X7, X7
-	VPACKSSWB   X7, X7, X7
-	VMOVSD      X7, (R13)(R9*1)
+	VPAND       X0, X3, X4
+	VPOR        X1, X4, X4
+	VADDPS      X4, X3, X3
+	VCVTTPS2DQ  X3, X4
+	VCMPPS      $13, X2, X3, X5
+	VPXOR       X5, X4, X4
+	VCMPPS      $7, X3, X3, X3
+	VPAND       X3, X4, X3
+	VPACKSSDW   X3, X3, X3
+	VPACKSSWB   X3, X3, X3
+	VMOVSS      X3, (R14)(R10*1)
 	// elementwise.go:103: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
+	ADDQ        $4, R10
+	CMPQ        R10, R9
 	JCS         loop6
 
 block7:
 	// elementwise.go:103: for i, v := range x {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block9
-	// elementwise.go:103: for i, v := range x {
-	LEAQ        -4(DI), R8
-	LEAQ        -3(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data178<>(SB), X3
-	VBROADCASTSS data179<>(SB), X2
-	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data172<>(SB), X6
-	VBROADCASTSS data183<>(SB), X5
-	VBROADCASTSS data184<>(SB), X4
+	CMPQ        R10, BX
+	JEQ         done11
 
-loop8:
-	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
-	VMOVUPS     (R11)(R9*4), X7
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       X4, X7, X8
-	VPOR        X5, X8, X8
-	VADDPS      X8, X7, X7
-	VROUNDPS    $11, X7, X7
-	VCMPPS      $0, X2, X7, X8
-	VMINPS      X7, X0, X7
-	VBLENDVPS   X8, X2, X7, X7
-	VCMPPS      $0, X3, X7, X8
-	VMAXPS      X7, X1, X7
-	VBLENDVPS   X8, X3, X7, X7
-	VCVTTPS2DQ  X7, X8
-	VCMPPS      $13, X6, X7, X9
-	VPXOR       X9, X8, X8
-	VCMPPS      $7, X7, X7, X7
-	VPAND       X7, X8, X7
-	VPACKSSDW   X7, X7, X7
-	VPACKSSWB   X7, X7, X7
-	VMOVSS      X7, (R13)(R9*1)
-	// elementwise.go:103: for i, v := range x {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop8
-
-block9:
-	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done13
-
-block10:
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data178<>(SB), X3
-	VBROADCASTSS data179<>(SB), X2
+block8:
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data173<>(SB), X1
+	VBROADCASTSS data174<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
-loop11:
+loop9:
 	// elementwise.go:103: for i, v := range x {
 	CMPQ        SP, 16(R13)
-	JLS         yield15
+	JLS         yield14
 
-block12:
-	CMPQ        R9, BX
-	JCC         done17
-	// elementwise.go:103: for i, v := range x {
-	VMOVSS      (R11)(R9*4), X4
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVD       X4, R8
-	ANDL        $-2147483648, R8
-	ORL         $0x3effffff, R8
-	VMOVD       R8, X5
-	VADDSS      X5, X4, X4
-	VROUNDSS    $11, X4, X4, X4
-	VMINSS      X4, X0, X5
-	VCMPSS      $0, X2, X4, X4
-	VBLENDVPS   X4, X2, X5, X4
-	VMAXSS      X4, X1, X5
-	VCMPSS      $0, X3, X4, X4
-	VBLENDVPS   X4, X3, X5, X4
-	VCMPSS      $0, X4, X4, X5
-	VANDPS      X4, X5, X4
-	VMAXSS      X1, X4, X4
-	VMINSS      X0, X4, X4
-	VCVTTSS2SIQ X4, R8
-	CMPQ        R9, SI
+block10:
+	CMPQ        R10, BX
 	JCC         done16
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	MOVB        R8, (DI)(R9*1)
 	// elementwise.go:103: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	VMOVSS      (R11)(R10*4), X2
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVD       X2, DI
+	ANDL        $-2147483648, DI
+	ORL         $0x3effffff, DI
+	VMOVD       DI, X3
+	VADDSS      X3, X2, X2
+	VCMPSS      $0, X2, X2, X3
+	VANDPS      X2, X3, X2
+	VMAXSS      X0, X2, X2
+	VMINSS      X1, X2, X2
+	VCVTTSS2SIQ X2, DI
+	CMPQ        R10, SI
+	JCC         done15
+	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	MOVB        DI, (R14)(R10*1)
+	// elementwise.go:103: for i, v := range x {
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop9
 
-done13:
+done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	// elementwise.go:103: for i, v := range x {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
+block12:
+	XORL        R10, R10
+	JMP         block8
+
+yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
+	MOVQ        R10, 0(SP)
+	MOVQ        R9, 32(SP)
 	MOVQ        R8, 24(SP)
 	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        0(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data178<>(SB), Y3
-	VBROADCASTSS data175<>(SB), Y1
-	VBROADCASTSS data179<>(SB), Y2
-	VBROADCASTSS data173<>(SB), Y0
-	VMOVUPS     data27<>(SB), Y6
-	MOVQ        0(SP), R9
+	VBROADCASTSS data170<>(SB), Y2
+	VBROADCASTSS data177<>(SB), Y1
+	VBROADCASTSS data178<>(SB), Y0
+	VMOVUPS     data172<>(SB), Y3
+	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
 	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	JMP         loop1
+	ADJSP       $-40
+	POPQ        BP
+	JMP         block2
 
-yield15:
-	MOVQ        R9, 0(SP)
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $40
+	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        0(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data178<>(SB), X3
-	VBROADCASTSS data179<>(SB), X2
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data173<>(SB), X1
+	VBROADCASTSS data174<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	JMP         block12
+	ADJSP       $-40
+	POPQ        BP
+	JMP         block10
 
-done16:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesRoundToBytesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:103: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -10081,7 +10477,7 @@ TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT, $24-56
 	JLE         done9
 	// elementwise.go:103: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
 	JLS         block6
 	// elementwise.go:103: for i, v := range x {
@@ -10105,328 +10501,190 @@ TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT, $24-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
-	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block6
+	ORL         R12, R10
+	TESTB       R10, R10
+	JEQ         block10
 	// elementwise.go:103: for i, v := range x {
+	XORL        R10, R10
 	TESTQ       DI, DI
 	JLS         block5
 	// elementwise.go:103: for i, v := range x {
-	CMPQ        DI, $0x80
+	CMPQ        DI, $64
 	JCS         block3
 	// elementwise.go:103: for i, v := range x {
-	LEAQ        -128(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data176<>(SB), Z8
-	VBROADCASTSS data177<>(SB), Z7
-	VBROADCASTSS data172<>(SB), Z6
-	VBROADCASTSS data175<>(SB), Z1
-	VBROADCASTSS data178<>(SB), Z3
-	VBROADCASTSS data173<>(SB), Z0
-	VBROADCASTSS data179<>(SB), Z2
-	VBROADCASTSS data184<>(SB), Z4
-	VBROADCASTSS data183<>(SB), Z5
+	LEAQ        -64(DI), R8
+	LEAQ        -63(DI), R9
+	TESTB       R12, R12
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data175<>(SB), Z4
+	VBROADCASTSS data176<>(SB), Z3
+	VBROADCASTSS data170<>(SB), Z2
+	VBROADCASTSS data178<>(SB), Z0
+	VBROADCASTSS data177<>(SB), Z1
+	PCALIGN     $64
 
 loop1:
 	// elementwise.go:103: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	CMPQ        SP, 16(R12)
+	JLS         yield11
 
-loop2:
-	// elementwise.go:103: for i, v := range x {
-	VMOVUPS     (R10)(R9*4), Z9
-	VMOVUPS     64(R10)(R9*4), Z10
-	VMOVUPS     128(R10)(R9*4), Z11
-	VMOVUPS     192(R10)(R9*4), Z12
-	VMOVUPS     256(R10)(R9*4), Z13
-	VMOVUPS     320(R10)(R9*4), Z14
-	VMOVUPS     384(R10)(R9*4), Z15
-	VMOVUPS     448(R10)(R9*4), Z16
+block2:
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
+	VMOVUPS     (R11)(R10*4), Z5
+	VMOVUPS     64(R11)(R10*4), Z6
+	VMOVUPS     128(R11)(R10*4), Z7
+	VMOVUPS     192(R11)(R10*4), Z8
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVAPS     Z9, Z17
-	VPTERNLOGD  $0xea, Z5, Z4, Z17
-	VMOVAPS     Z10, Z18
-	VPTERNLOGD  $0xea, Z5, Z4, Z18
-	VMOVAPS     Z11, Z19
-	VPTERNLOGD  $0xea, Z5, Z4, Z19
-	VMOVAPS     Z12, Z20
-	VPTERNLOGD  $0xea, Z5, Z4, Z20
-	VMOVAPS     Z13, Z21
-	VPTERNLOGD  $0xea, Z5, Z4, Z21
-	VMOVAPS     Z14, Z22
-	VPTERNLOGD  $0xea, Z5, Z4, Z22
-	VMOVAPS     Z15, Z23
-	VPTERNLOGD  $0xea, Z5, Z4, Z23
-	VMOVAPS     Z16, Z24
-	VPTERNLOGD  $0xea, Z5, Z4, Z24
-	VADDPS      Z17, Z9, Z9
-	VADDPS      Z18, Z10, Z10
-	VADDPS      Z19, Z11, Z11
-	VADDPS      Z20, Z12, Z12
-	VADDPS      Z21, Z13, Z13
-	VADDPS      Z22, Z14, Z14
-	VADDPS      Z23, Z15, Z15
-	VADDPS      Z24, Z16, Z16
-	VRNDSCALEPS $11, Z9, Z9
-	VRNDSCALEPS $11, Z10, Z10
-	VRNDSCALEPS $11, Z11, Z11
-	VRNDSCALEPS $11, Z12, Z12
-	VRNDSCALEPS $11, Z13, Z13
-	VRNDSCALEPS $11, Z14, Z14
-	VRNDSCALEPS $11, Z15, Z15
-	VRNDSCALEPS $11, Z16, Z16
-	VCMPPS      $4, Z2, Z9, K1
-	VMOVAPS     Z2, Z17
-	VMINPS      Z9, Z0, K1, Z17
-	VCMPPS      $4, Z2, Z10, K1
-	VMOVAPS     Z2, Z9
-	VMINPS      Z10, Z0, K1, Z9
-	VCMPPS      $4, Z2, Z11, K1
-	VMOVAPS     Z2, Z10
-	VMINPS      Z11, Z0, K1, Z10
-	VCMPPS      $4, Z2, Z12, K1
-	VMOVAPS     Z2, Z11
-	VMINPS      Z12, Z0, K1, Z11
-	VCMPPS      $4, Z2, Z13, K1
-	VMOVAPS     Z2, Z12
-	VMINPS      Z13, Z0, K1, Z12
-	VCMPPS      $4, Z2, Z14, K1
-	VMOVAPS     Z2, Z13
-	VMINPS      Z14, Z0, K1, Z13
-	VCMPPS      $4, Z2, Z15, K1
-	VMOVAPS     Z2, Z14
-	VMINPS      Z15, Z0, K1, Z14
-	VCMPPS      $4, Z2, Z16, K1
-	VMOVAPS     Z2, Z15
-	VMINPS      Z16, Z0, K1, Z15
-	VCMPPS      $4, Z3, Z17, K1
-	VMOVAPS     Z3, Z16
-	VMAXPS      Z17, Z1, K1, Z16
-	VCMPPS      $4, Z3, Z9, K1
-	VMOVAPS     Z3, Z17
-	VMAXPS      Z9, Z1, K1, Z17
-	VCMPPS      $4, Z3, Z10, K1
-	VMOVAPS     Z3, Z9
-	VMAXPS      Z10, Z1, K1, Z9
-	VCMPPS      $4, Z3, Z11, K1
-	VMOVAPS     Z3, Z10
-	VMAXPS      Z11, Z1, K1, Z10
-	VCMPPS      $4, Z3, Z12, K1
-	VMOVAPS     Z3, Z11
-	VMAXPS      Z12, Z1, K1, Z11
-	VCMPPS      $4, Z3, Z13, K1
-	VMOVAPS     Z3, Z12
-	VMAXPS      Z13, Z1, K1, Z12
-	VCMPPS      $4, Z3, Z14, K1
-	VMOVAPS     Z3, Z13
-	VMAXPS      Z14, Z1, K1, Z13
-	VCMPPS      $4, Z3, Z15, K1
-	VMOVAPS     Z3, Z14
-	VMAXPS      Z15, Z1, K1, Z14
-	VCMPPS      $7, Z16, Z16, K1
-	VCVTTPS2DQ.Z Z16, K1, Z15
-	VCMPPS      $13, Z6, Z16, K1
-	VPBLENDMD   Z7, Z15, K1, Z15
-	VCMPPS      $7, Z17, Z17, K1
-	VCVTTPS2DQ.Z Z17, K1, Z16
-	VCMPPS      $13, Z6, Z17, K1
-	VPBLENDMD   Z7, Z16, K1, Z16
-	VCMPPS      $7, Z9, Z9, K1
-	VCVTTPS2DQ.Z Z9, K1, Z17
-	VCMPPS      $13, Z6, Z9, K1
-	VPBLENDMD   Z7, Z17, K1, Z9
-	VCMPPS      $7, Z10, Z10, K1
-	VCVTTPS2DQ.Z Z10, K1, Z17
-	VCMPPS      $13, Z6, Z10, K1
-	VPBLENDMD   Z7, Z17, K1, Z10
-	VCMPPS      $7, Z11, Z11, K1
-	VCVTTPS2DQ.Z Z11, K1, Z17
-	VCMPPS      $13, Z6, Z11, K1
-	VPBLENDMD   Z7, Z17, K1, Z11
-	VCMPPS      $7, Z12, Z12, K1
-	VCVTTPS2DQ.Z Z12, K1, Z17
-	VCMPPS      $13, Z6, Z12, K1
-	VPBLENDMD   Z7, Z17, K1, Z12
-	VCMPPS      $7, Z13, Z13, K1
-	VCVTTPS2DQ.Z Z13, K1, Z17
-	VCMPPS      $13, Z6, Z13, K1
-	VPBLENDMD   Z7, Z17, K1, Z13
-	VCMPPS      $7, Z14, Z14, K1
-	VCVTTPS2DQ.Z Z14, K1, Z17
-	VCMPPS      $13, Z6, Z14, K1
-	VPBLENDMD   Z7, Z17, K1, Z14
-	VPACKSSDW   Z16, Z15, Z15
-	VPACKSSDW   Z10, Z9, Z9
-	VPACKSSWB   Z9, Z15, Z9
-	VPERMD      Z9, Z8, Z9
-	VMOVUPS     Z9, (R11)(R9*1)
-	VPACKSSDW   Z12, Z11, Z9
-	VPACKSSDW   Z14, Z13, Z10
-	VPACKSSWB   Z10, Z9, Z9
-	VPERMD      Z9, Z8, Z9
-	VMOVUPS     Z9, 64(R11)(R9*1)
+	VMOVAPS     Z5, Z9
+	VPTERNLOGD  $0xea, Z1, Z0, Z9
+	VMOVAPS     Z6, Z10
+	VPTERNLOGD  $0xea, Z1, Z0, Z10
+	VMOVAPS     Z7, Z11
+	VPTERNLOGD  $0xea, Z1, Z0, Z11
+	VMOVAPS     Z8, Z12
+	VPTERNLOGD  $0xea, Z1, Z0, Z12
+	VADDPS      Z9, Z5, Z5
+	VADDPS      Z10, Z6, Z6
+	VADDPS      Z11, Z7, Z7
+	VADDPS      Z12, Z8, Z8
+	VCMPPS      $7, Z5, Z5, K1
+	VCVTTPS2DQ.Z Z5, K1, Z9
+	VCMPPS      $13, Z2, Z5, K1
+	VPBLENDMD   Z3, Z9, K1, Z5
+	VCMPPS      $7, Z6, Z6, K1
+	VCVTTPS2DQ.Z Z6, K1, Z9
+	VCMPPS      $13, Z2, Z6, K1
+	VPBLENDMD   Z3, Z9, K1, Z6
+	VCMPPS      $7, Z7, Z7, K1
+	VCVTTPS2DQ.Z Z7, K1, Z9
+	VCMPPS      $13, Z2, Z7, K1
+	VPBLENDMD   Z3, Z9, K1, Z7
+	VCMPPS      $7, Z8, Z8, K1
+	VCVTTPS2DQ.Z Z8, K1, Z9
+	VCMPPS      $13, Z2, Z8, K1
+	VPBLENDMD   Z3, Z9, K1, Z8
+	VPACKSSDW   Z6, Z5, Z5
+	VPACKSSDW   Z8, Z7, Z6
+	VPACKSSWB   Z6, Z5, Z5
+	VPERMD      Z5, Z4, Z5
+	VMOVUPS     Z5, (R13)(R10*1)
 	// elementwise.go:103: for i, v := range x {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, R8
-	JLS         rare10
+	ADDQ        $64, R10
+	CMPQ        R10, R9
+	JCS         loop1
 
 block3:
 	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, DI
+	CMPQ        R10, DI
 	JCC         block5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data176<>(SB), Z8
-	VBROADCASTSS data177<>(SB), Z7
-	VBROADCASTSS data172<>(SB), Z6
-	VBROADCASTSS data175<>(SB), Z1
-	VBROADCASTSS data178<>(SB), Z3
-	VBROADCASTSS data173<>(SB), Z0
-	VBROADCASTSS data179<>(SB), Z2
-	VBROADCASTSS data184<>(SB), Z4
-	VBROADCASTSS data183<>(SB), Z5
-	MOVQ        $-1, R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
+	VMOVUPS     data175<>(SB), Z4
+	VBROADCASTSS data176<>(SB), Z3
+	VBROADCASTSS data170<>(SB), Z2
+	VBROADCASTSS data178<>(SB), Z0
+	VBROADCASTSS data177<>(SB), Z1
+	MOVQ        $-1, R9
 	MOVL        $64, R8
 
 loop4:
 	// elementwise.go:103: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $64
-	CMOVQCC     R8, R13
-	BZHIQ       R13, R12, R14
+	MOVQ        DI, R12
+	SUBQ        R10, R12
+	CMPQ        R12, $64
+	CMOVQCC     R8, R12
+	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z9
+	VMOVDQU32.Z (R11)(R10*4), K1, Z5
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*4), K2, Z10
+	VMOVDQU32.Z 64(R11)(R10*4), K2, Z6
 	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R10)(R9*4), K2, Z11
+	VMOVDQU32.Z 128(R11)(R10*4), K2, Z7
 	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R10)(R9*4), K2, Z12
+	VMOVDQU32.Z 192(R11)(R10*4), K2, Z8
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVAPS     Z9, Z13
-	VPTERNLOGD  $0xea, Z5, Z4, Z13
-	VMOVAPS     Z10, Z14
-	VPTERNLOGD  $0xea, Z5, Z4, Z14
-	VMOVAPS     Z11, Z15
-	VPTERNLOGD  $0xea, Z5, Z4, Z15
-	VMOVAPS     Z12, Z16
-	VPTERNLOGD  $0xea, Z5, Z4, Z16
-	VADDPS      Z13, Z9, Z9
-	VADDPS      Z14, Z10, Z10
-	VADDPS      Z15, Z11, Z11
-	VADDPS      Z16, Z12, Z12
-	VRNDSCALEPS $11, Z9, Z9
-	VRNDSCALEPS $11, Z10, Z10
-	VRNDSCALEPS $11, Z11, Z11
-	VRNDSCALEPS $11, Z12, Z12
-	VCMPPS      $4, Z2, Z9, K2
-	VMOVAPS     Z2, Z13
-	VMINPS      Z9, Z0, K2, Z13
-	VCMPPS      $4, Z2, Z10, K2
-	VMOVAPS     Z2, Z9
-	VMINPS      Z10, Z0, K2, Z9
-	VCMPPS      $4, Z2, Z11, K2
-	VMOVAPS     Z2, Z10
-	VMINPS      Z11, Z0, K2, Z10
-	VCMPPS      $4, Z2, Z12, K2
-	VMOVAPS     Z2, Z11
-	VMINPS      Z12, Z0, K2, Z11
-	VCMPPS      $4, Z3, Z13, K2
-	VMOVAPS     Z3, Z12
-	VMAXPS      Z13, Z1, K2, Z12
-	VCMPPS      $4, Z3, Z9, K2
-	VMOVAPS     Z3, Z13
-	VMAXPS      Z9, Z1, K2, Z13
-	VCMPPS      $4, Z3, Z10, K2
-	VMOVAPS     Z3, Z9
-	VMAXPS      Z10, Z1, K2, Z9
-	VCMPPS      $4, Z3, Z11, K2
-	VMOVAPS     Z3, Z10
-	VMAXPS      Z11, Z1, K2, Z10
-	VCMPPS      $7, Z12, Z12, K2
-	VCVTTPS2DQ.Z Z12, K2, Z11
-	VCMPPS      $13, Z6, Z12, K2
-	VPBLENDMD   Z7, Z11, K2, Z11
-	VCMPPS      $7, Z13, Z13, K2
-	VCVTTPS2DQ.Z Z13, K2, Z12
-	VCMPPS      $13, Z6, Z13, K2
-	VPBLENDMD   Z7, Z12, K2, Z12
-	VCMPPS      $7, Z9, Z9, K2
-	VCVTTPS2DQ.Z Z9, K2, Z13
-	VCMPPS      $13, Z6, Z9, K2
-	VPBLENDMD   Z7, Z13, K2, Z9
-	VCMPPS      $7, Z10, Z10, K2
-	VCVTTPS2DQ.Z Z10, K2, Z13
-	VCMPPS      $13, Z6, Z10, K2
-	VPBLENDMD   Z7, Z13, K2, Z10
-	VPACKSSDW   Z12, Z11, Z11
-	VPACKSSDW   Z10, Z9, Z9
-	VPACKSSWB   Z9, Z11, Z9
-	VPERMD      Z9, Z8, Z9
-	VMOVDQU8    Z9, K1, (R11)(R9*1)
+	VMOVAPS     Z5, Z9
+	VPTERNLOGD  $0xea, Z1, Z0, Z9
+	VMOVAPS     Z6, Z10
+	VPTERNLOGD  $0xea, Z1, Z0, Z10
+	VMOVAPS     Z7, Z11
+	VPTERNLOGD  $0xea, Z1, Z0, Z11
+	VMOVAPS     Z8, Z12
+	VPTERNLOGD  $0xea, Z1, Z0, Z12
+	VADDPS      Z9, Z5, Z5
+	VADDPS      Z10, Z6, Z6
+	VADDPS      Z11, Z7, Z7
+	VADDPS      Z12, Z8, Z8
+	VCMPPS      $7, Z5, Z5, K2
+	VCVTTPS2DQ.Z Z5, K2, Z9
+	VCMPPS      $13, Z2, Z5, K2
+	VPBLENDMD   Z3, Z9, K2, Z5
+	VCMPPS      $7, Z6, Z6, K2
+	VCVTTPS2DQ.Z Z6, K2, Z9
+	VCMPPS      $13, Z2, Z6, K2
+	VPBLENDMD   Z3, Z9, K2, Z6
+	VCMPPS      $7, Z7, Z7, K2
+	VCVTTPS2DQ.Z Z7, K2, Z9
+	VCMPPS      $13, Z2, Z7, K2
+	VPBLENDMD   Z3, Z9, K2, Z7
+	VCMPPS      $7, Z8, Z8, K2
+	VCVTTPS2DQ.Z Z8, K2, Z9
+	VCMPPS      $13, Z2, Z8, K2
+	VPBLENDMD   Z3, Z9, K2, Z8
+	VPACKSSDW   Z6, Z5, Z5
+	VPACKSSDW   Z8, Z7, Z6
+	VPACKSSWB   Z6, Z5, Z5
+	VPERMD      Z5, Z4, Z5
+	VMOVDQU8    Z5, K1, (R13)(R10*1)
 	// elementwise.go:103: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
+	ADDQ        R12, R10
+	CMPQ        R10, DI
 	JCS         loop4
 
 block5:
 	// elementwise.go:103: for i, v := range x {
-	CMPQ        R9, BX
+	CMPQ        R10, BX
 	JEQ         done9
 
 block6:
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data178<>(SB), X3
-	VBROADCASTSS data179<>(SB), X2
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data173<>(SB), X1
+	VBROADCASTSS data174<>(SB), X0
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
 loop7:
 	// elementwise.go:103: for i, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield11
+	JLS         yield12
 
 block8:
-	CMPQ        R9, BX
-	JCC         done13
+	CMPQ        R10, BX
+	JCC         done14
 	// elementwise.go:103: for i, v := range x {
-	VMOVSS      (R10)(R9*4), X4
+	VMOVSS      (R11)(R10*4), X2
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VMOVD       X4, DI
+	VMOVD       X2, DI
 	ANDL        $-2147483648, DI
 	ORL         $0x3effffff, DI
-	VMOVD       DI, X5
-	VADDSS      X5, X4, X4
-	VRNDSCALESS $11, X4, X4, X4
-	VCMPSS      $4, X2, X4, K1
-	VMOVAPS     X2, X5
-	VMINSS      X4, X0, K1, X5
-	VCMPSS      $4, X3, X5, K1
-	VMOVAPS     X3, X4
-	VMAXSS      X5, X1, K1, X4
-	VCMPSS      $0, X4, X4, K1
-	VMOVDQU32.Z X4, K1, X4
-	VMAXSS      X1, X4, X4
-	VMINSS      X0, X4, X4
-	VCVTTSS2SIQ X4, DI
-	CMPQ        R9, SI
-	JCC         done12
+	VMOVD       DI, X3
+	VADDSS      X3, X2, X2
+	VCMPSS      $0, X2, X2, K1
+	VMOVDQU32.Z X2, K1, X2
+	VMAXSS      X0, X2, X2
+	VMINSS      X1, X2, X2
+	VCVTTSS2SIQ X2, DI
+	CMPQ        R10, SI
+	JCC         done13
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	MOVB        DI, (R11)(R9*1)
+	MOVB        DI, (R13)(R10*1)
 	// elementwise.go:103: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
+	ADDQ        $1, R10
+	CMPQ        R10, BX
 	JLT         loop7
 
 done9:
@@ -10435,69 +10693,75 @@ done9:
 	VZEROUPPER
 	RET
 
-rare10:
-	// elementwise.go:103: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
+block10:
+	XORL        R10, R10
+	JMP         block6
+
+yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        R10, 0(SP)
+	MOVQ        R9, 24(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        0(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data176<>(SB), Z8
-	VBROADCASTSS data177<>(SB), Z7
-	VBROADCASTSS data172<>(SB), Z6
-	VBROADCASTSS data175<>(SB), Z1
-	VBROADCASTSS data178<>(SB), Z3
-	VBROADCASTSS data173<>(SB), Z0
-	VBROADCASTSS data179<>(SB), Z2
-	VBROADCASTSS data184<>(SB), Z4
-	VBROADCASTSS data183<>(SB), Z5
-	MOVQ        0(SP), R9
+	VMOVUPS     data175<>(SB), Z4
+	VBROADCASTSS data176<>(SB), Z3
+	VBROADCASTSS data170<>(SB), Z2
+	VBROADCASTSS data178<>(SB), Z0
+	VBROADCASTSS data177<>(SB), Z1
+	MOVQ        24(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
-	JMP         loop1
+	ADJSP       $-32
+	POPQ        BP
+	JMP         block2
 
-yield11:
-	MOVQ        R9, 0(SP)
+yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        0(SP), R10
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data173<>(SB), X0
-	VBROADCASTSS data175<>(SB), X1
-	VBROADCASTSS data178<>(SB), X3
-	VBROADCASTSS data179<>(SB), X2
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data173<>(SB), X1
+	VBROADCASTSS data174<>(SB), X0
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block8
 
-done12:
+done13:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $56-48
+TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
 	MOVQ        key_ptr+16(FP), BX
@@ -10514,236 +10778,273 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $56-48
 	// elementwise.go:110: for i := range payload {
 	MOVQ        payload_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done13
 	// elementwise.go:110: for i := range payload {
-	XORL        DI, DI
 	CMPQ        BX, $32
-	JCS         block5
-	// elementwise.go:110: for i := range payload {
-	CMPQ        BX, $0x80
-	JCS         block3
-	// elementwise.go:110: for i := range payload {
-	LEAQ        -128(BX), SI
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VINSERTI128 $1, X0, Y0, Y0
-	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data185<>(SB), Y1
-	VMOVUPS     data186<>(SB), Y2
-	VMOVUPS     data187<>(SB), Y5
-	VMOVUPS     data188<>(SB), Y4
-	VMOVUPS     data189<>(SB), Y3
-
-loop1:
-	// elementwise.go:110: for i := range payload {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
-
-loop2:
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVD       DI, X6
-	VPBROADCASTB X6, Y6
-	VPADDB      Y2, Y6, Y7
-	VPAND       Y1, Y7, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPXOR       (R8)(DI*1), Y7, Y7
-	VMOVUPS     Y7, (R8)(DI*1)
-	VPADDB      Y3, Y6, Y7
-	VPAND       Y1, Y7, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPXOR       32(R8)(DI*1), Y7, Y7
-	VMOVUPS     Y7, 32(R8)(DI*1)
-	VPADDB      Y4, Y6, Y7
-	VPAND       Y1, Y7, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPXOR       64(R8)(DI*1), Y7, Y7
-	VMOVUPS     Y7, 64(R8)(DI*1)
-	VPADDB      Y5, Y6, Y6
-	VPAND       Y1, Y6, Y6
-	VPSHUFB     Y6, Y0, Y6
-	VPXOR       96(R8)(DI*1), Y6, Y6
-	VMOVUPS     Y6, 96(R8)(DI*1)
-	// elementwise.go:110: for i := range payload {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// elementwise.go:110: for i := range payload {
-	CMPQ        DI, SI
-	JLS         rare13
-
-block3:
-	// elementwise.go:110: for i := range payload {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $32
-	JCS         block5
+	JCS         block7
 	// elementwise.go:110: for i := range payload {
 	LEAQ        -32(BX), SI
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VINSERTI128 $1, X0, Y0, Y0
-	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data185<>(SB), Y1
-	VMOVUPS     data186<>(SB), Y2
-
-loop4:
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVD       DI, X3
-	VPBROADCASTB X3, Y3
-	VPADDB      Y2, Y3, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPXOR       (R8)(DI*1), Y3, Y3
-	VMOVUPS     Y3, (R8)(DI*1)
-	// elementwise.go:110: for i := range payload {
-	ADDQ        $32, DI
-	CMPQ        DI, SI
-	JLS         loop4
-
-block5:
-	// elementwise.go:110: for i := range payload {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JEQ         block9
-	// elementwise.go:110: for i := range payload {
-	TESTQ       $16, SI
-	JEQ         block6
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data190<>(SB), X0, X0
-	VPAND       data191<>(SB), X0, X0
+	VMOVD       BX, X0
+	VPBROADCASTB X0, Y0
+	VPADDB      data179<>(SB), Y0, Y0
+	VPAND       data180<>(SB), Y0, Y0
 	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VPXOR       (R8)(DI*1), X0, X0
-	VMOVUPS     X0, (R8)(DI*1)
-	ADDQ        $16, DI
+	VINSERTI128 $1, X1, Y1, Y1
+	VPSHUFB     Y0, Y1, Y0
+	MOVQ        payload_ptr+0(FP), DI
+	VPXOR       -32(DI)(BX*1), Y0, Y0
+	// elementwise.go:110: for i := range payload {
+	XORL        R8, R8
+	CMPQ        BX, $0x80
+	JCS         block4
+	// elementwise.go:110: for i := range payload {
+	CMPQ        BX, $0x400
+	JCC         rare14
+
+block1:
+	// elementwise.go:110: for i := range payload {
+	LEAQ        -128(BX), R9
+	VBROADCASTSS data181<>(SB), Y2
+	VMOVUPS     data182<>(SB), Y3
+	VMOVUPS     data183<>(SB), Y6
+	VMOVUPS     data184<>(SB), Y5
+	VMOVUPS     data185<>(SB), Y4
+
+loop2:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	PCALIGN     $64
+
+loop3:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       R8, X7
+	VPBROADCASTB X7, Y7
+	VPADDB      Y3, Y7, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y1, Y8
+	VPXOR       (DI)(R8*1), Y8, Y8
+	VMOVUPS     Y8, (DI)(R8*1)
+	VPADDB      Y4, Y7, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y1, Y8
+	VPXOR       32(DI)(R8*1), Y8, Y8
+	VMOVUPS     Y8, 32(DI)(R8*1)
+	VPADDB      Y5, Y7, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y1, Y8
+	VPXOR       64(DI)(R8*1), Y8, Y8
+	VMOVUPS     Y8, 64(DI)(R8*1)
+	VPADDB      Y6, Y7, Y7
+	VPAND       Y2, Y7, Y7
+	VPSHUFB     Y7, Y1, Y7
+	VPXOR       96(DI)(R8*1), Y7, Y7
+	VMOVUPS     Y7, 96(DI)(R8*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $128, R8
+	CMPQ        R8, R10
+	JLS         loop3
+	// elementwise.go:110: for i := range payload {
+	CMPQ        R8, R9
+	JLS         rare16
+
+block4:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        BX, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $33
+	JCS         block6
+	VBROADCASTSS data181<>(SB), Y2
+	VMOVUPS     data182<>(SB), Y3
+
+loop5:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVD       R8, X4
+	VPBROADCASTB X4, Y4
+	VPADDB      Y3, Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPXOR       (DI)(R8*1), Y4, Y4
+	VMOVUPS     Y4, (DI)(R8*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $32, R8
+	CMPQ        R8, SI
+	JCS         loop5
 
 block6:
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	TESTQ       $8, SI
-	JEQ         block7
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data192<>(SB), X0, X0
-	VPAND       data191<>(SB), X0, X0
-	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VMOVSD      (R8)(DI*1), X1
-	VPXOR       X0, X1, X0
-	VMOVSD      X0, (R8)(DI*1)
-	ADDQ        $8, DI
+	VMOVUPS     Y0, -32(DI)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block7:
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	TESTQ       $4, SI
-	JEQ         block8
+	CMPQ        BX, $16
+	JCS         block8
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data193<>(SB), X0, X0
-	VPAND       data191<>(SB), X0, X0
-	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VMOVSS      (R8)(DI*1), X1
-	VPXOR       X0, X1, X0
-	VMOVSS      X0, (R8)(DI*1)
-	ADDQ        $4, DI
+	VMOVSS      0(SP), X0
+	VPSHUFB     data186<>(SB), X0, X1
+	VMOVD       BX, X2
+	VPBROADCASTB X2, X2
+	VPADDB      data187<>(SB), X2, X2
+	VPAND       data188<>(SB), X2, X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVUPS     -16(DI)(BX*1), X2
+	VPXOR       (DI), X1, X1
+	VMOVUPS     X1, (DI)
+	VPXOR       X0, X2, X0
+	VMOVUPS     X0, -16(DI)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block8:
+	// elementwise.go:110: for i := range payload {
+	CMPQ        BX, $8
+	JCS         block9
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	TESTQ       $2, SI
-	JEQ         block9
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data194<>(SB), X0, X0
-	VPAND       data191<>(SB), X0, X0
-	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VPBROADCASTW (R8)(DI*1), X1
-	VPXOR       X0, X1, X0
-	VPEXTRW     $0, X0, (R8)(DI*1)
-	ADDQ        $2, DI
+	VMOVSS      0(SP), X0
+	VPSHUFB     data186<>(SB), X0, X1
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVSD      (DI), X2
+	VMOVD       BX, X3
+	VPBROADCASTB X3, X3
+	VPADDB      data189<>(SB), X3, X3
+	VPAND       data188<>(SB), X3, X3
+	VPSHUFB     X3, X0, X0
+	VMOVSD      -8(DI)(BX*1), X3
+	VPXOR       X1, X2, X1
+	VMOVSD      X1, (DI)
+	VPXOR       X0, X3, X0
+	VMOVSD      X0, -8(DI)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block9:
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	CMPQ        DI, BX
-	JEQ         done12
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-
-loop10:
 	// elementwise.go:110: for i := range payload {
-	CMPQ        SP, 16(R9)
-	JLS         yield14
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block10
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	VPSHUFB     data186<>(SB), X0, X1
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVSS      (DI), X2
+	VMOVD       BX, X3
+	VPBROADCASTB X3, X3
+	VPADDB      data190<>(SB), X3, X3
+	VPAND       data188<>(SB), X3, X3
+	VPSHUFB     X3, X0, X0
+	VMOVSS      -4(DI)(BX*1), X3
+	VPXOR       X1, X2, X1
+	VMOVSS      X1, (DI)
+	VPXOR       X0, X3, X0
+	VMOVSS      X0, -4(DI)(BX*1)
+	MOVQ        BX, SI
 
-block11:
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	MOVQ        DI, SI
-	ANDL        $3, SI
-	MOVBLZX     0(SP)(SI*1), SI
-	CMPQ        DI, BX
-	JCC         done15
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	XORB        SI, (R8)(DI*1)
+block10:
 	// elementwise.go:110: for i := range payload {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+	CMPQ        SI, BX
+	JEQ         done13
+	MOVQ        payload_ptr+0(FP), DI
+	MOVQ        (TLS), R10
 
-done12:
+loop11:
+	// elementwise.go:110: for i := range payload {
+	CMPQ        SP, 16(R10)
+	JLS         yield17
+
+block12:
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	MOVQ        SI, R8
+	ANDL        $3, R8
+	MOVBLZX     0(SP)(R8*1), R8
+	CMPQ        SI, BX
+	JCC         done18
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	XORB        R8, (DI)(SI*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop11
+
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
 	// elementwise.go:110: for i := range payload {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 40(SP)
-	VMOVUPS     Y0, 8(SP)
-	MOVQ        SI, 48(SP)
+	MOVQ        DI, R8
+	NEGQ        R8
+	ANDL        $31, R8
+	TESTQ       R8, R8
+	JEQ         rare15
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	VPSHUFB     data191<>(SB), Y1, Y2
+	VMOVD       R8, X3
+	VPBROADCASTB X3, Y3
+	VPADDB      data182<>(SB), Y3, Y3
+	VPAND       data180<>(SB), Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
+	VMOVUPS     (DI)(R8*1), Y4
+	VPXOR       (DI), Y2, Y2
+	VMOVUPS     Y2, (DI)
+	VPXOR       Y3, Y4, Y2
+	VMOVUPS     Y2, (DI)(R8*1)
+	// elementwise.go:110: for i := range payload {
+	ADDQ        $32, R8
+	JMP         block1
+
+rare15:
+	XORL        R8, R8
+	JMP         block1
+
+rare16:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop2
+	MOVQ        R8, 80(SP)
+	MOVQ        R9, 88(SP)
+	VMOVUPS     Y0, 40(SP)
+	VMOVUPS     Y1, 8(SP)
+	MOVQ        SI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data185<>(SB), Y1
-	VMOVUPS     data186<>(SB), Y2
-	MOVQ        40(SP), DI
-	VMOVUPS     data187<>(SB), Y5
-	VMOVUPS     data188<>(SB), Y4
-	VMOVUPS     data189<>(SB), Y3
-	VMOVUPS     8(SP), Y0
-	MOVQ        48(SP), SI
-	JMP         loop1
+	MOVQ        payload_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	VBROADCASTSS data181<>(SB), Y2
+	VMOVUPS     data182<>(SB), Y3
+	MOVQ        80(SP), R8
+	VMOVUPS     data183<>(SB), Y6
+	VMOVUPS     data184<>(SB), Y5
+	VMOVUPS     data185<>(SB), Y4
+	MOVQ        88(SP), R9
+	VMOVUPS     40(SP), Y0
+	VMOVUPS     8(SP), Y1
+	MOVQ        72(SP), SI
+	JMP         loop2
 
-yield14:
-	MOVQ        DI, 40(SP)
+yield17:
+	MOVQ        SI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
+	MOVQ        72(SP), SI
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block11
+	MOVQ        payload_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	JMP         block12
 
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
+done18:
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
@@ -10773,14 +11074,7 @@ TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
 	JCS         block4
 	// elementwise.go:110: for i := range payload {
 	CMPQ        BX, $0x800
-	JCS         block1
-	// elementwise.go:110: for i := range payload {
-	MOVQ        payload_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JNE         rare10
-	XORL        SI, SI
+	JCC         rare10
 
 block1:
 	// elementwise.go:110: for i := range payload {
@@ -10788,11 +11082,11 @@ block1:
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data185<>(SB), Z1
-	VMOVUPS     data195<>(SB), Z2
-	VMOVUPS     data196<>(SB), Z5
-	VMOVUPS     data197<>(SB), Z4
-	VMOVUPS     data198<>(SB), Z3
+	VBROADCASTSS data181<>(SB), Z1
+	VMOVUPS     data192<>(SB), Z2
+	VMOVUPS     data193<>(SB), Z5
+	VMOVUPS     data194<>(SB), Z4
+	VMOVUPS     data195<>(SB), Z3
 
 loop2:
 	// elementwise.go:110: for i := range payload {
@@ -10831,7 +11125,7 @@ loop3:
 	JLS         loop3
 	// elementwise.go:110: for i := range payload {
 	CMPQ        SI, DI
-	JLS         rare11
+	JLS         rare12
 
 block4:
 	// elementwise.go:110: for i := range payload {
@@ -10841,8 +11135,8 @@ block4:
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        $-1, R9
-	VBROADCASTSS data185<>(SB), Z1
-	VMOVUPS     data195<>(SB), Z2
+	VBROADCASTSS data181<>(SB), Z1
+	VMOVUPS     data192<>(SB), Z2
 	MOVL        $64, DI
 
 loop5:
@@ -10876,7 +11170,7 @@ block6:
 loop7:
 	// elementwise.go:110: for i := range payload {
 	CMPQ        SP, 16(R9)
-	JLS         yield12
+	JLS         yield13
 
 block8:
 	// elementwise.go:111: payload[i] ^= key[i%4]
@@ -10884,7 +11178,7 @@ block8:
 	ANDL        $3, DI
 	MOVBLZX     0(SP)(DI*1), DI
 	CMPQ        SI, BX
-	JCC         done13
+	JCC         done14
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	XORB        DI, (R8)(SI*1)
 	// elementwise.go:110: for i := range payload {
@@ -10899,9 +11193,15 @@ done9:
 	RET
 
 rare10:
+	// elementwise.go:110: for i := range payload {
+	MOVQ        payload_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JEQ         rare11
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VBROADCASTSS data199<>(SB), Z1
+	VBROADCASTSS data196<>(SB), Z1
 	VPERMB      Z0, Z1, Z0
 	BZHIQ       SI, data0<>(SB), DI
 	KMOVQ       DI, K1
@@ -10912,6 +11212,10 @@ rare10:
 	JMP         block1
 
 rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// elementwise.go:110: for i := range payload {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
@@ -10924,17 +11228,17 @@ rare11:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data185<>(SB), Z1
-	VMOVUPS     data195<>(SB), Z2
+	VBROADCASTSS data181<>(SB), Z1
+	VMOVUPS     data192<>(SB), Z2
 	MOVQ        24(SP), SI
-	VMOVUPS     data196<>(SB), Z5
-	VMOVUPS     data197<>(SB), Z4
-	VMOVUPS     data198<>(SB), Z3
+	VMOVUPS     data193<>(SB), Z5
+	VMOVUPS     data194<>(SB), Z4
+	VMOVUPS     data195<>(SB), Z3
 	VMOVUPS     8(SP), X0
 	MOVQ        32(SP), DI
 	JMP         loop2
 
-yield12:
+yield13:
 	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -10944,7 +11248,7 @@ yield12:
 	MOVQ        (TLS), R9
 	JMP         block8
 
-done13:
+done14:
 	MOVL        $1, DI
 	MOVQ        DI, r0+24(FP)
 	MOVQ        SI, r1+32(FP)
@@ -10969,214 +11273,220 @@ DATA data2<>+16(SB)/8, $0x0000000500000004
 DATA data2<>+24(SB)/8, $0x0000000700000006
 GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/8, $0x0000000900000008
-DATA data3<>+8(SB)/8, $0x0000000b0000000a
-DATA data3<>+16(SB)/8, $0x0000000d0000000c
-DATA data3<>+24(SB)/8, $0x0000000f0000000e
+DATA data3<>+0(SB)/8, $0x0000001900000018
+DATA data3<>+8(SB)/8, $0x0000001b0000001a
+DATA data3<>+16(SB)/8, $0x0000001d0000001c
+DATA data3<>+24(SB)/8, $0x0000001f0000001e
 GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0x0000001900000018
-DATA data4<>+8(SB)/8, $0x0000001b0000001a
-DATA data4<>+16(SB)/8, $0x0000001d0000001c
-DATA data4<>+24(SB)/8, $0x0000001f0000001e
+DATA data4<>+0(SB)/8, $0x0000001100000010
+DATA data4<>+8(SB)/8, $0x0000001300000012
+DATA data4<>+16(SB)/8, $0x0000001500000014
+DATA data4<>+24(SB)/8, $0x0000001700000016
 GLOBL data4<>(SB), RODATA|NOPTR, $32
 
-DATA data5<>+0(SB)/8, $0x0000001100000010
-DATA data5<>+8(SB)/8, $0x0000001300000012
-DATA data5<>+16(SB)/8, $0x0000001500000014
-DATA data5<>+24(SB)/8, $0x0000001700000016
+DATA data5<>+0(SB)/8, $0x0000000900000008
+DATA data5<>+8(SB)/8, $0x0000000b0000000a
+DATA data5<>+16(SB)/8, $0x0000000d0000000c
+DATA data5<>+24(SB)/8, $0x0000000f0000000e
 GLOBL data5<>(SB), RODATA|NOPTR, $32
 
-DATA data6<>+0(SB)/8, $0x0000000100000000
-DATA data6<>+8(SB)/8, $0x0000000300000002
-GLOBL data6<>(SB), RODATA|NOPTR, $16
+DATA data6<>+0(SB)/8, $0xfffffff9fffffff8
+DATA data6<>+8(SB)/8, $0xfffffffbfffffffa
+DATA data6<>+16(SB)/8, $0xfffffffdfffffffc
+DATA data6<>+24(SB)/8, $0xfffffffffffffffe
+GLOBL data6<>(SB), RODATA|NOPTR, $32
 
 DATA data7<>+0(SB)/8, $0x4120000041200000
 DATA data7<>+8(SB)/8, $0x4120000041200000
-GLOBL data7<>(SB), RODATA|NOPTR, $16
+DATA data7<>+16(SB)/8, $0x4120000041200000
+DATA data7<>+24(SB)/8, $0x4120000041200000
+GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0x0000000100000000
-DATA data8<>+8(SB)/8, $0x0000000100000000
+DATA data8<>+0(SB)/8, $0xfffffffdfffffffc
+DATA data8<>+8(SB)/8, $0xfffffffffffffffe
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
 DATA data9<>+0(SB)/8, $0x4130000041200000
 DATA data9<>+8(SB)/8, $0x4150000041400000
-DATA data9<>+16(SB)/8, $0x4170000041600000
-DATA data9<>+24(SB)/8, $0x4188000041800000
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000100000000
-DATA data10<>+8(SB)/8, $0x0000000300000002
-DATA data10<>+16(SB)/8, $0x0000000500000004
-DATA data10<>+24(SB)/8, $0x0000000700000006
-DATA data10<>+32(SB)/8, $0x0000000900000008
-DATA data10<>+40(SB)/8, $0x0000000b0000000a
-DATA data10<>+48(SB)/8, $0x0000000d0000000c
-DATA data10<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data10<>(SB), RODATA|NOPTR, $64
+DATA data10<>+0(SB)/8, $0x4120000041200000
+DATA data10<>+8(SB)/8, $0x4120000041200000
+GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000003100000030
-DATA data11<>+8(SB)/8, $0x0000003300000032
-DATA data11<>+16(SB)/8, $0x0000003500000034
-DATA data11<>+24(SB)/8, $0x0000003700000036
-DATA data11<>+32(SB)/8, $0x0000003900000038
-DATA data11<>+40(SB)/8, $0x0000003b0000003a
-DATA data11<>+48(SB)/8, $0x0000003d0000003c
-DATA data11<>+56(SB)/8, $0x0000003f0000003e
-GLOBL data11<>(SB), RODATA|NOPTR, $64
+DATA data11<>+0(SB)/8, $0x4130000041200000
+DATA data11<>+8(SB)/8, $0x4150000041400000
+DATA data11<>+16(SB)/8, $0x4170000041600000
+DATA data11<>+24(SB)/8, $0x4188000041800000
+GLOBL data11<>(SB), RODATA|NOPTR, $32
 
-DATA data12<>+0(SB)/8, $0x0000002100000020
-DATA data12<>+8(SB)/8, $0x0000002300000022
-DATA data12<>+16(SB)/8, $0x0000002500000024
-DATA data12<>+24(SB)/8, $0x0000002700000026
-DATA data12<>+32(SB)/8, $0x0000002900000028
-DATA data12<>+40(SB)/8, $0x0000002b0000002a
-DATA data12<>+48(SB)/8, $0x0000002d0000002c
-DATA data12<>+56(SB)/8, $0x0000002f0000002e
+DATA data12<>+0(SB)/8, $0x0000000100000000
+DATA data12<>+8(SB)/8, $0x0000000300000002
+DATA data12<>+16(SB)/8, $0x0000000500000004
+DATA data12<>+24(SB)/8, $0x0000000700000006
+DATA data12<>+32(SB)/8, $0x0000000900000008
+DATA data12<>+40(SB)/8, $0x0000000b0000000a
+DATA data12<>+48(SB)/8, $0x0000000d0000000c
+DATA data12<>+56(SB)/8, $0x0000000f0000000e
 GLOBL data12<>(SB), RODATA|NOPTR, $64
 
-DATA data13<>+0(SB)/8, $0x0000001100000010
-DATA data13<>+8(SB)/8, $0x0000001300000012
-DATA data13<>+16(SB)/8, $0x0000001500000014
-DATA data13<>+24(SB)/8, $0x0000001700000016
-DATA data13<>+32(SB)/8, $0x0000001900000018
-DATA data13<>+40(SB)/8, $0x0000001b0000001a
-DATA data13<>+48(SB)/8, $0x0000001d0000001c
-DATA data13<>+56(SB)/8, $0x0000001f0000001e
+DATA data13<>+0(SB)/8, $0x0000003100000030
+DATA data13<>+8(SB)/8, $0x0000003300000032
+DATA data13<>+16(SB)/8, $0x0000003500000034
+DATA data13<>+24(SB)/8, $0x0000003700000036
+DATA data13<>+32(SB)/8, $0x0000003900000038
+DATA data13<>+40(SB)/8, $0x0000003b0000003a
+DATA data13<>+48(SB)/8, $0x0000003d0000003c
+DATA data13<>+56(SB)/8, $0x0000003f0000003e
 GLOBL data13<>(SB), RODATA|NOPTR, $64
 
-DATA data14<>+0(SB)/8, $0x4130000041200000
-DATA data14<>+8(SB)/8, $0x4150000041400000
-DATA data14<>+16(SB)/8, $0x4170000041600000
-DATA data14<>+24(SB)/8, $0x4188000041800000
-DATA data14<>+32(SB)/8, $0x4198000041900000
-DATA data14<>+40(SB)/8, $0x41a8000041a00000
-DATA data14<>+48(SB)/8, $0x41b8000041b00000
-DATA data14<>+56(SB)/8, $0x41c8000041c00000
+DATA data14<>+0(SB)/8, $0x0000002100000020
+DATA data14<>+8(SB)/8, $0x0000002300000022
+DATA data14<>+16(SB)/8, $0x0000002500000024
+DATA data14<>+24(SB)/8, $0x0000002700000026
+DATA data14<>+32(SB)/8, $0x0000002900000028
+DATA data14<>+40(SB)/8, $0x0000002b0000002a
+DATA data14<>+48(SB)/8, $0x0000002d0000002c
+DATA data14<>+56(SB)/8, $0x0000002f0000002e
 GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data15<>(SB), RODATA|NOPTR, $8
+DATA data15<>+0(SB)/8, $0x0000001100000010
+DATA data15<>+8(SB)/8, $0x0000001300000012
+DATA data15<>+16(SB)/8, $0x0000001500000014
+DATA data15<>+24(SB)/8, $0x0000001700000016
+DATA data15<>+32(SB)/8, $0x0000001900000018
+DATA data15<>+40(SB)/8, $0x0000001b0000001a
+DATA data15<>+48(SB)/8, $0x0000001d0000001c
+DATA data15<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data15<>(SB), RODATA|NOPTR, $64
 
-DATA data16<>+0(SB)/8, $0x09080b0a0d0c0f0e
-DATA data16<>+8(SB)/8, $0x0100030205040706
-GLOBL data16<>(SB), RODATA|NOPTR, $16
+DATA data16<>+0(SB)/8, $0x4130000041200000
+DATA data16<>+8(SB)/8, $0x4150000041400000
+DATA data16<>+16(SB)/8, $0x4170000041600000
+DATA data16<>+24(SB)/8, $0x4188000041800000
+DATA data16<>+32(SB)/8, $0x4198000041900000
+DATA data16<>+40(SB)/8, $0x41a8000041a00000
+DATA data16<>+48(SB)/8, $0x41b8000041b00000
+DATA data16<>+56(SB)/8, $0x41c8000041c00000
+GLOBL data16<>(SB), RODATA|NOPTR, $64
 
-DATA data17<>+0(SB)/4, $0x00030003
-GLOBL data17<>(SB), RODATA|NOPTR, $4
+DATA data17<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data17<>(SB), RODATA|NOPTR, $8
 
-DATA data18<>+0(SB)/8, $0x0003000300030003
-DATA data18<>+8(SB)/8, $0x0003000300030003
+DATA data18<>+0(SB)/8, $0x09080b0a0d0c0f0e
+DATA data18<>+8(SB)/8, $0x0100030205040706
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x39383b3a3d3c3f3e
-DATA data19<>+8(SB)/8, $0x3130333235343736
-DATA data19<>+16(SB)/8, $0x29282b2a2d2c2f2e
-DATA data19<>+24(SB)/8, $0x2120232225242726
-DATA data19<>+32(SB)/8, $0x19181b1a1d1c1f1e
-DATA data19<>+40(SB)/8, $0x1110131215141716
-DATA data19<>+48(SB)/8, $0x09080b0a0d0c0f0e
-DATA data19<>+56(SB)/8, $0x0100030205040706
-GLOBL data19<>(SB), RODATA|NOPTR, $64
+DATA data19<>+0(SB)/4, $0x00030003
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/8, $0x19181b1a1d1c1f1e
-DATA data20<>+8(SB)/8, $0x1110131215141716
-DATA data20<>+16(SB)/8, $0x09080b0a0d0c0f0e
-DATA data20<>+24(SB)/8, $0x0100030205040706
+DATA data20<>+0(SB)/8, $0x0003000300030003
+DATA data20<>+8(SB)/8, $0x0003000300030003
+DATA data20<>+16(SB)/8, $0x0003000300030003
+DATA data20<>+24(SB)/8, $0x0003000300030003
 GLOBL data20<>(SB), RODATA|NOPTR, $32
 
-DATA data21<>+0(SB)/8, $0x0003000300030003
-DATA data21<>+8(SB)/8, $0x0003000300030003
-DATA data21<>+16(SB)/8, $0x0003000300030003
-DATA data21<>+24(SB)/8, $0x0003000300030003
-GLOBL data21<>(SB), RODATA|NOPTR, $32
+DATA data21<>+0(SB)/8, $0x39383b3a3d3c3f3e
+DATA data21<>+8(SB)/8, $0x3130333235343736
+DATA data21<>+16(SB)/8, $0x29282b2a2d2c2f2e
+DATA data21<>+24(SB)/8, $0x2120232225242726
+DATA data21<>+32(SB)/8, $0x19181b1a1d1c1f1e
+DATA data21<>+40(SB)/8, $0x1110131215141716
+DATA data21<>+48(SB)/8, $0x09080b0a0d0c0f0e
+DATA data21<>+56(SB)/8, $0x0100030205040706
+GLOBL data21<>(SB), RODATA|NOPTR, $64
 
-DATA data22<>+0(SB)/8, $0x0000000100000000
-DATA data22<>+8(SB)/8, $0x0000000900000004
-DATA data22<>+16(SB)/8, $0x0000001900000010
-DATA data22<>+24(SB)/8, $0x0000003100000024
-GLOBL data22<>(SB), RODATA|NOPTR, $32
+DATA data22<>+0(SB)/8, $0x0003000300030003
+DATA data22<>+8(SB)/8, $0x0003000300030003
+DATA data22<>+16(SB)/8, $0x0003000300030003
+DATA data22<>+24(SB)/8, $0x0003000300030003
+DATA data22<>+32(SB)/8, $0x0003000300030003
+DATA data22<>+40(SB)/8, $0x0003000300030003
+DATA data22<>+48(SB)/8, $0x0003000300030003
+DATA data22<>+56(SB)/8, $0x0003000300030003
+GLOBL data22<>(SB), RODATA|NOPTR, $64
 
-DATA data23<>+0(SB)/8, $0x0000000100000000
-DATA data23<>+8(SB)/8, $0x0000000900000004
-DATA data23<>+16(SB)/8, $0x0000001900000010
-DATA data23<>+24(SB)/8, $0x0000003100000024
-DATA data23<>+32(SB)/8, $0x0000005100000040
-DATA data23<>+40(SB)/8, $0x0000007900000064
-DATA data23<>+48(SB)/8, $0x000000a900000090
-DATA data23<>+56(SB)/8, $0x000000e1000000c4
-GLOBL data23<>(SB), RODATA|NOPTR, $64
+DATA data23<>+0(SB)/8, $0x19181b1a1d1c1f1e
+DATA data23<>+8(SB)/8, $0x1110131215141716
+DATA data23<>+16(SB)/8, $0x09080b0a0d0c0f0e
+DATA data23<>+24(SB)/8, $0x0100030205040706
+GLOBL data23<>(SB), RODATA|NOPTR, $32
 
-DATA data24<>+0(SB)/4, $0x000000ff
-GLOBL data24<>(SB), RODATA|NOPTR, $4
+DATA data24<>+0(SB)/8, $0x0000000100000000
+DATA data24<>+8(SB)/8, $0x0000000900000004
+GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/4, $0x01010102
-GLOBL data25<>(SB), RODATA|NOPTR, $4
+DATA data25<>+0(SB)/8, $0x0000000100000000
+DATA data25<>+8(SB)/8, $0x0000000900000004
+DATA data25<>+16(SB)/8, $0x0000001900000010
+DATA data25<>+24(SB)/8, $0x0000003100000024
+GLOBL data25<>(SB), RODATA|NOPTR, $32
 
-DATA data26<>+0(SB)/8, $0x0000000001010102
-GLOBL data26<>(SB), RODATA|NOPTR, $8
+DATA data26<>+0(SB)/8, $0x0000000100000000
+DATA data26<>+8(SB)/8, $0x0000000900000004
+DATA data26<>+16(SB)/8, $0x0000001900000010
+DATA data26<>+24(SB)/8, $0x0000003100000024
+DATA data26<>+32(SB)/8, $0x0000005100000040
+DATA data26<>+40(SB)/8, $0x0000007900000064
+DATA data26<>+48(SB)/8, $0x000000a900000090
+DATA data26<>+56(SB)/8, $0x000000e1000000c4
+GLOBL data26<>(SB), RODATA|NOPTR, $64
 
-DATA data27<>+0(SB)/8, $0x0000000400000000
-DATA data27<>+8(SB)/8, $0x0000000500000001
-DATA data27<>+16(SB)/8, $0x0000000600000002
-DATA data27<>+24(SB)/8, $0x0000000700000003
-GLOBL data27<>(SB), RODATA|NOPTR, $32
+DATA data27<>+0(SB)/4, $0x80818081
+GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0x0000000400000000
-GLOBL data28<>(SB), RODATA|NOPTR, $32
+DATA data28<>+0(SB)/4, $0x00ff00ff
+GLOBL data28<>(SB), RODATA|NOPTR, $4
 
-DATA data29<>+0(SB)/8, $0x808080800c080400
+DATA data29<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data29<>+8(SB)/8, $0x8080808080808080
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data30<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data30<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data30<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data30<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data30<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data30<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data30<>+56(SB)/8, $0x7e7c7a7876747270
-GLOBL data30<>(SB), RODATA|NOPTR, $64
+DATA data30<>+0(SB)/8, $0x8080808006040200
+DATA data30<>+8(SB)/8, $0x8080808080808080
+GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x0d0c090805040100
-DATA data31<>+8(SB)/8, $0x1d1c191815141110
-DATA data31<>+16(SB)/8, $0x2d2c292825242120
-DATA data31<>+24(SB)/8, $0x3d3c393835343130
-DATA data31<>+32(SB)/8, $0x4d4c494845444140
-DATA data31<>+40(SB)/8, $0x5d5c595855545150
-DATA data31<>+48(SB)/8, $0x6d6c696865646160
-DATA data31<>+56(SB)/8, $0x7d7c797875747170
+DATA data31<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data31<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data31<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data31<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data31<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data31<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data31<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data31<>+56(SB)/8, $0x7e7c7a7876747270
 GLOBL data31<>(SB), RODATA|NOPTR, $64
 
-DATA data32<>+0(SB)/8, $0x000000000000aaaa
-GLOBL data32<>(SB), RODATA|NOPTR, $8
+DATA data32<>+0(SB)/8, $0x0023002200210020
+DATA data32<>+8(SB)/8, $0x0027002600250024
+DATA data32<>+16(SB)/8, $0x002b002a00290028
+DATA data32<>+24(SB)/8, $0x002f002e002d002c
+DATA data32<>+32(SB)/8, $0x0033003200310030
+DATA data32<>+40(SB)/8, $0x0037003600350034
+DATA data32<>+48(SB)/8, $0x003b003a00390038
+DATA data32<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data32<>(SB), RODATA|NOPTR, $64
 
-DATA data33<>+0(SB)/8, $0x0000232200002120
-DATA data33<>+8(SB)/8, $0x0000272600002524
-DATA data33<>+16(SB)/8, $0x00002b2a00002928
-DATA data33<>+24(SB)/8, $0x00002f2e00002d2c
-DATA data33<>+32(SB)/8, $0x0000333200003130
-DATA data33<>+40(SB)/8, $0x0000373600003534
-DATA data33<>+48(SB)/8, $0x00003b3a00003938
-DATA data33<>+56(SB)/8, $0x00003f3e00003d3c
-GLOBL data33<>(SB), RODATA|NOPTR, $64
+DATA data33<>+0(SB)/8, $0x5555555555555555
+GLOBL data33<>(SB), RODATA|NOPTR, $8
 
-DATA data34<>+0(SB)/8, $0x3333333333333333
-GLOBL data34<>(SB), RODATA|NOPTR, $8
+DATA data34<>+0(SB)/8, $0x0000000066666667
+DATA data34<>+8(SB)/8, $0x0000000066666667
+DATA data34<>+16(SB)/8, $0x0000000066666667
+DATA data34<>+24(SB)/8, $0x0000000066666667
+GLOBL data34<>(SB), RODATA|NOPTR, $32
 
-DATA data35<>+0(SB)/8, $0x0023002200210020
-DATA data35<>+8(SB)/8, $0x0027002600250024
-DATA data35<>+16(SB)/8, $0x002b002a00290028
-DATA data35<>+24(SB)/8, $0x002f002e002d002c
-DATA data35<>+32(SB)/8, $0x0033003200310030
-DATA data35<>+40(SB)/8, $0x0037003600350034
-DATA data35<>+48(SB)/8, $0x003b003a00390038
-DATA data35<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/8, $0x6666666766666667
+DATA data35<>+8(SB)/8, $0x6666666766666667
+DATA data35<>+16(SB)/8, $0x6666666766666667
+DATA data35<>+24(SB)/8, $0x6666666766666667
+GLOBL data35<>(SB), RODATA|NOPTR, $32
 
-DATA data36<>+0(SB)/8, $0x5555555555555555
-GLOBL data36<>(SB), RODATA|NOPTR, $8
+DATA data36<>+0(SB)/8, $0x0000000a0000000a
+DATA data36<>+8(SB)/8, $0x0000000a0000000a
+DATA data36<>+16(SB)/8, $0x0000000a0000000a
+DATA data36<>+24(SB)/8, $0x0000000a0000000a
+GLOBL data36<>(SB), RODATA|NOPTR, $32
 
 DATA data37<>+0(SB)/4, $0x0000000a
 GLOBL data37<>(SB), RODATA|NOPTR, $4
@@ -11187,749 +11497,746 @@ GLOBL data38<>(SB), RODATA|NOPTR, $4
 DATA data39<>+0(SB)/8, $0x0000000066666667
 GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-DATA data40<>+0(SB)/8, $0x0000000066666667
-DATA data40<>+8(SB)/8, $0x0000000066666667
-GLOBL data40<>(SB), RODATA|NOPTR, $16
+DATA data40<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x6666666766666667
-DATA data41<>+8(SB)/8, $0x6666666766666667
-GLOBL data41<>(SB), RODATA|NOPTR, $16
+DATA data41<>+0(SB)/8, $0x4338000000000000
+GLOBL data41<>(SB), RODATA|NOPTR, $8
 
-DATA data42<>+0(SB)/8, $0x0000000a0000000a
-DATA data42<>+8(SB)/8, $0x0000000a0000000a
-GLOBL data42<>(SB), RODATA|NOPTR, $16
+DATA data42<>+0(SB)/8, $0x0000000200000000
+DATA data42<>+8(SB)/8, $0x0000000600000004
+GLOBL data42<>(SB), RODATA|NOPTR, $32
 
-DATA data43<>+0(SB)/8, $0x4338000000000000
-GLOBL data43<>(SB), RODATA|NOPTR, $8
+DATA data43<>+0(SB)/8, $0x0000000200000000
+DATA data43<>+8(SB)/8, $0x0000000600000004
+DATA data43<>+16(SB)/8, $0x0000000a00000008
+DATA data43<>+24(SB)/8, $0x0000000e0000000c
+DATA data43<>+32(SB)/8, $0x0000001200000010
+DATA data43<>+40(SB)/8, $0x0000001600000014
+DATA data43<>+48(SB)/8, $0x0000001a00000018
+DATA data43<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x0000000200000000
-DATA data44<>+8(SB)/8, $0x0000000600000004
+DATA data44<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA data44<>+8(SB)/8, $0x9e3779b19e3779b1
+DATA data44<>+16(SB)/8, $0x9e3779b19e3779b1
+DATA data44<>+24(SB)/8, $0x9e3779b19e3779b1
 GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0x0000000200000000
-DATA data45<>+8(SB)/8, $0x0000000600000004
-DATA data45<>+16(SB)/8, $0x0000000a00000008
-DATA data45<>+24(SB)/8, $0x0000000e0000000c
-DATA data45<>+32(SB)/8, $0x0000001200000010
-DATA data45<>+40(SB)/8, $0x0000001600000014
-DATA data45<>+48(SB)/8, $0x0000001a00000018
-DATA data45<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data45<>(SB), RODATA|NOPTR, $64
+DATA data45<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data45<>(SB), RODATA|NOPTR, $4
 
-DATA data46<>+0(SB)/4, $0x00010001
-GLOBL data46<>(SB), RODATA|NOPTR, $4
+DATA data46<>+0(SB)/8, $0x0302020102010100
+DATA data46<>+8(SB)/8, $0x0403030203020201
+GLOBL data46<>(SB), RODATA|NOPTR, $16
 
-DATA data47<>+0(SB)/4, $0x01010101
-GLOBL data47<>(SB), RODATA|NOPTR, $4
+DATA data47<>+0(SB)/8, $0x0101010101010101
+DATA data47<>+8(SB)/8, $0x0101010101010101
+DATA data47<>+16(SB)/8, $0x0101010101010101
+DATA data47<>+24(SB)/8, $0x0101010101010101
+GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0x0302020102010100
-DATA data48<>+8(SB)/8, $0x0403030203020201
-GLOBL data48<>(SB), RODATA|NOPTR, $16
+DATA data48<>+0(SB)/8, $0x0001000100010001
+DATA data48<>+8(SB)/8, $0x0001000100010001
+DATA data48<>+16(SB)/8, $0x0001000100010001
+DATA data48<>+24(SB)/8, $0x0001000100010001
+GLOBL data48<>(SB), RODATA|NOPTR, $32
 
-DATA data49<>+0(SB)/4, $0x0f0f0f0f
+DATA data49<>+0(SB)/4, $0x00010001
 GLOBL data49<>(SB), RODATA|NOPTR, $4
 
-DATA data50<>+0(SB)/4, $0x9e3779b1
+DATA data50<>+0(SB)/4, $0x01010101
 GLOBL data50<>(SB), RODATA|NOPTR, $4
 
-DATA data51<>+0(SB)/8, $0x9e3779b19e3779b1
-DATA data51<>+8(SB)/8, $0x9e3779b19e3779b1
-GLOBL data51<>(SB), RODATA|NOPTR, $16
+DATA data51<>+0(SB)/4, $0x9e3779b1
+GLOBL data51<>(SB), RODATA|NOPTR, $4
 
-DATA data52<>+0(SB)/8, $0x0101010101010101
-DATA data52<>+8(SB)/8, $0x0101010101010101
-GLOBL data52<>(SB), RODATA|NOPTR, $16
+DATA data52<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data52<>(SB), RODATA|NOPTR, $8
 
-DATA data53<>+0(SB)/8, $0x0001000100010001
-DATA data53<>+8(SB)/8, $0x0001000100010001
-GLOBL data53<>(SB), RODATA|NOPTR, $16
+DATA data53<>+0(SB)/8, $0x3fe45f306dc9c883
+GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x3ff0000000000000
+DATA data54<>+0(SB)/8, $0xbff921fb54442d18
 GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x3fe45f306dc9c883
-GLOBL data55<>(SB), RODATA|NOPTR, $8
+DATA data55<>+0(SB)/8, $0xbc91a62633145c06
+DATA data55<>+8(SB)/8, $0xbc91a62633145c06
+DATA data55<>+16(SB)/8, $0xbc91a62633145c06
+DATA data55<>+24(SB)/8, $0xbc91a62633145c06
+GLOBL data55<>(SB), RODATA|NOPTR, $32
 
-DATA data56<>+0(SB)/8, $0xbff921fb54442d18
-GLOBL data56<>(SB), RODATA|NOPTR, $8
+DATA data56<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data56<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data56<>+16(SB)/8, $0xb94c1cd129024e08
+DATA data56<>+24(SB)/8, $0xb94c1cd129024e08
+GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/8, $0xbc91a62633145c06
-DATA data57<>+8(SB)/8, $0xbc91a62633145c06
-DATA data57<>+16(SB)/8, $0xbc91a62633145c06
-DATA data57<>+24(SB)/8, $0xbc91a62633145c06
+DATA data57<>+0(SB)/8, $0x7fffffffffffffff
+DATA data57<>+8(SB)/8, $0x7fffffffffffffff
+DATA data57<>+16(SB)/8, $0x7fffffffffffffff
+DATA data57<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data58<>+8(SB)/8, $0xb94c1cd129024e08
-DATA data58<>+16(SB)/8, $0xb94c1cd129024e08
-DATA data58<>+24(SB)/8, $0xb94c1cd129024e08
+DATA data58<>+0(SB)/8, $0x41f0000000000000
+DATA data58<>+8(SB)/8, $0x41f0000000000000
+DATA data58<>+16(SB)/8, $0x41f0000000000000
+DATA data58<>+24(SB)/8, $0x41f0000000000000
 GLOBL data58<>(SB), RODATA|NOPTR, $32
 
-DATA data59<>+0(SB)/8, $0x7fffffffffffffff
-DATA data59<>+8(SB)/8, $0x7fffffffffffffff
-DATA data59<>+16(SB)/8, $0x7fffffffffffffff
-DATA data59<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL data59<>(SB), RODATA|NOPTR, $32
+DATA data59<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x41f0000000000000
-DATA data60<>+8(SB)/8, $0x41f0000000000000
-DATA data60<>+16(SB)/8, $0x41f0000000000000
-DATA data60<>+24(SB)/8, $0x41f0000000000000
+DATA data60<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data60<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data60<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data60<>+24(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data60<>(SB), RODATA|NOPTR, $32
 
-DATA data61<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data61<>(SB), RODATA|NOPTR, $8
+DATA data61<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data61<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data61<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data61<>+24(SB)/8, $0xbe927e4f7cbcca16
+GLOBL data61<>(SB), RODATA|NOPTR, $32
 
-DATA data62<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data62<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data62<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data62<>+24(SB)/8, $0x3e21ee9c2176b1d7
+DATA data62<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data62<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data62<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data62<>+24(SB)/8, $0x3efa01a019c5abd5
 GLOBL data62<>(SB), RODATA|NOPTR, $32
 
-DATA data63<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data63<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data63<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data63<>+24(SB)/8, $0xbe927e4f7cbcca16
+DATA data63<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data63<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data63<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data63<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data63<>(SB), RODATA|NOPTR, $32
 
-DATA data64<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data64<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data64<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data64<>+24(SB)/8, $0x3efa01a019c5abd5
+DATA data64<>+0(SB)/8, $0x3fa555555555554a
+DATA data64<>+8(SB)/8, $0x3fa555555555554a
+DATA data64<>+16(SB)/8, $0x3fa555555555554a
+DATA data64<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data64<>(SB), RODATA|NOPTR, $32
 
-DATA data65<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data65<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data65<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data65<>+24(SB)/8, $0xbf56c16c16c14df7
+DATA data65<>+0(SB)/8, $0xbfe0000000000000
+DATA data65<>+8(SB)/8, $0xbfe0000000000000
+DATA data65<>+16(SB)/8, $0xbfe0000000000000
+DATA data65<>+24(SB)/8, $0xbfe0000000000000
 GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x3fa555555555554a
-DATA data66<>+8(SB)/8, $0x3fa555555555554a
-DATA data66<>+16(SB)/8, $0x3fa555555555554a
-DATA data66<>+24(SB)/8, $0x3fa555555555554a
-GLOBL data66<>(SB), RODATA|NOPTR, $32
+DATA data66<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/8, $0xbfe0000000000000
-DATA data67<>+8(SB)/8, $0xbfe0000000000000
-DATA data67<>+16(SB)/8, $0xbfe0000000000000
-DATA data67<>+24(SB)/8, $0xbfe0000000000000
+DATA data67<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data67<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data67<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data67<>+24(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data67<>(SB), RODATA|NOPTR, $32
 
-DATA data68<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data68<>(SB), RODATA|NOPTR, $8
+DATA data68<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data68<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data68<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data68<>+24(SB)/8, $0x3ec71de3526358ad
+GLOBL data68<>(SB), RODATA|NOPTR, $32
 
-DATA data69<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data69<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data69<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data69<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data69<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data69<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data69<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data69<>+24(SB)/8, $0xbf2a01a019bb4462
 GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data70<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data70<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data70<>+24(SB)/8, $0x3ec71de3526358ad
+DATA data70<>+0(SB)/8, $0x3f8111111110f595
+DATA data70<>+8(SB)/8, $0x3f8111111110f595
+DATA data70<>+16(SB)/8, $0x3f8111111110f595
+DATA data70<>+24(SB)/8, $0x3f8111111110f595
 GLOBL data70<>(SB), RODATA|NOPTR, $32
 
-DATA data71<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data71<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data71<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data71<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data71<>+0(SB)/8, $0xbfc5555555555547
+DATA data71<>+8(SB)/8, $0xbfc5555555555547
+DATA data71<>+16(SB)/8, $0xbfc5555555555547
+DATA data71<>+24(SB)/8, $0xbfc5555555555547
 GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/8, $0x3f8111111110f595
-DATA data72<>+8(SB)/8, $0x3f8111111110f595
-DATA data72<>+16(SB)/8, $0x3f8111111110f595
-DATA data72<>+24(SB)/8, $0x3f8111111110f595
+DATA data72<>+0(SB)/8, $0x8000000000000000
+DATA data72<>+8(SB)/8, $0x8000000000000000
+DATA data72<>+16(SB)/8, $0x8000000000000000
+DATA data72<>+24(SB)/8, $0x8000000000000000
 GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/8, $0xbfc5555555555547
-DATA data73<>+8(SB)/8, $0xbfc5555555555547
-DATA data73<>+16(SB)/8, $0xbfc5555555555547
-DATA data73<>+24(SB)/8, $0xbfc5555555555547
-GLOBL data73<>(SB), RODATA|NOPTR, $32
+DATA data73<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data73<>(SB), RODATA|NOPTR, $8
 
-DATA data74<>+0(SB)/8, $0x8000000000000000
-DATA data74<>+8(SB)/8, $0x8000000000000000
-DATA data74<>+16(SB)/8, $0x8000000000000000
-DATA data74<>+24(SB)/8, $0x8000000000000000
+DATA data74<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data74<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data74<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data74<>+24(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data75<>(SB), RODATA|NOPTR, $8
+DATA data75<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data75<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data75<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data75<>+24(SB)/8, $0xbc7abc9e3b39803f
+GLOBL data75<>(SB), RODATA|NOPTR, $32
 
-DATA data76<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data76<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data76<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data76<>+24(SB)/8, $0xbfe62e42fefa39ef
-GLOBL data76<>(SB), RODATA|NOPTR, $32
+DATA data76<>+0(SB)/8, $0x3e928ad504f6d836
+GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-DATA data77<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data77<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data77<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data77<>+24(SB)/8, $0xbc7abc9e3b39803f
+DATA data77<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data77<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data77<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data77<>+24(SB)/8, $0x3efa0199a1debf9e
 GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data78<>(SB), RODATA|NOPTR, $8
+DATA data78<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data78<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data78<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data78<>+24(SB)/8, $0x3f56c16c18432b31
+GLOBL data78<>(SB), RODATA|NOPTR, $32
 
-DATA data79<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data79<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data79<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data79<>+24(SB)/8, $0x3efa0199a1debf9e
-GLOBL data79<>(SB), RODATA|NOPTR, $32
+DATA data79<>+0(SB)/8, $0x3e5ad9f1cff13f84
+GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data80<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data80<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data80<>+24(SB)/8, $0x3f56c16c18432b31
+DATA data80<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data80<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data80<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data80<>+24(SB)/8, $0x3ec71df0caf3a538
 GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data81<>(SB), RODATA|NOPTR, $8
+DATA data81<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data81<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data81<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data81<>+24(SB)/8, $0x3f2a01a013854dc2
+GLOBL data81<>(SB), RODATA|NOPTR, $32
 
-DATA data82<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data82<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data82<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data82<>+24(SB)/8, $0x3ec71df0caf3a538
+DATA data82<>+0(SB)/8, $0x3f8111111112453a
+DATA data82<>+8(SB)/8, $0x3f8111111112453a
+DATA data82<>+16(SB)/8, $0x3f8111111112453a
+DATA data82<>+24(SB)/8, $0x3f8111111112453a
 GLOBL data82<>(SB), RODATA|NOPTR, $32
 
-DATA data83<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data83<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data83<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data83<>+24(SB)/8, $0x3f2a01a013854dc2
+DATA data83<>+0(SB)/8, $0x3fa55555555507b7
+DATA data83<>+8(SB)/8, $0x3fa55555555507b7
+DATA data83<>+16(SB)/8, $0x3fa55555555507b7
+DATA data83<>+24(SB)/8, $0x3fa55555555507b7
 GLOBL data83<>(SB), RODATA|NOPTR, $32
 
-DATA data84<>+0(SB)/8, $0x3f8111111112453a
-DATA data84<>+8(SB)/8, $0x3f8111111112453a
-DATA data84<>+16(SB)/8, $0x3f8111111112453a
-DATA data84<>+24(SB)/8, $0x3f8111111112453a
+DATA data84<>+0(SB)/8, $0x3fc555555555550d
+DATA data84<>+8(SB)/8, $0x3fc555555555550d
+DATA data84<>+16(SB)/8, $0x3fc555555555550d
+DATA data84<>+24(SB)/8, $0x3fc555555555550d
 GLOBL data84<>(SB), RODATA|NOPTR, $32
 
-DATA data85<>+0(SB)/8, $0x3fa55555555507b7
-DATA data85<>+8(SB)/8, $0x3fa55555555507b7
-DATA data85<>+16(SB)/8, $0x3fa55555555507b7
-DATA data85<>+24(SB)/8, $0x3fa55555555507b7
+DATA data85<>+0(SB)/8, $0x3fe000000000000a
+DATA data85<>+8(SB)/8, $0x3fe000000000000a
+DATA data85<>+16(SB)/8, $0x3fe000000000000a
+DATA data85<>+24(SB)/8, $0x3fe000000000000a
 GLOBL data85<>(SB), RODATA|NOPTR, $32
 
-DATA data86<>+0(SB)/8, $0x3fc555555555550d
-DATA data86<>+8(SB)/8, $0x3fc555555555550d
-DATA data86<>+16(SB)/8, $0x3fc555555555550d
-DATA data86<>+24(SB)/8, $0x3fc555555555550d
+DATA data86<>+0(SB)/8, $0x408ff00000000000
+DATA data86<>+8(SB)/8, $0x408ff00000000000
+DATA data86<>+16(SB)/8, $0x408ff00000000000
+DATA data86<>+24(SB)/8, $0x408ff00000000000
 GLOBL data86<>(SB), RODATA|NOPTR, $32
 
-DATA data87<>+0(SB)/8, $0x3fe000000000000a
-DATA data87<>+8(SB)/8, $0x3fe000000000000a
-DATA data87<>+16(SB)/8, $0x3fe000000000000a
-DATA data87<>+24(SB)/8, $0x3fe000000000000a
-GLOBL data87<>(SB), RODATA|NOPTR, $32
+DATA data87<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data87<>(SB), RODATA|NOPTR, $8
 
-DATA data88<>+0(SB)/8, $0x408ff00000000000
-DATA data88<>+8(SB)/8, $0x408ff00000000000
-DATA data88<>+16(SB)/8, $0x408ff00000000000
-DATA data88<>+24(SB)/8, $0x408ff00000000000
-GLOBL data88<>(SB), RODATA|NOPTR, $32
+DATA data88<>+0(SB)/8, $0x41f0000000000000
+GLOBL data88<>(SB), RODATA|NOPTR, $8
 
-DATA data89<>+0(SB)/8, $0x7fffffffffffffff
+DATA data89<>+0(SB)/8, $0xb94c1cd129024e08
 GLOBL data89<>(SB), RODATA|NOPTR, $8
 
-DATA data90<>+0(SB)/8, $0x41f0000000000000
+DATA data90<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data90<>(SB), RODATA|NOPTR, $8
 
-DATA data91<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data91<>+0(SB)/8, $0x408ff00000000000
 GLOBL data91<>(SB), RODATA|NOPTR, $8
 
-DATA data92<>+0(SB)/8, $0xbc91a62633145c06
+DATA data92<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data92<>(SB), RODATA|NOPTR, $8
 
-DATA data93<>+0(SB)/8, $0x408ff00000000000
+DATA data93<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data93<>(SB), RODATA|NOPTR, $8
 
-DATA data94<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data94<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data94<>(SB), RODATA|NOPTR, $8
 
-DATA data95<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data95<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data95<>(SB), RODATA|NOPTR, $8
 
-DATA data96<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data96<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data96<>(SB), RODATA|NOPTR, $8
 
-DATA data97<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data97<>+0(SB)/8, $0xbfe0000000000000
 GLOBL data97<>(SB), RODATA|NOPTR, $8
 
-DATA data98<>+0(SB)/8, $0x3fa555555555554a
+DATA data98<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data98<>(SB), RODATA|NOPTR, $8
 
-DATA data99<>+0(SB)/8, $0xbfe0000000000000
+DATA data99<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data99<>(SB), RODATA|NOPTR, $8
 
-DATA data100<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data100<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data100<>(SB), RODATA|NOPTR, $8
 
-DATA data101<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data101<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data101<>(SB), RODATA|NOPTR, $8
 
-DATA data102<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data102<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data102<>(SB), RODATA|NOPTR, $8
 
-DATA data103<>+0(SB)/8, $0x3f8111111110f595
+DATA data103<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data103<>(SB), RODATA|NOPTR, $8
 
-DATA data104<>+0(SB)/8, $0xbfc5555555555547
+DATA data104<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data104<>(SB), RODATA|NOPTR, $8
 
-DATA data105<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data105<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data105<>(SB), RODATA|NOPTR, $8
 
-DATA data106<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data106<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data106<>(SB), RODATA|NOPTR, $8
 
-DATA data107<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data107<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data107<>(SB), RODATA|NOPTR, $8
 
-DATA data108<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data108<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data108<>(SB), RODATA|NOPTR, $8
 
-DATA data109<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data109<>+0(SB)/8, $0x3f8111111112453a
 GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data110<>+0(SB)/8, $0x3fa55555555507b7
 GLOBL data110<>(SB), RODATA|NOPTR, $8
 
-DATA data111<>+0(SB)/8, $0x3f8111111112453a
+DATA data111<>+0(SB)/8, $0x3fc555555555550d
 GLOBL data111<>(SB), RODATA|NOPTR, $8
 
-DATA data112<>+0(SB)/8, $0x3fa55555555507b7
+DATA data112<>+0(SB)/8, $0x3fe000000000000a
 GLOBL data112<>(SB), RODATA|NOPTR, $8
 
-DATA data113<>+0(SB)/8, $0x3fc555555555550d
-GLOBL data113<>(SB), RODATA|NOPTR, $8
+DATA data113<>+0(SB)/8, $0x000fffffffffffff
+DATA data113<>+8(SB)/8, $0x000fffffffffffff
+DATA data113<>+16(SB)/8, $0x000fffffffffffff
+DATA data113<>+24(SB)/8, $0x000fffffffffffff
+GLOBL data113<>(SB), RODATA|NOPTR, $32
 
-DATA data114<>+0(SB)/8, $0x3fe000000000000a
-GLOBL data114<>(SB), RODATA|NOPTR, $8
+DATA data114<>+0(SB)/8, $0x0010000000000000
+DATA data114<>+8(SB)/8, $0x0010000000000000
+DATA data114<>+16(SB)/8, $0x0010000000000000
+DATA data114<>+24(SB)/8, $0x0010000000000000
+GLOBL data114<>(SB), RODATA|NOPTR, $32
 
-DATA data115<>+0(SB)/8, $0x000fffffffffffff
-DATA data115<>+8(SB)/8, $0x000fffffffffffff
-DATA data115<>+16(SB)/8, $0x000fffffffffffff
-DATA data115<>+24(SB)/8, $0x000fffffffffffff
+DATA data115<>+0(SB)/8, $0x00000000000007ff
+DATA data115<>+8(SB)/8, $0x00000000000007ff
+DATA data115<>+16(SB)/8, $0x00000000000007ff
+DATA data115<>+24(SB)/8, $0x00000000000007ff
 GLOBL data115<>(SB), RODATA|NOPTR, $32
 
-DATA data116<>+0(SB)/8, $0x0010000000000000
-DATA data116<>+8(SB)/8, $0x0010000000000000
-DATA data116<>+16(SB)/8, $0x0010000000000000
-DATA data116<>+24(SB)/8, $0x0010000000000000
+DATA data116<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data116<>+8(SB)/8, $0xfffffffffffffc4b
+DATA data116<>+16(SB)/8, $0xfffffffffffffc4b
+DATA data116<>+24(SB)/8, $0xfffffffffffffc4b
 GLOBL data116<>(SB), RODATA|NOPTR, $32
 
-DATA data117<>+0(SB)/8, $0x00000000000007ff
-DATA data117<>+8(SB)/8, $0x00000000000007ff
-DATA data117<>+16(SB)/8, $0x00000000000007ff
-DATA data117<>+24(SB)/8, $0x00000000000007ff
+DATA data117<>+0(SB)/8, $0x000000000000003f
+DATA data117<>+8(SB)/8, $0x000000000000003f
+DATA data117<>+16(SB)/8, $0x000000000000003f
+DATA data117<>+24(SB)/8, $0x000000000000003f
 GLOBL data117<>(SB), RODATA|NOPTR, $32
 
-DATA data118<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data118<>+8(SB)/8, $0xfffffffffffffc4b
-DATA data118<>+16(SB)/8, $0xfffffffffffffc4b
-DATA data118<>+24(SB)/8, $0xfffffffffffffc4b
+DATA data118<>+0(SB)/8, $0x000000000000001f
+DATA data118<>+8(SB)/8, $0x000000000000001f
+DATA data118<>+16(SB)/8, $0x000000000000001f
+DATA data118<>+24(SB)/8, $0x000000000000001f
 GLOBL data118<>(SB), RODATA|NOPTR, $32
 
-DATA data119<>+0(SB)/8, $0x000000000000003f
-DATA data119<>+8(SB)/8, $0x000000000000003f
-DATA data119<>+16(SB)/8, $0x000000000000003f
-DATA data119<>+24(SB)/8, $0x000000000000003f
-GLOBL data119<>(SB), RODATA|NOPTR, $32
+DATA data119<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data119<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data119<>+32(SB)/8, $0xdb6295993c439041
+DATA data119<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data119<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data119<>+56(SB)/8, $0x06492eea09d1921c
+DATA data119<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data119<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data119<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data119<>+88(SB)/8, $0x3991d639835339f4
+DATA data119<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data119<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data119<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data119<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data119<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data119<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data119<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data119<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data119<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data119<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data119<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data119<>+184(SB)/8, $0x6599855f14a06840
+DATA data119<>+192(SB)/8, $0x8dffd8804d732731
+DATA data119<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data119<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data119<>+216(SB)/8, $0x19c367cddce8092a
+DATA data119<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data119<>+232(SB)/8, $0xddaf44d15719053e
+DATA data119<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data119<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data119<>(SB), RODATA|NOPTR, $256
 
-DATA data120<>+0(SB)/8, $0x000000000000001f
-DATA data120<>+8(SB)/8, $0x000000000000001f
-DATA data120<>+16(SB)/8, $0x000000000000001f
-DATA data120<>+24(SB)/8, $0x000000000000001f
+DATA data120<>+0(SB)/8, $0x0000000000000001
+DATA data120<>+8(SB)/8, $0x0000000000000001
+DATA data120<>+16(SB)/8, $0x0000000000000001
+DATA data120<>+24(SB)/8, $0x0000000000000001
 GLOBL data120<>(SB), RODATA|NOPTR, $32
 
-DATA data121<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data121<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data121<>+32(SB)/8, $0xdb6295993c439041
-DATA data121<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data121<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data121<>+56(SB)/8, $0x06492eea09d1921c
-DATA data121<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data121<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data121<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data121<>+88(SB)/8, $0x3991d639835339f4
-DATA data121<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data121<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data121<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data121<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data121<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data121<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data121<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data121<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data121<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data121<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data121<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data121<>+184(SB)/8, $0x6599855f14a06840
-DATA data121<>+192(SB)/8, $0x8dffd8804d732731
-DATA data121<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data121<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data121<>+216(SB)/8, $0x19c367cddce8092a
-DATA data121<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data121<>+232(SB)/8, $0xddaf44d15719053e
-DATA data121<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data121<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data121<>(SB), RODATA|NOPTR, $256
+DATA data121<>+0(SB)/8, $0x0000000000000040
+GLOBL data121<>(SB), RODATA|NOPTR, $8
 
-DATA data122<>+0(SB)/8, $0x0000000000000001
-DATA data122<>+8(SB)/8, $0x0000000000000001
-DATA data122<>+16(SB)/8, $0x0000000000000001
-DATA data122<>+24(SB)/8, $0x0000000000000001
+DATA data122<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data122<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data122<>+16(SB)/8, $0xfffffffffffffc8b
+DATA data122<>+24(SB)/8, $0xfffffffffffffc8b
 GLOBL data122<>(SB), RODATA|NOPTR, $32
 
-DATA data123<>+0(SB)/8, $0x0000000000000040
-GLOBL data123<>(SB), RODATA|NOPTR, $8
+DATA data123<>+0(SB)/8, $0xfffffffffffffccb
+DATA data123<>+8(SB)/8, $0xfffffffffffffccb
+DATA data123<>+16(SB)/8, $0xfffffffffffffccb
+DATA data123<>+24(SB)/8, $0xfffffffffffffccb
+GLOBL data123<>(SB), RODATA|NOPTR, $32
 
-DATA data124<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data124<>+8(SB)/8, $0xfffffffffffffc8b
-DATA data124<>+16(SB)/8, $0xfffffffffffffc8b
-DATA data124<>+24(SB)/8, $0xfffffffffffffc8b
+DATA data124<>+0(SB)/8, $0x00000000ffffffff
+DATA data124<>+8(SB)/8, $0x00000000ffffffff
+DATA data124<>+16(SB)/8, $0x00000000ffffffff
+DATA data124<>+24(SB)/8, $0x00000000ffffffff
 GLOBL data124<>(SB), RODATA|NOPTR, $32
 
-DATA data125<>+0(SB)/8, $0xfffffffffffffccb
-DATA data125<>+8(SB)/8, $0xfffffffffffffccb
-DATA data125<>+16(SB)/8, $0xfffffffffffffccb
-DATA data125<>+24(SB)/8, $0xfffffffffffffccb
-GLOBL data125<>(SB), RODATA|NOPTR, $32
+DATA data125<>+0(SB)/8, $0x8000000000000000
+GLOBL data125<>(SB), RODATA|NOPTR, $8
 
-DATA data126<>+0(SB)/8, $0x00000000ffffffff
-DATA data126<>+8(SB)/8, $0x00000000ffffffff
-DATA data126<>+16(SB)/8, $0x00000000ffffffff
-DATA data126<>+24(SB)/8, $0x00000000ffffffff
+DATA data126<>+0(SB)/8, $0x2000000000000000
+DATA data126<>+8(SB)/8, $0x2000000000000000
+DATA data126<>+16(SB)/8, $0x2000000000000000
+DATA data126<>+24(SB)/8, $0x2000000000000000
 GLOBL data126<>(SB), RODATA|NOPTR, $32
 
-DATA data127<>+0(SB)/8, $0x8000000000000000
-GLOBL data127<>(SB), RODATA|NOPTR, $8
+DATA data127<>+0(SB)/8, $0x0000020000000000
+DATA data127<>+8(SB)/8, $0x0000020000000000
+DATA data127<>+16(SB)/8, $0x0000020000000000
+DATA data127<>+24(SB)/8, $0x0000020000000000
+GLOBL data127<>(SB), RODATA|NOPTR, $32
 
-DATA data128<>+0(SB)/8, $0x2000000000000000
-DATA data128<>+8(SB)/8, $0x2000000000000000
-DATA data128<>+16(SB)/8, $0x2000000000000000
-DATA data128<>+24(SB)/8, $0x2000000000000000
+DATA data128<>+0(SB)/8, $0x4530000080000000
+DATA data128<>+8(SB)/8, $0x4530000080000000
+DATA data128<>+16(SB)/8, $0x4530000080000000
+DATA data128<>+24(SB)/8, $0x4530000080000000
 GLOBL data128<>(SB), RODATA|NOPTR, $32
 
-DATA data129<>+0(SB)/8, $0x0000020000000000
-DATA data129<>+8(SB)/8, $0x0000020000000000
-DATA data129<>+16(SB)/8, $0x0000020000000000
-DATA data129<>+24(SB)/8, $0x0000020000000000
+DATA data129<>+0(SB)/8, $0x4330000000000000
+DATA data129<>+8(SB)/8, $0x4330000000000000
+DATA data129<>+16(SB)/8, $0x4330000000000000
+DATA data129<>+24(SB)/8, $0x4330000000000000
 GLOBL data129<>(SB), RODATA|NOPTR, $32
 
-DATA data130<>+0(SB)/8, $0x4530000080000000
-DATA data130<>+8(SB)/8, $0x4530000080000000
-DATA data130<>+16(SB)/8, $0x4530000080000000
-DATA data130<>+24(SB)/8, $0x4530000080000000
+DATA data130<>+0(SB)/8, $0x4530000080100000
+DATA data130<>+8(SB)/8, $0x4530000080100000
+DATA data130<>+16(SB)/8, $0x4530000080100000
+DATA data130<>+24(SB)/8, $0x4530000080100000
 GLOBL data130<>(SB), RODATA|NOPTR, $32
 
-DATA data131<>+0(SB)/8, $0x4330000000000000
-DATA data131<>+8(SB)/8, $0x4330000000000000
-DATA data131<>+16(SB)/8, $0x4330000000000000
-DATA data131<>+24(SB)/8, $0x4330000000000000
+DATA data131<>+0(SB)/8, $0x3d50000000000000
+DATA data131<>+8(SB)/8, $0x3d50000000000000
+DATA data131<>+16(SB)/8, $0x3d50000000000000
+DATA data131<>+24(SB)/8, $0x3d50000000000000
 GLOBL data131<>(SB), RODATA|NOPTR, $32
 
-DATA data132<>+0(SB)/8, $0x4530000080100000
-DATA data132<>+8(SB)/8, $0x4530000080100000
-DATA data132<>+16(SB)/8, $0x4530000080100000
-DATA data132<>+24(SB)/8, $0x4530000080100000
+DATA data132<>+0(SB)/8, $0x3ab0000000000000
+DATA data132<>+8(SB)/8, $0x3ab0000000000000
+DATA data132<>+16(SB)/8, $0x3ab0000000000000
+DATA data132<>+24(SB)/8, $0x3ab0000000000000
 GLOBL data132<>(SB), RODATA|NOPTR, $32
 
-DATA data133<>+0(SB)/8, $0x3d50000000000000
-DATA data133<>+8(SB)/8, $0x3d50000000000000
-DATA data133<>+16(SB)/8, $0x3d50000000000000
-DATA data133<>+24(SB)/8, $0x3d50000000000000
+DATA data133<>+0(SB)/8, $0x000003ffffffffff
+DATA data133<>+8(SB)/8, $0x000003ffffffffff
+DATA data133<>+16(SB)/8, $0x000003ffffffffff
+DATA data133<>+24(SB)/8, $0x000003ffffffffff
 GLOBL data133<>(SB), RODATA|NOPTR, $32
 
-DATA data134<>+0(SB)/8, $0x3ab0000000000000
-DATA data134<>+8(SB)/8, $0x3ab0000000000000
-DATA data134<>+16(SB)/8, $0x3ab0000000000000
-DATA data134<>+24(SB)/8, $0x3ab0000000000000
+DATA data134<>+0(SB)/8, $0x3810000000000000
+DATA data134<>+8(SB)/8, $0x3810000000000000
+DATA data134<>+16(SB)/8, $0x3810000000000000
+DATA data134<>+24(SB)/8, $0x3810000000000000
 GLOBL data134<>(SB), RODATA|NOPTR, $32
 
-DATA data135<>+0(SB)/8, $0x000003ffffffffff
-DATA data135<>+8(SB)/8, $0x000003ffffffffff
-DATA data135<>+16(SB)/8, $0x000003ffffffffff
-DATA data135<>+24(SB)/8, $0x000003ffffffffff
+DATA data135<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data135<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data135<>+16(SB)/8, $0x3ff921fb54442d18
+DATA data135<>+24(SB)/8, $0x3ff921fb54442d18
 GLOBL data135<>(SB), RODATA|NOPTR, $32
 
-DATA data136<>+0(SB)/8, $0x3810000000000000
-DATA data136<>+8(SB)/8, $0x3810000000000000
-DATA data136<>+16(SB)/8, $0x3810000000000000
-DATA data136<>+24(SB)/8, $0x3810000000000000
-GLOBL data136<>(SB), RODATA|NOPTR, $32
+DATA data136<>+0(SB)/8, $0x3ff921fb54442d18
+GLOBL data136<>(SB), RODATA|NOPTR, $8
 
-DATA data137<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data137<>+8(SB)/8, $0x3ff921fb54442d18
-DATA data137<>+16(SB)/8, $0x3ff921fb54442d18
-DATA data137<>+24(SB)/8, $0x3ff921fb54442d18
+DATA data137<>+0(SB)/8, $0x3c91a62633145c06
+DATA data137<>+8(SB)/8, $0x3c91a62633145c06
+DATA data137<>+16(SB)/8, $0x3c91a62633145c06
+DATA data137<>+24(SB)/8, $0x3c91a62633145c06
 GLOBL data137<>(SB), RODATA|NOPTR, $32
 
-DATA data138<>+0(SB)/8, $0x3ff921fb54442d18
-GLOBL data138<>(SB), RODATA|NOPTR, $8
+DATA data138<>+0(SB)/8, $0x7ff0000000000000
+DATA data138<>+8(SB)/8, $0x7ff0000000000000
+DATA data138<>+16(SB)/8, $0x7ff0000000000000
+DATA data138<>+24(SB)/8, $0x7ff0000000000000
+GLOBL data138<>(SB), RODATA|NOPTR, $32
 
-DATA data139<>+0(SB)/8, $0x3c91a62633145c06
-DATA data139<>+8(SB)/8, $0x3c91a62633145c06
-DATA data139<>+16(SB)/8, $0x3c91a62633145c06
-DATA data139<>+24(SB)/8, $0x3c91a62633145c06
-GLOBL data139<>(SB), RODATA|NOPTR, $32
+DATA data139<>+0(SB)/8, $0x7ff8000000000000
+GLOBL data139<>(SB), RODATA|NOPTR, $8
 
-DATA data140<>+0(SB)/8, $0x7ff0000000000000
-DATA data140<>+8(SB)/8, $0x7ff0000000000000
-DATA data140<>+16(SB)/8, $0x7ff0000000000000
-DATA data140<>+24(SB)/8, $0x7ff0000000000000
+DATA data140<>+0(SB)/8, $0x0000000000000003
+DATA data140<>+8(SB)/8, $0x0000000000000003
+DATA data140<>+16(SB)/8, $0x0000000000000003
+DATA data140<>+24(SB)/8, $0x0000000000000003
 GLOBL data140<>(SB), RODATA|NOPTR, $32
 
-DATA data141<>+0(SB)/8, $0x7ff8000000000000
-GLOBL data141<>(SB), RODATA|NOPTR, $8
+DATA data141<>+0(SB)/8, $0x4018000000000000
+DATA data141<>+8(SB)/8, $0x4018000000000000
+DATA data141<>+16(SB)/8, $0x4018000000000000
+DATA data141<>+24(SB)/8, $0x4018000000000000
+GLOBL data141<>(SB), RODATA|NOPTR, $32
 
-DATA data142<>+0(SB)/8, $0x0000000000000003
-DATA data142<>+8(SB)/8, $0x0000000000000003
-DATA data142<>+16(SB)/8, $0x0000000000000003
-DATA data142<>+24(SB)/8, $0x0000000000000003
-GLOBL data142<>(SB), RODATA|NOPTR, $32
+DATA data142<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data142<>(SB), RODATA|NOPTR, $8
 
-DATA data143<>+0(SB)/8, $0x4018000000000000
-DATA data143<>+8(SB)/8, $0x4018000000000000
-DATA data143<>+16(SB)/8, $0x4018000000000000
-DATA data143<>+24(SB)/8, $0x4018000000000000
+DATA data143<>+0(SB)/8, $0x43380000000003ff
+DATA data143<>+8(SB)/8, $0x43380000000003ff
+DATA data143<>+16(SB)/8, $0x43380000000003ff
+DATA data143<>+24(SB)/8, $0x43380000000003ff
 GLOBL data143<>(SB), RODATA|NOPTR, $32
 
-DATA data144<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data144<>(SB), RODATA|NOPTR, $8
+DATA data144<>+0(SB)/8, $0x4097fa0000000000
+DATA data144<>+8(SB)/8, $0x4097fa0000000000
+DATA data144<>+16(SB)/8, $0x4097fa0000000000
+DATA data144<>+24(SB)/8, $0x4097fa0000000000
+GLOBL data144<>(SB), RODATA|NOPTR, $32
 
-DATA data145<>+0(SB)/8, $0x43380000000003ff
-DATA data145<>+8(SB)/8, $0x43380000000003ff
-DATA data145<>+16(SB)/8, $0x43380000000003ff
-DATA data145<>+24(SB)/8, $0x43380000000003ff
+DATA data145<>+0(SB)/8, $0xc097fa0000000000
+DATA data145<>+8(SB)/8, $0xc097fa0000000000
+DATA data145<>+16(SB)/8, $0xc097fa0000000000
+DATA data145<>+24(SB)/8, $0xc097fa0000000000
 GLOBL data145<>(SB), RODATA|NOPTR, $32
 
-DATA data146<>+0(SB)/8, $0x4097fa0000000000
-DATA data146<>+8(SB)/8, $0x4097fa0000000000
-DATA data146<>+16(SB)/8, $0x4097fa0000000000
-DATA data146<>+24(SB)/8, $0x4097fa0000000000
-GLOBL data146<>(SB), RODATA|NOPTR, $32
+DATA data146<>+0(SB)/8, $0x0010000000000000
+GLOBL data146<>(SB), RODATA|NOPTR, $8
 
-DATA data147<>+0(SB)/8, $0xc097fa0000000000
-DATA data147<>+8(SB)/8, $0xc097fa0000000000
-DATA data147<>+16(SB)/8, $0xc097fa0000000000
-DATA data147<>+24(SB)/8, $0xc097fa0000000000
-GLOBL data147<>(SB), RODATA|NOPTR, $32
+GLOBL data147<>(SB), RODATA|NOPTR, $8
 
-DATA data148<>+0(SB)/8, $0x0010000000000000
+DATA data148<>+0(SB)/8, $0x3d50000000000000
 GLOBL data148<>(SB), RODATA|NOPTR, $8
 
+DATA data149<>+0(SB)/8, $0x3ab0000000000000
 GLOBL data149<>(SB), RODATA|NOPTR, $8
 
-DATA data150<>+0(SB)/8, $0x3d50000000000000
+DATA data150<>+0(SB)/8, $0x000003ffffffffff
 GLOBL data150<>(SB), RODATA|NOPTR, $8
 
-DATA data151<>+0(SB)/8, $0x3ab0000000000000
+DATA data151<>+0(SB)/8, $0x3810000000000000
 GLOBL data151<>(SB), RODATA|NOPTR, $8
 
-DATA data152<>+0(SB)/8, $0x000003ffffffffff
+DATA data152<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data152<>(SB), RODATA|NOPTR, $8
 
-DATA data153<>+0(SB)/8, $0x3810000000000000
+DATA data153<>+0(SB)/8, $0x7ff0000000000000
 GLOBL data153<>(SB), RODATA|NOPTR, $8
 
-DATA data154<>+0(SB)/8, $0x3c91a62633145c06
+DATA data154<>+0(SB)/8, $0x4018000000000000
 GLOBL data154<>(SB), RODATA|NOPTR, $8
 
-DATA data155<>+0(SB)/8, $0x7ff0000000000000
+DATA data155<>+0(SB)/8, $0x43380000000003ff
 GLOBL data155<>(SB), RODATA|NOPTR, $8
 
-DATA data156<>+0(SB)/8, $0x4018000000000000
+DATA data156<>+0(SB)/8, $0x4097fa0000000000
 GLOBL data156<>(SB), RODATA|NOPTR, $8
 
-DATA data157<>+0(SB)/8, $0x43380000000003ff
-GLOBL data157<>(SB), RODATA|NOPTR, $8
+DATA data157<>+0(SB)/8, $0x7ff0000000000000
+DATA data157<>+8(SB)/8, $0x7ff0000000000000
+GLOBL data157<>(SB), RODATA|NOPTR, $16
 
-DATA data158<>+0(SB)/8, $0x4097fa0000000000
+DATA data158<>+0(SB)/8, $0xc097fa0000000000
 GLOBL data158<>(SB), RODATA|NOPTR, $8
 
-DATA data159<>+0(SB)/8, $0x7ff0000000000000
-DATA data159<>+8(SB)/8, $0x7ff0000000000000
-GLOBL data159<>(SB), RODATA|NOPTR, $16
+DATA data159<>+0(SB)/8, $0x000fffffffffffff
+GLOBL data159<>(SB), RODATA|NOPTR, $8
 
-DATA data160<>+0(SB)/8, $0xc097fa0000000000
+DATA data160<>+0(SB)/8, $0x00000000000007ff
 GLOBL data160<>(SB), RODATA|NOPTR, $8
 
-DATA data161<>+0(SB)/8, $0x000fffffffffffff
+DATA data161<>+0(SB)/8, $0xfffffffffffffc4b
 GLOBL data161<>(SB), RODATA|NOPTR, $8
 
-DATA data162<>+0(SB)/8, $0x00000000000007ff
+DATA data162<>+0(SB)/8, $0x000000000000003f
 GLOBL data162<>(SB), RODATA|NOPTR, $8
 
-DATA data163<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data163<>+0(SB)/8, $0x000000000000001f
 GLOBL data163<>(SB), RODATA|NOPTR, $8
 
-DATA data164<>+0(SB)/8, $0x000000000000003f
+DATA data164<>+0(SB)/8, $0x0000000000000001
 GLOBL data164<>(SB), RODATA|NOPTR, $8
 
-DATA data165<>+0(SB)/8, $0x000000000000001f
+DATA data165<>+0(SB)/8, $0xfffffffffffffc8b
 GLOBL data165<>(SB), RODATA|NOPTR, $8
 
-DATA data166<>+0(SB)/8, $0x0000000000000001
+DATA data166<>+0(SB)/8, $0xfffffffffffffccb
 GLOBL data166<>(SB), RODATA|NOPTR, $8
 
-DATA data167<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data167<>+0(SB)/8, $0x00000000ffffffff
 GLOBL data167<>(SB), RODATA|NOPTR, $8
 
-DATA data168<>+0(SB)/8, $0xfffffffffffffccb
+DATA data168<>+0(SB)/8, $0x2000000000000000
 GLOBL data168<>(SB), RODATA|NOPTR, $8
 
-DATA data169<>+0(SB)/8, $0x00000000ffffffff
+DATA data169<>+0(SB)/8, $0x0000000000000003
 GLOBL data169<>(SB), RODATA|NOPTR, $8
 
-DATA data170<>+0(SB)/8, $0x2000000000000000
-GLOBL data170<>(SB), RODATA|NOPTR, $8
+DATA data170<>+0(SB)/4, $0x4f000000
+GLOBL data170<>(SB), RODATA|NOPTR, $4
 
-DATA data171<>+0(SB)/8, $0x0000000000000003
-GLOBL data171<>(SB), RODATA|NOPTR, $8
+DATA data171<>+0(SB)/4, $0xc2fe0000
+GLOBL data171<>(SB), RODATA|NOPTR, $4
 
-DATA data172<>+0(SB)/4, $0x4f000000
-GLOBL data172<>(SB), RODATA|NOPTR, $4
+DATA data172<>+0(SB)/8, $0x0000000400000000
+DATA data172<>+8(SB)/8, $0x0000000500000001
+DATA data172<>+16(SB)/8, $0x0000000600000002
+DATA data172<>+24(SB)/8, $0x0000000700000003
+GLOBL data172<>(SB), RODATA|NOPTR, $32
 
 DATA data173<>+0(SB)/4, $0x42fe0000
 GLOBL data173<>(SB), RODATA|NOPTR, $4
 
-DATA data174<>+0(SB)/4, $0xc2fe0000
+DATA data174<>+0(SB)/4, $0xc3000000
 GLOBL data174<>(SB), RODATA|NOPTR, $4
 
-DATA data175<>+0(SB)/4, $0xc3000000
-GLOBL data175<>(SB), RODATA|NOPTR, $4
+DATA data175<>+0(SB)/8, $0x0000000400000000
+DATA data175<>+8(SB)/8, $0x0000000c00000008
+DATA data175<>+16(SB)/8, $0x0000000500000001
+DATA data175<>+24(SB)/8, $0x0000000d00000009
+DATA data175<>+32(SB)/8, $0x0000000600000002
+DATA data175<>+40(SB)/8, $0x0000000e0000000a
+DATA data175<>+48(SB)/8, $0x0000000700000003
+DATA data175<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data175<>(SB), RODATA|NOPTR, $64
 
-DATA data176<>+0(SB)/8, $0x0000000400000000
-DATA data176<>+8(SB)/8, $0x0000000c00000008
-DATA data176<>+16(SB)/8, $0x0000000500000001
-DATA data176<>+24(SB)/8, $0x0000000d00000009
-DATA data176<>+32(SB)/8, $0x0000000600000002
-DATA data176<>+40(SB)/8, $0x0000000e0000000a
-DATA data176<>+48(SB)/8, $0x0000000700000003
-DATA data176<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data176<>(SB), RODATA|NOPTR, $64
+DATA data176<>+0(SB)/4, $0x7fffffff
+GLOBL data176<>(SB), RODATA|NOPTR, $4
 
-DATA data177<>+0(SB)/4, $0x7fffffff
+DATA data177<>+0(SB)/4, $0x3effffff
 GLOBL data177<>(SB), RODATA|NOPTR, $4
 
-DATA data178<>+0(SB)/4, $0x7f800000
+DATA data178<>+0(SB)/4, $0x80000000
 GLOBL data178<>(SB), RODATA|NOPTR, $4
 
-DATA data179<>+0(SB)/4, $0xff800000
-GLOBL data179<>(SB), RODATA|NOPTR, $4
+DATA data179<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data179<>+8(SB)/8, $0xefeeedecebeae9e8
+DATA data179<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data179<>+24(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data179<>(SB), RODATA|NOPTR, $32
 
-DATA data180<>+0(SB)/8, $0x8000000080000000
-DATA data180<>+8(SB)/8, $0x8000000080000000
-DATA data180<>+16(SB)/8, $0x8000000080000000
-DATA data180<>+24(SB)/8, $0x8000000080000000
+DATA data180<>+0(SB)/8, $0x0303030303030303
+DATA data180<>+8(SB)/8, $0x0303030303030303
+DATA data180<>+16(SB)/8, $0x0303030303030303
+DATA data180<>+24(SB)/8, $0x0303030303030303
 GLOBL data180<>(SB), RODATA|NOPTR, $32
 
-DATA data181<>+0(SB)/8, $0x3effffff3effffff
-DATA data181<>+8(SB)/8, $0x3effffff3effffff
-DATA data181<>+16(SB)/8, $0x3effffff3effffff
-DATA data181<>+24(SB)/8, $0x3effffff3effffff
-GLOBL data181<>(SB), RODATA|NOPTR, $32
+DATA data181<>+0(SB)/4, $0x03030303
+GLOBL data181<>(SB), RODATA|NOPTR, $4
 
-DATA data182<>+0(SB)/8, $0x4f0000004f000000
-DATA data182<>+8(SB)/8, $0x4f0000004f000000
-DATA data182<>+16(SB)/8, $0x4f0000004f000000
-DATA data182<>+24(SB)/8, $0x4f0000004f000000
+DATA data182<>+0(SB)/8, $0x0706050403020100
+DATA data182<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data182<>+16(SB)/8, $0x1716151413121110
+DATA data182<>+24(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL data182<>(SB), RODATA|NOPTR, $32
 
-DATA data183<>+0(SB)/4, $0x3effffff
-GLOBL data183<>(SB), RODATA|NOPTR, $4
+DATA data183<>+0(SB)/8, $0x6766656463626160
+DATA data183<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data183<>+16(SB)/8, $0x7776757473727170
+DATA data183<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data183<>(SB), RODATA|NOPTR, $32
 
-DATA data184<>+0(SB)/4, $0x80000000
-GLOBL data184<>(SB), RODATA|NOPTR, $4
+DATA data184<>+0(SB)/8, $0x4746454443424140
+DATA data184<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data184<>+16(SB)/8, $0x5756555453525150
+DATA data184<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+GLOBL data184<>(SB), RODATA|NOPTR, $32
 
-DATA data185<>+0(SB)/4, $0x03030303
-GLOBL data185<>(SB), RODATA|NOPTR, $4
+DATA data185<>+0(SB)/8, $0x2726252423222120
+DATA data185<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data185<>+16(SB)/8, $0x3736353433323130
+DATA data185<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data185<>(SB), RODATA|NOPTR, $32
 
-DATA data186<>+0(SB)/8, $0x0706050403020100
-DATA data186<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data186<>+16(SB)/8, $0x1716151413121110
-DATA data186<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-GLOBL data186<>(SB), RODATA|NOPTR, $32
+DATA data186<>+0(SB)/8, $0x0302010003020100
+DATA data186<>+8(SB)/8, $0x0302010003020100
+GLOBL data186<>(SB), RODATA|NOPTR, $16
 
-DATA data187<>+0(SB)/8, $0x6766656463626160
-DATA data187<>+8(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data187<>+16(SB)/8, $0x7776757473727170
-DATA data187<>+24(SB)/8, $0x7f7e7d7c7b7a7978
-GLOBL data187<>(SB), RODATA|NOPTR, $32
+DATA data187<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data187<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data187<>(SB), RODATA|NOPTR, $16
 
-DATA data188<>+0(SB)/8, $0x4746454443424140
-DATA data188<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data188<>+16(SB)/8, $0x5756555453525150
-DATA data188<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-GLOBL data188<>(SB), RODATA|NOPTR, $32
+DATA data188<>+0(SB)/8, $0x0303030303030303
+DATA data188<>+8(SB)/8, $0x0303030303030303
+GLOBL data188<>(SB), RODATA|NOPTR, $16
 
-DATA data189<>+0(SB)/8, $0x2726252423222120
-DATA data189<>+8(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data189<>+16(SB)/8, $0x3736353433323130
-DATA data189<>+24(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data189<>(SB), RODATA|NOPTR, $32
+DATA data189<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data189<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data189<>(SB), RODATA|NOPTR, $16
 
-DATA data190<>+0(SB)/8, $0x0706050403020100
-DATA data190<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data190<>+0(SB)/8, $0xfffefdfcfffefdfc
+DATA data190<>+8(SB)/8, $0xfffefdfcfffefdfc
 GLOBL data190<>(SB), RODATA|NOPTR, $16
 
-DATA data191<>+0(SB)/8, $0x0303030303030303
-DATA data191<>+8(SB)/8, $0x0303030303030303
-GLOBL data191<>(SB), RODATA|NOPTR, $16
+DATA data191<>+0(SB)/8, $0x0302010003020100
+DATA data191<>+8(SB)/8, $0x0302010003020100
+DATA data191<>+16(SB)/8, $0x0302010003020100
+DATA data191<>+24(SB)/8, $0x0302010003020100
+GLOBL data191<>(SB), RODATA|NOPTR, $32
 
 DATA data192<>+0(SB)/8, $0x0706050403020100
-DATA data192<>+8(SB)/8, $0x0706050403020100
-GLOBL data192<>(SB), RODATA|NOPTR, $16
+DATA data192<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data192<>+16(SB)/8, $0x1716151413121110
+DATA data192<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data192<>+32(SB)/8, $0x2726252423222120
+DATA data192<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data192<>+48(SB)/8, $0x3736353433323130
+DATA data192<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data192<>(SB), RODATA|NOPTR, $64
 
-DATA data193<>+0(SB)/8, $0x0302010003020100
-DATA data193<>+8(SB)/8, $0x0302010003020100
-GLOBL data193<>(SB), RODATA|NOPTR, $16
+DATA data193<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data193<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data193<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data193<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data193<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data193<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data193<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data193<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data193<>(SB), RODATA|NOPTR, $64
 
-DATA data194<>+0(SB)/8, $0x0100010001000100
-DATA data194<>+8(SB)/8, $0x0100010001000100
-GLOBL data194<>(SB), RODATA|NOPTR, $16
+DATA data194<>+0(SB)/8, $0x8786858483828180
+DATA data194<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data194<>+16(SB)/8, $0x9796959493929190
+DATA data194<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data194<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data194<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data194<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data194<>+56(SB)/8, $0xbfbebdbcbbbab9b8
+GLOBL data194<>(SB), RODATA|NOPTR, $64
 
-DATA data195<>+0(SB)/8, $0x0706050403020100
-DATA data195<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data195<>+16(SB)/8, $0x1716151413121110
-DATA data195<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data195<>+32(SB)/8, $0x2726252423222120
-DATA data195<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data195<>+48(SB)/8, $0x3736353433323130
-DATA data195<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+DATA data195<>+0(SB)/8, $0x4746454443424140
+DATA data195<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data195<>+16(SB)/8, $0x5756555453525150
+DATA data195<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data195<>+32(SB)/8, $0x6766656463626160
+DATA data195<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data195<>+48(SB)/8, $0x7776757473727170
+DATA data195<>+56(SB)/8, $0x7f7e7d7c7b7a7978
 GLOBL data195<>(SB), RODATA|NOPTR, $64
 
-DATA data196<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
-DATA data196<>+8(SB)/8, $0xcfcecdcccbcac9c8
-DATA data196<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
-DATA data196<>+24(SB)/8, $0xdfdedddcdbdad9d8
-DATA data196<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data196<>+40(SB)/8, $0xefeeedecebeae9e8
-DATA data196<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data196<>+56(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data196<>(SB), RODATA|NOPTR, $64
-
-DATA data197<>+0(SB)/8, $0x8786858483828180
-DATA data197<>+8(SB)/8, $0x8f8e8d8c8b8a8988
-DATA data197<>+16(SB)/8, $0x9796959493929190
-DATA data197<>+24(SB)/8, $0x9f9e9d9c9b9a9998
-DATA data197<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
-DATA data197<>+40(SB)/8, $0xafaeadacabaaa9a8
-DATA data197<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
-DATA data197<>+56(SB)/8, $0xbfbebdbcbbbab9b8
-GLOBL data197<>(SB), RODATA|NOPTR, $64
-
-DATA data198<>+0(SB)/8, $0x4746454443424140
-DATA data198<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data198<>+16(SB)/8, $0x5756555453525150
-DATA data198<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-DATA data198<>+32(SB)/8, $0x6766656463626160
-DATA data198<>+40(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data198<>+48(SB)/8, $0x7776757473727170
-DATA data198<>+56(SB)/8, $0x7f7e7d7c7b7a7978
-GLOBL data198<>(SB), RODATA|NOPTR, $64
-
-DATA data199<>+0(SB)/4, $0x03020100
-GLOBL data199<>(SB), RODATA|NOPTR, $4
+DATA data196<>+0(SB)/4, $0x03020100
+GLOBL data196<>(SB), RODATA|NOPTR, $4

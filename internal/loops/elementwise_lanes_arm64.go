@@ -13,15 +13,17 @@ import (
 
 // Axpy does what axpy does, with the best instructions that the machine has.
 func Axpy(y []float32, x []float32, a float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAxpyNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
-		if fault != 0 {
-			lanesAxpyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAxpyNEON(unsafe.Pointer(unsafe.SliceData(y)), int64(len(y)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(a))
+			if fault != 0 {
+				lanesAxpyPanic(fault, got, limit)
+			}
+		default:
+			lanesAxpyGo(y, x, a)
 		}
-	default:
-		lanesAxpyGo(y, x, a)
-	}
+	}()
 }
 
 // lanesAxpyPanic raises the panic that the assembly of Axpy has ended in.
@@ -36,15 +38,17 @@ func lanesAxpyPanic(fault, got, limit int64) {
 
 // Ramp does what ramp does, with the best instructions that the machine has.
 func Ramp(dst []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRampNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
-		if fault != 0 {
-			lanesRampPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRampNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)))
+			if fault != 0 {
+				lanesRampPanic(fault, got, limit)
+			}
+		default:
+			lanesRampGo(dst)
 		}
-	default:
-		lanesRampGo(dst)
-	}
+	}()
 }
 
 // lanesRampPanic raises the panic that the assembly of Ramp has ended in.
@@ -59,15 +63,17 @@ func lanesRampPanic(fault, got, limit int64) {
 
 // Countdown does what countdown does, with the best instructions that the machine has.
 func Countdown(dst []int16, src []int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCountdownNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesCountdownPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCountdownNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesCountdownPanic(fault, got, limit)
+			}
+		default:
+			lanesCountdownGo(dst, src)
 		}
-	default:
-		lanesCountdownGo(dst, src)
-	}
+	}()
 }
 
 // lanesCountdownPanic raises the panic that the assembly of Countdown has ended in.
@@ -82,15 +88,17 @@ func lanesCountdownPanic(fault, got, limit int64) {
 
 // ShortCounter does what shortCounter does, with the best instructions that the machine has.
 func ShortCounter(dst []int32, n int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesShortCounterNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
-		if fault != 0 {
-			lanesShortCounterPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesShortCounterNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), int32(n))
+			if fault != 0 {
+				lanesShortCounterPanic(fault, got, limit)
+			}
+		default:
+			lanesShortCounterGo(dst, n)
 		}
-	default:
-		lanesShortCounterGo(dst, n)
-	}
+	}()
 }
 
 // lanesShortCounterPanic raises the panic that the assembly of ShortCounter has ended in.
@@ -105,15 +113,17 @@ func lanesShortCounterPanic(fault, got, limit int64) {
 
 // TwoEnds does what twoEnds does, with the best instructions that the machine has.
 func TwoEnds(a []uint16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesTwoEndsNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTwoEndsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesTwoEndsNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTwoEndsPanic(fault, got, limit)
+			}
+		default:
+			lanesTwoEndsGo(a)
 		}
-	default:
-		lanesTwoEndsGo(a)
-	}
+	}()
 }
 
 // lanesTwoEndsPanic raises the panic that the assembly of TwoEnds has ended in.
@@ -128,15 +138,17 @@ func lanesTwoEndsPanic(fault, got, limit int64) {
 
 // Brighten does what brighten does, with the best instructions that the machine has.
 func Brighten(pix []uint8, by uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesBrightenNEON(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
-		if fault != 0 {
-			lanesBrightenPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesBrightenNEON(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)), uint8(by))
+			if fault != 0 {
+				lanesBrightenPanic(fault, got, limit)
+			}
+		default:
+			lanesBrightenGo(pix, by)
 		}
-	default:
-		lanesBrightenGo(pix, by)
-	}
+	}()
 }
 
 // lanesBrightenPanic raises the panic that the assembly of Brighten has ended in.
@@ -151,15 +163,17 @@ func lanesBrightenPanic(fault, got, limit int64) {
 
 // Blend does what blend does, with the best instructions that the machine has.
 func Blend(dst []uint8, a []uint8, b []uint8, alpha uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesBlendNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
-		if fault != 0 {
-			lanesBlendPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesBlendNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), uint8(alpha))
+			if fault != 0 {
+				lanesBlendPanic(fault, got, limit)
+			}
+		default:
+			lanesBlendGo(dst, a, b, alpha)
 		}
-	default:
-		lanesBlendGo(dst, a, b, alpha)
-	}
+	}()
 }
 
 // lanesBlendPanic raises the panic that the assembly of Blend has ended in.
@@ -174,15 +188,17 @@ func lanesBlendPanic(fault, got, limit int64) {
 
 // Digits does what digits does, with the best instructions that the machine has.
 func Digits(tens []int32, ones []int32, x []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDigitsNEON(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDigitsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDigitsNEON(unsafe.Pointer(unsafe.SliceData(tens)), int64(len(tens)), unsafe.Pointer(unsafe.SliceData(ones)), int64(len(ones)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDigitsPanic(fault, got, limit)
+			}
+		default:
+			lanesDigitsGo(tens, ones, x)
 		}
-	default:
-		lanesDigitsGo(tens, ones, x)
-	}
+	}()
 }
 
 // lanesDigitsPanic raises the panic that the assembly of Digits has ended in.
@@ -197,15 +213,17 @@ func lanesDigitsPanic(fault, got, limit int64) {
 
 // Quotients does what quotients does, with the best instructions that the machine has.
 func Quotients(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesQuotientsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesQuotientsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesQuotientsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesQuotientsPanic(fault, got, limit)
+			}
+		default:
+			lanesQuotientsGo(dst, a, b)
 		}
-	default:
-		lanesQuotientsGo(dst, a, b)
-	}
+	}()
 }
 
 // lanesQuotientsPanic raises the panic that the assembly of Quotients has ended in.
@@ -222,15 +240,17 @@ func lanesQuotientsPanic(fault, got, limit int64) {
 
 // Scramble does what scramble does, with the best instructions that the machine has.
 func Scramble(x []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesScrambleNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesScramblePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesScrambleNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesScramblePanic(fault, got, limit)
+			}
+		default:
+			lanesScrambleGo(x)
 		}
-	default:
-		lanesScrambleGo(x)
-	}
+	}()
 }
 
 // lanesScramblePanic raises the panic that the assembly of Scramble has ended in.
@@ -245,15 +265,17 @@ func lanesScramblePanic(fault, got, limit int64) {
 
 // Magnitudes does what magnitudes does, with the best instructions that the machine has.
 func Magnitudes(dst []float32, re []float32, im []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMagnitudesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
-		if fault != 0 {
-			lanesMagnitudesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMagnitudesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), unsafe.Pointer(unsafe.SliceData(im)), int64(len(im)))
+			if fault != 0 {
+				lanesMagnitudesPanic(fault, got, limit)
+			}
+		default:
+			lanesMagnitudesGo(dst, re, im)
 		}
-	default:
-		lanesMagnitudesGo(dst, re, im)
-	}
+	}()
 }
 
 // lanesMagnitudesPanic raises the panic that the assembly of Magnitudes has ended in.
@@ -268,15 +290,17 @@ func lanesMagnitudesPanic(fault, got, limit int64) {
 
 // Waves does what waves does, with the best instructions that the machine has.
 func Waves(dst []float64, x []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesWavesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesWavesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesWavesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesWavesPanic(fault, got, limit)
+			}
+		default:
+			lanesWavesGo(dst, x)
 		}
-	default:
-		lanesWavesGo(dst, x)
-	}
+	}()
 }
 
 // lanesWavesPanic raises the panic that the assembly of Waves has ended in.
@@ -291,15 +315,17 @@ func lanesWavesPanic(fault, got, limit int64) {
 
 // Quantize does what quantize does, with the best instructions that the machine has.
 func Quantize(dst []int8, x []float32, scale float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesQuantizeNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
-		if fault != 0 {
-			lanesQuantizePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesQuantizeNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), float32(scale))
+			if fault != 0 {
+				lanesQuantizePanic(fault, got, limit)
+			}
+		default:
+			lanesQuantizeGo(dst, x, scale)
 		}
-	default:
-		lanesQuantizeGo(dst, x, scale)
-	}
+	}()
 }
 
 // lanesQuantizePanic raises the panic that the assembly of Quantize has ended in.
@@ -314,15 +340,17 @@ func lanesQuantizePanic(fault, got, limit int64) {
 
 // RoundToBytes does what roundToBytes does, with the best instructions that the machine has.
 func RoundToBytes(dst []int8, x []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRoundToBytesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRoundToBytesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRoundToBytesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRoundToBytesPanic(fault, got, limit)
+			}
+		default:
+			lanesRoundToBytesGo(dst, x)
 		}
-	default:
-		lanesRoundToBytesGo(dst, x)
-	}
+	}()
 }
 
 // lanesRoundToBytesPanic raises the panic that the assembly of RoundToBytes has ended in.
@@ -337,15 +365,17 @@ func lanesRoundToBytesPanic(fault, got, limit int64) {
 
 // Unmask does what unmask does, with the best instructions that the machine has.
 func Unmask(payload []byte, key [4]byte) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesUnmaskNEON(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-		if fault != 0 {
-			lanesUnmaskPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesUnmaskNEON(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+			if fault != 0 {
+				lanesUnmaskPanic(fault, got, limit)
+			}
+		default:
+			lanesUnmaskGo(payload, &key)
 		}
-	default:
-		lanesUnmaskGo(payload, &key)
-	}
+	}()
 }
 
 // lanesUnmaskPanic raises the panic that the assembly of Unmask has ended in.

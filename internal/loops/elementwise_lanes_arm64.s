@@ -6,225 +6,259 @@
 #include "funcdata.h"
 
 // func lanesAxpyNEON(y_ptr unsafe.Pointer, y_len int64, x_ptr unsafe.Pointer, x_len int64, a_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAxpyNEON(SB), NOSPLIT, $48-64
+TEXT ·lanesAxpyNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
 	// elementwise.go:12: for i := range y {
 	MOVD        y_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// elementwise.go:12: for i := range y {
 	MOVD        x_len+24(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block7
-	// elementwise.go:12: for i := range y {
-	MOVD        y_ptr+0(FP), R2
-	MOVD        x_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $31, R2
-	BLO         block7
+	BLS         block9
 	// elementwise.go:12: for i := range y {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $4, R2
-	BLO         block5
+	MOVD        y_ptr+0(FP), R3
+	MOVD        x_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	LSL         $2, R2, R4
+	SUB         $1, R4, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block13
 	// elementwise.go:12: for i := range y {
+	CMP         $4, R2
+	BLO         block6
+	// elementwise.go:12: for i := range y {
+	SUB         $4, R2, R3
+	// elementwise.go:13: y[i] += a * x[i]
+	MOVD        x_ptr+16(FP), R4
+	ADD         R2<<2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	FMOVS       a_arg+32(FP), F1
+	WORD        $0x4e040422 // dup v2.4s, v1.s[0]
+	WORD        $0x4f819000 // fmul v0.4s, v0.4s, v1.s[0]
+	MOVD        y_ptr+0(FP), R5
+	ADD         R2<<2, R5, R6
+	WORD        $0x3cdf00c3 // ldur q3, [x6,#-16]
+	WORD        $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	// elementwise.go:12: for i := range y {
+	MOVD        $0, R8
 	CMP         $16, R2
 	BLO         block3
 	// elementwise.go:12: for i := range y {
-	SUB         $16, R2, R3
-	// elementwise.go:13: y[i] += a * x[i]
-	FMOVS       a_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        y_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
+	SUB         $16, R2, R7
 
 loop1:
 	// elementwise.go:12: for i := range y {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R8, R9
+	CMP         R9, R7
+	CSEL        LO, R7, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:13: y[i] += a * x[i]
-	ADD         R4<<2, R5, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
-	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD        $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	ADD         R4<<2, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	ADD         R8<<2, R4, R10
+	WORD        $0xad401143 // ldp q3, q4, [x10]
+	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD        $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	ADD         R8<<2, R5, R11
+	WORD        $0xad401965 // ldp q5, q6, [x11]
 	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0xad000d22 // stp q2, q3, [x9]
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
-	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD        $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD        $0xad411524 // ldp q4, q5, [x9,#32]
-	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD        $0xad001163 // stp q3, q4, [x11]
+	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
+	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD        $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD        $0xad411965 // ldp q5, q6, [x11,#32]
 	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
+	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD        $0xad011163 // stp q3, q4, [x11,#32]
 	// elementwise.go:12: for i := range y {
-	ADD         $16, R4, R4
-	CMP         R7, R4
+	ADD         $16, R8, R8
+	CMP         R9, R8
 	BLS         loop2
 	// elementwise.go:12: for i := range y {
-	CMP         R3, R4
-	BLS         rare11
+	CMP         R7, R8
+	BLS         rare14
 
 block3:
 	// elementwise.go:12: for i := range y {
-	SUB         R4, R2, R3
-	CMP         $4, R3
+	SUB         R8, R2, R7
+	CMP         $5, R7
 	BLO         block5
-	// elementwise.go:12: for i := range y {
-	SUB         $4, R2, R3
-	// elementwise.go:13: y[i] += a * x[i]
-	FMOVS       a_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        y_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
 
 loop4:
 	// elementwise.go:13: y[i] += a * x[i]
-	ADD         R4<<2, R5, R7
-	WORD        $0x3dc000e2 // ldr q2, [x7]
-	WORD        $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD         R4<<2, R6, R7
+	ADD         R8<<2, R4, R7
 	WORD        $0x3dc000e3 // ldr q3, [x7]
-	WORD        $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD        $0x3d8000e2 // str q2, [x7]
+	WORD        $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	ADD         R8<<2, R5, R7
+	WORD        $0x3dc000e4 // ldr q4, [x7]
+	WORD        $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD        $0x3d8000e3 // str q3, [x7]
 	// elementwise.go:12: for i := range y {
-	ADD         $4, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+	ADD         $4, R8, R8
+	CMP         R3, R8
+	BLO         loop4
 
 block5:
-	// elementwise.go:12: for i := range y {
-	SUB         R4, R2, R2
-	CBZ         R2, block6
-	// elementwise.go:12: for i := range y {
-	AND         $2, R2, R2
-	CBZ         R2, block6
 	// elementwise.go:13: y[i] += a * x[i]
-	MOVD        x_ptr+16(FP), R5
-	ADD         R4<<2, R5, R2
-	WORD        $0xfd400040 // ldr d0, [x2]
-	FMOVS       a_arg+32(FP), F1
-	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
-	MOVD        y_ptr+0(FP), R6
-	ADD         R4<<2, R6, R2
-	WORD        $0xfd400042 // ldr d2, [x2]
-	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
-	WORD        $0xfd000040 // str d0, [x2]
-	ADD         $2, R4, R4
+	WORD        $0x3c9f00c0 // stur q0, [x6,#-16]
+	JMP         block8
 
 block6:
 	// elementwise.go:13: y[i] += a * x[i]
-	CMP         R0, R4
-	BEQ         done10
+	CMP         $2, R2
+	BLO         block7
+	// elementwise.go:13: y[i] += a * x[i]
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
+	FMOVS       a_arg+32(FP), F1
+	WORD        $0x0f819000 // fmul v0.2s, v0.2s, v1.s[0]
+	MOVD        y_ptr+0(FP), R5
+	WORD        $0xfd4000a2 // ldr d2, [x5]
+	WORD        $0x0e20d440 // fadd v0.2s, v2.2s, v0.2s
+	ADD         R2<<2, R4, R3
+	WORD        $0xfc5f8062 // ldur d2, [x3,#-8]
+	WORD        $0x0f819042 // fmul v2.2s, v2.2s, v1.s[0]
+	ADD         R2<<2, R5, R3
+	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
+	WORD        $0x0e22d462 // fadd v2.2s, v3.2s, v2.2s
+	WORD        $0xfd0000a0 // str d0, [x5]
+	WORD        $0xfc1f8062 // stur d2, [x3,#-8]
+	JMP         block8
 
 block7:
-	MOVD        y_ptr+0(FP), R6
-	FMOVS       a_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R5
+	MOVD        $0, R2
 
-loop8:
+block8:
 	// elementwise.go:12: for i := range y {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield12
+	CMP         R0, R2
+	BEQ         done12
 
 block9:
-	// elementwise.go:13: y[i] += a * x[i]
-	CMP         R1, R4
-	BHS         done14
-	// elementwise.go:13: y[i] += a * x[i]
-	WORD        $0xbc6478a1 // ldr s1, [x5,x4,lsl #2]
-	FMULS       F1, F0, F1
-	CMP         R0, R4
-	BHS         done13
-	// elementwise.go:13: y[i] += a * x[i]
-	WORD        $0xbc6478c2 // ldr s2, [x6,x4,lsl #2]
-	FADDS       F1, F2, F1
-	WORD        $0xbc2478c1 // str s1, [x6,x4,lsl #2]
-	// elementwise.go:12: for i := range y {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop8
+	MOVD        y_ptr+0(FP), R5
+	FMOVS       a_arg+32(FP), F1
+	MOVD        x_ptr+16(FP), R4
 
-done10:
+loop10:
+	// elementwise.go:12: for i := range y {
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield15
+
+block11:
+	// elementwise.go:13: y[i] += a * x[i]
+	CMP         R1, R2
+	BHS         done17
+	// elementwise.go:13: y[i] += a * x[i]
+	WORD        $0xbc627880 // ldr s0, [x4,x2,lsl #2]
+	FMULS       F0, F1, F0
+	CMP         R0, R2
+	BHS         done16
+	// elementwise.go:13: y[i] += a * x[i]
+	WORD        $0xbc6278a2 // ldr s2, [x5,x2,lsl #2]
+	FADDS       F0, F2, F0
+	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
+	// elementwise.go:12: for i := range y {
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop10
+
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare11:
-	// elementwise.go:12: for i := range y {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 32(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        R3, 48(RSP)
-	MOVD        R2, 40(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	FMOVS       a_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R5
-	MOVD        32(RSP), R4
-	FMOVQ       16(RSP), F1
-	MOVD        48(RSP), R3
-	MOVD        40(RSP), R2
-	JMP         loop1
-
-yield12:
-	MOVD        R4, 32(RSP)
-	CALL        yield<>(SB)
-	MOVD        32(RSP), R4
-	MOVD        x_len+24(FP), R1
-	MOVD        y_len+8(FP), R0
-	MOVD        y_ptr+0(FP), R6
-	FMOVS       a_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R5
+block13:
+	MOVD        $0, R2
 	JMP         block9
 
-done13:
+rare14:
+	// elementwise.go:12: for i := range y {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BHI         loop1
+	MOVD        R8, 72(RSP)
+	MOVD        R7, 80(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R6, 64(RSP)
+	FMOVQ       F2, 16(RSP)
+	MOVD        R3, 56(RSP)
+	MOVD        R2, 48(RSP)
+	MOVD        64(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 64(RSP)
+	CALL        yield<>(SB)
+	MOVD        64(RSP), R0
+	MOVD        y_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 64(RSP)
+	MOVD        x_len+24(FP), R1
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R5
+	FMOVS       a_arg+32(FP), F1
+	MOVD        x_ptr+16(FP), R4
+	MOVD        72(RSP), R8
+	MOVD        80(RSP), R7
+	FMOVQ       32(RSP), F0
+	MOVD        64(RSP), R6
+	FMOVQ       16(RSP), F2
+	MOVD        56(RSP), R3
+	MOVD        48(RSP), R2
+	JMP         loop1
+
+yield15:
+	MOVD        R2, 48(RSP)
+	CALL        yield<>(SB)
+	MOVD        48(RSP), R2
+	MOVD        x_len+24(FP), R1
+	MOVD        y_len+8(FP), R0
+	MOVD        y_ptr+0(FP), R5
+	FMOVS       a_arg+32(FP), F1
+	MOVD        x_ptr+16(FP), R4
+	JMP         block11
+
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R4, r1+48(FP)
+	MOVD        R2, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
-done14:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R4, r1+48(FP)
+	MOVD        R2, r1+48(FP)
 	MOVD        R1, r2+56(FP)
 	RET
 
 // func lanesRampNEON(dst_ptr unsafe.Pointer, dst_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRampNEON(SB), NOSPLIT, $32-40
+TEXT ·lanesRampNEON(SB), NOSPLIT, $40-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:19: for i := range len(dst) {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done11
 	// elementwise.go:19: for i := range len(dst) {
 	MOVD        $2147483648, R1
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R1
-	MOVD        $0, R3
 	CMP         $4, R1
-	BLO         block5
+	BLO         block6
 	// elementwise.go:19: for i := range len(dst) {
+	SUB         $4, R1, R2
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	MOVD        $0, R4
 	CMP         $16, R1
 	BLO         block3
-	// elementwise.go:19: for i := range len(dst) {
-	SUB         $16, R1, R2
-	MOVD        dst_ptr+0(FP), R4
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	SUB         $16, R1, R3
+	MOVD        dst_ptr+0(FP), R5
 	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F1
@@ -237,400 +271,151 @@ TEXT ·lanesRampNEON(SB), NOSPLIT, $32-40
 
 loop1:
 	// elementwise.go:19: for i := range len(dst) {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
+	ORR         $16383, R4, R6
+	CMP         R6, R3
+	CSEL        LO, R3, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c65 // dup v5.4s, w3
+	WORD        $0x4e040c85 // dup v5.4s, w4
 	WORD        $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
 	WORD        $0x4ea284a7 // add v7.4s, v5.4s, v2.4s
 	WORD        $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD        $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD        $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	WORD        $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	ADD         R3<<2, R4, R6
-	WORD        $0xad001cc6 // stp q6, q7, [x6]
+	ADD         R4<<2, R5, R7
+	WORD        $0xad001ce6 // stp q6, q7, [x7]
 	WORD        $0x4ea384a6 // add v6.4s, v5.4s, v3.4s
 	WORD        $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
 	WORD        $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD        $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD        $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	WORD        $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD        $0xad0114c6 // stp q6, q5, [x6,#32]
+	WORD        $0xad0114e6 // stp q6, q5, [x7,#32]
 	// elementwise.go:19: for i := range len(dst) {
-	ADD         $16, R3, R3
-	CMP         R5, R3
+	ADD         $16, R4, R4
+	CMP         R6, R4
 	BLS         loop2
 	// elementwise.go:19: for i := range len(dst) {
-	CMP         R2, R3
-	BLS         rare10
+	CMP         R3, R4
+	BLS         rare12
 
 block3:
 	// elementwise.go:19: for i := range len(dst) {
-	SUB         R3, R1, R2
-	CMP         $4, R2
+	SUB         R4, R1, R3
+	CMP         $5, R3
 	BLO         block5
-	// elementwise.go:19: for i := range len(dst) {
-	SUB         $4, R1, R2
-	MOVD        dst_ptr+0(FP), R4
+	MOVD        dst_ptr+0(FP), R5
 	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop4:
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c62 // dup v2.4s, w3
+	WORD        $0x4e040c82 // dup v2.4s, w4
 	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD        $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD        $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	ADD         R3<<2, R4, R5
-	WORD        $0x3d8000a2 // str q2, [x5]
+	ADD         R4<<2, R5, R3
+	WORD        $0x3d800062 // str q2, [x3]
 	// elementwise.go:19: for i := range len(dst) {
-	ADD         $4, R3, R3
-	CMP         R2, R3
-	BLS         loop4
+	ADD         $4, R4, R4
+	CMP         R2, R4
+	BLO         loop4
 
 block5:
-	// elementwise.go:19: for i := range len(dst) {
-	SUB         R3, R1, R1
-	CBZ         R1, block6
-	// elementwise.go:19: for i := range len(dst) {
-	AND         $2, R1, R1
-	CBZ         R1, block6
 	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0x4e040c60 // dup v0.4s, w3
+	WORD        $0x4e040c20 // dup v0.4s, w1
 	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD        $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD        $0x4f01f481 // fmov v1.4s, #1.000000000000000000e+01
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	MOVD        dst_ptr+0(FP), R5
+	ADD         R1<<2, R5, R2
+	WORD        $0x3c9f0040 // stur q0, [x2,#-16]
+	JMP         block8
+
+block6:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	CMP         $2, R1
+	BLO         block7
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	WORD        $0x4e040c20 // dup v0.4s, w1
+	MOVD        $data5<>(SB), R27
 	FMOVD       (R27), F1
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x0e21d800 // scvtf v0.2s, v0.2s
 	WORD        $0x4f01f481 // fmov v1.4s, #1.000000000000000000e+01
 	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
-	MOVD        dst_ptr+0(FP), R4
-	ADD         R3<<2, R4, R1
-	WORD        $0xfd000020 // str d0, [x1]
-	ADD         $2, R3, R3
+	MOVD        $data6<>(SB), R27
+	FMOVD       (R27), F1
+	MOVD        dst_ptr+0(FP), R5
+	WORD        $0xfd0000a1 // str d1, [x5]
+	ADD         R1<<2, R5, R2
+	WORD        $0xfc1f8040 // stur d0, [x2,#-8]
+	JMP         block8
 
-block6:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	CMP         R0, R3
-	BEQ         done9
-	MOVD        dst_ptr+0(FP), R4
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-
-loop7:
-	// elementwise.go:19: for i := range len(dst) {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield11
+block7:
+	MOVD        $0, R1
 
 block8:
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	SCVTFS      R3, F1
-	FADDS       F0, F1, F1
-	CMP         R0, R3
-	BHS         done12
-	// elementwise.go:20: dst[i] = float32(i) + 10
-	WORD        $0xbc237881 // str s1, [x4,x3,lsl #2]
-	ADD         $1, R3, R3
-	CMP         R0, R3
-	BLT         loop7
+	// elementwise.go:19: for i := range len(dst) {
+	CMP         R0, R1
+	BEQ         done11
+	MOVD        dst_ptr+0(FP), R5
+	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
 
-done9:
+loop9:
+	// elementwise.go:19: for i := range len(dst) {
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield13
+
+block10:
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	SCVTFS      R1, F1
+	FADDS       F0, F1, F1
+	CMP         R0, R1
+	BHS         done14
+	// elementwise.go:20: dst[i] = float32(i) + 10
+	WORD        $0xbc2178a1 // str s1, [x5,x1,lsl #2]
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop9
+
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-rare10:
+rare12:
 	// elementwise.go:19: for i := range len(dst) {
-	MOVD        16(g), R5
-	CMP         R5, RSP
+	MOVD        16(g), R6
+	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R3, 24(RSP)
-	MOVD        R2, 32(RSP)
+	MOVD        R4, 32(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 24(RSP)
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R4
+	MOVD        dst_ptr+0(FP), R5
 	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        24(RSP), R3
+	MOVD        32(RSP), R4
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F4
 	MOVD        $data2<>(SB), R27
 	FMOVQ       (R27), F3
 	MOVD        $data3<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        32(RSP), R2
-	MOVD        16(RSP), R1
-	JMP         loop1
-
-yield11:
-	MOVD        R3, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        24(RSP), R3
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R4
-	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
-	JMP         block8
-
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R3, r1+24(FP)
-	MOVD        R0, r2+32(FP)
-	RET
-
-// func lanesCountdownNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesCountdownNEON(SB), NOSPLIT, $64-56
-	NO_LOCAL_POINTERS
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        src_len+24(FP), R0
-	SUB         $1, R0, R1
-	CMP         $0, R1
-	BLT         done11
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R0, R1
-	BHS         block8
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        dst_len+8(FP), R2
-	CMP         R2, R1
-	BHS         block8
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        dst_ptr+0(FP), R3
-	ADD         R1<<1, R3, R4
-	MOVD        src_ptr+16(FP), R5
-	ADD         R1<<1, R5, R6
-	SUB         R6, R4, R4
-	ADD         $31, R4, R4
-	CMP         $31, R4
-	BLO         block8
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        $-2, R4
-	CMN         $2, R1
-	CSEL        LO, R1, R4, R4
-	ADD         $1, R4, R6
-	MOVD        $0, R10
-	CMP         $8, R6
-	BLO         block5
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         $32, R6
-	BLO         block3
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $31, R4, R7
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R5, R8
-	ADD         R0<<1, R3, R9
-	MOVD        $0, R11
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4f008461 // movi v1.8h, #0x3
-
-loop1:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ORR         $16383, R10, R12
-	CMP         R12, R7
-	CSEL        LO, R7, R12, R12
-	PCALIGN     $16
-
-loop2:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R10<<1, R11, R13
-	ADD         R13, R8, R14
-	WORD        $0xad7f0dc2 // ldp q2, q3, [x14,#-32]
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e619c63 // mul v3.8h, v3.8h, v1.8h
-	WORD        $0x4e619c42 // mul v2.8h, v2.8h, v1.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R13, R9, R13
-	WORD        $0xad3f0da2 // stp q2, q3, [x13,#-32]
-	WORD        $0xad7e0dc2 // ldp q2, q3, [x14,#-64]
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e619c63 // mul v3.8h, v3.8h, v1.8h
-	WORD        $0x4e619c42 // mul v2.8h, v2.8h, v1.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	WORD        $0xad3e0da2 // stp q2, q3, [x13,#-64]
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $32, R10, R10
-	CMP         R12, R10
-	BLS         loop2
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	CMP         R7, R10
-	BLS         rare12
-
-block3:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         R10, R6, R7
-	CMP         $8, R7
-	BLO         block5
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $7, R4, R4
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R0<<1, R5, R7
-	ADD         R0<<1, R3, R8
-	MOVD        $0, R11
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4f008461 // movi v1.8h, #0x3
-
-loop4:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         R10<<1, R11, R9
-	ADD         R9, R7, R12
-	WORD        $0x3cdf0182 // ldur q2, [x12,#-16]
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	WORD        $0x4e619c42 // mul v2.8h, v2.8h, v1.8h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R9, R8, R9
-	WORD        $0x3c9f0122 // stur q2, [x9,#-16]
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	ADD         $8, R10, R10
-	CMP         R4, R10
-	BLS         loop4
-
-block5:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         R10, R6, R4
-	CBZ         R4, block7
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	AND         $4, R4, R6
-	CBZ         R6, block6
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVD        $0, R11
-	SUB         R10<<1, R11, R6
-	ADD         R0<<1, R6, R6
-	ADD         R6, R5, R7
-	WORD        $0xfc5f80e0 // ldur d0, [x7,#-8]
-	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	WORD        $0x4f008461 // movi v1.8h, #0x3
-	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R6, R3, R6
-	WORD        $0xfc1f80c0 // stur d0, [x6,#-8]
-	ADD         $4, R10, R10
-
-block6:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	AND         $2, R4, R4
-	CBZ         R4, block7
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVD        $0, R11
-	SUB         R10<<1, R11, R4
-	ADD         R0<<1, R4, R4
-	ADD         R4, R5, R6
-	WORD        $0xbc5fc0c0 // ldur s0, [x6,#-4]
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	WORD        $0x4f008461 // movi v1.8h, #0x3
-	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	// elementwise.go:27: dst[i] = src[i] * 3
-	ADD         R4, R3, R4
-	WORD        $0xbc1fc080 // stur s0, [x4,#-4]
-	ADD         $2, R10, R10
-
-block7:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	SUB         $1, R10, R4
-	MOVD        $-1, R6
-	MADD        R6, R1, R4, R4
-	SUB         $1, R4, R4
-	CMP         $0, R4
-	BLT         done11
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MADD        R6, R1, R10, R1
-
-block8:
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        $3, R2
-	MOVD        src_ptr+16(FP), R5
-
-loop9:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield13
-
-block10:
-	// elementwise.go:27: dst[i] = src[i] * 3
-	CMP         R0, R1
-	BHS         done15
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVH        (R5)(R1<<1), R6
-	MULW        R2, R6, R6
-	CMP         R3, R1
-	BHS         done14
-	// elementwise.go:27: dst[i] = src[i] * 3
-	MOVH        R6, (R4)(R1<<1)
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	SUB         $1, R1, R1
-	CMP         $0, R1
-	BGE         loop9
-
-done11:
-	MOVD        $0, R11
-	MOVD        R11, r0+32(FP)
-	RET
-
-rare12:
-	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BHI         loop1
-	MOVD        R10, 40(RSP)
-	MOVD        R9, 64(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        R6, 32(RSP)
-	MOVD        R4, 24(RSP)
-	MOVD        R1, 16(RSP)
-	MOVD        64(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
-	MOVD        dst_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        src_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        $0, R11
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F0
-	WORD        $0x4f008461 // movi v1.8h, #0x3
-	MOVD        40(RSP), R10
-	MOVD        64(RSP), R9
-	MOVD        56(RSP), R8
-	MOVD        48(RSP), R7
-	MOVD        32(RSP), R6
-	MOVD        24(RSP), R4
+	MOVD        40(RSP), R3
+	MOVD        24(RSP), R2
 	MOVD        16(RSP), R1
 	JMP         loop1
 
@@ -638,21 +423,298 @@ yield13:
 	MOVD        R1, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R1
-	MOVD        src_len+24(FP), R0
-	MOVD        dst_len+8(FP), R3
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        $3, R2
-	MOVD        src_ptr+16(FP), R5
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R5
+	WORD        $0x4f01f480 // fmov v0.4s, #1.000000000000000000e+01
 	JMP         block10
 
 done14:
+	MOVD        $1, R2
+	MOVD        R2, r0+16(FP)
+	MOVD        R1, r1+24(FP)
+	MOVD        R0, r2+32(FP)
+	RET
+
+// func lanesCountdownNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesCountdownNEON(SB), NOSPLIT, $88-56
+	NO_LOCAL_POINTERS
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVD        src_len+24(FP), R0
+	SUB         $1, R0, R1
+	CMP         $0, R1
+	BLT         done12
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMP         R0, R1
+	BHS         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVD        dst_len+8(FP), R2
+	CMP         R2, R1
+	BHS         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVD        $-2, R3
+	CMN         $2, R1
+	CSEL        LO, R1, R3, R4
+	ADD         $1, R4, R5
+	MOVD        dst_ptr+0(FP), R6
+	ADD         R1<<1, R6, R7
+	MOVD        src_ptr+16(FP), R8
+	ADD         R1<<1, R8, R9
+	SUB         R9, R7, R7
+	MUL         R3, R5, R3
+	ADD         $1, R3, R3
+	MOVD        $0, R9
+	SUB         R3, R9, R10
+	SUB         R3, R7, R3
+	CMP         R3, R10
+	BHI         block9
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMP         $8, R5
+	BLO         block6
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUB         $7, R4, R3
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LSL         $1, R0, R7
+	SUB         R4<<1, R7, R7
+	ADD         R7, R8, R10
+	WORD        $0x3cdfe140 // ldur q0, [x10,#-2]
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVD        R9, R12
+	CMP         $32, R5
+	BLO         block3
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUB         $31, R4, R4
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R0<<1, R8, R10
+	ADD         R0<<1, R6, R11
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f008462 // movi v2.8h, #0x3
+
+loop1:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ORR         $16383, R12, R13
+	CMP         R13, R4
+	CSEL        LO, R4, R13, R13
+	PCALIGN     $16
+
+loop2:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	SUB         R12<<1, R9, R14
+	ADD         R14, R10, R15
+	WORD        $0xad7f11e3 // ldp q3, q4, [x15,#-32]
+	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD        $0x4e629c84 // mul v4.8h, v4.8h, v2.8h
+	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R14, R11, R14
+	WORD        $0xad3f11c3 // stp q3, q4, [x14,#-32]
+	WORD        $0xad7e11e3 // ldp q3, q4, [x15,#-64]
+	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD        $0x4e629c84 // mul v4.8h, v4.8h, v2.8h
+	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD        $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	// elementwise.go:27: dst[i] = src[i] * 3
+	WORD        $0xad3e11c3 // stp q3, q4, [x14,#-64]
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADD         $32, R12, R12
+	CMP         R13, R12
+	BLS         loop2
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	CMP         R4, R12
+	BLS         rare13
+
+block3:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUB         R12, R5, R4
+	CMP         $9, R4
+	BLO         block5
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R0<<1, R8, R4
+	ADD         R0<<1, R6, R10
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f008462 // movi v2.8h, #0x3
+
+loop4:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	SUB         R12<<1, R9, R11
+	ADD         R11, R4, R13
+	WORD        $0x3cdf01a3 // ldur q3, [x13,#-16]
+	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD        $0x4e629c63 // mul v3.8h, v3.8h, v2.8h
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	WORD        $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R11, R10, R11
+	WORD        $0x3c9f0163 // stur q3, [x11,#-16]
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	ADD         $8, R12, R12
+	CMP         R3, R12
+	BLO         loop4
+
+block5:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	WORD        $0x4f008462 // movi v2.8h, #0x3
+	WORD        $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	WORD        $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R7, R6, R3
+	WORD        $0x3c9fe060 // stur q0, [x3,#-2]
+	JMP         block8
+
+block6:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	CMP         $4, R5
+	BLO         block7
+	// elementwise.go:27: dst[i] = src[i] * 3
+	LSL         $1, R0, R3
+	ADD         R0<<1, R8, R7
+	WORD        $0xfc5f80e0 // ldur d0, [x7,#-8]
+	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
+	WORD        $0x4f008461 // movi v1.8h, #0x3
+	WORD        $0x0e619c00 // mul v0.4h, v0.4h, v1.4h
+	SUB         R4<<1, R3, R3
+	ADD         R3, R8, R4
+	WORD        $0xfc5fe082 // ldur d2, [x4,#-2]
+	WORD        $0x4e600842 // rev64 v2.8h, v2.8h
+	WORD        $0x0e619c41 // mul v1.4h, v2.4h, v1.4h
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
+	// elementwise.go:27: dst[i] = src[i] * 3
+	ADD         R0<<1, R6, R4
+	WORD        $0xfc1f8080 // stur d0, [x4,#-8]
+	WORD        $0x4e600820 // rev64 v0.8h, v1.8h
+	ADD         R3, R6, R3
+	WORD        $0xfc1fe060 // stur d0, [x3,#-2]
+	JMP         block8
+
+block7:
+	MOVD        R9, R5
+
+block8:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUB         $1, R5, R3
+	MOVD        $-1, R4
+	MADD        R4, R1, R3, R3
+	SUB         $1, R3, R3
+	CMP         $0, R3
+	BLT         done12
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MADD        R4, R1, R5, R1
+
+block9:
+	MOVD        dst_len+8(FP), R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $3, R2
+	MOVD        src_ptr+16(FP), R8
+
+loop10:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield14
+
+block11:
+	// elementwise.go:27: dst[i] = src[i] * 3
+	CMP         R0, R1
+	BHS         done16
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVH        (R8)(R1<<1), R4
+	MULW        R2, R4, R4
+	CMP         R3, R1
+	BHS         done15
+	// elementwise.go:27: dst[i] = src[i] * 3
+	MOVH        R4, (R6)(R1<<1)
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	SUB         $1, R1, R1
+	CMP         $0, R1
+	BGE         loop10
+
+done12:
+	MOVD        $0, R9
+	MOVD        R9, r0+32(FP)
+	RET
+
+rare13:
+	// elementwise.go:26: for i := len(src) - 1; i >= 0; i-- {
+	MOVD        16(g), R13
+	CMP         R13, RSP
+	BHI         loop1
+	MOVD        R12, 64(RSP)
+	MOVD        R11, 88(RSP)
+	MOVD        R10, 80(RSP)
+	MOVD        R4, 72(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R7, 56(RSP)
+	MOVD        R3, 48(RSP)
+	MOVD        R5, 40(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        88(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 88(RSP)
+	MOVD        80(RSP), R0
+	MOVD        src_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        88(RSP), R0
+	MOVD        dst_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 88(RSP)
+	MOVD        80(RSP), R0
+	MOVD        src_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 80(RSP)
+	MOVD        $0, R9
+	MOVD        src_len+24(FP), R0
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        src_ptr+16(FP), R8
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4f008462 // movi v2.8h, #0x3
+	MOVD        64(RSP), R12
+	MOVD        88(RSP), R11
+	MOVD        80(RSP), R10
+	MOVD        72(RSP), R4
+	FMOVQ       16(RSP), F0
+	MOVD        56(RSP), R7
+	MOVD        48(RSP), R3
+	MOVD        40(RSP), R5
+	MOVD        32(RSP), R1
+	JMP         loop1
+
+yield14:
+	MOVD        R1, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        32(RSP), R1
+	MOVD        src_len+24(FP), R0
+	MOVD        dst_len+8(FP), R3
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $3, R2
+	MOVD        src_ptr+16(FP), R8
+	JMP         block11
+
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R1, r1+40(FP)
 	MOVD        R3, r2+48(FP)
 	RET
 
-done15:
+done16:
 	MOVD        $1, R2
 	MOVD        R2, r0+32(FP)
 	MOVD        R1, r1+40(FP)
@@ -660,20 +722,20 @@ done15:
 	RET
 
 // func lanesShortCounterNEON(dst_ptr unsafe.Pointer, dst_len int64, n_arg int32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesShortCounterNEON(SB), NOSPLIT, $40-48
+TEXT ·lanesShortCounterNEON(SB), NOSPLIT, $56-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVW        n_arg+16(FP), R0
 	CMPW        $0, R0
-	BLE         done10
+	BLE         done12
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	MOVD        $0, R5
+	MOVD        $0, R3
 	CMPW        $0, R0
-	BLE         block7
+	BLE         block9
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVD        dst_len+8(FP), R1
 	CMP         $0, R1
-	BLS         block7
+	BLS         block9
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVWU       R0, R2
 	MOVD        $2147483648, R3
@@ -682,21 +744,28 @@ TEXT ·lanesShortCounterNEON(SB), NOSPLIT, $40-48
 	CMP         R1, R3
 	CSEL        LO, R3, R1, R3
 	CMP         $4, R3
-	BLO         block5
+	BLO         block6
+	// elementwise.go:34: dst[i] = i * i
+	WORD        $0x4e040c60 // dup v0.4s, w3
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD        $0x4ea09c00 // mul v0.4s, v0.4s, v0.4s
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	MOVD        $0, R5
 	CMP         $16, R3
 	BLO         block3
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	SUB         $16, R3, R4
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data3<>(SB), R27
 	FMOVQ       (R27), F1
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
 
 loop1:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
@@ -707,146 +776,159 @@ loop1:
 
 loop2:
 	// elementwise.go:34: dst[i] = i * i
-	WORD        $0x4e040ca4 // dup v4.4s, w5
-	WORD        $0x4ea08485 // add v5.4s, v4.4s, v0.4s
-	WORD        $0x4ea18486 // add v6.4s, v4.4s, v1.4s
-	WORD        $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
+	WORD        $0x4e040ca5 // dup v5.4s, w5
+	WORD        $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
+	WORD        $0x4ea284a7 // add v7.4s, v5.4s, v2.4s
 	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
+	WORD        $0x4ea79ce7 // mul v7.4s, v7.4s, v7.4s
 	MOVW        R5, R8
 	ADD         R8<<2, R6, R8
-	WORD        $0xad001905 // stp q5, q6, [x8]
-	WORD        $0x4ea28485 // add v5.4s, v4.4s, v2.4s
-	WORD        $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD        $0xad001d06 // stp q6, q7, [x8]
+	WORD        $0x4ea384a6 // add v6.4s, v5.4s, v3.4s
+	WORD        $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
 	WORD        $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
-	WORD        $0x4ea49c84 // mul v4.4s, v4.4s, v4.4s
 	ADD         $8, R5, R8
 	MOVW        R8, R8
 	ADD         R8<<2, R6, R8
-	WORD        $0xad001105 // stp q5, q4, [x8]
+	WORD        $0xad001506 // stp q6, q5, [x8]
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADD         $16, R5, R5
 	CMP         R7, R5
 	BLS         loop2
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	CMP         R4, R5
-	BLS         rare11
+	BLS         rare13
 
 block3:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SUB         R5, R3, R4
-	CMP         $4, R4
-	BLO         block5
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	SUB         $4, R3, R4
+	SUB         R5, R3, R6
+	CMP         $5, R6
+	BLO         block5
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F1
 
 loop4:
 	// elementwise.go:34: dst[i] = i * i
-	WORD        $0x4e040ca1 // dup v1.4s, w5
-	WORD        $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD        $0x4ea19c21 // mul v1.4s, v1.4s, v1.4s
+	WORD        $0x4e040ca2 // dup v2.4s, w5
+	WORD        $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD        $0x4ea29c42 // mul v2.4s, v2.4s, v2.4s
 	MOVW        R5, R7
 	ADD         R7<<2, R6, R7
-	WORD        $0x3d8000e1 // str q1, [x7]
+	WORD        $0x3d8000e2 // str q2, [x7]
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	ADD         $4, R5, R5
 	CMP         R4, R5
-	BLS         loop4
+	BLO         loop4
 
 block5:
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	SUB         R5, R3, R3
-	CBZ         R3, block6
-	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	AND         $2, R3, R3
-	CBZ         R3, block6
 	// elementwise.go:34: dst[i] = i * i
-	WORD        $0x4e040ca0 // dup v0.4s, w5
-	MOVD        $data4<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0ea09c00 // mul v0.2s, v0.2s, v0.2s
-	MOVW        R5, R3
+	MOVW        R4, R4
 	MOVD        dst_ptr+0(FP), R6
-	ADD         R3<<2, R6, R3
-	WORD        $0xfd000060 // str d0, [x3]
-	ADD         $2, R5, R5
+	ADD         R4<<2, R6, R4
+	WORD        $0x3d800080 // str q0, [x4]
+	JMP         block8
 
 block6:
 	// elementwise.go:34: dst[i] = i * i
-	CMP         R2, R5
-	BEQ         done10
+	CMP         $2, R3
+	BLO         block7
+	// elementwise.go:34: dst[i] = i * i
+	SUB         $2, R3, R4
+	WORD        $0x4e040c60 // dup v0.4s, w3
+	MOVD        $data5<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0x0ea09c00 // mul v0.2s, v0.2s, v0.2s
+	MOVD        $data8<>(SB), R27
+	FMOVD       (R27), F1
+	MOVD        dst_ptr+0(FP), R6
+	WORD        $0xfd0000c1 // str d1, [x6]
+	MOVW        R4, R4
+	ADD         R4<<2, R6, R4
+	WORD        $0xfd000080 // str d0, [x4]
+	JMP         block8
 
 block7:
+	MOVD        $0, R3
+
+block8:
+	// elementwise.go:33: for i := int32(0); i < n; i++ {
+	CMP         R2, R3
+	BEQ         done12
+
+block9:
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R6
 
-loop8:
+loop10:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield12
+	BLS         yield14
 
-block9:
+block11:
 	// elementwise.go:34: dst[i] = i * i
-	MULW        R5, R5, R2
-	MOVW        R5, R3
-	CMP         R1, R3
-	BHS         done13
+	MULW        R3, R3, R2
+	MOVW        R3, R4
+	CMP         R1, R4
+	BHS         done15
 	// elementwise.go:34: dst[i] = i * i
-	MOVW        R2, (R6)(R3<<2)
+	MOVW        R2, (R6)(R4<<2)
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
-	ADD         $1, R5, R5
-	CMPW        R0, R5
-	BLT         loop8
+	ADD         $1, R3, R3
+	CMPW        R0, R3
+	BLT         loop10
 
-done10:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare11:
+rare13:
 	// elementwise.go:33: for i := int32(0); i < n; i++ {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R4, 40(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 56(RSP)
+	FMOVQ       F0, 16(RSP)
 	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R2, 40(RSP)
 	CALL        yield<>(SB)
 	MOVD        dst_len+8(FP), R1
 	MOVW        n_arg+16(FP), R0
 	MOVD        dst_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        16(RSP), R5
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data3<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        40(RSP), R4
+	MOVD        48(RSP), R5
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        56(RSP), R4
+	FMOVQ       16(RSP), F0
 	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
+	MOVD        40(RSP), R2
 	JMP         loop1
 
-yield12:
-	MOVD        R5, 16(RSP)
+yield14:
+	MOVD        R3, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        32(RSP), R3
 	MOVD        dst_len+8(FP), R1
 	MOVW        n_arg+16(FP), R0
 	MOVD        dst_ptr+0(FP), R6
-	JMP         block9
+	JMP         block11
 
-done13:
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+24(FP)
-	MOVD        R3, r1+32(FP)
+	MOVD        R4, r1+32(FP)
 	MOVD        R1, r2+40(FP)
 	RET
 
@@ -920,6 +1002,9 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	MOVD        $0, R5
 	CBZW        R3, block8
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	CMP         $4, R2
+	BLO         block7
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	CMP         $8, R2
 	BLO         block5
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
@@ -930,7 +1015,7 @@ TEXT ·lanesTwoEndsNEON(SB), NOSPLIT, $48-40
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	ADD         R0<<1, R7, R4
 	MOVD        $0, R6
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop1:
@@ -979,7 +1064,7 @@ block3:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
 	ADD         R0<<1, R7, R4
 	MOVD        $0, R6
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop4:
@@ -1000,45 +1085,33 @@ loop4:
 
 block5:
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	SUB         R5, R2, R2
-	CBZ         R2, block7
+	SUB         R5, R2, R3
+	CMP         $4, R3
+	BLO         block7
 	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
-	AND         $4, R2, R3
-	CBZ         R3, block6
+	SUB         $4, R2, R2
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	ADD         R0<<1, R7, R3
 	MOVD        $0, R6
-	SUB         R5<<1, R6, R3
-	ADD         R0<<1, R3, R3
-	ADD         R3, R7, R3
-	WORD        $0xfc5f8060 // ldur d0, [x3,#-8]
-	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
-	ADD         R5<<1, R7, R4
-	WORD        $0xfd400081 // ldr d1, [x4]
-	WORD        $0xfd000080 // str d0, [x4]
-	WORD        $0x4e600820 // rev64 v0.8h, v1.8h
-	WORD        $0xfc1f8060 // stur d0, [x3,#-8]
-	ADD         $4, R5, R5
 
-block6:
+loop6:
 	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	AND         $2, R2, R2
-	CBZ         R2, block7
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
-	MOVD        $0, R6
-	SUB         R5<<1, R6, R2
-	ADD         R0<<1, R2, R2
-	ADD         R2, R7, R2
-	WORD        $0xbc5fc040 // ldur s0, [x2,#-4]
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	ADD         R5<<1, R7, R3
-	WORD        $0xbd400061 // ldr s1, [x3]
-	WORD        $0xbd000060 // str s0, [x3]
-	WORD        $0x6e600820 // rev32 v0.8h, v1.8h
-	WORD        $0xbc1fc040 // stur s0, [x2,#-4]
-	ADD         $2, R5, R5
+	SUB         R5<<1, R6, R4
+	ADD         R4, R3, R4
+	WORD        $0xfc5f8080 // ldur d0, [x4,#-8]
+	WORD        $0x4e600800 // rev64 v0.8h, v0.8h
+	ADD         R5<<1, R7, R8
+	WORD        $0xfd400101 // ldr d1, [x8]
+	WORD        $0xfd000100 // str d0, [x8]
+	WORD        $0x4e600820 // rev64 v0.8h, v1.8h
+	WORD        $0xfc1f8080 // stur d0, [x4,#-8]
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
+	ADD         $4, R5, R5
+	CMP         R2, R5
+	BLS         loop6
 
 block7:
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	SUB         $1, R5, R2
 	ADD         $1, R2, R3
 	MOVD        $-1, R4
@@ -1046,7 +1119,7 @@ block7:
 	SUB         $1, R2, R2
 	CMP         R2, R3
 	BGE         done11
-	// elementwise.go:41: a[i], a[j] = a[j], a[i]
+	// elementwise.go:40: for i, j := 0, len(a)-1; i < j; i, j = i+1, j-1 {
 	MADD        R4, R1, R5, R1
 
 block8:
@@ -1111,7 +1184,7 @@ rare14:
 	MOVD        $0, R6
 	MOVD        a_len+8(FP), R0
 	MOVD        a_ptr+0(FP), R7
-	MOVD        $data5<>(SB), R27
+	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        24(RSP), R5
 	MOVD        48(RSP), R4
@@ -1145,151 +1218,153 @@ done17:
 	RET
 
 // func lanesBrightenNEON(pix_ptr unsafe.Pointer, pix_len int64, by_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBrightenNEON(SB), NOSPLIT, $40-48
+TEXT ·lanesBrightenNEON(SB), NOSPLIT, $72-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:47: for i, p := range pix {
 	MOVD        pix_len+8(FP), R0
 	CMP         $0, R0
 	BLE         done11
 	// elementwise.go:47: for i, p := range pix {
-	MOVD        $0, R3
 	CMP         $16, R0
-	BLO         block5
+	BLO         block6
 	// elementwise.go:47: for i, p := range pix {
+	SUB         $16, R0, R1
+	MOVD        pix_ptr+0(FP), R2
+	ADD         R0, R2, R3
+	WORD        $0x3cdf0060 // ldur q0, [x3,#-16]
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	MOVBU       by_arg+16(FP), R4
+	WORD        $0x4e010c81 // dup v1.16b, w4
+	WORD        $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
+	// elementwise.go:47: for i, p := range pix {
+	MOVD        $0, R6
 	CMP         $64, R0
 	BLO         block3
 	// elementwise.go:47: for i, p := range pix {
-	SUB         $64, R0, R1
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        pix_ptr+0(FP), R4
+	SUB         $64, R0, R5
 
 loop1:
 	// elementwise.go:47: for i, p := range pix {
-	ORR         $16383, R3, R5
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R5
+	ORR         $16383, R6, R7
+	CMP         R7, R5
+	CSEL        LO, R5, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:47: for i, p := range pix {
-	ADD         R3, R4, R6
-	WORD        $0xad4008c1 // ldp q1, q2, [x6]
+	ADD         R6, R2, R8
+	WORD        $0xad400d02 // ldp q2, q3, [x8]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
-	WORD        $0x6e200c42 // uqadd v2.16b, v2.16b, v0.16b
-	WORD        $0xad0008c1 // stp q1, q2, [x6]
+	WORD        $0x6e210c42 // uqadd v2.16b, v2.16b, v1.16b
+	WORD        $0x6e210c63 // uqadd v3.16b, v3.16b, v1.16b
+	WORD        $0xad000d02 // stp q2, q3, [x8]
 	// elementwise.go:47: for i, p := range pix {
-	WORD        $0xad4108c1 // ldp q1, q2, [x6,#32]
+	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
-	WORD        $0x6e200c42 // uqadd v2.16b, v2.16b, v0.16b
-	WORD        $0xad0108c1 // stp q1, q2, [x6,#32]
+	WORD        $0x6e210c42 // uqadd v2.16b, v2.16b, v1.16b
+	WORD        $0x6e210c63 // uqadd v3.16b, v3.16b, v1.16b
+	WORD        $0xad010d02 // stp q2, q3, [x8,#32]
 	// elementwise.go:47: for i, p := range pix {
-	ADD         $64, R3, R3
-	CMP         R5, R3
+	ADD         $64, R6, R6
+	CMP         R7, R6
 	BLS         loop2
 	// elementwise.go:47: for i, p := range pix {
-	CMP         R1, R3
+	CMP         R5, R6
 	BLS         rare12
 
 block3:
 	// elementwise.go:47: for i, p := range pix {
-	SUB         R3, R0, R1
-	CMP         $16, R1
+	SUB         R6, R0, R5
+	CMP         $17, R5
 	BLO         block5
-	// elementwise.go:47: for i, p := range pix {
-	SUB         $16, R0, R1
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R2
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        pix_ptr+0(FP), R4
 
 loop4:
 	// elementwise.go:47: for i, p := range pix {
-	WORD        $0x3ce36881 // ldr q1, [x4,x3]
+	WORD        $0x3ce66842 // ldr q2, [x2,x6]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	WORD        $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
-	WORD        $0x3ca36881 // str q1, [x4,x3]
+	WORD        $0x6e210c42 // uqadd v2.16b, v2.16b, v1.16b
+	WORD        $0x3ca66842 // str q2, [x2,x6]
 	// elementwise.go:47: for i, p := range pix {
-	ADD         $16, R3, R3
-	CMP         R1, R3
-	BLS         loop4
+	ADD         $16, R6, R6
+	CMP         R1, R6
+	BLO         loop4
 
 block5:
-	// elementwise.go:47: for i, p := range pix {
-	SUB         R3, R0, R1
-	CBZ         R1, block8
-	// elementwise.go:47: for i, p := range pix {
-	AND         $8, R1, R2
-	CBZ         R2, block6
-	// elementwise.go:47: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R4
-	WORD        $0xfc636880 // ldr d0, [x4,x3]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R2
-	WORD        $0x4e010c41 // dup v1.16b, w2
-	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
-	WORD        $0xfc236880 // str d0, [x4,x3]
-	ADD         $8, R3, R3
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	MOVD        R0, R1
+	JMP         block8
 
 block6:
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	AND         $4, R1, R2
-	CBZ         R2, block7
+	CMP         $8, R0
+	BLO         block7
 	// elementwise.go:47: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R4
-	WORD        $0xbc636880 // ldr s0, [x4,x3]
+	MOVD        pix_ptr+0(FP), R2
+	WORD        $0xfd400040 // ldr d0, [x2]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R2
-	WORD        $0x4e010c41 // dup v1.16b, w2
+	MOVBU       by_arg+16(FP), R4
+	WORD        $0x4e010c81 // dup v1.16b, w4
 	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
-	WORD        $0xbc236880 // str s0, [x4,x3]
-	ADD         $4, R3, R3
+	// elementwise.go:47: for i, p := range pix {
+	ADD         R0, R2, R1
+	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD        $0x2e210c41 // uqadd v1.8b, v2.8b, v1.8b
+	WORD        $0xfd000040 // str d0, [x2]
+	WORD        $0xfc1f8021 // stur d1, [x1,#-8]
+	MOVD        R0, R1
+	JMP         block8
 
 block7:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	AND         $2, R1, R1
-	CBZ         R1, block8
 	// elementwise.go:47: for i, p := range pix {
-	MOVD        pix_ptr+0(FP), R4
-	WORD        $0x7c636880 // ldr h0, [x4,x3]
+	MOVD        $0, R1
+	CMP         $4, R0
+	BLO         block8
+	// elementwise.go:47: for i, p := range pix {
+	MOVD        pix_ptr+0(FP), R2
+	WORD        $0xbd400040 // ldr s0, [x2]
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MOVBU       by_arg+16(FP), R2
-	WORD        $0x4e010c41 // dup v1.16b, w2
+	MOVBU       by_arg+16(FP), R4
+	WORD        $0x4e010c81 // dup v1.16b, w4
 	WORD        $0x2e210c00 // uqadd v0.8b, v0.8b, v1.8b
-	WORD        $0x7c236880 // str h0, [x4,x3]
-	ADD         $2, R3, R3
+	// elementwise.go:47: for i, p := range pix {
+	ADD         R0, R2, R1
+	WORD        $0xbc5fc022 // ldur s2, [x1,#-4]
+	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
+	WORD        $0x2e210c41 // uqadd v1.8b, v2.8b, v1.8b
+	WORD        $0xbd000040 // str s0, [x2]
+	WORD        $0xbc1fc021 // stur s1, [x1,#-4]
+	MOVD        R0, R1
 
 block8:
-	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	CMP         R0, R3
+	// elementwise.go:47: for i, p := range pix {
+	CMP         R0, R1
 	BEQ         done11
-	MOVD        pix_ptr+0(FP), R4
-	MOVBU       by_arg+16(FP), R2
+	MOVD        pix_ptr+0(FP), R2
+	MOVBU       by_arg+16(FP), R4
 
 loop9:
 	// elementwise.go:47: for i, p := range pix {
-	MOVD        16(g), R1
-	CMP         R1, RSP
+	MOVD        16(g), R3
+	CMP         R3, RSP
 	BLS         yield13
 
 block10:
-	CMP         R0, R3
+	CMP         R0, R1
 	BHS         done14
 	// elementwise.go:47: for i, p := range pix {
-	MOVBU       (R4)(R3), R1
+	MOVBU       (R2)(R1), R3
 	// elementwise.go:48: pix[i] = uint8(min(int(p)+int(by), 255))
-	MVN         R1, R5
+	MVN         R3, R5
 	MOVBU       R5, R6
-	CMPW        R6, R2
-	CSEL        LO, R2, R5, R5
-	ADD         R5, R1, R1
-	MOVBU       R1, (R4)(R3)
+	CMPW        R6, R4
+	CSEL        LO, R4, R5, R5
+	ADD         R5, R3, R3
+	MOVBU       R3, (R2)(R1)
 	// elementwise.go:47: for i, p := range pix {
-	ADD         $1, R3, R3
-	CMP         R0, R3
+	ADD         $1, R1, R1
+	CMP         R0, R1
 	BLT         loop9
 
 done11:
@@ -1299,673 +1374,753 @@ done11:
 
 rare12:
 	// elementwise.go:47: for i, p := range pix {
-	MOVD        16(g), R5
-	CMP         R5, RSP
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R3, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R1, 40(RSP)
+	MOVD        R6, 64(RSP)
+	MOVD        R5, 72(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 16(RSP)
+	MOVD        R3, 56(RSP)
+	MOVD        R1, 48(RSP)
+	MOVD        56(RSP), R0
+	MOVD        pix_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 56(RSP)
 	CALL        yield<>(SB)
+	MOVD        56(RSP), R0
+	MOVD        pix_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 56(RSP)
 	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R4
-	MOVBU       by_arg+16(FP), R2
-	MOVD        32(RSP), R3
-	FMOVQ       16(RSP), F0
-	MOVD        40(RSP), R1
+	MOVD        pix_ptr+0(FP), R2
+	MOVBU       by_arg+16(FP), R4
+	MOVD        64(RSP), R6
+	MOVD        72(RSP), R5
+	FMOVQ       32(RSP), F0
+	FMOVQ       16(RSP), F1
+	MOVD        56(RSP), R3
+	MOVD        48(RSP), R1
 	JMP         loop1
 
 yield13:
-	MOVD        R3, 32(RSP)
+	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R3
+	MOVD        48(RSP), R1
 	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R4
-	MOVBU       by_arg+16(FP), R2
+	MOVD        pix_ptr+0(FP), R2
+	MOVBU       by_arg+16(FP), R4
 	JMP         block10
 
 done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R3, r1+32(FP)
+	MOVD        $1, R2
+	MOVD        R2, r0+24(FP)
+	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
 // func lanesBlendNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, alpha_arg uint8) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBlendNEON(SB), NOSPLIT, $80-80
+TEXT ·lanesBlendNEON(SB), NOSPLIT, $96-80
 	NO_LOCAL_POINTERS
 	// elementwise.go:54: for i := range dst {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done13
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
 	MOVD        $255, R1
 	MOVBU       alpha_arg+48(FP), R2
 	SUB         R2, R1, R1
 	// elementwise.go:54: for i := range dst {
 	MOVD        a_len+24(FP), R3
-	MOVD        $0, R8
+	MOVD        $0, R5
 	CMP         $0, R3
-	BLS         block8
+	BLS         block10
 	// elementwise.go:54: for i := range dst {
 	MOVD        b_len+40(FP), R4
 	CMP         $0, R4
-	BLS         block8
-	// elementwise.go:54: for i := range dst {
-	MOVD        dst_ptr+0(FP), R5
-	MOVD        a_ptr+16(FP), R6
-	SUB         R6, R5, R5
-	SUB         $1, R5, R6
-	CMP         $31, R6
-	BLO         block8
-	// elementwise.go:54: for i := range dst {
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        b_ptr+32(FP), R7
-	SUB         R7, R6, R6
-	SUB         $1, R6, R7
-	CMP         $31, R7
-	BLO         block8
+	BLS         block10
 	// elementwise.go:54: for i := range dst {
 	CMP         R3, R0
-	CSEL        LO, R0, R3, R7
-	CMP         R4, R7
-	CSEL        LO, R7, R4, R7
-	CMP         R0, R7
-	CSEL        LO, R7, R0, R7
-	CMP         $4, R7
-	BLO         block7
+	CSEL        LO, R0, R3, R5
+	CMP         R4, R5
+	CSEL        LO, R5, R4, R5
+	CMP         R0, R5
+	CSEL        LO, R5, R0, R5
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        a_ptr+16(FP), R7
+	SUB         R7, R6, R6
+	SUB         $1, R5, R7
+	SUB         $1, R6, R6
+	CMP         R6, R7
+	BHI         block14
 	// elementwise.go:54: for i := range dst {
-	ADD         $31, R5, R5
-	CMP         $63, R5
-	CSET        HS, R5
-	ADD         $31, R6, R6
-	CMP         $63, R6
-	CSET        HS, R6
-	AND         R6, R5, R5
-	CMP         $16, R7
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        b_ptr+32(FP), R8
+	SUB         R8, R6, R6
+	SUB         $1, R6, R6
+	CMP         R6, R7
+	BHI         block15
 	// elementwise.go:54: for i := range dst {
-	CMP         $32, R7
+	CMP         $16, R5
+	BLO         block6
+	// elementwise.go:54: for i := range dst {
+	SUB         $16, R5, R6
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD        a_ptr+16(FP), R7
+	ADD         R5, R7, R8
+	WORD        $0x3cdf0100 // ldur q0, [x8,#-16]
+	WORD        $0x4e010c41 // dup v1.16b, w2
+	WORD        $0x2e21c002 // umull v2.8h, v0.8b, v1.8b
+	WORD        $0x6e21c000 // umull2 v0.8h, v0.16b, v1.16b
+	MOVD        b_ptr+32(FP), R8
+	ADD         R5, R8, R9
+	WORD        $0x3cdf0123 // ldur q3, [x9,#-16]
+	WORD        $0x2f08a464 // uxtl v4.8h, v3.8b
+	WORD        $0x6f08a463 // uxtl2 v3.8h, v3.16b
+	WORD        $0x4e020c25 // dup v5.8h, w1
+	WORD        $0x4e659482 // mla v2.8h, v4.8h, v5.8h
+	WORD        $0x4e659460 // mla v0.8h, v3.8h, v5.8h
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x2e63c044 // umull v4.4s, v2.4h, v3.4h
+	WORD        $0x6e63c042 // umull2 v2.4s, v2.8h, v3.8h
+	WORD        $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
+	WORD        $0x2e63c004 // umull v4.4s, v0.4h, v3.4h
+	WORD        $0x6e63c000 // umull2 v0.4s, v0.8h, v3.8h
+	WORD        $0x4e405880 // uzp2 v0.8h, v4.8h, v0.8h
+	WORD        $0x0f098442 // shrn v2.8b, v2.8h, #7
+	WORD        $0x4f098402 // shrn2 v2.16b, v0.8h, #7
+	// elementwise.go:54: for i := range dst {
+	MOVD        $0, R10
+	CMP         $33, R5
 	BLO         block3
 	// elementwise.go:54: for i := range dst {
-	SUB         $32, R7, R6
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x4e020c21 // dup v1.8h, w1
+	SUB         $32, R5, R9
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F2
 
 loop1:
 	// elementwise.go:54: for i := range dst {
-	ORR         $16383, R8, R12
-	CMP         R12, R6
-	CSEL        LO, R6, R12, R12
+	ORR         $16383, R10, R12
+	CMP         R12, R9
+	CSEL        LO, R9, R12, R12
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	ADD         R8, R9, R13
-	WORD        $0xad4011a3 // ldp q3, q4, [x13]
-	WORD        $0x2e20c065 // umull v5.8h, v3.8b, v0.8b
-	WORD        $0x6e20c063 // umull2 v3.8h, v3.16b, v0.16b
-	WORD        $0x2e20c086 // umull v6.8h, v4.8b, v0.8b
-	WORD        $0x6e20c084 // umull2 v4.8h, v4.16b, v0.16b
-	ADD         R8, R10, R13
-	WORD        $0xad4021a7 // ldp q7, q8, [x13]
-	WORD        $0x2f08a4e9 // uxtl v9.8h, v7.8b
-	WORD        $0x6f08a4e7 // uxtl2 v7.8h, v7.16b
+	ADD         R10, R7, R13
+	WORD        $0xad4011a0 // ldp q0, q4, [x13]
+	WORD        $0x2e21c006 // umull v6.8h, v0.8b, v1.8b
+	WORD        $0x6e21c000 // umull2 v0.8h, v0.16b, v1.16b
+	WORD        $0x2e21c087 // umull v7.8h, v4.8b, v1.8b
+	WORD        $0x6e21c084 // umull2 v4.8h, v4.16b, v1.16b
+	ADD         R10, R8, R13
+	WORD        $0xad4025a8 // ldp q8, q9, [x13]
 	WORD        $0x2f08a50a // uxtl v10.8h, v8.8b
 	WORD        $0x6f08a508 // uxtl2 v8.8h, v8.16b
-	WORD        $0x4e619d29 // mul v9.8h, v9.8h, v1.8h
-	WORD        $0x4e619ce7 // mul v7.8h, v7.8h, v1.8h
-	WORD        $0x4e619d4a // mul v10.8h, v10.8h, v1.8h
-	WORD        $0x4e619d08 // mul v8.8h, v8.8h, v1.8h
-	WORD        $0x2e6900ab // uaddl v11.4s, v5.4h, v9.4h
-	WORD        $0x6e6900a5 // uaddl2 v5.4s, v5.8h, v9.8h
-	WORD        $0x2e670069 // uaddl v9.4s, v3.4h, v7.4h
-	WORD        $0x6e670063 // uaddl2 v3.4s, v3.8h, v7.8h
-	WORD        $0x2e6a00c7 // uaddl v7.4s, v6.4h, v10.4h
-	WORD        $0x6e6a00c6 // uaddl2 v6.4s, v6.8h, v10.8h
-	WORD        $0x2e68008a // uaddl v10.4s, v4.4h, v8.4h
-	WORD        $0x6e680084 // uaddl2 v4.4s, v4.8h, v8.8h
-	WORD        $0x2ea2c168 // umull v8.2d, v11.2s, v2.2s
-	WORD        $0x6ea2c16b // umull2 v11.2d, v11.4s, v2.4s
-	WORD        $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD        $0x2ea2c0ab // umull v11.2d, v5.2s, v2.2s
-	WORD        $0x6ea2c0a5 // umull2 v5.2d, v5.4s, v2.4s
-	WORD        $0x4e855965 // uzp2 v5.4s, v11.4s, v5.4s
-	WORD        $0x2ea2c12b // umull v11.2d, v9.2s, v2.2s
-	WORD        $0x6ea2c129 // umull2 v9.2d, v9.4s, v2.4s
-	WORD        $0x4e895969 // uzp2 v9.4s, v11.4s, v9.4s
-	WORD        $0x2ea2c06b // umull v11.2d, v3.2s, v2.2s
-	WORD        $0x6ea2c063 // umull2 v3.2d, v3.4s, v2.4s
-	WORD        $0x4e835963 // uzp2 v3.4s, v11.4s, v3.4s
-	WORD        $0x2ea2c0eb // umull v11.2d, v7.2s, v2.2s
-	WORD        $0x6ea2c0e7 // umull2 v7.2d, v7.4s, v2.4s
-	WORD        $0x4e875967 // uzp2 v7.4s, v11.4s, v7.4s
-	WORD        $0x2ea2c0cb // umull v11.2d, v6.2s, v2.2s
-	WORD        $0x6ea2c0c6 // umull2 v6.2d, v6.4s, v2.4s
-	WORD        $0x4e865966 // uzp2 v6.4s, v11.4s, v6.4s
-	WORD        $0x2ea2c14b // umull v11.2d, v10.2s, v2.2s
-	WORD        $0x6ea2c14a // umull2 v10.2d, v10.4s, v2.4s
-	WORD        $0x4e8a596a // uzp2 v10.4s, v11.4s, v10.4s
-	WORD        $0x2ea2c08b // umull v11.2d, v4.2s, v2.2s
-	WORD        $0x6ea2c084 // umull2 v4.2d, v4.4s, v2.4s
-	WORD        $0x4e845964 // uzp2 v4.4s, v11.4s, v4.4s
-	WORD        $0x4e451905 // uzp1 v5.8h, v8.8h, v5.8h
-	WORD        $0x4e431923 // uzp1 v3.8h, v9.8h, v3.8h
-	WORD        $0x4e4618e6 // uzp1 v6.8h, v7.8h, v6.8h
-	WORD        $0x4e441944 // uzp1 v4.8h, v10.8h, v4.8h
-	WORD        $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
-	WORD        $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	ADD         R8, R11, R13
-	WORD        $0xad0011a3 // stp q3, q4, [x13]
+	WORD        $0x2f08a52b // uxtl v11.8h, v9.8b
+	WORD        $0x6f08a529 // uxtl2 v9.8h, v9.16b
+	WORD        $0x4e659546 // mla v6.8h, v10.8h, v5.8h
+	WORD        $0x4e659500 // mla v0.8h, v8.8h, v5.8h
+	WORD        $0x4e659567 // mla v7.8h, v11.8h, v5.8h
+	WORD        $0x4e659524 // mla v4.8h, v9.8h, v5.8h
+	WORD        $0x2e63c0c8 // umull v8.4s, v6.4h, v3.4h
+	WORD        $0x6e63c0c6 // umull2 v6.4s, v6.8h, v3.8h
+	WORD        $0x4e465906 // uzp2 v6.8h, v8.8h, v6.8h
+	WORD        $0x2e63c008 // umull v8.4s, v0.4h, v3.4h
+	WORD        $0x6e63c000 // umull2 v0.4s, v0.8h, v3.8h
+	WORD        $0x4e405900 // uzp2 v0.8h, v8.8h, v0.8h
+	WORD        $0x2e63c0e8 // umull v8.4s, v7.4h, v3.4h
+	WORD        $0x6e63c0e7 // umull2 v7.4s, v7.8h, v3.8h
+	WORD        $0x4e475907 // uzp2 v7.8h, v8.8h, v7.8h
+	WORD        $0x2e63c088 // umull v8.4s, v4.4h, v3.4h
+	WORD        $0x6e63c084 // umull2 v4.4s, v4.8h, v3.8h
+	WORD        $0x4e445904 // uzp2 v4.8h, v8.8h, v4.8h
+	WORD        $0x0f0984c6 // shrn v6.8b, v6.8h, #7
+	WORD        $0x4f098406 // shrn2 v6.16b, v0.8h, #7
+	WORD        $0x0f0984e0 // shrn v0.8b, v7.8h, #7
+	WORD        $0x4f098480 // shrn2 v0.16b, v4.8h, #7
+	ADD         R10, R11, R13
+	WORD        $0xad0001a6 // stp q6, q0, [x13]
 	// elementwise.go:54: for i := range dst {
-	ADD         $32, R8, R8
-	CMP         R12, R8
-	BLS         loop2
+	ADD         $32, R10, R10
+	CMP         R12, R10
+	BLO         loop2
 	// elementwise.go:54: for i := range dst {
-	CMP         R6, R8
-	BLS         rare12
+	CMP         R9, R10
+	BLO         rare16
 
 block3:
 	// elementwise.go:54: for i := range dst {
-	SUB         $15, R7, R6
-	CMPW        $0, R5
-	CSEL        NE, R7, R6, R6
-	CMP         R6, R8
-	BHS         block5
-	// elementwise.go:54: for i := range dst {
-	SUB         $16, R7, R9
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        b_ptr+32(FP), R11
-	MOVD        a_ptr+16(FP), R10
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F2
+	SUB         R10, R5, R9
+	CMP         $17, R9
+	BLO         block5
+	MOVD        dst_ptr+0(FP), R11
 
 loop4:
-	// elementwise.go:54: for i := range dst {
-	CMP         R9, R8
-	CSEL        LO, R8, R9, R8
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	WORD        $0x3ce86943 // ldr q3, [x10,x8]
-	WORD        $0x2e20c064 // umull v4.8h, v3.8b, v0.8b
-	WORD        $0x6e20c063 // umull2 v3.8h, v3.16b, v0.16b
-	WORD        $0x3ce86965 // ldr q5, [x11,x8]
-	WORD        $0x2f08a4a6 // uxtl v6.8h, v5.8b
-	WORD        $0x6f08a4a5 // uxtl2 v5.8h, v5.16b
-	WORD        $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
-	WORD        $0x4e619ca5 // mul v5.8h, v5.8h, v1.8h
-	WORD        $0x2e660087 // uaddl v7.4s, v4.4h, v6.4h
-	WORD        $0x6e660084 // uaddl2 v4.4s, v4.8h, v6.8h
-	WORD        $0x2e650066 // uaddl v6.4s, v3.4h, v5.4h
-	WORD        $0x6e650063 // uaddl2 v3.4s, v3.8h, v5.8h
-	WORD        $0x2ea2c0e5 // umull v5.2d, v7.2s, v2.2s
-	WORD        $0x6ea2c0e7 // umull2 v7.2d, v7.4s, v2.4s
-	WORD        $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD        $0x2ea2c087 // umull v7.2d, v4.2s, v2.2s
-	WORD        $0x6ea2c084 // umull2 v4.2d, v4.4s, v2.4s
-	WORD        $0x4e8458e4 // uzp2 v4.4s, v7.4s, v4.4s
-	WORD        $0x2ea2c0c7 // umull v7.2d, v6.2s, v2.2s
-	WORD        $0x6ea2c0c6 // umull2 v6.2d, v6.4s, v2.4s
-	WORD        $0x4e8658e6 // uzp2 v6.4s, v7.4s, v6.4s
-	WORD        $0x2ea2c067 // umull v7.2d, v3.2s, v2.2s
-	WORD        $0x6ea2c063 // umull2 v3.2d, v3.4s, v2.4s
-	WORD        $0x4e8358e3 // uzp2 v3.4s, v7.4s, v3.4s
-	WORD        $0x4e4418a4 // uzp1 v4.8h, v5.8h, v4.8h
-	WORD        $0x4e4318c3 // uzp1 v3.8h, v6.8h, v3.8h
-	WORD        $0x4e031883 // uzp1 v3.16b, v4.16b, v3.16b
-	WORD        $0x3ca86983 // str q3, [x12,x8]
+	WORD        $0x3cea68e0 // ldr q0, [x7,x10]
+	WORD        $0x2e21c004 // umull v4.8h, v0.8b, v1.8b
+	WORD        $0x6e21c000 // umull2 v0.8h, v0.16b, v1.16b
+	WORD        $0x3cea6906 // ldr q6, [x8,x10]
+	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
+	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
+	WORD        $0x4e6594e4 // mla v4.8h, v7.8h, v5.8h
+	WORD        $0x4e6594c0 // mla v0.8h, v6.8h, v5.8h
+	WORD        $0x2e63c086 // umull v6.4s, v4.4h, v3.4h
+	WORD        $0x6e63c084 // umull2 v4.4s, v4.8h, v3.8h
+	WORD        $0x4e4458c4 // uzp2 v4.8h, v6.8h, v4.8h
+	WORD        $0x2e63c006 // umull v6.4s, v0.4h, v3.4h
+	WORD        $0x6e63c000 // umull2 v0.4s, v0.8h, v3.8h
+	WORD        $0x4e4058c0 // uzp2 v0.8h, v6.8h, v0.8h
+	WORD        $0x0f098484 // shrn v4.8b, v4.8h, #7
+	WORD        $0x4f098404 // shrn2 v4.16b, v0.8h, #7
+	WORD        $0x3caa6964 // str q4, [x11,x10]
 	// elementwise.go:54: for i := range dst {
-	ADD         $16, R8, R8
-	CMP         R6, R8
+	ADD         $16, R10, R10
+	CMP         R6, R10
 	BLO         loop4
 
 block5:
-	// elementwise.go:54: for i := range dst {
-	SUB         R8, R7, R6
-	CMP         $4, R6
-	BLO         block7
-	// elementwise.go:54: for i := range dst {
-	SUB         $4, R7, R6
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x4e020c21 // dup v1.8h, w1
-	// elementwise.go:54: for i := range dst {
-	SUB         $3, R7, R9
-	CMPW        $0, R5
-	CSEL        NE, R7, R9, R5
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        b_ptr+32(FP), R11
-	MOVD        a_ptr+16(FP), R10
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F2
+	MOVD        dst_ptr+0(FP), R11
+	ADD         R5, R11, R6
+	WORD        $0x3c9f00c2 // stur q2, [x6,#-16]
+	JMP         block9
 
-loop6:
-	// elementwise.go:54: for i := range dst {
-	CMP         R6, R8
-	CSEL        LO, R8, R6, R8
+block6:
 	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	WORD        $0xbc686943 // ldr s3, [x10,x8]
-	WORD        $0x2e20c063 // umull v3.8h, v3.8b, v0.8b
-	WORD        $0xbc686964 // ldr s4, [x11,x8]
+	CMP         $8, R5
+	BLO         block7
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD        a_ptr+16(FP), R7
+	WORD        $0xfd4000e0 // ldr d0, [x7]
+	WORD        $0x4e010c41 // dup v1.16b, w2
+	WORD        $0x2e21c000 // umull v0.8h, v0.8b, v1.8b
+	MOVD        b_ptr+32(FP), R8
+	WORD        $0xfd400102 // ldr d2, [x8]
+	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD        $0x4e020c23 // dup v3.8h, w1
+	WORD        $0x4e639440 // mla v0.8h, v2.8h, v3.8h
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x2e62c004 // umull v4.4s, v0.4h, v2.4h
+	WORD        $0x6e62c000 // umull2 v0.4s, v0.8h, v2.8h
+	WORD        $0x4e405880 // uzp2 v0.8h, v4.8h, v0.8h
+	WORD        $0x0f098400 // shrn v0.8b, v0.8h, #7
+	ADD         R5, R7, R6
+	WORD        $0xfc5f80c4 // ldur d4, [x6,#-8]
+	WORD        $0x2e21c081 // umull v1.8h, v4.8b, v1.8b
+	ADD         R5, R8, R6
+	WORD        $0xfc5f80c4 // ldur d4, [x6,#-8]
 	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD        $0x0e619c84 // mul v4.4h, v4.4h, v1.4h
-	WORD        $0x2e640063 // uaddl v3.4s, v3.4h, v4.4h
-	WORD        $0x2ea2c064 // umull v4.2d, v3.2s, v2.2s
-	WORD        $0x6ea2c063 // umull2 v3.2d, v3.4s, v2.4s
-	WORD        $0x4e835883 // uzp2 v3.4s, v4.4s, v3.4s
-	WORD        $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
-	WORD        $0x0e212863 // xtn v3.8b, v3.8h
-	WORD        $0xbc286983 // str s3, [x12,x8]
-	// elementwise.go:54: for i := range dst {
-	ADD         $4, R8, R8
-	CMP         R5, R8
-	BLO         loop6
+	WORD        $0x4e639481 // mla v1.8h, v4.8h, v3.8h
+	WORD        $0x2e62c023 // umull v3.4s, v1.4h, v2.4h
+	WORD        $0x6e62c021 // umull2 v1.4s, v1.8h, v2.8h
+	WORD        $0x4e415861 // uzp2 v1.8h, v3.8h, v1.8h
+	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
+	MOVD        dst_ptr+0(FP), R11
+	WORD        $0xfd000160 // str d0, [x11]
+	ADD         R5, R11, R6
+	WORD        $0xfc1f80c1 // stur d1, [x6,#-8]
+	JMP         block9
 
 block7:
 	// elementwise.go:54: for i := range dst {
-	CMP         R0, R8
-	BEQ         done11
+	CMP         $4, R5
+	BLO         block8
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVD        a_ptr+16(FP), R7
+	WORD        $0xbd4000e0 // ldr s0, [x7]
+	WORD        $0x4e010c41 // dup v1.16b, w2
+	WORD        $0x2e21c000 // umull v0.8h, v0.8b, v1.8b
+	MOVD        b_ptr+32(FP), R8
+	WORD        $0xbd400102 // ldr s2, [x8]
+	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD        $0x4e020c23 // dup v3.8h, w1
+	WORD        $0x0e639440 // mla v0.4h, v2.4h, v3.4h
+	MOVD        $data10<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x2e62c000 // umull v0.4s, v0.4h, v2.4h
+	WORD        $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
+	WORD        $0x0f098400 // shrn v0.8b, v0.8h, #7
+	ADD         R5, R7, R6
+	WORD        $0xbc5fc0c4 // ldur s4, [x6,#-4]
+	WORD        $0x2e21c081 // umull v1.8h, v4.8b, v1.8b
+	ADD         R5, R8, R6
+	WORD        $0xbc5fc0c4 // ldur s4, [x6,#-4]
+	WORD        $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD        $0x0e639481 // mla v1.4h, v4.4h, v3.4h
+	WORD        $0x2e62c021 // umull v1.4s, v1.4h, v2.4h
+	WORD        $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
+	WORD        $0x0f098421 // shrn v1.8b, v1.8h, #7
+	MOVD        dst_ptr+0(FP), R11
+	WORD        $0xbd000160 // str s0, [x11]
+	ADD         R5, R11, R6
+	WORD        $0xbc1fc0c1 // stur s1, [x6,#-4]
+	JMP         block9
 
 block8:
-	MOVD        b_len+40(FP), R4
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        $16843010, R5
-	MOVD        b_ptr+32(FP), R11
-	MOVD        a_ptr+16(FP), R10
+	MOVD        $0, R5
 
-loop9:
+block9:
 	// elementwise.go:54: for i := range dst {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield13
+	CMP         R0, R5
+	BEQ         done13
 
 block10:
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	CMP         R3, R8
-	BHS         done16
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBU       (R10)(R8), R6
-	MULW        R2, R6, R6
-	CMP         R4, R8
-	BHS         done15
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBU       (R11)(R8), R7
-	MULW        R1, R7, R7
-	MOVHU       R6, R6
-	MOVHU       R7, R7
-	ADD         R7, R6, R6
-	MOVWU       R6, R6
-	MUL         R5, R6, R6
-	UBFX        $32, R6, $32, R6
-	CMP         R0, R8
-	BHS         done14
-	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
-	MOVBU       R6, (R12)(R8)
-	// elementwise.go:54: for i := range dst {
-	ADD         $1, R8, R8
-	CMP         R0, R8
-	BLT         loop9
+	MOVD        b_len+40(FP), R4
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        $32897, R6
+	MOVD        b_ptr+32(FP), R8
+	MOVD        a_ptr+16(FP), R7
 
-done11:
+loop11:
+	// elementwise.go:54: for i := range dst {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield17
+
+block12:
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	CMP         R3, R5
+	BHS         done20
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBU       (R7)(R5), R9
+	MULW        R2, R9, R9
+	CMP         R4, R5
+	BHS         done19
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBU       (R8)(R5), R10
+	MULW        R1, R10, R10
+	ADD         R9, R10, R9
+	MOVHU       R9, R9
+	MUL         R6, R9, R9
+	UBFX        $16, R9, $48, R9
+	UBFX        $7, R9, $9, R9
+	CMP         R0, R5
+	BHS         done18
+	// elementwise.go:55: dst[i] = uint8((int(a[i])*int(alpha) + int(b[i])*(255-int(alpha))) / 255)
+	MOVBU       R9, (R11)(R5)
+	// elementwise.go:54: for i := range dst {
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop11
+
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+56(FP)
 	RET
 
-rare12:
+block14:
+	MOVD        $0, R5
+	JMP         block10
+
+block15:
+	MOVD        $0, R5
+	JMP         block10
+
+rare16:
 	// elementwise.go:54: for i := range dst {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop1
-	MOVD        R8, 56(RSP)
-	FMOVQ       F0, 16(RSP)
-	FMOVQ       F1, 32(RSP)
+	FMOVQ       F1, 16(RSP)
+	MOVD        R10, 88(RSP)
+	MOVD        R9, 96(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F5, 32(RSP)
 	MOVD        R6, 80(RSP)
 	MOVD        R5, 72(RSP)
-	MOVD        R7, 64(RSP)
-	MOVD        R1, 48(RSP)
+	MOVD        R1, 64(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R3
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        b_ptr+32(FP), R10
-	MOVD        a_ptr+16(FP), R9
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F2
+	MOVD        b_ptr+32(FP), R8
+	MOVD        a_ptr+16(FP), R7
 	MOVBU       alpha_arg+48(FP), R2
-	MOVD        56(RSP), R8
-	FMOVQ       16(RSP), F0
-	FMOVQ       32(RSP), F1
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F3
+	FMOVQ       16(RSP), F1
+	MOVD        88(RSP), R10
+	MOVD        96(RSP), R9
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F5
 	MOVD        80(RSP), R6
 	MOVD        72(RSP), R5
-	MOVD        64(RSP), R7
-	MOVD        48(RSP), R1
+	MOVD        64(RSP), R1
 	JMP         loop1
 
-yield13:
-	MOVD        R8, 56(RSP)
-	MOVD        R1, 48(RSP)
+yield17:
+	MOVD        R5, 72(RSP)
+	MOVD        R1, 64(RSP)
 	CALL        yield<>(SB)
-	MOVD        56(RSP), R8
+	MOVD        72(RSP), R5
 	MOVD        a_len+24(FP), R3
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        $16843010, R5
-	MOVD        b_ptr+32(FP), R11
-	MOVD        a_ptr+16(FP), R10
+	MOVD        dst_ptr+0(FP), R11
+	MOVD        $32897, R6
+	MOVD        b_ptr+32(FP), R8
+	MOVD        a_ptr+16(FP), R7
 	MOVBU       alpha_arg+48(FP), R2
-	MOVD        48(RSP), R1
-	JMP         block10
+	MOVD        64(RSP), R1
+	JMP         block12
 
-done14:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
-	MOVD        R8, r1+64(FP)
+	MOVD        R5, r1+64(FP)
 	MOVD        R0, r2+72(FP)
 	RET
 
-done15:
+done19:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
-	MOVD        R8, r1+64(FP)
+	MOVD        R5, r1+64(FP)
 	MOVD        R4, r2+72(FP)
 	RET
 
-done16:
+done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
-	MOVD        R8, r1+64(FP)
+	MOVD        R5, r1+64(FP)
 	MOVD        R3, r2+72(FP)
 	RET
 
 // func lanesDigitsNEON(tens_ptr unsafe.Pointer, tens_len int64, ones_ptr unsafe.Pointer, ones_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDigitsNEON(SB), NOSPLIT, $32-72
+TEXT ·lanesDigitsNEON(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:61: for i, v := range x {
 	MOVD        x_len+40(FP), R0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// elementwise.go:61: for i, v := range x {
 	MOVD        tens_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R3
 	CMP         $0, R1
-	BLS         block7
+	BLS         block9
 	// elementwise.go:61: for i, v := range x {
 	MOVD        ones_len+24(FP), R2
 	CMP         $0, R2
-	BLS         block7
-	// elementwise.go:61: for i, v := range x {
-	MOVD        tens_ptr+0(FP), R3
-	MOVD        x_ptr+32(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $31, R3
-	BLO         block7
-	// elementwise.go:61: for i, v := range x {
-	MOVD        tens_ptr+0(FP), R3
-	MOVD        ones_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	ADD         $31, R3, R3
-	CMP         $63, R3
-	BLO         block7
-	// elementwise.go:61: for i, v := range x {
-	MOVD        ones_ptr+16(FP), R3
-	MOVD        x_ptr+32(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R3
-	CMP         $31, R3
-	BLO         block7
+	BLS         block9
 	// elementwise.go:61: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R3
 	CMP         R2, R3
 	CSEL        LO, R3, R2, R3
-	CMP         $4, R3
-	BLO         block5
+	MOVD        tens_ptr+0(FP), R4
+	MOVD        x_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	LSL         $2, R3, R5
+	SUB         $1, R5, R6
+	SUB         $1, R4, R4
+	CMP         R4, R6
+	BHI         block13
 	// elementwise.go:61: for i, v := range x {
+	MOVD        tens_ptr+0(FP), R4
+	MOVD        ones_ptr+16(FP), R7
+	SUB         R7, R4, R4
+	SUB         $4, R5, R7
+	NEG         R7, R7
+	SUB         $3, R7, R7
+	SUB         R7, R5, R5
+	SUB         R7, R4, R4
+	CMP         R4, R5
+	BHI         block14
+	// elementwise.go:61: for i, v := range x {
+	MOVD        ones_ptr+16(FP), R4
+	MOVD        x_ptr+32(FP), R5
+	SUB         R5, R4, R4
+	SUB         $1, R4, R4
+	CMP         R4, R6
+	BHI         block15
+	// elementwise.go:61: for i, v := range x {
+	CMP         $4, R3
+	BLO         block6
+	// elementwise.go:61: for i, v := range x {
+	SUB         $4, R3, R4
+	MOVD        x_ptr+32(FP), R5
+	ADD         R3<<2, R5, R6
+	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	WORD        $0x4f210401 // sshr v1.4s, v0.4s, #31
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x0ea2c003 // smull v3.2d, v0.2s, v2.2s
+	WORD        $0x4ea2c004 // smull2 v4.2d, v0.4s, v2.4s
+	WORD        $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD        $0x4f3e0463 // sshr v3.4s, v3.4s, #2
+	WORD        $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
+	WORD        $0x4f000543 // movi v3.4s, #0xa
+	WORD        $0x6ea39420 // mls v0.4s, v1.4s, v3.4s
+	// elementwise.go:61: for i, v := range x {
+	MOVD        $0, R7
 	CMP         $16, R3
 	BLO         block3
 	// elementwise.go:61: for i, v := range x {
-	SUB         $16, R3, R4
-	MOVD        ones_ptr+16(FP), R8
-	MOVD        tens_ptr+0(FP), R7
-	MOVD        x_ptr+32(FP), R6
-	WORD        $0x4f000541 // movi v1.4s, #0xa
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+	SUB         $16, R3, R6
+	MOVD        ones_ptr+16(FP), R9
+	MOVD        tens_ptr+0(FP), R8
 
 loop1:
 	// elementwise.go:61: for i, v := range x {
-	ORR         $16383, R5, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	ORR         $16383, R7, R10
+	CMP         R10, R6
+	CSEL        LO, R6, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:61: for i, v := range x {
-	ADD         R5<<2, R6, R10
-	WORD        $0xad400d42 // ldp q2, q3, [x10]
+	ADD         R7<<2, R5, R11
+	WORD        $0xad401564 // ldp q4, q5, [x11]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210444 // sshr v4.4s, v2.4s, #31
-	WORD        $0x4f210465 // sshr v5.4s, v3.4s, #31
-	WORD        $0x0ea0c046 // smull v6.2d, v2.2s, v0.2s
-	WORD        $0x4ea0c047 // smull2 v7.2d, v2.4s, v0.4s
-	WORD        $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD        $0x0ea0c067 // smull v7.2d, v3.2s, v0.2s
-	WORD        $0x4ea0c068 // smull2 v8.2d, v3.4s, v0.4s
-	WORD        $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD        $0x4f3e04c6 // sshr v6.4s, v6.4s, #2
-	WORD        $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
-	WORD        $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
-	WORD        $0x6ea584e5 // sub v5.4s, v7.4s, v5.4s
-	WORD        $0x6ea19482 // mls v2.4s, v4.4s, v1.4s
-	WORD        $0x6ea194a3 // mls v3.4s, v5.4s, v1.4s
-	ADD         R5<<2, R7, R11
-	WORD        $0xad001564 // stp q4, q5, [x11]
-	ADD         R5<<2, R8, R12
-	WORD        $0xad000d82 // stp q2, q3, [x12]
+	WORD        $0x4f210486 // sshr v6.4s, v4.4s, #31
+	WORD        $0x4f2104a7 // sshr v7.4s, v5.4s, #31
+	WORD        $0x0ea2c088 // smull v8.2d, v4.2s, v2.2s
+	WORD        $0x4ea2c089 // smull2 v9.2d, v4.4s, v2.4s
+	WORD        $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD        $0x0ea2c0a9 // smull v9.2d, v5.2s, v2.2s
+	WORD        $0x4ea2c0aa // smull2 v10.2d, v5.4s, v2.4s
+	WORD        $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD        $0x4f3e0508 // sshr v8.4s, v8.4s, #2
+	WORD        $0x4f3e0529 // sshr v9.4s, v9.4s, #2
+	WORD        $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
+	WORD        $0x6ea78527 // sub v7.4s, v9.4s, v7.4s
+	WORD        $0x6ea394c4 // mls v4.4s, v6.4s, v3.4s
+	WORD        $0x6ea394e5 // mls v5.4s, v7.4s, v3.4s
+	ADD         R7<<2, R8, R12
+	WORD        $0xad001d86 // stp q6, q7, [x12]
+	ADD         R7<<2, R9, R13
+	WORD        $0xad0015a4 // stp q4, q5, [x13]
 	// elementwise.go:61: for i, v := range x {
-	WORD        $0xad410d42 // ldp q2, q3, [x10,#32]
+	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210444 // sshr v4.4s, v2.4s, #31
-	WORD        $0x4f210465 // sshr v5.4s, v3.4s, #31
-	WORD        $0x0ea0c046 // smull v6.2d, v2.2s, v0.2s
-	WORD        $0x4ea0c047 // smull2 v7.2d, v2.4s, v0.4s
-	WORD        $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD        $0x0ea0c067 // smull v7.2d, v3.2s, v0.2s
-	WORD        $0x4ea0c068 // smull2 v8.2d, v3.4s, v0.4s
-	WORD        $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD        $0x4f3e04c6 // sshr v6.4s, v6.4s, #2
-	WORD        $0x4f3e04e7 // sshr v7.4s, v7.4s, #2
-	WORD        $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
-	WORD        $0x6ea584e5 // sub v5.4s, v7.4s, v5.4s
-	WORD        $0x6ea19482 // mls v2.4s, v4.4s, v1.4s
-	WORD        $0x6ea194a3 // mls v3.4s, v5.4s, v1.4s
-	WORD        $0xad011564 // stp q4, q5, [x11,#32]
-	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
+	WORD        $0x4f210486 // sshr v6.4s, v4.4s, #31
+	WORD        $0x4f2104a7 // sshr v7.4s, v5.4s, #31
+	WORD        $0x0ea2c088 // smull v8.2d, v4.2s, v2.2s
+	WORD        $0x4ea2c089 // smull2 v9.2d, v4.4s, v2.4s
+	WORD        $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD        $0x0ea2c0a9 // smull v9.2d, v5.2s, v2.2s
+	WORD        $0x4ea2c0aa // smull2 v10.2d, v5.4s, v2.4s
+	WORD        $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD        $0x4f3e0508 // sshr v8.4s, v8.4s, #2
+	WORD        $0x4f3e0529 // sshr v9.4s, v9.4s, #2
+	WORD        $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
+	WORD        $0x6ea78527 // sub v7.4s, v9.4s, v7.4s
+	WORD        $0x6ea394c4 // mls v4.4s, v6.4s, v3.4s
+	WORD        $0x6ea394e5 // mls v5.4s, v7.4s, v3.4s
+	WORD        $0xad011d86 // stp q6, q7, [x12,#32]
+	WORD        $0xad0115a4 // stp q4, q5, [x13,#32]
 	// elementwise.go:61: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R9, R5
+	ADD         $16, R7, R7
+	CMP         R10, R7
 	BLS         loop2
 	// elementwise.go:61: for i, v := range x {
-	CMP         R4, R5
-	BLS         rare11
+	CMP         R6, R7
+	BLS         rare16
 
 block3:
 	// elementwise.go:61: for i, v := range x {
-	SUB         R5, R3, R4
-	CMP         $4, R4
+	SUB         R7, R3, R6
+	CMP         $5, R6
 	BLO         block5
-	// elementwise.go:61: for i, v := range x {
-	SUB         $4, R3, R4
-	MOVD        ones_ptr+16(FP), R8
-	MOVD        tens_ptr+0(FP), R7
-	MOVD        x_ptr+32(FP), R6
-	WORD        $0x4f000541 // movi v1.4s, #0xa
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
+	MOVD        ones_ptr+16(FP), R9
+	MOVD        tens_ptr+0(FP), R8
 
 loop4:
 	// elementwise.go:61: for i, v := range x {
-	ADD         R5<<2, R6, R9
-	WORD        $0x3dc00122 // ldr q2, [x9]
+	ADD         R7<<2, R5, R6
+	WORD        $0x3dc000c4 // ldr q4, [x6]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x4f210443 // sshr v3.4s, v2.4s, #31
-	WORD        $0x0ea0c044 // smull v4.2d, v2.2s, v0.2s
-	WORD        $0x4ea0c045 // smull2 v5.2d, v2.4s, v0.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4f3e0484 // sshr v4.4s, v4.4s, #2
-	WORD        $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
-	WORD        $0x6ea19462 // mls v2.4s, v3.4s, v1.4s
-	ADD         R5<<2, R7, R9
-	WORD        $0x3d800123 // str q3, [x9]
-	ADD         R5<<2, R8, R9
-	WORD        $0x3d800122 // str q2, [x9]
+	WORD        $0x4f210485 // sshr v5.4s, v4.4s, #31
+	WORD        $0x0ea2c086 // smull v6.2d, v4.2s, v2.2s
+	WORD        $0x4ea2c087 // smull2 v7.2d, v4.4s, v2.4s
+	WORD        $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD        $0x4f3e04c6 // sshr v6.4s, v6.4s, #2
+	WORD        $0x6ea584c5 // sub v5.4s, v6.4s, v5.4s
+	WORD        $0x6ea394a4 // mls v4.4s, v5.4s, v3.4s
+	ADD         R7<<2, R8, R6
+	WORD        $0x3d8000c5 // str q5, [x6]
+	ADD         R7<<2, R9, R6
+	WORD        $0x3d8000c4 // str q4, [x6]
 	// elementwise.go:61: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R4, R5
-	BLS         loop4
+	ADD         $4, R7, R7
+	CMP         R4, R7
+	BLO         loop4
 
 block5:
-	// elementwise.go:61: for i, v := range x {
-	SUB         R5, R3, R3
-	CBZ         R3, block6
-	// elementwise.go:61: for i, v := range x {
-	AND         $2, R3, R3
-	CBZ         R3, block6
-	// elementwise.go:61: for i, v := range x {
-	MOVD        x_ptr+32(FP), R6
-	ADD         R5<<2, R6, R3
-	WORD        $0xfd400060 // ldr d0, [x3]
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	WORD        $0x0f210401 // sshr v1.2s, v0.2s, #31
-	MOVD        $data8<>(SB), R27
-	FMOVD       (R27), F2
-	WORD        $0x0ea2c002 // smull v2.2d, v0.2s, v2.2s
-	WORD        $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD        $0x0f3e0442 // sshr v2.2s, v2.2s, #2
-	WORD        $0x2ea18441 // sub v1.2s, v2.2s, v1.2s
-	WORD        $0x4f000542 // movi v2.4s, #0xa
-	WORD        $0x2ea29420 // mls v0.2s, v1.2s, v2.2s
-	MOVD        tens_ptr+0(FP), R7
-	ADD         R5<<2, R7, R3
-	WORD        $0xfd000061 // str d1, [x3]
-	MOVD        ones_ptr+16(FP), R8
-	ADD         R5<<2, R8, R3
-	WORD        $0xfd000060 // str d0, [x3]
-	ADD         $2, R5, R5
+	MOVD        tens_ptr+0(FP), R8
+	ADD         R3<<2, R8, R4
+	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
+	MOVD        ones_ptr+16(FP), R9
+	ADD         R3<<2, R9, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block8
 
 block6:
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	CMP         R0, R5
-	BEQ         done10
+	CMP         $2, R3
+	BLO         block7
+	// elementwise.go:61: for i, v := range x {
+	MOVD        x_ptr+32(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	WORD        $0x0f210401 // sshr v1.2s, v0.2s, #31
+	MOVD        $data12<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0ea2c003 // smull v3.2d, v0.2s, v2.2s
+	WORD        $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
+	WORD        $0x0f3e0463 // sshr v3.2s, v3.2s, #2
+	WORD        $0x2ea18461 // sub v1.2s, v3.2s, v1.2s
+	WORD        $0x4f000543 // movi v3.4s, #0xa
+	WORD        $0x2ea39420 // mls v0.2s, v1.2s, v3.2s
+	// elementwise.go:61: for i, v := range x {
+	ADD         R3<<2, R5, R4
+	WORD        $0xfc5f8084 // ldur d4, [x4,#-8]
+	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
+	WORD        $0x0f210485 // sshr v5.2s, v4.2s, #31
+	WORD        $0x0ea2c082 // smull v2.2d, v4.2s, v2.2s
+	WORD        $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
+	WORD        $0x0f3e0442 // sshr v2.2s, v2.2s, #2
+	WORD        $0x2ea58442 // sub v2.2s, v2.2s, v5.2s
+	WORD        $0x2ea39444 // mls v4.2s, v2.2s, v3.2s
+	MOVD        tens_ptr+0(FP), R8
+	WORD        $0xfd000101 // str d1, [x8]
+	MOVD        ones_ptr+16(FP), R9
+	WORD        $0xfd000120 // str d0, [x9]
+	ADD         R3<<2, R8, R4
+	WORD        $0xfc1f8082 // stur d2, [x4,#-8]
+	ADD         R3<<2, R9, R4
+	WORD        $0xfc1f8084 // stur d4, [x4,#-8]
+	JMP         block8
 
 block7:
-	MOVD        ones_len+24(FP), R4
-	MOVD        ones_ptr+16(FP), R8
-	MOVD        tens_ptr+0(FP), R7
-	MOVD        $10, R3
-	MOVD        $1717986919, R2
-	MOVD        x_ptr+32(FP), R6
+	MOVD        $0, R3
 
-loop8:
+block8:
 	// elementwise.go:61: for i, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield12
+	CMP         R0, R3
+	BEQ         done12
 
 block9:
-	CMP         R0, R5
-	BHS         done15
+	MOVD        ones_len+24(FP), R6
+	MOVD        ones_ptr+16(FP), R9
+	MOVD        tens_ptr+0(FP), R8
+	MOVD        $10, R4
+	MOVD        $1717986919, R2
+	MOVD        x_ptr+32(FP), R5
+
+loop10:
 	// elementwise.go:61: for i, v := range x {
-	MOVW        (R6)(R5<<2), R9
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield17
+
+block11:
+	CMP         R0, R3
+	BHS         done20
+	// elementwise.go:61: for i, v := range x {
+	MOVW        (R5)(R3<<2), R7
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MUL         R2, R9, R10
+	MUL         R2, R7, R10
 	SBFX        $32, R10, $32, R10
 	SBFX        $2, R10, $30, R10
-	SUBW        R9->31, R10, R10
-	MSUBW       R3, R9, R10, R9
-	CMP         R1, R5
-	BHS         done14
+	SUBW        R7->31, R10, R10
+	MSUBW       R4, R7, R10, R7
+	CMP         R1, R3
+	BHS         done19
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVW        R10, (R7)(R5<<2)
-	CMP         R4, R5
-	BHS         done13
+	MOVW        R10, (R8)(R3<<2)
+	CMP         R6, R3
+	BHS         done18
 	// elementwise.go:62: tens[i], ones[i] = v/10, v%10
-	MOVW        R9, (R8)(R5<<2)
+	MOVW        R7, (R9)(R3<<2)
 	// elementwise.go:61: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop8
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop10
 
-done10:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-rare11:
+block13:
+	MOVD        $0, R3
+	JMP         block9
+
+block14:
+	MOVD        $0, R3
+	JMP         block9
+
+block15:
+	MOVD        $0, R3
+	JMP         block9
+
+rare16:
 	// elementwise.go:61: for i, v := range x {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R10
+	CMP         R10, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
+	MOVD        R7, 64(RSP)
+	MOVD        R6, 72(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 16(RSP)
+	MOVD        R4, 56(RSP)
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+40(FP), R0
 	MOVD        tens_len+8(FP), R1
 	MOVD        ones_len+24(FP), R2
-	MOVD        ones_ptr+16(FP), R8
-	MOVD        tens_ptr+0(FP), R7
-	MOVD        x_ptr+32(FP), R6
-	WORD        $0x4f000541 // movi v1.4s, #0xa
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        16(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
+	MOVD        ones_ptr+16(FP), R9
+	MOVD        tens_ptr+0(FP), R8
+	MOVD        x_ptr+32(FP), R5
+	WORD        $0x4f000543 // movi v3.4s, #0xa
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        64(RSP), R7
+	MOVD        72(RSP), R6
+	FMOVQ       32(RSP), F0
+	FMOVQ       16(RSP), F1
+	MOVD        56(RSP), R4
+	MOVD        48(RSP), R3
 	JMP         loop1
 
-yield12:
-	MOVD        R5, 16(RSP)
+yield17:
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        48(RSP), R3
 	MOVD        x_len+40(FP), R0
 	MOVD        tens_len+8(FP), R1
-	MOVD        ones_len+24(FP), R4
-	MOVD        ones_ptr+16(FP), R8
-	MOVD        tens_ptr+0(FP), R7
-	MOVD        $10, R3
+	MOVD        ones_len+24(FP), R6
+	MOVD        ones_ptr+16(FP), R9
+	MOVD        tens_ptr+0(FP), R8
+	MOVD        $10, R4
 	MOVD        $1717986919, R2
-	MOVD        x_ptr+32(FP), R6
-	JMP         block9
+	MOVD        x_ptr+32(FP), R5
+	JMP         block11
 
-done13:
+done18:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R4, r2+64(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R6, r2+64(FP)
 	RET
 
-done14:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
+	MOVD        R3, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
-done15:
+done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R5, r1+56(FP)
+	MOVD        R3, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
@@ -2240,418 +2395,497 @@ done15:
 	RET
 
 // func lanesScrambleNEON(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScrambleNEON(SB), NOSPLIT, $24-40
+TEXT ·lanesScrambleNEON(SB), NOSPLIT, $56-40
 	NO_LOCAL_POINTERS
 	// elementwise.go:75: for i, v := range x {
 	MOVD        x_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done10
 	// elementwise.go:75: for i, v := range x {
-	MOVD        $0, R2
 	CMP         $4, R0
-	BLO         block5
+	BLO         block6
 	// elementwise.go:75: for i, v := range x {
+	SUB         $4, R0, R1
+	MOVD        x_ptr+0(FP), R2
+	ADD         R0<<2, R2, R3
+	WORD        $0x3cdf0060 // ldur q0, [x3,#-16]
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4ea19c02 // mul v2.4s, v0.4s, v1.4s
+	WORD        $0x4f2d5443 // shl v3.4s, v2.4s, #13
+	WORD        $0x6f2d4443 // sri v3.4s, v2.4s, #19
+	WORD        $0x4e205800 // cnt v0.16b, v0.16b
+	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	// elementwise.go:75: for i, v := range x {
+	MOVD        $0, R5
 	CMP         $16, R0
 	BLO         block3
 	// elementwise.go:75: for i, v := range x {
-	SUB         $16, R0, R1
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
+	SUB         $16, R0, R4
 
 loop1:
 	// elementwise.go:75: for i, v := range x {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
+	ORR         $16383, R5, R6
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:75: for i, v := range x {
-	ADD         R2<<2, R3, R5
-	WORD        $0xad4008a1 // ldp q1, q2, [x5]
+	ADD         R5<<2, R2, R7
+	WORD        $0xad400ce2 // ldp q2, q3, [x7]
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x4ea09c23 // mul v3.4s, v1.4s, v0.4s
-	WORD        $0x4ea09c44 // mul v4.4s, v2.4s, v0.4s
-	WORD        $0x4f2d5465 // shl v5.4s, v3.4s, #13
-	WORD        $0x6f2d4465 // sri v5.4s, v3.4s, #19
-	WORD        $0x4f2d5483 // shl v3.4s, v4.4s, #13
-	WORD        $0x6f2d4483 // sri v3.4s, v4.4s, #19
-	WORD        $0x4e205821 // cnt v1.16b, v1.16b
-	WORD        $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD        $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD        $0x4ea19c44 // mul v4.4s, v2.4s, v1.4s
+	WORD        $0x4ea19c65 // mul v5.4s, v3.4s, v1.4s
+	WORD        $0x4f2d5486 // shl v6.4s, v4.4s, #13
+	WORD        $0x6f2d4486 // sri v6.4s, v4.4s, #19
+	WORD        $0x4f2d54a4 // shl v4.4s, v5.4s, #13
+	WORD        $0x6f2d44a4 // sri v4.4s, v5.4s, #19
 	WORD        $0x4e205842 // cnt v2.16b, v2.16b
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD        $0xad0008a1 // stp q1, q2, [x5]
+	WORD        $0x4e205863 // cnt v3.16b, v3.16b
+	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD        $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
+	WORD        $0xad000ce2 // stp q2, q3, [x7]
 	// elementwise.go:75: for i, v := range x {
-	WORD        $0xad4108a1 // ldp q1, q2, [x5,#32]
+	WORD        $0xad410ce2 // ldp q2, q3, [x7,#32]
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x4ea09c23 // mul v3.4s, v1.4s, v0.4s
-	WORD        $0x4ea09c44 // mul v4.4s, v2.4s, v0.4s
-	WORD        $0x4f2d5465 // shl v5.4s, v3.4s, #13
-	WORD        $0x6f2d4465 // sri v5.4s, v3.4s, #19
-	WORD        $0x4f2d5483 // shl v3.4s, v4.4s, #13
-	WORD        $0x6f2d4483 // sri v3.4s, v4.4s, #19
-	WORD        $0x4e205821 // cnt v1.16b, v1.16b
-	WORD        $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD        $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD        $0x4ea19c44 // mul v4.4s, v2.4s, v1.4s
+	WORD        $0x4ea19c65 // mul v5.4s, v3.4s, v1.4s
+	WORD        $0x4f2d5486 // shl v6.4s, v4.4s, #13
+	WORD        $0x6f2d4486 // sri v6.4s, v4.4s, #19
+	WORD        $0x4f2d54a4 // shl v4.4s, v5.4s, #13
+	WORD        $0x6f2d44a4 // sri v4.4s, v5.4s, #19
 	WORD        $0x4e205842 // cnt v2.16b, v2.16b
 	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD        $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD        $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD        $0xad0108a1 // stp q1, q2, [x5,#32]
+	WORD        $0x4e205863 // cnt v3.16b, v3.16b
+	WORD        $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD        $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD        $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
+	WORD        $0xad010ce2 // stp q2, q3, [x7,#32]
 	// elementwise.go:75: for i, v := range x {
-	ADD         $16, R2, R2
-	CMP         R4, R2
+	ADD         $16, R5, R5
+	CMP         R6, R5
 	BLS         loop2
 	// elementwise.go:75: for i, v := range x {
-	CMP         R1, R2
-	BLS         rare10
+	CMP         R4, R5
+	BLS         rare11
 
 block3:
 	// elementwise.go:75: for i, v := range x {
-	SUB         R2, R0, R1
-	CMP         $4, R1
+	SUB         R5, R0, R4
+	CMP         $5, R4
 	BLO         block5
-	// elementwise.go:75: for i, v := range x {
-	SUB         $4, R0, R1
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
 
 loop4:
 	// elementwise.go:75: for i, v := range x {
-	ADD         R2<<2, R3, R4
-	WORD        $0x3dc00081 // ldr q1, [x4]
+	ADD         R5<<2, R2, R4
+	WORD        $0x3dc00082 // ldr q2, [x4]
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	WORD        $0x4ea09c22 // mul v2.4s, v1.4s, v0.4s
-	WORD        $0x4f2d5443 // shl v3.4s, v2.4s, #13
-	WORD        $0x6f2d4443 // sri v3.4s, v2.4s, #19
-	WORD        $0x4e205821 // cnt v1.16b, v1.16b
-	WORD        $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD        $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD        $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	WORD        $0x3d800081 // str q1, [x4]
+	WORD        $0x4ea19c43 // mul v3.4s, v2.4s, v1.4s
+	WORD        $0x4f2d5464 // shl v4.4s, v3.4s, #13
+	WORD        $0x6f2d4464 // sri v4.4s, v3.4s, #19
+	WORD        $0x4e205842 // cnt v2.16b, v2.16b
+	WORD        $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD        $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD        $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD        $0x3d800082 // str q2, [x4]
 	// elementwise.go:75: for i, v := range x {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+	ADD         $4, R5, R5
+	CMP         R1, R5
+	BLO         loop4
 
 block5:
-	// elementwise.go:75: for i, v := range x {
-	SUB         R2, R0, R1
-	CBZ         R1, block6
-	// elementwise.go:75: for i, v := range x {
-	AND         $2, R1, R1
-	CBZ         R1, block6
-	// elementwise.go:75: for i, v := range x {
-	MOVD        x_ptr+0(FP), R3
-	ADD         R2<<2, R3, R1
-	WORD        $0xfd400020 // ldr d0, [x1]
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	MOVD        $data10<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0ea19c01 // mul v1.2s, v0.2s, v1.2s
-	WORD        $0x4f2d5422 // shl v2.4s, v1.4s, #13
-	WORD        $0x6f2d4422 // sri v2.4s, v1.4s, #19
-	WORD        $0x4e205800 // cnt v0.16b, v0.16b
-	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
-	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xfd000020 // str d0, [x1]
-	ADD         $2, R2, R2
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	MOVD        R0, R1
+	JMP         block7
 
 block6:
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	CMP         R0, R2
-	BEQ         done9
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $2654435761, R1
+	MOVD        $0, R1
+	CMP         $2, R0
+	BLO         block7
+	// elementwise.go:75: for i, v := range x {
+	MOVD        x_ptr+0(FP), R2
+	WORD        $0xfd400040 // ldr d0, [x2]
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	MOVD        $data14<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0ea19c02 // mul v2.2s, v0.2s, v1.2s
+	WORD        $0x4f2d5443 // shl v3.4s, v2.4s, #13
+	WORD        $0x6f2d4443 // sri v3.4s, v2.4s, #19
+	WORD        $0x4e205800 // cnt v0.16b, v0.16b
+	WORD        $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD        $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD        $0x2e201c60 // eor v0.8b, v3.8b, v0.8b
+	// elementwise.go:75: for i, v := range x {
+	ADD         R0<<2, R2, R1
+	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
+	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
+	WORD        $0x0ea19c41 // mul v1.2s, v2.2s, v1.2s
+	WORD        $0x4f2d5423 // shl v3.4s, v1.4s, #13
+	WORD        $0x6f2d4423 // sri v3.4s, v1.4s, #19
+	WORD        $0x4e205841 // cnt v1.16b, v2.16b
+	WORD        $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD        $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD        $0x2e211c61 // eor v1.8b, v3.8b, v1.8b
+	WORD        $0xfd000040 // str d0, [x2]
+	WORD        $0xfc1f8021 // stur d1, [x1,#-8]
+	MOVD        R0, R1
 
-loop7:
+block7:
+	// elementwise.go:75: for i, v := range x {
+	CMP         R0, R1
+	BEQ         done10
+	MOVD        x_ptr+0(FP), R2
+	MOVD        $2654435761, R3
+
+loop8:
 	// elementwise.go:75: for i, v := range x {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield11
+	BLS         yield12
 
-block8:
-	CMP         R0, R2
-	BHS         done12
+block9:
+	CMP         R0, R1
+	BHS         done13
 	// elementwise.go:75: for i, v := range x {
-	MOVWU       (R3)(R2<<2), R4
+	MOVWU       (R2)(R1<<2), R4
 	// elementwise.go:76: x[i] = bits.RotateLeft32(v*0x9e3779b1, 13) ^ uint32(bits.OnesCount32(v))
-	MULW        R1, R4, R5
+	MULW        R3, R4, R5
 	RORW        $19, R5, R5
 	FMOVD       R4, F0
 	WORD        $0x0e205800 // cnt v0.8b, v0.8b
 	WORD        $0x0e31b800 // addv b0, v0.8b
 	WORD        $0x0e013c04 // umov w4, v0.b[0]
 	EOR         R4, R5, R4
-	MOVWU       R4, (R3)(R2<<2)
+	MOVWU       R4, (R2)(R1<<2)
 	// elementwise.go:75: for i, v := range x {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop7
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop8
 
-done9:
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-rare10:
+rare11:
 	// elementwise.go:75: for i, v := range x {
-	MOVD        16(g), R4
-	CMP         R4, RSP
+	MOVD        16(g), R6
+	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R2, 16(RSP)
-	MOVD        R1, 24(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 56(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        40(RSP), R0
+	MOVD        x_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 40(RSP)
 	CALL        yield<>(SB)
+	MOVD        40(RSP), R0
+	MOVD        x_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 40(RSP)
 	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R1
+	MOVD        x_ptr+0(FP), R2
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        48(RSP), R5
+	MOVD        56(RSP), R4
+	FMOVQ       16(RSP), F0
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R1
 	JMP         loop1
 
-yield11:
-	MOVD        R2, 16(RSP)
+yield12:
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R2
+	MOVD        32(RSP), R1
 	MOVD        x_len+8(FP), R0
-	MOVD        x_ptr+0(FP), R3
-	MOVD        $2654435761, R1
-	JMP         block8
+	MOVD        x_ptr+0(FP), R2
+	MOVD        $2654435761, R3
+	JMP         block9
 
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+16(FP)
-	MOVD        R2, r1+24(FP)
+done13:
+	MOVD        $1, R2
+	MOVD        R2, r0+16(FP)
+	MOVD        R1, r1+24(FP)
 	MOVD        R0, r2+32(FP)
 	RET
 
 // func lanesMagnitudesNEON(dst_ptr unsafe.Pointer, dst_len int64, re_ptr unsafe.Pointer, re_len int64, im_ptr unsafe.Pointer, im_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $48-72
+TEXT ·lanesMagnitudesNEON(SB), NOSPLIT, $56-72
 	NO_LOCAL_POINTERS
 	// elementwise.go:82: for i := range dst {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done12
 	// elementwise.go:82: for i := range dst {
 	MOVD        re_len+24(FP), R1
-	MOVD        $0, R7
+	MOVD        $0, R3
 	CMP         $0, R1
-	BLS         block6
+	BLS         block9
 	// elementwise.go:82: for i := range dst {
 	MOVD        im_len+40(FP), R2
 	CMP         $0, R2
-	BLS         block6
-	// elementwise.go:82: for i := range dst {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        re_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $31, R4
-	BLO         block6
-	// elementwise.go:82: for i := range dst {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        im_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $31, R5
-	BLO         block6
+	BLS         block9
 	// elementwise.go:82: for i := range dst {
 	CMP         R1, R0
-	CSEL        LO, R0, R1, R5
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	CMP         $4, R5
-	BLO         block5
+	CSEL        LO, R0, R1, R3
+	CMP         R2, R3
+	CSEL        LO, R3, R2, R3
+	CMP         R0, R3
+	CSEL        LO, R3, R0, R3
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        re_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	LSL         $2, R3, R5
+	SUB         $1, R5, R5
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block13
 	// elementwise.go:82: for i := range dst {
-	CMP         $8, R5
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        im_ptr+32(FP), R6
+	SUB         R6, R4, R4
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block14
+	// elementwise.go:82: for i := range dst {
+	CMP         $4, R3
+	BLO         block6
+	// elementwise.go:82: for i := range dst {
+	SUB         $4, R3, R4
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVD        re_ptr+16(FP), R5
+	ADD         R3<<2, R5, R6
+	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
+	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	MOVD        im_ptr+32(FP), R6
+	ADD         R3<<2, R6, R7
+	WORD        $0x3cdf00e1 // ldur q1, [x7,#-16]
+	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// elementwise.go:82: for i := range dst {
+	MOVD        $0, R8
+	CMP         $9, R3
 	BLO         block3
 	// elementwise.go:82: for i := range dst {
-	SUB         $8, R5, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        im_ptr+32(FP), R9
-	MOVD        re_ptr+16(FP), R8
+	SUB         $8, R3, R7
+	MOVD        dst_ptr+0(FP), R9
 
 loop1:
 	// elementwise.go:82: for i := range dst {
-	ORR         $16383, R7, R11
-	CMP         R11, R6
-	CSEL        LO, R6, R11, R11
+	ORR         $16383, R8, R10
+	CMP         R10, R7
+	CSEL        LO, R7, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	ADD         R7<<2, R8, R12
-	WORD        $0xad400580 // ldp q0, q1, [x12]
-	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	ADD         R8<<2, R5, R11
+	WORD        $0xad400961 // ldp q1, q2, [x11]
 	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	ADD         R7<<2, R9, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
 	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	ADD         R8<<2, R6, R11
+	WORD        $0xad401163 // ldp q3, q4, [x11]
 	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD        $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	ADD         R7<<2, R10, R12
-	WORD        $0xad000580 // stp q0, q1, [x12]
+	WORD        $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	ADD         R8<<2, R9, R11
+	WORD        $0xad000961 // stp q1, q2, [x11]
 	// elementwise.go:82: for i := range dst {
-	ADD         $8, R7, R7
-	CMP         R11, R7
-	BLS         loop2
+	ADD         $8, R8, R8
+	CMP         R10, R8
+	BLO         loop2
 	// elementwise.go:82: for i := range dst {
-	CMP         R6, R7
-	BLS         rare10
+	CMP         R7, R8
+	BLO         rare15
 
 block3:
 	// elementwise.go:82: for i := range dst {
-	ADD         $31, R3, R3
-	CMP         $63, R3
-	CSET        HS, R3
-	ADD         $31, R4, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	AND         R4, R3, R3
-	SUB         $3, R5, R4
-	CMPW        $0, R3
-	CSEL        NE, R5, R4, R3
-	CMP         R3, R7
-	BHS         block5
-	// elementwise.go:82: for i := range dst {
-	SUB         $4, R5, R4
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        im_ptr+32(FP), R9
-	MOVD        re_ptr+16(FP), R8
+	SUB         R8, R3, R7
+	CMP         $5, R7
+	BLO         block5
+	MOVD        dst_ptr+0(FP), R9
 
 loop4:
-	// elementwise.go:82: for i := range dst {
-	CMP         R4, R7
-	CSEL        LO, R7, R4, R7
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	ADD         R7<<2, R8, R5
-	WORD        $0x3dc000a0 // ldr q0, [x5]
-	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	ADD         R7<<2, R9, R5
-	WORD        $0x3dc000a1 // ldr q1, [x5]
+	ADD         R8<<2, R5, R7
+	WORD        $0x3dc000e1 // ldr q1, [x7]
 	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD         R7<<2, R10, R5
-	WORD        $0x3d8000a0 // str q0, [x5]
+	ADD         R8<<2, R6, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
+	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD        $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	ADD         R8<<2, R9, R7
+	WORD        $0x3d8000e1 // str q1, [x7]
 	// elementwise.go:82: for i := range dst {
-	ADD         $4, R7, R7
-	CMP         R3, R7
+	ADD         $4, R8, R8
+	CMP         R4, R8
 	BLO         loop4
 
 block5:
-	// elementwise.go:82: for i := range dst {
-	CMP         R0, R7
-	BEQ         done9
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	WORD        $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	MOVD        dst_ptr+0(FP), R9
+	ADD         R3<<2, R9, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block8
 
 block6:
-	MOVD        im_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        im_ptr+32(FP), R9
-	MOVD        re_ptr+16(FP), R8
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	CMP         $2, R3
+	BLO         block7
+	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
+	MOVD        re_ptr+16(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
+	WORD        $0x2e20dc00 // fmul v0.2s, v0.2s, v0.2s
+	MOVD        im_ptr+32(FP), R6
+	WORD        $0xfd4000c1 // ldr d1, [x6]
+	WORD        $0x2e21dc21 // fmul v1.2s, v1.2s, v1.2s
+	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+	WORD        $0x2ea1f800 // fsqrt v0.2s, v0.2s
+	ADD         R3<<2, R5, R4
+	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
+	WORD        $0x2e21dc21 // fmul v1.2s, v1.2s, v1.2s
+	ADD         R3<<2, R6, R4
+	WORD        $0xfc5f8082 // ldur d2, [x4,#-8]
+	WORD        $0x2e22dc42 // fmul v2.2s, v2.2s, v2.2s
+	WORD        $0x0e22d421 // fadd v1.2s, v1.2s, v2.2s
+	WORD        $0x2ea1f821 // fsqrt v1.2s, v1.2s
+	MOVD        dst_ptr+0(FP), R9
+	WORD        $0xfd000120 // str d0, [x9]
+	ADD         R3<<2, R9, R4
+	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
+	JMP         block8
 
-loop7:
-	// elementwise.go:82: for i := range dst {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield11
+block7:
+	MOVD        $0, R3
 
 block8:
+	// elementwise.go:82: for i := range dst {
+	CMP         R0, R3
+	BEQ         done12
+
+block9:
+	MOVD        im_len+40(FP), R2
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        im_ptr+32(FP), R6
+	MOVD        re_ptr+16(FP), R5
+
+loop10:
+	// elementwise.go:82: for i := range dst {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield16
+
+block11:
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	CMP         R1, R7
-	BHS         done14
+	CMP         R1, R3
+	BHS         done19
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc677900 // ldr s0, [x8,x7,lsl #2]
+	WORD        $0xbc6378a0 // ldr s0, [x5,x3,lsl #2]
 	FMULS       F0, F0, F0
-	CMP         R2, R7
-	BHS         done13
+	CMP         R2, R3
+	BHS         done18
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc677921 // ldr s1, [x9,x7,lsl #2]
+	WORD        $0xbc6378c1 // ldr s1, [x6,x3,lsl #2]
 	FMULS       F1, F1, F1
 	FADDS       F1, F0, F0
 	FSQRTS      F0, F0
-	CMP         R0, R7
-	BHS         done12
+	CMP         R0, R3
+	BHS         done17
 	// elementwise.go:83: dst[i] = float32(math.Sqrt(float64(re[i]*re[i] + im[i]*im[i])))
-	WORD        $0xbc277940 // str s0, [x10,x7,lsl #2]
+	WORD        $0xbc237920 // str s0, [x9,x3,lsl #2]
 	// elementwise.go:82: for i := range dst {
-	ADD         $1, R7, R7
-	CMP         R0, R7
-	BLT         loop7
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop10
 
-done9:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-rare10:
+block13:
+	MOVD        $0, R3
+	JMP         block9
+
+block14:
+	MOVD        $0, R3
+	JMP         block9
+
+rare15:
 	// elementwise.go:82: for i := range dst {
-	MOVD        16(g), R11
-	CMP         R11, RSP
+	MOVD        16(g), R10
+	CMP         R10, RSP
 	BHI         loop1
-	MOVD        R7, 16(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
+	MOVD        R8, 48(RSP)
+	MOVD        R7, 56(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R4, 40(RSP)
+	MOVD        R3, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        re_len+24(FP), R1
 	MOVD        im_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        im_ptr+32(FP), R9
-	MOVD        re_ptr+16(FP), R8
-	MOVD        16(RSP), R7
-	MOVD        48(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        im_ptr+32(FP), R6
+	MOVD        re_ptr+16(FP), R5
+	MOVD        48(RSP), R8
+	MOVD        56(RSP), R7
+	FMOVQ       16(RSP), F0
+	MOVD        40(RSP), R4
+	MOVD        32(RSP), R3
 	JMP         loop1
 
-yield11:
-	MOVD        R7, 16(RSP)
+yield16:
+	MOVD        R3, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R7
+	MOVD        32(RSP), R3
 	MOVD        re_len+24(FP), R1
 	MOVD        im_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        im_ptr+32(FP), R9
-	MOVD        re_ptr+16(FP), R8
-	JMP         block8
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        im_ptr+32(FP), R6
+	MOVD        re_ptr+16(FP), R5
+	JMP         block11
 
-done12:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
+	MOVD        R3, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
-done13:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R7, r1+56(FP)
+	MOVD        R3, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done14:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
+	MOVD        R3, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
@@ -2672,7 +2906,7 @@ TEXT ·lanesWavesNEON(SB), NOSPLIT, $40-56
 	MOVD        x_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R3
-	CMP         $31, R3
+	CMP         $63, R3
 	BLO         block10
 	// elementwise.go:89: for i, v := range x {
 	CMP         R1, R0
@@ -2687,42 +2921,42 @@ TEXT ·lanesWavesNEON(SB), NOSPLIT, $40-56
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data11<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F12
 	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F15
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F11
+	FMOVQ       (R27), F14
 	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F10
+	FMOVQ       (R27), F13
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F12
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F19
+	FMOVQ       (R27), F0
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F18
+	FMOVQ       (R27), F11
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F17
+	FMOVQ       (R27), F10
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F9
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F19
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F18
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F17
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F6
 	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F1
 	PCALIGN     $16
 
@@ -2768,10 +3002,10 @@ block3:
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
 	WORD        $0x4eb31e7d // mov v29.16b, v19.16b
 	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
-	MOVD        $data29<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccfdd // fmla v29.2d, v30.2d, v28.2d
 	WORD        $0x6f07f41e // fmov v30.2d, #-5.000000000000000000e-01
@@ -2779,19 +3013,19 @@ block3:
 	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
 	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
 	WORD        $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data33<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data34<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data35<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
 	WORD        $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
@@ -2804,17 +3038,17 @@ block3:
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
 	WORD        $0x4eb31e7e // mov v30.16b, v19.16b
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data29<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data30<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
 	WORD        $0x6f07f41f // fmov v31.2d, #-5.000000000000000000e-01
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
 	WORD        $0x4ea71cfe // mov v30.16b, v7.16b
 	WORD        $0x4e7fcf9e // fmla v30.2d, v28.2d, v31.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e69cf9f // fmla v31.2d, v28.2d, v9.2d
 	WORD        $0x6e7a1fb8 // bsl v24.16b, v29.16b, v26.16b
@@ -2824,16 +3058,16 @@ block3:
 	WORD        $0x4f7f56f8 // shl v24.2d, v23.2d, #63
 	WORD        $0x4ef83518 // cmgt v24.2d, v8.2d, v24.2d
 	WORD        $0x4e7ccf79 // fmla v25.2d, v27.2d, v28.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7ccffa // fmla v26.2d, v31.2d, v28.2d
-	MOVD        $data33<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
-	MOVD        $data34<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e7ccfba // fmla v26.2d, v29.2d, v28.2d
-	MOVD        $data35<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
 	WORD        $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
@@ -2848,29 +3082,29 @@ block3:
 	WORD        $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
 	WORD        $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
 	WORD        $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	MOVD        $data36<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e6ecf5b // fmla v27.2d, v26.2d, v14.2d
-	MOVD        $data37<>(SB), R27
+	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
 	WORD        $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	MOVD        $data41<>(SB), R27
+	MOVD        $data45<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
 	WORD        $0x4ea71cfb // mov v27.16b, v7.16b
@@ -2885,30 +3119,30 @@ block3:
 	WORD        $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
 	WORD        $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
 	WORD        $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	MOVD        $data36<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e6ecf9d // fmla v29.2d, v28.2d, v14.2d
-	MOVD        $data37<>(SB), R27
+	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e6fcf9d // fmla v29.2d, v28.2d, v15.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfbf // fmla v31.2d, v29.2d, v28.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7ccffd // fmla v29.2d, v31.2d, v28.2d
 	WORD        $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	MOVD        $data41<>(SB), R27
+	MOVD        $data45<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e79cf9d // fmla v29.2d, v28.2d, v25.2d
 	WORD        $0x4ef88758 // add v24.2d, v26.2d, v24.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
 	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
@@ -2938,9 +3172,9 @@ block4:
 
 block5:
 	// elementwise.go:89: for i, v := range x {
-	ADD         $31, R2, R2
+	ADD         $63, R2, R2
 	SUB         $1, R3, R4
-	CMP         $63, R2
+	CMP         $127, R2
 	CSEL        HS, R3, R4, R2
 	CMP         R2, R5
 	BHS         block9
@@ -2949,47 +3183,47 @@ block5:
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data11<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F12
 	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F15
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F11
+	FMOVQ       (R27), F14
 	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F10
+	FMOVQ       (R27), F13
 	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F12
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data21<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $data22<>(SB), R27
+	FMOVQ       (R27), F10
+	MOVD        $data23<>(SB), R27
 	FMOVQ       (R27), F9
 	WORD        $0x6f07f416 // fmov v22.2d, #-5.000000000000000000e-01
-	MOVD        $data30<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVQ       (R27), F21
-	MOVD        $data29<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F19
-	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F18
-	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F6
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F19
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F18
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F17
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F6
 	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop6:
@@ -3032,19 +3266,19 @@ block7:
 	WORD        $0x4ea71cfd // mov v29.16b, v7.16b
 	WORD        $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
 	WORD        $0x4e7ccf59 // fmla v25.2d, v26.2d, v28.2d
-	MOVD        $data31<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	MOVD        $data32<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data33<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	MOVD        $data34<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD        $data35<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
 	WORD        $0x4e7ecf3a // fmla v26.2d, v25.2d, v30.2d
@@ -3059,29 +3293,29 @@ block7:
 	WORD        $0x4e6ccef9 // fmla v25.2d, v23.2d, v12.2d
 	WORD        $0x4e6dcef9 // fmla v25.2d, v23.2d, v13.2d
 	WORD        $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	MOVD        $data36<>(SB), R27
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
-	MOVD        $data37<>(SB), R27
+	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	MOVD        $data38<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e6fcf7c // fmla v28.2d, v27.2d, v15.2d
-	MOVD        $data39<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
-	MOVD        $data40<>(SB), R27
+	MOVD        $data44<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7bcfdc // fmla v28.2d, v30.2d, v27.2d
 	WORD        $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	MOVD        $data41<>(SB), R27
+	MOVD        $data45<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
-	MOVD        $data42<>(SB), R27
+	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
-	MOVD        $data43<>(SB), R27
+	MOVD        $data47<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
 	WORD        $0x4ea71cfc // mov v28.16b, v7.16b
@@ -3114,50 +3348,50 @@ block9:
 block10:
 	MOVD        dst_ptr+0(FP), R7
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        $data44<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data45<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        $data46<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data47<>(SB), R27
-	FMOVD       (R27), F0
 	MOVD        $data48<>(SB), R27
-	FMOVD       (R27), F20
+	FMOVD       (R27), F23
 	MOVD        $data49<>(SB), R27
-	FMOVD       (R27), F19
+	FMOVD       (R27), F22
 	MOVD        $data50<>(SB), R27
-	FMOVD       (R27), F18
+	FMOVD       (R27), F21
 	MOVD        $data51<>(SB), R27
-	FMOVD       (R27), F17
+	FMOVD       (R27), F0
 	MOVD        $data52<>(SB), R27
-	FMOVD       (R27), F16
+	FMOVD       (R27), F20
 	MOVD        $data53<>(SB), R27
-	FMOVD       (R27), F14
+	FMOVD       (R27), F19
 	MOVD        $data54<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data55<>(SB), R27
+	FMOVD       (R27), F17
+	MOVD        $data56<>(SB), R27
+	FMOVD       (R27), F16
+	MOVD        $data57<>(SB), R27
+	FMOVD       (R27), F14
+	MOVD        $data58<>(SB), R27
 	FMOVD       (R27), F15
 	WORD        $0x6f07f40d // fmov v13.2d, #-5.000000000000000000e-01
-	MOVD        $data55<>(SB), R27
-	FMOVD       (R27), F12
-	MOVD        $data56<>(SB), R27
-	FMOVD       (R27), F11
-	MOVD        $data57<>(SB), R27
-	FMOVD       (R27), F10
-	MOVD        $data58<>(SB), R27
-	FMOVD       (R27), F9
 	MOVD        $data59<>(SB), R27
-	FMOVD       (R27), F7
+	FMOVD       (R27), F12
 	MOVD        $data60<>(SB), R27
-	FMOVD       (R27), F8
+	FMOVD       (R27), F11
 	MOVD        $data61<>(SB), R27
-	FMOVD       (R27), F6
+	FMOVD       (R27), F10
 	MOVD        $data62<>(SB), R27
-	FMOVD       (R27), F5
+	FMOVD       (R27), F9
 	MOVD        $data63<>(SB), R27
-	FMOVD       (R27), F4
+	FMOVD       (R27), F7
 	MOVD        $data64<>(SB), R27
-	FMOVD       (R27), F3
+	FMOVD       (R27), F8
 	MOVD        $data65<>(SB), R27
+	FMOVD       (R27), F6
+	MOVD        $data66<>(SB), R27
+	FMOVD       (R27), F5
+	MOVD        $data67<>(SB), R27
+	FMOVD       (R27), F4
+	MOVD        $data68<>(SB), R27
+	FMOVD       (R27), F3
+	MOVD        $data69<>(SB), R27
 	FMOVD       (R27), F2
 	MOVD        x_ptr+16(FP), R6
 
@@ -3214,31 +3448,31 @@ block13:
 	FNMSUBD     F21, F24, F27, F24
 	FMADDD      F22, F24, F27, F24
 	FMULD       F24, F24, F28
-	MOVD        $data66<>(SB), R27
+	MOVD        $data70<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F23, F29, F28, F30
-	MOVD        $data67<>(SB), R27
+	MOVD        $data71<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F28, F31, F30, F30
-	MOVD        $data68<>(SB), R27
+	MOVD        $data72<>(SB), R27
 	FMOVD       (R27), F31
-	MOVD        $data69<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F31, F29, F28, F29
-	MOVD        $data70<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F28, F31, F29, F29
-	MOVD        $data71<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVD       (R27), F31
 	FMADDD      F28, F31, F29, F28
 	FMADDD      F24, F28, F30, F28
-	MOVD        $data72<>(SB), R27
+	MOVD        $data76<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F24, F29, F28, F28
-	MOVD        $data73<>(SB), R27
+	MOVD        $data77<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F24, F30, F28, F28
-	MOVD        $data74<>(SB), R27
+	MOVD        $data78<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F24, F30, F28, F28
 	FMADDD      F28, F1, F24, F28
@@ -3248,7 +3482,7 @@ block13:
 	ADD         R3<<52, R2, R2
 	FMOVD       R2, F26
 	FABSD       F27, F28
-	MOVD        $data75<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F30, F28
 	BPL         rare23
@@ -3282,42 +3516,42 @@ yield16:
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R7
 	MOVD        x_ptr+16(FP), R6
-	MOVD        $data11<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6f03f607 // fmov v7.2d, #1.000000000000000000e+00
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F13
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F12
 	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F15
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F11
+	FMOVQ       (R27), F14
 	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F10
+	FMOVQ       (R27), F13
 	MOVD        $data19<>(SB), R27
-	FMOVQ       (R27), F9
+	FMOVQ       (R27), F12
 	MOVD        $data20<>(SB), R27
-	FMOVQ       (R27), F19
+	FMOVQ       (R27), F0
 	MOVD        $data21<>(SB), R27
-	FMOVQ       (R27), F18
+	FMOVQ       (R27), F11
 	MOVD        $data22<>(SB), R27
-	FMOVQ       (R27), F17
+	FMOVQ       (R27), F10
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F6
+	FMOVQ       (R27), F9
 	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F19
 	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F18
 	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F17
 	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F2
+	FMOVQ       (R27), F6
 	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        40(RSP), R4
 	MOVD        32(RSP), R3
@@ -3326,43 +3560,43 @@ yield16:
 
 rare17:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	MOVD        $data76<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1e9d // and v29.16b, v20.16b, v28.16b
 	WORD        $0x4e3c1ebe // and v30.16b, v21.16b, v28.16b
-	MOVD        $data77<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
 	WORD        $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
 	WORD        $0x6f4c069f // ushr v31.2d, v20.2d, #52
 	WORD        $0x6f4c06bc // ushr v28.2d, v21.2d, #52
-	MOVD        $data78<>(SB), R27
+	MOVD        $data82<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e251fff // and v31.16b, v31.16b, v5.16b
 	WORD        $0x4e251f9c // and v28.16b, v28.16b, v5.16b
-	MOVD        $data79<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4ee587e5 // add v5.2d, v31.2d, v5.2d
-	MOVD        $data79<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4ee48784 // add v4.2d, v28.2d, v4.2d
 	WORD        $0x6f7a04a3 // ushr v3.2d, v5.2d, #6
 	WORD        $0x6f7a0482 // ushr v2.2d, v4.2d, #6
-	MOVD        $data80<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F1
 	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e301c50 // and v16.16b, v2.16b, v16.16b
 	WORD        $0x4e901821 // uzp1 v1.4s, v1.4s, v16.4s
 	WORD        $0x4e991b10 // uzp1 v16.4s, v24.4s, v25.4s
 	WORD        $0x4e211e01 // and v1.16b, v16.16b, v1.16b
 	WORD        $0x4e042c28 // smov x8, v1.s[0]
-	MOVD        $data82<>(SB), R9
+	MOVD        $data86<>(SB), R9
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40cd0f // ld1r {v15.2d}, [x8]
 	WORD        $0x4e0c2c28 // smov x8, v1.s[1]
@@ -3376,11 +3610,11 @@ rare17:
 	WORD        $0x4d40850e // ld1 {v14.d}[1], [x8]
 	WORD        $0x6ee545e1 // ushl v1.2d, v15.2d, v5.2d
 	WORD        $0x6ee445ce // ushl v14.2d, v14.2d, v4.2d
-	MOVD        $data83<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4eef8463 // add v3.2d, v3.2d, v15.2d
 	WORD        $0x4eef8442 // add v2.2d, v2.2d, v15.2d
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
 	WORD        $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
@@ -3398,7 +3632,7 @@ rare17:
 	WORD        $0x4e1c2c48 // smov x8, v2.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40850f // ld1 {v15.d}[1], [x8]
-	MOVD        $data84<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x6ee58445 // sub v5.2d, v2.2d, v5.2d
 	WORD        $0x6ee48444 // sub v4.2d, v2.2d, v4.2d
@@ -3412,20 +3646,20 @@ rare17:
 	WORD        $0x6ee445e4 // ushl v4.2d, v15.2d, v4.2d
 	WORD        $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	WORD        $0x4ea41dc3 // orr v3.16b, v14.16b, v4.16b
-	MOVD        $data85<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4ee487e5 // add v5.2d, v31.2d, v4.2d
 	WORD        $0x4ee4878e // add v14.2d, v28.2d, v4.2d
 	WORD        $0x6f7a04af // ushr v15.2d, v5.2d, #6
 	WORD        $0x6f7a05c4 // ushr v4.2d, v14.2d, #6
-	MOVD        $data80<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD        $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
 	WORD        $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
@@ -3444,11 +3678,11 @@ rare17:
 	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
 	WORD        $0x6ee545a2 // ushl v2.2d, v13.2d, v5.2d
 	WORD        $0x6eee458c // ushl v12.2d, v12.2d, v14.2d
-	MOVD        $data83<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4eed85ef // add v15.2d, v15.2d, v13.2d
 	WORD        $0x4eed8484 // add v4.2d, v4.2d, v13.2d
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	WORD        $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
@@ -3466,7 +3700,7 @@ rare17:
 	WORD        $0x4e1c2c88 // smov x8, v4.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d40850d // ld1 {v13.d}[1], [x8]
-	MOVD        $data84<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6ee58485 // sub v5.2d, v4.2d, v5.2d
 	WORD        $0x6eee848e // sub v14.2d, v4.2d, v14.2d
@@ -3480,17 +3714,17 @@ rare17:
 	WORD        $0x6eee45ad // ushl v13.2d, v13.2d, v14.2d
 	WORD        $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD        $0x4ead1d85 // orr v5.16b, v12.16b, v13.16b
-	MOVD        $data86<>(SB), R27
+	MOVD        $data90<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4eec87ff // add v31.2d, v31.2d, v12.2d
 	WORD        $0x4eec879c // add v28.2d, v28.2d, v12.2d
 	WORD        $0x6f7a07ed // ushr v13.2d, v31.2d, #6
 	WORD        $0x6f7a078e // ushr v14.2d, v28.2d, #6
-	MOVD        $data80<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	WORD        $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2c1daf // and v15.16b, v13.16b, v12.16b
 	WORD        $0x4e2c1dc4 // and v4.16b, v14.16b, v12.16b
@@ -3510,11 +3744,11 @@ rare17:
 	WORD        $0x4d40850c // ld1 {v12.d}[1], [x8]
 	WORD        $0x6eff45e4 // ushl v4.2d, v15.2d, v31.2d
 	WORD        $0x6efc458c // ushl v12.2d, v12.2d, v28.2d
-	MOVD        $data83<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4eef85ad // add v13.2d, v13.2d, v15.2d
 	WORD        $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
@@ -3532,7 +3766,7 @@ rare17:
 	WORD        $0x4e1c2da8 // smov x8, v13.s[3]
 	ADD         R8<<3, R9, R8
 	WORD        $0x4d408510 // ld1 {v16.d}[1], [x8]
-	MOVD        $data84<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x6eff85bf // sub v31.2d, v13.2d, v31.2d
 	WORD        $0x6efc85bc // sub v28.2d, v13.2d, v28.2d
@@ -3610,7 +3844,7 @@ rare17:
 	WORD        $0x6eec37ff // cmhi v31.2d, v31.2d, v12.2d
 	WORD        $0x6ee187de // sub v30.2d, v30.2d, v1.2d
 	WORD        $0x6eff87bd // sub v29.2d, v29.2d, v31.2d
-	MOVD        $data87<>(SB), R27
+	MOVD        $data91<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4eff87c1 // add v1.2d, v30.2d, v31.2d
 	WORD        $0x4eff87a2 // add v2.2d, v29.2d, v31.2d
@@ -3627,7 +3861,7 @@ rare17:
 	WORD        $0x4f6a0484 // sshr v4.2d, v4.2d, #22
 	WORD        $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD        $0x4e61d884 // scvtf v4.2d, v4.2d
-	MOVD        $data88<>(SB), R27
+	MOVD        $data92<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD        $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
@@ -3641,17 +3875,17 @@ rare17:
 	WORD        $0x4eb01fbd // orr v29.16b, v29.16b, v16.16b
 	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data89<>(SB), R27
+	MOVD        $data93<>(SB), R27
 	FMOVQ       (R27), F14
 	WORD        $0x6e6edfde // fmul v30.2d, v30.2d, v14.2d
 	WORD        $0x6e6edfbd // fmul v29.2d, v29.2d, v14.2d
-	MOVD        $data90<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e301f9c // and v28.16b, v28.16b, v16.16b
 	WORD        $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD        $0x4e61db9c // scvtf v28.2d, v28.2d
 	WORD        $0x4e61d98c // scvtf v12.2d, v12.2d
-	MOVD        $data91<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6e70df9c // fmul v28.2d, v28.2d, v16.2d
 	WORD        $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -3663,7 +3897,7 @@ rare17:
 	WORD        $0x4e7dd49d // fadd v29.2d, v4.2d, v29.2d
 	WORD        $0x4e7cd7dc // fadd v28.2d, v30.2d, v28.2d
 	WORD        $0x4e6cd7bd // fadd v29.2d, v29.2d, v12.2d
-	MOVD        $data92<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e7ede03 // fmul v3.2d, v16.2d, v30.2d
 	WORD        $0x6e7eddc4 // fmul v4.2d, v14.2d, v30.2d
@@ -3671,7 +3905,7 @@ rare17:
 	WORD        $0x6ee0f885 // fneg v5.2d, v4.2d
 	WORD        $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
 	WORD        $0x4e7ecdc5 // fmla v5.2d, v14.2d, v30.2d
-	MOVD        $data93<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7fce0c // fmla v12.2d, v16.2d, v31.2d
 	WORD        $0x4e7fcdc5 // fmla v5.2d, v14.2d, v31.2d
@@ -3683,11 +3917,11 @@ rare17:
 	WORD        $0x4efdd484 // fsub v4.2d, v4.2d, v29.2d
 	WORD        $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
 	WORD        $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6ef4ecac // facgt v12.2d, v5.2d, v20.2d
 	WORD        $0x6ef5ecae // facgt v14.2d, v5.2d, v21.2d
-	MOVD        $data95<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6eec1e1c // bif v28.16b, v16.16b, v12.16b
 	WORD        $0x6eee1e1d // bif v29.16b, v16.16b, v14.16b
@@ -3701,7 +3935,7 @@ rare17:
 	WORD        $0x6e2e1fbd // eor v29.16b, v29.16b, v14.16b
 	WORD        $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
 	WORD        $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
-	MOVD        $data96<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
 	WORD        $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
@@ -3725,42 +3959,42 @@ rare17:
 	WORD        $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
 	WORD        $0x4e231f18 // and v24.16b, v24.16b, v3.16b
 	WORD        $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F14
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F13
 	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data17<>(SB), R27
+	FMOVQ       (R27), F14
+	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F13
+	MOVD        $data19<>(SB), R27
 	FMOVQ       (R27), F12
-	MOVD        $data24<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data25<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data26<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data27<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data32<>(SB), R27
 	FMOVQ       (R27), F1
 	JMP         block3
 
 rare18:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data97<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	MOVD        $data97<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x4e7eceb0 // fmla v16.2d, v21.2d, v30.2d
 	WORD        $0x4f7457fe // shl v30.2d, v31.2d, #52
 	WORD        $0x4f74560f // shl v15.2d, v16.2d, #52
 	WORD        $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD        $0x6e6fdf9c // fmul v28.2d, v28.2d, v15.2d
-	MOVD        $data97<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efed7ff // fsub v31.2d, v31.2d, v30.2d
 	WORD        $0x4efed60f // fsub v15.2d, v16.2d, v30.2d
@@ -3772,15 +4006,15 @@ rare18:
 	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
 	WORD        $0x6e7fdf5a // fmul v26.2d, v26.2d, v31.2d
 	WORD        $0x6e6fdf9c // fmul v28.2d, v28.2d, v15.2d
-	MOVD        $data98<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6effe68f // fcmgt v15.2d, v20.2d, v31.2d
 	WORD        $0x6effe6b0 // fcmgt v16.2d, v21.2d, v31.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6eaf1ffa // bit v26.16b, v31.16b, v15.16b
 	WORD        $0x6eb01ffc // bit v28.16b, v31.16b, v16.16b
-	MOVD        $data99<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F15
 	WORD        $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
 	WORD        $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
@@ -3788,49 +4022,49 @@ rare18:
 	WORD        $0x4e751f95 // bic v21.16b, v28.16b, v21.16b
 	WORD        $0x6efb1e98 // bif v24.16b, v20.16b, v27.16b
 	WORD        $0x6efd1eb9 // bif v25.16b, v21.16b, v29.16b
-	MOVD        $data11<>(SB), R27
+	MOVD        $data15<>(SB), R27
 	FMOVQ       (R27), F16
-	MOVD        $data12<>(SB), R27
+	MOVD        $data16<>(SB), R27
 	FMOVQ       (R27), F15
 	JMP         block4
 
 rare19:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
-	MOVD        $data76<>(SB), R27
+	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1efb // and v27.16b, v23.16b, v28.16b
-	MOVD        $data77<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
 	WORD        $0x6f4c06fd // ushr v29.2d, v23.2d, #52
-	MOVD        $data78<>(SB), R27
+	MOVD        $data82<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	MOVD        $data79<>(SB), R27
+	MOVD        $data83<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efe87be // add v30.2d, v29.2d, v30.2d
 	WORD        $0x6f7a07df // ushr v31.2d, v30.2d, #6
-	MOVD        $data80<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3c1ffc // and v28.16b, v31.16b, v28.16b
 	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
 	WORD        $0x0ea12b25 // xtn v5.2s, v25.2d
 	WORD        $0x0e3c1cbc // and v28.8b, v5.8b, v28.8b
 	WORD        $0x4e042f84 // smov x4, v28.s[0]
-	MOVD        $data82<>(SB), R8
+	MOVD        $data86<>(SB), R8
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
 	WORD        $0x4e0c2f84 // smov x4, v28.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
 	WORD        $0x6efe449c // ushl v28.2d, v4.2d, v30.2d
-	MOVD        $data83<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4ee487ff // add v31.2d, v31.2d, v4.2d
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x4e241fff // and v31.16b, v31.16b, v4.16b
 	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
@@ -3841,7 +4075,7 @@ rare19:
 	WORD        $0x4e0c2fe4 // smov x4, v31.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
-	MOVD        $data84<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6efe87fe // sub v30.2d, v31.2d, v30.2d
 	WORD        $0x6f7977de // uqshl v30.2d, v30.2d, #57
@@ -3849,14 +4083,14 @@ rare19:
 	WORD        $0x6e20bbde // neg v30.16b, v30.16b
 	WORD        $0x6efe449e // ushl v30.2d, v4.2d, v30.2d
 	WORD        $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	MOVD        $data85<>(SB), R27
+	MOVD        $data89<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4efe87a4 // add v4.2d, v29.2d, v30.2d
 	WORD        $0x6f7a049e // ushr v30.2d, v4.2d, #6
-	MOVD        $data80<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e3f1c84 // and v4.16b, v4.16b, v31.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e3f1fdf // and v31.16b, v30.16b, v31.16b
 	WORD        $0x0ea12bff // xtn v31.2s, v31.2d
@@ -3868,10 +4102,10 @@ rare19:
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
 	WORD        $0x6ee4447f // ushl v31.2d, v3.2d, v4.2d
-	MOVD        $data83<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ee387de // add v30.2d, v30.2d, v3.2d
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231fde // and v30.16b, v30.16b, v3.16b
 	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
@@ -3882,7 +4116,7 @@ rare19:
 	WORD        $0x4e0c2fc4 // smov x4, v30.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
-	MOVD        $data84<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6ee487c4 // sub v4.2d, v30.2d, v4.2d
 	WORD        $0x6f797484 // uqshl v4.2d, v4.2d, #57
@@ -3890,14 +4124,14 @@ rare19:
 	WORD        $0x6e20b884 // neg v4.16b, v4.16b
 	WORD        $0x6ee44463 // ushl v3.2d, v3.2d, v4.2d
 	WORD        $0x4ea31fff // orr v31.16b, v31.16b, v3.16b
-	MOVD        $data86<>(SB), R27
+	MOVD        $data90<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ee387bd // add v29.2d, v29.2d, v3.2d
 	WORD        $0x6f7a07a4 // ushr v4.2d, v29.2d, #6
-	MOVD        $data80<>(SB), R27
+	MOVD        $data84<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231fbd // and v29.16b, v29.16b, v3.16b
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c9e // and v30.16b, v4.16b, v3.16b
 	WORD        $0x0ea12bde // xtn v30.2s, v30.2d
@@ -3909,10 +4143,10 @@ rare19:
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408483 // ld1 {v3.d}[1], [x4]
 	WORD        $0x6efd447e // ushl v30.2d, v3.2d, v29.2d
-	MOVD        $data83<>(SB), R27
+	MOVD        $data87<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4ee38484 // add v4.2d, v4.2d, v3.2d
-	MOVD        $data81<>(SB), R27
+	MOVD        $data85<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
@@ -3923,7 +4157,7 @@ rare19:
 	WORD        $0x4e0c2c84 // smov x4, v4.s[1]
 	ADD         R4<<3, R8, R4
 	WORD        $0x4d408485 // ld1 {v5.d}[1], [x4]
-	MOVD        $data84<>(SB), R27
+	MOVD        $data88<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6efd849d // sub v29.2d, v4.2d, v29.2d
 	WORD        $0x6f7977bd // uqshl v29.2d, v29.2d, #57
@@ -3963,7 +4197,7 @@ rare19:
 	WORD        $0x4efb849b // add v27.2d, v4.2d, v27.2d
 	WORD        $0x6efd37dc // cmhi v28.2d, v30.2d, v29.2d
 	WORD        $0x6efc877b // sub v27.2d, v27.2d, v28.2d
-	MOVD        $data87<>(SB), R27
+	MOVD        $data91<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4eff877c // add v28.2d, v27.2d, v31.2d
 	WORD        $0x6f42079c // ushr v28.2d, v28.2d, #62
@@ -3973,7 +4207,7 @@ rare19:
 	WORD        $0x4f42577e // shl v30.2d, v27.2d, #2
 	WORD        $0x4f6a07de // sshr v30.2d, v30.2d, #22
 	WORD        $0x4e61dbde // scvtf v30.2d, v30.2d
-	MOVD        $data88<>(SB), R27
+	MOVD        $data92<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6e64dfde // fmul v30.2d, v30.2d, v4.2d
 	WORD        $0x4f6c577b // shl v27.2d, v27.2d, #44
@@ -3981,36 +4215,36 @@ rare19:
 	WORD        $0x6f5607a5 // ushr v5.2d, v29.2d, #42
 	WORD        $0x4ea51f7b // orr v27.16b, v27.16b, v5.16b
 	WORD        $0x4e61db7b // scvtf v27.2d, v27.2d
-	MOVD        $data89<>(SB), R27
+	MOVD        $data93<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e65df7b // fmul v27.2d, v27.2d, v5.2d
-	MOVD        $data90<>(SB), R27
+	MOVD        $data94<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e251fbd // and v29.16b, v29.16b, v5.16b
 	WORD        $0x4e61dbbd // scvtf v29.2d, v29.2d
-	MOVD        $data91<>(SB), R27
+	MOVD        $data95<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x6e65dfbd // fmul v29.2d, v29.2d, v5.2d
 	WORD        $0x4e7bd7c5 // fadd v5.2d, v30.2d, v27.2d
 	WORD        $0x4ee5d7de // fsub v30.2d, v30.2d, v5.2d
 	WORD        $0x4e7bd7db // fadd v27.2d, v30.2d, v27.2d
 	WORD        $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
-	MOVD        $data92<>(SB), R27
+	MOVD        $data96<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x6e7edcbd // fmul v29.2d, v5.2d, v30.2d
 	WORD        $0x6ee0fba4 // fneg v4.2d, v29.2d
 	WORD        $0x4e7ecca4 // fmla v4.2d, v5.2d, v30.2d
-	MOVD        $data93<>(SB), R27
+	MOVD        $data97<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x4e7fcca4 // fmla v4.2d, v5.2d, v31.2d
 	WORD        $0x4e7ecf64 // fmla v4.2d, v27.2d, v30.2d
 	WORD        $0x4e64d7bb // fadd v27.2d, v29.2d, v4.2d
 	WORD        $0x4efbd7bd // fsub v29.2d, v29.2d, v27.2d
 	WORD        $0x4e64d7bd // fadd v29.2d, v29.2d, v4.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F4
 	WORD        $0x6ef7ec85 // facgt v5.2d, v4.2d, v23.2d
-	MOVD        $data95<>(SB), R27
+	MOVD        $data99<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6ee51ffb // bif v27.16b, v31.16b, v5.16b
 	WORD        $0x4e2a1ee5 // and v5.16b, v23.16b, v10.16b
@@ -4018,7 +4252,7 @@ rare19:
 	WORD        $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
 	WORD        $0x6e251f7b // eor v27.16b, v27.16b, v5.16b
 	WORD        $0x6e251fbd // eor v29.16b, v29.16b, v5.16b
-	MOVD        $data96<>(SB), R27
+	MOVD        $data100<>(SB), R27
 	FMOVQ       (R27), F5
 	WORD        $0x4e251f9c // and v28.16b, v28.16b, v5.16b
 	WORD        $0x0ea12b9c // xtn v28.2s, v28.2d
@@ -4032,36 +4266,36 @@ rare19:
 	WORD        $0x6eb91f98 // bit v24.16b, v28.16b, v25.16b
 	WORD        $0x6eb91f7a // bit v26.16b, v27.16b, v25.16b
 	WORD        $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	MOVD        $data24<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data25<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data26<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F3
 	JMP         block7
 
 rare20:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	WORD        $0x6f03f41e // fmov v30.2d, #5.000000000000000000e-01
-	MOVD        $data97<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e7ecefc // fmla v28.2d, v23.2d, v30.2d
 	WORD        $0x4f74579d // shl v29.2d, v28.2d, #52
 	WORD        $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
-	MOVD        $data97<>(SB), R27
+	MOVD        $data101<>(SB), R27
 	FMOVQ       (R27), F29
 	WORD        $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
 	WORD        $0x4efcd6fc // fsub v28.2d, v23.2d, v28.2d
 	WORD        $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
 	WORD        $0x4f74579c // shl v28.2d, v28.2d, #52
 	WORD        $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
-	MOVD        $data98<>(SB), R27
+	MOVD        $data102<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6effe6fc // fcmgt v28.2d, v23.2d, v31.2d
-	MOVD        $data94<>(SB), R27
+	MOVD        $data98<>(SB), R27
 	FMOVQ       (R27), F31
 	WORD        $0x6e7b1ffc // bsl v28.16b, v31.16b, v27.16b
-	MOVD        $data99<>(SB), R27
+	MOVD        $data103<>(SB), R27
 	FMOVQ       (R27), F27
 	WORD        $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD        $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
@@ -4076,50 +4310,50 @@ yield21:
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R7
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	MOVD        $data44<>(SB), R27
-	FMOVD       (R27), F23
-	MOVD        $data45<>(SB), R27
-	FMOVD       (R27), F22
-	MOVD        $data46<>(SB), R27
-	FMOVD       (R27), F21
-	MOVD        $data47<>(SB), R27
-	FMOVD       (R27), F0
 	MOVD        $data48<>(SB), R27
-	FMOVD       (R27), F20
+	FMOVD       (R27), F23
 	MOVD        $data49<>(SB), R27
-	FMOVD       (R27), F19
+	FMOVD       (R27), F22
 	MOVD        $data50<>(SB), R27
-	FMOVD       (R27), F18
+	FMOVD       (R27), F21
 	MOVD        $data51<>(SB), R27
-	FMOVD       (R27), F17
+	FMOVD       (R27), F0
 	MOVD        $data52<>(SB), R27
-	FMOVD       (R27), F16
+	FMOVD       (R27), F20
 	MOVD        $data53<>(SB), R27
-	FMOVD       (R27), F14
+	FMOVD       (R27), F19
 	MOVD        $data54<>(SB), R27
+	FMOVD       (R27), F18
+	MOVD        $data55<>(SB), R27
+	FMOVD       (R27), F17
+	MOVD        $data56<>(SB), R27
+	FMOVD       (R27), F16
+	MOVD        $data57<>(SB), R27
+	FMOVD       (R27), F14
+	MOVD        $data58<>(SB), R27
 	FMOVD       (R27), F15
 	WORD        $0x6f07f40d // fmov v13.2d, #-5.000000000000000000e-01
-	MOVD        $data55<>(SB), R27
-	FMOVD       (R27), F12
-	MOVD        $data56<>(SB), R27
-	FMOVD       (R27), F11
-	MOVD        $data57<>(SB), R27
-	FMOVD       (R27), F10
-	MOVD        $data58<>(SB), R27
-	FMOVD       (R27), F9
 	MOVD        $data59<>(SB), R27
-	FMOVD       (R27), F7
+	FMOVD       (R27), F12
 	MOVD        $data60<>(SB), R27
-	FMOVD       (R27), F8
+	FMOVD       (R27), F11
 	MOVD        $data61<>(SB), R27
-	FMOVD       (R27), F6
+	FMOVD       (R27), F10
 	MOVD        $data62<>(SB), R27
-	FMOVD       (R27), F5
+	FMOVD       (R27), F9
 	MOVD        $data63<>(SB), R27
-	FMOVD       (R27), F4
+	FMOVD       (R27), F7
 	MOVD        $data64<>(SB), R27
-	FMOVD       (R27), F3
+	FMOVD       (R27), F8
 	MOVD        $data65<>(SB), R27
+	FMOVD       (R27), F6
+	MOVD        $data66<>(SB), R27
+	FMOVD       (R27), F5
+	MOVD        $data67<>(SB), R27
+	FMOVD       (R27), F4
+	MOVD        $data68<>(SB), R27
+	FMOVD       (R27), F3
+	MOVD        $data69<>(SB), R27
 	FMOVD       (R27), F2
 	MOVD        x_ptr+16(FP), R6
 	JMP         block12
@@ -4135,7 +4369,7 @@ rare22:
 	UBFX        $6, R8, $58, R9
 	AND         $63, R8, R8
 	AND         $31, R9, R10
-	MOVD        $data82<>(SB), R11
+	MOVD        $data86<>(SB), R11
 	MOVD        (R11)(R10<<3), R10
 	LSL         R8, R10, R10
 	ADD         $1, R9, R9
@@ -4188,41 +4422,41 @@ rare22:
 	LSL         $2, R3, R8
 	SBFX        $22, R8, $42, R8
 	SCVTFD      R8, F26
-	MOVD        $data100<>(SB), R27
+	MOVD        $data104<>(SB), R27
 	FMOVD       (R27), F28
 	FMULD       F28, F26, F26
 	LSL         $44, R3, R3
 	UBFX        $42, R10, $22, R8
 	ORR         R3>>22, R8, R3
 	SCVTFD      R3, F29
-	MOVD        $data101<>(SB), R27
+	MOVD        $data105<>(SB), R27
 	FMOVD       (R27), F30
 	FMULD       F30, F29, F29
 	AND         $4398046511103, R10, R3
 	SCVTFD      R3, F31
-	MOVD        $data102<>(SB), R27
+	MOVD        $data106<>(SB), R27
 	FMOVD       (R27), F30
 	FMULD       F30, F31, F31
 	FADDD       F29, F26, F30
 	FSUBD       F30, F26, F26
 	FADDD       F29, F26, F26
 	FADDD       F31, F26, F26
-	MOVD        $data103<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVD       (R27), F29
 	FMULD       F29, F30, F31
 	FNMSUBD     F29, F31, F30, F28
-	MOVD        $data104<>(SB), R27
+	MOVD        $data108<>(SB), R27
 	FMOVD       (R27), F29
 	FMADDD      F29, F28, F30, F28
-	MOVD        $data103<>(SB), R27
+	MOVD        $data107<>(SB), R27
 	FMOVD       (R27), F30
 	FMADDD      F30, F28, F26, F26
 	FADDD       F26, F31, F28
 	FSUBD       F28, F31, F31
 	FADDD       F26, F31, F26
-	MOVD        $data105<>(SB), R27
+	MOVD        $data109<>(SB), R27
 	FMOVD       (R27), F31
-	MOVD        $data106<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVD       (R27), F29
 	FCMPD       F29, F27
 	FCSELD      MI, F28, F31, F27
@@ -4253,7 +4487,7 @@ rare22:
 rare23:
 	// elementwise.go:90: dst[i] = scalar.Sin(v) * scalar.Exp(-v)
 	WORD        $0x6f03f41a // fmov v26.2d, #5.000000000000000000e-01
-	MOVD        $data107<>(SB), R27
+	MOVD        $data111<>(SB), R27
 	FMOVD       (R27), F28
 	FMADDD      F26, F28, F27, F26
 	FMOVD       F26, R2
@@ -4267,18 +4501,18 @@ rare23:
 	LSL         $52, R2, R2
 	FMOVD       R2, F26
 	FMULD       F26, F24, F26
-	MOVD        $data106<>(SB), R27
+	MOVD        $data110<>(SB), R27
 	FMOVD       (R27), F24
-	MOVD        $data108<>(SB), R27
+	MOVD        $data112<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F27, F30
 	FCSELD      MI, F24, F26, F26
 	WORD        $0x6f00e418 // movi v24.2d, #0x0
-	MOVD        $data109<>(SB), R27
+	MOVD        $data113<>(SB), R27
 	FMOVD       (R27), F30
 	FCMPD       F30, F27
 	FCSELD      MI, F24, F26, F26
-	MOVD        $data75<>(SB), R27
+	MOVD        $data79<>(SB), R27
 	FMOVD       (R27), F30
 	JMP         block14
 
@@ -4297,17 +4531,17 @@ done25:
 	RET
 
 // func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64, scale_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $56-64
+TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
 	// elementwise.go:96: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done9
 	// elementwise.go:96: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R6
 	CMP         $0, R1
-	BLS         block8
+	BLS         block6
 	// elementwise.go:96: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
@@ -4328,330 +4562,227 @@ TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $56-64
 	CMP         R5, R3
 	CSET        LE, R3
 	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
+	MOVD        $0, R6
+	CBZW        R3, block6
 	// elementwise.go:96: for i, v := range x {
 	CMP         $4, R2
-	BLO         block7
-	// elementwise.go:96: for i, v := range x {
-	CMP         $16, R2
 	BLO         block5
 	// elementwise.go:96: for i, v := range x {
-	CMP         $32, R2
+	CMP         $16, R2
 	BLO         block3
 	// elementwise.go:96: for i, v := range x {
-	SUB         $32, R2, R3
+	SUB         $16, R2, R3
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	FMOVS       scale_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data111<>(SB), R27
+	// elementwise.go:96: for i, v := range x {
+	SUB         $15, R2, R5
+	CMPW        $0, R4
+	CSEL        NE, R2, R5, R5
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R7
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F2
+	PCALIGN     $16
 
 loop1:
 	// elementwise.go:96: for i, v := range x {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
-	PCALIGN     $16
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield10
 
-loop2:
-	// elementwise.go:96: for i, v := range x {
-	ADD         R5<<2, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	WORD        $0xad422528 // ldp q8, q9, [x9,#64]
-	WORD        $0xad432d2a // ldp q10, q11, [x9,#96]
+block2:
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R7, R9
+	WORD        $0xad401123 // ldp q3, q4, [x9]
+	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	WORD        $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD        $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD        $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD        $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD        $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD        $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD        $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD        $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD        $0x4e218863 // frintn v3.4s, v3.4s
 	WORD        $0x4e218884 // frintn v4.4s, v4.4s
 	WORD        $0x4e2188a5 // frintn v5.4s, v5.4s
 	WORD        $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD        $0x4e2188e7 // frintn v7.4s, v7.4s
-	WORD        $0x4e218908 // frintn v8.4s, v8.4s
-	WORD        $0x4e218929 // frintn v9.4s, v9.4s
-	WORD        $0x4e21894a // frintn v10.4s, v10.4s
-	WORD        $0x4e21896b // frintn v11.4s, v11.4s
+	WORD        $0x4e22f463 // fmax v3.4s, v3.4s, v2.4s
 	WORD        $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
 	WORD        $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
 	WORD        $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD        $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
-	WORD        $0x4e22f508 // fmax v8.4s, v8.4s, v2.4s
-	WORD        $0x4e22f529 // fmax v9.4s, v9.4s, v2.4s
-	WORD        $0x4e22f54a // fmax v10.4s, v10.4s, v2.4s
-	WORD        $0x4e22f56b // fmax v11.4s, v11.4s, v2.4s
-	WORD        $0x4ea3f484 // fmin v4.4s, v4.4s, v3.4s
-	WORD        $0x4ea3f4a5 // fmin v5.4s, v5.4s, v3.4s
-	WORD        $0x4ea3f4c6 // fmin v6.4s, v6.4s, v3.4s
-	WORD        $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
-	WORD        $0x4ea3f508 // fmin v8.4s, v8.4s, v3.4s
-	WORD        $0x4ea3f529 // fmin v9.4s, v9.4s, v3.4s
-	WORD        $0x4ea3f54a // fmin v10.4s, v10.4s, v3.4s
-	WORD        $0x4ea3f56b // fmin v11.4s, v11.4s, v3.4s
+	WORD        $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD        $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD        $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD        $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD        $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
-	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
-	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
-	WORD        $0x0e614906 // sqxtn v6.4h, v8.4s
-	WORD        $0x4e614926 // sqxtn2 v6.8h, v9.4s
-	WORD        $0x0e614947 // sqxtn v7.4h, v10.4s
-	WORD        $0x4e614967 // sqxtn2 v7.8h, v11.4s
-	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
-	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x0e2148c5 // sqxtn v5.8b, v6.8h
-	WORD        $0x4e2148e5 // sqxtn2 v5.16b, v7.8h
-	ADD         R5, R7, R9
-	WORD        $0xad001524 // stp q4, q5, [x9]
+	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
+	WORD        $0x4e614883 // sqxtn2 v3.8h, v4.4s
+	WORD        $0x0e6148a4 // sqxtn v4.4h, v5.4s
+	WORD        $0x4e6148c4 // sqxtn2 v4.8h, v6.4s
+	WORD        $0x0e214863 // sqxtn v3.8b, v3.8h
+	WORD        $0x4e214883 // sqxtn2 v3.16b, v4.8h
+	WORD        $0x3ca66903 // str q3, [x8,x6]
 	// elementwise.go:96: for i, v := range x {
-	ADD         $32, R5, R5
-	CMP         R8, R5
-	BLS         loop2
-	// elementwise.go:96: for i, v := range x {
-	CMP         R3, R5
-	BLS         rare12
+	ADD         $16, R6, R6
+	CMP         R5, R6
+	BLO         loop1
 
 block3:
 	// elementwise.go:96: for i, v := range x {
-	SUB         $15, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
-	// elementwise.go:96: for i, v := range x {
-	SUB         $16, R2, R6
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	FMOVS       scale_arg+32(FP), F0
-	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data111<>(SB), R27
-	FMOVQ       (R27), F2
-
-loop4:
-	// elementwise.go:96: for i, v := range x {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	ADD         R5<<2, R7, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD        $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD        $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD        $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD        $0x4e218884 // frintn v4.4s, v4.4s
-	WORD        $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD        $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD        $0x4e2188e7 // frintn v7.4s, v7.4s
-	WORD        $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
-	WORD        $0x4e22f4a5 // fmax v5.4s, v5.4s, v2.4s
-	WORD        $0x4e22f4c6 // fmax v6.4s, v6.4s, v2.4s
-	WORD        $0x4e22f4e7 // fmax v7.4s, v7.4s, v2.4s
-	WORD        $0x4ea3f484 // fmin v4.4s, v4.4s, v3.4s
-	WORD        $0x4ea3f4a5 // fmin v5.4s, v5.4s, v3.4s
-	WORD        $0x4ea3f4c6 // fmin v6.4s, v6.4s, v3.4s
-	WORD        $0x4ea3f4e7 // fmin v7.4s, v7.4s, v3.4s
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
-	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
-	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
-	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
-	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x3ca56904 // str q4, [x8,x5]
-	// elementwise.go:96: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R3, R5
-	BLO         loop4
-
-block5:
-	// elementwise.go:96: for i, v := range x {
-	SUB         R5, R2, R3
+	SUB         R6, R2, R3
 	CMP         $4, R3
-	BLO         block7
+	BLO         block5
 	// elementwise.go:96: for i, v := range x {
 	SUB         $4, R2, R3
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	FMOVS       scale_arg+32(FP), F0
 	WORD        $0x4e040401 // dup v1.4s, v0.s[0]
 	// elementwise.go:96: for i, v := range x {
-	SUB         $3, R2, R6
+	SUB         $3, R2, R5
 	CMPW        $0, R4
-	CSEL        NE, R2, R6, R2
+	CSEL        NE, R2, R5, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data111<>(SB), R27
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F2
 
-loop6:
+loop4:
 	// elementwise.go:96: for i, v := range x {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	ADD         R5<<2, R7, R4
-	WORD        $0x3dc00084 // ldr q4, [x4]
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R7, R4
+	WORD        $0x3dc00083 // ldr q3, [x4]
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD        $0x4e218884 // frintn v4.4s, v4.4s
-	WORD        $0x4e22f484 // fmax v4.4s, v4.4s, v2.4s
-	WORD        $0x4ea3f484 // fmin v4.4s, v4.4s, v3.4s
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x0e614885 // sqxtn v5.4h, v4.4s
-	WORD        $0x4e614885 // sqxtn2 v5.8h, v4.4s
-	WORD        $0x0e2148a4 // sqxtn v4.8b, v5.8h
-	WORD        $0xbc256904 // str s4, [x8,x5]
+	WORD        $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD        $0x4e218863 // frintn v3.4s, v3.4s
+	WORD        $0x4e22f463 // fmax v3.4s, v3.4s, v2.4s
+	WORD        $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD        $0x0e614864 // sqxtn v4.4h, v3.4s
+	WORD        $0x4e614864 // sqxtn2 v4.8h, v3.4s
+	WORD        $0x0e214883 // sqxtn v3.8b, v4.8h
+	WORD        $0xbc266903 // str s3, [x8,x6]
 	// elementwise.go:96: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+	ADD         $4, R6, R6
+	CMP         R2, R6
+	BLO         loop4
 
-block7:
+block5:
 	// elementwise.go:96: for i, v := range x {
-	CMP         R0, R5
-	BEQ         done11
+	CMP         R0, R6
+	BEQ         done9
 
-block8:
+block6:
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data112<>(SB), R27
-	FMOVS       (R27), F0
-	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
+	MOVD        $data115<>(SB), R27
+	FMOVS       (R27), F1
+	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data113<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVS       (R27), F3
 	FMOVS       scale_arg+32(FP), F2
 	MOVD        x_ptr+16(FP), R7
 
-loop9:
+loop7:
 	// elementwise.go:96: for i, v := range x {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield13
+	BLS         yield11
 
-block10:
-	CMP         R0, R5
-	BHS         done15
+block8:
+	CMP         R0, R6
+	BHS         done13
 	// elementwise.go:96: for i, v := range x {
-	WORD        $0xbc6578e5 // ldr s5, [x7,x5,lsl #2]
+	WORD        $0xbc6678e5 // ldr s5, [x7,x6,lsl #2]
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
 	FMULS       F2, F5, F5
 	FRINTNS     F5, F5
 	FMAXS       F3, F5, F5
-	FMINS       F0, F5, F5
 	FCMPS       F5, F5
 	FCSELS      EQ, F5, F4, F5
-	FCMPS       F5, F1
-	FCSELS      MI, F5, F1, F5
-	FCMPS       F0, F5
+	FCMPS       F5, F0
 	FCSELS      MI, F5, F0, F5
+	FCMPS       F1, F5
+	FCSELS      MI, F5, F1, F5
 	FCVTZSSW    F5, R2
-	CMP         R1, R5
-	BHS         done14
+	CMP         R1, R6
+	BHS         done12
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	MOVB        R2, (R8)(R5)
+	MOVB        R2, (R8)(R6)
 	// elementwise.go:96: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop7
 
-done11:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare12:
-	// elementwise.go:96: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R5, 32(RSP)
+yield10:
+	MOVD        R6, 32(RSP)
+	MOVD        R5, 64(RSP)
 	FMOVQ       F1, 16(RSP)
 	MOVD        R3, 56(RSP)
 	MOVD        R4, 48(RSP)
 	MOVD        R2, 40(RSP)
 	CALL        yield<>(SB)
+	MOVD        32(RSP), R6
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
+	MOVD        dst_ptr+0(FP), R8
 	FMOVS       scale_arg+32(FP), F0
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data111<>(SB), R27
+	MOVD        x_ptr+16(FP), R7
+	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        32(RSP), R5
+	MOVD        64(RSP), R5
 	FMOVQ       16(RSP), F1
 	MOVD        56(RSP), R3
 	MOVD        48(RSP), R4
 	MOVD        40(RSP), R2
-	JMP         loop1
+	JMP         block2
 
-yield13:
-	MOVD        R5, 32(RSP)
+yield11:
+	MOVD        R6, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R5
+	MOVD        32(RSP), R6
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data112<>(SB), R27
-	FMOVS       (R27), F0
-	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
+	MOVD        $data115<>(SB), R27
+	FMOVS       (R27), F1
+	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data113<>(SB), R27
+	MOVD        $data116<>(SB), R27
 	FMOVS       (R27), F3
 	FMOVS       scale_arg+32(FP), F2
 	MOVD        x_ptr+16(FP), R7
-	JMP         block10
+	JMP         block8
 
-done14:
+done12:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R6, r1+48(FP)
 	MOVD        R1, r2+56(FP)
 	RET
 
-done15:
+done13:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R6, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 // func lanesRoundToBytesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $40-56
+TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $48-56
 	NO_LOCAL_POINTERS
 	// elementwise.go:103: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done9
 	// elementwise.go:103: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R6
 	CMP         $0, R1
-	BLS         block8
+	BLS         block6
 	// elementwise.go:103: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
@@ -4672,357 +4803,177 @@ TEXT ·lanesRoundToBytesNEON(SB), NOSPLIT, $40-56
 	CMP         R5, R3
 	CSET        LE, R3
 	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
+	MOVD        $0, R6
+	CBZW        R3, block6
 	// elementwise.go:103: for i, v := range x {
 	CMP         $4, R2
-	BLO         block7
-	// elementwise.go:103: for i, v := range x {
-	CMP         $16, R2
 	BLO         block5
 	// elementwise.go:103: for i, v := range x {
-	CMP         $32, R2
+	CMP         $16, R2
 	BLO         block3
 	// elementwise.go:103: for i, v := range x {
-	SUB         $32, R2, R3
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F2
+	SUB         $16, R2, R3
+	SUB         $15, R2, R5
+	CMPW        $0, R4
+	CSEL        NE, R2, R5, R5
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        x_ptr+16(FP), R7
+	PCALIGN     $16
 
 loop1:
 	// elementwise.go:103: for i, v := range x {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
-	PCALIGN     $16
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield10
 
-loop2:
-	// elementwise.go:103: for i, v := range x {
-	ADD         R5<<2, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	WORD        $0xad422528 // ldp q8, q9, [x9,#64]
-	WORD        $0xad432d2a // ldp q10, q11, [x9,#96]
+block2:
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R7, R9
+	WORD        $0xad400520 // ldp q0, q1, [x9]
+	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	WORD        $0x6e218884 // frinta v4.4s, v4.4s
-	WORD        $0x6e2188a5 // frinta v5.4s, v5.4s
-	WORD        $0x6e2188c6 // frinta v6.4s, v6.4s
-	WORD        $0x6e2188e7 // frinta v7.4s, v7.4s
-	WORD        $0x6e218908 // frinta v8.4s, v8.4s
-	WORD        $0x6e218929 // frinta v9.4s, v9.4s
-	WORD        $0x6e21894a // frinta v10.4s, v10.4s
-	WORD        $0x6e21896b // frinta v11.4s, v11.4s
-	WORD        $0x4e24e40c // fcmeq v12.4s, v0.4s, v4.4s
-	WORD        $0x4e25e40d // fcmeq v13.4s, v0.4s, v5.4s
-	WORD        $0x4e26e40e // fcmeq v14.4s, v0.4s, v6.4s
-	WORD        $0x4e27e40f // fcmeq v15.4s, v0.4s, v7.4s
-	WORD        $0x4e28e410 // fcmeq v16.4s, v0.4s, v8.4s
-	WORD        $0x4e29e411 // fcmeq v17.4s, v0.4s, v9.4s
-	WORD        $0x4e2ae412 // fcmeq v18.4s, v0.4s, v10.4s
-	WORD        $0x4e2be413 // fcmeq v19.4s, v0.4s, v11.4s
-	WORD        $0x4ea2f484 // fmin v4.4s, v4.4s, v2.4s
-	WORD        $0x4ea2f4a5 // fmin v5.4s, v5.4s, v2.4s
-	WORD        $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
-	WORD        $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
-	WORD        $0x4ea2f508 // fmin v8.4s, v8.4s, v2.4s
-	WORD        $0x4ea2f529 // fmin v9.4s, v9.4s, v2.4s
-	WORD        $0x4ea2f54a // fmin v10.4s, v10.4s, v2.4s
-	WORD        $0x4ea2f56b // fmin v11.4s, v11.4s, v2.4s
-	WORD        $0x6e641c0c // bsl v12.16b, v0.16b, v4.16b
-	WORD        $0x6e651c0d // bsl v13.16b, v0.16b, v5.16b
-	WORD        $0x6e661c0e // bsl v14.16b, v0.16b, v6.16b
-	WORD        $0x6e671c0f // bsl v15.16b, v0.16b, v7.16b
-	WORD        $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
-	WORD        $0x6e691c11 // bsl v17.16b, v0.16b, v9.16b
-	WORD        $0x6e6a1c12 // bsl v18.16b, v0.16b, v10.16b
-	WORD        $0x6e6b1c13 // bsl v19.16b, v0.16b, v11.16b
-	WORD        $0x4e2ce424 // fcmeq v4.4s, v1.4s, v12.4s
-	WORD        $0x4e2de425 // fcmeq v5.4s, v1.4s, v13.4s
-	WORD        $0x4e2ee426 // fcmeq v6.4s, v1.4s, v14.4s
-	WORD        $0x4e2fe427 // fcmeq v7.4s, v1.4s, v15.4s
-	WORD        $0x4e30e428 // fcmeq v8.4s, v1.4s, v16.4s
-	WORD        $0x4e31e429 // fcmeq v9.4s, v1.4s, v17.4s
-	WORD        $0x4e32e42a // fcmeq v10.4s, v1.4s, v18.4s
-	WORD        $0x4e33e42b // fcmeq v11.4s, v1.4s, v19.4s
-	WORD        $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
-	WORD        $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
-	WORD        $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
-	WORD        $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
-	WORD        $0x4e23f610 // fmax v16.4s, v16.4s, v3.4s
-	WORD        $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD        $0x4e23f652 // fmax v18.4s, v18.4s, v3.4s
-	WORD        $0x4e23f673 // fmax v19.4s, v19.4s, v3.4s
-	WORD        $0x6e6c1c24 // bsl v4.16b, v1.16b, v12.16b
-	WORD        $0x6e6d1c25 // bsl v5.16b, v1.16b, v13.16b
-	WORD        $0x6e6e1c26 // bsl v6.16b, v1.16b, v14.16b
-	WORD        $0x6e6f1c27 // bsl v7.16b, v1.16b, v15.16b
-	WORD        $0x6e701c28 // bsl v8.16b, v1.16b, v16.16b
-	WORD        $0x6e711c29 // bsl v9.16b, v1.16b, v17.16b
-	WORD        $0x6e721c2a // bsl v10.16b, v1.16b, v18.16b
-	WORD        $0x6e731c2b // bsl v11.16b, v1.16b, v19.16b
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD        $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD        $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD        $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD        $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
-	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
-	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
-	WORD        $0x0e614906 // sqxtn v6.4h, v8.4s
-	WORD        $0x4e614926 // sqxtn2 v6.8h, v9.4s
-	WORD        $0x0e614947 // sqxtn v7.4h, v10.4s
-	WORD        $0x4e614967 // sqxtn2 v7.8h, v11.4s
-	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
-	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x0e2148c5 // sqxtn v5.8b, v6.8h
-	WORD        $0x4e2148e5 // sqxtn2 v5.16b, v7.8h
-	ADD         R5, R7, R9
-	WORD        $0xad001524 // stp q4, q5, [x9]
+	WORD        $0x4e21c800 // fcvtas v0.4s, v0.4s
+	WORD        $0x4e21c821 // fcvtas v1.4s, v1.4s
+	WORD        $0x4e21c842 // fcvtas v2.4s, v2.4s
+	WORD        $0x4e21c863 // fcvtas v3.4s, v3.4s
+	WORD        $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD        $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD        $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD        $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD        $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD        $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD        $0x3ca66900 // str q0, [x8,x6]
 	// elementwise.go:103: for i, v := range x {
-	ADD         $32, R5, R5
-	CMP         R8, R5
-	BLS         loop2
-	// elementwise.go:103: for i, v := range x {
-	CMP         R3, R5
-	BLS         rare12
+	ADD         $16, R6, R6
+	CMP         R5, R6
+	BLO         loop1
 
 block3:
 	// elementwise.go:103: for i, v := range x {
-	SUB         $15, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
+	SUB         R6, R2, R3
+	CMP         $4, R3
+	BLO         block5
 	// elementwise.go:103: for i, v := range x {
-	SUB         $16, R2, R6
+	SUB         $4, R2, R3
+	SUB         $3, R2, R5
+	CMPW        $0, R4
+	CSEL        NE, R2, R5, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        x_ptr+16(FP), R7
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F2
 
 loop4:
 	// elementwise.go:103: for i, v := range x {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	ADD         R5<<2, R7, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R7, R4
+	WORD        $0x3dc00080 // ldr q0, [x4]
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	WORD        $0x6e218884 // frinta v4.4s, v4.4s
-	WORD        $0x6e2188a5 // frinta v5.4s, v5.4s
-	WORD        $0x6e2188c6 // frinta v6.4s, v6.4s
-	WORD        $0x6e2188e7 // frinta v7.4s, v7.4s
-	WORD        $0x4e24e408 // fcmeq v8.4s, v0.4s, v4.4s
-	WORD        $0x4e25e409 // fcmeq v9.4s, v0.4s, v5.4s
-	WORD        $0x4e26e40a // fcmeq v10.4s, v0.4s, v6.4s
-	WORD        $0x4e27e40b // fcmeq v11.4s, v0.4s, v7.4s
-	WORD        $0x4ea2f484 // fmin v4.4s, v4.4s, v2.4s
-	WORD        $0x4ea2f4a5 // fmin v5.4s, v5.4s, v2.4s
-	WORD        $0x4ea2f4c6 // fmin v6.4s, v6.4s, v2.4s
-	WORD        $0x4ea2f4e7 // fmin v7.4s, v7.4s, v2.4s
-	WORD        $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD        $0x6e651c09 // bsl v9.16b, v0.16b, v5.16b
-	WORD        $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
-	WORD        $0x6e671c0b // bsl v11.16b, v0.16b, v7.16b
-	WORD        $0x4e28e424 // fcmeq v4.4s, v1.4s, v8.4s
-	WORD        $0x4e29e425 // fcmeq v5.4s, v1.4s, v9.4s
-	WORD        $0x4e2ae426 // fcmeq v6.4s, v1.4s, v10.4s
-	WORD        $0x4e2be427 // fcmeq v7.4s, v1.4s, v11.4s
-	WORD        $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
-	WORD        $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
-	WORD        $0x4e23f54a // fmax v10.4s, v10.4s, v3.4s
-	WORD        $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
-	WORD        $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
-	WORD        $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
-	WORD        $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
-	WORD        $0x6e6b1c27 // bsl v7.16b, v1.16b, v11.16b
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD        $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD        $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
-	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
-	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
-	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
-	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x3ca56904 // str q4, [x8,x5]
+	WORD        $0x4e21c800 // fcvtas v0.4s, v0.4s
+	WORD        $0x0e614801 // sqxtn v1.4h, v0.4s
+	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
+	WORD        $0x0e214820 // sqxtn v0.8b, v1.8h
+	WORD        $0xbc266900 // str s0, [x8,x6]
 	// elementwise.go:103: for i, v := range x {
-	ADD         $16, R5, R5
-	CMP         R3, R5
+	ADD         $4, R6, R6
+	CMP         R2, R6
 	BLO         loop4
 
 block5:
 	// elementwise.go:103: for i, v := range x {
-	SUB         R5, R2, R3
-	CMP         $4, R3
-	BLO         block7
-	// elementwise.go:103: for i, v := range x {
-	SUB         $4, R2, R3
-	SUB         $3, R2, R6
-	CMPW        $0, R4
-	CSEL        NE, R2, R6, R2
+	CMP         R0, R6
+	BEQ         done9
+
+block6:
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        x_ptr+16(FP), R7
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F2
-
-loop6:
-	// elementwise.go:103: for i, v := range x {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	ADD         R5<<2, R7, R4
-	WORD        $0x3dc00084 // ldr q4, [x4]
-	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	WORD        $0x6e218884 // frinta v4.4s, v4.4s
-	WORD        $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
-	WORD        $0x4ea2f484 // fmin v4.4s, v4.4s, v2.4s
-	WORD        $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD        $0x4e25e424 // fcmeq v4.4s, v1.4s, v5.4s
-	WORD        $0x4e23f4a5 // fmax v5.4s, v5.4s, v3.4s
-	WORD        $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD        $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD        $0x0e614885 // sqxtn v5.4h, v4.4s
-	WORD        $0x4e614885 // sqxtn2 v5.8h, v4.4s
-	WORD        $0x0e2148a4 // sqxtn v4.8b, v5.8h
-	WORD        $0xbc256904 // str s4, [x8,x5]
-	// elementwise.go:103: for i, v := range x {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
-
-block7:
-	// elementwise.go:103: for i, v := range x {
-	CMP         R0, R5
-	BEQ         done11
-
-block8:
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data112<>(SB), R27
-	FMOVS       (R27), F0
-	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	MOVD        $data115<>(SB), R27
-	FMOVS       (R27), F3
-	WORD        $0x6f03d7e2 // mvni v2.4s, #0x7f, msl #16
+	FMOVS       (R27), F1
+	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	MOVD        x_ptr+16(FP), R7
 
-loop9:
+loop7:
 	// elementwise.go:103: for i, v := range x {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield13
+	BLS         yield11
 
-block10:
-	CMP         R0, R5
-	BHS         done15
+block8:
+	CMP         R0, R6
+	BHS         done13
 	// elementwise.go:103: for i, v := range x {
-	WORD        $0xbc6578e5 // ldr s5, [x7,x5,lsl #2]
+	WORD        $0xbc6678e3 // ldr s3, [x7,x6,lsl #2]
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	FRINTAS     F5, F5
-	FMINS       F0, F5, F6
-	FCMPS       F2, F5
-	FCSELS      EQ, F2, F6, F5
-	FMAXS       F1, F5, F6
-	FCMPS       F3, F5
-	FCSELS      EQ, F3, F6, F5
-	FCMPS       F5, F5
-	FCSELS      EQ, F5, F4, F5
-	FCMPS       F5, F1
-	FCSELS      MI, F5, F1, F5
-	FCMPS       F0, F5
-	FCSELS      MI, F5, F0, F5
-	FCVTZSSW    F5, R2
-	CMP         R1, R5
-	BHS         done14
+	FRINTAS     F3, F3
+	FCMPS       F3, F3
+	FCSELS      EQ, F3, F2, F3
+	FCMPS       F3, F0
+	FCSELS      MI, F3, F0, F3
+	FCMPS       F1, F3
+	FCSELS      MI, F3, F1, F3
+	FCVTZSSW    F3, R2
+	CMP         R1, R6
+	BHS         done12
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	MOVB        R2, (R8)(R5)
+	MOVB        R2, (R8)(R6)
 	// elementwise.go:103: for i, v := range x {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop7
 
-done11:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare12:
-	// elementwise.go:103: for i, v := range x {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop1
-	MOVD        R5, 16(RSP)
+yield10:
+	MOVD        R6, 16(RSP)
+	MOVD        R5, 48(RSP)
 	MOVD        R3, 40(RSP)
 	MOVD        R4, 32(RSP)
 	MOVD        R2, 24(RSP)
 	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        x_ptr+16(FP), R6
-	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
-	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        16(RSP), R5
-	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R2
-	JMP         loop1
-
-yield13:
-	MOVD        R5, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        16(RSP), R6
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data112<>(SB), R27
-	FMOVS       (R27), F0
-	WORD        $0x4f066461 // movi v1.4s, #0xc3, lsl #24
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	MOVD        $data115<>(SB), R27
-	FMOVS       (R27), F3
-	WORD        $0x6f03d7e2 // mvni v2.4s, #0x7f, msl #16
 	MOVD        x_ptr+16(FP), R7
-	JMP         block10
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R4
+	MOVD        24(RSP), R2
+	JMP         block2
 
-done14:
+yield11:
+	MOVD        R6, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R6
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        $data115<>(SB), R27
+	FMOVS       (R27), F1
+	WORD        $0x4f066460 // movi v0.4s, #0xc3, lsl #24
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	MOVD        x_ptr+16(FP), R7
+	JMP         block8
+
+done12:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R6, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done15:
+done13:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R6, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
 // func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $48-48
+TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
 	// elementwise.go:109: func unmask(payload []byte, key [4]byte) {
 	MOVD        key_ptr+16(FP), R0
@@ -5041,159 +4992,165 @@ TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $48-48
 	CMP         $0, R0
 	BLE         done11
 	// elementwise.go:110: for i := range payload {
-	MOVD        $0, R2
 	CMP         $16, R0
-	BLO         block5
+	BLO         block6
 	// elementwise.go:110: for i := range payload {
+	SUB         $16, R0, R1
+	// elementwise.go:111: payload[i] ^= key[i%4]
+	WORD        $0x4e010c00 // dup v0.16b, w0
+	MOVD        $data117<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R2
+	ADD         R0, R2, R3
+	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
+	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	// elementwise.go:110: for i := range payload {
+	MOVD        $0, R5
 	CMP         $64, R0
 	BLO         block3
 	// elementwise.go:110: for i := range payload {
-	SUB         $64, R0, R1
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F5
+	SUB         $64, R0, R4
 	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data119<>(SB), R27
 	FMOVQ       (R27), F3
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data120<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data121<>(SB), R27
+	FMOVQ       (R27), F4
 
 loop1:
 	// elementwise.go:110: for i := range payload {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
+	ORR         $16383, R5, R6
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0x4e010c46 // dup v6.16b, w2
-	WORD        $0x4e2284c7 // add v7.16b, v6.16b, v2.16b
-	WORD        $0x4e2384c8 // add v8.16b, v6.16b, v3.16b
-	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4e010ca7 // dup v7.16b, w5
+	WORD        $0x4e2384e8 // add v8.16b, v7.16b, v3.16b
+	WORD        $0x4e2484e9 // add v9.16b, v7.16b, v4.16b
 	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
-	WORD        $0x4e080008 // tbl v8.16b, {v0.16b}, v8.16b
-	ADD         R2, R3, R5
-	WORD        $0xad4028a9 // ldp q9, q10, [x5]
-	WORD        $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
+	WORD        $0x4e090049 // tbl v9.16b, {v2.16b}, v9.16b
+	ADD         R5, R2, R7
+	WORD        $0xad402cea // ldp q10, q11, [x7]
 	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD        $0xad0020a7 // stp q7, q8, [x5]
-	WORD        $0x4e2484c7 // add v7.16b, v6.16b, v4.16b
-	WORD        $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
+	WORD        $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD        $0xad0024e8 // stp q8, q9, [x7]
+	WORD        $0x4e2584e8 // add v8.16b, v7.16b, v5.16b
+	WORD        $0x4e2684e7 // add v7.16b, v7.16b, v6.16b
+	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
-	WORD        $0x4e060006 // tbl v6.16b, {v0.16b}, v6.16b
-	WORD        $0xad4124a8 // ldp q8, q9, [x5,#32]
-	WORD        $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD        $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
-	WORD        $0xad0118a7 // stp q7, q6, [x5,#32]
+	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
+	WORD        $0x4e070047 // tbl v7.16b, {v2.16b}, v7.16b
+	WORD        $0xad4128e9 // ldp q9, q10, [x7,#32]
+	WORD        $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD        $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
+	WORD        $0xad011ce8 // stp q8, q7, [x7,#32]
 	// elementwise.go:110: for i := range payload {
-	ADD         $64, R2, R2
-	CMP         R4, R2
+	ADD         $64, R5, R5
+	CMP         R6, R5
 	BLS         loop2
 	// elementwise.go:110: for i := range payload {
-	CMP         R1, R2
+	CMP         R4, R5
 	BLS         rare12
 
 block3:
 	// elementwise.go:110: for i := range payload {
-	SUB         R2, R0, R1
-	CMP         $16, R1
+	SUB         R5, R0, R4
+	CMP         $17, R4
 	BLO         block5
-	// elementwise.go:110: for i := range payload {
-	SUB         $16, R0, R1
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F2
+	MOVD        $data118<>(SB), R27
+	FMOVQ       (R27), F3
 
 loop4:
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0x4e010c43 // dup v3.16b, w2
-	WORD        $0x4e228463 // add v3.16b, v3.16b, v2.16b
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e030003 // tbl v3.16b, {v0.16b}, v3.16b
-	WORD        $0x3ce26864 // ldr q4, [x3,x2]
-	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD        $0x3ca26863 // str q3, [x3,x2]
+	WORD        $0x4e010ca4 // dup v4.16b, w5
+	WORD        $0x4e238484 // add v4.16b, v4.16b, v3.16b
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
+	WORD        $0x3ce56845 // ldr q5, [x2,x5]
+	WORD        $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD        $0x3ca56844 // str q4, [x2,x5]
 	// elementwise.go:110: for i := range payload {
-	ADD         $16, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+	ADD         $16, R5, R5
+	CMP         R1, R5
+	BLO         loop4
 
 block5:
-	// elementwise.go:110: for i := range payload {
-	SUB         R2, R0, R1
-	CBZ         R1, block8
-	// elementwise.go:110: for i := range payload {
-	AND         $8, R1, R3
-	CBZ         R3, block6
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        $data120<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0xfc626862 // ldr d2, [x3,x2]
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xfc226860 // str d0, [x3,x2]
-	ADD         $8, R2, R2
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	MOVD        R0, R1
+	JMP         block8
 
 block6:
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	AND         $4, R1, R3
-	CBZ         R3, block7
+	CMP         $8, R0
+	BLO         block7
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        $data121<>(SB), R27
+	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
+	MOVD        $data122<>(SB), R27
 	FMOVD       (R27), F1
-	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0xbc626862 // ldr s2, [x3,x2]
+	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	MOVD        payload_ptr+0(FP), R2
+	WORD        $0xfd400042 // ldr d2, [x2]
+	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
+	WORD        $0x4e010c02 // dup v2.16b, w0
+	MOVD        $data123<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
+	WORD        $0x4f00e463 // movi v3.16b, #0x3
+	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
+	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD         R0, R2, R1
+	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
 	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xbc226860 // str s0, [x3,x2]
-	ADD         $4, R2, R2
+	WORD        $0xfd000041 // str d1, [x2]
+	WORD        $0xfc1f8020 // stur d0, [x1,#-8]
+	MOVD        R0, R1
+	JMP         block8
 
 block7:
+	// elementwise.go:110: for i := range payload {
+	MOVD        $0, R1
+	CMP         $4, R0
+	BLO         block8
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	AND         $2, R1, R1
-	CBZ         R1, block8
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x4f00a421 // movi v1.8h, #0x1, lsl #8
-	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	WORD        $0xbd4013e1 // ldr s1, [sp,#16]
-	WORD        $0x4e000020 // tbl v0.16b, {v1.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0x7c626861 // ldr h1, [x3,x2]
-	WORD        $0x2e201c20 // eor v0.8b, v1.8b, v0.8b
-	WORD        $0x7c226860 // str h0, [x3,x2]
-	ADD         $2, R2, R2
+	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
+	MOVD        $data122<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	MOVD        payload_ptr+0(FP), R2
+	WORD        $0xbd400042 // ldr s2, [x2]
+	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
+	WORD        $0x4e010c02 // dup v2.16b, w0
+	MOVD        $data124<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
+	WORD        $0x4f00e463 // movi v3.16b, #0x3
+	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
+	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD         R0, R2, R1
+	WORD        $0xbc5fc022 // ldur s2, [x1,#-4]
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xbd000041 // str s1, [x2]
+	WORD        $0xbc1fc020 // stur s0, [x1,#-4]
+	MOVD        R0, R1
 
 block8:
-	// elementwise.go:111: payload[i] ^= key[i%4]
-	CMP         R0, R2
+	// elementwise.go:110: for i := range payload {
+	CMP         R0, R1
 	BEQ         done11
-	MOVD        payload_ptr+0(FP), R3
-	MOVD        $16(RSP), R1
+	MOVD        payload_ptr+0(FP), R2
+	MOVD        $16(RSP), R3
 
 loop9:
 	// elementwise.go:110: for i := range payload {
@@ -5203,19 +5160,19 @@ loop9:
 
 block10:
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	AND         $3, R2, R4
+	AND         $3, R1, R4
 	MOVBU       R4, R4
-	ADD         R4, R1, R4
+	ADD         R4, R3, R4
 	MOVBU       0(R4), R4
-	CMP         R0, R2
+	CMP         R0, R1
 	BHS         done14
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	MOVBU       (R3)(R2), R5
+	MOVBU       (R2)(R1), R5
 	EOR         R4, R5, R4
-	MOVBU       R4, (R3)(R2)
+	MOVBU       R4, (R2)(R1)
 	// elementwise.go:110: for i := range payload {
-	ADD         $1, R2, R2
-	CMP         R0, R2
+	ADD         $1, R1, R1
+	CMP         R0, R1
 	BLT         loop9
 
 done11:
@@ -5225,42 +5182,56 @@ done11:
 
 rare12:
 	// elementwise.go:110: for i := range payload {
-	MOVD        16(g), R4
-	CMP         R4, RSP
+	MOVD        16(g), R6
+	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R2, 32(RSP)
-	FMOVD       F0, 48(RSP)
-	MOVD        R1, 40(RSP)
+	MOVD        R5, 72(RSP)
+	MOVD        R4, 80(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R3, 64(RSP)
+	FMOVD       F2, 56(RSP)
+	MOVD        R1, 48(RSP)
+	MOVD        64(RSP), R0
+	MOVD        payload_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 64(RSP)
 	CALL        yield<>(SB)
+	MOVD        64(RSP), R0
+	MOVD        payload_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 64(RSP)
 	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R3
+	MOVD        payload_ptr+0(FP), R2
 	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        32(RSP), R2
-	MOVD        $data117<>(SB), R27
-	FMOVQ       (R27), F5
 	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data119<>(SB), R27
 	FMOVQ       (R27), F3
-	FMOVD       48(RSP), F0
-	MOVD        40(RSP), R1
+	MOVD        72(RSP), R5
+	MOVD        $data119<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data120<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data121<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        80(RSP), R4
+	FMOVQ       32(RSP), F0
+	MOVD        64(RSP), R3
+	FMOVD       56(RSP), F2
+	MOVD        48(RSP), R1
 	JMP         loop1
 
 yield13:
-	MOVD        R2, 32(RSP)
+	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
+	MOVD        48(RSP), R1
 	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R3
-	MOVD        $16(RSP), R1
+	MOVD        payload_ptr+0(FP), R2
+	MOVD        $16(RSP), R3
 	JMP         block10
 
 done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R2, r1+32(FP)
+	MOVD        $1, R2
+	MOVD        R2, r0+24(FP)
+	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
@@ -5285,452 +5256,461 @@ DATA data3<>+0(SB)/8, $0x0000000500000004
 DATA data3<>+8(SB)/8, $0x0000000700000006
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x0000000100000000
-GLOBL data4<>(SB), RODATA|NOPTR, $8
+DATA data4<>+0(SB)/8, $0xfffffffdfffffffc
+DATA data4<>+8(SB)/8, $0xfffffffffffffffe
+GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x09080b0a0d0c0f0e
-DATA data5<>+8(SB)/8, $0x0100030205040706
-GLOBL data5<>(SB), RODATA|NOPTR, $16
+DATA data5<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data5<>(SB), RODATA|NOPTR, $8
 
-DATA data6<>+0(SB)/8, $0x0101010201010102
-DATA data6<>+8(SB)/8, $0x0101010201010102
-GLOBL data6<>(SB), RODATA|NOPTR, $16
+DATA data6<>+0(SB)/8, $0x4130000041200000
+GLOBL data6<>(SB), RODATA|NOPTR, $8
 
-DATA data7<>+0(SB)/8, $0x6666666766666667
-DATA data7<>+8(SB)/8, $0x6666666766666667
+DATA data7<>+0(SB)/8, $0x09080b0a0d0c0f0e
+DATA data7<>+8(SB)/8, $0x0100030205040706
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x6666666766666667
+DATA data8<>+0(SB)/8, $0x0000000100000000
 GLOBL data8<>(SB), RODATA|NOPTR, $8
 
-DATA data9<>+0(SB)/8, $0x9e3779b19e3779b1
-DATA data9<>+8(SB)/8, $0x9e3779b19e3779b1
+DATA data9<>+0(SB)/8, $0x8081808180818081
+DATA data9<>+8(SB)/8, $0x8081808180818081
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA data10<>+0(SB)/8, $0x8081808180818081
 GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x408ff00000000000
-DATA data11<>+8(SB)/8, $0x408ff00000000000
+DATA data11<>+0(SB)/8, $0x6666666766666667
+DATA data11<>+8(SB)/8, $0x6666666766666667
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x3e5ad9f1cff13f84
-DATA data12<>+8(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data12<>(SB), RODATA|NOPTR, $16
+DATA data12<>+0(SB)/8, $0x6666666766666667
+GLOBL data12<>(SB), RODATA|NOPTR, $8
 
-DATA data13<>+0(SB)/8, $0x3e928ad504f6d836
-DATA data13<>+8(SB)/8, $0x3e928ad504f6d836
+DATA data13<>+0(SB)/8, $0x9e3779b19e3779b1
+DATA data13<>+8(SB)/8, $0x9e3779b19e3779b1
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data14<>+8(SB)/8, $0xbc7abc9e3b39803f
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/8, $0x9e3779b19e3779b1
+GLOBL data14<>(SB), RODATA|NOPTR, $8
 
-DATA data15<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data15<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data15<>+0(SB)/8, $0x408ff00000000000
+DATA data15<>+8(SB)/8, $0x408ff00000000000
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x4338000000000000
-DATA data16<>+8(SB)/8, $0x4338000000000000
+DATA data16<>+0(SB)/8, $0x3e5ad9f1cff13f84
+DATA data16<>+8(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x3ff71547652b82fe
-DATA data17<>+8(SB)/8, $0x3ff71547652b82fe
+DATA data17<>+0(SB)/8, $0x3e928ad504f6d836
+DATA data17<>+8(SB)/8, $0x3e928ad504f6d836
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0x8000000000000000
-DATA data18<>+8(SB)/8, $0x8000000000000000
+DATA data18<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data18<>+8(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/8, $0x3de5d803f78da65a
-DATA data19<>+8(SB)/8, $0x3de5d803f78da65a
+DATA data19<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data19<>+8(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data20<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data20<>+0(SB)/8, $0x4338000000000000
+DATA data20<>+8(SB)/8, $0x4338000000000000
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data21<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data21<>+0(SB)/8, $0x3ff71547652b82fe
+DATA data21<>+8(SB)/8, $0x3ff71547652b82fe
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data22<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data22<>+0(SB)/8, $0x8000000000000000
+DATA data22<>+8(SB)/8, $0x8000000000000000
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0xbda8f992557a2e85
-DATA data23<>+8(SB)/8, $0xbda8f992557a2e85
+DATA data23<>+0(SB)/8, $0x3de5d803f78da65a
+DATA data23<>+8(SB)/8, $0x3de5d803f78da65a
 GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x41f0000000000000
-DATA data24<>+8(SB)/8, $0x41f0000000000000
+DATA data24<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data24<>+8(SB)/8, $0x3efa01a019c5abd5
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0xb94c1cd129024e08
-DATA data25<>+8(SB)/8, $0xb94c1cd129024e08
+DATA data25<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data25<>+8(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0xbc91a62633145c06
-DATA data26<>+8(SB)/8, $0xbc91a62633145c06
+DATA data26<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data26<>+8(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0xbff921fb54442d18
-DATA data27<>+8(SB)/8, $0xbff921fb54442d18
+DATA data27<>+0(SB)/8, $0xbda8f992557a2e85
+DATA data27<>+8(SB)/8, $0xbda8f992557a2e85
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x3fe45f306dc9c883
-DATA data28<>+8(SB)/8, $0x3fe45f306dc9c883
+DATA data28<>+0(SB)/8, $0x41f0000000000000
+DATA data28<>+8(SB)/8, $0x41f0000000000000
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data29<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data29<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data29<>+8(SB)/8, $0xb94c1cd129024e08
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x3fa555555555554a
-DATA data30<>+8(SB)/8, $0x3fa555555555554a
+DATA data30<>+0(SB)/8, $0xbc91a62633145c06
+DATA data30<>+8(SB)/8, $0xbc91a62633145c06
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data31<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data31<>+0(SB)/8, $0xbff921fb54442d18
+DATA data31<>+8(SB)/8, $0xbff921fb54442d18
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data32<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data32<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA data32<>+8(SB)/8, $0x3fe45f306dc9c883
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data33<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data33<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data33<>+8(SB)/8, $0xbf56c16c16c14df7
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0x3f8111111110f595
-DATA data34<>+8(SB)/8, $0x3f8111111110f595
+DATA data34<>+0(SB)/8, $0x3fa555555555554a
+DATA data34<>+8(SB)/8, $0x3fa555555555554a
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0xbfc5555555555547
-DATA data35<>+8(SB)/8, $0xbfc5555555555547
+DATA data35<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data35<>+8(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data36<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data36<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data36<>+8(SB)/8, $0x3ec71de3526358ad
 GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data37<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data37<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data37<>+8(SB)/8, $0xbf2a01a019bb4462
 GLOBL data37<>(SB), RODATA|NOPTR, $16
 
-DATA data38<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data38<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data38<>+0(SB)/8, $0x3f8111111110f595
+DATA data38<>+8(SB)/8, $0x3f8111111110f595
 GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data39<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data39<>+0(SB)/8, $0xbfc5555555555547
+DATA data39<>+8(SB)/8, $0xbfc5555555555547
 GLOBL data39<>(SB), RODATA|NOPTR, $16
 
-DATA data40<>+0(SB)/8, $0x3f8111111112453a
-DATA data40<>+8(SB)/8, $0x3f8111111112453a
+DATA data40<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data40<>+8(SB)/8, $0x3efa0199a1debf9e
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x3fa55555555507b7
-DATA data41<>+8(SB)/8, $0x3fa55555555507b7
+DATA data41<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data41<>+8(SB)/8, $0x3f56c16c18432b31
 GLOBL data41<>(SB), RODATA|NOPTR, $16
 
-DATA data42<>+0(SB)/8, $0x3fc555555555550d
-DATA data42<>+8(SB)/8, $0x3fc555555555550d
+DATA data42<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data42<>+8(SB)/8, $0x3ec71df0caf3a538
 GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/8, $0x3fe000000000000a
-DATA data43<>+8(SB)/8, $0x3fe000000000000a
+DATA data43<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data43<>+8(SB)/8, $0x3f2a01a013854dc2
 GLOBL data43<>(SB), RODATA|NOPTR, $16
 
-DATA data44<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data44<>(SB), RODATA|NOPTR, $8
+DATA data44<>+0(SB)/8, $0x3f8111111112453a
+DATA data44<>+8(SB)/8, $0x3f8111111112453a
+GLOBL data44<>(SB), RODATA|NOPTR, $16
 
-DATA data45<>+0(SB)/8, $0xbc7abc9e3b39803f
-GLOBL data45<>(SB), RODATA|NOPTR, $8
+DATA data45<>+0(SB)/8, $0x3fa55555555507b7
+DATA data45<>+8(SB)/8, $0x3fa55555555507b7
+GLOBL data45<>(SB), RODATA|NOPTR, $16
 
-DATA data46<>+0(SB)/8, $0xbfe62e42fefa39ef
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+0(SB)/8, $0x3fc555555555550d
+DATA data46<>+8(SB)/8, $0x3fc555555555550d
+GLOBL data46<>(SB), RODATA|NOPTR, $16
 
-DATA data47<>+0(SB)/8, $0x4338000000000000
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+DATA data47<>+0(SB)/8, $0x3fe000000000000a
+DATA data47<>+8(SB)/8, $0x3fe000000000000a
+GLOBL data47<>(SB), RODATA|NOPTR, $16
 
-DATA data48<>+0(SB)/8, $0x3ff71547652b82fe
+DATA data48<>+0(SB)/8, $0x3e928ad504f6d836
 GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0xbfc5555555555547
+DATA data49<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/8, $0x3f8111111110f595
+DATA data50<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data50<>(SB), RODATA|NOPTR, $8
 
-DATA data51<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data51<>+0(SB)/8, $0x4338000000000000
 GLOBL data51<>(SB), RODATA|NOPTR, $8
 
-DATA data52<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data52<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL data52<>(SB), RODATA|NOPTR, $8
 
-DATA data53<>+0(SB)/8, $0x3de5d803f78da65a
+DATA data53<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data54<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x3fa555555555554a
+DATA data55<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data56<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data57<>+0(SB)/8, $0x3de5d803f78da65a
 GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data58<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data58<>(SB), RODATA|NOPTR, $8
 
-DATA data59<>+0(SB)/8, $0xbda8f992557a2e85
+DATA data59<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data60<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+0(SB)/8, $0x41f0000000000000
+DATA data61<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0xb94c1cd129024e08
+DATA data62<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0xbc91a62633145c06
+DATA data63<>+0(SB)/8, $0xbda8f992557a2e85
 GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0xbff921fb54442d18
+DATA data64<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA data65<>+0(SB)/8, $0x41f0000000000000
 GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data66<>+0(SB)/8, $0xb94c1cd129024e08
 GLOBL data66<>(SB), RODATA|NOPTR, $8
 
-DATA data67<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data67<>+0(SB)/8, $0xbc91a62633145c06
 GLOBL data67<>(SB), RODATA|NOPTR, $8
 
-DATA data68<>+0(SB)/8, $0x3e5ad9f1cff13f84
+DATA data68<>+0(SB)/8, $0xbff921fb54442d18
 GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data69<>+0(SB)/8, $0x3fe45f306dc9c883
 GLOBL data69<>(SB), RODATA|NOPTR, $8
 
-DATA data70<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data70<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data70<>(SB), RODATA|NOPTR, $8
 
-DATA data71<>+0(SB)/8, $0x3f8111111112453a
+DATA data71<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0x3fa55555555507b7
+DATA data72<>+0(SB)/8, $0x3e5ad9f1cff13f84
 GLOBL data72<>(SB), RODATA|NOPTR, $8
 
-DATA data73<>+0(SB)/8, $0x3fc555555555550d
+DATA data73<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data73<>(SB), RODATA|NOPTR, $8
 
-DATA data74<>+0(SB)/8, $0x3fe000000000000a
+DATA data74<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/8, $0x408ff00000000000
+DATA data75<>+0(SB)/8, $0x3f8111111112453a
 GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+0(SB)/8, $0x000fffffffffffff
-DATA data76<>+8(SB)/8, $0x000fffffffffffff
-GLOBL data76<>(SB), RODATA|NOPTR, $16
+DATA data76<>+0(SB)/8, $0x3fa55555555507b7
+GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-DATA data77<>+0(SB)/8, $0x0010000000000000
-DATA data77<>+8(SB)/8, $0x0010000000000000
-GLOBL data77<>(SB), RODATA|NOPTR, $16
+DATA data77<>+0(SB)/8, $0x3fc555555555550d
+GLOBL data77<>(SB), RODATA|NOPTR, $8
 
-DATA data78<>+0(SB)/8, $0x00000000000007ff
-DATA data78<>+8(SB)/8, $0x00000000000007ff
-GLOBL data78<>(SB), RODATA|NOPTR, $16
+DATA data78<>+0(SB)/8, $0x3fe000000000000a
+GLOBL data78<>(SB), RODATA|NOPTR, $8
 
-DATA data79<>+0(SB)/8, $0xfffffffffffffc4b
-DATA data79<>+8(SB)/8, $0xfffffffffffffc4b
-GLOBL data79<>(SB), RODATA|NOPTR, $16
+DATA data79<>+0(SB)/8, $0x408ff00000000000
+GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0x000000000000003f
-DATA data80<>+8(SB)/8, $0x000000000000003f
+DATA data80<>+0(SB)/8, $0x000fffffffffffff
+DATA data80<>+8(SB)/8, $0x000fffffffffffff
 GLOBL data80<>(SB), RODATA|NOPTR, $16
 
-DATA data81<>+0(SB)/8, $0x000000000000001f
-DATA data81<>+8(SB)/8, $0x000000000000001f
+DATA data81<>+0(SB)/8, $0x0010000000000000
+DATA data81<>+8(SB)/8, $0x0010000000000000
 GLOBL data81<>(SB), RODATA|NOPTR, $16
 
-DATA data82<>+16(SB)/8, $0xa2f9836e4e441529
-DATA data82<>+24(SB)/8, $0xfc2757d1f534ddc0
-DATA data82<>+32(SB)/8, $0xdb6295993c439041
-DATA data82<>+40(SB)/8, $0xfe5163abdebbc561
-DATA data82<>+48(SB)/8, $0xb7246e3a424dd2e0
-DATA data82<>+56(SB)/8, $0x06492eea09d1921c
-DATA data82<>+64(SB)/8, $0xfe1deb1cb129a73e
-DATA data82<>+72(SB)/8, $0xe88235f52ebb4484
-DATA data82<>+80(SB)/8, $0xe99c7026b45f7e41
-DATA data82<>+88(SB)/8, $0x3991d639835339f4
-DATA data82<>+96(SB)/8, $0x9c845f8bbdf9283b
-DATA data82<>+104(SB)/8, $0x1ff897ffde05980f
-DATA data82<>+112(SB)/8, $0xef2f118b5a0a6d1f
-DATA data82<>+120(SB)/8, $0x6d367ecf27cb09b7
-DATA data82<>+128(SB)/8, $0x4f463f669e5fea2d
-DATA data82<>+136(SB)/8, $0x7527bac7ebe5f17b
-DATA data82<>+144(SB)/8, $0x3d0739f78a5292ea
-DATA data82<>+152(SB)/8, $0x6bfb5fb11f8d5d08
-DATA data82<>+160(SB)/8, $0x56033046fc7b6bab
-DATA data82<>+168(SB)/8, $0xf0cfbc209af4361d
-DATA data82<>+176(SB)/8, $0xa9e391615ee61b08
-DATA data82<>+184(SB)/8, $0x6599855f14a06840
-DATA data82<>+192(SB)/8, $0x8dffd8804d732731
-DATA data82<>+200(SB)/8, $0x06061556ca73a8c9
-DATA data82<>+208(SB)/8, $0x60e27bc08c6b47c4
-DATA data82<>+216(SB)/8, $0x19c367cddce8092a
-DATA data82<>+224(SB)/8, $0x8359c4768b961ca6
-DATA data82<>+232(SB)/8, $0xddaf44d15719053e
-DATA data82<>+240(SB)/8, $0xa5ff07053f7e33e8
-DATA data82<>+248(SB)/8, $0x32c2de4f98327dbb
-GLOBL data82<>(SB), RODATA|NOPTR, $256
+DATA data82<>+0(SB)/8, $0x00000000000007ff
+DATA data82<>+8(SB)/8, $0x00000000000007ff
+GLOBL data82<>(SB), RODATA|NOPTR, $16
 
-DATA data83<>+0(SB)/8, $0x0000000000000001
-DATA data83<>+8(SB)/8, $0x0000000000000001
+DATA data83<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data83<>+8(SB)/8, $0xfffffffffffffc4b
 GLOBL data83<>(SB), RODATA|NOPTR, $16
 
-DATA data84<>+0(SB)/8, $0x0000000000000040
-DATA data84<>+8(SB)/8, $0x0000000000000040
+DATA data84<>+0(SB)/8, $0x000000000000003f
+DATA data84<>+8(SB)/8, $0x000000000000003f
 GLOBL data84<>(SB), RODATA|NOPTR, $16
 
-DATA data85<>+0(SB)/8, $0xfffffffffffffc8b
-DATA data85<>+8(SB)/8, $0xfffffffffffffc8b
+DATA data85<>+0(SB)/8, $0x000000000000001f
+DATA data85<>+8(SB)/8, $0x000000000000001f
 GLOBL data85<>(SB), RODATA|NOPTR, $16
 
-DATA data86<>+0(SB)/8, $0xfffffffffffffccb
-DATA data86<>+8(SB)/8, $0xfffffffffffffccb
-GLOBL data86<>(SB), RODATA|NOPTR, $16
+DATA data86<>+16(SB)/8, $0xa2f9836e4e441529
+DATA data86<>+24(SB)/8, $0xfc2757d1f534ddc0
+DATA data86<>+32(SB)/8, $0xdb6295993c439041
+DATA data86<>+40(SB)/8, $0xfe5163abdebbc561
+DATA data86<>+48(SB)/8, $0xb7246e3a424dd2e0
+DATA data86<>+56(SB)/8, $0x06492eea09d1921c
+DATA data86<>+64(SB)/8, $0xfe1deb1cb129a73e
+DATA data86<>+72(SB)/8, $0xe88235f52ebb4484
+DATA data86<>+80(SB)/8, $0xe99c7026b45f7e41
+DATA data86<>+88(SB)/8, $0x3991d639835339f4
+DATA data86<>+96(SB)/8, $0x9c845f8bbdf9283b
+DATA data86<>+104(SB)/8, $0x1ff897ffde05980f
+DATA data86<>+112(SB)/8, $0xef2f118b5a0a6d1f
+DATA data86<>+120(SB)/8, $0x6d367ecf27cb09b7
+DATA data86<>+128(SB)/8, $0x4f463f669e5fea2d
+DATA data86<>+136(SB)/8, $0x7527bac7ebe5f17b
+DATA data86<>+144(SB)/8, $0x3d0739f78a5292ea
+DATA data86<>+152(SB)/8, $0x6bfb5fb11f8d5d08
+DATA data86<>+160(SB)/8, $0x56033046fc7b6bab
+DATA data86<>+168(SB)/8, $0xf0cfbc209af4361d
+DATA data86<>+176(SB)/8, $0xa9e391615ee61b08
+DATA data86<>+184(SB)/8, $0x6599855f14a06840
+DATA data86<>+192(SB)/8, $0x8dffd8804d732731
+DATA data86<>+200(SB)/8, $0x06061556ca73a8c9
+DATA data86<>+208(SB)/8, $0x60e27bc08c6b47c4
+DATA data86<>+216(SB)/8, $0x19c367cddce8092a
+DATA data86<>+224(SB)/8, $0x8359c4768b961ca6
+DATA data86<>+232(SB)/8, $0xddaf44d15719053e
+DATA data86<>+240(SB)/8, $0xa5ff07053f7e33e8
+DATA data86<>+248(SB)/8, $0x32c2de4f98327dbb
+GLOBL data86<>(SB), RODATA|NOPTR, $256
 
-DATA data87<>+0(SB)/8, $0x2000000000000000
-DATA data87<>+8(SB)/8, $0x2000000000000000
+DATA data87<>+0(SB)/8, $0x0000000000000001
+DATA data87<>+8(SB)/8, $0x0000000000000001
 GLOBL data87<>(SB), RODATA|NOPTR, $16
 
-DATA data88<>+0(SB)/8, $0x3d50000000000000
-DATA data88<>+8(SB)/8, $0x3d50000000000000
+DATA data88<>+0(SB)/8, $0x0000000000000040
+DATA data88<>+8(SB)/8, $0x0000000000000040
 GLOBL data88<>(SB), RODATA|NOPTR, $16
 
-DATA data89<>+0(SB)/8, $0x3ab0000000000000
-DATA data89<>+8(SB)/8, $0x3ab0000000000000
+DATA data89<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data89<>+8(SB)/8, $0xfffffffffffffc8b
 GLOBL data89<>(SB), RODATA|NOPTR, $16
 
-DATA data90<>+0(SB)/8, $0x000003ffffffffff
-DATA data90<>+8(SB)/8, $0x000003ffffffffff
+DATA data90<>+0(SB)/8, $0xfffffffffffffccb
+DATA data90<>+8(SB)/8, $0xfffffffffffffccb
 GLOBL data90<>(SB), RODATA|NOPTR, $16
 
-DATA data91<>+0(SB)/8, $0x3810000000000000
-DATA data91<>+8(SB)/8, $0x3810000000000000
+DATA data91<>+0(SB)/8, $0x2000000000000000
+DATA data91<>+8(SB)/8, $0x2000000000000000
 GLOBL data91<>(SB), RODATA|NOPTR, $16
 
-DATA data92<>+0(SB)/8, $0x3ff921fb54442d18
-DATA data92<>+8(SB)/8, $0x3ff921fb54442d18
+DATA data92<>+0(SB)/8, $0x3d50000000000000
+DATA data92<>+8(SB)/8, $0x3d50000000000000
 GLOBL data92<>(SB), RODATA|NOPTR, $16
 
-DATA data93<>+0(SB)/8, $0x3c91a62633145c06
-DATA data93<>+8(SB)/8, $0x3c91a62633145c06
+DATA data93<>+0(SB)/8, $0x3ab0000000000000
+DATA data93<>+8(SB)/8, $0x3ab0000000000000
 GLOBL data93<>(SB), RODATA|NOPTR, $16
 
-DATA data94<>+0(SB)/8, $0x7ff0000000000000
-DATA data94<>+8(SB)/8, $0x7ff0000000000000
+DATA data94<>+0(SB)/8, $0x000003ffffffffff
+DATA data94<>+8(SB)/8, $0x000003ffffffffff
 GLOBL data94<>(SB), RODATA|NOPTR, $16
 
-DATA data95<>+0(SB)/8, $0x7ff8000000000000
-DATA data95<>+8(SB)/8, $0x7ff8000000000000
+DATA data95<>+0(SB)/8, $0x3810000000000000
+DATA data95<>+8(SB)/8, $0x3810000000000000
 GLOBL data95<>(SB), RODATA|NOPTR, $16
 
-DATA data96<>+0(SB)/8, $0x0000000000000003
-DATA data96<>+8(SB)/8, $0x0000000000000003
+DATA data96<>+0(SB)/8, $0x3ff921fb54442d18
+DATA data96<>+8(SB)/8, $0x3ff921fb54442d18
 GLOBL data96<>(SB), RODATA|NOPTR, $16
 
-DATA data97<>+0(SB)/8, $0x43380000000003ff
-DATA data97<>+8(SB)/8, $0x43380000000003ff
+DATA data97<>+0(SB)/8, $0x3c91a62633145c06
+DATA data97<>+8(SB)/8, $0x3c91a62633145c06
 GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0x4097fa0000000000
-DATA data98<>+8(SB)/8, $0x4097fa0000000000
+DATA data98<>+0(SB)/8, $0x7ff0000000000000
+DATA data98<>+8(SB)/8, $0x7ff0000000000000
 GLOBL data98<>(SB), RODATA|NOPTR, $16
 
-DATA data99<>+0(SB)/8, $0xc097fa0000000000
-DATA data99<>+8(SB)/8, $0xc097fa0000000000
+DATA data99<>+0(SB)/8, $0x7ff8000000000000
+DATA data99<>+8(SB)/8, $0x7ff8000000000000
 GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0x3d50000000000000
-GLOBL data100<>(SB), RODATA|NOPTR, $8
+DATA data100<>+0(SB)/8, $0x0000000000000003
+DATA data100<>+8(SB)/8, $0x0000000000000003
+GLOBL data100<>(SB), RODATA|NOPTR, $16
 
-DATA data101<>+0(SB)/8, $0x3ab0000000000000
-GLOBL data101<>(SB), RODATA|NOPTR, $8
+DATA data101<>+0(SB)/8, $0x43380000000003ff
+DATA data101<>+8(SB)/8, $0x43380000000003ff
+GLOBL data101<>(SB), RODATA|NOPTR, $16
 
-DATA data102<>+0(SB)/8, $0x3810000000000000
-GLOBL data102<>(SB), RODATA|NOPTR, $8
+DATA data102<>+0(SB)/8, $0x4097fa0000000000
+DATA data102<>+8(SB)/8, $0x4097fa0000000000
+GLOBL data102<>(SB), RODATA|NOPTR, $16
 
-DATA data103<>+0(SB)/8, $0x3ff921fb54442d18
-GLOBL data103<>(SB), RODATA|NOPTR, $8
+DATA data103<>+0(SB)/8, $0xc097fa0000000000
+DATA data103<>+8(SB)/8, $0xc097fa0000000000
+GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0x3c91a62633145c06
+DATA data104<>+0(SB)/8, $0x3d50000000000000
 GLOBL data104<>(SB), RODATA|NOPTR, $8
 
-DATA data105<>+0(SB)/8, $0x7ff8000000000000
+DATA data105<>+0(SB)/8, $0x3ab0000000000000
 GLOBL data105<>(SB), RODATA|NOPTR, $8
 
-DATA data106<>+0(SB)/8, $0x7ff0000000000000
+DATA data106<>+0(SB)/8, $0x3810000000000000
 GLOBL data106<>(SB), RODATA|NOPTR, $8
 
-DATA data107<>+0(SB)/8, $0x43380000000003ff
+DATA data107<>+0(SB)/8, $0x3ff921fb54442d18
 GLOBL data107<>(SB), RODATA|NOPTR, $8
 
-DATA data108<>+0(SB)/8, $0x4097fa0000000000
+DATA data108<>+0(SB)/8, $0x3c91a62633145c06
 GLOBL data108<>(SB), RODATA|NOPTR, $8
 
-DATA data109<>+0(SB)/8, $0xc097fa0000000000
+DATA data109<>+0(SB)/8, $0x7ff8000000000000
 GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+0(SB)/8, $0x42fe000042fe0000
-DATA data110<>+8(SB)/8, $0x42fe000042fe0000
-GLOBL data110<>(SB), RODATA|NOPTR, $16
+DATA data110<>+0(SB)/8, $0x7ff0000000000000
+GLOBL data110<>(SB), RODATA|NOPTR, $8
 
-DATA data111<>+0(SB)/8, $0xc2fe0000c2fe0000
-DATA data111<>+8(SB)/8, $0xc2fe0000c2fe0000
-GLOBL data111<>(SB), RODATA|NOPTR, $16
+DATA data111<>+0(SB)/8, $0x43380000000003ff
+GLOBL data111<>(SB), RODATA|NOPTR, $8
 
-DATA data112<>+0(SB)/4, $0x42fe0000
-GLOBL data112<>(SB), RODATA|NOPTR, $4
+DATA data112<>+0(SB)/8, $0x4097fa0000000000
+GLOBL data112<>(SB), RODATA|NOPTR, $8
 
-DATA data113<>+0(SB)/4, $0xc2fe0000
-GLOBL data113<>(SB), RODATA|NOPTR, $4
+DATA data113<>+0(SB)/8, $0xc097fa0000000000
+GLOBL data113<>(SB), RODATA|NOPTR, $8
 
-DATA data114<>+0(SB)/8, $0x7f8000007f800000
-DATA data114<>+8(SB)/8, $0x7f8000007f800000
+DATA data114<>+0(SB)/8, $0xc2fe0000c2fe0000
+DATA data114<>+8(SB)/8, $0xc2fe0000c2fe0000
 GLOBL data114<>(SB), RODATA|NOPTR, $16
 
-DATA data115<>+0(SB)/4, $0x7f800000
+DATA data115<>+0(SB)/4, $0x42fe0000
 GLOBL data115<>(SB), RODATA|NOPTR, $4
 
-DATA data116<>+0(SB)/8, $0x0706050403020100
-DATA data116<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data116<>(SB), RODATA|NOPTR, $16
+DATA data116<>+0(SB)/4, $0xc2fe0000
+GLOBL data116<>(SB), RODATA|NOPTR, $4
 
-DATA data117<>+0(SB)/8, $0x3736353433323130
-DATA data117<>+8(SB)/8, $0x3f3e3d3c3b3a3938
+DATA data117<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data117<>+8(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data117<>(SB), RODATA|NOPTR, $16
 
-DATA data118<>+0(SB)/8, $0x2726252423222120
-DATA data118<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data118<>+0(SB)/8, $0x0706050403020100
+DATA data118<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL data118<>(SB), RODATA|NOPTR, $16
 
-DATA data119<>+0(SB)/8, $0x1716151413121110
-DATA data119<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data119<>+0(SB)/8, $0x3736353433323130
+DATA data119<>+8(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL data119<>(SB), RODATA|NOPTR, $16
 
-DATA data120<>+0(SB)/8, $0x0706050403020100
-GLOBL data120<>(SB), RODATA|NOPTR, $8
+DATA data120<>+0(SB)/8, $0x2726252423222120
+DATA data120<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+GLOBL data120<>(SB), RODATA|NOPTR, $16
 
-DATA data121<>+0(SB)/8, $0x0302010003020100
-GLOBL data121<>(SB), RODATA|NOPTR, $8
+DATA data121<>+0(SB)/8, $0x1716151413121110
+DATA data121<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL data121<>(SB), RODATA|NOPTR, $16
+
+DATA data122<>+0(SB)/8, $0x0302010003020100
+GLOBL data122<>(SB), RODATA|NOPTR, $8
+
+DATA data123<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data123<>(SB), RODATA|NOPTR, $8
+
+DATA data124<>+0(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data124<>(SB), RODATA|NOPTR, $8

@@ -13,20 +13,22 @@ import (
 
 // Rectify does what rectify does, with the best instructions that the machine has.
 func Rectify(x []int8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRectifyAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRectifyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRectifyAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRectifyPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRectifyAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRectifyPanic(fault, got, limit)
+			}
+		default:
+			lanesRectifyGo(x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRectifyAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRectifyPanic(fault, got, limit)
-		}
-	default:
-		lanesRectifyGo(x)
-	}
+	}()
 }
 
 // lanesRectifyPanic raises the panic that the assembly of Rectify has ended in.

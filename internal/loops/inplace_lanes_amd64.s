@@ -126,8 +126,10 @@ block6:
 
 block7:
 	// inplace.go:5: for i, v := range x {
-	CMPQ        R11, SI
-	JCC         block10
+	MOVQ        BX, R10
+	SUBQ        R11, R10
+	CMPQ        R10, $33
+	JCS         block10
 	VXORPS      X1, X1, X1
 
 loop8:
@@ -986,7 +988,7 @@ done58:
 	RET
 
 // func lanesRectifyAVX512(x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesRectifyAVX512(SB), NOSPLIT, $16-40
+TEXT ·lanesRectifyAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// inplace.go:5: for i, v := range x {
 	MOVQ        x_len+8(FP), BX
@@ -1099,6 +1101,9 @@ rare10:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
 	MOVQ        DI, 0(SP)
 	MOVQ        SI, 8(SP)
 	VZEROUPPER
@@ -1109,9 +1114,14 @@ rare10:
 	VXORPS      X0, X0, X0
 	MOVQ        0(SP), DI
 	MOVQ        8(SP), SI
+	ADJSP       $-16
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $16
 	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1119,6 +1129,8 @@ yield11:
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R8
 	MOVQ        (TLS), R9
+	ADJSP       $-16
+	POPQ        BP
 	JMP         block7
 
 done12:

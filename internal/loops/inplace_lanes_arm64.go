@@ -13,15 +13,17 @@ import (
 
 // Rectify does what rectify does, with the best instructions that the machine has.
 func Rectify(x []int8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRectifyNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesRectifyPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRectifyNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesRectifyPanic(fault, got, limit)
+			}
+		default:
+			lanesRectifyGo(x)
 		}
-	default:
-		lanesRectifyGo(x)
-	}
+	}()
 }
 
 // lanesRectifyPanic raises the panic that the assembly of Rectify has ended in.

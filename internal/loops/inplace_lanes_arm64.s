@@ -39,16 +39,14 @@ loop2:
 	// inplace.go:5: for i, v := range x {
 	ADD         R7, R2, R9
 	WORD        $0xad400d22 // ldp q2, q3, [x9]
-	// inplace.go:6: if v < 0 {
-	WORD        $0x4e223424 // cmgt v4.16b, v1.16b, v2.16b
-	WORD        $0x4e233425 // cmgt v5.16b, v1.16b, v3.16b
 	// inplace.go:7: x[i] = 0
 	MOVD        R9, R10
 	AND         $4095, R10, R10
 	MOVHU       R10, R10
-	WORD        $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccb // mov x11, v6.d[0]
+	WORD        $0x4ea31c44 // orr v4.16b, v2.16b, v3.16b
+	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
+	WORD        $0x4e083c8b // mov x11, v4.d[0]
 	CMP         $0, R11
 	CSET        NE, R11
 	CBZW        R11, block3
@@ -65,15 +63,13 @@ block3:
 	ADD         $32, R7, R10
 	ADD         R10, R2, R10
 	WORD        $0xad410d22 // ldp q2, q3, [x9,#32]
-	// inplace.go:6: if v < 0 {
-	WORD        $0x4e223424 // cmgt v4.16b, v1.16b, v2.16b
-	WORD        $0x4e233425 // cmgt v5.16b, v1.16b, v3.16b
 	// inplace.go:7: x[i] = 0
 	AND         $4095, R10, R10
 	MOVHU       R10, R10
-	WORD        $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD        $0x6e26a4c6 // umaxp v6.16b, v6.16b, v6.16b
-	WORD        $0x4e083ccb // mov x11, v6.d[0]
+	WORD        $0x4ea31c44 // orr v4.16b, v2.16b, v3.16b
+	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
+	WORD        $0x4e083c8b // mov x11, v4.d[0]
 	CMP         $0, R11
 	CSET        NE, R11
 	CBZW        R11, block4
@@ -96,8 +92,9 @@ block4:
 
 block5:
 	// inplace.go:5: for i, v := range x {
-	CMP         R1, R7
-	BHS         block8
+	SUB         R7, R0, R6
+	CMP         $17, R6
+	BLO         block8
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 loop6:
@@ -294,9 +291,10 @@ rare21:
 	// inplace.go:7: x[i] = 0
 	CBZW        R11, block3
 	// inplace.go:7: x[i] = 0
-	WORD        $0x4e251c82 // and v2.16b, v4.16b, v5.16b
-	WORD        $0x6e22ac42 // uminp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c4a // mov x10, v2.d[0]
+	WORD        $0x4e231c44 // and v4.16b, v2.16b, v3.16b
+	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
+	WORD        $0x4e083c8a // mov x10, v4.d[0]
 	CMN         $1, R10
 	BNE         rare22
 	// inplace.go:7: x[i] = 0
@@ -304,19 +302,22 @@ rare21:
 	JMP         block3
 
 rare22:
+	// inplace.go:6: if v < 0 {
+	WORD        $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD        $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
 	// inplace.go:7: x[i] = 0
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c6a // umov w10, v3.h[0]
-	WORD        $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c6b // umov w11, v3.h[0]
+	FMOVQ       (R27), F4
+	WORD        $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x0e023c4a // umov w10, v2.h[0]
+	WORD        $0x4e241c62 // and v2.16b, v3.16b, v4.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x0e023c4b // umov w11, v2.h[0]
 	ORR         R11<<16, R10, R10
 	WORD        $0xad0087e1 // stp q1, q1, [sp,#16]
 	CBZ         R10, block3
@@ -338,9 +339,10 @@ rare24:
 	// inplace.go:7: x[i] = 0
 	CBZW        R11, block4
 	// inplace.go:7: x[i] = 0
-	WORD        $0x4e251c82 // and v2.16b, v4.16b, v5.16b
-	WORD        $0x6e22ac42 // uminp v2.16b, v2.16b, v2.16b
-	WORD        $0x4e083c4a // mov x10, v2.d[0]
+	WORD        $0x4e231c44 // and v4.16b, v2.16b, v3.16b
+	WORD        $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD        $0x6e24ac84 // uminp v4.16b, v4.16b, v4.16b
+	WORD        $0x4e083c8a // mov x10, v4.d[0]
 	CMN         $1, R10
 	BNE         rare25
 	// inplace.go:7: x[i] = 0
@@ -348,19 +350,22 @@ rare24:
 	JMP         block4
 
 rare25:
+	// inplace.go:6: if v < 0 {
+	WORD        $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD        $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
 	// inplace.go:7: x[i] = 0
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c6a // umov w10, v3.h[0]
-	WORD        $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c6b // umov w11, v3.h[0]
+	FMOVQ       (R27), F4
+	WORD        $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x0e023c4a // umov w10, v2.h[0]
+	WORD        $0x4e241c62 // and v2.16b, v3.16b, v4.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x0e023c4b // umov w11, v2.h[0]
 	ORR         R11<<16, R10, R10
 	WORD        $0xad0087e1 // stp q1, q1, [sp,#16]
 	CBZ         R10, block4
@@ -443,12 +448,12 @@ rare28:
 rare29:
 	// inplace.go:7: x[i] = 0
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD        $0x0e023c68 // umov w8, v3.h[0]
+	FMOVQ       (R27), F4
+	WORD        $0x4e241c62 // and v2.16b, v3.16b, v4.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD        $0x0e023c48 // umov w8, v2.h[0]
 	MOVD        $48(RSP), R9
 	SUB         R6, R9, R6
 	AND         $1, R8, R9
@@ -564,8 +569,8 @@ rare30:
 rare31:
 	// inplace.go:7: x[i] = 0
 	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FMOVQ       (R27), F4
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD        $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b

@@ -5,7 +5,6 @@ package loops
 import (
 	"math"
 
-	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 	"github.com/lanes/lanes/vec"
 )
@@ -38,11 +37,30 @@ func lanesLumaGo(dst []uint8, rgb []uint8) {
 
 // lanesStereoGo is Stereo in plain Go.
 func lanesStereoGo(dst []int16, left []int16, right []int16) {
-	for i := 0; i < len(left); i++ {
+	i := 0
+	for ; i < len(left)-3 && i < len(right)-3; i += 4 {
 		v := left[i]
 		v2 := right[i]
 		dst[2*i] = v
 		dst[2*i+1] = v2
+		v3 := left[i+1]
+		v4 := right[i+1]
+		dst[2*(i+1)] = v3
+		dst[2*(i+1)+1] = v4
+		v5 := left[i+2]
+		v6 := right[i+2]
+		dst[2*(i+2)] = v5
+		dst[2*(i+2)+1] = v6
+		v7 := left[i+3]
+		v8 := right[i+3]
+		dst[2*(i+3)] = v7
+		dst[2*(i+3)+1] = v8
+	}
+	for ; i < len(left); i++ {
+		v9 := left[i]
+		v10 := right[i]
+		dst[2*i] = v9
+		dst[2*i+1] = v10
 	}
 }
 
@@ -66,7 +84,14 @@ func lanesTranslateGo(points []point, by *point) {
 
 // lanesLookUpGo is LookUp in plain Go.
 func lanesLookUpGo(dst []float32, table []float32, indices []int32) {
-	for i := 0; i < len(indices); i++ {
+	i := 0
+	for ; i < len(indices)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = table[indices[i]]
+		dst[i+1] = table[indices[i+1]]
+		dst[i+2] = table[indices[i+2]]
+		dst[i+3] = table[indices[i+3]]
+	}
+	for ; i < len(indices); i++ {
 		j := indices[i]
 		dst[i] = table[j]
 	}
@@ -74,7 +99,14 @@ func lanesLookUpGo(dst []float32, table []float32, indices []int32) {
 
 // lanesLowNibblesGo is LowNibbles in plain Go.
 func lanesLowNibblesGo(dst []byte, src []byte) {
-	for i := 0; i < len(src); i++ {
+	i := 0
+	for ; i < len(src)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = "0123456789abcdef"[src[i]&15]
+		dst[i+1] = "0123456789abcdef"[src[i+1]&15]
+		dst[i+2] = "0123456789abcdef"[src[i+2]&15]
+		dst[i+3] = "0123456789abcdef"[src[i+3]&15]
+	}
+	for ; i < len(src); i++ {
 		c := src[i]
 		dst[i] = "0123456789abcdef"[c&15]
 	}
@@ -82,7 +114,14 @@ func lanesLowNibblesGo(dst []byte, src []byte) {
 
 // lanesColumnGo is Column in plain Go.
 func lanesColumnGo(dst []float64, matrix []float64, width int) {
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = matrix[i*width]
+		dst[i+1] = matrix[(i+1)*width]
+		dst[i+2] = matrix[(i+2)*width]
+		dst[i+3] = matrix[(i+3)*width]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = matrix[i*width]
 	}
 }
@@ -95,15 +134,15 @@ func lanesScaleAllGo(v []vec.Float4, by *vec.Float4) {
 	by3 := by.W
 	for i := 0; i < len(v); i++ {
 		v2 := &v[i]
-		v3 := v2.X
-		v4 := v2.Y
-		v5 := v2.Z
-		v6 := v2.W
-		v7 := &v[i]
-		v7.X = float32(v3*by0) + 1
-		v7.Y = float32(v4*by1) + 1
-		v7.Z = float32(v5*by2) + 1
-		v7.W = float32(v6*by3) + 1
+		v3 := &v[i]
+		v4 := v2.X
+		v5 := v2.Y
+		v6 := v2.Z
+		v7 := v2.W
+		v3.X = float32(v4*by0) + 1
+		v3.Y = float32(v5*by1) + 1
+		v3.Z = float32(v6*by2) + 1
+		v3.W = float32(v7*by3) + 1
 	}
 }
 
@@ -111,11 +150,9 @@ func lanesScaleAllGo(v []vec.Float4, by *vec.Float4) {
 func lanesSquaredLengthsGo(dst []float32, v []vec.Float3) {
 	for i := 0; i < len(v); i++ {
 		v2 := &v[i]
-		v3 := v2.X
-		v4 := v2.Y
-		v5 := v2.Z
-		v6 := &v[i]
-		dst[i] = float32(v3*v6.X) + float32(v4*v6.Y) + float32(v5*v6.Z)
+		v3 := &v[i]
+		v4 := &dst[i]
+		*v4 = float32(v2.X*v3.X) + float32(v2.Y*v3.Y) + float32(v2.Z*v3.Z)
 	}
 }
 
@@ -128,42 +165,42 @@ func lanesAddByEightsGo(dst []float32, a []float32, b []float32) {
 			panic(support.BadArgument("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 		}
 		v3 := (*[8]float32)(v)
-		v4 := v3[0]
-		v5 := v3[1]
-		v6 := v3[2]
-		v7 := v3[3]
-		v8 := v3[4]
-		v9 := v3[5]
-		v10 := v3[6]
-		v11 := v3[7]
-		v12 := b[i:]
-		v13 := len(v12)
-		if v13 < 8 {
-			panic(support.BadArgument("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v13), int64(8)))
+		v4 := b[i:]
+		v5 := len(v4)
+		if v5 < 8 {
+			panic(support.BadArgument("vec.LoadFloat8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 		}
-		v14 := (*[8]float32)(v12)
-		v15 := v14[0]
-		v16 := v14[1]
-		v17 := v14[2]
-		v18 := v14[3]
-		v19 := v14[4]
-		v20 := v14[5]
-		v21 := v14[6]
-		v22 := v14[7]
-		v23 := dst[i:]
-		v24 := len(v23)
-		if v24 < 8 {
-			panic(support.BadArgument("vec.Float8.Store: len(s) = %d, but the vector has %d lanes", int64(v24), int64(8)))
+		v6 := (*[8]float32)(v4)
+		v7 := dst[i:]
+		v8 := len(v7)
+		if v8 < 8 {
+			panic(support.BadArgument("vec.Float8.Store: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 		}
-		v25 := (*[8]float32)(v23)
-		v25[0] = v4 + v15
-		v25[1] = v5 + v16
-		v25[2] = v6 + v17
-		v25[3] = v7 + v18
-		v25[4] = v8 + v19
-		v25[5] = v9 + v20
-		v25[6] = v10 + v21
-		v25[7] = v11 + v22
+		v9 := (*[8]float32)(v7)
+		v10 := v3[0]
+		v11 := v6[0]
+		v12 := v3[1]
+		v13 := v3[2]
+		v14 := v3[3]
+		v15 := v3[4]
+		v16 := v3[5]
+		v17 := v3[6]
+		v18 := v3[7]
+		v19 := v6[1]
+		v20 := v6[2]
+		v21 := v6[3]
+		v22 := v6[4]
+		v23 := v6[5]
+		v24 := v6[6]
+		v25 := v6[7]
+		v9[0] = v10 + v11
+		v9[1] = v12 + v19
+		v9[2] = v13 + v20
+		v9[3] = v14 + v21
+		v9[4] = v15 + v22
+		v9[5] = v16 + v23
+		v9[6] = v17 + v24
+		v9[7] = v18 + v25
 	}
 }
 
@@ -190,17 +227,17 @@ func lanesSlopesGo(dst []float32, x []float32) {
 func lanesNormalsGo(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 	for i := 0; i < len(dst); i++ {
 		v2 := &u[i]
-		v3 := v2.X
+		v3 := &v[i]
 		v4 := v2.Y
-		v5 := v2.Z
-		v6 := &v[i]
-		v7 := v6.X
-		v8 := v6.Y
-		v9 := v6.Z
-		v10 := float32(v4*v9) - float32(v5*v8)
-		v11 := float32(v5*v7) - float32(v3*v9)
-		v12 := float32(v3*v8) - float32(v4*v7)
-		v13 := float32(v10*v10) + float32(v11*v11) + float32(v12*v12)
+		v5 := v3.Z
+		v6 := v2.Z
+		v7 := v3.Y
+		v8 := float32(v4*v5) - float32(v6*v7)
+		v9 := v3.X
+		v10 := v2.X
+		v11 := float32(v6*v9) - float32(v10*v5)
+		v12 := float32(v10*v7) - float32(v4*v9)
+		v13 := float32(v8*v8) + float32(v11*v11) + float32(v12*v12)
 		var v14 float32
 		if v13 < 8.077936e-28 {
 			v14 = 1.2676506e+30
@@ -209,17 +246,17 @@ func lanesNormalsGo(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 		} else {
 			v14 = 1
 		}
-		v15 := scalar.Sqrt(v13)
-		v16 := v10 / v15
+		v15 := float32(math.Sqrt(float64(v13)))
+		v16 := v8 / v15
 		v17 := v11 / v15
 		v18 := v12 / v15
 		if v14 != 1 {
-			v19 := float32(v10 * v14)
+			v19 := float32(v8 * v14)
 			v20 := float32(v11 * v14)
 			v21 := float32(v12 * v14)
-			v22 := scalar.Sqrt(float32(v19*v19) + float32(v20*v20) + float32(v21*v21))
+			v22 := float32(math.Sqrt(float64(float32(v19*v19) + float32(v20*v20) + float32(v21*v21))))
 			v23 := v22 == 0
-			v16 = support.Select(v23, v10, v19/v22)
+			v16 = support.Select(v23, v8, v19/v22)
 			v17 = support.Select(v23, v11, v20/v22)
 			v18 = support.Select(v23, v12, v21/v22)
 		}
@@ -227,5 +264,98 @@ func lanesNormalsGo(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 		v24.X = v16
 		v24.Y = v17
 		v24.Z = v18
+	}
+}
+
+// lanesSquareInPartsGo is SquareInParts in plain Go.
+func lanesSquareInPartsGo(dst []float32, src []float32) {
+	dst2 := dst
+	src2 := src
+	for len(src2) > 0 {
+		n := min(len(src2), 8)
+		var v float32
+		if n > 0 {
+			v = src2[0]
+		} else {
+			v = 0
+		}
+		var v2 float32
+		if n > 1 {
+			v2 = src2[1]
+		} else {
+			v2 = 0
+		}
+		var v3 float32
+		if n > 2 {
+			v3 = src2[2]
+		} else {
+			v3 = 0
+		}
+		var v4 float32
+		if n > 3 {
+			v4 = src2[3]
+		} else {
+			v4 = 0
+		}
+		var v5 float32
+		if n > 4 {
+			v5 = src2[4]
+		} else {
+			v5 = 0
+		}
+		var v6 float32
+		if n > 5 {
+			v6 = src2[5]
+		} else {
+			v6 = 0
+		}
+		var v7 float32
+		if n > 6 {
+			v7 = src2[6]
+		} else {
+			v7 = 0
+		}
+		var v8 float32
+		if n > 7 {
+			v8 = src2[7]
+		} else {
+			v8 = 0
+		}
+		v9 := float32(v * v)
+		v10 := float32(v2 * v2)
+		v11 := float32(v3 * v3)
+		v12 := float32(v4 * v4)
+		v13 := float32(v5 * v5)
+		v14 := float32(v6 * v6)
+		v15 := float32(v7 * v7)
+		v16 := float32(v8 * v8)
+		v17 := min(len(dst2), 8)
+		if v17 > 0 {
+			dst2[0] = v9
+		}
+		if v17 > 1 {
+			dst2[1] = v10
+		}
+		if v17 > 2 {
+			dst2[2] = v11
+		}
+		if v17 > 3 {
+			dst2[3] = v12
+		}
+		if v17 > 4 {
+			dst2[4] = v13
+		}
+		if v17 > 5 {
+			dst2[5] = v14
+		}
+		if v17 > 6 {
+			dst2[6] = v15
+		}
+		if v17 > 7 {
+			dst2[7] = v16
+		}
+		dst3 := dst2[v17:len(dst2)]
+		dst2 = dst3
+		src2 = src2[n:len(src2)]
 	}
 }

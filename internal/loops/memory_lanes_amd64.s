@@ -6,7 +6,427 @@
 #include "funcdata.h"
 
 // func lanesSmoothAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSmoothAVX2(SB), NOSPLIT, $56-56
+TEXT ·lanesSmoothAVX2(SB), NOSPLIT|NOFRAME, $0-56
+	NO_LOCAL_POINTERS
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        x_len+24(FP), BX
+	LEAQ        -1(BX), SI
+	CMPQ        SI, $1
+	JLE         done14
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVL        $1, DI
+	TESTQ       BX, BX
+	JLS         block11
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        BX, $2
+	JLS         block11
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        dst_len+8(FP), $1
+	JLS         block11
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -2(BX), DI
+	LEAQ        -2(BX), R8
+	MOVQ        dst_len+8(FP), R9
+	LEAQ        -1(R9), R10
+	CMPQ        DI, R8
+	CMOVQCS     DI, R8
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        4(R8), R11
+	MOVQ        R11, R12
+	MOVQ        x_ptr+16(FP), R13
+	ADDQ        $4, R13
+	SUBQ        R13, R12
+	MOVQ        R10, R13
+	SHLQ        $2, R13
+	ADDQ        $7, R13
+	ADDQ        $3, R12
+	CMPQ        R13, R12
+	JHI         block15
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R10, $8
+	JCS         block8
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -8(R10), R12
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVQ        x_ptr+16(FP), R13
+	VMOVUPS     -32(R13)(R10*4), Y0
+	VADDPS      -28(R13)(R10*4), Y0, Y0
+	VADDPS      -24(R13)(R10*4), Y0, Y0
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	XORL        R14, R14
+	CMPQ        R10, $17
+	JCS         block5
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R10, $0x100
+	JCC         rare16
+
+block1:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -16(R10), R11
+	VBROADCASTSS data0<>(SB), Y3
+	VXORPS      X7, X7, X7
+	VBROADCASTSS data1<>(SB), Y6
+	VBROADCASTSS data2<>(SB), Y5
+	VBROADCASTSS data3<>(SB), Y4
+	VBROADCASTSS data4<>(SB), Y2
+	VBROADCASTSS data5<>(SB), Y1
+
+loop2:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
+	PCALIGN     $64
+
+loop3:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     (R13)(R14*4), Y8
+	VADDPS      4(R13)(R14*4), Y8, Y8
+	VADDPS      8(R13)(R14*4), Y8, Y8
+	VMULPS      Y1, Y8, Y9
+	VMOVAPS     Y9, Y10
+	VFMSUB213PS Y8, Y3, Y10
+	VFMADD213PS Y9, Y2, Y10
+	VANDPS      Y4, Y8, Y9
+	VPADDD      Y5, Y9, Y11
+	VPCMPGTD    Y6, Y11, Y11
+	VPCMPEQD    Y9, Y7, Y9
+	VPANDN      Y11, Y9, Y9
+	VTESTPS     Y9, Y9
+	JNE         rare22
+
+block4:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     Y10, 4(R8)(R14*4)
+	VMOVUPS     32(R13)(R14*4), Y8
+	VADDPS      36(R13)(R14*4), Y8, Y8
+	VADDPS      40(R13)(R14*4), Y8, Y8
+	VDIVPS      Y3, Y8, Y8
+	VMOVUPS     Y8, 36(R8)(R14*4)
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADDQ        $16, R14
+	CMPQ        R14, CX
+	JCS         loop3
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R14, R11
+	JCS         rare23
+
+block5:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R10, R11
+	SUBQ        R14, R11
+	CMPQ        R11, $9
+	JCS         block7
+	VBROADCASTSS data0<>(SB), Y3
+
+loop6:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     (R13)(R14*4), Y1
+	VADDPS      4(R13)(R14*4), Y1, Y1
+	VADDPS      8(R13)(R14*4), Y1, Y1
+	VDIVPS      Y3, Y1, Y1
+	VMOVUPS     Y1, 4(R8)(R14*4)
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADDQ        $8, R14
+	CMPQ        R14, R12
+	JCS         loop6
+
+block7:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VDIVPS      data6<>(SB), Y0, Y0
+	VMOVUPS     Y0, -28(R8)(R10*4)
+	JMP         block10
+
+block8:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	CMPQ        R10, $4
+	JCS         block9
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVQ        x_ptr+16(FP), R13
+	VMOVUPS     (R13), X0
+	VADDPS      4(R13), X0, X0
+	VADDPS      8(R13), X0, X0
+	VMOVUPS     -16(R13)(R10*4), X1
+	VADDPS      -12(R13)(R10*4), X1, X1
+	VADDPS      -8(R13)(R10*4), X1, X1
+	VBROADCASTSS data0<>(SB), X2
+	VDIVPS      X2, X0, X0
+	VMOVUPS     X0, 4(R8)
+	VDIVPS      X2, X1, X0
+	VMOVUPS     X0, -12(R8)(R10*4)
+	JMP         block10
+
+block9:
+	XORL        R10, R10
+
+block10:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R10, DI
+	JEQ         done14
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        1(R10), DI
+
+block11:
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data0<>(SB), X2
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), CX
+
+loop12:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        SP, 16(CX)
+	JLS         yield24
+
+block13:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	LEAQ        -1(DI), R10
+	CMPQ        R10, BX
+	JCC         done28
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVSS      -4(R13)(DI*4), X0
+	CMPQ        DI, BX
+	JCC         done27
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VADDSS      (R13)(DI*4), X0, X0
+	LEAQ        1(DI), R10
+	CMPQ        R10, BX
+	JCC         done26
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VADDSS      4(R13)(DI*4), X0, X0
+	VDIVSS      X2, X0, X0
+	CMPQ        DI, R9
+	JCC         done25
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVSS      X0, (R8)(DI*4)
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R10, DI
+	CMPQ        R10, SI
+	JLT         loop12
+
+done14:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block15:
+	MOVL        $1, DI
+	JMP         block11
+
+rare16:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R11, R14
+	NEGQ        R14
+	ANDL        $31, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare17
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     (R13), Y1
+	VADDPS      4(R13), Y1, Y1
+	VADDPS      8(R13), Y1, Y1
+	VMOVUPS     (R13)(R14*4), Y2
+	VADDPS      4(R13)(R14*4), Y2, Y2
+	VADDPS      8(R13)(R14*4), Y2, Y2
+	VBROADCASTSS data0<>(SB), Y3
+	VDIVPS      Y3, Y1, Y1
+	VMOVUPS     Y1, 4(R8)
+	VDIVPS      Y3, Y2, Y1
+	VMOVUPS     Y1, 4(R8)(R14*4)
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADDQ        $8, R14
+	JMP         rare18
+
+rare17:
+	XORL        R14, R14
+
+rare18:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R10, $0x300000
+	JCS         block1
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        1(R14), CX
+	LEAQ        (R8)(CX*4), CX
+	NEGQ        CX
+	ANDL        $31, CX
+	TESTQ       CX, CX
+	JNE         block1
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R13, CX
+	ADDQ        $4, CX
+	CMPQ        R11, CX
+	JEQ         block1
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -48(R10), R11
+	MOVQ        (TLS), CX
+	VBROADCASTSS data0<>(SB), Y3
+
+loop19:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R14, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R11, AX
+	CMOVQCS     R11, AX
+
+loop20:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     (R13)(R14*4), Y1
+	VADDPS      4(R13)(R14*4), Y1, Y1
+	VADDPS      8(R13)(R14*4), Y1, Y1
+	VDIVPS      Y3, Y1, Y1
+	VMOVNTPS    Y1, 4(R8)(R14*4)
+	VMOVUPS     32(R13)(R14*4), Y1
+	VADDPS      36(R13)(R14*4), Y1, Y1
+	VADDPS      40(R13)(R14*4), Y1, Y1
+	VDIVPS      Y3, Y1, Y1
+	VMOVNTPS    Y1, 36(R8)(R14*4)
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADDQ        $16, R14
+	CMPQ        R14, AX
+	JLS         loop20
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R14, R11
+	JHI         rare21
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        SP, 16(CX)
+	JHI         loop19
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R14, 72(SP)
+	MOVQ        R11, 80(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R12, 64(SP)
+	MOVQ        R10, 56(SP)
+	MOVQ        DI, 48(SP)
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), CX
+	VBROADCASTSS data0<>(SB), Y3
+	MOVQ        72(SP), R14
+	MOVQ        80(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        64(SP), R12
+	MOVQ        56(SP), R10
+	MOVQ        48(SP), DI
+	MOVQ        32(SP), SI
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop19
+
+rare21:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	SFENCE
+	JMP         block1
+
+rare22:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VDIVPS      Y3, Y8, Y10
+	JMP         block4
+
+rare23:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R14, 72(SP)
+	MOVQ        R11, 80(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R12, 64(SP)
+	MOVQ        R10, 56(SP)
+	MOVQ        DI, 48(SP)
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), CX
+	VBROADCASTSS data0<>(SB), Y3
+	MOVQ        72(SP), R14
+	VXORPS      X7, X7, X7
+	VBROADCASTSS data1<>(SB), Y6
+	VBROADCASTSS data2<>(SB), Y5
+	VBROADCASTSS data3<>(SB), Y4
+	VBROADCASTSS data4<>(SB), Y2
+	VBROADCASTSS data5<>(SB), Y1
+	MOVQ        80(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        64(SP), R12
+	MOVQ        56(SP), R10
+	MOVQ        48(SP), DI
+	MOVQ        32(SP), SI
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop2
+
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        DI, 40(SP)
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), DI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R9
+	MOVQ        dst_ptr+0(FP), R8
+	VBROADCASTSS data0<>(SB), X2
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), CX
+	MOVQ        32(SP), SI
+	ADJSP       $-88
+	POPQ        BP
+	JMP         block13
+
+done25:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R9, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R10, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done27:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R10, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSmoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSmoothAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        x_len+24(FP), BX
@@ -26,11 +446,12 @@ TEXT ·lanesSmoothAVX2(SB), NOSPLIT, $56-56
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVQ        dst_ptr+0(FP), DI
 	LEAQ        4(DI), R8
-	MOVQ        x_ptr+16(FP), R9
-	ADDQ        $4, R9
-	SUBQ        R9, R8
-	LEAQ        3(R8), R9
-	CMPQ        R9, $39
+	MOVQ        R8, R9
+	MOVQ        x_ptr+16(FP), R10
+	ADDQ        $4, R10
+	SUBQ        R10, R9
+	ADDQ        $3, R9
+	CMPQ        R9, $0x47
 	JCS         block12
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	LEAQ        -2(BX), R9
@@ -41,148 +462,140 @@ TEXT ·lanesSmoothAVX2(SB), NOSPLIT, $56-56
 	CMOVQCS     R9, R10
 	CMPQ        R10, R12
 	CMOVQCS     R10, R12
-	XORL        R13, R13
-	CMPQ        R12, $4
-	JCS         block7
+	XORL        R10, R10
+	TESTQ       R12, R12
+	JLS         block7
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $35, R8
-	CMPQ        R12, $8
+	CMPQ        R12, $32
 	JCS         block5
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, $16
-	JCS         block3
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -16(R12), R10
-	MOVQ        x_ptr+16(FP), R14
-	VBROADCASTSS data0<>(SB), Y0
+	CMPQ        R12, $0x200
+	JCC         rare13
 
-loop1:
+block1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R13, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
-	PCALIGN     $64
+	LEAQ        -32(R12), R8
+	MOVQ        x_ptr+16(FP), R13
+	VBROADCASTSS data0<>(SB), Z0
+	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data2<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z3
+	VBROADCASTSS data4<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z1
 
 loop2:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R14)(R13*4), Y1
-	VADDPS      4(R14)(R13*4), Y1, Y1
-	VADDPS      8(R14)(R13*4), Y1, Y1
-	VDIVPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 4(DI)(R13*4)
-	VMOVUPS     32(R14)(R13*4), Y1
-	VADDPS      36(R14)(R13*4), Y1, Y1
-	VADDPS      40(R14)(R13*4), Y1, Y1
-	VDIVPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 36(DI)(R13*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $16, R13
-	CMPQ        R13, CX
-	JLS         loop2
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R10
-	JLS         rare13
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R8, R14
+	CMOVQCS     R8, R14
+	PCALIGN     $64
 
-block3:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -7(R12), R10
-	CMPQ        R8, $0x47
-	CMOVQCC     R12, R10
-	CMPQ        R13, R10
-	JCC         block5
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -8(R12), R14
-	MOVQ        x_ptr+16(FP), CX
-	VBROADCASTSS data0<>(SB), Y0
-
-loop4:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R14
-	CMOVQCC     R14, R13
+loop3:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (CX)(R13*4), Y1
-	VADDPS      4(CX)(R13*4), Y1, Y1
-	VADDPS      8(CX)(R13*4), Y1, Y1
-	VDIVPS      Y0, Y1, Y1
-	VMOVUPS     Y1, 4(DI)(R13*4)
+	VMOVUPS     (R13)(R10*4), Z6
+	VADDPS      4(R13)(R10*4), Z6, Z6
+	VADDPS      8(R13)(R10*4), Z6, Z6
+	VMULPS      Z1, Z6, Z7
+	VMOVAPS     Z7, Z8
+	VFMSUB213PS Z6, Z0, Z8
+	VFMADD213PS Z7, Z2, Z8
+	VANDPS      Z3, Z6, Z7
+	VPADDD      Z4, Z7, Z9
+	VPCMPD      $6, Z5, Z9, K1
+	VPTESTMD    Z7, Z7, K1, K1
+	KORTESTW    K1, K1
+	JNE         rare19
+
+block4:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     Z8, 4(DI)(R10*4)
+	VMOVUPS     64(R13)(R10*4), Z6
+	VADDPS      68(R13)(R10*4), Z6, Z6
+	VADDPS      72(R13)(R10*4), Z6, Z6
+	VDIVPS      Z0, Z6, Z6
+	VMOVUPS     Z6, 68(DI)(R10*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $8, R13
-	CMPQ        R13, R10
-	JCS         loop4
+	ADDQ        $32, R10
+	CMPQ        R10, R14
+	JLS         loop3
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R10, R8
+	JLS         rare20
 
 block5:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R12, R10
-	SUBQ        R13, R10
-	CMPQ        R10, $4
-	JCS         block7
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -4(R12), R10
-	LEAQ        -3(R12), R14
-	CMPQ        R8, $0x47
-	CMOVQCC     R12, R14
-	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), CX
+	CMPQ        R10, R12
+	JCC         block7
+	MOVQ        x_ptr+16(FP), R13
+	VBROADCASTSS data0<>(SB), Z0
+	MOVQ        $-1, R14
+	MOVL        $16, R8
 
 loop6:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R10
-	CMOVQCC     R10, R13
+	MOVQ        R12, CX
+	SUBQ        R10, CX
+	CMPQ        CX, $16
+	CMOVQCC     R8, CX
+	BZHIQ       CX, R14, AX
+	KMOVQ       AX, K1
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (CX)(R13*4), X1
-	VADDPS      4(CX)(R13*4), X1, X1
-	VADDPS      8(CX)(R13*4), X1, X1
-	VDIVPS      X0, X1, X1
-	VMOVUPS     X1, 4(DI)(R13*4)
+	VMOVDQU32.Z (R13)(R10*4), K1, Z1
+	VMOVDQU32.Z 4(R13)(R10*4), K1, Z2
+	VADDPS      Z2, Z1, Z1
+	VMOVDQU32.Z 8(R13)(R10*4), K1, Z2
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z0, Z1, Z1
+	VMOVDQU32   Z1, K1, 4(DI)(R10*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $4, R13
-	CMPQ        R13, R14
+	ADDQ        CX, R10
+	CMPQ        R10, R12
 	JCS         loop6
 
 block7:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R13, R9
+	CMPQ        R10, R9
 	JEQ         done11
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R13), R8
+	LEAQ        1(R10), R8
 
 block8:
 	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), CX
-	MOVQ        (TLS), DI
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 
 loop9:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        SP, 16(DI)
-	JLS         yield14
+	CMPQ        SP, 16(R14)
+	JLS         yield21
 
 block10:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R8), R10
-	CMPQ        R10, BX
-	JCC         done18
+	LEAQ        -1(R8), R9
+	CMPQ        R9, BX
+	JCC         done25
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(CX)(R8*4), X1
+	VMOVSS      -4(R13)(R8*4), X1
 	CMPQ        R8, BX
-	JCC         done17
+	JCC         done24
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (CX)(R8*4), X1, X1
-	LEAQ        1(R8), R10
-	CMPQ        R10, BX
-	JCC         done16
+	VADDSS      (R13)(R8*4), X1, X1
+	LEAQ        1(R8), R9
+	CMPQ        R9, BX
+	JCC         done23
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(CX)(R8*4), X1, X1
+	VADDSS      4(R13)(R8*4), X1, X1
 	VDIVSS      X0, X1, X1
 	CMPQ        R8, R11
-	JCC         done15
+	JCC         done22
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (R9)(R8*4)
+	VMOVSS      X1, (DI)(R8*4)
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R10, R8
-	CMPQ        R10, SI
+	MOVQ        R9, R8
+	CMPQ        R9, SI
 	JLT         loop9
 
 done11:
@@ -197,11 +610,78 @@ block12:
 
 rare13:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R13, 32(SP)
-	MOVQ        R10, 48(SP)
+	MOVQ        R8, R10
+	NEGQ        R10
+	ANDL        $63, R10
+	SHRQ        $2, R10
+	TESTQ       R10, R10
+	JEQ         rare14
+	BZHIQ       R10, data7<>(SB), R13
+	KMOVQ       R13, K1
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVQ        x_ptr+16(FP), R13
+	VMOVDQU32.Z (R13), K1, Z0
+	VMOVDQU32.Z 4(R13), K1, Z1
+	VADDPS      Z1, Z0, Z0
+	VMOVDQU32.Z 8(R13), K1, Z1
+	VADDPS      Z1, Z0, Z0
+	VDIVPS.BCST data0<>(SB), Z0, Z0
+	VMOVDQU32   Z0, K1, 4(DI)
+	JMP         rare15
+
+rare14:
+	XORL        R10, R10
+
+rare15:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R12, $0x300000
+	JCS         block1
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        1(R10), R13
+	LEAQ        (DI)(R13*4), R13
+	NEGQ        R13
+	ANDL        $63, R13
+	TESTQ       R13, R13
+	JNE         block1
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        x_ptr+16(FP), R13
+	ADDQ        $4, R13
+	CMPQ        R8, R13
+	JEQ         block1
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	LEAQ        -80(R12), R8
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	VBROADCASTSS data0<>(SB), Z0
+
+loop16:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        R10, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R8, CX
+	CMOVQCS     R8, CX
+
+loop17:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VMOVUPS     (R13)(R10*4), Z1
+	VADDPS      4(R13)(R10*4), Z1, Z1
+	VADDPS      8(R13)(R10*4), Z1, Z1
+	VDIVPS      Z0, Z1, Z1
+	VMOVNTPS    Z1, 4(DI)(R10*4)
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADDQ        $16, R10
+	CMPQ        R10, CX
+	JLS         loop17
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        R10, R8
+	JHI         rare18
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMPQ        SP, 16(R14)
+	JHI         loop16
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        R10, 32(SP)
 	MOVQ        R8, 40(SP)
 	MOVQ        R12, 24(SP)
 	MOVQ        R9, 16(SP)
@@ -211,18 +691,67 @@ rare13:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R11
 	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R14
-	MOVQ        (TLS), CX
-	VBROADCASTSS data0<>(SB), Y0
-	MOVQ        32(SP), R13
-	MOVQ        48(SP), R10
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	VBROADCASTSS data0<>(SB), Z0
+	MOVQ        32(SP), R10
 	MOVQ        40(SP), R8
 	MOVQ        24(SP), R12
 	MOVQ        16(SP), R9
 	MOVQ        0(SP), SI
-	JMP         loop1
+	ADJSP       $-48
+	POPQ        BP
+	JMP         loop16
 
-yield14:
+rare18:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	SFENCE
+	JMP         block1
+
+rare19:
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	VDIVPS      Z0, Z6, Z8
+	JMP         block4
+
+rare20:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        R10, 32(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R11
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	VBROADCASTSS data0<>(SB), Z0
+	MOVQ        32(SP), R10
+	VBROADCASTSS data1<>(SB), Z5
+	VBROADCASTSS data2<>(SB), Z4
+	VBROADCASTSS data3<>(SB), Z3
+	VBROADCASTSS data4<>(SB), Z2
+	VBROADCASTSS data5<>(SB), Z1
+	MOVQ        40(SP), R8
+	MOVQ        24(SP), R12
+	MOVQ        16(SP), R9
+	MOVQ        0(SP), SI
+	ADJSP       $-48
+	POPQ        BP
+	JMP         loop2
+
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
 	MOVQ        R8, 8(SP)
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
@@ -230,14 +759,16 @@ yield14:
 	MOVQ        8(SP), R8
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R11
-	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        dst_ptr+0(FP), DI
 	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), CX
-	MOVQ        (TLS), DI
+	MOVQ        x_ptr+16(FP), R13
+	MOVQ        (TLS), R14
 	MOVQ        0(SP), SI
+	ADJSP       $-48
+	POPQ        BP
 	JMP         block10
 
-done15:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -245,239 +776,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesSmoothAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSmoothAVX512(SB), NOSPLIT, $48-56
-	NO_LOCAL_POINTERS
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        x_len+24(FP), BX
-	LEAQ        -1(BX), SI
-	CMPQ        SI, $1
-	JLE         done9
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVL        $1, R8
-	TESTQ       BX, BX
-	JLS         block6
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        BX, $2
-	JLS         block6
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        dst_len+8(FP), $1
-	JLS         block6
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        dst_ptr+0(FP), DI
-	LEAQ        4(DI), R8
-	MOVQ        x_ptr+16(FP), R9
-	ADDQ        $4, R9
-	SUBQ        R9, R8
-	ADDQ        $3, R8
-	CMPQ        R8, $0x47
-	JCS         block10
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -2(BX), R8
-	LEAQ        -2(BX), R9
-	MOVQ        dst_len+8(FP), R10
-	LEAQ        -1(R10), R11
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	XORL        R12, R12
-	TESTQ       R11, R11
-	JLS         block5
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R11, $32
-	JCS         block3
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        -32(R11), R9
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Z0
-
-loop1:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R12, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
-
-loop2:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVUPS     (R13)(R12*4), Z1
-	VADDPS      4(R13)(R12*4), Z1, Z1
-	VADDPS      8(R13)(R12*4), Z1, Z1
-	VDIVPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 4(DI)(R12*4)
-	VMOVUPS     64(R13)(R12*4), Z1
-	VADDPS      68(R13)(R12*4), Z1, Z1
-	VADDPS      72(R13)(R12*4), Z1, Z1
-	VDIVPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 68(DI)(R12*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        $32, R12
-	CMPQ        R12, R14
-	JLS         loop2
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R9
-	JLS         rare11
-
-block3:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R11
-	JCC         block5
-	MOVQ        x_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $16, R9
-
-loop4:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R11, CX
-	SUBQ        R12, CX
-	CMPQ        CX, $16
-	CMOVQCC     R9, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVDQU32.Z (R13)(R12*4), K1, Z1
-	VMOVDQU32.Z 4(R13)(R12*4), K1, Z2
-	VADDPS      Z2, Z1, Z1
-	VMOVDQU32.Z 8(R13)(R12*4), K1, Z2
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z0, Z1, Z1
-	VMOVDQU32   Z1, K1, 4(DI)(R12*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADDQ        CX, R12
-	CMPQ        R12, R11
-	JCS         loop4
-
-block5:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        R12, R8
-	JEQ         done9
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	LEAQ        1(R12), R8
-
-block6:
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-
-loop7:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMPQ        SP, 16(R14)
-	JLS         yield12
-
-block8:
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	LEAQ        -1(R8), R9
-	CMPQ        R9, BX
-	JCC         done16
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      -4(R13)(R8*4), X1
-	CMPQ        R8, BX
-	JCC         done15
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      (R13)(R8*4), X1, X1
-	LEAQ        1(R8), R9
-	CMPQ        R9, BX
-	JCC         done14
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VADDSS      4(R13)(R8*4), X1, X1
-	VDIVSS      X0, X1, X1
-	CMPQ        R8, R10
-	JCC         done13
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	VMOVSS      X1, (DI)(R8*4)
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        R9, R8
-	CMPQ        R9, SI
-	JLT         loop7
-
-done9:
-	XORL        BX, BX
-	MOVQ        BX, r0+32(FP)
-	VZEROUPPER
-	RET
-
-block10:
-	MOVL        $1, R8
-	JMP         block6
-
-rare11:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R12, 32(SP)
-	MOVQ        R9, 40(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	VBROADCASTSS data0<>(SB), Z0
-	MOVQ        32(SP), R12
-	MOVQ        40(SP), R9
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R8
-	MOVQ        0(SP), SI
-	JMP         loop1
-
-yield12:
-	MOVQ        R8, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R8
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R10
-	MOVQ        dst_ptr+0(FP), DI
-	VBROADCASTSS data0<>(SB), X0
-	MOVQ        x_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), SI
-	JMP         block8
-
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        R8, r1+40(FP)
-	MOVQ        R10, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done14:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -485,7 +784,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -493,7 +792,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -502,30 +801,31 @@ done16:
 	RET
 
 // func lanesSwapRedBlueAVX2(pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSwapRedBlueAVX2(SB), NOSPLIT, $32-40
+TEXT ·lanesSwapRedBlueAVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMPQ        pix_len+8(FP), $3
-	JLE         done13
+	JLE         done14
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	XORL        R8, R8
+	XORL        DI, DI
 	CMPQ        pix_len+8(FP), $2
-	JLS         block10
+	JLS         block11
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        pix_len+8(FP), BX
 	TESTQ       BX, BX
-	JLS         block10
+	JLS         block11
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        pix_ptr+0(FP), SI
 	MOVQ        pix_ptr+0(FP), DI
 	SUBQ        DI, SI
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLT         block10
+	JLT         block11
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        BX, DI
 	SUBQ        SI, DI
 	CMPQ        DI, $4
-	JLT         block10
+	JLT         block15
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        -3(BX), SI
 	ADDQ        $-1, SI
@@ -539,644 +839,802 @@ TEXT ·lanesSwapRedBlueAVX2(SB), NOSPLIT, $32-40
 	CMOVQCS     SI, R8
 	CMPQ        R8, DI
 	CMOVQCS     R8, DI
-	XORL        R8, R8
 	CMPQ        DI, $32
-	JCS         block5
+	JCS         block6
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	LEAQ        -32(DI), SI
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVUPS     -128(R8)(DI*4), Y0
+	VMOVUPS     -96(R8)(DI*4), Y1
+	VMOVUPS     -64(R8)(DI*4), Y2
+	VMOVUPS     -32(R8)(DI*4), Y3
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	XORL        R10, R10
 	CMPQ        DI, $0x80
 	JCS         block3
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -128(DI), SI
-	MOVQ        pix_ptr+0(FP), R9
-	VBROADCASTF128 data1<>(SB), Y0
+	LEAQ        -128(DI), R9
+	VBROADCASTF128 data8<>(SB), Y4
 
 loop1:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
+	MOVQ        R10, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	PCALIGN     $64
 
 loop2:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R9)(R8*4), Y1
-	VMOVUPS     32(R9)(R8*4), Y2
-	VMOVUPS     64(R9)(R8*4), Y3
-	VMOVUPS     96(R9)(R8*4), Y4
+	VMOVUPS     (R8)(R10*4), Y5
+	VMOVUPS     32(R8)(R10*4), Y6
+	VMOVUPS     64(R8)(R10*4), Y7
+	VMOVUPS     96(R8)(R10*4), Y8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y0, Y1, Y1
-	VPSHUFB     Y0, Y2, Y2
-	VPSHUFB     Y0, Y3, Y3
-	VPSHUFB     Y0, Y4, Y4
+	VPSHUFB     Y4, Y5, Y5
+	VPSHUFB     Y4, Y6, Y6
+	VPSHUFB     Y4, Y7, Y7
+	VPSHUFB     Y4, Y8, Y8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, (R9)(R8*4)
-	VPEXTRB     $2, X1, 2(R9)(R8*4)
-	VPEXTRB     $4, X1, 4(R9)(R8*4)
-	VPEXTRB     $6, X1, 6(R9)(R8*4)
-	VPEXTRB     $8, X1, 8(R9)(R8*4)
-	VPEXTRB     $10, X1, 10(R9)(R8*4)
-	VPEXTRB     $12, X1, 12(R9)(R8*4)
-	VPEXTRB     $14, X1, 14(R9)(R8*4)
-	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 16(R9)(R8*4)
-	VPEXTRB     $2, X1, 18(R9)(R8*4)
-	VPEXTRB     $4, X1, 20(R9)(R8*4)
-	VPEXTRB     $6, X1, 22(R9)(R8*4)
-	VPEXTRB     $8, X1, 24(R9)(R8*4)
-	VPEXTRB     $10, X1, 26(R9)(R8*4)
-	VPEXTRB     $12, X1, 28(R9)(R8*4)
-	VPEXTRB     $14, X1, 30(R9)(R8*4)
-	VPEXTRB     $0, X2, 32(R9)(R8*4)
-	VPEXTRB     $2, X2, 34(R9)(R8*4)
-	VPEXTRB     $4, X2, 36(R9)(R8*4)
-	VPEXTRB     $6, X2, 38(R9)(R8*4)
-	VPEXTRB     $8, X2, 40(R9)(R8*4)
-	VPEXTRB     $10, X2, 42(R9)(R8*4)
-	VPEXTRB     $12, X2, 44(R9)(R8*4)
-	VPEXTRB     $14, X2, 46(R9)(R8*4)
-	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 48(R9)(R8*4)
-	VPEXTRB     $2, X1, 50(R9)(R8*4)
-	VPEXTRB     $4, X1, 52(R9)(R8*4)
-	VPEXTRB     $6, X1, 54(R9)(R8*4)
-	VPEXTRB     $8, X1, 56(R9)(R8*4)
-	VPEXTRB     $10, X1, 58(R9)(R8*4)
-	VPEXTRB     $12, X1, 60(R9)(R8*4)
-	VPEXTRB     $14, X1, 62(R9)(R8*4)
-	VPEXTRB     $0, X3, 64(R9)(R8*4)
-	VPEXTRB     $2, X3, 66(R9)(R8*4)
-	VPEXTRB     $4, X3, 68(R9)(R8*4)
-	VPEXTRB     $6, X3, 70(R9)(R8*4)
-	VPEXTRB     $8, X3, 72(R9)(R8*4)
-	VPEXTRB     $10, X3, 74(R9)(R8*4)
-	VPEXTRB     $12, X3, 76(R9)(R8*4)
-	VPEXTRB     $14, X3, 78(R9)(R8*4)
-	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 80(R9)(R8*4)
-	VPEXTRB     $2, X1, 82(R9)(R8*4)
-	VPEXTRB     $4, X1, 84(R9)(R8*4)
-	VPEXTRB     $6, X1, 86(R9)(R8*4)
-	VPEXTRB     $8, X1, 88(R9)(R8*4)
-	VPEXTRB     $10, X1, 90(R9)(R8*4)
-	VPEXTRB     $12, X1, 92(R9)(R8*4)
-	VPEXTRB     $14, X1, 94(R9)(R8*4)
-	VPEXTRB     $0, X4, 96(R9)(R8*4)
-	VPEXTRB     $2, X4, 98(R9)(R8*4)
-	VPEXTRB     $4, X4, 100(R9)(R8*4)
-	VPEXTRB     $6, X4, 102(R9)(R8*4)
-	VPEXTRB     $8, X4, 104(R9)(R8*4)
-	VPEXTRB     $10, X4, 106(R9)(R8*4)
-	VPEXTRB     $12, X4, 108(R9)(R8*4)
-	VPEXTRB     $14, X4, 110(R9)(R8*4)
-	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 112(R9)(R8*4)
-	VPEXTRB     $2, X1, 114(R9)(R8*4)
-	VPEXTRB     $4, X1, 116(R9)(R8*4)
-	VPEXTRB     $6, X1, 118(R9)(R8*4)
-	VPEXTRB     $8, X1, 120(R9)(R8*4)
-	VPEXTRB     $10, X1, 122(R9)(R8*4)
-	VPEXTRB     $12, X1, 124(R9)(R8*4)
-	VPEXTRB     $14, X1, 126(R9)(R8*4)
-	VMOVUPS     128(R9)(R8*4), Y1
-	VMOVUPS     160(R9)(R8*4), Y2
-	VMOVUPS     192(R9)(R8*4), Y3
-	VMOVUPS     224(R9)(R8*4), Y4
+	VPEXTRB     $0, X5, (R8)(R10*4)
+	VPEXTRB     $2, X5, 2(R8)(R10*4)
+	VPEXTRB     $4, X5, 4(R8)(R10*4)
+	VPEXTRB     $6, X5, 6(R8)(R10*4)
+	VPEXTRB     $8, X5, 8(R8)(R10*4)
+	VPEXTRB     $10, X5, 10(R8)(R10*4)
+	VPEXTRB     $12, X5, 12(R8)(R10*4)
+	VPEXTRB     $14, X5, 14(R8)(R10*4)
+	VEXTRACTI128 $1, Y5, X5
+	VPEXTRB     $0, X5, 16(R8)(R10*4)
+	VPEXTRB     $2, X5, 18(R8)(R10*4)
+	VPEXTRB     $4, X5, 20(R8)(R10*4)
+	VPEXTRB     $6, X5, 22(R8)(R10*4)
+	VPEXTRB     $8, X5, 24(R8)(R10*4)
+	VPEXTRB     $10, X5, 26(R8)(R10*4)
+	VPEXTRB     $12, X5, 28(R8)(R10*4)
+	VPEXTRB     $14, X5, 30(R8)(R10*4)
+	VPEXTRB     $0, X6, 32(R8)(R10*4)
+	VPEXTRB     $2, X6, 34(R8)(R10*4)
+	VPEXTRB     $4, X6, 36(R8)(R10*4)
+	VPEXTRB     $6, X6, 38(R8)(R10*4)
+	VPEXTRB     $8, X6, 40(R8)(R10*4)
+	VPEXTRB     $10, X6, 42(R8)(R10*4)
+	VPEXTRB     $12, X6, 44(R8)(R10*4)
+	VPEXTRB     $14, X6, 46(R8)(R10*4)
+	VEXTRACTI128 $1, Y6, X5
+	VPEXTRB     $0, X5, 48(R8)(R10*4)
+	VPEXTRB     $2, X5, 50(R8)(R10*4)
+	VPEXTRB     $4, X5, 52(R8)(R10*4)
+	VPEXTRB     $6, X5, 54(R8)(R10*4)
+	VPEXTRB     $8, X5, 56(R8)(R10*4)
+	VPEXTRB     $10, X5, 58(R8)(R10*4)
+	VPEXTRB     $12, X5, 60(R8)(R10*4)
+	VPEXTRB     $14, X5, 62(R8)(R10*4)
+	VPEXTRB     $0, X7, 64(R8)(R10*4)
+	VPEXTRB     $2, X7, 66(R8)(R10*4)
+	VPEXTRB     $4, X7, 68(R8)(R10*4)
+	VPEXTRB     $6, X7, 70(R8)(R10*4)
+	VPEXTRB     $8, X7, 72(R8)(R10*4)
+	VPEXTRB     $10, X7, 74(R8)(R10*4)
+	VPEXTRB     $12, X7, 76(R8)(R10*4)
+	VPEXTRB     $14, X7, 78(R8)(R10*4)
+	VEXTRACTI128 $1, Y7, X5
+	VPEXTRB     $0, X5, 80(R8)(R10*4)
+	VPEXTRB     $2, X5, 82(R8)(R10*4)
+	VPEXTRB     $4, X5, 84(R8)(R10*4)
+	VPEXTRB     $6, X5, 86(R8)(R10*4)
+	VPEXTRB     $8, X5, 88(R8)(R10*4)
+	VPEXTRB     $10, X5, 90(R8)(R10*4)
+	VPEXTRB     $12, X5, 92(R8)(R10*4)
+	VPEXTRB     $14, X5, 94(R8)(R10*4)
+	VPEXTRB     $0, X8, 96(R8)(R10*4)
+	VPEXTRB     $2, X8, 98(R8)(R10*4)
+	VPEXTRB     $4, X8, 100(R8)(R10*4)
+	VPEXTRB     $6, X8, 102(R8)(R10*4)
+	VPEXTRB     $8, X8, 104(R8)(R10*4)
+	VPEXTRB     $10, X8, 106(R8)(R10*4)
+	VPEXTRB     $12, X8, 108(R8)(R10*4)
+	VPEXTRB     $14, X8, 110(R8)(R10*4)
+	VEXTRACTI128 $1, Y8, X5
+	VPEXTRB     $0, X5, 112(R8)(R10*4)
+	VPEXTRB     $2, X5, 114(R8)(R10*4)
+	VPEXTRB     $4, X5, 116(R8)(R10*4)
+	VPEXTRB     $6, X5, 118(R8)(R10*4)
+	VPEXTRB     $8, X5, 120(R8)(R10*4)
+	VPEXTRB     $10, X5, 122(R8)(R10*4)
+	VPEXTRB     $12, X5, 124(R8)(R10*4)
+	VPEXTRB     $14, X5, 126(R8)(R10*4)
+	VMOVUPS     128(R8)(R10*4), Y5
+	VMOVUPS     160(R8)(R10*4), Y6
+	VMOVUPS     192(R8)(R10*4), Y7
+	VMOVUPS     224(R8)(R10*4), Y8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y0, Y1, Y1
-	VPSHUFB     Y0, Y2, Y2
-	VPSHUFB     Y0, Y3, Y3
-	VPSHUFB     Y0, Y4, Y4
+	VPSHUFB     Y4, Y5, Y5
+	VPSHUFB     Y4, Y6, Y6
+	VPSHUFB     Y4, Y7, Y7
+	VPSHUFB     Y4, Y8, Y8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, 128(R9)(R8*4)
-	VPEXTRB     $2, X1, 130(R9)(R8*4)
-	VPEXTRB     $4, X1, 132(R9)(R8*4)
-	VPEXTRB     $6, X1, 134(R9)(R8*4)
-	VPEXTRB     $8, X1, 136(R9)(R8*4)
-	VPEXTRB     $10, X1, 138(R9)(R8*4)
-	VPEXTRB     $12, X1, 140(R9)(R8*4)
-	VPEXTRB     $14, X1, 142(R9)(R8*4)
-	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 144(R9)(R8*4)
-	VPEXTRB     $2, X1, 146(R9)(R8*4)
-	VPEXTRB     $4, X1, 148(R9)(R8*4)
-	VPEXTRB     $6, X1, 150(R9)(R8*4)
-	VPEXTRB     $8, X1, 152(R9)(R8*4)
-	VPEXTRB     $10, X1, 154(R9)(R8*4)
-	VPEXTRB     $12, X1, 156(R9)(R8*4)
-	VPEXTRB     $14, X1, 158(R9)(R8*4)
-	VPEXTRB     $0, X2, 160(R9)(R8*4)
-	VPEXTRB     $2, X2, 162(R9)(R8*4)
-	VPEXTRB     $4, X2, 164(R9)(R8*4)
-	VPEXTRB     $6, X2, 166(R9)(R8*4)
-	VPEXTRB     $8, X2, 168(R9)(R8*4)
-	VPEXTRB     $10, X2, 170(R9)(R8*4)
-	VPEXTRB     $12, X2, 172(R9)(R8*4)
-	VPEXTRB     $14, X2, 174(R9)(R8*4)
-	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 176(R9)(R8*4)
-	VPEXTRB     $2, X1, 178(R9)(R8*4)
-	VPEXTRB     $4, X1, 180(R9)(R8*4)
-	VPEXTRB     $6, X1, 182(R9)(R8*4)
-	VPEXTRB     $8, X1, 184(R9)(R8*4)
-	VPEXTRB     $10, X1, 186(R9)(R8*4)
-	VPEXTRB     $12, X1, 188(R9)(R8*4)
-	VPEXTRB     $14, X1, 190(R9)(R8*4)
-	VPEXTRB     $0, X3, 192(R9)(R8*4)
-	VPEXTRB     $2, X3, 194(R9)(R8*4)
-	VPEXTRB     $4, X3, 196(R9)(R8*4)
-	VPEXTRB     $6, X3, 198(R9)(R8*4)
-	VPEXTRB     $8, X3, 200(R9)(R8*4)
-	VPEXTRB     $10, X3, 202(R9)(R8*4)
-	VPEXTRB     $12, X3, 204(R9)(R8*4)
-	VPEXTRB     $14, X3, 206(R9)(R8*4)
-	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 208(R9)(R8*4)
-	VPEXTRB     $2, X1, 210(R9)(R8*4)
-	VPEXTRB     $4, X1, 212(R9)(R8*4)
-	VPEXTRB     $6, X1, 214(R9)(R8*4)
-	VPEXTRB     $8, X1, 216(R9)(R8*4)
-	VPEXTRB     $10, X1, 218(R9)(R8*4)
-	VPEXTRB     $12, X1, 220(R9)(R8*4)
-	VPEXTRB     $14, X1, 222(R9)(R8*4)
-	VPEXTRB     $0, X4, 224(R9)(R8*4)
-	VPEXTRB     $2, X4, 226(R9)(R8*4)
-	VPEXTRB     $4, X4, 228(R9)(R8*4)
-	VPEXTRB     $6, X4, 230(R9)(R8*4)
-	VPEXTRB     $8, X4, 232(R9)(R8*4)
-	VPEXTRB     $10, X4, 234(R9)(R8*4)
-	VPEXTRB     $12, X4, 236(R9)(R8*4)
-	VPEXTRB     $14, X4, 238(R9)(R8*4)
-	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 240(R9)(R8*4)
-	VPEXTRB     $2, X1, 242(R9)(R8*4)
-	VPEXTRB     $4, X1, 244(R9)(R8*4)
-	VPEXTRB     $6, X1, 246(R9)(R8*4)
-	VPEXTRB     $8, X1, 248(R9)(R8*4)
-	VPEXTRB     $10, X1, 250(R9)(R8*4)
-	VPEXTRB     $12, X1, 252(R9)(R8*4)
-	VPEXTRB     $14, X1, 254(R9)(R8*4)
-	VMOVUPS     256(R9)(R8*4), Y1
-	VMOVUPS     288(R9)(R8*4), Y2
-	VMOVUPS     320(R9)(R8*4), Y3
-	VMOVUPS     352(R9)(R8*4), Y4
+	VPEXTRB     $0, X5, 128(R8)(R10*4)
+	VPEXTRB     $2, X5, 130(R8)(R10*4)
+	VPEXTRB     $4, X5, 132(R8)(R10*4)
+	VPEXTRB     $6, X5, 134(R8)(R10*4)
+	VPEXTRB     $8, X5, 136(R8)(R10*4)
+	VPEXTRB     $10, X5, 138(R8)(R10*4)
+	VPEXTRB     $12, X5, 140(R8)(R10*4)
+	VPEXTRB     $14, X5, 142(R8)(R10*4)
+	VEXTRACTI128 $1, Y5, X5
+	VPEXTRB     $0, X5, 144(R8)(R10*4)
+	VPEXTRB     $2, X5, 146(R8)(R10*4)
+	VPEXTRB     $4, X5, 148(R8)(R10*4)
+	VPEXTRB     $6, X5, 150(R8)(R10*4)
+	VPEXTRB     $8, X5, 152(R8)(R10*4)
+	VPEXTRB     $10, X5, 154(R8)(R10*4)
+	VPEXTRB     $12, X5, 156(R8)(R10*4)
+	VPEXTRB     $14, X5, 158(R8)(R10*4)
+	VPEXTRB     $0, X6, 160(R8)(R10*4)
+	VPEXTRB     $2, X6, 162(R8)(R10*4)
+	VPEXTRB     $4, X6, 164(R8)(R10*4)
+	VPEXTRB     $6, X6, 166(R8)(R10*4)
+	VPEXTRB     $8, X6, 168(R8)(R10*4)
+	VPEXTRB     $10, X6, 170(R8)(R10*4)
+	VPEXTRB     $12, X6, 172(R8)(R10*4)
+	VPEXTRB     $14, X6, 174(R8)(R10*4)
+	VEXTRACTI128 $1, Y6, X5
+	VPEXTRB     $0, X5, 176(R8)(R10*4)
+	VPEXTRB     $2, X5, 178(R8)(R10*4)
+	VPEXTRB     $4, X5, 180(R8)(R10*4)
+	VPEXTRB     $6, X5, 182(R8)(R10*4)
+	VPEXTRB     $8, X5, 184(R8)(R10*4)
+	VPEXTRB     $10, X5, 186(R8)(R10*4)
+	VPEXTRB     $12, X5, 188(R8)(R10*4)
+	VPEXTRB     $14, X5, 190(R8)(R10*4)
+	VPEXTRB     $0, X7, 192(R8)(R10*4)
+	VPEXTRB     $2, X7, 194(R8)(R10*4)
+	VPEXTRB     $4, X7, 196(R8)(R10*4)
+	VPEXTRB     $6, X7, 198(R8)(R10*4)
+	VPEXTRB     $8, X7, 200(R8)(R10*4)
+	VPEXTRB     $10, X7, 202(R8)(R10*4)
+	VPEXTRB     $12, X7, 204(R8)(R10*4)
+	VPEXTRB     $14, X7, 206(R8)(R10*4)
+	VEXTRACTI128 $1, Y7, X5
+	VPEXTRB     $0, X5, 208(R8)(R10*4)
+	VPEXTRB     $2, X5, 210(R8)(R10*4)
+	VPEXTRB     $4, X5, 212(R8)(R10*4)
+	VPEXTRB     $6, X5, 214(R8)(R10*4)
+	VPEXTRB     $8, X5, 216(R8)(R10*4)
+	VPEXTRB     $10, X5, 218(R8)(R10*4)
+	VPEXTRB     $12, X5, 220(R8)(R10*4)
+	VPEXTRB     $14, X5, 222(R8)(R10*4)
+	VPEXTRB     $0, X8, 224(R8)(R10*4)
+	VPEXTRB     $2, X8, 226(R8)(R10*4)
+	VPEXTRB     $4, X8, 228(R8)(R10*4)
+	VPEXTRB     $6, X8, 230(R8)(R10*4)
+	VPEXTRB     $8, X8, 232(R8)(R10*4)
+	VPEXTRB     $10, X8, 234(R8)(R10*4)
+	VPEXTRB     $12, X8, 236(R8)(R10*4)
+	VPEXTRB     $14, X8, 238(R8)(R10*4)
+	VEXTRACTI128 $1, Y8, X5
+	VPEXTRB     $0, X5, 240(R8)(R10*4)
+	VPEXTRB     $2, X5, 242(R8)(R10*4)
+	VPEXTRB     $4, X5, 244(R8)(R10*4)
+	VPEXTRB     $6, X5, 246(R8)(R10*4)
+	VPEXTRB     $8, X5, 248(R8)(R10*4)
+	VPEXTRB     $10, X5, 250(R8)(R10*4)
+	VPEXTRB     $12, X5, 252(R8)(R10*4)
+	VPEXTRB     $14, X5, 254(R8)(R10*4)
+	VMOVUPS     256(R8)(R10*4), Y5
+	VMOVUPS     288(R8)(R10*4), Y6
+	VMOVUPS     320(R8)(R10*4), Y7
+	VMOVUPS     352(R8)(R10*4), Y8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y0, Y1, Y1
-	VPSHUFB     Y0, Y2, Y2
-	VPSHUFB     Y0, Y3, Y3
-	VPSHUFB     Y0, Y4, Y4
+	VPSHUFB     Y4, Y5, Y5
+	VPSHUFB     Y4, Y6, Y6
+	VPSHUFB     Y4, Y7, Y7
+	VPSHUFB     Y4, Y8, Y8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, 256(R9)(R8*4)
-	VPEXTRB     $2, X1, 258(R9)(R8*4)
-	VPEXTRB     $4, X1, 260(R9)(R8*4)
-	VPEXTRB     $6, X1, 262(R9)(R8*4)
-	VPEXTRB     $8, X1, 264(R9)(R8*4)
-	VPEXTRB     $10, X1, 266(R9)(R8*4)
-	VPEXTRB     $12, X1, 268(R9)(R8*4)
-	VPEXTRB     $14, X1, 270(R9)(R8*4)
-	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 272(R9)(R8*4)
-	VPEXTRB     $2, X1, 274(R9)(R8*4)
-	VPEXTRB     $4, X1, 276(R9)(R8*4)
-	VPEXTRB     $6, X1, 278(R9)(R8*4)
-	VPEXTRB     $8, X1, 280(R9)(R8*4)
-	VPEXTRB     $10, X1, 282(R9)(R8*4)
-	VPEXTRB     $12, X1, 284(R9)(R8*4)
-	VPEXTRB     $14, X1, 286(R9)(R8*4)
-	VPEXTRB     $0, X2, 288(R9)(R8*4)
-	VPEXTRB     $2, X2, 290(R9)(R8*4)
-	VPEXTRB     $4, X2, 292(R9)(R8*4)
-	VPEXTRB     $6, X2, 294(R9)(R8*4)
-	VPEXTRB     $8, X2, 296(R9)(R8*4)
-	VPEXTRB     $10, X2, 298(R9)(R8*4)
-	VPEXTRB     $12, X2, 300(R9)(R8*4)
-	VPEXTRB     $14, X2, 302(R9)(R8*4)
-	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 304(R9)(R8*4)
-	VPEXTRB     $2, X1, 306(R9)(R8*4)
-	VPEXTRB     $4, X1, 308(R9)(R8*4)
-	VPEXTRB     $6, X1, 310(R9)(R8*4)
-	VPEXTRB     $8, X1, 312(R9)(R8*4)
-	VPEXTRB     $10, X1, 314(R9)(R8*4)
-	VPEXTRB     $12, X1, 316(R9)(R8*4)
-	VPEXTRB     $14, X1, 318(R9)(R8*4)
-	VPEXTRB     $0, X3, 320(R9)(R8*4)
-	VPEXTRB     $2, X3, 322(R9)(R8*4)
-	VPEXTRB     $4, X3, 324(R9)(R8*4)
-	VPEXTRB     $6, X3, 326(R9)(R8*4)
-	VPEXTRB     $8, X3, 328(R9)(R8*4)
-	VPEXTRB     $10, X3, 330(R9)(R8*4)
-	VPEXTRB     $12, X3, 332(R9)(R8*4)
-	VPEXTRB     $14, X3, 334(R9)(R8*4)
-	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 336(R9)(R8*4)
-	VPEXTRB     $2, X1, 338(R9)(R8*4)
-	VPEXTRB     $4, X1, 340(R9)(R8*4)
-	VPEXTRB     $6, X1, 342(R9)(R8*4)
-	VPEXTRB     $8, X1, 344(R9)(R8*4)
-	VPEXTRB     $10, X1, 346(R9)(R8*4)
-	VPEXTRB     $12, X1, 348(R9)(R8*4)
-	VPEXTRB     $14, X1, 350(R9)(R8*4)
-	VPEXTRB     $0, X4, 352(R9)(R8*4)
-	VPEXTRB     $2, X4, 354(R9)(R8*4)
-	VPEXTRB     $4, X4, 356(R9)(R8*4)
-	VPEXTRB     $6, X4, 358(R9)(R8*4)
-	VPEXTRB     $8, X4, 360(R9)(R8*4)
-	VPEXTRB     $10, X4, 362(R9)(R8*4)
-	VPEXTRB     $12, X4, 364(R9)(R8*4)
-	VPEXTRB     $14, X4, 366(R9)(R8*4)
-	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 368(R9)(R8*4)
-	VPEXTRB     $2, X1, 370(R9)(R8*4)
-	VPEXTRB     $4, X1, 372(R9)(R8*4)
-	VPEXTRB     $6, X1, 374(R9)(R8*4)
-	VPEXTRB     $8, X1, 376(R9)(R8*4)
-	VPEXTRB     $10, X1, 378(R9)(R8*4)
-	VPEXTRB     $12, X1, 380(R9)(R8*4)
-	VPEXTRB     $14, X1, 382(R9)(R8*4)
-	VMOVUPS     384(R9)(R8*4), Y1
-	VMOVUPS     416(R9)(R8*4), Y2
-	VMOVUPS     448(R9)(R8*4), Y3
-	VMOVUPS     480(R9)(R8*4), Y4
+	VPEXTRB     $0, X5, 256(R8)(R10*4)
+	VPEXTRB     $2, X5, 258(R8)(R10*4)
+	VPEXTRB     $4, X5, 260(R8)(R10*4)
+	VPEXTRB     $6, X5, 262(R8)(R10*4)
+	VPEXTRB     $8, X5, 264(R8)(R10*4)
+	VPEXTRB     $10, X5, 266(R8)(R10*4)
+	VPEXTRB     $12, X5, 268(R8)(R10*4)
+	VPEXTRB     $14, X5, 270(R8)(R10*4)
+	VEXTRACTI128 $1, Y5, X5
+	VPEXTRB     $0, X5, 272(R8)(R10*4)
+	VPEXTRB     $2, X5, 274(R8)(R10*4)
+	VPEXTRB     $4, X5, 276(R8)(R10*4)
+	VPEXTRB     $6, X5, 278(R8)(R10*4)
+	VPEXTRB     $8, X5, 280(R8)(R10*4)
+	VPEXTRB     $10, X5, 282(R8)(R10*4)
+	VPEXTRB     $12, X5, 284(R8)(R10*4)
+	VPEXTRB     $14, X5, 286(R8)(R10*4)
+	VPEXTRB     $0, X6, 288(R8)(R10*4)
+	VPEXTRB     $2, X6, 290(R8)(R10*4)
+	VPEXTRB     $4, X6, 292(R8)(R10*4)
+	VPEXTRB     $6, X6, 294(R8)(R10*4)
+	VPEXTRB     $8, X6, 296(R8)(R10*4)
+	VPEXTRB     $10, X6, 298(R8)(R10*4)
+	VPEXTRB     $12, X6, 300(R8)(R10*4)
+	VPEXTRB     $14, X6, 302(R8)(R10*4)
+	VEXTRACTI128 $1, Y6, X5
+	VPEXTRB     $0, X5, 304(R8)(R10*4)
+	VPEXTRB     $2, X5, 306(R8)(R10*4)
+	VPEXTRB     $4, X5, 308(R8)(R10*4)
+	VPEXTRB     $6, X5, 310(R8)(R10*4)
+	VPEXTRB     $8, X5, 312(R8)(R10*4)
+	VPEXTRB     $10, X5, 314(R8)(R10*4)
+	VPEXTRB     $12, X5, 316(R8)(R10*4)
+	VPEXTRB     $14, X5, 318(R8)(R10*4)
+	VPEXTRB     $0, X7, 320(R8)(R10*4)
+	VPEXTRB     $2, X7, 322(R8)(R10*4)
+	VPEXTRB     $4, X7, 324(R8)(R10*4)
+	VPEXTRB     $6, X7, 326(R8)(R10*4)
+	VPEXTRB     $8, X7, 328(R8)(R10*4)
+	VPEXTRB     $10, X7, 330(R8)(R10*4)
+	VPEXTRB     $12, X7, 332(R8)(R10*4)
+	VPEXTRB     $14, X7, 334(R8)(R10*4)
+	VEXTRACTI128 $1, Y7, X5
+	VPEXTRB     $0, X5, 336(R8)(R10*4)
+	VPEXTRB     $2, X5, 338(R8)(R10*4)
+	VPEXTRB     $4, X5, 340(R8)(R10*4)
+	VPEXTRB     $6, X5, 342(R8)(R10*4)
+	VPEXTRB     $8, X5, 344(R8)(R10*4)
+	VPEXTRB     $10, X5, 346(R8)(R10*4)
+	VPEXTRB     $12, X5, 348(R8)(R10*4)
+	VPEXTRB     $14, X5, 350(R8)(R10*4)
+	VPEXTRB     $0, X8, 352(R8)(R10*4)
+	VPEXTRB     $2, X8, 354(R8)(R10*4)
+	VPEXTRB     $4, X8, 356(R8)(R10*4)
+	VPEXTRB     $6, X8, 358(R8)(R10*4)
+	VPEXTRB     $8, X8, 360(R8)(R10*4)
+	VPEXTRB     $10, X8, 362(R8)(R10*4)
+	VPEXTRB     $12, X8, 364(R8)(R10*4)
+	VPEXTRB     $14, X8, 366(R8)(R10*4)
+	VEXTRACTI128 $1, Y8, X5
+	VPEXTRB     $0, X5, 368(R8)(R10*4)
+	VPEXTRB     $2, X5, 370(R8)(R10*4)
+	VPEXTRB     $4, X5, 372(R8)(R10*4)
+	VPEXTRB     $6, X5, 374(R8)(R10*4)
+	VPEXTRB     $8, X5, 376(R8)(R10*4)
+	VPEXTRB     $10, X5, 378(R8)(R10*4)
+	VPEXTRB     $12, X5, 380(R8)(R10*4)
+	VPEXTRB     $14, X5, 382(R8)(R10*4)
+	VMOVUPS     384(R8)(R10*4), Y5
+	VMOVUPS     416(R8)(R10*4), Y6
+	VMOVUPS     448(R8)(R10*4), Y7
+	VMOVUPS     480(R8)(R10*4), Y8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y0, Y1, Y1
-	VPSHUFB     Y0, Y2, Y2
-	VPSHUFB     Y0, Y3, Y3
-	VPSHUFB     Y0, Y4, Y4
+	VPSHUFB     Y4, Y5, Y5
+	VPSHUFB     Y4, Y6, Y6
+	VPSHUFB     Y4, Y7, Y7
+	VPSHUFB     Y4, Y8, Y8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, 384(R9)(R8*4)
-	VPEXTRB     $2, X1, 386(R9)(R8*4)
-	VPEXTRB     $4, X1, 388(R9)(R8*4)
-	VPEXTRB     $6, X1, 390(R9)(R8*4)
-	VPEXTRB     $8, X1, 392(R9)(R8*4)
-	VPEXTRB     $10, X1, 394(R9)(R8*4)
-	VPEXTRB     $12, X1, 396(R9)(R8*4)
-	VPEXTRB     $14, X1, 398(R9)(R8*4)
-	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 400(R9)(R8*4)
-	VPEXTRB     $2, X1, 402(R9)(R8*4)
-	VPEXTRB     $4, X1, 404(R9)(R8*4)
-	VPEXTRB     $6, X1, 406(R9)(R8*4)
-	VPEXTRB     $8, X1, 408(R9)(R8*4)
-	VPEXTRB     $10, X1, 410(R9)(R8*4)
-	VPEXTRB     $12, X1, 412(R9)(R8*4)
-	VPEXTRB     $14, X1, 414(R9)(R8*4)
-	VPEXTRB     $0, X2, 416(R9)(R8*4)
-	VPEXTRB     $2, X2, 418(R9)(R8*4)
-	VPEXTRB     $4, X2, 420(R9)(R8*4)
-	VPEXTRB     $6, X2, 422(R9)(R8*4)
-	VPEXTRB     $8, X2, 424(R9)(R8*4)
-	VPEXTRB     $10, X2, 426(R9)(R8*4)
-	VPEXTRB     $12, X2, 428(R9)(R8*4)
-	VPEXTRB     $14, X2, 430(R9)(R8*4)
-	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 432(R9)(R8*4)
-	VPEXTRB     $2, X1, 434(R9)(R8*4)
-	VPEXTRB     $4, X1, 436(R9)(R8*4)
-	VPEXTRB     $6, X1, 438(R9)(R8*4)
-	VPEXTRB     $8, X1, 440(R9)(R8*4)
-	VPEXTRB     $10, X1, 442(R9)(R8*4)
-	VPEXTRB     $12, X1, 444(R9)(R8*4)
-	VPEXTRB     $14, X1, 446(R9)(R8*4)
-	VPEXTRB     $0, X3, 448(R9)(R8*4)
-	VPEXTRB     $2, X3, 450(R9)(R8*4)
-	VPEXTRB     $4, X3, 452(R9)(R8*4)
-	VPEXTRB     $6, X3, 454(R9)(R8*4)
-	VPEXTRB     $8, X3, 456(R9)(R8*4)
-	VPEXTRB     $10, X3, 458(R9)(R8*4)
-	VPEXTRB     $12, X3, 460(R9)(R8*4)
-	VPEXTRB     $14, X3, 462(R9)(R8*4)
-	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 464(R9)(R8*4)
-	VPEXTRB     $2, X1, 466(R9)(R8*4)
-	VPEXTRB     $4, X1, 468(R9)(R8*4)
-	VPEXTRB     $6, X1, 470(R9)(R8*4)
-	VPEXTRB     $8, X1, 472(R9)(R8*4)
-	VPEXTRB     $10, X1, 474(R9)(R8*4)
-	VPEXTRB     $12, X1, 476(R9)(R8*4)
-	VPEXTRB     $14, X1, 478(R9)(R8*4)
-	VPEXTRB     $0, X4, 480(R9)(R8*4)
-	VPEXTRB     $2, X4, 482(R9)(R8*4)
-	VPEXTRB     $4, X4, 484(R9)(R8*4)
-	VPEXTRB     $6, X4, 486(R9)(R8*4)
-	VPEXTRB     $8, X4, 488(R9)(R8*4)
-	VPEXTRB     $10, X4, 490(R9)(R8*4)
-	VPEXTRB     $12, X4, 492(R9)(R8*4)
-	VPEXTRB     $14, X4, 494(R9)(R8*4)
-	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 496(R9)(R8*4)
-	VPEXTRB     $2, X1, 498(R9)(R8*4)
-	VPEXTRB     $4, X1, 500(R9)(R8*4)
-	VPEXTRB     $6, X1, 502(R9)(R8*4)
-	VPEXTRB     $8, X1, 504(R9)(R8*4)
-	VPEXTRB     $10, X1, 506(R9)(R8*4)
-	VPEXTRB     $12, X1, 508(R9)(R8*4)
-	VPEXTRB     $14, X1, 510(R9)(R8*4)
+	VPEXTRB     $0, X5, 384(R8)(R10*4)
+	VPEXTRB     $2, X5, 386(R8)(R10*4)
+	VPEXTRB     $4, X5, 388(R8)(R10*4)
+	VPEXTRB     $6, X5, 390(R8)(R10*4)
+	VPEXTRB     $8, X5, 392(R8)(R10*4)
+	VPEXTRB     $10, X5, 394(R8)(R10*4)
+	VPEXTRB     $12, X5, 396(R8)(R10*4)
+	VPEXTRB     $14, X5, 398(R8)(R10*4)
+	VEXTRACTI128 $1, Y5, X5
+	VPEXTRB     $0, X5, 400(R8)(R10*4)
+	VPEXTRB     $2, X5, 402(R8)(R10*4)
+	VPEXTRB     $4, X5, 404(R8)(R10*4)
+	VPEXTRB     $6, X5, 406(R8)(R10*4)
+	VPEXTRB     $8, X5, 408(R8)(R10*4)
+	VPEXTRB     $10, X5, 410(R8)(R10*4)
+	VPEXTRB     $12, X5, 412(R8)(R10*4)
+	VPEXTRB     $14, X5, 414(R8)(R10*4)
+	VPEXTRB     $0, X6, 416(R8)(R10*4)
+	VPEXTRB     $2, X6, 418(R8)(R10*4)
+	VPEXTRB     $4, X6, 420(R8)(R10*4)
+	VPEXTRB     $6, X6, 422(R8)(R10*4)
+	VPEXTRB     $8, X6, 424(R8)(R10*4)
+	VPEXTRB     $10, X6, 426(R8)(R10*4)
+	VPEXTRB     $12, X6, 428(R8)(R10*4)
+	VPEXTRB     $14, X6, 430(R8)(R10*4)
+	VEXTRACTI128 $1, Y6, X5
+	VPEXTRB     $0, X5, 432(R8)(R10*4)
+	VPEXTRB     $2, X5, 434(R8)(R10*4)
+	VPEXTRB     $4, X5, 436(R8)(R10*4)
+	VPEXTRB     $6, X5, 438(R8)(R10*4)
+	VPEXTRB     $8, X5, 440(R8)(R10*4)
+	VPEXTRB     $10, X5, 442(R8)(R10*4)
+	VPEXTRB     $12, X5, 444(R8)(R10*4)
+	VPEXTRB     $14, X5, 446(R8)(R10*4)
+	VPEXTRB     $0, X7, 448(R8)(R10*4)
+	VPEXTRB     $2, X7, 450(R8)(R10*4)
+	VPEXTRB     $4, X7, 452(R8)(R10*4)
+	VPEXTRB     $6, X7, 454(R8)(R10*4)
+	VPEXTRB     $8, X7, 456(R8)(R10*4)
+	VPEXTRB     $10, X7, 458(R8)(R10*4)
+	VPEXTRB     $12, X7, 460(R8)(R10*4)
+	VPEXTRB     $14, X7, 462(R8)(R10*4)
+	VEXTRACTI128 $1, Y7, X5
+	VPEXTRB     $0, X5, 464(R8)(R10*4)
+	VPEXTRB     $2, X5, 466(R8)(R10*4)
+	VPEXTRB     $4, X5, 468(R8)(R10*4)
+	VPEXTRB     $6, X5, 470(R8)(R10*4)
+	VPEXTRB     $8, X5, 472(R8)(R10*4)
+	VPEXTRB     $10, X5, 474(R8)(R10*4)
+	VPEXTRB     $12, X5, 476(R8)(R10*4)
+	VPEXTRB     $14, X5, 478(R8)(R10*4)
+	VPEXTRB     $0, X8, 480(R8)(R10*4)
+	VPEXTRB     $2, X8, 482(R8)(R10*4)
+	VPEXTRB     $4, X8, 484(R8)(R10*4)
+	VPEXTRB     $6, X8, 486(R8)(R10*4)
+	VPEXTRB     $8, X8, 488(R8)(R10*4)
+	VPEXTRB     $10, X8, 490(R8)(R10*4)
+	VPEXTRB     $12, X8, 492(R8)(R10*4)
+	VPEXTRB     $14, X8, 494(R8)(R10*4)
+	VEXTRACTI128 $1, Y8, X5
+	VPEXTRB     $0, X5, 496(R8)(R10*4)
+	VPEXTRB     $2, X5, 498(R8)(R10*4)
+	VPEXTRB     $4, X5, 500(R8)(R10*4)
+	VPEXTRB     $6, X5, 502(R8)(R10*4)
+	VPEXTRB     $8, X5, 504(R8)(R10*4)
+	VPEXTRB     $10, X5, 506(R8)(R10*4)
+	VPEXTRB     $12, X5, 508(R8)(R10*4)
+	VPEXTRB     $14, X5, 510(R8)(R10*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $128, R8
-	CMPQ        R8, R10
+	ADDQ        $128, R10
+	CMPQ        R10, R11
 	JLS         loop2
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R8, SI
-	JLS         rare14
+	CMPQ        R10, R9
+	JLS         rare16
 
 block3:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $32
+	MOVQ        DI, R9
+	SUBQ        R10, R9
+	CMPQ        R9, $33
 	JCS         block5
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        -32(DI), SI
-	MOVQ        pix_ptr+0(FP), R9
-	VBROADCASTF128 data1<>(SB), Y0
+	VBROADCASTF128 data8<>(SB), Y4
 
 loop4:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VMOVUPS     (R9)(R8*4), Y1
-	VMOVUPS     32(R9)(R8*4), Y2
-	VMOVUPS     64(R9)(R8*4), Y3
-	VMOVUPS     96(R9)(R8*4), Y4
+	VMOVUPS     (R8)(R10*4), Y5
+	VMOVUPS     32(R8)(R10*4), Y6
+	VMOVUPS     64(R8)(R10*4), Y7
+	VMOVUPS     96(R8)(R10*4), Y8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     Y0, Y1, Y1
-	VPSHUFB     Y0, Y2, Y2
-	VPSHUFB     Y0, Y3, Y3
-	VPSHUFB     Y0, Y4, Y4
+	VPSHUFB     Y4, Y5, Y5
+	VPSHUFB     Y4, Y6, Y6
+	VPSHUFB     Y4, Y7, Y7
+	VPSHUFB     Y4, Y8, Y8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X1, (R9)(R8*4)
-	VPEXTRB     $2, X1, 2(R9)(R8*4)
-	VPEXTRB     $4, X1, 4(R9)(R8*4)
-	VPEXTRB     $6, X1, 6(R9)(R8*4)
-	VPEXTRB     $8, X1, 8(R9)(R8*4)
-	VPEXTRB     $10, X1, 10(R9)(R8*4)
-	VPEXTRB     $12, X1, 12(R9)(R8*4)
-	VPEXTRB     $14, X1, 14(R9)(R8*4)
-	VEXTRACTI128 $1, Y1, X1
-	VPEXTRB     $0, X1, 16(R9)(R8*4)
-	VPEXTRB     $2, X1, 18(R9)(R8*4)
-	VPEXTRB     $4, X1, 20(R9)(R8*4)
-	VPEXTRB     $6, X1, 22(R9)(R8*4)
-	VPEXTRB     $8, X1, 24(R9)(R8*4)
-	VPEXTRB     $10, X1, 26(R9)(R8*4)
-	VPEXTRB     $12, X1, 28(R9)(R8*4)
-	VPEXTRB     $14, X1, 30(R9)(R8*4)
-	VPEXTRB     $0, X2, 32(R9)(R8*4)
-	VPEXTRB     $2, X2, 34(R9)(R8*4)
-	VPEXTRB     $4, X2, 36(R9)(R8*4)
-	VPEXTRB     $6, X2, 38(R9)(R8*4)
-	VPEXTRB     $8, X2, 40(R9)(R8*4)
-	VPEXTRB     $10, X2, 42(R9)(R8*4)
-	VPEXTRB     $12, X2, 44(R9)(R8*4)
-	VPEXTRB     $14, X2, 46(R9)(R8*4)
-	VEXTRACTI128 $1, Y2, X1
-	VPEXTRB     $0, X1, 48(R9)(R8*4)
-	VPEXTRB     $2, X1, 50(R9)(R8*4)
-	VPEXTRB     $4, X1, 52(R9)(R8*4)
-	VPEXTRB     $6, X1, 54(R9)(R8*4)
-	VPEXTRB     $8, X1, 56(R9)(R8*4)
-	VPEXTRB     $10, X1, 58(R9)(R8*4)
-	VPEXTRB     $12, X1, 60(R9)(R8*4)
-	VPEXTRB     $14, X1, 62(R9)(R8*4)
-	VPEXTRB     $0, X3, 64(R9)(R8*4)
-	VPEXTRB     $2, X3, 66(R9)(R8*4)
-	VPEXTRB     $4, X3, 68(R9)(R8*4)
-	VPEXTRB     $6, X3, 70(R9)(R8*4)
-	VPEXTRB     $8, X3, 72(R9)(R8*4)
-	VPEXTRB     $10, X3, 74(R9)(R8*4)
-	VPEXTRB     $12, X3, 76(R9)(R8*4)
-	VPEXTRB     $14, X3, 78(R9)(R8*4)
-	VEXTRACTI128 $1, Y3, X1
-	VPEXTRB     $0, X1, 80(R9)(R8*4)
-	VPEXTRB     $2, X1, 82(R9)(R8*4)
-	VPEXTRB     $4, X1, 84(R9)(R8*4)
-	VPEXTRB     $6, X1, 86(R9)(R8*4)
-	VPEXTRB     $8, X1, 88(R9)(R8*4)
-	VPEXTRB     $10, X1, 90(R9)(R8*4)
-	VPEXTRB     $12, X1, 92(R9)(R8*4)
-	VPEXTRB     $14, X1, 94(R9)(R8*4)
-	VPEXTRB     $0, X4, 96(R9)(R8*4)
-	VPEXTRB     $2, X4, 98(R9)(R8*4)
-	VPEXTRB     $4, X4, 100(R9)(R8*4)
-	VPEXTRB     $6, X4, 102(R9)(R8*4)
-	VPEXTRB     $8, X4, 104(R9)(R8*4)
-	VPEXTRB     $10, X4, 106(R9)(R8*4)
-	VPEXTRB     $12, X4, 108(R9)(R8*4)
-	VPEXTRB     $14, X4, 110(R9)(R8*4)
-	VEXTRACTI128 $1, Y4, X1
-	VPEXTRB     $0, X1, 112(R9)(R8*4)
-	VPEXTRB     $2, X1, 114(R9)(R8*4)
-	VPEXTRB     $4, X1, 116(R9)(R8*4)
-	VPEXTRB     $6, X1, 118(R9)(R8*4)
-	VPEXTRB     $8, X1, 120(R9)(R8*4)
-	VPEXTRB     $10, X1, 122(R9)(R8*4)
-	VPEXTRB     $12, X1, 124(R9)(R8*4)
-	VPEXTRB     $14, X1, 126(R9)(R8*4)
+	VPEXTRB     $0, X5, (R8)(R10*4)
+	VPEXTRB     $2, X5, 2(R8)(R10*4)
+	VPEXTRB     $4, X5, 4(R8)(R10*4)
+	VPEXTRB     $6, X5, 6(R8)(R10*4)
+	VPEXTRB     $8, X5, 8(R8)(R10*4)
+	VPEXTRB     $10, X5, 10(R8)(R10*4)
+	VPEXTRB     $12, X5, 12(R8)(R10*4)
+	VPEXTRB     $14, X5, 14(R8)(R10*4)
+	VEXTRACTI128 $1, Y5, X5
+	VPEXTRB     $0, X5, 16(R8)(R10*4)
+	VPEXTRB     $2, X5, 18(R8)(R10*4)
+	VPEXTRB     $4, X5, 20(R8)(R10*4)
+	VPEXTRB     $6, X5, 22(R8)(R10*4)
+	VPEXTRB     $8, X5, 24(R8)(R10*4)
+	VPEXTRB     $10, X5, 26(R8)(R10*4)
+	VPEXTRB     $12, X5, 28(R8)(R10*4)
+	VPEXTRB     $14, X5, 30(R8)(R10*4)
+	VPEXTRB     $0, X6, 32(R8)(R10*4)
+	VPEXTRB     $2, X6, 34(R8)(R10*4)
+	VPEXTRB     $4, X6, 36(R8)(R10*4)
+	VPEXTRB     $6, X6, 38(R8)(R10*4)
+	VPEXTRB     $8, X6, 40(R8)(R10*4)
+	VPEXTRB     $10, X6, 42(R8)(R10*4)
+	VPEXTRB     $12, X6, 44(R8)(R10*4)
+	VPEXTRB     $14, X6, 46(R8)(R10*4)
+	VEXTRACTI128 $1, Y6, X5
+	VPEXTRB     $0, X5, 48(R8)(R10*4)
+	VPEXTRB     $2, X5, 50(R8)(R10*4)
+	VPEXTRB     $4, X5, 52(R8)(R10*4)
+	VPEXTRB     $6, X5, 54(R8)(R10*4)
+	VPEXTRB     $8, X5, 56(R8)(R10*4)
+	VPEXTRB     $10, X5, 58(R8)(R10*4)
+	VPEXTRB     $12, X5, 60(R8)(R10*4)
+	VPEXTRB     $14, X5, 62(R8)(R10*4)
+	VPEXTRB     $0, X7, 64(R8)(R10*4)
+	VPEXTRB     $2, X7, 66(R8)(R10*4)
+	VPEXTRB     $4, X7, 68(R8)(R10*4)
+	VPEXTRB     $6, X7, 70(R8)(R10*4)
+	VPEXTRB     $8, X7, 72(R8)(R10*4)
+	VPEXTRB     $10, X7, 74(R8)(R10*4)
+	VPEXTRB     $12, X7, 76(R8)(R10*4)
+	VPEXTRB     $14, X7, 78(R8)(R10*4)
+	VEXTRACTI128 $1, Y7, X5
+	VPEXTRB     $0, X5, 80(R8)(R10*4)
+	VPEXTRB     $2, X5, 82(R8)(R10*4)
+	VPEXTRB     $4, X5, 84(R8)(R10*4)
+	VPEXTRB     $6, X5, 86(R8)(R10*4)
+	VPEXTRB     $8, X5, 88(R8)(R10*4)
+	VPEXTRB     $10, X5, 90(R8)(R10*4)
+	VPEXTRB     $12, X5, 92(R8)(R10*4)
+	VPEXTRB     $14, X5, 94(R8)(R10*4)
+	VPEXTRB     $0, X8, 96(R8)(R10*4)
+	VPEXTRB     $2, X8, 98(R8)(R10*4)
+	VPEXTRB     $4, X8, 100(R8)(R10*4)
+	VPEXTRB     $6, X8, 102(R8)(R10*4)
+	VPEXTRB     $8, X8, 104(R8)(R10*4)
+	VPEXTRB     $10, X8, 106(R8)(R10*4)
+	VPEXTRB     $12, X8, 108(R8)(R10*4)
+	VPEXTRB     $14, X8, 110(R8)(R10*4)
+	VEXTRACTI128 $1, Y8, X5
+	VPEXTRB     $0, X5, 112(R8)(R10*4)
+	VPEXTRB     $2, X5, 114(R8)(R10*4)
+	VPEXTRB     $4, X5, 116(R8)(R10*4)
+	VPEXTRB     $6, X5, 118(R8)(R10*4)
+	VPEXTRB     $8, X5, 120(R8)(R10*4)
+	VPEXTRB     $10, X5, 122(R8)(R10*4)
+	VPEXTRB     $12, X5, 124(R8)(R10*4)
+	VPEXTRB     $14, X5, 126(R8)(R10*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        $32, R8
-	CMPQ        R8, SI
-	JLS         loop4
+	ADDQ        $32, R10
+	CMPQ        R10, SI
+	JCS         loop4
 
 block5:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUBQ        R8, DI
-	TESTQ       DI, DI
-	JEQ         block9
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	TESTQ       $16, DI
-	JEQ         block6
+	VBROADCASTF128 data8<>(SB), Y4
+	VPSHUFB     Y4, Y0, Y0
+	VPSHUFB     Y4, Y1, Y1
+	VPSHUFB     Y4, Y2, Y2
+	VPSHUFB     Y4, Y3, Y3
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVUPS     (R9)(R8*4), Y0
-	VMOVUPS     32(R9)(R8*4), Y1
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VBROADCASTF128 data1<>(SB), Y2
-	VPSHUFB     Y2, Y0, Y0
-	VPSHUFB     Y2, Y1, Y1
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R9)(R8*4)
-	VPEXTRB     $2, X0, 2(R9)(R8*4)
-	VPEXTRB     $4, X0, 4(R9)(R8*4)
-	VPEXTRB     $6, X0, 6(R9)(R8*4)
-	VPEXTRB     $8, X0, 8(R9)(R8*4)
-	VPEXTRB     $10, X0, 10(R9)(R8*4)
-	VPEXTRB     $12, X0, 12(R9)(R8*4)
-	VPEXTRB     $14, X0, 14(R9)(R8*4)
+	VPEXTRB     $0, X0, -128(R8)(DI*4)
+	VPEXTRB     $2, X0, -126(R8)(DI*4)
+	VPEXTRB     $4, X0, -124(R8)(DI*4)
+	VPEXTRB     $6, X0, -122(R8)(DI*4)
+	VPEXTRB     $8, X0, -120(R8)(DI*4)
+	VPEXTRB     $10, X0, -118(R8)(DI*4)
+	VPEXTRB     $12, X0, -116(R8)(DI*4)
+	VPEXTRB     $14, X0, -114(R8)(DI*4)
 	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, 16(R9)(R8*4)
-	VPEXTRB     $2, X0, 18(R9)(R8*4)
-	VPEXTRB     $4, X0, 20(R9)(R8*4)
-	VPEXTRB     $6, X0, 22(R9)(R8*4)
-	VPEXTRB     $8, X0, 24(R9)(R8*4)
-	VPEXTRB     $10, X0, 26(R9)(R8*4)
-	VPEXTRB     $12, X0, 28(R9)(R8*4)
-	VPEXTRB     $14, X0, 30(R9)(R8*4)
-	VPEXTRB     $0, X1, 32(R9)(R8*4)
-	VPEXTRB     $2, X1, 34(R9)(R8*4)
-	VPEXTRB     $4, X1, 36(R9)(R8*4)
-	VPEXTRB     $6, X1, 38(R9)(R8*4)
-	VPEXTRB     $8, X1, 40(R9)(R8*4)
-	VPEXTRB     $10, X1, 42(R9)(R8*4)
-	VPEXTRB     $12, X1, 44(R9)(R8*4)
-	VPEXTRB     $14, X1, 46(R9)(R8*4)
+	VPEXTRB     $0, X0, -112(R8)(DI*4)
+	VPEXTRB     $2, X0, -110(R8)(DI*4)
+	VPEXTRB     $4, X0, -108(R8)(DI*4)
+	VPEXTRB     $6, X0, -106(R8)(DI*4)
+	VPEXTRB     $8, X0, -104(R8)(DI*4)
+	VPEXTRB     $10, X0, -102(R8)(DI*4)
+	VPEXTRB     $12, X0, -100(R8)(DI*4)
+	VPEXTRB     $14, X0, -98(R8)(DI*4)
+	VPEXTRB     $0, X1, -96(R8)(DI*4)
+	VPEXTRB     $2, X1, -94(R8)(DI*4)
+	VPEXTRB     $4, X1, -92(R8)(DI*4)
+	VPEXTRB     $6, X1, -90(R8)(DI*4)
+	VPEXTRB     $8, X1, -88(R8)(DI*4)
+	VPEXTRB     $10, X1, -86(R8)(DI*4)
+	VPEXTRB     $12, X1, -84(R8)(DI*4)
+	VPEXTRB     $14, X1, -82(R8)(DI*4)
 	VEXTRACTI128 $1, Y1, X0
-	VPEXTRB     $0, X0, 48(R9)(R8*4)
-	VPEXTRB     $2, X0, 50(R9)(R8*4)
-	VPEXTRB     $4, X0, 52(R9)(R8*4)
-	VPEXTRB     $6, X0, 54(R9)(R8*4)
-	VPEXTRB     $8, X0, 56(R9)(R8*4)
-	VPEXTRB     $10, X0, 58(R9)(R8*4)
-	VPEXTRB     $12, X0, 60(R9)(R8*4)
-	VPEXTRB     $14, X0, 62(R9)(R8*4)
-	ADDQ        $16, R8
+	VPEXTRB     $0, X0, -80(R8)(DI*4)
+	VPEXTRB     $2, X0, -78(R8)(DI*4)
+	VPEXTRB     $4, X0, -76(R8)(DI*4)
+	VPEXTRB     $6, X0, -74(R8)(DI*4)
+	VPEXTRB     $8, X0, -72(R8)(DI*4)
+	VPEXTRB     $10, X0, -70(R8)(DI*4)
+	VPEXTRB     $12, X0, -68(R8)(DI*4)
+	VPEXTRB     $14, X0, -66(R8)(DI*4)
+	VPEXTRB     $0, X2, -64(R8)(DI*4)
+	VPEXTRB     $2, X2, -62(R8)(DI*4)
+	VPEXTRB     $4, X2, -60(R8)(DI*4)
+	VPEXTRB     $6, X2, -58(R8)(DI*4)
+	VPEXTRB     $8, X2, -56(R8)(DI*4)
+	VPEXTRB     $10, X2, -54(R8)(DI*4)
+	VPEXTRB     $12, X2, -52(R8)(DI*4)
+	VPEXTRB     $14, X2, -50(R8)(DI*4)
+	VEXTRACTI128 $1, Y2, X0
+	VPEXTRB     $0, X0, -48(R8)(DI*4)
+	VPEXTRB     $2, X0, -46(R8)(DI*4)
+	VPEXTRB     $4, X0, -44(R8)(DI*4)
+	VPEXTRB     $6, X0, -42(R8)(DI*4)
+	VPEXTRB     $8, X0, -40(R8)(DI*4)
+	VPEXTRB     $10, X0, -38(R8)(DI*4)
+	VPEXTRB     $12, X0, -36(R8)(DI*4)
+	VPEXTRB     $14, X0, -34(R8)(DI*4)
+	VPEXTRB     $0, X3, -32(R8)(DI*4)
+	VPEXTRB     $2, X3, -30(R8)(DI*4)
+	VPEXTRB     $4, X3, -28(R8)(DI*4)
+	VPEXTRB     $6, X3, -26(R8)(DI*4)
+	VPEXTRB     $8, X3, -24(R8)(DI*4)
+	VPEXTRB     $10, X3, -22(R8)(DI*4)
+	VPEXTRB     $12, X3, -20(R8)(DI*4)
+	VPEXTRB     $14, X3, -18(R8)(DI*4)
+	VEXTRACTI128 $1, Y3, X0
+	VPEXTRB     $0, X0, -16(R8)(DI*4)
+	VPEXTRB     $2, X0, -14(R8)(DI*4)
+	VPEXTRB     $4, X0, -12(R8)(DI*4)
+	VPEXTRB     $6, X0, -10(R8)(DI*4)
+	VPEXTRB     $8, X0, -8(R8)(DI*4)
+	VPEXTRB     $10, X0, -6(R8)(DI*4)
+	VPEXTRB     $12, X0, -4(R8)(DI*4)
+	VPEXTRB     $14, X0, -2(R8)(DI*4)
+	JMP         block10
 
 block6:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	TESTQ       $8, DI
-	JEQ         block7
+	CMPQ        DI, $16
+	JCS         block7
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVUPS     (R9)(R8*4), Y0
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVUPS     (R8), Y0
+	VMOVUPS     32(R8), Y1
+	VMOVUPS     -64(R8)(DI*4), Y2
+	VMOVUPS     -32(R8)(DI*4), Y3
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     data2<>(SB), Y0, Y0
+	VBROADCASTF128 data8<>(SB), Y4
+	VPSHUFB     Y4, Y0, Y0
+	VPSHUFB     Y4, Y1, Y1
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R9)(R8*4)
-	VPEXTRB     $2, X0, 2(R9)(R8*4)
-	VPEXTRB     $4, X0, 4(R9)(R8*4)
-	VPEXTRB     $6, X0, 6(R9)(R8*4)
-	VPEXTRB     $8, X0, 8(R9)(R8*4)
-	VPEXTRB     $10, X0, 10(R9)(R8*4)
-	VPEXTRB     $12, X0, 12(R9)(R8*4)
-	VPEXTRB     $14, X0, 14(R9)(R8*4)
+	VPEXTRB     $0, X0, (R8)
+	VPEXTRB     $2, X0, 2(R8)
+	VPEXTRB     $4, X0, 4(R8)
+	VPEXTRB     $6, X0, 6(R8)
+	VPEXTRB     $8, X0, 8(R8)
+	VPEXTRB     $10, X0, 10(R8)
+	VPEXTRB     $12, X0, 12(R8)
+	VPEXTRB     $14, X0, 14(R8)
 	VEXTRACTI128 $1, Y0, X0
-	VPEXTRB     $0, X0, 16(R9)(R8*4)
-	VPEXTRB     $2, X0, 18(R9)(R8*4)
-	VPEXTRB     $4, X0, 20(R9)(R8*4)
-	VPEXTRB     $6, X0, 22(R9)(R8*4)
-	VPEXTRB     $8, X0, 24(R9)(R8*4)
-	VPEXTRB     $10, X0, 26(R9)(R8*4)
-	VPEXTRB     $12, X0, 28(R9)(R8*4)
-	VPEXTRB     $14, X0, 30(R9)(R8*4)
-	ADDQ        $8, R8
+	VPEXTRB     $0, X0, 16(R8)
+	VPEXTRB     $2, X0, 18(R8)
+	VPEXTRB     $4, X0, 20(R8)
+	VPEXTRB     $6, X0, 22(R8)
+	VPEXTRB     $8, X0, 24(R8)
+	VPEXTRB     $10, X0, 26(R8)
+	VPEXTRB     $12, X0, 28(R8)
+	VPEXTRB     $14, X0, 30(R8)
+	VPEXTRB     $0, X1, 32(R8)
+	VPEXTRB     $2, X1, 34(R8)
+	VPEXTRB     $4, X1, 36(R8)
+	VPEXTRB     $6, X1, 38(R8)
+	VPEXTRB     $8, X1, 40(R8)
+	VPEXTRB     $10, X1, 42(R8)
+	VPEXTRB     $12, X1, 44(R8)
+	VPEXTRB     $14, X1, 46(R8)
+	VEXTRACTI128 $1, Y1, X0
+	VPEXTRB     $0, X0, 48(R8)
+	VPEXTRB     $2, X0, 50(R8)
+	VPEXTRB     $4, X0, 52(R8)
+	VPEXTRB     $6, X0, 54(R8)
+	VPEXTRB     $8, X0, 56(R8)
+	VPEXTRB     $10, X0, 58(R8)
+	VPEXTRB     $12, X0, 60(R8)
+	VPEXTRB     $14, X0, 62(R8)
+	VPSHUFB     Y4, Y2, Y0
+	VPSHUFB     Y4, Y3, Y1
+	VPEXTRB     $0, X0, -64(R8)(DI*4)
+	VPEXTRB     $2, X0, -62(R8)(DI*4)
+	VPEXTRB     $4, X0, -60(R8)(DI*4)
+	VPEXTRB     $6, X0, -58(R8)(DI*4)
+	VPEXTRB     $8, X0, -56(R8)(DI*4)
+	VPEXTRB     $10, X0, -54(R8)(DI*4)
+	VPEXTRB     $12, X0, -52(R8)(DI*4)
+	VPEXTRB     $14, X0, -50(R8)(DI*4)
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRB     $0, X0, -48(R8)(DI*4)
+	VPEXTRB     $2, X0, -46(R8)(DI*4)
+	VPEXTRB     $4, X0, -44(R8)(DI*4)
+	VPEXTRB     $6, X0, -42(R8)(DI*4)
+	VPEXTRB     $8, X0, -40(R8)(DI*4)
+	VPEXTRB     $10, X0, -38(R8)(DI*4)
+	VPEXTRB     $12, X0, -36(R8)(DI*4)
+	VPEXTRB     $14, X0, -34(R8)(DI*4)
+	VPEXTRB     $0, X1, -32(R8)(DI*4)
+	VPEXTRB     $2, X1, -30(R8)(DI*4)
+	VPEXTRB     $4, X1, -28(R8)(DI*4)
+	VPEXTRB     $6, X1, -26(R8)(DI*4)
+	VPEXTRB     $8, X1, -24(R8)(DI*4)
+	VPEXTRB     $10, X1, -22(R8)(DI*4)
+	VPEXTRB     $12, X1, -20(R8)(DI*4)
+	VPEXTRB     $14, X1, -18(R8)(DI*4)
+	VEXTRACTI128 $1, Y1, X0
+	VPEXTRB     $0, X0, -16(R8)(DI*4)
+	VPEXTRB     $2, X0, -14(R8)(DI*4)
+	VPEXTRB     $4, X0, -12(R8)(DI*4)
+	VPEXTRB     $6, X0, -10(R8)(DI*4)
+	VPEXTRB     $8, X0, -8(R8)(DI*4)
+	VPEXTRB     $10, X0, -6(R8)(DI*4)
+	VPEXTRB     $12, X0, -4(R8)(DI*4)
+	VPEXTRB     $14, X0, -2(R8)(DI*4)
+	JMP         block10
 
 block7:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	TESTQ       $4, DI
-	JEQ         block8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVUPS     (R9)(R8*4), X0
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFB     data1<>(SB), X0, X0
+	CMPQ        DI, $8
+	JCS         block8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R9)(R8*4)
-	VPEXTRB     $2, X0, 2(R9)(R8*4)
-	VPEXTRB     $4, X0, 4(R9)(R8*4)
-	VPEXTRB     $6, X0, 6(R9)(R8*4)
-	VPEXTRB     $8, X0, 8(R9)(R8*4)
-	VPEXTRB     $10, X0, 10(R9)(R8*4)
-	VPEXTRB     $12, X0, 12(R9)(R8*4)
-	VPEXTRB     $14, X0, 14(R9)(R8*4)
-	ADDQ        $4, R8
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVUPS     (R8), Y0
+	VMOVUPS     -32(R8)(DI*4), Y1
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	VBROADCASTF128 data8<>(SB), Y4
+	VPSHUFB     Y4, Y0, Y0
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB     $0, X0, (R8)
+	VPEXTRB     $2, X0, 2(R8)
+	VPEXTRB     $4, X0, 4(R8)
+	VPEXTRB     $6, X0, 6(R8)
+	VPEXTRB     $8, X0, 8(R8)
+	VPEXTRB     $10, X0, 10(R8)
+	VPEXTRB     $12, X0, 12(R8)
+	VPEXTRB     $14, X0, 14(R8)
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRB     $0, X0, 16(R8)
+	VPEXTRB     $2, X0, 18(R8)
+	VPEXTRB     $4, X0, 20(R8)
+	VPEXTRB     $6, X0, 22(R8)
+	VPEXTRB     $8, X0, 24(R8)
+	VPEXTRB     $10, X0, 26(R8)
+	VPEXTRB     $12, X0, 28(R8)
+	VPEXTRB     $14, X0, 30(R8)
+	VPSHUFB     Y4, Y1, Y0
+	VPEXTRB     $0, X0, -32(R8)(DI*4)
+	VPEXTRB     $2, X0, -30(R8)(DI*4)
+	VPEXTRB     $4, X0, -28(R8)(DI*4)
+	VPEXTRB     $6, X0, -26(R8)(DI*4)
+	VPEXTRB     $8, X0, -24(R8)(DI*4)
+	VPEXTRB     $10, X0, -22(R8)(DI*4)
+	VPEXTRB     $12, X0, -20(R8)(DI*4)
+	VPEXTRB     $14, X0, -18(R8)(DI*4)
+	VEXTRACTI128 $1, Y0, X0
+	VPEXTRB     $0, X0, -16(R8)(DI*4)
+	VPEXTRB     $2, X0, -14(R8)(DI*4)
+	VPEXTRB     $4, X0, -12(R8)(DI*4)
+	VPEXTRB     $6, X0, -10(R8)(DI*4)
+	VPEXTRB     $8, X0, -8(R8)(DI*4)
+	VPEXTRB     $10, X0, -6(R8)(DI*4)
+	VPEXTRB     $12, X0, -4(R8)(DI*4)
+	VPEXTRB     $14, X0, -2(R8)(DI*4)
+	JMP         block10
 
 block8:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	TESTQ       $2, DI
-	JEQ         block9
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        pix_ptr+0(FP), R9
-	VMOVSD      (R9)(R8*4), X0
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	VPSHUFLW    $0xb1, X0, X0
+	CMPQ        DI, $4
+	JCS         block9
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	VPEXTRB     $0, X0, (R9)(R8*4)
-	VPEXTRB     $2, X0, 2(R9)(R8*4)
-	VPEXTRB     $4, X0, 4(R9)(R8*4)
-	VPEXTRB     $6, X0, 6(R9)(R8*4)
-	ADDQ        $2, R8
+	MOVQ        pix_ptr+0(FP), R8
+	VMOVUPS     (R8), X0
+	VMOVUPS     -16(R8)(DI*4), X1
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	VMOVUPS     data8<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	VPEXTRB     $0, X0, (R8)
+	VPEXTRB     $2, X0, 2(R8)
+	VPEXTRB     $4, X0, 4(R8)
+	VPEXTRB     $6, X0, 6(R8)
+	VPEXTRB     $8, X0, 8(R8)
+	VPEXTRB     $10, X0, 10(R8)
+	VPEXTRB     $12, X0, 12(R8)
+	VPEXTRB     $14, X0, 14(R8)
+	VPSHUFB     X2, X1, X0
+	VPEXTRB     $0, X0, -16(R8)(DI*4)
+	VPEXTRB     $2, X0, -14(R8)(DI*4)
+	VPEXTRB     $4, X0, -12(R8)(DI*4)
+	VPEXTRB     $6, X0, -10(R8)(DI*4)
+	VPEXTRB     $8, X0, -8(R8)(DI*4)
+	VPEXTRB     $10, X0, -6(R8)(DI*4)
+	VPEXTRB     $12, X0, -4(R8)(DI*4)
+	VPEXTRB     $14, X0, -2(R8)(DI*4)
+	JMP         block10
 
 block9:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LEAQ        -1(R8), SI
+	XORL        DI, DI
+
+block10:
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	LEAQ        -1(DI), SI
 	SHLQ        $2, SI
 	ADDQ        $7, SI
 	CMPQ        SI, BX
-	JGE         done13
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	SHLQ        $2, R8
+	JGE         done14
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	SHLQ        $2, DI
 
-block10:
+block11:
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R10
+	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R11
 
-loop11:
+loop12:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        SP, 16(R10)
-	JLS         yield15
+	CMPQ        SP, 16(R11)
+	JLS         yield17
 
-block12:
+block13:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LEAQ        2(R8), SI
+	LEAQ        2(DI), SI
 	CMPQ        SI, BX
-	JCC         done17
+	JCC         done19
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     2(R9)(R8*1), SI
-	CMPQ        R8, BX
-	JCC         done16
+	MOVBLZX     2(R8)(DI*1), SI
+	CMPQ        DI, BX
+	JCC         done18
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVBLZX     (R9)(R8*1), DI
-	MOVB        SI, (R9)(R8*1)
-	MOVB        DI, 2(R9)(R8*1)
+	MOVBLZX     (R8)(DI*1), R9
+	MOVB        SI, (R8)(DI*1)
+	MOVB        R9, 2(R8)(DI*1)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	LEAQ        7(R8), SI
-	ADDQ        $4, R8
+	LEAQ        7(DI), SI
+	ADDQ        $4, DI
 	CMPQ        SI, BX
-	JLT         loop11
+	JLT         loop12
 
-done13:
+done14:
 	XORL        BX, BX
 	MOVQ        BX, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+block15:
+	XORL        DI, DI
+	JMP         block11
+
+rare16:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        R8, 16(SP)
-	MOVQ        SI, 24(SP)
-	MOVQ        DI, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R10, 152(SP)
+	MOVQ        R9, 160(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        SI, 144(SP)
+	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	VBROADCASTF128 data1<>(SB), Y0
-	MOVQ        16(SP), R8
-	MOVQ        24(SP), SI
-	MOVQ        8(SP), DI
+	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+	VBROADCASTF128 data8<>(SB), Y4
+	MOVQ        152(SP), R10
+	MOVQ        160(SP), R9
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        144(SP), SI
+	MOVQ        136(SP), DI
+	ADJSP       $-168
+	POPQ        BP
 	JMP         loop1
 
-yield15:
-	MOVQ        R8, 0(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R8
+	MOVQ        128(SP), DI
 	MOVQ        pix_len+8(FP), BX
-	MOVQ        pix_ptr+0(FP), R9
-	MOVQ        (TLS), R10
-	JMP         block12
+	MOVQ        pix_ptr+0(FP), R8
+	MOVQ        (TLS), R11
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block13
 
-done16:
+done18:
 	MOVL        $1, SI
 	MOVQ        SI, r0+16(FP)
-	MOVQ        R8, r1+24(FP)
+	MOVQ        DI, r1+24(FP)
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done19:
 	MOVL        $1, DI
 	MOVQ        DI, r0+16(FP)
 	MOVQ        SI, r1+24(FP)
@@ -1185,7 +1643,7 @@ done17:
 	RET
 
 // func lanesSwapRedBlueAVX512(pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT, $32-40
+TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMPQ        pix_len+8(FP), $3
@@ -1231,8 +1689,8 @@ TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT, $32-40
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        -256(DI), SI
 	MOVQ        pix_ptr+0(FP), R9
-	KMOVQ       data3<>(SB), K1
-	VBROADCASTF32X4 data1<>(SB), Z0
+	KMOVQ       data9<>(SB), K1
+	VBROADCASTF32X4 data8<>(SB), Z0
 
 loop1:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
@@ -1315,12 +1773,12 @@ block3:
 	XORL        R10, R10
 	MOVQ        pix_ptr+0(FP), R9
 	VXORPS      X2, X2, X2
-	VMOVUPS     data4<>(SB), Z1
-	KMOVQ       data3<>(SB), K1
-	VMOVUPS     data5<>(SB), Z4
-	VMOVUPS     data6<>(SB), Z3
-	VBROADCASTSS data7<>(SB), Z5
-	VMOVUPS     data8<>(SB), Z0
+	VMOVUPS     data10<>(SB), Z1
+	KMOVQ       data9<>(SB), K1
+	VMOVUPS     data11<>(SB), Z4
+	VMOVUPS     data12<>(SB), Z3
+	VBROADCASTSS data13<>(SB), Z5
+	VMOVUPS     data14<>(SB), Z0
 	MOVQ        $-1, SI
 	MOVL        $0xc0, R13
 	MOVL        $0x80, R12
@@ -1450,6 +1908,9 @@ rare10:
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R8, 16(SP)
 	MOVQ        SI, 24(SP)
 	MOVQ        DI, 8(SP)
@@ -1458,14 +1919,19 @@ rare10:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVQ        (TLS), R10
-	KMOVQ       data3<>(SB), K1
+	KMOVQ       data9<>(SB), K1
 	MOVQ        16(SP), R8
-	VBROADCASTF32X4 data1<>(SB), Z0
+	VBROADCASTF32X4 data8<>(SB), Z0
 	MOVQ        24(SP), SI
 	MOVQ        8(SP), DI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1473,6 +1939,8 @@ yield11:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVQ        (TLS), R10
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -1492,20 +1960,20 @@ done13:
 	RET
 
 // func lanesLumaAVX2(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLumaAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesLumaAVX2(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// memory.go:25: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done15
 	// memory.go:25: for i := range dst {
 	MOVQ        rgb_len+24(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block12
 	// memory.go:25: for i := range dst {
 	CMPQ        SI, $2
-	JLS         block10
+	JLS         block12
 	// memory.go:25: for i := range dst {
 	LEAQ        -3(SI), DI
 	MOVQ        $-6148914691236517205, DX
@@ -1532,371 +2000,710 @@ TEXT ·lanesLumaAVX2(SB), NOSPLIT, $32-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R12, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block10
-	// memory.go:25: for i := range dst {
-	CMPQ        DI, $4
-	JCS         block9
+	ORL         R10, R12
+	TESTB       R12, R12
+	JEQ         block16
 	// memory.go:25: for i := range dst {
 	CMPQ        DI, $32
-	JCS         block5
+	JCS         block7
 	// memory.go:25: for i := range dst {
-	CMPQ        DI, $64
-	JCS         block3
-	// memory.go:25: for i := range dst {
-	LEAQ        -64(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        -32(DI), R8
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ        (DI)(DI*2), R9
 	MOVQ        rgb_ptr+16(FP), R10
-	VBROADCASTSS data9<>(SB), Y5
-	VBROADCASTF128 data10<>(SB), Y8
-	VBROADCASTF128 data11<>(SB), Y2
-	VBROADCASTF128 data12<>(SB), Y0
-	VBROADCASTSS data13<>(SB), Y4
-	VBROADCASTF128 data14<>(SB), Y7
-	VBROADCASTF128 data15<>(SB), Y1
-	VBROADCASTSS data16<>(SB), Y3
-	VBROADCASTF128 data17<>(SB), Y6
+	VMOVUPS     -96(R10)(R9*1), X0
+	VINSERTI128 $1, -48(R10)(R9*1), Y0, Y0
+	VMOVUPS     -80(R10)(R9*1), X1
+	VINSERTI128 $1, -32(R10)(R9*1), Y1, Y1
+	VMOVUPS     -64(R10)(R9*1), X2
+	VINSERTI128 $1, -16(R10)(R9*1), Y2, Y2
+	VBROADCASTF128 data15<>(SB), Y3
+	VPBLENDVB   Y3, Y1, Y0, Y4
+	VBROADCASTF128 data16<>(SB), Y5
+	VPBLENDVB   Y5, Y2, Y4, Y4
+	VPSHUFB     data17<>(SB), Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPMOVZXBW   X4, Y4
+	VPMOVZXBW   X6, Y6
+	VBROADCASTSS data18<>(SB), Y7
+	VPMULLW     Y7, Y4, Y4
+	VPMULLW     Y7, Y6, Y6
+	VPBLENDVB   Y5, Y0, Y1, Y8
+	VPBLENDVB   Y3, Y2, Y8, Y8
+	VPSHUFB     data19<>(SB), Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPMOVZXBW   X8, Y8
+	VPMOVZXBW   X9, Y9
+	VBROADCASTSS data20<>(SB), Y10
+	VPMULLW     Y10, Y8, Y8
+	VPMULLW     Y10, Y9, Y9
+	VPADDW      Y8, Y4, Y4
+	VPADDW      Y9, Y6, Y6
+	VPBLENDVB   Y3, Y0, Y1, Y0
+	VBROADCASTF128 data21<>(SB), Y1
+	VPBLENDVB   Y1, Y0, Y2, Y0
+	VPSHUFB     data22<>(SB), Y0, Y0
+	VEXTRACTI128 $1, Y0, X2
+	VPMOVZXBW   X0, Y0
+	VPMOVZXBW   X2, Y2
+	VBROADCASTSS data23<>(SB), Y8
+	VPMULLW     Y8, Y0, Y0
+	VPMULLW     Y8, Y2, Y2
+	VPADDW      Y0, Y4, Y0
+	VPADDW      Y2, Y6, Y2
+	VPSRLW      $8, Y0, Y0
+	VPSRLW      $8, Y2, Y2
+	VPACKUSWB   Y2, Y0, Y0
+	// memory.go:25: for i := range dst {
+	XORL        R9, R9
+	CMPQ        DI, $0x41
+	JCS         block4
+	// memory.go:25: for i := range dst {
+	CMPQ        DI, $0x400
+	JCC         rare17
 
-loop1:
+block1:
+	// memory.go:25: for i := range dst {
+	LEAQ        -64(DI), R11
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTF128 data25<>(SB), Y0
+	VBROADCASTF128 data26<>(SB), Y11
+
+loop2:
 	// memory.go:25: for i := range dst {
 	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
-loop2:
+loop3:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
 	LEAQ        (R9)(R9*2), R14
-	VMOVUPS     (R10)(R14*1), X9
-	VINSERTI128 $1, 48(R10)(R14*1), Y9, Y9
-	VMOVUPS     16(R10)(R14*1), X10
-	VINSERTI128 $1, 64(R10)(R14*1), Y10, Y10
-	VMOVUPS     32(R10)(R14*1), X11
-	VINSERTI128 $1, 80(R10)(R14*1), Y11, Y11
-	VPBLENDVB   Y0, Y10, Y9, Y12
-	VPBLENDVB   Y1, Y11, Y12, Y12
-	VPSHUFB     Y6, Y12, Y12
+	VMOVUPS     (R10)(R14*1), X2
+	VINSERTI128 $1, 48(R10)(R14*1), Y2, Y2
+	VMOVUPS     16(R10)(R14*1), X6
+	VINSERTI128 $1, 64(R10)(R14*1), Y6, Y6
+	VMOVUPS     32(R10)(R14*1), X9
+	VINSERTI128 $1, 80(R10)(R14*1), Y9, Y9
+	VPBLENDVB   Y3, Y6, Y2, Y12
+	VPBLENDVB   Y5, Y9, Y12, Y12
+	VPSHUFB     Y11, Y12, Y12
 	VEXTRACTI128 $1, Y12, X13
 	VPMOVZXBW   X12, Y12
 	VPMOVZXBW   X13, Y13
-	VPMULLW     Y3, Y12, Y12
-	VPMULLW     Y3, Y13, Y13
-	VPBLENDVB   Y1, Y9, Y10, Y14
-	VPBLENDVB   Y0, Y11, Y14, Y14
-	VPSHUFB     Y7, Y14, Y14
+	VPMULLW     Y7, Y12, Y12
+	VPMULLW     Y7, Y13, Y13
+	VPBLENDVB   Y5, Y2, Y6, Y14
+	VPBLENDVB   Y3, Y9, Y14, Y14
+	VPSHUFB     Y0, Y14, Y14
 	VEXTRACTI128 $1, Y14, X15
 	VPMOVZXBW   X14, Y14
 	VPMOVZXBW   X15, Y15
-	VPMULLW     Y4, Y14, Y14
-	VPMULLW     Y4, Y15, Y15
+	VPMULLW     Y10, Y14, Y14
+	VPMULLW     Y10, Y15, Y15
 	VPADDW      Y14, Y12, Y12
 	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y0, Y9, Y10, Y9
-	VPBLENDVB   Y2, Y9, Y11, Y9
-	VPSHUFB     Y8, Y9, Y9
-	VEXTRACTI128 $1, Y9, X10
-	VPMOVZXBW   X9, Y9
-	VPMOVZXBW   X10, Y10
-	VPMULLW     Y5, Y9, Y9
-	VPMULLW     Y5, Y10, Y10
-	VPADDW      Y9, Y12, Y9
-	VPADDW      Y10, Y13, Y10
-	VPSRLW      $8, Y9, Y9
-	VPSRLW      $8, Y10, Y10
-	VPACKUSWB   Y10, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VMOVUPS     Y9, (R11)(R9*1)
-	VMOVUPS     96(R10)(R14*1), X9
-	VINSERTI128 $1, 144(R10)(R14*1), Y9, Y9
-	VMOVUPS     112(R10)(R14*1), X10
-	VINSERTI128 $1, 160(R10)(R14*1), Y10, Y10
-	VMOVUPS     128(R10)(R14*1), X11
-	VINSERTI128 $1, 176(R10)(R14*1), Y11, Y11
-	VPBLENDVB   Y0, Y10, Y9, Y12
-	VPBLENDVB   Y1, Y11, Y12, Y12
-	VPSHUFB     Y6, Y12, Y12
+	VPBLENDVB   Y3, Y2, Y6, Y2
+	VPBLENDVB   Y1, Y2, Y9, Y2
+	VPSHUFB     Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPMOVZXBW   X2, Y2
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y8, Y2, Y2
+	VPMULLW     Y8, Y6, Y6
+	VPADDW      Y2, Y12, Y2
+	VPADDW      Y6, Y13, Y6
+	VPSRLW      $8, Y2, Y2
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVUPS     Y2, (R12)(R9*1)
+	VMOVUPS     96(R10)(R14*1), X2
+	VINSERTI128 $1, 144(R10)(R14*1), Y2, Y2
+	VMOVUPS     112(R10)(R14*1), X6
+	VINSERTI128 $1, 160(R10)(R14*1), Y6, Y6
+	VMOVUPS     128(R10)(R14*1), X9
+	VINSERTI128 $1, 176(R10)(R14*1), Y9, Y9
+	VPBLENDVB   Y3, Y6, Y2, Y12
+	VPBLENDVB   Y5, Y9, Y12, Y12
+	VPSHUFB     Y11, Y12, Y12
 	VEXTRACTI128 $1, Y12, X13
 	VPMOVZXBW   X12, Y12
 	VPMOVZXBW   X13, Y13
-	VPMULLW     Y3, Y12, Y12
-	VPMULLW     Y3, Y13, Y13
-	VPBLENDVB   Y1, Y9, Y10, Y14
-	VPBLENDVB   Y0, Y11, Y14, Y14
-	VPSHUFB     Y7, Y14, Y14
+	VPMULLW     Y7, Y12, Y12
+	VPMULLW     Y7, Y13, Y13
+	VPBLENDVB   Y5, Y2, Y6, Y14
+	VPBLENDVB   Y3, Y9, Y14, Y14
+	VPSHUFB     Y0, Y14, Y14
 	VEXTRACTI128 $1, Y14, X15
 	VPMOVZXBW   X14, Y14
 	VPMOVZXBW   X15, Y15
-	VPMULLW     Y4, Y14, Y14
-	VPMULLW     Y4, Y15, Y15
+	VPMULLW     Y10, Y14, Y14
+	VPMULLW     Y10, Y15, Y15
 	VPADDW      Y14, Y12, Y12
 	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y0, Y9, Y10, Y9
-	VPBLENDVB   Y2, Y9, Y11, Y9
-	VPSHUFB     Y8, Y9, Y9
-	VEXTRACTI128 $1, Y9, X10
-	VPMOVZXBW   X9, Y9
-	VPMOVZXBW   X10, Y10
-	VPMULLW     Y5, Y9, Y9
-	VPMULLW     Y5, Y10, Y10
-	VPADDW      Y9, Y12, Y9
-	VPADDW      Y10, Y13, Y10
-	VPSRLW      $8, Y9, Y9
-	VPSRLW      $8, Y10, Y10
-	VPACKUSWB   Y10, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VMOVUPS     Y9, 32(R11)(R9*1)
+	VPBLENDVB   Y3, Y2, Y6, Y2
+	VPBLENDVB   Y1, Y2, Y9, Y2
+	VPSHUFB     Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPMOVZXBW   X2, Y2
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y8, Y2, Y2
+	VPMULLW     Y8, Y6, Y6
+	VPADDW      Y2, Y12, Y2
+	VPADDW      Y6, Y13, Y6
+	VPSRLW      $8, Y2, Y2
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVUPS     Y2, 32(R12)(R9*1)
 	// memory.go:25: for i := range dst {
 	ADDQ        $64, R9
 	CMPQ        R9, R13
-	JLS         loop2
+	JCS         loop3
 	// memory.go:25: for i := range dst {
-	CMPQ        R9, R8
-	JLS         rare14
+	CMPQ        R9, R11
+	JCS         rare24
+	VMOVUPS     0(SP), Y0
 
-block3:
+block4:
 	// memory.go:25: for i := range dst {
-	LEAQ        -31(DI), R8
-	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// memory.go:25: for i := range dst {
-	LEAQ        -32(DI), R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        rgb_ptr+16(FP), R11
-	VBROADCASTSS data9<>(SB), Y5
-	VBROADCASTF128 data10<>(SB), Y8
-	VBROADCASTF128 data11<>(SB), Y2
-	VBROADCASTF128 data12<>(SB), Y0
-	VBROADCASTSS data13<>(SB), Y4
-	VBROADCASTF128 data14<>(SB), Y7
-	VBROADCASTF128 data15<>(SB), Y1
-	VBROADCASTSS data16<>(SB), Y3
-	VBROADCASTF128 data17<>(SB), Y6
+	MOVQ        DI, R11
+	SUBQ        R9, R11
+	CMPQ        R11, $33
+	JCS         block6
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTF128 data25<>(SB), Y0
+	VBROADCASTF128 data26<>(SB), Y11
 
-loop4:
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
+loop5:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), R14
-	VMOVUPS     (R11)(R14*1), X9
-	VINSERTI128 $1, 48(R11)(R14*1), Y9, Y9
-	VMOVUPS     16(R11)(R14*1), X10
-	VINSERTI128 $1, 64(R11)(R14*1), Y10, Y10
-	VMOVUPS     32(R11)(R14*1), X11
-	VINSERTI128 $1, 80(R11)(R14*1), Y11, Y11
-	VPBLENDVB   Y0, Y10, Y9, Y12
-	VPBLENDVB   Y1, Y11, Y12, Y12
-	VPSHUFB     Y6, Y12, Y12
+	LEAQ        (R9)(R9*2), R11
+	VMOVUPS     (R10)(R11*1), X2
+	VINSERTI128 $1, 48(R10)(R11*1), Y2, Y2
+	VMOVUPS     16(R10)(R11*1), X6
+	VINSERTI128 $1, 64(R10)(R11*1), Y6, Y6
+	VMOVUPS     32(R10)(R11*1), X9
+	VINSERTI128 $1, 80(R10)(R11*1), Y9, Y9
+	VPBLENDVB   Y3, Y6, Y2, Y12
+	VPBLENDVB   Y5, Y9, Y12, Y12
+	VPSHUFB     Y11, Y12, Y12
 	VEXTRACTI128 $1, Y12, X13
 	VPMOVZXBW   X12, Y12
 	VPMOVZXBW   X13, Y13
-	VPMULLW     Y3, Y12, Y12
-	VPMULLW     Y3, Y13, Y13
-	VPBLENDVB   Y1, Y9, Y10, Y14
-	VPBLENDVB   Y0, Y11, Y14, Y14
-	VPSHUFB     Y7, Y14, Y14
+	VPMULLW     Y7, Y12, Y12
+	VPMULLW     Y7, Y13, Y13
+	VPBLENDVB   Y5, Y2, Y6, Y14
+	VPBLENDVB   Y3, Y9, Y14, Y14
+	VPSHUFB     Y0, Y14, Y14
 	VEXTRACTI128 $1, Y14, X15
 	VPMOVZXBW   X14, Y14
 	VPMOVZXBW   X15, Y15
-	VPMULLW     Y4, Y14, Y14
-	VPMULLW     Y4, Y15, Y15
+	VPMULLW     Y10, Y14, Y14
+	VPMULLW     Y10, Y15, Y15
 	VPADDW      Y14, Y12, Y12
 	VPADDW      Y15, Y13, Y13
-	VPBLENDVB   Y0, Y9, Y10, Y9
-	VPBLENDVB   Y2, Y9, Y11, Y9
-	VPSHUFB     Y8, Y9, Y9
-	VEXTRACTI128 $1, Y9, X10
-	VPMOVZXBW   X9, Y9
-	VPMOVZXBW   X10, Y10
-	VPMULLW     Y5, Y9, Y9
-	VPMULLW     Y5, Y10, Y10
-	VPADDW      Y9, Y12, Y9
-	VPADDW      Y10, Y13, Y10
-	VPSRLW      $8, Y9, Y9
-	VPSRLW      $8, Y10, Y10
-	VPACKUSWB   Y10, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VMOVUPS     Y9, (R13)(R9*1)
+	VPBLENDVB   Y3, Y2, Y6, Y2
+	VPBLENDVB   Y1, Y2, Y9, Y2
+	VPSHUFB     Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPMOVZXBW   X2, Y2
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y8, Y2, Y2
+	VPMULLW     Y8, Y6, Y6
+	VPADDW      Y2, Y12, Y2
+	VPADDW      Y6, Y13, Y6
+	VPSRLW      $8, Y2, Y2
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVUPS     Y2, (R12)(R9*1)
 	// memory.go:25: for i := range dst {
 	ADDQ        $32, R9
 	CMPQ        R9, R8
-	JCS         loop4
+	JCS         loop5
+	VMOVUPS     0(SP), Y0
 
-block5:
-	// memory.go:25: for i := range dst {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block7
-	// memory.go:25: for i := range dst {
-	LEAQ        -8(DI), R8
-	LEAQ        -7(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        rgb_ptr+16(FP), R11
-	VBROADCASTSS data9<>(SB), X8
-	VBROADCASTSS data13<>(SB), X5
-	VBROADCASTSS data16<>(SB), X2
-	VMOVUPS     data18<>(SB), X9
-	VMOVUPS     data19<>(SB), X7
-	VMOVUPS     data20<>(SB), X6
-	VMOVUPS     data21<>(SB), X4
-	VMOVUPS     data22<>(SB), X3
-	VMOVUPS     data23<>(SB), X1
-	VMOVUPS     data24<>(SB), X0
-
-loop6:
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+block6:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), R14
-	VMOVUPS     (R11)(R14*1), X10
-	VMOVSD      16(R11)(R14*1), X11
-	VINSERTI128 $1, X11, Y10, Y10
-	VPSHUFB     X0, X10, X11
-	VEXTRACTI128 $1, Y10, X12
-	VPSHUFB     X1, X12, X13
-	VPOR        X13, X11, X11
-	VPMOVZXBW   X11, X11
-	VPMULLW     X2, X11, X11
-	VPSHUFB     X3, X10, X13
-	VPSHUFB     X4, X12, X14
-	VPOR        X14, X13, X13
-	VPMOVZXBW   X13, X13
-	VPMULLW     X5, X13, X13
-	VPADDW      X13, X11, X11
-	VPSHUFB     X6, X10, X10
-	VPSHUFB     X7, X12, X12
-	VPOR        X12, X10, X10
-	VPMOVZXBW   X10, X10
-	VPMULLW     X8, X10, X10
-	VPADDW      X10, X11, X10
-	VPSRLW      $8, X10, X10
-	VPSHUFB     X9, X10, X10
-	VMOVSD      X10, (R13)(R9*1)
-	// memory.go:25: for i := range dst {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop6
+	VPERMQ      $0xd8, Y0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*1)
+	JMP         block11
 
 block7:
-	// memory.go:25: for i := range dst {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block9
-	// memory.go:25: for i := range dst {
-	LEAQ        -4(DI), R8
-	LEAQ        -3(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        rgb_ptr+16(FP), R11
-	VMOVUPS     data25<>(SB), X4
-	VBROADCASTSS data9<>(SB), X8
-	VMOVUPS     data26<>(SB), X3
-	VBROADCASTSS data13<>(SB), X5
-	VMOVUPS     data27<>(SB), X1
-	VBROADCASTSS data16<>(SB), X2
-	VMOVUPS     data28<>(SB), X0
-
-loop8:
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), DI
-	VMOVSD      (R11)(DI*1), X6
-	VPINSRD     $2, 8(R11)(DI*1), X6, X6
-	VPSHUFB     X0, X6, X7
-	VPMOVZXBW   X7, X7
-	VPMULLW     X2, X7, X7
-	VPSHUFB     X1, X6, X9
-	VPMOVZXBW   X9, X9
-	VPMULLW     X5, X9, X9
-	VPADDW      X9, X7, X7
-	VPSHUFB     X3, X6, X6
-	VPMOVZXBW   X6, X6
-	VPMULLW     X8, X6, X6
-	VPADDW      X6, X7, X6
-	VPSRLW      $8, X6, X6
-	VPSHUFB     X4, X6, X6
-	VMOVSS      X6, (R13)(R9*1)
+	CMPQ        DI, $16
+	JCS         block8
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVQ        rgb_ptr+16(FP), R10
+	VMOVUPS     32(R10), X0
+	VMOVUPS     (R10), X1
+	VMOVUPS     16(R10), X2
+	VMOVUPS     data15<>(SB), X3
+	VPBLENDVB   X3, X2, X1, X4
+	VMOVUPS     data16<>(SB), X5
+	VPBLENDVB   X5, X0, X4, X4
+	VMOVUPS     data26<>(SB), X6
+	VPSHUFB     X6, X4, X4
+	VPMOVZXBW   X4, Y4
+	VBROADCASTSS data18<>(SB), Y7
+	VPMULLW     Y7, Y4, Y4
+	VPBLENDVB   X5, X1, X2, X8
+	VPBLENDVB   X3, X0, X8, X8
+	VMOVUPS     data25<>(SB), X9
+	VPSHUFB     X9, X8, X8
+	VPMOVZXBW   X8, Y8
+	VBROADCASTSS data20<>(SB), Y10
+	VPMULLW     Y10, Y8, Y8
+	VPADDW      Y8, Y4, Y4
+	VPBLENDVB   X3, X1, X2, X1
+	VMOVUPS     data21<>(SB), X2
+	VPBLENDVB   X2, X1, X0, X0
+	VMOVUPS     data24<>(SB), X1
+	VPSHUFB     X1, X0, X0
+	VPMOVZXBW   X0, Y0
+	VBROADCASTSS data23<>(SB), Y8
+	VPMULLW     Y8, Y0, Y0
+	VPADDW      Y0, Y4, Y0
+	VPSRLW      $8, Y0, Y0
+	LEAQ        (DI)(DI*2), R8
+	VMOVUPS     -16(R10)(R8*1), X4
+	VMOVUPS     -48(R10)(R8*1), X11
+	VMOVUPS     -32(R10)(R8*1), X12
+	VPBLENDVB   X3, X12, X11, X13
+	VPBLENDVB   X5, X4, X13, X13
+	VPSHUFB     X6, X13, X6
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y7, Y6, Y6
+	VPBLENDVB   X5, X11, X12, X5
+	VPBLENDVB   X3, X4, X5, X5
+	VPSHUFB     X9, X5, X5
+	VPMOVZXBW   X5, Y5
+	VPMULLW     Y10, Y5, Y5
+	VPADDW      Y5, Y6, Y5
+	VPBLENDVB   X3, X11, X12, X3
+	VPBLENDVB   X2, X3, X4, X2
+	VPSHUFB     X1, X2, X1
+	VPMOVZXBW   X1, Y1
+	VPMULLW     Y8, Y1, Y1
+	VPADDW      Y1, Y5, Y1
+	VPSRLW      $8, Y1, Y1
+	VBROADCASTF128 data27<>(SB), Y2
+	VPSHUFB     Y2, Y0, Y0
+	VPERMQ      $8, Y0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VPSHUFB     Y2, Y1, Y0
+	VPERMQ      $8, Y0, Y0
+	VMOVUPS     X0, -16(R12)(DI*1)
+	JMP         block11
+
+block8:
 	// memory.go:25: for i := range dst {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop8
+	CMPQ        DI, $8
+	JCS         block9
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVQ        rgb_ptr+16(FP), R10
+	VMOVUPS     (R10), X0
+	VMOVSD      16(R10), X1
+	VINSERTI128 $1, X1, Y0, Y0
+	VMOVUPS     data28<>(SB), X1
+	VPSHUFB     X1, X0, X2
+	VEXTRACTI128 $1, Y0, X3
+	VMOVUPS     data29<>(SB), X4
+	VPSHUFB     X4, X3, X5
+	VPOR        X5, X2, X2
+	VPMOVZXBW   X2, X2
+	VBROADCASTSS data18<>(SB), X5
+	VPMULLW     X5, X2, X2
+	VMOVUPS     data30<>(SB), X6
+	VPSHUFB     X6, X0, X7
+	VMOVUPS     data31<>(SB), X8
+	VPSHUFB     X8, X3, X9
+	VPOR        X9, X7, X7
+	VPMOVZXBW   X7, X7
+	VBROADCASTSS data20<>(SB), X9
+	VPMULLW     X9, X7, X7
+	VPADDW      X7, X2, X2
+	VMOVUPS     data32<>(SB), X7
+	VPSHUFB     X7, X0, X0
+	VMOVUPS     data33<>(SB), X10
+	VPSHUFB     X10, X3, X3
+	VPOR        X3, X0, X0
+	VPMOVZXBW   X0, X0
+	VBROADCASTSS data23<>(SB), X3
+	VPMULLW     X3, X0, X0
+	VPADDW      X0, X2, X0
+	VPSRLW      $8, X0, X0
+	LEAQ        (DI)(DI*2), R8
+	VMOVUPS     -24(R10)(R8*1), X2
+	VMOVSD      -8(R10)(R8*1), X11
+	VINSERTI128 $1, X11, Y2, Y2
+	VPSHUFB     X1, X2, X1
+	VEXTRACTI128 $1, Y2, X11
+	VPSHUFB     X4, X11, X4
+	VPOR        X4, X1, X1
+	VPMOVZXBW   X1, X1
+	VPMULLW     X5, X1, X1
+	VPSHUFB     X6, X2, X4
+	VPSHUFB     X8, X11, X5
+	VPOR        X5, X4, X4
+	VPMOVZXBW   X4, X4
+	VPMULLW     X9, X4, X4
+	VPADDW      X4, X1, X1
+	VPSHUFB     X7, X2, X2
+	VPSHUFB     X10, X11, X4
+	VPOR        X4, X2, X2
+	VPMOVZXBW   X2, X2
+	VPMULLW     X3, X2, X2
+	VPADDW      X2, X1, X1
+	VPSRLW      $8, X1, X1
+	VMOVUPS     data27<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSD      X0, (R12)
+	VPSHUFB     X2, X1, X0
+	VMOVSD      X0, -8(R12)(DI*1)
+	JMP         block11
 
 block9:
 	// memory.go:25: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done13
+	CMPQ        DI, $4
+	JCS         block10
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVQ        rgb_ptr+16(FP), R10
+	VMOVSD      (R10), X0
+	VPINSRD     $2, 8(R10), X0, X0
+	VMOVUPS     data34<>(SB), X1
+	VPSHUFB     X1, X0, X2
+	VPMOVZXBW   X2, X2
+	VBROADCASTSS data18<>(SB), X5
+	VPMULLW     X5, X2, X2
+	VMOVUPS     data35<>(SB), X3
+	VPSHUFB     X3, X0, X4
+	VPMOVZXBW   X4, X4
+	VBROADCASTSS data20<>(SB), X9
+	VPMULLW     X9, X4, X4
+	VPADDW      X4, X2, X2
+	VMOVUPS     data36<>(SB), X4
+	VPSHUFB     X4, X0, X0
+	VPMOVZXBW   X0, X0
+	VBROADCASTSS data23<>(SB), X6
+	VPMULLW     X6, X0, X0
+	VPADDW      X0, X2, X0
+	VPSRLW      $8, X0, X0
+	LEAQ        (DI)(DI*2), R8
+	VMOVSD      -12(R10)(R8*1), X2
+	VPINSRD     $2, -4(R10)(R8*1), X2, X2
+	VPSHUFB     X1, X2, X1
+	VPMOVZXBW   X1, X1
+	VPMULLW     X5, X1, X1
+	VPSHUFB     X3, X2, X3
+	VPMOVZXBW   X3, X3
+	VPMULLW     X9, X3, X3
+	VPADDW      X3, X1, X1
+	VPSHUFB     X4, X2, X2
+	VPMOVZXBW   X2, X2
+	VPMULLW     X6, X2, X2
+	VPADDW      X2, X1, X1
+	VPSRLW      $8, X1, X1
+	VMOVUPS     data37<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSS      X0, (R12)
+	VPSHUFB     X2, X1, X0
+	VMOVSS      X0, -4(R12)(DI*1)
+	JMP         block11
 
 block10:
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        rgb_ptr+16(FP), R11
-	MOVQ        (TLS), R13
+	XORL        DI, DI
 
-loop11:
+block11:
 	// memory.go:25: for i := range dst {
-	CMPQ        SP, 16(R13)
-	JLS         yield15
+	CMPQ        DI, BX
+	JEQ         done15
 
 block12:
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        (TLS), R13
+
+loop13:
+	// memory.go:25: for i := range dst {
+	CMPQ        SP, 16(R13)
+	JLS         yield25
+
+block14:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), R8
+	LEAQ        (DI)(DI*2), R8
 	CMPQ        R8, SI
-	JCC         done19
+	JCC         done29
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     (R11)(R8*1), R10
-	IMUL3L      $0x4d, R10, R10
-	LEAQ        1(R8), R12
-	CMPQ        R12, SI
-	JCC         done18
+	MOVBLZX     (R10)(R8*1), R9
+	IMUL3L      $0x4d, R9, R9
+	LEAQ        1(R8), R11
+	CMPQ        R11, SI
+	JCC         done28
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     1(R11)(R8*1), R12
-	IMUL3L      $0x96, R12, R12
-	ADDL        R12, R10
-	LEAQ        2(R8), R12
-	CMPQ        R12, SI
-	JCC         done17
+	MOVBLZX     1(R10)(R8*1), R11
+	IMUL3L      $0x96, R11, R11
+	ADDL        R11, R9
+	LEAQ        2(R8), R11
+	CMPQ        R11, SI
+	JCC         done27
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     2(R11)(R8*1), R8
+	MOVBLZX     2(R10)(R8*1), R8
 	IMUL3L      $29, R8, R8
-	ADDL        R10, R8
+	ADDL        R9, R8
 	MOVWLZX     R8, R8
 	SHRL        $8, R8
-	CMPQ        R9, BX
-	JCC         done16
+	CMPQ        DI, BX
+	JCC         done26
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVB        R8, (DI)(R9*1)
+	MOVB        R8, (R12)(DI*1)
 	// memory.go:25: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop13
 
-done13:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+block16:
+	XORL        DI, DI
+	JMP         block12
+
+rare17:
 	// memory.go:25: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $31, R9
+	TESTQ       R9, R9
+	JEQ         rare18
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	VMOVUPS     (R10), X2
+	VINSERTI128 $1, 48(R10), Y2, Y2
+	VMOVUPS     16(R10), X4
+	VINSERTI128 $1, 64(R10), Y4, Y4
+	VMOVUPS     32(R10), X6
+	VINSERTI128 $1, 80(R10), Y6, Y6
+	VPBLENDVB   Y3, Y4, Y2, Y9
+	VPBLENDVB   Y5, Y6, Y9, Y9
+	VBROADCASTF128 data26<>(SB), Y11
+	VPSHUFB     Y11, Y9, Y9
+	VEXTRACTI128 $1, Y9, X12
+	VPMOVZXBW   X9, Y9
+	VPMOVZXBW   X12, Y12
+	VPMULLW     Y7, Y9, Y9
+	VPMULLW     Y7, Y12, Y12
+	VPBLENDVB   Y5, Y2, Y4, Y13
+	VPBLENDVB   Y3, Y6, Y13, Y13
+	VPSHUFB     data19<>(SB), Y13, Y13
+	VEXTRACTI128 $1, Y13, X14
+	VPMOVZXBW   X13, Y13
+	VPMOVZXBW   X14, Y14
+	VPMULLW     Y10, Y13, Y13
+	VPMULLW     Y10, Y14, Y14
+	VPADDW      Y13, Y9, Y9
+	VPADDW      Y14, Y12, Y12
+	VPBLENDVB   Y3, Y2, Y4, Y2
+	VPBLENDVB   Y1, Y2, Y6, Y2
+	VBROADCASTF128 data24<>(SB), Y4
+	VPSHUFB     Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPMOVZXBW   X2, Y2
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y8, Y2, Y2
+	VPMULLW     Y8, Y6, Y6
+	VPADDW      Y2, Y9, Y2
+	VPADDW      Y6, Y12, Y6
+	VPSRLW      $8, Y2, Y2
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y2, Y2
+	LEAQ        (R9)(R9*2), R11
+	VMOVUPS     (R10)(R11*1), X6
+	VINSERTI128 $1, 48(R10)(R11*1), Y6, Y6
+	VMOVUPS     16(R10)(R11*1), X9
+	VINSERTI128 $1, 64(R10)(R11*1), Y9, Y9
+	VMOVUPS     32(R10)(R11*1), X12
+	VINSERTI128 $1, 80(R10)(R11*1), Y12, Y12
+	VPBLENDVB   Y3, Y9, Y6, Y13
+	VPBLENDVB   Y5, Y12, Y13, Y13
+	VPSHUFB     Y11, Y13, Y13
+	VEXTRACTI128 $1, Y13, X14
+	VPMOVZXBW   X13, Y13
+	VPMOVZXBW   X14, Y14
+	VPMULLW     Y7, Y13, Y13
+	VPMULLW     Y7, Y14, Y14
+	VPBLENDVB   Y5, Y6, Y9, Y15
+	VPBLENDVB   Y3, Y12, Y15, Y15
+	VPSHUFB     data19<>(SB), Y15, Y15
+	VMOVUPS     Y0, 0(SP)
+	VEXTRACTI128 $1, Y15, X0
+	VPMOVZXBW   X15, Y15
+	VPMOVZXBW   X0, Y0
+	VPMULLW     Y10, Y15, Y15
+	VPMULLW     Y10, Y0, Y0
+	VPADDW      Y15, Y13, Y13
+	VPADDW      Y0, Y14, Y0
+	VPBLENDVB   Y3, Y6, Y9, Y6
+	VPBLENDVB   Y1, Y6, Y12, Y6
+	VPSHUFB     Y4, Y6, Y6
+	VEXTRACTI128 $1, Y6, X9
+	VPMOVZXBW   X6, Y6
+	VPMOVZXBW   X9, Y9
+	VPMULLW     Y8, Y6, Y6
+	VPMULLW     Y8, Y9, Y9
+	VPADDW      Y6, Y13, Y6
+	VPADDW      Y9, Y0, Y0
+	VPSRLW      $8, Y6, Y6
+	VPSRLW      $8, Y0, Y0
+	VPACKUSWB   Y0, Y6, Y0
+	VPERMQ      $0xd8, Y2, Y2
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y2, (R11)
+	VPERMQ      $0xd8, Y0, Y0
+	VMOVUPS     Y0, (R11)(R9*1)
+	// memory.go:25: for i := range dst {
+	ADDQ        $32, R9
+	VMOVUPS     0(SP), Y0
+	JMP         rare19
+
+rare18:
+	XORL        R9, R9
+
+rare19:
+	// memory.go:25: for i := range dst {
+	VMOVUPS     Y0, 0(SP)
+	CMPQ        DI, $0x600000
+	JCS         rare23
+	// memory.go:25: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R9*1), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	VMOVUPS     Y0, 0(SP)
+	TESTQ       R12, R12
+	JNE         rare23
+	// memory.go:25: for i := range dst {
+	LEAQ        -192(DI), R12
+	VMOVUPS     Y0, 0(SP)
 	MOVQ        (TLS), R13
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTF128 data25<>(SB), Y0
+	VBROADCASTF128 data26<>(SB), Y11
+
+loop20:
+	// memory.go:25: for i := range dst {
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+
+loop21:
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ        (R9)(R9*2), CX
+	VMOVUPS     (R10)(CX*1), X2
+	VINSERTI128 $1, 48(R10)(CX*1), Y2, Y2
+	VMOVUPS     16(R10)(CX*1), X6
+	VINSERTI128 $1, 64(R10)(CX*1), Y6, Y6
+	VMOVUPS     32(R10)(CX*1), X9
+	VINSERTI128 $1, 80(R10)(CX*1), Y9, Y9
+	VPBLENDVB   Y3, Y6, Y2, Y12
+	VPBLENDVB   Y5, Y9, Y12, Y12
+	VPSHUFB     Y11, Y12, Y12
+	VEXTRACTI128 $1, Y12, X13
+	VPMOVZXBW   X12, Y12
+	VPMOVZXBW   X13, Y13
+	VPMULLW     Y7, Y12, Y12
+	VPMULLW     Y7, Y13, Y13
+	VPBLENDVB   Y5, Y2, Y6, Y14
+	VPBLENDVB   Y3, Y9, Y14, Y14
+	VPSHUFB     Y0, Y14, Y14
+	VEXTRACTI128 $1, Y14, X15
+	VPMOVZXBW   X14, Y14
+	VPMOVZXBW   X15, Y15
+	VPMULLW     Y10, Y14, Y14
+	VPMULLW     Y10, Y15, Y15
+	VPADDW      Y14, Y12, Y12
+	VPADDW      Y15, Y13, Y13
+	VPBLENDVB   Y3, Y2, Y6, Y2
+	VPBLENDVB   Y1, Y2, Y9, Y2
+	VPSHUFB     Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPMOVZXBW   X2, Y2
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y8, Y2, Y2
+	VPMULLW     Y8, Y6, Y6
+	VPADDW      Y2, Y12, Y2
+	VPADDW      Y6, Y13, Y6
+	VPSRLW      $8, Y2, Y2
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVNTPS    Y2, (R11)(R9*1)
+	VMOVUPS     96(R10)(CX*1), X2
+	VINSERTI128 $1, 144(R10)(CX*1), Y2, Y2
+	VMOVUPS     112(R10)(CX*1), X6
+	VINSERTI128 $1, 160(R10)(CX*1), Y6, Y6
+	VMOVUPS     128(R10)(CX*1), X9
+	VINSERTI128 $1, 176(R10)(CX*1), Y9, Y9
+	VPBLENDVB   Y3, Y6, Y2, Y12
+	VPBLENDVB   Y5, Y9, Y12, Y12
+	VPSHUFB     Y11, Y12, Y12
+	VEXTRACTI128 $1, Y12, X13
+	VPMOVZXBW   X12, Y12
+	VPMOVZXBW   X13, Y13
+	VPMULLW     Y7, Y12, Y12
+	VPMULLW     Y7, Y13, Y13
+	VPBLENDVB   Y5, Y2, Y6, Y14
+	VPBLENDVB   Y3, Y9, Y14, Y14
+	VPSHUFB     Y0, Y14, Y14
+	VEXTRACTI128 $1, Y14, X15
+	VPMOVZXBW   X14, Y14
+	VPMOVZXBW   X15, Y15
+	VPMULLW     Y10, Y14, Y14
+	VPMULLW     Y10, Y15, Y15
+	VPADDW      Y14, Y12, Y12
+	VPADDW      Y15, Y13, Y13
+	VPBLENDVB   Y3, Y2, Y6, Y2
+	VPBLENDVB   Y1, Y2, Y9, Y2
+	VPSHUFB     Y4, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPMOVZXBW   X2, Y2
+	VPMOVZXBW   X6, Y6
+	VPMULLW     Y8, Y2, Y2
+	VPMULLW     Y8, Y6, Y6
+	VPADDW      Y2, Y12, Y2
+	VPADDW      Y6, Y13, Y6
+	VPSRLW      $8, Y2, Y2
+	VPSRLW      $8, Y6, Y6
+	VPACKUSWB   Y6, Y2, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVNTPS    Y2, 32(R11)(R9*1)
+	// memory.go:25: for i := range dst {
+	ADDQ        $64, R9
+	CMPQ        R9, R14
+	JLS         loop21
+	// memory.go:25: for i := range dst {
+	CMPQ        R9, R12
+	JHI         rare22
+	// memory.go:25: for i := range dst {
 	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        DI, 8(SP)
+	JHI         loop20
+	MOVQ        R9, 48(SP)
+	MOVQ        R12, 56(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        rgb_len+24(FP), SI
@@ -1904,58 +2711,97 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VBROADCASTSS data9<>(SB), Y5
-	VBROADCASTF128 data10<>(SB), Y8
-	VBROADCASTF128 data11<>(SB), Y2
-	VBROADCASTF128 data12<>(SB), Y0
-	VBROADCASTSS data13<>(SB), Y4
-	VBROADCASTF128 data14<>(SB), Y7
-	VBROADCASTF128 data15<>(SB), Y1
-	VBROADCASTSS data16<>(SB), Y3
-	VBROADCASTF128 data17<>(SB), Y6
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), DI
-	JMP         loop1
+	VBROADCASTSS data23<>(SB), Y8
+	VBROADCASTSS data20<>(SB), Y10
+	VBROADCASTSS data18<>(SB), Y7
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTF128 data21<>(SB), Y1
+	VBROADCASTF128 data15<>(SB), Y3
+	VBROADCASTF128 data25<>(SB), Y0
+	VBROADCASTF128 data16<>(SB), Y5
+	VBROADCASTF128 data26<>(SB), Y11
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R12
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	JMP         loop20
 
-yield15:
-	MOVQ        R9, 0(SP)
+rare22:
+	// memory.go:25: for i := range dst {
+	SFENCE
+
+rare23:
+	VMOVUPS     0(SP), Y0
+	JMP         block1
+
+rare24:
+	// memory.go:25: for i := range dst {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	MOVQ        R9, 48(SP)
+	MOVQ        R11, 56(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
 	MOVQ        rgb_len+24(FP), SI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        rgb_ptr+16(FP), R11
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	JMP         block12
+	VBROADCASTSS data23<>(SB), Y8
+	VBROADCASTSS data20<>(SB), Y10
+	VBROADCASTSS data18<>(SB), Y7
+	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTF128 data21<>(SB), Y1
+	VBROADCASTF128 data15<>(SB), Y3
+	VBROADCASTF128 data25<>(SB), Y0
+	VBROADCASTF128 data16<>(SB), Y5
+	VBROADCASTF128 data26<>(SB), Y11
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R11
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	JMP         loop2
 
-done16:
+yield25:
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), DI
+	MOVQ        rgb_len+24(FP), SI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        (TLS), R13
+	JMP         block14
+
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done18:
+done28:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R12, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done29:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -1964,20 +2810,20 @@ done19:
 	RET
 
 // func lanesLumaAVX512(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLumaAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesLumaAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// memory.go:25: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done10
 	// memory.go:25: for i := range dst {
 	MOVQ        rgb_len+24(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block6
+	JLS         block7
 	// memory.go:25: for i := range dst {
 	CMPQ        SI, $2
-	JLS         block6
+	JLS         block7
 	// memory.go:25: for i := range dst {
 	LEAQ        -3(SI), DI
 	MOVQ        $-6148914691236517205, DX
@@ -2005,318 +2851,540 @@ TEXT ·lanesLumaAVX512(SB), NOSPLIT, $24-56
 	CMPQ        R8, R9
 	SETLE       R10
 	ORL         R10, R12
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTB       R12, R12
-	JEQ         block6
+	JEQ         block7
 	// memory.go:25: for i := range dst {
 	TESTQ       DI, DI
-	JLS         block5
+	JLS         block6
 	// memory.go:25: for i := range dst {
 	CMPQ        DI, $0x80
-	JCS         block3
+	JCS         block4
 	// memory.go:25: for i := range dst {
-	LEAQ        -128(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        rgb_ptr+16(FP), R10
-	VMOVUPS     data29<>(SB), Z6
-	VBROADCASTSS data9<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z5
-	KMOVQ       data3<>(SB), K1
-	VMOVUPS     data31<>(SB), Z4
-	KMOVQ       data32<>(SB), K4
-	KMOVQ       data33<>(SB), K2
-	VBROADCASTSS data13<>(SB), Z8
-	VMOVUPS     data34<>(SB), Z3
-	VMOVUPS     data35<>(SB), Z2
-	KMOVQ       data36<>(SB), K3
-	VBROADCASTSS data16<>(SB), Z7
-	VMOVUPS     data37<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z0
+	CMPQ        DI, $0x800
+	JCC         rare11
 
-loop1:
+block1:
 	// memory.go:25: for i := range dst {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	LEAQ        -128(DI), R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        rgb_ptr+16(FP), R11
+	VMOVUPS     data38<>(SB), Z2
+	VBROADCASTSS data23<>(SB), Z12
+	VMOVUPS     data39<>(SB), Z11
+	KMOVQ       data9<>(SB), K6
+	VMOVUPS     data40<>(SB), Z7
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data42<>(SB), K4
+	VBROADCASTSS data20<>(SB), Z9
+	VMOVUPS     data43<>(SB), Z8
+	VMOVUPS     data44<>(SB), Z6
+	KMOVQ       data45<>(SB), K5
+	VBROADCASTSS data18<>(SB), Z4
+	VMOVUPS     data46<>(SB), Z3
+	VMOVUPS     data47<>(SB), Z1
 
 loop2:
-	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), R13
-	VMOVUPS     (R10)(R13*1), Z10
-	VMOVUPS     64(R10)(R13*1), Z11
-	VMOVUPS     128(R10)(R13*1), Z12
-	VPBLENDMB   Z11, Z10, K2, Z13
-	VPBLENDMB   Z12, Z13, K3, Z13
-	VPERMB.Z    Z13, Z0, K1, Z14
-	VPERMB.Z    Z13, Z1, K1, Z13
-	VPMULLW     Z7, Z14, Z14
-	VPMULLW     Z7, Z13, Z13
-	VPBLENDMB   Z10, Z11, K3, Z15
-	VPBLENDMB   Z12, Z15, K2, Z15
-	VPERMB.Z    Z15, Z2, K1, Z16
-	VPERMB.Z    Z15, Z3, K1, Z15
-	VPMULLW     Z8, Z16, Z16
-	VPMULLW     Z8, Z15, Z15
-	VPADDW      Z16, Z14, Z14
-	VPADDW      Z15, Z13, Z13
-	VPBLENDMB   Z10, Z11, K2, Z10
-	VPBLENDMB   Z10, Z12, K4, Z10
-	VPERMB.Z    Z10, Z4, K1, Z11
-	VPERMB.Z    Z10, Z5, K1, Z10
-	VPMULLW     Z9, Z11, Z11
-	VPMULLW     Z9, Z10, Z10
-	VPADDW      Z11, Z14, Z11
-	VPADDW      Z10, Z13, Z10
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z10, Z10
-	VPACKUSWB   Z10, Z11, Z10
-	VPERMD      Z10, Z6, Z10
-	VMOVUPS     Z10, (R11)(R9*1)
-	VMOVUPS     192(R10)(R13*1), Z10
-	VMOVUPS     256(R10)(R13*1), Z11
-	VMOVUPS     320(R10)(R13*1), Z12
-	VPBLENDMB   Z11, Z10, K2, Z13
-	VPBLENDMB   Z12, Z13, K3, Z13
-	VPERMB.Z    Z13, Z0, K1, Z14
-	VPERMB.Z    Z13, Z1, K1, Z13
-	VPMULLW     Z7, Z14, Z14
-	VPMULLW     Z7, Z13, Z13
-	VPBLENDMB   Z10, Z11, K3, Z15
-	VPBLENDMB   Z12, Z15, K2, Z15
-	VPERMB.Z    Z15, Z2, K1, Z16
-	VPERMB.Z    Z15, Z3, K1, Z15
-	VPMULLW     Z8, Z16, Z16
-	VPMULLW     Z8, Z15, Z15
-	VPADDW      Z16, Z14, Z14
-	VPADDW      Z15, Z13, Z13
-	VPBLENDMB   Z10, Z11, K2, Z10
-	VPBLENDMB   Z10, Z12, K4, Z10
-	VPERMB.Z    Z10, Z4, K1, Z11
-	VPERMB.Z    Z10, Z5, K1, Z10
-	VPMULLW     Z9, Z11, Z11
-	VPMULLW     Z9, Z10, Z10
-	VPADDW      Z11, Z14, Z11
-	VPADDW      Z10, Z13, Z10
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z10, Z10
-	VPACKUSWB   Z10, Z11, Z10
-	VPERMD      Z10, Z6, Z10
-	VMOVUPS     Z10, 64(R11)(R9*1)
 	// memory.go:25: for i := range dst {
-	ADDQ        $128, R9
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
-	JLS         loop2
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, R8
-	JLS         rare10
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block3:
+loop3:
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ        (R8)(R8*2), R13
+	VMOVUPS     (R11)(R13*1), Z0
+	VMOVUPS     64(R11)(R13*1), Z5
+	VMOVUPS     128(R11)(R13*1), Z10
+	VPBLENDMB   Z5, Z0, K4, Z13
+	VPBLENDMB   Z10, Z13, K5, Z13
+	VPERMB.Z    Z13, Z1, K6, Z14
+	VPERMB.Z    Z13, Z3, K6, Z13
+	VPMULLW     Z4, Z14, Z14
+	VPMULLW     Z4, Z13, Z13
+	VPBLENDMB   Z0, Z5, K5, Z15
+	VPBLENDMB   Z10, Z15, K4, Z15
+	VPERMB.Z    Z15, Z6, K6, Z16
+	VPERMB.Z    Z15, Z8, K6, Z15
+	VPMULLW     Z9, Z16, Z16
+	VPMULLW     Z9, Z15, Z15
+	VPADDW      Z16, Z14, Z14
+	VPADDW      Z15, Z13, Z13
+	VPBLENDMB   Z0, Z5, K4, Z0
+	VPBLENDMB   Z0, Z10, K1, Z0
+	VPERMB.Z    Z0, Z7, K6, Z5
+	VPERMB.Z    Z0, Z11, K6, Z0
+	VPMULLW     Z12, Z5, Z5
+	VPMULLW     Z12, Z0, Z0
+	VPADDW      Z5, Z14, Z5
+	VPADDW      Z0, Z13, Z0
+	VPSRLW      $8, Z5, Z5
+	VPSRLW      $8, Z0, Z0
+	VPACKUSWB   Z0, Z5, Z0
+	VPERMD      Z0, Z2, Z0
+	VMOVUPS     Z0, (R10)(R8*1)
+	VMOVUPS     192(R11)(R13*1), Z0
+	VMOVUPS     256(R11)(R13*1), Z5
+	VMOVUPS     320(R11)(R13*1), Z10
+	VPBLENDMB   Z5, Z0, K4, Z13
+	VPBLENDMB   Z10, Z13, K5, Z13
+	VPERMB.Z    Z13, Z1, K6, Z14
+	VPERMB.Z    Z13, Z3, K6, Z13
+	VPMULLW     Z4, Z14, Z14
+	VPMULLW     Z4, Z13, Z13
+	VPBLENDMB   Z0, Z5, K5, Z15
+	VPBLENDMB   Z10, Z15, K4, Z15
+	VPERMB.Z    Z15, Z6, K6, Z16
+	VPERMB.Z    Z15, Z8, K6, Z15
+	VPMULLW     Z9, Z16, Z16
+	VPMULLW     Z9, Z15, Z15
+	VPADDW      Z16, Z14, Z14
+	VPADDW      Z15, Z13, Z13
+	VPBLENDMB   Z0, Z5, K4, Z0
+	VPBLENDMB   Z0, Z10, K1, Z0
+	VPERMB.Z    Z0, Z7, K6, Z5
+	VPERMB.Z    Z0, Z11, K6, Z0
+	VPMULLW     Z12, Z5, Z5
+	VPMULLW     Z12, Z0, Z0
+	VPADDW      Z5, Z14, Z5
+	VPADDW      Z0, Z13, Z0
+	VPSRLW      $8, Z5, Z5
+	VPSRLW      $8, Z0, Z0
+	VPACKUSWB   Z0, Z5, Z0
+	VPERMD      Z0, Z2, Z0
+	VMOVUPS     Z0, 64(R10)(R8*1)
 	// memory.go:25: for i := range dst {
-	CMPQ        R9, DI
-	JCC         block5
-	XORL        R12, R12
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        rgb_ptr+16(FP), R10
+	ADDQ        $128, R8
+	CMPQ        R8, R12
+	JLS         loop3
+	// memory.go:25: for i := range dst {
+	CMPQ        R8, R9
+	JLS         rare17
+
+block4:
+	// memory.go:25: for i := range dst {
+	CMPQ        R8, DI
+	JCC         block6
+	XORL        R13, R13
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        $-1, SI
-	VMOVUPS     data29<>(SB), Z6
-	VBROADCASTSS data9<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z5
-	KMOVQ       data3<>(SB), K1
-	VMOVUPS     data31<>(SB), Z4
-	KMOVQ       data32<>(SB), K4
-	KMOVQ       data33<>(SB), K2
-	VBROADCASTSS data13<>(SB), Z8
-	VMOVUPS     data34<>(SB), Z3
-	VMOVUPS     data35<>(SB), Z2
-	KMOVQ       data36<>(SB), K3
-	VBROADCASTSS data16<>(SB), Z7
-	VMOVUPS     data37<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z0
-	MOVL        $0x80, R13
-	MOVL        $64, R8
+	VMOVUPS     data38<>(SB), Z2
+	VBROADCASTSS data23<>(SB), Z12
+	VMOVUPS     data39<>(SB), Z11
+	KMOVQ       data9<>(SB), K6
+	VMOVUPS     data40<>(SB), Z7
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data42<>(SB), K4
+	VBROADCASTSS data20<>(SB), Z9
+	VMOVUPS     data43<>(SB), Z8
+	VMOVUPS     data44<>(SB), Z6
+	KMOVQ       data45<>(SB), K5
+	VBROADCASTSS data18<>(SB), Z4
+	VMOVUPS     data46<>(SB), Z3
+	VMOVUPS     data47<>(SB), Z1
+	MOVL        $0x80, R12
+	MOVL        $64, R9
 
-loop4:
+loop5:
 	// memory.go:25: for i := range dst {
 	MOVQ        DI, R14
-	SUBQ        R9, R14
+	SUBQ        R8, R14
 	CMPQ        R14, $64
-	CMOVQCC     R8, R14
+	CMOVQCC     R9, R14
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
 	LEAQ        (R14)(R14*2), CX
 	MOVQ        CX, AX
 	CMPQ        CX, $64
-	CMOVQGE     R8, AX
-	LEAQ        (R9)(R9*2), DX
+	CMOVQGE     R9, AX
+	LEAQ        (R8)(R8*2), DX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K5
-	VMOVDQU8.Z  (R10)(DX*1), K5, Z10
+	KMOVQ       AX, K2
+	VMOVDQU8.Z  (R11)(DX*1), K2, Z0
 	MOVQ        CX, AX
 	CMPQ        CX, $0x80
-	CMOVQGE     R13, AX
+	CMOVQGE     R12, AX
 	SUBQ        $64, AX
 	TESTQ       AX, AX
-	CMOVQLE     R12, AX
+	CMOVQLE     R13, AX
 	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K6
-	VMOVDQU8.Z  64(R10)(DX*1), K6, Z11
+	KMOVQ       AX, K3
+	VMOVDQU8.Z  64(R11)(DX*1), K3, Z5
 	SUBQ        $0x80, CX
 	TESTQ       CX, CX
-	CMOVQLE     R12, CX
+	CMOVQLE     R13, CX
 	BZHIQ       CX, SI, CX
 	KMOVQ       CX, K7
-	VMOVDQU8.Z  128(R10)(DX*1), K7, Z12
-	VPBLENDMB   Z11, Z10, K2, Z10
-	VPBLENDMB   Z12, Z10, K3, Z10
-	VPERMB.Z    Z10, Z0, K1, Z11
-	VPERMB.Z    Z10, Z1, K1, Z10
-	VPMULLW     Z7, Z11, Z11
-	VPMULLW     Z7, Z10, Z10
-	VMOVDQU8.Z  (R10)(DX*1), K5, Z12
-	VMOVDQU8.Z  64(R10)(DX*1), K6, Z13
-	VMOVDQU8.Z  128(R10)(DX*1), K7, Z14
-	VPBLENDMB   Z12, Z13, K3, Z12
-	VPBLENDMB   Z14, Z12, K2, Z12
-	VPERMB.Z    Z12, Z2, K1, Z13
-	VPERMB.Z    Z12, Z3, K1, Z12
-	VPMULLW     Z8, Z13, Z13
-	VPMULLW     Z8, Z12, Z12
-	VPADDW      Z13, Z11, Z11
-	VPADDW      Z12, Z10, Z10
-	VMOVDQU8.Z  (R10)(DX*1), K5, Z12
-	VMOVDQU8.Z  64(R10)(DX*1), K6, Z13
-	VMOVDQU8.Z  128(R10)(DX*1), K7, Z14
-	VPBLENDMB   Z12, Z13, K2, Z12
-	VPBLENDMB   Z12, Z14, K4, Z12
-	VPERMB.Z    Z12, Z4, K1, Z13
-	VPERMB.Z    Z12, Z5, K1, Z12
+	VMOVDQU8.Z  128(R11)(DX*1), K7, Z10
+	VPBLENDMB   Z5, Z0, K4, Z0
+	VPBLENDMB   Z10, Z0, K5, Z0
+	VPERMB.Z    Z0, Z1, K6, Z5
+	VPERMB.Z    Z0, Z3, K6, Z0
+	VPMULLW     Z4, Z5, Z5
+	VPMULLW     Z4, Z0, Z0
+	VMOVDQU8.Z  (R11)(DX*1), K2, Z10
+	VMOVDQU8.Z  64(R11)(DX*1), K3, Z13
+	VMOVDQU8.Z  128(R11)(DX*1), K7, Z14
+	VPBLENDMB   Z10, Z13, K5, Z10
+	VPBLENDMB   Z14, Z10, K4, Z10
+	VPERMB.Z    Z10, Z6, K6, Z13
+	VPERMB.Z    Z10, Z8, K6, Z10
 	VPMULLW     Z9, Z13, Z13
-	VPMULLW     Z9, Z12, Z12
-	VPADDW      Z13, Z11, Z11
-	VPADDW      Z12, Z10, Z10
-	VPSRLW      $8, Z11, Z11
-	VPSRLW      $8, Z10, Z10
-	VPACKUSWB   Z10, Z11, Z10
-	VPERMD      Z10, Z6, Z10
+	VPMULLW     Z9, Z10, Z10
+	VPADDW      Z13, Z5, Z5
+	VPADDW      Z10, Z0, Z0
+	VMOVDQU8.Z  (R11)(DX*1), K2, Z10
+	VMOVDQU8.Z  64(R11)(DX*1), K3, Z13
+	VMOVDQU8.Z  128(R11)(DX*1), K7, Z14
+	VPBLENDMB   Z10, Z13, K4, Z10
+	VPBLENDMB   Z10, Z14, K1, Z10
+	VPERMB.Z    Z10, Z7, K6, Z13
+	VPERMB.Z    Z10, Z11, K6, Z10
+	VPMULLW     Z12, Z13, Z13
+	VPMULLW     Z12, Z10, Z10
+	VPADDW      Z13, Z5, Z5
+	VPADDW      Z10, Z0, Z0
+	VPSRLW      $8, Z5, Z5
+	VPSRLW      $8, Z0, Z0
+	VPACKUSWB   Z0, Z5, Z0
+	VPERMD      Z0, Z2, Z0
 	BZHIQ       R14, SI, CX
-	KMOVQ       CX, K5
-	VMOVDQU8    Z10, K5, (R11)(R9*1)
+	KMOVQ       CX, K2
+	VMOVDQU8    Z0, K2, (R10)(R8*1)
 	// memory.go:25: for i := range dst {
-	ADDQ        R14, R9
-	CMPQ        R9, DI
-	JCS         loop4
-
-block5:
-	// memory.go:25: for i := range dst {
-	CMPQ        R9, BX
-	JEQ         done9
+	ADDQ        R14, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
 block6:
+	// memory.go:25: for i := range dst {
+	CMPQ        R8, BX
+	JEQ         done10
+
+block7:
 	MOVQ        rgb_len+24(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
-loop7:
+loop8:
 	// memory.go:25: for i := range dst {
 	CMPQ        SP, 16(R12)
-	JLS         yield11
+	JLS         yield18
 
-block8:
+block9:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	LEAQ        (R9)(R9*2), DI
+	LEAQ        (R8)(R8*2), DI
 	CMPQ        DI, SI
-	JCC         done15
+	JCC         done22
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     (R10)(DI*1), R8
-	IMUL3L      $0x4d, R8, R8
+	MOVBLZX     (R11)(DI*1), R9
+	IMUL3L      $0x4d, R9, R9
 	LEAQ        1(DI), R13
 	CMPQ        R13, SI
-	JCC         done14
+	JCC         done21
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     1(R10)(DI*1), R13
+	MOVBLZX     1(R11)(DI*1), R13
 	IMUL3L      $0x96, R13, R13
-	ADDL        R13, R8
+	ADDL        R13, R9
 	LEAQ        2(DI), R13
 	CMPQ        R13, SI
-	JCC         done13
+	JCC         done20
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBLZX     2(R10)(DI*1), DI
+	MOVBLZX     2(R11)(DI*1), DI
 	IMUL3L      $29, DI, DI
-	ADDL        R8, DI
+	ADDL        R9, DI
 	MOVWLZX     DI, DI
 	SHRL        $8, DI
-	CMPQ        R9, BX
-	JCC         done12
+	CMPQ        R8, BX
+	JCC         done19
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVB        DI, (R11)(R9*1)
+	MOVB        DI, (R10)(R8*1)
 	// memory.go:25: for i := range dst {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop8
 
-done9:
-	XORL        R12, R12
-	MOVQ        R12, r0+32(FP)
+done10:
+	XORL        R13, R13
+	MOVQ        R13, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
 	// memory.go:25: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ        (R8)(R8*2), R9
+	MOVQ        R9, R10
+	CMPQ        R9, $64
+	CMOVQGE     data48<>(SB), R10
+	MOVQ        $-1, R11
+	BZHIQ       R10, R11, R10
+	KMOVQ       R10, K1
+	MOVQ        rgb_ptr+16(FP), R10
+	VMOVDQU8.Z  (R10), K1, Z0
+	MOVQ        R9, R12
+	CMPQ        R9, $0x80
+	CMOVQGE     data49<>(SB), R12
+	SUBQ        $64, R12
+	XORL        R13, R13
+	TESTQ       R12, R12
+	CMOVQLE     R13, R12
+	BZHIQ       R12, R11, R12
+	KMOVQ       R12, K2
+	VMOVDQU8.Z  64(R10), K2, Z1
+	SUBQ        $0x80, R9
+	TESTQ       R9, R9
+	CMOVQLE     R13, R9
+	BZHIQ       R9, R11, R9
+	KMOVQ       R9, K3
+	VMOVDQU8.Z  128(R10), K3, Z2
+	KMOVQ       data42<>(SB), K4
+	VPBLENDMB   Z1, Z0, K4, Z0
+	KMOVQ       data45<>(SB), K5
+	VPBLENDMB   Z2, Z0, K5, Z0
+	VMOVUPS     data47<>(SB), Z1
+	KMOVQ       data9<>(SB), K6
+	VPERMB.Z    Z0, Z1, K6, Z2
+	VMOVUPS     data46<>(SB), Z3
+	VPERMB.Z    Z0, Z3, K6, Z0
+	VBROADCASTSS data18<>(SB), Z4
+	VPMULLW     Z4, Z2, Z2
+	VPMULLW     Z4, Z0, Z0
+	VMOVDQU8.Z  (R10), K1, Z5
+	VMOVDQU8.Z  64(R10), K2, Z6
+	VMOVDQU8.Z  128(R10), K3, Z7
+	VPBLENDMB   Z5, Z6, K5, Z5
+	VPBLENDMB   Z7, Z5, K4, Z5
+	VMOVUPS     data44<>(SB), Z6
+	VPERMB.Z    Z5, Z6, K6, Z7
+	VMOVUPS     data43<>(SB), Z8
+	VPERMB.Z    Z5, Z8, K6, Z5
+	VBROADCASTSS data20<>(SB), Z9
+	VPMULLW     Z9, Z7, Z7
+	VPMULLW     Z9, Z5, Z5
+	VPADDW      Z7, Z2, Z2
+	VPADDW      Z5, Z0, Z0
+	VMOVDQU8.Z  (R10), K1, Z5
+	VMOVDQU8.Z  64(R10), K2, Z7
+	VMOVDQU8.Z  128(R10), K3, Z10
+	VPBLENDMB   Z5, Z7, K4, Z5
+	KMOVQ       data41<>(SB), K1
+	VPBLENDMB   Z5, Z10, K1, Z5
+	VMOVUPS     data40<>(SB), Z7
+	VPERMB.Z    Z5, Z7, K6, Z10
+	VMOVUPS     data39<>(SB), Z11
+	VPERMB.Z    Z5, Z11, K6, Z5
+	VBROADCASTSS data23<>(SB), Z12
+	VPMULLW     Z12, Z10, Z10
+	VPMULLW     Z12, Z5, Z5
+	VPADDW      Z10, Z2, Z2
+	VPADDW      Z5, Z0, Z0
+	VPSRLW      $8, Z2, Z2
+	VPSRLW      $8, Z0, Z0
+	VPACKUSWB   Z0, Z2, Z0
+	VMOVUPS     data38<>(SB), Z2
+	VPERMD      Z0, Z2, Z0
+	BZHIQ       R8, R11, R9
+	KMOVQ       R9, K2
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVDQU8    Z0, K2, (R9)
+	JMP         rare13
+
+rare12:
+	XORL        R8, R8
+
+rare13:
+	// memory.go:25: for i := range dst {
+	CMPQ        DI, $0x600000
+	JCS         block1
+	// memory.go:25: for i := range dst {
+	MOVQ        dst_ptr+0(FP), R9
+	LEAQ        (R9)(R8*1), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	TESTQ       R10, R10
+	JNE         block1
+	// memory.go:25: for i := range dst {
+	LEAQ        -320(DI), R10
+	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
+	VMOVUPS     data38<>(SB), Z2
+	VBROADCASTSS data23<>(SB), Z12
+	VMOVUPS     data39<>(SB), Z11
+	KMOVQ       data9<>(SB), K6
+	VMOVUPS     data40<>(SB), Z7
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data42<>(SB), K4
+	VBROADCASTSS data20<>(SB), Z9
+	VMOVUPS     data43<>(SB), Z8
+	VMOVUPS     data44<>(SB), Z6
+	KMOVQ       data45<>(SB), K5
+	VBROADCASTSS data18<>(SB), Z4
+	VMOVUPS     data46<>(SB), Z3
+	VMOVUPS     data47<>(SB), Z1
+
+loop14:
+	// memory.go:25: for i := range dst {
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
+
+loop15:
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	LEAQ        (R8)(R8*2), R14
+	VMOVUPS     (R11)(R14*1), Z0
+	VMOVUPS     64(R11)(R14*1), Z5
+	VMOVUPS     128(R11)(R14*1), Z10
+	VPBLENDMB   Z5, Z0, K4, Z13
+	VPBLENDMB   Z10, Z13, K5, Z13
+	VPERMB.Z    Z13, Z1, K6, Z14
+	VPERMB.Z    Z13, Z3, K6, Z13
+	VPMULLW     Z4, Z14, Z14
+	VPMULLW     Z4, Z13, Z13
+	VPBLENDMB   Z0, Z5, K5, Z15
+	VPBLENDMB   Z10, Z15, K4, Z15
+	VPERMB.Z    Z15, Z6, K6, Z16
+	VPERMB.Z    Z15, Z8, K6, Z15
+	VPMULLW     Z9, Z16, Z16
+	VPMULLW     Z9, Z15, Z15
+	VPADDW      Z16, Z14, Z14
+	VPADDW      Z15, Z13, Z13
+	VPBLENDMB   Z0, Z5, K4, Z0
+	VPBLENDMB   Z0, Z10, K1, Z0
+	VPERMB.Z    Z0, Z7, K6, Z5
+	VPERMB.Z    Z0, Z11, K6, Z0
+	VPMULLW     Z12, Z5, Z5
+	VPMULLW     Z12, Z0, Z0
+	VPADDW      Z5, Z14, Z5
+	VPADDW      Z0, Z13, Z0
+	VPSRLW      $8, Z5, Z5
+	VPSRLW      $8, Z0, Z0
+	VPACKUSWB   Z0, Z5, Z0
+	VPERMD      Z0, Z2, Z0
+	VMOVNTPS    Z0, (R9)(R8*1)
+	// memory.go:25: for i := range dst {
+	ADDQ        $64, R8
+	CMPQ        R8, R13
+	JLS         loop15
+	// memory.go:25: for i := range dst {
+	CMPQ        R8, R10
+	JHI         rare16
+	// memory.go:25: for i := range dst {
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R10, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        rgb_len+24(FP), SI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data29<>(SB), Z6
-	VBROADCASTSS data9<>(SB), Z9
-	VMOVUPS     data30<>(SB), Z5
-	KMOVQ       data3<>(SB), K1
-	VMOVUPS     data31<>(SB), Z4
-	KMOVQ       data32<>(SB), K4
-	KMOVQ       data33<>(SB), K2
-	VBROADCASTSS data13<>(SB), Z8
-	VMOVUPS     data34<>(SB), Z3
-	VMOVUPS     data35<>(SB), Z2
-	KMOVQ       data36<>(SB), K3
-	VBROADCASTSS data16<>(SB), Z7
-	VMOVUPS     data37<>(SB), Z1
-	VMOVUPS     data38<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
+	VMOVUPS     data38<>(SB), Z2
+	VBROADCASTSS data23<>(SB), Z12
+	VMOVUPS     data39<>(SB), Z11
+	KMOVQ       data9<>(SB), K6
+	VMOVUPS     data40<>(SB), Z7
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data42<>(SB), K4
+	VBROADCASTSS data20<>(SB), Z9
+	VMOVUPS     data43<>(SB), Z8
+	VMOVUPS     data44<>(SB), Z6
+	KMOVQ       data45<>(SB), K5
+	VBROADCASTSS data18<>(SB), Z4
+	VMOVUPS     data46<>(SB), Z3
+	VMOVUPS     data47<>(SB), Z1
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R10
 	MOVQ        8(SP), DI
-	JMP         loop1
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
 
-yield11:
-	MOVQ        R9, 0(SP)
+rare16:
+	// memory.go:25: for i := range dst {
+	SFENCE
+	JMP         block1
+
+rare17:
+	// memory.go:25: for i := range dst {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
 	MOVQ        rgb_len+24(FP), SI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        rgb_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	JMP         block8
+	VMOVUPS     data38<>(SB), Z2
+	VBROADCASTSS data23<>(SB), Z12
+	VMOVUPS     data39<>(SB), Z11
+	KMOVQ       data9<>(SB), K6
+	VMOVUPS     data40<>(SB), Z7
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data42<>(SB), K4
+	VBROADCASTSS data20<>(SB), Z9
+	VMOVUPS     data43<>(SB), Z8
+	VMOVUPS     data44<>(SB), Z6
+	KMOVQ       data45<>(SB), K5
+	VBROADCASTSS data18<>(SB), Z4
+	VMOVUPS     data46<>(SB), Z3
+	VMOVUPS     data47<>(SB), Z1
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-done12:
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
+	MOVQ        rgb_len+24(FP), SI
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        rgb_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
+
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R13, r1+40(FP)
@@ -2324,7 +3392,7 @@ done13:
 	VZEROUPPER
 	RET
 
-done14:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R13, r1+40(FP)
@@ -2332,7 +3400,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -2341,24 +3409,24 @@ done15:
 	RET
 
 // func lanesStereoAVX2(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStereoAVX2(SB), NOSPLIT, $24-72
+TEXT ·lanesStereoAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:32: for i := range left {
 	MOVQ        left_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done13
 	// memory.go:32: for i := range left {
 	MOVQ        right_len+40(FP), SI
-	XORL        R10, R10
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block9
+	JLS         block10
 	// memory.go:32: for i := range left {
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block9
+	JLS         block10
 	// memory.go:32: for i := range left {
 	CMPQ        DI, $1
-	JLS         block9
+	JLS         block10
 	// memory.go:32: for i := range left {
 	LEAQ        -2(DI), R8
 	SHRQ        $1, R8
@@ -2381,7 +3449,7 @@ TEXT ·lanesStereoAVX2(SB), NOSPLIT, $24-72
 	SETLE       R11
 	ORL         R11, R14
 	TESTB       R14, R14
-	JEQ         block13
+	JEQ         block14
 	// memory.go:32: for i := range left {
 	MOVQ        dst_ptr+0(FP), R9
 	LEAQ        4(R9)(R10*4), R11
@@ -2394,248 +3462,284 @@ TEXT ·lanesStereoAVX2(SB), NOSPLIT, $24-72
 	CMPQ        R10, R9
 	SETLE       R11
 	ORL         R11, R13
-	XORL        R10, R10
 	TESTB       R13, R13
-	JEQ         block9
+	JEQ         block15
 	// memory.go:32: for i := range left {
 	CMPQ        R8, $16
-	JCS         block5
+	JCS         block6
 	// memory.go:32: for i := range left {
+	LEAQ        -16(R8), R9
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVQ        left_ptr+16(FP), R10
+	VMOVUPS     -32(R10)(R8*2), Y0
+	MOVQ        right_ptr+32(FP), R11
+	VMOVUPS     -32(R11)(R8*2), Y1
+	// memory.go:32: for i := range left {
+	XORL        R13, R13
 	CMPQ        R8, $64
 	JCS         block3
 	// memory.go:32: for i := range left {
-	LEAQ        -64(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
+	LEAQ        -64(R8), R12
+	MOVQ        dst_ptr+0(FP), R14
 
 loop1:
 	// memory.go:32: for i := range left {
-	MOVQ        R10, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
+	MOVQ        R13, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R12, CX
+	CMOVQCS     R12, CX
 	PCALIGN     $64
 
 loop2:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVUPS     (R12)(R10*2), Y0
-	VMOVUPS     (R13)(R10*2), Y1
+	VMOVUPS     (R10)(R13*2), Y2
+	VMOVUPS     (R11)(R13*2), Y3
 	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y0
+	VPUNPCKLWD  Y3, Y2, Y4
+	VPUNPCKHWD  Y3, Y2, Y2
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, (R11)(R10*4)
-	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R11)(R10*4)
-	VMOVUPS     32(R12)(R10*2), Y0
-	VMOVUPS     32(R13)(R10*2), Y1
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS     Y3, (R14)(R13*4)
+	VPERM2I128  $49, Y2, Y4, Y2
+	VMOVUPS     Y2, 32(R14)(R13*4)
+	VMOVUPS     32(R10)(R13*2), Y2
+	VMOVUPS     32(R11)(R13*2), Y3
 	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y0
+	VPUNPCKLWD  Y3, Y2, Y4
+	VPUNPCKHWD  Y3, Y2, Y2
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, 64(R11)(R10*4)
-	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 96(R11)(R10*4)
-	VMOVUPS     64(R12)(R10*2), Y0
-	VMOVUPS     64(R13)(R10*2), Y1
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS     Y3, 64(R14)(R13*4)
+	VPERM2I128  $49, Y2, Y4, Y2
+	VMOVUPS     Y2, 96(R14)(R13*4)
+	VMOVUPS     64(R10)(R13*2), Y2
+	VMOVUPS     64(R11)(R13*2), Y3
 	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y0
+	VPUNPCKLWD  Y3, Y2, Y4
+	VPUNPCKHWD  Y3, Y2, Y2
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, 128(R11)(R10*4)
-	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 160(R11)(R10*4)
-	VMOVUPS     96(R12)(R10*2), Y0
-	VMOVUPS     96(R13)(R10*2), Y1
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS     Y3, 128(R14)(R13*4)
+	VPERM2I128  $49, Y2, Y4, Y2
+	VMOVUPS     Y2, 160(R14)(R13*4)
+	VMOVUPS     96(R10)(R13*2), Y2
+	VMOVUPS     96(R11)(R13*2), Y3
 	// memory.go:32: for i := range left {
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y0
+	VPUNPCKLWD  Y3, Y2, Y4
+	VPUNPCKHWD  Y3, Y2, Y2
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, 192(R11)(R10*4)
-	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 224(R11)(R10*4)
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS     Y3, 192(R14)(R13*4)
+	VPERM2I128  $49, Y2, Y4, Y2
+	VMOVUPS     Y2, 224(R14)(R13*4)
 	// memory.go:32: for i := range left {
-	ADDQ        $64, R10
-	CMPQ        R10, R14
+	ADDQ        $64, R13
+	CMPQ        R13, CX
 	JLS         loop2
 	// memory.go:32: for i := range left {
-	CMPQ        R10, R9
-	JLS         rare14
+	CMPQ        R13, R12
+	JLS         rare16
 
 block3:
 	// memory.go:32: for i := range left {
-	MOVQ        R8, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $16
+	MOVQ        R8, R12
+	SUBQ        R13, R12
+	CMPQ        R12, $17
 	JCS         block5
-	// memory.go:32: for i := range left {
-	LEAQ        -16(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
+	MOVQ        dst_ptr+0(FP), R14
 
 loop4:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VMOVUPS     (R12)(R10*2), Y0
-	VMOVUPS     (R13)(R10*2), Y1
+	VMOVUPS     (R10)(R13*2), Y2
+	VMOVUPS     (R11)(R13*2), Y3
+	// memory.go:32: for i := range left {
+	VPUNPCKLWD  Y3, Y2, Y4
+	VPUNPCKHWD  Y3, Y2, Y2
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS     Y3, (R14)(R13*4)
+	VPERM2I128  $49, Y2, Y4, Y2
+	VMOVUPS     Y2, 32(R14)(R13*4)
+	// memory.go:32: for i := range left {
+	ADDQ        $16, R13
+	CMPQ        R13, R9
+	JCS         loop4
+
+block5:
 	// memory.go:32: for i := range left {
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
 	VINSERTI128 $1, X0, Y2, Y1
-	VMOVUPS     Y1, (R11)(R10*4)
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     Y1, -64(R14)(R8*4)
 	VPERM2I128  $49, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R11)(R10*4)
-	// memory.go:32: for i := range left {
-	ADDQ        $16, R10
-	CMPQ        R10, R9
-	JLS         loop4
-
-block5:
-	// memory.go:32: for i := range left {
-	SUBQ        R10, R8
-	TESTQ       R8, R8
-	JEQ         block8
-	// memory.go:32: for i := range left {
-	TESTQ       $8, R8
-	JEQ         block6
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     (R12)(R10*2), X0
-	MOVQ        right_ptr+32(FP), R13
-	VMOVUPS     (R13)(R10*2), X1
-	// memory.go:32: for i := range left {
-	VPUNPCKLWD  X1, X0, X2
-	VPUNPCKHWD  X1, X0, X0
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	VINSERTI128 $1, X0, Y2, Y0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y0, (R11)(R10*4)
-	ADDQ        $8, R10
+	VMOVUPS     Y0, -32(R14)(R8*4)
+	JMP         block9
 
 block6:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	TESTQ       $4, R8
-	JEQ         block7
+	CMPQ        R8, $8
+	JCS         block7
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        left_ptr+16(FP), R12
-	VMOVSD      (R12)(R10*2), X0
-	MOVQ        right_ptr+32(FP), R13
-	VMOVSD      (R13)(R10*2), X1
-	VPUNPCKLWD  X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     X0, (R11)(R10*4)
-	ADDQ        $4, R10
+	MOVQ        left_ptr+16(FP), R10
+	VMOVUPS     (R10), X0
+	MOVQ        right_ptr+32(FP), R11
+	VMOVUPS     (R11), X1
+	VMOVUPS     -16(R10)(R8*2), X2
+	VMOVUPS     -16(R11)(R8*2), X3
+	// memory.go:32: for i := range left {
+	VPUNPCKLWD  X1, X0, X4
+	VPUNPCKHWD  X1, X0, X0
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	VINSERTI128 $1, X0, Y4, Y0
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     Y0, (R14)
+	VPUNPCKLWD  X3, X2, X0
+	VPUNPCKHWD  X3, X2, X1
+	VINSERTI128 $1, X1, Y0, Y0
+	VMOVUPS     Y0, -32(R14)(R8*4)
+	JMP         block9
 
 block7:
+	// memory.go:32: for i := range left {
+	CMPQ        R8, $4
+	JCS         block8
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	TESTQ       $2, R8
-	JEQ         block8
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        left_ptr+16(FP), R12
-	VMOVSS      (R12)(R10*2), X0
-	MOVQ        right_ptr+32(FP), R13
-	VMOVSS      (R13)(R10*2), X1
+	MOVQ        left_ptr+16(FP), R10
+	VMOVSD      (R10), X0
+	MOVQ        right_ptr+32(FP), R11
+	VMOVSD      (R11), X1
+	VMOVSD      -8(R10)(R8*2), X2
+	VMOVSD      -8(R11)(R8*2), X3
 	VPUNPCKLWD  X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSD      X0, (R11)(R10*4)
-	ADDQ        $2, R10
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     X0, (R14)
+	VPUNPCKLWD  X3, X2, X0
+	VMOVUPS     X0, -16(R14)(R8*4)
+	JMP         block9
 
 block8:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	CMPQ        R10, BX
-	JEQ         done12
+	XORL        R8, R8
 
 block9:
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-
-loop10:
 	// memory.go:32: for i := range left {
-	CMPQ        SP, 16(R14)
-	JLS         yield15
+	CMPQ        R8, BX
+	JEQ         done13
 
-block11:
+block10:
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        right_ptr+32(FP), R11
+	MOVQ        left_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+
+loop11:
+	// memory.go:32: for i := range left {
+	CMPQ        SP, 16(CX)
+	JLS         yield17
+
+block12:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVQ        R10, R8
-	SHLQ        $1, R8
-	LEAQ        1(R8), R9
-	CMPQ        R10, BX
+	MOVQ        R8, R9
+	SHLQ        $1, R9
+	LEAQ        1(R9), R12
+	CMPQ        R8, BX
+	JCC         done21
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVWLZX     (R10)(R8*2), R13
+	CMPQ        R8, SI
+	JCC         done20
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVWLZX     (R11)(R8*2), AX
+	CMPQ        R9, DI
 	JCC         done19
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R12)(R10*2), CX
-	CMPQ        R10, SI
+	MOVW        R13, (R14)(R8*4)
+	CMPQ        R12, DI
 	JCC         done18
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVWLZX     (R13)(R10*2), AX
-	CMPQ        R8, DI
-	JCC         done17
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        CX, (R11)(R10*4)
-	CMPQ        R9, DI
-	JCC         done16
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVW        AX, 2(R11)(R10*4)
+	MOVW        AX, 2(R14)(R8*4)
 	// memory.go:32: for i := range left {
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop10
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop11
 
-done12:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block13:
-	XORL        R10, R10
-	JMP         block9
+block14:
+	XORL        R8, R8
+	JMP         block10
 
-rare14:
+block15:
+	XORL        R8, R8
+	JMP         block10
+
+rare16:
 	// memory.go:32: for i := range left {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R10, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R13, 80(SP)
+	MOVQ        R12, 88(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 72(SP)
+	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        left_len+24(FP), BX
 	MOVQ        right_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), R10
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        right_ptr+32(FP), R11
+	MOVQ        left_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	MOVQ        80(SP), R13
+	MOVQ        88(SP), R12
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        72(SP), R9
+	MOVQ        64(SP), R8
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop1
 
-yield15:
-	MOVQ        R10, 0(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R8, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R10
+	MOVQ        64(SP), R8
 	MOVQ        left_len+24(FP), BX
 	MOVQ        right_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        right_ptr+32(FP), R13
-	MOVQ        left_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	JMP         block11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        right_ptr+32(FP), R11
+	MOVQ        left_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block12
 
-done16:
+done18:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R12, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -2643,32 +3747,24 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done21:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
+	MOVQ        R8, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesStereoAVX512(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStereoAVX512(SB), NOSPLIT, $24-72
+TEXT ·lanesStereoAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:32: for i := range left {
 	MOVQ        left_len+24(FP), BX
@@ -2735,8 +3831,8 @@ TEXT ·lanesStereoAVX512(SB), NOSPLIT, $24-72
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     data39<>(SB), Z1
-	VMOVUPS     data40<>(SB), Z0
+	VMOVUPS     data50<>(SB), Z1
+	VMOVUPS     data51<>(SB), Z0
 
 loop1:
 	// memory.go:32: for i := range left {
@@ -2792,8 +3888,8 @@ block3:
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 	MOVQ        $-1, R9
-	VMOVUPS     data39<>(SB), Z1
-	VMOVUPS     data40<>(SB), Z0
+	VMOVUPS     data50<>(SB), Z1
+	VMOVUPS     data51<>(SB), Z0
 	MOVL        $32, R14
 
 loop4:
@@ -2882,6 +3978,9 @@ rare11:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	MOVQ        R9, 16(SP)
 	MOVQ        R8, 8(SP)
@@ -2894,14 +3993,19 @@ rare11:
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 	MOVQ        (TLS), R14
-	VMOVUPS     data39<>(SB), Z1
-	VMOVUPS     data40<>(SB), Z0
+	VMOVUPS     data50<>(SB), Z1
+	VMOVUPS     data51<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2913,6 +4017,8 @@ yield12:
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 	MOVQ        (TLS), R14
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block8
 
 done13:
@@ -2948,7 +4054,7 @@ done16:
 	RET
 
 // func lanesTranslateAVX2(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTranslateAVX2(SB), NOSPLIT, $160-48
+TEXT ·lanesTranslateAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// memory.go:38: func translate(points []point, by point) {
 	MOVQ        by_ptr+16(FP), BX
@@ -2960,228 +4066,255 @@ TEXT ·lanesTranslateAVX2(SB), NOSPLIT, $160-48
 	TESTQ       BX, BX
 	JLE         done10
 	// memory.go:39: for i := range points {
-	XORL        DI, DI
 	CMPQ        BX, $8
-	JCS         block5
+	JCS         block6
 	// memory.go:39: for i := range points {
+	LEAQ        -8(BX), SI
+	// memory.go:40: points[i].X += by.X
+	IMUL3Q      $12, BX, DI
+	MOVQ        points_ptr+0(FP), R8
+	VMOVUPS     -96(R8)(DI*1), X3
+	VINSERTF128 $1, -48(R8)(DI*1), Y3, Y3
+	VMOVUPS     -80(R8)(DI*1), X4
+	VINSERTF128 $1, -32(R8)(DI*1), Y4, Y4
+	VMOVUPS     -64(R8)(DI*1), X5
+	VINSERTF128 $1, -16(R8)(DI*1), Y5, Y5
+	VBLENDPS    $0x44, Y4, Y3, Y6
+	VBLENDPS    $34, Y5, Y6, Y6
+	VPERMILPS   $0x6c, Y6, Y6
+	VBROADCASTSS X0, Y7
+	VADDPS      Y7, Y6, Y6
+	// memory.go:41: points[i].Y += by.Y
+	VBLENDPS    $34, Y3, Y4, Y8
+	VBLENDPS    $0x44, Y5, Y8, Y8
+	VPERMILPS   $0xb1, Y8, Y8
+	VBROADCASTSS X1, Y9
+	VADDPS      Y9, Y8, Y8
+	// memory.go:42: points[i].Z += by.Z
+	VBLENDPS    $0x44, Y3, Y4, Y3
+	VBLENDPS    $0x66, Y3, Y5, Y3
+	VPERMILPS   $0xc6, Y3, Y3
+	VBROADCASTSS X2, Y4
+	VADDPS      Y4, Y3, Y3
+	// memory.go:39: for i := range points {
+	XORL        R10, R10
 	CMPQ        BX, $32
 	JCS         block3
 	// memory.go:39: for i := range points {
-	LEAQ        -32(BX), SI
-	VBROADCASTSS X0, Y3
-	VBROADCASTSS X1, Y4
-	VBROADCASTSS X2, Y5
-	VBLENDPS    $34, Y4, Y3, Y6
-	VBLENDPS    $0x44, Y5, Y6, Y6
-	VBLENDPS    $34, Y5, Y4, Y7
-	VBLENDPS    $0x44, Y3, Y7, Y7
-	VBLENDPS    $34, Y3, Y5, Y3
-	VBLENDPS    $0x44, Y4, Y3, Y3
-	VINSERTF128 $1, X7, Y6, Y4
-	VBLENDPS    $0xf0, Y6, Y3, Y5
-	VPERM2F128  $49, Y3, Y7, Y3
-	MOVQ        points_ptr+0(FP), R8
+	LEAQ        -32(BX), R9
+	VBLENDPS    $34, Y9, Y7, Y5
+	VBLENDPS    $0x44, Y4, Y5, Y5
+	VBLENDPS    $34, Y4, Y9, Y10
+	VBLENDPS    $0x44, Y7, Y10, Y10
+	VBLENDPS    $34, Y7, Y4, Y11
+	VBLENDPS    $0x44, Y9, Y11, Y11
+	VINSERTF128 $1, X10, Y5, Y12
+	VBLENDPS    $0xf0, Y5, Y11, Y5
+	VPERM2F128  $49, Y11, Y10, Y10
 
 loop1:
 	// memory.go:39: for i := range points {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
+	MOVQ        R10, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
 	PCALIGN     $64
 
 loop2:
 	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, R10
-	VMOVUPS     32(R8)(R10*1), Y6
-	VMOVUPS     64(R8)(R10*1), Y7
-	VADDPS      (R8)(R10*1), Y4, Y8
-	VMOVUPS     Y8, (R8)(R10*1)
-	VADDPS      Y5, Y6, Y6
-	VMOVUPS     Y6, 32(R8)(R10*1)
-	VADDPS      Y3, Y7, Y6
-	VMOVUPS     Y6, 64(R8)(R10*1)
-	VMOVUPS     128(R8)(R10*1), Y6
-	VMOVUPS     160(R8)(R10*1), Y7
-	VADDPS      96(R8)(R10*1), Y4, Y8
-	VMOVUPS     Y8, 96(R8)(R10*1)
-	VADDPS      Y5, Y6, Y6
-	VMOVUPS     Y6, 128(R8)(R10*1)
-	VADDPS      Y3, Y7, Y6
-	VMOVUPS     Y6, 160(R8)(R10*1)
-	VMOVUPS     224(R8)(R10*1), Y6
-	VMOVUPS     256(R8)(R10*1), Y7
-	VADDPS      192(R8)(R10*1), Y4, Y8
-	VMOVUPS     Y8, 192(R8)(R10*1)
-	VADDPS      Y5, Y6, Y6
-	VMOVUPS     Y6, 224(R8)(R10*1)
-	VADDPS      Y3, Y7, Y6
-	VMOVUPS     Y6, 256(R8)(R10*1)
-	VMOVUPS     320(R8)(R10*1), Y6
-	VMOVUPS     352(R8)(R10*1), Y7
-	VADDPS      288(R8)(R10*1), Y4, Y8
-	VMOVUPS     Y8, 288(R8)(R10*1)
-	VADDPS      Y5, Y6, Y6
-	VMOVUPS     Y6, 320(R8)(R10*1)
-	VADDPS      Y3, Y7, Y6
-	VMOVUPS     Y6, 352(R8)(R10*1)
+	IMUL3Q      $12, R10, R12
+	VMOVUPS     32(R8)(R12*1), Y11
+	VMOVUPS     64(R8)(R12*1), Y13
+	VADDPS      (R8)(R12*1), Y12, Y14
+	VMOVUPS     Y14, (R8)(R12*1)
+	VADDPS      Y5, Y11, Y11
+	VMOVUPS     Y11, 32(R8)(R12*1)
+	VADDPS      Y10, Y13, Y11
+	VMOVUPS     Y11, 64(R8)(R12*1)
+	VMOVUPS     128(R8)(R12*1), Y11
+	VMOVUPS     160(R8)(R12*1), Y13
+	VADDPS      96(R8)(R12*1), Y12, Y14
+	VMOVUPS     Y14, 96(R8)(R12*1)
+	VADDPS      Y5, Y11, Y11
+	VMOVUPS     Y11, 128(R8)(R12*1)
+	VADDPS      Y10, Y13, Y11
+	VMOVUPS     Y11, 160(R8)(R12*1)
+	VMOVUPS     224(R8)(R12*1), Y11
+	VMOVUPS     256(R8)(R12*1), Y13
+	VADDPS      192(R8)(R12*1), Y12, Y14
+	VMOVUPS     Y14, 192(R8)(R12*1)
+	VADDPS      Y5, Y11, Y11
+	VMOVUPS     Y11, 224(R8)(R12*1)
+	VADDPS      Y10, Y13, Y11
+	VMOVUPS     Y11, 256(R8)(R12*1)
+	VMOVUPS     320(R8)(R12*1), Y11
+	VMOVUPS     352(R8)(R12*1), Y13
+	VADDPS      288(R8)(R12*1), Y12, Y14
+	VMOVUPS     Y14, 288(R8)(R12*1)
+	VADDPS      Y5, Y11, Y11
+	VMOVUPS     Y11, 320(R8)(R12*1)
+	VADDPS      Y10, Y13, Y11
+	VMOVUPS     Y11, 352(R8)(R12*1)
 	// memory.go:39: for i := range points {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
+	ADDQ        $32, R10
+	CMPQ        R10, R11
 	JLS         loop2
 	// memory.go:39: for i := range points {
-	CMPQ        DI, SI
+	CMPQ        R10, R9
 	JLS         rare11
 
 block3:
 	// memory.go:39: for i := range points {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
+	MOVQ        BX, R9
+	SUBQ        R10, R9
+	CMPQ        R9, $9
 	JCS         block5
 	// memory.go:39: for i := range points {
-	LEAQ        -8(BX), SI
-	VBROADCASTSS X0, Y3
-	VBROADCASTSS X1, Y4
-	VBROADCASTSS X2, Y5
-	VBLENDPS    $34, Y4, Y3, Y6
-	VBLENDPS    $0x44, Y5, Y6, Y6
-	VBLENDPS    $34, Y5, Y4, Y7
-	VBLENDPS    $0x44, Y3, Y7, Y7
-	VBLENDPS    $34, Y3, Y5, Y3
-	VBLENDPS    $0x44, Y4, Y3, Y3
-	VINSERTF128 $1, X7, Y6, Y4
-	VBLENDPS    $0xf0, Y6, Y3, Y5
-	VPERM2F128  $49, Y3, Y7, Y3
-	MOVQ        points_ptr+0(FP), R8
+	VBLENDPS    $34, Y9, Y7, Y5
+	VBLENDPS    $0x44, Y4, Y5, Y5
+	VBLENDPS    $34, Y4, Y9, Y10
+	VBLENDPS    $0x44, Y7, Y10, Y10
+	VBLENDPS    $34, Y7, Y4, Y4
+	VBLENDPS    $0x44, Y9, Y4, Y4
+	VINSERTF128 $1, X10, Y5, Y7
+	VBLENDPS    $0xf0, Y5, Y4, Y5
+	VPERM2F128  $49, Y4, Y10, Y4
 
 loop4:
 	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, R9
-	VMOVUPS     32(R8)(R9*1), Y6
-	VMOVUPS     64(R8)(R9*1), Y7
-	VADDPS      (R8)(R9*1), Y4, Y8
-	VMOVUPS     Y8, (R8)(R9*1)
-	VADDPS      Y5, Y6, Y6
-	VMOVUPS     Y6, 32(R8)(R9*1)
-	VADDPS      Y3, Y7, Y6
-	VMOVUPS     Y6, 64(R8)(R9*1)
+	IMUL3Q      $12, R10, R9
+	VMOVUPS     32(R8)(R9*1), Y9
+	VMOVUPS     64(R8)(R9*1), Y10
+	VADDPS      (R8)(R9*1), Y7, Y11
+	VMOVUPS     Y11, (R8)(R9*1)
+	VADDPS      Y5, Y9, Y9
+	VMOVUPS     Y9, 32(R8)(R9*1)
+	VADDPS      Y4, Y10, Y9
+	VMOVUPS     Y9, 64(R8)(R9*1)
 	// memory.go:39: for i := range points {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop4
+	ADDQ        $8, R10
+	CMPQ        R10, SI
+	JCS         loop4
 
 block5:
 	// memory.go:39: for i := range points {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JEQ         block7
-	// memory.go:39: for i := range points {
-	TESTQ       $4, SI
-	JEQ         block6
-	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, R8
-	MOVQ        points_ptr+0(FP), R9
-	VMOVUPS     (R9)(R8*1), Y3
-	VMOVUPS     32(R9)(R8*1), X4
-	VBLENDPS    $2, Y4, Y3, Y5
-	VMOVUPS     data41<>(SB), Y6
-	VPERMPS     Y5, Y6, Y5
-	VBROADCASTSS X0, X6
-	VADDPS      X6, X5, X5
-	// memory.go:41: points[i].Y += by.Y
-	VBLENDPS    $4, Y4, Y3, Y6
-	VMOVUPS     data42<>(SB), Y7
-	VPERMPS     Y6, Y7, Y6
-	VBROADCASTSS X1, X7
-	VADDPS      X7, X6, X6
-	// memory.go:42: points[i].Z += by.Z
-	VBLENDPS    $9, Y4, Y3, Y3
-	VMOVUPS     data43<>(SB), Y4
-	VPERMPS     Y3, Y4, Y3
-	VBROADCASTSS X2, X4
-	VADDPS      X4, X3, X3
-	// memory.go:39: for i := range points {
-	VPERMILPS   $0x6c, X5, X4
-	VPERMILPS   $0xb1, X6, X5
-	VPERMILPS   $0xc6, X3, X3
-	VBLENDPS    $2, X5, X4, X6
-	VBLENDPS    $4, X3, X6, X6
-	VBLENDPS    $2, X3, X5, X7
-	VBLENDPS    $4, X4, X7, X7
-	VBLENDPS    $2, X4, X3, X3
+	VPERMILPS   $0x6c, Y6, Y4
+	VPERMILPS   $0xb1, Y8, Y5
+	VPERMILPS   $0xc6, Y3, Y3
+	VBLENDPS    $34, Y5, Y4, Y6
+	VBLENDPS    $0x44, Y3, Y6, Y6
+	VBLENDPS    $34, Y3, Y5, Y7
+	VBLENDPS    $0x44, Y4, Y7, Y7
+	VBLENDPS    $34, Y4, Y3, Y3
+	VBLENDPS    $0x44, Y5, Y3, Y3
 	// memory.go:40: points[i].X += by.X
 	VINSERTF128 $1, X7, Y6, Y4
-	VMOVUPS     Y4, (R9)(R8*1)
-	VBLENDPS    $4, X5, X3, X3
-	VMOVUPS     X3, 32(R9)(R8*1)
-	ADDQ        $4, DI
+	VMOVUPS     Y4, -96(R8)(DI*1)
+	VBLENDPS    $0xf0, Y6, Y3, Y4
+	VMOVUPS     Y4, -64(R8)(DI*1)
+	VPERM2F128  $49, Y3, Y7, Y3
+	VMOVUPS     Y3, -32(R8)(DI*1)
+	MOVQ        BX, SI
+	JMP         block7
 
 block6:
 	// memory.go:40: points[i].X += by.X
-	TESTQ       $2, SI
-	JEQ         block7
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block7
 	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, SI
 	MOVQ        points_ptr+0(FP), R8
-	VMOVUPS     (R8)(SI*1), X3
-	VMOVSD      16(R8)(SI*1), X4
-	VINSERTF128 $1, X4, Y3, Y3
-	VPERMILPS   $12, X3, X4
-	VBROADCASTSS X0, X5
-	VADDPS      X5, X4, X4
+	VMOVUPS     (R8), Y3
+	VMOVUPS     32(R8), X4
+	VBLENDPS    $2, Y4, Y3, Y5
+	VMOVUPS     data52<>(SB), Y6
+	VPERMPS     Y5, Y6, Y5
+	VBROADCASTSS X0, X7
+	VADDPS      X7, X5, X5
 	// memory.go:41: points[i].Y += by.Y
-	VMOVUPS     data44<>(SB), Y5
-	VPERMPS     Y3, Y5, Y5
-	VBROADCASTSS X1, X6
-	VADDPS      X6, X5, X5
+	VBLENDPS    $4, Y4, Y3, Y8
+	VMOVUPS     data53<>(SB), Y9
+	VPERMPS     Y8, Y9, Y8
+	VBROADCASTSS X1, X10
+	VADDPS      X10, X8, X8
 	// memory.go:42: points[i].Z += by.Z
-	VMOVUPS     data45<>(SB), Y6
-	VPERMPS     Y3, Y6, Y3
-	VBROADCASTSS X2, X6
-	VADDPS      X6, X3, X3
-	// memory.go:39: for i := range points {
-	VUNPCKLPS   X5, X4, X4
-	VMOVUPS     data46<>(SB), Y5
-	VPERMPS     Y4, Y5, Y4
-	VPBROADCASTQ X3, Y3
-	VBLENDPS    $36, Y3, Y4, Y3
+	VBLENDPS    $9, Y4, Y3, Y3
+	VMOVUPS     data54<>(SB), Y4
+	VPERMPS     Y3, Y4, Y3
+	VBROADCASTSS X2, X11
+	VADDPS      X11, X3, X3
 	// memory.go:40: points[i].X += by.X
-	VMOVUPS     X3, (R8)(SI*1)
-	VEXTRACTF128 $1, Y3, X3
-	VMOVSD      X3, 16(R8)(SI*1)
-	ADDQ        $2, DI
+	IMUL3Q      $12, BX, SI
+	VMOVUPS     -48(R8)(SI*1), Y12
+	VMOVUPS     -16(R8)(SI*1), X13
+	VBLENDPS    $2, Y13, Y12, Y14
+	VPERMPS     Y14, Y6, Y6
+	VADDPS      X7, X6, X6
+	// memory.go:41: points[i].Y += by.Y
+	VBLENDPS    $4, Y13, Y12, Y7
+	VPERMPS     Y7, Y9, Y7
+	VADDPS      X10, X7, X7
+	// memory.go:42: points[i].Z += by.Z
+	VBLENDPS    $9, Y13, Y12, Y9
+	VPERMPS     Y9, Y4, Y4
+	VADDPS      X11, X4, X4
+	// memory.go:39: for i := range points {
+	VPERMILPS   $0x6c, X5, X5
+	VPERMILPS   $0xb1, X8, X8
+	VPERMILPS   $0xc6, X3, X3
+	VBLENDPS    $2, X8, X5, X9
+	VBLENDPS    $4, X3, X9, X9
+	VBLENDPS    $2, X3, X8, X10
+	VBLENDPS    $4, X5, X10, X10
+	VBLENDPS    $2, X5, X3, X3
+	// memory.go:40: points[i].X += by.X
+	VINSERTF128 $1, X10, Y9, Y5
+	VMOVUPS     Y5, (R8)
+	VBLENDPS    $4, X8, X3, X3
+	VMOVUPS     X3, 32(R8)
+	VPERMILPS   $0x6c, X6, X3
+	VPERMILPS   $0xb1, X7, X5
+	VPERMILPS   $0xc6, X4, X4
+	VBLENDPS    $2, X5, X3, X6
+	VBLENDPS    $4, X4, X6, X6
+	VBLENDPS    $2, X4, X5, X7
+	VBLENDPS    $4, X3, X7, X7
+	VBLENDPS    $2, X3, X4, X3
+	VINSERTF128 $1, X7, Y6, Y4
+	VMOVUPS     Y4, -48(R8)(SI*1)
+	VBLENDPS    $4, X5, X3, X3
+	VMOVUPS     X3, -16(R8)(SI*1)
+	MOVQ        BX, SI
 
 block7:
-	// memory.go:40: points[i].X += by.X
-	CMPQ        DI, BX
+	// memory.go:39: for i := range points {
+	CMPQ        SI, BX
 	JEQ         done10
 	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
+	MOVQ        (TLS), R11
 
 loop8:
 	// memory.go:39: for i := range points {
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R11)
 	JLS         yield12
 
 block9:
 	// memory.go:40: points[i].X += by.X
-	CMPQ        DI, BX
+	CMPQ        SI, BX
 	JCC         done13
 	// memory.go:40: points[i].X += by.X
-	IMUL3Q      $12, DI, SI
-	VADDSS      (R8)(SI*1), X0, X3
-	VMOVSS      X3, (R8)(SI*1)
+	IMUL3Q      $12, SI, DI
+	VADDSS      (R8)(DI*1), X0, X3
+	VMOVSS      X3, (R8)(DI*1)
 	// memory.go:41: points[i].Y += by.Y
-	VADDSS      4(R8)(SI*1), X1, X3
-	VMOVSS      X3, 4(R8)(SI*1)
+	VADDSS      4(R8)(DI*1), X1, X3
+	VMOVSS      X3, 4(R8)(DI*1)
 	// memory.go:42: points[i].Z += by.Z
-	VADDSS      8(R8)(SI*1), X2, X3
-	VMOVSS      X3, 8(R8)(SI*1)
+	VADDSS      8(R8)(DI*1), X2, X3
+	VMOVSS      X3, 8(R8)(DI*1)
 	// memory.go:39: for i := range points {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, SI
+	CMPQ        SI, BX
 	JLT         loop8
 
 done10:
@@ -3192,58 +4325,84 @@ done10:
 
 rare11:
 	// memory.go:39: for i := range points {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
 	JHI         loop1
-	MOVQ        DI, 144(SP)
-	VMOVUPS     Y3, 64(SP)
-	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y4, 0(SP)
-	MOVQ        SI, 152(SP)
-	VMOVUPS     X2, 128(SP)
-	VMOVUPS     X1, 112(SP)
-	VMOVUPS     X0, 96(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $368
+	MOVQ        R10, 352(SP)
+	VMOVUPS     Y10, 256(SP)
+	VMOVUPS     Y5, 224(SP)
+	VMOVUPS     Y12, 192(SP)
+	MOVQ        R9, 360(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVUPS     Y4, 128(SP)
+	VMOVUPS     Y8, 96(SP)
+	VMOVUPS     Y9, 64(SP)
+	VMOVUPS     Y6, 32(SP)
+	VMOVUPS     Y7, 0(SP)
+	MOVQ        DI, 344(SP)
+	MOVQ        SI, 336(SP)
+	VMOVUPS     X2, 320(SP)
+	VMOVUPS     X1, 304(SP)
+	VMOVUPS     X0, 288(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        144(SP), DI
-	VMOVUPS     64(SP), Y3
-	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y4
-	MOVQ        152(SP), SI
-	VMOVUPS     128(SP), X2
-	VMOVUPS     112(SP), X1
-	VMOVUPS     96(SP), X0
+	MOVQ        (TLS), R11
+	MOVQ        352(SP), R10
+	VMOVUPS     256(SP), Y10
+	VMOVUPS     224(SP), Y5
+	VMOVUPS     192(SP), Y12
+	MOVQ        360(SP), R9
+	VMOVUPS     160(SP), Y3
+	VMOVUPS     128(SP), Y4
+	VMOVUPS     96(SP), Y8
+	VMOVUPS     64(SP), Y9
+	VMOVUPS     32(SP), Y6
+	VMOVUPS     0(SP), Y7
+	MOVQ        344(SP), DI
+	MOVQ        336(SP), SI
+	VMOVUPS     320(SP), X2
+	VMOVUPS     304(SP), X1
+	VMOVUPS     288(SP), X0
+	ADJSP       $-368
+	POPQ        BP
 	JMP         loop1
 
 yield12:
-	MOVQ        DI, 144(SP)
-	VMOVUPS     X2, 128(SP)
-	VMOVUPS     X1, 112(SP)
-	VMOVUPS     X0, 96(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $368
+	MOVQ        SI, 336(SP)
+	VMOVUPS     X2, 320(SP)
+	VMOVUPS     X1, 304(SP)
+	VMOVUPS     X0, 288(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        144(SP), DI
+	MOVQ        336(SP), SI
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VMOVUPS     128(SP), X2
-	VMOVUPS     112(SP), X1
-	VMOVUPS     96(SP), X0
+	MOVQ        (TLS), R11
+	VMOVUPS     320(SP), X2
+	VMOVUPS     304(SP), X1
+	VMOVUPS     288(SP), X0
+	ADJSP       $-368
+	POPQ        BP
 	JMP         block9
 
 done13:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesTranslateAVX512(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTranslateAVX512(SB), NOSPLIT, $256-48
+TEXT ·lanesTranslateAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// memory.go:38: func translate(points []point, by point) {
 	MOVQ        by_ptr+16(FP), BX
@@ -3263,9 +4422,9 @@ TEXT ·lanesTranslateAVX512(SB), NOSPLIT, $256-48
 	VBROADCASTSS X0, Z3
 	VBROADCASTSS X1, Z4
 	VBROADCASTSS X2, Z5
-	KMOVQ       data47<>(SB), K1
+	KMOVQ       data55<>(SB), K1
 	VBLENDMPS   Z4, Z3, K1, Z6
-	KMOVQ       data48<>(SB), K2
+	KMOVQ       data56<>(SB), K2
 	VBLENDMPS   Z5, Z6, K2, Z6
 	VBLENDMPS   Z5, Z4, K1, Z7
 	VBLENDMPS   Z3, Z7, K2, Z7
@@ -3335,15 +4494,15 @@ block3:
 	// memory.go:42: points[i].Z += by.Z
 	VBROADCASTSS X2, Z5
 	MOVQ        points_ptr+0(FP), R8
-	KMOVQ       data48<>(SB), K2
-	KMOVQ       data47<>(SB), K1
-	VMOVUPS     data49<>(SB), Z11
-	VMOVUPS     data50<>(SB), Z10
-	VMOVUPS     data51<>(SB), Z9
-	VMOVUPS     data52<>(SB), Z8
-	KMOVQ       data53<>(SB), K3
-	VMOVUPS     data54<>(SB), Z7
-	VMOVUPS     data55<>(SB), Z6
+	KMOVQ       data56<>(SB), K2
+	KMOVQ       data55<>(SB), K1
+	VMOVUPS     data57<>(SB), Z11
+	VMOVUPS     data58<>(SB), Z10
+	VMOVUPS     data59<>(SB), Z9
+	VMOVUPS     data60<>(SB), Z8
+	KMOVQ       data61<>(SB), K3
+	VMOVUPS     data62<>(SB), Z7
+	VMOVUPS     data63<>(SB), Z6
 	MOVQ        $-1, R9
 	MOVL        $16, SI
 
@@ -3444,6 +4603,9 @@ rare9:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $256
 	MOVQ        DI, 240(SP)
 	VMOVUPS     Z3, 128(SP)
 	VMOVUPS     Z7, 64(SP)
@@ -3457,8 +4619,8 @@ rare9:
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	KMOVQ       data48<>(SB), K2
-	KMOVQ       data47<>(SB), K1
+	KMOVQ       data56<>(SB), K2
+	KMOVQ       data55<>(SB), K1
 	MOVQ        240(SP), DI
 	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z7
@@ -3467,9 +4629,14 @@ rare9:
 	VMOVUPS     224(SP), X2
 	VMOVUPS     208(SP), X1
 	VMOVUPS     192(SP), X0
+	ADJSP       $-256
+	POPQ        BP
 	JMP         loop1
 
 yield10:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $256
 	MOVQ        DI, 240(SP)
 	VMOVUPS     X2, 224(SP)
 	VMOVUPS     X1, 208(SP)
@@ -3483,6 +4650,8 @@ yield10:
 	VMOVUPS     224(SP), X2
 	VMOVUPS     208(SP), X1
 	VMOVUPS     192(SP), X0
+	ADJSP       $-256
+	POPQ        BP
 	JMP         block7
 
 done11:
@@ -3494,7 +4663,7 @@ done11:
 	RET
 
 // func lanesLookUpAVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
+TEXT ·lanesLookUpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:48: for i, j := range indices {
 	MOVQ        indices_len+40(FP), BX
@@ -3554,7 +4723,7 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
 	SETEQ       R10
 	LEAQ        -1(R12), R11
 	CMPQ        R11, $0x7fffffff
-	CMOVQCC     data56<>(SB), R11
+	CMOVQCC     data64<>(SB), R11
 	// memory.go:48: for i, j := range indices {
 	MOVQ        DI, R13
 	SHRQ        $5, R13
@@ -3571,11 +4740,11 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT, $72-72
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data57<>(SB), Y0, Y0
+	VPXOR       data65<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
-	VBROADCASTSS data58<>(SB), Y1
+	VBROADCASTSS data66<>(SB), Y1
 	XORL        R10, R10
 
 loop1:
@@ -3646,14 +4815,14 @@ block3:
 	SETEQ       R13
 	LEAQ        -1(R12), R14
 	CMPQ        R14, $0x7fffffff
-	CMOVQCC     data56<>(SB), R14
+	CMOVQCC     data64<>(SB), R14
 	VMOVD       R14, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data57<>(SB), Y0, Y0
+	VPXOR       data65<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R14
-	VBROADCASTSS data58<>(SB), Y1
+	VBROADCASTSS data66<>(SB), Y1
 
 loop4:
 	// memory.go:48: for i, j := range indices {
@@ -3692,7 +4861,7 @@ block5:
 	SETEQ       R11
 	LEAQ        -1(R12), R13
 	CMPQ        R13, $0x7fffffff
-	CMOVQCC     data56<>(SB), R13
+	CMOVQCC     data64<>(SB), R13
 	// memory.go:48: for i, j := range indices {
 	LEAQ        -3(R8), R14
 	TESTB       R9, R9
@@ -3700,11 +4869,11 @@ block5:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R13, X0
 	VPBROADCASTD X0, X0
-	VPXOR       data59<>(SB), X0, X0
+	VPXOR       data67<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R8
-	VBROADCASTSS data58<>(SB), X1
+	VBROADCASTSS data66<>(SB), X1
 
 loop6:
 	// memory.go:48: for i, j := range indices {
@@ -3775,6 +4944,9 @@ rare12:
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	MOVQ        R10, 32(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        DI, 56(SP)
@@ -3789,24 +4961,26 @@ rare12:
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
 	MOVQ        (TLS), CX
-	VBROADCASTSS data58<>(SB), Y1
+	VBROADCASTSS data66<>(SB), Y1
 	MOVQ        32(SP), R10
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), DI
 	MOVQ        48(SP), R9
 	MOVQ        40(SP), R8
+	ADJSP       $-72
+	POPQ        BP
 	JMP         loop1
 
 rare13:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data57<>(SB), Y0, Y0
+	VPXOR       data65<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data58<>(SB), Y1
+	VBROADCASTSS data66<>(SB), Y1
 	XORL        R11, R11
 
 loop14:
@@ -3866,6 +5040,9 @@ loop15:
 	// memory.go:48: for i, j := range indices {
 	CMPQ        SP, 16(AX)
 	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	MOVQ        R11, 32(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R10, 64(SP)
@@ -3881,16 +5058,21 @@ loop15:
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data58<>(SB), Y1
+	VBROADCASTSS data66<>(SB), Y1
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R10
 	MOVQ        56(SP), DI
 	MOVQ        48(SP), R9
 	MOVQ        40(SP), R8
+	ADJSP       $-72
+	POPQ        BP
 	JMP         loop14
 
 yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $72
 	MOVQ        R10, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -3902,6 +5084,8 @@ yield16:
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R8
 	MOVQ        (TLS), AX
+	ADJSP       $-72
+	POPQ        BP
 	JMP         block10
 
 done17:
@@ -3944,7 +5128,7 @@ rare22:
 	JMP         block3
 
 // func lanesLookUpAVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, indices_ptr unsafe.Pointer, indices_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLookUpAVX512(SB), NOSPLIT, $96-72
+TEXT ·lanesLookUpAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:48: for i, j := range indices {
 	MOVQ        indices_len+40(FP), BX
@@ -3996,7 +5180,7 @@ TEXT ·lanesLookUpAVX512(SB), NOSPLIT, $96-72
 	SETEQ       R9
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data56<>(SB), R10
+	CMOVQCC     data64<>(SB), R10
 	VPBROADCASTD R10, Z0
 	// memory.go:48: for i, j := range indices {
 	MOVQ        R8, R10
@@ -4074,7 +5258,7 @@ block3:
 	SETEQ       R8
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data56<>(SB), R10
+	CMOVQCC     data64<>(SB), R10
 	VPBROADCASTD R10, Z0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
@@ -4161,6 +5345,9 @@ rare10:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R9, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R8, 80(SP)
@@ -4178,6 +5365,8 @@ rare10:
 	VMOVUPS     0(SP), Z0
 	MOVQ        80(SP), R8
 	MOVQ        72(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop1
 
 rare11:
@@ -4239,6 +5428,9 @@ loop13:
 	// memory.go:48: for i, j := range indices {
 	CMPQ        SP, 16(CX)
 	JHI         loop12
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R10, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R9, 88(SP)
@@ -4258,9 +5450,14 @@ loop13:
 	MOVQ        88(SP), R9
 	MOVQ        80(SP), R8
 	MOVQ        72(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop12
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R9, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4272,6 +5469,8 @@ yield14:
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R12
 	MOVQ        (TLS), CX
+	ADJSP       $-96
+	POPQ        BP
 	JMP         block8
 
 done15:
@@ -4314,345 +5513,367 @@ rare20:
 	JMP         block3
 
 // func lanesLowNibblesAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowNibblesAVX2(SB), NOSPLIT, $24-56
+TEXT ·lanesLowNibblesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// memory.go:55: for i, c := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done20
+	JLE         done15
 	// memory.go:55: for i, c := range src {
 	MOVQ        dst_len+8(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block17
+	JLS         block12
 	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        src_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $31
-	JCS         block21
-	// memory.go:55: for i, c := range src {
-	MOVQ        SI, R8
+	MOVQ        SI, DI
 	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	CMPQ        R8, $32
-	JCS         block11
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        src_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(DI), R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block16
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, $0x80
-	JCS         block8
+	CMPQ        DI, $32
+	JCS         block7
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, $0x400
+	LEAQ        -32(DI), R8
+	MOVQ        src_ptr+16(FP), R9
+	VMOVUPS     -32(R9)(DI*1), Y0
+	XORL        R10, R10
+	CMPQ        DI, $0x80
 	JCS         block4
 	// memory.go:55: for i, c := range src {
-	ADDQ        $31, DI
-	XORL        R9, R9
-	CMPQ        DI, $63
-	SETCC       R9
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	SETNE       R10
-	TESTB       R10, R9
-	JNE         rare22
-	XORL        DI, DI
+	CMPQ        DI, $0x400
+	JCC         rare17
 
 block1:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	CMPQ        R8, $0xc00000
-	JCS         block5
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(DI*1), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	XORL        R12, R12
-	TESTQ       R10, R10
-	SETEQ       R12
-	TESTB       R12, R9
-	JEQ         block5
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	LEAQ        -192(R8), R9
-	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTF128 data60<>(SB), Y2
-	VBROADCASTSS data61<>(SB), Y0
+	// memory.go:55: for i, c := range src {
+	LEAQ        -128(DI), R11
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTF128 data68<>(SB), Y4
+	VBROADCASTSS data69<>(SB), Y1
 
 loop2:
 	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop3:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVNTPS    Y1, (R11)(DI*1)
-	VPAND       32(R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVNTPS    Y1, 32(R11)(DI*1)
+	VPAND       (R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVUPS     Y2, (R12)(R10*1)
+	VPAND       32(R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVUPS     Y2, 32(R12)(R10*1)
+	VPAND       64(R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVUPS     Y2, 64(R12)(R10*1)
+	VPAND       96(R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVUPS     Y2, 96(R12)(R10*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $64, DI
-	CMPQ        DI, R12
+	ADDQ        $128, R10
+	CMPQ        R10, R13
 	JLS         loop3
 	// memory.go:55: for i, c := range src {
-	CMPQ        DI, R9
+	CMPQ        R10, R11
 	JLS         rare23
-	// memory.go:55: for i, c := range src {
-	SFENCE
-	JMP         block5
 
 block4:
-	XORL        DI, DI
-
-block5:
 	// memory.go:55: for i, c := range src {
-	LEAQ        -128(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTF128 data60<>(SB), Y2
-	VBROADCASTSS data61<>(SB), Y0
+	MOVQ        DI, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $33
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTF128 data68<>(SB), Y4
+	VBROADCASTSS data69<>(SB), Y1
 
-loop6:
-	// memory.go:55: for i, c := range src {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
-
-loop7:
+loop5:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, (R11)(DI*1)
-	VPAND       32(R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, 32(R11)(DI*1)
-	VPAND       64(R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, 64(R11)(DI*1)
-	VPAND       96(R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, 96(R11)(DI*1)
+	VPAND       (R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVUPS     Y2, (R12)(R10*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $128, DI
-	CMPQ        DI, R12
-	JLS         loop7
-	// memory.go:55: for i, c := range src {
-	CMPQ        DI, R9
-	JHI         block9
-	JMP         rare24
+	ADDQ        $32, R10
+	CMPQ        R10, R8
+	JCS         loop5
+
+block6:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       data70<>(SB), Y0, Y0
+	VBROADCASTF128 data68<>(SB), Y4
+	VPSHUFB     Y0, Y4, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*1)
+	JMP         block11
+
+block7:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	CMPQ        DI, $16
+	JCS         block8
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	MOVQ        src_ptr+16(FP), R9
+	VBROADCASTSS data69<>(SB), X0
+	VPAND       (R9), X0, X1
+	VPAND       -16(R9)(DI*1), X0, X0
+	VMOVUPS     data68<>(SB), X2
+	VPSHUFB     X1, X2, X1
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X1, (R12)
+	VPSHUFB     X0, X2, X0
+	VMOVUPS     X0, -16(R12)(DI*1)
+	JMP         block11
 
 block8:
-	XORL        DI, DI
+	// memory.go:55: for i, c := range src {
+	CMPQ        DI, $8
+	JCS         block9
+	// memory.go:55: for i, c := range src {
+	MOVQ        src_ptr+16(FP), R9
+	VMOVSD      (R9), X0
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VBROADCASTSS data69<>(SB), X1
+	VPAND       X1, X0, X0
+	VMOVUPS     data68<>(SB), X2
+	VPSHUFB     X0, X2, X0
+	// memory.go:55: for i, c := range src {
+	VMOVSD      -8(R9)(DI*1), X3
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       X1, X3, X1
+	VPSHUFB     X1, X2, X1
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSD      X0, (R12)
+	VMOVSD      X1, -8(R12)(DI*1)
+	JMP         block11
 
 block9:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $32
-	JCS         block12
+	CMPQ        DI, $4
+	JCS         block10
 	// memory.go:55: for i, c := range src {
-	LEAQ        -32(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTF128 data60<>(SB), Y2
-	VBROADCASTSS data61<>(SB), Y0
-
-loop10:
+	MOVQ        src_ptr+16(FP), R9
+	VMOVSS      (R9), X0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       (R10)(DI*1), Y0, Y1
-	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     Y1, (R11)(DI*1)
+	VBROADCASTSS data69<>(SB), X1
+	VPAND       X1, X0, X0
+	VMOVUPS     data68<>(SB), X2
+	VPSHUFB     X0, X2, X0
 	// memory.go:55: for i, c := range src {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop10
-	JMP         block12
+	VMOVSS      -4(R9)(DI*1), X3
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       X1, X3, X1
+	VPSHUFB     X1, X2, X1
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSS      X0, (R12)
+	VMOVSS      X1, -4(R12)(DI*1)
+	JMP         block11
 
-block11:
+block10:
 	XORL        DI, DI
 
-block12:
+block11:
 	// memory.go:55: for i, c := range src {
-	SUBQ        DI, R8
-	TESTQ       R8, R8
-	JEQ         block16
-	// memory.go:55: for i, c := range src {
-	TESTQ       $16, R8
-	JEQ         block13
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTSS data61<>(SB), X0
-	VPAND       (R10)(DI*1), X0, X1
-	VMOVUPS     data60<>(SB), X2
-	VPSHUFB     X1, X2, X1
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     X1, (R11)(DI*1)
-	ADDQ        $16, DI
+	CMPQ        DI, BX
+	JEQ         done15
 
-block13:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	TESTQ       $8, R8
-	JEQ         block14
+block12:
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        data68<>(SB), R8
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+
+loop13:
 	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVSD      (R10)(DI*1), X0
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       data62<>(SB), X0, X0
-	VMOVUPS     data60<>(SB), X2
-	VPSHUFB     X0, X2, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSD      X0, (R11)(DI*1)
-	ADDQ        $8, DI
+	CMPQ        SP, 16(R13)
+	JLS         yield24
 
 block14:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	TESTQ       $4, R8
-	JEQ         block15
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVSS      (R10)(DI*1), X0
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       data62<>(SB), X0, X0
-	VMOVUPS     data60<>(SB), X2
-	VPSHUFB     X0, X2, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSS      X0, (R11)(DI*1)
-	ADDQ        $4, DI
-
-block15:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	TESTQ       $2, R8
-	JEQ         block16
-	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VPBROADCASTW (R10)(DI*1), X0
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       data62<>(SB), X0, X0
-	VMOVUPS     data60<>(SB), X2
-	VPSHUFB     X0, X2, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VPEXTRW     $0, X0, (R11)(DI*1)
-	ADDQ        $2, DI
-
-block16:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	CMPQ        DI, BX
-	JEQ         done20
-
-block17:
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data60<>(SB), R8
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-
-loop18:
-	// memory.go:55: for i, c := range src {
-	CMPQ        SP, 16(R12)
-	JLS         yield25
-
-block19:
-	CMPQ        DI, BX
-	JCC         done27
-	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R10)(DI*1), R9
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R9
-	MOVBLZX     (R8)(R9*1), R9
-	CMPQ        DI, SI
 	JCC         done26
+	// memory.go:55: for i, c := range src {
+	MOVBLZX     (R9)(DI*1), R10
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R9, (R11)(DI*1)
+	ANDL        $15, R10
+	MOVBLZX     (R8)(R10*1), R10
+	CMPQ        DI, SI
+	JCC         done25
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	MOVB        R10, (R12)(DI*1)
 	// memory.go:55: for i, c := range src {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop18
+	JLT         loop13
 
-done20:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block21:
+block16:
 	XORL        DI, DI
-	JMP         block17
+	JMP         block12
+
+rare17:
+	// memory.go:55: for i, c := range src {
+	MOVQ        dst_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	TESTQ       R10, R10
+	JEQ         rare18
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VBROADCASTSS data69<>(SB), Y1
+	VPAND       (R9), Y1, Y2
+	VPAND       (R9)(R10*1), Y1, Y3
+	VBROADCASTF128 data68<>(SB), Y4
+	VPSHUFB     Y2, Y4, Y2
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y2, (R11)
+	VPSHUFB     Y3, Y4, Y2
+	VMOVUPS     Y2, (R11)(R10*1)
+	// memory.go:55: for i, c := range src {
+	ADDQ        $32, R10
+	JMP         rare19
+
+rare18:
+	XORL        R10, R10
+
+rare19:
+	// memory.go:55: for i, c := range src {
+	CMPQ        DI, $0xc00000
+	JCS         block1
+	// memory.go:55: for i, c := range src {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R10*1), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// memory.go:55: for i, c := range src {
+	MOVQ        R11, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R13
+	JEQ         block1
+	// memory.go:55: for i, c := range src {
+	LEAQ        -320(DI), R12
+	MOVQ        (TLS), R13
+	VBROADCASTF128 data68<>(SB), Y4
+	VBROADCASTSS data69<>(SB), Y1
+
+loop20:
+	// memory.go:55: for i, c := range src {
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+
+loop21:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPAND       (R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVNTPS    Y2, (R11)(R10*1)
+	VPAND       32(R9)(R10*1), Y1, Y2
+	VPSHUFB     Y2, Y4, Y2
+	VMOVNTPS    Y2, 32(R11)(R10*1)
+	// memory.go:55: for i, c := range src {
+	ADDQ        $64, R10
+	CMPQ        R10, R14
+	JLS         loop21
+	// memory.go:55: for i, c := range src {
+	CMPQ        R10, R12
+	JHI         rare22
+	// memory.go:55: for i, c := range src {
+	CMPQ        SP, 16(R13)
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTF128 data68<>(SB), Y4
+	VBROADCASTSS data69<>(SB), Y1
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop20
 
 rare22:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTSS data61<>(SB), Y0
-	VPAND       (R10), Y0, Y1
-	VBROADCASTF128 data60<>(SB), Y2
-	VPSHUFB     Y1, Y2, Y1
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y1, (R11)
+	// memory.go:55: for i, c := range src {
+	SFENCE
 	JMP         block1
 
 rare23:
 	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTF128 data60<>(SB), Y2
-	VBROADCASTSS data61<>(SB), Y0
-	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTF128 data68<>(SB), Y4
+	VBROADCASTSS data69<>(SB), Y1
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
 	JMP         loop2
 
-rare24:
-	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop6
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        32(SP), DI
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTF128 data60<>(SB), Y2
-	VBROADCASTSS data61<>(SB), Y0
-	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	JMP         loop6
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        data68<>(SB), R8
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block14
 
-yield25:
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data60<>(SB), R8
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block19
-
-done26:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -4660,7 +5881,7 @@ done26:
 	VZEROUPPER
 	RET
 
-done27:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -4669,285 +5890,301 @@ done27:
 	RET
 
 // func lanesLowNibblesAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowNibblesAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesLowNibblesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// memory.go:55: for i, c := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done10
 	// memory.go:55: for i, c := range src {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block7
 	// memory.go:55: for i, c := range src {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        src_ptr+16(FP), R8
 	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $63
-	JCS         block10
-	// memory.go:55: for i, c := range src {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	TESTQ       R8, R8
-	JLS         block9
-	// memory.go:55: for i, c := range src {
-	CMPQ        R8, $0x100
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
 	JCS         block7
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, $0x800
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block6
+	// memory.go:55: for i, c := range src {
+	CMPQ        DI, $0x100
 	JCS         block4
 	// memory.go:55: for i, c := range src {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         rare14
-	XORL        R9, R9
+	CMPQ        DI, $0x800
+	JCC         rare11
 
 block1:
 	// memory.go:55: for i, c := range src {
-	CMPQ        R8, $0xc00000
-	JCS         block4
-	// memory.go:55: for i, c := range src {
-	ADDQ        $63, DI
-	XORL        R10, R10
-	CMPQ        DI, $0x7f
-	SETCC       R10
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*1), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETEQ       R12
-	TESTB       R12, R10
-	JEQ         block4
-	// memory.go:55: for i, c := range src {
-	LEAQ        -320(R8), DI
-	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data63<>(SB), Z1
-	VBROADCASTSS data61<>(SB), Z0
+	LEAQ        -256(DI), R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	VMOVUPS     data71<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z0
 
 loop2:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R9, R12
+	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop3:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      (R10)(R9*1), Z0, Z2
+	VPANDD      (R11)(R8*1), Z0, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVNTPS    Z2, (R11)(R9*1)
+	VMOVUPS     Z2, (R10)(R8*1)
+	VPANDD      64(R11)(R8*1), Z0, Z2
+	VPERMB      Z1, Z2, Z2
+	VMOVUPS     Z2, 64(R10)(R8*1)
+	VPANDD      128(R11)(R8*1), Z0, Z2
+	VPERMB      Z1, Z2, Z2
+	VMOVUPS     Z2, 128(R10)(R8*1)
+	VPANDD      192(R11)(R8*1), Z0, Z2
+	VPERMB      Z1, Z2, Z2
+	VMOVUPS     Z2, 192(R10)(R8*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $64, R9
-	CMPQ        R9, R12
+	ADDQ        $256, R8
+	CMPQ        R8, R12
 	JLS         loop3
 	// memory.go:55: for i, c := range src {
-	CMPQ        R9, DI
-	JLS         rare15
-	// memory.go:55: for i, c := range src {
-	SFENCE
+	CMPQ        R8, R9
+	JLS         rare17
 
 block4:
 	// memory.go:55: for i, c := range src {
-	LEAQ        -256(R8), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data63<>(SB), Z1
-	VBROADCASTSS data61<>(SB), Z0
+	CMPQ        R8, DI
+	JCC         block6
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	VMOVUPS     data71<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z0
+	MOVQ        $-1, R12
+	MOVL        $64, R9
 
 loop5:
 	// memory.go:55: for i, c := range src {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
-	PCALIGN     $64
-
-loop6:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD      (R10)(R9*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, (R11)(R9*1)
-	VPANDD      64(R10)(R9*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 64(R11)(R9*1)
-	VPANDD      128(R10)(R9*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 128(R11)(R9*1)
-	VPANDD      192(R10)(R9*1), Z0, Z2
-	VPERMB      Z1, Z2, Z2
-	VMOVUPS     Z2, 192(R11)(R9*1)
-	// memory.go:55: for i, c := range src {
-	ADDQ        $256, R9
-	CMPQ        R9, R12
-	JLS         loop6
-	// memory.go:55: for i, c := range src {
-	CMPQ        R9, DI
-	JLS         rare16
-
-block7:
-	// memory.go:55: for i, c := range src {
-	CMPQ        R9, R8
-	JCC         block9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
-	VMOVUPS     data63<>(SB), Z1
-	VBROADCASTSS data61<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, DI
-
-loop8:
-	// memory.go:55: for i, c := range src {
-	MOVQ        R8, R13
-	SUBQ        R9, R13
+	MOVQ        DI, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $64
-	CMOVQCC     DI, R13
+	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z2
+	VMOVDQU8.Z  (R11)(R8*1), K1, Z2
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	VPANDD      Z0, Z2, Z2
 	VPERMB      Z1, Z2, Z2
-	VMOVDQU8    Z2, K1, (R11)(R9*1)
+	VMOVDQU8    Z2, K1, (R10)(R8*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        R13, R9
-	CMPQ        R9, R8
-	JCS         loop8
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
-block9:
+block6:
 	// memory.go:55: for i, c := range src {
-	CMPQ        R9, BX
-	JEQ         done13
+	CMPQ        R8, BX
+	JEQ         done10
 
-block10:
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data60<>(SB), DI
-	MOVQ        src_ptr+16(FP), R10
+block7:
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        data68<>(SB), DI
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
-loop11:
+loop8:
 	// memory.go:55: for i, c := range src {
 	CMPQ        SP, 16(R12)
-	JLS         yield17
+	JLS         yield18
 
-block12:
-	CMPQ        R9, BX
+block9:
+	CMPQ        R8, BX
+	JCC         done20
+	// memory.go:55: for i, c := range src {
+	MOVBLZX     (R11)(R8*1), R9
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	ANDL        $15, R9
+	MOVBLZX     (DI)(R9*1), R9
+	CMPQ        R8, SI
 	JCC         done19
-	// memory.go:55: for i, c := range src {
-	MOVBLZX     (R10)(R9*1), R8
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	ANDL        $15, R8
-	MOVBLZX     (DI)(R8*1), R8
-	CMPQ        R9, SI
-	JCC         done18
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVB        R8, (R11)(R9*1)
+	MOVB        R9, (R10)(R8*1)
 	// memory.go:55: for i, c := range src {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	BZHIQ       R9, data64<>(SB), R10
-	KMOVQ       R10, K1
+rare11:
 	// memory.go:55: for i, c := range src {
-	MOVQ        src_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	BZHIQ       R8, data7<>(SB), R9
+	KMOVQ       R9, K1
+	// memory.go:55: for i, c := range src {
+	MOVQ        src_ptr+16(FP), R9
+	VMOVDQU8.Z  (R9), K1, Z0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD.BCST data61<>(SB), Z0, Z0
-	VPERMB      data63<>(SB), Z0, Z0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVDQU8    Z0, K1, (R11)
+	VPANDD.BCST data69<>(SB), Z0, Z0
+	VPERMB      data71<>(SB), Z0, Z0
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVDQU8    Z0, K1, (R10)
+	JMP         rare13
+
+rare12:
+	XORL        R8, R8
+
+rare13:
+	// memory.go:55: for i, c := range src {
+	CMPQ        DI, $0xc00000
+	JCS         block1
+	// memory.go:55: for i, c := range src {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(R8*1), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// memory.go:55: for i, c := range src {
+	MOVQ        R10, R9
+	MOVQ        src_ptr+16(FP), R11
+	CMPQ        R9, R11
+	JEQ         block1
+	// memory.go:55: for i, c := range src {
+	LEAQ        -576(DI), R9
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data71<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z0
+
+loop14:
+	// memory.go:55: for i, c := range src {
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+
+loop15:
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	VPANDD      (R11)(R8*1), Z0, Z2
+	VPERMB      Z1, Z2, Z2
+	VMOVNTPS    Z2, (R10)(R8*1)
+	// memory.go:55: for i, c := range src {
+	ADDQ        $64, R8
+	CMPQ        R8, R13
+	JLS         loop15
+	// memory.go:55: for i, c := range src {
+	CMPQ        R8, R9
+	JHI         rare16
+	// memory.go:55: for i, c := range src {
+	CMPQ        SP, 16(R12)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        src_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data71<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z0
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
+
+rare16:
+	// memory.go:55: for i, c := range src {
+	SFENCE
 	JMP         block1
 
-rare15:
+rare17:
 	// memory.go:55: for i, c := range src {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data63<>(SB), Z1
-	VBROADCASTSS data61<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
+	VMOVUPS     data71<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z0
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop2
 
-rare16:
-	// memory.go:55: for i, c := range src {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop5
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        src_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        data68<>(SB), DI
+	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data63<>(SB), Z1
-	VBROADCASTSS data61<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
-	JMP         loop5
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
 
-yield17:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        src_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        data60<>(SB), DI
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block12
-
-done18:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesColumnAVX2(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnAVX2(SB), NOSPLIT, $192-64
+TEXT ·lanesColumnAVX2(SB), NOSPLIT, $64-64
 	NO_LOCAL_POINTERS
 	// memory.go:62: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -4967,218 +6204,109 @@ TEXT ·lanesColumnAVX2(SB), NOSPLIT, $192-64
 	CMPQ        R10, SI
 	SETLE       DI
 	ORL         DI, R11
-	XORL        DI, DI
 	TESTB       R11, R11
-	JEQ         block6
+	JEQ         block10
 	// memory.go:62: for i := range dst {
 	CMPQ        BX, $4
-	JCS         block5
+	JCS         block4
 	// memory.go:62: for i := range dst {
-	CMPQ        BX, $16
-	JCS         block3
-	// memory.go:62: for i := range dst {
-	LEAQ        -16(BX), SI
+	LEAQ        -4(BX), SI
 	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVQ       width_arg+32(FP), X0
-	VPBROADCASTQ X0, Y0
-	VMOVUPS     data65<>(SB), Y1
-	VPMULUDQ    Y1, Y0, Y2
-	VPSRLQ      $32, Y0, Y3
-	VPMULUDQ    Y1, Y3, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     data66<>(SB), Y4
-	VPMULUDQ    Y4, Y0, Y5
-	VPMULUDQ    Y4, Y3, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y5, Y4
-	VMOVUPS     data67<>(SB), Y5
-	VPMULUDQ    Y5, Y0, Y6
-	VPMULUDQ    Y5, Y3, Y5
-	VPSLLQ      $32, Y5, Y5
-	VPADDQ      Y5, Y6, Y5
-	VMOVUPS     data68<>(SB), Y6
-	VPMULUDQ    Y6, Y0, Y0
-	VPMULUDQ    Y6, Y3, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y0, Y0
-	XORL        DI, DI
-	TESTQ       R9, R9
-	SETEQ       DI
-	LEAQ        -1(R9), R8
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
+	MOVQ        width_arg+32(FP), DI
+	LEAQ        (DI)(DI*2), R8
+	MOVQ        $0x1000000000000, R10
+	ADDQ        DI, R10
+	XORL        R12, R12
+	CMPQ        R10, data72<>(SB)
+	SETCS       R12
 	// memory.go:62: for i := range dst {
-	MOVQ        SI, R12
-	SHRQ        $4, R12
-	XORL        R13, R13
-	TESTQ       R9, R9
-	SETNE       R13
-	SHLQ        $4, R12
-	ADDQ        $16, R12
-	XORL        R14, R14
-	CMPQ        SI, R12
-	SETCS       R14
-	TESTB       R14, R13
-	JEQ         rare11
+	LEAQ        -3(BX), R10
+	TESTB       R11, R11
+	CMOVQNE     BX, R10
 	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVQ       R8, X3
-	VPBROADCASTQ X3, Y3
-	VPXOR       data69<>(SB), Y3, Y3
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        width_arg+32(FP), R13
-	VPBROADCASTQ data70<>(SB), Y6
-	XORL        DI, DI
+	MOVQ        matrix_ptr+16(FP), R11
+	LEAQ        (R11)(DI*8), R13
+	MOVQ        DI, R14
+	SHLQ        $4, R14
+	ADDQ        R11, R14
+	IMUL3Q      $24, DI, CX
+	ADDQ        R11, CX
+	MOVQ        R10, 0(SP)
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        (TLS), DI
+	XORL        BX, BX
+	PCALIGN     $64
 
 loop1:
 	// memory.go:62: for i := range dst {
-	MOVQ        DI, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
-	PCALIGN     $64
+	CMPQ        SP, 16(DI)
+	JLS         yield11
 
-loop2:
+block2:
+	CMPQ        BX, SI
+	CMOVQCC     SI, BX
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        DI, CX
-	IMULQ       R13, CX
-	VMOVQ       CX, X7
-	VPBROADCASTQ X7, Y7
-	VPADDQ      Y2, Y7, Y8
-	VPADDQ      Y4, Y7, Y9
-	VPADDQ      Y5, Y7, Y10
-	VPADDQ      Y0, Y7, Y7
-	VPXOR       Y6, Y8, Y11
-	VPCMPGTQ    Y3, Y11, Y11
-	VPXOR       Y6, Y9, Y12
-	VPCMPGTQ    Y3, Y12, Y12
-	VPXOR       Y6, Y10, Y13
-	VPCMPGTQ    Y3, Y13, Y13
-	VPXOR       Y6, Y7, Y14
-	VPCMPGTQ    Y3, Y14, Y14
-	VPOR        Y12, Y11, Y11
-	VPOR        Y14, Y13, Y12
-	VPOR        Y12, Y11, Y11
-	VTESTPD     Y11, Y11
-	JNE         block5
+	MOVQ        width_arg+32(FP), AX
+	IMULQ       BX, AX
+	LEAQ        (AX)(R8*1), DX
+	CMPQ        AX, R9
+	JCC         rare12
 	// memory.go:63: dst[i] = matrix[i*width]
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R8)(Y8*8), Y11
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R8)(Y9*8), Y8
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R8)(Y10*8), Y9
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R8)(Y7*8), Y10
-	VMOVUPS     Y11, (R12)(DI*8)
-	VMOVUPS     Y8, 32(R12)(DI*8)
-	VMOVUPS     Y9, 64(R12)(DI*8)
-	VMOVUPS     Y10, 96(R12)(DI*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $16, DI
-	CMPQ        DI, R14
-	JLS         loop2
-	// memory.go:62: for i := range dst {
-	CMPQ        DI, SI
-	JLS         rare10
+	CMPQ        DX, R9
+	JCC         rare12
+	// memory.go:63: dst[i] = matrix[i*width]
+	TESTB       R12, R12
+	JEQ         rare12
 
 block3:
-	// memory.go:62: for i := range dst {
-	LEAQ        -3(BX), SI
-	TESTB       R11, R11
-	CMOVQNE     BX, SI
-	CMPQ        DI, SI
-	JCC         block5
-	// memory.go:62: for i := range dst {
-	LEAQ        -4(BX), R8
 	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVQ       width_arg+32(FP), X0
-	VPBROADCASTQ X0, Y0
-	VMOVUPS     data65<>(SB), Y1
-	VPMULUDQ    Y1, Y0, Y2
-	VPSRLQ      $32, Y0, Y0
-	VPMULUDQ    Y1, Y0, Y0
-	VPSLLQ      $32, Y0, Y0
-	VPADDQ      Y0, Y2, Y0
-	XORL        R10, R10
-	TESTQ       R9, R9
-	SETEQ       R10
-	LEAQ        -1(R9), R11
-	MOVQ        $0x7fffffffffffffff, R12
-	CMPQ        R11, R12
-	CMOVQCC     R12, R11
-	VMOVQ       R11, X1
-	VPBROADCASTQ X1, Y1
-	VPXOR       data69<>(SB), Y1, Y1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        matrix_ptr+16(FP), R12
-	MOVQ        width_arg+32(FP), R14
-	VPBROADCASTQ data70<>(SB), Y6
+	VPBROADCASTQ (R11)(AX*8), X0
+	VPINSRQ     $1, (R13)(AX*8), X0, X0
+	VPBROADCASTQ (R14)(AX*8), X1
+	VPINSRQ     $1, (CX)(AX*8), X1, X1
+	VINSERTF128 $1, X1, Y0, Y0
+	VMOVUPS     Y0, (R10)(BX*8)
+	// memory.go:62: for i := range dst {
+	ADDQ        $4, BX
+	CMPQ        BX, 0(SP)
+	JCS         loop1
+	JMP         block5
 
-loop4:
-	// memory.go:62: for i := range dst {
-	CMPQ        DI, R8
-	CMOVQCC     R8, DI
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        DI, R11
-	IMULQ       R14, R11
-	VMOVQ       R11, X2
-	VPBROADCASTQ X2, Y2
-	VPADDQ      Y0, Y2, Y2
-	TESTB       R10, R10
-	JNE         block5
-	// memory.go:63: dst[i] = matrix[i*width]
-	VPXOR       Y6, Y2, Y3
-	VPCMPGTQ    Y1, Y3, Y3
-	VTESTPD     Y3, Y3
-	JNE         block5
-	// memory.go:63: dst[i] = matrix[i*width]
-	VXORPS      X3, X3, X3
-	VPCMPEQD    Y4, Y4, Y4
-	VPGATHERQQ  Y4, (R12)(Y2*8), Y3
-	VMOVUPS     Y3, (R13)(DI*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JCS         loop4
+block4:
+	XORL        BX, BX
 
 block5:
 	// memory.go:62: for i := range dst {
-	CMPQ        DI, BX
+	CMPQ        BX, dst_len+8(FP)
 	JEQ         done9
 
 block6:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        matrix_ptr+16(FP), R12
-	MOVQ        width_arg+32(FP), R14
-	MOVQ        (TLS), CX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        matrix_ptr+16(FP), R11
+	MOVQ        width_arg+32(FP), R8
+	MOVQ        (TLS), DI
 
 loop7:
 	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(CX)
-	JLS         yield14
+	CMPQ        SP, 16(DI)
+	JLS         yield13
 
 block8:
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        DI, SI
-	IMULQ       R14, SI
-	CMPQ        SI, R9
-	JCC         done16
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      (R12)(SI*8), X0
-	CMPQ        DI, BX
+	MOVQ        BX, R12
+	IMULQ       R8, R12
+	CMPQ        R12, R9
 	JCC         done15
 	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      X0, (R13)(DI*8)
+	VMOVSD      (R11)(R12*8), X0
+	CMPQ        BX, SI
+	JCC         done14
+	// memory.go:63: dst[i] = matrix[i*width]
+	VMOVSD      X0, (R10)(BX*8)
 	// memory.go:62: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
+	ADDQ        $1, BX
+	CMPQ        BX, SI
 	JLT         loop7
 
 done9:
@@ -5187,194 +6315,126 @@ done9:
 	VZEROUPPER
 	RET
 
-rare10:
-	// memory.go:62: for i := range dst {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        DI, 168(SP)
-	VMOVUPS     Y3, 128(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y5, 64(SP)
-	VMOVUPS     Y4, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        SI, 176(SP)
-	MOVQ        R11, 160(SP)
+block10:
+	XORL        BX, BX
+	JMP         block6
+
+yield11:
+	MOVQ        BX, 8(SP)
+	MOVQ        CX, 56(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R13, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        SI, 16(SP)
+	MOVQ        56(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        8(SP), BX
 	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        width_arg+32(FP), R13
-	MOVQ        (TLS), R14
-	VPBROADCASTQ data70<>(SB), Y6
-	MOVQ        $0x7fffffffffffffff, R10
-	VMOVUPS     data65<>(SB), Y1
-	MOVQ        168(SP), DI
-	VMOVUPS     128(SP), Y3
-	VMOVUPS     96(SP), Y0
-	VMOVUPS     64(SP), Y5
-	VMOVUPS     32(SP), Y4
-	VMOVUPS     0(SP), Y2
-	MOVQ        176(SP), SI
-	MOVQ        160(SP), R11
-	JMP         loop1
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        matrix_ptr+16(FP), R11
+	MOVQ        (TLS), DI
+	MOVQ        56(SP), CX
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R13
+	MOVQ        32(SP), R12
+	MOVQ        24(SP), R8
+	MOVQ        16(SP), SI
+	JMP         block2
 
-rare11:
+rare12:
 	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVQ       R8, X3
-	VPBROADCASTQ X3, Y3
-	VPXOR       data69<>(SB), Y3, Y3
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        matrix_ptr+16(FP), R12
-	MOVQ        width_arg+32(FP), R14
-	MOVQ        (TLS), CX
-	VPBROADCASTQ data70<>(SB), Y6
-	XORL        R8, R8
+	VMOVQ       width_arg+32(FP), X0
+	VPBROADCASTQ X0, Y0
+	VPMULUDQ    data73<>(SB), Y0, Y1
+	VPSRLQ      $32, Y0, Y0
+	VPMULUDQ    data73<>(SB), Y0, Y0
+	VPSLLQ      $32, Y0, Y0
+	VPADDQ      Y0, Y1, Y0
+	VMOVQ       AX, X1
+	VPBROADCASTQ X1, Y1
+	VPADDQ      Y0, Y1, Y0
+	TESTQ       R9, R9
+	JEQ         block5
+	// memory.go:63: dst[i] = matrix[i*width]
+	LEAQ        -1(R9), DX
+	MOVQ        $0x7fffffffffffffff, R9
+	CMPQ        DX, R9
+	CMOVQCC     R9, DX
+	VMOVQ       DX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR       data74<>(SB), Y1, Y1
+	VPXOR       data74<>(SB), Y0, Y0
+	VPCMPGTQ    Y1, Y0, Y0
+	VTESTPD     Y0, Y0
+	JNE         rare16
+	MOVQ        matrix_len+24(FP), R9
+	JMP         block3
 
-loop12:
-	// memory.go:62: for i := range dst {
-	MOVQ        R8, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-
-loop13:
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        R8, DX
-	IMULQ       R14, DX
-	VMOVQ       DX, X7
-	VPBROADCASTQ X7, Y7
-	VPADDQ      Y2, Y7, Y8
-	VPADDQ      Y4, Y7, Y9
-	VPADDQ      Y5, Y7, Y10
-	VPADDQ      Y0, Y7, Y7
-	TESTB       DI, DI
-	JNE         rare17
-	// memory.go:63: dst[i] = matrix[i*width]
-	VPXOR       Y6, Y8, Y11
-	VPCMPGTQ    Y3, Y11, Y11
-	VPXOR       Y6, Y9, Y12
-	VPCMPGTQ    Y3, Y12, Y12
-	VPXOR       Y6, Y10, Y13
-	VPCMPGTQ    Y3, Y13, Y13
-	VPXOR       Y6, Y7, Y14
-	VPCMPGTQ    Y3, Y14, Y14
-	VPOR        Y12, Y11, Y11
-	VPOR        Y14, Y13, Y12
-	VPOR        Y12, Y11, Y11
-	VTESTPD     Y11, Y11
-	JNE         rare18
-	// memory.go:63: dst[i] = matrix[i*width]
-	VXORPS      X11, X11, X11
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R12)(Y8*8), Y11
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R12)(Y9*8), Y8
-	VXORPS      X9, X9, X9
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R12)(Y10*8), Y9
-	VXORPS      X10, X10, X10
-	VPCMPEQD    Y12, Y12, Y12
-	VPGATHERQQ  Y12, (R12)(Y7*8), Y10
-	VMOVUPS     Y11, (R13)(R8*8)
-	VMOVUPS     Y8, 32(R13)(R8*8)
-	VMOVUPS     Y9, 64(R13)(R8*8)
-	VMOVUPS     Y10, 96(R13)(R8*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $16, R8
-	CMPQ        R8, AX
-	JLS         loop13
-	// memory.go:62: for i := range dst {
-	CMPQ        R8, SI
-	JHI         rare19
-	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(CX)
-	JHI         loop12
-	MOVQ        R8, 168(SP)
-	VMOVUPS     Y3, 128(SP)
-	MOVQ        DI, 184(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y5, 64(SP)
-	VMOVUPS     Y4, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	MOVQ        SI, 176(SP)
-	MOVQ        R11, 160(SP)
+yield13:
+	MOVQ        BX, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        8(SP), BX
 	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        matrix_ptr+16(FP), R12
-	MOVQ        width_arg+32(FP), R14
-	MOVQ        (TLS), CX
-	VPBROADCASTQ data70<>(SB), Y6
-	MOVQ        $0x7fffffffffffffff, R10
-	VMOVUPS     data65<>(SB), Y1
-	MOVQ        168(SP), R8
-	VMOVUPS     128(SP), Y3
-	MOVQ        184(SP), DI
-	VMOVUPS     96(SP), Y0
-	VMOVUPS     64(SP), Y5
-	VMOVUPS     32(SP), Y4
-	VMOVUPS     0(SP), Y2
-	MOVQ        176(SP), SI
-	MOVQ        160(SP), R11
-	JMP         loop12
-
-yield14:
-	MOVQ        DI, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        168(SP), DI
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        matrix_ptr+16(FP), R12
-	MOVQ        width_arg+32(FP), R14
-	MOVQ        (TLS), CX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        matrix_ptr+16(FP), R11
+	MOVQ        width_arg+32(FP), R8
+	MOVQ        (TLS), DI
 	JMP         block8
 
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
+done14:
+	MOVL        $1, DI
+	MOVQ        DI, r0+40(FP)
+	MOVQ        BX, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        SI, r1+48(FP)
+done15:
+	MOVL        $1, DI
+	MOVQ        DI, r0+40(FP)
+	MOVQ        R12, r1+48(FP)
 	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
-rare17:
-	MOVQ        R8, DI
+rare16:
+	MOVQ        matrix_len+24(FP), R9
 	JMP         block5
-
-rare18:
-	MOVQ        R8, DI
-	JMP         block5
-
-rare19:
-	MOVQ        R8, DI
-	MOVQ        R12, R8
-	MOVQ        R13, R12
-	MOVQ        R14, R13
-	JMP         block3
 
 // func lanesColumnAVX512(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnAVX512(SB), NOSPLIT, $344-64
+TEXT ·lanesColumnAVX512(SB), NOSPLIT, $96-64
 	NO_LOCAL_POINTERS
 	// memory.go:62: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done13
 	// memory.go:62: for i := range dst {
 	MOVQ        dst_ptr+0(FP), SI
 	LEAQ        -1(BX), DI
@@ -5389,358 +6449,404 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $344-64
 	CMPQ        R10, SI
 	SETLE       DI
 	ORL         DI, R11
-	XORL        DI, DI
 	TESTB       R11, R11
-	JEQ         block6
+	JEQ         block14
 	// memory.go:62: for i := range dst {
-	CMPQ        BX, $32
-	JCS         block3
+	CMPQ        BX, $8
+	JCS         block4
 	// memory.go:62: for i := range dst {
-	LEAQ        -32(BX), SI
+	LEAQ        -8(BX), SI
 	// memory.go:63: dst[i] = matrix[i*width]
-	VPBROADCASTQ width_arg+32(FP), Z0
-	VXORPS      X1, X1, X1
-	VPMULLQ     data71<>(SB), Z0, Z1
-	VXORPS      X2, X2, X2
-	VPMULLQ     data72<>(SB), Z0, Z2
-	VXORPS      X3, X3, X3
-	VPMULLQ     data73<>(SB), Z0, Z3
-	VXORPS      X4, X4, X4
-	VPMULLQ     data74<>(SB), Z0, Z4
-	XORL        DI, DI
-	TESTQ       R9, R9
-	SETEQ       DI
-	LEAQ        -1(R9), R8
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ        width_arg+32(FP), DI
+	IMUL3Q      $7, DI, R8
+	MOVQ        $0x1000000000000, R10
+	LEAQ        (DI)(R10*1), R12
+	XORL        R13, R13
+	CMPQ        R12, data72<>(SB)
+	SETCS       R13
 	// memory.go:62: for i := range dst {
-	MOVQ        SI, R8
-	SHRQ        $5, R8
-	XORL        R11, R11
-	TESTQ       R9, R9
-	SETNE       R11
-	SHLQ        $5, R8
-	ADDQ        $32, R8
-	XORL        R12, R12
-	CMPQ        SI, R8
-	SETCS       R12
-	TESTB       R12, R11
-	JEQ         rare11
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        width_arg+32(FP), R12
-	XORL        DI, DI
+	LEAQ        -7(BX), R12
+	TESTB       R11, R11
+	CMOVQNE     BX, R12
+	// memory.go:63: dst[i] = matrix[i*width]
+	MOVQ        matrix_ptr+16(FP), R11
+	LEAQ        (R11)(DI*8), R14
+	MOVQ        DI, CX
+	SHLQ        $4, CX
+	ADDQ        R11, CX
+	IMUL3Q      $24, DI, AX
+	ADDQ        R11, AX
+	MOVQ        DI, DX
+	SHLQ        $5, DX
+	ADDQ        R11, DX
+	IMUL3Q      $40, DI, R10
+	ADDQ        R11, R10
+	IMUL3Q      $48, DI, BX
+	ADDQ        R11, BX
+	MOVQ        R12, 24(SP)
+	IMUL3Q      $56, DI, R12
+	ADDQ        R11, R12
+	MOVQ        R12, 40(SP)
+	MOVQ        BX, 32(SP)
+	MOVQ        SI, 0(SP)
+	MOVQ        (TLS), SI
+	KMOVQ       data75<>(SB), K1
+	VMOVUPS     data76<>(SB), Z0
+	XORL        BX, BX
+	PCALIGN     $64
 
 loop1:
 	// memory.go:62: for i := range dst {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        SI, R13
-	CMOVQCS     SI, R13
-	PCALIGN     $64
+	CMPQ        SP, 16(SI)
+	JLS         yield15
 
-loop2:
+block2:
+	MOVQ        0(SP), DI
+	CMPQ        BX, DI
+	CMOVQCC     DI, BX
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        DI, R14
-	IMULQ       R12, R14
-	VPBROADCASTQ R14, Z5
-	VPADDQ      Z1, Z5, Z6
-	VPADDQ      Z2, Z5, Z7
-	VPADDQ      Z3, Z5, Z8
-	VPADDQ      Z4, Z5, Z5
-	VPCMPUQ     $1, Z6, Z0, K1
-	VPCMPUQ     $1, Z7, Z0, K2
-	VPCMPUQ     $1, Z8, Z0, K3
-	VPCMPUQ     $1, Z5, Z0, K4
-	KORB        K2, K1, K1
-	KORB        K4, K3, K2
-	KORTESTB    K2, K1
-	JNE         block5
+	MOVQ        width_arg+32(FP), R9
+	IMULQ       BX, R9
+	LEAQ        (R9)(R8*1), R12
+	CMPQ        R9, matrix_len+24(FP)
+	JCC         rare16
 	// memory.go:63: dst[i] = matrix[i*width]
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R8)(Z6*8), K1, Z9
-	VXORPS      X6, X6, X6
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R8)(Z7*8), K1, Z6
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R8)(Z8*8), K1, Z7
-	VXORPS      X8, X8, X8
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R8)(Z5*8), K1, Z8
-	VMOVUPS     Z9, (R11)(DI*8)
-	VMOVUPS     Z6, 64(R11)(DI*8)
-	VMOVUPS     Z7, 128(R11)(DI*8)
-	VMOVUPS     Z8, 192(R11)(DI*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $32, DI
-	CMPQ        DI, R13
-	JLS         loop2
-	// memory.go:62: for i := range dst {
-	CMPQ        DI, SI
-	JLS         rare10
+	CMPQ        R12, matrix_len+24(FP)
+	JCC         rare16
+	// memory.go:63: dst[i] = matrix[i*width]
+	TESTB       R13, R13
+	JEQ         rare16
 
 block3:
-	// memory.go:62: for i := range dst {
-	CMPQ        DI, BX
-	JCC         block5
 	// memory.go:63: dst[i] = matrix[i*width]
-	VPBROADCASTQ width_arg+32(FP), Z0
-	VXORPS      X1, X1, X1
-	VPMULLQ     data71<>(SB), Z0, Z1
-	XORL        SI, SI
-	TESTQ       R9, R9
-	SETEQ       SI
-	LEAQ        -1(R9), R8
-	MOVQ        $0x7fffffffffffffff, R10
-	CMPQ        R8, R10
-	CMOVQCC     R10, R8
-	VPBROADCASTQ R8, Z0
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R13
-	MOVQ        $-1, R8
-	MOVL        $8, R10
+	VPBROADCASTQ (R11)(R9*8), X1
+	VPINSRQ     $1, (R14)(R9*8), X1, X1
+	VPBROADCASTQ (CX)(R9*8), X2
+	VPINSRQ     $1, (AX)(R9*8), X2, X2
+	VPBROADCASTQ (DX)(R9*8), X3
+	VPINSRQ     $1, (R10)(R9*8), X3, X3
+	MOVQ        32(SP), R12
+	VPBROADCASTQ (R12)(R9*8), X4
+	MOVQ        40(SP), R12
+	VPINSRQ     $1, (R12)(R9*8), X4, X4
+	VINSERTF32X4 $1, X2, Y1, Y1
+	VPERMT2PS   Z4, Z0, Z3
+	VBLENDMPS   Z3, Z1, K1, Z1
+	MOVQ        dst_ptr+0(FP), R9
+	VMOVUPS     Z1, (R9)(BX*8)
+	// memory.go:62: for i := range dst {
+	ADDQ        $8, BX
+	CMPQ        BX, 24(SP)
+	JCS         loop1
+	JMP         block5
 
-loop4:
-	// memory.go:62: for i := range dst {
-	MOVQ        BX, R14
-	SUBQ        DI, R14
-	CMPQ        R14, $8
-	CMOVQCC     R10, R14
-	SHLXQ       R14, R8, CX
-	NOTQ        CX
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        DI, AX
-	IMULQ       R13, AX
-	VPBROADCASTQ AX, Z2
-	VPADDQ      Z1, Z2, Z2
-	TESTB       SI, SI
-	JNE         block5
-	// memory.go:63: dst[i] = matrix[i*width]
-	KMOVB       CX, K1
-	VPCMPUQ     $1, Z2, Z0, K1, K2
-	KORTESTB    K2, K2
-	JNE         block5
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVDQU64.Z Z2, K1, Z2
-	VXORPS      X3, X3, X3
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R11)(Z2*8), K1, Z3
-	BZHIQ       R14, R8, CX
-	KMOVQ       CX, K1
-	VMOVDQU64   Z3, K1, (R12)(DI*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        R14, DI
-	CMPQ        DI, BX
-	JCS         loop4
+block4:
+	XORL        BX, BX
 
 block5:
 	// memory.go:62: for i := range dst {
-	CMPQ        DI, BX
-	JEQ         done9
-
-block6:
-	MOVQ        dst_ptr+0(FP), R12
+	CMPQ        BX, dst_len+8(FP)
+	JCC         block9
+	// memory.go:63: dst[i] = matrix[i*width]
+	MOVQ        width_arg+32(FP), DI
+	IMUL3Q      $7, DI, SI
+	MOVQ        $0x1000000000000, R10
+	LEAQ        (DI)(R10*1), R8
+	XORL        R9, R9
+	CMPQ        R8, data72<>(SB)
+	SETCS       R9
 	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R13
-	MOVQ        (TLS), R14
+	LEAQ        (R11)(DI*8), R8
+	MOVQ        DI, R10
+	SHLQ        $4, R10
+	ADDQ        R11, R10
+	IMUL3Q      $24, DI, R12
+	ADDQ        R11, R12
+	MOVQ        DI, R13
+	SHLQ        $5, R13
+	ADDQ        R11, R13
+	IMUL3Q      $40, DI, R14
+	ADDQ        R11, R14
+	IMUL3Q      $48, DI, CX
+	ADDQ        R11, CX
+	IMUL3Q      $56, DI, AX
+	ADDQ        R11, AX
+	MOVQ        AX, 16(SP)
+	MOVQ        CX, 8(SP)
+	MOVQ        R14, 0(SP)
+	KMOVQ       data75<>(SB), K1
+	VMOVUPS     data76<>(SB), Z0
 
-loop7:
+loop6:
 	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JLS         yield14
+	MOVQ        dst_len+8(FP), DI
+	SUBQ        BX, DI
+	CMPQ        DI, $8
+	CMOVQCC     data77<>(SB), DI
+	SHLXQ       DI, data7<>(SB), R14
+	NOTQ        R14
+	// memory.go:63: dst[i] = matrix[i*width]
+	MOVQ        width_arg+32(FP), CX
+	IMULQ       BX, CX
+	LEAQ        (CX)(SI*1), AX
+	CMPQ        CX, matrix_len+24(FP)
+	JCC         rare17
+	// memory.go:63: dst[i] = matrix[i*width]
+	CMPQ        AX, matrix_len+24(FP)
+	JCC         rare17
+	// memory.go:63: dst[i] = matrix[i*width]
+	TESTB       R9, R9
+	JEQ         rare17
+
+block7:
+	// memory.go:63: dst[i] = matrix[i*width]
+	KMOVB       R14, K2
+	KORTESTB    K2, K2
+	JCC         rare18
+	// memory.go:63: dst[i] = matrix[i*width]
+	VPBROADCASTQ (R11)(CX*8), X1
+	VPINSRQ     $1, (R8)(CX*8), X1, X1
+	VPBROADCASTQ (R10)(CX*8), X2
+	VPINSRQ     $1, (R12)(CX*8), X2, X2
+	VPBROADCASTQ (R13)(CX*8), X3
+	MOVQ        0(SP), R14
+	VPINSRQ     $1, (R14)(CX*8), X3, X3
+	MOVQ        8(SP), AX
+	VPBROADCASTQ (AX)(CX*8), X4
+	MOVQ        16(SP), DX
+	VPINSRQ     $1, (DX)(CX*8), X4, X4
+	VINSERTF32X4 $1, X2, Y1, Y1
+	VPERMT2PS   Z4, Z0, Z3
+	VBLENDMPS   Z3, Z1, K1, Z1
 
 block8:
+	BZHIQ       DI, data7<>(SB), CX
+	KMOVQ       CX, K2
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        DI, SI
-	IMULQ       R13, SI
-	CMPQ        SI, R9
-	JCC         done16
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      (R11)(SI*8), X0
-	CMPQ        DI, BX
-	JCC         done15
-	// memory.go:63: dst[i] = matrix[i*width]
-	VMOVSD      X0, (R12)(DI*8)
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVDQU64   Z1, K2, (CX)(BX*8)
 	// memory.go:62: for i := range dst {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop7
+	ADDQ        DI, BX
+	CMPQ        BX, dst_len+8(FP)
+	JCS         loop6
 
-done9:
+block9:
+	// memory.go:62: for i := range dst {
+	CMPQ        BX, dst_len+8(FP)
+	JEQ         done13
+
+block10:
+	MOVQ        matrix_len+24(FP), R10
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        matrix_ptr+16(FP), R11
+	MOVQ        width_arg+32(FP), R8
+	MOVQ        (TLS), SI
+
+loop11:
+	// memory.go:62: for i := range dst {
+	CMPQ        SP, 16(SI)
+	JLS         yield19
+
+block12:
+	// memory.go:63: dst[i] = matrix[i*width]
+	MOVQ        BX, R12
+	IMULQ       R8, R12
+	CMPQ        R12, R10
+	JCC         done21
+	// memory.go:63: dst[i] = matrix[i*width]
+	VMOVSD      (R11)(R12*8), X0
+	CMPQ        BX, DI
+	JCC         done20
+	// memory.go:63: dst[i] = matrix[i*width]
+	VMOVSD      X0, (R9)(BX*8)
+	// memory.go:62: for i := range dst {
+	ADDQ        $1, BX
+	CMPQ        BX, DI
+	JLT         loop11
+
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare10:
-	// memory.go:62: for i := range dst {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        DI, 320(SP)
-	VMOVUPS     Z0, 256(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        SI, 328(SP)
+block14:
+	XORL        BX, BX
+	JMP         block10
+
+yield15:
+	MOVQ        BX, 48(SP)
+	MOVQ        R10, 88(SP)
+	MOVQ        DX, 80(SP)
+	MOVQ        AX, 72(SP)
+	MOVQ        CX, 64(SP)
+	MOVQ        R14, 56(SP)
+	MOVQ        R13, 16(SP)
+	MOVQ        R8, 8(SP)
+	MOVQ        40(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        32(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 32(SP)
+	MOVQ        88(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        80(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 72(SP)
+	MOVQ        64(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 64(SP)
+	MOVQ        56(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        matrix_ptr+16(FP), R8
-	MOVQ        width_arg+32(FP), R12
-	MOVQ        (TLS), R13
-	MOVQ        $0x7fffffffffffffff, R10
-	MOVQ        320(SP), DI
-	VMOVUPS     256(SP), Z0
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        328(SP), SI
-	JMP         loop1
-
-rare11:
-	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        40(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        32(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 32(SP)
+	MOVQ        88(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        80(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 72(SP)
+	MOVQ        64(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 64(SP)
+	MOVQ        56(SP), BX
+	MOVQ        matrix_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
 	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R13
-	MOVQ        (TLS), R14
-	XORL        R8, R8
+	MOVQ        (TLS), SI
+	KMOVQ       data75<>(SB), K1
+	VMOVUPS     data76<>(SB), Z0
+	MOVQ        88(SP), R10
+	MOVQ        80(SP), DX
+	MOVQ        72(SP), AX
+	MOVQ        64(SP), CX
+	MOVQ        56(SP), R14
+	MOVQ        16(SP), R13
+	MOVQ        8(SP), R8
+	JMP         block2
 
-loop12:
-	// memory.go:62: for i := range dst {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        SI, CX
-	CMOVQCS     SI, CX
-
-loop13:
+rare16:
 	// memory.go:63: dst[i] = matrix[i*width]
-	MOVQ        R8, AX
-	IMULQ       R13, AX
-	VPBROADCASTQ AX, Z5
-	VPADDQ      Z1, Z5, Z6
-	VPADDQ      Z2, Z5, Z7
-	VPADDQ      Z3, Z5, Z8
-	VPADDQ      Z4, Z5, Z5
-	TESTB       DI, DI
-	JNE         rare17
+	VPBROADCASTQ width_arg+32(FP), Z1
+	VXORPS      X2, X2, X2
+	VPMULLQ     data78<>(SB), Z1, Z2
+	VPBROADCASTQ R9, Z1
+	VPADDQ      Z2, Z1, Z1
+	MOVQ        matrix_len+24(FP), R12
+	TESTQ       R12, R12
+	JEQ         block9
 	// memory.go:63: dst[i] = matrix[i*width]
-	VPCMPUQ     $1, Z6, Z0, K1
-	VPCMPUQ     $1, Z7, Z0, K2
-	VPCMPUQ     $1, Z8, Z0, K3
-	VPCMPUQ     $1, Z5, Z0, K4
-	KORB        K2, K1, K1
-	KORB        K4, K3, K2
-	KORTESTB    K2, K1
-	JNE         rare18
-	// memory.go:63: dst[i] = matrix[i*width]
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R11)(Z6*8), K1, Z9
-	VXORPS      X6, X6, X6
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R11)(Z7*8), K1, Z6
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R11)(Z8*8), K1, Z7
-	VXORPS      X8, X8, X8
-	KXNORQ      K0, K0, K1
-	VPGATHERQQ  (R11)(Z5*8), K1, Z8
-	VMOVUPS     Z9, (R12)(R8*8)
-	VMOVUPS     Z6, 64(R12)(R8*8)
-	VMOVUPS     Z7, 128(R12)(R8*8)
-	VMOVUPS     Z8, 192(R12)(R8*8)
-	// memory.go:62: for i := range dst {
-	ADDQ        $32, R8
-	CMPQ        R8, CX
-	JLS         loop13
-	// memory.go:62: for i := range dst {
-	CMPQ        R8, SI
-	JHI         rare19
-	// memory.go:62: for i := range dst {
-	CMPQ        SP, 16(R14)
-	JHI         loop12
-	MOVQ        R8, 320(SP)
-	VMOVUPS     Z0, 256(SP)
-	MOVQ        DI, 336(SP)
-	VMOVUPS     Z4, 192(SP)
-	VMOVUPS     Z3, 128(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        SI, 328(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R13
-	MOVQ        (TLS), R14
-	MOVQ        $0x7fffffffffffffff, R10
-	MOVQ        320(SP), R8
-	VMOVUPS     256(SP), Z0
-	MOVQ        336(SP), DI
-	VMOVUPS     192(SP), Z4
-	VMOVUPS     128(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     0(SP), Z1
-	MOVQ        328(SP), SI
-	JMP         loop12
-
-yield14:
-	MOVQ        DI, 320(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        320(SP), DI
-	MOVQ        matrix_len+24(FP), R9
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        matrix_ptr+16(FP), R11
-	MOVQ        width_arg+32(FP), R13
-	MOVQ        (TLS), R14
-	JMP         block8
-
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+40(FP)
-	MOVQ        DI, r1+48(FP)
-	MOVQ        BX, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        SI, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
-	VZEROUPPER
-	RET
-
-rare17:
-	MOVQ        R8, DI
-	JMP         block5
-
-rare18:
-	MOVQ        R8, DI
-	JMP         block5
-
-rare19:
-	MOVQ        R8, DI
-	MOVQ        R11, R8
-	MOVQ        R12, R11
-	MOVQ        R13, R12
+	ADDQ        $-1, R12
+	MOVQ        $0x7fffffffffffffff, DI
+	CMPQ        R12, DI
+	CMOVQCC     DI, R12
+	VPBROADCASTQ R12, Z2
+	VPCMPUQ     $1, Z1, Z2, K2
+	KORTESTB    K2, K2
+	JNE         block9
+	MOVQ        0(SP), DI
 	JMP         block3
 
+rare17:
+	// memory.go:63: dst[i] = matrix[i*width]
+	VPBROADCASTQ width_arg+32(FP), Z1
+	VXORPS      X2, X2, X2
+	VPMULLQ     data78<>(SB), Z1, Z2
+	VPBROADCASTQ CX, Z1
+	VPADDQ      Z2, Z1, Z1
+	MOVQ        matrix_len+24(FP), AX
+	TESTQ       AX, AX
+	JEQ         block9
+	// memory.go:63: dst[i] = matrix[i*width]
+	LEAQ        -1(AX), DX
+	MOVQ        $0x7fffffffffffffff, AX
+	CMPQ        DX, AX
+	CMOVQCC     AX, DX
+	VPBROADCASTQ DX, Z2
+	KMOVB       R14, K2
+	VPCMPUQ     $1, Z1, Z2, K2, K2
+	KORTESTB    K2, K2
+	JEQ         block7
+	JMP         block9
+
+rare18:
+	// memory.go:63: dst[i] = matrix[i*width]
+	VPBROADCASTQ width_arg+32(FP), Z1
+	VXORPS      X2, X2, X2
+	VPMULLQ     data78<>(SB), Z1, Z2
+	VPBROADCASTQ CX, Z1
+	VPADDQ.Z    Z2, Z1, K2, Z1
+	VXORPS      X2, X2, X2
+	KXNORQ      K0, K0, K2
+	VPGATHERQQ  (R11)(Z1*8), K2, Z2
+	MOVQ        16(SP), DX
+	MOVQ        8(SP), AX
+	MOVQ        0(SP), R14
+	VMOVAPS     Z2, Z1
+	JMP         block8
+
+yield19:
+	MOVQ        BX, 48(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        48(SP), BX
+	MOVQ        matrix_len+24(FP), R10
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        matrix_ptr+16(FP), R11
+	MOVQ        width_arg+32(FP), R8
+	MOVQ        (TLS), SI
+	JMP         block12
+
+done20:
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
+	MOVQ        BX, r1+48(FP)
+	MOVQ        DI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done21:
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
+	MOVQ        R12, r1+48(FP)
+	MOVQ        R10, r2+56(FP)
+	VZEROUPPER
+	RET
+
 // func lanesScaleAllAVX2(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScaleAllAVX2(SB), NOSPLIT, $64-48
+TEXT ·lanesScaleAllAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// memory.go:68: func scaleAll(v []vec.Float4, by vec.Float4) {
 	MOVQ        by_ptr+16(FP), BX
@@ -5748,168 +6854,219 @@ TEXT ·lanesScaleAllAVX2(SB), NOSPLIT, $64-48
 	// memory.go:69: for i := range v {
 	MOVQ        v_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done8
+	JLE         done10
 	// memory.go:69: for i := range v {
-	XORL        DI, DI
+	XORL        SI, SI
 	CMPQ        BX, $2
-	JCS         block5
-	// memory.go:69: for i := range v {
-	CMPQ        BX, $8
-	JCS         block3
-	// memory.go:69: for i := range v {
-	LEAQ        -8(BX), SI
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	VINSERTF128 $1, X0, Y0, Y1
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), Y2
-
-loop1:
-	// memory.go:69: for i := range v {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
-
-loop2:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        DI, R10
-	SHLQ        $4, R10
-	VMULPS      (R8)(R10*1), Y1, Y3
-	VADDPS      Y2, Y3, Y3
-	VMOVUPS     Y3, (R8)(R10*1)
-	VMULPS      32(R8)(R10*1), Y1, Y3
-	VADDPS      Y2, Y3, Y3
-	VMOVUPS     Y3, 32(R8)(R10*1)
-	VMULPS      64(R8)(R10*1), Y1, Y3
-	VADDPS      Y2, Y3, Y3
-	VMOVUPS     Y3, 64(R8)(R10*1)
-	VMULPS      96(R8)(R10*1), Y1, Y3
-	VADDPS      Y2, Y3, Y3
-	VMOVUPS     Y3, 96(R8)(R10*1)
-	// memory.go:69: for i := range v {
-	ADDQ        $8, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// memory.go:69: for i := range v {
-	CMPQ        DI, SI
-	JLS         rare9
-
-block3:
-	// memory.go:69: for i := range v {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $2
-	JCS         block5
+	JCS         block7
 	// memory.go:69: for i := range v {
 	LEAQ        -2(BX), SI
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ        BX, DI
+	SHLQ        $4, DI
 	VINSERTF128 $1, X0, Y0, Y1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), Y2
+	VMULPS      -32(R8)(DI*1), Y1, Y2
+	// memory.go:69: for i := range v {
+	XORL        R9, R9
+	CMPQ        BX, $8
+	JCS         block4
+	// memory.go:69: for i := range v {
+	CMPQ        BX, $64
+	JCC         rare11
 
-loop4:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        DI, R9
-	SHLQ        $4, R9
-	VMULPS      (R8)(R9*1), Y1, Y3
-	VADDPS      Y2, Y3, Y3
-	VMOVUPS     Y3, (R8)(R9*1)
+block1:
 	// memory.go:69: for i := range v {
-	ADDQ        $2, DI
-	CMPQ        DI, SI
-	JLS         loop4
+	LEAQ        -8(BX), R10
+	VBROADCASTSS data79<>(SB), Y5
 
-block5:
+loop2:
 	// memory.go:69: for i := range v {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	// memory.go:69: for i := range v {
-	CMPQ        DI, BX
-	JEQ         done8
-	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), X1
-
-loop6:
-	// memory.go:69: for i := range v {
-	MOVQ        DI, SI
-	ORQ         $0x3fff, SI
-	CMPQ        BX, SI
-	CMOVQLT     BX, SI
+	MOVQ        R9, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R10, R11
+	CMOVQCS     R10, R11
 	PCALIGN     $64
 
-loop7:
+loop3:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMPQ        DI, BX
-	JCC         done11
+	MOVQ        R9, R12
+	SHLQ        $4, R12
+	VMULPS      (R8)(R12*1), Y1, Y3
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     Y3, (R8)(R12*1)
+	VMULPS      32(R8)(R12*1), Y1, Y3
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     Y3, 32(R8)(R12*1)
+	VMULPS      64(R8)(R12*1), Y1, Y3
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     Y3, 64(R8)(R12*1)
+	VMULPS      96(R8)(R12*1), Y1, Y3
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     Y3, 96(R8)(R12*1)
+	// memory.go:69: for i := range v {
+	ADDQ        $8, R9
+	CMPQ        R9, R11
+	JLS         loop3
+	// memory.go:69: for i := range v {
+	CMPQ        R9, R10
+	JLS         rare13
+
+block4:
+	// memory.go:69: for i := range v {
+	MOVQ        BX, R10
+	SUBQ        R9, R10
+	CMPQ        R10, $3
+	JCS         block6
+	VBROADCASTSS data79<>(SB), Y5
+
+loop5:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	MOVQ        DI, R9
+	MOVQ        R9, R10
+	SHLQ        $4, R10
+	VMULPS      (R8)(R10*1), Y1, Y3
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     Y3, (R8)(R10*1)
+	// memory.go:69: for i := range v {
+	ADDQ        $2, R9
+	CMPQ        R9, SI
+	JCS         loop5
+
+block6:
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	VADDPS      data80<>(SB), Y2, Y1
+	VMOVUPS     Y1, -32(R8)(DI*1)
+	MOVQ        BX, SI
+
+block7:
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	CMPQ        SI, BX
+	JEQ         done10
+	MOVQ        v_ptr+0(FP), R8
+	VBROADCASTSS data79<>(SB), X1
+
+loop8:
+	// memory.go:69: for i := range v {
+	MOVQ        SI, DI
+	ORQ         $0x3fff, DI
+	CMPQ        BX, DI
+	CMOVQLT     BX, DI
+	PCALIGN     $64
+
+loop9:
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	CMPQ        SI, BX
+	JCC         done15
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	MOVQ        SI, R9
 	SHLQ        $4, R9
 	VMULPS      (R8)(R9*1), X0, X2
 	VADDPS      X1, X2, X2
 	VMOVUPS     X2, (R8)(R9*1)
 	// memory.go:69: for i := range v {
-	ADDQ        $1, DI
-	CMPQ        DI, SI
-	JLT         loop7
+	ADDQ        $1, SI
+	CMPQ        SI, DI
+	JLT         loop9
 	// memory.go:69: for i := range v {
-	CMPQ        DI, BX
-	JLT         rare10
+	CMPQ        SI, BX
+	JLT         rare14
 
-done8:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+rare11:
 	// memory.go:69: for i := range v {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 48(SP)
+	MOVQ        R8, R9
+	NEGQ        R9
+	ANDL        $31, R9
+	SHRQ        $4, R9
+	TESTQ       R9, R9
+	JEQ         rare12
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	VMULPS      (R8), Y1, Y3
+	MOVQ        R9, R10
+	SHLQ        $4, R10
+	VMULPS      (R8)(R10*1), Y1, Y4
+	VBROADCASTSS data79<>(SB), Y5
+	VADDPS      Y5, Y3, Y3
+	VMOVUPS     Y3, (R8)
+	VADDPS      Y5, Y4, Y3
+	VMOVUPS     Y3, (R8)(R10*1)
+	// memory.go:69: for i := range v {
+	ADDQ        $2, R9
+	JMP         block1
+
+rare12:
+	XORL        R9, R9
+	JMP         block1
+
+rare13:
+	// memory.go:69: for i := range v {
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $120
+	MOVQ        R9, 104(SP)
+	MOVQ        R10, 112(SP)
+	VMOVUPS     Y2, 32(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        SI, 56(SP)
-	VMOVUPS     X0, 32(SP)
+	MOVQ        DI, 96(SP)
+	MOVQ        SI, 88(SP)
+	VMOVUPS     X0, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+8(FP), BX
-	MOVQ        (TLS), R9
+	MOVQ        (TLS), R11
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), Y2
-	MOVQ        48(SP), DI
+	VBROADCASTSS data79<>(SB), Y5
+	MOVQ        104(SP), R9
+	MOVQ        112(SP), R10
+	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
-	MOVQ        56(SP), SI
-	VMOVUPS     32(SP), X0
-	JMP         loop1
+	MOVQ        96(SP), DI
+	MOVQ        88(SP), SI
+	VMOVUPS     64(SP), X0
+	ADJSP       $-120
+	POPQ        BP
+	JMP         loop2
 
-rare10:
+rare14:
 	// memory.go:69: for i := range v {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop6
-	MOVQ        DI, 48(SP)
-	VMOVUPS     X0, 32(SP)
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
+	JHI         loop8
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $120
+	MOVQ        SI, 80(SP)
+	VMOVUPS     X0, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+8(FP), BX
-	MOVQ        (TLS), R9
-	MOVQ        48(SP), DI
+	MOVQ        (TLS), R11
+	MOVQ        80(SP), SI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), X1
-	VMOVUPS     32(SP), X0
-	JMP         loop6
+	VBROADCASTSS data79<>(SB), X1
+	VMOVUPS     64(SP), X0
+	ADJSP       $-120
+	POPQ        BP
+	JMP         loop8
 
-done11:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
+done15:
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
 
 // func lanesScaleAllAVX512(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScaleAllAVX512(SB), NOSPLIT, $96-48
+TEXT ·lanesScaleAllAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// memory.go:68: func scaleAll(v []vec.Float4, by vec.Float4) {
 	MOVQ        by_ptr+16(FP), BX
@@ -5924,15 +7081,7 @@ TEXT ·lanesScaleAllAVX512(SB), NOSPLIT, $96-48
 	JCS         block4
 	// memory.go:69: for i := range v {
 	CMPQ        BX, $0x80
-	JCS         block1
-	// memory.go:69: for i := range v {
-	MOVQ        v_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	SHRQ        $4, SI
-	TESTQ       SI, SI
-	JNE         rare10
-	XORL        SI, SI
+	JCC         rare10
 
 block1:
 	// memory.go:69: for i := range v {
@@ -5940,7 +7089,7 @@ block1:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), Z2
+	VBROADCASTSS data79<>(SB), Z2
 
 loop2:
 	// memory.go:69: for i := range v {
@@ -5972,7 +7121,7 @@ loop3:
 	JLS         loop3
 	// memory.go:69: for i := range v {
 	CMPQ        SI, DI
-	JLS         rare11
+	JLS         rare12
 
 block4:
 	// memory.go:69: for i := range v {
@@ -5981,7 +7130,7 @@ block4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), Z2
+	VBROADCASTSS data79<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $4, DI
 
@@ -6012,7 +7161,7 @@ block6:
 	CMPQ        SI, BX
 	JEQ         done9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), X1
+	VBROADCASTSS data79<>(SB), X1
 
 loop7:
 	// memory.go:69: for i := range v {
@@ -6025,7 +7174,7 @@ loop7:
 loop8:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	CMPQ        SI, BX
-	JCC         done13
+	JCC         done14
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	MOVQ        SI, R9
 	SHLQ        $4, R9
@@ -6038,7 +7187,7 @@ loop8:
 	JLT         loop8
 	// memory.go:69: for i := range v {
 	CMPQ        SI, BX
-	JLT         rare12
+	JLT         rare13
 
 done9:
 	XORL        BX, BX
@@ -6047,24 +7196,38 @@ done9:
 	RET
 
 rare10:
+	// memory.go:69: for i := range v {
+	MOVQ        v_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $4, SI
+	TESTQ       SI, SI
+	JEQ         rare11
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	MOVQ        SI, DI
 	SHLQ        $2, DI
-	BZHIQ       DI, data64<>(SB), DI
+	BZHIQ       DI, data7<>(SB), DI
 	KMOVQ       DI, K1
 	MOVQ        v_ptr+0(FP), DI
 	VMOVDQU32.Z (DI), K1, Z1
 	VSHUFF32X4  $0, Z0, Z0, Z2
 	VMULPS      Z2, Z1, Z1
-	VADDPS.BCST data75<>(SB), Z1, Z1
+	VADDPS.BCST data79<>(SB), Z1, Z1
 	VMOVDQU32   Z1, K1, (DI)
 	JMP         block1
 
 rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// memory.go:69: for i := range v {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        SI, 80(SP)
 	VMOVUPS     Z1, 0(SP)
 	MOVQ        DI, 88(SP)
@@ -6074,18 +7237,23 @@ rare11:
 	MOVQ        v_len+8(FP), BX
 	MOVQ        (TLS), R9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), Z2
+	VBROADCASTSS data79<>(SB), Z2
 	MOVQ        80(SP), SI
 	VMOVUPS     0(SP), Z1
 	MOVQ        88(SP), DI
 	VMOVUPS     64(SP), X0
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop2
 
-rare12:
+rare13:
 	// memory.go:69: for i := range v {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop7
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        SI, 80(SP)
 	VMOVUPS     X0, 64(SP)
 	VZEROUPPER
@@ -6094,11 +7262,13 @@ rare12:
 	MOVQ        (TLS), R9
 	MOVQ        80(SP), SI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data75<>(SB), X1
+	VBROADCASTSS data79<>(SB), X1
 	VMOVUPS     64(SP), X0
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop7
 
-done13:
+done14:
 	MOVL        $1, DI
 	MOVQ        DI, r0+24(FP)
 	MOVQ        SI, r1+32(FP)
@@ -6107,17 +7277,17 @@ done13:
 	RET
 
 // func lanesSquaredLengthsAVX2(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSquaredLengthsAVX2(SB), NOSPLIT, $32-56
+TEXT ·lanesSquaredLengthsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// memory.go:76: for i := range v {
 	MOVQ        v_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done13
 	// memory.go:76: for i := range v {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block10
 	// memory.go:76: for i := range v {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -6140,227 +7310,393 @@ TEXT ·lanesSquaredLengthsAVX2(SB), NOSPLIT, $32-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R12, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block8
-	// memory.go:76: for i := range v {
-	CMPQ        DI, $4
-	JCS         block7
+	ORL         R10, R12
+	TESTB       R12, R12
+	JEQ         block14
 	// memory.go:76: for i := range v {
 	CMPQ        DI, $8
-	JCS         block5
+	JCS         block7
 	// memory.go:76: for i := range v {
-	CMPQ        DI, $16
-	JCS         block3
-	// memory.go:76: for i := range v {
-	LEAQ        -16(DI), R8
-	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        -8(DI), R8
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	IMUL3Q      $12, DI, R9
 	MOVQ        v_ptr+16(FP), R10
+	VMOVUPS     -96(R10)(R9*1), X0
+	VINSERTF128 $1, -48(R10)(R9*1), Y0, Y0
+	VMOVUPS     -80(R10)(R9*1), X1
+	VINSERTF128 $1, -32(R10)(R9*1), Y1, Y1
+	VMOVUPS     -64(R10)(R9*1), X2
+	VINSERTF128 $1, -16(R10)(R9*1), Y2, Y2
+	VBLENDPS    $0x44, Y1, Y0, Y3
+	VBLENDPS    $34, Y2, Y3, Y3
+	VPERMILPS   $0x6c, Y3, Y3
+	VBLENDPS    $34, Y0, Y1, Y4
+	VBLENDPS    $0x44, Y2, Y4, Y4
+	VPERMILPS   $0xb1, Y4, Y4
+	VBLENDPS    $0x44, Y0, Y1, Y0
+	VBLENDPS    $0x66, Y0, Y2, Y0
+	VPERMILPS   $0xc6, Y0, Y0
+	VMULPS      Y3, Y3, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y0, Y0, Y0
+	VADDPS      Y2, Y1, Y1
+	VADDPS      Y0, Y1, Y0
+	// memory.go:76: for i := range v {
+	XORL        R9, R9
+	CMPQ        DI, $17
+	JCS         block4
+	// memory.go:76: for i := range v {
+	CMPQ        DI, $0x100
+	JCC         rare15
 
-loop1:
+block1:
+	// memory.go:76: for i := range v {
+	LEAQ        -16(DI), R11
+	MOVQ        dst_ptr+0(FP), R12
+
+loop2:
 	// memory.go:76: for i := range v {
 	MOVQ        R9, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
-loop2:
+loop3:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
 	IMUL3Q      $12, R9, R14
-	VMOVUPS     (R10)(R14*1), X0
-	VINSERTF128 $1, 48(R10)(R14*1), Y0, Y0
-	VMOVUPS     16(R10)(R14*1), X1
-	VINSERTF128 $1, 64(R10)(R14*1), Y1, Y1
-	VMOVUPS     32(R10)(R14*1), X2
-	VINSERTF128 $1, 80(R10)(R14*1), Y2, Y2
-	VBLENDPS    $0x44, Y1, Y0, Y3
-	VBLENDPS    $34, Y2, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VBLENDPS    $34, Y0, Y1, Y4
-	VBLENDPS    $0x44, Y2, Y4, Y4
-	VPERMILPS   $0xb1, Y4, Y4
-	VBLENDPS    $0x44, Y0, Y1, Y0
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VMULPS      Y3, Y3, Y1
+	VMOVUPS     (R10)(R14*1), X1
+	VINSERTF128 $1, 48(R10)(R14*1), Y1, Y1
+	VMOVUPS     16(R10)(R14*1), X2
+	VINSERTF128 $1, 64(R10)(R14*1), Y2, Y2
+	VMOVUPS     32(R10)(R14*1), X3
+	VINSERTF128 $1, 80(R10)(R14*1), Y3, Y3
+	VBLENDPS    $0x44, Y2, Y1, Y4
+	VBLENDPS    $34, Y3, Y4, Y4
+	VPERMILPS   $0x6c, Y4, Y4
+	VBLENDPS    $34, Y1, Y2, Y5
+	VBLENDPS    $0x44, Y3, Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y5
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y3, Y1
+	VPERMILPS   $0xc6, Y1, Y1
 	VMULPS      Y4, Y4, Y2
-	VMULPS      Y0, Y0, Y0
-	VADDPS      Y2, Y1, Y1
-	VADDPS      Y0, Y1, Y0
-	VMOVUPS     Y0, (R11)(R9*4)
-	VMOVUPS     96(R10)(R14*1), X0
-	VINSERTF128 $1, 144(R10)(R14*1), Y0, Y0
-	VMOVUPS     112(R10)(R14*1), X1
-	VINSERTF128 $1, 160(R10)(R14*1), Y1, Y1
-	VMOVUPS     128(R10)(R14*1), X2
-	VINSERTF128 $1, 176(R10)(R14*1), Y2, Y2
-	VBLENDPS    $0x44, Y1, Y0, Y3
-	VBLENDPS    $34, Y2, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VBLENDPS    $34, Y0, Y1, Y4
-	VBLENDPS    $0x44, Y2, Y4, Y4
-	VPERMILPS   $0xb1, Y4, Y4
-	VBLENDPS    $0x44, Y0, Y1, Y0
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VMULPS      Y3, Y3, Y1
+	VMULPS      Y5, Y5, Y3
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VADDPS      Y1, Y2, Y1
+	VMOVUPS     Y1, (R12)(R9*4)
+	VMOVUPS     96(R10)(R14*1), X1
+	VINSERTF128 $1, 144(R10)(R14*1), Y1, Y1
+	VMOVUPS     112(R10)(R14*1), X2
+	VINSERTF128 $1, 160(R10)(R14*1), Y2, Y2
+	VMOVUPS     128(R10)(R14*1), X3
+	VINSERTF128 $1, 176(R10)(R14*1), Y3, Y3
+	VBLENDPS    $0x44, Y2, Y1, Y4
+	VBLENDPS    $34, Y3, Y4, Y4
+	VPERMILPS   $0x6c, Y4, Y4
+	VBLENDPS    $34, Y1, Y2, Y5
+	VBLENDPS    $0x44, Y3, Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y5
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y3, Y1
+	VPERMILPS   $0xc6, Y1, Y1
 	VMULPS      Y4, Y4, Y2
-	VMULPS      Y0, Y0, Y0
-	VADDPS      Y2, Y1, Y1
-	VADDPS      Y0, Y1, Y0
-	VMOVUPS     Y0, 32(R11)(R9*4)
+	VMULPS      Y5, Y5, Y3
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VADDPS      Y1, Y2, Y1
+	VMOVUPS     Y1, 32(R12)(R9*4)
 	// memory.go:76: for i := range v {
 	ADDQ        $16, R9
 	CMPQ        R9, R13
-	JLS         loop2
+	JCS         loop3
 	// memory.go:76: for i := range v {
-	CMPQ        R9, R8
-	JLS         rare12
+	CMPQ        R9, R11
+	JCS         rare21
 
-block3:
+block4:
 	// memory.go:76: for i := range v {
-	LEAQ        -7(DI), R8
-	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block5
-	// memory.go:76: for i := range v {
-	LEAQ        -8(DI), R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+16(FP), R11
+	MOVQ        DI, R11
+	SUBQ        R9, R11
+	CMPQ        R11, $9
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R12
 
-loop4:
-	// memory.go:76: for i := range v {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
+loop5:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, R14
-	VMOVUPS     (R11)(R14*1), X0
-	VINSERTF128 $1, 48(R11)(R14*1), Y0, Y0
-	VMOVUPS     16(R11)(R14*1), X1
-	VINSERTF128 $1, 64(R11)(R14*1), Y1, Y1
-	VMOVUPS     32(R11)(R14*1), X2
-	VINSERTF128 $1, 80(R11)(R14*1), Y2, Y2
-	VBLENDPS    $0x44, Y1, Y0, Y3
-	VBLENDPS    $34, Y2, Y3, Y3
-	VPERMILPS   $0x6c, Y3, Y3
-	VBLENDPS    $34, Y0, Y1, Y4
-	VBLENDPS    $0x44, Y2, Y4, Y4
-	VPERMILPS   $0xb1, Y4, Y4
-	VBLENDPS    $0x44, Y0, Y1, Y0
-	VBLENDPS    $0x66, Y0, Y2, Y0
-	VPERMILPS   $0xc6, Y0, Y0
-	VMULPS      Y3, Y3, Y1
+	IMUL3Q      $12, R9, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VINSERTF128 $1, 48(R10)(R11*1), Y1, Y1
+	VMOVUPS     16(R10)(R11*1), X2
+	VINSERTF128 $1, 64(R10)(R11*1), Y2, Y2
+	VMOVUPS     32(R10)(R11*1), X3
+	VINSERTF128 $1, 80(R10)(R11*1), Y3, Y3
+	VBLENDPS    $0x44, Y2, Y1, Y4
+	VBLENDPS    $34, Y3, Y4, Y4
+	VPERMILPS   $0x6c, Y4, Y4
+	VBLENDPS    $34, Y1, Y2, Y5
+	VBLENDPS    $0x44, Y3, Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y5
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y3, Y1
+	VPERMILPS   $0xc6, Y1, Y1
 	VMULPS      Y4, Y4, Y2
-	VMULPS      Y0, Y0, Y0
-	VADDPS      Y2, Y1, Y1
-	VADDPS      Y0, Y1, Y0
-	VMOVUPS     Y0, (R13)(R9*4)
+	VMULPS      Y5, Y5, Y3
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VADDPS      Y1, Y2, Y1
+	VMOVUPS     Y1, (R12)(R9*4)
 	// memory.go:76: for i := range v {
 	ADDQ        $8, R9
 	CMPQ        R9, R8
-	JCS         loop4
+	JCS         loop5
 
-block5:
-	// memory.go:76: for i := range v {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// memory.go:76: for i := range v {
-	LEAQ        -4(DI), R8
-	LEAQ        -3(DI), R10
-	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+16(FP), R11
-	VMOVUPS     data43<>(SB), Y2
-	VMOVUPS     data76<>(SB), Y1
-	VMOVUPS     data77<>(SB), Y0
-
-loop6:
-	// memory.go:76: for i := range v {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+block6:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, DI
-	VMOVUPS     (R11)(DI*1), Y3
-	VMOVUPS     32(R11)(DI*1), X4
-	VPERMPS     Y3, Y0, Y5
-	VPERMPS     Y4, Y1, Y6
-	VBLENDPS    $0x88, Y6, Y5, Y5
-	VBLENDPS    $9, Y4, Y3, Y3
-	VPERMPS     Y3, Y2, Y3
-	VMULPS      Y5, Y5, Y4
-	VMULPS      Y3, Y3, Y3
-	VEXTRACTF128 $1, Y4, X5
-	VADDPS      X5, X4, X4
-	VADDPS      X3, X4, X3
-	VMOVUPS     X3, (R13)(R9*4)
-	// memory.go:76: for i := range v {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop6
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*4)
+	JMP         block9
 
 block7:
-	// memory.go:76: for i := range v {
-	CMPQ        R9, BX
-	JEQ         done11
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	CMPQ        DI, $4
+	JCS         block8
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	MOVQ        v_ptr+16(FP), R10
+	VMOVUPS     (R10), Y0
+	VMOVUPS     32(R10), X1
+	VMOVUPS     data81<>(SB), Y2
+	VPERMPS     Y0, Y2, Y3
+	VMOVUPS     data82<>(SB), Y4
+	VPERMPS     Y1, Y4, Y5
+	VBLENDPS    $0x88, Y5, Y3, Y3
+	VBLENDPS    $9, Y1, Y0, Y0
+	VMOVUPS     data54<>(SB), Y1
+	VPERMPS     Y0, Y1, Y0
+	VMULPS      Y3, Y3, Y3
+	VMULPS      Y0, Y0, Y0
+	VEXTRACTF128 $1, Y3, X5
+	VADDPS      X5, X3, X3
+	IMUL3Q      $12, DI, R8
+	VMOVUPS     -48(R10)(R8*1), Y5
+	VMOVUPS     -16(R10)(R8*1), X6
+	VPERMPS     Y5, Y2, Y2
+	VPERMPS     Y6, Y4, Y4
+	VBLENDPS    $0x88, Y4, Y2, Y2
+	VBLENDPS    $9, Y6, Y5, Y4
+	VPERMPS     Y4, Y1, Y1
+	VMULPS      Y2, Y2, Y2
+	VMULPS      Y1, Y1, Y1
+	VEXTRACTF128 $1, Y2, X4
+	VADDPS      X4, X2, X2
+	VADDPS      X0, X3, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VADDPS      X1, X2, X0
+	VMOVUPS     X0, -16(R12)(DI*4)
+	JMP         block9
 
 block8:
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+16(FP), R11
+	XORL        DI, DI
 
-loop9:
+block9:
 	// memory.go:76: for i := range v {
-	MOVQ        R9, DI
-	ORQ         $0x3fff, DI
-	CMPQ        BX, DI
-	CMOVQLT     BX, DI
+	CMPQ        DI, BX
+	JEQ         done13
+
+block10:
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        v_ptr+16(FP), R10
+
+loop11:
+	// memory.go:76: for i := range v {
+	MOVQ        DI, R8
+	ORQ         $0x3fff, R8
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
 	PCALIGN     $64
 
-loop10:
+loop12:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMPQ        R9, BX
-	JCC         done15
+	CMPQ        DI, BX
+	JCC         done24
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, R8
-	VMOVSD      (R11)(R8*1), X0
-	VPINSRD     $2, 8(R11)(R8*1), X0, X0
+	IMUL3Q      $12, DI, R9
+	VMOVSD      (R10)(R9*1), X0
+	VPINSRD     $2, 8(R10)(R9*1), X0, X0
 	VMULPS      X0, X0, X0
 	VPERMILPS   $1, X0, X1
 	VADDPS      X1, X0, X1
 	VPERMILPS   $2, X0, X0
 	VADDPS      X0, X1, X0
-	CMPQ        R9, SI
-	JCC         done14
+	CMPQ        DI, SI
+	JCC         done23
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	VMOVSS      X0, (R13)(R9*4)
+	VMOVSS      X0, (R12)(DI*4)
 	// memory.go:76: for i := range v {
-	ADDQ        $1, R9
-	CMPQ        R9, DI
-	JLT         loop10
+	ADDQ        $1, DI
+	CMPQ        DI, R8
+	JLT         loop12
 	// memory.go:76: for i := range v {
-	CMPQ        R9, BX
-	JLT         rare13
+	CMPQ        DI, BX
+	JLT         rare22
 
-done11:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+block14:
+	XORL        DI, DI
+	JMP         block10
+
+rare15:
 	// memory.go:76: for i := range v {
+	MOVQ        dst_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $31, R9
+	SHRQ        $2, R9
+	TESTQ       R9, R9
+	JEQ         rare16
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	VMOVUPS     (R10), X1
+	VINSERTF128 $1, 48(R10), Y1, Y1
+	VMOVUPS     16(R10), X2
+	VINSERTF128 $1, 64(R10), Y2, Y2
+	VMOVUPS     32(R10), X3
+	VINSERTF128 $1, 80(R10), Y3, Y3
+	VBLENDPS    $0x44, Y2, Y1, Y4
+	VBLENDPS    $34, Y3, Y4, Y4
+	VPERMILPS   $0x6c, Y4, Y4
+	VBLENDPS    $34, Y1, Y2, Y5
+	VBLENDPS    $0x44, Y3, Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y5
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y3, Y1
+	VPERMILPS   $0xc6, Y1, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y5, Y5, Y3
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	IMUL3Q      $12, R9, R11
+	VMOVUPS     (R10)(R11*1), X3
+	VINSERTF128 $1, 48(R10)(R11*1), Y3, Y3
+	VMOVUPS     16(R10)(R11*1), X4
+	VINSERTF128 $1, 64(R10)(R11*1), Y4, Y4
+	VMOVUPS     32(R10)(R11*1), X5
+	VINSERTF128 $1, 80(R10)(R11*1), Y5, Y5
+	VBLENDPS    $0x44, Y4, Y3, Y6
+	VBLENDPS    $34, Y5, Y6, Y6
+	VPERMILPS   $0x6c, Y6, Y6
+	VBLENDPS    $34, Y3, Y4, Y7
+	VBLENDPS    $0x44, Y5, Y7, Y7
+	VPERMILPS   $0xb1, Y7, Y7
+	VBLENDPS    $0x44, Y3, Y4, Y3
+	VBLENDPS    $0x66, Y3, Y5, Y3
+	VPERMILPS   $0xc6, Y3, Y3
+	VMULPS      Y6, Y6, Y4
+	VMULPS      Y7, Y7, Y5
+	VMULPS      Y3, Y3, Y3
+	VADDPS      Y5, Y4, Y4
+	VADDPS      Y1, Y2, Y1
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y1, (R11)
+	VADDPS      Y3, Y4, Y1
+	VMOVUPS     Y1, (R11)(R9*4)
+	// memory.go:76: for i := range v {
+	ADDQ        $8, R9
+	JMP         rare17
+
+rare16:
+	XORL        R9, R9
+
+rare17:
+	// memory.go:76: for i := range v {
+	CMPQ        DI, $0x180000
+	JCS         block1
+	// memory.go:76: for i := range v {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R9*4), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// memory.go:76: for i := range v {
+	LEAQ        -48(DI), R12
 	MOVQ        (TLS), R13
+
+loop18:
+	// memory.go:76: for i := range v {
+	MOVQ        R9, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+
+loop19:
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	IMUL3Q      $12, R9, CX
+	VMOVUPS     (R10)(CX*1), X1
+	VINSERTF128 $1, 48(R10)(CX*1), Y1, Y1
+	VMOVUPS     16(R10)(CX*1), X2
+	VINSERTF128 $1, 64(R10)(CX*1), Y2, Y2
+	VMOVUPS     32(R10)(CX*1), X3
+	VINSERTF128 $1, 80(R10)(CX*1), Y3, Y3
+	VBLENDPS    $0x44, Y2, Y1, Y4
+	VBLENDPS    $34, Y3, Y4, Y4
+	VPERMILPS   $0x6c, Y4, Y4
+	VBLENDPS    $34, Y1, Y2, Y5
+	VBLENDPS    $0x44, Y3, Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y5
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y3, Y1
+	VPERMILPS   $0xc6, Y1, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y5, Y5, Y3
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VADDPS      Y1, Y2, Y1
+	VMOVNTPS    Y1, (R11)(R9*4)
+	VMOVUPS     96(R10)(CX*1), X1
+	VINSERTF128 $1, 144(R10)(CX*1), Y1, Y1
+	VMOVUPS     112(R10)(CX*1), X2
+	VINSERTF128 $1, 160(R10)(CX*1), Y2, Y2
+	VMOVUPS     128(R10)(CX*1), X3
+	VINSERTF128 $1, 176(R10)(CX*1), Y3, Y3
+	VBLENDPS    $0x44, Y2, Y1, Y4
+	VBLENDPS    $34, Y3, Y4, Y4
+	VPERMILPS   $0x6c, Y4, Y4
+	VBLENDPS    $34, Y1, Y2, Y5
+	VBLENDPS    $0x44, Y3, Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y5
+	VBLENDPS    $0x44, Y1, Y2, Y1
+	VBLENDPS    $0x66, Y1, Y3, Y1
+	VPERMILPS   $0xc6, Y1, Y1
+	VMULPS      Y4, Y4, Y2
+	VMULPS      Y5, Y5, Y3
+	VMULPS      Y1, Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VADDPS      Y1, Y2, Y1
+	VMOVNTPS    Y1, 32(R11)(R9*4)
+	// memory.go:76: for i := range v {
+	ADDQ        $16, R9
+	CMPQ        R9, R14
+	JLS         loop19
+	// memory.go:76: for i := range v {
+	CMPQ        R9, R12
+	JHI         rare20
+	// memory.go:76: for i := range v {
 	CMPQ        SP, 16(R13)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R12, 16(SP)
-	MOVQ        DI, 8(SP)
+	JHI         loop18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R9, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
@@ -6368,56 +7704,98 @@ rare12:
 	MOVQ        (TLS), R13
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	MOVQ        0(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), R12
-	MOVQ        8(SP), DI
-	JMP         loop1
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop18
 
-rare13:
+rare20:
 	// memory.go:76: for i := range v {
-	MOVQ        (TLS), DI
-	CMPQ        SP, 16(DI)
-	JHI         loop9
-	MOVQ        R9, 0(SP)
+	SFENCE
+	JMP         block1
+
+rare21:
+	// memory.go:76: for i := range v {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R9, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        0(SP), R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        v_ptr+16(FP), R11
-	JMP         loop9
+	MOVQ        (TLS), R13
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        v_ptr+16(FP), R10
+	MOVQ        48(SP), R9
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
 
-done14:
+rare22:
+	// memory.go:76: for i := range v {
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop11
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        v_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        (TLS), R13
+	MOVQ        32(SP), DI
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        v_ptr+16(FP), R10
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop11
+
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesSquaredLengthsAVX512(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSquaredLengthsAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesSquaredLengthsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// memory.go:76: for i := range v {
 	MOVQ        v_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done10
 	// memory.go:76: for i := range v {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block6
+	JLS         block7
 	// memory.go:76: for i := range v {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -6441,189 +7819,300 @@ TEXT ·lanesSquaredLengthsAVX512(SB), NOSPLIT, $24-56
 	CMPQ        R8, R9
 	SETLE       R10
 	ORL         R10, R12
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTB       R12, R12
-	JEQ         block6
+	JEQ         block7
 	// memory.go:76: for i := range v {
 	TESTQ       DI, DI
-	JLS         block5
+	JLS         block6
 	// memory.go:76: for i := range v {
 	CMPQ        DI, $32
-	JCS         block3
+	JCS         block4
 	// memory.go:76: for i := range v {
-	LEAQ        -32(DI), R8
+	CMPQ        DI, $0x200
+	JCC         rare11
+
+block1:
+	// memory.go:76: for i := range v {
+	LEAQ        -32(DI), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z2
-	KMOVQ       data53<>(SB), K3
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data54<>(SB), Z1
-	KMOVQ       data47<>(SB), K2
-	VMOVUPS     data55<>(SB), Z0
-
-loop1:
-	// memory.go:76: for i := range v {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	VMOVUPS     data60<>(SB), Z1
+	KMOVQ       data61<>(SB), K3
+	KMOVQ       data56<>(SB), K1
+	VMOVUPS     data62<>(SB), Z6
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data63<>(SB), Z4
 
 loop2:
-	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, R13
-	VMOVUPS     (R10)(R13*1), Z3
-	VMOVUPS     64(R10)(R13*1), Z4
-	VMOVUPS     128(R10)(R13*1), Z5
-	VBLENDMPS   Z4, Z3, K1, Z6
-	VBLENDMPS   Z5, Z6, K2, Z6
-	VPERMPS     Z6, Z0, Z6
-	VBLENDMPS   Z3, Z4, K2, Z7
-	VBLENDMPS   Z5, Z7, K1, Z7
-	VPERMPS     Z7, Z1, Z7
-	VBLENDMPS   Z3, Z4, K1, Z3
-	VBLENDMPS   Z3, Z5, K3, Z3
-	VPERMPS     Z3, Z2, Z3
-	VMULPS      Z6, Z6, Z4
-	VMULPS      Z7, Z7, Z5
-	VMULPS      Z3, Z3, Z3
-	VADDPS      Z5, Z4, Z4
-	VADDPS      Z3, Z4, Z3
-	VMOVUPS     Z3, (R11)(R9*4)
-	VMOVUPS     192(R10)(R13*1), Z3
-	VMOVUPS     256(R10)(R13*1), Z4
-	VMOVUPS     320(R10)(R13*1), Z5
-	VBLENDMPS   Z4, Z3, K1, Z6
-	VBLENDMPS   Z5, Z6, K2, Z6
-	VPERMPS     Z6, Z0, Z6
-	VBLENDMPS   Z3, Z4, K2, Z7
-	VBLENDMPS   Z5, Z7, K1, Z7
-	VPERMPS     Z7, Z1, Z7
-	VBLENDMPS   Z3, Z4, K1, Z3
-	VBLENDMPS   Z3, Z5, K3, Z3
-	VPERMPS     Z3, Z2, Z3
-	VMULPS      Z6, Z6, Z4
-	VMULPS      Z7, Z7, Z5
-	VMULPS      Z3, Z3, Z3
-	VADDPS      Z5, Z4, Z4
-	VADDPS      Z3, Z4, Z3
-	VMOVUPS     Z3, 64(R11)(R9*4)
 	// memory.go:76: for i := range v {
-	ADDQ        $32, R9
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
 	CMPQ        R9, R12
-	JLS         loop2
-	// memory.go:76: for i := range v {
-	CMPQ        R9, R8
-	JLS         rare10
+	CMOVQCS     R9, R12
+	PCALIGN     $64
 
-block3:
+loop3:
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	IMUL3Q      $12, R8, R13
+	VMOVUPS     (R10)(R13*1), Z0
+	VMOVUPS     64(R10)(R13*1), Z2
+	VMOVUPS     128(R10)(R13*1), Z3
+	VBLENDMPS   Z2, Z0, K1, Z5
+	VBLENDMPS   Z3, Z5, K2, Z5
+	VPERMPS     Z5, Z4, Z5
+	VBLENDMPS   Z0, Z2, K2, Z7
+	VBLENDMPS   Z3, Z7, K1, Z7
+	VPERMPS     Z7, Z6, Z7
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VBLENDMPS   Z0, Z3, K3, Z0
+	VPERMPS     Z0, Z1, Z0
+	VMULPS      Z5, Z5, Z2
+	VMULPS      Z7, Z7, Z3
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z0, Z2, Z0
+	VMOVUPS     Z0, (R11)(R8*4)
+	VMOVUPS     192(R10)(R13*1), Z0
+	VMOVUPS     256(R10)(R13*1), Z2
+	VMOVUPS     320(R10)(R13*1), Z3
+	VBLENDMPS   Z2, Z0, K1, Z5
+	VBLENDMPS   Z3, Z5, K2, Z5
+	VPERMPS     Z5, Z4, Z5
+	VBLENDMPS   Z0, Z2, K2, Z7
+	VBLENDMPS   Z3, Z7, K1, Z7
+	VPERMPS     Z7, Z6, Z7
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VBLENDMPS   Z0, Z3, K3, Z0
+	VPERMPS     Z0, Z1, Z0
+	VMULPS      Z5, Z5, Z2
+	VMULPS      Z7, Z7, Z3
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z0, Z2, Z0
+	VMOVUPS     Z0, 64(R11)(R8*4)
 	// memory.go:76: for i := range v {
-	CMPQ        R9, DI
-	JCC         block5
+	ADDQ        $32, R8
+	CMPQ        R8, R12
+	JLS         loop3
+	// memory.go:76: for i := range v {
+	CMPQ        R8, R9
+	JLS         rare17
+
+block4:
+	// memory.go:76: for i := range v {
+	CMPQ        R8, DI
+	JCC         block6
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	MOVQ        $-1, R8
-	VMOVUPS     data52<>(SB), Z2
-	KMOVQ       data53<>(SB), K3
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data54<>(SB), Z1
-	KMOVQ       data47<>(SB), K2
-	VMOVUPS     data55<>(SB), Z0
+	MOVQ        $-1, R9
+	VMOVUPS     data60<>(SB), Z1
+	KMOVQ       data61<>(SB), K3
+	KMOVQ       data56<>(SB), K1
+	VMOVUPS     data62<>(SB), Z6
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data63<>(SB), Z4
 	MOVL        $16, R12
 
-loop4:
+loop5:
 	// memory.go:76: for i := range v {
 	MOVQ        DI, R13
-	SUBQ        R9, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $16
 	CMOVQCC     R12, R13
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
 	LEAQ        (R13)(R13*2), R14
-	IMUL3Q      $12, R9, CX
-	BZHIQ       R14, R8, R14
+	IMUL3Q      $12, R8, CX
+	BZHIQ       R14, R9, R14
 	KMOVQ       R14, K4
-	VMOVDQU32.Z (R10)(CX*1), K4, Z3
+	VMOVDQU32.Z (R10)(CX*1), K4, Z0
 	KSHIFTRQ    $16, K4, K5
-	VMOVDQU32.Z 64(R10)(CX*1), K5, Z4
+	VMOVDQU32.Z 64(R10)(CX*1), K5, Z2
 	KSHIFTRQ    $32, K4, K4
-	VMOVDQU32.Z 128(R10)(CX*1), K4, Z5
-	VBLENDMPS   Z4, Z3, K1, Z6
-	VBLENDMPS   Z5, Z6, K2, Z6
-	VPERMPS     Z6, Z0, Z6
-	VBLENDMPS   Z3, Z4, K2, Z7
-	VBLENDMPS   Z5, Z7, K1, Z7
-	VPERMPS     Z7, Z1, Z7
-	VBLENDMPS   Z3, Z4, K1, Z3
-	VBLENDMPS   Z3, Z5, K3, Z3
-	VPERMPS     Z3, Z2, Z3
-	VMULPS      Z6, Z6, Z4
-	VMULPS      Z7, Z7, Z5
-	VMULPS      Z3, Z3, Z3
-	VADDPS      Z5, Z4, Z4
-	VADDPS      Z3, Z4, Z3
-	BZHIQ       R13, R8, R14
+	VMOVDQU32.Z 128(R10)(CX*1), K4, Z3
+	VBLENDMPS   Z2, Z0, K1, Z5
+	VBLENDMPS   Z3, Z5, K2, Z5
+	VPERMPS     Z5, Z4, Z5
+	VBLENDMPS   Z0, Z2, K2, Z7
+	VBLENDMPS   Z3, Z7, K1, Z7
+	VPERMPS     Z7, Z6, Z7
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VBLENDMPS   Z0, Z3, K3, Z0
+	VPERMPS     Z0, Z1, Z0
+	VMULPS      Z5, Z5, Z2
+	VMULPS      Z7, Z7, Z3
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z0, Z2, Z0
+	BZHIQ       R13, R9, R14
 	KMOVQ       R14, K4
-	VMOVDQU32   Z3, K4, (R11)(R9*4)
+	VMOVDQU32   Z0, K4, (R11)(R8*4)
 	// memory.go:76: for i := range v {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop4
-
-block5:
-	// memory.go:76: for i := range v {
-	CMPQ        R9, BX
-	JEQ         done9
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
 block6:
+	// memory.go:76: for i := range v {
+	CMPQ        R8, BX
+	JEQ         done10
+
+block7:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
 
-loop7:
+loop8:
 	// memory.go:76: for i := range v {
-	MOVQ        R9, DI
+	MOVQ        R8, DI
 	ORQ         $0x3fff, DI
 	CMPQ        BX, DI
 	CMOVQLT     BX, DI
 	PCALIGN     $64
 
-loop8:
+loop9:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMPQ        R9, BX
-	JCC         done13
+	CMPQ        R8, BX
+	JCC         done20
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	IMUL3Q      $12, R9, R8
-	VMOVSD      (R10)(R8*1), X0
-	VPINSRD     $2, 8(R10)(R8*1), X0, X0
+	IMUL3Q      $12, R8, R9
+	VMOVSD      (R10)(R9*1), X0
+	VPINSRD     $2, 8(R10)(R9*1), X0, X0
 	VMULPS      X0, X0, X0
 	VPERMILPS   $1, X0, X1
 	VADDPS      X1, X0, X1
 	VPERMILPS   $2, X0, X0
 	VADDPS      X0, X1, X0
-	CMPQ        R9, SI
-	JCC         done12
+	CMPQ        R8, SI
+	JCC         done19
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	VMOVSS      X0, (R11)(R9*4)
+	VMOVSS      X0, (R11)(R8*4)
 	// memory.go:76: for i := range v {
-	ADDQ        $1, R9
-	CMPQ        R9, DI
-	JLT         loop8
+	ADDQ        $1, R8
+	CMPQ        R8, DI
+	JLT         loop9
 	// memory.go:76: for i := range v {
-	CMPQ        R9, BX
-	JLT         rare11
+	CMPQ        R8, BX
+	JLT         rare18
 
-done9:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
 	// memory.go:76: for i := range v {
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	LEAQ        (R8)(R8*2), R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R9
+	KMOVQ       R9, K1
+	MOVQ        v_ptr+16(FP), R9
+	VMOVDQU32.Z (R9), K1, Z0
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R9), K2, Z1
+	KSHIFTRQ    $32, K1, K1
+	VMOVDQU32.Z 128(R9), K1, Z2
+	KMOVQ       data56<>(SB), K1
+	VBLENDMPS   Z1, Z0, K1, Z3
+	KMOVQ       data55<>(SB), K2
+	VBLENDMPS   Z2, Z3, K2, Z3
+	VMOVUPS     data63<>(SB), Z4
+	VPERMPS     Z3, Z4, Z3
+	VBLENDMPS   Z0, Z1, K2, Z5
+	VBLENDMPS   Z2, Z5, K1, Z5
+	VMOVUPS     data62<>(SB), Z6
+	VPERMPS     Z5, Z6, Z5
+	VBLENDMPS   Z0, Z1, K1, Z0
+	KMOVQ       data61<>(SB), K3
+	VBLENDMPS   Z0, Z2, K3, Z0
+	VMOVUPS     data60<>(SB), Z1
+	VPERMPS     Z0, Z1, Z0
+	VMULPS      Z3, Z3, Z2
+	VMULPS      Z5, Z5, Z3
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z0, Z2, Z0
+	BZHIQ       R8, R10, R11
+	KMOVQ       R11, K4
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVDQU32   Z0, K4, (R11)
+	JMP         rare13
+
+rare12:
+	XORL        R8, R8
+
+rare13:
+	// memory.go:76: for i := range v {
+	CMPQ        DI, $0x180000
+	JCS         block1
+	// memory.go:76: for i := range v {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R8*4), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// memory.go:76: for i := range v {
+	LEAQ        -80(DI), R9
 	MOVQ        (TLS), R12
+	MOVQ        v_ptr+16(FP), R10
+	VMOVUPS     data60<>(SB), Z1
+	KMOVQ       data61<>(SB), K3
+	KMOVQ       data56<>(SB), K1
+	VMOVUPS     data62<>(SB), Z6
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data63<>(SB), Z4
+
+loop14:
+	// memory.go:76: for i := range v {
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+
+loop15:
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	IMUL3Q      $12, R8, R14
+	VMOVUPS     (R10)(R14*1), Z0
+	VMOVUPS     64(R10)(R14*1), Z2
+	VMOVUPS     128(R10)(R14*1), Z3
+	VBLENDMPS   Z2, Z0, K1, Z5
+	VBLENDMPS   Z3, Z5, K2, Z5
+	VPERMPS     Z5, Z4, Z5
+	VBLENDMPS   Z0, Z2, K2, Z7
+	VBLENDMPS   Z3, Z7, K1, Z7
+	VPERMPS     Z7, Z6, Z7
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VBLENDMPS   Z0, Z3, K3, Z0
+	VPERMPS     Z0, Z1, Z0
+	VMULPS      Z5, Z5, Z2
+	VMULPS      Z7, Z7, Z3
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z0, Z2, Z0
+	VMOVNTPS    Z0, (R11)(R8*4)
+	// memory.go:76: for i := range v {
+	ADDQ        $16, R8
+	CMPQ        R8, R13
+	JLS         loop15
+	// memory.go:76: for i := range v {
+	CMPQ        R8, R9
+	JHI         rare16
+	// memory.go:76: for i := range v {
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -6632,443 +8121,981 @@ rare10:
 	MOVQ        (TLS), R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data52<>(SB), Z2
-	KMOVQ       data53<>(SB), K3
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data54<>(SB), Z1
-	KMOVQ       data47<>(SB), K2
-	VMOVUPS     data55<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
+	VMOVUPS     data60<>(SB), Z1
+	KMOVQ       data61<>(SB), K3
+	KMOVQ       data56<>(SB), K1
+	VMOVUPS     data62<>(SB), Z6
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data63<>(SB), Z4
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
-	JMP         loop1
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
 
-rare11:
+rare16:
+	// memory.go:76: for i := range v {
+	SFENCE
+	JMP         block1
+
+rare17:
 	// memory.go:76: for i := range v {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop7
-	MOVQ        R9, 0(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        v_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        (TLS), R12
-	MOVQ        0(SP), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	JMP         loop7
+	VMOVUPS     data60<>(SB), Z1
+	KMOVQ       data61<>(SB), K3
+	KMOVQ       data56<>(SB), K1
+	VMOVUPS     data62<>(SB), Z6
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data63<>(SB), Z4
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop2
 
-done12:
+rare18:
+	// memory.go:76: for i := range v {
+	MOVQ        (TLS), R12
+	CMPQ        SP, 16(R12)
+	JHI         loop8
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        v_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        (TLS), R12
+	MOVQ        0(SP), R8
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        v_ptr+16(FP), R10
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop8
+
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAddByEightsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddByEightsAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesAddByEightsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	CMPQ        dst_len+8(FP), $8
-	JLT         done16
+	JLT         done12
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	XORL        BX, BX
+	XORL        SI, SI
 	CMPQ        a_len+24(FP), $8
-	JLT         block13
+	JLT         block9
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	CMPQ        b_len+40(FP), $8
-	JLT         block13
+	JLT         block9
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	LEAQ        -1(BX), SI
-	CMPQ        SI, $63
-	JCS         block17
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        b_ptr+32(FP), DI
-	SUBQ        DI, SI
-	LEAQ        -1(SI), DI
-	CMPQ        DI, $63
-	JCS         block18
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_len+8(FP), DI
-	LEAQ        -8(DI), R8
-	SHRQ        $3, R8
-	ADDQ        $1, R8
-	MOVQ        a_len+24(FP), R9
+	MOVQ        dst_len+8(FP), BX
+	LEAQ        -8(BX), SI
+	SHRQ        $3, SI
+	ADDQ        $1, SI
+	MOVQ        a_len+24(FP), DI
+	SHRQ        $3, DI
+	ADDQ        $1, DI
+	MOVQ        a_len+24(FP), R8
+	LEAQ        -8(R8), R9
 	SHRQ        $3, R9
 	ADDQ        $1, R9
-	MOVQ        a_len+24(FP), R10
-	LEAQ        -8(R10), R11
-	SHRQ        $3, R11
-	ADDQ        $1, R11
-	MOVQ        b_len+40(FP), R12
+	MOVQ        b_len+40(FP), R10
+	SHRQ        $3, R10
+	ADDQ        $1, R10
+	MOVQ        b_len+40(FP), R11
+	LEAQ        -8(R11), R12
 	SHRQ        $3, R12
 	ADDQ        $1, R12
-	MOVQ        b_len+40(FP), R13
-	LEAQ        -8(R13), R14
-	SHRQ        $3, R14
-	ADDQ        $1, R14
-	MOVQ        DI, CX
-	SHRQ        $3, CX
-	ADDQ        $1, CX
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, R8
-	CMOVQCS     CX, R8
-	CMPQ        R8, $2
-	JCS         block11
+	MOVQ        BX, R13
+	SHRQ        $3, R13
+	ADDQ        $1, R13
+	CMPQ        SI, DI
+	CMOVQCS     SI, DI
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	CMPQ        R13, SI
+	CMOVQCS     R13, SI
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, DI
+	MOVQ        SI, R9
+	SHLQ        $5, R9
+	ADDQ        $-1, R9
+	ADDQ        $-1, DI
+	CMPQ        R9, DI
+	JHI         block13
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R8, $8
-	JCS         block8
+	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, DI
+	ADDQ        $-1, DI
+	CMPQ        R9, DI
+	JHI         block14
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R8, $64
+	CMPQ        SI, $2
+	JCS         block7
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -2(SI), DI
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        SI, R9
+	SHLQ        $5, R9
+	MOVQ        a_ptr+16(FP), R10
+	VMOVUPS     -64(R10)(R9*1), Y0
+	VMOVUPS     -32(R10)(R9*1), Y1
+	MOVQ        b_ptr+32(FP), R12
+	VADDPS      -64(R12)(R9*1), Y0, Y0
+	VADDPS      -32(R12)(R9*1), Y1, Y1
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	XORL        R13, R13
+	CMPQ        SI, $8
 	JCS         block4
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $63, BX
-	XORL        R9, R9
-	CMPQ        BX, $0x7f
-	SETCC       R9
-	LEAQ        63(SI), BX
-	XORL        SI, SI
-	CMPQ        BX, $0x7f
-	SETCC       SI
-	ANDL        SI, R9
-	MOVQ        dst_ptr+0(FP), BX
-	NEGQ        BX
-	ANDL        $31, BX
-	SHRQ        $5, BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETNE       SI
-	TESTB       SI, R9
-	JNE         rare19
-	XORL        BX, BX
+	CMPQ        SI, $64
+	JCC         rare15
 
 block1:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        R8, $0x40000
-	JCS         block5
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, SI
-	SHLQ        $3, SI
-	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        (R12)(SI*4), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	XORL        R11, R11
-	TESTQ       SI, SI
-	SETEQ       R11
-	TESTB       R11, R9
-	JEQ         block5
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LEAQ        -10(R8), SI
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -8(SI), R14
+	MOVQ        dst_ptr+0(FP), CX
 
 loop2:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        BX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
+	MOVQ        R13, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R14, AX
+	CMOVQCS     R14, AX
 	PCALIGN     $64
 
 loop3:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, CX
-	SHLQ        $5, CX
-	VMOVUPS     (R9)(CX*1), Y0
-	VMOVUPS     32(R9)(CX*1), Y1
-	VADDPS      (R11)(CX*1), Y0, Y0
-	VADDPS      32(R11)(CX*1), Y1, Y1
-	VMOVNTPS    Y0, (R12)(CX*1)
-	VMOVNTPS    Y1, 32(R12)(CX*1)
+	MOVQ        R13, DX
+	SHLQ        $5, DX
+	VMOVUPS     (R10)(DX*1), Y2
+	VMOVUPS     32(R10)(DX*1), Y3
+	VMOVUPS     32(R12)(DX*1), Y4
+	VADDPS      (R12)(DX*1), Y2, Y2
+	VMOVUPS     Y2, (CX)(DX*1)
+	VADDPS      Y4, Y3, Y2
+	VMOVUPS     Y2, 32(CX)(DX*1)
+	VMOVUPS     64(R10)(DX*1), Y2
+	VMOVUPS     96(R10)(DX*1), Y3
+	VMOVUPS     96(R12)(DX*1), Y4
+	VADDPS      64(R12)(DX*1), Y2, Y2
+	VMOVUPS     Y2, 64(CX)(DX*1)
+	VADDPS      Y4, Y3, Y2
+	VMOVUPS     Y2, 96(CX)(DX*1)
+	VMOVUPS     128(R10)(DX*1), Y2
+	VMOVUPS     160(R10)(DX*1), Y3
+	VMOVUPS     160(R12)(DX*1), Y4
+	VADDPS      128(R12)(DX*1), Y2, Y2
+	VMOVUPS     Y2, 128(CX)(DX*1)
+	VADDPS      Y4, Y3, Y2
+	VMOVUPS     Y2, 160(CX)(DX*1)
+	VMOVUPS     192(R10)(DX*1), Y2
+	VMOVUPS     224(R10)(DX*1), Y3
+	VMOVUPS     224(R12)(DX*1), Y4
+	VADDPS      192(R12)(DX*1), Y2, Y2
+	VMOVUPS     Y2, 192(CX)(DX*1)
+	VADDPS      Y4, Y3, Y2
+	VMOVUPS     Y2, 224(CX)(DX*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, BX
-	CMPQ        BX, R14
+	ADDQ        $8, R13
+	CMPQ        R13, AX
 	JLS         loop3
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        BX, SI
-	JLS         rare20
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SFENCE
-	JMP         block5
+	CMPQ        R13, R14
+	JLS         rare22
 
 block4:
-	XORL        BX, BX
-
-block5:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -8(R8), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
+	MOVQ        SI, R14
+	SUBQ        R13, R14
+	CMPQ        R14, $3
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), CX
 
-loop6:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        BX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        SI, R14
-	CMOVQCS     SI, R14
-	PCALIGN     $64
-
-loop7:
+loop5:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, CX
-	SHLQ        $5, CX
-	VMOVUPS     (R9)(CX*1), Y0
-	VMOVUPS     32(R9)(CX*1), Y1
-	VMOVUPS     32(R11)(CX*1), Y2
-	VADDPS      (R11)(CX*1), Y0, Y0
-	VMOVUPS     Y0, (R12)(CX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 32(R12)(CX*1)
-	VMOVUPS     64(R9)(CX*1), Y0
-	VMOVUPS     96(R9)(CX*1), Y1
-	VMOVUPS     96(R11)(CX*1), Y2
-	VADDPS      64(R11)(CX*1), Y0, Y0
-	VMOVUPS     Y0, 64(R12)(CX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 96(R12)(CX*1)
-	VMOVUPS     128(R9)(CX*1), Y0
-	VMOVUPS     160(R9)(CX*1), Y1
-	VMOVUPS     160(R11)(CX*1), Y2
-	VADDPS      128(R11)(CX*1), Y0, Y0
-	VMOVUPS     Y0, 128(R12)(CX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 160(R12)(CX*1)
-	VMOVUPS     192(R9)(CX*1), Y0
-	VMOVUPS     224(R9)(CX*1), Y1
-	VMOVUPS     224(R11)(CX*1), Y2
-	VADDPS      192(R11)(CX*1), Y0, Y0
-	VMOVUPS     Y0, 192(R12)(CX*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 224(R12)(CX*1)
+	MOVQ        R13, R14
+	SHLQ        $5, R14
+	VMOVUPS     (R10)(R14*1), Y2
+	VMOVUPS     32(R10)(R14*1), Y3
+	VMOVUPS     32(R12)(R14*1), Y4
+	VADDPS      (R12)(R14*1), Y2, Y2
+	VMOVUPS     Y2, (CX)(R14*1)
+	VADDPS      Y4, Y3, Y2
+	VMOVUPS     Y2, 32(CX)(R14*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $8, BX
-	CMPQ        BX, R14
-	JLS         loop7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        BX, SI
-	JHI         block9
-	JMP         rare21
+	ADDQ        $2, R13
+	CMPQ        R13, DI
+	JCS         loop5
+
+block6:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVUPS     Y0, -64(CX)(R9*1)
+	VMOVUPS     Y1, -32(CX)(R9*1)
+	JMP         block8
+
+block7:
+	XORL        SI, SI
 
 block8:
-	XORL        BX, BX
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LEAQ        -1(SI), DI
+	SHLQ        $3, DI
+	ADDQ        $16, DI
+	CMPQ        DI, BX
+	JGT         done12
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	SHLQ        $3, SI
 
 block9:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R8, SI
-	SUBQ        BX, SI
-	CMPQ        SI, $2
-	JCS         block12
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -2(R8), SI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
 
 loop10:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        BX, R14
-	SHLQ        $5, R14
-	VMOVUPS     (R9)(R14*1), Y0
-	VMOVUPS     32(R9)(R14*1), Y1
-	VMOVUPS     32(R11)(R14*1), Y2
-	VADDPS      (R11)(R14*1), Y0, Y0
-	VMOVUPS     Y0, (R12)(R14*1)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 32(R12)(R14*1)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, BX
-	CMPQ        BX, SI
-	JLS         loop10
-	JMP         block12
-
-block11:
-	XORL        BX, BX
-
-block12:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUBQ        BX, R8
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -1(BX), SI
-	SHLQ        $3, SI
-	ADDQ        $16, SI
-	CMPQ        SI, DI
-	JGT         done16
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SHLQ        $3, BX
-
-block13:
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-
-loop14:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        BX, SI
-	ORQ         $0x3fff, SI
-	CMPQ        DI, SI
-	CMOVQLT     DI, SI
+	MOVQ        SI, DI
+	ORQ         $0x3fff, DI
+	CMPQ        BX, DI
+	CMOVQLT     BX, DI
 	PCALIGN     $64
 
-loop15:
+loop11:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        BX, R10
-	JHI         done28
+	CMPQ        SI, R8
+	JHI         done29
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R10, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $8
-	JLT         done27
+	MOVQ        R8, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $8
+	JLT         done28
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R9)(BX*4), Y0
-	CMPQ        BX, R13
-	JHI         done26
+	VMOVUPS     (R10)(SI*4), Y0
+	CMPQ        SI, R11
+	JHI         done27
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R13, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $8
-	JLT         done25
+	MOVQ        R11, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $8
+	JLT         done26
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VADDPS      (R11)(BX*4), Y0, Y0
-	CMPQ        BX, DI
-	JHI         done24
+	VADDPS      (R12)(SI*4), Y0, Y0
+	CMPQ        SI, BX
+	JHI         done25
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $8
-	JLT         done23
+	MOVQ        BX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $8
+	JLT         done24
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     Y0, (R12)(BX*4)
+	VMOVUPS     Y0, (CX)(SI*4)
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        16(BX), R8
-	ADDQ        $8, BX
-	CMPQ        R8, SI
-	JLE         loop15
+	LEAQ        16(SI), R9
+	ADDQ        $8, SI
+	CMPQ        R9, DI
+	JLE         loop11
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R8, DI
-	JLE         rare22
+	CMPQ        R9, BX
+	JLE         rare23
 
-done16:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block17:
-	XORL        BX, BX
-	JMP         block13
+block13:
+	XORL        SI, SI
+	JMP         block9
 
-block18:
-	XORL        BX, BX
-	JMP         block13
+block14:
+	XORL        SI, SI
+	JMP         block9
 
-rare19:
+rare15:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_ptr+0(FP), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	SHRQ        $5, R13
+	TESTQ       R13, R13
+	JEQ         rare16
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        a_ptr+16(FP), SI
-	VMOVUPS     (SI), Y0
-	VMOVUPS     32(SI), Y1
-	MOVQ        b_ptr+32(FP), R11
-	VMOVUPS     32(R11), Y2
-	VADDPS      (R11), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R12
-	VMOVUPS     Y0, (R12)
-	VADDPS      Y2, Y1, Y0
-	VMOVUPS     Y0, 32(R12)
-	JMP         block1
+	VMOVUPS     (R10), Y2
+	VMOVUPS     32(R10), Y3
+	VMOVUPS     32(R12), Y4
+	MOVQ        R13, R14
+	SHLQ        $5, R14
+	VMOVUPS     (R10)(R14*1), Y5
+	VMOVUPS     32(R10)(R14*1), Y6
+	VMOVUPS     (R12)(R14*1), Y7
+	VMOVUPS     32(R12)(R14*1), Y8
+	VADDPS      (R12), Y2, Y2
+	MOVQ        dst_ptr+0(FP), CX
+	VMOVUPS     Y2, (CX)
+	VADDPS      Y4, Y3, Y2
+	VMOVUPS     Y2, 32(CX)
+	VADDPS      Y7, Y5, Y2
+	VMOVUPS     Y2, (CX)(R14*1)
+	VADDPS      Y8, Y6, Y2
+	VMOVUPS     Y2, 32(CX)(R14*1)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ        $2, R13
+	JMP         rare17
+
+rare16:
+	XORL        R13, R13
+
+rare17:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        SI, $0x40000
+	JCS         rare21
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        R13, R14
+	SHLQ        $3, R14
+	MOVQ        dst_ptr+0(FP), CX
+	LEAQ        (CX)(R14*4), R14
+	NEGQ        R14
+	ANDL        $31, R14
+	TESTQ       R14, R14
+	JNE         rare21
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        CX, R14
+	MOVQ        R10, AX
+	CMPQ        R14, AX
+	JEQ         rare21
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        CX, R14
+	MOVQ        R12, AX
+	CMPQ        R14, AX
+	JEQ         rare21
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -18(SI), R14
+	MOVQ        (TLS), R11
+
+loop18:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        R13, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R14, AX
+	CMOVQCS     R14, AX
+
+loop19:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        R13, DX
+	SHLQ        $5, DX
+	VMOVUPS     (R10)(DX*1), Y2
+	VMOVUPS     32(R10)(DX*1), Y3
+	VADDPS      (R12)(DX*1), Y2, Y2
+	VADDPS      32(R12)(DX*1), Y3, Y3
+	VMOVNTPS    Y2, (CX)(DX*1)
+	VMOVNTPS    Y3, 32(CX)(DX*1)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ        $2, R13
+	CMPQ        R13, AX
+	JLS         loop19
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        R13, R14
+	JHI         rare20
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        SP, 16(R11)
+	JHI         loop18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $112
+	MOVQ        R13, 96(SP)
+	MOVQ        R14, 104(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 88(SP)
+	MOVQ        DI, 80(SP)
+	MOVQ        SI, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), R8
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R11
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        96(SP), R13
+	MOVQ        104(SP), R14
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        88(SP), R9
+	MOVQ        80(SP), DI
+	MOVQ        72(SP), SI
+	ADJSP       $-112
+	POPQ        BP
+	JMP         loop18
 
 rare20:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SFENCE
+
+rare21:
+	MOVQ        b_len+40(FP), R11
+	JMP         block1
+
+rare22:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $112
+	MOVQ        R13, 96(SP)
+	MOVQ        R14, 104(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 88(SP)
+	MOVQ        DI, 80(SP)
+	MOVQ        SI, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), AX
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        96(SP), R13
+	MOVQ        104(SP), R14
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        88(SP), R9
+	MOVQ        80(SP), DI
+	MOVQ        72(SP), SI
+	ADJSP       $-112
+	POPQ        BP
+	JMP         loop2
+
+rare23:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JHI         loop10
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $112
+	MOVQ        SI, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), DI
+	MOVQ        64(SP), SI
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), R10
+	ADJSP       $-112
+	POPQ        BP
+	JMP         loop10
+
+done24:
+	MOVL        $3, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done25:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done27:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVQ        R11, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done29:
+	MOVL        $1, DI
+	MOVQ        DI, r0+48(FP)
+	MOVQ        SI, r1+56(FP)
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+// func lanesAddByEightsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAddByEightsAVX512(SB), NOSPLIT|NOFRAME, $0-72
+	NO_LOCAL_POINTERS
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        dst_len+8(FP), $8
+	JLT         done10
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	XORL        DI, DI
+	CMPQ        a_len+24(FP), $8
+	JLT         block7
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        b_len+40(FP), $8
+	JLT         block7
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	ADDQ        $-1, BX
+	CMPQ        BX, $63
+	JCS         block7
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        b_ptr+32(FP), SI
+	SUBQ        SI, BX
+	ADDQ        $-1, BX
+	CMPQ        BX, $63
+	JCS         block7
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_len+8(FP), BX
+	LEAQ        -8(BX), SI
+	SHRQ        $3, SI
+	ADDQ        $1, SI
+	MOVQ        a_len+24(FP), DI
+	SHRQ        $3, DI
+	ADDQ        $1, DI
+	MOVQ        a_len+24(FP), R8
+	LEAQ        -8(R8), R9
+	SHRQ        $3, R9
+	ADDQ        $1, R9
+	MOVQ        b_len+40(FP), R10
+	SHRQ        $3, R10
+	ADDQ        $1, R10
+	MOVQ        b_len+40(FP), R11
+	LEAQ        -8(R11), R12
+	SHRQ        $3, R12
+	ADDQ        $1, R12
+	MOVQ        BX, R13
+	SHRQ        $3, R13
+	ADDQ        $1, R13
+	CMPQ        SI, DI
+	CMOVQCS     SI, DI
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	CMPQ        R10, R12
+	CMOVQCS     R10, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	CMPQ        R13, SI
+	CMOVQCS     R13, SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	JLS         block6
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        SI, $8
+	JCS         block4
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        SI, $64
+	JCC         rare11
+
+block1:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -8(SI), R9
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+
+loop2:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        DI, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
+	PCALIGN     $64
+
+loop3:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        DI, CX
+	SHLQ        $5, CX
+	VMOVUPS     (R10)(CX*1), Z0
+	VADDPS      (R13)(CX*1), Z0, Z0
+	VMOVUPS     Z0, (R12)(CX*1)
+	VMOVUPS     64(R10)(CX*1), Z0
+	VADDPS      64(R13)(CX*1), Z0, Z0
+	VMOVUPS     Z0, 64(R12)(CX*1)
+	VMOVUPS     128(R10)(CX*1), Z0
+	VADDPS      128(R13)(CX*1), Z0, Z0
+	VMOVUPS     Z0, 128(R12)(CX*1)
+	VMOVUPS     192(R10)(CX*1), Z0
+	VADDPS      192(R13)(CX*1), Z0, Z0
+	VMOVUPS     Z0, 192(R12)(CX*1)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ        $8, DI
+	CMPQ        DI, R14
+	JLS         loop3
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        DI, R9
+	JLS         rare17
+
+block4:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        DI, SI
+	JCC         block6
+	MOVL        $2, R9
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        $-1, R14
+
+loop5:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        SI, CX
+	SUBQ        DI, CX
+	CMPQ        CX, $2
+	CMOVQCC     R9, CX
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        CX, AX
+	SHLQ        $3, AX
+	MOVQ        DI, DX
+	SHLQ        $5, DX
+	BZHIQ       AX, R14, AX
+	KMOVQ       AX, K1
+	VMOVDQU32.Z (R10)(DX*1), K1, Z0
+	VMOVDQU32.Z (R13)(DX*1), K1, Z1
+	VADDPS      Z1, Z0, Z0
+	VMOVDQU32   Z0, K1, (R12)(DX*1)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ        CX, DI
+	CMPQ        DI, SI
+	JCS         loop5
+
+block6:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -1(DI), SI
+	SHLQ        $3, SI
+	ADDQ        $16, SI
+	CMPQ        SI, BX
+	JGT         done10
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SHLQ        $3, DI
+
+block7:
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+
+loop8:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        DI, SI
+	ORQ         $0x3fff, SI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	PCALIGN     $64
+
+loop9:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	CMPQ        DI, R8
+	JHI         done24
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        R8, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $8
+	JLT         done23
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	VMOVUPS     (R10)(DI*4), Y0
+	CMPQ        DI, R11
+	JHI         done22
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        R11, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $8
+	JLT         done21
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	VADDPS      (R13)(DI*4), Y0, Y0
+	CMPQ        DI, BX
+	JHI         done20
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $8
+	JLT         done19
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	VMOVUPS     Y0, (R12)(DI*4)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        16(DI), R9
+	ADDQ        $8, DI
+	CMPQ        R9, SI
+	JLE         loop9
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        R9, BX
+	JLE         rare18
+
+done10:
+	XORL        BX, BX
+	MOVQ        BX, r0+48(FP)
+	VZEROUPPER
+	RET
+
+rare11:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        dst_ptr+0(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $5, DI
+	TESTQ       DI, DI
+	JEQ         rare12
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        DI, R9
+	SHLQ        $3, R9
+	BZHIQ       R9, data7<>(SB), R9
+	KMOVQ       R9, K1
+	MOVQ        a_ptr+16(FP), R9
+	VMOVDQU32.Z (R9), K1, Z0
+	MOVQ        b_ptr+32(FP), R10
+	VMOVDQU32.Z (R10), K1, Z1
+	VADDPS      Z1, Z0, Z0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVDQU32   Z0, K1, (R12)
+	JMP         rare13
+
+rare12:
+	XORL        DI, DI
+
+rare13:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        SI, $0x40000
+	JCS         block1
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        DI, R9
+	SHLQ        $3, R9
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R9*4), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        R12, R9
+	MOVQ        a_ptr+16(FP), R10
+	CMPQ        R9, R10
+	JEQ         block1
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        R12, R9
+	MOVQ        b_ptr+32(FP), R10
+	CMPQ        R9, R10
+	JEQ         block1
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	LEAQ        -18(SI), R9
+	MOVQ        (TLS), R14
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+
+loop14:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	MOVQ        DI, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R9, CX
+	CMOVQCS     R9, CX
+
+loop15:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVQ        DI, AX
+	SHLQ        $5, AX
+	VMOVUPS     (R10)(AX*1), Z0
+	VADDPS      (R13)(AX*1), Z0, Z0
+	VMOVNTPS    Z0, (R12)(AX*1)
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADDQ        $2, DI
+	CMPQ        DI, CX
+	JLS         loop15
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        DI, R9
+	JHI         rare16
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMPQ        SP, 16(R14)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        DI, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        SI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        16(SP), DI
+	MOVQ        24(SP), R9
+	MOVQ        8(SP), SI
+	ADJSP       $-32
+	POPQ        BP
+	JMP         loop14
+
+rare16:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SFENCE
+	JMP         block1
+
+rare17:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop2
-	MOVQ        BX, 16(SP)
-	MOVQ        SI, 24(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        DI, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        SI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
 	MOVQ        (TLS), R14
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        16(SP), BX
-	MOVQ        24(SP), SI
-	MOVQ        8(SP), R8
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        16(SP), DI
+	MOVQ        24(SP), R9
+	MOVQ        8(SP), SI
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop2
 
-rare21:
+rare18:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JHI         loop6
-	MOVQ        BX, 16(SP)
-	MOVQ        SI, 24(SP)
-	MOVQ        R8, 8(SP)
+	JHI         loop8
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        a_len+24(FP), R8
+	MOVQ        b_len+40(FP), R11
+	MOVQ        dst_len+8(FP), BX
 	MOVQ        (TLS), R14
+	MOVQ        0(SP), DI
 	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	MOVQ        16(SP), BX
-	MOVQ        24(SP), SI
-	MOVQ        8(SP), R8
-	JMP         loop6
+	MOVQ        b_ptr+32(FP), R13
+	MOVQ        a_ptr+16(FP), R10
+	ADJSP       $-32
+	POPQ        BP
+	JMP         loop8
 
-rare22:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop14
-	MOVQ        BX, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        (TLS), R14
-	MOVQ        0(SP), BX
-	MOVQ        dst_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R9
-	JMP         loop14
-
-done23:
+done19:
 	MOVL        $3, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done20:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done21:
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
+	MOVL        $8, BX
+	MOVQ        BX, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done22:
+	MOVL        $1, SI
+	MOVQ        SI, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        R11, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done23:
+	MOVL        $2, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVL        $8, BX
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
@@ -7077,503 +9104,36 @@ done23:
 done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done25:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done27:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done28:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        BX, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
-	VZEROUPPER
-	RET
-
-// func lanesAddByEightsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddByEightsAVX512(SB), NOSPLIT, $32-72
-	NO_LOCAL_POINTERS
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        dst_len+8(FP), $8
-	JLT         done13
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	XORL        R9, R9
-	CMPQ        a_len+24(FP), $8
-	JLT         block10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        b_len+40(FP), $8
-	JLT         block10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), BX
-	MOVQ        a_ptr+16(FP), SI
-	SUBQ        SI, BX
-	LEAQ        -1(BX), SI
-	CMPQ        SI, $63
-	JCS         block10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        b_ptr+32(FP), DI
-	SUBQ        DI, SI
-	LEAQ        -1(SI), DI
-	CMPQ        DI, $63
-	JCS         block10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_len+8(FP), DI
-	LEAQ        -8(DI), R8
-	SHRQ        $3, R8
-	ADDQ        $1, R8
-	MOVQ        a_len+24(FP), R9
-	SHRQ        $3, R9
-	ADDQ        $1, R9
-	MOVQ        a_len+24(FP), R10
-	LEAQ        -8(R10), R11
-	SHRQ        $3, R11
-	ADDQ        $1, R11
-	MOVQ        b_len+40(FP), R12
-	SHRQ        $3, R12
-	ADDQ        $1, R12
-	MOVQ        b_len+40(FP), R13
-	LEAQ        -8(R13), R14
-	SHRQ        $3, R14
-	ADDQ        $1, R14
-	MOVQ        DI, CX
-	SHRQ        $3, CX
-	ADDQ        $1, CX
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	CMPQ        R11, R12
-	CMOVQCS     R11, R12
-	CMPQ        R12, R14
-	CMOVQCS     R12, R14
-	CMPQ        R14, CX
-	CMOVQCS     R14, CX
-	CMPQ        CX, R8
-	CMOVQCS     CX, R8
-	XORL        R9, R9
-	TESTQ       R8, R8
-	JLS         block9
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R8, $8
-	JCS         block7
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R8, $64
-	JCS         block4
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $5, R9
-	TESTQ       R9, R9
-	JNE         rare14
-	XORL        R9, R9
-
-block1:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R8, $0x40000
-	JCS         block4
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $63, BX
-	XORL        R11, R11
-	CMPQ        BX, $0x7f
-	SETCC       R11
-	LEAQ        63(SI), BX
-	XORL        SI, SI
-	CMPQ        BX, $0x7f
-	SETCC       SI
-	ANDL        SI, R11
-	MOVQ        R9, BX
-	SHLQ        $3, BX
-	MOVQ        dst_ptr+0(FP), R14
-	LEAQ        (R14)(BX*4), BX
-	NEGQ        BX
-	ANDL        $63, BX
-	XORL        SI, SI
-	TESTQ       BX, BX
-	SETEQ       SI
-	TESTB       SI, R11
-	JEQ         block4
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -10(R8), BX
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-
-loop2:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R9, SI
-	ORQ         $0x3fff, SI
-	CMPQ        BX, SI
-	CMOVQCS     BX, SI
-	PCALIGN     $64
-
-loop3:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R9, CX
-	SHLQ        $5, CX
-	VMOVUPS     (R11)(CX*1), Z0
-	VADDPS      (R12)(CX*1), Z0, Z0
-	VMOVNTPS    Z0, (R14)(CX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $2, R9
-	CMPQ        R9, SI
-	JLS         loop3
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, BX
-	JLS         rare15
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SFENCE
-
-block4:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -8(R8), BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-
-loop5:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R9, SI
-	ORQ         $0x3fff, SI
-	CMPQ        BX, SI
-	CMOVQCS     BX, SI
-	PCALIGN     $64
-
-loop6:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R9, CX
-	SHLQ        $5, CX
-	VMOVUPS     (R11)(CX*1), Z0
-	VADDPS      (R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, (R14)(CX*1)
-	VMOVUPS     64(R11)(CX*1), Z0
-	VADDPS      64(R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 64(R14)(CX*1)
-	VMOVUPS     128(R11)(CX*1), Z0
-	VADDPS      128(R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 128(R14)(CX*1)
-	VMOVUPS     192(R11)(CX*1), Z0
-	VADDPS      192(R12)(CX*1), Z0, Z0
-	VMOVUPS     Z0, 192(R14)(CX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        $8, R9
-	CMPQ        R9, SI
-	JLS         loop6
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, BX
-	JLS         rare16
-
-block7:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        R9, R8
-	JCC         block9
-	MOVL        $2, BX
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        $-1, SI
-
-loop8:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R8, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $2
-	CMOVQCC     BX, CX
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        CX, AX
-	SHLQ        $3, AX
-	MOVQ        R9, DX
-	SHLQ        $5, DX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R11)(DX*1), K1, Z0
-	VMOVDQU32.Z (R12)(DX*1), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (R14)(DX*1)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADDQ        CX, R9
-	CMPQ        R9, R8
-	JCS         loop8
-
-block9:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        -1(R9), BX
-	SHLQ        $3, BX
-	ADDQ        $16, BX
-	CMPQ        BX, DI
-	JGT         done13
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SHLQ        $3, R9
-
-block10:
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-
-loop11:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        R9, BX
-	ORQ         $0x3fff, BX
-	CMPQ        DI, BX
-	CMOVQLT     DI, BX
-	PCALIGN     $64
-
-loop12:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	CMPQ        R9, R10
-	JHI         done23
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R10, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
-	JLT         done22
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     (R11)(R9*4), Y0
-	CMPQ        R9, R13
-	JHI         done21
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R13, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
-	JLT         done20
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VADDPS      (R12)(R9*4), Y0, Y0
-	CMPQ        R9, DI
-	JHI         done19
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        DI, SI
-	SUBQ        R9, SI
-	CMPQ        SI, $8
-	JLT         done18
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	VMOVUPS     Y0, (R14)(R9*4)
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LEAQ        16(R9), SI
-	ADDQ        $8, R9
-	CMPQ        SI, BX
-	JLE         loop12
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMPQ        SI, DI
-	JLE         rare17
-
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-rare14:
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	MOVQ        R9, R11
-	SHLQ        $3, R11
-	BZHIQ       R11, data64<>(SB), R11
-	KMOVQ       R11, K1
-	MOVQ        a_ptr+16(FP), R11
-	VMOVDQU32.Z (R11), K1, Z0
-	MOVQ        b_ptr+32(FP), R12
-	VMOVDQU32.Z (R12), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), R14
-	VMOVDQU32   Z0, K1, (R14)
-	JMP         block1
-
-rare15:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JHI         loop2
-	MOVQ        R9, 16(SP)
-	MOVQ        BX, 24(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        (TLS), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        16(SP), R9
-	MOVQ        24(SP), BX
-	MOVQ        8(SP), R8
-	JMP         loop2
-
-rare16:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JHI         loop5
-	MOVQ        R9, 16(SP)
-	MOVQ        BX, 24(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        (TLS), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        16(SP), R9
-	MOVQ        24(SP), BX
-	MOVQ        8(SP), R8
-	JMP         loop5
-
-rare17:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVQ        (TLS), SI
-	CMPQ        SP, 16(SI)
-	JHI         loop11
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        a_len+24(FP), R10
-	MOVQ        b_len+40(FP), R13
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        (TLS), SI
-	MOVQ        0(SP), R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R11
-	JMP         loop11
-
-done18:
-	MOVL        $3, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done20:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done21:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R13, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $2, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVL        $8, BX
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done23:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R10, r2+64(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesComplexProductsAVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT, $32-72
+TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        dst_len+8(FP), $1
-	JLE         done11
+	JLE         done12
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        a_len+24(FP), BX
-	XORL        R9, R9
+	XORL        R11, R11
 	TESTQ       BX, BX
-	JLS         block8
+	JLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        BX, $1
-	JLS         block8
+	JLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        b_len+40(FP), SI
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        SI, $1
-	JLS         block8
+	JLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        a_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block8
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	XORL        R10, R10
-	CMPQ        R9, $63
-	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block8
+	JLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	LEAQ        -1(DI), R8
 	ADDQ        $-1, R8
@@ -7594,248 +9154,294 @@ TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT, $32-72
 	CMOVQCS     R9, R10
 	CMPQ        R10, R11
 	CMOVQCS     R10, R11
-	XORL        R9, R9
-	CMPQ        R11, $8
-	JCS         block5
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        a_ptr+16(FP), R9
+	SUBQ        R9, R8
+	MOVQ        R11, R9
+	SHLQ        $3, R9
+	ADDQ        $-1, R9
+	LEAQ        -1(R8), R10
+	XORL        R12, R12
+	CMPQ        R9, R10
+	SETLS       R12
+	XORL        R10, R10
+	TESTQ       R8, R8
+	SETEQ       R10
+	ORL         R10, R12
+	TESTB       R12, R12
+	JEQ         block13
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, R8
+	LEAQ        -1(R8), R10
+	XORL        R12, R12
+	CMPQ        R9, R10
+	SETLS       R12
+	XORL        R9, R9
+	TESTQ       R8, R8
+	SETEQ       R9
+	ORL         R9, R12
+	TESTB       R12, R12
+	JEQ         block14
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ        R11, $8
+	JCS         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	LEAQ        -8(R11), R8
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVQ        a_ptr+16(FP), R9
+	VMOVUPS     -64(R9)(R11*8), Y0
+	VMOVUPS     -32(R9)(R11*8), Y1
+	MOVQ        b_ptr+32(FP), R10
+	VMOVUPS     -64(R10)(R11*8), Y2
+	VMOVUPS     -32(R10)(R11*8), Y3
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	XORL        R13, R13
 	CMPQ        R11, $32
 	JCS         block3
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -32(R11), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data78<>(SB), Y0
+	LEAQ        -32(R11), R12
+	MOVQ        dst_ptr+0(FP), R14
+	VPBROADCASTQ data83<>(SB), Y4
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+	MOVQ        R13, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R12, CX
+	CMOVQCS     R12, CX
 	PCALIGN     $64
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R12)(R9*8), Y1
-	VMOVUPS     32(R12)(R9*8), Y2
+	VMOVUPS     (R10)(R13*8), Y5
+	VMOVUPS     32(R10)(R13*8), Y6
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R10)(R9*8), Y3
-	VMOVSLDUP   32(R10)(R9*8), Y4
-	VMULPS      Y1, Y3, Y3
-	VMULPS      Y2, Y4, Y4
-	VMOVSHDUP   (R10)(R9*8), Y5
-	VMOVSHDUP   32(R10)(R9*8), Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y1, Y5, Y1
-	VMULPS      Y2, Y6, Y2
-	VPXOR       Y0, Y1, Y1
-	VPXOR       Y0, Y2, Y2
+	VMOVSLDUP   (R9)(R13*8), Y7
+	VMOVSLDUP   32(R9)(R13*8), Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y6, Y8, Y8
+	VMOVSHDUP   (R9)(R13*8), Y9
+	VMOVSHDUP   32(R9)(R13*8), Y10
+	VPERMILPS   $0xb1, Y5, Y5
+	VPERMILPS   $0xb1, Y6, Y6
+	VMULPS      Y5, Y9, Y5
+	VMULPS      Y6, Y10, Y6
+	VPXOR       Y4, Y5, Y5
+	VPXOR       Y4, Y6, Y6
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y3, Y1
-	VMOVUPS     Y1, (R13)(R9*8)
-	VADDPS      Y2, Y4, Y1
-	VMOVUPS     Y1, 32(R13)(R9*8)
+	VADDPS      Y5, Y7, Y5
+	VMOVUPS     Y5, (R14)(R13*8)
+	VADDPS      Y6, Y8, Y5
+	VMOVUPS     Y5, 32(R14)(R13*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     64(R12)(R9*8), Y1
-	VMOVUPS     96(R12)(R9*8), Y2
+	VMOVUPS     64(R10)(R13*8), Y5
+	VMOVUPS     96(R10)(R13*8), Y6
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   64(R10)(R9*8), Y3
-	VMOVSLDUP   96(R10)(R9*8), Y4
-	VMULPS      Y1, Y3, Y3
-	VMULPS      Y2, Y4, Y4
-	VMOVSHDUP   64(R10)(R9*8), Y5
-	VMOVSHDUP   96(R10)(R9*8), Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y1, Y5, Y1
-	VMULPS      Y2, Y6, Y2
-	VPXOR       Y0, Y1, Y1
-	VPXOR       Y0, Y2, Y2
+	VMOVSLDUP   64(R9)(R13*8), Y7
+	VMOVSLDUP   96(R9)(R13*8), Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y6, Y8, Y8
+	VMOVSHDUP   64(R9)(R13*8), Y9
+	VMOVSHDUP   96(R9)(R13*8), Y10
+	VPERMILPS   $0xb1, Y5, Y5
+	VPERMILPS   $0xb1, Y6, Y6
+	VMULPS      Y5, Y9, Y5
+	VMULPS      Y6, Y10, Y6
+	VPXOR       Y4, Y5, Y5
+	VPXOR       Y4, Y6, Y6
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y3, Y1
-	VMOVUPS     Y1, 64(R13)(R9*8)
-	VADDPS      Y2, Y4, Y1
-	VMOVUPS     Y1, 96(R13)(R9*8)
+	VADDPS      Y5, Y7, Y5
+	VMOVUPS     Y5, 64(R14)(R13*8)
+	VADDPS      Y6, Y8, Y5
+	VMOVUPS     Y5, 96(R14)(R13*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R12)(R9*8), Y1
-	VMOVUPS     160(R12)(R9*8), Y2
+	VMOVUPS     128(R10)(R13*8), Y5
+	VMOVUPS     160(R10)(R13*8), Y6
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   128(R10)(R9*8), Y3
-	VMOVSLDUP   160(R10)(R9*8), Y4
-	VMULPS      Y1, Y3, Y3
-	VMULPS      Y2, Y4, Y4
-	VMOVSHDUP   128(R10)(R9*8), Y5
-	VMOVSHDUP   160(R10)(R9*8), Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y1, Y5, Y1
-	VMULPS      Y2, Y6, Y2
-	VPXOR       Y0, Y1, Y1
-	VPXOR       Y0, Y2, Y2
+	VMOVSLDUP   128(R9)(R13*8), Y7
+	VMOVSLDUP   160(R9)(R13*8), Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y6, Y8, Y8
+	VMOVSHDUP   128(R9)(R13*8), Y9
+	VMOVSHDUP   160(R9)(R13*8), Y10
+	VPERMILPS   $0xb1, Y5, Y5
+	VPERMILPS   $0xb1, Y6, Y6
+	VMULPS      Y5, Y9, Y5
+	VMULPS      Y6, Y10, Y6
+	VPXOR       Y4, Y5, Y5
+	VPXOR       Y4, Y6, Y6
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y3, Y1
-	VMOVUPS     Y1, 128(R13)(R9*8)
-	VADDPS      Y2, Y4, Y1
-	VMOVUPS     Y1, 160(R13)(R9*8)
+	VADDPS      Y5, Y7, Y5
+	VMOVUPS     Y5, 128(R14)(R13*8)
+	VADDPS      Y6, Y8, Y5
+	VMOVUPS     Y5, 160(R14)(R13*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     192(R12)(R9*8), Y1
-	VMOVUPS     224(R12)(R9*8), Y2
+	VMOVUPS     192(R10)(R13*8), Y5
+	VMOVUPS     224(R10)(R13*8), Y6
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   192(R10)(R9*8), Y3
-	VMOVSLDUP   224(R10)(R9*8), Y4
-	VMULPS      Y1, Y3, Y3
-	VMULPS      Y2, Y4, Y4
-	VMOVSHDUP   192(R10)(R9*8), Y5
-	VMOVSHDUP   224(R10)(R9*8), Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y1, Y5, Y1
-	VMULPS      Y2, Y6, Y2
-	VPXOR       Y0, Y1, Y1
-	VPXOR       Y0, Y2, Y2
+	VMOVSLDUP   192(R9)(R13*8), Y7
+	VMOVSLDUP   224(R9)(R13*8), Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y6, Y8, Y8
+	VMOVSHDUP   192(R9)(R13*8), Y9
+	VMOVSHDUP   224(R9)(R13*8), Y10
+	VPERMILPS   $0xb1, Y5, Y5
+	VPERMILPS   $0xb1, Y6, Y6
+	VMULPS      Y5, Y9, Y5
+	VMULPS      Y6, Y10, Y6
+	VPXOR       Y4, Y5, Y5
+	VPXOR       Y4, Y6, Y6
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y3, Y1
-	VMOVUPS     Y1, 192(R13)(R9*8)
-	VADDPS      Y2, Y4, Y1
-	VMOVUPS     Y1, 224(R13)(R9*8)
+	VADDPS      Y5, Y7, Y5
+	VMOVUPS     Y5, 192(R14)(R13*8)
+	VADDPS      Y6, Y8, Y5
+	VMOVUPS     Y5, 224(R14)(R13*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $32, R9
-	CMPQ        R9, R14
+	ADDQ        $32, R13
+	CMPQ        R13, CX
 	JLS         loop2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R9, R8
-	JLS         rare12
+	CMPQ        R13, R12
+	JLS         rare15
 
 block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R11, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
+	MOVQ        R11, R12
+	SUBQ        R13, R12
+	CMPQ        R12, $9
 	JCS         block5
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -8(R11), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data78<>(SB), Y0
+	MOVQ        dst_ptr+0(FP), R14
+	VPBROADCASTQ data83<>(SB), Y4
 
 loop4:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R12)(R9*8), Y1
-	VMOVUPS     32(R12)(R9*8), Y2
+	VMOVUPS     (R10)(R13*8), Y5
+	VMOVUPS     32(R10)(R13*8), Y6
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R10)(R9*8), Y3
-	VMOVSLDUP   32(R10)(R9*8), Y4
-	VMULPS      Y1, Y3, Y3
-	VMULPS      Y2, Y4, Y4
-	VMOVSHDUP   (R10)(R9*8), Y5
-	VMOVSHDUP   32(R10)(R9*8), Y6
-	VPERMILPS   $0xb1, Y1, Y1
-	VPERMILPS   $0xb1, Y2, Y2
-	VMULPS      Y1, Y5, Y1
-	VMULPS      Y2, Y6, Y2
-	VPXOR       Y0, Y1, Y1
-	VPXOR       Y0, Y2, Y2
+	VMOVSLDUP   (R9)(R13*8), Y7
+	VMOVSLDUP   32(R9)(R13*8), Y8
+	VMULPS      Y5, Y7, Y7
+	VMULPS      Y6, Y8, Y8
+	VMOVSHDUP   (R9)(R13*8), Y9
+	VMOVSHDUP   32(R9)(R13*8), Y10
+	VPERMILPS   $0xb1, Y5, Y5
+	VPERMILPS   $0xb1, Y6, Y6
+	VMULPS      Y5, Y9, Y5
+	VMULPS      Y6, Y10, Y6
+	VPXOR       Y4, Y5, Y5
+	VPXOR       Y4, Y6, Y6
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y1, Y3, Y1
-	VMOVUPS     Y1, (R13)(R9*8)
-	VADDPS      Y2, Y4, Y1
-	VMOVUPS     Y1, 32(R13)(R9*8)
+	VADDPS      Y5, Y7, Y5
+	VMOVUPS     Y5, (R14)(R13*8)
+	VADDPS      Y6, Y8, Y5
+	VMOVUPS     Y5, 32(R14)(R13*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	ADDQ        $8, R13
+	CMPQ        R13, R8
+	JCS         loop4
 
 block5:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUBQ        R9, R11
-	TESTQ       R11, R11
-	JEQ         block7
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	TESTQ       $4, R11
-	JEQ         block6
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        b_ptr+32(FP), R12
-	VMOVUPS     (R12)(R9*8), Y0
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        a_ptr+16(FP), R10
-	VMOVSLDUP   (R10)(R9*8), Y1
-	VMULPS      Y0, Y1, Y1
-	VMOVSHDUP   (R10)(R9*8), Y2
-	VPERMILPS   $0xb1, Y0, Y0
-	VMULPS      Y0, Y2, Y0
-	VPXOR       data79<>(SB), Y0, Y0
+	VPERMILPS   $0xa0, Y0, Y4
+	VPERMILPS   $0xa0, Y1, Y5
+	VMULPS      Y2, Y4, Y4
+	VMULPS      Y3, Y5, Y5
+	VPERMILPS   $0xf5, Y0, Y0
+	VPERMILPS   $0xf5, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VPERMILPS   $0xb1, Y3, Y3
+	VMULPS      Y2, Y0, Y0
+	VMULPS      Y3, Y1, Y1
+	VPBROADCASTQ data83<>(SB), Y2
+	VPXOR       Y2, Y0, Y0
+	VPXOR       Y2, Y1, Y1
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      Y0, Y1, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, (R13)(R9*8)
-	ADDQ        $4, R9
+	VADDPS      Y0, Y4, Y0
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     Y0, -64(R14)(R11*8)
+	VADDPS      Y1, Y5, Y0
+	VMOVUPS     Y0, -32(R14)(R11*8)
+	JMP         block8
 
 block6:
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	TESTQ       $2, R11
-	JEQ         block7
+	CMPQ        R11, $4
+	JCS         block7
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        b_ptr+32(FP), R12
-	VMOVUPS     (R12)(R9*8), X0
+	MOVQ        b_ptr+32(FP), R10
+	VMOVUPS     (R10), Y0
+	MOVQ        a_ptr+16(FP), R9
+	VMOVUPS     -32(R9)(R11*8), Y1
+	VMOVUPS     -32(R10)(R11*8), Y2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        a_ptr+16(FP), R10
-	VMOVSLDUP   (R10)(R9*8), X1
-	VMULPS      X0, X1, X1
-	VMOVSHDUP   (R10)(R9*8), X2
-	VPERMILPS   $0xb1, X0, X0
-	VMULPS      X0, X2, X0
-	VPXOR       data80<>(SB), X0, X0
+	VMOVSLDUP   (R9), Y3
+	VMULPS      Y0, Y3, Y3
+	VMOVSHDUP   (R9), Y4
+	VPERMILPS   $0xb1, Y0, Y0
+	VMULPS      Y0, Y4, Y0
+	VPBROADCASTQ data83<>(SB), Y4
+	VPXOR       Y4, Y0, Y0
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VADDPS      X0, X1, X0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     X0, (R13)(R9*8)
-	ADDQ        $2, R9
+	VADDPS      Y0, Y3, Y0
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     Y0, (R14)
+	VPERMILPS   $0xa0, Y1, Y0
+	VMULPS      Y2, Y0, Y0
+	VPERMILPS   $0xf5, Y1, Y1
+	VPERMILPS   $0xb1, Y2, Y2
+	VMULPS      Y2, Y1, Y1
+	VPXOR       Y4, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VMOVUPS     Y0, -32(R14)(R11*8)
+	JMP         block8
 
 block7:
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	LEAQ        -1(R9), R8
+	XORL        R11, R11
+
+block8:
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	LEAQ        -1(R11), R8
 	SHLQ        $1, R8
 	ADDQ        $3, R8
 	CMPQ        R8, DI
-	JGE         done11
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	SHLQ        $1, R9
+	JGE         done12
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	SHLQ        $1, R11
 
-block8:
+block9:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), CX
 
-loop9:
+loop10:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SP, 16(R14)
-	JLS         yield13
+	CMPQ        SP, 16(CX)
+	JLS         yield16
 
-block10:
+block11:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMPQ        R9, BX
+	CMPQ        R11, BX
+	JCC         done22
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVSS      (R9)(R11*4), X0
+	LEAQ        1(R11), R8
+	CMPQ        R8, BX
+	JCC         done21
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVSS      4(R9)(R11*4), X1
+	CMPQ        R11, SI
+	JCC         done20
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVSS      (R10)(R11*4), X2
+	CMPQ        R8, SI
 	JCC         done19
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R10)(R9*4), X0
-	LEAQ        1(R9), R8
-	CMPQ        R8, BX
-	JCC         done18
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R10)(R9*4), X1
-	CMPQ        R9, SI
-	JCC         done17
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R12)(R9*4), X2
-	CMPQ        R8, SI
-	JCC         done16
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R12)(R9*4), X3
+	VMOVSS      4(R10)(R11*4), X3
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMULSS      X2, X0, X4
 	VMULSS      X3, X1, X5
@@ -7843,96 +9449,124 @@ block10:
 	VMULSS      X3, X0, X0
 	VMULSS      X2, X1, X1
 	VADDSS      X1, X0, X0
-	CMPQ        R9, DI
-	JCC         done15
+	CMPQ        R11, DI
+	JCC         done18
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X4, (R13)(R9*4)
+	VMOVSS      X4, (R14)(R11*4)
 	CMPQ        R8, DI
-	JCC         done14
+	JCC         done17
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X0, 4(R13)(R9*4)
+	VMOVSS      X0, 4(R14)(R11*4)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(R9), R8
-	ADDQ        $2, R9
+	LEAQ        3(R11), R8
+	ADDQ        $2, R11
 	CMPQ        R8, DI
-	JLT         loop9
+	JLT         loop10
 
-done11:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+block13:
+	XORL        R11, R11
+	JMP         block9
+
+block14:
+	XORL        R11, R11
+	JMP         block9
+
+rare15:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R13, 152(SP)
+	MOVQ        R12, 160(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 144(SP)
+	MOVQ        R11, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	VPBROADCASTQ data78<>(SB), Y0
-	MOVQ        16(SP), R9
-	MOVQ        24(SP), R8
-	MOVQ        8(SP), R11
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), CX
+	VPBROADCASTQ data83<>(SB), Y4
+	MOVQ        152(SP), R13
+	MOVQ        160(SP), R12
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        144(SP), R8
+	MOVQ        136(SP), R11
+	ADJSP       $-168
+	POPQ        BP
 	JMP         loop1
 
-yield13:
-	MOVQ        R9, 0(SP)
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R11, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        128(SP), R11
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	JMP         block10
-
-done14:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done15:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        b_ptr+32(FP), R10
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), CX
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block11
 
 done17:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done18:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R11, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done19:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done20:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R11, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done21:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -7940,16 +9574,16 @@ done18:
 	VZEROUPPER
 	RET
 
-done19:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        R11, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesComplexProductsAVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT, $32-72
+TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        dst_len+8(FP), $1
@@ -8034,7 +9668,7 @@ TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT, $32-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data78<>(SB), Z0
+	VPBROADCASTQ data83<>(SB), Z0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -8144,10 +9778,10 @@ block3:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
-	VMOVUPS     data81<>(SB), Z3
-	VMOVUPS     data82<>(SB), Z2
-	VMOVUPS     data83<>(SB), Z1
-	VMOVUPS     data84<>(SB), Z0
+	VMOVUPS     data84<>(SB), Z3
+	VMOVUPS     data85<>(SB), Z2
+	VMOVUPS     data86<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        $-1, R14
 	MOVL        $16, R8
 
@@ -8268,6 +9902,9 @@ rare10:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 16(SP)
 	MOVQ        R8, 24(SP)
 	MOVQ        R11, 8(SP)
@@ -8281,12 +9918,17 @@ rare10:
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
 	MOVQ        16(SP), R9
-	VPBROADCASTQ data78<>(SB), Z0
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVQ        24(SP), R8
 	MOVQ        8(SP), R11
+	ADJSP       $-32
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8298,6 +9940,8 @@ yield11:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -8349,12 +9993,12 @@ done17:
 	RET
 
 // func lanesSlopesAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $56-56
+TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $96-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done19
+	JLE         done17
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	LEAQ        -1(BX), SI
 	XORL        R11, R11
@@ -8366,13 +10010,13 @@ TEXT ·lanesSlopesAVX2(SB), NOSPLIT, $56-56
 
 loop1:
 	CMPQ        SP, 16(R9)
-	JLS         yield20
+	JLS         yield18
 
 block2:
 	// memory.go:98: for i := range x {
 	LEAQ        1(DI), R13
 	CMPQ        DI, BX
-	JGE         block16
+	JGE         block14
 	// memory.go:98: for i := range x {
 	CMPQ        R13, SI
 	JGT         block3
@@ -8381,7 +10025,7 @@ block2:
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
 	CMPQ        R14, BX
-	JCC         block16
+	JCC         block14
 	// memory.go:98: for i := range x {
 	LEAQ        -1(DI), CX
 	TESTQ       CX, CX
@@ -8393,18 +10037,18 @@ block3:
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
 	CMPQ        R14, BX
-	JCC         done26
+	JCC         done29
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VMOVSS      (R8)(R14*4), X0
 	LEAQ        -1(DI), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
 	CMPQ        R14, BX
-	JCC         done25
+	JCC         done28
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VSUBSS      (R8)(R14*4), X0, X0
 	CMPQ        DI, R12
-	JCC         done24
+	JCC         done27
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VMOVSS      X0, (R10)(DI*4)
 	// memory.go:98: for i := range x {
@@ -8419,479 +10063,472 @@ block3:
 block4:
 	// memory.go:98: for i := range x {
 	CMPQ        CX, BX
-	JCC         block16
+	JCC         block14
 	// memory.go:98: for i := range x {
 	CMPQ        DI, R12
-	JCC         block16
-	// memory.go:98: for i := range x {
-	LEAQ        (R10)(DI*4), AX
-	MOVQ        AX, DX
-	LEAQ        (R8)(R14*4), R10
-	SUBQ        R10, DX
-	LEAQ        -1(DX), R10
-	CMPQ        R10, $31
-	JCS         block16
-	// memory.go:98: for i := range x {
-	MOVQ        AX, R10
-	MOVQ        AX, 24(SP)
-	LEAQ        (R8)(CX*4), AX
-	SUBQ        AX, R10
-	LEAQ        -1(R10), AX
-	CMPQ        AX, $31
-	JCS         block16
+	JCC         block14
 	// memory.go:98: for i := range x {
 	MOVQ        BX, AX
 	SUBQ        DI, AX
-	MOVQ        SI, R8
-	SUBQ        R13, R8
-	CMPQ        R8, $-2
-	CMOVQCC     data85<>(SB), R8
-	ADDQ        $1, R8
-	MOVQ        BX, R13
-	SUBQ        R14, R13
-	MOVQ        R14, 16(SP)
-	MOVQ        $0x7fffffffffffffff, R14
-	SUBQ        CX, R14
-	CMPQ        R14, $-2
-	CMOVQCC     data85<>(SB), R14
-	ADDQ        $1, R14
+	MOVQ        SI, DX
+	SUBQ        R13, DX
+	CMPQ        DX, $-2
+	CMOVQCC     data88<>(SB), DX
+	LEAQ        1(DX), R13
+	MOVQ        BX, DX
+	SUBQ        R14, DX
+	MOVQ        $0x7fffffffffffffff, R11
+	SUBQ        CX, R11
+	CMPQ        R11, $-2
+	CMOVQCC     data88<>(SB), R11
+	ADDQ        $1, R11
 	SUBQ        CX, BX
-	MOVQ        R12, CX
-	SUBQ        DI, CX
-	CMPQ        AX, R8
-	CMOVQCS     AX, R8
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, BX
-	CMOVQCS     R14, BX
-	CMPQ        BX, CX
-	CMOVQCS     BX, CX
-	MOVQ        R11, BX
-	CMPQ        CX, $8
-	JCS         block13
+	SUBQ        DI, R12
+	CMPQ        AX, R13
+	CMOVQCS     AX, R13
+	CMPQ        R13, DX
+	CMOVQCS     R13, DX
+	CMPQ        DX, R11
+	CMOVQCS     DX, R11
+	CMPQ        R11, BX
+	CMOVQCS     R11, BX
+	CMPQ        BX, R12
+	CMOVQCS     BX, R12
+	LEAQ        (R10)(DI*4), BX
+	MOVQ        BX, R11
+	LEAQ        (R8)(R14*4), R13
+	MOVQ        R13, DX
+	SUBQ        DX, R11
+	MOVQ        R12, DX
+	SHLQ        $2, DX
+	ADDQ        $-1, DX
+	ADDQ        $-1, R11
+	CMPQ        DX, R11
+	JHI         block14
 	// memory.go:98: for i := range x {
-	CMPQ        CX, $32
+	MOVQ        BX, R11
+	LEAQ        (R8)(CX*4), CX
+	MOVQ        CX, 72(SP)
+	SUBQ        CX, R11
+	ADDQ        $-1, R11
+	CMPQ        DX, R11
+	JHI         block14
+	// memory.go:98: for i := range x {
+	CMPQ        R12, $8
 	JCS         block11
 	// memory.go:98: for i := range x {
-	CMPQ        CX, $0x100
+	LEAQ        -8(R12), R11
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R11*1), CX
+	LEAQ        1(CX), DX
+	MOVQ        R13, 64(SP)
+	MOVQ        SI, R13
+	CMPQ        DX, SI
+	CMOVQLT     DX, R13
+	VMOVUPS     (R8)(R13*4), Y0
+	LEAQ        -1(CX), R13
+	TESTQ       R13, R13
+	CMOVQLE     data89<>(SB), R13
+	VSUBPS      (R8)(R13*4), Y0, Y0
+	// memory.go:98: for i := range x {
+	XORL        R13, R13
+	CMPQ        R12, $32
 	JCS         block8
 	// memory.go:98: for i := range x {
-	LEAQ        31(DX), BX
-	XORL        R8, R8
-	CMPQ        BX, $63
-	SETCC       R8
-	LEAQ        31(R10), BX
-	XORL        R10, R10
-	CMPQ        BX, $63
-	SETCC       R10
-	ANDL        R10, R8
-	MOVQ        24(SP), BX
-	NEGQ        BX
-	ANDL        $31, BX
-	SHRQ        $2, BX
-	XORL        R10, R10
-	TESTQ       BX, BX
-	SETNE       R10
-	TESTB       R10, R8
-	JNE         rare21
-	MOVQ        R11, BX
+	CMPQ        R12, $0x100
+	JCC         rare19
 
 block5:
+	// memory.go:98: for i := range x {
+	LEAQ        -32(R12), BX
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMPQ        CX, $0x200000
-	JCS         block8
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(BX*1), R10
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(R10*4), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	XORL        R14, R14
-	TESTQ       R10, R10
-	SETEQ       R14
-	TESTB       R14, R8
-	JEQ         block8
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        -48(CX), R8
-	LEAQ        (R13)(DI*4), R10
-	MOVQ        AX, 32(SP)
-	MOVQ        x_ptr+16(FP), R9
+	LEAQ        (R10)(DI*4), R14
+	MOVQ        R11, 80(SP)
+	MOVQ        AX, 48(SP)
+	XORL        R11, R11
 
 loop6:
 	// memory.go:98: for i := range x {
-	MOVQ        BX, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	MOVQ        R13, R9
+	ORQ         $0x3fff, R9
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
 	PCALIGN     $64
 
 loop7:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(BX*1), R14
-	LEAQ        1(R14), AX
+	LEAQ        (DI)(R13*1), CX
+	LEAQ        1(CX), AX
 	MOVQ        SI, DX
 	CMPQ        AX, SI
 	CMOVQLT     AX, DX
-	VMOVUPS     (R9)(DX*4), Y0
-	LEAQ        -1(R14), AX
+	VMOVUPS     (R8)(DX*4), Y1
+	LEAQ        -1(CX), AX
 	TESTQ       AX, AX
 	CMOVQLE     R11, AX
-	VSUBPS      (R9)(AX*4), Y0, Y0
-	VMOVNTPS    Y0, (R10)(BX*4)
-	LEAQ        9(R14), AX
+	VSUBPS      (R8)(AX*4), Y1, Y1
+	VMOVUPS     Y1, (R14)(R13*4)
+	LEAQ        9(CX), AX
 	MOVQ        SI, DX
 	CMPQ        AX, SI
 	CMOVQLT     AX, DX
-	VMOVUPS     (R9)(DX*4), Y0
-	ADDQ        $7, R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R9)(R14*4), Y0, Y0
-	VMOVNTPS    Y0, 32(R10)(BX*4)
+	VMOVUPS     (R8)(DX*4), Y1
+	LEAQ        7(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R11, AX
+	VSUBPS      (R8)(AX*4), Y1, Y1
+	VMOVUPS     Y1, 32(R14)(R13*4)
+	LEAQ        17(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y1
+	LEAQ        15(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R11, AX
+	VSUBPS      (R8)(AX*4), Y1, Y1
+	VMOVUPS     Y1, 64(R14)(R13*4)
+	LEAQ        25(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y1
+	ADDQ        $23, CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Y1, Y1
+	VMOVUPS     Y1, 96(R14)(R13*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $16, BX
-	CMPQ        BX, R12
+	ADDQ        $32, R13
+	CMPQ        R13, R9
 	JLS         loop7
 	// memory.go:98: for i := range x {
-	CMPQ        BX, R8
-	JLS         rare22
-	// memory.go:98: for i := range x {
-	SFENCE
-	MOVQ        32(SP), AX
+	CMPQ        R13, BX
+	JLS         rare26
+	MOVQ        80(SP), R11
+	MOVQ        48(SP), AX
 
 block8:
 	// memory.go:98: for i := range x {
-	LEAQ        -32(CX), R8
+	MOVQ        R12, BX
+	SUBQ        R13, BX
+	CMPQ        BX, $9
+	JCS         block10
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(DI*4), R9
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        DI, BX
+	SHLQ        $2, BX
+	XORL        R9, R9
 
 loop9:
-	// memory.go:98: for i := range x {
-	MOVQ        BX, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
-loop10:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(BX*1), R13
-	LEAQ        1(R13), R14
+	LEAQ        (DI)(R13*1), R14
+	LEAQ        1(R14), CX
 	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	VMOVUPS     (R10)(DX*4), Y0
-	LEAQ        -1(R13), R14
+	CMPQ        CX, SI
+	CMOVQLT     CX, DX
+	VMOVUPS     (R8)(DX*4), Y1
+	ADDQ        $-1, R14
 	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R10)(R14*4), Y0, Y0
-	VMOVUPS     Y0, (R9)(BX*4)
-	LEAQ        9(R13), R14
-	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	VMOVUPS     (R10)(DX*4), Y0
-	LEAQ        7(R13), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R10)(R14*4), Y0, Y0
-	VMOVUPS     Y0, 32(R9)(BX*4)
-	LEAQ        17(R13), R14
-	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	VMOVUPS     (R10)(DX*4), Y0
-	LEAQ        15(R13), R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	VSUBPS      (R10)(R14*4), Y0, Y0
-	VMOVUPS     Y0, 64(R9)(BX*4)
-	LEAQ        25(R13), R14
-	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	VMOVUPS     (R10)(DX*4), Y0
-	ADDQ        $23, R13
-	TESTQ       R13, R13
-	CMOVQLE     R11, R13
-	VSUBPS      (R10)(R13*4), Y0, Y0
-	VMOVUPS     Y0, 96(R9)(BX*4)
+	CMOVQLE     R9, R14
+	LEAQ        (BX)(R13*4), CX
+	VSUBPS      (R8)(R14*4), Y1, Y1
+	VMOVUPS     Y1, (R10)(CX*1)
 	// memory.go:98: for i := range x {
-	ADDQ        $32, BX
-	CMPQ        BX, R12
-	JLS         loop10
-	// memory.go:98: for i := range x {
-	CMPQ        BX, R8
-	JLS         rare23
+	ADDQ        $8, R13
+	CMPQ        R13, R11
+	JCS         loop9
+
+block10:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (R10)(R12*4), BX
+	VMOVUPS     Y0, -32(BX)(DI*4)
+	JMP         block13
 
 block11:
-	// memory.go:98: for i := range x {
-	MOVQ        CX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $8
-	JCS         block13
-	// memory.go:98: for i := range x {
-	LEAQ        -8(CX), R8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        DI, R9
-	SHLQ        $2, R9
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R10
+	CMPQ        R12, $4
+	JCS         block12
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        -4(R12), BX
+	VMOVUPS     (R8)(R14*4), X0
+	ADDQ        DI, BX
+	LEAQ        1(BX), R11
+	MOVQ        SI, R13
+	CMPQ        R11, SI
+	CMOVQLT     R11, R13
+	VMOVUPS     (R8)(R13*4), X1
+	ADDQ        $-1, BX
+	TESTQ       BX, BX
+	CMOVQLE     data89<>(SB), BX
+	VMOVUPS     (R8)(BX*4), X2
+	VSUBPS      -4(R8)(DI*4), X0, X0
+	VMOVUPS     X0, (R10)(DI*4)
+	LEAQ        (R10)(R12*4), BX
+	VSUBPS      X2, X1, X0
+	VMOVUPS     X0, -16(BX)(DI*4)
+	JMP         block13
 
-loop12:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(BX*1), R12
-	LEAQ        1(R12), R14
-	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	VMOVUPS     (R10)(DX*4), Y0
-	ADDQ        $-1, R12
-	TESTQ       R12, R12
-	CMOVQLE     R11, R12
-	LEAQ        (R9)(BX*4), R14
-	VSUBPS      (R10)(R12*4), Y0, Y0
-	VMOVUPS     Y0, (R13)(R14*1)
-	// memory.go:98: for i := range x {
-	ADDQ        $8, BX
-	CMPQ        BX, R8
-	JLS         loop12
+block12:
+	XORL        R12, R12
 
 block13:
 	// memory.go:98: for i := range x {
-	SUBQ        BX, CX
-	TESTQ       CX, CX
-	JEQ         block15
+	CMPQ        R12, AX
+	JEQ         done17
 	// memory.go:98: for i := range x {
-	TESTQ       $4, CX
-	JEQ         block14
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        1(R8), R9
-	MOVQ        SI, R10
-	CMPQ        R9, SI
-	CMOVQLT     R9, R10
-	MOVQ        x_ptr+16(FP), R9
-	VMOVUPS     (R9)(R10*4), X0
-	ADDQ        $-1, R8
-	TESTQ       R8, R8
-	CMOVQLE     R11, R8
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(BX*4), R10
-	VSUBPS      (R9)(R8*4), X0, X0
-	VMOVUPS     X0, (R10)(DI*4)
-	ADDQ        $4, BX
+	ADDQ        R12, DI
 
 block14:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	TESTQ       $2, CX
-	JEQ         block15
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        1(R8), R9
-	MOVQ        SI, R10
-	CMPQ        R9, SI
-	CMOVQLT     R9, R10
-	MOVQ        x_ptr+16(FP), R9
-	VMOVSD      (R9)(R10*4), X0
-	ADDQ        $-1, R8
-	TESTQ       R8, R8
-	CMOVQLE     R11, R8
-	VMOVSD      (R9)(R8*4), X1
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(BX*4), R8
-	VSUBPS      X1, X0, X0
-	VMOVSD      X0, (R8)(DI*4)
-	ADDQ        $2, BX
-
-block15:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMPQ        BX, AX
-	JEQ         done19
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADDQ        BX, DI
-
-block16:
+	XORL        R11, R11
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R10
 	MOVQ        (TLS), R9
 
-loop17:
+loop15:
 	// memory.go:98: for i := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield27
+	JLS         yield30
 
-block18:
+block16:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        1(DI), R8
+	LEAQ        1(DI), R13
 	MOVQ        SI, R14
-	CMPQ        R8, SI
-	CMOVQLT     R8, R14
+	CMPQ        R13, SI
+	CMOVQLT     R13, R14
 	CMPQ        R14, BX
-	JCC         done30
+	JCC         done33
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R10)(R14*4), X0
+	VMOVSS      (R8)(R14*4), X0
 	LEAQ        -1(DI), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
 	CMPQ        R14, BX
-	JCC         done29
+	JCC         done32
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R10)(R14*4), X0, X0
+	VSUBSS      (R8)(R14*4), X0, X0
 	CMPQ        DI, R12
-	JCC         done28
+	JCC         done31
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      X0, (R13)(DI*4)
+	VMOVSS      X0, (R10)(DI*4)
 	// memory.go:98: for i := range x {
-	MOVQ        R8, DI
-	CMPQ        R8, BX
-	JLT         loop17
+	MOVQ        R13, DI
+	CMPQ        R13, BX
+	JLT         loop15
 
-done19:
+done17:
 	XORL        R11, R11
 	MOVQ        R11, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield20:
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 0(SP)
+yield18:
+	MOVQ        DI, 40(SP)
+	MOVQ        SI, 32(SP)
 	CALL        yield<>(SB)
-	MOVQ        8(SP), DI
+	MOVQ        40(SP), DI
 	XORL        R11, R11
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        x_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	MOVQ        0(SP), SI
+	MOVQ        32(SP), SI
 	JMP         block2
 
-rare21:
+rare19:
+	// memory.go:98: for i := range x {
+	MOVQ        BX, R13
+	NEGQ        R13
+	ANDL        $31, R13
+	SHRQ        $2, R13
+	TESTQ       R13, R13
+	JEQ         rare20
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        16(SP), R14
-	VMOVUPS     (R10)(R14*4), Y0
-	VSUBPS      -4(R10)(DI*4), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, (R13)(DI*4)
+	VMOVUPS     (R8)(R14*4), Y1
+	LEAQ        (DI)(R13*1), R14
+	LEAQ        1(R14), CX
+	MOVQ        SI, DX
+	CMPQ        CX, SI
+	CMOVQLT     CX, DX
+	VMOVUPS     (R8)(DX*4), Y2
+	ADDQ        $-1, R14
+	TESTQ       R14, R14
+	CMOVQLE     data89<>(SB), R14
+	VMOVUPS     (R8)(R14*4), Y3
+	VSUBPS      -4(R8)(DI*4), Y1, Y1
+	VMOVUPS     Y1, (R10)(DI*4)
+	LEAQ        (R10)(R13*4), R14
+	VSUBPS      Y3, Y2, Y1
+	VMOVUPS     Y1, (R14)(DI*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $8, R13
+	JMP         rare21
+
+rare20:
+	XORL        R13, R13
+
+rare21:
+	// memory.go:98: for i := range x {
+	MOVQ        R11, 80(SP)
+	MOVQ        AX, 48(SP)
+	CMPQ        R12, $0x200000
+	JCS         rare25
+	// memory.go:98: for i := range x {
+	LEAQ        (DI)(R13*1), R14
+	LEAQ        (R10)(R14*4), R14
+	NEGQ        R14
+	ANDL        $31, R14
+	MOVQ        R11, 80(SP)
+	MOVQ        AX, 48(SP)
+	TESTQ       R14, R14
+	JNE         rare25
+	// memory.go:98: for i := range x {
+	MOVQ        BX, R14
+	MOVQ        64(SP), CX
+	MOVQ        R11, 80(SP)
+	MOVQ        AX, 48(SP)
+	CMPQ        R14, CX
+	JEQ         rare25
+	// memory.go:98: for i := range x {
+	MOVQ        72(SP), R14
+	MOVQ        R11, 80(SP)
+	MOVQ        AX, 48(SP)
+	CMPQ        BX, R14
+	JEQ         rare25
+	// memory.go:98: for i := range x {
+	LEAQ        -80(R12), BX
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (R10)(DI*4), R14
+	MOVQ        R11, 80(SP)
+	MOVQ        AX, 48(SP)
+	XORL        R11, R11
+
+loop22:
+	// memory.go:98: for i := range x {
+	MOVQ        R13, R10
+	ORQ         $0x3fff, R10
+	CMPQ        BX, R10
+	CMOVQCS     BX, R10
+
+loop23:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R13*1), CX
+	LEAQ        1(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y1
+	LEAQ        -1(CX), AX
+	TESTQ       AX, AX
+	CMOVQLE     R11, AX
+	VSUBPS      (R8)(AX*4), Y1, Y1
+	VMOVNTPS    Y1, (R14)(R13*4)
+	LEAQ        9(CX), AX
+	MOVQ        SI, DX
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	VMOVUPS     (R8)(DX*4), Y1
+	ADDQ        $7, CX
+	TESTQ       CX, CX
+	CMOVQLE     R11, CX
+	VSUBPS      (R8)(CX*4), Y1, Y1
+	VMOVNTPS    Y1, 32(R14)(R13*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $16, R13
+	CMPQ        R13, R10
+	JLS         loop23
+	// memory.go:98: for i := range x {
+	CMPQ        R13, BX
+	JHI         rare24
+	// memory.go:98: for i := range x {
+	CMPQ        SP, 16(R9)
+	JHI         loop22
+	MOVQ        DI, 40(SP)
+	MOVQ        R13, 88(SP)
+	MOVQ        R14, 72(SP)
+	MOVQ        BX, 64(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R12, 56(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        72(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        72(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 72(SP)
+	MOVQ        40(SP), DI
+	XORL        R11, R11
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        88(SP), R13
+	MOVQ        72(SP), R14
+	MOVQ        64(SP), BX
+	VMOVUPS     0(SP), Y0
+	MOVQ        56(SP), R12
+	MOVQ        32(SP), SI
+	JMP         loop22
+
+rare24:
+	// memory.go:98: for i := range x {
+	SFENCE
+
+rare25:
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        80(SP), R11
+	MOVQ        48(SP), AX
 	JMP         block5
 
-rare22:
+rare26:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop6
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 48(SP)
-	MOVQ        R10, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        24(SP), BX
+	MOVQ        DI, 40(SP)
+	MOVQ        R13, 88(SP)
+	MOVQ        R14, 72(SP)
+	MOVQ        BX, 64(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R12, 56(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        72(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
+	MOVQ        BX, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
+	MOVQ        72(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), DI
+	MOVQ        BX, 72(SP)
+	MOVQ        40(SP), DI
 	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	MOVQ        48(SP), BX
-	MOVQ        24(SP), R10
-	MOVQ        16(SP), R8
-	MOVQ        40(SP), CX
-	MOVQ        0(SP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        88(SP), R13
+	MOVQ        72(SP), R14
+	MOVQ        64(SP), BX
+	VMOVUPS     0(SP), Y0
+	MOVQ        56(SP), R12
+	MOVQ        32(SP), SI
 	JMP         loop6
 
-rare23:
-	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop9
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 48(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R8, 16(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), DI
-	XORL        R11, R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	MOVQ        48(SP), BX
-	MOVQ        24(SP), R9
-	MOVQ        16(SP), R8
-	MOVQ        40(SP), CX
-	MOVQ        32(SP), AX
-	MOVQ        0(SP), SI
-	JMP         loop9
-
-done24:
+done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
 	RET
-
-done25:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
-
-done26:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R14, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	RET
-
-yield27:
-	MOVQ        DI, 8(SP)
-	MOVQ        SI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	XORL        R11, R11
-	MOVQ        8(SP), DI
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        0(SP), SI
-	JMP         block18
 
 done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        DI, r1+40(FP)
-	MOVQ        R12, r2+48(FP)
-	VZEROUPPER
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
 	RET
 
 done29:
@@ -8899,10 +10536,40 @@ done29:
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
+	RET
+
+yield30:
+	MOVQ        DI, 40(SP)
+	MOVQ        SI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	XORL        R11, R11
+	MOVQ        40(SP), DI
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        32(SP), SI
+	JMP         block16
+
+done31:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R12, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done30:
+done32:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done33:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
@@ -8911,12 +10578,12 @@ done30:
 	RET
 
 // func lanesSlopesAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $56-56
+TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done20
+	JLE         done15
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	LEAQ        -1(BX), SI
 	XORL        R11, R11
@@ -8928,13 +10595,13 @@ TEXT ·lanesSlopesAVX512(SB), NOSPLIT, $56-56
 
 loop1:
 	CMPQ        SP, 16(R9)
-	JLS         yield21
+	JLS         yield16
 
 block2:
 	// memory.go:98: for i := range x {
 	LEAQ        1(DI), R13
 	CMPQ        DI, BX
-	JGE         block17
+	JGE         block12
 	// memory.go:98: for i := range x {
 	CMPQ        R13, SI
 	JGT         block3
@@ -8943,7 +10610,7 @@ block2:
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
 	CMPQ        R14, BX
-	JCC         block17
+	JCC         block12
 	// memory.go:98: for i := range x {
 	LEAQ        -1(DI), CX
 	TESTQ       CX, CX
@@ -8981,307 +10648,229 @@ block3:
 block4:
 	// memory.go:98: for i := range x {
 	CMPQ        CX, BX
-	JCC         block17
+	JCC         block12
 	// memory.go:98: for i := range x {
 	CMPQ        DI, R12
-	JCC         block17
+	JCC         block12
 	// memory.go:98: for i := range x {
 	LEAQ        (R10)(DI*4), AX
 	MOVQ        AX, DX
 	LEAQ        (R8)(R14*4), R10
+	MOVQ        R10, 32(SP)
 	SUBQ        R10, DX
 	LEAQ        -1(DX), R10
 	CMPQ        R10, $63
-	JCS         block17
+	JCS         block12
 	// memory.go:98: for i := range x {
 	MOVQ        AX, R10
-	MOVQ        DX, 24(SP)
 	LEAQ        (R8)(CX*4), DX
+	MOVQ        DX, 40(SP)
 	SUBQ        DX, R10
-	LEAQ        -1(R10), DX
-	CMPQ        DX, $63
-	JCS         block17
+	ADDQ        $-1, R10
+	CMPQ        R10, $63
+	JCS         block12
 	// memory.go:98: for i := range x {
+	MOVQ        BX, R10
+	SUBQ        DI, R10
+	MOVQ        SI, DX
+	SUBQ        R13, DX
+	CMPQ        DX, $-2
+	CMOVQCC     data88<>(SB), DX
+	LEAQ        1(DX), R13
 	MOVQ        BX, DX
-	SUBQ        DI, DX
-	MOVQ        SI, R8
-	SUBQ        R13, R8
-	CMPQ        R8, $-2
-	CMOVQCC     data85<>(SB), R8
-	ADDQ        $1, R8
-	MOVQ        BX, R13
-	SUBQ        R14, R13
+	SUBQ        R14, DX
 	MOVQ        R14, 16(SP)
 	MOVQ        $0x7fffffffffffffff, R14
 	SUBQ        CX, R14
 	CMPQ        R14, $-2
-	CMOVQCC     data85<>(SB), R14
+	CMOVQCC     data88<>(SB), R14
 	ADDQ        $1, R14
-	SUBQ        CX, BX
+	MOVQ        AX, 24(SP)
+	MOVQ        BX, AX
+	SUBQ        CX, AX
 	MOVQ        R12, CX
 	SUBQ        DI, CX
-	CMPQ        DX, R8
-	CMOVQCS     DX, R8
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	CMPQ        R13, R14
-	CMOVQCS     R13, R14
-	CMPQ        R14, BX
-	CMOVQCS     R14, BX
-	CMPQ        BX, CX
-	CMOVQCS     BX, CX
+	CMPQ        R10, R13
+	CMOVQCS     R10, R13
+	CMPQ        R13, DX
+	CMOVQCS     R13, DX
+	CMPQ        DX, R14
+	CMOVQCS     DX, R14
+	CMPQ        R14, AX
+	CMOVQCS     R14, AX
+	CMPQ        AX, CX
+	CMOVQCS     AX, CX
 	TESTQ       CX, CX
-	JLS         block16
+	JLS         block11
 	// memory.go:98: for i := range x {
+	MOVQ        R11, R13
 	CMPQ        CX, $64
-	JCS         block12
-	// memory.go:98: for i := range x {
-	CMPQ        CX, $0x200
 	JCS         block8
 	// memory.go:98: for i := range x {
-	NEGQ        AX
-	ANDL        $63, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JNE         rare22
-	MOVQ        R11, AX
+	CMPQ        CX, $0x200
+	JCC         rare17
 
 block5:
 	// memory.go:98: for i := range x {
-	CMPQ        CX, $0x200000
-	JCS         block9
-	// memory.go:98: for i := range x {
-	MOVQ        24(SP), BX
-	ADDQ        $63, BX
-	XORL        R8, R8
-	CMPQ        BX, $0x7f
-	SETCC       R8
-	LEAQ        63(R10), BX
-	XORL        R10, R10
-	CMPQ        BX, $0x7f
-	SETCC       R10
-	ANDL        R10, R8
-	LEAQ        (DI)(AX*1), BX
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(BX*4), BX
-	NEGQ        BX
-	ANDL        $63, BX
-	XORL        R13, R13
-	TESTQ       BX, BX
-	SETEQ       R13
-	TESTB       R13, R8
-	JEQ         block9
-	// memory.go:98: for i := range x {
-	LEAQ        -80(CX), BX
+	LEAQ        -64(CX), R14
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (R10)(DI*4), R8
-	MOVQ        DX, 32(SP)
-	MOVQ        x_ptr+16(FP), R9
+	MOVQ        dst_ptr+0(FP), AX
+	LEAQ        (AX)(DI*4), DX
 
 loop6:
 	// memory.go:98: for i := range x {
-	MOVQ        AX, R12
-	ORQ         $0x3fff, R12
-	CMPQ        BX, R12
-	CMOVQCS     BX, R12
+	MOVQ        R13, BX
+	ORQ         $0x3fff, BX
+	CMPQ        R14, BX
+	CMOVQCS     R14, BX
 	PCALIGN     $64
 
 loop7:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(AX*1), R13
-	LEAQ        1(R13), R14
-	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	VMOVUPS     (R9)(DX*4), Z0
-	ADDQ        $-1, R13
-	TESTQ       R13, R13
-	CMOVQLE     R11, R13
-	VSUBPS      (R9)(R13*4), Z0, Z0
-	VMOVNTPS    Z0, (R8)(AX*4)
-	// memory.go:98: for i := range x {
-	ADDQ        $16, AX
-	CMPQ        AX, R12
-	JLS         loop7
-	// memory.go:98: for i := range x {
-	CMPQ        AX, BX
-	JLS         rare23
-	// memory.go:98: for i := range x {
-	SFENCE
-	MOVQ        32(SP), DX
-	JMP         block9
-
-block8:
-	MOVQ        R11, AX
-
-block9:
-	// memory.go:98: for i := range x {
-	LEAQ        -64(CX), BX
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        (R10)(DI*4), R8
-	MOVQ        x_ptr+16(FP), R9
-
-loop10:
-	// memory.go:98: for i := range x {
-	MOVQ        AX, R10
-	ORQ         $0x3fff, R10
-	CMPQ        BX, R10
-	CMOVQCS     BX, R10
-	PCALIGN     $64
-
-loop11:
-	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(AX*1), R12
-	LEAQ        1(R12), R13
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	VMOVUPS     (R9)(R14*4), Z0
-	LEAQ        -1(R12), R13
-	TESTQ       R13, R13
-	CMOVQLE     R11, R13
-	VSUBPS      (R9)(R13*4), Z0, Z0
-	VMOVUPS     Z0, (R8)(AX*4)
-	LEAQ        17(R12), R13
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	VMOVUPS     (R9)(R14*4), Z0
-	LEAQ        15(R12), R13
-	TESTQ       R13, R13
-	CMOVQLE     R11, R13
-	VSUBPS      (R9)(R13*4), Z0, Z0
-	VMOVUPS     Z0, 64(R8)(AX*4)
-	LEAQ        33(R12), R13
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	VMOVUPS     (R9)(R14*4), Z0
-	LEAQ        31(R12), R13
-	TESTQ       R13, R13
-	CMOVQLE     R11, R13
-	VSUBPS      (R9)(R13*4), Z0, Z0
-	VMOVUPS     Z0, 128(R8)(AX*4)
-	LEAQ        49(R12), R13
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQLT     R13, R14
-	VMOVUPS     (R9)(R14*4), Z0
-	ADDQ        $47, R12
+	LEAQ        (DI)(R13*1), R9
+	LEAQ        1(R9), R12
+	MOVQ        SI, AX
+	CMPQ        R12, SI
+	CMOVQLT     R12, AX
+	VMOVUPS     (R8)(AX*4), Z0
+	LEAQ        -1(R9), R12
 	TESTQ       R12, R12
 	CMOVQLE     R11, R12
-	VSUBPS      (R9)(R12*4), Z0, Z0
-	VMOVUPS     Z0, 192(R8)(AX*4)
+	VSUBPS      (R8)(R12*4), Z0, Z0
+	VMOVUPS     Z0, (DX)(R13*4)
+	LEAQ        17(R9), R12
+	MOVQ        SI, AX
+	CMPQ        R12, SI
+	CMOVQLT     R12, AX
+	VMOVUPS     (R8)(AX*4), Z0
+	LEAQ        15(R9), R12
+	TESTQ       R12, R12
+	CMOVQLE     R11, R12
+	VSUBPS      (R8)(R12*4), Z0, Z0
+	VMOVUPS     Z0, 64(DX)(R13*4)
+	LEAQ        33(R9), R12
+	MOVQ        SI, AX
+	CMPQ        R12, SI
+	CMOVQLT     R12, AX
+	VMOVUPS     (R8)(AX*4), Z0
+	LEAQ        31(R9), R12
+	TESTQ       R12, R12
+	CMOVQLE     R11, R12
+	VSUBPS      (R8)(R12*4), Z0, Z0
+	VMOVUPS     Z0, 128(DX)(R13*4)
+	LEAQ        49(R9), R12
+	MOVQ        SI, AX
+	CMPQ        R12, SI
+	CMOVQLT     R12, AX
+	VMOVUPS     (R8)(AX*4), Z0
+	ADDQ        $47, R9
+	TESTQ       R9, R9
+	CMOVQLE     R11, R9
+	VSUBPS      (R8)(R9*4), Z0, Z0
+	VMOVUPS     Z0, 192(DX)(R13*4)
 	// memory.go:98: for i := range x {
-	ADDQ        $64, AX
-	CMPQ        AX, R10
-	JLS         loop11
+	ADDQ        $64, R13
+	CMPQ        R13, BX
+	JLS         loop7
 	// memory.go:98: for i := range x {
-	CMPQ        AX, BX
-	JHI         block13
-	JMP         rare24
+	CMPQ        R13, R14
+	JLS         rare24
 
-block12:
-	MOVQ        R11, AX
-
-block13:
+block8:
 	// memory.go:98: for i := range x {
-	CMPQ        AX, CX
-	JCC         block15
+	CMPQ        R13, CX
+	JCC         block10
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	MOVQ        DI, BX
 	SHLQ        $2, BX
-	MOVQ        DX, 32(SP)
+	MOVQ        R10, 48(SP)
 	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
 	MOVQ        $-1, R11
-	MOVL        $16, R8
+	MOVL        $16, R9
 
-loop14:
+loop9:
 	// memory.go:98: for i := range x {
 	MOVQ        CX, R12
-	SUBQ        AX, R12
+	SUBQ        R13, R12
 	CMPQ        R12, $16
-	CMOVQCC     R8, R12
+	CMOVQCC     R9, R12
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	LEAQ        (DI)(AX*1), R13
-	LEAQ        1(R13), R14
+	LEAQ        (DI)(R13*1), R14
+	LEAQ        1(R14), AX
 	MOVQ        SI, DX
-	CMPQ        R14, SI
-	CMOVQLT     R14, DX
-	BZHIQ       R12, R11, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R9)(DX*4), K1, Z0
-	ADDQ        $-1, R13
-	TESTQ       R13, R13
-	CMOVQLE     data86<>(SB), R13
-	VMOVDQU32.Z (R9)(R13*4), K1, Z1
+	CMPQ        AX, SI
+	CMOVQLT     AX, DX
+	BZHIQ       R12, R11, AX
+	KMOVQ       AX, K1
+	VMOVDQU32.Z (R8)(DX*4), K1, Z0
+	ADDQ        $-1, R14
+	TESTQ       R14, R14
+	CMOVQLE     data89<>(SB), R14
+	VMOVDQU32.Z (R8)(R14*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
-	LEAQ        (BX)(AX*4), R13
-	VMOVDQU32   Z0, K1, (R10)(R13*1)
+	LEAQ        (BX)(R13*4), R14
+	VMOVDQU32   Z0, K1, (R10)(R14*1)
 	// memory.go:98: for i := range x {
-	ADDQ        R12, AX
-	CMPQ        AX, CX
-	JCS         loop14
-	MOVQ        32(SP), DX
+	ADDQ        R12, R13
+	CMPQ        R13, CX
+	JCS         loop9
+	MOVQ        48(SP), R10
 
-block15:
-	MOVQ        AX, R11
+block10:
+	MOVQ        R13, R11
 
-block16:
+block11:
 	// memory.go:98: for i := range x {
-	CMPQ        R11, DX
-	JEQ         done20
+	CMPQ        R11, R10
+	JEQ         done15
 	// memory.go:98: for i := range x {
 	ADDQ        R11, DI
 
-block17:
+block12:
 	XORL        R11, R11
-	MOVQ        x_len+24(FP), R8
+	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), BX
+	MOVQ        (TLS), R9
 
-loop18:
+loop13:
 	// memory.go:98: for i := range x {
-	CMPQ        SP, 16(BX)
+	CMPQ        SP, 16(R9)
 	JLS         yield28
 
-block19:
+block14:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	LEAQ        1(DI), R13
 	MOVQ        SI, R14
 	CMPQ        R13, SI
 	CMOVQLT     R13, R14
-	CMPQ        R14, R8
+	CMPQ        R14, BX
 	JCC         done31
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VMOVSS      (R9)(R14*4), X0
+	VMOVSS      (R8)(R14*4), X0
 	LEAQ        -1(DI), R14
 	TESTQ       R14, R14
 	CMOVQLE     R11, R14
-	CMPQ        R14, R8
+	CMPQ        R14, BX
 	JCC         done30
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	VSUBSS      (R9)(R14*4), X0, X0
+	VSUBSS      (R8)(R14*4), X0, X0
 	CMPQ        DI, R12
 	JCC         done29
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	VMOVSS      X0, (R10)(DI*4)
 	// memory.go:98: for i := range x {
 	MOVQ        R13, DI
-	CMPQ        R13, R8
-	JLT         loop18
+	CMPQ        R13, BX
+	JLT         loop13
 
-done20:
+done15:
 	XORL        R11, R11
 	MOVQ        R11, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield21:
+yield16:
 	MOVQ        DI, 8(SP)
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
@@ -9295,29 +10884,95 @@ yield21:
 	MOVQ        0(SP), SI
 	JMP         block2
 
-rare22:
-	BZHIQ       AX, data64<>(SB), BX
-	KMOVQ       BX, K1
+rare17:
+	// memory.go:98: for i := range x {
+	MOVQ        24(SP), R13
+	NEGQ        R13
+	ANDL        $63, R13
+	SHRQ        $2, R13
+	TESTQ       R13, R13
+	JEQ         rare18
+	BZHIQ       R13, data7<>(SB), R14
+	KMOVQ       R14, K1
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	MOVQ        x_ptr+16(FP), R8
 	MOVQ        16(SP), R14
 	VMOVDQU32.Z (R8)(R14*4), K1, Z0
 	VMOVDQU32.Z -4(R8)(DI*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
-	MOVQ        dst_ptr+0(FP), BX
-	VMOVDQU32   Z0, K1, (BX)(DI*4)
-	JMP         block5
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVDQU32   Z0, K1, (R14)(DI*4)
+	JMP         rare19
 
-rare23:
+rare18:
+	MOVQ        R11, R13
+
+rare19:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop6
+	MOVQ        R10, 48(SP)
+	CMPQ        CX, $0x200000
+	JCS         rare23
+	// memory.go:98: for i := range x {
+	LEAQ        (DI)(R13*1), R14
+	MOVQ        dst_ptr+0(FP), AX
+	LEAQ        (AX)(R14*4), R14
+	NEGQ        R14
+	ANDL        $63, R14
+	MOVQ        R10, 48(SP)
+	TESTQ       R14, R14
+	JNE         rare23
+	// memory.go:98: for i := range x {
+	MOVQ        24(SP), R14
+	MOVQ        32(SP), DX
+	MOVQ        R10, 48(SP)
+	CMPQ        R14, DX
+	JEQ         rare23
+	// memory.go:98: for i := range x {
+	MOVQ        24(SP), R14
+	MOVQ        40(SP), DX
+	MOVQ        R10, 48(SP)
+	CMPQ        R14, DX
+	JEQ         rare23
+	// memory.go:98: for i := range x {
+	LEAQ        -144(CX), R14
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (AX)(DI*4), DX
+	MOVQ        R10, 48(SP)
+
+loop20:
+	// memory.go:98: for i := range x {
+	MOVQ        R13, BX
+	ORQ         $0x3fff, BX
+	CMPQ        R14, BX
+	CMOVQCS     R14, BX
+
+loop21:
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	LEAQ        (DI)(R13*1), R10
+	LEAQ        1(R10), R12
+	MOVQ        SI, AX
+	CMPQ        R12, SI
+	CMOVQLT     R12, AX
+	VMOVUPS     (R8)(AX*4), Z0
+	ADDQ        $-1, R10
+	TESTQ       R10, R10
+	CMOVQLE     R11, R10
+	VSUBPS      (R8)(R10*4), Z0, Z0
+	VMOVNTPS    Z0, (DX)(R13*4)
+	// memory.go:98: for i := range x {
+	ADDQ        $16, R13
+	CMPQ        R13, BX
+	JLS         loop21
+	// memory.go:98: for i := range x {
+	CMPQ        R13, R14
+	JHI         rare22
+	// memory.go:98: for i := range x {
+	CMPQ        SP, 16(R9)
+	JHI         loop20
 	MOVQ        DI, 8(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        BX, 16(SP)
-	MOVQ        CX, 40(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        DX, 24(SP)
+	MOVQ        R14, 16(SP)
+	MOVQ        CX, 56(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
@@ -9331,27 +10986,36 @@ rare23:
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
 	XORL        R11, R11
-	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R12
-	MOVQ        48(SP), AX
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), BX
-	MOVQ        40(SP), CX
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        64(SP), R13
+	MOVQ        24(SP), DX
+	MOVQ        16(SP), R14
+	MOVQ        56(SP), CX
 	MOVQ        0(SP), SI
-	JMP         loop6
+	JMP         loop20
+
+rare22:
+	// memory.go:98: for i := range x {
+	SFENCE
+
+rare23:
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R12
+	MOVQ        48(SP), R10
+	JMP         block5
 
 rare24:
 	// memory.go:98: for i := range x {
-	MOVQ        (TLS), R10
-	CMPQ        SP, 16(R10)
-	JHI         loop10
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
+	JHI         loop6
 	MOVQ        DI, 8(SP)
-	MOVQ        AX, 48(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        BX, 16(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        DX, 32(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        DX, 24(SP)
+	MOVQ        R14, 16(SP)
+	MOVQ        CX, 56(SP)
+	MOVQ        R10, 48(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
@@ -9365,15 +11029,15 @@ rare24:
 	MOVQ        BX, 24(SP)
 	MOVQ        8(SP), DI
 	XORL        R11, R11
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        48(SP), AX
-	MOVQ        24(SP), R8
-	MOVQ        16(SP), BX
-	MOVQ        40(SP), CX
-	MOVQ        32(SP), DX
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        64(SP), R13
+	MOVQ        24(SP), DX
+	MOVQ        16(SP), R14
+	MOVQ        56(SP), CX
+	MOVQ        48(SP), R10
 	MOVQ        0(SP), SI
-	JMP         loop10
+	JMP         loop6
 
 done25:
 	MOVL        $1, BX
@@ -9403,13 +11067,13 @@ yield28:
 	CALL        yield<>(SB)
 	XORL        R11, R11
 	MOVQ        8(SP), DI
-	MOVQ        x_len+24(FP), R8
+	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R10
-	MOVQ        x_ptr+16(FP), R9
-	MOVQ        (TLS), BX
+	MOVQ        x_ptr+16(FP), R8
+	MOVQ        (TLS), R9
 	MOVQ        0(SP), SI
-	JMP         block19
+	JMP         block14
 
 done29:
 	MOVL        $1, BX
@@ -9420,18 +11084,18 @@ done29:
 	RET
 
 done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done31:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
 	MOVQ        R14, r1+40(FP)
-	MOVQ        R8, r2+48(FP)
+	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9458,14 +11122,14 @@ TEXT ·lanesNormalsAVX2(SB), NOSPLIT, $280-72
 	MOVQ        u_ptr+16(FP), R9
 	SUBQ        R9, R8
 	LEAQ        -1(R8), R9
-	CMPQ        R9, $0xbf
+	CMPQ        R9, $0x17f
 	JCS         block16
 	// memory.go:105: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        v_ptr+32(FP), R10
 	SUBQ        R10, R9
 	LEAQ        -1(R9), R10
-	CMPQ        R10, $0xbf
+	CMPQ        R10, $0x17f
 	JCS         block17
 	// memory.go:105: for i := range dst {
 	MOVQ        SI, R10
@@ -9480,13 +11144,13 @@ TEXT ·lanesNormalsAVX2(SB), NOSPLIT, $280-72
 	CMPQ        R10, $4
 	JCS         block18
 	// memory.go:105: for i := range dst {
-	ADDQ        $191, R8
+	ADDQ        $383, R8
 	XORL        R11, R11
-	CMPQ        R8, $0x17f
+	CMPQ        R8, $0x2ff
 	SETCC       R11
-	LEAQ        191(R9), R8
+	LEAQ        383(R9), R8
 	XORL        R9, R9
-	CMPQ        R8, $0x17f
+	CMPQ        R8, $0x2ff
 	SETCC       R9
 	ANDL        R9, R11
 	XORL        R9, R9
@@ -9602,23 +11266,23 @@ loop2:
 	VMULPS      Y6, Y6, Y11
 	VADDPS      Y10, Y8, Y8
 	VADDPS      Y11, Y8, Y8
-	VCMPPS      $1, data87<>(SB), Y3, Y10
-	VCMPPS      $1, data87<>(SB), Y8, Y11
-	VCMPPS      $4, data88<>(SB), Y3, Y3
-	VCMPPS      $4, data88<>(SB), Y8, Y12
-	VBROADCASTSS data89<>(SB), Y13
-	VBLENDVPS   Y3, data90<>(SB), Y13, Y3
-	VBLENDVPS   Y12, data90<>(SB), Y13, Y12
-	VBLENDVPS   Y10, data91<>(SB), Y3, Y3
-	VBLENDVPS   Y11, data91<>(SB), Y12, Y10
+	VCMPPS      $1, data90<>(SB), Y3, Y10
+	VCMPPS      $1, data90<>(SB), Y8, Y11
+	VCMPPS      $4, data91<>(SB), Y3, Y3
+	VCMPPS      $4, data91<>(SB), Y8, Y12
+	VBROADCASTSS data92<>(SB), Y13
+	VBLENDVPS   Y3, data80<>(SB), Y13, Y3
+	VBLENDVPS   Y12, data80<>(SB), Y13, Y12
+	VBLENDVPS   Y10, data93<>(SB), Y3, Y3
+	VBLENDVPS   Y11, data93<>(SB), Y12, Y10
 	VSQRTPS     Y8, Y8
 	VDIVPS      Y8, Y4, Y11
 	VDIVPS      Y7, Y1, Y12
 	VDIVPS      Y8, Y5, Y14
 	VDIVPS      Y7, Y2, Y7
 	VDIVPS      Y8, Y6, Y8
-	VCMPPS      $4, data90<>(SB), Y3, Y15
-	VCMPPS      $4, data90<>(SB), Y10, Y13
+	VCMPPS      $4, data80<>(SB), Y3, Y15
+	VCMPPS      $4, data80<>(SB), Y10, Y13
 	VMOVUPS     Y13, 0(DX)
 	VPOR        Y13, Y15, Y13
 	VTESTPS     Y13, Y13
@@ -9677,11 +11341,11 @@ block4:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
-	VBROADCASTSS data75<>(SB), Y0
-	VBROADCASTSS data92<>(SB), Y3
-	VBROADCASTSS data89<>(SB), Y13
-	VBROADCASTSS data93<>(SB), Y2
-	VBROADCASTSS data94<>(SB), Y1
+	VBROADCASTSS data79<>(SB), Y0
+	VBROADCASTSS data94<>(SB), Y3
+	VBROADCASTSS data92<>(SB), Y13
+	VBROADCASTSS data95<>(SB), Y2
+	VBROADCASTSS data96<>(SB), Y1
 
 loop5:
 	// memory.go:105: for i := range dst {
@@ -9780,15 +11444,15 @@ block7:
 	TESTB       R11, R11
 	CMOVQNE     R10, R12
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data89<>(SB), X6
+	VBROADCASTSS data92<>(SB), X6
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
-	VMOVUPS     data41<>(SB), Y2
-	VMOVUPS     data95<>(SB), Y1
-	VMOVUPS     data96<>(SB), Y0
-	VMOVUPS     data42<>(SB), Y5
-	VMOVUPS     data97<>(SB), Y4
-	VMOVUPS     data98<>(SB), Y3
+	VMOVUPS     data52<>(SB), Y2
+	VMOVUPS     data97<>(SB), Y1
+	VMOVUPS     data98<>(SB), Y0
+	VMOVUPS     data53<>(SB), Y5
+	VMOVUPS     data99<>(SB), Y4
+	VMOVUPS     data100<>(SB), Y3
 
 loop8:
 	// memory.go:105: for i := range dst {
@@ -9831,25 +11495,25 @@ loop8:
 	VEXTRACTF128 $1, Y9, X11
 	VADDPS      X11, X9, X9
 	VADDPS      X10, X9, X9
-	VCMPPS      $1, data99<>(SB), X9, X10
-	VCMPPS      $4, data100<>(SB), X9, X11
-	VBLENDVPS   X11, data101<>(SB), X6, X11
-	VBLENDVPS   X10, data102<>(SB), X11, X10
+	VCMPPS      $1, data101<>(SB), X9, X10
+	VCMPPS      $4, data102<>(SB), X9, X11
+	VBLENDVPS   X11, data103<>(SB), X6, X11
+	VBLENDVPS   X10, data104<>(SB), X11, X10
 	VSQRTPS     X9, X9
 	VINSERTF128 $1, X9, Y9, Y11
 	VDIVPS      Y11, Y8, Y11
 	VDIVPS      Y9, Y7, Y9
-	VCMPPS      $4, data101<>(SB), X10, X12
+	VCMPPS      $4, data103<>(SB), X10, X12
 	VTESTPS     X12, X12
 	JNE         rare22
 
 block9:
 	// memory.go:105: for i := range dst {
-	VMOVUPS     data103<>(SB), Y7
+	VMOVUPS     data105<>(SB), Y7
 	VPERMPS     Y11, Y7, Y8
 	VPBROADCASTQ X9, Y10
 	VPERMILPS   $0xc2, X9, X9
-	VMOVUPS     data104<>(SB), Y12
+	VMOVUPS     data106<>(SB), Y12
 	VPERMPS     Y11, Y12, Y11
 	VBLENDPS    $6, X11, X9, X9
 	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
@@ -9869,11 +11533,11 @@ block10:
 block11:
 	MOVQ        v_len+40(FP), DI
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data75<>(SB), X0
-	VBROADCASTSS data92<>(SB), X3
-	VBROADCASTSS data94<>(SB), X2
-	VBROADCASTSS data89<>(SB), X6
-	VBROADCASTSS data93<>(SB), X1
+	VBROADCASTSS data79<>(SB), X0
+	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data96<>(SB), X2
+	VBROADCASTSS data92<>(SB), X6
+	VBROADCASTSS data95<>(SB), X1
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
 
@@ -9970,7 +11634,7 @@ rare19:
 	VADDPS      Y8, Y7, Y7
 	VSQRTPS     Y7, Y7
 	VDIVPS      Y7, Y13, Y8
-	VCMPPS      $0, data105<>(SB), Y7, Y13
+	VCMPPS      $0, data107<>(SB), Y7, Y13
 	VBLENDVPS   Y13, Y0, Y8, Y0
 	VBLENDVPS   Y15, Y0, Y9, Y9
 	VMULPS      Y10, Y4, Y0
@@ -9985,7 +11649,7 @@ rare19:
 	VADDPS      Y10, Y8, Y8
 	VSQRTPS     Y8, Y8
 	VDIVPS      Y8, Y0, Y0
-	VCMPPS      $0, data105<>(SB), Y8, Y10
+	VCMPPS      $0, data107<>(SB), Y8, Y10
 	VBLENDVPS   Y10, Y4, Y0, Y0
 	VMOVUPS     0(DX), Y4
 	VBLENDVPS   Y4, Y0, Y11, Y11
@@ -10048,15 +11712,15 @@ rare21:
 	VDIVPS      Y15, Y12, Y12
 	VDIVPS      Y15, Y14, Y14
 	VDIVPS      Y15, Y8, Y8
-	VCMPPS      $0, data105<>(SB), Y15, Y15
+	VCMPPS      $0, data107<>(SB), Y15, Y15
 	VBLENDVPS   Y15, Y4, Y12, Y4
 	VBLENDVPS   Y15, Y5, Y14, Y5
 	VBLENDVPS   Y15, Y6, Y8, Y6
 	VBLENDVPS   Y11, Y4, Y9, Y9
 	VBLENDVPS   Y11, Y5, Y10, Y10
 	VBLENDVPS   Y11, Y6, Y7, Y7
-	VBROADCASTSS data75<>(SB), Y0
-	VBROADCASTSS data92<>(SB), Y3
+	VBROADCASTSS data79<>(SB), Y0
+	VBROADCASTSS data94<>(SB), Y3
 	JMP         block6
 
 rare22:
@@ -10073,14 +11737,14 @@ rare22:
 	VINSERTF128 $1, X14, Y14, Y15
 	VDIVPS      Y15, Y13, Y13
 	VDIVPS      Y14, Y10, Y10
-	VCMPPS      $0, data105<>(SB), Y15, Y15
-	VCMPPS      $0, data105<>(SB), Y14, Y14
+	VCMPPS      $0, data107<>(SB), Y15, Y15
+	VCMPPS      $0, data107<>(SB), Y14, Y14
 	VBLENDVPS   Y15, Y8, Y13, Y8
 	VBLENDVPS   Y14, Y7, Y10, Y7
 	VINSERTI128 $1, X12, Y12, Y10
 	VBLENDVPS   Y10, Y8, Y11, Y11
 	VBLENDVPS   Y12, Y7, Y9, Y9
-	VBROADCASTSS data89<>(SB), X6
+	VBROADCASTSS data92<>(SB), X6
 	JMP         block9
 
 rare23:
@@ -10095,7 +11759,7 @@ rare23:
 	VSQRTSS     X7, X7, X7
 	VBROADCASTSS X7, X7
 	VDIVPS      X7, X5, X5
-	VCMPPS      $0, data106<>(SB), X7, X7
+	VCMPPS      $0, data108<>(SB), X7, X7
 	VBLENDVPS   X7, X4, X5, X5
 	JMP         block14
 
@@ -10115,11 +11779,11 @@ rare24:
 	MOVQ        (TLS), R8
 	MOVQ        192(DX), R9
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data75<>(SB), X0
-	VBROADCASTSS data92<>(SB), X3
-	VBROADCASTSS data94<>(SB), X2
-	VBROADCASTSS data89<>(SB), X6
-	VBROADCASTSS data93<>(SB), X1
+	VBROADCASTSS data79<>(SB), X0
+	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data96<>(SB), X2
+	VBROADCASTSS data92<>(SB), X6
+	VBROADCASTSS data95<>(SB), X1
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
 	JMP         loop12
@@ -10149,7 +11813,7 @@ done27:
 	RET
 
 // func lanesNormalsAVX512(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesNormalsAVX512(SB), NOSPLIT, $24-72
+TEXT ·lanesNormalsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:105: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
@@ -10169,14 +11833,14 @@ TEXT ·lanesNormalsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        u_ptr+16(FP), R9
 	SUBQ        R9, R8
 	ADDQ        $-1, R8
-	CMPQ        R8, $0x17f
+	CMPQ        R8, $0x2ff
 	JCS         block8
 	// memory.go:105: for i := range dst {
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        v_ptr+32(FP), R9
 	SUBQ        R9, R8
 	ADDQ        $-1, R8
-	CMPQ        R8, $0x17f
+	CMPQ        R8, $0x2ff
 	JCS         block8
 	// memory.go:105: for i := range dst {
 	MOVQ        SI, R8
@@ -10198,20 +11862,20 @@ TEXT ·lanesNormalsAVX512(SB), NOSPLIT, $24-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
-	KMOVQ       data48<>(SB), K1
-	KMOVQ       data47<>(SB), K2
-	VMOVUPS     data49<>(SB), Z6
-	VMOVUPS     data50<>(SB), Z5
-	VMOVUPS     data51<>(SB), Z4
-	VBROADCASTSS data75<>(SB), Z7
-	VBROADCASTSS data89<>(SB), Z3
-	VBROADCASTSS data93<>(SB), Z8
-	VBROADCASTSS data92<>(SB), Z10
-	VBROADCASTSS data94<>(SB), Z9
-	VMOVUPS     data52<>(SB), Z2
-	KMOVQ       data53<>(SB), K3
-	VMOVUPS     data54<>(SB), Z1
-	VMOVUPS     data55<>(SB), Z0
+	KMOVQ       data56<>(SB), K1
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data57<>(SB), Z6
+	VMOVUPS     data58<>(SB), Z5
+	VMOVUPS     data59<>(SB), Z4
+	VBROADCASTSS data79<>(SB), Z7
+	VBROADCASTSS data92<>(SB), Z3
+	VBROADCASTSS data95<>(SB), Z8
+	VBROADCASTSS data94<>(SB), Z10
+	VBROADCASTSS data96<>(SB), Z9
+	VMOVUPS     data60<>(SB), Z2
+	KMOVQ       data61<>(SB), K3
+	VMOVUPS     data62<>(SB), Z1
+	VMOVUPS     data63<>(SB), Z0
 
 loop1:
 	// memory.go:105: for i := range dst {
@@ -10364,20 +12028,20 @@ block4:
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
 	MOVQ        $-1, SI
-	KMOVQ       data48<>(SB), K1
-	KMOVQ       data47<>(SB), K2
-	VMOVUPS     data49<>(SB), Z6
-	VMOVUPS     data50<>(SB), Z5
-	VMOVUPS     data51<>(SB), Z4
-	VBROADCASTSS data75<>(SB), Z7
-	VBROADCASTSS data89<>(SB), Z3
-	VBROADCASTSS data93<>(SB), Z8
-	VBROADCASTSS data92<>(SB), Z10
-	VBROADCASTSS data94<>(SB), Z9
-	VMOVUPS     data52<>(SB), Z2
-	KMOVQ       data53<>(SB), K3
-	VMOVUPS     data54<>(SB), Z1
-	VMOVUPS     data55<>(SB), Z0
+	KMOVQ       data56<>(SB), K1
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data57<>(SB), Z6
+	VMOVUPS     data58<>(SB), Z5
+	VMOVUPS     data59<>(SB), Z4
+	VBROADCASTSS data79<>(SB), Z7
+	VBROADCASTSS data92<>(SB), Z3
+	VBROADCASTSS data95<>(SB), Z8
+	VBROADCASTSS data94<>(SB), Z10
+	VBROADCASTSS data96<>(SB), Z9
+	VMOVUPS     data60<>(SB), Z2
+	KMOVQ       data61<>(SB), K3
+	VMOVUPS     data62<>(SB), Z1
+	VMOVUPS     data63<>(SB), Z0
 	MOVL        $16, DI
 
 loop5:
@@ -10480,11 +12144,11 @@ block8:
 	MOVQ        u_len+24(FP), SI
 	MOVQ        v_len+40(FP), DI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data89<>(SB), X0
-	VBROADCASTSS data93<>(SB), X2
-	VBROADCASTSS data92<>(SB), X4
-	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data79<>(SB), X1
+	VBROADCASTSS data92<>(SB), X0
+	VBROADCASTSS data95<>(SB), X2
+	VBROADCASTSS data94<>(SB), X4
+	VBROADCASTSS data96<>(SB), X3
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
 
@@ -10573,8 +12237,8 @@ rare13:
 	VADDPS      Z3, Z30, Z30
 	VSQRTPS     Z29, Z29
 	VSQRTPS     Z30, Z30
-	VCMPPS.BCST $0, data107<>(SB), Z29, K6
-	VCMPPS.BCST $0, data107<>(SB), Z30, K7
+	VCMPPS.BCST $0, data109<>(SB), Z29, K6
+	VCMPPS.BCST $0, data109<>(SB), Z30, K7
 	VDIVPS      Z29, Z25, Z25
 	VBLENDMPS   Z11, Z25, K6, Z11
 	VBLENDMPS   Z11, Z21, K4, Z21
@@ -10593,9 +12257,9 @@ rare13:
 	VDIVPS      Z30, Z20, Z11
 	VBLENDMPS   Z16, Z11, K7, Z11
 	VBLENDMPS   Z11, Z18, K5, Z18
-	VBROADCASTSS data89<>(SB), Z3
-	VBROADCASTSS data92<>(SB), Z10
-	VBROADCASTSS data94<>(SB), Z9
+	VBROADCASTSS data92<>(SB), Z3
+	VBROADCASTSS data94<>(SB), Z10
+	VBROADCASTSS data96<>(SB), Z9
 	JMP         block3
 
 rare14:
@@ -10603,6 +12267,9 @@ rare14:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	MOVQ        R9, 16(SP)
 	MOVQ        R8, 8(SP)
@@ -10615,23 +12282,25 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
-	KMOVQ       data48<>(SB), K1
-	KMOVQ       data47<>(SB), K2
-	VMOVUPS     data49<>(SB), Z6
-	VMOVUPS     data50<>(SB), Z5
-	VMOVUPS     data51<>(SB), Z4
-	VBROADCASTSS data75<>(SB), Z7
-	VBROADCASTSS data89<>(SB), Z3
-	VBROADCASTSS data93<>(SB), Z8
-	VBROADCASTSS data92<>(SB), Z10
-	VBROADCASTSS data94<>(SB), Z9
-	VMOVUPS     data52<>(SB), Z2
-	KMOVQ       data53<>(SB), K3
-	VMOVUPS     data54<>(SB), Z1
-	VMOVUPS     data55<>(SB), Z0
+	KMOVQ       data56<>(SB), K1
+	KMOVQ       data55<>(SB), K2
+	VMOVUPS     data57<>(SB), Z6
+	VMOVUPS     data58<>(SB), Z5
+	VMOVUPS     data59<>(SB), Z4
+	VBROADCASTSS data79<>(SB), Z7
+	VBROADCASTSS data92<>(SB), Z3
+	VBROADCASTSS data95<>(SB), Z8
+	VBROADCASTSS data94<>(SB), Z10
+	VBROADCASTSS data96<>(SB), Z9
+	VMOVUPS     data60<>(SB), Z2
+	KMOVQ       data61<>(SB), K3
+	VMOVUPS     data62<>(SB), Z1
+	VMOVUPS     data63<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 rare15:
@@ -10645,7 +12314,7 @@ rare15:
 	VADDPS      Z21, Z20, Z20
 	VADDPS      Z22, Z20, Z20
 	VSQRTPS     Z20, Z20
-	VCMPPS.BCST $0, data107<>(SB), Z20, K5
+	VCMPPS.BCST $0, data109<>(SB), Z20, K5
 	VDIVPS      Z20, Z18, Z18
 	VBLENDMPS   Z11, Z18, K5, Z11
 	VBLENDMPS   Z11, Z16, K4, Z16
@@ -10668,7 +12337,7 @@ rare16:
 	VADDPS      X7, X8, X7
 	VSQRTSS     X7, X7, X7
 	VBROADCASTSS X7, X7
-	VCMPPS.BCST $4, data107<>(SB), X7, K1
+	VCMPPS.BCST $4, data109<>(SB), X7, K1
 	VDIVPS      X7, X6, K1, X5
 	VMOVAPS     X5, X6
 	JMP         block11
@@ -10678,6 +12347,9 @@ rare17:
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R10, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -10687,13 +12359,15 @@ rare17:
 	MOVQ        (TLS), R14
 	MOVQ        0(SP), R10
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data89<>(SB), X0
-	VBROADCASTSS data93<>(SB), X2
-	VBROADCASTSS data92<>(SB), X4
-	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data79<>(SB), X1
+	VBROADCASTSS data92<>(SB), X0
+	VBROADCASTSS data95<>(SB), X2
+	VBROADCASTSS data94<>(SB), X4
+	VBROADCASTSS data96<>(SB), X3
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop9
 
 done18:
@@ -10720,6 +12394,302 @@ done20:
 	VZEROUPPER
 	RET
 
+// func lanesSquareInPartsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSquareInPartsAVX2(SB), NOSPLIT, $128-56
+	NO_LOCAL_POINTERS
+	// memory.go:112: for len(src) > 0 {
+	MOVQ        src_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done5
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $8, R12
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	XORL        R8, R8
+	MOVQ        dst_len+8(FP), DI
+	XORL        SI, SI
+	PCALIGN     $64
+
+loop1:
+	// memory.go:112: for len(src) > 0 {
+	CMPQ        SP, 16(R9)
+	JLS         yield6
+
+block2:
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	MOVQ        BX, R13
+	CMPQ        BX, $8
+	CMOVQGE     R12, R13
+	CMPQ        BX, $8
+	JLT         rare7
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	VMOVUPS     (R10)(SI*1), Y0
+
+block3:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMULPS      Y0, Y0, Y0
+	MOVQ        DI, R14
+	CMPQ        DI, $8
+	CMOVQGE     R12, R14
+	CMPQ        DI, $8
+	JLT         rare8
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMOVUPS     Y0, (R11)(R8*1)
+
+block4:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	CMPQ        R14, DI
+	JHI         done10
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	SUBQ        R14, DI
+	CMPQ        R13, BX
+	JHI         done9
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	SUBQ        R13, BX
+	LEAQ        (R8)(R14*4), R8
+	LEAQ        (SI)(R13*4), SI
+	// memory.go:112: for len(src) > 0 {
+	TESTQ       BX, BX
+	JGT         loop1
+
+done5:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield6:
+	MOVQ        R8, 96(SP)
+	MOVQ        DI, 104(SP)
+	MOVQ        SI, 112(SP)
+	MOVQ        BX, 120(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        96(SP), R8
+	MOVQ        104(SP), DI
+	MOVQ        112(SP), SI
+	MOVQ        120(SP), BX
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $8, R12
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	JMP         block2
+
+rare7:
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	LEAQ        (R10)(SI*1), R14
+	LEAQ        data107<>(SB), CX
+	SUBQ        R14, CX
+	MOVQ        R13, R14
+	ANDL        $7, R14
+	VMOVD       R14, X0
+	VPBROADCASTD X0, Y0
+	MOVQ        R13, R14
+	SHLQ        $2, R14
+	MOVQ        R14, AX
+	ANDQ        $-8, AX
+	MOVQ        R14, DX
+	ANDQ        $-16, DX
+	ANDQ        $-32, R14
+	VPCMPGTD    data110<>(SB), Y0, Y1
+	MOVQ        CX, R9
+	TESTQ       $1, R13
+	CMOVQNE     AX, R9
+	LEAQ        (SI)(R9*1), AX
+	VPBROADCASTD (R10)(AX*1), Y2
+	VPAND       Y2, Y1, Y1
+	VPCMPGTD    data111<>(SB), Y0, Y2
+	MOVQ        CX, AX
+	TESTQ       $2, R13
+	CMOVQNE     DX, AX
+	ADDQ        SI, AX
+	VPBROADCASTQ (R10)(AX*1), Y3
+	VBLENDVPS   Y2, Y3, Y1, Y1
+	VPCMPGTD    data112<>(SB), Y0, Y0
+	MOVQ        CX, AX
+	TESTQ       $4, R13
+	CMOVQNE     R14, AX
+	LEAQ        (SI)(AX*1), R14
+	VBROADCASTF128 (R10)(R14*1), Y2
+	VBLENDVPS   Y0, Y2, Y1, Y0
+	CMPQ        R13, $8
+	CMOVQGE     data89<>(SB), CX
+	LEAQ        (SI)(CX*1), R14
+	VPOR        (R10)(R14*1), Y0, Y0
+	MOVQ        (TLS), R9
+	JMP         block3
+
+rare8:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	LEAQ        (R11)(R8*1), CX
+	VMOVUPS     Y0, 0(SP)
+	LEAQ        64(SP), AX
+	SUBQ        CX, AX
+	MOVQ        AX, CX
+	CMPQ        R14, $8
+	CMOVQGE     data89<>(SB), CX
+	ADDQ        R8, CX
+	VMOVUPS     Y0, (R11)(CX*1)
+	MOVQ        R14, CX
+	SHLQ        $2, CX
+	MOVQ        CX, DX
+	ANDQ        $-8, DX
+	MOVQ        CX, R10
+	ANDQ        $-16, R10
+	ANDQ        $-32, CX
+	MOVQ        AX, R12
+	TESTQ       $1, R14
+	CMOVQNE     DX, R12
+	MOVL        0(SP)(DX*1), DX
+	ADDQ        R8, R12
+	MOVL        DX, (R11)(R12*1)
+	MOVQ        AX, DX
+	TESTQ       $2, R14
+	CMOVQNE     R10, DX
+	MOVQ        0(SP)(R10*1), R10
+	ADDQ        R8, DX
+	MOVQ        R10, (R11)(DX*1)
+	TESTQ       $4, R14
+	CMOVQNE     CX, AX
+	VMOVUPS     0(SP)(CX*1), X0
+	LEAQ        (R8)(AX*1), CX
+	VMOVUPS     X0, (R11)(CX*1)
+	MOVL        $8, R12
+	MOVQ        src_ptr+16(FP), R10
+	JMP         block4
+
+done9:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done10:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesSquareInPartsAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSquareInPartsAVX512(SB), NOSPLIT|NOFRAME, $0-56
+	NO_LOCAL_POINTERS
+	// memory.go:112: for len(src) > 0 {
+	MOVQ        src_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done5
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $8, R12
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	XORL        R8, R8
+	MOVQ        dst_len+8(FP), DI
+	XORL        SI, SI
+	PCALIGN     $64
+
+loop1:
+	// memory.go:112: for len(src) > 0 {
+	CMPQ        SP, 16(R9)
+	JLS         yield6
+
+block2:
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	MOVQ        BX, R13
+	CMPQ        BX, $8
+	CMOVQGE     R12, R13
+	CMPQ        BX, $8
+	JLT         rare7
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	VMOVUPS     (R10)(SI*1), Y0
+
+block3:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMULPS      Y0, Y0, Y0
+	MOVQ        DI, R14
+	CMPQ        DI, $8
+	CMOVQGE     R12, R14
+	CMPQ        DI, $8
+	JLT         rare8
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMOVUPS     Y0, (R11)(R8*1)
+
+block4:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	CMPQ        R14, DI
+	JHI         done10
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	SUBQ        R14, DI
+	CMPQ        R13, BX
+	JHI         done9
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	SUBQ        R13, BX
+	LEAQ        (R8)(R14*4), R8
+	LEAQ        (SI)(R13*4), SI
+	// memory.go:112: for len(src) > 0 {
+	TESTQ       BX, BX
+	JGT         loop1
+
+done5:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield6:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
+	MOVQ        R8, 0(SP)
+	MOVQ        DI, 8(SP)
+	MOVQ        SI, 16(SP)
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
+	MOVQ        8(SP), DI
+	MOVQ        16(SP), SI
+	MOVQ        24(SP), BX
+	MOVQ        dst_ptr+0(FP), R11
+	MOVL        $8, R12
+	MOVQ        src_ptr+16(FP), R10
+	MOVQ        (TLS), R9
+	ADJSP       $-32
+	POPQ        BP
+	JMP         block2
+
+rare7:
+	BZHIQ       R13, data7<>(SB), R14
+	KMOVQ       R14, K1
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	VMOVDQU32.Z (R10)(SI*1), K1, Y0
+	JMP         block3
+
+rare8:
+	BZHIQ       R14, data7<>(SB), CX
+	KMOVQ       CX, K1
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	VMOVDQU32   Y0, K1, (R11)(R8*1)
+	JMP         block4
+
+done9:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done10:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        DI, r2+48(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -10728,594 +12698,596 @@ TEXT yield<>(SB), $256-0
 DATA data0<>+0(SB)/4, $0x40400000
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
-DATA data1<>+0(SB)/8, $0x8004800680008002
-DATA data1<>+8(SB)/8, $0x800c800e8008800a
-GLOBL data1<>(SB), RODATA|NOPTR, $16
+DATA data1<>+0(SB)/4, $0xc0000000
+GLOBL data1<>(SB), RODATA|NOPTR, $4
 
-DATA data2<>+0(SB)/8, $0x8004800680008002
-DATA data2<>+8(SB)/8, $0x800c800e8008800a
-DATA data2<>+16(SB)/8, $0x8004800680008002
-DATA data2<>+24(SB)/8, $0x800c800e8008800a
-GLOBL data2<>(SB), RODATA|NOPTR, $32
+DATA data2<>+0(SB)/4, $0x60800000
+GLOBL data2<>(SB), RODATA|NOPTR, $4
 
-DATA data3<>+0(SB)/8, $0x5555555555555555
-GLOBL data3<>(SB), RODATA|NOPTR, $8
+DATA data3<>+0(SB)/4, $0x7fffffff
+GLOBL data3<>(SB), RODATA|NOPTR, $4
 
-DATA data4<>+0(SB)/8, $0x0023002200210020
-DATA data4<>+8(SB)/8, $0x0027002600250024
-DATA data4<>+16(SB)/8, $0x002b002a00290028
-DATA data4<>+24(SB)/8, $0x002f002e002d002c
-DATA data4<>+32(SB)/8, $0x0033003200310030
-DATA data4<>+40(SB)/8, $0x0037003600350034
-DATA data4<>+48(SB)/8, $0x003b003a00390038
-DATA data4<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data4<>(SB), RODATA|NOPTR, $64
+DATA data4<>+0(SB)/4, $0xbeaaaaab
+GLOBL data4<>(SB), RODATA|NOPTR, $4
 
-DATA data5<>+0(SB)/8, $0x2323222221212020
-DATA data5<>+8(SB)/8, $0x2727262625252424
-DATA data5<>+16(SB)/8, $0x2b2b2a2a29292828
-DATA data5<>+24(SB)/8, $0x2f2f2e2e2d2d2c2c
-DATA data5<>+32(SB)/8, $0x3333323231313030
-DATA data5<>+40(SB)/8, $0x3737363635353434
-DATA data5<>+48(SB)/8, $0x3b3b3a3a39393838
-DATA data5<>+56(SB)/8, $0x3f3f3e3e3d3d3c3c
-GLOBL data5<>(SB), RODATA|NOPTR, $64
+DATA data5<>+0(SB)/4, $0x3eaaaaab
+GLOBL data5<>(SB), RODATA|NOPTR, $4
 
-DATA data6<>+0(SB)/8, $0x0303020201010000
-DATA data6<>+8(SB)/8, $0x0707060605050404
-DATA data6<>+16(SB)/8, $0x0b0b0a0a09090808
-DATA data6<>+24(SB)/8, $0x0f0f0e0e0d0d0c0c
-DATA data6<>+32(SB)/8, $0x1313121211111010
-DATA data6<>+40(SB)/8, $0x1717161615151414
-DATA data6<>+48(SB)/8, $0x1b1b1a1a19191818
-DATA data6<>+56(SB)/8, $0x1f1f1e1e1d1d1c1c
-GLOBL data6<>(SB), RODATA|NOPTR, $64
+DATA data6<>+0(SB)/8, $0x4040000040400000
+DATA data6<>+8(SB)/8, $0x4040000040400000
+DATA data6<>+16(SB)/8, $0x4040000040400000
+DATA data6<>+24(SB)/8, $0x4040000040400000
+GLOBL data6<>(SB), RODATA|NOPTR, $32
 
-DATA data7<>+0(SB)/4, $0xffffffff
-GLOBL data7<>(SB), RODATA|NOPTR, $4
+DATA data7<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data7<>(SB), RODATA|NOPTR, $8
 
-DATA data8<>+0(SB)/8, $0x0044000600400002
-DATA data8<>+8(SB)/8, $0x004c000e0048000a
-DATA data8<>+16(SB)/8, $0x0054001600500012
-DATA data8<>+24(SB)/8, $0x005c001e0058001a
-DATA data8<>+32(SB)/8, $0x0064002600600022
-DATA data8<>+40(SB)/8, $0x006c002e0068002a
-DATA data8<>+48(SB)/8, $0x0074003600700032
-DATA data8<>+56(SB)/8, $0x007c003e0078003a
-GLOBL data8<>(SB), RODATA|NOPTR, $64
+DATA data8<>+0(SB)/8, $0x8004800680008002
+DATA data8<>+8(SB)/8, $0x800c800e8008800a
+GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/4, $0x001d001d
-GLOBL data9<>(SB), RODATA|NOPTR, $4
+DATA data9<>+0(SB)/8, $0x5555555555555555
+GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/8, $0x0704010e0b080502
-DATA data10<>+8(SB)/8, $0x0f0c090603000d0a
-GLOBL data10<>(SB), RODATA|NOPTR, $16
+DATA data10<>+0(SB)/8, $0x0023002200210020
+DATA data10<>+8(SB)/8, $0x0027002600250024
+DATA data10<>+16(SB)/8, $0x002b002a00290028
+DATA data10<>+24(SB)/8, $0x002f002e002d002c
+DATA data10<>+32(SB)/8, $0x0033003200310030
+DATA data10<>+40(SB)/8, $0x0037003600350034
+DATA data10<>+48(SB)/8, $0x003b003a00390038
+DATA data10<>+56(SB)/8, $0x003f003e003d003c
+GLOBL data10<>(SB), RODATA|NOPTR, $64
 
-DATA data11<>+0(SB)/8, $0xff00ffff00ffff00
-DATA data11<>+8(SB)/8, $0x00ffff00ffff00ff
-GLOBL data11<>(SB), RODATA|NOPTR, $16
+DATA data11<>+0(SB)/8, $0x2323222221212020
+DATA data11<>+8(SB)/8, $0x2727262625252424
+DATA data11<>+16(SB)/8, $0x2b2b2a2a29292828
+DATA data11<>+24(SB)/8, $0x2f2f2e2e2d2d2c2c
+DATA data11<>+32(SB)/8, $0x3333323231313030
+DATA data11<>+40(SB)/8, $0x3737363635353434
+DATA data11<>+48(SB)/8, $0x3b3b3a3a39393838
+DATA data11<>+56(SB)/8, $0x3f3f3e3e3d3d3c3c
+GLOBL data11<>(SB), RODATA|NOPTR, $64
 
-DATA data12<>+0(SB)/8, $0x0000ff0000ff0000
-DATA data12<>+8(SB)/8, $0x00ff0000ff0000ff
-GLOBL data12<>(SB), RODATA|NOPTR, $16
+DATA data12<>+0(SB)/8, $0x0303020201010000
+DATA data12<>+8(SB)/8, $0x0707060605050404
+DATA data12<>+16(SB)/8, $0x0b0b0a0a09090808
+DATA data12<>+24(SB)/8, $0x0f0f0e0e0d0d0c0c
+DATA data12<>+32(SB)/8, $0x1313121211111010
+DATA data12<>+40(SB)/8, $0x1717161615151414
+DATA data12<>+48(SB)/8, $0x1b1b1a1a19191818
+DATA data12<>+56(SB)/8, $0x1f1f1e1e1d1d1c1c
+GLOBL data12<>(SB), RODATA|NOPTR, $64
 
-DATA data13<>+0(SB)/4, $0x00960096
+DATA data13<>+0(SB)/4, $0xffffffff
 GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/8, $0x0603000d0a070401
-DATA data14<>+8(SB)/8, $0x0e0b0805020f0c09
-GLOBL data14<>(SB), RODATA|NOPTR, $16
+DATA data14<>+0(SB)/8, $0x0044000600400002
+DATA data14<>+8(SB)/8, $0x004c000e0048000a
+DATA data14<>+16(SB)/8, $0x0054001600500012
+DATA data14<>+24(SB)/8, $0x005c001e0058001a
+DATA data14<>+32(SB)/8, $0x0064002600600022
+DATA data14<>+40(SB)/8, $0x006c002e0068002a
+DATA data14<>+48(SB)/8, $0x0074003600700032
+DATA data14<>+56(SB)/8, $0x007c003e0078003a
+GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0xff0000ff0000ff00
-DATA data15<>+8(SB)/8, $0x0000ff0000ff0000
+DATA data15<>+0(SB)/8, $0x0000ff0000ff0000
+DATA data15<>+8(SB)/8, $0x00ff0000ff0000ff
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/4, $0x004d004d
-GLOBL data16<>(SB), RODATA|NOPTR, $4
+DATA data16<>+0(SB)/8, $0xff0000ff0000ff00
+DATA data16<>+8(SB)/8, $0x0000ff0000ff0000
+GLOBL data16<>(SB), RODATA|NOPTR, $16
 
 DATA data17<>+0(SB)/8, $0x05020f0c09060300
 DATA data17<>+8(SB)/8, $0x0d0a0704010e0b08
-GLOBL data17<>(SB), RODATA|NOPTR, $16
+DATA data17<>+16(SB)/8, $0x05020f0c09060300
+DATA data17<>+24(SB)/8, $0x0d0a0704010e0b08
+GLOBL data17<>(SB), RODATA|NOPTR, $32
 
-DATA data18<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data18<>+8(SB)/8, $0x8080808080808080
-GLOBL data18<>(SB), RODATA|NOPTR, $16
+DATA data18<>+0(SB)/4, $0x004d004d
+GLOBL data18<>(SB), RODATA|NOPTR, $4
 
-DATA data19<>+0(SB)/8, $0x0704018080808080
-DATA data19<>+8(SB)/8, $0x8080808080808080
-GLOBL data19<>(SB), RODATA|NOPTR, $16
+DATA data19<>+0(SB)/8, $0x0603000d0a070401
+DATA data19<>+8(SB)/8, $0x0e0b0805020f0c09
+DATA data19<>+16(SB)/8, $0x0603000d0a070401
+DATA data19<>+24(SB)/8, $0x0e0b0805020f0c09
+GLOBL data19<>(SB), RODATA|NOPTR, $32
 
-DATA data20<>+0(SB)/8, $0x8080800e0b080502
-DATA data20<>+8(SB)/8, $0x8080808080808080
-GLOBL data20<>(SB), RODATA|NOPTR, $16
+DATA data20<>+0(SB)/4, $0x00960096
+GLOBL data20<>(SB), RODATA|NOPTR, $4
 
-DATA data21<>+0(SB)/8, $0x0603008080808080
-DATA data21<>+8(SB)/8, $0x8080808080808080
+DATA data21<>+0(SB)/8, $0xff00ffff00ffff00
+DATA data21<>+8(SB)/8, $0x00ffff00ffff00ff
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x8080800d0a070401
-DATA data22<>+8(SB)/8, $0x8080808080808080
-GLOBL data22<>(SB), RODATA|NOPTR, $16
+DATA data22<>+0(SB)/8, $0x0704010e0b080502
+DATA data22<>+8(SB)/8, $0x0f0c090603000d0a
+DATA data22<>+16(SB)/8, $0x0704010e0b080502
+DATA data22<>+24(SB)/8, $0x0f0c090603000d0a
+GLOBL data22<>(SB), RODATA|NOPTR, $32
 
-DATA data23<>+0(SB)/8, $0x0502808080808080
-DATA data23<>+8(SB)/8, $0x8080808080808080
-GLOBL data23<>(SB), RODATA|NOPTR, $16
+DATA data23<>+0(SB)/4, $0x001d001d
+GLOBL data23<>(SB), RODATA|NOPTR, $4
 
-DATA data24<>+0(SB)/8, $0x80800f0c09060300
-DATA data24<>+8(SB)/8, $0x8080808080808080
+DATA data24<>+0(SB)/8, $0x0704010e0b080502
+DATA data24<>+8(SB)/8, $0x0f0c090603000d0a
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x8080808006040200
-DATA data25<>+8(SB)/8, $0x8080808080808080
+DATA data25<>+0(SB)/8, $0x0603000d0a070401
+DATA data25<>+8(SB)/8, $0x0e0b0805020f0c09
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x808080800b080502
-DATA data26<>+8(SB)/8, $0x8080808080808080
+DATA data26<>+0(SB)/8, $0x05020f0c09060300
+DATA data26<>+8(SB)/8, $0x0d0a0704010e0b08
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0x808080800a070401
+DATA data27<>+0(SB)/8, $0x0e0c0a0806040200
 DATA data27<>+8(SB)/8, $0x8080808080808080
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x8080808009060300
+DATA data28<>+0(SB)/8, $0x80800f0c09060300
 DATA data28<>+8(SB)/8, $0x8080808080808080
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x0000000100000000
-DATA data29<>+8(SB)/8, $0x0000000500000004
-DATA data29<>+16(SB)/8, $0x0000000900000008
-DATA data29<>+24(SB)/8, $0x0000000d0000000c
-DATA data29<>+32(SB)/8, $0x0000000300000002
-DATA data29<>+40(SB)/8, $0x0000000700000006
-DATA data29<>+48(SB)/8, $0x0000000b0000000a
-DATA data29<>+56(SB)/8, $0x0000000f0000000e
-GLOBL data29<>(SB), RODATA|NOPTR, $64
+DATA data29<>+0(SB)/8, $0x0502808080808080
+DATA data29<>+8(SB)/8, $0x8080808080808080
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x002b002800250022
-DATA data30<>+8(SB)/8, $0x003700340031002e
-DATA data30<>+16(SB)/8, $0x00030000003d003a
-DATA data30<>+24(SB)/8, $0x000f000c00090006
-DATA data30<>+32(SB)/8, $0x001b001800150012
-DATA data30<>+40(SB)/8, $0x002700240021001e
-DATA data30<>+48(SB)/8, $0x00330030002d002a
-DATA data30<>+56(SB)/8, $0x003f003c00390036
-GLOBL data30<>(SB), RODATA|NOPTR, $64
+DATA data30<>+0(SB)/8, $0x8080800d0a070401
+DATA data30<>+8(SB)/8, $0x8080808080808080
+GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x000b000800050002
-DATA data31<>+8(SB)/8, $0x001700140011000e
-DATA data31<>+16(SB)/8, $0x00230020001d001a
-DATA data31<>+24(SB)/8, $0x002f002c00290026
-DATA data31<>+32(SB)/8, $0x003b003800350032
-DATA data31<>+40(SB)/8, $0x000700040001003e
-DATA data31<>+48(SB)/8, $0x00130010000d000a
-DATA data31<>+56(SB)/8, $0x001f001c00190016
-GLOBL data31<>(SB), RODATA|NOPTR, $64
+DATA data31<>+0(SB)/8, $0x0603008080808080
+DATA data31<>+8(SB)/8, $0x8080808080808080
+GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x6db6db6db6db6db6
-GLOBL data32<>(SB), RODATA|NOPTR, $8
+DATA data32<>+0(SB)/8, $0x8080800e0b080502
+DATA data32<>+8(SB)/8, $0x8080808080808080
+GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x4924924924924924
-GLOBL data33<>(SB), RODATA|NOPTR, $8
+DATA data33<>+0(SB)/8, $0x0704018080808080
+DATA data33<>+8(SB)/8, $0x8080808080808080
+GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0x002a002700240021
-DATA data34<>+8(SB)/8, $0x003600330030002d
-DATA data34<>+16(SB)/8, $0x0002003f003c0039
-DATA data34<>+24(SB)/8, $0x000e000b00080005
-DATA data34<>+32(SB)/8, $0x001a001700140011
-DATA data34<>+40(SB)/8, $0x002600230020001d
-DATA data34<>+48(SB)/8, $0x0032002f002c0029
-DATA data34<>+56(SB)/8, $0x003e003b00380035
-GLOBL data34<>(SB), RODATA|NOPTR, $64
+DATA data34<>+0(SB)/8, $0x8080808009060300
+DATA data34<>+8(SB)/8, $0x8080808080808080
+GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x000a000700040001
-DATA data35<>+8(SB)/8, $0x001600130010000d
-DATA data35<>+16(SB)/8, $0x0022001f001c0019
-DATA data35<>+24(SB)/8, $0x002e002b00280025
-DATA data35<>+32(SB)/8, $0x003a003700340031
-DATA data35<>+40(SB)/8, $0x000600030000003d
-DATA data35<>+48(SB)/8, $0x0012000f000c0009
-DATA data35<>+56(SB)/8, $0x001e001b00180015
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/8, $0x808080800a070401
+DATA data35<>+8(SB)/8, $0x8080808080808080
+GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x2492492492492492
-GLOBL data36<>(SB), RODATA|NOPTR, $8
+DATA data36<>+0(SB)/8, $0x808080800b080502
+DATA data36<>+8(SB)/8, $0x8080808080808080
+GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0x0029002600230020
-DATA data37<>+8(SB)/8, $0x00350032002f002c
-DATA data37<>+16(SB)/8, $0x0001003e003b0038
-DATA data37<>+24(SB)/8, $0x000d000a00070004
-DATA data37<>+32(SB)/8, $0x0019001600130010
-DATA data37<>+40(SB)/8, $0x00250022001f001c
-DATA data37<>+48(SB)/8, $0x0031002e002b0028
-DATA data37<>+56(SB)/8, $0x003d003a00370034
-GLOBL data37<>(SB), RODATA|NOPTR, $64
+DATA data37<>+0(SB)/8, $0x8080808006040200
+DATA data37<>+8(SB)/8, $0x8080808080808080
+GLOBL data37<>(SB), RODATA|NOPTR, $16
 
-DATA data38<>+0(SB)/8, $0x0009000600030000
-DATA data38<>+8(SB)/8, $0x00150012000f000c
-DATA data38<>+16(SB)/8, $0x0021001e001b0018
-DATA data38<>+24(SB)/8, $0x002d002a00270024
-DATA data38<>+32(SB)/8, $0x0039003600330030
-DATA data38<>+40(SB)/8, $0x00050002003f003c
-DATA data38<>+48(SB)/8, $0x0011000e000b0008
-DATA data38<>+56(SB)/8, $0x001d001a00170014
+DATA data38<>+0(SB)/8, $0x0000000100000000
+DATA data38<>+8(SB)/8, $0x0000000500000004
+DATA data38<>+16(SB)/8, $0x0000000900000008
+DATA data38<>+24(SB)/8, $0x0000000d0000000c
+DATA data38<>+32(SB)/8, $0x0000000300000002
+DATA data38<>+40(SB)/8, $0x0000000700000006
+DATA data38<>+48(SB)/8, $0x0000000b0000000a
+DATA data38<>+56(SB)/8, $0x0000000f0000000e
 GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/8, $0x6362232261602120
-DATA data39<>+8(SB)/8, $0x6766272665642524
-DATA data39<>+16(SB)/8, $0x6b6a2b2a69682928
-DATA data39<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
-DATA data39<>+32(SB)/8, $0x7372333271703130
-DATA data39<>+40(SB)/8, $0x7776373675743534
-DATA data39<>+48(SB)/8, $0x7b7a3b3a79783938
-DATA data39<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
+DATA data39<>+0(SB)/8, $0x002b002800250022
+DATA data39<>+8(SB)/8, $0x003700340031002e
+DATA data39<>+16(SB)/8, $0x00030000003d003a
+DATA data39<>+24(SB)/8, $0x000f000c00090006
+DATA data39<>+32(SB)/8, $0x001b001800150012
+DATA data39<>+40(SB)/8, $0x002700240021001e
+DATA data39<>+48(SB)/8, $0x00330030002d002a
+DATA data39<>+56(SB)/8, $0x003f003c00390036
 GLOBL data39<>(SB), RODATA|NOPTR, $64
 
-DATA data40<>+0(SB)/8, $0x4342030241400100
-DATA data40<>+8(SB)/8, $0x4746070645440504
-DATA data40<>+16(SB)/8, $0x4b4a0b0a49480908
-DATA data40<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
-DATA data40<>+32(SB)/8, $0x5352131251501110
-DATA data40<>+40(SB)/8, $0x5756171655541514
-DATA data40<>+48(SB)/8, $0x5b5a1b1a59581918
-DATA data40<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
+DATA data40<>+0(SB)/8, $0x000b000800050002
+DATA data40<>+8(SB)/8, $0x001700140011000e
+DATA data40<>+16(SB)/8, $0x00230020001d001a
+DATA data40<>+24(SB)/8, $0x002f002c00290026
+DATA data40<>+32(SB)/8, $0x003b003800350032
+DATA data40<>+40(SB)/8, $0x000700040001003e
+DATA data40<>+48(SB)/8, $0x00130010000d000a
+DATA data40<>+56(SB)/8, $0x001f001c00190016
 GLOBL data40<>(SB), RODATA|NOPTR, $64
 
-DATA data41<>+0(SB)/8, $0x0000000300000000
-DATA data41<>+8(SB)/8, $0x0000000100000006
-GLOBL data41<>(SB), RODATA|NOPTR, $32
+DATA data41<>+0(SB)/8, $0x6db6db6db6db6db6
+GLOBL data41<>(SB), RODATA|NOPTR, $8
 
-DATA data42<>+0(SB)/8, $0x0000000400000001
-DATA data42<>+8(SB)/8, $0x0000000200000007
-GLOBL data42<>(SB), RODATA|NOPTR, $32
+DATA data42<>+0(SB)/8, $0x4924924924924924
+GLOBL data42<>(SB), RODATA|NOPTR, $8
 
-DATA data43<>+0(SB)/8, $0x0000000500000002
-DATA data43<>+8(SB)/8, $0x0000000300000000
-GLOBL data43<>(SB), RODATA|NOPTR, $32
+DATA data43<>+0(SB)/8, $0x002a002700240021
+DATA data43<>+8(SB)/8, $0x003600330030002d
+DATA data43<>+16(SB)/8, $0x0002003f003c0039
+DATA data43<>+24(SB)/8, $0x000e000b00080005
+DATA data43<>+32(SB)/8, $0x001a001700140011
+DATA data43<>+40(SB)/8, $0x002600230020001d
+DATA data43<>+48(SB)/8, $0x0032002f002c0029
+DATA data43<>+56(SB)/8, $0x003e003b00380035
+GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x0000000400000001
-GLOBL data44<>(SB), RODATA|NOPTR, $32
+DATA data44<>+0(SB)/8, $0x000a000700040001
+DATA data44<>+8(SB)/8, $0x001600130010000d
+DATA data44<>+16(SB)/8, $0x0022001f001c0019
+DATA data44<>+24(SB)/8, $0x002e002b00280025
+DATA data44<>+32(SB)/8, $0x003a003700340031
+DATA data44<>+40(SB)/8, $0x000600030000003d
+DATA data44<>+48(SB)/8, $0x0012000f000c0009
+DATA data44<>+56(SB)/8, $0x001e001b00180015
+GLOBL data44<>(SB), RODATA|NOPTR, $64
 
-DATA data45<>+0(SB)/8, $0x0000000500000002
-GLOBL data45<>(SB), RODATA|NOPTR, $32
+DATA data45<>+0(SB)/8, $0x2492492492492492
+GLOBL data45<>(SB), RODATA|NOPTR, $8
 
-DATA data46<>+0(SB)/8, $0x0000000100000000
-DATA data46<>+8(SB)/8, $0x0000000200000000
-DATA data46<>+16(SB)/8, $0x0000000000000003
-GLOBL data46<>(SB), RODATA|NOPTR, $32
+DATA data46<>+0(SB)/8, $0x0029002600230020
+DATA data46<>+8(SB)/8, $0x00350032002f002c
+DATA data46<>+16(SB)/8, $0x0001003e003b0038
+DATA data46<>+24(SB)/8, $0x000d000a00070004
+DATA data46<>+32(SB)/8, $0x0019001600130010
+DATA data46<>+40(SB)/8, $0x00250022001f001c
+DATA data46<>+48(SB)/8, $0x0031002e002b0028
+DATA data46<>+56(SB)/8, $0x003d003a00370034
+GLOBL data46<>(SB), RODATA|NOPTR, $64
 
-DATA data47<>+0(SB)/8, $0x0000000000002492
-GLOBL data47<>(SB), RODATA|NOPTR, $8
+DATA data47<>+0(SB)/8, $0x0009000600030000
+DATA data47<>+8(SB)/8, $0x00150012000f000c
+DATA data47<>+16(SB)/8, $0x0021001e001b0018
+DATA data47<>+24(SB)/8, $0x002d002a00270024
+DATA data47<>+32(SB)/8, $0x0039003600330030
+DATA data47<>+40(SB)/8, $0x00050002003f003c
+DATA data47<>+48(SB)/8, $0x0011000e000b0008
+DATA data47<>+56(SB)/8, $0x001d001a00170014
+GLOBL data47<>(SB), RODATA|NOPTR, $64
 
-DATA data48<>+0(SB)/8, $0x0000000000004924
+DATA data48<>+0(SB)/8, $0x0000000000000040
 GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0x000000050000000a
-DATA data49<>+8(SB)/8, $0x0000000b00000000
-DATA data49<>+16(SB)/8, $0x0000000100000006
-DATA data49<>+24(SB)/8, $0x000000070000000c
-DATA data49<>+32(SB)/8, $0x0000000d00000002
-DATA data49<>+40(SB)/8, $0x0000000300000008
-DATA data49<>+48(SB)/8, $0x000000090000000e
-DATA data49<>+56(SB)/8, $0x0000000f00000004
-GLOBL data49<>(SB), RODATA|NOPTR, $64
+DATA data49<>+0(SB)/8, $0x0000000000000080
+GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/8, $0x0000000000000005
-DATA data50<>+8(SB)/8, $0x000000060000000b
-DATA data50<>+16(SB)/8, $0x0000000c00000001
-DATA data50<>+24(SB)/8, $0x0000000200000007
-DATA data50<>+32(SB)/8, $0x000000080000000d
-DATA data50<>+40(SB)/8, $0x0000000e00000003
-DATA data50<>+48(SB)/8, $0x0000000400000009
-DATA data50<>+56(SB)/8, $0x0000000a0000000f
+DATA data50<>+0(SB)/8, $0x6362232261602120
+DATA data50<>+8(SB)/8, $0x6766272665642524
+DATA data50<>+16(SB)/8, $0x6b6a2b2a69682928
+DATA data50<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
+DATA data50<>+32(SB)/8, $0x7372333271703130
+DATA data50<>+40(SB)/8, $0x7776373675743534
+DATA data50<>+48(SB)/8, $0x7b7a3b3a79783938
+DATA data50<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
 GLOBL data50<>(SB), RODATA|NOPTR, $64
 
-DATA data51<>+0(SB)/8, $0x0000000b00000000
-DATA data51<>+8(SB)/8, $0x0000000100000006
-DATA data51<>+16(SB)/8, $0x000000070000000c
-DATA data51<>+24(SB)/8, $0x0000000d00000002
-DATA data51<>+32(SB)/8, $0x0000000300000008
-DATA data51<>+40(SB)/8, $0x000000090000000e
-DATA data51<>+48(SB)/8, $0x0000000f00000004
-DATA data51<>+56(SB)/8, $0x000000050000000a
+DATA data51<>+0(SB)/8, $0x4342030241400100
+DATA data51<>+8(SB)/8, $0x4746070645440504
+DATA data51<>+16(SB)/8, $0x4b4a0b0a49480908
+DATA data51<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
+DATA data51<>+32(SB)/8, $0x5352131251501110
+DATA data51<>+40(SB)/8, $0x5756171655541514
+DATA data51<>+48(SB)/8, $0x5b5a1b1a59581918
+DATA data51<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
 GLOBL data51<>(SB), RODATA|NOPTR, $64
 
-DATA data52<>+0(SB)/8, $0x0000000500000002
-DATA data52<>+8(SB)/8, $0x0000000b00000008
-DATA data52<>+16(SB)/8, $0x000000010000000e
-DATA data52<>+24(SB)/8, $0x0000000700000004
-DATA data52<>+32(SB)/8, $0x0000000d0000000a
-DATA data52<>+40(SB)/8, $0x0000000300000000
-DATA data52<>+48(SB)/8, $0x0000000900000006
-DATA data52<>+56(SB)/8, $0x0000000f0000000c
-GLOBL data52<>(SB), RODATA|NOPTR, $64
+DATA data52<>+0(SB)/8, $0x0000000300000000
+DATA data52<>+8(SB)/8, $0x0000000100000006
+GLOBL data52<>(SB), RODATA|NOPTR, $32
 
-DATA data53<>+0(SB)/8, $0x0000000000006db6
-GLOBL data53<>(SB), RODATA|NOPTR, $8
+DATA data53<>+0(SB)/8, $0x0000000400000001
+DATA data53<>+8(SB)/8, $0x0000000200000007
+GLOBL data53<>(SB), RODATA|NOPTR, $32
 
-DATA data54<>+0(SB)/8, $0x0000000400000001
-DATA data54<>+8(SB)/8, $0x0000000a00000007
-DATA data54<>+16(SB)/8, $0x000000000000000d
-DATA data54<>+24(SB)/8, $0x0000000600000003
-DATA data54<>+32(SB)/8, $0x0000000c00000009
-DATA data54<>+40(SB)/8, $0x000000020000000f
-DATA data54<>+48(SB)/8, $0x0000000800000005
-DATA data54<>+56(SB)/8, $0x0000000e0000000b
-GLOBL data54<>(SB), RODATA|NOPTR, $64
+DATA data54<>+0(SB)/8, $0x0000000500000002
+DATA data54<>+8(SB)/8, $0x0000000300000000
+GLOBL data54<>(SB), RODATA|NOPTR, $32
 
-DATA data55<>+0(SB)/8, $0x0000000300000000
-DATA data55<>+8(SB)/8, $0x0000000900000006
-DATA data55<>+16(SB)/8, $0x0000000f0000000c
-DATA data55<>+24(SB)/8, $0x0000000500000002
-DATA data55<>+32(SB)/8, $0x0000000b00000008
-DATA data55<>+40(SB)/8, $0x000000010000000e
-DATA data55<>+48(SB)/8, $0x0000000700000004
-DATA data55<>+56(SB)/8, $0x0000000d0000000a
-GLOBL data55<>(SB), RODATA|NOPTR, $64
+DATA data55<>+0(SB)/8, $0x0000000000002492
+GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0x000000007fffffff
+DATA data56<>+0(SB)/8, $0x0000000000004924
 GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x8000000080000000
-DATA data57<>+8(SB)/8, $0x8000000080000000
-DATA data57<>+16(SB)/8, $0x8000000080000000
-DATA data57<>+24(SB)/8, $0x8000000080000000
-GLOBL data57<>(SB), RODATA|NOPTR, $32
+DATA data57<>+0(SB)/8, $0x000000050000000a
+DATA data57<>+8(SB)/8, $0x0000000b00000000
+DATA data57<>+16(SB)/8, $0x0000000100000006
+DATA data57<>+24(SB)/8, $0x000000070000000c
+DATA data57<>+32(SB)/8, $0x0000000d00000002
+DATA data57<>+40(SB)/8, $0x0000000300000008
+DATA data57<>+48(SB)/8, $0x000000090000000e
+DATA data57<>+56(SB)/8, $0x0000000f00000004
+GLOBL data57<>(SB), RODATA|NOPTR, $64
 
-DATA data58<>+0(SB)/4, $0x80000000
-GLOBL data58<>(SB), RODATA|NOPTR, $4
+DATA data58<>+0(SB)/8, $0x0000000000000005
+DATA data58<>+8(SB)/8, $0x000000060000000b
+DATA data58<>+16(SB)/8, $0x0000000c00000001
+DATA data58<>+24(SB)/8, $0x0000000200000007
+DATA data58<>+32(SB)/8, $0x000000080000000d
+DATA data58<>+40(SB)/8, $0x0000000e00000003
+DATA data58<>+48(SB)/8, $0x0000000400000009
+DATA data58<>+56(SB)/8, $0x0000000a0000000f
+GLOBL data58<>(SB), RODATA|NOPTR, $64
 
-DATA data59<>+0(SB)/8, $0x8000000080000000
-DATA data59<>+8(SB)/8, $0x8000000080000000
-GLOBL data59<>(SB), RODATA|NOPTR, $16
+DATA data59<>+0(SB)/8, $0x0000000b00000000
+DATA data59<>+8(SB)/8, $0x0000000100000006
+DATA data59<>+16(SB)/8, $0x000000070000000c
+DATA data59<>+24(SB)/8, $0x0000000d00000002
+DATA data59<>+32(SB)/8, $0x0000000300000008
+DATA data59<>+40(SB)/8, $0x000000090000000e
+DATA data59<>+48(SB)/8, $0x0000000f00000004
+DATA data59<>+56(SB)/8, $0x000000050000000a
+GLOBL data59<>(SB), RODATA|NOPTR, $64
 
-DATA data60<>+0(SB)/8, $0x3736353433323130
-DATA data60<>+8(SB)/8, $0x6665646362613938
-GLOBL data60<>(SB), RODATA|NOPTR, $16
+DATA data60<>+0(SB)/8, $0x0000000500000002
+DATA data60<>+8(SB)/8, $0x0000000b00000008
+DATA data60<>+16(SB)/8, $0x000000010000000e
+DATA data60<>+24(SB)/8, $0x0000000700000004
+DATA data60<>+32(SB)/8, $0x0000000d0000000a
+DATA data60<>+40(SB)/8, $0x0000000300000000
+DATA data60<>+48(SB)/8, $0x0000000900000006
+DATA data60<>+56(SB)/8, $0x0000000f0000000c
+GLOBL data60<>(SB), RODATA|NOPTR, $64
 
-DATA data61<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data61<>(SB), RODATA|NOPTR, $4
+DATA data61<>+0(SB)/8, $0x0000000000006db6
+GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data62<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL data62<>(SB), RODATA|NOPTR, $16
+DATA data62<>+0(SB)/8, $0x0000000400000001
+DATA data62<>+8(SB)/8, $0x0000000a00000007
+DATA data62<>+16(SB)/8, $0x000000000000000d
+DATA data62<>+24(SB)/8, $0x0000000600000003
+DATA data62<>+32(SB)/8, $0x0000000c00000009
+DATA data62<>+40(SB)/8, $0x000000020000000f
+DATA data62<>+48(SB)/8, $0x0000000800000005
+DATA data62<>+56(SB)/8, $0x0000000e0000000b
+GLOBL data62<>(SB), RODATA|NOPTR, $64
 
-DATA data63<>+0(SB)/8, $0x3736353433323130
-DATA data63<>+8(SB)/8, $0x6665646362613938
-DATA data63<>+16(SB)/8, $0x6666666666666666
-DATA data63<>+24(SB)/8, $0x6666666666666666
-DATA data63<>+32(SB)/8, $0x6666666666666666
-DATA data63<>+40(SB)/8, $0x6666666666666666
-DATA data63<>+48(SB)/8, $0x6666666666666666
-DATA data63<>+56(SB)/8, $0x6666666666666666
+DATA data63<>+0(SB)/8, $0x0000000300000000
+DATA data63<>+8(SB)/8, $0x0000000900000006
+DATA data63<>+16(SB)/8, $0x0000000f0000000c
+DATA data63<>+24(SB)/8, $0x0000000500000002
+DATA data63<>+32(SB)/8, $0x0000000b00000008
+DATA data63<>+40(SB)/8, $0x000000010000000e
+DATA data63<>+48(SB)/8, $0x0000000700000004
+DATA data63<>+56(SB)/8, $0x0000000d0000000a
 GLOBL data63<>(SB), RODATA|NOPTR, $64
 
-DATA data64<>+0(SB)/8, $0xffffffffffffffff
+DATA data64<>+0(SB)/8, $0x000000007fffffff
 GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+8(SB)/8, $0x0000000000000001
-DATA data65<>+16(SB)/8, $0x0000000000000002
-DATA data65<>+24(SB)/8, $0x0000000000000003
+DATA data65<>+0(SB)/8, $0x8000000080000000
+DATA data65<>+8(SB)/8, $0x8000000080000000
+DATA data65<>+16(SB)/8, $0x8000000080000000
+DATA data65<>+24(SB)/8, $0x8000000080000000
 GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x0000000000000004
-DATA data66<>+8(SB)/8, $0x0000000000000005
-DATA data66<>+16(SB)/8, $0x0000000000000006
-DATA data66<>+24(SB)/8, $0x0000000000000007
-GLOBL data66<>(SB), RODATA|NOPTR, $32
+DATA data66<>+0(SB)/4, $0x80000000
+GLOBL data66<>(SB), RODATA|NOPTR, $4
 
-DATA data67<>+0(SB)/8, $0x0000000000000008
-DATA data67<>+8(SB)/8, $0x0000000000000009
-DATA data67<>+16(SB)/8, $0x000000000000000a
-DATA data67<>+24(SB)/8, $0x000000000000000b
-GLOBL data67<>(SB), RODATA|NOPTR, $32
+DATA data67<>+0(SB)/8, $0x8000000080000000
+DATA data67<>+8(SB)/8, $0x8000000080000000
+GLOBL data67<>(SB), RODATA|NOPTR, $16
 
-DATA data68<>+0(SB)/8, $0x000000000000000c
-DATA data68<>+8(SB)/8, $0x000000000000000d
-DATA data68<>+16(SB)/8, $0x000000000000000e
-DATA data68<>+24(SB)/8, $0x000000000000000f
-GLOBL data68<>(SB), RODATA|NOPTR, $32
+DATA data68<>+0(SB)/8, $0x3736353433323130
+DATA data68<>+8(SB)/8, $0x6665646362613938
+GLOBL data68<>(SB), RODATA|NOPTR, $16
 
-DATA data69<>+0(SB)/8, $0x8000000000000000
-DATA data69<>+8(SB)/8, $0x8000000000000000
-DATA data69<>+16(SB)/8, $0x8000000000000000
-DATA data69<>+24(SB)/8, $0x8000000000000000
-GLOBL data69<>(SB), RODATA|NOPTR, $32
+DATA data69<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data69<>(SB), RODATA|NOPTR, $4
 
-DATA data70<>+0(SB)/8, $0x8000000000000000
-GLOBL data70<>(SB), RODATA|NOPTR, $8
+DATA data70<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data70<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data70<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data70<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data70<>(SB), RODATA|NOPTR, $32
 
-DATA data71<>+8(SB)/8, $0x0000000000000001
-DATA data71<>+16(SB)/8, $0x0000000000000002
-DATA data71<>+24(SB)/8, $0x0000000000000003
-DATA data71<>+32(SB)/8, $0x0000000000000004
-DATA data71<>+40(SB)/8, $0x0000000000000005
-DATA data71<>+48(SB)/8, $0x0000000000000006
-DATA data71<>+56(SB)/8, $0x0000000000000007
+DATA data71<>+0(SB)/8, $0x3736353433323130
+DATA data71<>+8(SB)/8, $0x6665646362613938
+DATA data71<>+16(SB)/8, $0x6666666666666666
+DATA data71<>+24(SB)/8, $0x6666666666666666
+DATA data71<>+32(SB)/8, $0x6666666666666666
+DATA data71<>+40(SB)/8, $0x6666666666666666
+DATA data71<>+48(SB)/8, $0x6666666666666666
+DATA data71<>+56(SB)/8, $0x6666666666666666
 GLOBL data71<>(SB), RODATA|NOPTR, $64
 
-DATA data72<>+0(SB)/8, $0x0000000000000008
-DATA data72<>+8(SB)/8, $0x0000000000000009
-DATA data72<>+16(SB)/8, $0x000000000000000a
-DATA data72<>+24(SB)/8, $0x000000000000000b
-DATA data72<>+32(SB)/8, $0x000000000000000c
-DATA data72<>+40(SB)/8, $0x000000000000000d
-DATA data72<>+48(SB)/8, $0x000000000000000e
-DATA data72<>+56(SB)/8, $0x000000000000000f
-GLOBL data72<>(SB), RODATA|NOPTR, $64
+DATA data72<>+0(SB)/8, $0x0002000000000000
+GLOBL data72<>(SB), RODATA|NOPTR, $8
 
-DATA data73<>+0(SB)/8, $0x0000000000000010
-DATA data73<>+8(SB)/8, $0x0000000000000011
-DATA data73<>+16(SB)/8, $0x0000000000000012
-DATA data73<>+24(SB)/8, $0x0000000000000013
-DATA data73<>+32(SB)/8, $0x0000000000000014
-DATA data73<>+40(SB)/8, $0x0000000000000015
-DATA data73<>+48(SB)/8, $0x0000000000000016
-DATA data73<>+56(SB)/8, $0x0000000000000017
-GLOBL data73<>(SB), RODATA|NOPTR, $64
+DATA data73<>+8(SB)/8, $0x0000000000000001
+DATA data73<>+16(SB)/8, $0x0000000000000002
+DATA data73<>+24(SB)/8, $0x0000000000000003
+GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/8, $0x0000000000000018
-DATA data74<>+8(SB)/8, $0x0000000000000019
-DATA data74<>+16(SB)/8, $0x000000000000001a
-DATA data74<>+24(SB)/8, $0x000000000000001b
-DATA data74<>+32(SB)/8, $0x000000000000001c
-DATA data74<>+40(SB)/8, $0x000000000000001d
-DATA data74<>+48(SB)/8, $0x000000000000001e
-DATA data74<>+56(SB)/8, $0x000000000000001f
-GLOBL data74<>(SB), RODATA|NOPTR, $64
+DATA data74<>+0(SB)/8, $0x8000000000000000
+DATA data74<>+8(SB)/8, $0x8000000000000000
+DATA data74<>+16(SB)/8, $0x8000000000000000
+DATA data74<>+24(SB)/8, $0x8000000000000000
+GLOBL data74<>(SB), RODATA|NOPTR, $32
 
-DATA data75<>+0(SB)/4, $0x3f800000
-GLOBL data75<>(SB), RODATA|NOPTR, $4
+DATA data75<>+0(SB)/8, $0x000000000000ff00
+GLOBL data75<>(SB), RODATA|NOPTR, $8
 
-DATA data76<>+8(SB)/8, $0x0000000100000000
-DATA data76<>+24(SB)/8, $0x0000000200000000
-GLOBL data76<>(SB), RODATA|NOPTR, $32
+DATA data76<>+32(SB)/8, $0x0000000100000000
+DATA data76<>+40(SB)/8, $0x0000000300000002
+DATA data76<>+48(SB)/8, $0x0000001100000010
+DATA data76<>+56(SB)/8, $0x0000001300000012
+GLOBL data76<>(SB), RODATA|NOPTR, $64
 
-DATA data77<>+0(SB)/8, $0x0000000300000000
-DATA data77<>+8(SB)/8, $0x0000000000000006
-DATA data77<>+16(SB)/8, $0x0000000400000001
-DATA data77<>+24(SB)/8, $0x0000000000000007
-GLOBL data77<>(SB), RODATA|NOPTR, $32
+DATA data77<>+0(SB)/8, $0x0000000000000008
+GLOBL data77<>(SB), RODATA|NOPTR, $8
 
-DATA data78<>+0(SB)/8, $0x0000000080000000
-GLOBL data78<>(SB), RODATA|NOPTR, $8
+DATA data78<>+8(SB)/8, $0x0000000000000001
+DATA data78<>+16(SB)/8, $0x0000000000000002
+DATA data78<>+24(SB)/8, $0x0000000000000003
+DATA data78<>+32(SB)/8, $0x0000000000000004
+DATA data78<>+40(SB)/8, $0x0000000000000005
+DATA data78<>+48(SB)/8, $0x0000000000000006
+DATA data78<>+56(SB)/8, $0x0000000000000007
+GLOBL data78<>(SB), RODATA|NOPTR, $64
 
-DATA data79<>+0(SB)/8, $0x0000000080000000
-DATA data79<>+8(SB)/8, $0x0000000080000000
-DATA data79<>+16(SB)/8, $0x0000000080000000
-DATA data79<>+24(SB)/8, $0x0000000080000000
-GLOBL data79<>(SB), RODATA|NOPTR, $32
+DATA data79<>+0(SB)/4, $0x3f800000
+GLOBL data79<>(SB), RODATA|NOPTR, $4
 
-DATA data80<>+0(SB)/8, $0x0000000080000000
-DATA data80<>+8(SB)/8, $0x0000000080000000
-GLOBL data80<>(SB), RODATA|NOPTR, $16
+DATA data80<>+0(SB)/8, $0x3f8000003f800000
+DATA data80<>+8(SB)/8, $0x3f8000003f800000
+DATA data80<>+16(SB)/8, $0x3f8000003f800000
+DATA data80<>+24(SB)/8, $0x3f8000003f800000
+GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0x0000001800000008
-DATA data81<>+8(SB)/8, $0x0000001900000009
-DATA data81<>+16(SB)/8, $0x0000001a0000000a
-DATA data81<>+24(SB)/8, $0x0000001b0000000b
-DATA data81<>+32(SB)/8, $0x0000001c0000000c
-DATA data81<>+40(SB)/8, $0x0000001d0000000d
-DATA data81<>+48(SB)/8, $0x0000001e0000000e
-DATA data81<>+56(SB)/8, $0x0000001f0000000f
-GLOBL data81<>(SB), RODATA|NOPTR, $64
+DATA data81<>+0(SB)/8, $0x0000000300000000
+DATA data81<>+8(SB)/8, $0x0000000000000006
+DATA data81<>+16(SB)/8, $0x0000000400000001
+DATA data81<>+24(SB)/8, $0x0000000000000007
+GLOBL data81<>(SB), RODATA|NOPTR, $32
 
-DATA data82<>+0(SB)/8, $0x0000001000000000
-DATA data82<>+8(SB)/8, $0x0000001100000001
-DATA data82<>+16(SB)/8, $0x0000001200000002
-DATA data82<>+24(SB)/8, $0x0000001300000003
-DATA data82<>+32(SB)/8, $0x0000001400000004
-DATA data82<>+40(SB)/8, $0x0000001500000005
-DATA data82<>+48(SB)/8, $0x0000001600000006
-DATA data82<>+56(SB)/8, $0x0000001700000007
-GLOBL data82<>(SB), RODATA|NOPTR, $64
+DATA data82<>+8(SB)/8, $0x0000000100000000
+DATA data82<>+24(SB)/8, $0x0000000200000000
+GLOBL data82<>(SB), RODATA|NOPTR, $32
 
-DATA data83<>+0(SB)/8, $0x0000000300000001
-DATA data83<>+8(SB)/8, $0x0000000700000005
-DATA data83<>+16(SB)/8, $0x0000000b00000009
-DATA data83<>+24(SB)/8, $0x0000000f0000000d
-DATA data83<>+32(SB)/8, $0x0000001300000011
-DATA data83<>+40(SB)/8, $0x0000001700000015
-DATA data83<>+48(SB)/8, $0x0000001b00000019
-DATA data83<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data83<>(SB), RODATA|NOPTR, $64
+DATA data83<>+0(SB)/8, $0x0000000080000000
+GLOBL data83<>(SB), RODATA|NOPTR, $8
 
-DATA data84<>+0(SB)/8, $0x0000000200000000
-DATA data84<>+8(SB)/8, $0x0000000600000004
-DATA data84<>+16(SB)/8, $0x0000000a00000008
-DATA data84<>+24(SB)/8, $0x0000000e0000000c
-DATA data84<>+32(SB)/8, $0x0000001200000010
-DATA data84<>+40(SB)/8, $0x0000001600000014
-DATA data84<>+48(SB)/8, $0x0000001a00000018
-DATA data84<>+56(SB)/8, $0x0000001e0000001c
+DATA data84<>+0(SB)/8, $0x0000001800000008
+DATA data84<>+8(SB)/8, $0x0000001900000009
+DATA data84<>+16(SB)/8, $0x0000001a0000000a
+DATA data84<>+24(SB)/8, $0x0000001b0000000b
+DATA data84<>+32(SB)/8, $0x0000001c0000000c
+DATA data84<>+40(SB)/8, $0x0000001d0000000d
+DATA data84<>+48(SB)/8, $0x0000001e0000000e
+DATA data84<>+56(SB)/8, $0x0000001f0000000f
 GLOBL data84<>(SB), RODATA|NOPTR, $64
 
-DATA data85<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data85<>(SB), RODATA|NOPTR, $8
+DATA data85<>+0(SB)/8, $0x0000001000000000
+DATA data85<>+8(SB)/8, $0x0000001100000001
+DATA data85<>+16(SB)/8, $0x0000001200000002
+DATA data85<>+24(SB)/8, $0x0000001300000003
+DATA data85<>+32(SB)/8, $0x0000001400000004
+DATA data85<>+40(SB)/8, $0x0000001500000005
+DATA data85<>+48(SB)/8, $0x0000001600000006
+DATA data85<>+56(SB)/8, $0x0000001700000007
+GLOBL data85<>(SB), RODATA|NOPTR, $64
 
-GLOBL data86<>(SB), RODATA|NOPTR, $8
+DATA data86<>+0(SB)/8, $0x0000000300000001
+DATA data86<>+8(SB)/8, $0x0000000700000005
+DATA data86<>+16(SB)/8, $0x0000000b00000009
+DATA data86<>+24(SB)/8, $0x0000000f0000000d
+DATA data86<>+32(SB)/8, $0x0000001300000011
+DATA data86<>+40(SB)/8, $0x0000001700000015
+DATA data86<>+48(SB)/8, $0x0000001b00000019
+DATA data86<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data86<>(SB), RODATA|NOPTR, $64
 
-DATA data87<>+0(SB)/8, $0x1280000012800000
-DATA data87<>+8(SB)/8, $0x1280000012800000
-DATA data87<>+16(SB)/8, $0x1280000012800000
-DATA data87<>+24(SB)/8, $0x1280000012800000
-GLOBL data87<>(SB), RODATA|NOPTR, $32
+DATA data87<>+0(SB)/8, $0x0000000200000000
+DATA data87<>+8(SB)/8, $0x0000000600000004
+DATA data87<>+16(SB)/8, $0x0000000a00000008
+DATA data87<>+24(SB)/8, $0x0000000e0000000c
+DATA data87<>+32(SB)/8, $0x0000001200000010
+DATA data87<>+40(SB)/8, $0x0000001600000014
+DATA data87<>+48(SB)/8, $0x0000001a00000018
+DATA data87<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data87<>(SB), RODATA|NOPTR, $64
 
-DATA data88<>+0(SB)/8, $0x7f8000007f800000
-DATA data88<>+8(SB)/8, $0x7f8000007f800000
-DATA data88<>+16(SB)/8, $0x7f8000007f800000
-DATA data88<>+24(SB)/8, $0x7f8000007f800000
-GLOBL data88<>(SB), RODATA|NOPTR, $32
+DATA data88<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data88<>(SB), RODATA|NOPTR, $8
 
-DATA data89<>+0(SB)/4, $0x0d800000
-GLOBL data89<>(SB), RODATA|NOPTR, $4
+GLOBL data89<>(SB), RODATA|NOPTR, $8
 
-DATA data90<>+0(SB)/8, $0x3f8000003f800000
-DATA data90<>+8(SB)/8, $0x3f8000003f800000
-DATA data90<>+16(SB)/8, $0x3f8000003f800000
-DATA data90<>+24(SB)/8, $0x3f8000003f800000
+DATA data90<>+0(SB)/8, $0x1280000012800000
+DATA data90<>+8(SB)/8, $0x1280000012800000
+DATA data90<>+16(SB)/8, $0x1280000012800000
+DATA data90<>+24(SB)/8, $0x1280000012800000
 GLOBL data90<>(SB), RODATA|NOPTR, $32
 
-DATA data91<>+0(SB)/8, $0x7180000071800000
-DATA data91<>+8(SB)/8, $0x7180000071800000
-DATA data91<>+16(SB)/8, $0x7180000071800000
-DATA data91<>+24(SB)/8, $0x7180000071800000
+DATA data91<>+0(SB)/8, $0x7f8000007f800000
+DATA data91<>+8(SB)/8, $0x7f8000007f800000
+DATA data91<>+16(SB)/8, $0x7f8000007f800000
+DATA data91<>+24(SB)/8, $0x7f8000007f800000
 GLOBL data91<>(SB), RODATA|NOPTR, $32
 
-DATA data92<>+0(SB)/4, $0x71800000
+DATA data92<>+0(SB)/4, $0x0d800000
 GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/4, $0x7f800000
-GLOBL data93<>(SB), RODATA|NOPTR, $4
+DATA data93<>+0(SB)/8, $0x7180000071800000
+DATA data93<>+8(SB)/8, $0x7180000071800000
+DATA data93<>+16(SB)/8, $0x7180000071800000
+DATA data93<>+24(SB)/8, $0x7180000071800000
+GLOBL data93<>(SB), RODATA|NOPTR, $32
 
-DATA data94<>+0(SB)/4, $0x12800000
+DATA data94<>+0(SB)/4, $0x71800000
 GLOBL data94<>(SB), RODATA|NOPTR, $4
 
-DATA data95<>+8(SB)/8, $0x0000000200000000
-DATA data95<>+24(SB)/8, $0x0000000300000000
-GLOBL data95<>(SB), RODATA|NOPTR, $32
+DATA data95<>+0(SB)/4, $0x7f800000
+GLOBL data95<>(SB), RODATA|NOPTR, $4
 
-DATA data96<>+0(SB)/8, $0x0000000400000001
-DATA data96<>+8(SB)/8, $0x0000000000000007
-DATA data96<>+16(SB)/8, $0x0000000500000002
-GLOBL data96<>(SB), RODATA|NOPTR, $32
+DATA data96<>+0(SB)/4, $0x12800000
+GLOBL data96<>(SB), RODATA|NOPTR, $4
 
-DATA data97<>+8(SB)/8, $0x0000000300000000
-DATA data97<>+24(SB)/8, $0x0000000100000000
+DATA data97<>+8(SB)/8, $0x0000000200000000
+DATA data97<>+24(SB)/8, $0x0000000300000000
 GLOBL data97<>(SB), RODATA|NOPTR, $32
 
-DATA data98<>+0(SB)/8, $0x0000000500000002
-DATA data98<>+16(SB)/8, $0x0000000300000000
-DATA data98<>+24(SB)/8, $0x0000000000000006
+DATA data98<>+0(SB)/8, $0x0000000400000001
+DATA data98<>+8(SB)/8, $0x0000000000000007
+DATA data98<>+16(SB)/8, $0x0000000500000002
 GLOBL data98<>(SB), RODATA|NOPTR, $32
 
-DATA data99<>+0(SB)/8, $0x1280000012800000
-DATA data99<>+8(SB)/8, $0x1280000012800000
-GLOBL data99<>(SB), RODATA|NOPTR, $16
+DATA data99<>+8(SB)/8, $0x0000000300000000
+DATA data99<>+24(SB)/8, $0x0000000100000000
+GLOBL data99<>(SB), RODATA|NOPTR, $32
 
-DATA data100<>+0(SB)/8, $0x7f8000007f800000
-DATA data100<>+8(SB)/8, $0x7f8000007f800000
-GLOBL data100<>(SB), RODATA|NOPTR, $16
+DATA data100<>+0(SB)/8, $0x0000000500000002
+DATA data100<>+16(SB)/8, $0x0000000300000000
+DATA data100<>+24(SB)/8, $0x0000000000000006
+GLOBL data100<>(SB), RODATA|NOPTR, $32
 
-DATA data101<>+0(SB)/8, $0x3f8000003f800000
-DATA data101<>+8(SB)/8, $0x3f8000003f800000
+DATA data101<>+0(SB)/8, $0x1280000012800000
+DATA data101<>+8(SB)/8, $0x1280000012800000
 GLOBL data101<>(SB), RODATA|NOPTR, $16
 
-DATA data102<>+0(SB)/8, $0x7180000071800000
-DATA data102<>+8(SB)/8, $0x7180000071800000
+DATA data102<>+0(SB)/8, $0x7f8000007f800000
+DATA data102<>+8(SB)/8, $0x7f8000007f800000
 GLOBL data102<>(SB), RODATA|NOPTR, $16
 
-DATA data103<>+0(SB)/8, $0x0000000400000000
-DATA data103<>+8(SB)/8, $0x0000000100000000
-DATA data103<>+16(SB)/8, $0x0000000000000005
-DATA data103<>+24(SB)/8, $0x0000000600000002
-GLOBL data103<>(SB), RODATA|NOPTR, $32
+DATA data103<>+0(SB)/8, $0x3f8000003f800000
+DATA data103<>+8(SB)/8, $0x3f8000003f800000
+GLOBL data103<>(SB), RODATA|NOPTR, $16
 
-DATA data104<>+0(SB)/8, $0x0000000300000000
-DATA data104<>+8(SB)/8, $0x0000000000000007
-GLOBL data104<>(SB), RODATA|NOPTR, $32
+DATA data104<>+0(SB)/8, $0x7180000071800000
+DATA data104<>+8(SB)/8, $0x7180000071800000
+GLOBL data104<>(SB), RODATA|NOPTR, $16
 
+DATA data105<>+0(SB)/8, $0x0000000400000000
+DATA data105<>+8(SB)/8, $0x0000000100000000
+DATA data105<>+16(SB)/8, $0x0000000000000005
+DATA data105<>+24(SB)/8, $0x0000000600000002
 GLOBL data105<>(SB), RODATA|NOPTR, $32
 
-GLOBL data106<>(SB), RODATA|NOPTR, $16
+DATA data106<>+0(SB)/8, $0x0000000300000000
+DATA data106<>+8(SB)/8, $0x0000000000000007
+GLOBL data106<>(SB), RODATA|NOPTR, $32
 
-GLOBL data107<>(SB), RODATA|NOPTR, $4
+GLOBL data107<>(SB), RODATA|NOPTR, $32
+
+GLOBL data108<>(SB), RODATA|NOPTR, $16
+
+GLOBL data109<>(SB), RODATA|NOPTR, $4
+
+DATA data110<>+0(SB)/8, $0x0000000100000000
+DATA data110<>+8(SB)/8, $0x0000000300000002
+DATA data110<>+16(SB)/8, $0x0000000500000004
+DATA data110<>+24(SB)/8, $0x0000000700000006
+GLOBL data110<>(SB), RODATA|NOPTR, $32
+
+DATA data111<>+0(SB)/8, $0x0000000100000001
+DATA data111<>+8(SB)/8, $0x0000000300000003
+DATA data111<>+16(SB)/8, $0x0000000500000005
+DATA data111<>+24(SB)/8, $0x0000000700000007
+GLOBL data111<>(SB), RODATA|NOPTR, $32
+
+DATA data112<>+0(SB)/8, $0x0000000300000003
+DATA data112<>+8(SB)/8, $0x0000000300000003
+DATA data112<>+16(SB)/8, $0x0000000700000007
+DATA data112<>+24(SB)/8, $0x0000000700000007
+GLOBL data112<>(SB), RODATA|NOPTR, $32

@@ -14,15 +14,17 @@ import (
 
 // Smooth does what smooth does, with the best instructions that the machine has.
 func Smooth(dst []float32, x []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSmoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSmoothPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSmoothNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSmoothPanic(fault, got, limit)
+			}
+		default:
+			lanesSmoothGo(dst, x)
 		}
-	default:
-		lanesSmoothGo(dst, x)
-	}
+	}()
 }
 
 // lanesSmoothPanic raises the panic that the assembly of Smooth has ended in.
@@ -37,15 +39,17 @@ func lanesSmoothPanic(fault, got, limit int64) {
 
 // SwapRedBlue does what swapRedBlue does, with the best instructions that the machine has.
 func SwapRedBlue(pix []uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSwapRedBlueNEON(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
-		if fault != 0 {
-			lanesSwapRedBluePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSwapRedBlueNEON(unsafe.Pointer(unsafe.SliceData(pix)), int64(len(pix)))
+			if fault != 0 {
+				lanesSwapRedBluePanic(fault, got, limit)
+			}
+		default:
+			lanesSwapRedBlueGo(pix)
 		}
-	default:
-		lanesSwapRedBlueGo(pix)
-	}
+	}()
 }
 
 // lanesSwapRedBluePanic raises the panic that the assembly of SwapRedBlue has ended in.
@@ -60,15 +64,17 @@ func lanesSwapRedBluePanic(fault, got, limit int64) {
 
 // Luma does what luma does, with the best instructions that the machine has.
 func Luma(dst []uint8, rgb []uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLumaNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rgb)), int64(len(rgb)))
-		if fault != 0 {
-			lanesLumaPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLumaNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rgb)), int64(len(rgb)))
+			if fault != 0 {
+				lanesLumaPanic(fault, got, limit)
+			}
+		default:
+			lanesLumaGo(dst, rgb)
 		}
-	default:
-		lanesLumaGo(dst, rgb)
-	}
+	}()
 }
 
 // lanesLumaPanic raises the panic that the assembly of Luma has ended in.
@@ -83,15 +89,17 @@ func lanesLumaPanic(fault, got, limit int64) {
 
 // Stereo does what stereo does, with the best instructions that the machine has.
 func Stereo(dst []int16, left []int16, right []int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesStereoNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(left)), int64(len(left)), unsafe.Pointer(unsafe.SliceData(right)), int64(len(right)))
-		if fault != 0 {
-			lanesStereoPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesStereoNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(left)), int64(len(left)), unsafe.Pointer(unsafe.SliceData(right)), int64(len(right)))
+			if fault != 0 {
+				lanesStereoPanic(fault, got, limit)
+			}
+		default:
+			lanesStereoGo(dst, left, right)
 		}
-	default:
-		lanesStereoGo(dst, left, right)
-	}
+	}()
 }
 
 // lanesStereoPanic raises the panic that the assembly of Stereo has ended in.
@@ -106,15 +114,17 @@ func lanesStereoPanic(fault, got, limit int64) {
 
 // Translate does what translate does, with the best instructions that the machine has.
 func Translate(points []point, by point) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesTranslateNEON(unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(&by))
-		if fault != 0 {
-			lanesTranslatePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesTranslateNEON(unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(&by))
+			if fault != 0 {
+				lanesTranslatePanic(fault, got, limit)
+			}
+		default:
+			lanesTranslateGo(points, &by)
 		}
-	default:
-		lanesTranslateGo(points, &by)
-	}
+	}()
 }
 
 // lanesTranslatePanic raises the panic that the assembly of Translate has ended in.
@@ -129,15 +139,17 @@ func lanesTranslatePanic(fault, got, limit int64) {
 
 // LookUp does what lookUp does, with the best instructions that the machine has.
 func LookUp(dst []float32, table []float32, indices []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLookUpNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(indices)), int64(len(indices)))
-		if fault != 0 {
-			lanesLookUpPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLookUpNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)), unsafe.Pointer(unsafe.SliceData(indices)), int64(len(indices)))
+			if fault != 0 {
+				lanesLookUpPanic(fault, got, limit)
+			}
+		default:
+			lanesLookUpGo(dst, table, indices)
 		}
-	default:
-		lanesLookUpGo(dst, table, indices)
-	}
+	}()
 }
 
 // lanesLookUpPanic raises the panic that the assembly of LookUp has ended in.
@@ -152,15 +164,17 @@ func lanesLookUpPanic(fault, got, limit int64) {
 
 // LowNibbles does what lowNibbles does, with the best instructions that the machine has.
 func LowNibbles(dst []byte, src []byte) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLowNibblesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesLowNibblesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLowNibblesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesLowNibblesPanic(fault, got, limit)
+			}
+		default:
+			lanesLowNibblesGo(dst, src)
 		}
-	default:
-		lanesLowNibblesGo(dst, src)
-	}
+	}()
 }
 
 // lanesLowNibblesPanic raises the panic that the assembly of LowNibbles has ended in.
@@ -175,15 +189,17 @@ func lanesLowNibblesPanic(fault, got, limit int64) {
 
 // Column does what column does, with the best instructions that the machine has.
 func Column(dst []float64, matrix []float64, width int) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesColumnNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
-		if fault != 0 {
-			lanesColumnPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesColumnNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
+			if fault != 0 {
+				lanesColumnPanic(fault, got, limit)
+			}
+		default:
+			lanesColumnGo(dst, matrix, width)
 		}
-	default:
-		lanesColumnGo(dst, matrix, width)
-	}
+	}()
 }
 
 // lanesColumnPanic raises the panic that the assembly of Column has ended in.
@@ -198,15 +214,17 @@ func lanesColumnPanic(fault, got, limit int64) {
 
 // ScaleAll does what scaleAll does, with the best instructions that the machine has.
 func ScaleAll(v []vec.Float4, by vec.Float4) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesScaleAllNEON(unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)), unsafe.Pointer(&by))
-		if fault != 0 {
-			lanesScaleAllPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesScaleAllNEON(unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)), unsafe.Pointer(&by))
+			if fault != 0 {
+				lanesScaleAllPanic(fault, got, limit)
+			}
+		default:
+			lanesScaleAllGo(v, &by)
 		}
-	default:
-		lanesScaleAllGo(v, &by)
-	}
+	}()
 }
 
 // lanesScaleAllPanic raises the panic that the assembly of ScaleAll has ended in.
@@ -221,15 +239,17 @@ func lanesScaleAllPanic(fault, got, limit int64) {
 
 // SquaredLengths does what squaredLengths does, with the best instructions that the machine has.
 func SquaredLengths(dst []float32, v []vec.Float3) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSquaredLengthsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
-		if fault != 0 {
-			lanesSquaredLengthsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSquaredLengthsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
+			if fault != 0 {
+				lanesSquaredLengthsPanic(fault, got, limit)
+			}
+		default:
+			lanesSquaredLengthsGo(dst, v)
 		}
-	default:
-		lanesSquaredLengthsGo(dst, v)
-	}
+	}()
 }
 
 // lanesSquaredLengthsPanic raises the panic that the assembly of SquaredLengths has ended in.
@@ -244,15 +264,17 @@ func lanesSquaredLengthsPanic(fault, got, limit int64) {
 
 // AddByEights does what addByEights does, with the best instructions that the machine has.
 func AddByEights(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAddByEightsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddByEightsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAddByEightsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddByEightsPanic(fault, got, limit)
+			}
+		default:
+			lanesAddByEightsGo(dst, a, b)
 		}
-	default:
-		lanesAddByEightsGo(dst, a, b)
-	}
+	}()
 }
 
 // lanesAddByEightsPanic raises the panic that the assembly of AddByEights has ended in.
@@ -271,15 +293,17 @@ func lanesAddByEightsPanic(fault, got, limit int64) {
 
 // ComplexProducts does what complexProducts does, with the best instructions that the machine has.
 func ComplexProducts(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesComplexProductsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesComplexProductsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesComplexProductsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesComplexProductsPanic(fault, got, limit)
+			}
+		default:
+			lanesComplexProductsGo(dst, a, b)
 		}
-	default:
-		lanesComplexProductsGo(dst, a, b)
-	}
+	}()
 }
 
 // lanesComplexProductsPanic raises the panic that the assembly of ComplexProducts has ended in.
@@ -294,15 +318,17 @@ func lanesComplexProductsPanic(fault, got, limit int64) {
 
 // Slopes does what slopes does, with the best instructions that the machine has.
 func Slopes(dst []float32, x []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSlopesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesSlopesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSlopesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesSlopesPanic(fault, got, limit)
+			}
+		default:
+			lanesSlopesGo(dst, x)
 		}
-	default:
-		lanesSlopesGo(dst, x)
-	}
+	}()
 }
 
 // lanesSlopesPanic raises the panic that the assembly of Slopes has ended in.
@@ -317,15 +343,17 @@ func lanesSlopesPanic(fault, got, limit int64) {
 
 // Normals does what normals does, with the best instructions that the machine has.
 func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesNormalsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(u)), int64(len(u)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
-		if fault != 0 {
-			lanesNormalsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesNormalsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(u)), int64(len(u)), unsafe.Pointer(unsafe.SliceData(v)), int64(len(v)))
+			if fault != 0 {
+				lanesNormalsPanic(fault, got, limit)
+			}
+		default:
+			lanesNormalsGo(dst, u, v)
 		}
-	default:
-		lanesNormalsGo(dst, u, v)
-	}
+	}()
 }
 
 // lanesNormalsPanic raises the panic that the assembly of Normals has ended in.
@@ -335,6 +363,31 @@ func lanesNormalsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
 		panic(support.BadIndex(got, limit))
+	}
+}
+
+// SquareInParts does what squareInParts does, with the best instructions that the machine has.
+func SquareInParts(dst []float32, src []float32) {
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSquareInPartsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesSquareInPartsPanic(fault, got, limit)
+			}
+		default:
+			lanesSquareInPartsGo(dst, src)
+		}
+	}()
+}
+
+// lanesSquareInPartsPanic raises the panic that the assembly of SquareInParts has ended in.
+//
+//go:noinline
+func lanesSquareInPartsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadLow(got, limit))
 	}
 }
 
@@ -379,3 +432,6 @@ func lanesSlopesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer
 
 //go:noescape
 func lanesNormalsNEON(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointer, u_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesSquareInPartsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)

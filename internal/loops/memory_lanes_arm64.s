@@ -6,263 +6,303 @@
 #include "funcdata.h"
 
 // func lanesSmoothNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSmoothNEON(SB), NOSPLIT, $64-56
+TEXT ·lanesSmoothNEON(SB), NOSPLIT, $80-56
 	NO_LOCAL_POINTERS
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        x_len+24(FP), R0
 	SUB         $1, R0, R1
 	CMP         $1, R1
-	BLE         done9
+	BLE         done12
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        $1, R4
+	MOVD        $1, R3
 	CMP         $0, R0
-	BLS         block6
+	BLS         block9
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	CMP         $2, R0
-	BLS         block6
+	BLS         block9
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        dst_len+8(FP), R2
 	CMP         $1, R2
-	BLS         block6
+	BLS         block9
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        dst_ptr+0(FP), R3
-	ADD         $4, R3, R4
-	MOVD        x_ptr+16(FP), R5
-	ADD         $4, R5, R5
-	SUB         R5, R4, R4
-	ADD         $3, R4, R5
-	CMP         $39, R5
-	BLO         block10
+	SUB         $2, R0, R3
+	SUB         $2, R0, R4
+	SUB         $1, R2, R5
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	MOVD        dst_ptr+0(FP), R5
+	ADD         $4, R5, R6
+	MOVD        x_ptr+16(FP), R7
+	ADD         $4, R7, R7
+	SUB         R7, R6, R6
+	LSL         $2, R4, R7
+	ADD         $7, R7, R7
+	ADD         $3, R6, R6
+	CMP         R6, R7
+	BHI         block13
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $2, R0, R5
-	SUB         $2, R0, R6
-	SUB         $1, R2, R7
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R6
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	MOVD        $0, R8
-	CMP         $4, R6
-	BLO         block5
+	CMP         $4, R4
+	BLO         block6
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         $8, R6
+	SUB         $4, R4, R6
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVD        x_ptr+16(FP), R7
+	ADD         R4<<2, R7, R8
+	WORD        $0x3cdf0100 // ldur q0, [x8,#-16]
+	WORD        $0x3cdf4101 // ldur q1, [x8,#-12]
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD        $0x3cdf8101 // ldur q1, [x8,#-8]
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVD        $0, R9
+	CMP         $9, R4
 	BLO         block3
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $8, R6, R7
-	MOVD        x_ptr+16(FP), R9
-	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
+	SUB         $8, R4, R8
+	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
 
 loop1:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ORR         $16383, R8, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R10
+	ORR         $16383, R9, R10
+	CMP         R10, R8
+	CSEL        LO, R8, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R8<<2, R9, R11
-	WORD        $0xad400961 // ldp q1, q2, [x11]
-	WORD        $0x3cc04163 // ldur q3, [x11,#4]
-	WORD        $0x3cc14164 // ldur q4, [x11,#20]
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD         R9<<2, R7, R11
+	WORD        $0xad400d62 // ldp q2, q3, [x11]
+	WORD        $0x3cc04164 // ldur q4, [x11,#4]
+	WORD        $0x3cc14165 // ldur q5, [x11,#20]
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x3cc08163 // ldur q3, [x11,#8]
-	WORD        $0x3cc18164 // ldur q4, [x11,#24]
-	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD        $0x3cc08164 // ldur q4, [x11,#8]
+	WORD        $0x3cc18165 // ldur q5, [x11,#24]
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD        $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD        $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	ADD         R8<<2, R3, R11
-	WORD        $0x3c804161 // stur q1, [x11,#4]
-	WORD        $0x3c814162 // stur q2, [x11,#20]
+	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD        $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	WORD        $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
+	ADD         R9<<2, R5, R11
+	WORD        $0x3c804162 // stur q2, [x11,#4]
+	WORD        $0x3c814163 // stur q3, [x11,#20]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $8, R8, R8
-	CMP         R10, R8
-	BLS         loop2
+	ADD         $8, R9, R9
+	CMP         R10, R9
+	BLO         loop2
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R7, R8
-	BLS         rare11
+	CMP         R8, R9
+	BLO         rare14
 
 block3:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $35, R4, R4
-	SUB         $3, R6, R7
-	CMP         $71, R4
-	CSEL        HS, R6, R7, R4
-	CMP         R4, R8
-	BHS         block5
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	SUB         $4, R6, R6
-	MOVD        x_ptr+16(FP), R9
-	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
+	SUB         R9, R4, R8
+	CMP         $5, R8
+	BLO         block5
+	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
 
 loop4:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R6, R8
-	CSEL        LO, R8, R6, R8
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R8<<2, R9, R7
-	WORD        $0x3dc000e1 // ldr q1, [x7]
-	WORD        $0x3cc040e2 // ldur q2, [x7,#4]
-	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD        $0x3cc080e2 // ldur q2, [x7,#8]
-	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD        $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	ADD         R8<<2, R3, R7
-	WORD        $0x3c8040e1 // stur q1, [x7,#4]
+	ADD         R9<<2, R7, R8
+	WORD        $0x3dc00102 // ldr q2, [x8]
+	WORD        $0x3cc04103 // ldur q3, [x8,#4]
+	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD        $0x3cc08103 // ldur q3, [x8,#8]
+	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD        $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	ADD         R9<<2, R5, R8
+	WORD        $0x3c804102 // stur q2, [x8,#4]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $4, R8, R8
-	CMP         R4, R8
+	ADD         $4, R9, R9
+	CMP         R6, R9
 	BLO         loop4
 
 block5:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	CMP         R5, R8
-	BEQ         done9
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	ADD         $1, R8, R4
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
+	WORD        $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	ADD         R4<<2, R5, R6
+	WORD        $0x3c9f40c0 // stur q0, [x6,#-12]
+	JMP         block8
 
 block6:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
-	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
-	MOVD        x_ptr+16(FP), R9
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	CMP         $2, R4
+	BLO         block7
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	MOVD        x_ptr+16(FP), R7
+	WORD        $0xfd4000e0 // ldr d0, [x7]
+	WORD        $0xfc4040e1 // ldur d1, [x7,#4]
+	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+	WORD        $0xfd4004e1 // ldr d1, [x7,#8]
+	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
+	WORD        $0x2e21fc00 // fdiv v0.2s, v0.2s, v1.2s
+	ADD         R4<<2, R7, R6
+	WORD        $0xfc5f80c2 // ldur d2, [x6,#-8]
+	WORD        $0xfc5fc0c3 // ldur d3, [x6,#-4]
+	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
+	WORD        $0xfd4000c3 // ldr d3, [x6]
+	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
+	WORD        $0x2e21fc41 // fdiv v1.2s, v2.2s, v1.2s
+	WORD        $0xfc0040a0 // stur d0, [x5,#4]
+	ADD         R4<<2, R5, R6
+	WORD        $0xfc1fc0c1 // stur d1, [x6,#-4]
+	JMP         block8
 
-loop7:
-	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield12
+block7:
+	MOVD        $0, R4
 
 block8:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	CMP         R3, R4
+	BEQ         done12
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	ADD         $1, R4, R3
+
+block9:
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R5
+	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
+	MOVD        x_ptr+16(FP), R7
+
+loop10:
+	// memory.go:11: for i := 1; i < len(x)-1; i++ {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield15
+
+block11:
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	SUB         $1, R4, R5
-	CMP         R0, R5
-	BHS         done16
-	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	ADD         R4<<2, R9, R5
-	WORD        $0xbc5fc0a1 // ldur s1, [x5,#-4]
+	SUB         $1, R3, R4
 	CMP         R0, R4
-	BHS         done15
+	BHS         done19
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbd4000a2 // ldr s2, [x5]
+	ADD         R3<<2, R7, R4
+	WORD        $0xbc5fc081 // ldur s1, [x4,#-4]
+	CMP         R0, R3
+	BHS         done18
+	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
+	WORD        $0xbd400082 // ldr s2, [x4]
 	FADDS       F2, F1, F1
-	ADD         $1, R4, R6
+	ADD         $1, R3, R6
 	CMP         R0, R6
-	BHS         done14
+	BHS         done17
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbd4004a2 // ldr s2, [x5,#4]
+	WORD        $0xbd400482 // ldr s2, [x4,#4]
 	FADDS       F2, F1, F1
 	FDIVS       F0, F1, F1
-	CMP         R2, R4
-	BHS         done13
+	CMP         R2, R3
+	BHS         done16
 	// memory.go:12: dst[i] = (x[i-1] + x[i] + x[i+1]) / 3
-	WORD        $0xbc247861 // str s1, [x3,x4,lsl #2]
+	WORD        $0xbc2378a1 // str s1, [x5,x3,lsl #2]
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
-	MOVD        R6, R4
+	MOVD        R6, R3
 	CMP         R1, R6
-	BLT         loop7
+	BLT         loop10
 
-done9:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-block10:
-	MOVD        $1, R4
-	JMP         block6
+block13:
+	MOVD        $1, R3
+	JMP         block9
 
-rare11:
+rare14:
 	// memory.go:11: for i := 1; i < len(x)-1; i++ {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BHI         loop1
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 64(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R1, 16(RSP)
+	MOVD        R9, 72(RSP)
+	MOVD        R8, 80(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R6, 64(RSP)
+	MOVD        R4, 56(RSP)
+	MOVD        R3, 48(RSP)
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        x_ptr+16(FP), R9
-	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
-	MOVD        56(RSP), R8
-	MOVD        64(RSP), R7
-	MOVD        48(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        16(RSP), R1
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        x_ptr+16(FP), R7
+	WORD        $0x4f00f501 // fmov v1.4s, #3.000000000000000000e+00
+	MOVD        72(RSP), R9
+	MOVD        80(RSP), R8
+	FMOVQ       16(RSP), F0
+	MOVD        64(RSP), R6
+	MOVD        56(RSP), R4
+	MOVD        48(RSP), R3
+	MOVD        32(RSP), R1
 	JMP         loop1
 
-yield12:
-	MOVD        R4, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield15:
+	MOVD        R3, 40(RSP)
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R4
+	MOVD        40(RSP), R3
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R3
+	MOVD        dst_ptr+0(FP), R5
 	WORD        $0x4f00f500 // fmov v0.4s, #3.000000000000000000e+00
-	MOVD        x_ptr+16(FP), R9
-	MOVD        16(RSP), R1
-	JMP         block8
+	MOVD        x_ptr+16(FP), R7
+	MOVD        32(RSP), R1
+	JMP         block11
 
-done13:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R3, r1+40(FP)
 	MOVD        R2, r2+48(FP)
 	RET
 
-done14:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R6, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done15:
+done18:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R3, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+done19:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R4, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
-	MOVD        R0, r2+48(FP)
-	RET
-
 // func lanesSwapRedBlueNEON(pix_ptr unsafe.Pointer, pix_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSwapRedBlueNEON(SB), NOSPLIT, $40-40
+TEXT ·lanesSwapRedBlueNEON(SB), NOSPLIT, $120-40
 	NO_LOCAL_POINTERS
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        pix_len+8(FP), R0
 	CMP         $3, R0
-	BLE         done12
+	BLE         done13
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        $0, R1
 	CMP         $2, R0
-	BLS         block9
+	BLS         block10
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMP         $0, R0
-	BLS         block9
+	BLS         block10
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        pix_ptr+0(FP), R1
 	MOVD        pix_ptr+0(FP), R2
 	SUB         R2, R1, R1
 	CMP         $0, R1
-	BLT         block13
+	BLT         block14
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	SUB         R1, R0, R1
 	CMP         $4, R1
-	BLT         block14
+	BLT         block15
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	SUB         $3, R0, R2
 	SUB         $1, R2, R2
@@ -276,566 +316,688 @@ TEXT ·lanesSwapRedBlueNEON(SB), NOSPLIT, $40-40
 	CSEL        LO, R2, R3, R2
 	CMP         R1, R2
 	CSEL        LO, R2, R1, R1
-	MOVD        $0, R3
 	CMP         $16, R1
-	BLO         block5
+	BLO         block6
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	SUB         $16, R1, R2
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD        pix_ptr+0(FP), R3
+	ADD         R1<<2, R3, R4
+	WORD        $0xad7e0480 // ldp q0, q1, [x4,#-64]
+	WORD        $0xad7f0c82 // ldp q2, q3, [x4,#-32]
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	MOVD        $0, R6
 	CMP         $64, R1
 	BLO         block3
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $64, R1, R2
-	MOVD        pix_ptr+0(FP), R4
+	SUB         $64, R1, R5
 
 loop1:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ORR         $16383, R3, R5
-	CMP         R5, R2
-	CSEL        LO, R2, R5, R5
+	ORR         $16383, R6, R7
+	CMP         R7, R5
+	CSEL        LO, R5, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         R3<<2, R4, R6
-	WORD        $0xad4004c0 // ldp q0, q1, [x6]
-	WORD        $0xad410cc2 // ldp q2, q3, [x6,#32]
-	WORD        $0xad4214c4 // ldp q4, q5, [x6,#64]
-	WORD        $0xad431cc6 // ldp q6, q7, [x6,#96]
+	ADD         R6<<2, R3, R8
+	WORD        $0xad401504 // ldp q4, q5, [x8]
+	WORD        $0xad411d06 // ldp q6, q7, [x8,#32]
+	WORD        $0xad422508 // ldp q8, q9, [x8,#64]
+	WORD        $0xad432d0a // ldp q10, q11, [x8,#96]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
-	WORD        $0x6e600842 // rev32 v2.8h, v2.8h
-	WORD        $0x6e600863 // rev32 v3.8h, v3.8h
 	WORD        $0x6e600884 // rev32 v4.8h, v4.8h
 	WORD        $0x6e6008a5 // rev32 v5.8h, v5.8h
 	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
 	WORD        $0x6e6008e7 // rev32 v7.8h, v7.8h
+	WORD        $0x6e600908 // rev32 v8.8h, v8.8h
+	WORD        $0x6e600929 // rev32 v9.8h, v9.8h
+	WORD        $0x6e60094a // rev32 v10.8h, v10.8h
+	WORD        $0x6e60096b // rev32 v11.8h, v11.8h
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d0000c0 // str b0, [x6]
-	ADD         $2, R6, R7
-	WORD        $0x0d0008e0 // st1 {v0.b}[2], [x7]
-	ADD         $4, R6, R7
-	WORD        $0x0d0010e0 // st1 {v0.b}[4], [x7]
-	ADD         $6, R6, R7
-	WORD        $0x0d0018e0 // st1 {v0.b}[6], [x7]
-	ADD         $8, R6, R7
-	WORD        $0x4d0000e0 // st1 {v0.b}[8], [x7]
-	ADD         $10, R6, R7
-	WORD        $0x4d0008e0 // st1 {v0.b}[10], [x7]
-	ADD         $12, R6, R7
-	WORD        $0x4d0010e0 // st1 {v0.b}[12], [x7]
-	ADD         $14, R6, R7
-	WORD        $0x4d0018e0 // st1 {v0.b}[14], [x7]
-	WORD        $0x3d0040c1 // str b1, [x6,#16]
-	ADD         $18, R6, R7
-	WORD        $0x0d0008e1 // st1 {v1.b}[2], [x7]
-	ADD         $20, R6, R7
-	WORD        $0x0d0010e1 // st1 {v1.b}[4], [x7]
-	ADD         $22, R6, R7
-	WORD        $0x0d0018e1 // st1 {v1.b}[6], [x7]
-	ADD         $24, R6, R7
-	WORD        $0x4d0000e1 // st1 {v1.b}[8], [x7]
-	ADD         $26, R6, R7
-	WORD        $0x4d0008e1 // st1 {v1.b}[10], [x7]
-	ADD         $28, R6, R7
-	WORD        $0x4d0010e1 // st1 {v1.b}[12], [x7]
-	ADD         $30, R6, R7
-	WORD        $0x4d0018e1 // st1 {v1.b}[14], [x7]
-	WORD        $0x3d0080c2 // str b2, [x6,#32]
-	ADD         $34, R6, R7
-	WORD        $0x0d0008e2 // st1 {v2.b}[2], [x7]
-	ADD         $36, R6, R7
-	WORD        $0x0d0010e2 // st1 {v2.b}[4], [x7]
-	ADD         $38, R6, R7
-	WORD        $0x0d0018e2 // st1 {v2.b}[6], [x7]
-	ADD         $40, R6, R7
-	WORD        $0x4d0000e2 // st1 {v2.b}[8], [x7]
-	ADD         $42, R6, R7
-	WORD        $0x4d0008e2 // st1 {v2.b}[10], [x7]
-	ADD         $44, R6, R7
-	WORD        $0x4d0010e2 // st1 {v2.b}[12], [x7]
-	ADD         $46, R6, R7
-	WORD        $0x4d0018e2 // st1 {v2.b}[14], [x7]
-	WORD        $0x3d00c0c3 // str b3, [x6,#48]
-	ADD         $50, R6, R7
-	WORD        $0x0d0008e3 // st1 {v3.b}[2], [x7]
-	ADD         $52, R6, R7
-	WORD        $0x0d0010e3 // st1 {v3.b}[4], [x7]
-	ADD         $54, R6, R7
-	WORD        $0x0d0018e3 // st1 {v3.b}[6], [x7]
-	ADD         $56, R6, R7
-	WORD        $0x4d0000e3 // st1 {v3.b}[8], [x7]
-	ADD         $58, R6, R7
-	WORD        $0x4d0008e3 // st1 {v3.b}[10], [x7]
-	ADD         $60, R6, R7
-	WORD        $0x4d0010e3 // st1 {v3.b}[12], [x7]
-	ADD         $62, R6, R7
-	WORD        $0x4d0018e3 // st1 {v3.b}[14], [x7]
-	WORD        $0x3d0100c4 // str b4, [x6,#64]
-	ADD         $66, R6, R7
-	WORD        $0x0d0008e4 // st1 {v4.b}[2], [x7]
-	ADD         $68, R6, R7
-	WORD        $0x0d0010e4 // st1 {v4.b}[4], [x7]
-	ADD         $70, R6, R7
-	WORD        $0x0d0018e4 // st1 {v4.b}[6], [x7]
-	ADD         $72, R6, R7
-	WORD        $0x4d0000e4 // st1 {v4.b}[8], [x7]
-	ADD         $74, R6, R7
-	WORD        $0x4d0008e4 // st1 {v4.b}[10], [x7]
-	ADD         $76, R6, R7
-	WORD        $0x4d0010e4 // st1 {v4.b}[12], [x7]
-	ADD         $78, R6, R7
-	WORD        $0x4d0018e4 // st1 {v4.b}[14], [x7]
-	WORD        $0x3d0140c5 // str b5, [x6,#80]
-	ADD         $82, R6, R7
-	WORD        $0x0d0008e5 // st1 {v5.b}[2], [x7]
-	ADD         $84, R6, R7
-	WORD        $0x0d0010e5 // st1 {v5.b}[4], [x7]
-	ADD         $86, R6, R7
-	WORD        $0x0d0018e5 // st1 {v5.b}[6], [x7]
-	ADD         $88, R6, R7
-	WORD        $0x4d0000e5 // st1 {v5.b}[8], [x7]
-	ADD         $90, R6, R7
-	WORD        $0x4d0008e5 // st1 {v5.b}[10], [x7]
-	ADD         $92, R6, R7
-	WORD        $0x4d0010e5 // st1 {v5.b}[12], [x7]
-	ADD         $94, R6, R7
-	WORD        $0x4d0018e5 // st1 {v5.b}[14], [x7]
-	WORD        $0x3d0180c6 // str b6, [x6,#96]
-	ADD         $98, R6, R7
-	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
-	ADD         $100, R6, R7
-	WORD        $0x0d0010e6 // st1 {v6.b}[4], [x7]
-	ADD         $102, R6, R7
-	WORD        $0x0d0018e6 // st1 {v6.b}[6], [x7]
-	ADD         $104, R6, R7
-	WORD        $0x4d0000e6 // st1 {v6.b}[8], [x7]
-	ADD         $106, R6, R7
-	WORD        $0x4d0008e6 // st1 {v6.b}[10], [x7]
-	ADD         $108, R6, R7
-	WORD        $0x4d0010e6 // st1 {v6.b}[12], [x7]
-	ADD         $110, R6, R7
-	WORD        $0x4d0018e6 // st1 {v6.b}[14], [x7]
-	WORD        $0x3d01c0c7 // str b7, [x6,#112]
-	ADD         $114, R6, R7
-	WORD        $0x0d0008e7 // st1 {v7.b}[2], [x7]
-	ADD         $116, R6, R7
-	WORD        $0x0d0010e7 // st1 {v7.b}[4], [x7]
-	ADD         $118, R6, R7
-	WORD        $0x0d0018e7 // st1 {v7.b}[6], [x7]
-	ADD         $120, R6, R7
-	WORD        $0x4d0000e7 // st1 {v7.b}[8], [x7]
-	ADD         $122, R6, R7
-	WORD        $0x4d0008e7 // st1 {v7.b}[10], [x7]
-	ADD         $124, R6, R7
-	WORD        $0x4d0010e7 // st1 {v7.b}[12], [x7]
-	ADD         $126, R6, R7
-	WORD        $0x4d0018e7 // st1 {v7.b}[14], [x7]
-	WORD        $0xad4404c0 // ldp q0, q1, [x6,#128]
-	WORD        $0xad450cc2 // ldp q2, q3, [x6,#160]
-	WORD        $0xad4614c4 // ldp q4, q5, [x6,#192]
-	WORD        $0xad471cc6 // ldp q6, q7, [x6,#224]
+	WORD        $0x3d000104 // str b4, [x8]
+	ADD         $2, R8, R9
+	WORD        $0x0d000924 // st1 {v4.b}[2], [x9]
+	ADD         $4, R8, R9
+	WORD        $0x0d001124 // st1 {v4.b}[4], [x9]
+	ADD         $6, R8, R9
+	WORD        $0x0d001924 // st1 {v4.b}[6], [x9]
+	ADD         $8, R8, R9
+	WORD        $0x4d000124 // st1 {v4.b}[8], [x9]
+	ADD         $10, R8, R9
+	WORD        $0x4d000924 // st1 {v4.b}[10], [x9]
+	ADD         $12, R8, R9
+	WORD        $0x4d001124 // st1 {v4.b}[12], [x9]
+	ADD         $14, R8, R9
+	WORD        $0x4d001924 // st1 {v4.b}[14], [x9]
+	WORD        $0x3d004105 // str b5, [x8,#16]
+	ADD         $18, R8, R9
+	WORD        $0x0d000925 // st1 {v5.b}[2], [x9]
+	ADD         $20, R8, R9
+	WORD        $0x0d001125 // st1 {v5.b}[4], [x9]
+	ADD         $22, R8, R9
+	WORD        $0x0d001925 // st1 {v5.b}[6], [x9]
+	ADD         $24, R8, R9
+	WORD        $0x4d000125 // st1 {v5.b}[8], [x9]
+	ADD         $26, R8, R9
+	WORD        $0x4d000925 // st1 {v5.b}[10], [x9]
+	ADD         $28, R8, R9
+	WORD        $0x4d001125 // st1 {v5.b}[12], [x9]
+	ADD         $30, R8, R9
+	WORD        $0x4d001925 // st1 {v5.b}[14], [x9]
+	WORD        $0x3d008106 // str b6, [x8,#32]
+	ADD         $34, R8, R9
+	WORD        $0x0d000926 // st1 {v6.b}[2], [x9]
+	ADD         $36, R8, R9
+	WORD        $0x0d001126 // st1 {v6.b}[4], [x9]
+	ADD         $38, R8, R9
+	WORD        $0x0d001926 // st1 {v6.b}[6], [x9]
+	ADD         $40, R8, R9
+	WORD        $0x4d000126 // st1 {v6.b}[8], [x9]
+	ADD         $42, R8, R9
+	WORD        $0x4d000926 // st1 {v6.b}[10], [x9]
+	ADD         $44, R8, R9
+	WORD        $0x4d001126 // st1 {v6.b}[12], [x9]
+	ADD         $46, R8, R9
+	WORD        $0x4d001926 // st1 {v6.b}[14], [x9]
+	WORD        $0x3d00c107 // str b7, [x8,#48]
+	ADD         $50, R8, R9
+	WORD        $0x0d000927 // st1 {v7.b}[2], [x9]
+	ADD         $52, R8, R9
+	WORD        $0x0d001127 // st1 {v7.b}[4], [x9]
+	ADD         $54, R8, R9
+	WORD        $0x0d001927 // st1 {v7.b}[6], [x9]
+	ADD         $56, R8, R9
+	WORD        $0x4d000127 // st1 {v7.b}[8], [x9]
+	ADD         $58, R8, R9
+	WORD        $0x4d000927 // st1 {v7.b}[10], [x9]
+	ADD         $60, R8, R9
+	WORD        $0x4d001127 // st1 {v7.b}[12], [x9]
+	ADD         $62, R8, R9
+	WORD        $0x4d001927 // st1 {v7.b}[14], [x9]
+	WORD        $0x3d010108 // str b8, [x8,#64]
+	ADD         $66, R8, R9
+	WORD        $0x0d000928 // st1 {v8.b}[2], [x9]
+	ADD         $68, R8, R9
+	WORD        $0x0d001128 // st1 {v8.b}[4], [x9]
+	ADD         $70, R8, R9
+	WORD        $0x0d001928 // st1 {v8.b}[6], [x9]
+	ADD         $72, R8, R9
+	WORD        $0x4d000128 // st1 {v8.b}[8], [x9]
+	ADD         $74, R8, R9
+	WORD        $0x4d000928 // st1 {v8.b}[10], [x9]
+	ADD         $76, R8, R9
+	WORD        $0x4d001128 // st1 {v8.b}[12], [x9]
+	ADD         $78, R8, R9
+	WORD        $0x4d001928 // st1 {v8.b}[14], [x9]
+	WORD        $0x3d014109 // str b9, [x8,#80]
+	ADD         $82, R8, R9
+	WORD        $0x0d000929 // st1 {v9.b}[2], [x9]
+	ADD         $84, R8, R9
+	WORD        $0x0d001129 // st1 {v9.b}[4], [x9]
+	ADD         $86, R8, R9
+	WORD        $0x0d001929 // st1 {v9.b}[6], [x9]
+	ADD         $88, R8, R9
+	WORD        $0x4d000129 // st1 {v9.b}[8], [x9]
+	ADD         $90, R8, R9
+	WORD        $0x4d000929 // st1 {v9.b}[10], [x9]
+	ADD         $92, R8, R9
+	WORD        $0x4d001129 // st1 {v9.b}[12], [x9]
+	ADD         $94, R8, R9
+	WORD        $0x4d001929 // st1 {v9.b}[14], [x9]
+	WORD        $0x3d01810a // str b10, [x8,#96]
+	ADD         $98, R8, R9
+	WORD        $0x0d00092a // st1 {v10.b}[2], [x9]
+	ADD         $100, R8, R9
+	WORD        $0x0d00112a // st1 {v10.b}[4], [x9]
+	ADD         $102, R8, R9
+	WORD        $0x0d00192a // st1 {v10.b}[6], [x9]
+	ADD         $104, R8, R9
+	WORD        $0x4d00012a // st1 {v10.b}[8], [x9]
+	ADD         $106, R8, R9
+	WORD        $0x4d00092a // st1 {v10.b}[10], [x9]
+	ADD         $108, R8, R9
+	WORD        $0x4d00112a // st1 {v10.b}[12], [x9]
+	ADD         $110, R8, R9
+	WORD        $0x4d00192a // st1 {v10.b}[14], [x9]
+	WORD        $0x3d01c10b // str b11, [x8,#112]
+	ADD         $114, R8, R9
+	WORD        $0x0d00092b // st1 {v11.b}[2], [x9]
+	ADD         $116, R8, R9
+	WORD        $0x0d00112b // st1 {v11.b}[4], [x9]
+	ADD         $118, R8, R9
+	WORD        $0x0d00192b // st1 {v11.b}[6], [x9]
+	ADD         $120, R8, R9
+	WORD        $0x4d00012b // st1 {v11.b}[8], [x9]
+	ADD         $122, R8, R9
+	WORD        $0x4d00092b // st1 {v11.b}[10], [x9]
+	ADD         $124, R8, R9
+	WORD        $0x4d00112b // st1 {v11.b}[12], [x9]
+	ADD         $126, R8, R9
+	WORD        $0x4d00192b // st1 {v11.b}[14], [x9]
+	WORD        $0xad441504 // ldp q4, q5, [x8,#128]
+	WORD        $0xad451d06 // ldp q6, q7, [x8,#160]
+	WORD        $0xad462508 // ldp q8, q9, [x8,#192]
+	WORD        $0xad472d0a // ldp q10, q11, [x8,#224]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
-	WORD        $0x6e600842 // rev32 v2.8h, v2.8h
-	WORD        $0x6e600863 // rev32 v3.8h, v3.8h
 	WORD        $0x6e600884 // rev32 v4.8h, v4.8h
 	WORD        $0x6e6008a5 // rev32 v5.8h, v5.8h
 	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
 	WORD        $0x6e6008e7 // rev32 v7.8h, v7.8h
+	WORD        $0x6e600908 // rev32 v8.8h, v8.8h
+	WORD        $0x6e600929 // rev32 v9.8h, v9.8h
+	WORD        $0x6e60094a // rev32 v10.8h, v10.8h
+	WORD        $0x6e60096b // rev32 v11.8h, v11.8h
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d0200c0 // str b0, [x6,#128]
-	ADD         $130, R6, R7
-	WORD        $0x0d0008e0 // st1 {v0.b}[2], [x7]
-	ADD         $132, R6, R7
-	WORD        $0x0d0010e0 // st1 {v0.b}[4], [x7]
-	ADD         $134, R6, R7
-	WORD        $0x0d0018e0 // st1 {v0.b}[6], [x7]
-	ADD         $136, R6, R7
-	WORD        $0x4d0000e0 // st1 {v0.b}[8], [x7]
-	ADD         $138, R6, R7
-	WORD        $0x4d0008e0 // st1 {v0.b}[10], [x7]
-	ADD         $140, R6, R7
-	WORD        $0x4d0010e0 // st1 {v0.b}[12], [x7]
-	ADD         $142, R6, R7
-	WORD        $0x4d0018e0 // st1 {v0.b}[14], [x7]
-	WORD        $0x3d0240c1 // str b1, [x6,#144]
-	ADD         $146, R6, R7
-	WORD        $0x0d0008e1 // st1 {v1.b}[2], [x7]
-	ADD         $148, R6, R7
-	WORD        $0x0d0010e1 // st1 {v1.b}[4], [x7]
-	ADD         $150, R6, R7
-	WORD        $0x0d0018e1 // st1 {v1.b}[6], [x7]
-	ADD         $152, R6, R7
-	WORD        $0x4d0000e1 // st1 {v1.b}[8], [x7]
-	ADD         $154, R6, R7
-	WORD        $0x4d0008e1 // st1 {v1.b}[10], [x7]
-	ADD         $156, R6, R7
-	WORD        $0x4d0010e1 // st1 {v1.b}[12], [x7]
-	ADD         $158, R6, R7
-	WORD        $0x4d0018e1 // st1 {v1.b}[14], [x7]
-	WORD        $0x3d0280c2 // str b2, [x6,#160]
-	ADD         $162, R6, R7
-	WORD        $0x0d0008e2 // st1 {v2.b}[2], [x7]
-	ADD         $164, R6, R7
-	WORD        $0x0d0010e2 // st1 {v2.b}[4], [x7]
-	ADD         $166, R6, R7
-	WORD        $0x0d0018e2 // st1 {v2.b}[6], [x7]
-	ADD         $168, R6, R7
-	WORD        $0x4d0000e2 // st1 {v2.b}[8], [x7]
-	ADD         $170, R6, R7
-	WORD        $0x4d0008e2 // st1 {v2.b}[10], [x7]
-	ADD         $172, R6, R7
-	WORD        $0x4d0010e2 // st1 {v2.b}[12], [x7]
-	ADD         $174, R6, R7
-	WORD        $0x4d0018e2 // st1 {v2.b}[14], [x7]
-	WORD        $0x3d02c0c3 // str b3, [x6,#176]
-	ADD         $178, R6, R7
-	WORD        $0x0d0008e3 // st1 {v3.b}[2], [x7]
-	ADD         $180, R6, R7
-	WORD        $0x0d0010e3 // st1 {v3.b}[4], [x7]
-	ADD         $182, R6, R7
-	WORD        $0x0d0018e3 // st1 {v3.b}[6], [x7]
-	ADD         $184, R6, R7
-	WORD        $0x4d0000e3 // st1 {v3.b}[8], [x7]
-	ADD         $186, R6, R7
-	WORD        $0x4d0008e3 // st1 {v3.b}[10], [x7]
-	ADD         $188, R6, R7
-	WORD        $0x4d0010e3 // st1 {v3.b}[12], [x7]
-	ADD         $190, R6, R7
-	WORD        $0x4d0018e3 // st1 {v3.b}[14], [x7]
-	WORD        $0x3d0300c4 // str b4, [x6,#192]
-	ADD         $194, R6, R7
-	WORD        $0x0d0008e4 // st1 {v4.b}[2], [x7]
-	ADD         $196, R6, R7
-	WORD        $0x0d0010e4 // st1 {v4.b}[4], [x7]
-	ADD         $198, R6, R7
-	WORD        $0x0d0018e4 // st1 {v4.b}[6], [x7]
-	ADD         $200, R6, R7
-	WORD        $0x4d0000e4 // st1 {v4.b}[8], [x7]
-	ADD         $202, R6, R7
-	WORD        $0x4d0008e4 // st1 {v4.b}[10], [x7]
-	ADD         $204, R6, R7
-	WORD        $0x4d0010e4 // st1 {v4.b}[12], [x7]
-	ADD         $206, R6, R7
-	WORD        $0x4d0018e4 // st1 {v4.b}[14], [x7]
-	WORD        $0x3d0340c5 // str b5, [x6,#208]
-	ADD         $210, R6, R7
-	WORD        $0x0d0008e5 // st1 {v5.b}[2], [x7]
-	ADD         $212, R6, R7
-	WORD        $0x0d0010e5 // st1 {v5.b}[4], [x7]
-	ADD         $214, R6, R7
-	WORD        $0x0d0018e5 // st1 {v5.b}[6], [x7]
-	ADD         $216, R6, R7
-	WORD        $0x4d0000e5 // st1 {v5.b}[8], [x7]
-	ADD         $218, R6, R7
-	WORD        $0x4d0008e5 // st1 {v5.b}[10], [x7]
-	ADD         $220, R6, R7
-	WORD        $0x4d0010e5 // st1 {v5.b}[12], [x7]
-	ADD         $222, R6, R7
-	WORD        $0x4d0018e5 // st1 {v5.b}[14], [x7]
-	WORD        $0x3d0380c6 // str b6, [x6,#224]
-	ADD         $226, R6, R7
-	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
-	ADD         $228, R6, R7
-	WORD        $0x0d0010e6 // st1 {v6.b}[4], [x7]
-	ADD         $230, R6, R7
-	WORD        $0x0d0018e6 // st1 {v6.b}[6], [x7]
-	ADD         $232, R6, R7
-	WORD        $0x4d0000e6 // st1 {v6.b}[8], [x7]
-	ADD         $234, R6, R7
-	WORD        $0x4d0008e6 // st1 {v6.b}[10], [x7]
-	ADD         $236, R6, R7
-	WORD        $0x4d0010e6 // st1 {v6.b}[12], [x7]
-	ADD         $238, R6, R7
-	WORD        $0x4d0018e6 // st1 {v6.b}[14], [x7]
-	WORD        $0x3d03c0c7 // str b7, [x6,#240]
-	ADD         $242, R6, R7
-	WORD        $0x0d0008e7 // st1 {v7.b}[2], [x7]
-	ADD         $244, R6, R7
-	WORD        $0x0d0010e7 // st1 {v7.b}[4], [x7]
-	ADD         $246, R6, R7
-	WORD        $0x0d0018e7 // st1 {v7.b}[6], [x7]
-	ADD         $248, R6, R7
-	WORD        $0x4d0000e7 // st1 {v7.b}[8], [x7]
-	ADD         $250, R6, R7
-	WORD        $0x4d0008e7 // st1 {v7.b}[10], [x7]
-	ADD         $252, R6, R7
-	WORD        $0x4d0010e7 // st1 {v7.b}[12], [x7]
-	ADD         $254, R6, R6
-	WORD        $0x4d0018c7 // st1 {v7.b}[14], [x6]
+	WORD        $0x3d020104 // str b4, [x8,#128]
+	ADD         $130, R8, R9
+	WORD        $0x0d000924 // st1 {v4.b}[2], [x9]
+	ADD         $132, R8, R9
+	WORD        $0x0d001124 // st1 {v4.b}[4], [x9]
+	ADD         $134, R8, R9
+	WORD        $0x0d001924 // st1 {v4.b}[6], [x9]
+	ADD         $136, R8, R9
+	WORD        $0x4d000124 // st1 {v4.b}[8], [x9]
+	ADD         $138, R8, R9
+	WORD        $0x4d000924 // st1 {v4.b}[10], [x9]
+	ADD         $140, R8, R9
+	WORD        $0x4d001124 // st1 {v4.b}[12], [x9]
+	ADD         $142, R8, R9
+	WORD        $0x4d001924 // st1 {v4.b}[14], [x9]
+	WORD        $0x3d024105 // str b5, [x8,#144]
+	ADD         $146, R8, R9
+	WORD        $0x0d000925 // st1 {v5.b}[2], [x9]
+	ADD         $148, R8, R9
+	WORD        $0x0d001125 // st1 {v5.b}[4], [x9]
+	ADD         $150, R8, R9
+	WORD        $0x0d001925 // st1 {v5.b}[6], [x9]
+	ADD         $152, R8, R9
+	WORD        $0x4d000125 // st1 {v5.b}[8], [x9]
+	ADD         $154, R8, R9
+	WORD        $0x4d000925 // st1 {v5.b}[10], [x9]
+	ADD         $156, R8, R9
+	WORD        $0x4d001125 // st1 {v5.b}[12], [x9]
+	ADD         $158, R8, R9
+	WORD        $0x4d001925 // st1 {v5.b}[14], [x9]
+	WORD        $0x3d028106 // str b6, [x8,#160]
+	ADD         $162, R8, R9
+	WORD        $0x0d000926 // st1 {v6.b}[2], [x9]
+	ADD         $164, R8, R9
+	WORD        $0x0d001126 // st1 {v6.b}[4], [x9]
+	ADD         $166, R8, R9
+	WORD        $0x0d001926 // st1 {v6.b}[6], [x9]
+	ADD         $168, R8, R9
+	WORD        $0x4d000126 // st1 {v6.b}[8], [x9]
+	ADD         $170, R8, R9
+	WORD        $0x4d000926 // st1 {v6.b}[10], [x9]
+	ADD         $172, R8, R9
+	WORD        $0x4d001126 // st1 {v6.b}[12], [x9]
+	ADD         $174, R8, R9
+	WORD        $0x4d001926 // st1 {v6.b}[14], [x9]
+	WORD        $0x3d02c107 // str b7, [x8,#176]
+	ADD         $178, R8, R9
+	WORD        $0x0d000927 // st1 {v7.b}[2], [x9]
+	ADD         $180, R8, R9
+	WORD        $0x0d001127 // st1 {v7.b}[4], [x9]
+	ADD         $182, R8, R9
+	WORD        $0x0d001927 // st1 {v7.b}[6], [x9]
+	ADD         $184, R8, R9
+	WORD        $0x4d000127 // st1 {v7.b}[8], [x9]
+	ADD         $186, R8, R9
+	WORD        $0x4d000927 // st1 {v7.b}[10], [x9]
+	ADD         $188, R8, R9
+	WORD        $0x4d001127 // st1 {v7.b}[12], [x9]
+	ADD         $190, R8, R9
+	WORD        $0x4d001927 // st1 {v7.b}[14], [x9]
+	WORD        $0x3d030108 // str b8, [x8,#192]
+	ADD         $194, R8, R9
+	WORD        $0x0d000928 // st1 {v8.b}[2], [x9]
+	ADD         $196, R8, R9
+	WORD        $0x0d001128 // st1 {v8.b}[4], [x9]
+	ADD         $198, R8, R9
+	WORD        $0x0d001928 // st1 {v8.b}[6], [x9]
+	ADD         $200, R8, R9
+	WORD        $0x4d000128 // st1 {v8.b}[8], [x9]
+	ADD         $202, R8, R9
+	WORD        $0x4d000928 // st1 {v8.b}[10], [x9]
+	ADD         $204, R8, R9
+	WORD        $0x4d001128 // st1 {v8.b}[12], [x9]
+	ADD         $206, R8, R9
+	WORD        $0x4d001928 // st1 {v8.b}[14], [x9]
+	WORD        $0x3d034109 // str b9, [x8,#208]
+	ADD         $210, R8, R9
+	WORD        $0x0d000929 // st1 {v9.b}[2], [x9]
+	ADD         $212, R8, R9
+	WORD        $0x0d001129 // st1 {v9.b}[4], [x9]
+	ADD         $214, R8, R9
+	WORD        $0x0d001929 // st1 {v9.b}[6], [x9]
+	ADD         $216, R8, R9
+	WORD        $0x4d000129 // st1 {v9.b}[8], [x9]
+	ADD         $218, R8, R9
+	WORD        $0x4d000929 // st1 {v9.b}[10], [x9]
+	ADD         $220, R8, R9
+	WORD        $0x4d001129 // st1 {v9.b}[12], [x9]
+	ADD         $222, R8, R9
+	WORD        $0x4d001929 // st1 {v9.b}[14], [x9]
+	WORD        $0x3d03810a // str b10, [x8,#224]
+	ADD         $226, R8, R9
+	WORD        $0x0d00092a // st1 {v10.b}[2], [x9]
+	ADD         $228, R8, R9
+	WORD        $0x0d00112a // st1 {v10.b}[4], [x9]
+	ADD         $230, R8, R9
+	WORD        $0x0d00192a // st1 {v10.b}[6], [x9]
+	ADD         $232, R8, R9
+	WORD        $0x4d00012a // st1 {v10.b}[8], [x9]
+	ADD         $234, R8, R9
+	WORD        $0x4d00092a // st1 {v10.b}[10], [x9]
+	ADD         $236, R8, R9
+	WORD        $0x4d00112a // st1 {v10.b}[12], [x9]
+	ADD         $238, R8, R9
+	WORD        $0x4d00192a // st1 {v10.b}[14], [x9]
+	WORD        $0x3d03c10b // str b11, [x8,#240]
+	ADD         $242, R8, R9
+	WORD        $0x0d00092b // st1 {v11.b}[2], [x9]
+	ADD         $244, R8, R9
+	WORD        $0x0d00112b // st1 {v11.b}[4], [x9]
+	ADD         $246, R8, R9
+	WORD        $0x0d00192b // st1 {v11.b}[6], [x9]
+	ADD         $248, R8, R9
+	WORD        $0x4d00012b // st1 {v11.b}[8], [x9]
+	ADD         $250, R8, R9
+	WORD        $0x4d00092b // st1 {v11.b}[10], [x9]
+	ADD         $252, R8, R9
+	WORD        $0x4d00112b // st1 {v11.b}[12], [x9]
+	ADD         $254, R8, R8
+	WORD        $0x4d00190b // st1 {v11.b}[14], [x8]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADD         $64, R3, R3
-	CMP         R5, R3
+	ADD         $64, R6, R6
+	CMP         R7, R6
 	BLS         loop2
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMP         R2, R3
-	BLS         rare15
+	CMP         R5, R6
+	BLS         rare16
 
 block3:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         R3, R1, R2
-	CMP         $16, R2
+	SUB         R6, R1, R5
+	CMP         $17, R5
 	BLO         block5
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         $16, R1, R2
-	MOVD        pix_ptr+0(FP), R4
 
 loop4:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         R3<<2, R4, R5
-	WORD        $0xad4004a0 // ldp q0, q1, [x5]
-	WORD        $0xad410ca2 // ldp q2, q3, [x5,#32]
+	ADD         R6<<2, R3, R5
+	WORD        $0xad4014a4 // ldp q4, q5, [x5]
+	WORD        $0xad411ca6 // ldp q6, q7, [x5,#32]
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	WORD        $0x6e600884 // rev32 v4.8h, v4.8h
+	WORD        $0x6e6008a5 // rev32 v5.8h, v5.8h
+	WORD        $0x6e6008c6 // rev32 v6.8h, v6.8h
+	WORD        $0x6e6008e7 // rev32 v7.8h, v7.8h
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	WORD        $0x3d0000a4 // str b4, [x5]
+	ADD         $2, R5, R7
+	WORD        $0x0d0008e4 // st1 {v4.b}[2], [x7]
+	ADD         $4, R5, R7
+	WORD        $0x0d0010e4 // st1 {v4.b}[4], [x7]
+	ADD         $6, R5, R7
+	WORD        $0x0d0018e4 // st1 {v4.b}[6], [x7]
+	ADD         $8, R5, R7
+	WORD        $0x4d0000e4 // st1 {v4.b}[8], [x7]
+	ADD         $10, R5, R7
+	WORD        $0x4d0008e4 // st1 {v4.b}[10], [x7]
+	ADD         $12, R5, R7
+	WORD        $0x4d0010e4 // st1 {v4.b}[12], [x7]
+	ADD         $14, R5, R7
+	WORD        $0x4d0018e4 // st1 {v4.b}[14], [x7]
+	WORD        $0x3d0040a5 // str b5, [x5,#16]
+	ADD         $18, R5, R7
+	WORD        $0x0d0008e5 // st1 {v5.b}[2], [x7]
+	ADD         $20, R5, R7
+	WORD        $0x0d0010e5 // st1 {v5.b}[4], [x7]
+	ADD         $22, R5, R7
+	WORD        $0x0d0018e5 // st1 {v5.b}[6], [x7]
+	ADD         $24, R5, R7
+	WORD        $0x4d0000e5 // st1 {v5.b}[8], [x7]
+	ADD         $26, R5, R7
+	WORD        $0x4d0008e5 // st1 {v5.b}[10], [x7]
+	ADD         $28, R5, R7
+	WORD        $0x4d0010e5 // st1 {v5.b}[12], [x7]
+	ADD         $30, R5, R7
+	WORD        $0x4d0018e5 // st1 {v5.b}[14], [x7]
+	WORD        $0x3d0080a6 // str b6, [x5,#32]
+	ADD         $34, R5, R7
+	WORD        $0x0d0008e6 // st1 {v6.b}[2], [x7]
+	ADD         $36, R5, R7
+	WORD        $0x0d0010e6 // st1 {v6.b}[4], [x7]
+	ADD         $38, R5, R7
+	WORD        $0x0d0018e6 // st1 {v6.b}[6], [x7]
+	ADD         $40, R5, R7
+	WORD        $0x4d0000e6 // st1 {v6.b}[8], [x7]
+	ADD         $42, R5, R7
+	WORD        $0x4d0008e6 // st1 {v6.b}[10], [x7]
+	ADD         $44, R5, R7
+	WORD        $0x4d0010e6 // st1 {v6.b}[12], [x7]
+	ADD         $46, R5, R7
+	WORD        $0x4d0018e6 // st1 {v6.b}[14], [x7]
+	WORD        $0x3d00c0a7 // str b7, [x5,#48]
+	ADD         $50, R5, R7
+	WORD        $0x0d0008e7 // st1 {v7.b}[2], [x7]
+	ADD         $52, R5, R7
+	WORD        $0x0d0010e7 // st1 {v7.b}[4], [x7]
+	ADD         $54, R5, R7
+	WORD        $0x0d0018e7 // st1 {v7.b}[6], [x7]
+	ADD         $56, R5, R7
+	WORD        $0x4d0000e7 // st1 {v7.b}[8], [x7]
+	ADD         $58, R5, R7
+	WORD        $0x4d0008e7 // st1 {v7.b}[10], [x7]
+	ADD         $60, R5, R7
+	WORD        $0x4d0010e7 // st1 {v7.b}[12], [x7]
+	ADD         $62, R5, R5
+	WORD        $0x4d0018a7 // st1 {v7.b}[14], [x5]
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	ADD         $16, R6, R6
+	CMP         R2, R6
+	BLO         loop4
+
+block5:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
 	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
 	WORD        $0x6e600842 // rev32 v2.8h, v2.8h
 	WORD        $0x6e600863 // rev32 v3.8h, v3.8h
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d0000a0 // str b0, [x5]
-	ADD         $2, R5, R6
-	WORD        $0x0d0008c0 // st1 {v0.b}[2], [x6]
-	ADD         $4, R5, R6
-	WORD        $0x0d0010c0 // st1 {v0.b}[4], [x6]
-	ADD         $6, R5, R6
-	WORD        $0x0d0018c0 // st1 {v0.b}[6], [x6]
-	ADD         $8, R5, R6
-	WORD        $0x4d0000c0 // st1 {v0.b}[8], [x6]
-	ADD         $10, R5, R6
-	WORD        $0x4d0008c0 // st1 {v0.b}[10], [x6]
-	ADD         $12, R5, R6
-	WORD        $0x4d0010c0 // st1 {v0.b}[12], [x6]
-	ADD         $14, R5, R6
-	WORD        $0x4d0018c0 // st1 {v0.b}[14], [x6]
-	WORD        $0x3d0040a1 // str b1, [x5,#16]
-	ADD         $18, R5, R6
-	WORD        $0x0d0008c1 // st1 {v1.b}[2], [x6]
-	ADD         $20, R5, R6
-	WORD        $0x0d0010c1 // st1 {v1.b}[4], [x6]
-	ADD         $22, R5, R6
-	WORD        $0x0d0018c1 // st1 {v1.b}[6], [x6]
-	ADD         $24, R5, R6
-	WORD        $0x4d0000c1 // st1 {v1.b}[8], [x6]
-	ADD         $26, R5, R6
-	WORD        $0x4d0008c1 // st1 {v1.b}[10], [x6]
-	ADD         $28, R5, R6
-	WORD        $0x4d0010c1 // st1 {v1.b}[12], [x6]
-	ADD         $30, R5, R6
-	WORD        $0x4d0018c1 // st1 {v1.b}[14], [x6]
-	WORD        $0x3d0080a2 // str b2, [x5,#32]
-	ADD         $34, R5, R6
-	WORD        $0x0d0008c2 // st1 {v2.b}[2], [x6]
-	ADD         $36, R5, R6
-	WORD        $0x0d0010c2 // st1 {v2.b}[4], [x6]
-	ADD         $38, R5, R6
-	WORD        $0x0d0018c2 // st1 {v2.b}[6], [x6]
-	ADD         $40, R5, R6
-	WORD        $0x4d0000c2 // st1 {v2.b}[8], [x6]
-	ADD         $42, R5, R6
-	WORD        $0x4d0008c2 // st1 {v2.b}[10], [x6]
-	ADD         $44, R5, R6
-	WORD        $0x4d0010c2 // st1 {v2.b}[12], [x6]
-	ADD         $46, R5, R6
-	WORD        $0x4d0018c2 // st1 {v2.b}[14], [x6]
-	WORD        $0x3d00c0a3 // str b3, [x5,#48]
-	ADD         $50, R5, R6
-	WORD        $0x0d0008c3 // st1 {v3.b}[2], [x6]
-	ADD         $52, R5, R6
-	WORD        $0x0d0010c3 // st1 {v3.b}[4], [x6]
-	ADD         $54, R5, R6
-	WORD        $0x0d0018c3 // st1 {v3.b}[6], [x6]
-	ADD         $56, R5, R6
-	WORD        $0x4d0000c3 // st1 {v3.b}[8], [x6]
-	ADD         $58, R5, R6
-	WORD        $0x4d0008c3 // st1 {v3.b}[10], [x6]
-	ADD         $60, R5, R6
-	WORD        $0x4d0010c3 // st1 {v3.b}[12], [x6]
-	ADD         $62, R5, R5
-	WORD        $0x4d0018a3 // st1 {v3.b}[14], [x5]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADD         $16, R3, R3
-	CMP         R2, R3
-	BLS         loop4
+	WORD        $0x3c1c0080 // stur b0, [x4,#-64]
+	SUB         $62, R4, R2
+	WORD        $0x0d000840 // st1 {v0.b}[2], [x2]
+	SUB         $60, R4, R2
+	WORD        $0x0d001040 // st1 {v0.b}[4], [x2]
+	SUB         $58, R4, R2
+	WORD        $0x0d001840 // st1 {v0.b}[6], [x2]
+	SUB         $56, R4, R2
+	WORD        $0x4d000040 // st1 {v0.b}[8], [x2]
+	SUB         $54, R4, R2
+	WORD        $0x4d000840 // st1 {v0.b}[10], [x2]
+	SUB         $52, R4, R2
+	WORD        $0x4d001040 // st1 {v0.b}[12], [x2]
+	SUB         $50, R4, R2
+	WORD        $0x4d001840 // st1 {v0.b}[14], [x2]
+	WORD        $0x3c1d0081 // stur b1, [x4,#-48]
+	SUB         $46, R4, R2
+	WORD        $0x0d000841 // st1 {v1.b}[2], [x2]
+	SUB         $44, R4, R2
+	WORD        $0x0d001041 // st1 {v1.b}[4], [x2]
+	SUB         $42, R4, R2
+	WORD        $0x0d001841 // st1 {v1.b}[6], [x2]
+	SUB         $40, R4, R2
+	WORD        $0x4d000041 // st1 {v1.b}[8], [x2]
+	SUB         $38, R4, R2
+	WORD        $0x4d000841 // st1 {v1.b}[10], [x2]
+	SUB         $36, R4, R2
+	WORD        $0x4d001041 // st1 {v1.b}[12], [x2]
+	SUB         $34, R4, R2
+	WORD        $0x4d001841 // st1 {v1.b}[14], [x2]
+	WORD        $0x3c1e0082 // stur b2, [x4,#-32]
+	SUB         $30, R4, R2
+	WORD        $0x0d000842 // st1 {v2.b}[2], [x2]
+	SUB         $28, R4, R2
+	WORD        $0x0d001042 // st1 {v2.b}[4], [x2]
+	SUB         $26, R4, R2
+	WORD        $0x0d001842 // st1 {v2.b}[6], [x2]
+	SUB         $24, R4, R2
+	WORD        $0x4d000042 // st1 {v2.b}[8], [x2]
+	SUB         $22, R4, R2
+	WORD        $0x4d000842 // st1 {v2.b}[10], [x2]
+	SUB         $20, R4, R2
+	WORD        $0x4d001042 // st1 {v2.b}[12], [x2]
+	SUB         $18, R4, R2
+	WORD        $0x4d001842 // st1 {v2.b}[14], [x2]
+	WORD        $0x3c1f0083 // stur b3, [x4,#-16]
+	SUB         $14, R4, R2
+	WORD        $0x0d000843 // st1 {v3.b}[2], [x2]
+	SUB         $12, R4, R2
+	WORD        $0x0d001043 // st1 {v3.b}[4], [x2]
+	SUB         $10, R4, R2
+	WORD        $0x0d001843 // st1 {v3.b}[6], [x2]
+	SUB         $8, R4, R2
+	WORD        $0x4d000043 // st1 {v3.b}[8], [x2]
+	SUB         $6, R4, R2
+	WORD        $0x4d000843 // st1 {v3.b}[10], [x2]
+	SUB         $4, R4, R2
+	WORD        $0x4d001043 // st1 {v3.b}[12], [x2]
+	SUB         $2, R4, R2
+	WORD        $0x4d001843 // st1 {v3.b}[14], [x2]
+	JMP         block9
 
-block5:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SUB         R3, R1, R1
-	CBZ         R1, block8
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	AND         $8, R1, R2
-	CBZ         R2, block6
+block6:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVD        pix_ptr+0(FP), R4
-	ADD         R3<<2, R4, R2
-	WORD        $0xad400440 // ldp q0, q1, [x2]
+	CMP         $8, R1
+	BLO         block7
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVD        pix_ptr+0(FP), R3
+	WORD        $0xad400460 // ldp q0, q1, [x3]
+	ADD         R1<<2, R3, R2
+	WORD        $0xad7f0c42 // ldp q2, q3, [x2,#-32]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
 	WORD        $0x6e600821 // rev32 v1.8h, v1.8h
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d000040 // str b0, [x2]
-	ADD         $2, R2, R5
-	WORD        $0x0d0008a0 // st1 {v0.b}[2], [x5]
-	ADD         $4, R2, R5
-	WORD        $0x0d0010a0 // st1 {v0.b}[4], [x5]
-	ADD         $6, R2, R5
-	WORD        $0x0d0018a0 // st1 {v0.b}[6], [x5]
-	ADD         $8, R2, R5
-	WORD        $0x4d0000a0 // st1 {v0.b}[8], [x5]
-	ADD         $10, R2, R5
-	WORD        $0x4d0008a0 // st1 {v0.b}[10], [x5]
-	ADD         $12, R2, R5
-	WORD        $0x4d0010a0 // st1 {v0.b}[12], [x5]
-	ADD         $14, R2, R5
-	WORD        $0x4d0018a0 // st1 {v0.b}[14], [x5]
-	WORD        $0x3d004041 // str b1, [x2,#16]
-	ADD         $18, R2, R5
-	WORD        $0x0d0008a1 // st1 {v1.b}[2], [x5]
-	ADD         $20, R2, R5
-	WORD        $0x0d0010a1 // st1 {v1.b}[4], [x5]
-	ADD         $22, R2, R5
-	WORD        $0x0d0018a1 // st1 {v1.b}[6], [x5]
-	ADD         $24, R2, R5
-	WORD        $0x4d0000a1 // st1 {v1.b}[8], [x5]
-	ADD         $26, R2, R5
-	WORD        $0x4d0008a1 // st1 {v1.b}[10], [x5]
-	ADD         $28, R2, R5
-	WORD        $0x4d0010a1 // st1 {v1.b}[12], [x5]
-	ADD         $30, R2, R2
+	WORD        $0x3d000060 // str b0, [x3]
+	ADD         $2, R3, R4
+	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
+	ADD         $4, R3, R4
+	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
+	ADD         $6, R3, R4
+	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
+	ADD         $8, R3, R4
+	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
+	ADD         $10, R3, R4
+	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
+	ADD         $12, R3, R4
+	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
+	ADD         $14, R3, R4
+	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
+	WORD        $0x3d004061 // str b1, [x3,#16]
+	ADD         $18, R3, R4
+	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
+	ADD         $20, R3, R4
+	WORD        $0x0d001081 // st1 {v1.b}[4], [x4]
+	ADD         $22, R3, R4
+	WORD        $0x0d001881 // st1 {v1.b}[6], [x4]
+	ADD         $24, R3, R4
+	WORD        $0x4d000081 // st1 {v1.b}[8], [x4]
+	ADD         $26, R3, R4
+	WORD        $0x4d000881 // st1 {v1.b}[10], [x4]
+	ADD         $28, R3, R4
+	WORD        $0x4d001081 // st1 {v1.b}[12], [x4]
+	ADD         $30, R3, R4
+	WORD        $0x4d001881 // st1 {v1.b}[14], [x4]
+	WORD        $0x6e600840 // rev32 v0.8h, v2.8h
+	WORD        $0x6e600861 // rev32 v1.8h, v3.8h
+	WORD        $0x3c1e0040 // stur b0, [x2,#-32]
+	SUB         $30, R2, R4
+	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
+	SUB         $28, R2, R4
+	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
+	SUB         $26, R2, R4
+	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
+	SUB         $24, R2, R4
+	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
+	SUB         $22, R2, R4
+	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
+	SUB         $20, R2, R4
+	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
+	SUB         $18, R2, R4
+	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
+	WORD        $0x3c1f0041 // stur b1, [x2,#-16]
+	SUB         $14, R2, R4
+	WORD        $0x0d000881 // st1 {v1.b}[2], [x4]
+	SUB         $12, R2, R4
+	WORD        $0x0d001081 // st1 {v1.b}[4], [x4]
+	SUB         $10, R2, R4
+	WORD        $0x0d001881 // st1 {v1.b}[6], [x4]
+	SUB         $8, R2, R4
+	WORD        $0x4d000081 // st1 {v1.b}[8], [x4]
+	SUB         $6, R2, R4
+	WORD        $0x4d000881 // st1 {v1.b}[10], [x4]
+	SUB         $4, R2, R4
+	WORD        $0x4d001081 // st1 {v1.b}[12], [x4]
+	SUB         $2, R2, R2
 	WORD        $0x4d001841 // st1 {v1.b}[14], [x2]
-	ADD         $8, R3, R3
-
-block6:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	AND         $4, R1, R2
-	CBZ         R2, block7
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVD        pix_ptr+0(FP), R4
-	ADD         R3<<2, R4, R2
-	WORD        $0x3dc00040 // ldr q0, [x2]
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d000040 // str b0, [x2]
-	ADD         $2, R2, R5
-	WORD        $0x0d0008a0 // st1 {v0.b}[2], [x5]
-	ADD         $4, R2, R5
-	WORD        $0x0d0010a0 // st1 {v0.b}[4], [x5]
-	ADD         $6, R2, R5
-	WORD        $0x0d0018a0 // st1 {v0.b}[6], [x5]
-	ADD         $8, R2, R5
-	WORD        $0x4d0000a0 // st1 {v0.b}[8], [x5]
-	ADD         $10, R2, R5
-	WORD        $0x4d0008a0 // st1 {v0.b}[10], [x5]
-	ADD         $12, R2, R5
-	WORD        $0x4d0010a0 // st1 {v0.b}[12], [x5]
-	ADD         $14, R2, R2
-	WORD        $0x4d001840 // st1 {v0.b}[14], [x2]
-	ADD         $4, R3, R3
+	JMP         block9
 
 block7:
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	CMP         $4, R1
+	BLO         block8
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	AND         $2, R1, R1
-	CBZ         R1, block8
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVD        pix_ptr+0(FP), R4
-	ADD         R3<<2, R4, R1
-	WORD        $0xfd400020 // ldr d0, [x1]
+	MOVD        pix_ptr+0(FP), R3
+	WORD        $0x3dc00060 // ldr q0, [x3]
+	ADD         R1<<2, R3, R2
+	WORD        $0x3cdf0041 // ldur q1, [x2,#-16]
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	WORD        $0x6e600800 // rev32 v0.8h, v0.8h
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	WORD        $0x3d000020 // str b0, [x1]
-	ADD         $2, R1, R2
-	WORD        $0x0d000840 // st1 {v0.b}[2], [x2]
-	ADD         $4, R1, R2
-	WORD        $0x0d001040 // st1 {v0.b}[4], [x2]
-	ADD         $6, R1, R1
-	WORD        $0x0d001820 // st1 {v0.b}[6], [x1]
-	ADD         $2, R3, R3
+	WORD        $0x3d000060 // str b0, [x3]
+	ADD         $2, R3, R4
+	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
+	ADD         $4, R3, R4
+	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
+	ADD         $6, R3, R4
+	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
+	ADD         $8, R3, R4
+	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
+	ADD         $10, R3, R4
+	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
+	ADD         $12, R3, R4
+	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
+	ADD         $14, R3, R4
+	WORD        $0x4d001880 // st1 {v0.b}[14], [x4]
+	WORD        $0x6e600820 // rev32 v0.8h, v1.8h
+	WORD        $0x3c1f0040 // stur b0, [x2,#-16]
+	SUB         $14, R2, R4
+	WORD        $0x0d000880 // st1 {v0.b}[2], [x4]
+	SUB         $12, R2, R4
+	WORD        $0x0d001080 // st1 {v0.b}[4], [x4]
+	SUB         $10, R2, R4
+	WORD        $0x0d001880 // st1 {v0.b}[6], [x4]
+	SUB         $8, R2, R4
+	WORD        $0x4d000080 // st1 {v0.b}[8], [x4]
+	SUB         $6, R2, R4
+	WORD        $0x4d000880 // st1 {v0.b}[10], [x4]
+	SUB         $4, R2, R4
+	WORD        $0x4d001080 // st1 {v0.b}[12], [x4]
+	SUB         $2, R2, R2
+	WORD        $0x4d001840 // st1 {v0.b}[14], [x2]
+	JMP         block9
 
 block8:
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	SUB         $1, R3, R1
-	LSL         $2, R1, R1
-	ADD         $7, R1, R1
-	CMP         R0, R1
-	BGE         done12
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	LSL         $2, R3, R1
+	MOVD        $0, R1
 
 block9:
-	MOVD        pix_ptr+0(FP), R4
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	SUB         $1, R1, R2
+	LSL         $2, R2, R2
+	ADD         $7, R2, R2
+	CMP         R0, R2
+	BGE         done13
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	LSL         $2, R1, R1
 
-loop10:
+block10:
+	MOVD        pix_ptr+0(FP), R3
+
+loop11:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield16
+	BLS         yield17
 
-block11:
+block12:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	ADD         $2, R1, R2
 	CMP         R0, R2
+	BHS         done19
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	ADD         R1, R3, R2
+	MOVBU       2(R2), R4
+	CMP         R0, R1
 	BHS         done18
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	ADD         R1, R4, R2
-	MOVBU       2(R2), R3
-	CMP         R0, R1
-	BHS         done17
-	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	MOVBU       0(R2), R5
-	MOVBU       R3, 0(R2)
+	MOVBU       R4, 0(R2)
 	MOVBU       R5, 2(R2)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	ADD         $7, R1, R2
 	ADD         $4, R1, R1
 	CMP         R0, R2
-	BLT         loop10
+	BLT         loop11
 
-done12:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+16(FP)
 	RET
 
-block13:
-	MOVD        $0, R1
-	JMP         block9
-
 block14:
 	MOVD        $0, R1
-	JMP         block9
+	JMP         block10
 
-rare15:
+block15:
+	MOVD        $0, R1
+	JMP         block10
+
+rare16:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVD        16(g), R5
-	CMP         R5, RSP
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 40(RSP)
-	MOVD        R1, 24(RSP)
+	MOVD        R6, 112(RSP)
+	MOVD        R5, 120(RSP)
+	FMOVQ       F3, 48(RSP)
+	FMOVQ       F2, 64(RSP)
+	FMOVQ       F1, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R4, 104(RSP)
+	MOVD        R2, 96(RSP)
+	MOVD        R1, 88(RSP)
+	MOVD        104(RSP), R0
+	MOVD        pix_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 104(RSP)
 	CALL        yield<>(SB)
+	MOVD        104(RSP), R0
+	MOVD        pix_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 104(RSP)
 	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R4
-	MOVD        32(RSP), R3
-	MOVD        40(RSP), R2
-	MOVD        24(RSP), R1
+	MOVD        pix_ptr+0(FP), R3
+	MOVD        112(RSP), R6
+	MOVD        120(RSP), R5
+	FMOVQ       48(RSP), F3
+	FMOVQ       64(RSP), F2
+	FMOVQ       16(RSP), F1
+	FMOVQ       32(RSP), F0
+	MOVD        104(RSP), R4
+	MOVD        96(RSP), R2
+	MOVD        88(RSP), R1
 	JMP         loop1
 
-yield16:
-	MOVD        R1, 16(RSP)
+yield17:
+	MOVD        R1, 80(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R1
+	MOVD        80(RSP), R1
 	MOVD        pix_len+8(FP), R0
-	MOVD        pix_ptr+0(FP), R4
-	JMP         block11
+	MOVD        pix_ptr+0(FP), R3
+	JMP         block12
 
-done17:
+done18:
 	MOVD        $1, R2
 	MOVD        R2, r0+16(FP)
 	MOVD        R1, r1+24(FP)
 	MOVD        R0, r2+32(FP)
 	RET
 
-done18:
+done19:
 	MOVD        $1, R1
 	MOVD        R1, r0+16(FP)
 	MOVD        R2, r1+24(FP)
@@ -843,20 +1005,20 @@ done18:
 	RET
 
 // func lanesLumaNEON(dst_ptr unsafe.Pointer, dst_len int64, rgb_ptr unsafe.Pointer, rgb_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLumaNEON(SB), NOSPLIT, $40-56
+TEXT ·lanesLumaNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// memory.go:25: for i := range dst {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done13
 	// memory.go:25: for i := range dst {
 	MOVD        rgb_len+24(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block8
+	BLS         block10
 	// memory.go:25: for i := range dst {
 	CMP         $2, R1
-	BLS         block8
+	BLS         block10
 	// memory.go:25: for i := range dst {
 	SUB         $3, R1, R2
 	MOVD        $-6148914691236517205, R3
@@ -883,283 +1045,347 @@ TEXT ·lanesLumaNEON(SB), NOSPLIT, $40-56
 	CMP         R5, R3
 	CSET        LE, R3
 	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block8
-	// memory.go:25: for i := range dst {
-	CMP         $4, R2
-	BLO         block7
+	CBZW        R3, block14
 	// memory.go:25: for i := range dst {
 	CMP         $16, R2
-	BLO         block5
+	BLO         block6
 	// memory.go:25: for i := range dst {
-	CMP         $32, R2
+	SUB         $16, R2, R3
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVD        rgb_ptr+16(FP), R4
+	MADD        R7, R4, R2, R5
+	SUB         $48, R5, R5
+	WORD        $0x4c4040b0 // ld3 {v16.16b-v18.16b}, [x5]
+	WORD        $0x4f02e5a0 // movi v0.16b, #0x4d
+	WORD        $0x2e20c201 // umull v1.8h, v16.8b, v0.8b
+	WORD        $0x6e20c202 // umull2 v2.8h, v16.16b, v0.16b
+	WORD        $0x4f04e6c3 // movi v3.16b, #0x96
+	WORD        $0x2e238221 // umlal v1.8h, v17.8b, v3.8b
+	WORD        $0x6e238222 // umlal2 v2.8h, v17.16b, v3.16b
+	WORD        $0x4f00e7a4 // movi v4.16b, #0x1d
+	WORD        $0x2e248241 // umlal v1.8h, v18.8b, v4.8b
+	WORD        $0x6e248242 // umlal2 v2.8h, v18.16b, v4.16b
+	WORD        $0x4e025821 // uzp2 v1.16b, v1.16b, v2.16b
+	// memory.go:25: for i := range dst {
+	MOVD        $0, R6
+	CMP         $33, R2
 	BLO         block3
 	// memory.go:25: for i := range dst {
-	SUB         $32, R2, R3
+	SUB         $32, R2, R5
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        rgb_ptr+16(FP), R6
-	WORD        $0x4f00e7a2 // movi v2.16b, #0x1d
-	WORD        $0x4f04e6c1 // movi v1.16b, #0x96
-	WORD        $0x4f02e5a0 // movi v0.16b, #0x4d
 
 loop1:
 	// memory.go:25: for i := range dst {
-	ORR         $16383, R5, R9
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R9
+	ORR         $16383, R6, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MADD        R7, R6, R5, R10
+	MADD        R7, R4, R6, R10
 	WORD        $0x4c404154 // ld3 {v20.16b-v22.16b}, [x10]
 	ADD         $48, R10, R10
 	WORD        $0x4c404158 // ld3 {v24.16b-v26.16b}, [x10]
-	WORD        $0x2e20c283 // umull v3.8h, v20.8b, v0.8b
-	WORD        $0x6e20c284 // umull2 v4.8h, v20.16b, v0.16b
-	WORD        $0x2e20c305 // umull v5.8h, v24.8b, v0.8b
-	WORD        $0x6e20c306 // umull2 v6.8h, v24.16b, v0.16b
-	WORD        $0x2e2182a3 // umlal v3.8h, v21.8b, v1.8b
-	WORD        $0x6e2182a4 // umlal2 v4.8h, v21.16b, v1.16b
-	WORD        $0x2e218325 // umlal v5.8h, v25.8b, v1.8b
-	WORD        $0x6e218326 // umlal2 v6.8h, v25.16b, v1.16b
-	WORD        $0x2e2282c3 // umlal v3.8h, v22.8b, v2.8b
-	WORD        $0x6e2282c4 // umlal2 v4.8h, v22.16b, v2.16b
-	WORD        $0x2e228345 // umlal v5.8h, v26.8b, v2.8b
-	WORD        $0x6e228346 // umlal2 v6.8h, v26.16b, v2.16b
-	WORD        $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
-	WORD        $0x4e0658a4 // uzp2 v4.16b, v5.16b, v6.16b
-	ADD         R5, R8, R10
-	WORD        $0xad001143 // stp q3, q4, [x10]
+	WORD        $0x2e20c282 // umull v2.8h, v20.8b, v0.8b
+	WORD        $0x6e20c285 // umull2 v5.8h, v20.16b, v0.16b
+	WORD        $0x2e20c306 // umull v6.8h, v24.8b, v0.8b
+	WORD        $0x6e20c307 // umull2 v7.8h, v24.16b, v0.16b
+	WORD        $0x2e2382a2 // umlal v2.8h, v21.8b, v3.8b
+	WORD        $0x6e2382a5 // umlal2 v5.8h, v21.16b, v3.16b
+	WORD        $0x2e238326 // umlal v6.8h, v25.8b, v3.8b
+	WORD        $0x6e238327 // umlal2 v7.8h, v25.16b, v3.16b
+	WORD        $0x2e2482c2 // umlal v2.8h, v22.8b, v4.8b
+	WORD        $0x6e2482c5 // umlal2 v5.8h, v22.16b, v4.16b
+	WORD        $0x2e248346 // umlal v6.8h, v26.8b, v4.8b
+	WORD        $0x6e248347 // umlal2 v7.8h, v26.16b, v4.16b
+	WORD        $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
+	WORD        $0x4e0758c5 // uzp2 v5.16b, v6.16b, v7.16b
+	ADD         R6, R8, R10
+	WORD        $0xad001542 // stp q2, q5, [x10]
 	// memory.go:25: for i := range dst {
-	ADD         $32, R5, R5
-	CMP         R9, R5
-	BLS         loop2
+	ADD         $32, R6, R6
+	CMP         R9, R6
+	BLO         loop2
 	// memory.go:25: for i := range dst {
-	CMP         R3, R5
-	BLS         rare12
+	CMP         R5, R6
+	BLO         rare15
 
 block3:
 	// memory.go:25: for i := range dst {
-	SUB         $15, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
-	// memory.go:25: for i := range dst {
-	SUB         $16, R2, R6
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        rgb_ptr+16(FP), R8
-	WORD        $0x4f00e7a2 // movi v2.16b, #0x1d
-	WORD        $0x4f04e6c1 // movi v1.16b, #0x96
-	WORD        $0x4f02e5a0 // movi v0.16b, #0x4d
+	SUB         R6, R2, R5
+	CMP         $17, R5
+	BLO         block5
+	MOVD        dst_ptr+0(FP), R8
 
 loop4:
-	// memory.go:25: for i := range dst {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MADD        R7, R8, R5, R10
-	WORD        $0x4c40415c // ld3 {v28.16b-v30.16b}, [x10]
-	WORD        $0x2e20c383 // umull v3.8h, v28.8b, v0.8b
-	WORD        $0x6e20c384 // umull2 v4.8h, v28.16b, v0.16b
-	WORD        $0x2e2183a3 // umlal v3.8h, v29.8b, v1.8b
-	WORD        $0x6e2183a4 // umlal2 v4.8h, v29.16b, v1.16b
-	WORD        $0x2e2283c3 // umlal v3.8h, v30.8b, v2.8b
-	WORD        $0x6e2283c4 // umlal2 v4.8h, v30.16b, v2.16b
-	WORD        $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
-	WORD        $0x3ca56923 // str q3, [x9,x5]
+	MADD        R7, R4, R6, R5
+	WORD        $0x4c4040bc // ld3 {v28.16b-v30.16b}, [x5]
+	WORD        $0x2e20c382 // umull v2.8h, v28.8b, v0.8b
+	WORD        $0x6e20c385 // umull2 v5.8h, v28.16b, v0.16b
+	WORD        $0x2e2383a2 // umlal v2.8h, v29.8b, v3.8b
+	WORD        $0x6e2383a5 // umlal2 v5.8h, v29.16b, v3.16b
+	WORD        $0x2e2483c2 // umlal v2.8h, v30.8b, v4.8b
+	WORD        $0x6e2483c5 // umlal2 v5.8h, v30.16b, v4.16b
+	WORD        $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
+	WORD        $0x3ca66902 // str q2, [x8,x6]
 	// memory.go:25: for i := range dst {
-	ADD         $16, R5, R5
-	CMP         R3, R5
+	ADD         $16, R6, R6
+	CMP         R3, R6
 	BLO         loop4
 
 block5:
-	// memory.go:25: for i := range dst {
-	SUB         R5, R2, R3
-	CMP         $4, R3
-	BLO         block7
-	// memory.go:25: for i := range dst {
-	SUB         $4, R2, R3
-	SUB         $3, R2, R6
-	CMPW        $0, R4
-	CSEL        NE, R2, R6, R2
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        rgb_ptr+16(FP), R8
-	WORD        $0x4f00e7a5 // movi v5.16b, #0x1d
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f04e6c3 // movi v3.16b, #0x96
-	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4f02e5a1 // movi v1.16b, #0x4d
-	MOVD        $data2<>(SB), R27
-	FMOVQ       (R27), F0
-
-loop6:
-	// memory.go:25: for i := range dst {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MUL         R7, R5, R4
-	ADD         R4, R8, R6
-	WORD        $0xfc646906 // ldr d6, [x8,x4]
-	ADD         $8, R6, R4
-	WORD        $0x4d408086 // ld1 {v6.s}[2], [x4]
-	WORD        $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD        $0x2e21c0e7 // umull v7.8h, v7.8b, v1.8b
-	WORD        $0x4e0200c8 // tbl v8.16b, {v6.16b}, v2.16b
-	WORD        $0x2e238107 // umlal v7.8h, v8.8b, v3.8b
-	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	WORD        $0x2e2580c7 // umlal v7.8h, v6.8b, v5.8b
-	WORD        $0x0f0884e6 // shrn v6.8b, v7.8h, #8
-	WORD        $0xbc256926 // str s6, [x9,x5]
-	// memory.go:25: for i := range dst {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop6
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R2, R8, R3
+	WORD        $0x3c9f0061 // stur q1, [x3,#-16]
+	JMP         block9
+
+block6:
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	CMP         $8, R2
+	BLO         block7
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVD        rgb_ptr+16(FP), R4
+	WORD        $0x3dc00080 // ldr q0, [x4]
+	WORD        $0xfd400881 // ldr d1, [x4,#16]
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e020003 // tbl v3.16b, {v0.16b}, v2.16b
+	MOVD        $data1<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e041023 // tbx v3.16b, {v1.16b}, v4.16b
+	WORD        $0x4f02e5a5 // movi v5.16b, #0x4d
+	WORD        $0x2e25c063 // umull v3.8h, v3.8b, v5.8b
+	MOVD        $data2<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x4e060007 // tbl v7.16b, {v0.16b}, v6.16b
+	MOVD        $data3<>(SB), R27
+	FMOVQ       (R27), F8
+	WORD        $0x4e081027 // tbx v7.16b, {v1.16b}, v8.16b
+	WORD        $0x4f04e6c9 // movi v9.16b, #0x96
+	WORD        $0x2e2980e3 // umlal v3.8h, v7.8b, v9.8b
+	MOVD        $data4<>(SB), R27
+	FMOVQ       (R27), F7
+	WORD        $0x4e070000 // tbl v0.16b, {v0.16b}, v7.16b
+	MOVD        $data5<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e0a1020 // tbx v0.16b, {v1.16b}, v10.16b
+	WORD        $0x4f00e7a1 // movi v1.16b, #0x1d
+	WORD        $0x2e218003 // umlal v3.8h, v0.8b, v1.8b
+	WORD        $0x0f088460 // shrn v0.8b, v3.8h, #8
+	MADD        R7, R4, R2, R3
+	WORD        $0x3cde8063 // ldur q3, [x3,#-24]
+	WORD        $0xfc5f806b // ldur d11, [x3,#-8]
+	WORD        $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
+	WORD        $0x4e041162 // tbx v2.16b, {v11.16b}, v4.16b
+	WORD        $0x2e25c042 // umull v2.8h, v2.8b, v5.8b
+	WORD        $0x4e060064 // tbl v4.16b, {v3.16b}, v6.16b
+	WORD        $0x4e081164 // tbx v4.16b, {v11.16b}, v8.16b
+	WORD        $0x2e298082 // umlal v2.8h, v4.8b, v9.8b
+	WORD        $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
+	WORD        $0x4e0a1163 // tbx v3.16b, {v11.16b}, v10.16b
+	WORD        $0x2e218062 // umlal v2.8h, v3.8b, v1.8b
+	WORD        $0x0f088441 // shrn v1.8b, v2.8h, #8
+	MOVD        dst_ptr+0(FP), R8
+	WORD        $0xfd000100 // str d0, [x8]
+	ADD         R2, R8, R3
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
+	JMP         block9
 
 block7:
 	// memory.go:25: for i := range dst {
-	CMP         R0, R5
-	BEQ         done11
+	CMP         $4, R2
+	BLO         block8
+	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
+	MOVD        rgb_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
+	ADD         $8, R4, R3
+	WORD        $0x4d408060 // ld1 {v0.s}[2], [x3]
+	MOVD        $data6<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e010002 // tbl v2.16b, {v0.16b}, v1.16b
+	WORD        $0x4f02e5a3 // movi v3.16b, #0x4d
+	WORD        $0x2e23c042 // umull v2.8h, v2.8b, v3.8b
+	MOVD        $data7<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e040005 // tbl v5.16b, {v0.16b}, v4.16b
+	WORD        $0x4f04e6c6 // movi v6.16b, #0x96
+	WORD        $0x2e2680a2 // umlal v2.8h, v5.8b, v6.8b
+	MOVD        $data8<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD        $0x4f00e7a7 // movi v7.16b, #0x1d
+	WORD        $0x2e278002 // umlal v2.8h, v0.8b, v7.8b
+	WORD        $0x0f088440 // shrn v0.8b, v2.8h, #8
+	MADD        R7, R4, R2, R3
+	WORD        $0xfc5f4062 // ldur d2, [x3,#-12]
+	SUB         $4, R3, R3
+	WORD        $0x4d408062 // ld1 {v2.s}[2], [x3]
+	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	WORD        $0x2e23c021 // umull v1.8h, v1.8b, v3.8b
+	WORD        $0x4e040043 // tbl v3.16b, {v2.16b}, v4.16b
+	WORD        $0x2e268061 // umlal v1.8h, v3.8b, v6.8b
+	WORD        $0x4e050042 // tbl v2.16b, {v2.16b}, v5.16b
+	WORD        $0x2e278041 // umlal v1.8h, v2.8b, v7.8b
+	WORD        $0x0f088421 // shrn v1.8b, v1.8h, #8
+	MOVD        dst_ptr+0(FP), R8
+	WORD        $0xbd000100 // str s0, [x8]
+	ADD         R2, R8, R3
+	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
+	JMP         block9
 
 block8:
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $29, R4
-	MOVD        $150, R3
-	MOVD        $77, R2
-	MOVD        rgb_ptr+16(FP), R8
-	MOVD        $3, R7
+	MOVD        $0, R2
 
-loop9:
+block9:
 	// memory.go:25: for i := range dst {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield13
+	CMP         R0, R2
+	BEQ         done13
 
 block10:
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        $29, R6
+	MOVD        $150, R5
+	MOVD        $77, R3
+	MOVD        rgb_ptr+16(FP), R4
+	MOVD        $3, R7
+
+loop11:
+	// memory.go:25: for i := range dst {
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield16
+
+block12:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MUL         R7, R5, R6
-	CMP         R1, R6
-	BHS         done17
+	MUL         R7, R2, R9
+	CMP         R1, R9
+	BHS         done20
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	ADD         R6, R8, R10
+	ADD         R9, R4, R10
 	MOVBU       0(R10), R11
-	MULW        R2, R11, R11
-	ADD         $1, R6, R12
+	MULW        R3, R11, R11
+	ADD         $1, R9, R12
 	CMP         R1, R12
-	BHS         done16
+	BHS         done19
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
 	MOVBU       1(R10), R12
-	MULW        R3, R12, R12
+	MULW        R5, R12, R12
 	ADD         R11, R12, R11
-	ADD         $2, R6, R6
-	CMP         R1, R6
-	BHS         done15
+	ADD         $2, R9, R9
+	CMP         R1, R9
+	BHS         done18
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBU       2(R10), R6
-	MADDW       R4, R11, R6, R6
-	UBFX        $8, R6, $8, R6
-	CMP         R0, R5
-	BHS         done14
+	MOVBU       2(R10), R9
+	MADDW       R6, R11, R9, R9
+	UBFX        $8, R9, $8, R9
+	CMP         R0, R2
+	BHS         done17
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
-	MOVBU       R6, (R9)(R5)
+	MOVBU       R9, (R8)(R2)
 	// memory.go:25: for i := range dst {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop11
 
-done11:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare12:
+block14:
+	MOVD        $0, R2
+	JMP         block10
+
+rare15:
 	// memory.go:25: for i := range dst {
 	MOVD        16(g), R9
 	CMP         R9, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 56(RSP)
+	FMOVQ       F1, 16(RSP)
 	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        rgb_len+24(FP), R1
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        rgb_ptr+16(FP), R6
+	MOVD        rgb_ptr+16(FP), R4
 	MOVD        $3, R7
-	WORD        $0x4f00e7a2 // movi v2.16b, #0x1d
-	WORD        $0x4f04e6c1 // movi v1.16b, #0x96
+	WORD        $0x4f00e7a4 // movi v4.16b, #0x1d
+	WORD        $0x4f04e6c3 // movi v3.16b, #0x96
 	WORD        $0x4f02e5a0 // movi v0.16b, #0x4d
-	MOVD        16(RSP), R5
+	MOVD        48(RSP), R6
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F1
 	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R2
+	MOVD        32(RSP), R2
 	JMP         loop1
 
-yield13:
-	MOVD        R5, 16(RSP)
+yield16:
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        32(RSP), R2
 	MOVD        rgb_len+24(FP), R1
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $29, R4
-	MOVD        $150, R3
-	MOVD        $77, R2
-	MOVD        rgb_ptr+16(FP), R8
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        $29, R6
+	MOVD        $150, R5
+	MOVD        $77, R3
+	MOVD        rgb_ptr+16(FP), R4
 	MOVD        $3, R7
-	JMP         block10
+	JMP         block12
 
-done14:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done15:
+done18:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R6, r1+40(FP)
+	MOVD        R9, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done16:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R12, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done17:
+done20:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R6, r1+40(FP)
+	MOVD        R9, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
 // func lanesStereoNEON(dst_ptr unsafe.Pointer, dst_len int64, left_ptr unsafe.Pointer, left_len int64, right_ptr unsafe.Pointer, right_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStereoNEON(SB), NOSPLIT, $32-72
+TEXT ·lanesStereoNEON(SB), NOSPLIT, $72-72
 	NO_LOCAL_POINTERS
 	// memory.go:32: for i := range left {
 	MOVD        left_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// memory.go:32: for i := range left {
 	MOVD        right_len+40(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R3
 	CMP         $0, R1
-	BLS         block8
+	BLS         block9
 	// memory.go:32: for i := range left {
 	MOVD        dst_len+8(FP), R2
 	CMP         $0, R2
-	BLS         block8
+	BLS         block9
 	// memory.go:32: for i := range left {
 	CMP         $1, R2
-	BLS         block8
+	BLS         block9
 	// memory.go:32: for i := range left {
 	SUB         $2, R2, R3
 	UBFX        $1, R3, $63, R3
@@ -1180,7 +1406,7 @@ TEXT ·lanesStereoNEON(SB), NOSPLIT, $32-72
 	CMP         R4, R8
 	CSET        LE, R4
 	ORR         R4, R6, R4
-	CBZW        R4, block12
+	CBZW        R4, block13
 	// memory.go:32: for i := range left {
 	MOVD        dst_ptr+0(FP), R4
 	ADD         R5<<2, R4, R6
@@ -1193,243 +1419,251 @@ TEXT ·lanesStereoNEON(SB), NOSPLIT, $32-72
 	CMP         R4, R5
 	CSET        LE, R4
 	ORR         R4, R6, R4
-	MOVD        $0, R5
-	CBZW        R4, block8
+	CBZW        R4, block14
 	// memory.go:32: for i := range left {
 	CMP         $8, R3
-	BLO         block5
+	BLO         block6
 	// memory.go:32: for i := range left {
+	SUB         $8, R3, R4
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVD        left_ptr+16(FP), R5
+	ADD         R3<<1, R5, R6
+	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
+	MOVD        right_ptr+32(FP), R6
+	ADD         R3<<1, R6, R7
+	WORD        $0x3cdf00e1 // ldur q1, [x7,#-16]
+	// memory.go:32: for i := range left {
+	MOVD        $0, R8
 	CMP         $32, R3
 	BLO         block3
 	// memory.go:32: for i := range left {
-	SUB         $32, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        right_ptr+32(FP), R7
-	MOVD        left_ptr+16(FP), R6
+	SUB         $32, R3, R7
+	MOVD        dst_ptr+0(FP), R9
 
 loop1:
 	// memory.go:32: for i := range left {
-	ORR         $16383, R5, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	ORR         $16383, R8, R10
+	CMP         R10, R7
+	CSEL        LO, R7, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R5<<1, R6, R10
-	WORD        $0xad400540 // ldp q0, q1, [x10]
-	ADD         R5<<1, R7, R11
+	ADD         R8<<1, R5, R11
 	WORD        $0xad400d62 // ldp q2, q3, [x11]
+	ADD         R8<<1, R6, R12
+	WORD        $0xad401584 // ldp q4, q5, [x12]
 	// memory.go:32: for i := range left {
-	WORD        $0x4e423804 // zip1 v4.8h, v0.8h, v2.8h
-	WORD        $0x4e427800 // zip2 v0.8h, v0.8h, v2.8h
-	WORD        $0x4e433822 // zip1 v2.8h, v1.8h, v3.8h
-	WORD        $0x4e437821 // zip2 v1.8h, v1.8h, v3.8h
+	WORD        $0x4e443846 // zip1 v6.8h, v2.8h, v4.8h
+	WORD        $0x4e447842 // zip2 v2.8h, v2.8h, v4.8h
+	WORD        $0x4e453864 // zip1 v4.8h, v3.8h, v5.8h
+	WORD        $0x4e457863 // zip2 v3.8h, v3.8h, v5.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R5<<2, R8, R12
-	WORD        $0xad000184 // stp q4, q0, [x12]
-	WORD        $0xad010582 // stp q2, q1, [x12,#32]
-	WORD        $0xad410540 // ldp q0, q1, [x10,#32]
+	ADD         R8<<2, R9, R13
+	WORD        $0xad0009a6 // stp q6, q2, [x13]
+	WORD        $0xad010da4 // stp q4, q3, [x13,#32]
 	WORD        $0xad410d62 // ldp q2, q3, [x11,#32]
+	WORD        $0xad411584 // ldp q4, q5, [x12,#32]
 	// memory.go:32: for i := range left {
-	WORD        $0x4e423804 // zip1 v4.8h, v0.8h, v2.8h
-	WORD        $0x4e427800 // zip2 v0.8h, v0.8h, v2.8h
-	WORD        $0x4e433822 // zip1 v2.8h, v1.8h, v3.8h
-	WORD        $0x4e437821 // zip2 v1.8h, v1.8h, v3.8h
+	WORD        $0x4e443846 // zip1 v6.8h, v2.8h, v4.8h
+	WORD        $0x4e447842 // zip2 v2.8h, v2.8h, v4.8h
+	WORD        $0x4e453864 // zip1 v4.8h, v3.8h, v5.8h
+	WORD        $0x4e457863 // zip2 v3.8h, v3.8h, v5.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	WORD        $0xad020184 // stp q4, q0, [x12,#64]
-	WORD        $0xad030582 // stp q2, q1, [x12,#96]
+	WORD        $0xad0209a6 // stp q6, q2, [x13,#64]
+	WORD        $0xad030da4 // stp q4, q3, [x13,#96]
 	// memory.go:32: for i := range left {
-	ADD         $32, R5, R5
-	CMP         R9, R5
+	ADD         $32, R8, R8
+	CMP         R10, R8
 	BLS         loop2
 	// memory.go:32: for i := range left {
-	CMP         R4, R5
-	BLS         rare13
+	CMP         R7, R8
+	BLS         rare15
 
 block3:
 	// memory.go:32: for i := range left {
-	SUB         R5, R3, R4
-	CMP         $8, R4
+	SUB         R8, R3, R7
+	CMP         $9, R7
 	BLO         block5
-	// memory.go:32: for i := range left {
-	SUB         $8, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        right_ptr+32(FP), R7
-	MOVD        left_ptr+16(FP), R6
+	MOVD        dst_ptr+0(FP), R9
 
 loop4:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R5<<1, R6, R9
-	WORD        $0x3dc00120 // ldr q0, [x9]
-	ADD         R5<<1, R7, R9
-	WORD        $0x3dc00121 // ldr q1, [x9]
+	ADD         R8<<1, R5, R7
+	WORD        $0x3dc000e2 // ldr q2, [x7]
+	ADD         R8<<1, R6, R7
+	WORD        $0x3dc000e3 // ldr q3, [x7]
+	// memory.go:32: for i := range left {
+	WORD        $0x4e433844 // zip1 v4.8h, v2.8h, v3.8h
+	WORD        $0x4e437842 // zip2 v2.8h, v2.8h, v3.8h
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	ADD         R8<<2, R9, R7
+	WORD        $0xad0008e4 // stp q4, q2, [x7]
+	// memory.go:32: for i := range left {
+	ADD         $8, R8, R8
+	CMP         R4, R8
+	BLO         loop4
+
+block5:
 	// memory.go:32: for i := range left {
 	WORD        $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
 	WORD        $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R5<<2, R8, R9
-	WORD        $0xad000122 // stp q2, q0, [x9]
-	// memory.go:32: for i := range left {
-	ADD         $8, R5, R5
-	CMP         R4, R5
-	BLS         loop4
-
-block5:
-	// memory.go:32: for i := range left {
-	SUB         R5, R3, R3
-	CBZ         R3, block7
-	// memory.go:32: for i := range left {
-	AND         $4, R3, R4
-	CBZ         R4, block6
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        left_ptr+16(FP), R6
-	ADD         R5<<1, R6, R4
-	WORD        $0xfd400080 // ldr d0, [x4]
-	MOVD        right_ptr+32(FP), R7
-	ADD         R5<<1, R7, R4
-	WORD        $0xfd400081 // ldr d1, [x4]
-	// memory.go:32: for i := range left {
-	WORD        $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R5<<2, R8, R4
-	WORD        $0x3d800080 // str q0, [x4]
-	ADD         $4, R5, R5
+	MOVD        dst_ptr+0(FP), R9
+	ADD         R3<<2, R9, R4
+	WORD        $0xad3f0082 // stp q2, q0, [x4,#-32]
+	JMP         block8
 
 block6:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	AND         $2, R3, R3
-	CBZ         R3, block7
+	CMP         $4, R3
+	BLO         block7
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        left_ptr+16(FP), R6
-	ADD         R5<<1, R6, R3
-	WORD        $0xbd400060 // ldr s0, [x3]
-	MOVD        right_ptr+32(FP), R7
-	ADD         R5<<1, R7, R3
-	WORD        $0xbd400061 // ldr s1, [x3]
+	MOVD        left_ptr+16(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
+	MOVD        right_ptr+32(FP), R6
+	WORD        $0xfd4000c1 // ldr d1, [x6]
+	ADD         R3<<1, R5, R4
+	WORD        $0xfc5f8082 // ldur d2, [x4,#-8]
+	ADD         R3<<1, R6, R4
+	WORD        $0xfc5f8083 // ldur d3, [x4,#-8]
 	// memory.go:32: for i := range left {
 	WORD        $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R5<<2, R8, R3
-	WORD        $0xfd000060 // str d0, [x3]
-	ADD         $2, R5, R5
+	MOVD        dst_ptr+0(FP), R9
+	WORD        $0x3d800120 // str q0, [x9]
+	WORD        $0x4e433840 // zip1 v0.8h, v2.8h, v3.8h
+	ADD         R3<<2, R9, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block8
 
 block7:
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	CMP         R0, R5
-	BEQ         done11
+	MOVD        $0, R3
 
 block8:
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        right_ptr+32(FP), R7
-	MOVD        left_ptr+16(FP), R6
-
-loop9:
 	// memory.go:32: for i := range left {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield14
+	CMP         R0, R3
+	BEQ         done12
 
-block10:
+block9:
+	MOVD        dst_len+8(FP), R2
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        right_ptr+32(FP), R6
+	MOVD        left_ptr+16(FP), R5
+
+loop10:
+	// memory.go:32: for i := range left {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield16
+
+block11:
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	LSL         $1, R5, R3
-	ADD         $1, R3, R4
-	CMP         R0, R5
+	LSL         $1, R3, R4
+	ADD         $1, R4, R7
+	CMP         R0, R3
+	BHS         done20
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVH        (R5)(R3<<1), R8
+	CMP         R1, R3
+	BHS         done19
+	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
+	MOVH        (R6)(R3<<1), R10
+	CMP         R2, R4
 	BHS         done18
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        (R6)(R5<<1), R9
-	CMP         R1, R5
+	ADD         R3<<2, R9, R4
+	MOVH        R8, 0(R4)
+	CMP         R2, R7
 	BHS         done17
 	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        (R7)(R5<<1), R10
-	CMP         R2, R3
-	BHS         done16
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	ADD         R5<<2, R8, R3
-	MOVH        R9, 0(R3)
-	CMP         R2, R4
-	BHS         done15
-	// memory.go:33: dst[2*i], dst[2*i+1] = left[i], right[i]
-	MOVH        R10, 2(R3)
+	MOVH        R10, 2(R4)
 	// memory.go:32: for i := range left {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop9
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-block12:
-	MOVD        $0, R5
-	JMP         block8
+block13:
+	MOVD        $0, R3
+	JMP         block9
 
-rare13:
+block14:
+	MOVD        $0, R3
+	JMP         block9
+
+rare15:
 	// memory.go:32: for i := range left {
-	MOVD        16(g), R9
-	CMP         R9, RSP
+	MOVD        16(g), R10
+	CMP         R10, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
+	MOVD        R8, 64(RSP)
+	MOVD        R7, 72(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R4, 56(RSP)
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
 	MOVD        left_len+24(FP), R0
 	MOVD        right_len+40(FP), R1
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        right_ptr+32(FP), R7
-	MOVD        left_ptr+16(FP), R6
-	MOVD        16(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        right_ptr+32(FP), R6
+	MOVD        left_ptr+16(FP), R5
+	MOVD        64(RSP), R8
+	MOVD        72(RSP), R7
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        56(RSP), R4
+	MOVD        48(RSP), R3
 	JMP         loop1
 
-yield14:
-	MOVD        R5, 16(RSP)
+yield16:
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R5
+	MOVD        48(RSP), R3
 	MOVD        left_len+24(FP), R0
 	MOVD        right_len+40(FP), R1
 	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        right_ptr+32(FP), R7
-	MOVD        left_ptr+16(FP), R6
-	JMP         block10
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        right_ptr+32(FP), R6
+	MOVD        left_ptr+16(FP), R5
+	JMP         block11
 
-done15:
+done17:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R2, r2+64(FP)
+	RET
+
+done18:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R4, r1+56(FP)
 	MOVD        R2, r2+64(FP)
 	RET
 
-done16:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done17:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
-done18:
+done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R5, r1+56(FP)
+	MOVD        R3, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
 // func lanesTranslateNEON(points_ptr unsafe.Pointer, points_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesTranslateNEON(SB), NOSPLIT, $96-48
+TEXT ·lanesTranslateNEON(SB), NOSPLIT, $208-48
 	NO_LOCAL_POINTERS
 	// memory.go:38: func translate(points []point, by point) {
 	MOVD        by_ptr+16(FP), R0
@@ -1439,86 +1673,94 @@ TEXT ·lanesTranslateNEON(SB), NOSPLIT, $96-48
 	// memory.go:39: for i := range points {
 	MOVD        points_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done10
 	// memory.go:39: for i := range points {
-	MOVD        $0, R2
 	CMP         $4, R0
-	BLO         block5
+	BLO         block6
 	// memory.go:39: for i := range points {
+	SUB         $4, R0, R1
+	// memory.go:40: points[i].X += by.X
+	MOVD        $12, R2
+	MOVD        points_ptr+0(FP), R3
+	MADD        R2, R3, R0, R4
+	SUB         $48, R4, R4
+	WORD        $0x4c404898 // ld3 {v24.4s-v26.4s}, [x4]
+	WORD        $0x4e040403 // dup v3.4s, v0.s[0]
+	WORD        $0x4e23d71c // fadd v28.4s, v24.4s, v3.4s
+	// memory.go:41: points[i].Y += by.Y
+	WORD        $0x4e040424 // dup v4.4s, v1.s[0]
+	WORD        $0x4e24d73d // fadd v29.4s, v25.4s, v4.4s
+	// memory.go:42: points[i].Z += by.Z
+	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
+	WORD        $0x4e25d75e // fadd v30.4s, v26.4s, v5.4s
+	// memory.go:39: for i := range points {
+	MOVD        $0, R6
 	CMP         $16, R0
 	BLO         block3
 	// memory.go:39: for i := range points {
-	SUB         $16, R0, R1
-	WORD        $0x4e040403 // dup v3.4s, v0.s[0]
-	WORD        $0x4e040424 // dup v4.4s, v1.s[0]
-	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
+	SUB         $16, R0, R5
 	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
 	WORD        $0x6e0c2486 // mov v6.s[1], v4.s[1]
 	WORD        $0x6e1444a6 // mov v6.s[2], v5.s[2]
 	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
 	WORD        $0x6e0c24a7 // mov v7.s[1], v5.s[1]
 	WORD        $0x6e144467 // mov v7.s[2], v3.s[2]
-	WORD        $0x6e0c2465 // mov v5.s[1], v3.s[1]
-	WORD        $0x6e144485 // mov v5.s[2], v4.s[2]
-	MOVD        $12, R3
-	MOVD        points_ptr+0(FP), R4
+	WORD        $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD        $0x6e0c2468 // mov v8.s[1], v3.s[1]
+	WORD        $0x6e144488 // mov v8.s[2], v4.s[2]
 
 loop1:
 	// memory.go:39: for i := range points {
-	ORR         $16383, R2, R5
-	CMP         R5, R1
-	CSEL        LO, R1, R5, R5
+	ORR         $16383, R6, R7
+	CMP         R7, R5
+	CSEL        LO, R5, R7, R7
 	PCALIGN     $16
 
 loop2:
 	// memory.go:40: points[i].X += by.X
-	MADD        R3, R4, R2, R6
-	WORD        $0xad4010c3 // ldp q3, q4, [x6]
-	WORD        $0xad4124c8 // ldp q8, q9, [x6,#32]
-	WORD        $0xad422cca // ldp q10, q11, [x6,#64]
+	MADD        R2, R3, R6, R8
+	WORD        $0xad402909 // ldp q9, q10, [x8]
+	WORD        $0xad41310b // ldp q11, q12, [x8,#32]
+	WORD        $0xad42390d // ldp q13, q14, [x8,#64]
 	// memory.go:39: for i := range points {
-	WORD        $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD        $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD        $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	WORD        $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	WORD        $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD        $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD        $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD        $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD        $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD        $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	// memory.go:40: points[i].X += by.X
-	WORD        $0xad0010c3 // stp q3, q4, [x6]
-	WORD        $0xad0124c8 // stp q8, q9, [x6,#32]
-	WORD        $0xad022cca // stp q10, q11, [x6,#64]
-	WORD        $0xad4310c3 // ldp q3, q4, [x6,#96]
-	WORD        $0xad4424c8 // ldp q8, q9, [x6,#128]
-	WORD        $0xad452cca // ldp q10, q11, [x6,#160]
+	WORD        $0xad002909 // stp q9, q10, [x8]
+	WORD        $0xad01310b // stp q11, q12, [x8,#32]
+	WORD        $0xad02390d // stp q13, q14, [x8,#64]
+	WORD        $0xad432909 // ldp q9, q10, [x8,#96]
+	WORD        $0xad44310b // ldp q11, q12, [x8,#128]
+	WORD        $0xad45390d // ldp q13, q14, [x8,#160]
 	// memory.go:39: for i := range points {
-	WORD        $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD        $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD        $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	WORD        $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	WORD        $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD        $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD        $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD        $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD        $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD        $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	// memory.go:40: points[i].X += by.X
-	WORD        $0xad0310c3 // stp q3, q4, [x6,#96]
-	WORD        $0xad0424c8 // stp q8, q9, [x6,#128]
-	WORD        $0xad052cca // stp q10, q11, [x6,#160]
+	WORD        $0xad032909 // stp q9, q10, [x8,#96]
+	WORD        $0xad04310b // stp q11, q12, [x8,#128]
+	WORD        $0xad05390d // stp q13, q14, [x8,#160]
 	// memory.go:39: for i := range points {
-	ADD         $16, R2, R2
-	CMP         R5, R2
+	ADD         $16, R6, R6
+	CMP         R7, R6
 	BLS         loop2
 	// memory.go:39: for i := range points {
-	CMP         R1, R2
-	BLS         rare10
+	CMP         R5, R6
+	BLS         rare11
 
 block3:
 	// memory.go:39: for i := range points {
-	SUB         R2, R0, R1
-	CMP         $4, R1
+	SUB         R6, R0, R5
+	CMP         $5, R5
 	BLO         block5
 	// memory.go:39: for i := range points {
-	SUB         $4, R0, R1
-	WORD        $0x4e040403 // dup v3.4s, v0.s[0]
-	WORD        $0x4e040424 // dup v4.4s, v1.s[0]
-	WORD        $0x4e040445 // dup v5.4s, v2.s[0]
 	WORD        $0x4ea31c66 // mov v6.16b, v3.16b
 	WORD        $0x6e0c2486 // mov v6.s[1], v4.s[1]
 	WORD        $0x6e1444a6 // mov v6.s[2], v5.s[2]
@@ -1527,12 +1769,10 @@ block3:
 	WORD        $0x6e144467 // mov v7.s[2], v3.s[2]
 	WORD        $0x6e0c2465 // mov v5.s[1], v3.s[1]
 	WORD        $0x6e144485 // mov v5.s[2], v4.s[2]
-	MOVD        $12, R3
-	MOVD        points_ptr+0(FP), R4
 
 loop4:
 	// memory.go:40: points[i].X += by.X
-	MADD        R3, R4, R2, R5
+	MADD        R2, R3, R6, R5
 	WORD        $0xad4010a3 // ldp q3, q4, [x5]
 	WORD        $0x3dc008a8 // ldr q8, [x5,#32]
 	// memory.go:39: for i := range points {
@@ -1543,135 +1783,181 @@ loop4:
 	WORD        $0xad0010a3 // stp q3, q4, [x5]
 	WORD        $0x3d8008a8 // str q8, [x5,#32]
 	// memory.go:39: for i := range points {
-	ADD         $4, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+	ADD         $4, R6, R6
+	CMP         R1, R6
+	BLO         loop4
 
 block5:
-	// memory.go:39: for i := range points {
-	SUB         R2, R0, R1
-	CBZ         R1, block6
-	// memory.go:39: for i := range points {
-	AND         $2, R1, R1
-	CBZ         R1, block6
 	// memory.go:40: points[i].X += by.X
-	MOVD        $12, R3
-	MOVD        points_ptr+0(FP), R4
-	MADD        R3, R4, R2, R1
-	WORD        $0x3dc00023 // ldr q3, [x1]
-	WORD        $0xfd400824 // ldr d4, [x1,#16]
+	WORD        $0x4c00489c // st3 {v28.4s-v30.4s}, [x4]
+	MOVD        R0, R1
+	JMP         block7
+
+block6:
+	// memory.go:40: points[i].X += by.X
+	MOVD        $0, R1
+	CMP         $2, R0
+	BLO         block7
+	// memory.go:40: points[i].X += by.X
+	MOVD        points_ptr+0(FP), R3
+	WORD        $0x3dc00063 // ldr q3, [x3]
+	WORD        $0xfd400864 // ldr d4, [x3,#16]
 	WORD        $0x4ea31c65 // mov v5.16b, v3.16b
 	WORD        $0x6e0c6465 // mov v5.s[1], v3.s[3]
 	WORD        $0x4e040406 // dup v6.4s, v0.s[0]
 	WORD        $0x0e26d4a5 // fadd v5.2s, v5.2s, v6.2s
 	// memory.go:41: points[i].Y += by.Y
-	WORD        $0x2e042066 // ext v6.8b, v3.8b, v4.8b, #4
-	WORD        $0x4e040427 // dup v7.4s, v1.s[0]
-	WORD        $0x0e27d4c6 // fadd v6.2s, v6.2s, v7.2s
+	WORD        $0x2e042067 // ext v7.8b, v3.8b, v4.8b, #4
+	WORD        $0x4e040428 // dup v8.4s, v1.s[0]
+	WORD        $0x0e28d4e7 // fadd v7.2s, v7.2s, v8.2s
 	// memory.go:42: points[i].Z += by.Z
 	WORD        $0x6e044464 // mov v4.s[0], v3.s[2]
 	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	WORD        $0x0e23d483 // fadd v3.2s, v4.2s, v3.2s
-	// memory.go:39: for i := range points {
-	MOVD        $data3<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
-	MOVD        $data4<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e0510c4 // tbx v4.16b, {v6.16b}, v5.16b
-	WORD        $0x6e140464 // mov v4.s[2], v3.s[0]
-	WORD        $0x4e8368c3 // trn2 v3.4s, v6.4s, v3.4s
+	WORD        $0x0e23d484 // fadd v4.2s, v4.2s, v3.2s
 	// memory.go:40: points[i].X += by.X
-	WORD        $0x3d800024 // str q4, [x1]
-	WORD        $0xfd000823 // str d3, [x1,#16]
-	ADD         $2, R2, R2
-
-block6:
-	// memory.go:40: points[i].X += by.X
-	CMP         R0, R2
-	BEQ         done9
-	MOVD        $12, R3
-	MOVD        points_ptr+0(FP), R4
-
-loop7:
-	// memory.go:39: for i := range points {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield11
-
-block8:
-	// memory.go:40: points[i].X += by.X
-	CMP         R0, R2
-	BHS         done12
-	// memory.go:40: points[i].X += by.X
-	MADD        R3, R4, R2, R1
-	WORD        $0xbd400023 // ldr s3, [x1]
-	FADDS       F0, F3, F3
-	WORD        $0xbd000023 // str s3, [x1]
+	MOVD        $12, R2
+	MADD        R2, R3, R0, R1
+	WORD        $0x3cde8029 // ldur q9, [x1,#-24]
+	WORD        $0xfc5f802a // ldur d10, [x1,#-8]
+	WORD        $0x4ea91d2b // mov v11.16b, v9.16b
+	WORD        $0x6e0c652b // mov v11.s[1], v9.s[3]
+	WORD        $0x0e26d566 // fadd v6.2s, v11.2s, v6.2s
 	// memory.go:41: points[i].Y += by.Y
-	WORD        $0xbd400423 // ldr s3, [x1,#4]
-	FADDS       F1, F3, F3
-	WORD        $0xbd000423 // str s3, [x1,#4]
+	WORD        $0x2e0a212b // ext v11.8b, v9.8b, v10.8b, #4
+	WORD        $0x0e28d568 // fadd v8.2s, v11.2s, v8.2s
 	// memory.go:42: points[i].Z += by.Z
-	WORD        $0xbd400823 // ldr s3, [x1,#8]
-	FADDS       F2, F3, F3
-	WORD        $0xbd000823 // str s3, [x1,#8]
+	WORD        $0x6e04452a // mov v10.s[0], v9.s[2]
+	WORD        $0x0e23d543 // fadd v3.2s, v10.2s, v3.2s
 	// memory.go:39: for i := range points {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop7
+	MOVD        $data9<>(SB), R27
+	FMOVQ       (R27), F9
+	WORD        $0x4e0900a5 // tbl v5.16b, {v5.16b}, v9.16b
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F10
+	WORD        $0x4e0a10e5 // tbx v5.16b, {v7.16b}, v10.16b
+	WORD        $0x6e140485 // mov v5.s[2], v4.s[0]
+	WORD        $0x4e8468e4 // trn2 v4.4s, v7.4s, v4.4s
+	// memory.go:40: points[i].X += by.X
+	WORD        $0x3d800065 // str q5, [x3]
+	WORD        $0xfd000864 // str d4, [x3,#16]
+	WORD        $0x4e0900c4 // tbl v4.16b, {v6.16b}, v9.16b
+	WORD        $0x4e0a1104 // tbx v4.16b, {v8.16b}, v10.16b
+	WORD        $0x6e140464 // mov v4.s[2], v3.s[0]
+	WORD        $0x4e836903 // trn2 v3.4s, v8.4s, v3.4s
+	WORD        $0x3c9e8024 // stur q4, [x1,#-24]
+	WORD        $0xfc1f8023 // stur d3, [x1,#-8]
+	MOVD        R0, R1
 
-done9:
+block7:
+	// memory.go:39: for i := range points {
+	CMP         R0, R1
+	BEQ         done10
+	MOVD        $12, R2
+	MOVD        points_ptr+0(FP), R3
+
+loop8:
+	// memory.go:39: for i := range points {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield12
+
+block9:
+	// memory.go:40: points[i].X += by.X
+	CMP         R0, R1
+	BHS         done13
+	// memory.go:40: points[i].X += by.X
+	MADD        R2, R3, R1, R4
+	WORD        $0xbd400083 // ldr s3, [x4]
+	FADDS       F0, F3, F3
+	WORD        $0xbd000083 // str s3, [x4]
+	// memory.go:41: points[i].Y += by.Y
+	WORD        $0xbd400483 // ldr s3, [x4,#4]
+	FADDS       F1, F3, F3
+	WORD        $0xbd000483 // str s3, [x4,#4]
+	// memory.go:42: points[i].Z += by.Z
+	WORD        $0xbd400883 // ldr s3, [x4,#8]
+	FADDS       F2, F3, F3
+	WORD        $0xbd000883 // str s3, [x4,#8]
+	// memory.go:39: for i := range points {
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop8
+
+done10:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare10:
+rare11:
 	// memory.go:39: for i := range points {
-	MOVD        16(g), R5
-	CMP         R5, RSP
+	MOVD        16(g), R7
+	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R2, 64(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F7, 32(RSP)
-	FMOVQ       F6, 16(RSP)
-	MOVD        R1, 72(RSP)
-	FMOVS       F2, 96(RSP)
-	FMOVS       F1, 88(RSP)
-	FMOVS       F0, 80(RSP)
+	MOVD        R6, 176(RSP)
+	FMOVQ       F8, 144(RSP)
+	FMOVQ       F7, 128(RSP)
+	FMOVQ       F6, 112(RSP)
+	MOVD        R5, 184(RSP)
+	FMOVQ       F30, 96(RSP)
+	FMOVQ       F5, 80(RSP)
+	FMOVQ       F29, 64(RSP)
+	FMOVQ       F4, 48(RSP)
+	FMOVQ       F28, 32(RSP)
+	FMOVQ       F3, 16(RSP)
+	MOVD        R4, 168(RSP)
+	MOVD        R1, 160(RSP)
+	FMOVS       F2, 208(RSP)
+	FMOVS       F1, 200(RSP)
+	FMOVS       F0, 192(RSP)
+	MOVD        168(RSP), R0
+	MOVD        points_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
 	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        points_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
 	MOVD        points_len+8(FP), R0
-	MOVD        $12, R3
-	MOVD        points_ptr+0(FP), R4
-	MOVD        64(RSP), R2
-	FMOVQ       48(RSP), F5
-	FMOVQ       32(RSP), F7
-	FMOVQ       16(RSP), F6
-	MOVD        72(RSP), R1
-	FMOVS       96(RSP), F2
-	FMOVS       88(RSP), F1
-	FMOVS       80(RSP), F0
+	MOVD        $12, R2
+	MOVD        points_ptr+0(FP), R3
+	MOVD        176(RSP), R6
+	FMOVQ       144(RSP), F8
+	FMOVQ       128(RSP), F7
+	FMOVQ       112(RSP), F6
+	MOVD        184(RSP), R5
+	FMOVQ       96(RSP), F30
+	FMOVQ       80(RSP), F5
+	FMOVQ       64(RSP), F29
+	FMOVQ       48(RSP), F4
+	FMOVQ       32(RSP), F28
+	FMOVQ       16(RSP), F3
+	MOVD        168(RSP), R4
+	MOVD        160(RSP), R1
+	FMOVS       208(RSP), F2
+	FMOVS       200(RSP), F1
+	FMOVS       192(RSP), F0
 	JMP         loop1
 
-yield11:
-	MOVD        R2, 64(RSP)
-	FMOVS       F2, 96(RSP)
-	FMOVS       F1, 88(RSP)
-	FMOVS       F0, 80(RSP)
+yield12:
+	MOVD        R1, 160(RSP)
+	FMOVS       F2, 208(RSP)
+	FMOVS       F1, 200(RSP)
+	FMOVS       F0, 192(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R2
+	MOVD        160(RSP), R1
 	MOVD        points_len+8(FP), R0
-	MOVD        $12, R3
-	MOVD        points_ptr+0(FP), R4
-	FMOVS       96(RSP), F2
-	FMOVS       88(RSP), F1
-	FMOVS       80(RSP), F0
-	JMP         block8
+	MOVD        $12, R2
+	MOVD        points_ptr+0(FP), R3
+	FMOVS       208(RSP), F2
+	FMOVS       200(RSP), F1
+	FMOVS       192(RSP), F0
+	JMP         block9
 
-done12:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R2, r1+32(FP)
+done13:
+	MOVD        $1, R2
+	MOVD        R2, r0+24(FP)
+	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
@@ -2117,245 +2403,266 @@ rare20:
 	JMP         block3
 
 // func lanesLowNibblesNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowNibblesNEON(SB), NOSPLIT, $32-56
+TEXT ·lanesLowNibblesNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// memory.go:55: for i, c := range src {
 	MOVD        src_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// memory.go:55: for i, c := range src {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block9
-	// memory.go:55: for i, c := range src {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        src_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $31, R2
-	BLO         block9
+	BLS         block10
 	// memory.go:55: for i, c := range src {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $16, R2
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        src_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R2, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block14
 	// memory.go:55: for i, c := range src {
+	CMP         $16, R2
+	BLO         block6
+	// memory.go:55: for i, c := range src {
+	SUB         $16, R2, R3
+	MOVD        src_ptr+16(FP), R4
+	ADD         R2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	MOVD        $0, R6
 	CMP         $64, R2
 	BLO         block3
 	// memory.go:55: for i, c := range src {
-	SUB         $64, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
+	SUB         $64, R2, R5
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
 
 loop1:
 	// memory.go:55: for i, c := range src {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R6, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// memory.go:55: for i, c := range src {
-	ADD         R4, R5, R8
-	WORD        $0xad400d02 // ldp q2, q3, [x8]
+	ADD         R6, R4, R9
+	WORD        $0xad401123 // ldp q3, q4, [x9]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	WORD        $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	ADD         R4, R6, R9
-	WORD        $0xad000d22 // stp q2, q3, [x9]
+	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD        $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
+	ADD         R6, R7, R10
+	WORD        $0xad001143 // stp q3, q4, [x10]
 	// memory.go:55: for i, c := range src {
-	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
+	WORD        $0xad411123 // ldp q3, q4, [x9,#32]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	WORD        $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
+	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD        $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
+	WORD        $0xad011143 // stp q3, q4, [x10,#32]
 	// memory.go:55: for i, c := range src {
-	ADD         $64, R4, R4
-	CMP         R7, R4
+	ADD         $64, R6, R6
+	CMP         R8, R6
 	BLS         loop2
 	// memory.go:55: for i, c := range src {
-	CMP         R3, R4
-	BLS         rare13
+	CMP         R5, R6
+	BLS         rare15
 
 block3:
 	// memory.go:55: for i, c := range src {
-	SUB         R4, R2, R3
-	CMP         $16, R3
+	SUB         R6, R2, R5
+	CMP         $17, R5
 	BLO         block5
-	// memory.go:55: for i, c := range src {
-	SUB         $16, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
 
 loop4:
 	// memory.go:55: for i, c := range src {
-	WORD        $0x3ce468a2 // ldr q2, [x5,x4]
+	WORD        $0x3ce66883 // ldr q3, [x4,x6]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	WORD        $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	WORD        $0x3ca468c2 // str q2, [x6,x4]
+	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD        $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	WORD        $0x3ca668e3 // str q3, [x7,x6]
 	// memory.go:55: for i, c := range src {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+	ADD         $16, R6, R6
+	CMP         R3, R6
+	BLO         loop4
 
 block5:
-	// memory.go:55: for i, c := range src {
-	SUB         R4, R2, R2
-	CBZ         R2, block8
-	// memory.go:55: for i, c := range src {
-	AND         $8, R2, R3
-	CBZ         R3, block6
-	// memory.go:55: for i, c := range src {
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0xfc6468a0 // ldr d0, [x5,x4]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        $data5<>(SB), R27
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xfc2468c0 // str d0, [x6,x4]
-	ADD         $8, R4, R4
+	MOVD        dst_ptr+0(FP), R7
+	ADD         R2, R7, R3
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	JMP         block9
 
 block6:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	AND         $4, R2, R3
-	CBZ         R3, block7
+	CMP         $8, R2
+	BLO         block7
 	// memory.go:55: for i, c := range src {
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0xbc6468a0 // ldr s0, [x5,x4]
+	MOVD        src_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
 	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        $data5<>(SB), R27
+	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F2
 	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xbc2468c0 // str s0, [x6,x4]
-	ADD         $4, R4, R4
+	// memory.go:55: for i, c := range src {
+	ADD         R2, R4, R3
+	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	WORD        $0x0e211c61 // and v1.8b, v3.8b, v1.8b
+	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xfd0000e0 // str d0, [x7]
+	ADD         R2, R7, R3
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
+	JMP         block9
 
 block7:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	AND         $2, R2, R2
-	CBZ         R2, block8
 	// memory.go:55: for i, c := range src {
-	MOVD        src_ptr+16(FP), R5
-	WORD        $0x7c6468a0 // ldr h0, [x5,x4]
+	CMP         $4, R2
+	BLO         block8
+	// memory.go:55: for i, c := range src {
+	MOVD        src_ptr+16(FP), R4
+	WORD        $0xbd400080 // ldr s0, [x4]
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
 	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e000020 // tbl v0.16b, {v1.16b}, v0.16b
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x7c2468c0 // str h0, [x6,x4]
-	ADD         $2, R4, R4
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	// memory.go:55: for i, c := range src {
+	ADD         R2, R4, R3
+	WORD        $0xbc5fc063 // ldur s3, [x3,#-4]
+	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
+	WORD        $0x0e211c61 // and v1.8b, v3.8b, v1.8b
+	WORD        $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xbd0000e0 // str s0, [x7]
+	ADD         R2, R7, R3
+	WORD        $0xbc1fc061 // stur s1, [x3,#-4]
+	JMP         block9
 
 block8:
-	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	CMP         R0, R4
-	BEQ         done12
+	MOVD        $0, R2
 
 block9:
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $data5<>(SB), R2
-	MOVD        src_ptr+16(FP), R5
-
-loop10:
 	// memory.go:55: for i, c := range src {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield14
+	CMP         R0, R2
+	BEQ         done13
 
-block11:
-	CMP         R0, R4
-	BHS         done16
+block10:
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $data11<>(SB), R3
+	MOVD        src_ptr+16(FP), R4
+
+loop11:
 	// memory.go:55: for i, c := range src {
-	MOVBU       (R5)(R4), R3
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield16
+
+block12:
+	CMP         R0, R2
+	BHS         done18
+	// memory.go:55: for i, c := range src {
+	MOVBU       (R4)(R2), R5
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	AND         $15, R3, R3
-	MOVBU       R3, R3
-	MOVBU       (R2)(R3), R3
-	CMP         R1, R4
-	BHS         done15
+	AND         $15, R5, R5
+	MOVBU       R5, R5
+	MOVBU       (R3)(R5), R5
+	CMP         R1, R2
+	BHS         done17
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	MOVBU       R3, (R6)(R4)
+	MOVBU       R5, (R7)(R2)
 	// memory.go:55: for i, c := range src {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop10
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop11
 
-done12:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare13:
+block14:
+	MOVD        $0, R2
+	JMP         block10
+
+rare15:
 	// memory.go:55: for i, c := range src {
-	MOVD        16(g), R7
-	CMP         R7, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R4, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 56(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        src_ptr+16(FP), R5
-	MOVD        $data5<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4f00e5e0 // movi v0.16b, #0xf
-	MOVD        16(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        src_ptr+16(FP), R4
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f00e5e1 // movi v1.16b, #0xf
+	MOVD        48(RSP), R6
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F0
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
 	JMP         loop1
 
-yield14:
-	MOVD        R4, 16(RSP)
+yield16:
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R4
+	MOVD        32(RSP), R2
 	MOVD        src_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        $data5<>(SB), R2
-	MOVD        src_ptr+16(FP), R5
-	JMP         block11
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        $data11<>(SB), R3
+	MOVD        src_ptr+16(FP), R4
+	JMP         block12
 
-done15:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done16:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
 // func lanesColumnNEON(dst_ptr unsafe.Pointer, dst_len int64, matrix_ptr unsafe.Pointer, matrix_len int64, width_arg int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesColumnNEON(SB), NOSPLIT, $120-64
+TEXT ·lanesColumnNEON(SB), NOSPLIT, $48-64
 	NO_LOCAL_POINTERS
 	// memory.go:62: for i := range dst {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done8
 	// memory.go:62: for i := range dst {
 	MOVD        dst_ptr+0(FP), R1
 	SUB         $1, R0, R2
@@ -2369,409 +2676,181 @@ TEXT ·lanesColumnNEON(SB), NOSPLIT, $120-64
 	CMP         R1, R5
 	CSET        LE, R1
 	ORR         R1, R2, R1
-	MOVD        $0, R5
-	CBZW        R1, block6
+	MOVD        $0, R8
+	CBZW        R1, block5
 	// memory.go:62: for i := range dst {
 	CMP         $2, R0
-	BLO         block5
-	// memory.go:62: for i := range dst {
-	CMP         $8, R0
-	BLO         block3
-	// memory.go:62: for i := range dst {
-	SUB         $8, R0, R2
-	// memory.go:63: dst[i] = matrix[i*width]
-	MOVD        width_arg+32(FP), R3
-	WORD        $0x4e080c60 // dup v0.2d, x3
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c02 // mul v2.4s, v0.4s, v1.4s
-	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD        $0x0ea12803 // xtn v3.2s, v0.2d
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x2ea48062 // umlal v2.2d, v3.2s, v4.2s
-	MOVD        $data8<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	WORD        $0x6ea02863 // uaddlp v3.2d, v3.4s
-	WORD        $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD        $0x0ea12805 // xtn v5.2s, v0.2d
-	MOVD        $data9<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x2ea680a3 // umlal v3.2d, v5.2s, v6.2s
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	WORD        $0x6ea028a5 // uaddlp v5.2d, v5.4s
-	WORD        $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD        $0x0ea12806 // xtn v6.2s, v0.2d
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x2ea780c5 // umlal v5.2d, v6.2s, v7.2s
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	WORD        $0x6ea028c6 // uaddlp v6.2d, v6.4s
-	WORD        $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data13<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x2ea78006 // umlal v6.2d, v0.2s, v7.2s
-	CMP         $0, R4
-	CSET        EQ, R5
-	SUB         $1, R4, R6
-	MOVD        $9223372036854775807, R7
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	WORD        $0x4e080cc0 // dup v0.2d, x6
-	// memory.go:62: for i := range dst {
-	UBFX        $3, R2, $61, R6
-	CMP         $0, R4
-	CSET        NE, R8
-	LSL         $3, R6, R6
-	ADD         $8, R6, R6
-	CMP         R6, R2
-	CSET        LO, R6
-	AND         R6, R8, R6
-	CBZW        R6, rare11
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        matrix_ptr+16(FP), R6
-	MOVD        $0, R5
-
-loop1:
-	// memory.go:62: for i := range dst {
-	ORR         $16383, R5, R9
-	CMP         R9, R2
-	CSEL        LO, R2, R9, R9
-	PCALIGN     $16
-
-loop2:
-	// memory.go:63: dst[i] = matrix[i*width]
-	MUL         R3, R5, R10
-	WORD        $0x4e080d47 // dup v7.2d, x10
-	WORD        $0x4ee284e8 // add v8.2d, v7.2d, v2.2d
-	WORD        $0x4ee384e9 // add v9.2d, v7.2d, v3.2d
-	WORD        $0x4ee584ea // add v10.2d, v7.2d, v5.2d
-	WORD        $0x4ee684e7 // add v7.2d, v7.2d, v6.2d
-	WORD        $0x6ee0350b // cmhi v11.2d, v8.2d, v0.2d
-	WORD        $0x6ee0352c // cmhi v12.2d, v9.2d, v0.2d
-	WORD        $0x6ee0354d // cmhi v13.2d, v10.2d, v0.2d
-	WORD        $0x6ee034ee // cmhi v14.2d, v7.2d, v0.2d
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4eae1dac // orr v12.16b, v13.16b, v14.16b
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x6e2ba56b // umaxp v11.16b, v11.16b, v11.16b
-	WORD        $0x4e083d6a // mov x10, v11.d[0]
-	CBNZ        R10, block5
-	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0x4e083d0a // mov x10, v8.d[0]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d40cd4b // ld1r {v11.2d}, [x10]
-	WORD        $0x4e183d0a // mov x10, v8.d[1]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d40854b // ld1 {v11.d}[1], [x10]
-	WORD        $0x4e083d2a // mov x10, v9.d[0]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d40cd48 // ld1r {v8.2d}, [x10]
-	WORD        $0x4e183d2a // mov x10, v9.d[1]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d408548 // ld1 {v8.d}[1], [x10]
-	WORD        $0x4e083d4a // mov x10, v10.d[0]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d40cd49 // ld1r {v9.2d}, [x10]
-	WORD        $0x4e183d4a // mov x10, v10.d[1]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d408549 // ld1 {v9.d}[1], [x10]
-	WORD        $0x4e083cea // mov x10, v7.d[0]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d40cd4a // ld1r {v10.2d}, [x10]
-	WORD        $0x4e183cea // mov x10, v7.d[1]
-	ADD         R10<<3, R6, R10
-	WORD        $0x4d40854a // ld1 {v10.d}[1], [x10]
-	ADD         R5<<3, R8, R10
-	WORD        $0xad00214b // stp q11, q8, [x10]
-	WORD        $0xad012949 // stp q9, q10, [x10,#32]
-	// memory.go:62: for i := range dst {
-	ADD         $8, R5, R5
-	CMP         R9, R5
-	BLS         loop2
-	// memory.go:62: for i := range dst {
-	CMP         R2, R5
-	BLS         rare10
-
-block3:
-	// memory.go:62: for i := range dst {
-	SUB         $1, R0, R2
-	CMPW        $0, R1
-	CSEL        NE, R0, R2, R1
-	CMP         R1, R5
-	BHS         block5
+	BLO         block4
 	// memory.go:62: for i := range dst {
 	SUB         $2, R0, R2
 	// memory.go:63: dst[i] = matrix[i*width]
 	MOVD        width_arg+32(FP), R3
-	WORD        $0x4e080c60 // dup v0.2d, x3
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x2ea48001 // umlal v1.2d, v0.2s, v4.2s
-	CMP         $0, R4
-	CSET        EQ, R6
-	SUB         $1, R4, R7
-	MOVD        $9223372036854775807, R8
-	CMP         R8, R7
-	CSEL        LO, R7, R8, R7
-	WORD        $0x4e080ce0 // dup v0.2d, x7
+	MOVD        $281474976710656, R5
+	ADD         R5, R3, R5
+	MOVD        $562949953421312, R6
+	CMP         R6, R5
+	CSET        LO, R5
+	// memory.go:62: for i := range dst {
+	SUB         $1, R0, R6
+	CMPW        $0, R1
+	CSEL        NE, R0, R6, R1
+	// memory.go:63: dst[i] = matrix[i*width]
+	MOVD        matrix_ptr+16(FP), R6
+	ADD         R3<<3, R6, R7
 	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R8
+	PCALIGN     $16
 
-loop4:
+loop1:
 	// memory.go:62: for i := range dst {
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BLS         yield9
+
+block2:
+	CMP         R2, R8
+	CSEL        LO, R8, R2, R8
 	// memory.go:63: dst[i] = matrix[i*width]
-	MUL         R3, R5, R7
-	WORD        $0x4e080ce2 // dup v2.2d, x7
-	WORD        $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	CBNZW       R6, block5
+	MUL         R3, R8, R10
+	ADD         R10, R3, R11
+	CMP         R4, R10
+	BHS         rare10
 	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
-	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
-	WORD        $0x4e083c67 // mov x7, v3.d[0]
-	CBNZ        R7, block5
+	CMP         R4, R11
+	BHS         rare10
 	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0x4e083c47 // mov x7, v2.d[0]
-	ADD         R7<<3, R8, R7
-	WORD        $0x4d40cce3 // ld1r {v3.2d}, [x7]
-	WORD        $0x4e183c47 // mov x7, v2.d[1]
-	ADD         R7<<3, R8, R7
-	WORD        $0x4d4084e3 // ld1 {v3.d}[1], [x7]
-	ADD         R5<<3, R9, R7
-	WORD        $0x3d8000e3 // str q3, [x7]
+	CBZW        R5, rare10
+
+block3:
+	// memory.go:63: dst[i] = matrix[i*width]
+	ADD         R10<<3, R6, R11
+	WORD        $0x4d40cd60 // ld1r {v0.2d}, [x11]
+	ADD         R10<<3, R7, R10
+	WORD        $0x4d408540 // ld1 {v0.d}[1], [x10]
+	ADD         R8<<3, R9, R10
+	WORD        $0x3d800140 // str q0, [x10]
 	// memory.go:62: for i := range dst {
-	ADD         $2, R5, R5
-	CMP         R1, R5
-	BLO         loop4
+	ADD         $2, R8, R8
+	CMP         R1, R8
+	BLO         loop1
+
+block4:
+	// memory.go:62: for i := range dst {
+	CMP         R0, R8
+	BEQ         done8
 
 block5:
-	// memory.go:62: for i := range dst {
-	CMP         R0, R5
-	BEQ         done9
-
-block6:
 	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R8
+	MOVD        matrix_ptr+16(FP), R6
 	MOVD        width_arg+32(FP), R3
 
-loop7:
+loop6:
 	// memory.go:62: for i := range dst {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield14
+	BLS         yield11
 
-block8:
+block7:
 	// memory.go:63: dst[i] = matrix[i*width]
-	MUL         R3, R5, R1
+	MUL         R3, R8, R1
 	CMP         R4, R1
-	BHS         done16
+	BHS         done13
 	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0xfc617900 // ldr d0, [x8,x1,lsl #3]
-	CMP         R0, R5
-	BHS         done15
+	WORD        $0xfc6178c0 // ldr d0, [x6,x1,lsl #3]
+	CMP         R0, R8
+	BHS         done12
 	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0xfc257920 // str d0, [x9,x5,lsl #3]
+	WORD        $0xfc287920 // str d0, [x9,x8,lsl #3]
 	// memory.go:62: for i := range dst {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop7
+	ADD         $1, R8, R8
+	CMP         R0, R8
+	BLT         loop6
 
-done9:
+done8:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare10:
-	// memory.go:62: for i := range dst {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R5, 104(RSP)
-	FMOVQ       F0, 80(RSP)
-	FMOVQ       F6, 64(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R2, 112(RSP)
-	MOVD        R1, 96(RSP)
+yield9:
+	MOVD        R8, 16(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        R1, 40(RSP)
+	MOVD        R5, 32(RSP)
+	MOVD        R2, 24(RSP)
+	MOVD        48(RSP), R0
+	MOVD        matrix_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 48(RSP)
 	CALL        yield<>(SB)
+	MOVD        48(RSP), R0
+	MOVD        matrix_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 48(RSP)
+	MOVD        16(RSP), R8
 	MOVD        matrix_len+24(FP), R4
 	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
+	MOVD        dst_ptr+0(FP), R9
 	MOVD        matrix_ptr+16(FP), R6
 	MOVD        width_arg+32(FP), R3
-	MOVD        $9223372036854775807, R7
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data6<>(SB), R27
+	MOVD        48(RSP), R7
+	MOVD        40(RSP), R1
+	MOVD        32(RSP), R5
+	MOVD        24(RSP), R2
+	JMP         block2
+
+rare10:
+	// memory.go:63: dst[i] = matrix[i*width]
+	WORD        $0x4e080c60 // dup v0.2d, x3
+	MOVD        $data12<>(SB), R27
 	FMOVQ       (R27), F1
-	MOVD        104(RSP), R5
-	FMOVQ       80(RSP), F0
-	FMOVQ       64(RSP), F6
-	FMOVQ       48(RSP), F5
-	FMOVQ       32(RSP), F3
-	FMOVQ       16(RSP), F2
-	MOVD        112(RSP), R2
-	MOVD        96(RSP), R1
-	JMP         loop1
-
-rare11:
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R8
-	MOVD        $0, R6
-
-loop12:
-	// memory.go:62: for i := range dst {
-	ORR         $16383, R6, R10
-	CMP         R10, R2
-	CSEL        LO, R2, R10, R10
-
-loop13:
+	WORD        $0x4ea19c02 // mul v2.4s, v0.4s, v1.4s
+	WORD        $0x6ea02842 // uaddlp v2.2d, v2.4s
+	WORD        $0x4f605442 // shl v2.2d, v2.2d, #32
+	WORD        $0x0ea12800 // xtn v0.2s, v0.2d
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x2ea38002 // umlal v2.2d, v0.2s, v3.2s
+	WORD        $0x4e080d40 // dup v0.2d, x10
+	WORD        $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	CBZ         R4, block4
 	// memory.go:63: dst[i] = matrix[i*width]
-	MUL         R3, R6, R11
-	WORD        $0x4e080d67 // dup v7.2d, x11
-	WORD        $0x4ee284e8 // add v8.2d, v7.2d, v2.2d
-	WORD        $0x4ee384e9 // add v9.2d, v7.2d, v3.2d
-	WORD        $0x4ee584ea // add v10.2d, v7.2d, v5.2d
-	WORD        $0x4ee684e7 // add v7.2d, v7.2d, v6.2d
-	CBNZW       R5, rare17
-	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0x6ee0350b // cmhi v11.2d, v8.2d, v0.2d
-	WORD        $0x6ee0352c // cmhi v12.2d, v9.2d, v0.2d
-	WORD        $0x6ee0354d // cmhi v13.2d, v10.2d, v0.2d
-	WORD        $0x6ee034ee // cmhi v14.2d, v7.2d, v0.2d
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x4eae1dac // orr v12.16b, v13.16b, v14.16b
-	WORD        $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD        $0x6e2ba56b // umaxp v11.16b, v11.16b, v11.16b
-	WORD        $0x4e083d6b // mov x11, v11.d[0]
-	CBNZ        R11, rare18
-	// memory.go:63: dst[i] = matrix[i*width]
-	WORD        $0x4e083d0b // mov x11, v8.d[0]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d40cd6b // ld1r {v11.2d}, [x11]
-	WORD        $0x4e183d0b // mov x11, v8.d[1]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d40856b // ld1 {v11.d}[1], [x11]
-	WORD        $0x4e083d2b // mov x11, v9.d[0]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d40cd68 // ld1r {v8.2d}, [x11]
-	WORD        $0x4e183d2b // mov x11, v9.d[1]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d408568 // ld1 {v8.d}[1], [x11]
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d40cd69 // ld1r {v9.2d}, [x11]
-	WORD        $0x4e183d4b // mov x11, v10.d[1]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d408569 // ld1 {v9.d}[1], [x11]
-	WORD        $0x4e083ceb // mov x11, v7.d[0]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d40cd6a // ld1r {v10.2d}, [x11]
-	WORD        $0x4e183ceb // mov x11, v7.d[1]
-	ADD         R11<<3, R8, R11
-	WORD        $0x4d40856a // ld1 {v10.d}[1], [x11]
-	ADD         R6<<3, R9, R11
-	WORD        $0xad00216b // stp q11, q8, [x11]
-	WORD        $0xad012969 // stp q9, q10, [x11,#32]
-	// memory.go:62: for i := range dst {
-	ADD         $8, R6, R6
-	CMP         R10, R6
-	BLS         loop13
-	// memory.go:62: for i := range dst {
-	CMP         R2, R6
-	BHI         rare19
-	// memory.go:62: for i := range dst {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BHI         loop12
-	MOVD        R6, 104(RSP)
-	FMOVQ       F0, 80(RSP)
-	MOVD        R5, 120(RSP)
-	FMOVQ       F6, 64(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	MOVD        R2, 112(RSP)
-	MOVD        R1, 96(RSP)
+	SUB         $1, R4, R11
+	MOVD        $9223372036854775807, R12
+	CMP         R12, R11
+	CSEL        LO, R11, R12, R11
+	WORD        $0x4e080d62 // dup v2.2d, x11
+	WORD        $0x6ee23400 // cmhi v0.2d, v0.2d, v2.2d
+	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e083c0b // mov x11, v0.d[0]
+	CBZ         R11, block3
+	JMP         block4
+
+yield11:
+	MOVD        R8, 16(RSP)
 	CALL        yield<>(SB)
+	MOVD        16(RSP), R8
 	MOVD        matrix_len+24(FP), R4
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R8
+	MOVD        matrix_ptr+16(FP), R6
 	MOVD        width_arg+32(FP), R3
-	MOVD        $9223372036854775807, R7
-	MOVD        $data7<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data6<>(SB), R27
-	FMOVQ       (R27), F1
-	MOVD        104(RSP), R6
-	FMOVQ       80(RSP), F0
-	MOVD        120(RSP), R5
-	FMOVQ       64(RSP), F6
-	FMOVQ       48(RSP), F5
-	FMOVQ       32(RSP), F3
-	FMOVQ       16(RSP), F2
-	MOVD        112(RSP), R2
-	MOVD        96(RSP), R1
-	JMP         loop12
+	JMP         block7
 
-yield14:
-	MOVD        R5, 104(RSP)
-	CALL        yield<>(SB)
-	MOVD        104(RSP), R5
-	MOVD        matrix_len+24(FP), R4
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        matrix_ptr+16(FP), R8
-	MOVD        width_arg+32(FP), R3
-	JMP         block8
-
-done15:
+done12:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R5, r1+48(FP)
+	MOVD        R8, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
-done16:
+done13:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R1, r1+48(FP)
 	MOVD        R4, r2+56(FP)
 	RET
 
-rare17:
-	MOVD        R6, R5
-	JMP         block5
-
-rare18:
-	MOVD        R6, R5
-	JMP         block5
-
-rare19:
-	MOVD        R6, R5
-	MOVD        R8, R6
-	MOVD        R9, R8
-	JMP         block3
-
 // func lanesScaleAllNEON(v_ptr unsafe.Pointer, v_len int64, by_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesScaleAllNEON(SB), NOSPLIT, $40-48
+TEXT ·lanesScaleAllNEON(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
 	// memory.go:68: func scaleAll(v []vec.Float4, by vec.Float4) {
 	MOVD        by_ptr+16(FP), R0
@@ -2779,175 +2858,202 @@ TEXT ·lanesScaleAllNEON(SB), NOSPLIT, $40-48
 	// memory.go:69: for i := range v {
 	MOVD        v_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done8
+	BLE         done9
 	// memory.go:69: for i := range v {
-	MOVD        $0, R2
+	MOVD        $0, R1
 	CMP         $2, R0
-	BLO         block5
+	BLO         block6
 	// memory.go:69: for i := range v {
+	SUB         $2, R0, R1
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	MOVD        v_ptr+0(FP), R2
+	ADD         R0<<4, R2, R3
+	WORD        $0xad7f0861 // ldp q1, q2, [x3,#-32]
+	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	// memory.go:69: for i := range v {
+	MOVD        $0, R5
 	CMP         $8, R0
 	BLO         block3
 	// memory.go:69: for i := range v {
-	SUB         $8, R0, R1
-	MOVD        v_ptr+0(FP), R3
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	SUB         $8, R0, R4
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
 
 loop1:
 	// memory.go:69: for i := range v {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
+	ORR         $16383, R5, R6
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	ADD         R2<<4, R3, R5
-	WORD        $0xad400ca2 // ldp q2, q3, [x5]
-	WORD        $0xad4114a4 // ldp q4, q5, [x5,#32]
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD        $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	ADD         R5<<4, R2, R7
+	WORD        $0xad4014e4 // ldp q4, q5, [x7]
+	WORD        $0xad411ce6 // ldp q6, q7, [x7,#32]
 	WORD        $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD        $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD        $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD        $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD        $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD        $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD        $0xad000ca2 // stp q2, q3, [x5]
-	WORD        $0xad0114a4 // stp q4, q5, [x5,#32]
-	WORD        $0xad420ca2 // ldp q2, q3, [x5,#64]
-	WORD        $0xad4314a4 // ldp q4, q5, [x5,#96]
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD        $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD        $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD        $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD        $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD        $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD        $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD        $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD        $0xad0014e4 // stp q4, q5, [x7]
+	WORD        $0xad011ce6 // stp q6, q7, [x7,#32]
+	WORD        $0xad4214e4 // ldp q4, q5, [x7,#64]
+	WORD        $0xad431ce6 // ldp q6, q7, [x7,#96]
 	WORD        $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD        $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD        $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD        $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD        $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD        $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD        $0xad020ca2 // stp q2, q3, [x5,#64]
-	WORD        $0xad0314a4 // stp q4, q5, [x5,#96]
+	WORD        $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD        $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD        $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD        $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD        $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD        $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD        $0xad0214e4 // stp q4, q5, [x7,#64]
+	WORD        $0xad031ce6 // stp q6, q7, [x7,#96]
 	// memory.go:69: for i := range v {
-	ADD         $8, R2, R2
-	CMP         R4, R2
+	ADD         $8, R5, R5
+	CMP         R6, R5
 	BLS         loop2
 	// memory.go:69: for i := range v {
-	CMP         R1, R2
-	BLS         rare9
+	CMP         R4, R5
+	BLS         rare10
 
 block3:
 	// memory.go:69: for i := range v {
-	SUB         R2, R0, R1
-	CMP         $2, R1
+	SUB         R5, R0, R4
+	CMP         $3, R4
 	BLO         block5
-	// memory.go:69: for i := range v {
-	SUB         $2, R0, R1
-	MOVD        v_ptr+0(FP), R3
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
 
 loop4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	ADD         R2<<4, R3, R4
-	WORD        $0xad400c82 // ldp q2, q3, [x4]
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD        $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD        $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD        $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD        $0xad000c82 // stp q2, q3, [x4]
+	ADD         R5<<4, R2, R4
+	WORD        $0xad401484 // ldp q4, q5, [x4]
+	WORD        $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD        $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD        $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD        $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD        $0xad001484 // stp q4, q5, [x4]
 	// memory.go:69: for i := range v {
-	ADD         $2, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+	ADD         $2, R5, R5
+	CMP         R1, R5
+	BLO         loop4
 
 block5:
-	// memory.go:69: for i := range v {
-	SUB         R2, R0, R1
-	// memory.go:69: for i := range v {
-	CMP         R0, R2
-	BEQ         done8
-	MOVD        v_ptr+0(FP), R3
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD        $0xad3f0861 // stp q1, q2, [x3,#-32]
+	MOVD        R0, R1
 
-loop6:
-	// memory.go:69: for i := range v {
-	ORR         $16383, R2, R1
-	CMP         R1, R0
-	CSEL        LT, R0, R1, R1
-	PCALIGN     $16
+block6:
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	CMP         R0, R1
+	BEQ         done9
+	MOVD        v_ptr+0(FP), R2
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
 
 loop7:
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	CMP         R0, R2
-	BHS         done11
-	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	LSL         $4, R2, R4
-	WORD        $0x3ce46862 // ldr q2, [x3,x4]
-	WORD        $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD        $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD        $0x3ca46862 // str q2, [x3,x4]
 	// memory.go:69: for i := range v {
-	ADD         $1, R2, R2
-	CMP         R1, R2
-	BLT         loop7
-	// memory.go:69: for i := range v {
-	CMP         R0, R2
-	BLT         rare10
+	ORR         $16383, R1, R3
+	CMP         R3, R0
+	CSEL        LT, R0, R3, R3
+	PCALIGN     $16
 
-done8:
+loop8:
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	CMP         R0, R1
+	BHS         done12
+	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
+	LSL         $4, R1, R4
+	WORD        $0x3ce46841 // ldr q1, [x2,x4]
+	WORD        $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD        $0x3ca46841 // str q1, [x2,x4]
+	// memory.go:69: for i := range v {
+	ADD         $1, R1, R1
+	CMP         R3, R1
+	BLT         loop8
+	// memory.go:69: for i := range v {
+	CMP         R0, R1
+	BLT         rare11
+
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	RET
 
-rare9:
+rare10:
 	// memory.go:69: for i := range v {
-	MOVD        16(g), R4
-	CMP         R4, RSP
+	MOVD        16(g), R6
+	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R2, 32(RSP)
-	MOVD        R1, 40(RSP)
+	MOVD        R5, 88(RSP)
+	MOVD        R4, 96(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 32(RSP)
+	MOVD        R3, 80(RSP)
+	MOVD        R1, 72(RSP)
 	FMOVQ       F0, 16(RSP)
+	MOVD        80(RSP), R0
+	MOVD        v_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 80(RSP)
 	CALL        yield<>(SB)
+	MOVD        80(RSP), R0
+	MOVD        v_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 80(RSP)
 	MOVD        v_len+8(FP), R0
-	MOVD        v_ptr+0(FP), R3
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	MOVD        32(RSP), R2
-	MOVD        40(RSP), R1
+	MOVD        v_ptr+0(FP), R2
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
+	MOVD        88(RSP), R5
+	MOVD        96(RSP), R4
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F1
+	MOVD        80(RSP), R3
+	MOVD        72(RSP), R1
 	FMOVQ       16(RSP), F0
 	JMP         loop1
 
-rare10:
+rare11:
 	// memory.go:69: for i := range v {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BHI         loop6
-	MOVD        R2, 32(RSP)
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BHI         loop7
+	MOVD        R1, 64(RSP)
 	FMOVQ       F0, 16(RSP)
 	CALL        yield<>(SB)
 	MOVD        v_len+8(FP), R0
-	MOVD        32(RSP), R2
-	MOVD        v_ptr+0(FP), R3
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
+	MOVD        64(RSP), R1
+	MOVD        v_ptr+0(FP), R2
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
 	FMOVQ       16(RSP), F0
-	JMP         loop6
+	JMP         loop7
 
-done11:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R2, r1+32(FP)
+done12:
+	MOVD        $1, R2
+	MOVD        R2, r0+24(FP)
+	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
 // func lanesSquaredLengthsNEON(dst_ptr unsafe.Pointer, dst_len int64, v_ptr unsafe.Pointer, v_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSquaredLengthsNEON(SB), NOSPLIT, $40-56
+TEXT ·lanesSquaredLengthsNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// memory.go:76: for i := range v {
 	MOVD        v_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done12
 	// memory.go:76: for i := range v {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block6
+	BLS         block9
 	// memory.go:76: for i := range v {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
@@ -2969,388 +3075,455 @@ TEXT ·lanesSquaredLengthsNEON(SB), NOSPLIT, $40-56
 	CMP         R5, R3
 	CSET        LE, R3
 	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block6
+	CBZW        R3, block13
 	// memory.go:76: for i := range v {
 	CMP         $4, R2
-	BLO         block5
+	BLO         block6
 	// memory.go:76: for i := range v {
-	CMP         $8, R2
+	SUB         $4, R2, R3
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	MOVD        v_ptr+16(FP), R4
+	MADD        R7, R4, R2, R5
+	SUB         $48, R5, R5
+	WORD        $0x4c4048b0 // ld3 {v16.4s-v18.4s}, [x5]
+	WORD        $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
+	WORD        $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
+	WORD        $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	// memory.go:76: for i := range v {
+	MOVD        $0, R6
+	CMP         $9, R2
 	BLO         block3
 	// memory.go:76: for i := range v {
-	SUB         $8, R2, R3
+	SUB         $8, R2, R5
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R6
 
 loop1:
 	// memory.go:76: for i := range v {
-	ORR         $16383, R5, R9
-	CMP         R9, R3
-	CSEL        LO, R3, R9, R9
+	ORR         $16383, R6, R9
+	CMP         R9, R5
+	CSEL        LO, R5, R9, R9
 	PCALIGN     $16
 
 loop2:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MADD        R7, R6, R5, R10
+	MADD        R7, R4, R6, R10
 	WORD        $0x4c404954 // ld3 {v20.4s-v22.4s}, [x10]
 	ADD         $48, R10, R10
 	WORD        $0x4c404958 // ld3 {v24.4s-v26.4s}, [x10]
-	WORD        $0x6e34de80 // fmul v0.4s, v20.4s, v20.4s
-	WORD        $0x6e38df01 // fmul v1.4s, v24.4s, v24.4s
-	WORD        $0x6e35dea2 // fmul v2.4s, v21.4s, v21.4s
-	WORD        $0x6e39df23 // fmul v3.4s, v25.4s, v25.4s
-	WORD        $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
-	WORD        $0x6e3adf45 // fmul v5.4s, v26.4s, v26.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD        $0x6e34de81 // fmul v1.4s, v20.4s, v20.4s
+	WORD        $0x6e38df02 // fmul v2.4s, v24.4s, v24.4s
+	WORD        $0x6e35dea3 // fmul v3.4s, v21.4s, v21.4s
+	WORD        $0x6e39df24 // fmul v4.4s, v25.4s, v25.4s
+	WORD        $0x6e36dec5 // fmul v5.4s, v22.4s, v22.4s
+	WORD        $0x6e3adf46 // fmul v6.4s, v26.4s, v26.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD         R5<<2, R8, R10
-	WORD        $0xad000540 // stp q0, q1, [x10]
+	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	ADD         R6<<2, R8, R10
+	WORD        $0xad000941 // stp q1, q2, [x10]
 	// memory.go:76: for i := range v {
-	ADD         $8, R5, R5
-	CMP         R9, R5
-	BLS         loop2
+	ADD         $8, R6, R6
+	CMP         R9, R6
+	BLO         loop2
 	// memory.go:76: for i := range v {
-	CMP         R3, R5
-	BLS         rare10
+	CMP         R5, R6
+	BLO         rare14
 
 block3:
 	// memory.go:76: for i := range v {
-	SUB         $3, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block5
-	// memory.go:76: for i := range v {
-	SUB         $4, R2, R2
+	SUB         R6, R2, R5
+	CMP         $5, R5
+	BLO         block5
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R6
 
 loop4:
-	// memory.go:76: for i := range v {
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MADD        R7, R6, R5, R4
-	WORD        $0x4c40489c // ld3 {v28.4s-v30.4s}, [x4]
-	WORD        $0x6e3cdf80 // fmul v0.4s, v28.4s, v28.4s
-	WORD        $0x6e3ddfa1 // fmul v1.4s, v29.4s, v29.4s
-	WORD        $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
-	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	ADD         R5<<2, R8, R4
-	WORD        $0x3d800080 // str q0, [x4]
+	MADD        R7, R4, R6, R5
+	WORD        $0x4c4048bc // ld3 {v28.4s-v30.4s}, [x5]
+	WORD        $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	WORD        $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	WORD        $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
+	WORD        $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD         R6<<2, R8, R5
+	WORD        $0x3d8000a1 // str q1, [x5]
 	// memory.go:76: for i := range v {
-	ADD         $4, R5, R5
-	CMP         R3, R5
+	ADD         $4, R6, R6
+	CMP         R3, R6
 	BLO         loop4
 
 block5:
-	// memory.go:76: for i := range v {
-	CMP         R0, R5
-	BEQ         done9
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	MOVD        dst_ptr+0(FP), R8
+	ADD         R2<<2, R8, R3
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	JMP         block8
 
 block6:
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	CMP         $2, R2
+	BLO         block7
+	// memory.go:77: dst[i] = v[i].Dot(v[i])
+	MOVD        v_ptr+16(FP), R4
+	WORD        $0x3dc00080 // ldr q0, [x4]
+	WORD        $0xfd400881 // ldr d1, [x4,#16]
+	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e020003 // tbl v3.16b, {v0.16b}, v2.16b
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F4
+	WORD        $0x4e041023 // tbx v3.16b, {v1.16b}, v4.16b
+	WORD        $0x6e044401 // mov v1.s[0], v0.s[2]
+	WORD        $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
+	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD        $0x4e180403 // dup v3.2d, v0.d[1]
+	WORD        $0x0e23d400 // fadd v0.2s, v0.2s, v3.2s
+	WORD        $0x0e21d400 // fadd v0.2s, v0.2s, v1.2s
+	MADD        R7, R4, R2, R3
+	WORD        $0x3cde8061 // ldur q1, [x3,#-24]
+	WORD        $0xfc5f8063 // ldur d3, [x3,#-8]
+	WORD        $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	WORD        $0x4e041062 // tbx v2.16b, {v3.16b}, v4.16b
+	WORD        $0x6e044423 // mov v3.s[0], v1.s[2]
+	WORD        $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD        $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD        $0x4e180423 // dup v3.2d, v1.d[1]
+	WORD        $0x0e23d421 // fadd v1.2s, v1.2s, v3.2s
+	WORD        $0x0e22d421 // fadd v1.2s, v1.2s, v2.2s
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R6
+	WORD        $0xfd000100 // str d0, [x8]
+	ADD         R2<<2, R8, R3
+	WORD        $0xfc1f8061 // stur d1, [x3,#-8]
+	JMP         block8
+
+block7:
+	MOVD        $0, R2
+
+block8:
+	// memory.go:76: for i := range v {
+	CMP         R0, R2
+	BEQ         done12
+
+block9:
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        v_ptr+16(FP), R4
 	MOVD        $12, R7
 
-loop7:
+loop10:
 	// memory.go:76: for i := range v {
-	ORR         $16383, R5, R2
-	CMP         R2, R0
-	CSEL        LT, R0, R2, R2
+	ORR         $16383, R2, R3
+	CMP         R3, R0
+	CSEL        LT, R0, R3, R3
 	PCALIGN     $16
 
-loop8:
+loop11:
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	CMP         R0, R5
-	BHS         done13
+	CMP         R0, R2
+	BHS         done17
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	MUL         R7, R5, R3
-	ADD         R3, R6, R4
-	WORD        $0xfc6368c0 // ldr d0, [x6,x3]
-	ADD         $8, R4, R3
-	WORD        $0x4d408060 // ld1 {v0.s}[2], [x3]
+	MUL         R7, R2, R5
+	ADD         R5, R4, R6
+	WORD        $0xfc656880 // ldr d0, [x4,x5]
+	ADD         $8, R6, R5
+	WORD        $0x4d4080a0 // ld1 {v0.s}[2], [x5]
 	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0e21d401 // fadd v1.2s, v0.2s, v1.2s
 	WORD        $0x4e180400 // dup v0.2d, v0.d[1]
 	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	CMP         R1, R5
-	BHS         done12
+	CMP         R1, R2
+	BHS         done16
 	// memory.go:77: dst[i] = v[i].Dot(v[i])
-	WORD        $0xbc257900 // str s0, [x8,x5,lsl #2]
+	WORD        $0xbc227900 // str s0, [x8,x2,lsl #2]
 	// memory.go:76: for i := range v {
-	ADD         $1, R5, R5
-	CMP         R2, R5
-	BLT         loop8
+	ADD         $1, R2, R2
+	CMP         R3, R2
+	BLT         loop11
 	// memory.go:76: for i := range v {
-	CMP         R0, R5
-	BLT         rare11
+	CMP         R0, R2
+	BLT         rare15
 
-done9:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare10:
+block13:
+	MOVD        $0, R2
+	JMP         block9
+
+rare14:
 	// memory.go:76: for i := range v {
 	MOVD        16(g), R9
 	CMP         R9, RSP
 	BHI         loop1
-	MOVD        R5, 16(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 56(RSP)
+	FMOVQ       F0, 16(RSP)
 	MOVD        R3, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        v_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R6
+	MOVD        v_ptr+16(FP), R4
 	MOVD        $12, R7
-	MOVD        16(RSP), R5
+	MOVD        48(RSP), R6
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F0
 	MOVD        40(RSP), R3
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R2
+	MOVD        32(RSP), R2
 	JMP         loop1
 
-rare11:
+rare15:
 	// memory.go:76: for i := range v {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BHI         loop7
-	MOVD        R5, 16(RSP)
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BHI         loop10
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        v_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        16(RSP), R5
+	MOVD        32(RSP), R2
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        v_ptr+16(FP), R6
+	MOVD        v_ptr+16(FP), R4
 	MOVD        $12, R7
-	JMP         loop7
+	JMP         loop10
 
-done12:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done13:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R5, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
 // func lanesAddByEightsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddByEightsNEON(SB), NOSPLIT, $56-72
+TEXT ·lanesAddByEightsNEON(SB), NOSPLIT, $120-72
 	NO_LOCAL_POINTERS
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVD        dst_len+8(FP), R0
 	CMP         $8, R0
-	BLT         done9
+	BLT         done11
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVD        a_len+24(FP), R1
 	MOVD        $0, R3
 	CMP         $8, R1
-	BLT         block6
+	BLT         block8
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVD        b_len+40(FP), R2
 	CMP         $8, R2
-	BLT         block6
+	BLT         block8
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        a_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $127, R4
-	BLO         block10
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        b_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $127, R5
-	BLO         block11
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $8, R0, R5
+	SUB         $8, R0, R3
+	UBFX        $3, R3, $61, R3
+	ADD         $1, R3, R3
+	UBFX        $3, R1, $61, R4
+	ADD         $1, R4, R4
+	SUB         $8, R1, R5
 	UBFX        $3, R5, $61, R5
 	ADD         $1, R5, R5
-	UBFX        $3, R1, $61, R6
+	UBFX        $3, R2, $61, R6
 	ADD         $1, R6, R6
-	SUB         $8, R1, R7
+	SUB         $8, R2, R7
 	UBFX        $3, R7, $61, R7
 	ADD         $1, R7, R7
-	UBFX        $3, R2, $61, R8
+	UBFX        $3, R0, $61, R8
 	ADD         $1, R8, R8
-	SUB         $8, R2, R9
-	UBFX        $3, R9, $61, R9
-	ADD         $1, R9, R9
-	UBFX        $3, R0, $61, R10
-	ADD         $1, R10, R10
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R6
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R6
-	CMP         R9, R6
-	CSEL        LO, R6, R9, R6
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R6
-	CMP         R5, R6
-	CSEL        LO, R6, R5, R5
-	MOVD        $0, R7
-	CMP         $2, R5
-	BLO         block5
+	CMP         R4, R3
+	CSEL        LO, R3, R4, R4
+	CMP         R5, R4
+	CSEL        LO, R4, R5, R4
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R4
+	CMP         R7, R4
+	CSEL        LO, R4, R7, R4
+	CMP         R8, R4
+	CSEL        LO, R4, R8, R4
+	CMP         R3, R4
+	CSEL        LO, R4, R3, R3
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        a_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	LSL         $5, R3, R5
+	SUB         $1, R5, R5
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block12
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         $4, R5
-	BLO         block3
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        b_ptr+32(FP), R6
+	SUB         R6, R4, R4
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block13
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $4, R5, R6
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-
-loop1:
+	CMP         $2, R3
+	BLO         block6
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ORR         $16383, R7, R11
-	CMP         R11, R6
-	CSEL        LO, R6, R11, R11
-	PCALIGN     $16
-
-loop2:
+	SUB         $2, R3, R4
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R7, R12
-	ADD         R12, R8, R13
-	WORD        $0xad4005a0 // ldp q0, q1, [x13]
-	WORD        $0xad410da2 // ldp q2, q3, [x13,#32]
-	WORD        $0xad4215a4 // ldp q4, q5, [x13,#64]
-	WORD        $0xad431da6 // ldp q6, q7, [x13,#96]
-	ADD         R12, R9, R13
-	WORD        $0xad4025a8 // ldp q8, q9, [x13]
-	WORD        $0xad412daa // ldp q10, q11, [x13,#32]
-	WORD        $0xad4235ac // ldp q12, q13, [x13,#64]
-	WORD        $0xad433dae // ldp q14, q15, [x13,#96]
-	WORD        $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD        $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	ADD         R12, R10, R12
-	WORD        $0xad000580 // stp q0, q1, [x12]
-	WORD        $0xad010d82 // stp q2, q3, [x12,#32]
-	WORD        $0xad021584 // stp q4, q5, [x12,#64]
-	WORD        $0xad031d86 // stp q6, q7, [x12,#96]
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $4, R7, R7
-	CMP         R11, R7
-	BLS         loop2
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R6, R7
-	BLS         rare12
-
-block3:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $127, R3, R3
-	CMP         $255, R3
-	CSET        HS, R3
-	ADD         $127, R4, R4
-	CMP         $255, R4
-	CSET        HS, R4
-	AND         R4, R3, R3
-	SUB         $1, R5, R4
-	CMPW        $0, R3
-	CSEL        NE, R5, R4, R3
-	CMP         R3, R7
-	BHS         block5
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $2, R5, R4
-	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-
-loop4:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	CMP         R4, R7
-	CSEL        LO, R7, R4, R7
-	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	LSL         $5, R7, R5
-	ADD         R5, R8, R6
-	WORD        $0xad4004c0 // ldp q0, q1, [x6]
-	WORD        $0xad410cc2 // ldp q2, q3, [x6,#32]
-	ADD         R5, R9, R6
-	WORD        $0xad4014c4 // ldp q4, q5, [x6]
-	WORD        $0xad411cc6 // ldp q6, q7, [x6,#32]
+	LSL         $5, R3, R5
+	MOVD        a_ptr+16(FP), R6
+	ADD         R5, R6, R7
+	WORD        $0xad7e04e0 // ldp q0, q1, [x7,#-64]
+	WORD        $0xad7f0ce2 // ldp q2, q3, [x7,#-32]
+	MOVD        b_ptr+32(FP), R7
+	ADD         R5, R7, R8
+	WORD        $0xad7e1504 // ldp q4, q5, [x8,#-64]
+	WORD        $0xad7f1d06 // ldp q6, q7, [x8,#-32]
 	WORD        $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD        $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD        $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	ADD         R5, R10, R5
-	WORD        $0xad0004a0 // stp q0, q1, [x5]
-	WORD        $0xad010ca2 // stp q2, q3, [x5,#32]
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	ADD         $2, R7, R7
-	CMP         R3, R7
+	MOVD        $0, R9
+	CMP         $5, R3
+	BLO         block3
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SUB         $4, R3, R8
+	MOVD        dst_ptr+0(FP), R10
+
+loop1:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ORR         $16383, R9, R11
+	CMP         R11, R8
+	CSEL        LO, R8, R11, R11
+	PCALIGN     $16
+
+loop2:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LSL         $5, R9, R12
+	ADD         R12, R6, R13
+	WORD        $0xad4015a4 // ldp q4, q5, [x13]
+	WORD        $0xad411da6 // ldp q6, q7, [x13,#32]
+	WORD        $0xad4225a8 // ldp q8, q9, [x13,#64]
+	WORD        $0xad432daa // ldp q10, q11, [x13,#96]
+	ADD         R12, R7, R13
+	WORD        $0xad4035ac // ldp q12, q13, [x13]
+	WORD        $0xad413dae // ldp q14, q15, [x13,#32]
+	WORD        $0xad4245b0 // ldp q16, q17, [x13,#64]
+	WORD        $0xad434db2 // ldp q18, q19, [x13,#96]
+	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD        $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD        $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD        $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	ADD         R12, R10, R12
+	WORD        $0xad001584 // stp q4, q5, [x12]
+	WORD        $0xad011d86 // stp q6, q7, [x12,#32]
+	WORD        $0xad022588 // stp q8, q9, [x12,#64]
+	WORD        $0xad032d8a // stp q10, q11, [x12,#96]
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADD         $4, R9, R9
+	CMP         R11, R9
+	BLO         loop2
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	CMP         R8, R9
+	BLO         rare14
+
+block3:
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	SUB         R9, R3, R8
+	CMP         $3, R8
+	BLO         block5
+	MOVD        dst_ptr+0(FP), R10
+
+loop4:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LSL         $5, R9, R8
+	ADD         R8, R6, R11
+	WORD        $0xad401564 // ldp q4, q5, [x11]
+	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
+	ADD         R8, R7, R11
+	WORD        $0xad402568 // ldp q8, q9, [x11]
+	WORD        $0xad412d6a // ldp q10, q11, [x11,#32]
+	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD        $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD        $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	ADD         R8, R10, R8
+	WORD        $0xad001504 // stp q4, q5, [x8]
+	WORD        $0xad011d06 // stp q6, q7, [x8,#32]
+	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
+	ADD         $2, R9, R9
+	CMP         R4, R9
 	BLO         loop4
 
 block5:
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	SUB         $1, R7, R3
-	LSL         $3, R3, R3
-	ADD         $16, R3, R3
-	CMP         R0, R3
-	BGT         done9
-	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
-	LSL         $3, R7, R3
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	MOVD        dst_ptr+0(FP), R10
+	ADD         R5, R10, R4
+	WORD        $0xad3e0480 // stp q0, q1, [x4,#-64]
+	WORD        $0xad3f0c82 // stp q2, q3, [x4,#-32]
+	JMP         block7
 
 block6:
+	MOVD        $0, R3
+
+block7:
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	SUB         $1, R3, R4
+	LSL         $3, R4, R4
+	ADD         $16, R4, R4
+	CMP         R0, R4
+	BGT         done11
+	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
+	LSL         $3, R3, R3
+
+block8:
 	MOVD        b_len+40(FP), R2
 	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
 
-loop7:
+loop9:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	ORR         $16383, R3, R4
 	CMP         R4, R0
 	CSEL        LT, R0, R4, R4
 	PCALIGN     $16
 
-loop8:
+loop10:
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	CMP         R1, R3
-	BHI         done19
+	BHI         done21
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	SUB         R3, R1, R5
 	CMP         $8, R5
-	BLT         done18
+	BLT         done20
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R3<<2, R8, R5
+	ADD         R3<<2, R6, R5
 	WORD        $0xad4004a0 // ldp q0, q1, [x5]
 	CMP         R2, R3
-	BHI         done17
+	BHI         done19
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	SUB         R3, R2, R5
 	CMP         $8, R5
-	BLT         done16
+	BLT         done18
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
-	ADD         R3<<2, R9, R5
+	ADD         R3<<2, R7, R5
 	WORD        $0xad400ca2 // ldp q2, q3, [x5]
 	WORD        $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD        $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	CMP         R0, R3
-	BHI         done15
+	BHI         done17
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	SUB         R3, R0, R5
 	CMP         $8, R5
-	BLT         done14
+	BLT         done16
 	// memory.go:84: vec.LoadFloat8(a[i:]).Add(vec.LoadFloat8(b[i:])).Store(dst[i:])
 	ADD         R3<<2, R10, R5
 	WORD        $0xad0004a0 // stp q0, q1, [x5]
@@ -3358,81 +3531,74 @@ loop8:
 	ADD         $16, R3, R5
 	ADD         $8, R3, R3
 	CMP         R4, R5
-	BLE         loop8
+	BLE         loop10
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	CMP         R0, R5
-	BLE         rare13
+	BLE         rare15
 
-done9:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-block10:
+block12:
 	MOVD        $0, R3
-	JMP         block6
+	JMP         block8
 
-block11:
+block13:
 	MOVD        $0, R3
-	JMP         block6
+	JMP         block8
 
-rare12:
+rare14:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R7, 48(RSP)
-	MOVD        R6, 56(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R4, 32(RSP)
-	MOVD        R3, 24(RSP)
+	MOVD        R9, 112(RSP)
+	MOVD        R8, 120(RSP)
+	FMOVQ       F3, 64(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R5, 104(RSP)
+	MOVD        R4, 96(RSP)
+	MOVD        R3, 88(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R1
 	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	MOVD        48(RSP), R7
-	MOVD        56(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R4
-	MOVD        24(RSP), R3
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
+	MOVD        112(RSP), R9
+	MOVD        120(RSP), R8
+	FMOVQ       64(RSP), F3
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        104(RSP), R5
+	MOVD        96(RSP), R4
+	MOVD        88(RSP), R3
 	JMP         loop1
 
-rare13:
+rare15:
 	// memory.go:83: for i := 0; i+8 <= len(dst); i += 8 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BHI         loop7
-	MOVD        R3, 16(RSP)
+	BHI         loop9
+	MOVD        R3, 80(RSP)
 	CALL        yield<>(SB)
 	MOVD        a_len+24(FP), R1
 	MOVD        b_len+40(FP), R2
 	MOVD        dst_len+8(FP), R0
-	MOVD        16(RSP), R3
+	MOVD        80(RSP), R3
 	MOVD        dst_ptr+0(FP), R10
-	MOVD        b_ptr+32(FP), R9
-	MOVD        a_ptr+16(FP), R8
-	JMP         loop7
-
-done14:
-	MOVD        $3, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        $8, R0
-	MOVD        R0, r2+64(FP)
-	RET
-
-done15:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+	MOVD        b_ptr+32(FP), R7
+	MOVD        a_ptr+16(FP), R6
+	JMP         loop9
 
 done16:
-	MOVD        $2, R0
+	MOVD        $3, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R5, r1+56(FP)
 	MOVD        $8, R0
@@ -3443,7 +3609,7 @@ done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
+	MOVD        R0, r2+64(FP)
 	RET
 
 done18:
@@ -3455,6 +3621,21 @@ done18:
 	RET
 
 done19:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R2, r2+64(FP)
+	RET
+
+done20:
+	MOVD        $2, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R5, r1+56(FP)
+	MOVD        $8, R0
+	MOVD        R0, r2+64(FP)
+	RET
+
+done21:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R3, r1+56(FP)
@@ -3462,52 +3643,30 @@ done19:
 	RET
 
 // func lanesComplexProductsNEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $40-72
+TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $112-72
 	NO_LOCAL_POINTERS
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVD        dst_len+8(FP), R0
 	CMP         $1, R0
-	BLE         done10
+	BLE         done12
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVD        a_len+24(FP), R1
 	MOVD        $0, R3
 	CMP         $0, R1
-	BLS         block7
+	BLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMP         $1, R1
-	BLS         block7
+	BLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVD        b_len+40(FP), R2
 	CMP         $0, R2
-	BLS         block7
+	BLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMP         $1, R2
-	BLS         block7
+	BLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMP         $0, R0
-	BLS         block7
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        a_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	CMP         $0, R3
-	CSET        EQ, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block11
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        dst_ptr+0(FP), R3
-	MOVD        b_ptr+32(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	CMP         $0, R3
-	CSET        EQ, R3
-	ORR         R3, R4, R3
-	CBZW        R3, block12
+	BLS         block9
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	SUB         $1, R0, R3
 	SUB         $1, R3, R3
@@ -3528,226 +3687,287 @@ TEXT ·lanesComplexProductsNEON(SB), NOSPLIT, $40-72
 	CSEL        LO, R3, R5, R3
 	CMP         R6, R3
 	CSEL        LO, R3, R6, R3
-	MOVD        $0, R5
-	CMP         $4, R3
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        a_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	LSL         $3, R3, R5
+	SUB         $1, R5, R5
+	SUB         $1, R4, R6
+	CMP         R6, R5
+	CSET        LS, R6
+	CMP         $0, R4
+	CSET        EQ, R4
+	ORR         R4, R6, R4
+	CBZW        R4, block13
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVD        dst_ptr+0(FP), R4
+	MOVD        b_ptr+32(FP), R6
+	SUB         R6, R4, R4
+	SUB         $1, R4, R6
+	CMP         R6, R5
+	CSET        LS, R5
+	CMP         $0, R4
+	CSET        EQ, R4
+	ORR         R4, R5, R4
+	CBZW        R4, block14
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMP         $4, R3
+	BLO         block6
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	SUB         $4, R3, R4
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVD        a_ptr+16(FP), R5
+	ADD         R3<<3, R5, R6
+	WORD        $0xad7f04c0 // ldp q0, q1, [x6,#-32]
+	MOVD        b_ptr+32(FP), R6
+	ADD         R3<<3, R6, R7
+	WORD        $0xad7f0ce2 // ldp q2, q3, [x7,#-32]
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVD        $0, R8
 	CMP         $16, R3
 	BLO         block3
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $16, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F0
+	SUB         $16, R3, R7
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F4
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ORR         $16383, R5, R9
-	CMP         R9, R4
-	CSEL        LO, R4, R9, R9
+	ORR         $16383, R8, R10
+	CMP         R10, R7
+	CSEL        LO, R7, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R5<<3, R6, R10
-	WORD        $0xad400941 // ldp q1, q2, [x10]
-	WORD        $0xad411143 // ldp q3, q4, [x10,#32]
-	ADD         R5<<3, R7, R11
+	ADD         R8<<3, R5, R11
 	WORD        $0xad401965 // ldp q5, q6, [x11]
 	WORD        $0xad412167 // ldp q7, q8, [x11,#32]
+	ADD         R8<<3, R6, R12
+	WORD        $0xad402989 // ldp q9, q10, [x12]
+	WORD        $0xad41318b // ldp q11, q12, [x12,#32]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e812829 // trn1 v9.4s, v1.4s, v1.4s
-	WORD        $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
-	WORD        $0x4e83286b // trn1 v11.4s, v3.4s, v3.4s
-	WORD        $0x4e84288c // trn1 v12.4s, v4.4s, v4.4s
-	WORD        $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD        $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD        $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD        $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD        $0x4e816821 // trn2 v1.4s, v1.4s, v1.4s
-	WORD        $0x4e826842 // trn2 v2.4s, v2.4s, v2.4s
-	WORD        $0x4e836863 // trn2 v3.4s, v3.4s, v3.4s
-	WORD        $0x4e846884 // trn2 v4.4s, v4.4s, v4.4s
-	WORD        $0x4ea008a5 // rev64 v5.4s, v5.4s
-	WORD        $0x4ea008c6 // rev64 v6.4s, v6.4s
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4ea00908 // rev64 v8.4s, v8.4s
-	WORD        $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD        $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD        $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD        $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD        $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD        $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD        $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD        $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD        $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD        $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD        $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD        $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD        $0x4e8528ad // trn1 v13.4s, v5.4s, v5.4s
+	WORD        $0x4e8628ce // trn1 v14.4s, v6.4s, v6.4s
+	WORD        $0x4e8728ef // trn1 v15.4s, v7.4s, v7.4s
+	WORD        $0x4e882910 // trn1 v16.4s, v8.4s, v8.4s
+	WORD        $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD        $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD        $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD        $0x4e8568a5 // trn2 v5.4s, v5.4s, v5.4s
+	WORD        $0x4e8668c6 // trn2 v6.4s, v6.4s, v6.4s
+	WORD        $0x4e8768e7 // trn2 v7.4s, v7.4s, v7.4s
+	WORD        $0x4e886908 // trn2 v8.4s, v8.4s, v8.4s
+	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
+	WORD        $0x4ea0094a // rev64 v10.4s, v10.4s
+	WORD        $0x4ea0096b // rev64 v11.4s, v11.4s
+	WORD        $0x4ea0098c // rev64 v12.4s, v12.4s
+	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD        $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD        $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD        $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
+	WORD        $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD        $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	WORD        $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD        $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD        $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD        $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD        $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R5<<3, R8, R12
-	WORD        $0xad000981 // stp q1, q2, [x12]
-	WORD        $0xad011183 // stp q3, q4, [x12,#32]
+	ADD         R8<<3, R9, R13
+	WORD        $0xad0019a5 // stp q5, q6, [x13]
+	WORD        $0xad0121a7 // stp q7, q8, [x13,#32]
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	WORD        $0xad420941 // ldp q1, q2, [x10,#64]
-	WORD        $0xad431143 // ldp q3, q4, [x10,#96]
 	WORD        $0xad421965 // ldp q5, q6, [x11,#64]
 	WORD        $0xad432167 // ldp q7, q8, [x11,#96]
+	WORD        $0xad422989 // ldp q9, q10, [x12,#64]
+	WORD        $0xad43318b // ldp q11, q12, [x12,#96]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e812829 // trn1 v9.4s, v1.4s, v1.4s
-	WORD        $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
-	WORD        $0x4e83286b // trn1 v11.4s, v3.4s, v3.4s
-	WORD        $0x4e84288c // trn1 v12.4s, v4.4s, v4.4s
-	WORD        $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD        $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD        $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD        $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD        $0x4e816821 // trn2 v1.4s, v1.4s, v1.4s
-	WORD        $0x4e826842 // trn2 v2.4s, v2.4s, v2.4s
-	WORD        $0x4e836863 // trn2 v3.4s, v3.4s, v3.4s
-	WORD        $0x4e846884 // trn2 v4.4s, v4.4s, v4.4s
-	WORD        $0x4ea008a5 // rev64 v5.4s, v5.4s
-	WORD        $0x4ea008c6 // rev64 v6.4s, v6.4s
-	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
-	WORD        $0x4ea00908 // rev64 v8.4s, v8.4s
-	WORD        $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD        $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD        $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD        $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD        $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD        $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD        $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD        $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD        $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD        $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD        $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD        $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD        $0x4e8528ad // trn1 v13.4s, v5.4s, v5.4s
+	WORD        $0x4e8628ce // trn1 v14.4s, v6.4s, v6.4s
+	WORD        $0x4e8728ef // trn1 v15.4s, v7.4s, v7.4s
+	WORD        $0x4e882910 // trn1 v16.4s, v8.4s, v8.4s
+	WORD        $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD        $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD        $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD        $0x4e8568a5 // trn2 v5.4s, v5.4s, v5.4s
+	WORD        $0x4e8668c6 // trn2 v6.4s, v6.4s, v6.4s
+	WORD        $0x4e8768e7 // trn2 v7.4s, v7.4s, v7.4s
+	WORD        $0x4e886908 // trn2 v8.4s, v8.4s, v8.4s
+	WORD        $0x4ea00929 // rev64 v9.4s, v9.4s
+	WORD        $0x4ea0094a // rev64 v10.4s, v10.4s
+	WORD        $0x4ea0096b // rev64 v11.4s, v11.4s
+	WORD        $0x4ea0098c // rev64 v12.4s, v12.4s
+	WORD        $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD        $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD        $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD        $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD        $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
+	WORD        $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD        $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	WORD        $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD        $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD        $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD        $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD        $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	WORD        $0xad020981 // stp q1, q2, [x12,#64]
-	WORD        $0xad031183 // stp q3, q4, [x12,#96]
+	WORD        $0xad0219a5 // stp q5, q6, [x13,#64]
+	WORD        $0xad0321a7 // stp q7, q8, [x13,#96]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $16, R5, R5
-	CMP         R9, R5
+	ADD         $16, R8, R8
+	CMP         R10, R8
 	BLS         loop2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMP         R4, R5
-	BLS         rare13
+	CMP         R7, R8
+	BLS         rare15
 
 block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         R5, R3, R4
-	CMP         $4, R4
+	SUB         R8, R3, R7
+	CMP         $5, R7
 	BLO         block5
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         $4, R3, R4
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F0
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F4
 
 loop4:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R5<<3, R6, R9
-	WORD        $0xad400921 // ldp q1, q2, [x9]
-	ADD         R5<<3, R7, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
+	ADD         R8<<3, R5, R7
+	WORD        $0xad4018e5 // ldp q5, q6, [x7]
+	ADD         R8<<3, R6, R7
+	WORD        $0xad4020e7 // ldp q7, q8, [x7]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e812825 // trn1 v5.4s, v1.4s, v1.4s
-	WORD        $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
-	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD        $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD        $0x4e816821 // trn2 v1.4s, v1.4s, v1.4s
-	WORD        $0x4e826842 // trn2 v2.4s, v2.4s, v2.4s
-	WORD        $0x4ea00863 // rev64 v3.4s, v3.4s
-	WORD        $0x4ea00884 // rev64 v4.4s, v4.4s
-	WORD        $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD        $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD        $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD        $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD        $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD        $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD        $0x4e8528a9 // trn1 v9.4s, v5.4s, v5.4s
+	WORD        $0x4e8628ca // trn1 v10.4s, v6.4s, v6.4s
+	WORD        $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD        $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD        $0x4e8568a5 // trn2 v5.4s, v5.4s, v5.4s
+	WORD        $0x4e8668c6 // trn2 v6.4s, v6.4s, v6.4s
+	WORD        $0x4ea008e7 // rev64 v7.4s, v7.4s
+	WORD        $0x4ea00908 // rev64 v8.4s, v8.4s
+	WORD        $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD        $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD        $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
+	WORD        $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD        $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD        $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R5<<3, R8, R9
-	WORD        $0xad000921 // stp q1, q2, [x9]
+	ADD         R8<<3, R9, R7
+	WORD        $0xad0018e5 // stp q5, q6, [x7]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADD         $4, R5, R5
-	CMP         R4, R5
-	BLS         loop4
+	ADD         $4, R8, R8
+	CMP         R4, R8
+	BLO         loop4
 
 block5:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SUB         R5, R3, R3
-	CBZ         R3, block6
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	AND         $2, R3, R3
-	CBZ         R3, block6
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVD        a_ptr+16(FP), R6
-	ADD         R5<<3, R6, R3
-	WORD        $0x3dc00060 // ldr q0, [x3]
-	MOVD        b_ptr+32(FP), R7
-	ADD         R5<<3, R7, R3
-	WORD        $0x3dc00061 // ldr q1, [x3]
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	WORD        $0x4e802802 // trn1 v2.4s, v0.4s, v0.4s
-	WORD        $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD        $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
+	WORD        $0x4e812825 // trn1 v5.4s, v1.4s, v1.4s
+	WORD        $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD        $0x4e806800 // trn2 v0.4s, v0.4s, v0.4s
-	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
-	WORD        $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD        $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD        $0x4e816821 // trn2 v1.4s, v1.4s, v1.4s
+	WORD        $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD        $0x4ea00863 // rev64 v3.4s, v3.4s
+	WORD        $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD        $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	WORD        $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD        $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD        $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	MOVD        dst_ptr+0(FP), R8
-	ADD         R5<<3, R8, R3
-	WORD        $0x3d800060 // str q0, [x3]
-	ADD         $2, R5, R5
+	MOVD        dst_ptr+0(FP), R9
+	ADD         R3<<3, R9, R4
+	WORD        $0xad3f0480 // stp q0, q1, [x4,#-32]
+	JMP         block8
 
 block6:
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	SUB         $1, R5, R3
-	LSL         $1, R3, R3
-	ADD         $3, R3, R3
-	CMP         R0, R3
-	BGE         done10
+	CMP         $2, R3
+	BLO         block7
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVD        a_ptr+16(FP), R5
+	WORD        $0x3dc000a0 // ldr q0, [x5]
+	MOVD        b_ptr+32(FP), R6
+	WORD        $0x3dc000c1 // ldr q1, [x6]
+	ADD         R3<<3, R5, R4
+	WORD        $0x3cdf0082 // ldur q2, [x4,#-16]
+	ADD         R3<<3, R6, R4
+	WORD        $0x3cdf0083 // ldur q3, [x4,#-16]
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	WORD        $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
+	WORD        $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD        $0x4e806800 // trn2 v0.4s, v0.4s, v0.4s
+	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
+	WORD        $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD        $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	LSL         $1, R5, R3
+	MOVD        dst_ptr+0(FP), R9
+	WORD        $0x3d800120 // str q0, [x9]
+	WORD        $0x4e822840 // trn1 v0.4s, v2.4s, v2.4s
+	WORD        $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD        $0x4e826842 // trn2 v2.4s, v2.4s, v2.4s
+	WORD        $0x4ea00863 // rev64 v3.4s, v3.4s
+	WORD        $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD        $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD         R3<<3, R9, R4
+	WORD        $0x3c9f0080 // stur q0, [x4,#-16]
+	JMP         block8
 
 block7:
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
+	MOVD        $0, R3
 
-loop8:
+block8:
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	SUB         $1, R3, R4
+	LSL         $1, R4, R4
+	ADD         $3, R4, R4
+	CMP         R0, R4
+	BGE         done12
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	LSL         $1, R3, R3
+
+block9:
+	MOVD        b_len+40(FP), R2
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        b_ptr+32(FP), R6
+	MOVD        a_ptr+16(FP), R5
+
+loop10:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield14
+	BLS         yield16
 
-block9:
+block11:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	CMP         R1, R3
-	BHS         done20
+	BHS         done22
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R3<<2, R6, R4
-	WORD        $0xbc6378c0 // ldr s0, [x6,x3,lsl #2]
-	ADD         $1, R3, R5
-	CMP         R1, R5
-	BHS         done19
+	ADD         R3<<2, R5, R4
+	WORD        $0xbc6378a0 // ldr s0, [x5,x3,lsl #2]
+	ADD         $1, R3, R7
+	CMP         R1, R7
+	BHS         done21
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	WORD        $0xbd400481 // ldr s1, [x4,#4]
 	CMP         R2, R3
-	BHS         done18
+	BHS         done20
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	ADD         R3<<2, R7, R4
-	WORD        $0xbc6378e2 // ldr s2, [x7,x3,lsl #2]
-	CMP         R2, R5
-	BHS         done17
+	ADD         R3<<2, R6, R4
+	WORD        $0xbc6378c2 // ldr s2, [x6,x3,lsl #2]
+	CMP         R2, R7
+	BHS         done19
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
 	WORD        $0xbd400483 // ldr s3, [x4,#4]
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
@@ -3758,103 +3978,113 @@ block9:
 	FMULS       F2, F1, F1
 	FADDS       F1, F0, F0
 	CMP         R0, R3
-	BHS         done16
+	BHS         done18
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	ADD         R3<<2, R8, R4
-	WORD        $0xbc237904 // str s4, [x8,x3,lsl #2]
-	CMP         R0, R5
-	BHS         done15
+	ADD         R3<<2, R9, R4
+	WORD        $0xbc237924 // str s4, [x9,x3,lsl #2]
+	CMP         R0, R7
+	BHS         done17
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	WORD        $0xbd000480 // str s0, [x4,#4]
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	ADD         $3, R3, R4
 	ADD         $2, R3, R3
 	CMP         R0, R4
-	BLT         loop8
+	BLT         loop10
 
-done10:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-block11:
+block13:
 	MOVD        $0, R3
-	JMP         block7
-
-block12:
-	MOVD        $0, R3
-	JMP         block7
-
-rare13:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BHI         loop1
-	MOVD        R5, 32(RSP)
-	MOVD        R4, 40(RSP)
-	MOVD        R3, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
-	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F0
-	MOVD        32(RSP), R5
-	MOVD        40(RSP), R4
-	MOVD        24(RSP), R3
-	JMP         loop1
-
-yield14:
-	MOVD        R3, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R3
-	MOVD        a_len+24(FP), R1
-	MOVD        b_len+40(FP), R2
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        b_ptr+32(FP), R7
-	MOVD        a_ptr+16(FP), R6
 	JMP         block9
 
-done15:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+block14:
+	MOVD        $0, R3
+	JMP         block9
 
-done16:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R3, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
+rare15:
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BHI         loop1
+	MOVD        R8, 104(RSP)
+	MOVD        R7, 112(RSP)
+	FMOVQ       F3, 48(RSP)
+	FMOVQ       F2, 64(RSP)
+	FMOVQ       F1, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R4, 96(RSP)
+	MOVD        R3, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        a_len+24(FP), R1
+	MOVD        b_len+40(FP), R2
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        b_ptr+32(FP), R6
+	MOVD        a_ptr+16(FP), R5
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        104(RSP), R8
+	MOVD        112(RSP), R7
+	FMOVQ       48(RSP), F3
+	FMOVQ       64(RSP), F2
+	FMOVQ       16(RSP), F1
+	FMOVQ       32(RSP), F0
+	MOVD        96(RSP), R4
+	MOVD        88(RSP), R3
+	JMP         loop1
+
+yield16:
+	MOVD        R3, 80(RSP)
+	CALL        yield<>(SB)
+	MOVD        80(RSP), R3
+	MOVD        a_len+24(FP), R1
+	MOVD        b_len+40(FP), R2
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        b_ptr+32(FP), R6
+	MOVD        a_ptr+16(FP), R5
+	JMP         block11
 
 done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R2, r2+64(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R0, r2+64(FP)
 	RET
 
 done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R3, r1+56(FP)
-	MOVD        R2, r2+64(FP)
+	MOVD        R0, r2+64(FP)
 	RET
 
 done19:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R1, r2+64(FP)
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R2, r2+64(FP)
 	RET
 
 done20:
+	MOVD        $1, R1
+	MOVD        R1, r0+48(FP)
+	MOVD        R3, r1+56(FP)
+	MOVD        R2, r2+64(FP)
+	RET
+
+done21:
+	MOVD        $1, R0
+	MOVD        R0, r0+48(FP)
+	MOVD        R7, r1+56(FP)
+	MOVD        R1, r2+64(FP)
+	RET
+
+done22:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R3, r1+56(FP)
@@ -3862,12 +4092,12 @@ done20:
 	RET
 
 // func lanesSlopesNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSlopesNEON(SB), NOSPLIT, $64-56
+TEXT ·lanesSlopesNEON(SB), NOSPLIT, $88-56
 	NO_LOCAL_POINTERS
 	// memory.go:98: for i := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done13
+	BLE         done15
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	SUB         $1, R0, R1
 	MOVD        dst_len+8(FP), R4
@@ -3878,13 +4108,13 @@ TEXT ·lanesSlopesNEON(SB), NOSPLIT, $64-56
 loop1:
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield14
+	BLS         yield16
 
 block2:
 	// memory.go:98: for i := range x {
 	ADD         $1, R2, R6
 	CMP         R0, R2
-	BGE         loop11
+	BGE         loop13
 	// memory.go:98: for i := range x {
 	CMP         R1, R6
 	BGT         block3
@@ -3892,7 +4122,7 @@ block2:
 	CMP         R1, R6
 	CSEL        LT, R6, R1, R7
 	CMP         R0, R7
-	BHS         loop11
+	BHS         loop13
 	// memory.go:98: for i := range x {
 	SUB         $1, R2, R8
 	CMP         $0, R8
@@ -3903,19 +4133,19 @@ block3:
 	CMP         R1, R6
 	CSEL        LT, R6, R1, R7
 	CMP         R0, R7
-	BHS         done18
+	BHS         done20
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
 	SUB         $1, R2, R7
 	CMP         $0, R7
 	CSEL        GE, R7, ZR, R7
 	CMP         R0, R7
-	BHS         done17
+	BHS         done19
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
 	FSUBS       F1, F0, F0
 	CMP         R4, R2
-	BHS         done16
+	BHS         done18
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
 	// memory.go:98: for i := range x {
@@ -3929,24 +4159,10 @@ block3:
 block4:
 	// memory.go:98: for i := range x {
 	CMP         R0, R8
-	BHS         loop11
+	BHS         loop13
 	// memory.go:98: for i := range x {
 	CMP         R4, R2
-	BHS         loop11
-	// memory.go:98: for i := range x {
-	ADD         R2<<2, R5, R9
-	MOVD        R9, R10
-	ADD         R7<<2, R3, R11
-	SUB         R11, R10, R10
-	SUB         $1, R10, R10
-	CMP         $31, R10
-	BLO         loop11
-	// memory.go:98: for i := range x {
-	ADD         R8<<2, R3, R10
-	SUB         R10, R9, R9
-	SUB         $1, R9, R9
-	CMP         $31, R9
-	BLO         loop11
+	BHS         loop13
 	// memory.go:98: for i := range x {
 	SUB         R2, R0, R9
 	SUB         R6, R1, R6
@@ -3954,275 +4170,323 @@ block4:
 	CMN         $2, R6
 	CSEL        LO, R6, R10, R6
 	ADD         $1, R6, R6
-	SUB         R7, R0, R7
-	MOVD        $9223372036854775807, R11
-	SUB         R8, R11, R11
-	CMN         $2, R11
-	CSEL        LO, R11, R10, R10
+	SUB         R7, R0, R11
+	MOVD        $9223372036854775807, R12
+	SUB         R8, R12, R12
+	CMN         $2, R12
+	CSEL        LO, R12, R10, R10
 	ADD         $1, R10, R10
-	SUB         R8, R0, R8
-	SUB         R2, R4, R11
+	SUB         R8, R0, R12
+	SUB         R2, R4, R13
 	CMP         R6, R9
 	CSEL        LO, R9, R6, R6
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R6
-	CMP         R8, R6
-	CSEL        LO, R6, R8, R6
 	CMP         R11, R6
 	CSEL        LO, R6, R11, R6
-	MOVD        $0, R10
-	CMP         $4, R6
-	BLO         block9
+	CMP         R10, R6
+	CSEL        LO, R6, R10, R6
+	CMP         R12, R6
+	CSEL        LO, R6, R12, R6
+	CMP         R13, R6
+	CSEL        LO, R6, R13, R6
+	ADD         R2<<2, R5, R10
+	MOVD        R10, R11
+	ADD         R7<<2, R3, R12
+	SUB         R12, R11, R11
+	LSL         $2, R6, R12
+	SUB         $1, R12, R12
+	SUB         $1, R11, R11
+	CMP         R11, R12
+	BHI         loop13
 	// memory.go:98: for i := range x {
+	ADD         R8<<2, R3, R8
+	SUB         R8, R10, R8
+	SUB         $1, R8, R8
+	CMP         R8, R12
+	BHI         loop13
+	// memory.go:98: for i := range x {
+	CMP         $4, R6
+	BLO         block10
+	// memory.go:98: for i := range x {
+	SUB         $4, R6, R7
+	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
+	ADD         R7, R2, R8
+	ADD         $1, R8, R10
+	CMP         R1, R10
+	CSEL        LT, R10, R1, R10
+	ADD         R10<<2, R3, R10
+	WORD        $0x3dc00140 // ldr q0, [x10]
+	SUB         $1, R8, R8
+	CMP         $0, R8
+	CSEL        GE, R8, ZR, R8
+	ADD         R8<<2, R3, R8
+	WORD        $0x3dc00101 // ldr q1, [x8]
+	WORD        $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	// memory.go:98: for i := range x {
+	MOVD        $0, R11
 	CMP         $16, R6
 	BLO         block7
 	// memory.go:98: for i := range x {
-	SUB         $16, R6, R7
+	SUB         $16, R6, R8
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R2<<2, R5, R8
+	ADD         R2<<2, R5, R10
 
 loop5:
 	// memory.go:98: for i := range x {
-	ORR         $16383, R10, R11
-	CMP         R11, R7
-	CSEL        LO, R7, R11, R11
+	ORR         $16383, R11, R12
+	CMP         R12, R8
+	CSEL        LO, R8, R12, R12
 	PCALIGN     $16
 
 loop6:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R10, R2, R12
-	ADD         $1, R12, R13
-	CMP         R1, R13
-	CSEL        LT, R13, R1, R13
-	ADD         R13<<2, R3, R13
-	WORD        $0xad4005a0 // ldp q0, q1, [x13]
-	SUB         $1, R12, R13
-	CMP         $0, R13
-	CSEL        GE, R13, ZR, R13
-	ADD         R13<<2, R3, R13
-	WORD        $0xad400da2 // ldp q2, q3, [x13]
-	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	ADD         R10<<2, R8, R13
-	WORD        $0xad0005a0 // stp q0, q1, [x13]
-	ADD         $9, R12, R14
+	ADD         R11, R2, R13
+	ADD         $1, R13, R14
 	CMP         R1, R14
 	CSEL        LT, R14, R1, R14
 	ADD         R14<<2, R3, R14
-	WORD        $0xad4005c0 // ldp q0, q1, [x14]
-	ADD         $7, R12, R12
-	CMP         $0, R12
-	CSEL        GE, R12, ZR, R12
-	ADD         R12<<2, R3, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
-	WORD        $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD        $0xad4009c1 // ldp q1, q2, [x14]
+	SUB         $1, R13, R14
+	CMP         $0, R14
+	CSEL        GE, R14, ZR, R14
+	ADD         R14<<2, R3, R14
+	WORD        $0xad4011c3 // ldp q3, q4, [x14]
 	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD        $0xad0105a0 // stp q0, q1, [x13,#32]
+	WORD        $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	ADD         R11<<2, R10, R14
+	WORD        $0xad0009c1 // stp q1, q2, [x14]
+	ADD         $9, R13, R15
+	CMP         R1, R15
+	CSEL        LT, R15, R1, R15
+	ADD         R15<<2, R3, R15
+	WORD        $0xad4009e1 // ldp q1, q2, [x15]
+	ADD         $7, R13, R13
+	CMP         $0, R13
+	CSEL        GE, R13, ZR, R13
+	ADD         R13<<2, R3, R13
+	WORD        $0xad4011a3 // ldp q3, q4, [x13]
+	WORD        $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD        $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD        $0xad0109c1 // stp q1, q2, [x14,#32]
 	// memory.go:98: for i := range x {
-	ADD         $16, R10, R10
-	CMP         R11, R10
+	ADD         $16, R11, R11
+	CMP         R12, R11
 	BLS         loop6
 	// memory.go:98: for i := range x {
-	CMP         R7, R10
-	BLS         rare15
+	CMP         R8, R11
+	BLS         rare17
 
 block7:
 	// memory.go:98: for i := range x {
-	SUB         R10, R6, R7
-	CMP         $4, R7
+	SUB         R11, R6, R8
+	CMP         $5, R8
 	BLO         block9
-	// memory.go:98: for i := range x {
-	SUB         $4, R6, R7
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	LSL         $2, R2, R8
 
 loop8:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R10, R2, R11
-	ADD         $1, R11, R12
+	ADD         R11, R2, R10
+	ADD         $1, R10, R12
 	CMP         R1, R12
 	CSEL        LT, R12, R1, R12
 	ADD         R12<<2, R3, R12
-	WORD        $0x3dc00180 // ldr q0, [x12]
-	SUB         $1, R11, R11
-	CMP         $0, R11
-	CSEL        GE, R11, ZR, R11
-	ADD         R11<<2, R3, R11
-	WORD        $0x3dc00161 // ldr q1, [x11]
-	WORD        $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	LSL         $2, R10, R11
-	ADD         R8, R11, R11
-	WORD        $0x3cab68a0 // str q0, [x5,x11]
+	WORD        $0x3dc00181 // ldr q1, [x12]
+	SUB         $1, R10, R10
+	CMP         $0, R10
+	CSEL        GE, R10, ZR, R10
+	ADD         R10<<2, R3, R10
+	WORD        $0x3dc00142 // ldr q2, [x10]
+	WORD        $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	LSL         $2, R11, R10
+	ADD         R8, R10, R10
+	WORD        $0x3caa68a1 // str q1, [x5,x10]
 	// memory.go:98: for i := range x {
-	ADD         $4, R10, R10
-	CMP         R7, R10
-	BLS         loop8
+	ADD         $4, R11, R11
+	CMP         R7, R11
+	BLO         loop8
 
 block9:
-	// memory.go:98: for i := range x {
-	SUB         R10, R6, R6
-	CBZ         R6, block10
-	// memory.go:98: for i := range x {
-	AND         $2, R6, R6
-	CBZ         R6, block10
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R10, R2, R6
-	ADD         $1, R6, R7
-	CMP         R1, R7
-	CSEL        LT, R7, R1, R7
-	ADD         R7<<2, R3, R7
-	WORD        $0xfd4000e0 // ldr d0, [x7]
-	SUB         $1, R6, R6
-	CMP         $0, R6
-	CSEL        GE, R6, ZR, R6
-	ADD         R6<<2, R3, R6
-	WORD        $0xfd4000c1 // ldr d1, [x6]
-	WORD        $0x0ea1d400 // fsub v0.2s, v0.2s, v1.2s
-	ADD         R10<<2, R5, R6
-	ADD         R2<<2, R6, R6
-	WORD        $0xfd0000c0 // str d0, [x6]
-	ADD         $2, R10, R10
+	ADD         R6<<2, R5, R7
+	ADD         R2<<2, R7, R7
+	WORD        $0x3c9f00e0 // stur q0, [x7,#-16]
+	JMP         block12
 
 block10:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	CMP         R9, R10
-	BEQ         done13
+	CMP         $2, R6
+	BLO         block11
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
-	ADD         R10, R2, R2
+	SUB         $2, R6, R8
+	ADD         R7<<2, R3, R7
+	WORD        $0xfd4000e0 // ldr d0, [x7]
+	ADD         R2<<2, R3, R7
+	WORD        $0xfc5fc0e1 // ldur d1, [x7,#-4]
+	WORD        $0x0ea1d400 // fsub v0.2s, v0.2s, v1.2s
+	ADD         R8, R2, R7
+	ADD         $1, R7, R8
+	CMP         R1, R8
+	CSEL        LT, R8, R1, R8
+	ADD         R8<<2, R3, R8
+	WORD        $0xfd400101 // ldr d1, [x8]
+	SUB         $1, R7, R7
+	CMP         $0, R7
+	CSEL        GE, R7, ZR, R7
+	ADD         R7<<2, R3, R7
+	WORD        $0xfd4000e2 // ldr d2, [x7]
+	WORD        $0x0ea2d421 // fsub v1.2s, v1.2s, v2.2s
+	ADD         R2<<2, R5, R7
+	WORD        $0xfd0000e0 // str d0, [x7]
+	ADD         R6<<2, R5, R7
+	ADD         R2<<2, R7, R7
+	WORD        $0xfc1f80e1 // stur d1, [x7,#-8]
+	JMP         block12
 
-loop11:
+block11:
+	MOVD        $0, R6
+
+block12:
+	// memory.go:98: for i := range x {
+	CMP         R9, R6
+	BEQ         done15
+	// memory.go:98: for i := range x {
+	ADD         R6, R2, R2
+
+loop13:
 	// memory.go:98: for i := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield19
+	BLS         yield21
 
-block12:
+block14:
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	ADD         $1, R2, R6
 	CMP         R1, R6
 	CSEL        LT, R6, R1, R7
 	CMP         R0, R7
-	BHS         done22
+	BHS         done24
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677860 // ldr s0, [x3,x7,lsl #2]
 	SUB         $1, R2, R7
 	CMP         $0, R7
 	CSEL        GE, R7, ZR, R7
 	CMP         R0, R7
-	BHS         done21
+	BHS         done23
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc677861 // ldr s1, [x3,x7,lsl #2]
 	FSUBS       F1, F0, F0
 	CMP         R4, R2
-	BHS         done20
+	BHS         done22
 	// memory.go:99: dst[i] = x[min(i+1, len(x)-1)] - x[max(i-1, 0)]
 	WORD        $0xbc2278a0 // str s0, [x5,x2,lsl #2]
 	// memory.go:98: for i := range x {
 	MOVD        R6, R2
 	CMP         R0, R6
-	BLT         loop11
+	BLT         loop13
 
-done13:
+done15:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-yield14:
-	MOVD        R2, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield16:
+	MOVD        R2, 40(RSP)
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R2
+	MOVD        40(RSP), R2
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R4
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R3
-	MOVD        16(RSP), R1
+	MOVD        32(RSP), R1
 	JMP         block2
 
-rare15:
+rare17:
 	// memory.go:98: for i := range x {
-	MOVD        16(g), R11
-	CMP         R11, RSP
+	MOVD        16(g), R12
+	CMP         R12, RSP
 	BHI         loop5
-	MOVD        R2, 24(RSP)
-	MOVD        R10, 48(RSP)
-	MOVD        R8, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R6, 40(RSP)
-	MOVD        R9, 32(RSP)
-	MOVD        R1, 16(RSP)
-	MOVD        64(RSP), R0
+	MOVD        R2, 40(RSP)
+	MOVD        R11, 72(RSP)
+	MOVD        R10, 88(RSP)
+	MOVD        R8, 80(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R7, 64(RSP)
+	MOVD        R6, 56(RSP)
+	MOVD        R9, 48(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        88(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 64(RSP)
+	MOVD        R0, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        64(RSP), R0
+	MOVD        88(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        24(RSP), R2
+	MOVD        R0, 88(RSP)
+	MOVD        40(RSP), R2
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R4
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R3
-	MOVD        48(RSP), R10
-	MOVD        64(RSP), R8
-	MOVD        56(RSP), R7
-	MOVD        40(RSP), R6
-	MOVD        32(RSP), R9
-	MOVD        16(RSP), R1
+	MOVD        72(RSP), R11
+	MOVD        88(RSP), R10
+	MOVD        80(RSP), R8
+	FMOVQ       16(RSP), F0
+	MOVD        64(RSP), R7
+	MOVD        56(RSP), R6
+	MOVD        48(RSP), R9
+	MOVD        32(RSP), R1
 	JMP         loop5
 
-done16:
+done18:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R2, r1+40(FP)
 	MOVD        R4, r2+48(FP)
 	RET
 
-done17:
+done19:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done18:
+done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-yield19:
-	MOVD        R2, 24(RSP)
-	MOVD        R1, 16(RSP)
+yield21:
+	MOVD        R2, 40(RSP)
+	MOVD        R1, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R2
+	MOVD        40(RSP), R2
 	MOVD        x_len+24(FP), R0
 	MOVD        dst_len+8(FP), R4
 	MOVD        dst_ptr+0(FP), R5
 	MOVD        x_ptr+16(FP), R3
-	MOVD        16(RSP), R1
-	JMP         block12
+	MOVD        32(RSP), R1
+	JMP         block14
 
-done20:
+done22:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R2, r1+40(FP)
 	MOVD        R4, r2+48(FP)
 	RET
 
-done21:
+done23:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
-done22:
+done24:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
 	MOVD        R7, r1+40(FP)
@@ -4250,14 +4514,14 @@ TEXT ·lanesNormalsNEON(SB), NOSPLIT, $48-72
 	MOVD        u_ptr+16(FP), R4
 	SUB         R4, R3, R3
 	SUB         $1, R3, R4
-	CMP         $95, R4
+	CMP         $191, R4
 	BLO         block8
 	// memory.go:105: for i := range dst {
 	MOVD        dst_ptr+0(FP), R4
 	MOVD        v_ptr+32(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R5
-	CMP         $95, R5
+	CMP         $191, R5
 	BLO         block8
 	// memory.go:105: for i := range dst {
 	CMP         R1, R0
@@ -4278,13 +4542,13 @@ TEXT ·lanesNormalsNEON(SB), NOSPLIT, $48-72
 	MOVD        u_ptr+16(FP), R9
 	MOVD        $12, R8
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F4
 	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop1:
@@ -4381,11 +4645,11 @@ block3:
 
 block4:
 	// memory.go:105: for i := range dst {
-	ADD         $95, R3, R3
-	CMP         $191, R3
+	ADD         $191, R3, R3
+	CMP         $383, R3
 	CSET        HS, R3
-	ADD         $95, R4, R4
-	CMP         $191, R4
+	ADD         $191, R4, R4
+	CMP         $383, R4
 	CSET        HS, R4
 	AND         R4, R3, R3
 	SUB         $3, R5, R4
@@ -4400,13 +4664,13 @@ block4:
 	MOVD        u_ptr+16(FP), R9
 	MOVD        $12, R8
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F4
 	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F1
 
 loop5:
@@ -4468,17 +4732,17 @@ block8:
 	MOVD        v_len+40(FP), R2
 	MOVD        dst_ptr+0(FP), R11
 	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	MOVD        $data19<>(SB), R27
-	FMOVS       (R27), F5
-	MOVD        $data20<>(SB), R27
-	FMOVS       (R27), F6
 	MOVD        $data21<>(SB), R27
-	FMOVS       (R27), F3
+	FMOVS       (R27), F5
 	MOVD        $data22<>(SB), R27
-	FMOVS       (R27), F4
+	FMOVS       (R27), F6
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVS       (R27), F3
 	MOVD        $data24<>(SB), R27
+	FMOVS       (R27), F4
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        v_ptr+32(FP), R10
 	MOVD        u_ptr+16(FP), R9
@@ -4614,13 +4878,13 @@ rare14:
 	MOVD        u_ptr+16(FP), R9
 	MOVD        $12, R8
 	WORD        $0x4f03f600 // fmov v0.4s, #1.000000000000000000e+00
-	MOVD        $data15<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F2
 	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F4
 	MOVD        $data18<>(SB), R27
+	FMOVQ       (R27), F2
+	MOVD        $data19<>(SB), R27
+	FMOVQ       (R27), F3
+	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        16(RSP), R7
 	MOVD        48(RSP), R6
@@ -4682,17 +4946,17 @@ rare17:
 	MOVD        16(RSP), R7
 	MOVD        dst_ptr+0(FP), R11
 	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
-	MOVD        $data19<>(SB), R27
-	FMOVS       (R27), F5
-	MOVD        $data20<>(SB), R27
-	FMOVS       (R27), F6
 	MOVD        $data21<>(SB), R27
-	FMOVS       (R27), F3
+	FMOVS       (R27), F5
 	MOVD        $data22<>(SB), R27
-	FMOVS       (R27), F4
+	FMOVS       (R27), F6
 	MOVD        $data23<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVS       (R27), F3
 	MOVD        $data24<>(SB), R27
+	FMOVS       (R27), F4
+	MOVD        $data25<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F1
 	MOVD        v_ptr+32(FP), R10
 	MOVD        u_ptr+16(FP), R9
@@ -4720,102 +4984,302 @@ done20:
 	MOVD        R1, r2+64(FP)
 	RET
 
+// func lanesSquareInPartsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesSquareInPartsNEON(SB), NOSPLIT, $104-56
+	NO_LOCAL_POINTERS
+	// memory.go:112: for len(src) > 0 {
+	MOVD        src_len+24(FP), R0
+	CMP         $0, R0
+	BLE         done5
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $8, R4
+	MOVD        src_ptr+16(FP), R5
+	MOVD        $0, R3
+	MOVD        dst_len+8(FP), R2
+	MOVD        $0, R1
+	PCALIGN     $16
+
+loop1:
+	// memory.go:112: for len(src) > 0 {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield6
+
+block2:
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	CMP         $8, R0
+	CSEL        LT, R0, R4, R7
+	CMP         $8, R0
+	BLT         rare7
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	ADD         R1, R5, R8
+	WORD        $0xad400500 // ldp q0, q1, [x8]
+
+block3:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	CMP         $8, R2
+	CSEL        LT, R2, R4, R8
+	CMP         $8, R2
+	BLT         rare8
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	ADD         R3, R6, R9
+	WORD        $0xad000520 // stp q0, q1, [x9]
+
+block4:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	CMP         R2, R8
+	BHI         done10
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	SUB         R8, R2, R2
+	CMP         R0, R7
+	BHI         done9
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	SUB         R7, R0, R0
+	ADD         R8<<2, R3, R3
+	ADD         R7<<2, R1, R1
+	// memory.go:112: for len(src) > 0 {
+	CMP         $0, R0
+	BGT         loop1
+
+done5:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+yield6:
+	MOVD        R3, 80(RSP)
+	MOVD        R2, 88(RSP)
+	MOVD        R1, 96(RSP)
+	MOVD        R0, 104(RSP)
+	CALL        yield<>(SB)
+	MOVD        80(RSP), R3
+	MOVD        88(RSP), R2
+	MOVD        96(RSP), R1
+	MOVD        104(RSP), R0
+	MOVD        dst_ptr+0(FP), R6
+	MOVD        $8, R4
+	MOVD        src_ptr+16(FP), R5
+	JMP         block2
+
+rare7:
+	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	ADD         R1, R5, R8
+	MOVD        $data27<>(SB), R9
+	SUB         R8, R9, R8
+	AND         $3, R7, R9
+	WORD        $0x4e040d21 // dup v1.4s, w9
+	LSL         $2, R7, R9
+	AND         $1, R7, R10
+	AND         $-8, R9, R11
+	AND         $2, R7, R12
+	AND         $-16, R9, R9
+	MOVD        $data28<>(SB), R27
+	FMOVQ       (R27), F0
+	WORD        $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
+	CMP         $0, R10
+	CSEL        NE, R11, R8, R10
+	ADD         R10, R1, R10
+	ADD         R10, R5, R10
+	WORD        $0x4d40c943 // ld1r {v3.4s}, [x10]
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	MOVD        $data29<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
+	CMP         $0, R12
+	CSEL        NE, R9, R8, R9
+	ADD         R9, R1, R9
+	ADD         R9, R5, R9
+	WORD        $0x4d40cd24 // ld1r {v4.2d}, [x9]
+	WORD        $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
+	SBFX        $2, R7, $62, R9
+	MOVD        $-1, R10
+	CMP         $0, R9
+	CSEL        EQ, R10, ZR, R11
+	WORD        $0x4e040d62 // dup v2.4s, w11
+	WORD        $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	CMP         $4, R7
+	CSEL        LT, R8, ZR, R11
+	ADD         R11, R1, R11
+	WORD        $0x3ceb68a4 // ldr q4, [x5,x11]
+	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	CMP         $1, R9
+	CSEL        EQ, R10, ZR, R9
+	WORD        $0x4e040d24 // dup v4.4s, w9
+	WORD        $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	MOVD        $16, R9
+	CMP         $8, R7
+	CSEL        GE, R9, R8, R8
+	ADD         R8, R1, R8
+	WORD        $0x3ce868a4 // ldr q4, [x5,x8]
+	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
+	JMP         block3
+
+rare8:
+	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	ADD         R3, R6, R9
+	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
+	MOVD        $64(RSP), R10
+	SUB         R9, R10, R9
+	CMP         $4, R8
+	CSEL        LT, R9, ZR, R10
+	ADD         R10, R3, R10
+	WORD        $0x3caa68c0 // str q0, [x6,x10]
+	MOVD        $16, R10
+	CMP         $8, R8
+	CSEL        GE, R10, R9, R11
+	ADD         R11, R3, R11
+	WORD        $0x3cab68c1 // str q1, [x6,x11]
+	LSL         $2, R8, R11
+	AND         $1, R8, R12
+	AND         $-8, R11, R13
+	AND         $2, R8, R14
+	AND         $-16, R11, R11
+	CMP         $0, R12
+	CSEL        NE, R13, R9, R12
+	MOVD        $16(RSP), R15
+	ADD         R13, R15, R13
+	MOVWU       0(R13), R13
+	ADD         R12, R3, R12
+	MOVWU       R13, (R6)(R12)
+	CMP         $0, R14
+	CSEL        NE, R11, R9, R9
+	ADD         R11, R15, R11
+	MOVD        0(R11), R11
+	ADD         R9, R3, R9
+	MOVD        R11, (R6)(R9)
+	JMP         block4
+
+done9:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+done10:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R8, r1+40(FP)
+	MOVD        R2, r2+48(FP)
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0xffffffff0b080502
+DATA data0<>+0(SB)/8, $0xffff0f0c09060300
 DATA data0<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data0<>(SB), RODATA|NOPTR, $16
 
-DATA data1<>+0(SB)/8, $0xffffffff0a070401
+DATA data1<>+0(SB)/8, $0x0502ffffffffffff
 DATA data1<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/8, $0xffffffff09060300
+DATA data2<>+0(SB)/8, $0xffffff0d0a070401
 DATA data2<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data2<>(SB), RODATA|NOPTR, $16
 
-DATA data3<>+0(SB)/8, $0xffffffff03020100
-DATA data3<>+8(SB)/8, $0x07060504ffffffff
+DATA data3<>+0(SB)/8, $0x060300ffffffffff
+DATA data3<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data3<>(SB), RODATA|NOPTR, $16
 
-DATA data4<>+0(SB)/8, $0x03020100ffffffff
+DATA data4<>+0(SB)/8, $0xffffff0e0b080502
 DATA data4<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data4<>(SB), RODATA|NOPTR, $16
 
-DATA data5<>+0(SB)/8, $0x3736353433323130
-DATA data5<>+8(SB)/8, $0x6665646362613938
+DATA data5<>+0(SB)/8, $0x070401ffffffffff
+DATA data5<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data5<>(SB), RODATA|NOPTR, $16
 
-DATA data6<>+8(SB)/8, $0x0000000100000000
+DATA data6<>+0(SB)/8, $0xffffffff09060300
+DATA data6<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data6<>(SB), RODATA|NOPTR, $16
 
-DATA data7<>+0(SB)/8, $0x0000000100000000
-DATA data7<>+8(SB)/8, $0x0000000100000000
+DATA data7<>+0(SB)/8, $0xffffffff0a070401
+DATA data7<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data7<>(SB), RODATA|NOPTR, $16
 
-DATA data8<>+0(SB)/8, $0x0000000200000000
-DATA data8<>+8(SB)/8, $0x0000000300000000
+DATA data8<>+0(SB)/8, $0xffffffff0b080502
+DATA data8<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0000000300000002
-DATA data9<>+8(SB)/8, $0x0000000300000002
+DATA data9<>+0(SB)/8, $0xffffffff03020100
+DATA data9<>+8(SB)/8, $0x07060504ffffffff
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0000000400000000
-DATA data10<>+8(SB)/8, $0x0000000500000000
+DATA data10<>+0(SB)/8, $0x03020100ffffffff
+DATA data10<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x0000000500000004
-DATA data11<>+8(SB)/8, $0x0000000500000004
+DATA data11<>+0(SB)/8, $0x3736353433323130
+DATA data11<>+8(SB)/8, $0x6665646362613938
 GLOBL data11<>(SB), RODATA|NOPTR, $16
 
-DATA data12<>+0(SB)/8, $0x0000000600000000
-DATA data12<>+8(SB)/8, $0x0000000700000000
+DATA data12<>+8(SB)/8, $0x0000000100000000
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x0000000700000006
-DATA data13<>+8(SB)/8, $0x0000000700000006
+DATA data13<>+0(SB)/8, $0x0000000100000000
+DATA data13<>+8(SB)/8, $0x0000000100000000
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x0000000080000000
-DATA data14<>+8(SB)/8, $0x0000000080000000
+DATA data14<>+0(SB)/8, $0x0f0e0d0c03020100
+DATA data14<>+8(SB)/8, $0xffffffff07060504
 GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x7180000071800000
-DATA data15<>+8(SB)/8, $0x7180000071800000
+DATA data15<>+0(SB)/8, $0xffffffffffffffff
+DATA data15<>+8(SB)/8, $0x03020100ffffffff
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x7f8000007f800000
-DATA data16<>+8(SB)/8, $0x7f8000007f800000
+DATA data16<>+0(SB)/8, $0x0000000080000000
+DATA data16<>+8(SB)/8, $0x0000000080000000
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0x0d8000000d800000
-DATA data17<>+8(SB)/8, $0x0d8000000d800000
+DATA data17<>+0(SB)/8, $0x7180000071800000
+DATA data17<>+8(SB)/8, $0x7180000071800000
 GLOBL data17<>(SB), RODATA|NOPTR, $16
 
-DATA data18<>+0(SB)/8, $0x1280000012800000
-DATA data18<>+8(SB)/8, $0x1280000012800000
+DATA data18<>+0(SB)/8, $0x7f8000007f800000
+DATA data18<>+8(SB)/8, $0x7f8000007f800000
 GLOBL data18<>(SB), RODATA|NOPTR, $16
 
-DATA data19<>+0(SB)/4, $0x12800000
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0x0d8000000d800000
+DATA data19<>+8(SB)/8, $0x0d8000000d800000
+GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/4, $0x71800000
-GLOBL data20<>(SB), RODATA|NOPTR, $4
+DATA data20<>+0(SB)/8, $0x1280000012800000
+DATA data20<>+8(SB)/8, $0x1280000012800000
+GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/4, $0x7f800000
+DATA data21<>+0(SB)/4, $0x12800000
 GLOBL data21<>(SB), RODATA|NOPTR, $4
 
-DATA data22<>+0(SB)/4, $0x0d800000
+DATA data22<>+0(SB)/4, $0x71800000
 GLOBL data22<>(SB), RODATA|NOPTR, $4
 
-DATA data23<>+0(SB)/8, $0x0b0a090807060504
-DATA data23<>+8(SB)/8, $0xffffffff03020100
-GLOBL data23<>(SB), RODATA|NOPTR, $16
+DATA data23<>+0(SB)/4, $0x7f800000
+GLOBL data23<>(SB), RODATA|NOPTR, $4
 
-DATA data24<>+0(SB)/8, $0x030201000b0a0908
-DATA data24<>+8(SB)/8, $0xffffffff07060504
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/4, $0x0d800000
+GLOBL data24<>(SB), RODATA|NOPTR, $4
+
+DATA data25<>+0(SB)/8, $0x0b0a090807060504
+DATA data25<>+8(SB)/8, $0xffffffff03020100
+GLOBL data25<>(SB), RODATA|NOPTR, $16
+
+DATA data26<>+0(SB)/8, $0x030201000b0a0908
+DATA data26<>+8(SB)/8, $0xffffffff07060504
+GLOBL data26<>(SB), RODATA|NOPTR, $16
+
+GLOBL data27<>(SB), RODATA|NOPTR, $16
+
+DATA data28<>+0(SB)/8, $0x0000000100000000
+DATA data28<>+8(SB)/8, $0x0000000300000002
+GLOBL data28<>(SB), RODATA|NOPTR, $16
+
+DATA data29<>+0(SB)/8, $0x0000000100000001
+DATA data29<>+8(SB)/8, $0x0000000300000003
+GLOBL data29<>(SB), RODATA|NOPTR, $16

@@ -77,3 +77,8 @@ func Slopes(dst []float32, x []float32) {
 func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 	lanesNormalsGo(dst, u, v)
 }
+
+// SquareInParts does what squareInParts does, with the best instructions that the machine has.
+func SquareInParts(dst []float32, src []float32) {
+	lanesSquareInPartsGo(dst, src)
+}

@@ -178,3 +178,15 @@ func BenchmarkLanesKernel_Normals(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_SquareInParts(t *testing.T) {
+	kerneltest.Compare(t, SquareInParts, squareInParts)
+}
+
+func BenchmarkLanesKernel_SquareInParts(b *testing.B) {
+	kerneltest.Benchmark(b, SquareInParts, squareInParts, func(b *testing.B, kernel func(dst []float32, src []float32), dst []float32, src []float32) {
+		for b.Loop() {
+			kernel(dst, src)
+		}
+	})
+}

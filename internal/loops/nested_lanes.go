@@ -4,8 +4,6 @@ package loops
 
 import (
 	"math"
-
-	"github.com/lanes/lanes/support"
 )
 
 // lanesConvolveGo is Convolve in plain Go.
@@ -53,16 +51,31 @@ func lanesDigitCountsGo(dst []uint8, x []uint32) {
 func lanesAddRowsGo(rows [][]float32, bias []float32) {
 	y := 0
 	for y < len(rows) {
-		v := len(rows[y])
+		v := rows[y]
+		v2 := len(v)
 		x := 0
+		for ; x < len(v)-3 && x < len(bias)-3; x += 4 {
+			v3 := rows[y]
+			v4 := bias[x]
+			v3[x] = v3[x] + v4
+			v5 := rows[y]
+			v6 := bias[x+1]
+			v5[x+1] = v5[x+1] + v6
+			v7 := rows[y]
+			v8 := bias[x+2]
+			v7[x+2] = v7[x+2] + v8
+			v9 := rows[y]
+			v10 := bias[x+3]
+			v9[x+3] = v9[x+3] + v10
+		}
 		for {
-			if x >= v {
+			if x >= v2 {
 				y++
 				break
 			}
-			v2 := rows[y]
-			v3 := bias[x]
-			v2[x] = v2[x] + v3
+			v11 := rows[y]
+			v12 := bias[x]
+			v11[x] = v11[x] + v12
 			x++
 		}
 	}
@@ -70,186 +83,67 @@ func lanesAddRowsGo(rows [][]float32, bias []float32) {
 
 // lanesRowSumsGo is RowSums in plain Go.
 func lanesRowSumsGo(dst []float32, matrix []float32, width int) {
-	var sumParts [73]float32
-	for y := support.Var(-1) + 1; y < len(dst); y++ {
+	var sumHalved [8]float32
+	var sumLong [64]float32
+	var sumShort [8]float32
+	for y := 0; y < len(dst); y++ {
 		var sum2 float32
 		if width > 0 {
-			v := support.Select(width > 0, uint64(uint(width)), uint64(0))
-			if v >= 8 {
-				v2 := v & 0xfffffffffffffff8
-				v3 := v & 0xffffffffffffffc0
-				sumParts[0] = math.Float32frombits(0x80000000)
-				sumParts[1] = math.Float32frombits(0x80000000)
-				sumParts[2] = math.Float32frombits(0x80000000)
-				sumParts[3] = math.Float32frombits(0x80000000)
-				sumParts[4] = math.Float32frombits(0x80000000)
-				sumParts[5] = math.Float32frombits(0x80000000)
-				sumParts[6] = math.Float32frombits(0x80000000)
-				sumParts[7] = math.Float32frombits(0x80000000)
-				sumParts[8] = math.Float32frombits(0x80000000)
-				sumParts[9] = math.Float32frombits(0x80000000)
-				sumParts[10] = math.Float32frombits(0x80000000)
-				sumParts[11] = math.Float32frombits(0x80000000)
-				sumParts[12] = math.Float32frombits(0x80000000)
-				sumParts[13] = math.Float32frombits(0x80000000)
-				sumParts[14] = math.Float32frombits(0x80000000)
-				sumParts[15] = math.Float32frombits(0x80000000)
-				sumParts[16] = math.Float32frombits(0x80000000)
-				sumParts[17] = math.Float32frombits(0x80000000)
-				sumParts[18] = math.Float32frombits(0x80000000)
-				sumParts[19] = math.Float32frombits(0x80000000)
-				sumParts[20] = math.Float32frombits(0x80000000)
-				sumParts[21] = math.Float32frombits(0x80000000)
-				sumParts[22] = math.Float32frombits(0x80000000)
-				sumParts[23] = math.Float32frombits(0x80000000)
-				sumParts[24] = math.Float32frombits(0x80000000)
-				sumParts[25] = math.Float32frombits(0x80000000)
-				sumParts[26] = math.Float32frombits(0x80000000)
-				sumParts[27] = math.Float32frombits(0x80000000)
-				sumParts[28] = math.Float32frombits(0x80000000)
-				sumParts[29] = math.Float32frombits(0x80000000)
-				sumParts[30] = math.Float32frombits(0x80000000)
-				sumParts[31] = math.Float32frombits(0x80000000)
-				sumParts[32] = math.Float32frombits(0x80000000)
-				sumParts[33] = math.Float32frombits(0x80000000)
-				sumParts[34] = math.Float32frombits(0x80000000)
-				sumParts[35] = math.Float32frombits(0x80000000)
-				sumParts[36] = math.Float32frombits(0x80000000)
-				sumParts[37] = math.Float32frombits(0x80000000)
-				sumParts[38] = math.Float32frombits(0x80000000)
-				sumParts[39] = math.Float32frombits(0x80000000)
-				sumParts[40] = math.Float32frombits(0x80000000)
-				sumParts[41] = math.Float32frombits(0x80000000)
-				sumParts[42] = math.Float32frombits(0x80000000)
-				sumParts[43] = math.Float32frombits(0x80000000)
-				sumParts[44] = math.Float32frombits(0x80000000)
-				sumParts[45] = math.Float32frombits(0x80000000)
-				sumParts[46] = math.Float32frombits(0x80000000)
-				sumParts[47] = math.Float32frombits(0x80000000)
-				sumParts[48] = math.Float32frombits(0x80000000)
-				sumParts[49] = math.Float32frombits(0x80000000)
-				sumParts[50] = math.Float32frombits(0x80000000)
-				sumParts[51] = math.Float32frombits(0x80000000)
-				sumParts[52] = math.Float32frombits(0x80000000)
-				sumParts[53] = math.Float32frombits(0x80000000)
-				sumParts[54] = math.Float32frombits(0x80000000)
-				sumParts[55] = math.Float32frombits(0x80000000)
-				sumParts[56] = math.Float32frombits(0x80000000)
-				sumParts[57] = math.Float32frombits(0x80000000)
-				sumParts[58] = math.Float32frombits(0x80000000)
-				sumParts[59] = math.Float32frombits(0x80000000)
-				sumParts[60] = math.Float32frombits(0x80000000)
-				sumParts[61] = math.Float32frombits(0x80000000)
-				sumParts[62] = math.Float32frombits(0x80000000)
-				sumParts[63] = math.Float32frombits(0x80000000)
-				sumParts[64] = math.Float32frombits(0x80000000)
-				sumParts[65] = math.Float32frombits(0x80000000)
-				sumParts[66] = math.Float32frombits(0x80000000)
-				sumParts[67] = math.Float32frombits(0x80000000)
-				sumParts[68] = math.Float32frombits(0x80000000)
-				sumParts[69] = math.Float32frombits(0x80000000)
-				sumParts[70] = math.Float32frombits(0x80000000)
-				sumParts[71] = math.Float32frombits(0x80000000)
-				sumParts[72] = 0
-				v4 := uint64(0)
-				x := 0
-				for {
-					v5 := &sumParts[support.Select(v4 < v3, v4&63, support.Select(v4 < v2, v4&7+64, uint64(72)))]
-					sum := *v5 + matrix[y*width+x]
-					x++
-					*v5 = sum
-					if x >= width {
-						break
-					}
-					v4++
+			var x int
+			var sumBlocks float32
+			var sum float32
+			if width >= 8 {
+				for lane := 0; lane < 8; lane++ {
+					sumHalved[lane] = math.Float32frombits(0x80000000)
 				}
-				v6 := sumParts[0]
-				v7 := sumParts[1]
-				v8 := sumParts[2]
-				v9 := sumParts[3]
-				v10 := sumParts[4]
-				v11 := sumParts[5]
-				v12 := sumParts[6]
-				v13 := sumParts[7]
-				v14 := sumParts[8]
-				v15 := sumParts[9]
-				v16 := sumParts[10]
-				v17 := sumParts[11]
-				v18 := sumParts[12]
-				v19 := sumParts[13]
-				v20 := sumParts[14]
-				v21 := sumParts[15]
-				v22 := sumParts[16]
-				v23 := sumParts[17]
-				v24 := sumParts[18]
-				v25 := sumParts[19]
-				v26 := sumParts[20]
-				v27 := sumParts[21]
-				v28 := sumParts[22]
-				v29 := sumParts[23]
-				v30 := sumParts[24]
-				v31 := sumParts[25]
-				v32 := sumParts[26]
-				v33 := sumParts[27]
-				v34 := sumParts[28]
-				v35 := sumParts[29]
-				v36 := sumParts[30]
-				v37 := sumParts[31]
-				v38 := sumParts[32]
-				v39 := sumParts[33]
-				v40 := sumParts[34]
-				v41 := sumParts[35]
-				v42 := sumParts[36]
-				v43 := sumParts[37]
-				v44 := sumParts[38]
-				v45 := sumParts[39]
-				v46 := sumParts[40]
-				v47 := sumParts[41]
-				v48 := sumParts[42]
-				v49 := sumParts[43]
-				v50 := sumParts[44]
-				v51 := sumParts[45]
-				v52 := sumParts[46]
-				v53 := sumParts[47]
-				v54 := sumParts[48]
-				v55 := sumParts[49]
-				v56 := sumParts[50]
-				v57 := sumParts[51]
-				v58 := sumParts[52]
-				v59 := sumParts[53]
-				v60 := sumParts[54]
-				v61 := sumParts[55]
-				v62 := sumParts[56]
-				v63 := sumParts[57]
-				v64 := sumParts[58]
-				v65 := sumParts[59]
-				v66 := sumParts[60]
-				v67 := sumParts[61]
-				v68 := sumParts[62]
-				v69 := sumParts[63]
-				v70 := sumParts[64]
-				v71 := sumParts[65]
-				v72 := sumParts[66]
-				v73 := v16 + v48
-				v74 := v6 + v38 + (v22 + v54)
-				v75 := v7 + v39 + (v23 + v55)
-				v76 := v8 + v40 + (v24 + v56)
-				v77 := v9 + v41 + (v25 + v57) + (v17 + v49 + (v33 + v65)) + sumParts[67]
-				v78 := v74 + (v14 + v46 + (v30 + v62)) + v70 + (v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + sumParts[68])
-				v79 := v75 + (v15 + v47 + (v31 + v63)) + v71 + (v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + sumParts[69])
-				v80 := v78 + (v76 + (v73 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + sumParts[70]))
-				sum2 = v80 + (v79 + (v77 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + sumParts[71]))) + sumParts[72]
-			} else {
-				sum2 = 0
-				x2 := 0
-				for {
-					sum2 += matrix[y*width+x2]
-					x2++
-					if x2 >= width {
-						break
+				if width >= 64 {
+					for lane2 := 0; lane2 < 64; lane2 += 4 {
+						sumLong[lane2] = math.Float32frombits(0x80000000)
+						sumLong[lane2+1] = math.Float32frombits(0x80000000)
+						sumLong[lane2+2] = math.Float32frombits(0x80000000)
+						sumLong[lane2+3] = math.Float32frombits(0x80000000)
 					}
+					end := width &^ 63
+					x = 0
+					for ; x < end; x++ {
+						sumLong[x&63] = sumLong[x&63] + matrix[y*width+x]
+					}
+					for lane3 := 0; lane3 < 8; lane3++ {
+						v := sumLong[lane3] + sumLong[lane3+32] + (sumLong[lane3+16] + sumLong[lane3+48])
+						v2 := sumLong[lane3+8]
+						sumHalved[lane3] = v + (v2 + sumLong[lane3+40] + (sumLong[lane3+24] + sumLong[lane3+56]))
+					}
+				} else {
+					x = 0
+				}
+				for lane4 := 0; lane4 < 8; lane4++ {
+					sumShort[lane4] = math.Float32frombits(0x80000000)
+				}
+				end2 := width &^ 7
+				for ; x < end2; x++ {
+					sumShort[x&7] = sumShort[x&7] + matrix[y*width+x]
+				}
+				v3 := sumHalved[0] + sumShort[0] + (sumHalved[4] + sumShort[4]) + (sumHalved[2] + sumShort[2] + (sumHalved[6] + sumShort[6]))
+				v4 := sumHalved[1]
+				sumBlocks = v3 + (v4 + sumShort[1] + (sumHalved[5] + sumShort[5]) + (sumHalved[3] + sumShort[3] + (sumHalved[7] + sumShort[7])))
+				if x == width {
+					sum = 0
+					goto next
+				}
+			} else {
+				sumBlocks = math.Float32frombits(0x80000000)
+				x = 0
+			}
+			sum = 0
+			for {
+				sum += matrix[y*width+x]
+				x++
+				if x >= width {
+					break
 				}
 			}
+		next:
+			sum2 = sumBlocks + sum
 		} else {
 			sum2 = 0
 		}
@@ -280,7 +174,14 @@ func lanesFilterSamplesGo(dst []int16, x []int16, taps []int16) {
 	v := len(x) - len(taps)
 	for i := 0; i < v; i++ {
 		sum := int32(0)
-		for k := 0; k < len(taps); k++ {
+		k := 0
+		for ; k < len(taps)-3; k += 4 {
+			sum2 := sum + int32(taps[k])*int32(x[i+k])
+			sum3 := sum2 + int32(taps[k+1])*int32(x[i+(k+1)])
+			sum4 := sum3 + int32(taps[k+2])*int32(x[i+(k+2)])
+			sum = sum4 + int32(taps[k+3])*int32(x[i+(k+3)])
+		}
+		for ; k < len(taps); k++ {
 			t := taps[k]
 			sum += int32(t) * int32(x[i+k])
 		}
@@ -339,5 +240,31 @@ func lanesRowTimesMatrixGo(dst []float32, row []float32, matrix []float32) {
 			dst[j] = dst[j] + float32(a*v)
 			k++
 		}
+	}
+}
+
+// lanesColumnSumsGo is ColumnSums in plain Go.
+func lanesColumnSumsGo(sums []int32, table []int32) {
+	row := 0
+	for len(sums) > 0 {
+		if row+len(sums) > len(table) {
+			return
+		}
+		i := 0
+		for ; i < len(sums)-3; i += 4 {
+			v := table[row+i]
+			sums[i] = sums[i] + v
+			v2 := table[row+(i+1)]
+			sums[i+1] = sums[i+1] + v2
+			v3 := table[row+(i+2)]
+			sums[i+2] = sums[i+2] + v3
+			v4 := table[row+(i+3)]
+			sums[i+3] = sums[i+3] + v4
+		}
+		for ; i < len(sums); i++ {
+			v5 := table[row+i]
+			sums[i] = sums[i] + v5
+		}
+		row += len(sums)
 	}
 }

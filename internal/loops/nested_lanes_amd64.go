@@ -13,20 +13,22 @@ import (
 
 // Convolve does what convolve does, with the best instructions that the machine has.
 func Convolve(dst []float32, x []float32, taps []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesConvolveAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesConvolvePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesConvolveAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesConvolvePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesConvolveAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesConvolvePanic(fault, got, limit)
+			}
+		default:
+			lanesConvolveGo(dst, x, taps)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesConvolveAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesConvolvePanic(fault, got, limit)
-		}
-	default:
-		lanesConvolveGo(dst, x, taps)
-	}
+	}()
 }
 
 // lanesConvolvePanic raises the panic that the assembly of Convolve has ended in.
@@ -41,20 +43,22 @@ func lanesConvolvePanic(fault, got, limit int64) {
 
 // Horner does what horner does, with the best instructions that the machine has.
 func Horner(dst []float64, x []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesHornerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesHornerPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesHornerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesHornerPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesHornerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesHornerPanic(fault, got, limit)
+			}
+		default:
+			lanesHornerGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesHornerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesHornerPanic(fault, got, limit)
-		}
-	default:
-		lanesHornerGo(dst, x)
-	}
+	}()
 }
 
 // lanesHornerPanic raises the panic that the assembly of Horner has ended in.
@@ -69,20 +73,22 @@ func lanesHornerPanic(fault, got, limit int64) {
 
 // DigitCounts does what digitCounts does, with the best instructions that the machine has.
 func DigitCounts(dst []uint8, x []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDigitCountsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDigitCountsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDigitCountsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDigitCountsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDigitCountsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDigitCountsPanic(fault, got, limit)
+			}
+		default:
+			lanesDigitCountsGo(dst, x)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDigitCountsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDigitCountsPanic(fault, got, limit)
-		}
-	default:
-		lanesDigitCountsGo(dst, x)
-	}
+	}()
 }
 
 // lanesDigitCountsPanic raises the panic that the assembly of DigitCounts has ended in.
@@ -97,20 +103,22 @@ func lanesDigitCountsPanic(fault, got, limit int64) {
 
 // AddRows does what addRows does, with the best instructions that the machine has.
 func AddRows(rows [][]float32, bias []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAddRowsAVX512(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
-		if fault != 0 {
-			lanesAddRowsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAddRowsAVX512(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
+			if fault != 0 {
+				lanesAddRowsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAddRowsAVX2(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
+			if fault != 0 {
+				lanesAddRowsPanic(fault, got, limit)
+			}
+		default:
+			lanesAddRowsGo(rows, bias)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAddRowsAVX2(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
-		if fault != 0 {
-			lanesAddRowsPanic(fault, got, limit)
-		}
-	default:
-		lanesAddRowsGo(rows, bias)
-	}
+	}()
 }
 
 // lanesAddRowsPanic raises the panic that the assembly of AddRows has ended in.
@@ -125,20 +133,22 @@ func lanesAddRowsPanic(fault, got, limit int64) {
 
 // RowSums does what rowSums does, with the best instructions that the machine has.
 func RowSums(dst []float32, matrix []float32, width int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRowSumsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
-		if fault != 0 {
-			lanesRowSumsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRowSumsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
+			if fault != 0 {
+				lanesRowSumsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRowSumsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
+			if fault != 0 {
+				lanesRowSumsPanic(fault, got, limit)
+			}
+		default:
+			lanesRowSumsGo(dst, matrix, width)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRowSumsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
-		if fault != 0 {
-			lanesRowSumsPanic(fault, got, limit)
-		}
-	default:
-		lanesRowSumsGo(dst, matrix, width)
-	}
+	}()
 }
 
 // lanesRowSumsPanic raises the panic that the assembly of RowSums has ended in.
@@ -153,20 +163,22 @@ func lanesRowSumsPanic(fault, got, limit int64) {
 
 // EscapeTimes does what escapeTimes does, with the best instructions that the machine has.
 func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit2 := lanesEscapeTimesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
-		if fault != 0 {
-			lanesEscapeTimesPanic(fault, got, limit2)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit2 := lanesEscapeTimesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
+			if fault != 0 {
+				lanesEscapeTimesPanic(fault, got, limit2)
+			}
+		case backend.AVX2:
+			fault, got, limit2 := lanesEscapeTimesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
+			if fault != 0 {
+				lanesEscapeTimesPanic(fault, got, limit2)
+			}
+		default:
+			lanesEscapeTimesGo(dst, re, im, limit)
 		}
-	case backend.AVX2:
-		fault, got, limit2 := lanesEscapeTimesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
-		if fault != 0 {
-			lanesEscapeTimesPanic(fault, got, limit2)
-		}
-	default:
-		lanesEscapeTimesGo(dst, re, im, limit)
-	}
+	}()
 }
 
 // lanesEscapeTimesPanic raises the panic that the assembly of EscapeTimes has ended in.
@@ -181,20 +193,22 @@ func lanesEscapeTimesPanic(fault, got, limit2 int64) {
 
 // FilterSamples does what filterSamples does, with the best instructions that the machine has.
 func FilterSamples(dst []int16, x []int16, taps []int16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesFilterSamplesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesFilterSamplesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesFilterSamplesAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesFilterSamplesPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesFilterSamplesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesFilterSamplesPanic(fault, got, limit)
+			}
+		default:
+			lanesFilterSamplesGo(dst, x, taps)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesFilterSamplesAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesFilterSamplesPanic(fault, got, limit)
-		}
-	default:
-		lanesFilterSamplesGo(dst, x, taps)
-	}
+	}()
 }
 
 // lanesFilterSamplesPanic raises the panic that the assembly of FilterSamples has ended in.
@@ -209,20 +223,22 @@ func lanesFilterSamplesPanic(fault, got, limit int64) {
 
 // SumRows does what sumRows does, with the best instructions that the machine has.
 func SumRows(dst []int32, rows [][]int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSumRowsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
-		if fault != 0 {
-			lanesSumRowsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSumRowsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesSumRowsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSumRowsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesSumRowsPanic(fault, got, limit)
+			}
+		default:
+			lanesSumRowsGo(dst, rows)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSumRowsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
-		if fault != 0 {
-			lanesSumRowsPanic(fault, got, limit)
-		}
-	default:
-		lanesSumRowsGo(dst, rows)
-	}
+	}()
 }
 
 // lanesSumRowsPanic raises the panic that the assembly of SumRows has ended in.
@@ -237,20 +253,22 @@ func lanesSumRowsPanic(fault, got, limit int64) {
 
 // Assign does what assign does, with the best instructions that the machine has.
 func Assign(labels []int32, points []float32, centres []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-		if fault != 0 {
-			lanesAssignPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+			if fault != 0 {
+				lanesAssignPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+			if fault != 0 {
+				lanesAssignPanic(fault, got, limit)
+			}
+		default:
+			lanesAssignGo(labels, points, centres)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-		if fault != 0 {
-			lanesAssignPanic(fault, got, limit)
-		}
-	default:
-		lanesAssignGo(labels, points, centres)
-	}
+	}()
 }
 
 // lanesAssignPanic raises the panic that the assembly of Assign has ended in.
@@ -265,26 +283,58 @@ func lanesAssignPanic(fault, got, limit int64) {
 
 // RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
 func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRowTimesMatrixAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
-		if fault != 0 {
-			lanesRowTimesMatrixPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRowTimesMatrixAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+			if fault != 0 {
+				lanesRowTimesMatrixPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRowTimesMatrixAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+			if fault != 0 {
+				lanesRowTimesMatrixPanic(fault, got, limit)
+			}
+		default:
+			lanesRowTimesMatrixGo(dst, row, matrix)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRowTimesMatrixAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
-		if fault != 0 {
-			lanesRowTimesMatrixPanic(fault, got, limit)
-		}
-	default:
-		lanesRowTimesMatrixGo(dst, row, matrix)
-	}
+	}()
 }
 
 // lanesRowTimesMatrixPanic raises the panic that the assembly of RowTimesMatrix has ended in.
 //
 //go:noinline
 func lanesRowTimesMatrixPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// ColumnSums does what columnSums does, with the best instructions that the machine has.
+func ColumnSums(sums []int32, table []int32) {
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesColumnSumsAVX512(unsafe.Pointer(unsafe.SliceData(sums)), int64(len(sums)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
+			if fault != 0 {
+				lanesColumnSumsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesColumnSumsAVX2(unsafe.Pointer(unsafe.SliceData(sums)), int64(len(sums)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
+			if fault != 0 {
+				lanesColumnSumsPanic(fault, got, limit)
+			}
+		default:
+			lanesColumnSumsGo(sums, table)
+		}
+	}()
+}
+
+// lanesColumnSumsPanic raises the panic that the assembly of ColumnSums has ended in.
+//
+//go:noinline
+func lanesColumnSumsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
 		panic(support.BadIndex(got, limit))
@@ -350,3 +400,9 @@ func lanesRowTimesMatrixAVX2(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsa
 
 //go:noescape
 func lanesRowTimesMatrixAVX512(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesColumnSumsAVX2(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesColumnSumsAVX512(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)

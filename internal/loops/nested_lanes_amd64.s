@@ -1296,410 +1296,470 @@ rare37:
 	JMP         block12
 
 // func lanesHornerAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesHornerAVX2(SB), NOSPLIT, $24-56
+TEXT ·lanesHornerAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nested.go:16: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done17
+	JLE         done13
 	// nested.go:16: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block14
+	JLS         block10
 	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        x_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $31
-	JCS         block18
-	// nested.go:16: for i, v := range x {
-	MOVQ        SI, R8
+	MOVQ        SI, DI
 	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	CMPQ        R8, $4
-	JCS         block11
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        x_ptr+16(FP), R9
+	SUBQ        R9, R8
+	MOVQ        DI, R9
+	SHLQ        $3, R9
+	ADDQ        $-1, R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block14
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, $16
-	JCS         block8
+	CMPQ        DI, $4
+	JCS         block7
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, $0x80
+	LEAQ        -4(DI), R8
+	MOVQ        x_ptr+16(FP), R9
+	VMOVUPS     -32(R9)(DI*8), Y0
+	// nested.go:19: y = y*v + c
+	VMULPD      data1<>(SB), Y0, Y1
+	VADDPD      data2<>(SB), Y1, Y1
+	VMULPD      Y0, Y1, Y1
+	VADDPD      data3<>(SB), Y1, Y1
+	VMULPD      Y0, Y1, Y1
+	VADDPD      data4<>(SB), Y1, Y1
+	VMULPD      Y0, Y1, Y0
+	// nested.go:16: for i, v := range x {
+	XORL        R10, R10
+	CMPQ        DI, $16
 	JCS         block4
 	// nested.go:16: for i, v := range x {
-	ADDQ        $31, DI
-	XORL        R9, R9
-	CMPQ        DI, $63
-	SETCC       R9
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	SHRQ        $3, DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	SETNE       R10
-	TESTB       R10, R9
-	JNE         rare19
-	XORL        DI, DI
+	CMPQ        DI, $0x80
+	JCC         rare15
 
 block1:
-	// nested.go:21: dst[i] = y
-	CMPQ        R8, $0x180000
-	JCS         block5
-	// nested.go:21: dst[i] = y
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(DI*8), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	XORL        R12, R12
-	TESTQ       R10, R10
-	SETEQ       R12
-	TESTB       R12, R9
-	JEQ         block5
-	// nested.go:21: dst[i] = y
-	LEAQ        -24(R8), R9
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data1<>(SB), Y4
-	VPBROADCASTQ data2<>(SB), Y3
-	VPBROADCASTQ data3<>(SB), Y2
-	VPBROADCASTQ data4<>(SB), Y1
-	VXORPS      X0, X0, X0
+	// nested.go:16: for i, v := range x {
+	LEAQ        -16(DI), R11
+	MOVQ        dst_ptr+0(FP), R12
+	VPBROADCASTQ data5<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data8<>(SB), Y4
+	VXORPS      X2, X2, X2
 
 loop2:
 	// nested.go:16: for i, v := range x {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop3:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(DI*8), Y5
+	VMOVUPS     (R9)(R10*8), Y1
 	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	VADDPD      Y4, Y5, Y5
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
 	// nested.go:21: dst[i] = y
-	VMOVNTPS    Y5, (R11)(DI*8)
+	VADDPD      Y7, Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*8)
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     32(R10)(DI*8), Y5
+	VMOVUPS     32(R9)(R10*8), Y1
 	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	VADDPD      Y4, Y5, Y5
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
 	// nested.go:21: dst[i] = y
-	VMOVNTPS    Y5, 32(R11)(DI*8)
+	VADDPD      Y7, Y1, Y1
+	VMOVUPS     Y1, 32(R12)(R10*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $8, DI
-	CMPQ        DI, R12
+	VMOVUPS     64(R9)(R10*8), Y1
+	// nested.go:19: y = y*v + c
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
+	// nested.go:21: dst[i] = y
+	VADDPD      Y7, Y1, Y1
+	VMOVUPS     Y1, 64(R12)(R10*8)
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     96(R9)(R10*8), Y1
+	// nested.go:19: y = y*v + c
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
+	// nested.go:21: dst[i] = y
+	VADDPD      Y7, Y1, Y1
+	VMOVUPS     Y1, 96(R12)(R10*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $16, R10
+	CMPQ        R10, R13
 	JLS         loop3
 	// nested.go:16: for i, v := range x {
-	CMPQ        DI, R9
-	JLS         rare20
-	// nested.go:16: for i, v := range x {
-	SFENCE
-	JMP         block5
+	CMPQ        R10, R11
+	JLS         rare21
 
 block4:
-	XORL        DI, DI
+	// nested.go:16: for i, v := range x {
+	MOVQ        DI, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $5
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R12
+	VPBROADCASTQ data5<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data8<>(SB), Y4
+	VXORPS      X2, X2, X2
 
-block5:
+loop5:
 	// nested.go:16: for i, v := range x {
-	LEAQ        -16(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data1<>(SB), Y4
-	VPBROADCASTQ data2<>(SB), Y3
-	VPBROADCASTQ data3<>(SB), Y2
-	VPBROADCASTQ data4<>(SB), Y1
-	VXORPS      X0, X0, X0
+	VMOVUPS     (R9)(R10*8), Y1
+	// nested.go:19: y = y*v + c
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
+	// nested.go:21: dst[i] = y
+	VADDPD      Y7, Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $4, R10
+	CMPQ        R10, R8
+	JCS         loop5
 
-loop6:
-	// nested.go:16: for i, v := range x {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+block6:
+	// nested.go:21: dst[i] = y
+	VADDPD      data9<>(SB), Y0, Y0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*8)
+	JMP         block9
 
-loop7:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(DI*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
+block7:
 	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, (R11)(DI*8)
+	CMPQ        DI, $2
+	JCS         block8
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     32(R10)(DI*8), Y5
+	MOVQ        x_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
 	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, 32(R11)(DI*8)
+	VXORPS      X1, X1, X1
+	VMULPD      X1, X0, X2
+	VPBROADCASTQ data8<>(SB), X3
+	VADDPD      X3, X2, X2
+	VMULPD      X0, X2, X2
+	VPBROADCASTQ data7<>(SB), X4
+	VADDPD      X4, X2, X2
+	VMULPD      X0, X2, X2
+	VPBROADCASTQ data6<>(SB), X5
+	VADDPD      X5, X2, X2
+	VMULPD      X0, X2, X0
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     64(R10)(DI*8), Y5
+	VMOVUPS     -16(R9)(DI*8), X2
 	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
+	VMULPD      X1, X2, X6
+	VADDPD      X3, X6, X6
+	VMULPD      X2, X6, X6
+	VADDPD      X4, X6, X6
+	VMULPD      X2, X6, X6
+	VADDPD      X5, X6, X6
+	VMULPD      X2, X6, X2
 	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, 64(R11)(DI*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     96(R10)(DI*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, 96(R11)(DI*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $16, DI
-	CMPQ        DI, R12
-	JLS         loop7
-	// nested.go:16: for i, v := range x {
-	CMPQ        DI, R9
-	JHI         block9
-	JMP         rare21
+	VPBROADCASTQ data5<>(SB), X6
+	VADDPD      X6, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VADDPD      X6, X2, X0
+	VMOVUPS     X0, -16(R12)(DI*8)
+	JMP         block9
 
 block8:
 	XORL        DI, DI
 
 block9:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $4
-	JCS         block12
-	// nested.go:16: for i, v := range x {
-	LEAQ        -4(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data1<>(SB), Y4
-	VPBROADCASTQ data2<>(SB), Y3
-	VPBROADCASTQ data3<>(SB), Y2
-	VPBROADCASTQ data4<>(SB), Y1
-	VXORPS      X0, X0, X0
-
-loop10:
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(DI*8), Y5
-	// nested.go:19: y = y*v + c
-	VMULPD      Y0, Y5, Y6
-	VADDPD      Y1, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y2, Y6, Y6
-	VMULPD      Y5, Y6, Y6
-	VADDPD      Y3, Y6, Y6
-	VMULPD      Y5, Y6, Y5
-	// nested.go:21: dst[i] = y
-	VADDPD      Y4, Y5, Y5
-	VMOVUPS     Y5, (R11)(DI*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $4, DI
-	CMPQ        DI, R9
-	JLS         loop10
-	JMP         block12
-
-block11:
-	XORL        DI, DI
-
-block12:
-	// nested.go:16: for i, v := range x {
-	SUBQ        DI, R8
-	TESTQ       R8, R8
-	JEQ         block13
-	// nested.go:16: for i, v := range x {
-	TESTQ       $2, R8
-	JEQ         block13
-	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     (R10)(DI*8), X0
-	// nested.go:19: y = y*v + c
-	VMULPD      data5<>(SB), X0, X1
-	VADDPD      data6<>(SB), X1, X1
-	VMULPD      X0, X1, X1
-	VADDPD      data7<>(SB), X1, X1
-	VMULPD      X0, X1, X1
-	VADDPD      data8<>(SB), X1, X1
-	VMULPD      X0, X1, X0
-	// nested.go:21: dst[i] = y
-	VADDPD      data9<>(SB), X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     X0, (R11)(DI*8)
-	ADDQ        $2, DI
-
-block13:
-	// nested.go:21: dst[i] = y
 	CMPQ        DI, BX
-	JEQ         done17
+	JEQ         done13
 
-block14:
-	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data1<>(SB), X4
-	VPBROADCASTQ data2<>(SB), X3
-	VPBROADCASTQ data3<>(SB), X2
-	VPBROADCASTQ data4<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+block10:
+	MOVQ        dst_ptr+0(FP), R12
+	VPBROADCASTQ data5<>(SB), X6
+	VPBROADCASTQ data6<>(SB), X5
+	VPBROADCASTQ data7<>(SB), X4
+	VPBROADCASTQ data8<>(SB), X3
+	VXORPS      X1, X1, X1
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
 
-loop15:
+loop11:
 	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R12)
+	CMPQ        SP, 16(R13)
 	JLS         yield22
 
-block16:
+block12:
 	CMPQ        DI, BX
 	JCC         done24
 	// nested.go:16: for i, v := range x {
-	VMOVSD      (R10)(DI*8), X5
+	VMOVSD      (R9)(DI*8), X0
 	// nested.go:19: y = y*v + c
-	VMULSD      X0, X5, X6
-	VADDSD      X1, X6, X6
-	VMULSD      X5, X6, X6
-	VADDSD      X2, X6, X6
-	VMULSD      X5, X6, X6
-	VADDSD      X3, X6, X6
-	VMULSD      X5, X6, X5
-	VADDSD      X4, X5, X5
+	VMULSD      X1, X0, X2
+	VADDSD      X3, X2, X2
+	VMULSD      X0, X2, X2
+	VADDSD      X4, X2, X2
+	VMULSD      X0, X2, X2
+	VADDSD      X5, X2, X2
+	VMULSD      X0, X2, X0
+	VADDSD      X6, X0, X0
 	// nested.go:21: dst[i] = y
 	CMPQ        DI, SI
 	JCC         done23
 	// nested.go:21: dst[i] = y
-	VMOVSD      X5, (R11)(DI*8)
+	VMOVSD      X0, (R12)(DI*8)
 	// nested.go:16: for i, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop15
+	JLT         loop11
 
-done17:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block18:
+block14:
 	XORL        DI, DI
-	JMP         block14
+	JMP         block10
 
-rare19:
+rare15:
 	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     (R10), Y0
+	MOVQ        dst_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	SHRQ        $3, R10
+	TESTQ       R10, R10
+	JEQ         rare16
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     (R9), Y1
 	// nested.go:19: y = y*v + c
-	VMULPD      data10<>(SB), Y0, Y1
-	VADDPD      data11<>(SB), Y1, Y1
-	VMULPD      Y0, Y1, Y1
-	VADDPD      data12<>(SB), Y1, Y1
-	VMULPD      Y0, Y1, Y1
-	VADDPD      data13<>(SB), Y1, Y1
-	VMULPD      Y0, Y1, Y0
+	VXORPS      X2, X2, X2
+	VMULPD      Y2, Y1, Y3
+	VPBROADCASTQ data8<>(SB), Y4
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VPBROADCASTQ data7<>(SB), Y5
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VPBROADCASTQ data6<>(SB), Y6
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     (R9)(R10*8), Y3
+	// nested.go:19: y = y*v + c
+	VMULPD      Y2, Y3, Y7
+	VADDPD      Y4, Y7, Y7
+	VMULPD      Y3, Y7, Y7
+	VADDPD      Y5, Y7, Y7
+	VMULPD      Y3, Y7, Y7
+	VADDPD      Y6, Y7, Y7
+	VMULPD      Y3, Y7, Y3
 	// nested.go:21: dst[i] = y
-	VADDPD      data14<>(SB), Y0, Y0
+	VPBROADCASTQ data5<>(SB), Y7
+	VADDPD      Y7, Y1, Y1
 	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y0, (R11)
-	JMP         block1
+	VMOVUPS     Y1, (R11)
+	VADDPD      Y7, Y3, Y1
+	VMOVUPS     Y1, (R11)(R10*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $4, R10
+	JMP         rare17
+
+rare16:
+	XORL        R10, R10
+
+rare17:
+	// nested.go:16: for i, v := range x {
+	CMPQ        DI, $0x180000
+	JCS         block1
+	// nested.go:16: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R10*8), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// nested.go:16: for i, v := range x {
+	MOVQ        R11, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R13
+	JEQ         block1
+	// nested.go:16: for i, v := range x {
+	LEAQ        -40(DI), R12
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data5<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data8<>(SB), Y4
+	VXORPS      X2, X2, X2
+
+loop18:
+	// nested.go:16: for i, v := range x {
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+
+loop19:
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     (R9)(R10*8), Y1
+	// nested.go:19: y = y*v + c
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
+	VADDPD      Y7, Y1, Y1
+	// nested.go:21: dst[i] = y
+	VMOVNTPS    Y1, (R11)(R10*8)
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     32(R9)(R10*8), Y1
+	// nested.go:19: y = y*v + c
+	VMULPD      Y2, Y1, Y3
+	VADDPD      Y4, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y3, Y3
+	VADDPD      Y6, Y3, Y3
+	VMULPD      Y1, Y3, Y1
+	VADDPD      Y7, Y1, Y1
+	// nested.go:21: dst[i] = y
+	VMOVNTPS    Y1, 32(R11)(R10*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $8, R10
+	CMPQ        R10, R14
+	JLS         loop19
+	// nested.go:16: for i, v := range x {
+	CMPQ        R10, R12
+	JHI         rare20
+	// nested.go:16: for i, v := range x {
+	CMPQ        SP, 16(R13)
+	JHI         loop18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data5<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data8<>(SB), Y4
+	VXORPS      X2, X2, X2
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop18
 
 rare20:
 	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop2
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data1<>(SB), Y4
-	VPBROADCASTQ data2<>(SB), Y3
-	VPBROADCASTQ data3<>(SB), Y2
-	VPBROADCASTQ data4<>(SB), Y1
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	JMP         loop2
+	SFENCE
+	JMP         block1
 
 rare21:
 	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop6
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data1<>(SB), Y4
-	VPBROADCASTQ data2<>(SB), Y3
-	VPBROADCASTQ data3<>(SB), Y2
-	VPBROADCASTQ data4<>(SB), Y1
-	VXORPS      X0, X0, X0
-	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	JMP         loop6
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data5<>(SB), Y7
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data7<>(SB), Y5
+	VPBROADCASTQ data8<>(SB), Y4
+	VXORPS      X2, X2, X2
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop2
 
 yield22:
-	MOVQ        DI, 0(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
+	MOVQ        32(SP), DI
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data1<>(SB), X4
-	VPBROADCASTQ data2<>(SB), X3
-	VPBROADCASTQ data3<>(SB), X2
-	VPBROADCASTQ data4<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block16
+	MOVQ        dst_ptr+0(FP), R12
+	VPBROADCASTQ data5<>(SB), X6
+	VPBROADCASTQ data6<>(SB), X5
+	VPBROADCASTQ data7<>(SB), X4
+	VPBROADCASTQ data8<>(SB), X3
+	VXORPS      X1, X1, X1
+	MOVQ        x_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block12
 
 done23:
 	MOVL        $1, BX
@@ -1718,83 +1778,60 @@ done24:
 	RET
 
 // func lanesHornerAVX512(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesHornerAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesHornerAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nested.go:16: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done10
 	// nested.go:16: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block7
 	// nested.go:16: for i, v := range x {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        x_ptr+16(FP), R8
 	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $63
-	JCS         block10
-	// nested.go:16: for i, v := range x {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	TESTQ       R8, R8
-	JLS         block9
-	// nested.go:16: for i, v := range x {
-	CMPQ        R8, $32
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
 	JCS         block7
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, $0x100
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block6
+	// nested.go:16: for i, v := range x {
+	CMPQ        DI, $32
 	JCS         block4
 	// nested.go:16: for i, v := range x {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	SHRQ        $3, R9
-	TESTQ       R9, R9
-	JNE         rare14
-	XORL        R9, R9
+	CMPQ        DI, $0x100
+	JCC         rare11
 
 block1:
 	// nested.go:16: for i, v := range x {
-	CMPQ        R8, $0x180000
-	JCS         block4
-	// nested.go:16: for i, v := range x {
-	ADDQ        $63, DI
-	XORL        R10, R10
-	CMPQ        DI, $0x7f
-	SETCC       R10
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*8), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETEQ       R12
-	TESTB       R12, R10
-	JEQ         block4
-	// nested.go:16: for i, v := range x {
-	LEAQ        -40(R8), DI
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data1<>(SB), Z4
-	VPBROADCASTQ data2<>(SB), Z3
-	VPBROADCASTQ data3<>(SB), Z2
-	VPBROADCASTQ data4<>(SB), Z1
+	LEAQ        -32(DI), R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	VPBROADCASTQ data5<>(SB), Z4
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data8<>(SB), Z1
 	VXORPS      X0, X0, X0
 
 loop2:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R9, R12
+	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop3:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Z5
+	VMOVUPS     (R11)(R8*8), Z5
 	// nested.go:19: y = y*v + c
 	VMULPD      Z0, Z5, Z6
 	VADDPD      Z1, Z6, Z6
@@ -1803,163 +1840,120 @@ loop3:
 	VMULPD      Z5, Z6, Z6
 	VADDPD      Z3, Z6, Z6
 	VMULPD      Z5, Z6, Z5
-	VADDPD      Z4, Z5, Z5
 	// nested.go:21: dst[i] = y
-	VMOVNTPS    Z5, (R11)(R9*8)
+	VADDPD      Z4, Z5, Z5
+	VMOVUPS     Z5, (R10)(R8*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $8, R9
-	CMPQ        R9, R12
+	VMOVUPS     64(R11)(R8*8), Z5
+	// nested.go:19: y = y*v + c
+	VMULPD      Z0, Z5, Z6
+	VADDPD      Z1, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z2, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z3, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	// nested.go:21: dst[i] = y
+	VADDPD      Z4, Z5, Z5
+	VMOVUPS     Z5, 64(R10)(R8*8)
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     128(R11)(R8*8), Z5
+	// nested.go:19: y = y*v + c
+	VMULPD      Z0, Z5, Z6
+	VADDPD      Z1, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z2, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z3, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	// nested.go:21: dst[i] = y
+	VADDPD      Z4, Z5, Z5
+	VMOVUPS     Z5, 128(R10)(R8*8)
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     192(R11)(R8*8), Z5
+	// nested.go:19: y = y*v + c
+	VMULPD      Z0, Z5, Z6
+	VADDPD      Z1, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z2, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z3, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	// nested.go:21: dst[i] = y
+	VADDPD      Z4, Z5, Z5
+	VMOVUPS     Z5, 192(R10)(R8*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $32, R8
+	CMPQ        R8, R12
 	JLS         loop3
 	// nested.go:16: for i, v := range x {
-	CMPQ        R9, DI
-	JLS         rare15
-	// nested.go:16: for i, v := range x {
-	SFENCE
+	CMPQ        R8, R9
+	JLS         rare17
 
 block4:
 	// nested.go:16: for i, v := range x {
-	LEAQ        -32(R8), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data1<>(SB), Z4
-	VPBROADCASTQ data2<>(SB), Z3
-	VPBROADCASTQ data3<>(SB), Z2
-	VPBROADCASTQ data4<>(SB), Z1
+	CMPQ        R8, DI
+	JCC         block6
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	VPBROADCASTQ data5<>(SB), Z4
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data8<>(SB), Z1
 	VXORPS      X0, X0, X0
+	MOVQ        $-1, R12
+	MOVL        $8, R9
 
 loop5:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
-	PCALIGN     $64
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $8
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R12, R14
+	KMOVQ       R14, K1
+	VMOVDQU64.Z (R11)(R8*8), K1, Z5
+	// nested.go:19: y = y*v + c
+	VMULPD      Z0, Z5, Z6
+	VADDPD      Z1, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z2, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z3, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	VADDPD      Z4, Z5, Z5
+	// nested.go:21: dst[i] = y
+	VMOVDQU64   Z5, K1, (R10)(R8*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
-loop6:
+block6:
 	// nested.go:16: for i, v := range x {
-	VMOVUPS     (R10)(R9*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, (R11)(R9*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     64(R10)(R9*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 64(R11)(R9*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     128(R10)(R9*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 128(R11)(R9*8)
-	// nested.go:16: for i, v := range x {
-	VMOVUPS     192(R10)(R9*8), Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	// nested.go:21: dst[i] = y
-	VADDPD      Z4, Z5, Z5
-	VMOVUPS     Z5, 192(R11)(R9*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        $32, R9
-	CMPQ        R9, R12
-	JLS         loop6
-	// nested.go:16: for i, v := range x {
-	CMPQ        R9, DI
-	JLS         rare16
+	CMPQ        R8, BX
+	JEQ         done10
 
 block7:
-	// nested.go:16: for i, v := range x {
-	CMPQ        R9, R8
-	JCC         block9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	VPBROADCASTQ data1<>(SB), Z4
-	VPBROADCASTQ data2<>(SB), Z3
-	VPBROADCASTQ data3<>(SB), Z2
-	VPBROADCASTQ data4<>(SB), Z1
+	MOVQ        dst_ptr+0(FP), R10
+	VPBROADCASTQ data5<>(SB), X4
+	VPBROADCASTQ data6<>(SB), X3
+	VPBROADCASTQ data7<>(SB), X2
+	VPBROADCASTQ data8<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        $-1, R12
-	MOVL        $8, DI
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
 
 loop8:
 	// nested.go:16: for i, v := range x {
-	MOVQ        R8, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $8
-	CMOVQCC     DI, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	VMOVDQU64.Z (R10)(R9*8), K1, Z5
-	// nested.go:19: y = y*v + c
-	VMULPD      Z0, Z5, Z6
-	VADDPD      Z1, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z2, Z6, Z6
-	VMULPD      Z5, Z6, Z6
-	VADDPD      Z3, Z6, Z6
-	VMULPD      Z5, Z6, Z5
-	VADDPD      Z4, Z5, Z5
-	// nested.go:21: dst[i] = y
-	VMOVDQU64   Z5, K1, (R11)(R9*8)
-	// nested.go:16: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, R8
-	JCS         loop8
+	CMPQ        SP, 16(R12)
+	JLS         yield18
 
 block9:
+	CMPQ        R8, BX
+	JCC         done20
 	// nested.go:16: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done13
-
-block10:
-	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data1<>(SB), X4
-	VPBROADCASTQ data2<>(SB), X3
-	VPBROADCASTQ data3<>(SB), X2
-	VPBROADCASTQ data4<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-
-loop11:
-	// nested.go:16: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield17
-
-block12:
-	CMPQ        R9, BX
-	JCC         done19
-	// nested.go:16: for i, v := range x {
-	VMOVSD      (R10)(R9*8), X5
+	VMOVSD      (R11)(R8*8), X5
 	// nested.go:19: y = y*v + c
 	VMULSD      X0, X5, X6
 	VADDSD      X1, X6, X6
@@ -1970,126 +1964,208 @@ block12:
 	VMULSD      X5, X6, X5
 	VADDSD      X4, X5, X5
 	// nested.go:21: dst[i] = y
-	CMPQ        R9, SI
-	JCC         done18
+	CMPQ        R8, SI
+	JCC         done19
 	// nested.go:21: dst[i] = y
-	VMOVSD      X5, (R11)(R9*8)
+	VMOVSD      X5, (R10)(R8*8)
 	// nested.go:16: for i, v := range x {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	BZHIQ       R9, data15<>(SB), R10
-	KMOVQ       R10, K1
+rare11:
 	// nested.go:16: for i, v := range x {
-	MOVQ        x_ptr+16(FP), R10
-	VMOVDQU64.Z (R10), K1, Z0
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $3, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	BZHIQ       R8, data10<>(SB), R9
+	KMOVQ       R9, K1
+	// nested.go:16: for i, v := range x {
+	MOVQ        x_ptr+16(FP), R9
+	VMOVDQU64.Z (R9), K1, Z0
 	// nested.go:19: y = y*v + c
-	VMULPD.BCST data16<>(SB), Z0, Z1
-	VADDPD.BCST data4<>(SB), Z1, Z1
+	VMULPD.BCST data11<>(SB), Z0, Z1
+	VADDPD.BCST data8<>(SB), Z1, Z1
 	VMULPD      Z0, Z1, Z1
-	VADDPD.BCST data3<>(SB), Z1, Z1
+	VADDPD.BCST data7<>(SB), Z1, Z1
 	VMULPD      Z0, Z1, Z1
-	VADDPD.BCST data2<>(SB), Z1, Z1
+	VADDPD.BCST data6<>(SB), Z1, Z1
 	VMULPD      Z0, Z1, Z0
-	VADDPD.BCST data1<>(SB), Z0, Z0
+	VADDPD.BCST data5<>(SB), Z0, Z0
 	// nested.go:21: dst[i] = y
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVDQU64   Z0, K1, (R11)
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVDQU64   Z0, K1, (R10)
+	JMP         rare13
+
+rare12:
+	XORL        R8, R8
+
+rare13:
+	// nested.go:16: for i, v := range x {
+	CMPQ        DI, $0x180000
+	JCS         block1
+	// nested.go:16: for i, v := range x {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(R8*8), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// nested.go:16: for i, v := range x {
+	MOVQ        R10, R9
+	MOVQ        x_ptr+16(FP), R11
+	CMPQ        R9, R11
+	JEQ         block1
+	// nested.go:16: for i, v := range x {
+	LEAQ        -72(DI), R9
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VPBROADCASTQ data5<>(SB), Z4
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data8<>(SB), Z1
+	VXORPS      X0, X0, X0
+
+loop14:
+	// nested.go:16: for i, v := range x {
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+
+loop15:
+	// nested.go:16: for i, v := range x {
+	VMOVUPS     (R11)(R8*8), Z5
+	// nested.go:19: y = y*v + c
+	VMULPD      Z0, Z5, Z6
+	VADDPD      Z1, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z2, Z6, Z6
+	VMULPD      Z5, Z6, Z6
+	VADDPD      Z3, Z6, Z6
+	VMULPD      Z5, Z6, Z5
+	VADDPD      Z4, Z5, Z5
+	// nested.go:21: dst[i] = y
+	VMOVNTPS    Z5, (R10)(R8*8)
+	// nested.go:16: for i, v := range x {
+	ADDQ        $8, R8
+	CMPQ        R8, R13
+	JLS         loop15
+	// nested.go:16: for i, v := range x {
+	CMPQ        R8, R9
+	JHI         rare16
+	// nested.go:16: for i, v := range x {
+	CMPQ        SP, 16(R12)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        x_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VPBROADCASTQ data5<>(SB), Z4
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data8<>(SB), Z1
+	VXORPS      X0, X0, X0
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
+
+rare16:
+	// nested.go:16: for i, v := range x {
+	SFENCE
 	JMP         block1
 
-rare15:
+rare17:
 	// nested.go:16: for i, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data1<>(SB), Z4
-	VPBROADCASTQ data2<>(SB), Z3
-	VPBROADCASTQ data3<>(SB), Z2
-	VPBROADCASTQ data4<>(SB), Z1
+	VPBROADCASTQ data5<>(SB), Z4
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data7<>(SB), Z2
+	VPBROADCASTQ data8<>(SB), Z1
 	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop2
 
-rare16:
-	// nested.go:16: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop5
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VPBROADCASTQ data1<>(SB), Z4
-	VPBROADCASTQ data2<>(SB), Z3
-	VPBROADCASTQ data3<>(SB), Z2
-	VPBROADCASTQ data4<>(SB), Z1
+	MOVQ        dst_ptr+0(FP), R10
+	VPBROADCASTQ data5<>(SB), X4
+	VPBROADCASTQ data6<>(SB), X3
+	VPBROADCASTQ data7<>(SB), X2
+	VPBROADCASTQ data8<>(SB), X1
 	VXORPS      X0, X0, X0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
-	JMP         loop5
-
-yield17:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        x_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VPBROADCASTQ data1<>(SB), X4
-	VPBROADCASTQ data2<>(SB), X3
-	VPBROADCASTQ data3<>(SB), X2
-	VPBROADCASTQ data4<>(SB), X1
-	VXORPS      X0, X0, X0
-	MOVQ        x_ptr+16(FP), R10
+	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	JMP         block12
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
 
-done18:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesDigitCountsAVX2(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDigitCountsAVX2(SB), NOSPLIT, $344-56
+TEXT ·lanesDigitCountsAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nested.go:27: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
@@ -2148,20 +2224,20 @@ block2:
 	VMOVUPS     64(R11)(R9*4), Y2
 	VMOVUPS     96(R11)(R9*4), Y3
 	// nested.go:29: for ; v >= 10; v /= 10 {
-	VPMINUD     data17<>(SB), Y0, Y4
-	VPCMPEQD    data17<>(SB), Y4, Y4
-	VPMINUD     data17<>(SB), Y1, Y5
-	VPCMPEQD    data17<>(SB), Y5, Y5
-	VPMINUD     data17<>(SB), Y2, Y6
-	VPCMPEQD    data17<>(SB), Y6, Y6
-	VPMINUD     data17<>(SB), Y3, Y7
-	VPCMPEQD    data17<>(SB), Y7, Y7
+	VPMINUD     data12<>(SB), Y0, Y4
+	VPCMPEQD    data12<>(SB), Y4, Y4
+	VPMINUD     data12<>(SB), Y1, Y5
+	VPCMPEQD    data12<>(SB), Y5, Y5
+	VPMINUD     data12<>(SB), Y2, Y6
+	VPCMPEQD    data12<>(SB), Y6, Y6
+	VPMINUD     data12<>(SB), Y3, Y7
+	VPCMPEQD    data12<>(SB), Y7, Y7
 	VPOR        Y5, Y4, Y8
 	VPOR        Y7, Y6, Y9
 	VPOR        Y9, Y8, Y8
 	VTESTPS     Y8, Y8
 	JEQ         block5
-	VBROADCASTSS data18<>(SB), Y8
+	VBROADCASTSS data13<>(SB), Y8
 	MOVL        $1, R14
 	PCALIGN     $64
 
@@ -2172,30 +2248,30 @@ loop3:
 
 block4:
 	VPSRLQ      $32, Y0, Y9
-	VPMULUDQ    data19<>(SB), Y9, Y9
-	VPMULUDQ    data20<>(SB), Y0, Y0
+	VPMULUDQ    data14<>(SB), Y9, Y9
+	VPMULUDQ    data15<>(SB), Y0, Y0
 	VPSRLQ      $32, Y0, Y0
 	VPBLENDD    $0xaa, Y9, Y0, Y0
 	VPSRLQ      $32, Y1, Y9
-	VPMULUDQ    data19<>(SB), Y9, Y9
-	VPMULUDQ    data20<>(SB), Y1, Y1
+	VPMULUDQ    data14<>(SB), Y9, Y9
+	VPMULUDQ    data15<>(SB), Y1, Y1
 	VPSRLQ      $32, Y1, Y1
 	VPBLENDD    $0xaa, Y9, Y1, Y1
 	VPSRLQ      $32, Y2, Y9
-	VPMULUDQ    data19<>(SB), Y9, Y9
-	VPMULUDQ    data20<>(SB), Y2, Y2
+	VPMULUDQ    data14<>(SB), Y9, Y9
+	VPMULUDQ    data15<>(SB), Y2, Y2
 	VPSRLQ      $32, Y2, Y2
 	VPBLENDD    $0xaa, Y9, Y2, Y2
-	VPMULUDQ    data20<>(SB), Y3, Y9
+	VPMULUDQ    data15<>(SB), Y3, Y9
 	VPSRLD      $3, Y0, Y0
 	VPSRLD      $3, Y1, Y1
 	VPSRLD      $3, Y2, Y2
-	VPXOR       data21<>(SB), Y0, Y10
-	VBROADCASTSS data22<>(SB), Y11
+	VPXOR       data16<>(SB), Y0, Y10
+	VBROADCASTSS data17<>(SB), Y11
 	VPCMPGTD    Y10, Y11, Y10
-	VPXOR       data21<>(SB), Y1, Y12
+	VPXOR       data16<>(SB), Y1, Y12
 	VPCMPGTD    Y12, Y11, Y12
-	VPXOR       data21<>(SB), Y2, Y13
+	VPXOR       data16<>(SB), Y2, Y13
 	VPCMPGTD    Y13, Y11, Y13
 	VPAND       Y10, Y4, Y10
 	VPAND       Y12, Y5, Y12
@@ -2205,22 +2281,22 @@ block4:
 	ADDQ        $1, R14
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    data19<>(SB), Y3, Y3
+	VPMULUDQ    data14<>(SB), Y3, Y3
 	VPSRLQ      $32, Y9, Y9
 	VPBLENDD    $0xaa, Y3, Y9, Y3
 	VPSRLD      $3, Y3, Y3
-	VPMINUD     data17<>(SB), Y0, Y9
-	VPCMPEQD    data17<>(SB), Y9, Y9
-	VPMINUD     data17<>(SB), Y1, Y12
-	VPCMPEQD    data17<>(SB), Y12, Y12
-	VPMINUD     data17<>(SB), Y2, Y14
-	VPCMPEQD    data17<>(SB), Y14, Y14
-	VPMINUD     data17<>(SB), Y3, Y15
-	VPCMPEQD    data17<>(SB), Y15, Y15
+	VPMINUD     data12<>(SB), Y0, Y9
+	VPCMPEQD    data12<>(SB), Y9, Y9
+	VPMINUD     data12<>(SB), Y1, Y12
+	VPCMPEQD    data12<>(SB), Y12, Y12
+	VPMINUD     data12<>(SB), Y2, Y14
+	VPCMPEQD    data12<>(SB), Y14, Y14
+	VPMINUD     data12<>(SB), Y3, Y15
+	VPCMPEQD    data12<>(SB), Y15, Y15
 	VPAND       Y9, Y4, Y4
 	VPAND       Y12, Y5, Y5
 	VPAND       Y14, Y6, Y6
-	VPXOR       data21<>(SB), Y3, Y9
+	VPXOR       data16<>(SB), Y3, Y9
 	VPCMPGTD    Y9, Y11, Y9
 	VPAND       Y9, Y7, Y9
 	VPAND       Y15, Y7, Y7
@@ -2228,7 +2304,7 @@ block4:
 	VPBROADCASTB X12, Y12
 	VPACKSSDW   Y9, Y13, Y9
 	VPACKSSWB   Y9, Y10, Y9
-	VMOVUPS     data23<>(SB), Y10
+	VMOVUPS     data18<>(SB), Y10
 	VPERMD      Y9, Y10, Y9
 	VPBLENDVB   Y9, Y12, Y8, Y8
 	VPOR        Y5, Y4, Y9
@@ -2239,7 +2315,7 @@ block4:
 	JMP         block6
 
 block5:
-	VBROADCASTSS data18<>(SB), Y8
+	VBROADCASTSS data13<>(SB), Y8
 
 block6:
 	// nested.go:32: dst[i] = uint8(n)
@@ -2261,12 +2337,12 @@ block7:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTSS data22<>(SB), Y11
-	VBROADCASTSS data25<>(SB), Y3
-	VBROADCASTSS data26<>(SB), Y0
-	VBROADCASTSS data27<>(SB), Y2
-	VPBROADCASTQ data28<>(SB), Y1
+	VBROADCASTF128 data19<>(SB), Y4
+	VBROADCASTSS data17<>(SB), Y11
+	VBROADCASTSS data20<>(SB), Y3
+	VBROADCASTSS data21<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y2
+	VPBROADCASTQ data23<>(SB), Y1
 
 loop8:
 	// nested.go:27: for i, v := range x {
@@ -2286,7 +2362,7 @@ block9:
 	VPOR        Y8, Y7, Y9
 	VTESTPS     Y9, Y9
 	JEQ         block12
-	VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data13<>(SB), X9
 	MOVL        $1, R12
 	PCALIGN     $64
 
@@ -2336,7 +2412,7 @@ block11:
 	JMP         block13
 
 block12:
-	VBROADCASTSS data18<>(SB), X9
+	VBROADCASTSS data13<>(SB), X9
 
 block13:
 	// nested.go:32: dst[i] = uint8(n)
@@ -2406,6 +2482,9 @@ done21:
 	RET
 
 yield22:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
 	MOVQ        R9, 304(SP)
 	MOVQ        R8, 328(SP)
 	MOVQ        R12, 320(SP)
@@ -2421,9 +2500,14 @@ yield22:
 	MOVQ        328(SP), R8
 	MOVQ        320(SP), R12
 	MOVQ        312(SP), DI
+	ADJSP       $-344
+	POPQ        BP
 	JMP         block2
 
 yield23:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
 	MOVQ        R9, 304(SP)
 	VMOVUPS     Y8, 256(SP)
 	MOVQ        R14, 336(SP)
@@ -2459,9 +2543,14 @@ yield23:
 	MOVQ        328(SP), R8
 	MOVQ        320(SP), R12
 	MOVQ        312(SP), DI
+	ADJSP       $-344
+	POPQ        BP
 	JMP         block4
 
 yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
 	MOVQ        R9, 304(SP)
 	MOVQ        DI, 320(SP)
 	MOVQ        R8, 328(SP)
@@ -2473,17 +2562,22 @@ yield24:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTSS data22<>(SB), Y11
-	VBROADCASTSS data25<>(SB), Y3
-	VBROADCASTSS data26<>(SB), Y0
-	VBROADCASTSS data27<>(SB), Y2
-	VPBROADCASTQ data28<>(SB), Y1
+	VBROADCASTF128 data19<>(SB), Y4
+	VBROADCASTSS data17<>(SB), Y11
+	VBROADCASTSS data20<>(SB), Y3
+	VBROADCASTSS data21<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y2
+	VPBROADCASTQ data23<>(SB), Y1
 	MOVQ        320(SP), DI
 	MOVQ        328(SP), R8
+	ADJSP       $-344
+	POPQ        BP
 	JMP         block9
 
 yield25:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
 	VMOVUPS     X9, 288(SP)
 	MOVQ        R12, 336(SP)
 	VMOVUPS     Y5, 0(SP)
@@ -2506,18 +2600,23 @@ yield25:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTSS data22<>(SB), Y11
-	VBROADCASTSS data25<>(SB), Y3
-	VBROADCASTSS data26<>(SB), Y0
-	VBROADCASTSS data27<>(SB), Y2
-	VPBROADCASTQ data28<>(SB), Y1
+	VBROADCASTF128 data19<>(SB), Y4
+	VBROADCASTSS data17<>(SB), Y11
+	VBROADCASTSS data20<>(SB), Y3
+	VBROADCASTSS data21<>(SB), Y0
+	VBROADCASTSS data22<>(SB), Y2
+	VPBROADCASTQ data23<>(SB), Y1
 	MOVQ        312(SP), R9
 	MOVQ        320(SP), DI
 	MOVQ        328(SP), R8
+	ADJSP       $-344
+	POPQ        BP
 	JMP         block11
 
 yield26:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
 	MOVQ        R9, 304(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -2528,9 +2627,14 @@ yield26:
 	MOVL        $0xcccccccd, DI
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
+	ADJSP       $-344
+	POPQ        BP
 	JMP         block17
 
 yield27:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
 	MOVQ        R9, 304(SP)
 	MOVQ        R8, 312(SP)
 	MOVQ        R12, 320(SP)
@@ -2545,6 +2649,8 @@ yield27:
 	MOVL        $0xcccccccd, DI
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
+	ADJSP       $-344
+	POPQ        BP
 	JMP         block19
 
 done28:
@@ -2611,9 +2717,9 @@ TEXT ·lanesDigitCountsAVX512(SB), 0, $776-56
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data26<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z2
-	VPBROADCASTQ data28<>(SB), Z1
+	VBROADCASTSS data21<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z2
+	VPBROADCASTQ data23<>(SB), Z1
 
 loop1:
 	// nested.go:27: for i, v := range x {
@@ -2649,8 +2755,8 @@ block2:
 	KMOVQ       712(SP), K6
 	KORW        K7, K6, K6
 	KORW        K6, K4, K4
-	VBROADCASTSS data18<>(SB), Z11
-	VBROADCASTSS data18<>(SB), Z12
+	VBROADCASTSS data13<>(SB), Z11
+	VBROADCASTSS data13<>(SB), Z12
 	KORTESTW    K4, K2
 	JEQ         block5
 	KMOVQ       K5, 696(SP)
@@ -2673,7 +2779,7 @@ block4:
 	VPMULUDQ    Z1, Z13, Z13
 	VPMULUDQ    Z2, Z3, Z3
 	VPSRLQ      $32, Z3, Z3
-	KMOVQ       data29<>(SB), K5
+	KMOVQ       data24<>(SB), K5
 	VPBLENDMD   Z13, Z3, K5, Z3
 	VPSRLQ      $32, Z4, Z13
 	VPMULUDQ    Z1, Z13, Z13
@@ -2790,10 +2896,10 @@ block6:
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data26<>(SB), Z0
-	KMOVQ       data29<>(SB), K5
-	VBROADCASTSS data27<>(SB), Z2
-	VPBROADCASTQ data28<>(SB), Z1
+	VBROADCASTSS data21<>(SB), Z0
+	KMOVQ       data24<>(SB), K5
+	VBROADCASTSS data22<>(SB), Z2
+	VPBROADCASTQ data23<>(SB), Z1
 	MOVL        $32, R13
 
 loop7:
@@ -2814,7 +2920,7 @@ block8:
 	// nested.go:29: for ; v >= 10; v /= 10 {
 	VPCMPUD     $5, Z0, Z3, K1, K1
 	VPCMPUD     $5, Z0, Z4, K2, K2
-	VBROADCASTSS data18<>(SB), Y5
+	VBROADCASTSS data13<>(SB), Y5
 	KORTESTW    K2, K1
 	JEQ         block11
 	MOVL        $1, CX
@@ -2931,9 +3037,9 @@ yield20:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data26<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z2
-	VPBROADCASTQ data28<>(SB), Z1
+	VBROADCASTSS data21<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z2
+	VPBROADCASTQ data23<>(SB), Z1
 	MOVQ        752(SP), R8
 	MOVQ        744(SP), DI
 	JMP         block2
@@ -2980,9 +3086,9 @@ yield21:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data26<>(SB), Z0
-	VBROADCASTSS data27<>(SB), Z2
-	VPBROADCASTQ data28<>(SB), Z1
+	VBROADCASTSS data21<>(SB), Z0
+	VBROADCASTSS data22<>(SB), Z2
+	VPBROADCASTQ data23<>(SB), Z1
 	MOVQ        752(SP), R8
 	MOVQ        744(SP), DI
 	JMP         block4
@@ -2999,10 +3105,10 @@ yield22:
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data26<>(SB), Z0
-	KMOVQ       data29<>(SB), K5
-	VBROADCASTSS data27<>(SB), Z2
-	VPBROADCASTQ data28<>(SB), Z1
+	VBROADCASTSS data21<>(SB), Z0
+	KMOVQ       data24<>(SB), K5
+	VBROADCASTSS data22<>(SB), Z2
+	VPBROADCASTQ data23<>(SB), Z1
 	MOVL        $32, R13
 	MOVQ        744(SP), DI
 	JMP         block8
@@ -3032,10 +3138,10 @@ yield23:
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data26<>(SB), Z0
-	KMOVQ       data29<>(SB), K5
-	VBROADCASTSS data27<>(SB), Z2
-	VPBROADCASTQ data28<>(SB), Z1
+	VBROADCASTSS data21<>(SB), Z0
+	KMOVQ       data24<>(SB), K5
+	VBROADCASTSS data22<>(SB), Z2
+	VPBROADCASTQ data23<>(SB), Z1
 	MOVQ        752(SP), R14
 	MOVL        $32, R13
 	MOVQ        744(SP), DI
@@ -3088,527 +3194,975 @@ done27:
 	RET
 
 // func lanesAddRowsAVX2(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddRowsAVX2(SB), NOSPLIT, $56-64
+TEXT ·lanesAddRowsAVX2(SB), NOSPLIT, $112-64
 	NO_LOCAL_POINTERS
 	// nested.go:38: for y := range rows {
 	MOVQ        rows_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done26
 	// nested.go:39: for x := range rows[y] {
 	MOVQ        bias_len+24(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
 	SETHI       DI
-	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        rows_ptr+0(FP), R11
-	XORL        R8, R8
+	MOVQ        DI, 32(SP)
+	MOVQ        bias_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	XORL        BX, BX
 
 loop1:
 	// nested.go:38: for y := range rows {
-	CMPQ        SP, 16(R10)
-	JLS         yield14
+	CMPQ        SP, 16(DI)
+	JLS         yield29
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, R8, R12
-	MOVQ        8(R11)(R12*1), R13
+	IMUL3Q      $24, BX, R8
+	MOVQ        rows_ptr+0(FP), R9
+	MOVQ        8(R9)(R8*1), R10
+	TESTQ       R10, R10
+	JLE         block25
+	// nested.go:40: rows[y][x] += bias[x]
+	MOVQ        (R9)(R8*1), R8
+	MOVQ        R8, anchor_ptr2+32(FP)
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        R10, R11
+	CMPQ        R10, $0x3fffffff
+	CMOVQCC     data25<>(SB), R11
+	XORL        R12, R12
+	CMPQ        R10, $0x40000000
+	SETCS       R12
+	MOVQ        R10, R13
+	CMPQ        R10, $0x3fffffff
+	CMOVQGE     data25<>(SB), R13
+	CMPQ        R13, $-1073741823
+	CMOVQLE     data26<>(SB), R13
+	LEAQ        1073741823(R10), R14
+	XORL        CX, CX
+	CMPQ        R14, $0x7fffffff
+	SETCS       CX
+	TESTB       CX, R12
+	JEQ         block15
+	// nested.go:39: for x := range rows[y] {
+	XORL        AX, AX
 	TESTQ       R13, R13
 	JLE         block12
-	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R11)(R12*1), R12
-	MOVQ        R12, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	XORL        AX, AX
-	TESTB       DI, DI
-	JEQ         loop10
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, R14
-	CMPQ        R13, SI
-	CMOVQCS     R13, R14
-	MOVQ        R12, CX
-	MOVQ        R9, AX
-	SUBQ        AX, CX
-	ADDQ        $-1, CX
-	XORL        AX, AX
-	CMPQ        CX, $31
-	JCS         loop10
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, $8
-	JCS         block7
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R14, $32
-	JCS         block5
-	// nested.go:40: rows[y][x] += bias[x]
-	LEAQ        -32(R14), CX
-
-loop3:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        CX, DX
-	CMOVQCS     CX, DX
-	PCALIGN     $64
-
-loop4:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R12)(AX*4), Y0
-	VADDPS      (R9)(AX*4), Y0, Y0
-	VMOVUPS     Y0, (R12)(AX*4)
-	VMOVUPS     32(R12)(AX*4), Y0
-	VADDPS      32(R9)(AX*4), Y0, Y0
-	VMOVUPS     Y0, 32(R12)(AX*4)
-	VMOVUPS     64(R12)(AX*4), Y0
-	VADDPS      64(R9)(AX*4), Y0, Y0
-	VMOVUPS     Y0, 64(R12)(AX*4)
-	VMOVUPS     96(R12)(AX*4), Y0
-	VADDPS      96(R9)(AX*4), Y0, Y0
-	VMOVUPS     Y0, 96(R12)(AX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $32, AX
-	CMPQ        AX, DX
-	JLS         loop4
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, CX
-	JLS         rare15
-
-block5:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        R14, CX
-	SUBQ        AX, CX
-	CMPQ        CX, $8
-	JCS         block7
-	// nested.go:39: for x := range rows[y] {
-	LEAQ        -8(R14), CX
-
-loop6:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R12)(AX*4), Y0
-	VADDPS      (R9)(AX*4), Y0, Y0
-	VMOVUPS     Y0, (R12)(AX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, AX
-	CMPQ        AX, CX
-	JLS         loop6
-
-block7:
-	// nested.go:39: for x := range rows[y] {
-	SUBQ        AX, R14
-	TESTQ       R14, R14
-	JEQ         block9
-	// nested.go:39: for x := range rows[y] {
-	TESTQ       $4, R14
-	JEQ         block8
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R12)(AX*4), X0
-	VADDPS      (R9)(AX*4), X0, X0
-	VMOVUPS     X0, (R12)(AX*4)
-	ADDQ        $4, AX
-
-block8:
-	// nested.go:40: rows[y][x] += bias[x]
-	TESTQ       $2, R14
-	JEQ         block9
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSD      (R9)(AX*4), X0
-	VMOVSD      (R12)(AX*4), X1
-	VADDPS      X0, X1, X0
-	VMOVSD      X0, (R12)(AX*4)
-	ADDQ        $2, AX
-
-block9:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        AX, R13
+	MOVQ        32(SP), R12
+	TESTB       R12, R12
 	JEQ         block12
-
-loop10:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R10)
-	JLS         yield16
-
-block11:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        AX, SI
-	JCC         done18
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (R9)(AX*4), X0
-	CMPQ        AX, R13
-	JCC         done17
-	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R12)(AX*4), X0, X0
-	VMOVSS      X0, (R12)(AX*4)
+	TESTQ       R11, R11
+	JLS         block12
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, AX
-	CMPQ        AX, R13
-	JLT         loop10
-
-block12:
-	// nested.go:38: for y := range rows {
-	ADDQ        $1, R8
-	CMPQ        R8, BX
-	JLT         loop1
-
-done13:
-	XORL        BX, BX
-	MOVQ        BX, r0+40(FP)
-	VZEROUPPER
-	RET
-
-yield14:
-	MOVQ        R8, 8(SP)
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        8(SP), R8
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        rows_len+8(FP), BX
-	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        rows_ptr+0(FP), R11
-	MOVQ        0(SP), DI
-	JMP         block2
-
-rare15:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R10)
-	JHI         loop3
-	MOVQ        R8, 8(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        DI, 0(SP)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), R8
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        rows_len+8(FP), BX
-	MOVQ        24(SP), R12
-	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        32(SP), AX
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        rows_ptr+0(FP), R11
-	MOVQ        16(SP), R13
-	MOVQ        0(SP), DI
-	JMP         loop3
-
-yield16:
-	MOVQ        R8, 8(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        R12, 24(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        DI, 0(SP)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), R8
-	MOVQ        32(SP), AX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        rows_len+8(FP), BX
-	MOVQ        24(SP), R12
-	MOVQ        bias_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        rows_ptr+0(FP), R11
-	MOVQ        16(SP), R13
-	MOVQ        0(SP), DI
-	JMP         block11
-
-done17:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done18:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-// func lanesAddRowsAVX512(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $56-64
-	NO_LOCAL_POINTERS
-	// nested.go:38: for y := range rows {
-	MOVQ        rows_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done12
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        bias_len+24(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	SETHI       DI
-	MOVQ        DI, 0(SP)
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	XORL        BX, BX
-
-loop1:
-	// nested.go:38: for y := range rows {
-	CMPQ        SP, 16(R8)
-	JLS         yield14
-
-block2:
-	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, BX, R11
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        8(R12)(R11*1), R13
-	TESTQ       R13, R13
-	JLE         block11
-	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R12)(R11*1), R11
-	MOVQ        R11, anchor_ptr2+32(FP)
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        0(SP), R14
-	XORL        AX, AX
-	TESTB       R14, R14
-	JEQ         loop9
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, CX
-	CMPQ        R13, SI
+	MOVQ        bias_len+24(FP), R14
+	MOVQ        R14, CX
+	CMPQ        R13, R14
 	CMOVQCS     R13, CX
 	MOVQ        R11, AX
-	MOVQ        DI, DX
-	SUBQ        DX, AX
-	ADDQ        $-1, AX
-	CMPQ        AX, $63
-	JCS         block13
+	CMPQ        CX, R11
+	CMOVQCS     CX, AX
+	MOVQ        R8, CX
+	MOVQ        SI, DX
+	SUBQ        DX, CX
+	MOVQ        AX, DX
+	SHLQ        $2, DX
+	ADDQ        $-1, DX
+	ADDQ        $-1, CX
+	CMPQ        DX, CX
+	JHI         block27
 	// nested.go:39: for x := range rows[y] {
-	XORL        AX, AX
-	TESTQ       CX, CX
-	JLS         block8
+	CMPQ        AX, $8
+	JCS         block9
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $64
+	LEAQ        -8(AX), CX
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     -32(R8)(AX*4), Y0
+	VADDPS      -32(SI)(AX*4), Y0, Y0
+	// nested.go:39: for x := range rows[y] {
+	XORL        DX, DX
+	CMPQ        AX, $32
 	JCS         block6
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, $0x200
-	JCS         block3
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        R11, AX
-	NEGQ        AX
-	ANDL        $63, AX
-	SHRQ        $2, AX
-	TESTQ       AX, AX
-	JNE         rare15
-	XORL        AX, AX
+	CMPQ        AX, $0x100
+	JCC         rare30
 
 block3:
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -64(CX), DX
+	LEAQ        -32(AX), R12
+	MOVQ        R10, 40(SP)
 
 loop4:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        AX, R14
-	ORQ         $0x3fff, R14
-	CMPQ        DX, R14
-	CMOVQCS     DX, R14
+	MOVQ        DX, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R12, R10
+	CMOVQCS     R12, R10
 	PCALIGN     $64
 
 loop5:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R11)(AX*4), Z0
-	VADDPS      (DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, (R11)(AX*4)
-	VMOVUPS     64(R11)(AX*4), Z0
-	VADDPS      64(DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 64(R11)(AX*4)
-	VMOVUPS     128(R11)(AX*4), Z0
-	VADDPS      128(DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 128(R11)(AX*4)
-	VMOVUPS     192(R11)(AX*4), Z0
-	VADDPS      192(DI)(AX*4), Z0, Z0
-	VMOVUPS     Z0, 192(R11)(AX*4)
+	VMOVUPS     (R8)(DX*4), Y1
+	VADDPS      (SI)(DX*4), Y1, Y1
+	VMOVUPS     Y1, (R8)(DX*4)
+	VMOVUPS     32(R8)(DX*4), Y1
+	VADDPS      32(SI)(DX*4), Y1, Y1
+	VMOVUPS     Y1, 32(R8)(DX*4)
+	VMOVUPS     64(R8)(DX*4), Y1
+	VADDPS      64(SI)(DX*4), Y1, Y1
+	VMOVUPS     Y1, 64(R8)(DX*4)
+	VMOVUPS     96(R8)(DX*4), Y1
+	VADDPS      96(SI)(DX*4), Y1, Y1
+	VMOVUPS     Y1, 96(R8)(DX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $64, AX
-	CMPQ        AX, R14
+	ADDQ        $32, DX
+	CMPQ        DX, R10
 	JLS         loop5
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, DX
-	JLS         rare16
+	CMPQ        DX, R12
+	JLS         rare32
+	MOVQ        40(SP), R10
 
 block6:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, CX
-	JCC         block8
+	MOVQ        AX, R12
+	SUBQ        DX, R12
+	CMPQ        R12, $9
+	JCS         block8
 
 loop7:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $16
-	CMOVQCC     R9, R14
-	BZHIQ       R14, R10, DX
-	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI)(AX*4), K1, Z0
-	VMOVDQU32.Z (R11)(AX*4), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R11)(AX*4)
+	VMOVUPS     (R8)(DX*4), Y1
+	VADDPS      (SI)(DX*4), Y1, Y1
+	VMOVUPS     Y1, (R8)(DX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        R14, AX
-	CMPQ        AX, CX
+	ADDQ        $8, DX
+	CMPQ        DX, CX
 	JCS         loop7
 
 block8:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, R13
-	JEQ         block11
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     Y0, -32(R8)(AX*4)
+	JMP         block11
 
-loop9:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R8)
-	JLS         yield17
+block9:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMPQ        AX, $4
+	JCS         block10
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     (R8), X0
+	VMOVUPS     -16(SI)(AX*4), X1
+	VMOVUPS     -16(R8)(AX*4), X2
+	VADDPS      (SI), X0, X0
+	VMOVUPS     X0, (R8)
+	VADDPS      X1, X2, X0
+	VMOVUPS     X0, -16(R8)(AX*4)
+	JMP         block11
 
 block10:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        AX, SI
-	JCC         done19
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (DI)(AX*4), X0
+	XORL        AX, AX
+
+block11:
+	// nested.go:39: for x := range rows[y] {
 	CMPQ        AX, R13
-	JCC         done18
+	JEQ         block25
+
+block12:
+	MOVQ        bias_len+24(FP), R14
+
+loop13:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(DI)
+	JLS         yield33
+
+block14:
 	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R11)(AX*4), X0, X0
-	VMOVSS      X0, (R11)(AX*4)
+	CMPQ        AX, R14
+	JCC         done37
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVSS      (SI)(AX*4), X0
+	CMPQ        AX, R11
+	JCC         done36
+	// nested.go:40: rows[y][x] += bias[x]
+	VADDSS      (R8)(AX*4), X0, X0
+	VMOVSS      X0, (R8)(AX*4)
 	// nested.go:39: for x := range rows[y] {
 	ADDQ        $1, AX
 	CMPQ        AX, R13
-	JLT         loop9
+	JLT         loop13
+	JMP         block25
 
-block11:
+block15:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        32(SP), R11
+	XORL        R12, R12
+	TESTB       R11, R11
+	JEQ         block22
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        bias_len+24(FP), R14
+	MOVQ        R14, R12
+	CMPQ        R10, R14
+	CMOVQCS     R10, R12
+	MOVQ        R8, R13
+	MOVQ        SI, CX
+	SUBQ        CX, R13
+	MOVQ        R12, CX
+	SHLQ        $2, CX
+	ADDQ        $-1, CX
+	ADDQ        $-1, R13
+	CMPQ        CX, R13
+	JHI         block28
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        R12, $8
+	JCS         block19
+	// nested.go:39: for x := range rows[y] {
+	LEAQ        -8(R12), R13
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     -32(R8)(R12*4), Y0
+	VADDPS      -32(SI)(R12*4), Y0, Y0
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        R12, $9
+	JCS         block18
+	XORL        CX, CX
+
+loop16:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	PCALIGN     $64
+
+loop17:
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     (R8)(CX*4), Y1
+	VADDPS      (SI)(CX*4), Y1, Y1
+	VMOVUPS     Y1, (R8)(CX*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $8, CX
+	CMPQ        CX, AX
+	JCS         loop17
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        CX, R13
+	JCS         rare34
+
+block18:
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     Y0, -32(R8)(R12*4)
+	JMP         block21
+
+block19:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMPQ        R12, $4
+	JCS         block20
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     (R8), X0
+	VMOVUPS     -16(SI)(R12*4), X1
+	VMOVUPS     -16(R8)(R12*4), X2
+	VADDPS      (SI), X0, X0
+	VMOVUPS     X0, (R8)
+	VADDPS      X1, X2, X0
+	VMOVUPS     X0, -16(R8)(R12*4)
+	JMP         block21
+
+block20:
+	XORL        R12, R12
+
+block21:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        R12, R10
+	JEQ         block25
+
+block22:
+	MOVQ        bias_len+24(FP), R14
+
+loop23:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(DI)
+	JLS         yield35
+
+block24:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMPQ        R12, R14
+	JCC         done39
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVSS      (SI)(R12*4), X0
+	CMPQ        R12, R10
+	JCC         done38
+	// nested.go:40: rows[y][x] += bias[x]
+	VADDSS      (R8)(R12*4), X0, X0
+	VMOVSS      X0, (R8)(R12*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $1, R12
+	CMPQ        R12, R10
+	JLT         loop23
+
+block25:
 	// nested.go:38: for y := range rows {
 	ADDQ        $1, BX
 	CMPQ        BX, rows_len+8(FP)
 	JLT         loop1
 
-done12:
+done26:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block13:
+block27:
 	XORL        AX, AX
-	JMP         loop9
+	JMP         block12
 
-yield14:
-	MOVQ        BX, 8(SP)
+block28:
+	XORL        R12, R12
+	JMP         block22
+
+yield29:
+	MOVQ        BX, 48(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        8(SP), BX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
+	MOVQ        48(SP), BX
+	MOVQ        bias_ptr+16(FP), SI
+	MOVQ        (TLS), DI
 	JMP         block2
 
-rare15:
-	BZHIQ       AX, R10, DX
-	KMOVQ       DX, K1
+rare30:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        R8, DX
+	NEGQ        DX
+	ANDL        $31, DX
+	SHRQ        $2, DX
+	TESTQ       DX, DX
+	JEQ         rare31
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI), K1, Z0
-	VMOVDQU32.Z (R11), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R11)
+	VMOVUPS     (R8), Y1
+	VMOVUPS     (SI)(DX*4), Y2
+	VMOVUPS     (R8)(DX*4), Y3
+	VADDPS      (SI), Y1, Y1
+	VMOVUPS     Y1, (R8)
+	VADDPS      Y2, Y3, Y1
+	VMOVUPS     Y1, (R8)(DX*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $8, DX
 	JMP         block3
 
-rare16:
+rare31:
+	XORL        DX, DX
+	JMP         block3
+
+rare32:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(DI)
 	JHI         loop4
-	MOVQ        BX, 8(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        DX, 48(SP)
-	MOVQ        CX, 40(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        24(SP), BX
+	MOVQ        BX, 48(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        DX, 96(SP)
+	MOVQ        R12, 104(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 88(SP)
+	MOVQ        AX, 80(SP)
+	MOVQ        R13, 72(SP)
+	MOVQ        R11, 64(SP)
+	MOVQ        56(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
+	MOVQ        BX, 56(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
+	MOVQ        56(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), BX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R11
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	MOVQ        32(SP), AX
-	MOVQ        48(SP), DX
-	MOVQ        40(SP), CX
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        16(SP), R13
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        bias_len+24(FP), R14
+	MOVQ        56(SP), R8
+	MOVQ        bias_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        96(SP), DX
+	MOVQ        104(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        88(SP), CX
+	MOVQ        80(SP), AX
+	MOVQ        72(SP), R13
+	MOVQ        64(SP), R11
+	MOVQ        rows_ptr+0(FP), R9
 	JMP         loop4
 
-yield17:
-	MOVQ        BX, 8(SP)
-	MOVQ        AX, 32(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R13, 16(SP)
-	MOVQ        24(SP), BX
+yield33:
+	MOVQ        BX, 48(SP)
+	MOVQ        AX, 80(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        R13, 72(SP)
+	MOVQ        R11, 64(SP)
+	MOVQ        R10, 40(SP)
+	MOVQ        56(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
+	MOVQ        BX, 56(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
+	MOVQ        56(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        8(SP), BX
-	MOVQ        32(SP), AX
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R11
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, R10
-	MOVL        $16, R9
-	MOVQ        rows_ptr+0(FP), R12
-	MOVQ        16(SP), R13
-	JMP         block10
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        80(SP), AX
+	MOVQ        bias_len+24(FP), R14
+	MOVQ        56(SP), R8
+	MOVQ        bias_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        72(SP), R13
+	MOVQ        64(SP), R11
+	MOVQ        rows_ptr+0(FP), R9
+	MOVQ        40(SP), R10
+	JMP         block14
 
-done18:
+rare34:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(DI)
+	JHI         loop16
+	MOVQ        BX, 48(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        CX, 88(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R13, 72(SP)
+	MOVQ        R12, 64(SP)
+	MOVQ        R10, 40(SP)
+	MOVQ        R11, 32(SP)
+	MOVQ        56(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        bias_len+24(FP), R14
+	MOVQ        56(SP), R8
+	MOVQ        bias_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        88(SP), CX
+	VMOVUPS     0(SP), Y0
+	MOVQ        72(SP), R13
+	MOVQ        64(SP), R12
+	MOVQ        rows_ptr+0(FP), R9
+	MOVQ        40(SP), R10
+	MOVQ        32(SP), R11
+	JMP         loop16
+
+yield35:
+	MOVQ        BX, 48(SP)
+	MOVQ        R12, 64(SP)
+	MOVQ        R8, 56(SP)
+	MOVQ        R10, 40(SP)
+	MOVQ        R11, 32(SP)
+	MOVQ        56(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 56(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        56(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 56(SP)
+	MOVQ        48(SP), BX
+	MOVQ        64(SP), R12
+	MOVQ        bias_len+24(FP), R14
+	MOVQ        56(SP), R8
+	MOVQ        bias_ptr+16(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        rows_ptr+0(FP), R9
+	MOVQ        40(SP), R10
+	MOVQ        32(SP), R11
+	JMP         block24
+
+done36:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        AX, r1+48(FP)
-	MOVQ        R13, r2+56(FP)
+	MOVQ        R10, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done37:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        AX, r1+48(FP)
+	MOVQ        R14, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done38:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R12, r1+48(FP)
+	MOVQ        R10, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done39:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R12, r1+48(FP)
+	MOVQ        R14, r2+56(FP)
+	VZEROUPPER
+	RET
+
+// func lanesAddRowsAVX512(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $72-64
+	NO_LOCAL_POINTERS
+	// nested.go:38: for y := range rows {
+	MOVQ        rows_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done19
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        bias_len+24(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETHI       DI
+	MOVQ        DI, 0(SP)
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	XORL        BX, BX
+
+loop1:
+	// nested.go:38: for y := range rows {
+	CMPQ        SP, 16(R8)
+	JLS         yield23
+
+block2:
+	// nested.go:39: for x := range rows[y] {
+	IMUL3Q      $24, BX, R9
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        8(R10)(R9*1), R11
+	TESTQ       R11, R11
+	JLE         block18
+	// nested.go:40: rows[y][x] += bias[x]
+	MOVQ        (R10)(R9*1), R9
+	MOVQ        R9, anchor_ptr2+32(FP)
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        R11, R12
+	CMPQ        R11, $0x3fffffff
+	CMOVQCC     data25<>(SB), R12
+	XORL        R13, R13
+	CMPQ        R11, $0x40000000
+	SETCS       R13
+	MOVQ        R11, R14
+	CMPQ        R11, $0x3fffffff
+	CMOVQGE     data25<>(SB), R14
+	CMPQ        R14, $-1073741823
+	CMOVQLE     data26<>(SB), R14
+	LEAQ        1073741823(R11), CX
+	XORL        AX, AX
+	CMPQ        CX, $0x7fffffff
+	SETCS       AX
+	TESTB       AX, R13
+	JEQ         block11
+	// nested.go:39: for x := range rows[y] {
+	XORL        CX, CX
+	TESTQ       R14, R14
+	JLE         loop9
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        0(SP), R13
+	TESTB       R13, R13
+	JEQ         loop9
+	// nested.go:39: for x := range rows[y] {
+	TESTQ       R12, R12
+	JLS         loop9
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        SI, CX
+	CMPQ        R14, SI
+	CMOVQCS     R14, CX
+	MOVQ        R12, AX
+	CMPQ        CX, R12
+	CMOVQCS     CX, AX
+	MOVQ        R9, CX
+	MOVQ        DI, DX
+	SUBQ        DX, CX
+	ADDQ        $-1, CX
+	CMPQ        CX, $63
+	JCS         block20
+	// nested.go:39: for x := range rows[y] {
+	XORL        CX, CX
+	TESTQ       AX, AX
+	JLS         block8
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        AX, $64
+	JCS         block6
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        AX, $0x200
+	JCC         rare24
+
+block3:
+	// nested.go:39: for x := range rows[y] {
+	LEAQ        -64(AX), DX
+	MOVQ        R11, 8(SP)
+
+loop4:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        CX, R11
+	ORQ         $0x3fff, R11
+	CMPQ        DX, R11
+	CMOVQCS     DX, R11
+	PCALIGN     $64
+
+loop5:
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVUPS     (R9)(CX*4), Z0
+	VADDPS      (DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, (R9)(CX*4)
+	VMOVUPS     64(R9)(CX*4), Z0
+	VADDPS      64(DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 64(R9)(CX*4)
+	VMOVUPS     128(R9)(CX*4), Z0
+	VADDPS      128(DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 128(R9)(CX*4)
+	VMOVUPS     192(R9)(CX*4), Z0
+	VADDPS      192(DI)(CX*4), Z0, Z0
+	VMOVUPS     Z0, 192(R9)(CX*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $64, CX
+	CMPQ        CX, R11
+	JLS         loop5
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        CX, DX
+	JLS         rare26
+	MOVQ        8(SP), R11
+
+block6:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        CX, AX
+	JCC         block8
+	MOVQ        R11, 8(SP)
+	MOVQ        $-1, R11
+	MOVL        $16, R10
+
+loop7:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        AX, R13
+	SUBQ        CX, R13
+	CMPQ        R13, $16
+	CMOVQCC     R10, R13
+	BZHIQ       R13, R11, DX
+	KMOVQ       DX, K1
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVDQU32.Z (DI)(CX*4), K1, Z0
+	VMOVDQU32.Z (R9)(CX*4), K1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMOVDQU32   Z0, K1, (R9)(CX*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        R13, CX
+	CMPQ        CX, AX
+	JCS         loop7
+	MOVQ        8(SP), R11
+
+block8:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        CX, R14
+	JEQ         block18
+
+loop9:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(R8)
+	JLS         yield27
+
+block10:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMPQ        CX, SI
+	JCC         done31
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVSS      (DI)(CX*4), X0
+	CMPQ        CX, R12
+	JCC         done30
+	// nested.go:40: rows[y][x] += bias[x]
+	VADDSS      (R9)(CX*4), X0, X0
+	VMOVSS      X0, (R9)(CX*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $1, CX
+	CMPQ        CX, R14
+	JLT         loop9
+	JMP         block18
+
+block11:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        0(SP), R13
+	TESTB       R13, R13
+	JEQ         block21
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        SI, R12
+	CMPQ        R11, SI
+	CMOVQCS     R11, R12
+	MOVQ        R9, R14
+	MOVQ        DI, CX
+	SUBQ        CX, R14
+	ADDQ        $-1, R14
+	CMPQ        R14, $63
+	JCS         block22
+	// nested.go:39: for x := range rows[y] {
+	TESTQ       R12, R12
+	JLS         block14
+	MOVQ        $-1, CX
+	MOVL        $16, R14
+	XORL        R13, R13
+	PCALIGN     $64
+
+loop12:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(R8)
+	JLS         yield28
+
+block13:
+	MOVQ        R12, AX
+	SUBQ        R13, AX
+	CMPQ        AX, $16
+	CMOVQCC     R14, AX
+	BZHIQ       AX, CX, DX
+	KMOVQ       DX, K1
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVDQU32.Z (DI)(R13*4), K1, Z0
+	VMOVDQU32.Z (R9)(R13*4), K1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMOVDQU32   Z0, K1, (R9)(R13*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        AX, R13
+	CMPQ        R13, R12
+	JCS         loop12
+	JMP         block15
+
+block14:
+	XORL        R13, R13
+
+block15:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        R13, R11
+	JEQ         block18
+
+loop16:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(R8)
+	JLS         yield29
+
+block17:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMPQ        R13, SI
+	JCC         done33
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVSS      (DI)(R13*4), X0
+	CMPQ        R13, R11
+	JCC         done32
+	// nested.go:40: rows[y][x] += bias[x]
+	VADDSS      (R9)(R13*4), X0, X0
+	VMOVSS      X0, (R9)(R13*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $1, R13
+	CMPQ        R13, R11
+	JLT         loop16
+
+block18:
+	// nested.go:38: for y := range rows {
+	ADDQ        $1, BX
+	CMPQ        BX, rows_len+8(FP)
+	JLT         loop1
+
+done19:
+	XORL        BX, BX
+	MOVQ        BX, r0+40(FP)
+	VZEROUPPER
+	RET
+
+block20:
+	XORL        CX, CX
+	JMP         loop9
+
+block21:
+	XORL        R13, R13
+	JMP         loop16
+
+block22:
+	XORL        R13, R13
+	JMP         loop16
+
+yield23:
+	MOVQ        BX, 16(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        16(SP), BX
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	JMP         block2
+
+rare24:
+	// nested.go:39: for x := range rows[y] {
+	MOVQ        R9, CX
+	NEGQ        CX
+	ANDL        $63, CX
+	SHRQ        $2, CX
+	TESTQ       CX, CX
+	JEQ         rare25
+	BZHIQ       CX, data10<>(SB), DX
+	KMOVQ       DX, K1
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVDQU32.Z (DI), K1, Z0
+	VMOVDQU32.Z (R9), K1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMOVDQU32   Z0, K1, (R9)
+	JMP         block3
+
+rare25:
+	XORL        CX, CX
+	JMP         block3
+
+rare26:
+	// nested.go:39: for x := range rows[y] {
+	CMPQ        SP, 16(R8)
+	JHI         loop4
+	MOVQ        BX, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        DX, 64(SP)
+	MOVQ        AX, 56(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        R13, 0(SP)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 24(SP)
+	MOVQ        16(SP), BX
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        24(SP), R9
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        48(SP), CX
+	MOVQ        64(SP), DX
+	MOVQ        56(SP), AX
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R12
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        0(SP), R13
+	JMP         loop4
+
+yield27:
+	MOVQ        BX, 16(SP)
+	MOVQ        CX, 48(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R12, 32(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 24(SP)
+	MOVQ        16(SP), BX
+	MOVQ        48(SP), CX
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        24(SP), R9
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R12
+	MOVQ        8(SP), R11
+	JMP         block10
+
+yield28:
+	MOVQ        BX, 16(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 24(SP)
+	MOVQ        16(SP), BX
+	MOVQ        32(SP), R13
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        24(SP), R9
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        $-1, CX
+	MOVL        $16, R14
+	MOVQ        40(SP), R12
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        8(SP), R11
+	JMP         block13
+
+yield29:
+	MOVQ        BX, 16(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), BX
+	MOVQ        anchor_ptr2+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 24(SP)
+	MOVQ        16(SP), BX
+	MOVQ        32(SP), R13
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        24(SP), R9
+	MOVQ        bias_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        8(SP), R11
+	JMP         block17
+
+done30:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        CX, r1+48(FP)
+	MOVQ        R11, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done31:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        CX, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done32:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R13, r1+48(FP)
+	MOVQ        R11, r2+56(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	MOVL        $1, BX
+	MOVQ        BX, r0+40(FP)
+	MOVQ        R13, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -3619,7 +4173,7 @@ TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
 	// nested.go:47: for y := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done16
+	JLE         done19
 	// nested.go:47: for y := range dst {
 	MOVQ        width_arg+32(FP), SI
 	XORL        DI, DI
@@ -3628,7 +4182,7 @@ TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
 	// nested.go:49: for x := range width {
 	MOVQ        SI, R8
 	TESTQ       SI, SI
-	CMOVQLE     data16<>(SB), R8
+	CMOVQLE     data11<>(SB), R8
 	MOVQ        R8, R9
 	ANDQ        $-8, R9
 	MOVQ        R8, R10
@@ -3637,115 +4191,142 @@ TEXT ·lanesRowSumsAVX2(SB), 0, $664-64
 	MOVQ        R9, 600(SP)
 	MOVQ        R8, 592(SP)
 	MOVQ        DI, 584(SP)
-	VBROADCASTSS data25<>(SB), Y0
+	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        matrix_len+24(FP), R9
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	XORL        BX, BX
 
 loop1:
 	// nested.go:47: for y := range dst {
 	CMPQ        SP, 16(DI)
-	JLS         yield17
+	JLS         yield20
 
 block2:
 	MOVQ        584(SP), R11
 	VMOVAPS     X1, X2
 	TESTB       R11, R11
-	JEQ         block15
+	JEQ         block18
 	// nested.go:50: sum += matrix[y*width+x]
 	MOVQ        BX, R12
 	IMULQ       SI, R12
 	// nested.go:49: for x := range width {
-	CMPQ        R12, R8
-	JCC         block12
+	CMPQ        R12, R9
+	JCC         block15
 	// nested.go:49: for x := range width {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	SUBQ        R12, R13
 	CMPQ        SI, R13
 	CMOVQCS     SI, R13
 	CMPQ        R13, 592(SP)
-	JNE         block12
+	JNE         block15
 	// nested.go:49: for x := range width {
-	VBROADCASTSS data25<>(SB), X2
-	XORL        AX, AX
+	VBROADCASTSS data20<>(SB), X2
+	XORL        R14, R14
 	CMPQ        R13, $8
-	JCS         block8
+	JCS         block11
 	// nested.go:49: for x := range width {
 	VMOVAPS     Y0, Y2
 	CMPQ        R13, $64
-	JCS         block5
+	JCS         block8
 	// nested.go:49: for x := range width {
-	LEAQ        -64(R13), R14
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), CX
-	VMOVAPS     Y0, Y9
-	VMOVAPS     Y0, Y8
-	VMOVAPS     Y0, Y7
-	VMOVAPS     Y0, Y6
-	VMOVAPS     Y0, Y5
-	VMOVAPS     Y0, Y4
-	VMOVAPS     Y0, Y3
+	CMPQ        R13, $0x300
+	JCC         rare21
 
-loop3:
+block3:
+	// nested.go:50: sum += matrix[y*width+x]
+	MOVQ        R14, CX
+	SHLQ        $2, CX
+	LEAQ        (CX)(R12*4), CX
+	VMOVUPS     (R8)(CX*1), Y3
+	VMOVUPS     32(R8)(CX*1), Y4
+	VMOVUPS     64(R8)(CX*1), Y5
+	VMOVUPS     96(R8)(CX*1), Y6
+	VMOVUPS     128(R8)(CX*1), Y7
+	VMOVUPS     160(R8)(CX*1), Y8
+	VMOVUPS     192(R8)(CX*1), Y9
+	VADDPS      224(R8)(CX*1), Y2, Y2
 	// nested.go:49: for x := range width {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
-	PCALIGN     $64
+	ADDQ        $64, R14
+	MOVQ        R13, CX
+	SUBQ        R14, CX
+	CMPQ        CX, $64
+	JCS         block6
+	// nested.go:49: for x := range width {
+	LEAQ        -64(R13), CX
+	ANDQ        $-64, CX
+	// nested.go:50: sum += matrix[y*width+x]
+	LEAQ        (R8)(R12*4), AX
 
 loop4:
+	// nested.go:49: for x := range width {
+	MOVQ        R14, DX
+	ORQ         $0x3fff, DX
+	CMPQ        CX, DX
+	CMOVQCS     CX, DX
+	PCALIGN     $64
+
+loop5:
 	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (CX)(AX*4), Y2, Y2
-	VADDPS      32(CX)(AX*4), Y3, Y3
-	VADDPS      64(CX)(AX*4), Y4, Y4
-	VADDPS      96(CX)(AX*4), Y5, Y5
-	VADDPS      128(CX)(AX*4), Y6, Y6
-	VADDPS      160(CX)(AX*4), Y7, Y7
-	VADDPS      192(CX)(AX*4), Y8, Y8
-	VADDPS      224(CX)(AX*4), Y9, Y9
+	VADDPS      (AX)(R14*4), Y3, Y3
+	VADDPS      32(AX)(R14*4), Y4, Y4
+	VADDPS      64(AX)(R14*4), Y5, Y5
+	VADDPS      96(AX)(R14*4), Y6, Y6
+	VADDPS      128(AX)(R14*4), Y7, Y7
+	VADDPS      160(AX)(R14*4), Y8, Y8
+	VADDPS      192(AX)(R14*4), Y9, Y9
+	VADDPS      224(AX)(R14*4), Y2, Y2
 	// nested.go:49: for x := range width {
-	ADDQ        $64, AX
-	CMPQ        AX, DX
-	JLS         loop4
+	ADDQ        $64, R14
+	CMPQ        R14, DX
+	JLS         loop5
 	// nested.go:49: for x := range width {
-	CMPQ        AX, R14
-	JLS         rare18
+	CMPQ        R14, CX
+	JLS         rare23
+
+block6:
 	// nested.go:49: for x := range width {
-	VADDPS      Y6, Y2, Y2
+	MOVQ        R14, CX
+	ANDL        $7, CX
+	TESTQ       CX, CX
+	JNE         rare24
+
+block7:
+	// nested.go:49: for x := range width {
 	VADDPS      Y7, Y3, Y3
 	VADDPS      Y8, Y4, Y4
 	VADDPS      Y9, Y5, Y5
-	VADDPS      Y4, Y2, Y2
+	VADDPS      Y2, Y6, Y2
 	VADDPS      Y5, Y3, Y3
-	VADDPS      Y3, Y2, Y2
+	VADDPS      Y2, Y4, Y2
+	VADDPS      Y2, Y3, Y2
 
-block5:
+block8:
 	// nested.go:49: for x := range width {
-	MOVQ        R13, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $8
-	JCS         block7
+	MOVQ        R13, CX
+	SUBQ        R14, CX
+	CMPQ        CX, $8
+	JCS         block10
 	// nested.go:49: for x := range width {
 	ADDQ        $-8, R13
+	ANDQ        $-8, R13
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), R14
+	LEAQ        (R8)(R12*4), CX
 	VMOVAPS     Y0, Y3
 
-loop6:
+loop9:
 	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (R14)(AX*4), Y3, Y3
+	VADDPS      (CX)(R14*4), Y3, Y3
 	// nested.go:49: for x := range width {
-	ADDQ        $8, AX
-	CMPQ        AX, R13
-	JLS         loop6
+	ADDQ        $8, R14
+	CMPQ        R14, R13
+	JLS         loop9
 	// nested.go:49: for x := range width {
 	VADDPS      Y3, Y2, Y2
 
-block7:
+block10:
 	// nested.go:49: for x := range width {
 	VEXTRACTF128 $1, Y2, X3
 	VADDPS      X3, X2, X2
@@ -3754,36 +4335,36 @@ block7:
 	VPERMILPS   $1, X2, X3
 	VADDPS      X3, X2, X2
 
-block8:
-	// nested.go:49: for x := range width {
-	VMOVAPS     X1, X3
-	CMPQ        AX, SI
-	JEQ         block11
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), R13
-
-loop9:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JLS         yield19
-
-block10:
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(AX*1), R14
-	CMPQ        R14, R8
-	JCC         done21
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDSS      (R13)(AX*4), X3, X3
-	ADDQ        $1, AX
-	CMPQ        AX, SI
-	JLT         loop9
-
 block11:
 	// nested.go:49: for x := range width {
-	VADDSS      X3, X2, X2
-	JMP         block15
+	VMOVAPS     X1, X3
+	CMPQ        R14, SI
+	JEQ         block14
+	// nested.go:50: sum += matrix[y*width+x]
+	LEAQ        (R8)(R12*4), R13
 
-block12:
+loop12:
+	// nested.go:49: for x := range width {
+	CMPQ        SP, 16(DI)
+	JLS         yield25
+
+block13:
+	// nested.go:50: sum += matrix[y*width+x]
+	LEAQ        (R12)(R14*1), CX
+	CMPQ        CX, R9
+	JCC         done27
+	// nested.go:50: sum += matrix[y*width+x]
+	VADDSS      (R13)(R14*4), X3, X3
+	ADDQ        $1, R14
+	CMPQ        R14, SI
+	JLT         loop12
+
+block14:
+	// nested.go:49: for x := range width {
+	VADDSS      X3, X2, X2
+	JMP         block18
+
+block15:
 	// nested.go:49: for x := range width {
 	VMOVUPS     Y0, 0(SP)
 	VMOVUPS     Y0, 32(SP)
@@ -3796,33 +4377,33 @@ block12:
 	VMOVUPS     Y0, 256(SP)
 	VMOVSS      X1, 288(SP)
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), R13
+	LEAQ        (R8)(R12*4), R13
 	MOVQ        608(SP), CX
 	MOVQ        600(SP), R14
-	XORL        R9, R9
+	XORL        R8, R8
 	XORL        R11, R11
 
-loop13:
+loop16:
 	// nested.go:49: for x := range width {
 	CMPQ        SP, 16(DI)
-	JLS         yield20
+	JLS         yield26
 
-block14:
-	MOVQ        R9, AX
+block17:
+	MOVQ        R8, AX
 	ANDL        $7, AX
 	ADDQ        $64, AX
-	CMPQ        R9, R14
+	CMPQ        R8, R14
 	CMOVQCC     R10, AX
-	MOVQ        R9, DX
+	MOVQ        R8, DX
 	ANDL        $63, DX
-	CMPQ        R9, CX
+	CMPQ        R8, CX
 	CMOVQCS     DX, AX
-	ADDQ        $1, R9
+	ADDQ        $1, R8
 	VMOVSS      0(SP)(AX*4), X2
 	// nested.go:50: sum += matrix[y*width+x]
 	LEAQ        (R12)(R11*1), DX
-	CMPQ        DX, R8
-	JCC         done22
+	CMPQ        DX, R9
+	JCC         done28
 	// nested.go:50: sum += matrix[y*width+x]
 	VMOVSS      (R13)(R11*4), X3
 	ADDQ        $1, R11
@@ -3831,7 +4412,7 @@ block14:
 	VMOVSS      X2, 0(SP)(AX*4)
 	// nested.go:50: sum += matrix[y*width+x]
 	CMPQ        R11, SI
-	JLT         loop13
+	JLT         loop16
 	// nested.go:49: for x := range width {
 	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y3
@@ -3854,52 +4435,78 @@ block14:
 	VADDPS      X3, X2, X2
 	VADDSS      X6, X2, X2
 
-block15:
+block18:
 	// nested.go:52: dst[y] = sum
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVSS      X2, (R11)(BX*4)
 	// nested.go:47: for y := range dst {
 	ADDQ        $1, BX
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	CMPQ        BX, dst_len+8(FP)
 	JLT         loop1
 
-done16:
+done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-yield17:
+yield20:
 	MOVQ        BX, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Y0
+	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	JMP         block2
 
-rare18:
+rare21:
+	// nested.go:49: for x := range width {
+	LEAQ        (R8)(R12*4), R14
+	NEGQ        R14
+	ANDL        $31, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare22
+	// nested.go:49: for x := range width {
+	VMOVD       R14, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD    data27<>(SB), Y2, Y2
+	// nested.go:50: sum += matrix[y*width+x]
+	VBLENDVPS   Y2, (R8)(R12*4), Y0, Y2
+	// nested.go:49: for x := range width {
+	VMOVD       R14, X3
+	VPBROADCASTD X3, Y3
+	VPADDD      data27<>(SB), Y3, Y3
+	VPAND       data28<>(SB), Y3, Y3
+	VPERMPS     Y2, Y3, Y2
+	JMP         block3
+
+rare22:
+	XORL        R14, R14
+	JMP         block3
+
+rare23:
 	// nested.go:49: for x := range width {
 	CMPQ        SP, 16(DI)
-	JHI         loop3
+	JHI         loop4
 	MOVQ        BX, 616(SP)
-	MOVQ        AX, 640(SP)
-	VMOVUPS     Y9, 296(SP)
-	VMOVUPS     Y8, 328(SP)
-	VMOVUPS     Y7, 360(SP)
-	VMOVUPS     Y6, 392(SP)
-	VMOVUPS     Y5, 424(SP)
-	VMOVUPS     Y4, 456(SP)
-	VMOVUPS     Y3, 488(SP)
+	MOVQ        R14, 640(SP)
 	VMOVUPS     Y2, 520(SP)
-	MOVQ        CX, 656(SP)
-	MOVQ        R14, 648(SP)
+	VMOVUPS     Y9, 488(SP)
+	VMOVUPS     Y8, 456(SP)
+	VMOVUPS     Y7, 424(SP)
+	VMOVUPS     Y6, 392(SP)
+	VMOVUPS     Y5, 360(SP)
+	VMOVUPS     Y4, 328(SP)
+	VMOVUPS     Y3, 296(SP)
+	MOVQ        AX, 656(SP)
+	MOVQ        CX, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
 	MOVQ        R11, 584(SP)
@@ -3914,34 +4521,94 @@ rare18:
 	ADDQ        SI, BX
 	MOVQ        BX, 656(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Y0
+	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
-	MOVQ        640(SP), AX
-	VMOVUPS     296(SP), Y9
-	VMOVUPS     328(SP), Y8
-	VMOVUPS     360(SP), Y7
-	VMOVUPS     392(SP), Y6
-	VMOVUPS     424(SP), Y5
-	VMOVUPS     456(SP), Y4
-	VMOVUPS     488(SP), Y3
+	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        640(SP), R14
 	VMOVUPS     520(SP), Y2
-	MOVQ        656(SP), CX
-	MOVQ        648(SP), R14
+	VMOVUPS     488(SP), Y9
+	VMOVUPS     456(SP), Y8
+	VMOVUPS     424(SP), Y7
+	VMOVUPS     392(SP), Y6
+	VMOVUPS     360(SP), Y5
+	VMOVUPS     328(SP), Y4
+	VMOVUPS     296(SP), Y3
+	MOVQ        656(SP), AX
+	MOVQ        648(SP), CX
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
 	MOVQ        584(SP), R11
-	JMP         loop3
+	JMP         loop4
 
-yield19:
+rare24:
+	// nested.go:50: sum += matrix[y*width+x]
+	MOVQ        R14, AX
+	SHLQ        $2, AX
+	LEAQ        (AX)(R12*4), AX
+	VADDPS      (R8)(AX*1), Y3, Y3
+	VADDPS      32(R8)(AX*1), Y4, Y4
+	VADDPS      64(R8)(AX*1), Y5, Y5
+	VADDPS      96(R8)(AX*1), Y6, Y6
+	VADDPS      128(R8)(AX*1), Y7, Y7
+	VADDPS      160(R8)(AX*1), Y8, Y8
+	VADDPS      192(R8)(AX*1), Y9, Y9
+	// nested.go:49: for x := range width {
+	ADDQ        $56, R14
+	SUBQ        CX, R14
+	MOVL        $8, DX
+	SUBQ        CX, DX
+	VMOVD       DX, X10
+	VPBROADCASTD X10, Y10
+	VPADDD      data27<>(SB), Y10, Y10
+	VPAND       data28<>(SB), Y10, Y10
+	VPERMPS     Y2, Y10, Y2
+	VMOVD       DX, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD    data29<>(SB), Y10, Y10
+	// nested.go:50: sum += matrix[y*width+x]
+	MOVQ        CX, DX
+	SHLQ        $2, DX
+	SUBQ        DX, AX
+	VBLENDVPS   Y10, 224(R8)(AX*1), Y0, Y10
+	VADDPS      Y10, Y2, Y2
+	// nested.go:49: for x := range width {
+	ADDQ        $8, R14
+	VMOVD       CX, X10
+	VPBROADCASTD X10, Y10
+	VPADDD      data27<>(SB), Y10, Y10
+	VPAND       data28<>(SB), Y10, Y10
+	VPERMPS     Y2, Y10, Y2
+	VADDPS      Y7, Y3, Y3
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+	VADDPS      Y2, Y6, Y2
+	VADDPS      Y5, Y3, Y3
+	VADDPS      Y2, Y4, Y2
+	VADDPS      Y2, Y3, Y3
+	NEGQ        CX
+	VMOVD       CX, X2
+	VPBROADCASTD X2, Y2
+	VPADDD      data27<>(SB), Y2, Y2
+	VPAND       data28<>(SB), Y2, Y2
+	VPERMPS     Y3, Y2, Y3
+	VMOVAPS     Y0, Y2
+	VMOVAPS     Y0, Y9
+	VMOVAPS     Y0, Y8
+	VMOVAPS     Y0, Y7
+	VMOVAPS     Y0, Y6
+	VMOVAPS     Y0, Y5
+	VMOVAPS     Y0, Y4
+	JMP         block7
+
+yield25:
 	MOVQ        BX, 616(SP)
 	VMOVUPS     X2, 552(SP)
 	VMOVUPS     X3, 568(SP)
-	MOVQ        AX, 640(SP)
+	MOVQ        R14, 640(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
 	MOVQ        R11, 584(SP)
@@ -3956,24 +4623,24 @@ yield19:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Y0
+	VBROADCASTSS data20<>(SB), Y0
 	VMOVUPS     552(SP), X2
 	VMOVUPS     568(SP), X3
 	VXORPS      X1, X1, X1
-	MOVQ        640(SP), AX
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        640(SP), R14
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
 	MOVQ        584(SP), R11
-	JMP         block10
+	JMP         block13
 
-yield20:
+yield26:
 	MOVQ        BX, 616(SP)
-	MOVQ        R9, 640(SP)
+	MOVQ        R8, 640(SP)
 	MOVQ        R11, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
@@ -3990,11 +4657,11 @@ yield20:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Y0
+	VBROADCASTSS data20<>(SB), Y0
 	VXORPS      X1, X1, X1
-	MOVQ        640(SP), R9
+	MOVQ        640(SP), R8
 	MOVQ        648(SP), R11
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
@@ -4002,21 +4669,21 @@ yield20:
 	MOVQ        624(SP), R12
 	MOVQ        608(SP), CX
 	MOVQ        600(SP), R14
-	JMP         block14
+	JMP         block17
 
-done21:
+done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R14, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
+	MOVQ        CX, r1+48(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done22:
+done28:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4026,7 +4693,7 @@ TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
 	// nested.go:47: for y := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done16
+	JLE         done19
 	// nested.go:47: for y := range dst {
 	MOVQ        width_arg+32(FP), SI
 	XORL        DI, DI
@@ -4035,7 +4702,7 @@ TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
 	// nested.go:49: for x := range width {
 	MOVQ        SI, R8
 	TESTQ       SI, SI
-	CMOVQLE     data16<>(SB), R8
+	CMOVQLE     data11<>(SB), R8
 	MOVQ        R8, R9
 	ANDQ        $-8, R9
 	MOVQ        R8, R10
@@ -4044,106 +4711,133 @@ TEXT ·lanesRowSumsAVX512(SB), 0, $664-64
 	MOVQ        R9, 600(SP)
 	MOVQ        R8, 592(SP)
 	MOVQ        DI, 584(SP)
-	VBROADCASTSS data25<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Y1
-	MOVQ        matrix_len+24(FP), R8
+	VBROADCASTSS data20<>(SB), Z0
+	VBROADCASTSS data20<>(SB), Y1
+	MOVQ        matrix_len+24(FP), R9
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	XORL        BX, BX
 
 loop1:
 	// nested.go:47: for y := range dst {
 	CMPQ        SP, 16(DI)
-	JLS         yield17
+	JLS         yield20
 
 block2:
 	MOVQ        584(SP), R11
 	VXORPS      X2, X2, X2
 	TESTB       R11, R11
-	JEQ         block15
+	JEQ         block18
 	// nested.go:50: sum += matrix[y*width+x]
 	MOVQ        BX, R12
 	IMULQ       SI, R12
 	// nested.go:49: for x := range width {
-	CMPQ        R12, R8
-	JCC         block12
+	CMPQ        R12, R9
+	JCC         block15
 	// nested.go:49: for x := range width {
-	MOVQ        R8, R13
+	MOVQ        R9, R13
 	SUBQ        R12, R13
 	CMPQ        SI, R13
 	CMOVQCS     SI, R13
 	CMPQ        R13, 592(SP)
-	JNE         block12
+	JNE         block15
 	// nested.go:49: for x := range width {
-	VBROADCASTSS data25<>(SB), X2
-	XORL        AX, AX
+	VBROADCASTSS data20<>(SB), X2
+	XORL        R14, R14
 	CMPQ        R13, $8
-	JCS         block8
+	JCS         block11
 	// nested.go:49: for x := range width {
 	VMOVAPS     Y1, Y2
 	CMPQ        R13, $64
-	JCS         block5
+	JCS         block8
 	// nested.go:49: for x := range width {
-	LEAQ        -64(R13), R14
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), CX
-	VMOVAPS     Z0, Z5
-	VMOVAPS     Z0, Z4
-	VMOVAPS     Z0, Z3
+	CMPQ        R13, $0x600
+	JCC         rare21
 	VMOVAPS     Z0, Z2
 
-loop3:
+block3:
+	// nested.go:50: sum += matrix[y*width+x]
+	MOVQ        R14, CX
+	SHLQ        $2, CX
+	LEAQ        (CX)(R12*4), CX
+	VMOVUPS     (R8)(CX*1), Z3
+	VMOVUPS     64(R8)(CX*1), Z4
+	VMOVUPS     128(R8)(CX*1), Z5
+	VADDPS      192(R8)(CX*1), Z2, Z2
 	// nested.go:49: for x := range width {
-	MOVQ        AX, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R14, DX
-	CMOVQCS     R14, DX
-	PCALIGN     $64
+	ADDQ        $64, R14
+	MOVQ        R13, CX
+	SUBQ        R14, CX
+	CMPQ        CX, $64
+	JCS         block6
+	// nested.go:49: for x := range width {
+	LEAQ        -64(R13), CX
+	ANDQ        $-64, CX
+	// nested.go:50: sum += matrix[y*width+x]
+	LEAQ        (R8)(R12*4), AX
 
 loop4:
+	// nested.go:49: for x := range width {
+	MOVQ        R14, DX
+	ORQ         $0x3fff, DX
+	CMPQ        CX, DX
+	CMOVQCS     CX, DX
+	PCALIGN     $64
+
+loop5:
 	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (CX)(AX*4), Z2, Z2
-	VADDPS      64(CX)(AX*4), Z3, Z3
-	VADDPS      128(CX)(AX*4), Z4, Z4
-	VADDPS      192(CX)(AX*4), Z5, Z5
+	VADDPS      (AX)(R14*4), Z3, Z3
+	VADDPS      64(AX)(R14*4), Z4, Z4
+	VADDPS      128(AX)(R14*4), Z5, Z5
+	VADDPS      192(AX)(R14*4), Z2, Z2
 	// nested.go:49: for x := range width {
-	ADDQ        $64, AX
-	CMPQ        AX, DX
-	JLS         loop4
+	ADDQ        $64, R14
+	CMPQ        R14, DX
+	JLS         loop5
 	// nested.go:49: for x := range width {
-	CMPQ        AX, R14
-	JLS         rare18
+	CMPQ        R14, CX
+	JLS         rare23
+
+block6:
 	// nested.go:49: for x := range width {
-	VADDPS      Z4, Z2, Z2
+	MOVQ        R14, CX
+	ANDL        $15, CX
+	TESTQ       CX, CX
+	JNE         rare24
+
+block7:
+	// nested.go:49: for x := range width {
 	VADDPS      Z5, Z3, Z3
-	VADDPS      Z3, Z2, Z2
+	VADDPS      Z2, Z4, Z2
+	VADDPS      Z2, Z3, Z2
 	VEXTRACTF64X4 $1, Z2, Y3
 	VADDPS      Y3, Y2, Y2
 
-block5:
+block8:
 	// nested.go:49: for x := range width {
-	MOVQ        R13, R14
-	SUBQ        AX, R14
-	CMPQ        R14, $8
-	JCS         block7
+	MOVQ        R13, CX
+	SUBQ        R14, CX
+	CMPQ        CX, $8
+	JCS         block10
 	// nested.go:49: for x := range width {
 	ADDQ        $-8, R13
+	ANDQ        $-8, R13
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), R14
+	LEAQ        (R8)(R12*4), CX
 	VMOVAPS     Y1, Y3
 
-loop6:
+loop9:
 	// nested.go:50: sum += matrix[y*width+x]
-	VADDPS      (R14)(AX*4), Y3, Y3
+	VADDPS      (CX)(R14*4), Y3, Y3
 	// nested.go:49: for x := range width {
-	ADDQ        $8, AX
-	CMPQ        AX, R13
-	JLS         loop6
+	ADDQ        $8, R14
+	CMPQ        R14, R13
+	JLS         loop9
 	// nested.go:49: for x := range width {
 	VADDPS      Y3, Y2, Y2
 
-block7:
+block10:
 	// nested.go:49: for x := range width {
 	VEXTRACTF32X4 $1, Y2, X3
 	VADDPS      X3, X2, X2
@@ -4152,36 +4846,36 @@ block7:
 	VPERMILPS   $1, X2, X3
 	VADDPS      X3, X2, X2
 
-block8:
-	// nested.go:49: for x := range width {
-	VXORPS      X3, X3, X3
-	CMPQ        AX, SI
-	JEQ         block11
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), R13
-
-loop9:
-	// nested.go:49: for x := range width {
-	CMPQ        SP, 16(DI)
-	JLS         yield19
-
-block10:
-	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R12)(AX*1), R14
-	CMPQ        R14, R8
-	JCC         done21
-	// nested.go:50: sum += matrix[y*width+x]
-	VADDSS      (R13)(AX*4), X3, X3
-	ADDQ        $1, AX
-	CMPQ        AX, SI
-	JLT         loop9
-
 block11:
 	// nested.go:49: for x := range width {
-	VADDSS      X3, X2, X2
-	JMP         block15
+	VXORPS      X3, X3, X3
+	CMPQ        R14, SI
+	JEQ         block14
+	// nested.go:50: sum += matrix[y*width+x]
+	LEAQ        (R8)(R12*4), R13
 
-block12:
+loop12:
+	// nested.go:49: for x := range width {
+	CMPQ        SP, 16(DI)
+	JLS         yield25
+
+block13:
+	// nested.go:50: sum += matrix[y*width+x]
+	LEAQ        (R12)(R14*1), CX
+	CMPQ        CX, R9
+	JCC         done27
+	// nested.go:50: sum += matrix[y*width+x]
+	VADDSS      (R13)(R14*4), X3, X3
+	ADDQ        $1, R14
+	CMPQ        R14, SI
+	JLT         loop12
+
+block14:
+	// nested.go:49: for x := range width {
+	VADDSS      X3, X2, X2
+	JMP         block18
+
+block15:
 	// nested.go:49: for x := range width {
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z0, 64(SP)
@@ -4190,33 +4884,33 @@ block12:
 	VMOVUPS     Y1, 256(SP)
 	MOVL        $0, 288(SP)
 	// nested.go:50: sum += matrix[y*width+x]
-	LEAQ        (R9)(R12*4), R13
+	LEAQ        (R8)(R12*4), R13
 	MOVQ        608(SP), CX
 	MOVQ        600(SP), R14
-	XORL        R9, R9
+	XORL        R8, R8
 	XORL        R11, R11
 
-loop13:
+loop16:
 	// nested.go:49: for x := range width {
 	CMPQ        SP, 16(DI)
-	JLS         yield20
+	JLS         yield26
 
-block14:
-	MOVQ        R9, AX
+block17:
+	MOVQ        R8, AX
 	ANDL        $7, AX
 	ADDQ        $64, AX
-	CMPQ        R9, R14
+	CMPQ        R8, R14
 	CMOVQCC     R10, AX
-	MOVQ        R9, DX
+	MOVQ        R8, DX
 	ANDL        $63, DX
-	CMPQ        R9, CX
+	CMPQ        R8, CX
 	CMOVQCS     DX, AX
-	ADDQ        $1, R9
+	ADDQ        $1, R8
 	VMOVSS      0(SP)(AX*4), X2
 	// nested.go:50: sum += matrix[y*width+x]
 	LEAQ        (R12)(R11*1), DX
-	CMPQ        DX, R8
-	JCC         done22
+	CMPQ        DX, R9
+	JCC         done28
 	// nested.go:50: sum += matrix[y*width+x]
 	VMOVSS      (R13)(R11*4), X3
 	ADDQ        $1, R11
@@ -4225,7 +4919,7 @@ block14:
 	VMOVSS      X2, 0(SP)(AX*4)
 	// nested.go:50: sum += matrix[y*width+x]
 	CMPQ        R11, SI
-	JLT         loop13
+	JLT         loop16
 	// nested.go:49: for x := range width {
 	VMOVUPS     0(SP), Z2
 	VMOVUPS     64(SP), Z3
@@ -4244,48 +4938,73 @@ block14:
 	VADDPS      X3, X2, X2
 	VADDSS      X4, X2, X2
 
-block15:
+block18:
 	// nested.go:52: dst[y] = sum
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVSS      X2, (R11)(BX*4)
 	// nested.go:47: for y := range dst {
 	ADDQ        $1, BX
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	CMPQ        BX, dst_len+8(FP)
 	JLT         loop1
 
-done16:
+done19:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-yield17:
+yield20:
 	MOVQ        BX, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Y1
-	MOVQ        matrix_len+24(FP), R8
+	VBROADCASTSS data20<>(SB), Z0
+	VBROADCASTSS data20<>(SB), Y1
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	JMP         block2
 
-rare18:
+rare21:
+	// nested.go:49: for x := range width {
+	LEAQ        (R8)(R12*4), R14
+	NEGQ        R14
+	ANDL        $63, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare22
+	// nested.go:49: for x := range width {
+	VPBROADCASTD R14, Z2
+	// nested.go:50: sum += matrix[y*width+x]
+	VPCMPD      $6, data30<>(SB), Z2, K1
+	VBLENDMPS   (R8)(R12*4), Z0, K1, Z2
+	// nested.go:49: for x := range width {
+	VPBROADCASTD R14, Z3
+	VPADDD      data30<>(SB), Z3, Z3
+	VPANDD.BCST data31<>(SB), Z3, Z3
+	VPERMPS     Z2, Z3, Z2
+	JMP         block3
+
+rare22:
+	VMOVAPS     Z0, Z2
+	XORL        R14, R14
+	JMP         block3
+
+rare23:
 	// nested.go:49: for x := range width {
 	CMPQ        SP, 16(DI)
-	JHI         loop3
+	JHI         loop4
 	MOVQ        BX, 616(SP)
-	MOVQ        AX, 640(SP)
-	VMOVUPS     Z5, 296(SP)
-	VMOVUPS     Z4, 360(SP)
-	VMOVUPS     Z3, 424(SP)
+	MOVQ        R14, 640(SP)
 	VMOVUPS     Z2, 488(SP)
-	MOVQ        CX, 656(SP)
-	MOVQ        R14, 648(SP)
+	VMOVUPS     Z5, 424(SP)
+	VMOVUPS     Z4, 360(SP)
+	VMOVUPS     Z3, 296(SP)
+	MOVQ        AX, 656(SP)
+	MOVQ        CX, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
 	MOVQ        R11, 584(SP)
@@ -4300,30 +5019,76 @@ rare18:
 	ADDQ        SI, BX
 	MOVQ        BX, 656(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Y1
-	MOVQ        matrix_len+24(FP), R8
+	VBROADCASTSS data20<>(SB), Z0
+	VBROADCASTSS data20<>(SB), Y1
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
-	MOVQ        640(SP), AX
-	VMOVUPS     296(SP), Z5
-	VMOVUPS     360(SP), Z4
-	VMOVUPS     424(SP), Z3
+	MOVQ        matrix_ptr+16(FP), R8
+	MOVQ        640(SP), R14
 	VMOVUPS     488(SP), Z2
-	MOVQ        656(SP), CX
-	MOVQ        648(SP), R14
+	VMOVUPS     424(SP), Z5
+	VMOVUPS     360(SP), Z4
+	VMOVUPS     296(SP), Z3
+	MOVQ        656(SP), AX
+	MOVQ        648(SP), CX
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
 	MOVQ        584(SP), R11
-	JMP         loop3
+	JMP         loop4
 
-yield19:
+rare24:
+	// nested.go:50: sum += matrix[y*width+x]
+	MOVQ        R14, AX
+	SHLQ        $2, AX
+	LEAQ        (AX)(R12*4), AX
+	VADDPS      (R8)(AX*1), Z3, Z3
+	VADDPS      64(R8)(AX*1), Z4, Z4
+	VADDPS      128(R8)(AX*1), Z5, Z5
+	// nested.go:49: for x := range width {
+	ADDQ        $48, R14
+	SUBQ        CX, R14
+	MOVL        $16, DX
+	SUBQ        CX, DX
+	VPBROADCASTD DX, Z6
+	VPADDD      data30<>(SB), Z6, Z6
+	VPANDD.BCST data31<>(SB), Z6, Z6
+	VPERMPS     Z2, Z6, Z2
+	VPBROADCASTD DX, Z6
+	// nested.go:50: sum += matrix[y*width+x]
+	MOVQ        CX, DX
+	SHLQ        $2, DX
+	SUBQ        DX, AX
+	VPCMPD      $6, data32<>(SB), Z6, K1
+	VADDPS      192(R8)(AX*1), Z2, K1, Z2
+	// nested.go:49: for x := range width {
+	ADDQ        $16, R14
+	VPBROADCASTD CX, Z6
+	VPADDD      data30<>(SB), Z6, Z6
+	VPANDD.BCST data31<>(SB), Z6, Z6
+	VPERMPS     Z2, Z6, Z2
+	VADDPS      Z5, Z3, Z3
+	VADDPS      Z2, Z4, Z2
+	VADDPS      Z2, Z3, Z3
+	VEXTRACTF64X4 $1, Z3, Y2
+	VADDPS      Y2, Y3, Y3
+	NEGQ        CX
+	VPBROADCASTD CX, Y2
+	VPADDD      data27<>(SB), Y2, Y2
+	VPANDD.BCST data33<>(SB), Y2, Y2
+	VPERMPS     Y3, Y2, Y3
+	VINSERTF64X4 $1, Y0, Z3, Z3
+	VMOVAPS     Z0, Z2
+	VMOVAPS     Z0, Z5
+	VMOVAPS     Z0, Z4
+	JMP         block7
+
+yield25:
 	MOVQ        BX, 616(SP)
 	VMOVUPS     X2, 552(SP)
 	VMOVUPS     X3, 568(SP)
-	MOVQ        AX, 640(SP)
+	MOVQ        R14, 640(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
 	MOVQ        R11, 584(SP)
@@ -4338,24 +5103,24 @@ yield19:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Y1
+	VBROADCASTSS data20<>(SB), Z0
+	VBROADCASTSS data20<>(SB), Y1
 	VMOVUPS     552(SP), X2
 	VMOVUPS     568(SP), X3
-	MOVQ        640(SP), AX
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        640(SP), R14
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
-	MOVQ        matrix_ptr+16(FP), R9
+	MOVQ        matrix_ptr+16(FP), R8
 	MOVQ        632(SP), R13
 	MOVQ        624(SP), R12
 	MOVQ        584(SP), R11
-	JMP         block10
+	JMP         block13
 
-yield20:
+yield26:
 	MOVQ        BX, 616(SP)
-	MOVQ        R9, 640(SP)
+	MOVQ        R8, 640(SP)
 	MOVQ        R11, 648(SP)
 	MOVQ        R13, 632(SP)
 	MOVQ        R12, 624(SP)
@@ -4372,11 +5137,11 @@ yield20:
 	ADDQ        SI, BX
 	MOVQ        BX, 632(SP)
 	MOVQ        616(SP), BX
-	VBROADCASTSS data25<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Y1
-	MOVQ        640(SP), R9
+	VBROADCASTSS data20<>(SB), Z0
+	VBROADCASTSS data20<>(SB), Y1
+	MOVQ        640(SP), R8
 	MOVQ        648(SP), R11
-	MOVQ        matrix_len+24(FP), R8
+	MOVQ        matrix_len+24(FP), R9
 	MOVQ        width_arg+32(FP), SI
 	MOVL        $0x48, R10
 	MOVQ        (TLS), DI
@@ -4384,21 +5149,21 @@ yield20:
 	MOVQ        624(SP), R12
 	MOVQ        608(SP), CX
 	MOVQ        600(SP), R14
-	JMP         block14
+	JMP         block17
 
-done21:
+done27:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R14, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
+	MOVQ        CX, r1+48(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done22:
+done28:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        DX, r1+48(FP)
-	MOVQ        R8, r2+56(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4468,17 +5233,16 @@ block2:
 	JEQ         block6
 	VMOVUPS     Y1, 96(DX)
 	VMOVUPS     Y0, 64(DX)
-	VBROADCASTSS data30<>(SB), Y9
-	VBROADCASTSS data31<>(SB), Y8
-	VXORPS      X6, X6, X6
+	VBROADCASTSS data34<>(SB), Y8
+	VXORPS      X5, X5, X5
 	VXORPS      X7, X7, X7
 	VXORPS      X0, X0, X0
-	VXORPS      X3, X3, X3
 	VXORPS      X1, X1, X1
-	VXORPS      X4, X4, X4
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
 	XORL        CX, CX
-	VPCMPEQD    Y2, Y2, Y2
-	VPCMPEQD    Y5, Y5, Y5
+	VPCMPEQD    Y4, Y4, Y4
+	VPCMPEQD    Y6, Y6, Y6
 
 loop3:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -4490,39 +5254,39 @@ loop3:
 
 loop4:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Y0, Y0, Y10
-	VMULPS      Y1, Y1, Y11
-	VADDPS      Y11, Y10, Y12
-	VCMPPS      $2, Y8, Y12, Y12
-	VPANDN      Y2, Y12, Y13
-	VMOVD       CX, X14
-	VPBROADCASTD X14, Y14
+	VMULPS      Y0, Y0, Y9
+	VMULPS      Y1, Y1, Y10
+	VMULPS      Y2, Y2, Y11
+	VMULPS      Y3, Y3, Y12
+	VADDPS      Y11, Y9, Y13
+	VCMPPS      $2, Y8, Y13, Y13
+	VPANDN      Y4, Y13, Y14
+	VMOVD       CX, X15
+	VPBROADCASTD X15, Y15
+	VBLENDVPS   Y14, Y15, Y5, Y5
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      Y9, Y0, Y11
-	VADDPS      64(DX), Y10, Y0
-	VMULPS      Y1, Y11, Y1
-	VADDPS      0(DX), Y1, Y1
+	VSUBPS      Y11, Y9, Y9
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, CX
-	VPAND       Y12, Y2, Y2
-	VMULPS      Y3, Y3, Y10
-	VMULPS      Y4, Y4, Y11
-	VADDPS      Y11, Y10, Y12
-	VCMPPS      $2, Y8, Y12, Y12
-	VPANDN      Y5, Y12, Y15
-	VBLENDVPS   Y13, Y14, Y6, Y6
-	VBLENDVPS   Y15, Y14, Y7, Y7
+	VPAND       Y13, Y4, Y4
+	VADDPS      Y12, Y10, Y11
+	VCMPPS      $2, Y8, Y11, Y11
+	VPANDN      Y6, Y11, Y13
+	VBLENDVPS   Y13, Y15, Y7, Y7
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      Y9, Y3, Y11
-	VADDPS      96(DX), Y10, Y3
-	VMULPS      Y4, Y11, Y4
-	VADDPS      0(DX), Y4, Y4
+	VSUBPS      Y12, Y10, Y10
+	VADDPS      Y0, Y0, Y12
+	VADDPS      64(DX), Y9, Y0
+	VADDPS      Y1, Y1, Y9
+	VADDPS      96(DX), Y10, Y1
+	VMULPS      Y2, Y12, Y2
+	VMULPS      Y3, Y9, Y3
+	VADDPS      0(DX), Y2, Y2
+	VADDPS      0(DX), Y3, Y3
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPAND       Y12, Y5, Y5
-	VPOR        Y5, Y2, Y10
-	VTESTPS     Y10, Y10
+	VPAND       Y11, Y6, Y6
+	VPOR        Y6, Y4, Y9
+	VTESTPS     Y9, Y9
 	JEQ         block5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMPQ        CX, AX
@@ -4533,27 +5297,27 @@ loop4:
 
 block5:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPOR        32(DX), Y2, Y0
-	VPOR        32(DX), Y5, Y1
-	VMOVD       CX, X3
-	VPBROADCASTD X3, Y3
-	VPAND       Y3, Y2, Y2
-	VPAND       Y3, Y5, Y3
+	VPOR        32(DX), Y4, Y0
+	VPOR        32(DX), Y6, Y1
+	VMOVD       CX, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y4, Y3
+	VPAND       Y2, Y6, Y2
 	JMP         block7
 
 block6:
-	VXORPS      X6, X6, X6
+	VXORPS      X5, X5, X5
 	VXORPS      X7, X7, X7
-	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
+	VXORPS      X2, X2, X2
 	VMOVUPS     32(DX), Y0
 	VMOVUPS     32(DX), Y1
 
 block7:
 	// nested.go:64: dst[i] = int32(n)
-	VBLENDVPS   Y0, Y2, Y6, Y0
+	VBLENDVPS   Y0, Y3, Y5, Y0
 	VMOVUPS     Y0, (R13)(R8*4)
-	VBLENDVPS   Y1, Y3, Y7, Y0
+	VBLENDVPS   Y1, Y2, Y7, Y0
 	VMOVUPS     Y0, 32(R13)(R8*4)
 	// nested.go:58: for i, c := range re {
 	ADDQ        $16, R8
@@ -4587,8 +5351,7 @@ block9:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data30<>(SB), Y9
-	VBROADCASTSS data31<>(SB), Y8
+	VBROADCASTSS data34<>(SB), Y8
 
 loop10:
 	// nested.go:58: for i, c := range re {
@@ -4618,23 +5381,23 @@ loop12:
 
 loop13:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VMULPS      Y4, Y4, Y10
-	VMULPS      Y5, Y5, Y11
-	VADDPS      Y11, Y10, Y12
-	VCMPPS      $2, Y8, Y12, Y12
-	VPANDN      Y6, Y12, Y13
-	VMOVD       R10, X14
-	VPBROADCASTD X14, Y14
-	VBLENDVPS   Y13, Y14, Y7, Y7
+	VMULPS      Y4, Y4, Y9
+	VMULPS      Y5, Y5, Y10
+	VADDPS      Y10, Y9, Y11
+	VCMPPS      $2, Y8, Y11, Y11
+	VPANDN      Y6, Y11, Y12
+	VMOVD       R10, X13
+	VPBROADCASTD X13, Y13
+	VBLENDVPS   Y12, Y13, Y7, Y7
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Y11, Y10, Y10
-	VMULPS      Y9, Y4, Y11
-	VADDPS      Y3, Y10, Y4
-	VMULPS      Y5, Y11, Y5
+	VSUBPS      Y10, Y9, Y9
+	VADDPS      Y4, Y4, Y10
+	VADDPS      Y3, Y9, Y4
+	VMULPS      Y5, Y10, Y5
 	VADDPS      Y1, Y5, Y5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R10
-	VPAND       Y12, Y6, Y6
+	VPAND       Y11, Y6, Y6
 	VTESTPS     Y6, Y6
 	JEQ         block14
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -4679,8 +5442,7 @@ block19:
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data30<>(SB), X2
-	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data34<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
@@ -4693,13 +5455,13 @@ block21:
 	CMPQ        R8, BX
 	JCC         done35
 	// nested.go:58: for i, c := range re {
-	VMOVSS      (R12)(R8*4), X3
+	VMOVSS      (R12)(R8*4), X2
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL        R10, R10
 	TESTB       DI, DI
 	JEQ         block24
-	VXORPS      X5, X5, X5
 	VXORPS      X4, X4, X4
+	VXORPS      X3, X3, X3
 
 loop22:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -4707,17 +5469,17 @@ loop22:
 	JLS         yield33
 
 block23:
+	VMULSS      X3, X3, X5
 	VMULSS      X4, X4, X6
-	VMULSS      X5, X5, X7
-	VADDSS      X7, X6, X8
-	VUCOMISS    X8, X0
+	VADDSS      X6, X5, X7
+	VUCOMISS    X7, X0
 	JCS         block24
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBSS      X7, X6, X6
-	VMULSS      X2, X4, X7
-	VADDSS      X3, X6, X4
-	VMULSS      X5, X7, X5
-	VADDSS      X1, X5, X5
+	VSUBSS      X6, X5, X5
+	VADDSS      X3, X3, X6
+	VADDSS      X2, X5, X3
+	VMULSS      X4, X6, X4
+	VADDSS      X1, X4, X4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R10
 	CMPQ        R10, SI
@@ -4775,15 +5537,15 @@ rare29:
 	CMPQ        SP, 16(R14)
 	JHI         loop3
 	MOVQ        R8, 440(DX)
-	VMOVUPS     Y5, 288(DX)
-	VMOVUPS     Y2, 256(DX)
+	VMOVUPS     Y6, 288(DX)
+	VMOVUPS     Y4, 256(DX)
 	MOVQ        CX, 472(DX)
-	VMOVUPS     Y4, 224(DX)
-	VMOVUPS     Y1, 192(DX)
-	VMOVUPS     Y3, 160(DX)
+	VMOVUPS     Y3, 224(DX)
+	VMOVUPS     Y2, 192(DX)
+	VMOVUPS     Y1, 160(DX)
 	VMOVUPS     Y0, 128(DX)
 	VMOVUPS     Y7, 352(DX)
-	VMOVUPS     Y6, 320(DX)
+	VMOVUPS     Y5, 320(DX)
 	MOVQ        R11, 464(DX)
 	MOVQ        R10, 456(DX)
 	MOVQ        R9, 448(DX)
@@ -4798,17 +5560,16 @@ rare29:
 	MOVQ        limit_arg+40(FP), SI
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data30<>(SB), Y9
-	VBROADCASTSS data31<>(SB), Y8
-	VMOVUPS     288(DX), Y5
-	VMOVUPS     256(DX), Y2
+	VBROADCASTSS data34<>(SB), Y8
+	VMOVUPS     288(DX), Y6
+	VMOVUPS     256(DX), Y4
 	MOVQ        472(DX), CX
-	VMOVUPS     224(DX), Y4
-	VMOVUPS     192(DX), Y1
-	VMOVUPS     160(DX), Y3
+	VMOVUPS     224(DX), Y3
+	VMOVUPS     192(DX), Y2
+	VMOVUPS     160(DX), Y1
 	VMOVUPS     128(DX), Y0
 	VMOVUPS     352(DX), Y7
-	VMOVUPS     320(DX), Y6
+	VMOVUPS     320(DX), Y5
 	MOVQ        464(DX), R11
 	MOVQ        456(DX), R10
 	MOVQ        448(DX), R9
@@ -4833,8 +5594,7 @@ yield30:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data30<>(SB), Y9
-	VBROADCASTSS data31<>(SB), Y8
+	VBROADCASTSS data34<>(SB), Y8
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     0(DX), Y1
 	MOVQ        464(DX), R9
@@ -4871,10 +5631,9 @@ rare31:
 	VMOVUPS     160(DX), Y6
 	MOVQ        472(DX), R10
 	VMOVUPS     128(DX), Y5
-	VBROADCASTSS data30<>(SB), Y9
 	VMOVUPS     96(DX), Y4
 	VMOVUPS     192(DX), Y7
-	VBROADCASTSS data31<>(SB), Y8
+	VBROADCASTSS data34<>(SB), Y8
 	VMOVUPS     64(DX), Y3
 	MOVQ        456(DX), R8
 	VMOVUPS     32(DX), Y2
@@ -4897,8 +5656,7 @@ yield32:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data30<>(SB), X2
-	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data34<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        432(DX), DI
@@ -4907,9 +5665,9 @@ yield32:
 yield33:
 	MOVQ        R8, 440(DX)
 	MOVQ        R10, 448(DX)
-	VMOVUPS     X5, 400(DX)
-	VMOVUPS     X4, 416(DX)
-	VMOVUPS     X3, 384(DX)
+	VMOVUPS     X4, 400(DX)
+	VMOVUPS     X3, 416(DX)
+	VMOVUPS     X2, 384(DX)
 	MOVQ        DI, 432(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4917,17 +5675,16 @@ yield33:
 	ANDQ        $-64, DX
 	MOVQ        440(DX), R8
 	MOVQ        448(DX), R10
-	VMOVUPS     400(DX), X5
-	VMOVUPS     416(DX), X4
+	VMOVUPS     400(DX), X4
+	VMOVUPS     416(DX), X3
 	MOVQ        re_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data30<>(SB), X2
-	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data34<>(SB), X0
 	MOVQ        (TLS), R14
-	VMOVUPS     384(DX), X3
+	VMOVUPS     384(DX), X2
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        432(DX), DI
 	JMP         block23
@@ -4996,8 +5753,7 @@ TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data30<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z2
 	XORL        R11, R11
 
 loop1:
@@ -5006,30 +5762,30 @@ loop1:
 	JLS         yield24
 
 block2:
-	VMOVUPS     (R12)(R11*4), Z4
-	VMOVUPS     64(R12)(R11*4), Z5
-	VMOVUPS     128(R12)(R11*4), Z6
-	VMOVUPS     192(R12)(R11*4), Z7
+	VMOVUPS     (R12)(R11*4), Z3
+	VMOVUPS     64(R12)(R11*4), Z4
+	VMOVUPS     128(R12)(R11*4), Z5
+	VMOVUPS     192(R12)(R11*4), Z6
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB       DI, DI
 	JEQ         block6
+	VXORPS      X11, X11, X11
 	VXORPS      X12, X12, X12
+	VXORPS      X17, X17, X17
+	VXORPS      X18, X18, X18
+	VXORPS      X7, X7, X7
+	VXORPS      X9, X9, X9
+	VXORPS      X13, X13, X13
 	VXORPS      X15, X15, X15
-	VXORPS      X16, X16, X16
-	VXORPS      X19, X19, X19
 	VXORPS      X8, X8, X8
 	VXORPS      X10, X10, X10
-	VXORPS      X13, X13, X13
-	VXORPS      X17, X17, X17
-	VXORPS      X9, X9, X9
-	VXORPS      X11, X11, X11
 	VXORPS      X14, X14, X14
-	VXORPS      X18, X18, X18
+	VXORPS      X16, X16, X16
 	XORL        CX, CX
-	KMOVQ       data32<>(SB), K1
-	KMOVQ       data32<>(SB), K2
-	KMOVQ       data32<>(SB), K3
-	KMOVQ       data32<>(SB), K4
+	KMOVQ       data35<>(SB), K1
+	KMOVQ       data35<>(SB), K2
+	KMOVQ       data35<>(SB), K3
+	KMOVQ       data35<>(SB), K4
 
 loop3:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -5041,66 +5797,70 @@ loop3:
 
 loop4:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS      Z7, Z7, Z19
 	VMULPS      Z8, Z8, Z20
-	VMULPS      Z9, Z9, Z21
-	VADDPS      Z21, Z20, Z22
-	VCMPPS      $2, Z2, Z22, K5
+	VADDPS      Z20, Z19, Z21
+	VCMPPS      $2, Z2, Z21, K5
+	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
+	VSUBPS      Z20, Z19, Z19
+	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS      Z9, Z9, Z20
+	VMULPS      Z10, Z10, Z21
 	VPBROADCASTD CX, Z22
 	KANDNW      K1, K5, K6
+	KANDW       K5, K1, K1
+	VPBLENDMD   Z22, Z11, K6, Z11
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z21, Z20, Z20
-	VMULPS      Z3, Z8, Z21
-	VADDPS      Z4, Z20, Z8
-	VMULPS      Z9, Z21, Z9
-	VADDPS      Z1, Z9, Z9
+	VSUBPS      Z21, Z20, Z23
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, CX
-	KANDW       K5, K1, K1
-	VMULPS      Z10, Z10, Z20
-	VMULPS      Z11, Z11, Z21
-	VADDPS      Z21, Z20, Z23
-	VCMPPS      $2, Z2, Z23, K5
-	VPBLENDMD   Z22, Z12, K6, Z12
+	VADDPS      Z21, Z20, Z20
+	VCMPPS      $2, Z2, Z20, K5
 	KANDNW      K2, K5, K6
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z21, Z20, Z20
-	VMULPS      Z3, Z10, Z21
-	VADDPS      Z5, Z20, Z10
-	VMULPS      Z11, Z21, Z11
-	VADDPS      Z1, Z11, Z11
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	VPBLENDMD   Z22, Z12, K6, Z12
 	KANDW       K5, K2, K2
 	KORW        K2, K1, K5
 	VMULPS      Z13, Z13, Z20
 	VMULPS      Z14, Z14, Z21
-	VADDPS      Z21, Z20, Z23
-	VCMPPS      $2, Z2, Z23, K7
-	VPBLENDMD   Z22, Z15, K6, Z15
-	KANDNW      K3, K7, K6
-	VPBLENDMD   Z22, Z16, K6, Z16
+	VADDPS      Z21, Z20, Z24
+	VCMPPS      $2, Z2, Z24, K6
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	VSUBPS      Z21, Z20, Z20
-	VMULPS      Z3, Z13, Z21
-	VADDPS      Z6, Z20, Z13
-	VMULPS      Z14, Z21, Z14
-	VADDPS      Z1, Z14, Z14
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	KANDW       K7, K3, K3
-	VMULPS      Z17, Z17, Z20
-	VMULPS      Z18, Z18, Z21
-	VADDPS      Z21, Z20, Z23
-	VCMPPS      $2, Z2, Z23, K6
-	KANDNW      K4, K6, K7
-	VPBLENDMD   Z22, Z19, K7, Z19
+	VMULPS      Z15, Z15, Z21
+	VMULPS      Z16, Z16, Z24
+	VADDPS      Z24, Z21, Z25
+	KANDNW      K3, K6, K7
+	KANDW       K6, K3, K3
+	VPBLENDMD   Z22, Z17, K7, Z17
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z21, Z20, Z20
-	VMULPS      Z3, Z17, Z21
-	VADDPS      Z7, Z20, Z17
-	VMULPS      Z18, Z21, Z18
-	VADDPS      Z1, Z18, Z18
+	VSUBPS      Z24, Z21, Z21
+	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	VCMPPS      $2, Z2, Z25, K6
+	KANDNW      K4, K6, K7
+	VPBLENDMD   Z22, Z18, K7, Z18
+	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
+	VADDPS      Z7, Z7, Z22
+	VADDPS      Z3, Z19, Z7
+	VMULPS      Z8, Z22, Z8
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	KANDW       K6, K4, K4
 	KORW        K4, K3, K6
+	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
+	VADDPS      Z9, Z9, Z19
+	VADDPS      Z4, Z23, Z9
+	VADDPS      Z13, Z13, Z22
+	VADDPS      Z5, Z20, Z13
+	VMULPS      Z10, Z19, Z10
+	VMULPS      Z14, Z22, Z14
+	VADDPS      Z1, Z8, Z8
+	VADDPS      Z1, Z10, Z10
+	VADDPS      Z1, Z14, Z14
+	VADDPS      Z15, Z15, Z19
+	VADDPS      Z6, Z21, Z15
+	VMULPS      Z16, Z19, Z16
+	VADDPS      Z1, Z16, Z16
+	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	KORTESTW    K6, K5
 	JEQ         block5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -5112,30 +5872,30 @@ loop4:
 
 block5:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBROADCASTD CX, Z4
+	VPBROADCASTD CX, Z3
 	KMOVQ       1136(SP), K5
 	KORW        K1, K5, K6
 	KORW        K2, K5, K7
 	KMOVQ       K7, 1144(SP)
 	KORW        K3, K5, K7
 	KORW        K4, K5, K5
-	VMOVDQU32.Z Z4, K1, Z5
-	VMOVDQU32.Z Z4, K2, Z6
-	VMOVDQU32.Z Z4, K3, Z7
-	VMOVDQU32.Z Z4, K4, Z4
+	VMOVDQU32.Z Z3, K1, Z4
+	VMOVDQU32.Z Z3, K2, Z5
+	VMOVDQU32.Z Z3, K3, Z6
+	VMOVDQU32.Z Z3, K4, Z3
 	KMOVQ       K7, K1
 	KMOVQ       1144(SP), K7
 	JMP         block7
 
 block6:
+	VXORPS      X11, X11, X11
 	VXORPS      X12, X12, X12
-	VXORPS      X15, X15, X15
-	VXORPS      X16, X16, X16
-	VXORPS      X19, X19, X19
+	VXORPS      X17, X17, X17
+	VXORPS      X18, X18, X18
+	VXORPS      X4, X4, X4
 	VXORPS      X5, X5, X5
 	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
+	VXORPS      X3, X3, X3
 	KMOVQ       1136(SP), K6
 	KMOVQ       1136(SP), K7
 	KMOVQ       1136(SP), K1
@@ -5143,14 +5903,14 @@ block6:
 
 block7:
 	// nested.go:64: dst[i] = int32(n)
-	VPBLENDMD   Z5, Z12, K6, Z5
-	VMOVUPS     Z5, (R13)(R11*4)
-	VPBLENDMD   Z6, Z15, K7, Z5
-	VMOVUPS     Z5, 64(R13)(R11*4)
-	VPBLENDMD   Z7, Z16, K1, Z5
-	VMOVUPS     Z5, 128(R13)(R11*4)
-	VPBLENDMD   Z4, Z19, K5, Z4
-	VMOVUPS     Z4, 192(R13)(R11*4)
+	VPBLENDMD   Z4, Z11, K6, Z4
+	VMOVUPS     Z4, (R13)(R11*4)
+	VPBLENDMD   Z5, Z12, K7, Z4
+	VMOVUPS     Z4, 64(R13)(R11*4)
+	VPBLENDMD   Z6, Z17, K1, Z4
+	VMOVUPS     Z4, 128(R13)(R11*4)
+	VPBLENDMD   Z3, Z18, K5, Z3
+	VMOVUPS     Z3, 192(R13)(R11*4)
 	// nested.go:58: for i, c := range re {
 	ADDQ        $64, R11
 	CMPQ        R11, R10
@@ -5174,8 +5934,7 @@ block8:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data30<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z2
 	MOVL        $16, R10
 
 loop9:
@@ -5192,14 +5951,14 @@ block10:
 	NOTQ        AX
 	BZHIQ       CX, R8, DX
 	KMOVQ       DX, K2
-	VMOVDQU32.Z (R12)(R11*4), K2, Z4
+	VMOVDQU32.Z (R12)(R11*4), K2, Z3
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	TESTB       DI, DI
 	JEQ         block14
 	KMOVW       AX, K2
-	VXORPS      X7, X7, X7
-	VXORPS      X5, X5, X5
 	VXORPS      X6, X6, X6
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
 	XORL        AX, AX
 
 loop11:
@@ -5212,18 +5971,18 @@ loop11:
 
 loop12:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	VMULPS      Z4, Z4, Z7
 	VMULPS      Z5, Z5, Z8
-	VMULPS      Z6, Z6, Z9
-	VADDPS      Z9, Z8, Z10
-	VCMPPS      $2, Z2, Z10, K3
+	VADDPS      Z8, Z7, Z9
+	VCMPPS      $2, Z2, Z9, K3
 	KANDNW      K2, K3, K4
-	VPBROADCASTD AX, K4, Z7
+	VPBROADCASTD AX, K4, Z6
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBPS      Z9, Z8, Z8
-	VMULPS      Z3, Z5, Z9
-	VADDPS      Z4, Z8, Z5
-	VMULPS      Z6, Z9, Z6
-	VADDPS      Z1, Z6, Z6
+	VSUBPS      Z8, Z7, Z7
+	VADDPS      Z4, Z4, Z8
+	VADDPS      Z3, Z7, Z4
+	VMULPS      Z5, Z8, Z5
+	VADDPS      Z1, Z5, Z5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, AX
 	KANDW       K3, K2, K2
@@ -5239,21 +5998,21 @@ loop12:
 block13:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	KORW        K2, K1, K3
-	VPBROADCASTD.Z AX, K2, Z4
+	VPBROADCASTD.Z AX, K2, Z3
 	JMP         block15
 
 block14:
-	VXORPS      X7, X7, X7
-	VXORPS      X4, X4, X4
+	VXORPS      X6, X6, X6
+	VXORPS      X3, X3, X3
 	KMOVQ       K1, K3
 
 block15:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	VPBLENDMD   Z4, Z7, K3, Z4
+	VPBLENDMD   Z3, Z6, K3, Z3
 	BZHIQ       CX, R8, AX
 	KMOVQ       AX, K2
 	// nested.go:64: dst[i] = int32(n)
-	VMOVDQU32   Z4, K2, (R13)(R11*4)
+	VMOVDQU32   Z3, K2, (R13)(R11*4)
 	// nested.go:58: for i, c := range re {
 	ADDQ        CX, R11
 	CMPQ        R11, R9
@@ -5268,8 +6027,7 @@ block17:
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data30<>(SB), X2
-	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data34<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
@@ -5282,13 +6040,13 @@ block19:
 	CMPQ        R11, BX
 	JCC         done31
 	// nested.go:58: for i, c := range re {
-	VMOVSS      (R12)(R11*4), X3
+	VMOVSS      (R12)(R11*4), X2
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	XORL        R9, R9
 	TESTB       DI, DI
 	JEQ         block22
-	VXORPS      X5, X5, X5
 	VXORPS      X4, X4, X4
+	VXORPS      X3, X3, X3
 
 loop20:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -5296,17 +6054,17 @@ loop20:
 	JLS         yield29
 
 block21:
+	VMULSS      X3, X3, X5
 	VMULSS      X4, X4, X6
-	VMULSS      X5, X5, X7
-	VADDSS      X7, X6, X8
-	VUCOMISS    X8, X0
+	VADDSS      X6, X5, X7
+	VUCOMISS    X7, X0
 	JCS         block22
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	VSUBSS      X7, X6, X6
-	VMULSS      X2, X4, X7
-	VADDSS      X3, X6, X4
-	VMULSS      X5, X7, X5
-	VADDSS      X1, X5, X5
+	VSUBSS      X6, X5, X5
+	VADDSS      X3, X3, X6
+	VADDSS      X2, X5, X3
+	VMULSS      X4, X6, X4
+	VADDSS      X1, X4, X4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADDQ        $1, R9
 	CMPQ        R9, SI
@@ -5345,8 +6103,7 @@ yield24:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data30<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z2
 	VMOVUPS     0(SP), Z1
 	MOVQ        1176(SP), R10
 	MOVQ        1168(SP), R9
@@ -5363,22 +6120,22 @@ rare25:
 	KMOVQ       K2, 1192(SP)
 	KMOVQ       K1, 1184(SP)
 	MOVQ        CX, 1144(SP)
-	VMOVUPS     Z18, 768(SP)
+	VMOVUPS     Z16, 768(SP)
 	VMOVUPS     Z14, 704(SP)
-	VMOVUPS     Z11, 640(SP)
-	VMOVUPS     Z9, 576(SP)
-	VMOVUPS     Z17, 512(SP)
+	VMOVUPS     Z10, 640(SP)
+	VMOVUPS     Z8, 576(SP)
+	VMOVUPS     Z15, 512(SP)
 	VMOVUPS     Z13, 448(SP)
-	VMOVUPS     Z10, 384(SP)
-	VMOVUPS     Z8, 320(SP)
-	VMOVUPS     Z19, 1024(SP)
-	VMOVUPS     Z16, 960(SP)
-	VMOVUPS     Z15, 896(SP)
-	VMOVUPS     Z12, 832(SP)
-	VMOVUPS     Z7, 256(SP)
-	VMOVUPS     Z6, 192(SP)
-	VMOVUPS     Z5, 128(SP)
-	VMOVUPS     Z4, 64(SP)
+	VMOVUPS     Z9, 384(SP)
+	VMOVUPS     Z7, 320(SP)
+	VMOVUPS     Z18, 1024(SP)
+	VMOVUPS     Z17, 960(SP)
+	VMOVUPS     Z12, 896(SP)
+	VMOVUPS     Z11, 832(SP)
+	VMOVUPS     Z6, 256(SP)
+	VMOVUPS     Z5, 192(SP)
+	VMOVUPS     Z4, 128(SP)
+	VMOVUPS     Z3, 64(SP)
 	VMOVUPS     Z1, 0(SP)
 	MOVQ        R10, 1176(SP)
 	MOVQ        R9, 1168(SP)
@@ -5393,29 +6150,28 @@ rare25:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data30<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z2
 	KMOVQ       1208(SP), K4
 	KMOVQ       1200(SP), K3
 	KMOVQ       1192(SP), K2
 	KMOVQ       1184(SP), K1
 	MOVQ        1144(SP), CX
-	VMOVUPS     768(SP), Z18
+	VMOVUPS     768(SP), Z16
 	VMOVUPS     704(SP), Z14
-	VMOVUPS     640(SP), Z11
-	VMOVUPS     576(SP), Z9
-	VMOVUPS     512(SP), Z17
+	VMOVUPS     640(SP), Z10
+	VMOVUPS     576(SP), Z8
+	VMOVUPS     512(SP), Z15
 	VMOVUPS     448(SP), Z13
-	VMOVUPS     384(SP), Z10
-	VMOVUPS     320(SP), Z8
-	VMOVUPS     1024(SP), Z19
-	VMOVUPS     960(SP), Z16
-	VMOVUPS     896(SP), Z15
-	VMOVUPS     832(SP), Z12
-	VMOVUPS     256(SP), Z7
-	VMOVUPS     192(SP), Z6
-	VMOVUPS     128(SP), Z5
-	VMOVUPS     64(SP), Z4
+	VMOVUPS     384(SP), Z9
+	VMOVUPS     320(SP), Z7
+	VMOVUPS     1024(SP), Z18
+	VMOVUPS     960(SP), Z17
+	VMOVUPS     896(SP), Z12
+	VMOVUPS     832(SP), Z11
+	VMOVUPS     256(SP), Z6
+	VMOVUPS     192(SP), Z5
+	VMOVUPS     128(SP), Z4
+	VMOVUPS     64(SP), Z3
 	VMOVUPS     0(SP), Z1
 	MOVQ        1176(SP), R10
 	MOVQ        1168(SP), R9
@@ -5438,8 +6194,7 @@ yield26:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data30<>(SB), Z3
-	VBROADCASTSS data31<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z2
 	MOVL        $16, R10
 	KMOVQ       1176(SP), K1
 	VMOVUPS     0(SP), Z1
@@ -5454,10 +6209,10 @@ rare27:
 	MOVQ        R11, 1160(SP)
 	KMOVQ       K2, 1144(SP)
 	MOVQ        AX, 1184(SP)
-	VMOVUPS     Z6, 192(SP)
-	VMOVUPS     Z5, 128(SP)
-	VMOVUPS     Z7, 256(SP)
-	VMOVUPS     Z4, 64(SP)
+	VMOVUPS     Z5, 192(SP)
+	VMOVUPS     Z4, 128(SP)
+	VMOVUPS     Z6, 256(SP)
+	VMOVUPS     Z3, 64(SP)
 	MOVQ        CX, 1136(SP)
 	KMOVQ       K1, 1176(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -5475,12 +6230,11 @@ rare27:
 	MOVQ        $-1, R8
 	KMOVQ       1144(SP), K2
 	MOVQ        1184(SP), AX
-	VMOVUPS     192(SP), Z6
-	VBROADCASTSS data30<>(SB), Z3
-	VMOVUPS     128(SP), Z5
-	VMOVUPS     256(SP), Z7
-	VBROADCASTSS data31<>(SB), Z2
-	VMOVUPS     64(SP), Z4
+	VMOVUPS     192(SP), Z5
+	VMOVUPS     128(SP), Z4
+	VMOVUPS     256(SP), Z6
+	VBROADCASTSS data34<>(SB), Z2
+	VMOVUPS     64(SP), Z3
 	MOVQ        1136(SP), CX
 	MOVL        $16, R10
 	KMOVQ       1176(SP), K1
@@ -5500,8 +6254,7 @@ yield28:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data30<>(SB), X2
-	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data34<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        1152(SP), DI
@@ -5510,25 +6263,24 @@ yield28:
 yield29:
 	MOVQ        R11, 1160(SP)
 	MOVQ        R9, 1168(SP)
-	VMOVUPS     X5, 1104(SP)
-	VMOVUPS     X4, 1120(SP)
-	VMOVUPS     X3, 1088(SP)
+	VMOVUPS     X4, 1104(SP)
+	VMOVUPS     X3, 1120(SP)
+	VMOVUPS     X2, 1088(SP)
 	MOVQ        DI, 1152(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        1160(SP), R11
 	MOVQ        1168(SP), R9
-	VMOVUPS     1104(SP), X5
-	VMOVUPS     1120(SP), X4
+	VMOVUPS     1104(SP), X4
+	VMOVUPS     1120(SP), X3
 	MOVQ        re_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data30<>(SB), X2
-	VBROADCASTSS data31<>(SB), X0
+	VBROADCASTSS data34<>(SB), X0
 	MOVQ        (TLS), R14
-	VMOVUPS     1088(SP), X3
+	VMOVUPS     1088(SP), X2
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        1152(SP), DI
 	JMP         block21
@@ -5627,7 +6379,7 @@ TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $216-72
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -5762,7 +6514,7 @@ block7:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 
 loop8:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -5942,7 +6694,7 @@ yield25:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	MOVQ        192(SP), R14
 	MOVQ        168(SP), DI
 	JMP         block2
@@ -5977,7 +6729,7 @@ rare26:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	MOVQ        208(SP), CX
 	VMOVUPS     96(SP), Y4
 	VMOVUPS     64(SP), Y3
@@ -6061,7 +6813,7 @@ loop29:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	MOVQ        208(SP), R14
 	VMOVUPS     96(SP), Y4
 	VMOVUPS     64(SP), Y3
@@ -6084,7 +6836,7 @@ yield30:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	MOVQ        184(SP), R14
 	MOVQ        168(SP), DI
 	JMP         block9
@@ -6116,7 +6868,7 @@ rare31:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	MOVQ        192(SP), CX
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
@@ -6190,7 +6942,7 @@ loop34:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data33<>(SB), Y0
+	VBROADCASTSS data36<>(SB), Y0
 	MOVQ        192(SP), R14
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
@@ -6362,7 +7114,7 @@ TEXT ·lanesFilterSamplesAVX512(SB), NOSPLIT, $592-72
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
@@ -6516,7 +7268,7 @@ block8:
 	MOVQ        BX, 512(SP)
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        $-1, R9
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 
 loop9:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -6528,7 +7280,7 @@ block10:
 	MOVQ        520(SP), R11
 	SUBQ        R8, R11
 	CMPQ        R11, $32
-	CMOVQCC     data35<>(SB), R11
+	CMOVQCC     data38<>(SB), R11
 	// nested.go:72: for k, t := range taps {
 	VXORPS      X1, X1, X1
 	VXORPS      X2, X2, X2
@@ -6705,7 +7457,7 @@ yield26:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        560(SP), R14
 	MOVQ        544(SP), DI
 	JMP         block2
@@ -6744,7 +7496,7 @@ rare27:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        576(SP), CX
 	VMOVUPS     448(SP), Z8
 	VMOVUPS     384(SP), Z7
@@ -6855,7 +7607,7 @@ loop30:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        576(SP), R14
 	VMOVUPS     448(SP), Z8
 	VMOVUPS     384(SP), Z7
@@ -6880,7 +7632,7 @@ yield31:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        544(SP), DI
 	JMP         block10
 
@@ -6911,7 +7663,7 @@ rare32:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        584(SP), R12
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -6989,7 +7741,7 @@ loop35:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data34<>(SB), Z0
+	VMOVUPS     data37<>(SB), Z0
 	MOVQ        584(SP), DI
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -7088,16 +7840,16 @@ rare45:
 	JMP         block13
 
 // func lanesSumRowsAVX2(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSumRowsAVX2(SB), NOSPLIT, $72-96
+TEXT ·lanesSumRowsAVX2(SB), NOSPLIT, $112-96
 	NO_LOCAL_POINTERS
 	// nested.go:81: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done18
+	JLE         done13
 	// nested.go:84: sum += rows[r][i]
 	MOVQ        rows_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         done37
+	JLS         done35
 	// nested.go:84: sum += rows[r][i]
 	MOVQ        rows_ptr+16(FP), DI
 	MOVQ        (DI), R8
@@ -7110,505 +7862,510 @@ TEXT ·lanesSumRowsAVX2(SB), NOSPLIT, $72-96
 	CMPQ        SI, $2
 	SETHI       R11
 	// nested.go:81: for i := range dst {
+	XORL        R13, R13
 	TESTQ       R9, R9
-	JLS         block19
+	JLS         block10
 	// nested.go:84: sum += rows[r][i]
 	CMPQ        SI, $1
-	JLS         block20
+	JLS         block10
 	// nested.go:81: for i := range dst {
 	MOVQ        24(DI), R12
 	MOVQ        R12, anchor_ptr_7+40(FP)
 	MOVQ        32(DI), R13
 	TESTQ       R13, R13
-	JLS         block21
+	JLS         block14
 	// nested.go:84: sum += rows[r][i]
 	CMPQ        SI, $2
-	JLS         block22
+	JLS         block15
 	// nested.go:81: for i := range dst {
 	MOVQ        48(DI), R14
 	MOVQ        R14, anchor_ptr_8+48(FP)
 	MOVQ        56(DI), CX
 	TESTQ       CX, CX
-	JLS         block23
+	JLS         block16
 	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        R8, DX
-	SUBQ        DX, AX
-	LEAQ        -1(AX), DX
-	CMPQ        DX, $31
-	JCS         block24
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), DX
-	MOVQ        R12, SI
-	SUBQ        SI, DX
-	LEAQ        -1(DX), SI
-	CMPQ        SI, $31
-	JCS         block25
-	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        R14, DI
-	SUBQ        DI, SI
-	LEAQ        -1(SI), DI
-	CMPQ        DI, $31
-	JCS         block26
-	// nested.go:81: for i := range dst {
-	MOVQ        R9, DI
+	MOVQ        R9, AX
 	CMPQ        BX, R9
-	CMOVQCS     BX, DI
-	CMPQ        DI, R13
-	CMOVQCS     DI, R13
+	CMOVQCS     BX, AX
+	CMPQ        AX, R13
+	CMOVQCS     AX, R13
 	CMPQ        R13, CX
 	CMOVQCS     R13, CX
-	MOVQ        BX, DI
+	MOVQ        BX, R13
 	CMPQ        CX, BX
-	CMOVQCS     CX, DI
-	CMPQ        DI, $8
-	JCS         block11
+	CMOVQCS     CX, R13
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        R8, AX
+	SUBQ        AX, CX
+	MOVQ        R13, AX
+	SHLQ        $2, AX
+	ADDQ        $-1, AX
+	ADDQ        $-1, CX
+	CMPQ        AX, CX
+	JHI         block17
 	// nested.go:81: for i := range dst {
-	CMPQ        DI, $32
-	JCS         block8
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        R12, DX
+	SUBQ        DX, CX
+	ADDQ        $-1, CX
+	CMPQ        AX, CX
+	JHI         block18
 	// nested.go:81: for i := range dst {
-	CMPQ        DI, $0x100
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        R14, DX
+	SUBQ        DX, CX
+	ADDQ        $-1, CX
+	CMPQ        AX, CX
+	JHI         block19
+	// nested.go:81: for i := range dst {
+	CMPQ        R13, $8
+	JCS         block7
+	// nested.go:81: for i := range dst {
+	LEAQ        -8(R13), CX
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     -32(R8)(R13*4), Y0
+	VPADDD      -32(R12)(R13*4), Y0, Y0
+	VPADDD      -32(R14)(R13*4), Y0, Y0
+	// nested.go:81: for i := range dst {
+	XORL        AX, AX
+	CMPQ        R13, $32
 	JCS         block4
 	// nested.go:81: for i := range dst {
-	LEAQ        31(AX), R13
-	XORL        CX, CX
-	CMPQ        R13, $63
-	SETCC       CX
-	LEAQ        31(DX), R13
-	XORL        AX, AX
-	CMPQ        R13, $63
-	SETCC       AX
-	ANDL        AX, CX
-	ADDQ        $31, SI
-	XORL        R13, R13
-	CMPQ        SI, $63
-	SETCC       R13
-	ANDL        R13, CX
-	MOVQ        dst_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $31, SI
-	SHRQ        $2, SI
-	XORL        R13, R13
-	TESTQ       SI, SI
-	SETNE       R13
-	TESTB       R13, CX
-	JNE         rare27
-	XORL        SI, SI
+	CMPQ        R13, $0x100
+	JCC         rare20
 
 block1:
-	// nested.go:86: dst[i] = sum
-	CMPQ        DI, $0x180000
-	JCS         block5
-	// nested.go:86: dst[i] = sum
-	MOVQ        dst_ptr+0(FP), R13
-	LEAQ        (R13)(SI*4), AX
-	NEGQ        AX
-	ANDL        $31, AX
-	XORL        DX, DX
-	TESTQ       AX, AX
-	SETEQ       DX
-	TESTB       DX, CX
-	JEQ         block5
-	// nested.go:86: dst[i] = sum
-	LEAQ        -48(DI), CX
+	// nested.go:81: for i := range dst {
+	LEAQ        -32(R13), DX
+	MOVQ        R11, 56(SP)
+	MOVQ        dst_ptr+0(FP), SI
 
 loop2:
 	// nested.go:81: for i := range dst {
-	MOVQ        SI, AX
-	ORQ         $0x3fff, AX
-	CMPQ        CX, AX
-	CMOVQCS     CX, AX
+	MOVQ        AX, R11
+	ORQ         $0x3fff, R11
+	CMPQ        DX, R11
+	CMOVQCS     DX, R11
 	PCALIGN     $64
 
 loop3:
 	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(SI*4), Y0
-	VPADDD      (R12)(SI*4), Y0, Y0
-	VPADDD      (R14)(SI*4), Y0, Y0
+	VMOVUPS     (R8)(AX*4), Y1
+	VPADDD      (R12)(AX*4), Y1, Y1
 	// nested.go:86: dst[i] = sum
-	VMOVNTPS    Y0, (R13)(SI*4)
+	VPADDD      (R14)(AX*4), Y1, Y1
+	VMOVUPS     Y1, (SI)(AX*4)
 	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     32(R8)(SI*4), Y0
-	VPADDD      32(R12)(SI*4), Y0, Y0
-	VPADDD      32(R14)(SI*4), Y0, Y0
+	VMOVUPS     32(R8)(AX*4), Y1
+	VPADDD      32(R12)(AX*4), Y1, Y1
 	// nested.go:86: dst[i] = sum
-	VMOVNTPS    Y0, 32(R13)(SI*4)
+	VPADDD      32(R14)(AX*4), Y1, Y1
+	VMOVUPS     Y1, 32(SI)(AX*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     64(R8)(AX*4), Y1
+	VPADDD      64(R12)(AX*4), Y1, Y1
+	// nested.go:86: dst[i] = sum
+	VPADDD      64(R14)(AX*4), Y1, Y1
+	VMOVUPS     Y1, 64(SI)(AX*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     96(R8)(AX*4), Y1
+	VPADDD      96(R12)(AX*4), Y1, Y1
+	// nested.go:86: dst[i] = sum
+	VPADDD      96(R14)(AX*4), Y1, Y1
+	VMOVUPS     Y1, 96(SI)(AX*4)
 	// nested.go:81: for i := range dst {
-	ADDQ        $16, SI
-	CMPQ        SI, AX
+	ADDQ        $32, AX
+	CMPQ        AX, R11
 	JLS         loop3
 	// nested.go:81: for i := range dst {
-	CMPQ        SI, CX
-	JLS         rare28
-	// nested.go:81: for i := range dst {
-	SFENCE
-	JMP         block5
+	CMPQ        AX, DX
+	JLS         rare27
+	MOVQ        56(SP), R11
 
 block4:
-	XORL        SI, SI
+	// nested.go:81: for i := range dst {
+	MOVQ        R13, SI
+	SUBQ        AX, SI
+	CMPQ        SI, $9
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), SI
 
-block5:
+loop5:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(AX*4), Y1
+	VPADDD      (R12)(AX*4), Y1, Y1
+	// nested.go:86: dst[i] = sum
+	VPADDD      (R14)(AX*4), Y1, Y1
+	VMOVUPS     Y1, (SI)(AX*4)
 	// nested.go:81: for i := range dst {
-	LEAQ        -32(DI), R13
-	MOVQ        dst_ptr+0(FP), CX
+	ADDQ        $8, AX
+	CMPQ        AX, CX
+	JCS         loop5
 
-loop6:
-	// nested.go:81: for i := range dst {
-	MOVQ        SI, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	PCALIGN     $64
+block6:
+	// nested.go:86: dst[i] = sum
+	MOVQ        dst_ptr+0(FP), SI
+	VMOVUPS     Y0, -32(SI)(R13*4)
+	JMP         block9
 
-loop7:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(SI*4), Y0
-	VPADDD      (R12)(SI*4), Y0, Y0
+block7:
 	// nested.go:86: dst[i] = sum
-	VPADDD      (R14)(SI*4), Y0, Y0
-	VMOVUPS     Y0, (CX)(SI*4)
+	CMPQ        R13, $4
+	JCS         block8
 	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     32(R8)(SI*4), Y0
-	VPADDD      32(R12)(SI*4), Y0, Y0
+	VMOVUPS     (R8), X0
+	VPADDD      (R12), X0, X0
+	VMOVUPS     -16(R8)(R13*4), X1
+	VPADDD      -16(R12)(R13*4), X1, X1
+	VMOVUPS     -16(R14)(R13*4), X2
 	// nested.go:86: dst[i] = sum
-	VPADDD      32(R14)(SI*4), Y0, Y0
-	VMOVUPS     Y0, 32(CX)(SI*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     64(R8)(SI*4), Y0
-	VPADDD      64(R12)(SI*4), Y0, Y0
-	// nested.go:86: dst[i] = sum
-	VPADDD      64(R14)(SI*4), Y0, Y0
-	VMOVUPS     Y0, 64(CX)(SI*4)
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     96(R8)(SI*4), Y0
-	VPADDD      96(R12)(SI*4), Y0, Y0
-	// nested.go:86: dst[i] = sum
-	VPADDD      96(R14)(SI*4), Y0, Y0
-	VMOVUPS     Y0, 96(CX)(SI*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $32, SI
-	CMPQ        SI, AX
-	JLS         loop7
-	// nested.go:81: for i := range dst {
-	CMPQ        SI, R13
-	JHI         block9
-	JMP         rare29
+	VPADDD      (R14), X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VPADDD      X2, X1, X0
+	VMOVUPS     X0, -16(R12)(R13*4)
+	JMP         block9
 
 block8:
-	XORL        SI, SI
+	XORL        R13, R13
 
 block9:
 	// nested.go:81: for i := range dst {
-	MOVQ        DI, R13
-	SUBQ        SI, R13
-	CMPQ        R13, $8
-	JCS         block12
-	// nested.go:81: for i := range dst {
-	LEAQ        -8(DI), R13
-	MOVQ        dst_ptr+0(FP), CX
+	CMPQ        R13, BX
+	JEQ         done13
 
-loop10:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(SI*4), Y0
-	VPADDD      (R12)(SI*4), Y0, Y0
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14)(SI*4), Y0, Y0
-	VMOVUPS     Y0, (CX)(SI*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $8, SI
-	CMPQ        SI, R13
-	JLS         loop10
-	JMP         block12
+block10:
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        (TLS), SI
 
-block11:
-	XORL        SI, SI
+loop11:
+	// nested.go:81: for i := range dst {
+	CMPQ        SP, 16(SI)
+	JLS         yield28
 
 block12:
-	// nested.go:81: for i := range dst {
-	SUBQ        SI, DI
-	TESTQ       DI, DI
-	JEQ         block14
-	// nested.go:81: for i := range dst {
-	TESTQ       $4, DI
-	JEQ         block13
 	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(SI*4), X0
-	VPADDD      (R12)(SI*4), X0, X0
-	// nested.go:86: dst[i] = sum
-	VPADDD      (R14)(SI*4), X0, X0
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVUPS     X0, (CX)(SI*4)
-	ADDQ        $4, SI
-
-block13:
-	// nested.go:86: dst[i] = sum
-	TESTQ       $2, DI
-	JEQ         block14
-	// nested.go:84: sum += rows[r][i]
-	VMOVSD      (R8)(SI*4), X0
-	VMOVSD      (R12)(SI*4), X1
-	VPADDD      X1, X0, X0
-	VMOVSD      (R14)(SI*4), X1
-	// nested.go:86: dst[i] = sum
-	VPADDD      X1, X0, X0
-	MOVQ        dst_ptr+0(FP), CX
-	VMOVSD      X0, (CX)(SI*4)
-	ADDQ        $2, SI
-
-block14:
-	// nested.go:86: dst[i] = sum
-	CMPQ        SI, BX
-	JEQ         done18
-
-block15:
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        (TLS), AX
-
-loop16:
-	// nested.go:81: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JLS         yield30
-
-block17:
-	// nested.go:84: sum += rows[r][i]
-	CMPQ        SI, R9
-	JCC         done36
-	// nested.go:84: sum += rows[r][i]
-	MOVL        (R8)(SI*4), R12
-	TESTB       R10, R10
-	JEQ         done35
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        24(DI), R13
-	MOVQ        R13, anchor_ptr_9+56(FP)
-	MOVQ        32(DI), R14
-	CMPQ        SI, R14
+	CMPQ        R13, R9
 	JCC         done34
 	// nested.go:84: sum += rows[r][i]
-	ADDL        (R13)(SI*4), R12
-	TESTB       R11, R11
+	MOVL        (R8)(R13*4), R14
+	TESTB       R10, R10
 	JEQ         done33
 	// nested.go:84: sum += rows[r][i]
-	MOVQ        48(DI), R13
-	MOVQ        R13, anchor_ptr_10+64(FP)
-	MOVQ        56(DI), R14
-	CMPQ        SI, R14
+	MOVQ        24(DI), CX
+	MOVQ        CX, anchor_ptr_9+56(FP)
+	MOVQ        32(DI), AX
+	CMPQ        R13, AX
 	JCC         done32
 	// nested.go:84: sum += rows[r][i]
-	ADDL        (R13)(SI*4), R12
+	ADDL        (CX)(R13*4), R14
+	TESTB       R11, R11
+	JEQ         done31
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        48(DI), CX
+	MOVQ        CX, anchor_ptr_10+64(FP)
+	MOVQ        56(DI), AX
+	CMPQ        R13, AX
+	JCC         done30
+	// nested.go:84: sum += rows[r][i]
+	ADDL        (CX)(R13*4), R14
 	// nested.go:86: dst[i] = sum
-	CMPQ        SI, BX
-	JCC         done31
+	CMPQ        R13, BX
+	JCC         done29
 	// nested.go:86: dst[i] = sum
-	MOVL        R12, (CX)(SI*4)
+	MOVL        R14, (R12)(R13*4)
 	// nested.go:81: for i := range dst {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop16
+	ADDQ        $1, R13
+	CMPQ        R13, BX
+	JLT         loop11
 
-done18:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	VZEROUPPER
 	RET
 
+block14:
+	XORL        R13, R13
+	JMP         block10
+
+block15:
+	XORL        R13, R13
+	JMP         block10
+
+block16:
+	XORL        R13, R13
+	JMP         block10
+
+block17:
+	XORL        R13, R13
+	JMP         block10
+
+block18:
+	XORL        R13, R13
+	JMP         block10
+
 block19:
-	XORL        SI, SI
-	JMP         block15
+	XORL        R13, R13
+	JMP         block10
 
-block20:
-	XORL        SI, SI
-	JMP         block15
-
-block21:
-	XORL        SI, SI
-	JMP         block15
-
-block22:
-	XORL        SI, SI
-	JMP         block15
-
-block23:
-	XORL        SI, SI
-	JMP         block15
-
-block24:
-	XORL        SI, SI
-	JMP         block15
-
-block25:
-	XORL        SI, SI
-	JMP         block15
-
-block26:
-	XORL        SI, SI
-	JMP         block15
-
-rare27:
+rare20:
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), AX
+	NEGQ        AX
+	ANDL        $31, AX
+	SHRQ        $2, AX
+	TESTQ       AX, AX
+	JEQ         rare21
 	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8), Y0
-	VPADDD      (R12), Y0, Y0
+	VMOVUPS     (R8), Y1
+	VPADDD      (R12), Y1, Y1
+	VMOVUPS     (R8)(AX*4), Y2
+	VPADDD      (R12)(AX*4), Y2, Y2
+	VMOVUPS     (R14)(AX*4), Y3
 	// nested.go:86: dst[i] = sum
-	VPADDD      (R14), Y0, Y0
-	MOVQ        dst_ptr+0(FP), R13
-	VMOVUPS     Y0, (R13)
+	VPADDD      (R14), Y1, Y1
+	MOVQ        dst_ptr+0(FP), DX
+	VMOVUPS     Y1, (DX)
+	VPADDD      Y3, Y2, Y1
+	VMOVUPS     Y1, (DX)(AX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $8, AX
+	JMP         rare22
+
+rare21:
+	XORL        AX, AX
+
+rare22:
+	// nested.go:81: for i := range dst {
+	MOVQ        R11, 56(SP)
+	CMPQ        R13, $0x180000
+	JCS         rare26
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), DX
+	LEAQ        (DX)(AX*4), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	MOVQ        R11, 56(SP)
+	TESTQ       SI, SI
+	JNE         rare26
+	// nested.go:81: for i := range dst {
+	MOVQ        DX, SI
+	MOVQ        R8, DI
+	MOVQ        R11, 56(SP)
+	CMPQ        SI, DI
+	JEQ         rare26
+	// nested.go:81: for i := range dst {
+	MOVQ        DX, SI
+	MOVQ        R12, DI
+	MOVQ        R11, 56(SP)
+	CMPQ        SI, DI
+	JEQ         rare26
+	// nested.go:81: for i := range dst {
+	MOVQ        DX, SI
+	MOVQ        R14, DI
+	MOVQ        R11, 56(SP)
+	CMPQ        SI, DI
+	JEQ         rare26
+	// nested.go:81: for i := range dst {
+	LEAQ        -80(R13), SI
+	MOVQ        R11, 56(SP)
+	MOVQ        (TLS), DI
+
+loop23:
+	// nested.go:81: for i := range dst {
+	MOVQ        AX, R11
+	ORQ         $0x3fff, R11
+	CMPQ        SI, R11
+	CMOVQCS     SI, R11
+
+loop24:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(AX*4), Y1
+	VPADDD      (R12)(AX*4), Y1, Y1
+	VPADDD      (R14)(AX*4), Y1, Y1
+	// nested.go:86: dst[i] = sum
+	VMOVNTPS    Y1, (DX)(AX*4)
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     32(R8)(AX*4), Y1
+	VPADDD      32(R12)(AX*4), Y1, Y1
+	VPADDD      32(R14)(AX*4), Y1, Y1
+	// nested.go:86: dst[i] = sum
+	VMOVNTPS    Y1, 32(DX)(AX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $16, AX
+	CMPQ        AX, R11
+	JLS         loop24
+	// nested.go:81: for i := range dst {
+	CMPQ        AX, SI
+	JHI         rare25
+	// nested.go:81: for i := range dst {
+	CMPQ        SP, 16(DI)
+	JHI         loop23
+	MOVQ        R8, 32(SP)
+	MOVQ        R14, 80(SP)
+	MOVQ        R12, 72(SP)
+	MOVQ        AX, 96(SP)
+	MOVQ        SI, 104(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 88(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R10, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        32(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 32(SP)
+	MOVQ        80(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 72(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        32(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 32(SP)
+	MOVQ        80(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 72(SP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), DX
+	MOVQ        32(SP), R8
+	MOVQ        (TLS), DI
+	MOVQ        80(SP), R14
+	MOVQ        72(SP), R12
+	MOVQ        96(SP), AX
+	MOVQ        104(SP), SI
+	VMOVUPS     0(SP), Y0
+	MOVQ        88(SP), CX
+	MOVQ        64(SP), R13
+	MOVQ        48(SP), R10
+	MOVQ        40(SP), R9
+	JMP         loop23
+
+rare25:
+	// nested.go:81: for i := range dst {
+	SFENCE
+
+rare26:
+	MOVQ        rows_len+24(FP), SI
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        56(SP), R11
 	JMP         block1
 
-rare28:
+rare27:
 	// nested.go:81: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	MOVQ        (TLS), R11
+	CMPQ        SP, 16(R11)
 	JHI         loop2
-	MOVQ        R8, 0(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        SI, 32(SP)
-	MOVQ        CX, 64(SP)
-	MOVQ        DI, 56(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
+	MOVQ        R8, 32(SP)
+	MOVQ        R14, 80(SP)
+	MOVQ        R12, 72(SP)
+	MOVQ        AX, 96(SP)
+	MOVQ        DX, 104(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        CX, 88(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R10, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        32(SP), BX
 	MOVQ        anchor_ptr+32(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 32(SP)
+	MOVQ        80(SP), BX
 	MOVQ        anchor_ptr_8+48(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
 	MOVQ        anchor_ptr_7+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
+	MOVQ        32(SP), BX
 	MOVQ        anchor_ptr+32(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
+	MOVQ        BX, 32(SP)
+	MOVQ        80(SP), BX
 	MOVQ        anchor_ptr_8+48(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), BX
 	MOVQ        anchor_ptr_7+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 72(SP)
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), AX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), SI
-	MOVQ        64(SP), CX
-	MOVQ        56(SP), DI
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
+	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        32(SP), R8
+	MOVQ        (TLS), R11
+	MOVQ        80(SP), R14
+	MOVQ        72(SP), R12
+	MOVQ        96(SP), AX
+	MOVQ        104(SP), DX
+	VMOVUPS     0(SP), Y0
+	MOVQ        88(SP), CX
+	MOVQ        64(SP), R13
+	MOVQ        48(SP), R10
+	MOVQ        40(SP), R9
 	JMP         loop2
 
-rare29:
-	// nested.go:81: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop6
-	MOVQ        R8, 0(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        SI, 32(SP)
+yield28:
 	MOVQ        R13, 64(SP)
-	MOVQ        DI, 56(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
+	MOVQ        R8, 32(SP)
+	MOVQ        R11, 56(SP)
+	MOVQ        R10, 48(SP)
+	MOVQ        R9, 40(SP)
+	MOVQ        32(SP), BX
 	MOVQ        anchor_ptr+32(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
+	MOVQ        BX, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
+	MOVQ        32(SP), BX
 	MOVQ        anchor_ptr+32(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), AX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), SI
+	MOVQ        BX, 32(SP)
 	MOVQ        64(SP), R13
-	MOVQ        56(SP), DI
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	JMP         loop6
-
-yield30:
-	MOVQ        SI, 32(SP)
-	MOVQ        R8, 0(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        32(SP), SI
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), AX
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	JMP         block17
+	MOVQ        32(SP), R8
+	MOVQ        (TLS), SI
+	MOVQ        56(SP), R11
+	MOVQ        48(SP), R10
+	MOVQ        40(SP), R9
+	JMP         block12
 
-done31:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
-	MOVQ        SI, r1+80(FP)
+done29:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        R13, r1+80(FP)
 	MOVQ        BX, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done32:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
-	MOVQ        SI, r1+80(FP)
-	MOVQ        R14, r2+88(FP)
+done30:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        R13, r1+80(FP)
+	MOVQ        AX, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done33:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
+done31:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
 	MOVL        $2, BX
 	MOVQ        BX, r1+80(FP)
 	MOVQ        rows_len+24(FP), SI
@@ -7616,34 +8373,34 @@ done33:
 	VZEROUPPER
 	RET
 
-done34:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
-	MOVQ        SI, r1+80(FP)
-	MOVQ        R14, r2+88(FP)
+done32:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        R13, r1+80(FP)
+	MOVQ        AX, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done35:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
-	MOVQ        DI, r1+80(FP)
+done33:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        SI, r1+80(FP)
 	MOVQ        rows_len+24(FP), SI
 	MOVQ        SI, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done36:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
-	MOVQ        SI, r1+80(FP)
+done34:
+	MOVL        $1, SI
+	MOVQ        SI, r0+72(FP)
+	MOVQ        R13, r1+80(FP)
 	MOVQ        R9, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done37:
-	MOVL        $1, DI
-	MOVQ        DI, r0+72(FP)
+done35:
+	MOVL        $1, BX
+	MOVQ        BX, r0+72(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+80(FP)
 	MOVQ        SI, r2+88(FP)
@@ -7655,11 +8412,11 @@ TEXT ·lanesSumRowsAVX512(SB), NOSPLIT, $72-96
 	// nested.go:81: for i := range dst {
 	MOVQ        dst_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done10
 	// nested.go:84: sum += rows[r][i]
 	MOVQ        rows_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         done28
+	JLS         done30
 	// nested.go:84: sum += rows[r][i]
 	MOVQ        rows_ptr+16(FP), DI
 	MOVQ        (DI), R8
@@ -7674,53 +8431,52 @@ TEXT ·lanesSumRowsAVX512(SB), NOSPLIT, $72-96
 	// nested.go:81: for i := range dst {
 	XORL        CX, CX
 	TESTQ       R9, R9
-	JLS         block10
+	JLS         block7
 	// nested.go:84: sum += rows[r][i]
 	CMPQ        SI, $1
-	JLS         block10
+	JLS         block7
 	// nested.go:81: for i := range dst {
 	MOVQ        24(DI), R12
 	MOVQ        R12, anchor_ptr_7+40(FP)
 	MOVQ        32(DI), R13
 	TESTQ       R13, R13
-	JLS         block10
+	JLS         block7
 	// nested.go:84: sum += rows[r][i]
 	CMPQ        SI, $2
-	JLS         block10
+	JLS         block7
 	// nested.go:81: for i := range dst {
 	MOVQ        48(DI), R14
 	MOVQ        R14, anchor_ptr_8+48(FP)
 	MOVQ        56(DI), CX
 	TESTQ       CX, CX
-	JLS         block14
+	JLS         block11
 	// nested.go:81: for i := range dst {
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        R8, DX
 	SUBQ        DX, AX
-	LEAQ        -1(AX), DX
-	CMPQ        DX, $63
-	JCS         block15
+	ADDQ        $-1, AX
+	CMPQ        AX, $63
+	JCS         block12
 	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), DX
-	MOVQ        R12, SI
-	SUBQ        SI, DX
-	LEAQ        -1(DX), SI
-	CMPQ        SI, $63
-	JCS         block16
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        R12, DX
+	SUBQ        DX, AX
+	ADDQ        $-1, AX
+	CMPQ        AX, $63
+	JCS         block13
 	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), SI
-	MOVQ        DX, 56(SP)
+	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        R14, DX
-	SUBQ        DX, SI
-	LEAQ        -1(SI), DX
-	CMPQ        DX, $63
-	JCS         block17
+	SUBQ        DX, AX
+	ADDQ        $-1, AX
+	CMPQ        AX, $63
+	JCS         block14
 	// nested.go:81: for i := range dst {
-	MOVQ        R9, DX
+	MOVQ        R9, AX
 	CMPQ        BX, R9
-	CMOVQCS     BX, DX
-	CMPQ        DX, R13
-	CMOVQCS     DX, R13
+	CMOVQCS     BX, AX
+	CMPQ        AX, R13
+	CMOVQCS     AX, R13
 	CMPQ        R13, CX
 	CMOVQCS     R13, CX
 	MOVQ        BX, R13
@@ -7728,140 +8484,75 @@ TEXT ·lanesSumRowsAVX512(SB), NOSPLIT, $72-96
 	CMOVQCS     CX, R13
 	XORL        CX, CX
 	TESTQ       R13, R13
-	JLS         block9
+	JLS         block6
 	// nested.go:81: for i := range dst {
 	CMPQ        R13, $64
-	JCS         block7
-	// nested.go:81: for i := range dst {
-	CMPQ        R13, $0x200
 	JCS         block4
 	// nested.go:81: for i := range dst {
-	MOVQ        dst_ptr+0(FP), CX
-	NEGQ        CX
-	ANDL        $63, CX
-	SHRQ        $2, CX
-	TESTQ       CX, CX
-	JNE         rare18
-	XORL        CX, CX
+	CMPQ        R13, $0x200
+	JCC         rare15
 
 block1:
 	// nested.go:81: for i := range dst {
-	CMPQ        R13, $0x180000
-	JCS         block4
-	// nested.go:81: for i := range dst {
-	ADDQ        $63, AX
-	XORL        DX, DX
-	CMPQ        AX, $0x7f
-	SETCC       DX
-	MOVQ        56(SP), AX
-	ADDQ        $63, AX
-	XORL        DI, DI
-	CMPQ        AX, $0x7f
-	SETCC       DI
-	ANDL        DI, DX
-	ADDQ        $63, SI
-	XORL        DI, DI
-	CMPQ        SI, $0x7f
-	SETCC       DI
-	ANDL        DI, DX
+	LEAQ        -64(R13), AX
 	MOVQ        dst_ptr+0(FP), SI
-	LEAQ        (SI)(CX*4), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	XORL        AX, AX
-	TESTQ       DI, DI
-	SETEQ       AX
-	TESTB       AX, DX
-	JEQ         block4
-	// nested.go:81: for i := range dst {
-	LEAQ        -80(R13), DI
 
 loop2:
 	// nested.go:81: for i := range dst {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        DI, AX
-	CMOVQCS     DI, AX
+	MOVQ        CX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
 	PCALIGN     $64
 
 loop3:
 	// nested.go:84: sum += rows[r][i]
 	VMOVUPS     (R8)(CX*4), Z0
 	VPADDD      (R12)(CX*4), Z0, Z0
-	VPADDD      (R14)(CX*4), Z0, Z0
-	// nested.go:86: dst[i] = sum
-	VMOVNTPS    Z0, (SI)(CX*4)
-	// nested.go:81: for i := range dst {
-	ADDQ        $16, CX
-	CMPQ        CX, AX
-	JLS         loop3
-	// nested.go:81: for i := range dst {
-	CMPQ        CX, DI
-	JLS         rare19
-	// nested.go:81: for i := range dst {
-	SFENCE
-
-block4:
-	// nested.go:81: for i := range dst {
-	LEAQ        -64(R13), SI
-	MOVQ        dst_ptr+0(FP), DI
-
-loop5:
-	// nested.go:81: for i := range dst {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
-	PCALIGN     $64
-
-loop6:
-	// nested.go:84: sum += rows[r][i]
-	VMOVUPS     (R8)(CX*4), Z0
-	VPADDD      (R12)(CX*4), Z0, Z0
 	// nested.go:86: dst[i] = sum
 	VPADDD      (R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, (DI)(CX*4)
+	VMOVUPS     Z0, (SI)(CX*4)
 	// nested.go:84: sum += rows[r][i]
 	VMOVUPS     64(R8)(CX*4), Z0
 	VPADDD      64(R12)(CX*4), Z0, Z0
 	// nested.go:86: dst[i] = sum
 	VPADDD      64(R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 64(DI)(CX*4)
+	VMOVUPS     Z0, 64(SI)(CX*4)
 	// nested.go:84: sum += rows[r][i]
 	VMOVUPS     128(R8)(CX*4), Z0
 	VPADDD      128(R12)(CX*4), Z0, Z0
 	// nested.go:86: dst[i] = sum
 	VPADDD      128(R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 128(DI)(CX*4)
+	VMOVUPS     Z0, 128(SI)(CX*4)
 	// nested.go:84: sum += rows[r][i]
 	VMOVUPS     192(R8)(CX*4), Z0
 	VPADDD      192(R12)(CX*4), Z0, Z0
 	// nested.go:86: dst[i] = sum
 	VPADDD      192(R14)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 192(DI)(CX*4)
+	VMOVUPS     Z0, 192(SI)(CX*4)
 	// nested.go:81: for i := range dst {
 	ADDQ        $64, CX
-	CMPQ        CX, AX
-	JLS         loop6
+	CMPQ        CX, DX
+	JLS         loop3
 	// nested.go:81: for i := range dst {
-	CMPQ        CX, SI
-	JLS         rare20
+	CMPQ        CX, AX
+	JLS         rare22
 
-block7:
+block4:
 	// nested.go:81: for i := range dst {
 	CMPQ        CX, R13
-	JCC         block9
+	JCC         block6
 	MOVQ        R11, 24(SP)
-	MOVQ        dst_ptr+0(FP), DI
+	MOVQ        dst_ptr+0(FP), SI
 	MOVQ        $-1, R11
-	MOVL        $16, SI
+	MOVL        $16, DI
 
-loop8:
+loop5:
 	// nested.go:81: for i := range dst {
 	MOVQ        R13, AX
 	SUBQ        CX, AX
 	CMPQ        AX, $16
-	CMOVQCC     SI, AX
+	CMOVQCC     DI, AX
 	BZHIQ       AX, R11, DX
 	KMOVQ       DX, K1
 	// nested.go:84: sum += rows[r][i]
@@ -7871,89 +8562,96 @@ loop8:
 	VMOVDQU32.Z (R14)(CX*4), K1, Z1
 	VPADDD      Z1, Z0, Z0
 	// nested.go:86: dst[i] = sum
-	VMOVDQU32   Z0, K1, (DI)(CX*4)
+	VMOVDQU32   Z0, K1, (SI)(CX*4)
 	// nested.go:81: for i := range dst {
 	ADDQ        AX, CX
 	CMPQ        CX, R13
-	JCS         loop8
+	JCS         loop5
 	MOVQ        24(SP), R11
 
-block9:
+block6:
 	// nested.go:81: for i := range dst {
 	CMPQ        CX, BX
-	JEQ         done13
+	JEQ         done10
 
-block10:
-	MOVQ        dst_ptr+0(FP), SI
+block7:
+	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        rows_ptr+16(FP), DI
-	MOVQ        (TLS), AX
+	MOVQ        (TLS), SI
 
-loop11:
+loop8:
 	// nested.go:81: for i := range dst {
-	CMPQ        SP, 16(AX)
-	JLS         yield21
+	CMPQ        SP, 16(SI)
+	JLS         yield23
 
-block12:
+block9:
 	// nested.go:84: sum += rows[r][i]
 	CMPQ        CX, R9
+	JCC         done29
+	// nested.go:84: sum += rows[r][i]
+	MOVL        (R8)(CX*4), R13
+	TESTB       R10, R10
+	JEQ         done28
+	// nested.go:84: sum += rows[r][i]
+	MOVQ        24(DI), R14
+	MOVQ        R14, anchor_ptr_9+56(FP)
+	MOVQ        32(DI), AX
+	CMPQ        CX, AX
 	JCC         done27
 	// nested.go:84: sum += rows[r][i]
-	MOVL        (R8)(CX*4), R12
-	TESTB       R10, R10
+	ADDL        (R14)(CX*4), R13
+	TESTB       R11, R11
 	JEQ         done26
 	// nested.go:84: sum += rows[r][i]
-	MOVQ        24(DI), R13
-	MOVQ        R13, anchor_ptr_9+56(FP)
-	MOVQ        32(DI), R14
-	CMPQ        CX, R14
+	MOVQ        48(DI), R14
+	MOVQ        R14, anchor_ptr_10+64(FP)
+	MOVQ        56(DI), AX
+	CMPQ        CX, AX
 	JCC         done25
 	// nested.go:84: sum += rows[r][i]
-	ADDL        (R13)(CX*4), R12
-	TESTB       R11, R11
-	JEQ         done24
-	// nested.go:84: sum += rows[r][i]
-	MOVQ        48(DI), R13
-	MOVQ        R13, anchor_ptr_10+64(FP)
-	MOVQ        56(DI), R14
-	CMPQ        CX, R14
-	JCC         done23
-	// nested.go:84: sum += rows[r][i]
-	ADDL        (R13)(CX*4), R12
+	ADDL        (R14)(CX*4), R13
 	// nested.go:86: dst[i] = sum
 	CMPQ        CX, BX
-	JCC         done22
+	JCC         done24
 	// nested.go:86: dst[i] = sum
-	MOVL        R12, (SI)(CX*4)
+	MOVL        R13, (R12)(CX*4)
 	// nested.go:81: for i := range dst {
 	ADDQ        $1, CX
 	CMPQ        CX, BX
-	JLT         loop11
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	VZEROUPPER
 	RET
 
+block11:
+	XORL        CX, CX
+	JMP         block7
+
+block12:
+	XORL        CX, CX
+	JMP         block7
+
+block13:
+	XORL        CX, CX
+	JMP         block7
+
 block14:
 	XORL        CX, CX
-	JMP         block10
+	JMP         block7
 
-block15:
-	XORL        CX, CX
-	JMP         block10
-
-block16:
-	XORL        CX, CX
-	JMP         block10
-
-block17:
-	XORL        CX, CX
-	JMP         block10
-
-rare18:
-	BZHIQ       CX, data15<>(SB), DX
-	KMOVQ       DX, K1
+rare15:
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), CX
+	NEGQ        CX
+	ANDL        $63, CX
+	SHRQ        $2, CX
+	TESTQ       CX, CX
+	JEQ         rare16
+	BZHIQ       CX, data10<>(SB), AX
+	KMOVQ       AX, K1
 	// nested.go:84: sum += rows[r][i]
 	VMOVDQU32.Z (R8), K1, Z0
 	VMOVDQU32.Z (R12), K1, Z1
@@ -7961,21 +8659,141 @@ rare18:
 	VMOVDQU32.Z (R14), K1, Z1
 	VPADDD      Z1, Z0, Z0
 	// nested.go:86: dst[i] = sum
-	MOVQ        dst_ptr+0(FP), DX
-	VMOVDQU32   Z0, K1, (DX)
+	MOVQ        dst_ptr+0(FP), AX
+	VMOVDQU32   Z0, K1, (AX)
+	JMP         rare17
+
+rare16:
+	XORL        CX, CX
+
+rare17:
+	// nested.go:81: for i := range dst {
+	MOVQ        R11, 24(SP)
+	CMPQ        R13, $0x180000
+	JCS         rare21
+	// nested.go:81: for i := range dst {
+	MOVQ        dst_ptr+0(FP), AX
+	LEAQ        (AX)(CX*4), DX
+	NEGQ        DX
+	ANDL        $63, DX
+	MOVQ        R11, 24(SP)
+	TESTQ       DX, DX
+	JNE         rare21
+	// nested.go:81: for i := range dst {
+	MOVQ        AX, DX
+	MOVQ        R8, SI
+	MOVQ        R11, 24(SP)
+	CMPQ        DX, SI
+	JEQ         rare21
+	// nested.go:81: for i := range dst {
+	MOVQ        AX, SI
+	MOVQ        R12, DX
+	MOVQ        R11, 24(SP)
+	CMPQ        SI, DX
+	JEQ         rare21
+	// nested.go:81: for i := range dst {
+	MOVQ        AX, SI
+	MOVQ        R14, DX
+	MOVQ        R11, 24(SP)
+	CMPQ        SI, DX
+	JEQ         rare21
+	// nested.go:81: for i := range dst {
+	LEAQ        -144(R13), SI
+	MOVQ        R11, 24(SP)
+	MOVQ        (TLS), R11
+
+loop18:
+	// nested.go:81: for i := range dst {
+	MOVQ        CX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        SI, DX
+	CMOVQCS     SI, DX
+
+loop19:
+	// nested.go:84: sum += rows[r][i]
+	VMOVUPS     (R8)(CX*4), Z0
+	VPADDD      (R12)(CX*4), Z0, Z0
+	VPADDD      (R14)(CX*4), Z0, Z0
+	// nested.go:86: dst[i] = sum
+	VMOVNTPS    Z0, (AX)(CX*4)
+	// nested.go:81: for i := range dst {
+	ADDQ        $16, CX
+	CMPQ        CX, DX
+	JLS         loop19
+	// nested.go:81: for i := range dst {
+	CMPQ        CX, SI
+	JHI         rare20
+	// nested.go:81: for i := range dst {
+	CMPQ        SP, 16(R11)
+	JHI         loop18
+	MOVQ        R8, 0(SP)
+	MOVQ        R14, 48(SP)
+	MOVQ        R12, 40(SP)
+	MOVQ        CX, 32(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        R13, 56(SP)
+	MOVQ        R10, 16(SP)
+	MOVQ        R9, 8(SP)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), BX
+	MOVQ        anchor_ptr+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 0(SP)
+	MOVQ        48(SP), BX
+	MOVQ        anchor_ptr_8+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), BX
+	MOVQ        anchor_ptr_7+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        rows_ptr+16(FP), DI
+	MOVQ        0(SP), R8
+	MOVQ        (TLS), R11
+	MOVQ        48(SP), R14
+	MOVQ        40(SP), R12
+	MOVQ        32(SP), CX
+	MOVQ        64(SP), SI
+	MOVQ        56(SP), R13
+	MOVQ        16(SP), R10
+	MOVQ        8(SP), R9
+	JMP         loop18
+
+rare20:
+	// nested.go:81: for i := range dst {
+	SFENCE
+
+rare21:
+	MOVQ        rows_len+24(FP), SI
+	MOVQ        24(SP), R11
 	JMP         block1
 
-rare19:
+rare22:
 	// nested.go:81: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	MOVQ        (TLS), DX
+	CMPQ        SP, 16(DX)
 	JHI         loop2
 	MOVQ        R8, 0(SP)
 	MOVQ        R14, 48(SP)
 	MOVQ        R12, 40(SP)
 	MOVQ        CX, 32(SP)
-	MOVQ        DI, 56(SP)
-	MOVQ        R13, 64(SP)
+	MOVQ        AX, 64(SP)
+	MOVQ        R13, 56(SP)
 	MOVQ        R11, 24(SP)
 	MOVQ        R10, 16(SP)
 	MOVQ        R9, 8(SP)
@@ -8007,73 +8825,20 @@ rare19:
 	MOVQ        BX, 40(SP)
 	MOVQ        dst_len+8(FP), BX
 	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        rows_ptr+16(FP), DI
 	MOVQ        0(SP), R8
-	MOVQ        (TLS), AX
+	MOVQ        (TLS), DX
 	MOVQ        48(SP), R14
 	MOVQ        40(SP), R12
 	MOVQ        32(SP), CX
-	MOVQ        56(SP), DI
-	MOVQ        64(SP), R13
+	MOVQ        64(SP), AX
+	MOVQ        56(SP), R13
 	MOVQ        24(SP), R11
 	MOVQ        16(SP), R10
 	MOVQ        8(SP), R9
 	JMP         loop2
 
-rare20:
-	// nested.go:81: for i := range dst {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop5
-	MOVQ        R8, 0(SP)
-	MOVQ        R14, 48(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        CX, 32(SP)
-	MOVQ        SI, 56(SP)
-	MOVQ        R13, 64(SP)
-	MOVQ        R11, 24(SP)
-	MOVQ        R10, 16(SP)
-	MOVQ        R9, 8(SP)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), BX
-	MOVQ        anchor_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 0(SP)
-	MOVQ        48(SP), BX
-	MOVQ        anchor_ptr_8+48(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 48(SP)
-	MOVQ        40(SP), BX
-	MOVQ        anchor_ptr_7+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 40(SP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        0(SP), R8
-	MOVQ        (TLS), AX
-	MOVQ        48(SP), R14
-	MOVQ        40(SP), R12
-	MOVQ        32(SP), CX
-	MOVQ        56(SP), SI
-	MOVQ        64(SP), R13
-	MOVQ        24(SP), R11
-	MOVQ        16(SP), R10
-	MOVQ        8(SP), R9
-	JMP         loop5
-
-yield21:
+yield23:
 	MOVQ        CX, 32(SP)
 	MOVQ        R8, 0(SP)
 	MOVQ        R11, 24(SP)
@@ -8091,16 +8856,16 @@ yield21:
 	MOVQ        BX, 0(SP)
 	MOVQ        32(SP), CX
 	MOVQ        dst_len+8(FP), BX
-	MOVQ        dst_ptr+0(FP), SI
+	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        rows_ptr+16(FP), DI
 	MOVQ        0(SP), R8
-	MOVQ        (TLS), AX
+	MOVQ        (TLS), SI
 	MOVQ        24(SP), R11
 	MOVQ        16(SP), R10
 	MOVQ        8(SP), R9
-	JMP         block12
+	JMP         block9
 
-done22:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+72(FP)
 	MOVQ        CX, r1+80(FP)
@@ -8108,15 +8873,15 @@ done22:
 	VZEROUPPER
 	RET
 
-done23:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+72(FP)
 	MOVQ        CX, r1+80(FP)
-	MOVQ        R14, r2+88(FP)
+	MOVQ        AX, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done24:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+72(FP)
 	MOVL        $2, BX
@@ -8126,15 +8891,15 @@ done24:
 	VZEROUPPER
 	RET
 
-done25:
+done27:
 	MOVL        $1, SI
 	MOVQ        SI, r0+72(FP)
 	MOVQ        CX, r1+80(FP)
-	MOVQ        R14, r2+88(FP)
+	MOVQ        AX, r2+88(FP)
 	VZEROUPPER
 	RET
 
-done26:
+done28:
 	MOVL        $1, SI
 	MOVQ        SI, r0+72(FP)
 	MOVQ        SI, r1+80(FP)
@@ -8143,7 +8908,7 @@ done26:
 	VZEROUPPER
 	RET
 
-done27:
+done29:
 	MOVL        $1, SI
 	MOVQ        SI, r0+72(FP)
 	MOVQ        CX, r1+80(FP)
@@ -8151,7 +8916,7 @@ done27:
 	VZEROUPPER
 	RET
 
-done28:
+done30:
 	MOVL        $1, BX
 	MOVQ        BX, r0+72(FP)
 	XORL        BX, BX
@@ -8203,7 +8968,7 @@ block2:
 	JEQ         block6
 	// nested.go:96: best, labels[i] = d, int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data36<>(SB), X1
+	VBROADCASTSS data39<>(SB), X1
 	XORL        DX, DX
 
 loop3:
@@ -8325,8 +9090,8 @@ block9:
 	TESTB       R14, R14
 	JEQ         rare34
 	XORL        AX, AX
-	VBROADCASTSS data36<>(SB), Y2
-	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data39<>(SB), Y2
+	VBROADCASTSS data39<>(SB), Y3
 
 loop10:
 	// nested.go:94: for k, c := range centres {
@@ -8435,7 +9200,7 @@ block16:
 	TESTB       R12, R12
 	JEQ         rare39
 	XORL        AX, AX
-	VBROADCASTSS data36<>(SB), Y1
+	VBROADCASTSS data39<>(SB), Y1
 
 loop17:
 	// nested.go:94: for k, c := range centres {
@@ -8512,7 +9277,7 @@ block24:
 	CMPQ        R8, R12
 	SETCS       R14
 	LEAQ        (R10)(R8*4), CX
-	VBROADCASTSS data36<>(SB), X1
+	VBROADCASTSS data39<>(SB), X1
 	XORL        AX, AX
 
 loop25:
@@ -8667,8 +9432,8 @@ rare33:
 
 rare34:
 	XORL        AX, AX
-	VBROADCASTSS data36<>(SB), Y2
-	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data39<>(SB), Y2
+	VBROADCASTSS data39<>(SB), Y3
 
 loop35:
 	// nested.go:94: for k, c := range centres {
@@ -8802,7 +9567,7 @@ rare38:
 
 rare39:
 	XORL        AX, AX
-	VBROADCASTSS data36<>(SB), Y1
+	VBROADCASTSS data39<>(SB), Y1
 
 loop40:
 	// nested.go:94: for k, c := range centres {
@@ -8982,7 +9747,7 @@ block2:
 	JEQ         block6
 	// nested.go:96: best, labels[i] = d, int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data36<>(SB), X1
+	VBROADCASTSS data39<>(SB), X1
 	XORL        DX, DX
 
 loop3:
@@ -9102,15 +9867,15 @@ block9:
 	VXORPS      X7, X7, X7
 	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
-	KMOVQ       data16<>(SB), K1
-	KMOVQ       data16<>(SB), K2
-	KMOVQ       data16<>(SB), K3
-	KMOVQ       data16<>(SB), K4
+	KMOVQ       data11<>(SB), K1
+	KMOVQ       data11<>(SB), K2
+	KMOVQ       data11<>(SB), K3
+	KMOVQ       data11<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data36<>(SB), Z4
-	VBROADCASTSS data36<>(SB), Z6
-	VBROADCASTSS data36<>(SB), Z8
-	VBROADCASTSS data36<>(SB), Z9
+	VBROADCASTSS data39<>(SB), Z4
+	VBROADCASTSS data39<>(SB), Z6
+	VBROADCASTSS data39<>(SB), Z8
+	VBROADCASTSS data39<>(SB), Z9
 
 loop10:
 	// nested.go:94: for k, c := range centres {
@@ -9166,10 +9931,10 @@ loop11:
 	JMP         rare34
 
 block12:
-	KMOVQ       data16<>(SB), K1
-	KMOVQ       data16<>(SB), K2
-	KMOVQ       data16<>(SB), K3
-	KMOVQ       data16<>(SB), K4
+	KMOVQ       data11<>(SB), K1
+	KMOVQ       data11<>(SB), K2
+	KMOVQ       data11<>(SB), K3
+	KMOVQ       data11<>(SB), K4
 	VXORPS      X5, X5, X5
 	VXORPS      X7, X7, X7
 	VXORPS      X10, X10, X10
@@ -9227,14 +9992,14 @@ block17:
 	SUBQ        BX, R13
 	CMPQ        R13, $16
 	CMOVQCC     data0<>(SB), R13
-	SHLXQ       R13, data15<>(SB), CX
+	SHLXQ       R13, data10<>(SB), CX
 	NOTQ        CX
 	LEAQ        (R12)(BX*4), AX
-	BZHIQ       R13, data15<>(SB), DX
+	BZHIQ       R13, data10<>(SB), DX
 	KMOVQ       DX, K1
 	VMOVDQU32.Z (R11)(AX*1), K1, Z0
 	// nested.go:94: for k, c := range centres {
-	KMOVQ       data16<>(SB), K2
+	KMOVQ       data11<>(SB), K2
 	VXORPS      X2, X2, X2
 	TESTB       DI, DI
 	JEQ         block20
@@ -9244,7 +10009,7 @@ block17:
 	// nested.go:95: if d := (p - c) * (p - c); d < best {
 	KMOVW       CX, K1
 	XORL        CX, CX
-	VBROADCASTSS data36<>(SB), Z1
+	VBROADCASTSS data39<>(SB), Z1
 
 loop18:
 	// nested.go:94: for k, c := range centres {
@@ -9318,7 +10083,7 @@ block25:
 	CMPQ        R8, R13
 	SETCS       R12
 	LEAQ        (R14)(R8*4), CX
-	VBROADCASTSS data36<>(SB), X1
+	VBROADCASTSS data39<>(SB), X1
 	XORL        AX, AX
 
 loop26:
@@ -9492,15 +10257,15 @@ rare35:
 	VXORPS      X7, X7, X7
 	VXORPS      X10, X10, X10
 	VXORPS      X11, X11, X11
-	KMOVQ       data16<>(SB), K1
-	KMOVQ       data16<>(SB), K2
-	KMOVQ       data16<>(SB), K3
-	KMOVQ       data16<>(SB), K4
+	KMOVQ       data11<>(SB), K1
+	KMOVQ       data11<>(SB), K2
+	KMOVQ       data11<>(SB), K3
+	KMOVQ       data11<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data36<>(SB), Z4
-	VBROADCASTSS data36<>(SB), Z6
-	VBROADCASTSS data36<>(SB), Z8
-	VBROADCASTSS data36<>(SB), Z9
+	VBROADCASTSS data39<>(SB), Z4
+	VBROADCASTSS data39<>(SB), Z6
+	VBROADCASTSS data39<>(SB), Z8
+	VBROADCASTSS data39<>(SB), Z9
 
 loop36:
 	// nested.go:94: for k, c := range centres {
@@ -9671,7 +10436,7 @@ rare40:
 	// nested.go:95: if d := (p - c) * (p - c); d < best {
 	KMOVW       CX, K1
 	XORL        CX, CX
-	VBROADCASTSS data36<>(SB), Z1
+	VBROADCASTSS data39<>(SB), Z1
 
 loop41:
 	// nested.go:94: for k, c := range centres {
@@ -10826,7 +11591,7 @@ block8:
 	VMOVUPS     192(CX)(R13*1), Z3
 	// nested.go:105: for k, a := range row {
 	MOVQ        256(SP), R14
-	KMOVQ       data16<>(SB), K1
+	KMOVQ       data11<>(SB), K1
 	TESTB       R14, R14
 	JEQ         block12
 	// nested.go:105: for k, a := range row {
@@ -10882,7 +11647,7 @@ loop10:
 block11:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        312(SP), R13
-	KMOVQ       data32<>(SB), K1
+	KMOVQ       data35<>(SB), K1
 
 block12:
 	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
@@ -10941,15 +11706,15 @@ block15:
 	LEAQ        (R10)(R8*1), R11
 	MOVQ        296(SP), CX
 	LEAQ        (CX)(R8*4), R12
-	BZHIQ       SI, data15<>(SB), R13
+	BZHIQ       SI, data10<>(SB), R13
 	KMOVQ       R13, K1
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVDQU32.Z (R13)(R12*1), K1, Z0
-	SHLXQ       SI, data15<>(SB), R14
+	SHLXQ       SI, data10<>(SB), R14
 	NOTQ        R14
 	// nested.go:105: for k, a := range row {
 	MOVQ        256(SP), AX
-	KMOVQ       data16<>(SB), K2
+	KMOVQ       data11<>(SB), K2
 	TESTB       AX, AX
 	JEQ         block19
 	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
@@ -11550,6 +12315,570 @@ rare57:
 	MOVQ        R14, R12
 	JMP         block18
 
+// func lanesColumnSumsAVX2(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesColumnSumsAVX2(SB), NOSPLIT|NOFRAME, $0-56
+	NO_LOCAL_POINTERS
+	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVQ        sums_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done16
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        table_ptr+16(FP), R9
+	XORL        SI, SI
+	JMP         loop14
+
+block1:
+	// nested.go:114: for i := range sums {
+	XORL        CX, CX
+	CMPQ        SI, R10
+	JCC         block10
+	// nested.go:114: for i := range sums {
+	MOVQ        R10, R12
+	SUBQ        SI, R12
+	CMPQ        BX, R12
+	CMOVQCS     BX, R12
+	MOVQ        DI, R13
+	LEAQ        (R9)(SI*4), R14
+	SUBQ        R14, R13
+	ADDQ        $-1, R13
+	CMPQ        R13, $31
+	JCS         block10
+	// nested.go:114: for i := range sums {
+	CMPQ        R12, $4
+	JCS         block9
+	// nested.go:114: for i := range sums {
+	CMPQ        R12, $8
+	JCS         block7
+	// nested.go:114: for i := range sums {
+	CMPQ        R12, $32
+	JCS         block5
+	// nested.go:114: for i := range sums {
+	CMPQ        R12, $0x100
+	JCC         rare18
+
+block2:
+	// nested.go:114: for i := range sums {
+	LEAQ        -32(R12), R13
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), R14
+
+loop3:
+	// nested.go:114: for i := range sums {
+	MOVQ        CX, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	PCALIGN     $64
+
+loop4:
+	// nested.go:115: sums[i] += table[row+i]
+	VMOVUPS     (DI)(CX*4), Y0
+	VPADDD      (R14)(CX*4), Y0, Y0
+	VMOVUPS     Y0, (DI)(CX*4)
+	VMOVUPS     32(DI)(CX*4), Y0
+	VPADDD      32(R14)(CX*4), Y0, Y0
+	VMOVUPS     Y0, 32(DI)(CX*4)
+	VMOVUPS     64(DI)(CX*4), Y0
+	VPADDD      64(R14)(CX*4), Y0, Y0
+	VMOVUPS     Y0, 64(DI)(CX*4)
+	VMOVUPS     96(DI)(CX*4), Y0
+	VPADDD      96(R14)(CX*4), Y0, Y0
+	VMOVUPS     Y0, 96(DI)(CX*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        $32, CX
+	CMPQ        CX, AX
+	JLS         loop4
+	// nested.go:114: for i := range sums {
+	CMPQ        CX, R13
+	JLS         rare19
+
+block5:
+	// nested.go:114: for i := range sums {
+	MOVQ        R12, R13
+	SUBQ        CX, R13
+	CMPQ        R13, $8
+	JCS         block7
+	// nested.go:114: for i := range sums {
+	LEAQ        -8(R12), R13
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), R14
+
+loop6:
+	// nested.go:115: sums[i] += table[row+i]
+	VMOVUPS     (DI)(CX*4), Y0
+	VPADDD      (R14)(CX*4), Y0, Y0
+	VMOVUPS     Y0, (DI)(CX*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        $8, CX
+	CMPQ        CX, R13
+	JLS         loop6
+
+block7:
+	// nested.go:114: for i := range sums {
+	MOVQ        R12, R13
+	SUBQ        CX, R13
+	CMPQ        R13, $4
+	JCS         block9
+	// nested.go:114: for i := range sums {
+	ADDQ        $-4, R12
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), R13
+
+loop8:
+	// nested.go:115: sums[i] += table[row+i]
+	VMOVUPS     (DI)(CX*4), X0
+	VPADDD      (R13)(CX*4), X0, X0
+	VMOVUPS     X0, (DI)(CX*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        $4, CX
+	CMPQ        CX, R12
+	JLS         loop8
+
+block9:
+	// nested.go:114: for i := range sums {
+	CMPQ        CX, BX
+	JEQ         block13
+
+block10:
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), R12
+
+loop11:
+	// nested.go:114: for i := range sums {
+	CMPQ        SP, 16(R8)
+	JLS         yield20
+
+block12:
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (SI)(CX*1), R13
+	CMPQ        R13, R10
+	JCC         done22
+	// nested.go:115: sums[i] += table[row+i]
+	MOVL        (R12)(CX*4), R13
+	CMPQ        CX, BX
+	JCC         done21
+	// nested.go:115: sums[i] += table[row+i]
+	ADDL        R13, (DI)(CX*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        $1, CX
+	CMPQ        CX, BX
+	JLT         loop11
+
+block13:
+	MOVQ        R11, SI
+
+loop14:
+	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	CMPQ        SP, 16(R8)
+	JLS         yield17
+
+block15:
+	LEAQ        (SI)(BX*1), R11
+	CMPQ        R11, R10
+	JLE         block1
+
+done16:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), SI
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_len+8(FP), BX
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        table_ptr+16(FP), R9
+	ADJSP       $-48
+	POPQ        BP
+	JMP         block15
+
+rare18:
+	// nested.go:114: for i := range sums {
+	MOVQ        DI, R13
+	NEGQ        R13
+	ANDL        $31, R13
+	SHRQ        $2, R13
+	JMP         block2
+
+rare19:
+	// nested.go:114: for i := range sums {
+	CMPQ        SP, 16(R8)
+	JHI         loop3
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 0(SP)
+	MOVQ        CX, 16(SP)
+	MOVQ        R14, 40(SP)
+	MOVQ        R13, 32(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        40(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        0(SP), SI
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_len+8(FP), BX
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        table_ptr+16(FP), R9
+	MOVQ        16(SP), CX
+	MOVQ        40(SP), R14
+	MOVQ        32(SP), R13
+	MOVQ        24(SP), R12
+	MOVQ        8(SP), R11
+	ADJSP       $-48
+	POPQ        BP
+	JMP         loop3
+
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 0(SP)
+	MOVQ        CX, 16(SP)
+	MOVQ        R12, 24(SP)
+	MOVQ        R11, 8(SP)
+	MOVQ        24(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 24(SP)
+	MOVQ        0(SP), SI
+	MOVQ        16(SP), CX
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_len+8(FP), BX
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        24(SP), R12
+	MOVQ        table_ptr+16(FP), R9
+	MOVQ        8(SP), R11
+	ADJSP       $-48
+	POPQ        BP
+	JMP         block12
+
+done21:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        CX, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done22:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R13, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesColumnSumsAVX512(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesColumnSumsAVX512(SB), NOSPLIT|NOFRAME, $0-56
+	NO_LOCAL_POINTERS
+	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVQ        sums_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done14
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        table_ptr+16(FP), R9
+	MOVL        $16, R11
+	XORL        SI, SI
+	JMP         loop12
+
+block1:
+	// nested.go:114: for i := range sums {
+	XORL        R14, R14
+	CMPQ        SI, R10
+	JCC         block8
+	// nested.go:114: for i := range sums {
+	MOVQ        R10, R13
+	SUBQ        SI, R13
+	CMPQ        BX, R13
+	CMOVQCS     BX, R13
+	MOVQ        DI, R14
+	LEAQ        (R9)(SI*4), CX
+	SUBQ        CX, R14
+	ADDQ        $-1, R14
+	CMPQ        R14, $63
+	JCS         block15
+	// nested.go:114: for i := range sums {
+	XORL        R14, R14
+	TESTQ       R13, R13
+	JLS         block7
+	// nested.go:114: for i := range sums {
+	CMPQ        R13, $64
+	JCS         block5
+	// nested.go:114: for i := range sums {
+	CMPQ        R13, $0x200
+	JCC         rare17
+
+block2:
+	// nested.go:114: for i := range sums {
+	LEAQ        -64(R13), CX
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), AX
+
+loop3:
+	// nested.go:114: for i := range sums {
+	MOVQ        R14, DX
+	ORQ         $0x3fff, DX
+	CMPQ        CX, DX
+	CMOVQCS     CX, DX
+	PCALIGN     $64
+
+loop4:
+	// nested.go:115: sums[i] += table[row+i]
+	VMOVUPS     (DI)(R14*4), Z0
+	VPADDD      (AX)(R14*4), Z0, Z0
+	VMOVUPS     Z0, (DI)(R14*4)
+	VMOVUPS     64(DI)(R14*4), Z0
+	VPADDD      64(AX)(R14*4), Z0, Z0
+	VMOVUPS     Z0, 64(DI)(R14*4)
+	VMOVUPS     128(DI)(R14*4), Z0
+	VPADDD      128(AX)(R14*4), Z0, Z0
+	VMOVUPS     Z0, 128(DI)(R14*4)
+	VMOVUPS     192(DI)(R14*4), Z0
+	VPADDD      192(AX)(R14*4), Z0, Z0
+	VMOVUPS     Z0, 192(DI)(R14*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        $64, R14
+	CMPQ        R14, DX
+	JLS         loop4
+	// nested.go:114: for i := range sums {
+	CMPQ        R14, CX
+	JLS         rare19
+
+block5:
+	// nested.go:114: for i := range sums {
+	CMPQ        R14, R13
+	JCC         block7
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), CX
+	MOVQ        $-1, R10
+
+loop6:
+	// nested.go:114: for i := range sums {
+	MOVQ        R13, AX
+	SUBQ        R14, AX
+	CMPQ        AX, $16
+	CMOVQCC     R11, AX
+	BZHIQ       AX, R10, DX
+	KMOVQ       DX, K1
+	// nested.go:115: sums[i] += table[row+i]
+	VMOVDQU32.Z (CX)(R14*4), K1, Z0
+	VMOVDQU32.Z (DI)(R14*4), K1, Z1
+	VPADDD      Z0, Z1, Z0
+	VMOVDQU32   Z0, K1, (DI)(R14*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        AX, R14
+	CMPQ        R14, R13
+	JCS         loop6
+	MOVQ        table_len+24(FP), R10
+
+block7:
+	// nested.go:114: for i := range sums {
+	CMPQ        R14, BX
+	JEQ         block11
+
+block8:
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (R9)(SI*4), R13
+
+loop9:
+	// nested.go:114: for i := range sums {
+	CMPQ        SP, 16(R8)
+	JLS         yield20
+
+block10:
+	// nested.go:115: sums[i] += table[row+i]
+	LEAQ        (SI)(R14*1), CX
+	CMPQ        CX, R10
+	JCC         done22
+	// nested.go:115: sums[i] += table[row+i]
+	MOVL        (R13)(R14*4), CX
+	CMPQ        R14, BX
+	JCC         done21
+	// nested.go:115: sums[i] += table[row+i]
+	ADDL        CX, (DI)(R14*4)
+	// nested.go:114: for i := range sums {
+	ADDQ        $1, R14
+	CMPQ        R14, BX
+	JLT         loop9
+
+block11:
+	MOVQ        R12, SI
+
+loop12:
+	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	CMPQ        SP, 16(R8)
+	JLS         yield16
+
+block13:
+	LEAQ        (SI)(BX*1), R12
+	CMPQ        R12, R10
+	JLE         block1
+
+done14:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block15:
+	XORL        R14, R14
+	JMP         block8
+
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 0(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        0(SP), SI
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_len+8(FP), BX
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        table_ptr+16(FP), R9
+	MOVL        $16, R11
+	ADJSP       $-48
+	POPQ        BP
+	JMP         block13
+
+rare17:
+	// nested.go:114: for i := range sums {
+	MOVQ        DI, R14
+	NEGQ        R14
+	ANDL        $63, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare18
+	BZHIQ       R14, data10<>(SB), CX
+	KMOVQ       CX, K1
+	// nested.go:115: sums[i] += table[row+i]
+	VMOVDQU32.Z (R9)(SI*4), K1, Z0
+	VMOVDQU32.Z (DI), K1, Z1
+	VPADDD      Z0, Z1, Z0
+	VMOVDQU32   Z0, K1, (DI)
+	JMP         block2
+
+rare18:
+	XORL        R14, R14
+	JMP         block2
+
+rare19:
+	// nested.go:114: for i := range sums {
+	CMPQ        SP, 16(R8)
+	JHI         loop3
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 0(SP)
+	MOVQ        R14, 16(SP)
+	MOVQ        AX, 40(SP)
+	MOVQ        CX, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R12, 8(SP)
+	MOVQ        40(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 40(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        40(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 40(SP)
+	MOVQ        0(SP), SI
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_len+8(FP), BX
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        table_ptr+16(FP), R9
+	MOVL        $16, R11
+	MOVQ        16(SP), R14
+	MOVQ        40(SP), AX
+	MOVQ        32(SP), CX
+	MOVQ        24(SP), R13
+	MOVQ        8(SP), R12
+	ADJSP       $-48
+	POPQ        BP
+	JMP         loop3
+
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $48
+	MOVQ        SI, 0(SP)
+	MOVQ        R14, 16(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R12, 8(SP)
+	MOVQ        24(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 24(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        24(SP), BX
+	MOVQ        table_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 24(SP)
+	MOVQ        0(SP), SI
+	MOVQ        16(SP), R14
+	MOVQ        table_len+24(FP), R10
+	MOVQ        sums_len+8(FP), BX
+	MOVQ        sums_ptr+0(FP), DI
+	MOVQ        (TLS), R8
+	MOVQ        24(SP), R13
+	MOVQ        table_ptr+16(FP), R9
+	MOVL        $16, R11
+	MOVQ        8(SP), R12
+	ADJSP       $-48
+	POPQ        BP
+	JMP         block10
+
+done21:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        R14, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done22:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        CX, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
+	VZEROUPPER
+	RET
+
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
@@ -11558,146 +12887,175 @@ TEXT yield<>(SB), $256-0
 DATA data0<>+0(SB)/8, $0x0000000000000010
 GLOBL data0<>(SB), RODATA|NOPTR, $8
 
-DATA data1<>+0(SB)/8, $0xc010000000000000
-GLOBL data1<>(SB), RODATA|NOPTR, $8
+GLOBL data1<>(SB), RODATA|NOPTR, $32
 
-DATA data2<>+0(SB)/8, $0x4008000000000000
-GLOBL data2<>(SB), RODATA|NOPTR, $8
+DATA data2<>+0(SB)/8, $0x3ff0000000000000
+DATA data2<>+8(SB)/8, $0x3ff0000000000000
+DATA data2<>+16(SB)/8, $0x3ff0000000000000
+DATA data2<>+24(SB)/8, $0x3ff0000000000000
+GLOBL data2<>(SB), RODATA|NOPTR, $32
 
 DATA data3<>+0(SB)/8, $0xc000000000000000
-GLOBL data3<>(SB), RODATA|NOPTR, $8
+DATA data3<>+8(SB)/8, $0xc000000000000000
+DATA data3<>+16(SB)/8, $0xc000000000000000
+DATA data3<>+24(SB)/8, $0xc000000000000000
+GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0x3ff0000000000000
-GLOBL data4<>(SB), RODATA|NOPTR, $8
+DATA data4<>+0(SB)/8, $0x4008000000000000
+DATA data4<>+8(SB)/8, $0x4008000000000000
+DATA data4<>+16(SB)/8, $0x4008000000000000
+DATA data4<>+24(SB)/8, $0x4008000000000000
+GLOBL data4<>(SB), RODATA|NOPTR, $32
 
-GLOBL data5<>(SB), RODATA|NOPTR, $16
+DATA data5<>+0(SB)/8, $0xc010000000000000
+GLOBL data5<>(SB), RODATA|NOPTR, $8
 
-DATA data6<>+0(SB)/8, $0x3ff0000000000000
-DATA data6<>+8(SB)/8, $0x3ff0000000000000
-GLOBL data6<>(SB), RODATA|NOPTR, $16
+DATA data6<>+0(SB)/8, $0x4008000000000000
+GLOBL data6<>(SB), RODATA|NOPTR, $8
 
 DATA data7<>+0(SB)/8, $0xc000000000000000
-DATA data7<>+8(SB)/8, $0xc000000000000000
-GLOBL data7<>(SB), RODATA|NOPTR, $16
+GLOBL data7<>(SB), RODATA|NOPTR, $8
 
-DATA data8<>+0(SB)/8, $0x4008000000000000
-DATA data8<>+8(SB)/8, $0x4008000000000000
-GLOBL data8<>(SB), RODATA|NOPTR, $16
+DATA data8<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data8<>(SB), RODATA|NOPTR, $8
 
 DATA data9<>+0(SB)/8, $0xc010000000000000
 DATA data9<>+8(SB)/8, $0xc010000000000000
-GLOBL data9<>(SB), RODATA|NOPTR, $16
+DATA data9<>+16(SB)/8, $0xc010000000000000
+DATA data9<>+24(SB)/8, $0xc010000000000000
+GLOBL data9<>(SB), RODATA|NOPTR, $32
 
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x3ff0000000000000
-DATA data11<>+8(SB)/8, $0x3ff0000000000000
-DATA data11<>+16(SB)/8, $0x3ff0000000000000
-DATA data11<>+24(SB)/8, $0x3ff0000000000000
-GLOBL data11<>(SB), RODATA|NOPTR, $32
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/8, $0xc000000000000000
-DATA data12<>+8(SB)/8, $0xc000000000000000
-DATA data12<>+16(SB)/8, $0xc000000000000000
-DATA data12<>+24(SB)/8, $0xc000000000000000
+DATA data12<>+0(SB)/8, $0x0000000a0000000a
+DATA data12<>+8(SB)/8, $0x0000000a0000000a
+DATA data12<>+16(SB)/8, $0x0000000a0000000a
+DATA data12<>+24(SB)/8, $0x0000000a0000000a
 GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/8, $0x4008000000000000
-DATA data13<>+8(SB)/8, $0x4008000000000000
-DATA data13<>+16(SB)/8, $0x4008000000000000
-DATA data13<>+24(SB)/8, $0x4008000000000000
-GLOBL data13<>(SB), RODATA|NOPTR, $32
+DATA data13<>+0(SB)/4, $0x01010101
+GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/8, $0xc010000000000000
-DATA data14<>+8(SB)/8, $0xc010000000000000
-DATA data14<>+16(SB)/8, $0xc010000000000000
-DATA data14<>+24(SB)/8, $0xc010000000000000
+DATA data14<>+0(SB)/8, $0x00000000cccccccd
+DATA data14<>+8(SB)/8, $0x00000000cccccccd
+DATA data14<>+16(SB)/8, $0x00000000cccccccd
+DATA data14<>+24(SB)/8, $0x00000000cccccccd
 GLOBL data14<>(SB), RODATA|NOPTR, $32
 
-DATA data15<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data15<>(SB), RODATA|NOPTR, $8
+DATA data15<>+0(SB)/8, $0xcccccccdcccccccd
+DATA data15<>+8(SB)/8, $0xcccccccdcccccccd
+DATA data15<>+16(SB)/8, $0xcccccccdcccccccd
+DATA data15<>+24(SB)/8, $0xcccccccdcccccccd
+GLOBL data15<>(SB), RODATA|NOPTR, $32
 
-GLOBL data16<>(SB), RODATA|NOPTR, $8
+DATA data16<>+0(SB)/8, $0x8000000080000000
+DATA data16<>+8(SB)/8, $0x8000000080000000
+DATA data16<>+16(SB)/8, $0x8000000080000000
+DATA data16<>+24(SB)/8, $0x8000000080000000
+GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/8, $0x0000000a0000000a
-DATA data17<>+8(SB)/8, $0x0000000a0000000a
-DATA data17<>+16(SB)/8, $0x0000000a0000000a
-DATA data17<>+24(SB)/8, $0x0000000a0000000a
-GLOBL data17<>(SB), RODATA|NOPTR, $32
+DATA data17<>+0(SB)/4, $0x8000000a
+GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/4, $0x01010101
-GLOBL data18<>(SB), RODATA|NOPTR, $4
+DATA data18<>+0(SB)/8, $0x0000000400000000
+DATA data18<>+8(SB)/8, $0x0000000500000001
+DATA data18<>+16(SB)/8, $0x0000000600000002
+DATA data18<>+24(SB)/8, $0x0000000700000003
+GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/8, $0x00000000cccccccd
-DATA data19<>+8(SB)/8, $0x00000000cccccccd
-DATA data19<>+16(SB)/8, $0x00000000cccccccd
-DATA data19<>+24(SB)/8, $0x00000000cccccccd
-GLOBL data19<>(SB), RODATA|NOPTR, $32
+DATA data19<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data19<>+8(SB)/8, $0x8080808080808080
+GLOBL data19<>(SB), RODATA|NOPTR, $16
 
-DATA data20<>+0(SB)/8, $0xcccccccdcccccccd
-DATA data20<>+8(SB)/8, $0xcccccccdcccccccd
-DATA data20<>+16(SB)/8, $0xcccccccdcccccccd
-DATA data20<>+24(SB)/8, $0xcccccccdcccccccd
-GLOBL data20<>(SB), RODATA|NOPTR, $32
+DATA data20<>+0(SB)/4, $0x80000000
+GLOBL data20<>(SB), RODATA|NOPTR, $4
 
-DATA data21<>+0(SB)/8, $0x8000000080000000
-DATA data21<>+8(SB)/8, $0x8000000080000000
-DATA data21<>+16(SB)/8, $0x8000000080000000
-DATA data21<>+24(SB)/8, $0x8000000080000000
-GLOBL data21<>(SB), RODATA|NOPTR, $32
+DATA data21<>+0(SB)/4, $0x0000000a
+GLOBL data21<>(SB), RODATA|NOPTR, $4
 
-DATA data22<>+0(SB)/4, $0x8000000a
+DATA data22<>+0(SB)/4, $0xcccccccd
 GLOBL data22<>(SB), RODATA|NOPTR, $4
 
-DATA data23<>+0(SB)/8, $0x0000000400000000
-DATA data23<>+8(SB)/8, $0x0000000500000001
-DATA data23<>+16(SB)/8, $0x0000000600000002
-DATA data23<>+24(SB)/8, $0x0000000700000003
-GLOBL data23<>(SB), RODATA|NOPTR, $32
+DATA data23<>+0(SB)/8, $0x00000000cccccccd
+GLOBL data23<>(SB), RODATA|NOPTR, $8
 
-DATA data24<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data24<>+8(SB)/8, $0x8080808080808080
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/8, $0x000000000000aaaa
+GLOBL data24<>(SB), RODATA|NOPTR, $8
 
-DATA data25<>+0(SB)/4, $0x80000000
-GLOBL data25<>(SB), RODATA|NOPTR, $4
+DATA data25<>+0(SB)/8, $0x000000003fffffff
+GLOBL data25<>(SB), RODATA|NOPTR, $8
 
-DATA data26<>+0(SB)/4, $0x0000000a
-GLOBL data26<>(SB), RODATA|NOPTR, $4
+DATA data26<>+0(SB)/8, $0xffffffffc0000001
+GLOBL data26<>(SB), RODATA|NOPTR, $8
 
-DATA data27<>+0(SB)/4, $0xcccccccd
-GLOBL data27<>(SB), RODATA|NOPTR, $4
+DATA data27<>+0(SB)/8, $0x0000000100000000
+DATA data27<>+8(SB)/8, $0x0000000300000002
+DATA data27<>+16(SB)/8, $0x0000000500000004
+DATA data27<>+24(SB)/8, $0x0000000700000006
+GLOBL data27<>(SB), RODATA|NOPTR, $32
 
-DATA data28<>+0(SB)/8, $0x00000000cccccccd
-GLOBL data28<>(SB), RODATA|NOPTR, $8
+DATA data28<>+0(SB)/8, $0x0000000700000007
+DATA data28<>+8(SB)/8, $0x0000000700000007
+DATA data28<>+16(SB)/8, $0x0000000700000007
+DATA data28<>+24(SB)/8, $0x0000000700000007
+GLOBL data28<>(SB), RODATA|NOPTR, $32
 
-DATA data29<>+0(SB)/8, $0x000000000000aaaa
-GLOBL data29<>(SB), RODATA|NOPTR, $8
+DATA data29<>+0(SB)/8, $0x0000000600000007
+DATA data29<>+8(SB)/8, $0x0000000400000005
+DATA data29<>+16(SB)/8, $0x0000000200000003
+DATA data29<>+24(SB)/8, $0x0000000000000001
+GLOBL data29<>(SB), RODATA|NOPTR, $32
 
-DATA data30<>+0(SB)/4, $0x40000000
-GLOBL data30<>(SB), RODATA|NOPTR, $4
+DATA data30<>+0(SB)/8, $0x0000000100000000
+DATA data30<>+8(SB)/8, $0x0000000300000002
+DATA data30<>+16(SB)/8, $0x0000000500000004
+DATA data30<>+24(SB)/8, $0x0000000700000006
+DATA data30<>+32(SB)/8, $0x0000000900000008
+DATA data30<>+40(SB)/8, $0x0000000b0000000a
+DATA data30<>+48(SB)/8, $0x0000000d0000000c
+DATA data30<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/4, $0x40800000
+DATA data31<>+0(SB)/4, $0x0000000f
 GLOBL data31<>(SB), RODATA|NOPTR, $4
 
-DATA data32<>+0(SB)/8, $0x000000000000ffff
-GLOBL data32<>(SB), RODATA|NOPTR, $8
+DATA data32<>+0(SB)/8, $0x0000000e0000000f
+DATA data32<>+8(SB)/8, $0x0000000c0000000d
+DATA data32<>+16(SB)/8, $0x0000000a0000000b
+DATA data32<>+24(SB)/8, $0x0000000800000009
+DATA data32<>+32(SB)/8, $0x0000000600000007
+DATA data32<>+40(SB)/8, $0x0000000400000005
+DATA data32<>+48(SB)/8, $0x0000000200000003
+DATA data32<>+56(SB)/8, $0x0000000000000001
+GLOBL data32<>(SB), RODATA|NOPTR, $64
 
-DATA data33<>+0(SB)/4, $0x0000ffff
+DATA data33<>+0(SB)/4, $0x00000007
 GLOBL data33<>(SB), RODATA|NOPTR, $4
 
-DATA data34<>+0(SB)/8, $0x0d0c090805040100
-DATA data34<>+8(SB)/8, $0x1d1c191815141110
-DATA data34<>+16(SB)/8, $0x2d2c292825242120
-DATA data34<>+24(SB)/8, $0x3d3c393835343130
-DATA data34<>+32(SB)/8, $0x4d4c494845444140
-DATA data34<>+40(SB)/8, $0x5d5c595855545150
-DATA data34<>+48(SB)/8, $0x6d6c696865646160
-DATA data34<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data34<>(SB), RODATA|NOPTR, $64
+DATA data34<>+0(SB)/4, $0x40800000
+GLOBL data34<>(SB), RODATA|NOPTR, $4
 
-DATA data35<>+0(SB)/8, $0x0000000000000020
+DATA data35<>+0(SB)/8, $0x000000000000ffff
 GLOBL data35<>(SB), RODATA|NOPTR, $8
 
-DATA data36<>+0(SB)/4, $0x7149f2ca
+DATA data36<>+0(SB)/4, $0x0000ffff
 GLOBL data36<>(SB), RODATA|NOPTR, $4
+
+DATA data37<>+0(SB)/8, $0x0d0c090805040100
+DATA data37<>+8(SB)/8, $0x1d1c191815141110
+DATA data37<>+16(SB)/8, $0x2d2c292825242120
+DATA data37<>+24(SB)/8, $0x3d3c393835343130
+DATA data37<>+32(SB)/8, $0x4d4c494845444140
+DATA data37<>+40(SB)/8, $0x5d5c595855545150
+DATA data37<>+48(SB)/8, $0x6d6c696865646160
+DATA data37<>+56(SB)/8, $0x7d7c797875747170
+GLOBL data37<>(SB), RODATA|NOPTR, $64
+
+DATA data38<>+0(SB)/8, $0x0000000000000020
+GLOBL data38<>(SB), RODATA|NOPTR, $8
+
+DATA data39<>+0(SB)/4, $0x7149f2ca
+GLOBL data39<>(SB), RODATA|NOPTR, $4

@@ -13,15 +13,17 @@ import (
 
 // Convolve does what convolve does, with the best instructions that the machine has.
 func Convolve(dst []float32, x []float32, taps []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesConvolveNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesConvolvePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesConvolveNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesConvolvePanic(fault, got, limit)
+			}
+		default:
+			lanesConvolveGo(dst, x, taps)
 		}
-	default:
-		lanesConvolveGo(dst, x, taps)
-	}
+	}()
 }
 
 // lanesConvolvePanic raises the panic that the assembly of Convolve has ended in.
@@ -36,15 +38,17 @@ func lanesConvolvePanic(fault, got, limit int64) {
 
 // Horner does what horner does, with the best instructions that the machine has.
 func Horner(dst []float64, x []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesHornerNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesHornerPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesHornerNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesHornerPanic(fault, got, limit)
+			}
+		default:
+			lanesHornerGo(dst, x)
 		}
-	default:
-		lanesHornerGo(dst, x)
-	}
+	}()
 }
 
 // lanesHornerPanic raises the panic that the assembly of Horner has ended in.
@@ -59,15 +63,17 @@ func lanesHornerPanic(fault, got, limit int64) {
 
 // DigitCounts does what digitCounts does, with the best instructions that the machine has.
 func DigitCounts(dst []uint8, x []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDigitCountsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesDigitCountsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDigitCountsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesDigitCountsPanic(fault, got, limit)
+			}
+		default:
+			lanesDigitCountsGo(dst, x)
 		}
-	default:
-		lanesDigitCountsGo(dst, x)
-	}
+	}()
 }
 
 // lanesDigitCountsPanic raises the panic that the assembly of DigitCounts has ended in.
@@ -82,15 +88,17 @@ func lanesDigitCountsPanic(fault, got, limit int64) {
 
 // AddRows does what addRows does, with the best instructions that the machine has.
 func AddRows(rows [][]float32, bias []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAddRowsNEON(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
-		if fault != 0 {
-			lanesAddRowsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAddRowsNEON(unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), unsafe.Pointer(unsafe.SliceData(bias)), int64(len(bias)), nil)
+			if fault != 0 {
+				lanesAddRowsPanic(fault, got, limit)
+			}
+		default:
+			lanesAddRowsGo(rows, bias)
 		}
-	default:
-		lanesAddRowsGo(rows, bias)
-	}
+	}()
 }
 
 // lanesAddRowsPanic raises the panic that the assembly of AddRows has ended in.
@@ -105,15 +113,17 @@ func lanesAddRowsPanic(fault, got, limit int64) {
 
 // RowSums does what rowSums does, with the best instructions that the machine has.
 func RowSums(dst []float32, matrix []float32, width int) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRowSumsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
-		if fault != 0 {
-			lanesRowSumsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRowSumsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)), int64(width))
+			if fault != 0 {
+				lanesRowSumsPanic(fault, got, limit)
+			}
+		default:
+			lanesRowSumsGo(dst, matrix, width)
 		}
-	default:
-		lanesRowSumsGo(dst, matrix, width)
-	}
+	}()
 }
 
 // lanesRowSumsPanic raises the panic that the assembly of RowSums has ended in.
@@ -128,15 +138,17 @@ func lanesRowSumsPanic(fault, got, limit int64) {
 
 // EscapeTimes does what escapeTimes does, with the best instructions that the machine has.
 func EscapeTimes(dst []int32, re []float32, im float32, limit int) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit2 := lanesEscapeTimesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
-		if fault != 0 {
-			lanesEscapeTimesPanic(fault, got, limit2)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit2 := lanesEscapeTimesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(re)), int64(len(re)), float32(im), int64(limit))
+			if fault != 0 {
+				lanesEscapeTimesPanic(fault, got, limit2)
+			}
+		default:
+			lanesEscapeTimesGo(dst, re, im, limit)
 		}
-	default:
-		lanesEscapeTimesGo(dst, re, im, limit)
-	}
+	}()
 }
 
 // lanesEscapeTimesPanic raises the panic that the assembly of EscapeTimes has ended in.
@@ -151,15 +163,17 @@ func lanesEscapeTimesPanic(fault, got, limit2 int64) {
 
 // FilterSamples does what filterSamples does, with the best instructions that the machine has.
 func FilterSamples(dst []int16, x []int16, taps []int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesFilterSamplesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesFilterSamplesPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesFilterSamplesNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesFilterSamplesPanic(fault, got, limit)
+			}
+		default:
+			lanesFilterSamplesGo(dst, x, taps)
 		}
-	default:
-		lanesFilterSamplesGo(dst, x, taps)
-	}
+	}()
 }
 
 // lanesFilterSamplesPanic raises the panic that the assembly of FilterSamples has ended in.
@@ -174,15 +188,17 @@ func lanesFilterSamplesPanic(fault, got, limit int64) {
 
 // SumRows does what sumRows does, with the best instructions that the machine has.
 func SumRows(dst []int32, rows [][]int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSumRowsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
-		if fault != 0 {
-			lanesSumRowsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSumRowsNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(rows)), int64(len(rows)), nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesSumRowsPanic(fault, got, limit)
+			}
+		default:
+			lanesSumRowsGo(dst, rows)
 		}
-	default:
-		lanesSumRowsGo(dst, rows)
-	}
+	}()
 }
 
 // lanesSumRowsPanic raises the panic that the assembly of SumRows has ended in.
@@ -197,15 +213,17 @@ func lanesSumRowsPanic(fault, got, limit int64) {
 
 // Assign does what assign does, with the best instructions that the machine has.
 func Assign(labels []int32, points []float32, centres []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAssignNEON(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-		if fault != 0 {
-			lanesAssignPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAssignNEON(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points)), int64(len(points)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+			if fault != 0 {
+				lanesAssignPanic(fault, got, limit)
+			}
+		default:
+			lanesAssignGo(labels, points, centres)
 		}
-	default:
-		lanesAssignGo(labels, points, centres)
-	}
+	}()
 }
 
 // lanesAssignPanic raises the panic that the assembly of Assign has ended in.
@@ -220,21 +238,48 @@ func lanesAssignPanic(fault, got, limit int64) {
 
 // RowTimesMatrix does what rowTimesMatrix does, with the best instructions that the machine has.
 func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRowTimesMatrixNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
-		if fault != 0 {
-			lanesRowTimesMatrixPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRowTimesMatrixNEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(row)), int64(len(row)), unsafe.Pointer(unsafe.SliceData(matrix)), int64(len(matrix)))
+			if fault != 0 {
+				lanesRowTimesMatrixPanic(fault, got, limit)
+			}
+		default:
+			lanesRowTimesMatrixGo(dst, row, matrix)
 		}
-	default:
-		lanesRowTimesMatrixGo(dst, row, matrix)
-	}
+	}()
 }
 
 // lanesRowTimesMatrixPanic raises the panic that the assembly of RowTimesMatrix has ended in.
 //
 //go:noinline
 func lanesRowTimesMatrixPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
+// ColumnSums does what columnSums does, with the best instructions that the machine has.
+func ColumnSums(sums []int32, table []int32) {
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesColumnSumsNEON(unsafe.Pointer(unsafe.SliceData(sums)), int64(len(sums)), unsafe.Pointer(unsafe.SliceData(table)), int64(len(table)))
+			if fault != 0 {
+				lanesColumnSumsPanic(fault, got, limit)
+			}
+		default:
+			lanesColumnSumsGo(sums, table)
+		}
+	}()
+}
+
+// lanesColumnSumsPanic raises the panic that the assembly of ColumnSums has ended in.
+//
+//go:noinline
+func lanesColumnSumsPanic(fault, got, limit int64) {
 	switch fault {
 	case 1:
 		panic(support.BadIndex(got, limit))
@@ -270,3 +315,6 @@ func lanesAssignNEON(labels_ptr unsafe.Pointer, labels_len int64, points_ptr uns
 
 //go:noescape
 func lanesRowTimesMatrixNEON(dst_ptr unsafe.Pointer, dst_len int64, row_ptr unsafe.Pointer, row_len int64, matrix_ptr unsafe.Pointer, matrix_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesColumnSumsNEON(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)

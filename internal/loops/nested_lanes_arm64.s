@@ -642,165 +642,184 @@ done33:
 	RET
 
 // func lanesHornerNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesHornerNEON(SB), NOSPLIT, $32-56
+TEXT ·lanesHornerNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// nested.go:16: for i, v := range x {
 	MOVD        x_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done11
 	// nested.go:16: for i, v := range x {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block6
-	// nested.go:16: for i, v := range x {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        x_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $31, R2
-	BLO         block6
+	BLS         block8
 	// nested.go:16: for i, v := range x {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $2, R2
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        x_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	LSL         $3, R2, R4
+	SUB         $1, R4, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block12
 	// nested.go:16: for i, v := range x {
+	CMP         $2, R2
+	BLO         block6
+	// nested.go:16: for i, v := range x {
+	SUB         $2, R2, R3
+	MOVD        x_ptr+16(FP), R4
+	ADD         R2<<3, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	// nested.go:19: y = y*v + c
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	WORD        $0x6f03f603 // fmov v3.2d, #1.000000000000000000e+00
+	WORD        $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD        $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD        $0x6f04f404 // fmov v4.2d, #-2.000000000000000000e+00
+	WORD        $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD        $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD        $0x6f00f505 // fmov v5.2d, #3.000000000000000000e+00
+	WORD        $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD        $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	// nested.go:16: for i, v := range x {
+	MOVD        $0, R6
 	CMP         $8, R2
 	BLO         block3
 	// nested.go:16: for i, v := range x {
-	SUB         $8, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	SUB         $8, R2, R5
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
 
 loop1:
 	// nested.go:16: for i, v := range x {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R6, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// nested.go:16: for i, v := range x {
-	ADD         R4<<3, R5, R8
-	WORD        $0xad401905 // ldp q5, q6, [x8]
+	ADD         R6<<3, R4, R9
+	WORD        $0xad401d26 // ldp q6, q7, [x9]
 	// nested.go:19: y = y*v + c
-	WORD        $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
-	WORD        $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
-	WORD        $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD        $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD        $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	WORD        $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
-	WORD        $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD        $0x6e61dcc8 // fmul v8.2d, v6.2d, v1.2d
+	WORD        $0x6e61dce9 // fmul v9.2d, v7.2d, v1.2d
 	WORD        $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD        $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD        $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD        $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD        $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD        $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
+	WORD        $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	WORD        $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD        $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD        $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD        $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD        $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD        $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
 	// nested.go:21: dst[i] = y
-	ADD         R4<<3, R6, R9
-	WORD        $0xad001925 // stp q5, q6, [x9]
+	ADD         R6<<3, R7, R10
+	WORD        $0xad001d46 // stp q6, q7, [x10]
 	// nested.go:16: for i, v := range x {
-	WORD        $0xad411905 // ldp q5, q6, [x8,#32]
+	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
 	// nested.go:19: y = y*v + c
-	WORD        $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
-	WORD        $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
-	WORD        $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD        $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD        $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	WORD        $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
-	WORD        $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD        $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD        $0x6e61dcc8 // fmul v8.2d, v6.2d, v1.2d
+	WORD        $0x6e61dce9 // fmul v9.2d, v7.2d, v1.2d
 	WORD        $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD        $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
+	WORD        $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD        $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD        $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
+	WORD        $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD        $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
+	WORD        $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
+	WORD        $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	WORD        $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD        $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD        $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD        $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	WORD        $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD        $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
 	// nested.go:21: dst[i] = y
-	WORD        $0xad011925 // stp q5, q6, [x9,#32]
+	WORD        $0xad011d46 // stp q6, q7, [x10,#32]
 	// nested.go:16: for i, v := range x {
-	ADD         $8, R4, R4
-	CMP         R7, R4
+	ADD         $8, R6, R6
+	CMP         R8, R6
 	BLS         loop2
 	// nested.go:16: for i, v := range x {
-	CMP         R3, R4
-	BLS         rare10
+	CMP         R5, R6
+	BLS         rare13
 
 block3:
 	// nested.go:16: for i, v := range x {
-	SUB         R4, R2, R3
-	CMP         $2, R3
+	SUB         R6, R2, R5
+	CMP         $3, R5
 	BLO         block5
-	// nested.go:16: for i, v := range x {
-	SUB         $2, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
 
 loop4:
 	// nested.go:16: for i, v := range x {
-	ADD         R4<<3, R5, R7
-	WORD        $0x3dc000e5 // ldr q5, [x7]
+	ADD         R6<<3, R4, R5
+	WORD        $0x3dc000a6 // ldr q6, [x5]
 	// nested.go:19: y = y*v + c
-	WORD        $0x6e60dca6 // fmul v6.2d, v5.2d, v0.2d
-	WORD        $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD        $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD        $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
+	WORD        $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD        $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD        $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD        $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD        $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	WORD        $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
 	WORD        $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD        $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD        $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	WORD        $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD        $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	// nested.go:21: dst[i] = y
-	ADD         R4<<3, R6, R7
-	WORD        $0x3d8000e5 // str q5, [x7]
+	ADD         R6<<3, R7, R5
+	WORD        $0x3d8000a6 // str q6, [x5]
 	// nested.go:16: for i, v := range x {
-	ADD         $2, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+	ADD         $2, R6, R6
+	CMP         R3, R6
+	BLO         loop4
 
 block5:
-	// nested.go:16: for i, v := range x {
-	SUB         R4, R2, R2
-	// nested.go:16: for i, v := range x {
-	CMP         R0, R4
-	BEQ         done9
+	// nested.go:19: y = y*v + c
+	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
+	WORD        $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	// nested.go:21: dst[i] = y
+	MOVD        dst_ptr+0(FP), R7
+	ADD         R2<<3, R7, R3
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	JMP         block7
 
 block6:
-	MOVD        dst_ptr+0(FP), R6
+	MOVD        $0, R2
+
+block7:
+	// nested.go:21: dst[i] = y
+	CMP         R0, R2
+	BEQ         done11
+
+block8:
+	MOVD        dst_ptr+0(FP), R7
 	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
 	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
 	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
 	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R5
+	MOVD        x_ptr+16(FP), R4
 
-loop7:
+loop9:
 	// nested.go:16: for i, v := range x {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield11
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield14
 
-block8:
-	CMP         R0, R4
-	BHS         done13
+block10:
+	CMP         R0, R2
+	BHS         done16
 	// nested.go:16: for i, v := range x {
-	WORD        $0xfc6478a5 // ldr d5, [x5,x4,lsl #3]
+	WORD        $0xfc627885 // ldr d5, [x4,x2,lsl #3]
 	// nested.go:19: y = y*v + c
 	FMULD       F0, F5, F6
 	FADDD       F1, F6, F6
@@ -811,69 +830,77 @@ block8:
 	FMULD       F5, F6, F5
 	FADDD       F4, F5, F5
 	// nested.go:21: dst[i] = y
-	CMP         R1, R4
-	BHS         done12
+	CMP         R1, R2
+	BHS         done15
 	// nested.go:21: dst[i] = y
-	WORD        $0xfc2478c5 // str d5, [x6,x4,lsl #3]
+	WORD        $0xfc2278e5 // str d5, [x7,x2,lsl #3]
 	// nested.go:16: for i, v := range x {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop7
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop9
 
-done9:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare10:
-	// nested.go:16: for i, v := range x {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BHI         loop1
-	MOVD        R4, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
-	CALL        yield<>(SB)
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        x_ptr+16(FP), R5
-	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        16(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
-	JMP         loop1
-
-yield11:
-	MOVD        R4, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R4
-	MOVD        x_len+24(FP), R0
-	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
-	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
-	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
-	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	MOVD        x_ptr+16(FP), R5
+block12:
+	MOVD        $0, R2
 	JMP         block8
 
-done12:
+rare13:
+	// nested.go:16: for i, v := range x {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BHI         loop1
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 56(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        x_ptr+16(FP), R4
+	WORD        $0x6f04f602 // fmov v2.2d, #-4.000000000000000000e+00
+	WORD        $0x6f00f505 // fmov v5.2d, #3.000000000000000000e+00
+	WORD        $0x6f04f404 // fmov v4.2d, #-2.000000000000000000e+00
+	WORD        $0x6f03f603 // fmov v3.2d, #1.000000000000000000e+00
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	MOVD        48(RSP), R6
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F0
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
+	JMP         loop1
+
+yield14:
+	MOVD        R2, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        32(RSP), R2
+	MOVD        x_len+24(FP), R0
+	MOVD        dst_len+8(FP), R1
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0x6f04f604 // fmov v4.2d, #-4.000000000000000000e+00
+	WORD        $0x6f00f503 // fmov v3.2d, #3.000000000000000000e+00
+	WORD        $0x6f04f402 // fmov v2.2d, #-2.000000000000000000e+00
+	WORD        $0x6f03f601 // fmov v1.2d, #1.000000000000000000e+00
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        x_ptr+16(FP), R4
+	JMP         block10
+
+done15:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done13:
+done16:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -1372,250 +1399,539 @@ done28:
 	RET
 
 // func lanesAddRowsNEON(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddRowsNEON(SB), NOSPLIT, $64-64
+TEXT ·lanesAddRowsNEON(SB), NOSPLIT, $112-64
 	NO_LOCAL_POINTERS
 	// nested.go:38: for y := range rows {
 	MOVD        rows_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done23
 	// nested.go:39: for x := range rows[y] {
 	MOVD        bias_len+24(FP), R1
 	CMP         $0, R1
 	CSET        HI, R2
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        $24, R6
+	MOVD        $2147483647, R10
+	MOVD        $1073741823, R5
+	MOVD        $-1073741823, R7
+	MOVD        $1073741824, R9
+	MOVD        rows_ptr+0(FP), R6
+	MOVD        $24, R8
 	MOVD        $0, R3
 
 loop1:
 	// nested.go:38: for y := range rows {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield13
+	MOVD        16(g), R11
+	CMP         R11, RSP
+	BLS         yield26
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	MUL         R6, R3, R7
-	ADD         R7, R5, R8
-	MOVD        8(R8), R8
-	CMP         $0, R8
-	BLE         block11
+	MUL         R8, R3, R11
+	ADD         R11, R6, R12
+	MOVD        8(R12), R12
+	CMP         $0, R12
+	BLE         block22
 	// nested.go:40: rows[y][x] += bias[x]
-	MOVD        (R5)(R7), R7
-	MOVD        R7, anchor_ptr2+32(FP)
+	MOVD        (R6)(R11), R11
+	MOVD        R11, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	MOVD        $0, R11
-	CBZW        R2, loop9
+	CMP         R5, R12
+	CSEL        LO, R12, R5, R13
+	CMP         R9, R12
+	CSET        LO, R14
+	CMP         R5, R12
+	CSEL        LT, R12, R5, R15
+	CMP         R7, R15
+	CSEL        LT, R7, R15, R15
+	ADD         R5, R12, R16
+	CMP         R10, R16
+	CSET        LO, R16
+	AND         R16, R14, R14
+	CBZW        R14, block13
 	// nested.go:39: for x := range rows[y] {
-	CMP         R1, R8
-	CSEL        LO, R8, R1, R9
-	MOVD        R7, R10
-	MOVD        R4, R11
-	SUB         R11, R10, R10
-	SUB         $1, R10, R10
-	MOVD        $0, R11
-	CMP         $31, R10
-	BLO         loop9
+	MOVD        $0, R14
+	CMP         $0, R15
+	BLE         loop11
 	// nested.go:39: for x := range rows[y] {
-	CMP         $4, R9
-	BLO         block7
+	CBZW        R2, loop11
 	// nested.go:39: for x := range rows[y] {
-	CMP         $16, R9
+	CMP         $0, R13
+	BLS         loop11
+	// nested.go:39: for x := range rows[y] {
+	CMP         R1, R15
+	CSEL        LO, R15, R1, R14
+	CMP         R13, R14
+	CSEL        LO, R14, R13, R14
+	MOVD        R11, R16
+	MOVD        R4, R17
+	SUB         R17, R16, R16
+	LSL         $2, R14, R17
+	SUB         $1, R17, R17
+	SUB         $1, R16, R16
+	CMP         R16, R17
+	BHI         block24
+	// nested.go:39: for x := range rows[y] {
+	CMP         $4, R14
+	BLO         block8
+	// nested.go:39: for x := range rows[y] {
+	SUB         $4, R14, R16
+	// nested.go:40: rows[y][x] += bias[x]
+	ADD         R14<<2, R4, R17
+	WORD        $0x3cdf0220 // ldur q0, [x17,#-16]
+	ADD         R14<<2, R11, R17
+	WORD        $0x3cdf0221 // ldur q1, [x17,#-16]
+	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	// nested.go:39: for x := range rows[y] {
+	MOVD        $0, R20
+	CMP         $16, R14
 	BLO         block5
 	// nested.go:39: for x := range rows[y] {
-	SUB         $16, R9, R10
+	SUB         $16, R14, R19
 
 loop3:
 	// nested.go:39: for x := range rows[y] {
-	ORR         $16383, R11, R12
-	CMP         R12, R10
-	CSEL        LO, R10, R12, R12
+	ORR         $16383, R20, R21
+	CMP         R21, R19
+	CSEL        LO, R19, R21, R21
 	PCALIGN     $16
 
 loop4:
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R11<<2, R4, R13
-	WORD        $0xad4005a0 // ldp q0, q1, [x13]
-	ADD         R11<<2, R7, R14
-	WORD        $0xad400dc2 // ldp q2, q3, [x14]
-	WORD        $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	ADD         R20<<2, R4, R22
+	WORD        $0xad400ac1 // ldp q1, q2, [x22]
+	ADD         R20<<2, R11, R23
+	WORD        $0xad4012e3 // ldp q3, q4, [x23]
 	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD        $0xad0005c0 // stp q0, q1, [x14]
-	WORD        $0xad4105a0 // ldp q0, q1, [x13,#32]
-	WORD        $0xad410dc2 // ldp q2, q3, [x14,#32]
-	WORD        $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD        $0xad000ae1 // stp q1, q2, [x23]
+	WORD        $0xad410ac1 // ldp q1, q2, [x22,#32]
+	WORD        $0xad4112e3 // ldp q3, q4, [x23,#32]
 	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD        $0xad0105c0 // stp q0, q1, [x14,#32]
+	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD        $0xad010ae1 // stp q1, q2, [x23,#32]
 	// nested.go:39: for x := range rows[y] {
-	ADD         $16, R11, R11
-	CMP         R12, R11
+	ADD         $16, R20, R20
+	CMP         R21, R20
 	BLS         loop4
 	// nested.go:39: for x := range rows[y] {
-	CMP         R10, R11
-	BLS         rare14
+	CMP         R19, R20
+	BLS         rare27
 
 block5:
 	// nested.go:39: for x := range rows[y] {
-	SUB         R11, R9, R10
-	CMP         $4, R10
+	SUB         R20, R14, R19
+	CMP         $5, R19
 	BLO         block7
-	// nested.go:39: for x := range rows[y] {
-	SUB         $4, R9, R10
 
 loop6:
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R11<<2, R4, R12
-	WORD        $0x3dc00180 // ldr q0, [x12]
-	ADD         R11<<2, R7, R12
-	WORD        $0x3dc00181 // ldr q1, [x12]
-	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD        $0x3d800180 // str q0, [x12]
+	ADD         R20<<2, R4, R19
+	WORD        $0x3dc00261 // ldr q1, [x19]
+	ADD         R20<<2, R11, R19
+	WORD        $0x3dc00262 // ldr q2, [x19]
+	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD        $0x3d800261 // str q1, [x19]
 	// nested.go:39: for x := range rows[y] {
-	ADD         $4, R11, R11
-	CMP         R10, R11
-	BLS         loop6
+	ADD         $4, R20, R20
+	CMP         R16, R20
+	BLO         loop6
 
 block7:
-	// nested.go:39: for x := range rows[y] {
-	SUB         R11, R9, R9
-	CBZ         R9, block8
-	// nested.go:39: for x := range rows[y] {
-	AND         $2, R9, R9
-	CBZ         R9, block8
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R11<<2, R4, R9
-	WORD        $0xfd400120 // ldr d0, [x9]
-	ADD         R11<<2, R7, R9
-	WORD        $0xfd400121 // ldr d1, [x9]
-	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	WORD        $0xfd000120 // str d0, [x9]
-	ADD         $2, R11, R11
+	WORD        $0x3c9f0220 // stur q0, [x17,#-16]
+	JMP         block10
 
 block8:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMP         R8, R11
-	BEQ         block11
+	CMP         $2, R14
+	BLO         block9
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0xfd400080 // ldr d0, [x4]
+	WORD        $0xfd400161 // ldr d1, [x11]
+	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
+	ADD         R14<<2, R4, R16
+	WORD        $0xfc5f8201 // ldur d1, [x16,#-8]
+	ADD         R14<<2, R11, R16
+	WORD        $0xfc5f8202 // ldur d2, [x16,#-8]
+	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
+	WORD        $0xfd000160 // str d0, [x11]
+	WORD        $0xfc1f8201 // stur d1, [x16,#-8]
+	JMP         block10
 
-loop9:
-	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield15
+block9:
+	MOVD        $0, R14
 
 block10:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMP         R1, R11
-	BHS         done17
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6b7880 // ldr s0, [x4,x11,lsl #2]
-	CMP         R8, R11
-	BHS         done16
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6b78e1 // ldr s1, [x7,x11,lsl #2]
-	FADDS       F0, F1, F0
-	WORD        $0xbc2b78e0 // str s0, [x7,x11,lsl #2]
 	// nested.go:39: for x := range rows[y] {
-	ADD         $1, R11, R11
-	CMP         R8, R11
-	BLT         loop9
+	CMP         R15, R14
+	BEQ         block22
 
-block11:
+loop11:
+	// nested.go:39: for x := range rows[y] {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BLS         yield28
+
+block12:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMP         R1, R14
+	BHS         done32
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0xbc6e7880 // ldr s0, [x4,x14,lsl #2]
+	CMP         R13, R14
+	BHS         done31
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0xbc6e7961 // ldr s1, [x11,x14,lsl #2]
+	FADDS       F0, F1, F0
+	WORD        $0xbc2e7960 // str s0, [x11,x14,lsl #2]
+	// nested.go:39: for x := range rows[y] {
+	ADD         $1, R14, R14
+	CMP         R15, R14
+	BLT         loop11
+	JMP         block22
+
+block13:
+	// nested.go:39: for x := range rows[y] {
+	MOVD        $0, R13
+	CBZW        R2, loop20
+	// nested.go:39: for x := range rows[y] {
+	CMP         R1, R12
+	CSEL        LO, R12, R1, R13
+	MOVD        R11, R14
+	MOVD        R4, R15
+	SUB         R15, R14, R14
+	LSL         $2, R13, R15
+	SUB         $1, R15, R15
+	SUB         $1, R14, R14
+	CMP         R14, R15
+	BHI         block25
+	// nested.go:39: for x := range rows[y] {
+	CMP         $4, R13
+	BLO         block17
+	// nested.go:39: for x := range rows[y] {
+	SUB         $4, R13, R14
+	// nested.go:40: rows[y][x] += bias[x]
+	ADD         R13<<2, R4, R15
+	WORD        $0x3cdf01e0 // ldur q0, [x15,#-16]
+	ADD         R13<<2, R11, R15
+	WORD        $0x3cdf01e1 // ldur q1, [x15,#-16]
+	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	// nested.go:39: for x := range rows[y] {
+	CMP         $5, R13
+	BLO         block16
+	MOVD        $0, R16
+
+loop14:
+	// nested.go:39: for x := range rows[y] {
+	ORR         $16383, R16, R17
+	CMP         R17, R14
+	CSEL        LO, R14, R17, R17
+	PCALIGN     $16
+
+loop15:
+	// nested.go:40: rows[y][x] += bias[x]
+	ADD         R16<<2, R4, R19
+	WORD        $0x3dc00261 // ldr q1, [x19]
+	ADD         R16<<2, R11, R19
+	WORD        $0x3dc00262 // ldr q2, [x19]
+	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD        $0x3d800261 // str q1, [x19]
+	// nested.go:39: for x := range rows[y] {
+	ADD         $4, R16, R16
+	CMP         R17, R16
+	BLO         loop15
+	// nested.go:39: for x := range rows[y] {
+	CMP         R14, R16
+	BLO         rare29
+
+block16:
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0x3c9f01e0 // stur q0, [x15,#-16]
+	JMP         block19
+
+block17:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMP         $2, R13
+	BLO         block18
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0xfd400080 // ldr d0, [x4]
+	WORD        $0xfd400161 // ldr d1, [x11]
+	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
+	ADD         R13<<2, R4, R14
+	WORD        $0xfc5f81c1 // ldur d1, [x14,#-8]
+	ADD         R13<<2, R11, R14
+	WORD        $0xfc5f81c2 // ldur d2, [x14,#-8]
+	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
+	WORD        $0xfd000160 // str d0, [x11]
+	WORD        $0xfc1f81c1 // stur d1, [x14,#-8]
+	JMP         block19
+
+block18:
+	MOVD        $0, R13
+
+block19:
+	// nested.go:39: for x := range rows[y] {
+	CMP         R12, R13
+	BEQ         block22
+
+loop20:
+	// nested.go:39: for x := range rows[y] {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BLS         yield30
+
+block21:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMP         R1, R13
+	BHS         done34
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0xbc6d7880 // ldr s0, [x4,x13,lsl #2]
+	CMP         R12, R13
+	BHS         done33
+	// nested.go:40: rows[y][x] += bias[x]
+	WORD        $0xbc6d7961 // ldr s1, [x11,x13,lsl #2]
+	FADDS       F0, F1, F0
+	WORD        $0xbc2d7960 // str s0, [x11,x13,lsl #2]
+	// nested.go:39: for x := range rows[y] {
+	ADD         $1, R13, R13
+	CMP         R12, R13
+	BLT         loop20
+
+block22:
 	// nested.go:38: for y := range rows {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop1
 
-done12:
+done23:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-yield13:
-	MOVD        R3, 24(RSP)
-	MOVD        R2, 16(RSP)
+block24:
+	MOVD        $0, R14
+	JMP         loop11
+
+block25:
+	MOVD        $0, R13
+	JMP         loop20
+
+yield26:
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        24(RSP), R3
+	MOVD        40(RSP), R3
 	MOVD        bias_len+24(FP), R1
 	MOVD        rows_len+8(FP), R0
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        $24, R6
-	MOVD        16(RSP), R2
+	MOVD        $2147483647, R10
+	MOVD        $1073741823, R5
+	MOVD        $-1073741823, R7
+	MOVD        $1073741824, R9
+	MOVD        rows_ptr+0(FP), R6
+	MOVD        $24, R8
+	MOVD        32(RSP), R2
 	JMP         block2
 
-rare14:
+rare27:
 	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R12
-	CMP         R12, RSP
+	MOVD        16(g), R21
+	CMP         R21, RSP
 	BHI         loop3
-	MOVD        R3, 24(RSP)
-	MOVD        R7, 40(RSP)
-	MOVD        R11, 48(RSP)
-	MOVD        R10, 64(RSP)
-	MOVD        R9, 56(RSP)
-	MOVD        R8, 32(RSP)
-	MOVD        R2, 16(RSP)
-	MOVD        40(RSP), R0
+	MOVD        R3, 40(RSP)
+	MOVD        R11, 56(RSP)
+	MOVD        R20, 104(RSP)
+	MOVD        R19, 112(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R17, 96(RSP)
+	MOVD        R16, 88(RSP)
+	MOVD        R14, 80(RSP)
+	MOVD        R15, 72(RSP)
+	MOVD        R13, 64(RSP)
+	MOVD        R12, 48(RSP)
+	MOVD        R2, 32(RSP)
+	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 40(RSP)
+	MOVD        R0, 56(RSP)
+	MOVD        96(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 96(RSP)
 	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
+	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        24(RSP), R3
+	MOVD        R0, 56(RSP)
+	MOVD        96(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 96(RSP)
+	MOVD        40(RSP), R3
 	MOVD        bias_len+24(FP), R1
 	MOVD        rows_len+8(FP), R0
-	MOVD        40(RSP), R7
+	MOVD        56(RSP), R11
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        48(RSP), R11
-	MOVD        64(RSP), R10
-	MOVD        56(RSP), R9
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        32(RSP), R8
-	MOVD        $24, R6
-	MOVD        16(RSP), R2
+	MOVD        104(RSP), R20
+	MOVD        112(RSP), R19
+	FMOVQ       16(RSP), F0
+	MOVD        96(RSP), R17
+	MOVD        88(RSP), R16
+	MOVD        80(RSP), R14
+	MOVD        $2147483647, R10
+	MOVD        $1073741823, R5
+	MOVD        $-1073741823, R7
+	MOVD        72(RSP), R15
+	MOVD        $1073741824, R9
+	MOVD        64(RSP), R13
+	MOVD        rows_ptr+0(FP), R6
+	MOVD        48(RSP), R12
+	MOVD        $24, R8
+	MOVD        32(RSP), R2
 	JMP         loop3
 
-yield15:
-	MOVD        R3, 24(RSP)
-	MOVD        R11, 48(RSP)
-	MOVD        R7, 40(RSP)
-	MOVD        R8, 32(RSP)
-	MOVD        R2, 16(RSP)
-	MOVD        40(RSP), R0
+yield28:
+	MOVD        R3, 40(RSP)
+	MOVD        R14, 80(RSP)
+	MOVD        R11, 56(RSP)
+	MOVD        R15, 72(RSP)
+	MOVD        R13, 64(RSP)
+	MOVD        R12, 48(RSP)
+	MOVD        R2, 32(RSP)
+	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 40(RSP)
+	MOVD        R0, 56(RSP)
 	CALL        yield<>(SB)
-	MOVD        40(RSP), R0
+	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 40(RSP)
-	MOVD        24(RSP), R3
-	MOVD        48(RSP), R11
+	MOVD        R0, 56(RSP)
+	MOVD        40(RSP), R3
+	MOVD        80(RSP), R14
 	MOVD        bias_len+24(FP), R1
 	MOVD        rows_len+8(FP), R0
-	MOVD        40(RSP), R7
+	MOVD        56(RSP), R11
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        rows_ptr+0(FP), R5
-	MOVD        32(RSP), R8
-	MOVD        $24, R6
-	MOVD        16(RSP), R2
-	JMP         block10
+	MOVD        $2147483647, R10
+	MOVD        $1073741823, R5
+	MOVD        $-1073741823, R7
+	MOVD        72(RSP), R15
+	MOVD        $1073741824, R9
+	MOVD        64(RSP), R13
+	MOVD        rows_ptr+0(FP), R6
+	MOVD        48(RSP), R12
+	MOVD        $24, R8
+	MOVD        32(RSP), R2
+	JMP         block12
 
-done16:
+rare29:
+	// nested.go:39: for x := range rows[y] {
+	MOVD        16(g), R17
+	CMP         R17, RSP
+	BHI         loop14
+	MOVD        R3, 40(RSP)
+	MOVD        R11, 56(RSP)
+	MOVD        R16, 96(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R15, 88(RSP)
+	MOVD        R14, 72(RSP)
+	MOVD        R13, 64(RSP)
+	MOVD        R12, 48(RSP)
+	MOVD        R2, 32(RSP)
+	MOVD        56(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 56(RSP)
+	MOVD        88(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 88(RSP)
+	CALL        yield<>(SB)
+	MOVD        56(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 56(RSP)
+	MOVD        88(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 88(RSP)
+	MOVD        40(RSP), R3
+	MOVD        bias_len+24(FP), R1
+	MOVD        rows_len+8(FP), R0
+	MOVD        56(RSP), R11
+	MOVD        bias_ptr+16(FP), R4
+	MOVD        96(RSP), R16
+	FMOVQ       16(RSP), F0
+	MOVD        88(RSP), R15
+	MOVD        72(RSP), R14
+	MOVD        64(RSP), R13
+	MOVD        $2147483647, R10
+	MOVD        $1073741823, R5
+	MOVD        $-1073741823, R7
+	MOVD        $1073741824, R9
+	MOVD        rows_ptr+0(FP), R6
+	MOVD        48(RSP), R12
+	MOVD        $24, R8
+	MOVD        32(RSP), R2
+	JMP         loop14
+
+yield30:
+	MOVD        R3, 40(RSP)
+	MOVD        R13, 64(RSP)
+	MOVD        R11, 56(RSP)
+	MOVD        R12, 48(RSP)
+	MOVD        R2, 32(RSP)
+	MOVD        56(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 56(RSP)
+	CALL        yield<>(SB)
+	MOVD        56(RSP), R0
+	MOVD        anchor_ptr2+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 56(RSP)
+	MOVD        40(RSP), R3
+	MOVD        64(RSP), R13
+	MOVD        bias_len+24(FP), R1
+	MOVD        rows_len+8(FP), R0
+	MOVD        56(RSP), R11
+	MOVD        bias_ptr+16(FP), R4
+	MOVD        $2147483647, R10
+	MOVD        $1073741823, R5
+	MOVD        $-1073741823, R7
+	MOVD        $1073741824, R9
+	MOVD        rows_ptr+0(FP), R6
+	MOVD        48(RSP), R12
+	MOVD        $24, R8
+	MOVD        32(RSP), R2
+	JMP         block21
+
+done31:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R11, r1+48(FP)
-	MOVD        R8, r2+56(FP)
+	MOVD        R14, r1+48(FP)
+	MOVD        R12, r2+56(FP)
 	RET
 
-done17:
+done32:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R11, r1+48(FP)
+	MOVD        R14, r1+48(FP)
+	MOVD        R1, r2+56(FP)
+	RET
+
+done33:
+	MOVD        $1, R0
+	MOVD        R0, r0+40(FP)
+	MOVD        R13, r1+48(FP)
+	MOVD        R12, r2+56(FP)
+	RET
+
+done34:
+	MOVD        $1, R0
+	MOVD        R0, r0+40(FP)
+	MOVD        R13, r1+48(FP)
 	MOVD        R1, r2+56(FP)
 	RET
 
@@ -1625,14 +1941,14 @@ TEXT ·lanesRowSumsNEON(SB), 0, $664-64
 	// nested.go:47: for y := range dst {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done16
+	BLE         done17
 	// nested.go:47: for y := range dst {
 	MOVD        width_arg+32(FP), R1
 	CMP         $0, R1
 	CSET        GT, R2
 	// nested.go:49: for x := range width {
 	CMP         $0, R1
-	CSEL        GT, R1, ZR, R3
+	CSEL        GE, R1, ZR, R3
 	AND         $-8, R3, R4
 	AND         $-64, R3, R5
 	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
@@ -1648,61 +1964,60 @@ loop1:
 	// nested.go:47: for y := range dst {
 	MOVD        16(g), R12
 	CMP         R12, RSP
-	BLS         yield17
+	BLS         yield18
 
 block2:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	CBZW        R2, block15
+	CBZW        R2, block16
 	// nested.go:50: sum += matrix[y*width+x]
 	MUL         R1, R6, R12
 	// nested.go:49: for x := range width {
 	CMP         R7, R12
-	BHS         block12
+	BHS         block13
 	// nested.go:49: for x := range width {
 	SUB         R12, R7, R13
 	CMP         R13, R1
 	CSEL        LO, R1, R13, R13
 	CMP         R3, R13
-	BNE         block12
+	BNE         block13
 	// nested.go:49: for x := range width {
 	WORD        $0x4f046402 // movi v2.4s, #0x80, lsl #24
 	MOVD        $0, R16
 	CMP         $8, R13
-	BLO         block8
+	BLO         block9
 	// nested.go:49: for x := range width {
 	WORD        $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD        $0x4ea01c03 // mov v3.16b, v0.16b
 	CMP         $64, R13
+	BLO         block6
+	// nested.go:50: sum += matrix[y*width+x]
+	ADD         R12<<2, R10, R14
+	WORD        $0xad400dc2 // ldp q2, q3, [x14]
+	WORD        $0xad4115c4 // ldp q4, q5, [x14,#32]
+	WORD        $0xad421dc6 // ldp q6, q7, [x14,#64]
+	WORD        $0xad4325c8 // ldp q8, q9, [x14,#96]
+	WORD        $0xad442dca // ldp q10, q11, [x14,#128]
+	WORD        $0xad4535cc // ldp q12, q13, [x14,#160]
+	WORD        $0xad463dce // ldp q14, q15, [x14,#192]
+	WORD        $0xad4745d0 // ldp q16, q17, [x14,#224]
+	// nested.go:49: for x := range width {
+	SUB         $64, R13, R15
+	MOVD        $64, R16
+	CMP         $64, R15
 	BLO         block5
 	// nested.go:49: for x := range width {
-	SUB         $64, R13, R14
-	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R12<<2, R10, R15
-	WORD        $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD        $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD        $0x4ea01c0f // mov v15.16b, v0.16b
-	WORD        $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD        $0x4ea01c0d // mov v13.16b, v0.16b
-	WORD        $0x4ea01c0c // mov v12.16b, v0.16b
-	WORD        $0x4ea01c0b // mov v11.16b, v0.16b
-	WORD        $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD        $0x4ea01c09 // mov v9.16b, v0.16b
-	WORD        $0x4ea01c08 // mov v8.16b, v0.16b
-	WORD        $0x4ea01c07 // mov v7.16b, v0.16b
-	WORD        $0x4ea01c06 // mov v6.16b, v0.16b
-	WORD        $0x4ea01c05 // mov v5.16b, v0.16b
-	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
+	AND         $-64, R15, R15
 	PCALIGN     $16
 
 loop3:
 	// nested.go:49: for x := range width {
 	MOVD        16(g), R17
 	CMP         R17, RSP
-	BLS         yield18
+	BLS         yield19
 
 block4:
 	// nested.go:50: sum += matrix[y*width+x]
-	ADD         R16<<2, R15, R17
+	ADD         R16<<2, R14, R17
 	WORD        $0xad404e32 // ldp q18, q19, [x17]
 	WORD        $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
@@ -1729,8 +2044,10 @@ block4:
 	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	// nested.go:49: for x := range width {
 	ADD         $64, R16, R16
-	CMP         R14, R16
+	CMP         R15, R16
 	BLS         loop3
+
+block5:
 	// nested.go:49: for x := range width {
 	WORD        $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -1747,19 +2064,20 @@ block4:
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 
-block5:
+block6:
 	// nested.go:49: for x := range width {
 	SUB         R16, R13, R14
 	CMP         $8, R14
-	BLO         block7
+	BLO         block8
 	// nested.go:49: for x := range width {
 	SUB         $8, R13, R13
+	AND         $-8, R13, R13
 	// nested.go:50: sum += matrix[y*width+x]
 	ADD         R12<<2, R10, R14
 	WORD        $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD        $0x4ea01c04 // mov v4.16b, v0.16b
 
-loop6:
+loop7:
 	// nested.go:50: sum += matrix[y*width+x]
 	ADD         R16<<2, R14, R15
 	WORD        $0xad401de6 // ldp q6, q7, [x15]
@@ -1768,12 +2086,12 @@ loop6:
 	// nested.go:49: for x := range width {
 	ADD         $8, R16, R16
 	CMP         R13, R16
-	BLS         loop6
+	BLS         loop7
 	// nested.go:49: for x := range width {
 	WORD        $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 
-block7:
+block8:
 	// nested.go:49: for x := range width {
 	WORD        $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD        $0x4e180443 // dup v3.2d, v2.d[1]
@@ -1781,38 +2099,38 @@ block7:
 	WORD        $0x4e0c0443 // dup v3.4s, v2.s[1]
 	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
 
-block8:
+block9:
 	// nested.go:49: for x := range width {
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	CMP         R1, R16
-	BEQ         block11
+	BEQ         block12
 	// nested.go:50: sum += matrix[y*width+x]
 	ADD         R12<<2, R10, R13
 
-loop9:
+loop10:
 	// nested.go:49: for x := range width {
 	MOVD        16(g), R14
 	CMP         R14, RSP
-	BLS         yield19
+	BLS         yield20
 
-block10:
+block11:
 	// nested.go:50: sum += matrix[y*width+x]
 	ADD         R12, R16, R14
 	CMP         R7, R14
-	BHS         done21
+	BHS         done22
 	// nested.go:50: sum += matrix[y*width+x]
 	WORD        $0xbc7079a4 // ldr s4, [x13,x16,lsl #2]
 	FADDS       F4, F3, F3
 	ADD         $1, R16, R16
 	CMP         R1, R16
-	BLT         loop9
-
-block11:
-	// nested.go:49: for x := range width {
-	FADDS       F3, F2, F2
-	JMP         block15
+	BLT         loop10
 
 block12:
+	// nested.go:49: for x := range width {
+	FADDS       F3, F2, F2
+	JMP         block16
+
+block13:
 	// nested.go:49: for x := range width {
 	WORD        $0xad0083e0 // stp q0, q0, [sp,#16]
 	WORD        $0xad0183e0 // stp q0, q0, [sp,#48]
@@ -1829,13 +2147,13 @@ block12:
 	MOVD        $0, R14
 	MOVD        $0, R15
 
-loop13:
+loop14:
 	// nested.go:49: for x := range width {
 	MOVD        16(g), R16
 	CMP         R16, RSP
-	BLS         yield20
+	BLS         yield21
 
-block14:
+block15:
 	AND         $7, R14, R16
 	MOVBU       R16, R16
 	ADD         $64, R16, R16
@@ -1851,7 +2169,7 @@ block14:
 	// nested.go:50: sum += matrix[y*width+x]
 	ADD         R12, R15, R17
 	CMP         R7, R17
-	BHS         done22
+	BHS         done23
 	// nested.go:50: sum += matrix[y*width+x]
 	WORD        $0xbc6f79a3 // ldr s3, [x13,x15,lsl #2]
 	FADDS       F3, F2, F2
@@ -1860,7 +2178,7 @@ block14:
 	WORD        $0xbd000202 // str s2, [x16]
 	// nested.go:50: sum += matrix[y*width+x]
 	CMP         R1, R15
-	BLT         loop13
+	BLT         loop14
 	// nested.go:49: for x := range width {
 	WORD        $0xad408fe2 // ldp q2, q3, [sp,#16]
 	WORD        $0xad4197e4 // ldp q4, q5, [sp,#48]
@@ -1895,7 +2213,7 @@ block14:
 	WORD        $0x0e23d442 // fadd v2.2s, v2.2s, v3.2s
 	FADDS       F20, F2, F2
 
-block15:
+block16:
 	// nested.go:52: dst[y] = sum
 	WORD        $0xbc267962 // str s2, [x11,x6,lsl #2]
 	// nested.go:47: for y := range dst {
@@ -1903,12 +2221,12 @@ block15:
 	CMP         R0, R6
 	BLT         loop1
 
-done16:
+done17:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-yield17:
+yield18:
 	MOVD        R6, 608(RSP)
 	MOVD        R5, 600(RSP)
 	MOVD        R4, 592(RSP)
@@ -1931,24 +2249,24 @@ yield17:
 	MOVD        576(RSP), R2
 	JMP         block2
 
-yield18:
+yield19:
 	MOVD        R6, 608(RSP)
-	FMOVQ       F17, 320(RSP)
-	FMOVQ       F16, 336(RSP)
-	FMOVQ       F15, 352(RSP)
-	FMOVQ       F14, 368(RSP)
-	FMOVQ       F13, 384(RSP)
-	FMOVQ       F12, 400(RSP)
-	FMOVQ       F11, 416(RSP)
-	FMOVQ       F10, 432(RSP)
-	FMOVQ       F9, 448(RSP)
-	FMOVQ       F8, 464(RSP)
-	FMOVQ       F7, 480(RSP)
-	FMOVQ       F6, 496(RSP)
-	FMOVQ       F5, 512(RSP)
-	FMOVQ       F4, 528(RSP)
-	FMOVQ       F3, 544(RSP)
-	FMOVQ       F2, 560(RSP)
+	FMOVQ       F17, 544(RSP)
+	FMOVQ       F16, 560(RSP)
+	FMOVQ       F15, 512(RSP)
+	FMOVQ       F14, 528(RSP)
+	FMOVQ       F13, 480(RSP)
+	FMOVQ       F12, 496(RSP)
+	FMOVQ       F11, 448(RSP)
+	FMOVQ       F10, 464(RSP)
+	FMOVQ       F9, 416(RSP)
+	FMOVQ       F8, 432(RSP)
+	FMOVQ       F7, 384(RSP)
+	FMOVQ       F6, 400(RSP)
+	FMOVQ       F5, 352(RSP)
+	FMOVQ       F4, 368(RSP)
+	FMOVQ       F3, 320(RSP)
+	FMOVQ       F2, 336(RSP)
 	MOVD        R16, 632(RSP)
 	MOVD        R15, 648(RSP)
 	MOVD        R14, 640(RSP)
@@ -1958,34 +2276,34 @@ yield18:
 	MOVD        R4, 592(RSP)
 	MOVD        R3, 584(RSP)
 	MOVD        R2, 576(RSP)
-	MOVD        648(RSP), R0
+	MOVD        640(RSP), R0
 	MOVD        matrix_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 648(RSP)
+	MOVD        R0, 640(RSP)
 	CALL        yield<>(SB)
-	MOVD        648(RSP), R0
+	MOVD        640(RSP), R0
 	MOVD        matrix_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 648(RSP)
+	MOVD        R0, 640(RSP)
 	MOVD        608(RSP), R6
-	FMOVQ       320(RSP), F17
-	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
-	FMOVQ       336(RSP), F16
-	FMOVQ       352(RSP), F15
-	FMOVQ       368(RSP), F14
-	FMOVQ       384(RSP), F13
-	FMOVQ       400(RSP), F12
-	FMOVQ       416(RSP), F11
-	FMOVQ       432(RSP), F10
-	FMOVQ       448(RSP), F9
-	FMOVQ       464(RSP), F8
-	FMOVQ       480(RSP), F7
-	FMOVQ       496(RSP), F6
-	FMOVQ       512(RSP), F5
-	FMOVQ       528(RSP), F4
-	FMOVQ       544(RSP), F3
-	FMOVQ       560(RSP), F2
+	FMOVQ       544(RSP), F17
+	FMOVQ       560(RSP), F16
+	FMOVQ       512(RSP), F15
+	FMOVQ       528(RSP), F14
+	FMOVQ       480(RSP), F13
+	FMOVQ       496(RSP), F12
+	FMOVQ       448(RSP), F11
+	FMOVQ       464(RSP), F10
+	FMOVQ       416(RSP), F9
+	FMOVQ       432(RSP), F8
+	FMOVQ       384(RSP), F7
+	FMOVQ       400(RSP), F6
+	FMOVQ       352(RSP), F5
+	FMOVQ       368(RSP), F4
+	FMOVQ       320(RSP), F3
+	FMOVQ       336(RSP), F2
 	MOVD        632(RSP), R16
+	WORD        $0x4f046400 // movi v0.4s, #0x80, lsl #24
 	MOVD        matrix_len+24(FP), R7
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
@@ -2004,7 +2322,7 @@ yield18:
 	MOVD        576(RSP), R2
 	JMP         block4
 
-yield19:
+yield20:
 	MOVD        R6, 608(RSP)
 	FMOVS       F2, 656(RSP)
 	FMOVS       F3, 664(RSP)
@@ -2043,9 +2361,9 @@ yield19:
 	MOVD        592(RSP), R4
 	MOVD        584(RSP), R3
 	MOVD        576(RSP), R2
-	JMP         block10
+	JMP         block11
 
-yield20:
+yield21:
 	MOVD        R6, 608(RSP)
 	MOVD        R14, 632(RSP)
 	MOVD        R15, 640(RSP)
@@ -2082,16 +2400,16 @@ yield20:
 	MOVD        592(RSP), R4
 	MOVD        584(RSP), R3
 	MOVD        576(RSP), R2
-	JMP         block14
+	JMP         block15
 
-done21:
+done22:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R14, r1+48(FP)
 	MOVD        R7, r2+56(FP)
 	RET
 
-done22:
+done23:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        R17, r1+48(FP)
@@ -2139,9 +2457,10 @@ TEXT ·lanesEscapeTimesNEON(SB), NOSPLIT, $432-72
 	CMP         $0, R1
 	CSEL        LE, R7, ZR, R8
 	WORD        $0x4e040d02 // dup v2.4s, w8
+	FMOVQ       F2, 32(RSP)
+	FMOVQ       F1, 16(RSP)
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        $0, R8
 
@@ -2153,27 +2472,28 @@ loop1:
 
 block2:
 	ADD         R8<<2, R9, R11
-	WORD        $0xad401564 // ldp q4, q5, [x11]
-	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
+	WORD        $0xad400961 // ldp q1, q2, [x11]
+	WORD        $0xad411163 // ldp q3, q4, [x11,#32]
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZW        R2, block6
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	FMOVQ       16(RSP), F21
+	WORD        $0x6f00e40a // movi v10.2d, #0x0
 	WORD        $0x6f00e40e // movi v14.2d, #0x0
 	WORD        $0x6f00e413 // movi v19.2d, #0x0
-	WORD        $0x6f00e40a // movi v10.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        $0, R11
-	WORD        $0x6f07e7ec // movi v12.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f0 // movi v16.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e9 // movi v9.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7ed // movi v13.2d, #0xffffffffffffffff
 	WORD        $0x6f07e7f1 // movi v17.2d, #0xffffffffffffffff
-	WORD        $0x6f07e7f5 // movi v21.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7f2 // movi v18.2d, #0xffffffffffffffff
 
 loop3:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -2184,70 +2504,71 @@ loop3:
 
 loop4:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e28dd18 // fmul v24.4s, v8.4s, v8.4s
-	WORD        $0x6e29dd39 // fmul v25.4s, v9.4s, v9.4s
-	WORD        $0x6e2add5a // fmul v26.4s, v10.4s, v10.4s
-	WORD        $0x6e2bdd7b // fmul v27.4s, v11.4s, v11.4s
-	WORD        $0x4e3ad71c // fadd v28.4s, v24.4s, v26.4s
-	WORD        $0x6e3ce41c // fcmge v28.4s, v0.4s, v28.4s
-	WORD        $0x4e7c1d9d // bic v29.16b, v12.16b, v28.16b
-	WORD        $0x4e040d7e // dup v30.4s, w11
-	WORD        $0x6ebd1fcd // bit v13.16b, v30.16b, v29.16b
+	WORD        $0x6e25dcb6 // fmul v22.4s, v5.4s, v5.4s
+	WORD        $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
+	WORD        $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
+	WORD        $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
+	WORD        $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
+	WORD        $0x6e3ae41a // fcmge v26.4s, v0.4s, v26.4s
+	WORD        $0x4e7a1d3b // bic v27.16b, v9.16b, v26.16b
+	WORD        $0x4e040d7c // dup v28.4s, w11
+	WORD        $0x6ebb1f8a // bit v10.16b, v28.16b, v27.16b
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD        $0x6e23dd1a // fmul v26.4s, v8.4s, v3.4s
-	WORD        $0x4e24d708 // fadd v8.4s, v24.4s, v4.4s
-	WORD        $0x6e23dd38 // fmul v24.4s, v9.4s, v3.4s
-	WORD        $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD        $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD        $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD        $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD        $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD        $0x4eb9d6f8 // fsub v24.4s, v23.4s, v25.4s
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD         $1, R11, R11
-	WORD        $0x4e3c1d8c // and v12.16b, v12.16b, v28.16b
-	WORD        $0x6e2eddd8 // fmul v24.4s, v14.4s, v14.4s
-	WORD        $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	WORD        $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
-	WORD        $0x4e3ad71d // fadd v29.4s, v24.4s, v26.4s
-	WORD        $0x6e3ce41c // fcmge v28.4s, v0.4s, v28.4s
-	WORD        $0x6e3de41d // fcmge v29.4s, v0.4s, v29.4s
-	WORD        $0x4e7c1e1f // bic v31.16b, v16.16b, v28.16b
-	WORD        $0x4e7d1e29 // bic v9.16b, v17.16b, v29.16b
-	WORD        $0x6ebf1fd2 // bit v18.16b, v30.16b, v31.16b
-	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD        $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD        $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD        $0x6e23ddda // fmul v26.4s, v14.4s, v3.4s
-	WORD        $0x4e26d70e // fadd v14.4s, v24.4s, v6.4s
-	WORD        $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD        $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
-	WORD        $0x4e3d1e31 // and v17.16b, v17.16b, v29.16b
-	WORD        $0x4eb01d98 // orr v24.16b, v12.16b, v16.16b
-	WORD        $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	WORD        $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
-	WORD        $0x4e3bd75c // fadd v28.4s, v26.4s, v27.4s
-	WORD        $0x6e3ce41c // fcmge v28.4s, v0.4s, v28.4s
-	WORD        $0x4e7c1ebd // bic v29.16b, v21.16b, v28.16b
-	WORD        $0x6ea91fd6 // bit v22.16b, v30.16b, v9.16b
-	WORD        $0x6ebd1fd7 // bit v23.16b, v30.16b, v29.16b
+	WORD        $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD        $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
+	WORD        $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
+	WORD        $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD        $0x4e3bd759 // fadd v25.4s, v26.4s, v27.4s
+	WORD        $0x6e37e417 // fcmge v23.4s, v0.4s, v23.4s
+	WORD        $0x6e39e419 // fcmge v25.4s, v0.4s, v25.4s
+	WORD        $0x4e771dbd // bic v29.16b, v13.16b, v23.16b
+	WORD        $0x6ebd1f8e // bit v14.16b, v28.16b, v29.16b
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
 	WORD        $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD        $0x6e23de7b // fmul v27.4s, v19.4s, v3.4s
-	WORD        $0x4e27d753 // fadd v19.4s, v26.4s, v7.4s
-	WORD        $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
-	WORD        $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
-	WORD        $0x4eb51e3a // orr v26.16b, v17.16b, v21.16b
-	WORD        $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f0d // mov x13, v24.d[0]
+	WORD        $0x4e371dad // and v13.16b, v13.16b, v23.16b
+	WORD        $0x4ead1d37 // orr v23.16b, v9.16b, v13.16b
+	WORD        $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD        $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
+	WORD        $0x4e3dd77e // fadd v30.4s, v27.4s, v29.4s
+	WORD        $0x6e3ee41e // fcmge v30.4s, v0.4s, v30.4s
+	WORD        $0x4e791e3f // bic v31.16b, v17.16b, v25.16b
+	WORD        $0x4e391e31 // and v17.16b, v17.16b, v25.16b
+	WORD        $0x4e7e1e59 // bic v25.16b, v18.16b, v30.16b
+	WORD        $0x6ebf1f93 // bit v19.16b, v28.16b, v31.16b
+	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
+	WORD        $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD        $0x4e3e1e52 // and v18.16b, v18.16b, v30.16b
+	WORD        $0x4eb21e3d // orr v29.16b, v17.16b, v18.16b
+	WORD        $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
+	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
+	WORD        $0x4e083eed // mov x13, v23.d[0]
+	WORD        $0x6eb91f94 // bit v20.16b, v28.16b, v25.16b
+	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
+	WORD        $0x4e25d4b7 // fadd v23.4s, v5.4s, v5.4s
+	WORD        $0x4e21d6c5 // fadd v5.4s, v22.4s, v1.4s
+	WORD        $0x4e26d4d6 // fadd v22.4s, v6.4s, v6.4s
+	WORD        $0x4e22d706 // fadd v6.4s, v24.4s, v2.4s
+	WORD        $0x4e2bd578 // fadd v24.4s, v11.4s, v11.4s
+	WORD        $0x4e23d74b // fadd v11.4s, v26.4s, v3.4s
+	WORD        $0x4e2fd5f9 // fadd v25.4s, v15.4s, v15.4s
+	WORD        $0x4e24d76f // fadd v15.4s, v27.4s, v4.4s
+	WORD        $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD        $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD        $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD        $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD        $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD        $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD        $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD        $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZ         R13, block5
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4eb91f29 // mov v9.16b, v25.16b
 	CMP         R12, R11
 	BLT         loop4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -2256,41 +2577,42 @@ loop4:
 
 block5:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4eac1c44 // orr v4.16b, v2.16b, v12.16b
-	WORD        $0x4eb01c45 // orr v5.16b, v2.16b, v16.16b
-	WORD        $0x4eb11c46 // orr v6.16b, v2.16b, v17.16b
-	WORD        $0x4eb51c47 // orr v7.16b, v2.16b, v21.16b
-	WORD        $0x4e040d68 // dup v8.4s, w11
-	WORD        $0x4e281d89 // and v9.16b, v12.16b, v8.16b
-	WORD        $0x4e281e0a // and v10.16b, v16.16b, v8.16b
-	WORD        $0x4e281e2b // and v11.16b, v17.16b, v8.16b
-	WORD        $0x4e281ea8 // and v8.16b, v21.16b, v8.16b
+	FMOVQ       32(RSP), F2
+	WORD        $0x4ea91c41 // orr v1.16b, v2.16b, v9.16b
+	WORD        $0x4ead1c43 // orr v3.16b, v2.16b, v13.16b
+	WORD        $0x4eb11c44 // orr v4.16b, v2.16b, v17.16b
+	WORD        $0x4eb21c45 // orr v5.16b, v2.16b, v18.16b
+	WORD        $0x4e040d66 // dup v6.4s, w11
+	WORD        $0x4e261d27 // and v7.16b, v9.16b, v6.16b
+	WORD        $0x4e261da8 // and v8.16b, v13.16b, v6.16b
+	WORD        $0x4e261e29 // and v9.16b, v17.16b, v6.16b
+	WORD        $0x4e261e46 // and v6.16b, v18.16b, v6.16b
 	JMP         block7
 
 block6:
-	WORD        $0x6f00e40d // movi v13.2d, #0x0
-	WORD        $0x6f00e412 // movi v18.2d, #0x0
-	WORD        $0x6f00e416 // movi v22.2d, #0x0
-	WORD        $0x6f00e417 // movi v23.2d, #0x0
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
 	WORD        $0x6f00e40a // movi v10.2d, #0x0
-	WORD        $0x6f00e40b // movi v11.2d, #0x0
+	WORD        $0x6f00e40e // movi v14.2d, #0x0
+	WORD        $0x6f00e413 // movi v19.2d, #0x0
+	WORD        $0x6f00e414 // movi v20.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
-	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
-	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
-	WORD        $0x4ea21c46 // mov v6.16b, v2.16b
-	WORD        $0x4ea21c47 // mov v7.16b, v2.16b
+	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	FMOVQ       32(RSP), F1
+	FMOVQ       32(RSP), F3
+	FMOVQ       32(RSP), F4
+	FMOVQ       32(RSP), F5
 
 block7:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
-	WORD        $0x6e721d45 // bsl v5.16b, v10.16b, v18.16b
-	WORD        $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
-	WORD        $0x6e771d07 // bsl v7.16b, v8.16b, v23.16b
+	WORD        $0x6e6a1ce1 // bsl v1.16b, v7.16b, v10.16b
+	WORD        $0x6e6e1d03 // bsl v3.16b, v8.16b, v14.16b
+	WORD        $0x6e731d24 // bsl v4.16b, v9.16b, v19.16b
+	WORD        $0x6e741cc5 // bsl v5.16b, v6.16b, v20.16b
 	// nested.go:64: dst[i] = int32(n)
 	ADD         R8<<2, R10, R11
-	WORD        $0xad001564 // stp q4, q5, [x11]
-	WORD        $0xad011d66 // stp q6, q7, [x11,#32]
+	WORD        $0xad000d61 // stp q1, q3, [x11]
+	WORD        $0xad011564 // stp q4, q5, [x11,#32]
 	// nested.go:58: for i, c := range re {
 	ADD         $16, R8, R8
 	CMP         R6, R8
@@ -2316,27 +2638,26 @@ block8:
 	WORD        $0x4e040cc2 // dup v2.4s, w6
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
 	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
 
 loop9:
 	// nested.go:58: for i, c := range re {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield27
+	BLS         yield26
 
 block10:
 	CMP         R5, R8
 	CSEL        LO, R8, R5, R8
 	ADD         R8<<2, R9, R6
-	WORD        $0x3dc000c5 // ldr q5, [x6]
+	WORD        $0x3dc000c4 // ldr q4, [x6]
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CBZW        R2, block14
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	MOVD        $0, R6
-	WORD        $0x6f07e7e8 // movi v8.2d, #0xffffffffffffffff
+	WORD        $0x6f07e7e7 // movi v7.2d, #0xffffffffffffffff
 
 loop11:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -2347,50 +2668,50 @@ loop11:
 
 loop12:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
+	WORD        $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
 	WORD        $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD        $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD        $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
-	WORD        $0x6e2ce46c // fcmge v12.4s, v3.4s, v12.4s
-	WORD        $0x4e6c1d0d // bic v13.16b, v8.16b, v12.16b
-	WORD        $0x4e040cce // dup v14.4s, w6
-	WORD        $0x6ead1dc9 // bit v9.16b, v14.16b, v13.16b
+	WORD        $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	WORD        $0x6e2be46b // fcmge v11.4s, v3.4s, v11.4s
+	WORD        $0x4e6b1cec // bic v12.16b, v7.16b, v11.16b
+	WORD        $0x4e040ccd // dup v13.4s, w6
+	WORD        $0x6eac1da8 // bit v8.16b, v13.16b, v12.16b
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	WORD        $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD        $0x6e24dccb // fmul v11.4s, v6.4s, v4.4s
-	WORD        $0x4e25d546 // fadd v6.4s, v10.4s, v5.4s
-	WORD        $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD        $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD        $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD        $0x4e25d4aa // fadd v10.4s, v5.4s, v5.4s
+	WORD        $0x4e24d525 // fadd v5.4s, v9.4s, v4.4s
+	WORD        $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD        $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD         $1, R6, R6
-	WORD        $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD        $0x6e28a50a // umaxp v10.16b, v8.16b, v8.16b
-	WORD        $0x4e083d4b // mov x11, v10.d[0]
+	WORD        $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD        $0x6e27a4e9 // umaxp v9.16b, v7.16b, v7.16b
+	WORD        $0x4e083d2b // mov x11, v9.d[0]
 	CBZ         R11, block13
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMP         R7, R6
 	BLT         loop12
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	CMP         R1, R6
-	BLT         rare28
+	BLT         rare27
 
 block13:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x4ea81c45 // orr v5.16b, v2.16b, v8.16b
-	WORD        $0x4e040cc6 // dup v6.4s, w6
-	WORD        $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD        $0x4ea71c44 // orr v4.16b, v2.16b, v7.16b
+	WORD        $0x4e040cc5 // dup v5.4s, w6
+	WORD        $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	JMP         block15
 
 block14:
-	WORD        $0x6f00e409 // movi v9.2d, #0x0
-	WORD        $0x6f00e406 // movi v6.2d, #0x0
-	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
 
 block15:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
-	WORD        $0x6e691cc5 // bsl v5.16b, v6.16b, v9.16b
+	WORD        $0x6e681ca4 // bsl v4.16b, v5.16b, v8.16b
 	// nested.go:64: dst[i] = int32(n)
 	ADD         R8<<2, R10, R6
-	WORD        $0x3d8000c5 // str q5, [x6]
+	WORD        $0x3d8000c4 // str q4, [x6]
 	// nested.go:58: for i, c := range re {
 	ADD         $4, R8, R8
 	CMP         R4, R8
@@ -2403,8 +2724,7 @@ block16:
 
 block17:
 	MOVD        dst_ptr+0(FP), R10
-	FMOVS       im_arg+32(FP), F2
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
+	FMOVS       im_arg+32(FP), F1
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        re_ptr+16(FP), R9
 
@@ -2412,37 +2732,37 @@ loop18:
 	// nested.go:58: for i, c := range re {
 	MOVD        16(g), R4
 	CMP         R4, RSP
-	BLS         yield29
+	BLS         yield28
 
 block19:
 	CMP         R0, R8
-	BHS         done32
+	BHS         done31
 	// nested.go:58: for i, c := range re {
-	WORD        $0xbc687923 // ldr s3, [x9,x8,lsl #2]
+	WORD        $0xbc687922 // ldr s2, [x9,x8,lsl #2]
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        $0, R4
 	CBZW        R2, block22
-	WORD        $0x6f00e405 // movi v5.2d, #0x0
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
 
 loop20:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield30
+	BLS         yield29
 
 block21:
+	FMULS       F3, F3, F5
 	FMULS       F4, F4, F6
-	FMULS       F5, F5, F7
-	FADDS       F7, F6, F8
-	FCMPS       F0, F8
+	FADDS       F6, F5, F7
+	FCMPS       F0, F7
 	BHI         block22
 	// nested.go:62: x, y = x*x-y*y+c, 2*x*y+im
-	FSUBS       F7, F6, F6
-	FMULS       F1, F4, F7
-	FADDS       F3, F6, F4
-	FMULS       F5, F7, F5
-	FADDS       F2, F5, F5
+	FSUBS       F6, F5, F5
+	FADDS       F3, F3, F6
+	FADDS       F2, F5, F3
+	FMULS       F4, F6, F4
+	FADDS       F1, F4, F4
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	ADD         $1, R4, R4
 	CMP         R1, R4
@@ -2451,7 +2771,7 @@ block21:
 block22:
 	// nested.go:64: dst[i] = int32(n)
 	CMP         R3, R8
-	BHS         done31
+	BHS         done30
 	// nested.go:64: dst[i] = int32(n)
 	MOVW        R4, (R10)(R8<<2)
 	// nested.go:58: for i, c := range re {
@@ -2466,8 +2786,6 @@ done23:
 
 yield24:
 	MOVD        R8, 376(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
 	MOVD        R6, 400(RSP)
 	MOVD        R5, 392(RSP)
 	MOVD        R4, 384(RSP)
@@ -2479,11 +2797,8 @@ yield24:
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        limit_arg+40(FP), R1
 	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        $-1, R7
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
 	MOVD        400(RSP), R6
 	MOVD        392(RSP), R5
 	MOVD        384(RSP), R4
@@ -2494,31 +2809,30 @@ rare25:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        16(g), R12
 	CMP         R12, RSP
-	BHI         rare26
+	BHI         loop3
 	MOVD        R8, 376(RSP)
-	FMOVQ       F21, 288(RSP)
+	FMOVQ       F18, 288(RSP)
 	FMOVQ       F17, 272(RSP)
-	FMOVQ       F16, 256(RSP)
-	FMOVQ       F12, 240(RSP)
+	FMOVQ       F13, 256(RSP)
+	FMOVQ       F9, 240(RSP)
 	MOVD        R11, 408(RSP)
-	FMOVQ       F20, 224(RSP)
-	FMOVQ       F15, 208(RSP)
-	FMOVQ       F11, 192(RSP)
-	FMOVQ       F10, 176(RSP)
-	FMOVQ       F19, 160(RSP)
-	FMOVQ       F14, 144(RSP)
-	FMOVQ       F25, 128(RSP)
-	FMOVQ       F8, 112(RSP)
-	FMOVQ       F23, 352(RSP)
-	FMOVQ       F22, 336(RSP)
-	FMOVQ       F18, 320(RSP)
-	FMOVQ       F13, 304(RSP)
-	FMOVQ       F7, 80(RSP)
-	FMOVQ       F6, 96(RSP)
-	FMOVQ       F5, 48(RSP)
-	FMOVQ       F4, 64(RSP)
-	FMOVQ       F2, 32(RSP)
-	FMOVQ       F1, 16(RSP)
+	FMOVQ       F16, 224(RSP)
+	FMOVQ       F12, 208(RSP)
+	FMOVQ       F8, 192(RSP)
+	FMOVQ       F7, 176(RSP)
+	FMOVQ       F15, 160(RSP)
+	FMOVQ       F11, 144(RSP)
+	FMOVQ       F6, 128(RSP)
+	FMOVQ       F5, 112(RSP)
+	FMOVQ       F20, 352(RSP)
+	FMOVQ       F19, 336(RSP)
+	FMOVQ       F14, 320(RSP)
+	FMOVQ       F10, 304(RSP)
+	FMOVQ       F4, 80(RSP)
+	FMOVQ       F3, 96(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 64(RSP)
+	FMOVQ       F21, 16(RSP)
 	MOVD        R6, 400(RSP)
 	MOVD        R5, 392(RSP)
 	MOVD        R4, 384(RSP)
@@ -2530,42 +2844,37 @@ rare25:
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        limit_arg+40(FP), R1
 	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f026403 // movi v3.4s, #0x40, lsl #24
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        $-1, R7
-	FMOVQ       288(RSP), F21
+	FMOVQ       288(RSP), F18
 	FMOVQ       272(RSP), F17
-	FMOVQ       256(RSP), F16
-	FMOVQ       240(RSP), F12
+	FMOVQ       256(RSP), F13
+	FMOVQ       240(RSP), F9
 	MOVD        408(RSP), R11
-	FMOVQ       224(RSP), F20
-	FMOVQ       208(RSP), F15
-	FMOVQ       192(RSP), F11
-	FMOVQ       176(RSP), F10
-	FMOVQ       160(RSP), F19
-	FMOVQ       144(RSP), F14
-	FMOVQ       128(RSP), F25
-	FMOVQ       112(RSP), F8
-	FMOVQ       352(RSP), F23
-	FMOVQ       336(RSP), F22
-	FMOVQ       320(RSP), F18
-	FMOVQ       304(RSP), F13
-	FMOVQ       80(RSP), F7
-	FMOVQ       96(RSP), F6
-	FMOVQ       48(RSP), F5
-	FMOVQ       64(RSP), F4
-	FMOVQ       32(RSP), F2
-	FMOVQ       16(RSP), F1
+	FMOVQ       224(RSP), F16
+	FMOVQ       208(RSP), F12
+	FMOVQ       192(RSP), F8
+	FMOVQ       176(RSP), F7
+	FMOVQ       160(RSP), F15
+	FMOVQ       144(RSP), F11
+	FMOVQ       128(RSP), F6
+	FMOVQ       112(RSP), F5
+	FMOVQ       352(RSP), F20
+	FMOVQ       336(RSP), F19
+	FMOVQ       320(RSP), F14
+	FMOVQ       304(RSP), F10
+	FMOVQ       80(RSP), F4
+	FMOVQ       96(RSP), F3
+	FMOVQ       48(RSP), F2
+	FMOVQ       64(RSP), F1
+	FMOVQ       16(RSP), F21
 	MOVD        400(RSP), R6
 	MOVD        392(RSP), R5
 	MOVD        384(RSP), R4
 	MOVD        368(RSP), R2
-
-rare26:
-	WORD        $0x4eb91f29 // mov v9.16b, v25.16b
 	JMP         loop3
 
-yield27:
+yield26:
 	MOVD        R8, 376(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 16(RSP)
@@ -2580,7 +2889,6 @@ yield27:
 	MOVD        limit_arg+40(FP), R1
 	FMOVS       im_arg+32(FP), F0
 	MOVD        re_ptr+16(FP), R9
-	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
 	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
@@ -2589,17 +2897,17 @@ yield27:
 	MOVD        368(RSP), R2
 	JMP         block10
 
-rare28:
+rare27:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop11
-	FMOVQ       F8, 96(RSP)
+	FMOVQ       F7, 96(RSP)
 	MOVD        R6, 408(RSP)
-	FMOVQ       F7, 80(RSP)
-	FMOVQ       F6, 64(RSP)
-	FMOVQ       F9, 112(RSP)
-	FMOVQ       F5, 48(RSP)
+	FMOVQ       F6, 80(RSP)
+	FMOVQ       F5, 64(RSP)
+	FMOVQ       F8, 112(RSP)
+	FMOVQ       F4, 48(RSP)
 	MOVD        R8, 392(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 16(RSP)
@@ -2613,14 +2921,13 @@ rare28:
 	MOVD        limit_arg+40(FP), R1
 	FMOVS       im_arg+32(FP), F0
 	MOVD        re_ptr+16(FP), R9
-	FMOVQ       96(RSP), F8
+	FMOVQ       96(RSP), F7
 	MOVD        408(RSP), R6
-	FMOVQ       80(RSP), F7
-	WORD        $0x4f026404 // movi v4.4s, #0x40, lsl #24
-	FMOVQ       64(RSP), F6
-	FMOVQ       112(RSP), F9
+	FMOVQ       80(RSP), F6
+	FMOVQ       64(RSP), F5
+	FMOVQ       112(RSP), F8
 	WORD        $0x4f00f603 // fmov v3.4s, #4.000000000000000000e+00
-	FMOVQ       48(RSP), F5
+	FMOVQ       48(RSP), F4
 	MOVD        392(RSP), R8
 	FMOVQ       32(RSP), F2
 	FMOVQ       16(RSP), F1
@@ -2629,7 +2936,7 @@ rare28:
 	MOVD        368(RSP), R2
 	JMP         loop11
 
-yield29:
+yield28:
 	MOVD        R8, 376(RSP)
 	MOVD        R2, 368(RSP)
 	CALL        yield<>(SB)
@@ -2638,45 +2945,43 @@ yield29:
 	MOVD        dst_len+8(FP), R3
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        limit_arg+40(FP), R1
-	FMOVS       im_arg+32(FP), F2
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
+	FMOVS       im_arg+32(FP), F1
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
 	MOVD        re_ptr+16(FP), R9
 	MOVD        368(RSP), R2
 	JMP         block19
 
-yield30:
+yield29:
 	MOVD        R8, 376(RSP)
 	MOVD        R4, 384(RSP)
-	FMOVS       F5, 424(RSP)
-	FMOVS       F4, 432(RSP)
-	FMOVS       F3, 416(RSP)
+	FMOVS       F4, 424(RSP)
+	FMOVS       F3, 432(RSP)
+	FMOVS       F2, 416(RSP)
 	MOVD        R2, 368(RSP)
 	CALL        yield<>(SB)
 	MOVD        376(RSP), R8
 	MOVD        384(RSP), R4
-	FMOVS       424(RSP), F5
-	FMOVS       432(RSP), F4
+	FMOVS       424(RSP), F4
+	FMOVS       432(RSP), F3
 	MOVD        re_len+24(FP), R0
 	MOVD        dst_len+8(FP), R3
 	MOVD        dst_ptr+0(FP), R10
 	MOVD        limit_arg+40(FP), R1
-	FMOVS       im_arg+32(FP), F2
-	WORD        $0x4f026401 // movi v1.4s, #0x40, lsl #24
+	FMOVS       im_arg+32(FP), F1
 	WORD        $0x4f00f600 // fmov v0.4s, #4.000000000000000000e+00
-	FMOVS       416(RSP), F3
+	FMOVS       416(RSP), F2
 	MOVD        re_ptr+16(FP), R9
 	MOVD        368(RSP), R2
 	JMP         block21
 
-done31:
+done30:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R8, r1+56(FP)
 	MOVD        R3, r2+64(FP)
 	RET
 
-done32:
+done31:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
 	MOVD        R8, r1+56(FP)
@@ -3404,16 +3709,16 @@ done34:
 	RET
 
 // func lanesSumRowsNEON(dst_ptr unsafe.Pointer, dst_len int64, rows_ptr unsafe.Pointer, rows_len int64, anchor_ptr unsafe.Pointer, anchor_ptr_7 unsafe.Pointer, anchor_ptr_8 unsafe.Pointer, anchor_ptr_9 unsafe.Pointer, anchor_ptr_10 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSumRowsNEON(SB), NOSPLIT, $80-96
+TEXT ·lanesSumRowsNEON(SB), NOSPLIT, $104-96
 	NO_LOCAL_POINTERS
 	// nested.go:81: for i := range dst {
 	MOVD        dst_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done10
+	BLE         done12
 	// nested.go:84: sum += rows[r][i]
 	MOVD        rows_len+24(FP), R1
 	CMP         $0, R1
-	BLS         done22
+	BLS         done27
 	// nested.go:84: sum += rows[r][i]
 	MOVD        rows_ptr+16(FP), R2
 	MOVD        0(R2), R3
@@ -3424,48 +3729,27 @@ TEXT ·lanesSumRowsNEON(SB), NOSPLIT, $80-96
 	CMP         $2, R1
 	CSET        HI, R6
 	// nested.go:81: for i := range dst {
-	MOVD        $0, R11
+	MOVD        $0, R8
 	CMP         $0, R4
-	BLS         block7
+	BLS         block9
 	// nested.go:84: sum += rows[r][i]
 	CMP         $1, R1
-	BLS         block7
+	BLS         block9
 	// nested.go:81: for i := range dst {
 	MOVD        24(R2), R7
 	MOVD        R7, anchor_ptr_7+40(FP)
 	MOVD        32(R2), R8
 	CMP         $0, R8
-	BLS         block7
+	BLS         block13
 	// nested.go:84: sum += rows[r][i]
 	CMP         $2, R1
-	BLS         block7
+	BLS         block14
 	// nested.go:81: for i := range dst {
 	MOVD        48(R2), R9
 	MOVD        R9, anchor_ptr_8+48(FP)
 	MOVD        56(R2), R10
 	CMP         $0, R10
-	BLS         block7
-	// nested.go:81: for i := range dst {
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        R3, R12
-	SUB         R12, R11, R11
-	SUB         $1, R11, R11
-	CMP         $31, R11
-	BLO         block11
-	// nested.go:81: for i := range dst {
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        R7, R12
-	SUB         R12, R11, R11
-	SUB         $1, R11, R11
-	CMP         $31, R11
-	BLO         block12
-	// nested.go:81: for i := range dst {
-	MOVD        dst_ptr+0(FP), R11
-	MOVD        R9, R12
-	SUB         R12, R11, R11
-	SUB         $1, R11, R11
-	CMP         $31, R11
-	BLO         block13
+	BLS         block15
 	// nested.go:81: for i := range dst {
 	CMP         R4, R0
 	CSEL        LO, R0, R4, R11
@@ -3475,267 +3759,328 @@ TEXT ·lanesSumRowsNEON(SB), NOSPLIT, $80-96
 	CSEL        LO, R8, R10, R8
 	CMP         R0, R8
 	CSEL        LO, R8, R0, R8
-	MOVD        $0, R11
-	CMP         $4, R8
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        R3, R11
+	SUB         R11, R10, R10
+	LSL         $2, R8, R11
+	SUB         $1, R11, R11
+	SUB         $1, R10, R10
+	CMP         R10, R11
+	BHI         block16
 	// nested.go:81: for i := range dst {
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        R7, R12
+	SUB         R12, R10, R10
+	SUB         $1, R10, R10
+	CMP         R10, R11
+	BHI         block17
+	// nested.go:81: for i := range dst {
+	MOVD        dst_ptr+0(FP), R10
+	MOVD        R9, R12
+	SUB         R12, R10, R10
+	SUB         $1, R10, R10
+	CMP         R10, R11
+	BHI         block18
+	// nested.go:81: for i := range dst {
+	CMP         $4, R8
+	BLO         block6
+	// nested.go:81: for i := range dst {
+	SUB         $4, R8, R10
+	// nested.go:84: sum += rows[r][i]
+	ADD         R8<<2, R3, R11
+	WORD        $0x3cdf0160 // ldur q0, [x11,#-16]
+	ADD         R8<<2, R7, R11
+	WORD        $0x3cdf0161 // ldur q1, [x11,#-16]
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD         R8<<2, R9, R11
+	WORD        $0x3cdf0161 // ldur q1, [x11,#-16]
+	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	// nested.go:81: for i := range dst {
+	MOVD        $0, R12
 	CMP         $16, R8
 	BLO         block3
 	// nested.go:81: for i := range dst {
-	SUB         $16, R8, R10
-	MOVD        dst_ptr+0(FP), R12
+	SUB         $16, R8, R11
+	MOVD        dst_ptr+0(FP), R13
 
 loop1:
 	// nested.go:81: for i := range dst {
-	ORR         $16383, R11, R13
-	CMP         R13, R10
-	CSEL        LO, R10, R13, R13
+	ORR         $16383, R12, R14
+	CMP         R14, R11
+	CSEL        LO, R11, R14, R14
 	PCALIGN     $16
 
 loop2:
 	// nested.go:84: sum += rows[r][i]
-	ADD         R11<<2, R3, R14
-	WORD        $0xad4005c0 // ldp q0, q1, [x14]
-	ADD         R11<<2, R7, R15
-	WORD        $0xad400de2 // ldp q2, q3, [x15]
-	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD         R12<<2, R3, R15
+	WORD        $0xad4009e1 // ldp q1, q2, [x15]
+	ADD         R12<<2, R7, R16
+	WORD        $0xad401203 // ldp q3, q4, [x16]
 	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	ADD         R11<<2, R9, R16
-	WORD        $0xad400e02 // ldp q2, q3, [x16]
-	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD         R12<<2, R9, R17
+	WORD        $0xad401223 // ldp q3, q4, [x17]
 	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	// nested.go:86: dst[i] = sum
-	ADD         R11<<2, R12, R17
-	WORD        $0xad000620 // stp q0, q1, [x17]
+	ADD         R12<<2, R13, R19
+	WORD        $0xad000a61 // stp q1, q2, [x19]
 	// nested.go:84: sum += rows[r][i]
-	WORD        $0xad4105c0 // ldp q0, q1, [x14,#32]
-	WORD        $0xad410de2 // ldp q2, q3, [x15,#32]
-	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0xad4109e1 // ldp q1, q2, [x15,#32]
+	WORD        $0xad411203 // ldp q3, q4, [x16,#32]
 	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD        $0xad410e02 // ldp q2, q3, [x16,#32]
-	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD        $0xad411223 // ldp q3, q4, [x17,#32]
 	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD        $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	// nested.go:86: dst[i] = sum
-	WORD        $0xad010620 // stp q0, q1, [x17,#32]
+	WORD        $0xad010a61 // stp q1, q2, [x19,#32]
 	// nested.go:81: for i := range dst {
-	ADD         $16, R11, R11
-	CMP         R13, R11
+	ADD         $16, R12, R12
+	CMP         R14, R12
 	BLS         loop2
 	// nested.go:81: for i := range dst {
-	CMP         R10, R11
-	BLS         rare14
+	CMP         R11, R12
+	BLS         rare19
 
 block3:
 	// nested.go:81: for i := range dst {
-	SUB         R11, R8, R10
-	CMP         $4, R10
+	SUB         R12, R8, R11
+	CMP         $5, R11
 	BLO         block5
-	// nested.go:81: for i := range dst {
-	SUB         $4, R8, R10
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        dst_ptr+0(FP), R13
 
 loop4:
 	// nested.go:84: sum += rows[r][i]
-	ADD         R11<<2, R3, R13
-	WORD        $0x3dc001a0 // ldr q0, [x13]
-	ADD         R11<<2, R7, R13
-	WORD        $0x3dc001a1 // ldr q1, [x13]
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD         R11<<2, R9, R13
-	WORD        $0x3dc001a1 // ldr q1, [x13]
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD         R12<<2, R3, R11
+	WORD        $0x3dc00161 // ldr q1, [x11]
+	ADD         R12<<2, R7, R11
+	WORD        $0x3dc00162 // ldr q2, [x11]
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	ADD         R12<<2, R9, R11
+	WORD        $0x3dc00162 // ldr q2, [x11]
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	// nested.go:86: dst[i] = sum
-	ADD         R11<<2, R12, R13
-	WORD        $0x3d8001a0 // str q0, [x13]
+	ADD         R12<<2, R13, R11
+	WORD        $0x3d800161 // str q1, [x11]
 	// nested.go:81: for i := range dst {
-	ADD         $4, R11, R11
-	CMP         R10, R11
-	BLS         loop4
+	ADD         $4, R12, R12
+	CMP         R10, R12
+	BLO         loop4
 
 block5:
-	// nested.go:81: for i := range dst {
-	SUB         R11, R8, R8
-	CBZ         R8, block6
-	// nested.go:81: for i := range dst {
-	AND         $2, R8, R8
-	CBZ         R8, block6
-	// nested.go:84: sum += rows[r][i]
-	ADD         R11<<2, R3, R8
-	WORD        $0xfd400100 // ldr d0, [x8]
-	ADD         R11<<2, R7, R7
-	WORD        $0xfd4000e1 // ldr d1, [x7]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	ADD         R11<<2, R9, R7
-	WORD        $0xfd4000e1 // ldr d1, [x7]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	// nested.go:86: dst[i] = sum
-	MOVD        dst_ptr+0(FP), R12
-	ADD         R11<<2, R12, R7
-	WORD        $0xfd0000e0 // str d0, [x7]
-	ADD         $2, R11, R11
+	MOVD        dst_ptr+0(FP), R13
+	ADD         R8<<2, R13, R7
+	WORD        $0x3c9f00e0 // stur q0, [x7,#-16]
+	JMP         block8
 
 block6:
 	// nested.go:86: dst[i] = sum
-	CMP         R0, R11
-	BEQ         done10
+	CMP         $2, R8
+	BLO         block7
+	// nested.go:84: sum += rows[r][i]
+	WORD        $0xfd400060 // ldr d0, [x3]
+	WORD        $0xfd4000e1 // ldr d1, [x7]
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0xfd400121 // ldr d1, [x9]
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	ADD         R8<<2, R3, R10
+	WORD        $0xfc5f8141 // ldur d1, [x10,#-8]
+	ADD         R8<<2, R7, R7
+	WORD        $0xfc5f80e2 // ldur d2, [x7,#-8]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	ADD         R8<<2, R9, R7
+	WORD        $0xfc5f80e2 // ldur d2, [x7,#-8]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	// nested.go:86: dst[i] = sum
+	MOVD        dst_ptr+0(FP), R13
+	WORD        $0xfd0001a0 // str d0, [x13]
+	ADD         R8<<2, R13, R7
+	WORD        $0xfc1f80e1 // stur d1, [x7,#-8]
+	JMP         block8
 
 block7:
-	MOVD        dst_ptr+0(FP), R12
+	MOVD        $0, R8
 
-loop8:
+block8:
+	// nested.go:81: for i := range dst {
+	CMP         R0, R8
+	BEQ         done12
+
+block9:
+	MOVD        dst_ptr+0(FP), R13
+
+loop10:
 	// nested.go:81: for i := range dst {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield15
+	BLS         yield20
 
-block9:
+block11:
 	// nested.go:84: sum += rows[r][i]
-	CMP         R4, R11
+	CMP         R4, R8
+	BHS         done26
+	// nested.go:84: sum += rows[r][i]
+	MOVW        (R3)(R8<<2), R7
+	CBZW        R5, done25
+	// nested.go:84: sum += rows[r][i]
+	MOVD        24(R2), R9
+	MOVD        R9, anchor_ptr_9+56(FP)
+	MOVD        32(R2), R10
+	CMP         R10, R8
+	BHS         done24
+	// nested.go:84: sum += rows[r][i]
+	MOVW        (R9)(R8<<2), R9
+	ADD         R9, R7, R7
+	CBZW        R6, done23
+	// nested.go:84: sum += rows[r][i]
+	MOVD        48(R2), R9
+	MOVD        R9, anchor_ptr_10+64(FP)
+	MOVD        56(R2), R10
+	CMP         R10, R8
+	BHS         done22
+	// nested.go:84: sum += rows[r][i]
+	MOVW        (R9)(R8<<2), R9
+	ADD         R9, R7, R7
+	// nested.go:86: dst[i] = sum
+	CMP         R0, R8
 	BHS         done21
-	// nested.go:84: sum += rows[r][i]
-	MOVW        (R3)(R11<<2), R7
-	CBZW        R5, done20
-	// nested.go:84: sum += rows[r][i]
-	MOVD        24(R2), R8
-	MOVD        R8, anchor_ptr_9+56(FP)
-	MOVD        32(R2), R9
-	CMP         R9, R11
-	BHS         done19
-	// nested.go:84: sum += rows[r][i]
-	MOVW        (R8)(R11<<2), R8
-	ADD         R8, R7, R7
-	CBZW        R6, done18
-	// nested.go:84: sum += rows[r][i]
-	MOVD        48(R2), R8
-	MOVD        R8, anchor_ptr_10+64(FP)
-	MOVD        56(R2), R9
-	CMP         R9, R11
-	BHS         done17
-	// nested.go:84: sum += rows[r][i]
-	MOVW        (R8)(R11<<2), R8
-	ADD         R8, R7, R7
 	// nested.go:86: dst[i] = sum
-	CMP         R0, R11
-	BHS         done16
-	// nested.go:86: dst[i] = sum
-	MOVW        R7, (R12)(R11<<2)
+	MOVW        R7, (R13)(R8<<2)
 	// nested.go:81: for i := range dst {
-	ADD         $1, R11, R11
-	CMP         R0, R11
-	BLT         loop8
+	ADD         $1, R8, R8
+	CMP         R0, R8
+	BLT         loop10
 
-done10:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	RET
 
-block11:
-	MOVD        $0, R11
-	JMP         block7
-
-block12:
-	MOVD        $0, R11
-	JMP         block7
-
 block13:
-	MOVD        $0, R11
-	JMP         block7
-
-rare14:
-	// nested.go:81: for i := range dst {
-	MOVD        16(g), R13
-	CMP         R13, RSP
-	BHI         loop1
-	MOVD        R3, 16(RSP)
-	MOVD        R9, 64(RSP)
-	MOVD        R7, 56(RSP)
-	MOVD        R11, 48(RSP)
-	MOVD        R10, 80(RSP)
-	MOVD        R8, 72(RSP)
-	MOVD        R6, 40(RSP)
-	MOVD        R5, 32(RSP)
-	MOVD        R4, 24(RSP)
-	MOVD        16(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16(RSP)
-	MOVD        64(RSP), R0
-	MOVD        anchor_ptr_8+48(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr_7+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16(RSP)
-	MOVD        64(RSP), R0
-	MOVD        anchor_ptr_8+48(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 64(RSP)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr_7+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        rows_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        rows_ptr+16(FP), R2
-	MOVD        16(RSP), R3
-	MOVD        64(RSP), R9
-	MOVD        56(RSP), R7
-	MOVD        48(RSP), R11
-	MOVD        80(RSP), R10
-	MOVD        72(RSP), R8
-	MOVD        40(RSP), R6
-	MOVD        32(RSP), R5
-	MOVD        24(RSP), R4
-	JMP         loop1
-
-yield15:
-	MOVD        R11, 48(RSP)
-	MOVD        R3, 16(RSP)
-	MOVD        R6, 40(RSP)
-	MOVD        R5, 32(RSP)
-	MOVD        R4, 24(RSP)
-	MOVD        16(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 16(RSP)
-	CALL        yield<>(SB)
-	MOVD        16(RSP), R0
-	MOVD        anchor_ptr+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 16(RSP)
-	MOVD        48(RSP), R11
-	MOVD        rows_len+24(FP), R1
-	MOVD        dst_len+8(FP), R0
-	MOVD        dst_ptr+0(FP), R12
-	MOVD        rows_ptr+16(FP), R2
-	MOVD        16(RSP), R3
-	MOVD        40(RSP), R6
-	MOVD        32(RSP), R5
-	MOVD        24(RSP), R4
+	MOVD        $0, R8
 	JMP         block9
 
-done16:
+block14:
+	MOVD        $0, R8
+	JMP         block9
+
+block15:
+	MOVD        $0, R8
+	JMP         block9
+
+block16:
+	MOVD        $0, R8
+	JMP         block9
+
+block17:
+	MOVD        $0, R8
+	JMP         block9
+
+block18:
+	MOVD        $0, R8
+	JMP         block9
+
+rare19:
+	// nested.go:81: for i := range dst {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BHI         loop1
+	MOVD        R3, 32(RSP)
+	MOVD        R9, 80(RSP)
+	MOVD        R7, 72(RSP)
+	MOVD        R12, 96(RSP)
+	MOVD        R11, 104(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R10, 88(RSP)
+	MOVD        R8, 64(RSP)
+	MOVD        R6, 56(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 40(RSP)
+	MOVD        32(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 32(RSP)
+	MOVD        80(RSP), R0
+	MOVD        anchor_ptr_8+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 80(RSP)
+	MOVD        72(RSP), R0
+	MOVD        anchor_ptr_7+40(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 72(RSP)
+	CALL        yield<>(SB)
+	MOVD        32(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 32(RSP)
+	MOVD        80(RSP), R0
+	MOVD        anchor_ptr_8+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 80(RSP)
+	MOVD        72(RSP), R0
+	MOVD        anchor_ptr_7+40(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 72(RSP)
+	MOVD        rows_len+24(FP), R1
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R13
+	MOVD        rows_ptr+16(FP), R2
+	MOVD        32(RSP), R3
+	MOVD        80(RSP), R9
+	MOVD        72(RSP), R7
+	MOVD        96(RSP), R12
+	MOVD        104(RSP), R11
+	FMOVQ       16(RSP), F0
+	MOVD        88(RSP), R10
+	MOVD        64(RSP), R8
+	MOVD        56(RSP), R6
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R4
+	JMP         loop1
+
+yield20:
+	MOVD        R8, 64(RSP)
+	MOVD        R3, 32(RSP)
+	MOVD        R6, 56(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R4, 40(RSP)
+	MOVD        32(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 32(RSP)
+	CALL        yield<>(SB)
+	MOVD        32(RSP), R0
+	MOVD        anchor_ptr+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 32(RSP)
+	MOVD        64(RSP), R8
+	MOVD        rows_len+24(FP), R1
+	MOVD        dst_len+8(FP), R0
+	MOVD        dst_ptr+0(FP), R13
+	MOVD        rows_ptr+16(FP), R2
+	MOVD        32(RSP), R3
+	MOVD        56(RSP), R6
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R4
+	JMP         block11
+
+done21:
 	MOVD        $1, R1
 	MOVD        R1, r0+72(FP)
-	MOVD        R11, r1+80(FP)
+	MOVD        R8, r1+80(FP)
 	MOVD        R0, r2+88(FP)
 	RET
 
-done17:
+done22:
 	MOVD        $1, R1
 	MOVD        R1, r0+72(FP)
-	MOVD        R11, r1+80(FP)
-	MOVD        R9, r2+88(FP)
+	MOVD        R8, r1+80(FP)
+	MOVD        R10, r2+88(FP)
 	RET
 
-done18:
+done23:
 	MOVD        $1, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $2, R0
@@ -3743,28 +4088,28 @@ done18:
 	MOVD        R1, r2+88(FP)
 	RET
 
-done19:
+done24:
 	MOVD        $1, R1
 	MOVD        R1, r0+72(FP)
-	MOVD        R11, r1+80(FP)
-	MOVD        R9, r2+88(FP)
+	MOVD        R8, r1+80(FP)
+	MOVD        R10, r2+88(FP)
 	RET
 
-done20:
+done25:
 	MOVD        $1, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        R0, r1+80(FP)
 	MOVD        R1, r2+88(FP)
 	RET
 
-done21:
+done26:
 	MOVD        $1, R1
 	MOVD        R1, r0+72(FP)
-	MOVD        R11, r1+80(FP)
+	MOVD        R8, r1+80(FP)
 	MOVD        R4, r2+88(FP)
 	RET
 
-done22:
+done27:
 	MOVD        $1, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $0, R0
@@ -5911,6 +6256,229 @@ done48:
 	MOVD        R1, r0+48(FP)
 	MOVD        R13, r1+56(FP)
 	MOVD        R5, r2+64(FP)
+	RET
+
+// func lanesColumnSumsNEON(sums_ptr unsafe.Pointer, sums_len int64, table_ptr unsafe.Pointer, table_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesColumnSumsNEON(SB), NOSPLIT, $56-56
+	NO_LOCAL_POINTERS
+	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVD        sums_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done13
+	MOVD        table_len+24(FP), R3
+	MOVD        sums_ptr+0(FP), R2
+	MOVD        table_ptr+16(FP), R4
+	MOVD        $0, R1
+	JMP         loop11
+
+block1:
+	// nested.go:114: for i := range sums {
+	MOVD        $0, R9
+	CMP         R3, R1
+	BHS         block7
+	// nested.go:114: for i := range sums {
+	SUB         R1, R3, R6
+	CMP         R6, R0
+	CSEL        LO, R0, R6, R6
+	MOVD        R2, R7
+	ADD         R1<<2, R4, R8
+	SUB         R8, R7, R7
+	SUB         $1, R7, R7
+	CMP         $31, R7
+	BLO         block7
+	// nested.go:114: for i := range sums {
+	CMP         $4, R6
+	BLO         block6
+	// nested.go:114: for i := range sums {
+	CMP         $16, R6
+	BLO         block4
+	// nested.go:114: for i := range sums {
+	SUB         $16, R6, R7
+	// nested.go:115: sums[i] += table[row+i]
+	ADD         R1<<2, R4, R8
+
+loop2:
+	// nested.go:114: for i := range sums {
+	ORR         $16383, R9, R10
+	CMP         R10, R7
+	CSEL        LO, R7, R10, R10
+	PCALIGN     $16
+
+loop3:
+	// nested.go:115: sums[i] += table[row+i]
+	ADD         R9<<2, R8, R11
+	WORD        $0xad400560 // ldp q0, q1, [x11]
+	ADD         R9<<2, R2, R12
+	WORD        $0xad400d82 // ldp q2, q3, [x12]
+	WORD        $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD        $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD        $0xad000580 // stp q0, q1, [x12]
+	WORD        $0xad410560 // ldp q0, q1, [x11,#32]
+	WORD        $0xad410d82 // ldp q2, q3, [x12,#32]
+	WORD        $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD        $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD        $0xad010580 // stp q0, q1, [x12,#32]
+	// nested.go:114: for i := range sums {
+	ADD         $16, R9, R9
+	CMP         R10, R9
+	BLS         loop3
+	// nested.go:114: for i := range sums {
+	CMP         R7, R9
+	BLS         rare15
+
+block4:
+	// nested.go:114: for i := range sums {
+	SUB         R9, R6, R7
+	CMP         $4, R7
+	BLO         block6
+	// nested.go:114: for i := range sums {
+	SUB         $4, R6, R6
+	// nested.go:115: sums[i] += table[row+i]
+	ADD         R1<<2, R4, R7
+
+loop5:
+	// nested.go:115: sums[i] += table[row+i]
+	ADD         R9<<2, R7, R8
+	WORD        $0x3dc00100 // ldr q0, [x8]
+	ADD         R9<<2, R2, R8
+	WORD        $0x3dc00101 // ldr q1, [x8]
+	WORD        $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD        $0x3d800100 // str q0, [x8]
+	// nested.go:114: for i := range sums {
+	ADD         $4, R9, R9
+	CMP         R6, R9
+	BLS         loop5
+
+block6:
+	// nested.go:114: for i := range sums {
+	CMP         R0, R9
+	BEQ         block10
+
+block7:
+	// nested.go:115: sums[i] += table[row+i]
+	ADD         R1<<2, R4, R6
+
+loop8:
+	// nested.go:114: for i := range sums {
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield16
+
+block9:
+	// nested.go:115: sums[i] += table[row+i]
+	ADD         R9, R1, R7
+	CMP         R3, R7
+	BHS         done18
+	// nested.go:115: sums[i] += table[row+i]
+	MOVW        (R6)(R9<<2), R7
+	CMP         R0, R9
+	BHS         done17
+	// nested.go:115: sums[i] += table[row+i]
+	MOVW        (R2)(R9<<2), R8
+	ADD         R7, R8, R7
+	MOVW        R7, (R2)(R9<<2)
+	// nested.go:114: for i := range sums {
+	ADD         $1, R9, R9
+	CMP         R0, R9
+	BLT         loop8
+
+block10:
+	MOVD        R5, R1
+
+loop11:
+	// nested.go:113: for row := 0; len(sums) > 0 && row+len(sums) <= len(table); row += len(sums) {
+	MOVD        16(g), R5
+	CMP         R5, RSP
+	BLS         yield14
+
+block12:
+	ADD         R0, R1, R5
+	CMP         R3, R5
+	BLE         block1
+
+done13:
+	MOVD        $0, R0
+	MOVD        R0, r0+32(FP)
+	RET
+
+yield14:
+	MOVD        R1, 16(RSP)
+	CALL        yield<>(SB)
+	MOVD        16(RSP), R1
+	MOVD        table_len+24(FP), R3
+	MOVD        sums_len+8(FP), R0
+	MOVD        sums_ptr+0(FP), R2
+	MOVD        table_ptr+16(FP), R4
+	JMP         block12
+
+rare15:
+	// nested.go:114: for i := range sums {
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BHI         loop2
+	MOVD        R1, 16(RSP)
+	MOVD        R9, 32(RSP)
+	MOVD        R8, 56(RSP)
+	MOVD        R7, 48(RSP)
+	MOVD        R6, 40(RSP)
+	MOVD        R5, 24(RSP)
+	MOVD        56(RSP), R0
+	MOVD        table_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 56(RSP)
+	CALL        yield<>(SB)
+	MOVD        56(RSP), R0
+	MOVD        table_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 56(RSP)
+	MOVD        16(RSP), R1
+	MOVD        table_len+24(FP), R3
+	MOVD        sums_len+8(FP), R0
+	MOVD        sums_ptr+0(FP), R2
+	MOVD        table_ptr+16(FP), R4
+	MOVD        32(RSP), R9
+	MOVD        56(RSP), R8
+	MOVD        48(RSP), R7
+	MOVD        40(RSP), R6
+	MOVD        24(RSP), R5
+	JMP         loop2
+
+yield16:
+	MOVD        R1, 16(RSP)
+	MOVD        R9, 32(RSP)
+	MOVD        R6, 40(RSP)
+	MOVD        R5, 24(RSP)
+	MOVD        40(RSP), R0
+	MOVD        table_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 40(RSP)
+	CALL        yield<>(SB)
+	MOVD        40(RSP), R0
+	MOVD        table_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 40(RSP)
+	MOVD        16(RSP), R1
+	MOVD        32(RSP), R9
+	MOVD        table_len+24(FP), R3
+	MOVD        sums_len+8(FP), R0
+	MOVD        sums_ptr+0(FP), R2
+	MOVD        table_ptr+16(FP), R4
+	MOVD        40(RSP), R6
+	MOVD        24(RSP), R5
+	JMP         block9
+
+done17:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R9, r1+40(FP)
+	MOVD        R0, r2+48(FP)
+	RET
+
+done18:
+	MOVD        $1, R1
+	MOVD        R1, r0+32(FP)
+	MOVD        R7, r1+40(FP)
+	MOVD        R3, r2+48(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.

@@ -53,3 +53,8 @@ func Assign(labels []int32, points []float32, centres []float32) {
 func RowTimesMatrix(dst []float32, row []float32, matrix []float32) {
 	lanesRowTimesMatrixGo(dst, row, matrix)
 }
+
+// ColumnSums does what columnSums does, with the best instructions that the machine has.
+func ColumnSums(sums []int32, table []int32) {
+	lanesColumnSumsGo(sums, table)
+}

@@ -133,3 +133,15 @@ func BenchmarkLanesKernel_RowTimesMatrix(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_ColumnSums(t *testing.T) {
+	kerneltest.Compare(t, ColumnSums, columnSums)
+}
+
+func BenchmarkLanesKernel_ColumnSums(b *testing.B) {
+	kerneltest.Benchmark(b, ColumnSums, columnSums, func(b *testing.B, kernel func(sums []int32, table []int32), sums []int32, table []int32) {
+		for b.Loop() {
+			kernel(sums, table)
+		}
+	})
+}

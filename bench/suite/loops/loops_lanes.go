@@ -3,6 +3,8 @@
 package loops
 
 import (
+	"math"
+
 	"github.com/lanes/lanes/scalar"
 	"github.com/lanes/lanes/support"
 )
@@ -178,11 +180,27 @@ func lanesUnmaskGo(payload []byte, key *[4]byte) {
 // lanesDeltasGo is Deltas in plain Go.
 func lanesDeltasGo(dst []uint64, times []int64) {
 	previous := int64(0)
-	for i := 0; i < len(times); i++ {
+	i := 0
+	for ; i < len(times)-3 && i < len(dst)-3; i += 4 {
 		t := times[i]
-		d := t - previous
+		v := t - previous
+		dst[i] = uint64(v<<1 ^ v>>63)
+		t2 := times[i+1]
+		v2 := t2 - t
+		dst[i+1] = uint64(v2<<1 ^ v2>>63)
+		t3 := times[i+2]
+		v3 := t3 - t2
+		dst[i+2] = uint64(v3<<1 ^ v3>>63)
+		t4 := times[i+3]
+		v4 := t4 - t3
+		dst[i+3] = uint64(v4<<1 ^ v4>>63)
+		previous = t4
+	}
+	for ; i < len(times); i++ {
+		t5 := times[i]
+		d := t5 - previous
 		dst[i] = uint64(d<<1 ^ d>>63)
-		previous = t
+		previous = t5
 	}
 }
 
@@ -222,19 +240,22 @@ func lanesQuantizeGo(dst []int8, weights []float32) float32 {
 	peak := float32(0)
 	for i := 0; i < len(weights); i++ {
 		w := weights[i]
-		peak = max(peak, scalar.Abs(w))
+		v := scalar.Abs(w)
+		if !(v < peak) {
+			peak = max(peak, v)
+		}
 	}
 	scale := 127 / peak
 	for i2 := 0; i2 < len(weights); i2++ {
 		w2 := weights[i2]
-		v := scalar.Round(float64(float32(w2 * scale)))
-		var v2 int8
-		if v > -129 && v < 128 {
-			v2 = int8(v)
+		v2 := math.Round(float64(float32(w2 * scale)))
+		var v3 int8
+		if v2 > -129 && v2 < 128 {
+			v3 = int8(v2)
 		} else {
-			v2 = scalar.Convert[int8](v)
+			v3 = scalar.Convert[int8](v2)
 		}
-		dst[i2] = v2
+		dst[i2] = v3
 	}
 	return peak
 }
@@ -247,7 +268,7 @@ func lanesAdamGo(weights []float32, mean []float32, variance []float32, gradient
 		variance[i] = float32(0.999*variance[i]) + float32(float32(0.001*g)*g)
 		v := mean[i]
 		v2 := variance[i]
-		weights[i] = weights[i] - float32(rate*v)/(scalar.Sqrt(v2)+1e-08)
+		weights[i] = weights[i] - float32(rate*v)/(float32(math.Sqrt(float64(v2)))+1e-08)
 	}
 }
 
@@ -365,8 +386,13 @@ func lanesDrawdownGo(prices []float64) float64 {
 	worst := float64(0)
 	for i := 0; i < len(prices); i++ {
 		price := prices[i]
-		peak = max(peak, price)
-		worst = max(worst, (peak-price)/peak)
+		if !(price < peak) {
+			peak = max(peak, price)
+		}
+		v := (peak - price) / peak
+		if !(v < worst) {
+			worst = max(worst, v)
+		}
 	}
 	return worst
 }

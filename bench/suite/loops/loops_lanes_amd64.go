@@ -15,20 +15,22 @@ import (
 //
 // mix adds two tracks of audio, the second at a gain in 256ths, and clips.
 func Mix(out []int16, voice []int16, music []int16, gain int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMixAVX512(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
-		if fault != 0 {
-			lanesMixPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMixAVX512(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
+			if fault != 0 {
+				lanesMixPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMixAVX2(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
+			if fault != 0 {
+				lanesMixPanic(fault, got, limit)
+			}
+		default:
+			lanesMixGo(out, voice, music, gain)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMixAVX2(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(voice)), int64(len(voice)), unsafe.Pointer(unsafe.SliceData(music)), int64(len(music)), int32(gain))
-		if fault != 0 {
-			lanesMixPanic(fault, got, limit)
-		}
-	default:
-		lanesMixGo(out, voice, music, gain)
-	}
+	}()
 }
 
 // lanesMixPanic raises the panic that the assembly of Mix has ended in.
@@ -45,20 +47,22 @@ func lanesMixPanic(fault, got, limit int64) {
 //
 // fir applies a finite impulse response filter.
 func FIR(out []float32, signal []float32, taps []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesFIRAVX512(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesFIRPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesFIRAVX512(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesFIRPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesFIRAVX2(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
+			if fault != 0 {
+				lanesFIRPanic(fault, got, limit)
+			}
+		default:
+			lanesFIRGo(out, signal, taps)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesFIRAVX2(unsafe.Pointer(unsafe.SliceData(out)), int64(len(out)), unsafe.Pointer(unsafe.SliceData(signal)), int64(len(signal)), unsafe.Pointer(unsafe.SliceData(taps)), int64(len(taps)))
-		if fault != 0 {
-			lanesFIRPanic(fault, got, limit)
-		}
-	default:
-		lanesFIRGo(out, signal, taps)
-	}
+	}()
 }
 
 // lanesFIRPanic raises the panic that the assembly of FIR has ended in.
@@ -75,20 +79,22 @@ func lanesFIRPanic(fault, got, limit int64) {
 //
 // over draws src over dst.
 func Over(dst []Pixel, src []Pixel) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesOverAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesOverPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesOverAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesOverPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesOverAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
+			if fault != 0 {
+				lanesOverPanic(fault, got, limit)
+			}
+		default:
+			lanesOverGo(dst, src)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesOverAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(src)), int64(len(src)))
-		if fault != 0 {
-			lanesOverPanic(fault, got, limit)
-		}
-	default:
-		lanesOverGo(dst, src)
-	}
+	}()
 }
 
 // lanesOverPanic raises the panic that the assembly of Over has ended in.
@@ -105,20 +111,22 @@ func lanesOverPanic(fault, got, limit int64) {
 //
 // sobel finds the edges in a grey picture.
 func Sobel(edges []uint8, picture []uint8, width2 int, height int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSobelAVX512(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width2), int64(height))
-		if fault != 0 {
-			lanesSobelPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSobelAVX512(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width2), int64(height))
+			if fault != 0 {
+				lanesSobelPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSobelAVX2(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width2), int64(height))
+			if fault != 0 {
+				lanesSobelPanic(fault, got, limit)
+			}
+		default:
+			lanesSobelGo(edges, picture, width2, height)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSobelAVX2(unsafe.Pointer(unsafe.SliceData(edges)), int64(len(edges)), unsafe.Pointer(unsafe.SliceData(picture)), int64(len(picture)), int64(width2), int64(height))
-		if fault != 0 {
-			lanesSobelPanic(fault, got, limit)
-		}
-	default:
-		lanesSobelGo(edges, picture, width2, height)
-	}
+	}()
 }
 
 // lanesSobelPanic raises the panic that the assembly of Sobel has ended in.
@@ -137,23 +145,25 @@ func lanesSobelPanic(fault, got, limit int64) {
 //
 // motion is the offset along a strip of video at which a block of 16 by 16 fits best.
 func Motion(block *[16][16]uint8, strip []uint8, stride int) (result2 int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
-		if fault != 0 {
-			lanesMotionPanic(fault, got, limit)
+	return func() (result2 int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
+			if fault != 0 {
+				lanesMotionPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
+			if fault != 0 {
+				lanesMotionPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesMotionGo(block, strip, stride)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesMotionAVX2(unsafe.Pointer(block), unsafe.Pointer(unsafe.SliceData(strip)), int64(len(strip)), int64(stride))
-		if fault != 0 {
-			lanesMotionPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesMotionGo(block, strip, stride)
-		return r
-	}
+	}()
 }
 
 // lanesMotionPanic raises the panic that the assembly of Motion has ended in.
@@ -172,20 +182,22 @@ func lanesMotionPanic(fault, got, limit int64) {
 //
 // lower turns ASCII letters to lower case.
 func Lower(dst []byte, text string) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLowerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesLowerPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLowerAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesLowerPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLowerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesLowerPanic(fault, got, limit)
+			}
+		default:
+			lanesLowerGo(dst, text)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLowerAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.StringData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesLowerPanic(fault, got, limit)
-		}
-	default:
-		lanesLowerGo(dst, text)
-	}
+	}()
 }
 
 // lanesLowerPanic raises the panic that the assembly of Lower has ended in.
@@ -202,23 +214,25 @@ func lanesLowerPanic(fault, got, limit int64) {
 //
 // words counts the words of a text.
 func Words(text []byte) (result2 int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesWordsPanic(fault, got, limit)
+	return func() (result2 int) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesWordsAVX512(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesWordsPanic(fault, got, limit)
+			}
+			return int(r)
+		case backend.AVX2:
+			r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
+			if fault != 0 {
+				lanesWordsPanic(fault, got, limit)
+			}
+			return int(r)
+		default:
+			r := lanesWordsGo(text)
+			return r
 		}
-		return int(r)
-	case backend.AVX2:
-		r, fault, got, limit := lanesWordsAVX2(unsafe.Pointer(unsafe.SliceData(text)), int64(len(text)))
-		if fault != 0 {
-			lanesWordsPanic(fault, got, limit)
-		}
-		return int(r)
-	default:
-		r := lanesWordsGo(text)
-		return r
-	}
+	}()
 }
 
 // lanesWordsPanic raises the panic that the assembly of Words has ended in.
@@ -235,23 +249,25 @@ func lanesWordsPanic(fault, got, limit int64) {
 //
 // checksum is that of IP, TCP and UDP.
 func Checksum(packet []byte) (result2 uint16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesChecksumAVX512(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)))
-		if fault != 0 {
-			lanesChecksumPanic(fault, got, limit)
+	return func() (result2 uint16) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesChecksumAVX512(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)))
+			if fault != 0 {
+				lanesChecksumPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesChecksumAVX2(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)))
+			if fault != 0 {
+				lanesChecksumPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesChecksumGo(packet)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesChecksumAVX2(unsafe.Pointer(unsafe.SliceData(packet)), int64(len(packet)))
-		if fault != 0 {
-			lanesChecksumPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesChecksumGo(packet)
-		return r
-	}
+	}()
 }
 
 // lanesChecksumPanic raises the panic that the assembly of Checksum has ended in.
@@ -268,20 +284,22 @@ func lanesChecksumPanic(fault, got, limit int64) {
 //
 // unmask decodes the payload of a WebSocket frame.
 func Unmask(payload []byte, key [4]byte) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesUnmaskAVX512(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-		if fault != 0 {
-			lanesUnmaskPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesUnmaskAVX512(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+			if fault != 0 {
+				lanesUnmaskPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesUnmaskAVX2(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
+			if fault != 0 {
+				lanesUnmaskPanic(fault, got, limit)
+			}
+		default:
+			lanesUnmaskGo(payload, &key)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesUnmaskAVX2(unsafe.Pointer(unsafe.SliceData(payload)), int64(len(payload)), unsafe.Pointer(&key))
-		if fault != 0 {
-			lanesUnmaskPanic(fault, got, limit)
-		}
-	default:
-		lanesUnmaskGo(payload, &key)
-	}
+	}()
 }
 
 // lanesUnmaskPanic raises the panic that the assembly of Unmask has ended in.
@@ -298,20 +316,22 @@ func lanesUnmaskPanic(fault, got, limit int64) {
 //
 // deltas turns a series of timestamps into zigzag-coded differences.
 func Deltas(dst []uint64, times []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDeltasAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
-		if fault != 0 {
-			lanesDeltasPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDeltasAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
+			if fault != 0 {
+				lanesDeltasPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDeltasAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
+			if fault != 0 {
+				lanesDeltasPanic(fault, got, limit)
+			}
+		default:
+			lanesDeltasGo(dst, times)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDeltasAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(times)), int64(len(times)))
-		if fault != 0 {
-			lanesDeltasPanic(fault, got, limit)
-		}
-	default:
-		lanesDeltasGo(dst, times)
-	}
+	}()
 }
 
 // lanesDeltasPanic raises the panic that the assembly of Deltas has ended in.
@@ -328,23 +348,25 @@ func lanesDeltasPanic(fault, got, limit int64) {
 //
 // revenue is a query over the columns of a table of orders.
 func Revenue(cents []int64, days []int32, discounts []uint8, quantities []uint8, from int32, to int32) (result2 int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesRevenueAVX512(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
-		if fault != 0 {
-			lanesRevenuePanic(fault, got, limit)
+	return func() (result2 int64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesRevenueAVX512(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
+			if fault != 0 {
+				lanesRevenuePanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesRevenueAVX2(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
+			if fault != 0 {
+				lanesRevenuePanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesRevenueGo(cents, days, discounts, quantities, from, to)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesRevenueAVX2(unsafe.Pointer(unsafe.SliceData(cents)), int64(len(cents)), unsafe.Pointer(unsafe.SliceData(days)), int64(len(days)), unsafe.Pointer(unsafe.SliceData(discounts)), int64(len(discounts)), unsafe.Pointer(unsafe.SliceData(quantities)), int64(len(quantities)), int32(from), int32(to))
-		if fault != 0 {
-			lanesRevenuePanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesRevenueGo(cents, days, discounts, quantities, from, to)
-		return r
-	}
+	}()
 }
 
 // lanesRevenuePanic raises the panic that the assembly of Revenue has ended in.
@@ -361,20 +383,22 @@ func lanesRevenuePanic(fault, got, limit int64) {
 //
 // buckets gives each key its place in a hash table.
 func Buckets(dst []uint32, keys []uint32, size uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesBucketsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
-		if fault != 0 {
-			lanesBucketsPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesBucketsAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
+			if fault != 0 {
+				lanesBucketsPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesBucketsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
+			if fault != 0 {
+				lanesBucketsPanic(fault, got, limit)
+			}
+		default:
+			lanesBucketsGo(dst, keys, size)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesBucketsAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(keys)), int64(len(keys)), uint32(size))
-		if fault != 0 {
-			lanesBucketsPanic(fault, got, limit)
-		}
-	default:
-		lanesBucketsGo(dst, keys, size)
-	}
+	}()
 }
 
 // lanesBucketsPanic raises the panic that the assembly of Buckets has ended in.
@@ -393,23 +417,25 @@ func lanesBucketsPanic(fault, got, limit int64) {
 //
 // quantize scales weights to fill the range of int8, and returns the greatest magnitude.
 func Quantize(dst []int8, weights []float32) (result2 float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesQuantizeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
-		if fault != 0 {
-			lanesQuantizePanic(fault, got, limit)
+	return func() (result2 float32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesQuantizeAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
+			if fault != 0 {
+				lanesQuantizePanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesQuantizeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
+			if fault != 0 {
+				lanesQuantizePanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesQuantizeGo(dst, weights)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesQuantizeAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)))
-		if fault != 0 {
-			lanesQuantizePanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesQuantizeGo(dst, weights)
-		return r
-	}
+	}()
 }
 
 // lanesQuantizePanic raises the panic that the assembly of Quantize has ended in.
@@ -426,20 +452,22 @@ func lanesQuantizePanic(fault, got, limit int64) {
 //
 // adam is one step of the optimiser of that name.
 func Adam(weights []float32, mean []float32, variance []float32, gradient []float32, rate float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAdamAVX512(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
-		if fault != 0 {
-			lanesAdamPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAdamAVX512(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
+			if fault != 0 {
+				lanesAdamPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAdamAVX2(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
+			if fault != 0 {
+				lanesAdamPanic(fault, got, limit)
+			}
+		default:
+			lanesAdamGo(weights, mean, variance, gradient, rate)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAdamAVX2(unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(mean)), int64(len(mean)), unsafe.Pointer(unsafe.SliceData(variance)), int64(len(variance)), unsafe.Pointer(unsafe.SliceData(gradient)), int64(len(gradient)), float32(rate))
-		if fault != 0 {
-			lanesAdamPanic(fault, got, limit)
-		}
-	default:
-		lanesAdamGo(weights, mean, variance, gradient, rate)
-	}
+	}()
 }
 
 // lanesAdamPanic raises the panic that the assembly of Adam has ended in.
@@ -456,20 +484,22 @@ func lanesAdamPanic(fault, got, limit int64) {
 //
 // assign labels each point with its nearest centre, as a step of k-means does.
 func Assign(labels []int32, points2 []Point, centres []Point) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-		if fault != 0 {
-			lanesAssignPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAssignAVX512(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+			if fault != 0 {
+				lanesAssignPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
+			if fault != 0 {
+				lanesAssignPanic(fault, got, limit)
+			}
+		default:
+			lanesAssignGo(labels, points2, centres)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAssignAVX2(unsafe.Pointer(unsafe.SliceData(labels)), int64(len(labels)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(centres)), int64(len(centres)))
-		if fault != 0 {
-			lanesAssignPanic(fault, got, limit)
-		}
-	default:
-		lanesAssignGo(labels, points2, centres)
-	}
+	}()
 }
 
 // lanesAssignPanic raises the panic that the assembly of Assign has ended in.
@@ -486,20 +516,22 @@ func lanesAssignPanic(fault, got, limit int64) {
 //
 // fence tells which points are inside a polygon.
 func Fence(inside []bool, points2 []Point, polygon []Point) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesFenceAVX512(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
-		if fault != 0 {
-			lanesFencePanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesFenceAVX512(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
+			if fault != 0 {
+				lanesFencePanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesFenceAVX2(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
+			if fault != 0 {
+				lanesFencePanic(fault, got, limit)
+			}
+		default:
+			lanesFenceGo(inside, points2, polygon)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesFenceAVX2(unsafe.Pointer(unsafe.SliceData(inside)), int64(len(inside)), unsafe.Pointer(unsafe.SliceData(points2)), int64(len(points2)), unsafe.Pointer(unsafe.SliceData(polygon)), int64(len(polygon)))
-		if fault != 0 {
-			lanesFencePanic(fault, got, limit)
-		}
-	default:
-		lanesFenceGo(inside, points2, polygon)
-	}
+	}()
 }
 
 // lanesFencePanic raises the panic that the assembly of Fence has ended in.
@@ -516,23 +548,25 @@ func lanesFencePanic(fault, got, limit int64) {
 //
 // heat is one step of diffusion on a plate. It returns the greatest change.
 func Heat(next [][]float64, plate [][]float64, alpha float64) (result2 float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesHeatAVX512(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
-		if fault != 0 {
-			lanesHeatPanic(fault, got, limit)
+	return func() (result2 float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesHeatAVX512(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesHeatPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesHeatAVX2(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesHeatPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesHeatGo(next, plate, alpha)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesHeatAVX2(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
-		if fault != 0 {
-			lanesHeatPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesHeatGo(next, plate, alpha)
-		return r
-	}
+	}()
 }
 
 // lanesHeatPanic raises the panic that the assembly of Heat has ended in.
@@ -549,20 +583,22 @@ func lanesHeatPanic(fault, got, limit int64) {
 //
 // complement writes the opposite strand of some DNA.
 func Complement(dst []byte, bases []byte) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesComplementAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
-		if fault != 0 {
-			lanesComplementPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesComplementAVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
+			if fault != 0 {
+				lanesComplementPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesComplementAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
+			if fault != 0 {
+				lanesComplementPanic(fault, got, limit)
+			}
+		default:
+			lanesComplementGo(dst, bases)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesComplementAVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(bases)), int64(len(bases)))
-		if fault != 0 {
-			lanesComplementPanic(fault, got, limit)
-		}
-	default:
-		lanesComplementGo(dst, bases)
-	}
+	}()
 }
 
 // lanesComplementPanic raises the panic that the assembly of Complement has ended in.
@@ -579,20 +615,22 @@ func lanesComplementPanic(fault, got, limit int64) {
 //
 // knapsack finds the best value that fits in each capacity.
 func Knapsack(best []int32, weights []int32, values []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesKnapsackAVX512(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
-		if fault != 0 {
-			lanesKnapsackPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesKnapsackAVX512(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
+			if fault != 0 {
+				lanesKnapsackPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesKnapsackAVX2(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
+			if fault != 0 {
+				lanesKnapsackPanic(fault, got, limit)
+			}
+		default:
+			lanesKnapsackGo(best, weights, values)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesKnapsackAVX2(unsafe.Pointer(unsafe.SliceData(best)), int64(len(best)), unsafe.Pointer(unsafe.SliceData(weights)), int64(len(weights)), unsafe.Pointer(unsafe.SliceData(values)), int64(len(values)))
-		if fault != 0 {
-			lanesKnapsackPanic(fault, got, limit)
-		}
-	default:
-		lanesKnapsackGo(best, weights, values)
-	}
+	}()
 }
 
 // lanesKnapsackPanic raises the panic that the assembly of Knapsack has ended in.
@@ -609,23 +647,25 @@ func lanesKnapsackPanic(fault, got, limit int64) {
 //
 // drawdown is the greatest fall of a price from an earlier peak, as a share of that peak.
 func Drawdown(prices []float64) (result2 float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesDrawdownAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
-		if fault != 0 {
-			lanesDrawdownPanic(fault, got, limit)
+	return func() (result2 float64) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesDrawdownAVX512(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
+			if fault != 0 {
+				lanesDrawdownPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesDrawdownAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
+			if fault != 0 {
+				lanesDrawdownPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesDrawdownGo(prices)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesDrawdownAVX2(unsafe.Pointer(unsafe.SliceData(prices)), int64(len(prices)))
-		if fault != 0 {
-			lanesDrawdownPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesDrawdownGo(prices)
-		return r
-	}
+	}()
 }
 
 // lanesDrawdownPanic raises the panic that the assembly of Drawdown has ended in.
@@ -732,10 +772,10 @@ func lanesFenceAVX2(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsa
 func lanesFenceAVX512(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesComplementAVX2(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)

@@ -6,382 +6,21 @@
 #include "funcdata.h"
 
 // func lanesMixAVX2(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMixAVX2(SB), NOSPLIT, $64-80
+TEXT ·lanesMixAVX2(SB), NOSPLIT|NOFRAME, $0-80
 	NO_LOCAL_POINTERS
 	// loops.go:13: for i := range out {
 	MOVQ        out_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done14
 	// loops.go:13: for i := range out {
 	MOVQ        voice_len+24(FP), SI
-	XORL        R12, R12
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block8
+	JLS         block11
 	// loops.go:13: for i := range out {
 	MOVQ        music_len+40(FP), DI
 	TESTQ       DI, DI
-	JLS         block8
-	// loops.go:13: for i := range out {
-	MOVQ        out_ptr+0(FP), R8
-	MOVQ        voice_ptr+16(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
-	CMPQ        R9, $31
-	JCS         block8
-	// loops.go:13: for i := range out {
-	MOVQ        out_ptr+0(FP), R9
-	MOVQ        music_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $31
-	JCS         block8
-	// loops.go:13: for i := range out {
-	MOVQ        SI, R10
-	CMPQ        BX, SI
-	CMOVQCS     BX, R10
-	MOVQ        DI, R11
-	CMPQ        R10, DI
-	CMOVQCS     R10, R11
-	MOVQ        BX, R10
-	CMPQ        R11, BX
-	CMOVQCS     R11, R10
-	CMPQ        R10, $4
-	JCS         block7
-	// loops.go:13: for i := range out {
-	ADDQ        $31, R8
-	XORL        R11, R11
-	CMPQ        R8, $63
-	SETCC       R11
-	LEAQ        31(R9), R8
-	XORL        R9, R9
-	CMPQ        R8, $63
-	SETCC       R9
-	ANDL        R9, R11
-	CMPQ        R10, $16
-	JCS         block5
-	// loops.go:13: for i := range out {
-	CMPQ        R10, $32
-	JCS         block3
-	// loops.go:13: for i := range out {
-	LEAQ        -32(R10), R8
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVL        gain_arg+48(FP), R9
-	VMOVD       R9, X0
-	VPBROADCASTD X0, Y0
-	MOVQ        out_ptr+0(FP), CX
-	MOVQ        music_ptr+32(FP), R14
-	MOVQ        voice_ptr+16(FP), R13
-	VBROADCASTSS data0<>(SB), Y1
-
-loop1:
-	// loops.go:13: for i := range out {
-	MOVQ        R12, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R8, AX
-	CMOVQCS     R8, AX
-	PCALIGN     $64
-
-loop2:
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R13)(R12*2), Y2
-	VPMOVSXWD   16(R13)(R12*2), Y3
-	VPMOVSXWD   (R14)(R12*2), Y4
-	VPMOVSXWD   16(R14)(R12*2), Y5
-	VPMULLD     Y0, Y4, Y4
-	VPMULLD     Y0, Y5, Y5
-	VPSRAD      $31, Y4, Y6
-	VPSRAD      $31, Y5, Y7
-	VPAND       Y1, Y6, Y6
-	VPAND       Y1, Y7, Y7
-	VPADDD      Y6, Y4, Y4
-	VPADDD      Y7, Y5, Y5
-	VPSRAD      $8, Y4, Y4
-	VPSRAD      $8, Y5, Y5
-	VPADDD      Y4, Y2, Y2
-	VPADDD      Y5, Y3, Y3
-	// loops.go:15: if sample > math.MaxInt16 {
-	VPACKSSDW   Y3, Y2, Y2
-	// loops.go:20: out[i] = int16(sample)
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (CX)(R12*2)
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   32(R13)(R12*2), Y2
-	VPMOVSXWD   48(R13)(R12*2), Y3
-	VPMOVSXWD   32(R14)(R12*2), Y4
-	VPMOVSXWD   48(R14)(R12*2), Y5
-	VPMULLD     Y0, Y4, Y4
-	VPMULLD     Y0, Y5, Y5
-	VPSRAD      $31, Y4, Y6
-	VPSRAD      $31, Y5, Y7
-	VPAND       Y1, Y6, Y6
-	VPAND       Y1, Y7, Y7
-	VPADDD      Y6, Y4, Y4
-	VPADDD      Y7, Y5, Y5
-	VPSRAD      $8, Y4, Y4
-	VPSRAD      $8, Y5, Y5
-	VPADDD      Y4, Y2, Y2
-	VPADDD      Y5, Y3, Y3
-	// loops.go:15: if sample > math.MaxInt16 {
-	VPACKSSDW   Y3, Y2, Y2
-	// loops.go:20: out[i] = int16(sample)
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, 32(CX)(R12*2)
-	// loops.go:13: for i := range out {
-	ADDQ        $32, R12
-	CMPQ        R12, AX
-	JLS         loop2
-	// loops.go:13: for i := range out {
-	CMPQ        R12, R8
-	JLS         rare12
-
-block3:
-	// loops.go:13: for i := range out {
-	LEAQ        -15(R10), R8
-	TESTB       R11, R11
-	CMOVQNE     R10, R8
-	CMPQ        R12, R8
-	JCC         block5
-	// loops.go:13: for i := range out {
-	LEAQ        -16(R10), R9
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVL        gain_arg+48(FP), R13
-	VMOVD       R13, X0
-	VPBROADCASTD X0, Y0
-	MOVQ        out_ptr+0(FP), AX
-	MOVQ        music_ptr+32(FP), CX
-	MOVQ        voice_ptr+16(FP), R14
-	VBROADCASTSS data0<>(SB), Y1
-
-loop4:
-	// loops.go:13: for i := range out {
-	CMPQ        R12, R9
-	CMOVQCC     R9, R12
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R14)(R12*2), Y2
-	VPMOVSXWD   16(R14)(R12*2), Y3
-	VPMOVSXWD   (CX)(R12*2), Y4
-	VPMOVSXWD   16(CX)(R12*2), Y5
-	VPMULLD     Y0, Y4, Y4
-	VPMULLD     Y0, Y5, Y5
-	VPSRAD      $31, Y4, Y6
-	VPSRAD      $31, Y5, Y7
-	VPAND       Y1, Y6, Y6
-	VPAND       Y1, Y7, Y7
-	VPADDD      Y6, Y4, Y4
-	VPADDD      Y7, Y5, Y5
-	VPSRAD      $8, Y4, Y4
-	VPSRAD      $8, Y5, Y5
-	VPADDD      Y4, Y2, Y2
-	VPADDD      Y5, Y3, Y3
-	// loops.go:15: if sample > math.MaxInt16 {
-	VPACKSSDW   Y3, Y2, Y2
-	// loops.go:20: out[i] = int16(sample)
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     Y2, (AX)(R12*2)
-	// loops.go:13: for i := range out {
-	ADDQ        $16, R12
-	CMPQ        R12, R8
-	JCS         loop4
-
-block5:
-	// loops.go:13: for i := range out {
-	MOVQ        R10, R8
-	SUBQ        R12, R8
-	CMPQ        R8, $4
-	JCS         block7
-	// loops.go:13: for i := range out {
-	LEAQ        -4(R10), R8
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVL        gain_arg+48(FP), R13
-	VMOVD       R13, X0
-	VPBROADCASTD X0, X0
-	// loops.go:13: for i := range out {
-	LEAQ        -3(R10), R9
-	TESTB       R11, R11
-	CMOVQNE     R10, R9
-	MOVQ        out_ptr+0(FP), AX
-	MOVQ        music_ptr+32(FP), CX
-	MOVQ        voice_ptr+16(FP), R14
-	VBROADCASTSS data0<>(SB), X1
-
-loop6:
-	// loops.go:13: for i := range out {
-	CMPQ        R12, R8
-	CMOVQCC     R8, R12
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R14)(R12*2), X2
-	VPMOVSXWD   (CX)(R12*2), X3
-	VPMULLD     X0, X3, X3
-	VPSRAD      $31, X3, X4
-	VPAND       X1, X4, X4
-	VPADDD      X4, X3, X3
-	VPSRAD      $8, X3, X3
-	VPADDD      X3, X2, X2
-	// loops.go:15: if sample > math.MaxInt16 {
-	VPACKSSDW   X2, X2, X2
-	// loops.go:20: out[i] = int16(sample)
-	VMOVSD      X2, (AX)(R12*2)
-	// loops.go:13: for i := range out {
-	ADDQ        $4, R12
-	CMPQ        R12, R9
-	JCS         loop6
-
-block7:
-	// loops.go:13: for i := range out {
-	CMPQ        R12, BX
-	JEQ         done11
-
-block8:
-	MOVQ        music_len+40(FP), R10
-	MOVQ        out_ptr+0(FP), R9
-	MOVL        $0x7fff, R8
-	MOVL        $0xffff8000, DI
-	MOVQ        music_ptr+32(FP), CX
-	MOVQ        voice_ptr+16(FP), R14
-	MOVQ        (TLS), AX
-
-loop9:
-	// loops.go:13: for i := range out {
-	CMPQ        SP, 16(AX)
-	JLS         yield13
-
-block10:
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	CMPQ        R12, SI
-	JCC         done16
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVWQSX     (R14)(R12*2), R11
-	CMPQ        R12, R10
-	JCC         done15
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVWQSX     (CX)(R12*2), R13
-	MOVL        gain_arg+48(FP), DX
-	IMULL       DX, R13
-	MOVQ        R13, DX
-	SARL        $31, DX
-	MOVBLZX     DX, DX
-	ADDL        DX, R13
-	SARL        $8, R13
-	ADDL        R13, R11
-	// loops.go:15: if sample > math.MaxInt16 {
-	CMPL        R11, $-32768
-	CMOVLLE     DI, R11
-	CMPL        R11, $0x7fff
-	CMOVLGE     R8, R11
-	// loops.go:20: out[i] = int16(sample)
-	CMPQ        R12, BX
-	JCC         done14
-	// loops.go:20: out[i] = int16(sample)
-	MOVW        R11, (R9)(R12*2)
-	// loops.go:13: for i := range out {
-	ADDQ        $1, R12
-	CMPQ        R12, BX
-	JLT         loop9
-
-done11:
-	XORL        BX, BX
-	MOVQ        BX, r0+56(FP)
-	VZEROUPPER
-	RET
-
-rare12:
-	// loops.go:13: for i := range out {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
-	JHI         loop1
-	MOVQ        R12, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R11, 48(SP)
-	MOVQ        R10, 40(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        voice_len+24(FP), SI
-	MOVQ        music_len+40(FP), DI
-	MOVQ        out_len+8(FP), BX
-	MOVQ        out_ptr+0(FP), CX
-	MOVL        gain_arg+48(FP), R9
-	MOVQ        music_ptr+32(FP), R14
-	MOVQ        voice_ptr+16(FP), R13
-	MOVQ        (TLS), AX
-	VBROADCASTSS data0<>(SB), Y1
-	MOVQ        32(SP), R12
-	VMOVUPS     0(SP), Y0
-	MOVQ        56(SP), R8
-	MOVQ        48(SP), R11
-	MOVQ        40(SP), R10
-	JMP         loop1
-
-yield13:
-	MOVQ        R12, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), R12
-	MOVQ        voice_len+24(FP), SI
-	MOVQ        music_len+40(FP), R10
-	MOVQ        out_len+8(FP), BX
-	MOVQ        out_ptr+0(FP), R9
-	MOVL        $0x7fff, R8
-	MOVL        $0xffff8000, DI
-	MOVQ        music_ptr+32(FP), CX
-	MOVQ        voice_ptr+16(FP), R14
-	MOVQ        (TLS), AX
-	JMP         block10
-
-done14:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R12, r1+64(FP)
-	MOVQ        BX, r2+72(FP)
-	VZEROUPPER
-	RET
-
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+56(FP)
-	MOVQ        R12, r1+64(FP)
-	MOVQ        R10, r2+72(FP)
-	VZEROUPPER
-	RET
-
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+56(FP)
-	MOVQ        R12, r1+64(FP)
-	MOVQ        SI, r2+72(FP)
-	VZEROUPPER
-	RET
-
-// func lanesMixAVX512(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMixAVX512(SB), NOSPLIT, $88-80
-	NO_LOCAL_POINTERS
-	// loops.go:13: for i := range out {
-	MOVQ        out_len+8(FP), BX
-	TESTQ       BX, BX
-	JLE         done9
-	// loops.go:13: for i := range out {
-	MOVQ        voice_len+24(FP), SI
-	XORL        R11, R11
-	TESTQ       SI, SI
-	JLS         block6
-	// loops.go:13: for i := range out {
-	MOVQ        music_len+40(FP), DI
-	TESTQ       DI, DI
-	JLS         block6
-	// loops.go:13: for i := range out {
-	MOVQ        out_ptr+0(FP), R8
-	MOVQ        voice_ptr+16(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block6
-	// loops.go:13: for i := range out {
-	MOVQ        out_ptr+0(FP), R8
-	MOVQ        music_ptr+32(FP), R9
-	SUBQ        R9, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block6
+	JLS         block11
 	// loops.go:13: for i := range out {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -392,164 +31,783 @@ TEXT ·lanesMixAVX512(SB), NOSPLIT, $88-80
 	MOVQ        BX, R8
 	CMPQ        R9, BX
 	CMOVQCS     R9, R8
-	TESTQ       R8, R8
-	JLS         block5
+	MOVQ        out_ptr+0(FP), R9
+	MOVQ        voice_ptr+16(FP), R10
+	SUBQ        R10, R9
+	MOVQ        R8, R10
+	SHLQ        $1, R10
+	ADDQ        $-1, R10
+	ADDQ        $-1, R9
+	CMPQ        R10, R9
+	JHI         block15
 	// loops.go:13: for i := range out {
-	CMPQ        R8, $64
-	JCS         block3
+	MOVQ        out_ptr+0(FP), R9
+	MOVQ        music_ptr+32(FP), R11
+	SUBQ        R11, R9
+	ADDQ        $-1, R9
+	CMPQ        R10, R9
+	JHI         block16
 	// loops.go:13: for i := range out {
-	LEAQ        -64(R8), R9
+	CMPQ        R8, $16
+	JCS         block7
+	// loops.go:13: for i := range out {
+	LEAQ        -16(R8), R9
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVL        gain_arg+48(FP), R10
-	VPBROADCASTD R10, Z0
-	MOVQ        out_ptr+0(FP), R14
-	MOVQ        music_ptr+32(FP), R13
-	MOVQ        voice_ptr+16(FP), R12
-	VMOVUPS     data1<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Z2
-
-loop1:
+	MOVQ        voice_ptr+16(FP), R10
+	VPMOVSXWD   -32(R10)(R8*2), Y0
+	VPMOVSXWD   -16(R10)(R8*2), Y1
+	MOVQ        music_ptr+32(FP), R11
+	VPMOVSXWD   -32(R11)(R8*2), Y2
+	VPMOVSXWD   -16(R11)(R8*2), Y3
+	MOVL        gain_arg+48(FP), R12
+	VMOVD       R12, X4
+	VPBROADCASTD X4, Y4
+	VPMULLD     Y4, Y2, Y2
+	VPMULLD     Y4, Y3, Y3
+	VPSRAD      $31, Y2, Y5
+	VPSRAD      $31, Y3, Y6
+	VBROADCASTSS data0<>(SB), Y7
+	VPAND       Y7, Y5, Y5
+	VPAND       Y7, Y6, Y6
+	VPADDD      Y5, Y2, Y2
+	VPADDD      Y6, Y3, Y3
+	VPSRAD      $8, Y2, Y2
+	VPSRAD      $8, Y3, Y3
+	VPADDD      Y2, Y0, Y0
+	VPADDD      Y3, Y1, Y1
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y1, Y0, Y0
 	// loops.go:13: for i := range out {
-	MOVQ        R11, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
-	PCALIGN     $64
+	XORL        R13, R13
+	CMPQ        R8, $33
+	JCS         block4
+	// loops.go:13: for i := range out {
+	CMPQ        R8, $0x200
+	JCC         rare17
+
+block1:
+	// loops.go:13: for i := range out {
+	LEAQ        -32(R8), R14
+	MOVQ        out_ptr+0(FP), CX
 
 loop2:
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   (R12)(R11*2), Z3
-	VPMOVSXWD   32(R12)(R11*2), Z4
-	VPMOVSXWD   (R13)(R11*2), Z5
-	VPMOVSXWD   32(R13)(R11*2), Z6
-	VPMULLD     Z0, Z5, Z5
-	VPMULLD     Z0, Z6, Z6
-	VPSRAD      $31, Z5, Z7
-	VPSRAD      $31, Z6, Z8
-	VPANDD      Z2, Z7, Z7
-	VPANDD      Z2, Z8, Z8
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z8, Z6, Z6
-	VPSRAD      $8, Z5, Z5
-	VPSRAD      $8, Z6, Z6
-	VPADDD      Z5, Z3, Z3
-	VPADDD      Z6, Z4, Z4
-	// loops.go:20: out[i] = int16(sample)
-	VPACKSSDW   Z4, Z3, Z3
-	VPERMD      Z3, Z1, Z3
-	VMOVUPS     Z3, (R14)(R11*2)
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VPMOVSXWD   64(R12)(R11*2), Z3
-	VPMOVSXWD   96(R12)(R11*2), Z4
-	VPMOVSXWD   64(R13)(R11*2), Z5
-	VPMOVSXWD   96(R13)(R11*2), Z6
-	VPMULLD     Z0, Z5, Z5
-	VPMULLD     Z0, Z6, Z6
-	VPSRAD      $31, Z5, Z7
-	VPSRAD      $31, Z6, Z8
-	VPANDD      Z2, Z7, Z7
-	VPANDD      Z2, Z8, Z8
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z8, Z6, Z6
-	VPSRAD      $8, Z5, Z5
-	VPSRAD      $8, Z6, Z6
-	VPADDD      Z5, Z3, Z3
-	VPADDD      Z6, Z4, Z4
-	// loops.go:20: out[i] = int16(sample)
-	VPACKSSDW   Z4, Z3, Z3
-	VPERMD      Z3, Z1, Z3
-	VMOVUPS     Z3, 64(R14)(R11*2)
 	// loops.go:13: for i := range out {
-	ADDQ        $64, R11
-	CMPQ        R11, CX
-	JLS         loop2
-	// loops.go:13: for i := range out {
-	CMPQ        R11, R9
-	JLS         rare10
+	MOVQ        R13, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R14, AX
+	CMOVQCS     R14, AX
+	PCALIGN     $64
 
-block3:
-	// loops.go:13: for i := range out {
-	CMPQ        R11, R8
-	JCC         block5
+loop3:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVL        gain_arg+48(FP), R10
-	VPBROADCASTD R10, Z0
+	VPMOVSXWD   (R10)(R13*2), Y1
+	VPMOVSXWD   16(R10)(R13*2), Y2
+	VPMOVSXWD   (R11)(R13*2), Y3
+	VPMOVSXWD   16(R11)(R13*2), Y5
+	VPMULLD     Y4, Y3, Y3
+	VPMULLD     Y4, Y5, Y5
+	VPSRAD      $31, Y3, Y6
+	VPSRAD      $31, Y5, Y8
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y8, Y8
+	VPADDD      Y6, Y3, Y3
+	VPADDD      Y8, Y5, Y5
+	VPSRAD      $8, Y3, Y3
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y2, Y1, Y1
+	// loops.go:20: out[i] = int16(sample)
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (CX)(R13*2)
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   32(R10)(R13*2), Y1
+	VPMOVSXWD   48(R10)(R13*2), Y2
+	VPMOVSXWD   32(R11)(R13*2), Y3
+	VPMOVSXWD   48(R11)(R13*2), Y5
+	VPMULLD     Y4, Y3, Y3
+	VPMULLD     Y4, Y5, Y5
+	VPSRAD      $31, Y3, Y6
+	VPSRAD      $31, Y5, Y8
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y8, Y8
+	VPADDD      Y6, Y3, Y3
+	VPADDD      Y8, Y5, Y5
+	VPSRAD      $8, Y3, Y3
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y2, Y1, Y1
+	// loops.go:20: out[i] = int16(sample)
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, 32(CX)(R13*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $32, R13
+	CMPQ        R13, AX
+	JCS         loop3
+	// loops.go:13: for i := range out {
+	CMPQ        R13, R14
+	JCS         rare23
+
+block4:
+	// loops.go:13: for i := range out {
+	MOVQ        R8, R14
+	SUBQ        R13, R14
+	CMPQ        R14, $17
+	JCS         block6
+	MOVQ        out_ptr+0(FP), CX
+
+loop5:
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   (R10)(R13*2), Y1
+	VPMOVSXWD   16(R10)(R13*2), Y2
+	VPMOVSXWD   (R11)(R13*2), Y3
+	VPMOVSXWD   16(R11)(R13*2), Y5
+	VPMULLD     Y4, Y3, Y3
+	VPMULLD     Y4, Y5, Y5
+	VPSRAD      $31, Y3, Y6
+	VPSRAD      $31, Y5, Y8
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y8, Y8
+	VPADDD      Y6, Y3, Y3
+	VPADDD      Y8, Y5, Y5
+	VPSRAD      $8, Y3, Y3
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y2, Y1, Y1
+	// loops.go:20: out[i] = int16(sample)
+	VPERMQ      $0xd8, Y1, Y1
+	VMOVUPS     Y1, (CX)(R13*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $16, R13
+	CMPQ        R13, R9
+	JCS         loop5
+
+block6:
+	// loops.go:20: out[i] = int16(sample)
+	VPERMQ      $0xd8, Y0, Y0
+	MOVQ        out_ptr+0(FP), CX
+	VMOVUPS     Y0, -32(CX)(R8*2)
+	JMP         block10
+
+block7:
+	// loops.go:20: out[i] = int16(sample)
+	CMPQ        R8, $8
+	JCS         block8
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVQ        voice_ptr+16(FP), R10
+	VPMOVSXWD   (R10), Y0
+	MOVQ        music_ptr+32(FP), R11
+	VPMOVSXWD   (R11), Y1
+	MOVL        gain_arg+48(FP), R12
+	VMOVD       R12, X2
+	VPBROADCASTD X2, Y2
+	VPMULLD     Y2, Y1, Y1
+	VPSRAD      $31, Y1, Y3
+	VBROADCASTSS data0<>(SB), Y7
+	VPAND       Y7, Y3, Y3
+	VPADDD      Y3, Y1, Y1
+	VPSRAD      $8, Y1, Y1
+	VPADDD      Y1, Y0, Y0
+	// loops.go:15: if sample > math.MaxInt16 {
+	VEXTRACTI128 $1, Y0, X1
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   -16(R10)(R8*2), Y3
+	VPMOVSXWD   -16(R11)(R8*2), Y4
+	VPMULLD     Y2, Y4, Y2
+	VPSRAD      $31, Y2, Y4
+	VPAND       Y7, Y4, Y4
+	VPADDD      Y4, Y2, Y2
+	VPSRAD      $8, Y2, Y2
+	VPADDD      Y2, Y3, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VEXTRACTI128 $1, Y2, X3
+	// loops.go:20: out[i] = int16(sample)
+	VPACKSSDW   X1, X0, X0
+	MOVQ        out_ptr+0(FP), CX
+	VMOVUPS     X0, (CX)
+	VPACKSSDW   X3, X2, X0
+	VMOVUPS     X0, -16(CX)(R8*2)
+	JMP         block10
+
+block8:
+	// loops.go:13: for i := range out {
+	CMPQ        R8, $4
+	JCS         block9
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVQ        voice_ptr+16(FP), R10
+	VPMOVSXWD   (R10), X0
+	MOVQ        music_ptr+32(FP), R11
+	VPMOVSXWD   (R11), X1
+	MOVL        gain_arg+48(FP), R12
+	VMOVD       R12, X2
+	VPBROADCASTD X2, X2
+	VPMULLD     X2, X1, X1
+	VPSRAD      $31, X1, X3
+	VBROADCASTSS data0<>(SB), X4
+	VPAND       X4, X3, X3
+	VPADDD      X3, X1, X1
+	VPSRAD      $8, X1, X1
+	VPADDD      X1, X0, X0
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   X0, X0, X0
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   -8(R10)(R8*2), X1
+	VPMOVSXWD   -8(R11)(R8*2), X3
+	VPMULLD     X2, X3, X2
+	VPSRAD      $31, X2, X3
+	VPAND       X4, X3, X3
+	VPADDD      X3, X2, X2
+	VPSRAD      $8, X2, X2
+	VPADDD      X2, X1, X1
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   X1, X1, X1
+	// loops.go:20: out[i] = int16(sample)
+	MOVQ        out_ptr+0(FP), CX
+	VMOVSD      X0, (CX)
+	VMOVSD      X1, -8(CX)(R8*2)
+	JMP         block10
+
+block9:
+	XORL        R8, R8
+
+block10:
+	// loops.go:13: for i := range out {
+	CMPQ        R8, BX
+	JEQ         done14
+
+block11:
+	MOVQ        music_len+40(FP), R12
+	MOVQ        out_ptr+0(FP), CX
+	MOVL        $0x7fff, R9
+	MOVL        $0xffff8000, DI
+	MOVQ        music_ptr+32(FP), R11
+	MOVQ        voice_ptr+16(FP), R10
+	MOVQ        (TLS), AX
+
+loop12:
+	// loops.go:13: for i := range out {
+	CMPQ        SP, 16(AX)
+	JLS         yield24
+
+block13:
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	CMPQ        R8, SI
+	JCC         done27
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVWQSX     (R10)(R8*2), R13
+	CMPQ        R8, R12
+	JCC         done26
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVWQSX     (R11)(R8*2), R14
+	MOVL        gain_arg+48(FP), DX
+	IMULL       DX, R14
+	MOVQ        R14, DX
+	SARL        $31, DX
+	MOVBLZX     DX, DX
+	ADDL        DX, R14
+	SARL        $8, R14
+	ADDL        R14, R13
+	// loops.go:15: if sample > math.MaxInt16 {
+	CMPL        R13, $-32768
+	CMOVLLE     DI, R13
+	CMPL        R13, $0x7fff
+	CMOVLGE     R9, R13
+	// loops.go:20: out[i] = int16(sample)
+	CMPQ        R8, BX
+	JCC         done25
+	// loops.go:20: out[i] = int16(sample)
+	MOVW        R13, (CX)(R8*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop12
+
+done14:
+	XORL        BX, BX
+	MOVQ        BX, r0+56(FP)
+	VZEROUPPER
+	RET
+
+block15:
+	XORL        R8, R8
+	JMP         block11
+
+block16:
+	XORL        R8, R8
+	JMP         block11
+
+rare17:
+	// loops.go:13: for i := range out {
+	MOVQ        out_ptr+0(FP), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	SHRQ        $1, R13
+	TESTQ       R13, R13
+	JEQ         rare18
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   (R10), Y1
+	VPMOVSXWD   16(R10), Y2
+	VPMOVSXWD   (R11), Y3
+	VPMOVSXWD   16(R11), Y5
+	VPMULLD     Y4, Y3, Y3
+	VPMULLD     Y4, Y5, Y5
+	VPSRAD      $31, Y3, Y6
+	VPSRAD      $31, Y5, Y8
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y8, Y8
+	VPADDD      Y6, Y3, Y3
+	VPADDD      Y8, Y5, Y5
+	VPSRAD      $8, Y3, Y3
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y2, Y1, Y1
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   (R10)(R13*2), Y2
+	VPMOVSXWD   16(R10)(R13*2), Y3
+	VPMOVSXWD   (R11)(R13*2), Y5
+	VPMOVSXWD   16(R11)(R13*2), Y6
+	VPMULLD     Y4, Y5, Y5
+	VPMULLD     Y4, Y6, Y6
+	VPSRAD      $31, Y5, Y8
+	VPSRAD      $31, Y6, Y9
+	VPAND       Y7, Y8, Y8
+	VPAND       Y7, Y9, Y9
+	VPADDD      Y8, Y5, Y5
+	VPADDD      Y9, Y6, Y6
+	VPSRAD      $8, Y5, Y5
+	VPSRAD      $8, Y6, Y6
+	VPADDD      Y5, Y2, Y2
+	VPADDD      Y6, Y3, Y3
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y3, Y2, Y2
+	// loops.go:20: out[i] = int16(sample)
+	VPERMQ      $0xd8, Y1, Y1
 	MOVQ        out_ptr+0(FP), R14
-	MOVQ        music_ptr+32(FP), R13
-	MOVQ        voice_ptr+16(FP), R12
-	VMOVUPS     data1<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Z2
-	MOVQ        $-1, CX
-	MOVL        $32, R9
+	VMOVUPS     Y1, (R14)
+	VPERMQ      $0xd8, Y2, Y1
+	VMOVUPS     Y1, (R14)(R13*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $16, R13
+	JMP         rare19
 
-loop4:
+rare18:
+	XORL        R13, R13
+
+rare19:
+	// loops.go:13: for i := range out {
+	CMPQ        R8, $0x400000
+	JCS         block1
+	// loops.go:13: for i := range out {
+	MOVQ        out_ptr+0(FP), R14
+	LEAQ        (R14)(R13*2), CX
+	NEGQ        CX
+	ANDL        $31, CX
+	TESTQ       CX, CX
+	JNE         block1
+	// loops.go:13: for i := range out {
+	MOVQ        R14, CX
+	MOVQ        R10, AX
+	CMPQ        CX, AX
+	JEQ         block1
+	// loops.go:13: for i := range out {
+	MOVQ        R14, CX
+	MOVQ        R11, AX
+	CMPQ        CX, AX
+	JEQ         block1
+	// loops.go:13: for i := range out {
+	LEAQ        -96(R8), CX
+	MOVQ        (TLS), AX
+
+loop20:
+	// loops.go:13: for i := range out {
+	MOVQ        R13, DX
+	ORQ         $0x3fff, DX
+	CMPQ        CX, DX
+	CMOVQCS     CX, DX
+
+loop21:
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   (R10)(R13*2), Y1
+	VPMOVSXWD   16(R10)(R13*2), Y2
+	VPMOVSXWD   (R11)(R13*2), Y3
+	VPMOVSXWD   16(R11)(R13*2), Y5
+	VPMULLD     Y4, Y3, Y3
+	VPMULLD     Y4, Y5, Y5
+	VPSRAD      $31, Y3, Y6
+	VPSRAD      $31, Y5, Y8
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y8, Y8
+	VPADDD      Y6, Y3, Y3
+	VPADDD      Y8, Y5, Y5
+	VPSRAD      $8, Y3, Y3
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y2, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	// loops.go:20: out[i] = int16(sample)
+	VMOVNTPS    Y1, (R14)(R13*2)
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   32(R10)(R13*2), Y1
+	VPMOVSXWD   48(R10)(R13*2), Y2
+	VPMOVSXWD   32(R11)(R13*2), Y3
+	VPMOVSXWD   48(R11)(R13*2), Y5
+	VPMULLD     Y4, Y3, Y3
+	VPMULLD     Y4, Y5, Y5
+	VPSRAD      $31, Y3, Y6
+	VPSRAD      $31, Y5, Y8
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y8, Y8
+	VPADDD      Y6, Y3, Y3
+	VPADDD      Y8, Y5, Y5
+	VPSRAD      $8, Y3, Y3
+	VPSRAD      $8, Y5, Y5
+	VPADDD      Y3, Y1, Y1
+	VPADDD      Y5, Y2, Y2
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Y2, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	// loops.go:20: out[i] = int16(sample)
+	VMOVNTPS    Y1, 32(R14)(R13*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $32, R13
+	CMPQ        R13, DX
+	JLS         loop21
+	// loops.go:13: for i := range out {
+	CMPQ        R13, CX
+	JHI         rare22
+	// loops.go:13: for i := range out {
+	CMPQ        SP, 16(AX)
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R13, 80(SP)
+	MOVQ        CX, 88(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y4, 0(SP)
+	MOVQ        R9, 72(SP)
+	MOVQ        R8, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        voice_len+24(FP), SI
+	MOVQ        music_len+40(FP), DI
+	MOVQ        out_len+8(FP), BX
+	MOVQ        out_ptr+0(FP), R14
+	MOVL        gain_arg+48(FP), R12
+	MOVQ        music_ptr+32(FP), R11
+	MOVQ        voice_ptr+16(FP), R10
+	MOVQ        (TLS), AX
+	VBROADCASTSS data0<>(SB), Y7
+	MOVQ        80(SP), R13
+	MOVQ        88(SP), CX
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y4
+	MOVQ        72(SP), R9
+	MOVQ        64(SP), R8
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop20
+
+rare22:
+	// loops.go:13: for i := range out {
+	SFENCE
+	JMP         block1
+
+rare23:
+	// loops.go:13: for i := range out {
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R13, 80(SP)
+	MOVQ        R14, 88(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y4, 0(SP)
+	MOVQ        R9, 72(SP)
+	MOVQ        R8, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        voice_len+24(FP), SI
+	MOVQ        music_len+40(FP), DI
+	MOVQ        out_len+8(FP), BX
+	MOVQ        out_ptr+0(FP), CX
+	MOVL        gain_arg+48(FP), R12
+	MOVQ        music_ptr+32(FP), R11
+	MOVQ        voice_ptr+16(FP), R10
+	MOVQ        (TLS), AX
+	VBROADCASTSS data0<>(SB), Y7
+	MOVQ        80(SP), R13
+	MOVQ        88(SP), R14
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     0(SP), Y4
+	MOVQ        72(SP), R9
+	MOVQ        64(SP), R8
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop2
+
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R8, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), R8
+	MOVQ        voice_len+24(FP), SI
+	MOVQ        music_len+40(FP), R12
+	MOVQ        out_len+8(FP), BX
+	MOVQ        out_ptr+0(FP), CX
+	MOVL        $0x7fff, R9
+	MOVL        $0xffff8000, DI
+	MOVQ        music_ptr+32(FP), R11
+	MOVQ        voice_ptr+16(FP), R10
+	MOVQ        (TLS), AX
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block13
+
+done25:
+	MOVL        $1, SI
+	MOVQ        SI, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        BX, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done26:
+	MOVL        $1, SI
+	MOVQ        SI, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R12, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done27:
+	MOVL        $1, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        SI, r2+72(FP)
+	VZEROUPPER
+	RET
+
+// func lanesMixAVX512(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMixAVX512(SB), NOSPLIT|NOFRAME, $0-80
+	NO_LOCAL_POINTERS
+	// loops.go:13: for i := range out {
+	MOVQ        out_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done10
+	// loops.go:13: for i := range out {
+	MOVQ        voice_len+24(FP), SI
+	XORL        R9, R9
+	TESTQ       SI, SI
+	JLS         block7
+	// loops.go:13: for i := range out {
+	MOVQ        music_len+40(FP), DI
+	TESTQ       DI, DI
+	JLS         block7
+	// loops.go:13: for i := range out {
+	MOVQ        out_ptr+0(FP), R8
+	MOVQ        voice_ptr+16(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	XORL        R9, R9
+	CMPQ        R8, $63
+	JCS         block7
+	// loops.go:13: for i := range out {
+	MOVQ        out_ptr+0(FP), R8
+	MOVQ        music_ptr+32(FP), R9
+	SUBQ        R9, R8
+	ADDQ        $-1, R8
+	XORL        R9, R9
+	CMPQ        R8, $63
+	JCS         block7
+	// loops.go:13: for i := range out {
+	MOVQ        SI, R8
+	CMPQ        BX, SI
+	CMOVQCS     BX, R8
+	MOVQ        DI, R9
+	CMPQ        R8, DI
+	CMOVQCS     R8, R9
+	MOVQ        BX, R8
+	CMPQ        R9, BX
+	CMOVQCS     R9, R8
+	XORL        R9, R9
+	TESTQ       R8, R8
+	JLS         block6
+	// loops.go:13: for i := range out {
+	CMPQ        R8, $64
+	JCS         block4
+	// loops.go:13: for i := range out {
+	CMPQ        R8, $0x400
+	JCC         rare11
+
+block1:
+	// loops.go:13: for i := range out {
+	LEAQ        -64(R8), R10
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVL        gain_arg+48(FP), R12
+	VPBROADCASTD R12, Z0
+	MOVQ        out_ptr+0(FP), R13
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z6
+
+loop2:
+	// loops.go:13: for i := range out {
+	MOVQ        R9, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R10, CX
+	CMOVQCS     R10, CX
+	PCALIGN     $64
+
+loop3:
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   (R11)(R9*2), Z2
+	VPMOVSXWD   32(R11)(R9*2), Z3
+	VPMOVSXWD   (R14)(R9*2), Z4
+	VPMOVSXWD   32(R14)(R9*2), Z5
+	VPMULLD     Z0, Z4, Z4
+	VPMULLD     Z0, Z5, Z5
+	VPSRAD      $31, Z4, Z7
+	VPSRAD      $31, Z5, Z8
+	VPANDD      Z6, Z7, Z7
+	VPANDD      Z6, Z8, Z8
+	VPADDD      Z7, Z4, Z4
+	VPADDD      Z8, Z5, Z5
+	VPSRAD      $8, Z4, Z4
+	VPSRAD      $8, Z5, Z5
+	VPADDD      Z4, Z2, Z2
+	VPADDD      Z5, Z3, Z3
+	// loops.go:20: out[i] = int16(sample)
+	VPACKSSDW   Z3, Z2, Z2
+	VPERMD      Z2, Z1, Z2
+	VMOVUPS     Z2, (R13)(R9*2)
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   64(R11)(R9*2), Z2
+	VPMOVSXWD   96(R11)(R9*2), Z3
+	VPMOVSXWD   64(R14)(R9*2), Z4
+	VPMOVSXWD   96(R14)(R9*2), Z5
+	VPMULLD     Z0, Z4, Z4
+	VPMULLD     Z0, Z5, Z5
+	VPSRAD      $31, Z4, Z7
+	VPSRAD      $31, Z5, Z8
+	VPANDD      Z6, Z7, Z7
+	VPANDD      Z6, Z8, Z8
+	VPADDD      Z7, Z4, Z4
+	VPADDD      Z8, Z5, Z5
+	VPSRAD      $8, Z4, Z4
+	VPSRAD      $8, Z5, Z5
+	VPADDD      Z4, Z2, Z2
+	VPADDD      Z5, Z3, Z3
+	// loops.go:20: out[i] = int16(sample)
+	VPACKSSDW   Z3, Z2, Z2
+	VPERMD      Z2, Z1, Z2
+	VMOVUPS     Z2, 64(R13)(R9*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $64, R9
+	CMPQ        R9, CX
+	JLS         loop3
+	// loops.go:13: for i := range out {
+	CMPQ        R9, R10
+	JLS         rare17
+
+block4:
+	// loops.go:13: for i := range out {
+	CMPQ        R9, R8
+	JCC         block6
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVL        gain_arg+48(FP), R12
+	VPBROADCASTD R12, Z0
+	MOVQ        out_ptr+0(FP), R13
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z6
+	MOVQ        $-1, CX
+	MOVL        $32, R10
+
+loop5:
 	// loops.go:13: for i := range out {
 	MOVQ        R8, AX
-	SUBQ        R11, AX
+	SUBQ        R9, AX
 	CMPQ        AX, $32
-	CMOVQCC     R9, AX
+	CMOVQCC     R10, AX
 	BZHIQ       AX, CX, DX
 	KMOVQ       DX, K1
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	VMOVDQU16.Z (R12)(R11*2), K1, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
+	VMOVDQU16.Z (R11)(R9*2), K1, Z2
+	VEXTRACTI64X4 $1, Z2, Y3
+	VPMOVSXWD   Y2, Z2
 	VPMOVSXWD   Y3, Z3
+	VMOVDQU16.Z (R14)(R9*2), K1, Z4
+	VEXTRACTI64X4 $1, Z4, Y5
 	VPMOVSXWD   Y4, Z4
-	VMOVDQU16.Z (R13)(R11*2), K1, Z5
-	VEXTRACTI64X4 $1, Z5, Y6
 	VPMOVSXWD   Y5, Z5
-	VPMOVSXWD   Y6, Z6
+	VPMULLD     Z0, Z4, Z4
 	VPMULLD     Z0, Z5, Z5
-	VPMULLD     Z0, Z6, Z6
-	VPSRAD      $31, Z5, Z7
-	VPSRAD      $31, Z6, Z8
-	VPANDD      Z2, Z7, Z7
-	VPANDD      Z2, Z8, Z8
-	VPADDD      Z7, Z5, Z5
-	VPADDD      Z8, Z6, Z6
+	VPSRAD      $31, Z4, Z7
+	VPSRAD      $31, Z5, Z8
+	VPANDD      Z6, Z7, Z7
+	VPANDD      Z6, Z8, Z8
+	VPADDD      Z7, Z4, Z4
+	VPADDD      Z8, Z5, Z5
+	VPSRAD      $8, Z4, Z4
 	VPSRAD      $8, Z5, Z5
-	VPSRAD      $8, Z6, Z6
+	VPADDD      Z4, Z2, Z2
 	VPADDD      Z5, Z3, Z3
-	VPADDD      Z6, Z4, Z4
 	// loops.go:15: if sample > math.MaxInt16 {
-	VPACKSSDW   Z4, Z3, Z3
-	VPERMD      Z3, Z1, Z3
+	VPACKSSDW   Z3, Z2, Z2
+	VPERMD      Z2, Z1, Z2
 	// loops.go:20: out[i] = int16(sample)
-	VMOVDQU16   Z3, K1, (R14)(R11*2)
+	VMOVDQU16   Z2, K1, (R13)(R9*2)
 	// loops.go:13: for i := range out {
-	ADDQ        AX, R11
-	CMPQ        R11, R8
-	JCS         loop4
-
-block5:
-	// loops.go:13: for i := range out {
-	CMPQ        R11, BX
-	JEQ         done9
+	ADDQ        AX, R9
+	CMPQ        R9, R8
+	JCS         loop5
 
 block6:
-	MOVQ        music_len+40(FP), R9
-	MOVQ        out_ptr+0(FP), R14
+	// loops.go:13: for i := range out {
+	CMPQ        R9, BX
+	JEQ         done10
+
+block7:
+	MOVQ        music_len+40(FP), R10
+	MOVQ        out_ptr+0(FP), R13
 	MOVL        $0x7fff, R8
 	MOVL        $0xffff8000, DI
-	MOVQ        music_ptr+32(FP), R13
-	MOVQ        voice_ptr+16(FP), R12
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
 	MOVQ        (TLS), CX
 
-loop7:
+loop8:
 	// loops.go:13: for i := range out {
 	CMPQ        SP, 16(CX)
-	JLS         yield11
+	JLS         yield18
 
-block8:
+block9:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	CMPQ        R11, SI
-	JCC         done14
+	CMPQ        R9, SI
+	JCC         done21
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVWQSX     (R12)(R11*2), R10
-	CMPQ        R11, R9
-	JCC         done13
+	MOVWQSX     (R11)(R9*2), R12
+	CMPQ        R9, R10
+	JCC         done20
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVWQSX     (R13)(R11*2), AX
+	MOVWQSX     (R14)(R9*2), AX
 	MOVL        gain_arg+48(FP), DX
 	IMULL       DX, AX
 	MOVQ        AX, DX
@@ -557,91 +815,253 @@ block8:
 	MOVBLZX     DX, DX
 	ADDL        DX, AX
 	SARL        $8, AX
-	ADDL        AX, R10
+	ADDL        AX, R12
 	// loops.go:15: if sample > math.MaxInt16 {
-	CMPL        R10, $-32768
-	CMOVLLE     DI, R10
-	CMPL        R10, $0x7fff
-	CMOVLGE     R8, R10
+	CMPL        R12, $-32768
+	CMOVLLE     DI, R12
+	CMPL        R12, $0x7fff
+	CMOVLGE     R8, R12
 	// loops.go:20: out[i] = int16(sample)
-	CMPQ        R11, BX
-	JCC         done12
+	CMPQ        R9, BX
+	JCC         done19
 	// loops.go:20: out[i] = int16(sample)
-	MOVW        R10, (R14)(R11*2)
+	MOVW        R12, (R13)(R9*2)
 	// loops.go:13: for i := range out {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop7
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop8
 
-done9:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+56(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
 	// loops.go:13: for i := range out {
+	MOVQ        out_ptr+0(FP), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	SHRQ        $1, R9
+	TESTQ       R9, R9
+	JEQ         rare12
+	BZHIQ       R9, data2<>(SB), R10
+	KMOVQ       R10, K1
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVQ        voice_ptr+16(FP), R10
+	VMOVDQU16.Z (R10), K1, Z0
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMOVSXWD   Y0, Z0
+	VPMOVSXWD   Y1, Z1
+	MOVQ        music_ptr+32(FP), R11
+	VMOVDQU16.Z (R11), K1, Z2
+	VEXTRACTI64X4 $1, Z2, Y3
+	VPMOVSXWD   Y2, Z2
+	VPMOVSXWD   Y3, Z3
+	MOVL        gain_arg+48(FP), R12
+	VPBROADCASTD R12, Z4
+	VPMULLD     Z4, Z2, Z2
+	VPMULLD     Z4, Z3, Z3
+	VPSRAD      $31, Z2, Z4
+	VPSRAD      $31, Z3, Z5
+	VBROADCASTSS data0<>(SB), Z6
+	VPANDD      Z6, Z4, Z4
+	VPANDD      Z6, Z5, Z5
+	VPADDD      Z4, Z2, Z2
+	VPADDD      Z5, Z3, Z3
+	VPSRAD      $8, Z2, Z2
+	VPSRAD      $8, Z3, Z3
+	VPADDD      Z2, Z0, Z0
+	VPADDD      Z3, Z1, Z1
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Z1, Z0, Z0
+	VMOVUPS     data1<>(SB), Z1
+	VPERMD      Z0, Z1, Z0
+	// loops.go:20: out[i] = int16(sample)
+	MOVQ        out_ptr+0(FP), R13
+	VMOVDQU16   Z0, K1, (R13)
+	JMP         rare13
+
+rare12:
+	XORL        R9, R9
+
+rare13:
+	// loops.go:13: for i := range out {
+	CMPQ        R8, $0x400000
+	JCS         block1
+	// loops.go:13: for i := range out {
+	MOVQ        out_ptr+0(FP), R13
+	LEAQ        (R13)(R9*2), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	TESTQ       R10, R10
+	JNE         block1
+	// loops.go:13: for i := range out {
+	MOVQ        R13, R10
+	MOVQ        voice_ptr+16(FP), R11
+	CMPQ        R10, R11
+	JEQ         block1
+	// loops.go:13: for i := range out {
+	MOVQ        R13, R10
+	MOVQ        music_ptr+32(FP), R11
+	CMPQ        R10, R11
+	JEQ         block1
+	// loops.go:13: for i := range out {
+	LEAQ        -160(R8), R10
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVL        gain_arg+48(FP), R12
+	VPBROADCASTD R12, Z0
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
 	MOVQ        (TLS), CX
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z6
+
+loop14:
+	// loops.go:13: for i := range out {
+	MOVQ        R9, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
+
+loop15:
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	VPMOVSXWD   (R11)(R9*2), Z2
+	VPMOVSXWD   32(R11)(R9*2), Z3
+	VPMOVSXWD   (R14)(R9*2), Z4
+	VPMOVSXWD   32(R14)(R9*2), Z5
+	VPMULLD     Z0, Z4, Z4
+	VPMULLD     Z0, Z5, Z5
+	VPSRAD      $31, Z4, Z7
+	VPSRAD      $31, Z5, Z8
+	VPANDD      Z6, Z7, Z7
+	VPANDD      Z6, Z8, Z8
+	VPADDD      Z7, Z4, Z4
+	VPADDD      Z8, Z5, Z5
+	VPSRAD      $8, Z4, Z4
+	VPSRAD      $8, Z5, Z5
+	VPADDD      Z4, Z2, Z2
+	VPADDD      Z5, Z3, Z3
+	// loops.go:15: if sample > math.MaxInt16 {
+	VPACKSSDW   Z3, Z2, Z2
+	VPERMD      Z2, Z1, Z2
+	// loops.go:20: out[i] = int16(sample)
+	VMOVNTPS    Z2, (R13)(R9*2)
+	// loops.go:13: for i := range out {
+	ADDQ        $32, R9
+	CMPQ        R9, AX
+	JLS         loop15
+	// loops.go:13: for i := range out {
+	CMPQ        R9, R10
+	JHI         rare16
+	// loops.go:13: for i := range out {
 	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R11, 64(SP)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R9, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 80(SP)
+	MOVQ        R10, 80(SP)
 	MOVQ        R8, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        voice_len+24(FP), SI
 	MOVQ        music_len+40(FP), DI
 	MOVQ        out_len+8(FP), BX
-	MOVQ        out_ptr+0(FP), R14
-	MOVL        gain_arg+48(FP), R10
-	MOVQ        music_ptr+32(FP), R13
-	MOVQ        voice_ptr+16(FP), R12
+	MOVQ        out_ptr+0(FP), R13
+	MOVL        gain_arg+48(FP), R12
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
 	MOVQ        (TLS), CX
 	VMOVUPS     data1<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Z2
-	MOVQ        64(SP), R11
+	VBROADCASTSS data0<>(SB), Z6
+	MOVQ        64(SP), R9
 	VMOVUPS     0(SP), Z0
-	MOVQ        80(SP), R9
+	MOVQ        80(SP), R10
 	MOVQ        72(SP), R8
-	JMP         loop1
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop14
 
-yield11:
-	MOVQ        R11, 64(SP)
+rare16:
+	// loops.go:13: for i := range out {
+	SFENCE
+	JMP         block1
+
+rare17:
+	// loops.go:13: for i := range out {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R9, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R10, 80(SP)
+	MOVQ        R8, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        64(SP), R11
 	MOVQ        voice_len+24(FP), SI
-	MOVQ        music_len+40(FP), R9
+	MOVQ        music_len+40(FP), DI
 	MOVQ        out_len+8(FP), BX
-	MOVQ        out_ptr+0(FP), R14
+	MOVQ        out_ptr+0(FP), R13
+	MOVL        gain_arg+48(FP), R12
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
+	MOVQ        (TLS), CX
+	VMOVUPS     data1<>(SB), Z1
+	VBROADCASTSS data0<>(SB), Z6
+	MOVQ        64(SP), R9
+	VMOVUPS     0(SP), Z0
+	MOVQ        80(SP), R10
+	MOVQ        72(SP), R8
+	ADJSP       $-88
+	POPQ        BP
+	JMP         loop2
+
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
+	MOVQ        R9, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), R9
+	MOVQ        voice_len+24(FP), SI
+	MOVQ        music_len+40(FP), R10
+	MOVQ        out_len+8(FP), BX
+	MOVQ        out_ptr+0(FP), R13
 	MOVL        $0x7fff, R8
 	MOVL        $0xffff8000, DI
-	MOVQ        music_ptr+32(FP), R13
-	MOVQ        voice_ptr+16(FP), R12
+	MOVQ        music_ptr+32(FP), R14
+	MOVQ        voice_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	JMP         block8
+	ADJSP       $-88
+	POPQ        BP
+	JMP         block9
 
-done12:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+56(FP)
-	MOVQ        R11, r1+64(FP)
+	MOVQ        R9, r1+64(FP)
 	MOVQ        BX, r2+72(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+56(FP)
-	MOVQ        R11, r1+64(FP)
-	MOVQ        R9, r2+72(FP)
+	MOVQ        R9, r1+64(FP)
+	MOVQ        R10, r2+72(FP)
 	VZEROUPPER
 	RET
 
-done14:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+56(FP)
-	MOVQ        R11, r1+64(FP)
+	MOVQ        R9, r1+64(FP)
 	MOVQ        SI, r2+72(FP)
 	VZEROUPPER
 	RET
@@ -1470,7 +1890,7 @@ block9:
 	MOVQ        out_len+8(FP), R12
 	SUBQ        BX, R12
 	CMPQ        R12, $16
-	CMOVQCC     data2<>(SB), R12
+	CMOVQCC     data3<>(SB), R12
 	// loops.go:30: for k, tap := range taps {
 	VXORPS      X0, X0, X0
 	TESTB       DI, DI
@@ -1956,7 +2376,7 @@ TEXT ·lanesOverAVX2(SB), NOSPLIT, $336-56
 	SUBQ        R8, DI
 	LEAQ        -1(DI), R8
 	XORL        R9, R9
-	CMPQ        R8, $0xff
+	CMPQ        R8, $0x1ff
 	SETCC       R9
 	XORL        R8, R8
 	TESTQ       DI, DI
@@ -1994,17 +2414,17 @@ loop2:
 	// loops.go:44: for i, s := range src {
 	VMOVUPS     (R10)(R9*4), X0
 	VINSERTI128 $1, 64(R10)(R9*4), Y0, Y0
-	VPSHUFB     data3<>(SB), Y0, Y0
+	VPSHUFB     data4<>(SB), Y0, Y0
 	VMOVUPS     16(R10)(R9*4), X1
 	VINSERTI128 $1, 80(R10)(R9*4), Y1, Y1
-	VPSHUFB     data3<>(SB), Y1, Y1
+	VPSHUFB     data4<>(SB), Y1, Y1
 	VMOVUPS     32(R10)(R9*4), X2
 	VINSERTI128 $1, 96(R10)(R9*4), Y2, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VMOVUPS     48(R10)(R9*4), X1
 	VINSERTI128 $1, 112(R10)(R9*4), Y1, Y1
-	VPSHUFB     data3<>(SB), Y2, Y2
-	VPSHUFB     data3<>(SB), Y1, Y1
+	VPSHUFB     data4<>(SB), Y2, Y2
+	VPSHUFB     data4<>(SB), Y1, Y1
 	VSHUFPS     $0xdd, Y1, Y2, Y1
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
@@ -2022,7 +2442,7 @@ loop2:
 	VPERM2I128  $49, Y3, Y4, Y3
 	VPMOVZXBW   (R11)(R9*4), Y4
 	VPMULLW     Y5, Y4, Y4
-	VPMULHUW    data4<>(SB), Y4, Y4
+	VPMULHUW    data5<>(SB), Y4, Y4
 	VPUNPCKHWD  Y0, Y0, Y0
 	VPUNPCKLWD  Y0, Y0, Y5
 	VPSRLW      $7, Y4, Y4
@@ -2031,7 +2451,7 @@ loop2:
 	VPERM2I128  $49, Y0, Y5, Y0
 	VPMOVZXBW   16(R11)(R9*4), Y5
 	VPMULLW     Y6, Y5, Y5
-	VPMULHUW    data4<>(SB), Y5, Y5
+	VPMULHUW    data5<>(SB), Y5, Y5
 	VPSRLW      $7, Y5, Y5
 	VPACKUSWB   Y5, Y4, Y4
 	VPERMQ      $0xd8, Y4, Y4
@@ -2046,15 +2466,15 @@ loop2:
 	VINSERTI128 $1, 192(R10)(R9*4), Y12, Y12
 	VMOVUPS     144(R10)(R9*4), X13
 	VINSERTI128 $1, 208(R10)(R9*4), Y13, Y13
-	VPSHUFB     data3<>(SB), Y12, Y12
+	VPSHUFB     data4<>(SB), Y12, Y12
 	VMOVUPS     160(R10)(R9*4), X14
-	VPSHUFB     data3<>(SB), Y13, Y13
+	VPSHUFB     data4<>(SB), Y13, Y13
 	VSHUFPS     $0xdd, Y13, Y12, Y12
 	VINSERTI128 $1, 224(R10)(R9*4), Y14, Y13
 	VMOVUPS     176(R10)(R9*4), X14
-	VPSHUFB     data3<>(SB), Y13, Y13
+	VPSHUFB     data4<>(SB), Y13, Y13
 	VINSERTI128 $1, 240(R10)(R9*4), Y14, Y14
-	VPSHUFB     data3<>(SB), Y14, Y14
+	VPSHUFB     data4<>(SB), Y14, Y14
 	VSHUFPS     $0xdd, Y14, Y13, Y13
 	VSHUFPS     $0xdd, Y13, Y12, Y12
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
@@ -2066,11 +2486,11 @@ loop2:
 	// loops.go:44: for i, s := range src {
 	VPMOVZXBW   32(R11)(R9*4), Y14
 	VPMULLW     Y3, Y14, Y3
-	VPMULHUW    data4<>(SB), Y3, Y3
+	VPMULHUW    data5<>(SB), Y3, Y3
 	VPSRLW      $7, Y3, Y3
 	VPMOVZXBW   48(R11)(R9*4), Y14
 	VPMULLW     Y0, Y14, Y0
-	VPMULHUW    data4<>(SB), Y0, Y0
+	VPMULHUW    data5<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPACKUSWB   Y0, Y3, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2108,23 +2528,23 @@ loop2:
 	VPERM2I128  $49, Y0, Y5, Y4
 	VPMULLW     Y4, Y15, Y4
 	VINSERTI128 $1, X0, Y5, Y0
-	VPMULHUW    data4<>(SB), Y4, Y4
+	VPMULHUW    data5<>(SB), Y4, Y4
 	VPSRLW      $7, Y4, Y4
 	VPMULLW     Y0, Y3, Y0
-	VPMULHUW    data4<>(SB), Y0, Y0
+	VPMULHUW    data5<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPUNPCKLWD  Y2, Y2, Y3
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPERM2I128  $49, Y2, Y3, Y5
 	VPMULLW     Y5, Y1, Y1
-	VPMULHUW    data4<>(SB), Y1, Y1
+	VPMULHUW    data5<>(SB), Y1, Y1
 	VPSRLW      $7, Y1, Y1
 	VPACKUSWB   Y1, Y4, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VINSERTI128 $1, X2, Y3, Y2
 	VPMULLW     Y2, Y14, Y2
-	VPMULHUW    data4<>(SB), Y2, Y2
+	VPMULHUW    data5<>(SB), Y2, Y2
 	VPSRLW      $7, Y2, Y2
 	VPACKUSWB   Y2, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2142,23 +2562,23 @@ loop2:
 	VPERM2I128  $49, Y0, Y2, Y1
 	VPMULLW     Y1, Y13, Y1
 	VINSERTI128 $1, X0, Y2, Y0
-	VPMULHUW    data4<>(SB), Y1, Y1
+	VPMULHUW    data5<>(SB), Y1, Y1
 	VPSRLW      $7, Y1, Y1
 	VPMULLW     Y0, Y11, Y0
-	VPMULHUW    data4<>(SB), Y0, Y0
+	VPMULHUW    data5<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPUNPCKHWD  Y12, Y12, Y2
 	VPUNPCKLWD  Y2, Y2, Y3
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPERM2I128  $49, Y2, Y3, Y4
 	VPMULLW     Y4, Y9, Y4
-	VPMULHUW    data4<>(SB), Y4, Y4
+	VPMULHUW    data5<>(SB), Y4, Y4
 	VPSRLW      $7, Y4, Y4
 	VPACKUSWB   Y4, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VINSERTI128 $1, X2, Y3, Y2
 	VPMULLW     Y2, Y10, Y2
-	VPMULHUW    data4<>(SB), Y2, Y2
+	VPMULHUW    data5<>(SB), Y2, Y2
 	VPSRLW      $7, Y2, Y2
 	VPACKUSWB   Y2, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2177,23 +2597,23 @@ loop2:
 	VPERM2I128  $49, Y0, Y2, Y1
 	VPMULLW     224(DX), Y1, Y1
 	VINSERTI128 $1, X0, Y2, Y0
-	VPMULHUW    data4<>(SB), Y1, Y1
+	VPMULHUW    data5<>(SB), Y1, Y1
 	VPSRLW      $7, Y1, Y1
 	VPMULLW     160(DX), Y0, Y0
-	VPMULHUW    data4<>(SB), Y0, Y0
+	VPMULHUW    data5<>(SB), Y0, Y0
 	VPSRLW      $7, Y0, Y0
 	VPUNPCKHWD  Y13, Y13, Y2
 	VPUNPCKLWD  Y2, Y2, Y3
 	VPUNPCKHWD  Y2, Y2, Y2
 	VPERM2I128  $49, Y2, Y3, Y4
 	VPMULLW     Y4, Y8, Y4
-	VPMULHUW    data4<>(SB), Y4, Y4
+	VPMULHUW    data5<>(SB), Y4, Y4
 	VPSRLW      $7, Y4, Y4
 	VPACKUSWB   Y4, Y1, Y1
 	VPERMQ      $0xd8, Y1, Y1
 	VINSERTI128 $1, X2, Y3, Y2
 	VPMULLW     192(DX), Y2, Y2
-	VPMULHUW    data4<>(SB), Y2, Y2
+	VPMULHUW    data5<>(SB), Y2, Y2
 	VPSRLW      $7, Y2, Y2
 	VPACKUSWB   Y2, Y0, Y0
 	VPERMQ      $0xd8, Y0, Y0
@@ -2231,10 +2651,10 @@ loop4:
 	VINSERTI128 $1, 96(R10)(R9*4), Y2, Y2
 	VMOVUPS     48(R10)(R9*4), X3
 	VINSERTI128 $1, 112(R10)(R9*4), Y3, Y3
-	VPSHUFB     data3<>(SB), Y0, Y0
-	VPSHUFB     data3<>(SB), Y1, Y1
-	VPSHUFB     data3<>(SB), Y2, Y2
-	VPSHUFB     data3<>(SB), Y3, Y3
+	VPSHUFB     data4<>(SB), Y0, Y0
+	VPSHUFB     data4<>(SB), Y1, Y1
+	VPSHUFB     data4<>(SB), Y2, Y2
+	VPSHUFB     data4<>(SB), Y3, Y3
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VSHUFPS     $0xdd, Y3, Y2, Y1
 	VSHUFPS     $0xdd, Y1, Y0, Y0
@@ -2265,9 +2685,9 @@ loop4:
 	VPMULLW     Y3, Y9, Y3
 	VPMULLW     Y4, Y10, Y4
 	VPMULLW     Y5, Y11, Y5
-	VPMULHUW    data4<>(SB), Y3, Y3
-	VPMULHUW    data4<>(SB), Y4, Y4
-	VPMULHUW    data4<>(SB), Y5, Y5
+	VPMULHUW    data5<>(SB), Y3, Y3
+	VPMULHUW    data5<>(SB), Y4, Y4
+	VPMULHUW    data5<>(SB), Y5, Y5
 	VPSRLW      $7, Y3, Y3
 	VPSRLW      $7, Y4, Y4
 	VPSRLW      $7, Y5, Y5
@@ -2286,8 +2706,8 @@ loop4:
 	VPMULLW     Y0, Y4, Y0
 	VPMULLW     Y15, Y9, Y4
 	VPMULLW     Y13, Y11, Y9
-	VPMULHUW    data4<>(SB), Y0, Y0
-	VPMULHUW    data4<>(SB), Y9, Y9
+	VPMULHUW    data5<>(SB), Y0, Y0
+	VPMULHUW    data5<>(SB), Y9, Y9
 	VPSRLW      $7, Y0, Y0
 	VPSRLW      $7, Y9, Y9
 	VPACKUSWB   Y0, Y5, Y0
@@ -2305,9 +2725,9 @@ loop4:
 	VPERM2I128  $49, Y0, Y2, Y0
 	VPMULLW     Y3, Y10, Y2
 	VPMULLW     Y0, Y12, Y0
-	VPMULHUW    data4<>(SB), Y4, Y3
-	VPMULHUW    data4<>(SB), Y2, Y2
-	VPMULHUW    data4<>(SB), Y0, Y0
+	VPMULHUW    data5<>(SB), Y4, Y3
+	VPMULHUW    data5<>(SB), Y2, Y2
+	VPMULHUW    data5<>(SB), Y0, Y0
 	VPSRLW      $7, Y3, Y3
 	VPSRLW      $7, Y2, Y2
 	VPSRLW      $7, Y0, Y0
@@ -2335,10 +2755,10 @@ block5:
 	LEAQ        -8(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTSS data5<>(SB), Y2
+	VBROADCASTSS data6<>(SB), Y2
 	VPCMPEQD    X1, X1, X1
-	VMOVUPS     data6<>(SB), Y0
-	VBROADCASTF128 data7<>(SB), Y3
+	VMOVUPS     data7<>(SB), Y0
+	VBROADCASTF128 data8<>(SB), Y3
 
 loop6:
 	// loops.go:44: for i, s := range src {
@@ -2386,11 +2806,11 @@ block7:
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R10
-	VBROADCASTF128 data8<>(SB), Y4
-	VBROADCASTSS data5<>(SB), Y3
-	VMOVUPS     data9<>(SB), Y2
+	VBROADCASTF128 data9<>(SB), Y4
+	VBROADCASTSS data6<>(SB), Y3
+	VMOVUPS     data10<>(SB), Y2
 	VPCMPEQD    X1, X1, X1
-	VMOVUPS     data7<>(SB), X0
+	VMOVUPS     data8<>(SB), X0
 
 loop8:
 	// loops.go:44: for i, s := range src {
@@ -2555,7 +2975,7 @@ done18:
 	RET
 
 // func lanesOverAVX512(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesOverAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesOverAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// loops.go:44: for i, s := range src {
 	MOVQ        src_len+24(FP), BX
@@ -2572,7 +2992,7 @@ TEXT ·lanesOverAVX512(SB), NOSPLIT, $24-56
 	SUBQ        R8, DI
 	LEAQ        -1(DI), R8
 	XORL        R9, R9
-	CMPQ        R8, $0x1ff
+	CMPQ        R8, $0x3ff
 	SETCC       R9
 	XORL        R8, R8
 	TESTQ       DI, DI
@@ -2595,7 +3015,7 @@ TEXT ·lanesOverAVX512(SB), NOSPLIT, $24-56
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
 	VMOVUPS     data1<>(SB), Z0
-	KMOVQ       data10<>(SB), K1
+	KMOVQ       data11<>(SB), K1
 
 loop1:
 	// loops.go:44: for i, s := range src {
@@ -2615,14 +3035,14 @@ loop2:
 	VMOVUPS     320(R11)(R9*4), Z6
 	VMOVUPS     384(R11)(R9*4), Z7
 	VMOVUPS     448(R11)(R9*4), Z8
-	VMOVUPS     data11<>(SB), Z9
+	VMOVUPS     data12<>(SB), Z9
 	VMOVAPS     Z1, Z10
 	VPERMT2B    Z2, Z9, Z10
 	VMOVAPS     Z3, Z11
 	VPERMT2B    Z4, Z9, Z11
 	VPERMT2B    Z11, Z9, Z10
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	VBROADCASTSS data12<>(SB), Z11
+	VBROADCASTSS data13<>(SB), Z11
 	VPSUBB      Z10, Z11, Z10
 	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
 	VPMOVZXBW   Y10, Z12
@@ -2643,18 +3063,18 @@ loop2:
 	VPMOVZXBW   416(R10)(R9*4), Z26
 	VPMOVZXBW   448(R10)(R9*4), Z27
 	VPMOVZXBW   480(R10)(R9*4), Z28
-	VMOVUPS     data13<>(SB), Z29
+	VMOVUPS     data14<>(SB), Z29
 	VPERMB      Z12, Z29, Z30
-	VMOVUPS     data14<>(SB), Z31
+	VMOVUPS     data15<>(SB), Z31
 	VPERMB      Z12, Z31, Z31
-	VMOVUPS     data15<>(SB), Z29
+	VMOVUPS     data16<>(SB), Z29
 	VPERMB      Z12, Z29, Z29
 	VPMULLW     Z30, Z13, Z13
 	VPMULLW     Z31, Z14, Z14
 	VPMULLW     Z29, Z15, Z15
-	VPMULHUW    data16<>(SB), Z13, Z13
-	VPMULHUW    data16<>(SB), Z14, Z14
-	VPMULHUW    data16<>(SB), Z15, Z15
+	VPMULHUW    data17<>(SB), Z13, Z13
+	VPMULHUW    data17<>(SB), Z14, Z14
+	VPMULHUW    data17<>(SB), Z15, Z15
 	VPSRLW      $7, Z13, Z13
 	VPSRLW      $7, Z14, Z14
 	VPSRLW      $7, Z15, Z15
@@ -2672,17 +3092,17 @@ loop2:
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
 	VPSUBB      Z1, Z11, Z1
 	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	VMOVUPS     data17<>(SB), Z13
+	VMOVUPS     data18<>(SB), Z13
 	VPERMB.Z    Z10, Z13, K1, Z10
 	VPMOVZXBW   Y1, Z14
 	// loops.go:44: for i, s := range src {
-	VMOVUPS     data18<>(SB), Z29
+	VMOVUPS     data19<>(SB), Z29
 	VPERMB      Z12, Z29, Z12
-	VMOVUPS     data13<>(SB), Z30
+	VMOVUPS     data14<>(SB), Z30
 	VPERMB      Z10, Z30, Z31
-	VMOVUPS     data14<>(SB), Z11
+	VMOVUPS     data15<>(SB), Z11
 	VPERMB      Z10, Z11, Z9
-	VMOVUPS     data15<>(SB), Z13
+	VMOVUPS     data16<>(SB), Z13
 	VPERMB      Z10, Z13, Z13
 	VPERMB      Z10, Z29, Z10
 	VPERMB      Z14, Z30, Z30
@@ -2694,13 +3114,13 @@ loop2:
 	VPMULLW     Z10, Z20, Z10
 	VPMULLW     Z30, Z21, Z17
 	VPMULLW     Z11, Z22, Z11
-	VPMULHUW    data16<>(SB), Z12, Z12
-	VPMULHUW    data16<>(SB), Z16, Z16
-	VPMULHUW    data16<>(SB), Z9, Z9
-	VPMULHUW    data16<>(SB), Z13, Z13
-	VPMULHUW    data16<>(SB), Z10, Z10
-	VPMULHUW    data16<>(SB), Z17, Z17
-	VPMULHUW    data16<>(SB), Z11, Z11
+	VPMULHUW    data17<>(SB), Z12, Z12
+	VPMULHUW    data17<>(SB), Z16, Z16
+	VPMULHUW    data17<>(SB), Z9, Z9
+	VPMULHUW    data17<>(SB), Z13, Z13
+	VPMULHUW    data17<>(SB), Z10, Z10
+	VPMULHUW    data17<>(SB), Z17, Z17
+	VPMULHUW    data17<>(SB), Z11, Z11
 	VPSRLW      $7, Z12, Z12
 	VPSRLW      $7, Z16, Z16
 	VPSRLW      $7, Z9, Z9
@@ -2720,15 +3140,15 @@ loop2:
 	VMOVUPS     Z2, 128(R10)(R9*4)
 	VPADDB      Z10, Z4, Z2
 	VMOVUPS     Z2, 192(R10)(R9*4)
-	VMOVUPS     data17<>(SB), Z13
+	VMOVUPS     data18<>(SB), Z13
 	VPERMB.Z    Z1, Z13, K1, Z1
 	// loops.go:44: for i, s := range src {
-	VMOVUPS     data15<>(SB), Z2
+	VMOVUPS     data16<>(SB), Z2
 	VPERMB      Z14, Z2, Z3
 	VPERMB      Z14, Z29, Z4
-	VMOVUPS     data13<>(SB), Z9
+	VMOVUPS     data14<>(SB), Z9
 	VPERMB      Z1, Z9, Z10
-	VMOVUPS     data14<>(SB), Z31
+	VMOVUPS     data15<>(SB), Z31
 	VPERMB      Z1, Z31, Z12
 	VPERMB      Z1, Z2, Z14
 	VPERMB      Z1, Z29, Z1
@@ -2738,12 +3158,12 @@ loop2:
 	VPMULLW     Z12, Z26, Z12
 	VPMULLW     Z14, Z27, Z14
 	VPMULLW     Z1, Z28, Z1
-	VPMULHUW    data16<>(SB), Z3, Z3
-	VPMULHUW    data16<>(SB), Z4, Z4
-	VPMULHUW    data16<>(SB), Z10, Z10
-	VPMULHUW    data16<>(SB), Z12, Z12
-	VPMULHUW    data16<>(SB), Z14, Z14
-	VPMULHUW    data16<>(SB), Z1, Z1
+	VPMULHUW    data17<>(SB), Z3, Z3
+	VPMULHUW    data17<>(SB), Z4, Z4
+	VPMULHUW    data17<>(SB), Z10, Z10
+	VPMULHUW    data17<>(SB), Z12, Z12
+	VPMULHUW    data17<>(SB), Z14, Z14
+	VPMULHUW    data17<>(SB), Z1, Z1
 	VPSRLW      $7, Z11, Z11
 	VPSRLW      $7, Z3, Z3
 	VPSRLW      $7, Z4, Z4
@@ -2783,18 +3203,18 @@ block3:
 	XORL        R8, R8
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data19<>(SB), Z5
-	VMOVUPS     data20<>(SB), Z4
+	VMOVUPS     data20<>(SB), Z5
+	VMOVUPS     data21<>(SB), Z4
 	VMOVUPS     data1<>(SB), Z2
-	VBROADCASTSS data5<>(SB), Z6
-	VMOVUPS     data21<>(SB), Z3
-	VBROADCASTSS data22<>(SB), Z7
-	VMOVUPS     data23<>(SB), Z1
-	VMOVUPS     data17<>(SB), Z13
-	KMOVQ       data10<>(SB), K1
-	VBROADCASTSS data12<>(SB), Z11
-	VMOVUPS     data11<>(SB), Z9
-	VMOVUPS     data24<>(SB), Z0
+	VBROADCASTSS data6<>(SB), Z6
+	VMOVUPS     data22<>(SB), Z3
+	VBROADCASTSS data23<>(SB), Z7
+	VMOVUPS     data24<>(SB), Z1
+	VMOVUPS     data18<>(SB), Z13
+	KMOVQ       data11<>(SB), K1
+	VBROADCASTSS data13<>(SB), Z11
+	VMOVUPS     data12<>(SB), Z9
+	VMOVUPS     data25<>(SB), Z0
 	MOVQ        $-1, SI
 	MOVL        $0xc0, R14
 	MOVL        $0x80, R13
@@ -3053,6 +3473,9 @@ rare11:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R9, 0(SP)
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
@@ -3064,18 +3487,23 @@ rare11:
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	VMOVUPS     data1<>(SB), Z0
-	VMOVUPS     data17<>(SB), Z13
-	KMOVQ       data10<>(SB), K1
+	VMOVUPS     data18<>(SB), Z13
+	KMOVQ       data11<>(SB), K1
 	MOVQ        0(SP), R9
-	VMOVUPS     data18<>(SB), Z29
-	VMOVUPS     data15<>(SB), Z2
-	VMOVUPS     data14<>(SB), Z31
-	VMOVUPS     data13<>(SB), Z9
+	VMOVUPS     data19<>(SB), Z29
+	VMOVUPS     data16<>(SB), Z2
+	VMOVUPS     data15<>(SB), Z31
+	VMOVUPS     data14<>(SB), Z9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop1
 
 yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -3086,6 +3514,8 @@ yield12:
 	MOVL        $0xff, DI
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
+	ADJSP       $-24
+	POPQ        BP
 	JMP         block8
 
 done13:
@@ -3123,7 +3553,7 @@ TEXT ·lanesSobelAVX2(SB), NOSPLIT, $144-72
 	MOVQ        R8, 16(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 0(SP)
-	VBROADCASTSS data22<>(SB), Y0
+	VBROADCASTSS data23<>(SB), Y0
 	MOVL        $1, BX
 
 loop1:
@@ -3209,33 +3639,33 @@ block2:
 	MOVQ        R9, DX
 	ADDQ        $1, DX
 	SUBQ        DX, AX
-	LEAQ        64(AX), DX
+	LEAQ        128(AX), DX
 	XORL        BX, BX
-	CMPQ        DX, $0x81
+	CMPQ        DX, $0x101
 	SETCC       BX
-	CMPQ        AX, $0x41
+	CMPQ        AX, $0x81
 	JCS         block24
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	MOVQ        R8, AX
 	MOVQ        R11, DX
 	ADDQ        $1, DX
 	SUBQ        DX, AX
-	LEAQ        64(AX), DX
+	LEAQ        128(AX), DX
 	XORL        R13, R13
-	CMPQ        DX, $0x81
+	CMPQ        DX, $0x101
 	SETCC       R13
-	CMPQ        AX, $0x41
+	CMPQ        AX, $0x81
 	JCS         block25
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	ANDL        BX, R13
 	MOVQ        R14, AX
 	ADDQ        $1, AX
 	SUBQ        AX, R8
-	LEAQ        64(R8), AX
+	LEAQ        128(R8), AX
 	XORL        DX, DX
-	CMPQ        AX, $0x81
+	CMPQ        AX, $0x101
 	SETCC       DX
-	CMPQ        R8, $0x41
+	CMPQ        R8, $0x81
 	JCS         block26
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	ANDL        DX, R13
@@ -3486,7 +3916,7 @@ block7:
 	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
 	MOVQ        edges_ptr+0(FP), DX
 	ADDQ        DI, DX
-	VBROADCASTSS data22<>(SB), X1
+	VBROADCASTSS data23<>(SB), X1
 
 loop8:
 	// loops.go:66: for x := 1; x < width-1; x++ {
@@ -3544,7 +3974,7 @@ block9:
 	// loops.go:69: edges[y*width+x] = uint8(min(abs(gx)+abs(gy), 255))
 	MOVQ        edges_ptr+0(FP), SI
 	LEAQ        (SI)(DI*1), R13
-	VBROADCASTSS data22<>(SB), X1
+	VBROADCASTSS data23<>(SB), X1
 
 loop10:
 	// loops.go:66: for x := 1; x < width-1; x++ {
@@ -3759,7 +4189,7 @@ yield27:
 	CALL        yield<>(SB)
 	MOVQ        32(SP), BX
 	MOVQ        (TLS), SI
-	VBROADCASTSS data22<>(SB), Y0
+	VBROADCASTSS data23<>(SB), Y0
 	JMP         block2
 
 rare28:
@@ -3814,7 +4244,7 @@ rare28:
 	MOVQ        BX, 80(SP)
 	MOVQ        (TLS), CX
 	MOVQ        edges_ptr+0(FP), AX
-	VBROADCASTSS data22<>(SB), Y0
+	VBROADCASTSS data23<>(SB), Y0
 	MOVQ        120(SP), BX
 	MOVQ        136(SP), DX
 	MOVQ        128(SP), R8
@@ -3869,7 +4299,7 @@ yield29:
 	MOVQ        BX, 80(SP)
 	MOVQ        104(SP), SI
 	MOVQ        (TLS), BX
-	VBROADCASTSS data22<>(SB), Y0
+	VBROADCASTSS data23<>(SB), Y0
 	MOVQ        96(SP), R14
 	MOVQ        88(SP), R11
 	MOVQ        80(SP), R9
@@ -4003,9 +4433,9 @@ TEXT ·lanesSobelAVX512(SB), NOSPLIT, $136-72
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 0(SP)
 	VMOVUPS     data1<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z1
-	VMOVUPS     data17<>(SB), Z2
-	KMOVQ       data10<>(SB), K1
+	VBROADCASTSS data23<>(SB), Z1
+	VMOVUPS     data18<>(SB), Z2
+	KMOVQ       data11<>(SB), K1
 	MOVL        $1, BX
 
 loop1:
@@ -4091,20 +4521,20 @@ block2:
 	MOVQ        R9, DX
 	ADDQ        $1, DX
 	SUBQ        DX, AX
-	CMPQ        AX, $0x81
+	CMPQ        AX, $0x101
 	JCS         block20
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	MOVQ        R8, AX
 	MOVQ        R11, DX
 	ADDQ        $1, DX
 	SUBQ        DX, AX
-	CMPQ        AX, $0x81
+	CMPQ        AX, $0x101
 	JCS         block21
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	MOVQ        R14, AX
 	ADDQ        $1, AX
 	SUBQ        AX, R8
-	CMPQ        R8, $0x81
+	CMPQ        R8, $0x101
 	JCS         block22
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	XORL        R8, R8
@@ -4512,9 +4942,9 @@ yield23:
 	MOVQ        32(SP), BX
 	MOVQ        (TLS), SI
 	VMOVUPS     data1<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z1
-	VMOVUPS     data17<>(SB), Z2
-	KMOVQ       data10<>(SB), K1
+	VBROADCASTSS data23<>(SB), Z1
+	VMOVUPS     data18<>(SB), Z2
+	KMOVQ       data11<>(SB), K1
 	JMP         block2
 
 rare24:
@@ -4570,9 +5000,9 @@ rare24:
 	MOVQ        (TLS), DX
 	MOVQ        edges_ptr+0(FP), R13
 	VMOVUPS     data1<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z1
-	VMOVUPS     data17<>(SB), Z2
-	KMOVQ       data10<>(SB), K1
+	VBROADCASTSS data23<>(SB), Z1
+	VMOVUPS     data18<>(SB), Z2
+	KMOVQ       data11<>(SB), K1
 	MOVQ        112(SP), CX
 	MOVQ        128(SP), AX
 	MOVQ        120(SP), R8
@@ -4628,9 +5058,9 @@ yield25:
 	MOVQ        104(SP), SI
 	MOVQ        (TLS), BX
 	VMOVUPS     data1<>(SB), Z0
-	VBROADCASTSS data22<>(SB), Z1
-	VMOVUPS     data17<>(SB), Z2
-	KMOVQ       data10<>(SB), K1
+	VBROADCASTSS data23<>(SB), Z1
+	VMOVUPS     data18<>(SB), Z2
+	KMOVQ       data11<>(SB), K1
 	MOVQ        96(SP), R14
 	MOVQ        88(SP), R11
 	MOVQ        80(SP), R9
@@ -4803,7 +5233,7 @@ block5:
 	MOVQ        R8, R14
 	SUBQ        R13, R14
 	CMPQ        R14, $16
-	CMOVQCC     data2<>(SB), R14
+	CMOVQCC     data3<>(SB), R14
 	CMPQ        R14, $16
 	JNE         block6
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
@@ -4930,415 +5360,455 @@ done13:
 	RET
 
 // func lanesLowerAVX2(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowerAVX2(SB), NOSPLIT, $24-56
+TEXT ·lanesLowerAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVQ        text_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done20
+	JLE         done15
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVQ        dst_len+8(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block17
+	JLS         block12
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        dst_ptr+0(FP), DI
-	MOVQ        text_ptr+16(FP), R8
-	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $31
-	JCS         block21
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        SI, R8
+	MOVQ        SI, DI
 	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	CMPQ        R8, $32
-	JCS         block11
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        text_ptr+16(FP), R9
+	SUBQ        R9, R8
+	LEAQ        -1(DI), R9
+	ADDQ        $-1, R8
+	CMPQ        R9, R8
+	JHI         block16
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R8, $0x80
-	JCS         block8
+	CMPQ        DI, $32
+	JCS         block7
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R8, $0x400
+	LEAQ        -32(DI), R8
+	// loops.go:98: c := text[i]
+	MOVQ        text_ptr+16(FP), R9
+	VMOVUPS     -32(R9)(DI*1), Y0
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      data26<>(SB), Y0, Y1
+	VBROADCASTSS data27<>(SB), Y2
+	VPCMPGTB    Y1, Y2, Y1
+	VPAND       data28<>(SB), Y1, Y1
+	VPADDB      Y1, Y0, Y0
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	XORL        R10, R10
+	CMPQ        DI, $0x80
 	JCS         block4
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $31, DI
-	XORL        R9, R9
-	CMPQ        DI, $63
-	SETCC       R9
-	MOVQ        dst_ptr+0(FP), DI
-	NEGQ        DI
-	ANDL        $31, DI
-	XORL        R10, R10
-	TESTQ       DI, DI
-	SETNE       R10
-	TESTB       R10, R9
-	JNE         rare22
-	XORL        DI, DI
+	CMPQ        DI, $0x400
+	JCC         rare17
 
 block1:
-	// loops.go:102: dst[i] = c
-	CMPQ        R8, $0xc00000
-	JCS         block5
-	// loops.go:102: dst[i] = c
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(DI*1), R10
-	NEGQ        R10
-	ANDL        $31, R10
-	XORL        R12, R12
-	TESTQ       R10, R10
-	SETEQ       R12
-	TESTB       R12, R9
-	JEQ         block5
-	// loops.go:102: dst[i] = c
-	LEAQ        -192(R8), R9
-	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Y1
-	VBROADCASTSS data26<>(SB), Y2
-	VBROADCASTSS data27<>(SB), Y0
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	LEAQ        -128(DI), R11
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTSS data29<>(SB), Y7
+	VBROADCASTSS data30<>(SB), Y3
 
 loop2:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R10, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop3:
 	// loops.go:98: c := text[i]
-	VMOVUPS     (R10)(DI*1), Y3
+	VMOVUPS     (R9)(R10*1), Y1
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
+	VPADDB      Y3, Y1, Y4
 	VPCMPGTB    Y4, Y2, Y4
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
 	// loops.go:102: dst[i] = c
-	VMOVNTPS    Y3, (R11)(DI*1)
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*1)
 	// loops.go:98: c := text[i]
-	VMOVUPS     32(R10)(DI*1), Y3
+	VMOVUPS     32(R9)(R10*1), Y1
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
+	VPADDB      Y3, Y1, Y4
 	VPCMPGTB    Y4, Y2, Y4
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
 	// loops.go:102: dst[i] = c
-	VMOVNTPS    Y3, 32(R11)(DI*1)
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	VMOVUPS     Y1, 32(R12)(R10*1)
+	// loops.go:98: c := text[i]
+	VMOVUPS     64(R9)(R10*1), Y1
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Y3, Y1, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	// loops.go:102: dst[i] = c
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	VMOVUPS     Y1, 64(R12)(R10*1)
+	// loops.go:98: c := text[i]
+	VMOVUPS     96(R9)(R10*1), Y1
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Y3, Y1, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	// loops.go:102: dst[i] = c
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	VMOVUPS     Y1, 96(R12)(R10*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $64, DI
-	CMPQ        DI, R12
+	ADDQ        $128, R10
+	CMPQ        R10, R13
 	JLS         loop3
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        DI, R9
+	CMPQ        R10, R11
 	JLS         rare23
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SFENCE
-	JMP         block5
 
 block4:
-	XORL        DI, DI
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        DI, R11
+	SUBQ        R10, R11
+	CMPQ        R11, $33
+	JCS         block6
+	MOVQ        dst_ptr+0(FP), R12
+	VBROADCASTSS data29<>(SB), Y7
+	VBROADCASTSS data30<>(SB), Y3
 
-block5:
+loop5:
+	// loops.go:98: c := text[i]
+	VMOVUPS     (R9)(R10*1), Y1
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Y3, Y1, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	// loops.go:102: dst[i] = c
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	VMOVUPS     Y1, (R12)(R10*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	LEAQ        -128(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Y1
-	VBROADCASTSS data26<>(SB), Y2
-	VBROADCASTSS data27<>(SB), Y0
+	ADDQ        $32, R10
+	CMPQ        R10, R8
+	JCS         loop5
 
-loop6:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
-	PCALIGN     $64
+block6:
+	// loops.go:102: dst[i] = c
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     Y0, -32(R12)(DI*1)
+	JMP         block11
 
-loop7:
-	// loops.go:98: c := text[i]
-	VMOVUPS     (R10)(DI*1), Y3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
-	VPCMPGTB    Y4, Y2, Y4
+block7:
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
-	VMOVUPS     Y3, (R11)(DI*1)
+	CMPQ        DI, $16
+	JCS         block8
 	// loops.go:98: c := text[i]
-	VMOVUPS     32(R10)(DI*1), Y3
+	MOVQ        text_ptr+16(FP), R9
+	VMOVUPS     (R9), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
-	VPCMPGTB    Y4, Y2, Y4
-	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
-	VMOVUPS     Y3, 32(R11)(DI*1)
+	VBROADCASTSS data30<>(SB), X1
+	VPADDB      X1, X0, X2
+	VBROADCASTSS data27<>(SB), X3
+	VPCMPGTB    X2, X3, X2
 	// loops.go:98: c := text[i]
-	VMOVUPS     64(R10)(DI*1), Y3
+	VMOVUPS     -16(R9)(DI*1), X4
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
-	VPCMPGTB    Y4, Y2, Y4
+	VPADDB      X1, X4, X1
+	VPCMPGTB    X1, X3, X1
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
-	VMOVUPS     Y3, 64(R11)(DI*1)
-	// loops.go:98: c := text[i]
-	VMOVUPS     96(R10)(DI*1), Y3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
-	VPCMPGTB    Y4, Y2, Y4
-	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
-	VMOVUPS     Y3, 96(R11)(DI*1)
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $128, DI
-	CMPQ        DI, R12
-	JLS         loop7
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        DI, R9
-	JHI         block9
-	JMP         rare24
+	VBROADCASTSS data29<>(SB), X3
+	VPAND       X2, X3, X2
+	VPADDB      X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     X0, (R12)
+	VPAND       X1, X3, X0
+	VPADDB      X0, X4, X0
+	VMOVUPS     X0, -16(R12)(DI*1)
+	JMP         block11
 
 block8:
-	XORL        DI, DI
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        DI, $8
+	JCS         block9
+	// loops.go:98: c := text[i]
+	MOVQ        text_ptr+16(FP), R9
+	VMOVSD      (R9), X0
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VBROADCASTSS data30<>(SB), X1
+	VPADDB      X1, X0, X2
+	VBROADCASTSS data27<>(SB), X3
+	VPCMPGTB    X2, X3, X2
+	// loops.go:98: c := text[i]
+	VMOVSD      -8(R9)(DI*1), X4
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      X1, X4, X1
+	VPCMPGTB    X1, X3, X1
+	// loops.go:102: dst[i] = c
+	VBROADCASTSS data29<>(SB), X3
+	VPAND       X2, X3, X2
+	VPADDB      X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSD      X0, (R12)
+	VPAND       X1, X3, X0
+	VPADDB      X0, X4, X0
+	VMOVSD      X0, -8(R12)(DI*1)
+	JMP         block11
 
 block9:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        R8, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $32
-	JCS         block12
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	LEAQ        -32(R8), R9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Y1
-	VBROADCASTSS data26<>(SB), Y2
-	VBROADCASTSS data27<>(SB), Y0
-
-loop10:
+	CMPQ        DI, $4
+	JCS         block10
 	// loops.go:98: c := text[i]
-	VMOVUPS     (R10)(DI*1), Y3
+	MOVQ        text_ptr+16(FP), R9
+	VMOVSS      (R9), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Y0, Y3, Y4
-	VPCMPGTB    Y4, Y2, Y4
+	VBROADCASTSS data30<>(SB), X1
+	VPADDB      X1, X0, X2
+	VBROADCASTSS data27<>(SB), X3
+	VPCMPGTB    X2, X3, X2
+	// loops.go:98: c := text[i]
+	VMOVSS      -4(R9)(DI*1), X4
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      X1, X4, X1
+	VPCMPGTB    X1, X3, X1
 	// loops.go:102: dst[i] = c
-	VPAND       Y4, Y1, Y4
-	VPADDB      Y4, Y3, Y3
-	VMOVUPS     Y3, (R11)(DI*1)
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop10
-	JMP         block12
+	VBROADCASTSS data29<>(SB), X3
+	VPAND       X2, X3, X2
+	VPADDB      X2, X0, X0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVSS      X0, (R12)
+	VPAND       X1, X3, X0
+	VPADDB      X0, X4, X0
+	VMOVSS      X0, -4(R12)(DI*1)
+	JMP         block11
 
-block11:
+block10:
 	XORL        DI, DI
 
-block12:
+block11:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUBQ        DI, R8
-	TESTQ       R8, R8
-	JEQ         block16
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	TESTQ       $16, R8
-	JEQ         block13
-	// loops.go:98: c := text[i]
-	MOVQ        text_ptr+16(FP), R10
-	VMOVUPS     (R10)(DI*1), X0
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data28<>(SB), X0, X1
-	VBROADCASTSS data26<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// loops.go:102: dst[i] = c
-	VPAND       data29<>(SB), X1, X1
-	VPADDB      X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     X0, (R11)(DI*1)
-	ADDQ        $16, DI
+	CMPQ        DI, BX
+	JEQ         done15
 
-block13:
-	// loops.go:102: dst[i] = c
-	TESTQ       $8, R8
-	JEQ         block14
-	// loops.go:98: c := text[i]
-	MOVQ        text_ptr+16(FP), R10
-	VMOVSD      (R10)(DI*1), X0
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data28<>(SB), X0, X1
-	VBROADCASTSS data26<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// loops.go:102: dst[i] = c
-	VPAND       data29<>(SB), X1, X1
-	VPADDB      X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSD      X0, (R11)(DI*1)
-	ADDQ        $8, DI
+block12:
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        text_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+
+loop13:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        SP, 16(R13)
+	JLS         yield24
 
 block14:
-	// loops.go:102: dst[i] = c
-	TESTQ       $4, R8
-	JEQ         block15
-	// loops.go:98: c := text[i]
-	MOVQ        text_ptr+16(FP), R10
-	VMOVSS      (R10)(DI*1), X0
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data28<>(SB), X0, X1
-	VBROADCASTSS data26<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// loops.go:102: dst[i] = c
-	VPAND       data29<>(SB), X1, X1
-	VPADDB      X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVSS      X0, (R11)(DI*1)
-	ADDQ        $4, DI
-
-block15:
-	// loops.go:102: dst[i] = c
-	TESTQ       $2, R8
-	JEQ         block16
-	// loops.go:98: c := text[i]
-	MOVQ        text_ptr+16(FP), R10
-	VPBROADCASTW (R10)(DI*1), X0
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data28<>(SB), X0, X1
-	VBROADCASTSS data26<>(SB), X2
-	VPCMPGTB    X1, X2, X1
-	// loops.go:102: dst[i] = c
-	VPAND       data29<>(SB), X1, X1
-	VPADDB      X1, X0, X0
-	MOVQ        dst_ptr+0(FP), R11
-	VPEXTRW     $0, X0, (R11)(DI*1)
-	ADDQ        $2, DI
-
-block16:
-	// loops.go:102: dst[i] = c
-	CMPQ        DI, BX
-	JEQ         done20
-
-block17:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-
-loop18:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        SP, 16(R12)
-	JLS         yield25
-
-block19:
 	// loops.go:98: c := text[i]
 	CMPQ        DI, BX
-	JCC         done27
+	JCC         done26
 	// loops.go:98: c := text[i]
-	MOVBLZX     (R10)(DI*1), R8
+	MOVBLZX     (R9)(DI*1), R8
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	XORL        R9, R9
+	XORL        R10, R10
 	CMPB        R8, $0x41
-	SETCC       R9
-	XORL        R13, R13
+	SETCC       R10
+	XORL        R11, R11
 	CMPB        R8, $0x5a
-	SETLS       R13
+	SETLS       R11
 	// loops.go:100: c += 'a' - 'A'
 	LEAL        32(R8), R14
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	TESTB       R13, R9
+	TESTB       R11, R10
 	CMOVLNE     R14, R8
 	// loops.go:102: dst[i] = c
 	CMPQ        DI, SI
-	JCC         done26
+	JCC         done25
 	// loops.go:102: dst[i] = c
-	MOVB        R8, (R11)(DI*1)
+	MOVB        R8, (R12)(DI*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop18
+	JLT         loop13
 
-done20:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block21:
+block16:
 	XORL        DI, DI
-	JMP         block17
+	JMP         block12
+
+rare17:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        dst_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $31, R10
+	TESTQ       R10, R10
+	JEQ         rare18
+	// loops.go:98: c := text[i]
+	VMOVUPS     (R9), Y1
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VBROADCASTSS data30<>(SB), Y3
+	VPADDB      Y3, Y1, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	// loops.go:98: c := text[i]
+	VMOVUPS     (R9)(R10*1), Y5
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Y3, Y5, Y6
+	VPCMPGTB    Y6, Y2, Y6
+	// loops.go:102: dst[i] = c
+	VBROADCASTSS data29<>(SB), Y7
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	MOVQ        dst_ptr+0(FP), R11
+	VMOVUPS     Y1, (R11)
+	VPAND       Y6, Y7, Y1
+	VPADDB      Y1, Y5, Y1
+	VMOVUPS     Y1, (R11)(R10*1)
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	ADDQ        $32, R10
+	JMP         rare19
+
+rare18:
+	XORL        R10, R10
+
+rare19:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        DI, $0xc00000
+	JCS         block1
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        dst_ptr+0(FP), R11
+	LEAQ        (R11)(R10*1), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	TESTQ       R12, R12
+	JNE         block1
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        R11, R12
+	MOVQ        R9, R13
+	CMPQ        R12, R13
+	JEQ         block1
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	LEAQ        -320(DI), R12
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Y7
+	VBROADCASTSS data30<>(SB), Y3
+
+loop20:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQCS     R12, R14
+
+loop21:
+	// loops.go:98: c := text[i]
+	VMOVUPS     (R9)(R10*1), Y1
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Y3, Y1, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	// loops.go:102: dst[i] = c
+	VMOVNTPS    Y1, (R11)(R10*1)
+	// loops.go:98: c := text[i]
+	VMOVUPS     32(R9)(R10*1), Y1
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Y3, Y1, Y4
+	VPCMPGTB    Y4, Y2, Y4
+	VPAND       Y4, Y7, Y4
+	VPADDB      Y4, Y1, Y1
+	// loops.go:102: dst[i] = c
+	VMOVNTPS    Y1, 32(R11)(R10*1)
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	ADDQ        $64, R10
+	CMPQ        R10, R14
+	JLS         loop21
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        R10, R12
+	JHI         rare22
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        SP, 16(R13)
+	JHI         loop20
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R12, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        text_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        text_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Y7
+	VBROADCASTSS data27<>(SB), Y2
+	VBROADCASTSS data30<>(SB), Y3
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R12
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
+	JMP         loop20
 
 rare22:
-	// loops.go:98: c := text[i]
-	MOVQ        text_ptr+16(FP), R10
-	VMOVUPS     (R10), Y0
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data30<>(SB), Y0, Y1
-	VBROADCASTSS data26<>(SB), Y2
-	VPCMPGTB    Y1, Y2, Y1
-	// loops.go:102: dst[i] = c
-	VPAND       data31<>(SB), Y1, Y1
-	VPADDB      Y1, Y0, Y0
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     Y0, (R11)
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	SFENCE
 	JMP         block1
 
 rare23:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        R10, 48(SP)
+	MOVQ        R11, 56(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        text_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data25<>(SB), Y1
-	VBROADCASTSS data26<>(SB), Y2
-	VBROADCASTSS data27<>(SB), Y0
-	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        text_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	VBROADCASTSS data29<>(SB), Y7
+	VBROADCASTSS data27<>(SB), Y2
+	VBROADCASTSS data30<>(SB), Y3
+	MOVQ        48(SP), R10
+	MOVQ        56(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        40(SP), R8
+	MOVQ        32(SP), DI
+	ADJSP       $-64
+	POPQ        BP
 	JMP         loop2
 
-rare24:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop6
-	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
-	MOVQ        R8, 8(SP)
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        32(SP), DI
 	MOVQ        text_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VBROADCASTSS data25<>(SB), Y1
-	VBROADCASTSS data26<>(SB), Y2
-	VBROADCASTSS data27<>(SB), Y0
-	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
-	MOVQ        8(SP), R8
-	JMP         loop6
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        text_ptr+16(FP), R9
+	MOVQ        (TLS), R13
+	ADJSP       $-64
+	POPQ        BP
+	JMP         block14
 
-yield25:
-	MOVQ        DI, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), DI
-	MOVQ        text_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block19
-
-done26:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -5346,7 +5816,7 @@ done26:
 	VZEROUPPER
 	RET
 
-done27:
+done26:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -5355,327 +5825,343 @@ done27:
 	RET
 
 // func lanesLowerAVX512(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowerAVX512(SB), NOSPLIT, $24-56
+TEXT ·lanesLowerAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVQ        text_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done10
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block7
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        text_ptr+16(FP), R8
 	SUBQ        R8, DI
-	LEAQ        -1(DI), R8
-	CMPQ        R8, $63
-	JCS         block10
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        SI, R8
-	CMPQ        BX, SI
-	CMOVQCS     BX, R8
-	TESTQ       R8, R8
-	JLS         block9
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R8, $0x100
+	ADDQ        $-1, DI
+	XORL        R8, R8
+	CMPQ        DI, $63
 	JCS         block7
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R8, $0x800
+	MOVQ        SI, DI
+	CMPQ        BX, SI
+	CMOVQCS     BX, DI
+	TESTQ       DI, DI
+	JLS         block6
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        DI, $0x100
 	JCS         block4
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        dst_ptr+0(FP), R9
-	NEGQ        R9
-	ANDL        $63, R9
-	TESTQ       R9, R9
-	JNE         rare14
-	XORL        R9, R9
+	CMPQ        DI, $0x800
+	JCC         rare11
 
 block1:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R8, $0xc00000
-	JCS         block4
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $63, DI
-	XORL        R10, R10
-	CMPQ        DI, $0x7f
-	SETCC       R10
-	MOVQ        dst_ptr+0(FP), R11
-	LEAQ        (R11)(R9*1), DI
-	NEGQ        DI
-	ANDL        $63, DI
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETEQ       R12
-	TESTB       R12, R10
-	JEQ         block4
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	LEAQ        -320(R8), DI
-	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Z2
-	VBROADCASTSS data26<>(SB), Z1
-	VBROADCASTSS data27<>(SB), Z0
+	LEAQ        -256(DI), R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        text_ptr+16(FP), R11
+	VBROADCASTSS data29<>(SB), Z2
+	VBROADCASTSS data27<>(SB), Z1
+	VBROADCASTSS data30<>(SB), Z0
 
 loop2:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        R9, R12
+	MOVQ        R8, R12
 	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
 	PCALIGN     $64
 
 loop3:
 	// loops.go:98: c := text[i]
-	VMOVUPS     (R10)(R9*1), Z3
+	VMOVUPS     (R11)(R8*1), Z3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
 	VPADDB      Z0, Z3, Z4
+	// loops.go:102: dst[i] = c
 	VPCMPB      $1, Z1, Z4, K1
 	VPADDB      Z2, Z3, K1, Z3
+	VMOVUPS     Z3, (R10)(R8*1)
+	// loops.go:98: c := text[i]
+	VMOVUPS     64(R11)(R8*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
 	// loops.go:102: dst[i] = c
-	VMOVNTPS    Z3, (R11)(R9*1)
+	VPCMPB      $1, Z1, Z4, K1
+	VPADDB      Z2, Z3, K1, Z3
+	VMOVUPS     Z3, 64(R10)(R8*1)
+	// loops.go:98: c := text[i]
+	VMOVUPS     128(R11)(R8*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
+	// loops.go:102: dst[i] = c
+	VPCMPB      $1, Z1, Z4, K1
+	VPADDB      Z2, Z3, K1, Z3
+	VMOVUPS     Z3, 128(R10)(R8*1)
+	// loops.go:98: c := text[i]
+	VMOVUPS     192(R11)(R8*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
+	// loops.go:102: dst[i] = c
+	VPCMPB      $1, Z1, Z4, K1
+	VPADDB      Z2, Z3, K1, Z3
+	VMOVUPS     Z3, 192(R10)(R8*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $64, R9
-	CMPQ        R9, R12
+	ADDQ        $256, R8
+	CMPQ        R8, R12
 	JLS         loop3
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R9, DI
-	JLS         rare15
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SFENCE
+	CMPQ        R8, R9
+	JLS         rare17
 
 block4:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	LEAQ        -256(R8), DI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Z2
-	VBROADCASTSS data26<>(SB), Z1
-	VBROADCASTSS data27<>(SB), Z0
+	CMPQ        R8, DI
+	JCC         block6
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        text_ptr+16(FP), R11
+	VBROADCASTSS data29<>(SB), Z2
+	VBROADCASTSS data27<>(SB), Z1
+	VBROADCASTSS data30<>(SB), Z0
+	MOVQ        $-1, R12
+	MOVL        $64, R9
 
 loop5:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        DI, R12
-	CMOVQCS     DI, R12
-	PCALIGN     $64
-
-loop6:
-	// loops.go:98: c := text[i]
-	VMOVUPS     (R10)(R9*1), Z3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Z0, Z3, Z4
-	// loops.go:102: dst[i] = c
-	VPCMPB      $1, Z1, Z4, K1
-	VPADDB      Z2, Z3, K1, Z3
-	VMOVUPS     Z3, (R11)(R9*1)
-	// loops.go:98: c := text[i]
-	VMOVUPS     64(R10)(R9*1), Z3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Z0, Z3, Z4
-	// loops.go:102: dst[i] = c
-	VPCMPB      $1, Z1, Z4, K1
-	VPADDB      Z2, Z3, K1, Z3
-	VMOVUPS     Z3, 64(R11)(R9*1)
-	// loops.go:98: c := text[i]
-	VMOVUPS     128(R10)(R9*1), Z3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Z0, Z3, Z4
-	// loops.go:102: dst[i] = c
-	VPCMPB      $1, Z1, Z4, K1
-	VPADDB      Z2, Z3, K1, Z3
-	VMOVUPS     Z3, 128(R11)(R9*1)
-	// loops.go:98: c := text[i]
-	VMOVUPS     192(R10)(R9*1), Z3
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      Z0, Z3, Z4
-	// loops.go:102: dst[i] = c
-	VPCMPB      $1, Z1, Z4, K1
-	VPADDB      Z2, Z3, K1, Z3
-	VMOVUPS     Z3, 192(R11)(R9*1)
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $256, R9
-	CMPQ        R9, R12
-	JLS         loop6
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R9, DI
-	JLS         rare16
-
-block7:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R9, R8
-	JCC         block9
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	VBROADCASTSS data25<>(SB), Z2
-	VBROADCASTSS data26<>(SB), Z1
-	VBROADCASTSS data27<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, DI
-
-loop8:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        R8, R13
-	SUBQ        R9, R13
+	MOVQ        DI, R13
+	SUBQ        R8, R13
 	CMPQ        R13, $64
-	CMOVQCC     DI, R13
+	CMOVQCC     R9, R13
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// loops.go:98: c := text[i]
-	VMOVDQU8.Z  (R10)(R9*1), K1, Z3
+	VMOVDQU8.Z  (R11)(R8*1), K1, Z3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
 	VPADDB      Z0, Z3, Z4
 	VPCMPB      $1, Z1, Z4, K2
 	VPADDB      Z2, Z3, K2, Z3
 	// loops.go:102: dst[i] = c
-	VMOVDQU8    Z3, K1, (R11)(R9*1)
+	VMOVDQU8    Z3, K1, (R10)(R8*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        R13, R9
-	CMPQ        R9, R8
-	JCS         loop8
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
-block9:
+block6:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMPQ        R9, BX
-	JEQ         done13
+	CMPQ        R8, BX
+	JEQ         done10
 
-block10:
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
+block7:
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        text_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
-loop11:
+loop8:
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	CMPQ        SP, 16(R12)
-	JLS         yield17
+	JLS         yield18
 
-block12:
+block9:
 	// loops.go:98: c := text[i]
-	CMPQ        R9, BX
-	JCC         done19
+	CMPQ        R8, BX
+	JCC         done20
 	// loops.go:98: c := text[i]
-	MOVBLZX     (R10)(R9*1), DI
+	MOVBLZX     (R11)(R8*1), DI
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	XORL        R8, R8
+	XORL        R9, R9
 	CMPB        DI, $0x41
-	SETCC       R8
+	SETCC       R9
 	XORL        R13, R13
 	CMPB        DI, $0x5a
 	SETLS       R13
 	// loops.go:100: c += 'a' - 'A'
 	LEAL        32(DI), R14
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	TESTB       R13, R8
+	TESTB       R13, R9
 	CMOVLNE     R14, DI
 	// loops.go:102: dst[i] = c
-	CMPQ        R9, SI
-	JCC         done18
+	CMPQ        R8, SI
+	JCC         done19
 	// loops.go:102: dst[i] = c
-	MOVB        DI, (R11)(R9*1)
+	MOVB        DI, (R10)(R8*1)
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop11
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop8
 
-done13:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
-	BZHIQ       R9, data32<>(SB), R10
-	KMOVQ       R10, K1
+rare11:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        dst_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	TESTQ       R8, R8
+	JEQ         rare12
+	BZHIQ       R8, data2<>(SB), R9
+	KMOVQ       R9, K1
 	// loops.go:98: c := text[i]
-	MOVQ        text_ptr+16(FP), R10
-	VMOVDQU8.Z  (R10), K1, Z0
+	MOVQ        text_ptr+16(FP), R9
+	VMOVDQU8.Z  (R9), K1, Z0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data33<>(SB), Z0, Z1
-	VPCMPB      $1, data34<>(SB), Z1, K2
-	VPADDB      data35<>(SB), Z0, K2, Z0
+	VPADDB      data31<>(SB), Z0, Z1
+	VPCMPB      $1, data32<>(SB), Z1, K2
+	VPADDB      data33<>(SB), Z0, K2, Z0
 	// loops.go:102: dst[i] = c
-	MOVQ        dst_ptr+0(FP), R11
-	VMOVDQU8    Z0, K1, (R11)
+	MOVQ        dst_ptr+0(FP), R10
+	VMOVDQU8    Z0, K1, (R10)
+	JMP         rare13
+
+rare12:
+	XORL        R8, R8
+
+rare13:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        DI, $0xc00000
+	JCS         block1
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        dst_ptr+0(FP), R10
+	LEAQ        (R10)(R8*1), R9
+	NEGQ        R9
+	ANDL        $63, R9
+	TESTQ       R9, R9
+	JNE         block1
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        R10, R9
+	MOVQ        text_ptr+16(FP), R11
+	CMPQ        R9, R11
+	JEQ         block1
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	LEAQ        -576(DI), R9
+	MOVQ        text_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VBROADCASTSS data29<>(SB), Z2
+	VBROADCASTSS data27<>(SB), Z1
+	VBROADCASTSS data30<>(SB), Z0
+
+loop14:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
+
+loop15:
+	// loops.go:98: c := text[i]
+	VMOVUPS     (R11)(R8*1), Z3
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	VPADDB      Z0, Z3, Z4
+	VPCMPB      $1, Z1, Z4, K1
+	VPADDB      Z2, Z3, K1, Z3
+	// loops.go:102: dst[i] = c
+	VMOVNTPS    Z3, (R10)(R8*1)
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	ADDQ        $64, R8
+	CMPQ        R8, R13
+	JLS         loop15
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        R8, R9
+	JHI         rare16
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMPQ        SP, 16(R12)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        text_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        text_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VBROADCASTSS data29<>(SB), Z2
+	VBROADCASTSS data27<>(SB), Z1
+	VBROADCASTSS data30<>(SB), Z0
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
+	JMP         loop14
+
+rare16:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	SFENCE
 	JMP         block1
 
-rare15:
+rare17:
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop2
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
+	MOVQ        R9, 16(SP)
+	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        text_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        text_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data25<>(SB), Z2
-	VBROADCASTSS data26<>(SB), Z1
-	VBROADCASTSS data27<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
+	VBROADCASTSS data29<>(SB), Z2
+	VBROADCASTSS data27<>(SB), Z1
+	VBROADCASTSS data30<>(SB), Z0
+	MOVQ        0(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        8(SP), DI
+	ADJSP       $-24
+	POPQ        BP
 	JMP         loop2
 
-rare16:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop5
-	MOVQ        R9, 0(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        R8, 8(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $24
+	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	MOVQ        0(SP), R8
 	MOVQ        text_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        text_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data25<>(SB), Z2
-	VBROADCASTSS data26<>(SB), Z1
-	VBROADCASTSS data27<>(SB), Z0
-	MOVQ        0(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        8(SP), R8
-	JMP         loop5
+	ADJSP       $-24
+	POPQ        BP
+	JMP         block9
 
-yield17:
-	MOVQ        R9, 0(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
-	MOVQ        text_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        text_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	JMP         block12
-
-done18:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R9, r1+40(FP)
+	MOVQ        R8, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
 // func lanesWordsAVX2(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
+TEXT ·lanesWordsAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// loops.go:111: for _, c := range text {
 	MOVQ        text_len+8(FP), BX
@@ -5683,7 +6169,7 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
 	TESTQ       BX, BX
 	JLE         done13
 	// loops.go:111: for _, c := range text {
-	XORL        R10, R10
+	XORL        R8, R8
 	XORL        DI, DI
 	CMPQ        BX, $4
 	JCS         block10
@@ -5691,99 +6177,93 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT, $80-48
 	CMPQ        BX, $32
 	JCS         block6
 	// loops.go:111: for _, c := range text {
-	XORL        R9, R9
-	XORL        R8, R8
+	VXORPS      X2, X2, X2
+	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        BX, $0x80
 	JCS         block3
 	// loops.go:111: for _, c := range text {
 	LEAQ        -128(BX), SI
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    Y1, Y1, Y1
-	VBROADCASTSS data25<>(SB), Y4
+	VXORPS      X8, X8, X8
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data34<>(SB), Y7
+	VPCMPEQD    Y6, Y6, Y6
+	VBROADCASTSS data29<>(SB), Y5
+	VBROADCASTSS data35<>(SB), Y4
 	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), Y2
 
 loop1:
 	// loops.go:111: for _, c := range text {
-	MOVQ        DI, R11
-	ORQ         $0x3fff, R11
-	CMPQ        SI, R11
-	CMOVQCS     SI, R11
+	MOVQ        DI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        SI, R9
+	CMOVQCS     SI, R9
 	PCALIGN     $64
 
 loop2:
 	// loops.go:111: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), Y5
+	VMOVUPS     (R8)(DI*1), Y9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    Y5, Y2, Y6
-	VPCMPEQB    Y5, Y3, Y7
-	VPOR        Y7, Y6, Y6
-	VPCMPEQB    Y5, Y4, Y5
-	VPOR        Y5, Y6, Y5
-	VPXOR       Y1, Y5, Y6
-	VPERM2I128  $33, Y6, Y0, Y7
-	VPALIGNR    $15, Y7, Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPXOR       Y1, Y5, Y5
-	VPMOVMSKB   Y5, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
+	VPCMPEQB    Y9, Y3, Y10
+	VPCMPEQB    Y9, Y4, Y11
+	VPOR        Y11, Y10, Y10
+	VPCMPEQB    Y9, Y5, Y9
+	VPOR        Y9, Y10, Y9
+	VPXOR       Y6, Y9, Y10
+	VPERM2I128  $33, Y10, Y0, Y11
+	VPALIGNR    $15, Y11, Y10, Y11
+	VPOR        Y9, Y11, Y9
+	VPANDN      Y7, Y9, Y9
+	VPSADBW     Y8, Y9, Y9
+	VPADDQ      Y9, Y1, Y1
 	// loops.go:111: for _, c := range text {
-	VMOVUPS     32(R10)(DI*1), Y5
+	VMOVUPS     32(R8)(DI*1), Y9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    Y5, Y2, Y7
-	VPCMPEQB    Y5, Y3, Y8
-	VPOR        Y8, Y7, Y7
-	VPCMPEQB    Y5, Y4, Y5
-	VPOR        Y5, Y7, Y5
-	VPXOR       Y1, Y5, Y7
-	VPERM2I128  $33, Y7, Y6, Y6
-	VPALIGNR    $15, Y6, Y7, Y6
-	VPOR        Y5, Y6, Y5
-	VPXOR       Y1, Y5, Y5
-	VPMOVMSKB   Y5, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
+	VPCMPEQB    Y9, Y3, Y11
+	VPCMPEQB    Y9, Y4, Y12
+	VPOR        Y12, Y11, Y11
+	VPCMPEQB    Y9, Y5, Y9
+	VPOR        Y9, Y11, Y9
+	VPXOR       Y6, Y9, Y11
+	VPERM2I128  $33, Y11, Y10, Y10
+	VPALIGNR    $15, Y10, Y11, Y10
+	VPOR        Y9, Y10, Y9
+	VPANDN      Y7, Y9, Y9
+	VPSADBW     Y8, Y9, Y9
+	VPADDQ      Y9, Y2, Y2
 	// loops.go:111: for _, c := range text {
-	VMOVUPS     64(R10)(DI*1), Y5
+	VMOVUPS     64(R8)(DI*1), Y9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    Y5, Y2, Y6
-	VPCMPEQB    Y5, Y3, Y8
-	VPOR        Y8, Y6, Y6
-	VPCMPEQB    Y5, Y4, Y5
-	VPOR        Y5, Y6, Y5
-	VPXOR       Y1, Y5, Y6
-	VPERM2I128  $33, Y6, Y7, Y7
-	VPALIGNR    $15, Y7, Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPXOR       Y1, Y5, Y5
-	VPMOVMSKB   Y5, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R8
+	VPCMPEQB    Y9, Y3, Y10
+	VPCMPEQB    Y9, Y4, Y12
+	VPOR        Y12, Y10, Y10
+	VPCMPEQB    Y9, Y5, Y9
+	VPOR        Y9, Y10, Y9
+	VPXOR       Y6, Y9, Y10
+	VPERM2I128  $33, Y10, Y11, Y11
+	VPALIGNR    $15, Y11, Y10, Y11
+	VPOR        Y9, Y11, Y9
+	VPANDN      Y7, Y9, Y9
+	VPSADBW     Y8, Y9, Y9
+	VPADDQ      Y9, Y1, Y1
 	// loops.go:111: for _, c := range text {
-	VMOVUPS     96(R10)(DI*1), Y5
+	VMOVUPS     96(R8)(DI*1), Y9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    Y5, Y2, Y7
-	VPCMPEQB    Y5, Y3, Y8
-	VPOR        Y8, Y7, Y7
-	VPCMPEQB    Y5, Y4, Y5
-	VPOR        Y5, Y7, Y5
-	VPXOR       Y1, Y5, Y0
-	VPERM2I128  $33, Y0, Y6, Y6
-	VPALIGNR    $15, Y6, Y0, Y6
-	VPOR        Y5, Y6, Y5
-	VPXOR       Y1, Y5, Y5
-	VPMOVMSKB   Y5, R12
-	XORL        R13, R13
-	POPCNTQ     R12, R13
-	ADDQ        R13, R9
+	VPCMPEQB    Y9, Y3, Y11
+	VPCMPEQB    Y9, Y4, Y12
+	VPOR        Y12, Y11, Y11
+	VPCMPEQB    Y9, Y5, Y9
+	VPOR        Y9, Y11, Y9
+	VPXOR       Y6, Y9, Y0
+	VPERM2I128  $33, Y0, Y10, Y10
+	VPALIGNR    $15, Y10, Y0, Y10
+	VPOR        Y9, Y10, Y9
+	VPANDN      Y7, Y9, Y9
+	VPSADBW     Y8, Y9, Y9
+	VPADDQ      Y9, Y2, Y2
 	// loops.go:111: for _, c := range text {
 	ADDQ        $128, DI
-	CMPQ        DI, R11
+	CMPQ        DI, R9
 	JLS         loop2
 	// loops.go:111: for _, c := range text {
 	CMPQ        DI, SI
@@ -5797,174 +6277,183 @@ block3:
 	JCS         block5
 	// loops.go:111: for _, c := range text {
 	LEAQ        -32(BX), SI
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    Y1, Y1, Y1
-	VBROADCASTSS data25<>(SB), Y4
+	VXORPS      X8, X8, X8
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data34<>(SB), Y7
+	VPCMPEQD    Y6, Y6, Y6
+	VBROADCASTSS data29<>(SB), Y5
+	VBROADCASTSS data35<>(SB), Y4
 	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), Y2
 
 loop4:
 	// loops.go:111: for _, c := range text {
-	VMOVUPS     (R10)(DI*1), Y5
+	VMOVUPS     (R8)(DI*1), Y9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    Y5, Y2, Y6
-	VPCMPEQB    Y5, Y3, Y7
-	VPOR        Y7, Y6, Y6
-	VPCMPEQB    Y5, Y4, Y5
-	VPOR        Y5, Y6, Y5
-	VPXOR       Y1, Y5, Y6
-	VPERM2I128  $33, Y6, Y0, Y7
-	VPALIGNR    $15, Y7, Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPXOR       Y1, Y5, Y5
-	VPMOVMSKB   Y5, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R8
+	VPCMPEQB    Y9, Y3, Y10
+	VPCMPEQB    Y9, Y4, Y11
+	VPOR        Y11, Y10, Y10
+	VPCMPEQB    Y9, Y5, Y9
+	VPOR        Y9, Y10, Y9
+	VPXOR       Y6, Y9, Y10
+	VPERM2I128  $33, Y10, Y0, Y11
+	VPALIGNR    $15, Y11, Y10, Y11
+	VPOR        Y9, Y11, Y9
+	VPANDN      Y7, Y9, Y9
+	VPSADBW     Y8, Y9, Y9
+	VPADDQ      Y9, Y1, Y1
 	// loops.go:111: for _, c := range text {
 	ADDQ        $32, DI
-	VMOVAPS     Y6, Y0
+	VMOVAPS     Y10, Y0
 	CMPQ        DI, SI
 	JLS         loop4
-	VMOVAPS     Y6, Y0
+	VMOVAPS     Y10, Y0
 
 block5:
 	// loops.go:111: for _, c := range text {
 	VPMOVMSKB   Y0, SI
-	XORL        R10, R10
-	TESTQ       data38<>(SB), SI
-	SETNE       R10
-	LEAQ        (R8)(R9*1), SI
+	XORL        R8, R8
+	TESTQ       data37<>(SB), SI
+	SETNE       R8
+	VPADDQ      Y2, Y1, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPADDQ      X1, X0, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, SI
 
 block6:
 	// loops.go:111: for _, c := range text {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $8
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $8
 	JCS         block8
 	// loops.go:111: for _, c := range text {
-	LEAQ        -8(BX), R8
+	LEAQ        -8(BX), R9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	XORL        R9, R9
-	TESTB       R10, R10
-	SETNE       R9
-	NEGL        R9
-	VMOVD       R9, X0
+	XORL        R10, R10
+	TESTB       R8, R8
+	SETNE       R10
+	NEGL        R10
+	VMOVD       R10, X0
 	VPBROADCASTB X0, X0
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data25<>(SB), X3
+	VXORPS      X7, X7, X7
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data34<>(SB), X6
+	VPCMPEQD    X5, X5, X5
+	VBROADCASTSS data29<>(SB), X4
+	VBROADCASTSS data35<>(SB), X3
 	VBROADCASTSS data36<>(SB), X2
-	VBROADCASTSS data37<>(SB), X1
-	XORL        R9, R9
+	VXORPS      X1, X1, X1
 
 loop7:
 	// loops.go:111: for _, c := range text {
-	VMOVSD      (R10)(DI*1), X5
+	VMOVSD      (R8)(DI*1), X8
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    X5, X1, X6
-	VPCMPEQB    X5, X2, X7
-	VPOR        X7, X6, X6
-	VPCMPEQB    X5, X3, X5
-	VPOR        X5, X6, X5
-	VPSRLQ      $56, X0, X6
-	VPXOR       X4, X5, X0
-	VPSLLDQ     $1, X0, X7
-	VPOR        X7, X6, X6
-	VPOR        X5, X6, X6
-	VPMOVMSKB   X6, R11
-	MOVBLZX     R11, R11
-	XORL        $0xff, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R9
+	VPCMPEQB    X8, X2, X9
+	VPCMPEQB    X8, X3, X10
+	VPOR        X10, X9, X9
+	VPCMPEQB    X8, X4, X8
+	VPOR        X8, X9, X8
+	VPSRLQ      $56, X0, X9
+	VPXOR       X5, X8, X0
+	VPSLLDQ     $1, X0, X10
+	VPOR        X10, X9, X9
+	VPOR        X8, X9, X9
+	VPANDN      X6, X9, X9
+	VPSADBW     X7, X9, X9
+	VPADDQ      X9, X1, X1
 	// loops.go:111: for _, c := range text {
 	ADDQ        $8, DI
-	CMPQ        DI, R8
+	CMPQ        DI, R9
 	JLS         loop7
 	// loops.go:111: for _, c := range text {
-	VPMOVMSKB   X5, R8
-	MOVBLZX     R8, R8
-	XORL        $0xff, R8
-	XORL        R11, R11
-	TESTQ       $0x80, R8
-	SETNE       R11
+	VPMOVMSKB   X8, R9
+	MOVBLZX     R9, R9
+	XORL        $0xff, R9
+	XORL        R10, R10
+	TESTQ       $0x80, R9
+	SETNE       R10
+	VMOVQ       X1, R9
 	ADDQ        R9, SI
-	MOVQ        R11, R10
+	MOVQ        R10, R8
 
 block8:
 	// loops.go:111: for _, c := range text {
-	MOVQ        BX, R8
-	SUBQ        DI, R8
-	CMPQ        R8, $4
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $4
 	JCS         block10
 	// loops.go:111: for _, c := range text {
-	LEAQ        -4(BX), R8
+	LEAQ        -4(BX), R9
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	XORL        R9, R9
-	TESTB       R10, R10
-	SETNE       R9
-	NEGL        R9
-	VMOVD       R9, X0
+	XORL        R10, R10
+	TESTB       R8, R8
+	SETNE       R10
+	NEGL        R10
+	VMOVD       R10, X0
 	VPBROADCASTB X0, X0
-	MOVQ        text_ptr+0(FP), R10
-	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data25<>(SB), X3
+	MOVQ        text_ptr+0(FP), R8
+	VBROADCASTSS data34<>(SB), X6
+	VPCMPEQD    X5, X5, X5
+	VBROADCASTSS data29<>(SB), X4
+	VBROADCASTSS data35<>(SB), X3
 	VBROADCASTSS data36<>(SB), X2
-	VBROADCASTSS data37<>(SB), X1
-	XORL        R9, R9
+	VXORPS      X1, X1, X1
 
 loop9:
 	// loops.go:111: for _, c := range text {
-	VMOVSS      (R10)(DI*1), X5
+	VMOVSS      (R8)(DI*1), X7
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
-	VPCMPEQB    X5, X1, X6
-	VPCMPEQB    X5, X2, X7
-	VPOR        X7, X6, X6
-	VPCMPEQB    X5, X3, X5
-	VPOR        X5, X6, X5
-	VPSRLD      $24, X0, X6
-	VPXOR       X4, X5, X0
-	VPSLLDQ     $1, X0, X7
-	VPOR        X7, X6, X6
-	VPXOR       X4, X6, X6
-	VPANDN      X6, X5, X5
-	VPMOVMSKB   X5, R11
-	ANDL        $15, R11
-	XORL        R12, R12
-	POPCNTQ     R11, R12
-	ADDQ        R12, R9
+	VPCMPEQB    X7, X2, X8
+	VPCMPEQB    X7, X3, X9
+	VPOR        X9, X8, X8
+	VPCMPEQB    X7, X4, X7
+	VPOR        X7, X8, X7
+	VPSRLD      $24, X0, X8
+	VPXOR       X5, X7, X0
+	VPSLLDQ     $1, X0, X9
+	VPOR        X9, X8, X8
+	VPXOR       X5, X8, X8
+	VPANDN      X8, X7, X7
+	VPAND       X6, X7, X7
+	VPMOVZXBQ   X7, Y7
+	VPADDQ      Y7, Y1, Y1
 	// loops.go:111: for _, c := range text {
 	ADDQ        $4, DI
-	CMPQ        DI, R8
+	CMPQ        DI, R9
 	JLS         loop9
 	// loops.go:111: for _, c := range text {
-	VPMOVMSKB   X0, R8
-	ANDL        $15, R8
-	XORL        R11, R11
-	TESTQ       $8, R8
-	SETNE       R11
+	VPMOVMSKB   X0, R9
+	ANDL        $15, R9
+	XORL        R10, R10
+	TESTQ       $8, R9
+	SETNE       R10
+	VEXTRACTI128 $1, Y1, X0
+	VPADDQ      X0, X1, X0
+	VPSHUFD     $14, X0, X1
+	VPADDQ      X1, X0, X0
+	VMOVQ       X0, R9
 	ADDQ        R9, SI
-	MOVQ        R11, R10
+	MOVQ        R10, R8
 
 block10:
 	// loops.go:111: for _, c := range text {
 	CMPQ        DI, BX
 	JEQ         done13
-	XORL        R9, R9
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+	XORL        R11, R11
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R9
 
 loop11:
 	// loops.go:111: for _, c := range text {
-	CMPQ        SP, 16(R11)
+	CMPQ        SP, 16(R9)
 	JLS         yield15
 
 block12:
 	CMPQ        DI, BX
 	JCC         done16
 	// loops.go:111: for _, c := range text {
-	MOVBLZX     (R8)(DI*1), R12
+	MOVBLZX     (R10)(DI*1), R12
 	// loops.go:112: space := c == ' ' || c == '\n' || c == '\t'
 	XORL        R13, R13
 	CMPB        R12, $9
@@ -5978,13 +6467,13 @@ block12:
 	SETEQ       R14
 	ORL         R14, R13
 	XORL        R12, R12
-	TESTB       R10, R10
+	TESTB       R8, R8
 	SETEQ       R12
-	XORL        R10, R10
+	XORL        R8, R8
 	TESTB       R13, R13
-	SETEQ       R10
+	SETEQ       R8
 	TESTB       R13, R13
-	CMOVLNE     R9, R12
+	CMOVLNE     R11, R12
 	MOVBLZX     R12, R12
 	ADDQ        R12, SI
 	// loops.go:111: for _, c := range text {
@@ -5994,54 +6483,66 @@ block12:
 
 done13:
 	MOVQ        SI, r0+16(FP)
-	XORL        R9, R9
-	MOVQ        R9, r1+24(FP)
+	XORL        R11, R11
+	MOVQ        R11, r1+24(FP)
 	VZEROUPPER
 	RET
 
 rare14:
 	// loops.go:111: for _, c := range text {
-	MOVQ        (TLS), R11
-	CMPQ        SP, 16(R11)
+	MOVQ        (TLS), R9
+	CMPQ        SP, 16(R9)
 	JHI         loop1
-	MOVQ        DI, 48(SP)
-	MOVQ        R9, 56(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R8, 64(SP)
-	MOVQ        SI, 72(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $128
+	MOVQ        DI, 112(SP)
+	VMOVUPS     Y2, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	VMOVUPS     Y1, 64(SP)
+	MOVQ        SI, 120(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	VXORPS      X8, X8, X8
 	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R10
-	MOVQ        (TLS), R11
-	VPCMPEQD    Y1, Y1, Y1
-	VBROADCASTSS data25<>(SB), Y4
+	MOVQ        text_ptr+0(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data34<>(SB), Y7
+	VPCMPEQD    Y6, Y6, Y6
+	VBROADCASTSS data29<>(SB), Y5
+	VBROADCASTSS data35<>(SB), Y4
 	VBROADCASTSS data36<>(SB), Y3
-	VBROADCASTSS data37<>(SB), Y2
-	MOVQ        48(SP), DI
-	MOVQ        56(SP), R9
-	VMOVUPS     0(SP), Y0
-	MOVQ        64(SP), R8
-	MOVQ        72(SP), SI
+	MOVQ        112(SP), DI
+	VMOVUPS     0(SP), Y2
+	VMOVUPS     32(SP), Y0
+	VMOVUPS     64(SP), Y1
+	MOVQ        120(SP), SI
+	ADJSP       $-128
+	POPQ        BP
 	JMP         loop1
 
 yield15:
-	MOVQ        R10, 40(SP)
-	MOVQ        SI, 32(SP)
-	MOVQ        DI, 48(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $128
+	MOVQ        R8, 104(SP)
+	MOVQ        SI, 96(SP)
+	MOVQ        DI, 112(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	XORL        R9, R9
-	MOVQ        40(SP), R10
-	MOVQ        32(SP), SI
-	MOVQ        48(SP), DI
+	XORL        R11, R11
+	MOVQ        104(SP), R8
+	MOVQ        96(SP), SI
+	MOVQ        112(SP), DI
 	MOVQ        text_len+8(FP), BX
-	MOVQ        text_ptr+0(FP), R8
-	MOVQ        (TLS), R11
+	MOVQ        text_ptr+0(FP), R10
+	MOVQ        (TLS), R9
+	ADJSP       $-128
+	POPQ        BP
 	JMP         block12
 
 done16:
-	MOVQ        R9, r0+16(FP)
+	MOVQ        R11, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
 	MOVQ        DI, r2+32(FP)
@@ -6050,7 +6551,7 @@ done16:
 	RET
 
 // func lanesWordsAVX512(text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
+TEXT ·lanesWordsAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// loops.go:111: for _, c := range text {
 	MOVQ        text_len+8(FP), BX
@@ -6068,17 +6569,17 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT, $56-48
 	// loops.go:111: for _, c := range text {
 	XORL        R9, R9
 	XORL        R8, R8
-	KMOVQ       data39<>(SB), K1
+	KMOVQ       data38<>(SB), K1
 	CMPQ        BX, $0x100
 	JCS         block3
 	// loops.go:111: for _, c := range text {
 	LEAQ        -256(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z4
-	VBROADCASTSS data36<>(SB), Z3
-	VBROADCASTSS data37<>(SB), Z2
+	VBROADCASTSS data13<>(SB), Z0
+	VBROADCASTSS data29<>(SB), Z4
+	VBROADCASTSS data35<>(SB), Z3
+	VBROADCASTSS data36<>(SB), Z2
 
 loop1:
 	// loops.go:111: for _, c := range text {
@@ -6181,10 +6682,10 @@ block3:
 	LEAQ        -64(BX), SI
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z4
-	VBROADCASTSS data36<>(SB), Z3
-	VBROADCASTSS data37<>(SB), Z2
+	VBROADCASTSS data13<>(SB), Z0
+	VBROADCASTSS data29<>(SB), Z4
+	VBROADCASTSS data35<>(SB), Z3
+	VBROADCASTSS data36<>(SB), Z2
 
 loop4:
 	// loops.go:111: for _, c := range text {
@@ -6216,7 +6717,7 @@ block5:
 	// loops.go:111: for _, c := range text {
 	KMOVQ       K1, SI
 	XORL        R10, R10
-	TESTQ       data40<>(SB), SI
+	TESTQ       data39<>(SB), SI
 	SETNE       R10
 	LEAQ        (R8)(R9*1), SI
 
@@ -6233,10 +6734,10 @@ block6:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), X0
-	VBROADCASTSS data25<>(SB), X4
-	VBROADCASTSS data36<>(SB), X3
-	VBROADCASTSS data37<>(SB), X2
+	VBROADCASTSS data13<>(SB), X0
+	VBROADCASTSS data29<>(SB), X4
+	VBROADCASTSS data35<>(SB), X3
+	VBROADCASTSS data36<>(SB), X2
 	XORL        R9, R9
 
 loop7:
@@ -6285,11 +6786,11 @@ block8:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X2, X2, X2
-	VMOVUPS     data41<>(SB), X1
-	VBROADCASTSS data12<>(SB), X0
-	VBROADCASTSS data25<>(SB), X5
-	VBROADCASTSS data36<>(SB), X4
-	VBROADCASTSS data37<>(SB), X3
+	VMOVUPS     data40<>(SB), X1
+	VBROADCASTSS data13<>(SB), X0
+	VBROADCASTSS data29<>(SB), X5
+	VBROADCASTSS data35<>(SB), X4
+	VBROADCASTSS data36<>(SB), X3
 	XORL        R9, R9
 
 loop9:
@@ -6384,6 +6885,9 @@ rare14:
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        DI, 16(SP)
 	MOVQ        R9, 24(SP)
 	KMOVQ       K1, 40(SP)
@@ -6395,18 +6899,23 @@ rare14:
 	MOVQ        text_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	VXORPS      X1, X1, X1
-	VBROADCASTSS data12<>(SB), Z0
-	VBROADCASTSS data25<>(SB), Z4
-	VBROADCASTSS data36<>(SB), Z3
-	VBROADCASTSS data37<>(SB), Z2
+	VBROADCASTSS data13<>(SB), Z0
+	VBROADCASTSS data29<>(SB), Z4
+	VBROADCASTSS data35<>(SB), Z3
+	VBROADCASTSS data36<>(SB), Z2
 	MOVQ        16(SP), DI
 	MOVQ        24(SP), R9
 	KMOVQ       40(SP), K1
 	MOVQ        32(SP), R8
 	MOVQ        48(SP), SI
+	ADJSP       $-56
+	POPQ        BP
 	JMP         loop1
 
 yield15:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        R10, 8(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 16(SP)
@@ -6419,6 +6928,8 @@ yield15:
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R11
+	ADJSP       $-56
+	POPQ        BP
 	JMP         block12
 
 done16:
@@ -6431,17 +6942,17 @@ done16:
 	RET
 
 // func lanesChecksumAVX2(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesChecksumAVX2(SB), NOSPLIT, $168-48
+TEXT ·lanesChecksumAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	XORL        SI, SI
 	CMPQ        packet_len+8(FP), $1
-	JLE         block15
+	JLE         block16
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        packet_len+8(FP), BX
-	XORL        R8, R8
+	XORL        DI, DI
 	TESTQ       BX, BX
-	JLS         block12
+	JLS         block13
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -1(BX), SI
 	ADDQ        $-1, SI
@@ -6452,163 +6963,115 @@ TEXT ·lanesChecksumAVX2(SB), NOSPLIT, $168-48
 	ADDQ        $1, DI
 	CMPQ        SI, DI
 	CMOVQCS     SI, DI
-	XORL        SI, SI
-	CMPQ        DI, $4
-	JCS         block11
+	CMPQ        DI, $16
+	JCS         block8
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        DI, $32
-	JCS         block7
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        DI, $0x80
-	JCS         block3
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        -128(DI), SI
-	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data42<>(SB), Y5
-	VBROADCASTSS data22<>(SB), Y4
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
-
-loop1:
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+	CMPQ        DI, $64
+	JCS         block4
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+	CMPQ        DI, $0x200
+	JCC         rare21
+
+block1:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	LEAQ        -64(DI), R8
+	MOVQ        packet_ptr+0(FP), R9
+	VBROADCASTSS data41<>(SB), Y3
+	VBROADCASTF128 data42<>(SB), Y2
+	VXORPS      X1, X1, X1
 
 loop2:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	VMOVUPS     (R9)(R8*2), Y6
-	VMOVUPS     32(R9)(R8*2), Y7
-	VPAND       Y4, Y6, Y8
-	VPAND       Y4, Y7, Y9
-	VPSLLW      $8, Y8, Y8
-	VPSLLW      $8, Y9, Y9
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPOR        Y6, Y8, Y6
-	VPOR        Y7, Y9, Y7
-	VPAND       Y5, Y6, Y8
-	VPSRLD      $16, Y6, Y6
-	VPADDD      Y6, Y8, Y6
-	VPAND       Y5, Y7, Y8
-	VPSRLD      $16, Y7, Y7
-	VPADDD      Y7, Y8, Y7
-	VPADDD      Y6, Y0, Y0
-	VPADDD      Y7, Y1, Y1
-	VMOVUPS     64(R9)(R8*2), Y6
-	VMOVUPS     96(R9)(R8*2), Y7
-	VPAND       Y4, Y6, Y8
-	VPAND       Y4, Y7, Y9
-	VPSLLW      $8, Y8, Y8
-	VPSLLW      $8, Y9, Y9
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPOR        Y6, Y8, Y6
-	VPOR        Y7, Y9, Y7
-	VPAND       Y5, Y6, Y8
-	VPSRLD      $16, Y6, Y6
-	VPADDD      Y6, Y8, Y6
-	VPAND       Y5, Y7, Y8
-	VPSRLD      $16, Y7, Y7
-	VPADDD      Y7, Y8, Y7
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y7, Y3, Y3
-	VMOVUPS     128(R9)(R8*2), Y6
-	VMOVUPS     160(R9)(R8*2), Y7
-	VPAND       Y4, Y6, Y8
-	VPAND       Y4, Y7, Y9
-	VPSLLW      $8, Y8, Y8
-	VPSLLW      $8, Y9, Y9
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPOR        Y6, Y8, Y6
-	VPOR        Y7, Y9, Y7
-	VPAND       Y5, Y6, Y8
-	VPSRLD      $16, Y6, Y6
-	VPADDD      Y6, Y8, Y6
-	VPAND       Y5, Y7, Y8
-	VPSRLD      $16, Y7, Y7
-	VPADDD      Y7, Y8, Y7
-	VPADDD      Y6, Y0, Y0
-	VPADDD      Y7, Y1, Y1
-	VMOVUPS     192(R9)(R8*2), Y6
-	VMOVUPS     224(R9)(R8*2), Y7
-	VPAND       Y4, Y6, Y8
-	VPAND       Y4, Y7, Y9
-	VPSLLW      $8, Y8, Y8
-	VPSLLW      $8, Y9, Y9
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPOR        Y6, Y8, Y6
-	VPOR        Y7, Y9, Y7
-	VPAND       Y5, Y6, Y8
-	VPSRLD      $16, Y6, Y6
-	VPADDD      Y6, Y8, Y6
-	VPAND       Y5, Y7, Y8
-	VPSRLD      $16, Y7, Y7
-	VPADDD      Y7, Y8, Y7
-	VPADDD      Y6, Y2, Y2
-	VPADDD      Y7, Y3, Y3
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADDQ        $128, R8
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
 	CMPQ        R8, R10
-	JLS         loop2
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        R8, SI
-	JHI         block4
-	JMP         rare20
+	CMOVQCS     R8, R10
+	PCALIGN     $64
 
-block3:
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
+loop3:
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	VMOVUPS     (R9)(SI*2), Y4
+	VPSHUFB     Y2, Y4, Y4
+	VPAND       Y3, Y4, Y5
+	VPSRLD      $16, Y4, Y4
+	VPADDD      Y4, Y5, Y4
+	VPADDD      Y4, Y0, Y0
+	VMOVUPS     32(R9)(SI*2), Y4
+	VPSHUFB     Y2, Y4, Y4
+	VPAND       Y3, Y4, Y5
+	VPSRLD      $16, Y4, Y4
+	VPADDD      Y4, Y5, Y4
+	VPADDD      Y4, Y1, Y1
+	VMOVUPS     64(R9)(SI*2), Y4
+	VPSHUFB     Y2, Y4, Y4
+	VPAND       Y3, Y4, Y5
+	VPSRLD      $16, Y4, Y4
+	VPADDD      Y4, Y5, Y4
+	VPADDD      Y4, Y0, Y0
+	VMOVUPS     96(R9)(SI*2), Y4
+	VPSHUFB     Y2, Y4, Y4
+	VPAND       Y3, Y4, Y5
+	VPSRLD      $16, Y4, Y4
+	VPADDD      Y4, Y5, Y4
+	VPADDD      Y4, Y1, Y1
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	ADDQ        $64, SI
+	CMPQ        SI, R10
+	JLS         loop3
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	CMPQ        SI, R8
+	JLS         rare23
 
 block4:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVQ        DI, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $32
+	MOVQ        DI, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $16
 	JCS         block6
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        -32(DI), SI
+	LEAQ        -16(DI), R8
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data42<>(SB), Y5
-	VBROADCASTSS data22<>(SB), Y4
+	VBROADCASTSS data41<>(SB), Y3
+	VBROADCASTF128 data42<>(SB), Y2
 
 loop5:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	VMOVUPS     (R9)(R8*2), Y6
-	VMOVUPS     32(R9)(R8*2), Y7
-	VPAND       Y4, Y6, Y8
-	VPAND       Y4, Y7, Y9
-	VPSLLW      $8, Y8, Y8
-	VPSLLW      $8, Y9, Y9
-	VPSRLW      $8, Y6, Y6
-	VPSRLW      $8, Y7, Y7
-	VPOR        Y6, Y8, Y6
-	VPOR        Y7, Y9, Y7
-	VPAND       Y5, Y6, Y8
-	VPSRLD      $16, Y6, Y6
-	VPADDD      Y6, Y8, Y6
-	VPAND       Y5, Y7, Y8
-	VPSRLD      $16, Y7, Y7
-	VPADDD      Y7, Y8, Y7
-	VPADDD      Y6, Y0, Y0
-	VPADDD      Y7, Y1, Y1
+	VMOVUPS     (R9)(SI*2), Y4
+	VPSHUFB     Y2, Y4, Y4
+	VPAND       Y3, Y4, Y5
+	VPSRLD      $16, Y4, Y4
+	VPADDD      Y4, Y5, Y4
+	VPADDD      Y4, Y0, Y0
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADDQ        $32, R8
-	CMPQ        R8, SI
+	ADDQ        $16, SI
+	CMPQ        SI, R8
 	JLS         loop5
 
 block6:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	CMPQ        SI, DI
+	JCC         block7
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	MOVQ        DI, R8
+	SUBQ        SI, R8
+	VMOVD       R8, X2
+	VPBROADCASTW X2, Y2
+	VPCMPGTW    data43<>(SB), Y2, Y2
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVQ        packet_ptr+0(FP), R9
+	VMOVUPS     -32(R9)(DI*2), Y3
+	VPSHUFB     data44<>(SB), Y3, Y3
+	VPAND       Y3, Y2, Y2
+	VPAND       data45<>(SB), Y2, Y3
+	VPSRLD      $16, Y2, Y2
+	VPADDD      Y2, Y3, Y2
 	VPADDD      Y2, Y0, Y0
-	VPADDD      Y3, Y1, Y1
+
+block7:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VPADDD      Y1, Y0, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPADDD      X1, X0, X0
@@ -6617,118 +7080,100 @@ block6:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, SI
+	JMP         block12
 
-block7:
+block8:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $8
-	JCS         block9
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        -8(DI), R9
-	MOVQ        packet_ptr+0(FP), R10
-	VBROADCASTSS data42<>(SB), X2
-	VBROADCASTSS data22<>(SB), X1
-	VXORPS      X0, X0, X0
-
-loop8:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	VMOVUPS     (R10)(R8*2), X3
-	VPAND       X1, X3, X4
-	VPSLLW      $8, X4, X4
-	VPSRLW      $8, X3, X3
-	VPOR        X3, X4, X3
-	VPAND       X2, X3, X4
-	VPSRLD      $16, X3, X3
-	VPADDD      X3, X4, X3
-	VPADDD      X3, X0, X0
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADDQ        $8, R8
-	CMPQ        R8, R9
-	JLS         loop8
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	VPSHUFD     $14, X0, X3
-	VPADDD      X3, X0, X0
-	VPSHUFD     $1, X0, X3
-	VPADDD      X3, X0, X0
-	VMOVD       X0, R9
-	ADDL        R9, SI
-
-block9:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVQ        DI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $4
+	CMPQ        DI, $4
 	JCS         block11
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADDQ        $-4, DI
-	MOVQ        packet_ptr+0(FP), R10
-	VBROADCASTSS data42<>(SB), X2
-	VBROADCASTSS data22<>(SB), X1
+	LEAQ        -4(DI), SI
+	MOVQ        packet_ptr+0(FP), R9
+	VBROADCASTSS data41<>(SB), X2
+	VMOVUPS     data46<>(SB), X1
 	VXORPS      X0, X0, X0
+	XORL        R8, R8
 
-loop10:
+loop9:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	VMOVSD      (R10)(R8*2), X3
-	VPAND       X1, X3, X4
-	VPSLLW      $8, X4, X4
-	VPSRLW      $8, X3, X3
-	VPOR        X3, X4, X3
+	VMOVSD      (R9)(R8*2), X3
+	VPSHUFB     X1, X3, X3
 	VPAND       X2, X3, X4
 	VPSRLD      $16, X3, X3
 	VPADDD      X3, X4, X3
 	VPADDD      X3, X0, X0
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADDQ        $4, R8
+	CMPQ        R8, SI
+	JLS         loop9
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        R8, DI
-	JLS         loop10
+	JCC         block10
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	MOVQ        DI, SI
+	SUBQ        R8, SI
+	VMOVD       SI, X3
+	VPBROADCASTW X3, X3
+	VPCMPGTW    data47<>(SB), X3, X3
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	VMOVSD      -8(R9)(DI*2), X4
+	VPSHUFB     X1, X4, X1
+	VPAND       X1, X3, X1
+	VPAND       X2, X1, X2
+	VPSRLD      $16, X1, X1
+	VPADDD      X1, X2, X1
+	VPADDD      X1, X0, X0
+
+block10:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	ADDL        DI, SI
+	VMOVD       X0, SI
+	JMP         block12
 
 block11:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        -1(R8), DI
-	SHLQ        $1, DI
-	ADDQ        $3, DI
-	CMPQ        DI, BX
-	JGE         block15
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SHLQ        $1, R8
+	XORL        SI, SI
+	XORL        DI, DI
 
 block12:
-	MOVQ        (TLS), DI
-	MOVQ        packet_ptr+0(FP), R10
-
-loop13:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        SP, 16(DI)
-	JLS         yield21
-
-block14:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	LEAQ        -1(DI), R8
+	SHLQ        $1, R8
+	ADDQ        $3, R8
 	CMPQ        R8, BX
-	JCC         done23
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVBLZX     (R10)(R8*1), R9
-	SHLL        $8, R9
-	LEAQ        1(R8), R11
-	CMPQ        R11, BX
-	JCC         done22
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVBLZX     1(R10)(R8*1), R11
-	ORL         R11, R9
-	MOVWLZX     R9, R9
-	ADDL        R9, SI
+	JGE         block16
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        3(R8), R9
-	ADDQ        $2, R8
-	CMPQ        R9, BX
-	JLT         loop13
+	SHLQ        $1, DI
+
+block13:
+	MOVQ        (TLS), R10
+	MOVQ        packet_ptr+0(FP), R9
+
+loop14:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	CMPQ        SP, 16(R10)
+	JLS         yield24
 
 block15:
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	CMPQ        DI, BX
+	JCC         done26
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	LEAQ        1(DI), R8
+	CMPQ        R8, BX
+	JCC         done25
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVWLZX     (R9)(DI*1), R8
+	ROLW        $8, R8
+	MOVWLZX     R8, R8
+	ADDL        R8, SI
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	LEAQ        3(DI), R8
+	ADDQ        $2, DI
+	CMPQ        R8, BX
+	JLT         loop14
+
+block16:
 	// loops.go:129: if len(packet)%2 == 1 {
 	MOVQ        packet_len+8(FP), BX
 	SARQ        $63, BX
@@ -6740,29 +7185,29 @@ block15:
 	MOVQ        DI, R8
 	SUBQ        BX, R8
 	CMPQ        R8, $1
-	JNE         block16
+	JNE         block17
 	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	LEAQ        -1(DI), BX
 	CMPQ        BX, DI
-	JCC         done24
+	JCC         done27
 	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
-	MOVQ        packet_ptr+0(FP), R10
-	MOVBLZX     -1(R10)(DI*1), BX
+	MOVQ        packet_ptr+0(FP), R9
+	MOVBLZX     -1(R9)(DI*1), BX
 	SHLL        $8, BX
 	ADDL        BX, SI
 
-block16:
+block17:
 	// loops.go:132: for sum > 0xffff {
 	CMPL        SI, $0xffff
-	JLS         done19
-	MOVQ        (TLS), DI
+	JLS         done20
+	MOVQ        (TLS), R10
 
-loop17:
+loop18:
 	// loops.go:132: for sum > 0xffff {
-	CMPQ        SP, 16(DI)
-	JLS         yield25
+	CMPQ        SP, 16(R10)
+	JLS         yield28
 
-block18:
+block19:
 	// loops.go:133: sum = sum>>16 + sum&0xffff
 	MOVQ        SI, BX
 	SHRL        $16, BX
@@ -6770,9 +7215,9 @@ block18:
 	ADDL        BX, SI
 	// loops.go:132: for sum > 0xffff {
 	CMPL        SI, $0xffff
-	JHI         loop17
+	JHI         loop18
 
-done19:
+done20:
 	// loops.go:135: return ^uint16(sum)
 	NOTL        SI
 	MOVW        SI, r0+16(FP)
@@ -6781,57 +7226,79 @@ done19:
 	VZEROUPPER
 	RET
 
-rare20:
+rare21:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	MOVQ        packet_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $1, SI
+	TESTQ       SI, SI
+	JEQ         rare22
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	VMOVD       SI, X0
+	VPBROADCASTW X0, Y0
+	VPCMPGTW    data48<>(SB), Y0, Y0
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVQ        packet_ptr+0(FP), R8
+	VMOVUPS     (R8), Y1
+	VPSHUFB     data44<>(SB), Y1, Y1
+	VPAND       Y1, Y0, Y0
+	VPAND       data45<>(SB), Y0, Y1
+	VPSRLD      $16, Y0, Y0
+	VPADDD      Y0, Y1, Y0
+	JMP         block1
+
+rare22:
+	XORL        SI, SI
+	JMP         block1
+
+rare23:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 160(SP)
-	VMOVUPS     Y3, 32(SP)
-	VMOVUPS     Y2, 0(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y0, 64(SP)
-	MOVQ        SI, 152(SP)
-	MOVQ        DI, 144(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        SI, 88(SP)
+	VMOVUPS     Y1, 0(SP)
+	VMOVUPS     Y0, 32(SP)
+	MOVQ        R8, 96(SP)
+	MOVQ        DI, 80(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data42<>(SB), Y5
-	VBROADCASTSS data22<>(SB), Y4
-	MOVQ        160(SP), R8
-	VMOVUPS     32(SP), Y3
-	VMOVUPS     0(SP), Y2
-	VMOVUPS     96(SP), Y1
-	VMOVUPS     64(SP), Y0
-	MOVQ        152(SP), SI
-	MOVQ        144(SP), DI
-	JMP         loop1
+	VBROADCASTSS data41<>(SB), Y3
+	VBROADCASTF128 data42<>(SB), Y2
+	MOVQ        88(SP), SI
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     32(SP), Y0
+	MOVQ        96(SP), R8
+	MOVQ        80(SP), DI
+	ADJSP       $-104
+	POPQ        BP
+	JMP         loop2
 
-yield21:
-	MOVQ        SI, 128(SP)
-	MOVQ        R8, 136(SP)
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        SI, 64(SP)
+	MOVQ        DI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), SI
-	MOVQ        136(SP), R8
-	MOVQ        (TLS), DI
+	MOVQ        64(SP), SI
+	MOVQ        72(SP), DI
+	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
-	MOVQ        packet_ptr+0(FP), R10
-	JMP         block14
+	MOVQ        packet_ptr+0(FP), R9
+	ADJSP       $-104
+	POPQ        BP
+	JMP         block15
 
-done22:
-	XORL        SI, SI
-	MOVW        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R11, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
-
-done23:
+done25:
 	XORL        SI, SI
 	MOVW        SI, r0+16(FP)
 	MOVL        $1, SI
@@ -6841,7 +7308,17 @@ done23:
 	VZEROUPPER
 	RET
 
-done24:
+done26:
+	XORL        SI, SI
+	MOVW        SI, r0+16(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r1+24(FP)
+	MOVQ        DI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
+	VZEROUPPER
+	RET
+
+done27:
 	XORL        SI, SI
 	MOVW        SI, r0+16(FP)
 	MOVL        $1, SI
@@ -6851,26 +7328,31 @@ done24:
 	VZEROUPPER
 	RET
 
-yield25:
-	MOVQ        SI, 128(SP)
+yield28:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $104
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        128(SP), SI
-	MOVQ        (TLS), DI
-	JMP         block18
+	MOVQ        64(SP), SI
+	MOVQ        (TLS), R10
+	ADJSP       $-104
+	POPQ        BP
+	JMP         block19
 
 // func lanesChecksumAVX512(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesChecksumAVX512(SB), NOSPLIT, $296-48
+TEXT ·lanesChecksumAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	XORL        SI, SI
+	XORL        DI, DI
 	CMPQ        packet_len+8(FP), $1
-	JLE         block11
+	JLE         block12
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        packet_len+8(FP), BX
-	XORL        R8, R8
+	XORL        SI, SI
 	TESTQ       BX, BX
-	JLS         block8
+	JLS         block9
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -1(BX), SI
 	ADDQ        $-1, SI
@@ -6881,188 +7363,101 @@ TEXT ·lanesChecksumAVX512(SB), NOSPLIT, $296-48
 	ADDQ        $1, DI
 	CMPQ        SI, DI
 	CMOVQCS     SI, DI
-	XORL        SI, SI
 	TESTQ       DI, DI
 	JLS         block7
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        DI, $0x100
-	JCS         block3
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        -256(DI), SI
-	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data42<>(SB), Z5
-	VBROADCASTSS data22<>(SB), Z4
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
-
-loop1:
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+	CMPQ        DI, $0x80
+	JCS         block4
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        SI, R10
-	CMOVQCS     SI, R10
-	PCALIGN     $64
+	CMPQ        DI, $0x400
+	JCC         rare17
+
+block1:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	LEAQ        -128(DI), R8
+	MOVQ        packet_ptr+0(FP), R9
+	VBROADCASTSS data41<>(SB), Z3
+	VBROADCASTF32X4 data42<>(SB), Z2
+	VXORPS      X1, X1, X1
 
 loop2:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	VMOVUPS     (R9)(R8*2), Z6
-	VMOVUPS     64(R9)(R8*2), Z7
-	VPANDD      Z4, Z6, Z8
-	VPANDD      Z4, Z7, Z9
-	VPSLLW      $8, Z8, Z8
-	VPSLLW      $8, Z9, Z9
-	VPSRLW      $8, Z6, Z6
-	VPSRLW      $8, Z7, Z7
-	VPORD       Z6, Z8, Z6
-	VPORD       Z7, Z9, Z7
-	VPANDD      Z5, Z6, Z8
-	VPSRLD      $16, Z6, Z6
-	VPADDD      Z6, Z8, Z6
-	VPANDD      Z5, Z7, Z8
-	VPSRLD      $16, Z7, Z7
-	VPADDD      Z7, Z8, Z7
-	VPADDD      Z6, Z0, Z0
-	VPADDD      Z7, Z1, Z1
-	VMOVUPS     128(R9)(R8*2), Z6
-	VMOVUPS     192(R9)(R8*2), Z7
-	VPANDD      Z4, Z6, Z8
-	VPANDD      Z4, Z7, Z9
-	VPSLLW      $8, Z8, Z8
-	VPSLLW      $8, Z9, Z9
-	VPSRLW      $8, Z6, Z6
-	VPSRLW      $8, Z7, Z7
-	VPORD       Z6, Z8, Z6
-	VPORD       Z7, Z9, Z7
-	VPANDD      Z5, Z6, Z8
-	VPSRLD      $16, Z6, Z6
-	VPADDD      Z6, Z8, Z6
-	VPANDD      Z5, Z7, Z8
-	VPSRLD      $16, Z7, Z7
-	VPADDD      Z7, Z8, Z7
-	VPADDD      Z6, Z2, Z2
-	VPADDD      Z7, Z3, Z3
-	VMOVUPS     256(R9)(R8*2), Z6
-	VMOVUPS     320(R9)(R8*2), Z7
-	VPANDD      Z4, Z6, Z8
-	VPANDD      Z4, Z7, Z9
-	VPSLLW      $8, Z8, Z8
-	VPSLLW      $8, Z9, Z9
-	VPSRLW      $8, Z6, Z6
-	VPSRLW      $8, Z7, Z7
-	VPORD       Z6, Z8, Z6
-	VPORD       Z7, Z9, Z7
-	VPANDD      Z5, Z6, Z8
-	VPSRLD      $16, Z6, Z6
-	VPADDD      Z6, Z8, Z6
-	VPANDD      Z5, Z7, Z8
-	VPSRLD      $16, Z7, Z7
-	VPADDD      Z7, Z8, Z7
-	VPADDD      Z6, Z0, Z0
-	VPADDD      Z7, Z1, Z1
-	VMOVUPS     384(R9)(R8*2), Z6
-	VMOVUPS     448(R9)(R8*2), Z7
-	VPANDD      Z4, Z6, Z8
-	VPANDD      Z4, Z7, Z9
-	VPSLLW      $8, Z8, Z8
-	VPSLLW      $8, Z9, Z9
-	VPSRLW      $8, Z6, Z6
-	VPSRLW      $8, Z7, Z7
-	VPORD       Z6, Z8, Z6
-	VPORD       Z7, Z9, Z7
-	VPANDD      Z5, Z6, Z8
-	VPSRLD      $16, Z6, Z6
-	VPADDD      Z6, Z8, Z6
-	VPANDD      Z5, Z7, Z8
-	VPSRLD      $16, Z7, Z7
-	VPADDD      Z7, Z8, Z7
-	VPADDD      Z6, Z2, Z2
-	VPADDD      Z7, Z3, Z3
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADDQ        $256, R8
+	MOVQ        SI, R10
+	ORQ         $0x3fff, R10
 	CMPQ        R8, R10
-	JLS         loop2
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        R8, SI
-	JHI         block4
-	JMP         rare16
+	CMOVQCS     R8, R10
+	PCALIGN     $64
 
-block3:
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
+loop3:
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	VMOVUPS     (R9)(SI*2), Z4
+	VPSHUFB     Z2, Z4, Z4
+	VPANDD      Z3, Z4, Z5
+	VPSRLD      $16, Z4, Z4
+	VPADDD      Z4, Z5, Z4
+	VPADDD      Z4, Z0, Z0
+	VMOVUPS     64(R9)(SI*2), Z4
+	VPSHUFB     Z2, Z4, Z4
+	VPANDD      Z3, Z4, Z5
+	VPSRLD      $16, Z4, Z4
+	VPADDD      Z4, Z5, Z4
+	VPADDD      Z4, Z1, Z1
+	VMOVUPS     128(R9)(SI*2), Z4
+	VPSHUFB     Z2, Z4, Z4
+	VPANDD      Z3, Z4, Z5
+	VPSRLD      $16, Z4, Z4
+	VPADDD      Z4, Z5, Z4
+	VPADDD      Z4, Z0, Z0
+	VMOVUPS     192(R9)(SI*2), Z4
+	VPSHUFB     Z2, Z4, Z4
+	VPANDD      Z3, Z4, Z5
+	VPSRLD      $16, Z4, Z4
+	VPADDD      Z4, Z5, Z4
+	VPADDD      Z4, Z1, Z1
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	ADDQ        $128, SI
+	CMPQ        SI, R10
+	JLS         loop3
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	CMPQ        SI, R8
+	JLS         rare19
 
 block4:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMPQ        R8, DI
+	CMPQ        SI, DI
 	JCC         block6
-	XORL        R11, R11
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data42<>(SB), Z5
-	VBROADCASTSS data22<>(SB), Z4
-	MOVQ        $-1, SI
-	MOVL        $64, R10
+	VBROADCASTSS data41<>(SB), Z3
+	VBROADCASTF32X4 data42<>(SB), Z2
+	MOVQ        $-1, R10
+	MOVL        $32, R8
 
 loop5:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	MOVQ        DI, R12
-	SUBQ        R8, R12
-	CMPQ        R12, $64
-	CMOVQCC     R10, R12
-	SHLXQ       R12, SI, R13
-	CMPQ        R12, $64
-	CMOVQCC     R11, R13
-	NOTQ        R13
+	MOVQ        DI, R11
+	SUBQ        SI, R11
+	CMPQ        R11, $32
+	CMOVQCC     R8, R11
+	BZHIQ       R11, R10, R12
+	KMOVQ       R12, K1
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVQ        R12, R14
-	SHLQ        $1, R14
-	MOVQ        R14, CX
-	CMPQ        R14, $64
-	CMOVQGE     R10, CX
-	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K1
-	VMOVDQU8.Z  (R9)(R8*2), K1, Z6
-	SUBQ        $64, R14
-	TESTQ       R14, R14
-	CMOVQLE     R11, R14
-	BZHIQ       R14, SI, R14
-	KMOVQ       R14, K2
-	VMOVDQU8.Z  64(R9)(R8*2), K2, Z7
-	VPANDD      Z4, Z6, Z6
-	VPANDD      Z4, Z7, Z7
-	VPSLLW      $8, Z6, Z6
-	VPSLLW      $8, Z7, Z7
-	VMOVDQU8.Z  (R9)(R8*2), K1, Z8
-	VMOVDQU8.Z  64(R9)(R8*2), K2, Z9
-	VPSRLW      $8, Z8, Z8
-	VPSRLW      $8, Z9, Z9
-	MOVQ        R13, R14
-	SHRQ        $32, R14
-	VPORD       Z8, Z6, Z6
-	KMOVD       R13, K1
-	VMOVDQU16.Z Z6, K1, Z6
-	VPORD       Z9, Z7, Z7
-	KMOVD       R14, K1
-	VMOVDQU16.Z Z7, K1, Z7
-	VPANDD      Z5, Z6, Z8
-	VPSRLD      $16, Z6, Z6
-	VPADDD      Z6, Z8, Z6
-	VPANDD      Z5, Z7, Z8
-	VPSRLD      $16, Z7, Z7
-	VPADDD      Z7, Z8, Z7
-	VPADDD      Z6, Z0, Z0
-	VPADDD      Z7, Z1, Z1
+	VMOVDQU16.Z (R9)(SI*2), K1, Z4
+	VPSHUFB     Z2, Z4, Z4
+	VMOVDQU16.Z Z4, K1, Z4
+	VPANDD      Z3, Z4, Z5
+	VPSRLD      $16, Z4, Z4
+	VPADDD      Z4, Z5, Z4
+	VPADDD      Z4, Z0, Z0
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADDQ        R12, R8
-	CMPQ        R8, DI
+	ADDQ        R11, SI
+	CMPQ        SI, DI
 	JCS         loop5
 
 block6:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	VPADDD      Z2, Z0, Z0
-	VPADDD      Z3, Z1, Z1
 	VPADDD      Z1, Z0, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDD      Y1, Y0, Y0
@@ -7072,154 +7467,177 @@ block6:
 	VPADDD      X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
-	VMOVD       X0, SI
+	VMOVD       X0, DI
+	JMP         block8
 
 block7:
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        -1(R8), DI
-	SHLQ        $1, DI
-	ADDQ        $3, DI
-	CMPQ        DI, BX
-	JGE         block11
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SHLQ        $1, R8
+	XORL        DI, DI
+	XORL        SI, SI
 
 block8:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	LEAQ        -1(SI), R8
+	SHLQ        $1, R8
+	ADDQ        $3, R8
+	CMPQ        R8, BX
+	JGE         block12
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	SHLQ        $1, SI
+
+block9:
 	MOVQ        (TLS), R10
 	MOVQ        packet_ptr+0(FP), R9
 
-loop9:
+loop10:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMPQ        SP, 16(R10)
-	JLS         yield17
-
-block10:
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	CMPQ        R8, BX
-	JCC         done19
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVBLZX     (R9)(R8*1), DI
-	SHLL        $8, DI
-	LEAQ        1(R8), R11
-	CMPQ        R11, BX
-	JCC         done18
-	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVBLZX     1(R9)(R8*1), R11
-	ORL         R11, DI
-	MOVWLZX     DI, DI
-	ADDL        DI, SI
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LEAQ        3(R8), DI
-	ADDQ        $2, R8
-	CMPQ        DI, BX
-	JLT         loop9
+	JLS         yield20
 
 block11:
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	CMPQ        SI, BX
+	JCC         done22
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	LEAQ        1(SI), R8
+	CMPQ        R8, BX
+	JCC         done21
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVWLZX     (R9)(SI*1), R8
+	ROLW        $8, R8
+	MOVWLZX     R8, R8
+	ADDL        R8, DI
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	LEAQ        3(SI), R8
+	ADDQ        $2, SI
+	CMPQ        R8, BX
+	JLT         loop10
+
+block12:
 	// loops.go:129: if len(packet)%2 == 1 {
 	MOVQ        packet_len+8(FP), BX
 	SARQ        $63, BX
 	ANDL        $1, BX
-	MOVQ        packet_len+8(FP), DI
-	ADDQ        DI, BX
+	MOVQ        packet_len+8(FP), SI
+	ADDQ        SI, BX
 	SARQ        $1, BX
 	SHLQ        $1, BX
-	MOVQ        DI, R8
+	MOVQ        SI, R8
 	SUBQ        BX, R8
 	CMPQ        R8, $1
-	JNE         block12
+	JNE         block13
 	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
-	LEAQ        -1(DI), BX
-	CMPQ        BX, DI
-	JCC         done20
+	LEAQ        -1(SI), BX
+	CMPQ        BX, SI
+	JCC         done23
 	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	MOVQ        packet_ptr+0(FP), R9
-	MOVBLZX     -1(R9)(DI*1), BX
+	MOVBLZX     -1(R9)(SI*1), BX
 	SHLL        $8, BX
-	ADDL        BX, SI
+	ADDL        BX, DI
 
-block12:
+block13:
 	// loops.go:132: for sum > 0xffff {
-	CMPL        SI, $0xffff
-	JLS         done15
+	CMPL        DI, $0xffff
+	JLS         done16
 	MOVQ        (TLS), R10
 
-loop13:
+loop14:
 	// loops.go:132: for sum > 0xffff {
 	CMPQ        SP, 16(R10)
-	JLS         yield21
+	JLS         yield24
 
-block14:
+block15:
 	// loops.go:133: sum = sum>>16 + sum&0xffff
-	MOVQ        SI, BX
+	MOVQ        DI, BX
 	SHRL        $16, BX
-	MOVWLZX     SI, SI
-	ADDL        BX, SI
+	MOVWLZX     DI, DI
+	ADDL        BX, DI
 	// loops.go:132: for sum > 0xffff {
-	CMPL        SI, $0xffff
-	JHI         loop13
+	CMPL        DI, $0xffff
+	JHI         loop14
 
-done15:
+done16:
 	// loops.go:135: return ^uint16(sum)
-	NOTL        SI
-	MOVW        SI, r0+16(FP)
-	XORL        R11, R11
-	MOVQ        R11, r1+24(FP)
+	NOTL        DI
+	MOVW        DI, r0+16(FP)
+	XORL        SI, SI
+	MOVQ        SI, r1+24(FP)
 	VZEROUPPER
 	RET
 
-rare16:
+rare17:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	MOVQ        packet_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $1, SI
+	TESTQ       SI, SI
+	JEQ         rare18
+	BZHIQ       SI, data2<>(SB), R8
+	KMOVQ       R8, K1
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVQ        packet_ptr+0(FP), R8
+	VMOVDQU16.Z (R8), K1, Z0
+	VPSHUFB     data49<>(SB), Z0, Z0
+	VMOVDQU16.Z Z0, K1, Z0
+	VPANDD.BCST data41<>(SB), Z0, Z1
+	VPSRLD      $16, Z0, Z0
+	VPADDD      Z0, Z1, Z0
+	JMP         block1
+
+rare18:
+	XORL        SI, SI
+	JMP         block1
+
+rare19:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 288(SP)
-	VMOVUPS     Z3, 64(SP)
-	VMOVUPS     Z2, 0(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Z0, 128(SP)
-	MOVQ        SI, 280(SP)
-	MOVQ        DI, 272(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        SI, 152(SP)
+	VMOVUPS     Z1, 0(SP)
+	VMOVUPS     Z0, 64(SP)
+	MOVQ        R8, 160(SP)
+	MOVQ        DI, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data42<>(SB), Z5
-	VBROADCASTSS data22<>(SB), Z4
-	MOVQ        288(SP), R8
-	VMOVUPS     64(SP), Z3
-	VMOVUPS     0(SP), Z2
-	VMOVUPS     192(SP), Z1
-	VMOVUPS     128(SP), Z0
-	MOVQ        280(SP), SI
-	MOVQ        272(SP), DI
-	JMP         loop1
+	VBROADCASTSS data41<>(SB), Z3
+	VBROADCASTF32X4 data42<>(SB), Z2
+	MOVQ        152(SP), SI
+	VMOVUPS     0(SP), Z1
+	VMOVUPS     64(SP), Z0
+	MOVQ        160(SP), R8
+	MOVQ        144(SP), DI
+	ADJSP       $-168
+	POPQ        BP
+	JMP         loop2
 
-yield17:
-	MOVQ        SI, 256(SP)
-	MOVQ        R8, 264(SP)
+yield20:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        DI, 128(SP)
+	MOVQ        SI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        256(SP), SI
-	MOVQ        264(SP), R8
+	MOVQ        128(SP), DI
+	MOVQ        136(SP), SI
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	JMP         block10
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block11
 
-done18:
+done21:
 	XORL        SI, SI
 	MOVW        SI, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        R11, r2+32(FP)
-	MOVQ        BX, r3+40(FP)
-	VZEROUPPER
-	RET
-
-done19:
-	XORL        R11, R11
-	MOVW        R11, r0+16(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r1+24(FP)
 	MOVQ        R8, r2+32(FP)
@@ -7227,26 +7645,41 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
-	XORL        R11, R11
-	MOVW        R11, r0+16(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+24(FP)
-	MOVQ        BX, r2+32(FP)
-	MOVQ        DI, r3+40(FP)
+done22:
+	XORL        DI, DI
+	MOVW        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        SI, r2+32(FP)
+	MOVQ        BX, r3+40(FP)
 	VZEROUPPER
 	RET
 
-yield21:
-	MOVQ        SI, 256(SP)
+done23:
+	XORL        DI, DI
+	MOVW        DI, r0+16(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+24(FP)
+	MOVQ        BX, r2+32(FP)
+	MOVQ        SI, r3+40(FP)
+	VZEROUPPER
+	RET
+
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        256(SP), SI
+	MOVQ        128(SP), DI
 	MOVQ        (TLS), R10
-	JMP         block14
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block15
 
 // func lanesUnmaskAVX2(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $56-48
+TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 	NO_LOCAL_POINTERS
 	// loops.go:141: func unmask(payload []byte, key [4]byte) {
 	MOVQ        key_ptr+16(FP), BX
@@ -7263,236 +7696,273 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $56-48
 	// loops.go:142: for i := range payload {
 	MOVQ        payload_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done12
+	JLE         done13
 	// loops.go:142: for i := range payload {
-	XORL        DI, DI
 	CMPQ        BX, $32
-	JCS         block5
-	// loops.go:142: for i := range payload {
-	CMPQ        BX, $0x80
-	JCS         block3
-	// loops.go:142: for i := range payload {
-	LEAQ        -128(BX), SI
-	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VINSERTI128 $1, X0, Y0, Y0
-	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data43<>(SB), Y1
-	VMOVUPS     data44<>(SB), Y2
-	VMOVUPS     data45<>(SB), Y5
-	VMOVUPS     data46<>(SB), Y4
-	VMOVUPS     data47<>(SB), Y3
-
-loop1:
-	// loops.go:142: for i := range payload {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
-
-loop2:
-	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVD       DI, X6
-	VPBROADCASTB X6, Y6
-	VPADDB      Y2, Y6, Y7
-	VPAND       Y1, Y7, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPXOR       (R8)(DI*1), Y7, Y7
-	VMOVUPS     Y7, (R8)(DI*1)
-	VPADDB      Y3, Y6, Y7
-	VPAND       Y1, Y7, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPXOR       32(R8)(DI*1), Y7, Y7
-	VMOVUPS     Y7, 32(R8)(DI*1)
-	VPADDB      Y4, Y6, Y7
-	VPAND       Y1, Y7, Y7
-	VPSHUFB     Y7, Y0, Y7
-	VPXOR       64(R8)(DI*1), Y7, Y7
-	VMOVUPS     Y7, 64(R8)(DI*1)
-	VPADDB      Y5, Y6, Y6
-	VPAND       Y1, Y6, Y6
-	VPSHUFB     Y6, Y0, Y6
-	VPXOR       96(R8)(DI*1), Y6, Y6
-	VMOVUPS     Y6, 96(R8)(DI*1)
-	// loops.go:142: for i := range payload {
-	ADDQ        $128, DI
-	CMPQ        DI, R9
-	JLS         loop2
-	// loops.go:142: for i := range payload {
-	CMPQ        DI, SI
-	JLS         rare13
-
-block3:
-	// loops.go:142: for i := range payload {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $32
-	JCS         block5
+	JCS         block7
 	// loops.go:142: for i := range payload {
 	LEAQ        -32(BX), SI
 	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVSS      0(SP), X0
-	VINSERTI128 $1, X0, Y0, Y0
-	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data43<>(SB), Y1
-	VMOVUPS     data44<>(SB), Y2
-
-loop4:
-	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVD       DI, X3
-	VPBROADCASTB X3, Y3
-	VPADDB      Y2, Y3, Y3
-	VPAND       Y1, Y3, Y3
-	VPSHUFB     Y3, Y0, Y3
-	VPXOR       (R8)(DI*1), Y3, Y3
-	VMOVUPS     Y3, (R8)(DI*1)
-	// loops.go:142: for i := range payload {
-	ADDQ        $32, DI
-	CMPQ        DI, SI
-	JLS         loop4
-
-block5:
-	// loops.go:142: for i := range payload {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	TESTQ       SI, SI
-	JEQ         block9
-	// loops.go:142: for i := range payload {
-	TESTQ       $16, SI
-	JEQ         block6
-	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data48<>(SB), X0, X0
-	VPAND       data49<>(SB), X0, X0
+	VMOVD       BX, X0
+	VPBROADCASTB X0, Y0
+	VPADDB      data50<>(SB), Y0, Y0
+	VPAND       data51<>(SB), Y0, Y0
 	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VPXOR       (R8)(DI*1), X0, X0
-	VMOVUPS     X0, (R8)(DI*1)
-	ADDQ        $16, DI
+	VINSERTI128 $1, X1, Y1, Y1
+	VPSHUFB     Y0, Y1, Y0
+	MOVQ        payload_ptr+0(FP), DI
+	VPXOR       -32(DI)(BX*1), Y0, Y0
+	// loops.go:142: for i := range payload {
+	XORL        R8, R8
+	CMPQ        BX, $0x80
+	JCS         block4
+	// loops.go:142: for i := range payload {
+	CMPQ        BX, $0x400
+	JCC         rare14
+
+block1:
+	// loops.go:142: for i := range payload {
+	LEAQ        -128(BX), R9
+	VBROADCASTSS data52<>(SB), Y2
+	VMOVUPS     data53<>(SB), Y3
+	VMOVUPS     data54<>(SB), Y6
+	VMOVUPS     data55<>(SB), Y5
+	VMOVUPS     data56<>(SB), Y4
+
+loop2:
+	// loops.go:142: for i := range payload {
+	MOVQ        R8, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	PCALIGN     $64
+
+loop3:
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       R8, X7
+	VPBROADCASTB X7, Y7
+	VPADDB      Y3, Y7, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y1, Y8
+	VPXOR       (DI)(R8*1), Y8, Y8
+	VMOVUPS     Y8, (DI)(R8*1)
+	VPADDB      Y4, Y7, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y1, Y8
+	VPXOR       32(DI)(R8*1), Y8, Y8
+	VMOVUPS     Y8, 32(DI)(R8*1)
+	VPADDB      Y5, Y7, Y8
+	VPAND       Y2, Y8, Y8
+	VPSHUFB     Y8, Y1, Y8
+	VPXOR       64(DI)(R8*1), Y8, Y8
+	VMOVUPS     Y8, 64(DI)(R8*1)
+	VPADDB      Y6, Y7, Y7
+	VPAND       Y2, Y7, Y7
+	VPSHUFB     Y7, Y1, Y7
+	VPXOR       96(DI)(R8*1), Y7, Y7
+	VMOVUPS     Y7, 96(DI)(R8*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $128, R8
+	CMPQ        R8, R10
+	JLS         loop3
+	// loops.go:142: for i := range payload {
+	CMPQ        R8, R9
+	JLS         rare16
+
+block4:
+	// loops.go:142: for i := range payload {
+	MOVQ        BX, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $33
+	JCS         block6
+	VBROADCASTSS data52<>(SB), Y2
+	VMOVUPS     data53<>(SB), Y3
+
+loop5:
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVD       R8, X4
+	VPBROADCASTB X4, Y4
+	VPADDB      Y3, Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPSHUFB     Y4, Y1, Y4
+	VPXOR       (DI)(R8*1), Y4, Y4
+	VMOVUPS     Y4, (DI)(R8*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $32, R8
+	CMPQ        R8, SI
+	JCS         loop5
 
 block6:
 	// loops.go:143: payload[i] ^= key[i%4]
-	TESTQ       $8, SI
-	JEQ         block7
-	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data50<>(SB), X0, X0
-	VPAND       data49<>(SB), X0, X0
-	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VMOVSD      (R8)(DI*1), X1
-	VPXOR       X0, X1, X0
-	VMOVSD      X0, (R8)(DI*1)
-	ADDQ        $8, DI
+	VMOVUPS     Y0, -32(DI)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block7:
 	// loops.go:143: payload[i] ^= key[i%4]
-	TESTQ       $4, SI
-	JEQ         block8
+	CMPQ        BX, $16
+	JCS         block8
 	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data51<>(SB), X0, X0
-	VPAND       data49<>(SB), X0, X0
-	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VMOVSS      (R8)(DI*1), X1
-	VPXOR       X0, X1, X0
-	VMOVSS      X0, (R8)(DI*1)
-	ADDQ        $4, DI
+	VMOVSS      0(SP), X0
+	VPSHUFB     data57<>(SB), X0, X1
+	VMOVD       BX, X2
+	VPBROADCASTB X2, X2
+	VPADDB      data58<>(SB), X2, X2
+	VPAND       data59<>(SB), X2, X2
+	VPSHUFB     X2, X0, X0
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVUPS     -16(DI)(BX*1), X2
+	VPXOR       (DI), X1, X1
+	VMOVUPS     X1, (DI)
+	VPXOR       X0, X2, X0
+	VMOVUPS     X0, -16(DI)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block8:
+	// loops.go:142: for i := range payload {
+	CMPQ        BX, $8
+	JCS         block9
 	// loops.go:143: payload[i] ^= key[i%4]
-	TESTQ       $2, SI
-	JEQ         block9
-	// loops.go:143: payload[i] ^= key[i%4]
-	VMOVD       DI, X0
-	VPBROADCASTB X0, X0
-	VPADDB      data52<>(SB), X0, X0
-	VPAND       data49<>(SB), X0, X0
-	VMOVSS      0(SP), X1
-	VPSHUFB     X0, X1, X0
-	MOVQ        payload_ptr+0(FP), R8
-	VPBROADCASTW (R8)(DI*1), X1
-	VPXOR       X0, X1, X0
-	VPEXTRW     $0, X0, (R8)(DI*1)
-	ADDQ        $2, DI
+	VMOVSS      0(SP), X0
+	VPSHUFB     data57<>(SB), X0, X1
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVSD      (DI), X2
+	VMOVD       BX, X3
+	VPBROADCASTB X3, X3
+	VPADDB      data60<>(SB), X3, X3
+	VPAND       data59<>(SB), X3, X3
+	VPSHUFB     X3, X0, X0
+	VMOVSD      -8(DI)(BX*1), X3
+	VPXOR       X1, X2, X1
+	VMOVSD      X1, (DI)
+	VPXOR       X0, X3, X0
+	VMOVSD      X0, -8(DI)(BX*1)
+	MOVQ        BX, SI
+	JMP         block10
 
 block9:
-	// loops.go:143: payload[i] ^= key[i%4]
-	CMPQ        DI, BX
-	JEQ         done12
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-
-loop10:
 	// loops.go:142: for i := range payload {
-	CMPQ        SP, 16(R9)
-	JLS         yield14
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block10
+	// loops.go:143: payload[i] ^= key[i%4]
+	VMOVSS      0(SP), X0
+	VPSHUFB     data57<>(SB), X0, X1
+	MOVQ        payload_ptr+0(FP), DI
+	VMOVSS      (DI), X2
+	VMOVD       BX, X3
+	VPBROADCASTB X3, X3
+	VPADDB      data61<>(SB), X3, X3
+	VPAND       data59<>(SB), X3, X3
+	VPSHUFB     X3, X0, X0
+	VMOVSS      -4(DI)(BX*1), X3
+	VPXOR       X1, X2, X1
+	VMOVSS      X1, (DI)
+	VPXOR       X0, X3, X0
+	VMOVSS      X0, -4(DI)(BX*1)
+	MOVQ        BX, SI
 
-block11:
-	// loops.go:143: payload[i] ^= key[i%4]
-	MOVQ        DI, SI
-	ANDL        $3, SI
-	MOVBLZX     0(SP)(SI*1), SI
-	CMPQ        DI, BX
-	JCC         done15
-	// loops.go:143: payload[i] ^= key[i%4]
-	XORB        SI, (R8)(DI*1)
+block10:
 	// loops.go:142: for i := range payload {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+	CMPQ        SI, BX
+	JEQ         done13
+	MOVQ        payload_ptr+0(FP), DI
+	MOVQ        (TLS), R10
 
-done12:
+loop11:
+	// loops.go:142: for i := range payload {
+	CMPQ        SP, 16(R10)
+	JLS         yield17
+
+block12:
+	// loops.go:143: payload[i] ^= key[i%4]
+	MOVQ        SI, R8
+	ANDL        $3, R8
+	MOVBLZX     0(SP)(R8*1), R8
+	CMPQ        SI, BX
+	JCC         done18
+	// loops.go:143: payload[i] ^= key[i%4]
+	XORB        R8, (DI)(SI*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop11
+
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	VZEROUPPER
 	RET
 
-rare13:
+rare14:
 	// loops.go:142: for i := range payload {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 40(SP)
-	VMOVUPS     Y0, 8(SP)
-	MOVQ        SI, 48(SP)
+	MOVQ        DI, R8
+	NEGQ        R8
+	ANDL        $31, R8
+	TESTQ       R8, R8
+	JEQ         rare15
+	// loops.go:143: payload[i] ^= key[i%4]
+	VPSHUFB     data62<>(SB), Y1, Y2
+	VMOVD       R8, X3
+	VPBROADCASTB X3, Y3
+	VPADDB      data53<>(SB), Y3, Y3
+	VPAND       data51<>(SB), Y3, Y3
+	VPSHUFB     Y3, Y1, Y3
+	VMOVUPS     (DI)(R8*1), Y4
+	VPXOR       (DI), Y2, Y2
+	VMOVUPS     Y2, (DI)
+	VPXOR       Y3, Y4, Y2
+	VMOVUPS     Y2, (DI)(R8*1)
+	// loops.go:142: for i := range payload {
+	ADDQ        $32, R8
+	JMP         block1
+
+rare15:
+	XORL        R8, R8
+	JMP         block1
+
+rare16:
+	// loops.go:142: for i := range payload {
+	MOVQ        (TLS), R10
+	CMPQ        SP, 16(R10)
+	JHI         loop2
+	MOVQ        R8, 80(SP)
+	MOVQ        R9, 88(SP)
+	VMOVUPS     Y0, 40(SP)
+	VMOVUPS     Y1, 8(SP)
+	MOVQ        SI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data43<>(SB), Y1
-	VMOVUPS     data44<>(SB), Y2
-	MOVQ        40(SP), DI
-	VMOVUPS     data45<>(SB), Y5
-	VMOVUPS     data46<>(SB), Y4
-	VMOVUPS     data47<>(SB), Y3
-	VMOVUPS     8(SP), Y0
-	MOVQ        48(SP), SI
-	JMP         loop1
+	MOVQ        payload_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	VBROADCASTSS data52<>(SB), Y2
+	VMOVUPS     data53<>(SB), Y3
+	MOVQ        80(SP), R8
+	VMOVUPS     data54<>(SB), Y6
+	VMOVUPS     data55<>(SB), Y5
+	VMOVUPS     data56<>(SB), Y4
+	MOVQ        88(SP), R9
+	VMOVUPS     40(SP), Y0
+	VMOVUPS     8(SP), Y1
+	MOVQ        72(SP), SI
+	JMP         loop2
 
-yield14:
-	MOVQ        DI, 40(SP)
+yield17:
+	MOVQ        SI, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        40(SP), DI
+	MOVQ        72(SP), SI
 	MOVQ        payload_len+8(FP), BX
-	MOVQ        payload_ptr+0(FP), R8
-	MOVQ        (TLS), R9
-	JMP         block11
+	MOVQ        payload_ptr+0(FP), DI
+	MOVQ        (TLS), R10
+	JMP         block12
 
-done15:
-	MOVL        $1, SI
-	MOVQ        SI, r0+24(FP)
-	MOVQ        DI, r1+32(FP)
+done18:
+	MOVL        $1, DI
+	MOVQ        DI, r0+24(FP)
+	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	VZEROUPPER
 	RET
@@ -7522,14 +7992,7 @@ TEXT ·lanesUnmaskAVX512(SB), NOSPLIT, $40-48
 	JCS         block4
 	// loops.go:142: for i := range payload {
 	CMPQ        BX, $0x800
-	JCS         block1
-	// loops.go:142: for i := range payload {
-	MOVQ        payload_ptr+0(FP), SI
-	NEGQ        SI
-	ANDL        $63, SI
-	TESTQ       SI, SI
-	JNE         rare10
-	XORL        SI, SI
+	JCC         rare10
 
 block1:
 	// loops.go:142: for i := range payload {
@@ -7537,11 +8000,11 @@ block1:
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data43<>(SB), Z1
-	VMOVUPS     data53<>(SB), Z2
-	VMOVUPS     data54<>(SB), Z5
-	VMOVUPS     data55<>(SB), Z4
-	VMOVUPS     data56<>(SB), Z3
+	VBROADCASTSS data52<>(SB), Z1
+	VMOVUPS     data63<>(SB), Z2
+	VMOVUPS     data64<>(SB), Z5
+	VMOVUPS     data65<>(SB), Z4
+	VMOVUPS     data66<>(SB), Z3
 
 loop2:
 	// loops.go:142: for i := range payload {
@@ -7580,7 +8043,7 @@ loop3:
 	JLS         loop3
 	// loops.go:142: for i := range payload {
 	CMPQ        SI, DI
-	JLS         rare11
+	JLS         rare12
 
 block4:
 	// loops.go:142: for i := range payload {
@@ -7590,8 +8053,8 @@ block4:
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        $-1, R9
-	VBROADCASTSS data43<>(SB), Z1
-	VMOVUPS     data53<>(SB), Z2
+	VBROADCASTSS data52<>(SB), Z1
+	VMOVUPS     data63<>(SB), Z2
 	MOVL        $64, DI
 
 loop5:
@@ -7625,7 +8088,7 @@ block6:
 loop7:
 	// loops.go:142: for i := range payload {
 	CMPQ        SP, 16(R9)
-	JLS         yield12
+	JLS         yield13
 
 block8:
 	// loops.go:143: payload[i] ^= key[i%4]
@@ -7633,7 +8096,7 @@ block8:
 	ANDL        $3, DI
 	MOVBLZX     0(SP)(DI*1), DI
 	CMPQ        SI, BX
-	JCC         done13
+	JCC         done14
 	// loops.go:143: payload[i] ^= key[i%4]
 	XORB        DI, (R8)(SI*1)
 	// loops.go:142: for i := range payload {
@@ -7648,11 +8111,17 @@ done9:
 	RET
 
 rare10:
+	// loops.go:142: for i := range payload {
+	MOVQ        payload_ptr+0(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	TESTQ       SI, SI
+	JEQ         rare11
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VBROADCASTSS data57<>(SB), Z1
+	VBROADCASTSS data67<>(SB), Z1
 	VPERMB      Z0, Z1, Z0
-	BZHIQ       SI, data32<>(SB), DI
+	BZHIQ       SI, data2<>(SB), DI
 	KMOVQ       DI, K1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVDQU8.Z  (DI), K1, Z1
@@ -7661,6 +8130,10 @@ rare10:
 	JMP         block1
 
 rare11:
+	XORL        SI, SI
+	JMP         block1
+
+rare12:
 	// loops.go:142: for i := range payload {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
@@ -7673,17 +8146,17 @@ rare11:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data43<>(SB), Z1
-	VMOVUPS     data53<>(SB), Z2
+	VBROADCASTSS data52<>(SB), Z1
+	VMOVUPS     data63<>(SB), Z2
 	MOVQ        24(SP), SI
-	VMOVUPS     data54<>(SB), Z5
-	VMOVUPS     data55<>(SB), Z4
-	VMOVUPS     data56<>(SB), Z3
+	VMOVUPS     data64<>(SB), Z5
+	VMOVUPS     data65<>(SB), Z4
+	VMOVUPS     data66<>(SB), Z3
 	VMOVUPS     8(SP), X0
 	MOVQ        32(SP), DI
 	JMP         loop2
 
-yield12:
+yield13:
 	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7693,7 +8166,7 @@ yield12:
 	MOVQ        (TLS), R9
 	JMP         block8
 
-done13:
+done14:
 	MOVL        $1, DI
 	MOVQ        DI, r0+24(FP)
 	MOVQ        SI, r1+32(FP)
@@ -7702,7 +8175,7 @@ done13:
 	RET
 
 // func lanesDeltasAVX2(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDeltasAVX2(SB), NOSPLIT, $64-56
+TEXT ·lanesDeltasAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// loops.go:152: for i, t := range times {
 	MOVQ        times_len+24(FP), BX
@@ -7891,6 +8364,9 @@ rare13:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
 	MOVQ        R9, 40(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R8, 56(SP)
@@ -7907,9 +8383,14 @@ rare13:
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), R8
 	MOVQ        48(SP), DI
+	ADJSP       $-64
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $64
 	MOVQ        DI, 32(SP)
 	MOVQ        R9, 40(SP)
 	VZEROUPPER
@@ -7921,6 +8402,8 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-64
+	POPQ        BP
 	JMP         block10
 
 done15:
@@ -7940,7 +8423,7 @@ done16:
 	RET
 
 // func lanesDeltasAVX512(dst_ptr unsafe.Pointer, dst_len int64, times_ptr unsafe.Pointer, times_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesDeltasAVX512(SB), NOSPLIT, $96-56
+TEXT ·lanesDeltasAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// loops.go:152: for i, t := range times {
 	MOVQ        times_len+24(FP), BX
@@ -8150,6 +8633,9 @@ rare13:
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R9, 72(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R8, 88(SP)
@@ -8165,9 +8651,14 @@ rare13:
 	VMOVUPS     0(SP), Z0
 	MOVQ        88(SP), R8
 	MOVQ        80(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop1
 
 yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R8, 64(SP)
 	MOVQ        R9, 72(SP)
 	VZEROUPPER
@@ -8179,6 +8670,8 @@ yield14:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        times_ptr+16(FP), R10
 	MOVQ        (TLS), R12
+	ADJSP       $-96
+	POPQ        BP
 	JMP         block11
 
 done15:
@@ -8206,7 +8699,7 @@ TEXT ·lanesRevenueAVX2(SB), NOSPLIT, $456-104
 	MOVQ        days_len+24(FP), BX
 	XORL        DI, DI
 	TESTQ       BX, BX
-	JLE         done24
+	JLE         done27
 	MOVL        to_arg+68(FP), R11
 	MOVL        from_arg+64(FP), R10
 	MOVQ        days_ptr+16(FP), R9
@@ -8215,16 +8708,16 @@ TEXT ·lanesRevenueAVX2(SB), NOSPLIT, $456-104
 
 loop1:
 	CMPQ        SP, 16(R8)
-	JLS         yield26
+	JLS         yield28
 
 block2:
 	// loops.go:164: for i, day := range days {
 	LEAQ        1(SI), R12
 	CMPQ        SI, BX
-	JGE         block20
+	JGE         block23
 	// loops.go:164: for i, day := range days {
 	CMPQ        SI, BX
-	JCC         block20
+	JCC         block23
 	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
 	JCC         block3
@@ -8249,7 +8742,7 @@ block3:
 	JEQ         block4
 	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
-	JCC         done30
+	JCC         done36
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        discounts_ptr+32(FP), R13
 	MOVBLZX     (R13)(SI*1), R14
@@ -8257,14 +8750,14 @@ block3:
 	JCS         block4
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
-	JCC         done29
+	JCC         done35
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        quantities_ptr+48(FP), CX
 	CMPB        (CX)(SI*1), $24
 	JCC         block4
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
-	JCC         done28
+	JCC         done34
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), AX
 	IMULQ       (AX)(SI*8), R14
@@ -8301,62 +8794,64 @@ block5:
 	CMOVQCS     R14, CX
 	CMPQ        CX, AX
 	CMOVQCS     CX, AX
-	CMPQ        AX, $4
-	JCS         block25
-	// loops.go:164: for i, day := range days {
 	CMPQ        AX, $16
-	JCS         block15
+	JCS         block17
 	// loops.go:164: for i, day := range days {
 	CMPQ        AX, $32
-	JCS         block10
+	JCS         block11
 	// loops.go:164: for i, day := range days {
-	LEAQ        -32(AX), R13
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VMOVD       R10, X0
-	VPBROADCASTD X0, Y0
-	VMOVD       R11, X1
-	VPBROADCASTD X1, Y1
-	// loops.go:164: for i, day := range days {
-	LEAQ        (R9)(SI*4), R14
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVQ        discounts_ptr+32(FP), CX
-	ADDQ        SI, CX
-	MOVQ        quantities_ptr+48(FP), BX
-	ADDQ        SI, BX
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVQ        cents_ptr+0(FP), R8
-	LEAQ        (R8)(SI*8), R8
-	MOVQ        DI, 320(DX)
-	VMOVUPS     Y1, 32(DX)
-	VMOVUPS     Y0, 0(DX)
-	MOVQ        R12, 336(DX)
+	CMPQ        AX, $0x200
+	JCC         rare29
 	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
 	VXORPS      X5, X5, X5
 	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	XORL        DI, DI
+	XORL        R13, R13
 
-loop6:
+block6:
 	// loops.go:164: for i, day := range days {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        R13, R9
-	CMOVQCS     R13, R9
-	PCALIGN     $64
+	LEAQ        -32(AX), R14
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VMOVD       R10, X1
+	VPBROADCASTD X1, Y1
+	VMOVD       R11, X2
+	VPBROADCASTD X2, Y2
+	// loops.go:164: for i, day := range days {
+	LEAQ        (R9)(SI*4), CX
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	MOVQ        discounts_ptr+32(FP), BX
+	ADDQ        SI, BX
+	MOVQ        quantities_ptr+48(FP), R8
+	ADDQ        SI, R8
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	MOVQ        cents_ptr+0(FP), R9
+	LEAQ        (R9)(SI*8), R9
+	MOVQ        DI, 320(DX)
+	VMOVUPS     Y2, 96(DX)
+	VMOVUPS     Y1, 64(DX)
+	MOVQ        R12, 336(DX)
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X4, X4, X4
+	VXORPS      X7, X7, X7
 
 loop7:
 	// loops.go:164: for i, day := range days {
-	VMOVUPS     (R14)(DI*4), Y8
-	VMOVUPS     32(R14)(DI*4), Y9
+	MOVQ        R13, DI
+	ORQ         $0x3fff, DI
+	CMPQ        R14, DI
+	CMOVQCS     R14, DI
+	PCALIGN     $64
+
+loop8:
+	// loops.go:164: for i, day := range days {
+	VMOVUPS     (CX)(R13*4), Y8
+	VMOVUPS     32(CX)(R13*4), Y9
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VMOVUPS     0(DX), Y10
+	VMOVUPS     64(DX), Y10
 	VPCMPGTD    Y8, Y10, Y11
 	VPCMPGTD    Y9, Y10, Y12
-	VMOVUPS     32(DX), Y13
+	VMOVUPS     96(DX), Y13
 	VPCMPGTD    Y8, Y13, Y8
 	VPCMPGTD    Y9, Y13, Y9
 	VPACKSSDW   Y12, Y11, Y11
@@ -8366,35 +8861,113 @@ loop7:
 	VPANDN      Y8, Y11, Y8
 	VPMOVMSKB   Y8, R12
 	TESTL       R12, R12
-	JEQ         block8
+	JEQ         block9
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VBROADCASTSS data58<>(SB), X9
-	VPMINUB     (CX)(DI*1), X9, X11
+	VBROADCASTSS data68<>(SB), X9
+	VPMINUB     (BX)(R13*1), X9, X11
 	VPCMPEQB    X11, X9, X11
 	VPMOVSXBW   X11, Y11
 	VPAND       Y11, Y8, Y8
-	VBROADCASTSS data59<>(SB), X11
-	VPXOR       (BX)(DI*1), X11, X12
-	VBROADCASTSS data60<>(SB), X14
+	VBROADCASTSS data69<>(SB), X11
+	VPXOR       (R8)(R13*1), X11, X12
+	VBROADCASTSS data70<>(SB), X14
 	VPCMPGTB    X12, X14, X12
 	VPMOVSXBW   X12, Y12
 	VPAND       Y12, Y8, Y8
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	VMOVUPS     (R8)(DI*8), Y12
-	VMOVUPS     32(R8)(DI*8), Y15
-	VMOVUPS     64(R8)(DI*8), Y14
-	VMOVUPS     96(R8)(DI*8), Y11
-	VPMOVZXBQ   (CX)(DI*1), Y9
-	VPMOVZXBQ   4(CX)(DI*1), Y13
-	VPMOVZXBQ   8(CX)(DI*1), Y10
-	VMOVUPS     Y7, 160(DX)
-	VPMOVZXBQ   12(CX)(DI*1), Y7
-	VMOVUPS     Y4, 128(DX)
-	VPMULUDQ    Y9, Y12, Y4
+	VMOVUPS     (R9)(R13*8), Y12
+	VMOVUPS     32(R9)(R13*8), Y15
+	VMOVUPS     64(R9)(R13*8), Y14
+	VMOVUPS     96(R9)(R13*8), Y11
+	VPMOVZXBQ   (BX)(R13*1), Y9
+	VPMOVZXBQ   4(BX)(R13*1), Y13
+	VPMOVZXBQ   8(BX)(R13*1), Y10
+	VMOVUPS     Y6, 32(DX)
+	VPMOVZXBQ   12(BX)(R13*1), Y6
+	VMOVUPS     Y0, 0(DX)
+	VPMULUDQ    Y9, Y12, Y0
 	VPSRLQ      $32, Y12, Y12
 	VPMULUDQ    Y9, Y12, Y9
 	VPSLLQ      $32, Y9, Y9
-	VPADDQ      Y9, Y4, Y4
+	VPADDQ      Y9, Y0, Y0
+	VPMULUDQ    Y13, Y15, Y9
+	VPSRLQ      $32, Y15, Y12
+	VPMULUDQ    Y13, Y12, Y12
+	VPSLLQ      $32, Y12, Y12
+	VPADDQ      Y12, Y9, Y9
+	VPMULUDQ    Y10, Y14, Y12
+	VPSRLQ      $32, Y14, Y13
+	VPMULUDQ    Y10, Y13, Y10
+	VPSLLQ      $32, Y10, Y10
+	VPADDQ      Y10, Y12, Y10
+	VPMULUDQ    Y6, Y11, Y12
+	VPSRLQ      $32, Y11, Y11
+	VPMULUDQ    Y6, Y11, Y6
+	VPSLLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y12, Y6
+	VPSHUFD     $14, X8, X11
+	VEXTRACTI128 $1, Y8, X12
+	VPERMQ      $3, Y8, Y13
+	VPMOVSXWQ   X8, Y8
+	VPMOVSXWQ   X11, Y11
+	VPMOVSXWQ   X12, Y12
+	VPMOVSXWQ   X13, Y13
+	VPAND       Y0, Y8, Y0
+	VPAND       Y9, Y11, Y8
+	VPAND       Y10, Y12, Y9
+	VPAND       Y6, Y13, Y6
+	VPADDQ      0(DX), Y0, Y0
+	VPADDQ      Y8, Y3, Y3
+	VPADDQ      Y9, Y5, Y5
+	VPADDQ      32(DX), Y6, Y6
+
+block9:
+	// loops.go:164: for i, day := range days {
+	VMOVUPS     64(CX)(R13*4), Y8
+	VMOVUPS     96(CX)(R13*4), Y9
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VMOVUPS     64(DX), Y10
+	VPCMPGTD    Y8, Y10, Y11
+	VPCMPGTD    Y9, Y10, Y12
+	VMOVUPS     96(DX), Y13
+	VPCMPGTD    Y8, Y13, Y8
+	VPCMPGTD    Y9, Y13, Y9
+	VPACKSSDW   Y12, Y11, Y11
+	VPERMQ      $0xd8, Y11, Y11
+	VPACKSSDW   Y9, Y8, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPANDN      Y8, Y11, Y8
+	VPMOVMSKB   Y8, R12
+	TESTL       R12, R12
+	JEQ         block10
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VBROADCASTSS data68<>(SB), X9
+	VPMINUB     16(BX)(R13*1), X9, X11
+	VPCMPEQB    X11, X9, X11
+	VPMOVSXBW   X11, Y11
+	VPAND       Y11, Y8, Y8
+	VBROADCASTSS data69<>(SB), X11
+	VPXOR       16(R8)(R13*1), X11, X12
+	VBROADCASTSS data70<>(SB), X14
+	VPCMPGTB    X12, X14, X12
+	VPMOVSXBW   X12, Y12
+	VPAND       Y12, Y8, Y8
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	VMOVUPS     128(R9)(R13*8), Y12
+	VMOVUPS     160(R9)(R13*8), Y15
+	VMOVUPS     192(R9)(R13*8), Y14
+	VMOVUPS     224(R9)(R13*8), Y11
+	VPMOVZXBQ   16(BX)(R13*1), Y9
+	VPMOVZXBQ   20(BX)(R13*1), Y13
+	VPMOVZXBQ   24(BX)(R13*1), Y10
+	VMOVUPS     Y7, 160(DX)
+	VPMOVZXBQ   28(BX)(R13*1), Y7
+	VMOVUPS     Y1, 128(DX)
+	VPMULUDQ    Y9, Y12, Y1
+	VPSRLQ      $32, Y12, Y12
+	VPMULUDQ    Y9, Y12, Y9
+	VPSLLQ      $32, Y9, Y9
+	VPADDQ      Y9, Y1, Y1
 	VPMULUDQ    Y13, Y15, Y9
 	VPSRLQ      $32, Y15, Y12
 	VPMULUDQ    Y13, Y12, Y12
@@ -8417,77 +8990,242 @@ loop7:
 	VPMOVSXWQ   X11, Y11
 	VPMOVSXWQ   X12, Y12
 	VPMOVSXWQ   X13, Y13
-	VPAND       Y4, Y8, Y4
+	VPAND       Y1, Y8, Y1
 	VPAND       Y9, Y11, Y8
 	VPAND       Y10, Y12, Y9
 	VPAND       Y7, Y13, Y7
-	VPADDQ      128(DX), Y4, Y4
-	VPADDQ      Y8, Y5, Y5
-	VPADDQ      Y9, Y6, Y6
+	VPADDQ      128(DX), Y1, Y1
+	VPADDQ      Y8, Y2, Y2
+	VPADDQ      Y9, Y4, Y4
 	VPADDQ      160(DX), Y7, Y7
 
-block8:
+block10:
 	// loops.go:164: for i, day := range days {
-	VMOVUPS     64(R14)(DI*4), Y8
-	VMOVUPS     96(R14)(DI*4), Y9
+	ADDQ        $32, R13
+	CMPQ        R13, DI
+	JLS         loop8
+	// loops.go:164: for i, day := range days {
+	CMPQ        R13, R14
+	JLS         rare33
+	MOVQ        320(DX), DI
+	MOVQ        336(DX), R12
+	JMP         block12
+
+block11:
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X4, X4, X4
+	VXORPS      X7, X7, X7
+	VXORPS      X0, X0, X0
+	VXORPS      X3, X3, X3
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	XORL        R13, R13
+
+block12:
+	// loops.go:164: for i, day := range days {
+	MOVQ        AX, BX
+	SUBQ        R13, BX
+	CMPQ        BX, $16
+	JCS         block15
+	// loops.go:164: for i, day := range days {
+	LEAQ        -16(AX), BX
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VMOVUPS     0(DX), Y10
-	VPCMPGTD    Y8, Y10, Y11
-	VPCMPGTD    Y9, Y10, Y12
-	VMOVUPS     32(DX), Y13
-	VPCMPGTD    Y8, Y13, Y8
-	VPCMPGTD    Y9, Y13, Y9
-	VPACKSSDW   Y12, Y11, Y11
-	VPERMQ      $0xd8, Y11, Y11
-	VPACKSSDW   Y9, Y8, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPANDN      Y8, Y11, Y8
-	VPMOVMSKB   Y8, R12
-	TESTL       R12, R12
-	JEQ         block9
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VBROADCASTSS data58<>(SB), X9
-	VPMINUB     16(CX)(DI*1), X9, X11
-	VPCMPEQB    X11, X9, X11
-	VPMOVSXBW   X11, Y11
-	VPAND       Y11, Y8, Y8
-	VBROADCASTSS data59<>(SB), X11
-	VPXOR       16(BX)(DI*1), X11, X12
-	VBROADCASTSS data60<>(SB), X14
-	VPCMPGTB    X12, X14, X12
-	VPMOVSXBW   X12, Y12
-	VPAND       Y12, Y8, Y8
+	VMOVD       R10, X8
+	VPBROADCASTD X8, Y8
+	VMOVD       R11, X9
+	VPBROADCASTD X9, Y9
+	// loops.go:164: for i, day := range days {
+	MOVQ        SI, R8
+	SHLQ        $2, R8
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	VMOVUPS     128(R8)(DI*8), Y12
-	VMOVUPS     160(R8)(DI*8), Y15
-	VMOVUPS     192(R8)(DI*8), Y14
-	VMOVUPS     224(R8)(DI*8), Y11
-	VPMOVZXBQ   16(CX)(DI*1), Y9
-	VPMOVZXBQ   20(CX)(DI*1), Y13
-	VPMOVZXBQ   24(CX)(DI*1), Y10
-	VMOVUPS     Y3, 96(DX)
-	VPMOVZXBQ   28(CX)(DI*1), Y3
-	VMOVUPS     Y0, 64(DX)
-	VPMULUDQ    Y9, Y12, Y0
+	MOVQ        SI, R9
+	SHLQ        $3, R9
+	MOVQ        DI, 320(DX)
+	VMOVUPS     Y1, 128(DX)
+	VMOVUPS     Y2, 256(DX)
+	VMOVUPS     Y4, 288(DX)
+	VMOVUPS     Y7, 160(DX)
+	VMOVUPS     Y9, 64(DX)
+	MOVQ        R12, 336(DX)
+	MOVQ        cents_ptr+0(FP), R10
+	MOVQ        quantities_ptr+48(FP), CX
+	MOVQ        discounts_ptr+32(FP), DI
+	MOVQ        days_ptr+16(FP), R11
+
+loop13:
+	// loops.go:164: for i, day := range days {
+	LEAQ        (R8)(R13*4), R12
+	VMOVUPS     (R11)(R12*1), Y1
+	VMOVUPS     32(R11)(R12*1), Y2
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VPCMPGTD    Y1, Y8, Y4
+	VPCMPGTD    Y2, Y8, Y7
+	VMOVUPS     64(DX), Y9
+	VPCMPGTD    Y1, Y9, Y1
+	VPCMPGTD    Y2, Y9, Y2
+	VPACKSSDW   Y7, Y4, Y4
+	VPERMQ      $0xd8, Y4, Y4
+	VPACKSSDW   Y2, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPANDN      Y1, Y4, Y1
+	VPMOVMSKB   Y1, R12
+	TESTL       R12, R12
+	JEQ         block14
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	LEAQ        (SI)(R13*1), R12
+	VBROADCASTSS data68<>(SB), X2
+	VPMINUB     (DI)(R12*1), X2, X4
+	VPCMPEQB    X4, X2, X4
+	VPMOVSXBW   X4, Y4
+	VPAND       Y4, Y1, Y1
+	VBROADCASTSS data69<>(SB), X4
+	VPXOR       (CX)(R12*1), X4, X7
+	VBROADCASTSS data70<>(SB), X10
+	VPCMPGTB    X7, X10, X7
+	VPMOVSXBW   X7, Y7
+	VPAND       Y7, Y1, Y1
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	LEAQ        (R9)(R13*8), R14
+	VMOVUPS     (R10)(R14*1), Y7
+	VMOVUPS     32(R10)(R14*1), Y11
+	VMOVUPS     64(R10)(R14*1), Y12
+	VMOVUPS     96(R10)(R14*1), Y13
+	VPMOVZXBQ   (DI)(R12*1), Y14
+	VPMOVZXBQ   4(DI)(R12*1), Y15
+	VPMOVZXBQ   8(DI)(R12*1), Y10
+	VPMOVZXBQ   12(DI)(R12*1), Y4
+	VPMULUDQ    Y14, Y7, Y2
+	VPSRLQ      $32, Y7, Y7
+	VPMULUDQ    Y14, Y7, Y7
+	VPSLLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y2, Y2
+	VPMULUDQ    Y15, Y11, Y7
+	VPSRLQ      $32, Y11, Y11
+	VPMULUDQ    Y15, Y11, Y11
+	VPSLLQ      $32, Y11, Y11
+	VPADDQ      Y11, Y7, Y7
+	VPMULUDQ    Y10, Y12, Y11
 	VPSRLQ      $32, Y12, Y12
-	VPMULUDQ    Y9, Y12, Y9
+	VPMULUDQ    Y10, Y12, Y10
+	VPSLLQ      $32, Y10, Y10
+	VPADDQ      Y10, Y11, Y10
+	VPMULUDQ    Y4, Y13, Y11
+	VPSRLQ      $32, Y13, Y12
+	VPMULUDQ    Y4, Y12, Y4
+	VPSLLQ      $32, Y4, Y4
+	VPADDQ      Y4, Y11, Y4
+	VPSHUFD     $14, X1, X11
+	VEXTRACTI128 $1, Y1, X12
+	VPERMQ      $3, Y1, Y13
+	VPMOVSXWQ   X1, Y1
+	VPMOVSXWQ   X11, Y11
+	VPMOVSXWQ   X12, Y12
+	VPMOVSXWQ   X13, Y13
+	VPAND       Y2, Y1, Y1
+	VPAND       Y7, Y11, Y2
+	VPAND       Y10, Y12, Y7
+	VPAND       Y4, Y13, Y4
+	VPADDQ      Y1, Y0, Y0
+	VPADDQ      Y2, Y3, Y3
+	VPADDQ      Y7, Y5, Y5
+	VPADDQ      Y4, Y6, Y6
+
+block14:
+	// loops.go:164: for i, day := range days {
+	ADDQ        $16, R13
+	CMPQ        R13, BX
+	JLS         loop13
+	MOVQ        320(DX), DI
+	VMOVUPS     128(DX), Y1
+	VMOVUPS     256(DX), Y2
+	VMOVUPS     288(DX), Y4
+	VMOVUPS     160(DX), Y7
+	MOVQ        336(DX), R12
+
+block15:
+	// loops.go:164: for i, day := range days {
+	CMPQ        R13, AX
+	JCC         block16
+	// loops.go:164: for i, day := range days {
+	MOVQ        AX, BX
+	SUBQ        R13, BX
+	VMOVD       BX, X8
+	VPBROADCASTW X8, Y8
+	VPCMPGTW    data43<>(SB), Y8, Y8
+	MOVQ        days_ptr+16(FP), R11
+	LEAQ        (R11)(AX*4), BX
+	VMOVUPS     -64(BX)(SI*4), Y9
+	VMOVUPS     -32(BX)(SI*4), Y10
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	MOVL        from_arg+64(FP), R10
+	VMOVD       R10, X11
+	VPBROADCASTD X11, Y11
+	VPCMPGTD    Y9, Y11, Y12
+	VPCMPGTD    Y10, Y11, Y11
+	MOVL        to_arg+68(FP), BX
+	VMOVD       BX, X13
+	VPBROADCASTD X13, Y13
+	VPCMPGTD    Y9, Y13, Y9
+	VPCMPGTD    Y10, Y13, Y10
+	VPACKSSDW   Y11, Y12, Y11
+	VPERMQ      $0xd8, Y11, Y11
+	VPACKSSDW   Y10, Y9, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPANDN      Y9, Y11, Y9
+	VPAND       Y9, Y8, Y8
+	VPMOVMSKB   Y8, R8
+	TESTL       R8, R8
+	JEQ         block16
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	MOVQ        discounts_ptr+32(FP), R8
+	LEAQ        (R8)(AX*1), R9
+	VBROADCASTSS data68<>(SB), X9
+	VPMINUB     -16(R9)(SI*1), X9, X10
+	VPCMPEQB    X10, X9, X9
+	VPMOVSXBW   X9, Y9
+	VPAND       Y9, Y8, Y8
+	MOVQ        quantities_ptr+48(FP), CX
+	LEAQ        (CX)(AX*1), R13
+	VBROADCASTSS data69<>(SB), X9
+	VPXOR       -16(R13)(SI*1), X9, X9
+	VBROADCASTSS data70<>(SB), X10
+	VPCMPGTB    X9, X10, X9
+	VPMOVSXBW   X9, Y9
+	VPAND       Y9, Y8, Y8
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	MOVQ        cents_ptr+0(FP), R13
+	LEAQ        (R13)(AX*8), R14
+	VMOVUPS     -128(R14)(SI*8), Y9
+	VMOVUPS     -96(R14)(SI*8), Y10
+	VMOVUPS     -64(R14)(SI*8), Y11
+	VMOVUPS     -32(R14)(SI*8), Y12
+	VPMOVZXBQ   -16(R9)(SI*1), Y13
+	VPMOVZXBQ   -12(R9)(SI*1), Y14
+	VPMOVZXBQ   -8(R9)(SI*1), Y15
+	VMOVUPS     Y6, 32(DX)
+	VPMOVZXBQ   -4(R9)(SI*1), Y6
+	VMOVUPS     Y0, 0(DX)
+	VPMULUDQ    Y13, Y9, Y0
+	VPSRLQ      $32, Y9, Y9
+	VPMULUDQ    Y13, Y9, Y9
 	VPSLLQ      $32, Y9, Y9
 	VPADDQ      Y9, Y0, Y0
-	VPMULUDQ    Y13, Y15, Y9
-	VPSRLQ      $32, Y15, Y12
-	VPMULUDQ    Y13, Y12, Y12
-	VPSLLQ      $32, Y12, Y12
-	VPADDQ      Y12, Y9, Y9
-	VPMULUDQ    Y10, Y14, Y12
-	VPSRLQ      $32, Y14, Y13
-	VPMULUDQ    Y10, Y13, Y10
+	VPMULUDQ    Y14, Y10, Y9
+	VPSRLQ      $32, Y10, Y10
+	VPMULUDQ    Y14, Y10, Y10
 	VPSLLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y12, Y10
-	VPMULUDQ    Y3, Y11, Y12
+	VPADDQ      Y10, Y9, Y9
+	VPMULUDQ    Y15, Y11, Y10
 	VPSRLQ      $32, Y11, Y11
-	VPMULUDQ    Y3, Y11, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y12, Y3
+	VPMULUDQ    Y15, Y11, Y11
+	VPSLLQ      $32, Y11, Y11
+	VPADDQ      Y11, Y10, Y10
+	VPMULUDQ    Y6, Y12, Y11
+	VPSRLQ      $32, Y12, Y12
+	VPMULUDQ    Y6, Y12, Y6
+	VPSLLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y11, Y6
 	VPSHUFD     $14, X8, X11
 	VEXTRACTI128 $1, Y8, X12
 	VPERMQ      $3, Y8, Y13
@@ -8498,163 +9236,18 @@ block8:
 	VPAND       Y0, Y8, Y0
 	VPAND       Y9, Y11, Y8
 	VPAND       Y10, Y12, Y9
-	VPAND       Y3, Y13, Y3
-	VPADDQ      64(DX), Y0, Y0
-	VPADDQ      Y8, Y1, Y1
-	VPADDQ      Y9, Y2, Y2
-	VPADDQ      96(DX), Y3, Y3
+	VPAND       Y6, Y13, Y6
+	VPADDQ      0(DX), Y0, Y0
+	VPADDQ      Y8, Y3, Y3
+	VPADDQ      Y9, Y5, Y5
+	VPADDQ      32(DX), Y6, Y6
 
-block9:
+block16:
 	// loops.go:164: for i, day := range days {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop7
-	// loops.go:164: for i, day := range days {
-	CMPQ        DI, R13
-	JLS         rare27
-	MOVQ        336(DX), R12
-	MOVQ        DI, BX
-	MOVQ        320(DX), DI
-	JMP         block11
-
-block10:
-	VXORPS      X0, X0, X0
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	VXORPS      X6, X6, X6
-	VXORPS      X7, X7, X7
-	XORL        BX, BX
-
-block11:
-	// loops.go:164: for i, day := range days {
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $16
-	JCS         block14
-	// loops.go:164: for i, day := range days {
-	LEAQ        -16(AX), R8
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VMOVD       R10, X8
-	VPBROADCASTD X8, Y8
-	VMOVD       R11, X9
-	VPBROADCASTD X9, Y9
-	// loops.go:164: for i, day := range days {
-	MOVQ        SI, R9
-	SHLQ        $2, R9
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVQ        SI, R13
-	SHLQ        $3, R13
-	VMOVUPS     Y0, 64(DX)
-	VMOVUPS     Y1, 192(DX)
-	VMOVUPS     Y2, 224(DX)
-	VMOVUPS     Y3, 96(DX)
-	VMOVUPS     Y9, 0(DX)
-	MOVQ        AX, 344(DX)
-	MOVQ        R12, 336(DX)
-	MOVQ        cents_ptr+0(FP), AX
-	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), R10
-	MOVQ        days_ptr+16(FP), R11
-
-loop12:
-	// loops.go:164: for i, day := range days {
-	LEAQ        (R9)(BX*4), R12
-	VMOVUPS     (R11)(R12*1), Y0
-	VMOVUPS     32(R11)(R12*1), Y1
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VPCMPGTD    Y0, Y8, Y2
-	VPCMPGTD    Y1, Y8, Y3
-	VMOVUPS     0(DX), Y9
-	VPCMPGTD    Y0, Y9, Y0
-	VPCMPGTD    Y1, Y9, Y1
-	VPACKSSDW   Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VPACKSSDW   Y1, Y0, Y0
-	VPERMQ      $0xd8, Y0, Y0
-	VPANDN      Y0, Y2, Y0
-	VPMOVMSKB   Y0, R12
-	TESTL       R12, R12
-	JEQ         block13
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	LEAQ        (SI)(BX*1), R12
-	VBROADCASTSS data58<>(SB), X1
-	VPMINUB     (R10)(R12*1), X1, X2
-	VPCMPEQB    X2, X1, X2
-	VPMOVSXBW   X2, Y2
-	VPAND       Y2, Y0, Y0
-	VBROADCASTSS data59<>(SB), X11
-	VPXOR       (CX)(R12*1), X11, X2
-	VBROADCASTSS data60<>(SB), X14
-	VPCMPGTB    X2, X14, X2
-	VPMOVSXBW   X2, Y2
-	VPAND       Y2, Y0, Y0
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LEAQ        (R13)(BX*8), R14
-	VMOVUPS     (AX)(R14*1), Y2
-	VMOVUPS     32(AX)(R14*1), Y3
-	VMOVUPS     64(AX)(R14*1), Y10
-	VMOVUPS     96(AX)(R14*1), Y12
-	VPMOVZXBQ   (R10)(R12*1), Y13
-	VPMOVZXBQ   4(R10)(R12*1), Y15
-	VPMOVZXBQ   8(R10)(R12*1), Y14
-	VPMOVZXBQ   12(R10)(R12*1), Y11
-	VPMULUDQ    Y13, Y2, Y1
-	VPSRLQ      $32, Y2, Y2
-	VPMULUDQ    Y13, Y2, Y2
-	VPSLLQ      $32, Y2, Y2
-	VPADDQ      Y2, Y1, Y1
-	VPMULUDQ    Y15, Y3, Y2
-	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    Y15, Y3, Y3
-	VPSLLQ      $32, Y3, Y3
-	VPADDQ      Y3, Y2, Y2
-	VPMULUDQ    Y14, Y10, Y3
-	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    Y14, Y10, Y10
-	VPSLLQ      $32, Y10, Y10
-	VPADDQ      Y10, Y3, Y3
-	VPMULUDQ    Y11, Y12, Y10
-	VPSRLQ      $32, Y12, Y12
-	VPMULUDQ    Y11, Y12, Y11
-	VPSLLQ      $32, Y11, Y11
-	VPADDQ      Y11, Y10, Y10
-	VPSHUFD     $14, X0, X11
-	VEXTRACTI128 $1, Y0, X12
-	VPERMQ      $3, Y0, Y13
-	VPMOVSXWQ   X0, Y0
-	VPMOVSXWQ   X11, Y11
-	VPMOVSXWQ   X12, Y12
-	VPMOVSXWQ   X13, Y13
-	VPAND       Y1, Y0, Y0
-	VPAND       Y2, Y11, Y1
-	VPAND       Y3, Y12, Y2
-	VPAND       Y10, Y13, Y3
-	VPADDQ      Y0, Y4, Y4
-	VPADDQ      Y1, Y5, Y5
-	VPADDQ      Y2, Y6, Y6
-	VPADDQ      Y3, Y7, Y7
-
-block13:
-	// loops.go:164: for i, day := range days {
-	ADDQ        $16, BX
-	CMPQ        BX, R8
-	JLS         loop12
-	VMOVUPS     64(DX), Y0
-	VMOVUPS     192(DX), Y1
-	VMOVUPS     224(DX), Y2
-	VMOVUPS     96(DX), Y3
-	MOVQ        344(DX), AX
-	MOVQ        336(DX), R12
-
-block14:
-	// loops.go:164: for i, day := range days {
-	VPADDQ      Y0, Y4, Y0
-	VPADDQ      Y1, Y5, Y1
-	VPADDQ      Y2, Y6, Y2
-	VPADDQ      Y3, Y7, Y3
+	VPADDQ      Y1, Y0, Y0
+	VPADDQ      Y2, Y3, Y1
+	VPADDQ      Y4, Y5, Y2
+	VPADDQ      Y7, Y6, Y3
 	VPADDQ      Y2, Y0, Y0
 	VPADDQ      Y3, Y1, Y1
 	VPADDQ      Y1, Y0, Y0
@@ -8662,164 +9255,205 @@ block14:
 	VPADDQ      X1, X0, X0
 	VPSHUFD     $14, X0, X1
 	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R8
-	ADDQ        R8, DI
-	JMP         block16
+	VMOVQ       X0, BX
+	ADDQ        BX, DI
+	JMP         block22
 
-block15:
-	XORL        BX, BX
-
-block16:
+block17:
 	// loops.go:164: for i, day := range days {
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $4
-	JCS         block19
+	CMPQ        AX, $4
+	JCS         block21
 	// loops.go:164: for i, day := range days {
-	LEAQ        -4(AX), R8
+	LEAQ        -4(AX), R13
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVL        from_arg+64(FP), R10
 	VMOVD       R10, X0
 	VPBROADCASTD X0, X0
-	MOVL        to_arg+68(FP), R11
 	VMOVD       R11, X1
 	VPBROADCASTD X1, X1
 	// loops.go:164: for i, day := range days {
-	MOVQ        SI, R9
-	SHLQ        $2, R9
+	MOVQ        SI, R14
+	SHLQ        $2, R14
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVQ        SI, R13
-	SHLQ        $3, R13
-	MOVQ        cents_ptr+0(FP), AX
-	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), R10
-	MOVQ        days_ptr+16(FP), R11
-	VBROADCASTSS data60<>(SB), X14
-	VBROADCASTSS data59<>(SB), X11
-	VBROADCASTSS data58<>(SB), X9
+	MOVQ        SI, CX
+	SHLQ        $3, CX
+	MOVQ        R12, 336(DX)
+	MOVQ        cents_ptr+0(FP), R11
+	MOVQ        quantities_ptr+48(FP), R10
+	MOVQ        discounts_ptr+32(FP), R8
+	VBROADCASTSS data70<>(SB), X4
+	VBROADCASTSS data69<>(SB), X5
+	VBROADCASTSS data68<>(SB), X3
 	VXORPS      X2, X2, X2
+	XORL        BX, BX
 
-loop17:
+loop18:
 	// loops.go:164: for i, day := range days {
-	LEAQ        (R9)(BX*4), R14
-	VMOVUPS     (R11)(R14*1), X3
+	LEAQ        (R14)(BX*4), R12
+	VMOVUPS     (R9)(R12*1), X6
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VPCMPGTD    X3, X0, X4
-	VPCMPGTD    X3, X1, X3
-	VPANDN      X3, X4, X3
-	VTESTPS     X3, X3
-	JEQ         block18
+	VPCMPGTD    X6, X0, X7
+	VPCMPGTD    X6, X1, X6
+	VPANDN      X6, X7, X6
+	VTESTPS     X6, X6
+	JEQ         block19
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	LEAQ        (SI)(BX*1), R14
-	VMOVSS      (R10)(R14*1), X4
-	VPMINUB     X4, X9, X5
-	VPCMPEQB    X5, X9, X5
-	VPMOVSXBD   X5, X5
-	VPAND       X5, X3, X3
-	VMOVSS      (CX)(R14*1), X5
-	VPXOR       X11, X5, X5
-	VPCMPGTB    X5, X14, X5
-	VPMOVSXBD   X5, X5
-	VPAND       X5, X3, X3
+	LEAQ        (SI)(BX*1), R12
+	VMOVSS      (R8)(R12*1), X7
+	VPMINUB     X7, X3, X8
+	VPCMPEQB    X8, X3, X8
+	VPMOVSXBD   X8, X8
+	VPAND       X8, X6, X6
+	VMOVSS      (R10)(R12*1), X8
+	VPXOR       X5, X8, X8
+	VPCMPGTB    X8, X4, X8
+	VPMOVSXBD   X8, X8
+	VPAND       X8, X6, X6
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LEAQ        (R13)(BX*8), R14
-	VMOVUPS     (AX)(R14*1), Y5
-	VPMOVZXBQ   X4, Y4
-	VPMULUDQ    Y4, Y5, Y6
-	VPSRLQ      $32, Y5, Y5
-	VPMULUDQ    Y4, Y5, Y4
-	VPSLLQ      $32, Y4, Y4
-	VPADDQ      Y4, Y6, Y4
-	VPMOVSXDQ   X3, Y3
-	VPAND       Y4, Y3, Y3
-	VPADDQ      Y3, Y2, Y2
+	LEAQ        (CX)(BX*8), R12
+	VMOVUPS     (R11)(R12*1), Y8
+	VPMOVZXBQ   X7, Y7
+	VPMULUDQ    Y7, Y8, Y9
+	VPSRLQ      $32, Y8, Y8
+	VPMULUDQ    Y7, Y8, Y7
+	VPSLLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y9, Y7
+	VPMOVSXDQ   X6, Y6
+	VPAND       Y7, Y6, Y6
+	VPADDQ      Y6, Y2, Y2
 
-block18:
+block19:
 	// loops.go:164: for i, day := range days {
 	ADDQ        $4, BX
-	CMPQ        BX, R8
-	JLS         loop17
+	CMPQ        BX, R13
+	JLS         loop18
+	// loops.go:164: for i, day := range days {
+	CMPQ        BX, AX
+	JCC         block20
+	// loops.go:164: for i, day := range days {
+	MOVQ        AX, R12
+	SUBQ        BX, R12
+	VMOVD       R12, X6
+	VPBROADCASTW X6, X6
+	VPCMPGTW    data47<>(SB), X6, X6
+	LEAQ        (R9)(AX*4), BX
+	VMOVUPS     -16(BX)(SI*4), X7
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VPCMPGTD    X7, X0, X0
+	VPCMPGTD    X7, X1, X1
+	VPANDN      X1, X0, X0
+	VPMOVSXWD   X6, X1
+	VPAND       X0, X1, X0
+	VTESTPS     X0, X0
+	JEQ         block20
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	LEAQ        (R8)(AX*1), BX
+	VMOVSS      -4(BX)(SI*1), X1
+	VPMINUB     X1, X3, X6
+	VPCMPEQB    X6, X3, X3
+	VPMOVSXBD   X3, X3
+	VPAND       X3, X0, X0
+	LEAQ        (R10)(AX*1), BX
+	VMOVSS      -4(BX)(SI*1), X3
+	VPXOR       X5, X3, X3
+	VPCMPGTB    X3, X4, X3
+	VPMOVSXBD   X3, X3
+	VPAND       X3, X0, X0
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	LEAQ        (R11)(AX*8), BX
+	VMOVUPS     -32(BX)(SI*8), Y3
+	VPMOVZXBQ   X1, Y1
+	VPMULUDQ    Y1, Y3, Y4
+	VPSRLQ      $32, Y3, Y3
+	VPMULUDQ    Y1, Y3, Y1
+	VPSLLQ      $32, Y1, Y1
+	VPADDQ      Y1, Y4, Y1
+	VPMOVSXDQ   X0, Y0
+	VPAND       Y1, Y0, Y0
+	VPADDQ      Y0, Y2, Y2
+
+block20:
 	// loops.go:164: for i, day := range days {
 	VEXTRACTI128 $1, Y2, X0
 	VPADDQ      X0, X2, X0
 	VPSHUFD     $14, X0, X1
 	VPADDQ      X1, X0, X0
-	VMOVQ       X0, R8
-	ADDQ        R8, DI
+	VMOVQ       X0, BX
+	ADDQ        BX, DI
+	MOVQ        336(DX), R12
+	JMP         block22
 
-block19:
-	// loops.go:164: for i, day := range days {
-	CMPQ        BX, R12
-	JEQ         done24
-	// loops.go:164: for i, day := range days {
-	ADDQ        BX, SI
-
-block20:
-	MOVQ        cents_ptr+0(FP), AX
-	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), R9
-	MOVL        to_arg+68(FP), BX
-	MOVL        from_arg+64(FP), R10
-	MOVQ        days_ptr+16(FP), R11
-	MOVQ        (TLS), R8
-
-loop21:
-	// loops.go:164: for i, day := range days {
-	CMPQ        SP, 16(R8)
-	JLS         yield31
+block21:
+	XORL        AX, AX
 
 block22:
-	CMPQ        SI, days_len+24(FP)
-	JCC         done35
 	// loops.go:164: for i, day := range days {
-	MOVL        (R11)(SI*4), R12
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	XORL        R13, R13
-	CMPL        R10, R12
-	SETLE       R13
-	XORL        R14, R14
-	CMPL        R12, BX
-	SETLT       R14
-	TESTB       R14, R13
-	JEQ         block23
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMPQ        SI, discounts_len+40(FP)
-	JCC         done34
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVBLZX     (R9)(SI*1), R12
-	CMPB        R12, $2
-	JCS         block23
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMPQ        SI, quantities_len+56(FP)
-	JCC         done33
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	CMPB        (CX)(SI*1), $24
-	JCC         block23
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	CMPQ        SI, cents_len+8(FP)
-	JCC         done32
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	IMULQ       (AX)(SI*8), R12
-	ADDQ        R12, DI
+	CMPQ        AX, R12
+	JEQ         done27
+	// loops.go:164: for i, day := range days {
+	ADDQ        AX, SI
 
 block23:
+	MOVQ        cents_ptr+0(FP), R13
+	MOVQ        quantities_ptr+48(FP), R12
+	MOVQ        discounts_ptr+32(FP), BX
+	MOVL        to_arg+68(FP), R11
+	MOVL        from_arg+64(FP), R10
+	MOVQ        days_ptr+16(FP), R9
+	MOVQ        (TLS), R8
+
+loop24:
+	// loops.go:164: for i, day := range days {
+	CMPQ        SP, 16(R8)
+	JLS         yield37
+
+block25:
+	CMPQ        SI, days_len+24(FP)
+	JCC         done41
+	// loops.go:164: for i, day := range days {
+	MOVL        (R9)(SI*4), R14
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	XORL        CX, CX
+	CMPL        R10, R14
+	SETLE       CX
+	XORL        AX, AX
+	CMPL        R14, R11
+	SETLT       AX
+	TESTB       AX, CX
+	JEQ         block26
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	CMPQ        SI, discounts_len+40(FP)
+	JCC         done40
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	MOVBLZX     (BX)(SI*1), R14
+	CMPB        R14, $2
+	JCS         block26
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	CMPQ        SI, quantities_len+56(FP)
+	JCC         done39
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	CMPB        (R12)(SI*1), $24
+	JCC         block26
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	CMPQ        SI, cents_len+8(FP)
+	JCC         done38
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	IMULQ       (R13)(SI*8), R14
+	ADDQ        R14, DI
+
+block26:
 	// loops.go:164: for i, day := range days {
 	ADDQ        $1, SI
 	CMPQ        SI, days_len+24(FP)
-	JLT         loop21
+	JLT         loop24
 
-done24:
+done27:
 	MOVQ        DI, r0+72(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+80(FP)
 	VZEROUPPER
 	RET
 
-block25:
-	XORL        BX, BX
-	JMP         block19
-
-yield26:
+yield28:
 	MOVQ        SI, 328(DX)
 	MOVQ        DI, 320(DX)
 	CALL        yield<>(SB)
@@ -8834,26 +9468,133 @@ yield26:
 	MOVQ        (TLS), R8
 	JMP         block2
 
-rare27:
+rare29:
 	// loops.go:164: for i, day := range days {
-	MOVQ        (TLS), R9
-	CMPQ        SP, 16(R9)
-	JHI         loop6
+	LEAQ        (R9)(SI*4), R13
+	NEGQ        R13
+	ANDL        $31, R13
+	SHRQ        $2, R13
+	TESTQ       R13, R13
+	JEQ         rare31
+	// loops.go:164: for i, day := range days {
+	VMOVD       R13, X0
+	VPBROADCASTW X0, Y0
+	VPCMPGTW    data48<>(SB), Y0, Y0
+	VMOVUPS     (R9)(SI*4), Y1
+	VMOVUPS     32(R9)(SI*4), Y2
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VMOVD       R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD    Y1, Y3, Y4
+	VPCMPGTD    Y2, Y3, Y3
+	VMOVD       R11, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD    Y1, Y5, Y1
+	VPCMPGTD    Y2, Y5, Y2
+	VPACKSSDW   Y3, Y4, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VPACKSSDW   Y2, Y1, Y1
+	VPERMQ      $0xd8, Y1, Y1
+	VPANDN      Y1, Y3, Y1
+	VPAND       Y1, Y0, Y0
+	VPMOVMSKB   Y0, R14
+	TESTL       R14, R14
+	JEQ         rare30
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	MOVQ        discounts_ptr+32(FP), R14
+	VBROADCASTSS data68<>(SB), X1
+	VPMINUB     (R14)(SI*1), X1, X2
+	VPCMPEQB    X2, X1, X2
+	VPMOVSXBW   X2, Y2
+	VPAND       Y2, Y0, Y0
+	MOVQ        quantities_ptr+48(FP), CX
+	VBROADCASTSS data69<>(SB), X2
+	VPXOR       (CX)(SI*1), X2, X3
+	VBROADCASTSS data70<>(SB), X4
+	VPCMPGTB    X3, X4, X3
+	VPMOVSXBW   X3, Y3
+	VPAND       Y3, Y0, Y0
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	MOVQ        cents_ptr+0(FP), BX
+	VMOVUPS     (BX)(SI*8), Y3
+	VMOVUPS     32(BX)(SI*8), Y5
+	VMOVUPS     64(BX)(SI*8), Y6
+	VMOVUPS     96(BX)(SI*8), Y7
+	VPMOVZXBQ   (R14)(SI*1), Y8
+	VPMOVZXBQ   4(R14)(SI*1), Y9
+	VPMOVZXBQ   8(R14)(SI*1), Y10
+	VPMOVZXBQ   12(R14)(SI*1), Y11
+	VPMULUDQ    Y8, Y3, Y12
+	VPSRLQ      $32, Y3, Y3
+	VPMULUDQ    Y8, Y3, Y3
+	VPSLLQ      $32, Y3, Y3
+	VPADDQ      Y3, Y12, Y3
+	VPMULUDQ    Y9, Y5, Y8
+	VPSRLQ      $32, Y5, Y5
+	VPMULUDQ    Y9, Y5, Y5
+	VPSLLQ      $32, Y5, Y5
+	VPADDQ      Y5, Y8, Y5
+	VPMULUDQ    Y10, Y6, Y8
+	VPSRLQ      $32, Y6, Y6
+	VPMULUDQ    Y10, Y6, Y6
+	VPSLLQ      $32, Y6, Y6
+	VPADDQ      Y6, Y8, Y6
+	VPMULUDQ    Y11, Y7, Y8
+	VPSRLQ      $32, Y7, Y7
+	VPMULUDQ    Y11, Y7, Y7
+	VPSLLQ      $32, Y7, Y7
+	VPADDQ      Y7, Y8, Y7
+	VPSHUFD     $14, X0, X8
+	VEXTRACTI128 $1, Y0, X9
+	VPERMQ      $3, Y0, Y10
+	VPMOVSXWQ   X0, Y0
+	VPMOVSXWQ   X8, Y8
+	VPMOVSXWQ   X9, Y9
+	VPMOVSXWQ   X10, Y10
+	VPAND       Y3, Y0, Y0
+	VPAND       Y5, Y8, Y3
+	VPAND       Y6, Y9, Y5
+	VPAND       Y7, Y10, Y6
+	JMP         rare32
+
+rare30:
+	VXORPS      X0, X0, X0
+	VXORPS      X3, X3, X3
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	JMP         rare32
+
+rare31:
+	VXORPS      X0, X0, X0
+	VXORPS      X3, X3, X3
+	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
+	XORL        R13, R13
+
+rare32:
+	MOVQ        days_len+24(FP), BX
+	JMP         block6
+
+rare33:
+	// loops.go:164: for i, day := range days {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JHI         loop7
 	MOVQ        SI, 328(DX)
-	VMOVUPS     Y0, 64(DX)
-	VMOVUPS     Y1, 192(DX)
-	VMOVUPS     Y2, 224(DX)
-	VMOVUPS     Y3, 96(DX)
-	VMOVUPS     Y4, 128(DX)
-	VMOVUPS     Y5, 256(DX)
-	VMOVUPS     Y6, 288(DX)
+	VMOVUPS     Y1, 128(DX)
+	VMOVUPS     Y2, 256(DX)
+	VMOVUPS     Y4, 288(DX)
 	VMOVUPS     Y7, 160(DX)
-	MOVQ        DI, 352(DX)
-	MOVQ        R8, 392(DX)
-	MOVQ        BX, 384(DX)
-	MOVQ        CX, 376(DX)
-	MOVQ        R14, 368(DX)
-	MOVQ        R13, 360(DX)
+	VMOVUPS     Y0, 0(DX)
+	VMOVUPS     Y3, 192(DX)
+	VMOVUPS     Y5, 224(DX)
+	VMOVUPS     Y6, 32(DX)
+	MOVQ        R13, 352(DX)
+	MOVQ        R9, 392(DX)
+	MOVQ        R8, 384(DX)
+	MOVQ        BX, 376(DX)
+	MOVQ        CX, 368(DX)
+	MOVQ        R14, 360(DX)
 	MOVQ        AX, 344(DX)
 	MOVQ        392(DX), BX
 	MOVQ        cents_ptr+0(FP), SI
@@ -8892,27 +9633,27 @@ rare27:
 	ADDQ        SI, BX
 	MOVQ        BX, 368(DX)
 	MOVQ        328(DX), SI
-	VMOVUPS     64(DX), Y0
-	VMOVUPS     192(DX), Y1
-	VMOVUPS     224(DX), Y2
-	VMOVUPS     96(DX), Y3
-	VMOVUPS     128(DX), Y4
-	VMOVUPS     256(DX), Y5
-	VMOVUPS     288(DX), Y6
+	VMOVUPS     128(DX), Y1
+	VMOVUPS     256(DX), Y2
+	VMOVUPS     288(DX), Y4
 	VMOVUPS     160(DX), Y7
+	VMOVUPS     0(DX), Y0
+	VMOVUPS     192(DX), Y3
+	VMOVUPS     224(DX), Y5
+	VMOVUPS     32(DX), Y6
 	MOVL        to_arg+68(FP), R11
 	MOVL        from_arg+64(FP), R10
-	MOVQ        (TLS), R9
-	MOVQ        352(DX), DI
-	MOVQ        392(DX), R8
-	MOVQ        384(DX), BX
-	MOVQ        376(DX), CX
-	MOVQ        368(DX), R14
-	MOVQ        360(DX), R13
+	MOVQ        (TLS), DI
+	MOVQ        352(DX), R13
+	MOVQ        392(DX), R9
+	MOVQ        384(DX), R8
+	MOVQ        376(DX), BX
+	MOVQ        368(DX), CX
+	MOVQ        360(DX), R14
 	MOVQ        344(DX), AX
-	JMP         loop6
+	JMP         loop7
 
-done28:
+done34:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -8922,7 +9663,7 @@ done28:
 	MOVQ        BX, r3+96(FP)
 	RET
 
-done29:
+done35:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -8932,7 +9673,7 @@ done29:
 	MOVQ        BX, r3+96(FP)
 	RET
 
-done30:
+done36:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -8942,7 +9683,7 @@ done30:
 	MOVQ        BX, r3+96(FP)
 	RET
 
-yield31:
+yield37:
 	MOVQ        DI, 320(DX)
 	MOVQ        SI, 328(DX)
 	VZEROUPPER
@@ -8951,16 +9692,16 @@ yield31:
 	ANDQ        $-64, DX
 	MOVQ        320(DX), DI
 	MOVQ        328(DX), SI
-	MOVQ        cents_ptr+0(FP), AX
-	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), R9
-	MOVL        to_arg+68(FP), BX
+	MOVQ        cents_ptr+0(FP), R13
+	MOVQ        quantities_ptr+48(FP), R12
+	MOVQ        discounts_ptr+32(FP), BX
+	MOVL        to_arg+68(FP), R11
 	MOVL        from_arg+64(FP), R10
-	MOVQ        days_ptr+16(FP), R11
+	MOVQ        days_ptr+16(FP), R9
 	MOVQ        (TLS), R8
-	JMP         block22
+	JMP         block25
 
-done32:
+done38:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -8971,7 +9712,7 @@ done32:
 	VZEROUPPER
 	RET
 
-done33:
+done39:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -8982,7 +9723,7 @@ done33:
 	VZEROUPPER
 	RET
 
-done34:
+done40:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -8993,7 +9734,7 @@ done34:
 	VZEROUPPER
 	RET
 
-done35:
+done41:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -9055,21 +9796,21 @@ block3:
 	JEQ         block4
 	// loops.go:164: for i, day := range days {
 	CMPQ        SI, discounts_len+40(FP)
-	JCC         done26
+	JCC         done28
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBLZX     (R12)(SI*1), R14
 	CMPB        R14, $2
 	JCS         block4
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
-	JCC         done25
+	JCC         done27
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        quantities_ptr+48(FP), CX
 	CMPB        (CX)(SI*1), $24
 	JCC         block4
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
-	JCC         done24
+	JCC         done26
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), AX
 	IMULQ       (AX)(SI*8), R14
@@ -9106,214 +9847,218 @@ block5:
 	CMOVQCS     CX, AX
 	CMPQ        AX, DX
 	CMOVQCS     AX, DX
+	XORL        R14, R14
 	TESTQ       DX, DX
-	JLS         block15
+	JLS         block16
 	// loops.go:164: for i, day := range days {
 	CMPQ        DX, $64
-	JCS         block10
+	JCS         block11
 	// loops.go:164: for i, day := range days {
-	LEAQ        -64(DX), R14
+	CMPQ        DX, $0x400
+	JCC         rare23
+	VXORPS      X11, X11, X11
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+
+block6:
+	// loops.go:164: for i, day := range days {
+	LEAQ        -64(DX), CX
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPBROADCASTD R10, Z0
-	VPBROADCASTD R11, Z1
+	VPBROADCASTD R11, Z4
 	// loops.go:164: for i, day := range days {
-	LEAQ        (R9)(SI*4), CX
+	LEAQ        (R9)(SI*4), AX
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	LEAQ        (R12)(SI*1), AX
-	MOVQ        quantities_ptr+48(FP), R12
 	ADDQ        SI, R12
+	MOVQ        quantities_ptr+48(FP), BX
+	ADDQ        SI, BX
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVQ        cents_ptr+0(FP), BX
-	LEAQ        (BX)(SI*8), BX
+	MOVQ        cents_ptr+0(FP), R8
+	LEAQ        (R8)(SI*8), R8
 	MOVQ        R13, 656(SP)
-	VBROADCASTSS data61<>(SB), Y11
-	VBROADCASTSS data58<>(SB), Y10
+	VBROADCASTSS data71<>(SB), Y10
+	VBROADCASTSS data68<>(SB), Y9
+	VXORPS      X5, X5, X5
 	VXORPS      X6, X6, X6
 	VXORPS      X7, X7, X7
 	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	XORL        R8, R8
-
-loop6:
-	// loops.go:164: for i, day := range days {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R14, R13
-	CMOVQCS     R14, R13
-	PCALIGN     $64
 
 loop7:
 	// loops.go:164: for i, day := range days {
-	VMOVUPS     (CX)(R8*4), Z12
-	VMOVUPS     64(CX)(R8*4), Z13
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VPCMPD      $2, Z12, Z0, K1
-	VPCMPD      $2, Z13, Z0, K2
-	VPCMPD      $1, Z1, Z12, K3
-	VPCMPD      $1, Z1, Z13, K4
-	KUNPCKWD    K1, K2, K1
-	KUNPCKWD    K3, K4, K2
-	KANDD       K2, K1, K1
-	KORTESTD    K1, K1
-	JEQ         block8
-	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VPCMPUB     $2, (AX)(R8*1), Y10, K1, K1
-	VPCMPUB     $6, (R12)(R8*1), Y11, K1, K1
-	// loops.go:166: total += cents[i] * int64(discounts[i])
-	VPMOVZXBQ   (AX)(R8*1), Z12
-	VPMOVZXBQ   8(AX)(R8*1), Z13
-	VPMOVZXBQ   16(AX)(R8*1), Z14
-	VPMOVZXBQ   24(AX)(R8*1), Z15
-	VXORPS      X16, X16, X16
-	VPMULLQ     (BX)(R8*8), Z12, Z16
-	VXORPS      X12, X12, X12
-	VPMULLQ     64(BX)(R8*8), Z13, Z12
-	VXORPS      X13, X13, X13
-	VPMULLQ     128(BX)(R8*8), Z14, Z13
-	VXORPS      X14, X14, X14
-	VPMULLQ     192(BX)(R8*8), Z15, Z14
-	VPADDQ      Z16, Z2, K1, Z2
-	KSHIFTRD    $8, K1, K2
-	VPADDQ      Z12, Z3, K2, Z3
-	KSHIFTRD    $16, K1, K2
-	VPADDQ      Z13, Z4, K2, Z4
-	KSHIFTRD    $24, K1, K1
-	VPADDQ      Z14, Z5, K1, Z5
+	MOVQ        R14, R13
+	ORQ         $0x3fff, R13
+	CMPQ        CX, R13
+	CMOVQCS     CX, R13
+	PCALIGN     $64
 
-block8:
+loop8:
 	// loops.go:164: for i, day := range days {
-	VMOVUPS     128(CX)(R8*4), Z12
-	VMOVUPS     192(CX)(R8*4), Z13
+	VMOVUPS     (AX)(R14*4), Z12
+	VMOVUPS     64(AX)(R14*4), Z13
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPD      $2, Z12, Z0, K1
 	VPCMPD      $2, Z13, Z0, K2
-	VPCMPD      $1, Z1, Z12, K3
-	VPCMPD      $1, Z1, Z13, K4
+	VPCMPD      $1, Z4, Z12, K3
+	VPCMPD      $1, Z4, Z13, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KANDD       K2, K1, K1
 	KORTESTD    K1, K1
 	JEQ         block9
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VPCMPUB     $2, 32(AX)(R8*1), Y10, K1, K1
-	VPCMPUB     $6, 32(R12)(R8*1), Y11, K1, K1
+	VPCMPUB     $2, (R12)(R14*1), Y9, K1, K1
+	VPCMPUB     $6, (BX)(R14*1), Y10, K1, K1
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	VPMOVZXBQ   32(AX)(R8*1), Z12
-	VPMOVZXBQ   40(AX)(R8*1), Z13
-	VPMOVZXBQ   48(AX)(R8*1), Z14
-	VPMOVZXBQ   56(AX)(R8*1), Z15
+	VPMOVZXBQ   (R12)(R14*1), Z12
+	VPMOVZXBQ   8(R12)(R14*1), Z13
+	VPMOVZXBQ   16(R12)(R14*1), Z14
+	VPMOVZXBQ   24(R12)(R14*1), Z15
 	VXORPS      X16, X16, X16
-	VPMULLQ     256(BX)(R8*8), Z12, Z16
+	VPMULLQ     (R8)(R14*8), Z12, Z16
 	VXORPS      X12, X12, X12
-	VPMULLQ     320(BX)(R8*8), Z13, Z12
+	VPMULLQ     64(R8)(R14*8), Z13, Z12
 	VXORPS      X13, X13, X13
-	VPMULLQ     384(BX)(R8*8), Z14, Z13
+	VPMULLQ     128(R8)(R14*8), Z14, Z13
 	VXORPS      X14, X14, X14
-	VPMULLQ     448(BX)(R8*8), Z15, Z14
-	VPADDQ      Z16, Z6, K1, Z6
+	VPMULLQ     192(R8)(R14*8), Z15, Z14
+	VPADDQ      Z16, Z11, K1, Z11
 	KSHIFTRD    $8, K1, K2
-	VPADDQ      Z12, Z7, K2, Z7
+	VPADDQ      Z12, Z1, K2, Z1
 	KSHIFTRD    $16, K1, K2
-	VPADDQ      Z13, Z8, K2, Z8
+	VPADDQ      Z13, Z2, K2, Z2
 	KSHIFTRD    $24, K1, K1
-	VPADDQ      Z14, Z9, K1, Z9
+	VPADDQ      Z14, Z3, K1, Z3
 
 block9:
 	// loops.go:164: for i, day := range days {
-	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop7
-	// loops.go:164: for i, day := range days {
-	CMPQ        R8, R14
-	JLS         rare23
-	MOVQ        656(SP), R13
-	JMP         block11
+	VMOVUPS     128(AX)(R14*4), Z12
+	VMOVUPS     192(AX)(R14*4), Z13
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VPCMPD      $2, Z12, Z0, K1
+	VPCMPD      $2, Z13, Z0, K2
+	VPCMPD      $1, Z4, Z12, K3
+	VPCMPD      $1, Z4, Z13, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KANDD       K2, K1, K1
+	KORTESTD    K1, K1
+	JEQ         block10
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VPCMPUB     $2, 32(R12)(R14*1), Y9, K1, K1
+	VPCMPUB     $6, 32(BX)(R14*1), Y10, K1, K1
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	VPMOVZXBQ   32(R12)(R14*1), Z12
+	VPMOVZXBQ   40(R12)(R14*1), Z13
+	VPMOVZXBQ   48(R12)(R14*1), Z14
+	VPMOVZXBQ   56(R12)(R14*1), Z15
+	VXORPS      X16, X16, X16
+	VPMULLQ     256(R8)(R14*8), Z12, Z16
+	VXORPS      X12, X12, X12
+	VPMULLQ     320(R8)(R14*8), Z13, Z12
+	VXORPS      X13, X13, X13
+	VPMULLQ     384(R8)(R14*8), Z14, Z13
+	VXORPS      X14, X14, X14
+	VPMULLQ     448(R8)(R14*8), Z15, Z14
+	VPADDQ      Z16, Z5, K1, Z5
+	KSHIFTRD    $8, K1, K2
+	VPADDQ      Z12, Z6, K2, Z6
+	KSHIFTRD    $16, K1, K2
+	VPADDQ      Z13, Z7, K2, Z7
+	KSHIFTRD    $24, K1, K1
+	VPADDQ      Z14, Z8, K1, Z8
 
 block10:
+	// loops.go:164: for i, day := range days {
+	ADDQ        $64, R14
+	CMPQ        R14, R13
+	JLS         loop8
+	// loops.go:164: for i, day := range days {
+	CMPQ        R14, CX
+	JLS         rare25
+	MOVQ        656(SP), R13
+	JMP         block12
+
+block11:
+	VXORPS      X5, X5, X5
 	VXORPS      X6, X6, X6
 	VXORPS      X7, X7, X7
 	VXORPS      X8, X8, X8
-	VXORPS      X9, X9, X9
+	VXORPS      X11, X11, X11
+	VXORPS      X1, X1, X1
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	VXORPS      X5, X5, X5
-	XORL        R8, R8
 
-block11:
+block12:
 	// loops.go:164: for i, day := range days {
-	CMPQ        R8, DX
-	JCC         block14
+	CMPQ        R14, DX
+	JCC         block15
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPBROADCASTD R10, Z0
-	VPBROADCASTD R11, Z1
+	VPBROADCASTD R11, Z4
 	// loops.go:164: for i, day := range days {
 	MOVQ        SI, BX
 	SHLQ        $2, BX
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	MOVQ        SI, R12
-	SHLQ        $3, R12
+	MOVQ        SI, R8
+	SHLQ        $3, R8
 	MOVQ        DI, 640(SP)
 	MOVQ        R13, 656(SP)
 	MOVQ        cents_ptr+0(FP), AX
 	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), DI
-	VMOVUPS     data62<>(SB), Z12
-	KMOVQ       data63<>(SB), K1
-	VMOVUPS     data64<>(SB), Z11
-	VMOVUPS     data65<>(SB), Z10
-	VBROADCASTSS data61<>(SB), Y14
-	VBROADCASTSS data58<>(SB), Y13
-	MOVQ        $-1, R10
+	MOVQ        discounts_ptr+32(FP), R12
+	VMOVUPS     data72<>(SB), Z12
+	KMOVQ       data73<>(SB), K2
+	VMOVUPS     data74<>(SB), Z10
+	VMOVUPS     data75<>(SB), Z9
+	VBROADCASTSS data71<>(SB), Y14
+	VBROADCASTSS data68<>(SB), Y13
+	MOVQ        $-1, DI
 
-loop12:
+loop13:
 	// loops.go:164: for i, day := range days {
-	MOVQ        DX, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $32
-	CMOVQCC     data66<>(SB), R11
-	LEAQ        (BX)(R8*4), R13
-	BZHIQ       R11, R10, R14
-	KMOVQ       R14, K2
-	VMOVDQU32.Z (R9)(R13*1), K2, Z15
-	KSHIFTRQ    $16, K2, K3
-	VMOVDQU32.Z 64(R9)(R13*1), K3, Z16
+	MOVQ        DX, R10
+	SUBQ        R14, R10
+	CMPQ        R10, $32
+	CMOVQCC     data76<>(SB), R10
+	LEAQ        (BX)(R14*4), R11
+	BZHIQ       R10, DI, R13
+	KMOVQ       R13, K1
+	VMOVDQU32.Z (R9)(R11*1), K1, Z15
+	KSHIFTRQ    $16, K1, K3
+	VMOVDQU32.Z 64(R9)(R11*1), K3, Z16
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	VPCMPD      $2, Z15, Z0, K3
 	VPCMPD      $2, Z16, Z0, K4
-	VPCMPD      $1, Z1, Z15, K5
-	VPCMPD      $1, Z1, Z16, K6
+	VPCMPD      $1, Z4, Z15, K5
+	VPCMPD      $1, Z4, Z16, K6
 	KUNPCKWD    K3, K4, K3
 	KUNPCKWD    K5, K6, K4
 	KANDD       K4, K3, K3
-	KANDD       K3, K2, K2
-	KORTESTD    K2, K2
-	JEQ         block13
+	KANDD       K3, K1, K1
+	KORTESTD    K1, K1
+	JEQ         block14
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	LEAQ        (SI)(R8*1), R13
-	BZHIQ       R11, R10, R14
-	KMOVQ       R14, K3
-	VMOVDQU8.Z  (DI)(R13*1), K3, Y15
-	VMOVDQU8.Z  (CX)(R13*1), K3, Y16
-	VPCMPUB     $5, Y13, Y15, K2, K2
-	VPCMPUB     $1, Y14, Y16, K2, K2
+	LEAQ        (SI)(R14*1), R11
+	BZHIQ       R10, DI, R13
+	KMOVQ       R13, K3
+	VMOVDQU8.Z  (R12)(R11*1), K3, Y15
+	VMOVDQU8.Z  (CX)(R11*1), K3, Y16
+	VPCMPUB     $5, Y13, Y15, K1, K1
+	VPCMPUB     $1, Y14, Y16, K1, K1
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LEAQ        (R12)(R8*8), R13
-	VMOVDQU64.Z (AX)(R13*1), K3, Z16
+	LEAQ        (R8)(R14*8), R11
+	VMOVDQU64.Z (AX)(R11*1), K3, Z16
 	KSHIFTRQ    $8, K3, K4
-	VMOVDQU64.Z 64(AX)(R13*1), K4, Z17
+	VMOVDQU64.Z 64(AX)(R11*1), K4, Z17
 	KSHIFTRQ    $16, K3, K4
-	VMOVDQU64.Z 128(AX)(R13*1), K4, Z18
+	VMOVDQU64.Z 128(AX)(R11*1), K4, Z18
 	KSHIFTRQ    $24, K3, K3
-	VMOVDQU64.Z 192(AX)(R13*1), K3, Z19
+	VMOVDQU64.Z 192(AX)(R11*1), K3, Z19
 	VPMOVZXBQ   X15, Z20
-	VPERMB.Z    Z15, Z10, K1, Z21
-	VPERMB.Z    Z15, Z11, K1, Z22
-	VPERMB.Z    Z15, Z12, K1, Z15
+	VPERMB.Z    Z15, Z9, K2, Z21
+	VPERMB.Z    Z15, Z10, K2, Z22
+	VPERMB.Z    Z15, Z12, K2, Z15
 	VXORPS      X23, X23, X23
 	VPMULLQ     Z20, Z16, Z23
 	VXORPS      X16, X16, X16
@@ -9322,28 +10067,28 @@ loop12:
 	VPMULLQ     Z22, Z18, Z17
 	VXORPS      X18, X18, X18
 	VPMULLQ     Z15, Z19, Z18
-	VPADDQ      Z23, Z2, K2, Z2
-	KSHIFTRD    $8, K2, K3
-	VPADDQ      Z16, Z3, K3, Z3
-	KSHIFTRD    $16, K2, K3
-	VPADDQ      Z17, Z4, K3, Z4
-	KSHIFTRD    $24, K2, K2
-	VPADDQ      Z18, Z5, K2, Z5
-
-block13:
-	// loops.go:164: for i, day := range days {
-	ADDQ        R11, R8
-	CMPQ        R8, DX
-	JCS         loop12
-	MOVQ        640(SP), DI
-	MOVQ        656(SP), R13
+	VPADDQ      Z23, Z11, K1, Z11
+	KSHIFTRD    $8, K1, K3
+	VPADDQ      Z16, Z1, K3, Z1
+	KSHIFTRD    $16, K1, K3
+	VPADDQ      Z17, Z2, K3, Z2
+	KSHIFTRD    $24, K1, K1
+	VPADDQ      Z18, Z3, K1, Z3
 
 block14:
 	// loops.go:164: for i, day := range days {
-	VPADDQ      Z6, Z2, Z0
-	VPADDQ      Z7, Z3, Z1
-	VPADDQ      Z8, Z4, Z2
-	VPADDQ      Z9, Z5, Z3
+	ADDQ        R10, R14
+	CMPQ        R14, DX
+	JCS         loop13
+	MOVQ        640(SP), DI
+	MOVQ        656(SP), R13
+
+block15:
+	// loops.go:164: for i, day := range days {
+	VPADDQ      Z5, Z11, Z0
+	VPADDQ      Z6, Z1, Z1
+	VPADDQ      Z7, Z2, Z2
+	VPADDQ      Z8, Z3, Z3
 	VPADDQ      Z2, Z0, Z0
 	VPADDQ      Z3, Z1, Z1
 	VPADDQ      Z1, Z0, Z0
@@ -9355,23 +10100,19 @@ block14:
 	VPADDQ      X1, X0, X0
 	VMOVQ       X0, BX
 	ADDQ        BX, DI
-	JMP         block16
-
-block15:
-	XORL        R8, R8
 
 block16:
 	// loops.go:164: for i, day := range days {
-	CMPQ        R8, R13
+	CMPQ        R14, R13
 	JEQ         done21
 	// loops.go:164: for i, day := range days {
-	ADDQ        R8, SI
+	ADDQ        R14, SI
 
 block17:
-	MOVQ        days_len+24(FP), R12
+	MOVQ        days_len+24(FP), BX
 	MOVQ        cents_ptr+0(FP), AX
 	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), BX
+	MOVQ        discounts_ptr+32(FP), R12
 	MOVL        to_arg+68(FP), R11
 	MOVL        from_arg+64(FP), R10
 	MOVQ        (TLS), R8
@@ -9379,11 +10120,11 @@ block17:
 loop18:
 	// loops.go:164: for i, day := range days {
 	CMPQ        SP, 16(R8)
-	JLS         yield27
+	JLS         yield29
 
 block19:
-	CMPQ        SI, R12
-	JCC         done31
+	CMPQ        SI, BX
+	JCC         done33
 	// loops.go:164: for i, day := range days {
 	MOVL        (R9)(SI*4), R13
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
@@ -9397,20 +10138,20 @@ block19:
 	JEQ         block20
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, discounts_len+40(FP)
-	JCC         done30
+	JCC         done32
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	MOVBLZX     (BX)(SI*1), R13
+	MOVBLZX     (R12)(SI*1), R13
 	CMPB        R13, $2
 	JCS         block20
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPQ        SI, quantities_len+56(FP)
-	JCC         done29
+	JCC         done31
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMPB        (CX)(SI*1), $24
 	JCC         block20
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMPQ        SI, cents_len+8(FP)
-	JCC         done28
+	JCC         done30
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	IMULQ       (AX)(SI*8), R13
 	ADDQ        R13, DI
@@ -9418,7 +10159,7 @@ block19:
 block20:
 	// loops.go:164: for i, day := range days {
 	ADDQ        $1, SI
-	CMPQ        SI, R12
+	CMPQ        SI, BX
 	JLT         loop18
 
 done21:
@@ -9444,108 +10185,165 @@ yield22:
 
 rare23:
 	// loops.go:164: for i, day := range days {
+	LEAQ        (R9)(SI*4), R14
+	NEGQ        R14
+	ANDL        $63, R14
+	SHRQ        $2, R14
+	TESTQ       R14, R14
+	JEQ         rare24
+	BZHIQ       R14, data2<>(SB), CX
+	KMOVQ       CX, K1
+	// loops.go:164: for i, day := range days {
+	VMOVDQU32.Z (R9)(SI*4), K1, Z0
+	KSHIFTRQ    $16, K1, K2
+	VMOVDQU32.Z 64(R9)(SI*4), K2, Z1
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VPBROADCASTD R10, Z2
+	VPCMPD      $2, Z0, Z2, K2
+	VPCMPD      $2, Z1, Z2, K3
+	VPBROADCASTD R11, Z2
+	VPCMPD      $1, Z2, Z0, K4
+	VPCMPD      $1, Z2, Z1, K5
+	KUNPCKWD    K2, K3, K2
+	KUNPCKWD    K4, K5, K3
+	KANDD       K3, K2, K2
+	KANDD       K2, K1, K1
+	VXORPS      X11, X11, X11
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	KORTESTD    K1, K1
+	JEQ         block6
+	BZHIQ       R14, data2<>(SB), CX
+	KMOVQ       CX, K2
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	VMOVDQU8.Z  (R12)(SI*1), K2, Y0
+	MOVQ        quantities_ptr+48(FP), CX
+	VMOVDQU8.Z  (CX)(SI*1), K2, Y1
+	VPCMPUB     $5, data77<>(SB), Y0, K1, K1
+	VPCMPUB     $1, data78<>(SB), Y1, K1, K1
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	MOVQ        cents_ptr+0(FP), AX
+	VMOVDQU64.Z (AX)(SI*8), K2, Z1
+	KSHIFTRQ    $8, K2, K3
+	VMOVDQU64.Z 64(AX)(SI*8), K3, Z2
+	KSHIFTRQ    $16, K2, K3
+	VMOVDQU64.Z 128(AX)(SI*8), K3, Z3
+	KSHIFTRQ    $24, K2, K2
+	VMOVDQU64.Z 192(AX)(SI*8), K2, Z4
+	VPMOVZXBQ   X0, Z5
+	VMOVUPS     data75<>(SB), Z6
+	KMOVQ       data73<>(SB), K2
+	VPERMB.Z    Z0, Z6, K2, Z7
+	VMOVUPS     data74<>(SB), Z8
+	VPERMB.Z    Z0, Z8, K2, Z9
+	VMOVUPS     data72<>(SB), Z10
+	VPERMB.Z    Z0, Z10, K2, Z0
+	VXORPS      X11, X11, X11
+	VPMULLQ.Z   Z5, Z1, K1, Z11
+	KSHIFTRD    $8, K1, K3
+	VXORPS      X1, X1, X1
+	VPMULLQ.Z   Z7, Z2, K3, Z1
+	KSHIFTRD    $16, K1, K3
+	VXORPS      X2, X2, X2
+	VPMULLQ.Z   Z9, Z3, K3, Z2
+	KSHIFTRD    $24, K1, K1
+	VXORPS      X3, X3, X3
+	VPMULLQ.Z   Z0, Z4, K1, Z3
+	JMP         block6
+
+rare24:
+	VXORPS      X11, X11, X11
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	XORL        R14, R14
+	JMP         block6
+
+rare25:
+	// loops.go:164: for i, day := range days {
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
-	JHI         loop6
+	JHI         loop7
 	MOVQ        SI, 648(SP)
 	MOVQ        DI, 640(SP)
-	VMOVUPS     Z6, 128(SP)
-	VMOVUPS     Z7, 192(SP)
-	VMOVUPS     Z8, 256(SP)
-	VMOVUPS     Z9, 320(SP)
-	VMOVUPS     Z2, 384(SP)
-	VMOVUPS     Z3, 448(SP)
-	VMOVUPS     Z4, 512(SP)
-	VMOVUPS     Z5, 576(SP)
+	VMOVUPS     Z5, 384(SP)
+	VMOVUPS     Z6, 448(SP)
+	VMOVUPS     Z7, 512(SP)
+	VMOVUPS     Z8, 576(SP)
+	VMOVUPS     Z11, 0(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z3, 192(SP)
+	MOVQ        R14, 672(SP)
 	MOVQ        R8, 712(SP)
 	MOVQ        BX, 704(SP)
 	MOVQ        R12, 696(SP)
 	MOVQ        AX, 688(SP)
+	VMOVUPS     Z4, 320(SP)
+	VMOVUPS     Z0, 256(SP)
 	MOVQ        CX, 680(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R14, 672(SP)
 	MOVQ        DX, 664(SP)
-	MOVQ        704(SP), BX
+	MOVQ        712(SP), BX
 	MOVQ        cents_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 712(SP)
+	MOVQ        704(SP), BX
+	MOVQ        quantities_ptr+48(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 704(SP)
 	MOVQ        696(SP), BX
-	MOVQ        quantities_ptr+48(FP), SI
+	MOVQ        discounts_ptr+32(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 696(SP)
 	MOVQ        688(SP), BX
-	MOVQ        discounts_ptr+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 688(SP)
-	MOVQ        680(SP), BX
 	MOVQ        days_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 680(SP)
+	MOVQ        BX, 688(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        704(SP), BX
+	MOVQ        712(SP), BX
 	MOVQ        cents_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 712(SP)
+	MOVQ        704(SP), BX
+	MOVQ        quantities_ptr+48(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 704(SP)
 	MOVQ        696(SP), BX
-	MOVQ        quantities_ptr+48(FP), SI
+	MOVQ        discounts_ptr+32(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 696(SP)
 	MOVQ        688(SP), BX
-	MOVQ        discounts_ptr+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 688(SP)
-	MOVQ        680(SP), BX
 	MOVQ        days_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 680(SP)
+	MOVQ        BX, 688(SP)
 	MOVQ        648(SP), SI
 	MOVQ        640(SP), DI
-	VMOVUPS     128(SP), Z6
-	VMOVUPS     192(SP), Z7
-	VMOVUPS     256(SP), Z8
-	VMOVUPS     320(SP), Z9
-	VMOVUPS     384(SP), Z2
-	VMOVUPS     448(SP), Z3
-	VMOVUPS     512(SP), Z4
-	VMOVUPS     576(SP), Z5
+	VMOVUPS     384(SP), Z5
+	VMOVUPS     448(SP), Z6
+	VMOVUPS     512(SP), Z7
+	VMOVUPS     576(SP), Z8
+	VMOVUPS     0(SP), Z11
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     192(SP), Z3
 	MOVL        to_arg+68(FP), R11
 	MOVL        from_arg+64(FP), R10
 	MOVQ        days_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTSS data61<>(SB), Y11
-	VBROADCASTSS data58<>(SB), Y10
+	VBROADCASTSS data71<>(SB), Y10
+	VBROADCASTSS data68<>(SB), Y9
+	MOVQ        672(SP), R14
 	MOVQ        712(SP), R8
 	MOVQ        704(SP), BX
 	MOVQ        696(SP), R12
 	MOVQ        688(SP), AX
+	VMOVUPS     320(SP), Z4
+	VMOVUPS     256(SP), Z0
 	MOVQ        680(SP), CX
-	VMOVUPS     64(SP), Z1
-	VMOVUPS     0(SP), Z0
-	MOVQ        672(SP), R14
 	MOVQ        664(SP), DX
-	JMP         loop6
-
-done24:
-	XORL        BX, BX
-	MOVQ        BX, r0+72(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        SI, r2+88(FP)
-	MOVQ        cents_len+8(FP), BX
-	MOVQ        BX, r3+96(FP)
-	RET
-
-done25:
-	XORL        BX, BX
-	MOVQ        BX, r0+72(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        SI, r2+88(FP)
-	MOVQ        quantities_len+56(FP), BX
-	MOVQ        BX, r3+96(FP)
-	RET
+	JMP         loop7
 
 done26:
 	XORL        BX, BX
@@ -9553,39 +10351,11 @@ done26:
 	MOVL        $1, BX
 	MOVQ        BX, r1+80(FP)
 	MOVQ        SI, r2+88(FP)
-	MOVQ        discounts_len+40(FP), BX
-	MOVQ        BX, r3+96(FP)
-	RET
-
-yield27:
-	MOVQ        DI, 640(SP)
-	MOVQ        SI, 648(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        640(SP), DI
-	MOVQ        648(SP), SI
-	MOVQ        days_len+24(FP), R12
-	MOVQ        cents_ptr+0(FP), AX
-	MOVQ        quantities_ptr+48(FP), CX
-	MOVQ        discounts_ptr+32(FP), BX
-	MOVL        to_arg+68(FP), R11
-	MOVL        from_arg+64(FP), R10
-	MOVQ        days_ptr+16(FP), R9
-	MOVQ        (TLS), R8
-	JMP         block19
-
-done28:
-	XORL        BX, BX
-	MOVQ        BX, r0+72(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+80(FP)
-	MOVQ        SI, r2+88(FP)
 	MOVQ        cents_len+8(FP), BX
 	MOVQ        BX, r3+96(FP)
-	VZEROUPPER
 	RET
 
-done29:
+done27:
 	XORL        BX, BX
 	MOVQ        BX, r0+72(FP)
 	MOVL        $1, BX
@@ -9593,8 +10363,34 @@ done29:
 	MOVQ        SI, r2+88(FP)
 	MOVQ        quantities_len+56(FP), BX
 	MOVQ        BX, r3+96(FP)
-	VZEROUPPER
 	RET
+
+done28:
+	XORL        BX, BX
+	MOVQ        BX, r0+72(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+80(FP)
+	MOVQ        SI, r2+88(FP)
+	MOVQ        discounts_len+40(FP), BX
+	MOVQ        BX, r3+96(FP)
+	RET
+
+yield29:
+	MOVQ        DI, 640(SP)
+	MOVQ        SI, 648(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        640(SP), DI
+	MOVQ        648(SP), SI
+	MOVQ        days_len+24(FP), BX
+	MOVQ        cents_ptr+0(FP), AX
+	MOVQ        quantities_ptr+48(FP), CX
+	MOVQ        discounts_ptr+32(FP), R12
+	MOVL        to_arg+68(FP), R11
+	MOVL        from_arg+64(FP), R10
+	MOVQ        days_ptr+16(FP), R9
+	MOVQ        (TLS), R8
+	JMP         block19
 
 done30:
 	XORL        BX, BX
@@ -9602,7 +10398,7 @@ done30:
 	MOVL        $1, BX
 	MOVQ        BX, r1+80(FP)
 	MOVQ        SI, r2+88(FP)
-	MOVQ        discounts_len+40(FP), BX
+	MOVQ        cents_len+8(FP), BX
 	MOVQ        BX, r3+96(FP)
 	VZEROUPPER
 	RET
@@ -9613,401 +10409,723 @@ done31:
 	MOVL        $1, BX
 	MOVQ        BX, r1+80(FP)
 	MOVQ        SI, r2+88(FP)
-	MOVQ        R12, r3+96(FP)
+	MOVQ        quantities_len+56(FP), BX
+	MOVQ        BX, r3+96(FP)
+	VZEROUPPER
+	RET
+
+done32:
+	XORL        BX, BX
+	MOVQ        BX, r0+72(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+80(FP)
+	MOVQ        SI, r2+88(FP)
+	MOVQ        discounts_len+40(FP), BX
+	MOVQ        BX, r3+96(FP)
+	VZEROUPPER
+	RET
+
+done33:
+	XORL        DI, DI
+	MOVQ        DI, r0+72(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+80(FP)
+	MOVQ        SI, r2+88(FP)
+	MOVQ        BX, r3+96(FP)
 	VZEROUPPER
 	RET
 
 // func lanesBucketsAVX2(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBucketsAVX2(SB), NOSPLIT, $104-64
+TEXT ·lanesBucketsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// loops.go:176: for i, h := range keys {
 	MOVQ        keys_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done13
 	// loops.go:182: dst[i] = h % size
 	MOVL        size_arg+32(FP), SI
 	XORL        DI, DI
 	TESTL       SI, SI
 	SETNE       DI
-	XORL        R12, R12
+	XORL        R9, R9
 	TESTL       SI, SI
-	JEQ         block8
+	JEQ         block10
 	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_len+8(FP), R8
 	TESTQ       R8, R8
-	JLS         block8
+	JLS         block10
 	// loops.go:176: for i, h := range keys {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        keys_ptr+16(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
-	CMPQ        R10, $31
-	JCS         block8
-	// loops.go:176: for i, h := range keys {
-	MOVQ        R8, R10
+	MOVQ        R8, R9
 	CMPQ        BX, R8
-	CMOVQCS     BX, R10
-	CMPQ        R10, $4
+	CMOVQCS     BX, R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        keys_ptr+16(FP), R11
+	SUBQ        R11, R10
+	MOVQ        R9, R11
+	SHLQ        $2, R11
+	ADDQ        $-1, R11
+	ADDQ        $-1, R10
+	CMPQ        R11, R10
+	JHI         block14
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R9, $8
 	JCS         block7
 	// loops.go:176: for i, h := range keys {
-	ADDQ        $31, R9
-	CMPQ        R10, $8
-	JCS         block5
-	// loops.go:176: for i, h := range keys {
-	CMPQ        R10, $16
-	JCS         block3
-	// loops.go:176: for i, h := range keys {
-	LEAQ        -16(R10), R11
+	LEAQ        -8(R9), R10
+	MOVQ        keys_ptr+16(FP), R11
+	VMOVUPS     -32(R11)(R9*4), Y0
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y0, Y1
+	VPXOR       Y1, Y0, Y0
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     data79<>(SB), Y0, Y0
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y0, Y1
+	VPXOR       Y1, Y0, Y0
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     data80<>(SB), Y0, Y0
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y0, Y1
+	VPXOR       Y1, Y0, Y0
 	// loops.go:182: dst[i] = h % size
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
 	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VPMOVZXDQ   X1, Y1
-	VPBROADCASTQ data67<>(SB), Y2
-	VPOR        Y2, Y1, Y1
-	VSUBPD      Y2, Y1, Y1
-	VPBROADCASTQ data68<>(SB), Y3
-	VDIVPD      Y1, Y3, Y1
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        keys_ptr+16(FP), R13
-	VPBROADCASTQ data69<>(SB), Y4
-	VBROADCASTSS data70<>(SB), Y6
-	VBROADCASTSS data71<>(SB), Y5
-
-loop1:
+	VPBROADCASTD X1, Y1
+	VEXTRACTI128 $1, Y0, X2
+	VPMOVZXDQ   X0, Y3
+	VPMOVZXDQ   X2, Y2
+	VPBROADCASTQ data81<>(SB), Y4
+	VPOR        Y4, Y3, Y3
+	VSUBPD      Y4, Y3, Y3
+	VPOR        Y4, Y2, Y2
+	VSUBPD      Y4, Y2, Y2
+	VMOVD       SI, X5
+	VPBROADCASTD X5, X5
+	VPMOVZXDQ   X5, Y5
+	VPOR        Y4, Y5, Y5
+	VSUBPD      Y4, Y5, Y5
+	VDIVPD      Y5, Y3, Y3
+	VDIVPD      Y5, Y2, Y2
+	VROUNDPD    $11, Y3, Y3
+	VPBROADCASTQ data82<>(SB), Y6
+	VADDPD      Y6, Y3, Y3
+	VROUNDPD    $11, Y2, Y2
+	VADDPD      Y6, Y2, Y2
+	VSHUFPS     $0x88, Y2, Y3, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPMULLD     Y1, Y2, Y2
+	VPSUBD      Y2, Y0, Y0
 	// loops.go:176: for i, h := range keys {
-	MOVQ        R12, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R11, CX
-	CMOVQCS     R11, CX
-	PCALIGN     $64
+	XORL        R12, R12
+	CMPQ        R9, $17
+	JCS         block4
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R9, $0x100
+	JCC         rare15
+
+block1:
+	// loops.go:176: for i, h := range keys {
+	LEAQ        -16(R9), R13
+	// loops.go:182: dst[i] = h % size
+	VPBROADCASTQ data83<>(SB), Y10
+	VDIVPD      Y5, Y10, Y2
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data84<>(SB), Y7
+	VBROADCASTSS data85<>(SB), Y3
 
 loop2:
 	// loops.go:176: for i, h := range keys {
-	VMOVUPS     (R13)(R12*4), Y7
-	// loops.go:177: h ^= h >> 16
-	VPSRLD      $16, Y7, Y8
-	VPXOR       Y8, Y7, Y7
-	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     Y5, Y7, Y7
-	// loops.go:179: h ^= h >> 13
-	VPSRLD      $13, Y7, Y8
-	VPXOR       Y8, Y7, Y7
-	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     Y6, Y7, Y7
-	// loops.go:181: h ^= h >> 16
-	VPSRLD      $16, Y7, Y8
-	VPXOR       Y8, Y7, Y7
-	// loops.go:182: dst[i] = h % size
-	VEXTRACTI128 $1, Y7, X8
-	VPMOVZXDQ   X7, Y9
-	VPMOVZXDQ   X8, Y8
-	VPOR        Y2, Y9, Y9
-	VSUBPD      Y2, Y9, Y9
-	VPOR        Y2, Y8, Y8
-	VSUBPD      Y2, Y8, Y8
-	VMULPD      Y1, Y9, Y9
-	VMULPD      Y1, Y8, Y8
-	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y4, Y9, Y9
-	VROUNDPD    $11, Y8, Y8
-	VADDPD      Y4, Y8, Y8
-	VSHUFPS     $0x88, Y8, Y9, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPMULLD     Y0, Y8, Y8
-	VPSUBD      Y8, Y7, Y7
-	VMOVUPS     Y7, (R14)(R12*4)
+	MOVQ        R12, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R13, CX
+	CMOVQCS     R13, CX
+	PCALIGN     $64
+
+loop3:
 	// loops.go:176: for i, h := range keys {
-	VMOVUPS     32(R13)(R12*4), Y7
+	VMOVUPS     (R11)(R12*4), Y8
 	// loops.go:177: h ^= h >> 16
-	VPSRLD      $16, Y7, Y8
-	VPXOR       Y8, Y7, Y7
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
 	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     Y5, Y7, Y7
+	VPMULLD     Y3, Y8, Y8
 	// loops.go:179: h ^= h >> 13
-	VPSRLD      $13, Y7, Y8
-	VPXOR       Y8, Y7, Y7
+	VPSRLD      $13, Y8, Y9
+	VPXOR       Y9, Y8, Y8
 	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     Y6, Y7, Y7
+	VPMULLD     Y7, Y8, Y8
 	// loops.go:181: h ^= h >> 16
-	VPSRLD      $16, Y7, Y8
-	VPXOR       Y8, Y7, Y7
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
 	// loops.go:182: dst[i] = h % size
-	VEXTRACTI128 $1, Y7, X8
-	VPMOVZXDQ   X7, Y9
-	VPMOVZXDQ   X8, Y8
-	VPOR        Y2, Y9, Y9
-	VSUBPD      Y2, Y9, Y9
-	VPOR        Y2, Y8, Y8
-	VSUBPD      Y2, Y8, Y8
-	VMULPD      Y1, Y9, Y9
-	VMULPD      Y1, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPMOVZXDQ   X8, Y11
+	VPMOVZXDQ   X9, Y9
+	VPOR        Y4, Y11, Y11
+	VSUBPD      Y4, Y11, Y11
+	VPOR        Y4, Y9, Y9
+	VSUBPD      Y4, Y9, Y9
+	VMULPD      Y2, Y11, Y11
+	VMULPD      Y2, Y9, Y9
+	VROUNDPD    $11, Y11, Y11
+	VADDPD      Y6, Y11, Y11
 	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y4, Y9, Y9
-	VROUNDPD    $11, Y8, Y8
-	VADDPD      Y4, Y8, Y8
-	VSHUFPS     $0x88, Y8, Y9, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPMULLD     Y0, Y8, Y8
-	VPSUBD      Y8, Y7, Y7
-	VMOVUPS     Y7, 32(R14)(R12*4)
+	VADDPD      Y6, Y9, Y9
+	VSHUFPS     $0x88, Y9, Y11, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPMULLD     Y1, Y9, Y9
+	VPSUBD      Y9, Y8, Y8
+	VMOVUPS     Y8, (R14)(R12*4)
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     32(R11)(R12*4), Y8
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Y3, Y8, Y8
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Y7, Y8, Y8
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI128 $1, Y8, X9
+	VPMOVZXDQ   X8, Y11
+	VPMOVZXDQ   X9, Y9
+	VPOR        Y4, Y11, Y11
+	VSUBPD      Y4, Y11, Y11
+	VPOR        Y4, Y9, Y9
+	VSUBPD      Y4, Y9, Y9
+	VMULPD      Y2, Y11, Y11
+	VMULPD      Y2, Y9, Y9
+	VROUNDPD    $11, Y11, Y11
+	VADDPD      Y6, Y11, Y11
+	VROUNDPD    $11, Y9, Y9
+	VADDPD      Y6, Y9, Y9
+	VSHUFPS     $0x88, Y9, Y11, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPMULLD     Y1, Y9, Y9
+	VPSUBD      Y9, Y8, Y8
+	VMOVUPS     Y8, 32(R14)(R12*4)
 	// loops.go:176: for i, h := range keys {
 	ADDQ        $16, R12
 	CMPQ        R12, CX
-	JLS         loop2
-	// loops.go:176: for i, h := range keys {
-	CMPQ        R12, R11
-	JLS         rare12
-
-block3:
-	// loops.go:176: for i, h := range keys {
-	LEAQ        -7(R10), R11
-	CMPQ        R9, $63
-	CMOVQCC     R10, R11
-	CMPQ        R12, R11
-	JCC         block5
-	// loops.go:176: for i, h := range keys {
-	LEAQ        -8(R10), R13
-	// loops.go:182: dst[i] = h % size
-	VMOVD       SI, X0
-	VPBROADCASTD X0, Y0
-	VMOVD       SI, X1
-	VPBROADCASTD X1, X1
-	VPMOVZXDQ   X1, Y1
-	VPBROADCASTQ data67<>(SB), Y2
-	VPOR        Y2, Y1, Y1
-	VSUBPD      Y2, Y1, Y1
-	VPBROADCASTQ data68<>(SB), Y3
-	VDIVPD      Y1, Y3, Y1
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        keys_ptr+16(FP), R14
-	VPBROADCASTQ data69<>(SB), Y4
-	VBROADCASTSS data70<>(SB), Y6
-	VBROADCASTSS data71<>(SB), Y5
-
-loop4:
+	JCS         loop3
 	// loops.go:176: for i, h := range keys {
 	CMPQ        R12, R13
-	CMOVQCC     R13, R12
-	VMOVUPS     (R14)(R12*4), Y7
-	// loops.go:177: h ^= h >> 16
-	VPSRLD      $16, Y7, Y8
-	VPXOR       Y8, Y7, Y7
-	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     Y5, Y7, Y7
-	// loops.go:179: h ^= h >> 13
-	VPSRLD      $13, Y7, Y8
-	VPXOR       Y8, Y7, Y7
-	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     Y6, Y7, Y7
-	// loops.go:181: h ^= h >> 16
-	VPSRLD      $16, Y7, Y8
-	VPXOR       Y8, Y7, Y7
+	JCS         rare21
+
+block4:
+	// loops.go:176: for i, h := range keys {
+	MOVQ        R9, R13
+	SUBQ        R12, R13
+	CMPQ        R13, $9
+	JCS         block6
 	// loops.go:182: dst[i] = h % size
-	VEXTRACTI128 $1, Y7, X8
-	VPMOVZXDQ   X7, Y9
+	VPBROADCASTQ data83<>(SB), Y10
+	VDIVPD      Y5, Y10, Y2
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data84<>(SB), Y7
+	VBROADCASTSS data85<>(SB), Y3
+
+loop5:
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     (R11)(R12*4), Y5
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y5, Y8
+	VPXOR       Y8, Y5, Y5
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Y3, Y5, Y5
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y5, Y8
+	VPXOR       Y8, Y5, Y5
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Y7, Y5, Y5
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y5, Y8
+	VPXOR       Y8, Y5, Y5
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI128 $1, Y5, X8
+	VPMOVZXDQ   X5, Y9
 	VPMOVZXDQ   X8, Y8
-	VPOR        Y2, Y9, Y9
-	VSUBPD      Y2, Y9, Y9
-	VPOR        Y2, Y8, Y8
-	VSUBPD      Y2, Y8, Y8
-	VMULPD      Y1, Y9, Y9
-	VMULPD      Y1, Y8, Y8
+	VPOR        Y4, Y9, Y9
+	VSUBPD      Y4, Y9, Y9
+	VPOR        Y4, Y8, Y8
+	VSUBPD      Y4, Y8, Y8
+	VMULPD      Y2, Y9, Y9
+	VMULPD      Y2, Y8, Y8
 	VROUNDPD    $11, Y9, Y9
-	VADDPD      Y4, Y9, Y9
-	VROUNDPD    $11, Y8, Y8
-	VADDPD      Y4, Y8, Y8
-	VSHUFPS     $0x88, Y8, Y9, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPMULLD     Y0, Y8, Y8
-	VPSUBD      Y8, Y7, Y7
-	VMOVUPS     Y7, (CX)(R12*4)
-	// loops.go:176: for i, h := range keys {
-	ADDQ        $8, R12
-	CMPQ        R12, R11
-	JCS         loop4
-
-block5:
-	// loops.go:176: for i, h := range keys {
-	MOVQ        R10, R11
-	SUBQ        R12, R11
-	CMPQ        R11, $4
-	JCS         block7
-	// loops.go:176: for i, h := range keys {
-	LEAQ        -4(R10), R11
-	// loops.go:182: dst[i] = h % size
-	VMOVD       SI, X0
-	VPBROADCASTD X0, X0
-	// loops.go:176: for i, h := range keys {
-	LEAQ        -3(R10), R13
-	CMPQ        R9, $63
-	CMOVQCC     R10, R13
-	// loops.go:182: dst[i] = h % size
-	VPMOVZXDQ   X0, Y1
-	VPBROADCASTQ data67<>(SB), Y2
-	VPOR        Y2, Y1, Y1
-	VSUBPD      Y2, Y1, Y1
-	VPBROADCASTQ data68<>(SB), Y3
-	VDIVPD      Y1, Y3, Y1
-	MOVQ        dst_ptr+0(FP), CX
-	MOVQ        keys_ptr+16(FP), R14
-	VMOVUPS     data72<>(SB), Y3
-	VPBROADCASTQ data69<>(SB), Y6
-	VBROADCASTSS data70<>(SB), X5
-	VBROADCASTSS data71<>(SB), X4
-
-loop6:
-	// loops.go:176: for i, h := range keys {
-	CMPQ        R12, R11
-	CMOVQCC     R11, R12
-	VMOVUPS     (R14)(R12*4), X7
-	// loops.go:177: h ^= h >> 16
-	VPSRLD      $16, X7, X8
-	VPXOR       X8, X7, X7
-	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     X4, X7, X7
-	// loops.go:179: h ^= h >> 13
-	VPSRLD      $13, X7, X8
-	VPXOR       X8, X7, X7
-	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     X5, X7, X7
-	// loops.go:181: h ^= h >> 16
-	VPSRLD      $16, X7, X8
-	VPXOR       X8, X7, X7
-	// loops.go:182: dst[i] = h % size
-	VPMOVZXDQ   X7, Y8
-	VPOR        Y2, Y8, Y8
-	VSUBPD      Y2, Y8, Y8
-	VMULPD      Y1, Y8, Y8
+	VADDPD      Y6, Y9, Y9
 	VROUNDPD    $11, Y8, Y8
 	VADDPD      Y6, Y8, Y8
-	VPERMD      Y8, Y3, Y8
-	VPMULLD     X0, X8, X8
-	VPSUBD      X8, X7, X7
-	VMOVUPS     X7, (CX)(R12*4)
+	VSHUFPS     $0x88, Y8, Y9, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPMULLD     Y1, Y8, Y8
+	VPSUBD      Y8, Y5, Y5
+	VMOVUPS     Y5, (R14)(R12*4)
 	// loops.go:176: for i, h := range keys {
-	ADDQ        $4, R12
-	CMPQ        R12, R13
-	JCS         loop6
+	ADDQ        $8, R12
+	CMPQ        R12, R10
+	JCS         loop5
+
+block6:
+	// loops.go:182: dst[i] = h % size
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     Y0, -32(R14)(R9*4)
+	JMP         block9
 
 block7:
+	// loops.go:182: dst[i] = h % size
+	CMPQ        R9, $4
+	JCS         block8
 	// loops.go:176: for i, h := range keys {
-	CMPQ        R12, BX
-	JEQ         done11
+	MOVQ        keys_ptr+16(FP), R11
+	VMOVUPS     (R11), X0
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, X0, X1
+	VPXOR       X1, X0, X0
+	// loops.go:178: h *= 0x85ebca6b
+	VBROADCASTSS data85<>(SB), X1
+	VPMULLD     X1, X0, X0
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, X0, X2
+	VPXOR       X2, X0, X0
+	// loops.go:180: h *= 0xc2b2ae35
+	VBROADCASTSS data84<>(SB), X2
+	VPMULLD     X2, X0, X0
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, X0, X3
+	VPXOR       X3, X0, X0
+	// loops.go:182: dst[i] = h % size
+	VMOVD       SI, X3
+	VPBROADCASTD X3, X3
+	VPMOVZXDQ   X0, Y4
+	VPBROADCASTQ data81<>(SB), Y5
+	VPOR        Y5, Y4, Y4
+	VSUBPD      Y5, Y4, Y4
+	VPMOVZXDQ   X3, Y6
+	VPOR        Y5, Y6, Y6
+	VSUBPD      Y5, Y6, Y6
+	VDIVPD      Y6, Y4, Y4
+	VROUNDPD    $11, Y4, Y4
+	VPBROADCASTQ data82<>(SB), Y7
+	VADDPD      Y7, Y4, Y4
+	VMOVUPS     data86<>(SB), Y8
+	VPERMD      Y4, Y8, Y4
+	VPMULLD     X3, X4, X4
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     -16(R11)(R9*4), X9
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, X9, X10
+	VPXOR       X10, X9, X9
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     X1, X9, X1
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, X1, X9
+	VPXOR       X9, X1, X1
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     X2, X1, X1
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, X1, X2
+	VPXOR       X2, X1, X1
+	// loops.go:182: dst[i] = h % size
+	VPMOVZXDQ   X1, Y2
+	VPOR        Y5, Y2, Y2
+	VSUBPD      Y5, Y2, Y2
+	VDIVPD      Y6, Y2, Y2
+	VROUNDPD    $11, Y2, Y2
+	VADDPD      Y7, Y2, Y2
+	VPERMD      Y2, Y8, Y2
+	VPMULLD     X3, X2, X2
+	VPSUBD      X4, X0, X0
+	MOVQ        dst_ptr+0(FP), R14
+	VMOVUPS     X0, (R14)
+	VPSUBD      X2, X1, X0
+	VMOVUPS     X0, -16(R14)(R9*4)
+	JMP         block9
 
 block8:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        keys_ptr+16(FP), R14
-	MOVQ        (TLS), CX
+	XORL        R9, R9
 
-loop9:
+block9:
 	// loops.go:176: for i, h := range keys {
-	CMPQ        SP, 16(CX)
-	JLS         yield13
+	CMPQ        R9, BX
+	JEQ         done13
 
 block10:
-	CMPQ        R12, BX
-	JCC         done16
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        keys_ptr+16(FP), R11
+	MOVQ        (TLS), CX
+
+loop11:
 	// loops.go:176: for i, h := range keys {
-	MOVL        (R14)(R12*4), R10
+	CMPQ        SP, 16(CX)
+	JLS         yield22
+
+block12:
+	CMPQ        R9, BX
+	JCC         done25
+	// loops.go:176: for i, h := range keys {
+	MOVL        (R11)(R9*4), R10
 	// loops.go:177: h ^= h >> 16
-	MOVQ        R10, R11
-	SHRL        $16, R11
-	XORL        R11, R10
+	MOVQ        R10, R12
+	SHRL        $16, R12
+	XORL        R12, R10
 	// loops.go:178: h *= 0x85ebca6b
 	IMUL3L      $-2048144789, R10, R10
 	// loops.go:179: h ^= h >> 13
-	MOVQ        R10, R11
-	SHRL        $13, R11
-	XORL        R11, R10
+	MOVQ        R10, R12
+	SHRL        $13, R12
+	XORL        R12, R10
 	// loops.go:180: h *= 0xc2b2ae35
 	IMUL3L      $-1028477387, R10, R10
 	// loops.go:181: h ^= h >> 16
-	MOVQ        R10, R11
-	SHRL        $16, R11
-	XORL        R11, R10
+	MOVQ        R10, R12
+	SHRL        $16, R12
+	XORL        R12, R10
 	// loops.go:182: dst[i] = h % size
 	TESTB       DI, DI
-	JEQ         done15
+	JEQ         done24
 	// loops.go:182: dst[i] = h % size
 	MOVL        R10, AX
 	XORL        DX, DX
 	DIVL        SI
-	CMPQ        R12, R9
-	JCC         done14
+	CMPQ        R9, R8
+	JCC         done23
 	// loops.go:182: dst[i] = h % size
-	MOVL        DX, (R8)(R12*4)
+	MOVL        DX, (R14)(R9*4)
 	// loops.go:176: for i, h := range keys {
-	ADDQ        $1, R12
-	CMPQ        R12, BX
-	JLT         loop9
+	ADDQ        $1, R9
+	CMPQ        R9, BX
+	JLT         loop11
 
-done11:
+done13:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+block14:
+	XORL        R9, R9
+	JMP         block10
+
+rare15:
+	// loops.go:176: for i, h := range keys {
+	MOVQ        dst_ptr+0(FP), R12
+	NEGQ        R12
+	ANDL        $31, R12
+	SHRQ        $2, R12
+	TESTQ       R12, R12
+	JEQ         rare16
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     (R11), Y2
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y2, Y3
+	VPXOR       Y3, Y2, Y2
+	// loops.go:178: h *= 0x85ebca6b
+	VBROADCASTSS data85<>(SB), Y3
+	VPMULLD     Y3, Y2, Y2
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y2, Y7
+	VPXOR       Y7, Y2, Y2
+	// loops.go:180: h *= 0xc2b2ae35
+	VBROADCASTSS data84<>(SB), Y7
+	VPMULLD     Y7, Y2, Y2
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y2, Y8
+	VPXOR       Y8, Y2, Y2
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI128 $1, Y2, X8
+	VPMOVZXDQ   X2, Y9
+	VPMOVZXDQ   X8, Y8
+	VPOR        Y4, Y9, Y9
+	VSUBPD      Y4, Y9, Y9
+	VPOR        Y4, Y8, Y8
+	VSUBPD      Y4, Y8, Y8
+	VPBROADCASTQ data83<>(SB), Y10
+	VDIVPD      Y5, Y10, Y11
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y11, Y8, Y8
+	VROUNDPD    $11, Y9, Y9
+	VADDPD      Y6, Y9, Y9
+	VROUNDPD    $11, Y8, Y8
+	VADDPD      Y6, Y8, Y8
+	VSHUFPS     $0x88, Y8, Y9, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPMULLD     Y1, Y8, Y8
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     (R11)(R12*4), Y9
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y9, Y12
+	VPXOR       Y12, Y9, Y9
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Y3, Y9, Y9
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y9, Y12
+	VPXOR       Y12, Y9, Y9
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Y7, Y9, Y9
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y9, Y12
+	VPXOR       Y12, Y9, Y9
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI128 $1, Y9, X12
+	VPMOVZXDQ   X9, Y13
+	VPMOVZXDQ   X12, Y12
+	VPOR        Y4, Y13, Y13
+	VSUBPD      Y4, Y13, Y13
+	VPOR        Y4, Y12, Y12
+	VSUBPD      Y4, Y12, Y12
+	VMULPD      Y11, Y13, Y13
+	VMULPD      Y11, Y12, Y11
+	VROUNDPD    $11, Y13, Y12
+	VADDPD      Y6, Y12, Y12
+	VROUNDPD    $11, Y11, Y11
+	VADDPD      Y6, Y11, Y11
+	VSHUFPS     $0x88, Y11, Y12, Y11
+	VPERMQ      $0xd8, Y11, Y11
+	VPMULLD     Y1, Y11, Y11
+	VPSUBD      Y8, Y2, Y2
+	MOVQ        dst_ptr+0(FP), R13
+	VMOVUPS     Y2, (R13)
+	VPSUBD      Y11, Y9, Y2
+	VMOVUPS     Y2, (R13)(R12*4)
+	// loops.go:176: for i, h := range keys {
+	ADDQ        $8, R12
+	JMP         rare17
+
+rare16:
+	XORL        R12, R12
+
+rare17:
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R9, $0x300000
+	JCS         block1
+	// loops.go:176: for i, h := range keys {
+	MOVQ        dst_ptr+0(FP), R13
+	LEAQ        (R13)(R12*4), R14
+	NEGQ        R14
+	ANDL        $31, R14
+	TESTQ       R14, R14
+	JNE         block1
+	// loops.go:176: for i, h := range keys {
+	MOVQ        R13, R14
+	MOVQ        R11, CX
+	CMPQ        R14, CX
+	JEQ         block1
+	// loops.go:176: for i, h := range keys {
+	LEAQ        -48(R9), R14
+	// loops.go:182: dst[i] = h % size
+	VPBROADCASTQ data83<>(SB), Y10
+	VDIVPD      Y5, Y10, Y2
+	MOVQ        (TLS), CX
+	VBROADCASTSS data84<>(SB), Y7
+	VBROADCASTSS data85<>(SB), Y3
+
+loop18:
+	// loops.go:176: for i, h := range keys {
+	MOVQ        R12, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R14, AX
+	CMOVQCS     R14, AX
+
+loop19:
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     (R11)(R12*4), Y8
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Y3, Y8, Y8
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Y7, Y8, Y8
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI128 $1, Y8, X9
+	VPMOVZXDQ   X8, Y11
+	VPMOVZXDQ   X9, Y9
+	VPOR        Y4, Y11, Y11
+	VSUBPD      Y4, Y11, Y11
+	VPOR        Y4, Y9, Y9
+	VSUBPD      Y4, Y9, Y9
+	VMULPD      Y2, Y11, Y11
+	VMULPD      Y2, Y9, Y9
+	VROUNDPD    $11, Y11, Y11
+	VADDPD      Y6, Y11, Y11
+	VROUNDPD    $11, Y9, Y9
+	VADDPD      Y6, Y9, Y9
+	VSHUFPS     $0x88, Y9, Y11, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPMULLD     Y1, Y9, Y9
+	VPSUBD      Y9, Y8, Y8
+	VMOVNTPS    Y8, (R13)(R12*4)
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     32(R11)(R12*4), Y8
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Y3, Y8, Y8
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Y7, Y8, Y8
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Y8, Y9
+	VPXOR       Y9, Y8, Y8
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI128 $1, Y8, X9
+	VPMOVZXDQ   X8, Y11
+	VPMOVZXDQ   X9, Y9
+	VPOR        Y4, Y11, Y11
+	VSUBPD      Y4, Y11, Y11
+	VPOR        Y4, Y9, Y9
+	VSUBPD      Y4, Y9, Y9
+	VMULPD      Y2, Y11, Y11
+	VMULPD      Y2, Y9, Y9
+	VROUNDPD    $11, Y11, Y11
+	VADDPD      Y6, Y11, Y11
+	VROUNDPD    $11, Y9, Y9
+	VADDPD      Y6, Y9, Y9
+	VSHUFPS     $0x88, Y9, Y11, Y9
+	VPERMQ      $0xd8, Y9, Y9
+	VPMULLD     Y1, Y9, Y9
+	VPSUBD      Y9, Y8, Y8
+	VMOVNTPS    Y8, 32(R13)(R12*4)
+	// loops.go:176: for i, h := range keys {
+	ADDQ        $16, R12
+	CMPQ        R12, AX
+	JLS         loop19
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R12, R14
+	JHI         rare20
+	// loops.go:176: for i, h := range keys {
+	CMPQ        SP, 16(CX)
+	JHI         loop18
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R12, 152(SP)
+	VMOVUPS     Y2, 96(SP)
+	MOVQ        R14, 160(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        R9, 136(SP)
+	MOVQ        DI, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        keys_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), R13
+	MOVL        size_arg+32(FP), SI
+	MOVQ        keys_ptr+16(FP), R11
+	MOVQ        (TLS), CX
+	VPBROADCASTQ data82<>(SB), Y6
+	VPBROADCASTQ data81<>(SB), Y4
+	VBROADCASTSS data84<>(SB), Y7
+	VBROADCASTSS data85<>(SB), Y3
+	VPBROADCASTQ data83<>(SB), Y10
+	MOVQ        152(SP), R12
+	VMOVUPS     96(SP), Y2
+	MOVQ        160(SP), R14
+	VMOVUPS     64(SP), Y0
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     0(SP), Y1
+	MOVQ        144(SP), R10
+	MOVQ        136(SP), R9
+	MOVQ        128(SP), DI
+	ADJSP       $-168
+	POPQ        BP
+	JMP         loop18
+
+rare20:
+	// loops.go:176: for i, h := range keys {
+	SFENCE
+	JMP         block1
+
+rare21:
 	// loops.go:176: for i, h := range keys {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
-	JHI         loop1
-	MOVQ        R12, 72(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R11, 96(SP)
-	MOVQ        R9, 88(SP)
-	MOVQ        R10, 80(SP)
-	MOVQ        DI, 64(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R12, 152(SP)
+	VMOVUPS     Y2, 96(SP)
+	MOVQ        R13, 160(SP)
+	VMOVUPS     Y0, 64(SP)
+	VMOVUPS     Y5, 32(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        R9, 136(SP)
+	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        keys_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R14
 	MOVL        size_arg+32(FP), SI
-	MOVQ        keys_ptr+16(FP), R13
+	MOVQ        keys_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data69<>(SB), Y4
-	VPBROADCASTQ data67<>(SB), Y2
-	VPBROADCASTQ data68<>(SB), Y3
-	VBROADCASTSS data70<>(SB), Y6
-	VBROADCASTSS data71<>(SB), Y5
-	MOVQ        72(SP), R12
-	VMOVUPS     32(SP), Y1
-	VMOVUPS     0(SP), Y0
-	MOVQ        96(SP), R11
-	MOVQ        88(SP), R9
-	MOVQ        80(SP), R10
-	MOVQ        64(SP), DI
-	JMP         loop1
+	VPBROADCASTQ data82<>(SB), Y6
+	VPBROADCASTQ data81<>(SB), Y4
+	VBROADCASTSS data84<>(SB), Y7
+	VBROADCASTSS data85<>(SB), Y3
+	VPBROADCASTQ data83<>(SB), Y10
+	MOVQ        152(SP), R12
+	VMOVUPS     96(SP), Y2
+	MOVQ        160(SP), R13
+	VMOVUPS     64(SP), Y0
+	VMOVUPS     32(SP), Y5
+	VMOVUPS     0(SP), Y1
+	MOVQ        144(SP), R10
+	MOVQ        136(SP), R9
+	MOVQ        128(SP), DI
+	ADJSP       $-168
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        R12, 72(SP)
-	MOVQ        DI, 64(SP)
+yield22:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $168
+	MOVQ        R9, 136(SP)
+	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        72(SP), R12
+	MOVQ        136(SP), R9
 	MOVQ        keys_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R8
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), R14
 	MOVL        size_arg+32(FP), SI
-	MOVQ        keys_ptr+16(FP), R14
+	MOVQ        keys_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	MOVQ        64(SP), DI
-	JMP         block10
+	MOVQ        128(SP), DI
+	ADJSP       $-168
+	POPQ        BP
+	JMP         block12
 
-done14:
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        R9, r2+56(FP)
+	MOVQ        R9, r1+48(FP)
+	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done15:
+done24:
 	MOVL        $2, BX
 	MOVQ        BX, r0+40(FP)
 	XORL        BX, BX
@@ -10016,166 +11134,172 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesBucketsAVX512(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBucketsAVX512(SB), NOSPLIT, $160-64
+TEXT ·lanesBucketsAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// loops.go:176: for i, h := range keys {
 	MOVQ        keys_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done10
 	// loops.go:182: dst[i] = h % size
 	MOVL        size_arg+32(FP), SI
 	XORL        DI, DI
 	TESTL       SI, SI
 	SETNE       DI
-	XORL        R11, R11
+	XORL        R10, R10
 	TESTL       SI, SI
-	JEQ         block6
+	JEQ         block7
 	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_len+8(FP), R8
 	TESTQ       R8, R8
-	JLS         block6
+	JLS         block7
 	// loops.go:176: for i, h := range keys {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        keys_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
+	XORL        R10, R10
 	CMPQ        R9, $63
-	JCS         block6
+	JCS         block7
 	// loops.go:176: for i, h := range keys {
 	MOVQ        R8, R9
 	CMPQ        BX, R8
 	CMOVQCS     BX, R9
 	TESTQ       R9, R9
-	JLS         block5
+	JLS         block6
 	// loops.go:176: for i, h := range keys {
 	CMPQ        R9, $32
-	JCS         block3
+	JCS         block4
 	// loops.go:176: for i, h := range keys {
-	LEAQ        -32(R9), R10
+	CMPQ        R9, $0x200
+	JCC         rare11
+
+block1:
+	// loops.go:176: for i, h := range keys {
+	LEAQ        -32(R9), R11
 	// loops.go:182: dst[i] = h % size
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data68<>(SB), Z2
+	VPBROADCASTQ data83<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        keys_ptr+16(FP), R12
-	VMOVUPS     data73<>(SB), Z3
-	VBROADCASTSS data70<>(SB), Z5
-	VBROADCASTSS data71<>(SB), Z4
-
-loop1:
-	// loops.go:176: for i, h := range keys {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
-	PCALIGN     $64
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        keys_ptr+16(FP), R13
+	VMOVUPS     data87<>(SB), Z4
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
 
 loop2:
 	// loops.go:176: for i, h := range keys {
-	VMOVUPS     (R12)(R11*4), Z6
-	// loops.go:177: h ^= h >> 16
-	VPSRLD      $16, Z6, Z7
-	VPXORD      Z7, Z6, Z6
-	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     Z4, Z6, Z6
-	// loops.go:179: h ^= h >> 13
-	VPSRLD      $13, Z6, Z7
-	VPXORD      Z7, Z6, Z6
-	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     Z5, Z6, Z6
-	// loops.go:181: h ^= h >> 16
-	VPSRLD      $16, Z6, Z7
-	VPXORD      Z7, Z6, Z6
-	// loops.go:182: dst[i] = h % size
-	VEXTRACTI64X4 $1, Z6, Y7
-	VCVTUDQ2PD  Y6, Z8
-	VCVTUDQ2PD  Y7, Z7
-	VMULPD      Z1, Z8, Z8
-	VMULPD      Z1, Z7, Z7
-	VCVTTPD2QQ  Z8, Z8
-	VCVTTPD2QQ  Z7, Z7
-	VPERMT2D    Z7, Z3, Z8
-	VPMULLD     Z0, Z8, Z7
-	VPSUBD      Z7, Z6, Z6
-	VMOVUPS     Z6, (R13)(R11*4)
-	// loops.go:176: for i, h := range keys {
-	VMOVUPS     64(R12)(R11*4), Z6
-	// loops.go:177: h ^= h >> 16
-	VPSRLD      $16, Z6, Z7
-	VPXORD      Z7, Z6, Z6
-	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     Z4, Z6, Z6
-	// loops.go:179: h ^= h >> 13
-	VPSRLD      $13, Z6, Z7
-	VPXORD      Z7, Z6, Z6
-	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     Z5, Z6, Z6
-	// loops.go:181: h ^= h >> 16
-	VPSRLD      $16, Z6, Z7
-	VPXORD      Z7, Z6, Z6
-	// loops.go:182: dst[i] = h % size
-	VEXTRACTI64X4 $1, Z6, Y7
-	VCVTUDQ2PD  Y6, Z8
-	VCVTUDQ2PD  Y7, Z7
-	VMULPD      Z1, Z8, Z8
-	VMULPD      Z1, Z7, Z7
-	VCVTTPD2QQ  Z8, Z8
-	VCVTTPD2QQ  Z7, Z7
-	VPERMT2D    Z7, Z3, Z8
-	VPMULLD     Z0, Z8, Z7
-	VPSUBD      Z7, Z6, Z6
-	VMOVUPS     Z6, 64(R13)(R11*4)
-	// loops.go:176: for i, h := range keys {
-	ADDQ        $32, R11
+	MOVQ        R10, R14
+	ORQ         $0x3fff, R14
 	CMPQ        R11, R14
-	JLS         loop2
-	// loops.go:176: for i, h := range keys {
-	CMPQ        R11, R10
-	JLS         rare10
+	CMOVQCS     R11, R14
+	PCALIGN     $64
 
-block3:
+loop3:
 	// loops.go:176: for i, h := range keys {
-	CMPQ        R11, R9
-	JCC         block5
+	VMOVUPS     (R13)(R10*4), Z6
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Z3, Z6, Z6
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Z5, Z6, Z6
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI64X4 $1, Z6, Y7
+	VCVTUDQ2PD  Y6, Z8
+	VCVTUDQ2PD  Y7, Z7
+	VMULPD      Z1, Z8, Z8
+	VMULPD      Z1, Z7, Z7
+	VCVTTPD2QQ  Z8, Z8
+	VCVTTPD2QQ  Z7, Z7
+	VPERMT2D    Z7, Z4, Z8
+	VPMULLD     Z0, Z8, Z7
+	VPSUBD      Z7, Z6, Z6
+	VMOVUPS     Z6, (R12)(R10*4)
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     64(R13)(R10*4), Z6
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Z3, Z6, Z6
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Z5, Z6, Z6
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI64X4 $1, Z6, Y7
+	VCVTUDQ2PD  Y6, Z8
+	VCVTUDQ2PD  Y7, Z7
+	VMULPD      Z1, Z8, Z8
+	VMULPD      Z1, Z7, Z7
+	VCVTTPD2QQ  Z8, Z8
+	VCVTTPD2QQ  Z7, Z7
+	VPERMT2D    Z7, Z4, Z8
+	VPMULLD     Z0, Z8, Z7
+	VPSUBD      Z7, Z6, Z6
+	VMOVUPS     Z6, 64(R12)(R10*4)
+	// loops.go:176: for i, h := range keys {
+	ADDQ        $32, R10
+	CMPQ        R10, R14
+	JLS         loop3
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R10, R11
+	JLS         rare17
+
+block4:
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R10, R9
+	JCC         block6
 	// loops.go:182: dst[i] = h % size
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data68<>(SB), Z2
+	VPBROADCASTQ data83<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        keys_ptr+16(FP), R12
-	VMOVUPS     data73<>(SB), Z3
-	VBROADCASTSS data70<>(SB), Z5
-	VBROADCASTSS data71<>(SB), Z4
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        keys_ptr+16(FP), R13
+	VMOVUPS     data87<>(SB), Z4
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
 	MOVQ        $-1, R14
-	MOVL        $16, R10
+	MOVL        $16, R11
 
-loop4:
+loop5:
 	// loops.go:176: for i, h := range keys {
 	MOVQ        R9, CX
-	SUBQ        R11, CX
+	SUBQ        R10, CX
 	CMPQ        CX, $16
-	CMOVQCC     R10, CX
+	CMOVQCC     R11, CX
 	BZHIQ       CX, R14, AX
 	KMOVQ       AX, K1
-	VMOVDQU32.Z (R12)(R11*4), K1, Z2
+	VMOVDQU32.Z (R13)(R10*4), K1, Z2
 	// loops.go:177: h ^= h >> 16
 	VPSRLD      $16, Z2, Z6
 	VPXORD      Z6, Z2, Z2
 	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     Z4, Z2, Z2
+	VPMULLD     Z3, Z2, Z2
 	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Z2, Z6
 	VPXORD      Z6, Z2, Z2
@@ -10192,129 +11316,298 @@ loop4:
 	VMULPD      Z1, Z6, Z6
 	VCVTTPD2QQ  Z7, Z7
 	VCVTTPD2QQ  Z6, Z6
-	VPERMT2D    Z6, Z3, Z7
+	VPERMT2D    Z6, Z4, Z7
 	VPMULLD     Z0, Z7, Z6
 	VPSUBD      Z6, Z2, Z2
-	VMOVDQU32   Z2, K1, (R13)(R11*4)
+	VMOVDQU32   Z2, K1, (R12)(R10*4)
 	// loops.go:176: for i, h := range keys {
-	ADDQ        CX, R11
-	CMPQ        R11, R9
-	JCS         loop4
-
-block5:
-	// loops.go:176: for i, h := range keys {
-	CMPQ        R11, BX
-	JEQ         done9
+	ADDQ        CX, R10
+	CMPQ        R10, R9
+	JCS         loop5
 
 block6:
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R10, BX
+	JEQ         done10
+
+block7:
 	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        keys_ptr+16(FP), R12
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
 
-loop7:
+loop8:
 	// loops.go:176: for i, h := range keys {
 	CMPQ        SP, 16(R14)
-	JLS         yield11
+	JLS         yield18
 
-block8:
-	CMPQ        R11, BX
-	JCC         done14
+block9:
+	CMPQ        R10, BX
+	JCC         done21
 	// loops.go:176: for i, h := range keys {
-	MOVL        (R12)(R11*4), R9
+	MOVL        (R13)(R10*4), R9
 	// loops.go:177: h ^= h >> 16
-	MOVQ        R9, R10
-	SHRL        $16, R10
-	XORL        R10, R9
+	MOVQ        R9, R11
+	SHRL        $16, R11
+	XORL        R11, R9
 	// loops.go:178: h *= 0x85ebca6b
 	IMUL3L      $-2048144789, R9, R9
 	// loops.go:179: h ^= h >> 13
-	MOVQ        R9, R10
-	SHRL        $13, R10
-	XORL        R10, R9
+	MOVQ        R9, R11
+	SHRL        $13, R11
+	XORL        R11, R9
 	// loops.go:180: h *= 0xc2b2ae35
 	IMUL3L      $-1028477387, R9, R9
 	// loops.go:181: h ^= h >> 16
-	MOVQ        R9, R10
-	SHRL        $16, R10
-	XORL        R10, R9
+	MOVQ        R9, R11
+	SHRL        $16, R11
+	XORL        R11, R9
 	// loops.go:182: dst[i] = h % size
 	TESTB       DI, DI
-	JEQ         done13
+	JEQ         done20
 	// loops.go:182: dst[i] = h % size
 	MOVL        R9, AX
 	XORL        DX, DX
 	DIVL        SI
-	CMPQ        R11, R8
-	JCC         done12
+	CMPQ        R10, R8
+	JCC         done19
 	// loops.go:182: dst[i] = h % size
-	MOVL        DX, (R13)(R11*4)
+	MOVL        DX, (R12)(R10*4)
 	// loops.go:176: for i, h := range keys {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop7
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop8
 
-done9:
+done10:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
 	// loops.go:176: for i, h := range keys {
+	MOVQ        dst_ptr+0(FP), R10
+	NEGQ        R10
+	ANDL        $63, R10
+	SHRQ        $2, R10
+	TESTQ       R10, R10
+	JEQ         rare12
+	BZHIQ       R10, data2<>(SB), R11
+	KMOVQ       R11, K1
+	// loops.go:176: for i, h := range keys {
+	MOVQ        keys_ptr+16(FP), R11
+	VMOVDQU32.Z (R11), K1, Z0
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Z0, Z1
+	VPXORD      Z1, Z0, Z0
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD.BCST data85<>(SB), Z0, Z0
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Z0, Z1
+	VPXORD      Z1, Z0, Z0
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD.BCST data84<>(SB), Z0, Z0
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Z0, Z1
+	VPXORD      Z1, Z0, Z0
+	// loops.go:182: dst[i] = h % size
+	VPBROADCASTD SI, Z1
+	VEXTRACTI64X4 $1, Z0, Y2
+	VCVTUDQ2PD  Y0, Z3
+	VCVTUDQ2PD  Y2, Z2
+	VPBROADCASTD SI, Y4
+	VCVTUDQ2PD  Y4, Z4
+	VDIVPD      Z4, Z3, Z3
+	VDIVPD      Z4, Z2, Z2
+	VCVTTPD2QQ  Z3, Z3
+	VCVTTPD2QQ  Z2, Z2
+	VMOVUPS     data87<>(SB), Z4
+	VPERMT2D    Z2, Z4, Z3
+	VPMULLD     Z1, Z3, Z1
+	VPSUBD      Z1, Z0, Z0
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVDQU32   Z0, K1, (R12)
+	JMP         rare13
+
+rare12:
+	XORL        R10, R10
+
+rare13:
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R9, $0x300000
+	JCS         block1
+	// loops.go:176: for i, h := range keys {
+	MOVQ        dst_ptr+0(FP), R12
+	LEAQ        (R12)(R10*4), R11
+	NEGQ        R11
+	ANDL        $63, R11
+	TESTQ       R11, R11
+	JNE         block1
+	// loops.go:176: for i, h := range keys {
+	MOVQ        R12, R11
+	MOVQ        keys_ptr+16(FP), R13
+	CMPQ        R11, R13
+	JEQ         block1
+	// loops.go:176: for i, h := range keys {
+	LEAQ        -80(R9), R11
+	// loops.go:182: dst[i] = h % size
+	VPBROADCASTD SI, Z0
+	VPBROADCASTD SI, Y1
+	VCVTUDQ2PD  Y1, Z1
+	VPBROADCASTQ data83<>(SB), Z2
+	VDIVPD      Z1, Z2, Z1
+	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
+	VMOVUPS     data87<>(SB), Z4
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
+
+loop14:
+	// loops.go:176: for i, h := range keys {
+	MOVQ        R10, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
+
+loop15:
+	// loops.go:176: for i, h := range keys {
+	VMOVUPS     (R13)(R10*4), Z6
+	// loops.go:177: h ^= h >> 16
+	VPSRLD      $16, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:178: h *= 0x85ebca6b
+	VPMULLD     Z3, Z6, Z6
+	// loops.go:179: h ^= h >> 13
+	VPSRLD      $13, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:180: h *= 0xc2b2ae35
+	VPMULLD     Z5, Z6, Z6
+	// loops.go:181: h ^= h >> 16
+	VPSRLD      $16, Z6, Z7
+	VPXORD      Z7, Z6, Z6
+	// loops.go:182: dst[i] = h % size
+	VEXTRACTI64X4 $1, Z6, Y7
+	VCVTUDQ2PD  Y6, Z8
+	VCVTUDQ2PD  Y7, Z7
+	VMULPD      Z1, Z8, Z8
+	VMULPD      Z1, Z7, Z7
+	VCVTTPD2QQ  Z8, Z8
+	VCVTTPD2QQ  Z7, Z7
+	VPERMT2D    Z7, Z4, Z8
+	VPMULLD     Z0, Z8, Z7
+	VPSUBD      Z7, Z6, Z6
+	VMOVNTPS    Z6, (R12)(R10*4)
+	// loops.go:176: for i, h := range keys {
+	ADDQ        $16, R10
+	CMPQ        R10, CX
+	JLS         loop15
+	// loops.go:176: for i, h := range keys {
+	CMPQ        R10, R11
+	JHI         rare16
+	// loops.go:176: for i, h := range keys {
 	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R11, 136(SP)
+	JHI         loop14
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R10, 136(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R10, 152(SP)
+	MOVQ        R11, 152(SP)
 	MOVQ        R9, 144(SP)
 	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        keys_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        size_arg+32(FP), SI
-	MOVQ        keys_ptr+16(FP), R12
+	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
-	VMOVUPS     data73<>(SB), Z3
-	VBROADCASTSS data70<>(SB), Z5
-	VBROADCASTSS data71<>(SB), Z4
-	VPBROADCASTQ data68<>(SB), Z2
-	MOVQ        136(SP), R11
+	VMOVUPS     data87<>(SB), Z4
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
+	VPBROADCASTQ data83<>(SB), Z2
+	MOVQ        136(SP), R10
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
-	MOVQ        152(SP), R10
+	MOVQ        152(SP), R11
 	MOVQ        144(SP), R9
 	MOVQ        128(SP), DI
-	JMP         loop1
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop14
 
-yield11:
-	MOVQ        R11, 136(SP)
+rare16:
+	// loops.go:176: for i, h := range keys {
+	SFENCE
+	JMP         block1
+
+rare17:
+	// loops.go:176: for i, h := range keys {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R10, 136(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R11, 152(SP)
+	MOVQ        R9, 144(SP)
 	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        136(SP), R11
 	MOVQ        keys_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R8
-	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        size_arg+32(FP), SI
-	MOVQ        keys_ptr+16(FP), R12
+	MOVQ        keys_ptr+16(FP), R13
+	MOVQ        (TLS), R14
+	VMOVUPS     data87<>(SB), Z4
+	VBROADCASTSS data84<>(SB), Z5
+	VBROADCASTSS data85<>(SB), Z3
+	VPBROADCASTQ data83<>(SB), Z2
+	MOVQ        136(SP), R10
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        152(SP), R11
+	MOVQ        144(SP), R9
+	MOVQ        128(SP), DI
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop2
+
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R10, 136(SP)
+	MOVQ        DI, 128(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        136(SP), R10
+	MOVQ        keys_len+24(FP), BX
+	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_ptr+0(FP), R12
+	MOVL        size_arg+32(FP), SI
+	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        128(SP), DI
-	JMP         block8
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block9
 
-done12:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done13:
+done20:
 	MOVL        $2, BX
 	MOVQ        BX, r0+40(FP)
 	XORL        BX, BX
@@ -10323,95 +11616,108 @@ done13:
 	VZEROUPPER
 	RET
 
-done14:
+done21:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R11, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        BX, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesQuantizeAVX2(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesQuantizeAVX2(SB), NOSPLIT, $192-64
+TEXT ·lanesQuantizeAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// loops.go:191: for _, w := range weights {
 	MOVQ        weights_len+24(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         block12
-	// loops.go:191: for _, w := range weights {
-	XORL        DI, DI
-	CMPQ        BX, $4
-	JCS         block9
+	JLE         block15
 	// loops.go:191: for _, w := range weights {
 	CMPQ        BX, $8
-	JCS         block7
+	JCS         block9
 	// loops.go:191: for _, w := range weights {
 	CMPQ        BX, $32
-	JCS         block3
+	JCS         block4
 	// loops.go:191: for _, w := range weights {
-	LEAQ        -32(BX), SI
+	CMPQ        BX, $0x100
+	JCC         rare28
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+
+block1:
+	// loops.go:191: for _, w := range weights {
+	LEAQ        -32(BX), DI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data74<>(SB), Y4
+	VBROADCASTSS data88<>(SB), Y4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// loops.go:191: for _, w := range weights {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
 
 loop2:
+	// loops.go:191: for _, w := range weights {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	VANDPS      (R8)(DI*4), Y4, Y5
+	VANDPS      (R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y0, Y0
-	VANDPS      32(R8)(DI*4), Y4, Y5
+	VANDPS      32(R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y1, Y1
-	VANDPS      64(R8)(DI*4), Y4, Y5
+	VANDPS      64(R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y2, Y2
-	VANDPS      96(R8)(DI*4), Y4, Y5
+	VANDPS      96(R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y3, Y3
 	// loops.go:191: for _, w := range weights {
-	ADDQ        $32, DI
-	CMPQ        DI, R9
-	JLS         loop2
+	ADDQ        $32, SI
+	CMPQ        SI, R9
+	JLS         loop3
 	// loops.go:191: for _, w := range weights {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare26
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare30
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
+	XORL        SI, SI
 
-block4:
+block5:
 	// loops.go:191: for _, w := range weights {
-	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $8
-	JCS         block6
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $8
+	JCS         block7
 	// loops.go:191: for _, w := range weights {
-	LEAQ        -8(BX), SI
+	LEAQ        -8(BX), DI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data74<>(SB), Y4
+	VBROADCASTSS data88<>(SB), Y4
 
-loop5:
+loop6:
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	VANDPS      (R8)(DI*4), Y4, Y5
+	VANDPS      (R8)(SI*4), Y4, Y5
 	VPMAXUD     Y5, Y0, Y0
 	// loops.go:191: for _, w := range weights {
-	ADDQ        $8, DI
-	CMPQ        DI, SI
-	JLS         loop5
+	ADDQ        $8, SI
+	CMPQ        SI, DI
+	JLS         loop6
 
-block6:
+block7:
+	// loops.go:191: for _, w := range weights {
+	CMPQ        SI, BX
+	JCC         block8
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	MOVQ        weights_ptr+16(FP), R8
+	VBROADCASTSS data88<>(SB), Y4
+	VANDPS      -32(R8)(BX*4), Y4, Y4
+	VPMAXUD     Y4, Y0, Y0
+
+block8:
 	// loops.go:191: for _, w := range weights {
 	VPMAXUD     Y1, Y0, Y0
 	VPMAXUD     Y3, Y2, Y1
@@ -10426,83 +11732,91 @@ block6:
 	VMOVD       SI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS      data75<>(SB), X0, X0
-
-block7:
-	// loops.go:191: for _, w := range weights {
+	VANDPS      data89<>(SB), X0, X0
 	MOVQ        BX, SI
-	SUBQ        DI, SI
-	CMPQ        SI, $4
-	JCS         block9
-	// loops.go:191: for _, w := range weights {
-	LEAQ        -4(BX), SI
-	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data74<>(SB), X2
-	VXORPS      X1, X1, X1
-
-loop8:
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	VANDPS      (R8)(DI*4), X2, X3
-	VPMAXUD     X3, X1, X1
-	// loops.go:191: for _, w := range weights {
-	ADDQ        $4, DI
-	CMPQ        DI, SI
-	JLS         loop8
-	// loops.go:191: for _, w := range weights {
-	VPSHUFD     $14, X1, X3
-	VPMAXUD     X3, X1, X1
-	VPSHUFD     $1, X1, X3
-	VPMAXUD     X3, X1, X1
-	VMOVD       X1, SI
-	VMOVD       SI, X1
-	VMAXSS      X1, X0, X3
-	VMAXSS      X0, X1, X0
-	VORPS       X0, X3, X1
-	VXORPS      X0, X3, X0
-	VSUBSS      X0, X1, X0
+	JMP         block12
 
 block9:
 	// loops.go:191: for _, w := range weights {
-	CMPQ        DI, BX
-	JEQ         block12
+	XORL        SI, SI
+	CMPQ        BX, $4
+	JCS         block12
+	// loops.go:191: for _, w := range weights {
+	LEAQ        -4(BX), SI
 	MOVQ        weights_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data74<>(SB), X2
+	VBROADCASTSS data88<>(SB), X1
+	XORL        DI, DI
 
 loop10:
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	VANDPS      (R8)(DI*4), X1, X2
+	VPMAXUD     X2, X0, X0
 	// loops.go:191: for _, w := range weights {
-	CMPQ        SP, 16(R9)
-	JLS         yield27
+	ADDQ        $4, DI
+	CMPQ        DI, SI
+	JLS         loop10
+	// loops.go:191: for _, w := range weights {
+	CMPQ        DI, BX
+	JCC         block11
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	VANDPS      -16(R8)(BX*4), X1, X2
+	VPMAXUD     X2, X0, X0
 
 block11:
-	CMPQ        DI, BX
-	JCC         done28
 	// loops.go:191: for _, w := range weights {
-	VMOVSS      (R8)(DI*4), X1
-	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	VANDPS      X2, X1, X1
-	VMAXSS      X1, X0, X3
-	VMAXSS      X0, X1, X0
-	VORPS       X0, X3, X1
-	VXORPS      X0, X3, X0
-	VSUBSS      X0, X1, X0
-	// loops.go:191: for _, w := range weights {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop10
+	VPSHUFD     $14, X0, X2
+	VPMAXUD     X2, X0, X0
+	VPSHUFD     $1, X0, X2
+	VPMAXUD     X2, X0, X0
+	VMOVD       X0, SI
+	VMOVD       SI, X0
+	VXORPS      X2, X2, X2
+	VMAXSS      X0, X2, X0
+	VANDPS      X1, X0, X0
+	MOVQ        BX, SI
 
 block12:
 	// loops.go:191: for _, w := range weights {
+	CMPQ        SI, BX
+	JEQ         block15
+	MOVQ        weights_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data88<>(SB), X1
+
+loop13:
+	// loops.go:191: for _, w := range weights {
+	CMPQ        SP, 16(R9)
+	JLS         yield31
+
+block14:
+	CMPQ        SI, BX
+	JCC         done32
+	// loops.go:191: for _, w := range weights {
+	VMOVSS      (R8)(SI*4), X2
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	VANDPS      X1, X2, X2
+	VMAXSS      X2, X0, X3
+	VMAXSS      X0, X2, X0
+	VORPS       X0, X3, X2
+	VXORPS      X0, X3, X0
+	VSUBSS      X0, X2, X0
+	// loops.go:191: for _, w := range weights {
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop13
+
+block15:
+	// loops.go:191: for _, w := range weights {
 	TESTQ       BX, BX
-	JLE         done25
+	JLE         done26
 	// loops.go:194: scale := 127 / peak
-	VBROADCASTSS data76<>(SB), X1
+	VBROADCASTSS data90<>(SB), X1
 	VDIVSS      X0, X1, X2
 	// loops.go:195: for i, w := range weights {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block22
+	JLS         block23
 	// loops.go:195: for i, w := range weights {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -10525,531 +11839,471 @@ block12:
 	CMPQ        R8, R9
 	SETLE       R10
 	ORL         R12, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block22
+	JEQ         block27
 	// loops.go:195: for i, w := range weights {
+	XORL        R10, R10
 	CMPQ        DI, $4
-	JCS         block21
+	JCS         block22
 	// loops.go:195: for i, w := range weights {
 	CMPQ        DI, $32
-	JCS         block17
+	JCS         block18
 	// loops.go:195: for i, w := range weights {
-	CMPQ        DI, $64
-	JCS         block15
-	// loops.go:195: for i, w := range weights {
-	LEAQ        -64(DI), R8
+	LEAQ        -32(DI), R8
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	VBROADCASTSS X2, Y3
-	VMOVUPS     X0, 128(SP)
-	VMOVUPS     X2, 144(SP)
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        weights_ptr+16(FP), R10
-	VBROADCASTSS data77<>(SB), Y2
-	VBROADCASTSS data78<>(SB), Y1
-	VBROADCASTSS data79<>(SB), Y0
-	VMOVUPS     data80<>(SB), Y4
-
-loop13:
 	// loops.go:195: for i, w := range weights {
-	MOVQ        R9, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
-	PCALIGN     $64
-
-loop14:
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R10)(R9*4), Y3, Y5
-	VMULPS      32(R10)(R9*4), Y3, Y6
-	VMULPS      64(R10)(R9*4), Y3, Y7
-	VMULPS      96(R10)(R9*4), Y3, Y8
-	VMULPS      128(R10)(R9*4), Y3, Y9
-	VMULPS      160(R10)(R9*4), Y3, Y10
-	VMULPS      192(R10)(R9*4), Y3, Y11
-	VPAND       Y0, Y5, Y12
-	VPAND       Y0, Y6, Y13
-	VPAND       Y0, Y7, Y14
-	VPAND       Y0, Y8, Y15
-	VPOR        Y1, Y12, Y12
-	VPOR        Y1, Y13, Y13
-	VPOR        Y1, Y14, Y14
-	VPOR        Y1, Y15, Y15
-	VADDPS      Y12, Y5, Y5
-	VADDPS      Y13, Y6, Y6
-	VADDPS      Y14, Y7, Y7
-	VADDPS      Y15, Y8, Y8
-	VCVTTPS2DQ  Y5, Y12
-	VCMPPS      $13, Y2, Y5, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y5, Y5, Y5
-	VPAND       Y5, Y12, Y5
-	VCVTTPS2DQ  Y6, Y12
-	VCMPPS      $13, Y2, Y6, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y12, Y6
-	VCVTTPS2DQ  Y7, Y12
-	VCMPPS      $13, Y2, Y7, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y12, Y7
-	VCVTTPS2DQ  Y8, Y12
-	VCMPPS      $13, Y2, Y8, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y12, Y8
-	VPACKSSDW   Y6, Y5, Y5
-	VPACKSSDW   Y8, Y7, Y6
-	VPACKSSWB   Y6, Y5, Y5
-	VMULPS      224(R10)(R9*4), Y3, Y6
-	VPAND       Y0, Y9, Y7
-	VPAND       Y0, Y10, Y8
-	VPAND       Y0, Y11, Y12
-	VPAND       Y0, Y6, Y13
-	VPOR        Y1, Y7, Y7
-	VPOR        Y1, Y8, Y8
-	VPOR        Y1, Y12, Y12
-	VPOR        Y1, Y13, Y13
-	VADDPS      Y7, Y9, Y7
-	VADDPS      Y8, Y10, Y8
-	VADDPS      Y12, Y11, Y9
-	VADDPS      Y13, Y6, Y6
-	VCVTTPS2DQ  Y7, Y10
-	VCMPPS      $13, Y2, Y7, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y10, Y7
-	VCVTTPS2DQ  Y8, Y10
-	VCMPPS      $13, Y2, Y8, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y10, Y8
-	VCVTTPS2DQ  Y9, Y10
-	VCMPPS      $13, Y2, Y9, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y9, Y9, Y9
-	VPAND       Y9, Y10, Y9
-	VCVTTPS2DQ  Y6, Y10
-	VCMPPS      $13, Y2, Y6, Y11
-	VPXOR       Y11, Y10, Y10
-	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y10, Y6
-	VPACKSSDW   Y8, Y7, Y7
-	VPACKSSDW   Y6, Y9, Y6
-	VPACKSSWB   Y6, Y7, Y6
-	VPERMD      Y5, Y4, Y5
-	VMOVUPS     Y5, (R11)(R9*1)
-	VPERMD      Y6, Y4, Y5
-	VMOVUPS     Y5, 32(R11)(R9*1)
-	// loops.go:195: for i, w := range weights {
-	ADDQ        $64, R9
-	CMPQ        R9, R13
-	JLS         loop14
-	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, R8
-	JLS         rare29
-	VMOVUPS     128(SP), X0
-	VMOVUPS     144(SP), X2
-
-block15:
-	// loops.go:195: for i, w := range weights {
-	LEAQ        -31(DI), R8
+	LEAQ        -31(DI), R9
 	TESTB       R12, R12
-	CMOVQNE     DI, R8
-	CMPQ        R9, R8
-	JCC         block17
-	// loops.go:195: for i, w := range weights {
-	LEAQ        -32(DI), R10
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X2, Y1
-	MOVQ        dst_ptr+0(FP), R13
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
-	VBROADCASTSS data77<>(SB), Y5
-	VBROADCASTSS data78<>(SB), Y4
-	VBROADCASTSS data79<>(SB), Y3
-	VMOVUPS     data80<>(SB), Y6
+	MOVQ        (TLS), R13
+	VBROADCASTSS data91<>(SB), Y6
+	VBROADCASTSS data92<>(SB), Y5
+	VBROADCASTSS data93<>(SB), Y4
+	VMOVUPS     data94<>(SB), Y7
+	PCALIGN     $64
 
 loop16:
 	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, R10
-	CMOVQCC     R10, R9
+	CMPQ        SP, 16(R13)
+	JLS         yield33
+
+block17:
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R9*4), Y1, Y7
-	VMULPS      32(R11)(R9*4), Y1, Y8
-	VMULPS      64(R11)(R9*4), Y1, Y9
-	VMULPS      96(R11)(R9*4), Y1, Y10
-	VPAND       Y3, Y7, Y11
-	VPAND       Y3, Y8, Y12
-	VPAND       Y3, Y9, Y13
-	VPAND       Y3, Y10, Y14
-	VPOR        Y4, Y11, Y11
-	VPOR        Y4, Y12, Y12
-	VPOR        Y4, Y13, Y13
-	VPOR        Y4, Y14, Y14
-	VADDPS      Y11, Y7, Y7
+	VMULPS      (R11)(R10*4), Y3, Y8
+	VMULPS      32(R11)(R10*4), Y3, Y9
+	VMULPS      64(R11)(R10*4), Y3, Y10
+	VMULPS      96(R11)(R10*4), Y3, Y11
+	VPAND       Y4, Y8, Y12
+	VPAND       Y4, Y9, Y13
+	VPAND       Y4, Y10, Y14
+	VPAND       Y4, Y11, Y15
+	VPOR        Y5, Y12, Y12
+	VPOR        Y5, Y13, Y13
+	VPOR        Y5, Y14, Y14
+	VPOR        Y5, Y15, Y15
 	VADDPS      Y12, Y8, Y8
 	VADDPS      Y13, Y9, Y9
 	VADDPS      Y14, Y10, Y10
-	VCVTTPS2DQ  Y7, Y11
-	VCMPPS      $13, Y5, Y7, Y12
-	VPXOR       Y12, Y11, Y11
-	VCMPPS      $7, Y7, Y7, Y7
-	VPAND       Y7, Y11, Y7
-	VCVTTPS2DQ  Y8, Y11
-	VCMPPS      $13, Y5, Y8, Y12
-	VPXOR       Y12, Y11, Y11
+	VADDPS      Y15, Y11, Y11
+	VCVTTPS2DQ  Y8, Y12
+	VCMPPS      $13, Y6, Y8, Y13
+	VPXOR       Y13, Y12, Y12
 	VCMPPS      $7, Y8, Y8, Y8
-	VPAND       Y8, Y11, Y8
-	VCVTTPS2DQ  Y9, Y11
-	VCMPPS      $13, Y5, Y9, Y12
-	VPXOR       Y12, Y11, Y11
+	VPAND       Y8, Y12, Y8
+	VCVTTPS2DQ  Y9, Y12
+	VCMPPS      $13, Y6, Y9, Y13
+	VPXOR       Y13, Y12, Y12
 	VCMPPS      $7, Y9, Y9, Y9
-	VPAND       Y9, Y11, Y9
-	VCVTTPS2DQ  Y10, Y11
-	VCMPPS      $13, Y5, Y10, Y12
-	VPXOR       Y12, Y11, Y11
+	VPAND       Y9, Y12, Y9
+	VCVTTPS2DQ  Y10, Y12
+	VCMPPS      $13, Y6, Y10, Y13
+	VPXOR       Y13, Y12, Y12
 	VCMPPS      $7, Y10, Y10, Y10
-	VPAND       Y10, Y11, Y10
-	VPACKSSDW   Y8, Y7, Y7
-	VPACKSSDW   Y10, Y9, Y8
-	VPACKSSWB   Y8, Y7, Y7
-	VPERMD      Y7, Y6, Y7
-	VMOVUPS     Y7, (R13)(R9*1)
+	VPAND       Y10, Y12, Y10
+	VCVTTPS2DQ  Y11, Y12
+	VCMPPS      $13, Y6, Y11, Y13
+	VPXOR       Y13, Y12, Y12
+	VCMPPS      $7, Y11, Y11, Y11
+	VPAND       Y11, Y12, Y11
+	VPACKSSDW   Y9, Y8, Y8
+	VPACKSSDW   Y11, Y10, Y9
+	VPACKSSWB   Y9, Y8, Y8
+	VPERMD      Y8, Y7, Y8
+	VMOVUPS     Y8, (R14)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        $32, R9
-	CMPQ        R9, R8
+	ADDQ        $32, R10
+	CMPQ        R10, R9
 	JCS         loop16
 
-block17:
+block18:
 	// loops.go:195: for i, w := range weights {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $8
-	JCS         block19
+	JCS         block20
 	// loops.go:195: for i, w := range weights {
 	LEAQ        -8(DI), R8
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X2, Y1
+	VBROADCASTSS X2, Y3
 	// loops.go:195: for i, w := range weights {
-	LEAQ        -7(DI), R10
+	LEAQ        -7(DI), R9
 	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
-	VBROADCASTSS data77<>(SB), Y5
-	VBROADCASTSS data78<>(SB), Y4
-	VBROADCASTSS data79<>(SB), Y3
+	VBROADCASTSS data91<>(SB), Y6
+	VBROADCASTSS data92<>(SB), Y5
+	VBROADCASTSS data93<>(SB), Y4
 
-loop18:
+loop19:
 	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R9*4), Y1, Y6
-	VPAND       Y3, Y6, Y7
-	VPOR        Y4, Y7, Y7
-	VADDPS      Y7, Y6, Y6
-	VCVTTPS2DQ  Y6, Y7
-	VCMPPS      $13, Y5, Y6, Y8
-	VPXOR       Y8, Y7, Y7
-	VCMPPS      $7, Y6, Y6, Y6
-	VPAND       Y6, Y7, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VPACKSSDW   X7, X6, X6
-	VPACKSSWB   X6, X6, X6
-	VMOVSD      X6, (R13)(R9*1)
+	VMULPS      (R11)(R10*4), Y3, Y7
+	VPAND       Y4, Y7, Y8
+	VPOR        Y5, Y8, Y8
+	VADDPS      Y8, Y7, Y7
+	VCVTTPS2DQ  Y7, Y8
+	VCMPPS      $13, Y6, Y7, Y9
+	VPXOR       Y9, Y8, Y8
+	VCMPPS      $7, Y7, Y7, Y7
+	VPAND       Y7, Y8, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPACKSSDW   X8, X7, X7
+	VPACKSSWB   X7, X7, X7
+	VMOVSD      X7, (R14)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        $8, R9
-	CMPQ        R9, R10
-	JCS         loop18
+	ADDQ        $8, R10
+	CMPQ        R10, R9
+	JCS         loop19
 
-block19:
+block20:
 	// loops.go:195: for i, w := range weights {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R10, R8
 	CMPQ        R8, $4
-	JCS         block21
+	JCS         block22
 	// loops.go:195: for i, w := range weights {
 	LEAQ        -4(DI), R8
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VBROADCASTSS X2, X1
+	VBROADCASTSS X2, X3
 	// loops.go:195: for i, w := range weights {
-	LEAQ        -3(DI), R10
+	LEAQ        -3(DI), R9
 	TESTB       R12, R12
-	CMOVQNE     DI, R10
-	MOVQ        dst_ptr+0(FP), R13
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
-	VBROADCASTSS data77<>(SB), X5
-	VBROADCASTSS data78<>(SB), X4
-	VBROADCASTSS data79<>(SB), X3
+	VBROADCASTSS data91<>(SB), X6
+	VBROADCASTSS data92<>(SB), X5
+	VBROADCASTSS data93<>(SB), X4
 
-loop20:
+loop21:
 	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, R8
-	CMOVQCC     R8, R9
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R9*4), X1, X6
-	VPAND       X3, X6, X7
-	VPOR        X4, X7, X7
-	VADDPS      X7, X6, X6
-	VCVTTPS2DQ  X6, X7
-	VCMPPS      $13, X5, X6, X8
-	VPXOR       X8, X7, X7
-	VCMPPS      $7, X6, X6, X6
-	VPAND       X6, X7, X6
-	VPACKSSDW   X6, X6, X6
-	VPACKSSWB   X6, X6, X6
-	VMOVSS      X6, (R13)(R9*1)
+	VMULPS      (R11)(R10*4), X3, X7
+	VPAND       X4, X7, X8
+	VPOR        X5, X8, X8
+	VADDPS      X8, X7, X7
+	VCVTTPS2DQ  X7, X8
+	VCMPPS      $13, X6, X7, X9
+	VPXOR       X9, X8, X8
+	VCMPPS      $7, X7, X7, X7
+	VPAND       X7, X8, X7
+	VPACKSSDW   X7, X7, X7
+	VPACKSSWB   X7, X7, X7
+	VMOVSS      X7, (R14)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JCS         loop20
-
-block21:
-	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, BX
-	JEQ         done25
+	ADDQ        $4, R10
+	CMPQ        R10, R9
+	JCS         loop21
 
 block22:
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data76<>(SB), X3
-	VBROADCASTSS data81<>(SB), X1
-	MOVQ        weights_ptr+16(FP), R11
-	MOVQ        (TLS), DI
-
-loop23:
 	// loops.go:195: for i, w := range weights {
-	CMPQ        SP, 16(DI)
-	JLS         yield30
+	CMPQ        R10, BX
+	JEQ         done26
 
-block24:
-	CMPQ        R9, BX
-	JCC         done32
+block23:
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data95<>(SB), X3
+	MOVQ        weights_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop24:
+	// loops.go:195: for i, w := range weights {
+	CMPQ        SP, 16(R13)
+	JLS         yield34
+
+block25:
+	CMPQ        R10, BX
+	JCC         done36
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULSS      (R11)(R9*4), X2, X4
-	VMOVD       X4, R8
-	ANDL        $-2147483648, R8
-	ORL         $0x3effffff, R8
-	VMOVD       R8, X5
+	VMULSS      (R11)(R10*4), X2, X4
+	VMOVD       X4, DI
+	ANDL        $-2147483648, DI
+	ORL         $0x3effffff, DI
+	VMOVD       DI, X5
 	VADDSS      X5, X4, X4
 	VCMPSS      $0, X4, X4, X5
 	VANDPS      X4, X5, X4
-	VMAXSS      X1, X4, X4
-	VMINSS      X3, X4, X4
-	VCVTTSS2SIQ X4, R8
-	CMPQ        R9, SI
-	JCC         done31
+	VMAXSS      X3, X4, X4
+	VMINSS      X1, X4, X4
+	VCVTTSS2SIQ X4, DI
+	CMPQ        R10, SI
+	JCC         done35
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	MOVB        R8, (R13)(R9*1)
+	MOVB        DI, (R14)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop23
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop24
 
-done25:
+done26:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare26:
+block27:
+	XORL        R10, R10
+	JMP         block23
+
+rare28:
+	// loops.go:191: for _, w := range weights {
+	MOVQ        weights_ptr+16(FP), SI
+	NEGQ        SI
+	ANDL        $31, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare29
+	// loops.go:191: for _, w := range weights {
+	VMOVD       SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data96<>(SB), Y0, Y0
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	MOVQ        weights_ptr+16(FP), DI
+	VBROADCASTSS data88<>(SB), Y1
+	VANDPS      (DI), Y1, Y2
+	VPAND       Y2, Y0, Y0
+	JMP         block1
+
+rare29:
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+	JMP         block1
+
+rare30:
 	// loops.go:191: for _, w := range weights {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 160(SP)
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	MOVQ        SI, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        weights_len+24(FP), BX
-	MOVQ        weights_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data74<>(SB), Y4
-	MOVQ        160(SP), DI
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     64(SP), Y1
-	VMOVUPS     96(SP), Y0
-	MOVQ        168(SP), SI
-	JMP         loop1
-
-yield27:
-	VMOVUPS     X0, 128(SP)
-	MOVQ        DI, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	VMOVUPS     128(SP), X0
-	MOVQ        160(SP), DI
-	MOVQ        weights_len+24(FP), BX
-	MOVQ        weights_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	VBROADCASTSS data74<>(SB), X2
-	JMP         block11
-
-done28:
-	VXORPS      X1, X1, X1
-	VMOVSS      X1, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-rare29:
-	// loops.go:195: for i, w := range weights {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop13
-	MOVQ        R9, 160(SP)
-	VMOVUPS     Y3, 0(SP)
-	MOVQ        R8, 184(SP)
-	MOVQ        R12, 176(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
+	MOVQ        SI, 160(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 0(SP)
 	MOVQ        DI, 168(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        weights_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        weights_ptr+16(FP), R10
-	MOVQ        (TLS), R13
-	VBROADCASTSS data77<>(SB), Y2
-	VBROADCASTSS data78<>(SB), Y1
-	VBROADCASTSS data79<>(SB), Y0
-	VMOVUPS     data80<>(SB), Y4
-	MOVQ        160(SP), R9
-	VMOVUPS     0(SP), Y3
-	MOVQ        184(SP), R8
-	MOVQ        176(SP), R12
+	MOVQ        weights_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data88<>(SB), Y4
+	MOVQ        160(SP), SI
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     0(SP), Y0
 	MOVQ        168(SP), DI
-	JMP         loop13
+	ADJSP       $-200
+	POPQ        BP
+	JMP         loop2
 
-yield30:
+yield31:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
 	VMOVUPS     X0, 128(SP)
-	MOVQ        R9, 160(SP)
-	VMOVUPS     X2, 144(SP)
+	MOVQ        SI, 160(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     128(SP), X0
-	MOVQ        160(SP), R9
+	MOVQ        160(SP), SI
 	MOVQ        weights_len+24(FP), BX
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data76<>(SB), X3
-	VBROADCASTSS data81<>(SB), X1
-	MOVQ        weights_ptr+16(FP), R11
-	MOVQ        (TLS), DI
-	VMOVUPS     144(SP), X2
-	JMP         block24
-
-done31:
-	VXORPS      X1, X1, X1
-	VMOVSS      X1, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
-	MOVQ        SI, r3+56(FP)
-	VZEROUPPER
-	RET
+	MOVQ        weights_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	VBROADCASTSS data88<>(SB), X1
+	ADJSP       $-200
+	POPQ        BP
+	JMP         block14
 
 done32:
 	VXORPS      X1, X1, X1
 	VMOVSS      X1, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
+	MOVQ        BX, r3+56(FP)
+	VZEROUPPER
+	RET
+
+yield33:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
+	VMOVUPS     X0, 128(SP)
+	MOVQ        R10, 160(SP)
+	MOVQ        R9, 192(SP)
+	VMOVUPS     Y3, 0(SP)
+	MOVQ        R8, 184(SP)
+	MOVQ        R12, 176(SP)
+	MOVQ        DI, 168(SP)
+	VMOVUPS     X2, 144(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     128(SP), X0
+	MOVQ        160(SP), R10
+	MOVQ        weights_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data90<>(SB), X1
+	MOVQ        weights_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VBROADCASTSS data91<>(SB), Y6
+	VBROADCASTSS data92<>(SB), Y5
+	VBROADCASTSS data93<>(SB), Y4
+	VMOVUPS     data94<>(SB), Y7
+	MOVQ        192(SP), R9
+	VMOVUPS     0(SP), Y3
+	MOVQ        184(SP), R8
+	MOVQ        176(SP), R12
+	MOVQ        168(SP), DI
+	VMOVUPS     144(SP), X2
+	ADJSP       $-200
+	POPQ        BP
+	JMP         block17
+
+yield34:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $200
+	VMOVUPS     X0, 128(SP)
+	MOVQ        R10, 160(SP)
+	VMOVUPS     X2, 144(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	VMOVUPS     128(SP), X0
+	MOVQ        160(SP), R10
+	MOVQ        weights_len+24(FP), BX
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data90<>(SB), X1
+	VBROADCASTSS data95<>(SB), X3
+	MOVQ        weights_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	VMOVUPS     144(SP), X2
+	ADJSP       $-200
+	POPQ        BP
+	JMP         block25
+
+done35:
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
+	MOVQ        SI, r3+56(FP)
+	VZEROUPPER
+	RET
+
+done36:
+	VXORPS      X1, X1, X1
+	VMOVSS      X1, r0+32(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesQuantizeAVX512(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesQuantizeAVX512(SB), NOSPLIT, $312-64
+TEXT ·lanesQuantizeAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// loops.go:191: for _, w := range weights {
 	MOVQ        weights_len+24(FP), BX
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JLE         block9
+	JLE         block10
 	// loops.go:191: for _, w := range weights {
 	CMPQ        BX, $64
-	JCS         block3
+	JCS         block4
 	// loops.go:191: for _, w := range weights {
-	LEAQ        -64(BX), SI
+	CMPQ        BX, $0x200
+	JCC         rare21
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+
+block1:
+	// loops.go:191: for _, w := range weights {
+	LEAQ        -64(BX), DI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data74<>(SB), Z4
+	VBROADCASTSS data88<>(SB), Z4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        DI, DI
-
-loop1:
-	// loops.go:191: for _, w := range weights {
-	MOVQ        DI, R9
-	ORQ         $0x3fff, R9
-	CMPQ        SI, R9
-	CMOVQCS     SI, R9
-	PCALIGN     $64
 
 loop2:
+	// loops.go:191: for _, w := range weights {
+	MOVQ        SI, R9
+	ORQ         $0x3fff, R9
+	CMPQ        DI, R9
+	CMOVQCS     DI, R9
+	PCALIGN     $64
+
+loop3:
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	VANDPS      (R8)(DI*4), Z4, Z5
+	VANDPS      (R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z0, Z0
-	VANDPS      64(R8)(DI*4), Z4, Z5
+	VANDPS      64(R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z1, Z1
-	VANDPS      128(R8)(DI*4), Z4, Z5
+	VANDPS      128(R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z2, Z2
-	VANDPS      192(R8)(DI*4), Z4, Z5
+	VANDPS      192(R8)(SI*4), Z4, Z5
 	VPMAXUD     Z5, Z3, Z3
 	// loops.go:191: for _, w := range weights {
-	ADDQ        $64, DI
-	CMPQ        DI, R9
-	JLS         loop2
+	ADDQ        $64, SI
+	CMPQ        SI, R9
+	JLS         loop3
 	// loops.go:191: for _, w := range weights {
-	CMPQ        DI, SI
-	JHI         block4
-	JMP         rare19
+	CMPQ        SI, DI
+	JHI         block5
+	JMP         rare23
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
-	XORL        DI, DI
+	XORL        SI, SI
 
-block4:
+block5:
 	// loops.go:191: for _, w := range weights {
-	CMPQ        DI, BX
-	JCC         block6
+	CMPQ        SI, BX
+	JCC         block7
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data74<>(SB), Z4
+	VBROADCASTSS data88<>(SB), Z4
 	MOVQ        $-1, R9
-	MOVL        $16, SI
+	MOVL        $16, DI
 
-loop5:
+loop6:
 	// loops.go:191: for _, w := range weights {
 	MOVQ        BX, R10
-	SUBQ        DI, R10
+	SUBQ        SI, R10
 	CMPQ        R10, $16
-	CMOVQCC     SI, R10
+	CMOVQCC     DI, R10
 	BZHIQ       R10, R9, R11
 	KMOVQ       R11, K1
-	VMOVDQU32.Z (R8)(DI*4), K1, Z5
+	VMOVDQU32.Z (R8)(SI*4), K1, Z5
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS.Z    Z4, Z5, K1, Z5
 	VPMAXUD     Z5, Z0, Z0
 	// loops.go:191: for _, w := range weights {
-	ADDQ        R10, DI
-	CMPQ        DI, BX
-	JCS         loop5
+	ADDQ        R10, SI
+	CMPQ        SI, BX
+	JCS         loop6
 
-block6:
+block7:
 	// loops.go:191: for _, w := range weights {
 	VPMAXUD     Z1, Z0, Z0
 	VPMAXUD     Z3, Z2, Z1
@@ -11062,49 +12316,49 @@ block6:
 	VPMAXUD     X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPMAXUD     X1, X0, X0
-	VMOVD       X0, SI
-	VMOVD       SI, X0
+	VMOVD       X0, DI
+	VMOVD       DI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS.BCST data74<>(SB), X0, X0
-	CMPQ        DI, BX
-	JEQ         block9
+	VANDPS.BCST data88<>(SB), X0, X0
+	CMPQ        SI, BX
+	JEQ         block10
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data74<>(SB), X2
+	VBROADCASTSS data88<>(SB), X2
 
-loop7:
+loop8:
 	// loops.go:191: for _, w := range weights {
 	CMPQ        SP, 16(R9)
-	JLS         yield20
+	JLS         yield24
 
-block8:
-	CMPQ        DI, BX
-	JCC         done21
+block9:
+	CMPQ        SI, BX
+	JCC         done25
 	// loops.go:191: for _, w := range weights {
-	VMOVSS      (R8)(DI*4), X3
+	VMOVSS      (R8)(SI*4), X3
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	VANDPS      X2, X3, X3
 	VMAXSS      X3, X0, X4
 	VMAXSS      X0, X3, X0
 	VPTERNLOGD  $0xe8, X2, X4, X0
 	// loops.go:191: for _, w := range weights {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop7
+	ADDQ        $1, SI
+	CMPQ        SI, BX
+	JLT         loop8
 
-block9:
+block10:
 	// loops.go:191: for _, w := range weights {
 	TESTQ       BX, BX
-	JLE         done18
+	JLE         done19
 	// loops.go:194: scale := 127 / peak
-	VBROADCASTSS data76<>(SB), X1
+	VBROADCASTSS data90<>(SB), X1
 	VDIVSS      X0, X1, X2
 	// loops.go:195: for i, w := range weights {
 	MOVQ        dst_len+8(FP), SI
-	XORL        R9, R9
+	XORL        R10, R10
 	TESTQ       SI, SI
-	JLS         block15
+	JLS         block16
 	// loops.go:195: for i, w := range weights {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -11126,151 +12380,116 @@ block9:
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
-	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block15
+	ORL         R12, R10
+	TESTB       R10, R10
+	JEQ         block20
 	// loops.go:195: for i, w := range weights {
+	XORL        R10, R10
 	TESTQ       DI, DI
-	JLS         block14
+	JLS         block15
 	// loops.go:195: for i, w := range weights {
-	CMPQ        DI, $0x80
-	JCS         block12
+	CMPQ        DI, $64
+	JCS         block13
 	// loops.go:195: for i, w := range weights {
-	LEAQ        -128(DI), R8
+	LEAQ        -64(DI), R8
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	VBROADCASTSS X2, Z3
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        weights_ptr+16(FP), R10
-	VMOVUPS     data82<>(SB), Z8
-	VBROADCASTSS data74<>(SB), Z7
-	VBROADCASTSS data77<>(SB), Z6
-	VBROADCASTSS data79<>(SB), Z4
-	VBROADCASTSS data78<>(SB), Z5
-
-loop10:
 	// loops.go:195: for i, w := range weights {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	LEAQ        -63(DI), R9
+	TESTB       R12, R12
+	CMOVQNE     DI, R9
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        weights_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+	VMOVUPS     data97<>(SB), Z8
+	VBROADCASTSS data88<>(SB), Z7
+	VBROADCASTSS data91<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z4
+	VBROADCASTSS data92<>(SB), Z5
 	PCALIGN     $64
 
 loop11:
+	// loops.go:195: for i, w := range weights {
+	CMPQ        SP, 16(R12)
+	JLS         yield26
+
+block12:
+	CMPQ        R10, R8
+	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R10)(R9*4), Z3, Z9
-	VMULPS      64(R10)(R9*4), Z3, Z10
-	VMULPS      128(R10)(R9*4), Z3, Z11
-	VMULPS      192(R10)(R9*4), Z3, Z12
-	VMULPS      256(R10)(R9*4), Z3, Z13
-	VMULPS      320(R10)(R9*4), Z3, Z14
-	VMULPS      384(R10)(R9*4), Z3, Z15
-	VMULPS      448(R10)(R9*4), Z3, Z16
-	VMOVAPS     Z9, Z17
-	VPTERNLOGD  $0xea, Z5, Z4, Z17
-	VMOVAPS     Z10, Z18
-	VPTERNLOGD  $0xea, Z5, Z4, Z18
-	VMOVAPS     Z11, Z19
-	VPTERNLOGD  $0xea, Z5, Z4, Z19
-	VMOVAPS     Z12, Z20
-	VPTERNLOGD  $0xea, Z5, Z4, Z20
-	VMOVAPS     Z13, Z21
-	VPTERNLOGD  $0xea, Z5, Z4, Z21
-	VMOVAPS     Z14, Z22
-	VPTERNLOGD  $0xea, Z5, Z4, Z22
-	VMOVAPS     Z15, Z23
-	VPTERNLOGD  $0xea, Z5, Z4, Z23
-	VMOVAPS     Z16, Z24
-	VPTERNLOGD  $0xea, Z5, Z4, Z24
-	VADDPS      Z17, Z9, Z9
-	VADDPS      Z18, Z10, Z10
-	VADDPS      Z19, Z11, Z11
-	VADDPS      Z20, Z12, Z12
-	VADDPS      Z21, Z13, Z13
-	VADDPS      Z22, Z14, Z14
-	VADDPS      Z23, Z15, Z15
-	VADDPS      Z24, Z16, Z16
+	VMULPS      (R11)(R10*4), Z3, Z9
+	VMULPS      64(R11)(R10*4), Z3, Z10
+	VMULPS      128(R11)(R10*4), Z3, Z11
+	VMULPS      192(R11)(R10*4), Z3, Z12
+	VMOVAPS     Z9, Z13
+	VPTERNLOGD  $0xea, Z5, Z4, Z13
+	VMOVAPS     Z10, Z14
+	VPTERNLOGD  $0xea, Z5, Z4, Z14
+	VMOVAPS     Z11, Z15
+	VPTERNLOGD  $0xea, Z5, Z4, Z15
+	VMOVAPS     Z12, Z16
+	VPTERNLOGD  $0xea, Z5, Z4, Z16
+	VADDPS      Z13, Z9, Z9
+	VADDPS      Z14, Z10, Z10
+	VADDPS      Z15, Z11, Z11
+	VADDPS      Z16, Z12, Z12
 	VCMPPS      $7, Z9, Z9, K1
-	VCVTTPS2DQ.Z Z9, K1, Z17
+	VCVTTPS2DQ.Z Z9, K1, Z13
 	VCMPPS      $13, Z6, Z9, K1
-	VPBLENDMD   Z7, Z17, K1, Z9
+	VPBLENDMD   Z7, Z13, K1, Z9
 	VCMPPS      $7, Z10, Z10, K1
-	VCVTTPS2DQ.Z Z10, K1, Z17
+	VCVTTPS2DQ.Z Z10, K1, Z13
 	VCMPPS      $13, Z6, Z10, K1
-	VPBLENDMD   Z7, Z17, K1, Z10
+	VPBLENDMD   Z7, Z13, K1, Z10
 	VCMPPS      $7, Z11, Z11, K1
-	VCVTTPS2DQ.Z Z11, K1, Z17
+	VCVTTPS2DQ.Z Z11, K1, Z13
 	VCMPPS      $13, Z6, Z11, K1
-	VPBLENDMD   Z7, Z17, K1, Z11
+	VPBLENDMD   Z7, Z13, K1, Z11
 	VCMPPS      $7, Z12, Z12, K1
-	VCVTTPS2DQ.Z Z12, K1, Z17
+	VCVTTPS2DQ.Z Z12, K1, Z13
 	VCMPPS      $13, Z6, Z12, K1
-	VPBLENDMD   Z7, Z17, K1, Z12
-	VCMPPS      $7, Z13, Z13, K1
-	VCVTTPS2DQ.Z Z13, K1, Z17
-	VCMPPS      $13, Z6, Z13, K1
-	VPBLENDMD   Z7, Z17, K1, Z13
-	VCMPPS      $7, Z14, Z14, K1
-	VCVTTPS2DQ.Z Z14, K1, Z17
-	VCMPPS      $13, Z6, Z14, K1
-	VPBLENDMD   Z7, Z17, K1, Z14
-	VCMPPS      $7, Z15, Z15, K1
-	VCVTTPS2DQ.Z Z15, K1, Z17
-	VCMPPS      $13, Z6, Z15, K1
-	VPBLENDMD   Z7, Z17, K1, Z15
-	VCMPPS      $7, Z16, Z16, K1
-	VCVTTPS2DQ.Z Z16, K1, Z17
-	VCMPPS      $13, Z6, Z16, K1
-	VPBLENDMD   Z7, Z17, K1, Z16
+	VPBLENDMD   Z7, Z13, K1, Z12
 	VPACKSSDW   Z10, Z9, Z9
 	VPACKSSDW   Z12, Z11, Z10
 	VPACKSSWB   Z10, Z9, Z9
 	VPERMD      Z9, Z8, Z9
-	VMOVUPS     Z9, (R11)(R9*1)
-	VPACKSSDW   Z14, Z13, Z9
-	VPACKSSDW   Z16, Z15, Z10
-	VPACKSSWB   Z10, Z9, Z9
-	VPERMD      Z9, Z8, Z9
-	VMOVUPS     Z9, 64(R11)(R9*1)
+	VMOVUPS     Z9, (R13)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        $128, R9
-	CMPQ        R9, R12
-	JLS         loop11
-	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, R8
-	JLS         rare22
+	ADDQ        $64, R10
+	CMPQ        R10, R9
+	JCS         loop11
 
-block12:
+block13:
 	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, DI
-	JCC         block14
+	CMPQ        R10, DI
+	JCC         block15
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	VBROADCASTSS X2, Z3
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        weights_ptr+16(FP), R10
-	VMOVUPS     data82<>(SB), Z8
-	VBROADCASTSS data74<>(SB), Z7
-	VBROADCASTSS data77<>(SB), Z6
-	VBROADCASTSS data79<>(SB), Z4
-	VBROADCASTSS data78<>(SB), Z5
-	MOVQ        $-1, R12
+	MOVQ        dst_ptr+0(FP), R13
+	MOVQ        weights_ptr+16(FP), R11
+	VMOVUPS     data97<>(SB), Z8
+	VBROADCASTSS data88<>(SB), Z7
+	VBROADCASTSS data91<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z4
+	VBROADCASTSS data92<>(SB), Z5
+	MOVQ        $-1, R9
 	MOVL        $64, R8
 
-loop13:
+loop14:
 	// loops.go:195: for i, w := range weights {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $64
-	CMOVQCC     R8, R13
-	BZHIQ       R13, R12, R14
+	MOVQ        DI, R12
+	SUBQ        R10, R12
+	CMPQ        R12, $64
+	CMOVQCC     R8, R12
+	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z9
+	VMOVDQU32.Z (R11)(R10*4), K1, Z9
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*4), K2, Z10
+	VMOVDQU32.Z 64(R11)(R10*4), K2, Z10
 	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R10)(R9*4), K2, Z11
+	VMOVDQU32.Z 128(R11)(R10*4), K2, Z11
 	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R10)(R9*4), K2, Z12
+	VMOVDQU32.Z 192(R11)(R10*4), K2, Z12
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	VMULPS      Z3, Z9, Z9
 	VMULPS      Z3, Z10, Z10
@@ -11308,114 +12527,150 @@ loop13:
 	VPACKSSDW   Z12, Z11, Z10
 	VPACKSSWB   Z10, Z9, Z9
 	VPERMD      Z9, Z8, Z9
-	VMOVDQU8    Z9, K1, (R11)(R9*1)
+	VMOVDQU8    Z9, K1, (R13)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
-	JCS         loop13
-
-block14:
-	// loops.go:195: for i, w := range weights {
-	CMPQ        R9, BX
-	JEQ         done18
+	ADDQ        R12, R10
+	CMPQ        R10, DI
+	JCS         loop14
 
 block15:
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data81<>(SB), X3
-	MOVQ        weights_ptr+16(FP), R10
-	MOVQ        (TLS), DI
-
-loop16:
 	// loops.go:195: for i, w := range weights {
-	CMPQ        SP, 16(DI)
-	JLS         yield23
+	CMPQ        R10, BX
+	JEQ         done19
 
-block17:
-	CMPQ        R9, BX
-	JCC         done25
+block16:
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data95<>(SB), X3
+	MOVQ        weights_ptr+16(FP), R11
+	MOVQ        (TLS), R12
+
+loop17:
+	// loops.go:195: for i, w := range weights {
+	CMPQ        SP, 16(R12)
+	JLS         yield27
+
+block18:
+	CMPQ        R10, BX
+	JCC         done29
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULSS      (R10)(R9*4), X2, X4
-	VMOVD       X4, R8
-	ANDL        $-2147483648, R8
-	ORL         $0x3effffff, R8
-	VMOVD       R8, X5
+	VMULSS      (R11)(R10*4), X2, X4
+	VMOVD       X4, DI
+	ANDL        $-2147483648, DI
+	ORL         $0x3effffff, DI
+	VMOVD       DI, X5
 	VADDSS      X5, X4, X4
 	VCMPSS      $0, X4, X4, K1
 	VMOVDQU32.Z X4, K1, X4
 	VMAXSS      X3, X4, X4
 	VMINSS      X1, X4, X4
-	VCVTTSS2SIQ X4, R8
-	CMPQ        R9, SI
-	JCC         done24
+	VCVTTSS2SIQ X4, DI
+	CMPQ        R10, SI
+	JCC         done28
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	MOVB        R8, (R11)(R9*1)
+	MOVB        DI, (R13)(R10*1)
 	// loops.go:195: for i, w := range weights {
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop16
+	ADDQ        $1, R10
+	CMPQ        R10, BX
+	JLT         loop17
 
-done18:
+done19:
 	VMOVSS      X0, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare19:
+block20:
+	XORL        R10, R10
+	JMP         block16
+
+rare21:
+	// loops.go:191: for _, w := range weights {
+	MOVQ        weights_ptr+16(FP), SI
+	NEGQ        SI
+	ANDL        $63, SI
+	SHRQ        $2, SI
+	TESTQ       SI, SI
+	JEQ         rare22
+	BZHIQ       SI, data2<>(SB), DI
+	KMOVQ       DI, K1
+	// loops.go:191: for _, w := range weights {
+	MOVQ        weights_ptr+16(FP), DI
+	VMOVDQU32.Z (DI), K1, Z0
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	VANDPS.BCST.Z data88<>(SB), Z0, K1, Z0
+	JMP         block1
+
+rare22:
+	VXORPS      X0, X0, X0
+	XORL        SI, SI
+	JMP         block1
+
+rare23:
 	// loops.go:191: for _, w := range weights {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
-	JHI         loop1
-	MOVQ        DI, 296(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z0, 192(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $320
 	MOVQ        SI, 288(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        DI, 296(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data74<>(SB), Z4
-	MOVQ        296(SP), DI
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     192(SP), Z0
+	VBROADCASTSS data88<>(SB), Z4
 	MOVQ        288(SP), SI
-	JMP         loop1
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        296(SP), DI
+	ADJSP       $-320
+	POPQ        BP
+	JMP         loop2
 
-yield20:
+yield24:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $320
 	VMOVUPS     X0, 256(SP)
-	MOVQ        DI, 296(SP)
+	MOVQ        SI, 288(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     256(SP), X0
-	MOVQ        296(SP), DI
+	MOVQ        288(SP), SI
 	VXORPS      X1, X1, X1
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data74<>(SB), X2
-	JMP         block8
+	VBROADCASTSS data88<>(SB), X2
+	ADJSP       $-320
+	POPQ        BP
+	JMP         block9
 
-done21:
+done25:
 	VMOVSS      X1, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        DI, r2+48(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        SI, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
-rare22:
-	// loops.go:195: for i, w := range weights {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
-	JHI         loop10
+yield26:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $320
 	VMOVUPS     X0, 256(SP)
-	MOVQ        R9, 288(SP)
+	MOVQ        R10, 288(SP)
+	MOVQ        R9, 312(SP)
 	VMOVUPS     Z3, 0(SP)
 	MOVQ        R8, 304(SP)
 	MOVQ        DI, 296(SP)
@@ -11423,64 +12678,72 @@ rare22:
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     256(SP), X0
+	MOVQ        288(SP), R10
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data76<>(SB), X1
-	MOVQ        weights_ptr+16(FP), R10
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data90<>(SB), X1
+	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data82<>(SB), Z8
-	VBROADCASTSS data74<>(SB), Z7
-	VBROADCASTSS data77<>(SB), Z6
-	VBROADCASTSS data79<>(SB), Z4
-	VBROADCASTSS data78<>(SB), Z5
-	MOVQ        288(SP), R9
+	VMOVUPS     data97<>(SB), Z8
+	VBROADCASTSS data88<>(SB), Z7
+	VBROADCASTSS data91<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z4
+	VBROADCASTSS data92<>(SB), Z5
+	MOVQ        312(SP), R9
 	VMOVUPS     0(SP), Z3
 	MOVQ        304(SP), R8
 	MOVQ        296(SP), DI
 	VMOVUPS     272(SP), X2
-	JMP         loop10
+	ADJSP       $-320
+	POPQ        BP
+	JMP         block12
 
-yield23:
+yield27:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $320
 	VMOVUPS     X0, 256(SP)
-	MOVQ        R9, 288(SP)
+	MOVQ        R10, 288(SP)
 	VMOVUPS     X2, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     256(SP), X0
-	MOVQ        288(SP), R9
+	MOVQ        288(SP), R10
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
-	VBROADCASTSS data76<>(SB), X1
-	VBROADCASTSS data81<>(SB), X3
-	MOVQ        weights_ptr+16(FP), R10
-	MOVQ        (TLS), DI
+	MOVQ        dst_ptr+0(FP), R13
+	VBROADCASTSS data90<>(SB), X1
+	VBROADCASTSS data95<>(SB), X3
+	MOVQ        weights_ptr+16(FP), R11
+	MOVQ        (TLS), R12
 	VMOVUPS     272(SP), X2
-	JMP         block17
+	ADJSP       $-320
+	POPQ        BP
+	JMP         block18
 
-done24:
+done28:
 	VXORPS      X1, X1, X1
 	VMOVSS      X1, r0+32(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
 	MOVQ        SI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-done25:
+done29:
 	VXORPS      X1, X1, X1
 	VMOVSS      X1, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVL        $1, DI
+	MOVQ        DI, r1+40(FP)
+	MOVQ        R10, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAdamAVX2(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAdamAVX2(SB), NOSPLIT, $56-96
+TEXT ·lanesAdamAVX2(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        gradient_len+56(FP), BX
@@ -11504,84 +12767,84 @@ TEXT ·lanesAdamAVX2(SB), NOSPLIT, $56-96
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $63
+	CMPQ        R9, $0x7f
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x43
+	CMPQ        R9, $0x83
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
-	ADDQ        $63, R9
-	CMPQ        R9, $0x7f
+	ADDQ        $127, R9
+	CMPQ        R9, $0xff
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x43
+	CMPQ        R9, $0x83
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
-	ADDQ        $63, R9
-	CMPQ        R9, $0x7f
+	ADDQ        $127, R9
+	CMPQ        R9, $0xff
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $63
+	CMPQ        R9, $0x7f
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x43
+	CMPQ        R9, $0x83
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x43
+	CMPQ        R9, $0x83
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
-	ADDQ        $63, R9
-	CMPQ        R9, $0x7f
+	ADDQ        $127, R9
+	CMPQ        R9, $0xff
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $63
+	CMPQ        R9, $0x7f
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $63
+	CMPQ        R9, $0x7f
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $63
+	CMPQ        R9, $0x7f
 	JCS         block8
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        SI, R9
@@ -11610,11 +12873,11 @@ TEXT ·lanesAdamAVX2(SB), NOSPLIT, $56-96
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data83<>(SB), Y6
-	VBROADCASTSS data84<>(SB), Y5
-	VBROADCASTSS data85<>(SB), Y3
-	VBROADCASTSS data86<>(SB), Y4
-	VBROADCASTSS data87<>(SB), Y2
+	VBROADCASTSS data98<>(SB), Y6
+	VBROADCASTSS data99<>(SB), Y5
+	VBROADCASTSS data100<>(SB), Y3
+	VBROADCASTSS data101<>(SB), Y4
+	VBROADCASTSS data102<>(SB), Y2
 
 loop1:
 	// loops.go:205: for i, g := range gradient {
@@ -11689,11 +12952,11 @@ block3:
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data83<>(SB), Y6
-	VBROADCASTSS data84<>(SB), Y5
-	VBROADCASTSS data85<>(SB), Y3
-	VBROADCASTSS data86<>(SB), Y4
-	VBROADCASTSS data87<>(SB), Y2
+	VBROADCASTSS data98<>(SB), Y6
+	VBROADCASTSS data99<>(SB), Y5
+	VBROADCASTSS data100<>(SB), Y3
+	VBROADCASTSS data101<>(SB), Y4
+	VBROADCASTSS data102<>(SB), Y2
 
 loop4:
 	// loops.go:205: for i, g := range gradient {
@@ -11737,13 +13000,13 @@ block5:
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, X1
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data83<>(SB), X6
+	VBROADCASTSS data98<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data84<>(SB), X5
-	VBROADCASTSS data85<>(SB), X3
-	VBROADCASTSS data86<>(SB), X4
-	VBROADCASTSS data87<>(SB), X2
+	VBROADCASTSS data99<>(SB), X5
+	VBROADCASTSS data100<>(SB), X3
+	VBROADCASTSS data101<>(SB), X4
+	VBROADCASTSS data102<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 
 loop6:
@@ -11785,14 +13048,14 @@ block8:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data83<>(SB), X6
+	VBROADCASTSS data98<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data84<>(SB), X5
-	VBROADCASTSS data85<>(SB), X3
-	VBROADCASTSS data86<>(SB), X4
-	VBROADCASTSS data87<>(SB), X2
+	VBROADCASTSS data99<>(SB), X5
+	VBROADCASTSS data100<>(SB), X3
+	VBROADCASTSS data101<>(SB), X4
+	VBROADCASTSS data102<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
@@ -11850,6 +13113,9 @@ rare12:
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        R11, 32(SP)
 	VMOVUPS     Y1, 0(SP)
 	MOVQ        R10, 48(SP)
@@ -11866,18 +13132,23 @@ rare12:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data83<>(SB), Y6
-	VBROADCASTSS data84<>(SB), Y5
-	VBROADCASTSS data85<>(SB), Y3
-	VBROADCASTSS data86<>(SB), Y4
-	VBROADCASTSS data87<>(SB), Y2
+	VBROADCASTSS data98<>(SB), Y6
+	VBROADCASTSS data99<>(SB), Y5
+	VBROADCASTSS data100<>(SB), Y3
+	VBROADCASTSS data101<>(SB), Y4
+	VBROADCASTSS data102<>(SB), Y2
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y1
 	MOVQ        48(SP), R10
 	MOVQ        40(SP), R9
+	ADJSP       $-56
+	POPQ        BP
 	JMP         loop1
 
 yield13:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $56
 	MOVQ        R11, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -11887,16 +13158,18 @@ yield13:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data83<>(SB), X6
+	VBROADCASTSS data98<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data84<>(SB), X5
-	VBROADCASTSS data85<>(SB), X3
-	VBROADCASTSS data86<>(SB), X4
-	VBROADCASTSS data87<>(SB), X2
+	VBROADCASTSS data99<>(SB), X5
+	VBROADCASTSS data100<>(SB), X3
+	VBROADCASTSS data101<>(SB), X4
+	VBROADCASTSS data102<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
+	ADJSP       $-56
+	POPQ        BP
 	JMP         block10
 
 done14:
@@ -11932,7 +13205,7 @@ done17:
 	RET
 
 // func lanesAdamAVX512(weights_ptr unsafe.Pointer, weights_len int64, mean_ptr unsafe.Pointer, mean_len int64, variance_ptr unsafe.Pointer, variance_len int64, gradient_ptr unsafe.Pointer, gradient_len int64, rate_arg float32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAdamAVX512(SB), NOSPLIT, $88-96
+TEXT ·lanesAdamAVX512(SB), NOSPLIT|NOFRAME, $0-96
 	NO_LOCAL_POINTERS
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        gradient_len+56(FP), BX
@@ -11956,84 +13229,84 @@ TEXT ·lanesAdamAVX512(SB), NOSPLIT, $88-96
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $0x7f
+	CMPQ        R9, $0xff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x83
+	CMPQ        R9, $0x103
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
-	ADDQ        $127, R9
-	CMPQ        R9, $0xff
+	ADDQ        $255, R9
+	CMPQ        R9, $0x1ff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x83
+	CMPQ        R9, $0x103
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        mean_ptr+16(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
-	ADDQ        $127, R9
-	CMPQ        R9, $0xff
+	ADDQ        $255, R9
+	CMPQ        R9, $0x1ff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $0x7f
+	CMPQ        R9, $0xff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x83
+	CMPQ        R9, $0x103
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $3, R9
-	CMPQ        R9, $0x83
+	CMPQ        R9, $0x103
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        variance_ptr+32(FP), R9
 	MOVQ        weights_ptr+0(FP), R10
 	SUBQ        R10, R9
-	ADDQ        $127, R9
-	CMPQ        R9, $0xff
+	ADDQ        $255, R9
+	CMPQ        R9, $0x1ff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        gradient_ptr+48(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $0x7f
+	CMPQ        R9, $0xff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        mean_ptr+16(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $0x7f
+	CMPQ        R9, $0xff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        weights_ptr+0(FP), R9
 	MOVQ        variance_ptr+32(FP), R10
 	SUBQ        R10, R9
 	ADDQ        $-1, R9
-	CMPQ        R9, $0x7f
+	CMPQ        R9, $0xff
 	JCS         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVQ        SI, R9
@@ -12059,11 +13332,11 @@ TEXT ·lanesAdamAVX512(SB), NOSPLIT, $88-96
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data83<>(SB), Z6
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
-	VBROADCASTSS data86<>(SB), Z4
-	VBROADCASTSS data87<>(SB), Z2
+	VBROADCASTSS data98<>(SB), Z6
+	VBROADCASTSS data99<>(SB), Z5
+	VBROADCASTSS data100<>(SB), Z3
+	VBROADCASTSS data101<>(SB), Z4
+	VBROADCASTSS data102<>(SB), Z2
 
 loop1:
 	// loops.go:205: for i, g := range gradient {
@@ -12134,11 +13407,11 @@ block3:
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data83<>(SB), Z6
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
-	VBROADCASTSS data86<>(SB), Z4
-	VBROADCASTSS data87<>(SB), Z2
+	VBROADCASTSS data98<>(SB), Z6
+	VBROADCASTSS data99<>(SB), Z5
+	VBROADCASTSS data100<>(SB), Z3
+	VBROADCASTSS data101<>(SB), Z4
+	VBROADCASTSS data102<>(SB), Z2
 	MOVQ        $-1, R10
 	MOVL        $16, R8
 
@@ -12191,14 +13464,14 @@ block6:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data83<>(SB), X5
+	VBROADCASTSS data98<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data84<>(SB), X4
-	VBROADCASTSS data85<>(SB), X1
-	VBROADCASTSS data86<>(SB), X3
-	VBROADCASTSS data87<>(SB), X0
+	VBROADCASTSS data99<>(SB), X4
+	VBROADCASTSS data100<>(SB), X1
+	VBROADCASTSS data101<>(SB), X3
+	VBROADCASTSS data102<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
@@ -12256,6 +13529,9 @@ rare10:
 	MOVQ        (TLS), AX
 	CMPQ        SP, 16(AX)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
 	MOVQ        R11, 64(SP)
 	VMOVUPS     Z1, 0(SP)
 	MOVQ        R10, 80(SP)
@@ -12272,18 +13548,23 @@ rare10:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data83<>(SB), Z6
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
-	VBROADCASTSS data86<>(SB), Z4
-	VBROADCASTSS data87<>(SB), Z2
+	VBROADCASTSS data98<>(SB), Z6
+	VBROADCASTSS data99<>(SB), Z5
+	VBROADCASTSS data100<>(SB), Z3
+	VBROADCASTSS data101<>(SB), Z4
+	VBROADCASTSS data102<>(SB), Z2
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R10
 	MOVQ        72(SP), R9
+	ADJSP       $-88
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $88
 	MOVQ        R11, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12293,16 +13574,18 @@ yield11:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data83<>(SB), X5
+	VBROADCASTSS data98<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data84<>(SB), X4
-	VBROADCASTSS data85<>(SB), X1
-	VBROADCASTSS data86<>(SB), X3
-	VBROADCASTSS data87<>(SB), X0
+	VBROADCASTSS data99<>(SB), X4
+	VBROADCASTSS data100<>(SB), X1
+	VBROADCASTSS data101<>(SB), X3
+	VBROADCASTSS data102<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
+	ADJSP       $-88
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -12382,7 +13665,7 @@ block2:
 	JEQ         block6
 	// loops.go:224: labels[i] = int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data88<>(SB), X2
+	VBROADCASTSS data103<>(SB), X2
 	XORL        DX, DX
 
 loop3:
@@ -12528,8 +13811,8 @@ block9:
 	TESTB       R9, R9
 	JEQ         rare34
 	XORL        AX, AX
-	VBROADCASTSS data88<>(SB), Y3
-	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data103<>(SB), Y3
+	VBROADCASTSS data103<>(SB), Y4
 
 loop10:
 	// loops.go:221: for k, c := range centres {
@@ -12646,7 +13929,7 @@ block16:
 	TESTB       R13, R13
 	JEQ         rare39
 	XORL        AX, AX
-	VBROADCASTSS data88<>(SB), Y1
+	VBROADCASTSS data103<>(SB), Y1
 
 loop17:
 	// loops.go:221: for k, c := range centres {
@@ -12728,7 +14011,7 @@ block24:
 	CMPQ        R8, R13
 	SETCS       R14
 	LEAQ        (SI)(R8*4), CX
-	VBROADCASTSS data88<>(SB), X2
+	VBROADCASTSS data103<>(SB), X2
 	XORL        AX, AX
 
 loop25:
@@ -12894,8 +14177,8 @@ rare33:
 
 rare34:
 	XORL        AX, AX
-	VBROADCASTSS data88<>(SB), Y3
-	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data103<>(SB), Y3
+	VBROADCASTSS data103<>(SB), Y4
 
 loop35:
 	// loops.go:221: for k, c := range centres {
@@ -13044,7 +14327,7 @@ rare38:
 
 rare39:
 	XORL        AX, AX
-	VBROADCASTSS data88<>(SB), Y1
+	VBROADCASTSS data103<>(SB), Y1
 
 loop40:
 	// loops.go:221: for k, c := range centres {
@@ -13233,7 +14516,7 @@ block2:
 	JEQ         block6
 	// loops.go:224: labels[i] = int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data88<>(SB), X2
+	VBROADCASTSS data103<>(SB), X2
 	XORL        DX, DX
 
 loop3:
@@ -13345,8 +14628,8 @@ block7:
 	MOVQ        AX, 1072(SP)
 	MOVQ        centres_ptr+32(FP), R8
 	MOVQ        labels_ptr+0(FP), CX
-	VMOVUPS     data89<>(SB), Z1
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 	XORL        BX, BX
 
 loop8:
@@ -13386,15 +14669,15 @@ block9:
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
 	VXORPS      X17, X17, X17
-	KMOVQ       data39<>(SB), K1
-	KMOVQ       data39<>(SB), K2
-	KMOVQ       data39<>(SB), K3
-	KMOVQ       data39<>(SB), K4
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
+	KMOVQ       data38<>(SB), K3
+	KMOVQ       data38<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data88<>(SB), Z5
-	VBROADCASTSS data88<>(SB), Z7
-	VBROADCASTSS data88<>(SB), Z9
+	VBROADCASTSS data103<>(SB), Z3
+	VBROADCASTSS data103<>(SB), Z5
+	VBROADCASTSS data103<>(SB), Z7
+	VBROADCASTSS data103<>(SB), Z9
 
 loop10:
 	// loops.go:221: for k, c := range centres {
@@ -13469,10 +14752,10 @@ block13:
 	JMP         block15
 
 block14:
-	KMOVQ       data39<>(SB), K1
-	KMOVQ       data39<>(SB), K2
-	KMOVQ       data39<>(SB), K3
-	KMOVQ       data39<>(SB), K4
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
+	KMOVQ       data38<>(SB), K3
+	KMOVQ       data38<>(SB), K4
 	VXORPS      X14, X14, X14
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
@@ -13521,8 +14804,8 @@ block17:
 	MOVQ        R13, 1080(SP)
 	MOVQ        AX, 1072(SP)
 	MOVQ        centres_ptr+32(FP), R8
-	VMOVUPS     data89<>(SB), Z1
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 
 loop18:
 	// loops.go:219: for i, p := range points {
@@ -13533,13 +14816,13 @@ block19:
 	MOVQ        1072(SP), R13
 	SUBQ        BX, R13
 	CMPQ        R13, $16
-	CMOVQCC     data2<>(SB), R13
-	SHLXQ       R13, data32<>(SB), R14
+	CMOVQCC     data3<>(SB), R13
+	SHLXQ       R13, data2<>(SB), R14
 	NOTQ        R14
 	MOVQ        R13, CX
 	SHLQ        $1, CX
 	LEAQ        (R9)(BX*8), AX
-	BZHIQ       CX, data32<>(SB), CX
+	BZHIQ       CX, data2<>(SB), CX
 	KMOVQ       CX, K1
 	VMOVDQU32.Z (R11)(AX*1), K1, Z2
 	KSHIFTRQ    $16, K1, K2
@@ -13549,7 +14832,7 @@ block19:
 	VMOVDQU32.Z 64(R11)(AX*1), K2, Z4
 	VPERMT2PS   Z4, Z1, Z3
 	// loops.go:221: for k, c := range centres {
-	KMOVQ       data39<>(SB), K2
+	KMOVQ       data38<>(SB), K2
 	VXORPS      X5, X5, X5
 	TESTB       DI, DI
 	JEQ         block22
@@ -13559,7 +14842,7 @@ block19:
 	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
 	KMOVW       R14, K1
 	XORL        R14, R14
-	VBROADCASTSS data88<>(SB), Z4
+	VBROADCASTSS data103<>(SB), Z4
 
 loop20:
 	// loops.go:221: for k, c := range centres {
@@ -13640,7 +14923,7 @@ block27:
 	CMPQ        R8, R13
 	SETCS       R9
 	LEAQ        (CX)(R8*4), R14
-	VBROADCASTSS data88<>(SB), X2
+	VBROADCASTSS data103<>(SB), X2
 	XORL        AX, AX
 
 loop28:
@@ -13750,8 +15033,8 @@ yield35:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data89<>(SB), Z1
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1144(SP), R14
 	MOVQ        1080(SP), R13
 	MOVQ        1136(SP), R9
@@ -13797,8 +15080,8 @@ rare36:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data89<>(SB), Z1
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1160(SP), AX
 	VMOVUPS     704(SP), Z9
 	VMOVUPS     640(SP), Z7
@@ -13835,15 +15118,15 @@ rare38:
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
 	VXORPS      X17, X17, X17
-	KMOVQ       data39<>(SB), K1
-	KMOVQ       data39<>(SB), K2
-	KMOVQ       data39<>(SB), K3
-	KMOVQ       data39<>(SB), K4
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
+	KMOVQ       data38<>(SB), K3
+	KMOVQ       data38<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data88<>(SB), Z3
-	VBROADCASTSS data88<>(SB), Z5
-	VBROADCASTSS data88<>(SB), Z7
-	VBROADCASTSS data88<>(SB), Z9
+	VBROADCASTSS data103<>(SB), Z3
+	VBROADCASTSS data103<>(SB), Z5
+	VBROADCASTSS data103<>(SB), Z7
+	VBROADCASTSS data103<>(SB), Z9
 
 loop39:
 	// loops.go:221: for k, c := range centres {
@@ -13947,8 +15230,8 @@ rare41:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data89<>(SB), Z1
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1160(SP), AX
 	VMOVUPS     704(SP), Z9
 	VMOVUPS     640(SP), Z7
@@ -13992,8 +15275,8 @@ yield43:
 	MOVQ        centres_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data89<>(SB), Z1
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
 	MOVQ        1104(SP), DI
@@ -14028,9 +15311,9 @@ rare44:
 	KMOVQ       1160(SP), K2
 	KMOVQ       1168(SP), K1
 	VMOVUPS     64(SP), Z3
-	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data104<>(SB), Z1
 	VMOVUPS     0(SP), Z2
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1144(SP), R13
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
@@ -14041,7 +15324,7 @@ rare45:
 	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
 	KMOVW       R14, K1
 	XORL        R14, R14
-	VBROADCASTSS data88<>(SB), Z4
+	VBROADCASTSS data103<>(SB), Z4
 
 loop46:
 	// loops.go:221: for k, c := range centres {
@@ -14099,9 +15382,9 @@ loop47:
 	KMOVQ       1160(SP), K2
 	KMOVQ       1168(SP), K1
 	VMOVUPS     64(SP), Z3
-	VMOVUPS     data89<>(SB), Z1
+	VMOVUPS     data104<>(SB), Z1
 	VMOVUPS     0(SP), Z2
-	VMOVUPS     data73<>(SB), Z0
+	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1144(SP), R13
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
@@ -14399,52 +15682,34 @@ loop4:
 	VADDPS      Y1, Y14, Y14
 	VMOVUPS     0(DX), Y4
 	VCMPPS      $1, Y14, Y4, Y14
-	VPANDN      Y14, Y2, Y4
-	VPANDN      Y2, Y14, Y14
-	VPOR        Y14, Y4, Y14
-	VPAND       Y14, Y9, Y14
-	VMOVUPS     160(DX), Y4
-	VSUBPS      Y8, Y4, Y4
+	VPAND       Y14, Y9, Y9
+	VPXOR       Y9, Y2, Y2
+	VMOVUPS     160(DX), Y9
+	VSUBPS      Y8, Y9, Y14
+	VMULPS      Y14, Y12, Y14
+	VDIVPS      Y0, Y14, Y14
+	VADDPS      Y1, Y14, Y14
+	VMOVUPS     32(DX), Y4
+	VCMPPS      $1, Y14, Y4, Y14
+	VPAND       Y14, Y10, Y10
+	VMOVUPS     192(DX), Y14
+	VSUBPS      Y8, Y14, Y4
 	VMULPS      Y4, Y12, Y4
 	VDIVPS      Y0, Y4, Y4
 	VADDPS      Y1, Y4, Y4
-	VMOVUPS     32(DX), Y13
-	VCMPPS      $1, Y4, Y13, Y4
-	VPANDN      Y2, Y9, Y2
-	VPOR        Y2, Y14, Y2
-	VMOVUPS     192(DX), Y9
-	VSUBPS      Y8, Y9, Y14
-	VPANDN      Y4, Y3, Y13
-	VPANDN      Y3, Y4, Y4
-	VPOR        Y4, Y13, Y13
-	VPAND       Y13, Y10, Y13
-	VPANDN      Y3, Y10, Y3
-	VPOR        Y3, Y13, Y3
-	VMULPS      Y14, Y12, Y4
-	VDIVPS      Y0, Y4, Y4
-	VADDPS      Y1, Y4, Y4
-	VMOVUPS     64(DX), Y10
-	VCMPPS      $1, Y4, Y10, Y4
-	VMOVUPS     256(DX), Y13
-	VPANDN      Y4, Y13, Y14
-	VPANDN      Y13, Y4, Y4
-	VPOR        Y4, Y14, Y4
+	VMOVUPS     64(DX), Y14
+	VCMPPS      $1, Y4, Y14, Y4
+	VPXOR       Y10, Y3, Y3
 	VSUBPS      Y8, Y15, Y8
 	VMULPS      Y8, Y12, Y8
 	VDIVPS      Y0, Y8, Y8
 	VADDPS      Y1, Y8, Y8
 	VPAND       Y4, Y11, Y4
-	VPANDN      Y13, Y11, Y11
-	VPOR        Y11, Y4, Y4
+	VPXOR       256(DX), Y4, Y4
 	VMOVUPS     96(DX), Y11
 	VCMPPS      $1, Y8, Y11, Y8
-	VMOVUPS     288(DX), Y12
-	VPANDN      Y8, Y12, Y13
-	VPANDN      Y12, Y8, Y8
-	VPOR        Y8, Y13, Y8
-	VPAND       Y8, Y5, Y8
-	VPANDN      Y12, Y5, Y5
-	VPOR        Y5, Y8, Y5
+	VPAND       Y8, Y5, Y5
+	VPXOR       288(DX), Y5, Y5
 	VMOVUPS     Y4, 256(DX)
 	VMOVUPS     Y5, 288(DX)
 
@@ -14477,9 +15742,9 @@ block8:
 	VPACKSSDW   Y3, Y2, Y0
 	VPACKSSDW   Y5, Y4, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data80<>(SB), Y1
+	VMOVUPS     data94<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
-	VPAND       data90<>(SB), Y0, Y0
+	VPAND       data105<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R13)(BX*1)
 	// loops.go:234: for i, p := range points {
 	ADDQ        $32, BX
@@ -14523,7 +15788,7 @@ block10:
 	MOVQ        inside_ptr+0(FP), R14
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data8<>(SB), Y0
+	VBROADCASTF128 data9<>(SB), Y0
 
 loop11:
 	// loops.go:234: for i, p := range points {
@@ -14597,18 +15862,10 @@ loop14:
 	VADDPS      Y14, Y11, Y11
 	VCMPPS      $1, Y15, Y3, Y14
 	VCMPPS      $1, Y11, Y6, Y11
-	VPANDN      Y14, Y7, Y15
-	VPANDN      Y11, Y8, Y4
-	VPANDN      Y7, Y14, Y14
-	VPANDN      Y8, Y11, Y11
-	VPOR        Y14, Y15, Y14
-	VPOR        Y11, Y4, Y11
-	VPAND       Y14, Y12, Y14
+	VPAND       Y14, Y12, Y12
 	VPAND       Y11, Y13, Y11
-	VPANDN      Y7, Y12, Y7
-	VPANDN      Y8, Y13, Y8
-	VPOR        Y7, Y14, Y7
-	VPOR        Y8, Y11, Y8
+	VPXOR       Y12, Y7, Y7
+	VPXOR       Y11, Y8, Y8
 
 block15:
 	// loops.go:237: for _, b := range polygon {
@@ -14627,7 +15884,7 @@ block16:
 	VPERMQ      $0xd8, Y1, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VPERMQ      $8, Y1, Y1
-	VPAND       data91<>(SB), X1, X1
+	VPAND       data106<>(SB), X1, X1
 	VMOVUPS     X1, (R14)(BX*1)
 	// loops.go:234: for i, p := range points {
 	ADDQ        $16, BX
@@ -14703,9 +15960,7 @@ block23:
 	XORL        CX, CX
 	VUCOMISS    X0, X6
 	SETHI       CX
-	ANDNL       CX, R14, AX
-	ANDNL       R14, CX, R14
-	ORL         AX, R14
+	XORL        CX, R14
 
 block24:
 	// loops.go:237: for _, b := range polygon {
@@ -14887,12 +16142,8 @@ loop37:
 	VADDPS      Y1, Y14, Y14
 	VMOVUPS     0(DX), Y4
 	VCMPPS      $1, Y14, Y4, Y14
-	VPANDN      Y14, Y2, Y4
-	VPANDN      Y2, Y14, Y14
-	VPOR        Y14, Y4, Y14
-	VPAND       Y14, Y9, Y14
-	VPANDN      Y2, Y9, Y2
-	VPOR        Y2, Y14, Y2
+	VPAND       Y14, Y9, Y9
+	VPXOR       Y9, Y2, Y2
 	VMOVUPS     160(DX), Y9
 	VSUBPS      Y8, Y9, Y14
 	VMULPS      Y14, Y12, Y14
@@ -14900,40 +16151,26 @@ loop37:
 	VADDPS      Y1, Y14, Y14
 	VMOVUPS     32(DX), Y4
 	VCMPPS      $1, Y14, Y4, Y14
-	VPANDN      Y14, Y3, Y4
-	VPANDN      Y3, Y14, Y14
-	VPOR        Y14, Y4, Y14
-	VPAND       Y14, Y10, Y14
-	VPANDN      Y3, Y10, Y3
-	VPOR        Y3, Y14, Y3
+	VPAND       Y14, Y10, Y10
+	VPXOR       Y10, Y3, Y3
 	VMOVUPS     192(DX), Y10
-	VSUBPS      Y8, Y10, Y4
-	VMULPS      Y4, Y12, Y4
-	VDIVPS      Y0, Y4, Y4
-	VADDPS      Y1, Y4, Y4
-	VMOVUPS     64(DX), Y14
-	VCMPPS      $1, Y4, Y14, Y4
-	VMOVUPS     256(DX), Y14
-	VPANDN      Y4, Y14, Y10
-	VPANDN      Y14, Y4, Y4
-	VPOR        Y4, Y10, Y4
-	VPAND       Y4, Y11, Y4
-	VPANDN      Y14, Y11, Y10
-	VPOR        Y10, Y4, Y4
+	VSUBPS      Y8, Y10, Y14
+	VMULPS      Y14, Y12, Y14
+	VDIVPS      Y0, Y14, Y14
+	VADDPS      Y1, Y14, Y14
+	VMOVUPS     64(DX), Y4
+	VCMPPS      $1, Y14, Y4, Y14
+	VPAND       Y14, Y11, Y11
+	VPXOR       256(DX), Y11, Y11
 	VSUBPS      Y8, Y15, Y8
 	VMULPS      Y8, Y12, Y8
 	VDIVPS      Y0, Y8, Y8
 	VADDPS      Y1, Y8, Y8
-	VMOVUPS     96(DX), Y11
-	VCMPPS      $1, Y8, Y11, Y8
-	VMOVUPS     288(DX), Y10
-	VPANDN      Y8, Y10, Y12
-	VPANDN      Y10, Y8, Y8
-	VPOR        Y8, Y12, Y8
-	VPAND       Y8, Y5, Y8
-	VPANDN      Y10, Y5, Y5
-	VPOR        Y5, Y8, Y5
-	VMOVUPS     Y4, 256(DX)
+	VMOVUPS     96(DX), Y12
+	VCMPPS      $1, Y8, Y12, Y8
+	VPAND       Y8, Y5, Y5
+	VPXOR       288(DX), Y5, Y5
+	VMOVUPS     Y11, 256(DX)
 	VMOVUPS     Y5, 288(DX)
 
 rare38:
@@ -15006,7 +16243,7 @@ yield40:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data8<>(SB), Y0
+	VBROADCASTF128 data9<>(SB), Y0
 	MOVQ        480(DX), R12
 	MOVQ        496(DX), DI
 	MOVQ        488(DX), R10
@@ -15042,7 +16279,7 @@ rare41:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data8<>(SB), Y0
+	VBROADCASTF128 data9<>(SB), Y0
 	MOVQ        512(DX), CX
 	VMOVUPS     432(DX), X10
 	VMOVUPS     416(DX), X9
@@ -15105,18 +16342,10 @@ loop45:
 	VADDPS      Y14, Y11, Y11
 	VCMPPS      $1, Y15, Y3, Y14
 	VCMPPS      $1, Y11, Y6, Y11
-	VPANDN      Y14, Y7, Y15
-	VPANDN      Y11, Y8, Y4
-	VPANDN      Y7, Y14, Y14
-	VPANDN      Y8, Y11, Y11
-	VPOR        Y14, Y15, Y14
-	VPOR        Y11, Y4, Y11
-	VPAND       Y14, Y12, Y14
+	VPAND       Y14, Y12, Y12
 	VPAND       Y11, Y13, Y11
-	VPANDN      Y7, Y12, Y7
-	VPANDN      Y8, Y13, Y8
-	VPOR        Y7, Y14, Y7
-	VPOR        Y8, Y11, Y8
+	VPXOR       Y12, Y7, Y7
+	VPXOR       Y11, Y8, Y8
 
 rare46:
 	// loops.go:237: for _, b := range polygon {
@@ -15156,7 +16385,7 @@ rare46:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R13
 	MOVQ        points_ptr+16(FP), R8
-	VBROADCASTF128 data8<>(SB), Y0
+	VBROADCASTF128 data9<>(SB), Y0
 	MOVQ        512(DX), CX
 	VMOVUPS     432(DX), X10
 	VMOVUPS     416(DX), X9
@@ -15267,7 +16496,7 @@ done52:
 	RET
 
 // func lanesFenceAVX512(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesFenceAVX512(SB), 0, $680-72
+TEXT ·lanesFenceAVX512(SB), 0, $672-72
 	NO_LOCAL_POINTERS
 	// loops.go:234: for i, p := range points {
 	MOVQ        points_len+24(FP), BX
@@ -15302,7 +16531,7 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	LEAQ        -1(R13), CX
 	LEAQ        1(R14)(CX*1), AX
 	MOVQ        points_ptr+16(FP), DX
-	MOVQ        DI, 608(SP)
+	MOVQ        DI, 600(SP)
 	LEAQ        8(DX)(CX*8), DI
 	XORL        R12, R12
 	CMPQ        AX, DX
@@ -15368,13 +16597,13 @@ TEXT ·lanesFenceAVX512(SB), 0, $680-72
 	CMPQ        SI, R12
 	SETLE       R14
 	ANDL        R14, R10
-	MOVQ        R8, 616(SP)
+	MOVQ        R8, 608(SP)
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data89<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
-	VBROADCASTSS data92<>(SB), Z4
+	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data87<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z4
 	XORL        R8, R8
 
 loop1:
@@ -15404,10 +16633,10 @@ block2:
 	VPERMT2PS   Z10, Z3, Z9
 	VPERMT2PS   Z12, Z3, Z11
 	// loops.go:237: for _, b := range polygon {
-	KMOVQ       data39<>(SB), K1
-	KMOVQ       data39<>(SB), K2
-	KMOVQ       data39<>(SB), K3
-	KMOVQ       data39<>(SB), K4
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
+	KMOVQ       data38<>(SB), K3
+	KMOVQ       data38<>(SB), K4
 	TESTB       R11, R11
 	JEQ         block7
 	// loops.go:237: for _, b := range polygon {
@@ -15435,17 +16664,17 @@ loop4:
 	VCMPPS      $1, Z18, Z5, K5
 	VCMPPS      $1, Z17, Z5, K6
 	VCMPPS      $1, Z17, Z7, K7
-	KMOVQ       K2, 584(SP)
+	KMOVQ       K2, 576(SP)
 	VCMPPS      $1, Z18, Z7, K2
 	KXORW       K5, K6, K5
 	KXORW       K2, K7, K2
 	VCMPPS      $1, Z17, Z9, K6
 	VCMPPS      $1, Z18, Z9, K7
-	KMOVQ       K4, 600(SP)
+	KMOVQ       K4, 592(SP)
 	VCMPPS      $1, Z18, Z11, K4
 	KXORW       K7, K6, K6
 	KORW        K2, K5, K7
-	KMOVQ       K3, 592(SP)
+	KMOVQ       K3, 584(SP)
 	VCMPPS      $1, Z17, Z11, K3
 	KXORW       K4, K3, K4
 	KORW        K4, K6, K3
@@ -15461,62 +16690,40 @@ loop4:
 	VDIVPS      Z20, Z19, Z19
 	VBROADCASTSS X8, Z21
 	VADDPS      Z21, Z19, Z19
-	VSUBPS      Z17, Z7, Z22
-	VMULPS      Z22, Z18, Z22
-	VCMPPS      $1, Z19, Z13, K7
-	KANDNW      K7, K1, K3
-	KANDNW      K1, K7, K7
-	KORW        K7, K3, K7
-	KANDW       K7, K5, K7
-	KANDNW      K1, K5, K1
-	KORW        K1, K7, K1
-	VDIVPS      Z20, Z22, Z19
-	VADDPS      Z21, Z19, Z19
-	VCMPPS      $1, Z19, Z14, K5
-	KMOVQ       584(SP), K7
-	KANDNW      K5, K7, K3
-	KANDNW      K7, K5, K5
-	KORW        K5, K3, K5
-	KANDW       K5, K2, K5
-	KANDNW      K7, K2, K2
-	KORW        K2, K5, K2
-	VSUBPS      Z17, Z9, Z19
+	VCMPPS      $1, Z19, Z13, K5, K5
+	VSUBPS      Z17, Z7, Z19
+	VSUBPS      Z17, Z9, Z22
 	VMULPS      Z19, Z18, Z19
+	VMULPS      Z22, Z18, Z22
 	VDIVPS      Z20, Z19, Z19
+	VDIVPS      Z20, Z22, Z22
 	VADDPS      Z21, Z19, Z19
-	VCMPPS      $1, Z19, Z15, K3
-	KMOVQ       592(SP), K5
-	KANDNW      K3, K5, K7
-	KANDNW      K5, K3, K3
-	KORW        K3, K7, K3
-	KANDW       K3, K6, K3
+	VCMPPS      $1, Z19, Z14, K2, K2
+	KXORW       K5, K1, K1
+	KMOVQ       576(SP), K5
+	KXORW       K2, K5, K2
 	VSUBPS      Z17, Z11, Z17
 	VMULPS      Z17, Z18, Z17
 	VDIVPS      Z20, Z17, Z17
+	VADDPS      Z21, Z22, Z18
 	VADDPS      Z21, Z17, Z17
-	VCMPPS      $1, Z17, Z16, K7
-	KMOVQ       K2, 584(SP)
-	KMOVQ       600(SP), K2
-	KMOVQ       K1, 576(SP)
-	KANDNW      K7, K2, K1
-	KANDNW      K2, K7, K7
-	KANDNW      K5, K6, K5
-	KORW        K5, K3, K3
-	KORW        K7, K1, K5
-	KANDW       K5, K4, K5
-	KANDNW      K2, K4, K4
-	KORW        K4, K5, K4
-	KMOVQ       K3, 592(SP)
-	KMOVQ       K4, 600(SP)
-	KMOVQ       576(SP), K1
+	VCMPPS      $1, Z18, Z15, K6, K3
+	VCMPPS      $1, Z17, Z16, K4, K4
+	KMOVQ       584(SP), K5
+	KXORW       K3, K5, K3
+	KMOVQ       592(SP), K5
+	KXORW       K4, K5, K4
+	KMOVQ       K2, 576(SP)
+	KMOVQ       K3, 584(SP)
+	KMOVQ       K4, 592(SP)
 
 block5:
 	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, AX
 	VMOVAPS     X12, X6
-	KMOVQ       584(SP), K2
-	KMOVQ       592(SP), K3
-	KMOVQ       600(SP), K4
+	KMOVQ       576(SP), K2
+	KMOVQ       584(SP), K3
+	KMOVQ       592(SP), K4
 	VMOVAPS     X10, X8
 	CMPQ        AX, DX
 	JLT         loop4
@@ -15525,9 +16732,9 @@ block5:
 	JLT         rare27
 
 block6:
-	KMOVQ       584(SP), K2
-	KMOVQ       592(SP), K3
-	KMOVQ       600(SP), K4
+	KMOVQ       576(SP), K2
+	KMOVQ       584(SP), K3
+	KMOVQ       592(SP), K4
 
 block7:
 	// loops.go:243: inside[i] = in
@@ -15541,7 +16748,7 @@ block7:
 	CMPQ        R8, DI
 	JLS         loop1
 	MOVQ        R8, DI
-	MOVQ        616(SP), R8
+	MOVQ        608(SP), R8
 
 block8:
 	// loops.go:234: for i, p := range points {
@@ -15558,14 +16765,14 @@ block8:
 	CMPQ        SI, R12
 	SETLE       R14
 	ANDL        R14, R10
-	MOVQ        R8, 616(SP)
+	MOVQ        R8, 608(SP)
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data92<>(SB), Y4
-	VMOVUPS     data89<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Y4
+	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data87<>(SB), Z2
 
 loop9:
 	// loops.go:234: for i, p := range points {
@@ -15576,7 +16783,7 @@ block10:
 	MOVQ        R13, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $32
-	CMOVQCC     data66<>(SB), R8
+	CMOVQCC     data76<>(SB), R8
 	SHLXQ       R8, BX, AX
 	NOTQ        AX
 	MOVQ        R8, DX
@@ -15599,16 +16806,23 @@ block10:
 	VPERMT2PS   Z8, Z3, Z6
 	VPERMT2PS   Z10, Z3, Z9
 	// loops.go:237: for _, b := range polygon {
-	KMOVQ       data39<>(SB), K2
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
 	TESTB       R11, R11
 	JEQ         block14
 	// loops.go:237: for _, b := range polygon {
 	TESTB       R10, R10
 	JEQ         rare37
 	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	KMOVD       AX, K1
+	KMOVW       AX, K1
+	SHRQ        $16, AX
+	KMOVW       AX, K2
+	KMOVQ       K2, 592(SP)
+	KMOVQ       K1, 584(SP)
 	XORL        AX, AX
 	VMOVAPS     X1, X8
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
 	VMOVAPS     X0, X10
 
 loop11:
@@ -15630,10 +16844,13 @@ loop12:
 	VBROADCASTSS X12, Z14
 	VCMPPS      $1, Z14, Z6, K5
 	VCMPPS      $1, Z14, Z9, K6
-	KUNPCKWD    K3, K4, K3
-	KUNPCKWD    K5, K6, K4
-	KXORD       K4, K3, K3
-	KTESTD      K3, K1
+	KXORW       K5, K3, K3
+	KXORW       K6, K4, K4
+	KMOVQ       584(SP), K5
+	KANDW       K3, K5, K6
+	KMOVQ       592(SP), K7
+	KANDW       K4, K7, K7
+	KORTESTW    K7, K6
 	JEQ         block13
 	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X10, X11, X14
@@ -15649,15 +16866,10 @@ loop12:
 	VBROADCASTSS X10, Z14
 	VADDPS      Z14, Z15, Z15
 	VADDPS      Z14, Z13, Z13
-	VCMPPS      $1, Z15, Z5, K4
-	VCMPPS      $1, Z13, Z7, K5
-	KUNPCKWD    K4, K5, K4
-	KANDND      K4, K2, K5
-	KANDND      K2, K4, K4
-	KORD        K4, K5, K4
-	KANDD       K4, K3, K4
-	KANDND      K2, K3, K2
-	KORD        K2, K4, K2
+	VCMPPS      $1, Z15, Z5, K3, K3
+	VCMPPS      $1, Z13, Z7, K4, K4
+	KXORW       K3, K1, K1
+	KXORW       K4, K2, K2
 
 block13:
 	// loops.go:237: for _, b := range polygon {
@@ -15672,7 +16884,8 @@ block13:
 
 block14:
 	// loops.go:243: inside[i] = in
-	VMOVDQU8.Z  Y4, K2, Y5
+	KUNPCKWD    K1, K2, K1
+	VMOVDQU8.Z  Y4, K1, Y5
 	BZHIQ       R8, BX, AX
 	KMOVQ       AX, K1
 	VMOVDQU8    Y5, K1, (CX)(DI*1)
@@ -15680,7 +16893,7 @@ block14:
 	ADDQ        R8, DI
 	CMPQ        DI, R13
 	JCS         loop9
-	MOVQ        616(SP), R8
+	MOVQ        608(SP), R8
 
 block15:
 	// loops.go:234: for i, p := range points {
@@ -15745,9 +16958,7 @@ block20:
 	XORL        AX, AX
 	VUCOMISS    X0, X6
 	SETHI       AX
-	ANDNL       AX, R13, DX
-	ANDNL       R13, AX, R13
-	ORL         DX, R13
+	XORL        AX, R13
 
 block21:
 	// loops.go:237: for _, b := range polygon {
@@ -15775,49 +16986,49 @@ done23:
 	RET
 
 block24:
-	MOVQ        DI, 608(SP)
+	MOVQ        DI, 600(SP)
 	XORL        DI, DI
 	JMP         block16
 
 block25:
-	MOVQ        DI, 608(SP)
+	MOVQ        DI, 600(SP)
 	XORL        DI, DI
 	JMP         block16
 
 yield26:
-	MOVQ        R8, 632(SP)
-	MOVQ        R10, 656(SP)
-	MOVQ        DI, 648(SP)
-	MOVQ        R13, 640(SP)
+	MOVQ        R8, 624(SP)
+	MOVQ        R10, 648(SP)
+	MOVQ        DI, 640(SP)
+	MOVQ        R13, 632(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R11, 624(SP)
+	MOVQ        R11, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        632(SP), R8
+	MOVQ        624(SP), R8
 	MOVQ        points_len+24(FP), BX
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data89<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
-	VBROADCASTSS data92<>(SB), Z4
-	MOVQ        656(SP), R10
-	MOVQ        648(SP), DI
-	MOVQ        640(SP), R13
+	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data87<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z4
+	MOVQ        648(SP), R10
+	MOVQ        640(SP), DI
+	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
 	VMOVUPS     512(SP), X0
-	MOVQ        624(SP), R11
+	MOVQ        616(SP), R11
 	JMP         block2
 
 rare27:
 	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare28
-	MOVQ        R8, 632(SP)
-	KMOVQ       K1, 576(SP)
+	MOVQ        R8, 624(SP)
+	KMOVQ       K1, 656(SP)
 	MOVQ        AX, 664(SP)
 	VMOVUPS     X12, 560(SP)
 	VMOVUPS     X10, 544(SP)
@@ -15829,25 +17040,25 @@ rare27:
 	VMOVUPS     Z15, 128(SP)
 	VMOVUPS     Z14, 64(SP)
 	VMOVUPS     Z13, 0(SP)
-	MOVQ        R10, 656(SP)
-	MOVQ        DI, 648(SP)
-	MOVQ        R13, 640(SP)
+	MOVQ        R10, 648(SP)
+	MOVQ        DI, 640(SP)
+	MOVQ        R13, 632(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R11, 624(SP)
+	MOVQ        R11, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        632(SP), R8
-	KMOVQ       576(SP), K1
+	MOVQ        624(SP), R8
+	KMOVQ       656(SP), K1
 	MOVQ        points_len+24(FP), BX
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data89<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
-	VBROADCASTSS data92<>(SB), Z4
+	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data87<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X10
@@ -15859,18 +17070,18 @@ rare27:
 	VMOVUPS     128(SP), Z15
 	VMOVUPS     64(SP), Z14
 	VMOVUPS     0(SP), Z13
-	MOVQ        656(SP), R10
-	MOVQ        648(SP), DI
-	MOVQ        640(SP), R13
+	MOVQ        648(SP), R10
+	MOVQ        640(SP), DI
+	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
 	VMOVUPS     512(SP), X0
-	MOVQ        624(SP), R11
+	MOVQ        616(SP), R11
 
 rare28:
 	VMOVAPS     X12, X6
-	KMOVQ       584(SP), K2
-	KMOVQ       592(SP), K3
-	KMOVQ       600(SP), K4
+	KMOVQ       576(SP), K2
+	KMOVQ       584(SP), K3
+	KMOVQ       592(SP), K4
 	VMOVAPS     X10, X8
 	JMP         loop3
 
@@ -15900,17 +17111,17 @@ loop31:
 	VCMPPS      $1, Z18, Z7, K7
 	KXORW       K6, K7, K6
 	KORW        K6, K5, K7
-	KMOVQ       K3, 592(SP)
+	KMOVQ       K3, 584(SP)
 	VCMPPS      $1, Z17, Z9, K3
-	KMOVQ       K4, 600(SP)
+	KMOVQ       K4, 592(SP)
 	VCMPPS      $1, Z18, Z9, K4
 	KXORW       K3, K4, K3
 	VCMPPS      $1, Z17, Z11, K4
-	KMOVQ       K6, 672(SP)
-	VCMPPS      $1, Z18, Z11, K6
-	KXORW       K4, K6, K4
-	KORW        K4, K3, K6
-	KORTESTW    K6, K7
+	KMOVQ       K2, 576(SP)
+	VCMPPS      $1, Z18, Z11, K2
+	KXORW       K4, K2, K4
+	KORW        K4, K3, K2
+	KORTESTW    K2, K7
 	JEQ         rare32
 	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X8, X10, X17
@@ -15922,70 +17133,51 @@ loop31:
 	VDIVPS      Z20, Z19, Z19
 	VBROADCASTSS X8, Z21
 	VADDPS      Z21, Z19, Z19
-	VCMPPS      $1, Z19, Z13, K6
-	KANDNW      K6, K1, K7
-	KANDNW      K1, K6, K6
-	KORW        K6, K7, K6
-	KANDW       K6, K5, K6
-	KANDNW      K1, K5, K1
-	KORW        K1, K6, K1
+	VCMPPS      $1, Z19, Z13, K5, K5
+	KXORW       K5, K1, K1
 	VSUBPS      Z18, Z7, Z19
 	VMULPS      Z19, Z17, Z19
 	VDIVPS      Z20, Z19, Z19
 	VADDPS      Z21, Z19, Z19
-	VCMPPS      $1, Z19, Z14, K5
-	KANDNW      K5, K2, K6
-	KANDNW      K2, K5, K5
-	KORW        K5, K6, K5
-	KMOVQ       672(SP), K6
-	KANDW       K5, K6, K5
-	KANDNW      K2, K6, K2
-	KORW        K2, K5, K2
+	VCMPPS      $1, Z19, Z14, K6, K2
+	KMOVQ       576(SP), K5
+	KXORW       K2, K5, K2
 	VSUBPS      Z18, Z9, Z19
 	VMULPS      Z19, Z17, Z19
 	VDIVPS      Z20, Z19, Z19
 	VADDPS      Z21, Z19, Z19
-	VCMPPS      $1, Z19, Z15, K5
-	KMOVQ       592(SP), K6
-	KANDNW      K5, K6, K7
-	KANDNW      K6, K5, K5
-	KORW        K5, K7, K5
-	KANDW       K5, K3, K5
-	KANDNW      K6, K3, K3
-	KORW        K3, K5, K3
+	VCMPPS      $1, Z19, Z15, K3, K3
+	KMOVQ       584(SP), K5
+	KXORW       K3, K5, K3
 	VSUBPS      Z18, Z11, Z18
 	VMULPS      Z18, Z17, Z17
 	VDIVPS      Z20, Z17, Z17
 	VADDPS      Z21, Z17, Z17
-	VCMPPS      $1, Z17, Z16, K5
-	KMOVQ       600(SP), K6
-	KANDNW      K5, K6, K7
-	KANDNW      K6, K5, K5
-	KORW        K5, K7, K5
-	KANDW       K5, K4, K5
-	KANDNW      K6, K4, K4
-	KORW        K4, K5, K4
-	KMOVQ       K3, 592(SP)
-	KMOVQ       K4, 600(SP)
+	VCMPPS      $1, Z17, Z16, K4, K4
+	KMOVQ       592(SP), K5
+	KXORW       K4, K5, K4
+	KMOVQ       K2, 576(SP)
+	KMOVQ       K3, 584(SP)
+	KMOVQ       K4, 592(SP)
 
 rare32:
 	// loops.go:237: for _, b := range polygon {
 	ADDQ        $1, AX
 	VMOVAPS     X12, X6
-	KMOVQ       592(SP), K3
-	KMOVQ       600(SP), K4
+	KMOVQ       576(SP), K2
+	KMOVQ       584(SP), K3
+	KMOVQ       592(SP), K4
 	VMOVAPS     X10, X8
 	CMPQ        AX, DX
 	JLT         loop31
 	// loops.go:237: for _, b := range polygon {
 	CMPQ        AX, SI
-	JGE         rare47
+	JGE         block6
 	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare33
-	MOVQ        R8, 632(SP)
-	KMOVQ       K1, 576(SP)
-	KMOVQ       K2, 584(SP)
+	MOVQ        R8, 624(SP)
+	KMOVQ       K1, 656(SP)
 	MOVQ        AX, 664(SP)
 	VMOVUPS     X12, 560(SP)
 	VMOVUPS     X10, 544(SP)
@@ -15997,26 +17189,25 @@ rare32:
 	VMOVUPS     Z15, 128(SP)
 	VMOVUPS     Z14, 64(SP)
 	VMOVUPS     Z13, 0(SP)
-	MOVQ        R10, 656(SP)
-	MOVQ        DI, 648(SP)
-	MOVQ        R13, 640(SP)
+	MOVQ        R10, 648(SP)
+	MOVQ        DI, 640(SP)
+	MOVQ        R13, 632(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R11, 624(SP)
+	MOVQ        R11, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        632(SP), R8
-	KMOVQ       576(SP), K1
-	KMOVQ       584(SP), K2
+	MOVQ        624(SP), R8
+	KMOVQ       656(SP), K1
 	MOVQ        points_len+24(FP), BX
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data89<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
-	VBROADCASTSS data92<>(SB), Z4
+	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data87<>(SB), Z2
+	VBROADCASTSS data34<>(SB), Z4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X10
@@ -16028,69 +17219,72 @@ rare32:
 	VMOVUPS     128(SP), Z15
 	VMOVUPS     64(SP), Z14
 	VMOVUPS     0(SP), Z13
-	MOVQ        656(SP), R10
-	MOVQ        648(SP), DI
-	MOVQ        640(SP), R13
+	MOVQ        648(SP), R10
+	MOVQ        640(SP), DI
+	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
 	VMOVUPS     512(SP), X0
-	MOVQ        624(SP), R11
+	MOVQ        616(SP), R11
 
 rare33:
 	VMOVAPS     X12, X6
-	KMOVQ       592(SP), K3
-	KMOVQ       600(SP), K4
+	KMOVQ       576(SP), K2
+	KMOVQ       584(SP), K3
+	KMOVQ       592(SP), K4
 	VMOVAPS     X10, X8
 	JMP         loop30
 
 yield34:
-	MOVQ        DI, 632(SP)
-	MOVQ        R10, 648(SP)
-	MOVQ        R13, 640(SP)
+	MOVQ        DI, 624(SP)
+	MOVQ        R10, 640(SP)
+	MOVQ        R13, 632(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R11, 624(SP)
+	MOVQ        R11, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        632(SP), DI
+	MOVQ        624(SP), DI
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data92<>(SB), Y4
-	VMOVUPS     data89<>(SB), Z3
-	VMOVUPS     data73<>(SB), Z2
-	MOVQ        648(SP), R10
-	MOVQ        640(SP), R13
+	VBROADCASTSS data34<>(SB), Y4
+	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data87<>(SB), Z2
+	MOVQ        640(SP), R10
+	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
 	VMOVUPS     512(SP), X0
-	MOVQ        624(SP), R11
+	MOVQ        616(SP), R11
 	JMP         block10
 
 rare35:
 	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare36
-	MOVQ        DI, 632(SP)
+	MOVQ        DI, 624(SP)
+	KMOVQ       K1, 656(SP)
 	KMOVQ       K2, 576(SP)
-	MOVQ        AX, 592(SP)
+	MOVQ        AX, 664(SP)
 	VMOVUPS     X12, 560(SP)
 	VMOVUPS     X11, 544(SP)
-	KMOVQ       K1, 584(SP)
+	KMOVQ       K5, 584(SP)
 	VMOVUPS     Z9, 192(SP)
 	VMOVUPS     Z6, 128(SP)
 	VMOVUPS     Z7, 64(SP)
 	VMOVUPS     Z5, 0(SP)
-	MOVQ        R8, 656(SP)
-	MOVQ        R10, 648(SP)
-	MOVQ        R13, 640(SP)
+	MOVQ        R8, 648(SP)
+	MOVQ        R10, 640(SP)
+	MOVQ        R13, 632(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R11, 624(SP)
+	MOVQ        R11, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        632(SP), DI
+	MOVQ        624(SP), DI
+	KMOVQ       656(SP), K1
 	KMOVQ       576(SP), K2
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
@@ -16098,23 +17292,23 @@ rare35:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data92<>(SB), Y4
-	MOVQ        592(SP), AX
+	VBROADCASTSS data34<>(SB), Y4
+	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X11
-	KMOVQ       584(SP), K1
+	KMOVQ       584(SP), K5
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data104<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
-	VMOVUPS     data73<>(SB), Z2
+	VMOVUPS     data87<>(SB), Z2
 	VMOVUPS     0(SP), Z5
-	MOVQ        656(SP), R8
-	MOVQ        648(SP), R10
-	MOVQ        640(SP), R13
+	MOVQ        648(SP), R8
+	MOVQ        640(SP), R10
+	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
 	VMOVUPS     512(SP), X0
-	MOVQ        624(SP), R11
+	MOVQ        616(SP), R11
 
 rare36:
 	VMOVAPS     X12, X8
@@ -16123,9 +17317,15 @@ rare36:
 
 rare37:
 	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
-	KMOVD       AX, K1
+	KMOVW       AX, K1
+	SHRQ        $16, AX
+	KMOVW       AX, K2
+	KMOVQ       K2, 592(SP)
+	KMOVQ       K1, 584(SP)
 	XORL        AX, AX
 	VMOVAPS     X1, X8
+	KMOVQ       data38<>(SB), K1
+	KMOVQ       data38<>(SB), K2
 	VMOVAPS     X0, X10
 
 loop38:
@@ -16146,10 +17346,13 @@ loop39:
 	VBROADCASTSS X12, Z14
 	VCMPPS      $1, Z14, Z6, K5
 	VCMPPS      $1, Z14, Z9, K6
-	KUNPCKWD    K3, K4, K3
-	KUNPCKWD    K5, K6, K4
-	KXORD       K4, K3, K3
-	KTESTD      K3, K1
+	KXORW       K5, K3, K3
+	KXORW       K6, K4, K4
+	KMOVQ       584(SP), K5
+	KANDW       K3, K5, K6
+	KMOVQ       592(SP), K7
+	KANDW       K4, K7, K7
+	KORTESTW    K7, K6
 	JEQ         rare40
 	// loops.go:238: if (a.Y > p.Y) != (b.Y > p.Y) && p.X < (b.X-a.X)*(p.Y-a.Y)/(b.Y-a.Y)+a.X {
 	VSUBSS      X10, X11, X14
@@ -16165,15 +17368,10 @@ loop39:
 	VBROADCASTSS X10, Z14
 	VADDPS      Z14, Z15, Z15
 	VADDPS      Z14, Z13, Z13
-	VCMPPS      $1, Z15, Z5, K4
-	VCMPPS      $1, Z13, Z7, K5
-	KUNPCKWD    K4, K5, K4
-	KANDND      K4, K2, K5
-	KANDND      K2, K4, K4
-	KORD        K4, K5, K4
-	KANDD       K4, K3, K4
-	KANDND      K2, K3, K2
-	KORD        K2, K4, K2
+	VCMPPS      $1, Z15, Z5, K3, K3
+	VCMPPS      $1, Z13, Z7, K4, K4
+	KXORW       K3, K1, K1
+	KXORW       K4, K2, K2
 
 rare40:
 	// loops.go:237: for _, b := range polygon {
@@ -16188,25 +17386,27 @@ rare40:
 	// loops.go:237: for _, b := range polygon {
 	CMPQ        SP, 16(R14)
 	JHI         rare41
-	MOVQ        DI, 632(SP)
+	MOVQ        DI, 624(SP)
+	KMOVQ       K1, 656(SP)
 	KMOVQ       K2, 576(SP)
-	MOVQ        AX, 592(SP)
+	MOVQ        AX, 664(SP)
 	VMOVUPS     X12, 560(SP)
 	VMOVUPS     X11, 544(SP)
-	KMOVQ       K1, 584(SP)
+	KMOVQ       K5, 584(SP)
 	VMOVUPS     Z9, 192(SP)
 	VMOVUPS     Z6, 128(SP)
 	VMOVUPS     Z7, 64(SP)
 	VMOVUPS     Z5, 0(SP)
-	MOVQ        R8, 656(SP)
-	MOVQ        R10, 648(SP)
-	MOVQ        R13, 640(SP)
+	MOVQ        R8, 648(SP)
+	MOVQ        R10, 640(SP)
+	MOVQ        R13, 632(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        R11, 624(SP)
+	MOVQ        R11, 616(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        632(SP), DI
+	MOVQ        624(SP), DI
+	KMOVQ       656(SP), K1
 	KMOVQ       576(SP), K2
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
@@ -16214,23 +17414,23 @@ rare40:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data92<>(SB), Y4
-	MOVQ        592(SP), AX
+	VBROADCASTSS data34<>(SB), Y4
+	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X11
-	KMOVQ       584(SP), K1
+	KMOVQ       584(SP), K5
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data89<>(SB), Z3
+	VMOVUPS     data104<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
-	VMOVUPS     data73<>(SB), Z2
+	VMOVUPS     data87<>(SB), Z2
 	VMOVUPS     0(SP), Z5
-	MOVQ        656(SP), R8
-	MOVQ        648(SP), R10
-	MOVQ        640(SP), R13
+	MOVQ        648(SP), R8
+	MOVQ        640(SP), R10
+	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
 	VMOVUPS     512(SP), X0
-	MOVQ        624(SP), R11
+	MOVQ        616(SP), R11
 
 rare41:
 	VMOVAPS     X12, X8
@@ -16238,57 +17438,57 @@ rare41:
 	JMP         loop38
 
 yield42:
-	MOVQ        DI, 632(SP)
-	MOVQ        BX, 640(SP)
-	MOVQ        R11, 624(SP)
-	MOVQ        R8, 616(SP)
-	MOVQ        640(SP), BX
+	MOVQ        DI, 624(SP)
+	MOVQ        BX, 632(SP)
+	MOVQ        R11, 616(SP)
+	MOVQ        R8, 608(SP)
+	MOVQ        632(SP), BX
 	MOVQ        polygon_ptr+32(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 640(SP)
+	MOVQ        BX, 632(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        640(SP), BX
+	MOVQ        632(SP), BX
 	MOVQ        polygon_ptr+32(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 640(SP)
-	MOVQ        632(SP), DI
+	MOVQ        BX, 632(SP)
+	MOVQ        624(SP), DI
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	MOVQ        640(SP), BX
-	MOVQ        624(SP), R11
-	MOVQ        616(SP), R8
+	MOVQ        632(SP), BX
+	MOVQ        616(SP), R11
+	MOVQ        608(SP), R8
 	JMP         block18
 
 yield43:
-	MOVQ        DI, 632(SP)
+	MOVQ        DI, 624(SP)
 	VMOVUPS     X2, 544(SP)
-	MOVQ        R13, 648(SP)
+	MOVQ        R13, 640(SP)
 	VMOVUPS     X3, 560(SP)
-	MOVQ        R10, 656(SP)
+	MOVQ        R10, 648(SP)
 	VMOVUPS     X1, 528(SP)
 	VMOVUPS     X0, 512(SP)
-	MOVQ        BX, 640(SP)
-	MOVQ        R11, 624(SP)
-	MOVQ        R8, 616(SP)
-	MOVQ        640(SP), BX
+	MOVQ        BX, 632(SP)
+	MOVQ        R11, 616(SP)
+	MOVQ        R8, 608(SP)
+	MOVQ        632(SP), BX
 	MOVQ        polygon_ptr+32(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 640(SP)
+	MOVQ        BX, 632(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        640(SP), BX
+	MOVQ        632(SP), BX
 	MOVQ        polygon_ptr+32(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 640(SP)
-	MOVQ        632(SP), DI
+	MOVQ        BX, 632(SP)
+	MOVQ        624(SP), DI
 	VMOVUPS     544(SP), X2
-	MOVQ        648(SP), R13
+	MOVQ        640(SP), R13
 	VMOVUPS     560(SP), X3
-	MOVQ        656(SP), R10
+	MOVQ        648(SP), R10
 	MOVQ        polygon_len+40(FP), SI
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        polygon_ptr+32(FP), R9
@@ -16296,9 +17496,9 @@ yield43:
 	VMOVUPS     528(SP), X1
 	MOVQ        points_ptr+16(FP), R12
 	VMOVUPS     512(SP), X0
-	MOVQ        640(SP), BX
-	MOVQ        624(SP), R11
-	MOVQ        616(SP), R8
+	MOVQ        632(SP), BX
+	MOVQ        616(SP), R11
+	MOVQ        608(SP), R8
 	JMP         block20
 
 done44:
@@ -16313,7 +17513,7 @@ done44:
 done45:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        608(SP), DI
+	MOVQ        600(SP), DI
 	MOVQ        DI, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
@@ -16328,38 +17528,34 @@ done46:
 	VZEROUPPER
 	RET
 
-rare47:
-	KMOVQ       K2, 584(SP)
-	JMP         block6
-
-// func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesHeatAVX2(SB), NOSPLIT, $328-128
+// func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesHeatAVX2(SB), NOSPLIT, $352-176
 	NO_LOCAL_POINTERS
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        plate_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	VXORPS      X2, X2, X2
 	CMPQ        SI, $1
-	JLE         done13
+	JLE         done20
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Y1
 	MOVQ        SI, 176(SP)
-	VPBROADCASTQ data93<>(SB), X5
-	VPBROADCASTQ data94<>(SB), Y4
-	VPBROADCASTQ data93<>(SB), Y3
+	VPBROADCASTQ data107<>(SB), X5
+	VPBROADCASTQ data108<>(SB), Y4
+	VPBROADCASTQ data107<>(SB), Y3
 	MOVL        $1, BX
 
 loop1:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield24
+	JLS         yield41
 
 block2:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        BX, plate_len+24(FP)
-	JCC         done36
+	JCC         done63
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	IMUL3Q      $24, BX, DI
 	MOVQ        plate_ptr+16(FP), R8
@@ -16368,11 +17564,11 @@ block2:
 	LEAQ        -1(R10), R11
 	MOVQ        BX, 184(SP)
 	CMPQ        R11, $1
-	JLE         block12
+	JLE         block19
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	LEAQ        -1(BX), R12
 	CMPQ        R12, plate_len+24(FP)
-	JCC         done35
+	JCC         done62
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        -24(R8)(DI*1), R12
 	MOVQ        R12, anchor_ptr2+40(FP)
@@ -16386,110 +17582,143 @@ block2:
 	CMPQ        BX, next_len+8(FP)
 	SETCS       AX
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -2(R10), DX
-	CMPQ        R13, $1
-	JLS         block14
+	MOVQ        R13, DX
+	CMPQ        R13, $0x3fffffff
+	CMOVQCC     data109<>(SB), DX
+	XORL        R8, R8
+	CMPQ        R13, $0x40000000
+	SETCS       R8
+	MOVQ        R10, SI
+	CMPQ        R10, $0x3fffffff
+	CMOVQCC     data109<>(SB), SI
+	MOVQ        AX, 224(SP)
+	XORL        AX, AX
+	CMPQ        R10, $0x40000000
+	SETCS       AX
+	ANDL        AX, R8
+	MOVQ        R11, AX
+	CMPQ        R11, $0x3fffffff
+	CMOVQGE     data109<>(SB), AX
+	CMPQ        AX, $-1073741823
+	CMOVQLE     data110<>(SB), AX
+	MOVQ        R11, 200(SP)
+	LEAQ        1073741822(R10), R11
+	MOVQ        BX, 184(SP)
+	XORL        BX, BX
+	CMPQ        R11, $0x7fffffff
+	SETCS       BX
+	TESTB       BX, R8
+	JEQ         block12
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(R13), SI
+	CMPQ        AX, $1
+	JLE         block21
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -1(AX), R8
+	CMPQ        DX, $1
+	JLS         block22
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -1(DX), R11
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        R14, plate_len+24(FP)
-	JCC         block15
+	JCC         block23
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R14, 208(SP)
-	MOVQ        24(R8)(DI*1), R14
-	MOVQ        R14, anchor_ptr3+48(FP)
-	MOVQ        32(R8)(DI*1), R8
-	CMPQ        R8, $1
-	JLS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, R8
-	MOVQ        R11, 200(SP)
-	MOVQ        plate_ptr+16(FP), R11
-	MOVQ        (R11)(DI*1), R11
-	MOVQ        R11, anchor_ptr4+56(FP)
-	TESTQ       R10, R10
-	JLS         block17
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R10, $2
-	JLS         block18
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        AX, 216(SP)
-	LEAQ        -2(R10), AX
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMPQ        BX, next_len+8(FP)
-	JCC         block19
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        BX, 184(SP)
-	MOVQ        next_ptr+0(FP), BX
-	MOVQ        R11, 224(SP)
-	MOVQ        (BX)(DI*1), R11
-	MOVQ        R11, anchor_ptr7+64(FP)
-	MOVQ        8(BX)(DI*1), BX
+	MOVQ        plate_ptr+16(FP), BX
+	MOVQ        R10, 192(SP)
+	MOVQ        24(BX)(DI*1), R10
+	MOVQ        R10, anchor_ptr3+48(FP)
+	MOVQ        32(BX)(DI*1), BX
 	CMPQ        BX, $1
-	JLS         block20
+	JLS         block24
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, BX
-	CMPQ        DX, SI
-	CMOVQCS     DX, SI
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	CMPQ        R8, AX
-	CMOVQCS     R8, AX
-	CMPQ        AX, BX
-	CMOVQCS     AX, BX
-	LEAQ        8(R11), SI
-	MOVQ        SI, R8
-	LEAQ        8(R12), AX
-	SUBQ        AX, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $31
-	JCS         block21
+	MOVQ        R14, 216(SP)
+	MOVQ        plate_ptr+16(FP), R14
+	MOVQ        (R14)(DI*1), R14
+	MOVQ        R14, anchor_ptr4+56(FP)
+	TESTQ       SI, SI
+	JLS         block25
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        SI, R8
-	LEAQ        8(R14), AX
-	SUBQ        AX, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $31
-	JCS         block22
+	CMPQ        SI, $2
+	JLS         block26
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        224(SP), R8
-	ADDQ        $8, R8
-	SUBQ        R8, SI
-	ADDQ        $7, SI
-	CMPQ        SI, $47
-	JCS         block23
+	MOVQ        R13, 208(SP)
+	LEAQ        -2(SI), R13
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        AX, 240(SP)
+	MOVQ        184(SP), AX
+	CMPQ        AX, next_len+8(FP)
+	JCC         block27
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	XORL        R8, R8
-	CMPQ        BX, $4
+	MOVQ        next_ptr+0(FP), AX
+	MOVQ        R14, 256(SP)
+	MOVQ        (AX)(DI*1), R14
+	MOVQ        R14, anchor_ptr7+64(FP)
+	MOVQ        8(AX)(DI*1), AX
+	CMPQ        AX, $1
+	JLS         block28
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, AX
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
+	CMPQ        R11, BX
+	CMOVQCS     R11, BX
+	CMPQ        BX, R13
+	CMOVQCS     BX, R13
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	LEAQ        8(R14), R11
+	MOVQ        R11, R13
+	LEAQ        8(R12), BX
+	SUBQ        BX, R13
+	ADDQ        $-1, R13
+	CMPQ        R13, $31
+	JCS         block29
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R11, R13
+	LEAQ        8(R10), BX
+	SUBQ        BX, R13
+	ADDQ        $-1, R13
+	CMPQ        R13, $31
+	JCS         block30
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        256(SP), R13
+	ADDQ        $8, R13
+	SUBQ        R13, R11
+	ADDQ        $7, R11
+	CMPQ        R11, $47
+	JCS         block31
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	XORL        BX, BX
+	CMPQ        AX, $4
 	JCS         block8
 	VPBROADCASTQ X2, Y6
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	VPCMPEQD    Y9, Y9, Y9
 	VPCMPEQD    Y7, Y7, Y7
 	VMOVAPS     Y6, Y8
-	CMPQ        BX, $8
+	CMPQ        AX, $8
 	JCS         block5
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -8(BX), SI
-	MOVQ        R10, 192(SP)
-	MOVQ        224(SP), R10
+	LEAQ        -8(AX), R11
+	MOVQ        SI, 232(SP)
+	MOVQ        256(SP), SI
 	VMOVAPS     Y6, Y8
 
 loop3:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R8, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
+	MOVQ        BX, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop4:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(R8*8), Y10
-	VADDPD      8(R14)(R8*8), Y10, Y10
-	VADDPD      (R10)(R8*8), Y10, Y10
-	VADDPD      16(R10)(R8*8), Y10, Y10
-	VMOVUPS     8(R10)(R8*8), Y11
+	VMOVUPS     8(R12)(BX*8), Y10
+	VADDPD      8(R10)(BX*8), Y10, Y10
+	VADDPD      (SI)(BX*8), Y10, Y10
+	VADDPD      16(SI)(BX*8), Y10, Y10
+	VMOVUPS     8(SI)(BX*8), Y11
 	VMULPD      Y3, Y11, Y12
 	VSUBPD      Y12, Y10, Y10
 	VMULPD      Y10, Y1, Y10
@@ -16497,18 +17726,18 @@ loop4:
 	VANDPD      Y4, Y10, Y12
 	VCMPPD      $1, Y12, Y6, Y13
 	VMAXPD      Y6, Y12, Y6
-	VMOVQ       R8, X12
+	VMOVQ       BX, X12
 	VPBROADCASTQ X12, Y12
 	VBLENDVPD   Y13, Y12, Y7, Y7
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
-	VMOVUPS     Y10, 8(R11)(R8*8)
+	VMOVUPS     Y10, 8(R14)(BX*8)
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     40(R12)(R8*8), Y10
-	VADDPD      40(R14)(R8*8), Y10, Y10
-	VADDPD      32(R10)(R8*8), Y10, Y10
-	VADDPD      48(R10)(R8*8), Y10, Y10
-	VMOVUPS     40(R10)(R8*8), Y11
+	VMOVUPS     40(R12)(BX*8), Y10
+	VADDPD      40(R10)(BX*8), Y10, Y10
+	VADDPD      32(SI)(BX*8), Y10, Y10
+	VADDPD      48(SI)(BX*8), Y10, Y10
+	VMOVUPS     40(SI)(BX*8), Y11
 	VMULPD      Y3, Y11, Y13
 	VSUBPD      Y13, Y10, Y10
 	VMULPD      Y10, Y1, Y10
@@ -16519,36 +17748,36 @@ loop4:
 	VBLENDVPD   Y14, Y12, Y9, Y9
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
-	VMOVUPS     Y10, 40(R11)(R8*8)
+	VMOVUPS     Y10, 40(R14)(BX*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $8, R8
-	CMPQ        R8, AX
+	ADDQ        $8, BX
+	CMPQ        BX, R13
 	JLS         loop4
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R8, SI
-	JLS         rare25
-	MOVQ        192(SP), R10
+	CMPQ        BX, R11
+	JLS         rare42
+	MOVQ        232(SP), SI
 	VMOVAPS     Y8, Y10
 	VMOVAPS     Y6, Y8
 	VMOVAPS     Y10, Y6
 
 block5:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        BX, SI
-	SUBQ        R8, SI
-	CMPQ        SI, $4
+	MOVQ        AX, R11
+	SUBQ        BX, R11
+	CMPQ        R11, $4
 	JCS         block7
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -4(BX), SI
-	MOVQ        224(SP), BX
+	LEAQ        -4(AX), R11
+	MOVQ        256(SP), R13
 
 loop6:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(R8*8), Y10
-	VADDPD      8(R14)(R8*8), Y10, Y10
-	VADDPD      (BX)(R8*8), Y10, Y10
-	VADDPD      16(BX)(R8*8), Y10, Y10
-	VMOVUPS     8(BX)(R8*8), Y11
+	VMOVUPS     8(R12)(BX*8), Y10
+	VADDPD      8(R10)(BX*8), Y10, Y10
+	VADDPD      (R13)(BX*8), Y10, Y10
+	VADDPD      16(R13)(BX*8), Y10, Y10
+	VMOVUPS     8(R13)(BX*8), Y11
 	VMULPD      Y3, Y11, Y12
 	VSUBPD      Y12, Y10, Y10
 	VMULPD      Y10, Y1, Y10
@@ -16556,23 +17785,23 @@ loop6:
 	VANDPD      Y4, Y10, Y12
 	VCMPPD      $1, Y12, Y8, Y13
 	VMAXPD      Y8, Y12, Y8
-	VMOVQ       R8, X12
+	VMOVQ       BX, X12
 	VPBROADCASTQ X12, Y12
 	VBLENDVPD   Y13, Y12, Y7, Y7
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
-	VMOVUPS     Y10, 8(R11)(R8*8)
+	VMOVUPS     Y10, 8(R14)(BX*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $4, R8
-	CMPQ        R8, SI
+	ADDQ        $4, BX
+	CMPQ        BX, R11
 	JLS         loop6
 
 block7:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VPCMPEQQ    data95<>(SB), Y7, Y10
-	VPCMPEQQ    data95<>(SB), Y9, Y11
-	VPADDQ      data96<>(SB), Y7, Y7
-	VPADDQ      data97<>(SB), Y9, Y9
+	VPCMPEQQ    data111<>(SB), Y7, Y10
+	VPCMPEQQ    data111<>(SB), Y9, Y11
+	VPADDQ      data112<>(SB), Y7, Y7
+	VPADDQ      data113<>(SB), Y9, Y9
 	VPOR        Y10, Y7, Y7
 	VPOR        Y11, Y9, Y9
 	VMAXPD      Y6, Y8, Y10
@@ -16598,27 +17827,27 @@ block7:
 	VPCMPEQD    Y12, Y12, Y12
 	VBLENDVPD   Y11, Y7, Y12, Y7
 	VBLENDVPD   Y10, Y9, Y12, Y9
-	VPXOR       data98<>(SB), Y7, Y10
-	VPXOR       data98<>(SB), Y9, Y11
+	VPXOR       data114<>(SB), Y7, Y10
+	VPXOR       data114<>(SB), Y9, Y11
 	VPCMPGTQ    Y10, Y11, Y10
 	VBLENDVPD   Y10, Y7, Y9, Y10
 	VEXTRACTI128 $1, Y10, X11
-	VPXOR       data99<>(SB), X10, X13
-	VPXOR       data99<>(SB), X11, X14
+	VPXOR       data115<>(SB), X10, X13
+	VPXOR       data115<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VPSHUFD     $14, X10, X11
-	VPXOR       data99<>(SB), X10, X13
-	VPXOR       data99<>(SB), X11, X14
+	VPXOR       data115<>(SB), X10, X13
+	VPXOR       data115<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
-	VMOVQ       X10, SI
-	VMOVQ       SI, X10
+	VMOVQ       X10, R10
+	VMOVQ       R10, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPEQQ    Y7, Y10, Y7
 	VPCMPEQQ    Y9, Y10, Y9
 	XORL        R11, R11
-	TESTQ       SI, SI
+	TESTQ       R10, R10
 	SETGE       R11
 	VPAND       Y8, Y7, Y7
 	VPAND       Y6, Y9, Y6
@@ -16627,158 +17856,448 @@ block7:
 	VPOR        X7, X6, X6
 	VPSHUFD     $14, X6, X7
 	VPOR        X7, X6, X6
-	VMOVQ       X6, SI
-	VMOVQ       SI, X6
+	VMOVQ       X6, R10
+	VMOVQ       R10, X6
 	NEGQ        R11
 	VMOVQ       R11, X7
 	VBLENDVPD   X7, X6, X2, X2
 
 block8:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        1(R8), SI
-	CMPQ        R8, DX
-	JEQ         block12
+	LEAQ        1(BX), R10
+	CMPQ        BX, R8
+	JEQ         block19
 
 block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        next_ptr+0(FP), R8
-	ADDQ        R8, DI
-	VPBROADCASTQ data94<>(SB), X6
+	MOVQ        next_ptr+0(FP), AX
+	ADDQ        AX, DI
+	VPBROADCASTQ data108<>(SB), X6
 	MOVQ        (TLS), BX
-	MOVQ        216(SP), AX
-	MOVQ        200(SP), R11
+	MOVQ        240(SP), R8
+	MOVQ        224(SP), AX
 
 loop10:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        SP, 16(BX)
-	JLS         yield26
+	JLS         yield43
 
 block11:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        SI, R13
-	JCC         done34
+	CMPQ        R10, DX
+	JCC         done53
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R12)(SI*8), X7
+	VMOVSD      (R12)(R10*8), X7
 	TESTB       CX, CX
-	JEQ         done33
+	JEQ         done52
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVQ        24(R9), R8
-	MOVQ        R8, anchor_ptr3_15+72(FP)
-	MOVQ        32(R9), R14
-	CMPQ        SI, R14
-	JCC         done32
+	MOVQ        24(R9), R11
+	MOVQ        R11, anchor_ptr3_15+72(FP)
+	MOVQ        32(R9), R13
+	CMPQ        R10, R13
+	JCC         done51
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      (R8)(SI*8), X7, X7
-	MOVQ        (R9), R8
-	MOVQ        R8, anchor_ptr4_16+80(FP)
-	LEAQ        -1(SI), R14
-	CMPQ        R14, R10
-	JCC         done31
+	VADDSD      (R11)(R10*8), X7, X7
+	MOVQ        (R9), R11
+	MOVQ        R11, anchor_ptr4_16+80(FP)
+	LEAQ        -1(R10), R13
+	CMPQ        R13, SI
+	JCC         done50
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      -8(R8)(SI*8), X7, X7
-	LEAQ        1(SI), R14
-	CMPQ        R14, R10
-	JCC         done30
+	VADDSD      -8(R11)(R10*8), X7, X7
+	LEAQ        1(R10), R13
+	CMPQ        R13, SI
+	JCC         done49
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      8(R8)(SI*8), X7, X7
-	CMPQ        SI, R10
-	JCC         done29
+	VADDSD      8(R11)(R10*8), X7, X7
+	CMPQ        R10, SI
+	JCC         done48
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R8)(SI*8), X8
+	VMOVSD      (R11)(R10*8), X8
 	VMULSD      X5, X8, X9
 	VSUBSD      X9, X7, X7
 	VMULSD      X7, X0, X7
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	TESTB       AX, AX
-	JEQ         done28
+	JEQ         done47
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        (DI), R8
-	MOVQ        R8, anchor_ptr7_17+88(FP)
-	MOVQ        8(DI), DX
+	MOVQ        (DI), R11
+	MOVQ        R11, anchor_ptr7_17+88(FP)
+	MOVQ        8(DI), R14
 	VADDSD      X7, X8, X8
-	CMPQ        SI, DX
-	JCC         done27
+	CMPQ        R10, R14
+	JCC         done46
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVSD      X8, (R8)(SI*8)
+	VMOVSD      X8, (R11)(R10*8)
 	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      X6, X7, X7
 	VMAXSD      X2, X7, X2
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R14, SI
-	CMPQ        R14, R11
+	MOVQ        R13, R10
+	CMPQ        R13, R8
 	JLT         loop10
+	JMP         block19
 
 block12:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -2(R10), SI
+	MOVQ        R14, 216(SP)
+	MOVL        $1, R8
+	CMPQ        R13, $1
+	JLS         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -1(R13), R8
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMPQ        R14, plate_len+24(FP)
+	JCC         block32
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        plate_ptr+16(FP), R11
+	MOVQ        24(R11)(DI*1), AX
+	MOVQ        AX, anchor_ptr3_18+96(FP)
+	MOVQ        32(R11)(DI*1), DX
+	CMPQ        DX, $1
+	JLS         block33
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, DX
+	MOVQ        (R11)(DI*1), BX
+	MOVQ        BX, anchor_ptr4_19+104(FP)
+	TESTQ       R10, R10
+	JLS         block34
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        R10, $2
+	JLS         block35
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -2(R10), R11
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        R14, 216(SP)
+	MOVQ        184(SP), R14
+	CMPQ        R14, next_len+8(FP)
+	JCC         block36
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        next_ptr+0(FP), R14
+	MOVQ        BX, 248(SP)
+	MOVQ        (R14)(DI*1), BX
+	MOVQ        BX, anchor_ptr7_20+112(FP)
+	MOVQ        8(R14)(DI*1), R14
+	CMPQ        R14, $1
+	JLS         block37
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, R14
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	CMPQ        R8, DX
+	CMOVQCS     R8, DX
+	CMPQ        DX, R11
+	CMOVQCS     DX, R11
+	CMPQ        R11, R14
+	CMOVQCS     R11, R14
+	LEAQ        8(BX), R8
+	MOVQ        R8, R11
+	LEAQ        8(R12), DX
+	SUBQ        DX, R11
+	ADDQ        $-1, R11
+	CMPQ        R11, $63
+	JCS         block38
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R8, R11
+	LEAQ        8(AX), DX
+	SUBQ        DX, R11
+	ADDQ        $-1, R11
+	CMPQ        R11, $63
+	JCS         block39
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        248(SP), R11
+	ADDQ        $8, R11
+	SUBQ        R11, R8
+	ADDQ        $7, R8
+	CMPQ        R8, $0x4f
+	JCS         block40
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	XORL        R11, R11
+	CMPQ        R14, $4
+	JCS         block15
+	VPBROADCASTQ X2, Y6
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -4(R14), R8
+	MOVQ        248(SP), R14
+	VPCMPEQD    Y7, Y7, Y7
+
+loop13:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R11, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R8, DX
+	CMOVQCS     R8, DX
+	PCALIGN     $64
+
+loop14:
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VMOVUPS     8(R12)(R11*8), Y8
+	VADDPD      8(AX)(R11*8), Y8, Y8
+	VADDPD      (R14)(R11*8), Y8, Y8
+	VADDPD      16(R14)(R11*8), Y8, Y8
+	VMOVUPS     8(R14)(R11*8), Y9
+	VMULPD      Y3, Y9, Y10
+	VSUBPD      Y10, Y8, Y8
+	VMULPD      Y8, Y1, Y8
+	// loops.go:256: if math.Abs(flow) > change {
+	VANDPD      Y4, Y8, Y10
+	VCMPPD      $1, Y10, Y6, Y11
+	VMAXPD      Y6, Y10, Y6
+	VMOVQ       R11, X10
+	VPBROADCASTQ X10, Y10
+	VBLENDVPD   Y11, Y10, Y7, Y7
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	VADDPD      Y8, Y9, Y8
+	VMOVUPS     Y8, 8(BX)(R11*8)
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $4, R11
+	CMPQ        R11, DX
+	JLS         loop14
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        R11, R8
+	JLS         rare44
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	VPCMPEQQ    data111<>(SB), Y7, Y8
+	VPADDQ      data112<>(SB), Y7, Y7
+	VPOR        Y8, Y7, Y7
+	VEXTRACTF128 $1, Y6, X8
+	VMAXPD      X8, X6, X9
+	VMAXPD      X6, X8, X8
+	VORPD       X8, X9, X10
+	VXORPD      X8, X9, X8
+	VSUBPD      X8, X10, X8
+	VPERMILPS   $14, X8, X9
+	VMAXPD      X9, X8, X10
+	VMAXPD      X8, X9, X8
+	VORPD       X8, X10, X9
+	VXORPD      X8, X10, X8
+	VSUBPD      X8, X9, X8
+	VPBROADCASTQ X8, Y8
+	VCMPPD      $0, Y8, Y6, Y8
+	VPCMPEQD    Y12, Y12, Y12
+	VBLENDVPD   Y8, Y7, Y12, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPXOR       data115<>(SB), X7, X9
+	VPXOR       data115<>(SB), X8, X10
+	VPCMPGTQ    X9, X10, X9
+	VBLENDVPD   X9, X7, X8, X8
+	VPSHUFD     $14, X8, X9
+	VPXOR       data115<>(SB), X8, X10
+	VPXOR       data115<>(SB), X9, X11
+	VPCMPGTQ    X10, X11, X10
+	VBLENDVPD   X10, X8, X9, X8
+	VMOVQ       X8, R8
+	VMOVQ       R8, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPEQQ    Y7, Y8, Y7
+	XORL        R14, R14
+	TESTQ       R8, R8
+	SETGE       R14
+	VPAND       Y6, Y7, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR        X7, X6, X6
+	VPSHUFD     $14, X6, X7
+	VPOR        X7, X6, X6
+	VMOVQ       X6, R8
+	VMOVQ       R8, X6
+	NEGQ        R14
+	VMOVQ       R14, X7
+	VBLENDVPD   X7, X6, X2, X2
+
+block15:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        1(R11), R8
+	CMPQ        R11, SI
+	JEQ         block19
+
+block16:
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        next_ptr+0(FP), AX
+	LEAQ        (AX)(DI*1), SI
+	VPBROADCASTQ data108<>(SB), X6
+	MOVQ        (TLS), BX
+	MOVQ        224(SP), AX
+	MOVQ        200(SP), R11
+
+loop17:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        SP, 16(BX)
+	JLS         yield45
+
+block18:
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMPQ        R8, R13
+	JCC         done61
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VMOVSD      (R12)(R8*8), X7
+	TESTB       CX, CX
+	JEQ         done60
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	MOVQ        24(R9), DI
+	MOVQ        DI, anchor_ptr3_21+120(FP)
+	MOVQ        32(R9), R14
+	CMPQ        R8, R14
+	JCC         done59
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VADDSD      (DI)(R8*8), X7, X7
+	MOVQ        (R9), DI
+	MOVQ        DI, anchor_ptr4_22+128(FP)
+	LEAQ        -1(R8), R14
+	CMPQ        R14, R10
+	JCC         done58
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VADDSD      -8(DI)(R8*8), X7, X7
+	LEAQ        1(R8), R14
+	CMPQ        R14, R10
+	JCC         done57
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VADDSD      8(DI)(R8*8), X7, X7
+	CMPQ        R8, R10
+	JCC         done56
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VMOVSD      (DI)(R8*8), X8
+	VMULSD      X5, X8, X9
+	VSUBSD      X9, X7, X7
+	VMULSD      X7, X0, X7
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	TESTB       AX, AX
+	JEQ         done55
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        (SI), DI
+	MOVQ        DI, anchor_ptr7_23+136(FP)
+	MOVQ        8(SI), DX
+	VADDSD      X7, X8, X8
+	CMPQ        R8, DX
+	JCC         done54
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	VMOVSD      X8, (DI)(R8*8)
+	// loops.go:256: if math.Abs(flow) > change {
+	VANDPD      X6, X7, X7
+	VMAXSD      X2, X7, X2
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R14, R8
+	CMPQ        R14, R11
+	JLT         loop17
+
+block19:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        184(SP), BX
 	ADDQ        $1, BX
 	CMPQ        BX, 176(SP)
 	JLT         loop1
 
-done13:
-	VMOVSD      X2, r0+96(FP)
+done20:
+	VMOVSD      X2, r0+144(FP)
 	XORL        BX, BX
-	MOVQ        BX, r1+104(FP)
+	MOVQ        BX, r1+152(FP)
 	VZEROUPPER
 	RET
 
-block14:
-	MOVQ        BX, 184(SP)
-	MOVQ        AX, 216(SP)
-	MOVQ        R14, 208(SP)
-	MOVQ        R11, 200(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block15:
-	MOVQ        BX, 184(SP)
-	MOVQ        AX, 216(SP)
-	MOVQ        R14, 208(SP)
-	MOVQ        R11, 200(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block16:
-	MOVQ        BX, 184(SP)
-	MOVQ        AX, 216(SP)
-	MOVQ        R11, 200(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block17:
-	MOVQ        BX, 184(SP)
-	MOVQ        AX, 216(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block18:
-	MOVQ        BX, 184(SP)
-	MOVQ        AX, 216(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block19:
-	MOVQ        BX, 184(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block20:
-	MOVL        $1, SI
-	JMP         block9
-
 block21:
-	MOVL        $1, SI
+	MOVQ        AX, 240(SP)
+	MOVQ        R14, 216(SP)
+	MOVQ        R13, 208(SP)
+	MOVQ        R10, 192(SP)
+	MOVL        $1, R10
 	JMP         block9
 
 block22:
-	MOVL        $1, SI
+	MOVQ        AX, 240(SP)
+	MOVQ        R14, 216(SP)
+	MOVQ        R13, 208(SP)
+	MOVQ        R10, 192(SP)
+	MOVL        $1, R10
 	JMP         block9
 
 block23:
-	MOVL        $1, SI
+	MOVQ        AX, 240(SP)
+	MOVQ        R14, 216(SP)
+	MOVQ        R13, 208(SP)
+	MOVQ        R10, 192(SP)
+	MOVL        $1, R10
 	JMP         block9
 
-yield24:
+block24:
+	MOVQ        AX, 240(SP)
+	MOVQ        R14, 216(SP)
+	MOVQ        R13, 208(SP)
+	MOVL        $1, R10
+	JMP         block9
+
+block25:
+	MOVQ        AX, 240(SP)
+	MOVQ        R13, 208(SP)
+	MOVL        $1, R10
+	JMP         block9
+
+block26:
+	MOVQ        AX, 240(SP)
+	MOVQ        R13, 208(SP)
+	MOVL        $1, R10
+	JMP         block9
+
+block27:
+	MOVL        $1, R10
+	JMP         block9
+
+block28:
+	MOVL        $1, R10
+	JMP         block9
+
+block29:
+	MOVL        $1, R10
+	JMP         block9
+
+block30:
+	MOVL        $1, R10
+	JMP         block9
+
+block31:
+	MOVL        $1, R10
+	JMP         block9
+
+block32:
+	MOVQ        R14, 216(SP)
+	MOVL        $1, R8
+	JMP         block16
+
+block33:
+	MOVQ        R14, 216(SP)
+	MOVL        $1, R8
+	JMP         block16
+
+block34:
+	MOVQ        R14, 216(SP)
+	MOVL        $1, R8
+	JMP         block16
+
+block35:
+	MOVQ        R14, 216(SP)
+	MOVL        $1, R8
+	JMP         block16
+
+block36:
+	MOVL        $1, R8
+	JMP         block16
+
+block37:
+	MOVL        $1, R8
+	JMP         block16
+
+block38:
+	MOVL        $1, R8
+	JMP         block16
+
+block39:
+	MOVL        $1, R8
+	JMP         block16
+
+block40:
+	MOVL        $1, R8
+	JMP         block16
+
+yield41:
 	MOVQ        BX, 184(SP)
 	VMOVUPS     X2, 160(SP)
 	VMOVUPS     Y1, 0(SP)
@@ -16787,300 +18306,531 @@ yield24:
 	MOVQ        184(SP), BX
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data93<>(SB), X5
+	VPBROADCASTQ data107<>(SB), X5
 	MOVQ        (TLS), SI
-	VPBROADCASTQ data94<>(SB), Y4
-	VPBROADCASTQ data93<>(SB), Y3
+	VPBROADCASTQ data108<>(SB), Y4
+	VPBROADCASTQ data107<>(SB), Y3
 	VMOVUPS     0(SP), Y1
 	JMP         block2
 
-rare25:
+rare42:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop3
 	VMOVUPS     X2, 160(SP)
-	MOVQ        R12, 248(SP)
-	MOVQ        R11, 296(SP)
-	MOVQ        R10, 224(SP)
-	MOVQ        R14, 288(SP)
-	MOVQ        R8, 312(SP)
+	MOVQ        R12, 280(SP)
+	MOVQ        R14, 320(SP)
+	MOVQ        SI, 256(SP)
+	MOVQ        R10, 312(SP)
+	MOVQ        BX, 336(SP)
 	VMOVUPS     Y9, 64(SP)
 	VMOVUPS     Y8, 32(SP)
 	VMOVUPS     Y7, 128(SP)
 	VMOVUPS     Y6, 96(SP)
-	MOVQ        SI, 320(SP)
-	MOVQ        BX, 304(SP)
-	MOVQ        DX, 272(SP)
-	MOVQ        CX, 264(SP)
-	MOVQ        R13, 256(SP)
-	MOVQ        R9, 240(SP)
-	MOVQ        DI, 232(SP)
+	MOVQ        R11, 344(SP)
+	MOVQ        AX, 328(SP)
+	MOVQ        R8, 248(SP)
+	MOVQ        DX, 296(SP)
+	MOVQ        CX, 288(SP)
+	MOVQ        R9, 272(SP)
+	MOVQ        DI, 264(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        248(SP), BX
+	MOVQ        280(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        296(SP), BX
+	MOVQ        BX, 280(SP)
+	MOVQ        320(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        224(SP), BX
+	MOVQ        BX, 320(SP)
+	MOVQ        256(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 224(SP)
-	MOVQ        288(SP), BX
+	MOVQ        BX, 256(SP)
+	MOVQ        312(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        240(SP), BX
+	MOVQ        BX, 312(SP)
+	MOVQ        272(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
+	MOVQ        BX, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        248(SP), BX
+	MOVQ        280(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        296(SP), BX
+	MOVQ        BX, 280(SP)
+	MOVQ        320(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        224(SP), BX
+	MOVQ        BX, 320(SP)
+	MOVQ        256(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 224(SP)
-	MOVQ        288(SP), BX
+	MOVQ        BX, 256(SP)
+	MOVQ        312(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 288(SP)
-	MOVQ        240(SP), BX
+	MOVQ        BX, 312(SP)
+	MOVQ        272(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
+	MOVQ        BX, 272(SP)
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data93<>(SB), X5
-	MOVQ        248(SP), R12
-	MOVQ        (TLS), AX
-	MOVQ        296(SP), R11
-	VPBROADCASTQ data94<>(SB), Y4
-	VPBROADCASTQ data93<>(SB), Y3
-	MOVQ        224(SP), R10
-	MOVQ        288(SP), R14
-	MOVQ        312(SP), R8
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        280(SP), R12
+	MOVQ        (TLS), R13
+	VPBROADCASTQ data108<>(SB), Y4
+	VPBROADCASTQ data107<>(SB), Y3
+	MOVQ        320(SP), R14
+	MOVQ        256(SP), SI
+	MOVQ        312(SP), R10
+	MOVQ        336(SP), BX
 	VMOVUPS     64(SP), Y9
 	VMOVUPS     32(SP), Y8
 	VMOVUPS     128(SP), Y7
 	VMOVUPS     96(SP), Y6
-	MOVQ        320(SP), SI
-	MOVQ        304(SP), BX
-	MOVQ        272(SP), DX
-	MOVQ        264(SP), CX
-	MOVQ        256(SP), R13
-	MOVQ        240(SP), R9
-	MOVQ        232(SP), DI
+	MOVQ        344(SP), R11
+	MOVQ        328(SP), AX
+	MOVQ        248(SP), R8
+	MOVQ        296(SP), DX
+	MOVQ        288(SP), CX
+	MOVQ        272(SP), R9
+	MOVQ        264(SP), DI
 	VMOVUPS     0(SP), Y1
 	JMP         loop3
 
-yield26:
+yield43:
 	VMOVUPS     X2, 160(SP)
-	MOVQ        SI, 280(SP)
-	MOVQ        R12, 248(SP)
-	MOVQ        DI, 272(SP)
-	MOVQ        AX, 216(SP)
-	MOVQ        CX, 264(SP)
-	MOVQ        R13, 256(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        R9, 240(SP)
+	MOVQ        R10, 304(SP)
+	MOVQ        R12, 280(SP)
+	MOVQ        DI, 248(SP)
+	MOVQ        R8, 240(SP)
+	MOVQ        SI, 232(SP)
+	MOVQ        DX, 296(SP)
+	MOVQ        AX, 224(SP)
+	MOVQ        CX, 288(SP)
+	MOVQ        R9, 272(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        248(SP), BX
+	MOVQ        280(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        248(SP), BX
+	MOVQ        next_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 248(SP)
 	MOVQ        272(SP), BX
-	MOVQ        next_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        240(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
+	MOVQ        BX, 272(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        248(SP), BX
+	MOVQ        280(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        248(SP), BX
+	MOVQ        next_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 248(SP)
 	MOVQ        272(SP), BX
-	MOVQ        next_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	MOVQ        240(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
+	MOVQ        BX, 272(SP)
 	VMOVUPS     160(SP), X2
-	MOVQ        280(SP), SI
-	VPBROADCASTQ data94<>(SB), X6
+	MOVQ        304(SP), R10
+	VPBROADCASTQ data108<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data93<>(SB), X5
-	MOVQ        248(SP), R12
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        280(SP), R12
 	MOVQ        (TLS), BX
-	MOVQ        272(SP), DI
-	VPBROADCASTQ data94<>(SB), Y4
-	VPBROADCASTQ data93<>(SB), Y3
-	MOVQ        216(SP), AX
-	MOVQ        264(SP), CX
-	MOVQ        256(SP), R13
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        240(SP), R9
+	VPBROADCASTQ data108<>(SB), Y4
+	VPBROADCASTQ data107<>(SB), Y3
+	MOVQ        248(SP), DI
+	MOVQ        240(SP), R8
+	MOVQ        232(SP), SI
+	MOVQ        296(SP), DX
+	MOVQ        224(SP), AX
+	MOVQ        288(SP), CX
+	MOVQ        272(SP), R9
 	VMOVUPS     0(SP), Y1
 	JMP         block11
 
-done27:
+rare44:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        (TLS), DX
+	CMPQ        SP, 16(DX)
+	JHI         loop13
+	VMOVUPS     X2, 160(SP)
+	MOVQ        R12, 280(SP)
+	MOVQ        R11, 256(SP)
+	MOVQ        BX, 312(SP)
+	VMOVUPS     Y7, 64(SP)
+	VMOVUPS     Y6, 32(SP)
+	MOVQ        R14, 248(SP)
+	MOVQ        AX, 240(SP)
+	MOVQ        R8, 320(SP)
+	MOVQ        SI, 296(SP)
+	MOVQ        CX, 288(SP)
+	MOVQ        R13, 208(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        R9, 272(SP)
+	MOVQ        DI, 264(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        280(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        312(SP), BX
+	MOVQ        anchor_ptr7_20+112(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr4_19+104(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        240(SP), BX
+	MOVQ        anchor_ptr3_18+96(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 240(SP)
+	MOVQ        272(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 272(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        280(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        312(SP), BX
+	MOVQ        anchor_ptr7_20+112(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr4_19+104(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        240(SP), BX
+	MOVQ        anchor_ptr3_18+96(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 240(SP)
+	MOVQ        272(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 272(SP)
+	VMOVUPS     160(SP), X2
+	VMOVSD      alpha_arg+32(FP), X0
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        280(SP), R12
+	MOVQ        (TLS), DX
+	MOVQ        256(SP), R11
+	MOVQ        312(SP), BX
+	VMOVUPS     64(SP), Y7
+	VMOVUPS     32(SP), Y6
+	VPBROADCASTQ data108<>(SB), Y4
+	VPBROADCASTQ data107<>(SB), Y3
+	MOVQ        248(SP), R14
+	MOVQ        240(SP), AX
+	MOVQ        320(SP), R8
+	MOVQ        296(SP), SI
+	MOVQ        288(SP), CX
+	MOVQ        208(SP), R13
+	MOVQ        192(SP), R10
+	MOVQ        272(SP), R9
+	MOVQ        264(SP), DI
+	VMOVUPS     0(SP), Y1
+	JMP         loop13
+
+yield45:
+	VMOVUPS     X2, 160(SP)
+	MOVQ        R8, 232(SP)
+	MOVQ        R12, 280(SP)
+	MOVQ        SI, 296(SP)
+	MOVQ        AX, 224(SP)
+	MOVQ        CX, 288(SP)
+	MOVQ        R13, 208(SP)
+	MOVQ        R11, 200(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        R9, 272(SP)
+	VMOVUPS     Y1, 0(SP)
+	MOVQ        280(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        296(SP), BX
+	MOVQ        next_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 296(SP)
+	MOVQ        272(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 272(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        280(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 280(SP)
+	MOVQ        296(SP), BX
+	MOVQ        next_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 296(SP)
+	MOVQ        272(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 272(SP)
+	VMOVUPS     160(SP), X2
+	MOVQ        232(SP), R8
+	VPBROADCASTQ data108<>(SB), X6
+	VMOVSD      alpha_arg+32(FP), X0
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        280(SP), R12
+	MOVQ        (TLS), BX
+	MOVQ        296(SP), SI
+	VPBROADCASTQ data108<>(SB), Y4
+	VPBROADCASTQ data107<>(SB), Y3
+	MOVQ        224(SP), AX
+	MOVQ        288(SP), CX
+	MOVQ        208(SP), R13
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        272(SP), R9
+	VMOVUPS     0(SP), Y1
+	JMP         block18
+
+done46:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        DX, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        R14, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done28:
+done47:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
+	MOVQ        BX, r1+152(FP)
 	MOVQ        184(SP), BX
-	MOVQ        BX, r2+112(FP)
+	MOVQ        BX, r2+160(FP)
 	MOVQ        next_len+8(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done29:
+done48:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        R10, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        192(SP), R10
+	MOVQ        R10, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done30:
+done49:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        R14, r2+112(FP)
-	MOVQ        R10, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R13, r2+160(FP)
+	MOVQ        192(SP), R10
+	MOVQ        R10, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done31:
+done50:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        R14, r2+112(FP)
-	MOVQ        R10, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R13, r2+160(FP)
+	MOVQ        192(SP), R10
+	MOVQ        R10, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done32:
+done51:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        R14, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        R13, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done33:
+done52:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        208(SP), R14
-	MOVQ        R14, r2+112(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        216(SP), R14
+	MOVQ        R14, r2+160(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done34:
+done53:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        R13, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        208(SP), R13
+	MOVQ        R13, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done35:
+done54:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        R12, r2+112(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R8, r2+160(FP)
+	MOVQ        DX, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done55:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        184(SP), BX
+	MOVQ        BX, r2+160(FP)
+	MOVQ        next_len+8(FP), BX
+	MOVQ        BX, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done56:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R8, r2+160(FP)
+	MOVQ        R10, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done57:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R14, r2+160(FP)
+	MOVQ        R10, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done58:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R14, r2+160(FP)
+	MOVQ        R10, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done59:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R8, r2+160(FP)
+	MOVQ        R14, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done60:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        216(SP), R14
+	MOVQ        R14, r2+160(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done36:
+done61:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R8, r2+160(FP)
+	MOVQ        R13, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done62:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R12, r2+160(FP)
+	MOVQ        plate_len+24(FP), BX
+	MOVQ        BX, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done63:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, SI
-	MOVQ        SI, r1+104(FP)
-	MOVQ        BX, r2+112(FP)
+	MOVQ        SI, r1+152(FP)
+	MOVQ        BX, r2+160(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-// func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesHeatAVX512(SB), NOSPLIT, $488-128
+// func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesHeatAVX512(SB), NOSPLIT, $512-176
 	NO_LOCAL_POINTERS
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        plate_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	VXORPS      X2, X2, X2
 	CMPQ        SI, $1
-	JLE         done13
+	JLE         done20
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Z1
 	MOVQ        SI, 336(SP)
-	VBROADCASTSS data12<>(SB), Z5
-	VPBROADCASTQ data94<>(SB), X7
-	VPBROADCASTQ data93<>(SB), X6
-	VMOVUPS     data65<>(SB), Z11
-	VMOVUPS     data100<>(SB), Z10
-	VPBROADCASTQ data101<>(SB), X8
-	VPBROADCASTQ data101<>(SB), Y9
-	VPBROADCASTQ data94<>(SB), Z3
-	VPBROADCASTQ data93<>(SB), Z4
+	VBROADCASTSS data13<>(SB), Z7
+	VPBROADCASTQ data108<>(SB), X6
+	VPBROADCASTQ data107<>(SB), X5
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data108<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data75<>(SB), Z11
 	MOVL        $1, BX
 
 loop1:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield24
+	JLS         yield39
 
 block2:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        BX, plate_len+24(FP)
-	JCC         done36
+	JCC         done61
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	IMUL3Q      $24, BX, DI
 	MOVQ        plate_ptr+16(FP), R8
@@ -17089,11 +18839,11 @@ block2:
 	LEAQ        -1(R10), R11
 	MOVQ        BX, 344(SP)
 	CMPQ        R11, $1
-	JLE         block12
+	JLE         block19
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	LEAQ        -1(BX), R12
 	CMPQ        R12, plate_len+24(FP)
-	JCC         done35
+	JCC         done60
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        -24(R8)(DI*1), R12
 	MOVQ        R12, anchor_ptr2+40(FP)
@@ -17107,110 +18857,143 @@ block2:
 	CMPQ        BX, next_len+8(FP)
 	SETCS       AX
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -2(R10), DX
-	CMPQ        R13, $1
-	JLS         block14
+	MOVQ        R13, DX
+	CMPQ        R13, $0x3fffffff
+	CMOVQCC     data109<>(SB), DX
+	XORL        R8, R8
+	CMPQ        R13, $0x40000000
+	SETCS       R8
+	MOVQ        R10, SI
+	CMPQ        R10, $0x3fffffff
+	CMOVQCC     data109<>(SB), SI
+	MOVQ        AX, 400(SP)
+	XORL        AX, AX
+	CMPQ        R10, $0x40000000
+	SETCS       AX
+	ANDL        AX, R8
+	MOVQ        R11, AX
+	CMPQ        R11, $0x3fffffff
+	CMOVQGE     data109<>(SB), AX
+	CMPQ        AX, $-1073741823
+	CMOVQLE     data110<>(SB), AX
+	MOVQ        R11, 368(SP)
+	LEAQ        1073741822(R10), R11
+	MOVQ        BX, 344(SP)
+	XORL        BX, BX
+	CMPQ        R11, $0x7fffffff
+	SETCS       BX
+	TESTB       BX, R8
+	JEQ         block12
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(R13), SI
+	CMPQ        AX, $1
+	JLE         block21
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -1(AX), R8
+	CMPQ        DX, $1
+	JLS         block22
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -1(DX), R11
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        R14, plate_len+24(FP)
-	JCC         block15
+	JCC         block23
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R14, 376(SP)
-	MOVQ        24(R8)(DI*1), R14
-	MOVQ        R14, anchor_ptr3+48(FP)
-	MOVQ        32(R8)(DI*1), R8
-	CMPQ        R8, $1
-	JLS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, R8
-	MOVQ        R11, 368(SP)
-	MOVQ        plate_ptr+16(FP), R11
-	MOVQ        (R11)(DI*1), R11
-	MOVQ        R11, anchor_ptr4+56(FP)
-	TESTQ       R10, R10
-	JLS         block17
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R10, $2
-	JLS         block18
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        AX, 392(SP)
-	LEAQ        -2(R10), AX
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMPQ        BX, next_len+8(FP)
-	JCC         block19
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        BX, 344(SP)
-	MOVQ        next_ptr+0(FP), BX
-	MOVQ        R11, 400(SP)
-	MOVQ        (BX)(DI*1), R11
-	MOVQ        R11, anchor_ptr7+64(FP)
-	MOVQ        8(BX)(DI*1), BX
+	MOVQ        plate_ptr+16(FP), BX
+	MOVQ        R10, 360(SP)
+	MOVQ        24(BX)(DI*1), R10
+	MOVQ        R10, anchor_ptr3+48(FP)
+	MOVQ        32(BX)(DI*1), BX
 	CMPQ        BX, $1
-	JLS         block20
+	JLS         block24
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, BX
-	CMPQ        DX, SI
-	CMOVQCS     DX, SI
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	CMPQ        R8, AX
-	CMOVQCS     R8, AX
-	CMPQ        AX, BX
-	CMOVQCS     AX, BX
-	LEAQ        8(R11), SI
-	MOVQ        SI, R8
-	LEAQ        8(R12), AX
-	SUBQ        AX, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block21
+	MOVQ        R14, 384(SP)
+	MOVQ        plate_ptr+16(FP), R14
+	MOVQ        (R14)(DI*1), R14
+	MOVQ        R14, anchor_ptr4+56(FP)
+	TESTQ       SI, SI
+	JLS         block25
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        SI, R8
-	LEAQ        8(R14), AX
-	SUBQ        AX, R8
-	ADDQ        $-1, R8
-	CMPQ        R8, $63
-	JCS         block22
+	CMPQ        SI, $2
+	JLS         block26
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        400(SP), R8
-	ADDQ        $8, R8
-	SUBQ        R8, SI
-	ADDQ        $7, SI
-	CMPQ        SI, $0x4f
-	JCS         block23
+	MOVQ        R13, 376(SP)
+	LEAQ        -2(SI), R13
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        AX, 416(SP)
+	MOVQ        344(SP), AX
+	CMPQ        AX, next_len+8(FP)
+	JCC         block27
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	XORL        R8, R8
-	TESTQ       BX, BX
+	MOVQ        next_ptr+0(FP), AX
+	MOVQ        R14, 432(SP)
+	MOVQ        (AX)(DI*1), R14
+	MOVQ        R14, anchor_ptr7+64(FP)
+	MOVQ        8(AX)(DI*1), AX
+	CMPQ        AX, $1
+	JLS         block28
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, AX
+	CMPQ        R8, R11
+	CMOVQCS     R8, R11
+	CMPQ        R11, BX
+	CMOVQCS     R11, BX
+	CMPQ        BX, R13
+	CMOVQCS     BX, R13
+	CMPQ        R13, AX
+	CMOVQCS     R13, AX
+	LEAQ        8(R14), R11
+	MOVQ        R11, R13
+	LEAQ        8(R12), BX
+	SUBQ        BX, R13
+	ADDQ        $-1, R13
+	CMPQ        R13, $63
+	JCS         block29
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R11, R13
+	LEAQ        8(R10), BX
+	SUBQ        BX, R13
+	ADDQ        $-1, R13
+	CMPQ        R13, $63
+	JCS         block30
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        432(SP), R13
+	ADDQ        $8, R13
+	SUBQ        R13, R11
+	ADDQ        $7, R11
+	CMPQ        R11, $0x4f
+	JCS         block31
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	XORL        BX, BX
+	TESTQ       AX, AX
 	JLS         block8
 	VPBROADCASTQ X2, Z12
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VMOVAPS     Z5, Z15
-	VMOVAPS     Z5, Z13
+	VMOVAPS     Z7, Z15
+	VMOVAPS     Z7, Z13
 	VMOVAPS     Z12, Z14
-	CMPQ        BX, $16
+	CMPQ        AX, $16
 	JCS         block5
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -16(BX), SI
-	MOVQ        R10, 360(SP)
-	MOVQ        400(SP), R10
+	LEAQ        -16(AX), R11
+	MOVQ        SI, 408(SP)
+	MOVQ        432(SP), SI
 	VMOVAPS     Z12, Z14
 
 loop3:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R8, AX
-	ORQ         $0x3fff, AX
-	CMPQ        SI, AX
-	CMOVQCS     SI, AX
+	MOVQ        BX, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R11, R13
+	CMOVQCS     R11, R13
 	PCALIGN     $64
 
 loop4:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(R8*8), Z16
-	VADDPD      8(R14)(R8*8), Z16, Z16
-	VADDPD      (R10)(R8*8), Z16, Z16
-	VADDPD      16(R10)(R8*8), Z16, Z16
-	VMOVUPS     8(R10)(R8*8), Z17
+	VMOVUPS     8(R12)(BX*8), Z16
+	VADDPD      8(R10)(BX*8), Z16, Z16
+	VADDPD      (SI)(BX*8), Z16, Z16
+	VADDPD      16(SI)(BX*8), Z16, Z16
+	VMOVUPS     8(SI)(BX*8), Z17
 	VMULPD      Z4, Z17, Z18
 	VSUBPD      Z18, Z16, Z16
 	VMULPD      Z16, Z1, Z16
@@ -17218,17 +19001,17 @@ loop4:
 	VANDPD      Z3, Z16, Z18
 	VCMPPD      $1, Z18, Z12, K1
 	VMAXPD      Z12, Z18, Z12
-	VPBROADCASTQ R8, Z18
+	VPBROADCASTQ BX, Z18
 	VPBLENDMQ   Z18, Z13, K1, Z13
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z16
-	VMOVUPS     Z16, 8(R11)(R8*8)
+	VMOVUPS     Z16, 8(R14)(BX*8)
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     72(R12)(R8*8), Z16
-	VADDPD      72(R14)(R8*8), Z16, Z16
-	VADDPD      64(R10)(R8*8), Z16, Z16
-	VADDPD      80(R10)(R8*8), Z16, Z16
-	VMOVUPS     72(R10)(R8*8), Z17
+	VMOVUPS     72(R12)(BX*8), Z16
+	VADDPD      72(R10)(BX*8), Z16, Z16
+	VADDPD      64(SI)(BX*8), Z16, Z16
+	VADDPD      80(SI)(BX*8), Z16, Z16
+	VMOVUPS     72(SI)(BX*8), Z17
 	VMULPD      Z4, Z17, Z19
 	VSUBPD      Z19, Z16, Z16
 	VMULPD      Z16, Z1, Z16
@@ -17239,47 +19022,47 @@ loop4:
 	VPBLENDMQ   Z18, Z15, K1, Z15
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z16
-	VMOVUPS     Z16, 72(R11)(R8*8)
+	VMOVUPS     Z16, 72(R14)(BX*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $16, R8
-	CMPQ        R8, AX
+	ADDQ        $16, BX
+	CMPQ        BX, R13
 	JLS         loop4
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R8, SI
-	JLS         rare25
-	MOVQ        360(SP), R10
+	CMPQ        BX, R11
+	JLS         rare40
+	MOVQ        408(SP), SI
 	VMOVAPS     Z14, Z16
 	VMOVAPS     Z12, Z14
 	VMOVAPS     Z16, Z12
 
 block5:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R8, BX
+	CMPQ        BX, AX
 	JCC         block7
-	MOVQ        CX, 384(SP)
-	MOVQ        R10, 360(SP)
+	MOVQ        SI, 408(SP)
+	MOVQ        CX, 392(SP)
 	MOVQ        R9, 352(SP)
-	MOVQ        400(SP), R10
-	MOVQ        $-1, R9
-	MOVL        $8, SI
+	MOVQ        $-1, R11
+	MOVL        $8, R9
+	MOVQ        432(SP), SI
 
 loop6:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        BX, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $8
-	CMOVQCC     SI, CX
-	BZHIQ       CX, R9, AX
-	KMOVQ       AX, K1
+	MOVQ        AX, R13
+	SUBQ        BX, R13
+	CMPQ        R13, $8
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R11, CX
+	KMOVQ       CX, K1
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVDQU64.Z 8(R12)(R8*8), K1, Z16
-	VMOVDQU64.Z 8(R14)(R8*8), K1, Z17
+	VMOVDQU64.Z 8(R12)(BX*8), K1, Z16
+	VMOVDQU64.Z 8(R10)(BX*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
-	VMOVDQU64.Z (R10)(R8*8), K1, Z17
+	VMOVDQU64.Z (SI)(BX*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
-	VMOVDQU64.Z 16(R10)(R8*8), K1, Z17
+	VMOVDQU64.Z 16(SI)(BX*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
-	VMOVDQU64.Z 8(R10)(R8*8), K1, Z17
+	VMOVDQU64.Z 8(SI)(BX*8), K1, Z17
 	VMULPD      Z4, Z17, Z18
 	VSUBPD      Z18, Z16, Z16
 	VMULPD      Z16, Z1, Z16
@@ -17289,15 +19072,15 @@ loop6:
 	VANDPD      Z3, Z16, Z16
 	VCMPPD      $1, Z16, Z14, K1, K2
 	VBLENDMPD   Z16, Z14, K2, Z14
-	VPBROADCASTQ R8, K2, Z13
+	VPBROADCASTQ BX, K2, Z13
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVDQU64   Z17, K1, 8(R11)(R8*8)
+	VMOVDQU64   Z17, K1, 8(R14)(BX*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        CX, R8
-	CMPQ        R8, BX
+	ADDQ        R13, BX
+	CMPQ        BX, AX
 	JCS         loop6
-	MOVQ        384(SP), CX
-	MOVQ        360(SP), R10
+	MOVQ        408(SP), SI
+	MOVQ        392(SP), CX
 	MOVQ        352(SP), R9
 
 block7:
@@ -17318,16 +19101,16 @@ block7:
 	VMOVAPS     X8, X18
 	VRANGEPD    $5, X16, X17, K1, X18
 	VPBROADCASTQ X18, Z16
-	VPCMPQ      $4, Z5, Z13, K1
-	VMOVAPS     Z5, Z17
+	VPCMPQ      $4, Z7, Z13, K1
+	VMOVAPS     Z7, Z17
 	VPADDQ      Z10, Z13, K1, Z17
 	VCMPPD      $0, Z16, Z14, K1
-	VPBLENDMQ   Z17, Z5, K1, Z13
-	VPCMPQ      $4, Z5, Z15, K1
-	VMOVAPS     Z5, Z17
+	VPBLENDMQ   Z17, Z7, K1, Z13
+	VPCMPQ      $4, Z7, Z15, K1
+	VMOVAPS     Z7, Z17
 	VPADDQ      Z11, Z15, K1, Z17
 	VCMPPD      $0, Z16, Z12, K1
-	VPBLENDMQ   Z17, Z5, K1, Z15
+	VPBLENDMQ   Z17, Z7, K1, Z15
 	VPMINUQ     Z15, Z13, Z16
 	VEXTRACTI64X4 $1, Z16, Y17
 	VPMINUQ     Y17, Y16, Y16
@@ -17335,10 +19118,10 @@ block7:
 	VPMINUQ     X17, X16, X16
 	VPSHUFD     $14, X16, X17
 	VPMINUQ     X17, X16, X16
-	VMOVQ       X16, SI
-	VPBROADCASTQ SI, Z16
+	VMOVQ       X16, R10
+	VPBROADCASTQ R10, Z16
 	XORL        R11, R11
-	TESTQ       SI, SI
+	TESTQ       R10, R10
 	SETGE       R11
 	VPCMPQ      $0, Z16, Z13, K1
 	VMOVDQU64.Z Z14, K1, Z13
@@ -17351,156 +19134,445 @@ block7:
 	VPORQ       X13, X12, X12
 	VPSHUFD     $14, X12, X13
 	VPORQ       X13, X12, X12
-	VMOVQ       X12, SI
-	VMOVQ       SI, X12
+	VMOVQ       X12, R10
+	VMOVQ       R10, X12
 	KMOVB       R11, K1
 	VBLENDMPD   X12, X2, K1, X2
 
 block8:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        1(R8), SI
-	CMPQ        R8, DX
-	JEQ         block12
+	LEAQ        1(BX), R10
+	CMPQ        BX, R8
+	JEQ         block19
 
 block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        next_ptr+0(FP), R8
-	ADDQ        R8, DI
+	MOVQ        next_ptr+0(FP), AX
+	ADDQ        AX, DI
 	MOVQ        (TLS), BX
-	MOVQ        392(SP), AX
-	MOVQ        368(SP), R11
+	MOVQ        416(SP), R8
+	MOVQ        400(SP), AX
 
 loop10:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        SP, 16(BX)
-	JLS         yield26
+	JLS         yield41
 
 block11:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        SI, R13
-	JCC         done34
+	CMPQ        R10, DX
+	JCC         done51
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R12)(SI*8), X12
+	VMOVSD      (R12)(R10*8), X12
 	TESTB       CX, CX
-	JEQ         done33
+	JEQ         done50
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVQ        24(R9), R8
-	MOVQ        R8, anchor_ptr3_15+72(FP)
-	MOVQ        32(R9), R14
-	CMPQ        SI, R14
-	JCC         done32
+	MOVQ        24(R9), R11
+	MOVQ        R11, anchor_ptr3_15+72(FP)
+	MOVQ        32(R9), R13
+	CMPQ        R10, R13
+	JCC         done49
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      (R8)(SI*8), X12, X12
-	MOVQ        (R9), R8
-	MOVQ        R8, anchor_ptr4_16+80(FP)
-	LEAQ        -1(SI), R14
-	CMPQ        R14, R10
-	JCC         done31
+	VADDSD      (R11)(R10*8), X12, X12
+	MOVQ        (R9), R11
+	MOVQ        R11, anchor_ptr4_16+80(FP)
+	LEAQ        -1(R10), R13
+	CMPQ        R13, SI
+	JCC         done48
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      -8(R8)(SI*8), X12, X12
-	LEAQ        1(SI), R14
-	CMPQ        R14, R10
-	JCC         done30
+	VADDSD      -8(R11)(R10*8), X12, X12
+	LEAQ        1(R10), R13
+	CMPQ        R13, SI
+	JCC         done47
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      8(R8)(SI*8), X12, X12
-	CMPQ        SI, R10
-	JCC         done29
+	VADDSD      8(R11)(R10*8), X12, X12
+	CMPQ        R10, SI
+	JCC         done46
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R8)(SI*8), X13
-	VMULSD      X6, X13, X14
+	VMOVSD      (R11)(R10*8), X13
+	VMULSD      X5, X13, X14
 	VSUBSD      X14, X12, X12
 	VMULSD      X12, X0, X12
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	TESTB       AX, AX
-	JEQ         done28
+	JEQ         done45
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        (DI), R8
-	MOVQ        R8, anchor_ptr7_17+88(FP)
-	MOVQ        8(DI), DX
+	MOVQ        (DI), R11
+	MOVQ        R11, anchor_ptr7_17+88(FP)
+	MOVQ        8(DI), R14
 	VADDSD      X12, X13, X13
-	CMPQ        SI, DX
-	JCC         done27
+	CMPQ        R10, R14
+	JCC         done44
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVSD      X13, (R8)(SI*8)
+	VMOVSD      X13, (R11)(R10*8)
 	// loops.go:256: if math.Abs(flow) > change {
-	VANDPD      X7, X12, X12
+	VANDPD      X6, X12, X12
 	VMAXSD      X2, X12, X2
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R14, SI
-	CMPQ        R14, R11
+	MOVQ        R13, R10
+	CMPQ        R13, R8
 	JLT         loop10
+	JMP         block19
 
 block12:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -2(R10), SI
+	MOVQ        R14, 384(SP)
+	MOVL        $1, R11
+	CMPQ        R13, $1
+	JLS         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -1(R13), R8
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	MOVQ        R14, 384(SP)
+	CMPQ        R14, plate_len+24(FP)
+	JCC         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        plate_ptr+16(FP), R11
+	MOVQ        24(R11)(DI*1), AX
+	MOVQ        AX, anchor_ptr3_18+96(FP)
+	MOVQ        32(R11)(DI*1), DX
+	CMPQ        DX, $1
+	JLS         block32
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, DX
+	MOVQ        (R11)(DI*1), BX
+	MOVQ        BX, anchor_ptr4_19+104(FP)
+	TESTQ       R10, R10
+	JLS         block33
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        R10, $2
+	JLS         block34
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        -2(R10), R11
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        R14, 384(SP)
+	MOVQ        344(SP), R14
+	CMPQ        R14, next_len+8(FP)
+	JCC         block35
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        next_ptr+0(FP), R14
+	MOVQ        BX, 424(SP)
+	MOVQ        (R14)(DI*1), BX
+	MOVQ        BX, anchor_ptr7_20+112(FP)
+	MOVQ        8(R14)(DI*1), R14
+	CMPQ        R14, $1
+	JLS         block36
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, R14
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	CMPQ        R8, DX
+	CMOVQCS     R8, DX
+	CMPQ        DX, R11
+	CMOVQCS     DX, R11
+	CMPQ        R11, R14
+	CMOVQCS     R11, R14
+	LEAQ        8(BX), R8
+	MOVQ        R8, R11
+	LEAQ        8(R12), DX
+	SUBQ        DX, R11
+	ADDQ        $-1, R11
+	CMPQ        R11, $0x7f
+	JCS         block37
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R8, R11
+	LEAQ        8(AX), DX
+	SUBQ        DX, R11
+	ADDQ        $-1, R11
+	CMPQ        R11, $0x7f
+	JCS         block38
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        424(SP), R11
+	ADDQ        $8, R11
+	SUBQ        R11, R8
+	ADDQ        $7, R8
+	MOVL        $1, R11
+	CMPQ        R8, $0x8f
+	JCS         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	XORL        R8, R8
+	TESTQ       R14, R14
+	JLS         block15
+	VPBROADCASTQ X2, Z12
+	MOVQ        CX, 392(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R10, 360(SP)
+	MOVQ        R9, 352(SP)
+	MOVQ        (TLS), R10
+	MOVQ        424(SP), R9
+	MOVQ        $-1, R13
+	MOVL        $8, R11
+	VMOVAPS     Z7, Z13
+	PCALIGN     $64
+
+loop13:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        SP, 16(R10)
+	JLS         yield42
+
+block14:
+	MOVQ        R14, CX
+	SUBQ        R8, CX
+	CMPQ        CX, $8
+	CMOVQCC     R11, CX
+	BZHIQ       CX, R13, DX
+	KMOVQ       DX, K1
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VMOVDQU64.Z 8(R12)(R8*8), K1, Z14
+	VMOVDQU64.Z 8(AX)(R8*8), K1, Z15
+	VADDPD      Z15, Z14, Z14
+	VMOVDQU64.Z (R9)(R8*8), K1, Z15
+	VADDPD      Z15, Z14, Z14
+	VMOVDQU64.Z 16(R9)(R8*8), K1, Z15
+	VADDPD      Z15, Z14, Z14
+	VMOVDQU64.Z 8(R9)(R8*8), K1, Z15
+	VMULPD      Z4, Z15, Z16
+	VSUBPD      Z16, Z14, Z14
+	VMULPD      Z14, Z1, Z14
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	VADDPD      Z14, Z15, Z15
+	// loops.go:256: if math.Abs(flow) > change {
+	VANDPD      Z3, Z14, Z14
+	VCMPPD      $1, Z14, Z12, K1, K2
+	VBLENDMPD   Z14, Z12, K2, Z12
+	VPBROADCASTQ R8, K2, Z13
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	VMOVDQU64   Z15, K1, 8(BX)(R8*8)
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        CX, R8
+	CMPQ        R8, R14
+	JCS         loop13
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	VEXTRACTF64X4 $1, Z12, Y14
+	VCMPPD      $7, Y14, Y12, K1
+	VMOVAPS     Y9, Y15
+	VRANGEPD    $5, Y14, Y12, K1, Y15
+	VEXTRACTF32X4 $1, Y15, X14
+	VCMPPD      $7, X14, X15, K1
+	VMOVAPS     X8, X16
+	VRANGEPD    $5, X14, X15, K1, X16
+	VPERMILPS   $14, X16, X14
+	VCMPPD      $7, X14, X16, K1
+	VMOVAPS     X8, X15
+	VRANGEPD    $5, X14, X16, K1, X15
+	VPBROADCASTQ X15, Z14
+	VPCMPQ      $4, Z7, Z13, K1
+	VMOVAPS     Z7, Z15
+	VPADDQ      Z10, Z13, K1, Z15
+	VCMPPD      $0, Z14, Z12, K1
+	VPBLENDMQ   Z15, Z7, K1, Z13
+	VEXTRACTI64X4 $1, Z13, Y14
+	VPMINUQ     Y14, Y13, Y14
+	VEXTRACTI32X4 $1, Y14, X15
+	VPMINUQ     X15, X14, X14
+	VPSHUFD     $14, X14, X15
+	VPMINUQ     X15, X14, X14
+	VMOVQ       X14, R9
+	VPBROADCASTQ R9, Z14
+	XORL        R14, R14
+	TESTQ       R9, R9
+	SETGE       R14
+	VPCMPQ      $0, Z14, Z13, K1
+	VMOVDQU64.Z Z12, K1, Z12
+	VEXTRACTI64X4 $1, Z12, Y13
+	VPORQ       Y13, Y12, Y12
+	VEXTRACTI32X4 $1, Y12, X13
+	VPORQ       X13, X12, X12
+	VPSHUFD     $14, X12, X13
+	VPORQ       X13, X12, X12
+	VMOVQ       X12, R9
+	VMOVQ       R9, X12
+	KMOVB       R14, K1
+	VBLENDMPD   X12, X2, K1, X2
+	MOVQ        392(SP), CX
+	MOVQ        376(SP), R13
+	MOVQ        360(SP), R10
+	MOVQ        352(SP), R9
+
+block15:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	LEAQ        1(R8), R11
+	CMPQ        R8, SI
+	JEQ         block19
+
+block16:
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        next_ptr+0(FP), AX
+	LEAQ        (AX)(DI*1), SI
+	MOVQ        (TLS), BX
+	MOVQ        400(SP), AX
+	MOVQ        368(SP), DI
+
+loop17:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        SP, 16(BX)
+	JLS         yield43
+
+block18:
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMPQ        R11, R13
+	JCC         done59
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VMOVSD      (R12)(R11*8), X12
+	TESTB       CX, CX
+	JEQ         done58
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	MOVQ        24(R9), R8
+	MOVQ        R8, anchor_ptr3_21+120(FP)
+	MOVQ        32(R9), R14
+	CMPQ        R11, R14
+	JCC         done57
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VADDSD      (R8)(R11*8), X12, X12
+	MOVQ        (R9), R8
+	MOVQ        R8, anchor_ptr4_22+128(FP)
+	LEAQ        -1(R11), R14
+	CMPQ        R14, R10
+	JCC         done56
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VADDSD      -8(R8)(R11*8), X12, X12
+	LEAQ        1(R11), R14
+	CMPQ        R14, R10
+	JCC         done55
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VADDSD      8(R8)(R11*8), X12, X12
+	CMPQ        R11, R10
+	JCC         done54
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	VMOVSD      (R8)(R11*8), X13
+	VMULSD      X5, X13, X14
+	VSUBSD      X14, X12, X12
+	VMULSD      X12, X0, X12
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	TESTB       AX, AX
+	JEQ         done53
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVQ        (SI), R8
+	MOVQ        R8, anchor_ptr7_23+136(FP)
+	MOVQ        8(SI), DX
+	VADDSD      X12, X13, X13
+	CMPQ        R11, DX
+	JCC         done52
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	VMOVSD      X13, (R8)(R11*8)
+	// loops.go:256: if math.Abs(flow) > change {
+	VANDPD      X6, X12, X12
+	VMAXSD      X2, X12, X2
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        R14, R11
+	CMPQ        R14, DI
+	JLT         loop17
+
+block19:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        344(SP), BX
 	ADDQ        $1, BX
 	CMPQ        BX, 336(SP)
 	JLT         loop1
 
-done13:
-	VMOVSD      X2, r0+96(FP)
+done20:
+	VMOVSD      X2, r0+144(FP)
 	XORL        BX, BX
-	MOVQ        BX, r1+104(FP)
+	MOVQ        BX, r1+152(FP)
 	VZEROUPPER
 	RET
 
-block14:
-	MOVQ        BX, 344(SP)
-	MOVQ        AX, 392(SP)
-	MOVQ        R14, 376(SP)
-	MOVQ        R11, 368(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block15:
-	MOVQ        BX, 344(SP)
-	MOVQ        AX, 392(SP)
-	MOVQ        R14, 376(SP)
-	MOVQ        R11, 368(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block16:
-	MOVQ        BX, 344(SP)
-	MOVQ        AX, 392(SP)
-	MOVQ        R11, 368(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block17:
-	MOVQ        BX, 344(SP)
-	MOVQ        AX, 392(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block18:
-	MOVQ        BX, 344(SP)
-	MOVQ        AX, 392(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block19:
-	MOVQ        BX, 344(SP)
-	MOVL        $1, SI
-	JMP         block9
-
-block20:
-	MOVL        $1, SI
-	JMP         block9
-
 block21:
-	MOVL        $1, SI
+	MOVQ        AX, 416(SP)
+	MOVQ        R14, 384(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R10, 360(SP)
+	MOVL        $1, R10
 	JMP         block9
 
 block22:
-	MOVL        $1, SI
+	MOVQ        AX, 416(SP)
+	MOVQ        R14, 384(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R10, 360(SP)
+	MOVL        $1, R10
 	JMP         block9
 
 block23:
-	MOVL        $1, SI
+	MOVQ        AX, 416(SP)
+	MOVQ        R14, 384(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R10, 360(SP)
+	MOVL        $1, R10
 	JMP         block9
 
-yield24:
+block24:
+	MOVQ        AX, 416(SP)
+	MOVQ        R14, 384(SP)
+	MOVQ        R13, 376(SP)
+	MOVL        $1, R10
+	JMP         block9
+
+block25:
+	MOVQ        AX, 416(SP)
+	MOVQ        R13, 376(SP)
+	MOVL        $1, R10
+	JMP         block9
+
+block26:
+	MOVQ        AX, 416(SP)
+	MOVQ        R13, 376(SP)
+	MOVL        $1, R10
+	JMP         block9
+
+block27:
+	MOVL        $1, R10
+	JMP         block9
+
+block28:
+	MOVL        $1, R10
+	JMP         block9
+
+block29:
+	MOVL        $1, R10
+	JMP         block9
+
+block30:
+	MOVL        $1, R10
+	JMP         block9
+
+block31:
+	MOVL        $1, R10
+	JMP         block9
+
+block32:
+	MOVQ        R14, 384(SP)
+	MOVL        $1, R11
+	JMP         block16
+
+block33:
+	MOVQ        R14, 384(SP)
+	MOVL        $1, R11
+	JMP         block16
+
+block34:
+	MOVQ        R14, 384(SP)
+	MOVL        $1, R11
+	JMP         block16
+
+block35:
+	MOVL        $1, R11
+	JMP         block16
+
+block36:
+	MOVL        $1, R11
+	JMP         block16
+
+block37:
+	MOVL        $1, R11
+	JMP         block16
+
+block38:
+	MOVL        $1, R11
+	JMP         block16
+
+yield39:
 	MOVQ        BX, 344(SP)
 	VMOVUPS     X2, 320(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -17508,766 +19580,518 @@ yield24:
 	CALL        yield<>(SB)
 	MOVQ        344(SP), BX
 	VMOVUPS     320(SP), X2
-	VBROADCASTSS data12<>(SB), Z5
-	VPBROADCASTQ data94<>(SB), X7
+	VBROADCASTSS data13<>(SB), Z7
+	VPBROADCASTQ data108<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data93<>(SB), X6
+	VPBROADCASTQ data107<>(SB), X5
 	MOVQ        (TLS), SI
-	VMOVUPS     data65<>(SB), Z11
-	VMOVUPS     data100<>(SB), Z10
-	VPBROADCASTQ data101<>(SB), X8
-	VPBROADCASTQ data101<>(SB), Y9
-	VPBROADCASTQ data94<>(SB), Z3
-	VPBROADCASTQ data93<>(SB), Z4
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data108<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data75<>(SB), Z11
 	VMOVUPS     0(SP), Z1
 	JMP         block2
 
-rare25:
+rare40:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        (TLS), AX
-	CMPQ        SP, 16(AX)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop3
 	VMOVUPS     X2, 320(SP)
-	MOVQ        R12, 416(SP)
-	MOVQ        R11, 456(SP)
-	MOVQ        R10, 400(SP)
-	MOVQ        R14, 448(SP)
-	MOVQ        R8, 472(SP)
+	MOVQ        R12, 448(SP)
+	MOVQ        R14, 480(SP)
+	MOVQ        SI, 432(SP)
+	MOVQ        R10, 472(SP)
+	MOVQ        BX, 496(SP)
 	VMOVUPS     Z15, 128(SP)
 	VMOVUPS     Z14, 64(SP)
 	VMOVUPS     Z13, 256(SP)
 	VMOVUPS     Z12, 192(SP)
-	MOVQ        SI, 480(SP)
-	MOVQ        BX, 464(SP)
-	MOVQ        DX, 432(SP)
-	MOVQ        CX, 384(SP)
-	MOVQ        R13, 424(SP)
+	MOVQ        R11, 504(SP)
+	MOVQ        AX, 488(SP)
+	MOVQ        R8, 424(SP)
+	MOVQ        DX, 456(SP)
+	MOVQ        CX, 392(SP)
 	MOVQ        R9, 352(SP)
-	MOVQ        DI, 408(SP)
+	MOVQ        DI, 440(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        416(SP), BX
+	MOVQ        448(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 416(SP)
-	MOVQ        456(SP), BX
+	MOVQ        BX, 448(SP)
+	MOVQ        480(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        400(SP), BX
+	MOVQ        BX, 480(SP)
+	MOVQ        432(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 400(SP)
-	MOVQ        448(SP), BX
+	MOVQ        BX, 432(SP)
+	MOVQ        472(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
+	MOVQ        BX, 472(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        416(SP), BX
+	MOVQ        448(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 416(SP)
-	MOVQ        456(SP), BX
+	MOVQ        BX, 448(SP)
+	MOVQ        480(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        400(SP), BX
+	MOVQ        BX, 480(SP)
+	MOVQ        432(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 400(SP)
-	MOVQ        448(SP), BX
+	MOVQ        BX, 432(SP)
+	MOVQ        472(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
+	MOVQ        BX, 472(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VMOVUPS     320(SP), X2
-	VBROADCASTSS data12<>(SB), Z5
-	VPBROADCASTQ data94<>(SB), X7
+	VBROADCASTSS data13<>(SB), Z7
+	VPBROADCASTQ data108<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data93<>(SB), X6
-	MOVQ        416(SP), R12
-	MOVQ        (TLS), AX
-	VMOVUPS     data65<>(SB), Z11
-	VMOVUPS     data100<>(SB), Z10
-	VPBROADCASTQ data101<>(SB), X8
-	VPBROADCASTQ data101<>(SB), Y9
-	VPBROADCASTQ data94<>(SB), Z3
-	MOVQ        456(SP), R11
-	VPBROADCASTQ data93<>(SB), Z4
-	MOVQ        400(SP), R10
-	MOVQ        448(SP), R14
-	MOVQ        472(SP), R8
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        448(SP), R12
+	MOVQ        (TLS), R13
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data108<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data75<>(SB), Z11
+	MOVQ        480(SP), R14
+	MOVQ        432(SP), SI
+	MOVQ        472(SP), R10
+	MOVQ        496(SP), BX
 	VMOVUPS     128(SP), Z15
 	VMOVUPS     64(SP), Z14
 	VMOVUPS     256(SP), Z13
 	VMOVUPS     192(SP), Z12
-	MOVQ        480(SP), SI
-	MOVQ        464(SP), BX
-	MOVQ        432(SP), DX
-	MOVQ        384(SP), CX
-	MOVQ        424(SP), R13
+	MOVQ        504(SP), R11
+	MOVQ        488(SP), AX
+	MOVQ        424(SP), R8
+	MOVQ        456(SP), DX
+	MOVQ        392(SP), CX
 	MOVQ        352(SP), R9
-	MOVQ        408(SP), DI
+	MOVQ        440(SP), DI
 	VMOVUPS     0(SP), Z1
 	JMP         loop3
 
-yield26:
+yield41:
 	VMOVUPS     X2, 320(SP)
-	MOVQ        SI, 440(SP)
-	MOVQ        R12, 416(SP)
-	MOVQ        DI, 432(SP)
-	MOVQ        AX, 392(SP)
-	MOVQ        CX, 384(SP)
-	MOVQ        R13, 424(SP)
-	MOVQ        R11, 368(SP)
-	MOVQ        R10, 360(SP)
+	MOVQ        R10, 464(SP)
+	MOVQ        R12, 448(SP)
+	MOVQ        DI, 424(SP)
+	MOVQ        R8, 416(SP)
+	MOVQ        SI, 408(SP)
+	MOVQ        DX, 456(SP)
+	MOVQ        AX, 400(SP)
+	MOVQ        CX, 392(SP)
 	MOVQ        R9, 352(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        416(SP), BX
+	MOVQ        448(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 416(SP)
-	MOVQ        432(SP), BX
+	MOVQ        BX, 448(SP)
+	MOVQ        424(SP), BX
 	MOVQ        next_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 432(SP)
+	MOVQ        BX, 424(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        416(SP), BX
+	MOVQ        448(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 416(SP)
-	MOVQ        432(SP), BX
+	MOVQ        BX, 448(SP)
+	MOVQ        424(SP), BX
 	MOVQ        next_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 432(SP)
+	MOVQ        BX, 424(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 352(SP)
-	VBROADCASTSS data12<>(SB), Z5
+	VBROADCASTSS data13<>(SB), Z7
 	VMOVUPS     320(SP), X2
-	MOVQ        440(SP), SI
-	VPBROADCASTQ data94<>(SB), X7
+	MOVQ        464(SP), R10
+	VPBROADCASTQ data108<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data93<>(SB), X6
-	MOVQ        416(SP), R12
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        448(SP), R12
 	MOVQ        (TLS), BX
-	MOVQ        432(SP), DI
-	VMOVUPS     data65<>(SB), Z11
-	VMOVUPS     data100<>(SB), Z10
-	VPBROADCASTQ data101<>(SB), X8
-	VPBROADCASTQ data101<>(SB), Y9
-	VPBROADCASTQ data94<>(SB), Z3
-	VPBROADCASTQ data93<>(SB), Z4
-	MOVQ        392(SP), AX
-	MOVQ        384(SP), CX
-	MOVQ        424(SP), R13
-	MOVQ        368(SP), R11
-	MOVQ        360(SP), R10
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data108<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z4
+	MOVQ        424(SP), DI
+	VMOVUPS     data75<>(SB), Z11
+	MOVQ        416(SP), R8
+	MOVQ        408(SP), SI
+	MOVQ        456(SP), DX
+	MOVQ        400(SP), AX
+	MOVQ        392(SP), CX
 	MOVQ        352(SP), R9
 	VMOVUPS     0(SP), Z1
 	JMP         block11
 
-done27:
+yield42:
+	VMOVUPS     X2, 320(SP)
+	VMOVUPS     Z13, 128(SP)
+	VMOVUPS     Z12, 64(SP)
+	MOVQ        R8, 480(SP)
+	MOVQ        R12, 448(SP)
+	MOVQ        BX, 472(SP)
+	MOVQ        R9, 424(SP)
+	MOVQ        AX, 416(SP)
+	MOVQ        R14, 432(SP)
+	MOVQ        SI, 456(SP)
+	MOVQ        DI, 440(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        448(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 448(SP)
+	MOVQ        472(SP), BX
+	MOVQ        anchor_ptr7_20+112(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 472(SP)
+	MOVQ        424(SP), BX
+	MOVQ        anchor_ptr4_19+104(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 424(SP)
+	MOVQ        416(SP), BX
+	MOVQ        anchor_ptr3_18+96(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 416(SP)
+	MOVQ        352(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 352(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        448(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 448(SP)
+	MOVQ        472(SP), BX
+	MOVQ        anchor_ptr7_20+112(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 472(SP)
+	MOVQ        424(SP), BX
+	MOVQ        anchor_ptr4_19+104(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 424(SP)
+	MOVQ        416(SP), BX
+	MOVQ        anchor_ptr3_18+96(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 416(SP)
+	MOVQ        352(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 352(SP)
+	VMOVUPS     320(SP), X2
+	VBROADCASTSS data13<>(SB), Z7
+	VMOVUPS     128(SP), Z13
+	VMOVUPS     64(SP), Z12
+	MOVQ        480(SP), R8
+	VPBROADCASTQ data108<>(SB), X6
+	VMOVSD      alpha_arg+32(FP), X0
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        448(SP), R12
+	MOVQ        (TLS), R10
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	MOVQ        472(SP), BX
+	VPBROADCASTQ data108<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z4
+	MOVQ        424(SP), R9
+	MOVQ        416(SP), AX
+	MOVQ        $-1, R13
+	MOVL        $8, R11
+	MOVQ        432(SP), R14
+	MOVQ        456(SP), SI
+	VMOVUPS     data75<>(SB), Z11
+	MOVQ        440(SP), DI
+	VMOVUPS     0(SP), Z1
+	JMP         block14
+
+yield43:
+	VMOVUPS     X2, 320(SP)
+	MOVQ        R11, 408(SP)
+	MOVQ        R12, 448(SP)
+	MOVQ        SI, 456(SP)
+	MOVQ        AX, 400(SP)
+	MOVQ        CX, 392(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        DI, 368(SP)
+	MOVQ        R10, 360(SP)
+	MOVQ        R9, 352(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        448(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 448(SP)
+	MOVQ        456(SP), BX
+	MOVQ        next_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 456(SP)
+	MOVQ        352(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 352(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        448(SP), BX
+	MOVQ        anchor_ptr2+40(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 448(SP)
+	MOVQ        456(SP), BX
+	MOVQ        next_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 456(SP)
+	MOVQ        352(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 352(SP)
+	VBROADCASTSS data13<>(SB), Z7
+	VMOVUPS     320(SP), X2
+	MOVQ        408(SP), R11
+	VPBROADCASTQ data108<>(SB), X6
+	VMOVSD      alpha_arg+32(FP), X0
+	VPBROADCASTQ data107<>(SB), X5
+	MOVQ        448(SP), R12
+	MOVQ        (TLS), BX
+	MOVQ        456(SP), SI
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data108<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data75<>(SB), Z11
+	MOVQ        400(SP), AX
+	MOVQ        392(SP), CX
+	MOVQ        376(SP), R13
+	MOVQ        368(SP), DI
+	MOVQ        360(SP), R10
+	MOVQ        352(SP), R9
+	VMOVUPS     0(SP), Z1
+	JMP         block18
+
+done44:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        DX, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        R14, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done28:
+done45:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
+	MOVQ        BX, r1+152(FP)
 	MOVQ        344(SP), BX
-	MOVQ        BX, r2+112(FP)
+	MOVQ        BX, r2+160(FP)
 	MOVQ        next_len+8(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done29:
+done46:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        R10, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        360(SP), R10
+	MOVQ        R10, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done30:
+done47:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        R14, r2+112(FP)
-	MOVQ        R10, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R13, r2+160(FP)
+	MOVQ        360(SP), R10
+	MOVQ        R10, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done31:
+done48:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        R14, r2+112(FP)
-	MOVQ        R10, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R13, r2+160(FP)
+	MOVQ        360(SP), R10
+	MOVQ        R10, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done32:
+done49:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        R14, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        R13, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done33:
+done50:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        376(SP), R14
-	MOVQ        R14, r2+112(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        384(SP), R14
+	MOVQ        R14, r2+160(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done34:
+done51:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        SI, r2+112(FP)
-	MOVQ        R13, r3+120(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R10, r2+160(FP)
+	MOVQ        376(SP), R13
+	MOVQ        R13, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done35:
+done52:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+104(FP)
-	MOVQ        R12, r2+112(FP)
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R11, r2+160(FP)
+	MOVQ        DX, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done53:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        344(SP), BX
+	MOVQ        BX, r2+160(FP)
+	MOVQ        next_len+8(FP), BX
+	MOVQ        BX, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done54:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R11, r2+160(FP)
+	MOVQ        R10, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done55:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R14, r2+160(FP)
+	MOVQ        R10, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done56:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R14, r2+160(FP)
+	MOVQ        R10, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done57:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R11, r2+160(FP)
+	MOVQ        R14, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done58:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        384(SP), R14
+	MOVQ        R14, r2+160(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
-done36:
+done59:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+96(FP)
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R11, r2+160(FP)
+	MOVQ        R13, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done60:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
+	MOVL        $1, BX
+	MOVQ        BX, r1+152(FP)
+	MOVQ        R12, r2+160(FP)
+	MOVQ        plate_len+24(FP), BX
+	MOVQ        BX, r3+168(FP)
+	VZEROUPPER
+	RET
+
+done61:
+	VXORPS      X0, X0, X0
+	VMOVSD      X0, r0+144(FP)
 	MOVL        $1, SI
-	MOVQ        SI, r1+104(FP)
-	MOVQ        BX, r2+112(FP)
+	MOVQ        SI, r1+152(FP)
+	MOVQ        BX, r2+160(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+120(FP)
+	MOVQ        BX, r3+168(FP)
 	VZEROUPPER
 	RET
 
 // func lanesComplementAVX2(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplementAVX2(SB), NOSPLIT, $40-56
-	NO_LOCAL_POINTERS
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_len+24(FP), BX
-	TESTQ       BX, BX
-	JLE         done13
-	// loops.go:282: dst[len(bases)-1-i] = other
-	LEAQ        -1(BX), SI
-	// loops.go:268: for i, base := range bases {
-	XORL        R11, R11
-	CMPQ        SI, dst_len+8(FP)
-	JCC         block10
-	// loops.go:268: for i, base := range bases {
-	MOVQ        SI, DI
-	CMPQ        SI, $-2
-	CMOVQCC     data102<>(SB), DI
-	ADDQ        $1, DI
-	CMPQ        BX, DI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(SI*1), R9
-	ADDQ        $1, R9
-	LEAQ        -1(DI), R10
-	IMUL3Q      $-1, R10, R11
-	LEAQ        -1(R9)(R11*1), R11
-	MOVQ        bases_ptr+16(FP), R12
-	LEAQ        1(R12)(R10*1), R10
-	XORL        R13, R13
-	CMPQ        R9, R12
-	SETLE       R13
-	XORL        R9, R9
-	CMPQ        R10, R11
-	SETLE       R9
-	ORL         R9, R13
-	XORL        R11, R11
-	TESTB       R13, R13
-	JEQ         block10
-	// loops.go:268: for i, base := range bases {
-	CMPQ        DI, $32
-	JCS         block5
-	// loops.go:268: for i, base := range bases {
-	CMPQ        DI, $0x80
-	JCS         block3
-	// loops.go:268: for i, base := range bases {
-	LEAQ        -128(DI), R9
-	// loops.go:282: dst[len(bases)-1-i] = other
-	LEAQ        (R8)(BX*1), R10
-	XORL        R13, R13
-	MOVQ        bases_ptr+16(FP), R12
-	VBROADCASTF128 data103<>(SB), Y5
-	VBROADCASTSS data104<>(SB), Y1
-	VBROADCASTSS data105<>(SB), Y2
-	VBROADCASTSS data106<>(SB), Y3
-	VBROADCASTSS data107<>(SB), Y4
-	VBROADCASTSS data108<>(SB), Y0
-
-loop1:
-	// loops.go:268: for i, base := range bases {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
-	PCALIGN     $64
-
-loop2:
-	// loops.go:268: for i, base := range bases {
-	VMOVUPS     (R12)(R11*1), Y6
-	// loops.go:277: case 'T':
-	VPCMPEQB    Y6, Y1, Y7
-	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:275: case 'G':
-	VPCMPEQB    Y6, Y3, Y8
-	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:273: case 'C':
-	VPCMPEQB    Y6, Y4, Y8
-	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:271: case 'A':
-	VPCMPEQB    Y6, Y2, Y6
-	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:268: for i, base := range bases {
-	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVQ        R13, CX
-	SUBQ        R11, CX
-	VPSHUFB     Y5, Y6, Y6
-	VMOVUPS     Y6, -32(R10)(CX*1)
-	// loops.go:268: for i, base := range bases {
-	VMOVUPS     32(R12)(R11*1), Y6
-	// loops.go:277: case 'T':
-	VPCMPEQB    Y6, Y1, Y7
-	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:275: case 'G':
-	VPCMPEQB    Y6, Y3, Y8
-	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:273: case 'C':
-	VPCMPEQB    Y6, Y4, Y8
-	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:271: case 'A':
-	VPCMPEQB    Y6, Y2, Y6
-	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:268: for i, base := range bases {
-	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	VPSHUFB     Y5, Y6, Y6
-	VMOVUPS     Y6, -64(R10)(CX*1)
-	// loops.go:268: for i, base := range bases {
-	VMOVUPS     64(R12)(R11*1), Y6
-	// loops.go:277: case 'T':
-	VPCMPEQB    Y6, Y1, Y7
-	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:275: case 'G':
-	VPCMPEQB    Y6, Y3, Y8
-	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:273: case 'C':
-	VPCMPEQB    Y6, Y4, Y8
-	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:271: case 'A':
-	VPCMPEQB    Y6, Y2, Y6
-	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:268: for i, base := range bases {
-	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	VPSHUFB     Y5, Y6, Y6
-	VMOVUPS     Y6, -96(R10)(CX*1)
-	// loops.go:268: for i, base := range bases {
-	VMOVUPS     96(R12)(R11*1), Y6
-	// loops.go:277: case 'T':
-	VPCMPEQB    Y6, Y1, Y7
-	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:275: case 'G':
-	VPCMPEQB    Y6, Y3, Y8
-	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:273: case 'C':
-	VPCMPEQB    Y6, Y4, Y8
-	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:271: case 'A':
-	VPCMPEQB    Y6, Y2, Y6
-	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:268: for i, base := range bases {
-	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	VPSHUFB     Y5, Y6, Y6
-	VMOVUPS     Y6, -128(R10)(CX*1)
-	// loops.go:268: for i, base := range bases {
-	ADDQ        $128, R11
-	CMPQ        R11, R14
-	JLS         loop2
-	// loops.go:268: for i, base := range bases {
-	CMPQ        R11, R9
-	JLS         rare14
-
-block3:
-	// loops.go:268: for i, base := range bases {
-	MOVQ        DI, R9
-	SUBQ        R11, R9
-	CMPQ        R9, $32
-	JCS         block5
-	// loops.go:268: for i, base := range bases {
-	LEAQ        -32(DI), R9
-	// loops.go:282: dst[len(bases)-1-i] = other
-	LEAQ        (R8)(BX*1), R10
-	XORL        R13, R13
-	MOVQ        bases_ptr+16(FP), R12
-	VBROADCASTF128 data103<>(SB), Y5
-	VBROADCASTSS data104<>(SB), Y1
-	VBROADCASTSS data105<>(SB), Y2
-	VBROADCASTSS data106<>(SB), Y3
-	VBROADCASTSS data107<>(SB), Y4
-	VBROADCASTSS data108<>(SB), Y0
-
-loop4:
-	// loops.go:268: for i, base := range bases {
-	VMOVUPS     (R12)(R11*1), Y6
-	// loops.go:277: case 'T':
-	VPCMPEQB    Y6, Y1, Y7
-	VPBLENDVB   Y7, Y2, Y0, Y7
-	// loops.go:275: case 'G':
-	VPCMPEQB    Y6, Y3, Y8
-	VPBLENDVB   Y8, Y4, Y7, Y7
-	// loops.go:273: case 'C':
-	VPCMPEQB    Y6, Y4, Y8
-	VPBLENDVB   Y8, Y3, Y7, Y7
-	// loops.go:271: case 'A':
-	VPCMPEQB    Y6, Y2, Y6
-	VPBLENDVB   Y6, Y1, Y7, Y6
-	// loops.go:268: for i, base := range bases {
-	VPERM2I128  $1, Y6, Y6, Y6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVQ        R13, R14
-	SUBQ        R11, R14
-	VPSHUFB     Y5, Y6, Y6
-	VMOVUPS     Y6, -32(R10)(R14*1)
-	// loops.go:268: for i, base := range bases {
-	ADDQ        $32, R11
-	CMPQ        R11, R9
-	JLS         loop4
-
-block5:
-	// loops.go:268: for i, base := range bases {
-	SUBQ        R11, DI
-	TESTQ       DI, DI
-	JEQ         block9
-	// loops.go:268: for i, base := range bases {
-	TESTQ       $16, DI
-	JEQ         block6
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     (R12)(R11*1), X0
-	// loops.go:277: case 'T':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data108<>(SB), X3
-	VBROADCASTSS data105<>(SB), X4
-	VPBLENDVB   X2, X4, X3, X2
-	// loops.go:275: case 'G':
-	VBROADCASTSS data106<>(SB), X5
-	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data107<>(SB), X7
-	VPBLENDVB   X6, X7, X2, X2
-	// loops.go:273: case 'C':
-	VPCMPEQB    X0, X7, X6
-	VPBLENDVB   X6, X5, X2, X2
-	// loops.go:271: case 'A':
-	VPCMPEQB    X0, X4, X0
-	VPBLENDVB   X0, X1, X2, X0
-	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VPSHUFB     data103<>(SB), X0, X0
-	VMOVUPS     X0, -16(R8)(R9*1)
-	ADDQ        $16, R11
-
-block6:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $8, DI
-	JEQ         block7
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVSD      (R12)(R11*1), X0
-	// loops.go:277: case 'T':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data108<>(SB), X3
-	VBROADCASTSS data105<>(SB), X4
-	VPBLENDVB   X2, X4, X3, X2
-	// loops.go:275: case 'G':
-	VBROADCASTSS data106<>(SB), X5
-	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data107<>(SB), X7
-	VPBLENDVB   X6, X7, X2, X2
-	// loops.go:273: case 'C':
-	VPCMPEQB    X0, X7, X6
-	VPBLENDVB   X6, X5, X2, X2
-	// loops.go:271: case 'A':
-	VPCMPEQB    X0, X4, X0
-	VPBLENDVB   X0, X1, X2, X0
-	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VPSHUFB     data109<>(SB), X0, X0
-	VMOVSD      X0, -8(R8)(R9*1)
-	ADDQ        $8, R11
-
-block7:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $4, DI
-	JEQ         block8
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVSS      (R12)(R11*1), X0
-	// loops.go:277: case 'T':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPEQB    X0, X1, X2
-	VPCMPEQD    X3, X3, X3
-	VPXOR       X3, X2, X2
-	VBROADCASTSS data105<>(SB), X4
-	VPBLENDVB   X2, data110<>(SB), X4, X2
-	// loops.go:275: case 'G':
-	VBROADCASTSS data106<>(SB), X5
-	VPCMPEQB    X0, X5, X6
-	VPXOR       X3, X6, X6
-	VBROADCASTSS data107<>(SB), X7
-	VPBLENDVB   X6, X2, X7, X2
-	// loops.go:273: case 'C':
-	VPCMPEQB    X0, X7, X6
-	VPXOR       X3, X6, X6
-	VPBLENDVB   X6, X2, X5, X2
-	// loops.go:271: case 'A':
-	VPCMPEQB    X0, X4, X0
-	VPXOR       X3, X0, X0
-	VPBLENDVB   X0, X2, X1, X0
-	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VPSHUFB     data111<>(SB), X0, X0
-	VMOVSS      X0, -4(R8)(R9*1)
-	ADDQ        $4, R11
-
-block8:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $2, DI
-	JEQ         block9
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VPBROADCASTW (R12)(R11*1), X0
-	// loops.go:277: case 'T':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPEQB    X0, X1, X2
-	VPCMPEQD    X3, X3, X3
-	VPXOR       X3, X2, X2
-	VBROADCASTSS data105<>(SB), X4
-	VPBLENDVB   X2, data110<>(SB), X4, X2
-	// loops.go:275: case 'G':
-	VBROADCASTSS data106<>(SB), X5
-	VPCMPEQB    X0, X5, X6
-	VPXOR       X3, X6, X6
-	VBROADCASTSS data107<>(SB), X7
-	VPBLENDVB   X6, X2, X7, X2
-	// loops.go:273: case 'C':
-	VPCMPEQB    X0, X7, X6
-	VPXOR       X3, X6, X6
-	VPBLENDVB   X6, X2, X5, X2
-	// loops.go:271: case 'A':
-	VPCMPEQB    X0, X4, X0
-	VPXOR       X3, X0, X0
-	VPBLENDVB   X0, X2, X1, X0
-	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        DI, DI
-	SUBQ        R11, DI
-	ADDQ        BX, DI
-	VPSHUFB     data112<>(SB), X0, X0
-	VPEXTRW     $0, X0, -2(R8)(DI*1)
-	ADDQ        $2, R11
-
-block9:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	CMPQ        R11, BX
-	JEQ         done13
-
-block10:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(BX*1), DI
-	MOVL        $0x54, R13
-	MOVL        $0x47, R10
-	MOVL        $0x43, R9
-	MOVL        $0x4e, CX
-	MOVL        $0x41, R8
-	MOVQ        bases_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-
-loop11:
-	// loops.go:268: for i, base := range bases {
-	CMPQ        SP, 16(R14)
-	JLS         yield15
-
-block12:
-	CMPQ        R11, BX
-	JCC         done17
-	// loops.go:268: for i, base := range bases {
-	MOVBLZX     (R12)(R11*1), AX
-	// loops.go:277: case 'T':
-	MOVQ        CX, DX
-	CMPB        AX, $0x54
-	CMOVLEQ     R8, DX
-	// loops.go:275: case 'G':
-	CMPB        AX, $0x47
-	CMOVLEQ     R9, DX
-	// loops.go:273: case 'C':
-	CMPB        AX, $0x43
-	CMOVLEQ     R10, DX
-	// loops.go:271: case 'A':
-	CMPB        AX, $0x41
-	CMOVLEQ     R13, DX
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVQ        SI, AX
-	SUBQ        R11, AX
-	CMPQ        AX, dst_len+8(FP)
-	JCC         done16
-	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        AX, AX
-	SUBQ        R11, AX
-	MOVB        DX, -1(DI)(AX*1)
-	// loops.go:268: for i, base := range bases {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop11
-
-done13:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
-	VZEROUPPER
-	RET
-
-rare14:
-	// loops.go:268: for i, base := range bases {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
-	JHI         loop1
-	MOVQ        R11, 8(SP)
-	MOVQ        R10, 32(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        32(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	XORL        R13, R13
-	MOVQ        bases_len+24(FP), BX
-	MOVQ        bases_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTF128 data103<>(SB), Y5
-	VBROADCASTSS data104<>(SB), Y1
-	VBROADCASTSS data105<>(SB), Y2
-	VBROADCASTSS data106<>(SB), Y3
-	VBROADCASTSS data107<>(SB), Y4
-	VBROADCASTSS data108<>(SB), Y0
-	MOVQ        8(SP), R11
-	MOVQ        32(SP), R10
-	MOVQ        24(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), SI
-	JMP         loop1
-
-yield15:
-	MOVQ        R11, 8(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        16(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 16(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        16(SP), BX
-	MOVQ        dst_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 16(SP)
-	MOVQ        8(SP), R11
-	MOVQ        bases_len+24(FP), BX
-	MOVL        $0x54, R13
-	MOVL        $0x47, R10
-	MOVL        $0x43, R9
-	MOVL        $0x4e, CX
-	MOVL        $0x41, R8
-	MOVQ        bases_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), SI
-	JMP         block12
-
-done16:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
-	MOVQ        AX, r1+40(FP)
-	MOVQ        dst_len+8(FP), BX
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-done17:
-	MOVL        $1, SI
-	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	VZEROUPPER
-	RET
-
-// func lanesComplementAVX512(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplementAVX512(SB), NOSPLIT, $40-56
+TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// loops.go:268: for i, base := range bases {
 	MOVQ        bases_len+24(FP), BX
@@ -18276,13 +20100,13 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT, $40-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        -1(BX), SI
 	// loops.go:268: for i, base := range bases {
-	XORL        R11, R11
+	XORL        DI, DI
 	CMPQ        SI, dst_len+8(FP)
 	JCC         block11
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data102<>(SB), DI
+	CMOVQCC     data118<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -18301,415 +20125,486 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT, $40-56
 	CMPQ        R10, R11
 	SETLE       R9
 	ORL         R9, R13
-	XORL        R11, R11
 	TESTB       R13, R13
-	JEQ         block11
+	JEQ         block15
 	// loops.go:268: for i, base := range bases {
-	CMPQ        DI, $64
-	JCS         block5
+	CMPQ        DI, $32
+	JCS         block6
 	// loops.go:268: for i, base := range bases {
-	CMPQ        DI, $0x100
+	LEAQ        -32(DI), R9
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVUPS     -32(R10)(DI*1), Y0
+	// loops.go:277: case 'T':
+	VBROADCASTSS data119<>(SB), Y1
+	VPCMPEQB    Y0, Y1, Y2
+	VBROADCASTSS data120<>(SB), Y3
+	VBROADCASTSS data121<>(SB), Y4
+	VPBLENDVB   Y2, Y4, Y3, Y2
+	// loops.go:275: case 'G':
+	VBROADCASTSS data122<>(SB), Y5
+	VPCMPEQB    Y0, Y5, Y6
+	VBROADCASTSS data123<>(SB), Y7
+	VPBLENDVB   Y6, Y7, Y2, Y2
+	// loops.go:273: case 'C':
+	VPCMPEQB    Y0, Y7, Y6
+	VPBLENDVB   Y6, Y5, Y2, Y2
+	// loops.go:271: case 'A':
+	VPCMPEQB    Y0, Y4, Y0
+	VPBLENDVB   Y0, Y1, Y2, Y0
+	// loops.go:268: for i, base := range bases {
+	XORL        R13, R13
+	CMPQ        DI, $0x80
 	JCS         block3
 	// loops.go:268: for i, base := range bases {
-	LEAQ        -256(DI), R9
+	LEAQ        -128(DI), R11
 	// loops.go:282: dst[len(bases)-1-i] = other
-	LEAQ        (R8)(BX*1), R10
-	XORL        R13, R13
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     data113<>(SB), Z4
-	VBROADCASTSS data104<>(SB), Z0
-	VBROADCASTSS data106<>(SB), Z2
-	VBROADCASTSS data107<>(SB), Z3
-	VBROADCASTSS data105<>(SB), Z1
-	VBROADCASTSS data108<>(SB), Z5
+	LEAQ        (R8)(BX*1), R12
+	XORL        R14, R14
+	VBROADCASTF128 data124<>(SB), Y2
 
 loop1:
 	// loops.go:268: for i, base := range bases {
-	MOVQ        R11, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R9, R14
-	CMOVQCS     R9, R14
+	MOVQ        R13, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
 	PCALIGN     $64
 
 loop2:
 	// loops.go:268: for i, base := range bases {
-	VMOVUPS     (R12)(R11*1), Z6
+	VMOVUPS     (R10)(R13*1), Y6
+	// loops.go:277: case 'T':
+	VPCMPEQB    Y6, Y1, Y8
+	VPBLENDVB   Y8, Y4, Y3, Y8
+	// loops.go:275: case 'G':
+	VPCMPEQB    Y6, Y5, Y9
+	VPBLENDVB   Y9, Y7, Y8, Y8
+	// loops.go:273: case 'C':
+	VPCMPEQB    Y6, Y7, Y9
+	VPBLENDVB   Y9, Y5, Y8, Y8
 	// loops.go:271: case 'A':
-	VPCMPUB     $4, Z0, Z6, K1
-	VPBLENDMB   Z5, Z1, K1, Z7
-	VPCMPUB     $4, Z2, Z6, K1
-	VPBLENDMB   Z7, Z3, K1, Z7
-	VPCMPUB     $4, Z3, Z6, K1
-	VPBLENDMB   Z7, Z2, K1, Z7
-	VPCMPUB     $4, Z1, Z6, K1
-	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVQ        R13, CX
-	SUBQ        R11, CX
-	VPERMB      Z6, Z4, Z6
-	VMOVUPS     Z6, -64(R10)(CX*1)
+	VPCMPEQB    Y6, Y4, Y6
+	VPBLENDVB   Y6, Y1, Y8, Y6
 	// loops.go:268: for i, base := range bases {
-	VMOVUPS     64(R12)(R11*1), Z6
+	VPERM2I128  $1, Y6, Y6, Y6
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        R14, AX
+	SUBQ        R13, AX
+	VPSHUFB     Y2, Y6, Y6
+	VMOVUPS     Y6, -32(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     32(R10)(R13*1), Y6
+	// loops.go:277: case 'T':
+	VPCMPEQB    Y6, Y1, Y8
+	VPBLENDVB   Y8, Y4, Y3, Y8
+	// loops.go:275: case 'G':
+	VPCMPEQB    Y6, Y5, Y9
+	VPBLENDVB   Y9, Y7, Y8, Y8
+	// loops.go:273: case 'C':
+	VPCMPEQB    Y6, Y7, Y9
+	VPBLENDVB   Y9, Y5, Y8, Y8
 	// loops.go:271: case 'A':
-	VPCMPUB     $4, Z0, Z6, K1
-	VPBLENDMB   Z5, Z1, K1, Z7
-	VPCMPUB     $4, Z2, Z6, K1
-	VPBLENDMB   Z7, Z3, K1, Z7
-	VPCMPUB     $4, Z3, Z6, K1
-	VPBLENDMB   Z7, Z2, K1, Z7
-	VPCMPUB     $4, Z1, Z6, K1
-	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	VPERMB      Z6, Z4, Z6
-	VMOVUPS     Z6, -128(R10)(CX*1)
+	VPCMPEQB    Y6, Y4, Y6
+	VPBLENDVB   Y6, Y1, Y8, Y6
 	// loops.go:268: for i, base := range bases {
-	VMOVUPS     128(R12)(R11*1), Z6
+	VPERM2I128  $1, Y6, Y6, Y6
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VPSHUFB     Y2, Y6, Y6
+	VMOVUPS     Y6, -64(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     64(R10)(R13*1), Y6
+	// loops.go:277: case 'T':
+	VPCMPEQB    Y6, Y1, Y8
+	VPBLENDVB   Y8, Y4, Y3, Y8
+	// loops.go:275: case 'G':
+	VPCMPEQB    Y6, Y5, Y9
+	VPBLENDVB   Y9, Y7, Y8, Y8
+	// loops.go:273: case 'C':
+	VPCMPEQB    Y6, Y7, Y9
+	VPBLENDVB   Y9, Y5, Y8, Y8
 	// loops.go:271: case 'A':
-	VPCMPUB     $4, Z0, Z6, K1
-	VPBLENDMB   Z5, Z1, K1, Z7
-	VPCMPUB     $4, Z2, Z6, K1
-	VPBLENDMB   Z7, Z3, K1, Z7
-	VPCMPUB     $4, Z3, Z6, K1
-	VPBLENDMB   Z7, Z2, K1, Z7
-	VPCMPUB     $4, Z1, Z6, K1
-	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	VPERMB      Z6, Z4, Z6
-	VMOVUPS     Z6, -192(R10)(CX*1)
+	VPCMPEQB    Y6, Y4, Y6
+	VPBLENDVB   Y6, Y1, Y8, Y6
 	// loops.go:268: for i, base := range bases {
-	VMOVUPS     192(R12)(R11*1), Z6
+	VPERM2I128  $1, Y6, Y6, Y6
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VPSHUFB     Y2, Y6, Y6
+	VMOVUPS     Y6, -96(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     96(R10)(R13*1), Y6
+	// loops.go:277: case 'T':
+	VPCMPEQB    Y6, Y1, Y8
+	VPBLENDVB   Y8, Y4, Y3, Y8
+	// loops.go:275: case 'G':
+	VPCMPEQB    Y6, Y5, Y9
+	VPBLENDVB   Y9, Y7, Y8, Y8
+	// loops.go:273: case 'C':
+	VPCMPEQB    Y6, Y7, Y9
+	VPBLENDVB   Y9, Y5, Y8, Y8
 	// loops.go:271: case 'A':
-	VPCMPUB     $4, Z0, Z6, K1
-	VPBLENDMB   Z5, Z1, K1, Z7
-	VPCMPUB     $4, Z2, Z6, K1
-	VPBLENDMB   Z7, Z3, K1, Z7
-	VPCMPUB     $4, Z3, Z6, K1
-	VPBLENDMB   Z7, Z2, K1, Z7
-	VPCMPUB     $4, Z1, Z6, K1
-	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	VPERMB      Z6, Z4, Z6
-	VMOVUPS     Z6, -256(R10)(CX*1)
+	VPCMPEQB    Y6, Y4, Y6
+	VPBLENDVB   Y6, Y1, Y8, Y6
 	// loops.go:268: for i, base := range bases {
-	ADDQ        $256, R11
-	CMPQ        R11, R14
+	VPERM2I128  $1, Y6, Y6, Y6
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VPSHUFB     Y2, Y6, Y6
+	VMOVUPS     Y6, -128(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	ADDQ        $128, R13
+	CMPQ        R13, CX
 	JLS         loop2
 	// loops.go:268: for i, base := range bases {
-	CMPQ        R11, R9
-	JLS         rare15
+	CMPQ        R13, R11
+	JLS         rare16
 
 block3:
 	// loops.go:268: for i, base := range bases {
-	MOVQ        DI, R9
-	SUBQ        R11, R9
-	CMPQ        R9, $64
+	MOVQ        DI, R11
+	SUBQ        R13, R11
+	CMPQ        R11, $33
 	JCS         block5
-	// loops.go:268: for i, base := range bases {
-	LEAQ        -64(DI), R9
 	// loops.go:282: dst[len(bases)-1-i] = other
-	LEAQ        (R8)(BX*1), R10
-	XORL        R13, R13
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     data113<>(SB), Z4
-	VBROADCASTSS data104<>(SB), Z0
-	VBROADCASTSS data106<>(SB), Z2
-	VBROADCASTSS data107<>(SB), Z3
-	VBROADCASTSS data105<>(SB), Z1
-	VBROADCASTSS data108<>(SB), Z5
+	LEAQ        (R8)(BX*1), R11
+	XORL        R14, R14
+	VBROADCASTF128 data124<>(SB), Y2
 
 loop4:
 	// loops.go:268: for i, base := range bases {
-	VMOVUPS     (R12)(R11*1), Z6
+	VMOVUPS     (R10)(R13*1), Y6
+	// loops.go:277: case 'T':
+	VPCMPEQB    Y6, Y1, Y8
+	VPBLENDVB   Y8, Y4, Y3, Y8
+	// loops.go:275: case 'G':
+	VPCMPEQB    Y6, Y5, Y9
+	VPBLENDVB   Y9, Y7, Y8, Y8
+	// loops.go:273: case 'C':
+	VPCMPEQB    Y6, Y7, Y9
+	VPBLENDVB   Y9, Y5, Y8, Y8
 	// loops.go:271: case 'A':
-	VPCMPUB     $4, Z0, Z6, K1
-	VPBLENDMB   Z5, Z1, K1, Z7
-	VPCMPUB     $4, Z2, Z6, K1
-	VPBLENDMB   Z7, Z3, K1, Z7
-	VPCMPUB     $4, Z3, Z6, K1
-	VPBLENDMB   Z7, Z2, K1, Z7
-	VPCMPUB     $4, Z1, Z6, K1
-	VPBLENDMB   Z7, Z0, K1, Z6
-	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVQ        R13, R14
-	SUBQ        R11, R14
-	VPERMB      Z6, Z4, Z6
-	VMOVUPS     Z6, -64(R10)(R14*1)
+	VPCMPEQB    Y6, Y4, Y6
+	VPBLENDVB   Y6, Y1, Y8, Y6
 	// loops.go:268: for i, base := range bases {
-	ADDQ        $64, R11
-	CMPQ        R11, R9
-	JLS         loop4
+	VPERM2I128  $1, Y6, Y6, Y6
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        R14, R12
+	SUBQ        R13, R12
+	VPSHUFB     Y2, Y6, Y6
+	VMOVUPS     Y6, -32(R11)(R12*1)
+	// loops.go:268: for i, base := range bases {
+	ADDQ        $32, R13
+	CMPQ        R13, R9
+	JCS         loop4
 
 block5:
 	// loops.go:268: for i, base := range bases {
-	SUBQ        R11, DI
-	TESTQ       DI, DI
-	JEQ         block10
-	// loops.go:268: for i, base := range bases {
-	TESTQ       $32, DI
-	JEQ         block6
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     (R12)(R11*1), Y0
-	// loops.go:271: case 'A':
-	VBROADCASTSS data104<>(SB), Y1
-	VPCMPUB     $4, Y1, Y0, K1
-	VBROADCASTSS data105<>(SB), Y2
-	VPBLENDMB   data114<>(SB), Y2, K1, Y3
-	VBROADCASTSS data106<>(SB), Y4
-	VPCMPUB     $4, Y4, Y0, K1
-	VBROADCASTSS data107<>(SB), Y5
-	VPBLENDMB   Y3, Y5, K1, Y3
-	VPCMPUB     $4, Y5, Y0, K1
-	VPBLENDMB   Y3, Y4, K1, Y3
-	VPCMPUB     $4, Y2, Y0, K1
-	VPBLENDMB   Y3, Y1, K1, Y0
+	VPERM2I128  $1, Y0, Y0, Y0
 	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VMOVUPS     data115<>(SB), Y1
-	VPERMB      Y0, Y1, Y0
-	VMOVUPS     Y0, -32(R8)(R9*1)
-	ADDQ        $32, R11
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     data125<>(SB), Y0, Y0
+	VMOVUPS     Y0, (R8)(R9*1)
+	JMP         block10
 
 block6:
 	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $16, DI
-	JEQ         block7
+	CMPQ        DI, $16
+	JCS         block7
 	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVUPS     (R12)(R11*1), X0
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVUPS     (R10), X0
+	// loops.go:277: case 'T':
+	VBROADCASTSS data119<>(SB), X1
+	VPCMPEQB    X0, X1, X2
+	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data121<>(SB), X4
+	VPBLENDVB   X2, X4, X3, X2
+	// loops.go:275: case 'G':
+	VBROADCASTSS data122<>(SB), X5
+	VPCMPEQB    X0, X5, X6
+	VBROADCASTSS data123<>(SB), X7
+	VPBLENDVB   X6, X7, X2, X2
+	// loops.go:273: case 'C':
+	VPCMPEQB    X0, X7, X6
+	VPBLENDVB   X6, X5, X2, X2
 	// loops.go:271: case 'A':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data105<>(SB), X2
-	VPBLENDMB   data110<>(SB), X2, K1, X3
-	VBROADCASTSS data106<>(SB), X4
-	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data107<>(SB), X5
-	VPBLENDMB   X3, X5, K1, X3
-	VPCMPUB     $4, X5, X0, K1
-	VPBLENDMB   X3, X4, K1, X3
-	VPCMPUB     $4, X2, X0, K1
-	VPBLENDMB   X3, X1, K1, X0
+	VPCMPEQB    X0, X4, X0
+	VPBLENDVB   X0, X1, X2, X0
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     -16(R10)(DI*1), X2
+	// loops.go:277: case 'T':
+	VPCMPEQB    X2, X1, X6
+	VPBLENDVB   X6, X4, X3, X3
+	// loops.go:275: case 'G':
+	VPCMPEQB    X2, X5, X6
+	VPBLENDVB   X6, X7, X3, X3
+	// loops.go:273: case 'C':
+	VPCMPEQB    X2, X7, X6
+	VPBLENDVB   X6, X5, X3, X3
+	// loops.go:271: case 'A':
+	VPCMPEQB    X2, X4, X2
+	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VPSHUFB     data103<>(SB), X0, X0
-	VMOVUPS     X0, -16(R8)(R9*1)
-	ADDQ        $16, R11
+	VMOVUPS     data124<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVUPS     X0, -16(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     X2, X1, X0
+	VMOVUPS     X0, (R8)(R9*1)
+	JMP         block10
 
 block7:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $8, DI
-	JEQ         block8
 	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVSD      (R12)(R11*1), X0
+	CMPQ        DI, $8
+	JCS         block8
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVSD      (R10), X0
+	// loops.go:277: case 'T':
+	VBROADCASTSS data119<>(SB), X1
+	VPCMPEQB    X0, X1, X2
+	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data121<>(SB), X4
+	VPBLENDVB   X2, X4, X3, X2
+	// loops.go:275: case 'G':
+	VBROADCASTSS data122<>(SB), X5
+	VPCMPEQB    X0, X5, X6
+	VBROADCASTSS data123<>(SB), X7
+	VPBLENDVB   X6, X7, X2, X2
+	// loops.go:273: case 'C':
+	VPCMPEQB    X0, X7, X6
+	VPBLENDVB   X6, X5, X2, X2
 	// loops.go:271: case 'A':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data105<>(SB), X2
-	VPBLENDMB   data110<>(SB), X2, K1, X3
-	VBROADCASTSS data106<>(SB), X4
-	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data107<>(SB), X5
-	VPBLENDMB   X3, X5, K1, X3
-	VPCMPUB     $4, X5, X0, K1
-	VPBLENDMB   X3, X4, K1, X3
-	VPCMPUB     $4, X2, X0, K1
-	VPBLENDMB   X3, X1, K1, X0
+	VPCMPEQB    X0, X4, X0
+	VPBLENDVB   X0, X1, X2, X0
+	// loops.go:268: for i, base := range bases {
+	VMOVSD      -8(R10)(DI*1), X2
+	// loops.go:277: case 'T':
+	VPCMPEQB    X2, X1, X6
+	VPBLENDVB   X6, X4, X3, X3
+	// loops.go:275: case 'G':
+	VPCMPEQB    X2, X5, X6
+	VPBLENDVB   X6, X7, X3, X3
+	// loops.go:273: case 'C':
+	VPCMPEQB    X2, X7, X6
+	VPBLENDVB   X6, X5, X3, X3
+	// loops.go:271: case 'A':
+	VPCMPEQB    X2, X4, X2
+	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VPSHUFB     data109<>(SB), X0, X0
-	VMOVSD      X0, -8(R8)(R9*1)
-	ADDQ        $8, R11
+	VMOVUPS     data126<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVSD      X0, -8(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     X2, X1, X0
+	VMOVSD      X0, (R8)(R9*1)
+	JMP         block10
 
 block8:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $4, DI
-	JEQ         block9
 	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VMOVSS      (R12)(R11*1), X0
+	CMPQ        DI, $4
+	JCS         block9
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVSS      (R10), X0
+	// loops.go:277: case 'T':
+	VBROADCASTSS data119<>(SB), X1
+	VPCMPEQB    X0, X1, X2
+	VPCMPEQD    X3, X3, X3
+	VPXOR       X3, X2, X2
+	VBROADCASTSS data121<>(SB), X4
+	VBROADCASTSS data120<>(SB), X5
+	VPBLENDVB   X2, X5, X4, X2
+	// loops.go:275: case 'G':
+	VBROADCASTSS data122<>(SB), X6
+	VPCMPEQB    X0, X6, X7
+	VPXOR       X3, X7, X7
+	VBROADCASTSS data123<>(SB), X8
+	VPBLENDVB   X7, X2, X8, X2
+	// loops.go:273: case 'C':
+	VPCMPEQB    X0, X8, X7
+	VPXOR       X3, X7, X7
+	VPBLENDVB   X7, X2, X6, X2
 	// loops.go:271: case 'A':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data105<>(SB), X2
-	VPBLENDMB   data110<>(SB), X2, K1, X3
-	VBROADCASTSS data106<>(SB), X4
-	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data107<>(SB), X5
-	VPBLENDMB   X3, X5, K1, X3
-	VPCMPUB     $4, X5, X0, K1
-	VPBLENDMB   X3, X4, K1, X3
-	VPCMPUB     $4, X2, X0, K1
-	VPBLENDMB   X3, X1, K1, X0
+	VPCMPEQB    X0, X4, X0
+	VPXOR       X3, X0, X0
+	VPBLENDVB   X0, X2, X1, X0
+	// loops.go:268: for i, base := range bases {
+	VMOVSS      -4(R10)(DI*1), X2
+	// loops.go:277: case 'T':
+	VPCMPEQB    X2, X1, X7
+	VPXOR       X3, X7, X7
+	VPBLENDVB   X7, X5, X4, X5
+	// loops.go:275: case 'G':
+	VPCMPEQB    X2, X6, X7
+	VPXOR       X3, X7, X7
+	VPBLENDVB   X7, X5, X8, X5
+	// loops.go:273: case 'C':
+	VPCMPEQB    X2, X8, X7
+	VPXOR       X3, X7, X7
+	VPBLENDVB   X7, X5, X6, X5
+	// loops.go:271: case 'A':
+	VPCMPEQB    X2, X4, X2
+	VPXOR       X3, X2, X2
+	VPBLENDVB   X2, X5, X1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	XORL        R9, R9
-	SUBQ        R11, R9
-	ADDQ        BX, R9
-	VPSHUFB     data111<>(SB), X0, X0
-	VMOVSS      X0, -4(R8)(R9*1)
-	ADDQ        $4, R11
+	VMOVUPS     data127<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVSS      X0, -4(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     X2, X1, X0
+	VMOVSS      X0, (R8)(R9*1)
+	JMP         block10
 
 block9:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	TESTQ       $2, DI
-	JEQ         block10
-	// loops.go:268: for i, base := range bases {
-	MOVQ        bases_ptr+16(FP), R12
-	VPBROADCASTW (R12)(R11*1), X0
-	// loops.go:271: case 'A':
-	VBROADCASTSS data104<>(SB), X1
-	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data105<>(SB), X2
-	VPBLENDMB   data110<>(SB), X2, K1, X3
-	VBROADCASTSS data106<>(SB), X4
-	VPCMPUB     $4, X4, X0, K1
-	VBROADCASTSS data107<>(SB), X5
-	VPBLENDMB   X3, X5, K1, X3
-	VPCMPUB     $4, X5, X0, K1
-	VPBLENDMB   X3, X4, K1, X3
-	VPCMPUB     $4, X2, X0, K1
-	VPBLENDMB   X3, X1, K1, X0
-	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        DI, DI
-	SUBQ        R11, DI
-	ADDQ        BX, DI
-	VPSHUFB     data112<>(SB), X0, X0
-	VPEXTRW     $0, X0, -2(R8)(DI*1)
-	ADDQ        $2, R11
 
 block10:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	CMPQ        R11, BX
+	// loops.go:268: for i, base := range bases {
+	CMPQ        DI, BX
 	JEQ         done14
 
 block11:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        (R8)(BX*1), DI
+	ADDQ        BX, R8
 	MOVL        $0x54, R13
-	MOVL        $0x47, R10
-	MOVL        $0x43, R9
-	MOVL        $0x4e, CX
-	MOVL        $0x41, R8
-	MOVQ        bases_ptr+16(FP), R12
-	MOVQ        (TLS), R14
+	MOVL        $0x47, R12
+	MOVL        $0x43, R11
+	MOVL        $0x4e, R14
+	MOVL        $0x41, R9
+	MOVQ        bases_ptr+16(FP), R10
+	MOVQ        (TLS), CX
 
 loop12:
 	// loops.go:268: for i, base := range bases {
-	CMPQ        SP, 16(R14)
-	JLS         yield16
+	CMPQ        SP, 16(CX)
+	JLS         yield17
 
 block13:
-	CMPQ        R11, BX
-	JCC         done18
+	CMPQ        DI, BX
+	JCC         done19
 	// loops.go:268: for i, base := range bases {
-	MOVBLZX     (R12)(R11*1), AX
+	MOVBLZX     (R10)(DI*1), AX
 	// loops.go:277: case 'T':
-	MOVQ        CX, DX
+	MOVQ        R14, DX
 	CMPB        AX, $0x54
-	CMOVLEQ     R8, DX
+	CMOVLEQ     R9, DX
 	// loops.go:275: case 'G':
 	CMPB        AX, $0x47
-	CMOVLEQ     R9, DX
+	CMOVLEQ     R11, DX
 	// loops.go:273: case 'C':
 	CMPB        AX, $0x43
-	CMOVLEQ     R10, DX
+	CMOVLEQ     R12, DX
 	// loops.go:271: case 'A':
 	CMPB        AX, $0x41
 	CMOVLEQ     R13, DX
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        SI, AX
-	SUBQ        R11, AX
+	SUBQ        DI, AX
 	CMPQ        AX, dst_len+8(FP)
-	JCC         done17
+	JCC         done18
 	// loops.go:282: dst[len(bases)-1-i] = other
 	XORL        AX, AX
-	SUBQ        R11, AX
-	MOVB        DX, -1(DI)(AX*1)
+	SUBQ        DI, AX
+	MOVB        DX, -1(R8)(AX*1)
 	// loops.go:268: for i, base := range bases {
-	ADDQ        $1, R11
-	CMPQ        R11, BX
+	ADDQ        $1, DI
+	CMPQ        DI, BX
 	JLT         loop12
 
 done14:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+block15:
+	XORL        DI, DI
+	JMP         block11
+
+rare16:
 	// loops.go:268: for i, base := range bases {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R11, 8(SP)
-	MOVQ        R10, 32(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        32(SP), BX
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
+	MOVQ        R13, 56(SP)
+	MOVQ        R12, 72(SP)
+	MOVQ        R11, 64(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R9, 48(SP)
+	MOVQ        DI, 40(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        72(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
+	MOVQ        BX, 72(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
+	MOVQ        72(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	XORL        R13, R13
+	MOVQ        BX, 72(SP)
+	XORL        R14, R14
 	MOVQ        bases_len+24(FP), BX
-	MOVQ        bases_ptr+16(FP), R12
-	MOVQ        (TLS), R14
+	MOVQ        bases_ptr+16(FP), R10
+	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data113<>(SB), Z4
-	VBROADCASTSS data104<>(SB), Z0
-	VBROADCASTSS data106<>(SB), Z2
-	VBROADCASTSS data107<>(SB), Z3
-	VBROADCASTSS data105<>(SB), Z1
-	VBROADCASTSS data108<>(SB), Z5
-	MOVQ        8(SP), R11
-	MOVQ        32(SP), R10
-	MOVQ        24(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), SI
+	VBROADCASTF128 data124<>(SB), Y2
+	VBROADCASTSS data119<>(SB), Y1
+	VBROADCASTSS data121<>(SB), Y4
+	VBROADCASTSS data122<>(SB), Y5
+	VBROADCASTSS data123<>(SB), Y7
+	VBROADCASTSS data120<>(SB), Y3
+	MOVQ        56(SP), R13
+	MOVQ        72(SP), R12
+	MOVQ        64(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        48(SP), R9
+	MOVQ        40(SP), DI
+	MOVQ        32(SP), SI
+	ADJSP       $-80
+	POPQ        BP
 	JMP         loop1
 
-yield16:
-	MOVQ        R11, 8(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 0(SP)
-	MOVQ        16(SP), BX
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $80
+	MOVQ        DI, 40(SP)
+	MOVQ        R8, 48(SP)
+	MOVQ        SI, 32(SP)
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 16(SP)
+	MOVQ        BX, 48(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), BX
+	MOVQ        48(SP), BX
 	MOVQ        dst_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 16(SP)
-	MOVQ        8(SP), R11
+	MOVQ        BX, 48(SP)
+	MOVQ        40(SP), DI
 	MOVQ        bases_len+24(FP), BX
 	MOVL        $0x54, R13
-	MOVL        $0x47, R10
-	MOVL        $0x43, R9
-	MOVL        $0x4e, CX
-	MOVL        $0x41, R8
-	MOVQ        bases_ptr+16(FP), R12
-	MOVQ        (TLS), R14
-	MOVQ        16(SP), DI
-	MOVQ        0(SP), SI
+	MOVL        $0x47, R12
+	MOVL        $0x43, R11
+	MOVL        $0x4e, R14
+	MOVL        $0x41, R9
+	MOVQ        bases_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	MOVQ        48(SP), R8
+	MOVQ        32(SP), SI
+	ADJSP       $-80
+	POPQ        BP
 	JMP         block13
 
-done17:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        AX, r1+40(FP)
@@ -18718,10 +20613,528 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R11, r1+40(FP)
+	MOVQ        DI, r1+40(FP)
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+// func lanesComplementAVX512(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
+	NO_LOCAL_POINTERS
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_len+24(FP), BX
+	TESTQ       BX, BX
+	JLE         done15
+	// loops.go:282: dst[len(bases)-1-i] = other
+	LEAQ        -1(BX), SI
+	// loops.go:268: for i, base := range bases {
+	XORL        DI, DI
+	CMPQ        SI, dst_len+8(FP)
+	JCC         block12
+	// loops.go:268: for i, base := range bases {
+	MOVQ        SI, DI
+	CMPQ        SI, $-2
+	CMOVQCC     data118<>(SB), DI
+	ADDQ        $1, DI
+	CMPQ        BX, DI
+	CMOVQCS     BX, DI
+	MOVQ        dst_ptr+0(FP), R8
+	LEAQ        (R8)(SI*1), R9
+	ADDQ        $1, R9
+	LEAQ        -1(DI), R10
+	IMUL3Q      $-1, R10, R11
+	LEAQ        -1(R9)(R11*1), R11
+	MOVQ        bases_ptr+16(FP), R12
+	LEAQ        1(R12)(R10*1), R10
+	XORL        R13, R13
+	CMPQ        R9, R12
+	SETLE       R13
+	XORL        R9, R9
+	CMPQ        R10, R11
+	SETLE       R9
+	ORL         R9, R13
+	TESTB       R13, R13
+	JEQ         block16
+	// loops.go:268: for i, base := range bases {
+	CMPQ        DI, $64
+	JCS         block6
+	// loops.go:268: for i, base := range bases {
+	LEAQ        -64(DI), R9
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVUPS     -64(R10)(DI*1), Z0
+	// loops.go:271: case 'A':
+	VBROADCASTSS data119<>(SB), Z1
+	VPCMPUB     $4, Z1, Z0, K1
+	VBROADCASTSS data121<>(SB), Z2
+	VPBLENDMB   data128<>(SB), Z2, K1, Z3
+	VBROADCASTSS data122<>(SB), Z4
+	VPCMPUB     $4, Z4, Z0, K1
+	VBROADCASTSS data123<>(SB), Z5
+	VPBLENDMB   Z3, Z5, K1, Z3
+	VPCMPUB     $4, Z5, Z0, K1
+	VPBLENDMB   Z3, Z4, K1, Z3
+	VPCMPUB     $4, Z2, Z0, K1
+	VPBLENDMB   Z3, Z1, K1, Z0
+	// loops.go:268: for i, base := range bases {
+	XORL        R13, R13
+	CMPQ        DI, $0x100
+	JCS         block3
+	// loops.go:268: for i, base := range bases {
+	LEAQ        -256(DI), R11
+	// loops.go:282: dst[len(bases)-1-i] = other
+	LEAQ        (R8)(BX*1), R12
+	XORL        R14, R14
+	VMOVUPS     data129<>(SB), Z3
+	VBROADCASTSS data120<>(SB), Z6
+
+loop1:
+	// loops.go:268: for i, base := range bases {
+	MOVQ        R13, CX
+	ORQ         $0x3fff, CX
+	CMPQ        R11, CX
+	CMOVQCS     R11, CX
+	PCALIGN     $64
+
+loop2:
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     (R10)(R13*1), Z7
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, Z1, Z7, K1
+	VPBLENDMB   Z6, Z2, K1, Z8
+	VPCMPUB     $4, Z4, Z7, K1
+	VPBLENDMB   Z8, Z5, K1, Z8
+	VPCMPUB     $4, Z5, Z7, K1
+	VPBLENDMB   Z8, Z4, K1, Z8
+	VPCMPUB     $4, Z2, Z7, K1
+	VPBLENDMB   Z8, Z1, K1, Z7
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        R14, AX
+	SUBQ        R13, AX
+	VPERMB      Z7, Z3, Z7
+	VMOVUPS     Z7, -64(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     64(R10)(R13*1), Z7
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, Z1, Z7, K1
+	VPBLENDMB   Z6, Z2, K1, Z8
+	VPCMPUB     $4, Z4, Z7, K1
+	VPBLENDMB   Z8, Z5, K1, Z8
+	VPCMPUB     $4, Z5, Z7, K1
+	VPBLENDMB   Z8, Z4, K1, Z8
+	VPCMPUB     $4, Z2, Z7, K1
+	VPBLENDMB   Z8, Z1, K1, Z7
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VPERMB      Z7, Z3, Z7
+	VMOVUPS     Z7, -128(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     128(R10)(R13*1), Z7
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, Z1, Z7, K1
+	VPBLENDMB   Z6, Z2, K1, Z8
+	VPCMPUB     $4, Z4, Z7, K1
+	VPBLENDMB   Z8, Z5, K1, Z8
+	VPCMPUB     $4, Z5, Z7, K1
+	VPBLENDMB   Z8, Z4, K1, Z8
+	VPCMPUB     $4, Z2, Z7, K1
+	VPBLENDMB   Z8, Z1, K1, Z7
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VPERMB      Z7, Z3, Z7
+	VMOVUPS     Z7, -192(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     192(R10)(R13*1), Z7
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, Z1, Z7, K1
+	VPBLENDMB   Z6, Z2, K1, Z8
+	VPCMPUB     $4, Z4, Z7, K1
+	VPBLENDMB   Z8, Z5, K1, Z8
+	VPCMPUB     $4, Z5, Z7, K1
+	VPBLENDMB   Z8, Z4, K1, Z8
+	VPCMPUB     $4, Z2, Z7, K1
+	VPBLENDMB   Z8, Z1, K1, Z7
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VPERMB      Z7, Z3, Z7
+	VMOVUPS     Z7, -256(R12)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	ADDQ        $256, R13
+	CMPQ        R13, CX
+	JLS         loop2
+	// loops.go:268: for i, base := range bases {
+	CMPQ        R13, R11
+	JLS         rare17
+
+block3:
+	// loops.go:268: for i, base := range bases {
+	MOVQ        DI, R11
+	SUBQ        R13, R11
+	CMPQ        R11, $0x41
+	JCS         block5
+	// loops.go:282: dst[len(bases)-1-i] = other
+	LEAQ        (R8)(BX*1), R11
+	XORL        R14, R14
+	VMOVUPS     data129<>(SB), Z3
+	VBROADCASTSS data120<>(SB), Z6
+
+loop4:
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     (R10)(R13*1), Z7
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, Z1, Z7, K1
+	VPBLENDMB   Z6, Z2, K1, Z8
+	VPCMPUB     $4, Z4, Z7, K1
+	VPBLENDMB   Z8, Z5, K1, Z8
+	VPCMPUB     $4, Z5, Z7, K1
+	VPBLENDMB   Z8, Z4, K1, Z8
+	VPCMPUB     $4, Z2, Z7, K1
+	VPBLENDMB   Z8, Z1, K1, Z7
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        R14, R12
+	SUBQ        R13, R12
+	VPERMB      Z7, Z3, Z7
+	VMOVUPS     Z7, -64(R11)(R12*1)
+	// loops.go:268: for i, base := range bases {
+	ADDQ        $64, R13
+	CMPQ        R13, R9
+	JCS         loop4
+
+block5:
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VMOVUPS     data129<>(SB), Z3
+	VPERMB      Z0, Z3, Z0
+	VMOVUPS     Z0, (R8)(R9*1)
+	JMP         block11
+
+block6:
+	// loops.go:282: dst[len(bases)-1-i] = other
+	CMPQ        DI, $32
+	JCS         block7
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVUPS     (R10), Y0
+	// loops.go:271: case 'A':
+	VBROADCASTSS data119<>(SB), Y1
+	VPCMPUB     $4, Y1, Y0, K1
+	VBROADCASTSS data121<>(SB), Y2
+	VBROADCASTSS data120<>(SB), Y3
+	VPBLENDMB   Y3, Y2, K1, Y4
+	VBROADCASTSS data122<>(SB), Y5
+	VPCMPUB     $4, Y5, Y0, K1
+	VBROADCASTSS data123<>(SB), Y6
+	VPBLENDMB   Y4, Y6, K1, Y4
+	VPCMPUB     $4, Y6, Y0, K1
+	VPBLENDMB   Y4, Y5, K1, Y4
+	VPCMPUB     $4, Y2, Y0, K1
+	VPBLENDMB   Y4, Y1, K1, Y0
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     -32(R10)(DI*1), Y4
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, Y1, Y4, K1
+	VPBLENDMB   Y3, Y2, K1, Y3
+	VPCMPUB     $4, Y5, Y4, K1
+	VPBLENDMB   Y3, Y6, K1, Y3
+	VPCMPUB     $4, Y6, Y4, K1
+	VPBLENDMB   Y3, Y5, K1, Y3
+	VPCMPUB     $4, Y2, Y4, K1
+	VPBLENDMB   Y3, Y1, K1, Y1
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VMOVUPS     data130<>(SB), Y2
+	VPERMB      Y0, Y2, Y0
+	VMOVUPS     Y0, -32(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPERMB      Y1, Y2, Y0
+	VMOVUPS     Y0, (R8)(R9*1)
+	JMP         block11
+
+block7:
+	// loops.go:268: for i, base := range bases {
+	CMPQ        DI, $16
+	JCS         block8
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVUPS     (R10), X0
+	// loops.go:271: case 'A':
+	VBROADCASTSS data119<>(SB), X1
+	VPCMPUB     $4, X1, X0, K1
+	VBROADCASTSS data121<>(SB), X2
+	VBROADCASTSS data120<>(SB), X3
+	VPBLENDMB   X3, X2, K1, X4
+	VBROADCASTSS data122<>(SB), X5
+	VPCMPUB     $4, X5, X0, K1
+	VBROADCASTSS data123<>(SB), X6
+	VPBLENDMB   X4, X6, K1, X4
+	VPCMPUB     $4, X6, X0, K1
+	VPBLENDMB   X4, X5, K1, X4
+	VPCMPUB     $4, X2, X0, K1
+	VPBLENDMB   X4, X1, K1, X0
+	// loops.go:268: for i, base := range bases {
+	VMOVUPS     -16(R10)(DI*1), X4
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, X1, X4, K1
+	VPBLENDMB   X3, X2, K1, X3
+	VPCMPUB     $4, X5, X4, K1
+	VPBLENDMB   X3, X6, K1, X3
+	VPCMPUB     $4, X6, X4, K1
+	VPBLENDMB   X3, X5, K1, X3
+	VPCMPUB     $4, X2, X4, K1
+	VPBLENDMB   X3, X1, K1, X1
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VMOVUPS     data124<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVUPS     X0, -16(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     X2, X1, X0
+	VMOVUPS     X0, (R8)(R9*1)
+	JMP         block11
+
+block8:
+	// loops.go:268: for i, base := range bases {
+	CMPQ        DI, $8
+	JCS         block9
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVSD      (R10), X0
+	// loops.go:271: case 'A':
+	VBROADCASTSS data119<>(SB), X1
+	VPCMPUB     $4, X1, X0, K1
+	VBROADCASTSS data121<>(SB), X2
+	VBROADCASTSS data120<>(SB), X3
+	VPBLENDMB   X3, X2, K1, X4
+	VBROADCASTSS data122<>(SB), X5
+	VPCMPUB     $4, X5, X0, K1
+	VBROADCASTSS data123<>(SB), X6
+	VPBLENDMB   X4, X6, K1, X4
+	VPCMPUB     $4, X6, X0, K1
+	VPBLENDMB   X4, X5, K1, X4
+	VPCMPUB     $4, X2, X0, K1
+	VPBLENDMB   X4, X1, K1, X0
+	// loops.go:268: for i, base := range bases {
+	VMOVSD      -8(R10)(DI*1), X4
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, X1, X4, K1
+	VPBLENDMB   X3, X2, K1, X3
+	VPCMPUB     $4, X5, X4, K1
+	VPBLENDMB   X3, X6, K1, X3
+	VPCMPUB     $4, X6, X4, K1
+	VPBLENDMB   X3, X5, K1, X3
+	VPCMPUB     $4, X2, X4, K1
+	VPBLENDMB   X3, X1, K1, X1
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VMOVUPS     data126<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVSD      X0, -8(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     X2, X1, X0
+	VMOVSD      X0, (R8)(R9*1)
+	JMP         block11
+
+block9:
+	// loops.go:268: for i, base := range bases {
+	CMPQ        DI, $4
+	JCS         block10
+	// loops.go:268: for i, base := range bases {
+	MOVQ        bases_ptr+16(FP), R10
+	VMOVSS      (R10), X0
+	// loops.go:271: case 'A':
+	VBROADCASTSS data119<>(SB), X1
+	VPCMPUB     $4, X1, X0, K1
+	VBROADCASTSS data121<>(SB), X2
+	VBROADCASTSS data120<>(SB), X3
+	VPBLENDMB   X3, X2, K1, X4
+	VBROADCASTSS data122<>(SB), X5
+	VPCMPUB     $4, X5, X0, K1
+	VBROADCASTSS data123<>(SB), X6
+	VPBLENDMB   X4, X6, K1, X4
+	VPCMPUB     $4, X6, X0, K1
+	VPBLENDMB   X4, X5, K1, X4
+	VPCMPUB     $4, X2, X0, K1
+	VPBLENDMB   X4, X1, K1, X0
+	// loops.go:268: for i, base := range bases {
+	VMOVSS      -4(R10)(DI*1), X4
+	// loops.go:271: case 'A':
+	VPCMPUB     $4, X1, X4, K1
+	VPBLENDMB   X3, X2, K1, X3
+	VPCMPUB     $4, X5, X4, K1
+	VPBLENDMB   X3, X6, K1, X3
+	VPCMPUB     $4, X6, X4, K1
+	VPBLENDMB   X3, X5, K1, X3
+	VPCMPUB     $4, X2, X4, K1
+	VPBLENDMB   X3, X1, K1, X1
+	// loops.go:282: dst[len(bases)-1-i] = other
+	VMOVUPS     data127<>(SB), X2
+	VPSHUFB     X2, X0, X0
+	VMOVSS      X0, -4(R8)(BX*1)
+	MOVQ        BX, R9
+	SUBQ        DI, R9
+	VPSHUFB     X2, X1, X0
+	VMOVSS      X0, (R8)(R9*1)
+	JMP         block11
+
+block10:
+	XORL        DI, DI
+
+block11:
+	// loops.go:268: for i, base := range bases {
+	CMPQ        DI, BX
+	JEQ         done15
+
+block12:
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        dst_ptr+0(FP), R8
+	ADDQ        BX, R8
+	MOVL        $0x54, R13
+	MOVL        $0x47, R12
+	MOVL        $0x43, R11
+	MOVL        $0x4e, R14
+	MOVL        $0x41, R9
+	MOVQ        bases_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+
+loop13:
+	// loops.go:268: for i, base := range bases {
+	CMPQ        SP, 16(CX)
+	JLS         yield18
+
+block14:
+	CMPQ        DI, BX
+	JCC         done20
+	// loops.go:268: for i, base := range bases {
+	MOVBLZX     (R10)(DI*1), AX
+	// loops.go:277: case 'T':
+	MOVQ        R14, DX
+	CMPB        AX, $0x54
+	CMOVLEQ     R9, DX
+	// loops.go:275: case 'G':
+	CMPB        AX, $0x47
+	CMOVLEQ     R11, DX
+	// loops.go:273: case 'C':
+	CMPB        AX, $0x43
+	CMOVLEQ     R12, DX
+	// loops.go:271: case 'A':
+	CMPB        AX, $0x41
+	CMOVLEQ     R13, DX
+	// loops.go:282: dst[len(bases)-1-i] = other
+	MOVQ        SI, AX
+	SUBQ        DI, AX
+	CMPQ        AX, dst_len+8(FP)
+	JCC         done19
+	// loops.go:282: dst[len(bases)-1-i] = other
+	XORL        AX, AX
+	SUBQ        DI, AX
+	MOVB        DX, -1(R8)(AX*1)
+	// loops.go:268: for i, base := range bases {
+	ADDQ        $1, DI
+	CMPQ        DI, BX
+	JLT         loop13
+
+done15:
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
+	VZEROUPPER
+	RET
+
+block16:
+	XORL        DI, DI
+	JMP         block12
+
+rare17:
+	// loops.go:268: for i, base := range bases {
+	MOVQ        (TLS), CX
+	CMPQ        SP, 16(CX)
+	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $112
+	MOVQ        R13, 88(SP)
+	MOVQ        R12, 104(SP)
+	MOVQ        R11, 96(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R9, 80(SP)
+	MOVQ        DI, 72(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        104(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 104(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        104(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 104(SP)
+	XORL        R14, R14
+	MOVQ        bases_len+24(FP), BX
+	MOVQ        bases_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	MOVQ        dst_ptr+0(FP), R8
+	VMOVUPS     data129<>(SB), Z3
+	VBROADCASTSS data119<>(SB), Z1
+	VBROADCASTSS data122<>(SB), Z4
+	VBROADCASTSS data123<>(SB), Z5
+	VBROADCASTSS data121<>(SB), Z2
+	VBROADCASTSS data120<>(SB), Z6
+	MOVQ        88(SP), R13
+	MOVQ        104(SP), R12
+	MOVQ        96(SP), R11
+	VMOVUPS     0(SP), Z0
+	MOVQ        80(SP), R9
+	MOVQ        72(SP), DI
+	MOVQ        64(SP), SI
+	ADJSP       $-112
+	POPQ        BP
+	JMP         loop1
+
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $112
+	MOVQ        DI, 72(SP)
+	MOVQ        R8, 80(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        80(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 80(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        80(SP), BX
+	MOVQ        dst_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 80(SP)
+	MOVQ        72(SP), DI
+	MOVQ        bases_len+24(FP), BX
+	MOVL        $0x54, R13
+	MOVL        $0x47, R12
+	MOVL        $0x43, R11
+	MOVL        $0x4e, R14
+	MOVL        $0x41, R9
+	MOVQ        bases_ptr+16(FP), R10
+	MOVQ        (TLS), CX
+	MOVQ        80(SP), R8
+	MOVQ        64(SP), SI
+	ADJSP       $-112
+	POPQ        BP
+	JMP         block14
+
+done19:
+	MOVL        $1, BX
+	MOVQ        BX, r0+32(FP)
+	MOVQ        AX, r1+40(FP)
+	MOVQ        dst_len+8(FP), BX
+	MOVQ        BX, r2+48(FP)
+	VZEROUPPER
+	RET
+
+done20:
+	MOVL        $1, SI
+	MOVQ        SI, r0+32(FP)
+	MOVQ        DI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -18741,7 +21154,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data102<>(SB), R9
+	CMOVQCC     data118<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -18751,7 +21164,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	MOVQ        R9, 48(SP)
 	MOVQ        R8, 40(SP)
 	MOVQ        DI, 32(SP)
-	VMOVUPS     data116<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -18777,7 +21190,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data102<>(SB), CX
+	CMOVQCC     data118<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        40(SP), AX
 	TESTB       AX, AX
@@ -18818,6 +21231,9 @@ block2:
 	JEQ         block19
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	XORL        SI, SI
+	CMPQ        DI, $4
+	JCS         block9
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        DI, $8
 	JCS         block7
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
@@ -18918,58 +21334,41 @@ loop6:
 
 block7:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUBQ        SI, DI
-	TESTQ       DI, DI
-	JEQ         block9
+	MOVQ        DI, R11
+	SUBQ        SI, R11
+	CMPQ        R11, $4
+	JCS         block9
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	TESTQ       $4, DI
-	JEQ         block8
+	ADDQ        $-4, DI
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVQ        SI, R11
+	VMOVD       DX, X1
+	VPBROADCASTD X1, X1
+	MOVQ        R8, R11
 	SHLQ        $2, R11
 	XORL        R13, R13
 	SUBQ        R11, R13
-	VPSHUFD     $27, -16(R12)(R13*1), X1
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	MOVQ        R13, R14
-	SUBQ        R11, R14
-	VPSHUFD     $27, -16(R12)(R14*1), X2
-	VMOVD       DX, X3
-	VPBROADCASTD X3, X3
-	VPADDD      X3, X2, X2
-	VPMAXSD     X2, X1, X1
-	VPSHUFD     $27, X1, X1
-	VMOVUPS     X1, -16(R12)(R13*1)
-	ADDQ        $4, SI
+	LEAQ        (R12)(R13*1), R11
+	XORL        R14, R14
 
-block8:
+loop8:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	TESTQ       $2, DI
-	JEQ         block9
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVQ        SI, DI
-	SHLQ        $2, DI
-	XORL        R11, R11
-	SUBQ        DI, R11
-	VMOVSD      -8(R12)(R11*1), X1
-	VPSHUFD     $1, X1, X1
-	MOVQ        R8, DI
-	SHLQ        $2, DI
-	MOVQ        R11, R13
-	SUBQ        DI, R13
-	VMOVSD      -8(R12)(R13*1), X2
-	VPSHUFD     $1, X2, X2
-	VMOVD       DX, X3
-	VPBROADCASTD X3, X3
-	VPADDD      X3, X2, X2
-	VPMAXSD     X2, X1, X1
-	VPSHUFD     $1, X1, X1
-	VMOVSD      X1, -8(R12)(R11*1)
-	ADDQ        $2, SI
+	MOVQ        SI, R13
+	SHLQ        $2, R13
+	MOVQ        R14, CX
+	SUBQ        R13, CX
+	VPSHUFD     $27, -16(R12)(CX*1), X2
+	VPSHUFD     $27, -16(R11)(CX*1), X3
+	VPADDD      X1, X3, X3
+	VPMAXSD     X3, X2, X2
+	VPSHUFD     $27, X2, X2
+	VMOVUPS     X2, -16(R12)(CX*1)
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
+	ADDQ        $4, SI
+	CMPQ        SI, DI
+	JLS         loop8
 
 block9:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	IMUL3Q      $-1, SI, DI
 	MOVQ        32(SP), R11
 	ADDQ        R11, DI
@@ -19076,7 +21475,7 @@ yield20:
 	MOVQ        80(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data116<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	MOVQ        72(SP), R12
 	JMP         block2
 
@@ -19121,7 +21520,7 @@ yield21:
 	MOVQ        120(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data116<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	MOVQ        136(SP), R13
 	VMOVUPS     0(SP), Y1
 	MOVQ        128(SP), SI
@@ -19181,7 +21580,7 @@ yield22:
 	MOVQ        112(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        104(SP), SI
-	VMOVUPS     data116<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	MOVQ        64(SP), R9
 	MOVQ        88(SP), R8
 	MOVQ        72(SP), R12
@@ -19218,7 +21617,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	// loops.go:290: for item, weight := range weights {
 	MOVQ        weights_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done15
+	JLE         done14
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        best_len+8(FP), SI
 	LEAQ        -1(SI), DI
@@ -19227,7 +21626,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data102<>(SB), R9
+	CMOVQCC     data118<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -19237,22 +21636,21 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	MOVQ        R9, 80(SP)
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 64(SP)
-	VMOVUPS     data116<>(SB), Y1
-	VMOVUPS     data117<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
 	// loops.go:290: for item, weight := range weights {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield21
+	JLS         yield20
 
 block2:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        weights_ptr+16(FP), DI
 	MOVLQSX     (DI)(BX*4), R8
 	CMPQ        R8, 64(SP)
-	JGT         block14
+	JGT         block13
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	XORL        R9, R9
 	CMPQ        BX, values_len+40(FP)
@@ -19264,17 +21662,17 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data102<>(SB), CX
+	CMOVQCC     data118<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        72(SP), AX
 	TESTB       AX, AX
-	JEQ         block16
+	JEQ         block15
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        R14, best_len+8(FP)
-	JCC         block17
+	JCC         block16
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMPQ        BX, values_len+40(FP)
-	JCC         block18
+	JCC         block17
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVL        (R11)(BX*4), DX
 	MOVQ        80(SP), AX
@@ -19286,7 +21684,7 @@ block2:
 	SUBQ        R14, CX
 	LEAQ        63(CX), R14
 	CMPQ        R14, $63
-	JCS         block19
+	JCS         block18
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVQ        88(SP), R14
 	LEAQ        -1(DI), CX
@@ -19302,9 +21700,12 @@ block2:
 	SETLE       R13
 	ORL         R13, SI
 	TESTB       SI, SI
-	JEQ         block20
+	JEQ         block19
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	XORL        SI, SI
+	CMPQ        DI, $4
+	JCS         block9
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        DI, $16
 	JCS         block7
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
@@ -19313,7 +21714,7 @@ block2:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	LEAQ        -64(DI), SI
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	VPBROADCASTD DX, Z2
+	VPBROADCASTD DX, Z1
 	MOVQ        R8, R13
 	SHLQ        $2, R13
 	XORL        R14, R14
@@ -19328,7 +21729,7 @@ block2:
 loop3:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        SP, 16(R11)
-	JLS         yield22
+	JLS         yield21
 
 block4:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
@@ -19336,30 +21737,30 @@ block4:
 	SHLQ        $2, CX
 	MOVQ        R14, AX
 	SUBQ        CX, AX
-	VPERMD      -64(R12)(AX*1), Z0, Z3
-	VPERMD      -64(R13)(AX*1), Z0, Z4
-	VPADDD      Z2, Z4, Z4
-	VPMAXSD     Z4, Z3, Z3
-	VPERMD      Z3, Z0, Z3
-	VMOVUPS     Z3, -64(R12)(AX*1)
-	VPERMD      -128(R12)(AX*1), Z0, Z3
-	VPERMD      -128(R13)(AX*1), Z0, Z4
-	VPADDD      Z2, Z4, Z4
-	VPMAXSD     Z4, Z3, Z3
-	VPERMD      Z3, Z0, Z3
-	VMOVUPS     Z3, -128(R12)(AX*1)
-	VPERMD      -192(R12)(AX*1), Z0, Z3
-	VPERMD      -192(R13)(AX*1), Z0, Z4
-	VPADDD      Z2, Z4, Z4
-	VPMAXSD     Z4, Z3, Z3
-	VPERMD      Z3, Z0, Z3
-	VMOVUPS     Z3, -192(R12)(AX*1)
-	VPERMD      -256(R12)(AX*1), Z0, Z3
-	VPERMD      -256(R13)(AX*1), Z0, Z4
-	VPADDD      Z2, Z4, Z4
-	VPMAXSD     Z4, Z3, Z3
-	VPERMD      Z3, Z0, Z3
-	VMOVUPS     Z3, -256(R12)(AX*1)
+	VPERMD      -64(R12)(AX*1), Z0, Z2
+	VPERMD      -64(R13)(AX*1), Z0, Z3
+	VPADDD      Z1, Z3, Z3
+	VPMAXSD     Z3, Z2, Z2
+	VPERMD      Z2, Z0, Z2
+	VMOVUPS     Z2, -64(R12)(AX*1)
+	VPERMD      -128(R12)(AX*1), Z0, Z2
+	VPERMD      -128(R13)(AX*1), Z0, Z3
+	VPADDD      Z1, Z3, Z3
+	VPMAXSD     Z3, Z2, Z2
+	VPERMD      Z2, Z0, Z2
+	VMOVUPS     Z2, -128(R12)(AX*1)
+	VPERMD      -192(R12)(AX*1), Z0, Z2
+	VPERMD      -192(R13)(AX*1), Z0, Z3
+	VPADDD      Z1, Z3, Z3
+	VPMAXSD     Z3, Z2, Z2
+	VPERMD      Z2, Z0, Z2
+	VMOVUPS     Z2, -192(R12)(AX*1)
+	VPERMD      -256(R12)(AX*1), Z0, Z2
+	VPERMD      -256(R13)(AX*1), Z0, Z3
+	VPADDD      Z1, Z3, Z3
+	VPMAXSD     Z3, Z2, Z2
+	VPERMD      Z2, Z0, Z2
+	VMOVUPS     Z2, -256(R12)(AX*1)
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $64, R9
 	CMPQ        R9, SI
@@ -19376,7 +21777,7 @@ block5:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	LEAQ        -16(DI), R11
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	VPBROADCASTD DX, Z2
+	VPBROADCASTD DX, Z1
 	MOVQ        R8, R13
 	SHLQ        $2, R13
 	XORL        R14, R14
@@ -19390,12 +21791,12 @@ loop6:
 	SHLQ        $2, CX
 	MOVQ        R14, AX
 	SUBQ        CX, AX
-	VPERMD      -64(R12)(AX*1), Z0, Z3
-	VPERMD      -64(R13)(AX*1), Z0, Z4
-	VPADDD      Z2, Z4, Z4
-	VPMAXSD     Z4, Z3, Z3
-	VPERMD      Z3, Z0, Z3
-	VMOVUPS     Z3, -64(R12)(AX*1)
+	VPERMD      -64(R12)(AX*1), Z0, Z2
+	VPERMD      -64(R13)(AX*1), Z0, Z3
+	VPADDD      Z1, Z3, Z3
+	VPMAXSD     Z3, Z2, Z2
+	VPERMD      Z2, Z0, Z2
+	VMOVUPS     Z2, -64(R12)(AX*1)
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $16, SI
 	CMPQ        SI, R11
@@ -19403,78 +21804,40 @@ loop6:
 
 block7:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUBQ        SI, DI
-	TESTQ       DI, DI
-	JEQ         block10
+	MOVQ        DI, R11
+	SUBQ        SI, R11
+	CMPQ        R11, $4
+	JCS         block9
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	TESTQ       $8, DI
-	JEQ         block8
+	ADDQ        $-4, DI
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVQ        SI, R11
+	VPBROADCASTD DX, X1
+	MOVQ        R8, R11
 	SHLQ        $2, R11
 	XORL        R13, R13
 	SUBQ        R11, R13
-	VPERMD      -32(R12)(R13*1), Y1, Y2
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	MOVQ        R13, R14
-	SUBQ        R11, R14
-	VPERMD      -32(R12)(R14*1), Y1, Y3
-	VPBROADCASTD DX, Y4
-	VPADDD      Y4, Y3, Y3
-	VPMAXSD     Y3, Y2, Y2
-	VPERMD      Y2, Y1, Y2
-	VMOVUPS     Y2, -32(R12)(R13*1)
-	ADDQ        $8, SI
+	LEAQ        (R12)(R13*1), R11
+	XORL        R14, R14
 
-block8:
+loop8:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	TESTQ       $4, DI
-	JEQ         block9
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVQ        SI, R11
-	SHLQ        $2, R11
-	XORL        R13, R13
-	SUBQ        R11, R13
-	VPSHUFD     $27, -16(R12)(R13*1), X2
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	MOVQ        R13, R14
-	SUBQ        R11, R14
-	VPSHUFD     $27, -16(R12)(R14*1), X3
-	VPBROADCASTD DX, X4
-	VPADDD      X4, X3, X3
+	MOVQ        SI, R13
+	SHLQ        $2, R13
+	MOVQ        R14, CX
+	SUBQ        R13, CX
+	VPSHUFD     $27, -16(R12)(CX*1), X2
+	VPSHUFD     $27, -16(R11)(CX*1), X3
+	VPADDD      X1, X3, X3
 	VPMAXSD     X3, X2, X2
 	VPSHUFD     $27, X2, X2
-	VMOVUPS     X2, -16(R12)(R13*1)
+	VMOVUPS     X2, -16(R12)(CX*1)
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $4, SI
+	CMPQ        SI, DI
+	JLS         loop8
 
 block9:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	TESTQ       $2, DI
-	JEQ         block10
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	MOVQ        SI, DI
-	SHLQ        $2, DI
-	XORL        R11, R11
-	SUBQ        DI, R11
-	VMOVSD      -8(R12)(R11*1), X2
-	VPSHUFD     $1, X2, X2
-	MOVQ        R8, DI
-	SHLQ        $2, DI
-	MOVQ        R11, R13
-	SUBQ        DI, R13
-	VMOVSD      -8(R12)(R13*1), X3
-	VPSHUFD     $1, X3, X3
-	VPBROADCASTD DX, X4
-	VPADDD      X4, X3, X3
-	VPMAXSD     X3, X2, X2
-	VPSHUFD     $1, X2, X2
-	VMOVSD      X2, -8(R12)(R11*1)
-	ADDQ        $2, SI
-
-block10:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
+	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	IMUL3Q      $-1, SI, DI
 	MOVQ        64(SP), R11
 	ADDQ        R11, DI
@@ -19482,9 +21845,9 @@ block10:
 	IMUL3Q      $-1, SI, SI
 	LEAQ        -1(R11)(SI*1), SI
 	CMPQ        R8, SI
-	JGT         block14
+	JGT         block13
 
-block11:
+block10:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVQ        R8, SI
 	SHLQ        $2, SI
@@ -19496,25 +21859,25 @@ block11:
 	MOVQ        best_len+8(FP), CX
 	MOVQ        (TLS), R14
 
-loop12:
+loop11:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMPQ        SP, 16(R14)
-	JLS         yield23
+	JLS         yield22
 
-block13:
+block12:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMPQ        DI, CX
-	JCC         done26
+	JCC         done25
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVL        (R10)(DI*4), AX
 	MOVQ        DI, DX
 	SUBQ        R8, DX
 	CMPQ        DX, CX
-	JCC         done25
+	JCC         done24
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVL        (SI)(DI*4), DX
 	TESTB       R9, R9
-	JEQ         done24
+	JEQ         done23
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	ADDL        (R13), DX
 	CMPL        DX, AX
@@ -19523,41 +21886,41 @@ block13:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADDQ        $-1, DI
 	CMPQ        R8, DI
-	JLE         loop12
+	JLE         loop11
 
-block14:
+block13:
 	// loops.go:290: for item, weight := range weights {
 	ADDQ        $1, BX
 	CMPQ        BX, weights_len+24(FP)
 	JLT         loop1
 
-done15:
+done14:
 	XORL        R14, R14
 	MOVQ        R14, r0+48(FP)
 	VZEROUPPER
 	RET
 
+block15:
+	MOVQ        64(SP), DI
+	JMP         block10
+
 block16:
 	MOVQ        64(SP), DI
-	JMP         block11
+	JMP         block10
 
 block17:
 	MOVQ        64(SP), DI
-	JMP         block11
+	JMP         block10
 
 block18:
 	MOVQ        64(SP), DI
-	JMP         block11
+	JMP         block10
 
 block19:
 	MOVQ        64(SP), DI
-	JMP         block11
+	JMP         block10
 
-block20:
-	MOVQ        64(SP), DI
-	JMP         block11
-
-yield21:
+yield20:
 	MOVQ        BX, 112(SP)
 	MOVQ        R12, 104(SP)
 	MOVQ        104(SP), BX
@@ -19581,16 +21944,15 @@ yield21:
 	MOVQ        112(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data116<>(SB), Y1
-	VMOVUPS     data117<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	MOVQ        104(SP), R12
 	JMP         block2
 
-yield22:
+yield21:
 	MOVQ        BX, 112(SP)
 	MOVQ        R9, 152(SP)
 	MOVQ        R13, 168(SP)
-	VMOVUPS     Z2, 0(SP)
+	VMOVUPS     Z1, 0(SP)
 	MOVQ        SI, 160(SP)
 	MOVQ        DI, 144(SP)
 	MOVQ        DX, 136(SP)
@@ -19627,10 +21989,9 @@ yield22:
 	MOVQ        152(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data116<>(SB), Y1
-	VMOVUPS     data117<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	MOVQ        168(SP), R13
-	VMOVUPS     0(SP), Z2
+	VMOVUPS     0(SP), Z1
 	MOVQ        160(SP), SI
 	MOVQ        144(SP), DI
 	MOVQ        136(SP), DX
@@ -19638,7 +21999,7 @@ yield22:
 	MOVQ        104(SP), R12
 	JMP         block4
 
-yield23:
+yield22:
 	MOVQ        BX, 112(SP)
 	MOVQ        DI, 128(SP)
 	MOVQ        R13, 144(SP)
@@ -19688,14 +22049,13 @@ yield23:
 	MOVQ        144(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        136(SP), SI
-	VMOVUPS     data116<>(SB), Y1
-	VMOVUPS     data117<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	MOVQ        96(SP), R9
 	MOVQ        120(SP), R8
 	MOVQ        104(SP), R12
-	JMP         block13
+	JMP         block12
 
-done24:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -19704,7 +22064,7 @@ done24:
 	VZEROUPPER
 	RET
 
-done25:
+done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        DX, r1+56(FP)
@@ -19712,7 +22072,7 @@ done25:
 	VZEROUPPER
 	RET
 
-done26:
+done25:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -19721,7 +22081,7 @@ done26:
 	RET
 
 // func lanesDrawdownAVX2(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesDrawdownAVX2(SB), NOSPLIT, $144-48
+TEXT ·lanesDrawdownAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// loops.go:301: peak, worst := prices[0], 0.0
 	MOVQ        prices_len+8(FP), BX
@@ -19740,13 +22100,13 @@ TEXT ·lanesDrawdownAVX2(SB), NOSPLIT, $144-48
 	JCS         block6
 	VPBROADCASTQ X0, Y0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data118<>(SB), Y2
-	VPBROADCASTQ data118<>(SB), Y1
+	VPBROADCASTQ data133<>(SB), Y2
+	VPBROADCASTQ data133<>(SB), Y1
 	CMPQ        BX, $8
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -8(BX), DI
-	VPBROADCASTQ data118<>(SB), Y3
+	VPBROADCASTQ data133<>(SB), Y3
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -19773,20 +22133,20 @@ loop2:
 	VORPD       Y5, Y7, Y6
 	VXORPD      Y5, Y7, Y5
 	VSUBPD      Y5, Y6, Y5
-	VMAXPD      Y5, Y0, Y6
-	VMAXPD      Y0, Y5, Y7
-	VORPD       Y7, Y6, Y8
-	VXORPD      Y7, Y6, Y6
+	VPERMPD     $0xff, Y5, Y6
+	VMAXPD      Y6, Y0, Y7
+	VMAXPD      Y0, Y6, Y6
+	VORPD       Y6, Y7, Y8
+	VXORPD      Y6, Y7, Y6
 	VSUBPD      Y6, Y8, Y6
-	VPERMPD     $0xff, Y5, Y5
 	VMAXPD      Y5, Y0, Y7
-	VMAXPD      Y0, Y5, Y0
-	VORPD       Y0, Y7, Y5
-	VXORPD      Y0, Y7, Y0
-	VSUBPD      Y0, Y5, Y0
+	VMAXPD      Y0, Y5, Y5
+	VORPD       Y5, Y7, Y8
+	VXORPD      Y5, Y7, Y5
+	VSUBPD      Y5, Y8, Y5
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	VSUBPD      Y4, Y6, Y4
-	VDIVPD      Y6, Y4, Y4
+	VSUBPD      Y4, Y5, Y4
+	VDIVPD      Y5, Y4, Y4
 	VMAXPD      Y4, Y1, Y5
 	VMAXPD      Y1, Y4, Y1
 	VORPD       Y1, Y5, Y4
@@ -19796,32 +22156,32 @@ loop2:
 	VMOVUPS     32(SI)(R8*8), Y4
 	// loops.go:303: peak = max(peak, price)
 	VUNPCKLPD   Y4, Y3, Y5
-	VMAXPD      Y4, Y5, Y6
+	VMAXPD      Y4, Y5, Y7
 	VMAXPD      Y5, Y4, Y5
-	VORPD       Y5, Y6, Y7
-	VXORPD      Y5, Y6, Y5
+	VORPD       Y5, Y7, Y8
+	VXORPD      Y5, Y7, Y5
+	VSUBPD      Y5, Y8, Y5
+	VPERMILPS   $0xee, X5, X7
+	VINSERTF128 $1, X7, Y3, Y7
+	VMAXPD      Y5, Y7, Y8
+	VMAXPD      Y7, Y5, Y5
+	VORPD       Y5, Y8, Y7
+	VXORPD      Y5, Y8, Y5
 	VSUBPD      Y5, Y7, Y5
-	VPERMILPS   $0xee, X5, X6
-	VINSERTF128 $1, X6, Y3, Y6
+	VPERMPD     $0xff, Y5, Y0
+	VMAXPD      Y0, Y6, Y7
+	VMAXPD      Y6, Y0, Y0
+	VORPD       Y0, Y7, Y8
+	VXORPD      Y0, Y7, Y0
+	VSUBPD      Y0, Y8, Y0
 	VMAXPD      Y5, Y6, Y7
 	VMAXPD      Y6, Y5, Y5
 	VORPD       Y5, Y7, Y6
 	VXORPD      Y5, Y7, Y5
 	VSUBPD      Y5, Y6, Y5
-	VMAXPD      Y5, Y0, Y6
-	VMAXPD      Y0, Y5, Y7
-	VORPD       Y7, Y6, Y8
-	VXORPD      Y7, Y6, Y6
-	VSUBPD      Y6, Y8, Y6
-	VPERMPD     $0xff, Y5, Y5
-	VMAXPD      Y5, Y0, Y7
-	VMAXPD      Y0, Y5, Y0
-	VORPD       Y0, Y7, Y5
-	VXORPD      Y0, Y7, Y0
-	VSUBPD      Y0, Y5, Y0
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	VSUBPD      Y4, Y6, Y4
-	VDIVPD      Y6, Y4, Y4
+	VSUBPD      Y4, Y5, Y4
+	VDIVPD      Y5, Y4, Y4
 	VMAXPD      Y4, Y2, Y5
 	VMAXPD      Y2, Y4, Y2
 	VORPD       Y2, Y5, Y4
@@ -19843,7 +22203,7 @@ block3:
 	JCS         block5
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -4(BX), DI
-	VPBROADCASTQ data118<>(SB), Y3
+	VPBROADCASTQ data133<>(SB), Y3
 
 loop4:
 	// loops.go:302: for _, price := range prices {
@@ -19862,20 +22222,20 @@ loop4:
 	VORPD       Y5, Y7, Y6
 	VXORPD      Y5, Y7, Y5
 	VSUBPD      Y5, Y6, Y5
-	VMAXPD      Y5, Y0, Y6
-	VMAXPD      Y0, Y5, Y7
-	VORPD       Y7, Y6, Y8
-	VXORPD      Y7, Y6, Y6
-	VSUBPD      Y6, Y8, Y6
-	VPERMPD     $0xff, Y5, Y5
+	VPERMPD     $0xff, Y5, Y6
+	VMAXPD      Y6, Y0, Y7
+	VMAXPD      Y0, Y6, Y6
+	VORPD       Y6, Y7, Y8
+	VXORPD      Y6, Y7, Y6
 	VMAXPD      Y5, Y0, Y7
-	VMAXPD      Y0, Y5, Y0
-	VORPD       Y0, Y7, Y5
-	VXORPD      Y0, Y7, Y0
-	VSUBPD      Y0, Y5, Y0
+	VMAXPD      Y0, Y5, Y5
+	VSUBPD      Y6, Y8, Y0
+	VORPD       Y5, Y7, Y6
+	VXORPD      Y5, Y7, Y5
+	VSUBPD      Y5, Y6, Y5
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	VSUBPD      Y4, Y6, Y4
-	VDIVPD      Y6, Y4, Y4
+	VSUBPD      Y4, Y5, Y4
+	VDIVPD      Y5, Y4, Y4
 	VMAXPD      Y4, Y1, Y5
 	VMAXPD      Y1, Y4, Y1
 	VORPD       Y1, Y5, Y4
@@ -19907,7 +22267,7 @@ block5:
 	VSUBPD      X1, X2, X1
 	VXORPS      X2, X2, X2
 	VMAXSD      X1, X2, X1
-	VANDPD      data119<>(SB), X1, X1
+	VANDPD      data134<>(SB), X1, X1
 	VEXTRACTF128 $1, Y0, X0
 	VPERMILPS   $14, X0, X0
 
@@ -19958,6 +22318,9 @@ rare10:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	MOVQ        R8, 128(SP)
 	VMOVUPS     Y2, 32(SP)
 	VMOVUPS     Y0, 0(SP)
@@ -19965,7 +22328,7 @@ rare10:
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data118<>(SB), Y3
+	VPBROADCASTQ data133<>(SB), Y3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
@@ -19974,9 +22337,14 @@ rare10:
 	VMOVUPS     0(SP), Y0
 	VMOVUPS     64(SP), Y1
 	MOVQ        136(SP), DI
+	ADJSP       $-144
+	POPQ        BP
 	JMP         loop1
 
 yield11:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $144
 	VMOVUPS     X1, 112(SP)
 	VMOVUPS     X0, 96(SP)
 	MOVQ        R8, 128(SP)
@@ -19988,6 +22356,8 @@ yield11:
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
+	ADJSP       $-144
+	POPQ        BP
 	JMP         block8
 
 done12:
@@ -20011,7 +22381,7 @@ done13:
 	RET
 
 // func lanesDrawdownAVX512(prices_ptr unsafe.Pointer, prices_len int64) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesDrawdownAVX512(SB), NOSPLIT, $240-48
+TEXT ·lanesDrawdownAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	// loops.go:301: peak, worst := prices[0], 0.0
 	MOVQ        prices_len+8(FP), BX
@@ -20026,19 +22396,19 @@ TEXT ·lanesDrawdownAVX512(SB), NOSPLIT, $240-48
 	JLE         done8
 	VPBROADCASTQ X0, Z0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data118<>(SB), Z2
-	VPBROADCASTQ data118<>(SB), Z1
+	VPBROADCASTQ data133<>(SB), Z2
+	VPBROADCASTQ data133<>(SB), Z1
 	XORL        R8, R8
 	CMPQ        BX, $16
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -16(BX), DI
-	VPBROADCASTQ data118<>(SB), Z3
-	VPBROADCASTQ data94<>(SB), Z8
-	VPBROADCASTQ data120<>(SB), Z7
-	VPBROADCASTQ data101<>(SB), Z4
-	VMOVUPS     data121<>(SB), Z6
-	VMOVUPS     data122<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data108<>(SB), Z8
+	VPBROADCASTQ data135<>(SB), Z7
+	VPBROADCASTQ data117<>(SB), Z4
+	VMOVUPS     data136<>(SB), Z6
+	VMOVUPS     data137<>(SB), Z5
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -20066,13 +22436,13 @@ loop2:
 	VCMPPD      $7, Z12, Z10, K1
 	VMOVAPS     Z4, Z11
 	VRANGEPD    $5, Z12, Z10, K1, Z11
+	VPERMPS     Z11, Z7, Z10
+	VMAXPD      Z10, Z0, Z12
+	VMAXPD      Z0, Z10, Z10
+	VPTERNLOGQ  $0xe8, Z8, Z10, Z12
 	VMAXPD      Z11, Z0, Z10
-	VMAXPD      Z0, Z11, Z12
-	VPTERNLOGQ  $0xe8, Z8, Z12, Z10
-	VPERMPS     Z11, Z7, Z11
-	VMAXPD      Z11, Z0, Z12
 	VMAXPD      Z0, Z11, Z11
-	VPTERNLOGQ  $0xe8, Z8, Z11, Z12
+	VPTERNLOGQ  $0xe8, Z8, Z11, Z10
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
 	VSUBPD      Z9, Z10, Z9
 	VDIVPD      Z10, Z9, Z9
@@ -20096,13 +22466,13 @@ loop2:
 	VCMPPD      $7, Z13, Z10, K1
 	VMOVAPS     Z4, Z11
 	VRANGEPD    $5, Z13, Z10, K1, Z11
+	VPERMPS     Z11, Z7, Z10
+	VCMPPD      $7, Z10, Z12, K1
+	VMOVAPS     Z4, Z0
+	VRANGEPD    $5, Z10, Z12, K1, Z0
 	VCMPPD      $7, Z11, Z12, K1
 	VMOVAPS     Z4, Z10
 	VRANGEPD    $5, Z11, Z12, K1, Z10
-	VPERMPS     Z11, Z7, Z11
-	VCMPPD      $7, Z11, Z12, K1
-	VMOVAPS     Z4, Z0
-	VRANGEPD    $5, Z11, Z12, K1, Z0
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
 	VSUBPD      Z9, Z10, Z9
 	VDIVPD      Z10, Z9, Z9
@@ -20121,12 +22491,12 @@ block3:
 	// loops.go:302: for _, price := range prices {
 	CMPQ        R8, BX
 	JCC         block5
-	VPBROADCASTQ data118<>(SB), Z3
-	VPBROADCASTQ data94<>(SB), Z8
-	VPBROADCASTQ data120<>(SB), Z7
-	VPBROADCASTQ data101<>(SB), Z4
-	VMOVUPS     data121<>(SB), Z6
-	VMOVUPS     data122<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data108<>(SB), Z8
+	VPBROADCASTQ data135<>(SB), Z7
+	VPBROADCASTQ data117<>(SB), Z4
+	VMOVUPS     data136<>(SB), Z6
+	VMOVUPS     data137<>(SB), Z5
 	MOVQ        $-1, R9
 	MOVL        $8, DI
 
@@ -20155,51 +22525,53 @@ loop4:
 	VCMPPD      $7, Z11, Z10, K2
 	VMOVAPS     Z4, Z12
 	VRANGEPD    $5, Z11, Z10, K2, Z12
-	VMAXPD      Z12, Z0, Z10
-	VMAXPD      Z0, Z12, Z11
-	VPTERNLOGQ  $0xe8, Z8, Z11, Z10
-	VPERMPS     Z12, Z7, Z11
-	VMAXPD      Z11, Z0, Z12
-	VMAXPD      Z0, Z11, Z0
-	VPTERNLOGQ  $0xe8, Z8, Z12, Z0
+	VPERMPS     Z12, Z7, Z10
+	VMAXPD      Z10, Z0, Z11
+	VMAXPD      Z0, Z10, Z10
+	VMAXPD      Z12, Z0, Z13
+	VMAXPD      Z0, Z12, Z12
+	VPTERNLOGQ  $0xe8, Z8, Z10, Z11
+	VPTERNLOGQ  $0xe8, Z8, Z12, Z13
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	VSUBPD      Z9, Z10, Z9
-	VMOVAPS     Z3, Z11
-	VDIVPD      Z10, Z9, K1, Z11
-	VMAXPD      Z11, Z1, Z9
-	VMAXPD      Z1, Z11, Z1
+	VSUBPD      Z9, Z13, Z9
+	VMOVAPS     Z3, Z10
+	VDIVPD      Z13, Z9, K1, Z10
+	VMAXPD      Z10, Z1, Z9
+	VMAXPD      Z1, Z10, Z1
 	VPTERNLOGQ  $0xe8, Z8, Z9, Z1
 	// loops.go:302: for _, price := range prices {
 	ADDQ        R10, R8
+	VMOVAPS     Z11, Z0
 	CMPQ        R8, BX
 	JCS         loop4
+	VMOVAPS     Z11, Z0
 
 block5:
 	// loops.go:302: for _, price := range prices {
 	VMAXPD      Z2, Z1, Z3
 	VMAXPD      Z1, Z2, Z1
-	VPTERNLOGQ.BCST $0xe8, data94<>(SB), Z1, Z3
+	VPTERNLOGQ.BCST $0xe8, data108<>(SB), Z1, Z3
 	VEXTRACTF64X4 $1, Z3, Y1
 	VCMPPD      $7, Y1, Y3, K1
-	VPBROADCASTQ data101<>(SB), Y2
+	VPBROADCASTQ data117<>(SB), Y2
 	VRANGEPD    $5, Y1, Y3, K1, Y2
 	VEXTRACTF32X4 $1, Y2, X1
 	VCMPPD      $7, X1, X2, K1
-	VPBROADCASTQ data101<>(SB), X3
+	VPBROADCASTQ data117<>(SB), X3
 	VRANGEPD    $5, X1, X2, K1, X3
 	VPERMILPS   $14, X3, X1
 	VCMPPD      $7, X1, X3, K1
-	VPBROADCASTQ data101<>(SB), X2
+	VPBROADCASTQ data117<>(SB), X2
 	VRANGEPD    $5, X1, X3, K1, X2
 	VXORPS      X1, X1, X1
 	VMAXSD      X2, X1, X2
-	VANDPD.BCST data94<>(SB), X2, X2
+	VANDPD.BCST data108<>(SB), X2, X2
 	CMPQ        R8, BX
 	JEQ         done8
 	// loops.go:302: for _, price := range prices {
 	VEXTRACTF32X4 $3, Z0, X0
 	VPERMILPS   $14, X0, X0
-	VPBROADCASTQ data94<>(SB), X3
+	VPBROADCASTQ data108<>(SB), X3
 	MOVQ        (TLS), R9
 
 loop6:
@@ -20239,6 +22611,9 @@ rare9:
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
 	JHI         loop1
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $240
 	MOVQ        R8, 224(SP)
 	VMOVUPS     Z2, 64(SP)
 	VMOVUPS     Z0, 0(SP)
@@ -20246,23 +22621,28 @@ rare9:
 	MOVQ        DI, 232(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data118<>(SB), Z3
+	VPBROADCASTQ data133<>(SB), Z3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
-	VPBROADCASTQ data94<>(SB), Z8
-	VPBROADCASTQ data120<>(SB), Z7
-	VPBROADCASTQ data101<>(SB), Z4
-	VMOVUPS     data121<>(SB), Z6
-	VMOVUPS     data122<>(SB), Z5
+	VPBROADCASTQ data108<>(SB), Z8
+	VPBROADCASTQ data135<>(SB), Z7
+	VPBROADCASTQ data117<>(SB), Z4
+	VMOVUPS     data136<>(SB), Z6
+	VMOVUPS     data137<>(SB), Z5
 	MOVQ        224(SP), R8
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z0
 	VMOVUPS     128(SP), Z1
 	MOVQ        232(SP), DI
+	ADJSP       $-240
+	POPQ        BP
 	JMP         loop1
 
 yield10:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $240
 	VMOVUPS     X2, 192(SP)
 	VMOVUPS     X0, 208(SP)
 	MOVQ        R8, 224(SP)
@@ -20273,9 +22653,11 @@ yield10:
 	MOVQ        224(SP), R8
 	VXORPS      X1, X1, X1
 	MOVQ        prices_len+8(FP), BX
-	VPBROADCASTQ data94<>(SB), X3
+	VPBROADCASTQ data108<>(SB), X3
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
+	ADJSP       $-240
+	POPQ        BP
 	JMP         block7
 
 done11:
@@ -20315,645 +22697,739 @@ DATA data1<>+48(SB)/8, $0x0000000b0000000a
 DATA data1<>+56(SB)/8, $0x0000000f0000000e
 GLOBL data1<>(SB), RODATA|NOPTR, $64
 
-DATA data2<>+0(SB)/8, $0x0000000000000010
+DATA data2<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data2<>(SB), RODATA|NOPTR, $8
 
-DATA data3<>+0(SB)/8, $0x0d0905010c080400
-DATA data3<>+8(SB)/8, $0x0f0b07030e0a0602
-DATA data3<>+16(SB)/8, $0x0d0905010c080400
-DATA data3<>+24(SB)/8, $0x0f0b07030e0a0602
-GLOBL data3<>(SB), RODATA|NOPTR, $32
+DATA data3<>+0(SB)/8, $0x0000000000000010
+GLOBL data3<>(SB), RODATA|NOPTR, $8
 
-DATA data4<>+0(SB)/8, $0x8081808180818081
-DATA data4<>+8(SB)/8, $0x8081808180818081
-DATA data4<>+16(SB)/8, $0x8081808180818081
-DATA data4<>+24(SB)/8, $0x8081808180818081
+DATA data4<>+0(SB)/8, $0x0d0905010c080400
+DATA data4<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA data4<>+16(SB)/8, $0x0d0905010c080400
+DATA data4<>+24(SB)/8, $0x0f0b07030e0a0602
 GLOBL data4<>(SB), RODATA|NOPTR, $32
 
-DATA data5<>+0(SB)/4, $0x80818081
-GLOBL data5<>(SB), RODATA|NOPTR, $4
+DATA data5<>+0(SB)/8, $0x8081808180818081
+DATA data5<>+8(SB)/8, $0x8081808180818081
+DATA data5<>+16(SB)/8, $0x8081808180818081
+DATA data5<>+24(SB)/8, $0x8081808180818081
+GLOBL data5<>(SB), RODATA|NOPTR, $32
 
-DATA data6<>+0(SB)/8, $0x0000000400000000
-GLOBL data6<>(SB), RODATA|NOPTR, $32
+DATA data6<>+0(SB)/4, $0x80818081
+GLOBL data6<>(SB), RODATA|NOPTR, $4
 
-DATA data7<>+0(SB)/8, $0x808080800f0b0703
-DATA data7<>+8(SB)/8, $0x8080808080808080
-GLOBL data7<>(SB), RODATA|NOPTR, $16
+DATA data7<>+0(SB)/8, $0x0000000400000000
+GLOBL data7<>(SB), RODATA|NOPTR, $32
 
-DATA data8<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data8<>+0(SB)/8, $0x808080800f0b0703
 DATA data8<>+8(SB)/8, $0x8080808080808080
 GLOBL data8<>(SB), RODATA|NOPTR, $16
 
-DATA data9<>+0(SB)/8, $0x0100010001000100
-DATA data9<>+8(SB)/8, $0x0302030203020302
-DATA data9<>+16(SB)/8, $0x0504050405040504
-DATA data9<>+24(SB)/8, $0x0706070607060706
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data9<>+8(SB)/8, $0x8080808080808080
+GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x5555555555555555
-GLOBL data10<>(SB), RODATA|NOPTR, $8
+DATA data10<>+0(SB)/8, $0x0100010001000100
+DATA data10<>+8(SB)/8, $0x0302030203020302
+DATA data10<>+16(SB)/8, $0x0504050405040504
+DATA data10<>+24(SB)/8, $0x0706070607060706
+GLOBL data10<>(SB), RODATA|NOPTR, $32
 
-DATA data11<>+0(SB)/8, $0x0f0d0b0907050301
-DATA data11<>+8(SB)/8, $0x1f1d1b1917151311
-DATA data11<>+16(SB)/8, $0x2f2d2b2927252321
-DATA data11<>+24(SB)/8, $0x3f3d3b3937353331
-DATA data11<>+32(SB)/8, $0x4f4d4b4947454341
-DATA data11<>+40(SB)/8, $0x5f5d5b5957555351
-DATA data11<>+48(SB)/8, $0x6f6d6b6967656361
-DATA data11<>+56(SB)/8, $0x7f7d7b7977757371
-GLOBL data11<>(SB), RODATA|NOPTR, $64
+DATA data11<>+0(SB)/8, $0x5555555555555555
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/4, $0xffffffff
-GLOBL data12<>(SB), RODATA|NOPTR, $4
+DATA data12<>+0(SB)/8, $0x0f0d0b0907050301
+DATA data12<>+8(SB)/8, $0x1f1d1b1917151311
+DATA data12<>+16(SB)/8, $0x2f2d2b2927252321
+DATA data12<>+24(SB)/8, $0x3f3d3b3937353331
+DATA data12<>+32(SB)/8, $0x4f4d4b4947454341
+DATA data12<>+40(SB)/8, $0x5f5d5b5957555351
+DATA data12<>+48(SB)/8, $0x6f6d6b6967656361
+DATA data12<>+56(SB)/8, $0x7f7d7b7977757371
+GLOBL data12<>(SB), RODATA|NOPTR, $64
 
-DATA data13<>+0(SB)/8, $0x0100010001000100
-DATA data13<>+8(SB)/8, $0x0302030203020302
-DATA data13<>+16(SB)/8, $0x0504050405040504
-DATA data13<>+24(SB)/8, $0x0706070607060706
-DATA data13<>+32(SB)/8, $0x0908090809080908
-DATA data13<>+40(SB)/8, $0x0b0a0b0a0b0a0b0a
-DATA data13<>+48(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA data13<>+56(SB)/8, $0x0f0e0f0e0f0e0f0e
-GLOBL data13<>(SB), RODATA|NOPTR, $64
+DATA data13<>+0(SB)/4, $0xffffffff
+GLOBL data13<>(SB), RODATA|NOPTR, $4
 
-DATA data14<>+0(SB)/8, $0x1110111011101110
-DATA data14<>+8(SB)/8, $0x1312131213121312
-DATA data14<>+16(SB)/8, $0x1514151415141514
-DATA data14<>+24(SB)/8, $0x1716171617161716
-DATA data14<>+32(SB)/8, $0x1918191819181918
-DATA data14<>+40(SB)/8, $0x1b1a1b1a1b1a1b1a
-DATA data14<>+48(SB)/8, $0x1d1c1d1c1d1c1d1c
-DATA data14<>+56(SB)/8, $0x1f1e1f1e1f1e1f1e
+DATA data14<>+0(SB)/8, $0x0100010001000100
+DATA data14<>+8(SB)/8, $0x0302030203020302
+DATA data14<>+16(SB)/8, $0x0504050405040504
+DATA data14<>+24(SB)/8, $0x0706070607060706
+DATA data14<>+32(SB)/8, $0x0908090809080908
+DATA data14<>+40(SB)/8, $0x0b0a0b0a0b0a0b0a
+DATA data14<>+48(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA data14<>+56(SB)/8, $0x0f0e0f0e0f0e0f0e
 GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0x2120212021202120
-DATA data15<>+8(SB)/8, $0x2322232223222322
-DATA data15<>+16(SB)/8, $0x2524252425242524
-DATA data15<>+24(SB)/8, $0x2726272627262726
-DATA data15<>+32(SB)/8, $0x2928292829282928
-DATA data15<>+40(SB)/8, $0x2b2a2b2a2b2a2b2a
-DATA data15<>+48(SB)/8, $0x2d2c2d2c2d2c2d2c
-DATA data15<>+56(SB)/8, $0x2f2e2f2e2f2e2f2e
+DATA data15<>+0(SB)/8, $0x1110111011101110
+DATA data15<>+8(SB)/8, $0x1312131213121312
+DATA data15<>+16(SB)/8, $0x1514151415141514
+DATA data15<>+24(SB)/8, $0x1716171617161716
+DATA data15<>+32(SB)/8, $0x1918191819181918
+DATA data15<>+40(SB)/8, $0x1b1a1b1a1b1a1b1a
+DATA data15<>+48(SB)/8, $0x1d1c1d1c1d1c1d1c
+DATA data15<>+56(SB)/8, $0x1f1e1f1e1f1e1f1e
 GLOBL data15<>(SB), RODATA|NOPTR, $64
 
-DATA data16<>+0(SB)/8, $0x8081808180818081
-DATA data16<>+8(SB)/8, $0x8081808180818081
-DATA data16<>+16(SB)/8, $0x8081808180818081
-DATA data16<>+24(SB)/8, $0x8081808180818081
-DATA data16<>+32(SB)/8, $0x8081808180818081
-DATA data16<>+40(SB)/8, $0x8081808180818081
-DATA data16<>+48(SB)/8, $0x8081808180818081
-DATA data16<>+56(SB)/8, $0x8081808180818081
+DATA data16<>+0(SB)/8, $0x2120212021202120
+DATA data16<>+8(SB)/8, $0x2322232223222322
+DATA data16<>+16(SB)/8, $0x2524252425242524
+DATA data16<>+24(SB)/8, $0x2726272627262726
+DATA data16<>+32(SB)/8, $0x2928292829282928
+DATA data16<>+40(SB)/8, $0x2b2a2b2a2b2a2b2a
+DATA data16<>+48(SB)/8, $0x2d2c2d2c2d2c2d2c
+DATA data16<>+56(SB)/8, $0x2f2e2f2e2f2e2f2e
 GLOBL data16<>(SB), RODATA|NOPTR, $64
 
-DATA data17<>+0(SB)/8, $0x0023002200210020
-DATA data17<>+8(SB)/8, $0x0027002600250024
-DATA data17<>+16(SB)/8, $0x002b002a00290028
-DATA data17<>+24(SB)/8, $0x002f002e002d002c
-DATA data17<>+32(SB)/8, $0x0033003200310030
-DATA data17<>+40(SB)/8, $0x0037003600350034
-DATA data17<>+48(SB)/8, $0x003b003a00390038
-DATA data17<>+56(SB)/8, $0x003f003e003d003c
+DATA data17<>+0(SB)/8, $0x8081808180818081
+DATA data17<>+8(SB)/8, $0x8081808180818081
+DATA data17<>+16(SB)/8, $0x8081808180818081
+DATA data17<>+24(SB)/8, $0x8081808180818081
+DATA data17<>+32(SB)/8, $0x8081808180818081
+DATA data17<>+40(SB)/8, $0x8081808180818081
+DATA data17<>+48(SB)/8, $0x8081808180818081
+DATA data17<>+56(SB)/8, $0x8081808180818081
 GLOBL data17<>(SB), RODATA|NOPTR, $64
 
-DATA data18<>+0(SB)/8, $0x3130313031303130
-DATA data18<>+8(SB)/8, $0x3332333233323332
-DATA data18<>+16(SB)/8, $0x3534353435343534
-DATA data18<>+24(SB)/8, $0x3736373637363736
-DATA data18<>+32(SB)/8, $0x3938393839383938
-DATA data18<>+40(SB)/8, $0x3b3a3b3a3b3a3b3a
-DATA data18<>+48(SB)/8, $0x3d3c3d3c3d3c3d3c
-DATA data18<>+56(SB)/8, $0x3f3e3f3e3f3e3f3e
+DATA data18<>+0(SB)/8, $0x0023002200210020
+DATA data18<>+8(SB)/8, $0x0027002600250024
+DATA data18<>+16(SB)/8, $0x002b002a00290028
+DATA data18<>+24(SB)/8, $0x002f002e002d002c
+DATA data18<>+32(SB)/8, $0x0033003200310030
+DATA data18<>+40(SB)/8, $0x0037003600350034
+DATA data18<>+48(SB)/8, $0x003b003a00390038
+DATA data18<>+56(SB)/8, $0x003f003e003d003c
 GLOBL data18<>(SB), RODATA|NOPTR, $64
 
-DATA data19<>+0(SB)/8, $0x6323622261216020
-DATA data19<>+8(SB)/8, $0x6727662665256424
-DATA data19<>+16(SB)/8, $0x6b2b6a2a69296828
-DATA data19<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
-DATA data19<>+32(SB)/8, $0x7333723271317030
-DATA data19<>+40(SB)/8, $0x7737763675357434
-DATA data19<>+48(SB)/8, $0x7b3b7a3a79397838
-DATA data19<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
+DATA data19<>+0(SB)/8, $0x3130313031303130
+DATA data19<>+8(SB)/8, $0x3332333233323332
+DATA data19<>+16(SB)/8, $0x3534353435343534
+DATA data19<>+24(SB)/8, $0x3736373637363736
+DATA data19<>+32(SB)/8, $0x3938393839383938
+DATA data19<>+40(SB)/8, $0x3b3a3b3a3b3a3b3a
+DATA data19<>+48(SB)/8, $0x3d3c3d3c3d3c3d3c
+DATA data19<>+56(SB)/8, $0x3f3e3f3e3f3e3f3e
 GLOBL data19<>(SB), RODATA|NOPTR, $64
 
-DATA data20<>+0(SB)/8, $0x4303420241014000
-DATA data20<>+8(SB)/8, $0x4707460645054404
-DATA data20<>+16(SB)/8, $0x4b0b4a0a49094808
-DATA data20<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
-DATA data20<>+32(SB)/8, $0x5313521251115010
-DATA data20<>+40(SB)/8, $0x5717561655155414
-DATA data20<>+48(SB)/8, $0x5b1b5a1a59195818
-DATA data20<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
+DATA data20<>+0(SB)/8, $0x6323622261216020
+DATA data20<>+8(SB)/8, $0x6727662665256424
+DATA data20<>+16(SB)/8, $0x6b2b6a2a69296828
+DATA data20<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
+DATA data20<>+32(SB)/8, $0x7333723271317030
+DATA data20<>+40(SB)/8, $0x7737763675357434
+DATA data20<>+48(SB)/8, $0x7b3b7a3a79397838
+DATA data20<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
 GLOBL data20<>(SB), RODATA|NOPTR, $64
 
-DATA data21<>+0(SB)/8, $0x0f0e0b0a07060302
-DATA data21<>+8(SB)/8, $0x1f1e1b1a17161312
-DATA data21<>+16(SB)/8, $0x2f2e2b2a27262322
-DATA data21<>+24(SB)/8, $0x3f3e3b3a37363332
-DATA data21<>+32(SB)/8, $0x4f4e4b4a47464342
-DATA data21<>+40(SB)/8, $0x5f5e5b5a57565352
-DATA data21<>+48(SB)/8, $0x6f6e6b6a67666362
-DATA data21<>+56(SB)/8, $0x7f7e7b7a77767372
+DATA data21<>+0(SB)/8, $0x4303420241014000
+DATA data21<>+8(SB)/8, $0x4707460645054404
+DATA data21<>+16(SB)/8, $0x4b0b4a0a49094808
+DATA data21<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
+DATA data21<>+32(SB)/8, $0x5313521251115010
+DATA data21<>+40(SB)/8, $0x5717561655155414
+DATA data21<>+48(SB)/8, $0x5b1b5a1a59195818
+DATA data21<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
 GLOBL data21<>(SB), RODATA|NOPTR, $64
 
-DATA data22<>+0(SB)/4, $0x00ff00ff
-GLOBL data22<>(SB), RODATA|NOPTR, $4
+DATA data22<>+0(SB)/8, $0x0f0e0b0a07060302
+DATA data22<>+8(SB)/8, $0x1f1e1b1a17161312
+DATA data22<>+16(SB)/8, $0x2f2e2b2a27262322
+DATA data22<>+24(SB)/8, $0x3f3e3b3a37363332
+DATA data22<>+32(SB)/8, $0x4f4e4b4a47464342
+DATA data22<>+40(SB)/8, $0x5f5e5b5a57565352
+DATA data22<>+48(SB)/8, $0x6f6e6b6a67666362
+DATA data22<>+56(SB)/8, $0x7f7e7b7a77767372
+GLOBL data22<>(SB), RODATA|NOPTR, $64
 
-DATA data23<>+0(SB)/8, $0x0d0c090805040100
-DATA data23<>+8(SB)/8, $0x1d1c191815141110
-DATA data23<>+16(SB)/8, $0x2d2c292825242120
-DATA data23<>+24(SB)/8, $0x3d3c393835343130
-DATA data23<>+32(SB)/8, $0x4d4c494845444140
-DATA data23<>+40(SB)/8, $0x5d5c595855545150
-DATA data23<>+48(SB)/8, $0x6d6c696865646160
-DATA data23<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data23<>(SB), RODATA|NOPTR, $64
+DATA data23<>+0(SB)/4, $0x00ff00ff
+GLOBL data23<>(SB), RODATA|NOPTR, $4
 
-DATA data24<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data24<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data24<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data24<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data24<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data24<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data24<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data24<>+56(SB)/8, $0x7e7c7a7876747270
+DATA data24<>+0(SB)/8, $0x0d0c090805040100
+DATA data24<>+8(SB)/8, $0x1d1c191815141110
+DATA data24<>+16(SB)/8, $0x2d2c292825242120
+DATA data24<>+24(SB)/8, $0x3d3c393835343130
+DATA data24<>+32(SB)/8, $0x4d4c494845444140
+DATA data24<>+40(SB)/8, $0x5d5c595855545150
+DATA data24<>+48(SB)/8, $0x6d6c696865646160
+DATA data24<>+56(SB)/8, $0x7d7c797875747170
 GLOBL data24<>(SB), RODATA|NOPTR, $64
 
-DATA data25<>+0(SB)/4, $0x20202020
-GLOBL data25<>(SB), RODATA|NOPTR, $4
+DATA data25<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data25<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data25<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data25<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data25<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data25<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data25<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data25<>+56(SB)/8, $0x7e7c7a7876747270
+GLOBL data25<>(SB), RODATA|NOPTR, $64
 
-DATA data26<>+0(SB)/4, $0x9a9a9a9a
-GLOBL data26<>(SB), RODATA|NOPTR, $4
+DATA data26<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data26<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data26<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data26<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data26<>(SB), RODATA|NOPTR, $32
 
-DATA data27<>+0(SB)/4, $0x3f3f3f3f
+DATA data27<>+0(SB)/4, $0x9a9a9a9a
 GLOBL data27<>(SB), RODATA|NOPTR, $4
 
-DATA data28<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data28<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL data28<>(SB), RODATA|NOPTR, $16
+DATA data28<>+0(SB)/8, $0x2020202020202020
+DATA data28<>+8(SB)/8, $0x2020202020202020
+DATA data28<>+16(SB)/8, $0x2020202020202020
+DATA data28<>+24(SB)/8, $0x2020202020202020
+GLOBL data28<>(SB), RODATA|NOPTR, $32
 
-DATA data29<>+0(SB)/8, $0x2020202020202020
-DATA data29<>+8(SB)/8, $0x2020202020202020
-GLOBL data29<>(SB), RODATA|NOPTR, $16
+DATA data29<>+0(SB)/4, $0x20202020
+GLOBL data29<>(SB), RODATA|NOPTR, $4
 
-DATA data30<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data30<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data30<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data30<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL data30<>(SB), RODATA|NOPTR, $32
+DATA data30<>+0(SB)/4, $0x3f3f3f3f
+GLOBL data30<>(SB), RODATA|NOPTR, $4
 
-DATA data31<>+0(SB)/8, $0x2020202020202020
-DATA data31<>+8(SB)/8, $0x2020202020202020
-DATA data31<>+16(SB)/8, $0x2020202020202020
-DATA data31<>+24(SB)/8, $0x2020202020202020
-GLOBL data31<>(SB), RODATA|NOPTR, $32
+DATA data31<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data31<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data31<>(SB), RODATA|NOPTR, $64
 
-DATA data32<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data32<>(SB), RODATA|NOPTR, $8
+DATA data32<>+0(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+8(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+16(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+24(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+32(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+40(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+48(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data32<>+56(SB)/8, $0x9a9a9a9a9a9a9a9a
+GLOBL data32<>(SB), RODATA|NOPTR, $64
 
-DATA data33<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data33<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data33<>+0(SB)/8, $0x2020202020202020
+DATA data33<>+8(SB)/8, $0x2020202020202020
+DATA data33<>+16(SB)/8, $0x2020202020202020
+DATA data33<>+24(SB)/8, $0x2020202020202020
+DATA data33<>+32(SB)/8, $0x2020202020202020
+DATA data33<>+40(SB)/8, $0x2020202020202020
+DATA data33<>+48(SB)/8, $0x2020202020202020
+DATA data33<>+56(SB)/8, $0x2020202020202020
 GLOBL data33<>(SB), RODATA|NOPTR, $64
 
-DATA data34<>+0(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+8(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+16(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+24(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+32(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+40(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+48(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data34<>+56(SB)/8, $0x9a9a9a9a9a9a9a9a
-GLOBL data34<>(SB), RODATA|NOPTR, $64
+DATA data34<>+0(SB)/4, $0x01010101
+GLOBL data34<>(SB), RODATA|NOPTR, $4
 
-DATA data35<>+0(SB)/8, $0x2020202020202020
-DATA data35<>+8(SB)/8, $0x2020202020202020
-DATA data35<>+16(SB)/8, $0x2020202020202020
-DATA data35<>+24(SB)/8, $0x2020202020202020
-DATA data35<>+32(SB)/8, $0x2020202020202020
-DATA data35<>+40(SB)/8, $0x2020202020202020
-DATA data35<>+48(SB)/8, $0x2020202020202020
-DATA data35<>+56(SB)/8, $0x2020202020202020
-GLOBL data35<>(SB), RODATA|NOPTR, $64
+DATA data35<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data35<>(SB), RODATA|NOPTR, $4
 
-DATA data36<>+0(SB)/4, $0x0a0a0a0a
+DATA data36<>+0(SB)/4, $0x09090909
 GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/4, $0x09090909
-GLOBL data37<>(SB), RODATA|NOPTR, $4
+DATA data37<>+0(SB)/8, $0x0000000080000000
+GLOBL data37<>(SB), RODATA|NOPTR, $8
 
-DATA data38<>+0(SB)/8, $0x0000000080000000
 GLOBL data38<>(SB), RODATA|NOPTR, $8
 
+DATA data39<>+0(SB)/8, $0x8000000000000000
 GLOBL data39<>(SB), RODATA|NOPTR, $8
 
-DATA data40<>+0(SB)/8, $0x8000000000000000
-GLOBL data40<>(SB), RODATA|NOPTR, $8
+DATA data40<>+0(SB)/8, $0x0000000012111003
+GLOBL data40<>(SB), RODATA|NOPTR, $16
 
-DATA data41<>+0(SB)/8, $0x0000000012111003
-GLOBL data41<>(SB), RODATA|NOPTR, $16
+DATA data41<>+0(SB)/4, $0x0000ffff
+GLOBL data41<>(SB), RODATA|NOPTR, $4
 
-DATA data42<>+0(SB)/4, $0x0000ffff
-GLOBL data42<>(SB), RODATA|NOPTR, $4
+DATA data42<>+0(SB)/8, $0x0607040502030001
+DATA data42<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+GLOBL data42<>(SB), RODATA|NOPTR, $16
 
-DATA data43<>+0(SB)/4, $0x03030303
-GLOBL data43<>(SB), RODATA|NOPTR, $4
+DATA data43<>+0(SB)/8, $0x000c000d000e000f
+DATA data43<>+8(SB)/8, $0x00080009000a000b
+DATA data43<>+16(SB)/8, $0x0004000500060007
+DATA data43<>+24(SB)/8, $0x0000000100020003
+GLOBL data43<>(SB), RODATA|NOPTR, $32
 
-DATA data44<>+0(SB)/8, $0x0706050403020100
-DATA data44<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data44<>+16(SB)/8, $0x1716151413121110
-DATA data44<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data44<>+0(SB)/8, $0x0607040502030001
+DATA data44<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data44<>+16(SB)/8, $0x0607040502030001
+DATA data44<>+24(SB)/8, $0x0e0f0c0d0a0b0809
 GLOBL data44<>(SB), RODATA|NOPTR, $32
 
-DATA data45<>+0(SB)/8, $0x6766656463626160
-DATA data45<>+8(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data45<>+16(SB)/8, $0x7776757473727170
-DATA data45<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+DATA data45<>+0(SB)/8, $0x0000ffff0000ffff
+DATA data45<>+8(SB)/8, $0x0000ffff0000ffff
+DATA data45<>+16(SB)/8, $0x0000ffff0000ffff
+DATA data45<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x4746454443424140
-DATA data46<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data46<>+16(SB)/8, $0x5756555453525150
-DATA data46<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-GLOBL data46<>(SB), RODATA|NOPTR, $32
+DATA data46<>+0(SB)/8, $0x0607040502030001
+DATA data46<>+8(SB)/8, $0x8080808080808080
+GLOBL data46<>(SB), RODATA|NOPTR, $16
 
-DATA data47<>+0(SB)/8, $0x2726252423222120
-DATA data47<>+8(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data47<>+16(SB)/8, $0x3736353433323130
-DATA data47<>+24(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data47<>(SB), RODATA|NOPTR, $32
+DATA data47<>+0(SB)/8, $0x0000000100020003
+DATA data47<>+8(SB)/8, $0x0000000100020003
+GLOBL data47<>(SB), RODATA|NOPTR, $16
 
-DATA data48<>+0(SB)/8, $0x0706050403020100
-DATA data48<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-GLOBL data48<>(SB), RODATA|NOPTR, $16
+DATA data48<>+0(SB)/8, $0x0003000200010000
+DATA data48<>+8(SB)/8, $0x0007000600050004
+DATA data48<>+16(SB)/8, $0x000b000a00090008
+DATA data48<>+24(SB)/8, $0x000f000e000d000c
+GLOBL data48<>(SB), RODATA|NOPTR, $32
 
-DATA data49<>+0(SB)/8, $0x0303030303030303
-DATA data49<>+8(SB)/8, $0x0303030303030303
-GLOBL data49<>(SB), RODATA|NOPTR, $16
+DATA data49<>+0(SB)/8, $0x0607040502030001
+DATA data49<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data49<>+16(SB)/8, $0x0607040502030001
+DATA data49<>+24(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data49<>+32(SB)/8, $0x0607040502030001
+DATA data49<>+40(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data49<>+48(SB)/8, $0x0607040502030001
+DATA data49<>+56(SB)/8, $0x0e0f0c0d0a0b0809
+GLOBL data49<>(SB), RODATA|NOPTR, $64
 
-DATA data50<>+0(SB)/8, $0x0706050403020100
-DATA data50<>+8(SB)/8, $0x0706050403020100
-GLOBL data50<>(SB), RODATA|NOPTR, $16
+DATA data50<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data50<>+8(SB)/8, $0xefeeedecebeae9e8
+DATA data50<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data50<>+24(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data50<>(SB), RODATA|NOPTR, $32
 
-DATA data51<>+0(SB)/8, $0x0302010003020100
-DATA data51<>+8(SB)/8, $0x0302010003020100
-GLOBL data51<>(SB), RODATA|NOPTR, $16
+DATA data51<>+0(SB)/8, $0x0303030303030303
+DATA data51<>+8(SB)/8, $0x0303030303030303
+DATA data51<>+16(SB)/8, $0x0303030303030303
+DATA data51<>+24(SB)/8, $0x0303030303030303
+GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/8, $0x0100010001000100
-DATA data52<>+8(SB)/8, $0x0100010001000100
-GLOBL data52<>(SB), RODATA|NOPTR, $16
+DATA data52<>+0(SB)/4, $0x03030303
+GLOBL data52<>(SB), RODATA|NOPTR, $4
 
 DATA data53<>+0(SB)/8, $0x0706050403020100
 DATA data53<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA data53<>+16(SB)/8, $0x1716151413121110
 DATA data53<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data53<>+32(SB)/8, $0x2726252423222120
-DATA data53<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data53<>+48(SB)/8, $0x3736353433323130
-DATA data53<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data53<>(SB), RODATA|NOPTR, $64
+GLOBL data53<>(SB), RODATA|NOPTR, $32
 
-DATA data54<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
-DATA data54<>+8(SB)/8, $0xcfcecdcccbcac9c8
-DATA data54<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
-DATA data54<>+24(SB)/8, $0xdfdedddcdbdad9d8
-DATA data54<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data54<>+40(SB)/8, $0xefeeedecebeae9e8
-DATA data54<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data54<>+56(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data54<>(SB), RODATA|NOPTR, $64
+DATA data54<>+0(SB)/8, $0x6766656463626160
+DATA data54<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data54<>+16(SB)/8, $0x7776757473727170
+DATA data54<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data54<>(SB), RODATA|NOPTR, $32
 
-DATA data55<>+0(SB)/8, $0x8786858483828180
-DATA data55<>+8(SB)/8, $0x8f8e8d8c8b8a8988
-DATA data55<>+16(SB)/8, $0x9796959493929190
-DATA data55<>+24(SB)/8, $0x9f9e9d9c9b9a9998
-DATA data55<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
-DATA data55<>+40(SB)/8, $0xafaeadacabaaa9a8
-DATA data55<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
-DATA data55<>+56(SB)/8, $0xbfbebdbcbbbab9b8
-GLOBL data55<>(SB), RODATA|NOPTR, $64
+DATA data55<>+0(SB)/8, $0x4746454443424140
+DATA data55<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data55<>+16(SB)/8, $0x5756555453525150
+DATA data55<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+GLOBL data55<>(SB), RODATA|NOPTR, $32
 
-DATA data56<>+0(SB)/8, $0x4746454443424140
-DATA data56<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data56<>+16(SB)/8, $0x5756555453525150
-DATA data56<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-DATA data56<>+32(SB)/8, $0x6766656463626160
-DATA data56<>+40(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data56<>+48(SB)/8, $0x7776757473727170
-DATA data56<>+56(SB)/8, $0x7f7e7d7c7b7a7978
-GLOBL data56<>(SB), RODATA|NOPTR, $64
+DATA data56<>+0(SB)/8, $0x2726252423222120
+DATA data56<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data56<>+16(SB)/8, $0x3736353433323130
+DATA data56<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/4, $0x03020100
-GLOBL data57<>(SB), RODATA|NOPTR, $4
+DATA data57<>+0(SB)/8, $0x0302010003020100
+DATA data57<>+8(SB)/8, $0x0302010003020100
+GLOBL data57<>(SB), RODATA|NOPTR, $16
 
-DATA data58<>+0(SB)/4, $0x02020202
-GLOBL data58<>(SB), RODATA|NOPTR, $4
+DATA data58<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data58<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data58<>(SB), RODATA|NOPTR, $16
 
-DATA data59<>+0(SB)/4, $0x80808080
-GLOBL data59<>(SB), RODATA|NOPTR, $4
+DATA data59<>+0(SB)/8, $0x0303030303030303
+DATA data59<>+8(SB)/8, $0x0303030303030303
+GLOBL data59<>(SB), RODATA|NOPTR, $16
 
-DATA data60<>+0(SB)/4, $0x98989898
-GLOBL data60<>(SB), RODATA|NOPTR, $4
+DATA data60<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data60<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/4, $0x18181818
-GLOBL data61<>(SB), RODATA|NOPTR, $4
+DATA data61<>+0(SB)/8, $0xfffefdfcfffefdfc
+DATA data61<>+8(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data61<>(SB), RODATA|NOPTR, $16
 
-DATA data62<>+0(SB)/8, $0x0000000000000018
-DATA data62<>+8(SB)/8, $0x0000000000000019
-DATA data62<>+16(SB)/8, $0x000000000000001a
-DATA data62<>+24(SB)/8, $0x000000000000001b
-DATA data62<>+32(SB)/8, $0x000000000000001c
-DATA data62<>+40(SB)/8, $0x000000000000001d
-DATA data62<>+48(SB)/8, $0x000000000000001e
-DATA data62<>+56(SB)/8, $0x000000000000001f
-GLOBL data62<>(SB), RODATA|NOPTR, $64
+DATA data62<>+0(SB)/8, $0x0302010003020100
+DATA data62<>+8(SB)/8, $0x0302010003020100
+DATA data62<>+16(SB)/8, $0x0302010003020100
+DATA data62<>+24(SB)/8, $0x0302010003020100
+GLOBL data62<>(SB), RODATA|NOPTR, $32
 
-DATA data63<>+0(SB)/8, $0x0101010101010101
-GLOBL data63<>(SB), RODATA|NOPTR, $8
+DATA data63<>+0(SB)/8, $0x0706050403020100
+DATA data63<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data63<>+16(SB)/8, $0x1716151413121110
+DATA data63<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data63<>+32(SB)/8, $0x2726252423222120
+DATA data63<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data63<>+48(SB)/8, $0x3736353433323130
+DATA data63<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data63<>(SB), RODATA|NOPTR, $64
 
-DATA data64<>+0(SB)/8, $0x0000000000000010
-DATA data64<>+8(SB)/8, $0x0000000000000011
-DATA data64<>+16(SB)/8, $0x0000000000000012
-DATA data64<>+24(SB)/8, $0x0000000000000013
-DATA data64<>+32(SB)/8, $0x0000000000000014
-DATA data64<>+40(SB)/8, $0x0000000000000015
-DATA data64<>+48(SB)/8, $0x0000000000000016
-DATA data64<>+56(SB)/8, $0x0000000000000017
+DATA data64<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data64<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data64<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data64<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data64<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data64<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data64<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data64<>+56(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data64<>(SB), RODATA|NOPTR, $64
 
-DATA data65<>+0(SB)/8, $0x0000000000000008
-DATA data65<>+8(SB)/8, $0x0000000000000009
-DATA data65<>+16(SB)/8, $0x000000000000000a
-DATA data65<>+24(SB)/8, $0x000000000000000b
-DATA data65<>+32(SB)/8, $0x000000000000000c
-DATA data65<>+40(SB)/8, $0x000000000000000d
-DATA data65<>+48(SB)/8, $0x000000000000000e
-DATA data65<>+56(SB)/8, $0x000000000000000f
+DATA data65<>+0(SB)/8, $0x8786858483828180
+DATA data65<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data65<>+16(SB)/8, $0x9796959493929190
+DATA data65<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data65<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data65<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data65<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data65<>+56(SB)/8, $0xbfbebdbcbbbab9b8
 GLOBL data65<>(SB), RODATA|NOPTR, $64
 
-DATA data66<>+0(SB)/8, $0x0000000000000020
-GLOBL data66<>(SB), RODATA|NOPTR, $8
+DATA data66<>+0(SB)/8, $0x4746454443424140
+DATA data66<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data66<>+16(SB)/8, $0x5756555453525150
+DATA data66<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data66<>+32(SB)/8, $0x6766656463626160
+DATA data66<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data66<>+48(SB)/8, $0x7776757473727170
+DATA data66<>+56(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data66<>(SB), RODATA|NOPTR, $64
 
-DATA data67<>+0(SB)/8, $0x4330000000000000
-GLOBL data67<>(SB), RODATA|NOPTR, $8
+DATA data67<>+0(SB)/4, $0x03020100
+GLOBL data67<>(SB), RODATA|NOPTR, $4
 
-DATA data68<>+0(SB)/8, $0x3ff0000000001000
-GLOBL data68<>(SB), RODATA|NOPTR, $8
+DATA data68<>+0(SB)/4, $0x02020202
+GLOBL data68<>(SB), RODATA|NOPTR, $4
 
-DATA data69<>+0(SB)/8, $0x4338000000000000
-GLOBL data69<>(SB), RODATA|NOPTR, $8
+DATA data69<>+0(SB)/4, $0x80808080
+GLOBL data69<>(SB), RODATA|NOPTR, $4
 
-DATA data70<>+0(SB)/4, $0xc2b2ae35
+DATA data70<>+0(SB)/4, $0x98989898
 GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+0(SB)/4, $0x85ebca6b
+DATA data71<>+0(SB)/4, $0x18181818
 GLOBL data71<>(SB), RODATA|NOPTR, $4
 
-DATA data72<>+0(SB)/8, $0x0000000200000000
-DATA data72<>+8(SB)/8, $0x0000000600000004
-GLOBL data72<>(SB), RODATA|NOPTR, $32
+DATA data72<>+0(SB)/8, $0x0000000000000018
+DATA data72<>+8(SB)/8, $0x0000000000000019
+DATA data72<>+16(SB)/8, $0x000000000000001a
+DATA data72<>+24(SB)/8, $0x000000000000001b
+DATA data72<>+32(SB)/8, $0x000000000000001c
+DATA data72<>+40(SB)/8, $0x000000000000001d
+DATA data72<>+48(SB)/8, $0x000000000000001e
+DATA data72<>+56(SB)/8, $0x000000000000001f
+GLOBL data72<>(SB), RODATA|NOPTR, $64
 
-DATA data73<>+0(SB)/8, $0x0000000200000000
-DATA data73<>+8(SB)/8, $0x0000000600000004
-DATA data73<>+16(SB)/8, $0x0000000a00000008
-DATA data73<>+24(SB)/8, $0x0000000e0000000c
-DATA data73<>+32(SB)/8, $0x0000001200000010
-DATA data73<>+40(SB)/8, $0x0000001600000014
-DATA data73<>+48(SB)/8, $0x0000001a00000018
-DATA data73<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data73<>(SB), RODATA|NOPTR, $64
+DATA data73<>+0(SB)/8, $0x0101010101010101
+GLOBL data73<>(SB), RODATA|NOPTR, $8
 
-DATA data74<>+0(SB)/4, $0x7fffffff
-GLOBL data74<>(SB), RODATA|NOPTR, $4
+DATA data74<>+0(SB)/8, $0x0000000000000010
+DATA data74<>+8(SB)/8, $0x0000000000000011
+DATA data74<>+16(SB)/8, $0x0000000000000012
+DATA data74<>+24(SB)/8, $0x0000000000000013
+DATA data74<>+32(SB)/8, $0x0000000000000014
+DATA data74<>+40(SB)/8, $0x0000000000000015
+DATA data74<>+48(SB)/8, $0x0000000000000016
+DATA data74<>+56(SB)/8, $0x0000000000000017
+GLOBL data74<>(SB), RODATA|NOPTR, $64
 
-DATA data75<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data75<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data75<>(SB), RODATA|NOPTR, $16
+DATA data75<>+0(SB)/8, $0x0000000000000008
+DATA data75<>+8(SB)/8, $0x0000000000000009
+DATA data75<>+16(SB)/8, $0x000000000000000a
+DATA data75<>+24(SB)/8, $0x000000000000000b
+DATA data75<>+32(SB)/8, $0x000000000000000c
+DATA data75<>+40(SB)/8, $0x000000000000000d
+DATA data75<>+48(SB)/8, $0x000000000000000e
+DATA data75<>+56(SB)/8, $0x000000000000000f
+GLOBL data75<>(SB), RODATA|NOPTR, $64
 
-DATA data76<>+0(SB)/4, $0x42fe0000
-GLOBL data76<>(SB), RODATA|NOPTR, $4
+DATA data76<>+0(SB)/8, $0x0000000000000020
+GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-DATA data77<>+0(SB)/4, $0x4f000000
-GLOBL data77<>(SB), RODATA|NOPTR, $4
+DATA data77<>+0(SB)/8, $0x0202020202020202
+DATA data77<>+8(SB)/8, $0x0202020202020202
+DATA data77<>+16(SB)/8, $0x0202020202020202
+DATA data77<>+24(SB)/8, $0x0202020202020202
+GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+0(SB)/4, $0x3effffff
-GLOBL data78<>(SB), RODATA|NOPTR, $4
+DATA data78<>+0(SB)/8, $0x1818181818181818
+DATA data78<>+8(SB)/8, $0x1818181818181818
+DATA data78<>+16(SB)/8, $0x1818181818181818
+DATA data78<>+24(SB)/8, $0x1818181818181818
+GLOBL data78<>(SB), RODATA|NOPTR, $32
 
-DATA data79<>+0(SB)/4, $0x80000000
-GLOBL data79<>(SB), RODATA|NOPTR, $4
+DATA data79<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA data79<>+8(SB)/8, $0x85ebca6b85ebca6b
+DATA data79<>+16(SB)/8, $0x85ebca6b85ebca6b
+DATA data79<>+24(SB)/8, $0x85ebca6b85ebca6b
+GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+0(SB)/8, $0x0000000400000000
-DATA data80<>+8(SB)/8, $0x0000000500000001
-DATA data80<>+16(SB)/8, $0x0000000600000002
-DATA data80<>+24(SB)/8, $0x0000000700000003
+DATA data80<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data80<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data80<>+16(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data80<>+24(SB)/8, $0xc2b2ae35c2b2ae35
 GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/4, $0xc3000000
-GLOBL data81<>(SB), RODATA|NOPTR, $4
+DATA data81<>+0(SB)/8, $0x4330000000000000
+GLOBL data81<>(SB), RODATA|NOPTR, $8
 
-DATA data82<>+0(SB)/8, $0x0000000400000000
-DATA data82<>+8(SB)/8, $0x0000000c00000008
-DATA data82<>+16(SB)/8, $0x0000000500000001
-DATA data82<>+24(SB)/8, $0x0000000d00000009
-DATA data82<>+32(SB)/8, $0x0000000600000002
-DATA data82<>+40(SB)/8, $0x0000000e0000000a
-DATA data82<>+48(SB)/8, $0x0000000700000003
-DATA data82<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data82<>(SB), RODATA|NOPTR, $64
+DATA data82<>+0(SB)/8, $0x4338000000000000
+GLOBL data82<>(SB), RODATA|NOPTR, $8
 
-DATA data83<>+0(SB)/4, $0x322bcc77
-GLOBL data83<>(SB), RODATA|NOPTR, $4
+DATA data83<>+0(SB)/8, $0x3ff0000000001000
+GLOBL data83<>(SB), RODATA|NOPTR, $8
 
-DATA data84<>+0(SB)/4, $0x3a83126f
+DATA data84<>+0(SB)/4, $0xc2b2ae35
 GLOBL data84<>(SB), RODATA|NOPTR, $4
 
-DATA data85<>+0(SB)/4, $0x3f7fbe77
+DATA data85<>+0(SB)/4, $0x85ebca6b
 GLOBL data85<>(SB), RODATA|NOPTR, $4
 
-DATA data86<>+0(SB)/4, $0x3dcccccd
-GLOBL data86<>(SB), RODATA|NOPTR, $4
+DATA data86<>+0(SB)/8, $0x0000000200000000
+DATA data86<>+8(SB)/8, $0x0000000600000004
+GLOBL data86<>(SB), RODATA|NOPTR, $32
 
-DATA data87<>+0(SB)/4, $0x3f666666
-GLOBL data87<>(SB), RODATA|NOPTR, $4
+DATA data87<>+0(SB)/8, $0x0000000200000000
+DATA data87<>+8(SB)/8, $0x0000000600000004
+DATA data87<>+16(SB)/8, $0x0000000a00000008
+DATA data87<>+24(SB)/8, $0x0000000e0000000c
+DATA data87<>+32(SB)/8, $0x0000001200000010
+DATA data87<>+40(SB)/8, $0x0000001600000014
+DATA data87<>+48(SB)/8, $0x0000001a00000018
+DATA data87<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data87<>(SB), RODATA|NOPTR, $64
 
-DATA data88<>+0(SB)/4, $0x7f7fffff
+DATA data88<>+0(SB)/4, $0x7fffffff
 GLOBL data88<>(SB), RODATA|NOPTR, $4
 
-DATA data89<>+0(SB)/8, $0x0000000300000001
-DATA data89<>+8(SB)/8, $0x0000000700000005
-DATA data89<>+16(SB)/8, $0x0000000b00000009
-DATA data89<>+24(SB)/8, $0x0000000f0000000d
-DATA data89<>+32(SB)/8, $0x0000001300000011
-DATA data89<>+40(SB)/8, $0x0000001700000015
-DATA data89<>+48(SB)/8, $0x0000001b00000019
-DATA data89<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data89<>(SB), RODATA|NOPTR, $64
+DATA data89<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data89<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data89<>(SB), RODATA|NOPTR, $16
 
-DATA data90<>+0(SB)/8, $0x0101010101010101
-DATA data90<>+8(SB)/8, $0x0101010101010101
-DATA data90<>+16(SB)/8, $0x0101010101010101
-DATA data90<>+24(SB)/8, $0x0101010101010101
-GLOBL data90<>(SB), RODATA|NOPTR, $32
+DATA data90<>+0(SB)/4, $0x42fe0000
+GLOBL data90<>(SB), RODATA|NOPTR, $4
 
-DATA data91<>+0(SB)/8, $0x0101010101010101
-DATA data91<>+8(SB)/8, $0x0101010101010101
-GLOBL data91<>(SB), RODATA|NOPTR, $16
+DATA data91<>+0(SB)/4, $0x4f000000
+GLOBL data91<>(SB), RODATA|NOPTR, $4
 
-DATA data92<>+0(SB)/4, $0x01010101
+DATA data92<>+0(SB)/4, $0x3effffff
 GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/8, $0x4010000000000000
-GLOBL data93<>(SB), RODATA|NOPTR, $8
+DATA data93<>+0(SB)/4, $0x80000000
+GLOBL data93<>(SB), RODATA|NOPTR, $4
 
-DATA data94<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data94<>(SB), RODATA|NOPTR, $8
+DATA data94<>+0(SB)/8, $0x0000000400000000
+DATA data94<>+8(SB)/8, $0x0000000500000001
+DATA data94<>+16(SB)/8, $0x0000000600000002
+DATA data94<>+24(SB)/8, $0x0000000700000003
+GLOBL data94<>(SB), RODATA|NOPTR, $32
 
-DATA data95<>+0(SB)/8, $0xffffffffffffffff
-DATA data95<>+8(SB)/8, $0xffffffffffffffff
-DATA data95<>+16(SB)/8, $0xffffffffffffffff
-DATA data95<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data95<>(SB), RODATA|NOPTR, $32
+DATA data95<>+0(SB)/4, $0xc3000000
+GLOBL data95<>(SB), RODATA|NOPTR, $4
 
-DATA data96<>+8(SB)/8, $0x0000000000000001
-DATA data96<>+16(SB)/8, $0x0000000000000002
-DATA data96<>+24(SB)/8, $0x0000000000000003
+DATA data96<>+0(SB)/8, $0x0000000100000000
+DATA data96<>+8(SB)/8, $0x0000000300000002
+DATA data96<>+16(SB)/8, $0x0000000500000004
+DATA data96<>+24(SB)/8, $0x0000000700000006
 GLOBL data96<>(SB), RODATA|NOPTR, $32
 
-DATA data97<>+0(SB)/8, $0x0000000000000004
-DATA data97<>+8(SB)/8, $0x0000000000000005
-DATA data97<>+16(SB)/8, $0x0000000000000006
-DATA data97<>+24(SB)/8, $0x0000000000000007
-GLOBL data97<>(SB), RODATA|NOPTR, $32
+DATA data97<>+0(SB)/8, $0x0000000400000000
+DATA data97<>+8(SB)/8, $0x0000000c00000008
+DATA data97<>+16(SB)/8, $0x0000000500000001
+DATA data97<>+24(SB)/8, $0x0000000d00000009
+DATA data97<>+32(SB)/8, $0x0000000600000002
+DATA data97<>+40(SB)/8, $0x0000000e0000000a
+DATA data97<>+48(SB)/8, $0x0000000700000003
+DATA data97<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data97<>(SB), RODATA|NOPTR, $64
 
-DATA data98<>+0(SB)/8, $0x8000000000000000
-DATA data98<>+8(SB)/8, $0x8000000000000000
-DATA data98<>+16(SB)/8, $0x8000000000000000
-DATA data98<>+24(SB)/8, $0x8000000000000000
-GLOBL data98<>(SB), RODATA|NOPTR, $32
+DATA data98<>+0(SB)/4, $0x322bcc77
+GLOBL data98<>(SB), RODATA|NOPTR, $4
 
-DATA data99<>+0(SB)/8, $0x8000000000000000
-DATA data99<>+8(SB)/8, $0x8000000000000000
-GLOBL data99<>(SB), RODATA|NOPTR, $16
+DATA data99<>+0(SB)/4, $0x3a83126f
+GLOBL data99<>(SB), RODATA|NOPTR, $4
 
-DATA data100<>+8(SB)/8, $0x0000000000000001
-DATA data100<>+16(SB)/8, $0x0000000000000002
-DATA data100<>+24(SB)/8, $0x0000000000000003
-DATA data100<>+32(SB)/8, $0x0000000000000004
-DATA data100<>+40(SB)/8, $0x0000000000000005
-DATA data100<>+48(SB)/8, $0x0000000000000006
-DATA data100<>+56(SB)/8, $0x0000000000000007
-GLOBL data100<>(SB), RODATA|NOPTR, $64
+DATA data100<>+0(SB)/4, $0x3f7fbe77
+GLOBL data100<>(SB), RODATA|NOPTR, $4
 
-DATA data101<>+0(SB)/8, $0x7ff8000000000001
-GLOBL data101<>(SB), RODATA|NOPTR, $8
+DATA data101<>+0(SB)/4, $0x3dcccccd
+GLOBL data101<>(SB), RODATA|NOPTR, $4
 
-DATA data102<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data102<>(SB), RODATA|NOPTR, $8
+DATA data102<>+0(SB)/4, $0x3f666666
+GLOBL data102<>(SB), RODATA|NOPTR, $4
 
-DATA data103<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data103<>+8(SB)/8, $0x0001020304050607
-GLOBL data103<>(SB), RODATA|NOPTR, $16
+DATA data103<>+0(SB)/4, $0x7f7fffff
+GLOBL data103<>(SB), RODATA|NOPTR, $4
 
-DATA data104<>+0(SB)/4, $0x54545454
-GLOBL data104<>(SB), RODATA|NOPTR, $4
+DATA data104<>+0(SB)/8, $0x0000000300000001
+DATA data104<>+8(SB)/8, $0x0000000700000005
+DATA data104<>+16(SB)/8, $0x0000000b00000009
+DATA data104<>+24(SB)/8, $0x0000000f0000000d
+DATA data104<>+32(SB)/8, $0x0000001300000011
+DATA data104<>+40(SB)/8, $0x0000001700000015
+DATA data104<>+48(SB)/8, $0x0000001b00000019
+DATA data104<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data104<>(SB), RODATA|NOPTR, $64
 
-DATA data105<>+0(SB)/4, $0x41414141
-GLOBL data105<>(SB), RODATA|NOPTR, $4
+DATA data105<>+0(SB)/8, $0x0101010101010101
+DATA data105<>+8(SB)/8, $0x0101010101010101
+DATA data105<>+16(SB)/8, $0x0101010101010101
+DATA data105<>+24(SB)/8, $0x0101010101010101
+GLOBL data105<>(SB), RODATA|NOPTR, $32
 
-DATA data106<>+0(SB)/4, $0x47474747
-GLOBL data106<>(SB), RODATA|NOPTR, $4
+DATA data106<>+0(SB)/8, $0x0101010101010101
+DATA data106<>+8(SB)/8, $0x0101010101010101
+GLOBL data106<>(SB), RODATA|NOPTR, $16
 
-DATA data107<>+0(SB)/4, $0x43434343
-GLOBL data107<>(SB), RODATA|NOPTR, $4
+DATA data107<>+0(SB)/8, $0x4010000000000000
+GLOBL data107<>(SB), RODATA|NOPTR, $8
 
-DATA data108<>+0(SB)/4, $0x4e4e4e4e
-GLOBL data108<>(SB), RODATA|NOPTR, $4
+DATA data108<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data108<>(SB), RODATA|NOPTR, $8
 
-DATA data109<>+0(SB)/8, $0x0001020304050607
-DATA data109<>+8(SB)/8, $0x8080808080808080
-GLOBL data109<>(SB), RODATA|NOPTR, $16
+DATA data109<>+0(SB)/8, $0x000000003fffffff
+GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data110<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-GLOBL data110<>(SB), RODATA|NOPTR, $16
+DATA data110<>+0(SB)/8, $0xffffffffc0000001
+GLOBL data110<>(SB), RODATA|NOPTR, $8
 
-DATA data111<>+0(SB)/8, $0x8080808000010203
-DATA data111<>+8(SB)/8, $0x8080808080808080
-GLOBL data111<>(SB), RODATA|NOPTR, $16
+DATA data111<>+0(SB)/8, $0xffffffffffffffff
+DATA data111<>+8(SB)/8, $0xffffffffffffffff
+DATA data111<>+16(SB)/8, $0xffffffffffffffff
+DATA data111<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data111<>(SB), RODATA|NOPTR, $32
 
-DATA data112<>+0(SB)/8, $0x8080808080800001
-DATA data112<>+8(SB)/8, $0x8080808080808080
-GLOBL data112<>(SB), RODATA|NOPTR, $16
+DATA data112<>+8(SB)/8, $0x0000000000000001
+DATA data112<>+16(SB)/8, $0x0000000000000002
+DATA data112<>+24(SB)/8, $0x0000000000000003
+GLOBL data112<>(SB), RODATA|NOPTR, $32
 
-DATA data113<>+0(SB)/8, $0x38393a3b3c3d3e3f
-DATA data113<>+8(SB)/8, $0x3031323334353637
-DATA data113<>+16(SB)/8, $0x28292a2b2c2d2e2f
-DATA data113<>+24(SB)/8, $0x2021222324252627
-DATA data113<>+32(SB)/8, $0x18191a1b1c1d1e1f
-DATA data113<>+40(SB)/8, $0x1011121314151617
-DATA data113<>+48(SB)/8, $0x08090a0b0c0d0e0f
-DATA data113<>+56(SB)/8, $0x0001020304050607
-GLOBL data113<>(SB), RODATA|NOPTR, $64
+DATA data113<>+0(SB)/8, $0x0000000000000004
+DATA data113<>+8(SB)/8, $0x0000000000000005
+DATA data113<>+16(SB)/8, $0x0000000000000006
+DATA data113<>+24(SB)/8, $0x0000000000000007
+GLOBL data113<>(SB), RODATA|NOPTR, $32
 
-DATA data114<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data114<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data114<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data114<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data114<>+0(SB)/8, $0x8000000000000000
+DATA data114<>+8(SB)/8, $0x8000000000000000
+DATA data114<>+16(SB)/8, $0x8000000000000000
+DATA data114<>+24(SB)/8, $0x8000000000000000
 GLOBL data114<>(SB), RODATA|NOPTR, $32
 
-DATA data115<>+0(SB)/8, $0x18191a1b1c1d1e1f
-DATA data115<>+8(SB)/8, $0x1011121314151617
-DATA data115<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data115<>+24(SB)/8, $0x0001020304050607
-GLOBL data115<>(SB), RODATA|NOPTR, $32
+DATA data115<>+0(SB)/8, $0x8000000000000000
+DATA data115<>+8(SB)/8, $0x8000000000000000
+GLOBL data115<>(SB), RODATA|NOPTR, $16
 
-DATA data116<>+0(SB)/8, $0x0000000600000007
-DATA data116<>+8(SB)/8, $0x0000000400000005
-DATA data116<>+16(SB)/8, $0x0000000200000003
-DATA data116<>+24(SB)/8, $0x0000000000000001
-GLOBL data116<>(SB), RODATA|NOPTR, $32
+DATA data116<>+8(SB)/8, $0x0000000000000001
+DATA data116<>+16(SB)/8, $0x0000000000000002
+DATA data116<>+24(SB)/8, $0x0000000000000003
+DATA data116<>+32(SB)/8, $0x0000000000000004
+DATA data116<>+40(SB)/8, $0x0000000000000005
+DATA data116<>+48(SB)/8, $0x0000000000000006
+DATA data116<>+56(SB)/8, $0x0000000000000007
+GLOBL data116<>(SB), RODATA|NOPTR, $64
 
-DATA data117<>+0(SB)/8, $0x0000000e0000000f
-DATA data117<>+8(SB)/8, $0x0000000c0000000d
-DATA data117<>+16(SB)/8, $0x0000000a0000000b
-DATA data117<>+24(SB)/8, $0x0000000800000009
-DATA data117<>+32(SB)/8, $0x0000000600000007
-DATA data117<>+40(SB)/8, $0x0000000400000005
-DATA data117<>+48(SB)/8, $0x0000000200000003
-DATA data117<>+56(SB)/8, $0x0000000000000001
-GLOBL data117<>(SB), RODATA|NOPTR, $64
+DATA data117<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data117<>(SB), RODATA|NOPTR, $8
 
-DATA data118<>+0(SB)/8, $0xfff0000000000000
+DATA data118<>+0(SB)/8, $0xfffffffffffffffe
 GLOBL data118<>(SB), RODATA|NOPTR, $8
 
-DATA data119<>+0(SB)/8, $0x7fffffffffffffff
-DATA data119<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data119<>(SB), RODATA|NOPTR, $16
+DATA data119<>+0(SB)/4, $0x54545454
+GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/8, $0x0000000f0000000e
-GLOBL data120<>(SB), RODATA|NOPTR, $8
+DATA data120<>+0(SB)/4, $0x4e4e4e4e
+GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/8, $0x0000000100000000
-DATA data121<>+8(SB)/8, $0x0000000300000002
-DATA data121<>+16(SB)/8, $0x0000000500000004
-DATA data121<>+24(SB)/8, $0x0000000700000006
-DATA data121<>+32(SB)/8, $0x0000001700000016
-DATA data121<>+40(SB)/8, $0x0000001700000016
-DATA data121<>+48(SB)/8, $0x0000001700000016
-DATA data121<>+56(SB)/8, $0x0000001700000016
-GLOBL data121<>(SB), RODATA|NOPTR, $64
+DATA data121<>+0(SB)/4, $0x41414141
+GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/8, $0x0000000100000000
-DATA data122<>+8(SB)/8, $0x0000000300000002
-DATA data122<>+16(SB)/8, $0x0000001300000012
-DATA data122<>+24(SB)/8, $0x0000001300000012
-DATA data122<>+32(SB)/8, $0x0000000900000008
-DATA data122<>+40(SB)/8, $0x0000000b0000000a
-DATA data122<>+48(SB)/8, $0x0000001b0000001a
-DATA data122<>+56(SB)/8, $0x0000001b0000001a
-GLOBL data122<>(SB), RODATA|NOPTR, $64
+DATA data122<>+0(SB)/4, $0x47474747
+GLOBL data122<>(SB), RODATA|NOPTR, $4
+
+DATA data123<>+0(SB)/4, $0x43434343
+GLOBL data123<>(SB), RODATA|NOPTR, $4
+
+DATA data124<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data124<>+8(SB)/8, $0x0001020304050607
+GLOBL data124<>(SB), RODATA|NOPTR, $16
+
+DATA data125<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data125<>+8(SB)/8, $0x0001020304050607
+DATA data125<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data125<>+24(SB)/8, $0x0001020304050607
+GLOBL data125<>(SB), RODATA|NOPTR, $32
+
+DATA data126<>+0(SB)/8, $0x0001020304050607
+DATA data126<>+8(SB)/8, $0x8080808080808080
+GLOBL data126<>(SB), RODATA|NOPTR, $16
+
+DATA data127<>+0(SB)/8, $0x8080808000010203
+DATA data127<>+8(SB)/8, $0x8080808080808080
+GLOBL data127<>(SB), RODATA|NOPTR, $16
+
+DATA data128<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
+GLOBL data128<>(SB), RODATA|NOPTR, $64
+
+DATA data129<>+0(SB)/8, $0x38393a3b3c3d3e3f
+DATA data129<>+8(SB)/8, $0x3031323334353637
+DATA data129<>+16(SB)/8, $0x28292a2b2c2d2e2f
+DATA data129<>+24(SB)/8, $0x2021222324252627
+DATA data129<>+32(SB)/8, $0x18191a1b1c1d1e1f
+DATA data129<>+40(SB)/8, $0x1011121314151617
+DATA data129<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA data129<>+56(SB)/8, $0x0001020304050607
+GLOBL data129<>(SB), RODATA|NOPTR, $64
+
+DATA data130<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data130<>+8(SB)/8, $0x1011121314151617
+DATA data130<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data130<>+24(SB)/8, $0x0001020304050607
+GLOBL data130<>(SB), RODATA|NOPTR, $32
+
+DATA data131<>+0(SB)/8, $0x0000000600000007
+DATA data131<>+8(SB)/8, $0x0000000400000005
+DATA data131<>+16(SB)/8, $0x0000000200000003
+DATA data131<>+24(SB)/8, $0x0000000000000001
+GLOBL data131<>(SB), RODATA|NOPTR, $32
+
+DATA data132<>+0(SB)/8, $0x0000000e0000000f
+DATA data132<>+8(SB)/8, $0x0000000c0000000d
+DATA data132<>+16(SB)/8, $0x0000000a0000000b
+DATA data132<>+24(SB)/8, $0x0000000800000009
+DATA data132<>+32(SB)/8, $0x0000000600000007
+DATA data132<>+40(SB)/8, $0x0000000400000005
+DATA data132<>+48(SB)/8, $0x0000000200000003
+DATA data132<>+56(SB)/8, $0x0000000000000001
+GLOBL data132<>(SB), RODATA|NOPTR, $64
+
+DATA data133<>+0(SB)/8, $0xfff0000000000000
+GLOBL data133<>(SB), RODATA|NOPTR, $8
+
+DATA data134<>+0(SB)/8, $0x7fffffffffffffff
+DATA data134<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data134<>(SB), RODATA|NOPTR, $16
+
+DATA data135<>+0(SB)/8, $0x0000000f0000000e
+GLOBL data135<>(SB), RODATA|NOPTR, $8
+
+DATA data136<>+0(SB)/8, $0x0000000100000000
+DATA data136<>+8(SB)/8, $0x0000000300000002
+DATA data136<>+16(SB)/8, $0x0000000500000004
+DATA data136<>+24(SB)/8, $0x0000000700000006
+DATA data136<>+32(SB)/8, $0x0000001700000016
+DATA data136<>+40(SB)/8, $0x0000001700000016
+DATA data136<>+48(SB)/8, $0x0000001700000016
+DATA data136<>+56(SB)/8, $0x0000001700000016
+GLOBL data136<>(SB), RODATA|NOPTR, $64
+
+DATA data137<>+0(SB)/8, $0x0000000100000000
+DATA data137<>+8(SB)/8, $0x0000000300000002
+DATA data137<>+16(SB)/8, $0x0000001300000012
+DATA data137<>+24(SB)/8, $0x0000001300000012
+DATA data137<>+32(SB)/8, $0x0000000900000008
+DATA data137<>+40(SB)/8, $0x0000000b0000000a
+DATA data137<>+48(SB)/8, $0x0000001b0000001a
+DATA data137<>+56(SB)/8, $0x0000001b0000001a
+GLOBL data137<>(SB), RODATA|NOPTR, $64

@@ -6,334 +6,354 @@
 #include "funcdata.h"
 
 // func lanesMixNEON(out_ptr unsafe.Pointer, out_len int64, voice_ptr unsafe.Pointer, voice_len int64, music_ptr unsafe.Pointer, music_len int64, gain_arg int32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesMixNEON(SB), NOSPLIT, $56-80
+TEXT ·lanesMixNEON(SB), NOSPLIT, $72-80
 	NO_LOCAL_POINTERS
 	// loops.go:13: for i := range out {
 	MOVD        out_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done11
+	BLE         done12
 	// loops.go:13: for i := range out {
 	MOVD        voice_len+24(FP), R1
-	MOVD        $0, R7
+	MOVD        $0, R3
 	CMP         $0, R1
-	BLS         block8
+	BLS         block9
 	// loops.go:13: for i := range out {
 	MOVD        music_len+40(FP), R2
 	CMP         $0, R2
-	BLS         block8
-	// loops.go:13: for i := range out {
-	MOVD        out_ptr+0(FP), R3
-	MOVD        voice_ptr+16(FP), R4
-	SUB         R4, R3, R3
-	SUB         $1, R3, R4
-	CMP         $31, R4
-	BLO         block8
-	// loops.go:13: for i := range out {
-	MOVD        out_ptr+0(FP), R4
-	MOVD        music_ptr+32(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $31, R5
-	BLO         block8
+	BLS         block9
 	// loops.go:13: for i := range out {
 	CMP         R1, R0
-	CSEL        LO, R0, R1, R5
-	CMP         R2, R5
-	CSEL        LO, R5, R2, R5
-	CMP         R0, R5
-	CSEL        LO, R5, R0, R5
-	CMP         $4, R5
-	BLO         block7
+	CSEL        LO, R0, R1, R3
+	CMP         R2, R3
+	CSEL        LO, R3, R2, R3
+	CMP         R0, R3
+	CSEL        LO, R3, R0, R3
+	MOVD        out_ptr+0(FP), R4
+	MOVD        voice_ptr+16(FP), R5
+	SUB         R5, R4, R4
+	LSL         $1, R3, R5
+	SUB         $1, R5, R5
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block13
 	// loops.go:13: for i := range out {
-	ADD         $31, R3, R3
-	CMP         $63, R3
-	CSET        HS, R3
-	ADD         $31, R4, R4
-	CMP         $63, R4
-	CSET        HS, R4
-	AND         R4, R3, R3
-	CMP         $8, R5
-	BLO         block5
+	MOVD        out_ptr+0(FP), R4
+	MOVD        music_ptr+32(FP), R6
+	SUB         R6, R4, R4
+	SUB         $1, R4, R4
+	CMP         R4, R5
+	BHI         block14
 	// loops.go:13: for i := range out {
-	CMP         $16, R5
+	CMP         $8, R3
+	BLO         block6
+	// loops.go:13: for i := range out {
+	SUB         $8, R3, R4
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVD        voice_ptr+16(FP), R5
+	ADD         R3<<1, R5, R6
+	WORD        $0x3cdf00c0 // ldur q0, [x6,#-16]
+	WORD        $0x0f10a401 // sxtl v1.4s, v0.4h
+	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	MOVD        music_ptr+32(FP), R6
+	ADD         R3<<1, R6, R7
+	WORD        $0x3cdf00e2 // ldur q2, [x7,#-16]
+	WORD        $0x0f10a443 // sxtl v3.4s, v2.4h
+	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	MOVW        gain_arg+48(FP), R7
+	WORD        $0x4e040ce4 // dup v4.4s, w7
+	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD        $0x4f210465 // sshr v5.4s, v3.4s, #31
+	WORD        $0x4f210446 // sshr v6.4s, v2.4s, #31
+	WORD        $0x6f00e627 // movi v7.2d, #0xff000000ff
+	WORD        $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD        $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD        $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD        $0x4f381461 // ssra v1.4s, v3.4s, #8
+	WORD        $0x4f381440 // ssra v0.4s, v2.4s, #8
+	// loops.go:15: if sample > math.MaxInt16 {
+	WORD        $0x0e614821 // sqxtn v1.4h, v1.4s
+	WORD        $0x4e614801 // sqxtn2 v1.8h, v0.4s
+	// loops.go:13: for i := range out {
+	MOVD        $0, R9
+	CMP         $17, R3
 	BLO         block3
 	// loops.go:13: for i := range out {
-	SUB         $16, R5, R4
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVW        gain_arg+48(FP), R6
-	WORD        $0x4e040cc0 // dup v0.4s, w6
+	SUB         $16, R3, R8
 	MOVD        out_ptr+0(FP), R10
-	MOVD        music_ptr+32(FP), R9
-	MOVD        voice_ptr+16(FP), R8
-	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
 
 loop1:
 	// loops.go:13: for i := range out {
-	ORR         $16383, R7, R11
-	CMP         R11, R4
-	CSEL        LO, R4, R11, R11
+	ORR         $16383, R9, R11
+	CMP         R11, R8
+	CSEL        LO, R8, R11, R11
 	PCALIGN     $16
 
 loop2:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	ADD         R7<<1, R8, R12
-	WORD        $0xad400d82 // ldp q2, q3, [x12]
-	WORD        $0x0f10a444 // sxtl v4.4s, v2.4h
+	ADD         R9<<1, R5, R12
+	WORD        $0xad400980 // ldp q0, q2, [x12]
+	WORD        $0x0f10a403 // sxtl v3.4s, v0.4h
+	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD        $0x0f10a445 // sxtl v5.4s, v2.4h
 	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD        $0x0f10a465 // sxtl v5.4s, v3.4h
-	WORD        $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	ADD         R7<<1, R9, R12
-	WORD        $0xad401d86 // ldp q6, q7, [x12]
-	WORD        $0x0f10a4c8 // sxtl v8.4s, v6.4h
+	ADD         R9<<1, R6, R12
+	WORD        $0xad402186 // ldp q6, q8, [x12]
+	WORD        $0x0f10a4c9 // sxtl v9.4s, v6.4h
 	WORD        $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD        $0x0f10a4e9 // sxtl v9.4s, v7.4h
-	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD        $0x4ea09d08 // mul v8.4s, v8.4s, v0.4s
-	WORD        $0x4ea09cc6 // mul v6.4s, v6.4s, v0.4s
-	WORD        $0x4ea09d29 // mul v9.4s, v9.4s, v0.4s
-	WORD        $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
-	WORD        $0x4f21050a // sshr v10.4s, v8.4s, #31
-	WORD        $0x4f2104cb // sshr v11.4s, v6.4s, #31
-	WORD        $0x4f21052c // sshr v12.4s, v9.4s, #31
-	WORD        $0x4f2104ed // sshr v13.4s, v7.4s, #31
-	WORD        $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD        $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD        $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD        $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD        $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD        $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
-	WORD        $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD        $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
-	WORD        $0x4f381504 // ssra v4.4s, v8.4s, #8
-	WORD        $0x4f3814c2 // ssra v2.4s, v6.4s, #8
-	WORD        $0x4f381525 // ssra v5.4s, v9.4s, #8
-	WORD        $0x4f3814e3 // ssra v3.4s, v7.4s, #8
+	WORD        $0x0f10a50a // sxtl v10.4s, v8.4h
+	WORD        $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD        $0x4ea49d29 // mul v9.4s, v9.4s, v4.4s
+	WORD        $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
+	WORD        $0x4ea49d4a // mul v10.4s, v10.4s, v4.4s
+	WORD        $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
+	WORD        $0x4f21052b // sshr v11.4s, v9.4s, #31
+	WORD        $0x4f2104cc // sshr v12.4s, v6.4s, #31
+	WORD        $0x4f21054d // sshr v13.4s, v10.4s, #31
+	WORD        $0x4f21050e // sshr v14.4s, v8.4s, #31
+	WORD        $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD        $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD        $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD        $0x4e271dce // and v14.16b, v14.16b, v7.16b
+	WORD        $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD        $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	WORD        $0x4ead854a // add v10.4s, v10.4s, v13.4s
+	WORD        $0x4eae8508 // add v8.4s, v8.4s, v14.4s
+	WORD        $0x4f381523 // ssra v3.4s, v9.4s, #8
+	WORD        $0x4f3814c0 // ssra v0.4s, v6.4s, #8
+	WORD        $0x4f381545 // ssra v5.4s, v10.4s, #8
+	WORD        $0x4f381502 // ssra v2.4s, v8.4s, #8
 	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e614844 // sqxtn2 v4.8h, v2.4s
-	WORD        $0x0e6148a2 // sqxtn v2.4h, v5.4s
-	WORD        $0x4e614862 // sqxtn2 v2.8h, v3.4s
+	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
+	WORD        $0x4e614803 // sqxtn2 v3.8h, v0.4s
+	WORD        $0x0e6148a0 // sqxtn v0.4h, v5.4s
+	WORD        $0x4e614840 // sqxtn2 v0.8h, v2.4s
 	// loops.go:20: out[i] = int16(sample)
-	ADD         R7<<1, R10, R12
-	WORD        $0xad000984 // stp q4, q2, [x12]
+	ADD         R9<<1, R10, R12
+	WORD        $0xad000183 // stp q3, q0, [x12]
 	// loops.go:13: for i := range out {
-	ADD         $16, R7, R7
-	CMP         R11, R7
-	BLS         loop2
+	ADD         $16, R9, R9
+	CMP         R11, R9
+	BLO         loop2
 	// loops.go:13: for i := range out {
-	CMP         R4, R7
-	BLS         rare12
+	CMP         R8, R9
+	BLO         rare15
 
 block3:
 	// loops.go:13: for i := range out {
-	SUB         $7, R5, R4
-	CMPW        $0, R3
-	CSEL        NE, R5, R4, R4
-	CMP         R4, R7
-	BHS         block5
-	// loops.go:13: for i := range out {
-	SUB         $8, R5, R6
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVW        gain_arg+48(FP), R8
-	WORD        $0x4e040d00 // dup v0.4s, w8
-	MOVD        out_ptr+0(FP), R11
-	MOVD        music_ptr+32(FP), R10
-	MOVD        voice_ptr+16(FP), R9
-	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
+	SUB         R9, R3, R8
+	CMP         $9, R8
+	BLO         block5
+	MOVD        out_ptr+0(FP), R10
 
 loop4:
-	// loops.go:13: for i := range out {
-	CMP         R6, R7
-	CSEL        LO, R7, R6, R7
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	ADD         R7<<1, R9, R12
-	WORD        $0x3dc00182 // ldr q2, [x12]
-	WORD        $0x0f10a443 // sxtl v3.4s, v2.4h
-	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	ADD         R7<<1, R10, R12
-	WORD        $0x3dc00184 // ldr q4, [x12]
-	WORD        $0x0f10a485 // sxtl v5.4s, v4.4h
-	WORD        $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD        $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
-	WORD        $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
+	ADD         R9<<1, R5, R8
+	WORD        $0x3dc00100 // ldr q0, [x8]
+	WORD        $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	ADD         R9<<1, R6, R8
+	WORD        $0x3dc00103 // ldr q3, [x8]
+	WORD        $0x0f10a465 // sxtl v5.4s, v3.4h
+	WORD        $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	WORD        $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
+	WORD        $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD        $0x4f2104a6 // sshr v6.4s, v5.4s, #31
-	WORD        $0x4f210487 // sshr v7.4s, v4.4s, #31
-	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4f210468 // sshr v8.4s, v3.4s, #31
+	WORD        $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD        $0x4e271d08 // and v8.16b, v8.16b, v7.16b
 	WORD        $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD        $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	WORD        $0x4f3814a3 // ssra v3.4s, v5.4s, #8
-	WORD        $0x4f381482 // ssra v2.4s, v4.4s, #8
+	WORD        $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	WORD        $0x4f3814a2 // ssra v2.4s, v5.4s, #8
+	WORD        $0x4f381460 // ssra v0.4s, v3.4s, #8
 	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614863 // sqxtn v3.4h, v3.4s
-	WORD        $0x4e614843 // sqxtn2 v3.8h, v2.4s
+	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
+	WORD        $0x4e614802 // sqxtn2 v2.8h, v0.4s
 	// loops.go:20: out[i] = int16(sample)
-	ADD         R7<<1, R11, R12
-	WORD        $0x3d800183 // str q3, [x12]
+	ADD         R9<<1, R10, R8
+	WORD        $0x3d800102 // str q2, [x8]
 	// loops.go:13: for i := range out {
-	ADD         $8, R7, R7
-	CMP         R4, R7
+	ADD         $8, R9, R9
+	CMP         R4, R9
 	BLO         loop4
 
 block5:
-	// loops.go:13: for i := range out {
-	SUB         R7, R5, R4
-	CMP         $4, R4
-	BLO         block7
-	// loops.go:13: for i := range out {
-	SUB         $4, R5, R4
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVW        gain_arg+48(FP), R8
-	WORD        $0x4e040d00 // dup v0.4s, w8
-	// loops.go:13: for i := range out {
-	SUB         $3, R5, R6
-	CMPW        $0, R3
-	CSEL        NE, R5, R6, R3
-	MOVD        out_ptr+0(FP), R11
-	MOVD        music_ptr+32(FP), R10
-	MOVD        voice_ptr+16(FP), R9
-	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
-
-loop6:
-	// loops.go:13: for i := range out {
-	CMP         R4, R7
-	CSEL        LO, R7, R4, R7
-	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	ADD         R7<<1, R9, R5
-	WORD        $0xfd4000a2 // ldr d2, [x5]
-	WORD        $0x0f10a442 // sxtl v2.4s, v2.4h
-	ADD         R7<<1, R10, R5
-	WORD        $0xfd4000a3 // ldr d3, [x5]
-	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD        $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
-	WORD        $0x4f210464 // sshr v4.4s, v3.4s, #31
-	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD        $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD        $0x4f381462 // ssra v2.4s, v3.4s, #8
-	// loops.go:15: if sample > math.MaxInt16 {
-	WORD        $0x0e614842 // sqxtn v2.4h, v2.4s
 	// loops.go:20: out[i] = int16(sample)
-	ADD         R7<<1, R11, R5
-	WORD        $0xfd0000a2 // str d2, [x5]
-	// loops.go:13: for i := range out {
-	ADD         $4, R7, R7
-	CMP         R3, R7
-	BLO         loop6
+	MOVD        out_ptr+0(FP), R10
+	ADD         R3<<1, R10, R4
+	WORD        $0x3c9f0081 // stur q1, [x4,#-16]
+	JMP         block8
+
+block6:
+	// loops.go:20: out[i] = int16(sample)
+	CMP         $4, R3
+	BLO         block7
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	MOVD        voice_ptr+16(FP), R5
+	WORD        $0xfd4000a0 // ldr d0, [x5]
+	WORD        $0x0f10a400 // sxtl v0.4s, v0.4h
+	MOVD        music_ptr+32(FP), R6
+	WORD        $0xfd4000c1 // ldr d1, [x6]
+	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
+	MOVW        gain_arg+48(FP), R7
+	WORD        $0x4e040ce2 // dup v2.4s, w7
+	WORD        $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD        $0x4f210423 // sshr v3.4s, v1.4s, #31
+	WORD        $0x6f00e627 // movi v7.2d, #0xff000000ff
+	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD        $0x4f381420 // ssra v0.4s, v1.4s, #8
+	// loops.go:15: if sample > math.MaxInt16 {
+	WORD        $0x0e614800 // sqxtn v0.4h, v0.4s
+	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
+	ADD         R3<<1, R5, R4
+	WORD        $0xfc5f8081 // ldur d1, [x4,#-8]
+	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
+	ADD         R3<<1, R6, R4
+	WORD        $0xfc5f8083 // ldur d3, [x4,#-8]
+	WORD        $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD        $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
+	WORD        $0x4f210443 // sshr v3.4s, v2.4s, #31
+	WORD        $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD        $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD        $0x4f381441 // ssra v1.4s, v2.4s, #8
+	// loops.go:15: if sample > math.MaxInt16 {
+	WORD        $0x0e614821 // sqxtn v1.4h, v1.4s
+	// loops.go:20: out[i] = int16(sample)
+	MOVD        out_ptr+0(FP), R10
+	WORD        $0xfd000140 // str d0, [x10]
+	ADD         R3<<1, R10, R4
+	WORD        $0xfc1f8081 // stur d1, [x4,#-8]
+	JMP         block8
 
 block7:
-	// loops.go:13: for i := range out {
-	CMP         R0, R7
-	BEQ         done11
+	MOVD        $0, R3
 
 block8:
-	MOVD        music_len+40(FP), R3
-	MOVD        out_ptr+0(FP), R11
+	// loops.go:13: for i := range out {
+	CMP         R0, R3
+	BEQ         done12
+
+block9:
+	MOVD        music_len+40(FP), R4
+	MOVD        out_ptr+0(FP), R10
 	MOVD        $32767, R2
-	MOVD        $-32768, R4
-	MOVW        gain_arg+48(FP), R8
-	MOVD        music_ptr+32(FP), R10
-	MOVD        voice_ptr+16(FP), R9
+	MOVD        $-32768, R8
+	MOVW        gain_arg+48(FP), R7
+	MOVD        music_ptr+32(FP), R6
+	MOVD        voice_ptr+16(FP), R5
 
-loop9:
+loop10:
 	// loops.go:13: for i := range out {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield13
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield16
 
-block10:
+block11:
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	CMP         R1, R7
-	BHS         done16
+	CMP         R1, R3
+	BHS         done19
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVH        (R9)(R7<<1), R5
-	CMP         R3, R7
-	BHS         done15
+	MOVH        (R5)(R3<<1), R9
+	CMP         R4, R3
+	BHS         done18
 	// loops.go:14: sample := int32(voice[i]) + int32(music[i])*gain/256
-	MOVH        (R10)(R7<<1), R6
-	MULW        R8, R6, R6
-	SBFX        $31, R6, $1, R12
+	MOVH        (R6)(R3<<1), R11
+	MULW        R7, R11, R11
+	SBFX        $31, R11, $1, R12
 	AND         $255, R12, R12
-	ADD         R6, R12, R6
-	ADDW        R6->8, R5, R5
+	ADD         R11, R12, R11
+	ADDW        R11->8, R9, R9
 	// loops.go:15: if sample > math.MaxInt16 {
-	CMNW        $32768, R5
-	CSEL        LT, R4, R5, R5
-	CMPW        R2, R5
-	CSEL        LT, R5, R2, R5
+	CMNW        $32768, R9
+	CSEL        LT, R8, R9, R9
+	CMPW        R2, R9
+	CSEL        LT, R9, R2, R9
 	// loops.go:20: out[i] = int16(sample)
-	CMP         R0, R7
-	BHS         done14
+	CMP         R0, R3
+	BHS         done17
 	// loops.go:20: out[i] = int16(sample)
-	MOVH        R5, (R11)(R7<<1)
+	MOVH        R9, (R10)(R3<<1)
 	// loops.go:13: for i := range out {
-	ADD         $1, R7, R7
-	CMP         R0, R7
-	BLT         loop9
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop10
 
-done11:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+56(FP)
 	RET
 
-rare12:
+block13:
+	MOVD        $0, R3
+	JMP         block9
+
+block14:
+	MOVD        $0, R3
+	JMP         block9
+
+rare15:
 	// loops.go:13: for i := range out {
 	MOVD        16(g), R11
 	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R7, 32(RSP)
-	FMOVQ       F0, 16(RSP)
+	MOVD        R9, 64(RSP)
+	MOVD        R8, 72(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F4, 16(RSP)
 	MOVD        R4, 56(RSP)
 	MOVD        R3, 48(RSP)
-	MOVD        R5, 40(RSP)
 	CALL        yield<>(SB)
 	MOVD        voice_len+24(FP), R1
 	MOVD        music_len+40(FP), R2
 	MOVD        out_len+8(FP), R0
 	MOVD        out_ptr+0(FP), R10
-	MOVW        gain_arg+48(FP), R6
-	MOVD        music_ptr+32(FP), R9
-	MOVD        voice_ptr+16(FP), R8
-	WORD        $0x6f00e621 // movi v1.2d, #0xff000000ff
-	MOVD        32(RSP), R7
-	FMOVQ       16(RSP), F0
+	MOVW        gain_arg+48(FP), R7
+	MOVD        music_ptr+32(FP), R6
+	MOVD        voice_ptr+16(FP), R5
+	WORD        $0x6f00e627 // movi v7.2d, #0xff000000ff
+	MOVD        64(RSP), R9
+	MOVD        72(RSP), R8
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F4
 	MOVD        56(RSP), R4
 	MOVD        48(RSP), R3
-	MOVD        40(RSP), R5
 	JMP         loop1
 
-yield13:
-	MOVD        R7, 32(RSP)
+yield16:
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R7
+	MOVD        48(RSP), R3
 	MOVD        voice_len+24(FP), R1
-	MOVD        music_len+40(FP), R3
+	MOVD        music_len+40(FP), R4
 	MOVD        out_len+8(FP), R0
-	MOVD        out_ptr+0(FP), R11
+	MOVD        out_ptr+0(FP), R10
 	MOVD        $32767, R2
-	MOVD        $-32768, R4
-	MOVW        gain_arg+48(FP), R8
-	MOVD        music_ptr+32(FP), R10
-	MOVD        voice_ptr+16(FP), R9
-	JMP         block10
+	MOVD        $-32768, R8
+	MOVW        gain_arg+48(FP), R7
+	MOVD        music_ptr+32(FP), R6
+	MOVD        voice_ptr+16(FP), R5
+	JMP         block11
 
-done14:
+done17:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
-	MOVD        R7, r1+64(FP)
+	MOVD        R3, r1+64(FP)
 	MOVD        R0, r2+72(FP)
 	RET
 
-done15:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+56(FP)
-	MOVD        R7, r1+64(FP)
-	MOVD        R3, r2+72(FP)
+	MOVD        R3, r1+64(FP)
+	MOVD        R4, r2+72(FP)
 	RET
 
-done16:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+56(FP)
-	MOVD        R7, r1+64(FP)
+	MOVD        R3, r1+64(FP)
 	MOVD        R1, r2+72(FP)
 	RET
 
@@ -990,7 +1010,7 @@ TEXT ·lanesOverNEON(SB), NOSPLIT, $32-56
 	MOVD        src_ptr+16(FP), R3
 	SUB         R3, R2, R2
 	SUB         $1, R2, R3
-	CMP         $127, R3
+	CMP         $255, R3
 	CSET        HS, R3
 	CMP         $0, R2
 	CSET        EQ, R2
@@ -1578,30 +1598,30 @@ block2:
 	MOVD        R9, R20
 	ADD         $1, R20, R20
 	SUB         R20, R19, R19
-	ADD         $32, R19, R20
-	CMP         $65, R20
+	ADD         $64, R19, R20
+	CMP         $129, R20
 	CSET        HS, R20
-	CMP         $33, R19
+	CMP         $65, R19
 	BLO         block21
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	MOVD        R17, R19
 	MOVD        R11, R21
 	ADD         $1, R21, R21
 	SUB         R21, R19, R19
-	ADD         $32, R19, R21
-	CMP         $65, R21
+	ADD         $64, R19, R21
+	CMP         $129, R21
 	CSET        HS, R21
-	CMP         $33, R19
+	CMP         $65, R19
 	BLO         block22
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	AND         R21, R20, R19
 	MOVD        R14, R20
 	ADD         $1, R20, R20
 	SUB         R20, R17, R17
-	ADD         $32, R17, R20
-	CMP         $65, R20
+	ADD         $64, R17, R20
+	CMP         $129, R20
 	CSET        HS, R20
-	CMP         $33, R17
+	CMP         $65, R17
 	BLO         block23
 	// loops.go:66: for x := 1; x < width-1; x++ {
 	AND         R20, R19, R17
@@ -2637,146 +2657,136 @@ done12:
 	RET
 
 // func lanesLowerNEON(dst_ptr unsafe.Pointer, dst_len int64, text_ptr unsafe.Pointer, text_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesLowerNEON(SB), NOSPLIT, $32-56
+TEXT ·lanesLowerNEON(SB), NOSPLIT, $56-56
 	NO_LOCAL_POINTERS
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVD        text_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R4
+	MOVD        $0, R2
 	CMP         $0, R1
-	BLS         block9
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        dst_ptr+0(FP), R2
-	MOVD        text_ptr+16(FP), R3
-	SUB         R3, R2, R2
-	SUB         $1, R2, R2
-	CMP         $31, R2
-	BLO         block9
+	BLS         block10
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
-	CMP         $16, R2
-	BLO         block5
+	MOVD        dst_ptr+0(FP), R3
+	MOVD        text_ptr+16(FP), R4
+	SUB         R4, R3, R3
+	SUB         $1, R2, R4
+	SUB         $1, R3, R3
+	CMP         R3, R4
+	BHI         block14
 	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMP         $16, R2
+	BLO         block6
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	SUB         $16, R2, R3
+	// loops.go:98: c := text[i]
+	MOVD        text_ptr+16(FP), R4
+	ADD         R2, R4, R5
+	WORD        $0x3cdf00a0 // ldur q0, [x5,#-16]
+	// loops.go:100: c += 'a' - 'A'
+	WORD        $0x4f01e401 // movi v1.16b, #0x20
+	WORD        $0x4e218402 // add v2.16b, v0.16b, v1.16b
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x4e238404 // add v4.16b, v0.16b, v3.16b
+	WORD        $0x4f04e745 // movi v5.16b, #0x9a
+	WORD        $0x4e2434a4 // cmgt v4.16b, v5.16b, v4.16b
+	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVD        $0, R6
 	CMP         $64, R2
 	BLO         block3
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         $64, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        text_ptr+16(FP), R5
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4f01e7e1 // movi v1.16b, #0x3f
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
+	SUB         $64, R2, R5
+	MOVD        dst_ptr+0(FP), R7
 
 loop1:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ORR         $16383, R4, R7
-	CMP         R7, R3
-	CSEL        LO, R3, R7, R7
+	ORR         $16383, R6, R8
+	CMP         R8, R5
+	CSEL        LO, R5, R8, R8
 	PCALIGN     $16
 
 loop2:
 	// loops.go:98: c := text[i]
-	ADD         R4, R5, R8
-	WORD        $0xad401103 // ldp q3, q4, [x8]
+	ADD         R6, R4, R9
+	WORD        $0xad400920 // ldp q0, q2, [x9]
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e208465 // add v5.16b, v3.16b, v0.16b
-	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
+	WORD        $0x4e218406 // add v6.16b, v0.16b, v1.16b
+	WORD        $0x4e218447 // add v7.16b, v2.16b, v1.16b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e218467 // add v7.16b, v3.16b, v1.16b
-	WORD        $0x4e218488 // add v8.16b, v4.16b, v1.16b
-	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
-	WORD        $0x4e283448 // cmgt v8.16b, v2.16b, v8.16b
-	WORD        $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
-	WORD        $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
+	WORD        $0x4e238408 // add v8.16b, v0.16b, v3.16b
+	WORD        $0x4e238449 // add v9.16b, v2.16b, v3.16b
+	WORD        $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD        $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
+	WORD        $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
+	WORD        $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
 	// loops.go:102: dst[i] = c
-	ADD         R4, R6, R9
-	WORD        $0xad002127 // stp q7, q8, [x9]
+	ADD         R6, R7, R10
+	WORD        $0xad002548 // stp q8, q9, [x10]
 	// loops.go:98: c := text[i]
-	WORD        $0xad411103 // ldp q3, q4, [x8,#32]
+	WORD        $0xad410920 // ldp q0, q2, [x9,#32]
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e208465 // add v5.16b, v3.16b, v0.16b
-	WORD        $0x4e208486 // add v6.16b, v4.16b, v0.16b
+	WORD        $0x4e218406 // add v6.16b, v0.16b, v1.16b
+	WORD        $0x4e218447 // add v7.16b, v2.16b, v1.16b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e218467 // add v7.16b, v3.16b, v1.16b
-	WORD        $0x4e218488 // add v8.16b, v4.16b, v1.16b
-	WORD        $0x4e273447 // cmgt v7.16b, v2.16b, v7.16b
-	WORD        $0x4e283448 // cmgt v8.16b, v2.16b, v8.16b
-	WORD        $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
-	WORD        $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
+	WORD        $0x4e238408 // add v8.16b, v0.16b, v3.16b
+	WORD        $0x4e238449 // add v9.16b, v2.16b, v3.16b
+	WORD        $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD        $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
+	WORD        $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
+	WORD        $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
 	// loops.go:102: dst[i] = c
-	WORD        $0xad012127 // stp q7, q8, [x9,#32]
+	WORD        $0xad012548 // stp q8, q9, [x10,#32]
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADD         $64, R4, R4
-	CMP         R7, R4
+	ADD         $64, R6, R6
+	CMP         R8, R6
 	BLS         loop2
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	CMP         R3, R4
-	BLS         rare13
+	CMP         R5, R6
+	BLS         rare15
 
 block3:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         R4, R2, R3
-	CMP         $16, R3
+	SUB         R6, R2, R5
+	CMP         $17, R5
 	BLO         block5
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         $16, R2, R3
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        text_ptr+16(FP), R5
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4f01e7e1 // movi v1.16b, #0x3f
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
+	MOVD        dst_ptr+0(FP), R7
 
 loop4:
 	// loops.go:98: c := text[i]
-	WORD        $0x3ce468a3 // ldr q3, [x5,x4]
+	WORD        $0x3ce66880 // ldr q0, [x4,x6]
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4e208464 // add v4.16b, v3.16b, v0.16b
+	WORD        $0x4e218402 // add v2.16b, v0.16b, v1.16b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4e218465 // add v5.16b, v3.16b, v1.16b
-	WORD        $0x4e253445 // cmgt v5.16b, v2.16b, v5.16b
-	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	WORD        $0x4e238406 // add v6.16b, v0.16b, v3.16b
+	WORD        $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
+	WORD        $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	// loops.go:102: dst[i] = c
-	WORD        $0x3ca468c5 // str q5, [x6,x4]
+	WORD        $0x3ca668e6 // str q6, [x7,x6]
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADD         $16, R4, R4
-	CMP         R3, R4
-	BLS         loop4
+	ADD         $16, R6, R6
+	CMP         R3, R6
+	BLO         loop4
 
 block5:
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	SUB         R4, R2, R2
-	CBZ         R2, block8
-	// loops.go:97: for i := 0; i < len(text); i++ {
-	AND         $8, R2, R3
-	CBZ         R3, block6
-	// loops.go:98: c := text[i]
-	MOVD        text_ptr+16(FP), R5
-	WORD        $0xfc6468a0 // ldr d0, [x5,x4]
-	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e401 // movi v1.16b, #0x20
-	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
-	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
-	WORD        $0x0e238404 // add v4.8b, v0.8b, v3.8b
-	WORD        $0x4f04e745 // movi v5.16b, #0x9a
-	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
-	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	// loops.go:102: dst[i] = c
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xfc2468c4 // str d4, [x6,x4]
-	ADD         $8, R4, R4
+	MOVD        dst_ptr+0(FP), R7
+	ADD         R2, R7, R3
+	WORD        $0x3c9f0064 // stur q4, [x3,#-16]
+	JMP         block9
 
 block6:
 	// loops.go:102: dst[i] = c
-	AND         $4, R2, R3
-	CBZ         R3, block7
+	CMP         $8, R2
+	BLO         block7
 	// loops.go:98: c := text[i]
-	MOVD        text_ptr+16(FP), R5
-	WORD        $0xbc6468a0 // ldr s0, [x5,x4]
+	MOVD        text_ptr+16(FP), R4
+	WORD        $0xfd400080 // ldr d0, [x4]
 	// loops.go:100: c += 'a' - 'A'
 	WORD        $0x4f01e401 // movi v1.16b, #0x20
 	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
@@ -2786,121 +2796,154 @@ block6:
 	WORD        $0x4f04e745 // movi v5.16b, #0x9a
 	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
 	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	// loops.go:102: dst[i] = c
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0xbc2468c4 // str s4, [x6,x4]
-	ADD         $4, R4, R4
-
-block7:
-	// loops.go:102: dst[i] = c
-	AND         $2, R2, R2
-	CBZ         R2, block8
 	// loops.go:98: c := text[i]
-	MOVD        text_ptr+16(FP), R5
-	WORD        $0x7c6468a0 // ldr h0, [x5,x4]
+	ADD         R2, R4, R3
+	WORD        $0xfc5f8060 // ldur d0, [x3,#-8]
 	// loops.go:100: c += 'a' - 'A'
-	WORD        $0x4f01e401 // movi v1.16b, #0x20
 	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
 	WORD        $0x0e238402 // add v2.8b, v0.8b, v3.8b
-	WORD        $0x4f04e745 // movi v5.16b, #0x9a
 	WORD        $0x0e2234a2 // cmgt v2.8b, v5.8b, v2.8b
 	WORD        $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	// loops.go:102: dst[i] = c
-	MOVD        dst_ptr+0(FP), R6
-	WORD        $0x7c2468c2 // str h2, [x6,x4]
-	ADD         $2, R4, R4
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xfd0000e4 // str d4, [x7]
+	ADD         R2, R7, R3
+	WORD        $0xfc1f8062 // stur d2, [x3,#-8]
+	JMP         block9
+
+block7:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	CMP         $4, R2
+	BLO         block8
+	// loops.go:98: c := text[i]
+	MOVD        text_ptr+16(FP), R4
+	WORD        $0xbd400080 // ldr s0, [x4]
+	// loops.go:100: c += 'a' - 'A'
+	WORD        $0x4f01e401 // movi v1.16b, #0x20
+	WORD        $0x0e218402 // add v2.8b, v0.8b, v1.8b
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x0e238404 // add v4.8b, v0.8b, v3.8b
+	WORD        $0x4f04e745 // movi v5.16b, #0x9a
+	WORD        $0x0e2434a4 // cmgt v4.8b, v5.8b, v4.8b
+	WORD        $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	// loops.go:98: c := text[i]
+	ADD         R2, R4, R3
+	WORD        $0xbc5fc060 // ldur s0, [x3,#-4]
+	// loops.go:100: c += 'a' - 'A'
+	WORD        $0x0e218401 // add v1.8b, v0.8b, v1.8b
+	// loops.go:99: if 'A' <= c && c <= 'Z' {
+	WORD        $0x0e238402 // add v2.8b, v0.8b, v3.8b
+	WORD        $0x0e2234a2 // cmgt v2.8b, v5.8b, v2.8b
+	WORD        $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	// loops.go:102: dst[i] = c
+	MOVD        dst_ptr+0(FP), R7
+	WORD        $0xbd0000e4 // str s4, [x7]
+	ADD         R2, R7, R3
+	WORD        $0xbc1fc062 // stur s2, [x3,#-4]
+	JMP         block9
 
 block8:
-	// loops.go:102: dst[i] = c
-	CMP         R0, R4
-	BEQ         done12
+	MOVD        $0, R2
 
 block9:
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        text_ptr+16(FP), R5
-
-loop10:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield14
+	CMP         R0, R2
+	BEQ         done13
 
-block11:
+block10:
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        text_ptr+16(FP), R4
+
+loop11:
+	// loops.go:97: for i := 0; i < len(text); i++ {
+	MOVD        16(g), R3
+	CMP         R3, RSP
+	BLS         yield16
+
+block12:
 	// loops.go:98: c := text[i]
-	CMP         R0, R4
-	BHS         done16
+	CMP         R0, R2
+	BHS         done18
 	// loops.go:98: c := text[i]
-	MOVBU       (R5)(R4), R2
+	MOVBU       (R4)(R2), R3
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	CMPW        $65, R2
-	CSET        HS, R3
-	CMPW        $90, R2
-	CSET        LS, R7
+	CMPW        $65, R3
+	CSET        HS, R5
+	CMPW        $90, R3
+	CSET        LS, R6
 	// loops.go:100: c += 'a' - 'A'
-	ADD         $32, R2, R8
+	ADD         $32, R3, R8
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	AND         R7, R3, R3
-	CMPW        $0, R3
-	CSEL        NE, R8, R2, R2
+	AND         R6, R5, R5
+	CMPW        $0, R5
+	CSEL        NE, R8, R3, R3
 	// loops.go:102: dst[i] = c
-	CMP         R1, R4
-	BHS         done15
+	CMP         R1, R2
+	BHS         done17
 	// loops.go:102: dst[i] = c
-	MOVBU       R2, (R6)(R4)
+	MOVBU       R3, (R7)(R2)
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop10
+	ADD         $1, R2, R2
+	CMP         R0, R2
+	BLT         loop11
 
-done12:
+done13:
 	MOVD        $0, R0
 	MOVD        R0, r0+32(FP)
 	RET
 
-rare13:
+block14:
+	MOVD        $0, R2
+	JMP         block10
+
+rare15:
 	// loops.go:97: for i := 0; i < len(text); i++ {
-	MOVD        16(g), R7
-	CMP         R7, RSP
+	MOVD        16(g), R8
+	CMP         R8, RSP
 	BHI         loop1
-	MOVD        R4, 16(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R2, 24(RSP)
+	MOVD        R6, 48(RSP)
+	MOVD        R5, 56(RSP)
+	FMOVQ       F4, 16(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        text_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        text_ptr+16(FP), R5
-	WORD        $0x4f04e742 // movi v2.16b, #0x9a
-	WORD        $0x4f01e7e1 // movi v1.16b, #0x3f
-	WORD        $0x4f01e400 // movi v0.16b, #0x20
-	MOVD        16(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        24(RSP), R2
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        text_ptr+16(FP), R4
+	WORD        $0x4f04e745 // movi v5.16b, #0x9a
+	WORD        $0x4f01e7e3 // movi v3.16b, #0x3f
+	WORD        $0x4f01e401 // movi v1.16b, #0x20
+	MOVD        48(RSP), R6
+	MOVD        56(RSP), R5
+	FMOVQ       16(RSP), F4
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R2
 	JMP         loop1
 
-yield14:
-	MOVD        R4, 16(RSP)
+yield16:
+	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
-	MOVD        16(RSP), R4
+	MOVD        32(RSP), R2
 	MOVD        text_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R6
-	MOVD        text_ptr+16(FP), R5
-	JMP         block11
+	MOVD        dst_ptr+0(FP), R7
+	MOVD        text_ptr+16(FP), R4
+	JMP         block12
 
-done15:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R1, r2+48(FP)
 	RET
 
-done16:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R4, r1+40(FP)
+	MOVD        R2, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -3518,17 +3561,17 @@ done14:
 	RET
 
 // func lanesChecksumNEON(packet_ptr unsafe.Pointer, packet_len int64) (r0 uint16, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesChecksumNEON(SB), NOSPLIT, $112-48
+TEXT ·lanesChecksumNEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        packet_len+8(FP), R0
 	MOVD        $0, R2
 	CMP         $1, R0
-	BLE         block13
+	BLE         block15
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        $0, R1
 	CMP         $0, R0
-	BLS         block10
+	BLS         block12
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         $1, R0, R1
 	SUB         $1, R1, R1
@@ -3539,23 +3582,17 @@ TEXT ·lanesChecksumNEON(SB), NOSPLIT, $112-48
 	ADD         $1, R2, R2
 	CMP         R2, R1
 	CSEL        LO, R1, R2, R1
-	MOVD        $0, R2
-	MOVD        $0, R3
-	CMP         $4, R1
-	BLO         block9
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMP         $16, R1
+	CMP         $8, R1
 	BLO         block7
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	CMP         $64, R1
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R3
+	CMP         $32, R1
 	BLO         block3
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $64, R1, R2
+	SUB         $32, R1, R2
 	MOVD        packet_ptr+0(FP), R4
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
 
 loop1:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
@@ -3567,187 +3604,158 @@ loop1:
 loop2:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R3<<1, R4, R6
-	WORD        $0xad4014c4 // ldp q4, q5, [x6]
-	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD        $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD        $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD        $0x2f08a485 // uxtl v5.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x6e6068a0 // uadalp v0.4s, v5.8h
-	WORD        $0x6e606881 // uadalp v1.4s, v4.8h
-	WORD        $0xad4114c4 // ldp q4, q5, [x6,#32]
-	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD        $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD        $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD        $0x2f08a485 // uxtl v5.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x6e6068a2 // uadalp v2.4s, v5.8h
-	WORD        $0x6e606883 // uadalp v3.4s, v4.8h
-	WORD        $0xad4214c4 // ldp q4, q5, [x6,#64]
-	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD        $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD        $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD        $0x2f08a485 // uxtl v5.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x6e6068a0 // uadalp v0.4s, v5.8h
-	WORD        $0x6e606881 // uadalp v1.4s, v4.8h
-	WORD        $0xad4314c4 // ldp q4, q5, [x6,#96]
-	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD        $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD        $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD        $0x2f08a485 // uxtl v5.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x6e6068a2 // uadalp v2.4s, v5.8h
-	WORD        $0x6e606883 // uadalp v3.4s, v4.8h
+	WORD        $0xad400cc2 // ldp q2, q3, [x6]
+	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
+	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
+	WORD        $0x4e201862 // rev16 v2.16b, v3.16b
+	WORD        $0x6e606841 // uadalp v1.4s, v2.8h
+	WORD        $0xad410cc2 // ldp q2, q3, [x6,#32]
+	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
+	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
+	WORD        $0x4e201862 // rev16 v2.16b, v3.16b
+	WORD        $0x6e606841 // uadalp v1.4s, v2.8h
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADD         $64, R3, R3
+	ADD         $32, R3, R3
 	CMP         R5, R3
 	BLS         loop2
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	CMP         R2, R3
-	BHI         block4
-	JMP         rare18
+	BLS         rare20
 
 block3:
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	WORD        $0x6f00e401 // movi v1.2d, #0x0
-
-block4:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	SUB         R3, R1, R2
-	CMP         $16, R2
-	BLO         block6
+	CMP         $8, R2
+	BLO         block5
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $16, R1, R2
+	SUB         $8, R1, R2
 	MOVD        packet_ptr+0(FP), R4
 
-loop5:
+loop4:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R3<<1, R4, R5
-	WORD        $0xad4014a4 // ldp q4, q5, [x5]
-	WORD        $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	WORD        $0x2f08a4c7 // uxtl v7.8h, v6.8b
-	WORD        $0x6f08a4c6 // uxtl2 v6.8h, v6.16b
-	WORD        $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD        $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD        $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD        $0x2f08a485 // uxtl v5.8h, v4.8b
-	WORD        $0x6f08a484 // uxtl2 v4.8h, v4.16b
-	WORD        $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD        $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD        $0x6e6068a0 // uadalp v0.4s, v5.8h
-	WORD        $0x6e606881 // uadalp v1.4s, v4.8h
+	WORD        $0x3dc000a2 // ldr q2, [x5]
+	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
+	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	ADD         $16, R3, R3
+	ADD         $8, R3, R3
 	CMP         R2, R3
-	BLS         loop5
+	BLS         loop4
+
+block5:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	CMP         R1, R3
+	BHS         block6
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	SUB         R3, R1, R2
+	WORD        $0x4e020c42 // dup v2.8h, w2
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	MOVD        packet_ptr+0(FP), R4
+	ADD         R1<<1, R4, R2
+	WORD        $0x3cdf0043 // ldur q3, [x2,#-16]
+	WORD        $0x4e201863 // rev16 v3.16b, v3.16b
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x6e606840 // uadalp v0.4s, v2.8h
 
 block6:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	WORD        $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD        $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x0e043c02 // mov w2, v0.s[0]
+	JMP         block11
 
 block7:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         R3, R1, R4
-	CMP         $4, R4
-	BLO         block9
+	CMP         $4, R1
+	BLO         block10
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $4, R1, R1
+	SUB         $4, R1, R2
 	MOVD        packet_ptr+0(FP), R4
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R3
 
 loop8:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	ADD         R3<<1, R4, R5
 	WORD        $0xfd4000a1 // ldr d1, [x5]
-	WORD        $0x4e011822 // uzp1 v2.16b, v1.16b, v1.16b
-	WORD        $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD        $0x0f185442 // shl v2.4h, v2.4h, #8
-	WORD        $0x4e015821 // uzp2 v1.16b, v1.16b, v1.16b
-	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD        $0x0ea11c41 // orr v1.8b, v2.8b, v1.8b
+	WORD        $0x4e201821 // rev16 v1.16b, v1.16b
 	WORD        $0x6e606820 // uadalp v0.4s, v1.8h
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADD         $4, R3, R3
-	CMP         R1, R3
+	CMP         R2, R3
 	BLS         loop8
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c01 // mov w1, v0.s[0]
-	ADD         R1, R2, R2
+	CMP         R1, R3
+	BHS         block9
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	SUB         R3, R1, R2
+	WORD        $0x4e020c41 // dup v1.8h, w2
+	MOVD        $data11<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0e623421 // cmgt v1.4h, v1.4h, v2.4h
+	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
+	ADD         R1<<1, R4, R2
+	WORD        $0xfc5f8042 // ldur d2, [x2,#-8]
+	WORD        $0x4e201842 // rev16 v2.16b, v2.16b
+	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
+	WORD        $0x6e606820 // uadalp v0.4s, v1.8h
 
 block9:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	SUB         $1, R3, R1
-	LSL         $1, R1, R1
-	ADD         $3, R1, R1
-	CMP         R0, R1
-	BGE         block13
-	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
-	LSL         $1, R3, R1
+	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
+	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
+	WORD        $0x0e043c02 // mov w2, v0.s[0]
+	JMP         block11
 
 block10:
+	MOVD        $0, R2
+	MOVD        $0, R1
+
+block11:
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	SUB         $1, R1, R3
+	LSL         $1, R3, R3
+	ADD         $3, R3, R3
+	CMP         R0, R3
+	BGE         block15
+	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
+	LSL         $1, R1, R1
+
+block12:
 	MOVD        packet_ptr+0(FP), R4
 
-loop11:
+loop13:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        16(g), R3
 	CMP         R3, RSP
-	BLS         yield19
+	BLS         yield21
 
-block12:
+block14:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	CMP         R0, R1
-	BHS         done21
+	BHS         done23
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	ADD         R1, R4, R3
-	MOVBU       (R4)(R1), R5
-	LSL         $8, R5, R5
-	ADD         $1, R1, R6
-	CMP         R0, R6
-	BHS         done20
+	ADD         $1, R1, R3
+	CMP         R0, R3
+	BHS         done22
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
-	MOVBU       1(R3), R3
-	ORR         R5, R3, R3
+	MOVHU       (R4)(R1), R3
+	REV16W      R3, R3
 	MOVHU       R3, R3
 	ADD         R3, R2, R2
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	ADD         $3, R1, R3
 	ADD         $2, R1, R1
 	CMP         R0, R3
-	BLT         loop11
+	BLT         loop13
 
-block13:
+block15:
 	// loops.go:129: if len(packet)%2 == 1 {
 	SBFX        $63, R0, $1, R1
 	AND         $1, R1, R1
@@ -3755,38 +3763,38 @@ block13:
 	SBFX        $1, R1, $63, R1
 	SUB         R1<<1, R0, R1
 	CMP         $1, R1
-	BNE         block14
+	BNE         block16
 	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	SUB         $1, R0, R1
 	CMP         R0, R1
-	BHS         done22
+	BHS         done24
 	// loops.go:130: sum += uint32(packet[len(packet)-1]) << 8
 	MOVD        packet_ptr+0(FP), R4
 	ADD         R0, R4, R0
 	MOVBU       -1(R0), R0
 	ADDW        R0<<8, R2, R2
 
-block14:
+block16:
 	// loops.go:132: for sum > 0xffff {
 	MOVD        $65535, R0
 	CMPW        R0, R2
-	BLS         done17
+	BLS         done19
 
-loop15:
+loop17:
 	// loops.go:132: for sum > 0xffff {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield23
+	BLS         yield25
 
-block16:
+block18:
 	// loops.go:133: sum = sum>>16 + sum&0xffff
 	AND         $65535, R2, R1
 	ADDW        R2>>16, R1, R2
 	// loops.go:132: for sum > 0xffff {
 	CMPW        R0, R2
-	BHI         loop15
+	BHI         loop17
 
-done17:
+done19:
 	// loops.go:135: return ^uint16(sum)
 	MVN         R2, R0
 	MOVHU       R0, r0+16(FP)
@@ -3794,50 +3802,46 @@ done17:
 	MOVD        R1, r1+24(FP)
 	RET
 
-rare18:
+rare20:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	MOVD        16(g), R5
 	CMP         R5, RSP
 	BHI         loop1
-	MOVD        R3, 104(RSP)
-	FMOVQ       F3, 32(RSP)
-	FMOVQ       F2, 16(RSP)
-	FMOVQ       F1, 64(RSP)
-	FMOVQ       F0, 48(RSP)
-	MOVD        R2, 112(RSP)
-	MOVD        R1, 96(RSP)
+	MOVD        R3, 72(RSP)
+	FMOVQ       F1, 16(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R2, 80(RSP)
+	MOVD        R1, 64(RSP)
 	CALL        yield<>(SB)
 	MOVD        packet_len+8(FP), R0
 	MOVD        packet_ptr+0(FP), R4
-	MOVD        104(RSP), R3
-	FMOVQ       32(RSP), F3
-	FMOVQ       16(RSP), F2
-	FMOVQ       64(RSP), F1
-	FMOVQ       48(RSP), F0
-	MOVD        112(RSP), R2
-	MOVD        96(RSP), R1
+	MOVD        72(RSP), R3
+	FMOVQ       16(RSP), F1
+	FMOVQ       32(RSP), F0
+	MOVD        80(RSP), R2
+	MOVD        64(RSP), R1
 	JMP         loop1
 
-yield19:
-	MOVD        R2, 80(RSP)
-	MOVD        R1, 88(RSP)
+yield21:
+	MOVD        R2, 48(RSP)
+	MOVD        R1, 56(RSP)
 	CALL        yield<>(SB)
-	MOVD        80(RSP), R2
-	MOVD        88(RSP), R1
+	MOVD        48(RSP), R2
+	MOVD        56(RSP), R1
 	MOVD        packet_len+8(FP), R0
 	MOVD        packet_ptr+0(FP), R4
-	JMP         block12
+	JMP         block14
 
-done20:
+done22:
 	MOVD        $0, R1
 	MOVHU       R1, r0+16(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+24(FP)
-	MOVD        R6, r2+32(FP)
+	MOVD        R3, r2+32(FP)
 	MOVD        R0, r3+40(FP)
 	RET
 
-done21:
+done23:
 	MOVD        $0, R2
 	MOVHU       R2, r0+16(FP)
 	MOVD        $1, R2
@@ -3846,7 +3850,7 @@ done21:
 	MOVD        R0, r3+40(FP)
 	RET
 
-done22:
+done24:
 	MOVD        $0, R2
 	MOVHU       R2, r0+16(FP)
 	MOVD        $1, R2
@@ -3855,15 +3859,15 @@ done22:
 	MOVD        R0, r3+40(FP)
 	RET
 
-yield23:
-	MOVD        R2, 80(RSP)
+yield25:
+	MOVD        R2, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        80(RSP), R2
+	MOVD        48(RSP), R2
 	MOVD        $65535, R0
-	JMP         block16
+	JMP         block18
 
 // func lanesUnmaskNEON(payload_ptr unsafe.Pointer, payload_len int64, key_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $48-48
+TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
 	// loops.go:141: func unmask(payload []byte, key [4]byte) {
 	MOVD        key_ptr+16(FP), R0
@@ -3882,159 +3886,165 @@ TEXT ·lanesUnmaskNEON(SB), NOSPLIT, $48-48
 	CMP         $0, R0
 	BLE         done11
 	// loops.go:142: for i := range payload {
-	MOVD        $0, R2
 	CMP         $16, R0
-	BLO         block5
+	BLO         block6
 	// loops.go:142: for i := range payload {
+	SUB         $16, R0, R1
+	// loops.go:143: payload[i] ^= key[i%4]
+	WORD        $0x4e010c00 // dup v0.16b, w0
+	MOVD        $data12<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD        $0x4f00e461 // movi v1.16b, #0x3
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
+	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	MOVD        payload_ptr+0(FP), R2
+	ADD         R0, R2, R3
+	WORD        $0x3cdf0063 // ldur q3, [x3,#-16]
+	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	// loops.go:142: for i := range payload {
+	MOVD        $0, R5
 	CMP         $64, R0
 	BLO         block3
 	// loops.go:142: for i := range payload {
-	SUB         $64, R0, R1
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F4
+	SUB         $64, R0, R4
 	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F3
+	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F4
 
 loop1:
 	// loops.go:142: for i := range payload {
-	ORR         $16383, R2, R4
-	CMP         R4, R1
-	CSEL        LO, R1, R4, R4
+	ORR         $16383, R5, R6
+	CMP         R6, R4
+	CSEL        LO, R4, R6, R6
 	PCALIGN     $16
 
 loop2:
 	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010c46 // dup v6.16b, w2
-	WORD        $0x4e2284c7 // add v7.16b, v6.16b, v2.16b
-	WORD        $0x4e2384c8 // add v8.16b, v6.16b, v3.16b
-	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD        $0x4e010ca7 // dup v7.16b, w5
+	WORD        $0x4e2384e8 // add v8.16b, v7.16b, v3.16b
+	WORD        $0x4e2484e9 // add v9.16b, v7.16b, v4.16b
 	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
-	WORD        $0x4e080008 // tbl v8.16b, {v0.16b}, v8.16b
-	ADD         R2, R3, R5
-	WORD        $0xad4028a9 // ldp q9, q10, [x5]
-	WORD        $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD        $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
+	WORD        $0x4e090049 // tbl v9.16b, {v2.16b}, v9.16b
+	ADD         R5, R2, R7
+	WORD        $0xad402cea // ldp q10, q11, [x7]
 	WORD        $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD        $0xad0020a7 // stp q7, q8, [x5]
-	WORD        $0x4e2484c7 // add v7.16b, v6.16b, v4.16b
-	WORD        $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
+	WORD        $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD        $0xad0024e8 // stp q8, q9, [x7]
+	WORD        $0x4e2584e8 // add v8.16b, v7.16b, v5.16b
+	WORD        $0x4e2684e7 // add v7.16b, v7.16b, v6.16b
+	WORD        $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD        $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD        $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD        $0x4e070007 // tbl v7.16b, {v0.16b}, v7.16b
-	WORD        $0x4e060006 // tbl v6.16b, {v0.16b}, v6.16b
-	WORD        $0xad4124a8 // ldp q8, q9, [x5,#32]
-	WORD        $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD        $0x6e261d26 // eor v6.16b, v9.16b, v6.16b
-	WORD        $0xad0118a7 // stp q7, q6, [x5,#32]
+	WORD        $0x4e080048 // tbl v8.16b, {v2.16b}, v8.16b
+	WORD        $0x4e070047 // tbl v7.16b, {v2.16b}, v7.16b
+	WORD        $0xad4128e9 // ldp q9, q10, [x7,#32]
+	WORD        $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD        $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
+	WORD        $0xad011ce8 // stp q8, q7, [x7,#32]
 	// loops.go:142: for i := range payload {
-	ADD         $64, R2, R2
-	CMP         R4, R2
+	ADD         $64, R5, R5
+	CMP         R6, R5
 	BLS         loop2
 	// loops.go:142: for i := range payload {
-	CMP         R1, R2
+	CMP         R4, R5
 	BLS         rare12
 
 block3:
 	// loops.go:142: for i := range payload {
-	SUB         R2, R0, R1
-	CMP         $16, R1
+	SUB         R5, R0, R4
+	CMP         $17, R4
 	BLO         block5
-	// loops.go:142: for i := range payload {
-	SUB         $16, R0, R1
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F2
+	MOVD        $data13<>(SB), R27
+	FMOVQ       (R27), F3
 
 loop4:
 	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010c43 // dup v3.16b, w2
-	WORD        $0x4e228463 // add v3.16b, v3.16b, v2.16b
-	WORD        $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD        $0x4e030003 // tbl v3.16b, {v0.16b}, v3.16b
-	WORD        $0x3ce26864 // ldr q4, [x3,x2]
-	WORD        $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD        $0x3ca26863 // str q3, [x3,x2]
+	WORD        $0x4e010ca4 // dup v4.16b, w5
+	WORD        $0x4e238484 // add v4.16b, v4.16b, v3.16b
+	WORD        $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD        $0x4e040044 // tbl v4.16b, {v2.16b}, v4.16b
+	WORD        $0x3ce56845 // ldr q5, [x2,x5]
+	WORD        $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD        $0x3ca56844 // str q4, [x2,x5]
 	// loops.go:142: for i := range payload {
-	ADD         $16, R2, R2
-	CMP         R1, R2
-	BLS         loop4
+	ADD         $16, R5, R5
+	CMP         R1, R5
+	BLO         loop4
 
 block5:
-	// loops.go:142: for i := range payload {
-	SUB         R2, R0, R1
-	CBZ         R1, block8
-	// loops.go:142: for i := range payload {
-	AND         $8, R1, R3
-	CBZ         R3, block6
 	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        $data14<>(SB), R27
-	FMOVD       (R27), F1
-	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0xfc626862 // ldr d2, [x3,x2]
-	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xfc226860 // str d0, [x3,x2]
-	ADD         $8, R2, R2
+	WORD        $0x3c9f0060 // stur q0, [x3,#-16]
+	MOVD        R0, R1
+	JMP         block8
 
 block6:
 	// loops.go:143: payload[i] ^= key[i%4]
-	AND         $4, R1, R3
-	CBZ         R3, block7
+	CMP         $8, R0
+	BLO         block7
 	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	MOVD        $data15<>(SB), R27
+	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
+	MOVD        $data17<>(SB), R27
 	FMOVD       (R27), F1
-	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	WORD        $0xbd4013e2 // ldr s2, [sp,#16]
-	WORD        $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0xbc626862 // ldr s2, [x3,x2]
+	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	MOVD        payload_ptr+0(FP), R2
+	WORD        $0xfd400042 // ldr d2, [x2]
+	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
+	WORD        $0x4e010c02 // dup v2.16b, w0
+	MOVD        $data18<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
+	WORD        $0x4f00e463 // movi v3.16b, #0x3
+	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
+	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD         R0, R2, R1
+	WORD        $0xfc5f8022 // ldur d2, [x1,#-8]
 	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
-	WORD        $0xbc226860 // str s0, [x3,x2]
-	ADD         $4, R2, R2
+	WORD        $0xfd000041 // str d1, [x2]
+	WORD        $0xfc1f8020 // stur d0, [x1,#-8]
+	MOVD        R0, R1
+	JMP         block8
 
 block7:
+	// loops.go:142: for i := range payload {
+	MOVD        $0, R1
+	CMP         $4, R0
+	BLO         block8
 	// loops.go:143: payload[i] ^= key[i%4]
-	AND         $2, R1, R1
-	CBZ         R1, block8
-	// loops.go:143: payload[i] ^= key[i%4]
-	WORD        $0x4e010c40 // dup v0.16b, w2
-	WORD        $0x4f00a421 // movi v1.8h, #0x1, lsl #8
-	WORD        $0x0e218400 // add v0.8b, v0.8b, v1.8b
-	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	WORD        $0x0e211c00 // and v0.8b, v0.8b, v1.8b
-	WORD        $0xbd4013e1 // ldr s1, [sp,#16]
-	WORD        $0x4e000020 // tbl v0.16b, {v1.16b}, v0.16b
-	MOVD        payload_ptr+0(FP), R3
-	WORD        $0x7c626861 // ldr h1, [x3,x2]
-	WORD        $0x2e201c20 // eor v0.8b, v1.8b, v0.8b
-	WORD        $0x7c226860 // str h0, [x3,x2]
-	ADD         $2, R2, R2
+	WORD        $0xbd4013e0 // ldr s0, [sp,#16]
+	MOVD        $data17<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	MOVD        payload_ptr+0(FP), R2
+	WORD        $0xbd400042 // ldr s2, [x2]
+	WORD        $0x2e211c41 // eor v1.8b, v2.8b, v1.8b
+	WORD        $0x4e010c02 // dup v2.16b, w0
+	MOVD        $data19<>(SB), R27
+	FMOVD       (R27), F3
+	WORD        $0x0e238442 // add v2.8b, v2.8b, v3.8b
+	WORD        $0x4f00e463 // movi v3.16b, #0x3
+	WORD        $0x0e231c42 // and v2.8b, v2.8b, v3.8b
+	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	ADD         R0, R2, R1
+	WORD        $0xbc5fc022 // ldur s2, [x1,#-4]
+	WORD        $0x2e201c40 // eor v0.8b, v2.8b, v0.8b
+	WORD        $0xbd000041 // str s1, [x2]
+	WORD        $0xbc1fc020 // stur s0, [x1,#-4]
+	MOVD        R0, R1
 
 block8:
-	// loops.go:143: payload[i] ^= key[i%4]
-	CMP         R0, R2
+	// loops.go:142: for i := range payload {
+	CMP         R0, R1
 	BEQ         done11
-	MOVD        payload_ptr+0(FP), R3
-	MOVD        $16(RSP), R1
+	MOVD        payload_ptr+0(FP), R2
+	MOVD        $16(RSP), R3
 
 loop9:
 	// loops.go:142: for i := range payload {
@@ -4044,19 +4054,19 @@ loop9:
 
 block10:
 	// loops.go:143: payload[i] ^= key[i%4]
-	AND         $3, R2, R4
+	AND         $3, R1, R4
 	MOVBU       R4, R4
-	ADD         R4, R1, R4
+	ADD         R4, R3, R4
 	MOVBU       0(R4), R4
-	CMP         R0, R2
+	CMP         R0, R1
 	BHS         done14
 	// loops.go:143: payload[i] ^= key[i%4]
-	MOVBU       (R3)(R2), R5
+	MOVBU       (R2)(R1), R5
 	EOR         R4, R5, R4
-	MOVBU       R4, (R3)(R2)
+	MOVBU       R4, (R2)(R1)
 	// loops.go:142: for i := range payload {
-	ADD         $1, R2, R2
-	CMP         R0, R2
+	ADD         $1, R1, R1
+	CMP         R0, R1
 	BLT         loop9
 
 done11:
@@ -4066,42 +4076,56 @@ done11:
 
 rare12:
 	// loops.go:142: for i := range payload {
-	MOVD        16(g), R4
-	CMP         R4, RSP
+	MOVD        16(g), R6
+	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R2, 32(RSP)
-	FMOVD       F0, 48(RSP)
-	MOVD        R1, 40(RSP)
+	MOVD        R5, 72(RSP)
+	MOVD        R4, 80(RSP)
+	FMOVQ       F0, 32(RSP)
+	MOVD        R3, 64(RSP)
+	FMOVD       F2, 56(RSP)
+	MOVD        R1, 48(RSP)
+	MOVD        64(RSP), R0
+	MOVD        payload_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 64(RSP)
 	CALL        yield<>(SB)
+	MOVD        64(RSP), R0
+	MOVD        payload_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 64(RSP)
 	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R3
+	MOVD        payload_ptr+0(FP), R2
 	WORD        $0x4f00e461 // movi v1.16b, #0x3
-	MOVD        $data10<>(SB), R27
-	FMOVQ       (R27), F2
-	MOVD        32(RSP), R2
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F5
-	MOVD        $data12<>(SB), R27
-	FMOVQ       (R27), F4
 	MOVD        $data13<>(SB), R27
 	FMOVQ       (R27), F3
-	FMOVD       48(RSP), F0
-	MOVD        40(RSP), R1
+	MOVD        72(RSP), R5
+	MOVD        $data14<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        $data15<>(SB), R27
+	FMOVQ       (R27), F5
+	MOVD        $data16<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        80(RSP), R4
+	FMOVQ       32(RSP), F0
+	MOVD        64(RSP), R3
+	FMOVD       56(RSP), F2
+	MOVD        48(RSP), R1
 	JMP         loop1
 
 yield13:
-	MOVD        R2, 32(RSP)
+	MOVD        R1, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R2
+	MOVD        48(RSP), R1
 	MOVD        payload_len+8(FP), R0
-	MOVD        payload_ptr+0(FP), R3
-	MOVD        $16(RSP), R1
+	MOVD        payload_ptr+0(FP), R2
+	MOVD        $16(RSP), R3
 	JMP         block10
 
 done14:
-	MOVD        $1, R1
-	MOVD        R1, r0+24(FP)
-	MOVD        R2, r1+32(FP)
+	MOVD        $1, R2
+	MOVD        R2, r0+24(FP)
+	MOVD        R1, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
@@ -4332,7 +4356,7 @@ TEXT ·lanesRevenueNEON(SB), NOSPLIT, $248-104
 	MOVD        days_len+24(FP), R0
 	MOVD        $0, R2
 	CMP         $0, R0
-	BLE         done22
+	BLE         done25
 	MOVD        discounts_len+40(FP), R3
 	MOVD        quantities_len+56(FP), R4
 	MOVD        cents_len+8(FP), R5
@@ -4347,16 +4371,16 @@ TEXT ·lanesRevenueNEON(SB), NOSPLIT, $248-104
 loop1:
 	MOVD        16(g), R12
 	CMP         R12, RSP
-	BLS         yield23
+	BLS         yield26
 
 block2:
 	// loops.go:164: for i, day := range days {
 	ADD         $1, R1, R12
 	CMP         R0, R1
-	BGE         loop19
+	BGE         loop22
 	// loops.go:164: for i, day := range days {
 	CMP         R0, R1
-	BHS         loop19
+	BHS         loop22
 	// loops.go:164: for i, day := range days {
 	CMP         R3, R1
 	BHS         block3
@@ -4379,21 +4403,21 @@ block3:
 	CBZW        R13, block4
 	// loops.go:164: for i, day := range days {
 	CMP         R3, R1
-	BHS         done27
+	BHS         done30
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R9)(R1), R13
 	CMPW        $2, R13
 	BLO         block4
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMP         R4, R1
-	BHS         done26
+	BHS         done29
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R10)(R1), R14
 	CMPW        $24, R14
 	BHS         block4
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMP         R5, R1
-	BHS         done25
+	BHS         done28
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVD        (R11)(R1<<3), R14
 	MADD        R13, R2, R14, R2
@@ -4423,12 +4447,8 @@ block5:
 	CSEL        LO, R13, R15, R13
 	CMP         R16, R13
 	CSEL        LO, R13, R16, R13
-	MOVD        $0, R20
-	CMP         $4, R13
-	BLO         block18
-	// loops.go:164: for i, day := range days {
 	CMP         $8, R13
-	BLO         block15
+	BLO         block16
 	// loops.go:164: for i, day := range days {
 	CMP         $16, R13
 	BLO         block10
@@ -4454,6 +4474,7 @@ block5:
 	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	MOVD        $0, R20
 
 loop6:
 	// loops.go:164: for i, day := range days {
@@ -4623,7 +4644,7 @@ block9:
 	// loops.go:164: for i, day := range days {
 	CMP         R14, R20
 	BHI         block11
-	JMP         rare24
+	JMP         rare27
 
 block10:
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
@@ -4634,6 +4655,7 @@ block10:
 	WORD        $0x6f00e407 // movi v7.2d, #0x0
 	WORD        $0x6f00e408 // movi v8.2d, #0x0
 	WORD        $0x6f00e409 // movi v9.2d, #0x0
+	MOVD        $0, R20
 
 block11:
 	// loops.go:164: for i, day := range days {
@@ -4741,6 +4763,101 @@ block13:
 
 block14:
 	// loops.go:164: for i, day := range days {
+	CMP         R13, R20
+	BHS         block15
+	// loops.go:164: for i, day := range days {
+	SUB         R20, R13, R14
+	WORD        $0x4e020dc0 // dup v0.8h, w14
+	MOVD        $data10<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
+	ADD         R13<<2, R6, R14
+	ADD         R1<<2, R14, R14
+	WORD        $0xad7f29c1 // ldp q1, q10, [x14,#-32]
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD        $0x4e040ceb // dup v11.4s, w7
+	WORD        $0x4eab3c2c // cmge v12.4s, v1.4s, v11.4s
+	WORD        $0x4eab3d4b // cmge v11.4s, v10.4s, v11.4s
+	WORD        $0x4e040d0d // dup v13.4s, w8
+	WORD        $0x4ea135a1 // cmgt v1.4s, v13.4s, v1.4s
+	WORD        $0x4eaa35aa // cmgt v10.4s, v13.4s, v10.4s
+	WORD        $0x4e4b198b // uzp1 v11.8h, v12.8h, v11.8h
+	WORD        $0x4e4a1821 // uzp1 v1.8h, v1.8h, v10.8h
+	WORD        $0x4e211d61 // and v1.16b, v11.16b, v1.16b
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
+	WORD        $0x4e083c2e // mov x14, v1.d[0]
+	CBZ         R14, block15
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	ADD         R13, R9, R14
+	ADD         R1, R14, R14
+	WORD        $0xfc5f81c1 // ldur d1, [x14,#-8]
+	WORD        $0x4f00e44a // movi v10.16b, #0x2
+	WORD        $0x2e2a3c2a // cmhs v10.8b, v1.8b, v10.8b
+	WORD        $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD        $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	ADD         R13, R10, R14
+	ADD         R1, R14, R14
+	WORD        $0xfc5f81ca // ldur d10, [x14,#-8]
+	WORD        $0x4f00e70b // movi v11.16b, #0x18
+	WORD        $0x2e2a356a // cmhi v10.8b, v11.8b, v10.8b
+	WORD        $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD        $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	ADD         R13<<3, R11, R14
+	ADD         R1<<3, R14, R14
+	WORD        $0xad7e2dca // ldp q10, q11, [x14,#-64]
+	WORD        $0xad7f35cc // ldp q12, q13, [x14,#-32]
+	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD        $0x2f10a42e // uxtl v14.4s, v1.4h
+	WORD        $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	WORD        $0x2f20a5cf // uxtl v15.2d, v14.2s
+	WORD        $0x6f20a5d0 // uxtl2 v16.2d, v14.4s
+	WORD        $0x2f20a431 // uxtl v17.2d, v1.2s
+	WORD        $0x6f20a432 // uxtl2 v18.2d, v1.4s
+	WORD        $0x4ea009ef // rev64 v15.4s, v15.4s
+	WORD        $0x4eaf9d4f // mul v15.4s, v10.4s, v15.4s
+	WORD        $0x6ea029ef // uaddlp v15.2d, v15.4s
+	WORD        $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD        $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD        $0x2eae814f // umlal v15.2d, v10.2s, v14.2s
+	WORD        $0x4ea00a0a // rev64 v10.4s, v16.4s
+	WORD        $0x4eaa9d6a // mul v10.4s, v11.4s, v10.4s
+	WORD        $0x6ea0294a // uaddlp v10.2d, v10.4s
+	WORD        $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD        $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD        $0x0ea12a0e // xtn v14.2s, v16.2d
+	WORD        $0x2eae816a // umlal v10.2d, v11.2s, v14.2s
+	WORD        $0x4ea00a2b // rev64 v11.4s, v17.4s
+	WORD        $0x4eab9d8b // mul v11.4s, v12.4s, v11.4s
+	WORD        $0x6ea0296b // uaddlp v11.2d, v11.4s
+	WORD        $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD        $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD        $0x2ea1818b // umlal v11.2d, v12.2s, v1.2s
+	WORD        $0x4ea00a41 // rev64 v1.4s, v18.4s
+	WORD        $0x4ea19da1 // mul v1.4s, v13.4s, v1.4s
+	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
+	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD        $0x0ea129ac // xtn v12.2s, v13.2d
+	WORD        $0x0ea12a4d // xtn v13.2s, v18.2d
+	WORD        $0x2ead8181 // umlal v1.2d, v12.2s, v13.2s
+	WORD        $0x0f10a40c // sxtl v12.4s, v0.4h
+	WORD        $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD        $0x0f20a58d // sxtl v13.2d, v12.2s
+	WORD        $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD        $0x0f20a40e // sxtl v14.2d, v0.2s
+	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD        $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD        $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD        $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x4eed84c6 // add v6.2d, v6.2d, v13.2d
+	WORD        $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
+	WORD        $0x4eeb8508 // add v8.2d, v8.2d, v11.2d
+	WORD        $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+
+block15:
+	// loops.go:164: for i, day := range days {
 	WORD        $0x4ee284c0 // add v0.2d, v6.2d, v2.2d
 	WORD        $0x4ee384e1 // add v1.2d, v7.2d, v3.2d
 	WORD        $0x4ee48502 // add v2.2d, v8.2d, v4.2d
@@ -4752,55 +4869,56 @@ block14:
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD        $0x4e083c0e // mov x14, v0.d[0]
 	ADD         R14, R2, R2
+	JMP         block21
 
-block15:
+block16:
 	// loops.go:164: for i, day := range days {
-	SUB         R20, R13, R14
-	CMP         $4, R14
-	BLO         block18
+	CMP         $4, R13
+	BLO         block20
 	// loops.go:164: for i, day := range days {
-	SUB         $4, R13, R13
+	SUB         $4, R13, R14
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4e040ce0 // dup v0.4s, w7
 	WORD        $0x4e040d01 // dup v1.4s, w8
 	// loops.go:164: for i, day := range days {
-	LSL         $2, R1, R14
+	LSL         $2, R1, R15
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LSL         $3, R1, R15
+	LSL         $3, R1, R16
 	WORD        $0x4f00e70b // movi v11.16b, #0x18
 	WORD        $0x4f00e44a // movi v10.16b, #0x2
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	MOVD        $0, R17
 
-loop16:
+loop17:
 	// loops.go:164: for i, day := range days {
-	LSL         $2, R20, R16
-	ADD         R14, R16, R16
-	WORD        $0x3cf068c4 // ldr q4, [x6,x16]
+	LSL         $2, R17, R19
+	ADD         R15, R19, R19
+	WORD        $0x3cf368c4 // ldr q4, [x6,x19]
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	WORD        $0x4ea03c85 // cmge v5.4s, v4.4s, v0.4s
 	WORD        $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
 	WORD        $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD        $0x6e24a485 // umaxp v5.16b, v4.16b, v4.16b
-	WORD        $0x4e083cb0 // mov x16, v5.d[0]
-	CBZ         R16, block17
+	WORD        $0x4e083cb3 // mov x19, v5.d[0]
+	CBZ         R19, block18
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	ADD         R20, R1, R16
-	WORD        $0xbc706925 // ldr s5, [x9,x16]
+	ADD         R17, R1, R19
+	WORD        $0xbc736925 // ldr s5, [x9,x19]
 	WORD        $0x2e2a3ca6 // cmhs v6.8b, v5.8b, v10.8b
 	WORD        $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD        $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD        $0xbc706946 // ldr s6, [x10,x16]
+	WORD        $0xbc736946 // ldr s6, [x10,x19]
 	WORD        $0x2e263566 // cmhi v6.8b, v11.8b, v6.8b
 	WORD        $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD        $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	// loops.go:166: total += cents[i] * int64(discounts[i])
-	LSL         $3, R20, R16
-	ADD         R15, R16, R16
-	ADD         R16, R11, R16
-	WORD        $0xad401e06 // ldp q6, q7, [x16]
+	LSL         $3, R17, R19
+	ADD         R16, R19, R19
+	ADD         R19, R11, R19
+	WORD        $0xad401e66 // ldp q6, q7, [x19]
 	WORD        $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD        $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD        $0x2f20a4a8 // uxtl v8.2d, v5.2s
@@ -4825,34 +4943,103 @@ loop16:
 	WORD        $0x4ee68442 // add v2.2d, v2.2d, v6.2d
 	WORD        $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 
-block17:
+block18:
 	// loops.go:164: for i, day := range days {
-	ADD         $4, R20, R20
-	CMP         R13, R20
-	BLS         loop16
+	ADD         $4, R17, R17
+	CMP         R14, R17
+	BLS         loop17
+	// loops.go:164: for i, day := range days {
+	CMP         R13, R17
+	BHS         block19
+	// loops.go:164: for i, day := range days {
+	SUB         R17, R13, R14
+	WORD        $0x4e020dc4 // dup v4.8h, w14
+	MOVD        $data11<>(SB), R27
+	FMOVD       (R27), F5
+	WORD        $0x0e653484 // cmgt v4.4h, v4.4h, v5.4h
+	ADD         R13<<2, R6, R14
+	ADD         R1<<2, R14, R14
+	WORD        $0x3cdf01c5 // ldur q5, [x14,#-16]
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	WORD        $0x4ea03ca0 // cmge v0.4s, v5.4s, v0.4s
+	WORD        $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x0f10a481 // sxtl v1.4s, v4.4h
+	WORD        $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD        $0x6e20a401 // umaxp v1.16b, v0.16b, v0.16b
+	WORD        $0x4e083c2e // mov x14, v1.d[0]
+	CBZ         R14, block19
+	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
+	ADD         R13, R9, R14
+	ADD         R1, R14, R14
+	WORD        $0xbc5fc1c1 // ldur s1, [x14,#-4]
+	WORD        $0x2e2a3c24 // cmhs v4.8b, v1.8b, v10.8b
+	WORD        $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD        $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	ADD         R13, R10, R14
+	ADD         R1, R14, R14
+	WORD        $0xbc5fc1c4 // ldur s4, [x14,#-4]
+	WORD        $0x2e243564 // cmhi v4.8b, v11.8b, v4.8b
+	WORD        $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD        $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD        $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	// loops.go:166: total += cents[i] * int64(discounts[i])
+	ADD         R13<<3, R11, R14
+	ADD         R1<<3, R14, R14
+	WORD        $0xad7f15c4 // ldp q4, q5, [x14,#-32]
+	WORD        $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD        $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD        $0x2f20a426 // uxtl v6.2d, v1.2s
+	WORD        $0x6f20a427 // uxtl2 v7.2d, v1.4s
+	WORD        $0x4ea008c6 // rev64 v6.4s, v6.4s
+	WORD        $0x4ea69c86 // mul v6.4s, v4.4s, v6.4s
+	WORD        $0x6ea028c6 // uaddlp v6.2d, v6.4s
+	WORD        $0x4f6054c6 // shl v6.2d, v6.2d, #32
+	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD        $0x2ea18086 // umlal v6.2d, v4.2s, v1.2s
+	WORD        $0x4ea008e1 // rev64 v1.4s, v7.4s
+	WORD        $0x4ea19ca1 // mul v1.4s, v5.4s, v1.4s
+	WORD        $0x6ea02821 // uaddlp v1.2d, v1.4s
+	WORD        $0x4f605421 // shl v1.2d, v1.2d, #32
+	WORD        $0x0ea128a4 // xtn v4.2s, v5.2d
+	WORD        $0x0ea128e5 // xtn v5.2s, v7.2d
+	WORD        $0x2ea58081 // umlal v1.2d, v4.2s, v5.2s
+	WORD        $0x0f20a404 // sxtl v4.2d, v0.2s
+	WORD        $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD        $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD        $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD        $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD        $0x4ee08463 // add v3.2d, v3.2d, v0.2d
+
+block19:
 	// loops.go:164: for i, day := range days {
 	WORD        $0x4ee38440 // add v0.2d, v2.2d, v3.2d
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD        $0x4e083c0d // mov x13, v0.d[0]
-	ADD         R13, R2, R2
+	WORD        $0x4e083c0e // mov x14, v0.d[0]
+	ADD         R14, R2, R2
+	JMP         block21
 
-block18:
-	// loops.go:164: for i, day := range days {
-	CMP         R12, R20
-	BEQ         done22
-	// loops.go:164: for i, day := range days {
-	ADD         R20, R1, R1
+block20:
+	MOVD        $0, R13
 
-loop19:
+block21:
+	// loops.go:164: for i, day := range days {
+	CMP         R12, R13
+	BEQ         done25
+	// loops.go:164: for i, day := range days {
+	ADD         R13, R1, R1
+
+loop22:
 	// loops.go:164: for i, day := range days {
 	MOVD        16(g), R12
 	CMP         R12, RSP
-	BLS         yield28
+	BLS         yield31
 
-block20:
+block23:
 	CMP         R0, R1
-	BHS         done32
+	BHS         done35
 	// loops.go:164: for i, day := range days {
 	MOVW        (R6)(R1<<2), R12
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
@@ -4861,41 +5048,41 @@ block20:
 	CMPW        R8, R12
 	CSET        LT, R12
 	AND         R12, R13, R12
-	CBZW        R12, block21
+	CBZW        R12, block24
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMP         R3, R1
-	BHS         done31
+	BHS         done34
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R9)(R1), R12
 	CMPW        $2, R12
-	BLO         block21
+	BLO         block24
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	CMP         R4, R1
-	BHS         done30
+	BHS         done33
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVBU       (R10)(R1), R13
 	CMPW        $24, R13
-	BHS         block21
+	BHS         block24
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	CMP         R5, R1
-	BHS         done29
+	BHS         done32
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVD        (R11)(R1<<3), R13
 	MADD        R12, R2, R13, R2
 
-block21:
+block24:
 	// loops.go:164: for i, day := range days {
 	ADD         $1, R1, R1
 	CMP         R0, R1
-	BLT         loop19
+	BLT         loop22
 
-done22:
+done25:
 	MOVD        R2, r0+72(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+80(FP)
 	RET
 
-yield23:
+yield26:
 	MOVD        R1, 184(RSP)
 	MOVD        R2, 176(RSP)
 	CALL        yield<>(SB)
@@ -4913,7 +5100,7 @@ yield23:
 	MOVD        days_ptr+16(FP), R6
 	JMP         block2
 
-rare24:
+rare27:
 	// loops.go:164: for i, day := range days {
 	MOVD        16(g), R21
 	CMP         R21, RSP
@@ -4928,49 +5115,49 @@ rare24:
 	FMOVQ       F7, 128(RSP)
 	FMOVQ       F8, 144(RSP)
 	FMOVQ       F9, 160(RSP)
-	MOVD        R20, 208(RSP)
-	MOVD        R19, 248(RSP)
-	MOVD        R17, 240(RSP)
-	MOVD        R16, 232(RSP)
-	MOVD        R15, 224(RSP)
+	MOVD        R20, 248(RSP)
+	MOVD        R19, 240(RSP)
+	MOVD        R17, 232(RSP)
+	MOVD        R16, 224(RSP)
+	MOVD        R15, 216(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R14, 216(RSP)
+	MOVD        R14, 208(RSP)
 	MOVD        R13, 200(RSP)
 	MOVD        R12, 192(RSP)
-	MOVD        248(RSP), R0
-	MOVD        cents_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 248(RSP)
 	MOVD        240(RSP), R0
-	MOVD        quantities_ptr+48(FP), R1
+	MOVD        cents_ptr+0(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 240(RSP)
 	MOVD        232(RSP), R0
-	MOVD        discounts_ptr+32(FP), R1
+	MOVD        quantities_ptr+48(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 232(RSP)
 	MOVD        224(RSP), R0
-	MOVD        days_ptr+16(FP), R1
+	MOVD        discounts_ptr+32(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 224(RSP)
+	MOVD        216(RSP), R0
+	MOVD        days_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 216(RSP)
 	CALL        yield<>(SB)
-	MOVD        248(RSP), R0
-	MOVD        cents_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 248(RSP)
 	MOVD        240(RSP), R0
-	MOVD        quantities_ptr+48(FP), R1
+	MOVD        cents_ptr+0(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 240(RSP)
 	MOVD        232(RSP), R0
-	MOVD        discounts_ptr+32(FP), R1
+	MOVD        quantities_ptr+48(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 232(RSP)
 	MOVD        224(RSP), R0
-	MOVD        days_ptr+16(FP), R1
+	MOVD        discounts_ptr+32(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 224(RSP)
+	MOVD        216(RSP), R0
+	MOVD        days_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 216(RSP)
 	MOVD        184(RSP), R1
 	MOVD        176(RSP), R2
 	FMOVQ       48(RSP), F2
@@ -4993,19 +5180,19 @@ rare24:
 	MOVD        days_ptr+16(FP), R6
 	WORD        $0x4f00e70b // movi v11.16b, #0x18
 	WORD        $0x4f00e44a // movi v10.16b, #0x2
-	MOVD        208(RSP), R20
-	MOVD        248(RSP), R19
-	MOVD        240(RSP), R17
-	MOVD        232(RSP), R16
-	MOVD        224(RSP), R15
+	MOVD        248(RSP), R20
+	MOVD        240(RSP), R19
+	MOVD        232(RSP), R17
+	MOVD        224(RSP), R16
+	MOVD        216(RSP), R15
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        216(RSP), R14
+	MOVD        208(RSP), R14
 	MOVD        200(RSP), R13
 	MOVD        192(RSP), R12
 	JMP         loop6
 
-done25:
+done28:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $1, R0
@@ -5014,7 +5201,7 @@ done25:
 	MOVD        R5, r3+96(FP)
 	RET
 
-done26:
+done29:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $1, R0
@@ -5023,7 +5210,7 @@ done26:
 	MOVD        R4, r3+96(FP)
 	RET
 
-done27:
+done30:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $1, R0
@@ -5032,7 +5219,7 @@ done27:
 	MOVD        R3, r3+96(FP)
 	RET
 
-yield28:
+yield31:
 	MOVD        R2, 176(RSP)
 	MOVD        R1, 184(RSP)
 	CALL        yield<>(SB)
@@ -5048,9 +5235,9 @@ yield28:
 	MOVW        to_arg+68(FP), R8
 	MOVW        from_arg+64(FP), R7
 	MOVD        days_ptr+16(FP), R6
-	JMP         block20
+	JMP         block23
 
-done29:
+done32:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $1, R0
@@ -5059,7 +5246,7 @@ done29:
 	MOVD        R5, r3+96(FP)
 	RET
 
-done30:
+done33:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $1, R0
@@ -5068,7 +5255,7 @@ done30:
 	MOVD        R4, r3+96(FP)
 	RET
 
-done31:
+done34:
 	MOVD        $0, R0
 	MOVD        R0, r0+72(FP)
 	MOVD        $1, R0
@@ -5077,7 +5264,7 @@ done31:
 	MOVD        R3, r3+96(FP)
 	RET
 
-done32:
+done35:
 	MOVD        $0, R2
 	MOVD        R2, r0+72(FP)
 	MOVD        $1, R2
@@ -5087,289 +5274,385 @@ done32:
 	RET
 
 // func lanesBucketsNEON(dst_ptr unsafe.Pointer, dst_len int64, keys_ptr unsafe.Pointer, keys_len int64, size_arg uint32) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesBucketsNEON(SB), NOSPLIT, $80-64
+TEXT ·lanesBucketsNEON(SB), NOSPLIT, $112-64
 	NO_LOCAL_POINTERS
 	// loops.go:176: for i, h := range keys {
 	MOVD        keys_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done9
+	BLE         done12
 	// loops.go:182: dst[i] = h % size
 	MOVWU       size_arg+32(FP), R1
 	CMPW        $0, R1
 	CSET        NE, R2
-	MOVD        $0, R7
-	CBZW        R1, block6
+	MOVD        $0, R4
+	CBZW        R1, block9
 	// loops.go:176: for i, h := range keys {
 	MOVD        dst_len+8(FP), R3
 	CMP         $0, R3
-	BLS         block6
-	// loops.go:176: for i, h := range keys {
-	MOVD        dst_ptr+0(FP), R4
-	MOVD        keys_ptr+16(FP), R5
-	SUB         R5, R4, R4
-	SUB         $1, R4, R5
-	CMP         $31, R5
-	BLO         block6
+	BLS         block9
 	// loops.go:176: for i, h := range keys {
 	CMP         R3, R0
-	CSEL        LO, R0, R3, R5
-	CMP         $4, R5
-	BLO         block5
+	CSEL        LO, R0, R3, R4
+	MOVD        dst_ptr+0(FP), R5
+	MOVD        keys_ptr+16(FP), R6
+	SUB         R6, R5, R5
+	LSL         $2, R4, R6
+	SUB         $1, R6, R6
+	SUB         $1, R5, R5
+	CMP         R5, R6
+	BHI         block13
 	// loops.go:176: for i, h := range keys {
-	CMP         $8, R5
+	CMP         $4, R4
+	BLO         block6
+	// loops.go:176: for i, h := range keys {
+	SUB         $4, R4, R5
+	MOVD        keys_ptr+16(FP), R6
+	ADD         R4<<2, R6, R7
+	WORD        $0x3cdf00e0 // ldur q0, [x7,#-16]
+	// loops.go:177: h ^= h >> 16
+	WORD        $0x6f300401 // ushr v1.4s, v0.4s, #16
+	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	// loops.go:178: h *= 0x85ebca6b
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F1
+	WORD        $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	// loops.go:179: h ^= h >> 13
+	WORD        $0x6f330402 // ushr v2.4s, v0.4s, #13
+	WORD        $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+	// loops.go:180: h *= 0xc2b2ae35
+	MOVD        $data21<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	// loops.go:181: h ^= h >> 16
+	WORD        $0x6f300403 // ushr v3.4s, v0.4s, #16
+	WORD        $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	// loops.go:182: dst[i] = h % size
+	WORD        $0x4e040c23 // dup v3.4s, w1
+	WORD        $0x2f20a404 // uxtl v4.2d, v0.2s
+	WORD        $0x6f20a405 // uxtl2 v5.2d, v0.4s
+	WORD        $0x6e61d884 // ucvtf v4.2d, v4.2d
+	WORD        $0x6e61d8a5 // ucvtf v5.2d, v5.2d
+	WORD        $0x4e040c26 // dup v6.4s, w1
+	WORD        $0x2f20a4c6 // uxtl v6.2d, v6.2s
+	WORD        $0x6e61d8c6 // ucvtf v6.2d, v6.2d
+	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD        $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	WORD        $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD        $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD        $0x6ea39480 // mls v0.4s, v4.4s, v3.4s
+	// loops.go:176: for i, h := range keys {
+	MOVD        $0, R8
+	CMP         $9, R4
 	BLO         block3
 	// loops.go:176: for i, h := range keys {
-	SUB         $8, R5, R6
+	SUB         $8, R4, R7
 	// loops.go:182: dst[i] = h % size
-	WORD        $0x4e040c20 // dup v0.4s, w1
-	WORD        $0x4e040c21 // dup v1.4s, w1
-	WORD        $0x2f20a421 // uxtl v1.2d, v1.2s
-	WORD        $0x6e61d821 // ucvtf v1.2d, v1.2d
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        keys_ptr+16(FP), R8
-	MOVD        $data17<>(SB), R27
+	MOVD        $data22<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F3
+	WORD        $0x6e66fc85 // fdiv v5.2d, v4.2d, v6.2d
+	MOVD        dst_ptr+0(FP), R9
 
 loop1:
 	// loops.go:176: for i, h := range keys {
-	ORR         $16383, R7, R10
-	CMP         R10, R6
-	CSEL        LO, R6, R10, R10
+	ORR         $16383, R8, R10
+	CMP         R10, R7
+	CSEL        LO, R7, R10, R10
 	PCALIGN     $16
 
 loop2:
 	// loops.go:176: for i, h := range keys {
-	ADD         R7<<2, R8, R11
-	WORD        $0xad401965 // ldp q5, q6, [x11]
+	ADD         R8<<2, R6, R11
+	WORD        $0xad402167 // ldp q7, q8, [x11]
 	// loops.go:177: h ^= h >> 16
-	WORD        $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD        $0x6f3004c8 // ushr v8.4s, v6.4s, #16
-	WORD        $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD        $0x6f3004e9 // ushr v9.4s, v7.4s, #16
+	WORD        $0x6f30050a // ushr v10.4s, v8.4s, #16
+	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	WORD        $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
 	// loops.go:178: h *= 0x85ebca6b
-	WORD        $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	WORD        $0x4ea39cc6 // mul v6.4s, v6.4s, v3.4s
+	WORD        $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	WORD        $0x4ea19d08 // mul v8.4s, v8.4s, v1.4s
 	// loops.go:179: h ^= h >> 13
-	WORD        $0x6f3304a7 // ushr v7.4s, v5.4s, #13
-	WORD        $0x6f3304c8 // ushr v8.4s, v6.4s, #13
-	WORD        $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD        $0x6f3304e9 // ushr v9.4s, v7.4s, #13
+	WORD        $0x6f33050a // ushr v10.4s, v8.4s, #13
+	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	WORD        $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
 	// loops.go:180: h *= 0xc2b2ae35
-	WORD        $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
-	WORD        $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
+	WORD        $0x4ea29ce7 // mul v7.4s, v7.4s, v2.4s
+	WORD        $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
 	// loops.go:181: h ^= h >> 16
-	WORD        $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD        $0x6f3004c8 // ushr v8.4s, v6.4s, #16
-	WORD        $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD        $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD        $0x6f3004e9 // ushr v9.4s, v7.4s, #16
+	WORD        $0x6f30050a // ushr v10.4s, v8.4s, #16
+	WORD        $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	WORD        $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
 	// loops.go:182: dst[i] = h % size
-	WORD        $0x2f20a4a7 // uxtl v7.2d, v5.2s
-	WORD        $0x6f20a4a8 // uxtl2 v8.2d, v5.4s
-	WORD        $0x6e61d8e7 // ucvtf v7.2d, v7.2d
-	WORD        $0x6e61d908 // ucvtf v8.2d, v8.2d
-	WORD        $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD        $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD        $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea094e5 // mls v5.4s, v7.4s, v0.4s
-	WORD        $0x2f20a4c7 // uxtl v7.2d, v6.2s
-	WORD        $0x6f20a4c8 // uxtl2 v8.2d, v6.4s
-	WORD        $0x6e61d8e7 // ucvtf v7.2d, v7.2d
-	WORD        $0x6e61d908 // ucvtf v8.2d, v8.2d
-	WORD        $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD        $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD        $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD        $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD        $0x6ea094e6 // mls v6.4s, v7.4s, v0.4s
-	ADD         R7<<2, R9, R11
-	WORD        $0xad001965 // stp q5, q6, [x11]
+	WORD        $0x2f20a4e9 // uxtl v9.2d, v7.2s
+	WORD        $0x6f20a4ea // uxtl2 v10.2d, v7.4s
+	WORD        $0x6e61d929 // ucvtf v9.2d, v9.2d
+	WORD        $0x6e61d94a // ucvtf v10.2d, v10.2d
+	WORD        $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD        $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD        $0x4ee1b929 // fcvtzs v9.2d, v9.2d
+	WORD        $0x4ee1b94a // fcvtzs v10.2d, v10.2d
+	WORD        $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD        $0x6ea39527 // mls v7.4s, v9.4s, v3.4s
+	WORD        $0x2f20a509 // uxtl v9.2d, v8.2s
+	WORD        $0x6f20a50a // uxtl2 v10.2d, v8.4s
+	WORD        $0x6e61d929 // ucvtf v9.2d, v9.2d
+	WORD        $0x6e61d94a // ucvtf v10.2d, v10.2d
+	WORD        $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD        $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD        $0x4ee1b929 // fcvtzs v9.2d, v9.2d
+	WORD        $0x4ee1b94a // fcvtzs v10.2d, v10.2d
+	WORD        $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD        $0x6ea39528 // mls v8.4s, v9.4s, v3.4s
+	ADD         R8<<2, R9, R11
+	WORD        $0xad002167 // stp q7, q8, [x11]
 	// loops.go:176: for i, h := range keys {
-	ADD         $8, R7, R7
-	CMP         R10, R7
-	BLS         loop2
+	ADD         $8, R8, R8
+	CMP         R10, R8
+	BLO         loop2
 	// loops.go:176: for i, h := range keys {
-	CMP         R6, R7
-	BLS         rare10
+	CMP         R7, R8
+	BLO         rare14
 
 block3:
 	// loops.go:176: for i, h := range keys {
-	ADD         $31, R4, R4
-	SUB         $3, R5, R6
-	CMP         $63, R4
-	CSEL        HS, R5, R6, R4
-	CMP         R4, R7
-	BHS         block5
-	// loops.go:176: for i, h := range keys {
-	SUB         $4, R5, R5
+	SUB         R8, R4, R7
+	CMP         $5, R7
+	BLO         block5
 	// loops.go:182: dst[i] = h % size
-	WORD        $0x4e040c20 // dup v0.4s, w1
-	WORD        $0x4e040c21 // dup v1.4s, w1
-	WORD        $0x2f20a421 // uxtl v1.2d, v1.2s
-	WORD        $0x6e61d821 // ucvtf v1.2d, v1.2d
-	MOVD        $data16<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        keys_ptr+16(FP), R8
-	MOVD        $data17<>(SB), R27
+	MOVD        $data22<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F3
+	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	MOVD        dst_ptr+0(FP), R9
 
 loop4:
 	// loops.go:176: for i, h := range keys {
-	CMP         R5, R7
-	CSEL        LO, R7, R5, R7
-	ADD         R7<<2, R8, R6
-	WORD        $0x3dc000c2 // ldr q2, [x6]
+	ADD         R8<<2, R6, R7
+	WORD        $0x3dc000e5 // ldr q5, [x7]
 	// loops.go:177: h ^= h >> 16
-	WORD        $0x6f300445 // ushr v5.4s, v2.4s, #16
-	WORD        $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD        $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD        $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	// loops.go:178: h *= 0x85ebca6b
-	WORD        $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD        $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
 	// loops.go:179: h ^= h >> 13
-	WORD        $0x6f330445 // ushr v5.4s, v2.4s, #13
-	WORD        $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD        $0x6f3304a6 // ushr v6.4s, v5.4s, #13
+	WORD        $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	// loops.go:180: h *= 0xc2b2ae35
-	WORD        $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD        $0x4ea29ca5 // mul v5.4s, v5.4s, v2.4s
 	// loops.go:181: h ^= h >> 16
-	WORD        $0x6f300445 // ushr v5.4s, v2.4s, #16
-	WORD        $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD        $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD        $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	// loops.go:182: dst[i] = h % size
-	WORD        $0x2f20a445 // uxtl v5.2d, v2.2s
-	WORD        $0x6f20a446 // uxtl2 v6.2d, v2.4s
-	WORD        $0x6e61d8a5 // ucvtf v5.2d, v5.2d
+	WORD        $0x2f20a4a6 // uxtl v6.2d, v5.2s
+	WORD        $0x6f20a4a7 // uxtl2 v7.2d, v5.4s
 	WORD        $0x6e61d8c6 // ucvtf v6.2d, v6.2d
-	WORD        $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	WORD        $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
-	WORD        $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD        $0x6e61d8e7 // ucvtf v7.2d, v7.2d
+	WORD        $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD        $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD        $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD        $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD        $0x6ea094a2 // mls v2.4s, v5.4s, v0.4s
-	ADD         R7<<2, R9, R6
-	WORD        $0x3d8000c2 // str q2, [x6]
+	WORD        $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD        $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD        $0x6ea394c5 // mls v5.4s, v6.4s, v3.4s
+	ADD         R8<<2, R9, R7
+	WORD        $0x3d8000e5 // str q5, [x7]
 	// loops.go:176: for i, h := range keys {
-	ADD         $4, R7, R7
-	CMP         R4, R7
+	ADD         $4, R8, R8
+	CMP         R5, R8
 	BLO         loop4
 
 block5:
-	// loops.go:176: for i, h := range keys {
-	CMP         R0, R7
-	BEQ         done9
+	// loops.go:182: dst[i] = h % size
+	MOVD        dst_ptr+0(FP), R9
+	ADD         R4<<2, R9, R5
+	WORD        $0x3c9f00a0 // stur q0, [x5,#-16]
+	JMP         block8
 
 block6:
-	MOVD        dst_len+8(FP), R5
-	MOVD        dst_ptr+0(FP), R9
-	MOVD        $3266489909, R4
-	MOVD        $2246822507, R3
-	MOVD        keys_ptr+16(FP), R8
-
-loop7:
+	// loops.go:182: dst[i] = h % size
+	CMP         $2, R4
+	BLO         block7
 	// loops.go:176: for i, h := range keys {
-	MOVD        16(g), R6
-	CMP         R6, RSP
-	BLS         yield11
+	MOVD        keys_ptr+16(FP), R6
+	WORD        $0xfd4000c0 // ldr d0, [x6]
+	// loops.go:177: h ^= h >> 16
+	WORD        $0x2f300401 // ushr v1.2s, v0.2s, #16
+	WORD        $0x2e211c00 // eor v0.8b, v0.8b, v1.8b
+	// loops.go:178: h *= 0x85ebca6b
+	MOVD        $data23<>(SB), R27
+	FMOVD       (R27), F1
+	WORD        $0x0ea19c00 // mul v0.2s, v0.2s, v1.2s
+	// loops.go:179: h ^= h >> 13
+	WORD        $0x2f330402 // ushr v2.2s, v0.2s, #13
+	WORD        $0x2e221c00 // eor v0.8b, v0.8b, v2.8b
+	// loops.go:180: h *= 0xc2b2ae35
+	MOVD        $data24<>(SB), R27
+	FMOVD       (R27), F2
+	WORD        $0x0ea29c00 // mul v0.2s, v0.2s, v2.2s
+	// loops.go:181: h ^= h >> 16
+	WORD        $0x2f300403 // ushr v3.2s, v0.2s, #16
+	WORD        $0x2e231c00 // eor v0.8b, v0.8b, v3.8b
+	// loops.go:182: dst[i] = h % size
+	WORD        $0x4e040c23 // dup v3.4s, w1
+	WORD        $0x2f20a404 // uxtl v4.2d, v0.2s
+	WORD        $0x6e61d884 // ucvtf v4.2d, v4.2d
+	WORD        $0x2f20a465 // uxtl v5.2d, v3.2s
+	WORD        $0x6e61d8a5 // ucvtf v5.2d, v5.2d
+	WORD        $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	WORD        $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD        $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD        $0x2ea39480 // mls v0.2s, v4.2s, v3.2s
+	// loops.go:176: for i, h := range keys {
+	ADD         R4<<2, R6, R5
+	WORD        $0xfc5f80a4 // ldur d4, [x5,#-8]
+	// loops.go:177: h ^= h >> 16
+	WORD        $0x2f300486 // ushr v6.2s, v4.2s, #16
+	WORD        $0x2e261c84 // eor v4.8b, v4.8b, v6.8b
+	// loops.go:178: h *= 0x85ebca6b
+	WORD        $0x0ea19c81 // mul v1.2s, v4.2s, v1.2s
+	// loops.go:179: h ^= h >> 13
+	WORD        $0x2f330424 // ushr v4.2s, v1.2s, #13
+	WORD        $0x2e241c21 // eor v1.8b, v1.8b, v4.8b
+	// loops.go:180: h *= 0xc2b2ae35
+	WORD        $0x0ea29c21 // mul v1.2s, v1.2s, v2.2s
+	// loops.go:181: h ^= h >> 16
+	WORD        $0x2f300422 // ushr v2.2s, v1.2s, #16
+	WORD        $0x2e221c21 // eor v1.8b, v1.8b, v2.8b
+	// loops.go:182: dst[i] = h % size
+	WORD        $0x2f20a422 // uxtl v2.2d, v1.2s
+	WORD        $0x6e61d842 // ucvtf v2.2d, v2.2d
+	WORD        $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
+	WORD        $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD        $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD        $0x2ea39441 // mls v1.2s, v2.2s, v3.2s
+	MOVD        dst_ptr+0(FP), R9
+	WORD        $0xfd000120 // str d0, [x9]
+	ADD         R4<<2, R9, R5
+	WORD        $0xfc1f80a1 // stur d1, [x5,#-8]
+	JMP         block8
+
+block7:
+	MOVD        $0, R4
 
 block8:
-	CMP         R0, R7
-	BHS         done14
 	// loops.go:176: for i, h := range keys {
-	MOVWU       (R8)(R7<<2), R6
-	// loops.go:177: h ^= h >> 16
-	EORW        R6>>16, R6, R6
-	// loops.go:178: h *= 0x85ebca6b
-	MULW        R3, R6, R6
-	// loops.go:179: h ^= h >> 13
-	UBFX        $13, R6, $19, R10
-	EOR         R6, R10, R6
-	// loops.go:180: h *= 0xc2b2ae35
-	MULW        R4, R6, R6
-	// loops.go:181: h ^= h >> 16
-	UBFX        $16, R6, $16, R10
-	EOR         R6, R10, R6
-	// loops.go:182: dst[i] = h % size
-	CBZW        R2, done13
-	// loops.go:182: dst[i] = h % size
-	UDIVW       R1, R6, R10
-	MSUBW       R1, R6, R10, R6
-	CMP         R5, R7
-	BHS         done12
-	// loops.go:182: dst[i] = h % size
-	MOVWU       R6, (R9)(R7<<2)
-	// loops.go:176: for i, h := range keys {
-	ADD         $1, R7, R7
-	CMP         R0, R7
-	BLT         loop7
+	CMP         R0, R4
+	BEQ         done12
 
-done9:
+block9:
+	MOVD        dst_len+8(FP), R7
+	MOVD        dst_ptr+0(FP), R9
+	MOVD        $3266489909, R5
+	MOVD        $2246822507, R3
+	MOVD        keys_ptr+16(FP), R6
+
+loop10:
+	// loops.go:176: for i, h := range keys {
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield15
+
+block11:
+	CMP         R0, R4
+	BHS         done18
+	// loops.go:176: for i, h := range keys {
+	MOVWU       (R6)(R4<<2), R8
+	// loops.go:177: h ^= h >> 16
+	EORW        R8>>16, R8, R8
+	// loops.go:178: h *= 0x85ebca6b
+	MULW        R3, R8, R8
+	// loops.go:179: h ^= h >> 13
+	UBFX        $13, R8, $19, R10
+	EOR         R8, R10, R8
+	// loops.go:180: h *= 0xc2b2ae35
+	MULW        R5, R8, R8
+	// loops.go:181: h ^= h >> 16
+	UBFX        $16, R8, $16, R10
+	EOR         R8, R10, R8
+	// loops.go:182: dst[i] = h % size
+	CBZW        R2, done17
+	// loops.go:182: dst[i] = h % size
+	UDIVW       R1, R8, R10
+	MSUBW       R1, R8, R10, R8
+	CMP         R7, R4
+	BHS         done16
+	// loops.go:182: dst[i] = h % size
+	MOVWU       R8, (R9)(R4<<2)
+	// loops.go:176: for i, h := range keys {
+	ADD         $1, R4, R4
+	CMP         R0, R4
+	BLT         loop10
+
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-rare10:
+block13:
+	MOVD        $0, R4
+	JMP         block9
+
+rare14:
 	// loops.go:176: for i, h := range keys {
 	MOVD        16(g), R10
 	CMP         R10, RSP
 	BHI         loop1
-	MOVD        R7, 56(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R6, 80(RSP)
-	MOVD        R5, 72(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R2, 48(RSP)
+	MOVD        R8, 104(RSP)
+	FMOVQ       F5, 64(RSP)
+	MOVD        R7, 112(RSP)
+	FMOVQ       F0, 48(RSP)
+	FMOVQ       F6, 32(RSP)
+	FMOVQ       F3, 16(RSP)
+	MOVD        R5, 96(RSP)
+	MOVD        R4, 88(RSP)
+	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
 	MOVD        keys_len+24(FP), R0
 	MOVD        dst_len+8(FP), R3
 	MOVD        dst_ptr+0(FP), R9
 	MOVWU       size_arg+32(FP), R1
-	MOVD        keys_ptr+16(FP), R8
-	MOVD        $data17<>(SB), R27
-	FMOVQ       (R27), F4
-	MOVD        $data18<>(SB), R27
-	FMOVQ       (R27), F3
-	MOVD        $data16<>(SB), R27
+	MOVD        keys_ptr+16(FP), R6
+	MOVD        $data21<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        56(RSP), R7
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        80(RSP), R6
-	MOVD        72(RSP), R5
-	MOVD        64(RSP), R4
-	MOVD        48(RSP), R2
+	MOVD        $data20<>(SB), R27
+	FMOVQ       (R27), F1
+	MOVD        $data22<>(SB), R27
+	FMOVQ       (R27), F4
+	MOVD        104(RSP), R8
+	FMOVQ       64(RSP), F5
+	MOVD        112(RSP), R7
+	FMOVQ       48(RSP), F0
+	FMOVQ       32(RSP), F6
+	FMOVQ       16(RSP), F3
+	MOVD        96(RSP), R5
+	MOVD        88(RSP), R4
+	MOVD        80(RSP), R2
 	JMP         loop1
 
-yield11:
-	MOVD        R7, 56(RSP)
-	MOVD        R2, 48(RSP)
+yield15:
+	MOVD        R4, 88(RSP)
+	MOVD        R2, 80(RSP)
 	CALL        yield<>(SB)
-	MOVD        56(RSP), R7
+	MOVD        88(RSP), R4
 	MOVD        keys_len+24(FP), R0
-	MOVD        dst_len+8(FP), R5
+	MOVD        dst_len+8(FP), R7
 	MOVD        dst_ptr+0(FP), R9
 	MOVWU       size_arg+32(FP), R1
-	MOVD        $3266489909, R4
+	MOVD        $3266489909, R5
 	MOVD        $2246822507, R3
-	MOVD        keys_ptr+16(FP), R8
-	MOVD        48(RSP), R2
-	JMP         block8
+	MOVD        keys_ptr+16(FP), R6
+	MOVD        80(RSP), R2
+	JMP         block11
 
-done12:
+done16:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R7, r1+48(FP)
-	MOVD        R5, r2+56(FP)
+	MOVD        R4, r1+48(FP)
+	MOVD        R7, r2+56(FP)
 	RET
 
-done13:
+done17:
 	MOVD        $2, R0
 	MOVD        R0, r0+40(FP)
 	MOVD        $0, R0
@@ -5377,25 +5660,25 @@ done13:
 	MOVD        R0, r2+56(FP)
 	RET
 
-done14:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+40(FP)
-	MOVD        R7, r1+48(FP)
+	MOVD        R4, r1+48(FP)
 	MOVD        R0, r2+56(FP)
 	RET
 
 // func lanesQuantizeNEON(dst_ptr unsafe.Pointer, dst_len int64, weights_ptr unsafe.Pointer, weights_len int64) (r0 float32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $120-64
+TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $128-64
 	NO_LOCAL_POINTERS
 	// loops.go:191: for _, w := range weights {
 	MOVD        weights_len+24(FP), R0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	CMP         $0, R0
-	BLE         block10
+	BLE         block11
 	// loops.go:191: for _, w := range weights {
-	MOVD        $0, R2
+	MOVD        $0, R1
 	CMP         $4, R0
-	BLO         block7
+	BLO         block8
 	// loops.go:191: for _, w := range weights {
 	CMP         $16, R0
 	BLO         block3
@@ -5406,6 +5689,7 @@ TEXT ·lanesQuantizeNEON(SB), NOSPLIT, $120-64
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R2
 
 loop1:
 	// loops.go:191: for _, w := range weights {
@@ -5437,13 +5721,14 @@ loop2:
 	// loops.go:191: for _, w := range weights {
 	CMP         R1, R2
 	BHI         block4
-	JMP         rare22
+	JMP         rare21
 
 block3:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	MOVD        $0, R2
 
 block4:
 	// loops.go:191: for _, w := range weights {
@@ -5468,6 +5753,18 @@ loop5:
 
 block6:
 	// loops.go:191: for _, w := range weights {
+	CMP         R0, R2
+	BHS         block7
+	// loops.go:191: for _, w := range weights {
+	MOVD        weights_ptr+16(FP), R3
+	ADD         R0<<2, R3, R1
+	WORD        $0x3cdf0024 // ldur q4, [x1,#-16]
+	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
+	WORD        $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD        $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+
+block7:
+	// loops.go:191: for _, w := range weights {
 	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	WORD        $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
 	WORD        $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -5479,45 +5776,46 @@ block6:
 	FMOVS       R1, F0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	FMAXS       F1, F0, F0
+	MOVD        R0, R1
 
-block7:
+block8:
 	// loops.go:191: for _, w := range weights {
-	CMP         R0, R2
-	BEQ         block10
+	CMP         R0, R1
+	BEQ         block11
 	MOVD        weights_ptr+16(FP), R3
 
-loop8:
+loop9:
 	// loops.go:191: for _, w := range weights {
-	MOVD        16(g), R1
-	CMP         R1, RSP
-	BLS         yield23
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield22
 
-block9:
-	CMP         R0, R2
-	BHS         done24
+block10:
+	CMP         R0, R1
+	BHS         done23
 	// loops.go:191: for _, w := range weights {
-	WORD        $0xbc627861 // ldr s1, [x3,x2,lsl #2]
+	WORD        $0xbc617861 // ldr s1, [x3,x1,lsl #2]
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	FABSS       F1, F1
 	FMAXS       F1, F0, F0
 	// loops.go:191: for _, w := range weights {
-	ADD         $1, R2, R2
-	CMP         R0, R2
-	BLT         loop8
+	ADD         $1, R1, R1
+	CMP         R0, R1
+	BLT         loop9
 
-block10:
+block11:
 	// loops.go:191: for _, w := range weights {
 	CMP         $0, R0
-	BLE         done21
+	BLE         done20
 	// loops.go:194: scale := 127 / peak
-	MOVD        $data19<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVS       (R27), F1
 	FDIVS       F0, F1, F2
 	// loops.go:195: for i, w := range weights {
 	MOVD        dst_len+8(FP), R1
-	MOVD        $0, R5
+	MOVD        $0, R6
 	CMP         $0, R1
-	BLS         block18
+	BLS         block17
 	// loops.go:195: for i, w := range weights {
 	CMP         R1, R0
 	CSEL        LO, R0, R1, R2
@@ -5538,96 +5836,36 @@ block10:
 	CMP         R5, R3
 	CSET        LE, R3
 	ORR         R3, R4, R3
-	MOVD        $0, R5
-	CBZW        R3, block18
+	MOVD        $0, R6
+	CBZW        R3, block17
 	// loops.go:195: for i, w := range weights {
 	CMP         $4, R2
-	BLO         block17
+	BLO         block16
 	// loops.go:195: for i, w := range weights {
 	CMP         $16, R2
-	BLO         block15
+	BLO         block14
 	// loops.go:195: for i, w := range weights {
-	CMP         $32, R2
-	BLO         block13
-	// loops.go:195: for i, w := range weights {
-	SUB         $32, R2, R3
+	SUB         $16, R2, R3
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        weights_ptr+16(FP), R6
-
-loop11:
 	// loops.go:195: for i, w := range weights {
-	ORR         $16383, R5, R8
-	CMP         R8, R3
-	CSEL        LO, R3, R8, R8
+	SUB         $15, R2, R5
+	CMPW        $0, R4
+	CSEL        NE, R2, R5, R5
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        weights_ptr+16(FP), R7
 	PCALIGN     $16
 
 loop12:
 	// loops.go:195: for i, w := range weights {
-	ADD         R5<<2, R6, R9
-	WORD        $0xad401524 // ldp q4, q5, [x9]
-	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
-	WORD        $0xad422528 // ldp q8, q9, [x9,#64]
-	WORD        $0xad432d2a // ldp q10, q11, [x9,#96]
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD        $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD        $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD        $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD        $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD        $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD        $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD        $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD        $0x4e21c884 // fcvtas v4.4s, v4.4s
-	WORD        $0x4e21c8a5 // fcvtas v5.4s, v5.4s
-	WORD        $0x4e21c8c6 // fcvtas v6.4s, v6.4s
-	WORD        $0x4e21c8e7 // fcvtas v7.4s, v7.4s
-	WORD        $0x4e21c908 // fcvtas v8.4s, v8.4s
-	WORD        $0x4e21c929 // fcvtas v9.4s, v9.4s
-	WORD        $0x4e21c94a // fcvtas v10.4s, v10.4s
-	WORD        $0x4e21c96b // fcvtas v11.4s, v11.4s
-	WORD        $0x0e614884 // sqxtn v4.4h, v4.4s
-	WORD        $0x4e6148a4 // sqxtn2 v4.8h, v5.4s
-	WORD        $0x0e6148c5 // sqxtn v5.4h, v6.4s
-	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
-	WORD        $0x0e614906 // sqxtn v6.4h, v8.4s
-	WORD        $0x4e614926 // sqxtn2 v6.8h, v9.4s
-	WORD        $0x0e614947 // sqxtn v7.4h, v10.4s
-	WORD        $0x4e614967 // sqxtn2 v7.8h, v11.4s
-	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
-	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x0e2148c5 // sqxtn v5.8b, v6.8h
-	WORD        $0x4e2148e5 // sqxtn2 v5.16b, v7.8h
-	ADD         R5, R7, R9
-	WORD        $0xad001524 // stp q4, q5, [x9]
-	// loops.go:195: for i, w := range weights {
-	ADD         $32, R5, R5
-	CMP         R8, R5
-	BLS         loop12
-	// loops.go:195: for i, w := range weights {
-	CMP         R3, R5
-	BLS         rare25
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield24
 
 block13:
-	// loops.go:195: for i, w := range weights {
-	SUB         $15, R2, R3
-	CMPW        $0, R4
-	CSEL        NE, R2, R3, R3
-	CMP         R3, R5
-	BHS         block15
-	// loops.go:195: for i, w := range weights {
-	SUB         $16, R2, R6
-	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD        dst_ptr+0(FP), R8
-	MOVD        weights_ptr+16(FP), R7
-
-loop14:
-	// loops.go:195: for i, w := range weights {
-	CMP         R6, R5
-	CSEL        LO, R5, R6, R5
-	ADD         R5<<2, R7, R9
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R7, R9
 	WORD        $0xad401524 // ldp q4, q5, [x9]
 	WORD        $0xad411d26 // ldp q6, q7, [x9,#32]
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
@@ -5645,33 +5883,33 @@ loop14:
 	WORD        $0x4e6148e5 // sqxtn2 v5.8h, v7.4s
 	WORD        $0x0e214884 // sqxtn v4.8b, v4.8h
 	WORD        $0x4e2148a4 // sqxtn2 v4.16b, v5.8h
-	WORD        $0x3ca56904 // str q4, [x8,x5]
+	WORD        $0x3ca66904 // str q4, [x8,x6]
 	// loops.go:195: for i, w := range weights {
-	ADD         $16, R5, R5
-	CMP         R3, R5
-	BLO         loop14
+	ADD         $16, R6, R6
+	CMP         R5, R6
+	BLO         loop12
 
-block15:
+block14:
 	// loops.go:195: for i, w := range weights {
-	SUB         R5, R2, R3
+	SUB         R6, R2, R3
 	CMP         $4, R3
-	BLO         block17
+	BLO         block16
 	// loops.go:195: for i, w := range weights {
 	SUB         $4, R2, R3
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	WORD        $0x4e040443 // dup v3.4s, v2.s[0]
 	// loops.go:195: for i, w := range weights {
-	SUB         $3, R2, R6
+	SUB         $3, R2, R5
 	CMPW        $0, R4
-	CSEL        NE, R2, R6, R2
+	CSEL        NE, R2, R5, R2
 	MOVD        dst_ptr+0(FP), R8
 	MOVD        weights_ptr+16(FP), R7
 
-loop16:
+loop15:
 	// loops.go:195: for i, w := range weights {
-	CMP         R3, R5
-	CSEL        LO, R5, R3, R5
-	ADD         R5<<2, R7, R4
+	CMP         R3, R6
+	CSEL        LO, R6, R3, R6
+	ADD         R6<<2, R7, R4
 	WORD        $0x3dc00084 // ldr q4, [x4]
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	WORD        $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
@@ -5679,34 +5917,34 @@ loop16:
 	WORD        $0x0e614885 // sqxtn v5.4h, v4.4s
 	WORD        $0x4e614885 // sqxtn2 v5.8h, v4.4s
 	WORD        $0x0e2148a4 // sqxtn v4.8b, v5.8h
-	WORD        $0xbc256904 // str s4, [x8,x5]
+	WORD        $0xbc266904 // str s4, [x8,x6]
 	// loops.go:195: for i, w := range weights {
-	ADD         $4, R5, R5
-	CMP         R2, R5
-	BLO         loop16
+	ADD         $4, R6, R6
+	CMP         R2, R6
+	BLO         loop15
+
+block16:
+	// loops.go:195: for i, w := range weights {
+	CMP         R0, R6
+	BEQ         done20
 
 block17:
-	// loops.go:195: for i, w := range weights {
-	CMP         R0, R5
-	BEQ         done21
-
-block18:
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	MOVD        dst_ptr+0(FP), R8
 	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
 	MOVD        weights_ptr+16(FP), R7
 
-loop19:
+loop18:
 	// loops.go:195: for i, w := range weights {
 	MOVD        16(g), R2
 	CMP         R2, RSP
-	BLS         yield26
+	BLS         yield25
 
-block20:
-	CMP         R0, R5
-	BHS         done28
+block19:
+	CMP         R0, R6
+	BHS         done27
 	// loops.go:195: for i, w := range weights {
-	WORD        $0xbc6578e5 // ldr s5, [x7,x5,lsl #2]
+	WORD        $0xbc6678e5 // ldr s5, [x7,x6,lsl #2]
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	FMULS       F2, F5, F5
 	FRINTAS     F5, F5
@@ -5717,27 +5955,27 @@ block20:
 	FCMPS       F1, F5
 	FCSELS      MI, F5, F1, F5
 	FCVTZSSW    F5, R2
-	CMP         R1, R5
-	BHS         done27
+	CMP         R1, R6
+	BHS         done26
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	MOVB        R2, (R8)(R5)
+	MOVB        R2, (R8)(R6)
 	// loops.go:195: for i, w := range weights {
-	ADD         $1, R5, R5
-	CMP         R0, R5
-	BLT         loop19
+	ADD         $1, R6, R6
+	CMP         R0, R6
+	BLT         loop18
 
-done21:
+done20:
 	FMOVS       F0, r0+32(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+40(FP)
 	RET
 
-rare22:
+rare21:
 	// loops.go:191: for _, w := range weights {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
-	MOVD        R2, 80(RSP)
+	MOVD        R2, 96(RSP)
 	FMOVQ       F3, 16(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 48(RSP)
@@ -5746,7 +5984,7 @@ rare22:
 	CALL        yield<>(SB)
 	MOVD        weights_len+24(FP), R0
 	MOVD        weights_ptr+16(FP), R3
-	MOVD        80(RSP), R2
+	MOVD        96(RSP), R2
 	FMOVQ       16(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       48(RSP), F1
@@ -5754,84 +5992,82 @@ rare22:
 	MOVD        88(RSP), R1
 	JMP         loop1
 
-yield23:
-	FMOVS       F0, 112(RSP)
-	MOVD        R2, 80(RSP)
+yield22:
+	FMOVS       F0, 120(RSP)
+	MOVD        R1, 80(RSP)
 	CALL        yield<>(SB)
-	FMOVS       112(RSP), F0
-	MOVD        80(RSP), R2
+	FMOVS       120(RSP), F0
+	MOVD        80(RSP), R1
 	MOVD        weights_len+24(FP), R0
 	MOVD        weights_ptr+16(FP), R3
-	JMP         block9
+	JMP         block10
 
-done24:
+done23:
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	FMOVS       F1, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R2, r2+48(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+40(FP)
+	MOVD        R1, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
-rare25:
-	// loops.go:195: for i, w := range weights {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BHI         loop11
-	FMOVS       F0, 112(RSP)
-	MOVD        R5, 80(RSP)
+yield24:
+	FMOVS       F0, 120(RSP)
+	MOVD        R6, 80(RSP)
+	MOVD        R5, 112(RSP)
 	FMOVQ       F3, 16(RSP)
 	MOVD        R3, 104(RSP)
 	MOVD        R4, 96(RSP)
 	MOVD        R2, 88(RSP)
-	FMOVS       F2, 120(RSP)
+	FMOVS       F2, 128(RSP)
 	CALL        yield<>(SB)
-	FMOVS       112(RSP), F0
+	FMOVS       120(RSP), F0
+	MOVD        80(RSP), R6
 	MOVD        weights_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
-	MOVD        dst_ptr+0(FP), R7
-	MOVD        $data19<>(SB), R27
+	MOVD        dst_ptr+0(FP), R8
+	MOVD        $data25<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        weights_ptr+16(FP), R6
-	MOVD        80(RSP), R5
+	MOVD        weights_ptr+16(FP), R7
+	MOVD        112(RSP), R5
 	FMOVQ       16(RSP), F3
 	MOVD        104(RSP), R3
 	MOVD        96(RSP), R4
 	MOVD        88(RSP), R2
-	FMOVS       120(RSP), F2
-	JMP         loop11
+	FMOVS       128(RSP), F2
+	JMP         block13
 
-yield26:
-	FMOVS       F0, 112(RSP)
-	MOVD        R5, 80(RSP)
-	FMOVS       F2, 120(RSP)
+yield25:
+	FMOVS       F0, 120(RSP)
+	MOVD        R6, 80(RSP)
+	FMOVS       F2, 128(RSP)
 	CALL        yield<>(SB)
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	FMOVS       112(RSP), F0
-	MOVD        80(RSP), R5
+	FMOVS       120(RSP), F0
+	MOVD        80(RSP), R6
 	MOVD        weights_len+24(FP), R0
 	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R8
-	MOVD        $data19<>(SB), R27
+	MOVD        $data25<>(SB), R27
 	FMOVS       (R27), F1
 	WORD        $0x4f066463 // movi v3.4s, #0xc3, lsl #24
 	MOVD        weights_ptr+16(FP), R7
-	FMOVS       120(RSP), F2
-	JMP         block20
+	FMOVS       128(RSP), F2
+	JMP         block19
 
-done27:
+done26:
 	FMOVS       F4, r0+32(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+40(FP)
-	MOVD        R5, r2+48(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+40(FP)
+	MOVD        R6, r2+48(FP)
 	MOVD        R1, r3+56(FP)
 	RET
 
-done28:
+done27:
 	FMOVS       F4, r0+32(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+40(FP)
-	MOVD        R5, r2+48(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+40(FP)
+	MOVD        R6, r2+48(FP)
 	MOVD        R0, r3+56(FP)
 	RET
 
@@ -5860,84 +6096,84 @@ TEXT ·lanesAdamNEON(SB), NOSPLIT, $48-96
 	MOVD        gradient_ptr+48(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
-	CMP         $31, R4
+	CMP         $63, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        variance_ptr+32(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
-	CMP         $35, R4
+	CMP         $67, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        variance_ptr+32(FP), R5
 	SUB         R5, R4, R4
-	ADD         $31, R4, R4
-	CMP         $63, R4
+	ADD         $63, R4, R4
+	CMP         $127, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
-	CMP         $35, R4
+	CMP         $67, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        mean_ptr+16(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
-	ADD         $31, R4, R4
-	CMP         $63, R4
+	ADD         $63, R4, R4
+	CMP         $127, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        gradient_ptr+48(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
-	CMP         $31, R4
+	CMP         $63, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        mean_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
-	CMP         $35, R4
+	CMP         $67, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
 	ADD         $3, R4, R4
-	CMP         $35, R4
+	CMP         $67, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        variance_ptr+32(FP), R4
 	MOVD        weights_ptr+0(FP), R5
 	SUB         R5, R4, R4
-	ADD         $31, R4, R4
-	CMP         $63, R4
+	ADD         $63, R4, R4
+	CMP         $127, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_ptr+0(FP), R4
 	MOVD        gradient_ptr+48(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
-	CMP         $31, R4
+	CMP         $63, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_ptr+0(FP), R4
 	MOVD        mean_ptr+16(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
-	CMP         $31, R4
+	CMP         $63, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	MOVD        weights_ptr+0(FP), R4
 	MOVD        variance_ptr+32(FP), R5
 	SUB         R5, R4, R4
 	SUB         $1, R4, R4
-	CMP         $31, R4
+	CMP         $63, R4
 	BLO         block6
 	// loops.go:205: for i, g := range gradient {
 	CMP         R1, R0
@@ -5960,15 +6196,15 @@ TEXT ·lanesAdamNEON(SB), NOSPLIT, $48-96
 	MOVD        variance_ptr+32(FP), R9
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data20<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data21<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data22<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data23<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop1:
@@ -6043,15 +6279,15 @@ block3:
 	MOVD        variance_ptr+32(FP), R9
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data20<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data21<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data22<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data23<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop4:
@@ -6099,17 +6335,17 @@ block6:
 	MOVD        variance_len+40(FP), R2
 	MOVD        weights_len+8(FP), R3
 	MOVD        weights_ptr+0(FP), R10
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVS       (R27), F5
 	FMOVS       rate_arg+64(FP), F4
 	MOVD        variance_ptr+32(FP), R9
-	MOVD        $data26<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVS       (R27), F3
-	MOVD        $data27<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data28<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data29<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVS       (R27), F0
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
@@ -6186,15 +6422,15 @@ rare10:
 	MOVD        variance_ptr+32(FP), R9
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
-	MOVD        $data20<>(SB), R27
+	MOVD        $data26<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data21<>(SB), R27
+	MOVD        $data27<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data22<>(SB), R27
+	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F4
-	MOVD        $data23<>(SB), R27
+	MOVD        $data29<>(SB), R27
 	FMOVQ       (R27), F3
-	MOVD        $data24<>(SB), R27
+	MOVD        $data30<>(SB), R27
 	FMOVQ       (R27), F2
 	MOVD        32(RSP), R6
 	FMOVQ       16(RSP), F1
@@ -6211,17 +6447,17 @@ yield11:
 	MOVD        variance_len+40(FP), R2
 	MOVD        weights_len+8(FP), R3
 	MOVD        weights_ptr+0(FP), R10
-	MOVD        $data25<>(SB), R27
+	MOVD        $data31<>(SB), R27
 	FMOVS       (R27), F5
 	FMOVS       rate_arg+64(FP), F4
 	MOVD        variance_ptr+32(FP), R9
-	MOVD        $data26<>(SB), R27
+	MOVD        $data32<>(SB), R27
 	FMOVS       (R27), F3
-	MOVD        $data27<>(SB), R27
+	MOVD        $data33<>(SB), R27
 	FMOVS       (R27), F2
-	MOVD        $data28<>(SB), R27
+	MOVD        $data34<>(SB), R27
 	FMOVS       (R27), F1
-	MOVD        $data29<>(SB), R27
+	MOVD        $data35<>(SB), R27
 	FMOVS       (R27), F0
 	MOVD        mean_ptr+16(FP), R8
 	MOVD        gradient_ptr+48(FP), R7
@@ -6298,7 +6534,7 @@ block2:
 	CBZW        R2, block6
 	// loops.go:224: labels[i] = int32(k)
 	ADD         R3<<2, R7, R10
-	MOVD        $data30<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVS       (R27), F2
 	MOVD        $0, R11
 
@@ -6439,13 +6675,13 @@ block9:
 	WORD        $0x6f00e40f // movi v15.2d, #0x0
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        $0, R20
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F8
 
 loop10:
@@ -6699,7 +6935,7 @@ block16:
 	// loops.go:224: labels[i] = int32(k)
 	LSL         $2, R3, R14
 	MOVD        $16(RSP), R19
-	MOVD        $data32<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F0
 
 loop17:
@@ -6724,7 +6960,7 @@ block18:
 	// loops.go:221: for k, c := range centres {
 	CBZW        R12, rare41
 	MOVD        $0, R15
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop19:
@@ -6847,7 +7083,7 @@ block26:
 	CMP         R5, R3
 	CSET        LO, R8
 	ADD         R3<<2, R7, R9
-	MOVD        $data30<>(SB), R27
+	MOVD        $data36<>(SB), R27
 	FMOVS       (R27), F2
 	MOVD        $0, R10
 
@@ -7074,13 +7310,13 @@ rare36:
 	WORD        $0x6f00e40f // movi v15.2d, #0x0
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	MOVD        $0, R20
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F5
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F8
 
 loop37:
@@ -7245,7 +7481,7 @@ yield39:
 	MOVD        labels_ptr+0(FP), R7
 	MOVD        points_ptr+16(FP), R6
 	MOVD        $16(RSP), R19
-	MOVD        $data32<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        472(RSP), R14
 	MOVD        464(RSP), R13
@@ -7287,7 +7523,7 @@ rare40:
 	MOVD        labels_ptr+0(FP), R7
 	MOVD        points_ptr+16(FP), R6
 	MOVD        $16(RSP), R19
-	MOVD        $data32<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        488(RSP), R15
 	FMOVQ       144(RSP), F2
@@ -7308,7 +7544,7 @@ rare40:
 
 rare41:
 	MOVD        $0, R15
-	MOVD        $data31<>(SB), R27
+	MOVD        $data37<>(SB), R27
 	FMOVQ       (R27), F2
 
 loop42:
@@ -7372,7 +7608,7 @@ loop43:
 	MOVD        labels_ptr+0(FP), R7
 	MOVD        points_ptr+16(FP), R6
 	MOVD        $16(RSP), R19
-	MOVD        $data32<>(SB), R27
+	MOVD        $data38<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        488(RSP), R15
 	FMOVQ       144(RSP), F2
@@ -7647,30 +7883,14 @@ loop4:
 	WORD        $0x6eace759 // fcmgt v25.4s, v26.4s, v12.4s
 	WORD        $0x6eade77a // fcmgt v26.4s, v27.4s, v13.4s
 	WORD        $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
-	WORD        $0x4e691f1b // bic v27.16b, v24.16b, v9.16b
-	WORD        $0x4e6a1f3c // bic v28.16b, v25.16b, v10.16b
-	WORD        $0x4e6f1f5d // bic v29.16b, v26.16b, v15.16b
-	WORD        $0x4e701e7e // bic v30.16b, v19.16b, v16.16b
-	WORD        $0x4e781d38 // bic v24.16b, v9.16b, v24.16b
-	WORD        $0x4e791d59 // bic v25.16b, v10.16b, v25.16b
-	WORD        $0x4e7a1dfa // bic v26.16b, v15.16b, v26.16b
-	WORD        $0x4e731e13 // bic v19.16b, v16.16b, v19.16b
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
-	WORD        $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
-	WORD        $0x4eb31fd3 // orr v19.16b, v30.16b, v19.16b
-	WORD        $0x4e381e98 // and v24.16b, v20.16b, v24.16b
-	WORD        $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
-	WORD        $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
+	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
 	WORD        $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD        $0x4e741d29 // bic v9.16b, v9.16b, v20.16b
-	WORD        $0x4e751d4a // bic v10.16b, v10.16b, v21.16b
-	WORD        $0x4e761def // bic v15.16b, v15.16b, v22.16b
-	WORD        $0x4e771e10 // bic v16.16b, v16.16b, v23.16b
-	WORD        $0x4ea91f09 // orr v9.16b, v24.16b, v9.16b
-	WORD        $0x4eaa1f2a // orr v10.16b, v25.16b, v10.16b
-	WORD        $0x4eaf1f4f // orr v15.16b, v26.16b, v15.16b
-	WORD        $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD        $0x6e341d29 // eor v9.16b, v9.16b, v20.16b
+	WORD        $0x6e351d4a // eor v10.16b, v10.16b, v21.16b
+	WORD        $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	WORD        $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
 
 block5:
 	// loops.go:237: for _, b := range polygon {
@@ -7785,18 +8005,10 @@ loop11:
 	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	WORD        $0x6ea7e630 // fcmgt v16.4s, v17.4s, v7.4s
 	WORD        $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
-	WORD        $0x4e691e11 // bic v17.16b, v16.16b, v9.16b
-	WORD        $0x4e6a1db2 // bic v18.16b, v13.16b, v10.16b
-	WORD        $0x4e701d30 // bic v16.16b, v9.16b, v16.16b
-	WORD        $0x4e6d1d4d // bic v13.16b, v10.16b, v13.16b
-	WORD        $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD        $0x4ead1e4d // orr v13.16b, v18.16b, v13.16b
-	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
+	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD        $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD        $0x4e6e1d29 // bic v9.16b, v9.16b, v14.16b
-	WORD        $0x4e6f1d4a // bic v10.16b, v10.16b, v15.16b
-	WORD        $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
-	WORD        $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD        $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD        $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
 
 block12:
 	// loops.go:237: for _, b := range polygon {
@@ -7881,9 +8093,7 @@ block19:
 	FADDS       F2, F6, F6
 	FCMPS       F6, F0
 	CSET        MI, R10
-	BIC         R9, R10, R11
-	BIC         R10, R9, R9
-	ORR         R9, R11, R9
+	EOR         R10, R9, R9
 
 block20:
 	// loops.go:237: for _, b := range polygon {
@@ -8081,30 +8291,14 @@ loop28:
 	WORD        $0x6eace759 // fcmgt v25.4s, v26.4s, v12.4s
 	WORD        $0x6eade77a // fcmgt v26.4s, v27.4s, v13.4s
 	WORD        $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
-	WORD        $0x4e691f1b // bic v27.16b, v24.16b, v9.16b
-	WORD        $0x4e6a1f3c // bic v28.16b, v25.16b, v10.16b
-	WORD        $0x4e6f1f5d // bic v29.16b, v26.16b, v15.16b
-	WORD        $0x4e701e7e // bic v30.16b, v19.16b, v16.16b
-	WORD        $0x4e781d38 // bic v24.16b, v9.16b, v24.16b
-	WORD        $0x4e791d59 // bic v25.16b, v10.16b, v25.16b
-	WORD        $0x4e7a1dfa // bic v26.16b, v15.16b, v26.16b
-	WORD        $0x4e731e13 // bic v19.16b, v16.16b, v19.16b
-	WORD        $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	WORD        $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
-	WORD        $0x4eba1fba // orr v26.16b, v29.16b, v26.16b
-	WORD        $0x4eb31fd3 // orr v19.16b, v30.16b, v19.16b
-	WORD        $0x4e381e98 // and v24.16b, v20.16b, v24.16b
-	WORD        $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
-	WORD        $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
+	WORD        $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD        $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD        $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
 	WORD        $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	WORD        $0x4e741d29 // bic v9.16b, v9.16b, v20.16b
-	WORD        $0x4e751d4a // bic v10.16b, v10.16b, v21.16b
-	WORD        $0x4e761def // bic v15.16b, v15.16b, v22.16b
-	WORD        $0x4e771e10 // bic v16.16b, v16.16b, v23.16b
-	WORD        $0x4ea91f09 // orr v9.16b, v24.16b, v9.16b
-	WORD        $0x4eaa1f2a // orr v10.16b, v25.16b, v10.16b
-	WORD        $0x4eaf1f4f // orr v15.16b, v26.16b, v15.16b
-	WORD        $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD        $0x6e341d29 // eor v9.16b, v9.16b, v20.16b
+	WORD        $0x6e351d4a // eor v10.16b, v10.16b, v21.16b
+	WORD        $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	WORD        $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
 
 rare29:
 	// loops.go:237: for _, b := range polygon {
@@ -8316,18 +8510,10 @@ loop36:
 	WORD        $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	WORD        $0x6ea7e630 // fcmgt v16.4s, v17.4s, v7.4s
 	WORD        $0x6ea8e5ad // fcmgt v13.4s, v13.4s, v8.4s
-	WORD        $0x4e691e11 // bic v17.16b, v16.16b, v9.16b
-	WORD        $0x4e6a1db2 // bic v18.16b, v13.16b, v10.16b
-	WORD        $0x4e701d30 // bic v16.16b, v9.16b, v16.16b
-	WORD        $0x4e6d1d4d // bic v13.16b, v10.16b, v13.16b
-	WORD        $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD        $0x4ead1e4d // orr v13.16b, v18.16b, v13.16b
-	WORD        $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
+	WORD        $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD        $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD        $0x4e6e1d29 // bic v9.16b, v9.16b, v14.16b
-	WORD        $0x4e6f1d4a // bic v10.16b, v10.16b, v15.16b
-	WORD        $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
-	WORD        $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD        $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
+	WORD        $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
 
 rare37:
 	// loops.go:237: for _, b := range polygon {
@@ -8482,167 +8668,197 @@ done43:
 	MOVD        R0, r2+64(FP)
 	RET
 
-// func lanesHeatNEON(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesHeatNEON(SB), NOSPLIT, $248-128
+// func lanesHeatNEON(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesHeatNEON(SB), NOSPLIT, $272-176
 	NO_LOCAL_POINTERS
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVD        plate_len+24(FP), R0
 	SUB         $1, R0, R1
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	CMP         $1, R1
-	BLE         done13
+	BLE         done20
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD        R1, 96(RSP)
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        next_len+8(FP), R3
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        next_ptr+0(FP), R2
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data34<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        $1, R1
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $1073741823, R1
+	MOVD        $1, R0
 
 loop1:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	MOVD        16(g), R4
-	CMP         R4, RSP
-	BLS         yield23
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield41
 
 block2:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R0, R1
-	BHS         done35
+	MOVD        plate_len+24(FP), R2
+	CMP         R2, R0
+	BHS         done63
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $24, R4
-	MUL         R4, R1, R5
-	MOVD        plate_ptr+16(FP), R6
-	ADD         R5, R6, R7
-	MOVD        8(R7), R8
-	SUB         $1, R8, R9
-	CMP         $1, R9
-	BLE         block12
+	MOVD        $24, R3
+	MUL         R3, R0, R4
+	MOVD        plate_ptr+16(FP), R5
+	ADD         R4, R5, R6
+	MOVD        8(R6), R7
+	SUB         $1, R7, R8
+	CMP         $1, R8
+	BLE         block19
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	SUB         $1, R1, R10
-	CMP         R0, R10
-	BHS         done34
+	SUB         $1, R0, R9
+	CMP         R2, R9
+	BHS         done62
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        -24(R7), R10
-	MOVD        R10, anchor_ptr2+40(FP)
-	MOVD        -16(R7), R11
-	ADD         $1, R1, R12
-	CMP         R0, R12
-	CSET        LO, R13
+	MOVD        -24(R6), R9
+	MOVD        R9, anchor_ptr2+40(FP)
+	MOVD        -16(R6), R10
+	ADD         $1, R0, R11
+	CMP         R2, R11
+	CSET        LO, R12
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMP         R3, R1
+	MOVD        next_len+8(FP), R13
+	CMP         R13, R0
 	CSET        LO, R14
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R8, R15
-	MOVD        $1, R16
-	CMP         $1, R11
-	BLS         block9
+	CMP         R1, R10
+	CSEL        LO, R10, R1, R15
+	MOVD        $1073741824, R16
+	CMP         R16, R10
+	CSET        LO, R17
+	CMP         R1, R7
+	CSEL        LO, R7, R1, R19
+	CMP         R16, R7
+	CSET        LO, R20
+	AND         R20, R17, R17
+	CMP         R1, R8
+	CSEL        LT, R8, R1, R20
+	MOVD        $-1073741823, R21
+	CMP         R21, R20
+	CSEL        LT, R21, R20, R20
+	MOVD        $1073741822, R22
+	ADD         R22, R7, R23
+	MOVD        $2147483647, R24
+	CMP         R24, R23
+	CSET        LO, R23
+	AND         R23, R17, R17
+	CBZW        R17, block12
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R11, R16
+	CMP         $1, R20
+	BLE         block21
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $1, R20, R8
+	CMP         $1, R15
+	BLS         block22
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $1, R15, R17
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R0, R12
-	BHS         block14
+	CMP         R2, R11
+	BHS         block23
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        24(R7), R17
-	MOVD        R17, anchor_ptr3+48(FP)
-	MOVD        32(R7), R19
-	CMP         $1, R19
-	BLS         block15
+	MOVD        24(R6), R23
+	MOVD        R23, anchor_ptr3+48(FP)
+	MOVD        32(R6), R25
+	CMP         $1, R25
+	BLS         block24
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R19, R19
-	MOVD        0(R7), R20
-	MOVD        R20, anchor_ptr4+56(FP)
-	CMP         $0, R8
-	BLS         block16
+	SUB         $1, R25, R25
+	MOVD        0(R6), R26
+	MOVD        R26, anchor_ptr4+56(FP)
+	CMP         $0, R19
+	BLS         block25
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         $2, R8
-	BLS         block17
+	CMP         $2, R19
+	BLS         block26
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R8, R21
+	SUB         $2, R19, R24
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMP         R3, R1
-	BHS         block18
+	CMP         R13, R0
+	BHS         block27
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         R5, R2, R22
-	MOVD        (R2)(R5), R23
-	MOVD        R23, anchor_ptr7+64(FP)
-	MOVD        8(R22), R22
-	CMP         $1, R22
-	BLS         block19
+	MOVD        next_ptr+0(FP), R22
+	ADD         R4, R22, R21
+	MOVD        (R22)(R4), R16
+	MOVD        R16, anchor_ptr7+64(FP)
+	MOVD        8(R21), R21
+	CMP         $1, R21
+	BLS         block28
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R22, R22
-	CMP         R16, R15
-	CSEL        LO, R15, R16, R16
-	CMP         R19, R16
-	CSEL        LO, R16, R19, R16
-	CMP         R21, R16
-	CSEL        LO, R16, R21, R16
-	CMP         R22, R16
-	CSEL        LO, R16, R22, R16
-	ADD         $8, R23, R19
-	MOVD        R19, R21
-	ADD         $8, R10, R22
-	SUB         R22, R21, R21
 	SUB         $1, R21, R21
-	CMP         $15, R21
-	BLO         block20
+	CMP         R17, R8
+	CSEL        LO, R8, R17, R17
+	CMP         R25, R17
+	CSEL        LO, R17, R25, R17
+	CMP         R24, R17
+	CSEL        LO, R17, R24, R17
+	CMP         R21, R17
+	CSEL        LO, R17, R21, R17
+	ADD         $8, R16, R21
+	MOVD        R21, R24
+	ADD         $8, R9, R25
+	SUB         R25, R24, R24
+	SUB         $1, R24, R24
+	CMP         $15, R24
+	BLO         block29
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R19, R21
-	ADD         $8, R17, R22
-	SUB         R22, R21, R21
-	SUB         $1, R21, R21
-	CMP         $15, R21
-	BLO         block21
+	MOVD        R21, R24
+	ADD         $8, R23, R25
+	SUB         R25, R24, R24
+	SUB         $1, R24, R24
+	CMP         $15, R24
+	BLO         block30
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R20, R21
-	ADD         $8, R21, R21
-	SUB         R21, R19, R19
-	ADD         $7, R19, R19
-	CMP         $31, R19
-	BLO         block22
+	MOVD        R26, R24
+	ADD         $8, R24, R24
+	SUB         R24, R21, R21
+	ADD         $7, R21, R21
+	CMP         $31, R21
+	BLO         block31
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $0, R19
-	CMP         $2, R16
+	MOVD        $0, R21
+	CMP         $2, R17
 	BLO         block8
 	WORD        $0x4e080448 // dup v8.2d, v2.d[0]
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	WORD        $0x4ea51cab // mov v11.16b, v5.16b
 	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	CMP         $4, R16
+	CMP         $4, R17
 	BLO         block5
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $4, R16, R19
-	MOVD        R12, 104(RSP)
+	SUB         $4, R17, R21
+	MOVD        R20, 128(RSP)
+	MOVD        R11, 120(RSP)
+	MOVD        R10, 112(RSP)
+	MOVD        R7, 104(RSP)
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	MOVD        $0, R12
+	MOVD        $0, R7
 
 loop3:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ORR         $16383, R12, R21
-	CMP         R21, R19
-	CSEL        LO, R19, R21, R21
+	ORR         $16383, R7, R10
+	CMP         R10, R21
+	CSEL        LO, R21, R10, R10
 	PCALIGN     $16
 
 loop4:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R12<<3, R10, R22
-	WORD        $0x3cc082cc // ldur q12, [x22,#8]
-	ADD         R12<<3, R17, R24
-	WORD        $0x3cc0830d // ldur q13, [x24,#8]
+	ADD         R7<<3, R9, R11
+	WORD        $0x3cc0816c // ldur q12, [x11,#8]
+	ADD         R7<<3, R23, R20
+	WORD        $0x3cc0828d // ldur q13, [x20,#8]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD         R12<<3, R20, R25
-	WORD        $0xad403b2d // ldp q13, q14, [x25]
+	ADD         R7<<3, R26, R24
+	WORD        $0xad403b0d // ldp q13, q14, [x24]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD        $0x3cc0832d // ldur q13, [x25,#8]
+	WORD        $0x3cc0830d // ldur q13, [x24,#8]
 	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
 	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
@@ -8652,19 +8868,19 @@ loop4:
 	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD        $0x6ee8e58e // fcmgt v14.2d, v12.2d, v8.2d
 	WORD        $0x6eae1d88 // bit v8.16b, v12.16b, v14.16b
-	WORD        $0x4e080d8c // dup v12.2d, x12
+	WORD        $0x4e080cec // dup v12.2d, x7
 	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R12<<3, R23, R26
-	WORD        $0x3c80834d // stur q13, [x26,#8]
+	ADD         R7<<3, R16, R25
+	WORD        $0x3c80832d // stur q13, [x25,#8]
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0x3cc182cd // ldur q13, [x22,#24]
-	WORD        $0x3cc1830e // ldur q14, [x24,#24]
+	WORD        $0x3cc1816d // ldur q13, [x11,#24]
+	WORD        $0x3cc1828e // ldur q14, [x20,#24]
 	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD        $0xad40bf2e // ldp q14, q15, [x25,#16]
+	WORD        $0xad40bf0e // ldp q14, q15, [x24,#16]
 	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
 	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD        $0x3cc1832e // ldur q14, [x25,#24]
+	WORD        $0x3cc1830e // ldur q14, [x24,#24]
 	WORD        $0x6e63ddcf // fmul v15.2d, v14.2d, v3.2d
 	WORD        $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
 	WORD        $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
@@ -8676,40 +8892,43 @@ loop4:
 	WORD        $0x6eaf1daa // bit v10.16b, v13.16b, v15.16b
 	WORD        $0x6eaf1d8b // bit v11.16b, v12.16b, v15.16b
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x3c81834e // stur q14, [x26,#24]
+	WORD        $0x3c81832e // stur q14, [x25,#24]
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $4, R12, R12
-	CMP         R21, R12
+	ADD         $4, R7, R7
+	CMP         R10, R7
 	BLS         loop4
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R19, R12
-	BLS         rare24
-	MOVD        R12, R19
-	MOVD        104(RSP), R12
+	CMP         R21, R7
+	BLS         rare42
+	MOVD        128(RSP), R20
+	MOVD        120(RSP), R11
+	MOVD        112(RSP), R10
+	MOVD        R7, R21
+	MOVD        104(RSP), R7
 	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
 	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
 
 block5:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         R19, R16, R21
-	CMP         $2, R21
+	SUB         R21, R17, R24
+	CMP         $2, R24
 	BLO         block7
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R16, R16
+	SUB         $2, R17, R17
 
 loop6:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R19<<3, R10, R21
-	WORD        $0x3cc082ac // ldur q12, [x21,#8]
-	ADD         R19<<3, R17, R21
-	WORD        $0x3cc082ad // ldur q13, [x21,#8]
+	ADD         R21<<3, R9, R24
+	WORD        $0x3cc0830c // ldur q12, [x24,#8]
+	ADD         R21<<3, R23, R24
+	WORD        $0x3cc0830d // ldur q13, [x24,#8]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD         R19<<3, R20, R21
-	WORD        $0xad403aad // ldp q13, q14, [x21]
+	ADD         R21<<3, R26, R24
+	WORD        $0xad403b0d // ldp q13, q14, [x24]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD        $0x3cc082ad // ldur q13, [x21,#8]
+	WORD        $0x3cc0830d // ldur q13, [x24,#8]
 	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
 	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
@@ -8719,14 +8938,14 @@ loop6:
 	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD        $0x6eeae58e // fcmgt v14.2d, v12.2d, v10.2d
 	WORD        $0x6eae1d8a // bit v10.16b, v12.16b, v14.16b
-	WORD        $0x4e080e6c // dup v12.2d, x19
+	WORD        $0x4e080eac // dup v12.2d, x21
 	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R19<<3, R23, R21
-	WORD        $0x3c8082ad // stur q13, [x21,#8]
+	ADD         R21<<3, R16, R24
+	WORD        $0x3c80830d // stur q13, [x24,#8]
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $2, R19, R19
-	CMP         R16, R19
+	ADD         $2, R21, R21
+	CMP         R17, R21
 	BLS         loop6
 
 block7:
@@ -8766,118 +8985,309 @@ block7:
 
 block8:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $1, R19, R16
-	CMP         R15, R19
-	BEQ         block12
+	ADD         $1, R21, R16
+	CMP         R8, R21
+	BEQ         block19
 
 block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R5, R2, R5
+	MOVD        next_ptr+0(FP), R22
+	ADD         R4, R22, R4
 
 loop10:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BLS         yield25
+	MOVD        16(g), R8
+	CMP         R8, RSP
+	BLS         yield43
 
 block11:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R11, R16
-	BHS         done33
+	CMP         R15, R16
+	BHS         done53
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc707948 // ldr d8, [x10,x16,lsl #3]
-	CBZW        R13, done32
+	WORD        $0xfc707928 // ldr d8, [x9,x16,lsl #3]
+	CBZW        R12, done52
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        24(R7), R15
-	MOVD        R15, anchor_ptr3_15+72(FP)
-	MOVD        32(R7), R17
+	MOVD        24(R6), R8
+	MOVD        R8, anchor_ptr3_15+72(FP)
+	MOVD        32(R6), R17
 	CMP         R17, R16
-	BHS         done31
+	BHS         done51
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc7079e9 // ldr d9, [x15,x16,lsl #3]
+	WORD        $0xfc707909 // ldr d9, [x8,x16,lsl #3]
 	FADDD       F9, F8, F8
-	MOVD        0(R7), R15
-	MOVD        R15, anchor_ptr4_16+80(FP)
+	MOVD        0(R6), R8
+	MOVD        R8, anchor_ptr4_16+80(FP)
 	SUB         $1, R16, R17
-	CMP         R8, R17
-	BHS         done30
+	CMP         R19, R17
+	BHS         done50
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R16<<3, R15, R15
-	WORD        $0xfc5f81e9 // ldur d9, [x15,#-8]
+	ADD         R16<<3, R8, R8
+	WORD        $0xfc5f8109 // ldur d9, [x8,#-8]
 	FADDD       F9, F8, F8
 	ADD         $1, R16, R17
-	CMP         R8, R17
-	BHS         done29
+	CMP         R19, R17
+	BHS         done49
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfd4005e9 // ldr d9, [x15,#8]
+	WORD        $0xfd400509 // ldr d9, [x8,#8]
 	FADDD       F9, F8, F8
-	CMP         R8, R16
-	BHS         done28
+	CMP         R19, R16
+	BHS         done48
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfd4001e9 // ldr d9, [x15]
+	WORD        $0xfd400109 // ldr d9, [x8]
 	FMULD       F4, F9, F10
 	FSUBD       F10, F8, F8
 	FMULD       F8, F0, F8
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CBZW        R14, done27
+	CBZW        R14, done47
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        0(R5), R15
-	MOVD        R15, anchor_ptr7_17+88(FP)
-	MOVD        8(R5), R19
+	MOVD        0(R4), R8
+	MOVD        R8, anchor_ptr7_17+88(FP)
+	MOVD        8(R4), R21
 	FADDD       F8, F9, F9
-	CMP         R19, R16
-	BHS         done26
+	CMP         R21, R16
+	BHS         done46
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0xfc3079e9 // str d9, [x15,x16,lsl #3]
+	WORD        $0xfc307909 // str d9, [x8,x16,lsl #3]
 	// loops.go:256: if math.Abs(flow) > change {
 	FABSD       F8, F8
 	FCMPD       F8, F2
 	FCSELD      MI, F8, F2, F2
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	MOVD        R17, R16
-	CMP         R9, R17
+	CMP         R20, R17
 	BLT         loop10
+	JMP         block19
 
 block12:
-	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	ADD         $1, R1, R1
-	MOVD        96(RSP), R5
-	CMP         R5, R1
-	BLT         loop1
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $2, R7, R15
+	MOVD        $1, R17
+	CMP         $1, R10
+	BLS         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $1, R10, R17
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMP         R2, R11
+	BHS         block32
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        24(R6), R19
+	MOVD        R19, anchor_ptr3_18+96(FP)
+	MOVD        32(R6), R20
+	CMP         $1, R20
+	BLS         block33
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $1, R20, R20
+	MOVD        0(R6), R23
+	MOVD        R23, anchor_ptr4_19+104(FP)
+	CMP         $0, R7
+	BLS         block34
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMP         $2, R7
+	BLS         block35
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $2, R7, R25
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	CMP         R13, R0
+	BHS         block36
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        next_ptr+0(FP), R26
+	ADD         R4, R26, R24
+	MOVD        (R26)(R4), R22
+	MOVD        R22, anchor_ptr7_20+112(FP)
+	MOVD        8(R24), R24
+	CMP         $1, R24
+	BLS         block37
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $1, R24, R24
+	CMP         R17, R15
+	CSEL        LO, R15, R17, R17
+	CMP         R20, R17
+	CSEL        LO, R17, R20, R17
+	CMP         R25, R17
+	CSEL        LO, R17, R25, R17
+	CMP         R24, R17
+	CSEL        LO, R17, R24, R17
+	ADD         $8, R22, R20
+	MOVD        R20, R24
+	ADD         $8, R9, R25
+	SUB         R25, R24, R24
+	SUB         $1, R24, R24
+	CMP         $31, R24
+	BLO         block38
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        R20, R24
+	ADD         $8, R19, R25
+	SUB         R25, R24, R24
+	SUB         $1, R24, R24
+	CMP         $31, R24
+	BLO         block39
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        R23, R24
+	ADD         $8, R24, R24
+	SUB         R24, R20, R20
+	ADD         $7, R20, R20
+	CMP         $47, R20
+	BLO         block40
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        $0, R20
+	CMP         $2, R17
+	BLO         block15
+	WORD        $0x4e080448 // dup v8.2d, v2.d[0]
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $2, R17, R17
+	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
 
-done13:
-	FMOVD       F2, r0+96(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+104(FP)
-	RET
+loop13:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ORR         $16383, R20, R24
+	CMP         R24, R17
+	CSEL        LO, R17, R24, R24
+	PCALIGN     $16
 
-block14:
-	MOVD        $1, R16
-	JMP         block9
+loop14:
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	ADD         R20<<3, R9, R25
+	WORD        $0x3cc0832a // ldur q10, [x25,#8]
+	ADD         R20<<3, R19, R25
+	WORD        $0x3cc0832b // ldur q11, [x25,#8]
+	WORD        $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	ADD         R20<<3, R23, R25
+	WORD        $0xad40332b // ldp q11, q12, [x25]
+	WORD        $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD        $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD        $0x3cc0832b // ldur q11, [x25,#8]
+	WORD        $0x6e63dd6c // fmul v12.2d, v11.2d, v3.2d
+	WORD        $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD        $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	WORD        $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	// loops.go:256: if math.Abs(flow) > change {
+	WORD        $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD        $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
+	WORD        $0x6eac1d48 // bit v8.16b, v10.16b, v12.16b
+	WORD        $0x4e080e8a // dup v10.2d, x20
+	WORD        $0x6eac1d49 // bit v9.16b, v10.16b, v12.16b
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	ADD         R20<<3, R22, R25
+	WORD        $0x3c80832b // stur q11, [x25,#8]
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADD         $2, R20, R20
+	CMP         R24, R20
+	BLS         loop14
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMP         R17, R20
+	BLS         rare44
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	WORD        $0x6ee98caa // cmeq v10.2d, v5.2d, v9.2d
+	WORD        $0x4ee68529 // add v9.2d, v9.2d, v6.2d
+	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD        $0x4e18050a // dup v10.2d, v8.d[1]
+	WORD        $0x4e6af50a // fmax v10.2d, v8.2d, v10.2d
+	WORD        $0x4e08054a // dup v10.2d, v10.d[0]
+	WORD        $0x4e68e54a // fcmeq v10.2d, v10.2d, v8.2d
+	WORD        $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
+	WORD        $0x4e180549 // dup v9.2d, v10.d[1]
+	WORD        $0x6eea352b // cmhi v11.2d, v9.2d, v10.2d
+	WORD        $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
+	WORD        $0x4e083d71 // mov x17, v11.d[0]
+	WORD        $0x4e080e29 // dup v9.2d, x17
+	WORD        $0x6eea8d29 // cmeq v9.2d, v9.2d, v10.2d
+	WORD        $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD        $0x4e180509 // dup v9.2d, v8.d[1]
+	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD        $0x4e083d13 // mov x19, v8.d[0]
+	FMOVD       R19, F8
+	CMP         $0, R17
+	FCSELD      GE, F8, F2, F2
 
 block15:
-	MOVD        $1, R16
-	JMP         block9
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADD         $1, R20, R17
+	CMP         R15, R20
+	BEQ         block19
 
 block16:
-	MOVD        $1, R16
-	JMP         block9
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVD        next_ptr+0(FP), R26
+	ADD         R4, R26, R4
 
-block17:
-	MOVD        $1, R16
-	JMP         block9
+loop17:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        16(g), R15
+	CMP         R15, RSP
+	BLS         yield45
 
 block18:
-	MOVD        $1, R16
-	JMP         block9
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	CMP         R10, R17
+	BHS         done61
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	WORD        $0xfc717928 // ldr d8, [x9,x17,lsl #3]
+	CBZW        R12, done60
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	MOVD        24(R6), R15
+	MOVD        R15, anchor_ptr3_21+120(FP)
+	MOVD        32(R6), R19
+	CMP         R19, R17
+	BHS         done59
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	WORD        $0xfc7179e9 // ldr d9, [x15,x17,lsl #3]
+	FADDD       F9, F8, F8
+	MOVD        0(R6), R15
+	MOVD        R15, anchor_ptr4_22+128(FP)
+	SUB         $1, R17, R19
+	CMP         R7, R19
+	BHS         done58
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	ADD         R17<<3, R15, R15
+	WORD        $0xfc5f81e9 // ldur d9, [x15,#-8]
+	FADDD       F9, F8, F8
+	ADD         $1, R17, R19
+	CMP         R7, R19
+	BHS         done57
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	WORD        $0xfd4005e9 // ldr d9, [x15,#8]
+	FADDD       F9, F8, F8
+	CMP         R7, R17
+	BHS         done56
+	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
+	WORD        $0xfd4001e9 // ldr d9, [x15]
+	FMULD       F4, F9, F10
+	FSUBD       F10, F8, F8
+	FMULD       F8, F0, F8
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	CBZW        R14, done55
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	MOVD        0(R4), R15
+	MOVD        R15, anchor_ptr7_23+136(FP)
+	MOVD        8(R4), R20
+	FADDD       F8, F9, F9
+	CMP         R20, R17
+	BHS         done54
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	WORD        $0xfc3179e9 // str d9, [x15,x17,lsl #3]
+	// loops.go:256: if math.Abs(flow) > change {
+	FABSD       F8, F8
+	FCMPD       F8, F2
+	FCSELD      MI, F8, F2, F2
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        R19, R17
+	CMP         R8, R19
+	BLT         loop17
 
 block19:
-	MOVD        $1, R16
-	JMP         block9
+	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
+	ADD         $1, R0, R0
+	MOVD        96(RSP), R4
+	CMP         R4, R0
+	BLT         loop1
 
-block20:
-	MOVD        $1, R16
-	JMP         block9
+done20:
+	FMOVD       F2, r0+144(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+152(FP)
+	RET
 
 block21:
 	MOVD        $1, R16
@@ -8887,303 +9297,623 @@ block22:
 	MOVD        $1, R16
 	JMP         block9
 
-yield23:
-	MOVD        R1, 120(RSP)
-	FMOVD       F2, 112(RSP)
+block23:
+	MOVD        $1, R16
+	JMP         block9
+
+block24:
+	MOVD        $1, R16
+	JMP         block9
+
+block25:
+	MOVD        $1, R16
+	JMP         block9
+
+block26:
+	MOVD        $1, R16
+	JMP         block9
+
+block27:
+	MOVD        $1, R16
+	JMP         block9
+
+block28:
+	MOVD        $1, R16
+	JMP         block9
+
+block29:
+	MOVD        $1, R16
+	JMP         block9
+
+block30:
+	MOVD        $1, R16
+	JMP         block9
+
+block31:
+	MOVD        $1, R16
+	JMP         block9
+
+block32:
+	MOVD        $1, R17
+	JMP         block16
+
+block33:
+	MOVD        $1, R17
+	JMP         block16
+
+block34:
+	MOVD        $1, R17
+	JMP         block16
+
+block35:
+	MOVD        $1, R17
+	JMP         block16
+
+block36:
+	MOVD        $1, R17
+	JMP         block16
+
+block37:
+	MOVD        $1, R17
+	JMP         block16
+
+block38:
+	MOVD        $1, R17
+	JMP         block16
+
+block39:
+	MOVD        $1, R17
+	JMP         block16
+
+block40:
+	MOVD        $1, R17
+	JMP         block16
+
+yield41:
+	MOVD        R0, 144(RSP)
+	FMOVD       F2, 136(RSP)
 	FMOVQ       F1, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        120(RSP), R1
-	FMOVD       112(RSP), F2
+	MOVD        144(RSP), R0
+	FMOVD       136(RSP), F2
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        plate_len+24(FP), R0
-	MOVD        next_len+8(FP), R3
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        next_ptr+0(FP), R2
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data34<>(SB), R27
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $1073741823, R1
 	FMOVQ       16(RSP), F1
 	JMP         block2
 
-rare24:
+rare42:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R21
-	CMP         R21, RSP
+	MOVD        16(g), R10
+	CMP         R10, RSP
 	BHI         loop3
-	MOVD        R1, 120(RSP)
-	FMOVD       F2, 112(RSP)
-	MOVD        R10, 160(RSP)
-	MOVD        R23, 224(RSP)
-	MOVD        R20, 216(RSP)
-	MOVD        R17, 208(RSP)
-	MOVD        R12, 240(RSP)
+	MOVD        R0, 144(RSP)
+	FMOVD       F2, 136(RSP)
+	MOVD        R9, 176(RSP)
+	MOVD        R16, 248(RSP)
+	MOVD        R26, 240(RSP)
+	MOVD        R23, 232(RSP)
+	MOVD        R7, 264(RSP)
 	FMOVQ       F11, 48(RSP)
 	FMOVQ       F10, 32(RSP)
 	FMOVQ       F9, 80(RSP)
 	FMOVQ       F8, 64(RSP)
-	MOVD        R19, 248(RSP)
-	MOVD        R16, 232(RSP)
-	MOVD        R15, 192(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R13, 176(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 152(RSP)
-	MOVD        R8, 144(RSP)
-	MOVD        R7, 136(RSP)
-	MOVD        R5, 128(RSP)
+	MOVD        R21, 272(RSP)
+	MOVD        R17, 256(RSP)
+	MOVD        R8, 224(RSP)
+	MOVD        R19, 208(RSP)
+	MOVD        R15, 200(RSP)
+	MOVD        R14, 192(RSP)
+	MOVD        R12, 184(RSP)
+	MOVD        R6, 160(RSP)
+	MOVD        R4, 152(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        160(RSP), R0
+	MOVD        176(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        224(RSP), R0
+	MOVD        R0, 176(RSP)
+	MOVD        248(RSP), R0
 	MOVD        anchor_ptr7+64(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
+	MOVD        R0, 248(RSP)
+	MOVD        240(RSP), R0
 	MOVD        anchor_ptr4+56(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        208(RSP), R0
+	MOVD        R0, 240(RSP)
+	MOVD        232(RSP), R0
 	MOVD        anchor_ptr3+48(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        136(RSP), R0
+	MOVD        R0, 232(RSP)
+	MOVD        160(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 136(RSP)
+	MOVD        R0, 160(RSP)
 	CALL        yield<>(SB)
-	MOVD        160(RSP), R0
+	MOVD        176(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        224(RSP), R0
+	MOVD        R0, 176(RSP)
+	MOVD        248(RSP), R0
 	MOVD        anchor_ptr7+64(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        216(RSP), R0
+	MOVD        R0, 248(RSP)
+	MOVD        240(RSP), R0
 	MOVD        anchor_ptr4+56(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 216(RSP)
-	MOVD        208(RSP), R0
+	MOVD        R0, 240(RSP)
+	MOVD        232(RSP), R0
 	MOVD        anchor_ptr3+48(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 208(RSP)
-	MOVD        136(RSP), R0
+	MOVD        R0, 232(RSP)
+	MOVD        160(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        120(RSP), R1
-	FMOVD       112(RSP), F2
+	MOVD        R0, 160(RSP)
+	MOVD        144(RSP), R0
+	FMOVD       136(RSP), F2
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        plate_len+24(FP), R0
-	MOVD        next_len+8(FP), R3
+	MOVD        plate_len+24(FP), R2
+	MOVD        next_len+8(FP), R13
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        160(RSP), R10
-	MOVD        next_ptr+0(FP), R2
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data34<>(SB), R27
+	MOVD        176(RSP), R9
+	MOVD        next_ptr+0(FP), R22
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F6
-	MOVD        224(RSP), R23
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        216(RSP), R20
-	MOVD        208(RSP), R17
-	MOVD        240(RSP), R12
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        248(RSP), R16
+	MOVD        240(RSP), R26
+	MOVD        232(RSP), R23
+	MOVD        264(RSP), R7
 	FMOVQ       48(RSP), F11
 	FMOVQ       32(RSP), F10
 	FMOVQ       80(RSP), F9
 	FMOVQ       64(RSP), F8
-	MOVD        248(RSP), R19
-	MOVD        232(RSP), R16
-	MOVD        192(RSP), R15
-	MOVD        184(RSP), R14
-	MOVD        176(RSP), R13
-	MOVD        168(RSP), R11
-	MOVD        152(RSP), R9
-	MOVD        144(RSP), R8
-	MOVD        plate_ptr+16(FP), R6
-	MOVD        136(RSP), R7
-	MOVD        $24, R4
-	MOVD        128(RSP), R5
+	MOVD        272(RSP), R21
+	MOVD        256(RSP), R17
+	MOVD        224(RSP), R8
+	MOVD        $1073741823, R1
+	MOVD        208(RSP), R19
+	MOVD        200(RSP), R15
+	MOVD        192(RSP), R14
+	MOVD        184(RSP), R12
+	MOVD        plate_ptr+16(FP), R5
+	MOVD        160(RSP), R6
+	MOVD        $24, R3
+	MOVD        152(RSP), R4
 	FMOVQ       16(RSP), F1
 	JMP         loop3
 
-yield25:
-	MOVD        R1, 120(RSP)
-	FMOVD       F2, 112(RSP)
-	MOVD        R16, 200(RSP)
-	MOVD        R10, 160(RSP)
-	MOVD        R5, 192(RSP)
-	MOVD        R14, 184(RSP)
-	MOVD        R13, 176(RSP)
-	MOVD        R12, 104(RSP)
-	MOVD        R11, 168(RSP)
-	MOVD        R9, 152(RSP)
-	MOVD        R8, 144(RSP)
-	MOVD        R7, 136(RSP)
+yield43:
+	MOVD        R0, 144(RSP)
+	FMOVD       F2, 136(RSP)
+	MOVD        R16, 216(RSP)
+	MOVD        R9, 176(RSP)
+	MOVD        R4, 224(RSP)
+	MOVD        R20, 128(RSP)
+	MOVD        R19, 208(RSP)
+	MOVD        R15, 200(RSP)
+	MOVD        R14, 192(RSP)
+	MOVD        R12, 184(RSP)
+	MOVD        R11, 120(RSP)
+	MOVD        R10, 112(RSP)
+	MOVD        R7, 104(RSP)
+	MOVD        R6, 160(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        160(RSP), R0
+	MOVD        176(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        192(RSP), R0
+	MOVD        R0, 176(RSP)
+	MOVD        224(RSP), R0
 	MOVD        next_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        136(RSP), R0
+	MOVD        R0, 224(RSP)
+	MOVD        160(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 136(RSP)
+	MOVD        R0, 160(RSP)
 	CALL        yield<>(SB)
-	MOVD        160(RSP), R0
+	MOVD        176(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        192(RSP), R0
+	MOVD        R0, 176(RSP)
+	MOVD        224(RSP), R0
 	MOVD        next_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 192(RSP)
-	MOVD        136(RSP), R0
+	MOVD        R0, 224(RSP)
+	MOVD        160(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 136(RSP)
-	MOVD        120(RSP), R1
+	MOVD        R0, 160(RSP)
+	MOVD        144(RSP), R0
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	FMOVD       112(RSP), F2
-	MOVD        200(RSP), R16
-	MOVD        plate_len+24(FP), R0
-	MOVD        next_len+8(FP), R3
+	FMOVD       136(RSP), F2
+	MOVD        216(RSP), R16
+	MOVD        plate_len+24(FP), R2
+	MOVD        next_len+8(FP), R13
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        160(RSP), R10
-	MOVD        next_ptr+0(FP), R2
-	MOVD        192(RSP), R5
-	MOVD        $data33<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $data34<>(SB), R27
+	MOVD        176(RSP), R9
+	MOVD        next_ptr+0(FP), R22
+	MOVD        $data39<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        184(RSP), R14
-	MOVD        176(RSP), R13
-	MOVD        104(RSP), R12
-	MOVD        168(RSP), R11
-	MOVD        152(RSP), R9
-	MOVD        144(RSP), R8
-	MOVD        plate_ptr+16(FP), R6
-	MOVD        136(RSP), R7
-	MOVD        $24, R4
+	MOVD        224(RSP), R4
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        128(RSP), R20
+	MOVD        $1073741823, R1
+	MOVD        208(RSP), R19
+	MOVD        200(RSP), R15
+	MOVD        192(RSP), R14
+	MOVD        184(RSP), R12
+	MOVD        120(RSP), R11
+	MOVD        112(RSP), R10
+	MOVD        104(RSP), R7
+	MOVD        plate_ptr+16(FP), R5
+	MOVD        160(RSP), R6
+	MOVD        $24, R3
 	FMOVQ       16(RSP), F1
 	JMP         block11
 
-done26:
+rare44:
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVD        16(g), R24
+	CMP         R24, RSP
+	BHI         loop13
+	MOVD        R0, 144(RSP)
+	FMOVD       F2, 136(RSP)
+	MOVD        R9, 176(RSP)
+	MOVD        R20, 240(RSP)
+	MOVD        R22, 232(RSP)
+	FMOVQ       F9, 48(RSP)
+	FMOVQ       F8, 32(RSP)
+	MOVD        R23, 224(RSP)
+	MOVD        R19, 128(RSP)
+	MOVD        R17, 248(RSP)
+	MOVD        R15, 200(RSP)
+	MOVD        R14, 192(RSP)
+	MOVD        R12, 184(RSP)
+	MOVD        R11, 120(RSP)
+	MOVD        R10, 112(RSP)
+	MOVD        R8, 168(RSP)
+	MOVD        R7, 104(RSP)
+	MOVD        R6, 160(RSP)
+	MOVD        R4, 152(RSP)
+	FMOVQ       F1, 16(RSP)
+	MOVD        176(RSP), R0
+	MOVD        anchor_ptr2+40(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        232(RSP), R0
+	MOVD        anchor_ptr7_20+112(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 232(RSP)
+	MOVD        224(RSP), R0
+	MOVD        anchor_ptr4_19+104(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 224(RSP)
+	MOVD        128(RSP), R0
+	MOVD        anchor_ptr3_18+96(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        160(RSP), R0
+	MOVD        plate_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	CALL        yield<>(SB)
+	MOVD        176(RSP), R0
+	MOVD        anchor_ptr2+40(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        232(RSP), R0
+	MOVD        anchor_ptr7_20+112(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 232(RSP)
+	MOVD        224(RSP), R0
+	MOVD        anchor_ptr4_19+104(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 224(RSP)
+	MOVD        128(RSP), R0
+	MOVD        anchor_ptr3_18+96(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        160(RSP), R0
+	MOVD        plate_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        144(RSP), R0
+	FMOVD       136(RSP), F2
+	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+	MOVD        plate_len+24(FP), R2
+	MOVD        next_len+8(FP), R13
+	FMOVD       alpha_arg+32(FP), F0
+	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
+	MOVD        176(RSP), R9
+	MOVD        next_ptr+0(FP), R26
+	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        240(RSP), R20
+	MOVD        232(RSP), R22
+	FMOVQ       48(RSP), F9
+	FMOVQ       32(RSP), F8
+	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
+	MOVD        224(RSP), R23
+	MOVD        128(RSP), R19
+	MOVD        248(RSP), R17
+	MOVD        200(RSP), R15
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $-1073741823, R21
+	MOVD        $1073741823, R1
+	MOVD        $1073741824, R16
+	MOVD        192(RSP), R14
+	MOVD        184(RSP), R12
+	MOVD        120(RSP), R11
+	MOVD        112(RSP), R10
+	MOVD        168(RSP), R8
+	MOVD        104(RSP), R7
+	MOVD        plate_ptr+16(FP), R5
+	MOVD        160(RSP), R6
+	MOVD        $24, R3
+	MOVD        152(RSP), R4
+	FMOVQ       16(RSP), F1
+	JMP         loop13
+
+yield45:
+	MOVD        R0, 144(RSP)
+	FMOVD       F2, 136(RSP)
+	MOVD        R17, 208(RSP)
+	MOVD        R9, 176(RSP)
+	MOVD        R4, 200(RSP)
+	MOVD        R14, 192(RSP)
+	MOVD        R12, 184(RSP)
+	MOVD        R11, 120(RSP)
+	MOVD        R10, 112(RSP)
+	MOVD        R8, 168(RSP)
+	MOVD        R7, 104(RSP)
+	MOVD        R6, 160(RSP)
+	FMOVQ       F1, 16(RSP)
+	MOVD        176(RSP), R0
+	MOVD        anchor_ptr2+40(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        200(RSP), R0
+	MOVD        next_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        160(RSP), R0
+	MOVD        plate_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	CALL        yield<>(SB)
+	MOVD        176(RSP), R0
+	MOVD        anchor_ptr2+40(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 176(RSP)
+	MOVD        200(RSP), R0
+	MOVD        next_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        160(RSP), R0
+	MOVD        plate_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        144(RSP), R0
+	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+	FMOVD       136(RSP), F2
+	MOVD        208(RSP), R17
+	MOVD        plate_len+24(FP), R2
+	MOVD        next_len+8(FP), R13
+	FMOVD       alpha_arg+32(FP), F0
+	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
+	MOVD        176(RSP), R9
+	MOVD        next_ptr+0(FP), R26
+	MOVD        200(RSP), R4
+	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F6
+	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $-1073741823, R21
+	MOVD        $1073741823, R1
+	MOVD        $1073741824, R16
+	MOVD        192(RSP), R14
+	MOVD        184(RSP), R12
+	MOVD        120(RSP), R11
+	MOVD        112(RSP), R10
+	MOVD        168(RSP), R8
+	MOVD        104(RSP), R7
+	MOVD        plate_ptr+16(FP), R5
+	MOVD        160(RSP), R6
+	MOVD        $24, R3
+	FMOVQ       16(RSP), F1
+	JMP         block18
+
+done46:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
+	FMOVD       F0, r0+144(FP)
 	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R19, r3+120(FP)
+	MOVD        R0, r1+152(FP)
+	MOVD        R16, r2+160(FP)
+	MOVD        R21, r3+168(FP)
 	RET
 
-done27:
+done47:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R1, r2+112(FP)
-	MOVD        R3, r3+120(FP)
-	RET
-
-done28:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R8, r3+120(FP)
-	RET
-
-done29:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R17, r2+112(FP)
-	MOVD        R8, r3+120(FP)
-	RET
-
-done30:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R17, r2+112(FP)
-	MOVD        R8, r3+120(FP)
-	RET
-
-done31:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R17, r3+120(FP)
-	RET
-
-done32:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
+	FMOVD       F0, r0+144(FP)
 	MOVD        $1, R1
-	MOVD        R1, r1+104(FP)
-	MOVD        R12, r2+112(FP)
-	MOVD        R0, r3+120(FP)
+	MOVD        R1, r1+152(FP)
+	MOVD        R0, r2+160(FP)
+	MOVD        R13, r3+168(FP)
 	RET
 
-done33:
+done48:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
+	FMOVD       F0, r0+144(FP)
 	MOVD        $1, R0
-	MOVD        R0, r1+104(FP)
-	MOVD        R16, r2+112(FP)
-	MOVD        R11, r3+120(FP)
+	MOVD        R0, r1+152(FP)
+	MOVD        R16, r2+160(FP)
+	MOVD        R7, r3+168(FP)
 	RET
 
-done34:
+done49:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R17, r2+160(FP)
+	MOVD        R7, r3+168(FP)
+	RET
+
+done50:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R17, r2+160(FP)
+	MOVD        R7, r3+168(FP)
+	RET
+
+done51:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R16, r2+160(FP)
+	MOVD        R17, r3+168(FP)
+	RET
+
+done52:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R11, r2+160(FP)
+	MOVD        R2, r3+168(FP)
+	RET
+
+done53:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R16, r2+160(FP)
+	MOVD        R10, r3+168(FP)
+	RET
+
+done54:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R17, r2+160(FP)
+	MOVD        R20, r3+168(FP)
+	RET
+
+done55:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
 	MOVD        $1, R1
-	MOVD        R1, r1+104(FP)
-	MOVD        R10, r2+112(FP)
-	MOVD        R0, r3+120(FP)
+	MOVD        R1, r1+152(FP)
+	MOVD        R0, r2+160(FP)
+	MOVD        R13, r3+168(FP)
 	RET
 
-done35:
+done56:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+96(FP)
-	MOVD        $1, R2
-	MOVD        R2, r1+104(FP)
-	MOVD        R1, r2+112(FP)
-	MOVD        R0, r3+120(FP)
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R17, r2+160(FP)
+	MOVD        R7, r3+168(FP)
+	RET
+
+done57:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R19, r2+160(FP)
+	MOVD        R7, r3+168(FP)
+	RET
+
+done58:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R19, r2+160(FP)
+	MOVD        R7, r3+168(FP)
+	RET
+
+done59:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R17, r2+160(FP)
+	MOVD        R19, r3+168(FP)
+	RET
+
+done60:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R11, r2+160(FP)
+	MOVD        R2, r3+168(FP)
+	RET
+
+done61:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R17, r2+160(FP)
+	MOVD        R10, r3+168(FP)
+	RET
+
+done62:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+152(FP)
+	MOVD        R9, r2+160(FP)
+	MOVD        R2, r3+168(FP)
+	RET
+
+done63:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+144(FP)
+	MOVD        $1, R1
+	MOVD        R1, r1+152(FP)
+	MOVD        R0, r2+160(FP)
+	MOVD        R2, r3+168(FP)
 	RET
 
 // func lanesComplementNEON(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesComplementNEON(SB), NOSPLIT, $48-56
+TEXT ·lanesComplementNEON(SB), NOSPLIT, $72-56
 	NO_LOCAL_POINTERS
 	// loops.go:268: for i, base := range bases {
 	MOVD        bases_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done12
+	BLE         done13
 	// loops.go:282: dst[len(bases)-1-i] = other
 	SUB         $1, R0, R1
 	// loops.go:268: for i, base := range bases {
 	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R7
+	MOVD        $0, R3
 	CMP         R2, R1
-	BHS         block9
+	BHS         block10
 	// loops.go:268: for i, base := range bases {
 	MOVD        $-2, R3
 	CMN         $2, R1
@@ -9206,190 +9936,171 @@ TEXT ·lanesComplementNEON(SB), NOSPLIT, $48-56
 	CMP         R7, R6
 	CSET        LE, R6
 	ORR         R6, R5, R5
-	MOVD        $0, R7
-	CBZW        R5, block9
+	CBZW        R5, block14
 	// loops.go:268: for i, base := range bases {
 	CMP         $16, R3
-	BLO         block5
+	BLO         block6
 	// loops.go:268: for i, base := range bases {
+	SUB         $16, R3, R5
+	MOVD        bases_ptr+16(FP), R6
+	ADD         R3, R6, R7
+	WORD        $0x3cdf00e0 // ldur q0, [x7,#-16]
+	// loops.go:277: case 'T':
+	WORD        $0x4f02e681 // movi v1.16b, #0x54
+	WORD        $0x6e218c02 // cmeq v2.16b, v0.16b, v1.16b
+	WORD        $0x4f02e423 // movi v3.16b, #0x41
+	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
+	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	// loops.go:275: case 'G':
+	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
+	WORD        $0x6e258c06 // cmeq v6.16b, v0.16b, v5.16b
+	WORD        $0x4f02e467 // movi v7.16b, #0x43
+	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
+	// loops.go:273: case 'C':
+	WORD        $0x6e278c02 // cmeq v2.16b, v0.16b, v7.16b
+	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
+	// loops.go:271: case 'A':
+	WORD        $0x6e238c00 // cmeq v0.16b, v0.16b, v3.16b
+	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	// loops.go:268: for i, base := range bases {
+	MOVD        $0, R9
 	CMP         $64, R3
 	BLO         block3
 	// loops.go:268: for i, base := range bases {
-	SUB         $64, R3, R5
+	SUB         $64, R3, R7
 	// loops.go:282: dst[len(bases)-1-i] = other
-	ADD         R0, R4, R6
-	MOVD        $0, R9
-	MOVD        bases_ptr+16(FP), R8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x4f02e680 // movi v0.16b, #0x54
-	WORD        $0x4f02e463 // movi v3.16b, #0x43
-	WORD        $0x4f02e4e2 // movi v2.16b, #0x47
-	WORD        $0x4f02e5c5 // movi v5.16b, #0x4e
+	ADD         R0, R4, R8
+	MOVD        $0, R10
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F2
 
 loop1:
 	// loops.go:268: for i, base := range bases {
-	ORR         $16383, R7, R10
-	CMP         R10, R5
-	CSEL        LO, R5, R10, R10
+	ORR         $16383, R9, R11
+	CMP         R11, R7
+	CSEL        LO, R7, R11, R11
 	PCALIGN     $16
 
 loop2:
 	// loops.go:268: for i, base := range bases {
-	ADD         R7, R8, R11
-	WORD        $0xad401d66 // ldp q6, q7, [x11]
+	ADD         R9, R6, R12
+	WORD        $0xad402186 // ldp q6, q8, [x12]
 	// loops.go:277: case 'T':
-	WORD        $0x6e208cc8 // cmeq v8.16b, v6.16b, v0.16b
-	WORD        $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD        $0x6e208ce9 // cmeq v9.16b, v7.16b, v0.16b
-	WORD        $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD        $0x6e218cc9 // cmeq v9.16b, v6.16b, v1.16b
+	WORD        $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
+	WORD        $0x6e218d0a // cmeq v10.16b, v8.16b, v1.16b
+	WORD        $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
 	// loops.go:275: case 'G':
-	WORD        $0x6e228cca // cmeq v10.16b, v6.16b, v2.16b
-	WORD        $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	WORD        $0x6e228ce8 // cmeq v8.16b, v7.16b, v2.16b
-	WORD        $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
+	WORD        $0x6e258ccb // cmeq v11.16b, v6.16b, v5.16b
+	WORD        $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD        $0x6e258d09 // cmeq v9.16b, v8.16b, v5.16b
+	WORD        $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
 	// loops.go:273: case 'C':
-	WORD        $0x6e238cc9 // cmeq v9.16b, v6.16b, v3.16b
-	WORD        $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
-	WORD        $0x6e238cea // cmeq v10.16b, v7.16b, v3.16b
-	WORD        $0x6e681c4a // bsl v10.16b, v2.16b, v8.16b
+	WORD        $0x6e278cca // cmeq v10.16b, v6.16b, v7.16b
+	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
+	WORD        $0x6e278d0b // cmeq v11.16b, v8.16b, v7.16b
+	WORD        $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	// loops.go:271: case 'A':
-	WORD        $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
-	WORD        $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
-	WORD        $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
-	WORD        $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
+	WORD        $0x6e238cc6 // cmeq v6.16b, v6.16b, v3.16b
+	WORD        $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
+	WORD        $0x6e238d08 // cmeq v8.16b, v8.16b, v3.16b
+	WORD        $0x6e6b1c28 // bsl v8.16b, v1.16b, v11.16b
 	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
-	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD        $0x4e020108 // tbl v8.16b, {v8.16b}, v2.16b
+	WORD        $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
 	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R7, R9, R12
-	ADD         R12, R6, R12
-	WORD        $0xad3f1987 // stp q7, q6, [x12,#-32]
+	SUB         R9, R10, R13
+	ADD         R13, R8, R13
+	WORD        $0xad3f19a8 // stp q8, q6, [x13,#-32]
 	// loops.go:268: for i, base := range bases {
-	WORD        $0xad411d66 // ldp q6, q7, [x11,#32]
+	WORD        $0xad412186 // ldp q6, q8, [x12,#32]
 	// loops.go:277: case 'T':
-	WORD        $0x6e208cc8 // cmeq v8.16b, v6.16b, v0.16b
-	WORD        $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD        $0x6e208ce9 // cmeq v9.16b, v7.16b, v0.16b
-	WORD        $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	WORD        $0x6e218cc9 // cmeq v9.16b, v6.16b, v1.16b
+	WORD        $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
+	WORD        $0x6e218d0a // cmeq v10.16b, v8.16b, v1.16b
+	WORD        $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
 	// loops.go:275: case 'G':
-	WORD        $0x6e228cca // cmeq v10.16b, v6.16b, v2.16b
-	WORD        $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	WORD        $0x6e228ce8 // cmeq v8.16b, v7.16b, v2.16b
-	WORD        $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
+	WORD        $0x6e258ccb // cmeq v11.16b, v6.16b, v5.16b
+	WORD        $0x6e691ceb // bsl v11.16b, v7.16b, v9.16b
+	WORD        $0x6e258d09 // cmeq v9.16b, v8.16b, v5.16b
+	WORD        $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
 	// loops.go:273: case 'C':
-	WORD        $0x6e238cc9 // cmeq v9.16b, v6.16b, v3.16b
-	WORD        $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
-	WORD        $0x6e238cea // cmeq v10.16b, v7.16b, v3.16b
-	WORD        $0x6e681c4a // bsl v10.16b, v2.16b, v8.16b
+	WORD        $0x6e278cca // cmeq v10.16b, v6.16b, v7.16b
+	WORD        $0x6e6b1caa // bsl v10.16b, v5.16b, v11.16b
+	WORD        $0x6e278d0b // cmeq v11.16b, v8.16b, v7.16b
+	WORD        $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
 	// loops.go:271: case 'A':
-	WORD        $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
-	WORD        $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
-	WORD        $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
-	WORD        $0x6e6a1c07 // bsl v7.16b, v0.16b, v10.16b
+	WORD        $0x6e238cc6 // cmeq v6.16b, v6.16b, v3.16b
+	WORD        $0x6e6a1c26 // bsl v6.16b, v1.16b, v10.16b
+	WORD        $0x6e238d08 // cmeq v8.16b, v8.16b, v3.16b
+	WORD        $0x6e6b1c28 // bsl v8.16b, v1.16b, v11.16b
 	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
-	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD        $0x4e020108 // tbl v8.16b, {v8.16b}, v2.16b
+	WORD        $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
 	// loops.go:282: dst[len(bases)-1-i] = other
-	WORD        $0xad3e1987 // stp q7, q6, [x12,#-64]
+	WORD        $0xad3e19a8 // stp q8, q6, [x13,#-64]
 	// loops.go:268: for i, base := range bases {
-	ADD         $64, R7, R7
-	CMP         R10, R7
+	ADD         $64, R9, R9
+	CMP         R11, R9
 	BLS         loop2
 	// loops.go:268: for i, base := range bases {
-	CMP         R5, R7
-	BLS         rare13
+	CMP         R7, R9
+	BLS         rare15
 
 block3:
 	// loops.go:268: for i, base := range bases {
-	SUB         R7, R3, R5
-	CMP         $16, R5
+	SUB         R9, R3, R7
+	CMP         $17, R7
 	BLO         block5
-	// loops.go:268: for i, base := range bases {
-	SUB         $16, R3, R5
 	// loops.go:282: dst[len(bases)-1-i] = other
-	ADD         R0, R4, R6
-	MOVD        $0, R9
-	MOVD        bases_ptr+16(FP), R8
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x4f02e680 // movi v0.16b, #0x54
-	WORD        $0x4f02e463 // movi v3.16b, #0x43
-	WORD        $0x4f02e4e2 // movi v2.16b, #0x47
-	WORD        $0x4f02e5c5 // movi v5.16b, #0x4e
+	ADD         R0, R4, R7
+	MOVD        $0, R10
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F2
 
 loop4:
 	// loops.go:268: for i, base := range bases {
-	WORD        $0x3ce76906 // ldr q6, [x8,x7]
+	WORD        $0x3ce968c6 // ldr q6, [x6,x9]
 	// loops.go:277: case 'T':
-	WORD        $0x6e208cc7 // cmeq v7.16b, v6.16b, v0.16b
-	WORD        $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	WORD        $0x6e218cc8 // cmeq v8.16b, v6.16b, v1.16b
+	WORD        $0x6e641c68 // bsl v8.16b, v3.16b, v4.16b
 	// loops.go:275: case 'G':
-	WORD        $0x6e228cc8 // cmeq v8.16b, v6.16b, v2.16b
-	WORD        $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
+	WORD        $0x6e258cc9 // cmeq v9.16b, v6.16b, v5.16b
+	WORD        $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
 	// loops.go:273: case 'C':
-	WORD        $0x6e238cc7 // cmeq v7.16b, v6.16b, v3.16b
-	WORD        $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
+	WORD        $0x6e278cc8 // cmeq v8.16b, v6.16b, v7.16b
+	WORD        $0x6e691ca8 // bsl v8.16b, v5.16b, v9.16b
 	// loops.go:271: case 'A':
-	WORD        $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
-	WORD        $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
+	WORD        $0x6e238cc6 // cmeq v6.16b, v6.16b, v3.16b
+	WORD        $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
 	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD        $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
 	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R7, R9, R10
-	ADD         R10, R6, R10
-	WORD        $0x3c9f0146 // stur q6, [x10,#-16]
+	SUB         R9, R10, R8
+	ADD         R8, R7, R8
+	WORD        $0x3c9f0106 // stur q6, [x8,#-16]
 	// loops.go:268: for i, base := range bases {
-	ADD         $16, R7, R7
-	CMP         R5, R7
-	BLS         loop4
+	ADD         $16, R9, R9
+	CMP         R5, R9
+	BLO         loop4
 
 block5:
 	// loops.go:268: for i, base := range bases {
-	SUB         R7, R3, R3
-	CBZ         R3, block8
-	// loops.go:268: for i, base := range bases {
-	AND         $8, R3, R5
-	CBZ         R5, block6
-	// loops.go:268: for i, base := range bases {
-	MOVD        bases_ptr+16(FP), R8
-	WORD        $0xfc676900 // ldr d0, [x8,x7]
-	// loops.go:277: case 'T':
-	WORD        $0x4f02e681 // movi v1.16b, #0x54
-	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
-	WORD        $0x4f02e423 // movi v3.16b, #0x41
-	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
-	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	// loops.go:275: case 'G':
-	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
-	WORD        $0x2e258c06 // cmeq v6.8b, v0.8b, v5.8b
-	WORD        $0x4f02e467 // movi v7.16b, #0x43
-	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
-	// loops.go:273: case 'C':
-	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
-	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
-	// loops.go:271: case 'A':
-	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
-	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e200800 // rev64 v0.16b, v0.16b
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVD        $0, R9
-	SUB         R7, R9, R5
-	ADD         R0, R5, R5
-	ADD         R5, R4, R5
-	WORD        $0xfc1f80a0 // stur d0, [x5,#-8]
-	ADD         $8, R7, R7
+	SUB         R3, R0, R5
+	WORD        $0x3ca56880 // str q0, [x4,x5]
+	JMP         block9
 
 block6:
 	// loops.go:282: dst[len(bases)-1-i] = other
-	AND         $4, R3, R5
-	CBZ         R5, block7
+	CMP         $8, R3
+	BLO         block7
 	// loops.go:268: for i, base := range bases {
-	MOVD        bases_ptr+16(FP), R8
-	WORD        $0xbc676900 // ldr s0, [x8,x7]
+	MOVD        bases_ptr+16(FP), R6
+	WORD        $0xfd4000c0 // ldr d0, [x6]
 	// loops.go:277: case 'T':
 	WORD        $0x4f02e681 // movi v1.16b, #0x54
 	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
@@ -9408,22 +10119,37 @@ block6:
 	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
 	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	// loops.go:268: for i, base := range bases {
-	WORD        $0x6e200800 // rev32 v0.16b, v0.16b
+	ADD         R3, R6, R5
+	WORD        $0xfc5f80a2 // ldur d2, [x5,#-8]
+	// loops.go:277: case 'T':
+	WORD        $0x2e218c46 // cmeq v6.8b, v2.8b, v1.8b
+	WORD        $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	// loops.go:275: case 'G':
+	WORD        $0x2e258c44 // cmeq v4.8b, v2.8b, v5.8b
+	WORD        $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
+	// loops.go:273: case 'C':
+	WORD        $0x2e278c46 // cmeq v6.8b, v2.8b, v7.8b
+	WORD        $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	// loops.go:271: case 'A':
+	WORD        $0x2e238c42 // cmeq v2.8b, v2.8b, v3.8b
+	WORD        $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
+	// loops.go:268: for i, base := range bases {
+	WORD        $0x4e200800 // rev64 v0.16b, v0.16b
 	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVD        $0, R9
-	SUB         R7, R9, R5
-	ADD         R0, R5, R5
-	ADD         R5, R4, R5
-	WORD        $0xbc1fc0a0 // stur s0, [x5,#-4]
-	ADD         $4, R7, R7
+	ADD         R0, R4, R5
+	WORD        $0xfc1f80a0 // stur d0, [x5,#-8]
+	WORD        $0x4e200840 // rev64 v0.16b, v2.16b
+	SUB         R3, R0, R5
+	WORD        $0xfc256880 // str d0, [x4,x5]
+	JMP         block9
 
 block7:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	AND         $2, R3, R3
-	CBZ         R3, block8
 	// loops.go:268: for i, base := range bases {
-	MOVD        bases_ptr+16(FP), R8
-	WORD        $0x7c676900 // ldr h0, [x8,x7]
+	CMP         $4, R3
+	BLO         block8
+	// loops.go:268: for i, base := range bases {
+	MOVD        bases_ptr+16(FP), R6
+	WORD        $0xbd4000c0 // ldr s0, [x6]
 	// loops.go:277: case 'T':
 	WORD        $0x4f02e681 // movi v1.16b, #0x54
 	WORD        $0x2e218c02 // cmeq v2.8b, v0.8b, v1.8b
@@ -9432,59 +10158,77 @@ block7:
 	WORD        $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	// loops.go:275: case 'G':
 	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
-	WORD        $0x2e258c04 // cmeq v4.8b, v0.8b, v5.8b
+	WORD        $0x2e258c06 // cmeq v6.8b, v0.8b, v5.8b
 	WORD        $0x4f02e467 // movi v7.16b, #0x43
-	WORD        $0x6e621ce4 // bsl v4.16b, v7.16b, v2.16b
+	WORD        $0x6e621ce6 // bsl v6.16b, v7.16b, v2.16b
 	// loops.go:273: case 'C':
 	WORD        $0x2e278c02 // cmeq v2.8b, v0.8b, v7.8b
-	WORD        $0x6e641ca2 // bsl v2.16b, v5.16b, v4.16b
+	WORD        $0x6e661ca2 // bsl v2.16b, v5.16b, v6.16b
 	// loops.go:271: case 'A':
 	WORD        $0x2e238c00 // cmeq v0.8b, v0.8b, v3.8b
 	WORD        $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	// loops.go:268: for i, base := range bases {
-	WORD        $0x4e201800 // rev16 v0.16b, v0.16b
+	ADD         R3, R6, R5
+	WORD        $0xbc5fc0a2 // ldur s2, [x5,#-4]
+	// loops.go:277: case 'T':
+	WORD        $0x2e218c46 // cmeq v6.8b, v2.8b, v1.8b
+	WORD        $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	// loops.go:275: case 'G':
+	WORD        $0x2e258c44 // cmeq v4.8b, v2.8b, v5.8b
+	WORD        $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
+	// loops.go:273: case 'C':
+	WORD        $0x2e278c46 // cmeq v6.8b, v2.8b, v7.8b
+	WORD        $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	// loops.go:271: case 'A':
+	WORD        $0x2e238c42 // cmeq v2.8b, v2.8b, v3.8b
+	WORD        $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
+	// loops.go:268: for i, base := range bases {
+	WORD        $0x6e200800 // rev32 v0.16b, v0.16b
 	// loops.go:282: dst[len(bases)-1-i] = other
-	MOVD        $0, R9
-	SUB         R7, R9, R3
-	ADD         R0, R3, R3
-	ADD         R3, R4, R3
-	WORD        $0x7c1fe060 // stur h0, [x3,#-2]
-	ADD         $2, R7, R7
+	ADD         R0, R4, R5
+	WORD        $0xbc1fc0a0 // stur s0, [x5,#-4]
+	WORD        $0x6e200840 // rev32 v0.16b, v2.16b
+	SUB         R3, R0, R5
+	WORD        $0xbc256880 // str s0, [x4,x5]
+	JMP         block9
 
 block8:
-	// loops.go:282: dst[len(bases)-1-i] = other
-	CMP         R0, R7
-	BEQ         done12
+	MOVD        $0, R3
 
 block9:
+	// loops.go:268: for i, base := range bases {
+	CMP         R0, R3
+	BEQ         done13
+
+block10:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVD        dst_ptr+0(FP), R4
-	ADD         R0, R4, R3
+	ADD         R0, R4, R4
 	MOVD        $0, R11
 	MOVD        $84, R10
 	MOVD        $71, R9
-	MOVD        $67, R6
-	MOVD        $78, R4
-	MOVD        $65, R5
-	MOVD        bases_ptr+16(FP), R8
+	MOVD        $67, R8
+	MOVD        $78, R5
+	MOVD        $65, R7
+	MOVD        bases_ptr+16(FP), R6
 
-loop10:
+loop11:
 	// loops.go:268: for i, base := range bases {
 	MOVD        16(g), R12
 	CMP         R12, RSP
-	BLS         yield14
+	BLS         yield16
 
-block11:
-	CMP         R0, R7
-	BHS         done16
+block12:
+	CMP         R0, R3
+	BHS         done18
 	// loops.go:268: for i, base := range bases {
-	MOVBU       (R8)(R7), R12
+	MOVBU       (R6)(R3), R12
 	// loops.go:277: case 'T':
 	CMPW        $84, R12
-	CSEL        NE, R4, R5, R13
+	CSEL        NE, R5, R7, R13
 	// loops.go:275: case 'G':
 	CMPW        $71, R12
-	CSEL        NE, R13, R6, R13
+	CSEL        NE, R13, R8, R13
 	// loops.go:273: case 'C':
 	CMPW        $67, R12
 	CSEL        NE, R13, R9, R13
@@ -9492,99 +10236,107 @@ block11:
 	CMPW        $65, R12
 	CSEL        NE, R13, R10, R12
 	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R7, R1, R13
+	SUB         R3, R1, R13
 	CMP         R2, R13
-	BHS         done15
+	BHS         done17
 	// loops.go:282: dst[len(bases)-1-i] = other
-	SUB         R7, R11, R13
-	ADD         R13, R3, R13
+	SUB         R3, R11, R13
+	ADD         R13, R4, R13
 	MOVBU       R12, -1(R13)
 	// loops.go:268: for i, base := range bases {
-	ADD         $1, R7, R7
-	CMP         R0, R7
-	BLT         loop10
+	ADD         $1, R3, R3
+	CMP         R0, R3
+	BLT         loop11
 
-done12:
+done13:
 	MOVD        $0, R11
 	MOVD        R11, r0+32(FP)
 	RET
 
-rare13:
+block14:
+	MOVD        $0, R3
+	JMP         block10
+
+rare15:
 	// loops.go:268: for i, base := range bases {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R11
+	CMP         R11, RSP
 	BHI         loop1
-	MOVD        R7, 24(RSP)
-	MOVD        R6, 48(RSP)
-	MOVD        R5, 40(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
-	MOVD        48(RSP), R0
+	MOVD        R9, 56(RSP)
+	MOVD        R8, 72(RSP)
+	MOVD        R7, 64(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R5, 48(RSP)
+	MOVD        R3, 40(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        72(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 48(RSP)
+	MOVD        R0, 72(RSP)
 	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
+	MOVD        72(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        $0, R9
+	MOVD        R0, 72(RSP)
+	MOVD        $0, R10
 	MOVD        bases_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
-	MOVD        bases_ptr+16(FP), R8
+	MOVD        bases_ptr+16(FP), R6
 	MOVD        dst_ptr+0(FP), R4
-	MOVD        $data35<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4f02e421 // movi v1.16b, #0x41
-	WORD        $0x4f02e680 // movi v0.16b, #0x54
-	WORD        $0x4f02e463 // movi v3.16b, #0x43
-	WORD        $0x4f02e4e2 // movi v2.16b, #0x47
-	WORD        $0x4f02e5c5 // movi v5.16b, #0x4e
-	MOVD        24(RSP), R7
-	MOVD        48(RSP), R6
-	MOVD        40(RSP), R5
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
+	MOVD        $data41<>(SB), R27
+	FMOVQ       (R27), F2
+	WORD        $0x4f02e423 // movi v3.16b, #0x41
+	WORD        $0x4f02e681 // movi v1.16b, #0x54
+	WORD        $0x4f02e467 // movi v7.16b, #0x43
+	WORD        $0x4f02e4e5 // movi v5.16b, #0x47
+	WORD        $0x4f02e5c4 // movi v4.16b, #0x4e
+	MOVD        56(RSP), R9
+	MOVD        72(RSP), R8
+	MOVD        64(RSP), R7
+	FMOVQ       16(RSP), F0
+	MOVD        48(RSP), R5
+	MOVD        40(RSP), R3
+	MOVD        32(RSP), R1
 	JMP         loop1
 
-yield14:
-	MOVD        R7, 24(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R1, 16(RSP)
-	MOVD        32(RSP), R0
+yield16:
+	MOVD        R3, 40(RSP)
+	MOVD        R4, 48(RSP)
+	MOVD        R1, 32(RSP)
+	MOVD        48(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 32(RSP)
+	MOVD        R0, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        32(RSP), R0
+	MOVD        48(RSP), R0
 	MOVD        dst_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 32(RSP)
+	MOVD        R0, 48(RSP)
 	MOVD        $0, R11
-	MOVD        24(RSP), R7
+	MOVD        40(RSP), R3
 	MOVD        bases_len+24(FP), R0
 	MOVD        dst_len+8(FP), R2
 	MOVD        $84, R10
 	MOVD        $71, R9
-	MOVD        $67, R6
-	MOVD        $78, R4
-	MOVD        $65, R5
-	MOVD        bases_ptr+16(FP), R8
-	MOVD        32(RSP), R3
-	MOVD        16(RSP), R1
-	JMP         block11
+	MOVD        $67, R8
+	MOVD        $78, R5
+	MOVD        $65, R7
+	MOVD        bases_ptr+16(FP), R6
+	MOVD        48(RSP), R4
+	MOVD        32(RSP), R1
+	JMP         block12
 
-done15:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+32(FP)
 	MOVD        R13, r1+40(FP)
 	MOVD        R2, r2+48(FP)
 	RET
 
-done16:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+32(FP)
-	MOVD        R7, r1+40(FP)
+	MOVD        R3, r1+40(FP)
 	MOVD        R0, r2+48(FP)
 	RET
 
@@ -9594,7 +10346,7 @@ TEXT ·lanesKnapsackNEON(SB), NOSPLIT, $136-72
 	// loops.go:290: for item, weight := range weights {
 	MOVD        weights_len+24(FP), R0
 	CMP         $0, R0
-	BLE         done13
+	BLE         done12
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        best_len+8(FP), R1
 	SUB         $1, R1, R2
@@ -9612,7 +10364,7 @@ TEXT ·lanesKnapsackNEON(SB), NOSPLIT, $136-72
 	MOVD        values_len+40(FP), R12
 	MOVD        values_ptr+32(FP), R11
 	MOVD        $-1, R13
-	MOVD        $data36<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $-4, R15
 	MOVD        weights_ptr+16(FP), R14
@@ -9622,13 +10374,13 @@ loop1:
 	// loops.go:290: for item, weight := range weights {
 	MOVD        16(g), R16
 	CMP         R16, RSP
-	BLS         yield19
+	BLS         yield18
 
 block2:
 	MOVW        (R14)(R9<<2), R16
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         R2, R16
-	BGT         block12
+	BGT         block11
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMP         R12, R9
 	CSET        LO, R17
@@ -9638,13 +10390,13 @@ block2:
 	CMN         $2, R20
 	CSEL        LO, R20, R4, R21
 	ADD         $1, R21, R21
-	CBZW        R3, block14
+	CBZW        R3, block13
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         R1, R20
-	BHS         block15
+	BHS         block14
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMP         R12, R9
-	BHS         block16
+	BHS         block15
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVW        (R11)(R9<<2), R22
 	CMP         R5, R21
@@ -9654,7 +10406,7 @@ block2:
 	SUB         R20, R23, R20
 	ADD         $31, R20, R20
 	CMP         $31, R20
-	BLO         block17
+	BLO         block16
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        R7, R20
 	SUB         $1, R21, R23
@@ -9666,7 +10418,7 @@ block2:
 	CMP         R23, R24
 	CSET        LE, R20
 	ORR         R20, R19, R19
-	CBZW        R19, block18
+	CBZW        R19, block17
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        R10, R23
 	CMP         $4, R21
@@ -9729,7 +10481,7 @@ loop4:
 	BLS         loop4
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	CMP         R19, R23
-	BLS         rare20
+	BLS         rare19
 
 block5:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
@@ -9745,19 +10497,19 @@ block5:
 
 loop6:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	SUB         R23<<2, R10, R24
-	ADD         R24, R8, R25
-	WORD        $0x3cdf0322 // ldur q2, [x25,#-16]
+	SUB         R23<<2, R10, R21
+	ADD         R21, R8, R22
+	WORD        $0x3cdf02c2 // ldur q2, [x22,#-16]
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
-	ADD         R24, R20, R24
-	WORD        $0x3cdf0303 // ldur q3, [x24,#-16]
+	ADD         R21, R20, R21
+	WORD        $0x3cdf02a3 // ldur q3, [x21,#-16]
 	WORD        $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
 	WORD        $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD        $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	WORD        $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0x3c9f0322 // stur q2, [x25,#-16]
+	WORD        $0x3c9f02c2 // stur q2, [x22,#-16]
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	ADD         $4, R23, R23
 	CMP         R19, R23
@@ -9765,62 +10517,37 @@ loop6:
 
 block7:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	SUB         R23, R21, R19
-	CBZ         R19, block8
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	AND         $2, R19, R19
-	CBZ         R19, block8
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	SUB         R23<<2, R10, R19
-	ADD         R19, R8, R20
-	WORD        $0xfc5f8281 // ldur d1, [x20,#-8]
-	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
-	SUB         R16<<2, R19, R19
-	ADD         R19, R8, R19
-	WORD        $0xfc5f8262 // ldur d2, [x19,#-8]
-	WORD        $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD        $0x4e040ec3 // dup v3.4s, w22
-	WORD        $0x0ea38442 // add v2.2s, v2.2s, v3.2s
-	WORD        $0x0ea26421 // smax v1.2s, v1.2s, v2.2s
-	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
-	WORD        $0x4ea00821 // rev64 v1.4s, v1.4s
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
-	WORD        $0xfc1f8281 // stur d1, [x20,#-8]
-	ADD         $2, R23, R23
-
-block8:
-	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MADD        R13, R2, R23, R19
 	SUB         $1, R23, R20
 	MADD        R13, R2, R20, R20
 	SUB         $1, R20, R20
 	CMP         R20, R16
-	BGT         block12
+	BGT         block11
 
-block9:
+block8:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	SUB         R16<<2, R10, R20
 	ADD         R20, R6, R20
 	ADD         R9<<2, R11, R21
 
-loop10:
+loop9:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        16(g), R22
 	CMP         R22, RSP
-	BLS         yield21
+	BLS         yield20
 
-block11:
+block10:
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	CMP         R1, R19
-	BHS         done24
+	BHS         done23
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVW        (R6)(R19<<2), R22
 	SUB         R16, R19, R23
 	CMP         R1, R23
-	BHS         done23
+	BHS         done22
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVW        (R20)(R19<<2), R23
-	CBZW        R17, done22
+	CBZW        R17, done21
 	// loops.go:292: best[c] = max(best[c], best[c-int(weight)]+values[item])
 	MOVW        0(R21), R24
 	ADD         R24, R23, R23
@@ -9830,40 +10557,40 @@ block11:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	SUB         $1, R19, R19
 	CMP         R19, R16
-	BLE         loop10
+	BLE         loop9
 
-block12:
+block11:
 	// loops.go:290: for item, weight := range weights {
 	ADD         $1, R9, R9
 	CMP         R0, R9
 	BLT         loop1
 
-done13:
+done12:
 	MOVD        $0, R10
 	MOVD        R10, r0+48(FP)
 	RET
 
+block13:
+	MOVD        R2, R19
+	JMP         block8
+
 block14:
 	MOVD        R2, R19
-	JMP         block9
+	JMP         block8
 
 block15:
 	MOVD        R2, R19
-	JMP         block9
+	JMP         block8
 
 block16:
 	MOVD        R2, R19
-	JMP         block9
+	JMP         block8
 
 block17:
 	MOVD        R2, R19
-	JMP         block9
+	JMP         block8
 
-block18:
-	MOVD        R2, R19
-	JMP         block9
-
-yield19:
+yield18:
 	MOVD        R9, 72(RSP)
 	MOVD        R8, 64(RSP)
 	MOVD        R7, 56(RSP)
@@ -9895,7 +10622,7 @@ yield19:
 	MOVD        best_ptr+0(FP), R6
 	MOVD        values_ptr+32(FP), R11
 	MOVD        $-1, R13
-	MOVD        $data36<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $-4, R15
 	MOVD        $-2, R4
@@ -9907,7 +10634,7 @@ yield19:
 	MOVD        32(RSP), R2
 	JMP         block2
 
-rare20:
+rare19:
 	// loops.go:291: for c := len(best) - 1; c >= int(weight); c-- {
 	MOVD        16(g), R24
 	CMP         R24, RSP
@@ -9959,7 +10686,7 @@ rare20:
 	MOVD        best_ptr+0(FP), R6
 	MOVD        values_ptr+32(FP), R11
 	MOVD        $-1, R13
-	MOVD        $data36<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        120(RSP), R23
 	MOVD        136(RSP), R20
@@ -9979,7 +10706,7 @@ rare20:
 	MOVD        32(RSP), R2
 	JMP         loop3
 
-yield21:
+yield20:
 	MOVD        R9, 72(RSP)
 	MOVD        R19, 96(RSP)
 	MOVD        R21, 112(RSP)
@@ -10035,7 +10762,7 @@ yield21:
 	MOVD        112(RSP), R21
 	MOVD        104(RSP), R20
 	MOVD        $-1, R13
-	MOVD        $data36<>(SB), R27
+	MOVD        $data42<>(SB), R27
 	FMOVQ       (R27), F0
 	MOVD        $-4, R15
 	MOVD        $-2, R4
@@ -10047,23 +10774,23 @@ yield21:
 	MOVD        48(RSP), R5
 	MOVD        40(RSP), R3
 	MOVD        32(RSP), R2
-	JMP         block11
+	JMP         block10
 
-done22:
+done21:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R9, r1+56(FP)
 	MOVD        R12, r2+64(FP)
 	RET
 
-done23:
+done22:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R23, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
-done24:
+done23:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R19, r1+56(FP)
@@ -10090,15 +10817,15 @@ TEXT ·lanesDrawdownNEON(SB), NOSPLIT, $88-48
 	BLO         block6
 	WORD        $0x4e080400 // dup v0.2d, v0.d[0]
 	// loops.go:302: for _, price := range prices {
-	MOVD        $data37<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F2
-	MOVD        $data37<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F1
 	CMP         $4, R0
 	BLO         block3
 	// loops.go:302: for _, price := range prices {
 	SUB         $4, R0, R2
-	MOVD        $data37<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F3
 
 loop1:
@@ -10115,22 +10842,22 @@ loop2:
 	// loops.go:303: peak = max(peak, price)
 	WORD        $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
 	WORD        $0x4e64f4c6 // fmax v6.2d, v6.2d, v4.2d
-	WORD        $0x4e66f407 // fmax v7.2d, v0.2d, v6.2d
-	WORD        $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD        $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	WORD        $0x4e1804c7 // dup v7.2d, v6.d[1]
+	WORD        $0x4e67f407 // fmax v7.2d, v0.2d, v7.2d
+	WORD        $0x4e66f406 // fmax v6.2d, v0.2d, v6.2d
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	WORD        $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	WORD        $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	WORD        $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
+	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
 	WORD        $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
 	// loops.go:303: peak = max(peak, price)
 	WORD        $0x4ec53864 // zip1 v4.2d, v3.2d, v5.2d
 	WORD        $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	WORD        $0x4e64f406 // fmax v6.2d, v0.2d, v4.2d
-	WORD        $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD        $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	WORD        $0x4e180480 // dup v0.2d, v4.d[1]
+	WORD        $0x4e60f4e0 // fmax v0.2d, v7.2d, v0.2d
+	WORD        $0x4e64f4e4 // fmax v4.2d, v7.2d, v4.2d
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	WORD        $0x4ee5d4c4 // fsub v4.2d, v6.2d, v5.2d
-	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD        $0x4ee5d485 // fsub v5.2d, v4.2d, v5.2d
+	WORD        $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD        $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
 	// loops.go:302: for _, price := range prices {
 	ADD         $4, R3, R3
@@ -10147,7 +10874,7 @@ block3:
 	BLO         block5
 	// loops.go:302: for _, price := range prices {
 	SUB         $2, R0, R2
-	MOVD        $data37<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F3
 
 loop4:
@@ -10157,12 +10884,12 @@ loop4:
 	// loops.go:303: peak = max(peak, price)
 	WORD        $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD        $0x4e64f4a5 // fmax v5.2d, v5.2d, v4.2d
-	WORD        $0x4e65f406 // fmax v6.2d, v0.2d, v5.2d
-	WORD        $0x4e1804a5 // dup v5.2d, v5.d[1]
-	WORD        $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	WORD        $0x4e1804a6 // dup v6.2d, v5.d[1]
+	WORD        $0x4e65f405 // fmax v5.2d, v0.2d, v5.2d
+	WORD        $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
 	// loops.go:304: worst = max(worst, (peak-price)/peak)
-	WORD        $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD        $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD        $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD        $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	WORD        $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
 	// loops.go:302: for _, price := range prices {
 	ADD         $2, R3, R3
@@ -10222,7 +10949,7 @@ rare10:
 	FMOVQ       F1, 48(RSP)
 	MOVD        R2, 88(RSP)
 	CALL        yield<>(SB)
-	MOVD        $data37<>(SB), R27
+	MOVD        $data43<>(SB), R27
 	FMOVQ       (R27), F3
 	MOVD        prices_len+8(FP), R0
 	MOVD        prices_ptr+0(FP), R1
@@ -10308,104 +11035,124 @@ GLOBL data8<>(SB), RODATA|NOPTR, $16
 DATA data9<>+0(SB)/8, $0x0000000008040201
 GLOBL data9<>(SB), RODATA|NOPTR, $16
 
-DATA data10<>+0(SB)/8, $0x0706050403020100
-DATA data10<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data10<>+0(SB)/8, $0x0004000500060007
+DATA data10<>+8(SB)/8, $0x0000000100020003
 GLOBL data10<>(SB), RODATA|NOPTR, $16
 
-DATA data11<>+0(SB)/8, $0x3736353433323130
-DATA data11<>+8(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data11<>(SB), RODATA|NOPTR, $16
+DATA data11<>+0(SB)/8, $0x0000000100020003
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/8, $0x2726252423222120
-DATA data12<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data12<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data12<>+8(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data12<>(SB), RODATA|NOPTR, $16
 
-DATA data13<>+0(SB)/8, $0x1716151413121110
-DATA data13<>+8(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data13<>+0(SB)/8, $0x0706050403020100
+DATA data13<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL data13<>(SB), RODATA|NOPTR, $16
 
-DATA data14<>+0(SB)/8, $0x0706050403020100
-GLOBL data14<>(SB), RODATA|NOPTR, $8
+DATA data14<>+0(SB)/8, $0x3736353433323130
+DATA data14<>+8(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x0302010003020100
-GLOBL data15<>(SB), RODATA|NOPTR, $8
+DATA data15<>+0(SB)/8, $0x2726252423222120
+DATA data15<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0x3ff0000000001000
-DATA data16<>+8(SB)/8, $0x3ff0000000001000
+DATA data16<>+0(SB)/8, $0x1716151413121110
+DATA data16<>+8(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL data16<>(SB), RODATA|NOPTR, $16
 
-DATA data17<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA data17<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL data17<>(SB), RODATA|NOPTR, $16
+DATA data17<>+0(SB)/8, $0x0302010003020100
+GLOBL data17<>(SB), RODATA|NOPTR, $8
 
-DATA data18<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA data18<>+8(SB)/8, $0x85ebca6b85ebca6b
-GLOBL data18<>(SB), RODATA|NOPTR, $16
+DATA data18<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data18<>(SB), RODATA|NOPTR, $8
 
-DATA data19<>+0(SB)/4, $0x42fe0000
-GLOBL data19<>(SB), RODATA|NOPTR, $4
+DATA data19<>+0(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data19<>(SB), RODATA|NOPTR, $8
 
-DATA data20<>+0(SB)/8, $0x322bcc77322bcc77
-DATA data20<>+8(SB)/8, $0x322bcc77322bcc77
+DATA data20<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA data20<>+8(SB)/8, $0x85ebca6b85ebca6b
 GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0x3a83126f3a83126f
-DATA data21<>+8(SB)/8, $0x3a83126f3a83126f
+DATA data21<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data21<>+8(SB)/8, $0xc2b2ae35c2b2ae35
 GLOBL data21<>(SB), RODATA|NOPTR, $16
 
-DATA data22<>+0(SB)/8, $0x3f7fbe773f7fbe77
-DATA data22<>+8(SB)/8, $0x3f7fbe773f7fbe77
+DATA data22<>+0(SB)/8, $0x3ff0000000001000
+DATA data22<>+8(SB)/8, $0x3ff0000000001000
 GLOBL data22<>(SB), RODATA|NOPTR, $16
 
-DATA data23<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA data23<>+8(SB)/8, $0x3dcccccd3dcccccd
-GLOBL data23<>(SB), RODATA|NOPTR, $16
+DATA data23<>+0(SB)/8, $0x85ebca6b85ebca6b
+GLOBL data23<>(SB), RODATA|NOPTR, $8
 
-DATA data24<>+0(SB)/8, $0x3f6666663f666666
-DATA data24<>+8(SB)/8, $0x3f6666663f666666
-GLOBL data24<>(SB), RODATA|NOPTR, $16
+DATA data24<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL data24<>(SB), RODATA|NOPTR, $8
 
-DATA data25<>+0(SB)/4, $0x322bcc77
+DATA data25<>+0(SB)/4, $0x42fe0000
 GLOBL data25<>(SB), RODATA|NOPTR, $4
 
-DATA data26<>+0(SB)/4, $0x3a83126f
-GLOBL data26<>(SB), RODATA|NOPTR, $4
+DATA data26<>+0(SB)/8, $0x322bcc77322bcc77
+DATA data26<>+8(SB)/8, $0x322bcc77322bcc77
+GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/4, $0x3f7fbe77
-GLOBL data27<>(SB), RODATA|NOPTR, $4
+DATA data27<>+0(SB)/8, $0x3a83126f3a83126f
+DATA data27<>+8(SB)/8, $0x3a83126f3a83126f
+GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/4, $0x3dcccccd
-GLOBL data28<>(SB), RODATA|NOPTR, $4
+DATA data28<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA data28<>+8(SB)/8, $0x3f7fbe773f7fbe77
+GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/4, $0x3f666666
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA data29<>+8(SB)/8, $0x3dcccccd3dcccccd
+GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/4, $0x7f7fffff
-GLOBL data30<>(SB), RODATA|NOPTR, $4
+DATA data30<>+0(SB)/8, $0x3f6666663f666666
+DATA data30<>+8(SB)/8, $0x3f6666663f666666
+GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x7f7fffff7f7fffff
-DATA data31<>+8(SB)/8, $0x7f7fffff7f7fffff
-GLOBL data31<>(SB), RODATA|NOPTR, $16
+DATA data31<>+0(SB)/4, $0x322bcc77
+GLOBL data31<>(SB), RODATA|NOPTR, $4
 
-DATA data32<>+0(SB)/8, $0x0000000200000001
-DATA data32<>+8(SB)/8, $0x0000000800000004
-GLOBL data32<>(SB), RODATA|NOPTR, $16
+DATA data32<>+0(SB)/4, $0x3a83126f
+GLOBL data32<>(SB), RODATA|NOPTR, $4
 
-DATA data33<>+0(SB)/8, $0x0000000000000002
-DATA data33<>+8(SB)/8, $0x0000000000000003
-GLOBL data33<>(SB), RODATA|NOPTR, $16
+DATA data33<>+0(SB)/4, $0x3f7fbe77
+GLOBL data33<>(SB), RODATA|NOPTR, $4
 
-DATA data34<>+8(SB)/8, $0x0000000000000001
-GLOBL data34<>(SB), RODATA|NOPTR, $16
+DATA data34<>+0(SB)/4, $0x3dcccccd
+GLOBL data34<>(SB), RODATA|NOPTR, $4
 
-DATA data35<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data35<>+8(SB)/8, $0x0001020304050607
-GLOBL data35<>(SB), RODATA|NOPTR, $16
+DATA data35<>+0(SB)/4, $0x3f666666
+GLOBL data35<>(SB), RODATA|NOPTR, $4
 
-DATA data36<>+0(SB)/8, $0x0b0a09080f0e0d0c
-DATA data36<>+8(SB)/8, $0x0302010007060504
-GLOBL data36<>(SB), RODATA|NOPTR, $16
+DATA data36<>+0(SB)/4, $0x7f7fffff
+GLOBL data36<>(SB), RODATA|NOPTR, $4
 
-DATA data37<>+0(SB)/8, $0xfff0000000000000
-DATA data37<>+8(SB)/8, $0xfff0000000000000
+DATA data37<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA data37<>+8(SB)/8, $0x7f7fffff7f7fffff
 GLOBL data37<>(SB), RODATA|NOPTR, $16
+
+DATA data38<>+0(SB)/8, $0x0000000200000001
+DATA data38<>+8(SB)/8, $0x0000000800000004
+GLOBL data38<>(SB), RODATA|NOPTR, $16
+
+DATA data39<>+8(SB)/8, $0x0000000000000001
+GLOBL data39<>(SB), RODATA|NOPTR, $16
+
+DATA data40<>+0(SB)/8, $0x0000000000000002
+DATA data40<>+8(SB)/8, $0x0000000000000003
+GLOBL data40<>(SB), RODATA|NOPTR, $16
+
+DATA data41<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data41<>+8(SB)/8, $0x0001020304050607
+GLOBL data41<>(SB), RODATA|NOPTR, $16
+
+DATA data42<>+0(SB)/8, $0x0b0a09080f0e0d0c
+DATA data42<>+8(SB)/8, $0x0302010007060504
+GLOBL data42<>(SB), RODATA|NOPTR, $16
+
+DATA data43<>+0(SB)/8, $0xfff0000000000000
+DATA data43<>+8(SB)/8, $0xfff0000000000000
+GLOBL data43<>(SB), RODATA|NOPTR, $16

@@ -92,7 +92,10 @@ func (p *plan) chooseLanes() error {
 	if p.isAllSerial() {
 		return obstacleAt(p.carried[0].next(), "each iteration needs the value of %s from the one before", p.carried[0].name())
 	}
-	if fills && (p.cost > lightCost*2 || !ownVectors || len(p.loop.Children) > 0) {
+	light := p.cost <= lightCost*2 && len(p.loop.Children) == 0
+	// Iterations that each wait for one chain of work gain by running side by side.
+	waits := largest <= register && (len(p.loop.Children) > 0 && p.cost <= middleCost || p.latency() >= facts.LongChain && p.cost <= heavyCost/2)
+	if fills && (!ownVectors || !light && !waits) {
 		return obstacleAt(p.loop.Header.Values[0], "its vectors fill the registers already")
 	}
 	return nil
