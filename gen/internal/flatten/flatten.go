@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/terse"
 )
 
 // A flattener holds the state of one call of [Func]. Each Ref stays in place
@@ -99,9 +100,10 @@ func (s *flattener) use(v *ir.Value) *ir.Value {
 	case ir.Cap:
 		return ref.cap
 	case ir.Address:
-		return s.address(v.Args[0])
+		return s.address(v.Args[0], false)
 	case ir.Equal, ir.NotEqual:
-		return s.Op(v.Op, s.address(v.Args[0]), s.address(v.Args[1]))
+		nilTest := v.Args[0].Op == ir.Const || v.Args[1].Op == ir.Const
+		return s.Op(v.Op, s.address(v.Args[0], nilTest), s.address(v.Args[1], nilTest))
 	case ir.Gather:
 		return s.gather(v, ref)
 	case ir.Set:
@@ -119,17 +121,17 @@ func (s *flattener) use(v *ir.Value) *ir.Value {
 	return nil
 }
 
-func (s *flattener) address(ref *ir.Value) *ir.Value {
+func (s *flattener) address(ref *ir.Value, nilTest bool) *ir.Value {
 	if ref.Op == ir.Const {
 		return s.Int64(0)
 	}
-	return s.Op(ir.Address, s.spans[ref].ptr)
+	return s.Emit(ir.Address, ir.Int64.Scalar(), ir.Aux{Int: terse.If(nilTest, 1, 0)}, s.spans[ref].ptr)
 }
 
 // dereference returns the Ptr of a Ref that is about to be read or written through.
 func (s *flattener) dereference(ref *ir.Value) *ir.Value {
 	if _, isPointer := ref.Go.Underlying().(*types.Pointer); s.checked && isPointer && ref.MayBeNil() {
-		s.Check(s.fault(ir.Fault{Kind: ir.NilPointer}), s.OpInt(ir.NotEqual, s.address(ref), 0))
+		s.Check(s.fault(ir.Fault{Kind: ir.NilPointer}), s.OpInt(ir.NotEqual, s.address(ref, true), 0))
 	}
 	return s.spans[ref].ptr
 }

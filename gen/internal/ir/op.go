@@ -125,7 +125,7 @@ const (
 	// Flat code only.
 
 	AddPtr        Op = "AddPtr"        // (Ptr, Int64 bytes)
-	Address       Op = "Address"       // (Ptr) as an Int64; stale after a Poll, but distances within one object stay right
+	Address       Op = "Address"       // (Ptr) as an Int64; stale after a Poll, but distances within one object stay right; if Int is 1, it is only compared with 0
 	StoreMasked   Op = "StoreMasked"   // (address, vector, mask): stores the lanes where mask is set
 	StoreCompress Op = "StoreCompress" // (address, vector, mask): stores those lanes side by side, and no more
 	StoreStream   Op = "StoreStream"   // as Store, past the caches; the address is aligned to a register

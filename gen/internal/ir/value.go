@@ -177,3 +177,6 @@ func (v *Value) IsDerivedRef() bool {
 
 // Incoming is the operand of a Phi for the edge from pred.
 func (v *Value) Incoming(pred *Block) *Value { return v.Args[slices.Index(v.Block.Preds, pred)] }
+
+// GoesStale reports whether v is an Address that a Poll may outdate, and so must stay where it is.
+func (v *Value) GoesStale() bool { return v.Op == Address && v.Int == 0 }

@@ -30,7 +30,7 @@ func hoistFrom(b *ir.Block, l *ir.Loop, stores []facts.Access) {
 	before := l.Preheader()
 	first := b == l.Header // nothing that could be observed has run yet
 	b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool {
-		movable := v.Op != ir.Phi && v.Op != ir.Address &&
+		movable := v.Op != ir.Phi && !v.GoesStale() &&
 			!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return l.Contains(arg.Block) })
 		switch {
 		case !movable:
@@ -77,7 +77,7 @@ func sink(f *ir.Func) {
 	for _, b := range slices.Backward(f.Blocks) {
 		for _, v := range slices.Backward(b.Body()) {
 			to := needed[v.ID]
-			pure := !v.HasEffect() && !v.MayTrap() && v.Op != ir.Address && v.Kind() != ir.Ptr
+			pure := !v.HasEffect() && !v.MayTrap() && !v.GoesStale() && v.Kind() != ir.Ptr
 			if pure && to != b && nest.Of(to).Contains(b) && (nest.Of(to) != nest.Of(b) || to.Unlikely && !b.Unlikely ||
 				nest.Of(b) == nil && (loopsBefore[to.ID] == loopsBefore[b.ID] || !freesRegisters(v))) {
 				v.Block = to

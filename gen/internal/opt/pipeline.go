@@ -57,7 +57,7 @@ func chainOf(l *ir.Loop, dom *ir.Dominators) (c *chain, ok bool) {
 			return nil, false
 		}
 		stored = stored || v.HasEffect()
-		safe := v.Op != ir.Phi && v.Op != ir.Address && !v.HasEffect() && !v.MayTrap() || v.Op == ir.Load && !stored
+		safe := v.Op != ir.Phi && !v.GoesStale() && !v.HasEffect() && !v.MayTrap() || v.Op == ir.Load && !stored
 		varies := func(arg *ir.Value) bool { return l.Contains(arg.Block) && !c.movable[arg] }
 		if safe && dom.Dominates(v.Block, latch) && !slices.ContainsFunc(v.Args, varies) {
 			c.movable[v] = true

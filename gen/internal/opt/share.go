@@ -61,7 +61,7 @@ func (s *sharer) visit(b *ir.Block, memory []content) {
 			if memory = overwrite(memory, v); v.Op == ir.Store {
 				memory = remember(memory, content{facts.AccessOf(v), v.Args[1]})
 			}
-		case v.Op.Is(ir.Reads|ir.Pinned) && v.Op != ir.Check && v.Op != ir.Anchor, v.Op == ir.Address:
+		case v.Op.Is(ir.Reads|ir.Pinned) && v.Op != ir.Check && v.Op != ir.Anchor, v.GoesStale():
 		default:
 			switch first := s.reaching.first(v); {
 			case first == v:
