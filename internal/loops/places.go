@@ -94,3 +94,16 @@ func bitmap(words []uint64, x []int32, least int32) {
 		words[w] = word
 	}
 }
+
+//lanes:kernel MultiplyRows
+func multiplyRows(c, a, b [][]float32) {
+	for i := range c {
+		for j := range c[i] {
+			var sum float32
+			for k := range b {
+				sum += a[i][k] * b[k][j]
+			}
+			c[i][j] = sum
+		}
+	}
+}

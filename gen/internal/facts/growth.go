@@ -11,10 +11,7 @@ import (
 // within it carry, from how often they repeat. Unlike other ranges, these do
 // not hold in lanes that have left a loop.
 func (rs Ranges) BoundCarried(l *ir.Loop) {
-	counter, counted, trips := maps.Clone(rs).trips(l)
-	if counter != nil {
-		rs[counter] = counted
-	}
+	trips := rs.boundCounters(l)
 	// One may follow from another, as the greatest of running counts does.
 	for range 2 {
 		for _, phi := range l.Header.Phis() {
@@ -36,6 +33,18 @@ func (rs Ranges) BoundCarried(l *ir.Loop) {
 	for _, inner := range l.Children {
 		rs.BoundCarried(inner)
 	}
+}
+
+// boundCounters finds ranges for the counters of l and the loops within it, and returns how often l repeats.
+func (rs Ranges) boundCounters(l *ir.Loop) Range {
+	counter, counted, trips := maps.Clone(rs).trips(l)
+	if counter != nil {
+		rs[counter] = counted
+	}
+	for _, inner := range l.Children {
+		rs.boundCounters(inner)
+	}
+	return trips
 }
 
 // trips bounds how often a loop repeats, if it counts up to an invariant. It also gives that counter, and its range.
@@ -87,10 +96,22 @@ func (rs Ranges) growth(l *ir.Loop, phi, v *ir.Value, depth int) growth {
 				g = growth{g.step.Join(x.step), g.fresh.Join(x.fresh)}
 			}
 		}
+	case depth > 0 && v.Op == ir.Phi && slices.ContainsFunc(l.Children, func(inner *ir.Loop) bool { return inner.Header == v.Block }) && isExtreme(v):
+		x, y := rs.growth(l, phi, v.Args[0], depth-1), rs.growth(l, phi, v.Args[1].Args[1], depth-1)
+		g = growth{x.step.Join(y.step), x.fresh.Join(y.fresh)}
+		if g.step.Join(Range{}) != (Range{}) {
+			return growth{Unknown, Unknown}
+		}
 	default:
 		g.fresh = rs.Of(v)
 	}
 	return g
+}
+
+// isExtreme reports whether a Phi of a header only takes the least or the greatest of itself and something else.
+func isExtreme(phi *ir.Value) bool {
+	next := phi.Args[1]
+	return (next.Op == ir.Min || next.Op == ir.Max) && next.Args[0] == phi
 }
 
 // isJoin reports whether b lies in l itself, and is not its header.

@@ -153,7 +153,8 @@ func (n *narrower) ifSmall(l *ir.Loop) (c smallCopy, gains bool) {
 			}
 		}
 	}
-	if len(wide) == 0 || len(invariants) > mostUnknowns {
+	// Comparisons alone are mostly tests of indices, which cost the same either way.
+	if all(wide, func(v *ir.Value) bool { return v.Op.Is(ir.Compares) }) || len(invariants) > mostUnknowns {
 		return c, false
 	}
 	bits, count := Assume(l, wide, slices.Concat(invariants, truncations), 0)

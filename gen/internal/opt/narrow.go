@@ -96,6 +96,8 @@ func (n *narrower) held(v *ir.Value) int {
 		return 0
 	case isIntegerCast(v) && v.Args[0].Kind().Size() <= v.Kind().Size():
 		return n.held(v.Args[0])
+	case v.Op.Is(ir.Compares):
+		return max(n.held(v.Args[0]), n.held(v.Args[1]))
 	case v.Kind() == ir.Bool && len(v.Args) > 0 && v.Op != ir.Phi:
 		return n.held(v.Args[0])
 	}

@@ -163,6 +163,9 @@ func isRunning(v *ir.Value, depth int) bool {
 // conditionalUpdate moves the condition of "if c { total += x }" to x, so that
 // the total is a plain reduction.
 func (s simplifier) conditionalUpdate(cond, updated, total *ir.Value) *ir.Value {
+	if (updated.Op == ir.Add || updated.Op == ir.Sub) && total.Kind().IsFloat() && slices.Contains(cond.Args, total) {
+		return nil // it is no sum if it tests itself, as a phase that wraps does
+	}
 	var result *ir.Value
 	for _, term := range terms(updated, total) {
 		result = s.Op(updated.Op, cmp.Or(result, total), s.Op(ir.Select, cond, term, s.Identity(updated.Op, term.Type)))

@@ -109,7 +109,7 @@ func (it *iteration) draft(variable *ir.Var) *ir.Var {
 }
 
 func (it *iteration) claims(v *ir.Value) bool {
-	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying || it.k.guesses[v] {
+	if v.Op == ir.Check || v.Op == ir.Store || v.Op == ir.Load && it.shapes[v].varying || it.k.guesses[v] || it.k.watched[v] != nil {
 		return true
 	}
 	c := it.k.carrier(v)
@@ -117,7 +117,11 @@ func (it *iteration) claims(v *ir.Value) bool {
 }
 
 func (it *iteration) build(v *ir.Value) {
-	switch a := it.k.accesses[v]; {
+	a := it.k.accesses[v]
+	it.watch(a, it.k.watched[v])
+	switch {
+	case v.Op == ir.Load && !it.shapes[v].varying:
+		it.scalars[v] = it.replay(v, func(arg *ir.Value) *ir.Value { return it.scalar(arg, v.Block) })
 	case v.Op == ir.Check:
 		if !it.k.settled[v] {
 			it.check(v)

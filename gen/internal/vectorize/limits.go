@@ -43,6 +43,19 @@ func (e evaluator) eval(v *ir.Value, built map[*ir.Value]*ir.Value) *ir.Value {
 	return built[v]
 }
 
+// branching is eval, but chooses between floats with a branch, for which the next lane need not wait.
+func (e evaluator) branching(v *ir.Value, built map[*ir.Value]*ir.Value) *ir.Value {
+	if v.Op != ir.Select || !v.Kind().IsFloat() || !e.holds(v.Block) {
+		return e.eval(v, built)
+	}
+	cond, yes, x := e.eval(v.Args[0], built), e.eval(v.Args[1], built), e.b.NewVar(e.eval(v.Args[2], built))
+	e.b.If(cond, func() {
+		e.b.Block.Unlikely = true
+		e.b.Set(x, yes)
+	})
+	return e.b.Get(x)
+}
+
 // tally counts the iterations from the first in which limits hold.
 type tally struct {
 	evaluator

@@ -164,7 +164,9 @@ func (p *plan) cutWindows(s *stream) error {
 	for _, w := range p.windows {
 		// Fields and channels count from the start of a step, so that is where padding is most likely in range.
 		start := w.lo - (w.lo%step+step)%step
-		if w.stream == s && !s.stores && s.static() && s.step > 0 && w.hi-w.lo < step && w.hi-start <= step && hasExtent(s.first().Root) {
+		// A load that reaches back to what the pass before has stored must wait for that.
+		waits := start < w.lo && slices.ContainsFunc(p.cells, func(c *cell) bool { return c.Parallel(s.first().Form) && c.Const+c.Size-step > start })
+		if w.stream == s && !s.stores && !waits && s.static() && s.step > 0 && w.hi-w.lo < step && w.hi-start <= step && hasExtent(s.first().Root) {
 			w.lo, w.hi, w.padded = start, start+step, true
 		}
 	}

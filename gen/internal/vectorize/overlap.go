@@ -61,6 +61,13 @@ func (p *plan) relate(s, other *stream) error {
 		p.unordered = p.unordered && !s.leads(other)
 	case (s.dynamic || other.dynamic) && a.Root == b.Root:
 		return obstacleAt(b.v, "an iteration may read or overwrite what an earlier one has stored")
+	case other.dynamic && !other.varying && !other.stores && !hasExtent(b.Root) && s.static() && a.window != nil && p.mayGuess() &&
+		(other.uniform() || b.window != nil):
+		// The rows of a slice of slices are known only as an inner loop comes to them.
+		for _, load := range other.members {
+			p.watched[load.v] = append(p.watched[load.v], s)
+		}
+		p.eventful, p.repeatable, p.unordered = true, false, false
 	case s.dynamic && !hasExtent(a.Root) || other.dynamic && !hasExtent(b.Root):
 		return obstacleAt(b.v, "the slices may overlap, and cannot be compared before the loop; pass them as parameters")
 	case len(p.hazards) == mostHazards:
@@ -173,6 +180,22 @@ func (k *skeleton) separate(h hazard) (safe, apart *ir.Value) {
 		safe = b.Op(ir.Or, safe, b.OpInt(ir.Equal, distance, 0))
 	}
 	return safe, apart
+}
+
+// watch gives up if a Load meets what the pass will store to the streams.
+func (it *iteration) watch(load *access, stores []*stream) {
+	b := it.b
+	// reach is the address of the lowest lane of a stream, less its constant, and how far the highest is from it.
+	reach := func(a *access) (*ir.Value, int64) {
+		span := a.stream.step * int64(it.lanes-1)
+		return b.OpInt(ir.Add, b.Op(ir.Address, it.scalar(a.v.Args[0], a.v.Block)), min(span, 0)-a.Const), abs(span)
+	}
+	for _, s := range stores {
+		from, read := reach(load)
+		to, written := reach(s.first())
+		gap := b.OpInt(ir.Add, b.Op(ir.Sub, from, to), load.Const+read+load.Size-s.lo-1)
+		b.LeaveIf(b.OpInt(ir.Less, b.Convert(ir.Uint64, gap), read+load.Size+written+s.hi-s.lo-1), it.giveUp)
+	}
 }
 
 // limitPivots ends vector code before a store reaches what every iteration reads.

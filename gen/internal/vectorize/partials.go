@@ -305,7 +305,7 @@ func (it *iteration) runSerials() {
 			if lane > 0 {
 				it.vectors[c.phi] = b.Insert(it.vectors[c.phi], lane, built[c.phi])
 			}
-			now[c.phi] = e.eval(c.next(), built)
+			now[c.phi] = e.branching(c.next(), built)
 		}
 	}
 	for _, c := range serials {

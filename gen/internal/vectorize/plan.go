@@ -34,7 +34,8 @@ type plan struct {
 	streams    []*stream
 	windows    []*window
 	cells      []*cell
-	totals     []*ir.Value // the stores of reductions to one place, which vector code makes only at its end
+	totals     []*ir.Value             // the stores of reductions to one place, which vector code makes only at its end
+	watched    map[*ir.Value][]*stream // by Load, the stores that each pass must test it against
 	hazards    []hazard
 	pivots     []hazard // whose other stream stands still within the slice of the stores
 	safeLanes  int      // the most iterations that may run together
@@ -53,6 +54,7 @@ func newPlan(l *ir.Loop, nest *ir.Nest, dom *ir.Dominators, traits target.Traits
 		region: newRegion(l, l.Blocks, nest, dom), f: l.Header.Func, traits: traits,
 		accesses: map[*ir.Value]*access{}, uses: usageOf(l.Blocks),
 		settled: map[*ir.Value]bool{}, bounded: map[*ir.Block]bool{}, small: map[*ir.Value]bool{}, guesses: map[*ir.Value]bool{},
+		watched: map[*ir.Value][]*stream{},
 	}
 	for _, inner := range nest.All {
 		if l.Contains(inner.Header) && !inner.Sealable() {

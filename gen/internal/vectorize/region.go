@@ -173,8 +173,9 @@ func (r *region) findShapes() {
 	}
 	for changed := true; changed; {
 		changed = false
-		hidden := false // a check has been met that cannot be made before the loop
+		hidden := map[*ir.Block]bool{} // follows a check that cannot be made before the loop
 		for _, b := range r.blocks {
+			hidden[b] = hidden[r.dom.Parent(b)]
 			if n := r.nodes[b]; !n.splits && b != r.blocks[0] && r.splitsAt(b) {
 				n.splits, changed = true, true
 			}
@@ -183,7 +184,7 @@ func (r *region) findShapes() {
 					continue
 				}
 				s := r.derive(v)
-				if v.MayTrap() && (hidden || !r.unconditional(b)) {
+				if v.MayTrap() && (hidden[b] || !r.unconditional(b)) {
 					s.dynamic = true
 				}
 				if s.static() {
@@ -199,7 +200,7 @@ func (r *region) findShapes() {
 					r.shapes[v], changed = s, true
 				}
 				if v.Op == ir.Check && !r.isLimit(v.Args[0]) && !r.checksOwnLane(v) {
-					hidden = true
+					hidden[b] = true
 				}
 			}
 		}

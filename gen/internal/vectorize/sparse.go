@@ -23,6 +23,9 @@ func (p *plan) blends(w *window) bool {
 			if s.shape != w.stream.shape || !a.Parallel(w.stream.first().Form) || !p.unconditional(a.v.Block) {
 				continue
 			}
+			if a.Const < w.lo {
+				return false // the next pass would wait for the store, to load across its end
+			}
 			for at := max(a.Const, w.lo); at < min(a.Const+a.Size, w.lo+abs(s.step)); at++ {
 				touched[at-w.lo] = true
 			}
@@ -49,7 +52,7 @@ func (it *iteration) blend(address, x, mask *ir.Value) {
 }
 
 // compressedRegisters is the most registers that a pass compresses for one window.
-const compressedRegisters = 2
+const compressedRegisters = 1
 
 // storesInTurn reports whether the lanes that write a window do so in a scalar loop.
 func (p *plan) storesInTurn(w *window) bool {

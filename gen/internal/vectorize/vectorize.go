@@ -5,7 +5,8 @@
 // next (carried.go), how each value differs by lane (region.go), which
 // iterations are sure to be uneventful (limits.go), and where memory is read
 // and written (memory.go, overlap.go). Then a skeleton of vector loops goes in
-// front of the scalar one, and a widener builds each pass through the body.
+// front of the scalar one, and a widener builds each pass through the body. A pass
+// may rest on a guess (speculate.go), and a loop that would not gain stays scalar (cost.go).
 package vectorize
 
 import (
@@ -141,7 +142,11 @@ func (p *plan) beatsInnerLoops() bool {
 		adjacent = adjacent || s.dynamic && !s.uniform()
 	}
 	endsEarly := func(inner *ir.Loop) bool { return len(inner.Exits()) > 1 }
-	return own && !adjacent || adjacent && (len(p.cells) > 0 || slices.ContainsFunc(p.loop.Children, endsEarly))
+	searches := slices.ContainsFunc(p.loop.Children, endsEarly)
+	if adjacent {
+		return len(p.cells) > 0 || searches
+	}
+	return own && (searches || !slices.ContainsFunc(p.streams, func(s *stream) bool { return s.dynamic }))
 }
 
 func (p *plan) describe() string {
