@@ -129,8 +129,8 @@ func Loops(f *ir.Func, traits target.Traits) []Outcome {
 }
 
 // beatsInnerLoops reports whether the lanes of an outer loop lie side by side
-// in what its inner loops read, as in a convolution, or all read the same. Its lanes then stay full
-// however short those are, and need no folding.
+// in what its inner loops read, as in a convolution, or each take an element of
+// their own through the same data. They then stay full however short those are, and need no folding.
 func (p *plan) beatsInnerLoops() bool {
 	adjacent, own := false, false
 	for _, s := range p.streams {
@@ -138,15 +138,14 @@ func (p *plan) beatsInnerLoops() bool {
 		if !s.uniform() && (a.window == nil || s.dynamic && abs(s.step) > a.Size) {
 			return false
 		}
-		own = own || !s.dynamic && !s.uniform()
+		own = own || !s.dynamic && !s.uniform() && !s.stores
 		adjacent = adjacent || s.dynamic && !s.uniform()
 	}
 	endsEarly := func(inner *ir.Loop) bool { return len(inner.Exits()) > 1 }
-	searches := slices.ContainsFunc(p.loop.Children, endsEarly)
 	if adjacent {
-		return len(p.cells) > 0 || searches
+		return len(p.cells) > 0 || slices.ContainsFunc(p.loop.Children, endsEarly)
 	}
-	return own && (searches || !slices.ContainsFunc(p.streams, func(s *stream) bool { return s.dynamic }))
+	return own || !slices.ContainsFunc(p.streams, func(s *stream) bool { return s.dynamic })
 }
 
 func (p *plan) describe() string {
