@@ -110,7 +110,21 @@ func normals(dst, u, v []vec.Float3) {
 //lanes:kernel SquareInParts
 func squareInParts(dst, src []float32) {
 	for len(src) > 0 {
-		x, n := vec.LoadFloat8Part(src)
+		x, n := vec.LoadFloat16Part(src)
 		dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
+	}
+}
+
+type swarm struct {
+	alive    []bool
+	x, speed []float32
+}
+
+//lanes:kernel MoveLiving
+func moveLiving(s *swarm, dt float32) {
+	for i, alive := range s.alive {
+		if alive {
+			s.x[i] += s.speed[i] * dt
+		}
 	}
 }

@@ -111,6 +111,7 @@ func (s *flattener) use(v *ir.Value) *ir.Value {
 		v.Remove()
 		return nil
 	}
+	v.Checked = v.Op == ir.Load && s.isChecked(v.Args[0])
 	v.Args[0] = s.dereference(v.Args[0])
 	switch {
 	case v.Op == ir.Load && v.Kind() == ir.Bool:
@@ -134,6 +135,17 @@ func (s *flattener) dereference(ref *ir.Value) *ir.Value {
 		s.Check(s.fault(ir.Fault{Kind: ir.NilPointer}), s.OpInt(ir.NotEqual, s.address(ref, true), 0))
 	}
 	return s.spans[ref].ptr
+}
+
+// isChecked reports whether Checks alone vouch for what a pointer points to.
+func (s *flattener) isChecked(ref *ir.Value) bool {
+	switch ref.Op {
+	case ir.Field:
+		return s.isChecked(ref.Args[0])
+	case ir.Element:
+		return s.checked && !ref.InRange
+	}
+	return s.checked && (ref.Op == ir.Param || ref.Op == ir.Load)
 }
 
 // word is the integer that holds a bool or a mask in memory.

@@ -68,10 +68,10 @@ func (s *flattener) span(v *ir.Value) span {
 
 // loadRef loads a slice, string or pointer, which no kernel can store.
 func (s *flattener) loadRef(v *ir.Value) []*ir.Value {
-	address := s.dereference(v.Args[0])
-	parts := []*ir.Value{s.anchor(s.Emit(ir.Load, ir.Ptr.Scalar(), ir.Aux{ReadOnly: true}, address))}
+	address, aux := s.dereference(v.Args[0]), ir.Aux{ReadOnly: true, Checked: s.isChecked(v.Args[0])}
+	parts := []*ir.Value{s.anchor(s.Emit(ir.Load, ir.Ptr.Scalar(), aux, address))}
 	for i := 1; i < words(v.Go); i++ {
-		parts = append(parts, s.Emit(ir.Load, ir.Int64.Scalar(), ir.Aux{ReadOnly: true}, s.OpInt(ir.AddPtr, address, int64(8*i))))
+		parts = append(parts, s.Emit(ir.Load, ir.Int64.Scalar(), aux, s.OpInt(ir.AddPtr, address, int64(8*i))))
 	}
 	return parts
 }

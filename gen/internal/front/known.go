@@ -59,7 +59,9 @@ func (c *call) math() value {
 // extreme is math.Min or math.Max. Unlike the built-ins, they let one infinity beat a NaN.
 func (c *call) extreme(op ir.Op, winner float64) *ir.Value {
 	x, y, infinity := c.arg(0), c.arg(1), c.Float(ir.Float64.Scalar(), winner)
-	isFinite := func(v *ir.Value) bool { return v.Op == ir.Const && math.Abs(ir.Float64.Float(v.Bits[0])) <= math.MaxFloat64 }
+	isFinite := func(v *ir.Value) bool {
+		return v.Op == ir.Const && math.Abs(ir.Float64.Float(v.Bits[0])) <= math.MaxFloat64
+	}
 	if isFinite(x) || isFinite(y) {
 		return c.Op(op, x, y)
 	}

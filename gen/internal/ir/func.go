@@ -70,7 +70,7 @@ type Block struct {
 	Preds, Succs []*Block
 	Pos          token.Pos // of the loop statement, on a loop's header
 	Unlikely     bool      // rarely runs, so it is laid out of line and spills are cheap in it
-	Spare bool // is in the copy of a loop for unusual arguments, which had better be short than fast
+	Spare        bool      // is in the copy of a loop for unusual arguments, which had better be short than fast
 	Brief        bool      // heads a loop that ends too soon to need a Poll
 	LoadsAhead   bool      // heads a loop whose loads may run before the stores of the iteration before
 }

@@ -34,6 +34,8 @@ type Aux struct {
 	InRange bool
 	// ReadOnly promises that the kernel never writes what a Load reads.
 	ReadOnly bool
+	// Checked promises that a Load is safe once the Checks before it have passed, whatever the branches say.
+	Checked bool
 }
 
 // Symbol is memory that the kernel owns: an array in its frame, or a table.

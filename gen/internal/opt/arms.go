@@ -59,7 +59,7 @@ func mergeStarts(b, yes, no *ir.Block) (changed bool) {
 
 func isTwin(v, w *ir.Value) bool {
 	return v.Op == w.Op && v.Type == w.Type && v.Int == w.Int && v.InRange == w.InRange && slices.Equal(v.Bits, w.Bits) &&
-		(v.Op != ir.Check || *v.Fault == *w.Fault) && v.ReadOnly == w.ReadOnly &&
+		(v.Op != ir.Check || *v.Fault == *w.Fault) && v.ReadOnly == w.ReadOnly && v.Checked == w.Checked &&
 		slices.EqualFunc(v.Args, w.Args, func(x, y *ir.Value) bool { return x.Resolve() == y.Resolve() })
 }
 

@@ -17,6 +17,7 @@ type plan struct {
 
 	carried []*carried
 
+	early    []*ir.Value          // see [plan.runsEarly]
 	limits   []limit              // in the order that the source meets them
 	settled  map[*ir.Value]bool   // the checks that limits stand for
 	bounded  map[*ir.Block]bool   // the exits that limits stand for
@@ -118,6 +119,7 @@ func (p *plan) boundsWindow(u usage, clamp *ir.Value) bool {
 func (p *plan) findLimits() error {
 	var unfinished *ir.Block // heads a loop that a lane might never finish
 	var exits []limit
+	p.early = slices.DeleteFunc(slices.Collect(p.values), func(v *ir.Value) bool { return !p.runsEarly(v) })
 	p.rows = p.checkedRows()
 	for _, b := range p.blocks {
 		if l := p.inner(b); l != nil && p.nodes[b].splits && !p.walksMemory(l) {
@@ -205,11 +207,19 @@ func (p *plan) phiOf(v *ir.Value) *ir.Value {
 	return nil
 }
 
+// guardsEarly reports whether a check comes before something that runs before the loop.
+func (p *plan) guardsEarly(check *ir.Value) bool {
+	return slices.ContainsFunc(p.early, func(v *ir.Value) bool { return p.dom.Dominates(check.Block, v.Block) && p.before(check, v) })
+}
+
 func (p *plan) limitValue(v *ir.Value) error {
 	s, optional := p.shapes[v], !p.unconditional(v.Block)
 	switch {
 	case v.Op == ir.Check:
 		cond := v.Args[0]
+		if optional && p.shapes[cond].uniform() && p.guardsEarly(v) {
+			optional = false
+		}
 		p.settled[v] = p.isLimit(cond) && (!optional || !p.shapes[cond].uniform())
 		if trailed, led := p.neighbours(v); p.settled[v] && (!trailed || !led) {
 			p.limits = append(p.limits, limit{v: cond, truth: true, before: v, optional: optional, onlyFirst: led})

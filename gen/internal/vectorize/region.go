@@ -184,7 +184,7 @@ func (r *region) findShapes() {
 					continue
 				}
 				s := r.derive(v)
-				if v.MayTrap() && (hidden[b] || !r.unconditional(b)) {
+				if v.MayTrap() && (hidden[b] || !r.unconditional(b) && !r.mayRunUnasked(v)) {
 					s.dynamic = true
 				}
 				if s.static() {
@@ -205,6 +205,12 @@ func (r *region) findShapes() {
 			}
 		}
 	}
+}
+
+// mayRunUnasked reports whether a Load that not every iteration reaches should run before
+// the loop. Slices and strides that are read under an if must, as addresses depend on them.
+func (r *region) mayRunUnasked(v *ir.Value) bool {
+	return v.Checked && r.loop != nil && r.nest.Of(v.Block) == r.loop && (v.Kind() == ir.Ptr || v.Type == ir.Int64.Scalar())
 }
 
 // splitsAt judges with the shapes known so far, in which a value not yet seen is uniform.

@@ -205,8 +205,9 @@ func (k *skeleton) guard(refused, retry *ir.Block) (trips *ir.Value, exact bool)
 	return trips, exact
 }
 
-func (k *skeleton) runsEarly(v *ir.Value) bool {
-	return k.shapes[v].static() && (v.MayTrap() || v.Op == ir.Anchor)
+// runsEarly reports whether v is a load, anchor or division that runs once, before the loop.
+func (p *plan) runsEarly(v *ir.Value) bool {
+	return p.shapes[v].static() && (v.MayTrap() || v.Op == ir.Anchor)
 }
 
 // needsEarly reports whether a static value depends on one that runs early.
