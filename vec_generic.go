@@ -4,6 +4,7 @@ package lanes
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/lanes/lanes/scalar"
@@ -12,294 +13,588 @@ import (
 
 func addUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func addUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func addUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func addUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func addFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func addFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
 
 func addScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] + s
+		dst[i+1] = a[i+1] + s
+		dst[i+2] = a[i+2] + s
+		dst[i+3] = a[i+3] + s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + s
 	}
 }
 
 func addScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] + s
+		dst[i+1] = a[i+1] + s
+		dst[i+2] = a[i+2] + s
+		dst[i+3] = a[i+3] + s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + s
 	}
 }
 
 func addScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] + s
+		dst[i+1] = a[i+1] + s
+		dst[i+2] = a[i+2] + s
+		dst[i+3] = a[i+3] + s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + s
 	}
 }
 
 func addScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] + s
+		dst[i+1] = a[i+1] + s
+		dst[i+2] = a[i+2] + s
+		dst[i+3] = a[i+3] + s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + s
 	}
 }
 
 func addScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] + s
+		dst[i+1] = a[i+1] + s
+		dst[i+2] = a[i+2] + s
+		dst[i+3] = a[i+3] + s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + s
 	}
 }
 
 func addScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] + s
+		dst[i+1] = a[i+1] + s
+		dst[i+2] = a[i+2] + s
+		dst[i+3] = a[i+3] + s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + s
 	}
 }
 
 func subUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func subUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func subUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func subUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func subFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func subFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
 
 func subScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] - s
+		dst[i+1] = a[i+1] - s
+		dst[i+2] = a[i+2] - s
+		dst[i+3] = a[i+3] - s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - s
 	}
 }
 
 func subScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] - s
+		dst[i+1] = a[i+1] - s
+		dst[i+2] = a[i+2] - s
+		dst[i+3] = a[i+3] - s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - s
 	}
 }
 
 func subScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] - s
+		dst[i+1] = a[i+1] - s
+		dst[i+2] = a[i+2] - s
+		dst[i+3] = a[i+3] - s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - s
 	}
 }
 
 func subScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] - s
+		dst[i+1] = a[i+1] - s
+		dst[i+2] = a[i+2] - s
+		dst[i+3] = a[i+3] - s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - s
 	}
 }
 
 func subScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] - s
+		dst[i+1] = a[i+1] - s
+		dst[i+2] = a[i+2] - s
+		dst[i+3] = a[i+3] - s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - s
 	}
 }
 
 func subScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] - s
+		dst[i+1] = a[i+1] - s
+		dst[i+2] = a[i+2] - s
+		dst[i+3] = a[i+3] - s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] - s
 	}
 }
 
 func scalarSubUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s - a[i]
+		dst[i+1] = s - a[i+1]
+		dst[i+2] = s - a[i+2]
+		dst[i+3] = s - a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s - a[i]
 	}
 }
 
 func scalarSubUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s - a[i]
+		dst[i+1] = s - a[i+1]
+		dst[i+2] = s - a[i+2]
+		dst[i+3] = s - a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s - a[i]
 	}
 }
 
 func scalarSubUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s - a[i]
+		dst[i+1] = s - a[i+1]
+		dst[i+2] = s - a[i+2]
+		dst[i+3] = s - a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s - a[i]
 	}
 }
 
 func scalarSubUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s - a[i]
+		dst[i+1] = s - a[i+1]
+		dst[i+2] = s - a[i+2]
+		dst[i+3] = s - a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s - a[i]
 	}
 }
 
 func scalarSubFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*float32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s - a[i]
+		dst[i+1] = s - a[i+1]
+		dst[i+2] = s - a[i+2]
+		dst[i+3] = s - a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s - a[i]
 	}
 }
 
 func scalarSubFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*float64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s - a[i]
+		dst[i+1] = s - a[i+1]
+		dst[i+2] = s - a[i+2]
+		dst[i+3] = s - a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s - a[i]
 	}
 }
 
 func mulUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] * b[i]
+		dst[i+1] = a[i+1] * b[i+1]
+		dst[i+2] = a[i+2] * b[i+2]
+		dst[i+3] = a[i+3] * b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * b[i]
 	}
 }
 
 func mulUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] * b[i]
+		dst[i+1] = a[i+1] * b[i+1]
+		dst[i+2] = a[i+2] * b[i+2]
+		dst[i+3] = a[i+3] * b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * b[i]
 	}
 }
 
 func mulUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] * b[i]
+		dst[i+1] = a[i+1] * b[i+1]
+		dst[i+2] = a[i+2] * b[i+2]
+		dst[i+3] = a[i+3] * b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * b[i]
 	}
 }
 
 func mulUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] * b[i]
+		dst[i+1] = a[i+1] * b[i+1]
+		dst[i+2] = a[i+2] * b[i+2]
+		dst[i+3] = a[i+3] * b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * b[i]
 	}
 }
 
 func mulFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = float32(a[i] * b[i])
+		dst[i+1] = float32(a[i+1] * b[i+1])
+		dst[i+2] = float32(a[i+2] * b[i+2])
+		dst[i+3] = float32(a[i+3] * b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(a[i] * b[i])
 	}
 }
 
 func mulFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = float64(a[i] * b[i])
+		dst[i+1] = float64(a[i+1] * b[i+1])
+		dst[i+2] = float64(a[i+2] * b[i+2])
+		dst[i+3] = float64(a[i+3] * b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(a[i] * b[i])
 	}
 }
 
 func mulScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] * s
+		dst[i+1] = a[i+1] * s
+		dst[i+2] = a[i+2] * s
+		dst[i+3] = a[i+3] * s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * s
 	}
 }
 
 func mulScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] * s
+		dst[i+1] = a[i+1] * s
+		dst[i+2] = a[i+2] * s
+		dst[i+3] = a[i+3] * s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * s
 	}
 }
 
 func mulScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] * s
+		dst[i+1] = a[i+1] * s
+		dst[i+2] = a[i+2] * s
+		dst[i+3] = a[i+3] * s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * s
 	}
 }
 
 func mulScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] * s
+		dst[i+1] = a[i+1] * s
+		dst[i+2] = a[i+2] * s
+		dst[i+3] = a[i+3] * s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] * s
 	}
 }
 
 func mulScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = float32(a[i] * s)
+		dst[i+1] = float32(a[i+1] * s)
+		dst[i+2] = float32(a[i+2] * s)
+		dst[i+3] = float32(a[i+3] * s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(a[i] * s)
 	}
 }
 
 func mulScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = float64(a[i] * s)
+		dst[i+1] = float64(a[i+1] * s)
+		dst[i+2] = float64(a[i+2] * s)
+		dst[i+3] = float64(a[i+3] * s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(a[i] * s)
 	}
 }
@@ -930,392 +1225,784 @@ func scalarRemFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float64, a_
 
 func negUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = -a[i]
 	}
 }
 
 func negUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = -a[i]
 	}
 }
 
 func negUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = -a[i]
 	}
 }
 
 func negUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = -a[i]
 	}
 }
 
 func negFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = -a[i]
 	}
 }
 
 func negFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = -a[i]
 	}
 }
 
 func absInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func absFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
 
 func minInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = min(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = int8(min(int32(a[i]), int32(b[i])))
+		dst[i+1] = int8(min(int32(a[i+1]), int32(b[i+1])))
+		dst[i+2] = int8(min(int32(a[i+2]), int32(b[i+2])))
+		dst[i+3] = int8(min(int32(a[i+3]), int32(b[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = int8(min(int32(a[i]), int32(b[i])))
 	}
 }
 
 func minUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = min(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = uint8(min(uint32(a[i]), uint32(b[i])))
+		dst[i+1] = uint8(min(uint32(a[i+1]), uint32(b[i+1])))
+		dst[i+2] = uint8(min(uint32(a[i+2]), uint32(b[i+2])))
+		dst[i+3] = uint8(min(uint32(a[i+3]), uint32(b[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(min(uint32(a[i]), uint32(b[i])))
 	}
 }
 
 func minInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
 
 func minScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = min(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = int8(min(int32(a[i]), int32(s)))
+		dst[i+1] = int8(min(int32(a[i+1]), int32(s)))
+		dst[i+2] = int8(min(int32(a[i+2]), int32(s)))
+		dst[i+3] = int8(min(int32(a[i+3]), int32(s)))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = int8(min(int32(a[i]), int32(s)))
 	}
 }
 
 func minScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = min(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint8(min(uint32(a[i]), uint32(s)))
+		dst[i+1] = uint8(min(uint32(a[i+1]), uint32(s)))
+		dst[i+2] = uint8(min(uint32(a[i+2]), uint32(s)))
+		dst[i+3] = uint8(min(uint32(a[i+3]), uint32(s)))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(min(uint32(a[i]), uint32(s)))
 	}
 }
 
 func minScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func minScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = min(a[i], s)
+		dst[i+1] = min(a[i+1], s)
+		dst[i+2] = min(a[i+2], s)
+		dst[i+3] = min(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(a[i], s)
 	}
 }
 
 func maxInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = max(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = int8(max(int32(a[i]), int32(b[i])))
+		dst[i+1] = int8(max(int32(a[i+1]), int32(b[i+1])))
+		dst[i+2] = int8(max(int32(a[i+2]), int32(b[i+2])))
+		dst[i+3] = int8(max(int32(a[i+3]), int32(b[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = int8(max(int32(a[i]), int32(b[i])))
 	}
 }
 
 func maxUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = max(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = uint8(max(uint32(a[i]), uint32(b[i])))
+		dst[i+1] = uint8(max(uint32(a[i+1]), uint32(b[i+1])))
+		dst[i+2] = uint8(max(uint32(a[i+2]), uint32(b[i+2])))
+		dst[i+3] = uint8(max(uint32(a[i+3]), uint32(b[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(max(uint32(a[i]), uint32(b[i])))
 	}
 }
 
 func maxInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
 
 func maxScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = max(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = int8(max(int32(a[i]), int32(s)))
+		dst[i+1] = int8(max(int32(a[i+1]), int32(s)))
+		dst[i+2] = int8(max(int32(a[i+2]), int32(s)))
+		dst[i+3] = int8(max(int32(a[i+3]), int32(s)))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = int8(max(int32(a[i]), int32(s)))
 	}
 }
 
 func maxScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = max(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint8(max(uint32(a[i]), uint32(s)))
+		dst[i+1] = uint8(max(uint32(a[i+1]), uint32(s)))
+		dst[i+2] = uint8(max(uint32(a[i+2]), uint32(s)))
+		dst[i+3] = uint8(max(uint32(a[i+3]), uint32(s)))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(max(uint32(a[i]), uint32(s)))
 	}
 }
 
 func maxScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
 
 func maxScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = max(a[i], s)
+		dst[i+1] = max(a[i+1], s)
+		dst[i+2] = max(a[i+2], s)
+		dst[i+3] = max(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(a[i], s)
 	}
 }
@@ -1462,1428 +2149,2856 @@ func clampScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Po
 
 func equalUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] == b[i]
+		dst[i+1] = a[i+1] == b[i+1]
+		dst[i+2] = a[i+2] == b[i+2]
+		dst[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == b[i]
 	}
 }
 
 func equalUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] == b[i]
+		dst[i+1] = a[i+1] == b[i+1]
+		dst[i+2] = a[i+2] == b[i+2]
+		dst[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == b[i]
 	}
 }
 
 func equalUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] == b[i]
+		dst[i+1] = a[i+1] == b[i+1]
+		dst[i+2] = a[i+2] == b[i+2]
+		dst[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == b[i]
 	}
 }
 
 func equalUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] == b[i]
+		dst[i+1] = a[i+1] == b[i+1]
+		dst[i+2] = a[i+2] == b[i+2]
+		dst[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == b[i]
 	}
 }
 
 func equalFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] == b[i]
+		dst[i+1] = a[i+1] == b[i+1]
+		dst[i+2] = a[i+2] == b[i+2]
+		dst[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == b[i]
 	}
 }
 
 func equalFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] == b[i]
+		dst[i+1] = a[i+1] == b[i+1]
+		dst[i+2] = a[i+2] == b[i+2]
+		dst[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == b[i]
 	}
 }
 
 func equalScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] == s
+		dst[i+1] = a[i+1] == s
+		dst[i+2] = a[i+2] == s
+		dst[i+3] = a[i+3] == s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == s
 	}
 }
 
 func equalScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] == s
+		dst[i+1] = a[i+1] == s
+		dst[i+2] = a[i+2] == s
+		dst[i+3] = a[i+3] == s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == s
 	}
 }
 
 func equalScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] == s
+		dst[i+1] = a[i+1] == s
+		dst[i+2] = a[i+2] == s
+		dst[i+3] = a[i+3] == s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == s
 	}
 }
 
 func equalScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] == s
+		dst[i+1] = a[i+1] == s
+		dst[i+2] = a[i+2] == s
+		dst[i+3] = a[i+3] == s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == s
 	}
 }
 
 func equalScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] == s
+		dst[i+1] = a[i+1] == s
+		dst[i+2] = a[i+2] == s
+		dst[i+3] = a[i+3] == s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == s
 	}
 }
 
 func equalScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] == s
+		dst[i+1] = a[i+1] == s
+		dst[i+2] = a[i+2] == s
+		dst[i+3] = a[i+3] == s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] == s
 	}
 }
 
 func notEqualUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] != b[i]
+		dst[i+1] = a[i+1] != b[i+1]
+		dst[i+2] = a[i+2] != b[i+2]
+		dst[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != b[i]
 	}
 }
 
 func notEqualUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] != b[i]
+		dst[i+1] = a[i+1] != b[i+1]
+		dst[i+2] = a[i+2] != b[i+2]
+		dst[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != b[i]
 	}
 }
 
 func notEqualUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] != b[i]
+		dst[i+1] = a[i+1] != b[i+1]
+		dst[i+2] = a[i+2] != b[i+2]
+		dst[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != b[i]
 	}
 }
 
 func notEqualUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] != b[i]
+		dst[i+1] = a[i+1] != b[i+1]
+		dst[i+2] = a[i+2] != b[i+2]
+		dst[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != b[i]
 	}
 }
 
 func notEqualFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] != b[i]
+		dst[i+1] = a[i+1] != b[i+1]
+		dst[i+2] = a[i+2] != b[i+2]
+		dst[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != b[i]
 	}
 }
 
 func notEqualFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] != b[i]
+		dst[i+1] = a[i+1] != b[i+1]
+		dst[i+2] = a[i+2] != b[i+2]
+		dst[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != b[i]
 	}
 }
 
 func notEqualScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] != s
+		dst[i+1] = a[i+1] != s
+		dst[i+2] = a[i+2] != s
+		dst[i+3] = a[i+3] != s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != s
 	}
 }
 
 func notEqualScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] != s
+		dst[i+1] = a[i+1] != s
+		dst[i+2] = a[i+2] != s
+		dst[i+3] = a[i+3] != s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != s
 	}
 }
 
 func notEqualScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] != s
+		dst[i+1] = a[i+1] != s
+		dst[i+2] = a[i+2] != s
+		dst[i+3] = a[i+3] != s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != s
 	}
 }
 
 func notEqualScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] != s
+		dst[i+1] = a[i+1] != s
+		dst[i+2] = a[i+2] != s
+		dst[i+3] = a[i+3] != s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != s
 	}
 }
 
 func notEqualScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] != s
+		dst[i+1] = a[i+1] != s
+		dst[i+2] = a[i+2] != s
+		dst[i+3] = a[i+3] != s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != s
 	}
 }
 
 func notEqualScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] != s
+		dst[i+1] = a[i+1] != s
+		dst[i+2] = a[i+2] != s
+		dst[i+3] = a[i+3] != s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] != s
 	}
 }
 
 func lessInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] < b[i]
+		dst[i+1] = a[i+1] < b[i+1]
+		dst[i+2] = a[i+2] < b[i+2]
+		dst[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < b[i]
 	}
 }
 
 func lessScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] < s
+		dst[i+1] = a[i+1] < s
+		dst[i+2] = a[i+2] < s
+		dst[i+3] = a[i+3] < s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] < s
 	}
 }
 
 func lessEqualInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] <= b[i]
+		dst[i+1] = a[i+1] <= b[i+1]
+		dst[i+2] = a[i+2] <= b[i+2]
+		dst[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= b[i]
 	}
 }
 
 func lessEqualScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func lessEqualScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] <= s
+		dst[i+1] = a[i+1] <= s
+		dst[i+2] = a[i+2] <= s
+		dst[i+3] = a[i+3] <= s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] <= s
 	}
 }
 
 func greaterScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s < a[i]
+		dst[i+1] = s < a[i+1]
+		dst[i+2] = s < a[i+2]
+		dst[i+3] = s < a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s < a[i]
 	}
 }
 
 func greaterEqualScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func greaterEqualScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s <= a[i]
+		dst[i+1] = s <= a[i+1]
+		dst[i+2] = s <= a[i+2]
+		dst[i+3] = s <= a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s <= a[i]
 	}
 }
 
 func andUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] & b[i]
+		dst[i+1] = a[i+1] & b[i+1]
+		dst[i+2] = a[i+2] & b[i+2]
+		dst[i+3] = a[i+3] & b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & b[i]
 	}
 }
 
 func andUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] & b[i]
+		dst[i+1] = a[i+1] & b[i+1]
+		dst[i+2] = a[i+2] & b[i+2]
+		dst[i+3] = a[i+3] & b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & b[i]
 	}
 }
 
 func andUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] & b[i]
+		dst[i+1] = a[i+1] & b[i+1]
+		dst[i+2] = a[i+2] & b[i+2]
+		dst[i+3] = a[i+3] & b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & b[i]
 	}
 }
 
 func andUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] & b[i]
+		dst[i+1] = a[i+1] & b[i+1]
+		dst[i+2] = a[i+2] & b[i+2]
+		dst[i+3] = a[i+3] & b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & b[i]
 	}
 }
 
 func andScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] & s
+		dst[i+1] = a[i+1] & s
+		dst[i+2] = a[i+2] & s
+		dst[i+3] = a[i+3] & s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & s
 	}
 }
 
 func andScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] & s
+		dst[i+1] = a[i+1] & s
+		dst[i+2] = a[i+2] & s
+		dst[i+3] = a[i+3] & s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & s
 	}
 }
 
 func andScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] & s
+		dst[i+1] = a[i+1] & s
+		dst[i+2] = a[i+2] & s
+		dst[i+3] = a[i+3] & s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & s
 	}
 }
 
 func andScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] & s
+		dst[i+1] = a[i+1] & s
+		dst[i+2] = a[i+2] & s
+		dst[i+3] = a[i+3] & s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] & s
 	}
 }
 
 func orUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] | b[i]
+		dst[i+1] = a[i+1] | b[i+1]
+		dst[i+2] = a[i+2] | b[i+2]
+		dst[i+3] = a[i+3] | b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | b[i]
 	}
 }
 
 func orUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] | b[i]
+		dst[i+1] = a[i+1] | b[i+1]
+		dst[i+2] = a[i+2] | b[i+2]
+		dst[i+3] = a[i+3] | b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | b[i]
 	}
 }
 
 func orUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] | b[i]
+		dst[i+1] = a[i+1] | b[i+1]
+		dst[i+2] = a[i+2] | b[i+2]
+		dst[i+3] = a[i+3] | b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | b[i]
 	}
 }
 
 func orUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] | b[i]
+		dst[i+1] = a[i+1] | b[i+1]
+		dst[i+2] = a[i+2] | b[i+2]
+		dst[i+3] = a[i+3] | b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | b[i]
 	}
 }
 
 func orScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] | s
+		dst[i+1] = a[i+1] | s
+		dst[i+2] = a[i+2] | s
+		dst[i+3] = a[i+3] | s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | s
 	}
 }
 
 func orScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] | s
+		dst[i+1] = a[i+1] | s
+		dst[i+2] = a[i+2] | s
+		dst[i+3] = a[i+3] | s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | s
 	}
 }
 
 func orScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] | s
+		dst[i+1] = a[i+1] | s
+		dst[i+2] = a[i+2] | s
+		dst[i+3] = a[i+3] | s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | s
 	}
 }
 
 func orScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] | s
+		dst[i+1] = a[i+1] | s
+		dst[i+2] = a[i+2] | s
+		dst[i+3] = a[i+3] | s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] | s
 	}
 }
 
 func xorUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] ^ b[i]
+		dst[i+1] = a[i+1] ^ b[i+1]
+		dst[i+2] = a[i+2] ^ b[i+2]
+		dst[i+3] = a[i+3] ^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ b[i]
 	}
 }
 
 func xorUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] ^ b[i]
+		dst[i+1] = a[i+1] ^ b[i+1]
+		dst[i+2] = a[i+2] ^ b[i+2]
+		dst[i+3] = a[i+3] ^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ b[i]
 	}
 }
 
 func xorUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] ^ b[i]
+		dst[i+1] = a[i+1] ^ b[i+1]
+		dst[i+2] = a[i+2] ^ b[i+2]
+		dst[i+3] = a[i+3] ^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ b[i]
 	}
 }
 
 func xorUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] ^ b[i]
+		dst[i+1] = a[i+1] ^ b[i+1]
+		dst[i+2] = a[i+2] ^ b[i+2]
+		dst[i+3] = a[i+3] ^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ b[i]
 	}
 }
 
 func xorScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] ^ s
+		dst[i+1] = a[i+1] ^ s
+		dst[i+2] = a[i+2] ^ s
+		dst[i+3] = a[i+3] ^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ s
 	}
 }
 
 func xorScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] ^ s
+		dst[i+1] = a[i+1] ^ s
+		dst[i+2] = a[i+2] ^ s
+		dst[i+3] = a[i+3] ^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ s
 	}
 }
 
 func xorScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] ^ s
+		dst[i+1] = a[i+1] ^ s
+		dst[i+2] = a[i+2] ^ s
+		dst[i+3] = a[i+3] ^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ s
 	}
 }
 
 func xorScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] ^ s
+		dst[i+1] = a[i+1] ^ s
+		dst[i+2] = a[i+2] ^ s
+		dst[i+3] = a[i+3] ^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] ^ s
 	}
 }
 
 func andNotUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] &^ b[i]
+		dst[i+1] = a[i+1] &^ b[i+1]
+		dst[i+2] = a[i+2] &^ b[i+2]
+		dst[i+3] = a[i+3] &^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ b[i]
 	}
 }
 
 func andNotUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] &^ b[i]
+		dst[i+1] = a[i+1] &^ b[i+1]
+		dst[i+2] = a[i+2] &^ b[i+2]
+		dst[i+3] = a[i+3] &^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ b[i]
 	}
 }
 
 func andNotUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] &^ b[i]
+		dst[i+1] = a[i+1] &^ b[i+1]
+		dst[i+2] = a[i+2] &^ b[i+2]
+		dst[i+3] = a[i+3] &^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ b[i]
 	}
 }
 
 func andNotUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] &^ b[i]
+		dst[i+1] = a[i+1] &^ b[i+1]
+		dst[i+2] = a[i+2] &^ b[i+2]
+		dst[i+3] = a[i+3] &^ b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ b[i]
 	}
 }
 
 func andNotScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] &^ s
+		dst[i+1] = a[i+1] &^ s
+		dst[i+2] = a[i+2] &^ s
+		dst[i+3] = a[i+3] &^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ s
 	}
 }
 
 func andNotScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] &^ s
+		dst[i+1] = a[i+1] &^ s
+		dst[i+2] = a[i+2] &^ s
+		dst[i+3] = a[i+3] &^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ s
 	}
 }
 
 func andNotScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] &^ s
+		dst[i+1] = a[i+1] &^ s
+		dst[i+2] = a[i+2] &^ s
+		dst[i+3] = a[i+3] &^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ s
 	}
 }
 
 func andNotScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] &^ s
+		dst[i+1] = a[i+1] &^ s
+		dst[i+2] = a[i+2] &^ s
+		dst[i+3] = a[i+3] &^ s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] &^ s
 	}
 }
 
 func scalarAndNotUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s &^ a[i]
+		dst[i+1] = s &^ a[i+1]
+		dst[i+2] = s &^ a[i+2]
+		dst[i+3] = s &^ a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s &^ a[i]
 	}
 }
 
 func scalarAndNotUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s &^ a[i]
+		dst[i+1] = s &^ a[i+1]
+		dst[i+2] = s &^ a[i+2]
+		dst[i+3] = s &^ a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s &^ a[i]
 	}
 }
 
 func scalarAndNotUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s &^ a[i]
+		dst[i+1] = s &^ a[i+1]
+		dst[i+2] = s &^ a[i+2]
+		dst[i+3] = s &^ a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s &^ a[i]
 	}
 }
 
 func scalarAndNotUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s &^ a[i]
+		dst[i+1] = s &^ a[i+1]
+		dst[i+2] = s &^ a[i+2]
+		dst[i+3] = s &^ a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s &^ a[i]
 	}
 }
 
 func notUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = ^a[i]
+		dst[i+1] = ^a[i+1]
+		dst[i+2] = ^a[i+2]
+		dst[i+3] = ^a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = ^a[i]
 	}
 }
 
 func notUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = ^a[i]
+		dst[i+1] = ^a[i+1]
+		dst[i+2] = ^a[i+2]
+		dst[i+3] = ^a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = ^a[i]
 	}
 }
 
 func notUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = ^a[i]
+		dst[i+1] = ^a[i+1]
+		dst[i+2] = ^a[i+2]
+		dst[i+3] = ^a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = ^a[i]
 	}
 }
 
 func notUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = ^a[i]
+		dst[i+1] = ^a[i+1]
+		dst[i+2] = ^a[i+2]
+		dst[i+3] = ^a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = ^a[i]
 	}
 }
 
 func bitSelectUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len), unsafe.Slice((*uint8)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
+		dst[i+1] = scalar.BitSelect(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.BitSelect(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.BitSelect(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
 	}
 }
 
 func bitSelectUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len), unsafe.Slice((*uint16)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
+		dst[i+1] = scalar.BitSelect(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.BitSelect(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.BitSelect(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
 	}
 }
 
 func bitSelectUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len), unsafe.Slice((*uint32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
+		dst[i+1] = scalar.BitSelect(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.BitSelect(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.BitSelect(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
 	}
 }
 
 func bitSelectUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len), unsafe.Slice((*uint64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
+		dst[i+1] = scalar.BitSelect(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.BitSelect(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.BitSelect(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
 	}
 }
 
 func shiftLeftUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] << b[i]
+		dst[i+1] = a[i+1] << b[i+1]
+		dst[i+2] = a[i+2] << b[i+2]
+		dst[i+3] = a[i+3] << b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << b[i]
 	}
 }
 
 func shiftLeftUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] << b[i]
+		dst[i+1] = a[i+1] << b[i+1]
+		dst[i+2] = a[i+2] << b[i+2]
+		dst[i+3] = a[i+3] << b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << b[i]
 	}
 }
 
 func shiftLeftUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] << b[i]
+		dst[i+1] = a[i+1] << b[i+1]
+		dst[i+2] = a[i+2] << b[i+2]
+		dst[i+3] = a[i+3] << b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << b[i]
 	}
 }
 
 func shiftLeftUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] << b[i]
+		dst[i+1] = a[i+1] << b[i+1]
+		dst[i+2] = a[i+2] << b[i+2]
+		dst[i+3] = a[i+3] << b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << b[i]
 	}
 }
 
 func shiftLeftScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] << s
+		dst[i+1] = a[i+1] << s
+		dst[i+2] = a[i+2] << s
+		dst[i+3] = a[i+3] << s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << s
 	}
 }
 
 func shiftLeftScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] << s
+		dst[i+1] = a[i+1] << s
+		dst[i+2] = a[i+2] << s
+		dst[i+3] = a[i+3] << s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << s
 	}
 }
 
 func shiftLeftScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] << s
+		dst[i+1] = a[i+1] << s
+		dst[i+2] = a[i+2] << s
+		dst[i+3] = a[i+3] << s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << s
 	}
 }
 
 func shiftLeftScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] << s
+		dst[i+1] = a[i+1] << s
+		dst[i+2] = a[i+2] << s
+		dst[i+3] = a[i+3] << s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] << s
 	}
 }
 
 func scalarShiftLeftUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s << a[i]
+		dst[i+1] = s << a[i+1]
+		dst[i+2] = s << a[i+2]
+		dst[i+3] = s << a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s << a[i]
 	}
 }
 
 func scalarShiftLeftUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s << a[i]
+		dst[i+1] = s << a[i+1]
+		dst[i+2] = s << a[i+2]
+		dst[i+3] = s << a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s << a[i]
 	}
 }
 
 func scalarShiftLeftUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s << a[i]
+		dst[i+1] = s << a[i+1]
+		dst[i+2] = s << a[i+2]
+		dst[i+3] = s << a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s << a[i]
 	}
 }
 
 func scalarShiftLeftUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s << a[i]
+		dst[i+1] = s << a[i+1]
+		dst[i+2] = s << a[i+2]
+		dst[i+3] = s << a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s << a[i]
 	}
 }
 
 func shiftRightInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> uint8(b[i])
+		dst[i+1] = a[i+1] >> uint8(b[i+1])
+		dst[i+2] = a[i+2] >> uint8(b[i+2])
+		dst[i+3] = a[i+3] >> uint8(b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint8(b[i])
 	}
 }
 
 func shiftRightUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> b[i]
+		dst[i+1] = a[i+1] >> b[i+1]
+		dst[i+2] = a[i+2] >> b[i+2]
+		dst[i+3] = a[i+3] >> b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> b[i]
 	}
 }
 
 func shiftRightInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> uint16(b[i])
+		dst[i+1] = a[i+1] >> uint16(b[i+1])
+		dst[i+2] = a[i+2] >> uint16(b[i+2])
+		dst[i+3] = a[i+3] >> uint16(b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint16(b[i])
 	}
 }
 
 func shiftRightUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> b[i]
+		dst[i+1] = a[i+1] >> b[i+1]
+		dst[i+2] = a[i+2] >> b[i+2]
+		dst[i+3] = a[i+3] >> b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> b[i]
 	}
 }
 
 func shiftRightInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> uint32(b[i])
+		dst[i+1] = a[i+1] >> uint32(b[i+1])
+		dst[i+2] = a[i+2] >> uint32(b[i+2])
+		dst[i+3] = a[i+3] >> uint32(b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint32(b[i])
 	}
 }
 
 func shiftRightUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> b[i]
+		dst[i+1] = a[i+1] >> b[i+1]
+		dst[i+2] = a[i+2] >> b[i+2]
+		dst[i+3] = a[i+3] >> b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> b[i]
 	}
 }
 
 func shiftRightInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> uint64(b[i])
+		dst[i+1] = a[i+1] >> uint64(b[i+1])
+		dst[i+2] = a[i+2] >> uint64(b[i+2])
+		dst[i+3] = a[i+3] >> uint64(b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint64(b[i])
 	}
 }
 
 func shiftRightUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] >> b[i]
+		dst[i+1] = a[i+1] >> b[i+1]
+		dst[i+2] = a[i+2] >> b[i+2]
+		dst[i+3] = a[i+3] >> b[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> b[i]
 	}
 }
 
 func shiftRightScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> uint8(s)
+		dst[i+1] = a[i+1] >> uint8(s)
+		dst[i+2] = a[i+2] >> uint8(s)
+		dst[i+3] = a[i+3] >> uint8(s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint8(s)
 	}
 }
 
 func shiftRightScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> s
+		dst[i+1] = a[i+1] >> s
+		dst[i+2] = a[i+2] >> s
+		dst[i+3] = a[i+3] >> s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> s
 	}
 }
 
 func shiftRightScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> uint16(s)
+		dst[i+1] = a[i+1] >> uint16(s)
+		dst[i+2] = a[i+2] >> uint16(s)
+		dst[i+3] = a[i+3] >> uint16(s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint16(s)
 	}
 }
 
 func shiftRightScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> s
+		dst[i+1] = a[i+1] >> s
+		dst[i+2] = a[i+2] >> s
+		dst[i+3] = a[i+3] >> s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> s
 	}
 }
 
 func shiftRightScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> uint32(s)
+		dst[i+1] = a[i+1] >> uint32(s)
+		dst[i+2] = a[i+2] >> uint32(s)
+		dst[i+3] = a[i+3] >> uint32(s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint32(s)
 	}
 }
 
 func shiftRightScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> s
+		dst[i+1] = a[i+1] >> s
+		dst[i+2] = a[i+2] >> s
+		dst[i+3] = a[i+3] >> s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> s
 	}
 }
 
 func shiftRightScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> uint64(s)
+		dst[i+1] = a[i+1] >> uint64(s)
+		dst[i+2] = a[i+2] >> uint64(s)
+		dst[i+3] = a[i+3] >> uint64(s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> uint64(s)
 	}
 }
 
 func shiftRightScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = a[i] >> s
+		dst[i+1] = a[i+1] >> s
+		dst[i+2] = a[i+2] >> s
+		dst[i+3] = a[i+3] >> s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] >> s
 	}
 }
 
 func scalarShiftRightInt8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg int8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*int8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*int8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> uint8(a[i])
+		dst[i+1] = s >> uint8(a[i+1])
+		dst[i+2] = s >> uint8(a[i+2])
+		dst[i+3] = s >> uint8(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> uint8(a[i])
 	}
 }
 
 func scalarShiftRightUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> a[i]
+		dst[i+1] = s >> a[i+1]
+		dst[i+2] = s >> a[i+2]
+		dst[i+3] = s >> a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> a[i]
 	}
 }
 
 func scalarShiftRightInt16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg int16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*int16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*int16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> uint16(a[i])
+		dst[i+1] = s >> uint16(a[i+1])
+		dst[i+2] = s >> uint16(a[i+2])
+		dst[i+3] = s >> uint16(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> uint16(a[i])
 	}
 }
 
 func scalarShiftRightUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> a[i]
+		dst[i+1] = s >> a[i+1]
+		dst[i+2] = s >> a[i+2]
+		dst[i+3] = s >> a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> a[i]
 	}
 }
 
 func scalarShiftRightInt32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg int32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*int32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*int32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> uint32(a[i])
+		dst[i+1] = s >> uint32(a[i+1])
+		dst[i+2] = s >> uint32(a[i+2])
+		dst[i+3] = s >> uint32(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> uint32(a[i])
 	}
 }
 
 func scalarShiftRightUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> a[i]
+		dst[i+1] = s >> a[i+1]
+		dst[i+2] = s >> a[i+2]
+		dst[i+3] = s >> a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> a[i]
 	}
 }
 
 func scalarShiftRightInt64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg int64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*int64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*int64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> uint64(a[i])
+		dst[i+1] = s >> uint64(a[i+1])
+		dst[i+2] = s >> uint64(a[i+2])
+		dst[i+3] = s >> uint64(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> uint64(a[i])
 	}
 }
 
 func scalarShiftRightUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = s >> a[i]
+		dst[i+1] = s >> a[i+1]
+		dst[i+2] = s >> a[i+2]
+		dst[i+3] = s >> a[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s >> a[i]
 	}
 }
 
 func rotateLeftUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = bits.RotateLeft8(a[i], int(b[i]))
+		dst[i+1] = bits.RotateLeft8(a[i+1], int(b[i+1]))
+		dst[i+2] = bits.RotateLeft8(a[i+2], int(b[i+2]))
+		dst[i+3] = bits.RotateLeft8(a[i+3], int(b[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft8(a[i], int(b[i]))
 	}
 }
 
 func rotateLeftUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = bits.RotateLeft16(a[i], int(b[i]))
+		dst[i+1] = bits.RotateLeft16(a[i+1], int(b[i+1]))
+		dst[i+2] = bits.RotateLeft16(a[i+2], int(b[i+2]))
+		dst[i+3] = bits.RotateLeft16(a[i+3], int(b[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft16(a[i], int(b[i]))
 	}
 }
 
 func rotateLeftUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = bits.RotateLeft32(a[i], int(b[i]))
+		dst[i+1] = bits.RotateLeft32(a[i+1], int(b[i+1]))
+		dst[i+2] = bits.RotateLeft32(a[i+2], int(b[i+2]))
+		dst[i+3] = bits.RotateLeft32(a[i+3], int(b[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft32(a[i], int(b[i]))
 	}
 }
 
 func rotateLeftUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], b[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = bits.RotateLeft64(a[i], int(b[i]))
+		dst[i+1] = bits.RotateLeft64(a[i+1], int(b[i+1]))
+		dst[i+2] = bits.RotateLeft64(a[i+2], int(b[i+2]))
+		dst[i+3] = bits.RotateLeft64(a[i+3], int(b[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft64(a[i], int(b[i]))
 	}
 }
 
 func rotateLeftScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft8(a[i], int(s))
+		dst[i+1] = bits.RotateLeft8(a[i+1], int(s))
+		dst[i+2] = bits.RotateLeft8(a[i+2], int(s))
+		dst[i+3] = bits.RotateLeft8(a[i+3], int(s))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft8(a[i], int(s))
 	}
 }
 
 func rotateLeftScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft16(a[i], int(s))
+		dst[i+1] = bits.RotateLeft16(a[i+1], int(s))
+		dst[i+2] = bits.RotateLeft16(a[i+2], int(s))
+		dst[i+3] = bits.RotateLeft16(a[i+3], int(s))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft16(a[i], int(s))
 	}
 }
 
 func rotateLeftScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft32(a[i], int(s))
+		dst[i+1] = bits.RotateLeft32(a[i+1], int(s))
+		dst[i+2] = bits.RotateLeft32(a[i+2], int(s))
+		dst[i+3] = bits.RotateLeft32(a[i+3], int(s))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft32(a[i], int(s))
 	}
 }
 
 func rotateLeftScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(a[i], s)
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft64(a[i], int(s))
+		dst[i+1] = bits.RotateLeft64(a[i+1], int(s))
+		dst[i+2] = bits.RotateLeft64(a[i+2], int(s))
+		dst[i+3] = bits.RotateLeft64(a[i+3], int(s))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft64(a[i], int(s))
 	}
 }
 
 func scalarRotateLeftUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(s, a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft8(s, int(a[i]))
+		dst[i+1] = bits.RotateLeft8(s, int(a[i+1]))
+		dst[i+2] = bits.RotateLeft8(s, int(a[i+2]))
+		dst[i+3] = bits.RotateLeft8(s, int(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft8(s, int(a[i]))
 	}
 }
 
 func scalarRotateLeftUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(s, a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft16(s, int(a[i]))
+		dst[i+1] = bits.RotateLeft16(s, int(a[i+1]))
+		dst[i+2] = bits.RotateLeft16(s, int(a[i+2]))
+		dst[i+3] = bits.RotateLeft16(s, int(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft16(s, int(a[i]))
 	}
 }
 
 func scalarRotateLeftUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(s, a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft32(s, int(a[i]))
+		dst[i+1] = bits.RotateLeft32(s, int(a[i+1]))
+		dst[i+2] = bits.RotateLeft32(s, int(a[i+2]))
+		dst[i+3] = bits.RotateLeft32(s, int(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft32(s, int(a[i]))
 	}
 }
 
 func scalarRotateLeftUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RotateLeft(s, a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = bits.RotateLeft64(s, int(a[i]))
+		dst[i+1] = bits.RotateLeft64(s, int(a[i+1]))
+		dst[i+2] = bits.RotateLeft64(s, int(a[i+2]))
+		dst[i+3] = bits.RotateLeft64(s, int(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = bits.RotateLeft64(s, int(a[i]))
 	}
 }
 
 func rotateRightUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], b[i])
+		dst[i+1] = scalar.RotateRight(a[i+1], b[i+1])
+		dst[i+2] = scalar.RotateRight(a[i+2], b[i+2])
+		dst[i+3] = scalar.RotateRight(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], b[i])
 	}
 }
 
 func rotateRightUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], b[i])
+		dst[i+1] = scalar.RotateRight(a[i+1], b[i+1])
+		dst[i+2] = scalar.RotateRight(a[i+2], b[i+2])
+		dst[i+3] = scalar.RotateRight(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], b[i])
 	}
 }
 
 func rotateRightUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], b[i])
+		dst[i+1] = scalar.RotateRight(a[i+1], b[i+1])
+		dst[i+2] = scalar.RotateRight(a[i+2], b[i+2])
+		dst[i+3] = scalar.RotateRight(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], b[i])
 	}
 }
 
 func rotateRightUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], b[i])
+		dst[i+1] = scalar.RotateRight(a[i+1], b[i+1])
+		dst[i+2] = scalar.RotateRight(a[i+2], b[i+2])
+		dst[i+3] = scalar.RotateRight(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], b[i])
 	}
 }
 
 func rotateRightScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], s)
+		dst[i+1] = scalar.RotateRight(a[i+1], s)
+		dst[i+2] = scalar.RotateRight(a[i+2], s)
+		dst[i+3] = scalar.RotateRight(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], s)
 	}
 }
 
 func rotateRightScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], s)
+		dst[i+1] = scalar.RotateRight(a[i+1], s)
+		dst[i+2] = scalar.RotateRight(a[i+2], s)
+		dst[i+3] = scalar.RotateRight(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], s)
 	}
 }
 
 func rotateRightScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], s)
+		dst[i+1] = scalar.RotateRight(a[i+1], s)
+		dst[i+2] = scalar.RotateRight(a[i+2], s)
+		dst[i+3] = scalar.RotateRight(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], s)
 	}
 }
 
 func rotateRightScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], s)
+		dst[i+1] = scalar.RotateRight(a[i+1], s)
+		dst[i+2] = scalar.RotateRight(a[i+2], s)
+		dst[i+3] = scalar.RotateRight(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(a[i], s)
 	}
 }
 
 func scalarRotateRightUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(s, a[i])
+		dst[i+1] = scalar.RotateRight(s, a[i+1])
+		dst[i+2] = scalar.RotateRight(s, a[i+2])
+		dst[i+3] = scalar.RotateRight(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(s, a[i])
 	}
 }
 
 func scalarRotateRightUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(s, a[i])
+		dst[i+1] = scalar.RotateRight(s, a[i+1])
+		dst[i+2] = scalar.RotateRight(s, a[i+2])
+		dst[i+3] = scalar.RotateRight(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(s, a[i])
 	}
 }
 
 func scalarRotateRightUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(s, a[i])
+		dst[i+1] = scalar.RotateRight(s, a[i+1])
+		dst[i+2] = scalar.RotateRight(s, a[i+2])
+		dst[i+3] = scalar.RotateRight(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(s, a[i])
 	}
 }
 
 func scalarRotateRightUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.RotateRight(s, a[i])
+		dst[i+1] = scalar.RotateRight(s, a[i+1])
+		dst[i+2] = scalar.RotateRight(s, a[i+2])
+		dst[i+3] = scalar.RotateRight(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.RotateRight(s, a[i])
 	}
 }
 
 func absDiffInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
 
 func absDiffScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
 
 func absDiffScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], s)
+		dst[i+1] = scalar.AbsDiff(a[i+1], s)
+		dst[i+2] = scalar.AbsDiff(a[i+2], s)
+		dst[i+3] = scalar.AbsDiff(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AbsDiff(a[i], s)
 	}
 }
@@ -3170,336 +5285,672 @@ func scalarSubSaturatedUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uin
 
 func averageInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
 
 func averageScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], s)
+		dst[i+1] = scalar.Average(a[i+1], s)
+		dst[i+2] = scalar.Average(a[i+2], s)
+		dst[i+3] = scalar.Average(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Average(a[i], s)
 	}
 }
 
 func averageFloorInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
 
 func averageFloorScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func averageFloorScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], s)
+		dst[i+1] = scalar.AverageFloor(a[i+1], s)
+		dst[i+2] = scalar.AverageFloor(a[i+2], s)
+		dst[i+3] = scalar.AverageFloor(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.AverageFloor(a[i], s)
 	}
 }
 
 func mulHighInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
 
 func mulHighScalarInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int8) {
 	dst, a, s := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int16) {
 	dst, a, s := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int32) {
 	dst, a, s := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg int64) {
 	dst, a, s := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
 
 func mulHighScalarUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], s)
+		dst[i+1] = scalar.MulHigh(a[i+1], s)
+		dst[i+2] = scalar.MulHigh(a[i+2], s)
+		dst[i+3] = scalar.MulHigh(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulHigh(a[i], s)
 	}
 }
@@ -3618,112 +6069,224 @@ func mulAddSaturatedUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe
 
 func leadingZerosUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.LeadingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint8(bits.LeadingZeros8(a[i]))
+		dst[i+1] = uint8(bits.LeadingZeros8(a[i+1]))
+		dst[i+2] = uint8(bits.LeadingZeros8(a[i+2]))
+		dst[i+3] = uint8(bits.LeadingZeros8(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(bits.LeadingZeros8(a[i]))
 	}
 }
 
 func leadingZerosUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.LeadingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint16(bits.LeadingZeros16(a[i]))
+		dst[i+1] = uint16(bits.LeadingZeros16(a[i+1]))
+		dst[i+2] = uint16(bits.LeadingZeros16(a[i+2]))
+		dst[i+3] = uint16(bits.LeadingZeros16(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint16(bits.LeadingZeros16(a[i]))
 	}
 }
 
 func leadingZerosUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.LeadingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint32(bits.LeadingZeros32(a[i]))
+		dst[i+1] = uint32(bits.LeadingZeros32(a[i+1]))
+		dst[i+2] = uint32(bits.LeadingZeros32(a[i+2]))
+		dst[i+3] = uint32(bits.LeadingZeros32(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint32(bits.LeadingZeros32(a[i]))
 	}
 }
 
 func leadingZerosUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.LeadingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint64(bits.LeadingZeros64(a[i]))
+		dst[i+1] = uint64(bits.LeadingZeros64(a[i+1]))
+		dst[i+2] = uint64(bits.LeadingZeros64(a[i+2]))
+		dst[i+3] = uint64(bits.LeadingZeros64(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint64(bits.LeadingZeros64(a[i]))
 	}
 }
 
 func trailingZerosUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.TrailingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint8(bits.TrailingZeros8(a[i]))
+		dst[i+1] = uint8(bits.TrailingZeros8(a[i+1]))
+		dst[i+2] = uint8(bits.TrailingZeros8(a[i+2]))
+		dst[i+3] = uint8(bits.TrailingZeros8(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(bits.TrailingZeros8(a[i]))
 	}
 }
 
 func trailingZerosUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.TrailingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint16(bits.TrailingZeros16(a[i]))
+		dst[i+1] = uint16(bits.TrailingZeros16(a[i+1]))
+		dst[i+2] = uint16(bits.TrailingZeros16(a[i+2]))
+		dst[i+3] = uint16(bits.TrailingZeros16(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint16(bits.TrailingZeros16(a[i]))
 	}
 }
 
 func trailingZerosUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.TrailingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint32(bits.TrailingZeros32(a[i]))
+		dst[i+1] = uint32(bits.TrailingZeros32(a[i+1]))
+		dst[i+2] = uint32(bits.TrailingZeros32(a[i+2]))
+		dst[i+3] = uint32(bits.TrailingZeros32(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint32(bits.TrailingZeros32(a[i]))
 	}
 }
 
 func trailingZerosUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.TrailingZeros(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint64(bits.TrailingZeros64(a[i]))
+		dst[i+1] = uint64(bits.TrailingZeros64(a[i+1]))
+		dst[i+2] = uint64(bits.TrailingZeros64(a[i+2]))
+		dst[i+3] = uint64(bits.TrailingZeros64(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint64(bits.TrailingZeros64(a[i]))
 	}
 }
 
 func onesCountUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.OnesCount(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint8(bits.OnesCount8(a[i]))
+		dst[i+1] = uint8(bits.OnesCount8(a[i+1]))
+		dst[i+2] = uint8(bits.OnesCount8(a[i+2]))
+		dst[i+3] = uint8(bits.OnesCount8(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint8(bits.OnesCount8(a[i]))
 	}
 }
 
 func onesCountUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.OnesCount(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint16(bits.OnesCount16(a[i]))
+		dst[i+1] = uint16(bits.OnesCount16(a[i+1]))
+		dst[i+2] = uint16(bits.OnesCount16(a[i+2]))
+		dst[i+3] = uint16(bits.OnesCount16(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint16(bits.OnesCount16(a[i]))
 	}
 }
 
 func onesCountUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.OnesCount(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint32(bits.OnesCount32(a[i]))
+		dst[i+1] = uint32(bits.OnesCount32(a[i+1]))
+		dst[i+2] = uint32(bits.OnesCount32(a[i+2]))
+		dst[i+3] = uint32(bits.OnesCount32(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint32(bits.OnesCount32(a[i]))
 	}
 }
 
 func onesCountUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.OnesCount(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = uint64(bits.OnesCount64(a[i]))
+		dst[i+1] = uint64(bits.OnesCount64(a[i+1]))
+		dst[i+2] = uint64(bits.OnesCount64(a[i+2]))
+		dst[i+3] = uint64(bits.OnesCount64(a[i+3]))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = uint64(bits.OnesCount64(a[i]))
 	}
 }
 
 func reverseBytesUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.ReverseBytes(a[i])
+		dst[i+1] = scalar.ReverseBytes(a[i+1])
+		dst[i+2] = scalar.ReverseBytes(a[i+2])
+		dst[i+3] = scalar.ReverseBytes(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.ReverseBytes(a[i])
 	}
 }
 
 func reverseBytesUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.ReverseBytes(a[i])
+		dst[i+1] = scalar.ReverseBytes(a[i+1])
+		dst[i+2] = scalar.ReverseBytes(a[i+2])
+		dst[i+3] = scalar.ReverseBytes(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.ReverseBytes(a[i])
 	}
 }
 
 func reverseBytesUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.ReverseBytes(a[i])
+		dst[i+1] = scalar.ReverseBytes(a[i+1])
+		dst[i+2] = scalar.ReverseBytes(a[i+2])
+		dst[i+3] = scalar.ReverseBytes(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.ReverseBytes(a[i])
 	}
 }
 
 func reverseBytesUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.ReverseBytes(a[i])
+		dst[i+1] = scalar.ReverseBytes(a[i+1])
+		dst[i+2] = scalar.ReverseBytes(a[i+2])
+		dst[i+3] = scalar.ReverseBytes(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.ReverseBytes(a[i])
 	}
 }
@@ -3731,98 +6294,168 @@ func reverseBytesUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Po
 func sqrtFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Sqrt(a[i])
+		dst[i] = float32(math.Sqrt(float64(a[i])))
 	}
 }
 
 func sqrtFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Sqrt(a[i])
+		dst[i] = math.Sqrt(a[i])
 	}
 }
 
 func mulAddFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), unsafe.Slice((*float32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
+		dst[i+1] = scalar.MulAdd(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.MulAdd(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.MulAdd(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
 	}
 }
 
 func mulAddFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), unsafe.Slice((*float64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
+		dst[i+1] = scalar.MulAdd(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.MulAdd(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.MulAdd(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
 	}
 }
 
 func floorFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Floor(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = float32(math.Floor(float64(a[i])))
+		dst[i+1] = float32(math.Floor(float64(a[i+1])))
+		dst[i+2] = float32(math.Floor(float64(a[i+2])))
+		dst[i+3] = float32(math.Floor(float64(a[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = float32(math.Floor(float64(a[i])))
 	}
 }
 
 func floorFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Floor(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = math.Floor(a[i])
+		dst[i+1] = math.Floor(a[i+1])
+		dst[i+2] = math.Floor(a[i+2])
+		dst[i+3] = math.Floor(a[i+3])
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = math.Floor(a[i])
 	}
 }
 
 func ceilFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Ceil(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = float32(math.Ceil(float64(a[i])))
+		dst[i+1] = float32(math.Ceil(float64(a[i+1])))
+		dst[i+2] = float32(math.Ceil(float64(a[i+2])))
+		dst[i+3] = float32(math.Ceil(float64(a[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = float32(math.Ceil(float64(a[i])))
 	}
 }
 
 func ceilFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Ceil(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = math.Ceil(a[i])
+		dst[i+1] = math.Ceil(a[i+1])
+		dst[i+2] = math.Ceil(a[i+2])
+		dst[i+3] = math.Ceil(a[i+3])
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = math.Ceil(a[i])
 	}
 }
 
 func truncFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Trunc(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = float32(math.Trunc(float64(a[i])))
+		dst[i+1] = float32(math.Trunc(float64(a[i+1])))
+		dst[i+2] = float32(math.Trunc(float64(a[i+2])))
+		dst[i+3] = float32(math.Trunc(float64(a[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = float32(math.Trunc(float64(a[i])))
 	}
 }
 
 func truncFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Trunc(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = math.Trunc(a[i])
+		dst[i+1] = math.Trunc(a[i+1])
+		dst[i+2] = math.Trunc(a[i+2])
+		dst[i+3] = math.Trunc(a[i+3])
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = math.Trunc(a[i])
 	}
 }
 
 func roundFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Round(a[i])
+		dst[i] = float32(math.Round(float64(a[i])))
 	}
 }
 
 func roundFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.Round(a[i])
+		dst[i] = math.Round(a[i])
 	}
 }
 
 func roundToEvenFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RoundToEven(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = float32(math.RoundToEven(float64(a[i])))
+		dst[i+1] = float32(math.RoundToEven(float64(a[i+1])))
+		dst[i+2] = float32(math.RoundToEven(float64(a[i+2])))
+		dst[i+3] = float32(math.RoundToEven(float64(a[i+3])))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = float32(math.RoundToEven(float64(a[i])))
 	}
 }
 
 func roundToEvenFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
-		dst[i] = scalar.RoundToEven(a[i])
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = math.RoundToEven(a[i])
+		dst[i+1] = math.RoundToEven(a[i+1])
+		dst[i+2] = math.RoundToEven(a[i+2])
+		dst[i+3] = math.RoundToEven(a[i+3])
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = math.RoundToEven(a[i])
 	}
 }
 
@@ -3856,28 +6489,56 @@ func copysignFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Point
 
 func copysignScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Copysign(a[i], s)
+		dst[i+1] = scalar.Copysign(a[i+1], s)
+		dst[i+2] = scalar.Copysign(a[i+2], s)
+		dst[i+3] = scalar.Copysign(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Copysign(a[i], s)
 	}
 }
 
 func copysignScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Copysign(a[i], s)
+		dst[i+1] = scalar.Copysign(a[i+1], s)
+		dst[i+2] = scalar.Copysign(a[i+2], s)
+		dst[i+3] = scalar.Copysign(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Copysign(a[i], s)
 	}
 }
 
 func scalarCopysignFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*float32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Copysign(s, a[i])
+		dst[i+1] = scalar.Copysign(s, a[i+1])
+		dst[i+2] = scalar.Copysign(s, a[i+2])
+		dst[i+3] = scalar.Copysign(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Copysign(s, a[i])
 	}
 }
 
 func scalarCopysignFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*float64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Copysign(s, a[i])
+		dst[i+1] = scalar.Copysign(s, a[i+1])
+		dst[i+2] = scalar.Copysign(s, a[i+2])
+		dst[i+3] = scalar.Copysign(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Copysign(s, a[i])
 	}
 }
@@ -3940,42 +6601,84 @@ func maxNumberScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsaf
 
 func dimFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Dim(a[i], b[i])
+		dst[i+1] = scalar.Dim(a[i+1], b[i+1])
+		dst[i+2] = scalar.Dim(a[i+2], b[i+2])
+		dst[i+3] = scalar.Dim(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Dim(a[i], b[i])
 	}
 }
 
 func dimFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = scalar.Dim(a[i], b[i])
+		dst[i+1] = scalar.Dim(a[i+1], b[i+1])
+		dst[i+2] = scalar.Dim(a[i+2], b[i+2])
+		dst[i+3] = scalar.Dim(a[i+3], b[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Dim(a[i], b[i])
 	}
 }
 
 func dimScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Dim(a[i], s)
+		dst[i+1] = scalar.Dim(a[i+1], s)
+		dst[i+2] = scalar.Dim(a[i+2], s)
+		dst[i+3] = scalar.Dim(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Dim(a[i], s)
 	}
 }
 
 func dimScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Dim(a[i], s)
+		dst[i+1] = scalar.Dim(a[i+1], s)
+		dst[i+2] = scalar.Dim(a[i+2], s)
+		dst[i+3] = scalar.Dim(a[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Dim(a[i], s)
 	}
 }
 
 func scalarDimFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float32, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*float32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Dim(s, a[i])
+		dst[i+1] = scalar.Dim(s, a[i+1])
+		dst[i+2] = scalar.Dim(s, a[i+2])
+		dst[i+3] = scalar.Dim(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Dim(s, a[i])
 	}
 }
 
 func scalarDimFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float64, a_ptr unsafe.Pointer) {
 	dst, s, a := unsafe.Slice((*float64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Dim(s, a[i])
+		dst[i+1] = scalar.Dim(s, a[i+1])
+		dst[i+2] = scalar.Dim(s, a[i+2])
+		dst[i+3] = scalar.Dim(s, a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Dim(s, a[i])
 	}
 }
@@ -3996,56 +6699,112 @@ func signFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) 
 
 func stepFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, edge_ptr unsafe.Pointer, x_ptr unsafe.Pointer) {
 	dst, edge, x := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(edge_ptr), dst_len), unsafe.Slice((*float32)(x_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(edge)-3 && i < len(x)-3; i += 4 {
+		dst[i] = scalar.Step(edge[i], x[i])
+		dst[i+1] = scalar.Step(edge[i+1], x[i+1])
+		dst[i+2] = scalar.Step(edge[i+2], x[i+2])
+		dst[i+3] = scalar.Step(edge[i+3], x[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Step(edge[i], x[i])
 	}
 }
 
 func stepFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, edge_ptr unsafe.Pointer, x_ptr unsafe.Pointer) {
 	dst, edge, x := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(edge_ptr), dst_len), unsafe.Slice((*float64)(x_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(edge)-3 && i < len(x)-3; i += 4 {
+		dst[i] = scalar.Step(edge[i], x[i])
+		dst[i+1] = scalar.Step(edge[i+1], x[i+1])
+		dst[i+2] = scalar.Step(edge[i+2], x[i+2])
+		dst[i+3] = scalar.Step(edge[i+3], x[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Step(edge[i], x[i])
 	}
 }
 
 func stepScalarFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, edge_ptr unsafe.Pointer, s_arg float32) {
 	dst, edge, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(edge_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(edge)-3; i += 4 {
+		dst[i] = scalar.Step(edge[i], s)
+		dst[i+1] = scalar.Step(edge[i+1], s)
+		dst[i+2] = scalar.Step(edge[i+2], s)
+		dst[i+3] = scalar.Step(edge[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Step(edge[i], s)
 	}
 }
 
 func stepScalarFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, edge_ptr unsafe.Pointer, s_arg float64) {
 	dst, edge, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(edge_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(edge)-3; i += 4 {
+		dst[i] = scalar.Step(edge[i], s)
+		dst[i+1] = scalar.Step(edge[i+1], s)
+		dst[i+2] = scalar.Step(edge[i+2], s)
+		dst[i+3] = scalar.Step(edge[i+3], s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Step(edge[i], s)
 	}
 }
 
 func scalarStepFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float32, x_ptr unsafe.Pointer) {
 	dst, s, x := unsafe.Slice((*float32)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float32)(x_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(x)-3; i += 4 {
+		dst[i] = scalar.Step(s, x[i])
+		dst[i+1] = scalar.Step(s, x[i+1])
+		dst[i+2] = scalar.Step(s, x[i+2])
+		dst[i+3] = scalar.Step(s, x[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Step(s, x[i])
 	}
 }
 
 func scalarStepFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float64, x_ptr unsafe.Pointer) {
 	dst, s, x := unsafe.Slice((*float64)(dst_ptr), dst_len), s_arg, unsafe.Slice((*float64)(x_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(x)-3; i += 4 {
+		dst[i] = scalar.Step(s, x[i])
+		dst[i+1] = scalar.Step(s, x[i+1])
+		dst[i+2] = scalar.Step(s, x[i+2])
+		dst[i+3] = scalar.Step(s, x[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Step(s, x[i])
 	}
 }
 
 func lerpFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, t_ptr unsafe.Pointer) {
 	dst, a, b, t := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), unsafe.Slice((*float32)(t_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(t)-3; i += 4 {
+		dst[i] = scalar.Lerp(a[i], b[i], t[i])
+		dst[i+1] = scalar.Lerp(a[i+1], b[i+1], t[i+1])
+		dst[i+2] = scalar.Lerp(a[i+2], b[i+2], t[i+2])
+		dst[i+3] = scalar.Lerp(a[i+3], b[i+3], t[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Lerp(a[i], b[i], t[i])
 	}
 }
 
 func lerpFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, t_ptr unsafe.Pointer) {
 	dst, a, b, t := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), unsafe.Slice((*float64)(t_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(t)-3; i += 4 {
+		dst[i] = scalar.Lerp(a[i], b[i], t[i])
+		dst[i+1] = scalar.Lerp(a[i+1], b[i+1], t[i+1])
+		dst[i+2] = scalar.Lerp(a[i+2], b[i+2], t[i+2])
+		dst[i+3] = scalar.Lerp(a[i+3], b[i+3], t[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Lerp(a[i], b[i], t[i])
 	}
 }
@@ -4066,14 +6825,28 @@ func smoothstepFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, lo_ptr unsafe.Po
 
 func isNaNFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.IsNaN(a[i])
+		dst[i+1] = scalar.IsNaN(a[i+1])
+		dst[i+2] = scalar.IsNaN(a[i+2])
+		dst[i+3] = scalar.IsNaN(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.IsNaN(a[i])
 	}
 }
 
 func isNaNFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.IsNaN(a[i])
+		dst[i+1] = scalar.IsNaN(a[i+1])
+		dst[i+2] = scalar.IsNaN(a[i+2])
+		dst[i+3] = scalar.IsNaN(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.IsNaN(a[i])
 	}
 }
@@ -4122,14 +6895,28 @@ func isNormalFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Point
 
 func signbitFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Signbit(a[i])
+		dst[i+1] = scalar.Signbit(a[i+1])
+		dst[i+2] = scalar.Signbit(a[i+2])
+		dst[i+3] = scalar.Signbit(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Signbit(a[i])
 	}
 }
 
 func signbitFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*bool)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		dst[i] = scalar.Signbit(a[i])
+		dst[i+1] = scalar.Signbit(a[i+1])
+		dst[i+2] = scalar.Signbit(a[i+2])
+		dst[i+3] = scalar.Signbit(a[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Signbit(a[i])
 	}
 }
@@ -4703,9 +7490,16 @@ func sigmoidFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 func differingBitsKernelGo(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 int64) {
 	a, b := unsafe.Slice((*uint8)(a_ptr), a_len), unsafe.Slice((*uint8)(b_ptr), a_len)
 	total := 0
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		total2 := total + int(uint8(bits.OnesCount8(a[i]^b[i])))
+		total3 := total2 + int(uint8(bits.OnesCount8(a[i+1]^b[i+1])))
+		total4 := total3 + int(uint8(bits.OnesCount8(a[i+2]^b[i+2])))
+		total = total4 + int(uint8(bits.OnesCount8(a[i+3]^b[i+3])))
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
-		total += int(scalar.OnesCount(x ^ b[i]))
+		total += int(uint8(bits.OnesCount8(x ^ b[i])))
 	}
 	return int64(total)
 }
@@ -4720,76 +7514,113 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.
 			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v2), int64(64)))
 		}
 		v3 := (*[64]uint8)(v)
-		lo0 := v3[0]
-		lo1 := v3[1]
-		lo2 := v3[2]
-		lo3 := v3[3]
-		lo4 := v3[4]
-		lo5 := v3[5]
-		lo6 := v3[6]
-		lo7 := v3[7]
-		lo8 := v3[8]
-		lo9 := v3[9]
-		lo10 := v3[10]
-		lo11 := v3[11]
-		lo12 := v3[12]
-		lo13 := v3[13]
-		lo14 := v3[14]
-		lo15 := v3[15]
-		lo16 := v3[16]
-		lo17 := v3[17]
-		lo18 := v3[18]
-		lo19 := v3[19]
-		lo20 := v3[20]
-		lo21 := v3[21]
-		lo22 := v3[22]
-		lo23 := v3[23]
-		lo24 := v3[24]
-		lo25 := v3[25]
-		lo26 := v3[26]
-		lo27 := v3[27]
-		lo28 := v3[28]
-		lo29 := v3[29]
-		lo30 := v3[30]
-		lo31 := v3[31]
-		lo32 := v3[32]
-		lo33 := v3[33]
-		lo34 := v3[34]
-		lo35 := v3[35]
-		lo36 := v3[36]
-		lo37 := v3[37]
-		lo38 := v3[38]
-		lo39 := v3[39]
-		lo40 := v3[40]
-		lo41 := v3[41]
-		lo42 := v3[42]
-		lo43 := v3[43]
-		lo44 := v3[44]
-		lo45 := v3[45]
-		lo46 := v3[46]
-		lo47 := v3[47]
-		lo48 := v3[48]
-		lo49 := v3[49]
-		lo50 := v3[50]
-		lo51 := v3[51]
-		lo52 := v3[52]
-		lo53 := v3[53]
-		lo54 := v3[54]
-		lo55 := v3[55]
-		lo56 := v3[56]
-		lo57 := v3[57]
-		lo58 := v3[58]
-		lo59 := v3[59]
-		lo60 := v3[60]
-		lo61 := v3[61]
-		lo62 := v3[62]
-		lo63 := v3[63]
 		v4 := mask[128*i+64:]
 		v5 := len(v4)
 		if v5 < 64 {
 			panic(support.BadArgument("vec.LoadUChar64: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
 		}
 		v6 := (*[64]uint8)(v4)
+		v7 := dst[16*i:]
+		v8 := len(v7)
+		if v8 < 16 {
+			panic(support.BadArgument("vec.UChar16.Store: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
+		}
+		v9 := (*[16]uint8)(v7)
+		lo0 := v3[0]
+		lo1 := v3[1]
+		lo2 := v3[2]
+		lo3 := v3[3]
+		v10 := support.Select(lo0 == 1, uint64(1), uint64(0)) | support.Select(lo1 == 1, uint64(1), uint64(0))<<1 | support.Select(lo2 == 1, uint64(1), uint64(0))<<2 | support.Select(lo3 == 1, uint64(1), uint64(0))<<3
+		lo4 := v3[4]
+		v11 := lo4 == 1
+		lo5 := v3[5]
+		lo6 := v3[6]
+		lo7 := v3[7]
+		v12 := v10 | support.Select(v11, uint64(1), uint64(0))<<4 | support.Select(lo5 == 1, uint64(1), uint64(0))<<5 | support.Select(lo6 == 1, uint64(1), uint64(0))<<6 | support.Select(lo7 == 1, uint64(1), uint64(0))<<7
+		lo8 := v3[8]
+		v13 := lo8 == 1
+		lo9 := v3[9]
+		lo10 := v3[10]
+		lo11 := v3[11]
+		v14 := v12 | support.Select(v13, uint64(1), uint64(0))<<8 | support.Select(lo9 == 1, uint64(1), uint64(0))<<9 | support.Select(lo10 == 1, uint64(1), uint64(0))<<10 | support.Select(lo11 == 1, uint64(1), uint64(0))<<11
+		lo12 := v3[12]
+		v15 := lo12 == 1
+		lo13 := v3[13]
+		lo14 := v3[14]
+		lo15 := v3[15]
+		v16 := v14 | support.Select(v15, uint64(1), uint64(0))<<12 | support.Select(lo13 == 1, uint64(1), uint64(0))<<13 | support.Select(lo14 == 1, uint64(1), uint64(0))<<14 | support.Select(lo15 == 1, uint64(1), uint64(0))<<15
+		lo16 := v3[16]
+		v17 := lo16 == 1
+		lo17 := v3[17]
+		lo18 := v3[18]
+		lo19 := v3[19]
+		v18 := v16 | support.Select(v17, uint64(1), uint64(0))<<16 | support.Select(lo17 == 1, uint64(1), uint64(0))<<17 | support.Select(lo18 == 1, uint64(1), uint64(0))<<18 | support.Select(lo19 == 1, uint64(1), uint64(0))<<19
+		lo20 := v3[20]
+		v19 := lo20 == 1
+		lo21 := v3[21]
+		lo22 := v3[22]
+		lo23 := v3[23]
+		v20 := v18 | support.Select(v19, uint64(1), uint64(0))<<20 | support.Select(lo21 == 1, uint64(1), uint64(0))<<21 | support.Select(lo22 == 1, uint64(1), uint64(0))<<22 | support.Select(lo23 == 1, uint64(1), uint64(0))<<23
+		lo24 := v3[24]
+		v21 := lo24 == 1
+		lo25 := v3[25]
+		lo26 := v3[26]
+		lo27 := v3[27]
+		v22 := v20 | support.Select(v21, uint64(1), uint64(0))<<24 | support.Select(lo25 == 1, uint64(1), uint64(0))<<25 | support.Select(lo26 == 1, uint64(1), uint64(0))<<26 | support.Select(lo27 == 1, uint64(1), uint64(0))<<27
+		lo28 := v3[28]
+		v23 := lo28 == 1
+		lo29 := v3[29]
+		lo30 := v3[30]
+		lo31 := v3[31]
+		v24 := v22 | support.Select(v23, uint64(1), uint64(0))<<28 | support.Select(lo29 == 1, uint64(1), uint64(0))<<29 | support.Select(lo30 == 1, uint64(1), uint64(0))<<30 | support.Select(lo31 == 1, uint64(1), uint64(0))<<31
+		lo32 := v3[32]
+		v25 := lo32 == 1
+		lo33 := v3[33]
+		lo34 := v3[34]
+		lo35 := v3[35]
+		v26 := v24 | support.Select(v25, uint64(1), uint64(0))<<32 | support.Select(lo33 == 1, uint64(1), uint64(0))<<33 | support.Select(lo34 == 1, uint64(1), uint64(0))<<34 | support.Select(lo35 == 1, uint64(1), uint64(0))<<35
+		lo36 := v3[36]
+		v27 := lo36 == 1
+		lo37 := v3[37]
+		lo38 := v3[38]
+		lo39 := v3[39]
+		v28 := v26 | support.Select(v27, uint64(1), uint64(0))<<36 | support.Select(lo37 == 1, uint64(1), uint64(0))<<37 | support.Select(lo38 == 1, uint64(1), uint64(0))<<38 | support.Select(lo39 == 1, uint64(1), uint64(0))<<39
+		lo40 := v3[40]
+		v29 := lo40 == 1
+		lo41 := v3[41]
+		lo42 := v3[42]
+		lo43 := v3[43]
+		v30 := v28 | support.Select(v29, uint64(1), uint64(0))<<40 | support.Select(lo41 == 1, uint64(1), uint64(0))<<41 | support.Select(lo42 == 1, uint64(1), uint64(0))<<42 | support.Select(lo43 == 1, uint64(1), uint64(0))<<43
+		lo44 := v3[44]
+		v31 := lo44 == 1
+		lo45 := v3[45]
+		lo46 := v3[46]
+		lo47 := v3[47]
+		v32 := v30 | support.Select(v31, uint64(1), uint64(0))<<44 | support.Select(lo45 == 1, uint64(1), uint64(0))<<45 | support.Select(lo46 == 1, uint64(1), uint64(0))<<46 | support.Select(lo47 == 1, uint64(1), uint64(0))<<47
+		lo48 := v3[48]
+		v33 := lo48 == 1
+		lo49 := v3[49]
+		lo50 := v3[50]
+		lo51 := v3[51]
+		v34 := v32 | support.Select(v33, uint64(1), uint64(0))<<48 | support.Select(lo49 == 1, uint64(1), uint64(0))<<49 | support.Select(lo50 == 1, uint64(1), uint64(0))<<50 | support.Select(lo51 == 1, uint64(1), uint64(0))<<51
+		lo52 := v3[52]
+		v35 := lo52 == 1
+		lo53 := v3[53]
+		lo54 := v3[54]
+		lo55 := v3[55]
+		v36 := v34 | support.Select(v35, uint64(1), uint64(0))<<52 | support.Select(lo53 == 1, uint64(1), uint64(0))<<53 | support.Select(lo54 == 1, uint64(1), uint64(0))<<54 | support.Select(lo55 == 1, uint64(1), uint64(0))<<55
+		lo56 := v3[56]
+		v37 := lo56 == 1
+		lo57 := v3[57]
+		lo58 := v3[58]
+		lo59 := v3[59]
+		v38 := v36 | support.Select(v37, uint64(1), uint64(0))<<56 | support.Select(lo57 == 1, uint64(1), uint64(0))<<57 | support.Select(lo58 == 1, uint64(1), uint64(0))<<58 | support.Select(lo59 == 1, uint64(1), uint64(0))<<59
+		lo60 := v3[60]
+		v39 := lo60 == 1
+		lo61 := v3[61]
+		lo62 := v3[62]
+		lo63 := v3[63]
+		v40 := v38 | support.Select(v39, uint64(1), uint64(0))<<60 | support.Select(lo61 == 1, uint64(1), uint64(0))<<61 | support.Select(lo62 == 1, uint64(1), uint64(0))<<62 | support.Select(lo63 == 1, uint64(1), uint64(0))<<63
 		hi0 := v6[0]
 		hi1 := v6[1]
 		hi2 := v6[2]
@@ -4854,90 +7685,53 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.
 		hi61 := v6[61]
 		hi62 := v6[62]
 		hi63 := v6[63]
-		v7 := lo4 == 1
-		v8 := lo8 == 1
-		v9 := lo12 == 1
-		v10 := lo16 == 1
-		v11 := lo20 == 1
-		v12 := lo24 == 1
-		v13 := lo28 == 1
-		v14 := lo32 == 1
-		v15 := lo36 == 1
-		v16 := lo40 == 1
-		v17 := lo44 == 1
-		v18 := lo48 == 1
-		v19 := lo52 == 1
-		v20 := lo56 == 1
-		v21 := lo60 == 1
-		v22 := support.Select(lo0 == 1, uint64(1), uint64(0)) | support.Select(lo1 == 1, uint64(1), uint64(0))<<1 | support.Select(lo2 == 1, uint64(1), uint64(0))<<2 | support.Select(lo3 == 1, uint64(1), uint64(0))<<3
-		v23 := v22 | support.Select(v7, uint64(1), uint64(0))<<4 | support.Select(lo5 == 1, uint64(1), uint64(0))<<5 | support.Select(lo6 == 1, uint64(1), uint64(0))<<6 | support.Select(lo7 == 1, uint64(1), uint64(0))<<7
-		v24 := v23 | support.Select(v8, uint64(1), uint64(0))<<8 | support.Select(lo9 == 1, uint64(1), uint64(0))<<9 | support.Select(lo10 == 1, uint64(1), uint64(0))<<10 | support.Select(lo11 == 1, uint64(1), uint64(0))<<11
-		v25 := v24 | support.Select(v9, uint64(1), uint64(0))<<12 | support.Select(lo13 == 1, uint64(1), uint64(0))<<13 | support.Select(lo14 == 1, uint64(1), uint64(0))<<14 | support.Select(lo15 == 1, uint64(1), uint64(0))<<15
-		v26 := v25 | support.Select(v10, uint64(1), uint64(0))<<16 | support.Select(lo17 == 1, uint64(1), uint64(0))<<17 | support.Select(lo18 == 1, uint64(1), uint64(0))<<18 | support.Select(lo19 == 1, uint64(1), uint64(0))<<19
-		v27 := v26 | support.Select(v11, uint64(1), uint64(0))<<20 | support.Select(lo21 == 1, uint64(1), uint64(0))<<21 | support.Select(lo22 == 1, uint64(1), uint64(0))<<22 | support.Select(lo23 == 1, uint64(1), uint64(0))<<23
-		v28 := v27 | support.Select(v12, uint64(1), uint64(0))<<24 | support.Select(lo25 == 1, uint64(1), uint64(0))<<25 | support.Select(lo26 == 1, uint64(1), uint64(0))<<26 | support.Select(lo27 == 1, uint64(1), uint64(0))<<27
-		v29 := v28 | support.Select(v13, uint64(1), uint64(0))<<28 | support.Select(lo29 == 1, uint64(1), uint64(0))<<29 | support.Select(lo30 == 1, uint64(1), uint64(0))<<30 | support.Select(lo31 == 1, uint64(1), uint64(0))<<31
-		v30 := v29 | support.Select(v14, uint64(1), uint64(0))<<32 | support.Select(lo33 == 1, uint64(1), uint64(0))<<33 | support.Select(lo34 == 1, uint64(1), uint64(0))<<34 | support.Select(lo35 == 1, uint64(1), uint64(0))<<35
-		v31 := v30 | support.Select(v15, uint64(1), uint64(0))<<36 | support.Select(lo37 == 1, uint64(1), uint64(0))<<37 | support.Select(lo38 == 1, uint64(1), uint64(0))<<38 | support.Select(lo39 == 1, uint64(1), uint64(0))<<39
-		v32 := v31 | support.Select(v16, uint64(1), uint64(0))<<40 | support.Select(lo41 == 1, uint64(1), uint64(0))<<41 | support.Select(lo42 == 1, uint64(1), uint64(0))<<42 | support.Select(lo43 == 1, uint64(1), uint64(0))<<43
-		v33 := v32 | support.Select(v17, uint64(1), uint64(0))<<44 | support.Select(lo45 == 1, uint64(1), uint64(0))<<45 | support.Select(lo46 == 1, uint64(1), uint64(0))<<46 | support.Select(lo47 == 1, uint64(1), uint64(0))<<47
-		v34 := v33 | support.Select(v18, uint64(1), uint64(0))<<48 | support.Select(lo49 == 1, uint64(1), uint64(0))<<49 | support.Select(lo50 == 1, uint64(1), uint64(0))<<50 | support.Select(lo51 == 1, uint64(1), uint64(0))<<51
-		v35 := v34 | support.Select(v19, uint64(1), uint64(0))<<52 | support.Select(lo53 == 1, uint64(1), uint64(0))<<53 | support.Select(lo54 == 1, uint64(1), uint64(0))<<54 | support.Select(lo55 == 1, uint64(1), uint64(0))<<55
-		v36 := v35 | support.Select(v20, uint64(1), uint64(0))<<56 | support.Select(lo57 == 1, uint64(1), uint64(0))<<57 | support.Select(lo58 == 1, uint64(1), uint64(0))<<58 | support.Select(lo59 == 1, uint64(1), uint64(0))<<59
-		v37 := v36 | support.Select(v21, uint64(1), uint64(0))<<60 | support.Select(lo61 == 1, uint64(1), uint64(0))<<61 | support.Select(lo62 == 1, uint64(1), uint64(0))<<62 | support.Select(lo63 == 1, uint64(1), uint64(0))<<63
-		v38 := hi4 == 1
-		v39 := hi8 == 1
-		v40 := hi12 == 1
-		v41 := hi16 == 1
-		v42 := hi20 == 1
-		v43 := hi24 == 1
-		v44 := hi28 == 1
-		v45 := hi32 == 1
-		v46 := hi36 == 1
-		v47 := hi40 == 1
-		v48 := hi44 == 1
-		v49 := hi48 == 1
-		v50 := hi52 == 1
-		v51 := hi56 == 1
-		v52 := hi60 == 1
-		v53 := support.Select(hi0 == 1, uint64(1), uint64(0)) | support.Select(hi1 == 1, uint64(1), uint64(0))<<1 | support.Select(hi2 == 1, uint64(1), uint64(0))<<2 | support.Select(hi3 == 1, uint64(1), uint64(0))<<3
-		v54 := v53 | support.Select(v38, uint64(1), uint64(0))<<4 | support.Select(hi5 == 1, uint64(1), uint64(0))<<5 | support.Select(hi6 == 1, uint64(1), uint64(0))<<6 | support.Select(hi7 == 1, uint64(1), uint64(0))<<7
-		v55 := v54 | support.Select(v39, uint64(1), uint64(0))<<8 | support.Select(hi9 == 1, uint64(1), uint64(0))<<9 | support.Select(hi10 == 1, uint64(1), uint64(0))<<10 | support.Select(hi11 == 1, uint64(1), uint64(0))<<11
-		v56 := v55 | support.Select(v40, uint64(1), uint64(0))<<12 | support.Select(hi13 == 1, uint64(1), uint64(0))<<13 | support.Select(hi14 == 1, uint64(1), uint64(0))<<14 | support.Select(hi15 == 1, uint64(1), uint64(0))<<15
-		v57 := v56 | support.Select(v41, uint64(1), uint64(0))<<16 | support.Select(hi17 == 1, uint64(1), uint64(0))<<17 | support.Select(hi18 == 1, uint64(1), uint64(0))<<18 | support.Select(hi19 == 1, uint64(1), uint64(0))<<19
-		v58 := v57 | support.Select(v42, uint64(1), uint64(0))<<20 | support.Select(hi21 == 1, uint64(1), uint64(0))<<21 | support.Select(hi22 == 1, uint64(1), uint64(0))<<22 | support.Select(hi23 == 1, uint64(1), uint64(0))<<23
-		v59 := v58 | support.Select(v43, uint64(1), uint64(0))<<24 | support.Select(hi25 == 1, uint64(1), uint64(0))<<25 | support.Select(hi26 == 1, uint64(1), uint64(0))<<26 | support.Select(hi27 == 1, uint64(1), uint64(0))<<27
-		v60 := v59 | support.Select(v44, uint64(1), uint64(0))<<28 | support.Select(hi29 == 1, uint64(1), uint64(0))<<29 | support.Select(hi30 == 1, uint64(1), uint64(0))<<30 | support.Select(hi31 == 1, uint64(1), uint64(0))<<31
-		v61 := v60 | support.Select(v45, uint64(1), uint64(0))<<32 | support.Select(hi33 == 1, uint64(1), uint64(0))<<33 | support.Select(hi34 == 1, uint64(1), uint64(0))<<34 | support.Select(hi35 == 1, uint64(1), uint64(0))<<35
-		v62 := v61 | support.Select(v46, uint64(1), uint64(0))<<36 | support.Select(hi37 == 1, uint64(1), uint64(0))<<37 | support.Select(hi38 == 1, uint64(1), uint64(0))<<38 | support.Select(hi39 == 1, uint64(1), uint64(0))<<39
-		v63 := v62 | support.Select(v47, uint64(1), uint64(0))<<40 | support.Select(hi41 == 1, uint64(1), uint64(0))<<41 | support.Select(hi42 == 1, uint64(1), uint64(0))<<42 | support.Select(hi43 == 1, uint64(1), uint64(0))<<43
-		v64 := v63 | support.Select(v48, uint64(1), uint64(0))<<44 | support.Select(hi45 == 1, uint64(1), uint64(0))<<45 | support.Select(hi46 == 1, uint64(1), uint64(0))<<46 | support.Select(hi47 == 1, uint64(1), uint64(0))<<47
-		v65 := v64 | support.Select(v49, uint64(1), uint64(0))<<48 | support.Select(hi49 == 1, uint64(1), uint64(0))<<49 | support.Select(hi50 == 1, uint64(1), uint64(0))<<50 | support.Select(hi51 == 1, uint64(1), uint64(0))<<51
-		v66 := v65 | support.Select(v50, uint64(1), uint64(0))<<52 | support.Select(hi53 == 1, uint64(1), uint64(0))<<53 | support.Select(hi54 == 1, uint64(1), uint64(0))<<54 | support.Select(hi55 == 1, uint64(1), uint64(0))<<55
-		v67 := v66 | support.Select(v51, uint64(1), uint64(0))<<56 | support.Select(hi57 == 1, uint64(1), uint64(0))<<57 | support.Select(hi58 == 1, uint64(1), uint64(0))<<58 | support.Select(hi59 == 1, uint64(1), uint64(0))<<59
-		v68 := v67 | support.Select(v52, uint64(1), uint64(0))<<60 | support.Select(hi61 == 1, uint64(1), uint64(0))<<61 | support.Select(hi62 == 1, uint64(1), uint64(0))<<62 | support.Select(hi63 == 1, uint64(1), uint64(0))<<63
-		v69 := dst[16*i:]
-		v70 := len(v69)
-		if v70 < 16 {
-			panic(support.BadArgument("vec.UChar16.Store: len(s) = %d, but the vector has %d lanes", int64(v70), int64(16)))
-		}
-		v71 := (*[16]uint8)(v69)
-		v71[0] = uint8(v37)
-		v71[1] = uint8(v37 >> 8)
-		v71[2] = uint8(v37 >> 16)
-		v71[3] = uint8(v37 >> 24)
-		v71[4] = uint8(v37 >> 32)
-		v71[5] = uint8(v37 >> 40)
-		v71[6] = uint8(v37 >> 48)
-		v71[7] = uint8(v37 >> 56)
-		v71[8] = uint8(v68)
-		v71[9] = uint8(v68 >> 8)
-		v71[10] = uint8(v68 >> 16)
-		v71[11] = uint8(v68 >> 24)
-		v71[12] = uint8(v68 >> 32)
-		v71[13] = uint8(v68 >> 40)
-		v71[14] = uint8(v68 >> 48)
-		v71[15] = uint8(v68 >> 56)
+		v9[0] = uint8(v40)
+		v9[1] = uint8(v40 >> 8)
+		v9[2] = uint8(v40 >> 16)
+		v9[3] = uint8(v40 >> 24)
+		v9[4] = uint8(v40 >> 32)
+		v9[5] = uint8(v40 >> 40)
+		v9[6] = uint8(v40 >> 48)
+		v9[7] = uint8(v40 >> 56)
+		v41 := support.Select(hi0 == 1, uint64(1), uint64(0)) | support.Select(hi1 == 1, uint64(1), uint64(0))<<1 | support.Select(hi2 == 1, uint64(1), uint64(0))<<2 | support.Select(hi3 == 1, uint64(1), uint64(0))<<3
+		v42 := hi4 == 1
+		v43 := v41 | support.Select(v42, uint64(1), uint64(0))<<4 | support.Select(hi5 == 1, uint64(1), uint64(0))<<5 | support.Select(hi6 == 1, uint64(1), uint64(0))<<6 | support.Select(hi7 == 1, uint64(1), uint64(0))<<7
+		v44 := hi8 == 1
+		v45 := v43 | support.Select(v44, uint64(1), uint64(0))<<8 | support.Select(hi9 == 1, uint64(1), uint64(0))<<9 | support.Select(hi10 == 1, uint64(1), uint64(0))<<10 | support.Select(hi11 == 1, uint64(1), uint64(0))<<11
+		v46 := hi12 == 1
+		v47 := v45 | support.Select(v46, uint64(1), uint64(0))<<12 | support.Select(hi13 == 1, uint64(1), uint64(0))<<13 | support.Select(hi14 == 1, uint64(1), uint64(0))<<14 | support.Select(hi15 == 1, uint64(1), uint64(0))<<15
+		v48 := hi16 == 1
+		v49 := v47 | support.Select(v48, uint64(1), uint64(0))<<16 | support.Select(hi17 == 1, uint64(1), uint64(0))<<17 | support.Select(hi18 == 1, uint64(1), uint64(0))<<18 | support.Select(hi19 == 1, uint64(1), uint64(0))<<19
+		v50 := hi20 == 1
+		v51 := v49 | support.Select(v50, uint64(1), uint64(0))<<20 | support.Select(hi21 == 1, uint64(1), uint64(0))<<21 | support.Select(hi22 == 1, uint64(1), uint64(0))<<22 | support.Select(hi23 == 1, uint64(1), uint64(0))<<23
+		v52 := hi24 == 1
+		v53 := v51 | support.Select(v52, uint64(1), uint64(0))<<24 | support.Select(hi25 == 1, uint64(1), uint64(0))<<25 | support.Select(hi26 == 1, uint64(1), uint64(0))<<26 | support.Select(hi27 == 1, uint64(1), uint64(0))<<27
+		v54 := hi28 == 1
+		v55 := v53 | support.Select(v54, uint64(1), uint64(0))<<28 | support.Select(hi29 == 1, uint64(1), uint64(0))<<29 | support.Select(hi30 == 1, uint64(1), uint64(0))<<30 | support.Select(hi31 == 1, uint64(1), uint64(0))<<31
+		v56 := hi32 == 1
+		v57 := v55 | support.Select(v56, uint64(1), uint64(0))<<32 | support.Select(hi33 == 1, uint64(1), uint64(0))<<33 | support.Select(hi34 == 1, uint64(1), uint64(0))<<34 | support.Select(hi35 == 1, uint64(1), uint64(0))<<35
+		v58 := hi36 == 1
+		v59 := v57 | support.Select(v58, uint64(1), uint64(0))<<36 | support.Select(hi37 == 1, uint64(1), uint64(0))<<37 | support.Select(hi38 == 1, uint64(1), uint64(0))<<38 | support.Select(hi39 == 1, uint64(1), uint64(0))<<39
+		v60 := hi40 == 1
+		v61 := v59 | support.Select(v60, uint64(1), uint64(0))<<40 | support.Select(hi41 == 1, uint64(1), uint64(0))<<41 | support.Select(hi42 == 1, uint64(1), uint64(0))<<42 | support.Select(hi43 == 1, uint64(1), uint64(0))<<43
+		v62 := hi44 == 1
+		v63 := v61 | support.Select(v62, uint64(1), uint64(0))<<44 | support.Select(hi45 == 1, uint64(1), uint64(0))<<45 | support.Select(hi46 == 1, uint64(1), uint64(0))<<46 | support.Select(hi47 == 1, uint64(1), uint64(0))<<47
+		v64 := hi48 == 1
+		v65 := v63 | support.Select(v64, uint64(1), uint64(0))<<48 | support.Select(hi49 == 1, uint64(1), uint64(0))<<49 | support.Select(hi50 == 1, uint64(1), uint64(0))<<50 | support.Select(hi51 == 1, uint64(1), uint64(0))<<51
+		v66 := hi52 == 1
+		v67 := v65 | support.Select(v66, uint64(1), uint64(0))<<52 | support.Select(hi53 == 1, uint64(1), uint64(0))<<53 | support.Select(hi54 == 1, uint64(1), uint64(0))<<54 | support.Select(hi55 == 1, uint64(1), uint64(0))<<55
+		v68 := hi56 == 1
+		v69 := v67 | support.Select(v68, uint64(1), uint64(0))<<56 | support.Select(hi57 == 1, uint64(1), uint64(0))<<57 | support.Select(hi58 == 1, uint64(1), uint64(0))<<58 | support.Select(hi59 == 1, uint64(1), uint64(0))<<59
+		v70 := hi60 == 1
+		v71 := v69 | support.Select(v70, uint64(1), uint64(0))<<60 | support.Select(hi61 == 1, uint64(1), uint64(0))<<61 | support.Select(hi62 == 1, uint64(1), uint64(0))<<62 | support.Select(hi63 == 1, uint64(1), uint64(0))<<63
+		v9[8] = uint8(v71)
+		v9[9] = uint8(v71 >> 8)
+		v9[10] = uint8(v71 >> 16)
+		v9[11] = uint8(v71 >> 24)
+		v9[12] = uint8(v71 >> 32)
+		v9[13] = uint8(v71 >> 40)
+		v9[14] = uint8(v71 >> 48)
+		v9[15] = uint8(v71 >> 56)
 	}
 	whole := len(mask) >> 3
 	for i2 := 16 * blocks; i2 < whole; i2++ {
@@ -4947,95 +7741,100 @@ func bytesToBitsKernelGo(dst_ptr unsafe.Pointer, dst_len int64, mask_ptr unsafe.
 			panic(support.BadArgument("vec.LoadUChar8: len(s) = %d, but the vector has %d lanes", int64(v73), int64(8)))
 		}
 		v74 := (*[8]uint8)(v72)
-		v75 := v74[0]
-		v76 := v74[1]
+		v75 := support.Select(v74[0] == 1, uint64(1), uint64(0))
+		v76 := support.Select(v74[1] == 1, uint64(1), uint64(0))
 		v77 := v74[2]
 		v78 := v74[3]
-		v79 := v74[4]
-		v80 := v74[5]
+		v79 := v75 | v76<<1 | support.Select(v77 == 1, uint64(1), uint64(0))<<2 | support.Select(v78 == 1, uint64(1), uint64(0))<<3 | support.Select(v74[4] == 1, uint64(1), uint64(0))<<4
+		v80 := v74[5] == 1
 		v81 := v74[6]
-		v82 := v76 == 1
-		v83 := v80 == 1
-		v84 := support.Select(v75 == 1, uint64(1), uint64(0))
-		v85 := v84 | support.Select(v82, uint64(1), uint64(0))<<1 | support.Select(v77 == 1, uint64(1), uint64(0))<<2 | support.Select(v78 == 1, uint64(1), uint64(0))<<3 | support.Select(v79 == 1, uint64(1), uint64(0))<<4
-		dst[i2] = uint8(v85 | support.Select(v83, uint64(1), uint64(0))<<5 | support.Select(v81 == 1, uint64(1), uint64(0))<<6 | support.Select(v74[7] == 1, uint64(1), uint64(0))<<7)
+		dst[i2] = uint8(v79 | support.Select(v80, uint64(1), uint64(0))<<5 | support.Select(v81 == 1, uint64(1), uint64(0))<<6 | support.Select(v74[7] == 1, uint64(1), uint64(0))<<7)
 	}
 	rest := mask[8*whole:]
 	if len(rest) > 0 {
-		v86 := min(len(rest), 8)
+		v82 := min(len(rest), 8)
+		var v83 uint8
+		if v82 > 0 {
+			v83 = rest[0]
+		} else {
+			v83 = 0
+		}
+		var v84 uint8
+		if v82 > 1 {
+			v84 = rest[1]
+		} else {
+			v84 = 0
+		}
+		var v85 uint8
+		if v82 > 2 {
+			v85 = rest[2]
+		} else {
+			v85 = 0
+		}
+		var v86 uint8
+		if v82 > 3 {
+			v86 = rest[3]
+		} else {
+			v86 = 0
+		}
 		var v87 uint8
-		if v86 > 0 {
-			v87 = rest[0]
+		if v82 > 4 {
+			v87 = rest[4]
 		} else {
 			v87 = 0
 		}
 		var v88 uint8
-		if v86 > 1 {
-			v88 = rest[1]
+		if v82 > 5 {
+			v88 = rest[5]
 		} else {
 			v88 = 0
 		}
 		var v89 uint8
-		if v86 > 2 {
-			v89 = rest[2]
+		if v82 > 6 {
+			v89 = rest[6]
 		} else {
 			v89 = 0
 		}
 		var v90 uint8
-		if v86 > 3 {
-			v90 = rest[3]
+		if v82 > 7 {
+			v90 = rest[7]
 		} else {
 			v90 = 0
 		}
-		var v91 uint8
-		if v86 > 4 {
-			v91 = rest[4]
-		} else {
-			v91 = 0
-		}
-		var v92 uint8
-		if v86 > 5 {
-			v92 = rest[5]
-		} else {
-			v92 = 0
-		}
-		var v93 uint8
-		if v86 > 6 {
-			v93 = rest[6]
-		} else {
-			v93 = 0
-		}
-		var v94 uint8
-		if v86 > 7 {
-			v94 = rest[7]
-		} else {
-			v94 = 0
-		}
-		v95 := v88 == 1
-		v96 := support.Select(v87 == 1, uint64(1), uint64(0))
-		v97 := v96 | support.Select(v95, uint64(1), uint64(0))<<1 | support.Select(v89 == 1, uint64(1), uint64(0))<<2 | support.Select(v90 == 1, uint64(1), uint64(0))<<3 | support.Select(v91 == 1, uint64(1), uint64(0))<<4
-		dst[whole] = uint8(v97 | support.Select(v92 == 1, uint64(1), uint64(0))<<5 | support.Select(v93 == 1, uint64(1), uint64(0))<<6 | support.Select(v94 == 1, uint64(1), uint64(0))<<7)
+		v91 := support.Select(v83 == 1, uint64(1), uint64(0))
+		v92 := v84 == 1
+		v93 := v91 | support.Select(v92, uint64(1), uint64(0))<<1 | support.Select(v85 == 1, uint64(1), uint64(0))<<2 | support.Select(v86 == 1, uint64(1), uint64(0))<<3 | support.Select(v87 == 1, uint64(1), uint64(0))<<4
+		dst[whole] = uint8(v93 | support.Select(v88 == 1, uint64(1), uint64(0))<<5 | support.Select(v89 == 1, uint64(1), uint64(0))<<6 | support.Select(v90 == 1, uint64(1), uint64(0))<<7)
 	}
 }
 
 func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsafe.Pointer, bits_len int64) {
-	mask, bits := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), bits_len)
-	blocks := min(len(mask)>>7, len(bits)>>4)
+	mask, bits2 := unsafe.Slice((*uint8)(mask_ptr), mask_len), unsafe.Slice((*uint8)(bits_ptr), bits_len)
+	blocks := min(len(mask)>>7, len(bits2)>>4)
 	for i := 0; i < blocks; i++ {
-		v := bits[16*i:]
+		v := bits2[16*i:]
 		v2 := len(v)
 		if v2 < 16 {
 			panic(support.BadArgument("vec.LoadUChar16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 		}
 		v3 := (*[16]uint8)(v)
+		v4 := mask[128*i:]
+		v5 := len(v4)
+		if v5 < 64 {
+			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v5), int64(64)))
+		}
+		v6 := (*[64]uint8)(v4)
 		bits0 := v3[0]
 		bits1 := v3[1]
-		bits2 := v3[2]
+		bits2_2 := v3[2]
+		v7 := uint64(bits0) | uint64(bits1)<<8 | uint64(bits2_2)<<16
 		bits3 := v3[3]
 		bits4 := v3[4]
 		bits5 := v3[5]
 		bits6 := v3[6]
 		bits7 := v3[7]
+		words0 := v7 | uint64(bits3)<<24 | uint64(bits4)<<32 | uint64(bits5)<<40 | uint64(bits6)<<48 | uint64(bits7)<<56
+		lo0 := support.Select(words0&1 != 0, uint8(1), uint8(0))
 		bits8 := v3[8]
 		bits9 := v3[9]
 		bits10 := v3[10]
@@ -5044,308 +7843,299 @@ func bitsToBytesKernelGo(mask_ptr unsafe.Pointer, mask_len int64, bits_ptr unsaf
 		bits13 := v3[13]
 		bits14 := v3[14]
 		bits15 := v3[15]
-		v4 := uint64(bits0) | uint64(bits1)<<8 | uint64(bits2)<<16
-		words0 := v4 | uint64(bits3)<<24 | uint64(bits4)<<32 | uint64(bits5)<<40 | uint64(bits6)<<48 | uint64(bits7)<<56
-		v5 := uint64(bits8) | uint64(bits9)<<8 | uint64(bits10)<<16
-		words1 := v5 | uint64(bits11)<<24 | uint64(bits12)<<32 | uint64(bits13)<<40 | uint64(bits14)<<48 | uint64(bits15)<<56
-		lo0 := support.Select(words0&1 != 0, uint8(1), uint8(0))
+		v6[0] = lo0
 		lo1 := support.Select(words0&2 != 0, uint8(1), uint8(0))
+		v6[1] = lo1
 		lo2 := support.Select(words0&4 != 0, uint8(1), uint8(0))
+		v6[2] = lo2
 		lo3 := support.Select(words0&8 != 0, uint8(1), uint8(0))
+		v6[3] = lo3
 		lo4 := support.Select(words0&16 != 0, uint8(1), uint8(0))
+		v6[4] = lo4
 		lo5 := support.Select(words0&32 != 0, uint8(1), uint8(0))
+		v6[5] = lo5
 		lo6 := support.Select(words0&64 != 0, uint8(1), uint8(0))
+		v6[6] = lo6
 		lo7 := support.Select(words0&128 != 0, uint8(1), uint8(0))
+		v6[7] = lo7
 		lo8 := support.Select(words0&0x100 != 0, uint8(1), uint8(0))
+		v6[8] = lo8
 		lo9 := support.Select(words0&0x200 != 0, uint8(1), uint8(0))
+		v6[9] = lo9
 		lo10 := support.Select(words0&0x400 != 0, uint8(1), uint8(0))
+		v6[10] = lo10
 		lo11 := support.Select(words0&0x800 != 0, uint8(1), uint8(0))
+		v6[11] = lo11
 		lo12 := support.Select(words0&0x1000 != 0, uint8(1), uint8(0))
+		v6[12] = lo12
 		lo13 := support.Select(words0&0x2000 != 0, uint8(1), uint8(0))
+		v6[13] = lo13
 		lo14 := support.Select(words0&0x4000 != 0, uint8(1), uint8(0))
+		v6[14] = lo14
 		lo15 := support.Select(words0&0x8000 != 0, uint8(1), uint8(0))
+		v6[15] = lo15
 		lo16 := support.Select(words0&0x10000 != 0, uint8(1), uint8(0))
+		v6[16] = lo16
 		lo17 := support.Select(words0&0x20000 != 0, uint8(1), uint8(0))
+		v6[17] = lo17
 		lo18 := support.Select(words0&0x40000 != 0, uint8(1), uint8(0))
+		v6[18] = lo18
 		lo19 := support.Select(words0&0x80000 != 0, uint8(1), uint8(0))
+		v6[19] = lo19
 		lo20 := support.Select(words0&0x100000 != 0, uint8(1), uint8(0))
+		v6[20] = lo20
 		lo21 := support.Select(words0&0x200000 != 0, uint8(1), uint8(0))
+		v6[21] = lo21
 		lo22 := support.Select(words0&0x400000 != 0, uint8(1), uint8(0))
+		v6[22] = lo22
 		lo23 := support.Select(words0&0x800000 != 0, uint8(1), uint8(0))
+		v6[23] = lo23
 		lo24 := support.Select(words0&0x1000000 != 0, uint8(1), uint8(0))
+		v6[24] = lo24
 		lo25 := support.Select(words0&0x2000000 != 0, uint8(1), uint8(0))
+		v6[25] = lo25
 		lo26 := support.Select(words0&0x4000000 != 0, uint8(1), uint8(0))
+		v6[26] = lo26
 		lo27 := support.Select(words0&0x8000000 != 0, uint8(1), uint8(0))
+		v6[27] = lo27
 		lo28 := support.Select(words0&0x10000000 != 0, uint8(1), uint8(0))
+		v6[28] = lo28
 		lo29 := support.Select(words0&0x20000000 != 0, uint8(1), uint8(0))
+		v6[29] = lo29
 		lo30 := support.Select(words0&0x40000000 != 0, uint8(1), uint8(0))
+		v6[30] = lo30
 		lo31 := support.Select(words0&0x80000000 != 0, uint8(1), uint8(0))
+		v6[31] = lo31
 		lo32 := support.Select(words0&0x100000000 != 0, uint8(1), uint8(0))
+		v6[32] = lo32
 		lo33 := support.Select(words0&0x200000000 != 0, uint8(1), uint8(0))
+		v6[33] = lo33
 		lo34 := support.Select(words0&0x400000000 != 0, uint8(1), uint8(0))
+		v6[34] = lo34
 		lo35 := support.Select(words0&0x800000000 != 0, uint8(1), uint8(0))
+		v6[35] = lo35
 		lo36 := support.Select(words0&0x1000000000 != 0, uint8(1), uint8(0))
+		v6[36] = lo36
 		lo37 := support.Select(words0&0x2000000000 != 0, uint8(1), uint8(0))
+		v6[37] = lo37
 		lo38 := support.Select(words0&0x4000000000 != 0, uint8(1), uint8(0))
+		v6[38] = lo38
 		lo39 := support.Select(words0&0x8000000000 != 0, uint8(1), uint8(0))
+		v6[39] = lo39
 		lo40 := support.Select(words0&0x10000000000 != 0, uint8(1), uint8(0))
+		v6[40] = lo40
 		lo41 := support.Select(words0&0x20000000000 != 0, uint8(1), uint8(0))
+		v6[41] = lo41
 		lo42 := support.Select(words0&0x40000000000 != 0, uint8(1), uint8(0))
+		v6[42] = lo42
 		lo43 := support.Select(words0&0x80000000000 != 0, uint8(1), uint8(0))
+		v6[43] = lo43
 		lo44 := support.Select(words0&0x100000000000 != 0, uint8(1), uint8(0))
+		v6[44] = lo44
 		lo45 := support.Select(words0&0x200000000000 != 0, uint8(1), uint8(0))
+		v6[45] = lo45
 		lo46 := support.Select(words0&0x400000000000 != 0, uint8(1), uint8(0))
+		v6[46] = lo46
 		lo47 := support.Select(words0&0x800000000000 != 0, uint8(1), uint8(0))
+		v6[47] = lo47
 		lo48 := support.Select(words0&0x1000000000000 != 0, uint8(1), uint8(0))
+		v6[48] = lo48
 		lo49 := support.Select(words0&0x2000000000000 != 0, uint8(1), uint8(0))
+		v6[49] = lo49
 		lo50 := support.Select(words0&0x4000000000000 != 0, uint8(1), uint8(0))
+		v6[50] = lo50
 		lo51 := support.Select(words0&0x8000000000000 != 0, uint8(1), uint8(0))
+		v6[51] = lo51
 		lo52 := support.Select(words0&0x10000000000000 != 0, uint8(1), uint8(0))
+		v6[52] = lo52
 		lo53 := support.Select(words0&0x20000000000000 != 0, uint8(1), uint8(0))
+		v6[53] = lo53
 		lo54 := support.Select(words0&0x40000000000000 != 0, uint8(1), uint8(0))
+		v6[54] = lo54
 		lo55 := support.Select(words0&0x80000000000000 != 0, uint8(1), uint8(0))
+		v6[55] = lo55
 		lo56 := support.Select(words0&0x100000000000000 != 0, uint8(1), uint8(0))
+		v6[56] = lo56
 		lo57 := support.Select(words0&0x200000000000000 != 0, uint8(1), uint8(0))
+		v6[57] = lo57
 		lo58 := support.Select(words0&0x400000000000000 != 0, uint8(1), uint8(0))
+		v6[58] = lo58
 		lo59 := support.Select(words0&0x800000000000000 != 0, uint8(1), uint8(0))
+		v6[59] = lo59
 		lo60 := support.Select(words0&0x1000000000000000 != 0, uint8(1), uint8(0))
+		v6[60] = lo60
 		lo61 := support.Select(words0&0x2000000000000000 != 0, uint8(1), uint8(0))
+		v6[61] = lo61
 		lo62 := support.Select(words0&0x4000000000000000 != 0, uint8(1), uint8(0))
+		v6[62] = lo62
 		lo63 := support.Select(words0&0x8000000000000000 != 0, uint8(1), uint8(0))
+		v6[63] = lo63
+		v8 := mask[128*i+64:]
+		v9 := len(v8)
+		if v9 < 64 {
+			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v9), int64(64)))
+		}
+		v10 := (*[64]uint8)(v8)
+		v11 := uint64(bits8) | uint64(bits9)<<8 | uint64(bits10)<<16
+		words1 := v11 | uint64(bits11)<<24 | uint64(bits12)<<32 | uint64(bits13)<<40 | uint64(bits14)<<48 | uint64(bits15)<<56
 		hi0 := support.Select(words1&1 != 0, uint8(1), uint8(0))
+		v10[0] = hi0
 		hi1 := support.Select(words1&2 != 0, uint8(1), uint8(0))
+		v10[1] = hi1
 		hi2 := support.Select(words1&4 != 0, uint8(1), uint8(0))
+		v10[2] = hi2
 		hi3 := support.Select(words1&8 != 0, uint8(1), uint8(0))
+		v10[3] = hi3
 		hi4 := support.Select(words1&16 != 0, uint8(1), uint8(0))
+		v10[4] = hi4
 		hi5 := support.Select(words1&32 != 0, uint8(1), uint8(0))
+		v10[5] = hi5
 		hi6 := support.Select(words1&64 != 0, uint8(1), uint8(0))
+		v10[6] = hi6
 		hi7 := support.Select(words1&128 != 0, uint8(1), uint8(0))
+		v10[7] = hi7
 		hi8 := support.Select(words1&0x100 != 0, uint8(1), uint8(0))
+		v10[8] = hi8
 		hi9 := support.Select(words1&0x200 != 0, uint8(1), uint8(0))
+		v10[9] = hi9
 		hi10 := support.Select(words1&0x400 != 0, uint8(1), uint8(0))
+		v10[10] = hi10
 		hi11 := support.Select(words1&0x800 != 0, uint8(1), uint8(0))
+		v10[11] = hi11
 		hi12 := support.Select(words1&0x1000 != 0, uint8(1), uint8(0))
+		v10[12] = hi12
 		hi13 := support.Select(words1&0x2000 != 0, uint8(1), uint8(0))
+		v10[13] = hi13
 		hi14 := support.Select(words1&0x4000 != 0, uint8(1), uint8(0))
+		v10[14] = hi14
 		hi15 := support.Select(words1&0x8000 != 0, uint8(1), uint8(0))
+		v10[15] = hi15
 		hi16 := support.Select(words1&0x10000 != 0, uint8(1), uint8(0))
+		v10[16] = hi16
 		hi17 := support.Select(words1&0x20000 != 0, uint8(1), uint8(0))
+		v10[17] = hi17
 		hi18 := support.Select(words1&0x40000 != 0, uint8(1), uint8(0))
+		v10[18] = hi18
 		hi19 := support.Select(words1&0x80000 != 0, uint8(1), uint8(0))
+		v10[19] = hi19
 		hi20 := support.Select(words1&0x100000 != 0, uint8(1), uint8(0))
+		v10[20] = hi20
 		hi21 := support.Select(words1&0x200000 != 0, uint8(1), uint8(0))
+		v10[21] = hi21
 		hi22 := support.Select(words1&0x400000 != 0, uint8(1), uint8(0))
+		v10[22] = hi22
 		hi23 := support.Select(words1&0x800000 != 0, uint8(1), uint8(0))
+		v10[23] = hi23
 		hi24 := support.Select(words1&0x1000000 != 0, uint8(1), uint8(0))
+		v10[24] = hi24
 		hi25 := support.Select(words1&0x2000000 != 0, uint8(1), uint8(0))
+		v10[25] = hi25
 		hi26 := support.Select(words1&0x4000000 != 0, uint8(1), uint8(0))
+		v10[26] = hi26
 		hi27 := support.Select(words1&0x8000000 != 0, uint8(1), uint8(0))
+		v10[27] = hi27
 		hi28 := support.Select(words1&0x10000000 != 0, uint8(1), uint8(0))
+		v10[28] = hi28
 		hi29 := support.Select(words1&0x20000000 != 0, uint8(1), uint8(0))
+		v10[29] = hi29
 		hi30 := support.Select(words1&0x40000000 != 0, uint8(1), uint8(0))
+		v10[30] = hi30
 		hi31 := support.Select(words1&0x80000000 != 0, uint8(1), uint8(0))
+		v10[31] = hi31
 		hi32 := support.Select(words1&0x100000000 != 0, uint8(1), uint8(0))
+		v10[32] = hi32
 		hi33 := support.Select(words1&0x200000000 != 0, uint8(1), uint8(0))
+		v10[33] = hi33
 		hi34 := support.Select(words1&0x400000000 != 0, uint8(1), uint8(0))
+		v10[34] = hi34
 		hi35 := support.Select(words1&0x800000000 != 0, uint8(1), uint8(0))
+		v10[35] = hi35
 		hi36 := support.Select(words1&0x1000000000 != 0, uint8(1), uint8(0))
+		v10[36] = hi36
 		hi37 := support.Select(words1&0x2000000000 != 0, uint8(1), uint8(0))
+		v10[37] = hi37
 		hi38 := support.Select(words1&0x4000000000 != 0, uint8(1), uint8(0))
+		v10[38] = hi38
 		hi39 := support.Select(words1&0x8000000000 != 0, uint8(1), uint8(0))
+		v10[39] = hi39
 		hi40 := support.Select(words1&0x10000000000 != 0, uint8(1), uint8(0))
+		v10[40] = hi40
 		hi41 := support.Select(words1&0x20000000000 != 0, uint8(1), uint8(0))
+		v10[41] = hi41
 		hi42 := support.Select(words1&0x40000000000 != 0, uint8(1), uint8(0))
+		v10[42] = hi42
 		hi43 := support.Select(words1&0x80000000000 != 0, uint8(1), uint8(0))
+		v10[43] = hi43
 		hi44 := support.Select(words1&0x100000000000 != 0, uint8(1), uint8(0))
+		v10[44] = hi44
 		hi45 := support.Select(words1&0x200000000000 != 0, uint8(1), uint8(0))
+		v10[45] = hi45
 		hi46 := support.Select(words1&0x400000000000 != 0, uint8(1), uint8(0))
+		v10[46] = hi46
 		hi47 := support.Select(words1&0x800000000000 != 0, uint8(1), uint8(0))
+		v10[47] = hi47
 		hi48 := support.Select(words1&0x1000000000000 != 0, uint8(1), uint8(0))
+		v10[48] = hi48
 		hi49 := support.Select(words1&0x2000000000000 != 0, uint8(1), uint8(0))
+		v10[49] = hi49
 		hi50 := support.Select(words1&0x4000000000000 != 0, uint8(1), uint8(0))
+		v10[50] = hi50
 		hi51 := support.Select(words1&0x8000000000000 != 0, uint8(1), uint8(0))
+		v10[51] = hi51
 		hi52 := support.Select(words1&0x10000000000000 != 0, uint8(1), uint8(0))
+		v10[52] = hi52
 		hi53 := support.Select(words1&0x20000000000000 != 0, uint8(1), uint8(0))
+		v10[53] = hi53
 		hi54 := support.Select(words1&0x40000000000000 != 0, uint8(1), uint8(0))
+		v10[54] = hi54
 		hi55 := support.Select(words1&0x80000000000000 != 0, uint8(1), uint8(0))
+		v10[55] = hi55
 		hi56 := support.Select(words1&0x100000000000000 != 0, uint8(1), uint8(0))
+		v10[56] = hi56
 		hi57 := support.Select(words1&0x200000000000000 != 0, uint8(1), uint8(0))
+		v10[57] = hi57
 		hi58 := support.Select(words1&0x400000000000000 != 0, uint8(1), uint8(0))
+		v10[58] = hi58
 		hi59 := support.Select(words1&0x800000000000000 != 0, uint8(1), uint8(0))
+		v10[59] = hi59
 		hi60 := support.Select(words1&0x1000000000000000 != 0, uint8(1), uint8(0))
+		v10[60] = hi60
 		hi61 := support.Select(words1&0x2000000000000000 != 0, uint8(1), uint8(0))
+		v10[61] = hi61
 		hi62 := support.Select(words1&0x4000000000000000 != 0, uint8(1), uint8(0))
+		v10[62] = hi62
 		hi63 := support.Select(words1&0x8000000000000000 != 0, uint8(1), uint8(0))
-		v6 := mask[128*i:]
-		v7 := len(v6)
-		if v7 < 64 {
-			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v7), int64(64)))
-		}
-		v8 := (*[64]uint8)(v6)
-		v8[0] = lo0
-		v8[1] = lo1
-		v8[2] = lo2
-		v8[3] = lo3
-		v8[4] = lo4
-		v8[5] = lo5
-		v8[6] = lo6
-		v8[7] = lo7
-		v8[8] = lo8
-		v8[9] = lo9
-		v8[10] = lo10
-		v8[11] = lo11
-		v8[12] = lo12
-		v8[13] = lo13
-		v8[14] = lo14
-		v8[15] = lo15
-		v8[16] = lo16
-		v8[17] = lo17
-		v8[18] = lo18
-		v8[19] = lo19
-		v8[20] = lo20
-		v8[21] = lo21
-		v8[22] = lo22
-		v8[23] = lo23
-		v8[24] = lo24
-		v8[25] = lo25
-		v8[26] = lo26
-		v8[27] = lo27
-		v8[28] = lo28
-		v8[29] = lo29
-		v8[30] = lo30
-		v8[31] = lo31
-		v8[32] = lo32
-		v8[33] = lo33
-		v8[34] = lo34
-		v8[35] = lo35
-		v8[36] = lo36
-		v8[37] = lo37
-		v8[38] = lo38
-		v8[39] = lo39
-		v8[40] = lo40
-		v8[41] = lo41
-		v8[42] = lo42
-		v8[43] = lo43
-		v8[44] = lo44
-		v8[45] = lo45
-		v8[46] = lo46
-		v8[47] = lo47
-		v8[48] = lo48
-		v8[49] = lo49
-		v8[50] = lo50
-		v8[51] = lo51
-		v8[52] = lo52
-		v8[53] = lo53
-		v8[54] = lo54
-		v8[55] = lo55
-		v8[56] = lo56
-		v8[57] = lo57
-		v8[58] = lo58
-		v8[59] = lo59
-		v8[60] = lo60
-		v8[61] = lo61
-		v8[62] = lo62
-		v8[63] = lo63
-		v9 := mask[128*i+64:]
-		v10 := len(v9)
-		if v10 < 64 {
-			panic(support.BadArgument("vec.UChar64.Store: len(s) = %d, but the vector has %d lanes", int64(v10), int64(64)))
-		}
-		v11 := (*[64]uint8)(v9)
-		v11[0] = hi0
-		v11[1] = hi1
-		v11[2] = hi2
-		v11[3] = hi3
-		v11[4] = hi4
-		v11[5] = hi5
-		v11[6] = hi6
-		v11[7] = hi7
-		v11[8] = hi8
-		v11[9] = hi9
-		v11[10] = hi10
-		v11[11] = hi11
-		v11[12] = hi12
-		v11[13] = hi13
-		v11[14] = hi14
-		v11[15] = hi15
-		v11[16] = hi16
-		v11[17] = hi17
-		v11[18] = hi18
-		v11[19] = hi19
-		v11[20] = hi20
-		v11[21] = hi21
-		v11[22] = hi22
-		v11[23] = hi23
-		v11[24] = hi24
-		v11[25] = hi25
-		v11[26] = hi26
-		v11[27] = hi27
-		v11[28] = hi28
-		v11[29] = hi29
-		v11[30] = hi30
-		v11[31] = hi31
-		v11[32] = hi32
-		v11[33] = hi33
-		v11[34] = hi34
-		v11[35] = hi35
-		v11[36] = hi36
-		v11[37] = hi37
-		v11[38] = hi38
-		v11[39] = hi39
-		v11[40] = hi40
-		v11[41] = hi41
-		v11[42] = hi42
-		v11[43] = hi43
-		v11[44] = hi44
-		v11[45] = hi45
-		v11[46] = hi46
-		v11[47] = hi47
-		v11[48] = hi48
-		v11[49] = hi49
-		v11[50] = hi50
-		v11[51] = hi51
-		v11[52] = hi52
-		v11[53] = hi53
-		v11[54] = hi54
-		v11[55] = hi55
-		v11[56] = hi56
-		v11[57] = hi57
-		v11[58] = hi58
-		v11[59] = hi59
-		v11[60] = hi60
-		v11[61] = hi61
-		v11[62] = hi62
-		v11[63] = hi63
+		v10[63] = hi63
 	}
 	whole := len(mask) >> 3
 	for i2 := 16 * blocks; i2 < whole; i2++ {
-		bits16 := bits[i2]
+		bits16 := bits2[i2]
 		v12 := mask[8*i2:]
 		v13 := len(v12)
 		if v13 < 8 {
 			panic(support.BadArgument("vec.UChar8.Store: len(s) = %d, but the vector has %d lanes", int64(v13), int64(8)))
 		}
 		v14 := (*[8]uint8)(v12)
-		v14[0] = min(bits16&1, 1)
-		v14[1] = min(bits16&2, 1)
-		v14[2] = min(bits16&4, 1)
-		v14[3] = min(bits16&8, 1)
-		v14[4] = min(bits16&16, 1)
-		v14[5] = min(bits16&32, 1)
-		v14[6] = min(bits16&64, 1)
-		v14[7] = min(bits16&128, 1)
+		v14[0] = uint8(min(uint32(bits16&1), 1))
+		v14[1] = uint8(min(uint32(bits16&2), 1))
+		v14[2] = uint8(min(uint32(bits16&4), 1))
+		v14[3] = uint8(min(uint32(bits16&8), 1))
+		v14[4] = uint8(min(uint32(bits16&16), 1))
+		v14[5] = uint8(min(uint32(bits16&32), 1))
+		v14[6] = uint8(min(uint32(bits16&64), 1))
+		v14[7] = uint8(min(uint32(bits16&128), 1))
 	}
 	rest := mask[8*whole:]
 	if len(rest) > 0 {
-		bits17 := bits[whole]
-		v15 := min(bits17&1, 1)
-		v16 := min(bits17&2, 1)
-		v17 := min(bits17&4, 1)
-		v18 := min(bits17&8, 1)
-		v19 := min(bits17&16, 1)
-		v20 := min(bits17&32, 1)
-		v21 := min(bits17&64, 1)
-		v22 := min(bits17&128, 1)
+		bits17 := bits2[whole]
+		v15 := uint8(min(uint32(bits17&1), 1))
+		v16 := uint8(min(uint32(bits17&2), 1))
+		v17 := uint8(min(uint32(bits17&4), 1))
+		v18 := uint8(min(uint32(bits17&8), 1))
+		v19 := uint8(min(uint32(bits17&16), 1))
+		v20 := uint8(min(uint32(bits17&32), 1))
+		v21 := uint8(min(uint32(bits17&64), 1))
+		v22 := uint8(min(uint32(bits17&128), 1))
 		v23 := min(len(rest), 8)
 		if v23 > 0 {
 			rest[0] = v15
@@ -5424,112 +8214,224 @@ func ifElseUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer,
 
 func addScaledUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, s_arg uint8) {
 	dst, a, b, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]*s
+		dst[i+1] = a[i+1] + b[i+1]*s
+		dst[i+2] = a[i+2] + b[i+2]*s
+		dst[i+3] = a[i+3] + b[i+3]*s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]*s
 	}
 }
 
 func addScaledUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, s_arg uint16) {
 	dst, a, b, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]*s
+		dst[i+1] = a[i+1] + b[i+1]*s
+		dst[i+2] = a[i+2] + b[i+2]*s
+		dst[i+3] = a[i+3] + b[i+3]*s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]*s
 	}
 }
 
 func addScaledUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, s_arg uint32) {
 	dst, a, b, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]*s
+		dst[i+1] = a[i+1] + b[i+1]*s
+		dst[i+2] = a[i+2] + b[i+2]*s
+		dst[i+3] = a[i+3] + b[i+3]*s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]*s
 	}
 }
 
 func addScaledUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, s_arg uint64) {
 	dst, a, b, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + b[i]*s
+		dst[i+1] = a[i+1] + b[i+1]*s
+		dst[i+2] = a[i+2] + b[i+2]*s
+		dst[i+3] = a[i+3] + b[i+3]*s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + b[i]*s
 	}
 }
 
 func addScaledFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, s_arg float32) {
 	dst, a, b, s := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + float32(b[i]*s)
+		dst[i+1] = a[i+1] + float32(b[i+1]*s)
+		dst[i+2] = a[i+2] + float32(b[i+2]*s)
+		dst[i+3] = a[i+3] + float32(b[i+3]*s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + float32(b[i]*s)
 	}
 }
 
 func addScaledFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, s_arg float64) {
 	dst, a, b, s := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
+		dst[i] = a[i] + float64(b[i]*s)
+		dst[i+1] = a[i+1] + float64(b[i+1]*s)
+		dst[i+2] = a[i+2] + float64(b[i+2]*s)
+		dst[i+3] = a[i+3] + float64(b[i+3]*s)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[i] + float64(b[i]*s)
 	}
 }
 
 func fillUint8Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint8) {
 	dst, s := unsafe.Slice((*uint8)(dst_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = s
+		dst[i+1] = s
+		dst[i+2] = s
+		dst[i+3] = s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s
 	}
 }
 
 func fillUint16Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint16) {
 	dst, s := unsafe.Slice((*uint16)(dst_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = s
+		dst[i+1] = s
+		dst[i+2] = s
+		dst[i+3] = s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s
 	}
 }
 
 func fillUint32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint32) {
 	dst, s := unsafe.Slice((*uint32)(dst_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = s
+		dst[i+1] = s
+		dst[i+2] = s
+		dst[i+3] = s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s
 	}
 }
 
 func fillUint64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg uint64) {
 	dst, s := unsafe.Slice((*uint64)(dst_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = s
+		dst[i+1] = s
+		dst[i+2] = s
+		dst[i+3] = s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s
 	}
 }
 
 func fillFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float32) {
 	dst, s := unsafe.Slice((*float32)(dst_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = s
+		dst[i+1] = s
+		dst[i+2] = s
+		dst[i+3] = s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s
 	}
 }
 
 func fillFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, s_arg float64) {
 	dst, s := unsafe.Slice((*float64)(dst_ptr), dst_len), s_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = s
+		dst[i+1] = s
+		dst[i+2] = s
+		dst[i+3] = s
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = s
 	}
 }
 
 func iotaUint8Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg uint8) {
 	dst, start := unsafe.Slice((*uint8)(dst_ptr), dst_len), start_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = start + uint8(i)
+		dst[i+1] = start + uint8(i+1)
+		dst[i+2] = start + uint8(i+2)
+		dst[i+3] = start + uint8(i+3)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = start + uint8(i)
 	}
 }
 
 func iotaUint16Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg uint16) {
 	dst, start := unsafe.Slice((*uint16)(dst_ptr), dst_len), start_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = start + uint16(i)
+		dst[i+1] = start + uint16(i+1)
+		dst[i+2] = start + uint16(i+2)
+		dst[i+3] = start + uint16(i+3)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = start + uint16(i)
 	}
 }
 
 func iotaUint32Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg uint32) {
 	dst, start := unsafe.Slice((*uint32)(dst_ptr), dst_len), start_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = start + uint32(i)
+		dst[i+1] = start + uint32(i+1)
+		dst[i+2] = start + uint32(i+2)
+		dst[i+3] = start + uint32(i+3)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = start + uint32(i)
 	}
 }
 
 func iotaUint64Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg uint64) {
 	dst, start := unsafe.Slice((*uint64)(dst_ptr), dst_len), start_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = start + uint64(i)
+		dst[i+1] = start + uint64(i+1)
+		dst[i+2] = start + uint64(i+2)
+		dst[i+3] = start + uint64(i+3)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = start + uint64(i)
 	}
 }
@@ -5537,11 +8439,25 @@ func iotaUint64Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg uint64) {
 func iotaFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg float32) {
 	dst, start := unsafe.Slice((*float32)(dst_ptr), dst_len), start_arg
 	if len(dst) <= 2147483647 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3; i += 4 {
+			dst[i] = start + float32(int32(i))
+			dst[i+1] = start + float32(int32(i+1))
+			dst[i+2] = start + float32(int32(i+2))
+			dst[i+3] = start + float32(int32(i+3))
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = start + float32(int32(i))
 		}
 	} else {
-		for i2 := 0; i2 < len(dst); i2++ {
+		i2 := 0
+		for ; i2 < len(dst)-3; i2 += 4 {
+			dst[i2] = start + float32(i2)
+			dst[i2+1] = start + float32(i2+1)
+			dst[i2+2] = start + float32(i2+2)
+			dst[i2+3] = start + float32(i2+3)
+		}
+		for ; i2 < len(dst); i2++ {
 			dst[i2] = start + float32(i2)
 		}
 	}
@@ -5549,35 +8465,70 @@ func iotaFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg float32) {
 
 func iotaFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, start_arg float64) {
 	dst, start := unsafe.Slice((*float64)(dst_ptr), dst_len), start_arg
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = start + (math.Float64frombits(0x4330000000000000+uint64(i)) - 4.503599627370496e+15)
+		dst[i+1] = start + (math.Float64frombits(0x4330000000000000+uint64(i+1)) - 4.503599627370496e+15)
+		dst[i+2] = start + (math.Float64frombits(0x4330000000000000+uint64(i+2)) - 4.503599627370496e+15)
+		dst[i+3] = start + (math.Float64frombits(0x4330000000000000+uint64(i+3)) - 4.503599627370496e+15)
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = start + (math.Float64frombits(0x4330000000000000+uint64(i)) - 4.503599627370496e+15)
 	}
 }
 
 func convertUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func convertUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint8(src[i])
+		dst[i+1] = uint8(src[i+1])
+		dst[i+2] = uint8(src[i+2])
+		dst[i+3] = uint8(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint8(src[i])
 	}
 }
 
 func convertUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint8(src[i])
+		dst[i+1] = uint8(src[i+1])
+		dst[i+2] = uint8(src[i+2])
+		dst[i+3] = uint8(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint8(src[i])
 	}
 }
 
 func convertUint8Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint8(src[i])
+		dst[i+1] = uint8(src[i+1])
+		dst[i+2] = uint8(src[i+2])
+		dst[i+3] = uint8(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint8(src[i])
 	}
 }
@@ -5640,35 +8591,70 @@ func convertUint8Float64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe
 
 func convertUint16Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint16(src[i])
+		dst[i+1] = uint16(src[i+1])
+		dst[i+2] = uint16(src[i+2])
+		dst[i+3] = uint16(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint16(src[i])
 	}
 }
 
 func convertUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint16(src[i])
+		dst[i+1] = uint16(src[i+1])
+		dst[i+2] = uint16(src[i+2])
+		dst[i+3] = uint16(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint16(src[i])
 	}
 }
 
 func convertUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func convertUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint16(src[i])
+		dst[i+1] = uint16(src[i+1])
+		dst[i+2] = uint16(src[i+2])
+		dst[i+3] = uint16(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint16(src[i])
 	}
 }
 
 func convertUint16Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint16(src[i])
+		dst[i+1] = uint16(src[i+1])
+		dst[i+2] = uint16(src[i+2])
+		dst[i+3] = uint16(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint16(src[i])
 	}
 }
@@ -5731,42 +8717,84 @@ func convertUint16Float64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsaf
 
 func convertUint32Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint32(src[i])
+		dst[i+1] = uint32(src[i+1])
+		dst[i+2] = uint32(src[i+2])
+		dst[i+3] = uint32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint32(src[i])
 	}
 }
 
 func convertUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint32(src[i])
+		dst[i+1] = uint32(src[i+1])
+		dst[i+2] = uint32(src[i+2])
+		dst[i+3] = uint32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint32(src[i])
 	}
 }
 
 func convertUint32Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint32(src[i])
+		dst[i+1] = uint32(src[i+1])
+		dst[i+2] = uint32(src[i+2])
+		dst[i+3] = uint32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint32(src[i])
 	}
 }
 
 func convertUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint32(src[i])
+		dst[i+1] = uint32(src[i+1])
+		dst[i+2] = uint32(src[i+2])
+		dst[i+3] = uint32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint32(src[i])
 	}
 }
 
 func convertUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func convertUint32Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint32(src[i])
+		dst[i+1] = uint32(src[i+1])
+		dst[i+2] = uint32(src[i+2])
+		dst[i+3] = uint32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint32(src[i])
 	}
 }
@@ -5829,49 +8857,98 @@ func convertUint32Float64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsaf
 
 func convertUint64Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint64(src[i])
+		dst[i+1] = uint64(src[i+1])
+		dst[i+2] = uint64(src[i+2])
+		dst[i+3] = uint64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint64(src[i])
 	}
 }
 
 func convertUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint64(src[i])
+		dst[i+1] = uint64(src[i+1])
+		dst[i+2] = uint64(src[i+2])
+		dst[i+3] = uint64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint64(src[i])
 	}
 }
 
 func convertUint64Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint64(src[i])
+		dst[i+1] = uint64(src[i+1])
+		dst[i+2] = uint64(src[i+2])
+		dst[i+3] = uint64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint64(src[i])
 	}
 }
 
 func convertUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint64(src[i])
+		dst[i+1] = uint64(src[i+1])
+		dst[i+2] = uint64(src[i+2])
+		dst[i+3] = uint64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint64(src[i])
 	}
 }
 
 func convertUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint64(src[i])
+		dst[i+1] = uint64(src[i+1])
+		dst[i+2] = uint64(src[i+2])
+		dst[i+3] = uint64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint64(src[i])
 	}
 }
 
 func convertUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = uint64(src[i])
+		dst[i+1] = uint64(src[i+1])
+		dst[i+2] = uint64(src[i+2])
+		dst[i+3] = uint64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = uint64(src[i])
 	}
 }
 
 func convertUint64Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
@@ -5934,588 +9011,1176 @@ func convertUint64Float64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsaf
 
 func convertFloat32Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat32Float32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func convertFloat32Float64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float32(src[i])
+		dst[i+1] = float32(src[i+1])
+		dst[i+2] = float32(src[i+2])
+		dst[i+3] = float32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float32(src[i])
 	}
 }
 
 func convertFloat64Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Float32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = float64(src[i])
+		dst[i+1] = float64(src[i+1])
+		dst[i+2] = float64(src[i+2])
+		dst[i+3] = float64(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = float64(src[i])
 	}
 }
 
 func convertFloat64Float64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateInt8Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateInt8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateInt8Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateInt8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateInt8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateInt8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateInt8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateInt8Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int8](src[i])
+		dst[i+1] = scalar.Saturate[int8](src[i+1])
+		dst[i+2] = scalar.Saturate[int8](src[i+2])
+		dst[i+3] = scalar.Saturate[int8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int8](src[i])
 	}
 }
 
 func saturateUint8Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateUint8Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateUint8Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint8](src[i])
+		dst[i+1] = scalar.Saturate[uint8](src[i+1])
+		dst[i+2] = scalar.Saturate[uint8](src[i+2])
+		dst[i+3] = scalar.Saturate[uint8](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint8](src[i])
 	}
 }
 
 func saturateInt16Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateInt16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateInt16Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateInt16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateInt16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateInt16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateInt16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateInt16Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int16](src[i])
+		dst[i+1] = scalar.Saturate[int16](src[i+1])
+		dst[i+2] = scalar.Saturate[int16](src[i+2])
+		dst[i+3] = scalar.Saturate[int16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int16](src[i])
 	}
 }
 
 func saturateUint16Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateUint16Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateUint16Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint16](src[i])
+		dst[i+1] = scalar.Saturate[uint16](src[i+1])
+		dst[i+2] = scalar.Saturate[uint16](src[i+2])
+		dst[i+3] = scalar.Saturate[uint16](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint16](src[i])
 	}
 }
 
 func saturateInt32Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateInt32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateInt32Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateInt32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateInt32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateInt32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateInt32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateInt32Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int32](src[i])
+		dst[i+1] = scalar.Saturate[int32](src[i+1])
+		dst[i+2] = scalar.Saturate[int32](src[i+2])
+		dst[i+3] = scalar.Saturate[int32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int32](src[i])
 	}
 }
 
 func saturateUint32Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateUint32Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateUint32Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint32](src[i])
+		dst[i+1] = scalar.Saturate[uint32](src[i+1])
+		dst[i+2] = scalar.Saturate[uint32](src[i+2])
+		dst[i+3] = scalar.Saturate[uint32](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint32](src[i])
 	}
 }
 
 func saturateInt64Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateInt64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateInt64Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateInt64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateInt64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateInt64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateInt64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
 
 func saturateInt64Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[int64](src[i])
+		dst[i+1] = scalar.Saturate[int64](src[i+1])
+		dst[i+2] = scalar.Saturate[int64](src[i+2])
+		dst[i+3] = scalar.Saturate[int64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[int64](src[i])
 	}
 }
 
 func saturateUint64Int8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Int16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.Saturate[uint64](src[i])
+		dst[i+1] = scalar.Saturate[uint64](src[i+1])
+		dst[i+2] = scalar.Saturate[uint64](src[i+2])
+		dst[i+3] = scalar.Saturate[uint64](src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.Saturate[uint64](src[i])
 	}
 }
 
 func saturateUint64Uint64Go(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = src[i]
+		dst[i+1] = src[i+1]
+		dst[i+2] = src[i+2]
+		dst[i+3] = src[i+3]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = src[i]
 	}
 }
@@ -6543,7 +10208,14 @@ func float32ToBFloat16KernelGo(dst_ptr unsafe.Pointer, dst_len int64, src_ptr un
 
 func bFloat16ToFloat32KernelGo(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer) {
 	dst, src := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(src_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(src)-3; i += 4 {
+		dst[i] = scalar.BFloat16ToFloat32(src[i])
+		dst[i+1] = scalar.BFloat16ToFloat32(src[i+1])
+		dst[i+2] = scalar.BFloat16ToFloat32(src[i+2])
+		dst[i+3] = scalar.BFloat16ToFloat32(src[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = scalar.BFloat16ToFloat32(src[i])
 	}
 }
@@ -6551,7 +10223,14 @@ func bFloat16ToFloat32KernelGo(dst_ptr unsafe.Pointer, dst_len int64, src_ptr un
 func reduceMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6561,7 +10240,14 @@ func reduceMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 func reduceMinUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6571,7 +10257,14 @@ func reduceMinUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 func reduceMinInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 	a := unsafe.Slice((*int16)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6581,7 +10274,14 @@ func reduceMinInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 func reduceMinUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6591,7 +10291,14 @@ func reduceMinUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 func reduceMinInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 	a := unsafe.Slice((*int32)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6601,7 +10308,14 @@ func reduceMinInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 func reduceMinUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6611,7 +10325,14 @@ func reduceMinUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 func reduceMinInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	a := unsafe.Slice((*int64)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6621,7 +10342,14 @@ func reduceMinInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 func reduceMinUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	lo := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		lo2 := min(lo, a[i])
+		lo3 := min(lo2, a[i+1])
+		lo4 := min(lo3, a[i+2])
+		lo = min(lo4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 	}
@@ -6633,7 +10361,9 @@ func reduceMinFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		lo = min(lo, x)
+		if !(lo < x) {
+			lo = min(lo, x)
+		}
 	}
 	return lo
 }
@@ -6643,7 +10373,9 @@ func reduceMinFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	lo := a[0]
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		lo = min(lo, x)
+		if !(lo < x) {
+			lo = min(lo, x)
+		}
 	}
 	return lo
 }
@@ -6651,7 +10383,14 @@ func reduceMinFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 func reduceMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6661,7 +10400,14 @@ func reduceMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8) {
 func reduceMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6671,7 +10417,14 @@ func reduceMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 func reduceMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 	a := unsafe.Slice((*int16)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6681,7 +10434,14 @@ func reduceMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16) {
 func reduceMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6691,7 +10451,14 @@ func reduceMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 func reduceMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 	a := unsafe.Slice((*int32)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6701,7 +10468,14 @@ func reduceMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32) {
 func reduceMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6711,7 +10485,14 @@ func reduceMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 func reduceMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	a := unsafe.Slice((*int64)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6721,7 +10502,14 @@ func reduceMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 func reduceMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		hi2 := max(hi, a[i])
+		hi3 := max(hi2, a[i+1])
+		hi4 := max(hi3, a[i+2])
+		hi = max(hi4, a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		hi = max(hi, x)
 	}
@@ -6734,7 +10522,10 @@ func reduceMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	hi2 := -hi
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		hi2 = min(hi2, -x)
+		v := -x
+		if !(hi2 < v) {
+			hi2 = min(hi2, v)
+		}
 	}
 	return -hi2
 }
@@ -6745,7 +10536,10 @@ func reduceMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	hi2 := -hi
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		hi2 = min(hi2, -x)
+		v := -x
+		if !(hi2 < v) {
+			hi2 = min(hi2, v)
+		}
 	}
 	return -hi2
 }
@@ -6754,7 +10548,22 @@ func minMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int8, r1 int8) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6766,7 +10575,22 @@ func minMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8, r1 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6778,7 +10602,22 @@ func minMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int16, r1 int16) {
 	a := unsafe.Slice((*int16)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6790,7 +10629,22 @@ func minMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16, r1 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6802,7 +10656,22 @@ func minMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int32, r1 int32) {
 	a := unsafe.Slice((*int32)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6814,7 +10683,22 @@ func minMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32, r1 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6826,7 +10710,22 @@ func minMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64) {
 	a := unsafe.Slice((*int64)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6838,7 +10737,22 @@ func minMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64, r1 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	lo := a[0]
 	hi := a[0]
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := a[i]
+		lo2 := min(lo, v)
+		hi2 := max(hi, v)
+		v2 := a[i+1]
+		lo3 := min(lo2, v2)
+		hi3 := max(hi2, v2)
+		v3 := a[i+2]
+		lo4 := min(lo3, v3)
+		hi4 := max(hi3, v3)
+		v4 := a[i+3]
+		lo = min(lo4, v4)
+		hi = max(hi4, v4)
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		lo = min(lo, x)
 		hi = max(hi, x)
@@ -6852,8 +10766,12 @@ func minMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		lo = min(lo, x)
-		hi = max(hi, x)
+		if !(lo < x) {
+			lo = min(lo, x)
+		}
+		if !(x < hi) {
+			hi = max(hi, x)
+		}
 	}
 	return lo, hi
 }
@@ -6864,8 +10782,12 @@ func minMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 	hi := a[0]
 	for i := 0; i < len(a); i++ {
 		x := a[i]
-		lo = min(lo, x)
-		hi = max(hi, x)
+		if !(lo < x) {
+			lo = min(lo, x)
+		}
+		if !(x < hi) {
+			hi = max(hi, x)
+		}
 	}
 	return lo, hi
 }
@@ -6873,69 +10795,125 @@ func minMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64)
 func minOfThreeInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len), unsafe.Slice((*int8)(c_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i] = int8(min(int32(int8(min(int32(a[i]), int32(b[i])))), int32(c[i])))
 	}
 }
 
 func minOfThreeUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len), unsafe.Slice((*uint8)(c_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i] = uint8(min(uint32(uint8(min(uint32(a[i]), uint32(b[i])))), uint32(c[i])))
 	}
 }
 
 func minOfThreeInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len), unsafe.Slice((*int16)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len), unsafe.Slice((*uint16)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len), unsafe.Slice((*int32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len), unsafe.Slice((*uint32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len), unsafe.Slice((*int64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len), unsafe.Slice((*uint64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), unsafe.Slice((*float32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
 
 func minOfThreeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), unsafe.Slice((*float64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = min(min(a[i], b[i]), c[i])
+		dst[i+1] = min(min(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = min(min(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = min(min(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = min(min(a[i], b[i]), c[i])
 	}
 }
@@ -6943,69 +10921,125 @@ func minOfThreeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poi
 func maxOfThreeInt8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int8)(dst_ptr), dst_len), unsafe.Slice((*int8)(a_ptr), dst_len), unsafe.Slice((*int8)(b_ptr), dst_len), unsafe.Slice((*int8)(c_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i] = int8(max(int32(int8(max(int32(a[i]), int32(b[i])))), int32(c[i])))
 	}
 }
 
 func maxOfThreeUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len), unsafe.Slice((*uint8)(c_ptr), dst_len)
 	for i := 0; i < len(dst); i++ {
-		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i] = uint8(max(uint32(uint8(max(uint32(a[i]), uint32(b[i])))), uint32(c[i])))
 	}
 }
 
 func maxOfThreeInt16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int16)(dst_ptr), dst_len), unsafe.Slice((*int16)(a_ptr), dst_len), unsafe.Slice((*int16)(b_ptr), dst_len), unsafe.Slice((*int16)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len), unsafe.Slice((*uint16)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeInt32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int32)(dst_ptr), dst_len), unsafe.Slice((*int32)(a_ptr), dst_len), unsafe.Slice((*int32)(b_ptr), dst_len), unsafe.Slice((*int32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len), unsafe.Slice((*uint32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeInt64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*int64)(dst_ptr), dst_len), unsafe.Slice((*int64)(a_ptr), dst_len), unsafe.Slice((*int64)(b_ptr), dst_len), unsafe.Slice((*int64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len), unsafe.Slice((*uint64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len), unsafe.Slice((*float32)(b_ptr), dst_len), unsafe.Slice((*float32)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
 
 func maxOfThreeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer, c_ptr unsafe.Pointer) {
 	dst, a, b, c := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len), unsafe.Slice((*float64)(b_ptr), dst_len), unsafe.Slice((*float64)(c_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3 && i < len(c)-3; i += 4 {
+		dst[i] = max(max(a[i], b[i]), c[i])
+		dst[i+1] = max(max(a[i+1], b[i+1]), c[i+1])
+		dst[i+2] = max(max(a[i+2], b[i+2]), c[i+2])
+		dst[i+3] = max(max(a[i+3], b[i+3]), c[i+3])
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = max(max(a[i], b[i]), c[i])
 	}
 }
@@ -7023,11 +11057,18 @@ func argMinInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+8192, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
-			next := min(best, lo)
+			next := int8(min(int32(best), int32(lo)))
 			if next != best {
 				best = next
 				from = start
@@ -7059,11 +11100,18 @@ func argMinUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+8192, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
-			next := min(best, lo)
+			next := uint8(min(uint32(best), uint32(lo)))
 			if next != best {
 				best = next
 				from = start
@@ -7095,7 +11143,14 @@ func argMinInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+4096, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
@@ -7131,7 +11186,14 @@ func argMinUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+4096, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
@@ -7167,7 +11229,14 @@ func argMinInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+2048, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
@@ -7203,7 +11272,14 @@ func argMinUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+2048, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
@@ -7239,7 +11315,14 @@ func argMinInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+1024, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
@@ -7275,7 +11358,14 @@ func argMinUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+1024, len(a))]
 			v := len(block)
 			lo := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				lo2 := min(lo, block[i2])
+				lo3 := min(lo2, block[i2+1])
+				lo4 := min(lo3, block[i2+2])
+				lo = min(lo4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				lo = min(lo, x)
 			}
@@ -7313,7 +11403,9 @@ func argMinFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			lo := block[0]
 			for i2 := 0; i2 < v; i2++ {
 				x := block[i2]
-				lo = min(lo, x)
+				if !(lo < x) {
+					lo = min(lo, x)
+				}
 			}
 			next := min(best, lo)
 			if next != next {
@@ -7362,7 +11454,9 @@ func argMinFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			lo := block[0]
 			for i2 := 0; i2 < v; i2++ {
 				x := block[i2]
-				lo = min(lo, x)
+				if !(lo < x) {
+					lo = min(lo, x)
+				}
 			}
 			next := min(best, lo)
 			if next != next {
@@ -7409,11 +11503,18 @@ func argMaxInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+8192, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
-			next := max(best, hi)
+			next := int8(max(int32(best), int32(hi)))
 			if next != best {
 				best = next
 				from = start
@@ -7445,11 +11546,18 @@ func argMaxUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+8192, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
-			next := max(best, hi)
+			next := uint8(max(uint32(best), uint32(hi)))
 			if next != best {
 				best = next
 				from = start
@@ -7481,7 +11589,14 @@ func argMaxInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+4096, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
@@ -7517,7 +11632,14 @@ func argMaxUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+4096, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
@@ -7553,7 +11675,14 @@ func argMaxInt32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+2048, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
@@ -7589,7 +11718,14 @@ func argMaxUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+2048, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
@@ -7625,7 +11761,14 @@ func argMaxInt64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+1024, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
@@ -7661,7 +11804,14 @@ func argMaxUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			block := a[start:min(start+1024, len(a))]
 			v := len(block)
 			hi := block[0]
-			for i2 := 0; i2 < v; i2++ {
+			i2 := 0
+			for ; i2 < len(block)-3; i2 += 4 {
+				hi2 := max(hi, block[i2])
+				hi3 := max(hi2, block[i2+1])
+				hi4 := max(hi3, block[i2+2])
+				hi = max(hi4, block[i2+3])
+			}
+			for ; i2 < v; i2++ {
 				x := block[i2]
 				hi = max(hi, x)
 			}
@@ -7700,7 +11850,10 @@ func argMaxFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			hi2 := -hi
 			for i2 := 0; i2 < v; i2++ {
 				x := block[i2]
-				hi2 = min(hi2, -x)
+				v2 := -x
+				if !(hi2 < v2) {
+					hi2 = min(hi2, v2)
+				}
 			}
 			next := max(best, -hi2)
 			if next != next {
@@ -7750,7 +11903,10 @@ func argMaxFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 			hi2 := -hi
 			for i2 := 0; i2 < v; i2++ {
 				x := block[i2]
-				hi2 = min(hi2, -x)
+				v2 := -x
+				if !(hi2 < v2) {
+					hi2 = min(hi2, v2)
+				}
 			}
 			next := max(best, -hi2)
 			if next != next {
@@ -7814,190 +11970,103 @@ next:
 
 func normFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var totalParts [73]float32
-	var totalParts2 [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
+	var totalHalved2 [8]float32
+	var totalLong2 [64]float32
+	var totalShort2 [8]float32
 	n := len(a)
 	var total2 float32
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xffffffffffffffc0
-			totalParts[0] = math.Float32frombits(0x80000000)
-			totalParts[1] = math.Float32frombits(0x80000000)
-			totalParts[2] = math.Float32frombits(0x80000000)
-			totalParts[3] = math.Float32frombits(0x80000000)
-			totalParts[4] = math.Float32frombits(0x80000000)
-			totalParts[5] = math.Float32frombits(0x80000000)
-			totalParts[6] = math.Float32frombits(0x80000000)
-			totalParts[7] = math.Float32frombits(0x80000000)
-			totalParts[8] = math.Float32frombits(0x80000000)
-			totalParts[9] = math.Float32frombits(0x80000000)
-			totalParts[10] = math.Float32frombits(0x80000000)
-			totalParts[11] = math.Float32frombits(0x80000000)
-			totalParts[12] = math.Float32frombits(0x80000000)
-			totalParts[13] = math.Float32frombits(0x80000000)
-			totalParts[14] = math.Float32frombits(0x80000000)
-			totalParts[15] = math.Float32frombits(0x80000000)
-			totalParts[16] = math.Float32frombits(0x80000000)
-			totalParts[17] = math.Float32frombits(0x80000000)
-			totalParts[18] = math.Float32frombits(0x80000000)
-			totalParts[19] = math.Float32frombits(0x80000000)
-			totalParts[20] = math.Float32frombits(0x80000000)
-			totalParts[21] = math.Float32frombits(0x80000000)
-			totalParts[22] = math.Float32frombits(0x80000000)
-			totalParts[23] = math.Float32frombits(0x80000000)
-			totalParts[24] = math.Float32frombits(0x80000000)
-			totalParts[25] = math.Float32frombits(0x80000000)
-			totalParts[26] = math.Float32frombits(0x80000000)
-			totalParts[27] = math.Float32frombits(0x80000000)
-			totalParts[28] = math.Float32frombits(0x80000000)
-			totalParts[29] = math.Float32frombits(0x80000000)
-			totalParts[30] = math.Float32frombits(0x80000000)
-			totalParts[31] = math.Float32frombits(0x80000000)
-			totalParts[32] = math.Float32frombits(0x80000000)
-			totalParts[33] = math.Float32frombits(0x80000000)
-			totalParts[34] = math.Float32frombits(0x80000000)
-			totalParts[35] = math.Float32frombits(0x80000000)
-			totalParts[36] = math.Float32frombits(0x80000000)
-			totalParts[37] = math.Float32frombits(0x80000000)
-			totalParts[38] = math.Float32frombits(0x80000000)
-			totalParts[39] = math.Float32frombits(0x80000000)
-			totalParts[40] = math.Float32frombits(0x80000000)
-			totalParts[41] = math.Float32frombits(0x80000000)
-			totalParts[42] = math.Float32frombits(0x80000000)
-			totalParts[43] = math.Float32frombits(0x80000000)
-			totalParts[44] = math.Float32frombits(0x80000000)
-			totalParts[45] = math.Float32frombits(0x80000000)
-			totalParts[46] = math.Float32frombits(0x80000000)
-			totalParts[47] = math.Float32frombits(0x80000000)
-			totalParts[48] = math.Float32frombits(0x80000000)
-			totalParts[49] = math.Float32frombits(0x80000000)
-			totalParts[50] = math.Float32frombits(0x80000000)
-			totalParts[51] = math.Float32frombits(0x80000000)
-			totalParts[52] = math.Float32frombits(0x80000000)
-			totalParts[53] = math.Float32frombits(0x80000000)
-			totalParts[54] = math.Float32frombits(0x80000000)
-			totalParts[55] = math.Float32frombits(0x80000000)
-			totalParts[56] = math.Float32frombits(0x80000000)
-			totalParts[57] = math.Float32frombits(0x80000000)
-			totalParts[58] = math.Float32frombits(0x80000000)
-			totalParts[59] = math.Float32frombits(0x80000000)
-			totalParts[60] = math.Float32frombits(0x80000000)
-			totalParts[61] = math.Float32frombits(0x80000000)
-			totalParts[62] = math.Float32frombits(0x80000000)
-			totalParts[63] = math.Float32frombits(0x80000000)
-			totalParts[64] = math.Float32frombits(0x80000000)
-			totalParts[65] = math.Float32frombits(0x80000000)
-			totalParts[66] = math.Float32frombits(0x80000000)
-			totalParts[67] = math.Float32frombits(0x80000000)
-			totalParts[68] = math.Float32frombits(0x80000000)
-			totalParts[69] = math.Float32frombits(0x80000000)
-			totalParts[70] = math.Float32frombits(0x80000000)
-			totalParts[71] = math.Float32frombits(0x80000000)
-			totalParts[72] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := &totalParts[support.Select(v4 < v3, v4&63, support.Select(v4 < v2, v4&7+64, uint64(72)))]
-				v6 := *v5
-				x := a[i]
-				total := v6 + float32(x*x)
-				i++
-				*v5 = total
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var totalBlocks float32
+		var total float32
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float32frombits(0x80000000)
 			}
-			v7 := totalParts[0]
-			v8 := totalParts[1]
-			v9 := totalParts[2]
-			v10 := totalParts[3]
-			v11 := totalParts[4]
-			v12 := totalParts[5]
-			v13 := totalParts[6]
-			v14 := totalParts[7]
-			v15 := totalParts[8]
-			v16 := totalParts[9]
-			v17 := totalParts[10]
-			v18 := totalParts[11]
-			v19 := totalParts[12]
-			v20 := totalParts[13]
-			v21 := totalParts[14]
-			v22 := totalParts[15]
-			v23 := totalParts[16]
-			v24 := totalParts[17]
-			v25 := totalParts[18]
-			v26 := totalParts[19]
-			v27 := totalParts[20]
-			v28 := totalParts[21]
-			v29 := totalParts[22]
-			v30 := totalParts[23]
-			v31 := totalParts[24]
-			v32 := totalParts[25]
-			v33 := totalParts[26]
-			v34 := totalParts[27]
-			v35 := totalParts[28]
-			v36 := totalParts[29]
-			v37 := totalParts[30]
-			v38 := totalParts[31]
-			v39 := totalParts[32]
-			v40 := totalParts[33]
-			v41 := totalParts[34]
-			v42 := totalParts[35]
-			v43 := totalParts[36]
-			v44 := totalParts[37]
-			v45 := totalParts[38]
-			v46 := totalParts[39]
-			v47 := totalParts[40]
-			v48 := totalParts[41]
-			v49 := totalParts[42]
-			v50 := totalParts[43]
-			v51 := totalParts[44]
-			v52 := totalParts[45]
-			v53 := totalParts[46]
-			v54 := totalParts[47]
-			v55 := totalParts[48]
-			v56 := totalParts[49]
-			v57 := totalParts[50]
-			v58 := totalParts[51]
-			v59 := totalParts[52]
-			v60 := totalParts[53]
-			v61 := totalParts[54]
-			v62 := totalParts[55]
-			v63 := totalParts[56]
-			v64 := totalParts[57]
-			v65 := totalParts[58]
-			v66 := totalParts[59]
-			v67 := totalParts[60]
-			v68 := totalParts[61]
-			v69 := totalParts[62]
-			v70 := totalParts[63]
-			v71 := totalParts[64]
-			v72 := totalParts[65]
-			v73 := totalParts[66]
-			v74 := v17 + v49
-			v75 := v7 + v39 + (v23 + v55)
-			v76 := v8 + v40 + (v24 + v56)
-			v77 := v9 + v41 + (v25 + v57)
-			v78 := v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + totalParts[67]
-			v79 := v75 + (v15 + v47 + (v31 + v63)) + v71 + (v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + totalParts[68])
-			v80 := v76 + (v16 + v48 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[69])
-			v81 := v79 + (v77 + (v74 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[70]))
-			total2 = v81 + (v80 + (v78 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[71]))) + totalParts[72]
-		} else {
-			total2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2]
-				total2 += float32(x2 * x2)
-				i2++
-				if i2 >= n {
-					break
+			if n >= 64 {
+				for lane2 := 0; lane2 < 64; lane2 += 4 {
+					totalLong[lane2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+1] = math.Float32frombits(0x80000000)
+					totalLong[lane2+2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+3] = math.Float32frombits(0x80000000)
 				}
+				end := n &^ 63
+				i = 0
+				for ; end > 0 && i < end-3 && i < len(a)-3; i += 4 {
+					v := totalLong[i&63]
+					v2 := a[i]
+					totalLong[i&63] = v + float32(v2*v2)
+					v3 := totalLong[(i+1)&63]
+					v4 := a[i+1]
+					totalLong[(i+1)&63] = v3 + float32(v4*v4)
+					v5 := totalLong[(i+2)&63]
+					v6 := a[i+2]
+					totalLong[(i+2)&63] = v5 + float32(v6*v6)
+					v7 := totalLong[(i+3)&63]
+					v8 := a[i+3]
+					totalLong[(i+3)&63] = v7 + float32(v8*v8)
+				}
+				for ; i < end; i++ {
+					v9 := totalLong[i&63]
+					x := a[i]
+					totalLong[i&63] = v9 + float32(x*x)
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					v10 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+					v11 := totalLong[lane3+8]
+					totalHalved[lane3] = v10 + (v11 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float32frombits(0x80000000)
+			}
+			end2 := n &^ 7
+			for ; end2 > 0 && i < end2-3 && i < len(a)-3; i += 4 {
+				v12 := totalShort[i&7]
+				v13 := a[i]
+				totalShort[i&7] = v12 + float32(v13*v13)
+				v14 := totalShort[(i+1)&7]
+				v15 := a[i+1]
+				totalShort[(i+1)&7] = v14 + float32(v15*v15)
+				v16 := totalShort[(i+2)&7]
+				v17 := a[i+2]
+				totalShort[(i+2)&7] = v16 + float32(v17*v17)
+				v18 := totalShort[(i+3)&7]
+				v19 := a[i+3]
+				totalShort[(i+3)&7] = v18 + float32(v19*v19)
+			}
+			for ; i < end2; i++ {
+				v20 := totalShort[i&7]
+				x2 := a[i]
+				totalShort[i&7] = v20 + float32(x2*x2)
+			}
+			v21 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v22 := totalHalved[1]
+			totalBlocks = v21 + (v22 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == n {
+				total = 0
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float32frombits(0x80000000)
+			i = 0
+		}
+		total = 0
+		for {
+			x3 := a[i]
+			total += float32(x3 * x3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = 0
 	}
@@ -8013,185 +12082,66 @@ func normFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	if scale != 1 {
 		var total4 float32
 		if n > 0 {
-			v82 := support.Select(n > 0, uint64(uint(n)), uint64(0))
-			if v82 >= 8 {
-				v83 := v82 & 0xfffffffffffffff8
-				v84 := v82 & 0xffffffffffffffc0
-				totalParts2[0] = math.Float32frombits(0x80000000)
-				totalParts2[1] = math.Float32frombits(0x80000000)
-				totalParts2[2] = math.Float32frombits(0x80000000)
-				totalParts2[3] = math.Float32frombits(0x80000000)
-				totalParts2[4] = math.Float32frombits(0x80000000)
-				totalParts2[5] = math.Float32frombits(0x80000000)
-				totalParts2[6] = math.Float32frombits(0x80000000)
-				totalParts2[7] = math.Float32frombits(0x80000000)
-				totalParts2[8] = math.Float32frombits(0x80000000)
-				totalParts2[9] = math.Float32frombits(0x80000000)
-				totalParts2[10] = math.Float32frombits(0x80000000)
-				totalParts2[11] = math.Float32frombits(0x80000000)
-				totalParts2[12] = math.Float32frombits(0x80000000)
-				totalParts2[13] = math.Float32frombits(0x80000000)
-				totalParts2[14] = math.Float32frombits(0x80000000)
-				totalParts2[15] = math.Float32frombits(0x80000000)
-				totalParts2[16] = math.Float32frombits(0x80000000)
-				totalParts2[17] = math.Float32frombits(0x80000000)
-				totalParts2[18] = math.Float32frombits(0x80000000)
-				totalParts2[19] = math.Float32frombits(0x80000000)
-				totalParts2[20] = math.Float32frombits(0x80000000)
-				totalParts2[21] = math.Float32frombits(0x80000000)
-				totalParts2[22] = math.Float32frombits(0x80000000)
-				totalParts2[23] = math.Float32frombits(0x80000000)
-				totalParts2[24] = math.Float32frombits(0x80000000)
-				totalParts2[25] = math.Float32frombits(0x80000000)
-				totalParts2[26] = math.Float32frombits(0x80000000)
-				totalParts2[27] = math.Float32frombits(0x80000000)
-				totalParts2[28] = math.Float32frombits(0x80000000)
-				totalParts2[29] = math.Float32frombits(0x80000000)
-				totalParts2[30] = math.Float32frombits(0x80000000)
-				totalParts2[31] = math.Float32frombits(0x80000000)
-				totalParts2[32] = math.Float32frombits(0x80000000)
-				totalParts2[33] = math.Float32frombits(0x80000000)
-				totalParts2[34] = math.Float32frombits(0x80000000)
-				totalParts2[35] = math.Float32frombits(0x80000000)
-				totalParts2[36] = math.Float32frombits(0x80000000)
-				totalParts2[37] = math.Float32frombits(0x80000000)
-				totalParts2[38] = math.Float32frombits(0x80000000)
-				totalParts2[39] = math.Float32frombits(0x80000000)
-				totalParts2[40] = math.Float32frombits(0x80000000)
-				totalParts2[41] = math.Float32frombits(0x80000000)
-				totalParts2[42] = math.Float32frombits(0x80000000)
-				totalParts2[43] = math.Float32frombits(0x80000000)
-				totalParts2[44] = math.Float32frombits(0x80000000)
-				totalParts2[45] = math.Float32frombits(0x80000000)
-				totalParts2[46] = math.Float32frombits(0x80000000)
-				totalParts2[47] = math.Float32frombits(0x80000000)
-				totalParts2[48] = math.Float32frombits(0x80000000)
-				totalParts2[49] = math.Float32frombits(0x80000000)
-				totalParts2[50] = math.Float32frombits(0x80000000)
-				totalParts2[51] = math.Float32frombits(0x80000000)
-				totalParts2[52] = math.Float32frombits(0x80000000)
-				totalParts2[53] = math.Float32frombits(0x80000000)
-				totalParts2[54] = math.Float32frombits(0x80000000)
-				totalParts2[55] = math.Float32frombits(0x80000000)
-				totalParts2[56] = math.Float32frombits(0x80000000)
-				totalParts2[57] = math.Float32frombits(0x80000000)
-				totalParts2[58] = math.Float32frombits(0x80000000)
-				totalParts2[59] = math.Float32frombits(0x80000000)
-				totalParts2[60] = math.Float32frombits(0x80000000)
-				totalParts2[61] = math.Float32frombits(0x80000000)
-				totalParts2[62] = math.Float32frombits(0x80000000)
-				totalParts2[63] = math.Float32frombits(0x80000000)
-				totalParts2[64] = math.Float32frombits(0x80000000)
-				totalParts2[65] = math.Float32frombits(0x80000000)
-				totalParts2[66] = math.Float32frombits(0x80000000)
-				totalParts2[67] = math.Float32frombits(0x80000000)
-				totalParts2[68] = math.Float32frombits(0x80000000)
-				totalParts2[69] = math.Float32frombits(0x80000000)
-				totalParts2[70] = math.Float32frombits(0x80000000)
-				totalParts2[71] = math.Float32frombits(0x80000000)
-				totalParts2[72] = 0
-				v85 := uint64(0)
-				i3 := 0
-				for {
-					v86 := &totalParts2[support.Select(v85 < v84, v85&63, support.Select(v85 < v83, v85&7+64, uint64(72)))]
-					v87 := *v86
-					x3 := float32(a[i3] * scale)
-					total3 := v87 + float32(x3*x3)
-					i3++
-					*v86 = total3
-					if i3 >= n {
-						break
-					}
-					v85++
+			var i2 int
+			var totalBlocks2 float32
+			var total3 float32
+			if n >= 8 {
+				for lane5 := 0; lane5 < 8; lane5++ {
+					totalHalved2[lane5] = math.Float32frombits(0x80000000)
 				}
-				v88 := totalParts2[0]
-				v89 := totalParts2[1]
-				v90 := totalParts2[2]
-				v91 := totalParts2[3]
-				v92 := totalParts2[4]
-				v93 := totalParts2[5]
-				v94 := totalParts2[6]
-				v95 := totalParts2[7]
-				v96 := totalParts2[8]
-				v97 := totalParts2[9]
-				v98 := totalParts2[10]
-				v99 := totalParts2[11]
-				v100 := totalParts2[12]
-				v101 := totalParts2[13]
-				v102 := totalParts2[14]
-				v103 := totalParts2[15]
-				v104 := totalParts2[16]
-				v105 := totalParts2[17]
-				v106 := totalParts2[18]
-				v107 := totalParts2[19]
-				v108 := totalParts2[20]
-				v109 := totalParts2[21]
-				v110 := totalParts2[22]
-				v111 := totalParts2[23]
-				v112 := totalParts2[24]
-				v113 := totalParts2[25]
-				v114 := totalParts2[26]
-				v115 := totalParts2[27]
-				v116 := totalParts2[28]
-				v117 := totalParts2[29]
-				v118 := totalParts2[30]
-				v119 := totalParts2[31]
-				v120 := totalParts2[32]
-				v121 := totalParts2[33]
-				v122 := totalParts2[34]
-				v123 := totalParts2[35]
-				v124 := totalParts2[36]
-				v125 := totalParts2[37]
-				v126 := totalParts2[38]
-				v127 := totalParts2[39]
-				v128 := totalParts2[40]
-				v129 := totalParts2[41]
-				v130 := totalParts2[42]
-				v131 := totalParts2[43]
-				v132 := totalParts2[44]
-				v133 := totalParts2[45]
-				v134 := totalParts2[46]
-				v135 := totalParts2[47]
-				v136 := totalParts2[48]
-				v137 := totalParts2[49]
-				v138 := totalParts2[50]
-				v139 := totalParts2[51]
-				v140 := totalParts2[52]
-				v141 := totalParts2[53]
-				v142 := totalParts2[54]
-				v143 := totalParts2[55]
-				v144 := totalParts2[56]
-				v145 := totalParts2[57]
-				v146 := totalParts2[58]
-				v147 := totalParts2[59]
-				v148 := totalParts2[60]
-				v149 := totalParts2[61]
-				v150 := totalParts2[62]
-				v151 := totalParts2[63]
-				v152 := totalParts2[64]
-				v153 := totalParts2[65]
-				v154 := totalParts2[66]
-				v155 := v98 + v130
-				v156 := v88 + v120 + (v104 + v136)
-				v157 := v89 + v121 + (v105 + v137)
-				v158 := v90 + v122 + (v106 + v138)
-				v159 := v91 + v123 + (v107 + v139) + (v99 + v131 + (v115 + v147)) + totalParts2[67]
-				v160 := v156 + (v96 + v128 + (v112 + v144)) + v152 + (v92 + v124 + (v108 + v140) + (v100 + v132 + (v116 + v148)) + totalParts2[68])
-				v161 := v157 + (v97 + v129 + (v113 + v145)) + v153 + (v93 + v125 + (v109 + v141) + (v101 + v133 + (v117 + v149)) + totalParts2[69])
-				v162 := v160 + (v158 + (v155 + (v114 + v146)) + v154 + (v94 + v126 + (v110 + v142) + (v102 + v134 + (v118 + v150)) + totalParts2[70]))
-				total4 = v162 + (v161 + (v159 + (v95 + v127 + (v111 + v143) + (v103 + v135 + (v119 + v151)) + totalParts2[71]))) + totalParts2[72]
-			} else {
-				total4 = 0
-				i4 := 0
-				for {
-					x4 := float32(a[i4] * scale)
-					total4 += float32(x4 * x4)
-					i4++
-					if i4 >= n {
-						break
+				if n >= 64 {
+					for lane6 := 0; lane6 < 64; lane6 += 4 {
+						totalLong2[lane6] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+1] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+2] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+3] = math.Float32frombits(0x80000000)
 					}
+					end3 := n &^ 63
+					i2 = 0
+					for ; i2 < end3; i2++ {
+						v23 := totalLong2[i2&63]
+						x4 := float32(a[i2] * scale)
+						totalLong2[i2&63] = v23 + float32(x4*x4)
+					}
+					for lane7 := 0; lane7 < 8; lane7++ {
+						v24 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
+						v25 := totalLong2[lane7+8]
+						totalHalved2[lane7] = v24 + (v25 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+					}
+				} else {
+					i2 = 0
+				}
+				for lane8 := 0; lane8 < 8; lane8++ {
+					totalShort2[lane8] = math.Float32frombits(0x80000000)
+				}
+				end4 := n &^ 7
+				for ; i2 < end4; i2++ {
+					v26 := totalShort2[i2&7]
+					x5 := float32(a[i2] * scale)
+					totalShort2[i2&7] = v26 + float32(x5*x5)
+				}
+				v27 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+				v28 := totalHalved2[1]
+				totalBlocks2 = v27 + (v28 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+				if i2 == n {
+					total3 = 0
+					goto next2
+				}
+			} else {
+				totalBlocks2 = math.Float32frombits(0x80000000)
+				i2 = 0
+			}
+			total3 = 0
+			for {
+				x6 := float32(a[i2] * scale)
+				total3 += float32(x6 * x6)
+				i2++
+				if i2 >= n {
+					break
 				}
 			}
+		next2:
+			total4 = totalBlocks2 + total3
 		} else {
 			total4 = 0
 		}
@@ -8199,7 +12149,7 @@ func normFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	} else {
 		squares = total2
 	}
-	norm := scalar.Sqrt(squares)
+	norm := float32(math.Sqrt(float64(squares)))
 	if scale == 1 {
 		return norm
 	}
@@ -8208,124 +12158,101 @@ func normFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 
 func normFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var totalParts [41]float64
-	var totalParts2 [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
+	var totalHalved2 [8]float64
+	var totalLong2 [32]float64
+	var totalShort2 [8]float64
 	n := len(a)
 	var total2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xffffffffffffffe0
-			totalParts[0] = math.Float64frombits(0x8000000000000000)
-			totalParts[1] = math.Float64frombits(0x8000000000000000)
-			totalParts[2] = math.Float64frombits(0x8000000000000000)
-			totalParts[3] = math.Float64frombits(0x8000000000000000)
-			totalParts[4] = math.Float64frombits(0x8000000000000000)
-			totalParts[5] = math.Float64frombits(0x8000000000000000)
-			totalParts[6] = math.Float64frombits(0x8000000000000000)
-			totalParts[7] = math.Float64frombits(0x8000000000000000)
-			totalParts[8] = math.Float64frombits(0x8000000000000000)
-			totalParts[9] = math.Float64frombits(0x8000000000000000)
-			totalParts[10] = math.Float64frombits(0x8000000000000000)
-			totalParts[11] = math.Float64frombits(0x8000000000000000)
-			totalParts[12] = math.Float64frombits(0x8000000000000000)
-			totalParts[13] = math.Float64frombits(0x8000000000000000)
-			totalParts[14] = math.Float64frombits(0x8000000000000000)
-			totalParts[15] = math.Float64frombits(0x8000000000000000)
-			totalParts[16] = math.Float64frombits(0x8000000000000000)
-			totalParts[17] = math.Float64frombits(0x8000000000000000)
-			totalParts[18] = math.Float64frombits(0x8000000000000000)
-			totalParts[19] = math.Float64frombits(0x8000000000000000)
-			totalParts[20] = math.Float64frombits(0x8000000000000000)
-			totalParts[21] = math.Float64frombits(0x8000000000000000)
-			totalParts[22] = math.Float64frombits(0x8000000000000000)
-			totalParts[23] = math.Float64frombits(0x8000000000000000)
-			totalParts[24] = math.Float64frombits(0x8000000000000000)
-			totalParts[25] = math.Float64frombits(0x8000000000000000)
-			totalParts[26] = math.Float64frombits(0x8000000000000000)
-			totalParts[27] = math.Float64frombits(0x8000000000000000)
-			totalParts[28] = math.Float64frombits(0x8000000000000000)
-			totalParts[29] = math.Float64frombits(0x8000000000000000)
-			totalParts[30] = math.Float64frombits(0x8000000000000000)
-			totalParts[31] = math.Float64frombits(0x8000000000000000)
-			totalParts[32] = math.Float64frombits(0x8000000000000000)
-			totalParts[33] = math.Float64frombits(0x8000000000000000)
-			totalParts[34] = math.Float64frombits(0x8000000000000000)
-			totalParts[35] = math.Float64frombits(0x8000000000000000)
-			totalParts[36] = math.Float64frombits(0x8000000000000000)
-			totalParts[37] = math.Float64frombits(0x8000000000000000)
-			totalParts[38] = math.Float64frombits(0x8000000000000000)
-			totalParts[39] = math.Float64frombits(0x8000000000000000)
-			totalParts[40] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := &totalParts[support.Select(v4 < v3, v4&31, support.Select(v4 < v2, v4&7+32, uint64(40)))]
-				v6 := *v5
-				x := a[i]
-				total := v6 + float64(x*x)
-				i++
-				*v5 = total
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var totalBlocks float64
+		var total float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v7 := totalParts[0]
-			v8 := totalParts[1]
-			v9 := totalParts[2]
-			v10 := totalParts[3]
-			v11 := totalParts[4]
-			v12 := totalParts[5]
-			v13 := totalParts[6]
-			v14 := totalParts[7]
-			v15 := totalParts[8]
-			v16 := totalParts[9]
-			v17 := totalParts[10]
-			v18 := totalParts[11]
-			v19 := totalParts[12]
-			v20 := totalParts[13]
-			v21 := totalParts[14]
-			v22 := totalParts[15]
-			v23 := totalParts[16]
-			v24 := totalParts[17]
-			v25 := totalParts[18]
-			v26 := totalParts[19]
-			v27 := totalParts[20]
-			v28 := totalParts[21]
-			v29 := totalParts[22]
-			v30 := totalParts[23]
-			v31 := totalParts[24]
-			v32 := totalParts[25]
-			v33 := totalParts[26]
-			v34 := totalParts[27]
-			v35 := totalParts[28]
-			v36 := totalParts[29]
-			v37 := totalParts[30]
-			v38 := totalParts[31]
-			v39 := totalParts[32]
-			v40 := totalParts[33]
-			v41 := totalParts[34]
-			v42 := totalParts[35]
-			v43 := totalParts[36]
-			v44 := v11 + v27
-			v45 := v7 + v23 + (v15 + v31) + v39
-			v46 := v8 + v24 + (v16 + v32) + v40 + (v12 + v28 + (v20 + v36) + totalParts[37])
-			v47 := v45 + (v44 + (v19 + v35) + v43) + (v9 + v25 + (v17 + v33) + v41 + (v13 + v29 + (v21 + v37) + totalParts[38]))
-			total2 = v47 + (v46 + (v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[39]))) + totalParts[40]
-		} else {
-			total2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2]
-				total2 += float64(x2 * x2)
-				i2++
-				if i2 >= n {
-					break
+			if n >= 32 {
+				for lane2 := 0; lane2 < 32; lane2 += 4 {
+					totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 				}
+				end := n &^ 31
+				i = 0
+				for ; end > 0 && i < end-3 && i < len(a)-3; i += 4 {
+					v := totalLong[i&31]
+					v2 := a[i]
+					totalLong[i&31] = v + float64(v2*v2)
+					v3 := totalLong[(i+1)&31]
+					v4 := a[i+1]
+					totalLong[(i+1)&31] = v3 + float64(v4*v4)
+					v5 := totalLong[(i+2)&31]
+					v6 := a[i+2]
+					totalLong[(i+2)&31] = v5 + float64(v6*v6)
+					v7 := totalLong[(i+3)&31]
+					v8 := a[i+3]
+					totalLong[(i+3)&31] = v7 + float64(v8*v8)
+				}
+				for ; i < end; i++ {
+					v9 := totalLong[i&31]
+					x := a[i]
+					totalLong[i&31] = v9 + float64(x*x)
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; end2 > 0 && i < end2-3 && i < len(a)-3; i += 4 {
+				v10 := totalShort[i&7]
+				v11 := a[i]
+				totalShort[i&7] = v10 + float64(v11*v11)
+				v12 := totalShort[(i+1)&7]
+				v13 := a[i+1]
+				totalShort[(i+1)&7] = v12 + float64(v13*v13)
+				v14 := totalShort[(i+2)&7]
+				v15 := a[i+2]
+				totalShort[(i+2)&7] = v14 + float64(v15*v15)
+				v16 := totalShort[(i+3)&7]
+				v17 := a[i+3]
+				totalShort[(i+3)&7] = v16 + float64(v17*v17)
+			}
+			for ; i < end2; i++ {
+				v18 := totalShort[i&7]
+				x2 := a[i]
+				totalShort[i&7] = v18 + float64(x2*x2)
+			}
+			v19 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v20 := totalHalved[1]
+			totalBlocks = v19 + (v20 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == n {
+				total = 0
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		total = 0
+		for {
+			x3 := a[i]
+			total += float64(x3 * x3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = 0
 	}
@@ -8341,119 +12268,64 @@ func normFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	if scale != 1 {
 		var total4 float64
 		if n > 0 {
-			v48 := support.Select(n > 0, uint64(uint(n)), uint64(0))
-			if v48 >= 8 {
-				v49 := v48 & 0xfffffffffffffff8
-				v50 := v48 & 0xffffffffffffffe0
-				totalParts2[0] = math.Float64frombits(0x8000000000000000)
-				totalParts2[1] = math.Float64frombits(0x8000000000000000)
-				totalParts2[2] = math.Float64frombits(0x8000000000000000)
-				totalParts2[3] = math.Float64frombits(0x8000000000000000)
-				totalParts2[4] = math.Float64frombits(0x8000000000000000)
-				totalParts2[5] = math.Float64frombits(0x8000000000000000)
-				totalParts2[6] = math.Float64frombits(0x8000000000000000)
-				totalParts2[7] = math.Float64frombits(0x8000000000000000)
-				totalParts2[8] = math.Float64frombits(0x8000000000000000)
-				totalParts2[9] = math.Float64frombits(0x8000000000000000)
-				totalParts2[10] = math.Float64frombits(0x8000000000000000)
-				totalParts2[11] = math.Float64frombits(0x8000000000000000)
-				totalParts2[12] = math.Float64frombits(0x8000000000000000)
-				totalParts2[13] = math.Float64frombits(0x8000000000000000)
-				totalParts2[14] = math.Float64frombits(0x8000000000000000)
-				totalParts2[15] = math.Float64frombits(0x8000000000000000)
-				totalParts2[16] = math.Float64frombits(0x8000000000000000)
-				totalParts2[17] = math.Float64frombits(0x8000000000000000)
-				totalParts2[18] = math.Float64frombits(0x8000000000000000)
-				totalParts2[19] = math.Float64frombits(0x8000000000000000)
-				totalParts2[20] = math.Float64frombits(0x8000000000000000)
-				totalParts2[21] = math.Float64frombits(0x8000000000000000)
-				totalParts2[22] = math.Float64frombits(0x8000000000000000)
-				totalParts2[23] = math.Float64frombits(0x8000000000000000)
-				totalParts2[24] = math.Float64frombits(0x8000000000000000)
-				totalParts2[25] = math.Float64frombits(0x8000000000000000)
-				totalParts2[26] = math.Float64frombits(0x8000000000000000)
-				totalParts2[27] = math.Float64frombits(0x8000000000000000)
-				totalParts2[28] = math.Float64frombits(0x8000000000000000)
-				totalParts2[29] = math.Float64frombits(0x8000000000000000)
-				totalParts2[30] = math.Float64frombits(0x8000000000000000)
-				totalParts2[31] = math.Float64frombits(0x8000000000000000)
-				totalParts2[32] = math.Float64frombits(0x8000000000000000)
-				totalParts2[33] = math.Float64frombits(0x8000000000000000)
-				totalParts2[34] = math.Float64frombits(0x8000000000000000)
-				totalParts2[35] = math.Float64frombits(0x8000000000000000)
-				totalParts2[36] = math.Float64frombits(0x8000000000000000)
-				totalParts2[37] = math.Float64frombits(0x8000000000000000)
-				totalParts2[38] = math.Float64frombits(0x8000000000000000)
-				totalParts2[39] = math.Float64frombits(0x8000000000000000)
-				totalParts2[40] = 0
-				v51 := uint64(0)
-				i3 := 0
-				for {
-					v52 := &totalParts2[support.Select(v51 < v50, v51&31, support.Select(v51 < v49, v51&7+32, uint64(40)))]
-					v53 := *v52
-					x3 := float64(a[i3] * scale)
-					total3 := v53 + float64(x3*x3)
-					i3++
-					*v52 = total3
-					if i3 >= n {
-						break
-					}
-					v51++
+			var i2 int
+			var totalBlocks2 float64
+			var total3 float64
+			if n >= 8 {
+				for lane5 := 0; lane5 < 8; lane5++ {
+					totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
 				}
-				v54 := totalParts2[0]
-				v55 := totalParts2[1]
-				v56 := totalParts2[2]
-				v57 := totalParts2[3]
-				v58 := totalParts2[4]
-				v59 := totalParts2[5]
-				v60 := totalParts2[6]
-				v61 := totalParts2[7]
-				v62 := totalParts2[8]
-				v63 := totalParts2[9]
-				v64 := totalParts2[10]
-				v65 := totalParts2[11]
-				v66 := totalParts2[12]
-				v67 := totalParts2[13]
-				v68 := totalParts2[14]
-				v69 := totalParts2[15]
-				v70 := totalParts2[16]
-				v71 := totalParts2[17]
-				v72 := totalParts2[18]
-				v73 := totalParts2[19]
-				v74 := totalParts2[20]
-				v75 := totalParts2[21]
-				v76 := totalParts2[22]
-				v77 := totalParts2[23]
-				v78 := totalParts2[24]
-				v79 := totalParts2[25]
-				v80 := totalParts2[26]
-				v81 := totalParts2[27]
-				v82 := totalParts2[28]
-				v83 := totalParts2[29]
-				v84 := totalParts2[30]
-				v85 := totalParts2[31]
-				v86 := totalParts2[32]
-				v87 := totalParts2[33]
-				v88 := totalParts2[34]
-				v89 := totalParts2[35]
-				v90 := totalParts2[36]
-				v91 := v58 + v74
-				v92 := v54 + v70 + (v62 + v78) + v86
-				v93 := v55 + v71 + (v63 + v79) + v87 + (v59 + v75 + (v67 + v83) + totalParts2[37])
-				v94 := v92 + (v91 + (v66 + v82) + v90) + (v56 + v72 + (v64 + v80) + v88 + (v60 + v76 + (v68 + v84) + totalParts2[38]))
-				total4 = v94 + (v93 + (v57 + v73 + (v65 + v81) + v89 + (v61 + v77 + (v69 + v85) + totalParts2[39]))) + totalParts2[40]
-			} else {
-				total4 = 0
-				i4 := 0
-				for {
-					x4 := float64(a[i4] * scale)
-					total4 += float64(x4 * x4)
-					i4++
-					if i4 >= n {
-						break
+				if n >= 32 {
+					for lane6 := 0; lane6 < 32; lane6 += 4 {
+						totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
 					}
+					end3 := n &^ 31
+					i2 = 0
+					for ; i2 < end3; i2++ {
+						v21 := totalLong2[i2&31]
+						x4 := float64(a[i2] * scale)
+						totalLong2[i2&31] = v21 + float64(x4*x4)
+					}
+					for lane7 := 0; lane7 < 8; lane7++ {
+						totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+					}
+				} else {
+					i2 = 0
+				}
+				for lane8 := 0; lane8 < 8; lane8++ {
+					totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+				}
+				end4 := n &^ 7
+				for ; i2 < end4; i2++ {
+					v22 := totalShort2[i2&7]
+					x5 := float64(a[i2] * scale)
+					totalShort2[i2&7] = v22 + float64(x5*x5)
+				}
+				v23 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+				v24 := totalHalved2[1]
+				totalBlocks2 = v23 + (v24 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+				if i2 == n {
+					total3 = 0
+					goto next2
+				}
+			} else {
+				totalBlocks2 = math.Float64frombits(0x8000000000000000)
+				i2 = 0
+			}
+			total3 = 0
+			for {
+				x6 := float64(a[i2] * scale)
+				total3 += float64(x6 * x6)
+				i2++
+				if i2 >= n {
+					break
 				}
 			}
+		next2:
+			total4 = totalBlocks2 + total3
 		} else {
 			total4 = 0
 		}
@@ -8461,7 +12333,7 @@ func normFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	} else {
 		squares = total2
 	}
-	norm := scalar.Sqrt(squares)
+	norm := math.Sqrt(squares)
 	if scale == 1 {
 		return norm
 	}
@@ -8470,190 +12342,75 @@ func normFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 
 func distanceFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float32) {
 	a, b := unsafe.Slice((*float32)(a_ptr), a_len), unsafe.Slice((*float32)(b_ptr), a_len)
-	var totalParts [73]float32
-	var totalParts2 [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
+	var totalHalved2 [8]float32
+	var totalLong2 [64]float32
+	var totalShort2 [8]float32
 	n := len(a)
 	var total2 float32
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xffffffffffffffc0
-			totalParts[0] = math.Float32frombits(0x80000000)
-			totalParts[1] = math.Float32frombits(0x80000000)
-			totalParts[2] = math.Float32frombits(0x80000000)
-			totalParts[3] = math.Float32frombits(0x80000000)
-			totalParts[4] = math.Float32frombits(0x80000000)
-			totalParts[5] = math.Float32frombits(0x80000000)
-			totalParts[6] = math.Float32frombits(0x80000000)
-			totalParts[7] = math.Float32frombits(0x80000000)
-			totalParts[8] = math.Float32frombits(0x80000000)
-			totalParts[9] = math.Float32frombits(0x80000000)
-			totalParts[10] = math.Float32frombits(0x80000000)
-			totalParts[11] = math.Float32frombits(0x80000000)
-			totalParts[12] = math.Float32frombits(0x80000000)
-			totalParts[13] = math.Float32frombits(0x80000000)
-			totalParts[14] = math.Float32frombits(0x80000000)
-			totalParts[15] = math.Float32frombits(0x80000000)
-			totalParts[16] = math.Float32frombits(0x80000000)
-			totalParts[17] = math.Float32frombits(0x80000000)
-			totalParts[18] = math.Float32frombits(0x80000000)
-			totalParts[19] = math.Float32frombits(0x80000000)
-			totalParts[20] = math.Float32frombits(0x80000000)
-			totalParts[21] = math.Float32frombits(0x80000000)
-			totalParts[22] = math.Float32frombits(0x80000000)
-			totalParts[23] = math.Float32frombits(0x80000000)
-			totalParts[24] = math.Float32frombits(0x80000000)
-			totalParts[25] = math.Float32frombits(0x80000000)
-			totalParts[26] = math.Float32frombits(0x80000000)
-			totalParts[27] = math.Float32frombits(0x80000000)
-			totalParts[28] = math.Float32frombits(0x80000000)
-			totalParts[29] = math.Float32frombits(0x80000000)
-			totalParts[30] = math.Float32frombits(0x80000000)
-			totalParts[31] = math.Float32frombits(0x80000000)
-			totalParts[32] = math.Float32frombits(0x80000000)
-			totalParts[33] = math.Float32frombits(0x80000000)
-			totalParts[34] = math.Float32frombits(0x80000000)
-			totalParts[35] = math.Float32frombits(0x80000000)
-			totalParts[36] = math.Float32frombits(0x80000000)
-			totalParts[37] = math.Float32frombits(0x80000000)
-			totalParts[38] = math.Float32frombits(0x80000000)
-			totalParts[39] = math.Float32frombits(0x80000000)
-			totalParts[40] = math.Float32frombits(0x80000000)
-			totalParts[41] = math.Float32frombits(0x80000000)
-			totalParts[42] = math.Float32frombits(0x80000000)
-			totalParts[43] = math.Float32frombits(0x80000000)
-			totalParts[44] = math.Float32frombits(0x80000000)
-			totalParts[45] = math.Float32frombits(0x80000000)
-			totalParts[46] = math.Float32frombits(0x80000000)
-			totalParts[47] = math.Float32frombits(0x80000000)
-			totalParts[48] = math.Float32frombits(0x80000000)
-			totalParts[49] = math.Float32frombits(0x80000000)
-			totalParts[50] = math.Float32frombits(0x80000000)
-			totalParts[51] = math.Float32frombits(0x80000000)
-			totalParts[52] = math.Float32frombits(0x80000000)
-			totalParts[53] = math.Float32frombits(0x80000000)
-			totalParts[54] = math.Float32frombits(0x80000000)
-			totalParts[55] = math.Float32frombits(0x80000000)
-			totalParts[56] = math.Float32frombits(0x80000000)
-			totalParts[57] = math.Float32frombits(0x80000000)
-			totalParts[58] = math.Float32frombits(0x80000000)
-			totalParts[59] = math.Float32frombits(0x80000000)
-			totalParts[60] = math.Float32frombits(0x80000000)
-			totalParts[61] = math.Float32frombits(0x80000000)
-			totalParts[62] = math.Float32frombits(0x80000000)
-			totalParts[63] = math.Float32frombits(0x80000000)
-			totalParts[64] = math.Float32frombits(0x80000000)
-			totalParts[65] = math.Float32frombits(0x80000000)
-			totalParts[66] = math.Float32frombits(0x80000000)
-			totalParts[67] = math.Float32frombits(0x80000000)
-			totalParts[68] = math.Float32frombits(0x80000000)
-			totalParts[69] = math.Float32frombits(0x80000000)
-			totalParts[70] = math.Float32frombits(0x80000000)
-			totalParts[71] = math.Float32frombits(0x80000000)
-			totalParts[72] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := &totalParts[support.Select(v4 < v3, v4&63, support.Select(v4 < v2, v4&7+64, uint64(72)))]
-				v6 := *v5
-				x := a[i] - b[i]
-				total := v6 + float32(x*x)
-				i++
-				*v5 = total
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var totalBlocks float32
+		var total float32
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float32frombits(0x80000000)
 			}
-			v7 := totalParts[0]
-			v8 := totalParts[1]
-			v9 := totalParts[2]
-			v10 := totalParts[3]
-			v11 := totalParts[4]
-			v12 := totalParts[5]
-			v13 := totalParts[6]
-			v14 := totalParts[7]
-			v15 := totalParts[8]
-			v16 := totalParts[9]
-			v17 := totalParts[10]
-			v18 := totalParts[11]
-			v19 := totalParts[12]
-			v20 := totalParts[13]
-			v21 := totalParts[14]
-			v22 := totalParts[15]
-			v23 := totalParts[16]
-			v24 := totalParts[17]
-			v25 := totalParts[18]
-			v26 := totalParts[19]
-			v27 := totalParts[20]
-			v28 := totalParts[21]
-			v29 := totalParts[22]
-			v30 := totalParts[23]
-			v31 := totalParts[24]
-			v32 := totalParts[25]
-			v33 := totalParts[26]
-			v34 := totalParts[27]
-			v35 := totalParts[28]
-			v36 := totalParts[29]
-			v37 := totalParts[30]
-			v38 := totalParts[31]
-			v39 := totalParts[32]
-			v40 := totalParts[33]
-			v41 := totalParts[34]
-			v42 := totalParts[35]
-			v43 := totalParts[36]
-			v44 := totalParts[37]
-			v45 := totalParts[38]
-			v46 := totalParts[39]
-			v47 := totalParts[40]
-			v48 := totalParts[41]
-			v49 := totalParts[42]
-			v50 := totalParts[43]
-			v51 := totalParts[44]
-			v52 := totalParts[45]
-			v53 := totalParts[46]
-			v54 := totalParts[47]
-			v55 := totalParts[48]
-			v56 := totalParts[49]
-			v57 := totalParts[50]
-			v58 := totalParts[51]
-			v59 := totalParts[52]
-			v60 := totalParts[53]
-			v61 := totalParts[54]
-			v62 := totalParts[55]
-			v63 := totalParts[56]
-			v64 := totalParts[57]
-			v65 := totalParts[58]
-			v66 := totalParts[59]
-			v67 := totalParts[60]
-			v68 := totalParts[61]
-			v69 := totalParts[62]
-			v70 := totalParts[63]
-			v71 := totalParts[64]
-			v72 := totalParts[65]
-			v73 := totalParts[66]
-			v74 := v17 + v49
-			v75 := v7 + v39 + (v23 + v55)
-			v76 := v8 + v40 + (v24 + v56)
-			v77 := v9 + v41 + (v25 + v57)
-			v78 := v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + totalParts[67]
-			v79 := v75 + (v15 + v47 + (v31 + v63)) + v71 + (v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + totalParts[68])
-			v80 := v76 + (v16 + v48 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[69])
-			v81 := v79 + (v77 + (v74 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[70]))
-			total2 = v81 + (v80 + (v78 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[71]))) + totalParts[72]
-		} else {
-			total2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2] - b[i2]
-				total2 += float32(x2 * x2)
-				i2++
-				if i2 >= n {
-					break
+			if n >= 64 {
+				for lane2 := 0; lane2 < 64; lane2 += 4 {
+					totalLong[lane2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+1] = math.Float32frombits(0x80000000)
+					totalLong[lane2+2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+3] = math.Float32frombits(0x80000000)
 				}
+				end := n &^ 63
+				i = 0
+				for ; i < end; i++ {
+					v := totalLong[i&63]
+					x := a[i] - b[i]
+					totalLong[i&63] = v + float32(x*x)
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					v2 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+					v3 := totalLong[lane3+8]
+					totalHalved[lane3] = v2 + (v3 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float32frombits(0x80000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v4 := totalShort[i&7]
+				x2 := a[i] - b[i]
+				totalShort[i&7] = v4 + float32(x2*x2)
+			}
+			v5 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v6 := totalHalved[1]
+			totalBlocks = v5 + (v6 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == n {
+				total = 0
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float32frombits(0x80000000)
+			i = 0
+		}
+		total = 0
+		for {
+			x3 := a[i] - b[i]
+			total += float32(x3 * x3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = 0
 	}
@@ -8669,185 +12426,66 @@ func distanceFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 	if scale != 1 {
 		var total4 float32
 		if n > 0 {
-			v82 := support.Select(n > 0, uint64(uint(n)), uint64(0))
-			if v82 >= 8 {
-				v83 := v82 & 0xfffffffffffffff8
-				v84 := v82 & 0xffffffffffffffc0
-				totalParts2[0] = math.Float32frombits(0x80000000)
-				totalParts2[1] = math.Float32frombits(0x80000000)
-				totalParts2[2] = math.Float32frombits(0x80000000)
-				totalParts2[3] = math.Float32frombits(0x80000000)
-				totalParts2[4] = math.Float32frombits(0x80000000)
-				totalParts2[5] = math.Float32frombits(0x80000000)
-				totalParts2[6] = math.Float32frombits(0x80000000)
-				totalParts2[7] = math.Float32frombits(0x80000000)
-				totalParts2[8] = math.Float32frombits(0x80000000)
-				totalParts2[9] = math.Float32frombits(0x80000000)
-				totalParts2[10] = math.Float32frombits(0x80000000)
-				totalParts2[11] = math.Float32frombits(0x80000000)
-				totalParts2[12] = math.Float32frombits(0x80000000)
-				totalParts2[13] = math.Float32frombits(0x80000000)
-				totalParts2[14] = math.Float32frombits(0x80000000)
-				totalParts2[15] = math.Float32frombits(0x80000000)
-				totalParts2[16] = math.Float32frombits(0x80000000)
-				totalParts2[17] = math.Float32frombits(0x80000000)
-				totalParts2[18] = math.Float32frombits(0x80000000)
-				totalParts2[19] = math.Float32frombits(0x80000000)
-				totalParts2[20] = math.Float32frombits(0x80000000)
-				totalParts2[21] = math.Float32frombits(0x80000000)
-				totalParts2[22] = math.Float32frombits(0x80000000)
-				totalParts2[23] = math.Float32frombits(0x80000000)
-				totalParts2[24] = math.Float32frombits(0x80000000)
-				totalParts2[25] = math.Float32frombits(0x80000000)
-				totalParts2[26] = math.Float32frombits(0x80000000)
-				totalParts2[27] = math.Float32frombits(0x80000000)
-				totalParts2[28] = math.Float32frombits(0x80000000)
-				totalParts2[29] = math.Float32frombits(0x80000000)
-				totalParts2[30] = math.Float32frombits(0x80000000)
-				totalParts2[31] = math.Float32frombits(0x80000000)
-				totalParts2[32] = math.Float32frombits(0x80000000)
-				totalParts2[33] = math.Float32frombits(0x80000000)
-				totalParts2[34] = math.Float32frombits(0x80000000)
-				totalParts2[35] = math.Float32frombits(0x80000000)
-				totalParts2[36] = math.Float32frombits(0x80000000)
-				totalParts2[37] = math.Float32frombits(0x80000000)
-				totalParts2[38] = math.Float32frombits(0x80000000)
-				totalParts2[39] = math.Float32frombits(0x80000000)
-				totalParts2[40] = math.Float32frombits(0x80000000)
-				totalParts2[41] = math.Float32frombits(0x80000000)
-				totalParts2[42] = math.Float32frombits(0x80000000)
-				totalParts2[43] = math.Float32frombits(0x80000000)
-				totalParts2[44] = math.Float32frombits(0x80000000)
-				totalParts2[45] = math.Float32frombits(0x80000000)
-				totalParts2[46] = math.Float32frombits(0x80000000)
-				totalParts2[47] = math.Float32frombits(0x80000000)
-				totalParts2[48] = math.Float32frombits(0x80000000)
-				totalParts2[49] = math.Float32frombits(0x80000000)
-				totalParts2[50] = math.Float32frombits(0x80000000)
-				totalParts2[51] = math.Float32frombits(0x80000000)
-				totalParts2[52] = math.Float32frombits(0x80000000)
-				totalParts2[53] = math.Float32frombits(0x80000000)
-				totalParts2[54] = math.Float32frombits(0x80000000)
-				totalParts2[55] = math.Float32frombits(0x80000000)
-				totalParts2[56] = math.Float32frombits(0x80000000)
-				totalParts2[57] = math.Float32frombits(0x80000000)
-				totalParts2[58] = math.Float32frombits(0x80000000)
-				totalParts2[59] = math.Float32frombits(0x80000000)
-				totalParts2[60] = math.Float32frombits(0x80000000)
-				totalParts2[61] = math.Float32frombits(0x80000000)
-				totalParts2[62] = math.Float32frombits(0x80000000)
-				totalParts2[63] = math.Float32frombits(0x80000000)
-				totalParts2[64] = math.Float32frombits(0x80000000)
-				totalParts2[65] = math.Float32frombits(0x80000000)
-				totalParts2[66] = math.Float32frombits(0x80000000)
-				totalParts2[67] = math.Float32frombits(0x80000000)
-				totalParts2[68] = math.Float32frombits(0x80000000)
-				totalParts2[69] = math.Float32frombits(0x80000000)
-				totalParts2[70] = math.Float32frombits(0x80000000)
-				totalParts2[71] = math.Float32frombits(0x80000000)
-				totalParts2[72] = 0
-				v85 := uint64(0)
-				i3 := 0
-				for {
-					v86 := &totalParts2[support.Select(v85 < v84, v85&63, support.Select(v85 < v83, v85&7+64, uint64(72)))]
-					v87 := *v86
-					x3 := float32((a[i3] - b[i3]) * scale)
-					total3 := v87 + float32(x3*x3)
-					i3++
-					*v86 = total3
-					if i3 >= n {
-						break
-					}
-					v85++
+			var i2 int
+			var totalBlocks2 float32
+			var total3 float32
+			if n >= 8 {
+				for lane5 := 0; lane5 < 8; lane5++ {
+					totalHalved2[lane5] = math.Float32frombits(0x80000000)
 				}
-				v88 := totalParts2[0]
-				v89 := totalParts2[1]
-				v90 := totalParts2[2]
-				v91 := totalParts2[3]
-				v92 := totalParts2[4]
-				v93 := totalParts2[5]
-				v94 := totalParts2[6]
-				v95 := totalParts2[7]
-				v96 := totalParts2[8]
-				v97 := totalParts2[9]
-				v98 := totalParts2[10]
-				v99 := totalParts2[11]
-				v100 := totalParts2[12]
-				v101 := totalParts2[13]
-				v102 := totalParts2[14]
-				v103 := totalParts2[15]
-				v104 := totalParts2[16]
-				v105 := totalParts2[17]
-				v106 := totalParts2[18]
-				v107 := totalParts2[19]
-				v108 := totalParts2[20]
-				v109 := totalParts2[21]
-				v110 := totalParts2[22]
-				v111 := totalParts2[23]
-				v112 := totalParts2[24]
-				v113 := totalParts2[25]
-				v114 := totalParts2[26]
-				v115 := totalParts2[27]
-				v116 := totalParts2[28]
-				v117 := totalParts2[29]
-				v118 := totalParts2[30]
-				v119 := totalParts2[31]
-				v120 := totalParts2[32]
-				v121 := totalParts2[33]
-				v122 := totalParts2[34]
-				v123 := totalParts2[35]
-				v124 := totalParts2[36]
-				v125 := totalParts2[37]
-				v126 := totalParts2[38]
-				v127 := totalParts2[39]
-				v128 := totalParts2[40]
-				v129 := totalParts2[41]
-				v130 := totalParts2[42]
-				v131 := totalParts2[43]
-				v132 := totalParts2[44]
-				v133 := totalParts2[45]
-				v134 := totalParts2[46]
-				v135 := totalParts2[47]
-				v136 := totalParts2[48]
-				v137 := totalParts2[49]
-				v138 := totalParts2[50]
-				v139 := totalParts2[51]
-				v140 := totalParts2[52]
-				v141 := totalParts2[53]
-				v142 := totalParts2[54]
-				v143 := totalParts2[55]
-				v144 := totalParts2[56]
-				v145 := totalParts2[57]
-				v146 := totalParts2[58]
-				v147 := totalParts2[59]
-				v148 := totalParts2[60]
-				v149 := totalParts2[61]
-				v150 := totalParts2[62]
-				v151 := totalParts2[63]
-				v152 := totalParts2[64]
-				v153 := totalParts2[65]
-				v154 := totalParts2[66]
-				v155 := v98 + v130
-				v156 := v88 + v120 + (v104 + v136)
-				v157 := v89 + v121 + (v105 + v137)
-				v158 := v90 + v122 + (v106 + v138)
-				v159 := v91 + v123 + (v107 + v139) + (v99 + v131 + (v115 + v147)) + totalParts2[67]
-				v160 := v156 + (v96 + v128 + (v112 + v144)) + v152 + (v92 + v124 + (v108 + v140) + (v100 + v132 + (v116 + v148)) + totalParts2[68])
-				v161 := v157 + (v97 + v129 + (v113 + v145)) + v153 + (v93 + v125 + (v109 + v141) + (v101 + v133 + (v117 + v149)) + totalParts2[69])
-				v162 := v160 + (v158 + (v155 + (v114 + v146)) + v154 + (v94 + v126 + (v110 + v142) + (v102 + v134 + (v118 + v150)) + totalParts2[70]))
-				total4 = v162 + (v161 + (v159 + (v95 + v127 + (v111 + v143) + (v103 + v135 + (v119 + v151)) + totalParts2[71]))) + totalParts2[72]
-			} else {
-				total4 = 0
-				i4 := 0
-				for {
-					x4 := float32((a[i4] - b[i4]) * scale)
-					total4 += float32(x4 * x4)
-					i4++
-					if i4 >= n {
-						break
+				if n >= 64 {
+					for lane6 := 0; lane6 < 64; lane6 += 4 {
+						totalLong2[lane6] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+1] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+2] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+3] = math.Float32frombits(0x80000000)
 					}
+					end3 := n &^ 63
+					i2 = 0
+					for ; i2 < end3; i2++ {
+						v7 := totalLong2[i2&63]
+						x4 := float32((a[i2] - b[i2]) * scale)
+						totalLong2[i2&63] = v7 + float32(x4*x4)
+					}
+					for lane7 := 0; lane7 < 8; lane7++ {
+						v8 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
+						v9 := totalLong2[lane7+8]
+						totalHalved2[lane7] = v8 + (v9 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+					}
+				} else {
+					i2 = 0
+				}
+				for lane8 := 0; lane8 < 8; lane8++ {
+					totalShort2[lane8] = math.Float32frombits(0x80000000)
+				}
+				end4 := n &^ 7
+				for ; i2 < end4; i2++ {
+					v10 := totalShort2[i2&7]
+					x5 := float32((a[i2] - b[i2]) * scale)
+					totalShort2[i2&7] = v10 + float32(x5*x5)
+				}
+				v11 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+				v12 := totalHalved2[1]
+				totalBlocks2 = v11 + (v12 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+				if i2 == n {
+					total3 = 0
+					goto next2
+				}
+			} else {
+				totalBlocks2 = math.Float32frombits(0x80000000)
+				i2 = 0
+			}
+			total3 = 0
+			for {
+				x6 := float32((a[i2] - b[i2]) * scale)
+				total3 += float32(x6 * x6)
+				i2++
+				if i2 >= n {
+					break
 				}
 			}
+		next2:
+			total4 = totalBlocks2 + total3
 		} else {
 			total4 = 0
 		}
@@ -8855,7 +12493,7 @@ func distanceFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 	} else {
 		squares = total2
 	}
-	norm := scalar.Sqrt(squares)
+	norm := float32(math.Sqrt(float64(squares)))
 	if scale == 1 {
 		return norm
 	}
@@ -8864,124 +12502,73 @@ func distanceFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 
 func distanceFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float64) {
 	a, b := unsafe.Slice((*float64)(a_ptr), a_len), unsafe.Slice((*float64)(b_ptr), a_len)
-	var totalParts [41]float64
-	var totalParts2 [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
+	var totalHalved2 [8]float64
+	var totalLong2 [32]float64
+	var totalShort2 [8]float64
 	n := len(a)
 	var total2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xffffffffffffffe0
-			totalParts[0] = math.Float64frombits(0x8000000000000000)
-			totalParts[1] = math.Float64frombits(0x8000000000000000)
-			totalParts[2] = math.Float64frombits(0x8000000000000000)
-			totalParts[3] = math.Float64frombits(0x8000000000000000)
-			totalParts[4] = math.Float64frombits(0x8000000000000000)
-			totalParts[5] = math.Float64frombits(0x8000000000000000)
-			totalParts[6] = math.Float64frombits(0x8000000000000000)
-			totalParts[7] = math.Float64frombits(0x8000000000000000)
-			totalParts[8] = math.Float64frombits(0x8000000000000000)
-			totalParts[9] = math.Float64frombits(0x8000000000000000)
-			totalParts[10] = math.Float64frombits(0x8000000000000000)
-			totalParts[11] = math.Float64frombits(0x8000000000000000)
-			totalParts[12] = math.Float64frombits(0x8000000000000000)
-			totalParts[13] = math.Float64frombits(0x8000000000000000)
-			totalParts[14] = math.Float64frombits(0x8000000000000000)
-			totalParts[15] = math.Float64frombits(0x8000000000000000)
-			totalParts[16] = math.Float64frombits(0x8000000000000000)
-			totalParts[17] = math.Float64frombits(0x8000000000000000)
-			totalParts[18] = math.Float64frombits(0x8000000000000000)
-			totalParts[19] = math.Float64frombits(0x8000000000000000)
-			totalParts[20] = math.Float64frombits(0x8000000000000000)
-			totalParts[21] = math.Float64frombits(0x8000000000000000)
-			totalParts[22] = math.Float64frombits(0x8000000000000000)
-			totalParts[23] = math.Float64frombits(0x8000000000000000)
-			totalParts[24] = math.Float64frombits(0x8000000000000000)
-			totalParts[25] = math.Float64frombits(0x8000000000000000)
-			totalParts[26] = math.Float64frombits(0x8000000000000000)
-			totalParts[27] = math.Float64frombits(0x8000000000000000)
-			totalParts[28] = math.Float64frombits(0x8000000000000000)
-			totalParts[29] = math.Float64frombits(0x8000000000000000)
-			totalParts[30] = math.Float64frombits(0x8000000000000000)
-			totalParts[31] = math.Float64frombits(0x8000000000000000)
-			totalParts[32] = math.Float64frombits(0x8000000000000000)
-			totalParts[33] = math.Float64frombits(0x8000000000000000)
-			totalParts[34] = math.Float64frombits(0x8000000000000000)
-			totalParts[35] = math.Float64frombits(0x8000000000000000)
-			totalParts[36] = math.Float64frombits(0x8000000000000000)
-			totalParts[37] = math.Float64frombits(0x8000000000000000)
-			totalParts[38] = math.Float64frombits(0x8000000000000000)
-			totalParts[39] = math.Float64frombits(0x8000000000000000)
-			totalParts[40] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := &totalParts[support.Select(v4 < v3, v4&31, support.Select(v4 < v2, v4&7+32, uint64(40)))]
-				v6 := *v5
-				x := a[i] - b[i]
-				total := v6 + float64(x*x)
-				i++
-				*v5 = total
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var totalBlocks float64
+		var total float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v7 := totalParts[0]
-			v8 := totalParts[1]
-			v9 := totalParts[2]
-			v10 := totalParts[3]
-			v11 := totalParts[4]
-			v12 := totalParts[5]
-			v13 := totalParts[6]
-			v14 := totalParts[7]
-			v15 := totalParts[8]
-			v16 := totalParts[9]
-			v17 := totalParts[10]
-			v18 := totalParts[11]
-			v19 := totalParts[12]
-			v20 := totalParts[13]
-			v21 := totalParts[14]
-			v22 := totalParts[15]
-			v23 := totalParts[16]
-			v24 := totalParts[17]
-			v25 := totalParts[18]
-			v26 := totalParts[19]
-			v27 := totalParts[20]
-			v28 := totalParts[21]
-			v29 := totalParts[22]
-			v30 := totalParts[23]
-			v31 := totalParts[24]
-			v32 := totalParts[25]
-			v33 := totalParts[26]
-			v34 := totalParts[27]
-			v35 := totalParts[28]
-			v36 := totalParts[29]
-			v37 := totalParts[30]
-			v38 := totalParts[31]
-			v39 := totalParts[32]
-			v40 := totalParts[33]
-			v41 := totalParts[34]
-			v42 := totalParts[35]
-			v43 := totalParts[36]
-			v44 := v11 + v27
-			v45 := v7 + v23 + (v15 + v31) + v39
-			v46 := v8 + v24 + (v16 + v32) + v40 + (v12 + v28 + (v20 + v36) + totalParts[37])
-			v47 := v45 + (v44 + (v19 + v35) + v43) + (v9 + v25 + (v17 + v33) + v41 + (v13 + v29 + (v21 + v37) + totalParts[38]))
-			total2 = v47 + (v46 + (v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[39]))) + totalParts[40]
-		} else {
-			total2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2] - b[i2]
-				total2 += float64(x2 * x2)
-				i2++
-				if i2 >= n {
-					break
+			if n >= 32 {
+				for lane2 := 0; lane2 < 32; lane2 += 4 {
+					totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 				}
+				end := n &^ 31
+				i = 0
+				for ; i < end; i++ {
+					v := totalLong[i&31]
+					x := a[i] - b[i]
+					totalLong[i&31] = v + float64(x*x)
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v2 := totalShort[i&7]
+				x2 := a[i] - b[i]
+				totalShort[i&7] = v2 + float64(x2*x2)
+			}
+			v3 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v4 := totalHalved[1]
+			totalBlocks = v3 + (v4 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == n {
+				total = 0
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		total = 0
+		for {
+			x3 := a[i] - b[i]
+			total += float64(x3 * x3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = 0
 	}
@@ -8997,119 +12584,64 @@ func distanceFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 	if scale != 1 {
 		var total4 float64
 		if n > 0 {
-			v48 := support.Select(n > 0, uint64(uint(n)), uint64(0))
-			if v48 >= 8 {
-				v49 := v48 & 0xfffffffffffffff8
-				v50 := v48 & 0xffffffffffffffe0
-				totalParts2[0] = math.Float64frombits(0x8000000000000000)
-				totalParts2[1] = math.Float64frombits(0x8000000000000000)
-				totalParts2[2] = math.Float64frombits(0x8000000000000000)
-				totalParts2[3] = math.Float64frombits(0x8000000000000000)
-				totalParts2[4] = math.Float64frombits(0x8000000000000000)
-				totalParts2[5] = math.Float64frombits(0x8000000000000000)
-				totalParts2[6] = math.Float64frombits(0x8000000000000000)
-				totalParts2[7] = math.Float64frombits(0x8000000000000000)
-				totalParts2[8] = math.Float64frombits(0x8000000000000000)
-				totalParts2[9] = math.Float64frombits(0x8000000000000000)
-				totalParts2[10] = math.Float64frombits(0x8000000000000000)
-				totalParts2[11] = math.Float64frombits(0x8000000000000000)
-				totalParts2[12] = math.Float64frombits(0x8000000000000000)
-				totalParts2[13] = math.Float64frombits(0x8000000000000000)
-				totalParts2[14] = math.Float64frombits(0x8000000000000000)
-				totalParts2[15] = math.Float64frombits(0x8000000000000000)
-				totalParts2[16] = math.Float64frombits(0x8000000000000000)
-				totalParts2[17] = math.Float64frombits(0x8000000000000000)
-				totalParts2[18] = math.Float64frombits(0x8000000000000000)
-				totalParts2[19] = math.Float64frombits(0x8000000000000000)
-				totalParts2[20] = math.Float64frombits(0x8000000000000000)
-				totalParts2[21] = math.Float64frombits(0x8000000000000000)
-				totalParts2[22] = math.Float64frombits(0x8000000000000000)
-				totalParts2[23] = math.Float64frombits(0x8000000000000000)
-				totalParts2[24] = math.Float64frombits(0x8000000000000000)
-				totalParts2[25] = math.Float64frombits(0x8000000000000000)
-				totalParts2[26] = math.Float64frombits(0x8000000000000000)
-				totalParts2[27] = math.Float64frombits(0x8000000000000000)
-				totalParts2[28] = math.Float64frombits(0x8000000000000000)
-				totalParts2[29] = math.Float64frombits(0x8000000000000000)
-				totalParts2[30] = math.Float64frombits(0x8000000000000000)
-				totalParts2[31] = math.Float64frombits(0x8000000000000000)
-				totalParts2[32] = math.Float64frombits(0x8000000000000000)
-				totalParts2[33] = math.Float64frombits(0x8000000000000000)
-				totalParts2[34] = math.Float64frombits(0x8000000000000000)
-				totalParts2[35] = math.Float64frombits(0x8000000000000000)
-				totalParts2[36] = math.Float64frombits(0x8000000000000000)
-				totalParts2[37] = math.Float64frombits(0x8000000000000000)
-				totalParts2[38] = math.Float64frombits(0x8000000000000000)
-				totalParts2[39] = math.Float64frombits(0x8000000000000000)
-				totalParts2[40] = 0
-				v51 := uint64(0)
-				i3 := 0
-				for {
-					v52 := &totalParts2[support.Select(v51 < v50, v51&31, support.Select(v51 < v49, v51&7+32, uint64(40)))]
-					v53 := *v52
-					x3 := float64((a[i3] - b[i3]) * scale)
-					total3 := v53 + float64(x3*x3)
-					i3++
-					*v52 = total3
-					if i3 >= n {
-						break
-					}
-					v51++
+			var i2 int
+			var totalBlocks2 float64
+			var total3 float64
+			if n >= 8 {
+				for lane5 := 0; lane5 < 8; lane5++ {
+					totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
 				}
-				v54 := totalParts2[0]
-				v55 := totalParts2[1]
-				v56 := totalParts2[2]
-				v57 := totalParts2[3]
-				v58 := totalParts2[4]
-				v59 := totalParts2[5]
-				v60 := totalParts2[6]
-				v61 := totalParts2[7]
-				v62 := totalParts2[8]
-				v63 := totalParts2[9]
-				v64 := totalParts2[10]
-				v65 := totalParts2[11]
-				v66 := totalParts2[12]
-				v67 := totalParts2[13]
-				v68 := totalParts2[14]
-				v69 := totalParts2[15]
-				v70 := totalParts2[16]
-				v71 := totalParts2[17]
-				v72 := totalParts2[18]
-				v73 := totalParts2[19]
-				v74 := totalParts2[20]
-				v75 := totalParts2[21]
-				v76 := totalParts2[22]
-				v77 := totalParts2[23]
-				v78 := totalParts2[24]
-				v79 := totalParts2[25]
-				v80 := totalParts2[26]
-				v81 := totalParts2[27]
-				v82 := totalParts2[28]
-				v83 := totalParts2[29]
-				v84 := totalParts2[30]
-				v85 := totalParts2[31]
-				v86 := totalParts2[32]
-				v87 := totalParts2[33]
-				v88 := totalParts2[34]
-				v89 := totalParts2[35]
-				v90 := totalParts2[36]
-				v91 := v58 + v74
-				v92 := v54 + v70 + (v62 + v78) + v86
-				v93 := v55 + v71 + (v63 + v79) + v87 + (v59 + v75 + (v67 + v83) + totalParts2[37])
-				v94 := v92 + (v91 + (v66 + v82) + v90) + (v56 + v72 + (v64 + v80) + v88 + (v60 + v76 + (v68 + v84) + totalParts2[38]))
-				total4 = v94 + (v93 + (v57 + v73 + (v65 + v81) + v89 + (v61 + v77 + (v69 + v85) + totalParts2[39]))) + totalParts2[40]
-			} else {
-				total4 = 0
-				i4 := 0
-				for {
-					x4 := float64((a[i4] - b[i4]) * scale)
-					total4 += float64(x4 * x4)
-					i4++
-					if i4 >= n {
-						break
+				if n >= 32 {
+					for lane6 := 0; lane6 < 32; lane6 += 4 {
+						totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
 					}
+					end3 := n &^ 31
+					i2 = 0
+					for ; i2 < end3; i2++ {
+						v5 := totalLong2[i2&31]
+						x4 := float64((a[i2] - b[i2]) * scale)
+						totalLong2[i2&31] = v5 + float64(x4*x4)
+					}
+					for lane7 := 0; lane7 < 8; lane7++ {
+						totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+					}
+				} else {
+					i2 = 0
+				}
+				for lane8 := 0; lane8 < 8; lane8++ {
+					totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+				}
+				end4 := n &^ 7
+				for ; i2 < end4; i2++ {
+					v6 := totalShort2[i2&7]
+					x5 := float64((a[i2] - b[i2]) * scale)
+					totalShort2[i2&7] = v6 + float64(x5*x5)
+				}
+				v7 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+				v8 := totalHalved2[1]
+				totalBlocks2 = v7 + (v8 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+				if i2 == n {
+					total3 = 0
+					goto next2
+				}
+			} else {
+				totalBlocks2 = math.Float64frombits(0x8000000000000000)
+				i2 = 0
+			}
+			total3 = 0
+			for {
+				x6 := float64((a[i2] - b[i2]) * scale)
+				total3 += float64(x6 * x6)
+				i2++
+				if i2 >= n {
+					break
 				}
 			}
+		next2:
+			total4 = totalBlocks2 + total3
 		} else {
 			total4 = 0
 		}
@@ -9117,7 +12649,7 @@ func distanceFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 	} else {
 		squares = total2
 	}
-	norm := scalar.Sqrt(squares)
+	norm := math.Sqrt(squares)
 	if scale == 1 {
 		return norm
 	}
@@ -9126,504 +12658,243 @@ func distanceFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) 
 
 func squaredDistanceFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float32) {
 	a, b := unsafe.Slice((*float32)(a_ptr), a_len), unsafe.Slice((*float32)(b_ptr), a_len)
-	var totalParts [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
 	n := len(a)
 	if n <= 0 {
 		return 0
 	}
-	v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-	var total2 float32
-	if v >= 8 {
-		v2 := v & 0xfffffffffffffff8
-		v3 := v & 0xffffffffffffffc0
-		totalParts[0] = math.Float32frombits(0x80000000)
-		totalParts[1] = math.Float32frombits(0x80000000)
-		totalParts[2] = math.Float32frombits(0x80000000)
-		totalParts[3] = math.Float32frombits(0x80000000)
-		totalParts[4] = math.Float32frombits(0x80000000)
-		totalParts[5] = math.Float32frombits(0x80000000)
-		totalParts[6] = math.Float32frombits(0x80000000)
-		totalParts[7] = math.Float32frombits(0x80000000)
-		totalParts[8] = math.Float32frombits(0x80000000)
-		totalParts[9] = math.Float32frombits(0x80000000)
-		totalParts[10] = math.Float32frombits(0x80000000)
-		totalParts[11] = math.Float32frombits(0x80000000)
-		totalParts[12] = math.Float32frombits(0x80000000)
-		totalParts[13] = math.Float32frombits(0x80000000)
-		totalParts[14] = math.Float32frombits(0x80000000)
-		totalParts[15] = math.Float32frombits(0x80000000)
-		totalParts[16] = math.Float32frombits(0x80000000)
-		totalParts[17] = math.Float32frombits(0x80000000)
-		totalParts[18] = math.Float32frombits(0x80000000)
-		totalParts[19] = math.Float32frombits(0x80000000)
-		totalParts[20] = math.Float32frombits(0x80000000)
-		totalParts[21] = math.Float32frombits(0x80000000)
-		totalParts[22] = math.Float32frombits(0x80000000)
-		totalParts[23] = math.Float32frombits(0x80000000)
-		totalParts[24] = math.Float32frombits(0x80000000)
-		totalParts[25] = math.Float32frombits(0x80000000)
-		totalParts[26] = math.Float32frombits(0x80000000)
-		totalParts[27] = math.Float32frombits(0x80000000)
-		totalParts[28] = math.Float32frombits(0x80000000)
-		totalParts[29] = math.Float32frombits(0x80000000)
-		totalParts[30] = math.Float32frombits(0x80000000)
-		totalParts[31] = math.Float32frombits(0x80000000)
-		totalParts[32] = math.Float32frombits(0x80000000)
-		totalParts[33] = math.Float32frombits(0x80000000)
-		totalParts[34] = math.Float32frombits(0x80000000)
-		totalParts[35] = math.Float32frombits(0x80000000)
-		totalParts[36] = math.Float32frombits(0x80000000)
-		totalParts[37] = math.Float32frombits(0x80000000)
-		totalParts[38] = math.Float32frombits(0x80000000)
-		totalParts[39] = math.Float32frombits(0x80000000)
-		totalParts[40] = math.Float32frombits(0x80000000)
-		totalParts[41] = math.Float32frombits(0x80000000)
-		totalParts[42] = math.Float32frombits(0x80000000)
-		totalParts[43] = math.Float32frombits(0x80000000)
-		totalParts[44] = math.Float32frombits(0x80000000)
-		totalParts[45] = math.Float32frombits(0x80000000)
-		totalParts[46] = math.Float32frombits(0x80000000)
-		totalParts[47] = math.Float32frombits(0x80000000)
-		totalParts[48] = math.Float32frombits(0x80000000)
-		totalParts[49] = math.Float32frombits(0x80000000)
-		totalParts[50] = math.Float32frombits(0x80000000)
-		totalParts[51] = math.Float32frombits(0x80000000)
-		totalParts[52] = math.Float32frombits(0x80000000)
-		totalParts[53] = math.Float32frombits(0x80000000)
-		totalParts[54] = math.Float32frombits(0x80000000)
-		totalParts[55] = math.Float32frombits(0x80000000)
-		totalParts[56] = math.Float32frombits(0x80000000)
-		totalParts[57] = math.Float32frombits(0x80000000)
-		totalParts[58] = math.Float32frombits(0x80000000)
-		totalParts[59] = math.Float32frombits(0x80000000)
-		totalParts[60] = math.Float32frombits(0x80000000)
-		totalParts[61] = math.Float32frombits(0x80000000)
-		totalParts[62] = math.Float32frombits(0x80000000)
-		totalParts[63] = math.Float32frombits(0x80000000)
-		totalParts[64] = math.Float32frombits(0x80000000)
-		totalParts[65] = math.Float32frombits(0x80000000)
-		totalParts[66] = math.Float32frombits(0x80000000)
-		totalParts[67] = math.Float32frombits(0x80000000)
-		totalParts[68] = math.Float32frombits(0x80000000)
-		totalParts[69] = math.Float32frombits(0x80000000)
-		totalParts[70] = math.Float32frombits(0x80000000)
-		totalParts[71] = math.Float32frombits(0x80000000)
-		totalParts[72] = 0
-		v4 := uint64(0)
-		i := 0
-		for {
-			v5 := &totalParts[support.Select(v4 < v3, v4&63, support.Select(v4 < v2, v4&7+64, uint64(72)))]
-			v6 := *v5
-			x := a[i] - b[i]
-			total := v6 + float32(x*x)
-			i++
-			*v5 = total
-			if i >= n {
-				break
-			}
-			v4++
+	var i int
+	var totalBlocks float32
+	var total float32
+	if n >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			totalHalved[lane] = math.Float32frombits(0x80000000)
 		}
-		v7 := totalParts[0]
-		v8 := totalParts[1]
-		v9 := totalParts[2]
-		v10 := totalParts[3]
-		v11 := totalParts[4]
-		v12 := totalParts[5]
-		v13 := totalParts[6]
-		v14 := totalParts[7]
-		v15 := totalParts[8]
-		v16 := totalParts[9]
-		v17 := totalParts[10]
-		v18 := totalParts[11]
-		v19 := totalParts[12]
-		v20 := totalParts[13]
-		v21 := totalParts[14]
-		v22 := totalParts[15]
-		v23 := totalParts[16]
-		v24 := totalParts[17]
-		v25 := totalParts[18]
-		v26 := totalParts[19]
-		v27 := totalParts[20]
-		v28 := totalParts[21]
-		v29 := totalParts[22]
-		v30 := totalParts[23]
-		v31 := totalParts[24]
-		v32 := totalParts[25]
-		v33 := totalParts[26]
-		v34 := totalParts[27]
-		v35 := totalParts[28]
-		v36 := totalParts[29]
-		v37 := totalParts[30]
-		v38 := totalParts[31]
-		v39 := totalParts[32]
-		v40 := totalParts[33]
-		v41 := totalParts[34]
-		v42 := totalParts[35]
-		v43 := totalParts[36]
-		v44 := totalParts[37]
-		v45 := totalParts[38]
-		v46 := totalParts[39]
-		v47 := totalParts[40]
-		v48 := totalParts[41]
-		v49 := totalParts[42]
-		v50 := totalParts[43]
-		v51 := totalParts[44]
-		v52 := totalParts[45]
-		v53 := totalParts[46]
-		v54 := totalParts[47]
-		v55 := totalParts[48]
-		v56 := totalParts[49]
-		v57 := totalParts[50]
-		v58 := totalParts[51]
-		v59 := totalParts[52]
-		v60 := totalParts[53]
-		v61 := totalParts[54]
-		v62 := totalParts[55]
-		v63 := totalParts[56]
-		v64 := totalParts[57]
-		v65 := totalParts[58]
-		v66 := totalParts[59]
-		v67 := totalParts[60]
-		v68 := totalParts[61]
-		v69 := totalParts[62]
-		v70 := totalParts[63]
-		v71 := totalParts[64]
-		v72 := totalParts[65]
-		v73 := totalParts[66]
-		v74 := v17 + v49
-		v75 := v7 + v39 + (v23 + v55)
-		v76 := v8 + v40 + (v24 + v56)
-		v77 := v9 + v41 + (v25 + v57)
-		v78 := v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + totalParts[67]
-		v79 := v75 + (v15 + v47 + (v31 + v63)) + v71 + (v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + totalParts[68])
-		v80 := v76 + (v16 + v48 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[69])
-		v81 := v79 + (v77 + (v74 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[70]))
-		total2 = v81 + (v80 + (v78 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[71]))) + totalParts[72]
-	} else {
-		total2 = 0
-		i2 := 0
-		for {
-			x2 := a[i2] - b[i2]
-			total2 += float32(x2 * x2)
-			i2++
-			if i2 >= n {
-				break
+		if n >= 64 {
+			for lane2 := 0; lane2 < 64; lane2 += 4 {
+				totalLong[lane2] = math.Float32frombits(0x80000000)
+				totalLong[lane2+1] = math.Float32frombits(0x80000000)
+				totalLong[lane2+2] = math.Float32frombits(0x80000000)
+				totalLong[lane2+3] = math.Float32frombits(0x80000000)
 			}
+			end := n &^ 63
+			i = 0
+			for ; i < end; i++ {
+				v := totalLong[i&63]
+				x := a[i] - b[i]
+				totalLong[i&63] = v + float32(x*x)
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				v2 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+				v3 := totalLong[lane3+8]
+				totalHalved[lane3] = v2 + (v3 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+			}
+		} else {
+			i = 0
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			totalShort[lane4] = math.Float32frombits(0x80000000)
+		}
+		end2 := n &^ 7
+		for ; i < end2; i++ {
+			v4 := totalShort[i&7]
+			x2 := a[i] - b[i]
+			totalShort[i&7] = v4 + float32(x2*x2)
+		}
+		v5 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+		v6 := totalHalved[1]
+		totalBlocks = v5 + (v6 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+		if i == n {
+			total = 0
+			goto next
+		}
+	} else {
+		totalBlocks = math.Float32frombits(0x80000000)
+		i = 0
+	}
+	total = 0
+	for {
+		x3 := a[i] - b[i]
+		total += float32(x3 * x3)
+		i++
+		if i >= n {
+			break
 		}
 	}
-	return total2
+next:
+	return totalBlocks + total
 }
 
 func squaredDistanceFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float64) {
 	a, b := unsafe.Slice((*float64)(a_ptr), a_len), unsafe.Slice((*float64)(b_ptr), a_len)
-	var totalParts [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
 	n := len(a)
 	if n <= 0 {
 		return 0
 	}
-	v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-	var total2 float64
-	if v >= 8 {
-		v2 := v & 0xfffffffffffffff8
-		v3 := v & 0xffffffffffffffe0
-		totalParts[0] = math.Float64frombits(0x8000000000000000)
-		totalParts[1] = math.Float64frombits(0x8000000000000000)
-		totalParts[2] = math.Float64frombits(0x8000000000000000)
-		totalParts[3] = math.Float64frombits(0x8000000000000000)
-		totalParts[4] = math.Float64frombits(0x8000000000000000)
-		totalParts[5] = math.Float64frombits(0x8000000000000000)
-		totalParts[6] = math.Float64frombits(0x8000000000000000)
-		totalParts[7] = math.Float64frombits(0x8000000000000000)
-		totalParts[8] = math.Float64frombits(0x8000000000000000)
-		totalParts[9] = math.Float64frombits(0x8000000000000000)
-		totalParts[10] = math.Float64frombits(0x8000000000000000)
-		totalParts[11] = math.Float64frombits(0x8000000000000000)
-		totalParts[12] = math.Float64frombits(0x8000000000000000)
-		totalParts[13] = math.Float64frombits(0x8000000000000000)
-		totalParts[14] = math.Float64frombits(0x8000000000000000)
-		totalParts[15] = math.Float64frombits(0x8000000000000000)
-		totalParts[16] = math.Float64frombits(0x8000000000000000)
-		totalParts[17] = math.Float64frombits(0x8000000000000000)
-		totalParts[18] = math.Float64frombits(0x8000000000000000)
-		totalParts[19] = math.Float64frombits(0x8000000000000000)
-		totalParts[20] = math.Float64frombits(0x8000000000000000)
-		totalParts[21] = math.Float64frombits(0x8000000000000000)
-		totalParts[22] = math.Float64frombits(0x8000000000000000)
-		totalParts[23] = math.Float64frombits(0x8000000000000000)
-		totalParts[24] = math.Float64frombits(0x8000000000000000)
-		totalParts[25] = math.Float64frombits(0x8000000000000000)
-		totalParts[26] = math.Float64frombits(0x8000000000000000)
-		totalParts[27] = math.Float64frombits(0x8000000000000000)
-		totalParts[28] = math.Float64frombits(0x8000000000000000)
-		totalParts[29] = math.Float64frombits(0x8000000000000000)
-		totalParts[30] = math.Float64frombits(0x8000000000000000)
-		totalParts[31] = math.Float64frombits(0x8000000000000000)
-		totalParts[32] = math.Float64frombits(0x8000000000000000)
-		totalParts[33] = math.Float64frombits(0x8000000000000000)
-		totalParts[34] = math.Float64frombits(0x8000000000000000)
-		totalParts[35] = math.Float64frombits(0x8000000000000000)
-		totalParts[36] = math.Float64frombits(0x8000000000000000)
-		totalParts[37] = math.Float64frombits(0x8000000000000000)
-		totalParts[38] = math.Float64frombits(0x8000000000000000)
-		totalParts[39] = math.Float64frombits(0x8000000000000000)
-		totalParts[40] = 0
-		v4 := uint64(0)
-		i := 0
-		for {
-			v5 := &totalParts[support.Select(v4 < v3, v4&31, support.Select(v4 < v2, v4&7+32, uint64(40)))]
-			v6 := *v5
-			x := a[i] - b[i]
-			total := v6 + float64(x*x)
-			i++
-			*v5 = total
-			if i >= n {
-				break
-			}
-			v4++
+	var i int
+	var totalBlocks float64
+	var total float64
+	if n >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			totalHalved[lane] = math.Float64frombits(0x8000000000000000)
 		}
-		v7 := totalParts[0]
-		v8 := totalParts[1]
-		v9 := totalParts[2]
-		v10 := totalParts[3]
-		v11 := totalParts[4]
-		v12 := totalParts[5]
-		v13 := totalParts[6]
-		v14 := totalParts[7]
-		v15 := totalParts[8]
-		v16 := totalParts[9]
-		v17 := totalParts[10]
-		v18 := totalParts[11]
-		v19 := totalParts[12]
-		v20 := totalParts[13]
-		v21 := totalParts[14]
-		v22 := totalParts[15]
-		v23 := totalParts[16]
-		v24 := totalParts[17]
-		v25 := totalParts[18]
-		v26 := totalParts[19]
-		v27 := totalParts[20]
-		v28 := totalParts[21]
-		v29 := totalParts[22]
-		v30 := totalParts[23]
-		v31 := totalParts[24]
-		v32 := totalParts[25]
-		v33 := totalParts[26]
-		v34 := totalParts[27]
-		v35 := totalParts[28]
-		v36 := totalParts[29]
-		v37 := totalParts[30]
-		v38 := totalParts[31]
-		v39 := totalParts[32]
-		v40 := totalParts[33]
-		v41 := totalParts[34]
-		v42 := totalParts[35]
-		v43 := totalParts[36]
-		v44 := v11 + v27
-		v45 := v7 + v23 + (v15 + v31) + v39
-		v46 := v8 + v24 + (v16 + v32) + v40 + (v12 + v28 + (v20 + v36) + totalParts[37])
-		v47 := v45 + (v44 + (v19 + v35) + v43) + (v9 + v25 + (v17 + v33) + v41 + (v13 + v29 + (v21 + v37) + totalParts[38]))
-		total2 = v47 + (v46 + (v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[39]))) + totalParts[40]
-	} else {
-		total2 = 0
-		i2 := 0
-		for {
-			x2 := a[i2] - b[i2]
-			total2 += float64(x2 * x2)
-			i2++
-			if i2 >= n {
-				break
+		if n >= 32 {
+			for lane2 := 0; lane2 < 32; lane2 += 4 {
+				totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+				totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+				totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+				totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 			}
+			end := n &^ 31
+			i = 0
+			for ; i < end; i++ {
+				v := totalLong[i&31]
+				x := a[i] - b[i]
+				totalLong[i&31] = v + float64(x*x)
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+			}
+		} else {
+			i = 0
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+		}
+		end2 := n &^ 7
+		for ; i < end2; i++ {
+			v2 := totalShort[i&7]
+			x2 := a[i] - b[i]
+			totalShort[i&7] = v2 + float64(x2*x2)
+		}
+		v3 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+		v4 := totalHalved[1]
+		totalBlocks = v3 + (v4 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+		if i == n {
+			total = 0
+			goto next
+		}
+	} else {
+		totalBlocks = math.Float64frombits(0x8000000000000000)
+		i = 0
+	}
+	total = 0
+	for {
+		x3 := a[i] - b[i]
+		total += float64(x3 * x3)
+		i++
+		if i >= n {
+			break
 		}
 	}
-	return total2
+next:
+	return totalBlocks + total
 }
 
 func normalizeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	var totalParts [73]float32
-	var totalParts2 [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
+	var totalHalved2 [8]float32
+	var totalLong2 [64]float32
+	var totalShort2 [8]float32
 	n := len(dst)
 	var total2 float32
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xffffffffffffffc0
-			totalParts[0] = math.Float32frombits(0x80000000)
-			totalParts[1] = math.Float32frombits(0x80000000)
-			totalParts[2] = math.Float32frombits(0x80000000)
-			totalParts[3] = math.Float32frombits(0x80000000)
-			totalParts[4] = math.Float32frombits(0x80000000)
-			totalParts[5] = math.Float32frombits(0x80000000)
-			totalParts[6] = math.Float32frombits(0x80000000)
-			totalParts[7] = math.Float32frombits(0x80000000)
-			totalParts[8] = math.Float32frombits(0x80000000)
-			totalParts[9] = math.Float32frombits(0x80000000)
-			totalParts[10] = math.Float32frombits(0x80000000)
-			totalParts[11] = math.Float32frombits(0x80000000)
-			totalParts[12] = math.Float32frombits(0x80000000)
-			totalParts[13] = math.Float32frombits(0x80000000)
-			totalParts[14] = math.Float32frombits(0x80000000)
-			totalParts[15] = math.Float32frombits(0x80000000)
-			totalParts[16] = math.Float32frombits(0x80000000)
-			totalParts[17] = math.Float32frombits(0x80000000)
-			totalParts[18] = math.Float32frombits(0x80000000)
-			totalParts[19] = math.Float32frombits(0x80000000)
-			totalParts[20] = math.Float32frombits(0x80000000)
-			totalParts[21] = math.Float32frombits(0x80000000)
-			totalParts[22] = math.Float32frombits(0x80000000)
-			totalParts[23] = math.Float32frombits(0x80000000)
-			totalParts[24] = math.Float32frombits(0x80000000)
-			totalParts[25] = math.Float32frombits(0x80000000)
-			totalParts[26] = math.Float32frombits(0x80000000)
-			totalParts[27] = math.Float32frombits(0x80000000)
-			totalParts[28] = math.Float32frombits(0x80000000)
-			totalParts[29] = math.Float32frombits(0x80000000)
-			totalParts[30] = math.Float32frombits(0x80000000)
-			totalParts[31] = math.Float32frombits(0x80000000)
-			totalParts[32] = math.Float32frombits(0x80000000)
-			totalParts[33] = math.Float32frombits(0x80000000)
-			totalParts[34] = math.Float32frombits(0x80000000)
-			totalParts[35] = math.Float32frombits(0x80000000)
-			totalParts[36] = math.Float32frombits(0x80000000)
-			totalParts[37] = math.Float32frombits(0x80000000)
-			totalParts[38] = math.Float32frombits(0x80000000)
-			totalParts[39] = math.Float32frombits(0x80000000)
-			totalParts[40] = math.Float32frombits(0x80000000)
-			totalParts[41] = math.Float32frombits(0x80000000)
-			totalParts[42] = math.Float32frombits(0x80000000)
-			totalParts[43] = math.Float32frombits(0x80000000)
-			totalParts[44] = math.Float32frombits(0x80000000)
-			totalParts[45] = math.Float32frombits(0x80000000)
-			totalParts[46] = math.Float32frombits(0x80000000)
-			totalParts[47] = math.Float32frombits(0x80000000)
-			totalParts[48] = math.Float32frombits(0x80000000)
-			totalParts[49] = math.Float32frombits(0x80000000)
-			totalParts[50] = math.Float32frombits(0x80000000)
-			totalParts[51] = math.Float32frombits(0x80000000)
-			totalParts[52] = math.Float32frombits(0x80000000)
-			totalParts[53] = math.Float32frombits(0x80000000)
-			totalParts[54] = math.Float32frombits(0x80000000)
-			totalParts[55] = math.Float32frombits(0x80000000)
-			totalParts[56] = math.Float32frombits(0x80000000)
-			totalParts[57] = math.Float32frombits(0x80000000)
-			totalParts[58] = math.Float32frombits(0x80000000)
-			totalParts[59] = math.Float32frombits(0x80000000)
-			totalParts[60] = math.Float32frombits(0x80000000)
-			totalParts[61] = math.Float32frombits(0x80000000)
-			totalParts[62] = math.Float32frombits(0x80000000)
-			totalParts[63] = math.Float32frombits(0x80000000)
-			totalParts[64] = math.Float32frombits(0x80000000)
-			totalParts[65] = math.Float32frombits(0x80000000)
-			totalParts[66] = math.Float32frombits(0x80000000)
-			totalParts[67] = math.Float32frombits(0x80000000)
-			totalParts[68] = math.Float32frombits(0x80000000)
-			totalParts[69] = math.Float32frombits(0x80000000)
-			totalParts[70] = math.Float32frombits(0x80000000)
-			totalParts[71] = math.Float32frombits(0x80000000)
-			totalParts[72] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := &totalParts[support.Select(v4 < v3, v4&63, support.Select(v4 < v2, v4&7+64, uint64(72)))]
-				v6 := *v5
-				x := a[i]
-				total := v6 + float32(x*x)
-				i++
-				*v5 = total
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var totalBlocks float32
+		var total float32
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float32frombits(0x80000000)
 			}
-			v7 := totalParts[0]
-			v8 := totalParts[1]
-			v9 := totalParts[2]
-			v10 := totalParts[3]
-			v11 := totalParts[4]
-			v12 := totalParts[5]
-			v13 := totalParts[6]
-			v14 := totalParts[7]
-			v15 := totalParts[8]
-			v16 := totalParts[9]
-			v17 := totalParts[10]
-			v18 := totalParts[11]
-			v19 := totalParts[12]
-			v20 := totalParts[13]
-			v21 := totalParts[14]
-			v22 := totalParts[15]
-			v23 := totalParts[16]
-			v24 := totalParts[17]
-			v25 := totalParts[18]
-			v26 := totalParts[19]
-			v27 := totalParts[20]
-			v28 := totalParts[21]
-			v29 := totalParts[22]
-			v30 := totalParts[23]
-			v31 := totalParts[24]
-			v32 := totalParts[25]
-			v33 := totalParts[26]
-			v34 := totalParts[27]
-			v35 := totalParts[28]
-			v36 := totalParts[29]
-			v37 := totalParts[30]
-			v38 := totalParts[31]
-			v39 := totalParts[32]
-			v40 := totalParts[33]
-			v41 := totalParts[34]
-			v42 := totalParts[35]
-			v43 := totalParts[36]
-			v44 := totalParts[37]
-			v45 := totalParts[38]
-			v46 := totalParts[39]
-			v47 := totalParts[40]
-			v48 := totalParts[41]
-			v49 := totalParts[42]
-			v50 := totalParts[43]
-			v51 := totalParts[44]
-			v52 := totalParts[45]
-			v53 := totalParts[46]
-			v54 := totalParts[47]
-			v55 := totalParts[48]
-			v56 := totalParts[49]
-			v57 := totalParts[50]
-			v58 := totalParts[51]
-			v59 := totalParts[52]
-			v60 := totalParts[53]
-			v61 := totalParts[54]
-			v62 := totalParts[55]
-			v63 := totalParts[56]
-			v64 := totalParts[57]
-			v65 := totalParts[58]
-			v66 := totalParts[59]
-			v67 := totalParts[60]
-			v68 := totalParts[61]
-			v69 := totalParts[62]
-			v70 := totalParts[63]
-			v71 := totalParts[64]
-			v72 := totalParts[65]
-			v73 := totalParts[66]
-			v74 := v17 + v49
-			v75 := v7 + v39 + (v23 + v55)
-			v76 := v8 + v40 + (v24 + v56)
-			v77 := v9 + v41 + (v25 + v57)
-			v78 := v10 + v42 + (v26 + v58) + (v18 + v50 + (v34 + v66)) + totalParts[67]
-			v79 := v75 + (v15 + v47 + (v31 + v63)) + v71 + (v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + totalParts[68])
-			v80 := v76 + (v16 + v48 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[69])
-			v81 := v79 + (v77 + (v74 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[70]))
-			total2 = v81 + (v80 + (v78 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[71]))) + totalParts[72]
-		} else {
-			total2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2]
-				total2 += float32(x2 * x2)
-				i2++
-				if i2 >= n {
-					break
+			if n >= 64 {
+				for lane2 := 0; lane2 < 64; lane2 += 4 {
+					totalLong[lane2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+1] = math.Float32frombits(0x80000000)
+					totalLong[lane2+2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+3] = math.Float32frombits(0x80000000)
 				}
+				end := n &^ 63
+				i = 0
+				for ; end > 0 && i < end-3 && i < len(a)-3; i += 4 {
+					v := totalLong[i&63]
+					v2 := a[i]
+					totalLong[i&63] = v + float32(v2*v2)
+					v3 := totalLong[(i+1)&63]
+					v4 := a[i+1]
+					totalLong[(i+1)&63] = v3 + float32(v4*v4)
+					v5 := totalLong[(i+2)&63]
+					v6 := a[i+2]
+					totalLong[(i+2)&63] = v5 + float32(v6*v6)
+					v7 := totalLong[(i+3)&63]
+					v8 := a[i+3]
+					totalLong[(i+3)&63] = v7 + float32(v8*v8)
+				}
+				for ; i < end; i++ {
+					v9 := totalLong[i&63]
+					x := a[i]
+					totalLong[i&63] = v9 + float32(x*x)
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					v10 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+					v11 := totalLong[lane3+8]
+					totalHalved[lane3] = v10 + (v11 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float32frombits(0x80000000)
+			}
+			end2 := n &^ 7
+			for ; end2 > 0 && i < end2-3 && i < len(a)-3; i += 4 {
+				v12 := totalShort[i&7]
+				v13 := a[i]
+				totalShort[i&7] = v12 + float32(v13*v13)
+				v14 := totalShort[(i+1)&7]
+				v15 := a[i+1]
+				totalShort[(i+1)&7] = v14 + float32(v15*v15)
+				v16 := totalShort[(i+2)&7]
+				v17 := a[i+2]
+				totalShort[(i+2)&7] = v16 + float32(v17*v17)
+				v18 := totalShort[(i+3)&7]
+				v19 := a[i+3]
+				totalShort[(i+3)&7] = v18 + float32(v19*v19)
+			}
+			for ; i < end2; i++ {
+				v20 := totalShort[i&7]
+				x2 := a[i]
+				totalShort[i&7] = v20 + float32(x2*x2)
+			}
+			v21 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v22 := totalHalved[1]
+			totalBlocks = v21 + (v22 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == n {
+				total = 0
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float32frombits(0x80000000)
+			i = 0
+		}
+		total = 0
+		for {
+			x3 := a[i]
+			total += float32(x3 * x3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = 0
 	}
@@ -9639,185 +12910,66 @@ func normalizeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 	if scale != 1 {
 		var total4 float32
 		if n > 0 {
-			v82 := support.Select(n > 0, uint64(uint(n)), uint64(0))
-			if v82 >= 8 {
-				v83 := v82 & 0xfffffffffffffff8
-				v84 := v82 & 0xffffffffffffffc0
-				totalParts2[0] = math.Float32frombits(0x80000000)
-				totalParts2[1] = math.Float32frombits(0x80000000)
-				totalParts2[2] = math.Float32frombits(0x80000000)
-				totalParts2[3] = math.Float32frombits(0x80000000)
-				totalParts2[4] = math.Float32frombits(0x80000000)
-				totalParts2[5] = math.Float32frombits(0x80000000)
-				totalParts2[6] = math.Float32frombits(0x80000000)
-				totalParts2[7] = math.Float32frombits(0x80000000)
-				totalParts2[8] = math.Float32frombits(0x80000000)
-				totalParts2[9] = math.Float32frombits(0x80000000)
-				totalParts2[10] = math.Float32frombits(0x80000000)
-				totalParts2[11] = math.Float32frombits(0x80000000)
-				totalParts2[12] = math.Float32frombits(0x80000000)
-				totalParts2[13] = math.Float32frombits(0x80000000)
-				totalParts2[14] = math.Float32frombits(0x80000000)
-				totalParts2[15] = math.Float32frombits(0x80000000)
-				totalParts2[16] = math.Float32frombits(0x80000000)
-				totalParts2[17] = math.Float32frombits(0x80000000)
-				totalParts2[18] = math.Float32frombits(0x80000000)
-				totalParts2[19] = math.Float32frombits(0x80000000)
-				totalParts2[20] = math.Float32frombits(0x80000000)
-				totalParts2[21] = math.Float32frombits(0x80000000)
-				totalParts2[22] = math.Float32frombits(0x80000000)
-				totalParts2[23] = math.Float32frombits(0x80000000)
-				totalParts2[24] = math.Float32frombits(0x80000000)
-				totalParts2[25] = math.Float32frombits(0x80000000)
-				totalParts2[26] = math.Float32frombits(0x80000000)
-				totalParts2[27] = math.Float32frombits(0x80000000)
-				totalParts2[28] = math.Float32frombits(0x80000000)
-				totalParts2[29] = math.Float32frombits(0x80000000)
-				totalParts2[30] = math.Float32frombits(0x80000000)
-				totalParts2[31] = math.Float32frombits(0x80000000)
-				totalParts2[32] = math.Float32frombits(0x80000000)
-				totalParts2[33] = math.Float32frombits(0x80000000)
-				totalParts2[34] = math.Float32frombits(0x80000000)
-				totalParts2[35] = math.Float32frombits(0x80000000)
-				totalParts2[36] = math.Float32frombits(0x80000000)
-				totalParts2[37] = math.Float32frombits(0x80000000)
-				totalParts2[38] = math.Float32frombits(0x80000000)
-				totalParts2[39] = math.Float32frombits(0x80000000)
-				totalParts2[40] = math.Float32frombits(0x80000000)
-				totalParts2[41] = math.Float32frombits(0x80000000)
-				totalParts2[42] = math.Float32frombits(0x80000000)
-				totalParts2[43] = math.Float32frombits(0x80000000)
-				totalParts2[44] = math.Float32frombits(0x80000000)
-				totalParts2[45] = math.Float32frombits(0x80000000)
-				totalParts2[46] = math.Float32frombits(0x80000000)
-				totalParts2[47] = math.Float32frombits(0x80000000)
-				totalParts2[48] = math.Float32frombits(0x80000000)
-				totalParts2[49] = math.Float32frombits(0x80000000)
-				totalParts2[50] = math.Float32frombits(0x80000000)
-				totalParts2[51] = math.Float32frombits(0x80000000)
-				totalParts2[52] = math.Float32frombits(0x80000000)
-				totalParts2[53] = math.Float32frombits(0x80000000)
-				totalParts2[54] = math.Float32frombits(0x80000000)
-				totalParts2[55] = math.Float32frombits(0x80000000)
-				totalParts2[56] = math.Float32frombits(0x80000000)
-				totalParts2[57] = math.Float32frombits(0x80000000)
-				totalParts2[58] = math.Float32frombits(0x80000000)
-				totalParts2[59] = math.Float32frombits(0x80000000)
-				totalParts2[60] = math.Float32frombits(0x80000000)
-				totalParts2[61] = math.Float32frombits(0x80000000)
-				totalParts2[62] = math.Float32frombits(0x80000000)
-				totalParts2[63] = math.Float32frombits(0x80000000)
-				totalParts2[64] = math.Float32frombits(0x80000000)
-				totalParts2[65] = math.Float32frombits(0x80000000)
-				totalParts2[66] = math.Float32frombits(0x80000000)
-				totalParts2[67] = math.Float32frombits(0x80000000)
-				totalParts2[68] = math.Float32frombits(0x80000000)
-				totalParts2[69] = math.Float32frombits(0x80000000)
-				totalParts2[70] = math.Float32frombits(0x80000000)
-				totalParts2[71] = math.Float32frombits(0x80000000)
-				totalParts2[72] = 0
-				v85 := uint64(0)
-				i3 := 0
-				for {
-					v86 := &totalParts2[support.Select(v85 < v84, v85&63, support.Select(v85 < v83, v85&7+64, uint64(72)))]
-					v87 := *v86
-					x3 := float32(a[i3] * scale)
-					total3 := v87 + float32(x3*x3)
-					i3++
-					*v86 = total3
-					if i3 >= n {
-						break
-					}
-					v85++
+			var i2 int
+			var totalBlocks2 float32
+			var total3 float32
+			if n >= 8 {
+				for lane5 := 0; lane5 < 8; lane5++ {
+					totalHalved2[lane5] = math.Float32frombits(0x80000000)
 				}
-				v88 := totalParts2[0]
-				v89 := totalParts2[1]
-				v90 := totalParts2[2]
-				v91 := totalParts2[3]
-				v92 := totalParts2[4]
-				v93 := totalParts2[5]
-				v94 := totalParts2[6]
-				v95 := totalParts2[7]
-				v96 := totalParts2[8]
-				v97 := totalParts2[9]
-				v98 := totalParts2[10]
-				v99 := totalParts2[11]
-				v100 := totalParts2[12]
-				v101 := totalParts2[13]
-				v102 := totalParts2[14]
-				v103 := totalParts2[15]
-				v104 := totalParts2[16]
-				v105 := totalParts2[17]
-				v106 := totalParts2[18]
-				v107 := totalParts2[19]
-				v108 := totalParts2[20]
-				v109 := totalParts2[21]
-				v110 := totalParts2[22]
-				v111 := totalParts2[23]
-				v112 := totalParts2[24]
-				v113 := totalParts2[25]
-				v114 := totalParts2[26]
-				v115 := totalParts2[27]
-				v116 := totalParts2[28]
-				v117 := totalParts2[29]
-				v118 := totalParts2[30]
-				v119 := totalParts2[31]
-				v120 := totalParts2[32]
-				v121 := totalParts2[33]
-				v122 := totalParts2[34]
-				v123 := totalParts2[35]
-				v124 := totalParts2[36]
-				v125 := totalParts2[37]
-				v126 := totalParts2[38]
-				v127 := totalParts2[39]
-				v128 := totalParts2[40]
-				v129 := totalParts2[41]
-				v130 := totalParts2[42]
-				v131 := totalParts2[43]
-				v132 := totalParts2[44]
-				v133 := totalParts2[45]
-				v134 := totalParts2[46]
-				v135 := totalParts2[47]
-				v136 := totalParts2[48]
-				v137 := totalParts2[49]
-				v138 := totalParts2[50]
-				v139 := totalParts2[51]
-				v140 := totalParts2[52]
-				v141 := totalParts2[53]
-				v142 := totalParts2[54]
-				v143 := totalParts2[55]
-				v144 := totalParts2[56]
-				v145 := totalParts2[57]
-				v146 := totalParts2[58]
-				v147 := totalParts2[59]
-				v148 := totalParts2[60]
-				v149 := totalParts2[61]
-				v150 := totalParts2[62]
-				v151 := totalParts2[63]
-				v152 := totalParts2[64]
-				v153 := totalParts2[65]
-				v154 := totalParts2[66]
-				v155 := v98 + v130
-				v156 := v88 + v120 + (v104 + v136)
-				v157 := v89 + v121 + (v105 + v137)
-				v158 := v90 + v122 + (v106 + v138)
-				v159 := v91 + v123 + (v107 + v139) + (v99 + v131 + (v115 + v147)) + totalParts2[67]
-				v160 := v156 + (v96 + v128 + (v112 + v144)) + v152 + (v92 + v124 + (v108 + v140) + (v100 + v132 + (v116 + v148)) + totalParts2[68])
-				v161 := v157 + (v97 + v129 + (v113 + v145)) + v153 + (v93 + v125 + (v109 + v141) + (v101 + v133 + (v117 + v149)) + totalParts2[69])
-				v162 := v160 + (v158 + (v155 + (v114 + v146)) + v154 + (v94 + v126 + (v110 + v142) + (v102 + v134 + (v118 + v150)) + totalParts2[70]))
-				total4 = v162 + (v161 + (v159 + (v95 + v127 + (v111 + v143) + (v103 + v135 + (v119 + v151)) + totalParts2[71]))) + totalParts2[72]
-			} else {
-				total4 = 0
-				i4 := 0
-				for {
-					x4 := float32(a[i4] * scale)
-					total4 += float32(x4 * x4)
-					i4++
-					if i4 >= n {
-						break
+				if n >= 64 {
+					for lane6 := 0; lane6 < 64; lane6 += 4 {
+						totalLong2[lane6] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+1] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+2] = math.Float32frombits(0x80000000)
+						totalLong2[lane6+3] = math.Float32frombits(0x80000000)
 					}
+					end3 := n &^ 63
+					i2 = 0
+					for ; i2 < end3; i2++ {
+						v23 := totalLong2[i2&63]
+						x4 := float32(a[i2] * scale)
+						totalLong2[i2&63] = v23 + float32(x4*x4)
+					}
+					for lane7 := 0; lane7 < 8; lane7++ {
+						v24 := totalLong2[lane7] + totalLong2[lane7+32] + (totalLong2[lane7+16] + totalLong2[lane7+48])
+						v25 := totalLong2[lane7+8]
+						totalHalved2[lane7] = v24 + (v25 + totalLong2[lane7+40] + (totalLong2[lane7+24] + totalLong2[lane7+56]))
+					}
+				} else {
+					i2 = 0
+				}
+				for lane8 := 0; lane8 < 8; lane8++ {
+					totalShort2[lane8] = math.Float32frombits(0x80000000)
+				}
+				end4 := n &^ 7
+				for ; i2 < end4; i2++ {
+					v26 := totalShort2[i2&7]
+					x5 := float32(a[i2] * scale)
+					totalShort2[i2&7] = v26 + float32(x5*x5)
+				}
+				v27 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+				v28 := totalHalved2[1]
+				totalBlocks2 = v27 + (v28 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+				if i2 == n {
+					total3 = 0
+					goto next2
+				}
+			} else {
+				totalBlocks2 = math.Float32frombits(0x80000000)
+				i2 = 0
+			}
+			total3 = 0
+			for {
+				x6 := float32(a[i2] * scale)
+				total3 += float32(x6 * x6)
+				i2++
+				if i2 >= n {
+					break
 				}
 			}
+		next2:
+			total4 = totalBlocks2 + total3
 		} else {
 			total4 = 0
 		}
@@ -9825,135 +12977,112 @@ func normalizeFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 	} else {
 		squares = total2
 	}
-	norm := scalar.Sqrt(squares)
+	norm := float32(math.Sqrt(float64(squares)))
 	if norm == 0 {
 		norm = 1
 	}
-	for i5 := support.Var(-1) + 1; i5 < len(dst); i5++ {
-		dst[i5] = float32(a[i5]*scale) / norm
+	for i3 := 0; i3 < len(dst); i3++ {
+		dst[i3] = float32(a[i3]*scale) / norm
 	}
 }
 
 func normalizeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	var totalParts [41]float64
-	var totalParts2 [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
+	var totalHalved2 [8]float64
+	var totalLong2 [32]float64
+	var totalShort2 [8]float64
 	n := len(dst)
 	var total2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xffffffffffffffe0
-			totalParts[0] = math.Float64frombits(0x8000000000000000)
-			totalParts[1] = math.Float64frombits(0x8000000000000000)
-			totalParts[2] = math.Float64frombits(0x8000000000000000)
-			totalParts[3] = math.Float64frombits(0x8000000000000000)
-			totalParts[4] = math.Float64frombits(0x8000000000000000)
-			totalParts[5] = math.Float64frombits(0x8000000000000000)
-			totalParts[6] = math.Float64frombits(0x8000000000000000)
-			totalParts[7] = math.Float64frombits(0x8000000000000000)
-			totalParts[8] = math.Float64frombits(0x8000000000000000)
-			totalParts[9] = math.Float64frombits(0x8000000000000000)
-			totalParts[10] = math.Float64frombits(0x8000000000000000)
-			totalParts[11] = math.Float64frombits(0x8000000000000000)
-			totalParts[12] = math.Float64frombits(0x8000000000000000)
-			totalParts[13] = math.Float64frombits(0x8000000000000000)
-			totalParts[14] = math.Float64frombits(0x8000000000000000)
-			totalParts[15] = math.Float64frombits(0x8000000000000000)
-			totalParts[16] = math.Float64frombits(0x8000000000000000)
-			totalParts[17] = math.Float64frombits(0x8000000000000000)
-			totalParts[18] = math.Float64frombits(0x8000000000000000)
-			totalParts[19] = math.Float64frombits(0x8000000000000000)
-			totalParts[20] = math.Float64frombits(0x8000000000000000)
-			totalParts[21] = math.Float64frombits(0x8000000000000000)
-			totalParts[22] = math.Float64frombits(0x8000000000000000)
-			totalParts[23] = math.Float64frombits(0x8000000000000000)
-			totalParts[24] = math.Float64frombits(0x8000000000000000)
-			totalParts[25] = math.Float64frombits(0x8000000000000000)
-			totalParts[26] = math.Float64frombits(0x8000000000000000)
-			totalParts[27] = math.Float64frombits(0x8000000000000000)
-			totalParts[28] = math.Float64frombits(0x8000000000000000)
-			totalParts[29] = math.Float64frombits(0x8000000000000000)
-			totalParts[30] = math.Float64frombits(0x8000000000000000)
-			totalParts[31] = math.Float64frombits(0x8000000000000000)
-			totalParts[32] = math.Float64frombits(0x8000000000000000)
-			totalParts[33] = math.Float64frombits(0x8000000000000000)
-			totalParts[34] = math.Float64frombits(0x8000000000000000)
-			totalParts[35] = math.Float64frombits(0x8000000000000000)
-			totalParts[36] = math.Float64frombits(0x8000000000000000)
-			totalParts[37] = math.Float64frombits(0x8000000000000000)
-			totalParts[38] = math.Float64frombits(0x8000000000000000)
-			totalParts[39] = math.Float64frombits(0x8000000000000000)
-			totalParts[40] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := &totalParts[support.Select(v4 < v3, v4&31, support.Select(v4 < v2, v4&7+32, uint64(40)))]
-				v6 := *v5
-				x := a[i]
-				total := v6 + float64(x*x)
-				i++
-				*v5 = total
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var totalBlocks float64
+		var total float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v7 := totalParts[0]
-			v8 := totalParts[1]
-			v9 := totalParts[2]
-			v10 := totalParts[3]
-			v11 := totalParts[4]
-			v12 := totalParts[5]
-			v13 := totalParts[6]
-			v14 := totalParts[7]
-			v15 := totalParts[8]
-			v16 := totalParts[9]
-			v17 := totalParts[10]
-			v18 := totalParts[11]
-			v19 := totalParts[12]
-			v20 := totalParts[13]
-			v21 := totalParts[14]
-			v22 := totalParts[15]
-			v23 := totalParts[16]
-			v24 := totalParts[17]
-			v25 := totalParts[18]
-			v26 := totalParts[19]
-			v27 := totalParts[20]
-			v28 := totalParts[21]
-			v29 := totalParts[22]
-			v30 := totalParts[23]
-			v31 := totalParts[24]
-			v32 := totalParts[25]
-			v33 := totalParts[26]
-			v34 := totalParts[27]
-			v35 := totalParts[28]
-			v36 := totalParts[29]
-			v37 := totalParts[30]
-			v38 := totalParts[31]
-			v39 := totalParts[32]
-			v40 := totalParts[33]
-			v41 := totalParts[34]
-			v42 := totalParts[35]
-			v43 := totalParts[36]
-			v44 := v11 + v27
-			v45 := v7 + v23 + (v15 + v31) + v39
-			v46 := v8 + v24 + (v16 + v32) + v40 + (v12 + v28 + (v20 + v36) + totalParts[37])
-			v47 := v45 + (v44 + (v19 + v35) + v43) + (v9 + v25 + (v17 + v33) + v41 + (v13 + v29 + (v21 + v37) + totalParts[38]))
-			total2 = v47 + (v46 + (v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[39]))) + totalParts[40]
-		} else {
-			total2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2]
-				total2 += float64(x2 * x2)
-				i2++
-				if i2 >= n {
-					break
+			if n >= 32 {
+				for lane2 := 0; lane2 < 32; lane2 += 4 {
+					totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 				}
+				end := n &^ 31
+				i = 0
+				for ; end > 0 && i < end-3 && i < len(a)-3; i += 4 {
+					v := totalLong[i&31]
+					v2 := a[i]
+					totalLong[i&31] = v + float64(v2*v2)
+					v3 := totalLong[(i+1)&31]
+					v4 := a[i+1]
+					totalLong[(i+1)&31] = v3 + float64(v4*v4)
+					v5 := totalLong[(i+2)&31]
+					v6 := a[i+2]
+					totalLong[(i+2)&31] = v5 + float64(v6*v6)
+					v7 := totalLong[(i+3)&31]
+					v8 := a[i+3]
+					totalLong[(i+3)&31] = v7 + float64(v8*v8)
+				}
+				for ; i < end; i++ {
+					v9 := totalLong[i&31]
+					x := a[i]
+					totalLong[i&31] = v9 + float64(x*x)
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; end2 > 0 && i < end2-3 && i < len(a)-3; i += 4 {
+				v10 := totalShort[i&7]
+				v11 := a[i]
+				totalShort[i&7] = v10 + float64(v11*v11)
+				v12 := totalShort[(i+1)&7]
+				v13 := a[i+1]
+				totalShort[(i+1)&7] = v12 + float64(v13*v13)
+				v14 := totalShort[(i+2)&7]
+				v15 := a[i+2]
+				totalShort[(i+2)&7] = v14 + float64(v15*v15)
+				v16 := totalShort[(i+3)&7]
+				v17 := a[i+3]
+				totalShort[(i+3)&7] = v16 + float64(v17*v17)
+			}
+			for ; i < end2; i++ {
+				v18 := totalShort[i&7]
+				x2 := a[i]
+				totalShort[i&7] = v18 + float64(x2*x2)
+			}
+			v19 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v20 := totalHalved[1]
+			totalBlocks = v19 + (v20 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == n {
+				total = 0
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		total = 0
+		for {
+			x3 := a[i]
+			total += float64(x3 * x3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = 0
 	}
@@ -9969,119 +13098,64 @@ func normalizeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 	if scale != 1 {
 		var total4 float64
 		if n > 0 {
-			v48 := support.Select(n > 0, uint64(uint(n)), uint64(0))
-			if v48 >= 8 {
-				v49 := v48 & 0xfffffffffffffff8
-				v50 := v48 & 0xffffffffffffffe0
-				totalParts2[0] = math.Float64frombits(0x8000000000000000)
-				totalParts2[1] = math.Float64frombits(0x8000000000000000)
-				totalParts2[2] = math.Float64frombits(0x8000000000000000)
-				totalParts2[3] = math.Float64frombits(0x8000000000000000)
-				totalParts2[4] = math.Float64frombits(0x8000000000000000)
-				totalParts2[5] = math.Float64frombits(0x8000000000000000)
-				totalParts2[6] = math.Float64frombits(0x8000000000000000)
-				totalParts2[7] = math.Float64frombits(0x8000000000000000)
-				totalParts2[8] = math.Float64frombits(0x8000000000000000)
-				totalParts2[9] = math.Float64frombits(0x8000000000000000)
-				totalParts2[10] = math.Float64frombits(0x8000000000000000)
-				totalParts2[11] = math.Float64frombits(0x8000000000000000)
-				totalParts2[12] = math.Float64frombits(0x8000000000000000)
-				totalParts2[13] = math.Float64frombits(0x8000000000000000)
-				totalParts2[14] = math.Float64frombits(0x8000000000000000)
-				totalParts2[15] = math.Float64frombits(0x8000000000000000)
-				totalParts2[16] = math.Float64frombits(0x8000000000000000)
-				totalParts2[17] = math.Float64frombits(0x8000000000000000)
-				totalParts2[18] = math.Float64frombits(0x8000000000000000)
-				totalParts2[19] = math.Float64frombits(0x8000000000000000)
-				totalParts2[20] = math.Float64frombits(0x8000000000000000)
-				totalParts2[21] = math.Float64frombits(0x8000000000000000)
-				totalParts2[22] = math.Float64frombits(0x8000000000000000)
-				totalParts2[23] = math.Float64frombits(0x8000000000000000)
-				totalParts2[24] = math.Float64frombits(0x8000000000000000)
-				totalParts2[25] = math.Float64frombits(0x8000000000000000)
-				totalParts2[26] = math.Float64frombits(0x8000000000000000)
-				totalParts2[27] = math.Float64frombits(0x8000000000000000)
-				totalParts2[28] = math.Float64frombits(0x8000000000000000)
-				totalParts2[29] = math.Float64frombits(0x8000000000000000)
-				totalParts2[30] = math.Float64frombits(0x8000000000000000)
-				totalParts2[31] = math.Float64frombits(0x8000000000000000)
-				totalParts2[32] = math.Float64frombits(0x8000000000000000)
-				totalParts2[33] = math.Float64frombits(0x8000000000000000)
-				totalParts2[34] = math.Float64frombits(0x8000000000000000)
-				totalParts2[35] = math.Float64frombits(0x8000000000000000)
-				totalParts2[36] = math.Float64frombits(0x8000000000000000)
-				totalParts2[37] = math.Float64frombits(0x8000000000000000)
-				totalParts2[38] = math.Float64frombits(0x8000000000000000)
-				totalParts2[39] = math.Float64frombits(0x8000000000000000)
-				totalParts2[40] = 0
-				v51 := uint64(0)
-				i3 := 0
-				for {
-					v52 := &totalParts2[support.Select(v51 < v50, v51&31, support.Select(v51 < v49, v51&7+32, uint64(40)))]
-					v53 := *v52
-					x3 := float64(a[i3] * scale)
-					total3 := v53 + float64(x3*x3)
-					i3++
-					*v52 = total3
-					if i3 >= n {
-						break
-					}
-					v51++
+			var i2 int
+			var totalBlocks2 float64
+			var total3 float64
+			if n >= 8 {
+				for lane5 := 0; lane5 < 8; lane5++ {
+					totalHalved2[lane5] = math.Float64frombits(0x8000000000000000)
 				}
-				v54 := totalParts2[0]
-				v55 := totalParts2[1]
-				v56 := totalParts2[2]
-				v57 := totalParts2[3]
-				v58 := totalParts2[4]
-				v59 := totalParts2[5]
-				v60 := totalParts2[6]
-				v61 := totalParts2[7]
-				v62 := totalParts2[8]
-				v63 := totalParts2[9]
-				v64 := totalParts2[10]
-				v65 := totalParts2[11]
-				v66 := totalParts2[12]
-				v67 := totalParts2[13]
-				v68 := totalParts2[14]
-				v69 := totalParts2[15]
-				v70 := totalParts2[16]
-				v71 := totalParts2[17]
-				v72 := totalParts2[18]
-				v73 := totalParts2[19]
-				v74 := totalParts2[20]
-				v75 := totalParts2[21]
-				v76 := totalParts2[22]
-				v77 := totalParts2[23]
-				v78 := totalParts2[24]
-				v79 := totalParts2[25]
-				v80 := totalParts2[26]
-				v81 := totalParts2[27]
-				v82 := totalParts2[28]
-				v83 := totalParts2[29]
-				v84 := totalParts2[30]
-				v85 := totalParts2[31]
-				v86 := totalParts2[32]
-				v87 := totalParts2[33]
-				v88 := totalParts2[34]
-				v89 := totalParts2[35]
-				v90 := totalParts2[36]
-				v91 := v58 + v74
-				v92 := v54 + v70 + (v62 + v78) + v86
-				v93 := v55 + v71 + (v63 + v79) + v87 + (v59 + v75 + (v67 + v83) + totalParts2[37])
-				v94 := v92 + (v91 + (v66 + v82) + v90) + (v56 + v72 + (v64 + v80) + v88 + (v60 + v76 + (v68 + v84) + totalParts2[38]))
-				total4 = v94 + (v93 + (v57 + v73 + (v65 + v81) + v89 + (v61 + v77 + (v69 + v85) + totalParts2[39]))) + totalParts2[40]
-			} else {
-				total4 = 0
-				i4 := 0
-				for {
-					x4 := float64(a[i4] * scale)
-					total4 += float64(x4 * x4)
-					i4++
-					if i4 >= n {
-						break
+				if n >= 32 {
+					for lane6 := 0; lane6 < 32; lane6 += 4 {
+						totalLong2[lane6] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+1] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+2] = math.Float64frombits(0x8000000000000000)
+						totalLong2[lane6+3] = math.Float64frombits(0x8000000000000000)
 					}
+					end3 := n &^ 31
+					i2 = 0
+					for ; i2 < end3; i2++ {
+						v21 := totalLong2[i2&31]
+						x4 := float64(a[i2] * scale)
+						totalLong2[i2&31] = v21 + float64(x4*x4)
+					}
+					for lane7 := 0; lane7 < 8; lane7++ {
+						totalHalved2[lane7] = totalLong2[lane7] + totalLong2[lane7+16] + (totalLong2[lane7+8] + totalLong2[lane7+24])
+					}
+				} else {
+					i2 = 0
+				}
+				for lane8 := 0; lane8 < 8; lane8++ {
+					totalShort2[lane8] = math.Float64frombits(0x8000000000000000)
+				}
+				end4 := n &^ 7
+				for ; i2 < end4; i2++ {
+					v22 := totalShort2[i2&7]
+					x5 := float64(a[i2] * scale)
+					totalShort2[i2&7] = v22 + float64(x5*x5)
+				}
+				v23 := totalHalved2[0] + totalShort2[0] + (totalHalved2[4] + totalShort2[4]) + (totalHalved2[2] + totalShort2[2] + (totalHalved2[6] + totalShort2[6]))
+				v24 := totalHalved2[1]
+				totalBlocks2 = v23 + (v24 + totalShort2[1] + (totalHalved2[5] + totalShort2[5]) + (totalHalved2[3] + totalShort2[3] + (totalHalved2[7] + totalShort2[7])))
+				if i2 == n {
+					total3 = 0
+					goto next2
+				}
+			} else {
+				totalBlocks2 = math.Float64frombits(0x8000000000000000)
+				i2 = 0
+			}
+			total3 = 0
+			for {
+				x6 := float64(a[i2] * scale)
+				total3 += float64(x6 * x6)
+				i2++
+				if i2 >= n {
+					break
 				}
 			}
+		next2:
+			total4 = totalBlocks2 + total3
 		} else {
 			total4 = 0
 		}
@@ -10089,235 +13163,163 @@ func normalizeFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 	} else {
 		squares = total2
 	}
-	norm := scalar.Sqrt(squares)
+	norm := math.Sqrt(squares)
 	if norm == 0 {
 		norm = 1
 	}
-	for i5 := support.Var(-1) + 1; i5 < len(dst); i5++ {
-		dst[i5] = float64(a[i5]*scale) / norm
+	for i3 := 0; i3 < len(dst); i3++ {
+		dst[i3] = float64(a[i3]*scale) / norm
 	}
 }
 
 func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float32) {
 	a, b := unsafe.Slice((*float32)(a_ptr), a_len), unsafe.Slice((*float32)(b_ptr), a_len)
-	var abParts [25]float32
-	var aaParts [25]float32
-	var bbParts [25]float32
-	var abParts2 [25]float32
-	var aaParts2 [25]float32
-	var bbParts2 [25]float32
+	var abHalved [8]float32
+	var aaHalved [8]float32
+	var bbHalved [8]float32
+	var abLong [16]float32
+	var aaLong [16]float32
+	var bbLong [16]float32
+	var abShort [8]float32
+	var aaShort [8]float32
+	var bbShort [8]float32
+	var abHalved2 [8]float32
+	var aaHalved2 [8]float32
+	var bbHalved2 [8]float32
+	var abLong2 [16]float32
+	var aaLong2 [16]float32
+	var bbLong2 [16]float32
+	var abShort2 [8]float32
+	var aaShort2 [8]float32
+	var bbShort2 [8]float32
 	n := len(a)
+	var ab2 float32
 	var bb2 float32
 	var aa2 float32
-	var ab2 float32
+	var p float32
+	var q float32
+	var n2 int
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			abParts[0] = math.Float32frombits(0x80000000)
-			abParts[1] = math.Float32frombits(0x80000000)
-			abParts[2] = math.Float32frombits(0x80000000)
-			abParts[3] = math.Float32frombits(0x80000000)
-			abParts[4] = math.Float32frombits(0x80000000)
-			abParts[5] = math.Float32frombits(0x80000000)
-			abParts[6] = math.Float32frombits(0x80000000)
-			abParts[7] = math.Float32frombits(0x80000000)
-			abParts[8] = math.Float32frombits(0x80000000)
-			abParts[9] = math.Float32frombits(0x80000000)
-			abParts[10] = math.Float32frombits(0x80000000)
-			abParts[11] = math.Float32frombits(0x80000000)
-			abParts[12] = math.Float32frombits(0x80000000)
-			abParts[13] = math.Float32frombits(0x80000000)
-			abParts[14] = math.Float32frombits(0x80000000)
-			abParts[15] = math.Float32frombits(0x80000000)
-			abParts[16] = math.Float32frombits(0x80000000)
-			abParts[17] = math.Float32frombits(0x80000000)
-			abParts[18] = math.Float32frombits(0x80000000)
-			abParts[19] = math.Float32frombits(0x80000000)
-			abParts[20] = math.Float32frombits(0x80000000)
-			abParts[21] = math.Float32frombits(0x80000000)
-			abParts[22] = math.Float32frombits(0x80000000)
-			abParts[23] = math.Float32frombits(0x80000000)
-			abParts[24] = 0
-			aaParts[0] = math.Float32frombits(0x80000000)
-			aaParts[1] = math.Float32frombits(0x80000000)
-			aaParts[2] = math.Float32frombits(0x80000000)
-			aaParts[3] = math.Float32frombits(0x80000000)
-			aaParts[4] = math.Float32frombits(0x80000000)
-			aaParts[5] = math.Float32frombits(0x80000000)
-			aaParts[6] = math.Float32frombits(0x80000000)
-			aaParts[7] = math.Float32frombits(0x80000000)
-			aaParts[8] = math.Float32frombits(0x80000000)
-			aaParts[9] = math.Float32frombits(0x80000000)
-			aaParts[10] = math.Float32frombits(0x80000000)
-			aaParts[11] = math.Float32frombits(0x80000000)
-			aaParts[12] = math.Float32frombits(0x80000000)
-			aaParts[13] = math.Float32frombits(0x80000000)
-			aaParts[14] = math.Float32frombits(0x80000000)
-			aaParts[15] = math.Float32frombits(0x80000000)
-			aaParts[16] = math.Float32frombits(0x80000000)
-			aaParts[17] = math.Float32frombits(0x80000000)
-			aaParts[18] = math.Float32frombits(0x80000000)
-			aaParts[19] = math.Float32frombits(0x80000000)
-			aaParts[20] = math.Float32frombits(0x80000000)
-			aaParts[21] = math.Float32frombits(0x80000000)
-			aaParts[22] = math.Float32frombits(0x80000000)
-			aaParts[23] = math.Float32frombits(0x80000000)
-			aaParts[24] = 0
-			bbParts[0] = math.Float32frombits(0x80000000)
-			bbParts[1] = math.Float32frombits(0x80000000)
-			bbParts[2] = math.Float32frombits(0x80000000)
-			bbParts[3] = math.Float32frombits(0x80000000)
-			bbParts[4] = math.Float32frombits(0x80000000)
-			bbParts[5] = math.Float32frombits(0x80000000)
-			bbParts[6] = math.Float32frombits(0x80000000)
-			bbParts[7] = math.Float32frombits(0x80000000)
-			bbParts[8] = math.Float32frombits(0x80000000)
-			bbParts[9] = math.Float32frombits(0x80000000)
-			bbParts[10] = math.Float32frombits(0x80000000)
-			bbParts[11] = math.Float32frombits(0x80000000)
-			bbParts[12] = math.Float32frombits(0x80000000)
-			bbParts[13] = math.Float32frombits(0x80000000)
-			bbParts[14] = math.Float32frombits(0x80000000)
-			bbParts[15] = math.Float32frombits(0x80000000)
-			bbParts[16] = math.Float32frombits(0x80000000)
-			bbParts[17] = math.Float32frombits(0x80000000)
-			bbParts[18] = math.Float32frombits(0x80000000)
-			bbParts[19] = math.Float32frombits(0x80000000)
-			bbParts[20] = math.Float32frombits(0x80000000)
-			bbParts[21] = math.Float32frombits(0x80000000)
-			bbParts[22] = math.Float32frombits(0x80000000)
-			bbParts[23] = math.Float32frombits(0x80000000)
-			bbParts[24] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &abParts[v5]
-				v7 := *v6
-				v8 := &aaParts[v5]
-				v9 := *v8
-				v10 := &bbParts[v5]
-				v11 := *v10
-				x := a[i]
-				y := b[i]
-				ab := v7 + float32(x*y)
-				aa := v9 + float32(x*x)
-				bb := v11 + float32(y*y)
-				i++
-				*v6 = ab
-				*v8 = aa
-				*v10 = bb
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var abBlocks float32
+		var aaBlocks float32
+		var bbBlocks float32
+		var bb float32
+		var aa float32
+		var ab float32
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				abHalved[lane] = math.Float32frombits(0x80000000)
 			}
-			v12 := abParts[0]
-			v13 := abParts[1]
-			v14 := abParts[2]
-			v15 := abParts[3]
-			v16 := abParts[4]
-			v17 := abParts[5]
-			v18 := abParts[6]
-			v19 := abParts[7]
-			v20 := abParts[8]
-			v21 := abParts[9]
-			v22 := abParts[10]
-			v23 := abParts[11]
-			v24 := abParts[12]
-			v25 := abParts[13]
-			v26 := abParts[14]
-			v27 := abParts[15]
-			v28 := abParts[16]
-			v29 := abParts[17]
-			v30 := abParts[18]
-			v31 := abParts[19]
-			v32 := abParts[20]
-			v33 := abParts[21]
-			v34 := abParts[22]
-			v35 := abParts[23]
-			v36 := abParts[24]
-			v37 := v12 + v20 + v28 + (v16 + v24 + v32)
-			v38 := v14 + v22 + v30 + (v18 + v26 + v34)
-			v39 := aaParts[0]
-			v40 := aaParts[1]
-			v41 := aaParts[2]
-			v42 := aaParts[3]
-			v43 := aaParts[4]
-			v44 := aaParts[5]
-			v45 := aaParts[6]
-			v46 := aaParts[7]
-			v47 := aaParts[8]
-			v48 := aaParts[9]
-			v49 := aaParts[10]
-			v50 := aaParts[11]
-			v51 := aaParts[12]
-			v52 := aaParts[13]
-			v53 := aaParts[14]
-			v54 := aaParts[15]
-			v55 := aaParts[16]
-			v56 := aaParts[17]
-			v57 := aaParts[18]
-			v58 := aaParts[19]
-			v59 := aaParts[20]
-			v60 := aaParts[21]
-			v61 := aaParts[22]
-			v62 := aaParts[23]
-			v63 := aaParts[24]
-			v64 := v39 + v47 + v55 + (v43 + v51 + v59)
-			v65 := v41 + v49 + v57 + (v45 + v53 + v61)
-			v66 := bbParts[0]
-			v67 := bbParts[1]
-			v68 := bbParts[2]
-			v69 := bbParts[3]
-			v70 := bbParts[4]
-			v71 := bbParts[5]
-			v72 := bbParts[6]
-			v73 := bbParts[7]
-			v74 := bbParts[8]
-			v75 := bbParts[9]
-			v76 := bbParts[10]
-			v77 := bbParts[11]
-			v78 := bbParts[12]
-			v79 := bbParts[13]
-			v80 := bbParts[14]
-			v81 := bbParts[15]
-			v82 := bbParts[16]
-			v83 := bbParts[17]
-			v84 := bbParts[18]
-			v85 := bbParts[19]
-			v86 := bbParts[20]
-			v87 := bbParts[21]
-			v88 := v67 + v75
-			v89 := v66 + v74 + v82 + (v70 + v78 + v86) + (v68 + v76 + v84 + (v72 + v80 + bbParts[22]))
-			bb2 = v89 + (v88 + v83 + (v71 + v79 + v87) + (v69 + v77 + v85 + (v73 + v81 + bbParts[23]))) + bbParts[24]
-			aa2 = v64 + v65 + (v40 + v48 + v56 + (v44 + v52 + v60) + (v42 + v50 + v58 + (v46 + v54 + v62))) + v63
-			ab2 = v37 + v38 + (v13 + v21 + v29 + (v17 + v25 + v33) + (v15 + v23 + v31 + (v19 + v27 + v35))) + v36
-		} else {
-			ab2 = 0
-			aa2 = 0
-			bb2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2]
-				y2 := b[i2]
-				ab2 += float32(x2 * y2)
-				aa2 += float32(x2 * x2)
-				bb2 += float32(y2 * y2)
-				i2++
-				if i2 >= n {
-					break
+			for lane2 := 0; lane2 < 8; lane2++ {
+				aaHalved[lane2] = math.Float32frombits(0x80000000)
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				bbHalved[lane3] = math.Float32frombits(0x80000000)
+			}
+			if n >= 16 {
+				for lane4 := 0; lane4 < 16; lane4 += 4 {
+					abLong[lane4] = math.Float32frombits(0x80000000)
+					abLong[lane4+1] = math.Float32frombits(0x80000000)
+					abLong[lane4+2] = math.Float32frombits(0x80000000)
+					abLong[lane4+3] = math.Float32frombits(0x80000000)
 				}
+				for lane5 := 0; lane5 < 16; lane5 += 4 {
+					aaLong[lane5] = math.Float32frombits(0x80000000)
+					aaLong[lane5+1] = math.Float32frombits(0x80000000)
+					aaLong[lane5+2] = math.Float32frombits(0x80000000)
+					aaLong[lane5+3] = math.Float32frombits(0x80000000)
+				}
+				for lane6 := 0; lane6 < 16; lane6 += 4 {
+					bbLong[lane6] = math.Float32frombits(0x80000000)
+					bbLong[lane6+1] = math.Float32frombits(0x80000000)
+					bbLong[lane6+2] = math.Float32frombits(0x80000000)
+					bbLong[lane6+3] = math.Float32frombits(0x80000000)
+				}
+				end := n &^ 15
+				i = 0
+				for ; i < end; i++ {
+					v := abLong[i&15]
+					v2 := aaLong[i&15]
+					v3 := bbLong[i&15]
+					x := a[i]
+					y := b[i]
+					abLong[i&15] = v + float32(x*y)
+					aaLong[i&15] = v2 + float32(x*x)
+					bbLong[i&15] = v3 + float32(y*y)
+				}
+				for lane7 := 0; lane7 < 8; lane7++ {
+					abHalved[lane7] = abLong[lane7] + abLong[lane7+8]
+					aaHalved[lane7] = aaLong[lane7] + aaLong[lane7+8]
+					bbHalved[lane7] = bbLong[lane7] + bbLong[lane7+8]
+				}
+			} else {
+				i = 0
+			}
+			for lane8 := 0; lane8 < 8; lane8++ {
+				abShort[lane8] = math.Float32frombits(0x80000000)
+			}
+			for lane9 := 0; lane9 < 8; lane9++ {
+				aaShort[lane9] = math.Float32frombits(0x80000000)
+			}
+			for lane10 := 0; lane10 < 8; lane10++ {
+				bbShort[lane10] = math.Float32frombits(0x80000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v4 := abShort[i&7]
+				v5 := aaShort[i&7]
+				v6 := bbShort[i&7]
+				x2 := a[i]
+				y2 := b[i]
+				abShort[i&7] = v4 + float32(x2*y2)
+				aaShort[i&7] = v5 + float32(x2*x2)
+				bbShort[i&7] = v6 + float32(y2*y2)
+			}
+			v7 := abHalved[0] + abShort[0] + (abHalved[4] + abShort[4]) + (abHalved[2] + abShort[2] + (abHalved[6] + abShort[6]))
+			v8 := abHalved[1]
+			abBlocks = v7 + (v8 + abShort[1] + (abHalved[5] + abShort[5]) + (abHalved[3] + abShort[3] + (abHalved[7] + abShort[7])))
+			v9 := aaHalved[0] + aaShort[0] + (aaHalved[4] + aaShort[4]) + (aaHalved[2] + aaShort[2] + (aaHalved[6] + aaShort[6]))
+			v10 := aaHalved[1]
+			aaBlocks = v9 + (v10 + aaShort[1] + (aaHalved[5] + aaShort[5]) + (aaHalved[3] + aaShort[3] + (aaHalved[7] + aaShort[7])))
+			v11 := bbHalved[0] + bbShort[0] + (bbHalved[4] + bbShort[4]) + (bbHalved[2] + bbShort[2] + (bbHalved[6] + bbShort[6]))
+			v12 := bbHalved[1]
+			bbBlocks = v11 + (v12 + bbShort[1] + (bbHalved[5] + bbShort[5]) + (bbHalved[3] + bbShort[3] + (bbHalved[7] + bbShort[7])))
+			if i == n {
+				bb = 0
+				aa = 0
+				ab = 0
+				goto next
+			}
+		} else {
+			bbBlocks = math.Float32frombits(0x80000000)
+			aaBlocks = math.Float32frombits(0x80000000)
+			abBlocks = math.Float32frombits(0x80000000)
+			i = 0
+		}
+		ab = 0
+		aa = 0
+		bb = 0
+		for {
+			x3 := a[i]
+			y3 := b[i]
+			ab += float32(x3 * y3)
+			aa += float32(x3 * x3)
+			bb += float32(y3 * y3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		ab2 = abBlocks + ab
+		bb2 = bbBlocks + bb
+		aa2 = aaBlocks + aa
 	} else {
 		ab2 = 0
 		bb2 = 0
 		aa2 = 0
 	}
-	var p float32
 	if aa2 < 8.077936e-28 {
 		p = 1.2676506e+30
 	} else if aa2 == math.Float32frombits(0x7f800000) {
@@ -10325,7 +13327,6 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	} else {
 		p = 1
 	}
-	var q float32
 	if bb2 < 8.077936e-28 {
 		q = 1.2676506e+30
 	} else if bb2 == math.Float32frombits(0x7f800000) {
@@ -10333,404 +13334,283 @@ func cosineFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	} else {
 		q = 1
 	}
-	var n2 int
 	if p == 1 {
 		if q == 1 {
-			goto next
+			goto next2
 		}
 	}
 	n2 = len(a)
 	if n2 > 0 {
-		v90 := support.Select(n2 > 0, uint64(uint(n2)), uint64(0))
-		if v90 >= 8 {
-			v91 := v90 & 0xfffffffffffffff8
-			v92 := v90 & 0xfffffffffffffff0
-			abParts2[0] = math.Float32frombits(0x80000000)
-			abParts2[1] = math.Float32frombits(0x80000000)
-			abParts2[2] = math.Float32frombits(0x80000000)
-			abParts2[3] = math.Float32frombits(0x80000000)
-			abParts2[4] = math.Float32frombits(0x80000000)
-			abParts2[5] = math.Float32frombits(0x80000000)
-			abParts2[6] = math.Float32frombits(0x80000000)
-			abParts2[7] = math.Float32frombits(0x80000000)
-			abParts2[8] = math.Float32frombits(0x80000000)
-			abParts2[9] = math.Float32frombits(0x80000000)
-			abParts2[10] = math.Float32frombits(0x80000000)
-			abParts2[11] = math.Float32frombits(0x80000000)
-			abParts2[12] = math.Float32frombits(0x80000000)
-			abParts2[13] = math.Float32frombits(0x80000000)
-			abParts2[14] = math.Float32frombits(0x80000000)
-			abParts2[15] = math.Float32frombits(0x80000000)
-			abParts2[16] = math.Float32frombits(0x80000000)
-			abParts2[17] = math.Float32frombits(0x80000000)
-			abParts2[18] = math.Float32frombits(0x80000000)
-			abParts2[19] = math.Float32frombits(0x80000000)
-			abParts2[20] = math.Float32frombits(0x80000000)
-			abParts2[21] = math.Float32frombits(0x80000000)
-			abParts2[22] = math.Float32frombits(0x80000000)
-			abParts2[23] = math.Float32frombits(0x80000000)
-			abParts2[24] = 0
-			aaParts2[0] = math.Float32frombits(0x80000000)
-			aaParts2[1] = math.Float32frombits(0x80000000)
-			aaParts2[2] = math.Float32frombits(0x80000000)
-			aaParts2[3] = math.Float32frombits(0x80000000)
-			aaParts2[4] = math.Float32frombits(0x80000000)
-			aaParts2[5] = math.Float32frombits(0x80000000)
-			aaParts2[6] = math.Float32frombits(0x80000000)
-			aaParts2[7] = math.Float32frombits(0x80000000)
-			aaParts2[8] = math.Float32frombits(0x80000000)
-			aaParts2[9] = math.Float32frombits(0x80000000)
-			aaParts2[10] = math.Float32frombits(0x80000000)
-			aaParts2[11] = math.Float32frombits(0x80000000)
-			aaParts2[12] = math.Float32frombits(0x80000000)
-			aaParts2[13] = math.Float32frombits(0x80000000)
-			aaParts2[14] = math.Float32frombits(0x80000000)
-			aaParts2[15] = math.Float32frombits(0x80000000)
-			aaParts2[16] = math.Float32frombits(0x80000000)
-			aaParts2[17] = math.Float32frombits(0x80000000)
-			aaParts2[18] = math.Float32frombits(0x80000000)
-			aaParts2[19] = math.Float32frombits(0x80000000)
-			aaParts2[20] = math.Float32frombits(0x80000000)
-			aaParts2[21] = math.Float32frombits(0x80000000)
-			aaParts2[22] = math.Float32frombits(0x80000000)
-			aaParts2[23] = math.Float32frombits(0x80000000)
-			aaParts2[24] = 0
-			bbParts2[0] = math.Float32frombits(0x80000000)
-			bbParts2[1] = math.Float32frombits(0x80000000)
-			bbParts2[2] = math.Float32frombits(0x80000000)
-			bbParts2[3] = math.Float32frombits(0x80000000)
-			bbParts2[4] = math.Float32frombits(0x80000000)
-			bbParts2[5] = math.Float32frombits(0x80000000)
-			bbParts2[6] = math.Float32frombits(0x80000000)
-			bbParts2[7] = math.Float32frombits(0x80000000)
-			bbParts2[8] = math.Float32frombits(0x80000000)
-			bbParts2[9] = math.Float32frombits(0x80000000)
-			bbParts2[10] = math.Float32frombits(0x80000000)
-			bbParts2[11] = math.Float32frombits(0x80000000)
-			bbParts2[12] = math.Float32frombits(0x80000000)
-			bbParts2[13] = math.Float32frombits(0x80000000)
-			bbParts2[14] = math.Float32frombits(0x80000000)
-			bbParts2[15] = math.Float32frombits(0x80000000)
-			bbParts2[16] = math.Float32frombits(0x80000000)
-			bbParts2[17] = math.Float32frombits(0x80000000)
-			bbParts2[18] = math.Float32frombits(0x80000000)
-			bbParts2[19] = math.Float32frombits(0x80000000)
-			bbParts2[20] = math.Float32frombits(0x80000000)
-			bbParts2[21] = math.Float32frombits(0x80000000)
-			bbParts2[22] = math.Float32frombits(0x80000000)
-			bbParts2[23] = math.Float32frombits(0x80000000)
-			bbParts2[24] = 0
-			v93 := uint64(0)
-			i3 := 0
-			for {
-				v94 := support.Select(v93 < v92, v93&15, support.Select(v93 < v91, v93&7+16, uint64(24)))
-				v95 := &abParts2[v94]
-				v96 := *v95
-				v97 := &aaParts2[v94]
-				v98 := *v97
-				v99 := &bbParts2[v94]
-				v100 := *v99
-				x3 := float32(a[i3] * p)
-				y3 := float32(b[i3] * q)
-				ab3 := v96 + float32(x3*y3)
-				aa3 := v98 + float32(x3*x3)
-				bb3 := v100 + float32(y3*y3)
-				i3++
-				*v95 = ab3
-				*v97 = aa3
-				*v99 = bb3
-				if i3 >= n2 {
-					break
-				}
-				v93++
+		var i2 int
+		var abBlocks2 float32
+		var aaBlocks2 float32
+		var bbBlocks2 float32
+		var bb3 float32
+		var aa3 float32
+		var ab3 float32
+		if n2 >= 8 {
+			for lane11 := 0; lane11 < 8; lane11++ {
+				abHalved2[lane11] = math.Float32frombits(0x80000000)
 			}
-			v101 := abParts2[0]
-			v102 := abParts2[1]
-			v103 := abParts2[2]
-			v104 := abParts2[3]
-			v105 := abParts2[4]
-			v106 := abParts2[5]
-			v107 := abParts2[6]
-			v108 := abParts2[7]
-			v109 := abParts2[8]
-			v110 := abParts2[9]
-			v111 := abParts2[10]
-			v112 := abParts2[11]
-			v113 := abParts2[12]
-			v114 := abParts2[13]
-			v115 := abParts2[14]
-			v116 := abParts2[15]
-			v117 := abParts2[16]
-			v118 := abParts2[17]
-			v119 := abParts2[18]
-			v120 := abParts2[19]
-			v121 := abParts2[20]
-			v122 := abParts2[21]
-			v123 := abParts2[22]
-			v124 := abParts2[23]
-			v125 := abParts2[24]
-			v126 := v101 + v109 + v117 + (v105 + v113 + v121)
-			v127 := v103 + v111 + v119 + (v107 + v115 + v123)
-			v128 := aaParts2[0]
-			v129 := aaParts2[1]
-			v130 := aaParts2[2]
-			v131 := aaParts2[3]
-			v132 := aaParts2[4]
-			v133 := aaParts2[5]
-			v134 := aaParts2[6]
-			v135 := aaParts2[7]
-			v136 := aaParts2[8]
-			v137 := aaParts2[9]
-			v138 := aaParts2[10]
-			v139 := aaParts2[11]
-			v140 := aaParts2[12]
-			v141 := aaParts2[13]
-			v142 := aaParts2[14]
-			v143 := aaParts2[15]
-			v144 := aaParts2[16]
-			v145 := aaParts2[17]
-			v146 := aaParts2[18]
-			v147 := aaParts2[19]
-			v148 := aaParts2[20]
-			v149 := aaParts2[21]
-			v150 := aaParts2[22]
-			v151 := aaParts2[23]
-			v152 := aaParts2[24]
-			v153 := v128 + v136 + v144 + (v132 + v140 + v148)
-			v154 := v130 + v138 + v146 + (v134 + v142 + v150)
-			v155 := bbParts2[0]
-			v156 := bbParts2[1]
-			v157 := bbParts2[2]
-			v158 := bbParts2[3]
-			v159 := bbParts2[4]
-			v160 := bbParts2[5]
-			v161 := bbParts2[6]
-			v162 := bbParts2[7]
-			v163 := bbParts2[8]
-			v164 := bbParts2[9]
-			v165 := bbParts2[10]
-			v166 := bbParts2[11]
-			v167 := bbParts2[12]
-			v168 := bbParts2[13]
-			v169 := bbParts2[14]
-			v170 := bbParts2[15]
-			v171 := bbParts2[16]
-			v172 := bbParts2[17]
-			v173 := bbParts2[18]
-			v174 := bbParts2[19]
-			v175 := bbParts2[20]
-			v176 := bbParts2[21]
-			v177 := v156 + v164
-			v178 := v155 + v163 + v171 + (v159 + v167 + v175) + (v157 + v165 + v173 + (v161 + v169 + bbParts2[22]))
-			bb2 = v178 + (v177 + v172 + (v160 + v168 + v176) + (v158 + v166 + v174 + (v162 + v170 + bbParts2[23]))) + bbParts2[24]
-			aa2 = v153 + v154 + (v129 + v137 + v145 + (v133 + v141 + v149) + (v131 + v139 + v147 + (v135 + v143 + v151))) + v152
-			ab2 = v126 + v127 + (v102 + v110 + v118 + (v106 + v114 + v122) + (v104 + v112 + v120 + (v108 + v116 + v124))) + v125
-		} else {
-			ab2 = 0
-			aa2 = 0
-			bb2 = 0
-			i4 := 0
-			for {
-				x4 := float32(a[i4] * p)
-				y4 := float32(b[i4] * q)
-				ab2 += float32(x4 * y4)
-				aa2 += float32(x4 * x4)
-				bb2 += float32(y4 * y4)
-				i4++
-				if i4 >= n2 {
-					break
+			for lane12 := 0; lane12 < 8; lane12++ {
+				aaHalved2[lane12] = math.Float32frombits(0x80000000)
+			}
+			for lane13 := 0; lane13 < 8; lane13++ {
+				bbHalved2[lane13] = math.Float32frombits(0x80000000)
+			}
+			if n2 >= 16 {
+				for lane14 := 0; lane14 < 16; lane14 += 4 {
+					abLong2[lane14] = math.Float32frombits(0x80000000)
+					abLong2[lane14+1] = math.Float32frombits(0x80000000)
+					abLong2[lane14+2] = math.Float32frombits(0x80000000)
+					abLong2[lane14+3] = math.Float32frombits(0x80000000)
 				}
+				for lane15 := 0; lane15 < 16; lane15 += 4 {
+					aaLong2[lane15] = math.Float32frombits(0x80000000)
+					aaLong2[lane15+1] = math.Float32frombits(0x80000000)
+					aaLong2[lane15+2] = math.Float32frombits(0x80000000)
+					aaLong2[lane15+3] = math.Float32frombits(0x80000000)
+				}
+				for lane16 := 0; lane16 < 16; lane16 += 4 {
+					bbLong2[lane16] = math.Float32frombits(0x80000000)
+					bbLong2[lane16+1] = math.Float32frombits(0x80000000)
+					bbLong2[lane16+2] = math.Float32frombits(0x80000000)
+					bbLong2[lane16+3] = math.Float32frombits(0x80000000)
+				}
+				end3 := n2 &^ 15
+				i2 = 0
+				for ; i2 < end3; i2++ {
+					v13 := abLong2[i2&15]
+					v14 := aaLong2[i2&15]
+					v15 := bbLong2[i2&15]
+					x4 := float32(a[i2] * p)
+					y4 := float32(b[i2] * q)
+					abLong2[i2&15] = v13 + float32(x4*y4)
+					aaLong2[i2&15] = v14 + float32(x4*x4)
+					bbLong2[i2&15] = v15 + float32(y4*y4)
+				}
+				for lane17 := 0; lane17 < 8; lane17++ {
+					abHalved2[lane17] = abLong2[lane17] + abLong2[lane17+8]
+					aaHalved2[lane17] = aaLong2[lane17] + aaLong2[lane17+8]
+					bbHalved2[lane17] = bbLong2[lane17] + bbLong2[lane17+8]
+				}
+			} else {
+				i2 = 0
+			}
+			for lane18 := 0; lane18 < 8; lane18++ {
+				abShort2[lane18] = math.Float32frombits(0x80000000)
+			}
+			for lane19 := 0; lane19 < 8; lane19++ {
+				aaShort2[lane19] = math.Float32frombits(0x80000000)
+			}
+			for lane20 := 0; lane20 < 8; lane20++ {
+				bbShort2[lane20] = math.Float32frombits(0x80000000)
+			}
+			end4 := n2 &^ 7
+			for ; i2 < end4; i2++ {
+				v16 := abShort2[i2&7]
+				v17 := aaShort2[i2&7]
+				v18 := bbShort2[i2&7]
+				x5 := float32(a[i2] * p)
+				y5 := float32(b[i2] * q)
+				abShort2[i2&7] = v16 + float32(x5*y5)
+				aaShort2[i2&7] = v17 + float32(x5*x5)
+				bbShort2[i2&7] = v18 + float32(y5*y5)
+			}
+			v19 := abHalved2[0] + abShort2[0] + (abHalved2[4] + abShort2[4]) + (abHalved2[2] + abShort2[2] + (abHalved2[6] + abShort2[6]))
+			v20 := abHalved2[1]
+			abBlocks2 = v19 + (v20 + abShort2[1] + (abHalved2[5] + abShort2[5]) + (abHalved2[3] + abShort2[3] + (abHalved2[7] + abShort2[7])))
+			v21 := aaHalved2[0] + aaShort2[0] + (aaHalved2[4] + aaShort2[4]) + (aaHalved2[2] + aaShort2[2] + (aaHalved2[6] + aaShort2[6]))
+			v22 := aaHalved2[1]
+			aaBlocks2 = v21 + (v22 + aaShort2[1] + (aaHalved2[5] + aaShort2[5]) + (aaHalved2[3] + aaShort2[3] + (aaHalved2[7] + aaShort2[7])))
+			v23 := bbHalved2[0] + bbShort2[0] + (bbHalved2[4] + bbShort2[4]) + (bbHalved2[2] + bbShort2[2] + (bbHalved2[6] + bbShort2[6]))
+			v24 := bbHalved2[1]
+			bbBlocks2 = v23 + (v24 + bbShort2[1] + (bbHalved2[5] + bbShort2[5]) + (bbHalved2[3] + bbShort2[3] + (bbHalved2[7] + bbShort2[7])))
+			if i2 == n2 {
+				bb3 = 0
+				aa3 = 0
+				ab3 = 0
+				goto next3
+			}
+		} else {
+			bbBlocks2 = math.Float32frombits(0x80000000)
+			aaBlocks2 = math.Float32frombits(0x80000000)
+			abBlocks2 = math.Float32frombits(0x80000000)
+			i2 = 0
+		}
+		ab3 = 0
+		aa3 = 0
+		bb3 = 0
+		for {
+			x6 := float32(a[i2] * p)
+			y6 := float32(b[i2] * q)
+			ab3 += float32(x6 * y6)
+			aa3 += float32(x6 * x6)
+			bb3 += float32(y6 * y6)
+			i2++
+			if i2 >= n2 {
+				break
 			}
 		}
+	next3:
+		ab2 = abBlocks2 + ab3
+		aa2 = aaBlocks2 + aa3
+		bb2 = bbBlocks2 + bb3
 	} else {
 		ab2 = 0
 		aa2 = 0
 		bb2 = 0
 	}
-next:
+next2:
 	squares := float64(float64(aa2) * float64(bb2))
 	var norms float64
 	if scalar.IsNormal(squares) {
-		norms = scalar.Sqrt(squares)
+		norms = math.Sqrt(squares)
 	} else {
-		norms = float64(scalar.Sqrt(float64(aa2)) * scalar.Sqrt(float64(bb2)))
+		norms = float64(math.Sqrt(float64(aa2)) * math.Sqrt(float64(bb2)))
 	}
 	return float32(scalar.Clamp(float64(ab2)/norms, float64(-1), float64(1)))
 }
 
 func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float64) {
 	a, b := unsafe.Slice((*float64)(a_ptr), a_len), unsafe.Slice((*float64)(b_ptr), a_len)
-	var abParts [17]float64
-	var aaParts [17]float64
-	var bbParts [17]float64
-	var abParts2 [17]float64
-	var aaParts2 [17]float64
-	var bbParts2 [17]float64
+	var abHalved [8]float64
+	var aaHalved [8]float64
+	var bbHalved [8]float64
+	var abLong [8]float64
+	var aaLong [8]float64
+	var bbLong [8]float64
+	var abShort [8]float64
+	var aaShort [8]float64
+	var bbShort [8]float64
+	var abHalved2 [8]float64
+	var aaHalved2 [8]float64
+	var bbHalved2 [8]float64
+	var abLong2 [8]float64
+	var aaLong2 [8]float64
+	var bbLong2 [8]float64
+	var abShort2 [8]float64
+	var aaShort2 [8]float64
+	var bbShort2 [8]float64
 	n := len(a)
+	var ab2 float64
 	var bb2 float64
 	var aa2 float64
-	var ab2 float64
+	var p float64
+	var q float64
+	var n2 int
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff8
-			abParts[0] = math.Float64frombits(0x8000000000000000)
-			abParts[1] = math.Float64frombits(0x8000000000000000)
-			abParts[2] = math.Float64frombits(0x8000000000000000)
-			abParts[3] = math.Float64frombits(0x8000000000000000)
-			abParts[4] = math.Float64frombits(0x8000000000000000)
-			abParts[5] = math.Float64frombits(0x8000000000000000)
-			abParts[6] = math.Float64frombits(0x8000000000000000)
-			abParts[7] = math.Float64frombits(0x8000000000000000)
-			abParts[8] = math.Float64frombits(0x8000000000000000)
-			abParts[9] = math.Float64frombits(0x8000000000000000)
-			abParts[10] = math.Float64frombits(0x8000000000000000)
-			abParts[11] = math.Float64frombits(0x8000000000000000)
-			abParts[12] = math.Float64frombits(0x8000000000000000)
-			abParts[13] = math.Float64frombits(0x8000000000000000)
-			abParts[14] = math.Float64frombits(0x8000000000000000)
-			abParts[15] = math.Float64frombits(0x8000000000000000)
-			abParts[16] = 0
-			aaParts[0] = math.Float64frombits(0x8000000000000000)
-			aaParts[1] = math.Float64frombits(0x8000000000000000)
-			aaParts[2] = math.Float64frombits(0x8000000000000000)
-			aaParts[3] = math.Float64frombits(0x8000000000000000)
-			aaParts[4] = math.Float64frombits(0x8000000000000000)
-			aaParts[5] = math.Float64frombits(0x8000000000000000)
-			aaParts[6] = math.Float64frombits(0x8000000000000000)
-			aaParts[7] = math.Float64frombits(0x8000000000000000)
-			aaParts[8] = math.Float64frombits(0x8000000000000000)
-			aaParts[9] = math.Float64frombits(0x8000000000000000)
-			aaParts[10] = math.Float64frombits(0x8000000000000000)
-			aaParts[11] = math.Float64frombits(0x8000000000000000)
-			aaParts[12] = math.Float64frombits(0x8000000000000000)
-			aaParts[13] = math.Float64frombits(0x8000000000000000)
-			aaParts[14] = math.Float64frombits(0x8000000000000000)
-			aaParts[15] = math.Float64frombits(0x8000000000000000)
-			aaParts[16] = 0
-			bbParts[0] = math.Float64frombits(0x8000000000000000)
-			bbParts[1] = math.Float64frombits(0x8000000000000000)
-			bbParts[2] = math.Float64frombits(0x8000000000000000)
-			bbParts[3] = math.Float64frombits(0x8000000000000000)
-			bbParts[4] = math.Float64frombits(0x8000000000000000)
-			bbParts[5] = math.Float64frombits(0x8000000000000000)
-			bbParts[6] = math.Float64frombits(0x8000000000000000)
-			bbParts[7] = math.Float64frombits(0x8000000000000000)
-			bbParts[8] = math.Float64frombits(0x8000000000000000)
-			bbParts[9] = math.Float64frombits(0x8000000000000000)
-			bbParts[10] = math.Float64frombits(0x8000000000000000)
-			bbParts[11] = math.Float64frombits(0x8000000000000000)
-			bbParts[12] = math.Float64frombits(0x8000000000000000)
-			bbParts[13] = math.Float64frombits(0x8000000000000000)
-			bbParts[14] = math.Float64frombits(0x8000000000000000)
-			bbParts[15] = math.Float64frombits(0x8000000000000000)
-			bbParts[16] = 0
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&7, support.Select(v4 < v2, v4&7+8, uint64(16)))
-				v6 := &abParts[v5]
-				v7 := *v6
-				v8 := &aaParts[v5]
-				v9 := *v8
-				v10 := &bbParts[v5]
-				v11 := *v10
-				x := a[i]
-				y := b[i]
-				ab := v7 + float64(x*y)
-				aa := v9 + float64(x*x)
-				bb := v11 + float64(y*y)
-				i++
-				*v6 = ab
-				*v8 = aa
-				*v10 = bb
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var abBlocks float64
+		var aaBlocks float64
+		var bbBlocks float64
+		var bb float64
+		var aa float64
+		var ab float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				abHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v12 := abParts[0]
-			v13 := abParts[1]
-			v14 := abParts[2]
-			v15 := abParts[3]
-			v16 := abParts[4]
-			v17 := abParts[5]
-			v18 := abParts[6]
-			v19 := abParts[7]
-			v20 := abParts[8]
-			v21 := abParts[9]
-			v22 := abParts[10]
-			v23 := abParts[11]
-			v24 := abParts[12]
-			v25 := abParts[13]
-			v26 := abParts[14]
-			v27 := abParts[15]
-			v28 := abParts[16]
-			v29 := v12 + v20
-			v30 := v16 + v24
-			v31 := aaParts[0]
-			v32 := aaParts[1]
-			v33 := aaParts[2]
-			v34 := aaParts[3]
-			v35 := aaParts[4]
-			v36 := aaParts[5]
-			v37 := aaParts[6]
-			v38 := aaParts[7]
-			v39 := aaParts[8]
-			v40 := aaParts[9]
-			v41 := aaParts[10]
-			v42 := aaParts[11]
-			v43 := aaParts[12]
-			v44 := aaParts[13]
-			v45 := aaParts[14]
-			v46 := aaParts[15]
-			v47 := aaParts[16]
-			v48 := v31 + v39
-			v49 := v35 + v43
-			v50 := bbParts[0]
-			v51 := bbParts[1]
-			v52 := bbParts[2]
-			v53 := bbParts[3]
-			v54 := bbParts[4]
-			v55 := bbParts[5]
-			v56 := bbParts[6]
-			v57 := bbParts[7]
-			v58 := bbParts[8]
-			v59 := bbParts[9]
-			v60 := bbParts[10]
-			v61 := bbParts[11]
-			v62 := bbParts[12]
-			v63 := bbParts[13]
-			v64 := bbParts[14]
-			v65 := v52 + v60
-			v66 := v50 + v58 + (v54 + v62)
-			bb2 = v66 + (v65 + (v56 + v64)) + (v51 + v59 + (v55 + v63) + (v53 + v61 + (v57 + bbParts[15]))) + bbParts[16]
-			aa2 = v48 + v49 + (v33 + v41 + (v37 + v45)) + (v32 + v40 + (v36 + v44) + (v34 + v42 + (v38 + v46))) + v47
-			ab2 = v29 + v30 + (v14 + v22 + (v18 + v26)) + (v13 + v21 + (v17 + v25) + (v15 + v23 + (v19 + v27))) + v28
-		} else {
-			ab2 = 0
-			aa2 = 0
-			bb2 = 0
-			i2 := 0
-			for {
-				x2 := a[i2]
-				y2 := b[i2]
-				ab2 += float64(x2 * y2)
-				aa2 += float64(x2 * x2)
-				bb2 += float64(y2 * y2)
-				i2++
-				if i2 >= n {
-					break
+			for lane2 := 0; lane2 < 8; lane2++ {
+				aaHalved[lane2] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				bbHalved[lane3] = math.Float64frombits(0x8000000000000000)
+			}
+			if n >= 8 {
+				for lane4 := 0; lane4 < 8; lane4++ {
+					abLong[lane4] = math.Float64frombits(0x8000000000000000)
 				}
+				for lane5 := 0; lane5 < 8; lane5++ {
+					aaLong[lane5] = math.Float64frombits(0x8000000000000000)
+				}
+				for lane6 := 0; lane6 < 8; lane6++ {
+					bbLong[lane6] = math.Float64frombits(0x8000000000000000)
+				}
+				end := n &^ 7
+				i = 0
+				for ; i < end; i++ {
+					v := abLong[i&7]
+					v2 := aaLong[i&7]
+					v3 := bbLong[i&7]
+					x := a[i]
+					y := b[i]
+					abLong[i&7] = v + float64(x*y)
+					aaLong[i&7] = v2 + float64(x*x)
+					bbLong[i&7] = v3 + float64(y*y)
+				}
+				for lane7 := 0; lane7 < 8; lane7++ {
+					abHalved[lane7] = abLong[lane7]
+					aaHalved[lane7] = aaLong[lane7]
+					bbHalved[lane7] = bbLong[lane7]
+				}
+			} else {
+				i = 0
+			}
+			for lane8 := 0; lane8 < 8; lane8++ {
+				abShort[lane8] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane9 := 0; lane9 < 8; lane9++ {
+				aaShort[lane9] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane10 := 0; lane10 < 8; lane10++ {
+				bbShort[lane10] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v4 := abShort[i&7]
+				v5 := aaShort[i&7]
+				v6 := bbShort[i&7]
+				x2 := a[i]
+				y2 := b[i]
+				abShort[i&7] = v4 + float64(x2*y2)
+				aaShort[i&7] = v5 + float64(x2*x2)
+				bbShort[i&7] = v6 + float64(y2*y2)
+			}
+			v7 := abHalved[0] + abShort[0] + (abHalved[4] + abShort[4]) + (abHalved[2] + abShort[2] + (abHalved[6] + abShort[6]))
+			v8 := abHalved[1]
+			abBlocks = v7 + (v8 + abShort[1] + (abHalved[5] + abShort[5]) + (abHalved[3] + abShort[3] + (abHalved[7] + abShort[7])))
+			v9 := aaHalved[0] + aaShort[0] + (aaHalved[4] + aaShort[4]) + (aaHalved[2] + aaShort[2] + (aaHalved[6] + aaShort[6]))
+			v10 := aaHalved[1]
+			aaBlocks = v9 + (v10 + aaShort[1] + (aaHalved[5] + aaShort[5]) + (aaHalved[3] + aaShort[3] + (aaHalved[7] + aaShort[7])))
+			v11 := bbHalved[0] + bbShort[0] + (bbHalved[4] + bbShort[4]) + (bbHalved[2] + bbShort[2] + (bbHalved[6] + bbShort[6]))
+			v12 := bbHalved[1]
+			bbBlocks = v11 + (v12 + bbShort[1] + (bbHalved[5] + bbShort[5]) + (bbHalved[3] + bbShort[3] + (bbHalved[7] + bbShort[7])))
+			if i == n {
+				bb = 0
+				aa = 0
+				ab = 0
+				goto next
+			}
+		} else {
+			bbBlocks = math.Float64frombits(0x8000000000000000)
+			aaBlocks = math.Float64frombits(0x8000000000000000)
+			abBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		ab = 0
+		aa = 0
+		bb = 0
+		for {
+			x3 := a[i]
+			y3 := b[i]
+			ab += float64(x3 * y3)
+			aa += float64(x3 * x3)
+			bb += float64(y3 * y3)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		ab2 = abBlocks + ab
+		bb2 = bbBlocks + bb
+		aa2 = aaBlocks + aa
 	} else {
 		ab2 = 0
 		bb2 = 0
 		aa2 = 0
 	}
-	var p float64
 	if aa2 < 1.1830521861667747e-271 {
 		p = 4.149515568880993e+180
 	} else if aa2 == math.Float64frombits(0x7ff0000000000000) {
@@ -10738,7 +13618,6 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	} else {
 		p = 1
 	}
-	var q float64
 	if bb2 < 1.1830521861667747e-271 {
 		q = 4.149515568880993e+180
 	} else if bb2 == math.Float64frombits(0x7ff0000000000000) {
@@ -10746,337 +13625,576 @@ func cosineFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r
 	} else {
 		q = 1
 	}
-	var n2 int
 	if p == 1 {
 		if q == 1 {
-			goto next
+			goto next2
 		}
 	}
 	n2 = len(a)
 	if n2 > 0 {
-		v67 := support.Select(n2 > 0, uint64(uint(n2)), uint64(0))
-		if v67 >= 8 {
-			v68 := v67 & 0xfffffffffffffff8
-			v69 := v67 & 0xfffffffffffffff8
-			abParts2[0] = math.Float64frombits(0x8000000000000000)
-			abParts2[1] = math.Float64frombits(0x8000000000000000)
-			abParts2[2] = math.Float64frombits(0x8000000000000000)
-			abParts2[3] = math.Float64frombits(0x8000000000000000)
-			abParts2[4] = math.Float64frombits(0x8000000000000000)
-			abParts2[5] = math.Float64frombits(0x8000000000000000)
-			abParts2[6] = math.Float64frombits(0x8000000000000000)
-			abParts2[7] = math.Float64frombits(0x8000000000000000)
-			abParts2[8] = math.Float64frombits(0x8000000000000000)
-			abParts2[9] = math.Float64frombits(0x8000000000000000)
-			abParts2[10] = math.Float64frombits(0x8000000000000000)
-			abParts2[11] = math.Float64frombits(0x8000000000000000)
-			abParts2[12] = math.Float64frombits(0x8000000000000000)
-			abParts2[13] = math.Float64frombits(0x8000000000000000)
-			abParts2[14] = math.Float64frombits(0x8000000000000000)
-			abParts2[15] = math.Float64frombits(0x8000000000000000)
-			abParts2[16] = 0
-			aaParts2[0] = math.Float64frombits(0x8000000000000000)
-			aaParts2[1] = math.Float64frombits(0x8000000000000000)
-			aaParts2[2] = math.Float64frombits(0x8000000000000000)
-			aaParts2[3] = math.Float64frombits(0x8000000000000000)
-			aaParts2[4] = math.Float64frombits(0x8000000000000000)
-			aaParts2[5] = math.Float64frombits(0x8000000000000000)
-			aaParts2[6] = math.Float64frombits(0x8000000000000000)
-			aaParts2[7] = math.Float64frombits(0x8000000000000000)
-			aaParts2[8] = math.Float64frombits(0x8000000000000000)
-			aaParts2[9] = math.Float64frombits(0x8000000000000000)
-			aaParts2[10] = math.Float64frombits(0x8000000000000000)
-			aaParts2[11] = math.Float64frombits(0x8000000000000000)
-			aaParts2[12] = math.Float64frombits(0x8000000000000000)
-			aaParts2[13] = math.Float64frombits(0x8000000000000000)
-			aaParts2[14] = math.Float64frombits(0x8000000000000000)
-			aaParts2[15] = math.Float64frombits(0x8000000000000000)
-			aaParts2[16] = 0
-			bbParts2[0] = math.Float64frombits(0x8000000000000000)
-			bbParts2[1] = math.Float64frombits(0x8000000000000000)
-			bbParts2[2] = math.Float64frombits(0x8000000000000000)
-			bbParts2[3] = math.Float64frombits(0x8000000000000000)
-			bbParts2[4] = math.Float64frombits(0x8000000000000000)
-			bbParts2[5] = math.Float64frombits(0x8000000000000000)
-			bbParts2[6] = math.Float64frombits(0x8000000000000000)
-			bbParts2[7] = math.Float64frombits(0x8000000000000000)
-			bbParts2[8] = math.Float64frombits(0x8000000000000000)
-			bbParts2[9] = math.Float64frombits(0x8000000000000000)
-			bbParts2[10] = math.Float64frombits(0x8000000000000000)
-			bbParts2[11] = math.Float64frombits(0x8000000000000000)
-			bbParts2[12] = math.Float64frombits(0x8000000000000000)
-			bbParts2[13] = math.Float64frombits(0x8000000000000000)
-			bbParts2[14] = math.Float64frombits(0x8000000000000000)
-			bbParts2[15] = math.Float64frombits(0x8000000000000000)
-			bbParts2[16] = 0
-			v70 := uint64(0)
-			i3 := 0
-			for {
-				v71 := support.Select(v70 < v69, v70&7, support.Select(v70 < v68, v70&7+8, uint64(16)))
-				v72 := &abParts2[v71]
-				v73 := *v72
-				v74 := &aaParts2[v71]
-				v75 := *v74
-				v76 := &bbParts2[v71]
-				v77 := *v76
-				x3 := float64(a[i3] * p)
-				y3 := float64(b[i3] * q)
-				ab3 := v73 + float64(x3*y3)
-				aa3 := v75 + float64(x3*x3)
-				bb3 := v77 + float64(y3*y3)
-				i3++
-				*v72 = ab3
-				*v74 = aa3
-				*v76 = bb3
-				if i3 >= n2 {
-					break
-				}
-				v70++
+		var i2 int
+		var abBlocks2 float64
+		var aaBlocks2 float64
+		var bbBlocks2 float64
+		var bb3 float64
+		var aa3 float64
+		var ab3 float64
+		if n2 >= 8 {
+			for lane11 := 0; lane11 < 8; lane11++ {
+				abHalved2[lane11] = math.Float64frombits(0x8000000000000000)
 			}
-			v78 := abParts2[0]
-			v79 := abParts2[1]
-			v80 := abParts2[2]
-			v81 := abParts2[3]
-			v82 := abParts2[4]
-			v83 := abParts2[5]
-			v84 := abParts2[6]
-			v85 := abParts2[7]
-			v86 := abParts2[8]
-			v87 := abParts2[9]
-			v88 := abParts2[10]
-			v89 := abParts2[11]
-			v90 := abParts2[12]
-			v91 := abParts2[13]
-			v92 := abParts2[14]
-			v93 := abParts2[15]
-			v94 := abParts2[16]
-			v95 := v78 + v86
-			v96 := v82 + v90
-			v97 := aaParts2[0]
-			v98 := aaParts2[1]
-			v99 := aaParts2[2]
-			v100 := aaParts2[3]
-			v101 := aaParts2[4]
-			v102 := aaParts2[5]
-			v103 := aaParts2[6]
-			v104 := aaParts2[7]
-			v105 := aaParts2[8]
-			v106 := aaParts2[9]
-			v107 := aaParts2[10]
-			v108 := aaParts2[11]
-			v109 := aaParts2[12]
-			v110 := aaParts2[13]
-			v111 := aaParts2[14]
-			v112 := aaParts2[15]
-			v113 := aaParts2[16]
-			v114 := v97 + v105
-			v115 := v101 + v109
-			v116 := bbParts2[0]
-			v117 := bbParts2[1]
-			v118 := bbParts2[2]
-			v119 := bbParts2[3]
-			v120 := bbParts2[4]
-			v121 := bbParts2[5]
-			v122 := bbParts2[6]
-			v123 := bbParts2[7]
-			v124 := bbParts2[8]
-			v125 := bbParts2[9]
-			v126 := bbParts2[10]
-			v127 := bbParts2[11]
-			v128 := bbParts2[12]
-			v129 := bbParts2[13]
-			v130 := bbParts2[14]
-			v131 := v118 + v126
-			v132 := v116 + v124 + (v120 + v128)
-			bb2 = v132 + (v131 + (v122 + v130)) + (v117 + v125 + (v121 + v129) + (v119 + v127 + (v123 + bbParts2[15]))) + bbParts2[16]
-			aa2 = v114 + v115 + (v99 + v107 + (v103 + v111)) + (v98 + v106 + (v102 + v110) + (v100 + v108 + (v104 + v112))) + v113
-			ab2 = v95 + v96 + (v80 + v88 + (v84 + v92)) + (v79 + v87 + (v83 + v91) + (v81 + v89 + (v85 + v93))) + v94
-		} else {
-			ab2 = 0
-			aa2 = 0
-			bb2 = 0
-			i4 := 0
-			for {
-				x4 := float64(a[i4] * p)
-				y4 := float64(b[i4] * q)
-				ab2 += float64(x4 * y4)
-				aa2 += float64(x4 * x4)
-				bb2 += float64(y4 * y4)
-				i4++
-				if i4 >= n2 {
-					break
+			for lane12 := 0; lane12 < 8; lane12++ {
+				aaHalved2[lane12] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane13 := 0; lane13 < 8; lane13++ {
+				bbHalved2[lane13] = math.Float64frombits(0x8000000000000000)
+			}
+			if n2 >= 8 {
+				for lane14 := 0; lane14 < 8; lane14++ {
+					abLong2[lane14] = math.Float64frombits(0x8000000000000000)
 				}
+				for lane15 := 0; lane15 < 8; lane15++ {
+					aaLong2[lane15] = math.Float64frombits(0x8000000000000000)
+				}
+				for lane16 := 0; lane16 < 8; lane16++ {
+					bbLong2[lane16] = math.Float64frombits(0x8000000000000000)
+				}
+				end3 := n2 &^ 7
+				i2 = 0
+				for ; i2 < end3; i2++ {
+					v13 := abLong2[i2&7]
+					v14 := aaLong2[i2&7]
+					v15 := bbLong2[i2&7]
+					x4 := float64(a[i2] * p)
+					y4 := float64(b[i2] * q)
+					abLong2[i2&7] = v13 + float64(x4*y4)
+					aaLong2[i2&7] = v14 + float64(x4*x4)
+					bbLong2[i2&7] = v15 + float64(y4*y4)
+				}
+				for lane17 := 0; lane17 < 8; lane17++ {
+					abHalved2[lane17] = abLong2[lane17]
+					aaHalved2[lane17] = aaLong2[lane17]
+					bbHalved2[lane17] = bbLong2[lane17]
+				}
+			} else {
+				i2 = 0
+			}
+			for lane18 := 0; lane18 < 8; lane18++ {
+				abShort2[lane18] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane19 := 0; lane19 < 8; lane19++ {
+				aaShort2[lane19] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane20 := 0; lane20 < 8; lane20++ {
+				bbShort2[lane20] = math.Float64frombits(0x8000000000000000)
+			}
+			end4 := n2 &^ 7
+			for ; i2 < end4; i2++ {
+				v16 := abShort2[i2&7]
+				v17 := aaShort2[i2&7]
+				v18 := bbShort2[i2&7]
+				x5 := float64(a[i2] * p)
+				y5 := float64(b[i2] * q)
+				abShort2[i2&7] = v16 + float64(x5*y5)
+				aaShort2[i2&7] = v17 + float64(x5*x5)
+				bbShort2[i2&7] = v18 + float64(y5*y5)
+			}
+			v19 := abHalved2[0] + abShort2[0] + (abHalved2[4] + abShort2[4]) + (abHalved2[2] + abShort2[2] + (abHalved2[6] + abShort2[6]))
+			v20 := abHalved2[1]
+			abBlocks2 = v19 + (v20 + abShort2[1] + (abHalved2[5] + abShort2[5]) + (abHalved2[3] + abShort2[3] + (abHalved2[7] + abShort2[7])))
+			v21 := aaHalved2[0] + aaShort2[0] + (aaHalved2[4] + aaShort2[4]) + (aaHalved2[2] + aaShort2[2] + (aaHalved2[6] + aaShort2[6]))
+			v22 := aaHalved2[1]
+			aaBlocks2 = v21 + (v22 + aaShort2[1] + (aaHalved2[5] + aaShort2[5]) + (aaHalved2[3] + aaShort2[3] + (aaHalved2[7] + aaShort2[7])))
+			v23 := bbHalved2[0] + bbShort2[0] + (bbHalved2[4] + bbShort2[4]) + (bbHalved2[2] + bbShort2[2] + (bbHalved2[6] + bbShort2[6]))
+			v24 := bbHalved2[1]
+			bbBlocks2 = v23 + (v24 + bbShort2[1] + (bbHalved2[5] + bbShort2[5]) + (bbHalved2[3] + bbShort2[3] + (bbHalved2[7] + bbShort2[7])))
+			if i2 == n2 {
+				bb3 = 0
+				aa3 = 0
+				ab3 = 0
+				goto next3
+			}
+		} else {
+			bbBlocks2 = math.Float64frombits(0x8000000000000000)
+			aaBlocks2 = math.Float64frombits(0x8000000000000000)
+			abBlocks2 = math.Float64frombits(0x8000000000000000)
+			i2 = 0
+		}
+		ab3 = 0
+		aa3 = 0
+		bb3 = 0
+		for {
+			x6 := float64(a[i2] * p)
+			y6 := float64(b[i2] * q)
+			ab3 += float64(x6 * y6)
+			aa3 += float64(x6 * x6)
+			bb3 += float64(y6 * y6)
+			i2++
+			if i2 >= n2 {
+				break
 			}
 		}
+	next3:
+		ab2 = abBlocks2 + ab3
+		aa2 = aaBlocks2 + aa3
+		bb2 = bbBlocks2 + bb3
 	} else {
 		ab2 = 0
 		aa2 = 0
 		bb2 = 0
 	}
-next:
+next2:
 	squares := float64(aa2 * bb2)
 	var norms float64
 	if scalar.IsNormal(squares) {
-		norms = scalar.Sqrt(squares)
+		norms = math.Sqrt(squares)
 	} else {
-		norms = float64(scalar.Sqrt(aa2) * scalar.Sqrt(bb2))
+		norms = float64(math.Sqrt(aa2) * math.Sqrt(bb2))
 	}
 	return scalar.Clamp(ab2/norms, float64(-1), float64(1))
 }
 
 func copyReversedUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = a[len(dst)-1-i]
+		dst[i+1] = a[len(dst)-1-(i+1)]
+		dst[i+2] = a[len(dst)-1-(i+2)]
+		dst[i+3] = a[len(dst)-1-(i+3)]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
 func copyReversedUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = a[len(dst)-1-i]
+		dst[i+1] = a[len(dst)-1-(i+1)]
+		dst[i+2] = a[len(dst)-1-(i+2)]
+		dst[i+3] = a[len(dst)-1-(i+3)]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
 func copyReversedUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = a[len(dst)-1-i]
+		dst[i+1] = a[len(dst)-1-(i+1)]
+		dst[i+2] = a[len(dst)-1-(i+2)]
+		dst[i+3] = a[len(dst)-1-(i+3)]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
 func copyReversedUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i] = a[len(dst)-1-i]
+		dst[i+1] = a[len(dst)-1-(i+1)]
+		dst[i+2] = a[len(dst)-1-(i+2)]
+		dst[i+3] = a[len(dst)-1-(i+3)]
+	}
+	for ; i < len(dst); i++ {
 		dst[i] = a[len(dst)-1-i]
 	}
 }
 
 func swapReversedUint8Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) {
 	a, b := unsafe.Slice((*uint8)(a_ptr), a_len), unsafe.Slice((*uint8)(b_ptr), a_len)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := len(a) - 1 - i
+		v2 := b[v]
+		v3 := a[i]
+		a[i] = v2
+		b[v] = v3
+		v4 := len(a) - 1 - (i + 1)
+		v5 := b[v4]
+		v6 := a[i+1]
+		a[i+1] = v5
+		b[v4] = v6
+		v7 := len(a) - 1 - (i + 2)
+		v8 := b[v7]
+		v9 := a[i+2]
+		a[i+2] = v8
+		b[v7] = v9
+		v10 := len(a) - 1 - (i + 3)
+		v11 := b[v10]
+		v12 := a[i+3]
+		a[i+3] = v11
+		b[v10] = v12
+	}
+	for ; i < len(a); i++ {
 		j := len(a) - 1 - i
-		v := b[j]
-		v2 := a[i]
-		a[i] = v
-		b[j] = v2
+		v13 := b[j]
+		v14 := a[i]
+		a[i] = v13
+		b[j] = v14
 	}
 }
 
 func swapReversedUint16Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) {
 	a, b := unsafe.Slice((*uint16)(a_ptr), a_len), unsafe.Slice((*uint16)(b_ptr), a_len)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := len(a) - 1 - i
+		v2 := b[v]
+		v3 := a[i]
+		a[i] = v2
+		b[v] = v3
+		v4 := len(a) - 1 - (i + 1)
+		v5 := b[v4]
+		v6 := a[i+1]
+		a[i+1] = v5
+		b[v4] = v6
+		v7 := len(a) - 1 - (i + 2)
+		v8 := b[v7]
+		v9 := a[i+2]
+		a[i+2] = v8
+		b[v7] = v9
+		v10 := len(a) - 1 - (i + 3)
+		v11 := b[v10]
+		v12 := a[i+3]
+		a[i+3] = v11
+		b[v10] = v12
+	}
+	for ; i < len(a); i++ {
 		j := len(a) - 1 - i
-		v := b[j]
-		v2 := a[i]
-		a[i] = v
-		b[j] = v2
+		v13 := b[j]
+		v14 := a[i]
+		a[i] = v13
+		b[j] = v14
 	}
 }
 
 func swapReversedUint32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) {
 	a, b := unsafe.Slice((*uint32)(a_ptr), a_len), unsafe.Slice((*uint32)(b_ptr), a_len)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := len(a) - 1 - i
+		v2 := b[v]
+		v3 := a[i]
+		a[i] = v2
+		b[v] = v3
+		v4 := len(a) - 1 - (i + 1)
+		v5 := b[v4]
+		v6 := a[i+1]
+		a[i+1] = v5
+		b[v4] = v6
+		v7 := len(a) - 1 - (i + 2)
+		v8 := b[v7]
+		v9 := a[i+2]
+		a[i+2] = v8
+		b[v7] = v9
+		v10 := len(a) - 1 - (i + 3)
+		v11 := b[v10]
+		v12 := a[i+3]
+		a[i+3] = v11
+		b[v10] = v12
+	}
+	for ; i < len(a); i++ {
 		j := len(a) - 1 - i
-		v := b[j]
-		v2 := a[i]
-		a[i] = v
-		b[j] = v2
+		v13 := b[j]
+		v14 := a[i]
+		a[i] = v13
+		b[j] = v14
 	}
 }
 
 func swapReversedUint64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) {
 	a, b := unsafe.Slice((*uint64)(a_ptr), a_len), unsafe.Slice((*uint64)(b_ptr), a_len)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		v := len(a) - 1 - i
+		v2 := b[v]
+		v3 := a[i]
+		a[i] = v2
+		b[v] = v3
+		v4 := len(a) - 1 - (i + 1)
+		v5 := b[v4]
+		v6 := a[i+1]
+		a[i+1] = v5
+		b[v4] = v6
+		v7 := len(a) - 1 - (i + 2)
+		v8 := b[v7]
+		v9 := a[i+2]
+		a[i+2] = v8
+		b[v7] = v9
+		v10 := len(a) - 1 - (i + 3)
+		v11 := b[v10]
+		v12 := a[i+3]
+		a[i+3] = v11
+		b[v10] = v12
+	}
+	for ; i < len(a); i++ {
 		j := len(a) - 1 - i
-		v := b[j]
-		v2 := a[i]
-		a[i] = v
-		b[j] = v2
+		v13 := b[j]
+		v14 := a[i]
+		a[i] = v13
+		b[j] = v14
 	}
 }
 
 func zipUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*[2]uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len), unsafe.Slice((*uint8)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
 		v := a[i]
 		v2 := b[i]
 		v3 := &dst[i]
 		v3[0] = v
 		v3[1] = v2
+		v4 := a[i+1]
+		v5 := b[i+1]
+		v6 := &dst[i+1]
+		v6[0] = v4
+		v6[1] = v5
+		v7 := a[i+2]
+		v8 := b[i+2]
+		v9 := &dst[i+2]
+		v9[0] = v7
+		v9[1] = v8
+		v10 := a[i+3]
+		v11 := b[i+3]
+		v12 := &dst[i+3]
+		v12[0] = v10
+		v12[1] = v11
+	}
+	for ; i < len(dst); i++ {
+		v13 := a[i]
+		v14 := b[i]
+		v15 := &dst[i]
+		v15[0] = v13
+		v15[1] = v14
 	}
 }
 
 func zipUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*[2]uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len), unsafe.Slice((*uint16)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
 		v := a[i]
 		v2 := b[i]
 		v3 := &dst[i]
 		v3[0] = v
 		v3[1] = v2
+		v4 := a[i+1]
+		v5 := b[i+1]
+		v6 := &dst[i+1]
+		v6[0] = v4
+		v6[1] = v5
+		v7 := a[i+2]
+		v8 := b[i+2]
+		v9 := &dst[i+2]
+		v9[0] = v7
+		v9[1] = v8
+		v10 := a[i+3]
+		v11 := b[i+3]
+		v12 := &dst[i+3]
+		v12[0] = v10
+		v12[1] = v11
+	}
+	for ; i < len(dst); i++ {
+		v13 := a[i]
+		v14 := b[i]
+		v15 := &dst[i]
+		v15[0] = v13
+		v15[1] = v14
 	}
 }
 
 func zipUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*[2]uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len), unsafe.Slice((*uint32)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
 		v := a[i]
 		v2 := b[i]
 		v3 := &dst[i]
 		v3[0] = v
 		v3[1] = v2
+		v4 := a[i+1]
+		v5 := b[i+1]
+		v6 := &dst[i+1]
+		v6[0] = v4
+		v6[1] = v5
+		v7 := a[i+2]
+		v8 := b[i+2]
+		v9 := &dst[i+2]
+		v9[0] = v7
+		v9[1] = v8
+		v10 := a[i+3]
+		v11 := b[i+3]
+		v12 := &dst[i+3]
+		v12[0] = v10
+		v12[1] = v11
+	}
+	for ; i < len(dst); i++ {
+		v13 := a[i]
+		v14 := b[i]
+		v15 := &dst[i]
+		v15[0] = v13
+		v15[1] = v14
 	}
 }
 
 func zipUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, b_ptr unsafe.Pointer) {
 	dst, a, b := unsafe.Slice((*[2]uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len), unsafe.Slice((*uint64)(b_ptr), dst_len)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3 && i < len(b)-3; i += 4 {
 		v := a[i]
 		v2 := b[i]
 		v3 := &dst[i]
 		v3[0] = v
 		v3[1] = v2
+		v4 := a[i+1]
+		v5 := b[i+1]
+		v6 := &dst[i+1]
+		v6[0] = v4
+		v6[1] = v5
+		v7 := a[i+2]
+		v8 := b[i+2]
+		v9 := &dst[i+2]
+		v9[0] = v7
+		v9[1] = v8
+		v10 := a[i+3]
+		v11 := b[i+3]
+		v12 := &dst[i+3]
+		v12[0] = v10
+		v12[1] = v11
+	}
+	for ; i < len(dst); i++ {
+		v13 := a[i]
+		v14 := b[i]
+		v15 := &dst[i]
+		v15[0] = v13
+		v15[1] = v14
 	}
 }
 
 func unzipUint8Go(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Pointer, a_ptr unsafe.Pointer) {
 	even, odd, a := unsafe.Slice((*uint8)(even_ptr), even_len), unsafe.Slice((*uint8)(odd_ptr), even_len), unsafe.Slice((*[2]uint8)(a_ptr), even_len)
-	for i := 0; i < len(even); i++ {
+	i := 0
+	for ; i < len(even)-3 && i < len(a)-3 && i < len(odd)-3; i += 4 {
 		v := a[i][0]
 		v2 := a[i][1]
 		even[i] = v
 		odd[i] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		even[i+1] = v3
+		odd[i+1] = v4
+		v5 := a[i+2][0]
+		v6 := a[i+2][1]
+		even[i+2] = v5
+		odd[i+2] = v6
+		v7 := a[i+3][0]
+		v8 := a[i+3][1]
+		even[i+3] = v7
+		odd[i+3] = v8
+	}
+	for ; i < len(even); i++ {
+		v9 := a[i][0]
+		v10 := a[i][1]
+		even[i] = v9
+		odd[i] = v10
 	}
 }
 
 func unzipUint16Go(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Pointer, a_ptr unsafe.Pointer) {
 	even, odd, a := unsafe.Slice((*uint16)(even_ptr), even_len), unsafe.Slice((*uint16)(odd_ptr), even_len), unsafe.Slice((*[2]uint16)(a_ptr), even_len)
-	for i := 0; i < len(even); i++ {
+	i := 0
+	for ; i < len(even)-3 && i < len(a)-3 && i < len(odd)-3; i += 4 {
 		v := a[i][0]
 		v2 := a[i][1]
 		even[i] = v
 		odd[i] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		even[i+1] = v3
+		odd[i+1] = v4
+		v5 := a[i+2][0]
+		v6 := a[i+2][1]
+		even[i+2] = v5
+		odd[i+2] = v6
+		v7 := a[i+3][0]
+		v8 := a[i+3][1]
+		even[i+3] = v7
+		odd[i+3] = v8
+	}
+	for ; i < len(even); i++ {
+		v9 := a[i][0]
+		v10 := a[i][1]
+		even[i] = v9
+		odd[i] = v10
 	}
 }
 
 func unzipUint32Go(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Pointer, a_ptr unsafe.Pointer) {
 	even, odd, a := unsafe.Slice((*uint32)(even_ptr), even_len), unsafe.Slice((*uint32)(odd_ptr), even_len), unsafe.Slice((*[2]uint32)(a_ptr), even_len)
-	for i := 0; i < len(even); i++ {
+	i := 0
+	for ; i < len(even)-3 && i < len(a)-3 && i < len(odd)-3; i += 4 {
 		v := a[i][0]
 		v2 := a[i][1]
 		even[i] = v
 		odd[i] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		even[i+1] = v3
+		odd[i+1] = v4
+		v5 := a[i+2][0]
+		v6 := a[i+2][1]
+		even[i+2] = v5
+		odd[i+2] = v6
+		v7 := a[i+3][0]
+		v8 := a[i+3][1]
+		even[i+3] = v7
+		odd[i+3] = v8
+	}
+	for ; i < len(even); i++ {
+		v9 := a[i][0]
+		v10 := a[i][1]
+		even[i] = v9
+		odd[i] = v10
 	}
 }
 
 func unzipUint64Go(even_ptr unsafe.Pointer, even_len int64, odd_ptr unsafe.Pointer, a_ptr unsafe.Pointer) {
 	even, odd, a := unsafe.Slice((*uint64)(even_ptr), even_len), unsafe.Slice((*uint64)(odd_ptr), even_len), unsafe.Slice((*[2]uint64)(a_ptr), even_len)
-	for i := 0; i < len(even); i++ {
+	i := 0
+	for ; i < len(even)-3 && i < len(a)-3 && i < len(odd)-3; i += 4 {
 		v := a[i][0]
 		v2 := a[i][1]
 		even[i] = v
 		odd[i] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		even[i+1] = v3
+		odd[i+1] = v4
+		v5 := a[i+2][0]
+		v6 := a[i+2][1]
+		even[i+2] = v5
+		odd[i+2] = v6
+		v7 := a[i+3][0]
+		v8 := a[i+3][1]
+		even[i+3] = v7
+		odd[i+3] = v8
+	}
+	for ; i < len(even); i++ {
+		v9 := a[i][0]
+		v10 := a[i][1]
+		even[i] = v9
+		odd[i] = v10
 	}
 }
 
@@ -11227,7 +14345,14 @@ func filterLooselyUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.P
 func pickUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11236,7 +14361,14 @@ func pickUint8Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.
 func pickUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11245,7 +14377,14 @@ func pickUint8Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11254,7 +14393,14 @@ func pickUint8Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.
 func pickUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11263,7 +14409,14 @@ func pickUint8Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint8)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11272,7 +14425,14 @@ func pickUint8Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.
 func pickUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11281,7 +14441,14 @@ func pickUint16Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11290,7 +14457,14 @@ func pickUint16Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 func pickUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11299,7 +14473,14 @@ func pickUint16Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11308,7 +14489,14 @@ func pickUint16Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 func pickUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint16)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11317,7 +14505,14 @@ func pickUint16Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11326,7 +14521,14 @@ func pickUint32Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11335,7 +14537,14 @@ func pickUint32Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 func pickUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11344,7 +14553,14 @@ func pickUint32Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11353,7 +14569,14 @@ func pickUint32Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 func pickUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint32)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11362,7 +14585,14 @@ func pickUint32Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint8)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11371,7 +14601,14 @@ func pickUint64Uint8Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint16)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11380,7 +14617,14 @@ func pickUint64Uint16Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 func pickUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int32)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11389,7 +14633,14 @@ func pickUint64Int32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 func pickUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint32)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11398,7 +14649,14 @@ func pickUint64Uint32Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsaf
 func pickUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe.Pointer, table_ptr unsafe.Pointer, table_len int64) {
 	dst, indices, table := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*int64)(indices_ptr), dst_len), unsafe.Slice((*uint64)(table_ptr), table_len)
 	if len(table) != 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(indices)-3; i += 4 {
+			dst[i] = table[indices[i]]
+			dst[i+1] = table[indices[i+1]]
+			dst[i+2] = table[indices[i+2]]
+			dst[i+3] = table[indices[i+3]]
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = table[indices[i]]
 		}
 	}
@@ -11406,6 +14664,7 @@ func pickUint64Int64Go(dst_ptr unsafe.Pointer, dst_len int64, indices_ptr unsafe
 
 func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	_ = &a[0]
 	last := len(a) - 64
 	v := a[last:]
 	v2 := len(v)
@@ -11413,22 +14672,6 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 	}
 	v3 := (*[16]float32)(v)
-	w0 := v3[0]
-	w1 := v3[1]
-	w2 := v3[2]
-	w3 := v3[3]
-	w4 := v3[4]
-	w5 := v3[5]
-	w6 := v3[6]
-	w7 := v3[7]
-	w8 := v3[8]
-	w9 := v3[9]
-	w10 := v3[10]
-	w11 := v3[11]
-	w12 := v3[12]
-	w13 := v3[13]
-	w14 := v3[14]
-	w15 := v3[15]
 	i := last + 16
 	v4 := a[i:]
 	v5 := len(v4)
@@ -11436,22 +14679,6 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 	}
 	v6 := (*[16]float32)(v4)
-	x0 := v6[0]
-	x1 := v6[1]
-	x2 := v6[2]
-	x3 := v6[3]
-	x4 := v6[4]
-	x5 := v6[5]
-	x6 := v6[6]
-	x7 := v6[7]
-	x8 := v6[8]
-	x9 := v6[9]
-	x10 := v6[10]
-	x11 := v6[11]
-	x12 := v6[12]
-	x13 := v6[13]
-	x14 := v6[14]
-	x15 := v6[15]
 	i2 := last + 32
 	v7 := a[i2:]
 	v8 := len(v7)
@@ -11459,22 +14686,6 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 	}
 	v9 := (*[16]float32)(v7)
-	y0 := v9[0]
-	y1 := v9[1]
-	y2 := v9[2]
-	y3 := v9[3]
-	y4 := v9[4]
-	y5 := v9[5]
-	y6 := v9[6]
-	y7 := v9[7]
-	y8 := v9[8]
-	y9 := v9[9]
-	y10 := v9[10]
-	y11 := v9[11]
-	y12 := v9[12]
-	y13 := v9[13]
-	y14 := v9[14]
-	y15 := v9[15]
 	i3 := last + 48
 	v10 := a[i3:]
 	v11 := len(v10)
@@ -11482,70 +14693,118 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
 	}
 	v12 := (*[16]float32)(v10)
+	w0 := v3[0]
+	x0 := v6[0]
+	lo10 := support.Select(w0 < x0, w0, x0)
+	y0 := v9[0]
 	z0 := v12[0]
+	lo20 := support.Select(y0 < z0, y0, z0)
+	w1 := v3[1]
+	x1 := v6[1]
+	lo11 := support.Select(w1 < x1, w1, x1)
+	y1 := v9[1]
 	z1 := v12[1]
+	lo21 := support.Select(y1 < z1, y1, z1)
+	w2 := v3[2]
+	x2 := v6[2]
+	lo12 := support.Select(w2 < x2, w2, x2)
+	y2 := v9[2]
 	z2 := v12[2]
+	lo22 := support.Select(y2 < z2, y2, z2)
+	w3 := v3[3]
+	x3 := v6[3]
+	lo13 := support.Select(w3 < x3, w3, x3)
+	y3 := v9[3]
 	z3 := v12[3]
+	lo23 := support.Select(y3 < z3, y3, z3)
+	w4 := v3[4]
+	x4 := v6[4]
+	lo14 := support.Select(w4 < x4, w4, x4)
+	y4 := v9[4]
 	z4 := v12[4]
+	lo24 := support.Select(y4 < z4, y4, z4)
+	w5 := v3[5]
+	x5 := v6[5]
+	lo15 := support.Select(w5 < x5, w5, x5)
+	y5 := v9[5]
 	z5 := v12[5]
+	lo25 := support.Select(y5 < z5, y5, z5)
+	w6 := v3[6]
+	x6 := v6[6]
+	lo16 := support.Select(w6 < x6, w6, x6)
+	y6 := v9[6]
 	z6 := v12[6]
+	lo26 := support.Select(y6 < z6, y6, z6)
+	w7 := v3[7]
+	x7 := v6[7]
+	lo17 := support.Select(w7 < x7, w7, x7)
+	y7 := v9[7]
 	z7 := v12[7]
+	lo27 := support.Select(y7 < z7, y7, z7)
+	w8 := v3[8]
+	x8 := v6[8]
+	lo18 := support.Select(w8 < x8, w8, x8)
+	y8 := v9[8]
 	z8 := v12[8]
+	lo28 := support.Select(y8 < z8, y8, z8)
+	w9 := v3[9]
+	x9 := v6[9]
+	lo19 := support.Select(w9 < x9, w9, x9)
+	y9 := v9[9]
 	z9 := v12[9]
+	lo29 := support.Select(y9 < z9, y9, z9)
+	w10 := v3[10]
+	x10 := v6[10]
+	lo110 := support.Select(w10 < x10, w10, x10)
+	y10 := v9[10]
 	z10 := v12[10]
+	lo210 := support.Select(y10 < z10, y10, z10)
+	w11 := v3[11]
+	x11 := v6[11]
+	lo111 := support.Select(w11 < x11, w11, x11)
+	y11 := v9[11]
 	z11 := v12[11]
+	lo211 := support.Select(y11 < z11, y11, z11)
+	w12 := v3[12]
+	x12 := v6[12]
+	lo112 := support.Select(w12 < x12, w12, x12)
+	y12 := v9[12]
 	z12 := v12[12]
+	lo212 := support.Select(y12 < z12, y12, z12)
+	w13 := v3[13]
+	x13 := v6[13]
+	lo113 := support.Select(w13 < x13, w13, x13)
+	y13 := v9[13]
 	z13 := v12[13]
+	lo213 := support.Select(y13 < z13, y13, z13)
+	w14 := v3[14]
+	x14 := v6[14]
+	lo114 := support.Select(w14 < x14, w14, x14)
+	y14 := v9[14]
 	z14 := v12[14]
+	lo214 := support.Select(y14 < z14, y14, z14)
+	w15 := v3[15]
+	x15 := v6[15]
+	lo115 := support.Select(w15 < x15, w15, x15)
+	y15 := v9[15]
 	z15 := v12[15]
-	x0_2 := support.Select(w0 < x0, w0, x0)
-	x1_2 := support.Select(w1 < x1, w1, x1)
-	x2_2 := support.Select(w2 < x2, w2, x2)
-	x3_2 := support.Select(w3 < x3, w3, x3)
-	x4_2 := support.Select(w4 < x4, w4, x4)
-	x5_2 := support.Select(w5 < x5, w5, x5)
-	x6_2 := support.Select(w6 < x6, w6, x6)
-	x7_2 := support.Select(w7 < x7, w7, x7)
-	x8_2 := support.Select(w8 < x8, w8, x8)
-	x9_2 := support.Select(w9 < x9, w9, x9)
-	x10_2 := support.Select(w10 < x10, w10, x10)
-	x11_2 := support.Select(w11 < x11, w11, x11)
-	x12_2 := support.Select(w12 < x12, w12, x12)
-	x13_2 := support.Select(w13 < x13, w13, x13)
-	x14_2 := support.Select(w14 < x14, w14, x14)
-	x15_2 := support.Select(w15 < x15, w15, x15)
-	y0_2 := support.Select(y0 < z0, y0, z0)
-	y1_2 := support.Select(y1 < z1, y1, z1)
-	y2_2 := support.Select(y2 < z2, y2, z2)
-	y3_2 := support.Select(y3 < z3, y3, z3)
-	y4_2 := support.Select(y4 < z4, y4, z4)
-	y5_2 := support.Select(y5 < z5, y5, z5)
-	y6_2 := support.Select(y6 < z6, y6, z6)
-	y7_2 := support.Select(y7 < z7, y7, z7)
-	y8_2 := support.Select(y8 < z8, y8, z8)
-	y9_2 := support.Select(y9 < z9, y9, z9)
-	y10_2 := support.Select(y10 < z10, y10, z10)
-	y11_2 := support.Select(y11 < z11, y11, z11)
-	y12_2 := support.Select(y12 < z12, y12, z12)
-	y13_2 := support.Select(y13 < z13, y13, z13)
-	y14_2 := support.Select(y14 < z14, y14, z14)
-	y15_2 := support.Select(y15 < z15, y15, z15)
-	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
-	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
-	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
-	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
-	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
-	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
-	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
-	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
-	los8 := support.Select(x8_2 < y8_2, x8_2, y8_2)
-	los9 := support.Select(x9_2 < y9_2, x9_2, y9_2)
-	los10 := support.Select(x10_2 < y10_2, x10_2, y10_2)
-	los11 := support.Select(x11_2 < y11_2, x11_2, y11_2)
-	los12 := support.Select(x12_2 < y12_2, x12_2, y12_2)
-	los13 := support.Select(x13_2 < y13_2, x13_2, y13_2)
-	los14 := support.Select(x14_2 < y14_2, x14_2, y14_2)
-	los15 := support.Select(x15_2 < y15_2, x15_2, y15_2)
+	lo215 := support.Select(y15 < z15, y15, z15)
+	los0 := support.Select(lo10 < lo20, lo10, lo20)
+	los1 := support.Select(lo11 < lo21, lo11, lo21)
+	los2 := support.Select(lo12 < lo22, lo12, lo22)
+	los3 := support.Select(lo13 < lo23, lo13, lo23)
+	los4 := support.Select(lo14 < lo24, lo14, lo24)
+	los5 := support.Select(lo15 < lo25, lo15, lo25)
+	los6 := support.Select(lo16 < lo26, lo16, lo26)
+	los7 := support.Select(lo17 < lo27, lo17, lo27)
+	los8 := support.Select(lo18 < lo28, lo18, lo28)
+	los9 := support.Select(lo19 < lo29, lo19, lo29)
+	los10 := support.Select(lo110 < lo210, lo110, lo210)
+	los11 := support.Select(lo111 < lo211, lo111, lo211)
+	los12 := support.Select(lo112 < lo212, lo112, lo212)
+	los13 := support.Select(lo113 < lo213, lo113, lo213)
+	los14 := support.Select(lo114 < lo214, lo114, lo214)
+	los15 := support.Select(lo115 < lo215, lo115, lo215)
 	p0 := scalar.MulAdd(w0, x0, float32(1))
 	p1 := scalar.MulAdd(w1, x1, float32(1))
 	p2 := scalar.MulAdd(w2, x2, float32(1))
@@ -11585,22 +14844,6 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
 		}
 		v15 := (*[16]float32)(v13)
-		w0_2 := v15[0]
-		w1_2 := v15[1]
-		w2_2 := v15[2]
-		w3_2 := v15[3]
-		w4_2 := v15[4]
-		w5_2 := v15[5]
-		w6_2 := v15[6]
-		w7_2 := v15[7]
-		w8_2 := v15[8]
-		w9_2 := v15[9]
-		w10_2 := v15[10]
-		w11_2 := v15[11]
-		w12_2 := v15[12]
-		w13_2 := v15[13]
-		w14_2 := v15[14]
-		w15_2 := v15[15]
 		i5 := i4 + 16
 		v16 := a[i5:]
 		v17 := len(v16)
@@ -11608,22 +14851,6 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 		}
 		v18 := (*[16]float32)(v16)
-		x0_3 := v18[0]
-		x1_3 := v18[1]
-		x2_3 := v18[2]
-		x3_3 := v18[3]
-		x4_3 := v18[4]
-		x5_3 := v18[5]
-		x6_3 := v18[6]
-		x7_3 := v18[7]
-		x8_3 := v18[8]
-		x9_3 := v18[9]
-		x10_3 := v18[10]
-		x11_3 := v18[11]
-		x12_3 := v18[12]
-		x13_3 := v18[13]
-		x14_3 := v18[14]
-		x15_3 := v18[15]
 		i6 := i4 + 32
 		v19 := a[i6:]
 		v20 := len(v19)
@@ -11631,22 +14858,6 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
 		}
 		v21 := (*[16]float32)(v19)
-		y0_3 := v21[0]
-		y1_3 := v21[1]
-		y2_3 := v21[2]
-		y3_3 := v21[3]
-		y4_3 := v21[4]
-		y5_3 := v21[5]
-		y6_3 := v21[6]
-		y7_3 := v21[7]
-		y8_3 := v21[8]
-		y9_3 := v21[9]
-		y10_3 := v21[10]
-		y11_3 := v21[11]
-		y12_3 := v21[12]
-		y13_3 := v21[13]
-		y14_3 := v21[14]
-		y15_3 := v21[15]
 		i7 := i4 + 48
 		v22 := a[i7:]
 		v23 := len(v22)
@@ -11654,131 +14865,218 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 		}
 		v24 := (*[16]float32)(v22)
+		w0_2 := v15[0]
+		x0_2 := v18[0]
+		w1_2 := v15[1]
+		x1_2 := v18[1]
+		w2_2 := v15[2]
+		x2_2 := v18[2]
+		w3_2 := v15[3]
+		x3_2 := v18[3]
+		w4_2 := v15[4]
+		x4_2 := v18[4]
+		w5_2 := v15[5]
+		x5_2 := v18[5]
+		w6_2 := v15[6]
+		x6_2 := v18[6]
+		w7_2 := v15[7]
+		x7_2 := v18[7]
+		w8_2 := v15[8]
+		x8_2 := v18[8]
+		w9_2 := v15[9]
+		x9_2 := v18[9]
+		w10_2 := v15[10]
+		x10_2 := v18[10]
+		w11_2 := v15[11]
+		x11_2 := v18[11]
+		w12_2 := v15[12]
+		x12_2 := v18[12]
+		w13_2 := v15[13]
+		x13_2 := v18[13]
+		w14_2 := v15[14]
+		x14_2 := v18[14]
+		w15_2 := v15[15]
+		x15_2 := v18[15]
+		y0_2 := v21[0]
 		z0_2 := v24[0]
+		y1_2 := v21[1]
 		z1_2 := v24[1]
+		y2_2 := v21[2]
 		z2_2 := v24[2]
+		y3_2 := v21[3]
 		z3_2 := v24[3]
+		y4_2 := v21[4]
 		z4_2 := v24[4]
+		y5_2 := v21[5]
 		z5_2 := v24[5]
+		y6_2 := v21[6]
 		z6_2 := v24[6]
+		y7_2 := v21[7]
 		z7_2 := v24[7]
+		y8_2 := v21[8]
 		z8_2 := v24[8]
+		y9_2 := v21[9]
 		z9_2 := v24[9]
+		y10_2 := v21[10]
 		z10_2 := v24[10]
+		y11_2 := v21[11]
 		z11_2 := v24[11]
+		y12_2 := v21[12]
 		z12_2 := v24[12]
+		y13_2 := v21[13]
 		z13_2 := v24[13]
+		y14_2 := v21[14]
 		z14_2 := v24[14]
+		y15_2 := v21[15]
 		z15_2 := v24[15]
-		x0_4 := support.Select(w0_2 < x0_3, w0_2, x0_3)
-		x1_4 := support.Select(w1_2 < x1_3, w1_2, x1_3)
-		x2_4 := support.Select(w2_2 < x2_3, w2_2, x2_3)
-		x3_4 := support.Select(w3_2 < x3_3, w3_2, x3_3)
-		x4_4 := support.Select(w4_2 < x4_3, w4_2, x4_3)
-		x5_4 := support.Select(w5_2 < x5_3, w5_2, x5_3)
-		x6_4 := support.Select(w6_2 < x6_3, w6_2, x6_3)
-		x7_4 := support.Select(w7_2 < x7_3, w7_2, x7_3)
-		x8_4 := support.Select(w8_2 < x8_3, w8_2, x8_3)
-		x9_4 := support.Select(w9_2 < x9_3, w9_2, x9_3)
-		x10_4 := support.Select(w10_2 < x10_3, w10_2, x10_3)
-		x11_4 := support.Select(w11_2 < x11_3, w11_2, x11_3)
-		x12_4 := support.Select(w12_2 < x12_3, w12_2, x12_3)
-		x13_4 := support.Select(w13_2 < x13_3, w13_2, x13_3)
-		x14_4 := support.Select(w14_2 < x14_3, w14_2, x14_3)
-		x15_4 := support.Select(w15_2 < x15_3, w15_2, x15_3)
-		y0_4 := support.Select(y0_3 < z0_2, y0_3, z0_2)
-		y1_4 := support.Select(y1_3 < z1_2, y1_3, z1_2)
-		y2_4 := support.Select(y2_3 < z2_2, y2_3, z2_2)
-		y3_4 := support.Select(y3_3 < z3_2, y3_3, z3_2)
-		y4_4 := support.Select(y4_3 < z4_2, y4_3, z4_2)
-		y5_4 := support.Select(y5_3 < z5_2, y5_3, z5_2)
-		y6_4 := support.Select(y6_3 < z6_2, y6_3, z6_2)
-		y7_4 := support.Select(y7_3 < z7_2, y7_3, z7_2)
-		y8_4 := support.Select(y8_3 < z8_2, y8_3, z8_2)
-		y9_4 := support.Select(y9_3 < z9_2, y9_3, z9_2)
-		y10_4 := support.Select(y10_3 < z10_2, y10_3, z10_2)
-		y11_4 := support.Select(y11_3 < z11_2, y11_3, z11_2)
-		y12_4 := support.Select(y12_3 < z12_2, y12_3, z12_2)
-		y13_4 := support.Select(y13_3 < z13_2, y13_3, z13_2)
-		y14_4 := support.Select(y14_3 < z14_2, y14_3, z14_2)
-		y15_4 := support.Select(y15_3 < z15_2, y15_3, z15_2)
-		least0 := support.Select(x0_4 < y0_4, x0_4, y0_4)
-		least1 := support.Select(x1_4 < y1_4, x1_4, y1_4)
-		least2 := support.Select(x2_4 < y2_4, x2_4, y2_4)
-		least3 := support.Select(x3_4 < y3_4, x3_4, y3_4)
-		least4 := support.Select(x4_4 < y4_4, x4_4, y4_4)
-		least5 := support.Select(x5_4 < y5_4, x5_4, y5_4)
-		least6 := support.Select(x6_4 < y6_4, x6_4, y6_4)
-		least7 := support.Select(x7_4 < y7_4, x7_4, y7_4)
-		least8 := support.Select(x8_4 < y8_4, x8_4, y8_4)
-		least9 := support.Select(x9_4 < y9_4, x9_4, y9_4)
-		least10 := support.Select(x10_4 < y10_4, x10_4, y10_4)
-		least11 := support.Select(x11_4 < y11_4, x11_4, y11_4)
-		least12 := support.Select(x12_4 < y12_4, x12_4, y12_4)
-		least13 := support.Select(x13_4 < y13_4, x13_4, y13_4)
-		least14 := support.Select(x14_4 < y14_4, x14_4, y14_4)
-		least15 := support.Select(x15_4 < y15_4, x15_4, y15_4)
-		los0 = support.Select(los0 < least0, los0, least0)
-		los1 = support.Select(los1 < least1, los1, least1)
-		los2 = support.Select(los2 < least2, los2, least2)
-		los3 = support.Select(los3 < least3, los3, least3)
-		los4 = support.Select(los4 < least4, los4, least4)
-		los5 = support.Select(los5 < least5, los5, least5)
-		los6 = support.Select(los6 < least6, los6, least6)
-		los7 = support.Select(los7 < least7, los7, least7)
-		los8 = support.Select(los8 < least8, los8, least8)
-		los9 = support.Select(los9 < least9, los9, least9)
-		los10 = support.Select(los10 < least10, los10, least10)
-		los11 = support.Select(los11 < least11, los11, least11)
-		los12 = support.Select(los12 < least12, los12, least12)
-		los13 = support.Select(los13 < least13, los13, least13)
-		los14 = support.Select(los14 < least14, los14, least14)
-		los15 = support.Select(los15 < least15, los15, least15)
-		p0 = scalar.MulAdd(w0_2, x0_3, p0)
-		p1 = scalar.MulAdd(w1_2, x1_3, p1)
-		p2 = scalar.MulAdd(w2_2, x2_3, p2)
-		p3 = scalar.MulAdd(w3_2, x3_3, p3)
-		p4 = scalar.MulAdd(w4_2, x4_3, p4)
-		p5 = scalar.MulAdd(w5_2, x5_3, p5)
-		p6 = scalar.MulAdd(w6_2, x6_3, p6)
-		p7 = scalar.MulAdd(w7_2, x7_3, p7)
-		p8 = scalar.MulAdd(w8_2, x8_3, p8)
-		p9 = scalar.MulAdd(w9_2, x9_3, p9)
-		p10 = scalar.MulAdd(w10_2, x10_3, p10)
-		p11 = scalar.MulAdd(w11_2, x11_3, p11)
-		p12 = scalar.MulAdd(w12_2, x12_3, p12)
-		p13 = scalar.MulAdd(w13_2, x13_3, p13)
-		p14 = scalar.MulAdd(w14_2, x14_3, p14)
-		p15 = scalar.MulAdd(w15_2, x15_3, p15)
-		q0 = scalar.MulAdd(y0_3, z0_2, q0)
-		q1 = scalar.MulAdd(y1_3, z1_2, q1)
-		q2 = scalar.MulAdd(y2_3, z2_2, q2)
-		q3 = scalar.MulAdd(y3_3, z3_2, q3)
-		q4 = scalar.MulAdd(y4_3, z4_2, q4)
-		q5 = scalar.MulAdd(y5_3, z5_2, q5)
-		q6 = scalar.MulAdd(y6_3, z6_2, q6)
-		q7 = scalar.MulAdd(y7_3, z7_2, q7)
-		q8 = scalar.MulAdd(y8_3, z8_2, q8)
-		q9 = scalar.MulAdd(y9_3, z9_2, q9)
-		q10 = scalar.MulAdd(y10_3, z10_2, q10)
-		q11 = scalar.MulAdd(y11_3, z11_2, q11)
-		q12 = scalar.MulAdd(y12_3, z12_2, q12)
-		q13 = scalar.MulAdd(y13_3, z13_2, q13)
-		q14 = scalar.MulAdd(y14_3, z14_2, q14)
-		q15 = scalar.MulAdd(y15_3, z15_2, q15)
+		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
+		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
+		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
+		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
+		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
+		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
+		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
+		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
+		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
+		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
+		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
+		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
+		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
+		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
+		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
+		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
+		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
+		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
+		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
+		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
+		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
+		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
+		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
+		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
+		lo18_2 := support.Select(w8_2 < x8_2, w8_2, x8_2)
+		lo28_2 := support.Select(y8_2 < z8_2, y8_2, z8_2)
+		lo8 := support.Select(lo18_2 < lo28_2, lo18_2, lo28_2)
+		lo19_2 := support.Select(w9_2 < x9_2, w9_2, x9_2)
+		lo29_2 := support.Select(y9_2 < z9_2, y9_2, z9_2)
+		lo9 := support.Select(lo19_2 < lo29_2, lo19_2, lo29_2)
+		lo110_2 := support.Select(w10_2 < x10_2, w10_2, x10_2)
+		lo210_2 := support.Select(y10_2 < z10_2, y10_2, z10_2)
+		lo10_3 := support.Select(lo110_2 < lo210_2, lo110_2, lo210_2)
+		lo111_2 := support.Select(w11_2 < x11_2, w11_2, x11_2)
+		lo211_2 := support.Select(y11_2 < z11_2, y11_2, z11_2)
+		lo11_3 := support.Select(lo111_2 < lo211_2, lo111_2, lo211_2)
+		lo112_2 := support.Select(w12_2 < x12_2, w12_2, x12_2)
+		lo212_2 := support.Select(y12_2 < z12_2, y12_2, z12_2)
+		lo12_3 := support.Select(lo112_2 < lo212_2, lo112_2, lo212_2)
+		lo113_2 := support.Select(w13_2 < x13_2, w13_2, x13_2)
+		lo213_2 := support.Select(y13_2 < z13_2, y13_2, z13_2)
+		lo13_3 := support.Select(lo113_2 < lo213_2, lo113_2, lo213_2)
+		lo114_2 := support.Select(w14_2 < x14_2, w14_2, x14_2)
+		lo214_2 := support.Select(y14_2 < z14_2, y14_2, z14_2)
+		lo14_3 := support.Select(lo114_2 < lo214_2, lo114_2, lo214_2)
+		lo115_2 := support.Select(w15_2 < x15_2, w15_2, x15_2)
+		lo215_2 := support.Select(y15_2 < z15_2, y15_2, z15_2)
+		lo15_3 := support.Select(lo115_2 < lo215_2, lo115_2, lo215_2)
+		los0 = support.Select(los0 < lo0, los0, lo0)
+		los1 = support.Select(los1 < lo1, los1, lo1)
+		los2 = support.Select(los2 < lo2, los2, lo2)
+		los3 = support.Select(los3 < lo3, los3, lo3)
+		los4 = support.Select(los4 < lo4, los4, lo4)
+		los5 = support.Select(los5 < lo5, los5, lo5)
+		los6 = support.Select(los6 < lo6, los6, lo6)
+		los7 = support.Select(los7 < lo7, los7, lo7)
+		los8 = support.Select(los8 < lo8, los8, lo8)
+		los9 = support.Select(los9 < lo9, los9, lo9)
+		los10 = support.Select(los10 < lo10_3, los10, lo10_3)
+		los11 = support.Select(los11 < lo11_3, los11, lo11_3)
+		los12 = support.Select(los12 < lo12_3, los12, lo12_3)
+		los13 = support.Select(los13 < lo13_3, los13, lo13_3)
+		los14 = support.Select(los14 < lo14_3, los14, lo14_3)
+		los15 = support.Select(los15 < lo15_3, los15, lo15_3)
+		p0 = scalar.MulAdd(w0_2, x0_2, p0)
+		p1 = scalar.MulAdd(w1_2, x1_2, p1)
+		p2 = scalar.MulAdd(w2_2, x2_2, p2)
+		p3 = scalar.MulAdd(w3_2, x3_2, p3)
+		p4 = scalar.MulAdd(w4_2, x4_2, p4)
+		p5 = scalar.MulAdd(w5_2, x5_2, p5)
+		p6 = scalar.MulAdd(w6_2, x6_2, p6)
+		p7 = scalar.MulAdd(w7_2, x7_2, p7)
+		p8 = scalar.MulAdd(w8_2, x8_2, p8)
+		p9 = scalar.MulAdd(w9_2, x9_2, p9)
+		p10 = scalar.MulAdd(w10_2, x10_2, p10)
+		p11 = scalar.MulAdd(w11_2, x11_2, p11)
+		p12 = scalar.MulAdd(w12_2, x12_2, p12)
+		p13 = scalar.MulAdd(w13_2, x13_2, p13)
+		p14 = scalar.MulAdd(w14_2, x14_2, p14)
+		p15 = scalar.MulAdd(w15_2, x15_2, p15)
+		q0 = scalar.MulAdd(y0_2, z0_2, q0)
+		q1 = scalar.MulAdd(y1_2, z1_2, q1)
+		q2 = scalar.MulAdd(y2_2, z2_2, q2)
+		q3 = scalar.MulAdd(y3_2, z3_2, q3)
+		q4 = scalar.MulAdd(y4_2, z4_2, q4)
+		q5 = scalar.MulAdd(y5_2, z5_2, q5)
+		q6 = scalar.MulAdd(y6_2, z6_2, q6)
+		q7 = scalar.MulAdd(y7_2, z7_2, q7)
+		q8 = scalar.MulAdd(y8_2, z8_2, q8)
+		q9 = scalar.MulAdd(y9_2, z9_2, q9)
+		q10 = scalar.MulAdd(y10_2, z10_2, q10)
+		q11 = scalar.MulAdd(y11_2, z11_2, q11)
+		q12 = scalar.MulAdd(y12_2, z12_2, q12)
+		q13 = scalar.MulAdd(y13_2, z13_2, q13)
+		q14 = scalar.MulAdd(y14_2, z14_2, q14)
+		q15 = scalar.MulAdd(y15_2, z15_2, q15)
 	}
-	v25 := min(min(min(min(los0, los8), min(los4, los12)), min(min(los2, los10), min(los6, los14))), min(min(min(los1, los9), min(los5, los13)), min(min(los3, los11), min(los7, los15))))
-	v26 := p1 + q1
-	v27 := p0 + q0 + (p8 + q8) + (p4 + q4 + (p12 + q12)) + (p2 + q2 + (p10 + q10) + (p6 + q6 + (p14 + q14)))
-	v28 := v27 + (v26 + (p9 + q9) + (p5 + q5 + (p13 + q13)) + (p3 + q3 + (p11 + q11) + (p7 + q7 + (p15 + q15))))
-	if v28 != v28 {
-		return v28
+	lo80 := support.Select(los0 < los8, los0, los8)
+	lo84 := support.Select(los4 < los12, los4, los12)
+	lo40 := support.Select(lo80 < lo84, lo80, lo84)
+	lo82 := support.Select(los2 < los10, los2, los10)
+	lo86 := support.Select(los6 < los14, los6, los14)
+	lo42 := support.Select(lo82 < lo86, lo82, lo86)
+	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
+	lo81 := support.Select(los1 < los9, los1, los9)
+	lo85 := support.Select(los5 < los13, los5, los13)
+	lo41 := support.Select(lo81 < lo85, lo81, lo85)
+	lo83 := support.Select(los3 < los11, los3, los11)
+	lo87 := support.Select(los7 < los15, los7, los15)
+	lo43 := support.Select(lo83 < lo87, lo83, lo87)
+	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
+	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
+	sums0 := p0 + q0
+	sums8 := p8 + q8
+	sums1 := p1 + q1
+	sums9 := p9 + q9
+	sums2 := p2 + q2
+	sums10 := p10 + q10
+	v25 := scalar.IsNaN(sums0+sums8) || scalar.IsNaN(sums1+sums9) || scalar.IsNaN(sums2+sums10)
+	sums3 := p3 + q3
+	sums11 := p11 + q11
+	v26 := sums3 + sums11
+	sums4 := p4 + q4
+	sums12 := p12 + q12
+	sums5 := p5 + q5
+	sums13 := p13 + q13
+	sums6 := p6 + q6
+	sums14 := p14 + q14
+	sums7 := p7 + q7
+	sums15 := p15 + q15
+	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(sums4+sums12) || scalar.IsNaN(sums5+sums13) || scalar.IsNaN(sums6+sums14) || scalar.IsNaN(sums7+sums15))
+	if ok {
+		if scalar.Abs(lo20_4) > 0 {
+			return lo20_4
+		}
 	}
-	if v25 != 0 {
-		return v25
+	if !ok {
+		return math.Float32frombits(0x7fc00000)
 	}
 	some := int32(0)
-	for i8 := 0; i8 < len(a); i8++ {
+	i8 := 0
+	for ; i8 < len(a)-3; i8 += 4 {
+		some2 := some | int32(math.Float32bits(a[i8]))
+		some3 := some2 | int32(math.Float32bits(a[i8+1]))
+		some4 := some3 | int32(math.Float32bits(a[i8+2]))
+		some = some4 | int32(math.Float32bits(a[i8+3]))
+	}
+	for ; i8 < len(a); i8++ {
 		x := a[i8]
 		some = some | int32(math.Float32bits(x))
 	}
@@ -11790,6 +15088,7 @@ func screenLeast32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 
 func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	_ = &a[0]
 	last := len(a) - 32
 	v := a[last:]
 	v2 := len(v)
@@ -11797,14 +15096,6 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 	}
 	v3 := (*[8]float64)(v)
-	w0 := v3[0]
-	w1 := v3[1]
-	w2 := v3[2]
-	w3 := v3[3]
-	w4 := v3[4]
-	w5 := v3[5]
-	w6 := v3[6]
-	w7 := v3[7]
 	i := last + 8
 	v4 := a[i:]
 	v5 := len(v4)
@@ -11812,14 +15103,6 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 	}
 	v6 := (*[8]float64)(v4)
-	x0 := v6[0]
-	x1 := v6[1]
-	x2 := v6[2]
-	x3 := v6[3]
-	x4 := v6[4]
-	x5 := v6[5]
-	x6 := v6[6]
-	x7 := v6[7]
 	i2 := last + 16
 	v7 := a[i2:]
 	v8 := len(v7)
@@ -11827,14 +15110,6 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 	}
 	v9 := (*[8]float64)(v7)
-	y0 := v9[0]
-	y1 := v9[1]
-	y2 := v9[2]
-	y3 := v9[3]
-	y4 := v9[4]
-	y5 := v9[5]
-	y6 := v9[6]
-	y7 := v9[7]
 	i3 := last + 24
 	v10 := a[i3:]
 	v11 := len(v10)
@@ -11842,38 +15117,62 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
 	}
 	v12 := (*[8]float64)(v10)
+	w0 := v3[0]
+	x0 := v6[0]
+	lo10 := support.Select(w0 < x0, w0, x0)
+	y0 := v9[0]
 	z0 := v12[0]
+	lo20 := support.Select(y0 < z0, y0, z0)
+	w1 := v3[1]
+	x1 := v6[1]
+	lo11 := support.Select(w1 < x1, w1, x1)
+	y1 := v9[1]
 	z1 := v12[1]
+	lo21 := support.Select(y1 < z1, y1, z1)
+	w2 := v3[2]
+	x2 := v6[2]
+	lo12 := support.Select(w2 < x2, w2, x2)
+	y2 := v9[2]
 	z2 := v12[2]
+	lo22 := support.Select(y2 < z2, y2, z2)
+	w3 := v3[3]
+	x3 := v6[3]
+	lo13 := support.Select(w3 < x3, w3, x3)
+	y3 := v9[3]
 	z3 := v12[3]
+	lo23 := support.Select(y3 < z3, y3, z3)
+	w4 := v3[4]
+	x4 := v6[4]
+	lo14 := support.Select(w4 < x4, w4, x4)
+	y4 := v9[4]
 	z4 := v12[4]
+	lo24 := support.Select(y4 < z4, y4, z4)
+	w5 := v3[5]
+	x5 := v6[5]
+	lo15 := support.Select(w5 < x5, w5, x5)
+	y5 := v9[5]
 	z5 := v12[5]
+	lo25 := support.Select(y5 < z5, y5, z5)
+	w6 := v3[6]
+	x6 := v6[6]
+	lo16 := support.Select(w6 < x6, w6, x6)
+	y6 := v9[6]
 	z6 := v12[6]
+	lo26 := support.Select(y6 < z6, y6, z6)
+	w7 := v3[7]
+	x7 := v6[7]
+	lo17 := support.Select(w7 < x7, w7, x7)
+	y7 := v9[7]
 	z7 := v12[7]
-	x0_2 := support.Select(w0 < x0, w0, x0)
-	x1_2 := support.Select(w1 < x1, w1, x1)
-	x2_2 := support.Select(w2 < x2, w2, x2)
-	x3_2 := support.Select(w3 < x3, w3, x3)
-	x4_2 := support.Select(w4 < x4, w4, x4)
-	x5_2 := support.Select(w5 < x5, w5, x5)
-	x6_2 := support.Select(w6 < x6, w6, x6)
-	x7_2 := support.Select(w7 < x7, w7, x7)
-	y0_2 := support.Select(y0 < z0, y0, z0)
-	y1_2 := support.Select(y1 < z1, y1, z1)
-	y2_2 := support.Select(y2 < z2, y2, z2)
-	y3_2 := support.Select(y3 < z3, y3, z3)
-	y4_2 := support.Select(y4 < z4, y4, z4)
-	y5_2 := support.Select(y5 < z5, y5, z5)
-	y6_2 := support.Select(y6 < z6, y6, z6)
-	y7_2 := support.Select(y7 < z7, y7, z7)
-	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
-	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
-	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
-	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
-	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
-	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
-	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
-	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
+	lo27 := support.Select(y7 < z7, y7, z7)
+	los0 := support.Select(lo10 < lo20, lo10, lo20)
+	los1 := support.Select(lo11 < lo21, lo11, lo21)
+	los2 := support.Select(lo12 < lo22, lo12, lo22)
+	los3 := support.Select(lo13 < lo23, lo13, lo23)
+	los4 := support.Select(lo14 < lo24, lo14, lo24)
+	los5 := support.Select(lo15 < lo25, lo15, lo25)
+	los6 := support.Select(lo16 < lo26, lo16, lo26)
+	los7 := support.Select(lo17 < lo27, lo17, lo27)
 	p0 := scalar.MulAdd(w0, x0, float64(1))
 	p1 := scalar.MulAdd(w1, x1, float64(1))
 	p2 := scalar.MulAdd(w2, x2, float64(1))
@@ -11897,14 +15196,6 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 		}
 		v15 := (*[8]float64)(v13)
-		w0_2 := v15[0]
-		w1_2 := v15[1]
-		w2_2 := v15[2]
-		w3_2 := v15[3]
-		w4_2 := v15[4]
-		w5_2 := v15[5]
-		w6_2 := v15[6]
-		w7_2 := v15[7]
 		i5 := i4 + 8
 		v16 := a[i5:]
 		v17 := len(v16)
@@ -11912,14 +15203,6 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
 		}
 		v18 := (*[8]float64)(v16)
-		x0_3 := v18[0]
-		x1_3 := v18[1]
-		x2_3 := v18[2]
-		x3_3 := v18[3]
-		x4_3 := v18[4]
-		x5_3 := v18[5]
-		x6_3 := v18[6]
-		x7_3 := v18[7]
 		i6 := i4 + 16
 		v19 := a[i6:]
 		v20 := len(v19)
@@ -11927,14 +15210,6 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 		}
 		v21 := (*[8]float64)(v19)
-		y0_3 := v21[0]
-		y1_3 := v21[1]
-		y2_3 := v21[2]
-		y3_3 := v21[3]
-		y4_3 := v21[4]
-		y5_3 := v21[5]
-		y6_3 := v21[6]
-		y7_3 := v21[7]
 		i7 := i4 + 24
 		v22 := a[i7:]
 		v23 := len(v22)
@@ -11942,73 +15217,120 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
 		}
 		v24 := (*[8]float64)(v22)
+		w0_2 := v15[0]
+		x0_2 := v18[0]
+		w1_2 := v15[1]
+		x1_2 := v18[1]
+		w2_2 := v15[2]
+		x2_2 := v18[2]
+		w3_2 := v15[3]
+		x3_2 := v18[3]
+		w4_2 := v15[4]
+		x4_2 := v18[4]
+		w5_2 := v15[5]
+		x5_2 := v18[5]
+		w6_2 := v15[6]
+		x6_2 := v18[6]
+		w7_2 := v15[7]
+		x7_2 := v18[7]
+		y0_2 := v21[0]
 		z0_2 := v24[0]
+		y1_2 := v21[1]
 		z1_2 := v24[1]
+		y2_2 := v21[2]
 		z2_2 := v24[2]
+		y3_2 := v21[3]
 		z3_2 := v24[3]
+		y4_2 := v21[4]
 		z4_2 := v24[4]
+		y5_2 := v21[5]
 		z5_2 := v24[5]
+		y6_2 := v21[6]
 		z6_2 := v24[6]
+		y7_2 := v21[7]
 		z7_2 := v24[7]
-		x0_4 := support.Select(w0_2 < x0_3, w0_2, x0_3)
-		x1_4 := support.Select(w1_2 < x1_3, w1_2, x1_3)
-		x2_4 := support.Select(w2_2 < x2_3, w2_2, x2_3)
-		x3_4 := support.Select(w3_2 < x3_3, w3_2, x3_3)
-		x4_4 := support.Select(w4_2 < x4_3, w4_2, x4_3)
-		x5_4 := support.Select(w5_2 < x5_3, w5_2, x5_3)
-		x6_4 := support.Select(w6_2 < x6_3, w6_2, x6_3)
-		x7_4 := support.Select(w7_2 < x7_3, w7_2, x7_3)
-		y0_4 := support.Select(y0_3 < z0_2, y0_3, z0_2)
-		y1_4 := support.Select(y1_3 < z1_2, y1_3, z1_2)
-		y2_4 := support.Select(y2_3 < z2_2, y2_3, z2_2)
-		y3_4 := support.Select(y3_3 < z3_2, y3_3, z3_2)
-		y4_4 := support.Select(y4_3 < z4_2, y4_3, z4_2)
-		y5_4 := support.Select(y5_3 < z5_2, y5_3, z5_2)
-		y6_4 := support.Select(y6_3 < z6_2, y6_3, z6_2)
-		y7_4 := support.Select(y7_3 < z7_2, y7_3, z7_2)
-		least0 := support.Select(x0_4 < y0_4, x0_4, y0_4)
-		least1 := support.Select(x1_4 < y1_4, x1_4, y1_4)
-		least2 := support.Select(x2_4 < y2_4, x2_4, y2_4)
-		least3 := support.Select(x3_4 < y3_4, x3_4, y3_4)
-		least4 := support.Select(x4_4 < y4_4, x4_4, y4_4)
-		least5 := support.Select(x5_4 < y5_4, x5_4, y5_4)
-		least6 := support.Select(x6_4 < y6_4, x6_4, y6_4)
-		least7 := support.Select(x7_4 < y7_4, x7_4, y7_4)
-		los0 = support.Select(los0 < least0, los0, least0)
-		los1 = support.Select(los1 < least1, los1, least1)
-		los2 = support.Select(los2 < least2, los2, least2)
-		los3 = support.Select(los3 < least3, los3, least3)
-		los4 = support.Select(los4 < least4, los4, least4)
-		los5 = support.Select(los5 < least5, los5, least5)
-		los6 = support.Select(los6 < least6, los6, least6)
-		los7 = support.Select(los7 < least7, los7, least7)
-		p0 = scalar.MulAdd(w0_2, x0_3, p0)
-		p1 = scalar.MulAdd(w1_2, x1_3, p1)
-		p2 = scalar.MulAdd(w2_2, x2_3, p2)
-		p3 = scalar.MulAdd(w3_2, x3_3, p3)
-		p4 = scalar.MulAdd(w4_2, x4_3, p4)
-		p5 = scalar.MulAdd(w5_2, x5_3, p5)
-		p6 = scalar.MulAdd(w6_2, x6_3, p6)
-		p7 = scalar.MulAdd(w7_2, x7_3, p7)
-		q0 = scalar.MulAdd(y0_3, z0_2, q0)
-		q1 = scalar.MulAdd(y1_3, z1_2, q1)
-		q2 = scalar.MulAdd(y2_3, z2_2, q2)
-		q3 = scalar.MulAdd(y3_3, z3_2, q3)
-		q4 = scalar.MulAdd(y4_3, z4_2, q4)
-		q5 = scalar.MulAdd(y5_3, z5_2, q5)
-		q6 = scalar.MulAdd(y6_3, z6_2, q6)
-		q7 = scalar.MulAdd(y7_3, z7_2, q7)
+		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
+		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
+		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
+		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
+		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
+		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
+		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
+		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
+		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
+		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
+		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
+		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
+		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
+		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
+		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
+		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
+		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
+		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
+		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
+		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
+		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
+		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
+		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
+		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
+		los0 = support.Select(los0 < lo0, los0, lo0)
+		los1 = support.Select(los1 < lo1, los1, lo1)
+		los2 = support.Select(los2 < lo2, los2, lo2)
+		los3 = support.Select(los3 < lo3, los3, lo3)
+		los4 = support.Select(los4 < lo4, los4, lo4)
+		los5 = support.Select(los5 < lo5, los5, lo5)
+		los6 = support.Select(los6 < lo6, los6, lo6)
+		los7 = support.Select(los7 < lo7, los7, lo7)
+		p0 = scalar.MulAdd(w0_2, x0_2, p0)
+		p1 = scalar.MulAdd(w1_2, x1_2, p1)
+		p2 = scalar.MulAdd(w2_2, x2_2, p2)
+		p3 = scalar.MulAdd(w3_2, x3_2, p3)
+		p4 = scalar.MulAdd(w4_2, x4_2, p4)
+		p5 = scalar.MulAdd(w5_2, x5_2, p5)
+		p6 = scalar.MulAdd(w6_2, x6_2, p6)
+		p7 = scalar.MulAdd(w7_2, x7_2, p7)
+		q0 = scalar.MulAdd(y0_2, z0_2, q0)
+		q1 = scalar.MulAdd(y1_2, z1_2, q1)
+		q2 = scalar.MulAdd(y2_2, z2_2, q2)
+		q3 = scalar.MulAdd(y3_2, z3_2, q3)
+		q4 = scalar.MulAdd(y4_2, z4_2, q4)
+		q5 = scalar.MulAdd(y5_2, z5_2, q5)
+		q6 = scalar.MulAdd(y6_2, z6_2, q6)
+		q7 = scalar.MulAdd(y7_2, z7_2, q7)
 	}
-	v25 := min(min(min(los0, los4), min(los2, los6)), min(min(los1, los5), min(los3, los7)))
-	v26 := p0 + q0 + (p4 + q4) + (p2 + q2 + (p6 + q6)) + (p1 + q1 + (p5 + q5) + (p3 + q3 + (p7 + q7)))
-	if v26 != v26 {
-		return v26
+	lo40 := support.Select(los0 < los4, los0, los4)
+	lo42 := support.Select(los2 < los6, los2, los6)
+	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
+	lo41 := support.Select(los1 < los5, los1, los5)
+	lo43 := support.Select(los3 < los7, los3, los7)
+	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
+	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
+	sums0 := p0 + q0
+	sums4 := p4 + q4
+	sums1 := p1 + q1
+	sums5 := p5 + q5
+	sums2 := p2 + q2
+	sums6 := p6 + q6
+	sums3 := p3 + q3
+	sums7 := p7 + q7
+	ok := !(scalar.IsNaN(sums0+sums4) || scalar.IsNaN(sums1+sums5) || scalar.IsNaN(sums2+sums6) || scalar.IsNaN(sums3+sums7))
+	if ok {
+		if scalar.Abs(lo20_4) > 0 {
+			return lo20_4
+		}
 	}
-	if v25 != 0 {
-		return v25
+	if !ok {
+		return math.Float64frombits(0x7ff8000000000001)
 	}
 	some := int64(0)
-	for i8 := 0; i8 < len(a); i8++ {
+	i8 := 0
+	for ; i8 < len(a)-3; i8 += 4 {
+		some2 := some | int64(math.Float64bits(a[i8]))
+		some3 := some2 | int64(math.Float64bits(a[i8+1]))
+		some4 := some3 | int64(math.Float64bits(a[i8+2]))
+		some = some4 | int64(math.Float64bits(a[i8+3]))
+	}
+	for ; i8 < len(a); i8++ {
 		x := a[i8]
 		some = some | int64(math.Float64bits(x))
 	}
@@ -12020,6 +15342,7 @@ func screenLeast64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 
 func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	_ = &a[0]
 	last := len(a) - 64
 	v := a[last:]
 	v2 := len(v)
@@ -12027,22 +15350,6 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 	}
 	v3 := (*[16]float32)(v)
-	w0 := v3[0]
-	w1 := v3[1]
-	w2 := v3[2]
-	w3 := v3[3]
-	w4 := v3[4]
-	w5 := v3[5]
-	w6 := v3[6]
-	w7 := v3[7]
-	w8 := v3[8]
-	w9 := v3[9]
-	w10 := v3[10]
-	w11 := v3[11]
-	w12 := v3[12]
-	w13 := v3[13]
-	w14 := v3[14]
-	w15 := v3[15]
 	i := last + 16
 	v4 := a[i:]
 	v5 := len(v4)
@@ -12050,22 +15357,6 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 	}
 	v6 := (*[16]float32)(v4)
-	x0 := v6[0]
-	x1 := v6[1]
-	x2 := v6[2]
-	x3 := v6[3]
-	x4 := v6[4]
-	x5 := v6[5]
-	x6 := v6[6]
-	x7 := v6[7]
-	x8 := v6[8]
-	x9 := v6[9]
-	x10 := v6[10]
-	x11 := v6[11]
-	x12 := v6[12]
-	x13 := v6[13]
-	x14 := v6[14]
-	x15 := v6[15]
 	i2 := last + 32
 	v7 := a[i2:]
 	v8 := len(v7)
@@ -12073,22 +15364,6 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 	}
 	v9 := (*[16]float32)(v7)
-	y0 := v9[0]
-	y1 := v9[1]
-	y2 := v9[2]
-	y3 := v9[3]
-	y4 := v9[4]
-	y5 := v9[5]
-	y6 := v9[6]
-	y7 := v9[7]
-	y8 := v9[8]
-	y9 := v9[9]
-	y10 := v9[10]
-	y11 := v9[11]
-	y12 := v9[12]
-	y13 := v9[13]
-	y14 := v9[14]
-	y15 := v9[15]
 	i3 := last + 48
 	v10 := a[i3:]
 	v11 := len(v10)
@@ -12097,69 +15372,117 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	}
 	v12 := (*[16]float32)(v10)
 	z0 := v12[0]
+	y0 := v9[0]
+	hi20 := support.Select(z0 < y0, y0, z0)
+	x0 := v6[0]
+	w0 := v3[0]
+	hi10 := support.Select(x0 < w0, w0, x0)
 	z1 := v12[1]
+	y1 := v9[1]
+	hi21 := support.Select(z1 < y1, y1, z1)
+	x1 := v6[1]
+	w1 := v3[1]
+	hi11 := support.Select(x1 < w1, w1, x1)
 	z2 := v12[2]
+	y2 := v9[2]
+	hi22 := support.Select(z2 < y2, y2, z2)
+	x2 := v6[2]
+	w2 := v3[2]
+	hi12 := support.Select(x2 < w2, w2, x2)
 	z3 := v12[3]
+	y3 := v9[3]
+	hi23 := support.Select(z3 < y3, y3, z3)
+	x3 := v6[3]
+	w3 := v3[3]
+	hi13 := support.Select(x3 < w3, w3, x3)
 	z4 := v12[4]
+	y4 := v9[4]
+	hi24 := support.Select(z4 < y4, y4, z4)
+	x4 := v6[4]
+	w4 := v3[4]
+	hi14 := support.Select(x4 < w4, w4, x4)
 	z5 := v12[5]
+	y5 := v9[5]
+	hi25 := support.Select(z5 < y5, y5, z5)
+	x5 := v6[5]
+	w5 := v3[5]
+	hi15 := support.Select(x5 < w5, w5, x5)
 	z6 := v12[6]
+	y6 := v9[6]
+	hi26 := support.Select(z6 < y6, y6, z6)
+	x6 := v6[6]
+	w6 := v3[6]
+	hi16 := support.Select(x6 < w6, w6, x6)
 	z7 := v12[7]
+	y7 := v9[7]
+	hi27 := support.Select(z7 < y7, y7, z7)
+	x7 := v6[7]
+	w7 := v3[7]
+	hi17 := support.Select(x7 < w7, w7, x7)
 	z8 := v12[8]
+	y8 := v9[8]
+	hi28 := support.Select(z8 < y8, y8, z8)
+	x8 := v6[8]
+	w8 := v3[8]
+	hi18 := support.Select(x8 < w8, w8, x8)
 	z9 := v12[9]
+	y9 := v9[9]
+	hi29 := support.Select(z9 < y9, y9, z9)
+	x9 := v6[9]
+	w9 := v3[9]
+	hi19 := support.Select(x9 < w9, w9, x9)
 	z10 := v12[10]
+	y10 := v9[10]
+	hi210 := support.Select(z10 < y10, y10, z10)
+	x10 := v6[10]
+	w10 := v3[10]
+	hi110 := support.Select(x10 < w10, w10, x10)
 	z11 := v12[11]
+	y11 := v9[11]
+	hi211 := support.Select(z11 < y11, y11, z11)
+	x11 := v6[11]
+	w11 := v3[11]
+	hi111 := support.Select(x11 < w11, w11, x11)
 	z12 := v12[12]
+	y12 := v9[12]
+	hi212 := support.Select(z12 < y12, y12, z12)
+	x12 := v6[12]
+	w12 := v3[12]
+	hi112 := support.Select(x12 < w12, w12, x12)
 	z13 := v12[13]
+	y13 := v9[13]
+	hi213 := support.Select(z13 < y13, y13, z13)
+	x13 := v6[13]
+	w13 := v3[13]
+	hi113 := support.Select(x13 < w13, w13, x13)
 	z14 := v12[14]
+	y14 := v9[14]
+	hi214 := support.Select(z14 < y14, y14, z14)
+	x14 := v6[14]
+	w14 := v3[14]
+	hi114 := support.Select(x14 < w14, w14, x14)
 	z15 := v12[15]
-	x0_2 := support.Select(x0 < w0, w0, x0)
-	x1_2 := support.Select(x1 < w1, w1, x1)
-	x2_2 := support.Select(x2 < w2, w2, x2)
-	x3_2 := support.Select(x3 < w3, w3, x3)
-	x4_2 := support.Select(x4 < w4, w4, x4)
-	x5_2 := support.Select(x5 < w5, w5, x5)
-	x6_2 := support.Select(x6 < w6, w6, x6)
-	x7_2 := support.Select(x7 < w7, w7, x7)
-	x8_2 := support.Select(x8 < w8, w8, x8)
-	x9_2 := support.Select(x9 < w9, w9, x9)
-	x10_2 := support.Select(x10 < w10, w10, x10)
-	x11_2 := support.Select(x11 < w11, w11, x11)
-	x12_2 := support.Select(x12 < w12, w12, x12)
-	x13_2 := support.Select(x13 < w13, w13, x13)
-	x14_2 := support.Select(x14 < w14, w14, x14)
-	x15_2 := support.Select(x15 < w15, w15, x15)
-	y0_2 := support.Select(z0 < y0, y0, z0)
-	y1_2 := support.Select(z1 < y1, y1, z1)
-	y2_2 := support.Select(z2 < y2, y2, z2)
-	y3_2 := support.Select(z3 < y3, y3, z3)
-	y4_2 := support.Select(z4 < y4, y4, z4)
-	y5_2 := support.Select(z5 < y5, y5, z5)
-	y6_2 := support.Select(z6 < y6, y6, z6)
-	y7_2 := support.Select(z7 < y7, y7, z7)
-	y8_2 := support.Select(z8 < y8, y8, z8)
-	y9_2 := support.Select(z9 < y9, y9, z9)
-	y10_2 := support.Select(z10 < y10, y10, z10)
-	y11_2 := support.Select(z11 < y11, y11, z11)
-	y12_2 := support.Select(z12 < y12, y12, z12)
-	y13_2 := support.Select(z13 < y13, y13, z13)
-	y14_2 := support.Select(z14 < y14, y14, z14)
-	y15_2 := support.Select(z15 < y15, y15, z15)
-	his0 := support.Select(y0_2 < x0_2, x0_2, y0_2)
-	his1 := support.Select(y1_2 < x1_2, x1_2, y1_2)
-	his2 := support.Select(y2_2 < x2_2, x2_2, y2_2)
-	his3 := support.Select(y3_2 < x3_2, x3_2, y3_2)
-	his4 := support.Select(y4_2 < x4_2, x4_2, y4_2)
-	his5 := support.Select(y5_2 < x5_2, x5_2, y5_2)
-	his6 := support.Select(y6_2 < x6_2, x6_2, y6_2)
-	his7 := support.Select(y7_2 < x7_2, x7_2, y7_2)
-	his8 := support.Select(y8_2 < x8_2, x8_2, y8_2)
-	his9 := support.Select(y9_2 < x9_2, x9_2, y9_2)
-	his10 := support.Select(y10_2 < x10_2, x10_2, y10_2)
-	his11 := support.Select(y11_2 < x11_2, x11_2, y11_2)
-	his12 := support.Select(y12_2 < x12_2, x12_2, y12_2)
-	his13 := support.Select(y13_2 < x13_2, x13_2, y13_2)
-	his14 := support.Select(y14_2 < x14_2, x14_2, y14_2)
-	his15 := support.Select(y15_2 < x15_2, x15_2, y15_2)
+	y15 := v9[15]
+	hi215 := support.Select(z15 < y15, y15, z15)
+	x15 := v6[15]
+	w15 := v3[15]
+	hi115 := support.Select(x15 < w15, w15, x15)
+	his0 := support.Select(hi20 < hi10, hi10, hi20)
+	his1 := support.Select(hi21 < hi11, hi11, hi21)
+	his2 := support.Select(hi22 < hi12, hi12, hi22)
+	his3 := support.Select(hi23 < hi13, hi13, hi23)
+	his4 := support.Select(hi24 < hi14, hi14, hi24)
+	his5 := support.Select(hi25 < hi15, hi15, hi25)
+	his6 := support.Select(hi26 < hi16, hi16, hi26)
+	his7 := support.Select(hi27 < hi17, hi17, hi27)
+	his8 := support.Select(hi28 < hi18, hi18, hi28)
+	his9 := support.Select(hi29 < hi19, hi19, hi29)
+	his10 := support.Select(hi210 < hi110, hi110, hi210)
+	his11 := support.Select(hi211 < hi111, hi111, hi211)
+	his12 := support.Select(hi212 < hi112, hi112, hi212)
+	his13 := support.Select(hi213 < hi113, hi113, hi213)
+	his14 := support.Select(hi214 < hi114, hi114, hi214)
+	his15 := support.Select(hi215 < hi115, hi115, hi215)
 	p0 := scalar.MulAdd(w0, x0, float32(1))
 	p1 := scalar.MulAdd(w1, x1, float32(1))
 	p2 := scalar.MulAdd(w2, x2, float32(1))
@@ -12199,22 +15522,6 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
 		}
 		v15 := (*[16]float32)(v13)
-		w0_2 := v15[0]
-		w1_2 := v15[1]
-		w2_2 := v15[2]
-		w3_2 := v15[3]
-		w4_2 := v15[4]
-		w5_2 := v15[5]
-		w6_2 := v15[6]
-		w7_2 := v15[7]
-		w8_2 := v15[8]
-		w9_2 := v15[9]
-		w10_2 := v15[10]
-		w11_2 := v15[11]
-		w12_2 := v15[12]
-		w13_2 := v15[13]
-		w14_2 := v15[14]
-		w15_2 := v15[15]
 		i5 := i4 + 16
 		v16 := a[i5:]
 		v17 := len(v16)
@@ -12222,22 +15529,6 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 		}
 		v18 := (*[16]float32)(v16)
-		x0_3 := v18[0]
-		x1_3 := v18[1]
-		x2_3 := v18[2]
-		x3_3 := v18[3]
-		x4_3 := v18[4]
-		x5_3 := v18[5]
-		x6_3 := v18[6]
-		x7_3 := v18[7]
-		x8_3 := v18[8]
-		x9_3 := v18[9]
-		x10_3 := v18[10]
-		x11_3 := v18[11]
-		x12_3 := v18[12]
-		x13_3 := v18[13]
-		x14_3 := v18[14]
-		x15_3 := v18[15]
 		i6 := i4 + 32
 		v19 := a[i6:]
 		v20 := len(v19)
@@ -12245,22 +15536,6 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
 		}
 		v21 := (*[16]float32)(v19)
-		y0_3 := v21[0]
-		y1_3 := v21[1]
-		y2_3 := v21[2]
-		y3_3 := v21[3]
-		y4_3 := v21[4]
-		y5_3 := v21[5]
-		y6_3 := v21[6]
-		y7_3 := v21[7]
-		y8_3 := v21[8]
-		y9_3 := v21[9]
-		y10_3 := v21[10]
-		y11_3 := v21[11]
-		y12_3 := v21[12]
-		y13_3 := v21[13]
-		y14_3 := v21[14]
-		y15_3 := v21[15]
 		i7 := i4 + 48
 		v22 := a[i7:]
 		v23 := len(v22)
@@ -12268,131 +15543,218 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 		}
 		v24 := (*[16]float32)(v22)
+		w0_2 := v15[0]
+		x0_2 := v18[0]
+		w1_2 := v15[1]
+		x1_2 := v18[1]
+		w2_2 := v15[2]
+		x2_2 := v18[2]
+		w3_2 := v15[3]
+		x3_2 := v18[3]
+		w4_2 := v15[4]
+		x4_2 := v18[4]
+		w5_2 := v15[5]
+		x5_2 := v18[5]
+		w6_2 := v15[6]
+		x6_2 := v18[6]
+		w7_2 := v15[7]
+		x7_2 := v18[7]
+		w8_2 := v15[8]
+		x8_2 := v18[8]
+		w9_2 := v15[9]
+		x9_2 := v18[9]
+		w10_2 := v15[10]
+		x10_2 := v18[10]
+		w11_2 := v15[11]
+		x11_2 := v18[11]
+		w12_2 := v15[12]
+		x12_2 := v18[12]
+		w13_2 := v15[13]
+		x13_2 := v18[13]
+		w14_2 := v15[14]
+		x14_2 := v18[14]
+		w15_2 := v15[15]
+		x15_2 := v18[15]
+		y0_2 := v21[0]
 		z0_2 := v24[0]
+		y1_2 := v21[1]
 		z1_2 := v24[1]
+		y2_2 := v21[2]
 		z2_2 := v24[2]
+		y3_2 := v21[3]
 		z3_2 := v24[3]
+		y4_2 := v21[4]
 		z4_2 := v24[4]
+		y5_2 := v21[5]
 		z5_2 := v24[5]
+		y6_2 := v21[6]
 		z6_2 := v24[6]
+		y7_2 := v21[7]
 		z7_2 := v24[7]
+		y8_2 := v21[8]
 		z8_2 := v24[8]
+		y9_2 := v21[9]
 		z9_2 := v24[9]
+		y10_2 := v21[10]
 		z10_2 := v24[10]
+		y11_2 := v21[11]
 		z11_2 := v24[11]
+		y12_2 := v21[12]
 		z12_2 := v24[12]
+		y13_2 := v21[13]
 		z13_2 := v24[13]
+		y14_2 := v21[14]
 		z14_2 := v24[14]
+		y15_2 := v21[15]
 		z15_2 := v24[15]
-		x0_4 := support.Select(x0_3 < w0_2, w0_2, x0_3)
-		x1_4 := support.Select(x1_3 < w1_2, w1_2, x1_3)
-		x2_4 := support.Select(x2_3 < w2_2, w2_2, x2_3)
-		x3_4 := support.Select(x3_3 < w3_2, w3_2, x3_3)
-		x4_4 := support.Select(x4_3 < w4_2, w4_2, x4_3)
-		x5_4 := support.Select(x5_3 < w5_2, w5_2, x5_3)
-		x6_4 := support.Select(x6_3 < w6_2, w6_2, x6_3)
-		x7_4 := support.Select(x7_3 < w7_2, w7_2, x7_3)
-		x8_4 := support.Select(x8_3 < w8_2, w8_2, x8_3)
-		x9_4 := support.Select(x9_3 < w9_2, w9_2, x9_3)
-		x10_4 := support.Select(x10_3 < w10_2, w10_2, x10_3)
-		x11_4 := support.Select(x11_3 < w11_2, w11_2, x11_3)
-		x12_4 := support.Select(x12_3 < w12_2, w12_2, x12_3)
-		x13_4 := support.Select(x13_3 < w13_2, w13_2, x13_3)
-		x14_4 := support.Select(x14_3 < w14_2, w14_2, x14_3)
-		x15_4 := support.Select(x15_3 < w15_2, w15_2, x15_3)
-		y0_4 := support.Select(z0_2 < y0_3, y0_3, z0_2)
-		y1_4 := support.Select(z1_2 < y1_3, y1_3, z1_2)
-		y2_4 := support.Select(z2_2 < y2_3, y2_3, z2_2)
-		y3_4 := support.Select(z3_2 < y3_3, y3_3, z3_2)
-		y4_4 := support.Select(z4_2 < y4_3, y4_3, z4_2)
-		y5_4 := support.Select(z5_2 < y5_3, y5_3, z5_2)
-		y6_4 := support.Select(z6_2 < y6_3, y6_3, z6_2)
-		y7_4 := support.Select(z7_2 < y7_3, y7_3, z7_2)
-		y8_4 := support.Select(z8_2 < y8_3, y8_3, z8_2)
-		y9_4 := support.Select(z9_2 < y9_3, y9_3, z9_2)
-		y10_4 := support.Select(z10_2 < y10_3, y10_3, z10_2)
-		y11_4 := support.Select(z11_2 < y11_3, y11_3, z11_2)
-		y12_4 := support.Select(z12_2 < y12_3, y12_3, z12_2)
-		y13_4 := support.Select(z13_2 < y13_3, y13_3, z13_2)
-		y14_4 := support.Select(z14_2 < y14_3, y14_3, z14_2)
-		y15_4 := support.Select(z15_2 < y15_3, y15_3, z15_2)
-		greatest0 := support.Select(y0_4 < x0_4, x0_4, y0_4)
-		greatest1 := support.Select(y1_4 < x1_4, x1_4, y1_4)
-		greatest2 := support.Select(y2_4 < x2_4, x2_4, y2_4)
-		greatest3 := support.Select(y3_4 < x3_4, x3_4, y3_4)
-		greatest4 := support.Select(y4_4 < x4_4, x4_4, y4_4)
-		greatest5 := support.Select(y5_4 < x5_4, x5_4, y5_4)
-		greatest6 := support.Select(y6_4 < x6_4, x6_4, y6_4)
-		greatest7 := support.Select(y7_4 < x7_4, x7_4, y7_4)
-		greatest8 := support.Select(y8_4 < x8_4, x8_4, y8_4)
-		greatest9 := support.Select(y9_4 < x9_4, x9_4, y9_4)
-		greatest10 := support.Select(y10_4 < x10_4, x10_4, y10_4)
-		greatest11 := support.Select(y11_4 < x11_4, x11_4, y11_4)
-		greatest12 := support.Select(y12_4 < x12_4, x12_4, y12_4)
-		greatest13 := support.Select(y13_4 < x13_4, x13_4, y13_4)
-		greatest14 := support.Select(y14_4 < x14_4, x14_4, y14_4)
-		greatest15 := support.Select(y15_4 < x15_4, x15_4, y15_4)
-		his0 = support.Select(greatest0 < his0, his0, greatest0)
-		his1 = support.Select(greatest1 < his1, his1, greatest1)
-		his2 = support.Select(greatest2 < his2, his2, greatest2)
-		his3 = support.Select(greatest3 < his3, his3, greatest3)
-		his4 = support.Select(greatest4 < his4, his4, greatest4)
-		his5 = support.Select(greatest5 < his5, his5, greatest5)
-		his6 = support.Select(greatest6 < his6, his6, greatest6)
-		his7 = support.Select(greatest7 < his7, his7, greatest7)
-		his8 = support.Select(greatest8 < his8, his8, greatest8)
-		his9 = support.Select(greatest9 < his9, his9, greatest9)
-		his10 = support.Select(greatest10 < his10, his10, greatest10)
-		his11 = support.Select(greatest11 < his11, his11, greatest11)
-		his12 = support.Select(greatest12 < his12, his12, greatest12)
-		his13 = support.Select(greatest13 < his13, his13, greatest13)
-		his14 = support.Select(greatest14 < his14, his14, greatest14)
-		his15 = support.Select(greatest15 < his15, his15, greatest15)
-		p0 = scalar.MulAdd(w0_2, x0_3, p0)
-		p1 = scalar.MulAdd(w1_2, x1_3, p1)
-		p2 = scalar.MulAdd(w2_2, x2_3, p2)
-		p3 = scalar.MulAdd(w3_2, x3_3, p3)
-		p4 = scalar.MulAdd(w4_2, x4_3, p4)
-		p5 = scalar.MulAdd(w5_2, x5_3, p5)
-		p6 = scalar.MulAdd(w6_2, x6_3, p6)
-		p7 = scalar.MulAdd(w7_2, x7_3, p7)
-		p8 = scalar.MulAdd(w8_2, x8_3, p8)
-		p9 = scalar.MulAdd(w9_2, x9_3, p9)
-		p10 = scalar.MulAdd(w10_2, x10_3, p10)
-		p11 = scalar.MulAdd(w11_2, x11_3, p11)
-		p12 = scalar.MulAdd(w12_2, x12_3, p12)
-		p13 = scalar.MulAdd(w13_2, x13_3, p13)
-		p14 = scalar.MulAdd(w14_2, x14_3, p14)
-		p15 = scalar.MulAdd(w15_2, x15_3, p15)
-		q0 = scalar.MulAdd(y0_3, z0_2, q0)
-		q1 = scalar.MulAdd(y1_3, z1_2, q1)
-		q2 = scalar.MulAdd(y2_3, z2_2, q2)
-		q3 = scalar.MulAdd(y3_3, z3_2, q3)
-		q4 = scalar.MulAdd(y4_3, z4_2, q4)
-		q5 = scalar.MulAdd(y5_3, z5_2, q5)
-		q6 = scalar.MulAdd(y6_3, z6_2, q6)
-		q7 = scalar.MulAdd(y7_3, z7_2, q7)
-		q8 = scalar.MulAdd(y8_3, z8_2, q8)
-		q9 = scalar.MulAdd(y9_3, z9_2, q9)
-		q10 = scalar.MulAdd(y10_3, z10_2, q10)
-		q11 = scalar.MulAdd(y11_3, z11_2, q11)
-		q12 = scalar.MulAdd(y12_3, z12_2, q12)
-		q13 = scalar.MulAdd(y13_3, z13_2, q13)
-		q14 = scalar.MulAdd(y14_3, z14_2, q14)
-		q15 = scalar.MulAdd(y15_3, z15_2, q15)
+		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
+		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
+		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
+		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
+		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
+		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
+		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
+		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
+		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
+		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
+		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
+		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
+		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
+		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
+		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
+		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
+		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
+		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
+		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
+		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
+		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
+		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
+		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
+		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
+		hi28_2 := support.Select(z8_2 < y8_2, y8_2, z8_2)
+		hi18_2 := support.Select(x8_2 < w8_2, w8_2, x8_2)
+		hi8 := support.Select(hi28_2 < hi18_2, hi18_2, hi28_2)
+		hi29_2 := support.Select(z9_2 < y9_2, y9_2, z9_2)
+		hi19_2 := support.Select(x9_2 < w9_2, w9_2, x9_2)
+		hi9 := support.Select(hi29_2 < hi19_2, hi19_2, hi29_2)
+		hi210_2 := support.Select(z10_2 < y10_2, y10_2, z10_2)
+		hi110_2 := support.Select(x10_2 < w10_2, w10_2, x10_2)
+		hi10_3 := support.Select(hi210_2 < hi110_2, hi110_2, hi210_2)
+		hi211_2 := support.Select(z11_2 < y11_2, y11_2, z11_2)
+		hi111_2 := support.Select(x11_2 < w11_2, w11_2, x11_2)
+		hi11_3 := support.Select(hi211_2 < hi111_2, hi111_2, hi211_2)
+		hi212_2 := support.Select(z12_2 < y12_2, y12_2, z12_2)
+		hi112_2 := support.Select(x12_2 < w12_2, w12_2, x12_2)
+		hi12_3 := support.Select(hi212_2 < hi112_2, hi112_2, hi212_2)
+		hi213_2 := support.Select(z13_2 < y13_2, y13_2, z13_2)
+		hi113_2 := support.Select(x13_2 < w13_2, w13_2, x13_2)
+		hi13_3 := support.Select(hi213_2 < hi113_2, hi113_2, hi213_2)
+		hi214_2 := support.Select(z14_2 < y14_2, y14_2, z14_2)
+		hi114_2 := support.Select(x14_2 < w14_2, w14_2, x14_2)
+		hi14_3 := support.Select(hi214_2 < hi114_2, hi114_2, hi214_2)
+		hi215_2 := support.Select(z15_2 < y15_2, y15_2, z15_2)
+		hi115_2 := support.Select(x15_2 < w15_2, w15_2, x15_2)
+		hi15_3 := support.Select(hi215_2 < hi115_2, hi115_2, hi215_2)
+		his0 = support.Select(hi0 < his0, his0, hi0)
+		his1 = support.Select(hi1 < his1, his1, hi1)
+		his2 = support.Select(hi2 < his2, his2, hi2)
+		his3 = support.Select(hi3 < his3, his3, hi3)
+		his4 = support.Select(hi4 < his4, his4, hi4)
+		his5 = support.Select(hi5 < his5, his5, hi5)
+		his6 = support.Select(hi6 < his6, his6, hi6)
+		his7 = support.Select(hi7 < his7, his7, hi7)
+		his8 = support.Select(hi8 < his8, his8, hi8)
+		his9 = support.Select(hi9 < his9, his9, hi9)
+		his10 = support.Select(hi10_3 < his10, his10, hi10_3)
+		his11 = support.Select(hi11_3 < his11, his11, hi11_3)
+		his12 = support.Select(hi12_3 < his12, his12, hi12_3)
+		his13 = support.Select(hi13_3 < his13, his13, hi13_3)
+		his14 = support.Select(hi14_3 < his14, his14, hi14_3)
+		his15 = support.Select(hi15_3 < his15, his15, hi15_3)
+		p0 = scalar.MulAdd(w0_2, x0_2, p0)
+		p1 = scalar.MulAdd(w1_2, x1_2, p1)
+		p2 = scalar.MulAdd(w2_2, x2_2, p2)
+		p3 = scalar.MulAdd(w3_2, x3_2, p3)
+		p4 = scalar.MulAdd(w4_2, x4_2, p4)
+		p5 = scalar.MulAdd(w5_2, x5_2, p5)
+		p6 = scalar.MulAdd(w6_2, x6_2, p6)
+		p7 = scalar.MulAdd(w7_2, x7_2, p7)
+		p8 = scalar.MulAdd(w8_2, x8_2, p8)
+		p9 = scalar.MulAdd(w9_2, x9_2, p9)
+		p10 = scalar.MulAdd(w10_2, x10_2, p10)
+		p11 = scalar.MulAdd(w11_2, x11_2, p11)
+		p12 = scalar.MulAdd(w12_2, x12_2, p12)
+		p13 = scalar.MulAdd(w13_2, x13_2, p13)
+		p14 = scalar.MulAdd(w14_2, x14_2, p14)
+		p15 = scalar.MulAdd(w15_2, x15_2, p15)
+		q0 = scalar.MulAdd(y0_2, z0_2, q0)
+		q1 = scalar.MulAdd(y1_2, z1_2, q1)
+		q2 = scalar.MulAdd(y2_2, z2_2, q2)
+		q3 = scalar.MulAdd(y3_2, z3_2, q3)
+		q4 = scalar.MulAdd(y4_2, z4_2, q4)
+		q5 = scalar.MulAdd(y5_2, z5_2, q5)
+		q6 = scalar.MulAdd(y6_2, z6_2, q6)
+		q7 = scalar.MulAdd(y7_2, z7_2, q7)
+		q8 = scalar.MulAdd(y8_2, z8_2, q8)
+		q9 = scalar.MulAdd(y9_2, z9_2, q9)
+		q10 = scalar.MulAdd(y10_2, z10_2, q10)
+		q11 = scalar.MulAdd(y11_2, z11_2, q11)
+		q12 = scalar.MulAdd(y12_2, z12_2, q12)
+		q13 = scalar.MulAdd(y13_2, z13_2, q13)
+		q14 = scalar.MulAdd(y14_2, z14_2, q14)
+		q15 = scalar.MulAdd(y15_2, z15_2, q15)
 	}
-	v25 := max(max(max(max(his0, his8), max(his4, his12)), max(max(his2, his10), max(his6, his14))), max(max(max(his1, his9), max(his5, his13)), max(max(his3, his11), max(his7, his15))))
-	v26 := p1 + q1
-	v27 := p0 + q0 + (p8 + q8) + (p4 + q4 + (p12 + q12)) + (p2 + q2 + (p10 + q10) + (p6 + q6 + (p14 + q14)))
-	v28 := v27 + (v26 + (p9 + q9) + (p5 + q5 + (p13 + q13)) + (p3 + q3 + (p11 + q11) + (p7 + q7 + (p15 + q15))))
-	if v28 != v28 {
-		return v28
+	hi87 := support.Select(his15 < his7, his7, his15)
+	hi83 := support.Select(his11 < his3, his3, his11)
+	hi43 := support.Select(hi87 < hi83, hi83, hi87)
+	hi85 := support.Select(his13 < his5, his5, his13)
+	hi81 := support.Select(his9 < his1, his1, his9)
+	hi41 := support.Select(hi85 < hi81, hi81, hi85)
+	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
+	hi86 := support.Select(his14 < his6, his6, his14)
+	hi82 := support.Select(his10 < his2, his2, his10)
+	hi42 := support.Select(hi86 < hi82, hi82, hi86)
+	hi84 := support.Select(his12 < his4, his4, his12)
+	hi80 := support.Select(his8 < his0, his0, his8)
+	hi40 := support.Select(hi84 < hi80, hi80, hi84)
+	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
+	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
+	sums0 := p0 + q0
+	sums8 := p8 + q8
+	sums1 := p1 + q1
+	sums9 := p9 + q9
+	sums2 := p2 + q2
+	sums10 := p10 + q10
+	v25 := scalar.IsNaN(sums0+sums8) || scalar.IsNaN(sums1+sums9) || scalar.IsNaN(sums2+sums10)
+	sums3 := p3 + q3
+	sums11 := p11 + q11
+	v26 := sums3 + sums11
+	sums4 := p4 + q4
+	sums12 := p12 + q12
+	sums5 := p5 + q5
+	sums13 := p13 + q13
+	sums6 := p6 + q6
+	sums14 := p14 + q14
+	sums7 := p7 + q7
+	sums15 := p15 + q15
+	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(sums4+sums12) || scalar.IsNaN(sums5+sums13) || scalar.IsNaN(sums6+sums14) || scalar.IsNaN(sums7+sums15))
+	if ok {
+		if scalar.Abs(hi20_4) > 0 {
+			return hi20_4
+		}
 	}
-	if v25 != 0 {
-		return v25
+	if !ok {
+		return math.Float32frombits(0x7fc00000)
 	}
 	all := int32(-1)
-	for i8 := 0; i8 < len(a); i8++ {
+	i8 := 0
+	for ; i8 < len(a)-3; i8 += 4 {
+		all2 := all & int32(math.Float32bits(a[i8]))
+		all3 := all2 & int32(math.Float32bits(a[i8+1]))
+		all4 := all3 & int32(math.Float32bits(a[i8+2]))
+		all = all4 & int32(math.Float32bits(a[i8+3]))
+	}
+	for ; i8 < len(a); i8++ {
 		x := a[i8]
 		all = all & int32(math.Float32bits(x))
 	}
@@ -12404,6 +15766,7 @@ func screenGreatest32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 
 func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	_ = &a[0]
 	last := len(a) - 32
 	v := a[last:]
 	v2 := len(v)
@@ -12411,14 +15774,6 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 	}
 	v3 := (*[8]float64)(v)
-	w0 := v3[0]
-	w1 := v3[1]
-	w2 := v3[2]
-	w3 := v3[3]
-	w4 := v3[4]
-	w5 := v3[5]
-	w6 := v3[6]
-	w7 := v3[7]
 	i := last + 8
 	v4 := a[i:]
 	v5 := len(v4)
@@ -12426,14 +15781,6 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 	}
 	v6 := (*[8]float64)(v4)
-	x0 := v6[0]
-	x1 := v6[1]
-	x2 := v6[2]
-	x3 := v6[3]
-	x4 := v6[4]
-	x5 := v6[5]
-	x6 := v6[6]
-	x7 := v6[7]
 	i2 := last + 16
 	v7 := a[i2:]
 	v8 := len(v7)
@@ -12441,14 +15788,6 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 	}
 	v9 := (*[8]float64)(v7)
-	y0 := v9[0]
-	y1 := v9[1]
-	y2 := v9[2]
-	y3 := v9[3]
-	y4 := v9[4]
-	y5 := v9[5]
-	y6 := v9[6]
-	y7 := v9[7]
 	i3 := last + 24
 	v10 := a[i3:]
 	v11 := len(v10)
@@ -12457,37 +15796,61 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	}
 	v12 := (*[8]float64)(v10)
 	z0 := v12[0]
+	y0 := v9[0]
+	hi20 := support.Select(z0 < y0, y0, z0)
+	x0 := v6[0]
+	w0 := v3[0]
+	hi10 := support.Select(x0 < w0, w0, x0)
 	z1 := v12[1]
+	y1 := v9[1]
+	hi21 := support.Select(z1 < y1, y1, z1)
+	x1 := v6[1]
+	w1 := v3[1]
+	hi11 := support.Select(x1 < w1, w1, x1)
 	z2 := v12[2]
+	y2 := v9[2]
+	hi22 := support.Select(z2 < y2, y2, z2)
+	x2 := v6[2]
+	w2 := v3[2]
+	hi12 := support.Select(x2 < w2, w2, x2)
 	z3 := v12[3]
+	y3 := v9[3]
+	hi23 := support.Select(z3 < y3, y3, z3)
+	x3 := v6[3]
+	w3 := v3[3]
+	hi13 := support.Select(x3 < w3, w3, x3)
 	z4 := v12[4]
+	y4 := v9[4]
+	hi24 := support.Select(z4 < y4, y4, z4)
+	x4 := v6[4]
+	w4 := v3[4]
+	hi14 := support.Select(x4 < w4, w4, x4)
 	z5 := v12[5]
+	y5 := v9[5]
+	hi25 := support.Select(z5 < y5, y5, z5)
+	x5 := v6[5]
+	w5 := v3[5]
+	hi15 := support.Select(x5 < w5, w5, x5)
 	z6 := v12[6]
+	y6 := v9[6]
+	hi26 := support.Select(z6 < y6, y6, z6)
+	x6 := v6[6]
+	w6 := v3[6]
+	hi16 := support.Select(x6 < w6, w6, x6)
 	z7 := v12[7]
-	x0_2 := support.Select(x0 < w0, w0, x0)
-	x1_2 := support.Select(x1 < w1, w1, x1)
-	x2_2 := support.Select(x2 < w2, w2, x2)
-	x3_2 := support.Select(x3 < w3, w3, x3)
-	x4_2 := support.Select(x4 < w4, w4, x4)
-	x5_2 := support.Select(x5 < w5, w5, x5)
-	x6_2 := support.Select(x6 < w6, w6, x6)
-	x7_2 := support.Select(x7 < w7, w7, x7)
-	y0_2 := support.Select(z0 < y0, y0, z0)
-	y1_2 := support.Select(z1 < y1, y1, z1)
-	y2_2 := support.Select(z2 < y2, y2, z2)
-	y3_2 := support.Select(z3 < y3, y3, z3)
-	y4_2 := support.Select(z4 < y4, y4, z4)
-	y5_2 := support.Select(z5 < y5, y5, z5)
-	y6_2 := support.Select(z6 < y6, y6, z6)
-	y7_2 := support.Select(z7 < y7, y7, z7)
-	his0 := support.Select(y0_2 < x0_2, x0_2, y0_2)
-	his1 := support.Select(y1_2 < x1_2, x1_2, y1_2)
-	his2 := support.Select(y2_2 < x2_2, x2_2, y2_2)
-	his3 := support.Select(y3_2 < x3_2, x3_2, y3_2)
-	his4 := support.Select(y4_2 < x4_2, x4_2, y4_2)
-	his5 := support.Select(y5_2 < x5_2, x5_2, y5_2)
-	his6 := support.Select(y6_2 < x6_2, x6_2, y6_2)
-	his7 := support.Select(y7_2 < x7_2, x7_2, y7_2)
+	y7 := v9[7]
+	hi27 := support.Select(z7 < y7, y7, z7)
+	x7 := v6[7]
+	w7 := v3[7]
+	hi17 := support.Select(x7 < w7, w7, x7)
+	his0 := support.Select(hi20 < hi10, hi10, hi20)
+	his1 := support.Select(hi21 < hi11, hi11, hi21)
+	his2 := support.Select(hi22 < hi12, hi12, hi22)
+	his3 := support.Select(hi23 < hi13, hi13, hi23)
+	his4 := support.Select(hi24 < hi14, hi14, hi24)
+	his5 := support.Select(hi25 < hi15, hi15, hi25)
+	his6 := support.Select(hi26 < hi16, hi16, hi26)
+	his7 := support.Select(hi27 < hi17, hi17, hi27)
 	p0 := scalar.MulAdd(w0, x0, float64(1))
 	p1 := scalar.MulAdd(w1, x1, float64(1))
 	p2 := scalar.MulAdd(w2, x2, float64(1))
@@ -12511,14 +15874,6 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 		}
 		v15 := (*[8]float64)(v13)
-		w0_2 := v15[0]
-		w1_2 := v15[1]
-		w2_2 := v15[2]
-		w3_2 := v15[3]
-		w4_2 := v15[4]
-		w5_2 := v15[5]
-		w6_2 := v15[6]
-		w7_2 := v15[7]
 		i5 := i4 + 8
 		v16 := a[i5:]
 		v17 := len(v16)
@@ -12526,14 +15881,6 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
 		}
 		v18 := (*[8]float64)(v16)
-		x0_3 := v18[0]
-		x1_3 := v18[1]
-		x2_3 := v18[2]
-		x3_3 := v18[3]
-		x4_3 := v18[4]
-		x5_3 := v18[5]
-		x6_3 := v18[6]
-		x7_3 := v18[7]
 		i6 := i4 + 16
 		v19 := a[i6:]
 		v20 := len(v19)
@@ -12541,14 +15888,6 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 		}
 		v21 := (*[8]float64)(v19)
-		y0_3 := v21[0]
-		y1_3 := v21[1]
-		y2_3 := v21[2]
-		y3_3 := v21[3]
-		y4_3 := v21[4]
-		y5_3 := v21[5]
-		y6_3 := v21[6]
-		y7_3 := v21[7]
 		i7 := i4 + 24
 		v22 := a[i7:]
 		v23 := len(v22)
@@ -12556,73 +15895,120 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
 		}
 		v24 := (*[8]float64)(v22)
+		w0_2 := v15[0]
+		x0_2 := v18[0]
+		w1_2 := v15[1]
+		x1_2 := v18[1]
+		w2_2 := v15[2]
+		x2_2 := v18[2]
+		w3_2 := v15[3]
+		x3_2 := v18[3]
+		w4_2 := v15[4]
+		x4_2 := v18[4]
+		w5_2 := v15[5]
+		x5_2 := v18[5]
+		w6_2 := v15[6]
+		x6_2 := v18[6]
+		w7_2 := v15[7]
+		x7_2 := v18[7]
+		y0_2 := v21[0]
 		z0_2 := v24[0]
+		y1_2 := v21[1]
 		z1_2 := v24[1]
+		y2_2 := v21[2]
 		z2_2 := v24[2]
+		y3_2 := v21[3]
 		z3_2 := v24[3]
+		y4_2 := v21[4]
 		z4_2 := v24[4]
+		y5_2 := v21[5]
 		z5_2 := v24[5]
+		y6_2 := v21[6]
 		z6_2 := v24[6]
+		y7_2 := v21[7]
 		z7_2 := v24[7]
-		x0_4 := support.Select(x0_3 < w0_2, w0_2, x0_3)
-		x1_4 := support.Select(x1_3 < w1_2, w1_2, x1_3)
-		x2_4 := support.Select(x2_3 < w2_2, w2_2, x2_3)
-		x3_4 := support.Select(x3_3 < w3_2, w3_2, x3_3)
-		x4_4 := support.Select(x4_3 < w4_2, w4_2, x4_3)
-		x5_4 := support.Select(x5_3 < w5_2, w5_2, x5_3)
-		x6_4 := support.Select(x6_3 < w6_2, w6_2, x6_3)
-		x7_4 := support.Select(x7_3 < w7_2, w7_2, x7_3)
-		y0_4 := support.Select(z0_2 < y0_3, y0_3, z0_2)
-		y1_4 := support.Select(z1_2 < y1_3, y1_3, z1_2)
-		y2_4 := support.Select(z2_2 < y2_3, y2_3, z2_2)
-		y3_4 := support.Select(z3_2 < y3_3, y3_3, z3_2)
-		y4_4 := support.Select(z4_2 < y4_3, y4_3, z4_2)
-		y5_4 := support.Select(z5_2 < y5_3, y5_3, z5_2)
-		y6_4 := support.Select(z6_2 < y6_3, y6_3, z6_2)
-		y7_4 := support.Select(z7_2 < y7_3, y7_3, z7_2)
-		greatest0 := support.Select(y0_4 < x0_4, x0_4, y0_4)
-		greatest1 := support.Select(y1_4 < x1_4, x1_4, y1_4)
-		greatest2 := support.Select(y2_4 < x2_4, x2_4, y2_4)
-		greatest3 := support.Select(y3_4 < x3_4, x3_4, y3_4)
-		greatest4 := support.Select(y4_4 < x4_4, x4_4, y4_4)
-		greatest5 := support.Select(y5_4 < x5_4, x5_4, y5_4)
-		greatest6 := support.Select(y6_4 < x6_4, x6_4, y6_4)
-		greatest7 := support.Select(y7_4 < x7_4, x7_4, y7_4)
-		his0 = support.Select(greatest0 < his0, his0, greatest0)
-		his1 = support.Select(greatest1 < his1, his1, greatest1)
-		his2 = support.Select(greatest2 < his2, his2, greatest2)
-		his3 = support.Select(greatest3 < his3, his3, greatest3)
-		his4 = support.Select(greatest4 < his4, his4, greatest4)
-		his5 = support.Select(greatest5 < his5, his5, greatest5)
-		his6 = support.Select(greatest6 < his6, his6, greatest6)
-		his7 = support.Select(greatest7 < his7, his7, greatest7)
-		p0 = scalar.MulAdd(w0_2, x0_3, p0)
-		p1 = scalar.MulAdd(w1_2, x1_3, p1)
-		p2 = scalar.MulAdd(w2_2, x2_3, p2)
-		p3 = scalar.MulAdd(w3_2, x3_3, p3)
-		p4 = scalar.MulAdd(w4_2, x4_3, p4)
-		p5 = scalar.MulAdd(w5_2, x5_3, p5)
-		p6 = scalar.MulAdd(w6_2, x6_3, p6)
-		p7 = scalar.MulAdd(w7_2, x7_3, p7)
-		q0 = scalar.MulAdd(y0_3, z0_2, q0)
-		q1 = scalar.MulAdd(y1_3, z1_2, q1)
-		q2 = scalar.MulAdd(y2_3, z2_2, q2)
-		q3 = scalar.MulAdd(y3_3, z3_2, q3)
-		q4 = scalar.MulAdd(y4_3, z4_2, q4)
-		q5 = scalar.MulAdd(y5_3, z5_2, q5)
-		q6 = scalar.MulAdd(y6_3, z6_2, q6)
-		q7 = scalar.MulAdd(y7_3, z7_2, q7)
+		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
+		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
+		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
+		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
+		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
+		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
+		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
+		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
+		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
+		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
+		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
+		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
+		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
+		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
+		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
+		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
+		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
+		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
+		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
+		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
+		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
+		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
+		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
+		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
+		his0 = support.Select(hi0 < his0, his0, hi0)
+		his1 = support.Select(hi1 < his1, his1, hi1)
+		his2 = support.Select(hi2 < his2, his2, hi2)
+		his3 = support.Select(hi3 < his3, his3, hi3)
+		his4 = support.Select(hi4 < his4, his4, hi4)
+		his5 = support.Select(hi5 < his5, his5, hi5)
+		his6 = support.Select(hi6 < his6, his6, hi6)
+		his7 = support.Select(hi7 < his7, his7, hi7)
+		p0 = scalar.MulAdd(w0_2, x0_2, p0)
+		p1 = scalar.MulAdd(w1_2, x1_2, p1)
+		p2 = scalar.MulAdd(w2_2, x2_2, p2)
+		p3 = scalar.MulAdd(w3_2, x3_2, p3)
+		p4 = scalar.MulAdd(w4_2, x4_2, p4)
+		p5 = scalar.MulAdd(w5_2, x5_2, p5)
+		p6 = scalar.MulAdd(w6_2, x6_2, p6)
+		p7 = scalar.MulAdd(w7_2, x7_2, p7)
+		q0 = scalar.MulAdd(y0_2, z0_2, q0)
+		q1 = scalar.MulAdd(y1_2, z1_2, q1)
+		q2 = scalar.MulAdd(y2_2, z2_2, q2)
+		q3 = scalar.MulAdd(y3_2, z3_2, q3)
+		q4 = scalar.MulAdd(y4_2, z4_2, q4)
+		q5 = scalar.MulAdd(y5_2, z5_2, q5)
+		q6 = scalar.MulAdd(y6_2, z6_2, q6)
+		q7 = scalar.MulAdd(y7_2, z7_2, q7)
 	}
-	v25 := max(max(max(his0, his4), max(his2, his6)), max(max(his1, his5), max(his3, his7)))
-	v26 := p0 + q0 + (p4 + q4) + (p2 + q2 + (p6 + q6)) + (p1 + q1 + (p5 + q5) + (p3 + q3 + (p7 + q7)))
-	if v26 != v26 {
-		return v26
+	hi43 := support.Select(his7 < his3, his3, his7)
+	hi41 := support.Select(his5 < his1, his1, his5)
+	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
+	hi42 := support.Select(his6 < his2, his2, his6)
+	hi40 := support.Select(his4 < his0, his0, his4)
+	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
+	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
+	sums0 := p0 + q0
+	sums4 := p4 + q4
+	sums1 := p1 + q1
+	sums5 := p5 + q5
+	sums2 := p2 + q2
+	sums6 := p6 + q6
+	sums3 := p3 + q3
+	sums7 := p7 + q7
+	ok := !(scalar.IsNaN(sums0+sums4) || scalar.IsNaN(sums1+sums5) || scalar.IsNaN(sums2+sums6) || scalar.IsNaN(sums3+sums7))
+	if ok {
+		if scalar.Abs(hi20_4) > 0 {
+			return hi20_4
+		}
 	}
-	if v25 != 0 {
-		return v25
+	if !ok {
+		return math.Float64frombits(0x7ff8000000000001)
 	}
 	all := int64(-1)
-	for i8 := 0; i8 < len(a); i8++ {
+	i8 := 0
+	for ; i8 < len(a)-3; i8 += 4 {
+		all2 := all & int64(math.Float64bits(a[i8]))
+		all3 := all2 & int64(math.Float64bits(a[i8+1]))
+		all4 := all3 & int64(math.Float64bits(a[i8+2]))
+		all = all4 & int64(math.Float64bits(a[i8+3]))
+	}
+	for ; i8 < len(a); i8++ {
 		x := a[i8]
 		all = all & int64(math.Float64bits(x))
 	}
@@ -12634,6 +16020,7 @@ func screenGreatest64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 
 func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
+	_ = &a[0]
 	last := len(a) - 64
 	v := a[last:]
 	v2 := len(v)
@@ -12641,22 +16028,6 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v2), int64(16)))
 	}
 	v3 := (*[16]float32)(v)
-	w0 := v3[0]
-	w1 := v3[1]
-	w2 := v3[2]
-	w3 := v3[3]
-	w4 := v3[4]
-	w5 := v3[5]
-	w6 := v3[6]
-	w7 := v3[7]
-	w8 := v3[8]
-	w9 := v3[9]
-	w10 := v3[10]
-	w11 := v3[11]
-	w12 := v3[12]
-	w13 := v3[13]
-	w14 := v3[14]
-	w15 := v3[15]
 	i := last + 16
 	v4 := a[i:]
 	v5 := len(v4)
@@ -12664,22 +16035,6 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v5), int64(16)))
 	}
 	v6 := (*[16]float32)(v4)
-	x0 := v6[0]
-	x1 := v6[1]
-	x2 := v6[2]
-	x3 := v6[3]
-	x4 := v6[4]
-	x5 := v6[5]
-	x6 := v6[6]
-	x7 := v6[7]
-	x8 := v6[8]
-	x9 := v6[9]
-	x10 := v6[10]
-	x11 := v6[11]
-	x12 := v6[12]
-	x13 := v6[13]
-	x14 := v6[14]
-	x15 := v6[15]
 	i2 := last + 32
 	v7 := a[i2:]
 	v8 := len(v7)
@@ -12687,22 +16042,6 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v8), int64(16)))
 	}
 	v9 := (*[16]float32)(v7)
-	y0 := v9[0]
-	y1 := v9[1]
-	y2 := v9[2]
-	y3 := v9[3]
-	y4 := v9[4]
-	y5 := v9[5]
-	y6 := v9[6]
-	y7 := v9[7]
-	y8 := v9[8]
-	y9 := v9[9]
-	y10 := v9[10]
-	y11 := v9[11]
-	y12 := v9[12]
-	y13 := v9[13]
-	y14 := v9[14]
-	y15 := v9[15]
 	i3 := last + 48
 	v10 := a[i3:]
 	v11 := len(v10)
@@ -12710,118 +16049,166 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 		panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v11), int64(16)))
 	}
 	v12 := (*[16]float32)(v10)
+	w0 := v3[0]
+	x0 := v6[0]
+	lo10 := support.Select(w0 < x0, w0, x0)
+	y0 := v9[0]
 	z0 := v12[0]
+	lo20 := support.Select(y0 < z0, y0, z0)
+	w1 := v3[1]
+	x1 := v6[1]
+	lo11 := support.Select(w1 < x1, w1, x1)
+	y1 := v9[1]
 	z1 := v12[1]
+	lo21 := support.Select(y1 < z1, y1, z1)
+	w2 := v3[2]
+	x2 := v6[2]
+	lo12 := support.Select(w2 < x2, w2, x2)
+	y2 := v9[2]
 	z2 := v12[2]
+	lo22 := support.Select(y2 < z2, y2, z2)
+	w3 := v3[3]
+	x3 := v6[3]
+	lo13 := support.Select(w3 < x3, w3, x3)
+	y3 := v9[3]
 	z3 := v12[3]
+	lo23 := support.Select(y3 < z3, y3, z3)
+	w4 := v3[4]
+	x4 := v6[4]
+	lo14 := support.Select(w4 < x4, w4, x4)
+	y4 := v9[4]
 	z4 := v12[4]
+	lo24 := support.Select(y4 < z4, y4, z4)
+	w5 := v3[5]
+	x5 := v6[5]
+	lo15 := support.Select(w5 < x5, w5, x5)
+	y5 := v9[5]
 	z5 := v12[5]
+	lo25 := support.Select(y5 < z5, y5, z5)
+	w6 := v3[6]
+	x6 := v6[6]
+	lo16 := support.Select(w6 < x6, w6, x6)
+	y6 := v9[6]
 	z6 := v12[6]
+	lo26 := support.Select(y6 < z6, y6, z6)
+	w7 := v3[7]
+	x7 := v6[7]
+	lo17 := support.Select(w7 < x7, w7, x7)
+	y7 := v9[7]
 	z7 := v12[7]
+	lo27 := support.Select(y7 < z7, y7, z7)
+	w8 := v3[8]
+	x8 := v6[8]
+	lo18 := support.Select(w8 < x8, w8, x8)
+	y8 := v9[8]
 	z8 := v12[8]
+	lo28 := support.Select(y8 < z8, y8, z8)
+	w9 := v3[9]
+	x9 := v6[9]
+	lo19 := support.Select(w9 < x9, w9, x9)
+	y9 := v9[9]
 	z9 := v12[9]
+	lo29 := support.Select(y9 < z9, y9, z9)
+	w10 := v3[10]
+	x10 := v6[10]
+	lo110 := support.Select(w10 < x10, w10, x10)
+	y10 := v9[10]
 	z10 := v12[10]
+	lo210 := support.Select(y10 < z10, y10, z10)
+	w11 := v3[11]
+	x11 := v6[11]
+	lo111 := support.Select(w11 < x11, w11, x11)
+	y11 := v9[11]
 	z11 := v12[11]
+	lo211 := support.Select(y11 < z11, y11, z11)
+	w12 := v3[12]
+	x12 := v6[12]
+	lo112 := support.Select(w12 < x12, w12, x12)
+	y12 := v9[12]
 	z12 := v12[12]
+	lo212 := support.Select(y12 < z12, y12, z12)
+	w13 := v3[13]
+	x13 := v6[13]
+	lo113 := support.Select(w13 < x13, w13, x13)
+	y13 := v9[13]
 	z13 := v12[13]
+	lo213 := support.Select(y13 < z13, y13, z13)
+	w14 := v3[14]
+	x14 := v6[14]
+	lo114 := support.Select(w14 < x14, w14, x14)
+	y14 := v9[14]
 	z14 := v12[14]
+	lo214 := support.Select(y14 < z14, y14, z14)
+	w15 := v3[15]
+	x15 := v6[15]
+	lo115 := support.Select(w15 < x15, w15, x15)
+	y15 := v9[15]
 	z15 := v12[15]
-	x0_2 := support.Select(w0 < x0, w0, x0)
-	x1_2 := support.Select(w1 < x1, w1, x1)
-	x2_2 := support.Select(w2 < x2, w2, x2)
-	x3_2 := support.Select(w3 < x3, w3, x3)
-	x4_2 := support.Select(w4 < x4, w4, x4)
-	x5_2 := support.Select(w5 < x5, w5, x5)
-	x6_2 := support.Select(w6 < x6, w6, x6)
-	x7_2 := support.Select(w7 < x7, w7, x7)
-	x8_2 := support.Select(w8 < x8, w8, x8)
-	x9_2 := support.Select(w9 < x9, w9, x9)
-	x10_2 := support.Select(w10 < x10, w10, x10)
-	x11_2 := support.Select(w11 < x11, w11, x11)
-	x12_2 := support.Select(w12 < x12, w12, x12)
-	x13_2 := support.Select(w13 < x13, w13, x13)
-	x14_2 := support.Select(w14 < x14, w14, x14)
-	x15_2 := support.Select(w15 < x15, w15, x15)
-	y0_2 := support.Select(y0 < z0, y0, z0)
-	y1_2 := support.Select(y1 < z1, y1, z1)
-	y2_2 := support.Select(y2 < z2, y2, z2)
-	y3_2 := support.Select(y3 < z3, y3, z3)
-	y4_2 := support.Select(y4 < z4, y4, z4)
-	y5_2 := support.Select(y5 < z5, y5, z5)
-	y6_2 := support.Select(y6 < z6, y6, z6)
-	y7_2 := support.Select(y7 < z7, y7, z7)
-	y8_2 := support.Select(y8 < z8, y8, z8)
-	y9_2 := support.Select(y9 < z9, y9, z9)
-	y10_2 := support.Select(y10 < z10, y10, z10)
-	y11_2 := support.Select(y11 < z11, y11, z11)
-	y12_2 := support.Select(y12 < z12, y12, z12)
-	y13_2 := support.Select(y13 < z13, y13, z13)
-	y14_2 := support.Select(y14 < z14, y14, z14)
-	y15_2 := support.Select(y15 < z15, y15, z15)
-	x0_3 := support.Select(x0 < w0, w0, x0)
-	x1_3 := support.Select(x1 < w1, w1, x1)
-	x2_3 := support.Select(x2 < w2, w2, x2)
-	x3_3 := support.Select(x3 < w3, w3, x3)
-	x4_3 := support.Select(x4 < w4, w4, x4)
-	x5_3 := support.Select(x5 < w5, w5, x5)
-	x6_3 := support.Select(x6 < w6, w6, x6)
-	x7_3 := support.Select(x7 < w7, w7, x7)
-	x8_3 := support.Select(x8 < w8, w8, x8)
-	x9_3 := support.Select(x9 < w9, w9, x9)
-	x10_3 := support.Select(x10 < w10, w10, x10)
-	x11_3 := support.Select(x11 < w11, w11, x11)
-	x12_3 := support.Select(x12 < w12, w12, x12)
-	x13_3 := support.Select(x13 < w13, w13, x13)
-	x14_3 := support.Select(x14 < w14, w14, x14)
-	x15_3 := support.Select(x15 < w15, w15, x15)
-	y0_3 := support.Select(z0 < y0, y0, z0)
-	y1_3 := support.Select(z1 < y1, y1, z1)
-	y2_3 := support.Select(z2 < y2, y2, z2)
-	y3_3 := support.Select(z3 < y3, y3, z3)
-	y4_3 := support.Select(z4 < y4, y4, z4)
-	y5_3 := support.Select(z5 < y5, y5, z5)
-	y6_3 := support.Select(z6 < y6, y6, z6)
-	y7_3 := support.Select(z7 < y7, y7, z7)
-	y8_3 := support.Select(z8 < y8, y8, z8)
-	y9_3 := support.Select(z9 < y9, y9, z9)
-	y10_3 := support.Select(z10 < y10, y10, z10)
-	y11_3 := support.Select(z11 < y11, y11, z11)
-	y12_3 := support.Select(z12 < y12, y12, z12)
-	y13_3 := support.Select(z13 < y13, y13, z13)
-	y14_3 := support.Select(z14 < y14, y14, z14)
-	y15_3 := support.Select(z15 < y15, y15, z15)
-	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
-	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
-	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
-	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
-	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
-	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
-	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
-	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
-	los8 := support.Select(x8_2 < y8_2, x8_2, y8_2)
-	los9 := support.Select(x9_2 < y9_2, x9_2, y9_2)
-	los10 := support.Select(x10_2 < y10_2, x10_2, y10_2)
-	los11 := support.Select(x11_2 < y11_2, x11_2, y11_2)
-	los12 := support.Select(x12_2 < y12_2, x12_2, y12_2)
-	los13 := support.Select(x13_2 < y13_2, x13_2, y13_2)
-	los14 := support.Select(x14_2 < y14_2, x14_2, y14_2)
-	los15 := support.Select(x15_2 < y15_2, x15_2, y15_2)
-	his0 := support.Select(y0_3 < x0_3, x0_3, y0_3)
-	his1 := support.Select(y1_3 < x1_3, x1_3, y1_3)
-	his2 := support.Select(y2_3 < x2_3, x2_3, y2_3)
-	his3 := support.Select(y3_3 < x3_3, x3_3, y3_3)
-	his4 := support.Select(y4_3 < x4_3, x4_3, y4_3)
-	his5 := support.Select(y5_3 < x5_3, x5_3, y5_3)
-	his6 := support.Select(y6_3 < x6_3, x6_3, y6_3)
-	his7 := support.Select(y7_3 < x7_3, x7_3, y7_3)
-	his8 := support.Select(y8_3 < x8_3, x8_3, y8_3)
-	his9 := support.Select(y9_3 < x9_3, x9_3, y9_3)
-	his10 := support.Select(y10_3 < x10_3, x10_3, y10_3)
-	his11 := support.Select(y11_3 < x11_3, x11_3, y11_3)
-	his12 := support.Select(y12_3 < x12_3, x12_3, y12_3)
-	his13 := support.Select(y13_3 < x13_3, x13_3, y13_3)
-	his14 := support.Select(y14_3 < x14_3, x14_3, y14_3)
-	his15 := support.Select(y15_3 < x15_3, x15_3, y15_3)
+	lo215 := support.Select(y15 < z15, y15, z15)
+	hi20 := support.Select(z0 < y0, y0, z0)
+	hi10 := support.Select(x0 < w0, w0, x0)
+	hi21 := support.Select(z1 < y1, y1, z1)
+	hi11 := support.Select(x1 < w1, w1, x1)
+	hi22 := support.Select(z2 < y2, y2, z2)
+	hi12 := support.Select(x2 < w2, w2, x2)
+	hi23 := support.Select(z3 < y3, y3, z3)
+	hi13 := support.Select(x3 < w3, w3, x3)
+	hi24 := support.Select(z4 < y4, y4, z4)
+	hi14 := support.Select(x4 < w4, w4, x4)
+	hi25 := support.Select(z5 < y5, y5, z5)
+	hi15 := support.Select(x5 < w5, w5, x5)
+	hi26 := support.Select(z6 < y6, y6, z6)
+	hi16 := support.Select(x6 < w6, w6, x6)
+	hi27 := support.Select(z7 < y7, y7, z7)
+	hi17 := support.Select(x7 < w7, w7, x7)
+	hi28 := support.Select(z8 < y8, y8, z8)
+	hi18 := support.Select(x8 < w8, w8, x8)
+	hi29 := support.Select(z9 < y9, y9, z9)
+	hi19 := support.Select(x9 < w9, w9, x9)
+	hi210 := support.Select(z10 < y10, y10, z10)
+	hi110 := support.Select(x10 < w10, w10, x10)
+	hi211 := support.Select(z11 < y11, y11, z11)
+	hi111 := support.Select(x11 < w11, w11, x11)
+	hi212 := support.Select(z12 < y12, y12, z12)
+	hi112 := support.Select(x12 < w12, w12, x12)
+	hi213 := support.Select(z13 < y13, y13, z13)
+	hi113 := support.Select(x13 < w13, w13, x13)
+	hi214 := support.Select(z14 < y14, y14, z14)
+	hi114 := support.Select(x14 < w14, w14, x14)
+	hi215 := support.Select(z15 < y15, y15, z15)
+	hi115 := support.Select(x15 < w15, w15, x15)
+	los0 := support.Select(lo10 < lo20, lo10, lo20)
+	los1 := support.Select(lo11 < lo21, lo11, lo21)
+	los2 := support.Select(lo12 < lo22, lo12, lo22)
+	los3 := support.Select(lo13 < lo23, lo13, lo23)
+	los4 := support.Select(lo14 < lo24, lo14, lo24)
+	los5 := support.Select(lo15 < lo25, lo15, lo25)
+	los6 := support.Select(lo16 < lo26, lo16, lo26)
+	los7 := support.Select(lo17 < lo27, lo17, lo27)
+	los8 := support.Select(lo18 < lo28, lo18, lo28)
+	los9 := support.Select(lo19 < lo29, lo19, lo29)
+	los10 := support.Select(lo110 < lo210, lo110, lo210)
+	los11 := support.Select(lo111 < lo211, lo111, lo211)
+	los12 := support.Select(lo112 < lo212, lo112, lo212)
+	los13 := support.Select(lo113 < lo213, lo113, lo213)
+	los14 := support.Select(lo114 < lo214, lo114, lo214)
+	los15 := support.Select(lo115 < lo215, lo115, lo215)
+	his0 := support.Select(hi20 < hi10, hi10, hi20)
+	his1 := support.Select(hi21 < hi11, hi11, hi21)
+	his2 := support.Select(hi22 < hi12, hi12, hi22)
+	his3 := support.Select(hi23 < hi13, hi13, hi23)
+	his4 := support.Select(hi24 < hi14, hi14, hi24)
+	his5 := support.Select(hi25 < hi15, hi15, hi25)
+	his6 := support.Select(hi26 < hi16, hi16, hi26)
+	his7 := support.Select(hi27 < hi17, hi17, hi27)
+	his8 := support.Select(hi28 < hi18, hi18, hi28)
+	his9 := support.Select(hi29 < hi19, hi19, hi29)
+	his10 := support.Select(hi210 < hi110, hi110, hi210)
+	his11 := support.Select(hi211 < hi111, hi111, hi211)
+	his12 := support.Select(hi212 < hi112, hi112, hi212)
+	his13 := support.Select(hi213 < hi113, hi113, hi213)
+	his14 := support.Select(hi214 < hi114, hi114, hi214)
+	his15 := support.Select(hi215 < hi115, hi115, hi215)
 	p0 := scalar.MulAdd(w0, x0, float32(1))
 	p1 := scalar.MulAdd(w1, x1, float32(1))
 	p2 := scalar.MulAdd(w2, x2, float32(1))
@@ -12861,22 +16248,6 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v14), int64(16)))
 		}
 		v15 := (*[16]float32)(v13)
-		w0_2 := v15[0]
-		w1_2 := v15[1]
-		w2_2 := v15[2]
-		w3_2 := v15[3]
-		w4_2 := v15[4]
-		w5_2 := v15[5]
-		w6_2 := v15[6]
-		w7_2 := v15[7]
-		w8_2 := v15[8]
-		w9_2 := v15[9]
-		w10_2 := v15[10]
-		w11_2 := v15[11]
-		w12_2 := v15[12]
-		w13_2 := v15[13]
-		w14_2 := v15[14]
-		w15_2 := v15[15]
 		i5 := i4 + 16
 		v16 := a[i5:]
 		v17 := len(v16)
@@ -12884,22 +16255,6 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v17), int64(16)))
 		}
 		v18 := (*[16]float32)(v16)
-		x0_4 := v18[0]
-		x1_4 := v18[1]
-		x2_4 := v18[2]
-		x3_4 := v18[3]
-		x4_4 := v18[4]
-		x5_4 := v18[5]
-		x6_4 := v18[6]
-		x7_4 := v18[7]
-		x8_4 := v18[8]
-		x9_4 := v18[9]
-		x10_4 := v18[10]
-		x11_4 := v18[11]
-		x12_4 := v18[12]
-		x13_4 := v18[13]
-		x14_4 := v18[14]
-		x15_4 := v18[15]
 		i6 := i4 + 32
 		v19 := a[i6:]
 		v20 := len(v19)
@@ -12907,22 +16262,6 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v20), int64(16)))
 		}
 		v21 := (*[16]float32)(v19)
-		y0_4 := v21[0]
-		y1_4 := v21[1]
-		y2_4 := v21[2]
-		y3_4 := v21[3]
-		y4_4 := v21[4]
-		y5_4 := v21[5]
-		y6_4 := v21[6]
-		y7_4 := v21[7]
-		y8_4 := v21[8]
-		y9_4 := v21[9]
-		y10_4 := v21[10]
-		y11_4 := v21[11]
-		y12_4 := v21[12]
-		y13_4 := v21[13]
-		y14_4 := v21[14]
-		y15_4 := v21[15]
 		i7 := i4 + 48
 		v22 := a[i7:]
 		v23 := len(v22)
@@ -12930,221 +16269,336 @@ func screenExtremes32KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float32, r1
 			panic(support.BadArgument("vec.LoadFloat16: len(s) = %d, but the vector has %d lanes", int64(v23), int64(16)))
 		}
 		v24 := (*[16]float32)(v22)
+		w0_2 := v15[0]
+		x0_2 := v18[0]
+		w1_2 := v15[1]
+		x1_2 := v18[1]
+		w2_2 := v15[2]
+		x2_2 := v18[2]
+		w3_2 := v15[3]
+		x3_2 := v18[3]
+		w4_2 := v15[4]
+		x4_2 := v18[4]
+		w5_2 := v15[5]
+		x5_2 := v18[5]
+		w6_2 := v15[6]
+		x6_2 := v18[6]
+		w7_2 := v15[7]
+		x7_2 := v18[7]
+		w8_2 := v15[8]
+		x8_2 := v18[8]
+		w9_2 := v15[9]
+		x9_2 := v18[9]
+		w10_2 := v15[10]
+		x10_2 := v18[10]
+		w11_2 := v15[11]
+		x11_2 := v18[11]
+		w12_2 := v15[12]
+		x12_2 := v18[12]
+		w13_2 := v15[13]
+		x13_2 := v18[13]
+		w14_2 := v15[14]
+		x14_2 := v18[14]
+		w15_2 := v15[15]
+		x15_2 := v18[15]
+		y0_2 := v21[0]
 		z0_2 := v24[0]
+		y1_2 := v21[1]
 		z1_2 := v24[1]
+		y2_2 := v21[2]
 		z2_2 := v24[2]
+		y3_2 := v21[3]
 		z3_2 := v24[3]
+		y4_2 := v21[4]
 		z4_2 := v24[4]
+		y5_2 := v21[5]
 		z5_2 := v24[5]
+		y6_2 := v21[6]
 		z6_2 := v24[6]
+		y7_2 := v21[7]
 		z7_2 := v24[7]
+		y8_2 := v21[8]
 		z8_2 := v24[8]
+		y9_2 := v21[9]
 		z9_2 := v24[9]
+		y10_2 := v21[10]
 		z10_2 := v24[10]
+		y11_2 := v21[11]
 		z11_2 := v24[11]
+		y12_2 := v21[12]
 		z12_2 := v24[12]
+		y13_2 := v21[13]
 		z13_2 := v24[13]
+		y14_2 := v21[14]
 		z14_2 := v24[14]
+		y15_2 := v21[15]
 		z15_2 := v24[15]
-		x0_5 := support.Select(w0_2 < x0_4, w0_2, x0_4)
-		x1_5 := support.Select(w1_2 < x1_4, w1_2, x1_4)
-		x2_5 := support.Select(w2_2 < x2_4, w2_2, x2_4)
-		x3_5 := support.Select(w3_2 < x3_4, w3_2, x3_4)
-		x4_5 := support.Select(w4_2 < x4_4, w4_2, x4_4)
-		x5_5 := support.Select(w5_2 < x5_4, w5_2, x5_4)
-		x6_5 := support.Select(w6_2 < x6_4, w6_2, x6_4)
-		x7_5 := support.Select(w7_2 < x7_4, w7_2, x7_4)
-		x8_5 := support.Select(w8_2 < x8_4, w8_2, x8_4)
-		x9_5 := support.Select(w9_2 < x9_4, w9_2, x9_4)
-		x10_5 := support.Select(w10_2 < x10_4, w10_2, x10_4)
-		x11_5 := support.Select(w11_2 < x11_4, w11_2, x11_4)
-		x12_5 := support.Select(w12_2 < x12_4, w12_2, x12_4)
-		x13_5 := support.Select(w13_2 < x13_4, w13_2, x13_4)
-		x14_5 := support.Select(w14_2 < x14_4, w14_2, x14_4)
-		x15_5 := support.Select(w15_2 < x15_4, w15_2, x15_4)
-		y0_5 := support.Select(y0_4 < z0_2, y0_4, z0_2)
-		y1_5 := support.Select(y1_4 < z1_2, y1_4, z1_2)
-		y2_5 := support.Select(y2_4 < z2_2, y2_4, z2_2)
-		y3_5 := support.Select(y3_4 < z3_2, y3_4, z3_2)
-		y4_5 := support.Select(y4_4 < z4_2, y4_4, z4_2)
-		y5_5 := support.Select(y5_4 < z5_2, y5_4, z5_2)
-		y6_5 := support.Select(y6_4 < z6_2, y6_4, z6_2)
-		y7_5 := support.Select(y7_4 < z7_2, y7_4, z7_2)
-		y8_5 := support.Select(y8_4 < z8_2, y8_4, z8_2)
-		y9_5 := support.Select(y9_4 < z9_2, y9_4, z9_2)
-		y10_5 := support.Select(y10_4 < z10_2, y10_4, z10_2)
-		y11_5 := support.Select(y11_4 < z11_2, y11_4, z11_2)
-		y12_5 := support.Select(y12_4 < z12_2, y12_4, z12_2)
-		y13_5 := support.Select(y13_4 < z13_2, y13_4, z13_2)
-		y14_5 := support.Select(y14_4 < z14_2, y14_4, z14_2)
-		y15_5 := support.Select(y15_4 < z15_2, y15_4, z15_2)
-		least0 := support.Select(x0_5 < y0_5, x0_5, y0_5)
-		least1 := support.Select(x1_5 < y1_5, x1_5, y1_5)
-		least2 := support.Select(x2_5 < y2_5, x2_5, y2_5)
-		least3 := support.Select(x3_5 < y3_5, x3_5, y3_5)
-		least4 := support.Select(x4_5 < y4_5, x4_5, y4_5)
-		least5 := support.Select(x5_5 < y5_5, x5_5, y5_5)
-		least6 := support.Select(x6_5 < y6_5, x6_5, y6_5)
-		least7 := support.Select(x7_5 < y7_5, x7_5, y7_5)
-		least8 := support.Select(x8_5 < y8_5, x8_5, y8_5)
-		least9 := support.Select(x9_5 < y9_5, x9_5, y9_5)
-		least10 := support.Select(x10_5 < y10_5, x10_5, y10_5)
-		least11 := support.Select(x11_5 < y11_5, x11_5, y11_5)
-		least12 := support.Select(x12_5 < y12_5, x12_5, y12_5)
-		least13 := support.Select(x13_5 < y13_5, x13_5, y13_5)
-		least14 := support.Select(x14_5 < y14_5, x14_5, y14_5)
-		least15 := support.Select(x15_5 < y15_5, x15_5, y15_5)
-		x0_6 := support.Select(x0_4 < w0_2, w0_2, x0_4)
-		x1_6 := support.Select(x1_4 < w1_2, w1_2, x1_4)
-		x2_6 := support.Select(x2_4 < w2_2, w2_2, x2_4)
-		x3_6 := support.Select(x3_4 < w3_2, w3_2, x3_4)
-		x4_6 := support.Select(x4_4 < w4_2, w4_2, x4_4)
-		x5_6 := support.Select(x5_4 < w5_2, w5_2, x5_4)
-		x6_6 := support.Select(x6_4 < w6_2, w6_2, x6_4)
-		x7_6 := support.Select(x7_4 < w7_2, w7_2, x7_4)
-		x8_6 := support.Select(x8_4 < w8_2, w8_2, x8_4)
-		x9_6 := support.Select(x9_4 < w9_2, w9_2, x9_4)
-		x10_6 := support.Select(x10_4 < w10_2, w10_2, x10_4)
-		x11_6 := support.Select(x11_4 < w11_2, w11_2, x11_4)
-		x12_6 := support.Select(x12_4 < w12_2, w12_2, x12_4)
-		x13_6 := support.Select(x13_4 < w13_2, w13_2, x13_4)
-		x14_6 := support.Select(x14_4 < w14_2, w14_2, x14_4)
-		x15_6 := support.Select(x15_4 < w15_2, w15_2, x15_4)
-		y0_6 := support.Select(z0_2 < y0_4, y0_4, z0_2)
-		y1_6 := support.Select(z1_2 < y1_4, y1_4, z1_2)
-		y2_6 := support.Select(z2_2 < y2_4, y2_4, z2_2)
-		y3_6 := support.Select(z3_2 < y3_4, y3_4, z3_2)
-		y4_6 := support.Select(z4_2 < y4_4, y4_4, z4_2)
-		y5_6 := support.Select(z5_2 < y5_4, y5_4, z5_2)
-		y6_6 := support.Select(z6_2 < y6_4, y6_4, z6_2)
-		y7_6 := support.Select(z7_2 < y7_4, y7_4, z7_2)
-		y8_6 := support.Select(z8_2 < y8_4, y8_4, z8_2)
-		y9_6 := support.Select(z9_2 < y9_4, y9_4, z9_2)
-		y10_6 := support.Select(z10_2 < y10_4, y10_4, z10_2)
-		y11_6 := support.Select(z11_2 < y11_4, y11_4, z11_2)
-		y12_6 := support.Select(z12_2 < y12_4, y12_4, z12_2)
-		y13_6 := support.Select(z13_2 < y13_4, y13_4, z13_2)
-		y14_6 := support.Select(z14_2 < y14_4, y14_4, z14_2)
-		y15_6 := support.Select(z15_2 < y15_4, y15_4, z15_2)
-		greatest0 := support.Select(y0_6 < x0_6, x0_6, y0_6)
-		greatest1 := support.Select(y1_6 < x1_6, x1_6, y1_6)
-		greatest2 := support.Select(y2_6 < x2_6, x2_6, y2_6)
-		greatest3 := support.Select(y3_6 < x3_6, x3_6, y3_6)
-		greatest4 := support.Select(y4_6 < x4_6, x4_6, y4_6)
-		greatest5 := support.Select(y5_6 < x5_6, x5_6, y5_6)
-		greatest6 := support.Select(y6_6 < x6_6, x6_6, y6_6)
-		greatest7 := support.Select(y7_6 < x7_6, x7_6, y7_6)
-		greatest8 := support.Select(y8_6 < x8_6, x8_6, y8_6)
-		greatest9 := support.Select(y9_6 < x9_6, x9_6, y9_6)
-		greatest10 := support.Select(y10_6 < x10_6, x10_6, y10_6)
-		greatest11 := support.Select(y11_6 < x11_6, x11_6, y11_6)
-		greatest12 := support.Select(y12_6 < x12_6, x12_6, y12_6)
-		greatest13 := support.Select(y13_6 < x13_6, x13_6, y13_6)
-		greatest14 := support.Select(y14_6 < x14_6, x14_6, y14_6)
-		greatest15 := support.Select(y15_6 < x15_6, x15_6, y15_6)
-		los0 = support.Select(los0 < least0, los0, least0)
-		los1 = support.Select(los1 < least1, los1, least1)
-		los2 = support.Select(los2 < least2, los2, least2)
-		los3 = support.Select(los3 < least3, los3, least3)
-		los4 = support.Select(los4 < least4, los4, least4)
-		los5 = support.Select(los5 < least5, los5, least5)
-		los6 = support.Select(los6 < least6, los6, least6)
-		los7 = support.Select(los7 < least7, los7, least7)
-		los8 = support.Select(los8 < least8, los8, least8)
-		los9 = support.Select(los9 < least9, los9, least9)
-		los10 = support.Select(los10 < least10, los10, least10)
-		los11 = support.Select(los11 < least11, los11, least11)
-		los12 = support.Select(los12 < least12, los12, least12)
-		los13 = support.Select(los13 < least13, los13, least13)
-		los14 = support.Select(los14 < least14, los14, least14)
-		los15 = support.Select(los15 < least15, los15, least15)
-		his0 = support.Select(greatest0 < his0, his0, greatest0)
-		his1 = support.Select(greatest1 < his1, his1, greatest1)
-		his2 = support.Select(greatest2 < his2, his2, greatest2)
-		his3 = support.Select(greatest3 < his3, his3, greatest3)
-		his4 = support.Select(greatest4 < his4, his4, greatest4)
-		his5 = support.Select(greatest5 < his5, his5, greatest5)
-		his6 = support.Select(greatest6 < his6, his6, greatest6)
-		his7 = support.Select(greatest7 < his7, his7, greatest7)
-		his8 = support.Select(greatest8 < his8, his8, greatest8)
-		his9 = support.Select(greatest9 < his9, his9, greatest9)
-		his10 = support.Select(greatest10 < his10, his10, greatest10)
-		his11 = support.Select(greatest11 < his11, his11, greatest11)
-		his12 = support.Select(greatest12 < his12, his12, greatest12)
-		his13 = support.Select(greatest13 < his13, his13, greatest13)
-		his14 = support.Select(greatest14 < his14, his14, greatest14)
-		his15 = support.Select(greatest15 < his15, his15, greatest15)
-		p0 = scalar.MulAdd(w0_2, x0_4, p0)
-		p1 = scalar.MulAdd(w1_2, x1_4, p1)
-		p2 = scalar.MulAdd(w2_2, x2_4, p2)
-		p3 = scalar.MulAdd(w3_2, x3_4, p3)
-		p4 = scalar.MulAdd(w4_2, x4_4, p4)
-		p5 = scalar.MulAdd(w5_2, x5_4, p5)
-		p6 = scalar.MulAdd(w6_2, x6_4, p6)
-		p7 = scalar.MulAdd(w7_2, x7_4, p7)
-		p8 = scalar.MulAdd(w8_2, x8_4, p8)
-		p9 = scalar.MulAdd(w9_2, x9_4, p9)
-		p10 = scalar.MulAdd(w10_2, x10_4, p10)
-		p11 = scalar.MulAdd(w11_2, x11_4, p11)
-		p12 = scalar.MulAdd(w12_2, x12_4, p12)
-		p13 = scalar.MulAdd(w13_2, x13_4, p13)
-		p14 = scalar.MulAdd(w14_2, x14_4, p14)
-		p15 = scalar.MulAdd(w15_2, x15_4, p15)
-		q0 = scalar.MulAdd(y0_4, z0_2, q0)
-		q1 = scalar.MulAdd(y1_4, z1_2, q1)
-		q2 = scalar.MulAdd(y2_4, z2_2, q2)
-		q3 = scalar.MulAdd(y3_4, z3_2, q3)
-		q4 = scalar.MulAdd(y4_4, z4_2, q4)
-		q5 = scalar.MulAdd(y5_4, z5_2, q5)
-		q6 = scalar.MulAdd(y6_4, z6_2, q6)
-		q7 = scalar.MulAdd(y7_4, z7_2, q7)
-		q8 = scalar.MulAdd(y8_4, z8_2, q8)
-		q9 = scalar.MulAdd(y9_4, z9_2, q9)
-		q10 = scalar.MulAdd(y10_4, z10_2, q10)
-		q11 = scalar.MulAdd(y11_4, z11_2, q11)
-		q12 = scalar.MulAdd(y12_4, z12_2, q12)
-		q13 = scalar.MulAdd(y13_4, z13_2, q13)
-		q14 = scalar.MulAdd(y14_4, z14_2, q14)
-		q15 = scalar.MulAdd(y15_4, z15_2, q15)
+		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
+		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
+		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
+		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
+		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
+		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
+		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
+		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
+		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
+		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
+		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
+		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
+		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
+		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
+		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
+		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
+		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
+		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
+		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
+		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
+		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
+		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
+		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
+		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
+		lo18_2 := support.Select(w8_2 < x8_2, w8_2, x8_2)
+		lo28_2 := support.Select(y8_2 < z8_2, y8_2, z8_2)
+		lo8 := support.Select(lo18_2 < lo28_2, lo18_2, lo28_2)
+		lo19_2 := support.Select(w9_2 < x9_2, w9_2, x9_2)
+		lo29_2 := support.Select(y9_2 < z9_2, y9_2, z9_2)
+		lo9 := support.Select(lo19_2 < lo29_2, lo19_2, lo29_2)
+		lo110_2 := support.Select(w10_2 < x10_2, w10_2, x10_2)
+		lo210_2 := support.Select(y10_2 < z10_2, y10_2, z10_2)
+		lo10_3 := support.Select(lo110_2 < lo210_2, lo110_2, lo210_2)
+		lo111_2 := support.Select(w11_2 < x11_2, w11_2, x11_2)
+		lo211_2 := support.Select(y11_2 < z11_2, y11_2, z11_2)
+		lo11_3 := support.Select(lo111_2 < lo211_2, lo111_2, lo211_2)
+		lo112_2 := support.Select(w12_2 < x12_2, w12_2, x12_2)
+		lo212_2 := support.Select(y12_2 < z12_2, y12_2, z12_2)
+		lo12_3 := support.Select(lo112_2 < lo212_2, lo112_2, lo212_2)
+		lo113_2 := support.Select(w13_2 < x13_2, w13_2, x13_2)
+		lo213_2 := support.Select(y13_2 < z13_2, y13_2, z13_2)
+		lo13_3 := support.Select(lo113_2 < lo213_2, lo113_2, lo213_2)
+		lo114_2 := support.Select(w14_2 < x14_2, w14_2, x14_2)
+		lo214_2 := support.Select(y14_2 < z14_2, y14_2, z14_2)
+		lo14_3 := support.Select(lo114_2 < lo214_2, lo114_2, lo214_2)
+		lo115_2 := support.Select(w15_2 < x15_2, w15_2, x15_2)
+		lo215_2 := support.Select(y15_2 < z15_2, y15_2, z15_2)
+		lo15_3 := support.Select(lo115_2 < lo215_2, lo115_2, lo215_2)
+		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
+		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
+		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
+		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
+		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
+		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
+		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
+		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
+		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
+		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
+		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
+		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
+		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
+		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
+		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
+		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
+		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
+		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
+		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
+		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
+		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
+		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
+		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
+		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
+		hi28_2 := support.Select(z8_2 < y8_2, y8_2, z8_2)
+		hi18_2 := support.Select(x8_2 < w8_2, w8_2, x8_2)
+		hi8 := support.Select(hi28_2 < hi18_2, hi18_2, hi28_2)
+		hi29_2 := support.Select(z9_2 < y9_2, y9_2, z9_2)
+		hi19_2 := support.Select(x9_2 < w9_2, w9_2, x9_2)
+		hi9 := support.Select(hi29_2 < hi19_2, hi19_2, hi29_2)
+		hi210_2 := support.Select(z10_2 < y10_2, y10_2, z10_2)
+		hi110_2 := support.Select(x10_2 < w10_2, w10_2, x10_2)
+		hi10_3 := support.Select(hi210_2 < hi110_2, hi110_2, hi210_2)
+		hi211_2 := support.Select(z11_2 < y11_2, y11_2, z11_2)
+		hi111_2 := support.Select(x11_2 < w11_2, w11_2, x11_2)
+		hi11_3 := support.Select(hi211_2 < hi111_2, hi111_2, hi211_2)
+		hi212_2 := support.Select(z12_2 < y12_2, y12_2, z12_2)
+		hi112_2 := support.Select(x12_2 < w12_2, w12_2, x12_2)
+		hi12_3 := support.Select(hi212_2 < hi112_2, hi112_2, hi212_2)
+		hi213_2 := support.Select(z13_2 < y13_2, y13_2, z13_2)
+		hi113_2 := support.Select(x13_2 < w13_2, w13_2, x13_2)
+		hi13_3 := support.Select(hi213_2 < hi113_2, hi113_2, hi213_2)
+		hi214_2 := support.Select(z14_2 < y14_2, y14_2, z14_2)
+		hi114_2 := support.Select(x14_2 < w14_2, w14_2, x14_2)
+		hi14_3 := support.Select(hi214_2 < hi114_2, hi114_2, hi214_2)
+		hi215_2 := support.Select(z15_2 < y15_2, y15_2, z15_2)
+		hi115_2 := support.Select(x15_2 < w15_2, w15_2, x15_2)
+		hi15_3 := support.Select(hi215_2 < hi115_2, hi115_2, hi215_2)
+		los0 = support.Select(los0 < lo0, los0, lo0)
+		los1 = support.Select(los1 < lo1, los1, lo1)
+		los2 = support.Select(los2 < lo2, los2, lo2)
+		los3 = support.Select(los3 < lo3, los3, lo3)
+		los4 = support.Select(los4 < lo4, los4, lo4)
+		los5 = support.Select(los5 < lo5, los5, lo5)
+		los6 = support.Select(los6 < lo6, los6, lo6)
+		los7 = support.Select(los7 < lo7, los7, lo7)
+		los8 = support.Select(los8 < lo8, los8, lo8)
+		los9 = support.Select(los9 < lo9, los9, lo9)
+		los10 = support.Select(los10 < lo10_3, los10, lo10_3)
+		los11 = support.Select(los11 < lo11_3, los11, lo11_3)
+		los12 = support.Select(los12 < lo12_3, los12, lo12_3)
+		los13 = support.Select(los13 < lo13_3, los13, lo13_3)
+		los14 = support.Select(los14 < lo14_3, los14, lo14_3)
+		los15 = support.Select(los15 < lo15_3, los15, lo15_3)
+		his0 = support.Select(hi0 < his0, his0, hi0)
+		his1 = support.Select(hi1 < his1, his1, hi1)
+		his2 = support.Select(hi2 < his2, his2, hi2)
+		his3 = support.Select(hi3 < his3, his3, hi3)
+		his4 = support.Select(hi4 < his4, his4, hi4)
+		his5 = support.Select(hi5 < his5, his5, hi5)
+		his6 = support.Select(hi6 < his6, his6, hi6)
+		his7 = support.Select(hi7 < his7, his7, hi7)
+		his8 = support.Select(hi8 < his8, his8, hi8)
+		his9 = support.Select(hi9 < his9, his9, hi9)
+		his10 = support.Select(hi10_3 < his10, his10, hi10_3)
+		his11 = support.Select(hi11_3 < his11, his11, hi11_3)
+		his12 = support.Select(hi12_3 < his12, his12, hi12_3)
+		his13 = support.Select(hi13_3 < his13, his13, hi13_3)
+		his14 = support.Select(hi14_3 < his14, his14, hi14_3)
+		his15 = support.Select(hi15_3 < his15, his15, hi15_3)
+		p0 = scalar.MulAdd(w0_2, x0_2, p0)
+		p1 = scalar.MulAdd(w1_2, x1_2, p1)
+		p2 = scalar.MulAdd(w2_2, x2_2, p2)
+		p3 = scalar.MulAdd(w3_2, x3_2, p3)
+		p4 = scalar.MulAdd(w4_2, x4_2, p4)
+		p5 = scalar.MulAdd(w5_2, x5_2, p5)
+		p6 = scalar.MulAdd(w6_2, x6_2, p6)
+		p7 = scalar.MulAdd(w7_2, x7_2, p7)
+		p8 = scalar.MulAdd(w8_2, x8_2, p8)
+		p9 = scalar.MulAdd(w9_2, x9_2, p9)
+		p10 = scalar.MulAdd(w10_2, x10_2, p10)
+		p11 = scalar.MulAdd(w11_2, x11_2, p11)
+		p12 = scalar.MulAdd(w12_2, x12_2, p12)
+		p13 = scalar.MulAdd(w13_2, x13_2, p13)
+		p14 = scalar.MulAdd(w14_2, x14_2, p14)
+		p15 = scalar.MulAdd(w15_2, x15_2, p15)
+		q0 = scalar.MulAdd(y0_2, z0_2, q0)
+		q1 = scalar.MulAdd(y1_2, z1_2, q1)
+		q2 = scalar.MulAdd(y2_2, z2_2, q2)
+		q3 = scalar.MulAdd(y3_2, z3_2, q3)
+		q4 = scalar.MulAdd(y4_2, z4_2, q4)
+		q5 = scalar.MulAdd(y5_2, z5_2, q5)
+		q6 = scalar.MulAdd(y6_2, z6_2, q6)
+		q7 = scalar.MulAdd(y7_2, z7_2, q7)
+		q8 = scalar.MulAdd(y8_2, z8_2, q8)
+		q9 = scalar.MulAdd(y9_2, z9_2, q9)
+		q10 = scalar.MulAdd(y10_2, z10_2, q10)
+		q11 = scalar.MulAdd(y11_2, z11_2, q11)
+		q12 = scalar.MulAdd(y12_2, z12_2, q12)
+		q13 = scalar.MulAdd(y13_2, z13_2, q13)
+		q14 = scalar.MulAdd(y14_2, z14_2, q14)
+		q15 = scalar.MulAdd(y15_2, z15_2, q15)
 	}
-	v25 := min(min(min(min(los0, los8), min(los4, los12)), min(min(los2, los10), min(los6, los14))), min(min(min(los1, los9), min(los5, los13)), min(min(los3, los11), min(los7, los15))))
-	v26 := max(max(max(max(his0, his8), max(his4, his12)), max(max(his2, his10), max(his6, his14))), max(max(max(his1, his9), max(his5, his13)), max(max(his3, his11), max(his7, his15))))
-	v27 := p1 + q1
-	v28 := p0 + q0 + (p8 + q8) + (p4 + q4 + (p12 + q12)) + (p2 + q2 + (p10 + q10) + (p6 + q6 + (p14 + q14)))
-	v29 := v28 + (v27 + (p9 + q9) + (p5 + q5 + (p13 + q13)) + (p3 + q3 + (p11 + q11) + (p7 + q7 + (p15 + q15))))
-	if v29 != v29 {
-		v25 = v29
-	} else if v25 == 0 {
+	lo80 := support.Select(los0 < los8, los0, los8)
+	lo84 := support.Select(los4 < los12, los4, los12)
+	lo40 := support.Select(lo80 < lo84, lo80, lo84)
+	lo82 := support.Select(los2 < los10, los2, los10)
+	lo86 := support.Select(los6 < los14, los6, los14)
+	lo42 := support.Select(lo82 < lo86, lo82, lo86)
+	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
+	lo81 := support.Select(los1 < los9, los1, los9)
+	lo85 := support.Select(los5 < los13, los5, los13)
+	lo41 := support.Select(lo81 < lo85, lo81, lo85)
+	lo83 := support.Select(los3 < los11, los3, los11)
+	lo87 := support.Select(los7 < los15, los7, los15)
+	lo43 := support.Select(lo83 < lo87, lo83, lo87)
+	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
+	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
+	hi87 := support.Select(his15 < his7, his7, his15)
+	hi83 := support.Select(his11 < his3, his3, his11)
+	hi43 := support.Select(hi87 < hi83, hi83, hi87)
+	hi85 := support.Select(his13 < his5, his5, his13)
+	hi81 := support.Select(his9 < his1, his1, his9)
+	hi41 := support.Select(hi85 < hi81, hi81, hi85)
+	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
+	hi86 := support.Select(his14 < his6, his6, his14)
+	hi82 := support.Select(his10 < his2, his2, his10)
+	hi42 := support.Select(hi86 < hi82, hi82, hi86)
+	hi84 := support.Select(his12 < his4, his4, his12)
+	hi80 := support.Select(his8 < his0, his0, his8)
+	hi40 := support.Select(hi84 < hi80, hi80, hi84)
+	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
+	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
+	sums0 := p0 + q0
+	sums8 := p8 + q8
+	sums1 := p1 + q1
+	sums9 := p9 + q9
+	sums2 := p2 + q2
+	sums10 := p10 + q10
+	v25 := scalar.IsNaN(sums0+sums8) || scalar.IsNaN(sums1+sums9) || scalar.IsNaN(sums2+sums10)
+	sums3 := p3 + q3
+	sums11 := p11 + q11
+	v26 := sums3 + sums11
+	sums4 := p4 + q4
+	sums12 := p12 + q12
+	sums5 := p5 + q5
+	sums13 := p13 + q13
+	sums6 := p6 + q6
+	sums14 := p14 + q14
+	sums7 := p7 + q7
+	sums15 := p15 + q15
+	ok := !(v25 || scalar.IsNaN(v26) || scalar.IsNaN(sums4+sums12) || scalar.IsNaN(sums5+sums13) || scalar.IsNaN(sums6+sums14) || scalar.IsNaN(sums7+sums15))
+	if ok {
+		if scalar.Abs(lo20_4) > 0 {
+			goto next
+		}
+	}
+	if ok {
 		some := int32(0)
-		for i8 := 0; i8 < len(a); i8++ {
+		i8 := 0
+		for ; i8 < len(a)-3; i8 += 4 {
+			some2 := some | int32(math.Float32bits(a[i8]))
+			some3 := some2 | int32(math.Float32bits(a[i8+1]))
+			some4 := some3 | int32(math.Float32bits(a[i8+2]))
+			some = some4 | int32(math.Float32bits(a[i8+3]))
+		}
+		for ; i8 < len(a); i8++ {
 			x := a[i8]
 			some = some | int32(math.Float32bits(x))
 		}
 		if some < 0 {
-			v25 = math.Float32frombits(0x80000000)
+			lo20_4 = math.Float32frombits(0x80000000)
 		} else {
-			v25 = 0
+			lo20_4 = 0
+		}
+	} else {
+		lo20_4 = math.Float32frombits(0x7fc00000)
+	}
+next:
+	if ok {
+		if scalar.Abs(hi20_4) > 0 {
+			return lo20_4, hi20_4
 		}
 	}
-	if v29 != v29 {
-		return v25, v29
-	}
-	if v26 != 0 {
-		return v25, v26
+	if !ok {
+		return lo20_4, math.Float32frombits(0x7fc00000)
 	}
 	all := int32(-1)
-	for i9 := 0; i9 < len(a); i9++ {
+	i9 := 0
+	for ; i9 < len(a)-3; i9 += 4 {
+		all2 := all & int32(math.Float32bits(a[i9]))
+		all3 := all2 & int32(math.Float32bits(a[i9+1]))
+		all4 := all3 & int32(math.Float32bits(a[i9+2]))
+		all = all4 & int32(math.Float32bits(a[i9+3]))
+	}
+	for ; i9 < len(a); i9++ {
 		x16 := a[i9]
 		all = all & int32(math.Float32bits(x16))
 	}
 	if all < 0 {
-		return v25, math.Float32frombits(0x80000000)
+		return lo20_4, math.Float32frombits(0x80000000)
 	}
-	return v25, 0
+	return lo20_4, 0
 }
 
 func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
+	_ = &a[0]
 	last := len(a) - 32
 	v := a[last:]
 	v2 := len(v)
@@ -13152,14 +16606,6 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v2), int64(8)))
 	}
 	v3 := (*[8]float64)(v)
-	w0 := v3[0]
-	w1 := v3[1]
-	w2 := v3[2]
-	w3 := v3[3]
-	w4 := v3[4]
-	w5 := v3[5]
-	w6 := v3[6]
-	w7 := v3[7]
 	i := last + 8
 	v4 := a[i:]
 	v5 := len(v4)
@@ -13167,14 +16613,6 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v5), int64(8)))
 	}
 	v6 := (*[8]float64)(v4)
-	x0 := v6[0]
-	x1 := v6[1]
-	x2 := v6[2]
-	x3 := v6[3]
-	x4 := v6[4]
-	x5 := v6[5]
-	x6 := v6[6]
-	x7 := v6[7]
 	i2 := last + 16
 	v7 := a[i2:]
 	v8 := len(v7)
@@ -13182,14 +16620,6 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v8), int64(8)))
 	}
 	v9 := (*[8]float64)(v7)
-	y0 := v9[0]
-	y1 := v9[1]
-	y2 := v9[2]
-	y3 := v9[3]
-	y4 := v9[4]
-	y5 := v9[5]
-	y6 := v9[6]
-	y7 := v9[7]
 	i3 := last + 24
 	v10 := a[i3:]
 	v11 := len(v10)
@@ -13197,62 +16627,86 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 		panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v11), int64(8)))
 	}
 	v12 := (*[8]float64)(v10)
+	w0 := v3[0]
+	x0 := v6[0]
+	lo10 := support.Select(w0 < x0, w0, x0)
+	y0 := v9[0]
 	z0 := v12[0]
+	lo20 := support.Select(y0 < z0, y0, z0)
+	w1 := v3[1]
+	x1 := v6[1]
+	lo11 := support.Select(w1 < x1, w1, x1)
+	y1 := v9[1]
 	z1 := v12[1]
+	lo21 := support.Select(y1 < z1, y1, z1)
+	w2 := v3[2]
+	x2 := v6[2]
+	lo12 := support.Select(w2 < x2, w2, x2)
+	y2 := v9[2]
 	z2 := v12[2]
+	lo22 := support.Select(y2 < z2, y2, z2)
+	w3 := v3[3]
+	x3 := v6[3]
+	lo13 := support.Select(w3 < x3, w3, x3)
+	y3 := v9[3]
 	z3 := v12[3]
+	lo23 := support.Select(y3 < z3, y3, z3)
+	w4 := v3[4]
+	x4 := v6[4]
+	lo14 := support.Select(w4 < x4, w4, x4)
+	y4 := v9[4]
 	z4 := v12[4]
+	lo24 := support.Select(y4 < z4, y4, z4)
+	w5 := v3[5]
+	x5 := v6[5]
+	lo15 := support.Select(w5 < x5, w5, x5)
+	y5 := v9[5]
 	z5 := v12[5]
+	lo25 := support.Select(y5 < z5, y5, z5)
+	w6 := v3[6]
+	x6 := v6[6]
+	lo16 := support.Select(w6 < x6, w6, x6)
+	y6 := v9[6]
 	z6 := v12[6]
+	lo26 := support.Select(y6 < z6, y6, z6)
+	w7 := v3[7]
+	x7 := v6[7]
+	lo17 := support.Select(w7 < x7, w7, x7)
+	y7 := v9[7]
 	z7 := v12[7]
-	x0_2 := support.Select(w0 < x0, w0, x0)
-	x1_2 := support.Select(w1 < x1, w1, x1)
-	x2_2 := support.Select(w2 < x2, w2, x2)
-	x3_2 := support.Select(w3 < x3, w3, x3)
-	x4_2 := support.Select(w4 < x4, w4, x4)
-	x5_2 := support.Select(w5 < x5, w5, x5)
-	x6_2 := support.Select(w6 < x6, w6, x6)
-	x7_2 := support.Select(w7 < x7, w7, x7)
-	y0_2 := support.Select(y0 < z0, y0, z0)
-	y1_2 := support.Select(y1 < z1, y1, z1)
-	y2_2 := support.Select(y2 < z2, y2, z2)
-	y3_2 := support.Select(y3 < z3, y3, z3)
-	y4_2 := support.Select(y4 < z4, y4, z4)
-	y5_2 := support.Select(y5 < z5, y5, z5)
-	y6_2 := support.Select(y6 < z6, y6, z6)
-	y7_2 := support.Select(y7 < z7, y7, z7)
-	x0_3 := support.Select(x0 < w0, w0, x0)
-	x1_3 := support.Select(x1 < w1, w1, x1)
-	x2_3 := support.Select(x2 < w2, w2, x2)
-	x3_3 := support.Select(x3 < w3, w3, x3)
-	x4_3 := support.Select(x4 < w4, w4, x4)
-	x5_3 := support.Select(x5 < w5, w5, x5)
-	x6_3 := support.Select(x6 < w6, w6, x6)
-	x7_3 := support.Select(x7 < w7, w7, x7)
-	y0_3 := support.Select(z0 < y0, y0, z0)
-	y1_3 := support.Select(z1 < y1, y1, z1)
-	y2_3 := support.Select(z2 < y2, y2, z2)
-	y3_3 := support.Select(z3 < y3, y3, z3)
-	y4_3 := support.Select(z4 < y4, y4, z4)
-	y5_3 := support.Select(z5 < y5, y5, z5)
-	y6_3 := support.Select(z6 < y6, y6, z6)
-	y7_3 := support.Select(z7 < y7, y7, z7)
-	los0 := support.Select(x0_2 < y0_2, x0_2, y0_2)
-	los1 := support.Select(x1_2 < y1_2, x1_2, y1_2)
-	los2 := support.Select(x2_2 < y2_2, x2_2, y2_2)
-	los3 := support.Select(x3_2 < y3_2, x3_2, y3_2)
-	los4 := support.Select(x4_2 < y4_2, x4_2, y4_2)
-	los5 := support.Select(x5_2 < y5_2, x5_2, y5_2)
-	los6 := support.Select(x6_2 < y6_2, x6_2, y6_2)
-	los7 := support.Select(x7_2 < y7_2, x7_2, y7_2)
-	his0 := support.Select(y0_3 < x0_3, x0_3, y0_3)
-	his1 := support.Select(y1_3 < x1_3, x1_3, y1_3)
-	his2 := support.Select(y2_3 < x2_3, x2_3, y2_3)
-	his3 := support.Select(y3_3 < x3_3, x3_3, y3_3)
-	his4 := support.Select(y4_3 < x4_3, x4_3, y4_3)
-	his5 := support.Select(y5_3 < x5_3, x5_3, y5_3)
-	his6 := support.Select(y6_3 < x6_3, x6_3, y6_3)
-	his7 := support.Select(y7_3 < x7_3, x7_3, y7_3)
+	lo27 := support.Select(y7 < z7, y7, z7)
+	hi20 := support.Select(z0 < y0, y0, z0)
+	hi10 := support.Select(x0 < w0, w0, x0)
+	hi21 := support.Select(z1 < y1, y1, z1)
+	hi11 := support.Select(x1 < w1, w1, x1)
+	hi22 := support.Select(z2 < y2, y2, z2)
+	hi12 := support.Select(x2 < w2, w2, x2)
+	hi23 := support.Select(z3 < y3, y3, z3)
+	hi13 := support.Select(x3 < w3, w3, x3)
+	hi24 := support.Select(z4 < y4, y4, z4)
+	hi14 := support.Select(x4 < w4, w4, x4)
+	hi25 := support.Select(z5 < y5, y5, z5)
+	hi15 := support.Select(x5 < w5, w5, x5)
+	hi26 := support.Select(z6 < y6, y6, z6)
+	hi16 := support.Select(x6 < w6, w6, x6)
+	hi27 := support.Select(z7 < y7, y7, z7)
+	hi17 := support.Select(x7 < w7, w7, x7)
+	los0 := support.Select(lo10 < lo20, lo10, lo20)
+	los1 := support.Select(lo11 < lo21, lo11, lo21)
+	los2 := support.Select(lo12 < lo22, lo12, lo22)
+	los3 := support.Select(lo13 < lo23, lo13, lo23)
+	los4 := support.Select(lo14 < lo24, lo14, lo24)
+	los5 := support.Select(lo15 < lo25, lo15, lo25)
+	los6 := support.Select(lo16 < lo26, lo16, lo26)
+	los7 := support.Select(lo17 < lo27, lo17, lo27)
+	his0 := support.Select(hi20 < hi10, hi10, hi20)
+	his1 := support.Select(hi21 < hi11, hi11, hi21)
+	his2 := support.Select(hi22 < hi12, hi12, hi22)
+	his3 := support.Select(hi23 < hi13, hi13, hi23)
+	his4 := support.Select(hi24 < hi14, hi14, hi24)
+	his5 := support.Select(hi25 < hi15, hi15, hi25)
+	his6 := support.Select(hi26 < hi16, hi16, hi26)
+	his7 := support.Select(hi27 < hi17, hi17, hi27)
 	p0 := scalar.MulAdd(w0, x0, float64(1))
 	p1 := scalar.MulAdd(w1, x1, float64(1))
 	p2 := scalar.MulAdd(w2, x2, float64(1))
@@ -13276,14 +16730,6 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v14), int64(8)))
 		}
 		v15 := (*[8]float64)(v13)
-		w0_2 := v15[0]
-		w1_2 := v15[1]
-		w2_2 := v15[2]
-		w3_2 := v15[3]
-		w4_2 := v15[4]
-		w5_2 := v15[5]
-		w6_2 := v15[6]
-		w7_2 := v15[7]
 		i5 := i4 + 8
 		v16 := a[i5:]
 		v17 := len(v16)
@@ -13291,14 +16737,6 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v17), int64(8)))
 		}
 		v18 := (*[8]float64)(v16)
-		x0_4 := v18[0]
-		x1_4 := v18[1]
-		x2_4 := v18[2]
-		x3_4 := v18[3]
-		x4_4 := v18[4]
-		x5_4 := v18[5]
-		x6_4 := v18[6]
-		x7_4 := v18[7]
 		i6 := i4 + 16
 		v19 := a[i6:]
 		v20 := len(v19)
@@ -13306,14 +16744,6 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v20), int64(8)))
 		}
 		v21 := (*[8]float64)(v19)
-		y0_4 := v21[0]
-		y1_4 := v21[1]
-		y2_4 := v21[2]
-		y3_4 := v21[3]
-		y4_4 := v21[4]
-		y5_4 := v21[5]
-		y6_4 := v21[6]
-		y7_4 := v21[7]
 		i7 := i4 + 24
 		v22 := a[i7:]
 		v23 := len(v22)
@@ -13321,455 +16751,375 @@ func screenExtremes64KernelGo(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1
 			panic(support.BadArgument("vec.LoadDouble8: len(s) = %d, but the vector has %d lanes", int64(v23), int64(8)))
 		}
 		v24 := (*[8]float64)(v22)
+		w0_2 := v15[0]
+		x0_2 := v18[0]
+		w1_2 := v15[1]
+		x1_2 := v18[1]
+		w2_2 := v15[2]
+		x2_2 := v18[2]
+		w3_2 := v15[3]
+		x3_2 := v18[3]
+		w4_2 := v15[4]
+		x4_2 := v18[4]
+		w5_2 := v15[5]
+		x5_2 := v18[5]
+		w6_2 := v15[6]
+		x6_2 := v18[6]
+		w7_2 := v15[7]
+		x7_2 := v18[7]
+		y0_2 := v21[0]
 		z0_2 := v24[0]
+		y1_2 := v21[1]
 		z1_2 := v24[1]
+		y2_2 := v21[2]
 		z2_2 := v24[2]
+		y3_2 := v21[3]
 		z3_2 := v24[3]
+		y4_2 := v21[4]
 		z4_2 := v24[4]
+		y5_2 := v21[5]
 		z5_2 := v24[5]
+		y6_2 := v21[6]
 		z6_2 := v24[6]
+		y7_2 := v21[7]
 		z7_2 := v24[7]
-		x0_5 := support.Select(w0_2 < x0_4, w0_2, x0_4)
-		x1_5 := support.Select(w1_2 < x1_4, w1_2, x1_4)
-		x2_5 := support.Select(w2_2 < x2_4, w2_2, x2_4)
-		x3_5 := support.Select(w3_2 < x3_4, w3_2, x3_4)
-		x4_5 := support.Select(w4_2 < x4_4, w4_2, x4_4)
-		x5_5 := support.Select(w5_2 < x5_4, w5_2, x5_4)
-		x6_5 := support.Select(w6_2 < x6_4, w6_2, x6_4)
-		x7_5 := support.Select(w7_2 < x7_4, w7_2, x7_4)
-		y0_5 := support.Select(y0_4 < z0_2, y0_4, z0_2)
-		y1_5 := support.Select(y1_4 < z1_2, y1_4, z1_2)
-		y2_5 := support.Select(y2_4 < z2_2, y2_4, z2_2)
-		y3_5 := support.Select(y3_4 < z3_2, y3_4, z3_2)
-		y4_5 := support.Select(y4_4 < z4_2, y4_4, z4_2)
-		y5_5 := support.Select(y5_4 < z5_2, y5_4, z5_2)
-		y6_5 := support.Select(y6_4 < z6_2, y6_4, z6_2)
-		y7_5 := support.Select(y7_4 < z7_2, y7_4, z7_2)
-		least0 := support.Select(x0_5 < y0_5, x0_5, y0_5)
-		least1 := support.Select(x1_5 < y1_5, x1_5, y1_5)
-		least2 := support.Select(x2_5 < y2_5, x2_5, y2_5)
-		least3 := support.Select(x3_5 < y3_5, x3_5, y3_5)
-		least4 := support.Select(x4_5 < y4_5, x4_5, y4_5)
-		least5 := support.Select(x5_5 < y5_5, x5_5, y5_5)
-		least6 := support.Select(x6_5 < y6_5, x6_5, y6_5)
-		least7 := support.Select(x7_5 < y7_5, x7_5, y7_5)
-		x0_6 := support.Select(x0_4 < w0_2, w0_2, x0_4)
-		x1_6 := support.Select(x1_4 < w1_2, w1_2, x1_4)
-		x2_6 := support.Select(x2_4 < w2_2, w2_2, x2_4)
-		x3_6 := support.Select(x3_4 < w3_2, w3_2, x3_4)
-		x4_6 := support.Select(x4_4 < w4_2, w4_2, x4_4)
-		x5_6 := support.Select(x5_4 < w5_2, w5_2, x5_4)
-		x6_6 := support.Select(x6_4 < w6_2, w6_2, x6_4)
-		x7_6 := support.Select(x7_4 < w7_2, w7_2, x7_4)
-		y0_6 := support.Select(z0_2 < y0_4, y0_4, z0_2)
-		y1_6 := support.Select(z1_2 < y1_4, y1_4, z1_2)
-		y2_6 := support.Select(z2_2 < y2_4, y2_4, z2_2)
-		y3_6 := support.Select(z3_2 < y3_4, y3_4, z3_2)
-		y4_6 := support.Select(z4_2 < y4_4, y4_4, z4_2)
-		y5_6 := support.Select(z5_2 < y5_4, y5_4, z5_2)
-		y6_6 := support.Select(z6_2 < y6_4, y6_4, z6_2)
-		y7_6 := support.Select(z7_2 < y7_4, y7_4, z7_2)
-		greatest0 := support.Select(y0_6 < x0_6, x0_6, y0_6)
-		greatest1 := support.Select(y1_6 < x1_6, x1_6, y1_6)
-		greatest2 := support.Select(y2_6 < x2_6, x2_6, y2_6)
-		greatest3 := support.Select(y3_6 < x3_6, x3_6, y3_6)
-		greatest4 := support.Select(y4_6 < x4_6, x4_6, y4_6)
-		greatest5 := support.Select(y5_6 < x5_6, x5_6, y5_6)
-		greatest6 := support.Select(y6_6 < x6_6, x6_6, y6_6)
-		greatest7 := support.Select(y7_6 < x7_6, x7_6, y7_6)
-		los0 = support.Select(los0 < least0, los0, least0)
-		los1 = support.Select(los1 < least1, los1, least1)
-		los2 = support.Select(los2 < least2, los2, least2)
-		los3 = support.Select(los3 < least3, los3, least3)
-		los4 = support.Select(los4 < least4, los4, least4)
-		los5 = support.Select(los5 < least5, los5, least5)
-		los6 = support.Select(los6 < least6, los6, least6)
-		los7 = support.Select(los7 < least7, los7, least7)
-		his0 = support.Select(greatest0 < his0, his0, greatest0)
-		his1 = support.Select(greatest1 < his1, his1, greatest1)
-		his2 = support.Select(greatest2 < his2, his2, greatest2)
-		his3 = support.Select(greatest3 < his3, his3, greatest3)
-		his4 = support.Select(greatest4 < his4, his4, greatest4)
-		his5 = support.Select(greatest5 < his5, his5, greatest5)
-		his6 = support.Select(greatest6 < his6, his6, greatest6)
-		his7 = support.Select(greatest7 < his7, his7, greatest7)
-		p0 = scalar.MulAdd(w0_2, x0_4, p0)
-		p1 = scalar.MulAdd(w1_2, x1_4, p1)
-		p2 = scalar.MulAdd(w2_2, x2_4, p2)
-		p3 = scalar.MulAdd(w3_2, x3_4, p3)
-		p4 = scalar.MulAdd(w4_2, x4_4, p4)
-		p5 = scalar.MulAdd(w5_2, x5_4, p5)
-		p6 = scalar.MulAdd(w6_2, x6_4, p6)
-		p7 = scalar.MulAdd(w7_2, x7_4, p7)
-		q0 = scalar.MulAdd(y0_4, z0_2, q0)
-		q1 = scalar.MulAdd(y1_4, z1_2, q1)
-		q2 = scalar.MulAdd(y2_4, z2_2, q2)
-		q3 = scalar.MulAdd(y3_4, z3_2, q3)
-		q4 = scalar.MulAdd(y4_4, z4_2, q4)
-		q5 = scalar.MulAdd(y5_4, z5_2, q5)
-		q6 = scalar.MulAdd(y6_4, z6_2, q6)
-		q7 = scalar.MulAdd(y7_4, z7_2, q7)
+		lo10_2 := support.Select(w0_2 < x0_2, w0_2, x0_2)
+		lo20_2 := support.Select(y0_2 < z0_2, y0_2, z0_2)
+		lo0 := support.Select(lo10_2 < lo20_2, lo10_2, lo20_2)
+		lo11_2 := support.Select(w1_2 < x1_2, w1_2, x1_2)
+		lo21_2 := support.Select(y1_2 < z1_2, y1_2, z1_2)
+		lo1 := support.Select(lo11_2 < lo21_2, lo11_2, lo21_2)
+		lo12_2 := support.Select(w2_2 < x2_2, w2_2, x2_2)
+		lo22_2 := support.Select(y2_2 < z2_2, y2_2, z2_2)
+		lo2 := support.Select(lo12_2 < lo22_2, lo12_2, lo22_2)
+		lo13_2 := support.Select(w3_2 < x3_2, w3_2, x3_2)
+		lo23_2 := support.Select(y3_2 < z3_2, y3_2, z3_2)
+		lo3 := support.Select(lo13_2 < lo23_2, lo13_2, lo23_2)
+		lo14_2 := support.Select(w4_2 < x4_2, w4_2, x4_2)
+		lo24_2 := support.Select(y4_2 < z4_2, y4_2, z4_2)
+		lo4 := support.Select(lo14_2 < lo24_2, lo14_2, lo24_2)
+		lo15_2 := support.Select(w5_2 < x5_2, w5_2, x5_2)
+		lo25_2 := support.Select(y5_2 < z5_2, y5_2, z5_2)
+		lo5 := support.Select(lo15_2 < lo25_2, lo15_2, lo25_2)
+		lo16_2 := support.Select(w6_2 < x6_2, w6_2, x6_2)
+		lo26_2 := support.Select(y6_2 < z6_2, y6_2, z6_2)
+		lo6 := support.Select(lo16_2 < lo26_2, lo16_2, lo26_2)
+		lo17_2 := support.Select(w7_2 < x7_2, w7_2, x7_2)
+		lo27_2 := support.Select(y7_2 < z7_2, y7_2, z7_2)
+		lo7 := support.Select(lo17_2 < lo27_2, lo17_2, lo27_2)
+		hi20_2 := support.Select(z0_2 < y0_2, y0_2, z0_2)
+		hi10_2 := support.Select(x0_2 < w0_2, w0_2, x0_2)
+		hi0 := support.Select(hi20_2 < hi10_2, hi10_2, hi20_2)
+		hi21_2 := support.Select(z1_2 < y1_2, y1_2, z1_2)
+		hi11_2 := support.Select(x1_2 < w1_2, w1_2, x1_2)
+		hi1 := support.Select(hi21_2 < hi11_2, hi11_2, hi21_2)
+		hi22_2 := support.Select(z2_2 < y2_2, y2_2, z2_2)
+		hi12_2 := support.Select(x2_2 < w2_2, w2_2, x2_2)
+		hi2 := support.Select(hi22_2 < hi12_2, hi12_2, hi22_2)
+		hi23_2 := support.Select(z3_2 < y3_2, y3_2, z3_2)
+		hi13_2 := support.Select(x3_2 < w3_2, w3_2, x3_2)
+		hi3 := support.Select(hi23_2 < hi13_2, hi13_2, hi23_2)
+		hi24_2 := support.Select(z4_2 < y4_2, y4_2, z4_2)
+		hi14_2 := support.Select(x4_2 < w4_2, w4_2, x4_2)
+		hi4 := support.Select(hi24_2 < hi14_2, hi14_2, hi24_2)
+		hi25_2 := support.Select(z5_2 < y5_2, y5_2, z5_2)
+		hi15_2 := support.Select(x5_2 < w5_2, w5_2, x5_2)
+		hi5 := support.Select(hi25_2 < hi15_2, hi15_2, hi25_2)
+		hi26_2 := support.Select(z6_2 < y6_2, y6_2, z6_2)
+		hi16_2 := support.Select(x6_2 < w6_2, w6_2, x6_2)
+		hi6 := support.Select(hi26_2 < hi16_2, hi16_2, hi26_2)
+		hi27_2 := support.Select(z7_2 < y7_2, y7_2, z7_2)
+		hi17_2 := support.Select(x7_2 < w7_2, w7_2, x7_2)
+		hi7 := support.Select(hi27_2 < hi17_2, hi17_2, hi27_2)
+		los0 = support.Select(los0 < lo0, los0, lo0)
+		los1 = support.Select(los1 < lo1, los1, lo1)
+		los2 = support.Select(los2 < lo2, los2, lo2)
+		los3 = support.Select(los3 < lo3, los3, lo3)
+		los4 = support.Select(los4 < lo4, los4, lo4)
+		los5 = support.Select(los5 < lo5, los5, lo5)
+		los6 = support.Select(los6 < lo6, los6, lo6)
+		los7 = support.Select(los7 < lo7, los7, lo7)
+		his0 = support.Select(hi0 < his0, his0, hi0)
+		his1 = support.Select(hi1 < his1, his1, hi1)
+		his2 = support.Select(hi2 < his2, his2, hi2)
+		his3 = support.Select(hi3 < his3, his3, hi3)
+		his4 = support.Select(hi4 < his4, his4, hi4)
+		his5 = support.Select(hi5 < his5, his5, hi5)
+		his6 = support.Select(hi6 < his6, his6, hi6)
+		his7 = support.Select(hi7 < his7, his7, hi7)
+		p0 = scalar.MulAdd(w0_2, x0_2, p0)
+		p1 = scalar.MulAdd(w1_2, x1_2, p1)
+		p2 = scalar.MulAdd(w2_2, x2_2, p2)
+		p3 = scalar.MulAdd(w3_2, x3_2, p3)
+		p4 = scalar.MulAdd(w4_2, x4_2, p4)
+		p5 = scalar.MulAdd(w5_2, x5_2, p5)
+		p6 = scalar.MulAdd(w6_2, x6_2, p6)
+		p7 = scalar.MulAdd(w7_2, x7_2, p7)
+		q0 = scalar.MulAdd(y0_2, z0_2, q0)
+		q1 = scalar.MulAdd(y1_2, z1_2, q1)
+		q2 = scalar.MulAdd(y2_2, z2_2, q2)
+		q3 = scalar.MulAdd(y3_2, z3_2, q3)
+		q4 = scalar.MulAdd(y4_2, z4_2, q4)
+		q5 = scalar.MulAdd(y5_2, z5_2, q5)
+		q6 = scalar.MulAdd(y6_2, z6_2, q6)
+		q7 = scalar.MulAdd(y7_2, z7_2, q7)
 	}
-	v25 := min(min(min(los0, los4), min(los2, los6)), min(min(los1, los5), min(los3, los7)))
-	v26 := max(max(max(his0, his4), max(his2, his6)), max(max(his1, his5), max(his3, his7)))
-	v27 := p0 + q0 + (p4 + q4) + (p2 + q2 + (p6 + q6)) + (p1 + q1 + (p5 + q5) + (p3 + q3 + (p7 + q7)))
-	if v27 != v27 {
-		v25 = v27
-	} else if v25 == 0 {
+	lo40 := support.Select(los0 < los4, los0, los4)
+	lo42 := support.Select(los2 < los6, los2, los6)
+	lo20_3 := support.Select(lo40 < lo42, lo40, lo42)
+	lo41 := support.Select(los1 < los5, los1, los5)
+	lo43 := support.Select(los3 < los7, los3, los7)
+	lo21_3 := support.Select(lo41 < lo43, lo41, lo43)
+	lo20_4 := support.Select(lo20_3 < lo21_3, lo20_3, lo21_3)
+	hi43 := support.Select(his7 < his3, his3, his7)
+	hi41 := support.Select(his5 < his1, his1, his5)
+	hi21_3 := support.Select(hi43 < hi41, hi41, hi43)
+	hi42 := support.Select(his6 < his2, his2, his6)
+	hi40 := support.Select(his4 < his0, his0, his4)
+	hi20_3 := support.Select(hi42 < hi40, hi40, hi42)
+	hi20_4 := support.Select(hi21_3 < hi20_3, hi20_3, hi21_3)
+	sums0 := p0 + q0
+	sums4 := p4 + q4
+	sums1 := p1 + q1
+	sums5 := p5 + q5
+	sums2 := p2 + q2
+	sums6 := p6 + q6
+	sums3 := p3 + q3
+	sums7 := p7 + q7
+	ok := !(scalar.IsNaN(sums0+sums4) || scalar.IsNaN(sums1+sums5) || scalar.IsNaN(sums2+sums6) || scalar.IsNaN(sums3+sums7))
+	if ok {
+		if scalar.Abs(lo20_4) > 0 {
+			goto next
+		}
+	}
+	if ok {
 		some := int64(0)
-		for i8 := 0; i8 < len(a); i8++ {
+		i8 := 0
+		for ; i8 < len(a)-3; i8 += 4 {
+			some2 := some | int64(math.Float64bits(a[i8]))
+			some3 := some2 | int64(math.Float64bits(a[i8+1]))
+			some4 := some3 | int64(math.Float64bits(a[i8+2]))
+			some = some4 | int64(math.Float64bits(a[i8+3]))
+		}
+		for ; i8 < len(a); i8++ {
 			x := a[i8]
 			some = some | int64(math.Float64bits(x))
 		}
 		if some < 0 {
-			v25 = math.Float64frombits(0x8000000000000000)
+			lo20_4 = math.Float64frombits(0x8000000000000000)
 		} else {
-			v25 = 0
+			lo20_4 = 0
+		}
+	} else {
+		lo20_4 = math.Float64frombits(0x7ff8000000000001)
+	}
+next:
+	if ok {
+		if scalar.Abs(hi20_4) > 0 {
+			return lo20_4, hi20_4
 		}
 	}
-	if v27 != v27 {
-		return v25, v27
-	}
-	if v26 != 0 {
-		return v25, v26
+	if !ok {
+		return lo20_4, math.Float64frombits(0x7ff8000000000001)
 	}
 	all := int64(-1)
-	for i9 := 0; i9 < len(a); i9++ {
+	i9 := 0
+	for ; i9 < len(a)-3; i9 += 4 {
+		all2 := all & int64(math.Float64bits(a[i9]))
+		all3 := all2 & int64(math.Float64bits(a[i9+1]))
+		all4 := all3 & int64(math.Float64bits(a[i9+2]))
+		all = all4 & int64(math.Float64bits(a[i9+3]))
+	}
+	for ; i9 < len(a); i9++ {
 		x8 := a[i9]
 		all = all & int64(math.Float64bits(x8))
 	}
 	if all < 0 {
-		return v25, math.Float64frombits(0x8000000000000000)
+		return lo20_4, math.Float64frombits(0x8000000000000000)
 	}
-	return v25, 0
+	return lo20_4, 0
 }
 
 func meanFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var totalParts [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
 	var total float32
 	if len(a) == 0 {
 		total = 0
-	} else {
-		v := support.Var(-1) + 1
-		if v < len(a) {
-			v2 := v + 1 - 1
-			v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-			if v3 >= 8 {
-				v4 := v3 & 0xfffffffffffffff8
-				v5 := v3 & 0xffffffffffffffc0
-				totalParts[0] = math.Float32frombits(0x80000000)
-				totalParts[1] = math.Float32frombits(0x80000000)
-				totalParts[2] = math.Float32frombits(0x80000000)
-				totalParts[3] = math.Float32frombits(0x80000000)
-				totalParts[4] = math.Float32frombits(0x80000000)
-				totalParts[5] = math.Float32frombits(0x80000000)
-				totalParts[6] = math.Float32frombits(0x80000000)
-				totalParts[7] = math.Float32frombits(0x80000000)
-				totalParts[8] = math.Float32frombits(0x80000000)
-				totalParts[9] = math.Float32frombits(0x80000000)
-				totalParts[10] = math.Float32frombits(0x80000000)
-				totalParts[11] = math.Float32frombits(0x80000000)
-				totalParts[12] = math.Float32frombits(0x80000000)
-				totalParts[13] = math.Float32frombits(0x80000000)
-				totalParts[14] = math.Float32frombits(0x80000000)
-				totalParts[15] = math.Float32frombits(0x80000000)
-				totalParts[16] = math.Float32frombits(0x80000000)
-				totalParts[17] = math.Float32frombits(0x80000000)
-				totalParts[18] = math.Float32frombits(0x80000000)
-				totalParts[19] = math.Float32frombits(0x80000000)
-				totalParts[20] = math.Float32frombits(0x80000000)
-				totalParts[21] = math.Float32frombits(0x80000000)
-				totalParts[22] = math.Float32frombits(0x80000000)
-				totalParts[23] = math.Float32frombits(0x80000000)
-				totalParts[24] = math.Float32frombits(0x80000000)
-				totalParts[25] = math.Float32frombits(0x80000000)
-				totalParts[26] = math.Float32frombits(0x80000000)
-				totalParts[27] = math.Float32frombits(0x80000000)
-				totalParts[28] = math.Float32frombits(0x80000000)
-				totalParts[29] = math.Float32frombits(0x80000000)
-				totalParts[30] = math.Float32frombits(0x80000000)
-				totalParts[31] = math.Float32frombits(0x80000000)
-				totalParts[32] = math.Float32frombits(0x80000000)
-				totalParts[33] = math.Float32frombits(0x80000000)
-				totalParts[34] = math.Float32frombits(0x80000000)
-				totalParts[35] = math.Float32frombits(0x80000000)
-				totalParts[36] = math.Float32frombits(0x80000000)
-				totalParts[37] = math.Float32frombits(0x80000000)
-				totalParts[38] = math.Float32frombits(0x80000000)
-				totalParts[39] = math.Float32frombits(0x80000000)
-				totalParts[40] = math.Float32frombits(0x80000000)
-				totalParts[41] = math.Float32frombits(0x80000000)
-				totalParts[42] = math.Float32frombits(0x80000000)
-				totalParts[43] = math.Float32frombits(0x80000000)
-				totalParts[44] = math.Float32frombits(0x80000000)
-				totalParts[45] = math.Float32frombits(0x80000000)
-				totalParts[46] = math.Float32frombits(0x80000000)
-				totalParts[47] = math.Float32frombits(0x80000000)
-				totalParts[48] = math.Float32frombits(0x80000000)
-				totalParts[49] = math.Float32frombits(0x80000000)
-				totalParts[50] = math.Float32frombits(0x80000000)
-				totalParts[51] = math.Float32frombits(0x80000000)
-				totalParts[52] = math.Float32frombits(0x80000000)
-				totalParts[53] = math.Float32frombits(0x80000000)
-				totalParts[54] = math.Float32frombits(0x80000000)
-				totalParts[55] = math.Float32frombits(0x80000000)
-				totalParts[56] = math.Float32frombits(0x80000000)
-				totalParts[57] = math.Float32frombits(0x80000000)
-				totalParts[58] = math.Float32frombits(0x80000000)
-				totalParts[59] = math.Float32frombits(0x80000000)
-				totalParts[60] = math.Float32frombits(0x80000000)
-				totalParts[61] = math.Float32frombits(0x80000000)
-				totalParts[62] = math.Float32frombits(0x80000000)
-				totalParts[63] = math.Float32frombits(0x80000000)
-				totalParts[64] = math.Float32frombits(0x80000000)
-				totalParts[65] = math.Float32frombits(0x80000000)
-				totalParts[66] = math.Float32frombits(0x80000000)
-				totalParts[67] = math.Float32frombits(0x80000000)
-				totalParts[68] = math.Float32frombits(0x80000000)
-				totalParts[69] = math.Float32frombits(0x80000000)
-				totalParts[70] = math.Float32frombits(0x80000000)
-				totalParts[71] = math.Float32frombits(0x80000000)
-				totalParts[72] = math.Float32frombits(0x80000000)
-				v6 := uint64(0)
-				for {
-					v7 := &totalParts[support.Select(v6 < v5, v6&63, support.Select(v6 < v4, v6&7+64, uint64(72)))]
-					v8 := *v7
+	} else if len(a) > 0 {
+		var v int
+		var totalBlocks float32
+		var total2 float32
+		if len(a) >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float32frombits(0x80000000)
+			}
+			if len(a) >= 64 {
+				for lane2 := 0; lane2 < 64; lane2 += 4 {
+					totalLong[lane2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+1] = math.Float32frombits(0x80000000)
+					totalLong[lane2+2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+3] = math.Float32frombits(0x80000000)
+				}
+				end := len(a) &^ 63
+				v = 0
+				for ; end > 0 && v < end-3 && v < len(a)-3; v += 4 {
+					totalLong[v&63] = totalLong[v&63] + a[v]
+					totalLong[(v+1)&63] = totalLong[(v+1)&63] + a[v+1]
+					totalLong[(v+2)&63] = totalLong[(v+2)&63] + a[v+2]
+					totalLong[(v+3)&63] = totalLong[(v+3)&63] + a[v+3]
+				}
+				for ; v < end; v++ {
+					v2 := totalLong[v&63]
 					x := a[v]
-					total2 := v8 + x
-					v++
-					*v7 = total2
-					if v >= len(a) {
-						break
-					}
-					v6++
+					totalLong[v&63] = v2 + x
 				}
-				v9 := totalParts[0]
-				v10 := totalParts[1]
-				v11 := totalParts[2]
-				v12 := totalParts[3]
-				v13 := totalParts[4]
-				v14 := totalParts[5]
-				v15 := totalParts[6]
-				v16 := totalParts[7]
-				v17 := totalParts[8]
-				v18 := totalParts[9]
-				v19 := totalParts[10]
-				v20 := totalParts[11]
-				v21 := totalParts[12]
-				v22 := totalParts[13]
-				v23 := totalParts[14]
-				v24 := totalParts[15]
-				v25 := totalParts[16]
-				v26 := totalParts[17]
-				v27 := totalParts[18]
-				v28 := totalParts[19]
-				v29 := totalParts[20]
-				v30 := totalParts[21]
-				v31 := totalParts[22]
-				v32 := totalParts[23]
-				v33 := totalParts[24]
-				v34 := totalParts[25]
-				v35 := totalParts[26]
-				v36 := totalParts[27]
-				v37 := totalParts[28]
-				v38 := totalParts[29]
-				v39 := totalParts[30]
-				v40 := totalParts[31]
-				v41 := totalParts[32]
-				v42 := totalParts[33]
-				v43 := totalParts[34]
-				v44 := totalParts[35]
-				v45 := totalParts[36]
-				v46 := totalParts[37]
-				v47 := totalParts[38]
-				v48 := totalParts[39]
-				v49 := totalParts[40]
-				v50 := totalParts[41]
-				v51 := totalParts[42]
-				v52 := totalParts[43]
-				v53 := totalParts[44]
-				v54 := totalParts[45]
-				v55 := totalParts[46]
-				v56 := totalParts[47]
-				v57 := totalParts[48]
-				v58 := totalParts[49]
-				v59 := totalParts[50]
-				v60 := totalParts[51]
-				v61 := totalParts[52]
-				v62 := totalParts[53]
-				v63 := totalParts[54]
-				v64 := totalParts[55]
-				v65 := totalParts[56]
-				v66 := totalParts[57]
-				v67 := totalParts[58]
-				v68 := totalParts[59]
-				v69 := totalParts[60]
-				v70 := totalParts[61]
-				v71 := totalParts[62]
-				v72 := totalParts[63]
-				v73 := totalParts[64]
-				v74 := totalParts[65]
-				v75 := totalParts[66]
-				v76 := v19 + v51
-				v77 := v9 + v41 + (v25 + v57)
-				v78 := v10 + v42 + (v26 + v58)
-				v79 := v11 + v43 + (v27 + v59)
-				v80 := v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[67]
-				v81 := v77 + (v17 + v49 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[68])
-				v82 := v78 + (v18 + v50 + (v34 + v66)) + v74 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[69])
-				v83 := v81 + (v79 + (v76 + (v35 + v67)) + v75 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + totalParts[70]))
-				total = v83 + (v82 + (v80 + (v16 + v48 + (v32 + v64) + (v24 + v56 + (v40 + v72)) + totalParts[71]))) + totalParts[72]
+				for lane3 := 0; lane3 < 8; lane3++ {
+					v3 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+					v4 := totalLong[lane3+8]
+					totalHalved[lane3] = v3 + (v4 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+				}
 			} else {
-				total = math.Float32frombits(0x80000000)
-				for {
-					x2 := a[v]
-					total += x2
-					v++
-					if v >= len(a) {
-						break
-					}
-				}
+				v = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float32frombits(0x80000000)
+			}
+			end2 := len(a) &^ 7
+			for ; end2 > 0 && v < end2-3 && v < len(a)-3; v += 4 {
+				totalShort[v&7] = totalShort[v&7] + a[v]
+				totalShort[(v+1)&7] = totalShort[(v+1)&7] + a[v+1]
+				totalShort[(v+2)&7] = totalShort[(v+2)&7] + a[v+2]
+				totalShort[(v+3)&7] = totalShort[(v+3)&7] + a[v+3]
+			}
+			for ; v < end2; v++ {
+				v5 := totalShort[v&7]
+				x2 := a[v]
+				totalShort[v&7] = v5 + x2
+			}
+			v6 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v7 := totalHalved[1]
+			totalBlocks = v6 + (v7 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if v == len(a) {
+				total2 = math.Float32frombits(0x80000000)
+				goto next
 			}
 		} else {
-			total = math.Float32frombits(0x80000000)
+			totalBlocks = math.Float32frombits(0x80000000)
+			v = 0
 		}
+		total2 = math.Float32frombits(0x80000000)
+		for {
+			x3 := a[v]
+			total2 += x3
+			v++
+			if v >= len(a) {
+				break
+			}
+		}
+	next:
+		total = totalBlocks + total2
+	} else {
+		total = math.Float32frombits(0x80000000)
 	}
 	return total / float32(len(a))
 }
 
 func meanFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var totalParts [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
 	var total float64
 	if len(a) == 0 {
 		total = 0
-	} else {
-		v := support.Var(-1) + 1
-		if v < len(a) {
-			v2 := v + 1 - 1
-			v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-			if v3 >= 8 {
-				v4 := v3 & 0xfffffffffffffff8
-				v5 := v3 & 0xffffffffffffffe0
-				totalParts[0] = math.Float64frombits(0x8000000000000000)
-				totalParts[1] = math.Float64frombits(0x8000000000000000)
-				totalParts[2] = math.Float64frombits(0x8000000000000000)
-				totalParts[3] = math.Float64frombits(0x8000000000000000)
-				totalParts[4] = math.Float64frombits(0x8000000000000000)
-				totalParts[5] = math.Float64frombits(0x8000000000000000)
-				totalParts[6] = math.Float64frombits(0x8000000000000000)
-				totalParts[7] = math.Float64frombits(0x8000000000000000)
-				totalParts[8] = math.Float64frombits(0x8000000000000000)
-				totalParts[9] = math.Float64frombits(0x8000000000000000)
-				totalParts[10] = math.Float64frombits(0x8000000000000000)
-				totalParts[11] = math.Float64frombits(0x8000000000000000)
-				totalParts[12] = math.Float64frombits(0x8000000000000000)
-				totalParts[13] = math.Float64frombits(0x8000000000000000)
-				totalParts[14] = math.Float64frombits(0x8000000000000000)
-				totalParts[15] = math.Float64frombits(0x8000000000000000)
-				totalParts[16] = math.Float64frombits(0x8000000000000000)
-				totalParts[17] = math.Float64frombits(0x8000000000000000)
-				totalParts[18] = math.Float64frombits(0x8000000000000000)
-				totalParts[19] = math.Float64frombits(0x8000000000000000)
-				totalParts[20] = math.Float64frombits(0x8000000000000000)
-				totalParts[21] = math.Float64frombits(0x8000000000000000)
-				totalParts[22] = math.Float64frombits(0x8000000000000000)
-				totalParts[23] = math.Float64frombits(0x8000000000000000)
-				totalParts[24] = math.Float64frombits(0x8000000000000000)
-				totalParts[25] = math.Float64frombits(0x8000000000000000)
-				totalParts[26] = math.Float64frombits(0x8000000000000000)
-				totalParts[27] = math.Float64frombits(0x8000000000000000)
-				totalParts[28] = math.Float64frombits(0x8000000000000000)
-				totalParts[29] = math.Float64frombits(0x8000000000000000)
-				totalParts[30] = math.Float64frombits(0x8000000000000000)
-				totalParts[31] = math.Float64frombits(0x8000000000000000)
-				totalParts[32] = math.Float64frombits(0x8000000000000000)
-				totalParts[33] = math.Float64frombits(0x8000000000000000)
-				totalParts[34] = math.Float64frombits(0x8000000000000000)
-				totalParts[35] = math.Float64frombits(0x8000000000000000)
-				totalParts[36] = math.Float64frombits(0x8000000000000000)
-				totalParts[37] = math.Float64frombits(0x8000000000000000)
-				totalParts[38] = math.Float64frombits(0x8000000000000000)
-				totalParts[39] = math.Float64frombits(0x8000000000000000)
-				totalParts[40] = math.Float64frombits(0x8000000000000000)
-				v6 := uint64(0)
-				for {
-					v7 := &totalParts[support.Select(v6 < v5, v6&31, support.Select(v6 < v4, v6&7+32, uint64(40)))]
-					v8 := *v7
+	} else if len(a) > 0 {
+		var v int
+		var totalBlocks float64
+		var total2 float64
+		if len(a) >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float64frombits(0x8000000000000000)
+			}
+			if len(a) >= 32 {
+				for lane2 := 0; lane2 < 32; lane2 += 4 {
+					totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
+				}
+				end := len(a) &^ 31
+				v = 0
+				for ; end > 0 && v < end-3 && v < len(a)-3; v += 4 {
+					totalLong[v&31] = totalLong[v&31] + a[v]
+					totalLong[(v+1)&31] = totalLong[(v+1)&31] + a[v+1]
+					totalLong[(v+2)&31] = totalLong[(v+2)&31] + a[v+2]
+					totalLong[(v+3)&31] = totalLong[(v+3)&31] + a[v+3]
+				}
+				for ; v < end; v++ {
+					v2 := totalLong[v&31]
 					x := a[v]
-					total2 := v8 + x
-					v++
-					*v7 = total2
-					if v >= len(a) {
-						break
-					}
-					v6++
+					totalLong[v&31] = v2 + x
 				}
-				v9 := totalParts[0]
-				v10 := totalParts[1]
-				v11 := totalParts[2]
-				v12 := totalParts[3]
-				v13 := totalParts[4]
-				v14 := totalParts[5]
-				v15 := totalParts[6]
-				v16 := totalParts[7]
-				v17 := totalParts[8]
-				v18 := totalParts[9]
-				v19 := totalParts[10]
-				v20 := totalParts[11]
-				v21 := totalParts[12]
-				v22 := totalParts[13]
-				v23 := totalParts[14]
-				v24 := totalParts[15]
-				v25 := totalParts[16]
-				v26 := totalParts[17]
-				v27 := totalParts[18]
-				v28 := totalParts[19]
-				v29 := totalParts[20]
-				v30 := totalParts[21]
-				v31 := totalParts[22]
-				v32 := totalParts[23]
-				v33 := totalParts[24]
-				v34 := totalParts[25]
-				v35 := totalParts[26]
-				v36 := totalParts[27]
-				v37 := totalParts[28]
-				v38 := totalParts[29]
-				v39 := totalParts[30]
-				v40 := totalParts[31]
-				v41 := totalParts[32]
-				v42 := totalParts[33]
-				v43 := totalParts[34]
-				v44 := totalParts[35]
-				v45 := totalParts[36]
-				v46 := v13 + v29
-				v47 := v9 + v25 + (v17 + v33) + v41
-				v48 := v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[37])
-				v49 := v47 + (v46 + (v21 + v37) + v45) + (v11 + v27 + (v19 + v35) + v43 + (v15 + v31 + (v23 + v39) + totalParts[38]))
-				total = v49 + (v48 + (v12 + v28 + (v20 + v36) + v44 + (v16 + v32 + (v24 + v40) + totalParts[39]))) + totalParts[40]
+				for lane3 := 0; lane3 < 8; lane3++ {
+					totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+				}
 			} else {
-				total = math.Float64frombits(0x8000000000000000)
-				for {
-					x2 := a[v]
-					total += x2
-					v++
-					if v >= len(a) {
-						break
-					}
-				}
+				v = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := len(a) &^ 7
+			for ; end2 > 0 && v < end2-3 && v < len(a)-3; v += 4 {
+				totalShort[v&7] = totalShort[v&7] + a[v]
+				totalShort[(v+1)&7] = totalShort[(v+1)&7] + a[v+1]
+				totalShort[(v+2)&7] = totalShort[(v+2)&7] + a[v+2]
+				totalShort[(v+3)&7] = totalShort[(v+3)&7] + a[v+3]
+			}
+			for ; v < end2; v++ {
+				v3 := totalShort[v&7]
+				x2 := a[v]
+				totalShort[v&7] = v3 + x2
+			}
+			v4 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v5 := totalHalved[1]
+			totalBlocks = v4 + (v5 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if v == len(a) {
+				total2 = math.Float64frombits(0x8000000000000000)
+				goto next
 			}
 		} else {
-			total = math.Float64frombits(0x8000000000000000)
+			totalBlocks = math.Float64frombits(0x8000000000000000)
+			v = 0
 		}
+		total2 = math.Float64frombits(0x8000000000000000)
+		for {
+			x3 := a[v]
+			total2 += x3
+			v++
+			if v >= len(a) {
+				break
+			}
+		}
+	next:
+		total = totalBlocks + total2
+	} else {
+		total = math.Float64frombits(0x8000000000000000)
 	}
 	return total / float64(len(a))
 }
 
 func varianceFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var squaresParts [41]float32
-	var residueParts [41]float32
+	var squaresHalved [8]float32
+	var residueHalved [8]float32
+	var squaresLong [32]float32
+	var residueLong [32]float32
+	var squaresShort [8]float32
+	var residueShort [8]float32
 	if len(a) == 0 {
 		return math.Float32frombits(0x7fc00000)
 	}
@@ -13781,217 +17131,96 @@ func varianceFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	var squares2 float32
 	var excess float32
 	for {
-		v := support.Var(-1) + 1
 		var residue2 float32
-		if v < len(a) {
-			v2 := v + 1 - 1
-			v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-			if v3 >= 8 {
-				v4 := v3 & 0xfffffffffffffff8
-				v5 := v3 & 0xffffffffffffffe0
-				squaresParts[0] = math.Float32frombits(0x80000000)
-				squaresParts[1] = math.Float32frombits(0x80000000)
-				squaresParts[2] = math.Float32frombits(0x80000000)
-				squaresParts[3] = math.Float32frombits(0x80000000)
-				squaresParts[4] = math.Float32frombits(0x80000000)
-				squaresParts[5] = math.Float32frombits(0x80000000)
-				squaresParts[6] = math.Float32frombits(0x80000000)
-				squaresParts[7] = math.Float32frombits(0x80000000)
-				squaresParts[8] = math.Float32frombits(0x80000000)
-				squaresParts[9] = math.Float32frombits(0x80000000)
-				squaresParts[10] = math.Float32frombits(0x80000000)
-				squaresParts[11] = math.Float32frombits(0x80000000)
-				squaresParts[12] = math.Float32frombits(0x80000000)
-				squaresParts[13] = math.Float32frombits(0x80000000)
-				squaresParts[14] = math.Float32frombits(0x80000000)
-				squaresParts[15] = math.Float32frombits(0x80000000)
-				squaresParts[16] = math.Float32frombits(0x80000000)
-				squaresParts[17] = math.Float32frombits(0x80000000)
-				squaresParts[18] = math.Float32frombits(0x80000000)
-				squaresParts[19] = math.Float32frombits(0x80000000)
-				squaresParts[20] = math.Float32frombits(0x80000000)
-				squaresParts[21] = math.Float32frombits(0x80000000)
-				squaresParts[22] = math.Float32frombits(0x80000000)
-				squaresParts[23] = math.Float32frombits(0x80000000)
-				squaresParts[24] = math.Float32frombits(0x80000000)
-				squaresParts[25] = math.Float32frombits(0x80000000)
-				squaresParts[26] = math.Float32frombits(0x80000000)
-				squaresParts[27] = math.Float32frombits(0x80000000)
-				squaresParts[28] = math.Float32frombits(0x80000000)
-				squaresParts[29] = math.Float32frombits(0x80000000)
-				squaresParts[30] = math.Float32frombits(0x80000000)
-				squaresParts[31] = math.Float32frombits(0x80000000)
-				squaresParts[32] = math.Float32frombits(0x80000000)
-				squaresParts[33] = math.Float32frombits(0x80000000)
-				squaresParts[34] = math.Float32frombits(0x80000000)
-				squaresParts[35] = math.Float32frombits(0x80000000)
-				squaresParts[36] = math.Float32frombits(0x80000000)
-				squaresParts[37] = math.Float32frombits(0x80000000)
-				squaresParts[38] = math.Float32frombits(0x80000000)
-				squaresParts[39] = math.Float32frombits(0x80000000)
-				squaresParts[40] = 0
-				residueParts[0] = math.Float32frombits(0x80000000)
-				residueParts[1] = math.Float32frombits(0x80000000)
-				residueParts[2] = math.Float32frombits(0x80000000)
-				residueParts[3] = math.Float32frombits(0x80000000)
-				residueParts[4] = math.Float32frombits(0x80000000)
-				residueParts[5] = math.Float32frombits(0x80000000)
-				residueParts[6] = math.Float32frombits(0x80000000)
-				residueParts[7] = math.Float32frombits(0x80000000)
-				residueParts[8] = math.Float32frombits(0x80000000)
-				residueParts[9] = math.Float32frombits(0x80000000)
-				residueParts[10] = math.Float32frombits(0x80000000)
-				residueParts[11] = math.Float32frombits(0x80000000)
-				residueParts[12] = math.Float32frombits(0x80000000)
-				residueParts[13] = math.Float32frombits(0x80000000)
-				residueParts[14] = math.Float32frombits(0x80000000)
-				residueParts[15] = math.Float32frombits(0x80000000)
-				residueParts[16] = math.Float32frombits(0x80000000)
-				residueParts[17] = math.Float32frombits(0x80000000)
-				residueParts[18] = math.Float32frombits(0x80000000)
-				residueParts[19] = math.Float32frombits(0x80000000)
-				residueParts[20] = math.Float32frombits(0x80000000)
-				residueParts[21] = math.Float32frombits(0x80000000)
-				residueParts[22] = math.Float32frombits(0x80000000)
-				residueParts[23] = math.Float32frombits(0x80000000)
-				residueParts[24] = math.Float32frombits(0x80000000)
-				residueParts[25] = math.Float32frombits(0x80000000)
-				residueParts[26] = math.Float32frombits(0x80000000)
-				residueParts[27] = math.Float32frombits(0x80000000)
-				residueParts[28] = math.Float32frombits(0x80000000)
-				residueParts[29] = math.Float32frombits(0x80000000)
-				residueParts[30] = math.Float32frombits(0x80000000)
-				residueParts[31] = math.Float32frombits(0x80000000)
-				residueParts[32] = math.Float32frombits(0x80000000)
-				residueParts[33] = math.Float32frombits(0x80000000)
-				residueParts[34] = math.Float32frombits(0x80000000)
-				residueParts[35] = math.Float32frombits(0x80000000)
-				residueParts[36] = math.Float32frombits(0x80000000)
-				residueParts[37] = math.Float32frombits(0x80000000)
-				residueParts[38] = math.Float32frombits(0x80000000)
-				residueParts[39] = math.Float32frombits(0x80000000)
-				residueParts[40] = 0
-				v6 := uint64(0)
-				for {
-					v7 := support.Select(v6 < v5, v6&31, support.Select(v6 < v4, v6&7+32, uint64(40)))
-					v8 := &squaresParts[v7]
-					v9 := *v8
-					v10 := &residueParts[v7]
-					v11 := *v10
-					x := a[v]
-					d := x - mean
-					residue := v11 + d
-					squares := v9 + float32(d*d)
-					v++
-					*v8 = squares
-					*v10 = residue
-					if v >= len(a) {
-						break
-					}
-					v6++
+		if len(a) > 0 {
+			var v int
+			var squaresBlocks float32
+			var residueBlocks float32
+			var residue float32
+			var squares float32
+			if len(a) >= 8 {
+				for lane := 0; lane < 8; lane++ {
+					squaresHalved[lane] = math.Float32frombits(0x80000000)
 				}
-				v12 := squaresParts[0]
-				v13 := squaresParts[1]
-				v14 := squaresParts[2]
-				v15 := squaresParts[3]
-				v16 := squaresParts[4]
-				v17 := squaresParts[5]
-				v18 := squaresParts[6]
-				v19 := squaresParts[7]
-				v20 := squaresParts[8]
-				v21 := squaresParts[9]
-				v22 := squaresParts[10]
-				v23 := squaresParts[11]
-				v24 := squaresParts[12]
-				v25 := squaresParts[13]
-				v26 := squaresParts[14]
-				v27 := squaresParts[15]
-				v28 := squaresParts[16]
-				v29 := squaresParts[17]
-				v30 := squaresParts[18]
-				v31 := squaresParts[19]
-				v32 := squaresParts[20]
-				v33 := squaresParts[21]
-				v34 := squaresParts[22]
-				v35 := squaresParts[23]
-				v36 := squaresParts[24]
-				v37 := squaresParts[25]
-				v38 := squaresParts[26]
-				v39 := squaresParts[27]
-				v40 := squaresParts[28]
-				v41 := squaresParts[29]
-				v42 := squaresParts[30]
-				v43 := squaresParts[31]
-				v44 := squaresParts[32]
-				v45 := squaresParts[33]
-				v46 := squaresParts[34]
-				v47 := squaresParts[35]
-				v48 := squaresParts[36]
-				v49 := squaresParts[37]
-				v50 := squaresParts[38]
-				v51 := squaresParts[39]
-				v52 := squaresParts[40]
-				v53 := v17 + v33 + (v25 + v41)
-				v54 := v12 + v28 + (v20 + v36) + v44
-				v55 := v13 + v29 + (v21 + v37) + v45
-				v56 := v54 + (v16 + v32 + (v24 + v40) + v48) + (v14 + v30 + (v22 + v38) + v46 + (v18 + v34 + (v26 + v42) + v50))
-				v57 := residueParts[0]
-				v58 := residueParts[1]
-				v59 := residueParts[2]
-				v60 := residueParts[3]
-				v61 := residueParts[4]
-				v62 := residueParts[5]
-				v63 := residueParts[6]
-				v64 := residueParts[7]
-				v65 := residueParts[8]
-				v66 := residueParts[9]
-				v67 := residueParts[10]
-				v68 := residueParts[11]
-				v69 := residueParts[12]
-				v70 := residueParts[13]
-				v71 := residueParts[14]
-				v72 := residueParts[15]
-				v73 := residueParts[16]
-				v74 := residueParts[17]
-				v75 := residueParts[18]
-				v76 := residueParts[19]
-				v77 := residueParts[20]
-				v78 := residueParts[21]
-				v79 := residueParts[22]
-				v80 := residueParts[23]
-				v81 := residueParts[24]
-				v82 := residueParts[25]
-				v83 := residueParts[26]
-				v84 := residueParts[27]
-				v85 := residueParts[28]
-				v86 := residueParts[29]
-				v87 := residueParts[30]
-				v88 := residueParts[31]
-				v89 := residueParts[32]
-				v90 := residueParts[33]
-				v91 := residueParts[34]
-				v92 := residueParts[35]
-				v93 := residueParts[36]
-				v94 := v61 + v77
-				v95 := v57 + v73 + (v65 + v81) + v89
-				v96 := v58 + v74 + (v66 + v82) + v90 + (v62 + v78 + (v70 + v86) + residueParts[37])
-				v97 := v95 + (v94 + (v69 + v85) + v93) + (v59 + v75 + (v67 + v83) + v91 + (v63 + v79 + (v71 + v87) + residueParts[38]))
-				residue2 = v97 + (v96 + (v60 + v76 + (v68 + v84) + v92 + (v64 + v80 + (v72 + v88) + residueParts[39]))) + residueParts[40]
-				squares2 = v56 + (v55 + (v53 + v49) + (v15 + v31 + (v23 + v39) + v47 + (v19 + v35 + (v27 + v43) + v51))) + v52
-			} else {
-				squares2 = 0
-				residue2 = 0
-				for {
+				for lane2 := 0; lane2 < 8; lane2++ {
+					residueHalved[lane2] = math.Float32frombits(0x80000000)
+				}
+				if len(a) >= 32 {
+					for lane3 := 0; lane3 < 32; lane3 += 4 {
+						squaresLong[lane3] = math.Float32frombits(0x80000000)
+						squaresLong[lane3+1] = math.Float32frombits(0x80000000)
+						squaresLong[lane3+2] = math.Float32frombits(0x80000000)
+						squaresLong[lane3+3] = math.Float32frombits(0x80000000)
+					}
+					for lane4 := 0; lane4 < 32; lane4 += 4 {
+						residueLong[lane4] = math.Float32frombits(0x80000000)
+						residueLong[lane4+1] = math.Float32frombits(0x80000000)
+						residueLong[lane4+2] = math.Float32frombits(0x80000000)
+						residueLong[lane4+3] = math.Float32frombits(0x80000000)
+					}
+					end := len(a) &^ 31
+					v = 0
+					for ; v < end; v++ {
+						v2 := squaresLong[v&31]
+						v3 := residueLong[v&31]
+						x := a[v]
+						d := x - mean
+						squaresLong[v&31] = v2 + float32(d*d)
+						residueLong[v&31] = v3 + d
+					}
+					for lane5 := 0; lane5 < 8; lane5++ {
+						squaresHalved[lane5] = squaresLong[lane5] + squaresLong[lane5+16] + (squaresLong[lane5+8] + squaresLong[lane5+24])
+						residueHalved[lane5] = residueLong[lane5] + residueLong[lane5+16] + (residueLong[lane5+8] + residueLong[lane5+24])
+					}
+				} else {
+					v = 0
+				}
+				for lane6 := 0; lane6 < 8; lane6++ {
+					squaresShort[lane6] = math.Float32frombits(0x80000000)
+				}
+				for lane7 := 0; lane7 < 8; lane7++ {
+					residueShort[lane7] = math.Float32frombits(0x80000000)
+				}
+				end2 := len(a) &^ 7
+				for ; v < end2; v++ {
+					v4 := squaresShort[v&7]
+					v5 := residueShort[v&7]
 					x2 := a[v]
 					d2 := x2 - mean
-					residue2 += d2
-					squares2 += float32(d2 * d2)
-					v++
-					if v >= len(a) {
-						break
-					}
+					squaresShort[v&7] = v4 + float32(d2*d2)
+					residueShort[v&7] = v5 + d2
+				}
+				v6 := squaresHalved[0] + squaresShort[0] + (squaresHalved[4] + squaresShort[4]) + (squaresHalved[2] + squaresShort[2] + (squaresHalved[6] + squaresShort[6]))
+				v7 := squaresHalved[1]
+				squaresBlocks = v6 + (v7 + squaresShort[1] + (squaresHalved[5] + squaresShort[5]) + (squaresHalved[3] + squaresShort[3] + (squaresHalved[7] + squaresShort[7])))
+				v8 := residueHalved[0] + residueShort[0] + (residueHalved[4] + residueShort[4]) + (residueHalved[2] + residueShort[2] + (residueHalved[6] + residueShort[6]))
+				v9 := residueHalved[1]
+				residueBlocks = v8 + (v9 + residueShort[1] + (residueHalved[5] + residueShort[5]) + (residueHalved[3] + residueShort[3] + (residueHalved[7] + residueShort[7])))
+				if v == len(a) {
+					residue = 0
+					squares = 0
+					goto next
+				}
+			} else {
+				residueBlocks = math.Float32frombits(0x80000000)
+				squaresBlocks = math.Float32frombits(0x80000000)
+				v = 0
+			}
+			squares = 0
+			residue = 0
+			for {
+				x3 := a[v]
+				d3 := x3 - mean
+				residue += d3
+				squares += float32(d3 * d3)
+				v++
+				if v >= len(a) {
+					break
 				}
 			}
+		next:
+			squares2 = squaresBlocks + squares
+			residue2 = residueBlocks + residue
 		} else {
 			squares2 = 0
 			residue2 = 0
@@ -14013,8 +17242,12 @@ func varianceFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 
 func varianceFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var squaresParts [25]float64
-	var residueParts [25]float64
+	var squaresHalved [8]float64
+	var residueHalved [8]float64
+	var squaresLong [16]float64
+	var residueLong [16]float64
+	var squaresShort [8]float64
+	var residueShort [8]float64
 	if len(a) == 0 {
 		return math.Float64frombits(0x7ff8000000000001)
 	}
@@ -14026,150 +17259,96 @@ func varianceFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	var squares2 float64
 	var excess float64
 	for {
-		v := support.Var(-1) + 1
 		var residue2 float64
-		if v < len(a) {
-			v2 := v + 1 - 1
-			v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-			if v3 >= 8 {
-				v4 := v3 & 0xfffffffffffffff8
-				v5 := v3 & 0xfffffffffffffff0
-				squaresParts[0] = math.Float64frombits(0x8000000000000000)
-				squaresParts[1] = math.Float64frombits(0x8000000000000000)
-				squaresParts[2] = math.Float64frombits(0x8000000000000000)
-				squaresParts[3] = math.Float64frombits(0x8000000000000000)
-				squaresParts[4] = math.Float64frombits(0x8000000000000000)
-				squaresParts[5] = math.Float64frombits(0x8000000000000000)
-				squaresParts[6] = math.Float64frombits(0x8000000000000000)
-				squaresParts[7] = math.Float64frombits(0x8000000000000000)
-				squaresParts[8] = math.Float64frombits(0x8000000000000000)
-				squaresParts[9] = math.Float64frombits(0x8000000000000000)
-				squaresParts[10] = math.Float64frombits(0x8000000000000000)
-				squaresParts[11] = math.Float64frombits(0x8000000000000000)
-				squaresParts[12] = math.Float64frombits(0x8000000000000000)
-				squaresParts[13] = math.Float64frombits(0x8000000000000000)
-				squaresParts[14] = math.Float64frombits(0x8000000000000000)
-				squaresParts[15] = math.Float64frombits(0x8000000000000000)
-				squaresParts[16] = math.Float64frombits(0x8000000000000000)
-				squaresParts[17] = math.Float64frombits(0x8000000000000000)
-				squaresParts[18] = math.Float64frombits(0x8000000000000000)
-				squaresParts[19] = math.Float64frombits(0x8000000000000000)
-				squaresParts[20] = math.Float64frombits(0x8000000000000000)
-				squaresParts[21] = math.Float64frombits(0x8000000000000000)
-				squaresParts[22] = math.Float64frombits(0x8000000000000000)
-				squaresParts[23] = math.Float64frombits(0x8000000000000000)
-				squaresParts[24] = 0
-				residueParts[0] = math.Float64frombits(0x8000000000000000)
-				residueParts[1] = math.Float64frombits(0x8000000000000000)
-				residueParts[2] = math.Float64frombits(0x8000000000000000)
-				residueParts[3] = math.Float64frombits(0x8000000000000000)
-				residueParts[4] = math.Float64frombits(0x8000000000000000)
-				residueParts[5] = math.Float64frombits(0x8000000000000000)
-				residueParts[6] = math.Float64frombits(0x8000000000000000)
-				residueParts[7] = math.Float64frombits(0x8000000000000000)
-				residueParts[8] = math.Float64frombits(0x8000000000000000)
-				residueParts[9] = math.Float64frombits(0x8000000000000000)
-				residueParts[10] = math.Float64frombits(0x8000000000000000)
-				residueParts[11] = math.Float64frombits(0x8000000000000000)
-				residueParts[12] = math.Float64frombits(0x8000000000000000)
-				residueParts[13] = math.Float64frombits(0x8000000000000000)
-				residueParts[14] = math.Float64frombits(0x8000000000000000)
-				residueParts[15] = math.Float64frombits(0x8000000000000000)
-				residueParts[16] = math.Float64frombits(0x8000000000000000)
-				residueParts[17] = math.Float64frombits(0x8000000000000000)
-				residueParts[18] = math.Float64frombits(0x8000000000000000)
-				residueParts[19] = math.Float64frombits(0x8000000000000000)
-				residueParts[20] = math.Float64frombits(0x8000000000000000)
-				residueParts[21] = math.Float64frombits(0x8000000000000000)
-				residueParts[22] = math.Float64frombits(0x8000000000000000)
-				residueParts[23] = math.Float64frombits(0x8000000000000000)
-				residueParts[24] = 0
-				v6 := uint64(0)
-				for {
-					v7 := support.Select(v6 < v5, v6&15, support.Select(v6 < v4, v6&7+16, uint64(24)))
-					v8 := &squaresParts[v7]
-					v9 := *v8
-					v10 := &residueParts[v7]
-					v11 := *v10
-					x := a[v]
-					d := x - mean
-					residue := v11 + d
-					squares := v9 + float64(d*d)
-					v++
-					*v8 = squares
-					*v10 = residue
-					if v >= len(a) {
-						break
-					}
-					v6++
+		if len(a) > 0 {
+			var v int
+			var squaresBlocks float64
+			var residueBlocks float64
+			var residue float64
+			var squares float64
+			if len(a) >= 8 {
+				for lane := 0; lane < 8; lane++ {
+					squaresHalved[lane] = math.Float64frombits(0x8000000000000000)
 				}
-				v12 := squaresParts[0]
-				v13 := squaresParts[1]
-				v14 := squaresParts[2]
-				v15 := squaresParts[3]
-				v16 := squaresParts[4]
-				v17 := squaresParts[5]
-				v18 := squaresParts[6]
-				v19 := squaresParts[7]
-				v20 := squaresParts[8]
-				v21 := squaresParts[9]
-				v22 := squaresParts[10]
-				v23 := squaresParts[11]
-				v24 := squaresParts[12]
-				v25 := squaresParts[13]
-				v26 := squaresParts[14]
-				v27 := squaresParts[15]
-				v28 := squaresParts[16]
-				v29 := squaresParts[17]
-				v30 := squaresParts[18]
-				v31 := squaresParts[19]
-				v32 := squaresParts[20]
-				v33 := squaresParts[21]
-				v34 := squaresParts[22]
-				v35 := squaresParts[23]
-				v36 := squaresParts[24]
-				v37 := v12 + v20 + v28 + (v16 + v24 + v32)
-				v38 := v14 + v22 + v30 + (v18 + v26 + v34)
-				v39 := residueParts[0]
-				v40 := residueParts[1]
-				v41 := residueParts[2]
-				v42 := residueParts[3]
-				v43 := residueParts[4]
-				v44 := residueParts[5]
-				v45 := residueParts[6]
-				v46 := residueParts[7]
-				v47 := residueParts[8]
-				v48 := residueParts[9]
-				v49 := residueParts[10]
-				v50 := residueParts[11]
-				v51 := residueParts[12]
-				v52 := residueParts[13]
-				v53 := residueParts[14]
-				v54 := residueParts[15]
-				v55 := residueParts[16]
-				v56 := residueParts[17]
-				v57 := residueParts[18]
-				v58 := residueParts[19]
-				v59 := residueParts[20]
-				v60 := residueParts[21]
-				v61 := v40 + v48
-				v62 := v39 + v47 + v55 + (v43 + v51 + v59) + (v41 + v49 + v57 + (v45 + v53 + residueParts[22]))
-				residue2 = v62 + (v61 + v56 + (v44 + v52 + v60) + (v42 + v50 + v58 + (v46 + v54 + residueParts[23]))) + residueParts[24]
-				squares2 = v37 + v38 + (v13 + v21 + v29 + (v17 + v25 + v33) + (v15 + v23 + v31 + (v19 + v27 + v35))) + v36
-			} else {
-				squares2 = 0
-				residue2 = 0
-				for {
+				for lane2 := 0; lane2 < 8; lane2++ {
+					residueHalved[lane2] = math.Float64frombits(0x8000000000000000)
+				}
+				if len(a) >= 16 {
+					for lane3 := 0; lane3 < 16; lane3 += 4 {
+						squaresLong[lane3] = math.Float64frombits(0x8000000000000000)
+						squaresLong[lane3+1] = math.Float64frombits(0x8000000000000000)
+						squaresLong[lane3+2] = math.Float64frombits(0x8000000000000000)
+						squaresLong[lane3+3] = math.Float64frombits(0x8000000000000000)
+					}
+					for lane4 := 0; lane4 < 16; lane4 += 4 {
+						residueLong[lane4] = math.Float64frombits(0x8000000000000000)
+						residueLong[lane4+1] = math.Float64frombits(0x8000000000000000)
+						residueLong[lane4+2] = math.Float64frombits(0x8000000000000000)
+						residueLong[lane4+3] = math.Float64frombits(0x8000000000000000)
+					}
+					end := len(a) &^ 15
+					v = 0
+					for ; v < end; v++ {
+						v2 := squaresLong[v&15]
+						v3 := residueLong[v&15]
+						x := a[v]
+						d := x - mean
+						squaresLong[v&15] = v2 + float64(d*d)
+						residueLong[v&15] = v3 + d
+					}
+					for lane5 := 0; lane5 < 8; lane5++ {
+						squaresHalved[lane5] = squaresLong[lane5] + squaresLong[lane5+8]
+						residueHalved[lane5] = residueLong[lane5] + residueLong[lane5+8]
+					}
+				} else {
+					v = 0
+				}
+				for lane6 := 0; lane6 < 8; lane6++ {
+					squaresShort[lane6] = math.Float64frombits(0x8000000000000000)
+				}
+				for lane7 := 0; lane7 < 8; lane7++ {
+					residueShort[lane7] = math.Float64frombits(0x8000000000000000)
+				}
+				end2 := len(a) &^ 7
+				for ; v < end2; v++ {
+					v4 := squaresShort[v&7]
+					v5 := residueShort[v&7]
 					x2 := a[v]
 					d2 := x2 - mean
-					residue2 += d2
-					squares2 += float64(d2 * d2)
-					v++
-					if v >= len(a) {
-						break
-					}
+					squaresShort[v&7] = v4 + float64(d2*d2)
+					residueShort[v&7] = v5 + d2
+				}
+				v6 := squaresHalved[0] + squaresShort[0] + (squaresHalved[4] + squaresShort[4]) + (squaresHalved[2] + squaresShort[2] + (squaresHalved[6] + squaresShort[6]))
+				v7 := squaresHalved[1]
+				squaresBlocks = v6 + (v7 + squaresShort[1] + (squaresHalved[5] + squaresShort[5]) + (squaresHalved[3] + squaresShort[3] + (squaresHalved[7] + squaresShort[7])))
+				v8 := residueHalved[0] + residueShort[0] + (residueHalved[4] + residueShort[4]) + (residueHalved[2] + residueShort[2] + (residueHalved[6] + residueShort[6]))
+				v9 := residueHalved[1]
+				residueBlocks = v8 + (v9 + residueShort[1] + (residueHalved[5] + residueShort[5]) + (residueHalved[3] + residueShort[3] + (residueHalved[7] + residueShort[7])))
+				if v == len(a) {
+					residue = 0
+					squares = 0
+					goto next
+				}
+			} else {
+				residueBlocks = math.Float64frombits(0x8000000000000000)
+				squaresBlocks = math.Float64frombits(0x8000000000000000)
+				v = 0
+			}
+			squares = 0
+			residue = 0
+			for {
+				x3 := a[v]
+				d3 := x3 - mean
+				residue += d3
+				squares += float64(d3 * d3)
+				v++
+				if v >= len(a) {
+					break
 				}
 			}
+		next:
+			squares2 = squaresBlocks + squares
+			residue2 = residueBlocks + residue
 		} else {
 			squares2 = 0
 			residue2 = 0
@@ -14191,210 +17370,113 @@ func varianceFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 
 func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float32)(dst_ptr), dst_len), unsafe.Slice((*float32)(a_ptr), dst_len)
-	var totalParts [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
 	if len(dst) != 0 {
 		a2 := a[:len(dst)]
 		hi := a2[0]
 		v := len(a2)
 		hi2 := -hi
-		for v2 := support.Var(-1) + 1; v2 < v; v2++ {
+		for v2 := 0; v2 < v; v2++ {
 			x := a2[v2]
-			hi2 = min(hi2, -x)
+			v3 := -x
+			if !(hi2 < v3) {
+				hi2 = min(hi2, v3)
+			}
 		}
 		top := -hi2
-		for i := support.Var(-1) + 1; i < len(dst); i++ {
+		for i := 0; i < len(dst); i++ {
 			dst[i] = scalar.Exp(a[i] - top)
 		}
 		var total float32
 		if len(dst) == 0 {
 			total = 0
-		} else {
-			v3 := support.Var(-1) + 1
-			if v3 < len(dst) {
-				v4 := v3 + 1 - 1
-				v5 := support.Select(v4 < len(dst), uint64(uint(len(dst)-v4)), uint64(0))
-				if v5 >= 8 {
-					v6 := v5 & 0xfffffffffffffff8
-					v7 := v5 & 0xffffffffffffffc0
-					totalParts[0] = math.Float32frombits(0x80000000)
-					totalParts[1] = math.Float32frombits(0x80000000)
-					totalParts[2] = math.Float32frombits(0x80000000)
-					totalParts[3] = math.Float32frombits(0x80000000)
-					totalParts[4] = math.Float32frombits(0x80000000)
-					totalParts[5] = math.Float32frombits(0x80000000)
-					totalParts[6] = math.Float32frombits(0x80000000)
-					totalParts[7] = math.Float32frombits(0x80000000)
-					totalParts[8] = math.Float32frombits(0x80000000)
-					totalParts[9] = math.Float32frombits(0x80000000)
-					totalParts[10] = math.Float32frombits(0x80000000)
-					totalParts[11] = math.Float32frombits(0x80000000)
-					totalParts[12] = math.Float32frombits(0x80000000)
-					totalParts[13] = math.Float32frombits(0x80000000)
-					totalParts[14] = math.Float32frombits(0x80000000)
-					totalParts[15] = math.Float32frombits(0x80000000)
-					totalParts[16] = math.Float32frombits(0x80000000)
-					totalParts[17] = math.Float32frombits(0x80000000)
-					totalParts[18] = math.Float32frombits(0x80000000)
-					totalParts[19] = math.Float32frombits(0x80000000)
-					totalParts[20] = math.Float32frombits(0x80000000)
-					totalParts[21] = math.Float32frombits(0x80000000)
-					totalParts[22] = math.Float32frombits(0x80000000)
-					totalParts[23] = math.Float32frombits(0x80000000)
-					totalParts[24] = math.Float32frombits(0x80000000)
-					totalParts[25] = math.Float32frombits(0x80000000)
-					totalParts[26] = math.Float32frombits(0x80000000)
-					totalParts[27] = math.Float32frombits(0x80000000)
-					totalParts[28] = math.Float32frombits(0x80000000)
-					totalParts[29] = math.Float32frombits(0x80000000)
-					totalParts[30] = math.Float32frombits(0x80000000)
-					totalParts[31] = math.Float32frombits(0x80000000)
-					totalParts[32] = math.Float32frombits(0x80000000)
-					totalParts[33] = math.Float32frombits(0x80000000)
-					totalParts[34] = math.Float32frombits(0x80000000)
-					totalParts[35] = math.Float32frombits(0x80000000)
-					totalParts[36] = math.Float32frombits(0x80000000)
-					totalParts[37] = math.Float32frombits(0x80000000)
-					totalParts[38] = math.Float32frombits(0x80000000)
-					totalParts[39] = math.Float32frombits(0x80000000)
-					totalParts[40] = math.Float32frombits(0x80000000)
-					totalParts[41] = math.Float32frombits(0x80000000)
-					totalParts[42] = math.Float32frombits(0x80000000)
-					totalParts[43] = math.Float32frombits(0x80000000)
-					totalParts[44] = math.Float32frombits(0x80000000)
-					totalParts[45] = math.Float32frombits(0x80000000)
-					totalParts[46] = math.Float32frombits(0x80000000)
-					totalParts[47] = math.Float32frombits(0x80000000)
-					totalParts[48] = math.Float32frombits(0x80000000)
-					totalParts[49] = math.Float32frombits(0x80000000)
-					totalParts[50] = math.Float32frombits(0x80000000)
-					totalParts[51] = math.Float32frombits(0x80000000)
-					totalParts[52] = math.Float32frombits(0x80000000)
-					totalParts[53] = math.Float32frombits(0x80000000)
-					totalParts[54] = math.Float32frombits(0x80000000)
-					totalParts[55] = math.Float32frombits(0x80000000)
-					totalParts[56] = math.Float32frombits(0x80000000)
-					totalParts[57] = math.Float32frombits(0x80000000)
-					totalParts[58] = math.Float32frombits(0x80000000)
-					totalParts[59] = math.Float32frombits(0x80000000)
-					totalParts[60] = math.Float32frombits(0x80000000)
-					totalParts[61] = math.Float32frombits(0x80000000)
-					totalParts[62] = math.Float32frombits(0x80000000)
-					totalParts[63] = math.Float32frombits(0x80000000)
-					totalParts[64] = math.Float32frombits(0x80000000)
-					totalParts[65] = math.Float32frombits(0x80000000)
-					totalParts[66] = math.Float32frombits(0x80000000)
-					totalParts[67] = math.Float32frombits(0x80000000)
-					totalParts[68] = math.Float32frombits(0x80000000)
-					totalParts[69] = math.Float32frombits(0x80000000)
-					totalParts[70] = math.Float32frombits(0x80000000)
-					totalParts[71] = math.Float32frombits(0x80000000)
-					totalParts[72] = math.Float32frombits(0x80000000)
-					v8 := uint64(0)
-					for {
-						v9 := &totalParts[support.Select(v8 < v7, v8&63, support.Select(v8 < v6, v8&7+64, uint64(72)))]
-						v10 := *v9
-						x2 := dst[v3]
-						total2 := v10 + x2
-						v3++
-						*v9 = total2
-						if v3 >= len(dst) {
-							break
-						}
-						v8++
+		} else if len(dst) > 0 {
+			var v4 int
+			var totalBlocks float32
+			var total2 float32
+			if len(dst) >= 8 {
+				for lane := 0; lane < 8; lane++ {
+					totalHalved[lane] = math.Float32frombits(0x80000000)
+				}
+				if len(dst) >= 64 {
+					for lane2 := 0; lane2 < 64; lane2 += 4 {
+						totalLong[lane2] = math.Float32frombits(0x80000000)
+						totalLong[lane2+1] = math.Float32frombits(0x80000000)
+						totalLong[lane2+2] = math.Float32frombits(0x80000000)
+						totalLong[lane2+3] = math.Float32frombits(0x80000000)
 					}
-					v11 := totalParts[0]
-					v12 := totalParts[1]
-					v13 := totalParts[2]
-					v14 := totalParts[3]
-					v15 := totalParts[4]
-					v16 := totalParts[5]
-					v17 := totalParts[6]
-					v18 := totalParts[7]
-					v19 := totalParts[8]
-					v20 := totalParts[9]
-					v21 := totalParts[10]
-					v22 := totalParts[11]
-					v23 := totalParts[12]
-					v24 := totalParts[13]
-					v25 := totalParts[14]
-					v26 := totalParts[15]
-					v27 := totalParts[16]
-					v28 := totalParts[17]
-					v29 := totalParts[18]
-					v30 := totalParts[19]
-					v31 := totalParts[20]
-					v32 := totalParts[21]
-					v33 := totalParts[22]
-					v34 := totalParts[23]
-					v35 := totalParts[24]
-					v36 := totalParts[25]
-					v37 := totalParts[26]
-					v38 := totalParts[27]
-					v39 := totalParts[28]
-					v40 := totalParts[29]
-					v41 := totalParts[30]
-					v42 := totalParts[31]
-					v43 := totalParts[32]
-					v44 := totalParts[33]
-					v45 := totalParts[34]
-					v46 := totalParts[35]
-					v47 := totalParts[36]
-					v48 := totalParts[37]
-					v49 := totalParts[38]
-					v50 := totalParts[39]
-					v51 := totalParts[40]
-					v52 := totalParts[41]
-					v53 := totalParts[42]
-					v54 := totalParts[43]
-					v55 := totalParts[44]
-					v56 := totalParts[45]
-					v57 := totalParts[46]
-					v58 := totalParts[47]
-					v59 := totalParts[48]
-					v60 := totalParts[49]
-					v61 := totalParts[50]
-					v62 := totalParts[51]
-					v63 := totalParts[52]
-					v64 := totalParts[53]
-					v65 := totalParts[54]
-					v66 := totalParts[55]
-					v67 := totalParts[56]
-					v68 := totalParts[57]
-					v69 := totalParts[58]
-					v70 := totalParts[59]
-					v71 := totalParts[60]
-					v72 := totalParts[61]
-					v73 := totalParts[62]
-					v74 := totalParts[63]
-					v75 := totalParts[64]
-					v76 := totalParts[65]
-					v77 := totalParts[66]
-					v78 := v21 + v53
-					v79 := v11 + v43 + (v27 + v59)
-					v80 := v12 + v44 + (v28 + v60)
-					v81 := v13 + v45 + (v29 + v61)
-					v82 := v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[67]
-					v83 := v79 + (v19 + v51 + (v35 + v67)) + v75 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + totalParts[68])
-					v84 := v80 + (v20 + v52 + (v36 + v68)) + v76 + (v16 + v48 + (v32 + v64) + (v24 + v56 + (v40 + v72)) + totalParts[69])
-					v85 := v83 + (v81 + (v78 + (v37 + v69)) + v77 + (v17 + v49 + (v33 + v65) + (v25 + v57 + (v41 + v73)) + totalParts[70]))
-					total = v85 + (v84 + (v82 + (v18 + v50 + (v34 + v66) + (v26 + v58 + (v42 + v74)) + totalParts[71]))) + totalParts[72]
+					end := len(dst) &^ 63
+					v4 = 0
+					for ; end > 0 && v4 < end-3 && v4 < len(dst)-3; v4 += 4 {
+						totalLong[v4&63] = totalLong[v4&63] + dst[v4]
+						totalLong[(v4+1)&63] = totalLong[(v4+1)&63] + dst[v4+1]
+						totalLong[(v4+2)&63] = totalLong[(v4+2)&63] + dst[v4+2]
+						totalLong[(v4+3)&63] = totalLong[(v4+3)&63] + dst[v4+3]
+					}
+					for ; v4 < end; v4++ {
+						v5 := totalLong[v4&63]
+						x2 := dst[v4]
+						totalLong[v4&63] = v5 + x2
+					}
+					for lane3 := 0; lane3 < 8; lane3++ {
+						v6 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+						v7 := totalLong[lane3+8]
+						totalHalved[lane3] = v6 + (v7 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+					}
 				} else {
-					total = math.Float32frombits(0x80000000)
-					for {
-						x3 := dst[v3]
-						total += x3
-						v3++
-						if v3 >= len(dst) {
-							break
-						}
-					}
+					v4 = 0
+				}
+				for lane4 := 0; lane4 < 8; lane4++ {
+					totalShort[lane4] = math.Float32frombits(0x80000000)
+				}
+				end2 := len(dst) &^ 7
+				for ; end2 > 0 && v4 < end2-3 && v4 < len(dst)-3; v4 += 4 {
+					totalShort[v4&7] = totalShort[v4&7] + dst[v4]
+					totalShort[(v4+1)&7] = totalShort[(v4+1)&7] + dst[v4+1]
+					totalShort[(v4+2)&7] = totalShort[(v4+2)&7] + dst[v4+2]
+					totalShort[(v4+3)&7] = totalShort[(v4+3)&7] + dst[v4+3]
+				}
+				for ; v4 < end2; v4++ {
+					v8 := totalShort[v4&7]
+					x3 := dst[v4]
+					totalShort[v4&7] = v8 + x3
+				}
+				v9 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+				v10 := totalHalved[1]
+				totalBlocks = v9 + (v10 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+				if v4 == len(dst) {
+					total2 = math.Float32frombits(0x80000000)
+					goto next
 				}
 			} else {
-				total = math.Float32frombits(0x80000000)
+				totalBlocks = math.Float32frombits(0x80000000)
+				v4 = 0
 			}
+			total2 = math.Float32frombits(0x80000000)
+			for {
+				x4 := dst[v4]
+				total2 += x4
+				v4++
+				if v4 >= len(dst) {
+					break
+				}
+			}
+		next:
+			total = totalBlocks + total2
+		} else {
+			total = math.Float32frombits(0x80000000)
 		}
 		scale := 1 / total
-		for i2 := support.Var(-1) + 1; i2 < len(dst); i2++ {
+		i2 := 0
+		for ; i2 < len(dst)-3; i2 += 4 {
+			dst[i2] = float32(dst[i2] * scale)
+			dst[i2+1] = float32(dst[i2+1] * scale)
+			dst[i2+2] = float32(dst[i2+2] * scale)
+			dst[i2+3] = float32(dst[i2+3] * scale)
+		}
+		for ; i2 < len(dst); i2++ {
 			dst[i2] = float32(dst[i2] * scale)
 		}
 	}
@@ -14402,144 +17484,111 @@ func softmaxFloat32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 
 func softmaxFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*float64)(dst_ptr), dst_len), unsafe.Slice((*float64)(a_ptr), dst_len)
-	var totalParts [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
 	if len(dst) != 0 {
 		a2 := a[:len(dst)]
 		hi := a2[0]
 		v := len(a2)
 		hi2 := -hi
-		for v2 := support.Var(-1) + 1; v2 < v; v2++ {
+		for v2 := 0; v2 < v; v2++ {
 			x := a2[v2]
-			hi2 = min(hi2, -x)
+			v3 := -x
+			if !(hi2 < v3) {
+				hi2 = min(hi2, v3)
+			}
 		}
 		top := -hi2
-		for i := support.Var(-1) + 1; i < len(dst); i++ {
+		for i := 0; i < len(dst); i++ {
 			dst[i] = scalar.Exp(a[i] - top)
 		}
 		var total float64
 		if len(dst) == 0 {
 			total = 0
-		} else {
-			v3 := support.Var(-1) + 1
-			if v3 < len(dst) {
-				v4 := v3 + 1 - 1
-				v5 := support.Select(v4 < len(dst), uint64(uint(len(dst)-v4)), uint64(0))
-				if v5 >= 8 {
-					v6 := v5 & 0xfffffffffffffff8
-					v7 := v5 & 0xffffffffffffffe0
-					totalParts[0] = math.Float64frombits(0x8000000000000000)
-					totalParts[1] = math.Float64frombits(0x8000000000000000)
-					totalParts[2] = math.Float64frombits(0x8000000000000000)
-					totalParts[3] = math.Float64frombits(0x8000000000000000)
-					totalParts[4] = math.Float64frombits(0x8000000000000000)
-					totalParts[5] = math.Float64frombits(0x8000000000000000)
-					totalParts[6] = math.Float64frombits(0x8000000000000000)
-					totalParts[7] = math.Float64frombits(0x8000000000000000)
-					totalParts[8] = math.Float64frombits(0x8000000000000000)
-					totalParts[9] = math.Float64frombits(0x8000000000000000)
-					totalParts[10] = math.Float64frombits(0x8000000000000000)
-					totalParts[11] = math.Float64frombits(0x8000000000000000)
-					totalParts[12] = math.Float64frombits(0x8000000000000000)
-					totalParts[13] = math.Float64frombits(0x8000000000000000)
-					totalParts[14] = math.Float64frombits(0x8000000000000000)
-					totalParts[15] = math.Float64frombits(0x8000000000000000)
-					totalParts[16] = math.Float64frombits(0x8000000000000000)
-					totalParts[17] = math.Float64frombits(0x8000000000000000)
-					totalParts[18] = math.Float64frombits(0x8000000000000000)
-					totalParts[19] = math.Float64frombits(0x8000000000000000)
-					totalParts[20] = math.Float64frombits(0x8000000000000000)
-					totalParts[21] = math.Float64frombits(0x8000000000000000)
-					totalParts[22] = math.Float64frombits(0x8000000000000000)
-					totalParts[23] = math.Float64frombits(0x8000000000000000)
-					totalParts[24] = math.Float64frombits(0x8000000000000000)
-					totalParts[25] = math.Float64frombits(0x8000000000000000)
-					totalParts[26] = math.Float64frombits(0x8000000000000000)
-					totalParts[27] = math.Float64frombits(0x8000000000000000)
-					totalParts[28] = math.Float64frombits(0x8000000000000000)
-					totalParts[29] = math.Float64frombits(0x8000000000000000)
-					totalParts[30] = math.Float64frombits(0x8000000000000000)
-					totalParts[31] = math.Float64frombits(0x8000000000000000)
-					totalParts[32] = math.Float64frombits(0x8000000000000000)
-					totalParts[33] = math.Float64frombits(0x8000000000000000)
-					totalParts[34] = math.Float64frombits(0x8000000000000000)
-					totalParts[35] = math.Float64frombits(0x8000000000000000)
-					totalParts[36] = math.Float64frombits(0x8000000000000000)
-					totalParts[37] = math.Float64frombits(0x8000000000000000)
-					totalParts[38] = math.Float64frombits(0x8000000000000000)
-					totalParts[39] = math.Float64frombits(0x8000000000000000)
-					totalParts[40] = math.Float64frombits(0x8000000000000000)
-					v8 := uint64(0)
-					for {
-						v9 := &totalParts[support.Select(v8 < v7, v8&31, support.Select(v8 < v6, v8&7+32, uint64(40)))]
-						v10 := *v9
-						x2 := dst[v3]
-						total2 := v10 + x2
-						v3++
-						*v9 = total2
-						if v3 >= len(dst) {
-							break
-						}
-						v8++
+		} else if len(dst) > 0 {
+			var v4 int
+			var totalBlocks float64
+			var total2 float64
+			if len(dst) >= 8 {
+				for lane := 0; lane < 8; lane++ {
+					totalHalved[lane] = math.Float64frombits(0x8000000000000000)
+				}
+				if len(dst) >= 32 {
+					for lane2 := 0; lane2 < 32; lane2 += 4 {
+						totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+						totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+						totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+						totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 					}
-					v11 := totalParts[0]
-					v12 := totalParts[1]
-					v13 := totalParts[2]
-					v14 := totalParts[3]
-					v15 := totalParts[4]
-					v16 := totalParts[5]
-					v17 := totalParts[6]
-					v18 := totalParts[7]
-					v19 := totalParts[8]
-					v20 := totalParts[9]
-					v21 := totalParts[10]
-					v22 := totalParts[11]
-					v23 := totalParts[12]
-					v24 := totalParts[13]
-					v25 := totalParts[14]
-					v26 := totalParts[15]
-					v27 := totalParts[16]
-					v28 := totalParts[17]
-					v29 := totalParts[18]
-					v30 := totalParts[19]
-					v31 := totalParts[20]
-					v32 := totalParts[21]
-					v33 := totalParts[22]
-					v34 := totalParts[23]
-					v35 := totalParts[24]
-					v36 := totalParts[25]
-					v37 := totalParts[26]
-					v38 := totalParts[27]
-					v39 := totalParts[28]
-					v40 := totalParts[29]
-					v41 := totalParts[30]
-					v42 := totalParts[31]
-					v43 := totalParts[32]
-					v44 := totalParts[33]
-					v45 := totalParts[34]
-					v46 := totalParts[35]
-					v47 := totalParts[36]
-					v48 := v15 + v31
-					v49 := v11 + v27 + (v19 + v35) + v43
-					v50 := v12 + v28 + (v20 + v36) + v44 + (v16 + v32 + (v24 + v40) + totalParts[37])
-					v51 := v49 + (v48 + (v23 + v39) + v47) + (v13 + v29 + (v21 + v37) + v45 + (v17 + v33 + (v25 + v41) + totalParts[38]))
-					total = v51 + (v50 + (v14 + v30 + (v22 + v38) + v46 + (v18 + v34 + (v26 + v42) + totalParts[39]))) + totalParts[40]
+					end := len(dst) &^ 31
+					v4 = 0
+					for ; end > 0 && v4 < end-3 && v4 < len(dst)-3; v4 += 4 {
+						totalLong[v4&31] = totalLong[v4&31] + dst[v4]
+						totalLong[(v4+1)&31] = totalLong[(v4+1)&31] + dst[v4+1]
+						totalLong[(v4+2)&31] = totalLong[(v4+2)&31] + dst[v4+2]
+						totalLong[(v4+3)&31] = totalLong[(v4+3)&31] + dst[v4+3]
+					}
+					for ; v4 < end; v4++ {
+						v5 := totalLong[v4&31]
+						x2 := dst[v4]
+						totalLong[v4&31] = v5 + x2
+					}
+					for lane3 := 0; lane3 < 8; lane3++ {
+						totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+					}
 				} else {
-					total = math.Float64frombits(0x8000000000000000)
-					for {
-						x3 := dst[v3]
-						total += x3
-						v3++
-						if v3 >= len(dst) {
-							break
-						}
-					}
+					v4 = 0
+				}
+				for lane4 := 0; lane4 < 8; lane4++ {
+					totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+				}
+				end2 := len(dst) &^ 7
+				for ; end2 > 0 && v4 < end2-3 && v4 < len(dst)-3; v4 += 4 {
+					totalShort[v4&7] = totalShort[v4&7] + dst[v4]
+					totalShort[(v4+1)&7] = totalShort[(v4+1)&7] + dst[v4+1]
+					totalShort[(v4+2)&7] = totalShort[(v4+2)&7] + dst[v4+2]
+					totalShort[(v4+3)&7] = totalShort[(v4+3)&7] + dst[v4+3]
+				}
+				for ; v4 < end2; v4++ {
+					v6 := totalShort[v4&7]
+					x3 := dst[v4]
+					totalShort[v4&7] = v6 + x3
+				}
+				v7 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+				v8 := totalHalved[1]
+				totalBlocks = v7 + (v8 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+				if v4 == len(dst) {
+					total2 = math.Float64frombits(0x8000000000000000)
+					goto next
 				}
 			} else {
-				total = math.Float64frombits(0x8000000000000000)
+				totalBlocks = math.Float64frombits(0x8000000000000000)
+				v4 = 0
 			}
+			total2 = math.Float64frombits(0x8000000000000000)
+			for {
+				x4 := dst[v4]
+				total2 += x4
+				v4++
+				if v4 >= len(dst) {
+					break
+				}
+			}
+		next:
+			total = totalBlocks + total2
+		} else {
+			total = math.Float64frombits(0x8000000000000000)
 		}
 		scale := 1 / total
-		for i2 := support.Var(-1) + 1; i2 < len(dst); i2++ {
+		i2 := 0
+		for ; i2 < len(dst)-3; i2 += 4 {
+			dst[i2] = float64(dst[i2] * scale)
+			dst[i2+1] = float64(dst[i2+1] * scale)
+			dst[i2+2] = float64(dst[i2+2] * scale)
+			dst[i2+3] = float64(dst[i2+3] * scale)
+		}
+		for ; i2 < len(dst); i2++ {
 			dst[i2] = float64(dst[i2] * scale)
 		}
 	}
@@ -14551,7 +17600,14 @@ func sumUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 		return 0
 	}
 	total := uint8(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		total3 := total2 + a[i+1]
+		total4 := total3 + a[i+2]
+		total = total4 + a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x
 	}
@@ -14564,7 +17620,14 @@ func sumUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 		return 0
 	}
 	total := uint16(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		total3 := total2 + a[i+1]
+		total4 := total3 + a[i+2]
+		total = total4 + a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x
 	}
@@ -14577,7 +17640,14 @@ func sumUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 		return 0
 	}
 	total := uint32(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		total3 := total2 + a[i+1]
+		total4 := total3 + a[i+2]
+		total = total4 + a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x
 	}
@@ -14590,7 +17660,14 @@ func sumUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 		return 0
 	}
 	total := uint64(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		total3 := total2 + a[i+1]
+		total4 := total3 + a[i+2]
+		total = total4 + a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x
 	}
@@ -14599,191 +17676,86 @@ func sumUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 
 func sumFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var totalParts [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
 	if len(a) == 0 {
 		return 0
 	}
-	v := support.Var(-1) + 1
 	var total2 float32
-	if v < len(a) {
-		v2 := v + 1 - 1
-		v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-		if v3 >= 8 {
-			v4 := v3 & 0xfffffffffffffff8
-			v5 := v3 & 0xffffffffffffffc0
-			totalParts[0] = math.Float32frombits(0x80000000)
-			totalParts[1] = math.Float32frombits(0x80000000)
-			totalParts[2] = math.Float32frombits(0x80000000)
-			totalParts[3] = math.Float32frombits(0x80000000)
-			totalParts[4] = math.Float32frombits(0x80000000)
-			totalParts[5] = math.Float32frombits(0x80000000)
-			totalParts[6] = math.Float32frombits(0x80000000)
-			totalParts[7] = math.Float32frombits(0x80000000)
-			totalParts[8] = math.Float32frombits(0x80000000)
-			totalParts[9] = math.Float32frombits(0x80000000)
-			totalParts[10] = math.Float32frombits(0x80000000)
-			totalParts[11] = math.Float32frombits(0x80000000)
-			totalParts[12] = math.Float32frombits(0x80000000)
-			totalParts[13] = math.Float32frombits(0x80000000)
-			totalParts[14] = math.Float32frombits(0x80000000)
-			totalParts[15] = math.Float32frombits(0x80000000)
-			totalParts[16] = math.Float32frombits(0x80000000)
-			totalParts[17] = math.Float32frombits(0x80000000)
-			totalParts[18] = math.Float32frombits(0x80000000)
-			totalParts[19] = math.Float32frombits(0x80000000)
-			totalParts[20] = math.Float32frombits(0x80000000)
-			totalParts[21] = math.Float32frombits(0x80000000)
-			totalParts[22] = math.Float32frombits(0x80000000)
-			totalParts[23] = math.Float32frombits(0x80000000)
-			totalParts[24] = math.Float32frombits(0x80000000)
-			totalParts[25] = math.Float32frombits(0x80000000)
-			totalParts[26] = math.Float32frombits(0x80000000)
-			totalParts[27] = math.Float32frombits(0x80000000)
-			totalParts[28] = math.Float32frombits(0x80000000)
-			totalParts[29] = math.Float32frombits(0x80000000)
-			totalParts[30] = math.Float32frombits(0x80000000)
-			totalParts[31] = math.Float32frombits(0x80000000)
-			totalParts[32] = math.Float32frombits(0x80000000)
-			totalParts[33] = math.Float32frombits(0x80000000)
-			totalParts[34] = math.Float32frombits(0x80000000)
-			totalParts[35] = math.Float32frombits(0x80000000)
-			totalParts[36] = math.Float32frombits(0x80000000)
-			totalParts[37] = math.Float32frombits(0x80000000)
-			totalParts[38] = math.Float32frombits(0x80000000)
-			totalParts[39] = math.Float32frombits(0x80000000)
-			totalParts[40] = math.Float32frombits(0x80000000)
-			totalParts[41] = math.Float32frombits(0x80000000)
-			totalParts[42] = math.Float32frombits(0x80000000)
-			totalParts[43] = math.Float32frombits(0x80000000)
-			totalParts[44] = math.Float32frombits(0x80000000)
-			totalParts[45] = math.Float32frombits(0x80000000)
-			totalParts[46] = math.Float32frombits(0x80000000)
-			totalParts[47] = math.Float32frombits(0x80000000)
-			totalParts[48] = math.Float32frombits(0x80000000)
-			totalParts[49] = math.Float32frombits(0x80000000)
-			totalParts[50] = math.Float32frombits(0x80000000)
-			totalParts[51] = math.Float32frombits(0x80000000)
-			totalParts[52] = math.Float32frombits(0x80000000)
-			totalParts[53] = math.Float32frombits(0x80000000)
-			totalParts[54] = math.Float32frombits(0x80000000)
-			totalParts[55] = math.Float32frombits(0x80000000)
-			totalParts[56] = math.Float32frombits(0x80000000)
-			totalParts[57] = math.Float32frombits(0x80000000)
-			totalParts[58] = math.Float32frombits(0x80000000)
-			totalParts[59] = math.Float32frombits(0x80000000)
-			totalParts[60] = math.Float32frombits(0x80000000)
-			totalParts[61] = math.Float32frombits(0x80000000)
-			totalParts[62] = math.Float32frombits(0x80000000)
-			totalParts[63] = math.Float32frombits(0x80000000)
-			totalParts[64] = math.Float32frombits(0x80000000)
-			totalParts[65] = math.Float32frombits(0x80000000)
-			totalParts[66] = math.Float32frombits(0x80000000)
-			totalParts[67] = math.Float32frombits(0x80000000)
-			totalParts[68] = math.Float32frombits(0x80000000)
-			totalParts[69] = math.Float32frombits(0x80000000)
-			totalParts[70] = math.Float32frombits(0x80000000)
-			totalParts[71] = math.Float32frombits(0x80000000)
-			totalParts[72] = math.Float32frombits(0x80000000)
-			v6 := uint64(0)
-			for {
-				v7 := &totalParts[support.Select(v6 < v5, v6&63, support.Select(v6 < v4, v6&7+64, uint64(72)))]
-				v8 := *v7
-				x := a[v]
-				total := v8 + x
-				v++
-				*v7 = total
-				if v >= len(a) {
-					break
-				}
-				v6++
+	if len(a) > 0 {
+		var v int
+		var totalBlocks float32
+		var total float32
+		if len(a) >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float32frombits(0x80000000)
 			}
-			v9 := totalParts[0]
-			v10 := totalParts[1]
-			v11 := totalParts[2]
-			v12 := totalParts[3]
-			v13 := totalParts[4]
-			v14 := totalParts[5]
-			v15 := totalParts[6]
-			v16 := totalParts[7]
-			v17 := totalParts[8]
-			v18 := totalParts[9]
-			v19 := totalParts[10]
-			v20 := totalParts[11]
-			v21 := totalParts[12]
-			v22 := totalParts[13]
-			v23 := totalParts[14]
-			v24 := totalParts[15]
-			v25 := totalParts[16]
-			v26 := totalParts[17]
-			v27 := totalParts[18]
-			v28 := totalParts[19]
-			v29 := totalParts[20]
-			v30 := totalParts[21]
-			v31 := totalParts[22]
-			v32 := totalParts[23]
-			v33 := totalParts[24]
-			v34 := totalParts[25]
-			v35 := totalParts[26]
-			v36 := totalParts[27]
-			v37 := totalParts[28]
-			v38 := totalParts[29]
-			v39 := totalParts[30]
-			v40 := totalParts[31]
-			v41 := totalParts[32]
-			v42 := totalParts[33]
-			v43 := totalParts[34]
-			v44 := totalParts[35]
-			v45 := totalParts[36]
-			v46 := totalParts[37]
-			v47 := totalParts[38]
-			v48 := totalParts[39]
-			v49 := totalParts[40]
-			v50 := totalParts[41]
-			v51 := totalParts[42]
-			v52 := totalParts[43]
-			v53 := totalParts[44]
-			v54 := totalParts[45]
-			v55 := totalParts[46]
-			v56 := totalParts[47]
-			v57 := totalParts[48]
-			v58 := totalParts[49]
-			v59 := totalParts[50]
-			v60 := totalParts[51]
-			v61 := totalParts[52]
-			v62 := totalParts[53]
-			v63 := totalParts[54]
-			v64 := totalParts[55]
-			v65 := totalParts[56]
-			v66 := totalParts[57]
-			v67 := totalParts[58]
-			v68 := totalParts[59]
-			v69 := totalParts[60]
-			v70 := totalParts[61]
-			v71 := totalParts[62]
-			v72 := totalParts[63]
-			v73 := totalParts[64]
-			v74 := totalParts[65]
-			v75 := totalParts[66]
-			v76 := v19 + v51
-			v77 := v9 + v41 + (v25 + v57)
-			v78 := v10 + v42 + (v26 + v58)
-			v79 := v11 + v43 + (v27 + v59)
-			v80 := v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[67]
-			v81 := v77 + (v17 + v49 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[68])
-			v82 := v78 + (v18 + v50 + (v34 + v66)) + v74 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[69])
-			v83 := v81 + (v79 + (v76 + (v35 + v67)) + v75 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + totalParts[70]))
-			total2 = v83 + (v82 + (v80 + (v16 + v48 + (v32 + v64) + (v24 + v56 + (v40 + v72)) + totalParts[71]))) + totalParts[72]
-		} else {
-			total2 = math.Float32frombits(0x80000000)
-			for {
-				x2 := a[v]
-				total2 += x2
-				v++
-				if v >= len(a) {
-					break
+			if len(a) >= 64 {
+				for lane2 := 0; lane2 < 64; lane2 += 4 {
+					totalLong[lane2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+1] = math.Float32frombits(0x80000000)
+					totalLong[lane2+2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+3] = math.Float32frombits(0x80000000)
 				}
+				end := len(a) &^ 63
+				v = 0
+				for ; end > 0 && v < end-3 && v < len(a)-3; v += 4 {
+					totalLong[v&63] = totalLong[v&63] + a[v]
+					totalLong[(v+1)&63] = totalLong[(v+1)&63] + a[v+1]
+					totalLong[(v+2)&63] = totalLong[(v+2)&63] + a[v+2]
+					totalLong[(v+3)&63] = totalLong[(v+3)&63] + a[v+3]
+				}
+				for ; v < end; v++ {
+					v2 := totalLong[v&63]
+					x := a[v]
+					totalLong[v&63] = v2 + x
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					v3 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+					v4 := totalLong[lane3+8]
+					totalHalved[lane3] = v3 + (v4 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+				}
+			} else {
+				v = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float32frombits(0x80000000)
+			}
+			end2 := len(a) &^ 7
+			for ; end2 > 0 && v < end2-3 && v < len(a)-3; v += 4 {
+				totalShort[v&7] = totalShort[v&7] + a[v]
+				totalShort[(v+1)&7] = totalShort[(v+1)&7] + a[v+1]
+				totalShort[(v+2)&7] = totalShort[(v+2)&7] + a[v+2]
+				totalShort[(v+3)&7] = totalShort[(v+3)&7] + a[v+3]
+			}
+			for ; v < end2; v++ {
+				v5 := totalShort[v&7]
+				x2 := a[v]
+				totalShort[v&7] = v5 + x2
+			}
+			v6 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v7 := totalHalved[1]
+			totalBlocks = v6 + (v7 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if v == len(a) {
+				total = math.Float32frombits(0x80000000)
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float32frombits(0x80000000)
+			v = 0
+		}
+		total = math.Float32frombits(0x80000000)
+		for {
+			x3 := a[v]
+			total += x3
+			v++
+			if v >= len(a) {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = math.Float32frombits(0x80000000)
 	}
@@ -14792,125 +17764,84 @@ func sumFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 
 func sumFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var totalParts [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
 	if len(a) == 0 {
 		return 0
 	}
-	v := support.Var(-1) + 1
 	var total2 float64
-	if v < len(a) {
-		v2 := v + 1 - 1
-		v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-		if v3 >= 8 {
-			v4 := v3 & 0xfffffffffffffff8
-			v5 := v3 & 0xffffffffffffffe0
-			totalParts[0] = math.Float64frombits(0x8000000000000000)
-			totalParts[1] = math.Float64frombits(0x8000000000000000)
-			totalParts[2] = math.Float64frombits(0x8000000000000000)
-			totalParts[3] = math.Float64frombits(0x8000000000000000)
-			totalParts[4] = math.Float64frombits(0x8000000000000000)
-			totalParts[5] = math.Float64frombits(0x8000000000000000)
-			totalParts[6] = math.Float64frombits(0x8000000000000000)
-			totalParts[7] = math.Float64frombits(0x8000000000000000)
-			totalParts[8] = math.Float64frombits(0x8000000000000000)
-			totalParts[9] = math.Float64frombits(0x8000000000000000)
-			totalParts[10] = math.Float64frombits(0x8000000000000000)
-			totalParts[11] = math.Float64frombits(0x8000000000000000)
-			totalParts[12] = math.Float64frombits(0x8000000000000000)
-			totalParts[13] = math.Float64frombits(0x8000000000000000)
-			totalParts[14] = math.Float64frombits(0x8000000000000000)
-			totalParts[15] = math.Float64frombits(0x8000000000000000)
-			totalParts[16] = math.Float64frombits(0x8000000000000000)
-			totalParts[17] = math.Float64frombits(0x8000000000000000)
-			totalParts[18] = math.Float64frombits(0x8000000000000000)
-			totalParts[19] = math.Float64frombits(0x8000000000000000)
-			totalParts[20] = math.Float64frombits(0x8000000000000000)
-			totalParts[21] = math.Float64frombits(0x8000000000000000)
-			totalParts[22] = math.Float64frombits(0x8000000000000000)
-			totalParts[23] = math.Float64frombits(0x8000000000000000)
-			totalParts[24] = math.Float64frombits(0x8000000000000000)
-			totalParts[25] = math.Float64frombits(0x8000000000000000)
-			totalParts[26] = math.Float64frombits(0x8000000000000000)
-			totalParts[27] = math.Float64frombits(0x8000000000000000)
-			totalParts[28] = math.Float64frombits(0x8000000000000000)
-			totalParts[29] = math.Float64frombits(0x8000000000000000)
-			totalParts[30] = math.Float64frombits(0x8000000000000000)
-			totalParts[31] = math.Float64frombits(0x8000000000000000)
-			totalParts[32] = math.Float64frombits(0x8000000000000000)
-			totalParts[33] = math.Float64frombits(0x8000000000000000)
-			totalParts[34] = math.Float64frombits(0x8000000000000000)
-			totalParts[35] = math.Float64frombits(0x8000000000000000)
-			totalParts[36] = math.Float64frombits(0x8000000000000000)
-			totalParts[37] = math.Float64frombits(0x8000000000000000)
-			totalParts[38] = math.Float64frombits(0x8000000000000000)
-			totalParts[39] = math.Float64frombits(0x8000000000000000)
-			totalParts[40] = math.Float64frombits(0x8000000000000000)
-			v6 := uint64(0)
-			for {
-				v7 := &totalParts[support.Select(v6 < v5, v6&31, support.Select(v6 < v4, v6&7+32, uint64(40)))]
-				v8 := *v7
-				x := a[v]
-				total := v8 + x
-				v++
-				*v7 = total
-				if v >= len(a) {
-					break
-				}
-				v6++
+	if len(a) > 0 {
+		var v int
+		var totalBlocks float64
+		var total float64
+		if len(a) >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v9 := totalParts[0]
-			v10 := totalParts[1]
-			v11 := totalParts[2]
-			v12 := totalParts[3]
-			v13 := totalParts[4]
-			v14 := totalParts[5]
-			v15 := totalParts[6]
-			v16 := totalParts[7]
-			v17 := totalParts[8]
-			v18 := totalParts[9]
-			v19 := totalParts[10]
-			v20 := totalParts[11]
-			v21 := totalParts[12]
-			v22 := totalParts[13]
-			v23 := totalParts[14]
-			v24 := totalParts[15]
-			v25 := totalParts[16]
-			v26 := totalParts[17]
-			v27 := totalParts[18]
-			v28 := totalParts[19]
-			v29 := totalParts[20]
-			v30 := totalParts[21]
-			v31 := totalParts[22]
-			v32 := totalParts[23]
-			v33 := totalParts[24]
-			v34 := totalParts[25]
-			v35 := totalParts[26]
-			v36 := totalParts[27]
-			v37 := totalParts[28]
-			v38 := totalParts[29]
-			v39 := totalParts[30]
-			v40 := totalParts[31]
-			v41 := totalParts[32]
-			v42 := totalParts[33]
-			v43 := totalParts[34]
-			v44 := totalParts[35]
-			v45 := totalParts[36]
-			v46 := v13 + v29
-			v47 := v9 + v25 + (v17 + v33) + v41
-			v48 := v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[37])
-			v49 := v47 + (v46 + (v21 + v37) + v45) + (v11 + v27 + (v19 + v35) + v43 + (v15 + v31 + (v23 + v39) + totalParts[38]))
-			total2 = v49 + (v48 + (v12 + v28 + (v20 + v36) + v44 + (v16 + v32 + (v24 + v40) + totalParts[39]))) + totalParts[40]
-		} else {
-			total2 = math.Float64frombits(0x8000000000000000)
-			for {
-				x2 := a[v]
-				total2 += x2
-				v++
-				if v >= len(a) {
-					break
+			if len(a) >= 32 {
+				for lane2 := 0; lane2 < 32; lane2 += 4 {
+					totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 				}
+				end := len(a) &^ 31
+				v = 0
+				for ; end > 0 && v < end-3 && v < len(a)-3; v += 4 {
+					totalLong[v&31] = totalLong[v&31] + a[v]
+					totalLong[(v+1)&31] = totalLong[(v+1)&31] + a[v+1]
+					totalLong[(v+2)&31] = totalLong[(v+2)&31] + a[v+2]
+					totalLong[(v+3)&31] = totalLong[(v+3)&31] + a[v+3]
+				}
+				for ; v < end; v++ {
+					v2 := totalLong[v&31]
+					x := a[v]
+					totalLong[v&31] = v2 + x
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+				}
+			} else {
+				v = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := len(a) &^ 7
+			for ; end2 > 0 && v < end2-3 && v < len(a)-3; v += 4 {
+				totalShort[v&7] = totalShort[v&7] + a[v]
+				totalShort[(v+1)&7] = totalShort[(v+1)&7] + a[v+1]
+				totalShort[(v+2)&7] = totalShort[(v+2)&7] + a[v+2]
+				totalShort[(v+3)&7] = totalShort[(v+3)&7] + a[v+3]
+			}
+			for ; v < end2; v++ {
+				v3 := totalShort[v&7]
+				x2 := a[v]
+				totalShort[v&7] = v3 + x2
+			}
+			v4 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v5 := totalHalved[1]
+			totalBlocks = v4 + (v5 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if v == len(a) {
+				total = math.Float64frombits(0x8000000000000000)
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float64frombits(0x8000000000000000)
+			v = 0
+		}
+		total = math.Float64frombits(0x8000000000000000)
+		for {
+			x3 := a[v]
+			total += x3
+			v++
+			if v >= len(a) {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = math.Float64frombits(0x8000000000000000)
 	}
@@ -14920,7 +17851,14 @@ func sumFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 func productUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	total := uint8(1)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total * a[i]
+		total3 := total2 * a[i+1]
+		total4 := total3 * a[i+2]
+		total = total4 * a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total = total * x
 	}
@@ -14930,7 +17868,14 @@ func productUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint8) {
 func productUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 	a := unsafe.Slice((*uint16)(a_ptr), a_len)
 	total := uint16(1)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total * a[i]
+		total3 := total2 * a[i+1]
+		total4 := total3 * a[i+2]
+		total = total4 * a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total = total * x
 	}
@@ -14940,7 +17885,14 @@ func productUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint16) {
 func productUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 	a := unsafe.Slice((*uint32)(a_ptr), a_len)
 	total := uint32(1)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total * a[i]
+		total3 := total2 * a[i+1]
+		total4 := total3 * a[i+2]
+		total = total4 * a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total = total * x
 	}
@@ -14950,7 +17902,14 @@ func productUint32Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint32) {
 func productUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 	a := unsafe.Slice((*uint64)(a_ptr), a_len)
 	total := uint64(1)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total * a[i]
+		total3 := total2 * a[i+1]
+		total4 := total3 * a[i+2]
+		total = total4 * a[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total = total * x
 	}
@@ -14959,314 +17918,164 @@ func productUint64Go(a_ptr unsafe.Pointer, a_len int64) (r0 uint64) {
 
 func productFloat32Go(a_ptr unsafe.Pointer, a_len int64) (r0 float32) {
 	a := unsafe.Slice((*float32)(a_ptr), a_len)
-	var totalParts [73]float32
-	v := support.Var(-1) + 1
-	if v >= len(a) {
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
+	if len(a) <= 0 {
 		return 1
 	}
-	v2 := v + 1 - 1
-	v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-	var total2 float32
-	if v3 >= 8 {
-		v4 := v3 & 0xfffffffffffffff8
-		v5 := v3 & 0xffffffffffffffc0
-		totalParts[0] = 1
-		totalParts[1] = 1
-		totalParts[2] = 1
-		totalParts[3] = 1
-		totalParts[4] = 1
-		totalParts[5] = 1
-		totalParts[6] = 1
-		totalParts[7] = 1
-		totalParts[8] = 1
-		totalParts[9] = 1
-		totalParts[10] = 1
-		totalParts[11] = 1
-		totalParts[12] = 1
-		totalParts[13] = 1
-		totalParts[14] = 1
-		totalParts[15] = 1
-		totalParts[16] = 1
-		totalParts[17] = 1
-		totalParts[18] = 1
-		totalParts[19] = 1
-		totalParts[20] = 1
-		totalParts[21] = 1
-		totalParts[22] = 1
-		totalParts[23] = 1
-		totalParts[24] = 1
-		totalParts[25] = 1
-		totalParts[26] = 1
-		totalParts[27] = 1
-		totalParts[28] = 1
-		totalParts[29] = 1
-		totalParts[30] = 1
-		totalParts[31] = 1
-		totalParts[32] = 1
-		totalParts[33] = 1
-		totalParts[34] = 1
-		totalParts[35] = 1
-		totalParts[36] = 1
-		totalParts[37] = 1
-		totalParts[38] = 1
-		totalParts[39] = 1
-		totalParts[40] = 1
-		totalParts[41] = 1
-		totalParts[42] = 1
-		totalParts[43] = 1
-		totalParts[44] = 1
-		totalParts[45] = 1
-		totalParts[46] = 1
-		totalParts[47] = 1
-		totalParts[48] = 1
-		totalParts[49] = 1
-		totalParts[50] = 1
-		totalParts[51] = 1
-		totalParts[52] = 1
-		totalParts[53] = 1
-		totalParts[54] = 1
-		totalParts[55] = 1
-		totalParts[56] = 1
-		totalParts[57] = 1
-		totalParts[58] = 1
-		totalParts[59] = 1
-		totalParts[60] = 1
-		totalParts[61] = 1
-		totalParts[62] = 1
-		totalParts[63] = 1
-		totalParts[64] = 1
-		totalParts[65] = 1
-		totalParts[66] = 1
-		totalParts[67] = 1
-		totalParts[68] = 1
-		totalParts[69] = 1
-		totalParts[70] = 1
-		totalParts[71] = 1
-		totalParts[72] = 1
-		v6 := uint64(0)
-		for {
-			v7 := &totalParts[support.Select(v6 < v5, v6&63, support.Select(v6 < v4, v6&7+64, uint64(72)))]
-			v8 := *v7
-			x := a[v]
-			total := float32(v8 * x)
-			v++
-			*v7 = total
-			if v >= len(a) {
-				break
-			}
-			v6++
+	var v int
+	var totalBlocks float32
+	var total float32
+	if len(a) >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			totalHalved[lane] = 1
 		}
-		v9 := totalParts[0]
-		v10 := totalParts[1]
-		v11 := totalParts[2]
-		v12 := totalParts[3]
-		v13 := totalParts[4]
-		v14 := totalParts[5]
-		v15 := totalParts[6]
-		v16 := totalParts[7]
-		v17 := totalParts[8]
-		v18 := totalParts[9]
-		v19 := totalParts[10]
-		v20 := totalParts[11]
-		v21 := totalParts[12]
-		v22 := totalParts[13]
-		v23 := totalParts[14]
-		v24 := totalParts[15]
-		v25 := totalParts[16]
-		v26 := totalParts[17]
-		v27 := totalParts[18]
-		v28 := totalParts[19]
-		v29 := totalParts[20]
-		v30 := totalParts[21]
-		v31 := totalParts[22]
-		v32 := totalParts[23]
-		v33 := totalParts[24]
-		v34 := totalParts[25]
-		v35 := totalParts[26]
-		v36 := totalParts[27]
-		v37 := totalParts[28]
-		v38 := totalParts[29]
-		v39 := totalParts[30]
-		v40 := totalParts[31]
-		v41 := totalParts[32]
-		v42 := totalParts[33]
-		v43 := totalParts[34]
-		v44 := totalParts[35]
-		v45 := totalParts[36]
-		v46 := totalParts[37]
-		v47 := totalParts[38]
-		v48 := totalParts[39]
-		v49 := totalParts[40]
-		v50 := totalParts[41]
-		v51 := totalParts[42]
-		v52 := totalParts[43]
-		v53 := totalParts[44]
-		v54 := totalParts[45]
-		v55 := totalParts[46]
-		v56 := totalParts[47]
-		v57 := totalParts[48]
-		v58 := totalParts[49]
-		v59 := totalParts[50]
-		v60 := totalParts[51]
-		v61 := totalParts[52]
-		v62 := totalParts[53]
-		v63 := totalParts[54]
-		v64 := totalParts[55]
-		v65 := totalParts[56]
-		v66 := totalParts[57]
-		v67 := totalParts[58]
-		v68 := totalParts[59]
-		v69 := totalParts[60]
-		v70 := totalParts[61]
-		v71 := totalParts[62]
-		v72 := totalParts[63]
-		v73 := totalParts[64]
-		v74 := totalParts[65]
-		v75 := totalParts[66]
-		v76 := float32(v19 * v51)
-		v77 := float32(float32(v9*v41) * float32(v25*v57))
-		v78 := float32(float32(v10*v42) * float32(v26*v58))
-		v79 := float32(float32(v11*v43) * float32(v27*v59))
-		v80 := float32(float32(float32(float32(v12*v44)*float32(v28*v60))*float32(float32(v20*v52)*float32(v36*v68))) * totalParts[67])
-		v81 := float32(float32(float32(v77*float32(float32(v17*v49)*float32(v33*v65)))*v73) * float32(float32(float32(float32(v13*v45)*float32(v29*v61))*float32(float32(v21*v53)*float32(v37*v69)))*totalParts[68]))
-		v82 := float32(float32(float32(v78*float32(float32(v18*v50)*float32(v34*v66)))*v74) * float32(float32(float32(float32(v14*v46)*float32(v30*v62))*float32(float32(v22*v54)*float32(v38*v70)))*totalParts[69]))
-		v83 := float32(v81 * float32(float32(float32(v79*float32(v76*float32(v35*v67)))*v75)*float32(float32(float32(float32(v15*v47)*float32(v31*v63))*float32(float32(v23*v55)*float32(v39*v71)))*totalParts[70])))
-		total2 = float32(float32(v83*float32(v82*float32(v80*float32(float32(float32(float32(v16*v48)*float32(v32*v64))*float32(float32(v24*v56)*float32(v40*v72)))*totalParts[71])))) * totalParts[72])
-	} else {
-		total2 = 1
-		for {
-			x2 := a[v]
-			total2 = float32(total2 * x2)
-			v++
-			if v >= len(a) {
-				break
+		if len(a) >= 64 {
+			for lane2 := 0; lane2 < 64; lane2 += 4 {
+				totalLong[lane2] = 1
+				totalLong[lane2+1] = 1
+				totalLong[lane2+2] = 1
+				totalLong[lane2+3] = 1
 			}
+			end := len(a) &^ 63
+			v = 0
+			for ; end > 0 && v < end-3 && v < len(a)-3; v += 4 {
+				totalLong[v&63] = float32(totalLong[v&63] * a[v])
+				totalLong[(v+1)&63] = float32(totalLong[(v+1)&63] * a[v+1])
+				totalLong[(v+2)&63] = float32(totalLong[(v+2)&63] * a[v+2])
+				totalLong[(v+3)&63] = float32(totalLong[(v+3)&63] * a[v+3])
+			}
+			for ; v < end; v++ {
+				v2 := totalLong[v&63]
+				x := a[v]
+				totalLong[v&63] = float32(v2 * x)
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				v3 := float32(float32(totalLong[lane3]*totalLong[lane3+32]) * float32(totalLong[lane3+16]*totalLong[lane3+48]))
+				v4 := totalLong[lane3+8]
+				totalHalved[lane3] = float32(v3 * float32(float32(v4*totalLong[lane3+40])*float32(totalLong[lane3+24]*totalLong[lane3+56])))
+			}
+		} else {
+			v = 0
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			totalShort[lane4] = 1
+		}
+		end2 := len(a) &^ 7
+		for ; end2 > 0 && v < end2-3 && v < len(a)-3; v += 4 {
+			totalShort[v&7] = float32(totalShort[v&7] * a[v])
+			totalShort[(v+1)&7] = float32(totalShort[(v+1)&7] * a[v+1])
+			totalShort[(v+2)&7] = float32(totalShort[(v+2)&7] * a[v+2])
+			totalShort[(v+3)&7] = float32(totalShort[(v+3)&7] * a[v+3])
+		}
+		for ; v < end2; v++ {
+			v5 := totalShort[v&7]
+			x2 := a[v]
+			totalShort[v&7] = float32(v5 * x2)
+		}
+		v6 := float32(float32(float32(totalHalved[0]*totalShort[0])*float32(totalHalved[4]*totalShort[4])) * float32(float32(totalHalved[2]*totalShort[2])*float32(totalHalved[6]*totalShort[6])))
+		v7 := totalHalved[1]
+		totalBlocks = float32(v6 * float32(float32(float32(v7*totalShort[1])*float32(totalHalved[5]*totalShort[5]))*float32(float32(totalHalved[3]*totalShort[3])*float32(totalHalved[7]*totalShort[7]))))
+		if v == len(a) {
+			total = 1
+			goto next
+		}
+	} else {
+		totalBlocks = 1
+		v = 0
+	}
+	total = 1
+	for {
+		x3 := a[v]
+		total = float32(total * x3)
+		v++
+		if v >= len(a) {
+			break
 		}
 	}
-	return total2
+next:
+	return float32(totalBlocks * total)
 }
 
 func productFloat64Go(a_ptr unsafe.Pointer, a_len int64) (r0 float64) {
 	a := unsafe.Slice((*float64)(a_ptr), a_len)
-	var totalParts [41]float64
-	v := support.Var(-1) + 1
-	if v >= len(a) {
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
+	if len(a) <= 0 {
 		return 1
 	}
-	v2 := v + 1 - 1
-	v3 := support.Select(v2 < len(a), uint64(uint(len(a)-v2)), uint64(0))
-	var total2 float64
-	if v3 >= 8 {
-		v4 := v3 & 0xfffffffffffffff8
-		v5 := v3 & 0xffffffffffffffe0
-		totalParts[0] = 1
-		totalParts[1] = 1
-		totalParts[2] = 1
-		totalParts[3] = 1
-		totalParts[4] = 1
-		totalParts[5] = 1
-		totalParts[6] = 1
-		totalParts[7] = 1
-		totalParts[8] = 1
-		totalParts[9] = 1
-		totalParts[10] = 1
-		totalParts[11] = 1
-		totalParts[12] = 1
-		totalParts[13] = 1
-		totalParts[14] = 1
-		totalParts[15] = 1
-		totalParts[16] = 1
-		totalParts[17] = 1
-		totalParts[18] = 1
-		totalParts[19] = 1
-		totalParts[20] = 1
-		totalParts[21] = 1
-		totalParts[22] = 1
-		totalParts[23] = 1
-		totalParts[24] = 1
-		totalParts[25] = 1
-		totalParts[26] = 1
-		totalParts[27] = 1
-		totalParts[28] = 1
-		totalParts[29] = 1
-		totalParts[30] = 1
-		totalParts[31] = 1
-		totalParts[32] = 1
-		totalParts[33] = 1
-		totalParts[34] = 1
-		totalParts[35] = 1
-		totalParts[36] = 1
-		totalParts[37] = 1
-		totalParts[38] = 1
-		totalParts[39] = 1
-		totalParts[40] = 1
-		v6 := uint64(0)
-		for {
-			v7 := &totalParts[support.Select(v6 < v5, v6&31, support.Select(v6 < v4, v6&7+32, uint64(40)))]
-			v8 := *v7
-			x := a[v]
-			total := float64(v8 * x)
-			v++
-			*v7 = total
-			if v >= len(a) {
-				break
-			}
-			v6++
+	var v int
+	var totalBlocks float64
+	var total float64
+	if len(a) >= 8 {
+		for lane := 0; lane < 8; lane++ {
+			totalHalved[lane] = 1
 		}
-		v9 := totalParts[0]
-		v10 := totalParts[1]
-		v11 := totalParts[2]
-		v12 := totalParts[3]
-		v13 := totalParts[4]
-		v14 := totalParts[5]
-		v15 := totalParts[6]
-		v16 := totalParts[7]
-		v17 := totalParts[8]
-		v18 := totalParts[9]
-		v19 := totalParts[10]
-		v20 := totalParts[11]
-		v21 := totalParts[12]
-		v22 := totalParts[13]
-		v23 := totalParts[14]
-		v24 := totalParts[15]
-		v25 := totalParts[16]
-		v26 := totalParts[17]
-		v27 := totalParts[18]
-		v28 := totalParts[19]
-		v29 := totalParts[20]
-		v30 := totalParts[21]
-		v31 := totalParts[22]
-		v32 := totalParts[23]
-		v33 := totalParts[24]
-		v34 := totalParts[25]
-		v35 := totalParts[26]
-		v36 := totalParts[27]
-		v37 := totalParts[28]
-		v38 := totalParts[29]
-		v39 := totalParts[30]
-		v40 := totalParts[31]
-		v41 := totalParts[32]
-		v42 := totalParts[33]
-		v43 := totalParts[34]
-		v44 := totalParts[35]
-		v45 := totalParts[36]
-		v46 := float64(v13 * v29)
-		v47 := float64(float64(float64(v9*v25)*float64(v17*v33)) * v41)
-		v48 := float64(float64(float64(float64(v10*v26)*float64(v18*v34))*v42) * float64(float64(float64(v14*v30)*float64(v22*v38))*totalParts[37]))
-		v49 := float64(float64(v47*float64(float64(v46*float64(v21*v37))*v45)) * float64(float64(float64(float64(v11*v27)*float64(v19*v35))*v43)*float64(float64(float64(v15*v31)*float64(v23*v39))*totalParts[38])))
-		total2 = float64(float64(v49*float64(v48*float64(float64(float64(float64(v12*v28)*float64(v20*v36))*v44)*float64(float64(float64(v16*v32)*float64(v24*v40))*totalParts[39])))) * totalParts[40])
-	} else {
-		total2 = 1
-		for {
-			x2 := a[v]
-			total2 = float64(total2 * x2)
-			v++
-			if v >= len(a) {
-				break
+		if len(a) >= 32 {
+			for lane2 := 0; lane2 < 32; lane2 += 4 {
+				totalLong[lane2] = 1
+				totalLong[lane2+1] = 1
+				totalLong[lane2+2] = 1
+				totalLong[lane2+3] = 1
 			}
+			end := len(a) &^ 31
+			v = 0
+			for ; end > 0 && v < end-3 && v < len(a)-3; v += 4 {
+				totalLong[v&31] = float64(totalLong[v&31] * a[v])
+				totalLong[(v+1)&31] = float64(totalLong[(v+1)&31] * a[v+1])
+				totalLong[(v+2)&31] = float64(totalLong[(v+2)&31] * a[v+2])
+				totalLong[(v+3)&31] = float64(totalLong[(v+3)&31] * a[v+3])
+			}
+			for ; v < end; v++ {
+				v2 := totalLong[v&31]
+				x := a[v]
+				totalLong[v&31] = float64(v2 * x)
+			}
+			for lane3 := 0; lane3 < 8; lane3++ {
+				totalHalved[lane3] = float64(float64(totalLong[lane3]*totalLong[lane3+16]) * float64(totalLong[lane3+8]*totalLong[lane3+24]))
+			}
+		} else {
+			v = 0
+		}
+		for lane4 := 0; lane4 < 8; lane4++ {
+			totalShort[lane4] = 1
+		}
+		end2 := len(a) &^ 7
+		for ; end2 > 0 && v < end2-3 && v < len(a)-3; v += 4 {
+			totalShort[v&7] = float64(totalShort[v&7] * a[v])
+			totalShort[(v+1)&7] = float64(totalShort[(v+1)&7] * a[v+1])
+			totalShort[(v+2)&7] = float64(totalShort[(v+2)&7] * a[v+2])
+			totalShort[(v+3)&7] = float64(totalShort[(v+3)&7] * a[v+3])
+		}
+		for ; v < end2; v++ {
+			v3 := totalShort[v&7]
+			x2 := a[v]
+			totalShort[v&7] = float64(v3 * x2)
+		}
+		v4 := float64(float64(float64(totalHalved[0]*totalShort[0])*float64(totalHalved[4]*totalShort[4])) * float64(float64(totalHalved[2]*totalShort[2])*float64(totalHalved[6]*totalShort[6])))
+		v5 := totalHalved[1]
+		totalBlocks = float64(v4 * float64(float64(float64(v5*totalShort[1])*float64(totalHalved[5]*totalShort[5]))*float64(float64(totalHalved[3]*totalShort[3])*float64(totalHalved[7]*totalShort[7]))))
+		if v == len(a) {
+			total = 1
+			goto next
+		}
+	} else {
+		totalBlocks = 1
+		v = 0
+	}
+	total = 1
+	for {
+		x3 := a[v]
+		total = float64(total * x3)
+		v++
+		if v >= len(a) {
+			break
 		}
 	}
-	return total2
+next:
+	return float64(totalBlocks * total)
 }
 
 func dotUint8Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 uint8) {
@@ -15275,7 +18084,14 @@ func dotUint8Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 uin
 		return 0
 	}
 	total := uint8(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		total2 := total + a[i]*b[i]
+		total3 := total2 + a[i+1]*b[i+1]
+		total4 := total3 + a[i+2]*b[i+2]
+		total = total4 + a[i+3]*b[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x * b[i]
 	}
@@ -15288,7 +18104,14 @@ func dotUint16Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 ui
 		return 0
 	}
 	total := uint16(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		total2 := total + a[i]*b[i]
+		total3 := total2 + a[i+1]*b[i+1]
+		total4 := total3 + a[i+2]*b[i+2]
+		total = total4 + a[i+3]*b[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x * b[i]
 	}
@@ -15301,7 +18124,14 @@ func dotUint32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 ui
 		return 0
 	}
 	total := uint32(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		total2 := total + a[i]*b[i]
+		total3 := total2 + a[i+1]*b[i+1]
+		total4 := total3 + a[i+2]*b[i+2]
+		total = total4 + a[i+3]*b[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x * b[i]
 	}
@@ -15314,7 +18144,14 @@ func dotUint64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 ui
 		return 0
 	}
 	total := uint64(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3; i += 4 {
+		total2 := total + a[i]*b[i]
+		total3 := total2 + a[i+1]*b[i+1]
+		total4 := total3 + a[i+2]*b[i+2]
+		total = total4 + a[i+3]*b[i+3]
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += x * b[i]
 	}
@@ -15323,192 +18160,74 @@ func dotUint64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 ui
 
 func dotFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float32) {
 	a, b := unsafe.Slice((*float32)(a_ptr), a_len), unsafe.Slice((*float32)(b_ptr), a_len)
-	var totalParts [73]float32
+	var totalHalved [8]float32
+	var totalLong [64]float32
+	var totalShort [8]float32
 	if len(a) == 0 {
 		return 0
 	}
-	i := support.Var(-1) + 1
 	var total2 float32
-	if i < len(a) {
-		i2 := i + 1
-		v := i2 - 1
-		v2 := support.Select(v < len(a), uint64(uint(len(a)-v)), uint64(0))
-		if v2 >= 8 {
-			v3 := v2 & 0xfffffffffffffff8
-			v4 := v2 & 0xffffffffffffffc0
-			totalParts[0] = math.Float32frombits(0x80000000)
-			totalParts[1] = math.Float32frombits(0x80000000)
-			totalParts[2] = math.Float32frombits(0x80000000)
-			totalParts[3] = math.Float32frombits(0x80000000)
-			totalParts[4] = math.Float32frombits(0x80000000)
-			totalParts[5] = math.Float32frombits(0x80000000)
-			totalParts[6] = math.Float32frombits(0x80000000)
-			totalParts[7] = math.Float32frombits(0x80000000)
-			totalParts[8] = math.Float32frombits(0x80000000)
-			totalParts[9] = math.Float32frombits(0x80000000)
-			totalParts[10] = math.Float32frombits(0x80000000)
-			totalParts[11] = math.Float32frombits(0x80000000)
-			totalParts[12] = math.Float32frombits(0x80000000)
-			totalParts[13] = math.Float32frombits(0x80000000)
-			totalParts[14] = math.Float32frombits(0x80000000)
-			totalParts[15] = math.Float32frombits(0x80000000)
-			totalParts[16] = math.Float32frombits(0x80000000)
-			totalParts[17] = math.Float32frombits(0x80000000)
-			totalParts[18] = math.Float32frombits(0x80000000)
-			totalParts[19] = math.Float32frombits(0x80000000)
-			totalParts[20] = math.Float32frombits(0x80000000)
-			totalParts[21] = math.Float32frombits(0x80000000)
-			totalParts[22] = math.Float32frombits(0x80000000)
-			totalParts[23] = math.Float32frombits(0x80000000)
-			totalParts[24] = math.Float32frombits(0x80000000)
-			totalParts[25] = math.Float32frombits(0x80000000)
-			totalParts[26] = math.Float32frombits(0x80000000)
-			totalParts[27] = math.Float32frombits(0x80000000)
-			totalParts[28] = math.Float32frombits(0x80000000)
-			totalParts[29] = math.Float32frombits(0x80000000)
-			totalParts[30] = math.Float32frombits(0x80000000)
-			totalParts[31] = math.Float32frombits(0x80000000)
-			totalParts[32] = math.Float32frombits(0x80000000)
-			totalParts[33] = math.Float32frombits(0x80000000)
-			totalParts[34] = math.Float32frombits(0x80000000)
-			totalParts[35] = math.Float32frombits(0x80000000)
-			totalParts[36] = math.Float32frombits(0x80000000)
-			totalParts[37] = math.Float32frombits(0x80000000)
-			totalParts[38] = math.Float32frombits(0x80000000)
-			totalParts[39] = math.Float32frombits(0x80000000)
-			totalParts[40] = math.Float32frombits(0x80000000)
-			totalParts[41] = math.Float32frombits(0x80000000)
-			totalParts[42] = math.Float32frombits(0x80000000)
-			totalParts[43] = math.Float32frombits(0x80000000)
-			totalParts[44] = math.Float32frombits(0x80000000)
-			totalParts[45] = math.Float32frombits(0x80000000)
-			totalParts[46] = math.Float32frombits(0x80000000)
-			totalParts[47] = math.Float32frombits(0x80000000)
-			totalParts[48] = math.Float32frombits(0x80000000)
-			totalParts[49] = math.Float32frombits(0x80000000)
-			totalParts[50] = math.Float32frombits(0x80000000)
-			totalParts[51] = math.Float32frombits(0x80000000)
-			totalParts[52] = math.Float32frombits(0x80000000)
-			totalParts[53] = math.Float32frombits(0x80000000)
-			totalParts[54] = math.Float32frombits(0x80000000)
-			totalParts[55] = math.Float32frombits(0x80000000)
-			totalParts[56] = math.Float32frombits(0x80000000)
-			totalParts[57] = math.Float32frombits(0x80000000)
-			totalParts[58] = math.Float32frombits(0x80000000)
-			totalParts[59] = math.Float32frombits(0x80000000)
-			totalParts[60] = math.Float32frombits(0x80000000)
-			totalParts[61] = math.Float32frombits(0x80000000)
-			totalParts[62] = math.Float32frombits(0x80000000)
-			totalParts[63] = math.Float32frombits(0x80000000)
-			totalParts[64] = math.Float32frombits(0x80000000)
-			totalParts[65] = math.Float32frombits(0x80000000)
-			totalParts[66] = math.Float32frombits(0x80000000)
-			totalParts[67] = math.Float32frombits(0x80000000)
-			totalParts[68] = math.Float32frombits(0x80000000)
-			totalParts[69] = math.Float32frombits(0x80000000)
-			totalParts[70] = math.Float32frombits(0x80000000)
-			totalParts[71] = math.Float32frombits(0x80000000)
-			totalParts[72] = math.Float32frombits(0x80000000)
-			v5 := uint64(0)
-			for {
-				v6 := &totalParts[support.Select(v5 < v4, v5&63, support.Select(v5 < v3, v5&7+64, uint64(72)))]
-				v7 := *v6
-				x := a[i]
-				total := v7 + float32(x*b[i])
-				i++
-				*v6 = total
-				if i >= len(a) {
-					break
-				}
-				v5++
+	if len(a) > 0 {
+		var i int
+		var totalBlocks float32
+		var total float32
+		if len(a) >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float32frombits(0x80000000)
 			}
-			v8 := totalParts[0]
-			v9 := totalParts[1]
-			v10 := totalParts[2]
-			v11 := totalParts[3]
-			v12 := totalParts[4]
-			v13 := totalParts[5]
-			v14 := totalParts[6]
-			v15 := totalParts[7]
-			v16 := totalParts[8]
-			v17 := totalParts[9]
-			v18 := totalParts[10]
-			v19 := totalParts[11]
-			v20 := totalParts[12]
-			v21 := totalParts[13]
-			v22 := totalParts[14]
-			v23 := totalParts[15]
-			v24 := totalParts[16]
-			v25 := totalParts[17]
-			v26 := totalParts[18]
-			v27 := totalParts[19]
-			v28 := totalParts[20]
-			v29 := totalParts[21]
-			v30 := totalParts[22]
-			v31 := totalParts[23]
-			v32 := totalParts[24]
-			v33 := totalParts[25]
-			v34 := totalParts[26]
-			v35 := totalParts[27]
-			v36 := totalParts[28]
-			v37 := totalParts[29]
-			v38 := totalParts[30]
-			v39 := totalParts[31]
-			v40 := totalParts[32]
-			v41 := totalParts[33]
-			v42 := totalParts[34]
-			v43 := totalParts[35]
-			v44 := totalParts[36]
-			v45 := totalParts[37]
-			v46 := totalParts[38]
-			v47 := totalParts[39]
-			v48 := totalParts[40]
-			v49 := totalParts[41]
-			v50 := totalParts[42]
-			v51 := totalParts[43]
-			v52 := totalParts[44]
-			v53 := totalParts[45]
-			v54 := totalParts[46]
-			v55 := totalParts[47]
-			v56 := totalParts[48]
-			v57 := totalParts[49]
-			v58 := totalParts[50]
-			v59 := totalParts[51]
-			v60 := totalParts[52]
-			v61 := totalParts[53]
-			v62 := totalParts[54]
-			v63 := totalParts[55]
-			v64 := totalParts[56]
-			v65 := totalParts[57]
-			v66 := totalParts[58]
-			v67 := totalParts[59]
-			v68 := totalParts[60]
-			v69 := totalParts[61]
-			v70 := totalParts[62]
-			v71 := totalParts[63]
-			v72 := totalParts[64]
-			v73 := totalParts[65]
-			v74 := totalParts[66]
-			v75 := v18 + v50
-			v76 := v8 + v40 + (v24 + v56)
-			v77 := v9 + v41 + (v25 + v57)
-			v78 := v10 + v42 + (v26 + v58)
-			v79 := v11 + v43 + (v27 + v59) + (v19 + v51 + (v35 + v67)) + totalParts[67]
-			v80 := v76 + (v16 + v48 + (v32 + v64)) + v72 + (v12 + v44 + (v28 + v60) + (v20 + v52 + (v36 + v68)) + totalParts[68])
-			v81 := v77 + (v17 + v49 + (v33 + v65)) + v73 + (v13 + v45 + (v29 + v61) + (v21 + v53 + (v37 + v69)) + totalParts[69])
-			v82 := v80 + (v78 + (v75 + (v34 + v66)) + v74 + (v14 + v46 + (v30 + v62) + (v22 + v54 + (v38 + v70)) + totalParts[70]))
-			total2 = v82 + (v81 + (v79 + (v15 + v47 + (v31 + v63) + (v23 + v55 + (v39 + v71)) + totalParts[71]))) + totalParts[72]
-		} else {
-			total2 = math.Float32frombits(0x80000000)
-			for {
-				x2 := a[i]
-				total2 += float32(x2 * b[i])
-				i++
-				if i >= len(a) {
-					break
+			if len(a) >= 64 {
+				for lane2 := 0; lane2 < 64; lane2 += 4 {
+					totalLong[lane2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+1] = math.Float32frombits(0x80000000)
+					totalLong[lane2+2] = math.Float32frombits(0x80000000)
+					totalLong[lane2+3] = math.Float32frombits(0x80000000)
 				}
+				end := len(a) &^ 63
+				i = 0
+				for ; i < end; i++ {
+					v := totalLong[i&63]
+					x := a[i]
+					totalLong[i&63] = v + float32(x*b[i])
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					v2 := totalLong[lane3] + totalLong[lane3+32] + (totalLong[lane3+16] + totalLong[lane3+48])
+					v3 := totalLong[lane3+8]
+					totalHalved[lane3] = v2 + (v3 + totalLong[lane3+40] + (totalLong[lane3+24] + totalLong[lane3+56]))
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float32frombits(0x80000000)
+			}
+			end2 := len(a) &^ 7
+			for ; i < end2; i++ {
+				v4 := totalShort[i&7]
+				x2 := a[i]
+				totalShort[i&7] = v4 + float32(x2*b[i])
+			}
+			v5 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v6 := totalHalved[1]
+			totalBlocks = v5 + (v6 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == len(a) {
+				total = math.Float32frombits(0x80000000)
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float32frombits(0x80000000)
+			i = 0
+		}
+		total = math.Float32frombits(0x80000000)
+		for {
+			x3 := a[i]
+			total += float32(x3 * b[i])
+			i++
+			if i >= len(a) {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = math.Float32frombits(0x80000000)
 	}
@@ -15517,126 +18236,72 @@ func dotFloat32Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 f
 
 func dotFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 float64) {
 	a, b := unsafe.Slice((*float64)(a_ptr), a_len), unsafe.Slice((*float64)(b_ptr), a_len)
-	var totalParts [41]float64
+	var totalHalved [8]float64
+	var totalLong [32]float64
+	var totalShort [8]float64
 	if len(a) == 0 {
 		return 0
 	}
-	i := support.Var(-1) + 1
 	var total2 float64
-	if i < len(a) {
-		i2 := i + 1
-		v := i2 - 1
-		v2 := support.Select(v < len(a), uint64(uint(len(a)-v)), uint64(0))
-		if v2 >= 8 {
-			v3 := v2 & 0xfffffffffffffff8
-			v4 := v2 & 0xffffffffffffffe0
-			totalParts[0] = math.Float64frombits(0x8000000000000000)
-			totalParts[1] = math.Float64frombits(0x8000000000000000)
-			totalParts[2] = math.Float64frombits(0x8000000000000000)
-			totalParts[3] = math.Float64frombits(0x8000000000000000)
-			totalParts[4] = math.Float64frombits(0x8000000000000000)
-			totalParts[5] = math.Float64frombits(0x8000000000000000)
-			totalParts[6] = math.Float64frombits(0x8000000000000000)
-			totalParts[7] = math.Float64frombits(0x8000000000000000)
-			totalParts[8] = math.Float64frombits(0x8000000000000000)
-			totalParts[9] = math.Float64frombits(0x8000000000000000)
-			totalParts[10] = math.Float64frombits(0x8000000000000000)
-			totalParts[11] = math.Float64frombits(0x8000000000000000)
-			totalParts[12] = math.Float64frombits(0x8000000000000000)
-			totalParts[13] = math.Float64frombits(0x8000000000000000)
-			totalParts[14] = math.Float64frombits(0x8000000000000000)
-			totalParts[15] = math.Float64frombits(0x8000000000000000)
-			totalParts[16] = math.Float64frombits(0x8000000000000000)
-			totalParts[17] = math.Float64frombits(0x8000000000000000)
-			totalParts[18] = math.Float64frombits(0x8000000000000000)
-			totalParts[19] = math.Float64frombits(0x8000000000000000)
-			totalParts[20] = math.Float64frombits(0x8000000000000000)
-			totalParts[21] = math.Float64frombits(0x8000000000000000)
-			totalParts[22] = math.Float64frombits(0x8000000000000000)
-			totalParts[23] = math.Float64frombits(0x8000000000000000)
-			totalParts[24] = math.Float64frombits(0x8000000000000000)
-			totalParts[25] = math.Float64frombits(0x8000000000000000)
-			totalParts[26] = math.Float64frombits(0x8000000000000000)
-			totalParts[27] = math.Float64frombits(0x8000000000000000)
-			totalParts[28] = math.Float64frombits(0x8000000000000000)
-			totalParts[29] = math.Float64frombits(0x8000000000000000)
-			totalParts[30] = math.Float64frombits(0x8000000000000000)
-			totalParts[31] = math.Float64frombits(0x8000000000000000)
-			totalParts[32] = math.Float64frombits(0x8000000000000000)
-			totalParts[33] = math.Float64frombits(0x8000000000000000)
-			totalParts[34] = math.Float64frombits(0x8000000000000000)
-			totalParts[35] = math.Float64frombits(0x8000000000000000)
-			totalParts[36] = math.Float64frombits(0x8000000000000000)
-			totalParts[37] = math.Float64frombits(0x8000000000000000)
-			totalParts[38] = math.Float64frombits(0x8000000000000000)
-			totalParts[39] = math.Float64frombits(0x8000000000000000)
-			totalParts[40] = math.Float64frombits(0x8000000000000000)
-			v5 := uint64(0)
-			for {
-				v6 := &totalParts[support.Select(v5 < v4, v5&31, support.Select(v5 < v3, v5&7+32, uint64(40)))]
-				v7 := *v6
-				x := a[i]
-				total := v7 + float64(x*b[i])
-				i++
-				*v6 = total
-				if i >= len(a) {
-					break
-				}
-				v5++
+	if len(a) > 0 {
+		var i int
+		var totalBlocks float64
+		var total float64
+		if len(a) >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				totalHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v8 := totalParts[0]
-			v9 := totalParts[1]
-			v10 := totalParts[2]
-			v11 := totalParts[3]
-			v12 := totalParts[4]
-			v13 := totalParts[5]
-			v14 := totalParts[6]
-			v15 := totalParts[7]
-			v16 := totalParts[8]
-			v17 := totalParts[9]
-			v18 := totalParts[10]
-			v19 := totalParts[11]
-			v20 := totalParts[12]
-			v21 := totalParts[13]
-			v22 := totalParts[14]
-			v23 := totalParts[15]
-			v24 := totalParts[16]
-			v25 := totalParts[17]
-			v26 := totalParts[18]
-			v27 := totalParts[19]
-			v28 := totalParts[20]
-			v29 := totalParts[21]
-			v30 := totalParts[22]
-			v31 := totalParts[23]
-			v32 := totalParts[24]
-			v33 := totalParts[25]
-			v34 := totalParts[26]
-			v35 := totalParts[27]
-			v36 := totalParts[28]
-			v37 := totalParts[29]
-			v38 := totalParts[30]
-			v39 := totalParts[31]
-			v40 := totalParts[32]
-			v41 := totalParts[33]
-			v42 := totalParts[34]
-			v43 := totalParts[35]
-			v44 := totalParts[36]
-			v45 := v12 + v28
-			v46 := v8 + v24 + (v16 + v32) + v40
-			v47 := v9 + v25 + (v17 + v33) + v41 + (v13 + v29 + (v21 + v37) + totalParts[37])
-			v48 := v46 + (v45 + (v20 + v36) + v44) + (v10 + v26 + (v18 + v34) + v42 + (v14 + v30 + (v22 + v38) + totalParts[38]))
-			total2 = v48 + (v47 + (v11 + v27 + (v19 + v35) + v43 + (v15 + v31 + (v23 + v39) + totalParts[39]))) + totalParts[40]
-		} else {
-			total2 = math.Float64frombits(0x8000000000000000)
-			for {
-				x2 := a[i]
-				total2 += float64(x2 * b[i])
-				i++
-				if i >= len(a) {
-					break
+			if len(a) >= 32 {
+				for lane2 := 0; lane2 < 32; lane2 += 4 {
+					totalLong[lane2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+1] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+2] = math.Float64frombits(0x8000000000000000)
+					totalLong[lane2+3] = math.Float64frombits(0x8000000000000000)
 				}
+				end := len(a) &^ 31
+				i = 0
+				for ; i < end; i++ {
+					v := totalLong[i&31]
+					x := a[i]
+					totalLong[i&31] = v + float64(x*b[i])
+				}
+				for lane3 := 0; lane3 < 8; lane3++ {
+					totalHalved[lane3] = totalLong[lane3] + totalLong[lane3+16] + (totalLong[lane3+8] + totalLong[lane3+24])
+				}
+			} else {
+				i = 0
+			}
+			for lane4 := 0; lane4 < 8; lane4++ {
+				totalShort[lane4] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := len(a) &^ 7
+			for ; i < end2; i++ {
+				v2 := totalShort[i&7]
+				x2 := a[i]
+				totalShort[i&7] = v2 + float64(x2*b[i])
+			}
+			v3 := totalHalved[0] + totalShort[0] + (totalHalved[4] + totalShort[4]) + (totalHalved[2] + totalShort[2] + (totalHalved[6] + totalShort[6]))
+			v4 := totalHalved[1]
+			totalBlocks = v3 + (v4 + totalShort[1] + (totalHalved[5] + totalShort[5]) + (totalHalved[3] + totalShort[3] + (totalHalved[7] + totalShort[7])))
+			if i == len(a) {
+				total = math.Float64frombits(0x8000000000000000)
+				goto next
+			}
+		} else {
+			totalBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		total = math.Float64frombits(0x8000000000000000)
+		for {
+			x3 := a[i]
+			total += float64(x3 * b[i])
+			i++
+			if i >= len(a) {
+				break
 			}
 		}
+	next:
+		total2 = totalBlocks + total
 	} else {
 		total2 = math.Float64frombits(0x8000000000000000)
 	}
@@ -15646,7 +18311,18 @@ func dotFloat64Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 f
 func prefixSumUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint8)(dst_ptr), dst_len), unsafe.Slice((*uint8)(a_ptr), dst_len)
 	total := uint8(0)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		dst[i] = total2
+		total3 := total2 + a[i+1]
+		dst[i+1] = total3
+		total4 := total3 + a[i+2]
+		dst[i+2] = total4
+		total = total4 + a[i+3]
+		dst[i+3] = total
+	}
+	for ; i < len(dst); i++ {
 		total += a[i]
 		dst[i] = total
 	}
@@ -15655,7 +18331,18 @@ func prefixSumUint8Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointe
 func prefixSumUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint16)(dst_ptr), dst_len), unsafe.Slice((*uint16)(a_ptr), dst_len)
 	total := uint16(0)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		dst[i] = total2
+		total3 := total2 + a[i+1]
+		dst[i+1] = total3
+		total4 := total3 + a[i+2]
+		dst[i+2] = total4
+		total = total4 + a[i+3]
+		dst[i+3] = total
+	}
+	for ; i < len(dst); i++ {
 		total += a[i]
 		dst[i] = total
 	}
@@ -15664,7 +18351,18 @@ func prefixSumUint16Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Point
 func prefixSumUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint32)(dst_ptr), dst_len), unsafe.Slice((*uint32)(a_ptr), dst_len)
 	total := uint32(0)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		dst[i] = total2
+		total3 := total2 + a[i+1]
+		dst[i+1] = total3
+		total4 := total3 + a[i+2]
+		dst[i+2] = total4
+		total = total4 + a[i+3]
+		dst[i+3] = total
+	}
+	for ; i < len(dst); i++ {
 		total += a[i]
 		dst[i] = total
 	}
@@ -15673,7 +18371,18 @@ func prefixSumUint32Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Point
 func prefixSumUint64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer) {
 	dst, a := unsafe.Slice((*uint64)(dst_ptr), dst_len), unsafe.Slice((*uint64)(a_ptr), dst_len)
 	total := uint64(0)
-	for i := 0; i < len(dst); i++ {
+	i := 0
+	for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+		total2 := total + a[i]
+		dst[i] = total2
+		total3 := total2 + a[i+1]
+		dst[i+1] = total3
+		total4 := total3 + a[i+2]
+		dst[i+2] = total4
+		total = total4 + a[i+3]
+		dst[i+3] = total
+	}
+	for ; i < len(dst); i++ {
 		total += a[i]
 		dst[i] = total
 	}
@@ -15700,7 +18409,14 @@ func prefixSumFloat64Go(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Poin
 func sumWideInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	a := unsafe.Slice((*int8)(a_ptr), a_len)
 	total := int64(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total + int64(a[i])
+		total3 := total2 + int64(a[i+1])
+		total4 := total3 + int64(a[i+2])
+		total = total4 + int64(a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += int64(x)
 	}
@@ -15710,7 +18426,14 @@ func sumWideInt8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 func sumWideUint8Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 	a := unsafe.Slice((*uint8)(a_ptr), a_len)
 	total := int64(0)
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		total2 := total + int64(a[i])
+		total3 := total2 + int64(a[i+1])
+		total4 := total3 + int64(a[i+2])
+		total = total4 + int64(a[i+3])
+	}
+	for ; i < len(a); i++ {
 		x := a[i]
 		total += int64(x)
 	}
@@ -15724,7 +18447,14 @@ func sumWideInt16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		v := a[start:min(start+32768, len(a))]
 		v2 := len(v)
 		part := int32(0)
-		for i := 0; i < v2; i++ {
+		i := 0
+		for ; i < len(v)-3; i += 4 {
+			part2 := part + int32(v[i])
+			part3 := part2 + int32(v[i+1])
+			part4 := part3 + int32(v[i+2])
+			part = part4 + int32(v[i+3])
+		}
+		for ; i < v2; i++ {
 			x := v[i]
 			part += int32(x)
 		}
@@ -15740,7 +18470,14 @@ func sumWideUint16Go(a_ptr unsafe.Pointer, a_len int64) (r0 int64) {
 		v := a[start:min(start+32768, len(a))]
 		v2 := len(v)
 		part := int32(0)
-		for i := 0; i < v2; i++ {
+		i := 0
+		for ; i < len(v)-3; i += 4 {
+			part2 := part + int32(v[i])
+			part3 := part2 + int32(v[i+1])
+			part4 := part3 + int32(v[i+2])
+			part = part4 + int32(v[i+3])
+		}
+		for ; i < v2; i++ {
 			x := v[i]
 			part += int32(x)
 		}
@@ -15758,7 +18495,14 @@ func dotWideInt8Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0 
 		b2 := b[start:end]
 		v := len(a2)
 		whole := int32(0)
-		for i := 0; i < v; i++ {
+		i := 0
+		for ; i < len(a2)-3 && i < len(b2)-3; i += 4 {
+			whole2 := whole + int32(a2[i])*int32(b2[i])
+			whole3 := whole2 + int32(a2[i+1])*int32(b2[i+1])
+			whole4 := whole3 + int32(a2[i+2])*int32(b2[i+2])
+			whole = whole4 + int32(a2[i+3])*int32(b2[i+3])
+		}
+		for ; i < v; i++ {
 			x := a2[i]
 			whole += int32(x) * int32(b2[i])
 		}
@@ -15776,7 +18520,14 @@ func dotWideUint8Go(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer) (r0
 		b2 := b[start:end]
 		v := len(a2)
 		whole := int32(0)
-		for i := 0; i < v; i++ {
+		i := 0
+		for ; i < len(a2)-3 && i < len(b2)-3; i += 4 {
+			whole2 := whole + int32(a2[i])*int32(b2[i])
+			whole3 := whole2 + int32(a2[i+1])*int32(b2[i+1])
+			whole4 := whole3 + int32(a2[i+2])*int32(b2[i+2])
+			whole = whole4 + int32(a2[i+3])*int32(b2[i+3])
+		}
+		for ; i < v; i++ {
 			x := a2[i]
 			whole += int32(x) * int32(b2[i])
 		}

@@ -208,7 +208,8 @@ func (a Char16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.sl
 //
 //go:noinline
 func (a Char16) Add(b Char16) (r Char16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +217,8 @@ func (a Char16) Add(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AddScalar(s int8) (r Char16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,7 +226,8 @@ func (a Char16) AddScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarAdd(s int8) (r Char16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -232,7 +235,8 @@ func (a Char16) ScalarAdd(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Sub(b Char16) (r Char16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -240,7 +244,8 @@ func (a Char16) Sub(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) SubScalar(s int8) (r Char16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -248,7 +253,8 @@ func (a Char16) SubScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarSub(s int8) (r Char16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -256,7 +262,8 @@ func (a Char16) ScalarSub(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Mul(b Char16) (r Char16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -264,7 +271,8 @@ func (a Char16) Mul(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) MulScalar(s int8) (r Char16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -272,7 +280,8 @@ func (a Char16) MulScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarMul(s int8) (r Char16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -281,7 +290,8 @@ func (a Char16) ScalarMul(s int8) (r Char16) {
 //go:noinline
 func (a Char16) Div(b Char16) (r Char16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -290,7 +300,8 @@ func (a Char16) Div(b Char16) (r Char16) {
 //go:noinline
 func (a Char16) DivScalar(s int8) (r Char16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -299,7 +310,8 @@ func (a Char16) DivScalar(s int8) (r Char16) {
 //go:noinline
 func (a Char16) ScalarDiv(s int8) (r Char16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -308,7 +320,8 @@ func (a Char16) ScalarDiv(s int8) (r Char16) {
 //go:noinline
 func (a Char16) Rem(b Char16) (r Char16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -317,7 +330,8 @@ func (a Char16) Rem(b Char16) (r Char16) {
 //go:noinline
 func (a Char16) RemScalar(s int8) (r Char16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -326,7 +340,8 @@ func (a Char16) RemScalar(s int8) (r Char16) {
 //go:noinline
 func (a Char16) ScalarRem(s int8) (r Char16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -334,7 +349,8 @@ func (a Char16) ScalarRem(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Neg() (r Char16) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -342,7 +358,8 @@ func (a Char16) Neg() (r Char16) {
 //
 //go:noinline
 func (a Char16) Abs() (r Char16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -350,7 +367,8 @@ func (a Char16) Abs() (r Char16) {
 //
 //go:noinline
 func (a Char16) Min(b Char16) (r Char16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -358,7 +376,8 @@ func (a Char16) Min(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) MinScalar(s int8) (r Char16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -366,7 +385,8 @@ func (a Char16) MinScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Max(b Char16) (r Char16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -374,7 +394,8 @@ func (a Char16) Max(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) MaxScalar(s int8) (r Char16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -382,7 +403,8 @@ func (a Char16) MaxScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Clamp(lo Char16, hi Char16) (r Char16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -390,7 +412,8 @@ func (a Char16) Clamp(lo Char16, hi Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) ClampScalar(lo int8, hi int8) (r Char16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -399,7 +422,8 @@ func (a Char16) ClampScalar(lo int8, hi int8) (r Char16) {
 //go:noinline
 func (a Char16) Equal(b Char16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[int8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -408,7 +432,8 @@ func (a Char16) Equal(b Char16) Mask16 {
 //go:noinline
 func (a Char16) EqualScalar(s int8) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[int8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -417,7 +442,8 @@ func (a Char16) EqualScalar(s int8) Mask16 {
 //go:noinline
 func (a Char16) NotEqual(b Char16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[int8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -426,7 +452,8 @@ func (a Char16) NotEqual(b Char16) Mask16 {
 //go:noinline
 func (a Char16) NotEqualScalar(s int8) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[int8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -435,7 +462,8 @@ func (a Char16) NotEqualScalar(s int8) Mask16 {
 //go:noinline
 func (a Char16) Less(b Char16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[int8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -444,7 +472,8 @@ func (a Char16) Less(b Char16) Mask16 {
 //go:noinline
 func (a Char16) LessScalar(s int8) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[int8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -453,7 +482,8 @@ func (a Char16) LessScalar(s int8) Mask16 {
 //go:noinline
 func (a Char16) LessEqual(b Char16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[int8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -462,7 +492,8 @@ func (a Char16) LessEqual(b Char16) Mask16 {
 //go:noinline
 func (a Char16) LessEqualScalar(s int8) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[int8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -471,7 +502,8 @@ func (a Char16) LessEqualScalar(s int8) Mask16 {
 //go:noinline
 func (a Char16) Greater(b Char16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[int8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -480,7 +512,8 @@ func (a Char16) Greater(b Char16) Mask16 {
 //go:noinline
 func (a Char16) GreaterScalar(s int8) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[int8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -489,7 +522,8 @@ func (a Char16) GreaterScalar(s int8) Mask16 {
 //go:noinline
 func (a Char16) GreaterEqual(b Char16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -498,7 +532,8 @@ func (a Char16) GreaterEqual(b Char16) Mask16 {
 //go:noinline
 func (a Char16) GreaterEqualScalar(s int8) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -506,7 +541,8 @@ func (a Char16) GreaterEqualScalar(s int8) Mask16 {
 //
 //go:noinline
 func (a Char16) And(b Char16) (r Char16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -514,7 +550,8 @@ func (a Char16) And(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AndScalar(s int8) (r Char16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -522,7 +559,8 @@ func (a Char16) AndScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarAnd(s int8) (r Char16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -530,7 +568,8 @@ func (a Char16) ScalarAnd(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Or(b Char16) (r Char16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -538,7 +577,8 @@ func (a Char16) Or(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) OrScalar(s int8) (r Char16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -546,7 +586,8 @@ func (a Char16) OrScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarOr(s int8) (r Char16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -554,7 +595,8 @@ func (a Char16) ScalarOr(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Xor(b Char16) (r Char16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -562,7 +604,8 @@ func (a Char16) Xor(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) XorScalar(s int8) (r Char16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -570,7 +613,8 @@ func (a Char16) XorScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarXor(s int8) (r Char16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -578,7 +622,8 @@ func (a Char16) ScalarXor(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) AndNot(b Char16) (r Char16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -586,7 +631,8 @@ func (a Char16) AndNot(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AndNotScalar(s int8) (r Char16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -594,7 +640,8 @@ func (a Char16) AndNotScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarAndNot(s int8) (r Char16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -602,7 +649,8 @@ func (a Char16) ScalarAndNot(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Not() (r Char16) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +658,8 @@ func (a Char16) Not() (r Char16) {
 //
 //go:noinline
 func (a Char16) BitSelect(b Char16, c Char16) (r Char16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -618,7 +667,8 @@ func (a Char16) BitSelect(b Char16, c Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) ShiftLeft(b Char16) (r Char16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -626,7 +676,8 @@ func (a Char16) ShiftLeft(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) ShiftLeftScalar(s int8) (r Char16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -634,7 +685,8 @@ func (a Char16) ShiftLeftScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarShiftLeft(s int8) (r Char16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,7 +694,8 @@ func (a Char16) ScalarShiftLeft(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ShiftRight(b Char16) (r Char16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -650,7 +703,8 @@ func (a Char16) ShiftRight(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) ShiftRightScalar(s int8) (r Char16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -658,7 +712,8 @@ func (a Char16) ShiftRightScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarShiftRight(s int8) (r Char16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -666,7 +721,8 @@ func (a Char16) ScalarShiftRight(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) RotateLeft(b Char16) (r Char16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -674,7 +730,8 @@ func (a Char16) RotateLeft(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) RotateLeftScalar(s int8) (r Char16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -682,7 +739,8 @@ func (a Char16) RotateLeftScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarRotateLeft(s int8) (r Char16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -690,7 +748,8 @@ func (a Char16) ScalarRotateLeft(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) RotateRight(b Char16) (r Char16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -698,7 +757,8 @@ func (a Char16) RotateRight(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) RotateRightScalar(s int8) (r Char16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -706,7 +766,8 @@ func (a Char16) RotateRightScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarRotateRight(s int8) (r Char16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -714,7 +775,8 @@ func (a Char16) ScalarRotateRight(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) AbsDiff(b Char16) (r Char16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -722,7 +784,8 @@ func (a Char16) AbsDiff(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AbsDiffScalar(s int8) (r Char16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -730,7 +793,8 @@ func (a Char16) AbsDiffScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) AddSaturated(b Char16) (r Char16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -738,7 +802,8 @@ func (a Char16) AddSaturated(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AddSaturatedScalar(s int8) (r Char16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -746,7 +811,8 @@ func (a Char16) AddSaturatedScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) SubSaturated(b Char16) (r Char16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -754,7 +820,8 @@ func (a Char16) SubSaturated(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) SubSaturatedScalar(s int8) (r Char16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -762,7 +829,8 @@ func (a Char16) SubSaturatedScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) ScalarSubSaturated(s int8) (r Char16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -770,7 +838,8 @@ func (a Char16) ScalarSubSaturated(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) Average(b Char16) (r Char16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -778,7 +847,8 @@ func (a Char16) Average(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AverageScalar(s int8) (r Char16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -786,7 +856,8 @@ func (a Char16) AverageScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) AverageFloor(b Char16) (r Char16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -794,7 +865,8 @@ func (a Char16) AverageFloor(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) AverageFloorScalar(s int8) (r Char16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -802,7 +874,8 @@ func (a Char16) AverageFloorScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) MulHigh(b Char16) (r Char16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -810,7 +883,8 @@ func (a Char16) MulHigh(b Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) MulHighScalar(s int8) (r Char16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -818,7 +892,8 @@ func (a Char16) MulHighScalar(s int8) (r Char16) {
 //
 //go:noinline
 func (a Char16) MulHighAdd(b Char16, c Char16) (r Char16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -826,7 +901,8 @@ func (a Char16) MulHighAdd(b Char16, c Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) MulAddSaturated(b Char16, c Char16) (r Char16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -834,7 +910,8 @@ func (a Char16) MulAddSaturated(b Char16, c Char16) (r Char16) {
 //
 //go:noinline
 func (a Char16) LeadingZeros() (r Char16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -842,7 +919,8 @@ func (a Char16) LeadingZeros() (r Char16) {
 //
 //go:noinline
 func (a Char16) TrailingZeros() (r Char16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -850,7 +928,8 @@ func (a Char16) TrailingZeros() (r Char16) {
 //
 //go:noinline
 func (a Char16) OnesCount() (r Char16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -858,7 +937,8 @@ func (a Char16) OnesCount() (r Char16) {
 //
 //go:noinline
 func (a Char16) ReverseBytes() (r Char16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -107,7 +107,8 @@ func (a Char32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.sl
 //
 //go:noinline
 func (a Char32) Add(b Char32) (r Char32) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -115,7 +116,8 @@ func (a Char32) Add(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AddScalar(s int8) (r Char32) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -123,7 +125,8 @@ func (a Char32) AddScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarAdd(s int8) (r Char32) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -131,7 +134,8 @@ func (a Char32) ScalarAdd(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Sub(b Char32) (r Char32) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -139,7 +143,8 @@ func (a Char32) Sub(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) SubScalar(s int8) (r Char32) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -147,7 +152,8 @@ func (a Char32) SubScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarSub(s int8) (r Char32) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -155,7 +161,8 @@ func (a Char32) ScalarSub(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Mul(b Char32) (r Char32) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -163,7 +170,8 @@ func (a Char32) Mul(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) MulScalar(s int8) (r Char32) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -171,7 +179,8 @@ func (a Char32) MulScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarMul(s int8) (r Char32) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -180,7 +189,8 @@ func (a Char32) ScalarMul(s int8) (r Char32) {
 //go:noinline
 func (a Char32) Div(b Char32) (r Char32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -189,7 +199,8 @@ func (a Char32) Div(b Char32) (r Char32) {
 //go:noinline
 func (a Char32) DivScalar(s int8) (r Char32) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -198,7 +209,8 @@ func (a Char32) DivScalar(s int8) (r Char32) {
 //go:noinline
 func (a Char32) ScalarDiv(s int8) (r Char32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -207,7 +219,8 @@ func (a Char32) ScalarDiv(s int8) (r Char32) {
 //go:noinline
 func (a Char32) Rem(b Char32) (r Char32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +229,8 @@ func (a Char32) Rem(b Char32) (r Char32) {
 //go:noinline
 func (a Char32) RemScalar(s int8) (r Char32) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -225,7 +239,8 @@ func (a Char32) RemScalar(s int8) (r Char32) {
 //go:noinline
 func (a Char32) ScalarRem(s int8) (r Char32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -233,7 +248,8 @@ func (a Char32) ScalarRem(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Neg() (r Char32) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -241,7 +257,8 @@ func (a Char32) Neg() (r Char32) {
 //
 //go:noinline
 func (a Char32) Abs() (r Char32) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -249,7 +266,8 @@ func (a Char32) Abs() (r Char32) {
 //
 //go:noinline
 func (a Char32) Min(b Char32) (r Char32) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -257,7 +275,8 @@ func (a Char32) Min(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) MinScalar(s int8) (r Char32) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -265,7 +284,8 @@ func (a Char32) MinScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Max(b Char32) (r Char32) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -273,7 +293,8 @@ func (a Char32) Max(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) MaxScalar(s int8) (r Char32) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -281,7 +302,8 @@ func (a Char32) MaxScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Clamp(lo Char32, hi Char32) (r Char32) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -289,7 +311,8 @@ func (a Char32) Clamp(lo Char32, hi Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) ClampScalar(lo int8, hi int8) (r Char32) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -298,7 +321,8 @@ func (a Char32) ClampScalar(lo int8, hi int8) (r Char32) {
 //go:noinline
 func (a Char32) Equal(b Char32) Mask32 {
 	var set [32]bool
-	lanes.Equal(set[:32], a.slice(), b.slice())
+	apply := lanes.Equal[int8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -307,7 +331,8 @@ func (a Char32) Equal(b Char32) Mask32 {
 //go:noinline
 func (a Char32) EqualScalar(s int8) Mask32 {
 	var set [32]bool
-	lanes.EqualScalar(set[:32], a.slice(), s)
+	apply := lanes.EqualScalar[int8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -316,7 +341,8 @@ func (a Char32) EqualScalar(s int8) Mask32 {
 //go:noinline
 func (a Char32) NotEqual(b Char32) Mask32 {
 	var set [32]bool
-	lanes.NotEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.NotEqual[int8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -325,7 +351,8 @@ func (a Char32) NotEqual(b Char32) Mask32 {
 //go:noinline
 func (a Char32) NotEqualScalar(s int8) Mask32 {
 	var set [32]bool
-	lanes.NotEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.NotEqualScalar[int8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -334,7 +361,8 @@ func (a Char32) NotEqualScalar(s int8) Mask32 {
 //go:noinline
 func (a Char32) Less(b Char32) Mask32 {
 	var set [32]bool
-	lanes.Less(set[:32], a.slice(), b.slice())
+	apply := lanes.Less[int8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -343,7 +371,8 @@ func (a Char32) Less(b Char32) Mask32 {
 //go:noinline
 func (a Char32) LessScalar(s int8) Mask32 {
 	var set [32]bool
-	lanes.LessScalar(set[:32], a.slice(), s)
+	apply := lanes.LessScalar[int8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -352,7 +381,8 @@ func (a Char32) LessScalar(s int8) Mask32 {
 //go:noinline
 func (a Char32) LessEqual(b Char32) Mask32 {
 	var set [32]bool
-	lanes.LessEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.LessEqual[int8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -361,7 +391,8 @@ func (a Char32) LessEqual(b Char32) Mask32 {
 //go:noinline
 func (a Char32) LessEqualScalar(s int8) Mask32 {
 	var set [32]bool
-	lanes.LessEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.LessEqualScalar[int8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -370,7 +401,8 @@ func (a Char32) LessEqualScalar(s int8) Mask32 {
 //go:noinline
 func (a Char32) Greater(b Char32) Mask32 {
 	var set [32]bool
-	lanes.Greater(set[:32], a.slice(), b.slice())
+	apply := lanes.Greater[int8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -379,7 +411,8 @@ func (a Char32) Greater(b Char32) Mask32 {
 //go:noinline
 func (a Char32) GreaterScalar(s int8) Mask32 {
 	var set [32]bool
-	lanes.GreaterScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterScalar[int8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -388,7 +421,8 @@ func (a Char32) GreaterScalar(s int8) Mask32 {
 //go:noinline
 func (a Char32) GreaterEqual(b Char32) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -397,7 +431,8 @@ func (a Char32) GreaterEqual(b Char32) Mask32 {
 //go:noinline
 func (a Char32) GreaterEqualScalar(s int8) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -405,7 +440,8 @@ func (a Char32) GreaterEqualScalar(s int8) Mask32 {
 //
 //go:noinline
 func (a Char32) And(b Char32) (r Char32) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -413,7 +449,8 @@ func (a Char32) And(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AndScalar(s int8) (r Char32) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -421,7 +458,8 @@ func (a Char32) AndScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarAnd(s int8) (r Char32) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -429,7 +467,8 @@ func (a Char32) ScalarAnd(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Or(b Char32) (r Char32) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -437,7 +476,8 @@ func (a Char32) Or(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) OrScalar(s int8) (r Char32) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -445,7 +485,8 @@ func (a Char32) OrScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarOr(s int8) (r Char32) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -453,7 +494,8 @@ func (a Char32) ScalarOr(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Xor(b Char32) (r Char32) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -461,7 +503,8 @@ func (a Char32) Xor(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) XorScalar(s int8) (r Char32) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -469,7 +512,8 @@ func (a Char32) XorScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarXor(s int8) (r Char32) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -477,7 +521,8 @@ func (a Char32) ScalarXor(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) AndNot(b Char32) (r Char32) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -485,7 +530,8 @@ func (a Char32) AndNot(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AndNotScalar(s int8) (r Char32) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -493,7 +539,8 @@ func (a Char32) AndNotScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarAndNot(s int8) (r Char32) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -501,7 +548,8 @@ func (a Char32) ScalarAndNot(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Not() (r Char32) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -509,7 +557,8 @@ func (a Char32) Not() (r Char32) {
 //
 //go:noinline
 func (a Char32) BitSelect(b Char32, c Char32) (r Char32) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -517,7 +566,8 @@ func (a Char32) BitSelect(b Char32, c Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) ShiftLeft(b Char32) (r Char32) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -525,7 +575,8 @@ func (a Char32) ShiftLeft(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) ShiftLeftScalar(s int8) (r Char32) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -533,7 +584,8 @@ func (a Char32) ShiftLeftScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarShiftLeft(s int8) (r Char32) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -541,7 +593,8 @@ func (a Char32) ScalarShiftLeft(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ShiftRight(b Char32) (r Char32) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -549,7 +602,8 @@ func (a Char32) ShiftRight(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) ShiftRightScalar(s int8) (r Char32) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -557,7 +611,8 @@ func (a Char32) ShiftRightScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarShiftRight(s int8) (r Char32) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -565,7 +620,8 @@ func (a Char32) ScalarShiftRight(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) RotateLeft(b Char32) (r Char32) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -573,7 +629,8 @@ func (a Char32) RotateLeft(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) RotateLeftScalar(s int8) (r Char32) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -581,7 +638,8 @@ func (a Char32) RotateLeftScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarRotateLeft(s int8) (r Char32) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -589,7 +647,8 @@ func (a Char32) ScalarRotateLeft(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) RotateRight(b Char32) (r Char32) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -597,7 +656,8 @@ func (a Char32) RotateRight(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) RotateRightScalar(s int8) (r Char32) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -605,7 +665,8 @@ func (a Char32) RotateRightScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarRotateRight(s int8) (r Char32) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -613,7 +674,8 @@ func (a Char32) ScalarRotateRight(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) AbsDiff(b Char32) (r Char32) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -621,7 +683,8 @@ func (a Char32) AbsDiff(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AbsDiffScalar(s int8) (r Char32) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -629,7 +692,8 @@ func (a Char32) AbsDiffScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) AddSaturated(b Char32) (r Char32) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -637,7 +701,8 @@ func (a Char32) AddSaturated(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AddSaturatedScalar(s int8) (r Char32) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -645,7 +710,8 @@ func (a Char32) AddSaturatedScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) SubSaturated(b Char32) (r Char32) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -653,7 +719,8 @@ func (a Char32) SubSaturated(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) SubSaturatedScalar(s int8) (r Char32) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -661,7 +728,8 @@ func (a Char32) SubSaturatedScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) ScalarSubSaturated(s int8) (r Char32) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -669,7 +737,8 @@ func (a Char32) ScalarSubSaturated(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) Average(b Char32) (r Char32) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -677,7 +746,8 @@ func (a Char32) Average(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AverageScalar(s int8) (r Char32) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -685,7 +755,8 @@ func (a Char32) AverageScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) AverageFloor(b Char32) (r Char32) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -693,7 +764,8 @@ func (a Char32) AverageFloor(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) AverageFloorScalar(s int8) (r Char32) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -701,7 +773,8 @@ func (a Char32) AverageFloorScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) MulHigh(b Char32) (r Char32) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -709,7 +782,8 @@ func (a Char32) MulHigh(b Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) MulHighScalar(s int8) (r Char32) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -717,7 +791,8 @@ func (a Char32) MulHighScalar(s int8) (r Char32) {
 //
 //go:noinline
 func (a Char32) MulHighAdd(b Char32, c Char32) (r Char32) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -725,7 +800,8 @@ func (a Char32) MulHighAdd(b Char32, c Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) MulAddSaturated(b Char32, c Char32) (r Char32) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -733,7 +809,8 @@ func (a Char32) MulAddSaturated(b Char32, c Char32) (r Char32) {
 //
 //go:noinline
 func (a Char32) LeadingZeros() (r Char32) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -741,7 +818,8 @@ func (a Char32) LeadingZeros() (r Char32) {
 //
 //go:noinline
 func (a Char32) TrailingZeros() (r Char32) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -749,7 +827,8 @@ func (a Char32) TrailingZeros() (r Char32) {
 //
 //go:noinline
 func (a Char32) OnesCount() (r Char32) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -757,7 +836,8 @@ func (a Char32) OnesCount() (r Char32) {
 //
 //go:noinline
 func (a Char32) ReverseBytes() (r Char32) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -113,7 +113,8 @@ func (a Char64) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.sl
 //
 //go:noinline
 func (a Char64) Add(b Char64) (r Char64) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -121,7 +122,8 @@ func (a Char64) Add(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AddScalar(s int8) (r Char64) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -129,7 +131,8 @@ func (a Char64) AddScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarAdd(s int8) (r Char64) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -137,7 +140,8 @@ func (a Char64) ScalarAdd(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Sub(b Char64) (r Char64) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -145,7 +149,8 @@ func (a Char64) Sub(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) SubScalar(s int8) (r Char64) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -153,7 +158,8 @@ func (a Char64) SubScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarSub(s int8) (r Char64) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -161,7 +167,8 @@ func (a Char64) ScalarSub(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Mul(b Char64) (r Char64) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -169,7 +176,8 @@ func (a Char64) Mul(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulScalar(s int8) (r Char64) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -177,7 +185,8 @@ func (a Char64) MulScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarMul(s int8) (r Char64) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -186,7 +195,8 @@ func (a Char64) ScalarMul(s int8) (r Char64) {
 //go:noinline
 func (a Char64) Div(b Char64) (r Char64) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -195,7 +205,8 @@ func (a Char64) Div(b Char64) (r Char64) {
 //go:noinline
 func (a Char64) DivScalar(s int8) (r Char64) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -204,7 +215,8 @@ func (a Char64) DivScalar(s int8) (r Char64) {
 //go:noinline
 func (a Char64) ScalarDiv(s int8) (r Char64) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -213,7 +225,8 @@ func (a Char64) ScalarDiv(s int8) (r Char64) {
 //go:noinline
 func (a Char64) Rem(b Char64) (r Char64) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -222,7 +235,8 @@ func (a Char64) Rem(b Char64) (r Char64) {
 //go:noinline
 func (a Char64) RemScalar(s int8) (r Char64) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -231,7 +245,8 @@ func (a Char64) RemScalar(s int8) (r Char64) {
 //go:noinline
 func (a Char64) ScalarRem(s int8) (r Char64) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -239,7 +254,8 @@ func (a Char64) ScalarRem(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Neg() (r Char64) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -247,7 +263,8 @@ func (a Char64) Neg() (r Char64) {
 //
 //go:noinline
 func (a Char64) Abs() (r Char64) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -255,7 +272,8 @@ func (a Char64) Abs() (r Char64) {
 //
 //go:noinline
 func (a Char64) Min(b Char64) (r Char64) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -263,7 +281,8 @@ func (a Char64) Min(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MinScalar(s int8) (r Char64) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -271,7 +290,8 @@ func (a Char64) MinScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Max(b Char64) (r Char64) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -279,7 +299,8 @@ func (a Char64) Max(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MaxScalar(s int8) (r Char64) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -287,7 +308,8 @@ func (a Char64) MaxScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Clamp(lo Char64, hi Char64) (r Char64) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -295,7 +317,8 @@ func (a Char64) Clamp(lo Char64, hi Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ClampScalar(lo int8, hi int8) (r Char64) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -304,7 +327,8 @@ func (a Char64) ClampScalar(lo int8, hi int8) (r Char64) {
 //go:noinline
 func (a Char64) Equal(b Char64) Mask64 {
 	var set [64]bool
-	lanes.Equal(set[:64], a.slice(), b.slice())
+	apply := lanes.Equal[int8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -313,7 +337,8 @@ func (a Char64) Equal(b Char64) Mask64 {
 //go:noinline
 func (a Char64) EqualScalar(s int8) Mask64 {
 	var set [64]bool
-	lanes.EqualScalar(set[:64], a.slice(), s)
+	apply := lanes.EqualScalar[int8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -322,7 +347,8 @@ func (a Char64) EqualScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) NotEqual(b Char64) Mask64 {
 	var set [64]bool
-	lanes.NotEqual(set[:64], a.slice(), b.slice())
+	apply := lanes.NotEqual[int8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -331,7 +357,8 @@ func (a Char64) NotEqual(b Char64) Mask64 {
 //go:noinline
 func (a Char64) NotEqualScalar(s int8) Mask64 {
 	var set [64]bool
-	lanes.NotEqualScalar(set[:64], a.slice(), s)
+	apply := lanes.NotEqualScalar[int8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -340,7 +367,8 @@ func (a Char64) NotEqualScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) Less(b Char64) Mask64 {
 	var set [64]bool
-	lanes.Less(set[:64], a.slice(), b.slice())
+	apply := lanes.Less[int8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -349,7 +377,8 @@ func (a Char64) Less(b Char64) Mask64 {
 //go:noinline
 func (a Char64) LessScalar(s int8) Mask64 {
 	var set [64]bool
-	lanes.LessScalar(set[:64], a.slice(), s)
+	apply := lanes.LessScalar[int8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -358,7 +387,8 @@ func (a Char64) LessScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) LessEqual(b Char64) Mask64 {
 	var set [64]bool
-	lanes.LessEqual(set[:64], a.slice(), b.slice())
+	apply := lanes.LessEqual[int8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -367,7 +397,8 @@ func (a Char64) LessEqual(b Char64) Mask64 {
 //go:noinline
 func (a Char64) LessEqualScalar(s int8) Mask64 {
 	var set [64]bool
-	lanes.LessEqualScalar(set[:64], a.slice(), s)
+	apply := lanes.LessEqualScalar[int8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -376,7 +407,8 @@ func (a Char64) LessEqualScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) Greater(b Char64) Mask64 {
 	var set [64]bool
-	lanes.Greater(set[:64], a.slice(), b.slice())
+	apply := lanes.Greater[int8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -385,7 +417,8 @@ func (a Char64) Greater(b Char64) Mask64 {
 //go:noinline
 func (a Char64) GreaterScalar(s int8) Mask64 {
 	var set [64]bool
-	lanes.GreaterScalar(set[:64], a.slice(), s)
+	apply := lanes.GreaterScalar[int8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -394,7 +427,8 @@ func (a Char64) GreaterScalar(s int8) Mask64 {
 //go:noinline
 func (a Char64) GreaterEqual(b Char64) Mask64 {
 	var set [64]bool
-	lanes.GreaterEqual(set[:64], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -403,7 +437,8 @@ func (a Char64) GreaterEqual(b Char64) Mask64 {
 //go:noinline
 func (a Char64) GreaterEqualScalar(s int8) Mask64 {
 	var set [64]bool
-	lanes.GreaterEqualScalar(set[:64], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -411,7 +446,8 @@ func (a Char64) GreaterEqualScalar(s int8) Mask64 {
 //
 //go:noinline
 func (a Char64) And(b Char64) (r Char64) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -419,7 +455,8 @@ func (a Char64) And(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AndScalar(s int8) (r Char64) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -427,7 +464,8 @@ func (a Char64) AndScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarAnd(s int8) (r Char64) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -435,7 +473,8 @@ func (a Char64) ScalarAnd(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Or(b Char64) (r Char64) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -443,7 +482,8 @@ func (a Char64) Or(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) OrScalar(s int8) (r Char64) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -451,7 +491,8 @@ func (a Char64) OrScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarOr(s int8) (r Char64) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -459,7 +500,8 @@ func (a Char64) ScalarOr(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Xor(b Char64) (r Char64) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -467,7 +509,8 @@ func (a Char64) Xor(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) XorScalar(s int8) (r Char64) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -475,7 +518,8 @@ func (a Char64) XorScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarXor(s int8) (r Char64) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -483,7 +527,8 @@ func (a Char64) ScalarXor(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AndNot(b Char64) (r Char64) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -491,7 +536,8 @@ func (a Char64) AndNot(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AndNotScalar(s int8) (r Char64) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -499,7 +545,8 @@ func (a Char64) AndNotScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarAndNot(s int8) (r Char64) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -507,7 +554,8 @@ func (a Char64) ScalarAndNot(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Not() (r Char64) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -515,7 +563,8 @@ func (a Char64) Not() (r Char64) {
 //
 //go:noinline
 func (a Char64) BitSelect(b Char64, c Char64) (r Char64) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -523,7 +572,8 @@ func (a Char64) BitSelect(b Char64, c Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftLeft(b Char64) (r Char64) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -531,7 +581,8 @@ func (a Char64) ShiftLeft(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftLeftScalar(s int8) (r Char64) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -539,7 +590,8 @@ func (a Char64) ShiftLeftScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarShiftLeft(s int8) (r Char64) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -547,7 +599,8 @@ func (a Char64) ScalarShiftLeft(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftRight(b Char64) (r Char64) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -555,7 +608,8 @@ func (a Char64) ShiftRight(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) ShiftRightScalar(s int8) (r Char64) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -563,7 +617,8 @@ func (a Char64) ShiftRightScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarShiftRight(s int8) (r Char64) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -571,7 +626,8 @@ func (a Char64) ScalarShiftRight(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateLeft(b Char64) (r Char64) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -579,7 +635,8 @@ func (a Char64) RotateLeft(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateLeftScalar(s int8) (r Char64) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -587,7 +644,8 @@ func (a Char64) RotateLeftScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarRotateLeft(s int8) (r Char64) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -595,7 +653,8 @@ func (a Char64) ScalarRotateLeft(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateRight(b Char64) (r Char64) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -603,7 +662,8 @@ func (a Char64) RotateRight(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) RotateRightScalar(s int8) (r Char64) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -611,7 +671,8 @@ func (a Char64) RotateRightScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarRotateRight(s int8) (r Char64) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -619,7 +680,8 @@ func (a Char64) ScalarRotateRight(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AbsDiff(b Char64) (r Char64) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -627,7 +689,8 @@ func (a Char64) AbsDiff(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AbsDiffScalar(s int8) (r Char64) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -635,7 +698,8 @@ func (a Char64) AbsDiffScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AddSaturated(b Char64) (r Char64) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -643,7 +707,8 @@ func (a Char64) AddSaturated(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AddSaturatedScalar(s int8) (r Char64) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -651,7 +716,8 @@ func (a Char64) AddSaturatedScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) SubSaturated(b Char64) (r Char64) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -659,7 +725,8 @@ func (a Char64) SubSaturated(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) SubSaturatedScalar(s int8) (r Char64) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -667,7 +734,8 @@ func (a Char64) SubSaturatedScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) ScalarSubSaturated(s int8) (r Char64) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -675,7 +743,8 @@ func (a Char64) ScalarSubSaturated(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) Average(b Char64) (r Char64) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -683,7 +752,8 @@ func (a Char64) Average(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AverageScalar(s int8) (r Char64) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -691,7 +761,8 @@ func (a Char64) AverageScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) AverageFloor(b Char64) (r Char64) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -699,7 +770,8 @@ func (a Char64) AverageFloor(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) AverageFloorScalar(s int8) (r Char64) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -707,7 +779,8 @@ func (a Char64) AverageFloorScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulHigh(b Char64) (r Char64) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -715,7 +788,8 @@ func (a Char64) MulHigh(b Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulHighScalar(s int8) (r Char64) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -723,7 +797,8 @@ func (a Char64) MulHighScalar(s int8) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulHighAdd(b Char64, c Char64) (r Char64) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -731,7 +806,8 @@ func (a Char64) MulHighAdd(b Char64, c Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) MulAddSaturated(b Char64, c Char64) (r Char64) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -739,7 +815,8 @@ func (a Char64) MulAddSaturated(b Char64, c Char64) (r Char64) {
 //
 //go:noinline
 func (a Char64) LeadingZeros() (r Char64) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -747,7 +824,8 @@ func (a Char64) LeadingZeros() (r Char64) {
 //
 //go:noinline
 func (a Char64) TrailingZeros() (r Char64) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -755,7 +833,8 @@ func (a Char64) TrailingZeros() (r Char64) {
 //
 //go:noinline
 func (a Char64) OnesCount() (r Char64) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -763,7 +842,8 @@ func (a Char64) OnesCount() (r Char64) {
 //
 //go:noinline
 func (a Char64) ReverseBytes() (r Char64) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int8]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -1090,7 +1090,8 @@ func (a Char8) MulHighAdd(b Char8, c Char8) Char8 {
 //
 //go:noinline
 func (a Char8) MulAddSaturated(b Char8, c Char8) (r Char8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -356,7 +356,8 @@ func (a Double16) ScalarMul(s float64) Double16 {
 //
 //go:noinline
 func (a Double16) Div(b Double16) (r Double16) {
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -364,7 +365,8 @@ func (a Double16) Div(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) DivScalar(s float64) (r Double16) {
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -372,7 +374,8 @@ func (a Double16) DivScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarDiv(s float64) (r Double16) {
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -380,7 +383,8 @@ func (a Double16) ScalarDiv(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Rem(b Double16) (r Double16) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -388,7 +392,8 @@ func (a Double16) Rem(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) RemScalar(s float64) (r Double16) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -396,7 +401,8 @@ func (a Double16) RemScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarRem(s float64) (r Double16) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -418,7 +424,8 @@ func (a Double16) Neg() Double16 {
 //
 //go:noinline
 func (a Double16) Abs() (r Double16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -426,7 +433,8 @@ func (a Double16) Abs() (r Double16) {
 //
 //go:noinline
 func (a Double16) Min(b Double16) (r Double16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -434,7 +442,8 @@ func (a Double16) Min(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MinScalar(s float64) (r Double16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -442,7 +451,8 @@ func (a Double16) MinScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Max(b Double16) (r Double16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -450,7 +460,8 @@ func (a Double16) Max(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MaxScalar(s float64) (r Double16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -458,7 +469,8 @@ func (a Double16) MaxScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Clamp(lo Double16, hi Double16) (r Double16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[float64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -466,7 +478,8 @@ func (a Double16) Clamp(lo Double16, hi Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) ClampScalar(lo float64, hi float64) (r Double16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[float64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -475,7 +488,8 @@ func (a Double16) ClampScalar(lo float64, hi float64) (r Double16) {
 //go:noinline
 func (a Double16) Equal(b Double16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[float64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -484,7 +498,8 @@ func (a Double16) Equal(b Double16) Mask16 {
 //go:noinline
 func (a Double16) EqualScalar(s float64) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[float64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -493,7 +508,8 @@ func (a Double16) EqualScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) NotEqual(b Double16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[float64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -502,7 +518,8 @@ func (a Double16) NotEqual(b Double16) Mask16 {
 //go:noinline
 func (a Double16) NotEqualScalar(s float64) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[float64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -511,7 +528,8 @@ func (a Double16) NotEqualScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) Less(b Double16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[float64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -520,7 +538,8 @@ func (a Double16) Less(b Double16) Mask16 {
 //go:noinline
 func (a Double16) LessScalar(s float64) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[float64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -529,7 +548,8 @@ func (a Double16) LessScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) LessEqual(b Double16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[float64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -538,7 +558,8 @@ func (a Double16) LessEqual(b Double16) Mask16 {
 //go:noinline
 func (a Double16) LessEqualScalar(s float64) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[float64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -547,7 +568,8 @@ func (a Double16) LessEqualScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) Greater(b Double16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[float64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -556,7 +578,8 @@ func (a Double16) Greater(b Double16) Mask16 {
 //go:noinline
 func (a Double16) GreaterScalar(s float64) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[float64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -565,7 +588,8 @@ func (a Double16) GreaterScalar(s float64) Mask16 {
 //go:noinline
 func (a Double16) GreaterEqual(b Double16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[float64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -574,7 +598,8 @@ func (a Double16) GreaterEqual(b Double16) Mask16 {
 //go:noinline
 func (a Double16) GreaterEqualScalar(s float64) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[float64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -582,7 +607,8 @@ func (a Double16) GreaterEqualScalar(s float64) Mask16 {
 //
 //go:noinline
 func (a Double16) Sqrt() (r Double16) {
-	lanes.Sqrt(r.slice(), a.slice())
+	apply := lanes.Sqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -590,7 +616,8 @@ func (a Double16) Sqrt() (r Double16) {
 //
 //go:noinline
 func (a Double16) MulAdd(b Double16, c Double16) (r Double16) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -598,7 +625,8 @@ func (a Double16) MulAdd(b Double16, c Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) Floor() (r Double16) {
-	lanes.Floor(r.slice(), a.slice())
+	apply := lanes.Floor[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -606,7 +634,8 @@ func (a Double16) Floor() (r Double16) {
 //
 //go:noinline
 func (a Double16) Ceil() (r Double16) {
-	lanes.Ceil(r.slice(), a.slice())
+	apply := lanes.Ceil[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -614,7 +643,8 @@ func (a Double16) Ceil() (r Double16) {
 //
 //go:noinline
 func (a Double16) Trunc() (r Double16) {
-	lanes.Trunc(r.slice(), a.slice())
+	apply := lanes.Trunc[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -622,7 +652,8 @@ func (a Double16) Trunc() (r Double16) {
 //
 //go:noinline
 func (a Double16) Round() (r Double16) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -630,7 +661,8 @@ func (a Double16) Round() (r Double16) {
 //
 //go:noinline
 func (a Double16) RoundToEven() (r Double16) {
-	lanes.RoundToEven(r.slice(), a.slice())
+	apply := lanes.RoundToEven[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -638,7 +670,8 @@ func (a Double16) RoundToEven() (r Double16) {
 //
 //go:noinline
 func (a Double16) Fract() (r Double16) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -646,7 +679,8 @@ func (a Double16) Fract() (r Double16) {
 //
 //go:noinline
 func (a Double16) Copysign(b Double16) (r Double16) {
-	lanes.Copysign(r.slice(), a.slice(), b.slice())
+	apply := lanes.Copysign[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -654,7 +688,8 @@ func (a Double16) Copysign(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) CopysignScalar(s float64) (r Double16) {
-	lanes.CopysignScalar(r.slice(), a.slice(), s)
+	apply := lanes.CopysignScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -662,7 +697,8 @@ func (a Double16) CopysignScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarCopysign(s float64) (r Double16) {
-	lanes.ScalarCopysign(r.slice(), s, a.slice())
+	apply := lanes.ScalarCopysign[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -670,7 +706,8 @@ func (a Double16) ScalarCopysign(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) MinNumber(b Double16) (r Double16) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MinNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -678,7 +715,8 @@ func (a Double16) MinNumber(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MinNumberScalar(s float64) (r Double16) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -686,7 +724,8 @@ func (a Double16) MinNumberScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) MaxNumber(b Double16) (r Double16) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MaxNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -694,7 +733,8 @@ func (a Double16) MaxNumber(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) MaxNumberScalar(s float64) (r Double16) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -702,7 +742,8 @@ func (a Double16) MaxNumberScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Dim(b Double16) (r Double16) {
-	lanes.Dim(r.slice(), a.slice(), b.slice())
+	apply := lanes.Dim[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -710,7 +751,8 @@ func (a Double16) Dim(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) DimScalar(s float64) (r Double16) {
-	lanes.DimScalar(r.slice(), a.slice(), s)
+	apply := lanes.DimScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -718,7 +760,8 @@ func (a Double16) DimScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarDim(s float64) (r Double16) {
-	lanes.ScalarDim(r.slice(), s, a.slice())
+	apply := lanes.ScalarDim[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -726,7 +769,8 @@ func (a Double16) ScalarDim(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Sign() (r Double16) {
-	lanes.Sign(r.slice(), a.slice())
+	apply := lanes.Sign[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -734,7 +778,8 @@ func (a Double16) Sign() (r Double16) {
 //
 //go:noinline
 func (a Double16) Step(x Double16) (r Double16) {
-	lanes.Step(r.slice(), a.slice(), x.slice())
+	apply := lanes.Step[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -742,7 +787,8 @@ func (a Double16) Step(x Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) StepScalar(s float64) (r Double16) {
-	lanes.StepScalar(r.slice(), a.slice(), s)
+	apply := lanes.StepScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -750,7 +796,8 @@ func (a Double16) StepScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarStep(s float64) (r Double16) {
-	lanes.ScalarStep(r.slice(), s, a.slice())
+	apply := lanes.ScalarStep[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -758,7 +805,8 @@ func (a Double16) ScalarStep(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Lerp(b Double16, t Double16) (r Double16) {
-	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
+	apply := lanes.Lerp[float64]
+	apply(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -766,7 +814,8 @@ func (a Double16) Lerp(b Double16, t Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) Smoothstep(hi Double16, x Double16) (r Double16) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float64]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -775,7 +824,8 @@ func (a Double16) Smoothstep(hi Double16, x Double16) (r Double16) {
 //go:noinline
 func (a Double16) IsNaN() Mask16 {
 	var set [16]bool
-	lanes.IsNaN(set[:16], a.slice())
+	apply := lanes.IsNaN[float64]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -784,7 +834,8 @@ func (a Double16) IsNaN() Mask16 {
 //go:noinline
 func (a Double16) IsInf() Mask16 {
 	var set [16]bool
-	lanes.IsInf(set[:16], a.slice())
+	apply := lanes.IsInf[float64]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -793,7 +844,8 @@ func (a Double16) IsInf() Mask16 {
 //go:noinline
 func (a Double16) IsFinite() Mask16 {
 	var set [16]bool
-	lanes.IsFinite(set[:16], a.slice())
+	apply := lanes.IsFinite[float64]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -802,7 +854,8 @@ func (a Double16) IsFinite() Mask16 {
 //go:noinline
 func (a Double16) IsNormal() Mask16 {
 	var set [16]bool
-	lanes.IsNormal(set[:16], a.slice())
+	apply := lanes.IsNormal[float64]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -811,7 +864,8 @@ func (a Double16) IsNormal() Mask16 {
 //go:noinline
 func (a Double16) Signbit() Mask16 {
 	var set [16]bool
-	lanes.Signbit(set[:16], a.slice())
+	apply := lanes.Signbit[float64]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -819,7 +873,8 @@ func (a Double16) Signbit() Mask16 {
 //
 //go:noinline
 func (a Double16) Exp() (r Double16) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -827,7 +882,8 @@ func (a Double16) Exp() (r Double16) {
 //
 //go:noinline
 func (a Double16) Exp2() (r Double16) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -835,7 +891,8 @@ func (a Double16) Exp2() (r Double16) {
 //
 //go:noinline
 func (a Double16) Exp10() (r Double16) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -843,7 +900,8 @@ func (a Double16) Exp10() (r Double16) {
 //
 //go:noinline
 func (a Double16) Expm1() (r Double16) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -851,7 +909,8 @@ func (a Double16) Expm1() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log() (r Double16) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -859,7 +918,8 @@ func (a Double16) Log() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log2() (r Double16) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -867,7 +927,8 @@ func (a Double16) Log2() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log10() (r Double16) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -875,7 +936,8 @@ func (a Double16) Log10() (r Double16) {
 //
 //go:noinline
 func (a Double16) Log1p() (r Double16) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -883,7 +945,8 @@ func (a Double16) Log1p() (r Double16) {
 //
 //go:noinline
 func (a Double16) Sin() (r Double16) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -891,7 +954,8 @@ func (a Double16) Sin() (r Double16) {
 //
 //go:noinline
 func (a Double16) Cos() (r Double16) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -899,7 +963,8 @@ func (a Double16) Cos() (r Double16) {
 //
 //go:noinline
 func (a Double16) SinCos() (p, q Double16) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -907,7 +972,8 @@ func (a Double16) SinCos() (p, q Double16) {
 //
 //go:noinline
 func (a Double16) Tan() (r Double16) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -915,7 +981,8 @@ func (a Double16) Tan() (r Double16) {
 //
 //go:noinline
 func (a Double16) Asin() (r Double16) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -923,7 +990,8 @@ func (a Double16) Asin() (r Double16) {
 //
 //go:noinline
 func (a Double16) Acos() (r Double16) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -931,7 +999,8 @@ func (a Double16) Acos() (r Double16) {
 //
 //go:noinline
 func (a Double16) Atan() (r Double16) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -939,7 +1008,8 @@ func (a Double16) Atan() (r Double16) {
 //
 //go:noinline
 func (a Double16) Atan2(x Double16) (r Double16) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -947,7 +1017,8 @@ func (a Double16) Atan2(x Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) Atan2Scalar(s float64) (r Double16) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -955,7 +1026,8 @@ func (a Double16) Atan2Scalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarAtan2(s float64) (r Double16) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -963,7 +1035,8 @@ func (a Double16) ScalarAtan2(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Sinh() (r Double16) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -971,7 +1044,8 @@ func (a Double16) Sinh() (r Double16) {
 //
 //go:noinline
 func (a Double16) Cosh() (r Double16) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -979,7 +1053,8 @@ func (a Double16) Cosh() (r Double16) {
 //
 //go:noinline
 func (a Double16) Tanh() (r Double16) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -987,7 +1062,8 @@ func (a Double16) Tanh() (r Double16) {
 //
 //go:noinline
 func (a Double16) Pow(b Double16) (r Double16) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -995,7 +1071,8 @@ func (a Double16) Pow(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) PowScalar(s float64) (r Double16) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1003,7 +1080,8 @@ func (a Double16) PowScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) ScalarPow(s float64) (r Double16) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1011,7 +1089,8 @@ func (a Double16) ScalarPow(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Cbrt() (r Double16) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1019,7 +1098,8 @@ func (a Double16) Cbrt() (r Double16) {
 //
 //go:noinline
 func (a Double16) Hypot(b Double16) (r Double16) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1027,7 +1107,8 @@ func (a Double16) Hypot(b Double16) (r Double16) {
 //
 //go:noinline
 func (a Double16) HypotScalar(s float64) (r Double16) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1035,7 +1116,8 @@ func (a Double16) HypotScalar(s float64) (r Double16) {
 //
 //go:noinline
 func (a Double16) Erf() (r Double16) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1043,7 +1125,8 @@ func (a Double16) Erf() (r Double16) {
 //
 //go:noinline
 func (a Double16) Rsqrt() (r Double16) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1051,7 +1134,8 @@ func (a Double16) Rsqrt() (r Double16) {
 //
 //go:noinline
 func (a Double16) Sigmoid() (r Double16) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -182,7 +182,8 @@ func (a Double2) ScalarDiv(s float64) Double2 {
 //
 //go:noinline
 func (a Double2) Rem(b Double2) (r Double2) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -190,7 +191,8 @@ func (a Double2) Rem(b Double2) (r Double2) {
 //
 //go:noinline
 func (a Double2) RemScalar(s float64) (r Double2) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -198,7 +200,8 @@ func (a Double2) RemScalar(s float64) (r Double2) {
 //
 //go:noinline
 func (a Double2) ScalarRem(s float64) (r Double2) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -471,7 +474,8 @@ func (a Double2) Signbit() Mask2 {
 //
 //go:noinline
 func (a Double2) Exp() (r Double2) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -479,7 +483,8 @@ func (a Double2) Exp() (r Double2) {
 //
 //go:noinline
 func (a Double2) Exp2() (r Double2) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -487,7 +492,8 @@ func (a Double2) Exp2() (r Double2) {
 //
 //go:noinline
 func (a Double2) Exp10() (r Double2) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -495,7 +501,8 @@ func (a Double2) Exp10() (r Double2) {
 //
 //go:noinline
 func (a Double2) Expm1() (r Double2) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -503,7 +510,8 @@ func (a Double2) Expm1() (r Double2) {
 //
 //go:noinline
 func (a Double2) Log() (r Double2) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -511,7 +519,8 @@ func (a Double2) Log() (r Double2) {
 //
 //go:noinline
 func (a Double2) Log2() (r Double2) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -519,7 +528,8 @@ func (a Double2) Log2() (r Double2) {
 //
 //go:noinline
 func (a Double2) Log10() (r Double2) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -527,7 +537,8 @@ func (a Double2) Log10() (r Double2) {
 //
 //go:noinline
 func (a Double2) Log1p() (r Double2) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -535,7 +546,8 @@ func (a Double2) Log1p() (r Double2) {
 //
 //go:noinline
 func (a Double2) Sin() (r Double2) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -543,7 +555,8 @@ func (a Double2) Sin() (r Double2) {
 //
 //go:noinline
 func (a Double2) Cos() (r Double2) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -551,7 +564,8 @@ func (a Double2) Cos() (r Double2) {
 //
 //go:noinline
 func (a Double2) SinCos() (p, q Double2) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -559,7 +573,8 @@ func (a Double2) SinCos() (p, q Double2) {
 //
 //go:noinline
 func (a Double2) Tan() (r Double2) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -567,7 +582,8 @@ func (a Double2) Tan() (r Double2) {
 //
 //go:noinline
 func (a Double2) Asin() (r Double2) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -575,7 +591,8 @@ func (a Double2) Asin() (r Double2) {
 //
 //go:noinline
 func (a Double2) Acos() (r Double2) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -583,7 +600,8 @@ func (a Double2) Acos() (r Double2) {
 //
 //go:noinline
 func (a Double2) Atan() (r Double2) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -591,7 +609,8 @@ func (a Double2) Atan() (r Double2) {
 //
 //go:noinline
 func (a Double2) Atan2(x Double2) (r Double2) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -599,7 +618,8 @@ func (a Double2) Atan2(x Double2) (r Double2) {
 //
 //go:noinline
 func (a Double2) Atan2Scalar(s float64) (r Double2) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -607,7 +627,8 @@ func (a Double2) Atan2Scalar(s float64) (r Double2) {
 //
 //go:noinline
 func (a Double2) ScalarAtan2(s float64) (r Double2) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -615,7 +636,8 @@ func (a Double2) ScalarAtan2(s float64) (r Double2) {
 //
 //go:noinline
 func (a Double2) Sinh() (r Double2) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -623,7 +645,8 @@ func (a Double2) Sinh() (r Double2) {
 //
 //go:noinline
 func (a Double2) Cosh() (r Double2) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -631,7 +654,8 @@ func (a Double2) Cosh() (r Double2) {
 //
 //go:noinline
 func (a Double2) Tanh() (r Double2) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -639,7 +663,8 @@ func (a Double2) Tanh() (r Double2) {
 //
 //go:noinline
 func (a Double2) Pow(b Double2) (r Double2) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -647,7 +672,8 @@ func (a Double2) Pow(b Double2) (r Double2) {
 //
 //go:noinline
 func (a Double2) PowScalar(s float64) (r Double2) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -655,7 +681,8 @@ func (a Double2) PowScalar(s float64) (r Double2) {
 //
 //go:noinline
 func (a Double2) ScalarPow(s float64) (r Double2) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -663,7 +690,8 @@ func (a Double2) ScalarPow(s float64) (r Double2) {
 //
 //go:noinline
 func (a Double2) Cbrt() (r Double2) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -671,7 +699,8 @@ func (a Double2) Cbrt() (r Double2) {
 //
 //go:noinline
 func (a Double2) Hypot(b Double2) (r Double2) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -679,7 +708,8 @@ func (a Double2) Hypot(b Double2) (r Double2) {
 //
 //go:noinline
 func (a Double2) HypotScalar(s float64) (r Double2) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -687,7 +717,8 @@ func (a Double2) HypotScalar(s float64) (r Double2) {
 //
 //go:noinline
 func (a Double2) Erf() (r Double2) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -695,7 +726,8 @@ func (a Double2) Erf() (r Double2) {
 //
 //go:noinline
 func (a Double2) Rsqrt() (r Double2) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -703,7 +735,8 @@ func (a Double2) Rsqrt() (r Double2) {
 //
 //go:noinline
 func (a Double2) Sigmoid() (r Double2) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -188,7 +188,8 @@ func (a Double3) ScalarDiv(s float64) Double3 {
 //
 //go:noinline
 func (a Double3) Rem(b Double3) (r Double3) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -196,7 +197,8 @@ func (a Double3) Rem(b Double3) (r Double3) {
 //
 //go:noinline
 func (a Double3) RemScalar(s float64) (r Double3) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -204,7 +206,8 @@ func (a Double3) RemScalar(s float64) (r Double3) {
 //
 //go:noinline
 func (a Double3) ScalarRem(s float64) (r Double3) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -455,7 +458,8 @@ func (a Double3) Lerp(b Double3, t Double3) Double3 {
 //
 //go:noinline
 func (a Double3) Smoothstep(hi Double3, x Double3) (r Double3) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float64]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -498,7 +502,8 @@ func (a Double3) Signbit() Mask3 {
 //
 //go:noinline
 func (a Double3) Exp() (r Double3) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -506,7 +511,8 @@ func (a Double3) Exp() (r Double3) {
 //
 //go:noinline
 func (a Double3) Exp2() (r Double3) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -514,7 +520,8 @@ func (a Double3) Exp2() (r Double3) {
 //
 //go:noinline
 func (a Double3) Exp10() (r Double3) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -522,7 +529,8 @@ func (a Double3) Exp10() (r Double3) {
 //
 //go:noinline
 func (a Double3) Expm1() (r Double3) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -530,7 +538,8 @@ func (a Double3) Expm1() (r Double3) {
 //
 //go:noinline
 func (a Double3) Log() (r Double3) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -538,7 +547,8 @@ func (a Double3) Log() (r Double3) {
 //
 //go:noinline
 func (a Double3) Log2() (r Double3) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -546,7 +556,8 @@ func (a Double3) Log2() (r Double3) {
 //
 //go:noinline
 func (a Double3) Log10() (r Double3) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -554,7 +565,8 @@ func (a Double3) Log10() (r Double3) {
 //
 //go:noinline
 func (a Double3) Log1p() (r Double3) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -562,7 +574,8 @@ func (a Double3) Log1p() (r Double3) {
 //
 //go:noinline
 func (a Double3) Sin() (r Double3) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -570,7 +583,8 @@ func (a Double3) Sin() (r Double3) {
 //
 //go:noinline
 func (a Double3) Cos() (r Double3) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -578,7 +592,8 @@ func (a Double3) Cos() (r Double3) {
 //
 //go:noinline
 func (a Double3) SinCos() (p, q Double3) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -586,7 +601,8 @@ func (a Double3) SinCos() (p, q Double3) {
 //
 //go:noinline
 func (a Double3) Tan() (r Double3) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -594,7 +610,8 @@ func (a Double3) Tan() (r Double3) {
 //
 //go:noinline
 func (a Double3) Asin() (r Double3) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -602,7 +619,8 @@ func (a Double3) Asin() (r Double3) {
 //
 //go:noinline
 func (a Double3) Acos() (r Double3) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +628,8 @@ func (a Double3) Acos() (r Double3) {
 //
 //go:noinline
 func (a Double3) Atan() (r Double3) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -618,7 +637,8 @@ func (a Double3) Atan() (r Double3) {
 //
 //go:noinline
 func (a Double3) Atan2(x Double3) (r Double3) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -626,7 +646,8 @@ func (a Double3) Atan2(x Double3) (r Double3) {
 //
 //go:noinline
 func (a Double3) Atan2Scalar(s float64) (r Double3) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -634,7 +655,8 @@ func (a Double3) Atan2Scalar(s float64) (r Double3) {
 //
 //go:noinline
 func (a Double3) ScalarAtan2(s float64) (r Double3) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,7 +664,8 @@ func (a Double3) ScalarAtan2(s float64) (r Double3) {
 //
 //go:noinline
 func (a Double3) Sinh() (r Double3) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -650,7 +673,8 @@ func (a Double3) Sinh() (r Double3) {
 //
 //go:noinline
 func (a Double3) Cosh() (r Double3) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -658,7 +682,8 @@ func (a Double3) Cosh() (r Double3) {
 //
 //go:noinline
 func (a Double3) Tanh() (r Double3) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -666,7 +691,8 @@ func (a Double3) Tanh() (r Double3) {
 //
 //go:noinline
 func (a Double3) Pow(b Double3) (r Double3) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -674,7 +700,8 @@ func (a Double3) Pow(b Double3) (r Double3) {
 //
 //go:noinline
 func (a Double3) PowScalar(s float64) (r Double3) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -682,7 +709,8 @@ func (a Double3) PowScalar(s float64) (r Double3) {
 //
 //go:noinline
 func (a Double3) ScalarPow(s float64) (r Double3) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -690,7 +718,8 @@ func (a Double3) ScalarPow(s float64) (r Double3) {
 //
 //go:noinline
 func (a Double3) Cbrt() (r Double3) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -698,7 +727,8 @@ func (a Double3) Cbrt() (r Double3) {
 //
 //go:noinline
 func (a Double3) Hypot(b Double3) (r Double3) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -706,7 +736,8 @@ func (a Double3) Hypot(b Double3) (r Double3) {
 //
 //go:noinline
 func (a Double3) HypotScalar(s float64) (r Double3) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -714,7 +745,8 @@ func (a Double3) HypotScalar(s float64) (r Double3) {
 //
 //go:noinline
 func (a Double3) Erf() (r Double3) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -722,7 +754,8 @@ func (a Double3) Erf() (r Double3) {
 //
 //go:noinline
 func (a Double3) Rsqrt() (r Double3) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -730,7 +763,8 @@ func (a Double3) Rsqrt() (r Double3) {
 //
 //go:noinline
 func (a Double3) Sigmoid() (r Double3) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

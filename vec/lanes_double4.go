@@ -194,7 +194,8 @@ func (a Double4) ScalarDiv(s float64) Double4 {
 //
 //go:noinline
 func (a Double4) Rem(b Double4) (r Double4) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -202,7 +203,8 @@ func (a Double4) Rem(b Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) RemScalar(s float64) (r Double4) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -210,7 +212,8 @@ func (a Double4) RemScalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) ScalarRem(s float64) (r Double4) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -514,7 +517,8 @@ func (a Double4) Lerp(b Double4, t Double4) Double4 {
 //
 //go:noinline
 func (a Double4) Smoothstep(hi Double4, x Double4) (r Double4) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float64]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -562,7 +566,8 @@ func (a Double4) Signbit() Mask4 {
 //
 //go:noinline
 func (a Double4) Exp() (r Double4) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -570,7 +575,8 @@ func (a Double4) Exp() (r Double4) {
 //
 //go:noinline
 func (a Double4) Exp2() (r Double4) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -578,7 +584,8 @@ func (a Double4) Exp2() (r Double4) {
 //
 //go:noinline
 func (a Double4) Exp10() (r Double4) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -586,7 +593,8 @@ func (a Double4) Exp10() (r Double4) {
 //
 //go:noinline
 func (a Double4) Expm1() (r Double4) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -594,7 +602,8 @@ func (a Double4) Expm1() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log() (r Double4) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -602,7 +611,8 @@ func (a Double4) Log() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log2() (r Double4) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +620,8 @@ func (a Double4) Log2() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log10() (r Double4) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -618,7 +629,8 @@ func (a Double4) Log10() (r Double4) {
 //
 //go:noinline
 func (a Double4) Log1p() (r Double4) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -626,7 +638,8 @@ func (a Double4) Log1p() (r Double4) {
 //
 //go:noinline
 func (a Double4) Sin() (r Double4) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -634,7 +647,8 @@ func (a Double4) Sin() (r Double4) {
 //
 //go:noinline
 func (a Double4) Cos() (r Double4) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -642,7 +656,8 @@ func (a Double4) Cos() (r Double4) {
 //
 //go:noinline
 func (a Double4) SinCos() (p, q Double4) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -650,7 +665,8 @@ func (a Double4) SinCos() (p, q Double4) {
 //
 //go:noinline
 func (a Double4) Tan() (r Double4) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -658,7 +674,8 @@ func (a Double4) Tan() (r Double4) {
 //
 //go:noinline
 func (a Double4) Asin() (r Double4) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -666,7 +683,8 @@ func (a Double4) Asin() (r Double4) {
 //
 //go:noinline
 func (a Double4) Acos() (r Double4) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -674,7 +692,8 @@ func (a Double4) Acos() (r Double4) {
 //
 //go:noinline
 func (a Double4) Atan() (r Double4) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -682,7 +701,8 @@ func (a Double4) Atan() (r Double4) {
 //
 //go:noinline
 func (a Double4) Atan2(x Double4) (r Double4) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -690,7 +710,8 @@ func (a Double4) Atan2(x Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) Atan2Scalar(s float64) (r Double4) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -698,7 +719,8 @@ func (a Double4) Atan2Scalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) ScalarAtan2(s float64) (r Double4) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -706,7 +728,8 @@ func (a Double4) ScalarAtan2(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) Sinh() (r Double4) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -714,7 +737,8 @@ func (a Double4) Sinh() (r Double4) {
 //
 //go:noinline
 func (a Double4) Cosh() (r Double4) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -722,7 +746,8 @@ func (a Double4) Cosh() (r Double4) {
 //
 //go:noinline
 func (a Double4) Tanh() (r Double4) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -730,7 +755,8 @@ func (a Double4) Tanh() (r Double4) {
 //
 //go:noinline
 func (a Double4) Pow(b Double4) (r Double4) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -738,7 +764,8 @@ func (a Double4) Pow(b Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) PowScalar(s float64) (r Double4) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -746,7 +773,8 @@ func (a Double4) PowScalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) ScalarPow(s float64) (r Double4) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -754,7 +782,8 @@ func (a Double4) ScalarPow(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) Cbrt() (r Double4) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -762,7 +791,8 @@ func (a Double4) Cbrt() (r Double4) {
 //
 //go:noinline
 func (a Double4) Hypot(b Double4) (r Double4) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -770,7 +800,8 @@ func (a Double4) Hypot(b Double4) (r Double4) {
 //
 //go:noinline
 func (a Double4) HypotScalar(s float64) (r Double4) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -778,7 +809,8 @@ func (a Double4) HypotScalar(s float64) (r Double4) {
 //
 //go:noinline
 func (a Double4) Erf() (r Double4) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -786,7 +818,8 @@ func (a Double4) Erf() (r Double4) {
 //
 //go:noinline
 func (a Double4) Rsqrt() (r Double4) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -794,7 +827,8 @@ func (a Double4) Rsqrt() (r Double4) {
 //
 //go:noinline
 func (a Double4) Sigmoid() (r Double4) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -275,7 +275,8 @@ func (a Double8) ScalarDiv(s float64) Double8 {
 //
 //go:noinline
 func (a Double8) Rem(b Double8) (r Double8) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -283,7 +284,8 @@ func (a Double8) Rem(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) RemScalar(s float64) (r Double8) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -291,7 +293,8 @@ func (a Double8) RemScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) ScalarRem(s float64) (r Double8) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -542,7 +545,8 @@ func (a Double8) Sqrt() Double8 {
 //
 //go:noinline
 func (a Double8) MulAdd(b Double8, c Double8) (r Double8) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -574,7 +578,8 @@ func (a Double8) Trunc() Double8 {
 //
 //go:noinline
 func (a Double8) Round() (r Double8) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -600,7 +605,8 @@ func (a Double8) RoundToEven() Double8 {
 //
 //go:noinline
 func (a Double8) Fract() (r Double8) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -662,7 +668,8 @@ func (a Double8) ScalarCopysign(s float64) Double8 {
 //
 //go:noinline
 func (a Double8) MinNumber(b Double8) (r Double8) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MinNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -670,7 +677,8 @@ func (a Double8) MinNumber(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) MinNumberScalar(s float64) (r Double8) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -678,7 +686,8 @@ func (a Double8) MinNumberScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) MaxNumber(b Double8) (r Double8) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MaxNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -686,7 +695,8 @@ func (a Double8) MaxNumber(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) MaxNumberScalar(s float64) (r Double8) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -788,7 +798,8 @@ func (a Double8) Lerp(b Double8, t Double8) Double8 {
 //
 //go:noinline
 func (a Double8) Smoothstep(hi Double8, x Double8) (r Double8) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float64]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -833,7 +844,8 @@ func (a Double8) IsFinite() Mask8 {
 //go:noinline
 func (a Double8) IsNormal() Mask8 {
 	var set [8]bool
-	lanes.IsNormal(set[:8], a.slice())
+	apply := lanes.IsNormal[float64]
+	apply(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -853,7 +865,8 @@ func (a Double8) Signbit() Mask8 {
 //
 //go:noinline
 func (a Double8) Exp() (r Double8) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -861,7 +874,8 @@ func (a Double8) Exp() (r Double8) {
 //
 //go:noinline
 func (a Double8) Exp2() (r Double8) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -869,7 +883,8 @@ func (a Double8) Exp2() (r Double8) {
 //
 //go:noinline
 func (a Double8) Exp10() (r Double8) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -877,7 +892,8 @@ func (a Double8) Exp10() (r Double8) {
 //
 //go:noinline
 func (a Double8) Expm1() (r Double8) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -885,7 +901,8 @@ func (a Double8) Expm1() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log() (r Double8) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -893,7 +910,8 @@ func (a Double8) Log() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log2() (r Double8) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -901,7 +919,8 @@ func (a Double8) Log2() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log10() (r Double8) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -909,7 +928,8 @@ func (a Double8) Log10() (r Double8) {
 //
 //go:noinline
 func (a Double8) Log1p() (r Double8) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -917,7 +937,8 @@ func (a Double8) Log1p() (r Double8) {
 //
 //go:noinline
 func (a Double8) Sin() (r Double8) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -925,7 +946,8 @@ func (a Double8) Sin() (r Double8) {
 //
 //go:noinline
 func (a Double8) Cos() (r Double8) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -933,7 +955,8 @@ func (a Double8) Cos() (r Double8) {
 //
 //go:noinline
 func (a Double8) SinCos() (p, q Double8) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -941,7 +964,8 @@ func (a Double8) SinCos() (p, q Double8) {
 //
 //go:noinline
 func (a Double8) Tan() (r Double8) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -949,7 +973,8 @@ func (a Double8) Tan() (r Double8) {
 //
 //go:noinline
 func (a Double8) Asin() (r Double8) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -957,7 +982,8 @@ func (a Double8) Asin() (r Double8) {
 //
 //go:noinline
 func (a Double8) Acos() (r Double8) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -965,7 +991,8 @@ func (a Double8) Acos() (r Double8) {
 //
 //go:noinline
 func (a Double8) Atan() (r Double8) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -973,7 +1000,8 @@ func (a Double8) Atan() (r Double8) {
 //
 //go:noinline
 func (a Double8) Atan2(x Double8) (r Double8) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -981,7 +1009,8 @@ func (a Double8) Atan2(x Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) Atan2Scalar(s float64) (r Double8) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -989,7 +1018,8 @@ func (a Double8) Atan2Scalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) ScalarAtan2(s float64) (r Double8) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -997,7 +1027,8 @@ func (a Double8) ScalarAtan2(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) Sinh() (r Double8) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1005,7 +1036,8 @@ func (a Double8) Sinh() (r Double8) {
 //
 //go:noinline
 func (a Double8) Cosh() (r Double8) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1013,7 +1045,8 @@ func (a Double8) Cosh() (r Double8) {
 //
 //go:noinline
 func (a Double8) Tanh() (r Double8) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1021,7 +1054,8 @@ func (a Double8) Tanh() (r Double8) {
 //
 //go:noinline
 func (a Double8) Pow(b Double8) (r Double8) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1029,7 +1063,8 @@ func (a Double8) Pow(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) PowScalar(s float64) (r Double8) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1037,7 +1072,8 @@ func (a Double8) PowScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) ScalarPow(s float64) (r Double8) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1045,7 +1081,8 @@ func (a Double8) ScalarPow(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) Cbrt() (r Double8) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1053,7 +1090,8 @@ func (a Double8) Cbrt() (r Double8) {
 //
 //go:noinline
 func (a Double8) Hypot(b Double8) (r Double8) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1061,7 +1099,8 @@ func (a Double8) Hypot(b Double8) (r Double8) {
 //
 //go:noinline
 func (a Double8) HypotScalar(s float64) (r Double8) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1069,7 +1108,8 @@ func (a Double8) HypotScalar(s float64) (r Double8) {
 //
 //go:noinline
 func (a Double8) Erf() (r Double8) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1077,7 +1117,8 @@ func (a Double8) Erf() (r Double8) {
 //
 //go:noinline
 func (a Double8) Rsqrt() (r Double8) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1085,7 +1126,8 @@ func (a Double8) Rsqrt() (r Double8) {
 //
 //go:noinline
 func (a Double8) Sigmoid() (r Double8) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -356,7 +356,8 @@ func (a Float16) ScalarMul(s float32) Float16 {
 //
 //go:noinline
 func (a Float16) Div(b Float16) (r Float16) {
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -364,7 +365,8 @@ func (a Float16) Div(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) DivScalar(s float32) (r Float16) {
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -372,7 +374,8 @@ func (a Float16) DivScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarDiv(s float32) (r Float16) {
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -380,7 +383,8 @@ func (a Float16) ScalarDiv(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Rem(b Float16) (r Float16) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -388,7 +392,8 @@ func (a Float16) Rem(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) RemScalar(s float32) (r Float16) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -396,7 +401,8 @@ func (a Float16) RemScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarRem(s float32) (r Float16) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -418,7 +424,8 @@ func (a Float16) Neg() Float16 {
 //
 //go:noinline
 func (a Float16) Abs() (r Float16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -426,7 +433,8 @@ func (a Float16) Abs() (r Float16) {
 //
 //go:noinline
 func (a Float16) Min(b Float16) (r Float16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -434,7 +442,8 @@ func (a Float16) Min(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) MinScalar(s float32) (r Float16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -442,7 +451,8 @@ func (a Float16) MinScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Max(b Float16) (r Float16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -450,7 +460,8 @@ func (a Float16) Max(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) MaxScalar(s float32) (r Float16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -458,7 +469,8 @@ func (a Float16) MaxScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Clamp(lo Float16, hi Float16) (r Float16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[float32]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -466,7 +478,8 @@ func (a Float16) Clamp(lo Float16, hi Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) ClampScalar(lo float32, hi float32) (r Float16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[float32]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -475,7 +488,8 @@ func (a Float16) ClampScalar(lo float32, hi float32) (r Float16) {
 //go:noinline
 func (a Float16) Equal(b Float16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[float32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -484,7 +498,8 @@ func (a Float16) Equal(b Float16) Mask16 {
 //go:noinline
 func (a Float16) EqualScalar(s float32) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[float32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -493,7 +508,8 @@ func (a Float16) EqualScalar(s float32) Mask16 {
 //go:noinline
 func (a Float16) NotEqual(b Float16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[float32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -502,7 +518,8 @@ func (a Float16) NotEqual(b Float16) Mask16 {
 //go:noinline
 func (a Float16) NotEqualScalar(s float32) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[float32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -511,7 +528,8 @@ func (a Float16) NotEqualScalar(s float32) Mask16 {
 //go:noinline
 func (a Float16) Less(b Float16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[float32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -520,7 +538,8 @@ func (a Float16) Less(b Float16) Mask16 {
 //go:noinline
 func (a Float16) LessScalar(s float32) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[float32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -529,7 +548,8 @@ func (a Float16) LessScalar(s float32) Mask16 {
 //go:noinline
 func (a Float16) LessEqual(b Float16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[float32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -538,7 +558,8 @@ func (a Float16) LessEqual(b Float16) Mask16 {
 //go:noinline
 func (a Float16) LessEqualScalar(s float32) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[float32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -547,7 +568,8 @@ func (a Float16) LessEqualScalar(s float32) Mask16 {
 //go:noinline
 func (a Float16) Greater(b Float16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[float32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -556,7 +578,8 @@ func (a Float16) Greater(b Float16) Mask16 {
 //go:noinline
 func (a Float16) GreaterScalar(s float32) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[float32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -565,7 +588,8 @@ func (a Float16) GreaterScalar(s float32) Mask16 {
 //go:noinline
 func (a Float16) GreaterEqual(b Float16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[float32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -574,7 +598,8 @@ func (a Float16) GreaterEqual(b Float16) Mask16 {
 //go:noinline
 func (a Float16) GreaterEqualScalar(s float32) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[float32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -582,7 +607,8 @@ func (a Float16) GreaterEqualScalar(s float32) Mask16 {
 //
 //go:noinline
 func (a Float16) Sqrt() (r Float16) {
-	lanes.Sqrt(r.slice(), a.slice())
+	apply := lanes.Sqrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -590,7 +616,8 @@ func (a Float16) Sqrt() (r Float16) {
 //
 //go:noinline
 func (a Float16) MulAdd(b Float16, c Float16) (r Float16) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -598,7 +625,8 @@ func (a Float16) MulAdd(b Float16, c Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) Floor() (r Float16) {
-	lanes.Floor(r.slice(), a.slice())
+	apply := lanes.Floor[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -606,7 +634,8 @@ func (a Float16) Floor() (r Float16) {
 //
 //go:noinline
 func (a Float16) Ceil() (r Float16) {
-	lanes.Ceil(r.slice(), a.slice())
+	apply := lanes.Ceil[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -614,7 +643,8 @@ func (a Float16) Ceil() (r Float16) {
 //
 //go:noinline
 func (a Float16) Trunc() (r Float16) {
-	lanes.Trunc(r.slice(), a.slice())
+	apply := lanes.Trunc[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -622,7 +652,8 @@ func (a Float16) Trunc() (r Float16) {
 //
 //go:noinline
 func (a Float16) Round() (r Float16) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -630,7 +661,8 @@ func (a Float16) Round() (r Float16) {
 //
 //go:noinline
 func (a Float16) RoundToEven() (r Float16) {
-	lanes.RoundToEven(r.slice(), a.slice())
+	apply := lanes.RoundToEven[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -638,7 +670,8 @@ func (a Float16) RoundToEven() (r Float16) {
 //
 //go:noinline
 func (a Float16) Fract() (r Float16) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -646,7 +679,8 @@ func (a Float16) Fract() (r Float16) {
 //
 //go:noinline
 func (a Float16) Copysign(b Float16) (r Float16) {
-	lanes.Copysign(r.slice(), a.slice(), b.slice())
+	apply := lanes.Copysign[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -654,7 +688,8 @@ func (a Float16) Copysign(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) CopysignScalar(s float32) (r Float16) {
-	lanes.CopysignScalar(r.slice(), a.slice(), s)
+	apply := lanes.CopysignScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -662,7 +697,8 @@ func (a Float16) CopysignScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarCopysign(s float32) (r Float16) {
-	lanes.ScalarCopysign(r.slice(), s, a.slice())
+	apply := lanes.ScalarCopysign[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -670,7 +706,8 @@ func (a Float16) ScalarCopysign(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) MinNumber(b Float16) (r Float16) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MinNumber[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -678,7 +715,8 @@ func (a Float16) MinNumber(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) MinNumberScalar(s float32) (r Float16) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinNumberScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -686,7 +724,8 @@ func (a Float16) MinNumberScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) MaxNumber(b Float16) (r Float16) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MaxNumber[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -694,7 +733,8 @@ func (a Float16) MaxNumber(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) MaxNumberScalar(s float32) (r Float16) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxNumberScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -702,7 +742,8 @@ func (a Float16) MaxNumberScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Dim(b Float16) (r Float16) {
-	lanes.Dim(r.slice(), a.slice(), b.slice())
+	apply := lanes.Dim[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -710,7 +751,8 @@ func (a Float16) Dim(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) DimScalar(s float32) (r Float16) {
-	lanes.DimScalar(r.slice(), a.slice(), s)
+	apply := lanes.DimScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -718,7 +760,8 @@ func (a Float16) DimScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarDim(s float32) (r Float16) {
-	lanes.ScalarDim(r.slice(), s, a.slice())
+	apply := lanes.ScalarDim[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -726,7 +769,8 @@ func (a Float16) ScalarDim(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Sign() (r Float16) {
-	lanes.Sign(r.slice(), a.slice())
+	apply := lanes.Sign[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -734,7 +778,8 @@ func (a Float16) Sign() (r Float16) {
 //
 //go:noinline
 func (a Float16) Step(x Float16) (r Float16) {
-	lanes.Step(r.slice(), a.slice(), x.slice())
+	apply := lanes.Step[float32]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -742,7 +787,8 @@ func (a Float16) Step(x Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) StepScalar(s float32) (r Float16) {
-	lanes.StepScalar(r.slice(), a.slice(), s)
+	apply := lanes.StepScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -750,7 +796,8 @@ func (a Float16) StepScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarStep(s float32) (r Float16) {
-	lanes.ScalarStep(r.slice(), s, a.slice())
+	apply := lanes.ScalarStep[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -758,7 +805,8 @@ func (a Float16) ScalarStep(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Lerp(b Float16, t Float16) (r Float16) {
-	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
+	apply := lanes.Lerp[float32]
+	apply(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -766,7 +814,8 @@ func (a Float16) Lerp(b Float16, t Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) Smoothstep(hi Float16, x Float16) (r Float16) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float32]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -775,7 +824,8 @@ func (a Float16) Smoothstep(hi Float16, x Float16) (r Float16) {
 //go:noinline
 func (a Float16) IsNaN() Mask16 {
 	var set [16]bool
-	lanes.IsNaN(set[:16], a.slice())
+	apply := lanes.IsNaN[float32]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -784,7 +834,8 @@ func (a Float16) IsNaN() Mask16 {
 //go:noinline
 func (a Float16) IsInf() Mask16 {
 	var set [16]bool
-	lanes.IsInf(set[:16], a.slice())
+	apply := lanes.IsInf[float32]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -793,7 +844,8 @@ func (a Float16) IsInf() Mask16 {
 //go:noinline
 func (a Float16) IsFinite() Mask16 {
 	var set [16]bool
-	lanes.IsFinite(set[:16], a.slice())
+	apply := lanes.IsFinite[float32]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -802,7 +854,8 @@ func (a Float16) IsFinite() Mask16 {
 //go:noinline
 func (a Float16) IsNormal() Mask16 {
 	var set [16]bool
-	lanes.IsNormal(set[:16], a.slice())
+	apply := lanes.IsNormal[float32]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -811,7 +864,8 @@ func (a Float16) IsNormal() Mask16 {
 //go:noinline
 func (a Float16) Signbit() Mask16 {
 	var set [16]bool
-	lanes.Signbit(set[:16], a.slice())
+	apply := lanes.Signbit[float32]
+	apply(set[:16], a.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -819,7 +873,8 @@ func (a Float16) Signbit() Mask16 {
 //
 //go:noinline
 func (a Float16) Exp() (r Float16) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -827,7 +882,8 @@ func (a Float16) Exp() (r Float16) {
 //
 //go:noinline
 func (a Float16) Exp2() (r Float16) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -835,7 +891,8 @@ func (a Float16) Exp2() (r Float16) {
 //
 //go:noinline
 func (a Float16) Exp10() (r Float16) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -843,7 +900,8 @@ func (a Float16) Exp10() (r Float16) {
 //
 //go:noinline
 func (a Float16) Expm1() (r Float16) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -851,7 +909,8 @@ func (a Float16) Expm1() (r Float16) {
 //
 //go:noinline
 func (a Float16) Log() (r Float16) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -859,7 +918,8 @@ func (a Float16) Log() (r Float16) {
 //
 //go:noinline
 func (a Float16) Log2() (r Float16) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -867,7 +927,8 @@ func (a Float16) Log2() (r Float16) {
 //
 //go:noinline
 func (a Float16) Log10() (r Float16) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -875,7 +936,8 @@ func (a Float16) Log10() (r Float16) {
 //
 //go:noinline
 func (a Float16) Log1p() (r Float16) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -883,7 +945,8 @@ func (a Float16) Log1p() (r Float16) {
 //
 //go:noinline
 func (a Float16) Sin() (r Float16) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -891,7 +954,8 @@ func (a Float16) Sin() (r Float16) {
 //
 //go:noinline
 func (a Float16) Cos() (r Float16) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -899,7 +963,8 @@ func (a Float16) Cos() (r Float16) {
 //
 //go:noinline
 func (a Float16) SinCos() (p, q Float16) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float32]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -907,7 +972,8 @@ func (a Float16) SinCos() (p, q Float16) {
 //
 //go:noinline
 func (a Float16) Tan() (r Float16) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -915,7 +981,8 @@ func (a Float16) Tan() (r Float16) {
 //
 //go:noinline
 func (a Float16) Asin() (r Float16) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -923,7 +990,8 @@ func (a Float16) Asin() (r Float16) {
 //
 //go:noinline
 func (a Float16) Acos() (r Float16) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -931,7 +999,8 @@ func (a Float16) Acos() (r Float16) {
 //
 //go:noinline
 func (a Float16) Atan() (r Float16) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -939,7 +1008,8 @@ func (a Float16) Atan() (r Float16) {
 //
 //go:noinline
 func (a Float16) Atan2(x Float16) (r Float16) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float32]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -947,7 +1017,8 @@ func (a Float16) Atan2(x Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) Atan2Scalar(s float32) (r Float16) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -955,7 +1026,8 @@ func (a Float16) Atan2Scalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarAtan2(s float32) (r Float16) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -963,7 +1035,8 @@ func (a Float16) ScalarAtan2(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Sinh() (r Float16) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -971,7 +1044,8 @@ func (a Float16) Sinh() (r Float16) {
 //
 //go:noinline
 func (a Float16) Cosh() (r Float16) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -979,7 +1053,8 @@ func (a Float16) Cosh() (r Float16) {
 //
 //go:noinline
 func (a Float16) Tanh() (r Float16) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -987,7 +1062,8 @@ func (a Float16) Tanh() (r Float16) {
 //
 //go:noinline
 func (a Float16) Pow(b Float16) (r Float16) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -995,7 +1071,8 @@ func (a Float16) Pow(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) PowScalar(s float32) (r Float16) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1003,7 +1080,8 @@ func (a Float16) PowScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) ScalarPow(s float32) (r Float16) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1011,7 +1089,8 @@ func (a Float16) ScalarPow(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Cbrt() (r Float16) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1019,7 +1098,8 @@ func (a Float16) Cbrt() (r Float16) {
 //
 //go:noinline
 func (a Float16) Hypot(b Float16) (r Float16) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1027,7 +1107,8 @@ func (a Float16) Hypot(b Float16) (r Float16) {
 //
 //go:noinline
 func (a Float16) HypotScalar(s float32) (r Float16) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1035,7 +1116,8 @@ func (a Float16) HypotScalar(s float32) (r Float16) {
 //
 //go:noinline
 func (a Float16) Erf() (r Float16) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1043,7 +1125,8 @@ func (a Float16) Erf() (r Float16) {
 //
 //go:noinline
 func (a Float16) Rsqrt() (r Float16) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1051,7 +1134,8 @@ func (a Float16) Rsqrt() (r Float16) {
 //
 //go:noinline
 func (a Float16) Sigmoid() (r Float16) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

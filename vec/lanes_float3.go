@@ -188,7 +188,8 @@ func (a Float3) ScalarDiv(s float32) Float3 {
 //
 //go:noinline
 func (a Float3) Rem(b Float3) (r Float3) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -196,7 +197,8 @@ func (a Float3) Rem(b Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) RemScalar(s float32) (r Float3) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -204,7 +206,8 @@ func (a Float3) RemScalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) ScalarRem(s float32) (r Float3) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -455,7 +458,8 @@ func (a Float3) Lerp(b Float3, t Float3) Float3 {
 //
 //go:noinline
 func (a Float3) Smoothstep(hi Float3, x Float3) (r Float3) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float32]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -498,7 +502,8 @@ func (a Float3) Signbit() Mask3 {
 //
 //go:noinline
 func (a Float3) Exp() (r Float3) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -506,7 +511,8 @@ func (a Float3) Exp() (r Float3) {
 //
 //go:noinline
 func (a Float3) Exp2() (r Float3) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -514,7 +520,8 @@ func (a Float3) Exp2() (r Float3) {
 //
 //go:noinline
 func (a Float3) Exp10() (r Float3) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -522,7 +529,8 @@ func (a Float3) Exp10() (r Float3) {
 //
 //go:noinline
 func (a Float3) Expm1() (r Float3) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -530,7 +538,8 @@ func (a Float3) Expm1() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log() (r Float3) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -538,7 +547,8 @@ func (a Float3) Log() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log2() (r Float3) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -546,7 +556,8 @@ func (a Float3) Log2() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log10() (r Float3) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -554,7 +565,8 @@ func (a Float3) Log10() (r Float3) {
 //
 //go:noinline
 func (a Float3) Log1p() (r Float3) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -562,7 +574,8 @@ func (a Float3) Log1p() (r Float3) {
 //
 //go:noinline
 func (a Float3) Sin() (r Float3) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -570,7 +583,8 @@ func (a Float3) Sin() (r Float3) {
 //
 //go:noinline
 func (a Float3) Cos() (r Float3) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -578,7 +592,8 @@ func (a Float3) Cos() (r Float3) {
 //
 //go:noinline
 func (a Float3) SinCos() (p, q Float3) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float32]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -586,7 +601,8 @@ func (a Float3) SinCos() (p, q Float3) {
 //
 //go:noinline
 func (a Float3) Tan() (r Float3) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -594,7 +610,8 @@ func (a Float3) Tan() (r Float3) {
 //
 //go:noinline
 func (a Float3) Asin() (r Float3) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -602,7 +619,8 @@ func (a Float3) Asin() (r Float3) {
 //
 //go:noinline
 func (a Float3) Acos() (r Float3) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +628,8 @@ func (a Float3) Acos() (r Float3) {
 //
 //go:noinline
 func (a Float3) Atan() (r Float3) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -618,7 +637,8 @@ func (a Float3) Atan() (r Float3) {
 //
 //go:noinline
 func (a Float3) Atan2(x Float3) (r Float3) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float32]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -626,7 +646,8 @@ func (a Float3) Atan2(x Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) Atan2Scalar(s float32) (r Float3) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -634,7 +655,8 @@ func (a Float3) Atan2Scalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) ScalarAtan2(s float32) (r Float3) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,7 +664,8 @@ func (a Float3) ScalarAtan2(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) Sinh() (r Float3) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -650,7 +673,8 @@ func (a Float3) Sinh() (r Float3) {
 //
 //go:noinline
 func (a Float3) Cosh() (r Float3) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -658,7 +682,8 @@ func (a Float3) Cosh() (r Float3) {
 //
 //go:noinline
 func (a Float3) Tanh() (r Float3) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -666,7 +691,8 @@ func (a Float3) Tanh() (r Float3) {
 //
 //go:noinline
 func (a Float3) Pow(b Float3) (r Float3) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -674,7 +700,8 @@ func (a Float3) Pow(b Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) PowScalar(s float32) (r Float3) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -682,7 +709,8 @@ func (a Float3) PowScalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) ScalarPow(s float32) (r Float3) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -690,7 +718,8 @@ func (a Float3) ScalarPow(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) Cbrt() (r Float3) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -698,7 +727,8 @@ func (a Float3) Cbrt() (r Float3) {
 //
 //go:noinline
 func (a Float3) Hypot(b Float3) (r Float3) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -706,7 +736,8 @@ func (a Float3) Hypot(b Float3) (r Float3) {
 //
 //go:noinline
 func (a Float3) HypotScalar(s float32) (r Float3) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -714,7 +745,8 @@ func (a Float3) HypotScalar(s float32) (r Float3) {
 //
 //go:noinline
 func (a Float3) Erf() (r Float3) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -722,7 +754,8 @@ func (a Float3) Erf() (r Float3) {
 //
 //go:noinline
 func (a Float3) Rsqrt() (r Float3) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -730,7 +763,8 @@ func (a Float3) Rsqrt() (r Float3) {
 //
 //go:noinline
 func (a Float3) Sigmoid() (r Float3) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

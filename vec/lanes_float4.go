@@ -194,7 +194,8 @@ func (a Float4) ScalarDiv(s float32) Float4 {
 //
 //go:noinline
 func (a Float4) Rem(b Float4) (r Float4) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -202,7 +203,8 @@ func (a Float4) Rem(b Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) RemScalar(s float32) (r Float4) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -210,7 +212,8 @@ func (a Float4) RemScalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) ScalarRem(s float32) (r Float4) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -519,7 +522,8 @@ func (a Float4) Lerp(b Float4, t Float4) Float4 {
 //
 //go:noinline
 func (a Float4) Smoothstep(hi Float4, x Float4) (r Float4) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float32]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -567,7 +571,8 @@ func (a Float4) Signbit() Mask4 {
 //
 //go:noinline
 func (a Float4) Exp() (r Float4) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -575,7 +580,8 @@ func (a Float4) Exp() (r Float4) {
 //
 //go:noinline
 func (a Float4) Exp2() (r Float4) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -583,7 +589,8 @@ func (a Float4) Exp2() (r Float4) {
 //
 //go:noinline
 func (a Float4) Exp10() (r Float4) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -591,7 +598,8 @@ func (a Float4) Exp10() (r Float4) {
 //
 //go:noinline
 func (a Float4) Expm1() (r Float4) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -599,7 +607,8 @@ func (a Float4) Expm1() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log() (r Float4) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -607,7 +616,8 @@ func (a Float4) Log() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log2() (r Float4) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -615,7 +625,8 @@ func (a Float4) Log2() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log10() (r Float4) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -623,7 +634,8 @@ func (a Float4) Log10() (r Float4) {
 //
 //go:noinline
 func (a Float4) Log1p() (r Float4) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -631,7 +643,8 @@ func (a Float4) Log1p() (r Float4) {
 //
 //go:noinline
 func (a Float4) Sin() (r Float4) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -639,7 +652,8 @@ func (a Float4) Sin() (r Float4) {
 //
 //go:noinline
 func (a Float4) Cos() (r Float4) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -647,7 +661,8 @@ func (a Float4) Cos() (r Float4) {
 //
 //go:noinline
 func (a Float4) SinCos() (p, q Float4) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float32]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -655,7 +670,8 @@ func (a Float4) SinCos() (p, q Float4) {
 //
 //go:noinline
 func (a Float4) Tan() (r Float4) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -663,7 +679,8 @@ func (a Float4) Tan() (r Float4) {
 //
 //go:noinline
 func (a Float4) Asin() (r Float4) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -671,7 +688,8 @@ func (a Float4) Asin() (r Float4) {
 //
 //go:noinline
 func (a Float4) Acos() (r Float4) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -679,7 +697,8 @@ func (a Float4) Acos() (r Float4) {
 //
 //go:noinline
 func (a Float4) Atan() (r Float4) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -687,7 +706,8 @@ func (a Float4) Atan() (r Float4) {
 //
 //go:noinline
 func (a Float4) Atan2(x Float4) (r Float4) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float32]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -695,7 +715,8 @@ func (a Float4) Atan2(x Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) Atan2Scalar(s float32) (r Float4) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -703,7 +724,8 @@ func (a Float4) Atan2Scalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) ScalarAtan2(s float32) (r Float4) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -711,7 +733,8 @@ func (a Float4) ScalarAtan2(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) Sinh() (r Float4) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -719,7 +742,8 @@ func (a Float4) Sinh() (r Float4) {
 //
 //go:noinline
 func (a Float4) Cosh() (r Float4) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -727,7 +751,8 @@ func (a Float4) Cosh() (r Float4) {
 //
 //go:noinline
 func (a Float4) Tanh() (r Float4) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -735,7 +760,8 @@ func (a Float4) Tanh() (r Float4) {
 //
 //go:noinline
 func (a Float4) Pow(b Float4) (r Float4) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -743,7 +769,8 @@ func (a Float4) Pow(b Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) PowScalar(s float32) (r Float4) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -751,7 +778,8 @@ func (a Float4) PowScalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) ScalarPow(s float32) (r Float4) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -759,7 +787,8 @@ func (a Float4) ScalarPow(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) Cbrt() (r Float4) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -767,7 +796,8 @@ func (a Float4) Cbrt() (r Float4) {
 //
 //go:noinline
 func (a Float4) Hypot(b Float4) (r Float4) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -775,7 +805,8 @@ func (a Float4) Hypot(b Float4) (r Float4) {
 //
 //go:noinline
 func (a Float4) HypotScalar(s float32) (r Float4) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -783,7 +814,8 @@ func (a Float4) HypotScalar(s float32) (r Float4) {
 //
 //go:noinline
 func (a Float4) Erf() (r Float4) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -791,7 +823,8 @@ func (a Float4) Erf() (r Float4) {
 //
 //go:noinline
 func (a Float4) Rsqrt() (r Float4) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -799,7 +832,8 @@ func (a Float4) Rsqrt() (r Float4) {
 //
 //go:noinline
 func (a Float4) Sigmoid() (r Float4) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -275,7 +275,8 @@ func (a Float8) ScalarDiv(s float32) Float8 {
 //
 //go:noinline
 func (a Float8) Rem(b Float8) (r Float8) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -283,7 +284,8 @@ func (a Float8) Rem(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) RemScalar(s float32) (r Float8) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -291,7 +293,8 @@ func (a Float8) RemScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) ScalarRem(s float32) (r Float8) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -542,7 +545,8 @@ func (a Float8) Sqrt() Float8 {
 //
 //go:noinline
 func (a Float8) MulAdd(b Float8, c Float8) (r Float8) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -574,7 +578,8 @@ func (a Float8) Trunc() Float8 {
 //
 //go:noinline
 func (a Float8) Round() (r Float8) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -600,7 +605,8 @@ func (a Float8) RoundToEven() Float8 {
 //
 //go:noinline
 func (a Float8) Fract() (r Float8) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -662,7 +668,8 @@ func (a Float8) ScalarCopysign(s float32) Float8 {
 //
 //go:noinline
 func (a Float8) MinNumber(b Float8) (r Float8) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MinNumber[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -670,7 +677,8 @@ func (a Float8) MinNumber(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) MinNumberScalar(s float32) (r Float8) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinNumberScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -678,7 +686,8 @@ func (a Float8) MinNumberScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) MaxNumber(b Float8) (r Float8) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MaxNumber[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -686,7 +695,8 @@ func (a Float8) MaxNumber(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) MaxNumberScalar(s float32) (r Float8) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxNumberScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -788,7 +798,8 @@ func (a Float8) Lerp(b Float8, t Float8) Float8 {
 //
 //go:noinline
 func (a Float8) Smoothstep(hi Float8, x Float8) (r Float8) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float32]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -833,7 +844,8 @@ func (a Float8) IsFinite() Mask8 {
 //go:noinline
 func (a Float8) IsNormal() Mask8 {
 	var set [8]bool
-	lanes.IsNormal(set[:8], a.slice())
+	apply := lanes.IsNormal[float32]
+	apply(set[:8], a.slice())
 	return Mask8FromBits(laneops.Pack(set[:]))
 }
 
@@ -853,7 +865,8 @@ func (a Float8) Signbit() Mask8 {
 //
 //go:noinline
 func (a Float8) Exp() (r Float8) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -861,7 +874,8 @@ func (a Float8) Exp() (r Float8) {
 //
 //go:noinline
 func (a Float8) Exp2() (r Float8) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -869,7 +883,8 @@ func (a Float8) Exp2() (r Float8) {
 //
 //go:noinline
 func (a Float8) Exp10() (r Float8) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -877,7 +892,8 @@ func (a Float8) Exp10() (r Float8) {
 //
 //go:noinline
 func (a Float8) Expm1() (r Float8) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -885,7 +901,8 @@ func (a Float8) Expm1() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log() (r Float8) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -893,7 +910,8 @@ func (a Float8) Log() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log2() (r Float8) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -901,7 +919,8 @@ func (a Float8) Log2() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log10() (r Float8) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -909,7 +928,8 @@ func (a Float8) Log10() (r Float8) {
 //
 //go:noinline
 func (a Float8) Log1p() (r Float8) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -917,7 +937,8 @@ func (a Float8) Log1p() (r Float8) {
 //
 //go:noinline
 func (a Float8) Sin() (r Float8) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -925,7 +946,8 @@ func (a Float8) Sin() (r Float8) {
 //
 //go:noinline
 func (a Float8) Cos() (r Float8) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -933,7 +955,8 @@ func (a Float8) Cos() (r Float8) {
 //
 //go:noinline
 func (a Float8) SinCos() (p, q Float8) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float32]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -941,7 +964,8 @@ func (a Float8) SinCos() (p, q Float8) {
 //
 //go:noinline
 func (a Float8) Tan() (r Float8) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -949,7 +973,8 @@ func (a Float8) Tan() (r Float8) {
 //
 //go:noinline
 func (a Float8) Asin() (r Float8) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -957,7 +982,8 @@ func (a Float8) Asin() (r Float8) {
 //
 //go:noinline
 func (a Float8) Acos() (r Float8) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -965,7 +991,8 @@ func (a Float8) Acos() (r Float8) {
 //
 //go:noinline
 func (a Float8) Atan() (r Float8) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -973,7 +1000,8 @@ func (a Float8) Atan() (r Float8) {
 //
 //go:noinline
 func (a Float8) Atan2(x Float8) (r Float8) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float32]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -981,7 +1009,8 @@ func (a Float8) Atan2(x Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) Atan2Scalar(s float32) (r Float8) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -989,7 +1018,8 @@ func (a Float8) Atan2Scalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) ScalarAtan2(s float32) (r Float8) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -997,7 +1027,8 @@ func (a Float8) ScalarAtan2(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) Sinh() (r Float8) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1005,7 +1036,8 @@ func (a Float8) Sinh() (r Float8) {
 //
 //go:noinline
 func (a Float8) Cosh() (r Float8) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1013,7 +1045,8 @@ func (a Float8) Cosh() (r Float8) {
 //
 //go:noinline
 func (a Float8) Tanh() (r Float8) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1021,7 +1054,8 @@ func (a Float8) Tanh() (r Float8) {
 //
 //go:noinline
 func (a Float8) Pow(b Float8) (r Float8) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1029,7 +1063,8 @@ func (a Float8) Pow(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) PowScalar(s float32) (r Float8) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1037,7 +1072,8 @@ func (a Float8) PowScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) ScalarPow(s float32) (r Float8) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1045,7 +1081,8 @@ func (a Float8) ScalarPow(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) Cbrt() (r Float8) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1053,7 +1090,8 @@ func (a Float8) Cbrt() (r Float8) {
 //
 //go:noinline
 func (a Float8) Hypot(b Float8) (r Float8) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1061,7 +1099,8 @@ func (a Float8) Hypot(b Float8) (r Float8) {
 //
 //go:noinline
 func (a Float8) HypotScalar(s float32) (r Float8) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1069,7 +1108,8 @@ func (a Float8) HypotScalar(s float32) (r Float8) {
 //
 //go:noinline
 func (a Float8) Erf() (r Float8) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1077,7 +1117,8 @@ func (a Float8) Erf() (r Float8) {
 //
 //go:noinline
 func (a Float8) Rsqrt() (r Float8) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1085,7 +1126,8 @@ func (a Float8) Rsqrt() (r Float8) {
 //
 //go:noinline
 func (a Float8) Sigmoid() (r Float8) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -335,7 +335,8 @@ func (a Int16) ScalarMul(s int32) Int16 {
 //go:noinline
 func (a Int16) Div(b Int16) (r Int16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -344,7 +345,8 @@ func (a Int16) Div(b Int16) (r Int16) {
 //go:noinline
 func (a Int16) DivScalar(s int32) (r Int16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -353,7 +355,8 @@ func (a Int16) DivScalar(s int32) (r Int16) {
 //go:noinline
 func (a Int16) ScalarDiv(s int32) (r Int16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -362,7 +365,8 @@ func (a Int16) ScalarDiv(s int32) (r Int16) {
 //go:noinline
 func (a Int16) Rem(b Int16) (r Int16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -371,7 +375,8 @@ func (a Int16) Rem(b Int16) (r Int16) {
 //go:noinline
 func (a Int16) RemScalar(s int32) (r Int16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -380,7 +385,8 @@ func (a Int16) RemScalar(s int32) (r Int16) {
 //go:noinline
 func (a Int16) ScalarRem(s int32) (r Int16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -402,7 +408,8 @@ func (a Int16) Neg() Int16 {
 //
 //go:noinline
 func (a Int16) Abs() (r Int16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -410,7 +417,8 @@ func (a Int16) Abs() (r Int16) {
 //
 //go:noinline
 func (a Int16) Min(b Int16) (r Int16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -418,7 +426,8 @@ func (a Int16) Min(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) MinScalar(s int32) (r Int16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -426,7 +435,8 @@ func (a Int16) MinScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) Max(b Int16) (r Int16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -434,7 +444,8 @@ func (a Int16) Max(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) MaxScalar(s int32) (r Int16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -442,7 +453,8 @@ func (a Int16) MaxScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) Clamp(lo Int16, hi Int16) (r Int16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int32]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -450,7 +462,8 @@ func (a Int16) Clamp(lo Int16, hi Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) ClampScalar(lo int32, hi int32) (r Int16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int32]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -459,7 +472,8 @@ func (a Int16) ClampScalar(lo int32, hi int32) (r Int16) {
 //go:noinline
 func (a Int16) Equal(b Int16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[int32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -468,7 +482,8 @@ func (a Int16) Equal(b Int16) Mask16 {
 //go:noinline
 func (a Int16) EqualScalar(s int32) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[int32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -477,7 +492,8 @@ func (a Int16) EqualScalar(s int32) Mask16 {
 //go:noinline
 func (a Int16) NotEqual(b Int16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[int32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -486,7 +502,8 @@ func (a Int16) NotEqual(b Int16) Mask16 {
 //go:noinline
 func (a Int16) NotEqualScalar(s int32) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[int32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -495,7 +512,8 @@ func (a Int16) NotEqualScalar(s int32) Mask16 {
 //go:noinline
 func (a Int16) Less(b Int16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[int32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -504,7 +522,8 @@ func (a Int16) Less(b Int16) Mask16 {
 //go:noinline
 func (a Int16) LessScalar(s int32) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[int32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -513,7 +532,8 @@ func (a Int16) LessScalar(s int32) Mask16 {
 //go:noinline
 func (a Int16) LessEqual(b Int16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[int32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -522,7 +542,8 @@ func (a Int16) LessEqual(b Int16) Mask16 {
 //go:noinline
 func (a Int16) LessEqualScalar(s int32) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[int32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -531,7 +552,8 @@ func (a Int16) LessEqualScalar(s int32) Mask16 {
 //go:noinline
 func (a Int16) Greater(b Int16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[int32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -540,7 +562,8 @@ func (a Int16) Greater(b Int16) Mask16 {
 //go:noinline
 func (a Int16) GreaterScalar(s int32) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[int32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -549,7 +572,8 @@ func (a Int16) GreaterScalar(s int32) Mask16 {
 //go:noinline
 func (a Int16) GreaterEqual(b Int16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -558,7 +582,8 @@ func (a Int16) GreaterEqual(b Int16) Mask16 {
 //go:noinline
 func (a Int16) GreaterEqualScalar(s int32) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -748,7 +773,8 @@ func (a Int16) Not() Int16 {
 //
 //go:noinline
 func (a Int16) BitSelect(b Int16, c Int16) (r Int16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -756,7 +782,8 @@ func (a Int16) BitSelect(b Int16, c Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) ShiftLeft(b Int16) (r Int16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -764,7 +791,8 @@ func (a Int16) ShiftLeft(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) ShiftLeftScalar(s int32) (r Int16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -772,7 +800,8 @@ func (a Int16) ShiftLeftScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarShiftLeft(s int32) (r Int16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -780,7 +809,8 @@ func (a Int16) ScalarShiftLeft(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ShiftRight(b Int16) (r Int16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -788,7 +818,8 @@ func (a Int16) ShiftRight(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) ShiftRightScalar(s int32) (r Int16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -796,7 +827,8 @@ func (a Int16) ShiftRightScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarShiftRight(s int32) (r Int16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -804,7 +836,8 @@ func (a Int16) ScalarShiftRight(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) RotateLeft(b Int16) (r Int16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -812,7 +845,8 @@ func (a Int16) RotateLeft(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) RotateLeftScalar(s int32) (r Int16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -820,7 +854,8 @@ func (a Int16) RotateLeftScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarRotateLeft(s int32) (r Int16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -828,7 +863,8 @@ func (a Int16) ScalarRotateLeft(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) RotateRight(b Int16) (r Int16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -836,7 +872,8 @@ func (a Int16) RotateRight(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) RotateRightScalar(s int32) (r Int16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -844,7 +881,8 @@ func (a Int16) RotateRightScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarRotateRight(s int32) (r Int16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -852,7 +890,8 @@ func (a Int16) ScalarRotateRight(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) AbsDiff(b Int16) (r Int16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,7 +899,8 @@ func (a Int16) AbsDiff(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) AbsDiffScalar(s int32) (r Int16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -868,7 +908,8 @@ func (a Int16) AbsDiffScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) AddSaturated(b Int16) (r Int16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -876,7 +917,8 @@ func (a Int16) AddSaturated(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) AddSaturatedScalar(s int32) (r Int16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -884,7 +926,8 @@ func (a Int16) AddSaturatedScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) SubSaturated(b Int16) (r Int16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -892,7 +935,8 @@ func (a Int16) SubSaturated(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) SubSaturatedScalar(s int32) (r Int16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -900,7 +944,8 @@ func (a Int16) SubSaturatedScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) ScalarSubSaturated(s int32) (r Int16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -908,7 +953,8 @@ func (a Int16) ScalarSubSaturated(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) Average(b Int16) (r Int16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -916,7 +962,8 @@ func (a Int16) Average(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) AverageScalar(s int32) (r Int16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -924,7 +971,8 @@ func (a Int16) AverageScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) AverageFloor(b Int16) (r Int16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -932,7 +980,8 @@ func (a Int16) AverageFloor(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) AverageFloorScalar(s int32) (r Int16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -940,7 +989,8 @@ func (a Int16) AverageFloorScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) MulHigh(b Int16) (r Int16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -948,7 +998,8 @@ func (a Int16) MulHigh(b Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) MulHighScalar(s int32) (r Int16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -956,7 +1007,8 @@ func (a Int16) MulHighScalar(s int32) (r Int16) {
 //
 //go:noinline
 func (a Int16) MulHighAdd(b Int16, c Int16) (r Int16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -964,7 +1016,8 @@ func (a Int16) MulHighAdd(b Int16, c Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) MulAddSaturated(b Int16, c Int16) (r Int16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -972,7 +1025,8 @@ func (a Int16) MulAddSaturated(b Int16, c Int16) (r Int16) {
 //
 //go:noinline
 func (a Int16) LeadingZeros() (r Int16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -980,7 +1034,8 @@ func (a Int16) LeadingZeros() (r Int16) {
 //
 //go:noinline
 func (a Int16) TrailingZeros() (r Int16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -988,7 +1043,8 @@ func (a Int16) TrailingZeros() (r Int16) {
 //
 //go:noinline
 func (a Int16) OnesCount() (r Int16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -996,7 +1052,8 @@ func (a Int16) OnesCount() (r Int16) {
 //
 //go:noinline
 func (a Int16) ReverseBytes() (r Int16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -1090,7 +1090,8 @@ func (a Int8) MulHighAdd(b Int8, c Int8) Int8 {
 //
 //go:noinline
 func (a Int8) MulAddSaturated(b Int8, c Int8) (r Int8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

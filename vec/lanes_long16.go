@@ -335,7 +335,8 @@ func (a Long16) ScalarMul(s int64) Long16 {
 //go:noinline
 func (a Long16) Div(b Long16) (r Long16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -344,7 +345,8 @@ func (a Long16) Div(b Long16) (r Long16) {
 //go:noinline
 func (a Long16) DivScalar(s int64) (r Long16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -353,7 +355,8 @@ func (a Long16) DivScalar(s int64) (r Long16) {
 //go:noinline
 func (a Long16) ScalarDiv(s int64) (r Long16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -362,7 +365,8 @@ func (a Long16) ScalarDiv(s int64) (r Long16) {
 //go:noinline
 func (a Long16) Rem(b Long16) (r Long16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -371,7 +375,8 @@ func (a Long16) Rem(b Long16) (r Long16) {
 //go:noinline
 func (a Long16) RemScalar(s int64) (r Long16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -380,7 +385,8 @@ func (a Long16) RemScalar(s int64) (r Long16) {
 //go:noinline
 func (a Long16) ScalarRem(s int64) (r Long16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -402,7 +408,8 @@ func (a Long16) Neg() Long16 {
 //
 //go:noinline
 func (a Long16) Abs() (r Long16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -410,7 +417,8 @@ func (a Long16) Abs() (r Long16) {
 //
 //go:noinline
 func (a Long16) Min(b Long16) (r Long16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -418,7 +426,8 @@ func (a Long16) Min(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MinScalar(s int64) (r Long16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -426,7 +435,8 @@ func (a Long16) MinScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Max(b Long16) (r Long16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -434,7 +444,8 @@ func (a Long16) Max(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MaxScalar(s int64) (r Long16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -442,7 +453,8 @@ func (a Long16) MaxScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Clamp(lo Long16, hi Long16) (r Long16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -450,7 +462,8 @@ func (a Long16) Clamp(lo Long16, hi Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ClampScalar(lo int64, hi int64) (r Long16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -459,7 +472,8 @@ func (a Long16) ClampScalar(lo int64, hi int64) (r Long16) {
 //go:noinline
 func (a Long16) Equal(b Long16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[int64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -468,7 +482,8 @@ func (a Long16) Equal(b Long16) Mask16 {
 //go:noinline
 func (a Long16) EqualScalar(s int64) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[int64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -477,7 +492,8 @@ func (a Long16) EqualScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) NotEqual(b Long16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[int64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -486,7 +502,8 @@ func (a Long16) NotEqual(b Long16) Mask16 {
 //go:noinline
 func (a Long16) NotEqualScalar(s int64) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[int64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -495,7 +512,8 @@ func (a Long16) NotEqualScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) Less(b Long16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[int64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -504,7 +522,8 @@ func (a Long16) Less(b Long16) Mask16 {
 //go:noinline
 func (a Long16) LessScalar(s int64) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[int64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -513,7 +532,8 @@ func (a Long16) LessScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) LessEqual(b Long16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[int64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -522,7 +542,8 @@ func (a Long16) LessEqual(b Long16) Mask16 {
 //go:noinline
 func (a Long16) LessEqualScalar(s int64) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[int64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -531,7 +552,8 @@ func (a Long16) LessEqualScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) Greater(b Long16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[int64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -540,7 +562,8 @@ func (a Long16) Greater(b Long16) Mask16 {
 //go:noinline
 func (a Long16) GreaterScalar(s int64) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[int64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -549,7 +572,8 @@ func (a Long16) GreaterScalar(s int64) Mask16 {
 //go:noinline
 func (a Long16) GreaterEqual(b Long16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -558,7 +582,8 @@ func (a Long16) GreaterEqual(b Long16) Mask16 {
 //go:noinline
 func (a Long16) GreaterEqualScalar(s int64) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -748,7 +773,8 @@ func (a Long16) Not() Long16 {
 //
 //go:noinline
 func (a Long16) BitSelect(b Long16, c Long16) (r Long16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -756,7 +782,8 @@ func (a Long16) BitSelect(b Long16, c Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftLeft(b Long16) (r Long16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -764,7 +791,8 @@ func (a Long16) ShiftLeft(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftLeftScalar(s int64) (r Long16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -772,7 +800,8 @@ func (a Long16) ShiftLeftScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarShiftLeft(s int64) (r Long16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -780,7 +809,8 @@ func (a Long16) ScalarShiftLeft(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftRight(b Long16) (r Long16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -788,7 +818,8 @@ func (a Long16) ShiftRight(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) ShiftRightScalar(s int64) (r Long16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -796,7 +827,8 @@ func (a Long16) ShiftRightScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarShiftRight(s int64) (r Long16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -804,7 +836,8 @@ func (a Long16) ScalarShiftRight(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateLeft(b Long16) (r Long16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -812,7 +845,8 @@ func (a Long16) RotateLeft(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateLeftScalar(s int64) (r Long16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -820,7 +854,8 @@ func (a Long16) RotateLeftScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarRotateLeft(s int64) (r Long16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -828,7 +863,8 @@ func (a Long16) ScalarRotateLeft(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateRight(b Long16) (r Long16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -836,7 +872,8 @@ func (a Long16) RotateRight(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) RotateRightScalar(s int64) (r Long16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -844,7 +881,8 @@ func (a Long16) RotateRightScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarRotateRight(s int64) (r Long16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -852,7 +890,8 @@ func (a Long16) ScalarRotateRight(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AbsDiff(b Long16) (r Long16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,7 +899,8 @@ func (a Long16) AbsDiff(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AbsDiffScalar(s int64) (r Long16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -868,7 +908,8 @@ func (a Long16) AbsDiffScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AddSaturated(b Long16) (r Long16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -876,7 +917,8 @@ func (a Long16) AddSaturated(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AddSaturatedScalar(s int64) (r Long16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -884,7 +926,8 @@ func (a Long16) AddSaturatedScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) SubSaturated(b Long16) (r Long16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -892,7 +935,8 @@ func (a Long16) SubSaturated(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) SubSaturatedScalar(s int64) (r Long16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -900,7 +944,8 @@ func (a Long16) SubSaturatedScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) ScalarSubSaturated(s int64) (r Long16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -908,7 +953,8 @@ func (a Long16) ScalarSubSaturated(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) Average(b Long16) (r Long16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -916,7 +962,8 @@ func (a Long16) Average(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AverageScalar(s int64) (r Long16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -924,7 +971,8 @@ func (a Long16) AverageScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) AverageFloor(b Long16) (r Long16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -932,7 +980,8 @@ func (a Long16) AverageFloor(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) AverageFloorScalar(s int64) (r Long16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -940,7 +989,8 @@ func (a Long16) AverageFloorScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulHigh(b Long16) (r Long16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -948,7 +998,8 @@ func (a Long16) MulHigh(b Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulHighScalar(s int64) (r Long16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -956,7 +1007,8 @@ func (a Long16) MulHighScalar(s int64) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulHighAdd(b Long16, c Long16) (r Long16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -964,7 +1016,8 @@ func (a Long16) MulHighAdd(b Long16, c Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) MulAddSaturated(b Long16, c Long16) (r Long16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -972,7 +1025,8 @@ func (a Long16) MulAddSaturated(b Long16, c Long16) (r Long16) {
 //
 //go:noinline
 func (a Long16) LeadingZeros() (r Long16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -980,7 +1034,8 @@ func (a Long16) LeadingZeros() (r Long16) {
 //
 //go:noinline
 func (a Long16) TrailingZeros() (r Long16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -988,7 +1043,8 @@ func (a Long16) TrailingZeros() (r Long16) {
 //
 //go:noinline
 func (a Long16) OnesCount() (r Long16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -996,7 +1052,8 @@ func (a Long16) OnesCount() (r Long16) {
 //
 //go:noinline
 func (a Long16) ReverseBytes() (r Long16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -1090,7 +1090,8 @@ func (a Long8) MulHighAdd(b Long8, c Long8) Long8 {
 //
 //go:noinline
 func (a Long8) MulAddSaturated(b Long8, c Long8) (r Long8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -208,7 +208,8 @@ func (a Short16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a Short16) Add(b Short16) (r Short16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +217,8 @@ func (a Short16) Add(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AddScalar(s int16) (r Short16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,7 +226,8 @@ func (a Short16) AddScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarAdd(s int16) (r Short16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -232,7 +235,8 @@ func (a Short16) ScalarAdd(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Sub(b Short16) (r Short16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -240,7 +244,8 @@ func (a Short16) Sub(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) SubScalar(s int16) (r Short16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -248,7 +253,8 @@ func (a Short16) SubScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarSub(s int16) (r Short16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -256,7 +262,8 @@ func (a Short16) ScalarSub(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Mul(b Short16) (r Short16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -264,7 +271,8 @@ func (a Short16) Mul(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MulScalar(s int16) (r Short16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -272,7 +280,8 @@ func (a Short16) MulScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarMul(s int16) (r Short16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -281,7 +290,8 @@ func (a Short16) ScalarMul(s int16) (r Short16) {
 //go:noinline
 func (a Short16) Div(b Short16) (r Short16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -290,7 +300,8 @@ func (a Short16) Div(b Short16) (r Short16) {
 //go:noinline
 func (a Short16) DivScalar(s int16) (r Short16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -299,7 +310,8 @@ func (a Short16) DivScalar(s int16) (r Short16) {
 //go:noinline
 func (a Short16) ScalarDiv(s int16) (r Short16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -308,7 +320,8 @@ func (a Short16) ScalarDiv(s int16) (r Short16) {
 //go:noinline
 func (a Short16) Rem(b Short16) (r Short16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -317,7 +330,8 @@ func (a Short16) Rem(b Short16) (r Short16) {
 //go:noinline
 func (a Short16) RemScalar(s int16) (r Short16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -326,7 +340,8 @@ func (a Short16) RemScalar(s int16) (r Short16) {
 //go:noinline
 func (a Short16) ScalarRem(s int16) (r Short16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -334,7 +349,8 @@ func (a Short16) ScalarRem(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Neg() (r Short16) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -342,7 +358,8 @@ func (a Short16) Neg() (r Short16) {
 //
 //go:noinline
 func (a Short16) Abs() (r Short16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -350,7 +367,8 @@ func (a Short16) Abs() (r Short16) {
 //
 //go:noinline
 func (a Short16) Min(b Short16) (r Short16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -358,7 +376,8 @@ func (a Short16) Min(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MinScalar(s int16) (r Short16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -366,7 +385,8 @@ func (a Short16) MinScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Max(b Short16) (r Short16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -374,7 +394,8 @@ func (a Short16) Max(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MaxScalar(s int16) (r Short16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -382,7 +403,8 @@ func (a Short16) MaxScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Clamp(lo Short16, hi Short16) (r Short16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int16]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -390,7 +412,8 @@ func (a Short16) Clamp(lo Short16, hi Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ClampScalar(lo int16, hi int16) (r Short16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int16]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -399,7 +422,8 @@ func (a Short16) ClampScalar(lo int16, hi int16) (r Short16) {
 //go:noinline
 func (a Short16) Equal(b Short16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[int16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -408,7 +432,8 @@ func (a Short16) Equal(b Short16) Mask16 {
 //go:noinline
 func (a Short16) EqualScalar(s int16) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[int16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -417,7 +442,8 @@ func (a Short16) EqualScalar(s int16) Mask16 {
 //go:noinline
 func (a Short16) NotEqual(b Short16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[int16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -426,7 +452,8 @@ func (a Short16) NotEqual(b Short16) Mask16 {
 //go:noinline
 func (a Short16) NotEqualScalar(s int16) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[int16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -435,7 +462,8 @@ func (a Short16) NotEqualScalar(s int16) Mask16 {
 //go:noinline
 func (a Short16) Less(b Short16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[int16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -444,7 +472,8 @@ func (a Short16) Less(b Short16) Mask16 {
 //go:noinline
 func (a Short16) LessScalar(s int16) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[int16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -453,7 +482,8 @@ func (a Short16) LessScalar(s int16) Mask16 {
 //go:noinline
 func (a Short16) LessEqual(b Short16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[int16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -462,7 +492,8 @@ func (a Short16) LessEqual(b Short16) Mask16 {
 //go:noinline
 func (a Short16) LessEqualScalar(s int16) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[int16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -471,7 +502,8 @@ func (a Short16) LessEqualScalar(s int16) Mask16 {
 //go:noinline
 func (a Short16) Greater(b Short16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[int16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -480,7 +512,8 @@ func (a Short16) Greater(b Short16) Mask16 {
 //go:noinline
 func (a Short16) GreaterScalar(s int16) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[int16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -489,7 +522,8 @@ func (a Short16) GreaterScalar(s int16) Mask16 {
 //go:noinline
 func (a Short16) GreaterEqual(b Short16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -498,7 +532,8 @@ func (a Short16) GreaterEqual(b Short16) Mask16 {
 //go:noinline
 func (a Short16) GreaterEqualScalar(s int16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -506,7 +541,8 @@ func (a Short16) GreaterEqualScalar(s int16) Mask16 {
 //
 //go:noinline
 func (a Short16) And(b Short16) (r Short16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -514,7 +550,8 @@ func (a Short16) And(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AndScalar(s int16) (r Short16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -522,7 +559,8 @@ func (a Short16) AndScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarAnd(s int16) (r Short16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -530,7 +568,8 @@ func (a Short16) ScalarAnd(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Or(b Short16) (r Short16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -538,7 +577,8 @@ func (a Short16) Or(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) OrScalar(s int16) (r Short16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -546,7 +586,8 @@ func (a Short16) OrScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarOr(s int16) (r Short16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -554,7 +595,8 @@ func (a Short16) ScalarOr(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Xor(b Short16) (r Short16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -562,7 +604,8 @@ func (a Short16) Xor(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) XorScalar(s int16) (r Short16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -570,7 +613,8 @@ func (a Short16) XorScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarXor(s int16) (r Short16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -578,7 +622,8 @@ func (a Short16) ScalarXor(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AndNot(b Short16) (r Short16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -586,7 +631,8 @@ func (a Short16) AndNot(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AndNotScalar(s int16) (r Short16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -594,7 +640,8 @@ func (a Short16) AndNotScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarAndNot(s int16) (r Short16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -602,7 +649,8 @@ func (a Short16) ScalarAndNot(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Not() (r Short16) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +658,8 @@ func (a Short16) Not() (r Short16) {
 //
 //go:noinline
 func (a Short16) BitSelect(b Short16, c Short16) (r Short16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -618,7 +667,8 @@ func (a Short16) BitSelect(b Short16, c Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ShiftLeft(b Short16) (r Short16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -626,7 +676,8 @@ func (a Short16) ShiftLeft(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ShiftLeftScalar(s int16) (r Short16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -634,7 +685,8 @@ func (a Short16) ShiftLeftScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarShiftLeft(s int16) (r Short16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,7 +694,8 @@ func (a Short16) ScalarShiftLeft(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ShiftRight(b Short16) (r Short16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -650,7 +703,8 @@ func (a Short16) ShiftRight(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ShiftRightScalar(s int16) (r Short16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -658,7 +712,8 @@ func (a Short16) ShiftRightScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarShiftRight(s int16) (r Short16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -666,7 +721,8 @@ func (a Short16) ScalarShiftRight(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) RotateLeft(b Short16) (r Short16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -674,7 +730,8 @@ func (a Short16) RotateLeft(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) RotateLeftScalar(s int16) (r Short16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -682,7 +739,8 @@ func (a Short16) RotateLeftScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarRotateLeft(s int16) (r Short16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -690,7 +748,8 @@ func (a Short16) ScalarRotateLeft(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) RotateRight(b Short16) (r Short16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -698,7 +757,8 @@ func (a Short16) RotateRight(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) RotateRightScalar(s int16) (r Short16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -706,7 +766,8 @@ func (a Short16) RotateRightScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarRotateRight(s int16) (r Short16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -714,7 +775,8 @@ func (a Short16) ScalarRotateRight(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AbsDiff(b Short16) (r Short16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -722,7 +784,8 @@ func (a Short16) AbsDiff(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AbsDiffScalar(s int16) (r Short16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -730,7 +793,8 @@ func (a Short16) AbsDiffScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AddSaturated(b Short16) (r Short16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -738,7 +802,8 @@ func (a Short16) AddSaturated(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AddSaturatedScalar(s int16) (r Short16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -746,7 +811,8 @@ func (a Short16) AddSaturatedScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) SubSaturated(b Short16) (r Short16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -754,7 +820,8 @@ func (a Short16) SubSaturated(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) SubSaturatedScalar(s int16) (r Short16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -762,7 +829,8 @@ func (a Short16) SubSaturatedScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) ScalarSubSaturated(s int16) (r Short16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -770,7 +838,8 @@ func (a Short16) ScalarSubSaturated(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) Average(b Short16) (r Short16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -778,7 +847,8 @@ func (a Short16) Average(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AverageScalar(s int16) (r Short16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -786,7 +856,8 @@ func (a Short16) AverageScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AverageFloor(b Short16) (r Short16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -794,7 +865,8 @@ func (a Short16) AverageFloor(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) AverageFloorScalar(s int16) (r Short16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -802,7 +874,8 @@ func (a Short16) AverageFloorScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MulHigh(b Short16) (r Short16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -810,7 +883,8 @@ func (a Short16) MulHigh(b Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MulHighScalar(s int16) (r Short16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -818,7 +892,8 @@ func (a Short16) MulHighScalar(s int16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MulHighAdd(b Short16, c Short16) (r Short16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -826,7 +901,8 @@ func (a Short16) MulHighAdd(b Short16, c Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) MulAddSaturated(b Short16, c Short16) (r Short16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -834,7 +910,8 @@ func (a Short16) MulAddSaturated(b Short16, c Short16) (r Short16) {
 //
 //go:noinline
 func (a Short16) LeadingZeros() (r Short16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -842,7 +919,8 @@ func (a Short16) LeadingZeros() (r Short16) {
 //
 //go:noinline
 func (a Short16) TrailingZeros() (r Short16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -850,7 +928,8 @@ func (a Short16) TrailingZeros() (r Short16) {
 //
 //go:noinline
 func (a Short16) OnesCount() (r Short16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -858,7 +937,8 @@ func (a Short16) OnesCount() (r Short16) {
 //
 //go:noinline
 func (a Short16) ReverseBytes() (r Short16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 

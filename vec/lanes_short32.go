@@ -107,7 +107,8 @@ func (a Short32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a Short32) Add(b Short32) (r Short32) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -115,7 +116,8 @@ func (a Short32) Add(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AddScalar(s int16) (r Short32) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -123,7 +125,8 @@ func (a Short32) AddScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarAdd(s int16) (r Short32) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -131,7 +134,8 @@ func (a Short32) ScalarAdd(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Sub(b Short32) (r Short32) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -139,7 +143,8 @@ func (a Short32) Sub(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) SubScalar(s int16) (r Short32) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -147,7 +152,8 @@ func (a Short32) SubScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarSub(s int16) (r Short32) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -155,7 +161,8 @@ func (a Short32) ScalarSub(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Mul(b Short32) (r Short32) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -163,7 +170,8 @@ func (a Short32) Mul(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulScalar(s int16) (r Short32) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -171,7 +179,8 @@ func (a Short32) MulScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarMul(s int16) (r Short32) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -180,7 +189,8 @@ func (a Short32) ScalarMul(s int16) (r Short32) {
 //go:noinline
 func (a Short32) Div(b Short32) (r Short32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -189,7 +199,8 @@ func (a Short32) Div(b Short32) (r Short32) {
 //go:noinline
 func (a Short32) DivScalar(s int16) (r Short32) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -198,7 +209,8 @@ func (a Short32) DivScalar(s int16) (r Short32) {
 //go:noinline
 func (a Short32) ScalarDiv(s int16) (r Short32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -207,7 +219,8 @@ func (a Short32) ScalarDiv(s int16) (r Short32) {
 //go:noinline
 func (a Short32) Rem(b Short32) (r Short32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +229,8 @@ func (a Short32) Rem(b Short32) (r Short32) {
 //go:noinline
 func (a Short32) RemScalar(s int16) (r Short32) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -225,7 +239,8 @@ func (a Short32) RemScalar(s int16) (r Short32) {
 //go:noinline
 func (a Short32) ScalarRem(s int16) (r Short32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -233,7 +248,8 @@ func (a Short32) ScalarRem(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Neg() (r Short32) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -241,7 +257,8 @@ func (a Short32) Neg() (r Short32) {
 //
 //go:noinline
 func (a Short32) Abs() (r Short32) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -249,7 +266,8 @@ func (a Short32) Abs() (r Short32) {
 //
 //go:noinline
 func (a Short32) Min(b Short32) (r Short32) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -257,7 +275,8 @@ func (a Short32) Min(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MinScalar(s int16) (r Short32) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -265,7 +284,8 @@ func (a Short32) MinScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Max(b Short32) (r Short32) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -273,7 +293,8 @@ func (a Short32) Max(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MaxScalar(s int16) (r Short32) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -281,7 +302,8 @@ func (a Short32) MaxScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Clamp(lo Short32, hi Short32) (r Short32) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[int16]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -289,7 +311,8 @@ func (a Short32) Clamp(lo Short32, hi Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ClampScalar(lo int16, hi int16) (r Short32) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[int16]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -298,7 +321,8 @@ func (a Short32) ClampScalar(lo int16, hi int16) (r Short32) {
 //go:noinline
 func (a Short32) Equal(b Short32) Mask32 {
 	var set [32]bool
-	lanes.Equal(set[:32], a.slice(), b.slice())
+	apply := lanes.Equal[int16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -307,7 +331,8 @@ func (a Short32) Equal(b Short32) Mask32 {
 //go:noinline
 func (a Short32) EqualScalar(s int16) Mask32 {
 	var set [32]bool
-	lanes.EqualScalar(set[:32], a.slice(), s)
+	apply := lanes.EqualScalar[int16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -316,7 +341,8 @@ func (a Short32) EqualScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) NotEqual(b Short32) Mask32 {
 	var set [32]bool
-	lanes.NotEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.NotEqual[int16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -325,7 +351,8 @@ func (a Short32) NotEqual(b Short32) Mask32 {
 //go:noinline
 func (a Short32) NotEqualScalar(s int16) Mask32 {
 	var set [32]bool
-	lanes.NotEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.NotEqualScalar[int16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -334,7 +361,8 @@ func (a Short32) NotEqualScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) Less(b Short32) Mask32 {
 	var set [32]bool
-	lanes.Less(set[:32], a.slice(), b.slice())
+	apply := lanes.Less[int16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -343,7 +371,8 @@ func (a Short32) Less(b Short32) Mask32 {
 //go:noinline
 func (a Short32) LessScalar(s int16) Mask32 {
 	var set [32]bool
-	lanes.LessScalar(set[:32], a.slice(), s)
+	apply := lanes.LessScalar[int16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -352,7 +381,8 @@ func (a Short32) LessScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) LessEqual(b Short32) Mask32 {
 	var set [32]bool
-	lanes.LessEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.LessEqual[int16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -361,7 +391,8 @@ func (a Short32) LessEqual(b Short32) Mask32 {
 //go:noinline
 func (a Short32) LessEqualScalar(s int16) Mask32 {
 	var set [32]bool
-	lanes.LessEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.LessEqualScalar[int16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -370,7 +401,8 @@ func (a Short32) LessEqualScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) Greater(b Short32) Mask32 {
 	var set [32]bool
-	lanes.Greater(set[:32], a.slice(), b.slice())
+	apply := lanes.Greater[int16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -379,7 +411,8 @@ func (a Short32) Greater(b Short32) Mask32 {
 //go:noinline
 func (a Short32) GreaterScalar(s int16) Mask32 {
 	var set [32]bool
-	lanes.GreaterScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterScalar[int16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -388,7 +421,8 @@ func (a Short32) GreaterScalar(s int16) Mask32 {
 //go:noinline
 func (a Short32) GreaterEqual(b Short32) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[int16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -397,7 +431,8 @@ func (a Short32) GreaterEqual(b Short32) Mask32 {
 //go:noinline
 func (a Short32) GreaterEqualScalar(s int16) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[int16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -405,7 +440,8 @@ func (a Short32) GreaterEqualScalar(s int16) Mask32 {
 //
 //go:noinline
 func (a Short32) And(b Short32) (r Short32) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -413,7 +449,8 @@ func (a Short32) And(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AndScalar(s int16) (r Short32) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -421,7 +458,8 @@ func (a Short32) AndScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarAnd(s int16) (r Short32) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -429,7 +467,8 @@ func (a Short32) ScalarAnd(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Or(b Short32) (r Short32) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -437,7 +476,8 @@ func (a Short32) Or(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) OrScalar(s int16) (r Short32) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -445,7 +485,8 @@ func (a Short32) OrScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarOr(s int16) (r Short32) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -453,7 +494,8 @@ func (a Short32) ScalarOr(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Xor(b Short32) (r Short32) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -461,7 +503,8 @@ func (a Short32) Xor(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) XorScalar(s int16) (r Short32) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -469,7 +512,8 @@ func (a Short32) XorScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarXor(s int16) (r Short32) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -477,7 +521,8 @@ func (a Short32) ScalarXor(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AndNot(b Short32) (r Short32) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -485,7 +530,8 @@ func (a Short32) AndNot(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AndNotScalar(s int16) (r Short32) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -493,7 +539,8 @@ func (a Short32) AndNotScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarAndNot(s int16) (r Short32) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -501,7 +548,8 @@ func (a Short32) ScalarAndNot(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Not() (r Short32) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -509,7 +557,8 @@ func (a Short32) Not() (r Short32) {
 //
 //go:noinline
 func (a Short32) BitSelect(b Short32, c Short32) (r Short32) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -517,7 +566,8 @@ func (a Short32) BitSelect(b Short32, c Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftLeft(b Short32) (r Short32) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -525,7 +575,8 @@ func (a Short32) ShiftLeft(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftLeftScalar(s int16) (r Short32) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -533,7 +584,8 @@ func (a Short32) ShiftLeftScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarShiftLeft(s int16) (r Short32) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -541,7 +593,8 @@ func (a Short32) ScalarShiftLeft(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftRight(b Short32) (r Short32) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -549,7 +602,8 @@ func (a Short32) ShiftRight(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) ShiftRightScalar(s int16) (r Short32) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -557,7 +611,8 @@ func (a Short32) ShiftRightScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarShiftRight(s int16) (r Short32) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -565,7 +620,8 @@ func (a Short32) ScalarShiftRight(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateLeft(b Short32) (r Short32) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -573,7 +629,8 @@ func (a Short32) RotateLeft(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateLeftScalar(s int16) (r Short32) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -581,7 +638,8 @@ func (a Short32) RotateLeftScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarRotateLeft(s int16) (r Short32) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -589,7 +647,8 @@ func (a Short32) ScalarRotateLeft(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateRight(b Short32) (r Short32) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -597,7 +656,8 @@ func (a Short32) RotateRight(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) RotateRightScalar(s int16) (r Short32) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -605,7 +665,8 @@ func (a Short32) RotateRightScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarRotateRight(s int16) (r Short32) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -613,7 +674,8 @@ func (a Short32) ScalarRotateRight(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AbsDiff(b Short32) (r Short32) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -621,7 +683,8 @@ func (a Short32) AbsDiff(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AbsDiffScalar(s int16) (r Short32) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -629,7 +692,8 @@ func (a Short32) AbsDiffScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AddSaturated(b Short32) (r Short32) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -637,7 +701,8 @@ func (a Short32) AddSaturated(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AddSaturatedScalar(s int16) (r Short32) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -645,7 +710,8 @@ func (a Short32) AddSaturatedScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) SubSaturated(b Short32) (r Short32) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -653,7 +719,8 @@ func (a Short32) SubSaturated(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) SubSaturatedScalar(s int16) (r Short32) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -661,7 +728,8 @@ func (a Short32) SubSaturatedScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) ScalarSubSaturated(s int16) (r Short32) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[int16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -669,7 +737,8 @@ func (a Short32) ScalarSubSaturated(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) Average(b Short32) (r Short32) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -677,7 +746,8 @@ func (a Short32) Average(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AverageScalar(s int16) (r Short32) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -685,7 +755,8 @@ func (a Short32) AverageScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) AverageFloor(b Short32) (r Short32) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -693,7 +764,8 @@ func (a Short32) AverageFloor(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) AverageFloorScalar(s int16) (r Short32) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -701,7 +773,8 @@ func (a Short32) AverageFloorScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulHigh(b Short32) (r Short32) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[int16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -709,7 +782,8 @@ func (a Short32) MulHigh(b Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulHighScalar(s int16) (r Short32) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[int16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -717,7 +791,8 @@ func (a Short32) MulHighScalar(s int16) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulHighAdd(b Short32, c Short32) (r Short32) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -725,7 +800,8 @@ func (a Short32) MulHighAdd(b Short32, c Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) MulAddSaturated(b Short32, c Short32) (r Short32) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -733,7 +809,8 @@ func (a Short32) MulAddSaturated(b Short32, c Short32) (r Short32) {
 //
 //go:noinline
 func (a Short32) LeadingZeros() (r Short32) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -741,7 +818,8 @@ func (a Short32) LeadingZeros() (r Short32) {
 //
 //go:noinline
 func (a Short32) TrailingZeros() (r Short32) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -749,7 +827,8 @@ func (a Short32) TrailingZeros() (r Short32) {
 //
 //go:noinline
 func (a Short32) OnesCount() (r Short32) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -757,7 +836,8 @@ func (a Short32) OnesCount() (r Short32) {
 //
 //go:noinline
 func (a Short32) ReverseBytes() (r Short32) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[int16]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -1090,7 +1090,8 @@ func (a Short8) MulHighAdd(b Short8, c Short8) Short8 {
 //
 //go:noinline
 func (a Short8) MulAddSaturated(b Short8, c Short8) (r Short8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

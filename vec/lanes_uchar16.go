@@ -208,7 +208,8 @@ func (a UChar16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a UChar16) Add(b UChar16) (r UChar16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +217,8 @@ func (a UChar16) Add(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AddScalar(s uint8) (r UChar16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,7 +226,8 @@ func (a UChar16) AddScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarAdd(s uint8) (r UChar16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -232,7 +235,8 @@ func (a UChar16) ScalarAdd(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Sub(b UChar16) (r UChar16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -240,7 +244,8 @@ func (a UChar16) Sub(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) SubScalar(s uint8) (r UChar16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -248,7 +253,8 @@ func (a UChar16) SubScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarSub(s uint8) (r UChar16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -256,7 +262,8 @@ func (a UChar16) ScalarSub(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Mul(b UChar16) (r UChar16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -264,7 +271,8 @@ func (a UChar16) Mul(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MulScalar(s uint8) (r UChar16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -272,7 +280,8 @@ func (a UChar16) MulScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarMul(s uint8) (r UChar16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -281,7 +290,8 @@ func (a UChar16) ScalarMul(s uint8) (r UChar16) {
 //go:noinline
 func (a UChar16) Div(b UChar16) (r UChar16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -290,7 +300,8 @@ func (a UChar16) Div(b UChar16) (r UChar16) {
 //go:noinline
 func (a UChar16) DivScalar(s uint8) (r UChar16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -299,7 +310,8 @@ func (a UChar16) DivScalar(s uint8) (r UChar16) {
 //go:noinline
 func (a UChar16) ScalarDiv(s uint8) (r UChar16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -308,7 +320,8 @@ func (a UChar16) ScalarDiv(s uint8) (r UChar16) {
 //go:noinline
 func (a UChar16) Rem(b UChar16) (r UChar16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -317,7 +330,8 @@ func (a UChar16) Rem(b UChar16) (r UChar16) {
 //go:noinline
 func (a UChar16) RemScalar(s uint8) (r UChar16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -326,7 +340,8 @@ func (a UChar16) RemScalar(s uint8) (r UChar16) {
 //go:noinline
 func (a UChar16) ScalarRem(s uint8) (r UChar16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -334,7 +349,8 @@ func (a UChar16) ScalarRem(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Neg() (r UChar16) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -342,7 +358,8 @@ func (a UChar16) Neg() (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Abs() (r UChar16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -350,7 +367,8 @@ func (a UChar16) Abs() (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Min(b UChar16) (r UChar16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -358,7 +376,8 @@ func (a UChar16) Min(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MinScalar(s uint8) (r UChar16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -366,7 +385,8 @@ func (a UChar16) MinScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Max(b UChar16) (r UChar16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -374,7 +394,8 @@ func (a UChar16) Max(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MaxScalar(s uint8) (r UChar16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -382,7 +403,8 @@ func (a UChar16) MaxScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Clamp(lo UChar16, hi UChar16) (r UChar16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -390,7 +412,8 @@ func (a UChar16) Clamp(lo UChar16, hi UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ClampScalar(lo uint8, hi uint8) (r UChar16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -399,7 +422,8 @@ func (a UChar16) ClampScalar(lo uint8, hi uint8) (r UChar16) {
 //go:noinline
 func (a UChar16) Equal(b UChar16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[uint8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -408,7 +432,8 @@ func (a UChar16) Equal(b UChar16) Mask16 {
 //go:noinline
 func (a UChar16) EqualScalar(s uint8) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[uint8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -417,7 +442,8 @@ func (a UChar16) EqualScalar(s uint8) Mask16 {
 //go:noinline
 func (a UChar16) NotEqual(b UChar16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -426,7 +452,8 @@ func (a UChar16) NotEqual(b UChar16) Mask16 {
 //go:noinline
 func (a UChar16) NotEqualScalar(s uint8) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -435,7 +462,8 @@ func (a UChar16) NotEqualScalar(s uint8) Mask16 {
 //go:noinline
 func (a UChar16) Less(b UChar16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[uint8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -444,7 +472,8 @@ func (a UChar16) Less(b UChar16) Mask16 {
 //go:noinline
 func (a UChar16) LessScalar(s uint8) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[uint8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -453,7 +482,8 @@ func (a UChar16) LessScalar(s uint8) Mask16 {
 //go:noinline
 func (a UChar16) LessEqual(b UChar16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -462,7 +492,8 @@ func (a UChar16) LessEqual(b UChar16) Mask16 {
 //go:noinline
 func (a UChar16) LessEqualScalar(s uint8) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -471,7 +502,8 @@ func (a UChar16) LessEqualScalar(s uint8) Mask16 {
 //go:noinline
 func (a UChar16) Greater(b UChar16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[uint8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -480,7 +512,8 @@ func (a UChar16) Greater(b UChar16) Mask16 {
 //go:noinline
 func (a UChar16) GreaterScalar(s uint8) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[uint8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -489,7 +522,8 @@ func (a UChar16) GreaterScalar(s uint8) Mask16 {
 //go:noinline
 func (a UChar16) GreaterEqual(b UChar16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint8]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -498,7 +532,8 @@ func (a UChar16) GreaterEqual(b UChar16) Mask16 {
 //go:noinline
 func (a UChar16) GreaterEqualScalar(s uint8) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint8]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -506,7 +541,8 @@ func (a UChar16) GreaterEqualScalar(s uint8) Mask16 {
 //
 //go:noinline
 func (a UChar16) And(b UChar16) (r UChar16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -514,7 +550,8 @@ func (a UChar16) And(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AndScalar(s uint8) (r UChar16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -522,7 +559,8 @@ func (a UChar16) AndScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarAnd(s uint8) (r UChar16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -530,7 +568,8 @@ func (a UChar16) ScalarAnd(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Or(b UChar16) (r UChar16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -538,7 +577,8 @@ func (a UChar16) Or(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) OrScalar(s uint8) (r UChar16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -546,7 +586,8 @@ func (a UChar16) OrScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarOr(s uint8) (r UChar16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -554,7 +595,8 @@ func (a UChar16) ScalarOr(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Xor(b UChar16) (r UChar16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -562,7 +604,8 @@ func (a UChar16) Xor(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) XorScalar(s uint8) (r UChar16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -570,7 +613,8 @@ func (a UChar16) XorScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarXor(s uint8) (r UChar16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -578,7 +622,8 @@ func (a UChar16) ScalarXor(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AndNot(b UChar16) (r UChar16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -586,7 +631,8 @@ func (a UChar16) AndNot(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AndNotScalar(s uint8) (r UChar16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -594,7 +640,8 @@ func (a UChar16) AndNotScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarAndNot(s uint8) (r UChar16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -602,7 +649,8 @@ func (a UChar16) ScalarAndNot(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Not() (r UChar16) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +658,8 @@ func (a UChar16) Not() (r UChar16) {
 //
 //go:noinline
 func (a UChar16) BitSelect(b UChar16, c UChar16) (r UChar16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -618,7 +667,8 @@ func (a UChar16) BitSelect(b UChar16, c UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ShiftLeft(b UChar16) (r UChar16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -626,7 +676,8 @@ func (a UChar16) ShiftLeft(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ShiftLeftScalar(s uint8) (r UChar16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -634,7 +685,8 @@ func (a UChar16) ShiftLeftScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarShiftLeft(s uint8) (r UChar16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,7 +694,8 @@ func (a UChar16) ScalarShiftLeft(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ShiftRight(b UChar16) (r UChar16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -650,7 +703,8 @@ func (a UChar16) ShiftRight(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ShiftRightScalar(s uint8) (r UChar16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -658,7 +712,8 @@ func (a UChar16) ShiftRightScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarShiftRight(s uint8) (r UChar16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -666,7 +721,8 @@ func (a UChar16) ScalarShiftRight(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) RotateLeft(b UChar16) (r UChar16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -674,7 +730,8 @@ func (a UChar16) RotateLeft(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) RotateLeftScalar(s uint8) (r UChar16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -682,7 +739,8 @@ func (a UChar16) RotateLeftScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarRotateLeft(s uint8) (r UChar16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -690,7 +748,8 @@ func (a UChar16) ScalarRotateLeft(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) RotateRight(b UChar16) (r UChar16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -698,7 +757,8 @@ func (a UChar16) RotateRight(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) RotateRightScalar(s uint8) (r UChar16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -706,7 +766,8 @@ func (a UChar16) RotateRightScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarRotateRight(s uint8) (r UChar16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -714,7 +775,8 @@ func (a UChar16) ScalarRotateRight(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AbsDiff(b UChar16) (r UChar16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -722,7 +784,8 @@ func (a UChar16) AbsDiff(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AbsDiffScalar(s uint8) (r UChar16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -730,7 +793,8 @@ func (a UChar16) AbsDiffScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AddSaturated(b UChar16) (r UChar16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -738,7 +802,8 @@ func (a UChar16) AddSaturated(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AddSaturatedScalar(s uint8) (r UChar16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -746,7 +811,8 @@ func (a UChar16) AddSaturatedScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) SubSaturated(b UChar16) (r UChar16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -754,7 +820,8 @@ func (a UChar16) SubSaturated(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) SubSaturatedScalar(s uint8) (r UChar16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -762,7 +829,8 @@ func (a UChar16) SubSaturatedScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ScalarSubSaturated(s uint8) (r UChar16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -770,7 +838,8 @@ func (a UChar16) ScalarSubSaturated(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) Average(b UChar16) (r UChar16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -778,7 +847,8 @@ func (a UChar16) Average(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AverageScalar(s uint8) (r UChar16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -786,7 +856,8 @@ func (a UChar16) AverageScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AverageFloor(b UChar16) (r UChar16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -794,7 +865,8 @@ func (a UChar16) AverageFloor(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) AverageFloorScalar(s uint8) (r UChar16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -802,7 +874,8 @@ func (a UChar16) AverageFloorScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MulHigh(b UChar16) (r UChar16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -810,7 +883,8 @@ func (a UChar16) MulHigh(b UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MulHighScalar(s uint8) (r UChar16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -818,7 +892,8 @@ func (a UChar16) MulHighScalar(s uint8) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MulHighAdd(b UChar16, c UChar16) (r UChar16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -826,7 +901,8 @@ func (a UChar16) MulHighAdd(b UChar16, c UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) MulAddSaturated(b UChar16, c UChar16) (r UChar16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -834,7 +910,8 @@ func (a UChar16) MulAddSaturated(b UChar16, c UChar16) (r UChar16) {
 //
 //go:noinline
 func (a UChar16) LeadingZeros() (r UChar16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -842,7 +919,8 @@ func (a UChar16) LeadingZeros() (r UChar16) {
 //
 //go:noinline
 func (a UChar16) TrailingZeros() (r UChar16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -850,7 +928,8 @@ func (a UChar16) TrailingZeros() (r UChar16) {
 //
 //go:noinline
 func (a UChar16) OnesCount() (r UChar16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -858,7 +937,8 @@ func (a UChar16) OnesCount() (r UChar16) {
 //
 //go:noinline
 func (a UChar16) ReverseBytes() (r UChar16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -107,7 +107,8 @@ func (a UChar32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a UChar32) Add(b UChar32) (r UChar32) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -115,7 +116,8 @@ func (a UChar32) Add(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AddScalar(s uint8) (r UChar32) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -123,7 +125,8 @@ func (a UChar32) AddScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarAdd(s uint8) (r UChar32) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -131,7 +134,8 @@ func (a UChar32) ScalarAdd(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Sub(b UChar32) (r UChar32) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -139,7 +143,8 @@ func (a UChar32) Sub(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) SubScalar(s uint8) (r UChar32) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -147,7 +152,8 @@ func (a UChar32) SubScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarSub(s uint8) (r UChar32) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -155,7 +161,8 @@ func (a UChar32) ScalarSub(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Mul(b UChar32) (r UChar32) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -163,7 +170,8 @@ func (a UChar32) Mul(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MulScalar(s uint8) (r UChar32) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -171,7 +179,8 @@ func (a UChar32) MulScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarMul(s uint8) (r UChar32) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -180,7 +189,8 @@ func (a UChar32) ScalarMul(s uint8) (r UChar32) {
 //go:noinline
 func (a UChar32) Div(b UChar32) (r UChar32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -189,7 +199,8 @@ func (a UChar32) Div(b UChar32) (r UChar32) {
 //go:noinline
 func (a UChar32) DivScalar(s uint8) (r UChar32) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -198,7 +209,8 @@ func (a UChar32) DivScalar(s uint8) (r UChar32) {
 //go:noinline
 func (a UChar32) ScalarDiv(s uint8) (r UChar32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -207,7 +219,8 @@ func (a UChar32) ScalarDiv(s uint8) (r UChar32) {
 //go:noinline
 func (a UChar32) Rem(b UChar32) (r UChar32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +229,8 @@ func (a UChar32) Rem(b UChar32) (r UChar32) {
 //go:noinline
 func (a UChar32) RemScalar(s uint8) (r UChar32) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -225,7 +239,8 @@ func (a UChar32) RemScalar(s uint8) (r UChar32) {
 //go:noinline
 func (a UChar32) ScalarRem(s uint8) (r UChar32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -233,7 +248,8 @@ func (a UChar32) ScalarRem(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Neg() (r UChar32) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -241,7 +257,8 @@ func (a UChar32) Neg() (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Abs() (r UChar32) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -249,7 +266,8 @@ func (a UChar32) Abs() (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Min(b UChar32) (r UChar32) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -257,7 +275,8 @@ func (a UChar32) Min(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MinScalar(s uint8) (r UChar32) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -265,7 +284,8 @@ func (a UChar32) MinScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Max(b UChar32) (r UChar32) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -273,7 +293,8 @@ func (a UChar32) Max(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MaxScalar(s uint8) (r UChar32) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -281,7 +302,8 @@ func (a UChar32) MaxScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Clamp(lo UChar32, hi UChar32) (r UChar32) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -289,7 +311,8 @@ func (a UChar32) Clamp(lo UChar32, hi UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ClampScalar(lo uint8, hi uint8) (r UChar32) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -298,7 +321,8 @@ func (a UChar32) ClampScalar(lo uint8, hi uint8) (r UChar32) {
 //go:noinline
 func (a UChar32) Equal(b UChar32) Mask32 {
 	var set [32]bool
-	lanes.Equal(set[:32], a.slice(), b.slice())
+	apply := lanes.Equal[uint8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -307,7 +331,8 @@ func (a UChar32) Equal(b UChar32) Mask32 {
 //go:noinline
 func (a UChar32) EqualScalar(s uint8) Mask32 {
 	var set [32]bool
-	lanes.EqualScalar(set[:32], a.slice(), s)
+	apply := lanes.EqualScalar[uint8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -316,7 +341,8 @@ func (a UChar32) EqualScalar(s uint8) Mask32 {
 //go:noinline
 func (a UChar32) NotEqual(b UChar32) Mask32 {
 	var set [32]bool
-	lanes.NotEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -325,7 +351,8 @@ func (a UChar32) NotEqual(b UChar32) Mask32 {
 //go:noinline
 func (a UChar32) NotEqualScalar(s uint8) Mask32 {
 	var set [32]bool
-	lanes.NotEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -334,7 +361,8 @@ func (a UChar32) NotEqualScalar(s uint8) Mask32 {
 //go:noinline
 func (a UChar32) Less(b UChar32) Mask32 {
 	var set [32]bool
-	lanes.Less(set[:32], a.slice(), b.slice())
+	apply := lanes.Less[uint8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -343,7 +371,8 @@ func (a UChar32) Less(b UChar32) Mask32 {
 //go:noinline
 func (a UChar32) LessScalar(s uint8) Mask32 {
 	var set [32]bool
-	lanes.LessScalar(set[:32], a.slice(), s)
+	apply := lanes.LessScalar[uint8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -352,7 +381,8 @@ func (a UChar32) LessScalar(s uint8) Mask32 {
 //go:noinline
 func (a UChar32) LessEqual(b UChar32) Mask32 {
 	var set [32]bool
-	lanes.LessEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -361,7 +391,8 @@ func (a UChar32) LessEqual(b UChar32) Mask32 {
 //go:noinline
 func (a UChar32) LessEqualScalar(s uint8) Mask32 {
 	var set [32]bool
-	lanes.LessEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -370,7 +401,8 @@ func (a UChar32) LessEqualScalar(s uint8) Mask32 {
 //go:noinline
 func (a UChar32) Greater(b UChar32) Mask32 {
 	var set [32]bool
-	lanes.Greater(set[:32], a.slice(), b.slice())
+	apply := lanes.Greater[uint8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -379,7 +411,8 @@ func (a UChar32) Greater(b UChar32) Mask32 {
 //go:noinline
 func (a UChar32) GreaterScalar(s uint8) Mask32 {
 	var set [32]bool
-	lanes.GreaterScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterScalar[uint8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -388,7 +421,8 @@ func (a UChar32) GreaterScalar(s uint8) Mask32 {
 //go:noinline
 func (a UChar32) GreaterEqual(b UChar32) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint8]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -397,7 +431,8 @@ func (a UChar32) GreaterEqual(b UChar32) Mask32 {
 //go:noinline
 func (a UChar32) GreaterEqualScalar(s uint8) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint8]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -405,7 +440,8 @@ func (a UChar32) GreaterEqualScalar(s uint8) Mask32 {
 //
 //go:noinline
 func (a UChar32) And(b UChar32) (r UChar32) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -413,7 +449,8 @@ func (a UChar32) And(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AndScalar(s uint8) (r UChar32) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -421,7 +458,8 @@ func (a UChar32) AndScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarAnd(s uint8) (r UChar32) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -429,7 +467,8 @@ func (a UChar32) ScalarAnd(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Or(b UChar32) (r UChar32) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -437,7 +476,8 @@ func (a UChar32) Or(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) OrScalar(s uint8) (r UChar32) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -445,7 +485,8 @@ func (a UChar32) OrScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarOr(s uint8) (r UChar32) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -453,7 +494,8 @@ func (a UChar32) ScalarOr(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Xor(b UChar32) (r UChar32) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -461,7 +503,8 @@ func (a UChar32) Xor(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) XorScalar(s uint8) (r UChar32) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -469,7 +512,8 @@ func (a UChar32) XorScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarXor(s uint8) (r UChar32) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -477,7 +521,8 @@ func (a UChar32) ScalarXor(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AndNot(b UChar32) (r UChar32) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -485,7 +530,8 @@ func (a UChar32) AndNot(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AndNotScalar(s uint8) (r UChar32) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -493,7 +539,8 @@ func (a UChar32) AndNotScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarAndNot(s uint8) (r UChar32) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -501,7 +548,8 @@ func (a UChar32) ScalarAndNot(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Not() (r UChar32) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -509,7 +557,8 @@ func (a UChar32) Not() (r UChar32) {
 //
 //go:noinline
 func (a UChar32) BitSelect(b UChar32, c UChar32) (r UChar32) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -517,7 +566,8 @@ func (a UChar32) BitSelect(b UChar32, c UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ShiftLeft(b UChar32) (r UChar32) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -525,7 +575,8 @@ func (a UChar32) ShiftLeft(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ShiftLeftScalar(s uint8) (r UChar32) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -533,7 +584,8 @@ func (a UChar32) ShiftLeftScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarShiftLeft(s uint8) (r UChar32) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -541,7 +593,8 @@ func (a UChar32) ScalarShiftLeft(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ShiftRight(b UChar32) (r UChar32) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -549,7 +602,8 @@ func (a UChar32) ShiftRight(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ShiftRightScalar(s uint8) (r UChar32) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -557,7 +611,8 @@ func (a UChar32) ShiftRightScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarShiftRight(s uint8) (r UChar32) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -565,7 +620,8 @@ func (a UChar32) ScalarShiftRight(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) RotateLeft(b UChar32) (r UChar32) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -573,7 +629,8 @@ func (a UChar32) RotateLeft(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) RotateLeftScalar(s uint8) (r UChar32) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -581,7 +638,8 @@ func (a UChar32) RotateLeftScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarRotateLeft(s uint8) (r UChar32) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -589,7 +647,8 @@ func (a UChar32) ScalarRotateLeft(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) RotateRight(b UChar32) (r UChar32) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -597,7 +656,8 @@ func (a UChar32) RotateRight(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) RotateRightScalar(s uint8) (r UChar32) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -605,7 +665,8 @@ func (a UChar32) RotateRightScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarRotateRight(s uint8) (r UChar32) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -613,7 +674,8 @@ func (a UChar32) ScalarRotateRight(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AbsDiff(b UChar32) (r UChar32) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -621,7 +683,8 @@ func (a UChar32) AbsDiff(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AbsDiffScalar(s uint8) (r UChar32) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -629,7 +692,8 @@ func (a UChar32) AbsDiffScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AddSaturated(b UChar32) (r UChar32) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -637,7 +701,8 @@ func (a UChar32) AddSaturated(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AddSaturatedScalar(s uint8) (r UChar32) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -645,7 +710,8 @@ func (a UChar32) AddSaturatedScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) SubSaturated(b UChar32) (r UChar32) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -653,7 +719,8 @@ func (a UChar32) SubSaturated(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) SubSaturatedScalar(s uint8) (r UChar32) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -661,7 +728,8 @@ func (a UChar32) SubSaturatedScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ScalarSubSaturated(s uint8) (r UChar32) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -669,7 +737,8 @@ func (a UChar32) ScalarSubSaturated(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) Average(b UChar32) (r UChar32) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -677,7 +746,8 @@ func (a UChar32) Average(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AverageScalar(s uint8) (r UChar32) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -685,7 +755,8 @@ func (a UChar32) AverageScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AverageFloor(b UChar32) (r UChar32) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -693,7 +764,8 @@ func (a UChar32) AverageFloor(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) AverageFloorScalar(s uint8) (r UChar32) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -701,7 +773,8 @@ func (a UChar32) AverageFloorScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MulHigh(b UChar32) (r UChar32) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -709,7 +782,8 @@ func (a UChar32) MulHigh(b UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MulHighScalar(s uint8) (r UChar32) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -717,7 +791,8 @@ func (a UChar32) MulHighScalar(s uint8) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MulHighAdd(b UChar32, c UChar32) (r UChar32) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -725,7 +800,8 @@ func (a UChar32) MulHighAdd(b UChar32, c UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) MulAddSaturated(b UChar32, c UChar32) (r UChar32) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -733,7 +809,8 @@ func (a UChar32) MulAddSaturated(b UChar32, c UChar32) (r UChar32) {
 //
 //go:noinline
 func (a UChar32) LeadingZeros() (r UChar32) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -741,7 +818,8 @@ func (a UChar32) LeadingZeros() (r UChar32) {
 //
 //go:noinline
 func (a UChar32) TrailingZeros() (r UChar32) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -749,7 +827,8 @@ func (a UChar32) TrailingZeros() (r UChar32) {
 //
 //go:noinline
 func (a UChar32) OnesCount() (r UChar32) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -757,7 +836,8 @@ func (a UChar32) OnesCount() (r UChar32) {
 //
 //go:noinline
 func (a UChar32) ReverseBytes() (r UChar32) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -113,7 +113,8 @@ func (a UChar64) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a UChar64) Add(b UChar64) (r UChar64) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -121,7 +122,8 @@ func (a UChar64) Add(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AddScalar(s uint8) (r UChar64) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -129,7 +131,8 @@ func (a UChar64) AddScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarAdd(s uint8) (r UChar64) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -137,7 +140,8 @@ func (a UChar64) ScalarAdd(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Sub(b UChar64) (r UChar64) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -145,7 +149,8 @@ func (a UChar64) Sub(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) SubScalar(s uint8) (r UChar64) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -153,7 +158,8 @@ func (a UChar64) SubScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarSub(s uint8) (r UChar64) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -161,7 +167,8 @@ func (a UChar64) ScalarSub(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Mul(b UChar64) (r UChar64) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -169,7 +176,8 @@ func (a UChar64) Mul(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulScalar(s uint8) (r UChar64) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -177,7 +185,8 @@ func (a UChar64) MulScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarMul(s uint8) (r UChar64) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -186,7 +195,8 @@ func (a UChar64) ScalarMul(s uint8) (r UChar64) {
 //go:noinline
 func (a UChar64) Div(b UChar64) (r UChar64) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -195,7 +205,8 @@ func (a UChar64) Div(b UChar64) (r UChar64) {
 //go:noinline
 func (a UChar64) DivScalar(s uint8) (r UChar64) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -204,7 +215,8 @@ func (a UChar64) DivScalar(s uint8) (r UChar64) {
 //go:noinline
 func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -213,7 +225,8 @@ func (a UChar64) ScalarDiv(s uint8) (r UChar64) {
 //go:noinline
 func (a UChar64) Rem(b UChar64) (r UChar64) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -222,7 +235,8 @@ func (a UChar64) Rem(b UChar64) (r UChar64) {
 //go:noinline
 func (a UChar64) RemScalar(s uint8) (r UChar64) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -231,7 +245,8 @@ func (a UChar64) RemScalar(s uint8) (r UChar64) {
 //go:noinline
 func (a UChar64) ScalarRem(s uint8) (r UChar64) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -239,7 +254,8 @@ func (a UChar64) ScalarRem(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Neg() (r UChar64) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -247,7 +263,8 @@ func (a UChar64) Neg() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Abs() (r UChar64) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -255,7 +272,8 @@ func (a UChar64) Abs() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Min(b UChar64) (r UChar64) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -263,7 +281,8 @@ func (a UChar64) Min(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MinScalar(s uint8) (r UChar64) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -271,7 +290,8 @@ func (a UChar64) MinScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Max(b UChar64) (r UChar64) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -279,7 +299,8 @@ func (a UChar64) Max(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MaxScalar(s uint8) (r UChar64) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -287,7 +308,8 @@ func (a UChar64) MaxScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Clamp(lo UChar64, hi UChar64) (r UChar64) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -295,7 +317,8 @@ func (a UChar64) Clamp(lo UChar64, hi UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ClampScalar(lo uint8, hi uint8) (r UChar64) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -304,7 +327,8 @@ func (a UChar64) ClampScalar(lo uint8, hi uint8) (r UChar64) {
 //go:noinline
 func (a UChar64) Equal(b UChar64) Mask64 {
 	var set [64]bool
-	lanes.Equal(set[:64], a.slice(), b.slice())
+	apply := lanes.Equal[uint8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -313,7 +337,8 @@ func (a UChar64) Equal(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) EqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	lanes.EqualScalar(set[:64], a.slice(), s)
+	apply := lanes.EqualScalar[uint8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -322,7 +347,8 @@ func (a UChar64) EqualScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) NotEqual(b UChar64) Mask64 {
 	var set [64]bool
-	lanes.NotEqual(set[:64], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -331,7 +357,8 @@ func (a UChar64) NotEqual(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) NotEqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	lanes.NotEqualScalar(set[:64], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -340,7 +367,8 @@ func (a UChar64) NotEqualScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) Less(b UChar64) Mask64 {
 	var set [64]bool
-	lanes.Less(set[:64], a.slice(), b.slice())
+	apply := lanes.Less[uint8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -349,7 +377,8 @@ func (a UChar64) Less(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) LessScalar(s uint8) Mask64 {
 	var set [64]bool
-	lanes.LessScalar(set[:64], a.slice(), s)
+	apply := lanes.LessScalar[uint8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -358,7 +387,8 @@ func (a UChar64) LessScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) LessEqual(b UChar64) Mask64 {
 	var set [64]bool
-	lanes.LessEqual(set[:64], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -367,7 +397,8 @@ func (a UChar64) LessEqual(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) LessEqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	lanes.LessEqualScalar(set[:64], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -376,7 +407,8 @@ func (a UChar64) LessEqualScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) Greater(b UChar64) Mask64 {
 	var set [64]bool
-	lanes.Greater(set[:64], a.slice(), b.slice())
+	apply := lanes.Greater[uint8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -385,7 +417,8 @@ func (a UChar64) Greater(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) GreaterScalar(s uint8) Mask64 {
 	var set [64]bool
-	lanes.GreaterScalar(set[:64], a.slice(), s)
+	apply := lanes.GreaterScalar[uint8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -394,7 +427,8 @@ func (a UChar64) GreaterScalar(s uint8) Mask64 {
 //go:noinline
 func (a UChar64) GreaterEqual(b UChar64) Mask64 {
 	var set [64]bool
-	lanes.GreaterEqual(set[:64], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint8]
+	apply(set[:64], a.slice(), b.slice())
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -403,7 +437,8 @@ func (a UChar64) GreaterEqual(b UChar64) Mask64 {
 //go:noinline
 func (a UChar64) GreaterEqualScalar(s uint8) Mask64 {
 	var set [64]bool
-	lanes.GreaterEqualScalar(set[:64], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint8]
+	apply(set[:64], a.slice(), s)
 	return Mask64FromBits(laneops.Pack(set[:]))
 }
 
@@ -411,7 +446,8 @@ func (a UChar64) GreaterEqualScalar(s uint8) Mask64 {
 //
 //go:noinline
 func (a UChar64) And(b UChar64) (r UChar64) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -419,7 +455,8 @@ func (a UChar64) And(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AndScalar(s uint8) (r UChar64) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -427,7 +464,8 @@ func (a UChar64) AndScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarAnd(s uint8) (r UChar64) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -435,7 +473,8 @@ func (a UChar64) ScalarAnd(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Or(b UChar64) (r UChar64) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -443,7 +482,8 @@ func (a UChar64) Or(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) OrScalar(s uint8) (r UChar64) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -451,7 +491,8 @@ func (a UChar64) OrScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarOr(s uint8) (r UChar64) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -459,7 +500,8 @@ func (a UChar64) ScalarOr(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Xor(b UChar64) (r UChar64) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -467,7 +509,8 @@ func (a UChar64) Xor(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) XorScalar(s uint8) (r UChar64) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -475,7 +518,8 @@ func (a UChar64) XorScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarXor(s uint8) (r UChar64) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -483,7 +527,8 @@ func (a UChar64) ScalarXor(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AndNot(b UChar64) (r UChar64) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -491,7 +536,8 @@ func (a UChar64) AndNot(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AndNotScalar(s uint8) (r UChar64) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -499,7 +545,8 @@ func (a UChar64) AndNotScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarAndNot(s uint8) (r UChar64) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -507,7 +554,8 @@ func (a UChar64) ScalarAndNot(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Not() (r UChar64) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -515,7 +563,8 @@ func (a UChar64) Not() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) BitSelect(b UChar64, c UChar64) (r UChar64) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -523,7 +572,8 @@ func (a UChar64) BitSelect(b UChar64, c UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftLeft(b UChar64) (r UChar64) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -531,7 +581,8 @@ func (a UChar64) ShiftLeft(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftLeftScalar(s uint8) (r UChar64) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -539,7 +590,8 @@ func (a UChar64) ShiftLeftScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarShiftLeft(s uint8) (r UChar64) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -547,7 +599,8 @@ func (a UChar64) ScalarShiftLeft(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftRight(b UChar64) (r UChar64) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -555,7 +608,8 @@ func (a UChar64) ShiftRight(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ShiftRightScalar(s uint8) (r UChar64) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -563,7 +617,8 @@ func (a UChar64) ShiftRightScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarShiftRight(s uint8) (r UChar64) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -571,7 +626,8 @@ func (a UChar64) ScalarShiftRight(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateLeft(b UChar64) (r UChar64) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -579,7 +635,8 @@ func (a UChar64) RotateLeft(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateLeftScalar(s uint8) (r UChar64) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -587,7 +644,8 @@ func (a UChar64) RotateLeftScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarRotateLeft(s uint8) (r UChar64) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -595,7 +653,8 @@ func (a UChar64) ScalarRotateLeft(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateRight(b UChar64) (r UChar64) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -603,7 +662,8 @@ func (a UChar64) RotateRight(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) RotateRightScalar(s uint8) (r UChar64) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -611,7 +671,8 @@ func (a UChar64) RotateRightScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarRotateRight(s uint8) (r UChar64) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -619,7 +680,8 @@ func (a UChar64) ScalarRotateRight(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AbsDiff(b UChar64) (r UChar64) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -627,7 +689,8 @@ func (a UChar64) AbsDiff(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AbsDiffScalar(s uint8) (r UChar64) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -635,7 +698,8 @@ func (a UChar64) AbsDiffScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AddSaturated(b UChar64) (r UChar64) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -643,7 +707,8 @@ func (a UChar64) AddSaturated(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AddSaturatedScalar(s uint8) (r UChar64) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -651,7 +716,8 @@ func (a UChar64) AddSaturatedScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) SubSaturated(b UChar64) (r UChar64) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -659,7 +725,8 @@ func (a UChar64) SubSaturated(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) SubSaturatedScalar(s uint8) (r UChar64) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -667,7 +734,8 @@ func (a UChar64) SubSaturatedScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ScalarSubSaturated(s uint8) (r UChar64) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -675,7 +743,8 @@ func (a UChar64) ScalarSubSaturated(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) Average(b UChar64) (r UChar64) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -683,7 +752,8 @@ func (a UChar64) Average(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AverageScalar(s uint8) (r UChar64) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -691,7 +761,8 @@ func (a UChar64) AverageScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AverageFloor(b UChar64) (r UChar64) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -699,7 +770,8 @@ func (a UChar64) AverageFloor(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) AverageFloorScalar(s uint8) (r UChar64) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -707,7 +779,8 @@ func (a UChar64) AverageFloorScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulHigh(b UChar64) (r UChar64) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -715,7 +788,8 @@ func (a UChar64) MulHigh(b UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulHighScalar(s uint8) (r UChar64) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -723,7 +797,8 @@ func (a UChar64) MulHighScalar(s uint8) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulHighAdd(b UChar64, c UChar64) (r UChar64) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -731,7 +806,8 @@ func (a UChar64) MulHighAdd(b UChar64, c UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) MulAddSaturated(b UChar64, c UChar64) (r UChar64) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -739,7 +815,8 @@ func (a UChar64) MulAddSaturated(b UChar64, c UChar64) (r UChar64) {
 //
 //go:noinline
 func (a UChar64) LeadingZeros() (r UChar64) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -747,7 +824,8 @@ func (a UChar64) LeadingZeros() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) TrailingZeros() (r UChar64) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -755,7 +833,8 @@ func (a UChar64) TrailingZeros() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) OnesCount() (r UChar64) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -763,7 +842,8 @@ func (a UChar64) OnesCount() (r UChar64) {
 //
 //go:noinline
 func (a UChar64) ReverseBytes() (r UChar64) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint8]
+	apply(r.slice(), a.slice())
 	return r
 }
 

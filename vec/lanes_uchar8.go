@@ -1087,7 +1087,8 @@ func (a UChar8) MulHighAdd(b UChar8, c UChar8) UChar8 {
 //
 //go:noinline
 func (a UChar8) MulAddSaturated(b UChar8, c UChar8) (r UChar8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -335,7 +335,8 @@ func (a UInt16) ScalarMul(s uint32) UInt16 {
 //go:noinline
 func (a UInt16) Div(b UInt16) (r UInt16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -344,7 +345,8 @@ func (a UInt16) Div(b UInt16) (r UInt16) {
 //go:noinline
 func (a UInt16) DivScalar(s uint32) (r UInt16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -353,7 +355,8 @@ func (a UInt16) DivScalar(s uint32) (r UInt16) {
 //go:noinline
 func (a UInt16) ScalarDiv(s uint32) (r UInt16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -362,7 +365,8 @@ func (a UInt16) ScalarDiv(s uint32) (r UInt16) {
 //go:noinline
 func (a UInt16) Rem(b UInt16) (r UInt16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -371,7 +375,8 @@ func (a UInt16) Rem(b UInt16) (r UInt16) {
 //go:noinline
 func (a UInt16) RemScalar(s uint32) (r UInt16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -380,7 +385,8 @@ func (a UInt16) RemScalar(s uint32) (r UInt16) {
 //go:noinline
 func (a UInt16) ScalarRem(s uint32) (r UInt16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -402,7 +408,8 @@ func (a UInt16) Neg() UInt16 {
 //
 //go:noinline
 func (a UInt16) Abs() (r UInt16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -410,7 +417,8 @@ func (a UInt16) Abs() (r UInt16) {
 //
 //go:noinline
 func (a UInt16) Min(b UInt16) (r UInt16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -418,7 +426,8 @@ func (a UInt16) Min(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) MinScalar(s uint32) (r UInt16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -426,7 +435,8 @@ func (a UInt16) MinScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) Max(b UInt16) (r UInt16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -434,7 +444,8 @@ func (a UInt16) Max(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) MaxScalar(s uint32) (r UInt16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -442,7 +453,8 @@ func (a UInt16) MaxScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) Clamp(lo UInt16, hi UInt16) (r UInt16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint32]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -450,7 +462,8 @@ func (a UInt16) Clamp(lo UInt16, hi UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ClampScalar(lo uint32, hi uint32) (r UInt16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint32]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -459,7 +472,8 @@ func (a UInt16) ClampScalar(lo uint32, hi uint32) (r UInt16) {
 //go:noinline
 func (a UInt16) Equal(b UInt16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[uint32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -468,7 +482,8 @@ func (a UInt16) Equal(b UInt16) Mask16 {
 //go:noinline
 func (a UInt16) EqualScalar(s uint32) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[uint32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -477,7 +492,8 @@ func (a UInt16) EqualScalar(s uint32) Mask16 {
 //go:noinline
 func (a UInt16) NotEqual(b UInt16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -486,7 +502,8 @@ func (a UInt16) NotEqual(b UInt16) Mask16 {
 //go:noinline
 func (a UInt16) NotEqualScalar(s uint32) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -495,7 +512,8 @@ func (a UInt16) NotEqualScalar(s uint32) Mask16 {
 //go:noinline
 func (a UInt16) Less(b UInt16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[uint32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -504,7 +522,8 @@ func (a UInt16) Less(b UInt16) Mask16 {
 //go:noinline
 func (a UInt16) LessScalar(s uint32) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[uint32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -513,7 +532,8 @@ func (a UInt16) LessScalar(s uint32) Mask16 {
 //go:noinline
 func (a UInt16) LessEqual(b UInt16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -522,7 +542,8 @@ func (a UInt16) LessEqual(b UInt16) Mask16 {
 //go:noinline
 func (a UInt16) LessEqualScalar(s uint32) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -531,7 +552,8 @@ func (a UInt16) LessEqualScalar(s uint32) Mask16 {
 //go:noinline
 func (a UInt16) Greater(b UInt16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[uint32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -540,7 +562,8 @@ func (a UInt16) Greater(b UInt16) Mask16 {
 //go:noinline
 func (a UInt16) GreaterScalar(s uint32) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[uint32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -549,7 +572,8 @@ func (a UInt16) GreaterScalar(s uint32) Mask16 {
 //go:noinline
 func (a UInt16) GreaterEqual(b UInt16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint32]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -558,7 +582,8 @@ func (a UInt16) GreaterEqual(b UInt16) Mask16 {
 //go:noinline
 func (a UInt16) GreaterEqualScalar(s uint32) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint32]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -748,7 +773,8 @@ func (a UInt16) Not() UInt16 {
 //
 //go:noinline
 func (a UInt16) BitSelect(b UInt16, c UInt16) (r UInt16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -756,7 +782,8 @@ func (a UInt16) BitSelect(b UInt16, c UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ShiftLeft(b UInt16) (r UInt16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -764,7 +791,8 @@ func (a UInt16) ShiftLeft(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ShiftLeftScalar(s uint32) (r UInt16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -772,7 +800,8 @@ func (a UInt16) ShiftLeftScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarShiftLeft(s uint32) (r UInt16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -780,7 +809,8 @@ func (a UInt16) ScalarShiftLeft(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ShiftRight(b UInt16) (r UInt16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -788,7 +818,8 @@ func (a UInt16) ShiftRight(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ShiftRightScalar(s uint32) (r UInt16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -796,7 +827,8 @@ func (a UInt16) ShiftRightScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarShiftRight(s uint32) (r UInt16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -804,7 +836,8 @@ func (a UInt16) ScalarShiftRight(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) RotateLeft(b UInt16) (r UInt16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -812,7 +845,8 @@ func (a UInt16) RotateLeft(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) RotateLeftScalar(s uint32) (r UInt16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -820,7 +854,8 @@ func (a UInt16) RotateLeftScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarRotateLeft(s uint32) (r UInt16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -828,7 +863,8 @@ func (a UInt16) ScalarRotateLeft(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) RotateRight(b UInt16) (r UInt16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -836,7 +872,8 @@ func (a UInt16) RotateRight(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) RotateRightScalar(s uint32) (r UInt16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -844,7 +881,8 @@ func (a UInt16) RotateRightScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarRotateRight(s uint32) (r UInt16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -852,7 +890,8 @@ func (a UInt16) ScalarRotateRight(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AbsDiff(b UInt16) (r UInt16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,7 +899,8 @@ func (a UInt16) AbsDiff(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AbsDiffScalar(s uint32) (r UInt16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -868,7 +908,8 @@ func (a UInt16) AbsDiffScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AddSaturated(b UInt16) (r UInt16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -876,7 +917,8 @@ func (a UInt16) AddSaturated(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AddSaturatedScalar(s uint32) (r UInt16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -884,7 +926,8 @@ func (a UInt16) AddSaturatedScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) SubSaturated(b UInt16) (r UInt16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -892,7 +935,8 @@ func (a UInt16) SubSaturated(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) SubSaturatedScalar(s uint32) (r UInt16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -900,7 +944,8 @@ func (a UInt16) SubSaturatedScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ScalarSubSaturated(s uint32) (r UInt16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -908,7 +953,8 @@ func (a UInt16) ScalarSubSaturated(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) Average(b UInt16) (r UInt16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -916,7 +962,8 @@ func (a UInt16) Average(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AverageScalar(s uint32) (r UInt16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -924,7 +971,8 @@ func (a UInt16) AverageScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AverageFloor(b UInt16) (r UInt16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -932,7 +980,8 @@ func (a UInt16) AverageFloor(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) AverageFloorScalar(s uint32) (r UInt16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -940,7 +989,8 @@ func (a UInt16) AverageFloorScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) MulHigh(b UInt16) (r UInt16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -948,7 +998,8 @@ func (a UInt16) MulHigh(b UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) MulHighScalar(s uint32) (r UInt16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -956,7 +1007,8 @@ func (a UInt16) MulHighScalar(s uint32) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) MulHighAdd(b UInt16, c UInt16) (r UInt16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -964,7 +1016,8 @@ func (a UInt16) MulHighAdd(b UInt16, c UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) MulAddSaturated(b UInt16, c UInt16) (r UInt16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -972,7 +1025,8 @@ func (a UInt16) MulAddSaturated(b UInt16, c UInt16) (r UInt16) {
 //
 //go:noinline
 func (a UInt16) LeadingZeros() (r UInt16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -980,7 +1034,8 @@ func (a UInt16) LeadingZeros() (r UInt16) {
 //
 //go:noinline
 func (a UInt16) TrailingZeros() (r UInt16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -988,7 +1043,8 @@ func (a UInt16) TrailingZeros() (r UInt16) {
 //
 //go:noinline
 func (a UInt16) OnesCount() (r UInt16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -996,7 +1052,8 @@ func (a UInt16) OnesCount() (r UInt16) {
 //
 //go:noinline
 func (a UInt16) ReverseBytes() (r UInt16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

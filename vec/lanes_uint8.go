@@ -1087,7 +1087,8 @@ func (a UInt8) MulHighAdd(b UInt8, c UInt8) UInt8 {
 //
 //go:noinline
 func (a UInt8) MulAddSaturated(b UInt8, c UInt8) (r UInt8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

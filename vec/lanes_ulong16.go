@@ -335,7 +335,8 @@ func (a ULong16) ScalarMul(s uint64) ULong16 {
 //go:noinline
 func (a ULong16) Div(b ULong16) (r ULong16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -344,7 +345,8 @@ func (a ULong16) Div(b ULong16) (r ULong16) {
 //go:noinline
 func (a ULong16) DivScalar(s uint64) (r ULong16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -353,7 +355,8 @@ func (a ULong16) DivScalar(s uint64) (r ULong16) {
 //go:noinline
 func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -362,7 +365,8 @@ func (a ULong16) ScalarDiv(s uint64) (r ULong16) {
 //go:noinline
 func (a ULong16) Rem(b ULong16) (r ULong16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -371,7 +375,8 @@ func (a ULong16) Rem(b ULong16) (r ULong16) {
 //go:noinline
 func (a ULong16) RemScalar(s uint64) (r ULong16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -380,7 +385,8 @@ func (a ULong16) RemScalar(s uint64) (r ULong16) {
 //go:noinline
 func (a ULong16) ScalarRem(s uint64) (r ULong16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -402,7 +408,8 @@ func (a ULong16) Neg() ULong16 {
 //
 //go:noinline
 func (a ULong16) Abs() (r ULong16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -410,7 +417,8 @@ func (a ULong16) Abs() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Min(b ULong16) (r ULong16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -418,7 +426,8 @@ func (a ULong16) Min(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MinScalar(s uint64) (r ULong16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -426,7 +435,8 @@ func (a ULong16) MinScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Max(b ULong16) (r ULong16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -434,7 +444,8 @@ func (a ULong16) Max(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MaxScalar(s uint64) (r ULong16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -442,7 +453,8 @@ func (a ULong16) MaxScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Clamp(lo ULong16, hi ULong16) (r ULong16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -450,7 +462,8 @@ func (a ULong16) Clamp(lo ULong16, hi ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ClampScalar(lo uint64, hi uint64) (r ULong16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -459,7 +472,8 @@ func (a ULong16) ClampScalar(lo uint64, hi uint64) (r ULong16) {
 //go:noinline
 func (a ULong16) Equal(b ULong16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[uint64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -468,7 +482,8 @@ func (a ULong16) Equal(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) EqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[uint64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -477,7 +492,8 @@ func (a ULong16) EqualScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) NotEqual(b ULong16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -486,7 +502,8 @@ func (a ULong16) NotEqual(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) NotEqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -495,7 +512,8 @@ func (a ULong16) NotEqualScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) Less(b ULong16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[uint64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -504,7 +522,8 @@ func (a ULong16) Less(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) LessScalar(s uint64) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[uint64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -513,7 +532,8 @@ func (a ULong16) LessScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) LessEqual(b ULong16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -522,7 +542,8 @@ func (a ULong16) LessEqual(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) LessEqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -531,7 +552,8 @@ func (a ULong16) LessEqualScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) Greater(b ULong16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[uint64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -540,7 +562,8 @@ func (a ULong16) Greater(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) GreaterScalar(s uint64) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[uint64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -549,7 +572,8 @@ func (a ULong16) GreaterScalar(s uint64) Mask16 {
 //go:noinline
 func (a ULong16) GreaterEqual(b ULong16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint64]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -558,7 +582,8 @@ func (a ULong16) GreaterEqual(b ULong16) Mask16 {
 //go:noinline
 func (a ULong16) GreaterEqualScalar(s uint64) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint64]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -748,7 +773,8 @@ func (a ULong16) Not() ULong16 {
 //
 //go:noinline
 func (a ULong16) BitSelect(b ULong16, c ULong16) (r ULong16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -756,7 +782,8 @@ func (a ULong16) BitSelect(b ULong16, c ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftLeft(b ULong16) (r ULong16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -764,7 +791,8 @@ func (a ULong16) ShiftLeft(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftLeftScalar(s uint64) (r ULong16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -772,7 +800,8 @@ func (a ULong16) ShiftLeftScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarShiftLeft(s uint64) (r ULong16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -780,7 +809,8 @@ func (a ULong16) ScalarShiftLeft(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftRight(b ULong16) (r ULong16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -788,7 +818,8 @@ func (a ULong16) ShiftRight(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ShiftRightScalar(s uint64) (r ULong16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -796,7 +827,8 @@ func (a ULong16) ShiftRightScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarShiftRight(s uint64) (r ULong16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -804,7 +836,8 @@ func (a ULong16) ScalarShiftRight(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateLeft(b ULong16) (r ULong16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -812,7 +845,8 @@ func (a ULong16) RotateLeft(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateLeftScalar(s uint64) (r ULong16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -820,7 +854,8 @@ func (a ULong16) RotateLeftScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarRotateLeft(s uint64) (r ULong16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -828,7 +863,8 @@ func (a ULong16) ScalarRotateLeft(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateRight(b ULong16) (r ULong16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -836,7 +872,8 @@ func (a ULong16) RotateRight(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) RotateRightScalar(s uint64) (r ULong16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -844,7 +881,8 @@ func (a ULong16) RotateRightScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarRotateRight(s uint64) (r ULong16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -852,7 +890,8 @@ func (a ULong16) ScalarRotateRight(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AbsDiff(b ULong16) (r ULong16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -860,7 +899,8 @@ func (a ULong16) AbsDiff(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AbsDiffScalar(s uint64) (r ULong16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -868,7 +908,8 @@ func (a ULong16) AbsDiffScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AddSaturated(b ULong16) (r ULong16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -876,7 +917,8 @@ func (a ULong16) AddSaturated(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AddSaturatedScalar(s uint64) (r ULong16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -884,7 +926,8 @@ func (a ULong16) AddSaturatedScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) SubSaturated(b ULong16) (r ULong16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -892,7 +935,8 @@ func (a ULong16) SubSaturated(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) SubSaturatedScalar(s uint64) (r ULong16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -900,7 +944,8 @@ func (a ULong16) SubSaturatedScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ScalarSubSaturated(s uint64) (r ULong16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -908,7 +953,8 @@ func (a ULong16) ScalarSubSaturated(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) Average(b ULong16) (r ULong16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -916,7 +962,8 @@ func (a ULong16) Average(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AverageScalar(s uint64) (r ULong16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -924,7 +971,8 @@ func (a ULong16) AverageScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AverageFloor(b ULong16) (r ULong16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -932,7 +980,8 @@ func (a ULong16) AverageFloor(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) AverageFloorScalar(s uint64) (r ULong16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -940,7 +989,8 @@ func (a ULong16) AverageFloorScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulHigh(b ULong16) (r ULong16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -948,7 +998,8 @@ func (a ULong16) MulHigh(b ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulHighScalar(s uint64) (r ULong16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -956,7 +1007,8 @@ func (a ULong16) MulHighScalar(s uint64) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulHighAdd(b ULong16, c ULong16) (r ULong16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -964,7 +1016,8 @@ func (a ULong16) MulHighAdd(b ULong16, c ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) MulAddSaturated(b ULong16, c ULong16) (r ULong16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -972,7 +1025,8 @@ func (a ULong16) MulAddSaturated(b ULong16, c ULong16) (r ULong16) {
 //
 //go:noinline
 func (a ULong16) LeadingZeros() (r ULong16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -980,7 +1034,8 @@ func (a ULong16) LeadingZeros() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) TrailingZeros() (r ULong16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -988,7 +1043,8 @@ func (a ULong16) TrailingZeros() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) OnesCount() (r ULong16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -996,7 +1052,8 @@ func (a ULong16) OnesCount() (r ULong16) {
 //
 //go:noinline
 func (a ULong16) ReverseBytes() (r ULong16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

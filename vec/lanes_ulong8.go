@@ -1087,7 +1087,8 @@ func (a ULong8) MulHighAdd(b ULong8, c ULong8) ULong8 {
 //
 //go:noinline
 func (a ULong8) MulAddSaturated(b ULong8, c ULong8) (r ULong8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

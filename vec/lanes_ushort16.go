@@ -208,7 +208,8 @@ func (a UShort16) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.
 //
 //go:noinline
 func (a UShort16) Add(b UShort16) (r UShort16) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +217,8 @@ func (a UShort16) Add(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AddScalar(s uint16) (r UShort16) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -224,7 +226,8 @@ func (a UShort16) AddScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarAdd(s uint16) (r UShort16) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -232,7 +235,8 @@ func (a UShort16) ScalarAdd(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Sub(b UShort16) (r UShort16) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -240,7 +244,8 @@ func (a UShort16) Sub(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) SubScalar(s uint16) (r UShort16) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -248,7 +253,8 @@ func (a UShort16) SubScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarSub(s uint16) (r UShort16) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -256,7 +262,8 @@ func (a UShort16) ScalarSub(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Mul(b UShort16) (r UShort16) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -264,7 +271,8 @@ func (a UShort16) Mul(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MulScalar(s uint16) (r UShort16) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -272,7 +280,8 @@ func (a UShort16) MulScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarMul(s uint16) (r UShort16) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -281,7 +290,8 @@ func (a UShort16) ScalarMul(s uint16) (r UShort16) {
 //go:noinline
 func (a UShort16) Div(b UShort16) (r UShort16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -290,7 +300,8 @@ func (a UShort16) Div(b UShort16) (r UShort16) {
 //go:noinline
 func (a UShort16) DivScalar(s uint16) (r UShort16) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -299,7 +310,8 @@ func (a UShort16) DivScalar(s uint16) (r UShort16) {
 //go:noinline
 func (a UShort16) ScalarDiv(s uint16) (r UShort16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -308,7 +320,8 @@ func (a UShort16) ScalarDiv(s uint16) (r UShort16) {
 //go:noinline
 func (a UShort16) Rem(b UShort16) (r UShort16) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -317,7 +330,8 @@ func (a UShort16) Rem(b UShort16) (r UShort16) {
 //go:noinline
 func (a UShort16) RemScalar(s uint16) (r UShort16) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -326,7 +340,8 @@ func (a UShort16) RemScalar(s uint16) (r UShort16) {
 //go:noinline
 func (a UShort16) ScalarRem(s uint16) (r UShort16) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -334,7 +349,8 @@ func (a UShort16) ScalarRem(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Neg() (r UShort16) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -342,7 +358,8 @@ func (a UShort16) Neg() (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Abs() (r UShort16) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -350,7 +367,8 @@ func (a UShort16) Abs() (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Min(b UShort16) (r UShort16) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -358,7 +376,8 @@ func (a UShort16) Min(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MinScalar(s uint16) (r UShort16) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -366,7 +385,8 @@ func (a UShort16) MinScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Max(b UShort16) (r UShort16) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -374,7 +394,8 @@ func (a UShort16) Max(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MaxScalar(s uint16) (r UShort16) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -382,7 +403,8 @@ func (a UShort16) MaxScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Clamp(lo UShort16, hi UShort16) (r UShort16) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint16]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -390,7 +412,8 @@ func (a UShort16) Clamp(lo UShort16, hi UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ClampScalar(lo uint16, hi uint16) (r UShort16) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint16]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -399,7 +422,8 @@ func (a UShort16) ClampScalar(lo uint16, hi uint16) (r UShort16) {
 //go:noinline
 func (a UShort16) Equal(b UShort16) Mask16 {
 	var set [16]bool
-	lanes.Equal(set[:16], a.slice(), b.slice())
+	apply := lanes.Equal[uint16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -408,7 +432,8 @@ func (a UShort16) Equal(b UShort16) Mask16 {
 //go:noinline
 func (a UShort16) EqualScalar(s uint16) Mask16 {
 	var set [16]bool
-	lanes.EqualScalar(set[:16], a.slice(), s)
+	apply := lanes.EqualScalar[uint16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -417,7 +442,8 @@ func (a UShort16) EqualScalar(s uint16) Mask16 {
 //go:noinline
 func (a UShort16) NotEqual(b UShort16) Mask16 {
 	var set [16]bool
-	lanes.NotEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -426,7 +452,8 @@ func (a UShort16) NotEqual(b UShort16) Mask16 {
 //go:noinline
 func (a UShort16) NotEqualScalar(s uint16) Mask16 {
 	var set [16]bool
-	lanes.NotEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -435,7 +462,8 @@ func (a UShort16) NotEqualScalar(s uint16) Mask16 {
 //go:noinline
 func (a UShort16) Less(b UShort16) Mask16 {
 	var set [16]bool
-	lanes.Less(set[:16], a.slice(), b.slice())
+	apply := lanes.Less[uint16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -444,7 +472,8 @@ func (a UShort16) Less(b UShort16) Mask16 {
 //go:noinline
 func (a UShort16) LessScalar(s uint16) Mask16 {
 	var set [16]bool
-	lanes.LessScalar(set[:16], a.slice(), s)
+	apply := lanes.LessScalar[uint16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -453,7 +482,8 @@ func (a UShort16) LessScalar(s uint16) Mask16 {
 //go:noinline
 func (a UShort16) LessEqual(b UShort16) Mask16 {
 	var set [16]bool
-	lanes.LessEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -462,7 +492,8 @@ func (a UShort16) LessEqual(b UShort16) Mask16 {
 //go:noinline
 func (a UShort16) LessEqualScalar(s uint16) Mask16 {
 	var set [16]bool
-	lanes.LessEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -471,7 +502,8 @@ func (a UShort16) LessEqualScalar(s uint16) Mask16 {
 //go:noinline
 func (a UShort16) Greater(b UShort16) Mask16 {
 	var set [16]bool
-	lanes.Greater(set[:16], a.slice(), b.slice())
+	apply := lanes.Greater[uint16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -480,7 +512,8 @@ func (a UShort16) Greater(b UShort16) Mask16 {
 //go:noinline
 func (a UShort16) GreaterScalar(s uint16) Mask16 {
 	var set [16]bool
-	lanes.GreaterScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterScalar[uint16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -489,7 +522,8 @@ func (a UShort16) GreaterScalar(s uint16) Mask16 {
 //go:noinline
 func (a UShort16) GreaterEqual(b UShort16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqual(set[:16], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint16]
+	apply(set[:16], a.slice(), b.slice())
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -498,7 +532,8 @@ func (a UShort16) GreaterEqual(b UShort16) Mask16 {
 //go:noinline
 func (a UShort16) GreaterEqualScalar(s uint16) Mask16 {
 	var set [16]bool
-	lanes.GreaterEqualScalar(set[:16], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint16]
+	apply(set[:16], a.slice(), s)
 	return Mask16FromBits(laneops.Pack(set[:]))
 }
 
@@ -506,7 +541,8 @@ func (a UShort16) GreaterEqualScalar(s uint16) Mask16 {
 //
 //go:noinline
 func (a UShort16) And(b UShort16) (r UShort16) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -514,7 +550,8 @@ func (a UShort16) And(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AndScalar(s uint16) (r UShort16) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -522,7 +559,8 @@ func (a UShort16) AndScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarAnd(s uint16) (r UShort16) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -530,7 +568,8 @@ func (a UShort16) ScalarAnd(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Or(b UShort16) (r UShort16) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -538,7 +577,8 @@ func (a UShort16) Or(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) OrScalar(s uint16) (r UShort16) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -546,7 +586,8 @@ func (a UShort16) OrScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarOr(s uint16) (r UShort16) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -554,7 +595,8 @@ func (a UShort16) ScalarOr(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Xor(b UShort16) (r UShort16) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -562,7 +604,8 @@ func (a UShort16) Xor(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) XorScalar(s uint16) (r UShort16) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -570,7 +613,8 @@ func (a UShort16) XorScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarXor(s uint16) (r UShort16) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -578,7 +622,8 @@ func (a UShort16) ScalarXor(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AndNot(b UShort16) (r UShort16) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -586,7 +631,8 @@ func (a UShort16) AndNot(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AndNotScalar(s uint16) (r UShort16) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -594,7 +640,8 @@ func (a UShort16) AndNotScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarAndNot(s uint16) (r UShort16) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -602,7 +649,8 @@ func (a UShort16) ScalarAndNot(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Not() (r UShort16) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -610,7 +658,8 @@ func (a UShort16) Not() (r UShort16) {
 //
 //go:noinline
 func (a UShort16) BitSelect(b UShort16, c UShort16) (r UShort16) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -618,7 +667,8 @@ func (a UShort16) BitSelect(b UShort16, c UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ShiftLeft(b UShort16) (r UShort16) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -626,7 +676,8 @@ func (a UShort16) ShiftLeft(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ShiftLeftScalar(s uint16) (r UShort16) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -634,7 +685,8 @@ func (a UShort16) ShiftLeftScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarShiftLeft(s uint16) (r UShort16) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -642,7 +694,8 @@ func (a UShort16) ScalarShiftLeft(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ShiftRight(b UShort16) (r UShort16) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -650,7 +703,8 @@ func (a UShort16) ShiftRight(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ShiftRightScalar(s uint16) (r UShort16) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -658,7 +712,8 @@ func (a UShort16) ShiftRightScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarShiftRight(s uint16) (r UShort16) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -666,7 +721,8 @@ func (a UShort16) ScalarShiftRight(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) RotateLeft(b UShort16) (r UShort16) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -674,7 +730,8 @@ func (a UShort16) RotateLeft(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) RotateLeftScalar(s uint16) (r UShort16) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -682,7 +739,8 @@ func (a UShort16) RotateLeftScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarRotateLeft(s uint16) (r UShort16) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -690,7 +748,8 @@ func (a UShort16) ScalarRotateLeft(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) RotateRight(b UShort16) (r UShort16) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -698,7 +757,8 @@ func (a UShort16) RotateRight(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) RotateRightScalar(s uint16) (r UShort16) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -706,7 +766,8 @@ func (a UShort16) RotateRightScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarRotateRight(s uint16) (r UShort16) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -714,7 +775,8 @@ func (a UShort16) ScalarRotateRight(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AbsDiff(b UShort16) (r UShort16) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -722,7 +784,8 @@ func (a UShort16) AbsDiff(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AbsDiffScalar(s uint16) (r UShort16) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -730,7 +793,8 @@ func (a UShort16) AbsDiffScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AddSaturated(b UShort16) (r UShort16) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -738,7 +802,8 @@ func (a UShort16) AddSaturated(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AddSaturatedScalar(s uint16) (r UShort16) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -746,7 +811,8 @@ func (a UShort16) AddSaturatedScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) SubSaturated(b UShort16) (r UShort16) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -754,7 +820,8 @@ func (a UShort16) SubSaturated(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) SubSaturatedScalar(s uint16) (r UShort16) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -762,7 +829,8 @@ func (a UShort16) SubSaturatedScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ScalarSubSaturated(s uint16) (r UShort16) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -770,7 +838,8 @@ func (a UShort16) ScalarSubSaturated(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) Average(b UShort16) (r UShort16) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -778,7 +847,8 @@ func (a UShort16) Average(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AverageScalar(s uint16) (r UShort16) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -786,7 +856,8 @@ func (a UShort16) AverageScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AverageFloor(b UShort16) (r UShort16) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -794,7 +865,8 @@ func (a UShort16) AverageFloor(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) AverageFloorScalar(s uint16) (r UShort16) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -802,7 +874,8 @@ func (a UShort16) AverageFloorScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MulHigh(b UShort16) (r UShort16) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -810,7 +883,8 @@ func (a UShort16) MulHigh(b UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MulHighScalar(s uint16) (r UShort16) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -818,7 +892,8 @@ func (a UShort16) MulHighScalar(s uint16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MulHighAdd(b UShort16, c UShort16) (r UShort16) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -826,7 +901,8 @@ func (a UShort16) MulHighAdd(b UShort16, c UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) MulAddSaturated(b UShort16, c UShort16) (r UShort16) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -834,7 +910,8 @@ func (a UShort16) MulAddSaturated(b UShort16, c UShort16) (r UShort16) {
 //
 //go:noinline
 func (a UShort16) LeadingZeros() (r UShort16) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -842,7 +919,8 @@ func (a UShort16) LeadingZeros() (r UShort16) {
 //
 //go:noinline
 func (a UShort16) TrailingZeros() (r UShort16) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -850,7 +928,8 @@ func (a UShort16) TrailingZeros() (r UShort16) {
 //
 //go:noinline
 func (a UShort16) OnesCount() (r UShort16) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -858,7 +937,8 @@ func (a UShort16) OnesCount() (r UShort16) {
 //
 //go:noinline
 func (a UShort16) ReverseBytes() (r UShort16) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 

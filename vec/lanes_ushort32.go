@@ -107,7 +107,8 @@ func (a UShort32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.
 //
 //go:noinline
 func (a UShort32) Add(b UShort32) (r UShort32) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -115,7 +116,8 @@ func (a UShort32) Add(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AddScalar(s uint16) (r UShort32) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -123,7 +125,8 @@ func (a UShort32) AddScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarAdd(s uint16) (r UShort32) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -131,7 +134,8 @@ func (a UShort32) ScalarAdd(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Sub(b UShort32) (r UShort32) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -139,7 +143,8 @@ func (a UShort32) Sub(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) SubScalar(s uint16) (r UShort32) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -147,7 +152,8 @@ func (a UShort32) SubScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarSub(s uint16) (r UShort32) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -155,7 +161,8 @@ func (a UShort32) ScalarSub(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Mul(b UShort32) (r UShort32) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -163,7 +170,8 @@ func (a UShort32) Mul(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MulScalar(s uint16) (r UShort32) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -171,7 +179,8 @@ func (a UShort32) MulScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarMul(s uint16) (r UShort32) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -180,7 +189,8 @@ func (a UShort32) ScalarMul(s uint16) (r UShort32) {
 //go:noinline
 func (a UShort32) Div(b UShort32) (r UShort32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -189,7 +199,8 @@ func (a UShort32) Div(b UShort32) (r UShort32) {
 //go:noinline
 func (a UShort32) DivScalar(s uint16) (r UShort32) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -198,7 +209,8 @@ func (a UShort32) DivScalar(s uint16) (r UShort32) {
 //go:noinline
 func (a UShort32) ScalarDiv(s uint16) (r UShort32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -207,7 +219,8 @@ func (a UShort32) ScalarDiv(s uint16) (r UShort32) {
 //go:noinline
 func (a UShort32) Rem(b UShort32) (r UShort32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -216,7 +229,8 @@ func (a UShort32) Rem(b UShort32) (r UShort32) {
 //go:noinline
 func (a UShort32) RemScalar(s uint16) (r UShort32) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -225,7 +239,8 @@ func (a UShort32) RemScalar(s uint16) (r UShort32) {
 //go:noinline
 func (a UShort32) ScalarRem(s uint16) (r UShort32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -233,7 +248,8 @@ func (a UShort32) ScalarRem(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Neg() (r UShort32) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -241,7 +257,8 @@ func (a UShort32) Neg() (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Abs() (r UShort32) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -249,7 +266,8 @@ func (a UShort32) Abs() (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Min(b UShort32) (r UShort32) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -257,7 +275,8 @@ func (a UShort32) Min(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MinScalar(s uint16) (r UShort32) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -265,7 +284,8 @@ func (a UShort32) MinScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Max(b UShort32) (r UShort32) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -273,7 +293,8 @@ func (a UShort32) Max(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MaxScalar(s uint16) (r UShort32) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -281,7 +302,8 @@ func (a UShort32) MaxScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Clamp(lo UShort32, hi UShort32) (r UShort32) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint16]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -289,7 +311,8 @@ func (a UShort32) Clamp(lo UShort32, hi UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ClampScalar(lo uint16, hi uint16) (r UShort32) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint16]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -298,7 +321,8 @@ func (a UShort32) ClampScalar(lo uint16, hi uint16) (r UShort32) {
 //go:noinline
 func (a UShort32) Equal(b UShort32) Mask32 {
 	var set [32]bool
-	lanes.Equal(set[:32], a.slice(), b.slice())
+	apply := lanes.Equal[uint16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -307,7 +331,8 @@ func (a UShort32) Equal(b UShort32) Mask32 {
 //go:noinline
 func (a UShort32) EqualScalar(s uint16) Mask32 {
 	var set [32]bool
-	lanes.EqualScalar(set[:32], a.slice(), s)
+	apply := lanes.EqualScalar[uint16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -316,7 +341,8 @@ func (a UShort32) EqualScalar(s uint16) Mask32 {
 //go:noinline
 func (a UShort32) NotEqual(b UShort32) Mask32 {
 	var set [32]bool
-	lanes.NotEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -325,7 +351,8 @@ func (a UShort32) NotEqual(b UShort32) Mask32 {
 //go:noinline
 func (a UShort32) NotEqualScalar(s uint16) Mask32 {
 	var set [32]bool
-	lanes.NotEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -334,7 +361,8 @@ func (a UShort32) NotEqualScalar(s uint16) Mask32 {
 //go:noinline
 func (a UShort32) Less(b UShort32) Mask32 {
 	var set [32]bool
-	lanes.Less(set[:32], a.slice(), b.slice())
+	apply := lanes.Less[uint16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -343,7 +371,8 @@ func (a UShort32) Less(b UShort32) Mask32 {
 //go:noinline
 func (a UShort32) LessScalar(s uint16) Mask32 {
 	var set [32]bool
-	lanes.LessScalar(set[:32], a.slice(), s)
+	apply := lanes.LessScalar[uint16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -352,7 +381,8 @@ func (a UShort32) LessScalar(s uint16) Mask32 {
 //go:noinline
 func (a UShort32) LessEqual(b UShort32) Mask32 {
 	var set [32]bool
-	lanes.LessEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -361,7 +391,8 @@ func (a UShort32) LessEqual(b UShort32) Mask32 {
 //go:noinline
 func (a UShort32) LessEqualScalar(s uint16) Mask32 {
 	var set [32]bool
-	lanes.LessEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -370,7 +401,8 @@ func (a UShort32) LessEqualScalar(s uint16) Mask32 {
 //go:noinline
 func (a UShort32) Greater(b UShort32) Mask32 {
 	var set [32]bool
-	lanes.Greater(set[:32], a.slice(), b.slice())
+	apply := lanes.Greater[uint16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -379,7 +411,8 @@ func (a UShort32) Greater(b UShort32) Mask32 {
 //go:noinline
 func (a UShort32) GreaterScalar(s uint16) Mask32 {
 	var set [32]bool
-	lanes.GreaterScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterScalar[uint16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -388,7 +421,8 @@ func (a UShort32) GreaterScalar(s uint16) Mask32 {
 //go:noinline
 func (a UShort32) GreaterEqual(b UShort32) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint16]
+	apply(set[:32], a.slice(), b.slice())
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -397,7 +431,8 @@ func (a UShort32) GreaterEqual(b UShort32) Mask32 {
 //go:noinline
 func (a UShort32) GreaterEqualScalar(s uint16) Mask32 {
 	var set [32]bool
-	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint16]
+	apply(set[:32], a.slice(), s)
 	return Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -405,7 +440,8 @@ func (a UShort32) GreaterEqualScalar(s uint16) Mask32 {
 //
 //go:noinline
 func (a UShort32) And(b UShort32) (r UShort32) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -413,7 +449,8 @@ func (a UShort32) And(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AndScalar(s uint16) (r UShort32) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -421,7 +458,8 @@ func (a UShort32) AndScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarAnd(s uint16) (r UShort32) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -429,7 +467,8 @@ func (a UShort32) ScalarAnd(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Or(b UShort32) (r UShort32) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -437,7 +476,8 @@ func (a UShort32) Or(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) OrScalar(s uint16) (r UShort32) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -445,7 +485,8 @@ func (a UShort32) OrScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarOr(s uint16) (r UShort32) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -453,7 +494,8 @@ func (a UShort32) ScalarOr(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Xor(b UShort32) (r UShort32) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -461,7 +503,8 @@ func (a UShort32) Xor(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) XorScalar(s uint16) (r UShort32) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -469,7 +512,8 @@ func (a UShort32) XorScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarXor(s uint16) (r UShort32) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -477,7 +521,8 @@ func (a UShort32) ScalarXor(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AndNot(b UShort32) (r UShort32) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -485,7 +530,8 @@ func (a UShort32) AndNot(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AndNotScalar(s uint16) (r UShort32) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -493,7 +539,8 @@ func (a UShort32) AndNotScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarAndNot(s uint16) (r UShort32) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -501,7 +548,8 @@ func (a UShort32) ScalarAndNot(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Not() (r UShort32) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -509,7 +557,8 @@ func (a UShort32) Not() (r UShort32) {
 //
 //go:noinline
 func (a UShort32) BitSelect(b UShort32, c UShort32) (r UShort32) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -517,7 +566,8 @@ func (a UShort32) BitSelect(b UShort32, c UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ShiftLeft(b UShort32) (r UShort32) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -525,7 +575,8 @@ func (a UShort32) ShiftLeft(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ShiftLeftScalar(s uint16) (r UShort32) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -533,7 +584,8 @@ func (a UShort32) ShiftLeftScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarShiftLeft(s uint16) (r UShort32) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -541,7 +593,8 @@ func (a UShort32) ScalarShiftLeft(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ShiftRight(b UShort32) (r UShort32) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -549,7 +602,8 @@ func (a UShort32) ShiftRight(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ShiftRightScalar(s uint16) (r UShort32) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -557,7 +611,8 @@ func (a UShort32) ShiftRightScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarShiftRight(s uint16) (r UShort32) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -565,7 +620,8 @@ func (a UShort32) ScalarShiftRight(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) RotateLeft(b UShort32) (r UShort32) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -573,7 +629,8 @@ func (a UShort32) RotateLeft(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) RotateLeftScalar(s uint16) (r UShort32) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -581,7 +638,8 @@ func (a UShort32) RotateLeftScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarRotateLeft(s uint16) (r UShort32) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -589,7 +647,8 @@ func (a UShort32) ScalarRotateLeft(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) RotateRight(b UShort32) (r UShort32) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -597,7 +656,8 @@ func (a UShort32) RotateRight(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) RotateRightScalar(s uint16) (r UShort32) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -605,7 +665,8 @@ func (a UShort32) RotateRightScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarRotateRight(s uint16) (r UShort32) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -613,7 +674,8 @@ func (a UShort32) ScalarRotateRight(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AbsDiff(b UShort32) (r UShort32) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -621,7 +683,8 @@ func (a UShort32) AbsDiff(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AbsDiffScalar(s uint16) (r UShort32) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -629,7 +692,8 @@ func (a UShort32) AbsDiffScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AddSaturated(b UShort32) (r UShort32) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -637,7 +701,8 @@ func (a UShort32) AddSaturated(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AddSaturatedScalar(s uint16) (r UShort32) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -645,7 +710,8 @@ func (a UShort32) AddSaturatedScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) SubSaturated(b UShort32) (r UShort32) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -653,7 +719,8 @@ func (a UShort32) SubSaturated(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) SubSaturatedScalar(s uint16) (r UShort32) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -661,7 +728,8 @@ func (a UShort32) SubSaturatedScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ScalarSubSaturated(s uint16) (r UShort32) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint16]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -669,7 +737,8 @@ func (a UShort32) ScalarSubSaturated(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) Average(b UShort32) (r UShort32) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -677,7 +746,8 @@ func (a UShort32) Average(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AverageScalar(s uint16) (r UShort32) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -685,7 +755,8 @@ func (a UShort32) AverageScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AverageFloor(b UShort32) (r UShort32) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -693,7 +764,8 @@ func (a UShort32) AverageFloor(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) AverageFloorScalar(s uint16) (r UShort32) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -701,7 +773,8 @@ func (a UShort32) AverageFloorScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MulHigh(b UShort32) (r UShort32) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint16]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -709,7 +782,8 @@ func (a UShort32) MulHigh(b UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MulHighScalar(s uint16) (r UShort32) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint16]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -717,7 +791,8 @@ func (a UShort32) MulHighScalar(s uint16) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MulHighAdd(b UShort32, c UShort32) (r UShort32) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -725,7 +800,8 @@ func (a UShort32) MulHighAdd(b UShort32, c UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) MulAddSaturated(b UShort32, c UShort32) (r UShort32) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -733,7 +809,8 @@ func (a UShort32) MulAddSaturated(b UShort32, c UShort32) (r UShort32) {
 //
 //go:noinline
 func (a UShort32) LeadingZeros() (r UShort32) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -741,7 +818,8 @@ func (a UShort32) LeadingZeros() (r UShort32) {
 //
 //go:noinline
 func (a UShort32) TrailingZeros() (r UShort32) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -749,7 +827,8 @@ func (a UShort32) TrailingZeros() (r UShort32) {
 //
 //go:noinline
 func (a UShort32) OnesCount() (r UShort32) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -757,7 +836,8 @@ func (a UShort32) OnesCount() (r UShort32) {
 //
 //go:noinline
 func (a UShort32) ReverseBytes() (r UShort32) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint16]
+	apply(r.slice(), a.slice())
 	return r
 }
 

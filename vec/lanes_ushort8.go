@@ -1087,7 +1087,8 @@ func (a UShort8) MulHighAdd(b UShort8, c UShort8) UShort8 {
 //
 //go:noinline
 func (a UShort8) MulAddSaturated(b UShort8, c UShort8) (r UShort8) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -6,875 +6,700 @@
 #include "funcdata.h"
 
 // func lanesFloat32sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sAVX2(SB), NOSPLIT, $640-56
+TEXT ·lanesFloat32sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        $-1, DI
 	TESTQ       BX, BX
-	JLE         done6
+	JLE         block1
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        query_ptr+16(FP), SI
+	TESTQ       SI, SI
+	JEQ         done17
+	XORL        R11, R11
 	VBROADCASTSS data0<>(SB), Y1
-	VXORPS      X2, X2, X2
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
-	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
-	VBROADCASTSS data1<>(SB), X0
-	XORL        SI, SI
-
-loop1:
-	// nearest.go:16: for i := range embeddings {
-	CMPQ        SP, 16(R9)
-	JLS         yield7
-
-block2:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, SI, R12
-	LEAQ        (R11)(R12*1), R13
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        R8, R14
-	TESTQ       R14, R14
-	JNE         rare8
-	// nearest.go:18: for d := range Dimensions {
-	VMOVUPS     Y1, 0(SP)
-	VMOVUPS     Y1, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y1, 96(SP)
-	VMOVUPS     Y1, 128(SP)
-	VMOVUPS     Y1, 160(SP)
-	VMOVUPS     Y1, 192(SP)
-	VMOVUPS     Y1, 224(SP)
-	VMOVUPS     Y1, 256(SP)
-	VMOVSS      X2, 288(SP)
-	XORL        R12, R12
-	XORL        R14, R14
-	PCALIGN     $64
-
-loop3:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JLS         yield22
-
-block4:
-	MOVQ        R12, CX
-	ANDL        $63, CX
-	CMPQ        R12, $0x300
-	CMOVQCC     R10, CX
-	ADDQ        $1, R12
-	VMOVSS      0(SP)(CX*4), X3
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(R14*4), X4
-	MOVQ        R8, AX
-	TESTQ       AX, AX
-	JEQ         done24
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(R14*4), X4, X4
-	ADDQ        $1, R14
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X4, X3, X3
-	VMOVSS      X3, 0(SP)(CX*4)
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        R14, $0x300
-	JLT         loop3
-	// nearest.go:18: for d := range Dimensions {
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y4
-	VMOVUPS     64(SP), Y5
-	VMOVUPS     96(SP), Y6
-	VMOVSS      288(SP), X7
-	VADDPS      128(SP), Y3, Y3
-	VADDPS      160(SP), Y4, Y4
-	VADDPS      192(SP), Y5, Y5
-	VADDPS      224(SP), Y6, Y6
-	VADDPS      Y5, Y3, Y3
-	VADDPS      Y6, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	VADDPS      256(SP), Y3, Y3
-	VEXTRACTF128 $1, Y3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $14, X3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $1, X3, X4
-	VADDPS      X4, X3, X3
-	VADDSS      X7, X3, X3
-
-block5:
-	// nearest.go:21: if dot > best {
-	VUCOMISS    X0, X3
-	CMOVQHI     SI, DI
-	VMAXSS      X0, X3, X0
-	// nearest.go:16: for i := range embeddings {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
-	JLT         loop1
-
-done6:
-	MOVQ        DI, r0+24(FP)
+	MOVQ        query_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	VBROADCASTSS data1<>(SB), Y3
+	VMOVUPS     data2<>(SB), Y2
+	MOVQ        embeddings_ptr+0(FP), R9
+	VMOVUPS     data3<>(SB), Y4
+	MOVL        $0x2c0, R10
+	MOVQ        $-1, SI
+	VBROADCASTSS data4<>(SB), X0
 	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
+	JMP         loop2
+	MOVQ        SI, r0+24(FP)
+	XORL        R11, R11
+	MOVQ        R11, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield7:
-	MOVQ        DI, 600(SP)
-	VMOVUPS     X0, 552(SP)
-	MOVQ        SI, 608(SP)
+block1:
+	MOVQ        $-1, SI
+	MOVQ        SI, r0+24(FP)
+	XORL        R11, R11
+	MOVQ        R11, r1+32(FP)
+	VZEROUPPER
+	RET
+
+loop2:
+	// nearest.go:16: for i := range embeddings {
+	CMPQ        SP, 16(R8)
+	JHI         rare3
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
+	MOVQ        SI, 304(SP)
+	VMOVUPS     X0, 256(SP)
+	MOVQ        BX, 312(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        600(SP), DI
-	VMOVUPS     552(SP), X0
-	MOVQ        608(SP), SI
+	MOVQ        304(SP), SI
+	VMOVUPS     256(SP), X0
+	MOVQ        312(SP), BX
+	XORL        R11, R11
 	VBROADCASTSS data0<>(SB), Y1
-	VXORPS      X2, X2, X2
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
-	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
-	JMP         block2
+	MOVQ        query_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	VBROADCASTSS data1<>(SB), Y3
+	VMOVUPS     data2<>(SB), Y2
+	MOVQ        embeddings_ptr+0(FP), R9
+	VMOVUPS     data3<>(SB), Y4
+	MOVL        $0x2c0, R10
+	ADJSP       $-344
+	POPQ        BP
 
-rare8:
+rare3:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	IMUL3Q      $0xc00, BX, R12
+	LEAQ        (R9)(R12*1), R13
 	// nearest.go:18: for d := range Dimensions {
 	MOVQ        R13, R14
 	NEGQ        R14
 	ANDL        $31, R14
 	SHRQ        $2, R14
 	TESTQ       R14, R14
-	JEQ         rare9
+	JEQ         rare4
 	// nearest.go:18: for d := range Dimensions {
-	VMOVD       R14, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD    data2<>(SB), Y3, Y3
+	VMOVD       R14, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD    Y2, Y5, Y5
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R11)(R12*1), Y4
-	VMULPS      (R8), Y4, Y4
-	VBLENDVPS   Y3, Y4, Y1, Y3
+	VMOVUPS     (R9)(R12*1), Y6
+	VMULPS      (DI), Y6, Y6
+	VBLENDVPS   Y5, Y6, Y1, Y5
 	// nearest.go:18: for d := range Dimensions {
-	VMOVD       R14, X4
-	VPBROADCASTD X4, Y4
-	VPADDD      data2<>(SB), Y4, Y4
-	VPAND       data3<>(SB), Y4, Y4
-	VPERMPS     Y3, Y4, Y3
-	JMP         rare10
+	VMOVD       R14, X6
+	VPBROADCASTD X6, Y6
+	VPADDD      Y2, Y6, Y6
+	VPAND       Y3, Y6, Y6
+	VPERMPS     Y5, Y6, Y5
+	JMP         rare5
 
-rare9:
-	VMOVAPS     Y1, Y3
-	XORL        R14, R14
+rare4:
+	VMOVAPS     Y1, Y5
+	MOVQ        R11, R14
 
-rare10:
+rare5:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	LEAQ        (R12)(R14*4), CX
-	VMOVUPS     (R11)(CX*1), Y4
-	VMULPS      (R8)(R14*4), Y4, Y4
-	VMOVUPS     32(R11)(CX*1), Y5
-	VMULPS      32(R8)(R14*4), Y5, Y5
-	VMOVUPS     64(R11)(CX*1), Y6
-	VMULPS      64(R8)(R14*4), Y6, Y6
-	VMOVUPS     96(R11)(CX*1), Y7
-	VMULPS      96(R8)(R14*4), Y7, Y7
-	VMOVUPS     128(R11)(CX*1), Y8
-	VMULPS      128(R8)(R14*4), Y8, Y8
-	VMOVUPS     160(R11)(CX*1), Y9
-	VMULPS      160(R8)(R14*4), Y9, Y9
-	VMOVUPS     192(R11)(CX*1), Y10
-	VMULPS      192(R8)(R14*4), Y10, Y10
-	VMOVUPS     224(R11)(CX*1), Y11
-	VMULPS      224(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y3, Y3
+	VMOVUPS     (R9)(CX*1), Y6
+	VMULPS      (DI)(R14*4), Y6, Y6
+	VMOVUPS     32(R9)(CX*1), Y7
+	VMULPS      32(DI)(R14*4), Y7, Y7
+	VMOVUPS     64(R9)(CX*1), Y8
+	VMULPS      64(DI)(R14*4), Y8, Y8
+	VMOVUPS     96(R9)(CX*1), Y9
+	VMULPS      96(DI)(R14*4), Y9, Y9
+	VMOVUPS     128(R9)(CX*1), Y10
+	VMULPS      128(DI)(R14*4), Y10, Y10
+	VMOVUPS     160(R9)(CX*1), Y11
+	VMULPS      160(DI)(R14*4), Y11, Y11
+	VMOVUPS     192(R9)(CX*1), Y12
+	VMULPS      192(DI)(R14*4), Y12, Y12
+	VMOVUPS     224(R9)(CX*1), Y13
+	VMULPS      224(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y5, Y5
 	// nearest.go:18: for d := range Dimensions {
 	ADDQ        $64, R14
-	MOVL        $0x2c0, CX
 
-loop11:
+loop6:
 	// nearest.go:18: for d := range Dimensions {
-	MOVQ        R14, AX
-	ORQ         $0x3fff, AX
-	CMPQ        AX, $0x2c0
-	CMOVQHI     CX, AX
+	MOVQ        R14, CX
+	ORQ         $0x3fff, CX
+	CMPQ        CX, $0x2c0
+	CMOVQHI     R10, CX
 
-loop12:
+loop7:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(R14*4), Y11
-	VMULPS      (R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y4, Y4
-	VMOVUPS     32(R13)(R14*4), Y11
-	VMULPS      32(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y5, Y5
-	VMOVUPS     64(R13)(R14*4), Y11
-	VMULPS      64(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y6, Y6
-	VMOVUPS     96(R13)(R14*4), Y11
-	VMULPS      96(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y7, Y7
-	VMOVUPS     128(R13)(R14*4), Y11
-	VMULPS      128(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y8, Y8
-	VMOVUPS     160(R13)(R14*4), Y11
-	VMULPS      160(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y9, Y9
-	VMOVUPS     192(R13)(R14*4), Y11
-	VMULPS      192(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y10, Y10
-	VMOVUPS     224(R13)(R14*4), Y11
-	VMULPS      224(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y3, Y3
+	VMOVUPS     (R13)(R14*4), Y13
+	VMULPS      (DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y6, Y6
+	VMOVUPS     32(R13)(R14*4), Y13
+	VMULPS      32(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y7, Y7
+	VMOVUPS     64(R13)(R14*4), Y13
+	VMULPS      64(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y8, Y8
+	VMOVUPS     96(R13)(R14*4), Y13
+	VMULPS      96(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y9, Y9
+	VMOVUPS     128(R13)(R14*4), Y13
+	VMULPS      128(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y10, Y10
+	VMOVUPS     160(R13)(R14*4), Y13
+	VMULPS      160(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y11, Y11
+	VMOVUPS     192(R13)(R14*4), Y13
+	VMULPS      192(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y12, Y12
+	VMOVUPS     224(R13)(R14*4), Y13
+	VMULPS      224(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y5, Y5
 	// nearest.go:18: for d := range Dimensions {
-	LEAQ        64(R14), DX
-	CMPQ        DX, AX
-	JHI         rare13
-	MOVQ        DX, R14
-	JMP         loop12
+	LEAQ        64(R14), AX
+	CMPQ        AX, CX
+	JHI         rare8
+	MOVQ        AX, R14
+	JMP         loop7
 
-rare13:
+rare8:
 	// nearest.go:18: for d := range Dimensions {
-	CMPQ        DX, $0x2c0
-	JHI         rare15
+	CMPQ        AX, $0x2c0
+	JHI         rare10
 	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JHI         rare14
-	MOVQ        DI, 600(SP)
-	VMOVUPS     X0, 552(SP)
-	MOVQ        SI, 608(SP)
-	MOVQ        DX, 632(SP)
-	VMOVUPS     Y3, 520(SP)
-	VMOVUPS     Y10, 488(SP)
-	VMOVUPS     Y9, 456(SP)
-	VMOVUPS     Y8, 424(SP)
-	VMOVUPS     Y7, 392(SP)
-	VMOVUPS     Y6, 360(SP)
-	VMOVUPS     Y5, 328(SP)
-	VMOVUPS     Y4, 296(SP)
-	MOVQ        R13, 624(SP)
-	MOVQ        R12, 616(SP)
-	MOVQ        624(SP), BX
+	CMPQ        SP, 16(R8)
+	JHI         rare9
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
+	MOVQ        SI, 304(SP)
+	VMOVUPS     X0, 256(SP)
+	MOVQ        BX, 312(SP)
+	MOVQ        AX, 336(SP)
+	VMOVUPS     Y5, 224(SP)
+	VMOVUPS     Y12, 192(SP)
+	VMOVUPS     Y11, 160(SP)
+	VMOVUPS     Y10, 128(SP)
+	VMOVUPS     Y9, 96(SP)
+	VMOVUPS     Y8, 64(SP)
+	VMOVUPS     Y7, 32(SP)
+	VMOVUPS     Y6, 0(SP)
+	MOVQ        R13, 328(SP)
+	MOVQ        R12, 320(SP)
+	MOVQ        328(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 624(SP)
+	MOVQ        BX, 328(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        624(SP), BX
+	MOVQ        328(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        600(SP), DI
-	VMOVUPS     552(SP), X0
-	MOVQ        608(SP), SI
+	MOVQ        BX, 328(SP)
+	MOVQ        304(SP), SI
+	VMOVUPS     256(SP), X0
+	MOVQ        312(SP), BX
+	XORL        R11, R11
 	VBROADCASTSS data0<>(SB), Y1
-	VXORPS      X2, X2, X2
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
-	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
-	MOVQ        632(SP), DX
-	VMOVUPS     520(SP), Y3
-	VMOVUPS     488(SP), Y10
-	VMOVUPS     456(SP), Y9
-	VMOVUPS     424(SP), Y8
-	VMOVUPS     392(SP), Y7
-	VMOVUPS     360(SP), Y6
-	VMOVUPS     328(SP), Y5
-	VMOVUPS     296(SP), Y4
-	MOVL        $0x2c0, CX
-	MOVQ        624(SP), R13
-	MOVQ        616(SP), R12
+	MOVQ        query_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	VBROADCASTSS data1<>(SB), Y3
+	VMOVUPS     data2<>(SB), Y2
+	MOVQ        embeddings_ptr+0(FP), R9
+	VMOVUPS     data3<>(SB), Y4
+	MOVQ        336(SP), AX
+	VMOVUPS     224(SP), Y5
+	VMOVUPS     192(SP), Y12
+	VMOVUPS     160(SP), Y11
+	VMOVUPS     128(SP), Y10
+	VMOVUPS     96(SP), Y9
+	VMOVUPS     64(SP), Y8
+	VMOVUPS     32(SP), Y7
+	VMOVUPS     0(SP), Y6
+	MOVL        $0x2c0, R10
+	MOVQ        328(SP), R13
+	MOVQ        320(SP), R12
+	ADJSP       $-344
+	POPQ        BP
 
-rare14:
-	MOVQ        DX, R14
-	JMP         loop11
+rare9:
+	MOVQ        AX, R14
+	JMP         loop6
 
-rare15:
+rare10:
 	// nearest.go:18: for d := range Dimensions {
-	MOVQ        DX, AX
-	ANDL        $7, AX
-	TESTQ       AX, AX
-	JEQ         rare16
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     256(R13)(R14*4), Y11
-	VMULPS      256(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y4, Y4
-	VMOVUPS     288(R13)(R14*4), Y11
-	VMULPS      288(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y5, Y5
-	VMOVUPS     320(R13)(R14*4), Y11
-	VMULPS      320(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y6, Y6
-	VMOVUPS     352(R13)(R14*4), Y11
-	VMULPS      352(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y7, Y7
-	VMOVUPS     384(R13)(R14*4), Y11
-	VMULPS      384(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y8, Y8
-	VMOVUPS     416(R13)(R14*4), Y11
-	VMULPS      416(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y9, Y9
-	VMOVUPS     448(R13)(R14*4), Y11
-	VMULPS      448(R8)(R14*4), Y11, Y11
-	VADDPS      Y11, Y10, Y10
-	// nearest.go:18: for d := range Dimensions {
-	LEAQ        120(R14), DX
-	SUBQ        AX, DX
-	MOVL        $8, CX
-	SUBQ        AX, CX
-	VMOVD       CX, X11
-	VPBROADCASTD X11, Y11
-	VPADDD      data2<>(SB), Y11, Y11
-	VPAND       data3<>(SB), Y11, Y11
-	VPERMPS     Y3, Y11, Y3
-	VMOVD       CX, X11
-	VPBROADCASTD X11, Y11
-	VPCMPGTD    data4<>(SB), Y11, Y11
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
 	MOVQ        AX, CX
-	SHLQ        $2, CX
-	SUBQ        CX, R12
-	ADDQ        R11, R12
-	VMOVUPS     480(R12)(R14*4), Y12
-	XORL        R12, R12
-	SUBQ        CX, R12
-	ADDQ        R8, R12
-	VMULPS      480(R12)(R14*4), Y12, Y12
-	VBLENDVPS   Y11, Y12, Y1, Y11
-	VADDPS      Y11, Y3, Y3
+	ANDL        $7, CX
+	TESTQ       CX, CX
+	JEQ         rare11
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     256(R13)(R14*4), Y13
+	VMULPS      256(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y6, Y6
+	VMOVUPS     288(R13)(R14*4), Y13
+	VMULPS      288(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y7, Y7
+	VMOVUPS     320(R13)(R14*4), Y13
+	VMULPS      320(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y8, Y8
+	VMOVUPS     352(R13)(R14*4), Y13
+	VMULPS      352(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y9, Y9
+	VMOVUPS     384(R13)(R14*4), Y13
+	VMULPS      384(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y10, Y10
+	VMOVUPS     416(R13)(R14*4), Y13
+	VMULPS      416(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y11, Y11
+	VMOVUPS     448(R13)(R14*4), Y13
+	VMULPS      448(DI)(R14*4), Y13, Y13
+	VADDPS      Y13, Y12, Y12
 	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, DX
-	VMOVD       AX, X11
-	VPBROADCASTD X11, Y11
-	VPADDD      data2<>(SB), Y11, Y11
-	VPAND       data3<>(SB), Y11, Y11
-	VPERMPS     Y3, Y11, Y3
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
+	LEAQ        120(R14), AX
+	SUBQ        CX, AX
+	MOVL        $8, DX
+	SUBQ        CX, DX
+	VMOVD       DX, X13
+	VPBROADCASTD X13, Y13
+	VPADDD      Y2, Y13, Y13
+	VPAND       Y3, Y13, Y13
+	VPERMPS     Y5, Y13, Y5
+	VMOVD       DX, X13
+	VPBROADCASTD X13, Y13
+	VPCMPGTD    Y4, Y13, Y13
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        CX, DX
+	SHLQ        $2, DX
+	SUBQ        DX, R12
+	ADDQ        R9, R12
+	VMOVUPS     480(R12)(R14*4), Y14
+	MOVQ        R11, R12
+	SUBQ        DX, R12
+	ADDQ        DI, R12
+	VMULPS      480(R12)(R14*4), Y14, Y14
+	VBLENDVPS   Y13, Y14, Y1, Y13
+	VADDPS      Y13, Y5, Y5
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $8, AX
+	VMOVD       CX, X13
+	VPBROADCASTD X13, Y13
+	VPADDD      Y2, Y13, Y13
+	VPAND       Y3, Y13, Y13
+	VPERMPS     Y5, Y13, Y5
 	VADDPS      Y10, Y6, Y6
-	VADDPS      Y3, Y7, Y3
-	VADDPS      Y6, Y4, Y4
-	VADDPS      Y3, Y5, Y3
-	VADDPS      Y3, Y4, Y4
-	NEGQ        AX
-	VMOVD       AX, X3
-	VPBROADCASTD X3, Y3
-	VPADDD      data2<>(SB), Y3, Y3
-	VPAND       data3<>(SB), Y3, Y3
-	VPERMPS     Y4, Y3, Y4
-	VMOVAPS     Y1, Y3
+	VADDPS      Y11, Y7, Y7
+	VADDPS      Y12, Y8, Y8
+	VADDPS      Y5, Y9, Y5
+	VADDPS      Y8, Y6, Y6
+	VADDPS      Y5, Y7, Y5
+	VADDPS      Y5, Y6, Y6
+	NEGQ        CX
+	VMOVD       CX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD      Y2, Y5, Y5
+	VPAND       Y3, Y5, Y5
+	VPERMPS     Y6, Y5, Y6
+	VMOVAPS     Y1, Y5
+	VMOVAPS     Y1, Y12
+	VMOVAPS     Y1, Y11
 	VMOVAPS     Y1, Y10
 	VMOVAPS     Y1, Y9
 	VMOVAPS     Y1, Y8
 	VMOVAPS     Y1, Y7
+
+rare11:
+	// nearest.go:18: for d := range Dimensions {
+	VADDPS      Y10, Y6, Y6
+	VADDPS      Y11, Y7, Y7
+	VADDPS      Y12, Y8, Y8
+	VADDPS      Y5, Y9, Y5
+	VADDPS      Y8, Y6, Y6
+	VADDPS      Y5, Y7, Y5
+	VADDPS      Y5, Y6, Y5
+	MOVL        $0x300, R12
+	SUBQ        AX, R12
+	CMPQ        R12, $8
+	JCS         rare13
 	VMOVAPS     Y1, Y6
-	VMOVAPS     Y1, Y5
+
+loop12:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVUPS     (R13)(AX*4), Y7
+	VMULPS      (DI)(AX*4), Y7, Y7
+	VADDPS      Y7, Y6, Y6
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $8, AX
+	CMPQ        AX, $0x2f8
+	JLS         loop12
+	// nearest.go:18: for d := range Dimensions {
+	VADDPS      Y6, Y5, Y5
+
+rare13:
+	// nearest.go:18: for d := range Dimensions {
+	VEXTRACTF128 $1, Y5, X6
+	VADDPS      X6, X5, X5
+	VPERMILPS   $14, X5, X6
+	VADDPS      X6, X5, X5
+	VPERMILPS   $1, X5, X6
+	VADDPS      X6, X5, X5
+	VXORPS      X6, X6, X6
+	CMPQ        AX, $0x300
+	JEQ         rare16
+
+loop14:
+	// nearest.go:18: for d := range Dimensions {
+	CMPQ        SP, 16(R8)
+	JHI         rare15
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $344
+	MOVQ        SI, 304(SP)
+	VMOVUPS     X0, 256(SP)
+	MOVQ        BX, 312(SP)
+	VMOVUPS     X6, 288(SP)
+	MOVQ        AX, 336(SP)
+	VMOVUPS     X5, 272(SP)
+	MOVQ        R13, 328(SP)
+	MOVQ        328(SP), BX
+	MOVQ        embeddings_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 328(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        328(SP), BX
+	MOVQ        embeddings_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 328(SP)
+	MOVQ        304(SP), SI
+	VMOVUPS     256(SP), X0
+	MOVQ        312(SP), BX
+	XORL        R11, R11
+	VBROADCASTSS data0<>(SB), Y1
+	VMOVUPS     288(SP), X6
+	MOVQ        336(SP), AX
+	MOVQ        query_ptr+16(FP), DI
+	MOVQ        (TLS), R8
+	VMOVUPS     272(SP), X5
+	VBROADCASTSS data1<>(SB), Y3
+	VMOVUPS     data2<>(SB), Y2
+	MOVQ        embeddings_ptr+0(FP), R9
+	VMOVUPS     data3<>(SB), Y4
+	MOVL        $0x2c0, R10
+	MOVQ        328(SP), R13
+	ADJSP       $-344
+	POPQ        BP
+
+rare15:
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	VMOVSS      (R13)(AX*4), X7
+	VMULSS      (DI)(AX*4), X7, X7
+	VADDSS      X7, X6, X6
+	ADDQ        $1, AX
+	CMPQ        AX, $0x300
+	JLT         loop14
 
 rare16:
 	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-	VADDPS      Y10, Y6, Y6
-	VADDPS      Y3, Y7, Y3
-	VADDPS      Y6, Y4, Y4
-	VADDPS      Y3, Y5, Y3
-	VADDPS      Y3, Y4, Y3
-	MOVL        $0x300, R12
-	SUBQ        DX, R12
-	CMPQ        R12, $8
-	JCS         rare18
-	VMOVAPS     Y1, Y4
-
-loop17:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R13)(DX*4), Y5
-	VMULPS      (R8)(DX*4), Y5, Y5
-	VADDPS      Y5, Y4, Y4
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, DX
-	CMPQ        DX, $0x2f8
-	JLS         loop17
-	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y4, Y3, Y3
-
-rare18:
-	// nearest.go:18: for d := range Dimensions {
-	VEXTRACTF128 $1, Y3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $14, X3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $1, X3, X4
-	VADDPS      X4, X3, X3
-	VMOVAPS     X2, X4
-	CMPQ        DX, $0x300
-	JEQ         rare21
-
-loop19:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JHI         rare20
-	MOVQ        DI, 600(SP)
-	VMOVUPS     X0, 552(SP)
-	MOVQ        SI, 608(SP)
-	VMOVUPS     X4, 584(SP)
-	MOVQ        DX, 632(SP)
-	VMOVUPS     X3, 568(SP)
-	MOVQ        R13, 624(SP)
-	MOVQ        624(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 624(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        624(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        600(SP), DI
-	VMOVUPS     552(SP), X0
-	MOVQ        608(SP), SI
-	VBROADCASTSS data0<>(SB), Y1
-	VMOVUPS     584(SP), X4
-	VXORPS      X2, X2, X2
-	MOVQ        632(SP), DX
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
-	MOVQ        (TLS), R9
-	VMOVUPS     568(SP), X3
-	MOVQ        embeddings_ptr+0(FP), R11
-	MOVQ        624(SP), R13
-
-rare20:
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(DX*4), X5
-	MOVQ        R8, R12
-	TESTQ       R12, R12
-	JEQ         done23
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(DX*4), X5, X5
-	VADDSS      X5, X4, X4
-	ADDQ        $1, DX
-	CMPQ        DX, $0x300
-	JLT         loop19
-
-rare21:
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X4, X3, X3
-	JMP         block5
-
-yield22:
-	MOVQ        DI, 600(SP)
-	VMOVUPS     X0, 552(SP)
-	MOVQ        SI, 608(SP)
-	MOVQ        R12, 616(SP)
-	MOVQ        R14, 632(SP)
-	MOVQ        R13, 624(SP)
-	MOVQ        624(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 624(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        624(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 624(SP)
-	MOVQ        600(SP), DI
-	VMOVUPS     552(SP), X0
-	MOVQ        608(SP), SI
-	VBROADCASTSS data0<>(SB), Y1
-	VXORPS      X2, X2, X2
-	MOVQ        616(SP), R12
-	MOVQ        632(SP), R14
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R10
-	MOVQ        (TLS), R9
-	MOVQ        embeddings_ptr+0(FP), R11
-	MOVQ        624(SP), R13
-	JMP         block4
-
-done23:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
+	VADDSS      X6, X5, X5
+	// nearest.go:21: if dot > best {
+	VUCOMISS    X0, X5
+	CMOVQHI     BX, SI
+	VMAXSS      X0, X5, X0
+	// nearest.go:16: for i := range embeddings {
+	ADDQ        $1, BX
+	CMPQ        BX, embeddings_len+8(FP)
+	JLT         loop2
+	MOVQ        SI, r0+24(FP)
+	XORL        R11, R11
+	MOVQ        R11, r1+32(FP)
 	VZEROUPPER
 	RET
 
-done24:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
+done17:
+	XORL        R11, R11
+	MOVQ        R11, r0+24(FP)
+	MOVL        $2, BX
+	MOVQ        BX, r1+32(FP)
+	MOVQ        R11, r2+40(FP)
+	MOVQ        R11, r3+48(FP)
 	RET
 
 // func lanesFloat32sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sAVX512(SB), NOSPLIT, $384-56
+TEXT ·lanesFloat32sAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        $-1, DI
+	MOVQ        $-1, R8
 	TESTQ       BX, BX
-	JLE         done15
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Y2
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R11
+	JLE         done11
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        query_ptr+16(FP), SI
+	TESTQ       SI, SI
+	JEQ         done15
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        query_ptr+16(FP), SI
+	VMOVUPS     (SI), Z0
+	VMOVUPS     64(SI), Z1
+	VMOVUPS     128(SI), Z2
+	VMOVUPS     192(SI), Z3
 	MOVQ        (TLS), R9
+	MOVL        $0x300, R11
 	MOVQ        embeddings_ptr+0(FP), R10
-	MOVL        $0x300, R12
-	VBROADCASTSS data1<>(SB), X0
-	XORL        SI, SI
+	VBROADCASTSS data4<>(SB), X4
+	XORL        DI, DI
 
 loop1:
 	// nearest.go:16: for i := range embeddings {
 	CMPQ        SP, 16(R9)
-	JLS         yield16
+	JLS         yield12
 
 block2:
-	// nearest.go:18: for d := range Dimensions {
-	MOVQ        R8, R13
-	TESTQ       R13, R13
-	JEQ         block11
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, SI, R13
-	LEAQ        (R10)(R13*1), R14
-	VMOVUPS     (R10)(R13*1), Z3
-	VMULPS      (R8), Z3, Z3
-	VMOVUPS     64(R10)(R13*1), Z4
-	VMULPS      64(R8), Z4, Z4
-	VMOVUPS     128(R10)(R13*1), Z5
-	VMULPS      128(R8), Z5, Z5
-	VMOVUPS     192(R10)(R13*1), Z6
-	VMULPS      192(R8), Z6, Z6
-	MOVL        $64, CX
+	IMUL3Q      $0xc00, DI, R12
+	LEAQ        (R10)(R12*1), R13
+	VMULPS      (R10)(R12*1), Z0, Z5
+	VMULPS      64(R10)(R12*1), Z1, Z6
+	VMULPS      128(R10)(R12*1), Z2, Z7
+	VMULPS      192(R10)(R12*1), Z3, Z8
+	MOVL        $64, R14
 	JMP         loop4
 	PCALIGN     $64
 
 block3:
-	MOVQ        AX, CX
+	MOVQ        CX, R14
 
 loop4:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R14)(CX*4), Z7
-	VMULPS      (R8)(CX*4), Z7, Z7
-	VADDPS      Z7, Z3, Z3
-	VMOVUPS     64(R14)(CX*4), Z7
-	VMULPS      64(R8)(CX*4), Z7, Z7
-	VADDPS      Z7, Z4, Z4
-	VMOVUPS     128(R14)(CX*4), Z7
-	VMULPS      128(R8)(CX*4), Z7, Z7
-	VADDPS      Z7, Z5, Z5
-	VMOVUPS     192(R14)(CX*4), Z7
-	VMULPS      192(R8)(CX*4), Z7, Z7
-	VADDPS      Z7, Z6, Z6
+	VMOVUPS     (R13)(R14*4), Z9
+	VMULPS      (SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z5, Z5
+	VMOVUPS     64(R13)(R14*4), Z9
+	VMULPS      64(SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z6, Z6
+	VMOVUPS     128(R13)(R14*4), Z9
+	VMULPS      128(SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z7, Z7
+	VMOVUPS     192(R13)(R14*4), Z9
+	VMULPS      192(SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z8, Z8
 	// nearest.go:18: for d := range Dimensions {
-	LEAQ        64(CX), AX
-	CMPQ        AX, $0x2c0
+	LEAQ        64(R14), CX
+	CMPQ        CX, $0x2c0
 	JLS         block3
 	// nearest.go:18: for d := range Dimensions {
-	MOVQ        AX, DX
-	ANDL        $15, DX
-	TESTQ       DX, DX
-	JNE         rare17
+	MOVQ        CX, AX
+	ANDL        $15, AX
+	TESTQ       AX, AX
+	JNE         rare13
 
 block5:
 	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Z5, Z3, Z3
-	VADDPS      Z6, Z4, Z4
-	VADDPS      Z4, Z3, Z3
-	VEXTRACTF64X4 $1, Z3, Y4
-	VADDPS      Y4, Y3, Y3
-	MOVQ        R12, R13
-	SUBQ        AX, R13
-	CMPQ        R13, $8
+	VADDPS      Z7, Z5, Z5
+	VADDPS      Z8, Z6, Z6
+	VADDPS      Z6, Z5, Z5
+	VEXTRACTF64X4 $1, Z5, Y6
+	VADDPS      Y6, Y5, Y5
+	MOVQ        R11, R12
+	SUBQ        CX, R12
+	CMPQ        R12, $8
 	JCS         block7
-	VMOVAPS     Y2, Y4
+	VBROADCASTSS data0<>(SB), Y6
 
 loop6:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     (R14)(AX*4), Y5
-	VMULPS      (R8)(AX*4), Y5, Y5
-	VADDPS      Y5, Y4, Y4
+	VMOVUPS     (R13)(CX*4), Y7
+	VMULPS      (SI)(CX*4), Y7, Y7
+	VADDPS      Y7, Y6, Y6
 	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $8, AX
-	CMPQ        AX, $0x2f8
+	ADDQ        $8, CX
+	CMPQ        CX, $0x2f8
 	JLS         loop6
 	// nearest.go:18: for d := range Dimensions {
-	VADDPS      Y4, Y3, Y3
+	VADDPS      Y6, Y5, Y5
 
 block7:
 	// nearest.go:18: for d := range Dimensions {
-	VEXTRACTF32X4 $1, Y3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $14, X3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $1, X3, X4
-	VADDPS      X4, X3, X3
-	VXORPS      X4, X4, X4
-	CMPQ        AX, $0x300
+	VEXTRACTF32X4 $1, Y5, X6
+	VADDPS      X6, X5, X5
+	VPERMILPS   $14, X5, X6
+	VADDPS      X6, X5, X5
+	VPERMILPS   $1, X5, X6
+	VADDPS      X6, X5, X5
+	VXORPS      X6, X6, X6
+	CMPQ        CX, $0x300
 	JEQ         block10
 
 loop8:
 	// nearest.go:18: for d := range Dimensions {
 	CMPQ        SP, 16(R9)
-	JLS         yield18
+	JLS         yield14
 
 block9:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R14)(AX*4), X5
-	MOVQ        R8, R13
-	TESTQ       R13, R13
-	JEQ         done20
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(AX*4), X5, X5
-	VADDSS      X5, X4, X4
-	ADDQ        $1, AX
-	CMPQ        AX, $0x300
+	VMOVSS      (R13)(CX*4), X7
+	VMULSS      (SI)(CX*4), X7, X7
+	VADDSS      X7, X6, X6
+	ADDQ        $1, CX
+	CMPQ        CX, $0x300
 	JLT         loop8
 
 block10:
 	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X4, X3, X3
-	JMP         block14
-
-block11:
-	// nearest.go:18: for d := range Dimensions {
-	VMOVUPS     Z1, 0(SP)
-	VMOVUPS     Z1, 64(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z1, 192(SP)
-	VMOVUPS     Y2, 256(SP)
-	MOVL        $0, 288(SP)
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	IMUL3Q      $0xc00, SI, R13
-	ADDQ        R10, R13
-	XORL        R14, R14
-	XORL        CX, CX
-
-loop12:
-	// nearest.go:18: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JLS         yield19
-
-block13:
-	MOVQ        R14, AX
-	ANDL        $63, AX
-	CMPQ        R14, $0x300
-	CMOVQCC     R11, AX
-	ADDQ        $1, R14
-	VMOVSS      0(SP)(AX*4), X3
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVSS      (R13)(CX*4), X4
-	MOVQ        R8, DX
-	TESTQ       DX, DX
-	JEQ         done21
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMULSS      (R8)(CX*4), X4, X4
-	ADDQ        $1, CX
-	// nearest.go:18: for d := range Dimensions {
-	VADDSS      X4, X3, X3
-	VMOVSS      X3, 0(SP)(AX*4)
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMPQ        CX, $0x300
-	JLT         loop12
-	// nearest.go:18: for d := range Dimensions {
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z4
-	VMOVSS      288(SP), X5
-	VADDPS      128(SP), Z3, Z3
-	VADDPS      192(SP), Z4, Z4
-	VADDPS      Z4, Z3, Z3
-	VEXTRACTF64X4 $1, Z3, Y4
-	VADDPS      Y4, Y3, Y3
-	VADDPS      256(SP), Y3, Y3
-	VEXTRACTF32X4 $1, Y3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $14, X3, X4
-	VADDPS      X4, X3, X3
-	VPERMILPS   $1, X3, X4
-	VADDPS      X4, X3, X3
-	VADDSS      X5, X3, X3
-
-block14:
+	VADDSS      X6, X5, X5
 	// nearest.go:21: if dot > best {
-	VUCOMISS    X0, X3
-	CMOVQHI     SI, DI
-	VMAXSS      X0, X3, X0
+	VUCOMISS    X4, X5
+	CMOVQHI     DI, R8
+	VMAXSS      X4, X5, X4
 	// nearest.go:16: for i := range embeddings {
-	ADDQ        $1, SI
-	CMPQ        SI, BX
+	ADDQ        $1, DI
+	CMPQ        DI, BX
 	JLT         loop1
 
-done15:
-	MOVQ        DI, r0+24(FP)
+done11:
+	MOVQ        R8, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield16:
-	MOVQ        DI, 344(SP)
-	VMOVUPS     X0, 296(SP)
-	MOVQ        SI, 352(SP)
+yield12:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $336
+	MOVQ        R8, 304(SP)
+	VMOVUPS     X4, 256(SP)
+	MOVQ        DI, 312(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        344(SP), DI
-	VMOVUPS     296(SP), X0
-	MOVQ        352(SP), SI
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Y2
+	MOVQ        304(SP), R8
+	VMOVUPS     256(SP), X4
+	MOVQ        312(SP), DI
 	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R11
+	MOVQ        query_ptr+16(FP), SI
 	MOVQ        (TLS), R9
+	MOVL        $0x300, R11
 	MOVQ        embeddings_ptr+0(FP), R10
-	MOVL        $0x300, R12
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	ADJSP       $-336
+	POPQ        BP
 	JMP         block2
 
-rare17:
+rare13:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	VMOVUPS     256(R14)(CX*4), Z7
-	VMULPS      256(R8)(CX*4), Z7, Z7
-	VADDPS      Z7, Z3, Z3
-	VMOVUPS     320(R14)(CX*4), Z7
-	VMULPS      320(R8)(CX*4), Z7, Z7
-	VADDPS      Z7, Z4, Z4
-	VMOVUPS     384(R14)(CX*4), Z7
-	VMULPS      384(R8)(CX*4), Z7, Z7
+	VMOVUPS     256(R13)(R14*4), Z9
+	VMULPS      256(SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z5, Z5
+	VMOVUPS     320(R13)(R14*4), Z9
+	VMULPS      320(SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z6, Z6
+	VMOVUPS     384(R13)(R14*4), Z9
+	VMULPS      384(SI)(R14*4), Z9, Z9
+	VADDPS      Z9, Z7, Z7
+	// nearest.go:18: for d := range Dimensions {
+	LEAQ        112(R14), CX
+	SUBQ        AX, CX
+	MOVL        $16, DX
+	SUBQ        AX, DX
+	VPBROADCASTD DX, Z9
+	VPADDD      data5<>(SB), Z9, Z9
+	VPANDD.BCST data6<>(SB), Z9, Z9
+	VPERMPS     Z8, Z9, Z8
+	VPBROADCASTD DX, Z9
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVQ        AX, DX
+	SHLQ        $2, DX
+	SUBQ        DX, R12
+	ADDQ        R10, R12
+	VMOVUPS     448(R12)(R14*4), Z10
+	XORL        R12, R12
+	SUBQ        DX, R12
+	ADDQ        SI, R12
+	VMULPS      448(R12)(R14*4), Z10, Z10
+	VPCMPD      $6, data7<>(SB), Z9, K1
+	VADDPS      Z10, Z8, K1, Z8
+	// nearest.go:18: for d := range Dimensions {
+	ADDQ        $16, CX
+	VPBROADCASTD AX, Z9
+	VPADDD      data5<>(SB), Z9, Z9
+	VPANDD.BCST data6<>(SB), Z9, Z9
+	VPERMPS     Z8, Z9, Z8
 	VADDPS      Z7, Z5, Z5
-	// nearest.go:18: for d := range Dimensions {
-	LEAQ        112(CX), AX
-	SUBQ        DX, AX
-	MOVL        $16, R11
-	SUBQ        DX, R11
-	VPBROADCASTD R11, Z7
-	VPADDD      data5<>(SB), Z7, Z7
-	VPANDD.BCST data6<>(SB), Z7, Z7
-	VPERMPS     Z6, Z7, Z6
-	VPBROADCASTD R11, Z7
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MOVQ        DX, R11
-	SHLQ        $2, R11
-	SUBQ        R11, R13
-	ADDQ        R10, R13
-	VMOVUPS     448(R13)(CX*4), Z8
-	XORL        R13, R13
-	SUBQ        R11, R13
-	ADDQ        R8, R13
-	VMULPS      448(R13)(CX*4), Z8, Z8
-	VPCMPD      $6, data7<>(SB), Z7, K1
-	VADDPS      Z8, Z6, K1, Z6
-	// nearest.go:18: for d := range Dimensions {
-	ADDQ        $16, AX
-	VPBROADCASTD DX, Z7
-	VPADDD      data5<>(SB), Z7, Z7
-	VPANDD.BCST data6<>(SB), Z7, Z7
-	VPERMPS     Z6, Z7, Z6
-	VADDPS      Z5, Z3, Z3
-	VADDPS      Z6, Z4, Z4
-	VADDPS      Z4, Z3, Z3
-	VEXTRACTF64X4 $1, Z3, Y4
-	VADDPS      Y4, Y3, Y3
-	NEGQ        DX
-	VPBROADCASTD DX, Y4
-	VPADDD      data2<>(SB), Y4, Y4
-	VPANDD.BCST data8<>(SB), Y4, Y4
-	VPERMPS     Y3, Y4, Y3
-	VINSERTF64X4 $1, Y1, Z3, Z3
-	MOVL        $0x48, R11
-	VMOVAPS     Z1, Z6
-	VMOVAPS     Z1, Z5
-	VMOVAPS     Z1, Z4
+	VADDPS      Z8, Z6, Z6
+	VADDPS      Z6, Z5, Z5
+	VEXTRACTF64X4 $1, Z5, Y6
+	VADDPS      Y6, Y5, Y5
+	NEGQ        AX
+	VPBROADCASTD AX, Y6
+	VPADDD      data2<>(SB), Y6, Y6
+	VPANDD.BCST data1<>(SB), Y6, Y6
+	VPERMPS     Y5, Y6, Y5
+	VINSERTF64X4 $1, data8<>(SB), Z5, Z5
+	VBROADCASTSS data0<>(SB), Z8
+	VBROADCASTSS data0<>(SB), Z7
+	VBROADCASTSS data0<>(SB), Z6
 	JMP         block5
 
-yield18:
-	MOVQ        DI, 344(SP)
-	VMOVUPS     X0, 296(SP)
-	MOVQ        SI, 352(SP)
-	VMOVUPS     X4, 328(SP)
-	MOVQ        AX, 368(SP)
-	VMOVUPS     X3, 312(SP)
-	MOVQ        R14, 360(SP)
-	MOVQ        360(SP), BX
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $336
+	MOVQ        R8, 304(SP)
+	VMOVUPS     X4, 256(SP)
+	MOVQ        DI, 312(SP)
+	VMOVUPS     X6, 288(SP)
+	MOVQ        CX, 328(SP)
+	VMOVUPS     X5, 272(SP)
+	MOVQ        R13, 320(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        320(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
+	MOVQ        BX, 320(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
+	MOVQ        320(SP), BX
 	MOVQ        embeddings_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        344(SP), DI
-	VMOVUPS     296(SP), X0
-	MOVQ        352(SP), SI
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Y2
-	VMOVUPS     328(SP), X4
-	MOVQ        368(SP), AX
+	MOVQ        BX, 320(SP)
+	MOVQ        304(SP), R8
+	VMOVUPS     256(SP), X4
+	MOVQ        312(SP), DI
+	VMOVUPS     288(SP), X6
+	MOVQ        328(SP), CX
 	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R11
+	MOVQ        query_ptr+16(FP), SI
 	MOVQ        (TLS), R9
+	VMOVUPS     272(SP), X5
+	MOVL        $0x300, R11
 	MOVQ        embeddings_ptr+0(FP), R10
-	VMOVUPS     312(SP), X3
-	MOVL        $0x300, R12
-	MOVQ        360(SP), R14
+	MOVQ        320(SP), R13
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	ADJSP       $-336
+	POPQ        BP
 	JMP         block9
 
-yield19:
-	MOVQ        DI, 344(SP)
-	VMOVUPS     X0, 296(SP)
-	MOVQ        SI, 352(SP)
-	MOVQ        R14, 368(SP)
-	MOVQ        CX, 376(SP)
-	MOVQ        R13, 360(SP)
-	MOVQ        360(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 360(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        360(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 360(SP)
-	MOVQ        344(SP), DI
-	VMOVUPS     296(SP), X0
-	MOVQ        352(SP), SI
-	VBROADCASTSS data0<>(SB), Z1
-	VBROADCASTSS data0<>(SB), Y2
-	MOVQ        368(SP), R14
-	MOVQ        376(SP), CX
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R8
-	MOVL        $0x48, R11
-	MOVQ        (TLS), R9
-	MOVQ        360(SP), R13
-	MOVQ        embeddings_ptr+0(FP), R10
-	MOVL        $0x300, R12
-	JMP         block13
-
-done20:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done21:
-	XORL        BX, BX
-	MOVQ        BX, r0+24(FP)
-	MOVL        $2, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
 	RET
 
 // func lanesInt8sAVX2(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
@@ -884,28 +709,28 @@ TEXT ·lanesInt8sAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
-	JLE         done11
+	JLE         done7
+	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVQ        query_ptr+16(FP), SI
+	TESTQ       SI, SI
+	JEQ         done9
 	MOVQ        query_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        embeddings_ptr+0(FP), R10
 	VMOVUPS     data9<>(SB), Y0
 	MOVL        $0x300, R12
+	MOVQ        (TLS), R11
 	MOVL        $0x80000000, R8
 	XORL        SI, SI
 
 loop1:
 	// nearest.go:33: for i := range embeddings {
-	CMPQ        SP, 16(R10)
-	JLS         yield12
+	CMPQ        SP, 16(R11)
+	JLS         yield8
 
 block2:
-	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R9, R13
-	TESTQ       R13, R13
-	JEQ         block7
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	IMUL3Q      $0x300, SI, R13
-	LEAQ        (R11)(R13*1), R14
+	LEAQ        (R10)(R13*1), R14
 	VXORPS      X4, X4, X4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
@@ -983,7 +808,7 @@ block5:
 	VPBROADCASTB X5, Y5
 	VPCMPGTB    Y0, Y5, Y5
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VPAND       736(R11)(R13*1), Y5, Y5
+	VPAND       736(R10)(R13*1), Y5, Y5
 	VEXTRACTI128 $1, Y5, X6
 	VPMOVSXBW   X5, Y5
 	VPMOVSXBW   X6, Y6
@@ -1006,60 +831,27 @@ block6:
 	VPSHUFD     $1, X1, X2
 	VPADDD      X2, X1, X1
 	VMOVD       X1, R13
-	MOVQ        R13, CX
-	JMP         block10
-
-block7:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q      $0x300, SI, R13
-	ADDQ        R11, R13
-	XORL        CX, CX
-	XORL        R14, R14
-
-loop8:
-	// nearest.go:35: for d := range Dimensions {
-	CMPQ        SP, 16(R10)
-	JLS         yield13
-
-block9:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVBLZX     (R13)(R14*1), AX
-	MOVQ        R9, DX
-	TESTQ       DX, DX
-	JEQ         done14
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVBQSX     AX, AX
-	MOVBQSX     (R9)(R14*1), DX
-	IMULL       DX, AX
-	MOVWQSX     AX, AX
-	ADDL        AX, CX
-	ADDQ        $1, R14
-	CMPQ        R14, $0x300
-	JLT         loop8
-
-block10:
 	// nearest.go:38: if dot > best {
-	CMPL        R8, CX
+	CMPL        R8, R13
 	CMOVQLT     SI, DI
-	CMPL        CX, R8
-	CMOVLLT     R8, CX
+	CMPL        R13, R8
+	CMOVLGE     R13, R8
 	// nearest.go:33: for i := range embeddings {
 	ADDQ        $1, SI
-	MOVQ        CX, R8
 	CMPQ        SI, BX
 	JLT         loop1
 
-done11:
+done7:
 	MOVQ        DI, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield12:
+yield8:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $48
+	ADJSP       $24
 	MOVQ        DI, 0(SP)
 	MOVQ        R8, 8(SP)
 	MOVQ        SI, 16(SP)
@@ -1070,58 +862,21 @@ yield12:
 	MOVQ        16(SP), SI
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        query_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        embeddings_ptr+0(FP), R11
+	MOVQ        embeddings_ptr+0(FP), R10
 	VMOVUPS     data9<>(SB), Y0
 	MOVL        $0x300, R12
-	ADJSP       $-48
+	MOVQ        (TLS), R11
+	ADJSP       $-24
 	POPQ        BP
 	JMP         block2
 
-yield13:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        DI, 0(SP)
-	MOVQ        R8, 8(SP)
-	MOVQ        SI, 16(SP)
-	MOVQ        CX, 24(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        32(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        0(SP), DI
-	MOVQ        8(SP), R8
-	MOVQ        16(SP), SI
-	MOVQ        24(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        embeddings_len+8(FP), BX
-	MOVQ        query_ptr+16(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        32(SP), R13
-	MOVQ        embeddings_ptr+0(FP), R11
-	VMOVUPS     data9<>(SB), Y0
-	MOVL        $0x300, R12
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block9
-
-done14:
+done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
 	RET
 
 // func lanesInt8sAVX512(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
@@ -1131,83 +886,84 @@ TEXT ·lanesInt8sAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        embeddings_len+8(FP), BX
 	MOVQ        $-1, SI
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done6
+	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVQ        query_ptr+16(FP), SI
+	TESTQ       SI, SI
+	JEQ         done8
+	MOVQ        $-1, R11
 	VXORPS      X1, X1, X1
-	MOVQ        query_ptr+16(FP), R8
-	MOVQ        (TLS), R9
 	VBROADCASTSS data10<>(SB), Z0
-	MOVL        $64, R11
-	MOVL        $0x300, R10
+	MOVQ        query_ptr+16(FP), R8
+	MOVL        $64, R10
+	MOVL        $0x300, R9
+	MOVQ        embeddings_ptr+0(FP), R13
+	MOVQ        (TLS), R12
+	MOVQ        $-1, SI
 	MOVL        $0x80000000, DI
 	XORL        BX, BX
 
 loop1:
 	// nearest.go:33: for i := range embeddings {
-	CMPQ        SP, 16(R9)
-	JLS         yield11
+	CMPQ        SP, 16(R12)
+	JLS         yield7
 
 block2:
-	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R8, R12
-	TESTQ       R12, R12
-	JEQ         block6
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q      $0x300, BX, R12
-	MOVQ        embeddings_ptr+0(FP), R13
-	ADDQ        R13, R12
+	IMUL3Q      $0x300, BX, R14
+	ADDQ        R13, R14
 	VMOVAPS     Z1, Z5
 	VMOVAPS     Z1, Z4
 	VMOVAPS     Z1, Z3
 	VMOVAPS     Z1, Z2
-	XORL        R14, R14
+	XORL        CX, CX
 	PCALIGN     $64
 
 loop3:
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVUPS     (R12)(R14*1), Z6
-	VPXORD      (R8)(R14*1), Z0, Z7
+	VMOVUPS     (R14)(CX*1), Z6
+	VPXORD      (R8)(CX*1), Z0, Z7
 	VPDPBUSD    Z6, Z7, Z2
 	VMOVAPS     Z1, Z7
 	VPDPBUSD    Z6, Z0, Z7
 	VPSUBD      Z7, Z2, Z2
-	VMOVUPS     64(R12)(R14*1), Z6
-	VPXORD      64(R8)(R14*1), Z0, Z7
+	VMOVUPS     64(R14)(CX*1), Z6
+	VPXORD      64(R8)(CX*1), Z0, Z7
 	VPDPBUSD    Z6, Z7, Z3
 	VMOVAPS     Z1, Z7
 	VPDPBUSD    Z6, Z0, Z7
 	VPSUBD      Z7, Z3, Z3
-	VMOVUPS     128(R12)(R14*1), Z6
-	VPXORD      128(R8)(R14*1), Z0, Z7
+	VMOVUPS     128(R14)(CX*1), Z6
+	VPXORD      128(R8)(CX*1), Z0, Z7
 	VPDPBUSD    Z6, Z7, Z4
 	VMOVAPS     Z1, Z7
 	VPDPBUSD    Z6, Z0, Z7
 	VPSUBD      Z7, Z4, Z4
-	VMOVUPS     192(R12)(R14*1), Z6
-	VPXORD      192(R8)(R14*1), Z0, Z7
+	VMOVUPS     192(R14)(CX*1), Z6
+	VPXORD      192(R8)(CX*1), Z0, Z7
 	VPDPBUSD    Z6, Z7, Z5
 	VMOVAPS     Z1, Z7
 	VPDPBUSD    Z6, Z0, Z7
 	VPSUBD      Z7, Z5, Z5
 	// nearest.go:35: for d := range Dimensions {
-	ADDQ        $256, R14
-	CMPQ        R14, $0x200
+	ADDQ        $256, CX
+	CMPQ        CX, $0x200
 	JLS         loop3
 	// nearest.go:35: for d := range Dimensions {
-	CMPQ        R14, $0x300
+	CMPQ        CX, $0x300
 	JCC         block5
-	MOVQ        $-1, CX
 
 loop4:
 	// nearest.go:35: for d := range Dimensions {
-	MOVQ        R10, AX
-	SUBQ        R14, AX
+	MOVQ        R9, AX
+	SUBQ        CX, AX
 	CMPQ        AX, $64
-	CMOVQCC     R11, AX
-	BZHIQ       AX, CX, DX
+	CMOVQCC     R10, AX
+	BZHIQ       AX, R11, DX
 	KMOVQ       DX, K1
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	VMOVDQU8.Z  (R12)(R14*1), K1, Z6
-	VMOVDQU8.Z  (R8)(R14*1), K1, Z7
+	VMOVDQU8.Z  (R14)(CX*1), K1, Z6
+	VMOVDQU8.Z  (R8)(CX*1), K1, Z7
 	VMOVDQU8.Z  Z6, K1, Z6
 	VPXORD      Z0, Z7, Z7
 	VPDPBUSD    Z6, Z7, Z2
@@ -1215,8 +971,8 @@ loop4:
 	VPDPBUSD    Z6, Z0, Z7
 	VPSUBD      Z7, Z2, Z2
 	// nearest.go:35: for d := range Dimensions {
-	ADDQ        AX, R14
-	CMPQ        R14, $0x300
+	ADDQ        AX, CX
+	CMPQ        CX, $0x300
 	JCS         loop4
 
 block5:
@@ -1232,125 +988,55 @@ block5:
 	VPADDD      X3, X2, X2
 	VPSHUFD     $1, X2, X3
 	VPADDD      X3, X2, X2
-	VMOVD       X2, R12
-	MOVQ        R12, CX
-	JMP         block9
-
-block6:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	IMUL3Q      $0x300, BX, R12
-	MOVQ        embeddings_ptr+0(FP), R13
-	ADDQ        R13, R12
-	XORL        CX, CX
-	XORL        R14, R14
-
-loop7:
-	// nearest.go:35: for d := range Dimensions {
-	CMPQ        SP, 16(R9)
-	JLS         yield12
-
-block8:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVBLZX     (R12)(R14*1), AX
-	MOVQ        R8, DX
-	TESTQ       DX, DX
-	JEQ         done13
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVBQSX     AX, AX
-	MOVBQSX     (R8)(R14*1), DX
-	IMULL       DX, AX
-	MOVWQSX     AX, AX
-	ADDL        AX, CX
-	ADDQ        $1, R14
-	CMPQ        R14, $0x300
-	JLT         loop7
-
-block9:
+	VMOVD       X2, R14
 	// nearest.go:38: if dot > best {
-	CMPL        DI, CX
+	CMPL        DI, R14
 	CMOVQLT     BX, SI
-	CMPL        CX, DI
-	CMOVLLT     DI, CX
+	CMPL        R14, DI
+	CMOVLGE     R14, DI
 	// nearest.go:33: for i := range embeddings {
 	ADDQ        $1, BX
-	MOVQ        CX, DI
 	CMPQ        BX, embeddings_len+8(FP)
 	JLT         loop1
 
-done10:
+done6:
 	MOVQ        SI, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-yield11:
+yield7:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $48
+	ADJSP       $24
 	MOVQ        SI, 0(SP)
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 16(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
+	MOVQ        $-1, R11
 	MOVQ        8(SP), DI
 	MOVQ        16(SP), BX
 	VXORPS      X1, X1, X1
-	MOVQ        query_ptr+16(FP), R8
-	MOVQ        (TLS), R9
 	VBROADCASTSS data10<>(SB), Z0
-	MOVL        $64, R11
-	MOVL        $0x300, R10
-	ADJSP       $-48
+	MOVQ        query_ptr+16(FP), R8
+	MOVL        $64, R10
+	MOVL        $0x300, R9
+	MOVQ        embeddings_ptr+0(FP), R13
+	MOVQ        (TLS), R12
+	ADJSP       $-24
 	POPQ        BP
 	JMP         block2
 
-yield12:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $48
-	MOVQ        SI, 0(SP)
-	MOVQ        DI, 8(SP)
-	MOVQ        BX, 16(SP)
-	MOVQ        CX, 24(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        32(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        embeddings_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        0(SP), SI
-	MOVQ        8(SP), DI
-	MOVQ        16(SP), BX
-	VXORPS      X1, X1, X1
-	MOVQ        24(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        query_ptr+16(FP), R8
-	MOVQ        (TLS), R9
-	MOVQ        32(SP), R12
-	MOVQ        embeddings_ptr+0(FP), R13
-	VBROADCASTSS data10<>(SB), Z0
-	MOVL        $64, R11
-	MOVL        $0x300, R10
-	ADJSP       $-48
-	POPQ        BP
-	JMP         block8
-
-done13:
+done8:
 	XORL        BX, BX
 	MOVQ        BX, r0+24(FP)
 	MOVL        $2, SI
 	MOVQ        SI, r1+32(FP)
 	MOVQ        BX, r2+40(FP)
 	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
@@ -1361,7 +1047,7 @@ TEXT yield<>(SB), $256-0
 DATA data0<>+0(SB)/4, $0x80000000
 GLOBL data0<>(SB), RODATA|NOPTR, $4
 
-DATA data1<>+0(SB)/4, $0xff800000
+DATA data1<>+0(SB)/4, $0x00000007
 GLOBL data1<>(SB), RODATA|NOPTR, $4
 
 DATA data2<>+0(SB)/8, $0x0000000100000000
@@ -1370,17 +1056,14 @@ DATA data2<>+16(SB)/8, $0x0000000500000004
 DATA data2<>+24(SB)/8, $0x0000000700000006
 GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/8, $0x0000000700000007
-DATA data3<>+8(SB)/8, $0x0000000700000007
-DATA data3<>+16(SB)/8, $0x0000000700000007
-DATA data3<>+24(SB)/8, $0x0000000700000007
+DATA data3<>+0(SB)/8, $0x0000000600000007
+DATA data3<>+8(SB)/8, $0x0000000400000005
+DATA data3<>+16(SB)/8, $0x0000000200000003
+DATA data3<>+24(SB)/8, $0x0000000000000001
 GLOBL data3<>(SB), RODATA|NOPTR, $32
 
-DATA data4<>+0(SB)/8, $0x0000000600000007
-DATA data4<>+8(SB)/8, $0x0000000400000005
-DATA data4<>+16(SB)/8, $0x0000000200000003
-DATA data4<>+24(SB)/8, $0x0000000000000001
-GLOBL data4<>(SB), RODATA|NOPTR, $32
+DATA data4<>+0(SB)/4, $0xff800000
+GLOBL data4<>(SB), RODATA|NOPTR, $4
 
 DATA data5<>+0(SB)/8, $0x0000000100000000
 DATA data5<>+8(SB)/8, $0x0000000300000002
@@ -1405,8 +1088,11 @@ DATA data7<>+48(SB)/8, $0x0000000200000003
 DATA data7<>+56(SB)/8, $0x0000000000000001
 GLOBL data7<>(SB), RODATA|NOPTR, $64
 
-DATA data8<>+0(SB)/4, $0x00000007
-GLOBL data8<>(SB), RODATA|NOPTR, $4
+DATA data8<>+0(SB)/8, $0x8000000080000000
+DATA data8<>+8(SB)/8, $0x8000000080000000
+DATA data8<>+16(SB)/8, $0x8000000080000000
+DATA data8<>+24(SB)/8, $0x8000000080000000
+GLOBL data8<>(SB), RODATA|NOPTR, $32
 
 DATA data9<>+0(SB)/8, $0x18191a1b1c1d1e1f
 DATA data9<>+8(SB)/8, $0x1011121314151617

@@ -6,394 +6,310 @@
 #include "funcdata.h"
 
 // func lanesFloat32sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $384-56
+TEXT ·lanesFloat32sNEON(SB), NOSPLIT, $328-56
 	NO_LOCAL_POINTERS
 	// nearest.go:16: for i := range embeddings {
 	MOVD        embeddings_len+8(FP), R0
-	MOVD        $-1, R2
+	MOVD        $-1, R3
 	CMP         $0, R0
-	BLE         done13
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	MOVD        query_ptr+16(FP), R3
-	MOVD        $16(RSP), R5
-	MOVD        $72, R4
-	MOVD        $3072, R6
-	MOVD        embeddings_ptr+0(FP), R7
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $768, R8
-	WORD        $0x6f03d7e0 // mvni v0.4s, #0x7f, msl #16
-	MOVD        $0, R1
+	BLE         done9
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVD        query_ptr+16(FP), R1
+	CBZ         R1, done12
+	// nearest.go:19: dot += embeddings[i][d] * query[d]
+	MOVD        query_ptr+16(FP), R1
+	WORD        $0xad400420 // ldp q0, q1, [x1]
+	WORD        $0xad410c22 // ldp q2, q3, [x1,#32]
+	WORD        $0xad421424 // ldp q4, q5, [x1,#64]
+	WORD        $0xad431c26 // ldp q6, q7, [x1,#96]
+	WORD        $0xad442428 // ldp q8, q9, [x1,#128]
+	WORD        $0xad452c2a // ldp q10, q11, [x1,#160]
+	WORD        $0xad46342c // ldp q12, q13, [x1,#192]
+	WORD        $0xad473c2e // ldp q14, q15, [x1,#224]
+	FMOVQ       F15, 80(RSP)
+	FMOVQ       F14, 96(RSP)
+	FMOVQ       F13, 48(RSP)
+	FMOVQ       F12, 64(RSP)
+	FMOVQ       F11, 16(RSP)
+	FMOVQ       F10, 32(RSP)
+	MOVD        $768, R6
+	MOVD        $3072, R4
+	MOVD        embeddings_ptr+0(FP), R5
+	WORD        $0x6f03d7ea // mvni v10.4s, #0x7f, msl #16
+	MOVD        $0, R2
 
 loop1:
 	// nearest.go:16: for i := range embeddings {
-	MOVD        16(g), R9
-	CMP         R9, RSP
-	BLS         yield14
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield10
 
 block2:
-	// nearest.go:18: for d := range Dimensions {
-	MOVD        R3, R9
-	CBZ         R9, block9
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MADD        R6, R7, R1, R9
-	WORD        $0xad401123 // ldp q3, q4, [x9]
-	WORD        $0xad401865 // ldp q5, q6, [x3]
-	WORD        $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD        $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD        $0xad411925 // ldp q5, q6, [x9,#32]
-	WORD        $0xad412067 // ldp q7, q8, [x3,#32]
-	WORD        $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD        $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD        $0xad422127 // ldp q7, q8, [x9,#64]
-	WORD        $0xad422869 // ldp q9, q10, [x3,#64]
-	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD        $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD        $0xad432929 // ldp q9, q10, [x9,#96]
-	WORD        $0xad43306b // ldp q11, q12, [x3,#96]
-	WORD        $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD        $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD        $0xad44312b // ldp q11, q12, [x9,#128]
-	WORD        $0xad44386d // ldp q13, q14, [x3,#128]
-	WORD        $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD        $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD        $0xad45392d // ldp q13, q14, [x9,#160]
-	WORD        $0xad45406f // ldp q15, q16, [x3,#160]
-	WORD        $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD        $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD        $0xad46412f // ldp q15, q16, [x9,#192]
-	WORD        $0xad464871 // ldp q17, q18, [x3,#192]
-	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD        $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD        $0xad474931 // ldp q17, q18, [x9,#224]
-	WORD        $0xad475073 // ldp q19, q20, [x3,#224]
-	WORD        $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD        $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	MOVD        $64, R10
+	MADD        R4, R5, R2, R7
+	WORD        $0xad4030eb // ldp q11, q12, [x7]
+	WORD        $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD        $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD        $0xad4138ed // ldp q13, q14, [x7,#32]
+	WORD        $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD        $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD        $0xad4240ef // ldp q15, q16, [x7,#64]
+	WORD        $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD        $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD        $0xad4348f1 // ldp q17, q18, [x7,#96]
+	WORD        $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD        $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD        $0xad4450f3 // ldp q19, q20, [x7,#128]
+	WORD        $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD        $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD        $0xad4558f5 // ldp q21, q22, [x7,#160]
+	FMOVQ       32(RSP), F23
+	WORD        $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	FMOVQ       16(RSP), F24
+	WORD        $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD        $0xad4668f9 // ldp q25, q26, [x7,#192]
+	FMOVQ       64(RSP), F27
+	WORD        $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	FMOVQ       48(RSP), F28
+	WORD        $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD        $0xad4778fd // ldp q29, q30, [x7,#224]
+	FMOVQ       96(RSP), F31
+	WORD        $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	FMOVQ       80(RSP), F31
+	WORD        $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	MOVD        $64, R8
 	PCALIGN     $16
 
 loop3:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	ADD         R10<<2, R9, R11
-	WORD        $0xad405173 // ldp q19, q20, [x11]
-	ADD         R10<<2, R3, R12
-	WORD        $0xad405995 // ldp q21, q22, [x12]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD        $0xad415173 // ldp q19, q20, [x11,#32]
-	WORD        $0xad415995 // ldp q21, q22, [x12,#32]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD        $0xad425173 // ldp q19, q20, [x11,#64]
-	WORD        $0xad425995 // ldp q21, q22, [x12,#64]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD        $0xad435173 // ldp q19, q20, [x11,#96]
-	WORD        $0xad435995 // ldp q21, q22, [x12,#96]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD        $0xad445173 // ldp q19, q20, [x11,#128]
-	WORD        $0xad445995 // ldp q21, q22, [x12,#128]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD        $0xad455173 // ldp q19, q20, [x11,#160]
-	WORD        $0xad455995 // ldp q21, q22, [x12,#160]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD        $0xad465173 // ldp q19, q20, [x11,#192]
-	WORD        $0xad465995 // ldp q21, q22, [x12,#192]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD        $0xad475173 // ldp q19, q20, [x11,#224]
-	WORD        $0xad475995 // ldp q21, q22, [x12,#224]
-	WORD        $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD        $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD        $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD        $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD         R8<<2, R7, R9
+	WORD        $0xad406d38 // ldp q24, q27, [x9]
+	ADD         R8<<2, R1, R10
+	WORD        $0xad407d5c // ldp q28, q31, [x10]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD        $0xad416d38 // ldp q24, q27, [x9,#32]
+	WORD        $0xad417d5c // ldp q28, q31, [x10,#32]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD        $0xad426d38 // ldp q24, q27, [x9,#64]
+	WORD        $0xad427d5c // ldp q28, q31, [x10,#64]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD        $0xad436d38 // ldp q24, q27, [x9,#96]
+	WORD        $0xad437d5c // ldp q28, q31, [x10,#96]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD        $0xad446d38 // ldp q24, q27, [x9,#128]
+	WORD        $0xad447d5c // ldp q28, q31, [x10,#128]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD        $0xad456d38 // ldp q24, q27, [x9,#160]
+	WORD        $0xad457d5c // ldp q28, q31, [x10,#160]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD        $0xad466d38 // ldp q24, q27, [x9,#192]
+	WORD        $0xad467d5c // ldp q28, q31, [x10,#192]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD        $0xad476d38 // ldp q24, q27, [x9,#224]
+	WORD        $0xad477d5c // ldp q28, q31, [x10,#224]
+	WORD        $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD        $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD        $0x6e3fdf78 // fmul v24.4s, v27.4s, v31.4s
+	WORD        $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	// nearest.go:18: for d := range Dimensions {
-	ADD         $64, R10, R10
-	CMP         $704, R10
+	ADD         $64, R8, R8
+	CMP         $704, R8
 	BLS         loop3
 	// nearest.go:18: for d := range Dimensions {
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD        $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD        $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	SUB         R10, R8, R11
-	CMP         $8, R11
+	WORD        $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD        $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD        $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD        $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD        $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD        $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD        $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD        $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD        $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD        $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD        $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD        $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD        $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	SUB         R8, R6, R9
+	CMP         $8, R9
 	BLO         block5
-	WORD        $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD        $0x4f04640e // movi v14.4s, #0x80, lsl #24
+	WORD        $0x4f04640d // movi v13.4s, #0x80, lsl #24
 
 loop4:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	ADD         R10<<2, R9, R11
-	WORD        $0xad402167 // ldp q7, q8, [x11]
-	ADD         R10<<2, R3, R11
-	WORD        $0xad402969 // ldp q9, q10, [x11]
-	WORD        $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD        $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD        $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
-	WORD        $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD         R8<<2, R7, R9
+	WORD        $0xad40412f // ldp q15, q16, [x9]
+	ADD         R8<<2, R1, R9
+	WORD        $0xad404931 // ldp q17, q18, [x9]
+	WORD        $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD        $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD        $0x6e32de0f // fmul v15.4s, v16.4s, v18.4s
+	WORD        $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	// nearest.go:18: for d := range Dimensions {
-	ADD         $8, R10, R10
-	CMP         $760, R10
+	ADD         $8, R8, R8
+	CMP         $760, R8
 	BLS         loop4
 	// nearest.go:18: for d := range Dimensions {
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD        $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD        $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD        $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 
 block5:
 	// nearest.go:18: for d := range Dimensions {
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
-	WORD        $0x0e24d463 // fadd v3.2s, v3.2s, v4.2s
-	WORD        $0x4e0c0464 // dup v4.4s, v3.s[1]
-	WORD        $0x0e24d463 // fadd v3.2s, v3.2s, v4.2s
-	WORD        $0x6f00e404 // movi v4.2d, #0x0
-	CMP         $768, R10
+	WORD        $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD        $0x4e18056c // dup v12.2d, v11.d[1]
+	WORD        $0x0e2cd56b // fadd v11.2s, v11.2s, v12.2s
+	WORD        $0x4e0c056c // dup v12.4s, v11.s[1]
+	WORD        $0x0e2cd56b // fadd v11.2s, v11.2s, v12.2s
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	CMP         $768, R8
 	BEQ         block8
 
 loop6:
 	// nearest.go:18: for d := range Dimensions {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield15
+	MOVD        16(g), R9
+	CMP         R9, RSP
+	BLS         yield11
 
 block7:
 	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	WORD        $0xbc6a7925 // ldr s5, [x9,x10,lsl #2]
-	MOVD        R3, R11
-	CBZ         R11, done17
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	WORD        $0xbc6a7866 // ldr s6, [x3,x10,lsl #2]
-	FMULS       F6, F5, F5
-	FADDS       F5, F4, F4
-	ADD         $1, R10, R10
-	CMP         $768, R10
+	WORD        $0xbc6878ed // ldr s13, [x7,x8,lsl #2]
+	WORD        $0xbc68782e // ldr s14, [x1,x8,lsl #2]
+	FMULS       F14, F13, F13
+	FADDS       F13, F12, F12
+	ADD         $1, R8, R8
+	CMP         $768, R8
 	BLT         loop6
 
 block8:
 	// nearest.go:18: for d := range Dimensions {
-	FADDS       F4, F3, F3
-	JMP         block12
-
-block9:
-	// nearest.go:18: for d := range Dimensions {
-	WORD        $0xad0087e1 // stp q1, q1, [sp,#16]
-	WORD        $0xad0187e1 // stp q1, q1, [sp,#48]
-	WORD        $0xad0287e1 // stp q1, q1, [sp,#80]
-	WORD        $0xad0387e1 // stp q1, q1, [sp,#112]
-	WORD        $0xad0487e1 // stp q1, q1, [sp,#144]
-	WORD        $0xad0587e1 // stp q1, q1, [sp,#176]
-	WORD        $0xad0687e1 // stp q1, q1, [sp,#208]
-	WORD        $0xad0787e1 // stp q1, q1, [sp,#240]
-	WORD        $0xad0887e1 // stp q1, q1, [sp,#272]
-	WORD        $0xbd0133e2 // str s2, [sp,#304]
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	MADD        R6, R7, R1, R9
-	MOVD        $0, R10
-	MOVD        $0, R11
-
-loop10:
-	// nearest.go:18: for d := range Dimensions {
-	MOVD        16(g), R12
-	CMP         R12, RSP
-	BLS         yield16
-
-block11:
-	AND         $63, R10, R12
-	MOVBU       R12, R12
-	CMP         $768, R10
-	CSEL        LO, R12, R4, R12
-	ADD         $1, R10, R10
-	ADD         R12<<2, R5, R12
-	WORD        $0xbd400183 // ldr s3, [x12]
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	WORD        $0xbc6b7924 // ldr s4, [x9,x11,lsl #2]
-	MOVD        R3, R13
-	CBZ         R13, done18
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	WORD        $0xbc6b7865 // ldr s5, [x3,x11,lsl #2]
-	FMULS       F5, F4, F4
-	FADDS       F4, F3, F3
-	ADD         $1, R11, R11
-	// nearest.go:18: for d := range Dimensions {
-	WORD        $0xbd000183 // str s3, [x12]
-	// nearest.go:19: dot += embeddings[i][d] * query[d]
-	CMP         $768, R11
-	BLT         loop10
-	// nearest.go:18: for d := range Dimensions {
-	WORD        $0xad4093e3 // ldp q3, q4, [sp,#16]
-	WORD        $0xad419be5 // ldp q5, q6, [sp,#48]
-	WORD        $0xad42a3e7 // ldp q7, q8, [sp,#80]
-	WORD        $0xad43abe9 // ldp q9, q10, [sp,#112]
-	WORD        $0xad44b3eb // ldp q11, q12, [sp,#144]
-	WORD        $0xad45bbed // ldp q13, q14, [sp,#176]
-	WORD        $0xad46c3ef // ldp q15, q16, [sp,#208]
-	WORD        $0xad47cbf1 // ldp q17, q18, [sp,#240]
-	WORD        $0xad48d3f3 // ldp q19, q20, [sp,#272]
-	WORD        $0xbd4133f5 // ldr s21, [sp,#304]
-	WORD        $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD        $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD        $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD        $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD        $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD        $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD        $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD        $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD        $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD        $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD        $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD        $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD        $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD        $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD        $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD        $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD        $0x4e180464 // dup v4.2d, v3.d[1]
-	WORD        $0x0e24d463 // fadd v3.2s, v3.2s, v4.2s
-	WORD        $0x4e0c0464 // dup v4.4s, v3.s[1]
-	WORD        $0x0e24d463 // fadd v3.2s, v3.2s, v4.2s
-	FADDS       F21, F3, F3
-
-block12:
+	FADDS       F12, F11, F11
 	// nearest.go:21: if dot > best {
-	FCMPS       F3, F0
-	CSEL        MI, R1, R2, R2
-	FCMPS       F3, F0
-	FCSELS      MI, F3, F0, F0
+	FCMPS       F11, F10
+	CSEL        MI, R2, R3, R3
+	FCMPS       F11, F10
+	FCSELS      MI, F11, F10, F10
 	// nearest.go:16: for i := range embeddings {
-	ADD         $1, R1, R1
-	CMP         R0, R1
+	ADD         $1, R2, R2
+	CMP         R0, R2
 	BLT         loop1
 
-done13:
-	MOVD        R2, r0+24(FP)
+done9:
+	MOVD        R3, r0+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+32(FP)
 	RET
 
-yield14:
-	MOVD        R2, 336(RSP)
-	FMOVS       F0, 376(RSP)
-	MOVD        R1, 344(RSP)
+yield10:
+	MOVD        R3, 288(RSP)
+	FMOVS       F10, 320(RSP)
+	MOVD        R2, 296(RSP)
+	FMOVQ       F9, 240(RSP)
+	FMOVQ       F8, 256(RSP)
+	FMOVQ       F7, 208(RSP)
+	FMOVQ       F6, 224(RSP)
+	FMOVQ       F5, 176(RSP)
+	FMOVQ       F4, 192(RSP)
+	FMOVQ       F3, 144(RSP)
+	FMOVQ       F2, 160(RSP)
+	FMOVQ       F1, 112(RSP)
+	FMOVQ       F0, 128(RSP)
 	CALL        yield<>(SB)
-	MOVD        336(RSP), R2
-	FMOVS       376(RSP), F0
-	MOVD        344(RSP), R1
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
+	MOVD        288(RSP), R3
+	FMOVS       320(RSP), F10
+	MOVD        296(RSP), R2
 	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R3
-	MOVD        $16(RSP), R5
-	MOVD        $72, R4
-	MOVD        $3072, R6
-	MOVD        embeddings_ptr+0(FP), R7
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $768, R8
+	MOVD        query_ptr+16(FP), R1
+	MOVD        $768, R6
+	MOVD        $3072, R4
+	MOVD        embeddings_ptr+0(FP), R5
+	FMOVQ       240(RSP), F9
+	FMOVQ       256(RSP), F8
+	FMOVQ       208(RSP), F7
+	FMOVQ       224(RSP), F6
+	FMOVQ       176(RSP), F5
+	FMOVQ       192(RSP), F4
+	FMOVQ       144(RSP), F3
+	FMOVQ       160(RSP), F2
+	FMOVQ       112(RSP), F1
+	FMOVQ       128(RSP), F0
 	JMP         block2
 
-yield15:
-	MOVD        R2, 336(RSP)
-	FMOVS       F0, 376(RSP)
-	MOVD        R1, 344(RSP)
-	FMOVS       F4, 384(RSP)
-	MOVD        R10, 360(RSP)
-	FMOVQ       F3, 320(RSP)
-	MOVD        R9, 352(RSP)
-	MOVD        352(RSP), R0
+yield11:
+	MOVD        R3, 288(RSP)
+	FMOVS       F10, 320(RSP)
+	MOVD        R2, 296(RSP)
+	FMOVS       F12, 328(RSP)
+	MOVD        R8, 312(RSP)
+	FMOVQ       F11, 272(RSP)
+	MOVD        R7, 304(RSP)
+	FMOVQ       F23, 32(RSP)
+	FMOVQ       F9, 240(RSP)
+	FMOVQ       F8, 256(RSP)
+	FMOVQ       F7, 208(RSP)
+	FMOVQ       F6, 224(RSP)
+	FMOVQ       F5, 176(RSP)
+	FMOVQ       F4, 192(RSP)
+	FMOVQ       F3, 144(RSP)
+	FMOVQ       F2, 160(RSP)
+	FMOVQ       F1, 112(RSP)
+	FMOVQ       F0, 128(RSP)
+	MOVD        304(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 352(RSP)
+	MOVD        R0, 304(RSP)
 	CALL        yield<>(SB)
-	MOVD        352(RSP), R0
+	MOVD        304(RSP), R0
 	MOVD        embeddings_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 352(RSP)
-	MOVD        336(RSP), R2
-	FMOVS       376(RSP), F0
-	MOVD        344(RSP), R1
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	FMOVS       384(RSP), F4
-	MOVD        360(RSP), R10
+	MOVD        R0, 304(RSP)
+	MOVD        288(RSP), R3
+	FMOVS       320(RSP), F10
+	MOVD        296(RSP), R2
+	FMOVS       328(RSP), F12
+	MOVD        312(RSP), R8
 	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R3
-	MOVD        $16(RSP), R5
-	MOVD        $72, R4
-	MOVD        $3072, R6
-	MOVD        embeddings_ptr+0(FP), R7
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	FMOVQ       320(RSP), F3
-	MOVD        $768, R8
-	MOVD        352(RSP), R9
+	MOVD        query_ptr+16(FP), R1
+	FMOVQ       272(RSP), F11
+	MOVD        $768, R6
+	MOVD        $3072, R4
+	MOVD        embeddings_ptr+0(FP), R5
+	MOVD        304(RSP), R7
+	FMOVQ       32(RSP), F23
+	FMOVQ       240(RSP), F9
+	FMOVQ       256(RSP), F8
+	FMOVQ       208(RSP), F7
+	FMOVQ       224(RSP), F6
+	FMOVQ       176(RSP), F5
+	FMOVQ       192(RSP), F4
+	FMOVQ       144(RSP), F3
+	FMOVQ       160(RSP), F2
+	FMOVQ       112(RSP), F1
+	FMOVQ       128(RSP), F0
 	JMP         block7
 
-yield16:
-	MOVD        R2, 336(RSP)
-	FMOVS       F0, 376(RSP)
-	MOVD        R1, 344(RSP)
-	MOVD        R10, 360(RSP)
-	MOVD        R11, 368(RSP)
-	MOVD        R9, 352(RSP)
-	MOVD        352(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 352(RSP)
-	CALL        yield<>(SB)
-	MOVD        352(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 352(RSP)
-	MOVD        336(RSP), R2
-	FMOVS       376(RSP), F0
-	MOVD        344(RSP), R1
-	WORD        $0x4f046401 // movi v1.4s, #0x80, lsl #24
-	MOVD        360(RSP), R10
-	MOVD        368(RSP), R11
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R3
-	MOVD        $16(RSP), R5
-	MOVD        $72, R4
-	MOVD        $3072, R6
-	MOVD        embeddings_ptr+0(FP), R7
-	MOVD        352(RSP), R9
-	WORD        $0x6f00e402 // movi v2.2d, #0x0
-	MOVD        $768, R8
-	JMP         block11
-
-done17:
-	MOVD        $0, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $2, R1
-	MOVD        R1, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	MOVD        R0, r3+48(FP)
-	RET
-
-done18:
+done12:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R1
@@ -403,18 +319,21 @@ done18:
 	RET
 
 // func lanesInt8sNEON(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesInt8sNEON(SB), NOSPLIT, $56-56
+TEXT ·lanesInt8sNEON(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
 	// nearest.go:33: for i := range embeddings {
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        $-1, R2
 	CMP         $0, R0
-	BLE         done11
+	BLE         done7
+	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVD        query_ptr+16(FP), R1
+	CBZ         R1, done9
 	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
+	MOVD        $768, R5
+	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $-2147483648, R3
 	MOVD        $0, R1
 
@@ -422,12 +341,9 @@ loop1:
 	// nearest.go:33: for i := range embeddings {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield12
+	BLS         yield8
 
 block2:
-	// nearest.go:35: for d := range Dimensions {
-	MOVD        R4, R7
-	CBZ         R7, block7
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MADD        R5, R6, R1, R7
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -510,53 +426,23 @@ block6:
 	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
 	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
 	WORD        $0x4e042c27 // smov x7, v1.s[0]
-	MOVD        R7, R9
-	JMP         block10
-
-block7:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MADD        R5, R6, R1, R7
-	MOVD        $0, R9
-	MOVD        $0, R8
-
-loop8:
-	// nearest.go:35: for d := range Dimensions {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield13
-
-block9:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVB        (R7)(R8), R10
-	MOVD        R4, R11
-	CBZ         R11, done14
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVB        (R4)(R8), R11
-	MULW        R11, R10, R10
-	MOVH        R10, R10
-	ADD         R10, R9, R9
-	ADD         $1, R8, R8
-	CMP         $768, R8
-	BLT         loop8
-
-block10:
 	// nearest.go:38: if dot > best {
-	CMPW        R9, R3
+	CMPW        R7, R3
 	CSEL        LT, R1, R2, R2
-	CMPW        R9, R3
-	CSEL        LT, R9, R3, R3
+	CMPW        R7, R3
+	CSEL        LT, R7, R3, R3
 	// nearest.go:33: for i := range embeddings {
 	ADD         $1, R1, R1
 	CMP         R0, R1
 	BLT         loop1
 
-done11:
+done7:
 	MOVD        R2, r0+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+32(FP)
 	RET
 
-yield12:
+yield8:
 	MOVD        R2, 16(RSP)
 	MOVD        R3, 24(RSP)
 	MOVD        R1, 32(RSP)
@@ -566,43 +452,13 @@ yield12:
 	MOVD        32(RSP), R1
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
+	MOVD        $768, R5
+	MOVD        embeddings_ptr+0(FP), R6
 	JMP         block2
 
-yield13:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R9, 40(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        48(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        40(RSP), R9
-	MOVD        56(RSP), R8
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	MOVD        48(RSP), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	JMP         block9
-
-done14:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R1
@@ -612,18 +468,21 @@ done14:
 	RET
 
 // func lanesInt8sNEONDotProduct(embeddings_ptr unsafe.Pointer, embeddings_len int64, query_ptr unsafe.Pointer) (r0 int64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $56-56
+TEXT ·lanesInt8sNEONDotProduct(SB), NOSPLIT, $32-56
 	NO_LOCAL_POINTERS
 	// nearest.go:33: for i := range embeddings {
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        $-1, R2
 	CMP         $0, R0
-	BLE         done11
+	BLE         done7
+	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
+	MOVD        query_ptr+16(FP), R1
+	CBZ         R1, done9
 	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
+	MOVD        $768, R5
+	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $-2147483648, R3
 	MOVD        $0, R1
 
@@ -631,12 +490,9 @@ loop1:
 	// nearest.go:33: for i := range embeddings {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield12
+	BLS         yield8
 
 block2:
-	// nearest.go:35: for d := range Dimensions {
-	MOVD        R4, R7
-	CBZ         R7, block7
 	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
 	MADD        R5, R6, R1, R7
 	WORD        $0x6f00e404 // movi v4.2d, #0x0
@@ -701,53 +557,23 @@ block6:
 	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
 	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
 	WORD        $0x4e042c27 // smov x7, v1.s[0]
-	MOVD        R7, R9
-	JMP         block10
-
-block7:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MADD        R5, R6, R1, R7
-	MOVD        $0, R9
-	MOVD        $0, R8
-
-loop8:
-	// nearest.go:35: for d := range Dimensions {
-	MOVD        16(g), R10
-	CMP         R10, RSP
-	BLS         yield13
-
-block9:
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVB        (R7)(R8), R10
-	MOVD        R4, R11
-	CBZ         R11, done14
-	// nearest.go:36: dot += int32(embeddings[i][d]) * int32(query[d])
-	MOVB        (R4)(R8), R11
-	MULW        R11, R10, R10
-	MOVH        R10, R10
-	ADD         R10, R9, R9
-	ADD         $1, R8, R8
-	CMP         $768, R8
-	BLT         loop8
-
-block10:
 	// nearest.go:38: if dot > best {
-	CMPW        R9, R3
+	CMPW        R7, R3
 	CSEL        LT, R1, R2, R2
-	CMPW        R9, R3
-	CSEL        LT, R9, R3, R3
+	CMPW        R7, R3
+	CSEL        LT, R7, R3, R3
 	// nearest.go:33: for i := range embeddings {
 	ADD         $1, R1, R1
 	CMP         R0, R1
 	BLT         loop1
 
-done11:
+done7:
 	MOVD        R2, r0+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+32(FP)
 	RET
 
-yield12:
+yield8:
 	MOVD        R2, 16(RSP)
 	MOVD        R3, 24(RSP)
 	MOVD        R1, 32(RSP)
@@ -757,43 +583,13 @@ yield12:
 	MOVD        32(RSP), R1
 	MOVD        embeddings_len+8(FP), R0
 	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
 	MOVD        $data0<>(SB), R27
 	FMOVQ       (R27), F0
+	MOVD        $768, R5
+	MOVD        embeddings_ptr+0(FP), R6
 	JMP         block2
 
-yield13:
-	MOVD        R2, 16(RSP)
-	MOVD        R3, 24(RSP)
-	MOVD        R1, 32(RSP)
-	MOVD        R9, 40(RSP)
-	MOVD        R8, 56(RSP)
-	MOVD        R7, 48(RSP)
-	MOVD        48(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        embeddings_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        16(RSP), R2
-	MOVD        24(RSP), R3
-	MOVD        32(RSP), R1
-	MOVD        40(RSP), R9
-	MOVD        56(RSP), R8
-	MOVD        embeddings_len+8(FP), R0
-	MOVD        query_ptr+16(FP), R4
-	MOVD        $768, R5
-	MOVD        embeddings_ptr+0(FP), R6
-	MOVD        48(RSP), R7
-	MOVD        $data0<>(SB), R27
-	FMOVQ       (R27), F0
-	JMP         block9
-
-done14:
+done9:
 	MOVD        $0, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $2, R1

@@ -6,9 +6,20 @@ package citizen
 func lanesFlatGo(m *Marks, x []uint32) uint32 {
 	m.Begun = 1
 	sum := uint32(0)
-	for i := 0; i < len(x); i++ {
+	i := 0
+	for ; i < len(x)-3; i += 4 {
 		v := x[i]
-		sum += v * v
+		sum2 := sum + v*v
+		v2 := x[i+1]
+		sum3 := sum2 + v2*v2
+		v3 := x[i+2]
+		sum4 := sum3 + v3*v3
+		v4 := x[i+3]
+		sum = sum4 + v4*v4
+	}
+	for ; i < len(x); i++ {
+		v5 := x[i]
+		sum += v5 * v5
 	}
 	m.Ended = 1
 	return sum
@@ -23,9 +34,15 @@ func lanesNestedGo(m *Marks, x []uint32) uint32 {
 	sum := uint32(0)
 	for len(x2) >= 100 {
 		v := x2[:100]
-		for i := 0; i < 100; i++ {
+		for i := 0; i < 100; i += 4 {
 			v2 := v[i]
-			sum += v2 * v2
+			sum2 := sum + v2*v2
+			v3 := v[i+1]
+			sum3 := sum2 + v3*v3
+			v4 := v[i+2]
+			sum4 := sum3 + v4*v4
+			v5 := v[i+3]
+			sum = sum4 + v5*v5
 		}
 		x2 = x2[100:len(x2)]
 		sum = sum * 3
@@ -42,11 +59,25 @@ func lanesSequentialGo(m *Marks, x []uint32) uint32 {
 	v := x[:min(len(x), 64)]
 	v2 := len(v)
 	hash := uint32(0)
-	for i := 0; i < v2; i++ {
+	i := 0
+	for ; i < len(v)-3; i += 4 {
+		hash2 := hash ^ v[i]
+		hash3 := hash2 ^ v[i+1]
+		hash4 := hash3 ^ v[i+2]
+		hash = hash4 ^ v[i+3]
+	}
+	for ; i < v2; i++ {
 		v3 := v[i]
 		hash = hash ^ v3
 	}
-	for i2 := 0; i2 < len(x); i2++ {
+	i2 := 0
+	for ; i2 < len(x)-3; i2 += 4 {
+		hash5 := hash>>3 ^ (hash + x[i2])
+		hash6 := hash5>>3 ^ (hash5 + x[i2+1])
+		hash7 := hash6>>3 ^ (hash6 + x[i2+2])
+		hash = hash7>>3 ^ (hash7 + x[i2+3])
+	}
+	for ; i2 < len(x); i2++ {
 		v4 := x[i2]
 		hash = hash>>3 ^ (hash + v4)
 	}

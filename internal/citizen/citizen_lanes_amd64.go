@@ -15,23 +15,25 @@ import (
 //
 // flat is one long vector loop.
 func Flat(m *Marks, x []uint32) (sum uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesFlatAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesFlatPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesFlatAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesFlatPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesFlatAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesFlatPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesFlatGo(m, x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesFlatAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesFlatPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesFlatGo(m, x)
-		return r
-	}
+	}()
 }
 
 // lanesFlatPanic raises the panic that the assembly of Flat has ended in.
@@ -50,23 +52,25 @@ func lanesFlatPanic(fault, got, limit int64) {
 //
 // nested runs a short vector loop many times.
 func Nested(m *Marks, x []uint32) (sum uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesNestedAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-		if fault != 0 {
-			lanesNestedPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesNestedAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			if fault != 0 {
+				lanesNestedPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesNestedAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			if fault != 0 {
+				lanesNestedPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesNestedGo(m, x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesNestedAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-		if fault != 0 {
-			lanesNestedPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesNestedGo(m, x)
-		return r
-	}
+	}()
 }
 
 // lanesNestedPanic raises the panic that the assembly of Nested has ended in.
@@ -87,23 +91,25 @@ func lanesNestedPanic(fault, got, limit int64) {
 //
 // sequential spends its time in a loop that cannot be vectorised.
 func Sequential(m *Marks, x []uint32) (hash uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesSequentialAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-		if fault != 0 {
-			lanesSequentialPanic(fault, got, limit)
+	return func() (hash uint32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesSequentialAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			if fault != 0 {
+				lanesSequentialPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesSequentialAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			if fault != 0 {
+				lanesSequentialPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSequentialGo(m, x)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesSequentialAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-		if fault != 0 {
-			lanesSequentialPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesSequentialGo(m, x)
-		return r
-	}
+	}()
 }
 
 // lanesSequentialPanic raises the panic that the assembly of Sequential has ended in.
@@ -124,23 +130,25 @@ func lanesSequentialPanic(fault, got, limit int64) {
 //
 // longLanes takes as long as its slowest lane.
 func LongLanes(m *Marks, steps []uint16, stride uint32) (sum uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesLongLanesAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
-		if fault != 0 {
-			lanesLongLanesPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesLongLanesAVX512(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
+			if fault != 0 {
+				lanesLongLanesPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesLongLanesAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
+			if fault != 0 {
+				lanesLongLanesPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesLongLanesGo(m, steps, stride)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesLongLanesAVX2(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
-		if fault != 0 {
-			lanesLongLanesPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesLongLanesGo(m, steps, stride)
-		return r
-	}
+	}()
 }
 
 // lanesLongLanesPanic raises the panic that the assembly of LongLanes has ended in.
@@ -159,23 +167,25 @@ func lanesLongLanesPanic(fault, got, limit int64) {
 //
 // relay passes values to and fro. Its loops hold pointers into both arguments and into its own frame.
 func Relay(a []uint32, b []uint32, rounds int) (sum uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		r, fault, got, limit := lanesRelayAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
-		if fault != 0 {
-			lanesRelayPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.AVX512:
+			r, fault, got, limit := lanesRelayAVX512(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
+			if fault != 0 {
+				lanesRelayPanic(fault, got, limit)
+			}
+			return r
+		case backend.AVX2:
+			r, fault, got, limit := lanesRelayAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
+			if fault != 0 {
+				lanesRelayPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesRelayGo(a, b, rounds)
+			return r
 		}
-		return r
-	case backend.AVX2:
-		r, fault, got, limit := lanesRelayAVX2(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
-		if fault != 0 {
-			lanesRelayPanic(fault, got, limit)
-		}
-		return r
-	default:
-		r := lanesRelayGo(a, b, rounds)
-		return r
-	}
+	}()
 }
 
 // lanesRelayPanic raises the panic that the assembly of Relay has ended in.
@@ -192,20 +202,22 @@ func lanesRelayPanic(fault, got, limit int64) {
 //
 // crowded keeps 40 vectors alive, which is more than any machine has registers.
 func Crowded(x []uint32, rounds int) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCrowdedAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
-		if fault != 0 {
-			lanesCrowdedPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCrowdedAVX512(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
+			if fault != 0 {
+				lanesCrowdedPanic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCrowdedAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
+			if fault != 0 {
+				lanesCrowdedPanic(fault, got, limit)
+			}
+		default:
+			lanesCrowdedGo(x, rounds)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCrowdedAVX2(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
-		if fault != 0 {
-			lanesCrowdedPanic(fault, got, limit)
-		}
-	default:
-		lanesCrowdedGo(x, rounds)
-	}
+	}()
 }
 
 // lanesCrowdedPanic raises the panic that the assembly of Crowded has ended in.

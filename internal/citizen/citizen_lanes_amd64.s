@@ -6,12 +6,12 @@
 #include "funcdata.h"
 
 // func lanesFlatAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFlatAVX2(SB), NOSPLIT, $152-56
+TEXT ·lanesFlatAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// citizen.go:14: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done17
+	JEQ         done21
 	// citizen.go:14: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
@@ -19,91 +19,109 @@ TEXT ·lanesFlatAVX2(SB), NOSPLIT, $152-56
 	MOVQ        x_len+16(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLE         block12
-	// citizen.go:15: for _, v := range x {
-	XORL        R8, R8
-	CMPQ        SI, $4
-	JCS         block9
+	JLE         done15
 	// citizen.go:15: for _, v := range x {
 	CMPQ        SI, $8
-	JCS         block7
+	JCS         block9
 	// citizen.go:15: for _, v := range x {
 	CMPQ        SI, $32
-	JCS         block3
+	JCS         block4
 	// citizen.go:15: for _, v := range x {
-	LEAQ        -32(SI), DI
+	CMPQ        SI, $0x100
+	JCC         rare16
+	VXORPS      X0, X0, X0
+
+block1:
+	// citizen.go:15: for _, v := range x {
+	LEAQ        -32(SI), R8
 	MOVQ        x_ptr+8(FP), R9
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-
-loop1:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
 
 loop2:
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y4
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// citizen.go:15: for _, v := range x {
+	VMOVUPS     (R9)(DI*4), Y4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Y4, Y4, Y4
 	VPADDD      Y4, Y0, Y0
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     32(R9)(R8*4), Y4
+	VMOVUPS     32(R9)(DI*4), Y4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Y4, Y4, Y4
 	VPADDD      Y4, Y1, Y1
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Y4
+	VMOVUPS     64(R9)(DI*4), Y4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Y4, Y4, Y4
 	VPADDD      Y4, Y2, Y2
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     96(R9)(R8*4), Y4
+	VMOVUPS     96(R9)(DI*4), Y4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Y4, Y4, Y4
 	VPADDD      Y4, Y3, Y3
 	// citizen.go:15: for _, v := range x {
-	ADDQ        $32, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $32, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// citizen.go:15: for _, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare13
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare18
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 
-block4:
+block5:
 	// citizen.go:15: for _, v := range x {
-	MOVQ        SI, DI
-	SUBQ        R8, DI
-	CMPQ        DI, $8
-	JCS         block6
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $8
+	JCS         block7
 	// citizen.go:15: for _, v := range x {
-	LEAQ        -8(SI), DI
+	LEAQ        -8(SI), R8
 	MOVQ        x_ptr+8(FP), R9
 
-loop5:
+loop6:
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Y4
+	VMOVUPS     (R9)(DI*4), Y4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Y4, Y4, Y4
 	VPADDD      Y4, Y0, Y0
 	// citizen.go:15: for _, v := range x {
-	ADDQ        $8, R8
-	CMPQ        R8, DI
-	JLS         loop5
+	ADDQ        $8, DI
+	CMPQ        DI, R8
+	JLS         loop6
 
-block6:
+block7:
+	// citizen.go:15: for _, v := range x {
+	CMPQ        DI, SI
+	JCC         block8
+	// citizen.go:15: for _, v := range x {
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	VMOVD       R8, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD    data0<>(SB), Y4, Y4
+	MOVQ        x_ptr+8(FP), R9
+	VMOVUPS     -32(R9)(SI*4), Y5
+	// citizen.go:16: sum += v * v
+	VPMULLD     Y5, Y5, Y5
+	VPAND       Y5, Y4, Y4
+	VPADDD      Y4, Y0, Y0
+
+block8:
 	// citizen.go:15: for _, v := range x {
 	VPADDD      Y1, Y0, Y0
 	VPADDD      Y3, Y2, Y1
@@ -115,51 +133,68 @@ block6:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, DI
+	MOVQ        SI, R8
+	JMP         block12
 
-block7:
+block9:
 	// citizen.go:15: for _, v := range x {
-	MOVQ        SI, R9
-	SUBQ        R8, R9
-	CMPQ        R9, $4
-	JCS         block9
+	XORL        R8, R8
+	CMPQ        SI, $4
+	JCS         block12
 	// citizen.go:15: for _, v := range x {
-	LEAQ        -4(SI), R9
-	MOVQ        x_ptr+8(FP), R10
+	LEAQ        -4(SI), DI
+	MOVQ        x_ptr+8(FP), R9
 	VXORPS      X0, X0, X0
 
-loop8:
+loop10:
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R10)(R8*4), X1
+	VMOVUPS     (R9)(R8*4), X1
 	// citizen.go:16: sum += v * v
 	VPMULLD     X1, X1, X1
 	VPADDD      X1, X0, X0
 	// citizen.go:15: for _, v := range x {
 	ADDQ        $4, R8
-	CMPQ        R8, R9
-	JLS         loop8
+	CMPQ        R8, DI
+	JLS         loop10
+	// citizen.go:15: for _, v := range x {
+	CMPQ        R8, SI
+	JCC         block11
+	// citizen.go:15: for _, v := range x {
+	MOVQ        SI, DI
+	SUBQ        R8, DI
+	VMOVD       DI, X1
+	VPBROADCASTD X1, X1
+	VPCMPGTD    data1<>(SB), X1, X1
+	VMOVUPS     -16(R9)(SI*4), X2
+	// citizen.go:16: sum += v * v
+	VPMULLD     X2, X2, X2
+	VPAND       X2, X1, X1
+	VPADDD      X1, X0, X0
+
+block11:
 	// citizen.go:15: for _, v := range x {
 	VPSHUFD     $14, X0, X1
 	VPADDD      X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
-	VMOVD       X0, R9
-	ADDL        R9, DI
+	VMOVD       X0, DI
+	MOVQ        SI, R8
 
-block9:
+block12:
 	// citizen.go:15: for _, v := range x {
 	CMPQ        R8, SI
-	JEQ         block12
+	JEQ         done15
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        (TLS), R10
 
-loop10:
+loop13:
 	// citizen.go:15: for _, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield14
+	JLS         yield19
 
-block11:
+block14:
 	CMPQ        R8, SI
-	JCC         done15
+	JCC         done20
 	// citizen.go:15: for _, v := range x {
 	MOVL        (R9)(R8*4), R11
 	// citizen.go:16: sum += v * v
@@ -168,13 +203,9 @@ block11:
 	// citizen.go:15: for _, v := range x {
 	ADDQ        $1, R8
 	CMPQ        R8, SI
-	JLT         loop10
+	JLT         loop13
 
-block12:
-	// citizen.go:18: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done16
+done15:
 	// citizen.go:18: m.Ended = 1
 	MOVL        $1, 4(BX)
 	MOVL        DI, r0+24(FP)
@@ -183,32 +214,64 @@ block12:
 	VZEROUPPER
 	RET
 
-rare13:
+rare16:
+	// citizen.go:15: for _, v := range x {
+	MOVQ        x_ptr+8(FP), DI
+	NEGQ        DI
+	ANDL        $31, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare17
+	// citizen.go:15: for _, v := range x {
+	VMOVD       DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data2<>(SB), Y0, Y0
+	MOVQ        x_ptr+8(FP), R8
+	VMOVUPS     (R8), Y1
+	// citizen.go:16: sum += v * v
+	VPMULLD     Y1, Y1, Y1
+	VPAND       Y1, Y0, Y0
+	JMP         block1
+
+rare17:
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+	JMP         block1
+
+rare18:
 	// citizen.go:15: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
-	MOVQ        R8, 136(SP)
-	VMOVUPS     Y3, 0(SP)
-	VMOVUPS     Y2, 32(SP)
-	VMOVUPS     Y1, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	MOVQ        DI, 144(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $152
+	MOVQ        DI, 136(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 96(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R8, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        m_ptr+0(FP), BX
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        (TLS), R10
-	MOVQ        136(SP), R8
-	VMOVUPS     0(SP), Y3
-	VMOVUPS     32(SP), Y2
-	VMOVUPS     64(SP), Y1
-	VMOVUPS     96(SP), Y0
-	MOVQ        144(SP), DI
-	JMP         loop1
+	MOVQ        136(SP), DI
+	VMOVUPS     32(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     96(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        144(SP), R8
+	ADJSP       $-152
+	POPQ        BP
+	JMP         loop2
 
-yield14:
+yield19:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $152
 	MOVQ        DI, 128(SP)
 	MOVQ        R8, 136(SP)
 	VZEROUPPER
@@ -219,9 +282,11 @@ yield14:
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        (TLS), R10
-	JMP         block11
+	ADJSP       $-152
+	POPQ        BP
+	JMP         block14
 
-done15:
+done20:
 	XORL        BX, BX
 	MOVL        BX, r0+24(FP)
 	MOVL        $2, BX
@@ -231,17 +296,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
-	XORL        BX, BX
-	MOVL        BX, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done17:
+done21:
 	XORL        BX, BX
 	MOVL        BX, r0+24(FP)
 	MOVL        $1, SI
@@ -251,103 +306,108 @@ done17:
 	RET
 
 // func lanesFlatAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFlatAVX512(SB), NOSPLIT, $280-56
+TEXT ·lanesFlatAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	// citizen.go:14: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done14
+	JEQ         done16
 	// citizen.go:14: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
 	// citizen.go:15: for _, v := range x {
 	MOVQ        x_len+16(FP), SI
-	XORL        DI, DI
+	XORL        R8, R8
 	TESTQ       SI, SI
-	JLE         block9
+	JLE         done10
 	// citizen.go:15: for _, v := range x {
 	CMPQ        SI, $64
-	JCS         block3
+	JCS         block4
 	// citizen.go:15: for _, v := range x {
-	LEAQ        -64(SI), DI
+	CMPQ        SI, $0x200
+	JCC         rare11
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+
+block1:
+	// citizen.go:15: for _, v := range x {
+	LEAQ        -64(SI), R8
 	MOVQ        x_ptr+8(FP), R9
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
-	XORL        R8, R8
-
-loop1:
-	// citizen.go:15: for _, v := range x {
-	MOVQ        R8, R10
-	ORQ         $0x3fff, R10
-	CMPQ        DI, R10
-	CMOVQCS     DI, R10
-	PCALIGN     $64
 
 loop2:
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     (R9)(R8*4), Z4
+	MOVQ        DI, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R8, R10
+	CMOVQCS     R8, R10
+	PCALIGN     $64
+
+loop3:
+	// citizen.go:15: for _, v := range x {
+	VMOVUPS     (R9)(DI*4), Z4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Z4, Z4, Z4
 	VPADDD      Z4, Z0, Z0
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     64(R9)(R8*4), Z4
+	VMOVUPS     64(R9)(DI*4), Z4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Z4, Z4, Z4
 	VPADDD      Z4, Z1, Z1
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     128(R9)(R8*4), Z4
+	VMOVUPS     128(R9)(DI*4), Z4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Z4, Z4, Z4
 	VPADDD      Z4, Z2, Z2
 	// citizen.go:15: for _, v := range x {
-	VMOVUPS     192(R9)(R8*4), Z4
+	VMOVUPS     192(R9)(DI*4), Z4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Z4, Z4, Z4
 	VPADDD      Z4, Z3, Z3
 	// citizen.go:15: for _, v := range x {
-	ADDQ        $64, R8
-	CMPQ        R8, R10
-	JLS         loop2
+	ADDQ        $64, DI
+	CMPQ        DI, R10
+	JLS         loop3
 	// citizen.go:15: for _, v := range x {
-	CMPQ        R8, DI
-	JHI         block4
-	JMP         rare10
+	CMPQ        DI, R8
+	JHI         block5
+	JMP         rare13
 
-block3:
+block4:
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
-	XORL        R8, R8
+	XORL        DI, DI
 
-block4:
+block5:
 	// citizen.go:15: for _, v := range x {
-	CMPQ        R8, SI
-	JCC         block6
+	CMPQ        DI, SI
+	JCC         block7
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        $-1, R10
-	MOVL        $16, DI
+	MOVL        $16, R8
 
-loop5:
+loop6:
 	// citizen.go:15: for _, v := range x {
 	MOVQ        SI, R11
-	SUBQ        R8, R11
+	SUBQ        DI, R11
 	CMPQ        R11, $16
-	CMOVQCC     DI, R11
+	CMOVQCC     R8, R11
 	BZHIQ       R11, R10, R12
 	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(R8*4), K1, Z4
+	VMOVDQU32.Z (R9)(DI*4), K1, Z4
 	// citizen.go:16: sum += v * v
 	VPMULLD     Z4, Z4, Z4
 	VPADDD      Z4, Z0, K1, Z0
 	// citizen.go:15: for _, v := range x {
-	ADDQ        R11, R8
-	CMPQ        R8, SI
-	JCS         loop5
+	ADDQ        R11, DI
+	CMPQ        DI, SI
+	JCS         loop6
 
-block6:
+block7:
 	// citizen.go:15: for _, v := range x {
 	VPADDD      Z1, Z0, Z0
 	VPADDD      Z3, Z2, Z1
@@ -360,102 +420,120 @@ block6:
 	VPADDD      X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
-	VMOVD       X0, DI
-	CMPQ        R8, SI
-	JEQ         block9
+	VMOVD       X0, R8
+	CMPQ        DI, SI
+	JEQ         done10
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        (TLS), R10
 
-loop7:
+loop8:
 	// citizen.go:15: for _, v := range x {
 	CMPQ        SP, 16(R10)
-	JLS         yield11
-
-block8:
-	CMPQ        R8, SI
-	JCC         done12
-	// citizen.go:15: for _, v := range x {
-	MOVL        (R9)(R8*4), R11
-	// citizen.go:16: sum += v * v
-	IMULL       R11, R11
-	ADDL        R11, DI
-	// citizen.go:15: for _, v := range x {
-	ADDQ        $1, R8
-	CMPQ        R8, SI
-	JLT         loop7
+	JLS         yield14
 
 block9:
-	// citizen.go:18: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done13
+	CMPQ        DI, SI
+	JCC         done15
+	// citizen.go:15: for _, v := range x {
+	MOVL        (R9)(DI*4), R11
+	// citizen.go:16: sum += v * v
+	IMULL       R11, R11
+	ADDL        R11, R8
+	// citizen.go:15: for _, v := range x {
+	ADDQ        $1, DI
+	CMPQ        DI, SI
+	JLT         loop8
+
+done10:
 	// citizen.go:18: m.Ended = 1
 	MOVL        $1, 4(BX)
-	MOVL        DI, r0+24(FP)
+	MOVL        R8, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare11:
+	// citizen.go:15: for _, v := range x {
+	MOVQ        x_ptr+8(FP), DI
+	NEGQ        DI
+	ANDL        $63, DI
+	SHRQ        $2, DI
+	TESTQ       DI, DI
+	JEQ         rare12
+	BZHIQ       DI, data3<>(SB), R8
+	KMOVQ       R8, K1
+	// citizen.go:15: for _, v := range x {
+	MOVQ        x_ptr+8(FP), R8
+	VMOVDQU32.Z (R8), K1, Z0
+	// citizen.go:16: sum += v * v
+	VPMULLD.Z   Z0, Z0, K1, Z0
+	JMP         block1
+
+rare12:
+	VXORPS      X0, X0, X0
+	XORL        DI, DI
+	JMP         block1
+
+rare13:
 	// citizen.go:15: for _, v := range x {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
-	JHI         loop1
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $280
+	MOVQ        DI, 264(SP)
+	VMOVUPS     Z3, 64(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 192(SP)
+	VMOVUPS     Z0, 0(SP)
 	MOVQ        R8, 272(SP)
-	VMOVUPS     Z3, 0(SP)
-	VMOVUPS     Z2, 64(SP)
-	VMOVUPS     Z1, 128(SP)
-	VMOVUPS     Z0, 192(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        m_ptr+0(FP), BX
+	MOVQ        x_len+16(FP), SI
+	MOVQ        x_ptr+8(FP), R9
+	MOVQ        (TLS), R10
+	MOVQ        264(SP), DI
+	VMOVUPS     64(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     192(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        272(SP), R8
+	ADJSP       $-280
+	POPQ        BP
+	JMP         loop2
+
+yield14:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $280
+	MOVQ        R8, 256(SP)
 	MOVQ        DI, 264(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        m_ptr+0(FP), BX
-	MOVQ        x_len+16(FP), SI
-	MOVQ        x_ptr+8(FP), R9
-	MOVQ        (TLS), R10
-	MOVQ        272(SP), R8
-	VMOVUPS     0(SP), Z3
-	VMOVUPS     64(SP), Z2
-	VMOVUPS     128(SP), Z1
-	VMOVUPS     192(SP), Z0
+	MOVQ        256(SP), R8
 	MOVQ        264(SP), DI
-	JMP         loop1
-
-yield11:
-	MOVQ        DI, 256(SP)
-	MOVQ        R8, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        256(SP), DI
-	MOVQ        272(SP), R8
 	MOVQ        m_ptr+0(FP), BX
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        (TLS), R10
-	JMP         block8
+	ADJSP       $-280
+	POPQ        BP
+	JMP         block9
 
-done12:
+done15:
 	XORL        BX, BX
 	MOVL        BX, r0+24(FP)
 	MOVL        $2, BX
 	MOVQ        BX, r1+32(FP)
-	MOVQ        R8, r2+40(FP)
+	MOVQ        DI, r2+40(FP)
 	MOVQ        SI, r3+48(FP)
 	VZEROUPPER
 	RET
 
-done13:
-	XORL        BX, BX
-	MOVL        BX, r0+24(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	MOVQ        BX, r3+48(FP)
-	VZEROUPPER
-	RET
-
-done14:
+done16:
 	XORL        BX, BX
 	MOVL        BX, r0+24(FP)
 	MOVL        $1, SI
@@ -465,65 +543,66 @@ done14:
 	RET
 
 // func lanesNestedAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesNestedAVX2(SB), NOSPLIT, $56-64
+TEXT ·lanesNestedAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done17
+	JEQ         done11
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	XORL        R8, R8
 	CMPQ        x_len+16(FP), $0x64
-	JLT         block11
+	JLT         done7
 	MOVL        $0x64, R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+8(FP), R11
+	MOVQ        x_ptr+8(FP), R10
+	VMOVUPS     data0<>(SB), Y0
+	MOVQ        (TLS), R11
 	MOVQ        x_len+16(FP), R9
 	XORL        DI, DI
 	MOVQ        x_cap+24(FP), SI
 
 loop1:
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
-	CMPQ        SP, 16(R10)
-	JLS         yield12
+	CMPQ        SP, 16(R11)
+	JLS         yield8
 
 block2:
 	// citizen.go:28: for _, v := range x[:100] {
 	CMPQ        SI, $0x64
-	JCS         done15
+	JCS         done10
 	// citizen.go:28: for _, v := range x[:100] {
-	LEAQ        (R11)(DI*1), R13
+	LEAQ        (R10)(DI*1), R13
+	VXORPS      X4, X4, X4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
-	VXORPS      X0, X0, X0
 	XORL        R14, R14
 	PCALIGN     $64
 
 loop3:
 	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     (R13)(R14*4), Y4
+	VMOVUPS     (R13)(R14*4), Y5
 	// citizen.go:29: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y0, Y0
+	VPMULLD     Y5, Y5, Y5
+	VPADDD      Y5, Y1, Y1
 	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     32(R13)(R14*4), Y4
+	VMOVUPS     32(R13)(R14*4), Y5
 	// citizen.go:29: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y1, Y1
+	VPMULLD     Y5, Y5, Y5
+	VPADDD      Y5, Y2, Y2
 	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     64(R13)(R14*4), Y4
+	VMOVUPS     64(R13)(R14*4), Y5
 	// citizen.go:29: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y2, Y2
+	VPMULLD     Y5, Y5, Y5
+	VPADDD      Y5, Y3, Y3
 	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     96(R13)(R14*4), Y4
+	VMOVUPS     96(R13)(R14*4), Y5
 	// citizen.go:29: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y3, Y3
+	VPMULLD     Y5, Y5, Y5
+	VPADDD      Y5, Y4, Y4
 	// citizen.go:28: for _, v := range x[:100] {
 	ADDQ        $32, R14
 	CMPQ        R14, $0x44
@@ -536,10 +615,10 @@ loop3:
 
 loop4:
 	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     (R13)(R14*4), Y4
+	VMOVUPS     (R13)(R14*4), Y5
 	// citizen.go:29: sum += v * v
-	VPMULLD     Y4, Y4, Y4
-	VPADDD      Y4, Y0, Y0
+	VPMULLD     Y5, Y5, Y5
+	VPADDD      Y5, Y1, Y1
 	// citizen.go:28: for _, v := range x[:100] {
 	ADDQ        $8, R14
 	CMPQ        R14, $0x5c
@@ -547,67 +626,38 @@ loop4:
 
 block5:
 	// citizen.go:28: for _, v := range x[:100] {
-	VPADDD      Y1, Y0, Y0
-	VPADDD      Y3, Y2, Y1
-	VPADDD      Y1, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, CX
-	ADDL        R8, CX
-	MOVQ        R12, AX
-	SUBQ        R14, AX
-	CMPQ        AX, $4
-	JCS         block7
-	VXORPS      X0, X0, X0
-
-loop6:
-	// citizen.go:28: for _, v := range x[:100] {
-	VMOVUPS     (R13)(R14*4), X1
-	// citizen.go:29: sum += v * v
-	VPMULLD     X1, X1, X1
-	VPADDD      X1, X0, X0
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        $4, R14
-	CMPQ        R14, $0x60
-	JLS         loop6
-	// citizen.go:28: for _, v := range x[:100] {
-	VPSHUFD     $14, X0, X1
-	VPADDD      X1, X0, X0
-	VPSHUFD     $1, X0, X1
-	VPADDD      X1, X0, X0
-	VMOVD       X0, AX
-	ADDL        AX, CX
-
-block7:
-	// citizen.go:28: for _, v := range x[:100] {
 	CMPQ        R14, $0x64
-	JEQ         block10
-
-loop8:
+	JCC         block6
 	// citizen.go:28: for _, v := range x[:100] {
-	CMPQ        SP, 16(R10)
-	JLS         yield13
-
-block9:
-	MOVL        (R13)(R14*4), R8
+	MOVQ        R12, R13
+	SUBQ        R14, R13
+	VMOVD       R13, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD    Y0, Y5, Y5
+	VMOVUPS     368(R10)(DI*1), Y6
 	// citizen.go:29: sum += v * v
-	IMULL       R8, R8
-	ADDL        R8, CX
-	// citizen.go:28: for _, v := range x[:100] {
-	ADDQ        $1, R14
-	CMPQ        R14, $0x64
-	JLT         loop8
+	VPMULLD     Y6, Y6, Y6
+	VPAND       Y6, Y5, Y5
+	VPADDD      Y5, Y1, Y1
 
-block10:
+block6:
+	// citizen.go:28: for _, v := range x[:100] {
+	VPADDD      Y2, Y1, Y1
+	VPADDD      Y4, Y3, Y2
+	VPADDD      Y2, Y1, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPADDD      X2, X1, X1
+	VPSHUFD     $14, X1, X2
+	VPADDD      X2, X1, X1
+	VPSHUFD     $1, X1, X2
+	VPADDD      X2, X1, X1
+	VMOVD       X1, R13
+	ADDL        R13, R8
 	// citizen.go:31: sum *= 3
-	LEAL        (CX)(CX*2), R8
+	LEAL        (R8)(R8*2), R8
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	CMPQ        R9, $0x64
-	JCS         done14
+	JCS         done9
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	ADDQ        $-100, R9
 	ADDQ        $-100, SI
@@ -615,11 +665,7 @@ block10:
 	CMPQ        R9, $0x64
 	JGE         loop1
 
-block11:
-	// citizen.go:33: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done16
+done7:
 	// citizen.go:33: m.Ended = 1
 	MOVL        $1, 4(BX)
 	MOVL        R8, r0+32(FP)
@@ -628,7 +674,10 @@ block11:
 	VZEROUPPER
 	RET
 
-yield12:
+yield8:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R9, 8(SP)
 	MOVQ        DI, 16(SP)
 	MOVQ        R8, 0(SP)
@@ -641,40 +690,14 @@ yield12:
 	MOVQ        24(SP), SI
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $0x64, R12
-	MOVQ        (TLS), R10
-	MOVQ        x_ptr+8(FP), R11
+	MOVQ        x_ptr+8(FP), R10
+	VMOVUPS     data0<>(SB), Y0
+	MOVQ        (TLS), R11
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block2
 
-yield13:
-	MOVQ        R9, 8(SP)
-	MOVQ        DI, 16(SP)
-	MOVQ        SI, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        32(SP), BX
-	MOVQ        x_ptr+8(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 32(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        32(SP), BX
-	MOVQ        x_ptr+8(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 32(SP)
-	MOVQ        8(SP), R9
-	MOVQ        16(SP), DI
-	MOVQ        24(SP), SI
-	MOVQ        48(SP), CX
-	MOVQ        40(SP), R14
-	MOVQ        m_ptr+0(FP), BX
-	MOVL        $0x64, R12
-	MOVQ        (TLS), R10
-	MOVQ        32(SP), R13
-	MOVQ        x_ptr+8(FP), R11
-	JMP         block9
-
-done14:
+done9:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $3, BX
@@ -684,7 +707,7 @@ done14:
 	VZEROUPPER
 	RET
 
-done15:
+done10:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $2, BX
@@ -694,17 +717,7 @@ done15:
 	VZEROUPPER
 	RET
 
-done16:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done17:
+done11:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, SI
@@ -714,19 +727,19 @@ done17:
 	RET
 
 // func lanesNestedAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesNestedAVX512(SB), NOSPLIT, $32-64
+TEXT ·lanesNestedAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done9
+	JEQ         done8
 	// citizen.go:26: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	XORL        DI, DI
 	CMPQ        x_len+16(FP), $0x64
-	JLT         block4
+	JLT         done4
 	MOVL        $0x64, R10
 	MOVQ        $-1, R12
 	MOVL        $16, R11
@@ -806,11 +819,7 @@ loop3:
 	CMPQ        R8, $0x64
 	JGE         loop1
 
-block4:
-	// citizen.go:33: m.Ended = 1
-	MOVQ        m_ptr+0(FP), BX
-	TESTQ       BX, BX
-	JEQ         done8
+done4:
 	// citizen.go:33: m.Ended = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, 4(BX)
@@ -821,6 +830,9 @@ block4:
 	RET
 
 yield5:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $32
 	MOVQ        R8, 8(SP)
 	MOVQ        SI, 16(SP)
 	MOVQ        DI, 0(SP)
@@ -836,6 +848,8 @@ yield5:
 	MOVL        $16, R11
 	MOVQ        x_ptr+8(FP), R9
 	MOVQ        (TLS), R13
+	ADJSP       $-32
+	POPQ        BP
 	JMP         block2
 
 done6:
@@ -865,25 +879,15 @@ done8:
 	MOVQ        SI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done9:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	RET
 
 // func lanesSequentialAVX2(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSequentialAVX2(SB), NOSPLIT, $96-64
+TEXT ·lanesSequentialAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// citizen.go:41: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done21
+	JEQ         done25
 	// citizen.go:41: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
@@ -891,70 +895,86 @@ TEXT ·lanesSequentialAVX2(SB), NOSPLIT, $96-64
 	MOVQ        x_len+16(FP), SI
 	MOVQ        SI, DI
 	CMPQ        SI, $64
-	CMOVQGE     data0<>(SB), DI
+	CMOVQGE     data4<>(SB), DI
 	CMPQ        DI, x_cap+24(FP)
-	JHI         done20
+	JHI         done24
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	XORL        R8, R8
 	TESTQ       DI, DI
-	JLE         block11
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	XORL        R9, R9
-	CMPQ        DI, $4
-	JCS         block8
+	JLE         block14
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	CMPQ        DI, $8
-	JCS         block6
+	JCS         block8
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	CMPQ        DI, $32
-	JCS         block3
+	JCS         block4
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -32(DI), R8
-	MOVQ        x_ptr+8(FP), R10
+	CMPQ        DI, $0x100
+	JCC         rare18
 
-loop1:
+block1:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	PCALIGN     $64
+	LEAQ        -32(DI), R9
+	MOVQ        x_ptr+8(FP), R10
 
 loop2:
-	// citizen.go:43: hash ^= v
-	VPXOR       (R10)(R9*4), Y0, Y0
-	VPXOR       32(R10)(R9*4), Y1, Y1
-	VPXOR       64(R10)(R9*4), Y0, Y0
-	VPXOR       96(R10)(R9*4), Y1, Y1
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $32, R9
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
 	CMPQ        R9, R11
-	JLS         loop2
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R9, R8
-	JLS         rare15
+	CMOVQCS     R9, R11
+	PCALIGN     $64
 
-block3:
+loop3:
+	// citizen.go:43: hash ^= v
+	VPXOR       (R10)(R8*4), Y0, Y0
+	VPXOR       32(R10)(R8*4), Y1, Y1
+	VPXOR       64(R10)(R8*4), Y0, Y0
+	VPXOR       96(R10)(R8*4), Y1, Y1
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
+	ADDQ        $32, R8
+	CMPQ        R8, R11
+	JLS         loop3
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -8(DI), R8
+	CMPQ        R8, R9
+	JLS         rare20
+
+block4:
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $8
+	JCS         block6
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	LEAQ        -8(DI), R9
 	MOVQ        x_ptr+8(FP), R10
 
-loop4:
+loop5:
 	// citizen.go:43: hash ^= v
-	VPXOR       (R10)(R9*4), Y0, Y0
+	VPXOR       (R10)(R8*4), Y0, Y0
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $8, R9
-	CMPQ        R9, R8
-	JLS         loop4
+	ADDQ        $8, R8
+	CMPQ        R8, R9
+	JLS         loop5
 
-block5:
+block6:
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	CMPQ        R8, DI
+	JCC         block7
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	VMOVD       R9, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD    data0<>(SB), Y2, Y2
+	// citizen.go:43: hash ^= v
+	MOVQ        x_ptr+8(FP), R10
+	VPAND       -32(R10)(DI*4), Y2, Y2
+	VPXOR       Y2, Y0, Y0
+
+block7:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	VPXOR       Y1, Y0, Y0
 	VEXTRACTI128 $1, Y0, X1
@@ -964,69 +984,84 @@ block5:
 	VPSHUFD     $1, X0, X1
 	VPXOR       X1, X0, X0
 	VMOVD       X0, R8
+	MOVQ        DI, R9
+	JMP         block11
 
-block6:
+block8:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        DI, R10
-	SUBQ        R9, R10
-	CMPQ        R10, $4
-	JCS         block8
+	XORL        R9, R9
+	CMPQ        DI, $4
+	JCS         block11
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -4(DI), R10
-	MOVQ        x_ptr+8(FP), R11
+	LEAQ        -4(DI), R8
+	MOVQ        x_ptr+8(FP), R10
 	VXORPS      X0, X0, X0
 
-loop7:
+loop9:
 	// citizen.go:43: hash ^= v
-	VPXOR       (R11)(R9*4), X0, X0
+	VPXOR       (R10)(R9*4), X0, X0
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	ADDQ        $4, R9
-	CMPQ        R9, R10
-	JLS         loop7
+	CMPQ        R9, R8
+	JLS         loop9
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	CMPQ        R9, DI
+	JCC         block10
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	VMOVD       R8, X1
+	VPBROADCASTD X1, X1
+	VPCMPGTD    data1<>(SB), X1, X1
+	// citizen.go:43: hash ^= v
+	VPAND       -16(R10)(DI*4), X1, X1
+	VPXOR       X1, X0, X0
+
+block10:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	VPSHUFD     $14, X0, X1
 	VPXOR       X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPXOR       X1, X0, X0
-	VMOVD       X0, R10
-	XORL        R10, R8
+	VMOVD       X0, R8
+	MOVQ        DI, R9
 
-block8:
+block11:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	CMPQ        R9, DI
-	JEQ         block11
+	JEQ         block14
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
 
-loop9:
+loop12:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	CMPQ        SP, 16(R11)
-	JLS         yield16
+	JLS         yield21
 
-block10:
+block13:
 	CMPQ        R9, DI
-	JCC         done17
+	JCC         done22
 	// citizen.go:43: hash ^= v
 	XORL        (R10)(R9*4), R8
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	ADDQ        $1, R9
 	CMPQ        R9, DI
-	JLT         loop9
+	JLT         loop12
 
-block11:
+block14:
 	// citizen.go:45: for _, v := range x {
 	TESTQ       SI, SI
-	JLE         block14
+	JLE         done17
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
 	XORL        DI, DI
 
-loop12:
+loop15:
 	// citizen.go:45: for _, v := range x {
 	CMPQ        SP, 16(R11)
-	JLS         yield18
+	JLS         yield23
 
-block13:
+block16:
 	// citizen.go:46: hash = hash>>3 ^ (hash + v)
 	MOVQ        R8, R9
 	SHRL        $3, R9
@@ -1035,13 +1070,9 @@ block13:
 	// citizen.go:45: for _, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JLT         loop12
+	JLT         loop15
 
-block14:
-	// citizen.go:48: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done19
+done17:
 	// citizen.go:48: m.Ended = 1
 	MOVL        $1, 4(BX)
 	MOVL        R8, r0+32(FP)
@@ -1050,15 +1081,39 @@ block14:
 	VZEROUPPER
 	RET
 
-rare15:
+rare18:
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	MOVQ        x_ptr+8(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data2<>(SB), Y0, Y0
+	// citizen.go:43: hash ^= v
+	MOVQ        x_ptr+8(FP), R9
+	VPAND       (R9), Y0, Y0
+	JMP         block1
+
+rare19:
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R9, 80(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        R8, 80(SP)
 	VMOVUPS     Y1, 0(SP)
 	VMOVUPS     Y0, 32(SP)
-	MOVQ        R8, 88(SP)
+	MOVQ        R9, 88(SP)
 	MOVQ        DI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1066,14 +1121,19 @@ rare15:
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        80(SP), R9
+	MOVQ        80(SP), R8
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
-	MOVQ        88(SP), R8
+	MOVQ        88(SP), R9
 	MOVQ        64(SP), DI
-	JMP         loop1
+	ADJSP       $-96
+	POPQ        BP
+	JMP         loop2
 
-yield16:
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R8, 72(SP)
 	MOVQ        R9, 80(SP)
 	MOVQ        DI, 64(SP)
@@ -1086,9 +1146,11 @@ yield16:
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
 	MOVQ        64(SP), DI
-	JMP         block10
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block13
 
-done17:
+done22:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $3, BX
@@ -1098,7 +1160,10 @@ done17:
 	VZEROUPPER
 	RET
 
-yield18:
+yield23:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 80(SP)
 	VZEROUPPER
@@ -1109,19 +1174,11 @@ yield18:
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
-	JMP         block13
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block16
 
-done19:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done20:
+done24:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $2, BX
@@ -1131,7 +1188,7 @@ done20:
 	MOVQ        BX, r3+56(FP)
 	RET
 
-done21:
+done25:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, SI
@@ -1141,12 +1198,12 @@ done21:
 	RET
 
 // func lanesSequentialAVX512(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSequentialAVX512(SB), NOSPLIT, $160-64
+TEXT ·lanesSequentialAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// citizen.go:41: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done18
+	JEQ         done20
 	// citizen.go:41: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
@@ -1154,72 +1211,77 @@ TEXT ·lanesSequentialAVX512(SB), NOSPLIT, $160-64
 	MOVQ        x_len+16(FP), SI
 	MOVQ        SI, DI
 	CMPQ        SI, $64
-	CMOVQGE     data0<>(SB), DI
+	CMOVQGE     data4<>(SB), DI
 	CMPQ        DI, x_cap+24(FP)
-	JHI         done17
+	JHI         done19
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	XORL        R8, R8
+	XORL        R9, R9
 	TESTQ       DI, DI
-	JLE         block8
+	JLE         block9
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
-	XORL        R9, R9
+	XORL        R8, R8
 	CMPQ        DI, $64
-	JCS         block3
+	JCS         block4
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	LEAQ        -64(DI), R8
-	MOVQ        x_ptr+8(FP), R10
+	CMPQ        DI, $0x200
+	JCC         rare13
 
-loop1:
+block1:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	PCALIGN     $64
+	LEAQ        -64(DI), R9
+	MOVQ        x_ptr+8(FP), R10
 
 loop2:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	VMOVUPS     (R10)(R9*4), Z2
-	VMOVUPS     64(R10)(R9*4), Z3
-	// citizen.go:43: hash ^= v
-	VPTERNLOGD  $0x96, 128(R10)(R9*4), Z2, Z0
-	VPTERNLOGD  $0x96, 192(R10)(R9*4), Z3, Z1
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $64, R9
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
 	CMPQ        R9, R11
-	JLS         loop2
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R9, R8
-	JLS         rare12
+	CMOVQCS     R9, R11
+	PCALIGN     $64
 
-block3:
+loop3:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	CMPQ        R9, DI
-	JCC         block5
+	VMOVUPS     (R10)(R8*4), Z2
+	VMOVUPS     64(R10)(R8*4), Z3
+	// citizen.go:43: hash ^= v
+	VPTERNLOGD  $0x96, 128(R10)(R8*4), Z2, Z0
+	VPTERNLOGD  $0x96, 192(R10)(R8*4), Z3, Z1
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	ADDQ        $64, R8
+	CMPQ        R8, R11
+	JLS         loop3
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	CMPQ        R8, R9
+	JLS         rare15
+
+block4:
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	CMPQ        R8, DI
+	JCC         block6
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        $-1, R11
-	MOVL        $16, R8
+	MOVL        $16, R9
 
-loop4:
+loop5:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVQ        DI, R12
-	SUBQ        R9, R12
+	SUBQ        R8, R12
 	CMPQ        R12, $16
-	CMOVQCC     R8, R12
+	CMOVQCC     R9, R12
 	BZHIQ       R12, R11, R13
 	KMOVQ       R13, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z2
+	VMOVDQU32.Z (R10)(R8*4), K1, Z2
 	// citizen.go:43: hash ^= v
 	VMOVDQU32.Z Z2, K1, Z2
 	VPXORD      Z2, Z0, Z0
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        R12, R9
-	CMPQ        R9, DI
-	JCS         loop4
+	ADDQ        R12, R8
+	CMPQ        R8, DI
+	JCS         loop5
 
-block5:
+block6:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	VPXORD      Z1, Z0, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
@@ -1230,73 +1292,93 @@ block5:
 	VPXORD      X1, X0, X0
 	VPSHUFD     $1, X0, X1
 	VPXORD      X1, X0, X0
-	VMOVD       X0, R8
-	CMPQ        R9, DI
-	JEQ         block8
+	VMOVD       X0, R9
+	CMPQ        R8, DI
+	JEQ         block9
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
 
-loop6:
+loop7:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	CMPQ        SP, 16(R11)
-	JLS         yield13
-
-block7:
-	CMPQ        R9, DI
-	JCC         done14
-	// citizen.go:43: hash ^= v
-	XORL        (R10)(R9*4), R8
-	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
-	ADDQ        $1, R9
-	CMPQ        R9, DI
-	JLT         loop6
+	JLS         yield16
 
 block8:
+	CMPQ        R8, DI
+	JCC         done17
+	// citizen.go:43: hash ^= v
+	XORL        (R10)(R8*4), R9
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	ADDQ        $1, R8
+	CMPQ        R8, DI
+	JLT         loop7
+
+block9:
 	// citizen.go:45: for _, v := range x {
 	TESTQ       SI, SI
-	JLE         block11
+	JLE         done12
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
 	XORL        DI, DI
 
-loop9:
+loop10:
 	// citizen.go:45: for _, v := range x {
 	CMPQ        SP, 16(R11)
-	JLS         yield15
+	JLS         yield18
 
-block10:
+block11:
 	// citizen.go:46: hash = hash>>3 ^ (hash + v)
-	MOVQ        R8, R9
-	SHRL        $3, R9
-	ADDL        (R10)(DI*4), R8
-	XORL        R9, R8
+	MOVQ        R9, R8
+	SHRL        $3, R8
+	ADDL        (R10)(DI*4), R9
+	XORL        R8, R9
 	// citizen.go:45: for _, v := range x {
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JLT         loop9
+	JLT         loop10
 
-block11:
-	// citizen.go:48: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done16
+done12:
 	// citizen.go:48: m.Ended = 1
 	MOVL        $1, 4(BX)
-	MOVL        R8, r0+32(FP)
+	MOVL        R9, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-rare12:
+rare13:
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	MOVQ        x_ptr+8(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $2, R8
+	TESTQ       R8, R8
+	JEQ         rare14
+	BZHIQ       R8, data3<>(SB), R9
+	KMOVQ       R9, K1
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	MOVQ        x_ptr+8(FP), R9
+	VMOVDQU32.Z (R9), K1, Z0
+	// citizen.go:43: hash ^= v
+	VMOVDQU32.Z Z0, K1, Z0
+	JMP         block1
+
+rare14:
+	XORL        R8, R8
+	JMP         block1
+
+rare15:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R9, 144(SP)
+	JHI         loop2
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R8, 144(SP)
 	VMOVUPS     Z1, 0(SP)
 	VMOVUPS     Z0, 64(SP)
-	MOVQ        R8, 152(SP)
+	MOVQ        R9, 152(SP)
 	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1304,62 +1386,64 @@ rare12:
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        144(SP), R9
+	MOVQ        144(SP), R8
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
-	MOVQ        152(SP), R8
+	MOVQ        152(SP), R9
 	MOVQ        128(SP), DI
-	JMP         loop1
+	ADJSP       $-160
+	POPQ        BP
+	JMP         loop2
 
-yield13:
-	MOVQ        R8, 136(SP)
-	MOVQ        R9, 144(SP)
+yield16:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R9, 136(SP)
+	MOVQ        R8, 144(SP)
 	MOVQ        DI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        136(SP), R8
-	MOVQ        144(SP), R9
+	MOVQ        136(SP), R9
+	MOVQ        144(SP), R8
 	MOVQ        m_ptr+0(FP), BX
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
 	MOVQ        128(SP), DI
-	JMP         block7
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block8
 
-done14:
+done17:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $3, BX
 	MOVQ        BX, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R8, r2+48(FP)
 	MOVQ        DI, r3+56(FP)
 	VZEROUPPER
 	RET
 
-yield15:
-	MOVQ        R8, 136(SP)
+yield18:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $160
+	MOVQ        R9, 136(SP)
 	MOVQ        DI, 144(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        136(SP), R8
+	MOVQ        136(SP), R9
 	MOVQ        144(SP), DI
 	MOVQ        m_ptr+0(FP), BX
 	MOVQ        x_len+16(FP), SI
 	MOVQ        x_ptr+8(FP), R10
 	MOVQ        (TLS), R11
-	JMP         block10
+	ADJSP       $-160
+	POPQ        BP
+	JMP         block11
 
-done16:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done17:
+done19:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $2, BX
@@ -1369,7 +1453,7 @@ done17:
 	MOVQ        BX, r3+56(FP)
 	RET
 
-done18:
+done20:
 	XORL        BX, BX
 	MOVL        BX, r0+32(FP)
 	MOVL        $1, SI
@@ -1386,7 +1470,7 @@ TEXT ·lanesLongLanesAVX2(SB), 0, $1152-64
 	// citizen.go:56: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done32
+	JEQ         done31
 	// citizen.go:56: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
@@ -1394,7 +1478,7 @@ TEXT ·lanesLongLanesAVX2(SB), 0, $1152-64
 	MOVQ        steps_len+16(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLE         block23
+	JLE         done23
 	// citizen.go:57: for _, n := range steps {
 	XORL        R9, R9
 	CMPQ        SI, $16
@@ -1444,29 +1528,29 @@ block2:
 	VPMULLD     0(DX), Y14, Y14
 	VPMULLD     0(DX), Y15, Y15
 	VMOVUPS     Y7, 256(DX)
-	VPXOR       data1<>(SB), Y8, Y7
-	VPCMPGTD    data1<>(SB), Y7, Y7
+	VPXOR       data5<>(SB), Y8, Y7
+	VPCMPGTD    data5<>(SB), Y7, Y7
 	VMOVUPS     Y9, 320(DX)
-	VPXOR       data1<>(SB), Y9, Y9
-	VPCMPGTD    data1<>(SB), Y9, Y9
+	VPXOR       data5<>(SB), Y9, Y9
+	VPCMPGTD    data5<>(SB), Y9, Y9
 	VMOVUPS     Y10, 352(DX)
-	VPXOR       data1<>(SB), Y10, Y10
-	VPCMPGTD    data1<>(SB), Y10, Y10
+	VPXOR       data5<>(SB), Y10, Y10
+	VPCMPGTD    data5<>(SB), Y10, Y10
 	VMOVUPS     Y11, 384(DX)
-	VPXOR       data1<>(SB), Y11, Y11
-	VPCMPGTD    data1<>(SB), Y11, Y11
+	VPXOR       data5<>(SB), Y11, Y11
+	VPCMPGTD    data5<>(SB), Y11, Y11
 	VMOVUPS     Y12, 416(DX)
-	VPXOR       data1<>(SB), Y12, Y12
-	VPCMPGTD    data1<>(SB), Y12, Y12
+	VPXOR       data5<>(SB), Y12, Y12
+	VPCMPGTD    data5<>(SB), Y12, Y12
 	VMOVUPS     Y13, 448(DX)
-	VPXOR       data1<>(SB), Y13, Y13
-	VPCMPGTD    data1<>(SB), Y13, Y13
+	VPXOR       data5<>(SB), Y13, Y13
+	VPCMPGTD    data5<>(SB), Y13, Y13
 	VMOVUPS     Y14, 480(DX)
-	VPXOR       data1<>(SB), Y14, Y14
-	VPCMPGTD    data1<>(SB), Y14, Y14
+	VPXOR       data5<>(SB), Y14, Y14
+	VPCMPGTD    data5<>(SB), Y14, Y14
 	VMOVUPS     Y15, 512(DX)
-	VPXOR       data1<>(SB), Y15, Y15
-	VPCMPGTD    data1<>(SB), Y15, Y15
+	VPXOR       data5<>(SB), Y15, Y15
+	VPCMPGTD    data5<>(SB), Y15, Y15
 	VMOVUPS     Y9, 544(DX)
 	VPOR        Y9, Y7, Y9
 	VMOVUPS     Y11, 576(DX)
@@ -1487,14 +1571,14 @@ block2:
 	VMOVUPS     Y5, 192(DX)
 	VMOVUPS     Y6, 224(DX)
 	VMOVUPS     Y8, 288(DX)
-	VBROADCASTSS data2<>(SB), Y0
+	VBROADCASTSS data6<>(SB), Y0
 	VMOVUPS     Y0, 736(DX)
 	VMOVUPS     Y0, 768(DX)
-	VBROADCASTSS data2<>(SB), Y1
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data2<>(SB), Y3
-	VBROADCASTSS data2<>(SB), Y4
-	VBROADCASTSS data2<>(SB), Y5
+	VBROADCASTSS data6<>(SB), Y1
+	VBROADCASTSS data6<>(SB), Y2
+	VBROADCASTSS data6<>(SB), Y3
+	VBROADCASTSS data6<>(SB), Y4
+	VBROADCASTSS data6<>(SB), Y5
 	MOVL        $1, R13
 	XORL        R12, R12
 	VMOVUPS     544(DX), Y9
@@ -1602,14 +1686,14 @@ block5:
 	JMP         block7
 
 block6:
-	VBROADCASTSS data2<>(SB), Y8
-	VBROADCASTSS data2<>(SB), Y9
-	VBROADCASTSS data2<>(SB), Y10
-	VBROADCASTSS data2<>(SB), Y11
-	VBROADCASTSS data2<>(SB), Y12
-	VBROADCASTSS data2<>(SB), Y13
-	VBROADCASTSS data2<>(SB), Y14
-	VBROADCASTSS data2<>(SB), Y15
+	VBROADCASTSS data6<>(SB), Y8
+	VBROADCASTSS data6<>(SB), Y9
+	VBROADCASTSS data6<>(SB), Y10
+	VBROADCASTSS data6<>(SB), Y11
+	VBROADCASTSS data6<>(SB), Y12
+	VBROADCASTSS data6<>(SB), Y13
+	VBROADCASTSS data6<>(SB), Y14
+	VBROADCASTSS data6<>(SB), Y15
 
 block7:
 	// citizen.go:62: sum += v
@@ -1658,7 +1742,7 @@ block9:
 	VMOVUPS     Y7, 256(DX)
 	MOVQ        (TLS), R10
 	MOVQ        steps_ptr+8(FP), R11
-	VBROADCASTSS data3<>(SB), Y5
+	VBROADCASTSS data7<>(SB), Y5
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 
@@ -1680,8 +1764,8 @@ block11:
 	VPOR        Y10, Y9, Y11
 	VTESTPS     Y11, Y11
 	JEQ         block14
-	VBROADCASTSS data2<>(SB), Y11
-	VBROADCASTSS data2<>(SB), Y12
+	VBROADCASTSS data6<>(SB), Y11
+	VBROADCASTSS data6<>(SB), Y12
 	MOVL        $1, R12
 	XORL        R13, R13
 	PCALIGN     $64
@@ -1719,8 +1803,8 @@ block13:
 	JMP         block15
 
 block14:
-	VBROADCASTSS data2<>(SB), Y11
-	VBROADCASTSS data2<>(SB), Y12
+	VBROADCASTSS data6<>(SB), Y11
+	VBROADCASTSS data6<>(SB), Y12
 
 block15:
 	// citizen.go:62: sum += v
@@ -1767,7 +1851,7 @@ block16:
 block17:
 	// citizen.go:57: for _, n := range steps {
 	CMPQ        R9, SI
-	JEQ         block23
+	JEQ         done23
 	MOVQ        (TLS), R10
 	MOVL        stride_arg+24(FP), R8
 	MOVQ        steps_ptr+8(FP), R11
@@ -1813,11 +1897,7 @@ block22:
 	CMPQ        R9, SI
 	JLT         loop18
 
-block23:
-	// citizen.go:64: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done31
+done23:
 	// citizen.go:64: m.Ended = 1
 	MOVL        $1, 4(BX)
 	MOVL        DI, r0+32(FP)
@@ -1928,7 +2008,7 @@ yield26:
 	MOVQ        (TLS), R10
 	MOVL        stride_arg+24(FP), R8
 	MOVQ        steps_ptr+8(FP), R11
-	VBROADCASTSS data3<>(SB), Y5
+	VBROADCASTSS data7<>(SB), Y5
 	VMOVUPS     320(DX), Y8
 	MOVQ        1072(DX), DI
 	JMP         block11
@@ -1971,7 +2051,7 @@ yield27:
 	MOVQ        (TLS), R10
 	MOVL        stride_arg+24(FP), R8
 	MOVQ        steps_ptr+8(FP), R11
-	VBROADCASTSS data3<>(SB), Y5
+	VBROADCASTSS data7<>(SB), Y5
 	VMOVUPS     384(DX), Y7
 	VMOVUPS     352(DX), Y6
 	VMOVUPS     320(DX), Y8
@@ -2033,16 +2113,6 @@ done31:
 	MOVQ        SI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done32:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	RET
 
 // func lanesLongLanesAVX512(m_ptr unsafe.Pointer, steps_ptr unsafe.Pointer, steps_len int64, stride_arg uint32) (r0 uint32, r1 int64, r2 int64, r3 int64)
@@ -2051,7 +2121,7 @@ TEXT ·lanesLongLanesAVX512(SB), 0, $1704-64
 	// citizen.go:56: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done29
+	JEQ         done28
 	// citizen.go:56: m.Begun = 1
 	MOVQ        m_ptr+0(FP), BX
 	MOVL        $1, (BX)
@@ -2059,7 +2129,7 @@ TEXT ·lanesLongLanesAVX512(SB), 0, $1704-64
 	MOVQ        steps_len+16(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLE         block20
+	JLE         done20
 	// citizen.go:57: for _, n := range steps {
 	CMPQ        SI, $0x80
 	JCS         block7
@@ -2127,14 +2197,14 @@ block2:
 	JEQ         block5
 	KMOVQ       K5, 1616(SP)
 	KMOVQ       K7, 1640(SP)
-	VBROADCASTSS data2<>(SB), Z18
-	VBROADCASTSS data2<>(SB), Z19
-	VBROADCASTSS data2<>(SB), Z20
-	VBROADCASTSS data2<>(SB), Z21
-	VBROADCASTSS data2<>(SB), Z22
-	VBROADCASTSS data2<>(SB), Z23
-	VBROADCASTSS data2<>(SB), Z24
-	VBROADCASTSS data2<>(SB), Z25
+	VBROADCASTSS data6<>(SB), Z18
+	VBROADCASTSS data6<>(SB), Z19
+	VBROADCASTSS data6<>(SB), Z20
+	VBROADCASTSS data6<>(SB), Z21
+	VBROADCASTSS data6<>(SB), Z22
+	VBROADCASTSS data6<>(SB), Z23
+	VBROADCASTSS data6<>(SB), Z24
+	VBROADCASTSS data6<>(SB), Z25
 	MOVL        $1, R12
 	XORL        R13, R13
 	KMOVQ       1600(SP), K2
@@ -2203,14 +2273,14 @@ block4:
 	JMP         block6
 
 block5:
-	VBROADCASTSS data2<>(SB), Z18
-	VBROADCASTSS data2<>(SB), Z19
-	VBROADCASTSS data2<>(SB), Z20
-	VBROADCASTSS data2<>(SB), Z21
-	VBROADCASTSS data2<>(SB), Z22
-	VBROADCASTSS data2<>(SB), Z23
-	VBROADCASTSS data2<>(SB), Z24
-	VBROADCASTSS data2<>(SB), Z25
+	VBROADCASTSS data6<>(SB), Z18
+	VBROADCASTSS data6<>(SB), Z19
+	VBROADCASTSS data6<>(SB), Z20
+	VBROADCASTSS data6<>(SB), Z21
+	VBROADCASTSS data6<>(SB), Z22
+	VBROADCASTSS data6<>(SB), Z23
+	VBROADCASTSS data6<>(SB), Z24
+	VBROADCASTSS data6<>(SB), Z25
 
 block6:
 	// citizen.go:62: sum += v
@@ -2251,8 +2321,8 @@ block8:
 	VXORPS      X12, X12, X12
 	MOVQ        (TLS), R10
 	MOVQ        steps_ptr+8(FP), R11
-	VMOVUPS     data4<>(SB), Z11
-	KMOVQ       data5<>(SB), K1
+	VMOVUPS     data8<>(SB), Z11
+	KMOVQ       data9<>(SB), K1
 	MOVQ        $-1, R12
 	MOVL        $32, DI
 
@@ -2277,8 +2347,8 @@ block10:
 	KSHIFTRQ    $16, K2, K3
 	VPCMPUD     $6, Z12, Z14, K2, K4
 	VPCMPUD     $6, Z12, Z13, K3, K5
-	VBROADCASTSS data2<>(SB), Z15
-	VBROADCASTSS data2<>(SB), Z16
+	VBROADCASTSS data6<>(SB), Z15
+	VBROADCASTSS data6<>(SB), Z16
 	KORTESTW    K5, K4
 	JEQ         block13
 	MOVL        $1, R14
@@ -2348,7 +2418,7 @@ block14:
 	VMOVD       X0, R8
 	ADDL        R8, DI
 	CMPQ        R9, SI
-	JEQ         block20
+	JEQ         done20
 	MOVQ        (TLS), R10
 	MOVL        stride_arg+24(FP), R8
 	MOVQ        steps_ptr+8(FP), R11
@@ -2394,11 +2464,7 @@ block19:
 	CMPQ        R9, SI
 	JLT         loop15
 
-block20:
-	// citizen.go:64: m.Ended = 1
-	MOVQ        BX, SI
-	TESTQ       SI, SI
-	JEQ         done28
+done20:
 	// citizen.go:64: m.Ended = 1
 	MOVL        $1, 4(BX)
 	MOVL        DI, r0+32(FP)
@@ -2549,8 +2615,8 @@ yield23:
 	MOVQ        (TLS), R10
 	MOVL        stride_arg+24(FP), R8
 	MOVQ        steps_ptr+8(FP), R11
-	VMOVUPS     data4<>(SB), Z11
-	KMOVQ       data5<>(SB), K1
+	VMOVUPS     data8<>(SB), Z11
+	KMOVQ       data9<>(SB), K1
 	MOVQ        $-1, R12
 	MOVL        $32, DI
 	VMOVUPS     640(SP), Z0
@@ -2608,8 +2674,8 @@ yield24:
 	KMOVQ       1600(SP), K3
 	VMOVUPS     768(SP), Z13
 	VMOVUPS     704(SP), Z14
-	VMOVUPS     data4<>(SB), Z11
-	KMOVQ       data5<>(SB), K1
+	VMOVUPS     data8<>(SB), Z11
+	KMOVQ       data9<>(SB), K1
 	KMOVQ       1672(SP), K2
 	MOVQ        $-1, R12
 	MOVQ        1656(SP), R13
@@ -2668,16 +2734,6 @@ done28:
 	MOVQ        SI, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	MOVQ        BX, r3+56(FP)
-	VZEROUPPER
-	RET
-
-done29:
-	XORL        BX, BX
-	MOVL        BX, r0+32(FP)
-	MOVL        $1, SI
-	MOVQ        SI, r1+40(FP)
-	MOVQ        BX, r2+48(FP)
-	MOVQ        BX, r3+56(FP)
 	RET
 
 // func lanesRelayAVX2(a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, rounds_arg int64, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer) (r0 uint32, r1 int64, r2 int64, r3 int64)
@@ -2700,10 +2756,10 @@ loop1:
 	XORL        R12, R12
 	TESTQ       BX, BX
 	JLE         done17
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data6<>(SB), X3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data6<>(SB), Y1
+	VBROADCASTSS data6<>(SB), X4
+	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data6<>(SB), Y2
+	VBROADCASTSS data10<>(SB), Y1
 	MOVQ        b_ptr+16(FP), DI
 	MOVQ        b_len+24(FP), R9
 	XORL        R8, R8
@@ -2738,7 +2794,7 @@ block4:
 	CMPQ        R10, R9
 	CMOVQLT     R10, AX
 	CMPQ        AX, $0x100
-	CMOVQGE     data7<>(SB), AX
+	CMOVQGE     data11<>(SB), AX
 	MOVQ        BX, 1104(SP)
 	MOVQ        SI, 1096(SP)
 	TESTQ       AX, AX
@@ -2754,7 +2810,7 @@ block4:
 	CMPQ        AX, R10
 	CMOVQCS     AX, DX
 	CMPQ        DX, $0x100
-	CMOVQCC     data7<>(SB), DX
+	CMOVQCC     data11<>(SB), DX
 	MOVQ        R9, R14
 	CMPQ        DX, R9
 	CMOVQCS     DX, R14
@@ -3067,10 +3123,10 @@ yield20:
 	MOVQ        1144(SP), R11
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), R14
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data6<>(SB), X3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data6<>(SB), Y1
+	VBROADCASTSS data6<>(SB), X4
+	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data6<>(SB), Y2
+	VBROADCASTSS data10<>(SB), Y1
 	MOVQ        1152(SP), R13
 	JMP         block4
 
@@ -3135,10 +3191,10 @@ rare21:
 	MOVQ        1144(SP), R11
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data6<>(SB), X3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data6<>(SB), Y1
+	VBROADCASTSS data6<>(SB), X4
+	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data6<>(SB), Y2
+	VBROADCASTSS data10<>(SB), Y1
 	MOVQ        1176(SP), SI
 	VMOVUPS     1024(SP), Y6
 	VMOVUPS     1056(SP), Y5
@@ -3203,10 +3259,10 @@ yield22:
 	MOVQ        1112(SP), R12
 	MOVQ        1176(SP), SI
 	MOVQ        (TLS), R14
-	VBROADCASTSS data2<>(SB), X4
-	VBROADCASTSS data6<>(SB), X3
-	VBROADCASTSS data2<>(SB), Y2
-	VBROADCASTSS data6<>(SB), Y1
+	VBROADCASTSS data6<>(SB), X4
+	VBROADCASTSS data10<>(SB), X3
+	VBROADCASTSS data6<>(SB), Y2
+	VBROADCASTSS data10<>(SB), Y1
 	MOVQ        1168(SP), AX
 	MOVQ        1160(SP), CX
 	MOVQ        1152(SP), R13
@@ -3268,8 +3324,8 @@ TEXT ·lanesRelayAVX512(SB), 0, $1264-88
 	XORL        R12, R12
 	TESTQ       BX, BX
 	JLE         done14
-	VBROADCASTSS data2<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z1
+	VBROADCASTSS data6<>(SB), Z2
+	VBROADCASTSS data10<>(SB), Z1
 	MOVQ        b_ptr+16(FP), DI
 	MOVQ        b_len+24(FP), R9
 	XORL        R8, R8
@@ -3304,7 +3360,7 @@ block3:
 	CMPQ        R10, R9
 	CMOVQLT     R10, AX
 	CMPQ        AX, $0x100
-	CMOVQGE     data7<>(SB), AX
+	CMOVQGE     data11<>(SB), AX
 	MOVQ        BX, 1176(SP)
 	MOVQ        SI, 1168(SP)
 	TESTQ       AX, AX
@@ -3320,7 +3376,7 @@ block3:
 	CMPQ        AX, R10
 	CMOVQCS     AX, DX
 	CMPQ        DX, $0x100
-	CMOVQCC     data7<>(SB), DX
+	CMOVQCC     data11<>(SB), DX
 	MOVQ        R9, R14
 	CMPQ        DX, R9
 	CMOVQCS     DX, R14
@@ -3608,8 +3664,8 @@ yield17:
 	MOVQ        1208(SP), R11
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), R14
-	VBROADCASTSS data2<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z1
+	VBROADCASTSS data6<>(SB), Z2
+	VBROADCASTSS data10<>(SB), Z1
 	MOVQ        1216(SP), R13
 	JMP         block3
 
@@ -3674,8 +3730,8 @@ rare18:
 	MOVQ        1208(SP), R11
 	VXORPS      X0, X0, X0
 	MOVQ        (TLS), R9
-	VBROADCASTSS data2<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z1
+	VBROADCASTSS data6<>(SB), Z2
+	VBROADCASTSS data10<>(SB), Z1
 	MOVQ        1240(SP), SI
 	VMOVUPS     1024(SP), Z4
 	VMOVUPS     1088(SP), Z3
@@ -3740,8 +3796,8 @@ yield19:
 	MOVQ        1184(SP), R12
 	MOVQ        1240(SP), SI
 	MOVQ        (TLS), R14
-	VBROADCASTSS data2<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z1
+	VBROADCASTSS data6<>(SB), Z2
+	VBROADCASTSS data10<>(SB), Z1
 	MOVQ        1232(SP), AX
 	MOVQ        1224(SP), CX
 	MOVQ        1216(SP), R13
@@ -3809,83 +3865,83 @@ loop1:
 block2:
 	VMOVUPS     (R10)(R9*4), Y0
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD      data8<>(SB), Y0, Y1
-	VPADDD      data9<>(SB), Y0, Y2
-	VPADDD      data10<>(SB), Y0, Y3
-	VPADDD      data11<>(SB), Y0, Y4
+	VPADDD      data12<>(SB), Y0, Y1
+	VPADDD      data13<>(SB), Y0, Y2
+	VPADDD      data14<>(SB), Y0, Y3
+	VPADDD      data15<>(SB), Y0, Y4
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPADDD      Y0, Y0, Y5
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD      data8<>(SB), Y5, Y6
-	VPADDD      data9<>(SB), Y5, Y7
-	VPADDD      data10<>(SB), Y5, Y8
-	VPADDD      data11<>(SB), Y5, Y9
+	VPADDD      data12<>(SB), Y5, Y6
+	VPADDD      data13<>(SB), Y5, Y7
+	VPADDD      data14<>(SB), Y5, Y8
+	VPADDD      data15<>(SB), Y5, Y9
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD      $2, Y0, Y10
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD      data8<>(SB), Y10, Y11
-	VPADDD      data9<>(SB), Y10, Y12
-	VPADDD      data10<>(SB), Y10, Y13
-	VPADDD      data11<>(SB), Y10, Y14
+	VPADDD      data12<>(SB), Y10, Y11
+	VPADDD      data13<>(SB), Y10, Y12
+	VPADDD      data14<>(SB), Y10, Y13
+	VPADDD      data15<>(SB), Y10, Y14
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD      $3, Y0, Y15
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Y14, 64(DX)
-	VPADDD      data8<>(SB), Y15, Y14
+	VPADDD      data12<>(SB), Y15, Y14
 	VMOVUPS     Y14, 128(DX)
-	VPADDD      data9<>(SB), Y15, Y14
+	VPADDD      data13<>(SB), Y15, Y14
 	VMOVUPS     Y14, 160(DX)
-	VPADDD      data10<>(SB), Y15, Y14
+	VPADDD      data14<>(SB), Y15, Y14
 	VMOVUPS     Y14, 192(DX)
-	VPADDD      data11<>(SB), Y15, Y14
+	VPADDD      data15<>(SB), Y15, Y14
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS     Y14, 224(DX)
 	VPSRLD      $1, Y0, Y14
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Y15, 96(DX)
-	VPADDD      data8<>(SB), Y14, Y15
+	VPADDD      data12<>(SB), Y14, Y15
 	VMOVUPS     Y15, 288(DX)
-	VPADDD      data9<>(SB), Y14, Y15
+	VPADDD      data13<>(SB), Y14, Y15
 	VMOVUPS     Y15, 320(DX)
-	VPADDD      data10<>(SB), Y14, Y15
+	VPADDD      data14<>(SB), Y14, Y15
 	VMOVUPS     Y15, 352(DX)
-	VPADDD      data11<>(SB), Y14, Y15
+	VPADDD      data15<>(SB), Y14, Y15
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS     Y15, 384(DX)
 	VPSRLD      $2, Y0, Y15
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Y14, 256(DX)
-	VPADDD      data8<>(SB), Y15, Y14
+	VPADDD      data12<>(SB), Y15, Y14
 	VMOVUPS     Y14, 448(DX)
-	VPADDD      data9<>(SB), Y15, Y14
+	VPADDD      data13<>(SB), Y15, Y14
 	VMOVUPS     Y14, 480(DX)
-	VPADDD      data10<>(SB), Y15, Y14
+	VPADDD      data14<>(SB), Y15, Y14
 	VMOVUPS     Y14, 512(DX)
-	VPADDD      data11<>(SB), Y15, Y14
+	VPADDD      data15<>(SB), Y15, Y14
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS     Y14, 544(DX)
 	VPSRLD      $3, Y0, Y14
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Y15, 416(DX)
-	VPADDD      data8<>(SB), Y14, Y15
+	VPADDD      data12<>(SB), Y14, Y15
 	VMOVUPS     Y15, 608(DX)
-	VPADDD      data9<>(SB), Y14, Y15
+	VPADDD      data13<>(SB), Y14, Y15
 	VMOVUPS     Y15, 640(DX)
-	VPADDD      data10<>(SB), Y14, Y15
+	VPADDD      data14<>(SB), Y14, Y15
 	VMOVUPS     Y15, 672(DX)
-	VPADDD      data11<>(SB), Y14, Y15
+	VPADDD      data15<>(SB), Y14, Y15
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS     Y15, 704(DX)
 	VPSRLD      $4, Y0, Y15
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Y14, 576(DX)
-	VPADDD      data8<>(SB), Y15, Y14
+	VPADDD      data12<>(SB), Y15, Y14
 	VMOVUPS     Y14, 768(DX)
-	VPADDD      data9<>(SB), Y15, Y14
+	VPADDD      data13<>(SB), Y15, Y14
 	VMOVUPS     Y14, 800(DX)
-	VPADDD      data10<>(SB), Y15, Y14
+	VPADDD      data14<>(SB), Y15, Y14
 	VMOVUPS     Y14, 832(DX)
-	VPADDD      data11<>(SB), Y15, Y14
+	VPADDD      data15<>(SB), Y15, Y14
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB       DI, DI
 	JEQ         block6
@@ -4806,67 +4862,67 @@ loop1:
 block2:
 	VMOVUPS     (R10)(R9*4), Z0
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z0, Z1
-	VPADDD.BCST data12<>(SB), Z0, Z2
-	VPADDD.BCST data6<>(SB), Z0, Z3
-	VPADDD.BCST data13<>(SB), Z0, Z4
+	VPADDD.BCST data6<>(SB), Z0, Z1
+	VPADDD.BCST data16<>(SB), Z0, Z2
+	VPADDD.BCST data10<>(SB), Z0, Z3
+	VPADDD.BCST data17<>(SB), Z0, Z4
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPADDD      Z0, Z0, Z5
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z5, Z6
-	VPADDD.BCST data12<>(SB), Z5, Z7
-	VPADDD.BCST data6<>(SB), Z5, Z8
-	VPADDD.BCST data13<>(SB), Z5, Z9
+	VPADDD.BCST data6<>(SB), Z5, Z6
+	VPADDD.BCST data16<>(SB), Z5, Z7
+	VPADDD.BCST data10<>(SB), Z5, Z8
+	VPADDD.BCST data17<>(SB), Z5, Z9
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD      $2, Z0, Z10
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z10, Z11
-	VPADDD.BCST data12<>(SB), Z10, Z12
-	VPADDD.BCST data6<>(SB), Z10, Z13
-	VPADDD.BCST data13<>(SB), Z10, Z14
+	VPADDD.BCST data6<>(SB), Z10, Z11
+	VPADDD.BCST data16<>(SB), Z10, Z12
+	VPADDD.BCST data10<>(SB), Z10, Z13
+	VPADDD.BCST data17<>(SB), Z10, Z14
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD      $3, Z0, Z15
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z15, Z16
-	VPADDD.BCST data12<>(SB), Z15, Z17
-	VPADDD.BCST data6<>(SB), Z15, Z18
-	VPADDD.BCST data13<>(SB), Z15, Z19
+	VPADDD.BCST data6<>(SB), Z15, Z16
+	VPADDD.BCST data16<>(SB), Z15, Z17
+	VPADDD.BCST data10<>(SB), Z15, Z18
+	VPADDD.BCST data17<>(SB), Z15, Z19
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD      $1, Z0, Z20
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z20, Z21
-	VPADDD.BCST data12<>(SB), Z20, Z22
-	VPADDD.BCST data6<>(SB), Z20, Z23
-	VPADDD.BCST data13<>(SB), Z20, Z24
+	VPADDD.BCST data6<>(SB), Z20, Z21
+	VPADDD.BCST data16<>(SB), Z20, Z22
+	VPADDD.BCST data10<>(SB), Z20, Z23
+	VPADDD.BCST data17<>(SB), Z20, Z24
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD      $2, Z0, Z25
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z25, Z26
-	VPADDD.BCST data12<>(SB), Z25, Z27
-	VPADDD.BCST data6<>(SB), Z25, Z28
-	VPADDD.BCST data13<>(SB), Z25, Z29
+	VPADDD.BCST data6<>(SB), Z25, Z26
+	VPADDD.BCST data16<>(SB), Z25, Z27
+	VPADDD.BCST data10<>(SB), Z25, Z28
+	VPADDD.BCST data17<>(SB), Z25, Z29
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD      $3, Z0, Z30
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z30, Z31
-	VMOVUPS     Z31, 192(DX)
-	VPADDD.BCST data12<>(SB), Z30, Z31
-	VMOVUPS     Z31, 256(DX)
 	VPADDD.BCST data6<>(SB), Z30, Z31
+	VMOVUPS     Z31, 192(DX)
+	VPADDD.BCST data16<>(SB), Z30, Z31
+	VMOVUPS     Z31, 256(DX)
+	VPADDD.BCST data10<>(SB), Z30, Z31
 	VMOVUPS     Z31, 320(DX)
-	VPADDD.BCST data13<>(SB), Z30, Z31
+	VPADDD.BCST data17<>(SB), Z30, Z31
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS     Z31, 384(DX)
 	VPSRLD      $4, Z0, Z31
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Z30, 128(DX)
-	VPADDD.BCST data2<>(SB), Z31, Z30
-	VMOVUPS     Z30, 512(DX)
-	VPADDD.BCST data12<>(SB), Z31, Z30
-	VMOVUPS     Z30, 576(DX)
 	VPADDD.BCST data6<>(SB), Z31, Z30
+	VMOVUPS     Z30, 512(DX)
+	VPADDD.BCST data16<>(SB), Z31, Z30
+	VMOVUPS     Z30, 576(DX)
+	VPADDD.BCST data10<>(SB), Z31, Z30
 	VMOVUPS     Z30, 640(DX)
-	VPADDD.BCST data13<>(SB), Z31, Z30
+	VPADDD.BCST data17<>(SB), Z31, Z30
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB       DI, DI
 	JEQ         block6
@@ -5141,67 +5197,67 @@ block10:
 	KMOVQ       R14, K1
 	VMOVDQU32.Z (R10)(R9*4), K1, Z0
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z0, Z1
-	VPADDD.BCST data12<>(SB), Z0, Z2
-	VPADDD.BCST data6<>(SB), Z0, Z3
-	VPADDD.BCST data13<>(SB), Z0, Z4
+	VPADDD.BCST data6<>(SB), Z0, Z1
+	VPADDD.BCST data16<>(SB), Z0, Z2
+	VPADDD.BCST data10<>(SB), Z0, Z3
+	VPADDD.BCST data17<>(SB), Z0, Z4
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPADDD      Z0, Z0, Z5
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z5, Z6
-	VPADDD.BCST data12<>(SB), Z5, Z7
-	VPADDD.BCST data6<>(SB), Z5, Z8
-	VPADDD.BCST data13<>(SB), Z5, Z9
+	VPADDD.BCST data6<>(SB), Z5, Z6
+	VPADDD.BCST data16<>(SB), Z5, Z7
+	VPADDD.BCST data10<>(SB), Z5, Z8
+	VPADDD.BCST data17<>(SB), Z5, Z9
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD      $2, Z0, Z10
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z10, Z11
-	VPADDD.BCST data12<>(SB), Z10, Z12
-	VPADDD.BCST data6<>(SB), Z10, Z13
-	VPADDD.BCST data13<>(SB), Z10, Z14
+	VPADDD.BCST data6<>(SB), Z10, Z11
+	VPADDD.BCST data16<>(SB), Z10, Z12
+	VPADDD.BCST data10<>(SB), Z10, Z13
+	VPADDD.BCST data17<>(SB), Z10, Z14
 	// citizen.go:97: a, b, c, d := spread(v), spread(v<<1), spread(v<<2), spread(v<<3)
 	VPSLLD      $3, Z0, Z15
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z15, Z16
-	VPADDD.BCST data12<>(SB), Z15, Z17
-	VPADDD.BCST data6<>(SB), Z15, Z18
-	VPADDD.BCST data13<>(SB), Z15, Z19
+	VPADDD.BCST data6<>(SB), Z15, Z16
+	VPADDD.BCST data16<>(SB), Z15, Z17
+	VPADDD.BCST data10<>(SB), Z15, Z18
+	VPADDD.BCST data17<>(SB), Z15, Z19
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD      $1, Z0, Z20
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z20, Z21
-	VPADDD.BCST data12<>(SB), Z20, Z22
-	VPADDD.BCST data6<>(SB), Z20, Z23
-	VPADDD.BCST data13<>(SB), Z20, Z24
+	VPADDD.BCST data6<>(SB), Z20, Z21
+	VPADDD.BCST data16<>(SB), Z20, Z22
+	VPADDD.BCST data10<>(SB), Z20, Z23
+	VPADDD.BCST data17<>(SB), Z20, Z24
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD      $2, Z0, Z25
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z25, Z26
-	VPADDD.BCST data12<>(SB), Z25, Z27
-	VPADDD.BCST data6<>(SB), Z25, Z28
-	VPADDD.BCST data13<>(SB), Z25, Z29
+	VPADDD.BCST data6<>(SB), Z25, Z26
+	VPADDD.BCST data16<>(SB), Z25, Z27
+	VPADDD.BCST data10<>(SB), Z25, Z28
+	VPADDD.BCST data17<>(SB), Z25, Z29
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VPSRLD      $3, Z0, Z30
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
-	VPADDD.BCST data2<>(SB), Z30, Z31
-	VMOVUPS     Z31, 192(DX)
-	VPADDD.BCST data12<>(SB), Z30, Z31
-	VMOVUPS     Z31, 256(DX)
 	VPADDD.BCST data6<>(SB), Z30, Z31
+	VMOVUPS     Z31, 192(DX)
+	VPADDD.BCST data16<>(SB), Z30, Z31
+	VMOVUPS     Z31, 256(DX)
+	VPADDD.BCST data10<>(SB), Z30, Z31
 	VMOVUPS     Z31, 320(DX)
-	VPADDD.BCST data13<>(SB), Z30, Z31
+	VPADDD.BCST data17<>(SB), Z30, Z31
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	VMOVUPS     Z31, 384(DX)
 	VPSRLD      $4, Z0, Z31
 	// citizen.go:86: func spread(x uint32) five { return five{x, x + 1, x + 2, x + 3, x + 4} }
 	VMOVUPS     Z30, 128(DX)
-	VPADDD.BCST data2<>(SB), Z31, Z30
-	VMOVUPS     Z30, 512(DX)
-	VPADDD.BCST data12<>(SB), Z31, Z30
-	VMOVUPS     Z30, 576(DX)
 	VPADDD.BCST data6<>(SB), Z31, Z30
+	VMOVUPS     Z30, 512(DX)
+	VPADDD.BCST data16<>(SB), Z31, Z30
+	VMOVUPS     Z30, 576(DX)
+	VPADDD.BCST data10<>(SB), Z31, Z30
 	VMOVUPS     Z30, 640(DX)
-	VPADDD.BCST data13<>(SB), Z31, Z30
+	VPADDD.BCST data17<>(SB), Z31, Z30
 	// citizen.go:98: e, f, g, h := spread(v>>1), spread(v>>2), spread(v>>3), spread(v>>4)
 	TESTB       DI, DI
 	JEQ         block14
@@ -6177,66 +6233,85 @@ TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
 
-DATA data0<>+0(SB)/8, $0x0000000000000040
-GLOBL data0<>(SB), RODATA|NOPTR, $8
+DATA data0<>+0(SB)/8, $0x0000000600000007
+DATA data0<>+8(SB)/8, $0x0000000400000005
+DATA data0<>+16(SB)/8, $0x0000000200000003
+DATA data0<>+24(SB)/8, $0x0000000000000001
+GLOBL data0<>(SB), RODATA|NOPTR, $32
 
-DATA data1<>+0(SB)/8, $0x8000000080000000
-DATA data1<>+8(SB)/8, $0x8000000080000000
-DATA data1<>+16(SB)/8, $0x8000000080000000
-DATA data1<>+24(SB)/8, $0x8000000080000000
-GLOBL data1<>(SB), RODATA|NOPTR, $32
+DATA data1<>+0(SB)/8, $0x0000000200000003
+DATA data1<>+8(SB)/8, $0x0000000000000001
+GLOBL data1<>(SB), RODATA|NOPTR, $16
 
-DATA data2<>+0(SB)/4, $0x00000001
-GLOBL data2<>(SB), RODATA|NOPTR, $4
+DATA data2<>+0(SB)/8, $0x0000000100000000
+DATA data2<>+8(SB)/8, $0x0000000300000002
+DATA data2<>+16(SB)/8, $0x0000000500000004
+DATA data2<>+24(SB)/8, $0x0000000700000006
+GLOBL data2<>(SB), RODATA|NOPTR, $32
 
-DATA data3<>+0(SB)/4, $0x80000000
-GLOBL data3<>(SB), RODATA|NOPTR, $4
+DATA data3<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data3<>(SB), RODATA|NOPTR, $8
 
-DATA data4<>+0(SB)/8, $0x0000232200002120
-DATA data4<>+8(SB)/8, $0x0000272600002524
-DATA data4<>+16(SB)/8, $0x00002b2a00002928
-DATA data4<>+24(SB)/8, $0x00002f2e00002d2c
-DATA data4<>+32(SB)/8, $0x0000333200003130
-DATA data4<>+40(SB)/8, $0x0000373600003534
-DATA data4<>+48(SB)/8, $0x00003b3a00003938
-DATA data4<>+56(SB)/8, $0x00003f3e00003d3c
-GLOBL data4<>(SB), RODATA|NOPTR, $64
+DATA data4<>+0(SB)/8, $0x0000000000000040
+GLOBL data4<>(SB), RODATA|NOPTR, $8
 
-DATA data5<>+0(SB)/8, $0x3333333333333333
-GLOBL data5<>(SB), RODATA|NOPTR, $8
+DATA data5<>+0(SB)/8, $0x8000000080000000
+DATA data5<>+8(SB)/8, $0x8000000080000000
+DATA data5<>+16(SB)/8, $0x8000000080000000
+DATA data5<>+24(SB)/8, $0x8000000080000000
+GLOBL data5<>(SB), RODATA|NOPTR, $32
 
-DATA data6<>+0(SB)/4, $0x00000003
+DATA data6<>+0(SB)/4, $0x00000001
 GLOBL data6<>(SB), RODATA|NOPTR, $4
 
-DATA data7<>+0(SB)/8, $0x0000000000000100
-GLOBL data7<>(SB), RODATA|NOPTR, $8
+DATA data7<>+0(SB)/4, $0x80000000
+GLOBL data7<>(SB), RODATA|NOPTR, $4
 
-DATA data8<>+0(SB)/8, $0x0000000100000001
-DATA data8<>+8(SB)/8, $0x0000000100000001
-DATA data8<>+16(SB)/8, $0x0000000100000001
-DATA data8<>+24(SB)/8, $0x0000000100000001
-GLOBL data8<>(SB), RODATA|NOPTR, $32
+DATA data8<>+0(SB)/8, $0x0000232200002120
+DATA data8<>+8(SB)/8, $0x0000272600002524
+DATA data8<>+16(SB)/8, $0x00002b2a00002928
+DATA data8<>+24(SB)/8, $0x00002f2e00002d2c
+DATA data8<>+32(SB)/8, $0x0000333200003130
+DATA data8<>+40(SB)/8, $0x0000373600003534
+DATA data8<>+48(SB)/8, $0x00003b3a00003938
+DATA data8<>+56(SB)/8, $0x00003f3e00003d3c
+GLOBL data8<>(SB), RODATA|NOPTR, $64
 
-DATA data9<>+0(SB)/8, $0x0000000200000002
-DATA data9<>+8(SB)/8, $0x0000000200000002
-DATA data9<>+16(SB)/8, $0x0000000200000002
-DATA data9<>+24(SB)/8, $0x0000000200000002
-GLOBL data9<>(SB), RODATA|NOPTR, $32
+DATA data9<>+0(SB)/8, $0x3333333333333333
+GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/8, $0x0000000300000003
-DATA data10<>+8(SB)/8, $0x0000000300000003
-DATA data10<>+16(SB)/8, $0x0000000300000003
-DATA data10<>+24(SB)/8, $0x0000000300000003
-GLOBL data10<>(SB), RODATA|NOPTR, $32
+DATA data10<>+0(SB)/4, $0x00000003
+GLOBL data10<>(SB), RODATA|NOPTR, $4
 
-DATA data11<>+0(SB)/8, $0x0000000400000004
-DATA data11<>+8(SB)/8, $0x0000000400000004
-DATA data11<>+16(SB)/8, $0x0000000400000004
-DATA data11<>+24(SB)/8, $0x0000000400000004
-GLOBL data11<>(SB), RODATA|NOPTR, $32
+DATA data11<>+0(SB)/8, $0x0000000000000100
+GLOBL data11<>(SB), RODATA|NOPTR, $8
 
-DATA data12<>+0(SB)/4, $0x00000002
-GLOBL data12<>(SB), RODATA|NOPTR, $4
+DATA data12<>+0(SB)/8, $0x0000000100000001
+DATA data12<>+8(SB)/8, $0x0000000100000001
+DATA data12<>+16(SB)/8, $0x0000000100000001
+DATA data12<>+24(SB)/8, $0x0000000100000001
+GLOBL data12<>(SB), RODATA|NOPTR, $32
 
-DATA data13<>+0(SB)/4, $0x00000004
-GLOBL data13<>(SB), RODATA|NOPTR, $4
+DATA data13<>+0(SB)/8, $0x0000000200000002
+DATA data13<>+8(SB)/8, $0x0000000200000002
+DATA data13<>+16(SB)/8, $0x0000000200000002
+DATA data13<>+24(SB)/8, $0x0000000200000002
+GLOBL data13<>(SB), RODATA|NOPTR, $32
+
+DATA data14<>+0(SB)/8, $0x0000000300000003
+DATA data14<>+8(SB)/8, $0x0000000300000003
+DATA data14<>+16(SB)/8, $0x0000000300000003
+DATA data14<>+24(SB)/8, $0x0000000300000003
+GLOBL data14<>(SB), RODATA|NOPTR, $32
+
+DATA data15<>+0(SB)/8, $0x0000000400000004
+DATA data15<>+8(SB)/8, $0x0000000400000004
+DATA data15<>+16(SB)/8, $0x0000000400000004
+DATA data15<>+24(SB)/8, $0x0000000400000004
+GLOBL data15<>(SB), RODATA|NOPTR, $32
+
+DATA data16<>+0(SB)/4, $0x00000002
+GLOBL data16<>(SB), RODATA|NOPTR, $4
+
+DATA data17<>+0(SB)/4, $0x00000004
+GLOBL data17<>(SB), RODATA|NOPTR, $4

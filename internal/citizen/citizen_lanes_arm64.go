@@ -15,17 +15,19 @@ import (
 //
 // flat is one long vector loop.
 func Flat(m *Marks, x []uint32) (sum uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesFlatNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
-		if fault != 0 {
-			lanesFlatPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesFlatNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)))
+			if fault != 0 {
+				lanesFlatPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesFlatGo(m, x)
+			return r
 		}
-		return r
-	default:
-		r := lanesFlatGo(m, x)
-		return r
-	}
+	}()
 }
 
 // lanesFlatPanic raises the panic that the assembly of Flat has ended in.
@@ -44,17 +46,19 @@ func lanesFlatPanic(fault, got, limit int64) {
 //
 // nested runs a short vector loop many times.
 func Nested(m *Marks, x []uint32) (sum uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesNestedNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-		if fault != 0 {
-			lanesNestedPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesNestedNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			if fault != 0 {
+				lanesNestedPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesNestedGo(m, x)
+			return r
 		}
-		return r
-	default:
-		r := lanesNestedGo(m, x)
-		return r
-	}
+	}()
 }
 
 // lanesNestedPanic raises the panic that the assembly of Nested has ended in.
@@ -75,17 +79,19 @@ func lanesNestedPanic(fault, got, limit int64) {
 //
 // sequential spends its time in a loop that cannot be vectorised.
 func Sequential(m *Marks, x []uint32) (hash uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesSequentialNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
-		if fault != 0 {
-			lanesSequentialPanic(fault, got, limit)
+	return func() (hash uint32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesSequentialNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(cap(x)))
+			if fault != 0 {
+				lanesSequentialPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesSequentialGo(m, x)
+			return r
 		}
-		return r
-	default:
-		r := lanesSequentialGo(m, x)
-		return r
-	}
+	}()
 }
 
 // lanesSequentialPanic raises the panic that the assembly of Sequential has ended in.
@@ -106,17 +112,19 @@ func lanesSequentialPanic(fault, got, limit int64) {
 //
 // longLanes takes as long as its slowest lane.
 func LongLanes(m *Marks, steps []uint16, stride uint32) (sum uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesLongLanesNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
-		if fault != 0 {
-			lanesLongLanesPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesLongLanesNEON(unsafe.Pointer(m), unsafe.Pointer(unsafe.SliceData(steps)), int64(len(steps)), uint32(stride))
+			if fault != 0 {
+				lanesLongLanesPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesLongLanesGo(m, steps, stride)
+			return r
 		}
-		return r
-	default:
-		r := lanesLongLanesGo(m, steps, stride)
-		return r
-	}
+	}()
 }
 
 // lanesLongLanesPanic raises the panic that the assembly of LongLanes has ended in.
@@ -135,17 +143,19 @@ func lanesLongLanesPanic(fault, got, limit int64) {
 //
 // relay passes values to and fro. Its loops hold pointers into both arguments and into its own frame.
 func Relay(a []uint32, b []uint32, rounds int) (sum uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		r, fault, got, limit := lanesRelayNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
-		if fault != 0 {
-			lanesRelayPanic(fault, got, limit)
+	return func() (sum uint32) {
+		switch backend.Active() {
+		case backend.NEON:
+			r, fault, got, limit := lanesRelayNEON(unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), int64(rounds), nil, nil)
+			if fault != 0 {
+				lanesRelayPanic(fault, got, limit)
+			}
+			return r
+		default:
+			r := lanesRelayGo(a, b, rounds)
+			return r
 		}
-		return r
-	default:
-		r := lanesRelayGo(a, b, rounds)
-		return r
-	}
+	}()
 }
 
 // lanesRelayPanic raises the panic that the assembly of Relay has ended in.
@@ -162,15 +172,17 @@ func lanesRelayPanic(fault, got, limit int64) {
 //
 // crowded keeps 40 vectors alive, which is more than any machine has registers.
 func Crowded(x []uint32, rounds int) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCrowdedNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
-		if fault != 0 {
-			lanesCrowdedPanic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCrowdedNEON(unsafe.Pointer(unsafe.SliceData(x)), int64(len(x)), int64(rounds))
+			if fault != 0 {
+				lanesCrowdedPanic(fault, got, limit)
+			}
+		default:
+			lanesCrowdedGo(x, rounds)
 		}
-	default:
-		lanesCrowdedGo(x, rounds)
-	}
+	}()
 }
 
 // lanesCrowdedPanic raises the panic that the assembly of Crowded has ended in.

@@ -6,7 +6,7 @@
 #include "funcdata.h"
 
 // func lanesFlatNEON(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesFlatNEON(SB), NOSPLIT, $96-56
+TEXT ·lanesFlatNEON(SB), NOSPLIT, $104-56
 	NO_LOCAL_POINTERS
 	// citizen.go:14: m.Begun = 1
 	MOVD        m_ptr+0(FP), R0
@@ -19,11 +19,11 @@ TEXT ·lanesFlatNEON(SB), NOSPLIT, $96-56
 	MOVD        x_len+16(FP), R2
 	MOVD        $0, R3
 	CMP         $0, R2
-	BLE         block10
+	BLE         done11
 	// citizen.go:15: for _, v := range x {
 	MOVD        $0, R4
 	CMP         $4, R2
-	BLO         block7
+	BLO         block8
 	// citizen.go:15: for _, v := range x {
 	CMP         $16, R2
 	BLO         block3
@@ -61,7 +61,7 @@ loop2:
 	// citizen.go:15: for _, v := range x {
 	CMP         R3, R4
 	BHI         block4
-	JMP         rare11
+	JMP         rare12
 
 block3:
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
@@ -91,6 +91,24 @@ loop5:
 
 block6:
 	// citizen.go:15: for _, v := range x {
+	CMP         R2, R4
+	BHS         block7
+	// citizen.go:15: for _, v := range x {
+	SUB         R4, R2, R3
+	WORD        $0x4e040c64 // dup v4.4s, w3
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	MOVD        x_ptr+8(FP), R5
+	ADD         R2<<2, R5, R3
+	WORD        $0x3cdf0065 // ldur q5, [x3,#-16]
+	// citizen.go:16: sum += v * v
+	WORD        $0x4ea59ca5 // mul v5.4s, v5.4s, v5.4s
+	WORD        $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD        $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+
+block7:
+	// citizen.go:15: for _, v := range x {
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
 	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -99,22 +117,23 @@ block6:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x0e043c03 // mov w3, v0.s[0]
+	MOVD        R2, R4
 
-block7:
+block8:
 	// citizen.go:15: for _, v := range x {
 	CMP         R2, R4
-	BEQ         block10
+	BEQ         done11
 	MOVD        x_ptr+8(FP), R5
 
-loop8:
+loop9:
 	// citizen.go:15: for _, v := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
-	BLS         yield12
+	BLS         yield13
 
-block9:
+block10:
 	CMP         R2, R4
-	BHS         done13
+	BHS         done14
 	// citizen.go:15: for _, v := range x {
 	MOVWU       (R5)(R4<<2), R6
 	// citizen.go:16: sum += v * v
@@ -122,12 +141,9 @@ block9:
 	// citizen.go:15: for _, v := range x {
 	ADD         $1, R4, R4
 	CMP         R2, R4
-	BLT         loop8
+	BLT         loop9
 
-block10:
-	// citizen.go:18: m.Ended = 1
-	MOVD        R1, R2
-	CBZ         R2, done14
+done11:
 	// citizen.go:18: m.Ended = 1
 	MOVWU       R0, 4(R1)
 	MOVWU       R3, r0+24(FP)
@@ -135,12 +151,12 @@ block10:
 	MOVD        R0, r1+32(FP)
 	RET
 
-rare11:
+rare12:
 	// citizen.go:15: for _, v := range x {
 	MOVD        16(g), R6
 	CMP         R6, RSP
 	BHI         loop1
-	MOVD        R4, 88(RSP)
+	MOVD        R4, 104(RSP)
 	FMOVQ       F3, 16(RSP)
 	FMOVQ       F2, 32(RSP)
 	FMOVQ       F1, 48(RSP)
@@ -151,7 +167,7 @@ rare11:
 	MOVD        m_ptr+0(FP), R1
 	MOVD        x_len+16(FP), R2
 	MOVD        x_ptr+8(FP), R5
-	MOVD        88(RSP), R4
+	MOVD        104(RSP), R4
 	FMOVQ       16(RSP), F3
 	FMOVQ       32(RSP), F2
 	FMOVQ       48(RSP), F1
@@ -159,7 +175,7 @@ rare11:
 	MOVD        96(RSP), R3
 	JMP         loop1
 
-yield12:
+yield13:
 	MOVD        R3, 80(RSP)
 	MOVD        R4, 88(RSP)
 	CALL        yield<>(SB)
@@ -169,23 +185,15 @@ yield12:
 	MOVD        m_ptr+0(FP), R1
 	MOVD        x_len+16(FP), R2
 	MOVD        x_ptr+8(FP), R5
-	JMP         block9
+	JMP         block10
 
-done13:
+done14:
 	MOVD        $0, R0
 	MOVWU       R0, r0+24(FP)
 	MOVD        $2, R0
 	MOVD        R0, r1+32(FP)
 	MOVD        R4, r2+40(FP)
 	MOVD        R2, r3+48(FP)
-	RET
-
-done14:
-	MOVD        $0, R1
-	MOVWU       R1, r0+24(FP)
-	MOVD        R0, r1+32(FP)
-	MOVD        R1, r2+40(FP)
-	MOVD        R1, r3+48(FP)
 	RET
 
 done15:
@@ -198,11 +206,11 @@ done15:
 	RET
 
 // func lanesNestedNEON(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesNestedNEON(SB), NOSPLIT, $64-64
+TEXT ·lanesNestedNEON(SB), NOSPLIT, $40-64
 	NO_LOCAL_POINTERS
 	// citizen.go:26: m.Begun = 1
 	MOVD        m_ptr+0(FP), R0
-	CBZ         R0, done15
+	CBZ         R0, done11
 	// citizen.go:26: m.Begun = 1
 	MOVD        $1, R0
 	MOVD        m_ptr+0(FP), R1
@@ -211,10 +219,12 @@ TEXT ·lanesNestedNEON(SB), NOSPLIT, $64-64
 	MOVD        x_len+16(FP), R2
 	MOVD        $0, R5
 	CMP         $100, R2
-	BLT         block9
-	MOVD        $100, R7
+	BLT         done7
+	MOVD        $100, R6
 	MOVD        $3, R8
-	MOVD        x_ptr+8(FP), R6
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        x_ptr+8(FP), R7
 	MOVD        $0, R4
 	MOVD        x_cap+24(FP), R3
 
@@ -222,48 +232,48 @@ loop1:
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	MOVD        16(g), R9
 	CMP         R9, RSP
-	BLS         yield10
+	BLS         yield8
 
 block2:
 	// citizen.go:28: for _, v := range x[:100] {
 	CMP         $100, R3
-	BLO         done13
+	BLO         done10
 	// citizen.go:28: for _, v := range x[:100] {
-	ADD         R4, R6, R9
+	ADD         R4, R7, R9
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
 	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
 	MOVD        $0, R10
 	PCALIGN     $16
 
 loop3:
 	// citizen.go:28: for _, v := range x[:100] {
 	ADD         R10<<2, R9, R11
-	WORD        $0xad401564 // ldp q4, q5, [x11]
+	WORD        $0xad401965 // ldp q5, q6, [x11]
 	// citizen.go:29: sum += v * v
-	WORD        $0x4ea49480 // mla v0.4s, v4.4s, v4.4s
 	WORD        $0x4ea594a1 // mla v1.4s, v5.4s, v5.4s
+	WORD        $0x4ea694c2 // mla v2.4s, v6.4s, v6.4s
 	// citizen.go:28: for _, v := range x[:100] {
-	WORD        $0xad411564 // ldp q4, q5, [x11,#32]
+	WORD        $0xad411965 // ldp q5, q6, [x11,#32]
 	// citizen.go:29: sum += v * v
-	WORD        $0x4ea49482 // mla v2.4s, v4.4s, v4.4s
 	WORD        $0x4ea594a3 // mla v3.4s, v5.4s, v5.4s
+	WORD        $0x4ea694c4 // mla v4.4s, v6.4s, v6.4s
 	// citizen.go:28: for _, v := range x[:100] {
 	ADD         $16, R10, R10
 	CMP         $84, R10
 	BLS         loop3
 	// citizen.go:28: for _, v := range x[:100] {
-	SUB         R10, R7, R11
+	SUB         R10, R6, R11
 	CMP         $4, R11
 	BLO         block5
 
 loop4:
 	// citizen.go:28: for _, v := range x[:100] {
 	ADD         R10<<2, R9, R11
-	WORD        $0x3dc00164 // ldr q4, [x11]
+	WORD        $0x3dc00165 // ldr q5, [x11]
 	// citizen.go:29: sum += v * v
-	WORD        $0x4ea49480 // mla v0.4s, v4.4s, v4.4s
+	WORD        $0x4ea594a1 // mla v1.4s, v5.4s, v5.4s
 	// citizen.go:28: for _, v := range x[:100] {
 	ADD         $4, R10, R10
 	CMP         $96, R10
@@ -271,39 +281,34 @@ loop4:
 
 block5:
 	// citizen.go:28: for _, v := range x[:100] {
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD        $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
-	WORD        $0x0e043c0b // mov w11, v0.s[0]
-	ADD         R11, R5, R11
 	CMP         $100, R10
-	BEQ         block8
-
-loop6:
+	BHS         block6
 	// citizen.go:28: for _, v := range x[:100] {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield11
-
-block7:
-	MOVWU       (R9)(R10<<2), R5
+	SUB         R10, R6, R10
+	WORD        $0x4e040d45 // dup v5.4s, w10
+	WORD        $0x4ea034a5 // cmgt v5.4s, v5.4s, v0.4s
+	WORD        $0x3dc06126 // ldr q6, [x9,#384]
 	// citizen.go:29: sum += v * v
-	MADDW       R5, R11, R5, R11
-	// citizen.go:28: for _, v := range x[:100] {
-	ADD         $1, R10, R10
-	CMP         $100, R10
-	BLT         loop6
+	WORD        $0x4ea69cc6 // mul v6.4s, v6.4s, v6.4s
+	WORD        $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD        $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 
-block8:
+block6:
+	// citizen.go:28: for _, v := range x[:100] {
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4ea48462 // add v2.4s, v3.4s, v4.4s
+	WORD        $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD        $0x4e180422 // dup v2.2d, v1.d[1]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x4e0c0422 // dup v2.4s, v1.s[1]
+	WORD        $0x0ea28421 // add v1.2s, v1.2s, v2.2s
+	WORD        $0x0e043c29 // mov w9, v1.s[0]
+	ADD         R9, R5, R5
 	// citizen.go:31: sum *= 3
-	MULW        R8, R11, R5
+	MULW        R8, R5, R5
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	CMP         $100, R2
-	BLO         done12
+	BLO         done9
 	// citizen.go:27: for ; len(x) >= 100; x = x[100:] {
 	SUB         $100, R2, R2
 	SUB         $100, R3, R3
@@ -311,10 +316,7 @@ block8:
 	CMP         $100, R2
 	BGE         loop1
 
-block9:
-	// citizen.go:33: m.Ended = 1
-	MOVD        R1, R2
-	CBZ         R2, done14
+done7:
 	// citizen.go:33: m.Ended = 1
 	MOVWU       R0, 4(R1)
 	MOVWU       R5, r0+32(FP)
@@ -322,7 +324,7 @@ block9:
 	MOVD        R0, r1+40(FP)
 	RET
 
-yield10:
+yield8:
 	MOVD        R2, 40(RSP)
 	MOVD        R4, 24(RSP)
 	MOVD        R5, 16(RSP)
@@ -334,66 +336,31 @@ yield10:
 	MOVD        32(RSP), R3
 	MOVD        $1, R0
 	MOVD        m_ptr+0(FP), R1
-	MOVD        $100, R7
+	MOVD        $100, R6
 	MOVD        $3, R8
-	MOVD        x_ptr+8(FP), R6
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F0
+	MOVD        x_ptr+8(FP), R7
 	JMP         block2
 
-yield11:
-	MOVD        R2, 40(RSP)
-	MOVD        R4, 24(RSP)
-	MOVD        R3, 32(RSP)
-	MOVD        R11, 64(RSP)
-	MOVD        R10, 56(RSP)
-	MOVD        R9, 48(RSP)
-	MOVD        48(RSP), R0
-	MOVD        x_ptr+8(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R0
-	MOVD        x_ptr+8(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 48(RSP)
-	MOVD        40(RSP), R2
-	MOVD        24(RSP), R4
-	MOVD        32(RSP), R3
-	MOVD        64(RSP), R11
-	MOVD        56(RSP), R10
-	MOVD        $1, R0
-	MOVD        m_ptr+0(FP), R1
-	MOVD        $100, R7
-	MOVD        $3, R8
-	MOVD        x_ptr+8(FP), R6
-	MOVD        48(RSP), R9
-	JMP         block7
-
-done12:
+done9:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        R8, r1+40(FP)
-	MOVD        R7, r2+48(FP)
+	MOVD        R6, r2+48(FP)
 	MOVD        R2, r3+56(FP)
 	RET
 
-done13:
+done10:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        $2, R0
 	MOVD        R0, r1+40(FP)
-	MOVD        R7, r2+48(FP)
+	MOVD        R6, r2+48(FP)
 	MOVD        R3, r3+56(FP)
 	RET
 
-done14:
-	MOVD        $0, R1
-	MOVWU       R1, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done15:
+done11:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        $1, R1
@@ -403,7 +370,7 @@ done15:
 	RET
 
 // func lanesSequentialNEON(m_ptr unsafe.Pointer, x_ptr unsafe.Pointer, x_len int64, x_cap int64) (r0 uint32, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesSequentialNEON(SB), NOSPLIT, $72-64
+TEXT ·lanesSequentialNEON(SB), NOSPLIT, $80-64
 	NO_LOCAL_POINTERS
 	// citizen.go:41: m.Begun = 1
 	MOVD        m_ptr+0(FP), R0
@@ -423,11 +390,11 @@ TEXT ·lanesSequentialNEON(SB), NOSPLIT, $72-64
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVD        $0, R4
 	CMP         $0, R3
-	BLE         block9
+	BLE         block10
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVD        $0, R5
 	CMP         $4, R3
-	BLO         block6
+	BLO         block7
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	WORD        $0x6f00e401 // movi v1.2d, #0x0
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
@@ -462,7 +429,7 @@ loop2:
 	BLS         loop2
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	CMP         R4, R5
-	BLS         rare13
+	BLS         rare14
 
 block3:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
@@ -486,28 +453,46 @@ loop4:
 
 block5:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	CMP         R3, R5
+	BHS         block6
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
+	SUB         R5, R3, R4
+	WORD        $0x4e040c82 // dup v2.4s, w4
+	MOVD        $data0<>(SB), R27
+	FMOVQ       (R27), F3
+	WORD        $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	MOVD        x_ptr+8(FP), R6
+	ADD         R3<<2, R6, R4
+	WORD        $0x3cdf0083 // ldur q3, [x4,#-16]
+	// citizen.go:43: hash ^= v
+	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
+
+block6:
+	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD        $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD        $0x2e211c00 // eor v0.8b, v0.8b, v1.8b
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x2e211c00 // eor v0.8b, v0.8b, v1.8b
 	WORD        $0x0e043c04 // mov w4, v0.s[0]
+	MOVD        R3, R5
 
-block6:
+block7:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	CMP         R3, R5
-	BEQ         block9
+	BEQ         block10
 	MOVD        x_ptr+8(FP), R6
 
-loop7:
+loop8:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVD        16(g), R7
 	CMP         R7, RSP
-	BLS         yield14
+	BLS         yield15
 
-block8:
+block9:
 	CMP         R3, R5
-	BHS         done15
+	BHS         done16
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVWU       (R6)(R5<<2), R7
 	// citizen.go:43: hash ^= v
@@ -515,22 +500,22 @@ block8:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	ADD         $1, R5, R5
 	CMP         R3, R5
-	BLT         loop7
+	BLT         loop8
 
-block9:
+block10:
 	// citizen.go:45: for _, v := range x {
 	CMP         $0, R2
-	BLE         block12
+	BLE         done13
 	MOVD        x_ptr+8(FP), R6
 	MOVD        $0, R3
 
-loop10:
+loop11:
 	// citizen.go:45: for _, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield16
+	BLS         yield17
 
-block11:
+block12:
 	MOVWU       (R6)(R3<<2), R5
 	// citizen.go:46: hash = hash>>3 ^ (hash + v)
 	ADD         R5, R4, R5
@@ -538,12 +523,9 @@ block11:
 	// citizen.go:45: for _, v := range x {
 	ADD         $1, R3, R3
 	CMP         R2, R3
-	BLT         loop10
+	BLT         loop11
 
-block12:
-	// citizen.go:48: m.Ended = 1
-	MOVD        R1, R2
-	CBZ         R2, done17
+done13:
 	// citizen.go:48: m.Ended = 1
 	MOVWU       R0, 4(R1)
 	MOVWU       R4, r0+32(FP)
@@ -551,12 +533,12 @@ block12:
 	MOVD        R0, r1+40(FP)
 	RET
 
-rare13:
+rare14:
 	// citizen.go:42: for _, v := range x[:min(len(x), 64)] {
 	MOVD        16(g), R7
 	CMP         R7, RSP
 	BHI         loop1
-	MOVD        R5, 64(RSP)
+	MOVD        R5, 80(RSP)
 	FMOVQ       F1, 16(RSP)
 	FMOVQ       F0, 32(RSP)
 	MOVD        R4, 72(RSP)
@@ -566,14 +548,14 @@ rare13:
 	MOVD        m_ptr+0(FP), R1
 	MOVD        x_len+16(FP), R2
 	MOVD        x_ptr+8(FP), R6
-	MOVD        64(RSP), R5
+	MOVD        80(RSP), R5
 	FMOVQ       16(RSP), F1
 	FMOVQ       32(RSP), F0
 	MOVD        72(RSP), R4
 	MOVD        48(RSP), R3
 	JMP         loop1
 
-yield14:
+yield15:
 	MOVD        R4, 56(RSP)
 	MOVD        R5, 64(RSP)
 	MOVD        R3, 48(RSP)
@@ -585,9 +567,9 @@ yield14:
 	MOVD        x_len+16(FP), R2
 	MOVD        x_ptr+8(FP), R6
 	MOVD        48(RSP), R3
-	JMP         block8
+	JMP         block9
 
-done15:
+done16:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        $3, R0
@@ -596,7 +578,7 @@ done15:
 	MOVD        R3, r3+56(FP)
 	RET
 
-yield16:
+yield17:
 	MOVD        R4, 56(RSP)
 	MOVD        R3, 64(RSP)
 	CALL        yield<>(SB)
@@ -606,15 +588,7 @@ yield16:
 	MOVD        m_ptr+0(FP), R1
 	MOVD        x_len+16(FP), R2
 	MOVD        x_ptr+8(FP), R6
-	JMP         block11
-
-done17:
-	MOVD        $0, R1
-	MOVWU       R1, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
+	JMP         block12
 
 done18:
 	MOVD        $0, R0
@@ -639,7 +613,7 @@ TEXT ·lanesLongLanesNEON(SB), NOSPLIT, $576-64
 	NO_LOCAL_POINTERS
 	// citizen.go:56: m.Begun = 1
 	MOVD        m_ptr+0(FP), R0
-	CBZ         R0, done30
+	CBZ         R0, done29
 	// citizen.go:56: m.Begun = 1
 	MOVD        $1, R0
 	MOVD        m_ptr+0(FP), R1
@@ -648,7 +622,7 @@ TEXT ·lanesLongLanesNEON(SB), NOSPLIT, $576-64
 	MOVD        steps_len+16(FP), R2
 	MOVD        $0, R3
 	CMP         $0, R2
-	BLE         block21
+	BLE         done21
 	// citizen.go:57: for _, n := range steps {
 	MOVD        $0, R5
 	CMP         $8, R2
@@ -958,7 +932,7 @@ block14:
 block15:
 	// citizen.go:57: for _, n := range steps {
 	CMP         R2, R5
-	BEQ         block21
+	BEQ         done21
 	MOVWU       stride_arg+24(FP), R4
 	MOVD        steps_ptr+8(FP), R6
 
@@ -1003,10 +977,7 @@ block20:
 	CMP         R2, R5
 	BLT         loop16
 
-block21:
-	// citizen.go:64: m.Ended = 1
-	MOVD        R1, R2
-	CBZ         R2, done29
+done21:
 	// citizen.go:64: m.Ended = 1
 	MOVWU       R0, 4(R1)
 	MOVWU       R3, r0+32(FP)
@@ -1240,14 +1211,6 @@ done28:
 	RET
 
 done29:
-	MOVD        $0, R1
-	MOVWU       R1, r0+32(FP)
-	MOVD        R0, r1+40(FP)
-	MOVD        R1, r2+48(FP)
-	MOVD        R1, r3+56(FP)
-	RET
-
-done30:
 	MOVD        $0, R0
 	MOVWU       R0, r0+32(FP)
 	MOVD        $1, R1
@@ -2684,3 +2647,7 @@ done22:
 TEXT yield<>(SB), $256-0
 	NO_LOCAL_POINTERS
 	RET
+
+DATA data0<>+0(SB)/8, $0x0000000200000003
+DATA data0<>+8(SB)/8, $0x0000000000000001
+GLOBL data0<>(SB), RODATA|NOPTR, $16

@@ -8612,14 +8612,14 @@ TEXT ·lanesSawtoothAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        dst_len+8(FP), BX
 	VMOVSS      phase_arg+16(FP), X0
 	TESTQ       BX, BX
-	JLE         done8
+	JLE         done20
 	// carried.go:143: for i := range dst {
 	XORL        DI, DI
 	CMPQ        BX, $4
-	JCS         block5
+	JCS         block17
 	// carried.go:143: for i := range dst {
 	CMPQ        BX, $8
-	JCS         block3
+	JCS         block11
 	// carried.go:143: for i := range dst {
 	LEAQ        -8(BX), SI
 	VBROADCASTSS data50<>(SB), X2
@@ -8639,44 +8639,66 @@ loop2:
 	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, Y4
 	VADDSS      X1, X0, X5
-	VCMPSS      $13, X2, X5, X6
-	VANDPS      X2, X6, X6
-	VSUBSS      X6, X5, X5
-	VADDSS      X1, X5, X6
-	VCMPSS      $13, X2, X6, X7
-	VANDPS      X2, X7, X7
-	VSUBSS      X7, X6, X6
-	VADDSS      X1, X6, X7
-	VCMPSS      $13, X2, X7, X8
-	VANDPS      X2, X8, X8
-	VSUBSS      X8, X7, X7
-	VADDSS      X1, X7, X8
-	VCMPSS      $13, X2, X8, X9
-	VANDPS      X2, X9, X9
-	VSUBSS      X9, X8, X8
-	VADDSS      X1, X8, X9
-	VCMPSS      $13, X2, X9, X10
-	VANDPS      X2, X10, X10
-	VSUBSS      X10, X9, X9
-	VADDSS      X1, X9, X10
-	VCMPSS      $13, X2, X10, X11
-	VANDPS      X2, X11, X11
-	VSUBSS      X11, X10, X10
-	VADDSS      X1, X10, X0
-	VCMPSS      $13, X2, X0, X11
-	VANDPS      X2, X11, X11
-	VSUBSS      X11, X0, X0
-	VINSERTPS   $16, X5, X4, X4
-	VINSERTPS   $32, X6, X4, X4
-	VINSERTPS   $48, X7, X4, X4
-	VINSERTPS   $16, X9, X8, X5
-	VINSERTPS   $32, X10, X5, X5
-	VINSERTPS   $48, X0, X5, X5
-	VINSERTF128 $1, X5, Y4, Y4
-	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, X5
-	VANDPS      X2, X5, X5
-	VSUBSS      X5, X0, X0
+	VUCOMISS    X2, X5
+	JCC         rare21
+
+block3:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $2, Y6, Y4, Y4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare22
+
+block4:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $4, Y6, Y4, Y4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare23
+
+block5:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $8, Y6, Y4, Y4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare24
+
+block6:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $16, Y6, Y4, Y4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare25
+
+block7:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $32, Y6, Y4, Y4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare26
+
+block8:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $64, Y6, Y4, Y4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare27
+
+block9:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Y6
+	VBLENDPS    $0x80, Y6, Y4, Y4
+	VADDSS      X1, X5, X0
+	VUCOMISS    X2, X0
+	JCC         rare28
+
+block10:
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDPS      Y4, Y4, Y4
 	VSUBPS      Y3, Y4, Y4
@@ -8688,42 +8710,49 @@ loop2:
 	JLS         loop2
 	// carried.go:143: for i := range dst {
 	CMPQ        DI, SI
-	JLS         rare9
+	JLS         rare29
 
-block3:
+block11:
 	// carried.go:143: for i := range dst {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $4
-	JCS         block5
+	JCS         block17
 	// carried.go:143: for i := range dst {
 	LEAQ        -4(BX), SI
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 
-loop4:
+loop12:
 	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, X3
 	VADDSS      X1, X0, X4
-	VCMPSS      $13, X2, X4, X5
-	VANDPS      X2, X5, X5
-	VSUBSS      X5, X4, X4
-	VADDSS      X1, X4, X5
-	VCMPSS      $13, X2, X5, X6
-	VANDPS      X2, X6, X6
-	VSUBSS      X6, X5, X5
-	VADDSS      X1, X5, X0
-	VCMPSS      $13, X2, X0, X6
-	VANDPS      X2, X6, X6
-	VSUBSS      X6, X0, X0
+	VUCOMISS    X2, X4
+	JCC         rare30
+
+block13:
+	// carried.go:143: for i := range dst {
 	VINSERTPS   $16, X4, X3, X3
-	VINSERTPS   $32, X5, X3, X3
-	VINSERTPS   $48, X0, X3, X3
-	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, X4
-	VANDPS      X2, X4, X4
-	VSUBSS      X4, X0, X0
+	VADDSS      X1, X4, X4
+	VUCOMISS    X2, X4
+	JCC         rare31
+
+block14:
+	// carried.go:143: for i := range dst {
+	VINSERTPS   $32, X4, X3, X3
+	VADDSS      X1, X4, X4
+	VUCOMISS    X2, X4
+	JCC         rare32
+
+block15:
+	// carried.go:143: for i := range dst {
+	VINSERTPS   $48, X4, X3, X3
+	VADDSS      X1, X4, X0
+	VUCOMISS    X2, X0
+	JCC         rare33
+
+block16:
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDPS      X3, X3, X3
 	VSUBPS      X2, X3, X3
@@ -8732,49 +8761,91 @@ loop4:
 	// carried.go:143: for i := range dst {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
-	JLS         loop4
+	JLS         loop12
 
-block5:
+block17:
 	// carried.go:143: for i := range dst {
 	CMPQ        DI, BX
-	JEQ         done8
+	JEQ         done20
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop6:
+loop18:
 	// carried.go:143: for i := range dst {
 	CMPQ        SP, 16(R9)
-	JLS         yield10
+	JLS         yield34
 
-block7:
+block19:
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDSS      X0, X0, X3
 	VSUBSS      X2, X3, X3
 	CMPQ        DI, BX
-	JCC         done11
+	JCC         done35
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDSS      (R8)(DI*4), X3, X3
 	VMOVSS      X3, (R8)(DI*4)
 	// carried.go:145: if phase += step; phase >= 1 {
 	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, X3
-	VANDPS      X2, X3, X3
-	VSUBSS      X3, X0, X0
+	// carried.go:146: phase--
+	VSUBSS      X2, X0, X3
+	// carried.go:145: if phase += step; phase >= 1 {
+	VCMPSS      $13, X2, X0, X4
+	VBLENDVPS   X4, X3, X0, X0
 	// carried.go:143: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop6
+	JLT         loop18
 
-done8:
+done20:
 	VMOVSS      X0, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+rare21:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block3
+
+rare22:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block4
+
+rare23:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block5
+
+rare24:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block6
+
+rare25:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block7
+
+rare26:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block8
+
+rare27:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block9
+
+rare28:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X0, X0
+	JMP         block10
+
+rare29:
 	// carried.go:143: for i := range dst {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
@@ -8782,11 +8853,12 @@ rare9:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $32
-	MOVQ        DI, 16(SP)
 	VMOVUPS     X0, 0(SP)
+	MOVQ        DI, 16(SP)
 	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	VMOVUPS     0(SP), X0
 	MOVQ        dst_len+8(FP), BX
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
@@ -8794,13 +8866,32 @@ rare9:
 	MOVQ        (TLS), R9
 	MOVQ        16(SP), DI
 	VBROADCASTSS data50<>(SB), Y3
-	VMOVUPS     0(SP), X0
 	MOVQ        24(SP), SI
 	ADJSP       $-32
 	POPQ        BP
 	JMP         loop1
 
-yield10:
+rare30:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X4, X4
+	JMP         block13
+
+rare31:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X4, X4
+	JMP         block14
+
+rare32:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X4, X4
+	JMP         block15
+
+rare33:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X0, X0
+	JMP         block16
+
+yield34:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $32
@@ -8817,9 +8908,9 @@ yield10:
 	MOVQ        (TLS), R9
 	ADJSP       $-32
 	POPQ        BP
-	JMP         block7
+	JMP         block19
 
-done11:
+done35:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+24(FP)
 	MOVL        $1, SI
@@ -8836,20 +8927,26 @@ TEXT ·lanesSawtoothAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        dst_len+8(FP), BX
 	VMOVSS      phase_arg+16(FP), X0
 	TESTQ       BX, BX
-	JLE         done8
+	JLE         done28
 	// carried.go:143: for i := range dst {
 	XORL        DI, DI
 	CMPQ        BX, $4
-	JCS         block5
+	JCS         block25
 	// carried.go:143: for i := range dst {
 	CMPQ        BX, $16
-	JCS         block3
+	JCS         block19
 	// carried.go:143: for i := range dst {
 	LEAQ        -16(BX), SI
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 	VBROADCASTSS data50<>(SB), Z3
+	KMOVQ       data51<>(SB), K6
+	KMOVQ       data52<>(SB), K5
+	KMOVQ       data53<>(SB), K4
+	KMOVQ       data54<>(SB), K3
+	KMOVQ       data55<>(SB), K2
+	KMOVQ       data56<>(SB), K1
 
 loop1:
 	// carried.go:143: for i := range dst {
@@ -8863,84 +8960,139 @@ loop2:
 	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, Z4
 	VADDSS      X1, X0, X5
-	VCMPSS      $13, X2, X5, K1
-	VMOVDQU32.Z X2, K1, X6
-	VSUBSS      X6, X5, X5
-	VADDSS      X1, X5, X6
-	VCMPSS      $13, X2, X6, K1
-	VMOVDQU32.Z X2, K1, X7
-	VSUBSS      X7, X6, X6
-	VADDSS      X1, X6, X7
-	VCMPSS      $13, X2, X7, K1
-	VMOVDQU32.Z X2, K1, X8
-	VSUBSS      X8, X7, X7
-	VADDSS      X1, X7, X8
-	VCMPSS      $13, X2, X8, K1
-	VMOVDQU32.Z X2, K1, X9
-	VSUBSS      X9, X8, X8
-	VADDSS      X1, X8, X9
-	VCMPSS      $13, X2, X9, K1
-	VMOVDQU32.Z X2, K1, X10
-	VSUBSS      X10, X9, X9
-	VADDSS      X1, X9, X10
-	VCMPSS      $13, X2, X10, K1
-	VMOVDQU32.Z X2, K1, X11
-	VSUBSS      X11, X10, X10
-	VADDSS      X1, X10, X11
-	VCMPSS      $13, X2, X11, K1
-	VMOVDQU32.Z X2, K1, X12
-	VSUBSS      X12, X11, X11
-	VADDSS      X1, X11, X12
-	VCMPSS      $13, X2, X12, K1
-	VMOVDQU32.Z X2, K1, X13
-	VSUBSS      X13, X12, X12
-	VADDSS      X1, X12, X13
-	VCMPSS      $13, X2, X13, K1
-	VMOVDQU32.Z X2, K1, X14
-	VSUBSS      X14, X13, X13
-	VADDSS      X1, X13, X14
-	VCMPSS      $13, X2, X14, K1
-	VMOVDQU32.Z X2, K1, X15
-	VSUBSS      X15, X14, X14
-	VADDSS      X1, X14, X15
-	VCMPSS      $13, X2, X15, K1
-	VMOVDQU32.Z X2, K1, X16
-	VSUBSS      X16, X15, X15
-	VADDSS      X1, X15, X16
-	VCMPSS      $13, X2, X16, K1
-	VMOVDQU32.Z X2, K1, X17
-	VSUBSS      X17, X16, X16
-	VADDSS      X1, X16, X17
-	VCMPSS      $13, X2, X17, K1
-	VMOVDQU32.Z X2, K1, X18
-	VSUBSS      X18, X17, X17
-	VADDSS      X1, X17, X18
-	VCMPSS      $13, X2, X18, K1
-	VMOVDQU32.Z X2, K1, X19
-	VSUBSS      X19, X18, X18
-	VADDSS      X1, X18, X0
-	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X19
-	VSUBSS      X19, X0, X0
-	VINSERTPS   $16, X5, X4, X4
-	VINSERTPS   $32, X6, X4, X4
-	VINSERTPS   $48, X7, X4, X4
-	VINSERTPS   $16, X9, X8, X5
-	VINSERTPS   $32, X10, X5, X5
-	VINSERTPS   $48, X11, X5, X5
-	VINSERTF32X4 $1, X5, Y4, Y4
-	VINSERTPS   $16, X13, X12, X5
-	VINSERTPS   $32, X14, X5, X5
-	VINSERTPS   $48, X15, X5, X5
-	VINSERTF32X4 $2, X5, Z4, Z4
-	VINSERTPS   $16, X17, X16, X5
-	VINSERTPS   $32, X18, X5, X5
-	VINSERTPS   $48, X0, X5, X5
-	VINSERTF32X4 $3, X5, Z4, Z4
-	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X5
-	VSUBSS      X5, X0, X0
+	VUCOMISS    X2, X5
+	JCC         rare29
+
+block3:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	VBLENDMPS   Z6, Z4, K1, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare30
+
+block4:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	VBLENDMPS   Z6, Z4, K2, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare31
+
+block5:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	VBLENDMPS   Z6, Z4, K3, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare32
+
+block6:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	VBLENDMPS   Z6, Z4, K4, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare33
+
+block7:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	VBLENDMPS   Z6, Z4, K5, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare34
+
+block8:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	VBLENDMPS   Z6, Z4, K6, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare35
+
+block9:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data57<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare36
+
+block10:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data58<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare37
+
+block11:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data59<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare38
+
+block12:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data60<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare39
+
+block13:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data61<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare40
+
+block14:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data62<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare41
+
+block15:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data63<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare42
+
+block16:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data64<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X5
+	VUCOMISS    X2, X5
+	JCC         rare43
+
+block17:
+	// carried.go:143: for i := range dst {
+	VBROADCASTSS X5, Z6
+	KMOVQ       data65<>(SB), K7
+	VBLENDMPS   Z6, Z4, K7, Z4
+	VADDSS      X1, X5, X0
+	VUCOMISS    X2, X0
+	JCC         rare44
+
+block18:
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDPS      Z4, Z4, Z4
 	VSUBPS      Z3, Z4, Z4
@@ -8952,42 +9104,49 @@ loop2:
 	JLS         loop2
 	// carried.go:143: for i := range dst {
 	CMPQ        DI, SI
-	JLS         rare9
+	JLS         rare45
 
-block3:
+block19:
 	// carried.go:143: for i := range dst {
 	MOVQ        BX, SI
 	SUBQ        DI, SI
 	CMPQ        SI, $4
-	JCS         block5
+	JCS         block25
 	// carried.go:143: for i := range dst {
 	LEAQ        -4(BX), SI
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 
-loop4:
+loop20:
 	// carried.go:143: for i := range dst {
 	VBROADCASTSS X0, X3
 	VADDSS      X1, X0, X4
-	VCMPSS      $13, X2, X4, K1
-	VMOVDQU32.Z X2, K1, X5
-	VSUBSS      X5, X4, X4
-	VADDSS      X1, X4, X5
-	VCMPSS      $13, X2, X5, K1
-	VMOVDQU32.Z X2, K1, X6
-	VSUBSS      X6, X5, X5
-	VADDSS      X1, X5, X0
-	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X6
-	VSUBSS      X6, X0, X0
+	VUCOMISS    X2, X4
+	JCC         rare46
+
+block21:
+	// carried.go:143: for i := range dst {
 	VINSERTPS   $16, X4, X3, X3
-	VINSERTPS   $32, X5, X3, X3
-	VINSERTPS   $48, X0, X3, X3
-	VADDSS      X1, X0, X0
-	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X4
-	VSUBSS      X4, X0, X0
+	VADDSS      X1, X4, X4
+	VUCOMISS    X2, X4
+	JCC         rare47
+
+block22:
+	// carried.go:143: for i := range dst {
+	VINSERTPS   $32, X4, X3, X3
+	VADDSS      X1, X4, X4
+	VUCOMISS    X2, X4
+	JCC         rare48
+
+block23:
+	// carried.go:143: for i := range dst {
+	VINSERTPS   $48, X4, X3, X3
+	VADDSS      X1, X4, X0
+	VUCOMISS    X2, X0
+	JCC         rare49
+
+block24:
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDPS      X3, X3, X3
 	VSUBPS      X2, X3, X3
@@ -8996,49 +9155,128 @@ loop4:
 	// carried.go:143: for i := range dst {
 	ADDQ        $4, DI
 	CMPQ        DI, SI
-	JLS         loop4
+	JLS         loop20
 
-block5:
+block25:
 	// carried.go:143: for i := range dst {
 	CMPQ        DI, BX
-	JEQ         done8
+	JEQ         done28
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 
-loop6:
+loop26:
 	// carried.go:143: for i := range dst {
 	CMPQ        SP, 16(R9)
-	JLS         yield10
+	JLS         yield50
 
-block7:
+block27:
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDSS      X0, X0, X3
 	VSUBSS      X2, X3, X3
 	CMPQ        DI, BX
-	JCC         done11
+	JCC         done51
 	// carried.go:144: dst[i] += 2*phase - 1
 	VADDSS      (R8)(DI*4), X3, X3
 	VMOVSS      X3, (R8)(DI*4)
 	// carried.go:145: if phase += step; phase >= 1 {
 	VADDSS      X1, X0, X0
 	VCMPSS      $13, X2, X0, K1
-	VMOVDQU32.Z X2, K1, X3
-	VSUBSS      X3, X0, X0
+	VSUBSS      X2, X0, K1, X0
 	// carried.go:143: for i := range dst {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop6
+	JLT         loop26
 
-done8:
+done28:
 	VMOVSS      X0, r0+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+32(FP)
 	VZEROUPPER
 	RET
 
-rare9:
+rare29:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block3
+
+rare30:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block4
+
+rare31:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block5
+
+rare32:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block6
+
+rare33:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block7
+
+rare34:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block8
+
+rare35:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block9
+
+rare36:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block10
+
+rare37:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block11
+
+rare38:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block12
+
+rare39:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block13
+
+rare40:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block14
+
+rare41:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block15
+
+rare42:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block16
+
+rare43:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X5, X5
+	JMP         block17
+
+rare44:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X0, X0
+	JMP         block18
+
+rare45:
 	// carried.go:143: for i := range dst {
 	MOVQ        (TLS), R9
 	CMPQ        SP, 16(R9)
@@ -9046,11 +9284,12 @@ rare9:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $32
-	MOVQ        DI, 16(SP)
 	VMOVUPS     X0, 0(SP)
+	MOVQ        DI, 16(SP)
 	MOVQ        SI, 24(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
+	VMOVUPS     0(SP), X0
 	MOVQ        dst_len+8(FP), BX
 	VBROADCASTSS data50<>(SB), X2
 	VMOVSS      step_arg+20(FP), X1
@@ -9058,13 +9297,39 @@ rare9:
 	MOVQ        (TLS), R9
 	MOVQ        16(SP), DI
 	VBROADCASTSS data50<>(SB), Z3
-	VMOVUPS     0(SP), X0
+	KMOVQ       data65<>(SB), K7
+	KMOVQ       data51<>(SB), K6
+	KMOVQ       data52<>(SB), K5
+	KMOVQ       data53<>(SB), K4
+	KMOVQ       data54<>(SB), K3
+	KMOVQ       data55<>(SB), K2
+	KMOVQ       data56<>(SB), K1
 	MOVQ        24(SP), SI
 	ADJSP       $-32
 	POPQ        BP
 	JMP         loop1
 
-yield10:
+rare46:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X4, X4
+	JMP         block21
+
+rare47:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X4, X4
+	JMP         block22
+
+rare48:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X4, X4
+	JMP         block23
+
+rare49:
+	// carried.go:143: for i := range dst {
+	VSUBSS      X2, X0, X0
+	JMP         block24
+
+yield50:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $32
@@ -9081,9 +9346,9 @@ yield10:
 	MOVQ        (TLS), R9
 	ADJSP       $-32
 	POPQ        BP
-	JMP         block7
+	JMP         block27
 
-done11:
+done51:
 	VXORPS      X0, X0, X0
 	VMOVSS      X0, r0+24(FP)
 	MOVL        $1, SI
@@ -10010,7 +10275,7 @@ block12:
 	CMPQ        R9, DI
 	JLS         loop11
 	// carried.go:162: for i, d := range through {
-	VPCMPEQD    data51<>(SB), X0, X2
+	VPCMPEQD    data66<>(SB), X0, X2
 	VPADDD      data29<>(SB), X0, X0
 	VPOR        X2, X0, X0
 	VPSHUFD     $14, X0, X2
@@ -12206,7 +12471,7 @@ block1:
 	VPMOVSXDQ   X2, Y2
 	VPCMPEQQ    data15<>(SB), Y2, Y2
 	// carried.go:191: v /= 2
-	VMULPD      data52<>(SB), Y1, Y3
+	VMULPD      data67<>(SB), Y1, Y3
 	// carried.go:190: if i == 0 {
 	VBLENDVPD   Y2, Y3, Y1, Y1
 	// carried.go:189: for i, v := range y {
@@ -12228,8 +12493,8 @@ block1:
 	LEAQ        -32(DI), R9
 	ANDQ        $-32, R9
 	VXORPS      X8, X8, X8
-	VPBROADCASTQ data53<>(SB), Y9
-	VMOVUPS     data54<>(SB), X11
+	VPBROADCASTQ data68<>(SB), Y9
+	VMOVUPS     data69<>(SB), X11
 	VMOVUPS     data29<>(SB), X10
 
 loop2:
@@ -12270,7 +12535,7 @@ loop3:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     64(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data55<>(SB), X13, X14
+	VPADDD      data70<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -12282,7 +12547,7 @@ loop3:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     96(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data56<>(SB), X13, X14
+	VPADDD      data71<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -12294,7 +12559,7 @@ loop3:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     128(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data57<>(SB), X13, X14
+	VPADDD      data72<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -12306,7 +12571,7 @@ loop3:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     160(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data58<>(SB), X13, X14
+	VPADDD      data73<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -12318,7 +12583,7 @@ loop3:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     192(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data59<>(SB), X13, X14
+	VPADDD      data74<>(SB), X13, X14
 	VPCMPEQD    X14, X8, X14
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y15
@@ -12330,7 +12595,7 @@ loop3:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     224(R8)(SI*8), Y12
 	// carried.go:190: if i == 0 {
-	VPADDD      data60<>(SB), X13, X13
+	VPADDD      data75<>(SB), X13, X13
 	VPCMPEQD    X13, X8, X13
 	// carried.go:191: v /= 2
 	VMULPD      Y9, Y12, Y14
@@ -12374,8 +12639,8 @@ block6:
 	ANDQ        $-8, DI
 	VXORPS      X8, X8, X8
 	MOVQ        y_ptr+0(FP), R8
-	VPBROADCASTQ data53<>(SB), Y9
-	VMOVUPS     data54<>(SB), X11
+	VPBROADCASTQ data68<>(SB), Y9
+	VMOVUPS     data69<>(SB), X11
 	VMOVUPS     data29<>(SB), X10
 	VPBROADCASTQ data27<>(SB), Y3
 	VPBROADCASTQ data27<>(SB), Y2
@@ -12428,7 +12693,7 @@ block9:
 	VXORPS      X1, X1, X1
 	CMPQ        SI, BX
 	JEQ         block12
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 
@@ -12487,7 +12752,7 @@ block13:
 	VMOVUPS     Y3, 288(SP)
 	VXORPS      X8, X8, X8
 	VMOVSD      X8, 320(SP)
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
@@ -12566,12 +12831,12 @@ rare17:
 	// carried.go:189: for i, v := range y {
 	VMOVQ       SI, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data61<>(SB), Y1
+	VMOVUPS     data76<>(SB), Y1
 	VPCMPGTQ    Y1, Y0, Y0
 	MOVQ        y_ptr+0(FP), R8
 	VMOVUPS     (R8), Y2
 	// carried.go:191: v /= 2
-	VMULPD      data52<>(SB), Y2, Y3
+	VMULPD      data67<>(SB), Y2, Y3
 	// carried.go:190: if i == 0 {
 	VBLENDPS    $0xfc, Y2, Y3, Y2
 	// carried.go:193: area += v
@@ -12581,10 +12846,10 @@ rare17:
 	VMOVQ       SI, X2
 	VPBROADCASTQ X2, Y2
 	VPADDQ      Y1, Y2, Y2
-	VPAND       data62<>(SB), Y2, Y2
+	VPAND       data77<>(SB), Y2, Y2
 	VPADDQ      Y2, Y2, Y2
 	VPSHUFD     $0xa0, Y2, Y2
-	VPADDD      data63<>(SB), Y2, Y2
+	VPADDD      data78<>(SB), Y2, Y2
 	VPERMD      Y0, Y2, Y0
 	JMP         block1
 
@@ -12614,8 +12879,8 @@ rare19:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	VPBROADCASTQ data53<>(SB), Y9
-	VMOVUPS     data54<>(SB), X11
+	VPBROADCASTQ data68<>(SB), Y9
+	VMOVUPS     data69<>(SB), X11
 	VMOVUPS     data29<>(SB), X10
 	MOVQ        624(SP), SI
 	VMOVUPS     552(SP), Y0
@@ -12644,7 +12909,7 @@ rare20:
 	VXORPS      X12, X12, X12
 	VPCMPEQQ    Y11, Y12, Y11
 	// carried.go:191: v /= 2
-	VPBROADCASTQ data53<>(SB), Y13
+	VPBROADCASTQ data68<>(SB), Y13
 	VMULPD      Y13, Y8, Y14
 	// carried.go:190: if i == 0 {
 	VBLENDVPD   Y11, Y14, Y8, Y8
@@ -12653,7 +12918,7 @@ rare20:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     32(R8)(SI*8), Y8
 	// carried.go:190: if i == 0 {
-	VPADDD      data54<>(SB), X9, X11
+	VPADDD      data69<>(SB), X9, X11
 	VPMOVSXDQ   X11, Y11
 	VPCMPEQQ    Y11, Y12, Y11
 	// carried.go:191: v /= 2
@@ -12665,7 +12930,7 @@ rare20:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     64(R8)(SI*8), Y8
 	// carried.go:190: if i == 0 {
-	VPADDD      data55<>(SB), X9, X11
+	VPADDD      data70<>(SB), X9, X11
 	VPMOVSXDQ   X11, Y11
 	VPCMPEQQ    Y11, Y12, Y11
 	// carried.go:191: v /= 2
@@ -12677,7 +12942,7 @@ rare20:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     96(R8)(SI*8), Y8
 	// carried.go:190: if i == 0 {
-	VPADDD      data56<>(SB), X9, X11
+	VPADDD      data71<>(SB), X9, X11
 	VPMOVSXDQ   X11, Y11
 	VPCMPEQQ    Y11, Y12, Y11
 	// carried.go:191: v /= 2
@@ -12689,7 +12954,7 @@ rare20:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     128(R8)(SI*8), Y8
 	// carried.go:190: if i == 0 {
-	VPADDD      data57<>(SB), X9, X11
+	VPADDD      data72<>(SB), X9, X11
 	VPMOVSXDQ   X11, Y11
 	VPCMPEQQ    Y11, Y12, Y11
 	// carried.go:191: v /= 2
@@ -12701,7 +12966,7 @@ rare20:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     160(R8)(SI*8), Y8
 	// carried.go:190: if i == 0 {
-	VPADDD      data58<>(SB), X9, X11
+	VPADDD      data73<>(SB), X9, X11
 	VPMOVSXDQ   X11, Y11
 	VPCMPEQQ    Y11, Y12, Y11
 	// carried.go:191: v /= 2
@@ -12713,7 +12978,7 @@ rare20:
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     192(R8)(SI*8), Y8
 	// carried.go:190: if i == 0 {
-	VPADDD      data59<>(SB), X9, X9
+	VPADDD      data74<>(SB), X9, X9
 	VPMOVSXDQ   X9, Y9
 	VPCMPEQQ    Y9, Y12, Y9
 	// carried.go:191: v /= 2
@@ -12729,17 +12994,17 @@ rare20:
 	SUBQ        R9, R11
 	VMOVQ       R11, X8
 	VPBROADCASTQ X8, Y8
-	VMOVUPS     data61<>(SB), Y9
+	VMOVUPS     data76<>(SB), Y9
 	VPADDQ      Y9, Y8, Y8
-	VPBROADCASTQ data64<>(SB), Y11
+	VPBROADCASTQ data79<>(SB), Y11
 	VPAND       Y11, Y8, Y8
 	VPADDQ      Y8, Y8, Y8
 	VPSHUFD     $0xa0, Y8, Y8
-	VPADDD      data63<>(SB), Y8, Y8
+	VPADDD      data78<>(SB), Y8, Y8
 	VPERMD      Y0, Y8, Y0
 	VMOVQ       R11, X8
 	VPBROADCASTQ X8, Y8
-	VPCMPGTQ    data65<>(SB), Y8, Y8
+	VPCMPGTQ    data80<>(SB), Y8, Y8
 	MOVQ        R9, R11
 	SHLQ        $3, R11
 	SUBQ        R11, R10
@@ -12766,7 +13031,7 @@ rare20:
 	VPAND       Y11, Y8, Y8
 	VPADDQ      Y8, Y8, Y8
 	VPSHUFD     $0xa0, Y8, Y8
-	VPADDD      data63<>(SB), Y8, Y8
+	VPADDD      data78<>(SB), Y8, Y8
 	VPERMD      Y0, Y8, Y0
 	VADDPD      Y5, Y1, Y1
 	VADDPD      Y6, Y2, Y2
@@ -12778,16 +13043,16 @@ rare20:
 	VMOVQ       R9, X0
 	VPBROADCASTQ X0, Y0
 	VPADDQ      Y9, Y0, Y3
-	VPADDQ      data66<>(SB), Y0, Y0
-	VPBROADCASTQ data67<>(SB), Y4
+	VPADDQ      data81<>(SB), Y0, Y0
+	VPBROADCASTQ data82<>(SB), Y4
 	VPAND       Y4, Y3, Y3
 	VPAND       Y4, Y0, Y0
 	VPAND       Y11, Y3, Y4
 	VPADDQ      Y4, Y4, Y4
 	VPSHUFD     $0xa0, Y4, Y4
-	VPBROADCASTQ data68<>(SB), Y5
+	VPBROADCASTQ data83<>(SB), Y5
 	VPADDD      Y5, Y4, Y4
-	VPBROADCASTQ data69<>(SB), Y6
+	VPBROADCASTQ data55<>(SB), Y6
 	VPAND       Y6, Y3, Y3
 	VPCMPEQQ    Y3, Y12, Y3
 	VPERMD      Y1, Y4, Y7
@@ -12821,7 +13086,7 @@ yield21:
 	VMOVUPS     600(SP), X1
 	MOVQ        624(SP), SI
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 	JMP         block11
@@ -12846,7 +13111,7 @@ yield23:
 	MOVQ        632(SP), R8
 	MOVQ        640(SP), R9
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
@@ -12892,7 +13157,7 @@ block1:
 	VPADDD      data6<>(SB), Y2, Y2
 	VPMOVSXDQ   Y2, Z2
 	VPTESTNMQ   Z2, Z2, K1
-	VMULPD.BCST data53<>(SB), Z0, K1, Z0
+	VMULPD.BCST data68<>(SB), Z0, K1, Z0
 	// carried.go:189: for i, v := range y {
 	VMOVUPS     64(R8)(SI*8), Z2
 	VMOVUPS     128(R8)(SI*8), Z3
@@ -12907,7 +13172,7 @@ block1:
 	// carried.go:189: for i, v := range y {
 	LEAQ        -32(DI), R9
 	ANDQ        $-32, R9
-	VPBROADCASTQ data53<>(SB), Z4
+	VPBROADCASTQ data68<>(SB), Z4
 	VMOVUPS     data6<>(SB), Y5
 	VMOVUPS     data41<>(SB), Y7
 	VMOVUPS     data28<>(SB), Y6
@@ -12986,7 +13251,7 @@ block6:
 	ADDQ        $-8, DI
 	ANDQ        $-8, DI
 	MOVQ        y_ptr+0(FP), R8
-	VPBROADCASTQ data53<>(SB), Z4
+	VPBROADCASTQ data68<>(SB), Z4
 	VMOVUPS     data6<>(SB), Y5
 	VPBROADCASTQ data27<>(SB), Z1
 
@@ -13021,7 +13286,7 @@ block9:
 	VXORPS      X1, X1, X1
 	CMPQ        SI, BX
 	JEQ         block12
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 
@@ -13071,7 +13336,7 @@ block13:
 	VMOVUPS     Z0, 256(SP)
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, 320(SP)
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
@@ -13143,16 +13408,16 @@ rare17:
 	MOVQ        y_ptr+0(FP), R8
 	VMOVUPS     (R8), Z1
 	// carried.go:193: area += v
-	KMOVQ       data70<>(SB), K1
-	VMULPD.BCST data53<>(SB), Z1, K1, Z1
-	VMOVUPS     data71<>(SB), Z2
+	KMOVQ       data84<>(SB), K1
+	VMULPD.BCST data68<>(SB), Z1, K1, Z1
+	VMOVUPS     data85<>(SB), Z2
 	VPCMPQ      $6, Z2, Z0, K1
 	VPBROADCASTQ data27<>(SB), Z0
 	VBLENDMPD   Z1, Z0, K1, Z1
 	// carried.go:189: for i, v := range y {
 	VPBROADCASTQ SI, Z3
 	VPADDQ      Z2, Z3, Z3
-	VPANDQ.BCST data67<>(SB), Z3, Z3
+	VPANDQ.BCST data82<>(SB), Z3, Z3
 	VPERMPD     Z1, Z3, Z1
 	JMP         block1
 
@@ -13178,7 +13443,7 @@ rare19:
 	MOVQ        y_len+8(FP), BX
 	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
-	VPBROADCASTQ data53<>(SB), Z4
+	VPBROADCASTQ data68<>(SB), Z4
 	VMOVUPS     data6<>(SB), Y5
 	VMOVUPS     data41<>(SB), Y7
 	VMOVUPS     data28<>(SB), Y6
@@ -13203,7 +13468,7 @@ rare20:
 	VPADDD      Y6, Y5, Y7
 	VPMOVSXDQ   Y7, Z7
 	VPTESTNMQ   Z7, Z7, K1
-	VPBROADCASTQ data53<>(SB), Z7
+	VPBROADCASTQ data68<>(SB), Z7
 	VMULPD      Z7, Z4, K1, Z4
 	// carried.go:193: area += v
 	VADDPD      Z4, Z0, Z0
@@ -13231,9 +13496,9 @@ rare20:
 	MOVL        $8, R11
 	SUBQ        R9, R11
 	VPBROADCASTQ R11, Z4
-	VMOVUPS     data71<>(SB), Z5
+	VMOVUPS     data85<>(SB), Z5
 	VPADDQ      Z5, Z4, Z4
-	VPBROADCASTQ data67<>(SB), Z8
+	VPBROADCASTQ data82<>(SB), Z8
 	VPANDQ      Z8, Z4, Z4
 	VPERMPD     Z1, Z4, Z1
 	VPBROADCASTQ R11, Z4
@@ -13248,7 +13513,7 @@ rare20:
 	VPTESTNMQ   Z10, Z10, K1
 	VMULPD      Z7, Z9, K1, Z9
 	// carried.go:193: area += v
-	VPCMPQ      $6, data72<>(SB), Z4, K1
+	VPCMPQ      $6, data86<>(SB), Z4, K1
 	VADDPD      Z9, Z1, K1, Z1
 	// carried.go:189: for i, v := range y {
 	ADDQ        $8, SI
@@ -13279,7 +13544,7 @@ yield21:
 	VMOVUPS     600(SP), X1
 	MOVQ        624(SP), SI
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R8
 	MOVQ        (TLS), R10
 	JMP         block11
@@ -13304,7 +13569,7 @@ yield23:
 	MOVQ        632(SP), R8
 	MOVQ        640(SP), R9
 	MOVQ        y_len+8(FP), BX
-	VPBROADCASTQ data53<>(SB), X2
+	VPBROADCASTQ data68<>(SB), X2
 	MOVQ        y_ptr+0(FP), R11
 	MOVL        $40, R12
 	MOVQ        (TLS), R10
@@ -13739,7 +14004,7 @@ rare22:
 
 rare23:
 	// carried.go:200: for _, v := range x {
-	VXORPS      data73<>(SB), X8, X9
+	VXORPS      data87<>(SB), X8, X9
 	VMOVD       X9, DI
 	VMOVD       DI, X9
 	VPBROADCASTD X9, Y9
@@ -13752,7 +14017,7 @@ rare23:
 
 rare24:
 	// carried.go:200: for _, v := range x {
-	VXORPS      data73<>(SB), X8, X5
+	VXORPS      data87<>(SB), X8, X5
 	VMOVD       X5, DI
 	VMOVD       DI, X5
 	VPBROADCASTD X5, X5
@@ -14236,8 +14501,8 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ        text_ptr+0(FP), R8
 	VBROADCASTSS data12<>(SB), Y6
 	VPCMPEQD    Y5, Y5, Y5
-	VBROADCASTSS data74<>(SB), Y4
-	VBROADCASTSS data75<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data89<>(SB), Y3
 
 loop1:
 	// carried.go:214: for _, c := range text {
@@ -14320,8 +14585,8 @@ block3:
 	MOVQ        text_ptr+0(FP), R8
 	VBROADCASTSS data12<>(SB), Y6
 	VPCMPEQD    Y5, Y5, Y5
-	VBROADCASTSS data74<>(SB), Y4
-	VBROADCASTSS data75<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data89<>(SB), Y3
 
 loop4:
 	// carried.go:214: for _, c := range text {
@@ -14376,8 +14641,8 @@ block6:
 	MOVQ        text_ptr+0(FP), R8
 	VBROADCASTSS data12<>(SB), X5
 	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data74<>(SB), X3
-	VBROADCASTSS data75<>(SB), X2
+	VBROADCASTSS data88<>(SB), X3
+	VBROADCASTSS data89<>(SB), X2
 	VXORPS      X1, X1, X1
 
 loop7:
@@ -14428,8 +14693,8 @@ block8:
 	MOVQ        text_ptr+0(FP), R8
 	VBROADCASTSS data12<>(SB), X5
 	VPCMPEQD    X4, X4, X4
-	VBROADCASTSS data74<>(SB), X3
-	VBROADCASTSS data75<>(SB), X2
+	VBROADCASTSS data88<>(SB), X3
+	VBROADCASTSS data89<>(SB), X2
 	VXORPS      X1, X1, X1
 
 loop9:
@@ -14535,8 +14800,8 @@ rare14:
 	MOVQ        (TLS), R9
 	VBROADCASTSS data12<>(SB), Y6
 	VPCMPEQD    Y5, Y5, Y5
-	VBROADCASTSS data74<>(SB), Y4
-	VBROADCASTSS data75<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data89<>(SB), Y3
 	MOVQ        112(SP), DI
 	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y0
@@ -14602,8 +14867,8 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data31<>(SB), Z0
-	VBROADCASTSS data74<>(SB), Z3
-	VBROADCASTSS data75<>(SB), Z2
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data89<>(SB), Z2
 
 loop1:
 	// carried.go:214: for _, c := range text {
@@ -14699,8 +14964,8 @@ block3:
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data31<>(SB), Z0
-	VBROADCASTSS data74<>(SB), Z3
-	VBROADCASTSS data75<>(SB), Z2
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data89<>(SB), Z2
 
 loop4:
 	// carried.go:214: for _, c := range text {
@@ -14748,8 +15013,8 @@ block6:
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data31<>(SB), X0
-	VBROADCASTSS data74<>(SB), X3
-	VBROADCASTSS data75<>(SB), X2
+	VBROADCASTSS data88<>(SB), X3
+	VBROADCASTSS data89<>(SB), X2
 	XORL        R9, R9
 
 loop7:
@@ -14796,10 +15061,10 @@ block8:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X2, X2, X2
-	VMOVUPS     data76<>(SB), X1
+	VMOVUPS     data90<>(SB), X1
 	VBROADCASTSS data31<>(SB), X0
-	VBROADCASTSS data74<>(SB), X4
-	VBROADCASTSS data75<>(SB), X3
+	VBROADCASTSS data88<>(SB), X4
+	VBROADCASTSS data89<>(SB), X3
 	XORL        R9, R9
 
 loop9:
@@ -14903,8 +15168,8 @@ rare14:
 	MOVQ        (TLS), R11
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data31<>(SB), Z0
-	VBROADCASTSS data74<>(SB), Z3
-	VBROADCASTSS data75<>(SB), Z2
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data89<>(SB), Z2
 	MOVQ        16(SP), DI
 	MOVQ        24(SP), R9
 	KMOVQ       40(SP), K1
@@ -14981,7 +15246,7 @@ TEXT ·lanesDrawdownsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	VBROADCASTSS data22<>(SB), Y2
-	VBROADCASTSS data77<>(SB), Y1
+	VBROADCASTSS data91<>(SB), Y1
 
 loop1:
 	// carried.go:226: for i, p := range prices {
@@ -15083,7 +15348,7 @@ block3:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	VBROADCASTSS data22<>(SB), Y2
-	VBROADCASTSS data77<>(SB), Y1
+	VBROADCASTSS data91<>(SB), Y1
 
 loop4:
 	// carried.go:226: for i, p := range prices {
@@ -15125,7 +15390,7 @@ block6:
 	ADDQ        $-4, DI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
-	VBROADCASTSS data77<>(SB), X1
+	VBROADCASTSS data91<>(SB), X1
 
 loop7:
 	// carried.go:226: for i, p := range prices {
@@ -15209,7 +15474,7 @@ rare13:
 	MOVQ        prices_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 	VBROADCASTSS data22<>(SB), Y2
-	VBROADCASTSS data77<>(SB), Y1
+	VBROADCASTSS data91<>(SB), Y1
 	MOVQ        48(SP), R9
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R8
@@ -15288,10 +15553,10 @@ TEXT ·lanesDrawdownsAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	VBROADCASTSS data24<>(SB), Z5
-	VBROADCASTSS data77<>(SB), Z1
-	VMOVUPS     data78<>(SB), Z4
-	VMOVUPS     data79<>(SB), Z3
-	VMOVUPS     data80<>(SB), Z2
+	VBROADCASTSS data91<>(SB), Z1
+	VMOVUPS     data92<>(SB), Z4
+	VMOVUPS     data93<>(SB), Z3
+	VMOVUPS     data94<>(SB), Z2
 
 loop1:
 	// carried.go:226: for i, p := range prices {
@@ -15359,10 +15624,10 @@ block3:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        prices_ptr+16(FP), R10
 	VBROADCASTSS data24<>(SB), Z5
-	VBROADCASTSS data77<>(SB), Z1
-	VMOVUPS     data78<>(SB), Z4
-	VMOVUPS     data79<>(SB), Z3
-	VMOVUPS     data80<>(SB), Z2
+	VBROADCASTSS data91<>(SB), Z1
+	VMOVUPS     data92<>(SB), Z4
+	VMOVUPS     data93<>(SB), Z3
+	VMOVUPS     data94<>(SB), Z2
 	MOVQ        $-1, R12
 	MOVL        $16, R8
 
@@ -15464,10 +15729,10 @@ rare11:
 	MOVQ        prices_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 	VBROADCASTSS data24<>(SB), Z5
-	VBROADCASTSS data77<>(SB), Z1
-	VMOVUPS     data78<>(SB), Z4
-	VMOVUPS     data79<>(SB), Z3
-	VMOVUPS     data80<>(SB), Z2
+	VBROADCASTSS data91<>(SB), Z1
+	VMOVUPS     data92<>(SB), Z4
+	VMOVUPS     data93<>(SB), Z3
+	VMOVUPS     data94<>(SB), Z2
 	MOVQ        80(SP), R9
 	VMOVUPS     0(SP), Z0
 	MOVQ        96(SP), R8
@@ -15520,8 +15785,8 @@ TEXT ·lanesSpanAVX2(SB), NOSPLIT, $168-56
 	MOVWLZX     lo_arg+16(FP), DI
 	TESTQ       BX, BX
 	JLE         done18
-	VBROADCASTSS data81<>(SB), Y0
-	VBROADCASTSS data81<>(SB), X1
+	VBROADCASTSS data95<>(SB), Y0
+	VBROADCASTSS data95<>(SB), X1
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -15744,7 +16009,7 @@ block15:
 	MOVQ        R10, SI
 	SHLQ        $1, SI
 	CMPQ        SI, $0x4000
-	CMOVQCC     data82<>(SB), SI
+	CMOVQCC     data64<>(SB), SI
 	MOVQ        x_len+8(FP), R12
 	MOVL        $0x8000, R11
 	MOVQ        x_ptr+0(FP), R14
@@ -15819,8 +16084,8 @@ yield23:
 	MOVQ        120(SP), BX
 	MOVQ        112(SP), DI
 	MOVQ        104(SP), R8
-	VBROADCASTSS data81<>(SB), Y0
-	VBROADCASTSS data81<>(SB), X1
+	VBROADCASTSS data95<>(SB), Y0
+	VBROADCASTSS data95<>(SB), X1
 	MOVQ        (TLS), R9
 	JMP         block2
 
@@ -15853,8 +16118,8 @@ rare24:
 	MOVQ        120(SP), BX
 	MOVQ        112(SP), DI
 	MOVQ        104(SP), R8
-	VBROADCASTSS data81<>(SB), Y0
-	VBROADCASTSS data81<>(SB), X1
+	VBROADCASTSS data95<>(SB), Y0
+	VBROADCASTSS data95<>(SB), X1
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        (TLS), R9
 	MOVQ        144(SP), R11
@@ -15874,8 +16139,8 @@ yield25:
 	MOVQ        SI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VBROADCASTSS data81<>(SB), Y0
-	VBROADCASTSS data81<>(SB), X1
+	VBROADCASTSS data95<>(SB), Y0
+	VBROADCASTSS data95<>(SB), X1
 	MOVQ        136(SP), R10
 	MOVQ        104(SP), R8
 	MOVQ        112(SP), DI
@@ -15907,7 +16172,7 @@ TEXT ·lanesSpanAVX512(SB), NOSPLIT, $264-56
 	MOVWLZX     lo_arg+16(FP), DI
 	TESTQ       BX, BX
 	JLE         done14
-	VBROADCASTSS data81<>(SB), Z0
+	VBROADCASTSS data95<>(SB), Z0
 	MOVQ        x_ptr+0(FP), R9
 	XORL        SI, SI
 	XORL        BX, BX
@@ -16081,7 +16346,7 @@ block11:
 	MOVQ        R11, SI
 	SHLQ        $1, SI
 	CMPQ        SI, $0x4000
-	CMOVQCC     data82<>(SB), SI
+	CMOVQCC     data64<>(SB), SI
 	MOVQ        x_len+8(FP), R13
 	MOVL        $0x8000, R12
 
@@ -16154,7 +16419,7 @@ yield19:
 	MOVQ        208(SP), BX
 	MOVQ        192(SP), DI
 	MOVQ        200(SP), R8
-	VBROADCASTSS data81<>(SB), Z0
+	VBROADCASTSS data95<>(SB), Z0
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	JMP         block2
@@ -16189,7 +16454,7 @@ rare20:
 	MOVQ        208(SP), BX
 	MOVQ        192(SP), DI
 	MOVQ        200(SP), R8
-	VBROADCASTSS data81<>(SB), Z0
+	VBROADCASTSS data95<>(SB), Z0
 	MOVQ        x_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	MOVQ        240(SP), CX
@@ -16210,7 +16475,7 @@ yield21:
 	MOVQ        SI, 216(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VBROADCASTSS data81<>(SB), Z0
+	VBROADCASTSS data95<>(SB), Z0
 	MOVQ        224(SP), R11
 	MOVQ        200(SP), R8
 	MOVQ        192(SP), DI
@@ -16341,7 +16606,7 @@ block8:
 	VMOVD       SI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS      data83<>(SB), X0, X0
+	VANDPS      data96<>(SB), X0, X0
 	MOVQ        BX, SI
 	JMP         block12
 
@@ -16781,7 +17046,7 @@ loop2:
 	SUBQ        R8, R9
 	VMOVQ       R9, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ    data65<>(SB), Y5, Y5
+	VPCMPGTQ    data80<>(SB), Y5, Y5
 	VMOVUPS     -32(SI)(BX*8), Y6
 	// carried.go:257: if v < x[lo] {
 	VCMPPD      $1, Y1, Y6, Y7
@@ -16801,7 +17066,7 @@ block3:
 	// carried.go:256: for i, v := range x {
 	VPCMPEQD    Y5, Y5, Y5
 	VPCMPEQQ    Y4, Y5, Y6
-	VMOVUPS     data61<>(SB), Y7
+	VMOVUPS     data76<>(SB), Y7
 	VPADDQ      Y7, Y4, Y4
 	VPOR        Y6, Y4, Y4
 	VEXTRACTF128 $1, Y3, X6
@@ -17118,29 +17383,29 @@ block7:
 	// carried.go:256: for i, v := range x {
 	VMAXPD      Z7, Z6, Z9
 	VMAXPD      Z6, Z7, Z10
-	VPTERNLOGQ.BCST $0xe8, data84<>(SB), Z10, Z9
+	VPTERNLOGQ.BCST $0xe8, data97<>(SB), Z10, Z9
 	VEXTRACTF64X4 $1, Z9, Y10
 	VCMPPD      $7, Y10, Y9, K1
-	VPBROADCASTQ data85<>(SB), Y11
+	VPBROADCASTQ data98<>(SB), Y11
 	VRANGEPD    $5, Y10, Y9, K1, Y11
 	VEXTRACTF32X4 $1, Y11, X9
 	VCMPPD      $7, X9, X11, K1
-	VPBROADCASTQ data85<>(SB), X10
+	VPBROADCASTQ data98<>(SB), X10
 	VRANGEPD    $5, X9, X11, K1, X10
 	VPERMILPS   $14, X10, X9
 	VCMPPD      $7, X9, X10, K1
-	VPBROADCASTQ data85<>(SB), X11
+	VPBROADCASTQ data98<>(SB), X11
 	VRANGEPD    $5, X9, X10, K1, X11
 	VPBROADCASTQ X11, Z9
 	VBROADCASTSS data31<>(SB), Z10
 	VPCMPQ      $4, Z10, Z4, K1
-	VMOVUPS     data71<>(SB), Z11
+	VMOVUPS     data85<>(SB), Z11
 	VMOVAPS     Z10, Z12
 	VPADDQ      Z11, Z4, K1, Z12
 	VCMPPD      $0, Z9, Z6, K1
 	VPBLENDMQ   Z12, Z10, K1, Z4
 	VPCMPQ      $4, Z10, Z8, K1
-	VMOVUPS     data86<>(SB), Z12
+	VMOVUPS     data99<>(SB), Z12
 	VMOVAPS     Z10, Z13
 	VPADDQ      Z12, Z8, K1, Z13
 	VCMPPD      $0, Z9, Z7, K1
@@ -17162,15 +17427,15 @@ block7:
 	VORPD       Z13, Z9, Z9
 	VEXTRACTF64X4 $1, Z9, Y13
 	VCMPPD      $7, Y13, Y9, K1
-	VPBROADCASTQ data85<>(SB), Y14
+	VPBROADCASTQ data98<>(SB), Y14
 	VRANGEPD    $4, Y13, Y9, K1, Y14
 	VEXTRACTF32X4 $1, Y14, X9
 	VCMPPD      $7, X9, X14, K1
-	VPBROADCASTQ data85<>(SB), X13
+	VPBROADCASTQ data98<>(SB), X13
 	VRANGEPD    $4, X9, X14, K1, X13
 	VPERMILPS   $14, X13, X9
 	VCMPPD      $7, X9, X13, K1
-	VPBROADCASTQ data85<>(SB), X14
+	VPBROADCASTQ data98<>(SB), X14
 	VRANGEPD    $4, X9, X13, K1, X14
 	VPBROADCASTQ X14, Z9
 	VPCMPQ      $4, Z10, Z5, K1
@@ -17409,7 +17674,7 @@ block1:
 	LEAQ        -64(DI), R9
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data87<>(SB), Y6
+	VPBROADCASTQ data100<>(SB), Y6
 	VPBROADCASTQ data49<>(SB), Y5
 	VBROADCASTSS data2<>(SB), Y4
 	VXORPS      X3, X3, X3
@@ -17483,7 +17748,7 @@ block5:
 	LEAQ        -16(DI), R9
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data87<>(SB), Y6
+	VPBROADCASTQ data100<>(SB), Y6
 	VPBROADCASTQ data49<>(SB), Y5
 	VBROADCASTSS data2<>(SB), Y4
 
@@ -17517,11 +17782,11 @@ block7:
 	VPAND       -32(R10)(DI*2), Y4, Y4
 	MOVQ        y_ptr+16(FP), R11
 	VPMADDWD    -32(R11)(DI*2), Y4, Y4
-	VPADDD      data88<>(SB), Y4, Y4
-	VPAND       data89<>(SB), Y4, Y5
+	VPADDD      data101<>(SB), Y4, Y4
+	VPAND       data102<>(SB), Y4, Y5
 	VPSRLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y5, Y4
-	VPSUBQ      data90<>(SB), Y4, Y4
+	VPSUBQ      data103<>(SB), Y4, Y4
 	VPADDQ      Y4, Y0, Y0
 
 block8:
@@ -17544,7 +17809,7 @@ block9:
 	LEAQ        -4(DI), R8
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data87<>(SB), X3
+	VPBROADCASTQ data100<>(SB), X3
 	VPBROADCASTQ data49<>(SB), X2
 	VBROADCASTSS data2<>(SB), X1
 	VXORPS      X0, X0, X0
@@ -17652,11 +17917,11 @@ rare18:
 	VPAND       (R9), Y0, Y0
 	MOVQ        y_ptr+16(FP), R10
 	VPMADDWD    (R10), Y0, Y0
-	VPADDD      data88<>(SB), Y0, Y0
-	VPAND       data89<>(SB), Y0, Y1
+	VPADDD      data101<>(SB), Y0, Y0
+	VPAND       data102<>(SB), Y0, Y1
 	VPSRLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y1, Y0
-	VPSUBQ      data90<>(SB), Y0, Y0
+	VPSUBQ      data103<>(SB), Y0, Y0
 	JMP         block1
 
 rare19:
@@ -17686,7 +17951,7 @@ rare20:
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data87<>(SB), Y6
+	VPBROADCASTQ data100<>(SB), Y6
 	VPBROADCASTQ data49<>(SB), Y5
 	VBROADCASTSS data2<>(SB), Y4
 	MOVQ        144(SP), R8
@@ -17771,7 +18036,7 @@ block1:
 	LEAQ        -128(DI), R9
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data87<>(SB), Z6
+	VPBROADCASTQ data100<>(SB), Z6
 	VPBROADCASTQ data49<>(SB), Z5
 	VBROADCASTSS data2<>(SB), Z4
 	VXORPS      X3, X3, X3
@@ -17841,7 +18106,7 @@ block5:
 	JCC         block7
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
-	VPBROADCASTQ data87<>(SB), Z6
+	VPBROADCASTQ data100<>(SB), Z6
 	VPBROADCASTQ data49<>(SB), Z5
 	VBROADCASTSS data2<>(SB), Z4
 	MOVQ        $-1, R12
@@ -17950,7 +18215,7 @@ rare14:
 	VPANDQ.BCST data49<>(SB), Z2, Z0
 	VPSRLQ      $32, Z2, Z1
 	VPADDQ      Z1, Z0, Z0
-	VPSUBQ.BCST data87<>(SB), Z0, Z0
+	VPSUBQ.BCST data100<>(SB), Z0, Z0
 	JMP         block1
 
 rare15:
@@ -17980,7 +18245,7 @@ rare16:
 	MOVQ        y_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R10
 	MOVQ        (TLS), R12
-	VPBROADCASTQ data87<>(SB), Z6
+	VPBROADCASTQ data100<>(SB), Z6
 	VPBROADCASTQ data49<>(SB), Z5
 	VBROADCASTSS data2<>(SB), Z4
 	MOVQ        264(SP), R8
@@ -18284,197 +18549,236 @@ GLOBL data49<>(SB), RODATA|NOPTR, $8
 DATA data50<>+0(SB)/4, $0x3f800000
 GLOBL data50<>(SB), RODATA|NOPTR, $4
 
-DATA data51<>+0(SB)/8, $0xffffffffffffffff
-DATA data51<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data51<>(SB), RODATA|NOPTR, $16
+DATA data51<>+0(SB)/8, $0x0000000000000040
+GLOBL data51<>(SB), RODATA|NOPTR, $8
 
-DATA data52<>+0(SB)/8, $0x3fe0000000000000
-DATA data52<>+8(SB)/8, $0x3fe0000000000000
-DATA data52<>+16(SB)/8, $0x3fe0000000000000
-DATA data52<>+24(SB)/8, $0x3fe0000000000000
-GLOBL data52<>(SB), RODATA|NOPTR, $32
+DATA data52<>+0(SB)/8, $0x0000000000000020
+GLOBL data52<>(SB), RODATA|NOPTR, $8
 
-DATA data53<>+0(SB)/8, $0x3fe0000000000000
+DATA data53<>+0(SB)/8, $0x0000000000000010
 GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x0000000500000004
-DATA data54<>+8(SB)/8, $0x0000000700000006
-GLOBL data54<>(SB), RODATA|NOPTR, $16
+DATA data54<>+0(SB)/8, $0x0000000000000008
+GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x0000000900000008
-DATA data55<>+8(SB)/8, $0x0000000b0000000a
-GLOBL data55<>(SB), RODATA|NOPTR, $16
+DATA data55<>+0(SB)/8, $0x0000000000000004
+GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0x0000000d0000000c
-DATA data56<>+8(SB)/8, $0x0000000f0000000e
-GLOBL data56<>(SB), RODATA|NOPTR, $16
+DATA data56<>+0(SB)/8, $0x0000000000000002
+GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x0000001100000010
-DATA data57<>+8(SB)/8, $0x0000001300000012
-GLOBL data57<>(SB), RODATA|NOPTR, $16
+DATA data57<>+0(SB)/8, $0x0000000000000080
+GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/8, $0x0000001500000014
-DATA data58<>+8(SB)/8, $0x0000001700000016
-GLOBL data58<>(SB), RODATA|NOPTR, $16
+DATA data58<>+0(SB)/8, $0x0000000000000100
+GLOBL data58<>(SB), RODATA|NOPTR, $8
 
-DATA data59<>+0(SB)/8, $0x0000001900000018
-DATA data59<>+8(SB)/8, $0x0000001b0000001a
-GLOBL data59<>(SB), RODATA|NOPTR, $16
+DATA data59<>+0(SB)/8, $0x0000000000000200
+GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x0000001d0000001c
-DATA data60<>+8(SB)/8, $0x0000001f0000001e
-GLOBL data60<>(SB), RODATA|NOPTR, $16
+DATA data60<>+0(SB)/8, $0x0000000000000400
+GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+8(SB)/8, $0x0000000000000001
-DATA data61<>+16(SB)/8, $0x0000000000000002
-DATA data61<>+24(SB)/8, $0x0000000000000003
-GLOBL data61<>(SB), RODATA|NOPTR, $32
+DATA data61<>+0(SB)/8, $0x0000000000000800
+GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0x0000000000000003
-DATA data62<>+8(SB)/8, $0x0000000000000003
-DATA data62<>+16(SB)/8, $0x0000000000000003
-DATA data62<>+24(SB)/8, $0x0000000000000003
-GLOBL data62<>(SB), RODATA|NOPTR, $32
+DATA data62<>+0(SB)/8, $0x0000000000001000
+GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0x0000000100000000
-DATA data63<>+8(SB)/8, $0x0000000100000000
-DATA data63<>+16(SB)/8, $0x0000000100000000
-DATA data63<>+24(SB)/8, $0x0000000100000000
-GLOBL data63<>(SB), RODATA|NOPTR, $32
+DATA data63<>+0(SB)/8, $0x0000000000002000
+GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0x0000000000000003
+DATA data64<>+0(SB)/8, $0x0000000000004000
 GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x0000000000000003
-DATA data65<>+8(SB)/8, $0x0000000000000002
-DATA data65<>+16(SB)/8, $0x0000000000000001
-GLOBL data65<>(SB), RODATA|NOPTR, $32
+DATA data65<>+0(SB)/8, $0x0000000000008000
+GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0x0000000000000004
-DATA data66<>+8(SB)/8, $0x0000000000000005
-DATA data66<>+16(SB)/8, $0x0000000000000006
-DATA data66<>+24(SB)/8, $0x0000000000000007
-GLOBL data66<>(SB), RODATA|NOPTR, $32
+DATA data66<>+0(SB)/8, $0xffffffffffffffff
+DATA data66<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data66<>(SB), RODATA|NOPTR, $16
 
-DATA data67<>+0(SB)/8, $0x0000000000000007
-GLOBL data67<>(SB), RODATA|NOPTR, $8
+DATA data67<>+0(SB)/8, $0x3fe0000000000000
+DATA data67<>+8(SB)/8, $0x3fe0000000000000
+DATA data67<>+16(SB)/8, $0x3fe0000000000000
+DATA data67<>+24(SB)/8, $0x3fe0000000000000
+GLOBL data67<>(SB), RODATA|NOPTR, $32
 
-DATA data68<>+0(SB)/8, $0x0000000100000000
+DATA data68<>+0(SB)/8, $0x3fe0000000000000
 GLOBL data68<>(SB), RODATA|NOPTR, $8
 
-DATA data69<>+0(SB)/8, $0x0000000000000004
-GLOBL data69<>(SB), RODATA|NOPTR, $8
+DATA data69<>+0(SB)/8, $0x0000000500000004
+DATA data69<>+8(SB)/8, $0x0000000700000006
+GLOBL data69<>(SB), RODATA|NOPTR, $16
 
-DATA data70<>+0(SB)/8, $0x0000000000000001
-GLOBL data70<>(SB), RODATA|NOPTR, $8
+DATA data70<>+0(SB)/8, $0x0000000900000008
+DATA data70<>+8(SB)/8, $0x0000000b0000000a
+GLOBL data70<>(SB), RODATA|NOPTR, $16
 
-DATA data71<>+8(SB)/8, $0x0000000000000001
-DATA data71<>+16(SB)/8, $0x0000000000000002
-DATA data71<>+24(SB)/8, $0x0000000000000003
-DATA data71<>+32(SB)/8, $0x0000000000000004
-DATA data71<>+40(SB)/8, $0x0000000000000005
-DATA data71<>+48(SB)/8, $0x0000000000000006
-DATA data71<>+56(SB)/8, $0x0000000000000007
-GLOBL data71<>(SB), RODATA|NOPTR, $64
+DATA data71<>+0(SB)/8, $0x0000000d0000000c
+DATA data71<>+8(SB)/8, $0x0000000f0000000e
+GLOBL data71<>(SB), RODATA|NOPTR, $16
 
-DATA data72<>+0(SB)/8, $0x0000000000000007
-DATA data72<>+8(SB)/8, $0x0000000000000006
-DATA data72<>+16(SB)/8, $0x0000000000000005
-DATA data72<>+24(SB)/8, $0x0000000000000004
-DATA data72<>+32(SB)/8, $0x0000000000000003
-DATA data72<>+40(SB)/8, $0x0000000000000002
-DATA data72<>+48(SB)/8, $0x0000000000000001
-GLOBL data72<>(SB), RODATA|NOPTR, $64
+DATA data72<>+0(SB)/8, $0x0000001100000010
+DATA data72<>+8(SB)/8, $0x0000001300000012
+GLOBL data72<>(SB), RODATA|NOPTR, $16
 
-DATA data73<>+0(SB)/8, $0x8000000080000000
-DATA data73<>+8(SB)/8, $0x8000000080000000
+DATA data73<>+0(SB)/8, $0x0000001500000014
+DATA data73<>+8(SB)/8, $0x0000001700000016
 GLOBL data73<>(SB), RODATA|NOPTR, $16
 
-DATA data74<>+0(SB)/4, $0x20202020
-GLOBL data74<>(SB), RODATA|NOPTR, $4
+DATA data74<>+0(SB)/8, $0x0000001900000018
+DATA data74<>+8(SB)/8, $0x0000001b0000001a
+GLOBL data74<>(SB), RODATA|NOPTR, $16
 
-DATA data75<>+0(SB)/4, $0x0a0a0a0a
-GLOBL data75<>(SB), RODATA|NOPTR, $4
+DATA data75<>+0(SB)/8, $0x0000001d0000001c
+DATA data75<>+8(SB)/8, $0x0000001f0000001e
+GLOBL data75<>(SB), RODATA|NOPTR, $16
 
-DATA data76<>+0(SB)/8, $0x0000000012111003
-GLOBL data76<>(SB), RODATA|NOPTR, $16
+DATA data76<>+8(SB)/8, $0x0000000000000001
+DATA data76<>+16(SB)/8, $0x0000000000000002
+DATA data76<>+24(SB)/8, $0x0000000000000003
+GLOBL data76<>(SB), RODATA|NOPTR, $32
 
-DATA data77<>+0(SB)/4, $0xff800000
-GLOBL data77<>(SB), RODATA|NOPTR, $4
+DATA data77<>+0(SB)/8, $0x0000000000000003
+DATA data77<>+8(SB)/8, $0x0000000000000003
+DATA data77<>+16(SB)/8, $0x0000000000000003
+DATA data77<>+24(SB)/8, $0x0000000000000003
+GLOBL data77<>(SB), RODATA|NOPTR, $32
 
 DATA data78<>+0(SB)/8, $0x0000000100000000
-DATA data78<>+8(SB)/8, $0x0000000300000002
-DATA data78<>+16(SB)/8, $0x0000000500000004
-DATA data78<>+24(SB)/8, $0x0000000700000006
-DATA data78<>+32(SB)/8, $0x0000001700000017
-DATA data78<>+40(SB)/8, $0x0000001700000017
-DATA data78<>+48(SB)/8, $0x0000001700000017
-DATA data78<>+56(SB)/8, $0x0000001700000017
-GLOBL data78<>(SB), RODATA|NOPTR, $64
+DATA data78<>+8(SB)/8, $0x0000000100000000
+DATA data78<>+16(SB)/8, $0x0000000100000000
+DATA data78<>+24(SB)/8, $0x0000000100000000
+GLOBL data78<>(SB), RODATA|NOPTR, $32
 
-DATA data79<>+0(SB)/8, $0x0000000100000000
-DATA data79<>+8(SB)/8, $0x0000000300000002
-DATA data79<>+16(SB)/8, $0x0000001300000013
-DATA data79<>+24(SB)/8, $0x0000001300000013
-DATA data79<>+32(SB)/8, $0x0000000900000008
-DATA data79<>+40(SB)/8, $0x0000000b0000000a
-DATA data79<>+48(SB)/8, $0x0000001b0000001b
-DATA data79<>+56(SB)/8, $0x0000001b0000001b
-GLOBL data79<>(SB), RODATA|NOPTR, $64
+DATA data79<>+0(SB)/8, $0x0000000000000003
+GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0x0000001000000000
-DATA data80<>+8(SB)/8, $0x0000001200000002
-DATA data80<>+16(SB)/8, $0x0000001400000004
-DATA data80<>+24(SB)/8, $0x0000001600000006
-DATA data80<>+32(SB)/8, $0x0000001800000008
-DATA data80<>+40(SB)/8, $0x0000001a0000000a
-DATA data80<>+48(SB)/8, $0x0000001c0000000c
-DATA data80<>+56(SB)/8, $0x0000001e0000000e
-GLOBL data80<>(SB), RODATA|NOPTR, $64
+DATA data80<>+0(SB)/8, $0x0000000000000003
+DATA data80<>+8(SB)/8, $0x0000000000000002
+DATA data80<>+16(SB)/8, $0x0000000000000001
+GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/4, $0x80008000
-GLOBL data81<>(SB), RODATA|NOPTR, $4
+DATA data81<>+0(SB)/8, $0x0000000000000004
+DATA data81<>+8(SB)/8, $0x0000000000000005
+DATA data81<>+16(SB)/8, $0x0000000000000006
+DATA data81<>+24(SB)/8, $0x0000000000000007
+GLOBL data81<>(SB), RODATA|NOPTR, $32
 
-DATA data82<>+0(SB)/8, $0x0000000000004000
+DATA data82<>+0(SB)/8, $0x0000000000000007
 GLOBL data82<>(SB), RODATA|NOPTR, $8
 
-DATA data83<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data83<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data83<>(SB), RODATA|NOPTR, $16
+DATA data83<>+0(SB)/8, $0x0000000100000000
+GLOBL data83<>(SB), RODATA|NOPTR, $8
 
-DATA data84<>+0(SB)/8, $0x7fffffffffffffff
+DATA data84<>+0(SB)/8, $0x0000000000000001
 GLOBL data84<>(SB), RODATA|NOPTR, $8
 
-DATA data85<>+0(SB)/8, $0x7ff8000000000001
-GLOBL data85<>(SB), RODATA|NOPTR, $8
+DATA data85<>+8(SB)/8, $0x0000000000000001
+DATA data85<>+16(SB)/8, $0x0000000000000002
+DATA data85<>+24(SB)/8, $0x0000000000000003
+DATA data85<>+32(SB)/8, $0x0000000000000004
+DATA data85<>+40(SB)/8, $0x0000000000000005
+DATA data85<>+48(SB)/8, $0x0000000000000006
+DATA data85<>+56(SB)/8, $0x0000000000000007
+GLOBL data85<>(SB), RODATA|NOPTR, $64
 
-DATA data86<>+0(SB)/8, $0x0000000000000008
-DATA data86<>+8(SB)/8, $0x0000000000000009
-DATA data86<>+16(SB)/8, $0x000000000000000a
-DATA data86<>+24(SB)/8, $0x000000000000000b
-DATA data86<>+32(SB)/8, $0x000000000000000c
-DATA data86<>+40(SB)/8, $0x000000000000000d
-DATA data86<>+48(SB)/8, $0x000000000000000e
-DATA data86<>+56(SB)/8, $0x000000000000000f
+DATA data86<>+0(SB)/8, $0x0000000000000007
+DATA data86<>+8(SB)/8, $0x0000000000000006
+DATA data86<>+16(SB)/8, $0x0000000000000005
+DATA data86<>+24(SB)/8, $0x0000000000000004
+DATA data86<>+32(SB)/8, $0x0000000000000003
+DATA data86<>+40(SB)/8, $0x0000000000000002
+DATA data86<>+48(SB)/8, $0x0000000000000001
 GLOBL data86<>(SB), RODATA|NOPTR, $64
 
-DATA data87<>+0(SB)/8, $0x00000000fffffffe
-GLOBL data87<>(SB), RODATA|NOPTR, $8
+DATA data87<>+0(SB)/8, $0x8000000080000000
+DATA data87<>+8(SB)/8, $0x8000000080000000
+GLOBL data87<>(SB), RODATA|NOPTR, $16
 
-DATA data88<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data88<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data88<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data88<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL data88<>(SB), RODATA|NOPTR, $32
+DATA data88<>+0(SB)/4, $0x20202020
+GLOBL data88<>(SB), RODATA|NOPTR, $4
 
-DATA data89<>+0(SB)/8, $0x00000000ffffffff
-DATA data89<>+8(SB)/8, $0x00000000ffffffff
-DATA data89<>+16(SB)/8, $0x00000000ffffffff
-DATA data89<>+24(SB)/8, $0x00000000ffffffff
-GLOBL data89<>(SB), RODATA|NOPTR, $32
+DATA data89<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data89<>(SB), RODATA|NOPTR, $4
 
-DATA data90<>+0(SB)/8, $0x00000000fffffffe
-DATA data90<>+8(SB)/8, $0x00000000fffffffe
-DATA data90<>+16(SB)/8, $0x00000000fffffffe
-DATA data90<>+24(SB)/8, $0x00000000fffffffe
-GLOBL data90<>(SB), RODATA|NOPTR, $32
+DATA data90<>+0(SB)/8, $0x0000000012111003
+GLOBL data90<>(SB), RODATA|NOPTR, $16
+
+DATA data91<>+0(SB)/4, $0xff800000
+GLOBL data91<>(SB), RODATA|NOPTR, $4
+
+DATA data92<>+0(SB)/8, $0x0000000100000000
+DATA data92<>+8(SB)/8, $0x0000000300000002
+DATA data92<>+16(SB)/8, $0x0000000500000004
+DATA data92<>+24(SB)/8, $0x0000000700000006
+DATA data92<>+32(SB)/8, $0x0000001700000017
+DATA data92<>+40(SB)/8, $0x0000001700000017
+DATA data92<>+48(SB)/8, $0x0000001700000017
+DATA data92<>+56(SB)/8, $0x0000001700000017
+GLOBL data92<>(SB), RODATA|NOPTR, $64
+
+DATA data93<>+0(SB)/8, $0x0000000100000000
+DATA data93<>+8(SB)/8, $0x0000000300000002
+DATA data93<>+16(SB)/8, $0x0000001300000013
+DATA data93<>+24(SB)/8, $0x0000001300000013
+DATA data93<>+32(SB)/8, $0x0000000900000008
+DATA data93<>+40(SB)/8, $0x0000000b0000000a
+DATA data93<>+48(SB)/8, $0x0000001b0000001b
+DATA data93<>+56(SB)/8, $0x0000001b0000001b
+GLOBL data93<>(SB), RODATA|NOPTR, $64
+
+DATA data94<>+0(SB)/8, $0x0000001000000000
+DATA data94<>+8(SB)/8, $0x0000001200000002
+DATA data94<>+16(SB)/8, $0x0000001400000004
+DATA data94<>+24(SB)/8, $0x0000001600000006
+DATA data94<>+32(SB)/8, $0x0000001800000008
+DATA data94<>+40(SB)/8, $0x0000001a0000000a
+DATA data94<>+48(SB)/8, $0x0000001c0000000c
+DATA data94<>+56(SB)/8, $0x0000001e0000000e
+GLOBL data94<>(SB), RODATA|NOPTR, $64
+
+DATA data95<>+0(SB)/4, $0x80008000
+GLOBL data95<>(SB), RODATA|NOPTR, $4
+
+DATA data96<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data96<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data96<>(SB), RODATA|NOPTR, $16
+
+DATA data97<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data97<>(SB), RODATA|NOPTR, $8
+
+DATA data98<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data98<>(SB), RODATA|NOPTR, $8
+
+DATA data99<>+0(SB)/8, $0x0000000000000008
+DATA data99<>+8(SB)/8, $0x0000000000000009
+DATA data99<>+16(SB)/8, $0x000000000000000a
+DATA data99<>+24(SB)/8, $0x000000000000000b
+DATA data99<>+32(SB)/8, $0x000000000000000c
+DATA data99<>+40(SB)/8, $0x000000000000000d
+DATA data99<>+48(SB)/8, $0x000000000000000e
+DATA data99<>+56(SB)/8, $0x000000000000000f
+GLOBL data99<>(SB), RODATA|NOPTR, $64
+
+DATA data100<>+0(SB)/8, $0x00000000fffffffe
+GLOBL data100<>(SB), RODATA|NOPTR, $8
+
+DATA data101<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data101<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data101<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data101<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data101<>(SB), RODATA|NOPTR, $32
+
+DATA data102<>+0(SB)/8, $0x00000000ffffffff
+DATA data102<>+8(SB)/8, $0x00000000ffffffff
+DATA data102<>+16(SB)/8, $0x00000000ffffffff
+DATA data102<>+24(SB)/8, $0x00000000ffffffff
+GLOBL data102<>(SB), RODATA|NOPTR, $32
+
+DATA data103<>+0(SB)/8, $0x00000000fffffffe
+DATA data103<>+8(SB)/8, $0x00000000fffffffe
+DATA data103<>+16(SB)/8, $0x00000000fffffffe
+DATA data103<>+24(SB)/8, $0x00000000fffffffe
+GLOBL data103<>(SB), RODATA|NOPTR, $32

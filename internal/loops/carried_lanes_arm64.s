@@ -4877,18 +4877,17 @@ TEXT ·lanesSawtoothNEON(SB), NOSPLIT, $32-56
 	MOVD        dst_len+8(FP), R0
 	FMOVS       phase_arg+16(FP), F0
 	CMP         $0, R0
-	BLE         done6
+	BLE         done10
 	// carried.go:143: for i := range dst {
 	MOVD        $0, R2
 	CMP         $4, R0
-	BLO         block3
+	BLO         block7
 	// carried.go:143: for i := range dst {
 	SUB         $4, R0, R1
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F2
+	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F1
 	MOVD        dst_ptr+0(FP), R3
-	WORD        $0x4f03f604 // fmov v4.4s, #1.000000000000000000e+00
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
 
 loop1:
 	// carried.go:143: for i := range dst {
@@ -4899,117 +4898,144 @@ loop1:
 
 loop2:
 	// carried.go:143: for i := range dst {
-	WORD        $0x4e040405 // dup v5.4s, v0.s[0]
-	FADDS       F2, F0, F0
-	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F6
-	FSUBS       F6, F0, F0
-	WORD        $0x6e0c0405 // mov v5.s[1], v0.s[0]
-	FADDS       F2, F0, F0
-	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F6
-	FSUBS       F6, F0, F0
-	WORD        $0x6e140405 // mov v5.s[2], v0.s[0]
-	FADDS       F2, F0, F0
-	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F6
-	FSUBS       F6, F0, F0
-	WORD        $0x6e1c0405 // mov v5.s[3], v0.s[0]
-	FADDS       F2, F0, F0
-	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F6
-	FSUBS       F6, F0, F0
+	WORD        $0x4e040404 // dup v4.4s, v0.s[0]
+	FADDS       F1, F0, F5
+	FCMPS       F5, F2
+	BLS         rare11
+
+block3:
+	// carried.go:143: for i := range dst {
+	WORD        $0x6e0c04a4 // mov v4.s[1], v5.s[0]
+	FADDS       F1, F5, F5
+	FCMPS       F5, F2
+	BLS         rare12
+
+block4:
+	// carried.go:143: for i := range dst {
+	WORD        $0x6e1404a4 // mov v4.s[2], v5.s[0]
+	FADDS       F1, F5, F5
+	FCMPS       F5, F2
+	BLS         rare13
+
+block5:
+	// carried.go:143: for i := range dst {
+	WORD        $0x6e1c04a4 // mov v4.s[3], v5.s[0]
+	FADDS       F1, F5, F0
+	FCMPS       F0, F2
+	BLS         rare14
+
+block6:
 	// carried.go:144: dst[i] += 2*phase - 1
-	WORD        $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD        $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD        $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD        $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	ADD         R2<<2, R3, R5
-	WORD        $0x3dc000a6 // ldr q6, [x5]
-	WORD        $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD        $0x3d8000a5 // str q5, [x5]
+	WORD        $0x3dc000a5 // ldr q5, [x5]
+	WORD        $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD        $0x3d8000a4 // str q4, [x5]
 	// carried.go:143: for i := range dst {
 	ADD         $4, R2, R2
 	CMP         R4, R2
 	BLS         loop2
 	// carried.go:143: for i := range dst {
 	CMP         R1, R2
-	BLS         rare7
+	BLS         rare15
 
-block3:
+block7:
 	// carried.go:143: for i := range dst {
 	CMP         R0, R2
-	BEQ         done6
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F2
+	BEQ         done10
+	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F1
 	MOVD        dst_ptr+0(FP), R3
 
-loop4:
+loop8:
 	// carried.go:143: for i := range dst {
 	MOVD        16(g), R1
 	CMP         R1, RSP
-	BLS         yield8
+	BLS         yield16
 
-block5:
+block9:
 	// carried.go:144: dst[i] += 2*phase - 1
-	FADDS       F0, F0, F4
-	FSUBS       F1, F4, F4
+	FADDS       F0, F0, F3
+	FSUBS       F2, F3, F3
 	CMP         R0, R2
-	BHS         done9
+	BHS         done17
 	// carried.go:144: dst[i] += 2*phase - 1
-	WORD        $0xbc627865 // ldr s5, [x3,x2,lsl #2]
-	FADDS       F4, F5, F4
-	WORD        $0xbc227864 // str s4, [x3,x2,lsl #2]
+	WORD        $0xbc627864 // ldr s4, [x3,x2,lsl #2]
+	FADDS       F3, F4, F3
+	WORD        $0xbc227863 // str s3, [x3,x2,lsl #2]
 	// carried.go:145: if phase += step; phase >= 1 {
-	FADDS       F2, F0, F0
-	FCMPS       F0, F1
-	FCSELS      LS, F1, F3, F4
-	FSUBS       F4, F0, F0
+	FADDS       F1, F0, F0
+	// carried.go:146: phase--
+	FSUBS       F2, F0, F3
+	// carried.go:145: if phase += step; phase >= 1 {
+	FCMPS       F0, F2
+	FCSELS      LS, F3, F0, F0
 	// carried.go:143: for i := range dst {
 	ADD         $1, R2, R2
 	CMP         R0, R2
-	BLT         loop4
+	BLT         loop8
 
-done6:
+done10:
 	FMOVS       F0, r0+24(FP)
 	MOVD        $0, R0
 	MOVD        R0, r1+32(FP)
 	RET
 
-rare7:
+rare11:
+	// carried.go:143: for i := range dst {
+	FSUBS       F2, F5, F5
+	JMP         block3
+
+rare12:
+	// carried.go:143: for i := range dst {
+	FSUBS       F2, F5, F5
+	JMP         block4
+
+rare13:
+	// carried.go:143: for i := range dst {
+	FSUBS       F2, F5, F5
+	JMP         block5
+
+rare14:
+	// carried.go:143: for i := range dst {
+	FSUBS       F2, F0, F0
+	JMP         block6
+
+rare15:
 	// carried.go:143: for i := range dst {
 	MOVD        16(g), R4
 	CMP         R4, RSP
 	BHI         loop1
-	MOVD        R2, 16(RSP)
 	FMOVS       F0, 32(RSP)
+	MOVD        R2, 16(RSP)
 	MOVD        R1, 24(RSP)
 	CALL        yield<>(SB)
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	FMOVS       32(RSP), F0
 	MOVD        dst_len+8(FP), R0
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F2
+	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F1
 	MOVD        dst_ptr+0(FP), R3
 	MOVD        16(RSP), R2
-	WORD        $0x4f03f604 // fmov v4.4s, #1.000000000000000000e+00
-	FMOVS       32(RSP), F0
+	WORD        $0x4f03f603 // fmov v3.4s, #1.000000000000000000e+00
 	MOVD        24(RSP), R1
 	JMP         loop1
 
-yield8:
+yield16:
 	MOVD        R2, 16(RSP)
 	FMOVS       F0, 32(RSP)
 	CALL        yield<>(SB)
 	MOVD        16(RSP), R2
 	FMOVS       32(RSP), F0
-	WORD        $0x6f00e403 // movi v3.2d, #0x0
 	MOVD        dst_len+8(FP), R0
-	WORD        $0x4f03f601 // fmov v1.4s, #1.000000000000000000e+00
-	FMOVS       step_arg+20(FP), F2
+	WORD        $0x4f03f602 // fmov v2.4s, #1.000000000000000000e+00
+	FMOVS       step_arg+20(FP), F1
 	MOVD        dst_ptr+0(FP), R3
-	JMP         block5
+	JMP         block9
 
-done9:
-	FMOVS       F3, r0+24(FP)
+done17:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVS       F0, r0+24(FP)
 	MOVD        $1, R1
 	MOVD        R1, r1+32(FP)
 	MOVD        R2, r2+40(FP)

@@ -272,7 +272,7 @@ func lanesSquareInPartsGo(dst []float32, src []float32) {
 	dst2 := dst
 	src2 := src
 	for len(src2) > 0 {
-		n := min(len(src2), 8)
+		n := min(len(src2), 16)
 		var v float32
 		if n > 0 {
 			v = src2[0]
@@ -321,41 +321,134 @@ func lanesSquareInPartsGo(dst []float32, src []float32) {
 		} else {
 			v8 = 0
 		}
-		v9 := float32(v * v)
-		v10 := float32(v2 * v2)
-		v11 := float32(v3 * v3)
-		v12 := float32(v4 * v4)
-		v13 := float32(v5 * v5)
-		v14 := float32(v6 * v6)
-		v15 := float32(v7 * v7)
-		v16 := float32(v8 * v8)
-		v17 := min(len(dst2), 8)
-		if v17 > 0 {
-			dst2[0] = v9
+		var v9 float32
+		if n > 8 {
+			v9 = src2[8]
+		} else {
+			v9 = 0
 		}
-		if v17 > 1 {
-			dst2[1] = v10
+		var v10 float32
+		if n > 9 {
+			v10 = src2[9]
+		} else {
+			v10 = 0
 		}
-		if v17 > 2 {
-			dst2[2] = v11
+		var v11 float32
+		if n > 10 {
+			v11 = src2[10]
+		} else {
+			v11 = 0
 		}
-		if v17 > 3 {
-			dst2[3] = v12
+		var v12 float32
+		if n > 11 {
+			v12 = src2[11]
+		} else {
+			v12 = 0
 		}
-		if v17 > 4 {
-			dst2[4] = v13
+		var v13 float32
+		if n > 12 {
+			v13 = src2[12]
+		} else {
+			v13 = 0
 		}
-		if v17 > 5 {
-			dst2[5] = v14
+		var v14 float32
+		if n > 13 {
+			v14 = src2[13]
+		} else {
+			v14 = 0
 		}
-		if v17 > 6 {
-			dst2[6] = v15
+		var v15 float32
+		if n > 14 {
+			v15 = src2[14]
+		} else {
+			v15 = 0
 		}
-		if v17 > 7 {
-			dst2[7] = v16
+		var v16 float32
+		if n > 15 {
+			v16 = src2[15]
+		} else {
+			v16 = 0
 		}
-		dst3 := dst2[v17:len(dst2)]
+		v17 := float32(v * v)
+		v18 := float32(v2 * v2)
+		v19 := float32(v3 * v3)
+		v20 := float32(v4 * v4)
+		v21 := float32(v5 * v5)
+		v22 := float32(v6 * v6)
+		v23 := float32(v7 * v7)
+		v24 := float32(v8 * v8)
+		v25 := float32(v9 * v9)
+		v26 := float32(v10 * v10)
+		v27 := float32(v11 * v11)
+		v28 := float32(v12 * v12)
+		v29 := float32(v13 * v13)
+		v30 := float32(v14 * v14)
+		v31 := float32(v15 * v15)
+		v32 := float32(v16 * v16)
+		v33 := min(len(dst2), 16)
+		if v33 > 0 {
+			dst2[0] = v17
+		}
+		if v33 > 1 {
+			dst2[1] = v18
+		}
+		if v33 > 2 {
+			dst2[2] = v19
+		}
+		if v33 > 3 {
+			dst2[3] = v20
+		}
+		if v33 > 4 {
+			dst2[4] = v21
+		}
+		if v33 > 5 {
+			dst2[5] = v22
+		}
+		if v33 > 6 {
+			dst2[6] = v23
+		}
+		if v33 > 7 {
+			dst2[7] = v24
+		}
+		if v33 > 8 {
+			dst2[8] = v25
+		}
+		if v33 > 9 {
+			dst2[9] = v26
+		}
+		if v33 > 10 {
+			dst2[10] = v27
+		}
+		if v33 > 11 {
+			dst2[11] = v28
+		}
+		if v33 > 12 {
+			dst2[12] = v29
+		}
+		if v33 > 13 {
+			dst2[13] = v30
+		}
+		if v33 > 14 {
+			dst2[14] = v31
+		}
+		if v33 > 15 {
+			dst2[15] = v32
+		}
+		dst3 := dst2[v33:len(dst2)]
 		dst2 = dst3
 		src2 = src2[n:len(src2)]
+	}
+}
+
+// lanesMoveLivingGo is MoveLiving in plain Go.
+func lanesMoveLivingGo(s *swarm, dt float32) {
+	v := s.alive
+	v2 := len(v)
+	for i := 0; i < v2; i++ {
+		if v[i] {
+			v3 := s.x
+			v4 := s.speed[i]
+			v3[i] = v3[i] + float32(v4*dt)
+		}
 	}
 }

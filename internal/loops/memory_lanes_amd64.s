@@ -12395,16 +12395,16 @@ done20:
 	RET
 
 // func lanesSquareInPartsAVX2(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSquareInPartsAVX2(SB), NOSPLIT, $128-56
+TEXT ·lanesSquareInPartsAVX2(SB), NOSPLIT, $160-56
 	NO_LOCAL_POINTERS
 	// memory.go:112: for len(src) > 0 {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
 	JLE         done5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $8, R12
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R9
+	MOVQ        dst_ptr+0(FP), R10
+	MOVL        $16, R12
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R11
 	XORL        R8, R8
 	MOVQ        dst_len+8(FP), DI
 	XORL        SI, SI
@@ -12412,29 +12412,32 @@ TEXT ·lanesSquareInPartsAVX2(SB), NOSPLIT, $128-56
 
 loop1:
 	// memory.go:112: for len(src) > 0 {
-	CMPQ        SP, 16(R9)
+	CMPQ        SP, 16(R11)
 	JLS         yield6
 
 block2:
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
 	MOVQ        BX, R13
-	CMPQ        BX, $8
+	CMPQ        BX, $16
 	CMOVQGE     R12, R13
-	CMPQ        BX, $8
+	CMPQ        BX, $16
 	JLT         rare7
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
-	VMOVUPS     (R10)(SI*1), Y0
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
+	VMOVUPS     (R9)(SI*1), Y0
+	VMOVUPS     32(R9)(SI*1), Y1
 
 block3:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
 	VMULPS      Y0, Y0, Y0
+	VMULPS      Y1, Y1, Y1
 	MOVQ        DI, R14
-	CMPQ        DI, $8
+	CMPQ        DI, $16
 	CMOVQGE     R12, R14
-	CMPQ        DI, $8
+	CMPQ        DI, $16
 	JLT         rare8
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMOVUPS     Y0, (R11)(R8*1)
+	VMOVUPS     Y0, (R10)(R8*1)
+	VMOVUPS     Y1, 32(R10)(R8*1)
 
 block4:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
@@ -12459,31 +12462,31 @@ done5:
 	RET
 
 yield6:
-	MOVQ        R8, 96(SP)
-	MOVQ        DI, 104(SP)
-	MOVQ        SI, 112(SP)
-	MOVQ        BX, 120(SP)
+	MOVQ        R8, 128(SP)
+	MOVQ        DI, 136(SP)
+	MOVQ        SI, 144(SP)
+	MOVQ        BX, 152(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        96(SP), R8
-	MOVQ        104(SP), DI
-	MOVQ        112(SP), SI
-	MOVQ        120(SP), BX
-	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $8, R12
-	MOVQ        src_ptr+16(FP), R10
-	MOVQ        (TLS), R9
+	MOVQ        128(SP), R8
+	MOVQ        136(SP), DI
+	MOVQ        144(SP), SI
+	MOVQ        152(SP), BX
+	MOVQ        dst_ptr+0(FP), R10
+	MOVL        $16, R12
+	MOVQ        src_ptr+16(FP), R9
+	MOVQ        (TLS), R11
 	JMP         block2
 
 rare7:
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
-	LEAQ        (R10)(SI*1), R14
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
+	LEAQ        (R9)(SI*1), R14
 	LEAQ        data107<>(SB), CX
 	SUBQ        R14, CX
 	MOVQ        R13, R14
 	ANDL        $7, R14
-	VMOVD       R14, X0
-	VPBROADCASTD X0, Y0
+	VMOVD       R14, X1
+	VPBROADCASTD X1, Y1
 	MOVQ        R13, R14
 	SHLQ        $2, R14
 	MOVQ        R14, AX
@@ -12491,71 +12494,98 @@ rare7:
 	MOVQ        R14, DX
 	ANDQ        $-16, DX
 	ANDQ        $-32, R14
-	VPCMPGTD    data110<>(SB), Y0, Y1
-	MOVQ        CX, R9
+	VPCMPGTD    data110<>(SB), Y1, Y0
+	MOVQ        CX, R11
 	TESTQ       $1, R13
-	CMOVQNE     AX, R9
-	LEAQ        (SI)(R9*1), AX
-	VPBROADCASTD (R10)(AX*1), Y2
-	VPAND       Y2, Y1, Y1
-	VPCMPGTD    data111<>(SB), Y0, Y2
+	CMOVQNE     AX, R11
+	LEAQ        (SI)(R11*1), AX
+	VPBROADCASTD (R9)(AX*1), Y2
+	VPAND       Y2, Y0, Y0
+	VPCMPGTD    data111<>(SB), Y1, Y2
 	MOVQ        CX, AX
 	TESTQ       $2, R13
 	CMOVQNE     DX, AX
 	ADDQ        SI, AX
-	VPBROADCASTQ (R10)(AX*1), Y3
-	VBLENDVPS   Y2, Y3, Y1, Y1
-	VPCMPGTD    data112<>(SB), Y0, Y0
+	VPBROADCASTQ (R9)(AX*1), Y3
+	VBLENDVPS   Y2, Y3, Y0, Y0
+	VPCMPGTD    data112<>(SB), Y1, Y1
 	MOVQ        CX, AX
 	TESTQ       $4, R13
 	CMOVQNE     R14, AX
 	LEAQ        (SI)(AX*1), R14
-	VBROADCASTF128 (R10)(R14*1), Y2
-	VBLENDVPS   Y0, Y2, Y1, Y0
+	VBROADCASTF128 (R9)(R14*1), Y2
+	VBLENDVPS   Y1, Y2, Y0, Y1
+	MOVQ        R13, R14
+	SARQ        $3, R14
+	XORL        AX, AX
+	TESTQ       R14, R14
+	SETEQ       AX
+	NEGL        AX
+	VMOVD       AX, X0
+	VPBROADCASTD X0, Y0
+	VPAND       Y0, Y1, Y0
+	MOVQ        CX, AX
 	CMPQ        R13, $8
-	CMOVQGE     data89<>(SB), CX
+	CMOVQGE     data89<>(SB), AX
+	ADDQ        SI, AX
+	VPOR        (R9)(AX*1), Y0, Y0
+	XORL        AX, AX
+	CMPQ        R14, $1
+	SETEQ       AX
+	NEGL        AX
+	VMOVD       AX, X2
+	VPBROADCASTD X2, Y2
+	VPAND       Y2, Y1, Y1
+	CMPQ        R13, $16
+	CMOVQGE     data113<>(SB), CX
 	LEAQ        (SI)(CX*1), R14
-	VPOR        (R10)(R14*1), Y0, Y0
-	MOVQ        (TLS), R9
+	VPOR        (R9)(R14*1), Y1, Y1
+	MOVQ        (TLS), R11
 	JMP         block3
 
 rare8:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	LEAQ        (R11)(R8*1), CX
+	LEAQ        (R10)(R8*1), CX
 	VMOVUPS     Y0, 0(SP)
-	LEAQ        64(SP), AX
+	VMOVUPS     Y1, 32(SP)
+	LEAQ        96(SP), AX
 	SUBQ        CX, AX
 	MOVQ        AX, CX
 	CMPQ        R14, $8
 	CMOVQGE     data89<>(SB), CX
 	ADDQ        R8, CX
-	VMOVUPS     Y0, (R11)(CX*1)
+	VMOVUPS     Y0, (R10)(CX*1)
+	MOVQ        AX, CX
+	CMPQ        R14, $16
+	CMOVQGE     data113<>(SB), CX
+	ADDQ        R8, CX
+	VMOVUPS     Y1, (R10)(CX*1)
 	MOVQ        R14, CX
 	SHLQ        $2, CX
 	MOVQ        CX, DX
 	ANDQ        $-8, DX
-	MOVQ        CX, R10
-	ANDQ        $-16, R10
+	MOVQ        CX, R9
+	ANDQ        $-16, R9
 	ANDQ        $-32, CX
 	MOVQ        AX, R12
 	TESTQ       $1, R14
 	CMOVQNE     DX, R12
 	MOVL        0(SP)(DX*1), DX
 	ADDQ        R8, R12
-	MOVL        DX, (R11)(R12*1)
+	MOVL        DX, (R10)(R12*1)
 	MOVQ        AX, DX
 	TESTQ       $2, R14
-	CMOVQNE     R10, DX
-	MOVQ        0(SP)(R10*1), R10
+	CMOVQNE     R9, DX
+	MOVQ        0(SP)(R9*1), R9
 	ADDQ        R8, DX
-	MOVQ        R10, (R11)(DX*1)
+	MOVQ        R9, (R10)(DX*1)
 	TESTQ       $4, R14
 	CMOVQNE     CX, AX
 	VMOVUPS     0(SP)(CX*1), X0
 	LEAQ        (R8)(AX*1), CX
-	VMOVUPS     X0, (R11)(CX*1)
-	MOVL        $8, R12
-	MOVQ        src_ptr+16(FP), R10
+	VMOVUPS     X0, (R10)(CX*1)
+	MOVL        $16, R12
+	MOVQ        src_ptr+16(FP), R9
 	JMP         block4
 
 done9:
@@ -12582,7 +12612,7 @@ TEXT ·lanesSquareInPartsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	TESTQ       BX, BX
 	JLE         done5
 	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $8, R12
+	MOVL        $16, R12
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R9
 	XORL        R8, R8
@@ -12596,25 +12626,25 @@ loop1:
 	JLS         yield6
 
 block2:
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
 	MOVQ        BX, R13
-	CMPQ        BX, $8
+	CMPQ        BX, $16
 	CMOVQGE     R12, R13
-	CMPQ        BX, $8
+	CMPQ        BX, $16
 	JLT         rare7
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
-	VMOVUPS     (R10)(SI*1), Y0
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
+	VMOVUPS     (R10)(SI*1), Z0
 
 block3:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMULPS      Y0, Y0, Y0
+	VMULPS      Z0, Z0, Z0
 	MOVQ        DI, R14
-	CMPQ        DI, $8
+	CMPQ        DI, $16
 	CMOVQGE     R12, R14
-	CMPQ        DI, $8
+	CMPQ        DI, $16
 	JLT         rare8
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMOVUPS     Y0, (R11)(R8*1)
+	VMOVUPS     Z0, (R11)(R8*1)
 
 block4:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
@@ -12653,7 +12683,7 @@ yield6:
 	MOVQ        16(SP), SI
 	MOVQ        24(SP), BX
 	MOVQ        dst_ptr+0(FP), R11
-	MOVL        $8, R12
+	MOVL        $16, R12
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        (TLS), R9
 	ADJSP       $-32
@@ -12663,15 +12693,15 @@ yield6:
 rare7:
 	BZHIQ       R13, data7<>(SB), R14
 	KMOVQ       R14, K1
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
-	VMOVDQU32.Z (R10)(SI*1), K1, Y0
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
+	VMOVDQU32.Z (R10)(SI*1), K1, Z0
 	JMP         block3
 
 rare8:
 	BZHIQ       R14, data7<>(SB), CX
 	KMOVQ       CX, K1
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
-	VMOVDQU32   Y0, K1, (R11)(R8*1)
+	VMOVDQU32   Z0, K1, (R11)(R8*1)
 	JMP         block4
 
 done9:
@@ -12688,6 +12718,1297 @@ done10:
 	MOVQ        R14, r1+40(FP)
 	MOVQ        DI, r2+48(FP)
 	VZEROUPPER
+	RET
+
+// func lanesMoveLivingAVX2(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMoveLivingAVX2(SB), NOSPLIT, $392-80
+	NO_LOCAL_POINTERS
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        s_ptr+0(FP), BX
+	TESTQ       BX, BX
+	JEQ         done50
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        (BX), SI
+	MOVQ        SI, anchor_ptr+16(FP)
+	MOVQ        8(BX), DI
+	TESTQ       DI, DI
+	JLE         done41
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        (TLS), R9
+	XORL        R8, R8
+
+loop1:
+	CMPQ        SP, 16(R9)
+	JLS         yield42
+
+block2:
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        1(R8), R10
+	CMPQ        R8, DI
+	JGE         block37
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R8, DI
+	JCC         block37
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        24(BX), R11
+	MOVQ        R11, anchor_ptr2+24(FP)
+	MOVQ        32(BX), R12
+	MOVQ        48(BX), R13
+	MOVQ        R13, anchor_ptr3+32(FP)
+	MOVQ        56(BX), R14
+	CMPQ        R8, R14
+	JCC         block3
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R8, R12
+	JCS         block5
+
+block3:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPB        (SI)(R8*1), $0
+	JEQ         block4
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R8, R14
+	JCC         done45
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULSS      (R13)(R8*4), X0, X1
+	CMPQ        R8, R12
+	JCC         done44
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VADDSS      (R11)(R8*4), X1, X1
+	VMOVSS      X1, (R11)(R8*4)
+
+block4:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        R10, R8
+	CMPQ        R10, DI
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+56(FP)
+	VZEROUPPER
+	RET
+
+block5:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	MOVQ        DI, CX
+	SUBQ        R8, CX
+	SUBQ        R8, R14
+	SUBQ        R8, R12
+	CMPQ        R10, CX
+	CMOVQCS     R10, CX
+	CMPQ        CX, R14
+	CMOVQCS     CX, R14
+	CMPQ        R14, R12
+	CMOVQCS     R14, R12
+	LEAQ        (R11)(R8*4), R14
+	MOVQ        R14, CX
+	LEAQ        -1(R12), AX
+	LEAQ        4(CX)(AX*4), DX
+	MOVQ        R11, 312(SP)
+	LEAQ        (SI)(R8*1), R11
+	MOVQ        R11, 344(SP)
+	LEAQ        1(R11)(AX*1), AX
+	MOVQ        R10, 328(SP)
+	XORL        R10, R10
+	CMPQ        DX, R11
+	SETLE       R10
+	XORL        R11, R11
+	CMPQ        AX, CX
+	SETLE       R11
+	ORL         R11, R10
+	TESTB       R10, R10
+	JEQ         block37
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        (R13)(R8*4), R10
+	SUBQ        R10, R14
+	MOVQ        R12, R10
+	SHLQ        $2, R10
+	ADDQ        $-1, R10
+	LEAQ        -1(R14), R11
+	CMPQ        R10, R11
+	JHI         block37
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R12, $32
+	JCS         block20
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        -32(R12), R10
+	LEAQ        (SI)(R12*1), R11
+	VXORPS      X1, X1, X1
+	VPCMPEQB    -32(R11)(R8*1), Y1, Y2
+	VPMOVMSKB   Y2, R11
+	CMPL        R11, $-1
+	JEQ         block6
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R13)(R12*4), R11
+	VBROADCASTSS X0, Y3
+	VMULPS      -128(R11)(R8*4), Y3, Y4
+	VMULPS      -96(R11)(R8*4), Y3, Y5
+	VMULPS      -64(R11)(R8*4), Y3, Y6
+	VMULPS      -32(R11)(R8*4), Y3, Y3
+	MOVQ        312(SP), R11
+	LEAQ        (R11)(R12*4), R14
+	VADDPS      -128(R14)(R8*4), Y4, Y4
+	VADDPS      -96(R14)(R8*4), Y5, Y5
+	VADDPS      -64(R14)(R8*4), Y6, Y6
+	VADDPS      -32(R14)(R8*4), Y3, Y3
+	VPSHUFD     $14, X2, X7
+	VEXTRACTI128 $1, Y2, X8
+	VPERMQ      $3, Y2, Y9
+	VPMOVSXBD   X2, Y2
+	VPMOVSXBD   X7, Y7
+	VPMOVSXBD   X8, Y8
+	VPMOVSXBD   X9, Y9
+	VPCMPEQD    Y10, Y10, Y10
+	VPXOR       Y10, Y2, Y2
+	VPXOR       Y10, Y7, Y7
+	VPXOR       Y10, Y8, Y8
+	VPXOR       Y10, Y9, Y9
+	JMP         block7
+
+block6:
+	VMOVAPS     Y1, Y2
+	VMOVAPS     Y1, Y7
+	VMOVAPS     Y1, Y8
+	VMOVAPS     Y1, Y9
+	VMOVAPS     Y1, Y4
+	VMOVAPS     Y1, Y5
+	VMOVAPS     Y1, Y6
+	VMOVAPS     Y1, Y3
+
+block7:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R12, $0x41
+	JCS         block14
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        -64(R12), R11
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y10
+	LEAQ        (R13)(R8*4), R14
+	MOVQ        312(SP), CX
+	LEAQ        (CX)(R8*4), AX
+	VMOVUPS     Y8, 192(SP)
+	VMOVUPS     Y9, 224(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	MOVQ        R10, 352(SP)
+	MOVQ        DI, 296(SP)
+	VPCMPEQD    Y3, Y3, Y3
+	MOVQ        344(SP), DI
+	XORL        BX, BX
+
+loop8:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        BX, R10
+	ORQ         $0x3fff, R10
+	CMPQ        R11, R10
+	CMOVQCS     R11, R10
+	PCALIGN     $64
+
+loop9:
+	// memory.go:125: for i, alive := range s.alive {
+	VPCMPEQB    (DI)(BX*1), Y1, Y6
+	VPMOVMSKB   Y6, DX
+	CMPL        DX, $-1
+	JEQ         block10
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULPS      (R14)(BX*4), Y10, Y8
+	VMULPS      32(R14)(BX*4), Y10, Y9
+	VMULPS      64(R14)(BX*4), Y10, Y11
+	VMULPS      96(R14)(BX*4), Y10, Y12
+	VADDPS      (AX)(BX*4), Y8, Y8
+	VADDPS      32(AX)(BX*4), Y9, Y9
+	VADDPS      64(AX)(BX*4), Y11, Y11
+	VADDPS      96(AX)(BX*4), Y12, Y12
+	VPSHUFD     $14, X6, X13
+	VEXTRACTI128 $1, Y6, X14
+	VPERMQ      $3, Y6, Y15
+	VPMOVSXBD   X6, Y6
+	VPMOVSXBD   X13, Y13
+	VPMOVSXBD   X14, Y14
+	VPMOVSXBD   X15, Y15
+	VPXOR       Y3, Y6, Y6
+	VPXOR       Y3, Y13, Y13
+	VPXOR       Y3, Y14, Y14
+	VPXOR       Y3, Y15, Y15
+	JMP         block11
+
+block10:
+	VMOVAPS     Y1, Y6
+	VMOVAPS     Y1, Y13
+	VMOVAPS     Y1, Y14
+	VMOVAPS     Y1, Y15
+	VMOVAPS     Y1, Y8
+	VMOVAPS     Y1, Y9
+	VMOVAPS     Y1, Y11
+	VMOVAPS     Y1, Y12
+
+block11:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMASKMOVPS  Y8, Y6, (AX)(BX*4)
+	VMASKMOVPS  Y9, Y13, 32(AX)(BX*4)
+	VMASKMOVPS  Y11, Y14, 64(AX)(BX*4)
+	VMASKMOVPS  Y12, Y15, 96(AX)(BX*4)
+	// memory.go:125: for i, alive := range s.alive {
+	VPCMPEQB    32(DI)(BX*1), Y1, Y6
+	VPMOVMSKB   Y6, DX
+	CMPL        DX, $-1
+	JEQ         block12
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULPS      128(R14)(BX*4), Y10, Y8
+	VMULPS      160(R14)(BX*4), Y10, Y9
+	VMULPS      192(R14)(BX*4), Y10, Y11
+	VMULPS      224(R14)(BX*4), Y10, Y12
+	VADDPS      128(AX)(BX*4), Y8, Y8
+	VADDPS      160(AX)(BX*4), Y9, Y9
+	VADDPS      192(AX)(BX*4), Y11, Y11
+	VADDPS      224(AX)(BX*4), Y12, Y12
+	VPSHUFD     $14, X6, X13
+	VEXTRACTI128 $1, Y6, X14
+	VPERMQ      $3, Y6, Y15
+	VPMOVSXBD   X6, Y6
+	VPMOVSXBD   X13, Y13
+	VPMOVSXBD   X14, Y14
+	VPMOVSXBD   X15, Y15
+	VPXOR       Y3, Y6, Y6
+	VPXOR       Y3, Y13, Y13
+	VPXOR       Y3, Y14, Y14
+	VPXOR       Y3, Y15, Y15
+	JMP         block13
+
+block12:
+	VMOVAPS     Y1, Y6
+	VMOVAPS     Y1, Y13
+	VMOVAPS     Y1, Y14
+	VMOVAPS     Y1, Y15
+	VMOVAPS     Y1, Y8
+	VMOVAPS     Y1, Y9
+	VMOVAPS     Y1, Y11
+	VMOVAPS     Y1, Y12
+
+block13:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMASKMOVPS  Y8, Y6, 128(AX)(BX*4)
+	VMASKMOVPS  Y9, Y13, 160(AX)(BX*4)
+	VMASKMOVPS  Y11, Y14, 192(AX)(BX*4)
+	VMASKMOVPS  Y12, Y15, 224(AX)(BX*4)
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        $64, BX
+	CMPQ        BX, R10
+	JCS         loop9
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        BX, R11
+	JCS         rare43
+	VMOVUPS     192(SP), Y8
+	VMOVUPS     224(SP), Y9
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     96(SP), Y3
+	MOVQ        352(SP), R10
+	MOVQ        296(SP), DI
+	JMP         block15
+
+block14:
+	XORL        BX, BX
+
+block15:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        R12, R11
+	SUBQ        BX, R11
+	CMPQ        R11, $33
+	JCS         block19
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y10
+	MOVQ        R8, R11
+	SHLQ        $2, R11
+	VMOVUPS     Y9, 224(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	MOVQ        312(SP), CX
+	VPCMPEQD    Y3, Y3, Y3
+
+loop16:
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        (R8)(BX*1), R14
+	VPCMPEQB    (SI)(R14*1), Y1, Y0
+	VPMOVMSKB   Y0, R14
+	CMPL        R14, $-1
+	JEQ         block17
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R11)(BX*4), R14
+	VMULPS      (R13)(R14*1), Y10, Y6
+	VMULPS      32(R13)(R14*1), Y10, Y9
+	VMULPS      64(R13)(R14*1), Y10, Y11
+	VMULPS      96(R13)(R14*1), Y10, Y12
+	VADDPS      (CX)(R14*1), Y6, Y6
+	VADDPS      32(CX)(R14*1), Y9, Y9
+	VADDPS      64(CX)(R14*1), Y11, Y11
+	VADDPS      96(CX)(R14*1), Y12, Y12
+	VPSHUFD     $14, X0, X13
+	VEXTRACTI128 $1, Y0, X14
+	VPERMQ      $3, Y0, Y15
+	VPMOVSXBD   X0, Y0
+	VPMOVSXBD   X13, Y13
+	VPMOVSXBD   X14, Y14
+	VPMOVSXBD   X15, Y15
+	VPXOR       Y3, Y0, Y0
+	VPXOR       Y3, Y13, Y13
+	VPXOR       Y3, Y14, Y14
+	VPXOR       Y3, Y15, Y15
+	JMP         block18
+
+block17:
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y1, Y13
+	VMOVAPS     Y1, Y14
+	VMOVAPS     Y1, Y15
+	VMOVAPS     Y1, Y6
+	VMOVAPS     Y1, Y9
+	VMOVAPS     Y1, Y11
+	VMOVAPS     Y1, Y12
+
+block18:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R11)(BX*4), R14
+	VMASKMOVPS  Y6, Y0, (CX)(R14*1)
+	VMASKMOVPS  Y9, Y13, 32(CX)(R14*1)
+	VMASKMOVPS  Y11, Y14, 64(CX)(R14*1)
+	VMASKMOVPS  Y12, Y15, 96(CX)(R14*1)
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        $32, BX
+	CMPQ        BX, R10
+	JCS         loop16
+	VMOVUPS     224(SP), Y9
+	VMOVUPS     64(SP), Y6
+	VMOVUPS     96(SP), Y3
+
+block19:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVQ        312(SP), CX
+	LEAQ        (CX)(R12*4), BX
+	VMASKMOVPS  Y4, Y2, -128(BX)(R8*4)
+	VMASKMOVPS  Y5, Y7, -96(BX)(R8*4)
+	VMASKMOVPS  Y6, Y8, -64(BX)(R8*4)
+	VMASKMOVPS  Y3, Y9, -32(BX)(R8*4)
+	JMP         block36
+
+block20:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	CMPQ        R12, $16
+	JCS         block25
+	// memory.go:125: for i, alive := range s.alive {
+	VXORPS      X1, X1, X1
+	VPCMPEQB    (SI)(R8*1), X1, X2
+	VPMOVMSKB   X2, R10
+	CMPL        R10, $0xffff
+	JEQ         block21
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y3
+	VMULPS      (R13)(R8*4), Y3, Y4
+	VMULPS      32(R13)(R8*4), Y3, Y3
+	MOVQ        312(SP), CX
+	VADDPS      (CX)(R8*4), Y4, Y4
+	VADDPS      32(CX)(R8*4), Y3, Y3
+	VPSHUFD     $14, X2, X5
+	VPMOVSXBD   X2, Y2
+	VPMOVSXBD   X5, Y5
+	VPCMPEQD    Y6, Y6, Y6
+	VPXOR       Y6, Y2, Y2
+	VPXOR       Y6, Y5, Y5
+	JMP         block22
+
+block21:
+	VXORPS      X2, X2, X2
+	VXORPS      X5, X5, X5
+	VXORPS      X4, X4, X4
+	VXORPS      X3, X3, X3
+
+block22:
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        (SI)(R12*1), R10
+	VPCMPEQB    -16(R10)(R8*1), X1, X1
+	VPMOVMSKB   X1, R10
+	CMPL        R10, $0xffff
+	JEQ         block23
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R13)(R12*4), R10
+	VBROADCASTSS X0, Y6
+	VMULPS      -64(R10)(R8*4), Y6, Y7
+	VMULPS      -32(R10)(R8*4), Y6, Y6
+	MOVQ        312(SP), CX
+	LEAQ        (CX)(R12*4), R10
+	VADDPS      -64(R10)(R8*4), Y7, Y7
+	VADDPS      -32(R10)(R8*4), Y6, Y6
+	VPSHUFD     $14, X1, X8
+	VPMOVSXBD   X1, Y1
+	VPMOVSXBD   X8, Y8
+	VPCMPEQD    Y9, Y9, Y9
+	VPXOR       Y9, Y1, Y1
+	VPXOR       Y9, Y8, Y8
+	JMP         block24
+
+block23:
+	VXORPS      X1, X1, X1
+	VXORPS      X8, X8, X8
+	VXORPS      X7, X7, X7
+	VXORPS      X6, X6, X6
+
+block24:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVQ        312(SP), CX
+	VMASKMOVPS  Y4, Y2, (CX)(R8*4)
+	VMASKMOVPS  Y3, Y5, 32(CX)(R8*4)
+	LEAQ        (CX)(R12*4), R10
+	VMASKMOVPS  Y7, Y1, -64(R10)(R8*4)
+	VMASKMOVPS  Y6, Y8, -32(R10)(R8*4)
+	JMP         block36
+
+block25:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R12, $8
+	JCS         block30
+	// memory.go:125: for i, alive := range s.alive {
+	VMOVSD      (SI)(R8*1), X1
+	VPCMPEQB    data108<>(SB), X1, X1
+	VPMOVMSKB   X1, R10
+	MOVBLZX     R10, R10
+	CMPL        R10, $0xff
+	JEQ         block26
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Y2
+	VMULPS      (R13)(R8*4), Y2, Y2
+	MOVQ        312(SP), CX
+	VADDPS      (CX)(R8*4), Y2, Y2
+	VPMOVSXBD   X1, Y1
+	VPXOR       data114<>(SB), Y1, Y1
+	JMP         block27
+
+block26:
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+
+block27:
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        (SI)(R12*1), R10
+	VMOVSD      -8(R10)(R8*1), X3
+	VPCMPEQB    data108<>(SB), X3, X3
+	VPMOVMSKB   X3, R10
+	MOVBLZX     R10, R10
+	CMPL        R10, $0xff
+	JEQ         block28
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R13)(R12*4), R10
+	VBROADCASTSS X0, Y4
+	VMULPS      -32(R10)(R8*4), Y4, Y4
+	MOVQ        312(SP), CX
+	LEAQ        (CX)(R12*4), R10
+	VADDPS      -32(R10)(R8*4), Y4, Y4
+	VPMOVSXBD   X3, Y3
+	VPXOR       data114<>(SB), Y3, Y3
+	JMP         block29
+
+block28:
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+
+block29:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVQ        312(SP), CX
+	VMASKMOVPS  Y2, Y1, (CX)(R8*4)
+	LEAQ        (CX)(R12*4), R10
+	VMASKMOVPS  Y4, Y3, -32(R10)(R8*4)
+	JMP         block36
+
+block30:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R12, $4
+	JCS         block35
+	// memory.go:125: for i, alive := range s.alive {
+	VMOVSS      (SI)(R8*1), X1
+	VPCMPEQB    data108<>(SB), X1, X1
+	VPXOR       data115<>(SB), X1, X1
+	VPMOVMSKB   X1, R10
+	TESTL       $15, R10
+	JEQ         block31
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, X2
+	VMULPS      (R13)(R8*4), X2, X2
+	MOVQ        312(SP), CX
+	VADDPS      (CX)(R8*4), X2, X2
+	VPMOVSXBD   X1, X1
+	JMP         block32
+
+block31:
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+
+block32:
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        (SI)(R12*1), R10
+	VMOVSS      -4(R10)(R8*1), X3
+	VPCMPEQB    data108<>(SB), X3, X3
+	VPXOR       data115<>(SB), X3, X3
+	VPMOVMSKB   X3, R10
+	TESTL       $15, R10
+	JEQ         block33
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R13)(R12*4), R10
+	VBROADCASTSS X0, X4
+	VMULPS      -16(R10)(R8*4), X4, X4
+	MOVQ        312(SP), CX
+	LEAQ        (CX)(R12*4), R10
+	VADDPS      -16(R10)(R8*4), X4, X4
+	VPMOVSXBD   X3, X3
+	JMP         block34
+
+block33:
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+
+block34:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVQ        312(SP), CX
+	VMASKMOVPS  X2, X1, (CX)(R8*4)
+	LEAQ        (CX)(R12*4), R10
+	VMASKMOVPS  X4, X3, -16(R10)(R8*4)
+	JMP         block36
+
+block35:
+	XORL        R12, R12
+
+block36:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R12, 328(SP)
+	JEQ         done41
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        R12, R8
+
+block37:
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        s_ptr+0(FP), BX
+
+loop38:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        SP, 16(R9)
+	JLS         yield46
+
+block39:
+	CMPQ        R8, DI
+	JCC         done49
+	// memory.go:125: for i, alive := range s.alive {
+	CMPB        (SI)(R8*1), $0
+	JEQ         block40
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVQ        24(BX), R10
+	MOVQ        R10, anchor_ptr2_5+40(FP)
+	MOVQ        32(BX), R11
+	MOVQ        48(BX), R12
+	MOVQ        R12, anchor_ptr3_6+48(FP)
+	MOVQ        56(BX), R13
+	CMPQ        R8, R13
+	JCC         done48
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULSS      (R12)(R8*4), X0, X1
+	CMPQ        R8, R11
+	JCC         done47
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VADDSS      (R10)(R8*4), X1, X1
+	VMOVSS      X1, (R10)(R8*4)
+
+block40:
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        $1, R8
+	CMPQ        R8, DI
+	JLT         loop38
+
+done41:
+	XORL        BX, BX
+	MOVQ        BX, r0+56(FP)
+	VZEROUPPER
+	RET
+
+yield42:
+	MOVQ        R8, 304(SP)
+	MOVQ        SI, 288(SP)
+	MOVQ        DI, 296(SP)
+	MOVQ        288(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 288(SP)
+	CALL        yield<>(SB)
+	MOVQ        288(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 288(SP)
+	MOVQ        304(SP), R8
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        288(SP), SI
+	MOVQ        (TLS), R9
+	MOVQ        296(SP), DI
+	JMP         block2
+
+rare43:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        SP, 16(R9)
+	JHI         loop8
+	MOVQ        R8, 304(SP)
+	VMOVUPS     Y2, 128(SP)
+	VMOVUPS     Y7, 160(SP)
+	VMOVUPS     Y4, 0(SP)
+	VMOVUPS     Y5, 32(SP)
+	MOVQ        SI, 288(SP)
+	MOVQ        CX, 312(SP)
+	MOVQ        R13, 320(SP)
+	MOVQ        BX, 384(SP)
+	MOVQ        AX, 376(SP)
+	MOVQ        R14, 368(SP)
+	VMOVUPS     Y10, 256(SP)
+	MOVQ        R11, 360(SP)
+	MOVQ        DI, 344(SP)
+	MOVQ        R12, 336(SP)
+	MOVQ        288(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 288(SP)
+	MOVQ        312(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        320(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 320(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        368(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 368(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        288(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 288(SP)
+	MOVQ        312(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        320(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 320(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        368(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 368(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        304(SP), R8
+	VMOVUPS     128(SP), Y2
+	VXORPS      X1, X1, X1
+	VMOVUPS     160(SP), Y7
+	VMOVUPS     0(SP), Y4
+	VMOVUPS     32(SP), Y5
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        288(SP), SI
+	MOVQ        (TLS), R9
+	MOVQ        312(SP), CX
+	MOVQ        320(SP), R13
+	VPCMPEQD    Y3, Y3, Y3
+	MOVQ        384(SP), BX
+	MOVQ        376(SP), AX
+	MOVQ        368(SP), R14
+	VMOVUPS     256(SP), Y10
+	MOVQ        360(SP), R11
+	MOVQ        344(SP), DI
+	MOVQ        336(SP), R12
+	JMP         loop8
+
+done44:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R12, r2+72(FP)
+	RET
+
+done45:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R14, r2+72(FP)
+	RET
+
+yield46:
+	MOVQ        R8, 304(SP)
+	MOVQ        SI, 288(SP)
+	MOVQ        DI, 296(SP)
+	MOVQ        288(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 288(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        288(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 288(SP)
+	MOVQ        304(SP), R8
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        288(SP), SI
+	MOVQ        (TLS), R9
+	MOVQ        296(SP), DI
+	JMP         block39
+
+done47:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R11, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done48:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R13, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done49:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        DI, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done50:
+	MOVL        $1, BX
+	MOVQ        BX, r0+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+64(FP)
+	MOVQ        BX, r2+72(FP)
+	RET
+
+// func lanesMoveLivingAVX512(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMoveLivingAVX512(SB), NOSPLIT, $160-80
+	NO_LOCAL_POINTERS
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        s_ptr+0(FP), BX
+	TESTQ       BX, BX
+	JEQ         done30
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        (BX), SI
+	MOVQ        SI, anchor_ptr+16(FP)
+	MOVQ        8(BX), DI
+	TESTQ       DI, DI
+	JLE         done21
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        (TLS), R9
+	XORL        R8, R8
+
+loop1:
+	CMPQ        SP, 16(R9)
+	JLS         yield22
+
+block2:
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        1(R8), R10
+	CMPQ        R8, DI
+	JGE         block17
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R8, DI
+	JCC         block17
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        24(BX), R11
+	MOVQ        R11, anchor_ptr2+24(FP)
+	MOVQ        32(BX), R12
+	MOVQ        48(BX), R13
+	MOVQ        R13, anchor_ptr3+32(FP)
+	MOVQ        56(BX), R14
+	CMPQ        R8, R14
+	JCC         block3
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R8, R12
+	JCS         block5
+
+block3:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPB        (SI)(R8*1), $0
+	JEQ         block4
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R8, R14
+	JCC         done25
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULSS      (R13)(R8*4), X0, X1
+	CMPQ        R8, R12
+	JCC         done24
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VADDSS      (R11)(R8*4), X1, X1
+	VMOVSS      X1, (R11)(R8*4)
+
+block4:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        R10, R8
+	CMPQ        R10, DI
+	JLT         loop1
+	XORL        BX, BX
+	MOVQ        BX, r0+56(FP)
+	VZEROUPPER
+	RET
+
+block5:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	MOVQ        DI, CX
+	SUBQ        R8, CX
+	SUBQ        R8, R14
+	SUBQ        R8, R12
+	CMPQ        R10, CX
+	CMOVQCS     R10, CX
+	CMPQ        CX, R14
+	CMOVQCS     CX, R14
+	CMPQ        R14, R12
+	CMOVQCS     R14, R12
+	LEAQ        (R11)(R8*4), R14
+	MOVQ        R14, CX
+	LEAQ        -1(R12), AX
+	LEAQ        4(CX)(AX*4), DX
+	LEAQ        (SI)(R8*1), BX
+	MOVQ        BX, 120(SP)
+	LEAQ        1(BX)(AX*1), AX
+	MOVQ        R11, 88(SP)
+	XORL        R11, R11
+	CMPQ        DX, BX
+	SETLE       R11
+	XORL        BX, BX
+	CMPQ        AX, CX
+	SETLE       BX
+	ORL         BX, R11
+	TESTB       R11, R11
+	JEQ         block17
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        (R13)(R8*4), BX
+	SUBQ        BX, R14
+	LEAQ        -1(R14), BX
+	CMPQ        BX, $0xff
+	JCS         block17
+	// memory.go:125: for i, alive := range s.alive {
+	XORL        R14, R14
+	TESTQ       R12, R12
+	JLS         block16
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R12, $0x80
+	JCS         block12
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        -128(R12), BX
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Z1
+	LEAQ        (R13)(R8*4), R11
+	MOVQ        88(SP), R14
+	LEAQ        (R14)(R8*4), CX
+	MOVQ        120(SP), AX
+	XORL        R14, R14
+
+loop6:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        R14, DX
+	ORQ         $0x3fff, DX
+	CMPQ        BX, DX
+	CMOVQCS     BX, DX
+	PCALIGN     $64
+
+loop7:
+	// memory.go:125: for i, alive := range s.alive {
+	VMOVUPS     (AX)(R14*1), Z2
+	VPTESTMB    Z2, Z2, K1
+	KORTESTQ    K1, K1
+	JEQ         block8
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULPS      (R11)(R14*4), Z1, Z2
+	VMULPS      64(R11)(R14*4), Z1, Z3
+	VMULPS      128(R11)(R14*4), Z1, Z4
+	VMULPS      192(R11)(R14*4), Z1, Z5
+	VADDPS      (CX)(R14*4), Z2, Z2
+	VADDPS      64(CX)(R14*4), Z3, Z3
+	VADDPS      128(CX)(R14*4), Z4, Z4
+	VADDPS      192(CX)(R14*4), Z5, Z5
+	KSHIFTRQ    $16, K1, K2
+	KSHIFTRQ    $32, K1, K3
+	KSHIFTRQ    $48, K1, K4
+	JMP         block9
+
+block8:
+	KMOVQ       data89<>(SB), K1
+	KMOVQ       data89<>(SB), K2
+	KMOVQ       data89<>(SB), K3
+	KMOVQ       data89<>(SB), K4
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+
+block9:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMOVDQU32   Z2, K1, (CX)(R14*4)
+	VMOVDQU32   Z3, K2, 64(CX)(R14*4)
+	VMOVDQU32   Z4, K3, 128(CX)(R14*4)
+	VMOVDQU32   Z5, K4, 192(CX)(R14*4)
+	// memory.go:125: for i, alive := range s.alive {
+	VMOVUPS     64(AX)(R14*1), Z2
+	VPTESTMB    Z2, Z2, K1
+	KORTESTQ    K1, K1
+	JEQ         block10
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULPS      256(R11)(R14*4), Z1, Z2
+	VMULPS      320(R11)(R14*4), Z1, Z3
+	VMULPS      384(R11)(R14*4), Z1, Z4
+	VMULPS      448(R11)(R14*4), Z1, Z5
+	VADDPS      256(CX)(R14*4), Z2, Z2
+	VADDPS      320(CX)(R14*4), Z3, Z3
+	VADDPS      384(CX)(R14*4), Z4, Z4
+	VADDPS      448(CX)(R14*4), Z5, Z5
+	KSHIFTRQ    $16, K1, K2
+	KSHIFTRQ    $32, K1, K3
+	KSHIFTRQ    $48, K1, K4
+	JMP         block11
+
+block10:
+	KMOVQ       data89<>(SB), K1
+	KMOVQ       data89<>(SB), K2
+	KMOVQ       data89<>(SB), K3
+	KMOVQ       data89<>(SB), K4
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+
+block11:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMOVDQU32   Z2, K1, 256(CX)(R14*4)
+	VMOVDQU32   Z3, K2, 320(CX)(R14*4)
+	VMOVDQU32   Z4, K3, 384(CX)(R14*4)
+	VMOVDQU32   Z5, K4, 448(CX)(R14*4)
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        $128, R14
+	CMPQ        R14, DX
+	JLS         loop7
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R14, BX
+	JLS         rare23
+
+block12:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R14, R12
+	JCC         block16
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Z1
+	MOVQ        R8, BX
+	SHLQ        $2, BX
+	MOVQ        DI, 72(SP)
+	MOVQ        88(SP), R11
+	MOVQ        $-1, DI
+	MOVL        $64, R9
+
+loop13:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        R12, CX
+	SUBQ        R14, CX
+	CMPQ        CX, $64
+	CMOVQCC     R9, CX
+	LEAQ        (R8)(R14*1), AX
+	BZHIQ       CX, DI, DX
+	KMOVQ       DX, K1
+	VMOVDQU8.Z  (SI)(AX*1), K1, Z2
+	VPTESTMB    Z2, Z2, K1, K1
+	KORTESTQ    K1, K1
+	JEQ         block14
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (BX)(R14*4), AX
+	BZHIQ       CX, DI, DX
+	KMOVQ       DX, K2
+	VMOVDQU32.Z (R13)(AX*1), K2, Z2
+	KSHIFTRQ    $16, K2, K3
+	VMOVDQU32.Z 64(R13)(AX*1), K3, Z3
+	KSHIFTRQ    $32, K2, K4
+	VMOVDQU32.Z 128(R13)(AX*1), K4, Z4
+	KSHIFTRQ    $48, K2, K5
+	VMOVDQU32.Z 192(R13)(AX*1), K5, Z5
+	VMULPS      Z1, Z2, Z2
+	VMULPS      Z1, Z3, Z3
+	VMULPS      Z1, Z4, Z4
+	VMULPS      Z1, Z5, Z5
+	VMOVDQU32.Z (R11)(AX*1), K2, Z6
+	VMOVDQU32.Z 64(R11)(AX*1), K3, Z7
+	VMOVDQU32.Z 128(R11)(AX*1), K4, Z8
+	VMOVDQU32.Z 192(R11)(AX*1), K5, Z9
+	VADDPS      Z2, Z6, Z2
+	VADDPS      Z3, Z7, Z3
+	VADDPS      Z4, Z8, Z4
+	VADDPS      Z5, Z9, Z5
+	JMP         block15
+
+block14:
+	KMOVQ       data89<>(SB), K1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
+
+block15:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	KSHIFTRQ    $16, K1, K2
+	KSHIFTRQ    $32, K1, K3
+	KSHIFTRQ    $48, K1, K4
+	LEAQ        (BX)(R14*4), AX
+	VMOVDQU32   Z2, K1, (R11)(AX*1)
+	VMOVDQU32   Z3, K2, 64(R11)(AX*1)
+	VMOVDQU32   Z4, K3, 128(R11)(AX*1)
+	VMOVDQU32   Z5, K4, 192(R11)(AX*1)
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        CX, R14
+	CMPQ        R14, R12
+	JCS         loop13
+	MOVQ        72(SP), DI
+
+block16:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        R14, R10
+	JEQ         done21
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        R14, R8
+
+block17:
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        (TLS), R9
+
+loop18:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        SP, 16(R9)
+	JLS         yield26
+
+block19:
+	CMPQ        R8, DI
+	JCC         done29
+	// memory.go:125: for i, alive := range s.alive {
+	CMPB        (SI)(R8*1), $0
+	JEQ         block20
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVQ        24(BX), R10
+	MOVQ        R10, anchor_ptr2_5+40(FP)
+	MOVQ        32(BX), R11
+	MOVQ        48(BX), R12
+	MOVQ        R12, anchor_ptr3_6+48(FP)
+	MOVQ        56(BX), R13
+	CMPQ        R8, R13
+	JCC         done28
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VMULSS      (R12)(R8*4), X0, X1
+	CMPQ        R8, R11
+	JCC         done27
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VADDSS      (R10)(R8*4), X1, X1
+	VMOVSS      X1, (R10)(R8*4)
+
+block20:
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        $1, R8
+	CMPQ        R8, DI
+	JLT         loop18
+
+done21:
+	XORL        BX, BX
+	MOVQ        BX, r0+56(FP)
+	VZEROUPPER
+	RET
+
+yield22:
+	MOVQ        R8, 80(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        DI, 72(SP)
+	MOVQ        64(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 64(SP)
+	CALL        yield<>(SB)
+	MOVQ        64(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 64(SP)
+	MOVQ        80(SP), R8
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        64(SP), SI
+	MOVQ        (TLS), R9
+	MOVQ        72(SP), DI
+	JMP         block2
+
+rare23:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        SP, 16(R9)
+	JHI         loop6
+	MOVQ        R8, 80(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        R13, 96(SP)
+	MOVQ        R14, 128(SP)
+	MOVQ        CX, 152(SP)
+	MOVQ        R11, 144(SP)
+	VMOVUPS     Z1, 0(SP)
+	MOVQ        BX, 136(SP)
+	MOVQ        AX, 120(SP)
+	MOVQ        R12, 112(SP)
+	MOVQ        R10, 104(SP)
+	MOVQ        DI, 72(SP)
+	MOVQ        64(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 64(SP)
+	MOVQ        88(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        96(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        152(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 152(SP)
+	MOVQ        144(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 144(SP)
+	MOVQ        120(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 120(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 64(SP)
+	MOVQ        88(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 88(SP)
+	MOVQ        96(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 96(SP)
+	MOVQ        152(SP), BX
+	MOVQ        anchor_ptr2+24(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 152(SP)
+	MOVQ        144(SP), BX
+	MOVQ        anchor_ptr3+32(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 144(SP)
+	MOVQ        120(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 120(SP)
+	MOVQ        80(SP), R8
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        64(SP), SI
+	MOVQ        (TLS), R9
+	MOVQ        96(SP), R13
+	MOVQ        128(SP), R14
+	MOVQ        152(SP), CX
+	MOVQ        144(SP), R11
+	VMOVUPS     0(SP), Z1
+	MOVQ        136(SP), BX
+	MOVQ        120(SP), AX
+	MOVQ        112(SP), R12
+	MOVQ        104(SP), R10
+	MOVQ        72(SP), DI
+	JMP         loop6
+
+done24:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R12, r2+72(FP)
+	RET
+
+done25:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R14, r2+72(FP)
+	RET
+
+yield26:
+	MOVQ        R8, 80(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        DI, 72(SP)
+	MOVQ        64(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 64(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        64(SP), BX
+	MOVQ        anchor_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 64(SP)
+	MOVQ        80(SP), R8
+	VMOVSS      dt_arg+8(FP), X0
+	MOVQ        s_ptr+0(FP), BX
+	MOVQ        64(SP), SI
+	MOVQ        (TLS), R9
+	MOVQ        72(SP), DI
+	JMP         block19
+
+done27:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R11, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done28:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        R13, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done29:
+	MOVL        $2, BX
+	MOVQ        BX, r0+56(FP)
+	MOVQ        R8, r1+64(FP)
+	MOVQ        DI, r2+72(FP)
+	VZEROUPPER
+	RET
+
+done30:
+	MOVL        $1, BX
+	MOVQ        BX, r0+56(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+64(FP)
+	MOVQ        BX, r2+72(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
@@ -13291,3 +14612,16 @@ DATA data112<>+8(SB)/8, $0x0000000300000003
 DATA data112<>+16(SB)/8, $0x0000000700000007
 DATA data112<>+24(SB)/8, $0x0000000700000007
 GLOBL data112<>(SB), RODATA|NOPTR, $32
+
+DATA data113<>+0(SB)/8, $0x0000000000000020
+GLOBL data113<>(SB), RODATA|NOPTR, $8
+
+DATA data114<>+0(SB)/8, $0xffffffffffffffff
+DATA data114<>+8(SB)/8, $0xffffffffffffffff
+DATA data114<>+16(SB)/8, $0xffffffffffffffff
+DATA data114<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data114<>(SB), RODATA|NOPTR, $32
+
+DATA data115<>+0(SB)/8, $0xffffffffffffffff
+DATA data115<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data115<>(SB), RODATA|NOPTR, $16

@@ -391,6 +391,33 @@ func lanesSquareInPartsPanic(fault, got, limit int64) {
 	}
 }
 
+// MoveLiving does what moveLiving does, with the best instructions that the machine has.
+func MoveLiving(s *swarm, dt float32) {
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMoveLivingNEON(unsafe.Pointer(s), float32(dt), nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesMoveLivingPanic(fault, got, limit)
+			}
+		default:
+			lanesMoveLivingGo(s, dt)
+		}
+	}()
+}
+
+// lanesMoveLivingPanic raises the panic that the assembly of MoveLiving has ended in.
+//
+//go:noinline
+func lanesMoveLivingPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.NilPointer())
+	case 2:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesSmoothNEON(dst_ptr unsafe.Pointer, dst_len int64, x_ptr unsafe.Pointer, x_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -435,3 +462,6 @@ func lanesNormalsNEON(dst_ptr unsafe.Pointer, dst_len int64, u_ptr unsafe.Pointe
 
 //go:noescape
 func lanesSquareInPartsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesMoveLivingNEON(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

@@ -4985,14 +4985,14 @@ done20:
 	RET
 
 // func lanesSquareInPartsNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesSquareInPartsNEON(SB), NOSPLIT, $104-56
+TEXT ·lanesSquareInPartsNEON(SB), NOSPLIT, $136-56
 	NO_LOCAL_POINTERS
 	// memory.go:112: for len(src) > 0 {
 	MOVD        src_len+24(FP), R0
 	CMP         $0, R0
 	BLE         done5
 	MOVD        dst_ptr+0(FP), R6
-	MOVD        $8, R4
+	MOVD        $16, R4
 	MOVD        src_ptr+16(FP), R5
 	MOVD        $0, R3
 	MOVD        dst_len+8(FP), R2
@@ -5006,26 +5006,30 @@ loop1:
 	BLS         yield6
 
 block2:
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
-	CMP         $8, R0
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
+	CMP         $16, R0
 	CSEL        LT, R0, R4, R7
-	CMP         $8, R0
+	CMP         $16, R0
 	BLT         rare7
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
 	ADD         R1, R5, R8
 	WORD        $0xad400500 // ldp q0, q1, [x8]
+	WORD        $0xad410d02 // ldp q2, q3, [x8,#32]
 
 block3:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
 	WORD        $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD        $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	CMP         $8, R2
+	WORD        $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD        $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	CMP         $16, R2
 	CSEL        LT, R2, R4, R8
-	CMP         $8, R2
+	CMP         $16, R2
 	BLT         rare8
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
 	ADD         R3, R6, R9
 	WORD        $0xad000520 // stp q0, q1, [x9]
+	WORD        $0xad010d22 // stp q2, q3, [x9,#32]
 
 block4:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
@@ -5049,27 +5053,27 @@ done5:
 	RET
 
 yield6:
-	MOVD        R3, 80(RSP)
-	MOVD        R2, 88(RSP)
-	MOVD        R1, 96(RSP)
-	MOVD        R0, 104(RSP)
+	MOVD        R3, 112(RSP)
+	MOVD        R2, 120(RSP)
+	MOVD        R1, 128(RSP)
+	MOVD        R0, 136(RSP)
 	CALL        yield<>(SB)
-	MOVD        80(RSP), R3
-	MOVD        88(RSP), R2
-	MOVD        96(RSP), R1
-	MOVD        104(RSP), R0
+	MOVD        112(RSP), R3
+	MOVD        120(RSP), R2
+	MOVD        128(RSP), R1
+	MOVD        136(RSP), R0
 	MOVD        dst_ptr+0(FP), R6
-	MOVD        $8, R4
+	MOVD        $16, R4
 	MOVD        src_ptr+16(FP), R5
 	JMP         block2
 
 rare7:
-	// memory.go:113: x, n := vec.LoadFloat8Part(src)
+	// memory.go:113: x, n := vec.LoadFloat16Part(src)
 	ADD         R1, R5, R8
 	MOVD        $data27<>(SB), R9
 	SUB         R8, R9, R8
 	AND         $3, R7, R9
-	WORD        $0x4e040d21 // dup v1.4s, w9
+	WORD        $0x4e040d23 // dup v3.4s, w9
 	LSL         $2, R7, R9
 	AND         $1, R7, R10
 	AND         $-8, R9, R11
@@ -5077,79 +5081,110 @@ rare7:
 	AND         $-16, R9, R9
 	MOVD        $data28<>(SB), R27
 	FMOVQ       (R27), F0
-	WORD        $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
+	WORD        $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
 	CMP         $0, R10
 	CSEL        NE, R11, R8, R10
 	ADD         R10, R1, R10
 	ADD         R10, R5, R10
-	WORD        $0x4d40c943 // ld1r {v3.4s}, [x10]
-	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD        $0x4d40c942 // ld1r {v2.4s}, [x10]
+	WORD        $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	MOVD        $data29<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
+	FMOVQ       (R27), F2
+	WORD        $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
 	CMP         $0, R12
 	CSEL        NE, R9, R8, R9
 	ADD         R9, R1, R9
 	ADD         R9, R5, R9
 	WORD        $0x4d40cd24 // ld1r {v4.2d}, [x9]
-	WORD        $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
+	WORD        $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
 	SBFX        $2, R7, $62, R9
 	MOVD        $-1, R10
 	CMP         $0, R9
 	CSEL        EQ, R10, ZR, R11
-	WORD        $0x4e040d62 // dup v2.4s, w11
-	WORD        $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD        $0x4e040d61 // dup v1.4s, w11
+	WORD        $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	CMP         $4, R7
 	CSEL        LT, R8, ZR, R11
 	ADD         R11, R1, R11
 	WORD        $0x3ceb68a4 // ldr q4, [x5,x11]
-	WORD        $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	CMP         $1, R9
-	CSEL        EQ, R10, ZR, R9
-	WORD        $0x4e040d24 // dup v4.4s, w9
-	WORD        $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	MOVD        $16, R9
+	CSEL        EQ, R10, ZR, R11
+	WORD        $0x4e040d64 // dup v4.4s, w11
+	WORD        $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	CMP         $8, R7
+	CSEL        GE, R4, R8, R11
+	ADD         R11, R1, R11
+	WORD        $0x3ceb68a5 // ldr q5, [x5,x11]
+	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	CMP         $2, R9
+	CSEL        EQ, R10, ZR, R11
+	WORD        $0x4e040d65 // dup v5.4s, w11
+	WORD        $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	MOVD        $32, R11
+	CMP         $12, R7
+	CSEL        GE, R11, R8, R12
+	ADD         R12, R1, R12
+	WORD        $0x3cec68a6 // ldr q6, [x5,x12]
+	WORD        $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	CMP         $3, R9
+	CSEL        EQ, R10, ZR, R9
+	WORD        $0x4e040d26 // dup v6.4s, w9
+	WORD        $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	MOVD        $48, R9
+	CMP         $16, R7
 	CSEL        GE, R9, R8, R8
 	ADD         R8, R1, R8
-	WORD        $0x3ce868a4 // ldr q4, [x5,x8]
-	WORD        $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD        $0x4ea21c40 // mov v0.16b, v2.16b
+	WORD        $0x3ce868a6 // ldr q6, [x5,x8]
+	WORD        $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD        $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD        $0x4ea41c81 // mov v1.16b, v4.16b
+	WORD        $0x4ea51ca2 // mov v2.16b, v5.16b
 	JMP         block3
 
 rare8:
 	// memory.go:114: dst, src = dst[x.Mul(x).StorePart(dst):], src[n:]
 	ADD         R3, R6, R9
 	WORD        $0xad0087e0 // stp q0, q1, [sp,#16]
-	MOVD        $64(RSP), R10
+	WORD        $0xad018fe2 // stp q2, q3, [sp,#48]
+	MOVD        $96(RSP), R10
 	SUB         R9, R10, R9
 	CMP         $4, R8
 	CSEL        LT, R9, ZR, R10
 	ADD         R10, R3, R10
 	WORD        $0x3caa68c0 // str q0, [x6,x10]
-	MOVD        $16, R10
 	CMP         $8, R8
-	CSEL        GE, R10, R9, R11
-	ADD         R11, R3, R11
-	WORD        $0x3cab68c1 // str q1, [x6,x11]
-	LSL         $2, R8, R11
-	AND         $1, R8, R12
-	AND         $-8, R11, R13
-	AND         $2, R8, R14
-	AND         $-16, R11, R11
-	CMP         $0, R12
-	CSEL        NE, R13, R9, R12
-	MOVD        $16(RSP), R15
-	ADD         R13, R15, R13
-	MOVWU       0(R13), R13
+	CSEL        GE, R4, R9, R10
+	ADD         R10, R3, R10
+	WORD        $0x3caa68c1 // str q1, [x6,x10]
+	MOVD        $32, R11
+	CMP         $12, R8
+	CSEL        GE, R11, R9, R10
+	ADD         R10, R3, R10
+	WORD        $0x3caa68c2 // str q2, [x6,x10]
+	MOVD        $48, R10
+	CMP         $16, R8
+	CSEL        GE, R10, R9, R12
 	ADD         R12, R3, R12
-	MOVWU       R13, (R6)(R12)
-	CMP         $0, R14
-	CSEL        NE, R11, R9, R9
-	ADD         R11, R15, R11
-	MOVD        0(R11), R11
+	WORD        $0x3cac68c3 // str q3, [x6,x12]
+	LSL         $2, R8, R12
+	AND         $1, R8, R13
+	AND         $-8, R12, R14
+	AND         $2, R8, R15
+	AND         $-16, R12, R12
+	CMP         $0, R13
+	CSEL        NE, R14, R9, R13
+	MOVD        $16(RSP), R16
+	ADD         R14, R16, R14
+	MOVWU       0(R14), R14
+	ADD         R13, R3, R13
+	MOVWU       R14, (R6)(R13)
+	CMP         $0, R15
+	CSEL        NE, R12, R9, R9
+	ADD         R12, R16, R12
+	MOVD        0(R12), R12
 	ADD         R9, R3, R9
-	MOVD        R11, (R6)(R9)
+	MOVD        R12, (R6)(R9)
 	JMP         block4
 
 done9:
@@ -5164,6 +5199,1355 @@ done10:
 	MOVD        R1, r0+32(FP)
 	MOVD        R8, r1+40(FP)
 	MOVD        R2, r2+48(FP)
+	RET
+
+// func lanesMoveLivingNEON(s_ptr unsafe.Pointer, dt_arg float32, anchor_ptr unsafe.Pointer, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr2_5 unsafe.Pointer, anchor_ptr3_6 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMoveLivingNEON(SB), NOSPLIT, $456-80
+	NO_LOCAL_POINTERS
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        s_ptr+0(FP), R0
+	CBZ         R0, done53
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        s_ptr+0(FP), R0
+	MOVD        0(R0), R1
+	MOVD        R1, anchor_ptr+16(FP)
+	MOVD        8(R0), R2
+	CMP         $0, R2
+	BLE         done44
+	FMOVS       dt_arg+8(FP), F0
+	MOVD        $0, R3
+	PCALIGN     $16
+
+loop1:
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield45
+
+block2:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         $1, R3, R4
+	CMP         R2, R3
+	BGE         loop41
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         R2, R3
+	BHS         loop41
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        24(R0), R5
+	MOVD        R5, anchor_ptr2+24(FP)
+	MOVD        32(R0), R6
+	MOVD        48(R0), R7
+	MOVD        R7, anchor_ptr3+32(FP)
+	MOVD        56(R0), R8
+	CMP         R8, R3
+	BHS         block3
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         R6, R3
+	BLO         block5
+
+block3:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVBU       (R1)(R3), R9
+	CBZW        R9, block4
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         R8, R3
+	BHS         done48
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0xbc6378e1 // ldr s1, [x7,x3,lsl #2]
+	FMULS       F0, F1, F1
+	CMP         R6, R3
+	BHS         done47
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0xbc6378a2 // ldr s2, [x5,x3,lsl #2]
+	FADDS       F1, F2, F1
+	WORD        $0xbc2378a1 // str s1, [x5,x3,lsl #2]
+
+block4:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        R4, R3
+	CMP         R2, R4
+	BLT         loop1
+	MOVD        $0, R0
+	MOVD        R0, r0+56(FP)
+	RET
+
+block5:
+	// memory.go:125: for i, alive := range s.alive {
+	SUB         R3, R2, R4
+	SUB         R3, R2, R9
+	SUB         R3, R8, R8
+	SUB         R3, R6, R6
+	CMP         R9, R4
+	CSEL        LO, R4, R9, R9
+	CMP         R8, R9
+	CSEL        LO, R9, R8, R8
+	CMP         R6, R8
+	CSEL        LO, R8, R6, R6
+	LSL         $2, R3, R8
+	ADD         R3<<2, R5, R9
+	MOVD        R9, R10
+	SUB         $1, R6, R11
+	ADD         R11<<2, R10, R12
+	ADD         $4, R12, R12
+	ADD         R3, R1, R13
+	MOVD        R13, R14
+	ADD         R11, R14, R11
+	ADD         $1, R11, R11
+	CMP         R14, R12
+	CSET        LE, R12
+	CMP         R10, R11
+	CSET        LE, R10
+	ORR         R10, R12, R10
+	CBZW        R10, loop41
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        R9, R10
+	ADD         R3<<2, R7, R11
+	SUB         R11, R10, R10
+	LSL         $2, R6, R11
+	SUB         $1, R11, R11
+	SUB         $1, R10, R10
+	CMP         R10, R11
+	BHI         loop41
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         $16, R6
+	BLO         block23
+	// memory.go:125: for i, alive := range s.alive {
+	SUB         $16, R6, R9
+	ADD         R6, R1, R10
+	ADD         R3, R10, R10
+	WORD        $0x3cdf0141 // ldur q1, [x10,#-16]
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD        $0x6e205821 // mvn v1.16b, v1.16b
+	WORD        $0x6e21a423 // umaxp v3.16b, v1.16b, v1.16b
+	WORD        $0x4e083c6a // mov x10, v3.d[0]
+	CBZ         R10, block6
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R7, R10
+	ADD         R3<<2, R10, R10
+	WORD        $0xad7e1143 // ldp q3, q4, [x10,#-64]
+	WORD        $0xad7f1945 // ldp q5, q6, [x10,#-32]
+	WORD        $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
+	WORD        $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
+	WORD        $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
+	WORD        $0x4f8090c6 // fmul v6.4s, v6.4s, v0.s[0]
+	ADD         R6<<2, R5, R10
+	ADD         R3<<2, R10, R10
+	WORD        $0xad7e2147 // ldp q7, q8, [x10,#-64]
+	WORD        $0xad7f2949 // ldp q9, q10, [x10,#-32]
+	WORD        $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD        $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD        $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD        $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD        $0x0f08a427 // sxtl v7.8h, v1.8b
+	WORD        $0x4f08a421 // sxtl2 v1.8h, v1.16b
+	WORD        $0x0f10a4e8 // sxtl v8.4s, v7.4h
+	WORD        $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD        $0x0f10a429 // sxtl v9.4s, v1.4h
+	WORD        $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	JMP         block7
+
+block6:
+	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD        $0x4ea21c47 // mov v7.16b, v2.16b
+	WORD        $0x4ea21c49 // mov v9.16b, v2.16b
+	WORD        $0x4ea21c41 // mov v1.16b, v2.16b
+	WORD        $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD        $0x4ea21c45 // mov v5.16b, v2.16b
+	WORD        $0x4ea21c46 // mov v6.16b, v2.16b
+
+block7:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        $0, R14
+	CMP         $33, R6
+	BLO         block15
+	// memory.go:125: for i, alive := range s.alive {
+	SUB         $32, R6, R10
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e04040a // dup v10.4s, v0.s[0]
+	ADD         R3<<2, R7, R11
+	ADD         R3<<2, R5, R12
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        $16(RSP), R15
+
+loop8:
+	// memory.go:125: for i, alive := range s.alive {
+	ORR         $16383, R14, R16
+	CMP         R16, R10
+	CSEL        LO, R10, R16, R16
+
+loop9:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         R14, R13, R17
+	WORD        $0xad40362c // ldp q12, q13, [x17]
+	WORD        $0x6e228d8c // cmeq v12.16b, v12.16b, v2.16b
+	WORD        $0x6e20598c // mvn v12.16b, v12.16b
+	WORD        $0x6e228dad // cmeq v13.16b, v13.16b, v2.16b
+	WORD        $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD        $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dd1 // mov x17, v14.d[0]
+	CBZ         R17, block10
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R14<<2, R11, R17
+	WORD        $0xad403e2e // ldp q14, q15, [x17]
+	WORD        $0xad414630 // ldp q16, q17, [x17,#32]
+	WORD        $0xad424e32 // ldp q18, q19, [x17,#64]
+	WORD        $0xad435634 // ldp q20, q21, [x17,#96]
+	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD        $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD        $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD        $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD        $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD        $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD        $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD        $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	ADD         R14<<2, R12, R17
+	WORD        $0xad405e36 // ldp q22, q23, [x17]
+	WORD        $0xad416638 // ldp q24, q25, [x17,#32]
+	WORD        $0xad426e3a // ldp q26, q27, [x17,#64]
+	WORD        $0xad43763c // ldp q28, q29, [x17,#96]
+	WORD        $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	WORD        $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	WORD        $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD        $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD        $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
+	WORD        $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	WORD        $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	WORD        $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	WORD        $0x0f08a596 // sxtl v22.8h, v12.8b
+	WORD        $0x4f08a58c // sxtl2 v12.8h, v12.16b
+	WORD        $0x0f08a5b7 // sxtl v23.8h, v13.8b
+	WORD        $0x4f08a5ad // sxtl2 v13.8h, v13.16b
+	WORD        $0x0f10a6d8 // sxtl v24.4s, v22.4h
+	WORD        $0x4f10a6d6 // sxtl2 v22.4s, v22.8h
+	WORD        $0x0f10a599 // sxtl v25.4s, v12.4h
+	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
+	WORD        $0x0f10a6fa // sxtl v26.4s, v23.4h
+	WORD        $0x4f10a6f7 // sxtl2 v23.4s, v23.8h
+	WORD        $0x0f10a5bb // sxtl v27.4s, v13.4h
+	WORD        $0x4f10a5ad // sxtl2 v13.4s, v13.8h
+	JMP         block11
+
+block10:
+	WORD        $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD        $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD        $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD        $0x4ea21c4c // mov v12.16b, v2.16b
+	WORD        $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD        $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD        $0x4ea21c5b // mov v27.16b, v2.16b
+	WORD        $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD        $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD        $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD        $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD        $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD        $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD        $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD        $0x4ea21c55 // mov v21.16b, v2.16b
+
+block11:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4eb61f1c // orr v28.16b, v24.16b, v22.16b
+	WORD        $0x4eac1f3d // orr v29.16b, v25.16b, v12.16b
+	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD        $0x4eb71f5d // orr v29.16b, v26.16b, v23.16b
+	WORD        $0x4ead1f7e // orr v30.16b, v27.16b, v13.16b
+	WORD        $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
+	WORD        $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD        $0x6e3ca79c // umaxp v28.16b, v28.16b, v28.16b
+	WORD        $0x4e083f91 // mov x17, v28.d[0]
+	CBZ         R17, block14
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e361f1c // and v28.16b, v24.16b, v22.16b
+	WORD        $0x4e2c1f3d // and v29.16b, v25.16b, v12.16b
+	WORD        $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD        $0x4e371f5d // and v29.16b, v26.16b, v23.16b
+	WORD        $0x4e2d1f7e // and v30.16b, v27.16b, v13.16b
+	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD        $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD        $0x6e3caf9c // uminp v28.16b, v28.16b, v28.16b
+	WORD        $0x4e083f91 // mov x17, v28.d[0]
+	CMN         $1, R17
+	BNE         block12
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R14<<2, R12, R17
+	WORD        $0xad003e2e // stp q14, q15, [x17]
+	WORD        $0xad014630 // stp q16, q17, [x17,#32]
+	WORD        $0xad024e32 // stp q18, q19, [x17,#64]
+	WORD        $0xad035634 // stp q20, q21, [x17,#96]
+	JMP         block14
+
+block12:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e561b16 // uzp1 v22.8h, v24.8h, v22.8h
+	WORD        $0x4e4c1b2c // uzp1 v12.8h, v25.8h, v12.8h
+	WORD        $0x4e571b57 // uzp1 v23.8h, v26.8h, v23.8h
+	WORD        $0x4e4d1b6d // uzp1 v13.8h, v27.8h, v13.8h
+	WORD        $0x4e0c1acc // uzp1 v12.16b, v22.16b, v12.16b
+	WORD        $0x4e0d1aed // uzp1 v13.16b, v23.16b, v13.16b
+	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x0e023d91 // umov w17, v12.h[0]
+	WORD        $0x4e2b1dac // and v12.16b, v13.16b, v11.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x0e023d93 // umov w19, v12.h[0]
+	ORR         R19<<16, R17, R17
+	WORD        $0xad00bfee // stp q14, q15, [sp,#16]
+	WORD        $0xad01c7f0 // stp q16, q17, [sp,#48]
+	WORD        $0xad02cff2 // stp q18, q19, [sp,#80]
+	WORD        $0xad03d7f4 // stp q20, q21, [sp,#112]
+	CBZ         R17, block14
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R14<<2, R12, R19
+
+loop13:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	RBIT        R17, R20
+	CLZ         R20, R20
+	ADD         R20<<2, R15, R21
+	MOVWU       0(R21), R21
+	MOVWU       R21, (R19)(R20<<2)
+	SUB         $1, R17, R20
+	AND         R20, R17, R17
+	CBNZ        R17, loop13
+
+block14:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         $32, R14, R14
+	CMP         R16, R14
+	BLO         loop9
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         R10, R14
+	BLO         rare46
+
+block15:
+	// memory.go:125: for i, alive := range s.alive {
+	SUB         R14, R6, R10
+	CMP         $17, R10
+	BLO         block21
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e04040a // dup v10.4s, v0.s[0]
+	LSL         $2, R3, R10
+	MOVD        $144(RSP), R11
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F11
+
+loop16:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         R14, R3, R12
+	WORD        $0x3cec682c // ldr q12, [x1,x12]
+	WORD        $0x6e228d8c // cmeq v12.16b, v12.16b, v2.16b
+	WORD        $0x6e20598c // mvn v12.16b, v12.16b
+	WORD        $0x6e2ca58d // umaxp v13.16b, v12.16b, v12.16b
+	WORD        $0x4e083dac // mov x12, v13.d[0]
+	CBZ         R12, block17
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LSL         $2, R14, R12
+	ADD         R10, R12, R12
+	ADD         R12, R7, R13
+	WORD        $0xad4039ad // ldp q13, q14, [x13]
+	WORD        $0xad4141af // ldp q15, q16, [x13,#32]
+	WORD        $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD        $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD        $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD        $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	ADD         R12, R5, R12
+	WORD        $0xad404991 // ldp q17, q18, [x12]
+	WORD        $0xad415193 // ldp q19, q20, [x12,#32]
+	WORD        $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	WORD        $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
+	WORD        $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD        $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	WORD        $0x0f08a591 // sxtl v17.8h, v12.8b
+	WORD        $0x4f08a58c // sxtl2 v12.8h, v12.16b
+	WORD        $0x0f10a632 // sxtl v18.4s, v17.4h
+	WORD        $0x4f10a631 // sxtl2 v17.4s, v17.8h
+	WORD        $0x0f10a593 // sxtl v19.4s, v12.4h
+	WORD        $0x4f10a58c // sxtl2 v12.4s, v12.8h
+	JMP         block18
+
+block17:
+	WORD        $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD        $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD        $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD        $0x4ea21c4c // mov v12.16b, v2.16b
+	WORD        $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD        $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD        $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD        $0x4ea21c50 // mov v16.16b, v2.16b
+
+block18:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LSL         $2, R14, R12
+	ADD         R8, R12, R12
+	ADD         R12, R5, R12
+	WORD        $0x4eb11e54 // orr v20.16b, v18.16b, v17.16b
+	WORD        $0x4eac1e75 // orr v21.16b, v19.16b, v12.16b
+	WORD        $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD        $0x6e34a694 // umaxp v20.16b, v20.16b, v20.16b
+	WORD        $0x4e083e8d // mov x13, v20.d[0]
+	CBZ         R13, block20
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e311e54 // and v20.16b, v18.16b, v17.16b
+	WORD        $0x4e2c1e75 // and v21.16b, v19.16b, v12.16b
+	WORD        $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD        $0x6e34ae94 // uminp v20.16b, v20.16b, v20.16b
+	WORD        $0x4e083e8d // mov x13, v20.d[0]
+	CMN         $1, R13
+	BNE         block19
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LSL         $2, R14, R12
+	ADD         R10, R12, R12
+	ADD         R12, R5, R12
+	WORD        $0xad00398d // stp q13, q14, [x12]
+	WORD        $0xad01418f // stp q15, q16, [x12,#32]
+	JMP         block20
+
+block19:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e511a51 // uzp1 v17.8h, v18.8h, v17.8h
+	WORD        $0x4e4c1a6c // uzp1 v12.8h, v19.8h, v12.8h
+	WORD        $0x4e0c1a2c // uzp1 v12.16b, v17.16b, v12.16b
+	WORD        $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x4e2cbd8c // addp v12.16b, v12.16b, v12.16b
+	WORD        $0x0e023d8d // umov w13, v12.h[0]
+	MOVD        R11, R15
+	SUB         R12, R15, R12
+	AND         $1, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	LSL         $2, R14, R16
+	ADD         R10, R16, R16
+	ADD         R15, R16, R15
+	WORD        $0xbc2f68ad // str s13, [x5,x15]
+	AND         $2, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $4, R15, R15
+	WORD        $0x0d0091ed // st1 {v13.s}[1], [x15]
+	AND         $4, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $8, R15, R15
+	WORD        $0x4d0081ed // st1 {v13.s}[2], [x15]
+	AND         $8, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $12, R15, R15
+	WORD        $0x4d0091ed // st1 {v13.s}[3], [x15]
+	AND         $16, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	WORD        $0xbd0011ee // str s14, [x15,#16]
+	AND         $32, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $20, R15, R15
+	WORD        $0x0d0091ee // st1 {v14.s}[1], [x15]
+	AND         $64, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $24, R15, R15
+	WORD        $0x4d0081ee // st1 {v14.s}[2], [x15]
+	AND         $128, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $28, R15, R15
+	WORD        $0x4d0091ee // st1 {v14.s}[3], [x15]
+	AND         $256, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	WORD        $0xbd0021ef // str s15, [x15,#32]
+	AND         $512, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $36, R15, R15
+	WORD        $0x0d0091ef // st1 {v15.s}[1], [x15]
+	AND         $1024, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $40, R15, R15
+	WORD        $0x4d0081ef // st1 {v15.s}[2], [x15]
+	AND         $2048, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $44, R15, R15
+	WORD        $0x4d0091ef // st1 {v15.s}[3], [x15]
+	AND         $4096, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	WORD        $0xbd0031f0 // str s16, [x15,#48]
+	AND         $8192, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $52, R15, R15
+	WORD        $0x0d0091f0 // st1 {v16.s}[1], [x15]
+	AND         $16384, R13, R15
+	CMP         $0, R15
+	CSEL        EQ, R12, ZR, R15
+	ADD         R15, R16, R15
+	ADD         R15, R5, R15
+	ADD         $56, R15, R15
+	WORD        $0x4d0081f0 // st1 {v16.s}[2], [x15]
+	AND         $32768, R13, R13
+	CMP         $0, R13
+	CSEL        EQ, R12, ZR, R12
+	ADD         R12, R16, R12
+	ADD         R12, R5, R12
+	ADD         $60, R12, R12
+	WORD        $0x4d009190 // st1 {v16.s}[3], [x12]
+
+block20:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         $16, R14, R14
+	CMP         R9, R14
+	BLO         loop16
+
+block21:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R5, R7
+	ADD         R3<<2, R7, R7
+	SUB         $64, R7, R7
+	WORD        $0x4ea71d02 // orr v2.16b, v8.16b, v7.16b
+	WORD        $0x4ea11d2a // orr v10.16b, v9.16b, v1.16b
+	WORD        $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	WORD        $0x6e22a442 // umaxp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e083c48 // mov x8, v2.d[0]
+	CBZ         R8, block40
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e271d02 // and v2.16b, v8.16b, v7.16b
+	WORD        $0x4e211d2a // and v10.16b, v9.16b, v1.16b
+	WORD        $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
+	WORD        $0x6e22ac42 // uminp v2.16b, v2.16b, v2.16b
+	WORD        $0x4e083c48 // mov x8, v2.d[0]
+	CMN         $1, R8
+	BNE         block22
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R5, R5
+	ADD         R3<<2, R5, R5
+	WORD        $0xad3e10a3 // stp q3, q4, [x5,#-64]
+	WORD        $0xad3f18a5 // stp q5, q6, [x5,#-32]
+	JMP         block40
+
+block22:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e471902 // uzp1 v2.8h, v8.8h, v7.8h
+	WORD        $0x4e411921 // uzp1 v1.8h, v9.8h, v1.8h
+	WORD        $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F11
+	WORD        $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD        $0x0e023c28 // umov w8, v1.h[0]
+	MOVD        $144(RSP), R9
+	SUB         R7, R9, R7
+	AND         $1, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1c0123 // stur s3, [x9,#-64]
+	AND         $2, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $60, R9, R9
+	WORD        $0x0d009123 // st1 {v3.s}[1], [x9]
+	AND         $4, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $56, R9, R9
+	WORD        $0x4d008123 // st1 {v3.s}[2], [x9]
+	AND         $8, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $52, R9, R9
+	WORD        $0x4d009123 // st1 {v3.s}[3], [x9]
+	AND         $16, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1d0124 // stur s4, [x9,#-48]
+	AND         $32, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $44, R9, R9
+	WORD        $0x0d009124 // st1 {v4.s}[1], [x9]
+	AND         $64, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $40, R9, R9
+	WORD        $0x4d008124 // st1 {v4.s}[2], [x9]
+	AND         $128, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $36, R9, R9
+	WORD        $0x4d009124 // st1 {v4.s}[3], [x9]
+	AND         $256, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1e0125 // stur s5, [x9,#-32]
+	AND         $512, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $28, R9, R9
+	WORD        $0x0d009125 // st1 {v5.s}[1], [x9]
+	AND         $1024, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $24, R9, R9
+	WORD        $0x4d008125 // st1 {v5.s}[2], [x9]
+	AND         $2048, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $20, R9, R9
+	WORD        $0x4d009125 // st1 {v5.s}[3], [x9]
+	AND         $4096, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1f0126 // stur s6, [x9,#-16]
+	AND         $8192, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $12, R9, R9
+	WORD        $0x0d009126 // st1 {v6.s}[1], [x9]
+	AND         $16384, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $8, R9, R9
+	WORD        $0x4d008126 // st1 {v6.s}[2], [x9]
+	AND         $32768, R8, R8
+	CMP         $0, R8
+	CSEL        EQ, R7, ZR, R7
+	ADD         R6<<2, R7, R7
+	ADD         R7, R5, R5
+	ADD         R3<<2, R5, R5
+	SUB         $4, R5, R5
+	WORD        $0x4d0090a6 // st1 {v6.s}[3], [x5]
+	JMP         block40
+
+block23:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	CMP         $8, R6
+	BLO         block31
+	// memory.go:125: for i, alive := range s.alive {
+	WORD        $0xfd4001a1 // ldr d1, [x13]
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x2e228c21 // cmeq v1.8b, v1.8b, v2.8b
+	WORD        $0x2e205821 // mvn v1.8b, v1.8b
+	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	CBZ         R8, block24
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R3<<2, R7, R8
+	WORD        $0xad401103 // ldp q3, q4, [x8]
+	WORD        $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
+	WORD        $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
+	ADD         R3<<2, R5, R8
+	WORD        $0xad401905 // ldp q5, q6, [x8]
+	WORD        $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD        $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD        $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD        $0x0f10a425 // sxtl v5.4s, v1.4h
+	WORD        $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	JMP         block25
+
+block24:
+	WORD        $0x6f00e405 // movi v5.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+
+block25:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         R6, R1, R8
+	ADD         R3, R8, R8
+	WORD        $0xfc5f8106 // ldur d6, [x8,#-8]
+	WORD        $0x2e228cc2 // cmeq v2.8b, v6.8b, v2.8b
+	WORD        $0x2e205842 // mvn v2.8b, v2.8b
+	WORD        $0x4e083c48 // mov x8, v2.d[0]
+	CBZ         R8, block26
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R7, R7
+	ADD         R3<<2, R7, R7
+	WORD        $0xad7f1ce6 // ldp q6, q7, [x7,#-32]
+	WORD        $0x4f8090c6 // fmul v6.4s, v6.4s, v0.s[0]
+	WORD        $0x4f8090e7 // fmul v7.4s, v7.4s, v0.s[0]
+	ADD         R6<<2, R5, R7
+	ADD         R3<<2, R7, R7
+	WORD        $0xad7f24e8 // ldp q8, q9, [x7,#-32]
+	WORD        $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD        $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD        $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD        $0x0f10a448 // sxtl v8.4s, v2.4h
+	WORD        $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	JMP         block27
+
+block26:
+	WORD        $0x6f00e408 // movi v8.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e406 // movi v6.2d, #0x0
+	WORD        $0x6f00e407 // movi v7.2d, #0x0
+
+block27:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD        $0x6e29a529 // umaxp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e083d27 // mov x7, v9.d[0]
+	CBZ         R7, block29
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
+	WORD        $0x6e29ad29 // uminp v9.16b, v9.16b, v9.16b
+	WORD        $0x4e083d27 // mov x7, v9.d[0]
+	CMN         $1, R7
+	BNE         block28
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R3<<2, R5, R7
+	WORD        $0xad0010e3 // stp q3, q4, [x7]
+	JMP         block29
+
+block28:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e4118a1 // uzp1 v1.8h, v5.8h, v1.8h
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c27 // umov w7, v1.b[0]
+	MOVD        $144(RSP), R8
+	SUB         R9, R8, R8
+	AND         $1, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	WORD        $0xbc237923 // str s3, [x9,x3,lsl #2]
+	AND         $2, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $4, R9, R9
+	WORD        $0x0d009123 // st1 {v3.s}[1], [x9]
+	AND         $4, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $8, R9, R9
+	WORD        $0x4d008123 // st1 {v3.s}[2], [x9]
+	AND         $8, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $12, R9, R9
+	WORD        $0x4d009123 // st1 {v3.s}[3], [x9]
+	AND         $16, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbd001124 // str s4, [x9,#16]
+	AND         $32, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $20, R9, R9
+	WORD        $0x0d009124 // st1 {v4.s}[1], [x9]
+	AND         $64, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $24, R9, R9
+	WORD        $0x4d008124 // st1 {v4.s}[2], [x9]
+	AND         $128, R7, R7
+	CMP         $0, R7
+	CSEL        EQ, R8, ZR, R7
+	ADD         R7, R5, R7
+	ADD         R3<<2, R7, R7
+	ADD         $28, R7, R7
+	WORD        $0x4d0090e4 // st1 {v4.s}[3], [x7]
+
+block29:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R5, R7
+	ADD         R3<<2, R7, R7
+	SUB         $32, R7, R7
+	WORD        $0x4ea21d01 // orr v1.16b, v8.16b, v2.16b
+	WORD        $0x6e21a421 // umaxp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	CBZ         R8, block40
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e221d01 // and v1.16b, v8.16b, v2.16b
+	WORD        $0x6e21ac21 // uminp v1.16b, v1.16b, v1.16b
+	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	CMN         $1, R8
+	BNE         block30
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R5, R5
+	ADD         R3<<2, R5, R5
+	WORD        $0xad3f1ca6 // stp q6, q7, [x5,#-32]
+	JMP         block40
+
+block30:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x4e421901 // uzp1 v1.8h, v8.8h, v2.8h
+	MOVD        $data31<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c28 // umov w8, v1.b[0]
+	MOVD        $144(RSP), R9
+	SUB         R7, R9, R7
+	AND         $1, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1e0126 // stur s6, [x9,#-32]
+	AND         $2, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $28, R9, R9
+	WORD        $0x0d009126 // st1 {v6.s}[1], [x9]
+	AND         $4, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $24, R9, R9
+	WORD        $0x4d008126 // st1 {v6.s}[2], [x9]
+	AND         $8, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $20, R9, R9
+	WORD        $0x4d009126 // st1 {v6.s}[3], [x9]
+	AND         $16, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1f0127 // stur s7, [x9,#-16]
+	AND         $32, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $12, R9, R9
+	WORD        $0x0d009127 // st1 {v7.s}[1], [x9]
+	AND         $64, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $8, R9, R9
+	WORD        $0x4d008127 // st1 {v7.s}[2], [x9]
+	AND         $128, R8, R8
+	CMP         $0, R8
+	CSEL        EQ, R7, ZR, R7
+	ADD         R6<<2, R7, R7
+	ADD         R7, R5, R5
+	ADD         R3<<2, R5, R5
+	SUB         $4, R5, R5
+	WORD        $0x4d0090a7 // st1 {v7.s}[3], [x5]
+	JMP         block40
+
+block31:
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         $4, R6
+	BLO         block39
+	// memory.go:125: for i, alive := range s.alive {
+	WORD        $0xbd4001a1 // ldr s1, [x13]
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x2e228c21 // cmeq v1.8b, v1.8b, v2.8b
+	WORD        $0x2e205821 // mvn v1.8b, v1.8b
+	WORD        $0x4e042c28 // smov x8, v1.s[0]
+	CBZ         R8, block32
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R3<<2, R7, R8
+	WORD        $0x3dc00103 // ldr q3, [x8]
+	WORD        $0x4f809063 // fmul v3.4s, v3.4s, v0.s[0]
+	ADD         R3<<2, R5, R8
+	WORD        $0x3dc00104 // ldr q4, [x8]
+	WORD        $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD        $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD        $0x0f10a421 // sxtl v1.4s, v1.4h
+	JMP         block33
+
+block32:
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+
+block33:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         R6, R1, R8
+	ADD         R3, R8, R8
+	WORD        $0xbc5fc104 // ldur s4, [x8,#-4]
+	WORD        $0x2e228c82 // cmeq v2.8b, v4.8b, v2.8b
+	WORD        $0x2e205842 // mvn v2.8b, v2.8b
+	WORD        $0x4e042c48 // smov x8, v2.s[0]
+	CBZ         R8, block34
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R7, R7
+	ADD         R3<<2, R7, R7
+	WORD        $0x3cdf00e4 // ldur q4, [x7,#-16]
+	WORD        $0x4f809084 // fmul v4.4s, v4.4s, v0.s[0]
+	ADD         R6<<2, R5, R7
+	ADD         R3<<2, R7, R7
+	WORD        $0x3cdf00e5 // ldur q5, [x7,#-16]
+	WORD        $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD        $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD        $0x0f10a442 // sxtl v2.4s, v2.4h
+	JMP         block35
+
+block34:
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e404 // movi v4.2d, #0x0
+
+block35:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x6e21a425 // umaxp v5.16b, v1.16b, v1.16b
+	WORD        $0x4e083ca7 // mov x7, v5.d[0]
+	CBZ         R7, block37
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x6e21ac25 // uminp v5.16b, v1.16b, v1.16b
+	WORD        $0x4e083ca7 // mov x7, v5.d[0]
+	CMN         $1, R7
+	BNE         block36
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R3<<2, R5, R7
+	WORD        $0x3d8000e3 // str q3, [x7]
+	JMP         block37
+
+block36:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c27 // umov w7, v1.b[0]
+	MOVD        $144(RSP), R8
+	SUB         R9, R8, R8
+	AND         $1, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	WORD        $0xbc237923 // str s3, [x9,x3,lsl #2]
+	AND         $2, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $4, R9, R9
+	WORD        $0x0d009123 // st1 {v3.s}[1], [x9]
+	AND         $4, R7, R9
+	CMP         $0, R9
+	CSEL        EQ, R8, ZR, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	ADD         $8, R9, R9
+	WORD        $0x4d008123 // st1 {v3.s}[2], [x9]
+	AND         $8, R7, R7
+	CMP         $0, R7
+	CSEL        EQ, R8, ZR, R7
+	ADD         R7, R5, R7
+	ADD         R3<<2, R7, R7
+	ADD         $12, R7, R7
+	WORD        $0x4d0090e3 // st1 {v3.s}[3], [x7]
+
+block37:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R5, R7
+	ADD         R3<<2, R7, R7
+	SUB         $16, R7, R7
+	WORD        $0x6e22a441 // umaxp v1.16b, v2.16b, v2.16b
+	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	CBZ         R8, block40
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0x6e22ac41 // uminp v1.16b, v2.16b, v2.16b
+	WORD        $0x4e083c28 // mov x8, v1.d[0]
+	CMN         $1, R8
+	BNE         block38
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	ADD         R6<<2, R5, R5
+	ADD         R3<<2, R5, R5
+	WORD        $0x3c9f00a4 // stur q4, [x5,#-16]
+	JMP         block40
+
+block38:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVD        $data32<>(SB), R27
+	FMOVQ       (R27), F5
+	WORD        $0x4e251c41 // and v1.16b, v2.16b, v5.16b
+	WORD        $0x4e31b821 // addv b1, v1.16b
+	WORD        $0x0e013c28 // umov w8, v1.b[0]
+	MOVD        $144(RSP), R9
+	SUB         R7, R9, R7
+	AND         $1, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	WORD        $0xbc1f0124 // stur s4, [x9,#-16]
+	AND         $2, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $12, R9, R9
+	WORD        $0x0d009124 // st1 {v4.s}[1], [x9]
+	AND         $4, R8, R9
+	CMP         $0, R9
+	CSEL        EQ, R7, ZR, R9
+	ADD         R6<<2, R9, R9
+	ADD         R9, R5, R9
+	ADD         R3<<2, R9, R9
+	SUB         $8, R9, R9
+	WORD        $0x4d008124 // st1 {v4.s}[2], [x9]
+	AND         $8, R8, R8
+	CMP         $0, R8
+	CSEL        EQ, R7, ZR, R7
+	ADD         R6<<2, R7, R7
+	ADD         R7, R5, R5
+	ADD         R3<<2, R5, R5
+	SUB         $4, R5, R5
+	WORD        $0x4d0090a4 // st1 {v4.s}[3], [x5]
+	JMP         block40
+
+block39:
+	MOVD        $0, R6
+
+block40:
+	// memory.go:125: for i, alive := range s.alive {
+	CMP         R4, R6
+	BEQ         done44
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         R6, R3, R3
+	PCALIGN     $16
+
+loop41:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield49
+
+block42:
+	CMP         R2, R3
+	BHS         done52
+	// memory.go:125: for i, alive := range s.alive {
+	MOVBU       (R1)(R3), R4
+	CBZW        R4, block43
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	MOVD        24(R0), R4
+	MOVD        R4, anchor_ptr2_5+40(FP)
+	MOVD        32(R0), R5
+	MOVD        48(R0), R6
+	MOVD        R6, anchor_ptr3_6+48(FP)
+	MOVD        56(R0), R7
+	CMP         R7, R3
+	BHS         done51
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0xbc6378c1 // ldr s1, [x6,x3,lsl #2]
+	FMULS       F0, F1, F1
+	CMP         R5, R3
+	BHS         done50
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	WORD        $0xbc637882 // ldr s2, [x4,x3,lsl #2]
+	FADDS       F1, F2, F1
+	WORD        $0xbc237881 // str s1, [x4,x3,lsl #2]
+
+block43:
+	// memory.go:125: for i, alive := range s.alive {
+	ADD         $1, R3, R3
+	CMP         R2, R3
+	BLT         loop41
+
+done44:
+	MOVD        $0, R0
+	MOVD        R0, r0+56(FP)
+	RET
+
+yield45:
+	MOVD        R3, 368(RSP)
+	MOVD        R1, 352(RSP)
+	MOVD        R2, 360(RSP)
+	MOVD        352(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 352(RSP)
+	CALL        yield<>(SB)
+	MOVD        352(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 352(RSP)
+	MOVD        368(RSP), R3
+	FMOVS       dt_arg+8(FP), F0
+	MOVD        s_ptr+0(FP), R0
+	MOVD        352(RSP), R1
+	MOVD        360(RSP), R2
+	JMP         block2
+
+rare46:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVD        16(g), R16
+	CMP         R16, RSP
+	BHI         loop8
+	MOVD        R3, 368(RSP)
+	FMOVQ       F8, 272(RSP)
+	FMOVQ       F7, 288(RSP)
+	FMOVQ       F9, 304(RSP)
+	FMOVQ       F1, 320(RSP)
+	FMOVQ       F3, 208(RSP)
+	FMOVQ       F4, 224(RSP)
+	FMOVQ       F5, 240(RSP)
+	FMOVQ       F6, 256(RSP)
+	MOVD        R1, 352(RSP)
+	MOVD        R5, 376(RSP)
+	MOVD        R7, 384(RSP)
+	MOVD        R14, 432(RSP)
+	MOVD        R12, 456(RSP)
+	MOVD        R11, 448(RSP)
+	FMOVQ       F10, 336(RSP)
+	MOVD        R10, 440(RSP)
+	MOVD        R9, 424(RSP)
+	MOVD        R13, 416(RSP)
+	MOVD        R8, 408(RSP)
+	MOVD        R6, 400(RSP)
+	MOVD        R4, 392(RSP)
+	MOVD        R2, 360(RSP)
+	MOVD        352(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 352(RSP)
+	MOVD        376(RSP), R0
+	MOVD        anchor_ptr2+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 376(RSP)
+	MOVD        384(RSP), R0
+	MOVD        anchor_ptr3+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 384(RSP)
+	MOVD        456(RSP), R0
+	MOVD        anchor_ptr2+24(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 456(RSP)
+	MOVD        448(RSP), R0
+	MOVD        anchor_ptr3+32(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 448(RSP)
+	MOVD        416(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 416(RSP)
+	CALL        yield<>(SB)
+	MOVD        352(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 352(RSP)
+	MOVD        376(RSP), R0
+	MOVD        anchor_ptr2+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 376(RSP)
+	MOVD        384(RSP), R0
+	MOVD        anchor_ptr3+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 384(RSP)
+	MOVD        456(RSP), R0
+	MOVD        anchor_ptr2+24(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 456(RSP)
+	MOVD        448(RSP), R0
+	MOVD        anchor_ptr3+32(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 448(RSP)
+	MOVD        416(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 416(RSP)
+	MOVD        368(RSP), R3
+	FMOVQ       272(RSP), F8
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	FMOVQ       288(RSP), F7
+	FMOVQ       304(RSP), F9
+	FMOVQ       320(RSP), F1
+	FMOVQ       208(RSP), F3
+	FMOVQ       224(RSP), F4
+	FMOVQ       240(RSP), F5
+	FMOVQ       256(RSP), F6
+	FMOVS       dt_arg+8(FP), F0
+	MOVD        s_ptr+0(FP), R0
+	MOVD        352(RSP), R1
+	MOVD        376(RSP), R5
+	MOVD        384(RSP), R7
+	MOVD        $data30<>(SB), R27
+	FMOVQ       (R27), F11
+	MOVD        432(RSP), R14
+	MOVD        $16(RSP), R15
+	MOVD        456(RSP), R12
+	MOVD        448(RSP), R11
+	FMOVQ       336(RSP), F10
+	MOVD        440(RSP), R10
+	MOVD        424(RSP), R9
+	MOVD        416(RSP), R13
+	MOVD        408(RSP), R8
+	MOVD        400(RSP), R6
+	MOVD        392(RSP), R4
+	MOVD        360(RSP), R2
+	JMP         loop8
+
+done47:
+	MOVD        $2, R0
+	MOVD        R0, r0+56(FP)
+	MOVD        R3, r1+64(FP)
+	MOVD        R6, r2+72(FP)
+	RET
+
+done48:
+	MOVD        $2, R0
+	MOVD        R0, r0+56(FP)
+	MOVD        R3, r1+64(FP)
+	MOVD        R8, r2+72(FP)
+	RET
+
+yield49:
+	MOVD        R3, 368(RSP)
+	MOVD        R1, 352(RSP)
+	MOVD        R2, 360(RSP)
+	MOVD        352(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 352(RSP)
+	CALL        yield<>(SB)
+	MOVD        352(RSP), R0
+	MOVD        anchor_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 352(RSP)
+	MOVD        368(RSP), R3
+	FMOVS       dt_arg+8(FP), F0
+	MOVD        s_ptr+0(FP), R0
+	MOVD        352(RSP), R1
+	MOVD        360(RSP), R2
+	JMP         block42
+
+done50:
+	MOVD        $2, R0
+	MOVD        R0, r0+56(FP)
+	MOVD        R3, r1+64(FP)
+	MOVD        R5, r2+72(FP)
+	RET
+
+done51:
+	MOVD        $2, R0
+	MOVD        R0, r0+56(FP)
+	MOVD        R3, r1+64(FP)
+	MOVD        R7, r2+72(FP)
+	RET
+
+done52:
+	MOVD        $2, R0
+	MOVD        R0, r0+56(FP)
+	MOVD        R3, r1+64(FP)
+	MOVD        R2, r2+72(FP)
+	RET
+
+done53:
+	MOVD        $1, R0
+	MOVD        R0, r0+56(FP)
+	MOVD        $0, R0
+	MOVD        R0, r1+64(FP)
+	MOVD        R0, r2+72(FP)
 	RET
 
 // yield lets the runtime preempt the goroutine, or move its stack.
@@ -5283,3 +6667,15 @@ GLOBL data28<>(SB), RODATA|NOPTR, $16
 DATA data29<>+0(SB)/8, $0x0000000100000001
 DATA data29<>+8(SB)/8, $0x0000000300000003
 GLOBL data29<>(SB), RODATA|NOPTR, $16
+
+DATA data30<>+0(SB)/8, $0x8040201008040201
+DATA data30<>+8(SB)/8, $0x8040201008040201
+GLOBL data30<>(SB), RODATA|NOPTR, $16
+
+DATA data31<>+0(SB)/8, $0x0008000400020001
+DATA data31<>+8(SB)/8, $0x0080004000200010
+GLOBL data31<>(SB), RODATA|NOPTR, $16
+
+DATA data32<>+0(SB)/8, $0x0000000200000001
+DATA data32<>+8(SB)/8, $0x0000000800000004
+GLOBL data32<>(SB), RODATA|NOPTR, $16

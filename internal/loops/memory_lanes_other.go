@@ -82,3 +82,8 @@ func Normals(dst []vec.Float3, u []vec.Float3, v []vec.Float3) {
 func SquareInParts(dst []float32, src []float32) {
 	lanesSquareInPartsGo(dst, src)
 }
+
+// MoveLiving does what moveLiving does, with the best instructions that the machine has.
+func MoveLiving(s *swarm, dt float32) {
+	lanesMoveLivingGo(s, dt)
+}

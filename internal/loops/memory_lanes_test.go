@@ -190,3 +190,16 @@ func BenchmarkLanesKernel_SquareInParts(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_MoveLiving(t *testing.T) {
+	// What moveLiving itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, MoveLiving)
+}
+
+func BenchmarkLanesKernel_MoveLiving(b *testing.B) {
+	kerneltest.Benchmark(b, MoveLiving, moveLiving, func(b *testing.B, kernel func(s *swarm, dt float32), s *swarm, dt float32) {
+		for b.Loop() {
+			kernel(s, dt)
+		}
+	})
+}

@@ -3194,375 +3194,242 @@ done27:
 	RET
 
 // func lanesAddRowsAVX2(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddRowsAVX2(SB), NOSPLIT, $112-64
+TEXT ·lanesAddRowsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	// nested.go:38: for y := range rows {
 	MOVQ        rows_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done26
+	JLE         done15
 	// nested.go:39: for x := range rows[y] {
 	MOVQ        bias_len+24(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
 	SETHI       DI
-	MOVQ        DI, 32(SP)
-	MOVQ        bias_ptr+16(FP), SI
-	MOVQ        (TLS), DI
+	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        rows_ptr+0(FP), R10
 	XORL        BX, BX
 
 loop1:
 	// nested.go:38: for y := range rows {
-	CMPQ        SP, 16(DI)
-	JLS         yield29
+	CMPQ        SP, 16(R9)
+	JLS         yield17
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, BX, R8
-	MOVQ        rows_ptr+0(FP), R9
-	MOVQ        8(R9)(R8*1), R10
-	TESTQ       R10, R10
-	JLE         block25
+	IMUL3Q      $24, BX, R11
+	MOVQ        8(R10)(R11*1), R12
+	TESTQ       R12, R12
+	JLE         block14
 	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R9)(R8*1), R8
-	MOVQ        R8, anchor_ptr2+32(FP)
+	MOVQ        (R10)(R11*1), R11
+	MOVQ        R11, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R10, R11
-	CMPQ        R10, $0x3fffffff
-	CMOVQCC     data25<>(SB), R11
-	XORL        R12, R12
-	CMPQ        R10, $0x40000000
-	SETCS       R12
-	MOVQ        R10, R13
-	CMPQ        R10, $0x3fffffff
-	CMOVQGE     data25<>(SB), R13
-	CMPQ        R13, $-1073741823
-	CMOVQLE     data26<>(SB), R13
-	LEAQ        1073741823(R10), R14
-	XORL        CX, CX
-	CMPQ        R14, $0x7fffffff
-	SETCS       CX
-	TESTB       CX, R12
-	JEQ         block15
+	XORL        R13, R13
+	TESTB       DI, DI
+	JEQ         loop12
 	// nested.go:39: for x := range rows[y] {
-	XORL        AX, AX
-	TESTQ       R13, R13
-	JLE         block12
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        32(SP), R12
-	TESTB       R12, R12
-	JEQ         block12
-	// nested.go:39: for x := range rows[y] {
-	TESTQ       R11, R11
-	JLS         block12
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        bias_len+24(FP), R14
-	MOVQ        R14, CX
-	CMPQ        R13, R14
-	CMOVQCS     R13, CX
-	MOVQ        R11, AX
-	CMPQ        CX, R11
-	CMOVQCS     CX, AX
+	MOVQ        SI, R13
+	CMPQ        R12, SI
+	CMOVQCS     R12, R13
+	MOVQ        R11, R14
 	MOVQ        R8, CX
-	MOVQ        SI, DX
-	SUBQ        DX, CX
-	MOVQ        AX, DX
-	SHLQ        $2, DX
-	ADDQ        $-1, DX
+	SUBQ        CX, R14
+	MOVQ        R13, CX
+	SHLQ        $2, CX
 	ADDQ        $-1, CX
-	CMPQ        DX, CX
-	JHI         block27
+	ADDQ        $-1, R14
+	CMPQ        CX, R14
+	JHI         block16
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, $8
+	CMPQ        R13, $8
 	JCS         block9
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -8(AX), CX
+	LEAQ        -8(R13), R14
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     -32(R8)(AX*4), Y0
-	VADDPS      -32(SI)(AX*4), Y0, Y0
+	VMOVUPS     -32(R11)(R13*4), Y0
+	VADDPS      -32(R8)(R13*4), Y0, Y0
 	// nested.go:39: for x := range rows[y] {
-	XORL        DX, DX
-	CMPQ        AX, $32
+	XORL        CX, CX
+	CMPQ        R13, $32
 	JCS         block6
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, $0x100
-	JCC         rare30
+	CMPQ        R13, $0x100
+	JCC         rare18
 
 block3:
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -32(AX), R12
-	MOVQ        R10, 40(SP)
+	LEAQ        -32(R13), AX
 
 loop4:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        DX, R10
-	ORQ         $0x3fff, R10
-	CMPQ        R12, R10
-	CMOVQCS     R12, R10
+	MOVQ        CX, DX
+	ORQ         $0x3fff, DX
+	CMPQ        AX, DX
+	CMOVQCS     AX, DX
 	PCALIGN     $64
 
 loop5:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R8)(DX*4), Y1
-	VADDPS      (SI)(DX*4), Y1, Y1
-	VMOVUPS     Y1, (R8)(DX*4)
-	VMOVUPS     32(R8)(DX*4), Y1
-	VADDPS      32(SI)(DX*4), Y1, Y1
-	VMOVUPS     Y1, 32(R8)(DX*4)
-	VMOVUPS     64(R8)(DX*4), Y1
-	VADDPS      64(SI)(DX*4), Y1, Y1
-	VMOVUPS     Y1, 64(R8)(DX*4)
-	VMOVUPS     96(R8)(DX*4), Y1
-	VADDPS      96(SI)(DX*4), Y1, Y1
-	VMOVUPS     Y1, 96(R8)(DX*4)
+	VMOVUPS     (R11)(CX*4), Y1
+	VADDPS      (R8)(CX*4), Y1, Y1
+	VMOVUPS     Y1, (R11)(CX*4)
+	VMOVUPS     32(R11)(CX*4), Y1
+	VADDPS      32(R8)(CX*4), Y1, Y1
+	VMOVUPS     Y1, 32(R11)(CX*4)
+	VMOVUPS     64(R11)(CX*4), Y1
+	VADDPS      64(R8)(CX*4), Y1, Y1
+	VMOVUPS     Y1, 64(R11)(CX*4)
+	VMOVUPS     96(R11)(CX*4), Y1
+	VADDPS      96(R8)(CX*4), Y1, Y1
+	VMOVUPS     Y1, 96(R11)(CX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $32, DX
-	CMPQ        DX, R10
+	ADDQ        $32, CX
+	CMPQ        CX, DX
 	JLS         loop5
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        DX, R12
-	JLS         rare32
-	MOVQ        40(SP), R10
+	CMPQ        CX, AX
+	JLS         rare20
 
 block6:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        AX, R12
-	SUBQ        DX, R12
-	CMPQ        R12, $9
+	MOVQ        R13, AX
+	SUBQ        CX, AX
+	CMPQ        AX, $9
 	JCS         block8
 
 loop7:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R8)(DX*4), Y1
-	VADDPS      (SI)(DX*4), Y1, Y1
-	VMOVUPS     Y1, (R8)(DX*4)
+	VMOVUPS     (R11)(CX*4), Y1
+	VADDPS      (R8)(CX*4), Y1, Y1
+	VMOVUPS     Y1, (R11)(CX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, DX
-	CMPQ        DX, CX
+	ADDQ        $8, CX
+	CMPQ        CX, R14
 	JCS         loop7
 
 block8:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     Y0, -32(R8)(AX*4)
+	VMOVUPS     Y0, -32(R11)(R13*4)
 	JMP         block11
 
 block9:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        AX, $4
+	CMPQ        R13, $4
 	JCS         block10
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R8), X0
-	VMOVUPS     -16(SI)(AX*4), X1
-	VMOVUPS     -16(R8)(AX*4), X2
-	VADDPS      (SI), X0, X0
-	VMOVUPS     X0, (R8)
+	VMOVUPS     (R11), X0
+	VMOVUPS     -16(R8)(R13*4), X1
+	VMOVUPS     -16(R11)(R13*4), X2
+	VADDPS      (R8), X0, X0
+	VMOVUPS     X0, (R11)
 	VADDPS      X1, X2, X0
-	VMOVUPS     X0, -16(R8)(AX*4)
+	VMOVUPS     X0, -16(R11)(R13*4)
 	JMP         block11
 
 block10:
-	XORL        AX, AX
+	XORL        R13, R13
 
 block11:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, R13
-	JEQ         block25
+	CMPQ        R13, R12
+	JEQ         block14
 
-block12:
-	MOVQ        bias_len+24(FP), R14
-
-loop13:
+loop12:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(DI)
-	JLS         yield33
+	CMPQ        SP, 16(R9)
+	JLS         yield21
+
+block13:
+	// nested.go:40: rows[y][x] += bias[x]
+	CMPQ        R13, SI
+	JCC         done23
+	// nested.go:40: rows[y][x] += bias[x]
+	VMOVSS      (R8)(R13*4), X0
+	CMPQ        R13, R12
+	JCC         done22
+	// nested.go:40: rows[y][x] += bias[x]
+	VADDSS      (R11)(R13*4), X0, X0
+	VMOVSS      X0, (R11)(R13*4)
+	// nested.go:39: for x := range rows[y] {
+	ADDQ        $1, R13
+	CMPQ        R13, R12
+	JLT         loop12
 
 block14:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        AX, R14
-	JCC         done37
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (SI)(AX*4), X0
-	CMPQ        AX, R11
-	JCC         done36
-	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R8)(AX*4), X0, X0
-	VMOVSS      X0, (R8)(AX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, AX
-	CMPQ        AX, R13
-	JLT         loop13
-	JMP         block25
-
-block15:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        32(SP), R11
-	XORL        R12, R12
-	TESTB       R11, R11
-	JEQ         block22
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        bias_len+24(FP), R14
-	MOVQ        R14, R12
-	CMPQ        R10, R14
-	CMOVQCS     R10, R12
-	MOVQ        R8, R13
-	MOVQ        SI, CX
-	SUBQ        CX, R13
-	MOVQ        R12, CX
-	SHLQ        $2, CX
-	ADDQ        $-1, CX
-	ADDQ        $-1, R13
-	CMPQ        CX, R13
-	JHI         block28
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R12, $8
-	JCS         block19
-	// nested.go:39: for x := range rows[y] {
-	LEAQ        -8(R12), R13
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     -32(R8)(R12*4), Y0
-	VADDPS      -32(SI)(R12*4), Y0, Y0
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R12, $9
-	JCS         block18
-	XORL        CX, CX
-
-loop16:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, AX
-	ORQ         $0x3fff, AX
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	PCALIGN     $64
-
-loop17:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R8)(CX*4), Y1
-	VADDPS      (SI)(CX*4), Y1, Y1
-	VMOVUPS     Y1, (R8)(CX*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, CX
-	CMPQ        CX, AX
-	JCS         loop17
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, R13
-	JCS         rare34
-
-block18:
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     Y0, -32(R8)(R12*4)
-	JMP         block21
-
-block19:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        R12, $4
-	JCS         block20
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R8), X0
-	VMOVUPS     -16(SI)(R12*4), X1
-	VMOVUPS     -16(R8)(R12*4), X2
-	VADDPS      (SI), X0, X0
-	VMOVUPS     X0, (R8)
-	VADDPS      X1, X2, X0
-	VMOVUPS     X0, -16(R8)(R12*4)
-	JMP         block21
-
-block20:
-	XORL        R12, R12
-
-block21:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R12, R10
-	JEQ         block25
-
-block22:
-	MOVQ        bias_len+24(FP), R14
-
-loop23:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(DI)
-	JLS         yield35
-
-block24:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        R12, R14
-	JCC         done39
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (SI)(R12*4), X0
-	CMPQ        R12, R10
-	JCC         done38
-	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R8)(R12*4), X0, X0
-	VMOVSS      X0, (R8)(R12*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, R12
-	CMPQ        R12, R10
-	JLT         loop23
-
-block25:
 	// nested.go:38: for y := range rows {
 	ADDQ        $1, BX
 	CMPQ        BX, rows_len+8(FP)
 	JLT         loop1
 
-done26:
+done15:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block27:
-	XORL        AX, AX
-	JMP         block12
+block16:
+	XORL        R13, R13
+	JMP         loop12
 
-block28:
-	XORL        R12, R12
-	JMP         block22
-
-yield29:
-	MOVQ        BX, 48(SP)
+yield17:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        BX, 40(SP)
+	MOVQ        DI, 32(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        48(SP), BX
-	MOVQ        bias_ptr+16(FP), SI
-	MOVQ        (TLS), DI
+	MOVQ        40(SP), BX
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        32(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         block2
 
-rare30:
+rare18:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R8, DX
-	NEGQ        DX
-	ANDL        $31, DX
-	SHRQ        $2, DX
-	TESTQ       DX, DX
-	JEQ         rare31
+	MOVQ        R11, CX
+	NEGQ        CX
+	ANDL        $31, CX
+	SHRQ        $2, CX
+	TESTQ       CX, CX
+	JEQ         rare19
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R8), Y1
-	VMOVUPS     (SI)(DX*4), Y2
-	VMOVUPS     (R8)(DX*4), Y3
-	VADDPS      (SI), Y1, Y1
-	VMOVUPS     Y1, (R8)
+	VMOVUPS     (R11), Y1
+	VMOVUPS     (R8)(CX*4), Y2
+	VMOVUPS     (R11)(CX*4), Y3
+	VADDPS      (R8), Y1, Y1
+	VMOVUPS     Y1, (R11)
 	VADDPS      Y2, Y3, Y1
-	VMOVUPS     Y1, (R8)(DX*4)
+	VMOVUPS     Y1, (R11)(CX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $8, DX
+	ADDQ        $8, CX
 	JMP         block3
 
-rare31:
-	XORL        DX, DX
+rare19:
+	XORL        CX, CX
 	JMP         block3
 
-rare32:
+rare20:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(DI)
+	CMPQ        SP, 16(R9)
 	JHI         loop4
-	MOVQ        BX, 48(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        DX, 96(SP)
-	MOVQ        R12, 104(SP)
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        BX, 40(SP)
+	MOVQ        R11, 56(SP)
+	MOVQ        CX, 80(SP)
+	MOVQ        AX, 88(SP)
 	VMOVUPS     Y0, 0(SP)
-	MOVQ        CX, 88(SP)
-	MOVQ        AX, 80(SP)
-	MOVQ        R13, 72(SP)
-	MOVQ        R11, 64(SP)
+	MOVQ        R14, 72(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R12, 48(SP)
+	MOVQ        DI, 32(SP)
 	MOVQ        56(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
@@ -3573,28 +3440,32 @@ rare32:
 	MOVQ        anchor_ptr2+32(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        bias_len+24(FP), R14
-	MOVQ        56(SP), R8
-	MOVQ        bias_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        96(SP), DX
-	MOVQ        104(SP), R12
+	MOVQ        40(SP), BX
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        56(SP), R11
+	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        80(SP), CX
+	MOVQ        88(SP), AX
 	VMOVUPS     0(SP), Y0
-	MOVQ        88(SP), CX
-	MOVQ        80(SP), AX
-	MOVQ        72(SP), R13
-	MOVQ        64(SP), R11
-	MOVQ        rows_ptr+0(FP), R9
+	MOVQ        72(SP), R14
+	MOVQ        64(SP), R13
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        48(SP), R12
+	MOVQ        32(SP), DI
+	ADJSP       $-96
+	POPQ        BP
 	JMP         loop4
 
-yield33:
-	MOVQ        BX, 48(SP)
-	MOVQ        AX, 80(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R13, 72(SP)
-	MOVQ        R11, 64(SP)
-	MOVQ        R10, 40(SP)
+yield21:
+	PUSHQ       BP
+	MOVQ        SP, BP
+	ADJSP       $96
+	MOVQ        BX, 40(SP)
+	MOVQ        R13, 64(SP)
+	MOVQ        R11, 56(SP)
+	MOVQ        R12, 48(SP)
+	MOVQ        DI, 32(SP)
 	MOVQ        56(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
@@ -3605,120 +3476,42 @@ yield33:
 	MOVQ        anchor_ptr2+32(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        80(SP), AX
-	MOVQ        bias_len+24(FP), R14
-	MOVQ        56(SP), R8
-	MOVQ        bias_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        72(SP), R13
-	MOVQ        64(SP), R11
-	MOVQ        rows_ptr+0(FP), R9
-	MOVQ        40(SP), R10
-	JMP         block14
+	MOVQ        40(SP), BX
+	MOVQ        64(SP), R13
+	MOVQ        bias_len+24(FP), SI
+	MOVQ        56(SP), R11
+	MOVQ        bias_ptr+16(FP), R8
+	MOVQ        (TLS), R9
+	MOVQ        rows_ptr+0(FP), R10
+	MOVQ        48(SP), R12
+	MOVQ        32(SP), DI
+	ADJSP       $-96
+	POPQ        BP
+	JMP         block13
 
-rare34:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(DI)
-	JHI         loop16
-	MOVQ        BX, 48(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        CX, 88(SP)
-	VMOVUPS     Y0, 0(SP)
-	MOVQ        R13, 72(SP)
-	MOVQ        R12, 64(SP)
-	MOVQ        R10, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        bias_len+24(FP), R14
-	MOVQ        56(SP), R8
-	MOVQ        bias_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        88(SP), CX
-	VMOVUPS     0(SP), Y0
-	MOVQ        72(SP), R13
-	MOVQ        64(SP), R12
-	MOVQ        rows_ptr+0(FP), R9
-	MOVQ        40(SP), R10
-	MOVQ        32(SP), R11
-	JMP         loop16
-
-yield35:
-	MOVQ        BX, 48(SP)
-	MOVQ        R12, 64(SP)
-	MOVQ        R8, 56(SP)
-	MOVQ        R10, 40(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 56(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        56(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 56(SP)
-	MOVQ        48(SP), BX
-	MOVQ        64(SP), R12
-	MOVQ        bias_len+24(FP), R14
-	MOVQ        56(SP), R8
-	MOVQ        bias_ptr+16(FP), SI
-	MOVQ        (TLS), DI
-	MOVQ        rows_ptr+0(FP), R9
-	MOVQ        40(SP), R10
-	MOVQ        32(SP), R11
-	JMP         block24
-
-done36:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        R10, r2+56(FP)
+	MOVQ        R13, r1+48(FP)
+	MOVQ        R12, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done37:
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        AX, r1+48(FP)
-	MOVQ        R14, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done38:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        R10, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done39:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R12, r1+48(FP)
-	MOVQ        R14, r2+56(FP)
+	MOVQ        R13, r1+48(FP)
+	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
 // func lanesAddRowsAVX512(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $72-64
+TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $56-64
 	NO_LOCAL_POINTERS
 	// nested.go:38: for y := range rows {
 	MOVQ        rows_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done19
+	JLE         done12
 	// nested.go:39: for x := range rows[y] {
 	MOVQ        bias_len+24(FP), SI
 	XORL        DI, DI
@@ -3727,308 +3520,193 @@ TEXT ·lanesAddRowsAVX512(SB), NOSPLIT, $72-64
 	MOVQ        DI, 0(SP)
 	MOVQ        bias_ptr+16(FP), DI
 	MOVQ        (TLS), R8
+	MOVQ        $-1, R10
+	MOVL        $16, R9
 	XORL        BX, BX
 
 loop1:
 	// nested.go:38: for y := range rows {
 	CMPQ        SP, 16(R8)
-	JLS         yield23
+	JLS         yield14
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	IMUL3Q      $24, BX, R9
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        8(R10)(R9*1), R11
-	TESTQ       R11, R11
-	JLE         block18
+	IMUL3Q      $24, BX, R11
+	MOVQ        rows_ptr+0(FP), R12
+	MOVQ        8(R12)(R11*1), R13
+	TESTQ       R13, R13
+	JLE         block11
 	// nested.go:40: rows[y][x] += bias[x]
-	MOVQ        (R10)(R9*1), R9
-	MOVQ        R9, anchor_ptr2+32(FP)
+	MOVQ        (R12)(R11*1), R11
+	MOVQ        R11, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R11, R12
-	CMPQ        R11, $0x3fffffff
-	CMOVQCC     data25<>(SB), R12
-	XORL        R13, R13
-	CMPQ        R11, $0x40000000
-	SETCS       R13
-	MOVQ        R11, R14
-	CMPQ        R11, $0x3fffffff
-	CMOVQGE     data25<>(SB), R14
-	CMPQ        R14, $-1073741823
-	CMOVQLE     data26<>(SB), R14
-	LEAQ        1073741823(R11), CX
+	MOVQ        0(SP), R14
 	XORL        AX, AX
-	CMPQ        CX, $0x7fffffff
-	SETCS       AX
-	TESTB       AX, R13
-	JEQ         block11
-	// nested.go:39: for x := range rows[y] {
-	XORL        CX, CX
-	TESTQ       R14, R14
-	JLE         loop9
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        0(SP), R13
-	TESTB       R13, R13
+	TESTB       R14, R14
 	JEQ         loop9
 	// nested.go:39: for x := range rows[y] {
-	TESTQ       R12, R12
-	JLS         loop9
-	// nested.go:39: for x := range rows[y] {
 	MOVQ        SI, CX
-	CMPQ        R14, SI
-	CMOVQCS     R14, CX
-	MOVQ        R12, AX
-	CMPQ        CX, R12
-	CMOVQCS     CX, AX
-	MOVQ        R9, CX
+	CMPQ        R13, SI
+	CMOVQCS     R13, CX
+	MOVQ        R11, AX
 	MOVQ        DI, DX
-	SUBQ        DX, CX
-	ADDQ        $-1, CX
-	CMPQ        CX, $63
-	JCS         block20
+	SUBQ        DX, AX
+	ADDQ        $-1, AX
+	CMPQ        AX, $63
+	JCS         block13
 	// nested.go:39: for x := range rows[y] {
-	XORL        CX, CX
-	TESTQ       AX, AX
+	XORL        AX, AX
+	TESTQ       CX, CX
 	JLS         block8
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, $64
+	CMPQ        CX, $64
 	JCS         block6
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        AX, $0x200
-	JCC         rare24
+	CMPQ        CX, $0x200
+	JCC         rare15
 
 block3:
 	// nested.go:39: for x := range rows[y] {
-	LEAQ        -64(AX), DX
-	MOVQ        R11, 8(SP)
+	LEAQ        -64(CX), DX
 
 loop4:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        CX, R11
-	ORQ         $0x3fff, R11
-	CMPQ        DX, R11
-	CMOVQCS     DX, R11
+	MOVQ        AX, R14
+	ORQ         $0x3fff, R14
+	CMPQ        DX, R14
+	CMOVQCS     DX, R14
 	PCALIGN     $64
 
 loop5:
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVUPS     (R9)(CX*4), Z0
-	VADDPS      (DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, (R9)(CX*4)
-	VMOVUPS     64(R9)(CX*4), Z0
-	VADDPS      64(DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 64(R9)(CX*4)
-	VMOVUPS     128(R9)(CX*4), Z0
-	VADDPS      128(DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 128(R9)(CX*4)
-	VMOVUPS     192(R9)(CX*4), Z0
-	VADDPS      192(DI)(CX*4), Z0, Z0
-	VMOVUPS     Z0, 192(R9)(CX*4)
+	VMOVUPS     (R11)(AX*4), Z0
+	VADDPS      (DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, (R11)(AX*4)
+	VMOVUPS     64(R11)(AX*4), Z0
+	VADDPS      64(DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 64(R11)(AX*4)
+	VMOVUPS     128(R11)(AX*4), Z0
+	VADDPS      128(DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 128(R11)(AX*4)
+	VMOVUPS     192(R11)(AX*4), Z0
+	VADDPS      192(DI)(AX*4), Z0, Z0
+	VMOVUPS     Z0, 192(R11)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $64, CX
-	CMPQ        CX, R11
+	ADDQ        $64, AX
+	CMPQ        AX, R14
 	JLS         loop5
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, DX
-	JLS         rare26
-	MOVQ        8(SP), R11
+	CMPQ        AX, DX
+	JLS         rare17
 
 block6:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, AX
+	CMPQ        AX, CX
 	JCC         block8
-	MOVQ        R11, 8(SP)
-	MOVQ        $-1, R11
-	MOVL        $16, R10
 
 loop7:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        AX, R13
-	SUBQ        CX, R13
-	CMPQ        R13, $16
-	CMOVQCC     R10, R13
-	BZHIQ       R13, R11, DX
+	MOVQ        CX, R14
+	SUBQ        AX, R14
+	CMPQ        R14, $16
+	CMOVQCC     R9, R14
+	BZHIQ       R14, R10, DX
 	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI)(CX*4), K1, Z0
-	VMOVDQU32.Z (R9)(CX*4), K1, Z1
+	VMOVDQU32.Z (DI)(AX*4), K1, Z0
+	VMOVDQU32.Z (R11)(AX*4), K1, Z1
 	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R9)(CX*4)
+	VMOVDQU32   Z0, K1, (R11)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        R13, CX
-	CMPQ        CX, AX
+	ADDQ        R14, AX
+	CMPQ        AX, CX
 	JCS         loop7
-	MOVQ        8(SP), R11
 
 block8:
 	// nested.go:39: for x := range rows[y] {
-	CMPQ        CX, R14
-	JEQ         block18
+	CMPQ        AX, R13
+	JEQ         block11
 
 loop9:
 	// nested.go:39: for x := range rows[y] {
 	CMPQ        SP, 16(R8)
-	JLS         yield27
+	JLS         yield18
 
 block10:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        CX, SI
-	JCC         done31
+	CMPQ        AX, SI
+	JCC         done20
 	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (DI)(CX*4), X0
-	CMPQ        CX, R12
-	JCC         done30
+	VMOVSS      (DI)(AX*4), X0
+	CMPQ        AX, R13
+	JCC         done19
 	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R9)(CX*4), X0, X0
-	VMOVSS      X0, (R9)(CX*4)
+	VADDSS      (R11)(AX*4), X0, X0
+	VMOVSS      X0, (R11)(AX*4)
 	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, CX
-	CMPQ        CX, R14
+	ADDQ        $1, AX
+	CMPQ        AX, R13
 	JLT         loop9
-	JMP         block18
 
 block11:
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        0(SP), R13
-	TESTB       R13, R13
-	JEQ         block21
-	// nested.go:39: for x := range rows[y] {
-	MOVQ        SI, R12
-	CMPQ        R11, SI
-	CMOVQCS     R11, R12
-	MOVQ        R9, R14
-	MOVQ        DI, CX
-	SUBQ        CX, R14
-	ADDQ        $-1, R14
-	CMPQ        R14, $63
-	JCS         block22
-	// nested.go:39: for x := range rows[y] {
-	TESTQ       R12, R12
-	JLS         block14
-	MOVQ        $-1, CX
-	MOVL        $16, R14
-	XORL        R13, R13
-	PCALIGN     $64
-
-loop12:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R8)
-	JLS         yield28
-
-block13:
-	MOVQ        R12, AX
-	SUBQ        R13, AX
-	CMPQ        AX, $16
-	CMOVQCC     R14, AX
-	BZHIQ       AX, CX, DX
-	KMOVQ       DX, K1
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVDQU32.Z (DI)(R13*4), K1, Z0
-	VMOVDQU32.Z (R9)(R13*4), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R9)(R13*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        AX, R13
-	CMPQ        R13, R12
-	JCS         loop12
-	JMP         block15
-
-block14:
-	XORL        R13, R13
-
-block15:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        R13, R11
-	JEQ         block18
-
-loop16:
-	// nested.go:39: for x := range rows[y] {
-	CMPQ        SP, 16(R8)
-	JLS         yield29
-
-block17:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMPQ        R13, SI
-	JCC         done33
-	// nested.go:40: rows[y][x] += bias[x]
-	VMOVSS      (DI)(R13*4), X0
-	CMPQ        R13, R11
-	JCC         done32
-	// nested.go:40: rows[y][x] += bias[x]
-	VADDSS      (R9)(R13*4), X0, X0
-	VMOVSS      X0, (R9)(R13*4)
-	// nested.go:39: for x := range rows[y] {
-	ADDQ        $1, R13
-	CMPQ        R13, R11
-	JLT         loop16
-
-block18:
 	// nested.go:38: for y := range rows {
 	ADDQ        $1, BX
 	CMPQ        BX, rows_len+8(FP)
 	JLT         loop1
 
-done19:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block20:
-	XORL        CX, CX
+block13:
+	XORL        AX, AX
 	JMP         loop9
 
-block21:
-	XORL        R13, R13
-	JMP         loop16
-
-block22:
-	XORL        R13, R13
-	JMP         loop16
-
-yield23:
-	MOVQ        BX, 16(SP)
+yield14:
+	MOVQ        BX, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        16(SP), BX
+	MOVQ        8(SP), BX
 	MOVQ        bias_len+24(FP), SI
 	MOVQ        bias_ptr+16(FP), DI
 	MOVQ        (TLS), R8
+	MOVQ        $-1, R10
+	MOVL        $16, R9
 	JMP         block2
 
-rare24:
+rare15:
 	// nested.go:39: for x := range rows[y] {
-	MOVQ        R9, CX
-	NEGQ        CX
-	ANDL        $63, CX
-	SHRQ        $2, CX
-	TESTQ       CX, CX
-	JEQ         rare25
-	BZHIQ       CX, data10<>(SB), DX
+	MOVQ        R11, AX
+	NEGQ        AX
+	ANDL        $63, AX
+	SHRQ        $2, AX
+	TESTQ       AX, AX
+	JEQ         rare16
+	BZHIQ       AX, R10, DX
 	KMOVQ       DX, K1
 	// nested.go:40: rows[y][x] += bias[x]
 	VMOVDQU32.Z (DI), K1, Z0
-	VMOVDQU32.Z (R9), K1, Z1
+	VMOVDQU32.Z (R11), K1, Z1
 	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (R9)
+	VMOVDQU32   Z0, K1, (R11)
 	JMP         block3
 
-rare25:
-	XORL        CX, CX
+rare16:
+	XORL        AX, AX
 	JMP         block3
 
-rare26:
+rare17:
 	// nested.go:39: for x := range rows[y] {
 	CMPQ        SP, 16(R8)
 	JHI         loop4
-	MOVQ        BX, 16(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        DX, 64(SP)
-	MOVQ        AX, 56(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        R13, 0(SP)
+	MOVQ        BX, 8(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        AX, 32(SP)
+	MOVQ        DX, 48(SP)
+	MOVQ        CX, 40(SP)
+	MOVQ        R13, 16(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
@@ -4039,27 +3717,25 @@ rare26:
 	MOVQ        anchor_ptr2+32(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 24(SP)
-	MOVQ        16(SP), BX
+	MOVQ        8(SP), BX
 	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R9
+	MOVQ        24(SP), R11
 	MOVQ        bias_ptr+16(FP), DI
 	MOVQ        (TLS), R8
-	MOVQ        48(SP), CX
-	MOVQ        64(SP), DX
-	MOVQ        56(SP), AX
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        0(SP), R13
+	MOVQ        $-1, R10
+	MOVL        $16, R9
+	MOVQ        32(SP), AX
+	MOVQ        48(SP), DX
+	MOVQ        40(SP), CX
+	MOVQ        rows_ptr+0(FP), R12
+	MOVQ        16(SP), R13
 	JMP         loop4
 
-yield27:
-	MOVQ        BX, 16(SP)
-	MOVQ        CX, 48(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R14, 40(SP)
-	MOVQ        R12, 32(SP)
-	MOVQ        R11, 8(SP)
+yield18:
+	MOVQ        BX, 8(SP)
+	MOVQ        AX, 32(SP)
+	MOVQ        R11, 24(SP)
+	MOVQ        R13, 16(SP)
 	MOVQ        24(SP), BX
 	MOVQ        anchor_ptr2+32(FP), SI
 	SUBQ        SI, BX
@@ -4070,99 +3746,30 @@ yield27:
 	MOVQ        anchor_ptr2+32(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 24(SP)
-	MOVQ        16(SP), BX
-	MOVQ        48(SP), CX
+	MOVQ        8(SP), BX
+	MOVQ        32(SP), AX
 	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R9
+	MOVQ        24(SP), R11
 	MOVQ        bias_ptr+16(FP), DI
 	MOVQ        (TLS), R8
-	MOVQ        40(SP), R14
-	MOVQ        32(SP), R12
-	MOVQ        8(SP), R11
+	MOVQ        $-1, R10
+	MOVL        $16, R9
+	MOVQ        rows_ptr+0(FP), R12
+	MOVQ        16(SP), R13
 	JMP         block10
 
-yield28:
-	MOVQ        BX, 16(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R12, 40(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        16(SP), BX
-	MOVQ        32(SP), R13
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R9
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        $-1, CX
-	MOVL        $16, R14
-	MOVQ        40(SP), R12
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        8(SP), R11
-	JMP         block13
-
-yield29:
-	MOVQ        BX, 16(SP)
-	MOVQ        R13, 32(SP)
-	MOVQ        R9, 24(SP)
-	MOVQ        R11, 8(SP)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 24(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        24(SP), BX
-	MOVQ        anchor_ptr2+32(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 24(SP)
-	MOVQ        16(SP), BX
-	MOVQ        32(SP), R13
-	MOVQ        bias_len+24(FP), SI
-	MOVQ        24(SP), R9
-	MOVQ        bias_ptr+16(FP), DI
-	MOVQ        (TLS), R8
-	MOVQ        rows_ptr+0(FP), R10
-	MOVQ        8(SP), R11
-	JMP         block17
-
-done30:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
-	MOVQ        R11, r2+56(FP)
+	MOVQ        AX, r1+48(FP)
+	MOVQ        R13, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done31:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        CX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done32:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
-	MOVQ        R11, r2+56(FP)
-	VZEROUPPER
-	RET
-
-done33:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
+	MOVQ        AX, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -4476,14 +4083,14 @@ rare21:
 	// nested.go:49: for x := range width {
 	VMOVD       R14, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD    data27<>(SB), Y2, Y2
+	VPCMPGTD    data25<>(SB), Y2, Y2
 	// nested.go:50: sum += matrix[y*width+x]
 	VBLENDVPS   Y2, (R8)(R12*4), Y0, Y2
 	// nested.go:49: for x := range width {
 	VMOVD       R14, X3
 	VPBROADCASTD X3, Y3
-	VPADDD      data27<>(SB), Y3, Y3
-	VPAND       data28<>(SB), Y3, Y3
+	VPADDD      data25<>(SB), Y3, Y3
+	VPAND       data26<>(SB), Y3, Y3
 	VPERMPS     Y2, Y3, Y2
 	JMP         block3
 
@@ -4563,12 +4170,12 @@ rare24:
 	SUBQ        CX, DX
 	VMOVD       DX, X10
 	VPBROADCASTD X10, Y10
-	VPADDD      data27<>(SB), Y10, Y10
-	VPAND       data28<>(SB), Y10, Y10
+	VPADDD      data25<>(SB), Y10, Y10
+	VPAND       data26<>(SB), Y10, Y10
 	VPERMPS     Y2, Y10, Y2
 	VMOVD       DX, X10
 	VPBROADCASTD X10, Y10
-	VPCMPGTD    data29<>(SB), Y10, Y10
+	VPCMPGTD    data27<>(SB), Y10, Y10
 	// nested.go:50: sum += matrix[y*width+x]
 	MOVQ        CX, DX
 	SHLQ        $2, DX
@@ -4579,8 +4186,8 @@ rare24:
 	ADDQ        $8, R14
 	VMOVD       CX, X10
 	VPBROADCASTD X10, Y10
-	VPADDD      data27<>(SB), Y10, Y10
-	VPAND       data28<>(SB), Y10, Y10
+	VPADDD      data25<>(SB), Y10, Y10
+	VPAND       data26<>(SB), Y10, Y10
 	VPERMPS     Y2, Y10, Y2
 	VADDPS      Y7, Y3, Y3
 	VADDPS      Y8, Y4, Y4
@@ -4592,8 +4199,8 @@ rare24:
 	NEGQ        CX
 	VMOVD       CX, X2
 	VPBROADCASTD X2, Y2
-	VPADDD      data27<>(SB), Y2, Y2
-	VPAND       data28<>(SB), Y2, Y2
+	VPADDD      data25<>(SB), Y2, Y2
+	VPAND       data26<>(SB), Y2, Y2
 	VPERMPS     Y3, Y2, Y3
 	VMOVAPS     Y0, Y2
 	VMOVAPS     Y0, Y9
@@ -4979,12 +4586,12 @@ rare21:
 	// nested.go:49: for x := range width {
 	VPBROADCASTD R14, Z2
 	// nested.go:50: sum += matrix[y*width+x]
-	VPCMPD      $6, data30<>(SB), Z2, K1
+	VPCMPD      $6, data28<>(SB), Z2, K1
 	VBLENDMPS   (R8)(R12*4), Z0, K1, Z2
 	// nested.go:49: for x := range width {
 	VPBROADCASTD R14, Z3
-	VPADDD      data30<>(SB), Z3, Z3
-	VPANDD.BCST data31<>(SB), Z3, Z3
+	VPADDD      data28<>(SB), Z3, Z3
+	VPANDD.BCST data29<>(SB), Z3, Z3
 	VPERMPS     Z2, Z3, Z2
 	JMP         block3
 
@@ -5052,21 +4659,21 @@ rare24:
 	MOVL        $16, DX
 	SUBQ        CX, DX
 	VPBROADCASTD DX, Z6
-	VPADDD      data30<>(SB), Z6, Z6
-	VPANDD.BCST data31<>(SB), Z6, Z6
+	VPADDD      data28<>(SB), Z6, Z6
+	VPANDD.BCST data29<>(SB), Z6, Z6
 	VPERMPS     Z2, Z6, Z2
 	VPBROADCASTD DX, Z6
 	// nested.go:50: sum += matrix[y*width+x]
 	MOVQ        CX, DX
 	SHLQ        $2, DX
 	SUBQ        DX, AX
-	VPCMPD      $6, data32<>(SB), Z6, K1
+	VPCMPD      $6, data30<>(SB), Z6, K1
 	VADDPS      192(R8)(AX*1), Z2, K1, Z2
 	// nested.go:49: for x := range width {
 	ADDQ        $16, R14
 	VPBROADCASTD CX, Z6
-	VPADDD      data30<>(SB), Z6, Z6
-	VPANDD.BCST data31<>(SB), Z6, Z6
+	VPADDD      data28<>(SB), Z6, Z6
+	VPANDD.BCST data29<>(SB), Z6, Z6
 	VPERMPS     Z2, Z6, Z2
 	VADDPS      Z5, Z3, Z3
 	VADDPS      Z2, Z4, Z2
@@ -5075,8 +4682,8 @@ rare24:
 	VADDPS      Y2, Y3, Y3
 	NEGQ        CX
 	VPBROADCASTD CX, Y2
-	VPADDD      data27<>(SB), Y2, Y2
-	VPANDD.BCST data33<>(SB), Y2, Y2
+	VPADDD      data25<>(SB), Y2, Y2
+	VPANDD.BCST data31<>(SB), Y2, Y2
 	VPERMPS     Y3, Y2, Y3
 	VINSERTF64X4 $1, Y0, Z3, Z3
 	VMOVAPS     Z0, Z2
@@ -5233,7 +4840,7 @@ block2:
 	JEQ         block6
 	VMOVUPS     Y1, 96(DX)
 	VMOVUPS     Y0, 64(DX)
-	VBROADCASTSS data34<>(SB), Y8
+	VBROADCASTSS data32<>(SB), Y8
 	VXORPS      X5, X5, X5
 	VXORPS      X7, X7, X7
 	VXORPS      X0, X0, X0
@@ -5351,7 +4958,7 @@ block9:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data34<>(SB), Y8
+	VBROADCASTSS data32<>(SB), Y8
 
 loop10:
 	// nested.go:58: for i, c := range re {
@@ -5442,7 +5049,7 @@ block19:
 	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data34<>(SB), X0
+	VBROADCASTSS data32<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
@@ -5560,7 +5167,7 @@ rare29:
 	MOVQ        limit_arg+40(FP), SI
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data34<>(SB), Y8
+	VBROADCASTSS data32<>(SB), Y8
 	VMOVUPS     288(DX), Y6
 	VMOVUPS     256(DX), Y4
 	MOVQ        472(DX), CX
@@ -5594,7 +5201,7 @@ yield30:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data34<>(SB), Y8
+	VBROADCASTSS data32<>(SB), Y8
 	VMOVUPS     32(DX), Y2
 	VMOVUPS     0(DX), Y1
 	MOVQ        464(DX), R9
@@ -5633,7 +5240,7 @@ rare31:
 	VMOVUPS     128(DX), Y5
 	VMOVUPS     96(DX), Y4
 	VMOVUPS     192(DX), Y7
-	VBROADCASTSS data34<>(SB), Y8
+	VBROADCASTSS data32<>(SB), Y8
 	VMOVUPS     64(DX), Y3
 	MOVQ        456(DX), R8
 	VMOVUPS     32(DX), Y2
@@ -5656,7 +5263,7 @@ yield32:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data34<>(SB), X0
+	VBROADCASTSS data32<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        432(DX), DI
@@ -5682,7 +5289,7 @@ yield33:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data34<>(SB), X0
+	VBROADCASTSS data32<>(SB), X0
 	MOVQ        (TLS), R14
 	VMOVUPS     384(DX), X2
 	MOVQ        re_ptr+16(FP), R12
@@ -5753,7 +5360,7 @@ TEXT ·lanesEscapeTimesAVX512(SB), 0, $1216-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data34<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	XORL        R11, R11
 
 loop1:
@@ -5782,10 +5389,10 @@ block2:
 	VXORPS      X14, X14, X14
 	VXORPS      X16, X16, X16
 	XORL        CX, CX
-	KMOVQ       data35<>(SB), K1
-	KMOVQ       data35<>(SB), K2
-	KMOVQ       data35<>(SB), K3
-	KMOVQ       data35<>(SB), K4
+	KMOVQ       data33<>(SB), K1
+	KMOVQ       data33<>(SB), K2
+	KMOVQ       data33<>(SB), K3
+	KMOVQ       data33<>(SB), K4
 
 loop3:
 	// nested.go:61: for ; n < limit && x*x+y*y <= 4; n++ {
@@ -5934,7 +5541,7 @@ block8:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data34<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	MOVL        $16, R10
 
 loop9:
@@ -6027,7 +5634,7 @@ block17:
 	MOVQ        dst_len+8(FP), R8
 	MOVQ        dst_ptr+0(FP), R13
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data34<>(SB), X0
+	VBROADCASTSS data32<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 
@@ -6103,7 +5710,7 @@ yield24:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data34<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	VMOVUPS     0(SP), Z1
 	MOVQ        1176(SP), R10
 	MOVQ        1168(SP), R9
@@ -6150,7 +5757,7 @@ rare25:
 	VMOVSS      im_arg+32(FP), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
-	VBROADCASTSS data34<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	KMOVQ       1208(SP), K4
 	KMOVQ       1200(SP), K3
 	KMOVQ       1192(SP), K2
@@ -6194,7 +5801,7 @@ yield26:
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        $-1, R8
-	VBROADCASTSS data34<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	MOVL        $16, R10
 	KMOVQ       1176(SP), K1
 	VMOVUPS     0(SP), Z1
@@ -6233,7 +5840,7 @@ rare27:
 	VMOVUPS     192(SP), Z5
 	VMOVUPS     128(SP), Z4
 	VMOVUPS     256(SP), Z6
-	VBROADCASTSS data34<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z2
 	VMOVUPS     64(SP), Z3
 	MOVQ        1136(SP), CX
 	MOVL        $16, R10
@@ -6254,7 +5861,7 @@ yield28:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data34<>(SB), X0
+	VBROADCASTSS data32<>(SB), X0
 	MOVQ        (TLS), R14
 	MOVQ        re_ptr+16(FP), R12
 	MOVQ        1152(SP), DI
@@ -6278,7 +5885,7 @@ yield29:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        limit_arg+40(FP), SI
 	VMOVSS      im_arg+32(FP), X1
-	VBROADCASTSS data34<>(SB), X0
+	VBROADCASTSS data32<>(SB), X0
 	MOVQ        (TLS), R14
 	VMOVUPS     1088(SP), X2
 	MOVQ        re_ptr+16(FP), R12
@@ -6379,7 +5986,7 @@ TEXT ·lanesFilterSamplesAVX2(SB), NOSPLIT, $216-72
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -6514,7 +6121,7 @@ block7:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 
 loop8:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -6694,7 +6301,7 @@ yield25:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	MOVQ        192(SP), R14
 	MOVQ        168(SP), DI
 	JMP         block2
@@ -6729,7 +6336,7 @@ rare26:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	MOVQ        208(SP), CX
 	VMOVUPS     96(SP), Y4
 	VMOVUPS     64(SP), Y3
@@ -6813,7 +6420,7 @@ loop29:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	MOVQ        208(SP), R14
 	VMOVUPS     96(SP), Y4
 	VMOVUPS     64(SP), Y3
@@ -6836,7 +6443,7 @@ yield30:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	MOVQ        184(SP), R14
 	MOVQ        168(SP), DI
 	JMP         block9
@@ -6868,7 +6475,7 @@ rare31:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	MOVQ        192(SP), CX
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
@@ -6942,7 +6549,7 @@ loop34:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data36<>(SB), Y0
+	VBROADCASTSS data34<>(SB), Y0
 	MOVQ        192(SP), R14
 	VMOVUPS     32(SP), Y2
 	VMOVUPS     0(SP), Y1
@@ -7114,7 +6721,7 @@ TEXT ·lanesFilterSamplesAVX512(SB), NOSPLIT, $592-72
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
@@ -7268,7 +6875,7 @@ block8:
 	MOVQ        BX, 512(SP)
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        $-1, R9
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 
 loop9:
 	// nested.go:70: for i := range len(x) - len(taps) {
@@ -7280,7 +6887,7 @@ block10:
 	MOVQ        520(SP), R11
 	SUBQ        R8, R11
 	CMPQ        R11, $32
-	CMOVQCC     data38<>(SB), R11
+	CMOVQCC     data36<>(SB), R11
 	// nested.go:72: for k, t := range taps {
 	VXORPS      X1, X1, X1
 	VXORPS      X2, X2, X2
@@ -7457,7 +7064,7 @@ yield26:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	MOVQ        560(SP), R14
 	MOVQ        544(SP), DI
 	JMP         block2
@@ -7496,7 +7103,7 @@ rare27:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	MOVQ        576(SP), CX
 	VMOVUPS     448(SP), Z8
 	VMOVUPS     384(SP), Z7
@@ -7607,7 +7214,7 @@ loop30:
 	MOVQ        taps_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	MOVQ        576(SP), R14
 	VMOVUPS     448(SP), Z8
 	VMOVUPS     384(SP), Z7
@@ -7632,7 +7239,7 @@ yield31:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	MOVQ        544(SP), DI
 	JMP         block10
 
@@ -7663,7 +7270,7 @@ rare32:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	MOVQ        584(SP), R12
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -7741,7 +7348,7 @@ loop35:
 	MOVQ        taps_ptr+32(FP), BX
 	MOVQ        (TLS), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data37<>(SB), Z0
+	VMOVUPS     data35<>(SB), Z0
 	MOVQ        584(SP), DI
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z1
@@ -8968,7 +8575,7 @@ block2:
 	JEQ         block6
 	// nested.go:96: best, labels[i] = d, int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data39<>(SB), X1
+	VBROADCASTSS data37<>(SB), X1
 	XORL        DX, DX
 
 loop3:
@@ -9090,8 +8697,8 @@ block9:
 	TESTB       R14, R14
 	JEQ         rare34
 	XORL        AX, AX
-	VBROADCASTSS data39<>(SB), Y2
-	VBROADCASTSS data39<>(SB), Y3
+	VBROADCASTSS data37<>(SB), Y2
+	VBROADCASTSS data37<>(SB), Y3
 
 loop10:
 	// nested.go:94: for k, c := range centres {
@@ -9200,7 +8807,7 @@ block16:
 	TESTB       R12, R12
 	JEQ         rare39
 	XORL        AX, AX
-	VBROADCASTSS data39<>(SB), Y1
+	VBROADCASTSS data37<>(SB), Y1
 
 loop17:
 	// nested.go:94: for k, c := range centres {
@@ -9277,7 +8884,7 @@ block24:
 	CMPQ        R8, R12
 	SETCS       R14
 	LEAQ        (R10)(R8*4), CX
-	VBROADCASTSS data39<>(SB), X1
+	VBROADCASTSS data37<>(SB), X1
 	XORL        AX, AX
 
 loop25:
@@ -9432,8 +9039,8 @@ rare33:
 
 rare34:
 	XORL        AX, AX
-	VBROADCASTSS data39<>(SB), Y2
-	VBROADCASTSS data39<>(SB), Y3
+	VBROADCASTSS data37<>(SB), Y2
+	VBROADCASTSS data37<>(SB), Y3
 
 loop35:
 	// nested.go:94: for k, c := range centres {
@@ -9567,7 +9174,7 @@ rare38:
 
 rare39:
 	XORL        AX, AX
-	VBROADCASTSS data39<>(SB), Y1
+	VBROADCASTSS data37<>(SB), Y1
 
 loop40:
 	// nested.go:94: for k, c := range centres {
@@ -9747,7 +9354,7 @@ block2:
 	JEQ         block6
 	// nested.go:96: best, labels[i] = d, int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data39<>(SB), X1
+	VBROADCASTSS data37<>(SB), X1
 	XORL        DX, DX
 
 loop3:
@@ -9872,10 +9479,10 @@ block9:
 	KMOVQ       data11<>(SB), K3
 	KMOVQ       data11<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data39<>(SB), Z4
-	VBROADCASTSS data39<>(SB), Z6
-	VBROADCASTSS data39<>(SB), Z8
-	VBROADCASTSS data39<>(SB), Z9
+	VBROADCASTSS data37<>(SB), Z4
+	VBROADCASTSS data37<>(SB), Z6
+	VBROADCASTSS data37<>(SB), Z8
+	VBROADCASTSS data37<>(SB), Z9
 
 loop10:
 	// nested.go:94: for k, c := range centres {
@@ -10009,7 +9616,7 @@ block17:
 	// nested.go:95: if d := (p - c) * (p - c); d < best {
 	KMOVW       CX, K1
 	XORL        CX, CX
-	VBROADCASTSS data39<>(SB), Z1
+	VBROADCASTSS data37<>(SB), Z1
 
 loop18:
 	// nested.go:94: for k, c := range centres {
@@ -10083,7 +9690,7 @@ block25:
 	CMPQ        R8, R13
 	SETCS       R12
 	LEAQ        (R14)(R8*4), CX
-	VBROADCASTSS data39<>(SB), X1
+	VBROADCASTSS data37<>(SB), X1
 	XORL        AX, AX
 
 loop26:
@@ -10262,10 +9869,10 @@ rare35:
 	KMOVQ       data11<>(SB), K3
 	KMOVQ       data11<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data39<>(SB), Z4
-	VBROADCASTSS data39<>(SB), Z6
-	VBROADCASTSS data39<>(SB), Z8
-	VBROADCASTSS data39<>(SB), Z9
+	VBROADCASTSS data37<>(SB), Z4
+	VBROADCASTSS data37<>(SB), Z6
+	VBROADCASTSS data37<>(SB), Z8
+	VBROADCASTSS data37<>(SB), Z9
 
 loop36:
 	// nested.go:94: for k, c := range centres {
@@ -10436,7 +10043,7 @@ rare40:
 	// nested.go:95: if d := (p - c) * (p - c); d < best {
 	KMOVW       CX, K1
 	XORL        CX, CX
-	VBROADCASTSS data39<>(SB), Z1
+	VBROADCASTSS data37<>(SB), Z1
 
 loop41:
 	// nested.go:94: for k, c := range centres {
@@ -11647,7 +11254,7 @@ loop10:
 block11:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        312(SP), R13
-	KMOVQ       data35<>(SB), K1
+	KMOVQ       data33<>(SB), K1
 
 block12:
 	// nested.go:106: dst[j] += a * matrix[k*len(dst)+j]
@@ -12985,77 +12592,71 @@ GLOBL data23<>(SB), RODATA|NOPTR, $8
 DATA data24<>+0(SB)/8, $0x000000000000aaaa
 GLOBL data24<>(SB), RODATA|NOPTR, $8
 
-DATA data25<>+0(SB)/8, $0x000000003fffffff
-GLOBL data25<>(SB), RODATA|NOPTR, $8
+DATA data25<>+0(SB)/8, $0x0000000100000000
+DATA data25<>+8(SB)/8, $0x0000000300000002
+DATA data25<>+16(SB)/8, $0x0000000500000004
+DATA data25<>+24(SB)/8, $0x0000000700000006
+GLOBL data25<>(SB), RODATA|NOPTR, $32
 
-DATA data26<>+0(SB)/8, $0xffffffffc0000001
-GLOBL data26<>(SB), RODATA|NOPTR, $8
+DATA data26<>+0(SB)/8, $0x0000000700000007
+DATA data26<>+8(SB)/8, $0x0000000700000007
+DATA data26<>+16(SB)/8, $0x0000000700000007
+DATA data26<>+24(SB)/8, $0x0000000700000007
+GLOBL data26<>(SB), RODATA|NOPTR, $32
 
-DATA data27<>+0(SB)/8, $0x0000000100000000
-DATA data27<>+8(SB)/8, $0x0000000300000002
-DATA data27<>+16(SB)/8, $0x0000000500000004
-DATA data27<>+24(SB)/8, $0x0000000700000006
+DATA data27<>+0(SB)/8, $0x0000000600000007
+DATA data27<>+8(SB)/8, $0x0000000400000005
+DATA data27<>+16(SB)/8, $0x0000000200000003
+DATA data27<>+24(SB)/8, $0x0000000000000001
 GLOBL data27<>(SB), RODATA|NOPTR, $32
 
-DATA data28<>+0(SB)/8, $0x0000000700000007
-DATA data28<>+8(SB)/8, $0x0000000700000007
-DATA data28<>+16(SB)/8, $0x0000000700000007
-DATA data28<>+24(SB)/8, $0x0000000700000007
-GLOBL data28<>(SB), RODATA|NOPTR, $32
+DATA data28<>+0(SB)/8, $0x0000000100000000
+DATA data28<>+8(SB)/8, $0x0000000300000002
+DATA data28<>+16(SB)/8, $0x0000000500000004
+DATA data28<>+24(SB)/8, $0x0000000700000006
+DATA data28<>+32(SB)/8, $0x0000000900000008
+DATA data28<>+40(SB)/8, $0x0000000b0000000a
+DATA data28<>+48(SB)/8, $0x0000000d0000000c
+DATA data28<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data28<>(SB), RODATA|NOPTR, $64
 
-DATA data29<>+0(SB)/8, $0x0000000600000007
-DATA data29<>+8(SB)/8, $0x0000000400000005
-DATA data29<>+16(SB)/8, $0x0000000200000003
-DATA data29<>+24(SB)/8, $0x0000000000000001
-GLOBL data29<>(SB), RODATA|NOPTR, $32
+DATA data29<>+0(SB)/4, $0x0000000f
+GLOBL data29<>(SB), RODATA|NOPTR, $4
 
-DATA data30<>+0(SB)/8, $0x0000000100000000
-DATA data30<>+8(SB)/8, $0x0000000300000002
-DATA data30<>+16(SB)/8, $0x0000000500000004
-DATA data30<>+24(SB)/8, $0x0000000700000006
-DATA data30<>+32(SB)/8, $0x0000000900000008
-DATA data30<>+40(SB)/8, $0x0000000b0000000a
-DATA data30<>+48(SB)/8, $0x0000000d0000000c
-DATA data30<>+56(SB)/8, $0x0000000f0000000e
+DATA data30<>+0(SB)/8, $0x0000000e0000000f
+DATA data30<>+8(SB)/8, $0x0000000c0000000d
+DATA data30<>+16(SB)/8, $0x0000000a0000000b
+DATA data30<>+24(SB)/8, $0x0000000800000009
+DATA data30<>+32(SB)/8, $0x0000000600000007
+DATA data30<>+40(SB)/8, $0x0000000400000005
+DATA data30<>+48(SB)/8, $0x0000000200000003
+DATA data30<>+56(SB)/8, $0x0000000000000001
 GLOBL data30<>(SB), RODATA|NOPTR, $64
 
-DATA data31<>+0(SB)/4, $0x0000000f
+DATA data31<>+0(SB)/4, $0x00000007
 GLOBL data31<>(SB), RODATA|NOPTR, $4
 
-DATA data32<>+0(SB)/8, $0x0000000e0000000f
-DATA data32<>+8(SB)/8, $0x0000000c0000000d
-DATA data32<>+16(SB)/8, $0x0000000a0000000b
-DATA data32<>+24(SB)/8, $0x0000000800000009
-DATA data32<>+32(SB)/8, $0x0000000600000007
-DATA data32<>+40(SB)/8, $0x0000000400000005
-DATA data32<>+48(SB)/8, $0x0000000200000003
-DATA data32<>+56(SB)/8, $0x0000000000000001
-GLOBL data32<>(SB), RODATA|NOPTR, $64
+DATA data32<>+0(SB)/4, $0x40800000
+GLOBL data32<>(SB), RODATA|NOPTR, $4
 
-DATA data33<>+0(SB)/4, $0x00000007
-GLOBL data33<>(SB), RODATA|NOPTR, $4
+DATA data33<>+0(SB)/8, $0x000000000000ffff
+GLOBL data33<>(SB), RODATA|NOPTR, $8
 
-DATA data34<>+0(SB)/4, $0x40800000
+DATA data34<>+0(SB)/4, $0x0000ffff
 GLOBL data34<>(SB), RODATA|NOPTR, $4
 
-DATA data35<>+0(SB)/8, $0x000000000000ffff
-GLOBL data35<>(SB), RODATA|NOPTR, $8
+DATA data35<>+0(SB)/8, $0x0d0c090805040100
+DATA data35<>+8(SB)/8, $0x1d1c191815141110
+DATA data35<>+16(SB)/8, $0x2d2c292825242120
+DATA data35<>+24(SB)/8, $0x3d3c393835343130
+DATA data35<>+32(SB)/8, $0x4d4c494845444140
+DATA data35<>+40(SB)/8, $0x5d5c595855545150
+DATA data35<>+48(SB)/8, $0x6d6c696865646160
+DATA data35<>+56(SB)/8, $0x7d7c797875747170
+GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/4, $0x0000ffff
-GLOBL data36<>(SB), RODATA|NOPTR, $4
+DATA data36<>+0(SB)/8, $0x0000000000000020
+GLOBL data36<>(SB), RODATA|NOPTR, $8
 
-DATA data37<>+0(SB)/8, $0x0d0c090805040100
-DATA data37<>+8(SB)/8, $0x1d1c191815141110
-DATA data37<>+16(SB)/8, $0x2d2c292825242120
-DATA data37<>+24(SB)/8, $0x3d3c393835343130
-DATA data37<>+32(SB)/8, $0x4d4c494845444140
-DATA data37<>+40(SB)/8, $0x5d5c595855545150
-DATA data37<>+48(SB)/8, $0x6d6c696865646160
-DATA data37<>+56(SB)/8, $0x7d7c797875747170
-GLOBL data37<>(SB), RODATA|NOPTR, $64
-
-DATA data38<>+0(SB)/8, $0x0000000000000020
-GLOBL data38<>(SB), RODATA|NOPTR, $8
-
-DATA data39<>+0(SB)/4, $0x7149f2ca
-GLOBL data39<>(SB), RODATA|NOPTR, $4
+DATA data37<>+0(SB)/4, $0x7149f2ca
+GLOBL data37<>(SB), RODATA|NOPTR, $4

@@ -1399,324 +1399,186 @@ done28:
 	RET
 
 // func lanesAddRowsNEON(rows_ptr unsafe.Pointer, rows_len int64, bias_ptr unsafe.Pointer, bias_len int64, anchor_ptr2 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesAddRowsNEON(SB), NOSPLIT, $112-64
+TEXT ·lanesAddRowsNEON(SB), NOSPLIT, $96-64
 	NO_LOCAL_POINTERS
 	// nested.go:38: for y := range rows {
 	MOVD        rows_len+8(FP), R0
 	CMP         $0, R0
-	BLE         done23
+	BLE         done14
 	// nested.go:39: for x := range rows[y] {
 	MOVD        bias_len+24(FP), R1
 	CMP         $0, R1
 	CSET        HI, R2
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        $2147483647, R10
-	MOVD        $1073741823, R5
-	MOVD        $-1073741823, R7
-	MOVD        $1073741824, R9
-	MOVD        rows_ptr+0(FP), R6
-	MOVD        $24, R8
+	MOVD        rows_ptr+0(FP), R5
+	MOVD        $24, R6
 	MOVD        $0, R3
 
 loop1:
 	// nested.go:38: for y := range rows {
-	MOVD        16(g), R11
-	CMP         R11, RSP
-	BLS         yield26
+	MOVD        16(g), R7
+	CMP         R7, RSP
+	BLS         yield16
 
 block2:
 	// nested.go:39: for x := range rows[y] {
-	MUL         R8, R3, R11
-	ADD         R11, R6, R12
-	MOVD        8(R12), R12
-	CMP         $0, R12
-	BLE         block22
+	MUL         R6, R3, R7
+	ADD         R7, R5, R8
+	MOVD        8(R8), R8
+	CMP         $0, R8
+	BLE         block13
 	// nested.go:40: rows[y][x] += bias[x]
-	MOVD        (R6)(R11), R11
-	MOVD        R11, anchor_ptr2+32(FP)
+	MOVD        (R5)(R7), R7
+	MOVD        R7, anchor_ptr2+32(FP)
 	// nested.go:39: for x := range rows[y] {
-	CMP         R5, R12
-	CSEL        LO, R12, R5, R13
-	CMP         R9, R12
-	CSET        LO, R14
-	CMP         R5, R12
-	CSEL        LT, R12, R5, R15
-	CMP         R7, R15
-	CSEL        LT, R7, R15, R15
-	ADD         R5, R12, R16
-	CMP         R10, R16
-	CSET        LO, R16
-	AND         R16, R14, R14
-	CBZW        R14, block13
-	// nested.go:39: for x := range rows[y] {
-	MOVD        $0, R14
-	CMP         $0, R15
-	BLE         loop11
-	// nested.go:39: for x := range rows[y] {
+	MOVD        $0, R9
 	CBZW        R2, loop11
 	// nested.go:39: for x := range rows[y] {
-	CMP         $0, R13
-	BLS         loop11
+	CMP         R1, R8
+	CSEL        LO, R8, R1, R9
+	MOVD        R7, R10
+	MOVD        R4, R11
+	SUB         R11, R10, R10
+	LSL         $2, R9, R11
+	SUB         $1, R11, R11
+	SUB         $1, R10, R10
+	CMP         R10, R11
+	BHI         block15
 	// nested.go:39: for x := range rows[y] {
-	CMP         R1, R15
-	CSEL        LO, R15, R1, R14
-	CMP         R13, R14
-	CSEL        LO, R14, R13, R14
-	MOVD        R11, R16
-	MOVD        R4, R17
-	SUB         R17, R16, R16
-	LSL         $2, R14, R17
-	SUB         $1, R17, R17
-	SUB         $1, R16, R16
-	CMP         R16, R17
-	BHI         block24
-	// nested.go:39: for x := range rows[y] {
-	CMP         $4, R14
+	CMP         $4, R9
 	BLO         block8
 	// nested.go:39: for x := range rows[y] {
-	SUB         $4, R14, R16
+	SUB         $4, R9, R10
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R14<<2, R4, R17
-	WORD        $0x3cdf0220 // ldur q0, [x17,#-16]
-	ADD         R14<<2, R11, R17
-	WORD        $0x3cdf0221 // ldur q1, [x17,#-16]
+	ADD         R9<<2, R4, R11
+	WORD        $0x3cdf0160 // ldur q0, [x11,#-16]
+	ADD         R9<<2, R7, R11
+	WORD        $0x3cdf0161 // ldur q1, [x11,#-16]
 	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	// nested.go:39: for x := range rows[y] {
-	MOVD        $0, R20
-	CMP         $16, R14
+	MOVD        $0, R13
+	CMP         $16, R9
 	BLO         block5
 	// nested.go:39: for x := range rows[y] {
-	SUB         $16, R14, R19
+	SUB         $16, R9, R12
 
 loop3:
 	// nested.go:39: for x := range rows[y] {
-	ORR         $16383, R20, R21
-	CMP         R21, R19
-	CSEL        LO, R19, R21, R21
+	ORR         $16383, R13, R14
+	CMP         R14, R12
+	CSEL        LO, R12, R14, R14
 	PCALIGN     $16
 
 loop4:
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R20<<2, R4, R22
-	WORD        $0xad400ac1 // ldp q1, q2, [x22]
-	ADD         R20<<2, R11, R23
-	WORD        $0xad4012e3 // ldp q3, q4, [x23]
+	ADD         R13<<2, R4, R15
+	WORD        $0xad4009e1 // ldp q1, q2, [x15]
+	ADD         R13<<2, R7, R16
+	WORD        $0xad401203 // ldp q3, q4, [x16]
 	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD        $0xad000ae1 // stp q1, q2, [x23]
-	WORD        $0xad410ac1 // ldp q1, q2, [x22,#32]
-	WORD        $0xad4112e3 // ldp q3, q4, [x23,#32]
+	WORD        $0xad000a01 // stp q1, q2, [x16]
+	WORD        $0xad4109e1 // ldp q1, q2, [x15,#32]
+	WORD        $0xad411203 // ldp q3, q4, [x16,#32]
 	WORD        $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD        $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD        $0xad010ae1 // stp q1, q2, [x23,#32]
+	WORD        $0xad010a01 // stp q1, q2, [x16,#32]
 	// nested.go:39: for x := range rows[y] {
-	ADD         $16, R20, R20
-	CMP         R21, R20
+	ADD         $16, R13, R13
+	CMP         R14, R13
 	BLS         loop4
 	// nested.go:39: for x := range rows[y] {
-	CMP         R19, R20
-	BLS         rare27
+	CMP         R12, R13
+	BLS         rare17
 
 block5:
 	// nested.go:39: for x := range rows[y] {
-	SUB         R20, R14, R19
-	CMP         $5, R19
+	SUB         R13, R9, R12
+	CMP         $5, R12
 	BLO         block7
 
 loop6:
 	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R20<<2, R4, R19
-	WORD        $0x3dc00261 // ldr q1, [x19]
-	ADD         R20<<2, R11, R19
-	WORD        $0x3dc00262 // ldr q2, [x19]
+	ADD         R13<<2, R4, R12
+	WORD        $0x3dc00181 // ldr q1, [x12]
+	ADD         R13<<2, R7, R12
+	WORD        $0x3dc00182 // ldr q2, [x12]
 	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD        $0x3d800261 // str q1, [x19]
+	WORD        $0x3d800181 // str q1, [x12]
 	// nested.go:39: for x := range rows[y] {
-	ADD         $4, R20, R20
-	CMP         R16, R20
+	ADD         $4, R13, R13
+	CMP         R10, R13
 	BLO         loop6
 
 block7:
 	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0x3c9f0220 // stur q0, [x17,#-16]
+	WORD        $0x3c9f0160 // stur q0, [x11,#-16]
 	JMP         block10
 
 block8:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMP         $2, R14
+	CMP         $2, R9
 	BLO         block9
 	// nested.go:40: rows[y][x] += bias[x]
 	WORD        $0xfd400080 // ldr d0, [x4]
-	WORD        $0xfd400161 // ldr d1, [x11]
+	WORD        $0xfd4000e1 // ldr d1, [x7]
 	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	ADD         R14<<2, R4, R16
-	WORD        $0xfc5f8201 // ldur d1, [x16,#-8]
-	ADD         R14<<2, R11, R16
-	WORD        $0xfc5f8202 // ldur d2, [x16,#-8]
+	ADD         R9<<2, R4, R10
+	WORD        $0xfc5f8141 // ldur d1, [x10,#-8]
+	ADD         R9<<2, R7, R10
+	WORD        $0xfc5f8142 // ldur d2, [x10,#-8]
 	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
-	WORD        $0xfd000160 // str d0, [x11]
-	WORD        $0xfc1f8201 // stur d1, [x16,#-8]
+	WORD        $0xfd0000e0 // str d0, [x7]
+	WORD        $0xfc1f8141 // stur d1, [x10,#-8]
 	JMP         block10
 
 block9:
-	MOVD        $0, R14
+	MOVD        $0, R9
 
 block10:
 	// nested.go:39: for x := range rows[y] {
-	CMP         R15, R14
-	BEQ         block22
+	CMP         R8, R9
+	BEQ         block13
 
 loop11:
 	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R16
-	CMP         R16, RSP
-	BLS         yield28
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BLS         yield18
 
 block12:
 	// nested.go:40: rows[y][x] += bias[x]
-	CMP         R1, R14
-	BHS         done32
+	CMP         R1, R9
+	BHS         done20
 	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6e7880 // ldr s0, [x4,x14,lsl #2]
-	CMP         R13, R14
-	BHS         done31
+	WORD        $0xbc697880 // ldr s0, [x4,x9,lsl #2]
+	CMP         R8, R9
+	BHS         done19
 	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6e7961 // ldr s1, [x11,x14,lsl #2]
+	WORD        $0xbc6978e1 // ldr s1, [x7,x9,lsl #2]
 	FADDS       F0, F1, F0
-	WORD        $0xbc2e7960 // str s0, [x11,x14,lsl #2]
+	WORD        $0xbc2978e0 // str s0, [x7,x9,lsl #2]
 	// nested.go:39: for x := range rows[y] {
-	ADD         $1, R14, R14
-	CMP         R15, R14
+	ADD         $1, R9, R9
+	CMP         R8, R9
 	BLT         loop11
-	JMP         block22
 
 block13:
-	// nested.go:39: for x := range rows[y] {
-	MOVD        $0, R13
-	CBZW        R2, loop20
-	// nested.go:39: for x := range rows[y] {
-	CMP         R1, R12
-	CSEL        LO, R12, R1, R13
-	MOVD        R11, R14
-	MOVD        R4, R15
-	SUB         R15, R14, R14
-	LSL         $2, R13, R15
-	SUB         $1, R15, R15
-	SUB         $1, R14, R14
-	CMP         R14, R15
-	BHI         block25
-	// nested.go:39: for x := range rows[y] {
-	CMP         $4, R13
-	BLO         block17
-	// nested.go:39: for x := range rows[y] {
-	SUB         $4, R13, R14
-	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R13<<2, R4, R15
-	WORD        $0x3cdf01e0 // ldur q0, [x15,#-16]
-	ADD         R13<<2, R11, R15
-	WORD        $0x3cdf01e1 // ldur q1, [x15,#-16]
-	WORD        $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	// nested.go:39: for x := range rows[y] {
-	CMP         $5, R13
-	BLO         block16
-	MOVD        $0, R16
-
-loop14:
-	// nested.go:39: for x := range rows[y] {
-	ORR         $16383, R16, R17
-	CMP         R17, R14
-	CSEL        LO, R14, R17, R17
-	PCALIGN     $16
-
-loop15:
-	// nested.go:40: rows[y][x] += bias[x]
-	ADD         R16<<2, R4, R19
-	WORD        $0x3dc00261 // ldr q1, [x19]
-	ADD         R16<<2, R11, R19
-	WORD        $0x3dc00262 // ldr q2, [x19]
-	WORD        $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD        $0x3d800261 // str q1, [x19]
-	// nested.go:39: for x := range rows[y] {
-	ADD         $4, R16, R16
-	CMP         R17, R16
-	BLO         loop15
-	// nested.go:39: for x := range rows[y] {
-	CMP         R14, R16
-	BLO         rare29
-
-block16:
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0x3c9f01e0 // stur q0, [x15,#-16]
-	JMP         block19
-
-block17:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMP         $2, R13
-	BLO         block18
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xfd400080 // ldr d0, [x4]
-	WORD        $0xfd400161 // ldr d1, [x11]
-	WORD        $0x0e20d420 // fadd v0.2s, v1.2s, v0.2s
-	ADD         R13<<2, R4, R14
-	WORD        $0xfc5f81c1 // ldur d1, [x14,#-8]
-	ADD         R13<<2, R11, R14
-	WORD        $0xfc5f81c2 // ldur d2, [x14,#-8]
-	WORD        $0x0e21d441 // fadd v1.2s, v2.2s, v1.2s
-	WORD        $0xfd000160 // str d0, [x11]
-	WORD        $0xfc1f81c1 // stur d1, [x14,#-8]
-	JMP         block19
-
-block18:
-	MOVD        $0, R13
-
-block19:
-	// nested.go:39: for x := range rows[y] {
-	CMP         R12, R13
-	BEQ         block22
-
-loop20:
-	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R14
-	CMP         R14, RSP
-	BLS         yield30
-
-block21:
-	// nested.go:40: rows[y][x] += bias[x]
-	CMP         R1, R13
-	BHS         done34
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6d7880 // ldr s0, [x4,x13,lsl #2]
-	CMP         R12, R13
-	BHS         done33
-	// nested.go:40: rows[y][x] += bias[x]
-	WORD        $0xbc6d7961 // ldr s1, [x11,x13,lsl #2]
-	FADDS       F0, F1, F0
-	WORD        $0xbc2d7960 // str s0, [x11,x13,lsl #2]
-	// nested.go:39: for x := range rows[y] {
-	ADD         $1, R13, R13
-	CMP         R12, R13
-	BLT         loop20
-
-block22:
 	// nested.go:38: for y := range rows {
 	ADD         $1, R3, R3
 	CMP         R0, R3
 	BLT         loop1
 
-done23:
+done14:
 	MOVD        $0, R0
 	MOVD        R0, r0+40(FP)
 	RET
 
-block24:
-	MOVD        $0, R14
+block15:
+	MOVD        $0, R9
 	JMP         loop11
 
-block25:
-	MOVD        $0, R13
-	JMP         loop20
-
-yield26:
+yield16:
 	MOVD        R3, 40(RSP)
 	MOVD        R2, 32(RSP)
 	CALL        yield<>(SB)
@@ -1724,79 +1586,65 @@ yield26:
 	MOVD        bias_len+24(FP), R1
 	MOVD        rows_len+8(FP), R0
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        $2147483647, R10
-	MOVD        $1073741823, R5
-	MOVD        $-1073741823, R7
-	MOVD        $1073741824, R9
-	MOVD        rows_ptr+0(FP), R6
-	MOVD        $24, R8
+	MOVD        rows_ptr+0(FP), R5
+	MOVD        $24, R6
 	MOVD        32(RSP), R2
 	JMP         block2
 
-rare27:
+rare17:
 	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R21
-	CMP         R21, RSP
+	MOVD        16(g), R14
+	CMP         R14, RSP
 	BHI         loop3
 	MOVD        R3, 40(RSP)
-	MOVD        R11, 56(RSP)
-	MOVD        R20, 104(RSP)
-	MOVD        R19, 112(RSP)
+	MOVD        R7, 56(RSP)
+	MOVD        R13, 88(RSP)
+	MOVD        R12, 96(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R17, 96(RSP)
-	MOVD        R16, 88(RSP)
-	MOVD        R14, 80(RSP)
-	MOVD        R15, 72(RSP)
-	MOVD        R13, 64(RSP)
-	MOVD        R12, 48(RSP)
+	MOVD        R11, 80(RSP)
+	MOVD        R10, 72(RSP)
+	MOVD        R9, 64(RSP)
+	MOVD        R8, 48(RSP)
 	MOVD        R2, 32(RSP)
 	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	SUB         R1, R0
 	MOVD        R0, 56(RSP)
-	MOVD        96(RSP), R0
+	MOVD        80(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 96(RSP)
+	MOVD        R0, 80(RSP)
 	CALL        yield<>(SB)
 	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	ADD         R1, R0
 	MOVD        R0, 56(RSP)
-	MOVD        96(RSP), R0
+	MOVD        80(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 96(RSP)
+	MOVD        R0, 80(RSP)
 	MOVD        40(RSP), R3
 	MOVD        bias_len+24(FP), R1
 	MOVD        rows_len+8(FP), R0
-	MOVD        56(RSP), R11
+	MOVD        56(RSP), R7
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        104(RSP), R20
-	MOVD        112(RSP), R19
+	MOVD        88(RSP), R13
+	MOVD        96(RSP), R12
 	FMOVQ       16(RSP), F0
-	MOVD        96(RSP), R17
-	MOVD        88(RSP), R16
-	MOVD        80(RSP), R14
-	MOVD        $2147483647, R10
-	MOVD        $1073741823, R5
-	MOVD        $-1073741823, R7
-	MOVD        72(RSP), R15
-	MOVD        $1073741824, R9
-	MOVD        64(RSP), R13
-	MOVD        rows_ptr+0(FP), R6
-	MOVD        48(RSP), R12
-	MOVD        $24, R8
+	MOVD        80(RSP), R11
+	MOVD        72(RSP), R10
+	MOVD        64(RSP), R9
+	MOVD        rows_ptr+0(FP), R5
+	MOVD        48(RSP), R8
+	MOVD        $24, R6
 	MOVD        32(RSP), R2
 	JMP         loop3
 
-yield28:
+yield18:
 	MOVD        R3, 40(RSP)
-	MOVD        R14, 80(RSP)
-	MOVD        R11, 56(RSP)
-	MOVD        R15, 72(RSP)
-	MOVD        R13, 64(RSP)
-	MOVD        R12, 48(RSP)
+	MOVD        R9, 64(RSP)
+	MOVD        R7, 56(RSP)
+	MOVD        R8, 48(RSP)
 	MOVD        R2, 32(RSP)
 	MOVD        56(RSP), R0
 	MOVD        anchor_ptr2+32(FP), R1
@@ -1808,130 +1656,28 @@ yield28:
 	ADD         R1, R0
 	MOVD        R0, 56(RSP)
 	MOVD        40(RSP), R3
-	MOVD        80(RSP), R14
+	MOVD        64(RSP), R9
 	MOVD        bias_len+24(FP), R1
 	MOVD        rows_len+8(FP), R0
-	MOVD        56(RSP), R11
+	MOVD        56(RSP), R7
 	MOVD        bias_ptr+16(FP), R4
-	MOVD        $2147483647, R10
-	MOVD        $1073741823, R5
-	MOVD        $-1073741823, R7
-	MOVD        72(RSP), R15
-	MOVD        $1073741824, R9
-	MOVD        64(RSP), R13
-	MOVD        rows_ptr+0(FP), R6
-	MOVD        48(RSP), R12
-	MOVD        $24, R8
+	MOVD        rows_ptr+0(FP), R5
+	MOVD        48(RSP), R8
+	MOVD        $24, R6
 	MOVD        32(RSP), R2
 	JMP         block12
 
-rare29:
-	// nested.go:39: for x := range rows[y] {
-	MOVD        16(g), R17
-	CMP         R17, RSP
-	BHI         loop14
-	MOVD        R3, 40(RSP)
-	MOVD        R11, 56(RSP)
-	MOVD        R16, 96(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R15, 88(RSP)
-	MOVD        R14, 72(RSP)
-	MOVD        R13, 64(RSP)
-	MOVD        R12, 48(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        88(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 88(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        88(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 88(RSP)
-	MOVD        40(RSP), R3
-	MOVD        bias_len+24(FP), R1
-	MOVD        rows_len+8(FP), R0
-	MOVD        56(RSP), R11
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        96(RSP), R16
-	FMOVQ       16(RSP), F0
-	MOVD        88(RSP), R15
-	MOVD        72(RSP), R14
-	MOVD        64(RSP), R13
-	MOVD        $2147483647, R10
-	MOVD        $1073741823, R5
-	MOVD        $-1073741823, R7
-	MOVD        $1073741824, R9
-	MOVD        rows_ptr+0(FP), R6
-	MOVD        48(RSP), R12
-	MOVD        $24, R8
-	MOVD        32(RSP), R2
-	JMP         loop14
-
-yield30:
-	MOVD        R3, 40(RSP)
-	MOVD        R13, 64(RSP)
-	MOVD        R11, 56(RSP)
-	MOVD        R12, 48(RSP)
-	MOVD        R2, 32(RSP)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        56(RSP), R0
-	MOVD        anchor_ptr2+32(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 56(RSP)
-	MOVD        40(RSP), R3
-	MOVD        64(RSP), R13
-	MOVD        bias_len+24(FP), R1
-	MOVD        rows_len+8(FP), R0
-	MOVD        56(RSP), R11
-	MOVD        bias_ptr+16(FP), R4
-	MOVD        $2147483647, R10
-	MOVD        $1073741823, R5
-	MOVD        $-1073741823, R7
-	MOVD        $1073741824, R9
-	MOVD        rows_ptr+0(FP), R6
-	MOVD        48(RSP), R12
-	MOVD        $24, R8
-	MOVD        32(RSP), R2
-	JMP         block21
-
-done31:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R14, r1+48(FP)
-	MOVD        R12, r2+56(FP)
+	MOVD        R9, r1+48(FP)
+	MOVD        R8, r2+56(FP)
 	RET
 
-done32:
+done20:
 	MOVD        $1, R0
 	MOVD        R0, r0+40(FP)
-	MOVD        R14, r1+48(FP)
-	MOVD        R1, r2+56(FP)
-	RET
-
-done33:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R13, r1+48(FP)
-	MOVD        R12, r2+56(FP)
-	RET
-
-done34:
-	MOVD        $1, R0
-	MOVD        R0, r0+40(FP)
-	MOVD        R13, r1+48(FP)
+	MOVD        R9, r1+48(FP)
 	MOVD        R1, r2+56(FP)
 	RET
 

@@ -142,3 +142,24 @@ func lanesBitmapGo(words2 []uint64, x []int32, least int32) {
 		words2[w] = word
 	}
 }
+
+// lanesMultiplyRowsGo is MultiplyRows in plain Go.
+func lanesMultiplyRowsGo(c [][]float32, a [][]float32, b [][]float32) {
+	i := 0
+	for i < len(c) {
+		v := len(c[i])
+		j := 0
+		for {
+			if j >= v {
+				i++
+				break
+			}
+			sum := float32(0)
+			for k := 0; k < len(b); k++ {
+				sum += float32(a[i][k] * b[k][j])
+			}
+			c[i][j] = sum
+			j++
+		}
+	}
+}

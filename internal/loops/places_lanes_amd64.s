@@ -7792,17 +7792,14 @@ rare25:
 	JMP         block4
 
 // func lanesStepsAVX2(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesStepsAVX2(SB), NOSPLIT, $176-72
+TEXT ·lanesStepsAVX2(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
 	// places.go:41: for i := range at {
 	MOVQ        at_len+40(FP), BX
 	TESTQ       BX, BX
-	JLE         done19
-	// places.go:41: for i := range at {
-	CMPQ        table_len+24(FP), $0x40000000
-	JCC         block11
+	JLE         done11
 	// places.go:41: for i := range at {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
@@ -7825,7 +7822,7 @@ TEXT ·lanesStepsAVX2(SB), NOSPLIT, $176-72
 	SETLE       R10
 	ORL         R10, R13
 	TESTB       R13, R13
-	JEQ         block20
+	JEQ         block12
 	// places.go:41: for i := range at {
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        4(R8)(R9*4), R9
@@ -7876,7 +7873,7 @@ TEXT ·lanesStepsAVX2(SB), NOSPLIT, $176-72
 	CMPQ        R8, R14
 	SETCS       AX
 	TESTB       AX, CX
-	JEQ         rare24
+	JEQ         rare14
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VMOVD       R12, X0
 	VPBROADCASTD X0, Y0
@@ -8000,7 +7997,7 @@ loop2:
 	JLS         loop2
 	// places.go:41: for i := range at {
 	CMPQ        R9, R8
-	JLS         rare23
+	JLS         rare13
 
 block3:
 	// places.go:41: for i := range at {
@@ -8027,7 +8024,7 @@ block3:
 	VMOVD       R14, X1
 	VPBROADCASTB X1, X1
 	VPXOR       data39<>(SB), X1, X1
-	MOVQ        R13, 96(DX)
+	MOVQ        R13, 80(DX)
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        at_ptr+32(FP), CX
@@ -8100,7 +8097,7 @@ loop4:
 	ADDQ        $16, R9
 	CMPQ        R9, R8
 	JCS         loop4
-	MOVQ        96(DX), R13
+	MOVQ        80(DX), R13
 
 block5:
 	// places.go:41: for i := range at {
@@ -8134,9 +8131,9 @@ block5:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        at_ptr+32(FP), DI
-	VBROADCASTSS data37<>(SB), X6
 	VMOVUPS     data45<>(SB), Y3
 	VMOVUPS     data27<>(SB), Y2
+	VBROADCASTSS data37<>(SB), X6
 	VBROADCASTSS data42<>(SB), X5
 	VBROADCASTSS data43<>(SB), X4
 
@@ -8183,277 +8180,65 @@ loop6:
 block7:
 	// places.go:41: for i := range at {
 	CMPQ        R9, BX
-	JEQ         done19
+	JEQ         done11
 
 block8:
-	// places.go:41: for i := range at {
 	MOVQ        table_len+24(FP), R11
-	MOVQ        R11, DI
-	CMPQ        R11, $0x3fffffff
-	CMOVQCC     data46<>(SB), DI
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	MOVL        $0x100, R8
-	MOVQ        DI, R10
-	CMPL        DI, $0x100
-	CMOVLGE     R8, R10
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), R8
+	MOVQ        at_ptr+32(FP), DI
 	MOVQ        (TLS), CX
 
 loop9:
 	// places.go:41: for i := range at {
 	CMPQ        SP, 16(CX)
-	JLS         yield27
+	JLS         yield17
 
 block10:
 	// places.go:42: j := int(at[i])
 	CMPQ        R9, BX
-	JCC         done31
+	JCC         done21
 	// places.go:42: j := int(at[i])
-	MOVBLZX     (R8)(R9*1), R12
+	MOVBLZX     (DI)(R9*1), R8
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	LEAQ        1(R12), AX
-	CMPQ        AX, DI
-	JCC         done30
+	LEAQ        1(R8), R10
+	CMPQ        R10, R11
+	JCC         done20
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      4(R13)(R12*4), X0
-	CMPW        R12, R10
-	JGE         done29
+	VMOVSS      4(R13)(R8*4), X0
+	CMPQ        R8, R11
+	JCC         done19
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	VSUBSS      (R13)(R12*4), X0, X0
+	VSUBSS      (R13)(R8*4), X0, X0
 	CMPQ        R9, SI
-	JCC         done28
+	JCC         done18
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VMOVSS      X0, (R14)(R9*4)
 	// places.go:41: for i := range at {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop9
+
+done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block11:
-	// places.go:41: for i := range at {
-	MOVQ        dst_len+8(FP), SI
-	XORL        DI, DI
-	TESTQ       SI, SI
-	JLS         block16
-	// places.go:41: for i := range at {
-	MOVQ        SI, DI
-	CMPQ        BX, SI
-	CMOVQCS     BX, DI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(DI), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        at_ptr+32(FP), R11
-	LEAQ        1(R11)(R9*1), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R8
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block21
-	// places.go:41: for i := range at {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        table_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R14, R14
-	CMPQ        R9, R10
-	SETLE       R14
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R14
-	TESTB       R14, R14
-	JEQ         block22
-	// places.go:41: for i := range at {
-	CMPQ        DI, $16
-	JCS         block14
-	// places.go:41: for i := range at {
-	LEAQ        -16(DI), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R9, R9
-	TESTQ       R11, R11
-	SETEQ       R9
-	LEAQ        -1(R11), R10
-	MOVQ        R10, R12
-	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data40<>(SB), R12
-	CMPQ        R10, $0xff
-	CMOVQCC     data33<>(SB), R10
-	// places.go:41: for i := range at {
-	LEAQ        -15(DI), CX
-	TESTB       R14, R13
-	CMOVQNE     DI, CX
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVD       R12, X0
-	VPBROADCASTD X0, Y0
-	VPXOR       data41<>(SB), Y0, Y0
-	VMOVD       R10, X1
-	VPBROADCASTB X1, X1
-	VPXOR       data39<>(SB), X1, X1
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), R12
-	MOVQ        (TLS), R10
-	VBROADCASTSS data37<>(SB), X6
-	VBROADCASTSS data42<>(SB), Y2
-	VBROADCASTSS data43<>(SB), Y3
-	XORL        DI, DI
-	PCALIGN     $64
-
-loop12:
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(R10)
-	JLS         yield32
-
-block13:
-	CMPQ        DI, R8
-	CMOVQCC     R8, DI
-	// places.go:42: j := int(at[i])
-	VMOVUPS     (R12)(DI*1), X4
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   X4, Y5
-	VPADDW      Y3, Y5, Y5
-	TESTB       R9, R9
-	JNE         block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VEXTRACTI128 $1, Y5, X7
-	VPMOVZXWD   X5, Y5
-	VPMOVZXWD   X7, Y7
-	VPXOR       Y2, Y5, Y5
-	VPCMPGTD    Y0, Y5, Y5
-	VPXOR       Y2, Y7, Y7
-	VPCMPGTD    Y0, Y7, Y7
-	VPOR        Y7, Y5, Y5
-	VTESTPS     Y5, Y5
-	JNE         block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R9, R9
-	JNE         block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPXOR       X6, X4, X5
-	VPCMPGTB    X1, X5, X5
-	VPMOVMSKB   X5, AX
-	TESTL       AX, AX
-	JNE         block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPSHUFD     $14, X4, X5
-	VPMOVZXBD   X4, Y7
-	VPMOVZXBD   X5, Y5
-	VEXTRACTI128 $1, Y7, X8
-	VEXTRACTI128 $1, Y5, X9
-	VXORPS      X4, X4, X4
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X7*4), Y4
-	VXORPS      X7, X7, X7
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X8*4), Y7
-	VXORPS      X8, X8, X8
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X5*4), Y8
-	VXORPS      X5, X5, X5
-	VPCMPEQD    Y10, Y10, Y10
-	VPGATHERDQ  Y10, (R13)(X9*4), Y5
-	VINSERTF128 $1, X7, Y4, Y9
-	VPERM2F128  $49, Y7, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y9, Y7
-	VINSERTF128 $1, X5, Y8, Y10
-	VPERM2F128  $49, Y5, Y8, Y5
-	VSHUFPS     $0x88, Y5, Y10, Y8
-	VSHUFPS     $0xdd, Y4, Y9, Y4
-	VSHUFPS     $0xdd, Y5, Y10, Y5
-	VSUBPS      Y7, Y4, Y4
-	VMOVUPS     Y4, (R14)(DI*4)
-	VSUBPS      Y8, Y5, Y4
-	VMOVUPS     Y4, 32(R14)(DI*4)
-	// places.go:41: for i := range at {
-	ADDQ        $16, DI
-	CMPQ        DI, CX
-	JCS         loop12
-	JMP         block15
-
-block14:
-	XORL        DI, DI
-
-block15:
-	// places.go:41: for i := range at {
-	CMPQ        DI, BX
-	JEQ         done19
-
-block16:
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), R12
-	MOVQ        (TLS), R10
-
-loop17:
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(R10)
-	JLS         yield33
-
-block18:
-	// places.go:42: j := int(at[i])
-	CMPQ        DI, BX
-	JCC         done37
-	// places.go:42: j := int(at[i])
-	MOVBLZX     (R12)(DI*1), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	LEAQ        1(R8), R9
-	CMPQ        R9, R11
-	JCC         done36
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      4(R13)(R8*4), X0
-	CMPQ        R8, R11
-	JCC         done35
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VSUBSS      (R13)(R8*4), X0, X0
-	CMPQ        DI, SI
-	JCC         done34
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      X0, (R14)(DI*4)
-	// places.go:41: for i := range at {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop17
-
-done19:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-block20:
+block12:
 	XORL        R9, R9
 	JMP         block8
 
-block21:
-	XORL        DI, DI
-	JMP         block16
-
-block22:
-	XORL        DI, DI
-	JMP         block16
-
-rare23:
+rare13:
 	// places.go:41: for i := range at {
 	MOVQ        (TLS), CX
 	CMPQ        SP, 16(CX)
 	JHI         loop1
-	MOVQ        R9, 80(DX)
+	MOVQ        R9, 64(DX)
 	VMOVUPS     Y0, 32(DX)
-	MOVQ        R8, 104(DX)
-	MOVQ        R13, 96(DX)
-	MOVQ        DI, 88(DX)
+	MOVQ        R8, 88(DX)
+	MOVQ        R13, 80(DX)
+	MOVQ        DI, 72(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
@@ -8468,14 +8253,14 @@ rare23:
 	VBROADCASTSS data42<>(SB), Y1
 	VBROADCASTSS data43<>(SB), Y2
 	VBROADCASTSS data37<>(SB), Y3
-	MOVQ        80(DX), R9
+	MOVQ        64(DX), R9
 	VMOVUPS     32(DX), Y0
-	MOVQ        104(DX), R8
-	MOVQ        96(DX), R13
-	MOVQ        88(DX), DI
+	MOVQ        88(DX), R8
+	MOVQ        80(DX), R13
+	MOVQ        72(DX), DI
 	JMP         loop1
 
-rare24:
+rare14:
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VMOVD       R12, X0
 	VPBROADCASTD X0, Y0
@@ -8484,8 +8269,8 @@ rare24:
 	VPBROADCASTB X1, Y1
 	VPXOR       data34<>(SB), Y1, Y1
 	VMOVUPS     Y1, 0(DX)
-	MOVQ        R13, 96(DX)
-	MOVQ        DI, 88(DX)
+	MOVQ        R13, 80(DX)
+	MOVQ        DI, 72(DX)
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        table_ptr+16(FP), R10
 	MOVQ        at_ptr+32(FP), R14
@@ -8495,14 +8280,14 @@ rare24:
 	VBROADCASTSS data37<>(SB), Y3
 	XORL        DI, DI
 
-loop25:
+loop15:
 	// places.go:41: for i := range at {
 	MOVQ        DI, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R8, R13
 	CMOVQCS     R8, R13
 
-loop26:
+loop16:
 	// places.go:42: j := int(at[i])
 	VMOVUPS     (R14)(DI*1), Y4
 	// places.go:43: dst[i] = table[j+1] - table[j]
@@ -8511,7 +8296,7 @@ loop26:
 	VPADDW      Y2, Y5, Y5
 	VPADDW      Y2, Y6, Y6
 	TESTB       R9, R9
-	JNE         rare38
+	JNE         rare22
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VEXTRACTI128 $1, Y5, X7
 	VEXTRACTI128 $1, Y6, X8
@@ -8531,16 +8316,16 @@ loop26:
 	VPOR        Y8, Y6, Y6
 	VPOR        Y6, Y5, Y5
 	VTESTPS     Y5, Y5
-	JNE         rare39
+	JNE         rare23
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	TESTB       R9, R9
-	JNE         rare40
+	JNE         rare24
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VPXOR       Y3, Y4, Y5
 	VPCMPGTB    0(DX), Y5, Y5
 	VPMOVMSKB   Y5, AX
 	TESTL       AX, AX
-	JNE         rare41
+	JNE         rare25
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VPSHUFD     $14, X4, X5
 	VEXTRACTI128 $1, Y4, X6
@@ -8604,17 +8389,17 @@ loop26:
 	// places.go:41: for i := range at {
 	ADDQ        $32, DI
 	CMPQ        DI, R13
-	JLS         loop26
+	JLS         loop16
 	// places.go:41: for i := range at {
 	CMPQ        DI, R8
-	JHI         rare42
+	JHI         rare26
 	// places.go:41: for i := range at {
 	CMPQ        SP, 16(CX)
-	JHI         loop25
-	MOVQ        DI, 80(DX)
+	JHI         loop15
+	MOVQ        DI, 64(DX)
 	VMOVUPS     Y0, 32(DX)
-	MOVQ        R9, 112(DX)
-	MOVQ        R8, 104(DX)
+	MOVQ        R9, 96(DX)
+	MOVQ        R8, 88(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
@@ -8628,119 +8413,38 @@ loop26:
 	MOVQ        (TLS), CX
 	VBROADCASTSS data42<>(SB), Y1
 	VBROADCASTSS data43<>(SB), Y2
-	MOVQ        80(DX), DI
+	MOVQ        64(DX), DI
 	VBROADCASTSS data37<>(SB), Y3
 	VMOVUPS     32(DX), Y0
-	MOVQ        112(DX), R9
-	MOVQ        104(DX), R8
-	JMP         loop25
-
-yield27:
-	MOVQ        R9, 80(DX)
-	MOVQ        R10, 96(DX)
-	MOVQ        DI, 88(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        80(DX), R9
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), R8
-	MOVQ        (TLS), CX
-	MOVQ        96(DX), R10
-	MOVQ        88(DX), DI
-	JMP         block10
-
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R12, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done30:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done31:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-yield32:
-	MOVQ        DI, 80(DX)
-	VMOVUPS     X1, 64(DX)
-	VMOVUPS     Y0, 32(DX)
-	MOVQ        CX, 104(DX)
-	MOVQ        R9, 96(DX)
-	MOVQ        R8, 88(DX)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	LEAQ        56(SP), DX
-	ANDQ        $-64, DX
-	MOVQ        80(DX), DI
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), R12
-	MOVQ        (TLS), R10
-	VBROADCASTSS data37<>(SB), X6
-	VBROADCASTSS data42<>(SB), Y2
-	VBROADCASTSS data43<>(SB), Y3
-	VMOVUPS     64(DX), X1
-	VMOVUPS     32(DX), Y0
-	MOVQ        104(DX), CX
 	MOVQ        96(DX), R9
 	MOVQ        88(DX), R8
-	JMP         block13
+	JMP         loop15
 
-yield33:
-	MOVQ        DI, 80(DX)
+yield17:
+	MOVQ        R9, 64(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        80(DX), DI
+	MOVQ        64(DX), R9
 	MOVQ        at_len+40(FP), BX
 	MOVQ        table_len+24(FP), R11
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
-	MOVQ        at_ptr+32(FP), R12
-	MOVQ        (TLS), R10
-	JMP         block18
+	MOVQ        at_ptr+32(FP), DI
+	MOVQ        (TLS), CX
+	JMP         block10
 
-done34:
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done35:
+done19:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -8748,42 +8452,42 @@ done35:
 	VZEROUPPER
 	RET
 
-done36:
+done20:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        R10, r1+56(FP)
 	MOVQ        R11, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done37:
+done21:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-rare38:
+rare22:
 	MOVQ        DI, R9
 	JMP         block7
 
-rare39:
+rare23:
 	MOVQ        DI, R9
 	JMP         block7
 
-rare40:
+rare24:
 	MOVQ        DI, R9
 	JMP         block7
 
-rare41:
+rare25:
 	MOVQ        DI, R9
 	JMP         block7
 
-rare42:
-	MOVQ        96(DX), R13
+rare26:
+	MOVQ        80(DX), R13
 	MOVQ        DI, R9
-	MOVQ        88(DX), DI
+	MOVQ        72(DX), DI
 	JMP         block3
 
 // func lanesStepsAVX512(dst_ptr unsafe.Pointer, dst_len int64, table_ptr unsafe.Pointer, table_len int64, at_ptr unsafe.Pointer, at_len int64) (r0 int64, r1 int64, r2 int64)
@@ -8792,10 +8496,7 @@ TEXT ·lanesStepsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// places.go:41: for i := range at {
 	MOVQ        at_len+40(FP), BX
 	TESTQ       BX, BX
-	JLE         done17
-	// places.go:41: for i := range at {
-	CMPQ        table_len+24(FP), $0x40000000
-	JCC         block9
+	JLE         done9
 	// places.go:41: for i := range at {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
@@ -8818,7 +8519,7 @@ TEXT ·lanesStepsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	SETLE       R10
 	ORL         R10, R13
 	TESTB       R13, R13
-	JEQ         block18
+	JEQ         block10
 	// places.go:41: for i := range at {
 	MOVQ        dst_ptr+0(FP), R8
 	LEAQ        4(R8)(R9*4), R9
@@ -8867,16 +8568,16 @@ TEXT ·lanesStepsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	CMPQ        R8, R10
 	SETCS       R13
 	TESTB       R13, R12
-	JEQ         rare23
+	JEQ         rare12
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        table_ptr+16(FP), R10
 	MOVQ        at_ptr+32(FP), R13
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
+	KMOVQ       data47<>(SB), K1
+	VMOVUPS     data48<>(SB), Z4
+	KMOVQ       data49<>(SB), K2
 	VBROADCASTSS data43<>(SB), Z8
 	VMOVUPS     data15<>(SB), Z7
 	VMOVUPS     data14<>(SB), Z6
@@ -8973,7 +8674,7 @@ loop2:
 	JLS         loop2
 	// places.go:41: for i := range at {
 	CMPQ        R9, R8
-	JLS         rare22
+	JLS         rare11
 
 block3:
 	// places.go:41: for i := range at {
@@ -8995,12 +8696,12 @@ block3:
 	MOVQ        table_ptr+16(FP), R12
 	MOVQ        at_ptr+32(FP), R14
 	MOVQ        $-1, SI
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
+	KMOVQ       data47<>(SB), K1
+	VMOVUPS     data48<>(SB), Z4
+	KMOVQ       data49<>(SB), K2
 	VBROADCASTSS data43<>(SB), Z8
 	MOVL        $32, R10
 
@@ -9079,20 +8780,11 @@ loop4:
 block5:
 	// places.go:41: for i := range at {
 	CMPQ        R9, BX
-	JEQ         done17
+	JEQ         done9
 
 block6:
-	// places.go:41: for i := range at {
 	MOVQ        table_len+24(FP), R11
-	MOVQ        R11, SI
-	CMPQ        R11, $0x3fffffff
-	CMOVQCC     data46<>(SB), SI
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	MOVL        $0x100, DI
-	MOVQ        SI, R8
-	CMPL        SI, $0x100
-	CMOVLGE     DI, R8
-	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        table_ptr+16(FP), R12
 	MOVQ        at_ptr+32(FP), R14
@@ -9101,264 +8793,56 @@ block6:
 loop7:
 	// places.go:41: for i := range at {
 	CMPQ        SP, 16(CX)
-	JLS         yield26
+	JLS         yield15
 
 block8:
 	// places.go:42: j := int(at[i])
 	CMPQ        R9, BX
-	JCC         done30
+	JCC         done19
 	// places.go:42: j := int(at[i])
-	MOVBLZX     (R14)(R9*1), R10
+	MOVBLZX     (R14)(R9*1), DI
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	LEAQ        1(R10), AX
-	CMPQ        AX, SI
-	JCC         done29
+	LEAQ        1(DI), R8
+	CMPQ        R8, R11
+	JCC         done18
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      4(R12)(R10*4), X0
-	CMPW        R10, R8
-	JGE         done28
+	VMOVSS      4(R12)(DI*4), X0
+	CMPQ        DI, R11
+	JCC         done17
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	VSUBSS      (R12)(R10*4), X0, X0
-	CMPQ        R9, DI
-	JCC         done27
+	VSUBSS      (R12)(DI*4), X0, X0
+	CMPQ        R9, SI
+	JCC         done16
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VMOVSS      X0, (R13)(R9*4)
 	// places.go:41: for i := range at {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
 	JLT         loop7
+
+done9:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-block9:
-	// places.go:41: for i := range at {
-	MOVQ        dst_len+8(FP), DI
-	TESTQ       DI, DI
-	JLS         block19
-	// places.go:41: for i := range at {
-	MOVQ        DI, SI
-	CMPQ        BX, DI
-	CMOVQCS     BX, SI
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        -1(SI), R9
-	LEAQ        4(R8)(R9*4), R10
-	MOVQ        at_ptr+32(FP), R11
-	LEAQ        1(R11)(R9*1), R12
-	XORL        R13, R13
-	CMPQ        R10, R11
-	SETLE       R13
-	XORL        R10, R10
-	CMPQ        R12, R8
-	SETLE       R10
-	ORL         R10, R13
-	TESTB       R13, R13
-	JEQ         block20
-	// places.go:41: for i := range at {
-	MOVQ        dst_ptr+0(FP), R8
-	LEAQ        4(R8)(R9*4), R9
-	MOVQ        table_ptr+16(FP), R10
-	MOVQ        table_len+24(FP), R11
-	LEAQ        (R10)(R11*4), R12
-	XORL        R13, R13
-	CMPQ        R9, R10
-	SETLE       R13
-	XORL        R9, R9
-	CMPQ        R12, R8
-	SETLE       R9
-	ORL         R9, R13
-	TESTB       R13, R13
-	JEQ         block21
-	// places.go:41: for i := range at {
-	TESTQ       SI, SI
-	JLS         block12
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	XORL        R8, R8
-	TESTQ       R11, R11
-	SETEQ       R8
-	LEAQ        -1(R11), R9
-	MOVQ        R9, R10
-	CMPQ        R9, $0x7fffffff
-	CMOVQCC     data40<>(SB), R10
-	VPBROADCASTD R10, Z0
-	CMPQ        R9, $0xff
-	CMOVQCC     data33<>(SB), R9
-	VPBROADCASTB R9, Y1
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	MOVQ        $-1, R9
-	VMOVUPS     data47<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	MOVL        $32, R10
-	XORL        DI, DI
-	PCALIGN     $64
-
-loop10:
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(CX)
-	JLS         yield31
-
-block11:
-	MOVQ        SI, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $32
-	CMOVQCC     R10, R11
-	SHLXQ       R11, R9, AX
-	NOTQ        AX
-	BZHIQ       R11, R9, DX
-	KMOVQ       DX, K3
-	// places.go:42: j := int(at[i])
-	VMOVDQU8.Z  (R14)(DI*1), K3, Y6
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXBW   Y6, Z7
-	VPADDW      Z8, Z7, Z7
-	TESTB       R8, R8
-	JNE         block13
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VPMOVZXWD   Y7, Z9
-	VPERMB.Z    Z7, Z4, K2, Z7
-	MOVQ        AX, DX
-	SHRQ        $16, DX
-	KMOVW       AX, K3
-	VPCMPUD     $1, Z9, Z0, K3, K3
-	KMOVW       DX, K4
-	VPCMPUD     $1, Z7, Z0, K4, K4
-	KORTESTW    K4, K3
-	JNE         block13
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	TESTB       R8, R8
-	JNE         block13
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	KMOVD       AX, K3
-	VPCMPUB     $1, Y6, Y1, K3, K4
-	KORTESTD    K4, K4
-	JNE         block13
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVDQU8.Z  Y6, K3, Y6
-	VPMOVZXBD   X6, Z7
-	VPERMB.Z    Z6, Z5, K1, Z6
-	VEXTRACTI64X4 $1, Z7, Y9
-	VEXTRACTI64X4 $1, Z6, Y10
-	VXORPS      X11, X11, X11
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y7*4), K3, Z11
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y9*4), K3, Z7
-	VXORPS      X9, X9, X9
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y6*4), K3, Z9
-	VXORPS      X6, X6, X6
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R12)(Y10*4), K3, Z6
-	VMOVAPS     Z11, Z10
-	VPERMT2PS   Z7, Z2, Z10
-	VMOVAPS     Z9, Z12
-	VPERMT2PS   Z6, Z2, Z12
-	VPERMT2PS   Z7, Z3, Z11
-	VPERMT2PS   Z6, Z3, Z9
-	VSUBPS      Z10, Z11, Z6
-	VSUBPS      Z12, Z9, Z7
-	BZHIQ       R11, R9, AX
-	KMOVQ       AX, K3
-	VMOVDQU32   Z6, K3, (R13)(DI*4)
-	KSHIFTRQ    $16, K3, K3
-	VMOVDQU32   Z7, K3, 64(R13)(DI*4)
-	// places.go:41: for i := range at {
-	ADDQ        R11, DI
-	CMPQ        DI, SI
-	JCS         loop10
-	JMP         block13
-
-block12:
-	XORL        DI, DI
-
-block13:
-	// places.go:41: for i := range at {
-	CMPQ        DI, BX
-	JEQ         done17
-
-block14:
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-
-loop15:
-	// places.go:41: for i := range at {
-	CMPQ        SP, 16(CX)
-	JLS         yield32
-
-block16:
-	// places.go:42: j := int(at[i])
-	CMPQ        DI, BX
-	JCC         done36
-	// places.go:42: j := int(at[i])
-	MOVBLZX     (R14)(DI*1), R8
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	LEAQ        1(R8), R9
-	CMPQ        R9, R11
-	JCC         done35
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      4(R12)(R8*4), X0
-	CMPQ        R8, R11
-	JCC         done34
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VSUBSS      (R12)(R8*4), X0, X0
-	CMPQ        DI, SI
-	JCC         done33
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	VMOVSS      X0, (R13)(DI*4)
-	// places.go:41: for i := range at {
-	ADDQ        $1, DI
-	CMPQ        DI, BX
-	JLT         loop15
-
-done17:
-	XORL        BX, BX
-	MOVQ        BX, r0+48(FP)
-	VZEROUPPER
-	RET
-
-block18:
+block10:
 	XORL        R9, R9
 	JMP         block6
 
-block19:
-	XORL        DI, DI
-	JMP         block14
-
-block20:
-	XORL        DI, DI
-	JMP         block14
-
-block21:
-	XORL        DI, DI
-	JMP         block14
-
-rare22:
+rare11:
 	// places.go:41: for i := range at {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
 	JHI         loop1
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $192
-	MOVQ        R9, 160(SP)
+	ADJSP       $160
+	MOVQ        R9, 128(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 176(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        R8, 144(SP)
+	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        at_len+40(FP), BX
@@ -9368,48 +8852,48 @@ rare22:
 	MOVQ        table_ptr+16(FP), R10
 	MOVQ        at_ptr+32(FP), R13
 	MOVQ        (TLS), R14
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
+	KMOVQ       data47<>(SB), K1
+	VMOVUPS     data48<>(SB), Z4
+	KMOVQ       data49<>(SB), K2
 	VBROADCASTSS data43<>(SB), Z8
 	VMOVUPS     data15<>(SB), Z7
 	VMOVUPS     data14<>(SB), Z6
-	MOVQ        160(SP), R9
+	MOVQ        128(SP), R9
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
-	MOVQ        176(SP), R8
-	MOVQ        168(SP), DI
-	ADJSP       $-192
+	MOVQ        144(SP), R8
+	MOVQ        136(SP), DI
+	ADJSP       $-160
 	POPQ        BP
 	JMP         loop1
 
-rare23:
+rare12:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        table_ptr+16(FP), R12
 	MOVQ        at_ptr+32(FP), R14
 	MOVQ        (TLS), CX
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
+	KMOVQ       data47<>(SB), K1
+	VMOVUPS     data48<>(SB), Z4
+	KMOVQ       data49<>(SB), K2
 	VBROADCASTSS data43<>(SB), Z8
 	VMOVUPS     data15<>(SB), Z7
 	VMOVUPS     data14<>(SB), Z6
 	XORL        R10, R10
 
-loop24:
+loop13:
 	// places.go:41: for i := range at {
 	MOVQ        R10, AX
 	ORQ         $0x3fff, AX
 	CMPQ        R8, AX
 	CMOVQCS     R8, AX
 
-loop25:
+loop14:
 	// places.go:42: j := int(at[i])
 	VMOVUPS     (R14)(R10*1), Z9
 	// places.go:43: dst[i] = table[j+1] - table[j]
@@ -9418,7 +8902,7 @@ loop25:
 	VPADDW      Z8, Z10, Z10
 	VPADDW      Z8, Z11, Z11
 	TESTB       R9, R9
-	JNE         rare37
+	JNE         rare20
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VPMOVZXWD   Y10, Z12
 	VPERMB.Z    Z10, Z4, K2, Z10
@@ -9431,14 +8915,14 @@ loop25:
 	KORW        K4, K3, K3
 	KORW        K6, K5, K4
 	KORTESTW    K4, K3
-	JNE         rare38
+	JNE         rare21
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	TESTB       R9, R9
-	JNE         rare39
+	JNE         rare22
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VPCMPUB     $1, Z9, Z1, K3
 	KORTESTQ    K3, K3
-	JNE         rare40
+	JNE         rare23
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	VPMOVZXBD   X9, Z10
 	VPERMB.Z    Z9, Z5, K1, Z11
@@ -9495,22 +8979,22 @@ loop25:
 	// places.go:41: for i := range at {
 	ADDQ        $64, R10
 	CMPQ        R10, AX
-	JLS         loop25
+	JLS         loop14
 	// places.go:41: for i := range at {
 	CMPQ        R10, R8
-	JHI         rare41
+	JHI         rare24
 	// places.go:41: for i := range at {
 	CMPQ        SP, 16(CX)
-	JHI         loop24
+	JHI         loop13
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $192
-	MOVQ        R10, 160(SP)
+	ADJSP       $160
+	MOVQ        R10, 128(SP)
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
-	MOVQ        R9, 184(SP)
-	MOVQ        R8, 176(SP)
-	MOVQ        DI, 168(SP)
+	MOVQ        R9, 152(SP)
+	MOVQ        R8, 144(SP)
+	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        at_len+40(FP), BX
@@ -9520,122 +9004,33 @@ loop25:
 	MOVQ        table_ptr+16(FP), R12
 	MOVQ        at_ptr+32(FP), R14
 	MOVQ        (TLS), CX
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
+	KMOVQ       data47<>(SB), K1
+	VMOVUPS     data48<>(SB), Z4
+	KMOVQ       data49<>(SB), K2
 	VBROADCASTSS data43<>(SB), Z8
-	MOVQ        160(SP), R10
+	MOVQ        128(SP), R10
 	VMOVUPS     data15<>(SB), Z7
 	VMOVUPS     data14<>(SB), Z6
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
-	MOVQ        184(SP), R9
-	MOVQ        176(SP), R8
-	MOVQ        168(SP), DI
-	ADJSP       $-192
+	MOVQ        152(SP), R9
+	MOVQ        144(SP), R8
+	MOVQ        136(SP), DI
+	ADJSP       $-160
 	POPQ        BP
-	JMP         loop24
+	JMP         loop13
 
-yield26:
+yield15:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $192
-	MOVQ        R9, 160(SP)
-	MOVQ        R8, 176(SP)
-	MOVQ        SI, 168(SP)
+	ADJSP       $160
+	MOVQ        R9, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        160(SP), R9
-	MOVQ        at_len+40(FP), BX
-	MOVQ        table_len+24(FP), R11
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	MOVQ        176(SP), R8
-	MOVQ        168(SP), SI
-	ADJSP       $-192
-	POPQ        BP
-	JMP         block8
-
-done27:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done28:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done29:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        AX, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done30:
-	MOVL        $1, SI
-	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        BX, r2+64(FP)
-	VZEROUPPER
-	RET
-
-yield31:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $192
-	MOVQ        DI, 160(SP)
-	VMOVUPS     Y1, 128(SP)
-	VMOVUPS     Z0, 0(SP)
-	MOVQ        R8, 176(SP)
-	MOVQ        SI, 168(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), DI
-	MOVQ        at_len+40(FP), BX
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        table_ptr+16(FP), R12
-	MOVQ        at_ptr+32(FP), R14
-	MOVQ        (TLS), CX
-	MOVQ        $-1, R9
-	VMOVUPS     data47<>(SB), Z3
-	VMOVUPS     data30<>(SB), Z2
-	VMOVUPS     data13<>(SB), Z5
-	KMOVQ       data48<>(SB), K1
-	VMOVUPS     data49<>(SB), Z4
-	KMOVQ       data50<>(SB), K2
-	VBROADCASTSS data43<>(SB), Z8
-	MOVL        $32, R10
-	VMOVUPS     128(SP), Y1
-	VMOVUPS     0(SP), Z0
-	MOVQ        176(SP), R8
-	MOVQ        168(SP), SI
-	ADJSP       $-192
-	POPQ        BP
-	JMP         block11
-
-yield32:
-	PUSHQ       BP
-	MOVQ        SP, BP
-	ADJSP       $192
-	MOVQ        DI, 160(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        160(SP), DI
+	MOVQ        128(SP), R9
 	MOVQ        at_len+40(FP), BX
 	MOVQ        table_len+24(FP), R11
 	MOVQ        dst_len+8(FP), SI
@@ -9643,19 +9038,27 @@ yield32:
 	MOVQ        table_ptr+16(FP), R12
 	MOVQ        at_ptr+32(FP), R14
 	MOVQ        (TLS), CX
-	ADJSP       $-192
+	ADJSP       $-160
 	POPQ        BP
-	JMP         block16
+	JMP         block8
 
-done33:
+done16:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done34:
+done17:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        R11, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done18:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -9663,39 +9066,31 @@ done34:
 	VZEROUPPER
 	RET
 
-done35:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        R11, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done36:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R9, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
 
-rare37:
+rare20:
 	MOVQ        R10, R9
 	JMP         block5
 
-rare38:
+rare21:
 	MOVQ        R10, R9
 	JMP         block5
 
-rare39:
+rare22:
 	MOVQ        R10, R9
 	JMP         block5
 
-rare40:
+rare23:
 	MOVQ        R10, R9
 	JMP         block5
 
-rare41:
+rare24:
 	MOVQ        R10, R9
 	MOVQ        R12, R10
 	MOVQ        R13, R12
@@ -9770,7 +9165,7 @@ TEXT ·lanesCheapAVX2(SB), NOSPLIT, $72-72
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        src_ptr+16(FP), DI
 	MOVQ        (TLS), R9
-	VMOVUPS     data51<>(SB), Y2
+	VMOVUPS     data50<>(SB), Y2
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -10095,7 +9490,7 @@ block8:
 	MOVQ        DI, 64(SP)
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), DI
-	VMOVUPS     data51<>(SB), Y2
+	VMOVUPS     data50<>(SB), Y2
 
 loop9:
 	// places.go:55: for _, o := range src {
@@ -10315,7 +9710,7 @@ block21:
 	LEAQ        1(R8), DI
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R9
-	VMOVUPS     data52<>(SB), Y2
+	VMOVUPS     data51<>(SB), Y2
 
 loop22:
 	// places.go:55: for _, o := range src {
@@ -10471,7 +9866,7 @@ yield39:
 	VMOVSS      limit_arg+32(FP), X0
 	MOVQ        src_ptr+16(FP), DI
 	MOVQ        (TLS), R9
-	VMOVUPS     data51<>(SB), Y2
+	VMOVUPS     data50<>(SB), Y2
 	VMOVUPS     0(SP), Y1
 	JMP         block2
 
@@ -10572,7 +9967,7 @@ TEXT ·lanesCheapAVX512(SB), NOSPLIT, $112-72
 	MOVQ        R9, 80(SP)
 	MOVQ        SI, 72(SP)
 	MOVQ        DI, 64(SP)
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	XORL        SI, SI
 	XORL        BX, BX
@@ -10866,7 +10261,7 @@ block13:
 	XORL        DI, DI
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        src_ptr+16(FP), R9
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	MOVQ        $-1, SI
 
@@ -10875,7 +10270,7 @@ loop14:
 	MOVQ        64(SP), R8
 	SUBQ        BX, R8
 	CMPQ        R8, $64
-	CMOVQCC     data53<>(SB), R8
+	CMOVQCC     data52<>(SB), R8
 	SHLXQ       R8, SI, R10
 	CMPQ        R8, $64
 	CMOVQCC     DI, R10
@@ -10893,7 +10288,7 @@ loop14:
 	VMOVDQU32.Z (R9)(R14*1), K1, Z4
 	MOVQ        R11, R12
 	CMPQ        R11, $32
-	CMOVQGE     data54<>(SB), R12
+	CMOVQGE     data53<>(SB), R12
 	SUBQ        $16, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10902,7 +10297,7 @@ loop14:
 	VMOVDQU32.Z 64(R9)(R14*1), K1, Z5
 	MOVQ        R11, R12
 	CMPQ        R11, $48
-	CMOVQGE     data55<>(SB), R12
+	CMOVQGE     data54<>(SB), R12
 	SUBQ        $32, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10911,7 +10306,7 @@ loop14:
 	VMOVDQU32.Z 128(R9)(R14*1), K1, Z6
 	MOVQ        R11, R12
 	CMPQ        R11, $64
-	CMOVQGE     data53<>(SB), R12
+	CMOVQGE     data52<>(SB), R12
 	SUBQ        $48, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10920,7 +10315,7 @@ loop14:
 	VMOVDQU32.Z 192(R9)(R14*1), K1, Z7
 	MOVQ        R11, R12
 	CMPQ        R11, $0x50
-	CMOVQGE     data56<>(SB), R12
+	CMOVQGE     data55<>(SB), R12
 	SUBQ        $64, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10929,7 +10324,7 @@ loop14:
 	VMOVDQU32.Z 256(R9)(R14*1), K1, Z8
 	MOVQ        R11, R12
 	CMPQ        R11, $0x60
-	CMOVQGE     data57<>(SB), R12
+	CMOVQGE     data56<>(SB), R12
 	SUBQ        $0x50, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10938,7 +10333,7 @@ loop14:
 	VMOVDQU32.Z 320(R9)(R14*1), K1, Z9
 	MOVQ        R11, R12
 	CMPQ        R11, $0x70
-	CMOVQGE     data58<>(SB), R12
+	CMOVQGE     data57<>(SB), R12
 	SUBQ        $0x60, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10947,7 +10342,7 @@ loop14:
 	VMOVDQU32.Z 384(R9)(R14*1), K1, Z10
 	MOVQ        R11, R12
 	CMPQ        R11, $0x80
-	CMOVQGE     data59<>(SB), R12
+	CMOVQGE     data58<>(SB), R12
 	SUBQ        $0x70, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10956,7 +10351,7 @@ loop14:
 	VMOVDQU32.Z 448(R9)(R14*1), K1, Z11
 	MOVQ        R11, R12
 	CMPQ        R11, $0x90
-	CMOVQGE     data60<>(SB), R12
+	CMOVQGE     data59<>(SB), R12
 	SUBQ        $0x80, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10965,7 +10360,7 @@ loop14:
 	VMOVDQU32.Z 512(R9)(R14*1), K1, Z12
 	MOVQ        R11, R12
 	CMPQ        R11, $0xa0
-	CMOVQGE     data61<>(SB), R12
+	CMOVQGE     data60<>(SB), R12
 	SUBQ        $0x90, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10974,7 +10369,7 @@ loop14:
 	VMOVDQU32.Z 576(R9)(R14*1), K1, Z13
 	MOVQ        R11, R12
 	CMPQ        R11, $0xb0
-	CMOVQGE     data62<>(SB), R12
+	CMOVQGE     data61<>(SB), R12
 	SUBQ        $0xa0, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10983,7 +10378,7 @@ loop14:
 	VMOVDQU32.Z 640(R9)(R14*1), K1, Z14
 	MOVQ        R11, R12
 	CMPQ        R11, $0xc0
-	CMOVQGE     data63<>(SB), R12
+	CMOVQGE     data62<>(SB), R12
 	SUBQ        $0xb0, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -10992,7 +10387,7 @@ loop14:
 	VMOVDQU32.Z 704(R9)(R14*1), K1, Z15
 	MOVQ        R11, R12
 	CMPQ        R11, $0xd0
-	CMOVQGE     data64<>(SB), R12
+	CMOVQGE     data63<>(SB), R12
 	SUBQ        $0xc0, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -11001,7 +10396,7 @@ loop14:
 	VMOVDQU32.Z 768(R9)(R14*1), K1, Z16
 	MOVQ        R11, R12
 	CMPQ        R11, $0xe0
-	CMOVQGE     data65<>(SB), R12
+	CMOVQGE     data64<>(SB), R12
 	SUBQ        $0xd0, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -11010,7 +10405,7 @@ loop14:
 	VMOVDQU32.Z 832(R9)(R14*1), K1, Z17
 	MOVQ        R11, R12
 	CMPQ        R11, $0xf0
-	CMOVQGE     data66<>(SB), R12
+	CMOVQGE     data65<>(SB), R12
 	SUBQ        $0xe0, R12
 	TESTQ       R12, R12
 	CMOVQLE     DI, R12
@@ -11187,7 +10582,7 @@ yield29:
 	MOVQ        104(SP), BX
 	VMOVSS      limit_arg+32(FP), X0
 	MOVQ        (TLS), DI
-	VMOVUPS     data47<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	VMOVUPS     0(SP), Z1
 	JMP         block2
@@ -11306,7 +10701,7 @@ TEXT ·lanesGreensAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	VINSERTI128 $1, -32(DI)(R10*4), Y2, Y2
 	VMOVUPS     -80(DI)(R10*4), X3
 	VINSERTI128 $1, -16(DI)(R10*4), Y3, Y3
-	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTF128 data66<>(SB), Y4
 	VPSHUFB     Y4, Y0, Y0
 	VPSHUFB     Y4, Y1, Y1
 	VPSHUFB     Y4, Y2, Y2
@@ -11455,7 +10850,7 @@ block7:
 	VMOVUPS     16(DI), X1
 	VMOVUPS     32(DI), X2
 	VMOVUPS     48(DI), X3
-	VMOVUPS     data67<>(SB), X4
+	VMOVUPS     data66<>(SB), X4
 	VPSHUFB     X4, X0, X0
 	VPSHUFB     X4, X1, X1
 	VPSHUFB     X4, X2, X2
@@ -11485,11 +10880,11 @@ block8:
 	JCS         block9
 	// places.go:67: dst[i/4] = pix[i+1]
 	VMOVUPS     (DI), Y0
-	VBROADCASTF128 data68<>(SB), Y1
+	VBROADCASTF128 data67<>(SB), Y1
 	VPSHUFB     Y1, Y0, Y0
 	VMOVUPS     -32(DI)(R10*4), Y2
 	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     data69<>(SB), Y2
+	VMOVUPS     data68<>(SB), Y2
 	VPERMD      Y0, Y2, Y0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSD      X0, (R12)
@@ -11504,7 +10899,7 @@ block9:
 	// places.go:67: dst[i/4] = pix[i+1]
 	VMOVUPS     (DI), X0
 	VMOVUPS     -16(DI)(R10*4), X1
-	VMOVUPS     data68<>(SB), X2
+	VMOVUPS     data67<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSS      X0, (R12)
@@ -11704,7 +11099,7 @@ loop23:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTF128 data66<>(SB), Y4
 	MOVQ        56(SP), R9
 	MOVQ        64(SP), R12
 	VMOVUPS     0(SP), Y0
@@ -11739,7 +11134,7 @@ rare25:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTF128 data66<>(SB), Y4
 	MOVQ        56(SP), R9
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Y0
@@ -11864,8 +11259,8 @@ block1:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	LEAQ        -256(R10), R9
 	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data70<>(SB), Z1
-	VMOVUPS     data71<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z1
+	VMOVUPS     data70<>(SB), Z4
 
 loop2:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
@@ -11916,8 +11311,8 @@ block4:
 	XORL        R13, R13
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        $-1, R12
-	VMOVUPS     data70<>(SB), Z1
-	VMOVUPS     data71<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z1
+	VMOVUPS     data70<>(SB), Z4
 	MOVL        $0xc0, R14
 	MOVL        $0x80, R9
 	MOVL        $64, SI
@@ -12048,14 +11443,14 @@ rare15:
 	SHLQ        $2, R9
 	MOVQ        R9, R11
 	CMPQ        R9, $64
-	CMOVQGE     data53<>(SB), R11
+	CMOVQGE     data52<>(SB), R11
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R11
 	KMOVQ       R11, K1
 	VMOVDQU8.Z  (DI), K1, Z0
 	MOVQ        R9, R11
 	CMPQ        R9, $0x80
-	CMOVQGE     data59<>(SB), R11
+	CMOVQGE     data58<>(SB), R11
 	SUBQ        $64, R11
 	XORL        R13, R13
 	TESTQ       R11, R11
@@ -12065,7 +11460,7 @@ rare15:
 	VMOVDQU8.Z  64(DI), K1, Z1
 	MOVQ        R9, R11
 	CMPQ        R9, $0xc0
-	CMOVQGE     data63<>(SB), R11
+	CMOVQGE     data62<>(SB), R11
 	SUBQ        $0x80, R11
 	TESTQ       R11, R11
 	CMOVQLE     R13, R11
@@ -12078,10 +11473,10 @@ rare15:
 	BZHIQ       R9, R12, R9
 	KMOVQ       R9, K1
 	VMOVDQU8.Z  192(DI), K1, Z3
-	VMOVUPS     data71<>(SB), Z4
+	VMOVUPS     data70<>(SB), Z4
 	VPERMT2B    Z1, Z4, Z0
 	VPERMT2B    Z3, Z4, Z2
-	VMOVUPS     data70<>(SB), Z1
+	VMOVUPS     data69<>(SB), Z1
 	VPERMT2B    Z2, Z1, Z0
 	BZHIQ       R8, R12, R9
 	KMOVQ       R9, K1
@@ -12106,8 +11501,8 @@ rare17:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	LEAQ        -576(R10), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data70<>(SB), Z1
-	VMOVUPS     data71<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z1
+	VMOVUPS     data70<>(SB), Z4
 
 loop18:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
@@ -12147,8 +11542,8 @@ loop19:
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R12
-	VMOVUPS     data70<>(SB), Z1
-	VMOVUPS     data71<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z1
+	VMOVUPS     data70<>(SB), Z4
 	MOVQ        8(SP), R8
 	MOVQ        24(SP), R11
 	MOVQ        16(SP), R10
@@ -12179,8 +11574,8 @@ rare21:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R12
-	VMOVUPS     data70<>(SB), Z1
-	VMOVUPS     data71<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z1
+	VMOVUPS     data70<>(SB), Z4
 	MOVQ        8(SP), R8
 	MOVQ        24(SP), R9
 	MOVQ        16(SP), R10
@@ -12899,7 +12294,7 @@ rare16:
 	SHRQ        $2, AX
 	TESTQ       AX, AX
 	JEQ         rare17
-	BZHIQ       AX, data72<>(SB), R11
+	BZHIQ       AX, data71<>(SB), R11
 	KMOVQ       R11, K1
 	// places.go:74: row[j] = min(row[j], row[k]+via[j])
 	VMOVDQU32.Z (R8)(BX*4), K1, Z0
@@ -13143,14 +12538,14 @@ TEXT ·lanesDiagonalAVX2(SB), NOSPLIT, $376-72
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Y8
-	VBROADCASTSS data73<>(SB), Y7
-	VBROADCASTSS data74<>(SB), Y6
+	VBROADCASTSS data72<>(SB), Y7
+	VBROADCASTSS data73<>(SB), Y6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data75<>(SB), Y1
-	VBROADCASTSS data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y0
-	VBROADCASTSS data78<>(SB), Y3
-	VBROADCASTSS data79<>(SB), Y2
+	VBROADCASTSS data74<>(SB), Y1
+	VBROADCASTSS data75<>(SB), Y4
+	VBROADCASTSS data76<>(SB), Y0
+	VBROADCASTSS data77<>(SB), Y3
+	VBROADCASTSS data78<>(SB), Y2
 	MOVQ        224(SP), SI
 	XORL        BX, BX
 	PCALIGN     $64
@@ -13282,14 +12677,14 @@ block7:
 	MOVQ        R10, 216(SP)
 	MOVQ        CX, 208(SP)
 	MOVQ        DI, 192(SP)
-	VBROADCASTSS data73<>(SB), X7
-	VBROADCASTSS data74<>(SB), X6
+	VBROADCASTSS data72<>(SB), X7
+	VBROADCASTSS data73<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data76<>(SB), X4
-	VBROADCASTSS data79<>(SB), X2
-	VBROADCASTSS data77<>(SB), X0
-	VBROADCASTSS data78<>(SB), X3
+	VBROADCASTSS data74<>(SB), X1
+	VBROADCASTSS data75<>(SB), X4
+	VBROADCASTSS data78<>(SB), X2
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data77<>(SB), X3
 	VBROADCASTSS data42<>(SB), X8
 	MOVQ        320(SP), CX
 
@@ -13361,14 +12756,14 @@ block12:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), SI
-	VBROADCASTSS data73<>(SB), X7
-	VBROADCASTSS data74<>(SB), X6
+	VBROADCASTSS data72<>(SB), X7
+	VBROADCASTSS data73<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data76<>(SB), X4
-	VBROADCASTSS data79<>(SB), X2
-	VBROADCASTSS data77<>(SB), X0
-	VBROADCASTSS data78<>(SB), X3
+	VBROADCASTSS data74<>(SB), X1
+	VBROADCASTSS data75<>(SB), X4
+	VBROADCASTSS data78<>(SB), X2
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data77<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), R8
@@ -13552,14 +12947,14 @@ yield18:
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Y8
-	VBROADCASTSS data73<>(SB), Y7
-	VBROADCASTSS data74<>(SB), Y6
+	VBROADCASTSS data72<>(SB), Y7
+	VBROADCASTSS data73<>(SB), Y6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data75<>(SB), Y1
-	VBROADCASTSS data76<>(SB), Y4
-	VBROADCASTSS data77<>(SB), Y0
-	VBROADCASTSS data78<>(SB), Y3
-	VBROADCASTSS data79<>(SB), Y2
+	VBROADCASTSS data74<>(SB), Y1
+	VBROADCASTSS data75<>(SB), Y4
+	VBROADCASTSS data76<>(SB), Y0
+	VBROADCASTSS data77<>(SB), Y3
+	VBROADCASTSS data78<>(SB), Y2
 	MOVQ        352(SP), AX
 	MOVQ        344(SP), R9
 	MOVQ        336(SP), DX
@@ -13573,13 +12968,13 @@ rare19:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       192(SP), X9
 	VPBROADCASTQ X9, Y9
-	VPMULUDQ    data80<>(SB), Y9, Y10
+	VPMULUDQ    data79<>(SB), Y9, Y10
 	VPSRLQ      $32, Y9, Y11
-	VPMULUDQ    data80<>(SB), Y11, Y12
+	VPMULUDQ    data79<>(SB), Y11, Y12
 	VPSLLQ      $32, Y12, Y12
 	VPADDQ      Y12, Y10, Y10
-	VPMULUDQ    data81<>(SB), Y9, Y9
-	VPMULUDQ    data81<>(SB), Y11, Y11
+	VPMULUDQ    data80<>(SB), Y9, Y9
+	VPMULUDQ    data80<>(SB), Y11, Y11
 	VPSLLQ      $32, Y11, Y11
 	VPADDQ      Y11, Y9, Y9
 	VMOVQ       R8, X11
@@ -13607,13 +13002,13 @@ rare20:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       width_arg+40(FP), X10
 	VPBROADCASTQ X10, Y10
-	VPMULUDQ    data80<>(SB), Y10, Y11
+	VPMULUDQ    data79<>(SB), Y10, Y11
 	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    data80<>(SB), Y12, Y13
+	VPMULUDQ    data79<>(SB), Y12, Y13
 	VPSLLQ      $32, Y13, Y13
 	VPADDQ      Y13, Y11, Y11
-	VPMULUDQ    data81<>(SB), Y10, Y10
-	VPMULUDQ    data81<>(SB), Y12, Y12
+	VPMULUDQ    data80<>(SB), Y10, Y10
+	VPMULUDQ    data80<>(SB), Y12, Y12
 	VPSLLQ      $32, Y12, Y12
 	VPADDQ      Y12, Y10, Y10
 	VMOVQ       R8, X12
@@ -13642,13 +13037,13 @@ rare21:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       DI, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data80<>(SB), Y1
+	VMOVUPS     data79<>(SB), Y1
 	VPMULUDQ    Y1, Y0, Y2
 	VPSRLQ      $32, Y0, Y3
 	VPMULUDQ    Y1, Y3, Y4
 	VPSLLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     data81<>(SB), Y4
+	VMOVUPS     data80<>(SB), Y4
 	VPMULUDQ    Y4, Y0, Y0
 	VPMULUDQ    Y4, Y3, Y3
 	VPSLLQ      $32, Y3, Y3
@@ -13728,13 +13123,13 @@ rare21:
 	MOVQ        DI, 192(SP)
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R8
-	VBROADCASTSS data74<>(SB), Y11
+	VBROADCASTSS data73<>(SB), Y11
 	VXORPS      X10, X10, X10
-	VBROADCASTSS data75<>(SB), Y3
-	VBROADCASTSS data76<>(SB), Y9
-	VBROADCASTSS data77<>(SB), Y1
-	VBROADCASTSS data78<>(SB), Y8
-	VBROADCASTSS data79<>(SB), Y5
+	VBROADCASTSS data74<>(SB), Y3
+	VBROADCASTSS data75<>(SB), Y9
+	VBROADCASTSS data76<>(SB), Y1
+	VBROADCASTSS data77<>(SB), Y8
+	VBROADCASTSS data78<>(SB), Y5
 	MOVQ        352(SP), R12
 	MOVQ        336(SP), DI
 	MOVQ        224(SP), SI
@@ -13874,13 +13269,13 @@ loop22:
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R8
 	VPBROADCASTQ data26<>(SB), Y6
-	VBROADCASTSS data74<>(SB), Y11
+	VBROADCASTSS data73<>(SB), Y11
 	VXORPS      X10, X10, X10
-	VBROADCASTSS data75<>(SB), Y3
-	VBROADCASTSS data76<>(SB), Y9
-	VBROADCASTSS data77<>(SB), Y1
-	VBROADCASTSS data78<>(SB), Y8
-	VBROADCASTSS data79<>(SB), Y5
+	VBROADCASTSS data74<>(SB), Y3
+	VBROADCASTSS data75<>(SB), Y9
+	VBROADCASTSS data76<>(SB), Y1
+	VBROADCASTSS data77<>(SB), Y8
+	VBROADCASTSS data78<>(SB), Y5
 	VMOVUPS     160(SP), Y7
 	MOVQ        352(SP), R12
 	MOVQ        344(SP), DX
@@ -13945,7 +13340,7 @@ rare25:
 	VBLENDVPS   Y13, Y9, Y3, Y13
 	VCMPPS      $1, Y10, Y12, Y15
 	VBLENDVPS   Y15, Y11, Y13, Y13
-	VANDPS      data82<>(SB), Y12, Y15
+	VANDPS      data81<>(SB), Y12, Y15
 	VDIVPS      Y15, Y14, Y14
 	VSQRTPS     Y14, Y14
 	VMULPS      Y13, Y14, Y13
@@ -14010,9 +13405,9 @@ rare28:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       192(SP), X9
 	VPBROADCASTQ X9, Y9
-	VPMULUDQ    data80<>(SB), Y9, Y10
+	VPMULUDQ    data79<>(SB), Y9, Y10
 	VPSRLQ      $32, Y9, Y9
-	VPMULUDQ    data80<>(SB), Y9, Y9
+	VPMULUDQ    data79<>(SB), Y9, Y9
 	VPSLLQ      $32, Y9, Y9
 	VPADDQ      Y9, Y10, Y9
 	VMOVQ       DI, X10
@@ -14039,9 +13434,9 @@ rare29:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       width_arg+40(FP), X10
 	VPBROADCASTQ X10, Y10
-	VPMULUDQ    data80<>(SB), Y10, Y11
+	VPMULUDQ    data79<>(SB), Y10, Y11
 	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    data80<>(SB), Y10, Y10
+	VPMULUDQ    data79<>(SB), Y10, Y10
 	VPSLLQ      $32, Y10, Y10
 	VPADDQ      Y10, Y11, Y10
 	VMOVQ       DI, X11
@@ -14074,14 +13469,14 @@ yield30:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), SI
-	VBROADCASTSS data73<>(SB), X7
-	VBROADCASTSS data74<>(SB), X6
+	VBROADCASTSS data72<>(SB), X7
+	VBROADCASTSS data73<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data76<>(SB), X4
-	VBROADCASTSS data79<>(SB), X2
-	VBROADCASTSS data77<>(SB), X0
-	VBROADCASTSS data78<>(SB), X3
+	VBROADCASTSS data74<>(SB), X1
+	VBROADCASTSS data75<>(SB), X4
+	VBROADCASTSS data78<>(SB), X2
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data77<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), R8
@@ -14294,16 +13689,16 @@ TEXT ·lanesDiagonalAVX512(SB), 0, $704-72
 	MOVQ        DI, 384(SP)
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z9
-	VBROADCASTSS data73<>(SB), Z8
-	VBROADCASTSS data75<>(SB), Z2
-	VBROADCASTSS data76<>(SB), Z5
-	VBROADCASTSS data74<>(SB), Z7
+	VBROADCASTSS data72<>(SB), Z8
+	VBROADCASTSS data74<>(SB), Z2
+	VBROADCASTSS data75<>(SB), Z5
+	VBROADCASTSS data73<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data77<>(SB), Z1
-	VBROADCASTSS data78<>(SB), Z4
-	VBROADCASTSS data79<>(SB), Z3
-	KMOVQ       data83<>(SB), K1
-	VMOVUPS     data84<>(SB), Z0
+	VBROADCASTSS data76<>(SB), Z1
+	VBROADCASTSS data77<>(SB), Z4
+	VBROADCASTSS data78<>(SB), Z3
+	KMOVQ       data82<>(SB), K1
+	VMOVUPS     data83<>(SB), Z0
 	MOVQ        416(SP), AX
 	XORL        SI, SI
 	PCALIGN     $64
@@ -14470,14 +13865,14 @@ block7:
 	MOVQ        R10, 408(SP)
 	MOVQ        CX, 400(SP)
 	MOVQ        DI, 384(SP)
-	VBROADCASTSS data73<>(SB), X7
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data76<>(SB), X4
-	VBROADCASTSS data79<>(SB), X2
-	VBROADCASTSS data74<>(SB), X6
+	VBROADCASTSS data72<>(SB), X7
+	VBROADCASTSS data74<>(SB), X1
+	VBROADCASTSS data75<>(SB), X4
+	VBROADCASTSS data78<>(SB), X2
+	VBROADCASTSS data73<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data77<>(SB), X0
-	VBROADCASTSS data78<>(SB), X3
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data77<>(SB), X3
 	VBROADCASTSS data42<>(SB), X8
 	MOVQ        640(SP), CX
 
@@ -14548,14 +13943,14 @@ block12:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data73<>(SB), X7
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data76<>(SB), X4
-	VBROADCASTSS data79<>(SB), X2
-	VBROADCASTSS data74<>(SB), X6
+	VBROADCASTSS data72<>(SB), X7
+	VBROADCASTSS data74<>(SB), X1
+	VBROADCASTSS data75<>(SB), X4
+	VBROADCASTSS data78<>(SB), X2
+	VBROADCASTSS data73<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data77<>(SB), X0
-	VBROADCASTSS data78<>(SB), X3
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data77<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), BX
@@ -14867,16 +14262,16 @@ yield18:
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z9
-	VBROADCASTSS data73<>(SB), Z8
-	VBROADCASTSS data75<>(SB), Z2
-	VBROADCASTSS data76<>(SB), Z5
-	VBROADCASTSS data74<>(SB), Z7
+	VBROADCASTSS data72<>(SB), Z8
+	VBROADCASTSS data74<>(SB), Z2
+	VBROADCASTSS data75<>(SB), Z5
+	VBROADCASTSS data73<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data77<>(SB), Z1
-	VBROADCASTSS data78<>(SB), Z4
-	VBROADCASTSS data79<>(SB), Z3
-	KMOVQ       data83<>(SB), K1
-	VMOVUPS     data84<>(SB), Z0
+	VBROADCASTSS data76<>(SB), Z1
+	VBROADCASTSS data77<>(SB), Z4
+	VBROADCASTSS data78<>(SB), Z3
+	KMOVQ       data82<>(SB), K1
+	VMOVUPS     data83<>(SB), Z0
 	MOVQ        672(SP), BX
 	MOVQ        664(SP), R9
 	MOVQ        656(SP), DX
@@ -14890,9 +14285,9 @@ rare19:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ 384(SP), Z10
 	VXORPS      X11, X11, X11
-	VPMULLQ     data85<>(SB), Z10, Z11
+	VPMULLQ     data84<>(SB), Z10, Z11
 	VXORPS      X12, X12, X12
-	VPMULLQ     data86<>(SB), Z10, Z12
+	VPMULLQ     data85<>(SB), Z10, Z12
 	VPBROADCASTQ R8, Z10
 	VPADDQ      Z11, Z10, Z11
 	VPADDQ      Z12, Z10, Z10
@@ -14912,9 +14307,9 @@ rare20:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ width_arg+40(FP), Z10
 	VXORPS      X12, X12, X12
-	VPMULLQ     data85<>(SB), Z10, Z12
+	VPMULLQ     data84<>(SB), Z10, Z12
 	VXORPS      X13, X13, X13
-	VPMULLQ     data86<>(SB), Z10, Z13
+	VPMULLQ     data85<>(SB), Z10, Z13
 	VPBROADCASTQ R8, Z10
 	VPADDQ      Z12, Z10, Z12
 	VPADDQ      Z13, Z10, Z10
@@ -14934,10 +14329,10 @@ rare20:
 rare21:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ DI, Z0
-	VMOVUPS     data85<>(SB), Z1
+	VMOVUPS     data84<>(SB), Z1
 	VXORPS      X2, X2, X2
 	VPMULLQ     Z1, Z0, Z2
-	VMOVUPS     data86<>(SB), Z3
+	VMOVUPS     data85<>(SB), Z3
 	VXORPS      X4, X4, X4
 	VPMULLQ     Z3, Z0, Z4
 	XORL        R11, R11
@@ -15054,16 +14449,16 @@ rare21:
 	MOVQ        src_ptr+16(FP), BX
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z15
-	VBROADCASTSS data73<>(SB), Z14
-	VBROADCASTSS data75<>(SB), Z8
-	VBROADCASTSS data76<>(SB), Z11
-	VBROADCASTSS data74<>(SB), Z13
+	VBROADCASTSS data72<>(SB), Z14
+	VBROADCASTSS data74<>(SB), Z8
+	VBROADCASTSS data75<>(SB), Z11
+	VBROADCASTSS data73<>(SB), Z13
 	VXORPS      X12, X12, X12
-	VBROADCASTSS data77<>(SB), Z7
-	VBROADCASTSS data78<>(SB), Z10
-	VBROADCASTSS data79<>(SB), Z9
-	KMOVQ       data83<>(SB), K1
-	VMOVUPS     data84<>(SB), Z5
+	VBROADCASTSS data76<>(SB), Z7
+	VBROADCASTSS data77<>(SB), Z10
+	VBROADCASTSS data78<>(SB), Z9
+	KMOVQ       data82<>(SB), K1
+	VMOVUPS     data83<>(SB), Z5
 	MOVQ        424(SP), R9
 	MOVQ        664(SP), DX
 	MOVQ        656(SP), R14
@@ -15337,16 +14732,16 @@ loop22:
 	MOVQ        src_ptr+16(FP), BX
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z15
-	VBROADCASTSS data73<>(SB), Z14
-	VBROADCASTSS data75<>(SB), Z8
-	VBROADCASTSS data76<>(SB), Z11
-	VBROADCASTSS data74<>(SB), Z13
+	VBROADCASTSS data72<>(SB), Z14
+	VBROADCASTSS data74<>(SB), Z8
+	VBROADCASTSS data75<>(SB), Z11
+	VBROADCASTSS data73<>(SB), Z13
 	VXORPS      X12, X12, X12
-	VBROADCASTSS data77<>(SB), Z7
-	VBROADCASTSS data78<>(SB), Z10
-	VBROADCASTSS data79<>(SB), Z9
-	KMOVQ       data83<>(SB), K1
-	VMOVUPS     data84<>(SB), Z5
+	VBROADCASTSS data76<>(SB), Z7
+	VBROADCASTSS data77<>(SB), Z10
+	VBROADCASTSS data78<>(SB), Z9
+	KMOVQ       data82<>(SB), K1
+	VMOVUPS     data83<>(SB), Z5
 	MOVQ        424(SP), R9
 	MOVQ        664(SP), DX
 	VMOVUPS     320(SP), Z3
@@ -15505,7 +14900,7 @@ rare28:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ 384(SP), Y9
 	VXORPS      X10, X10, X10
-	VPMULLQ     data80<>(SB), Y9, Y10
+	VPMULLQ     data79<>(SB), Y9, Y10
 	VPBROADCASTQ DI, Y9
 	VPADDQ      Y10, Y9, Y9
 	MOVQ        src_len+24(FP), R10
@@ -15518,7 +14913,7 @@ rare28:
 	CMOVQCC     R10, DX
 	VPBROADCASTQ DX, Y10
 	VPCMPUQ     $1, Y9, Y10, K1
-	KMOVQ       data87<>(SB), K2
+	KMOVQ       data86<>(SB), K2
 	KTESTB      K2, K1
 	JEQ         block9
 	JMP         rare41
@@ -15527,7 +14922,7 @@ rare29:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ width_arg+40(FP), Y9
 	VXORPS      X11, X11, X11
-	VPMULLQ     data80<>(SB), Y9, Y11
+	VPMULLQ     data79<>(SB), Y9, Y11
 	VPBROADCASTQ DI, Y9
 	VPADDQ      Y11, Y9, Y9
 	MOVQ        dst_len+8(FP), R10
@@ -15540,7 +14935,7 @@ rare29:
 	CMOVQCC     R10, DX
 	VPBROADCASTQ DX, Y11
 	VPCMPUQ     $1, Y9, Y11, K1
-	KMOVQ       data87<>(SB), K2
+	KMOVQ       data86<>(SB), K2
 	KTESTB      K2, K1
 	JEQ         block10
 	JMP         rare43
@@ -15555,14 +14950,14 @@ yield30:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data73<>(SB), X7
-	VBROADCASTSS data75<>(SB), X1
-	VBROADCASTSS data76<>(SB), X4
-	VBROADCASTSS data79<>(SB), X2
-	VBROADCASTSS data74<>(SB), X6
+	VBROADCASTSS data72<>(SB), X7
+	VBROADCASTSS data74<>(SB), X1
+	VBROADCASTSS data75<>(SB), X4
+	VBROADCASTSS data78<>(SB), X2
+	VBROADCASTSS data73<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data77<>(SB), X0
-	VBROADCASTSS data78<>(SB), X3
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data77<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), BX
@@ -15664,7 +15059,7 @@ block2:
 	MOVQ        R8, R14
 	SUBQ        R13, R14
 	CMPQ        R14, $64
-	CMOVQCC     data53<>(SB), R14
+	CMOVQCC     data52<>(SB), R14
 	CMPQ        R14, $64
 	JNE         block3
 	// places.go:90: if x[64*w+j] >= least {
@@ -15813,7 +15208,7 @@ block2:
 	MOVQ        R8, R14
 	SUBQ        R13, R14
 	CMPQ        R14, $64
-	CMOVQCC     data53<>(SB), R14
+	CMOVQCC     data52<>(SB), R14
 	CMPQ        R14, $64
 	JNE         block3
 	// places.go:90: if x[64*w+j] >= least {
@@ -15903,6 +15298,2265 @@ done8:
 	MOVQ        R8, r2+56(FP)
 	VZEROUPPER
 	RET
+
+// func lanesMultiplyRowsAVX2(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMultiplyRowsAVX2(SB), NOSPLIT, $280-144
+	NO_LOCAL_POINTERS
+	// places.go:100: for i := range c {
+	MOVQ        c_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done25
+	// places.go:103: for k := range b {
+	MOVQ        b_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	XORL        R8, R8
+	TESTQ       SI, SI
+	SETHI       R8
+	LEAQ        -1(SI), R9
+	ADDQ        $1, R9
+	XORL        R10, R10
+	CMPQ        SI, R9
+	SETLE       R10
+	MOVQ        R10, 160(SP)
+	MOVQ        R8, 152(SP)
+	MOVQ        DI, 144(SP)
+	XORL        BX, BX
+
+loop1:
+	// places.go:100: for i := range c {
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
+	JLS         yield35
+
+block2:
+	// places.go:101: for j := range c[i] {
+	IMUL3Q      $24, BX, DI
+	MOVQ        c_ptr+0(FP), R8
+	LEAQ        (R8)(DI*1), R9
+	MOVQ        8(R8)(DI*1), R10
+	MOVQ        BX, 168(SP)
+	TESTQ       R10, R10
+	JLE         block24
+	// places.go:104: sum += a[i][k] * b[k][j]
+	XORL        R11, R11
+	CMPQ        BX, a_len+24(FP)
+	SETCS       R11
+	CMPQ        BX, a_len+24(FP)
+	JCC         block26
+	// places.go:101: for j := range c[i] {
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (R12)(DI*1), R13
+	MOVQ        R13, anchor_ptr2+48(FP)
+	MOVQ        8(R12)(DI*1), R14
+	MOVQ        (R8)(DI*1), CX
+	MOVQ        CX, anchor_ptr4+64(FP)
+	CMPQ        R10, $8
+	JCS         block16
+	// places.go:101: for j := range c[i] {
+	CMPQ        R10, $32
+	JCS         block9
+	// places.go:101: for j := range c[i] {
+	LEAQ        -32(R10), AX
+	// places.go:103: for k := range b {
+	XORL        DX, DX
+	TESTQ       R14, R14
+	SETHI       DX
+	MOVQ        144(SP), R8
+	ANDL        R8, DX
+	MOVQ        152(SP), R12
+	ANDL        R12, DX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        R14, R8
+	CMPQ        R12, R14
+	CMOVQCS     R12, R8
+	XORL        SI, SI
+	CMPQ        R8, R12
+	SETEQ       SI
+	ANDL        SI, DX
+	MOVQ        160(SP), SI
+	ANDL        SI, DX
+	MOVQ        BX, 168(SP)
+	MOVQ        CX, 216(SP)
+	MOVQ        DX, 232(SP)
+	MOVQ        AX, 224(SP)
+	MOVQ        R14, 208(SP)
+	MOVQ        R11, 200(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        R9, 184(SP)
+	MOVQ        DI, 176(SP)
+	MOVQ        b_ptr+32(FP), SI
+	XORL        BX, BX
+
+loop3:
+	// places.go:101: for j := range c[i] {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JLS         yield36
+
+block4:
+	// places.go:103: for k := range b {
+	MOVQ        144(SP), R8
+	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	TESTB       R8, R8
+	JEQ         block8
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (CX)(BX*4), R9
+	LEAQ        31(BX), R10
+	// places.go:103: for k := range b {
+	MOVQ        232(SP), DX
+	TESTB       DX, DX
+	JEQ         rare38
+	XORL        R11, R11
+
+loop5:
+	// places.go:103: for k := range b {
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQLT     R12, R14
+	PCALIGN     $64
+
+loop6:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(R11*4), CX
+	MOVQ        R9, AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x83
+	JCS         block27
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(R11*4), X4
+	IMUL3Q      $24, R11, CX
+	MOVQ        (SI)(CX*1), AX
+	MOVQ        AX, anchor_ptr3+56(FP)
+	MOVQ        8(SI)(CX*1), CX
+	CMPQ        CX, BX
+	JLS         block28
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R10
+	JLS         block29
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (AX)(BX*4), CX
+	MOVQ        R9, DX
+	SUBQ        DX, CX
+	ADDQ        $127, CX
+	CMPQ        CX, $0xff
+	JCS         block30
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VBROADCASTSS X4, Y4
+	VMULPS      (AX)(BX*4), Y4, Y5
+	VMULPS      32(AX)(BX*4), Y4, Y6
+	VMULPS      64(AX)(BX*4), Y4, Y7
+	VMULPS      96(AX)(BX*4), Y4, Y4
+	VADDPS      Y5, Y0, Y0
+	VADDPS      Y6, Y1, Y1
+	VADDPS      Y7, Y2, Y2
+	VADDPS      Y4, Y3, Y3
+	// places.go:103: for k := range b {
+	ADDQ        $1, R11
+	CMPQ        R11, R14
+	JLT         loop6
+	// places.go:103: for k := range b {
+	CMPQ        R11, R12
+	JLT         rare37
+
+block7:
+	MOVQ        216(SP), CX
+
+block8:
+	// places.go:106: c[i][j] = sum
+	VMOVUPS     Y0, (CX)(BX*4)
+	VMOVUPS     Y1, 32(CX)(BX*4)
+	VMOVUPS     Y2, 64(CX)(BX*4)
+	VMOVUPS     Y3, 96(CX)(BX*4)
+	// places.go:101: for j := range c[i] {
+	ADDQ        $32, BX
+	CMPQ        BX, 224(SP)
+	JLS         loop3
+	MOVQ        DI, SI
+	MOVQ        208(SP), R14
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block10
+
+block9:
+	XORL        R8, R8
+
+block10:
+	// places.go:101: for j := range c[i] {
+	MOVQ        R10, R12
+	SUBQ        R8, R12
+	CMPQ        R12, $8
+	JCS         block17
+	// places.go:101: for j := range c[i] {
+	LEAQ        -8(R10), R12
+	// places.go:103: for k := range b {
+	XORL        AX, AX
+	TESTQ       R14, R14
+	SETHI       AX
+	MOVQ        144(SP), DX
+	ANDL        DX, AX
+	MOVQ        152(SP), DX
+	ANDL        DX, AX
+	MOVQ        b_len+40(FP), DX
+	MOVQ        R14, SI
+	CMPQ        DX, R14
+	CMOVQCS     DX, SI
+	MOVQ        R14, 208(SP)
+	XORL        R14, R14
+	CMPQ        SI, DX
+	SETEQ       R14
+	ANDL        R14, AX
+	MOVQ        160(SP), SI
+	ANDL        SI, AX
+	MOVQ        BX, 168(SP)
+	MOVQ        CX, 216(SP)
+	MOVQ        AX, 232(SP)
+	MOVQ        R12, 224(SP)
+	MOVQ        R11, 200(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        R9, 184(SP)
+	MOVQ        DI, 176(SP)
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        144(SP), BX
+
+loop11:
+	// places.go:101: for j := range c[i] {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JLS         yield41
+
+block12:
+	// places.go:103: for k := range b {
+	VXORPS      X0, X0, X0
+	TESTB       BX, BX
+	JEQ         block15
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVQ        216(SP), CX
+	LEAQ        (CX)(R8*4), R9
+	LEAQ        7(R8), R10
+	// places.go:103: for k := range b {
+	MOVQ        232(SP), AX
+	TESTB       AX, AX
+	JEQ         rare43
+	XORL        R11, R11
+
+loop13:
+	// places.go:103: for k := range b {
+	MOVQ        R11, R12
+	ORQ         $0x3fff, R12
+	CMPQ        DX, R12
+	CMOVQLT     DX, R12
+	PCALIGN     $64
+
+loop14:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(R11*4), R14
+	MOVQ        R9, CX
+	SUBQ        CX, R14
+	ADDQ        $3, R14
+	CMPQ        R14, $35
+	JCS         block31
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(R11*4), X1
+	IMUL3Q      $24, R11, R14
+	MOVQ        (SI)(R14*1), CX
+	MOVQ        CX, anchor_ptr3_14+80(FP)
+	MOVQ        8(SI)(R14*1), R14
+	CMPQ        R14, R8
+	JLS         block32
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        R14, R10
+	JLS         block33
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (CX)(R8*4), R14
+	MOVQ        R9, AX
+	SUBQ        AX, R14
+	ADDQ        $31, R14
+	CMPQ        R14, $63
+	JCS         block34
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VBROADCASTSS X1, Y1
+	VMULPS      (CX)(R8*4), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	// places.go:103: for k := range b {
+	ADDQ        $1, R11
+	CMPQ        R11, R12
+	JLT         loop14
+	// places.go:103: for k := range b {
+	CMPQ        R11, DX
+	JLT         rare42
+
+block15:
+	// places.go:106: c[i][j] = sum
+	MOVQ        216(SP), CX
+	VMOVUPS     Y0, (CX)(R8*4)
+	// places.go:101: for j := range c[i] {
+	ADDQ        $8, R8
+	CMPQ        R8, 224(SP)
+	JLS         loop11
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+block16:
+	XORL        R8, R8
+
+block17:
+	// places.go:101: for j := range c[i] {
+	MOVQ        BX, 168(SP)
+	CMPQ        R8, R10
+	JEQ         block24
+
+block18:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVQ        a_ptr+16(FP), R12
+	ADDQ        R12, DI
+	MOVQ        BX, 168(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        b_len+40(FP), DX
+	MOVQ        b_ptr+32(FP), BX
+	MOVQ        144(SP), R10
+
+loop19:
+	// places.go:101: for j := range c[i] {
+	CMPQ        SP, 16(SI)
+	JLS         yield46
+
+block20:
+	// places.go:103: for k := range b {
+	VXORPS      X0, X0, X0
+	TESTB       R10, R10
+	JEQ         block23
+	// places.go:104: sum += a[i][k] * b[k][j]
+	TESTB       R11, R11
+	JEQ         done50
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVQ        (DI), R12
+	MOVQ        R12, anchor_ptr2_16+96(FP)
+	MOVQ        8(DI), R13
+	XORL        R14, R14
+
+loop21:
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(SI)
+	JLS         yield47
+
+block22:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        R14, R13
+	JCC         done49
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R12)(R14*4), X1
+	IMUL3Q      $24, R14, CX
+	MOVQ        (BX)(CX*1), AX
+	MOVQ        AX, anchor_ptr3_17+104(FP)
+	MOVQ        8(BX)(CX*1), CX
+	CMPQ        R8, CX
+	JCC         done48
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMULSS      (AX)(R8*4), X1, X1
+	VADDSS      X1, X0, X0
+	// places.go:103: for k := range b {
+	ADDQ        $1, R14
+	CMPQ        R14, DX
+	JLT         loop21
+
+block23:
+	// places.go:106: c[i][j] = sum
+	MOVQ        (R9), R12
+	MOVQ        R12, anchor_ptr4_18+112(FP)
+	CMPQ        R8, 192(SP)
+	JCC         done51
+	// places.go:106: c[i][j] = sum
+	VMOVSS      X0, (R12)(R8*4)
+	// places.go:101: for j := range c[i] {
+	ADDQ        $1, R8
+	CMPQ        R8, 192(SP)
+	JLT         loop19
+
+block24:
+	// places.go:100: for i := range c {
+	MOVQ        168(SP), BX
+	ADDQ        $1, BX
+	CMPQ        BX, c_len+8(FP)
+	JLT         loop1
+
+done25:
+	XORL        BX, BX
+	MOVQ        BX, r0+120(FP)
+	VZEROUPPER
+	RET
+
+block26:
+	XORL        R8, R8
+	JMP         block18
+
+block27:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+block28:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+block29:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+block30:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+block31:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+block32:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+block33:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+block34:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+yield35:
+	MOVQ        BX, 168(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        168(SP), BX
+	MOVQ        (TLS), SI
+	JMP         block2
+
+yield36:
+	MOVQ        BX, 240(SP)
+	MOVQ        CX, 216(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), BX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        216(SP), CX
+	MOVQ        248(SP), R13
+	JMP         block4
+
+rare37:
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JHI         loop5
+	MOVQ        BX, 240(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        R11, 272(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R10, 264(SP)
+	MOVQ        R9, 256(SP)
+	MOVQ        R8, 144(SP)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), BX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        248(SP), R13
+	MOVQ        272(SP), R11
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        264(SP), R10
+	MOVQ        256(SP), R9
+	MOVQ        144(SP), R8
+	JMP         loop5
+
+rare38:
+	MOVQ        208(SP), R14
+	XORL        R8, R8
+
+loop39:
+	// places.go:103: for k := range b {
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R12, R11
+	CMOVQLT     R12, R11
+
+loop40:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        R8, R14
+	JCC         rare52
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(R8*4), CX
+	MOVQ        R9, AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x83
+	JCS         rare53
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(R8*4), X4
+	IMUL3Q      $24, R8, CX
+	MOVQ        (SI)(CX*1), AX
+	MOVQ        AX, anchor_ptr3_13+72(FP)
+	MOVQ        8(SI)(CX*1), CX
+	CMPQ        CX, BX
+	JLS         rare54
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R10
+	JLS         rare55
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (AX)(BX*4), CX
+	MOVQ        R9, DX
+	SUBQ        DX, CX
+	ADDQ        $127, CX
+	CMPQ        CX, $0xff
+	JCS         rare56
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VBROADCASTSS X4, Y4
+	VMULPS      (AX)(BX*4), Y4, Y5
+	VMULPS      32(AX)(BX*4), Y4, Y6
+	VMULPS      64(AX)(BX*4), Y4, Y7
+	VMULPS      96(AX)(BX*4), Y4, Y4
+	VADDPS      Y5, Y0, Y0
+	VADDPS      Y6, Y1, Y1
+	VADDPS      Y7, Y2, Y2
+	VADDPS      Y4, Y3, Y3
+	// places.go:103: for k := range b {
+	ADDQ        $1, R8
+	CMPQ        R8, R11
+	JLT         loop40
+	// places.go:103: for k := range b {
+	CMPQ        R8, R12
+	JGE         rare57
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JHI         loop39
+	MOVQ        BX, 240(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        R8, 272(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y2, 64(SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R10, 264(SP)
+	MOVQ        R9, 256(SP)
+	MOVQ        R14, 208(SP)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), BX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        248(SP), R13
+	MOVQ        272(SP), R8
+	VMOVUPS     96(SP), Y3
+	VMOVUPS     64(SP), Y2
+	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y0
+	MOVQ        264(SP), R10
+	MOVQ        256(SP), R9
+	MOVQ        208(SP), R14
+	JMP         loop39
+
+yield41:
+	MOVQ        R8, 240(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        BX, 144(SP)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), R8
+	MOVQ        b_len+40(FP), DX
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        248(SP), R13
+	MOVQ        144(SP), BX
+	JMP         block12
+
+rare42:
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JHI         loop13
+	MOVQ        R8, 240(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        R11, 272(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R10, 264(SP)
+	MOVQ        R9, 256(SP)
+	MOVQ        BX, 144(SP)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), R8
+	MOVQ        b_len+40(FP), DX
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        248(SP), R13
+	MOVQ        272(SP), R11
+	VMOVUPS     0(SP), Y0
+	MOVQ        264(SP), R10
+	MOVQ        256(SP), R9
+	MOVQ        144(SP), BX
+	JMP         loop13
+
+rare43:
+	MOVQ        208(SP), R14
+	XORL        BX, BX
+
+loop44:
+	// places.go:103: for k := range b {
+	MOVQ        BX, R11
+	ORQ         $0x3fff, R11
+	CMPQ        DX, R11
+	CMOVQLT     DX, R11
+
+loop45:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        BX, R14
+	JCC         rare58
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(BX*4), R12
+	MOVQ        R9, CX
+	SUBQ        CX, R12
+	ADDQ        $3, R12
+	CMPQ        R12, $35
+	JCS         rare59
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(BX*4), X1
+	IMUL3Q      $24, BX, R12
+	MOVQ        (SI)(R12*1), CX
+	MOVQ        CX, anchor_ptr3_15+88(FP)
+	MOVQ        8(SI)(R12*1), R12
+	CMPQ        R12, R8
+	JLS         rare60
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        R12, R10
+	JLS         rare61
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (CX)(R8*4), R12
+	MOVQ        R9, AX
+	SUBQ        AX, R12
+	ADDQ        $31, R12
+	CMPQ        R12, $63
+	JCS         rare62
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VBROADCASTSS X1, Y1
+	VMULPS      (CX)(R8*4), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	// places.go:103: for k := range b {
+	ADDQ        $1, BX
+	CMPQ        BX, R11
+	JLT         loop45
+	// places.go:103: for k := range b {
+	CMPQ        BX, DX
+	JGE         rare63
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JHI         loop44
+	MOVQ        R8, 240(SP)
+	MOVQ        BX, 272(SP)
+	VMOVUPS     Y0, 0(SP)
+	MOVQ        R13, 248(SP)
+	MOVQ        R10, 264(SP)
+	MOVQ        R9, 256(SP)
+	MOVQ        R14, 208(SP)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        216(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 216(SP)
+	MOVQ        248(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        256(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 256(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), R8
+	MOVQ        b_len+40(FP), DX
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        272(SP), BX
+	VMOVUPS     0(SP), Y0
+	MOVQ        248(SP), R13
+	MOVQ        264(SP), R10
+	MOVQ        256(SP), R9
+	MOVQ        208(SP), R14
+	JMP         loop44
+
+yield46:
+	MOVQ        R8, 240(SP)
+	MOVQ        DI, 248(SP)
+	MOVQ        R11, 200(SP)
+	MOVQ        R9, 184(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        248(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        248(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), R8
+	MOVQ        b_len+40(FP), DX
+	MOVQ        b_ptr+32(FP), BX
+	MOVQ        (TLS), SI
+	MOVQ        248(SP), DI
+	MOVQ        200(SP), R11
+	MOVQ        184(SP), R9
+	MOVQ        144(SP), R10
+	JMP         block20
+
+yield47:
+	MOVQ        R8, 240(SP)
+	VMOVUPS     X0, 128(SP)
+	MOVQ        R14, 216(SP)
+	MOVQ        R12, 176(SP)
+	MOVQ        R13, 208(SP)
+	MOVQ        DI, 248(SP)
+	MOVQ        R11, 200(SP)
+	MOVQ        R9, 184(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        176(SP), BX
+	MOVQ        anchor_ptr2_16+96(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 176(SP)
+	MOVQ        248(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 184(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        176(SP), BX
+	MOVQ        anchor_ptr2_16+96(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 176(SP)
+	MOVQ        248(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 248(SP)
+	MOVQ        184(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 184(SP)
+	MOVQ        240(SP), R8
+	VMOVUPS     128(SP), X0
+	MOVQ        216(SP), R14
+	MOVQ        b_len+40(FP), DX
+	MOVQ        b_ptr+32(FP), BX
+	MOVQ        176(SP), R12
+	MOVQ        (TLS), SI
+	MOVQ        208(SP), R13
+	MOVQ        248(SP), DI
+	MOVQ        200(SP), R11
+	MOVQ        184(SP), R9
+	MOVQ        144(SP), R10
+	JMP         block22
+
+done48:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        R8, r1+128(FP)
+	MOVQ        CX, r2+136(FP)
+	VZEROUPPER
+	RET
+
+done49:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        R14, r1+128(FP)
+	MOVQ        R13, r2+136(FP)
+	VZEROUPPER
+	RET
+
+done50:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        168(SP), BX
+	MOVQ        BX, r1+128(FP)
+	MOVQ        a_len+24(FP), BX
+	MOVQ        BX, r2+136(FP)
+	VZEROUPPER
+	RET
+
+done51:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        R8, r1+128(FP)
+	MOVQ        192(SP), R10
+	MOVQ        R10, r2+136(FP)
+	VZEROUPPER
+	RET
+
+rare52:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+rare53:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+rare54:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+rare55:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+rare56:
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	MOVQ        BX, R8
+	MOVQ        168(SP), BX
+	JMP         block17
+
+rare57:
+	MOVQ        144(SP), R8
+	JMP         block7
+
+rare58:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+rare59:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+rare60:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+rare61:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+rare62:
+	MOVQ        168(SP), BX
+	MOVQ        DI, SI
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        184(SP), R9
+	MOVQ        176(SP), DI
+	JMP         block17
+
+rare63:
+	MOVQ        144(SP), BX
+	JMP         block15
+
+// func lanesMultiplyRowsAVX512(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMultiplyRowsAVX512(SB), NOSPLIT, $408-144
+	NO_LOCAL_POINTERS
+	// places.go:100: for i := range c {
+	MOVQ        c_len+8(FP), BX
+	TESTQ       BX, BX
+	JLE         done24
+	// places.go:103: for k := range b {
+	MOVQ        b_len+40(FP), SI
+	XORL        DI, DI
+	TESTQ       SI, SI
+	SETGT       DI
+	XORL        R8, R8
+	TESTQ       SI, SI
+	SETHI       R8
+	LEAQ        -1(SI), R9
+	ADDQ        $1, R9
+	XORL        R10, R10
+	CMPQ        SI, R9
+	SETLE       R10
+	MOVQ        R10, 288(SP)
+	MOVQ        R8, 280(SP)
+	MOVQ        DI, 272(SP)
+	XORL        BX, BX
+
+loop1:
+	// places.go:100: for i := range c {
+	MOVQ        (TLS), SI
+	CMPQ        SP, 16(SI)
+	JLS         yield34
+
+block2:
+	// places.go:101: for j := range c[i] {
+	IMUL3Q      $24, BX, DI
+	MOVQ        c_ptr+0(FP), R8
+	LEAQ        (R8)(DI*1), R9
+	MOVQ        8(R8)(DI*1), R10
+	MOVQ        BX, 296(SP)
+	TESTQ       R10, R10
+	JLE         block23
+	// places.go:104: sum += a[i][k] * b[k][j]
+	XORL        R11, R11
+	CMPQ        BX, a_len+24(FP)
+	SETCS       R11
+	CMPQ        BX, a_len+24(FP)
+	JCC         block25
+	// places.go:101: for j := range c[i] {
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (R12)(DI*1), R13
+	MOVQ        R13, anchor_ptr2+48(FP)
+	MOVQ        8(R12)(DI*1), R14
+	MOVQ        (R8)(DI*1), CX
+	MOVQ        CX, anchor_ptr4+64(FP)
+	CMPQ        R10, $64
+	JCS         block9
+	// places.go:101: for j := range c[i] {
+	LEAQ        -64(R10), AX
+	// places.go:103: for k := range b {
+	XORL        DX, DX
+	TESTQ       R14, R14
+	SETHI       DX
+	MOVQ        272(SP), R8
+	ANDL        R8, DX
+	MOVQ        280(SP), R12
+	ANDL        R12, DX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        R14, R8
+	CMPQ        R12, R14
+	CMOVQCS     R12, R8
+	XORL        SI, SI
+	CMPQ        R8, R12
+	SETEQ       SI
+	ANDL        SI, DX
+	MOVQ        288(SP), SI
+	ANDL        SI, DX
+	MOVQ        BX, 296(SP)
+	MOVQ        CX, 344(SP)
+	MOVQ        DX, 360(SP)
+	MOVQ        AX, 352(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        R10, 320(SP)
+	MOVQ        R9, 312(SP)
+	MOVQ        DI, 304(SP)
+	MOVQ        b_ptr+32(FP), SI
+	XORL        BX, BX
+
+loop3:
+	// places.go:101: for j := range c[i] {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JLS         yield35
+
+block4:
+	// places.go:103: for k := range b {
+	MOVQ        272(SP), R8
+	VXORPS      X0, X0, X0
+	VXORPS      X1, X1, X1
+	VXORPS      X2, X2, X2
+	VXORPS      X3, X3, X3
+	TESTB       R8, R8
+	JEQ         block8
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (CX)(BX*4), R9
+	LEAQ        63(BX), R10
+	// places.go:103: for k := range b {
+	MOVQ        360(SP), DX
+	TESTB       DX, DX
+	JEQ         rare37
+	XORL        R11, R11
+
+loop5:
+	// places.go:103: for k := range b {
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R12, R14
+	CMOVQLT     R12, R14
+	PCALIGN     $64
+
+loop6:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(R11*4), CX
+	MOVQ        R9, AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x103
+	JCS         block26
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(R11*4), X4
+	IMUL3Q      $24, R11, CX
+	MOVQ        (SI)(CX*1), AX
+	MOVQ        AX, anchor_ptr3+56(FP)
+	MOVQ        8(SI)(CX*1), CX
+	CMPQ        CX, BX
+	JLS         block27
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R10
+	JLS         block28
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (AX)(BX*4), CX
+	MOVQ        R9, DX
+	SUBQ        DX, CX
+	ADDQ        $255, CX
+	CMPQ        CX, $0x1ff
+	JCS         block29
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VBROADCASTSS X4, Z4
+	VMULPS      (AX)(BX*4), Z4, Z5
+	VMULPS      64(AX)(BX*4), Z4, Z6
+	VMULPS      128(AX)(BX*4), Z4, Z7
+	VMULPS      192(AX)(BX*4), Z4, Z4
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+	// places.go:103: for k := range b {
+	ADDQ        $1, R11
+	CMPQ        R11, R14
+	JLT         loop6
+	// places.go:103: for k := range b {
+	CMPQ        R11, R12
+	JLT         rare36
+
+block7:
+	MOVQ        344(SP), CX
+
+block8:
+	// places.go:106: c[i][j] = sum
+	VMOVUPS     Z0, (CX)(BX*4)
+	VMOVUPS     Z1, 64(CX)(BX*4)
+	VMOVUPS     Z2, 128(CX)(BX*4)
+	VMOVUPS     Z3, 192(CX)(BX*4)
+	// places.go:101: for j := range c[i] {
+	ADDQ        $64, BX
+	CMPQ        BX, 352(SP)
+	JLS         loop3
+	MOVQ        DI, SI
+	MOVQ        336(SP), R14
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block10
+
+block9:
+	XORL        R8, R8
+
+block10:
+	// places.go:101: for j := range c[i] {
+	CMPQ        R8, R10
+	JCC         block16
+	// places.go:103: for k := range b {
+	XORL        R12, R12
+	TESTQ       R14, R14
+	SETHI       R12
+	MOVQ        272(SP), AX
+	ANDL        AX, R12
+	MOVQ        280(SP), DX
+	ANDL        DX, R12
+	MOVQ        b_len+40(FP), DX
+	MOVQ        R14, AX
+	CMPQ        DX, R14
+	CMOVQCS     DX, AX
+	XORL        SI, SI
+	CMPQ        AX, DX
+	SETEQ       SI
+	ANDL        SI, R12
+	MOVQ        288(SP), SI
+	ANDL        SI, R12
+	MOVQ        BX, 296(SP)
+	MOVQ        CX, 344(SP)
+	MOVQ        R12, 352(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        R10, 320(SP)
+	MOVQ        R9, 312(SP)
+	MOVQ        DI, 304(SP)
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        $-1, BX
+
+loop11:
+	// places.go:101: for j := range c[i] {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JLS         yield40
+
+block12:
+	MOVQ        320(SP), R9
+	SUBQ        R8, R9
+	CMPQ        R9, $16
+	CMOVQCC     data28<>(SB), R9
+	// places.go:103: for k := range b {
+	MOVQ        272(SP), R10
+	VXORPS      X0, X0, X0
+	TESTB       R10, R10
+	JEQ         block15
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVQ        344(SP), CX
+	LEAQ        (CX)(R8*4), R11
+	LEAQ        -1(R9), R12
+	ADDQ        R8, R12
+	// places.go:103: for k := range b {
+	MOVQ        352(SP), R14
+	TESTB       R14, R14
+	JEQ         rare42
+	MOVQ        b_len+40(FP), R10
+	XORL        DI, DI
+
+loop13:
+	// places.go:103: for k := range b {
+	MOVQ        DI, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R10, R14
+	CMOVQLT     R10, R14
+	PCALIGN     $64
+
+loop14:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(DI*4), CX
+	MOVQ        R11, AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x43
+	JCS         block30
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(DI*4), X1
+	IMUL3Q      $24, DI, CX
+	MOVQ        (SI)(CX*1), AX
+	MOVQ        AX, anchor_ptr3_14+80(FP)
+	MOVQ        8(SI)(CX*1), CX
+	CMPQ        CX, R8
+	JLS         block31
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R12
+	JLS         block32
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (AX)(R8*4), CX
+	MOVQ        R11, DX
+	SUBQ        DX, CX
+	ADDQ        $63, CX
+	CMPQ        CX, $0x7f
+	JCS         block33
+	BZHIQ       R9, BX, CX
+	KMOVQ       CX, K1
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVDQU32.Z (AX)(R8*4), K1, Z2
+	VBROADCASTSS X1, Z1
+	VMULPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	// places.go:103: for k := range b {
+	ADDQ        $1, DI
+	CMPQ        DI, R14
+	JLT         loop14
+	// places.go:103: for k := range b {
+	CMPQ        DI, R10
+	JLT         rare41
+
+block15:
+	BZHIQ       R9, BX, DI
+	KMOVQ       DI, K1
+	// places.go:106: c[i][j] = sum
+	MOVQ        344(SP), CX
+	VMOVDQU32   Z0, K1, (CX)(R8*4)
+	// places.go:101: for j := range c[i] {
+	ADDQ        R9, R8
+	CMPQ        R8, 320(SP)
+	JCS         loop11
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+
+block16:
+	// places.go:101: for j := range c[i] {
+	MOVQ        BX, 296(SP)
+	CMPQ        R8, R10
+	JEQ         block23
+
+block17:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVQ        a_ptr+16(FP), R12
+	LEAQ        (R12)(DI*1), SI
+	MOVQ        BX, 296(SP)
+	MOVQ        R10, 320(SP)
+	MOVQ        b_len+40(FP), R10
+	MOVQ        b_ptr+32(FP), BX
+	MOVQ        (TLS), DI
+	MOVQ        272(SP), R12
+
+loop18:
+	// places.go:101: for j := range c[i] {
+	CMPQ        SP, 16(DI)
+	JLS         yield45
+
+block19:
+	// places.go:103: for k := range b {
+	VXORPS      X0, X0, X0
+	TESTB       R12, R12
+	JEQ         block22
+	// places.go:104: sum += a[i][k] * b[k][j]
+	TESTB       R11, R11
+	JEQ         done49
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVQ        (SI), R13
+	MOVQ        R13, anchor_ptr2_16+96(FP)
+	MOVQ        8(SI), R14
+	XORL        CX, CX
+
+loop20:
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JLS         yield46
+
+block21:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R14
+	JCC         done48
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(CX*4), X1
+	IMUL3Q      $24, CX, AX
+	MOVQ        (BX)(AX*1), DX
+	MOVQ        DX, anchor_ptr3_17+104(FP)
+	MOVQ        8(BX)(AX*1), AX
+	CMPQ        R8, AX
+	JCC         done47
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMULSS      (DX)(R8*4), X1, X1
+	VADDSS      X1, X0, X0
+	// places.go:103: for k := range b {
+	ADDQ        $1, CX
+	CMPQ        CX, R10
+	JLT         loop20
+
+block22:
+	// places.go:106: c[i][j] = sum
+	MOVQ        (R9), R13
+	MOVQ        R13, anchor_ptr4_18+112(FP)
+	CMPQ        R8, 320(SP)
+	JCC         done50
+	// places.go:106: c[i][j] = sum
+	VMOVSS      X0, (R13)(R8*4)
+	// places.go:101: for j := range c[i] {
+	ADDQ        $1, R8
+	CMPQ        R8, 320(SP)
+	JLT         loop18
+
+block23:
+	// places.go:100: for i := range c {
+	MOVQ        296(SP), BX
+	ADDQ        $1, BX
+	CMPQ        BX, c_len+8(FP)
+	JLT         loop1
+
+done24:
+	XORL        BX, BX
+	MOVQ        BX, r0+120(FP)
+	VZEROUPPER
+	RET
+
+block25:
+	XORL        R8, R8
+	JMP         block17
+
+block26:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+block27:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+block28:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+block29:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+block30:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+block31:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+block32:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+block33:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+yield34:
+	MOVQ        BX, 296(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        296(SP), BX
+	MOVQ        (TLS), SI
+	JMP         block2
+
+yield35:
+	MOVQ        BX, 368(SP)
+	MOVQ        CX, 344(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), BX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        344(SP), CX
+	MOVQ        376(SP), R13
+	JMP         block4
+
+rare36:
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JHI         loop5
+	MOVQ        BX, 368(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R11, 400(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R10, 392(SP)
+	MOVQ        R9, 384(SP)
+	MOVQ        R8, 272(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), BX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        376(SP), R13
+	MOVQ        400(SP), R11
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        392(SP), R10
+	MOVQ        384(SP), R9
+	MOVQ        272(SP), R8
+	JMP         loop5
+
+rare37:
+	MOVQ        336(SP), R14
+	XORL        R8, R8
+
+loop38:
+	// places.go:103: for k := range b {
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R12, R11
+	CMOVQLT     R12, R11
+
+loop39:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        R8, R14
+	JCC         rare51
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(R8*4), CX
+	MOVQ        R9, AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x103
+	JCS         rare52
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(R8*4), X4
+	IMUL3Q      $24, R8, CX
+	MOVQ        (SI)(CX*1), AX
+	MOVQ        AX, anchor_ptr3_13+72(FP)
+	MOVQ        8(SI)(CX*1), CX
+	CMPQ        CX, BX
+	JLS         rare53
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R10
+	JLS         rare54
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (AX)(BX*4), CX
+	MOVQ        R9, DX
+	SUBQ        DX, CX
+	ADDQ        $255, CX
+	CMPQ        CX, $0x1ff
+	JCS         rare55
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VBROADCASTSS X4, Z4
+	VMULPS      (AX)(BX*4), Z4, Z5
+	VMULPS      64(AX)(BX*4), Z4, Z6
+	VMULPS      128(AX)(BX*4), Z4, Z7
+	VMULPS      192(AX)(BX*4), Z4, Z4
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+	// places.go:103: for k := range b {
+	ADDQ        $1, R8
+	CMPQ        R8, R11
+	JLT         loop39
+	// places.go:103: for k := range b {
+	CMPQ        R8, R12
+	JGE         rare56
+	// places.go:103: for k := range b {
+	CMPQ        SP, 16(DI)
+	JHI         loop38
+	MOVQ        BX, 368(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R8, 400(SP)
+	VMOVUPS     Z3, 192(SP)
+	VMOVUPS     Z2, 128(SP)
+	VMOVUPS     Z1, 64(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R10, 392(SP)
+	MOVQ        R9, 384(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), BX
+	MOVQ        b_len+40(FP), R12
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        376(SP), R13
+	MOVQ        400(SP), R8
+	VMOVUPS     192(SP), Z3
+	VMOVUPS     128(SP), Z2
+	VMOVUPS     64(SP), Z1
+	VMOVUPS     0(SP), Z0
+	MOVQ        392(SP), R10
+	MOVQ        384(SP), R9
+	MOVQ        336(SP), R14
+	JMP         loop38
+
+yield40:
+	MOVQ        R8, 368(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), R8
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        $-1, BX
+	MOVQ        376(SP), R13
+	JMP         block12
+
+rare41:
+	// places.go:103: for k := range b {
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop13
+	MOVQ        R8, 368(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        DI, 400(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R12, 392(SP)
+	MOVQ        R11, 384(SP)
+	MOVQ        R9, 360(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), R8
+	MOVQ        b_len+40(FP), R10
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), R14
+	MOVQ        $-1, BX
+	MOVQ        376(SP), R13
+	MOVQ        400(SP), DI
+	VMOVUPS     0(SP), Z0
+	MOVQ        392(SP), R12
+	MOVQ        384(SP), R11
+	MOVQ        360(SP), R9
+	JMP         loop13
+
+rare42:
+	MOVQ        336(SP), R14
+	XORL        BX, BX
+
+loop43:
+	// places.go:103: for k := range b {
+	MOVQ        BX, DI
+	ORQ         $0x3fff, DI
+	MOVQ        b_len+40(FP), R10
+	CMPQ        R10, DI
+	CMOVQLT     R10, DI
+	MOVQ        $-1, R10
+
+loop44:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        BX, R14
+	JCC         rare57
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (R13)(BX*4), CX
+	MOVQ        R11, AX
+	SUBQ        AX, CX
+	ADDQ        $3, CX
+	CMPQ        CX, $0x43
+	JCS         rare58
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVSS      (R13)(BX*4), X1
+	IMUL3Q      $24, BX, CX
+	MOVQ        (SI)(CX*1), AX
+	MOVQ        AX, anchor_ptr3_15+88(FP)
+	MOVQ        8(SI)(CX*1), CX
+	CMPQ        CX, R8
+	JLS         rare59
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMPQ        CX, R12
+	JLS         rare60
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LEAQ        (AX)(R8*4), CX
+	MOVQ        R11, DX
+	SUBQ        DX, CX
+	ADDQ        $63, CX
+	CMPQ        CX, $0x7f
+	JCS         rare61
+	BZHIQ       R9, R10, CX
+	KMOVQ       CX, K1
+	// places.go:104: sum += a[i][k] * b[k][j]
+	VMOVDQU32.Z (AX)(R8*4), K1, Z2
+	VBROADCASTSS X1, Z1
+	VMULPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	// places.go:103: for k := range b {
+	ADDQ        $1, BX
+	CMPQ        BX, DI
+	JLT         loop44
+	// places.go:103: for k := range b {
+	CMPQ        BX, b_len+40(FP)
+	JGE         rare62
+	// places.go:103: for k := range b {
+	MOVQ        (TLS), DI
+	CMPQ        SP, 16(DI)
+	JHI         loop43
+	MOVQ        R8, 368(SP)
+	MOVQ        BX, 400(SP)
+	VMOVUPS     Z0, 0(SP)
+	MOVQ        R13, 376(SP)
+	MOVQ        R12, 392(SP)
+	MOVQ        R11, 384(SP)
+	MOVQ        R9, 360(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        344(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 344(SP)
+	MOVQ        376(SP), BX
+	MOVQ        anchor_ptr2+48(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        384(SP), BX
+	MOVQ        anchor_ptr4+64(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 384(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), R8
+	MOVQ        b_ptr+32(FP), SI
+	MOVQ        (TLS), DI
+	MOVQ        $-1, R10
+	MOVQ        400(SP), BX
+	VMOVUPS     0(SP), Z0
+	MOVQ        376(SP), R13
+	MOVQ        392(SP), R12
+	MOVQ        384(SP), R11
+	MOVQ        360(SP), R9
+	MOVQ        336(SP), R14
+	JMP         loop43
+
+yield45:
+	MOVQ        R8, 368(SP)
+	MOVQ        SI, 376(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        R9, 312(SP)
+	MOVQ        R12, 272(SP)
+	MOVQ        376(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        376(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), R8
+	MOVQ        b_len+40(FP), R10
+	MOVQ        b_ptr+32(FP), BX
+	MOVQ        (TLS), DI
+	MOVQ        376(SP), SI
+	MOVQ        328(SP), R11
+	MOVQ        312(SP), R9
+	MOVQ        272(SP), R12
+	JMP         block19
+
+yield46:
+	MOVQ        R8, 368(SP)
+	VMOVUPS     X0, 256(SP)
+	MOVQ        CX, 344(SP)
+	MOVQ        R13, 304(SP)
+	MOVQ        R14, 336(SP)
+	MOVQ        SI, 376(SP)
+	MOVQ        R11, 328(SP)
+	MOVQ        R9, 312(SP)
+	MOVQ        R12, 272(SP)
+	MOVQ        304(SP), BX
+	MOVQ        anchor_ptr2_16+96(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 304(SP)
+	MOVQ        376(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 312(SP)
+	VZEROUPPER
+	CALL        yield<>(SB)
+	MOVQ        304(SP), BX
+	MOVQ        anchor_ptr2_16+96(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 304(SP)
+	MOVQ        376(SP), BX
+	MOVQ        a_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 376(SP)
+	MOVQ        312(SP), BX
+	MOVQ        c_ptr+0(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 312(SP)
+	MOVQ        368(SP), R8
+	VMOVUPS     256(SP), X0
+	MOVQ        344(SP), CX
+	MOVQ        b_len+40(FP), R10
+	MOVQ        b_ptr+32(FP), BX
+	MOVQ        304(SP), R13
+	MOVQ        (TLS), DI
+	MOVQ        336(SP), R14
+	MOVQ        376(SP), SI
+	MOVQ        328(SP), R11
+	MOVQ        312(SP), R9
+	MOVQ        272(SP), R12
+	JMP         block21
+
+done47:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        R8, r1+128(FP)
+	MOVQ        AX, r2+136(FP)
+	VZEROUPPER
+	RET
+
+done48:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        CX, r1+128(FP)
+	MOVQ        R14, r2+136(FP)
+	VZEROUPPER
+	RET
+
+done49:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        296(SP), BX
+	MOVQ        BX, r1+128(FP)
+	MOVQ        a_len+24(FP), BX
+	MOVQ        BX, r2+136(FP)
+	VZEROUPPER
+	RET
+
+done50:
+	MOVL        $1, BX
+	MOVQ        BX, r0+120(FP)
+	MOVQ        R8, r1+128(FP)
+	MOVQ        320(SP), R10
+	MOVQ        R10, r2+136(FP)
+	VZEROUPPER
+	RET
+
+rare51:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+rare52:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+rare53:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+rare54:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+rare55:
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	MOVQ        BX, R8
+	MOVQ        296(SP), BX
+	JMP         block16
+
+rare56:
+	MOVQ        272(SP), R8
+	JMP         block7
+
+rare57:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+rare58:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+rare59:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+rare60:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+rare61:
+	MOVQ        296(SP), BX
+	MOVQ        328(SP), R11
+	MOVQ        320(SP), R10
+	MOVQ        312(SP), R9
+	MOVQ        304(SP), DI
+	JMP         block16
+
+rare62:
+	MOVQ        R10, BX
+	MOVQ        b_len+40(FP), R10
+	JMP         block15
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0
@@ -16164,186 +17818,183 @@ DATA data45<>+0(SB)/8, $0x0000000300000001
 DATA data45<>+8(SB)/8, $0x0000000700000005
 GLOBL data45<>(SB), RODATA|NOPTR, $32
 
-DATA data46<>+0(SB)/8, $0x000000003fffffff
-GLOBL data46<>(SB), RODATA|NOPTR, $8
+DATA data46<>+0(SB)/8, $0x0000000300000001
+DATA data46<>+8(SB)/8, $0x0000000700000005
+DATA data46<>+16(SB)/8, $0x0000000b00000009
+DATA data46<>+24(SB)/8, $0x0000000f0000000d
+DATA data46<>+32(SB)/8, $0x0000001300000011
+DATA data46<>+40(SB)/8, $0x0000001700000015
+DATA data46<>+48(SB)/8, $0x0000001b00000019
+DATA data46<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data46<>(SB), RODATA|NOPTR, $64
 
-DATA data47<>+0(SB)/8, $0x0000000300000001
-DATA data47<>+8(SB)/8, $0x0000000700000005
-DATA data47<>+16(SB)/8, $0x0000000b00000009
-DATA data47<>+24(SB)/8, $0x0000000f0000000d
-DATA data47<>+32(SB)/8, $0x0000001300000011
-DATA data47<>+40(SB)/8, $0x0000001700000015
-DATA data47<>+48(SB)/8, $0x0000001b00000019
-DATA data47<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data47<>(SB), RODATA|NOPTR, $64
+DATA data47<>+0(SB)/8, $0x1111111111111111
+GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0x1111111111111111
-GLOBL data48<>(SB), RODATA|NOPTR, $8
+DATA data48<>+0(SB)/8, $0x0000232200002120
+DATA data48<>+8(SB)/8, $0x0000272600002524
+DATA data48<>+16(SB)/8, $0x00002b2a00002928
+DATA data48<>+24(SB)/8, $0x00002f2e00002d2c
+DATA data48<>+32(SB)/8, $0x0000333200003130
+DATA data48<>+40(SB)/8, $0x0000373600003534
+DATA data48<>+48(SB)/8, $0x00003b3a00003938
+DATA data48<>+56(SB)/8, $0x00003f3e00003d3c
+GLOBL data48<>(SB), RODATA|NOPTR, $64
 
-DATA data49<>+0(SB)/8, $0x0000232200002120
-DATA data49<>+8(SB)/8, $0x0000272600002524
-DATA data49<>+16(SB)/8, $0x00002b2a00002928
-DATA data49<>+24(SB)/8, $0x00002f2e00002d2c
-DATA data49<>+32(SB)/8, $0x0000333200003130
-DATA data49<>+40(SB)/8, $0x0000373600003534
-DATA data49<>+48(SB)/8, $0x00003b3a00003938
-DATA data49<>+56(SB)/8, $0x00003f3e00003d3c
-GLOBL data49<>(SB), RODATA|NOPTR, $64
+DATA data49<>+0(SB)/8, $0x3333333333333333
+GLOBL data49<>(SB), RODATA|NOPTR, $8
 
-DATA data50<>+0(SB)/8, $0x3333333333333333
-GLOBL data50<>(SB), RODATA|NOPTR, $8
+DATA data50<>+0(SB)/8, $0x0000000400000000
+DATA data50<>+8(SB)/8, $0x0000000500000001
+DATA data50<>+16(SB)/8, $0x0000000600000002
+DATA data50<>+24(SB)/8, $0x0000000700000003
+GLOBL data50<>(SB), RODATA|NOPTR, $32
 
 DATA data51<>+0(SB)/8, $0x0000000400000000
 DATA data51<>+8(SB)/8, $0x0000000500000001
-DATA data51<>+16(SB)/8, $0x0000000600000002
-DATA data51<>+24(SB)/8, $0x0000000700000003
 GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/8, $0x0000000400000000
-DATA data52<>+8(SB)/8, $0x0000000500000001
-GLOBL data52<>(SB), RODATA|NOPTR, $32
+DATA data52<>+0(SB)/8, $0x0000000000000040
+GLOBL data52<>(SB), RODATA|NOPTR, $8
 
-DATA data53<>+0(SB)/8, $0x0000000000000040
+DATA data53<>+0(SB)/8, $0x0000000000000020
 GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x0000000000000020
+DATA data54<>+0(SB)/8, $0x0000000000000030
 GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x0000000000000030
+DATA data55<>+0(SB)/8, $0x0000000000000050
 GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0x0000000000000050
+DATA data56<>+0(SB)/8, $0x0000000000000060
 GLOBL data56<>(SB), RODATA|NOPTR, $8
 
-DATA data57<>+0(SB)/8, $0x0000000000000060
+DATA data57<>+0(SB)/8, $0x0000000000000070
 GLOBL data57<>(SB), RODATA|NOPTR, $8
 
-DATA data58<>+0(SB)/8, $0x0000000000000070
+DATA data58<>+0(SB)/8, $0x0000000000000080
 GLOBL data58<>(SB), RODATA|NOPTR, $8
 
-DATA data59<>+0(SB)/8, $0x0000000000000080
+DATA data59<>+0(SB)/8, $0x0000000000000090
 GLOBL data59<>(SB), RODATA|NOPTR, $8
 
-DATA data60<>+0(SB)/8, $0x0000000000000090
+DATA data60<>+0(SB)/8, $0x00000000000000a0
 GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+0(SB)/8, $0x00000000000000a0
+DATA data61<>+0(SB)/8, $0x00000000000000b0
 GLOBL data61<>(SB), RODATA|NOPTR, $8
 
-DATA data62<>+0(SB)/8, $0x00000000000000b0
+DATA data62<>+0(SB)/8, $0x00000000000000c0
 GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0x00000000000000c0
+DATA data63<>+0(SB)/8, $0x00000000000000d0
 GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0x00000000000000d0
+DATA data64<>+0(SB)/8, $0x00000000000000e0
 GLOBL data64<>(SB), RODATA|NOPTR, $8
 
-DATA data65<>+0(SB)/8, $0x00000000000000e0
+DATA data65<>+0(SB)/8, $0x00000000000000f0
 GLOBL data65<>(SB), RODATA|NOPTR, $8
 
-DATA data66<>+0(SB)/8, $0x00000000000000f0
-GLOBL data66<>(SB), RODATA|NOPTR, $8
+DATA data66<>+0(SB)/8, $0x0d0905010c080400
+DATA data66<>+8(SB)/8, $0x0f0b07030e0a0602
+GLOBL data66<>(SB), RODATA|NOPTR, $16
 
-DATA data67<>+0(SB)/8, $0x0d0905010c080400
-DATA data67<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA data67<>+0(SB)/8, $0x808080800d090501
+DATA data67<>+8(SB)/8, $0x8080808080808080
 GLOBL data67<>(SB), RODATA|NOPTR, $16
 
-DATA data68<>+0(SB)/8, $0x808080800d090501
-DATA data68<>+8(SB)/8, $0x8080808080808080
-GLOBL data68<>(SB), RODATA|NOPTR, $16
+DATA data68<>+0(SB)/8, $0x0000000400000000
+GLOBL data68<>(SB), RODATA|NOPTR, $32
 
-DATA data69<>+0(SB)/8, $0x0000000400000000
-GLOBL data69<>(SB), RODATA|NOPTR, $32
+DATA data69<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data69<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data69<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data69<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data69<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data69<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data69<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data69<>+56(SB)/8, $0x7e7c7a7876747270
+GLOBL data69<>(SB), RODATA|NOPTR, $64
 
-DATA data70<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data70<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data70<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data70<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data70<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data70<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data70<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data70<>+56(SB)/8, $0x7e7c7a7876747270
+DATA data70<>+0(SB)/8, $0x0f0d0b0907050301
+DATA data70<>+8(SB)/8, $0x1f1d1b1917151311
+DATA data70<>+16(SB)/8, $0x2f2d2b2927252321
+DATA data70<>+24(SB)/8, $0x3f3d3b3937353331
+DATA data70<>+32(SB)/8, $0x4f4d4b4947454341
+DATA data70<>+40(SB)/8, $0x5f5d5b5957555351
+DATA data70<>+48(SB)/8, $0x6f6d6b6967656361
+DATA data70<>+56(SB)/8, $0x7f7d7b7977757371
 GLOBL data70<>(SB), RODATA|NOPTR, $64
 
-DATA data71<>+0(SB)/8, $0x0f0d0b0907050301
-DATA data71<>+8(SB)/8, $0x1f1d1b1917151311
-DATA data71<>+16(SB)/8, $0x2f2d2b2927252321
-DATA data71<>+24(SB)/8, $0x3f3d3b3937353331
-DATA data71<>+32(SB)/8, $0x4f4d4b4947454341
-DATA data71<>+40(SB)/8, $0x5f5d5b5957555351
-DATA data71<>+48(SB)/8, $0x6f6d6b6967656361
-DATA data71<>+56(SB)/8, $0x7f7d7b7977757371
-GLOBL data71<>(SB), RODATA|NOPTR, $64
+DATA data71<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data72<>(SB), RODATA|NOPTR, $8
+DATA data72<>+0(SB)/4, $0x7fffffff
+GLOBL data72<>(SB), RODATA|NOPTR, $4
 
-DATA data73<>+0(SB)/4, $0x7fffffff
+DATA data73<>+0(SB)/4, $0x7fc00000
 GLOBL data73<>(SB), RODATA|NOPTR, $4
 
-DATA data74<>+0(SB)/4, $0x7fc00000
+DATA data74<>+0(SB)/4, $0x2f800000
 GLOBL data74<>(SB), RODATA|NOPTR, $4
 
-DATA data75<>+0(SB)/4, $0x2f800000
+DATA data75<>+0(SB)/4, $0x4f800000
 GLOBL data75<>(SB), RODATA|NOPTR, $4
 
-DATA data76<>+0(SB)/4, $0x4f800000
+DATA data76<>+0(SB)/4, $0x5f800000
 GLOBL data76<>(SB), RODATA|NOPTR, $4
 
-DATA data77<>+0(SB)/4, $0x5f800000
+DATA data77<>+0(SB)/4, $0x1f800000
 GLOBL data77<>(SB), RODATA|NOPTR, $4
 
-DATA data78<>+0(SB)/4, $0x1f800000
+DATA data78<>+0(SB)/4, $0x3f800000
 GLOBL data78<>(SB), RODATA|NOPTR, $4
 
-DATA data79<>+0(SB)/4, $0x3f800000
-GLOBL data79<>(SB), RODATA|NOPTR, $4
+DATA data79<>+8(SB)/8, $0x0000000000000001
+DATA data79<>+16(SB)/8, $0x0000000000000002
+DATA data79<>+24(SB)/8, $0x0000000000000003
+GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+8(SB)/8, $0x0000000000000001
-DATA data80<>+16(SB)/8, $0x0000000000000002
-DATA data80<>+24(SB)/8, $0x0000000000000003
+DATA data80<>+0(SB)/8, $0x0000000000000004
+DATA data80<>+8(SB)/8, $0x0000000000000005
+DATA data80<>+16(SB)/8, $0x0000000000000006
+DATA data80<>+24(SB)/8, $0x0000000000000007
 GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0x0000000000000004
-DATA data81<>+8(SB)/8, $0x0000000000000005
-DATA data81<>+16(SB)/8, $0x0000000000000006
-DATA data81<>+24(SB)/8, $0x0000000000000007
+DATA data81<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data81<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data81<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data81<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL data81<>(SB), RODATA|NOPTR, $32
 
-DATA data82<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data82<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data82<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data82<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL data82<>(SB), RODATA|NOPTR, $32
+DATA data82<>+0(SB)/8, $0x000000000000ff00
+GLOBL data82<>(SB), RODATA|NOPTR, $8
 
-DATA data83<>+0(SB)/8, $0x000000000000ff00
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+32(SB)/8, $0x0000000100000000
+DATA data83<>+40(SB)/8, $0x0000000300000002
+DATA data83<>+48(SB)/8, $0x0000001100000010
+DATA data83<>+56(SB)/8, $0x0000001300000012
+GLOBL data83<>(SB), RODATA|NOPTR, $64
 
-DATA data84<>+32(SB)/8, $0x0000000100000000
-DATA data84<>+40(SB)/8, $0x0000000300000002
-DATA data84<>+48(SB)/8, $0x0000001100000010
-DATA data84<>+56(SB)/8, $0x0000001300000012
+DATA data84<>+8(SB)/8, $0x0000000000000001
+DATA data84<>+16(SB)/8, $0x0000000000000002
+DATA data84<>+24(SB)/8, $0x0000000000000003
+DATA data84<>+32(SB)/8, $0x0000000000000004
+DATA data84<>+40(SB)/8, $0x0000000000000005
+DATA data84<>+48(SB)/8, $0x0000000000000006
+DATA data84<>+56(SB)/8, $0x0000000000000007
 GLOBL data84<>(SB), RODATA|NOPTR, $64
 
-DATA data85<>+8(SB)/8, $0x0000000000000001
-DATA data85<>+16(SB)/8, $0x0000000000000002
-DATA data85<>+24(SB)/8, $0x0000000000000003
-DATA data85<>+32(SB)/8, $0x0000000000000004
-DATA data85<>+40(SB)/8, $0x0000000000000005
-DATA data85<>+48(SB)/8, $0x0000000000000006
-DATA data85<>+56(SB)/8, $0x0000000000000007
+DATA data85<>+0(SB)/8, $0x0000000000000008
+DATA data85<>+8(SB)/8, $0x0000000000000009
+DATA data85<>+16(SB)/8, $0x000000000000000a
+DATA data85<>+24(SB)/8, $0x000000000000000b
+DATA data85<>+32(SB)/8, $0x000000000000000c
+DATA data85<>+40(SB)/8, $0x000000000000000d
+DATA data85<>+48(SB)/8, $0x000000000000000e
+DATA data85<>+56(SB)/8, $0x000000000000000f
 GLOBL data85<>(SB), RODATA|NOPTR, $64
 
-DATA data86<>+0(SB)/8, $0x0000000000000008
-DATA data86<>+8(SB)/8, $0x0000000000000009
-DATA data86<>+16(SB)/8, $0x000000000000000a
-DATA data86<>+24(SB)/8, $0x000000000000000b
-DATA data86<>+32(SB)/8, $0x000000000000000c
-DATA data86<>+40(SB)/8, $0x000000000000000d
-DATA data86<>+48(SB)/8, $0x000000000000000e
-DATA data86<>+56(SB)/8, $0x000000000000000f
-GLOBL data86<>(SB), RODATA|NOPTR, $64
-
-DATA data87<>+0(SB)/8, $0x000000000000000f
-GLOBL data87<>(SB), RODATA|NOPTR, $8
+DATA data86<>+0(SB)/8, $0x000000000000000f
+GLOBL data86<>(SB), RODATA|NOPTR, $8

@@ -267,6 +267,31 @@ func lanesBitmapPanic(fault, got, limit int64) {
 	}
 }
 
+// MultiplyRows does what multiplyRows does, with the best instructions that the machine has.
+func MultiplyRows(c [][]float32, a [][]float32, b [][]float32) {
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMultiplyRowsNEON(unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), nil, nil, nil, nil, nil, nil, nil, nil, nil)
+			if fault != 0 {
+				lanesMultiplyRowsPanic(fault, got, limit)
+			}
+		default:
+			lanesMultiplyRowsGo(c, a, b)
+		}
+	}()
+}
+
+// lanesMultiplyRowsPanic raises the panic that the assembly of MultiplyRows has ended in.
+//
+//go:noinline
+func lanesMultiplyRowsPanic(fault, got, limit int64) {
+	switch fault {
+	case 1:
+		panic(support.BadIndex(got, limit))
+	}
+}
+
 //go:noescape
 func lanesUpsampleNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Pointer, src_len int64) (r0 int64, r1 int64, r2 int64)
 
@@ -296,3 +321,6 @@ func lanesDiagonalNEON(dst_ptr unsafe.Pointer, dst_len int64, src_ptr unsafe.Poi
 
 //go:noescape
 func lanesBitmapNEON(words_ptr unsafe.Pointer, words_len int64, x_ptr unsafe.Pointer, x_len int64, least_arg int32) (r0 int64, r1 int64, r2 int64)
+
+//go:noescape
+func lanesMultiplyRowsNEON(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)

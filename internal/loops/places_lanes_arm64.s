@@ -3242,97 +3242,93 @@ TEXT ·lanesStepsNEON(SB), NOSPLIT, $80-72
 	// places.go:41: for i := range at {
 	MOVD        at_len+40(FP), R0
 	CMP         $0, R0
-	BLE         done19
+	BLE         done11
 	// places.go:41: for i := range at {
-	MOVD        table_len+24(FP), R1
-	MOVD        $1073741824, R2
-	CMP         R2, R1
-	BHS         block11
-	// places.go:41: for i := range at {
-	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R6
-	CMP         $0, R2
+	MOVD        dst_len+8(FP), R1
+	MOVD        $0, R5
+	CMP         $0, R1
 	BLS         block8
 	// places.go:41: for i := range at {
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R3
-	MOVD        dst_ptr+0(FP), R4
-	SUB         $1, R3, R5
-	ADD         R5<<2, R4, R6
-	ADD         $4, R6, R6
-	MOVD        at_ptr+32(FP), R7
-	ADD         R5, R7, R8
-	ADD         $1, R8, R8
-	CMP         R7, R6
-	CSET        LE, R6
-	CMP         R4, R8
+	CMP         R1, R0
+	CSEL        LO, R0, R1, R2
+	MOVD        dst_ptr+0(FP), R3
+	SUB         $1, R2, R4
+	ADD         R4<<2, R3, R5
+	ADD         $4, R5, R5
+	MOVD        at_ptr+32(FP), R6
+	ADD         R4, R6, R7
+	ADD         $1, R7, R7
+	CMP         R6, R5
+	CSET        LE, R5
+	CMP         R3, R7
+	CSET        LE, R3
+	ORR         R3, R5, R3
+	MOVD        $0, R5
+	CBZW        R3, block8
+	// places.go:41: for i := range at {
+	MOVD        dst_ptr+0(FP), R5
+	ADD         R4<<2, R5, R4
+	ADD         $4, R4, R4
+	MOVD        table_ptr+16(FP), R6
+	MOVD        table_len+24(FP), R7
+	ADD         R7<<2, R6, R8
+	CMP         R6, R4
 	CSET        LE, R4
-	ORR         R4, R6, R4
-	MOVD        $0, R6
+	CMP         R5, R8
+	CSET        LE, R5
+	ORR         R5, R4, R4
+	MOVD        $0, R5
 	CBZW        R4, block8
 	// places.go:41: for i := range at {
-	MOVD        dst_ptr+0(FP), R6
-	ADD         R5<<2, R6, R5
-	ADD         $4, R5, R5
-	MOVD        table_ptr+16(FP), R7
-	ADD         R1<<2, R7, R8
-	CMP         R7, R5
-	CSET        LE, R5
-	CMP         R6, R8
-	CSET        LE, R6
-	ORR         R6, R5, R5
-	MOVD        $0, R6
-	CBZW        R5, block8
-	// places.go:41: for i := range at {
-	CMP         $4, R3
+	CMP         $4, R2
 	BLO         block7
 	// places.go:41: for i := range at {
-	AND         R5, R4, R4
-	CMP         $8, R3
+	AND         R4, R3, R3
+	CMP         $8, R2
 	BLO         block5
 	// places.go:41: for i := range at {
-	CMP         $16, R3
+	CMP         $16, R2
 	BLO         block3
 	// places.go:41: for i := range at {
-	SUB         $16, R3, R5
+	SUB         $16, R2, R4
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R1
-	CSET        EQ, R6
-	SUB         $1, R1, R7
+	CMP         $0, R7
+	CSET        EQ, R5
+	SUB         $1, R7, R6
 	MOVD        $2147483647, R8
-	CMP         R8, R7
-	CSEL        LO, R7, R8, R9
+	CMP         R8, R6
+	CSEL        LO, R6, R8, R9
 	WORD        $0x4e040d20 // dup v0.4s, w9
 	MOVD        $255, R9
-	CMP         $255, R7
-	CSEL        LO, R7, R9, R7
-	WORD        $0x4e010ce1 // dup v1.16b, w7
+	CMP         $255, R6
+	CSEL        LO, R6, R9, R6
+	WORD        $0x4e010cc1 // dup v1.16b, w6
 	// places.go:41: for i := range at {
-	UBFX        $4, R5, $60, R7
-	CMP         $0, R1
+	UBFX        $4, R4, $60, R6
+	CMP         $0, R7
 	CSET        NE, R10
-	LSL         $4, R7, R7
-	ADD         $16, R7, R7
-	CMP         R7, R5
-	CSET        LO, R7
-	AND         R7, R10, R7
-	CBZW        R7, rare23
+	LSL         $4, R6, R6
+	ADD         $16, R6, R6
+	CMP         R6, R4
+	CSET        LO, R6
+	AND         R6, R10, R6
+	CBZW        R6, rare13
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R7
+	MOVD        table_ptr+16(FP), R6
 	MOVD        at_ptr+32(FP), R10
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R6
+	MOVD        $0, R5
 
 loop1:
 	// places.go:41: for i := range at {
-	ORR         $16383, R6, R12
-	CMP         R12, R5
-	CSEL        LO, R5, R12, R12
+	ORR         $16383, R5, R12
+	CMP         R12, R4
+	CSEL        LO, R4, R12, R12
 	PCALIGN     $16
 
 loop2:
 	// places.go:42: j := int(at[i])
-	WORD        $0x3ce66943 // ldr q3, [x10,x6]
+	WORD        $0x3ce56943 // ldr q3, [x10,x5]
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
 	WORD        $0x6e220065 // uaddl2 v5.8h, v3.16b, v2.16b
@@ -3357,52 +3353,52 @@ loop2:
 	CBNZ        R13, block7
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x0e013c6d // umov w13, v3.b[0]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cda4 // ld1r {v4.2d}, [x13]
 	WORD        $0x0e033c6d // umov w13, v3.b[1]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085a4 // ld1 {v4.d}[1], [x13]
 	WORD        $0x0e053c6d // umov w13, v3.b[2]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cda5 // ld1r {v5.2d}, [x13]
 	WORD        $0x0e073c6d // umov w13, v3.b[3]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085a5 // ld1 {v5.d}[1], [x13]
 	WORD        $0x0e093c6d // umov w13, v3.b[4]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cda6 // ld1r {v6.2d}, [x13]
 	WORD        $0x0e0b3c6d // umov w13, v3.b[5]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085a6 // ld1 {v6.d}[1], [x13]
 	WORD        $0x0e0d3c6d // umov w13, v3.b[6]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cda7 // ld1r {v7.2d}, [x13]
 	WORD        $0x0e0f3c6d // umov w13, v3.b[7]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085a7 // ld1 {v7.d}[1], [x13]
 	WORD        $0x0e113c6d // umov w13, v3.b[8]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cda8 // ld1r {v8.2d}, [x13]
 	WORD        $0x0e133c6d // umov w13, v3.b[9]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085a8 // ld1 {v8.d}[1], [x13]
 	WORD        $0x0e153c6d // umov w13, v3.b[10]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cda9 // ld1r {v9.2d}, [x13]
 	WORD        $0x0e173c6d // umov w13, v3.b[11]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085a9 // ld1 {v9.d}[1], [x13]
 	WORD        $0x0e193c6d // umov w13, v3.b[12]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cdaa // ld1r {v10.2d}, [x13]
 	WORD        $0x0e1b3c6d // umov w13, v3.b[13]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085aa // ld1 {v10.d}[1], [x13]
 	WORD        $0x0e1d3c6d // umov w13, v3.b[14]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d40cdab // ld1r {v11.2d}, [x13]
 	WORD        $0x0e1f3c6d // umov w13, v3.b[15]
-	ADD         R13<<2, R7, R13
+	ADD         R13<<2, R6, R13
 	WORD        $0x4d4085ab // ld1 {v11.d}[1], [x13]
 	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
 	WORD        $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
@@ -3416,30 +3412,30 @@ loop2:
 	WORD        $0x4eacd4a4 // fsub v4.4s, v5.4s, v12.4s
 	WORD        $0x4eadd4c5 // fsub v5.4s, v6.4s, v13.4s
 	WORD        $0x4eaed4e6 // fsub v6.4s, v7.4s, v14.4s
-	ADD         R6<<2, R11, R13
+	ADD         R5<<2, R11, R13
 	WORD        $0xad0011a3 // stp q3, q4, [x13]
 	WORD        $0xad0119a5 // stp q5, q6, [x13,#32]
 	// places.go:41: for i := range at {
-	ADD         $16, R6, R6
-	CMP         R12, R6
+	ADD         $16, R5, R5
+	CMP         R12, R5
 	BLS         loop2
 	// places.go:41: for i := range at {
-	CMP         R5, R6
-	BLS         rare22
+	CMP         R4, R5
+	BLS         rare12
 
 block3:
 	// places.go:41: for i := range at {
-	SUB         $7, R3, R5
-	CMPW        $0, R4
-	CSEL        NE, R3, R5, R5
-	CMP         R5, R6
+	SUB         $7, R2, R4
+	CMPW        $0, R3
+	CSEL        NE, R2, R4, R4
+	CMP         R4, R5
 	BHS         block5
 	// places.go:41: for i := range at {
-	SUB         $8, R3, R7
+	SUB         $8, R2, R6
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R1
+	CMP         $0, R7
 	CSET        EQ, R8
-	SUB         $1, R1, R9
+	SUB         $1, R7, R9
 	MOVD        $2147483647, R10
 	CMP         R10, R9
 	CSEL        LO, R9, R10, R11
@@ -3455,10 +3451,10 @@ block3:
 
 loop4:
 	// places.go:41: for i := range at {
-	CMP         R7, R6
-	CSEL        LO, R6, R7, R6
+	CMP         R6, R5
+	CSEL        LO, R5, R6, R5
 	// places.go:42: j := int(at[i])
-	WORD        $0xfc666983 // ldr d3, [x12,x6]
+	WORD        $0xfc656983 // ldr d3, [x12,x5]
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
 	CBNZW       R8, block7
@@ -3508,24 +3504,24 @@ loop4:
 	WORD        $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD        $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
-	ADD         R6<<2, R13, R14
+	ADD         R5<<2, R13, R14
 	WORD        $0xad0011c3 // stp q3, q4, [x14]
 	// places.go:41: for i := range at {
-	ADD         $8, R6, R6
-	CMP         R5, R6
+	ADD         $8, R5, R5
+	CMP         R4, R5
 	BLO         loop4
 
 block5:
 	// places.go:41: for i := range at {
-	SUB         R6, R3, R5
-	CMP         $4, R5
+	SUB         R5, R2, R4
+	CMP         $4, R4
 	BLO         block7
 	// places.go:41: for i := range at {
-	SUB         $4, R3, R5
+	SUB         $4, R2, R4
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R1
-	CSET        EQ, R7
-	SUB         $1, R1, R8
+	CMP         $0, R7
+	CSET        EQ, R6
+	SUB         $1, R7, R8
 	MOVD        $2147483647, R10
 	CMP         R10, R8
 	CSEL        LO, R8, R10, R9
@@ -3535,9 +3531,9 @@ block5:
 	CSEL        LO, R8, R11, R8
 	WORD        $0x4e010d01 // dup v1.16b, w8
 	// places.go:41: for i := range at {
-	SUB         $3, R3, R8
-	CMPW        $0, R4
-	CSEL        NE, R3, R8, R3
+	SUB         $3, R2, R8
+	CMPW        $0, R3
+	CSEL        NE, R2, R8, R2
 	MOVD        dst_ptr+0(FP), R13
 	MOVD        table_ptr+16(FP), R9
 	MOVD        at_ptr+32(FP), R12
@@ -3545,343 +3541,146 @@ block5:
 
 loop6:
 	// places.go:41: for i := range at {
-	CMP         R5, R6
-	CSEL        LO, R6, R5, R6
+	CMP         R4, R5
+	CSEL        LO, R5, R4, R5
 	// places.go:42: j := int(at[i])
-	WORD        $0xbc666983 // ldr s3, [x12,x6]
+	WORD        $0xbc656983 // ldr s3, [x12,x5]
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
-	CBNZW       R7, block7
+	CBNZW       R6, block7
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD        $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
 	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c84 // mov x4, v4.d[0]
-	CBNZ        R4, block7
+	WORD        $0x4e083c83 // mov x3, v4.d[0]
+	CBNZ        R3, block7
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	CBNZW       R7, block7
+	CBNZW       R6, block7
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2e213464 // cmhi v4.8b, v3.8b, v1.8b
-	WORD        $0x4e042c84 // smov x4, v4.s[0]
-	CBNZ        R4, block7
+	WORD        $0x4e042c83 // smov x3, v4.s[0]
+	CBNZ        R3, block7
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x0e013c64 // umov w4, v3.b[0]
-	ADD         R4<<2, R9, R4
-	WORD        $0x4d40cc84 // ld1r {v4.2d}, [x4]
-	WORD        $0x0e033c64 // umov w4, v3.b[1]
-	ADD         R4<<2, R9, R4
-	WORD        $0x4d408484 // ld1 {v4.d}[1], [x4]
-	WORD        $0x0e053c64 // umov w4, v3.b[2]
-	ADD         R4<<2, R9, R4
-	WORD        $0x4d40cc85 // ld1r {v5.2d}, [x4]
-	WORD        $0x0e073c64 // umov w4, v3.b[3]
-	ADD         R4<<2, R9, R4
-	WORD        $0x4d408485 // ld1 {v5.d}[1], [x4]
+	WORD        $0x0e013c63 // umov w3, v3.b[0]
+	ADD         R3<<2, R9, R3
+	WORD        $0x4d40cc64 // ld1r {v4.2d}, [x3]
+	WORD        $0x0e033c63 // umov w3, v3.b[1]
+	ADD         R3<<2, R9, R3
+	WORD        $0x4d408464 // ld1 {v4.d}[1], [x3]
+	WORD        $0x0e053c63 // umov w3, v3.b[2]
+	ADD         R3<<2, R9, R3
+	WORD        $0x4d40cc65 // ld1r {v5.2d}, [x3]
+	WORD        $0x0e073c63 // umov w3, v3.b[3]
+	ADD         R3<<2, R9, R3
+	WORD        $0x4d408465 // ld1 {v5.d}[1], [x3]
 	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
 	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	ADD         R6<<2, R13, R4
-	WORD        $0x3d800083 // str q3, [x4]
+	ADD         R5<<2, R13, R3
+	WORD        $0x3d800063 // str q3, [x3]
 	// places.go:41: for i := range at {
-	ADD         $4, R6, R6
-	CMP         R3, R6
+	ADD         $4, R5, R5
+	CMP         R2, R5
 	BLO         loop6
 
 block7:
 	// places.go:41: for i := range at {
-	CMP         R0, R6
-	BEQ         done19
+	CMP         R0, R5
+	BEQ         done11
 
 block8:
-	// places.go:41: for i := range at {
-	MOVD        $1073741823, R3
-	CMP         R3, R1
-	CSEL        LO, R1, R3, R3
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	MOVD        $256, R4
-	CMPW        $256, R3
-	CSEL        LT, R3, R4, R4
+	MOVD        table_len+24(FP), R7
 	MOVD        dst_ptr+0(FP), R13
 	MOVD        table_ptr+16(FP), R9
 	MOVD        at_ptr+32(FP), R12
 
 loop9:
 	// places.go:41: for i := range at {
-	MOVD        16(g), R5
-	CMP         R5, RSP
-	BLS         yield26
+	MOVD        16(g), R2
+	CMP         R2, RSP
+	BLS         yield16
 
 block10:
 	// places.go:42: j := int(at[i])
-	CMP         R0, R6
-	BHS         done30
+	CMP         R0, R5
+	BHS         done20
 	// places.go:42: j := int(at[i])
-	MOVBU       (R12)(R6), R5
+	MOVBU       (R12)(R5), R2
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	ADD         $1, R5, R7
-	CMP         R3, R7
-	BHS         done29
+	ADD         $1, R2, R3
+	CMP         R7, R3
+	BHS         done19
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	ADD         R5<<2, R9, R7
-	WORD        $0xbd4004e0 // ldr s0, [x7,#4]
-	MOVH        R5, R7
-	MOVH        R4, R8
-	CMPW        R8, R7
-	BGE         done28
+	ADD         R2<<2, R9, R3
+	WORD        $0xbd400460 // ldr s0, [x3,#4]
+	CMP         R7, R2
+	BHS         done18
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0xbc657921 // ldr s1, [x9,x5,lsl #2]
+	WORD        $0xbc627921 // ldr s1, [x9,x2,lsl #2]
 	FSUBS       F1, F0, F0
-	CMP         R2, R6
-	BHS         done27
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0xbc2679a0 // str s0, [x13,x6,lsl #2]
-	// places.go:41: for i := range at {
-	ADD         $1, R6, R6
-	CMP         R0, R6
-	BLT         loop9
-	MOVD        $0, R0
-	MOVD        R0, r0+48(FP)
-	RET
-
-block11:
-	// places.go:41: for i := range at {
-	MOVD        dst_len+8(FP), R2
-	MOVD        $0, R4
-	CMP         $0, R2
-	BLS         block16
-	// places.go:41: for i := range at {
-	CMP         R2, R0
-	CSEL        LO, R0, R2, R3
-	MOVD        dst_ptr+0(FP), R4
-	SUB         $1, R3, R5
-	ADD         R5<<2, R4, R6
-	ADD         $4, R6, R6
-	MOVD        at_ptr+32(FP), R7
-	ADD         R5, R7, R8
-	ADD         $1, R8, R8
-	CMP         R7, R6
-	CSET        LE, R6
-	CMP         R4, R8
-	CSET        LE, R4
-	ORR         R4, R6, R4
-	CBZW        R4, block20
-	// places.go:41: for i := range at {
-	MOVD        dst_ptr+0(FP), R6
-	ADD         R5<<2, R6, R5
-	ADD         $4, R5, R5
-	MOVD        table_ptr+16(FP), R7
-	ADD         R1<<2, R7, R8
-	CMP         R7, R5
-	CSET        LE, R5
-	CMP         R6, R8
-	CSET        LE, R6
-	ORR         R6, R5, R5
-	CBZW        R5, block21
-	// places.go:41: for i := range at {
-	CMP         $8, R3
-	BLO         block14
-	// places.go:41: for i := range at {
-	AND         R5, R4, R4
-	SUB         $8, R3, R5
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CMP         $0, R1
-	CSET        EQ, R6
-	SUB         $1, R1, R7
-	MOVD        $2147483647, R10
-	CMP         R10, R7
-	CSEL        LO, R7, R10, R8
-	WORD        $0x4e040d00 // dup v0.4s, w8
-	MOVD        $255, R11
-	CMP         $255, R7
-	CSEL        LO, R7, R11, R7
-	WORD        $0x4e010ce1 // dup v1.16b, w7
-	// places.go:41: for i := range at {
-	SUB         $7, R3, R7
-	CMPW        $0, R4
-	CSEL        NE, R3, R7, R3
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R4
-	PCALIGN     $16
-
-loop12:
-	// places.go:41: for i := range at {
-	MOVD        16(g), R7
-	CMP         R7, RSP
-	BLS         yield31
-
-block13:
-	CMP         R5, R4
-	CSEL        LO, R4, R5, R4
-	// places.go:42: j := int(at[i])
-	WORD        $0xfc646983 // ldr d3, [x12,x4]
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
-	CBNZW       R6, block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2f10a485 // uxtl v5.4s, v4.4h
-	WORD        $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD        $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
-	WORD        $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	WORD        $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
-	WORD        $0x4e083c87 // mov x7, v4.d[0]
-	CBNZ        R7, block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	CBNZW       R6, block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x2e213464 // cmhi v4.8b, v3.8b, v1.8b
-	WORD        $0x4e083c87 // mov x7, v4.d[0]
-	CBNZ        R7, block15
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0x0e013c67 // umov w7, v3.b[0]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d40cce4 // ld1r {v4.2d}, [x7]
-	WORD        $0x0e033c67 // umov w7, v3.b[1]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d4084e4 // ld1 {v4.d}[1], [x7]
-	WORD        $0x0e053c67 // umov w7, v3.b[2]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d40cce5 // ld1r {v5.2d}, [x7]
-	WORD        $0x0e073c67 // umov w7, v3.b[3]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d4084e5 // ld1 {v5.d}[1], [x7]
-	WORD        $0x0e093c67 // umov w7, v3.b[4]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d40cce6 // ld1r {v6.2d}, [x7]
-	WORD        $0x0e0b3c67 // umov w7, v3.b[5]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d4084e6 // ld1 {v6.d}[1], [x7]
-	WORD        $0x0e0d3c67 // umov w7, v3.b[6]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d40cce7 // ld1r {v7.2d}, [x7]
-	WORD        $0x0e0f3c67 // umov w7, v3.b[7]
-	ADD         R7<<2, R9, R7
-	WORD        $0x4d4084e7 // ld1 {v7.d}[1], [x7]
-	WORD        $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD        $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD        $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD        $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
-	WORD        $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD        $0x4ea8d4a4 // fsub v4.4s, v5.4s, v8.4s
-	ADD         R4<<2, R13, R7
-	WORD        $0xad0010e3 // stp q3, q4, [x7]
-	// places.go:41: for i := range at {
-	ADD         $8, R4, R4
-	CMP         R3, R4
-	BLO         loop12
-	JMP         block15
-
-block14:
-	MOVD        $0, R4
-
-block15:
-	// places.go:41: for i := range at {
-	CMP         R0, R4
-	BEQ         done19
-
-block16:
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-
-loop17:
-	// places.go:41: for i := range at {
-	MOVD        16(g), R3
-	CMP         R3, RSP
-	BLS         yield32
-
-block18:
-	// places.go:42: j := int(at[i])
-	CMP         R0, R4
-	BHS         done36
-	// places.go:42: j := int(at[i])
-	MOVBU       (R12)(R4), R3
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	ADD         $1, R3, R5
 	CMP         R1, R5
-	BHS         done35
+	BHS         done17
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	ADD         R3<<2, R9, R5
-	WORD        $0xbd4004a0 // ldr s0, [x5,#4]
-	CMP         R1, R3
-	BHS         done34
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0xbc637921 // ldr s1, [x9,x3,lsl #2]
-	FSUBS       F1, F0, F0
-	CMP         R2, R4
-	BHS         done33
-	// places.go:43: dst[i] = table[j+1] - table[j]
-	WORD        $0xbc2479a0 // str s0, [x13,x4,lsl #2]
+	WORD        $0xbc2579a0 // str s0, [x13,x5,lsl #2]
 	// places.go:41: for i := range at {
-	ADD         $1, R4, R4
-	CMP         R0, R4
-	BLT         loop17
+	ADD         $1, R5, R5
+	CMP         R0, R5
+	BLT         loop9
 
-done19:
+done11:
 	MOVD        $0, R0
 	MOVD        R0, r0+48(FP)
 	RET
 
-block20:
-	MOVD        $0, R4
-	JMP         block16
-
-block21:
-	MOVD        $0, R4
-	JMP         block16
-
-rare22:
+rare12:
 	// places.go:41: for i := range at {
 	MOVD        16(g), R12
 	CMP         R12, RSP
 	BHI         loop1
-	MOVD        R6, 48(RSP)
+	MOVD        R5, 48(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R5, 72(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R3, 56(RSP)
+	MOVD        R4, 72(RSP)
+	MOVD        R3, 64(RSP)
+	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
+	MOVD        table_len+24(FP), R7
+	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R11
-	MOVD        table_ptr+16(FP), R7
+	MOVD        table_ptr+16(FP), R6
 	MOVD        at_ptr+32(FP), R10
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
 	MOVD        $255, R9
 	MOVD        $2147483647, R8
-	MOVD        48(RSP), R6
+	MOVD        48(RSP), R5
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        72(RSP), R5
-	MOVD        64(RSP), R4
-	MOVD        56(RSP), R3
+	MOVD        72(RSP), R4
+	MOVD        64(RSP), R3
+	MOVD        56(RSP), R2
 	JMP         loop1
 
-rare23:
+rare13:
 	MOVD        dst_ptr+0(FP), R12
 	MOVD        table_ptr+16(FP), R10
 	MOVD        at_ptr+32(FP), R11
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        $0, R7
+	MOVD        $0, R6
 
-loop24:
+loop14:
 	// places.go:41: for i := range at {
-	ORR         $16383, R7, R13
-	CMP         R13, R5
-	CSEL        LO, R5, R13, R13
+	ORR         $16383, R6, R13
+	CMP         R13, R4
+	CSEL        LO, R4, R13, R13
 
-loop25:
+loop15:
 	// places.go:42: j := int(at[i])
-	WORD        $0x3ce76963 // ldr q3, [x11,x7]
+	WORD        $0x3ce66963 // ldr q3, [x11,x6]
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2e220064 // uaddl v4.8h, v3.8b, v2.8b
 	WORD        $0x6e220065 // uaddl2 v5.8h, v3.16b, v2.16b
-	CBNZW       R6, rare37
+	CBNZW       R5, rare21
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD        $0x6f10a484 // uxtl2 v4.4s, v4.8h
@@ -3896,14 +3695,14 @@ loop25:
 	WORD        $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
 	WORD        $0x4e083c8e // mov x14, v4.d[0]
-	CBNZ        R14, rare38
+	CBNZ        R14, rare22
 	// places.go:43: dst[i] = table[j+1] - table[j]
-	CBNZW       R6, rare39
+	CBNZW       R5, rare23
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x6e213464 // cmhi v4.16b, v3.16b, v1.16b
 	WORD        $0x6e24a484 // umaxp v4.16b, v4.16b, v4.16b
 	WORD        $0x4e083c8e // mov x14, v4.d[0]
-	CBNZ        R14, rare40
+	CBNZ        R14, rare24
 	// places.go:43: dst[i] = table[j+1] - table[j]
 	WORD        $0x0e013c6e // umov w14, v3.b[0]
 	ADD         R14<<2, R10, R14
@@ -3965,172 +3764,105 @@ loop25:
 	WORD        $0x4eacd4a4 // fsub v4.4s, v5.4s, v12.4s
 	WORD        $0x4eadd4c5 // fsub v5.4s, v6.4s, v13.4s
 	WORD        $0x4eaed4e6 // fsub v6.4s, v7.4s, v14.4s
-	ADD         R7<<2, R12, R14
+	ADD         R6<<2, R12, R14
 	WORD        $0xad0011c3 // stp q3, q4, [x14]
 	WORD        $0xad0119c5 // stp q5, q6, [x14,#32]
 	// places.go:41: for i := range at {
-	ADD         $16, R7, R7
-	CMP         R13, R7
-	BLS         loop25
+	ADD         $16, R6, R6
+	CMP         R13, R6
+	BLS         loop15
 	// places.go:41: for i := range at {
-	CMP         R5, R7
-	BHI         rare41
+	CMP         R4, R6
+	BHI         rare25
 	// places.go:41: for i := range at {
 	MOVD        16(g), R13
 	CMP         R13, RSP
-	BHI         loop24
-	MOVD        R7, 48(RSP)
+	BHI         loop14
+	MOVD        R6, 48(RSP)
 	FMOVQ       F1, 32(RSP)
 	FMOVQ       F0, 16(RSP)
-	MOVD        R6, 80(RSP)
-	MOVD        R5, 72(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R3, 56(RSP)
+	MOVD        R5, 80(RSP)
+	MOVD        R4, 72(RSP)
+	MOVD        R3, 64(RSP)
+	MOVD        R2, 56(RSP)
 	CALL        yield<>(SB)
 	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
+	MOVD        table_len+24(FP), R7
+	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R12
 	MOVD        table_ptr+16(FP), R10
 	MOVD        at_ptr+32(FP), R11
 	WORD        $0x4f00e422 // movi v2.16b, #0x1
 	MOVD        $255, R9
 	MOVD        $2147483647, R8
-	MOVD        48(RSP), R7
+	MOVD        48(RSP), R6
 	FMOVQ       32(RSP), F1
 	FMOVQ       16(RSP), F0
-	MOVD        80(RSP), R6
-	MOVD        72(RSP), R5
-	MOVD        64(RSP), R4
-	MOVD        56(RSP), R3
-	JMP         loop24
+	MOVD        80(RSP), R5
+	MOVD        72(RSP), R4
+	MOVD        64(RSP), R3
+	MOVD        56(RSP), R2
+	JMP         loop14
 
-yield26:
-	MOVD        R6, 48(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R3, 56(RSP)
+yield16:
+	MOVD        R5, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        48(RSP), R6
+	MOVD        48(RSP), R5
 	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
+	MOVD        table_len+24(FP), R7
+	MOVD        dst_len+8(FP), R1
 	MOVD        dst_ptr+0(FP), R13
 	MOVD        table_ptr+16(FP), R9
 	MOVD        at_ptr+32(FP), R12
-	MOVD        64(RSP), R4
-	MOVD        56(RSP), R3
 	JMP         block10
 
-done27:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done28:
+done17:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R5, r1+56(FP)
 	MOVD        R1, r2+64(FP)
 	RET
 
-done29:
+done18:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
-	MOVD        R7, r1+56(FP)
-	MOVD        R1, r2+64(FP)
+	MOVD        R2, r1+56(FP)
+	MOVD        R7, r2+64(FP)
 	RET
 
-done30:
-	MOVD        $1, R1
-	MOVD        R1, r0+48(FP)
-	MOVD        R6, r1+56(FP)
-	MOVD        R0, r2+64(FP)
-	RET
-
-yield31:
-	MOVD        R4, 48(RSP)
-	MOVD        R3, 72(RSP)
-	FMOVQ       F1, 32(RSP)
-	FMOVQ       F0, 16(RSP)
-	MOVD        R6, 64(RSP)
-	MOVD        R5, 56(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R4
-	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-	WORD        $0x4f00e422 // movi v2.16b, #0x1
-	MOVD        72(RSP), R3
-	FMOVQ       32(RSP), F1
-	FMOVQ       16(RSP), F0
-	MOVD        64(RSP), R6
-	MOVD        56(RSP), R5
-	JMP         block13
-
-yield32:
-	MOVD        R4, 48(RSP)
-	CALL        yield<>(SB)
-	MOVD        48(RSP), R4
-	MOVD        at_len+40(FP), R0
-	MOVD        table_len+24(FP), R1
-	MOVD        dst_len+8(FP), R2
-	MOVD        dst_ptr+0(FP), R13
-	MOVD        table_ptr+16(FP), R9
-	MOVD        at_ptr+32(FP), R12
-	JMP         block18
-
-done33:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R4, r1+56(FP)
-	MOVD        R2, r2+64(FP)
-	RET
-
-done34:
+done19:
 	MOVD        $1, R0
 	MOVD        R0, r0+48(FP)
 	MOVD        R3, r1+56(FP)
-	MOVD        R1, r2+64(FP)
+	MOVD        R7, r2+64(FP)
 	RET
 
-done35:
-	MOVD        $1, R0
-	MOVD        R0, r0+48(FP)
-	MOVD        R5, r1+56(FP)
-	MOVD        R1, r2+64(FP)
-	RET
-
-done36:
+done20:
 	MOVD        $1, R1
 	MOVD        R1, r0+48(FP)
-	MOVD        R4, r1+56(FP)
+	MOVD        R5, r1+56(FP)
 	MOVD        R0, r2+64(FP)
 	RET
 
-rare37:
-	MOVD        R7, R6
+rare21:
+	MOVD        R6, R5
 	JMP         block7
 
-rare38:
-	MOVD        R7, R6
+rare22:
+	MOVD        R6, R5
 	JMP         block7
 
-rare39:
-	MOVD        R7, R6
+rare23:
+	MOVD        R6, R5
 	JMP         block7
 
-rare40:
-	MOVD        R7, R6
+rare24:
+	MOVD        R6, R5
 	JMP         block7
 
-rare41:
-	MOVD        R7, R6
-	MOVD        R10, R7
+rare25:
+	MOVD        R6, R5
+	MOVD        R10, R6
 	MOVD        R11, R10
 	MOVD        R12, R11
 	JMP         block3
@@ -6259,6 +5991,1062 @@ done12:
 	MOVD        R12, r1+48(FP)
 	MOVD        R3, r2+56(FP)
 	RET
+
+// func lanesMultiplyRowsNEON(c_ptr unsafe.Pointer, c_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr3_13 unsafe.Pointer, anchor_ptr3_14 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr2_16 unsafe.Pointer, anchor_ptr3_17 unsafe.Pointer, anchor_ptr4_18 unsafe.Pointer) (r0 int64, r1 int64, r2 int64)
+TEXT ·lanesMultiplyRowsNEON(SB), NOSPLIT, $232-144
+	NO_LOCAL_POINTERS
+	// places.go:100: for i := range c {
+	MOVD        c_len+8(FP), R0
+	CMP         $0, R0
+	BLE         done24
+	// places.go:103: for k := range b {
+	MOVD        b_len+40(FP), R1
+	CMP         $0, R1
+	CSET        GT, R2
+	CMP         $0, R1
+	CSET        HI, R3
+	SUB         $1, R1, R4
+	ADD         $1, R4, R4
+	CMP         R4, R1
+	CSET        LE, R4
+	MOVD        R4, 88(RSP)
+	MOVD        R3, 80(RSP)
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        $0, R0
+
+loop1:
+	// places.go:100: for i := range c {
+	MOVD        16(g), R6
+	CMP         R6, RSP
+	BLS         yield26
+
+block2:
+	// places.go:101: for j := range c[i] {
+	MUL         R4, R0, R6
+	MOVD        c_ptr+0(FP), R7
+	ADD         R6, R7, R8
+	MOVD        8(R8), R9
+	CMP         $0, R9
+	BLE         block23
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVD        a_len+24(FP), R10
+	CMP         R10, R0
+	CSET        LO, R11
+	CMP         R10, R0
+	BHS         block25
+	// places.go:101: for j := range c[i] {
+	ADD         R6, R5, R12
+	MOVD        (R5)(R6), R13
+	MOVD        R13, anchor_ptr2+48(FP)
+	MOVD        8(R12), R12
+	MOVD        0(R8), R14
+	MOVD        R14, anchor_ptr4+64(FP)
+	CMP         $4, R9
+	BLO         block15
+	// places.go:101: for j := range c[i] {
+	CMP         $16, R9
+	BLO         block8
+	// places.go:101: for j := range c[i] {
+	SUB         $16, R9, R15
+	// places.go:103: for k := range b {
+	CMP         $0, R12
+	CSET        HI, R16
+	AND         R16, R2, R16
+	MOVD        80(RSP), R17
+	AND         R17, R16, R16
+	CMP         R12, R1
+	CSEL        LO, R1, R12, R19
+	CMP         R1, R19
+	CSET        EQ, R19
+	AND         R19, R16, R16
+	MOVD        88(RSP), R19
+	AND         R19, R16, R16
+	MOVD        $0, R7
+
+loop3:
+	// places.go:101: for j := range c[i] {
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BLS         yield27
+
+block4:
+	// places.go:103: for k := range b {
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	WORD        $0x6f00e401 // movi v1.2d, #0x0
+	WORD        $0x6f00e402 // movi v2.2d, #0x0
+	WORD        $0x6f00e403 // movi v3.2d, #0x0
+	CBZW        R2, block7
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LSL         $2, R7, R10
+	ADD         R7<<2, R14, R19
+	ADD         $15, R7, R20
+	// places.go:103: for k := range b {
+	CBZW        R16, rare29
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LSL         $2, R7, R21
+	MOVD        $0, R22
+
+loop5:
+	// places.go:103: for k := range b {
+	ORR         $16383, R22, R23
+	CMP         R23, R1
+	CSEL        LT, R1, R23, R23
+	PCALIGN     $16
+
+loop6:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R22<<2, R13, R24
+	MOVD        R19, R25
+	SUB         R25, R24, R24
+	ADD         $3, R24, R24
+	CMP         $67, R24
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	WORD        $0xbc7679a4 // ldr s4, [x13,x22,lsl #2]
+	MUL         R4, R22, R24
+	ADD         R24, R3, R25
+	MOVD        (R3)(R24), R24
+	MOVD        R24, anchor_ptr3+56(FP)
+	MOVD        8(R25), R25
+	CMP         R7, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R20, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R10, R24, R25
+	MOVD        R19, R26
+	SUB         R26, R25, R25
+	ADD         $63, R25, R25
+	CMP         $127, R25
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R21, R24, R24
+	WORD        $0xad401b05 // ldp q5, q6, [x24]
+	WORD        $0xad412307 // ldp q7, q8, [x24,#32]
+	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
+	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
+	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
+	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
+	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	// places.go:103: for k := range b {
+	ADD         $1, R22, R22
+	CMP         R23, R22
+	BLT         loop6
+	// places.go:103: for k := range b {
+	CMP         R1, R22
+	BLT         rare28
+
+block7:
+	// places.go:106: c[i][j] = sum
+	ADD         R7<<2, R14, R10
+	WORD        $0xad000540 // stp q0, q1, [x10]
+	WORD        $0xad010d42 // stp q2, q3, [x10,#32]
+	// places.go:101: for j := range c[i] {
+	ADD         $16, R7, R7
+	CMP         R15, R7
+	BLS         loop3
+	JMP         block9
+
+block8:
+	MOVD        $0, R7
+
+block9:
+	// places.go:101: for j := range c[i] {
+	SUB         R7, R9, R10
+	CMP         $4, R10
+	BLO         block16
+	// places.go:101: for j := range c[i] {
+	SUB         $4, R9, R10
+	// places.go:103: for k := range b {
+	CMP         $0, R12
+	CSET        HI, R15
+	AND         R15, R2, R15
+	MOVD        80(RSP), R17
+	AND         R17, R15, R15
+	CMP         R12, R1
+	CSEL        LO, R1, R12, R16
+	CMP         R1, R16
+	CSET        EQ, R16
+	AND         R16, R15, R15
+	MOVD        88(RSP), R16
+	AND         R16, R15, R15
+	MOVD        R12, 96(RSP)
+
+loop10:
+	// places.go:101: for j := range c[i] {
+	MOVD        16(g), R12
+	CMP         R12, RSP
+	BLS         yield32
+
+block11:
+	// places.go:103: for k := range b {
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CBZW        R2, block14
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LSL         $2, R7, R12
+	ADD         R7<<2, R14, R19
+	ADD         $3, R7, R20
+	// places.go:103: for k := range b {
+	CBZW        R15, rare34
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LSL         $2, R7, R21
+	MOVD        $0, R22
+
+loop12:
+	// places.go:103: for k := range b {
+	ORR         $16383, R22, R23
+	CMP         R23, R1
+	CSEL        LT, R1, R23, R23
+	PCALIGN     $16
+
+loop13:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R22<<2, R13, R24
+	MOVD        R19, R25
+	SUB         R25, R24, R24
+	ADD         $3, R24, R24
+	CMP         $19, R24
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	WORD        $0xbc7679a1 // ldr s1, [x13,x22,lsl #2]
+	MUL         R4, R22, R24
+	ADD         R24, R3, R25
+	MOVD        (R3)(R24), R24
+	MOVD        R24, anchor_ptr3_14+80(FP)
+	MOVD        8(R25), R25
+	CMP         R7, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R20, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R12, R24, R25
+	MOVD        R19, R26
+	SUB         R26, R25, R25
+	ADD         $15, R25, R25
+	CMP         $31, R25
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R21, R24, R24
+	WORD        $0x3dc00302 // ldr q2, [x24]
+	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// places.go:103: for k := range b {
+	ADD         $1, R22, R22
+	CMP         R23, R22
+	BLT         loop13
+	// places.go:103: for k := range b {
+	CMP         R1, R22
+	BLT         rare33
+
+block14:
+	// places.go:106: c[i][j] = sum
+	ADD         R7<<2, R14, R12
+	WORD        $0x3d800180 // str q0, [x12]
+	// places.go:101: for j := range c[i] {
+	ADD         $4, R7, R7
+	CMP         R10, R7
+	BLS         loop10
+	JMP         block16
+
+block15:
+	MOVD        $0, R7
+
+block16:
+	// places.go:101: for j := range c[i] {
+	CMP         R9, R7
+	BEQ         block23
+
+block17:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R6, R5, R6
+
+loop18:
+	// places.go:101: for j := range c[i] {
+	MOVD        16(g), R10
+	CMP         R10, RSP
+	BLS         yield37
+
+block19:
+	// places.go:103: for k := range b {
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	CBZW        R2, block22
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CBZW        R11, done41
+	// places.go:104: sum += a[i][k] * b[k][j]
+	MOVD        0(R6), R10
+	MOVD        R10, anchor_ptr2_16+96(FP)
+	MOVD        8(R6), R12
+	MOVD        $0, R13
+
+loop20:
+	// places.go:103: for k := range b {
+	MOVD        16(g), R14
+	CMP         R14, RSP
+	BLS         yield38
+
+block21:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R12, R13
+	BHS         done40
+	// places.go:104: sum += a[i][k] * b[k][j]
+	WORD        $0xbc6d7941 // ldr s1, [x10,x13,lsl #2]
+	MUL         R4, R13, R14
+	ADD         R14, R3, R15
+	MOVD        (R3)(R14), R14
+	MOVD        R14, anchor_ptr3_17+104(FP)
+	MOVD        8(R15), R15
+	CMP         R15, R7
+	BHS         done39
+	// places.go:104: sum += a[i][k] * b[k][j]
+	WORD        $0xbc6779c2 // ldr s2, [x14,x7,lsl #2]
+	FMULS       F2, F1, F1
+	FADDS       F1, F0, F0
+	// places.go:103: for k := range b {
+	ADD         $1, R13, R13
+	CMP         R1, R13
+	BLT         loop20
+
+block22:
+	// places.go:106: c[i][j] = sum
+	MOVD        0(R8), R10
+	MOVD        R10, anchor_ptr4_18+112(FP)
+	CMP         R9, R7
+	BHS         done42
+	// places.go:106: c[i][j] = sum
+	WORD        $0xbc277940 // str s0, [x10,x7,lsl #2]
+	// places.go:101: for j := range c[i] {
+	ADD         $1, R7, R7
+	CMP         R9, R7
+	BLT         loop18
+
+block23:
+	// places.go:100: for i := range c {
+	ADD         $1, R0, R0
+	MOVD        c_len+8(FP), R6
+	CMP         R6, R0
+	BLT         loop1
+
+done24:
+	MOVD        $0, R0
+	MOVD        R0, r0+120(FP)
+	RET
+
+block25:
+	MOVD        $0, R7
+	JMP         block17
+
+yield26:
+	MOVD        R0, 112(RSP)
+	MOVD        R2, 104(RSP)
+	CALL        yield<>(SB)
+	MOVD        112(RSP), R0
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        104(RSP), R2
+	JMP         block2
+
+yield27:
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R14, 168(RSP)
+	MOVD        R13, 160(RSP)
+	MOVD        R16, 184(RSP)
+	MOVD        R15, 176(RSP)
+	MOVD        R12, 96(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R6, 120(RSP)
+	MOVD        R17, 80(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        168(RSP), R14
+	MOVD        160(RSP), R13
+	MOVD        184(RSP), R16
+	MOVD        176(RSP), R15
+	MOVD        96(RSP), R12
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        120(RSP), R6
+	MOVD        80(RSP), R17
+	MOVD        104(RSP), R2
+	JMP         block4
+
+rare28:
+	// places.go:103: for k := range b {
+	MOVD        16(g), R23
+	CMP         R23, RSP
+	BHI         loop5
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R14, 168(RSP)
+	MOVD        R13, 160(RSP)
+	MOVD        R22, 224(RSP)
+	FMOVQ       F3, 64(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R21, 216(RSP)
+	MOVD        R20, 208(RSP)
+	MOVD        R19, 200(RSP)
+	MOVD        R10, 192(RSP)
+	MOVD        R16, 184(RSP)
+	MOVD        R15, 176(RSP)
+	MOVD        R12, 96(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R6, 120(RSP)
+	MOVD        R17, 80(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        168(RSP), R14
+	MOVD        160(RSP), R13
+	MOVD        224(RSP), R22
+	FMOVQ       64(RSP), F3
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        216(RSP), R21
+	MOVD        208(RSP), R20
+	MOVD        200(RSP), R19
+	MOVD        192(RSP), R10
+	MOVD        184(RSP), R16
+	MOVD        176(RSP), R15
+	MOVD        96(RSP), R12
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        120(RSP), R6
+	MOVD        80(RSP), R17
+	MOVD        104(RSP), R2
+	JMP         loop5
+
+rare29:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LSL         $2, R7, R21
+	MOVD        $0, R22
+
+loop30:
+	// places.go:103: for k := range b {
+	ORR         $16383, R22, R23
+	CMP         R23, R1
+	CSEL        LT, R1, R23, R23
+
+loop31:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R12, R22
+	BHS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R22<<2, R13, R24
+	MOVD        R19, R25
+	SUB         R25, R24, R24
+	ADD         $3, R24, R24
+	CMP         $67, R24
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	WORD        $0xbc7679a4 // ldr s4, [x13,x22,lsl #2]
+	MUL         R4, R22, R24
+	ADD         R24, R3, R25
+	MOVD        (R3)(R24), R24
+	MOVD        R24, anchor_ptr3_13+72(FP)
+	MOVD        8(R25), R25
+	CMP         R7, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R20, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R10, R24, R25
+	MOVD        R19, R26
+	SUB         R26, R25, R25
+	ADD         $63, R25, R25
+	CMP         $127, R25
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R21, R24, R24
+	WORD        $0xad401b05 // ldp q5, q6, [x24]
+	WORD        $0xad412307 // ldp q7, q8, [x24,#32]
+	WORD        $0x4f8490a5 // fmul v5.4s, v5.4s, v4.s[0]
+	WORD        $0x4f8490c6 // fmul v6.4s, v6.4s, v4.s[0]
+	WORD        $0x4f8490e7 // fmul v7.4s, v7.4s, v4.s[0]
+	WORD        $0x4f849104 // fmul v4.4s, v8.4s, v4.s[0]
+	WORD        $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD        $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD        $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD        $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	// places.go:103: for k := range b {
+	ADD         $1, R22, R22
+	CMP         R23, R22
+	BLT         loop31
+	// places.go:103: for k := range b {
+	CMP         R1, R22
+	BGE         block7
+	// places.go:103: for k := range b {
+	MOVD        16(g), R23
+	CMP         R23, RSP
+	BHI         loop30
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R14, 168(RSP)
+	MOVD        R13, 160(RSP)
+	MOVD        R22, 224(RSP)
+	FMOVQ       F3, 64(RSP)
+	FMOVQ       F2, 48(RSP)
+	FMOVQ       F1, 32(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R21, 216(RSP)
+	MOVD        R20, 208(RSP)
+	MOVD        R19, 200(RSP)
+	MOVD        R10, 192(RSP)
+	MOVD        R16, 184(RSP)
+	MOVD        R15, 176(RSP)
+	MOVD        R12, 96(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R6, 120(RSP)
+	MOVD        R17, 80(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        168(RSP), R14
+	MOVD        160(RSP), R13
+	MOVD        224(RSP), R22
+	FMOVQ       64(RSP), F3
+	FMOVQ       48(RSP), F2
+	FMOVQ       32(RSP), F1
+	FMOVQ       16(RSP), F0
+	MOVD        216(RSP), R21
+	MOVD        208(RSP), R20
+	MOVD        200(RSP), R19
+	MOVD        192(RSP), R10
+	MOVD        184(RSP), R16
+	MOVD        176(RSP), R15
+	MOVD        96(RSP), R12
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        120(RSP), R6
+	MOVD        80(RSP), R17
+	MOVD        104(RSP), R2
+	JMP         loop30
+
+yield32:
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R14, 168(RSP)
+	MOVD        R13, 160(RSP)
+	MOVD        R15, 184(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R6, 120(RSP)
+	MOVD        R16, 88(RSP)
+	MOVD        R17, 80(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        168(RSP), R14
+	MOVD        160(RSP), R13
+	MOVD        184(RSP), R15
+	MOVD        176(RSP), R10
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        120(RSP), R6
+	MOVD        88(RSP), R16
+	MOVD        80(RSP), R17
+	MOVD        104(RSP), R2
+	JMP         block11
+
+rare33:
+	// places.go:103: for k := range b {
+	MOVD        16(g), R23
+	CMP         R23, RSP
+	BHI         loop12
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R14, 168(RSP)
+	MOVD        R13, 160(RSP)
+	MOVD        R22, 224(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R21, 216(RSP)
+	MOVD        R20, 208(RSP)
+	MOVD        R19, 200(RSP)
+	MOVD        R12, 192(RSP)
+	MOVD        R15, 184(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R6, 120(RSP)
+	MOVD        R16, 88(RSP)
+	MOVD        R17, 80(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        168(RSP), R14
+	MOVD        160(RSP), R13
+	MOVD        224(RSP), R22
+	FMOVQ       16(RSP), F0
+	MOVD        216(RSP), R21
+	MOVD        208(RSP), R20
+	MOVD        200(RSP), R19
+	MOVD        192(RSP), R12
+	MOVD        184(RSP), R15
+	MOVD        176(RSP), R10
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        120(RSP), R6
+	MOVD        88(RSP), R16
+	MOVD        80(RSP), R17
+	MOVD        104(RSP), R2
+	JMP         loop12
+
+rare34:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	LSL         $2, R7, R21
+	MOVD        R15, 184(RSP)
+	MOVD        96(RSP), R22
+	MOVD        $0, R15
+
+loop35:
+	// places.go:103: for k := range b {
+	ORR         $16383, R15, R23
+	CMP         R23, R1
+	CSEL        LT, R1, R23, R23
+
+loop36:
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R22, R15
+	BHS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R15<<2, R13, R24
+	MOVD        R19, R25
+	SUB         R25, R24, R24
+	ADD         $3, R24, R24
+	CMP         $19, R24
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	WORD        $0xbc6f79a1 // ldr s1, [x13,x15,lsl #2]
+	MUL         R4, R15, R24
+	ADD         R24, R3, R25
+	MOVD        (R3)(R24), R24
+	MOVD        R24, anchor_ptr3_15+88(FP)
+	MOVD        8(R25), R25
+	CMP         R7, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	CMP         R20, R25
+	BLS         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R12, R24, R25
+	MOVD        R19, R26
+	SUB         R26, R25, R25
+	ADD         $15, R25, R25
+	CMP         $31, R25
+	BLO         block16
+	// places.go:104: sum += a[i][k] * b[k][j]
+	ADD         R21, R24, R24
+	WORD        $0x3dc00302 // ldr q2, [x24]
+	WORD        $0x4f819041 // fmul v1.4s, v2.4s, v1.s[0]
+	WORD        $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// places.go:103: for k := range b {
+	ADD         $1, R15, R15
+	CMP         R23, R15
+	BLT         loop36
+	// places.go:103: for k := range b {
+	CMP         R1, R15
+	BGE         rare43
+	// places.go:103: for k := range b {
+	MOVD        16(g), R23
+	CMP         R23, RSP
+	BHI         loop35
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R14, 168(RSP)
+	MOVD        R15, 224(RSP)
+	FMOVQ       F0, 16(RSP)
+	MOVD        R13, 160(RSP)
+	MOVD        R21, 216(RSP)
+	MOVD        R20, 208(RSP)
+	MOVD        R19, 200(RSP)
+	MOVD        R12, 192(RSP)
+	MOVD        R10, 176(RSP)
+	MOVD        R22, 96(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R6, 120(RSP)
+	MOVD        R16, 88(RSP)
+	MOVD        R17, 80(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        168(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 168(RSP)
+	MOVD        160(RSP), R0
+	MOVD        anchor_ptr2+48(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        200(RSP), R0
+	MOVD        anchor_ptr4+64(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 200(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        168(RSP), R14
+	MOVD        224(RSP), R15
+	FMOVQ       16(RSP), F0
+	MOVD        160(RSP), R13
+	MOVD        216(RSP), R21
+	MOVD        208(RSP), R20
+	MOVD        200(RSP), R19
+	MOVD        192(RSP), R12
+	MOVD        176(RSP), R10
+	MOVD        96(RSP), R22
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        120(RSP), R6
+	MOVD        88(RSP), R16
+	MOVD        80(RSP), R17
+	MOVD        104(RSP), R2
+	JMP         loop35
+
+yield37:
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	MOVD        R6, 160(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        160(RSP), R0
+	MOVD        a_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        160(RSP), R0
+	MOVD        a_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        a_ptr+16(FP), R5
+	MOVD        160(RSP), R6
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        104(RSP), R2
+	JMP         block19
+
+yield38:
+	MOVD        R0, 112(RSP)
+	MOVD        R7, 152(RSP)
+	FMOVS       F0, 232(RSP)
+	MOVD        R13, 168(RSP)
+	MOVD        R10, 120(RSP)
+	MOVD        R12, 96(RSP)
+	MOVD        R6, 160(RSP)
+	MOVD        R11, 144(RSP)
+	MOVD        R9, 136(RSP)
+	MOVD        R8, 128(RSP)
+	MOVD        R2, 104(RSP)
+	MOVD        120(RSP), R0
+	MOVD        anchor_ptr2_16+96(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 120(RSP)
+	MOVD        160(RSP), R0
+	MOVD        a_ptr+16(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	SUB         R1, R0
+	MOVD        R0, 128(RSP)
+	CALL        yield<>(SB)
+	MOVD        120(RSP), R0
+	MOVD        anchor_ptr2_16+96(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 120(RSP)
+	MOVD        160(RSP), R0
+	MOVD        a_ptr+16(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 160(RSP)
+	MOVD        128(RSP), R0
+	MOVD        c_ptr+0(FP), R1
+	ADD         R1, R0
+	MOVD        R0, 128(RSP)
+	MOVD        112(RSP), R0
+	MOVD        152(RSP), R7
+	FMOVS       232(RSP), F0
+	MOVD        168(RSP), R13
+	MOVD        b_len+40(FP), R1
+	MOVD        b_ptr+32(FP), R3
+	MOVD        $24, R4
+	MOVD        120(RSP), R10
+	MOVD        96(RSP), R12
+	MOVD        a_ptr+16(FP), R5
+	MOVD        160(RSP), R6
+	MOVD        144(RSP), R11
+	MOVD        136(RSP), R9
+	MOVD        128(RSP), R8
+	MOVD        104(RSP), R2
+	JMP         block21
+
+done39:
+	MOVD        $1, R0
+	MOVD        R0, r0+120(FP)
+	MOVD        R7, r1+128(FP)
+	MOVD        R15, r2+136(FP)
+	RET
+
+done40:
+	MOVD        $1, R0
+	MOVD        R0, r0+120(FP)
+	MOVD        R13, r1+128(FP)
+	MOVD        R12, r2+136(FP)
+	RET
+
+done41:
+	MOVD        $1, R1
+	MOVD        R1, r0+120(FP)
+	MOVD        R0, r1+128(FP)
+	MOVD        a_len+24(FP), R10
+	MOVD        R10, r2+136(FP)
+	RET
+
+done42:
+	MOVD        $1, R0
+	MOVD        R0, r0+120(FP)
+	MOVD        R7, r1+128(FP)
+	MOVD        R9, r2+136(FP)
+	RET
+
+rare43:
+	MOVD        184(RSP), R15
+	JMP         block14
 
 // yield lets the runtime preempt the goroutine, or move its stack.
 TEXT yield<>(SB), $256-0

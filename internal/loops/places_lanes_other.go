@@ -54,3 +54,8 @@ func Diagonal(dst []float32, src []float32, n int, width int) {
 func Bitmap(words2 []uint64, x []int32, least int32) {
 	lanesBitmapGo(words2, x, least)
 }
+
+// MultiplyRows does what multiplyRows does, with the best instructions that the machine has.
+func MultiplyRows(c [][]float32, a [][]float32, b [][]float32) {
+	lanesMultiplyRowsGo(c, a, b)
+}

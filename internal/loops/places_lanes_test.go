@@ -127,3 +127,16 @@ func BenchmarkLanesKernel_Bitmap(b *testing.B) {
 		}
 	})
 }
+
+func TestLanesKernel_MultiplyRows(t *testing.T) {
+	// What multiplyRows itself computes may depend on the machine or the order of a sum.
+	kerneltest.CompareWithFallback(t, MultiplyRows)
+}
+
+func BenchmarkLanesKernel_MultiplyRows(b2 *testing.B) {
+	kerneltest.Benchmark(b2, MultiplyRows, multiplyRows, func(b2 *testing.B, kernel func(c [][]float32, a [][]float32, b [][]float32), c [][]float32, a [][]float32, b [][]float32) {
+		for b2.Loop() {
+			kernel(c, a, b)
+		}
+	})
+}

@@ -6705,34 +6705,22 @@ TEXT ·lanesAddToAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ        x_len+16(FP), BX
 	TESTQ       BX, BX
 	JLE         done17
+	// state.go:72: *total += int32(v)
+	MOVQ        total_ptr+0(FP), SI
 	// state.go:71: for _, v := range x {
-	MOVQ        x_ptr+8(FP), SI
-	MOVWLZX     (SI), DI
+	MOVQ        x_ptr+8(FP), DI
+	MOVWLZX     (DI), R8
 	// state.go:72: *total += int32(v)
+	TESTQ       SI, SI
+	JEQ         done24
+	// state.go:72: *total += int32(v)
+	MOVWQSX     R8, SI
 	MOVQ        total_ptr+0(FP), R8
-	TESTQ       R8, R8
-	JEQ         done29
-	// state.go:72: *total += int32(v)
-	MOVQ        total_ptr+0(FP), R8
-	MOVL        (R8), R9
-	MOVQ        R8, R10
-	TESTQ       R10, R10
-	JEQ         done28
-	// state.go:72: *total += int32(v)
-	MOVWQSX     DI, DI
-	ADDL        R9, DI
-	MOVL        DI, (R8)
+	ADDL        (R8), SI
+	MOVL        SI, (R8)
 	// state.go:71: for _, v := range x {
 	CMPQ        BX, $1
 	JLE         done17
-	// state.go:71: for _, v := range x {
-	MOVQ        R8, R9
-	TESTQ       R9, R9
-	JEQ         block18
-	// state.go:71: for _, v := range x {
-	MOVQ        R8, R9
-	TESTQ       R9, R9
-	JEQ         block19
 	// state.go:71: for _, v := range x {
 	LEAQ        -1(BX), R9
 	LEAQ        -1(BX), R10
@@ -6740,7 +6728,7 @@ TEXT ·lanesAddToAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	CMOVQCS     R9, R10
 	MOVQ        R8, R11
 	LEAQ        4(R11), R12
-	LEAQ        2(SI), R13
+	LEAQ        2(DI), R13
 	MOVQ        R13, R14
 	LEAQ        -1(R10), CX
 	LEAQ        2(R14)(CX*2), CX
@@ -6752,7 +6740,7 @@ TEXT ·lanesAddToAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	SETLE       R12
 	ORL         R12, AX
 	TESTB       AX, AX
-	JEQ         block20
+	JEQ         block18
 	// state.go:71: for _, v := range x {
 	CMPQ        R10, $16
 	JCS         block9
@@ -6761,7 +6749,7 @@ TEXT ·lanesAddToAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	JCS         block4
 	// state.go:71: for _, v := range x {
 	CMPQ        R10, $0x200
-	JCC         rare21
+	JCC         rare19
 	VXORPS      X0, X0, X0
 	XORL        R13, R13
 
@@ -6781,13 +6769,13 @@ loop2:
 
 loop3:
 	// state.go:72: *total += int32(v)
-	VPMADDWD    2(SI)(R13*2), Y2, Y3
+	VPMADDWD    2(DI)(R13*2), Y2, Y3
 	VPADDD      Y3, Y0, Y0
-	VPMADDWD    34(SI)(R13*2), Y2, Y3
+	VPMADDWD    34(DI)(R13*2), Y2, Y3
 	VPADDD      Y3, Y1, Y1
-	VPMADDWD    66(SI)(R13*2), Y2, Y3
+	VPMADDWD    66(DI)(R13*2), Y2, Y3
 	VPADDD      Y3, Y0, Y0
-	VPMADDWD    98(SI)(R13*2), Y2, Y3
+	VPMADDWD    98(DI)(R13*2), Y2, Y3
 	VPADDD      Y3, Y1, Y1
 	// state.go:71: for _, v := range x {
 	ADDQ        $64, R13
@@ -6796,7 +6784,7 @@ loop3:
 	// state.go:71: for _, v := range x {
 	CMPQ        R13, R11
 	JHI         block5
-	JMP         rare23
+	JMP         rare21
 
 block4:
 	VXORPS      X1, X1, X1
@@ -6815,7 +6803,7 @@ block5:
 
 loop6:
 	// state.go:72: *total += int32(v)
-	VPMADDWD    2(SI)(R13*2), Y2, Y3
+	VPMADDWD    2(DI)(R13*2), Y2, Y3
 	VPADDD      Y3, Y0, Y0
 	// state.go:71: for _, v := range x {
 	ADDQ        $16, R13
@@ -6833,7 +6821,7 @@ block7:
 	VPBROADCASTW X2, Y2
 	VPCMPGTW    data139<>(SB), Y2, Y2
 	// state.go:72: *total += int32(v)
-	VPAND       -30(SI)(R10*2), Y2, Y2
+	VPAND       -30(DI)(R10*2), Y2, Y2
 	VPMADDWD    data140<>(SB), Y2, Y2
 	VPADDD      Y2, Y0, Y0
 
@@ -6847,11 +6835,11 @@ block8:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R11
-	ADDL        R11, DI
+	ADDL        R11, SI
 	TESTQ       R10, R10
 	JEQ         block13
 	// state.go:71: for _, v := range x {
-	MOVL        DI, (R8)
+	MOVL        SI, (R8)
 	JMP         block13
 
 block9:
@@ -6866,7 +6854,7 @@ block9:
 
 loop10:
 	// state.go:71: for _, v := range x {
-	VMOVSD      2(SI)(R12*2), X2
+	VMOVSD      2(DI)(R12*2), X2
 	// state.go:72: *total += int32(v)
 	VPMADDWD    X1, X2, X2
 	VPADDD      X2, X0, X0
@@ -6883,7 +6871,7 @@ loop10:
 	VMOVD       R11, X2
 	VPBROADCASTW X2, X2
 	VPCMPGTW    data141<>(SB), X2, X2
-	VMOVSD      -6(SI)(R10*2), X3
+	VMOVSD      -6(DI)(R10*2), X3
 	// state.go:72: *total += int32(v)
 	VPAND       X3, X2, X2
 	VPMADDWD    X1, X2, X1
@@ -6894,11 +6882,11 @@ block11:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R11
-	ADDL        R11, DI
+	ADDL        R11, SI
 	TESTQ       R10, R10
 	JEQ         block13
 	// state.go:71: for _, v := range x {
-	MOVL        DI, (R8)
+	MOVL        SI, (R8)
 	JMP         block13
 
 block12:
@@ -6917,23 +6905,15 @@ block14:
 loop15:
 	// state.go:71: for _, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield24
+	JLS         yield22
 
 block16:
 	CMPQ        R9, BX
-	JCC         done27
+	JCC         done23
 	// state.go:72: *total += int32(v)
-	MOVWQSX     (SI)(R9*2), R10
-	MOVQ        R8, R11
-	TESTQ       R11, R11
-	JEQ         done26
-	// state.go:72: *total += int32(v)
-	ADDL        R10, DI
-	MOVQ        R8, R10
-	TESTQ       R10, R10
-	JEQ         done25
-	// state.go:72: *total += int32(v)
-	MOVL        DI, (R8)
+	MOVWQSX     (DI)(R9*2), R10
+	ADDL        R10, SI
+	MOVL        SI, (R8)
 	// state.go:71: for _, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -6949,36 +6929,28 @@ block18:
 	MOVL        $1, R9
 	JMP         block14
 
-block19:
-	MOVL        $1, R9
-	JMP         block14
-
-block20:
-	MOVL        $1, R9
-	JMP         block14
-
-rare21:
+rare19:
 	// state.go:71: for _, v := range x {
 	NEGQ        R13
 	ANDL        $31, R13
 	SHRQ        $1, R13
 	TESTQ       R13, R13
-	JEQ         rare22
+	JEQ         rare20
 	// state.go:71: for _, v := range x {
 	VMOVD       R13, X0
 	VPBROADCASTW X0, Y0
 	VPCMPGTW    data142<>(SB), Y0, Y0
 	// state.go:72: *total += int32(v)
-	VPAND       2(SI), Y0, Y0
+	VPAND       2(DI), Y0, Y0
 	VPMADDWD    data140<>(SB), Y0, Y0
 	JMP         block1
 
-rare22:
+rare20:
 	VXORPS      X0, X0, X0
 	XORL        R13, R13
 	JMP         block1
 
-rare23:
+rare21:
 	// state.go:71: for _, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
@@ -6990,64 +6962,46 @@ rare23:
 	VMOVUPS     Y1, 32(SP)
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        R11, 104(SP)
-	MOVQ        R10, 88(SP)
-	MOVQ        R9, 80(SP)
-	MOVQ        DI, 64(SP)
+	MOVQ        R10, 80(SP)
+	MOVQ        R9, 72(SP)
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+16(FP), BX
 	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), SI
+	MOVQ        x_ptr+8(FP), DI
 	MOVQ        (TLS), R12
 	VBROADCASTSS data138<>(SB), Y2
 	MOVQ        96(SP), R13
 	VMOVUPS     32(SP), Y1
 	VMOVUPS     0(SP), Y0
 	MOVQ        104(SP), R11
-	MOVQ        88(SP), R10
-	MOVQ        80(SP), R9
-	MOVQ        64(SP), DI
+	MOVQ        80(SP), R10
+	MOVQ        72(SP), R9
+	MOVQ        64(SP), SI
 	ADJSP       $-112
 	POPQ        BP
 	JMP         loop2
 
-yield24:
+yield22:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $112
-	MOVQ        R9, 72(SP)
-	MOVQ        DI, 64(SP)
+	MOVQ        R9, 88(SP)
+	MOVQ        SI, 64(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        72(SP), R9
-	MOVQ        64(SP), DI
+	MOVQ        88(SP), R9
+	MOVQ        64(SP), SI
 	MOVQ        x_len+16(FP), BX
 	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), SI
+	MOVQ        x_ptr+8(FP), DI
 	MOVQ        (TLS), R12
 	ADJSP       $-112
 	POPQ        BP
 	JMP         block16
 
-done25:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-done26:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-done27:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+24(FP)
 	MOVQ        R9, r1+32(FP)
@@ -7055,15 +7009,7 @@ done27:
 	VZEROUPPER
 	RET
 
-done28:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	RET
-
-done29:
+done24:
 	MOVL        $2, BX
 	MOVQ        BX, r0+24(FP)
 	XORL        BX, BX
@@ -7078,34 +7024,22 @@ TEXT ·lanesAddToAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ        x_len+16(FP), BX
 	TESTQ       BX, BX
 	JLE         done13
+	// state.go:72: *total += int32(v)
+	MOVQ        total_ptr+0(FP), SI
 	// state.go:71: for _, v := range x {
-	MOVQ        x_ptr+8(FP), SI
-	MOVWLZX     (SI), DI
+	MOVQ        x_ptr+8(FP), DI
+	MOVWLZX     (DI), R8
 	// state.go:72: *total += int32(v)
+	TESTQ       SI, SI
+	JEQ         done20
+	// state.go:72: *total += int32(v)
+	MOVWQSX     R8, SI
 	MOVQ        total_ptr+0(FP), R8
-	TESTQ       R8, R8
-	JEQ         done25
-	// state.go:72: *total += int32(v)
-	MOVQ        total_ptr+0(FP), R8
-	MOVL        (R8), R9
-	MOVQ        R8, R10
-	TESTQ       R10, R10
-	JEQ         done24
-	// state.go:72: *total += int32(v)
-	MOVWQSX     DI, DI
-	ADDL        R9, DI
-	MOVL        DI, (R8)
+	ADDL        (R8), SI
+	MOVL        SI, (R8)
 	// state.go:71: for _, v := range x {
 	CMPQ        BX, $1
 	JLE         done13
-	// state.go:71: for _, v := range x {
-	MOVQ        R8, R9
-	TESTQ       R9, R9
-	JEQ         block14
-	// state.go:71: for _, v := range x {
-	MOVQ        R8, R9
-	TESTQ       R9, R9
-	JEQ         block15
 	// state.go:71: for _, v := range x {
 	LEAQ        -1(BX), R9
 	LEAQ        -1(BX), R10
@@ -7113,7 +7047,7 @@ TEXT ·lanesAddToAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	CMOVQCS     R9, R10
 	MOVQ        R8, R11
 	LEAQ        4(R11), R12
-	LEAQ        2(SI), R13
+	LEAQ        2(DI), R13
 	MOVQ        R13, R14
 	LEAQ        -1(R10), CX
 	LEAQ        2(R14)(CX*2), CX
@@ -7125,7 +7059,7 @@ TEXT ·lanesAddToAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	SETLE       R12
 	ORL         R12, AX
 	TESTB       AX, AX
-	JEQ         block16
+	JEQ         block14
 	// state.go:71: for _, v := range x {
 	TESTQ       R10, R10
 	JLS         block8
@@ -7134,7 +7068,7 @@ TEXT ·lanesAddToAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	JCS         block4
 	// state.go:71: for _, v := range x {
 	CMPQ        R10, $0x400
-	JCC         rare17
+	JCC         rare15
 	VXORPS      X0, X0, X0
 	XORL        R13, R13
 
@@ -7154,19 +7088,19 @@ loop2:
 
 loop3:
 	// state.go:71: for _, v := range x {
-	VMOVUPS     2(SI)(R13*2), Z3
+	VMOVUPS     2(DI)(R13*2), Z3
 	// state.go:72: *total += int32(v)
 	VPDPWSSD    Z2, Z3, Z0
 	// state.go:71: for _, v := range x {
-	VMOVUPS     66(SI)(R13*2), Z3
+	VMOVUPS     66(DI)(R13*2), Z3
 	// state.go:72: *total += int32(v)
 	VPDPWSSD    Z2, Z3, Z1
 	// state.go:71: for _, v := range x {
-	VMOVUPS     130(SI)(R13*2), Z3
+	VMOVUPS     130(DI)(R13*2), Z3
 	// state.go:72: *total += int32(v)
 	VPDPWSSD    Z2, Z3, Z0
 	// state.go:71: for _, v := range x {
-	VMOVUPS     194(SI)(R13*2), Z3
+	VMOVUPS     194(DI)(R13*2), Z3
 	// state.go:72: *total += int32(v)
 	VPDPWSSD    Z2, Z3, Z1
 	// state.go:71: for _, v := range x {
@@ -7176,7 +7110,7 @@ loop3:
 	// state.go:71: for _, v := range x {
 	CMPQ        R13, R11
 	JHI         block5
-	JMP         rare19
+	JMP         rare17
 
 block4:
 	VXORPS      X1, X1, X1
@@ -7199,7 +7133,7 @@ loop6:
 	CMOVQCC     R11, R14
 	BZHIQ       R14, R12, CX
 	KMOVQ       CX, K1
-	VMOVDQU16.Z 2(SI)(R13*2), K1, Z3
+	VMOVDQU16.Z 2(DI)(R13*2), K1, Z3
 	// state.go:72: *total += int32(v)
 	VMOVDQU16.Z Z3, K1, Z3
 	VPDPWSSD    Z2, Z3, Z0
@@ -7220,11 +7154,11 @@ block7:
 	VPSHUFD     $1, X0, X1
 	VPADDD      X1, X0, X0
 	VMOVD       X0, R10
-	ADDL        R10, DI
+	ADDL        R10, SI
 	TESTQ       R13, R13
 	JEQ         block9
 	// state.go:71: for _, v := range x {
-	MOVL        DI, (R8)
+	MOVL        SI, (R8)
 	JMP         block9
 
 block8:
@@ -7243,23 +7177,15 @@ block10:
 loop11:
 	// state.go:71: for _, v := range x {
 	CMPQ        SP, 16(R12)
-	JLS         yield20
+	JLS         yield18
 
 block12:
 	CMPQ        R9, BX
-	JCC         done23
+	JCC         done19
 	// state.go:72: *total += int32(v)
-	MOVWQSX     (SI)(R9*2), R10
-	MOVQ        R8, R11
-	TESTQ       R11, R11
-	JEQ         done22
-	// state.go:72: *total += int32(v)
-	ADDL        R10, DI
-	MOVQ        R8, R10
-	TESTQ       R10, R10
-	JEQ         done21
-	// state.go:72: *total += int32(v)
-	MOVL        DI, (R8)
+	MOVWQSX     (DI)(R9*2), R10
+	ADDL        R10, SI
+	MOVL        SI, (R8)
 	// state.go:71: for _, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
@@ -7275,36 +7201,28 @@ block14:
 	MOVL        $1, R9
 	JMP         block10
 
-block15:
-	MOVL        $1, R9
-	JMP         block10
-
-block16:
-	MOVL        $1, R9
-	JMP         block10
-
-rare17:
+rare15:
 	// state.go:71: for _, v := range x {
 	NEGQ        R13
 	ANDL        $63, R13
 	SHRQ        $1, R13
 	TESTQ       R13, R13
-	JEQ         rare18
+	JEQ         rare16
 	BZHIQ       R13, data143<>(SB), R11
 	KMOVQ       R11, K1
 	// state.go:71: for _, v := range x {
-	VMOVDQU16.Z 2(SI), K1, Z0
+	VMOVDQU16.Z 2(DI), K1, Z0
 	// state.go:72: *total += int32(v)
 	VMOVDQU16.Z Z0, K1, Z0
 	VPMADDWD    data144<>(SB), Z0, Z0
 	JMP         block1
 
-rare18:
+rare16:
 	VXORPS      X0, X0, X0
 	XORL        R13, R13
 	JMP         block1
 
-rare19:
+rare17:
 	// state.go:71: for _, v := range x {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
@@ -7316,64 +7234,46 @@ rare19:
 	VMOVUPS     Z1, 64(SP)
 	VMOVUPS     Z0, 0(SP)
 	MOVQ        R11, 168(SP)
-	MOVQ        R10, 152(SP)
-	MOVQ        R9, 144(SP)
-	MOVQ        DI, 128(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        R9, 136(SP)
+	MOVQ        SI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        x_len+16(FP), BX
 	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), SI
+	MOVQ        x_ptr+8(FP), DI
 	MOVQ        (TLS), R12
 	VBROADCASTSS data138<>(SB), Z2
 	MOVQ        160(SP), R13
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
 	MOVQ        168(SP), R11
-	MOVQ        152(SP), R10
-	MOVQ        144(SP), R9
-	MOVQ        128(SP), DI
+	MOVQ        144(SP), R10
+	MOVQ        136(SP), R9
+	MOVQ        128(SP), SI
 	ADJSP       $-176
 	POPQ        BP
 	JMP         loop2
 
-yield20:
+yield18:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $176
-	MOVQ        R9, 136(SP)
-	MOVQ        DI, 128(SP)
+	MOVQ        R9, 152(SP)
+	MOVQ        SI, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        136(SP), R9
-	MOVQ        128(SP), DI
+	MOVQ        152(SP), R9
+	MOVQ        128(SP), SI
 	MOVQ        x_len+16(FP), BX
 	MOVQ        total_ptr+0(FP), R8
-	MOVQ        x_ptr+8(FP), SI
+	MOVQ        x_ptr+8(FP), DI
 	MOVQ        (TLS), R12
 	ADJSP       $-176
 	POPQ        BP
 	JMP         block12
 
-done21:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-done22:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	VZEROUPPER
-	RET
-
-done23:
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+24(FP)
 	MOVQ        R9, r1+32(FP)
@@ -7381,15 +7281,7 @@ done23:
 	VZEROUPPER
 	RET
 
-done24:
-	MOVL        $2, BX
-	MOVQ        BX, r0+24(FP)
-	XORL        BX, BX
-	MOVQ        BX, r1+32(FP)
-	MOVQ        BX, r2+40(FP)
-	RET
-
-done25:
+done20:
 	MOVL        $2, BX
 	MOVQ        BX, r0+24(FP)
 	XORL        BX, BX

@@ -3376,37 +3376,29 @@ TEXT ·lanesAddToNEON(SB), NOSPLIT, $88-48
 	MOVD        x_len+16(FP), R0
 	CMP         $0, R0
 	BLE         done14
+	// state.go:72: *total += int32(v)
+	MOVD        total_ptr+0(FP), R1
 	// state.go:71: for _, v := range x {
-	MOVD        x_ptr+8(FP), R1
-	MOVH        0(R1), R2
+	MOVD        x_ptr+8(FP), R2
+	MOVH        0(R2), R3
 	// state.go:72: *total += int32(v)
-	MOVD        total_ptr+0(FP), R3
-	CBZ         R3, done24
+	CBZ         R1, done19
 	// state.go:72: *total += int32(v)
-	MOVD        total_ptr+0(FP), R3
-	MOVW        0(R3), R4
-	MOVD        R3, R5
-	CBZ         R5, done23
-	// state.go:72: *total += int32(v)
-	ADD         R2, R4, R2
-	MOVW        R2, 0(R3)
+	MOVD        total_ptr+0(FP), R1
+	MOVW        0(R1), R4
+	ADD         R3, R4, R3
+	MOVW        R3, 0(R1)
 	// state.go:71: for _, v := range x {
 	CMP         $1, R0
 	BLE         done14
-	// state.go:71: for _, v := range x {
-	MOVD        R3, R4
-	CBZ         R4, block15
-	// state.go:71: for _, v := range x {
-	MOVD        R3, R4
-	CBZ         R4, block16
 	// state.go:71: for _, v := range x {
 	SUB         $1, R0, R4
 	SUB         $1, R0, R5
 	CMP         R5, R4
 	CSEL        LO, R4, R5, R5
-	MOVD        R3, R6
+	MOVD        R1, R6
 	ADD         $4, R6, R7
-	ADD         $2, R1, R8
+	ADD         $2, R2, R8
 	SUB         $1, R5, R9
 	ADD         R9<<1, R8, R9
 	ADD         $2, R9, R9
@@ -3415,7 +3407,7 @@ TEXT ·lanesAddToNEON(SB), NOSPLIT, $88-48
 	CMP         R6, R9
 	CSET        LE, R6
 	ORR         R6, R7, R6
-	CBZW        R6, block17
+	CBZW        R6, block15
 	// state.go:71: for _, v := range x {
 	CMP         $8, R5
 	BLO         block7
@@ -3437,7 +3429,7 @@ loop1:
 
 loop2:
 	// state.go:71: for _, v := range x {
-	ADD         R7<<1, R1, R9
+	ADD         R7<<1, R2, R9
 	WORD        $0x3cc02122 // ldur q2, [x9,#2]
 	// state.go:72: *total += int32(v)
 	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
@@ -3459,7 +3451,7 @@ loop2:
 	BLS         loop2
 	// state.go:71: for _, v := range x {
 	CMP         R6, R7
-	BLS         rare18
+	BLS         rare16
 
 block3:
 	// state.go:71: for _, v := range x {
@@ -3471,7 +3463,7 @@ block3:
 
 loop4:
 	// state.go:71: for _, v := range x {
-	ADD         R7<<1, R1, R8
+	ADD         R7<<1, R2, R8
 	WORD        $0x3cc02102 // ldur q2, [x8,#2]
 	// state.go:72: *total += int32(v)
 	WORD        $0x4e606840 // sadalp v0.4s, v2.8h
@@ -3490,7 +3482,7 @@ block5:
 	MOVD        $data33<>(SB), R27
 	FMOVQ       (R27), F3
 	WORD        $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	ADD         R5<<1, R1, R6
+	ADD         R5<<1, R2, R6
 	WORD        $0x3cdf20c3 // ldur q3, [x6,#-14]
 	// state.go:72: *total += int32(v)
 	WORD        $0x4e231c42 // and v2.16b, v2.16b, v3.16b
@@ -3504,10 +3496,10 @@ block6:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e042c06 // smov x6, v0.s[0]
-	ADD         R6, R2, R2
+	ADD         R6, R3, R3
 	CBZ         R5, block11
 	// state.go:71: for _, v := range x {
-	MOVW        R2, 0(R3)
+	MOVW        R3, 0(R1)
 	JMP         block11
 
 block7:
@@ -3521,7 +3513,7 @@ block7:
 
 loop8:
 	// state.go:71: for _, v := range x {
-	ADD         R7<<1, R1, R8
+	ADD         R7<<1, R2, R8
 	WORD        $0xfc402101 // ldur d1, [x8,#2]
 	// state.go:72: *total += int32(v)
 	WORD        $0x4e606820 // sadalp v0.4s, v1.8h
@@ -3538,7 +3530,7 @@ loop8:
 	MOVD        $data34<>(SB), R27
 	FMOVD       (R27), F2
 	WORD        $0x0e623421 // cmgt v1.4h, v1.4h, v2.4h
-	ADD         R5<<1, R1, R6
+	ADD         R5<<1, R2, R6
 	WORD        $0xfc5fa0c2 // ldur d2, [x6,#-6]
 	// state.go:72: *total += int32(v)
 	WORD        $0x0e221c21 // and v1.8b, v1.8b, v2.8b
@@ -3549,10 +3541,10 @@ block9:
 	WORD        $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD        $0x0ea18400 // add v0.2s, v0.2s, v1.2s
 	WORD        $0x4e042c06 // smov x6, v0.s[0]
-	ADD         R6, R2, R2
+	ADD         R6, R3, R3
 	CBZ         R5, block11
 	// state.go:71: for _, v := range x {
-	MOVW        R2, 0(R3)
+	MOVW        R3, 0(R1)
 	JMP         block11
 
 block10:
@@ -3569,22 +3561,16 @@ loop12:
 	// state.go:71: for _, v := range x {
 	MOVD        16(g), R5
 	CMP         R5, RSP
-	BLS         yield19
+	BLS         yield17
 
 block13:
 	CMP         R0, R4
-	BHS         done22
+	BHS         done18
 	// state.go:71: for _, v := range x {
-	MOVH        (R1)(R4<<1), R5
+	MOVH        (R2)(R4<<1), R5
 	// state.go:72: *total += int32(v)
-	MOVD        R3, R6
-	CBZ         R6, done21
-	// state.go:72: *total += int32(v)
-	ADD         R5, R2, R2
-	MOVD        R3, R5
-	CBZ         R5, done20
-	// state.go:72: *total += int32(v)
-	MOVW        R2, 0(R3)
+	ADD         R5, R3, R3
+	MOVW        R3, 0(R1)
 	// state.go:71: for _, v := range x {
 	ADD         $1, R4, R4
 	CMP         R0, R4
@@ -3599,15 +3585,7 @@ block15:
 	MOVD        $1, R4
 	JMP         loop12
 
-block16:
-	MOVD        $1, R4
-	JMP         loop12
-
-block17:
-	MOVD        $1, R4
-	JMP         loop12
-
-rare18:
+rare16:
 	// state.go:71: for _, v := range x {
 	MOVD        16(g), R8
 	CMP         R8, RSP
@@ -3616,65 +3594,41 @@ rare18:
 	FMOVQ       F1, 16(RSP)
 	FMOVQ       F0, 32(RSP)
 	MOVD        R6, 88(RSP)
-	MOVD        R5, 72(RSP)
-	MOVD        R4, 64(RSP)
-	MOVD        R2, 48(RSP)
+	MOVD        R5, 64(RSP)
+	MOVD        R4, 56(RSP)
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
 	MOVD        x_len+16(FP), R0
-	MOVD        total_ptr+0(FP), R3
-	MOVD        x_ptr+8(FP), R1
+	MOVD        total_ptr+0(FP), R1
+	MOVD        x_ptr+8(FP), R2
 	MOVD        80(RSP), R7
 	FMOVQ       16(RSP), F1
 	FMOVQ       32(RSP), F0
 	MOVD        88(RSP), R6
-	MOVD        72(RSP), R5
-	MOVD        64(RSP), R4
-	MOVD        48(RSP), R2
+	MOVD        64(RSP), R5
+	MOVD        56(RSP), R4
+	MOVD        48(RSP), R3
 	JMP         loop1
 
-yield19:
-	MOVD        R4, 56(RSP)
-	MOVD        R2, 48(RSP)
+yield17:
+	MOVD        R4, 72(RSP)
+	MOVD        R3, 48(RSP)
 	CALL        yield<>(SB)
-	MOVD        56(RSP), R4
-	MOVD        48(RSP), R2
+	MOVD        72(RSP), R4
+	MOVD        48(RSP), R3
 	MOVD        x_len+16(FP), R0
-	MOVD        total_ptr+0(FP), R3
-	MOVD        x_ptr+8(FP), R1
+	MOVD        total_ptr+0(FP), R1
+	MOVD        x_ptr+8(FP), R2
 	JMP         block13
 
-done20:
-	MOVD        $2, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
-
-done21:
-	MOVD        $2, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
-
-done22:
+done18:
 	MOVD        $1, R1
 	MOVD        R1, r0+24(FP)
 	MOVD        R4, r1+32(FP)
 	MOVD        R0, r2+40(FP)
 	RET
 
-done23:
-	MOVD        $2, R0
-	MOVD        R0, r0+24(FP)
-	MOVD        $0, R0
-	MOVD        R0, r1+32(FP)
-	MOVD        R0, r2+40(FP)
-	RET
-
-done24:
+done19:
 	MOVD        $2, R0
 	MOVD        R0, r0+24(FP)
 	MOVD        $0, R0

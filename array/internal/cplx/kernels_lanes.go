@@ -6,13 +6,19 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/scalar"
-	"github.com/lanes/lanes/support"
 )
 
 // lanesapplyFloat32Go is applyFloat32 in plain Go.
 func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 	if f == 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+			dst[i] = math.Float32frombits(math.Float32bits(a[i]) ^ uint32(i)<<31)
+			dst[i+1] = math.Float32frombits(math.Float32bits(a[i+1]) ^ uint32(i+1)<<31)
+			dst[i+2] = math.Float32frombits(math.Float32bits(a[i+2]) ^ uint32(i+2)<<31)
+			dst[i+3] = math.Float32frombits(math.Float32bits(a[i+3]) ^ uint32(i+3)<<31)
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = math.Float32frombits(math.Float32bits(a[i]) ^ uint32(i)<<31)
 		}
 	} else if f == 1 {
@@ -52,12 +58,12 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 			} else {
 				x = small2
 			}
-			modulus := scalar.Sqrt(scalar.MulAdd(large2, large2, float32(small2*small2)))
+			modulus := float32(math.Sqrt(float64(scalar.MulAdd(large2, large2, float32(small2*small2)))))
 			var greater float32
 			if scalar.IsInf(v3) {
 				greater = math.Float32frombits(0x7f800000)
 			} else {
-				greater = float32(scalar.Sqrt(float32((x+modulus)*0.5)) * root)
+				greater = float32(float32(math.Sqrt(float64(float32((x+modulus)*0.5)))) * root)
 			}
 			var lesser float32
 			if greater == 0 {
@@ -265,7 +271,14 @@ func lanesapplyFloat32Go(f uint8, dst []float32, a []float32) {
 // lanesapplyFloat64Go is applyFloat64 in plain Go.
 func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 	if f == 0 {
-		for i := 0; i < len(dst); i++ {
+		i := 0
+		for ; i < len(dst)-3 && i < len(a)-3; i += 4 {
+			dst[i] = math.Float64frombits(math.Float64bits(a[i]) ^ uint64(i)<<63)
+			dst[i+1] = math.Float64frombits(math.Float64bits(a[i+1]) ^ uint64(i+1)<<63)
+			dst[i+2] = math.Float64frombits(math.Float64bits(a[i+2]) ^ uint64(i+2)<<63)
+			dst[i+3] = math.Float64frombits(math.Float64bits(a[i+3]) ^ uint64(i+3)<<63)
+		}
+		for ; i < len(dst); i++ {
 			dst[i] = math.Float64frombits(math.Float64bits(a[i]) ^ uint64(i)<<63)
 		}
 	} else if f == 1 {
@@ -305,12 +318,12 @@ func lanesapplyFloat64Go(f uint8, dst []float64, a []float64) {
 			} else {
 				x = small2
 			}
-			modulus := scalar.Sqrt(scalar.MulAdd(large2, large2, float64(small2*small2)))
+			modulus := math.Sqrt(scalar.MulAdd(large2, large2, float64(small2*small2)))
 			var greater float64
 			if scalar.IsInf(v3) {
 				greater = math.Float64frombits(0x7ff0000000000000)
 			} else {
-				greater = float64(scalar.Sqrt(float64((x+modulus)*0.5)) * root)
+				greater = float64(math.Sqrt(float64((x+modulus)*0.5)) * root)
 			}
 			var lesser float64
 			if greater == 0 {
@@ -1008,7 +1021,7 @@ func lanesdivFloat64Go(dst []float64, a []float64, b []float64) {
 		c4 = float64(x2 * math.Float64frombits(math.Float64bits(n4+4.503599627371519e+15)<<52))
 		cd4 = float64(c4 * x4)
 		n5 = scalar.Clamp(top2-top, float64(-2000), float64(2000))
-		half = scalar.Floor(float64(n5 * 0.5))
+		half = math.Floor(float64(n5 * 0.5))
 		n6 = n5 - half
 		v2 = float64(float64((scalar.MulAdd(a4, x3, cd4)-scalar.MulAdd(-c4, x4, cd4))/v8*math.Float64frombits(math.Float64bits(half+4.503599627371519e+15)<<52)) * math.Float64frombits(math.Float64bits(n6+4.503599627371519e+15)<<52))
 		x5 = -x
@@ -1021,7 +1034,7 @@ func lanesdivFloat64Go(dst []float64, a []float64, b []float64) {
 		c5 = float64(x5 * math.Float64frombits(math.Float64bits(n8+4.503599627371519e+15)<<52))
 		cd5 = float64(c5 * x4)
 		n9 = scalar.Clamp(top3-top, float64(-2000), float64(2000))
-		half2 = scalar.Floor(float64(n9 * 0.5))
+		half2 = math.Floor(float64(n9 * 0.5))
 		n10 = n9 - half2
 		v3 = float64(float64((scalar.MulAdd(a5, x3, cd5)-scalar.MulAdd(-c5, x4, cd5))/v8*math.Float64frombits(math.Float64bits(half2+4.503599627371519e+15)<<52)) * math.Float64frombits(math.Float64bits(n10+4.503599627371519e+15)<<52))
 		if scalar.IsFinite(a2) {
@@ -1126,153 +1139,105 @@ func lanesdivFloat64Go(dst []float64, a []float64, b []float64) {
 
 // lanessumFloat32Go is sumFloat32 in plain Go.
 func lanessumFloat32Go(a []float32) (float64, float64) {
-	var reParts [25]float64
-	var imParts [25]float64
+	var reHalved [8]float64
+	var imHalved [8]float64
+	var reLong [16]float64
+	var imLong [16]float64
+	var reShort [8]float64
+	var imShort [8]float64
 	n := len(a) / 2
 	if n == 0 {
 		return 0, 0
 	}
-	var im2 float64
 	var re2 float64
+	var im2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			reParts[0] = math.Float64frombits(0x8000000000000000)
-			reParts[1] = math.Float64frombits(0x8000000000000000)
-			reParts[2] = math.Float64frombits(0x8000000000000000)
-			reParts[3] = math.Float64frombits(0x8000000000000000)
-			reParts[4] = math.Float64frombits(0x8000000000000000)
-			reParts[5] = math.Float64frombits(0x8000000000000000)
-			reParts[6] = math.Float64frombits(0x8000000000000000)
-			reParts[7] = math.Float64frombits(0x8000000000000000)
-			reParts[8] = math.Float64frombits(0x8000000000000000)
-			reParts[9] = math.Float64frombits(0x8000000000000000)
-			reParts[10] = math.Float64frombits(0x8000000000000000)
-			reParts[11] = math.Float64frombits(0x8000000000000000)
-			reParts[12] = math.Float64frombits(0x8000000000000000)
-			reParts[13] = math.Float64frombits(0x8000000000000000)
-			reParts[14] = math.Float64frombits(0x8000000000000000)
-			reParts[15] = math.Float64frombits(0x8000000000000000)
-			reParts[16] = math.Float64frombits(0x8000000000000000)
-			reParts[17] = math.Float64frombits(0x8000000000000000)
-			reParts[18] = math.Float64frombits(0x8000000000000000)
-			reParts[19] = math.Float64frombits(0x8000000000000000)
-			reParts[20] = math.Float64frombits(0x8000000000000000)
-			reParts[21] = math.Float64frombits(0x8000000000000000)
-			reParts[22] = math.Float64frombits(0x8000000000000000)
-			reParts[23] = math.Float64frombits(0x8000000000000000)
-			reParts[24] = math.Float64frombits(0x8000000000000000)
-			imParts[0] = math.Float64frombits(0x8000000000000000)
-			imParts[1] = math.Float64frombits(0x8000000000000000)
-			imParts[2] = math.Float64frombits(0x8000000000000000)
-			imParts[3] = math.Float64frombits(0x8000000000000000)
-			imParts[4] = math.Float64frombits(0x8000000000000000)
-			imParts[5] = math.Float64frombits(0x8000000000000000)
-			imParts[6] = math.Float64frombits(0x8000000000000000)
-			imParts[7] = math.Float64frombits(0x8000000000000000)
-			imParts[8] = math.Float64frombits(0x8000000000000000)
-			imParts[9] = math.Float64frombits(0x8000000000000000)
-			imParts[10] = math.Float64frombits(0x8000000000000000)
-			imParts[11] = math.Float64frombits(0x8000000000000000)
-			imParts[12] = math.Float64frombits(0x8000000000000000)
-			imParts[13] = math.Float64frombits(0x8000000000000000)
-			imParts[14] = math.Float64frombits(0x8000000000000000)
-			imParts[15] = math.Float64frombits(0x8000000000000000)
-			imParts[16] = math.Float64frombits(0x8000000000000000)
-			imParts[17] = math.Float64frombits(0x8000000000000000)
-			imParts[18] = math.Float64frombits(0x8000000000000000)
-			imParts[19] = math.Float64frombits(0x8000000000000000)
-			imParts[20] = math.Float64frombits(0x8000000000000000)
-			imParts[21] = math.Float64frombits(0x8000000000000000)
-			imParts[22] = math.Float64frombits(0x8000000000000000)
-			imParts[23] = math.Float64frombits(0x8000000000000000)
-			imParts[24] = math.Float64frombits(0x8000000000000000)
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &reParts[v5]
-				v7 := *v6
-				v8 := &imParts[v5]
-				v9 := *v8
-				re := v7 + float64(a[2*i])
-				im := v9 + float64(a[2*i+1])
-				i++
-				*v6 = re
-				*v8 = im
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var reBlocks float64
+		var imBlocks float64
+		var im float64
+		var re float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				reHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v10 := reParts[0]
-			v11 := reParts[1]
-			v12 := reParts[2]
-			v13 := reParts[3]
-			v14 := reParts[4]
-			v15 := reParts[5]
-			v16 := reParts[6]
-			v17 := reParts[7]
-			v18 := reParts[8]
-			v19 := reParts[9]
-			v20 := reParts[10]
-			v21 := reParts[11]
-			v22 := reParts[12]
-			v23 := reParts[13]
-			v24 := reParts[14]
-			v25 := reParts[15]
-			v26 := reParts[16]
-			v27 := reParts[17]
-			v28 := reParts[18]
-			v29 := reParts[19]
-			v30 := reParts[20]
-			v31 := reParts[21]
-			v32 := reParts[22]
-			v33 := reParts[23]
-			v34 := reParts[24]
-			v35 := v10 + v18 + v26 + (v14 + v22 + v30)
-			v36 := v12 + v20 + v28 + (v16 + v24 + v32)
-			v37 := imParts[0]
-			v38 := imParts[1]
-			v39 := imParts[2]
-			v40 := imParts[3]
-			v41 := imParts[4]
-			v42 := imParts[5]
-			v43 := imParts[6]
-			v44 := imParts[7]
-			v45 := imParts[8]
-			v46 := imParts[9]
-			v47 := imParts[10]
-			v48 := imParts[11]
-			v49 := imParts[12]
-			v50 := imParts[13]
-			v51 := imParts[14]
-			v52 := imParts[15]
-			v53 := imParts[16]
-			v54 := imParts[17]
-			v55 := imParts[18]
-			v56 := imParts[19]
-			v57 := imParts[20]
-			v58 := imParts[21]
-			v59 := v38 + v46
-			v60 := v37 + v45 + v53 + (v41 + v49 + v57) + (v39 + v47 + v55 + (v43 + v51 + imParts[22]))
-			im2 = v60 + (v59 + v54 + (v42 + v50 + v58) + (v40 + v48 + v56 + (v44 + v52 + imParts[23]))) + imParts[24]
-			re2 = v35 + v36 + (v11 + v19 + v27 + (v15 + v23 + v31) + (v13 + v21 + v29 + (v17 + v25 + v33))) + v34
-		} else {
-			re2 = math.Float64frombits(0x8000000000000000)
-			im2 = math.Float64frombits(0x8000000000000000)
-			i2 := 0
-			for {
-				re2 += float64(a[2*i2])
-				im2 += float64(a[2*i2+1])
-				i2++
-				if i2 >= n {
-					break
+			for lane2 := 0; lane2 < 8; lane2++ {
+				imHalved[lane2] = math.Float64frombits(0x8000000000000000)
+			}
+			if n >= 16 {
+				for lane3 := 0; lane3 < 16; lane3 += 4 {
+					reLong[lane3] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+1] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+2] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+3] = math.Float64frombits(0x8000000000000000)
 				}
+				for lane4 := 0; lane4 < 16; lane4 += 4 {
+					imLong[lane4] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+1] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+2] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+3] = math.Float64frombits(0x8000000000000000)
+				}
+				end := n &^ 15
+				i = 0
+				for ; i < end; i++ {
+					v := reLong[i&15]
+					v2 := imLong[i&15]
+					v3 := a[2*i]
+					v4 := a[2*i+1]
+					reLong[i&15] = v + float64(v3)
+					imLong[i&15] = v2 + float64(v4)
+				}
+				for lane5 := 0; lane5 < 8; lane5++ {
+					reHalved[lane5] = reLong[lane5] + reLong[lane5+8]
+					imHalved[lane5] = imLong[lane5] + imLong[lane5+8]
+				}
+			} else {
+				i = 0
+			}
+			for lane6 := 0; lane6 < 8; lane6++ {
+				reShort[lane6] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane7 := 0; lane7 < 8; lane7++ {
+				imShort[lane7] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v5 := reShort[i&7]
+				v6 := imShort[i&7]
+				v7 := a[2*i]
+				v8 := a[2*i+1]
+				reShort[i&7] = v5 + float64(v7)
+				imShort[i&7] = v6 + float64(v8)
+			}
+			v9 := reHalved[0] + reShort[0] + (reHalved[4] + reShort[4]) + (reHalved[2] + reShort[2] + (reHalved[6] + reShort[6]))
+			v10 := reHalved[1]
+			reBlocks = v9 + (v10 + reShort[1] + (reHalved[5] + reShort[5]) + (reHalved[3] + reShort[3] + (reHalved[7] + reShort[7])))
+			v11 := imHalved[0] + imShort[0] + (imHalved[4] + imShort[4]) + (imHalved[2] + imShort[2] + (imHalved[6] + imShort[6]))
+			v12 := imHalved[1]
+			imBlocks = v11 + (v12 + imShort[1] + (imHalved[5] + imShort[5]) + (imHalved[3] + imShort[3] + (imHalved[7] + imShort[7])))
+			if i == n {
+				im = math.Float64frombits(0x8000000000000000)
+				re = math.Float64frombits(0x8000000000000000)
+				goto next
+			}
+		} else {
+			imBlocks = math.Float64frombits(0x8000000000000000)
+			reBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		re = math.Float64frombits(0x8000000000000000)
+		im = math.Float64frombits(0x8000000000000000)
+		for {
+			re += float64(a[2*i])
+			im += float64(a[2*i+1])
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		re2 = reBlocks + re
+		im2 = imBlocks + im
 	} else {
 		re2 = math.Float64frombits(0x8000000000000000)
 		im2 = math.Float64frombits(0x8000000000000000)
@@ -1282,153 +1247,105 @@ func lanessumFloat32Go(a []float32) (float64, float64) {
 
 // lanessumFloat64Go is sumFloat64 in plain Go.
 func lanessumFloat64Go(a []float64) (float64, float64) {
-	var reParts [25]float64
-	var imParts [25]float64
+	var reHalved [8]float64
+	var imHalved [8]float64
+	var reLong [16]float64
+	var imLong [16]float64
+	var reShort [8]float64
+	var imShort [8]float64
 	n := len(a) / 2
 	if n == 0 {
 		return 0, 0
 	}
-	var im2 float64
 	var re2 float64
+	var im2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			reParts[0] = math.Float64frombits(0x8000000000000000)
-			reParts[1] = math.Float64frombits(0x8000000000000000)
-			reParts[2] = math.Float64frombits(0x8000000000000000)
-			reParts[3] = math.Float64frombits(0x8000000000000000)
-			reParts[4] = math.Float64frombits(0x8000000000000000)
-			reParts[5] = math.Float64frombits(0x8000000000000000)
-			reParts[6] = math.Float64frombits(0x8000000000000000)
-			reParts[7] = math.Float64frombits(0x8000000000000000)
-			reParts[8] = math.Float64frombits(0x8000000000000000)
-			reParts[9] = math.Float64frombits(0x8000000000000000)
-			reParts[10] = math.Float64frombits(0x8000000000000000)
-			reParts[11] = math.Float64frombits(0x8000000000000000)
-			reParts[12] = math.Float64frombits(0x8000000000000000)
-			reParts[13] = math.Float64frombits(0x8000000000000000)
-			reParts[14] = math.Float64frombits(0x8000000000000000)
-			reParts[15] = math.Float64frombits(0x8000000000000000)
-			reParts[16] = math.Float64frombits(0x8000000000000000)
-			reParts[17] = math.Float64frombits(0x8000000000000000)
-			reParts[18] = math.Float64frombits(0x8000000000000000)
-			reParts[19] = math.Float64frombits(0x8000000000000000)
-			reParts[20] = math.Float64frombits(0x8000000000000000)
-			reParts[21] = math.Float64frombits(0x8000000000000000)
-			reParts[22] = math.Float64frombits(0x8000000000000000)
-			reParts[23] = math.Float64frombits(0x8000000000000000)
-			reParts[24] = math.Float64frombits(0x8000000000000000)
-			imParts[0] = math.Float64frombits(0x8000000000000000)
-			imParts[1] = math.Float64frombits(0x8000000000000000)
-			imParts[2] = math.Float64frombits(0x8000000000000000)
-			imParts[3] = math.Float64frombits(0x8000000000000000)
-			imParts[4] = math.Float64frombits(0x8000000000000000)
-			imParts[5] = math.Float64frombits(0x8000000000000000)
-			imParts[6] = math.Float64frombits(0x8000000000000000)
-			imParts[7] = math.Float64frombits(0x8000000000000000)
-			imParts[8] = math.Float64frombits(0x8000000000000000)
-			imParts[9] = math.Float64frombits(0x8000000000000000)
-			imParts[10] = math.Float64frombits(0x8000000000000000)
-			imParts[11] = math.Float64frombits(0x8000000000000000)
-			imParts[12] = math.Float64frombits(0x8000000000000000)
-			imParts[13] = math.Float64frombits(0x8000000000000000)
-			imParts[14] = math.Float64frombits(0x8000000000000000)
-			imParts[15] = math.Float64frombits(0x8000000000000000)
-			imParts[16] = math.Float64frombits(0x8000000000000000)
-			imParts[17] = math.Float64frombits(0x8000000000000000)
-			imParts[18] = math.Float64frombits(0x8000000000000000)
-			imParts[19] = math.Float64frombits(0x8000000000000000)
-			imParts[20] = math.Float64frombits(0x8000000000000000)
-			imParts[21] = math.Float64frombits(0x8000000000000000)
-			imParts[22] = math.Float64frombits(0x8000000000000000)
-			imParts[23] = math.Float64frombits(0x8000000000000000)
-			imParts[24] = math.Float64frombits(0x8000000000000000)
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &reParts[v5]
-				v7 := *v6
-				v8 := &imParts[v5]
-				v9 := *v8
-				re := v7 + a[2*i]
-				im := v9 + a[2*i+1]
-				i++
-				*v6 = re
-				*v8 = im
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var reBlocks float64
+		var imBlocks float64
+		var im float64
+		var re float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				reHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v10 := reParts[0]
-			v11 := reParts[1]
-			v12 := reParts[2]
-			v13 := reParts[3]
-			v14 := reParts[4]
-			v15 := reParts[5]
-			v16 := reParts[6]
-			v17 := reParts[7]
-			v18 := reParts[8]
-			v19 := reParts[9]
-			v20 := reParts[10]
-			v21 := reParts[11]
-			v22 := reParts[12]
-			v23 := reParts[13]
-			v24 := reParts[14]
-			v25 := reParts[15]
-			v26 := reParts[16]
-			v27 := reParts[17]
-			v28 := reParts[18]
-			v29 := reParts[19]
-			v30 := reParts[20]
-			v31 := reParts[21]
-			v32 := reParts[22]
-			v33 := reParts[23]
-			v34 := reParts[24]
-			v35 := v10 + v18 + v26 + (v14 + v22 + v30)
-			v36 := v12 + v20 + v28 + (v16 + v24 + v32)
-			v37 := imParts[0]
-			v38 := imParts[1]
-			v39 := imParts[2]
-			v40 := imParts[3]
-			v41 := imParts[4]
-			v42 := imParts[5]
-			v43 := imParts[6]
-			v44 := imParts[7]
-			v45 := imParts[8]
-			v46 := imParts[9]
-			v47 := imParts[10]
-			v48 := imParts[11]
-			v49 := imParts[12]
-			v50 := imParts[13]
-			v51 := imParts[14]
-			v52 := imParts[15]
-			v53 := imParts[16]
-			v54 := imParts[17]
-			v55 := imParts[18]
-			v56 := imParts[19]
-			v57 := imParts[20]
-			v58 := imParts[21]
-			v59 := v38 + v46
-			v60 := v37 + v45 + v53 + (v41 + v49 + v57) + (v39 + v47 + v55 + (v43 + v51 + imParts[22]))
-			im2 = v60 + (v59 + v54 + (v42 + v50 + v58) + (v40 + v48 + v56 + (v44 + v52 + imParts[23]))) + imParts[24]
-			re2 = v35 + v36 + (v11 + v19 + v27 + (v15 + v23 + v31) + (v13 + v21 + v29 + (v17 + v25 + v33))) + v34
-		} else {
-			re2 = math.Float64frombits(0x8000000000000000)
-			im2 = math.Float64frombits(0x8000000000000000)
-			i2 := 0
-			for {
-				re2 += a[2*i2]
-				im2 += a[2*i2+1]
-				i2++
-				if i2 >= n {
-					break
+			for lane2 := 0; lane2 < 8; lane2++ {
+				imHalved[lane2] = math.Float64frombits(0x8000000000000000)
+			}
+			if n >= 16 {
+				for lane3 := 0; lane3 < 16; lane3 += 4 {
+					reLong[lane3] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+1] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+2] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+3] = math.Float64frombits(0x8000000000000000)
 				}
+				for lane4 := 0; lane4 < 16; lane4 += 4 {
+					imLong[lane4] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+1] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+2] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+3] = math.Float64frombits(0x8000000000000000)
+				}
+				end := n &^ 15
+				i = 0
+				for ; i < end; i++ {
+					v := reLong[i&15]
+					v2 := imLong[i&15]
+					v3 := a[2*i]
+					v4 := a[2*i+1]
+					reLong[i&15] = v + v3
+					imLong[i&15] = v2 + v4
+				}
+				for lane5 := 0; lane5 < 8; lane5++ {
+					reHalved[lane5] = reLong[lane5] + reLong[lane5+8]
+					imHalved[lane5] = imLong[lane5] + imLong[lane5+8]
+				}
+			} else {
+				i = 0
+			}
+			for lane6 := 0; lane6 < 8; lane6++ {
+				reShort[lane6] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane7 := 0; lane7 < 8; lane7++ {
+				imShort[lane7] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v5 := reShort[i&7]
+				v6 := imShort[i&7]
+				v7 := a[2*i]
+				v8 := a[2*i+1]
+				reShort[i&7] = v5 + v7
+				imShort[i&7] = v6 + v8
+			}
+			v9 := reHalved[0] + reShort[0] + (reHalved[4] + reShort[4]) + (reHalved[2] + reShort[2] + (reHalved[6] + reShort[6]))
+			v10 := reHalved[1]
+			reBlocks = v9 + (v10 + reShort[1] + (reHalved[5] + reShort[5]) + (reHalved[3] + reShort[3] + (reHalved[7] + reShort[7])))
+			v11 := imHalved[0] + imShort[0] + (imHalved[4] + imShort[4]) + (imHalved[2] + imShort[2] + (imHalved[6] + imShort[6]))
+			v12 := imHalved[1]
+			imBlocks = v11 + (v12 + imShort[1] + (imHalved[5] + imShort[5]) + (imHalved[3] + imShort[3] + (imHalved[7] + imShort[7])))
+			if i == n {
+				im = math.Float64frombits(0x8000000000000000)
+				re = math.Float64frombits(0x8000000000000000)
+				goto next
+			}
+		} else {
+			imBlocks = math.Float64frombits(0x8000000000000000)
+			reBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		re = math.Float64frombits(0x8000000000000000)
+		im = math.Float64frombits(0x8000000000000000)
+		for {
+			re += a[2*i]
+			im += a[2*i+1]
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		re2 = reBlocks + re
+		im2 = imBlocks + im
 	} else {
 		re2 = math.Float64frombits(0x8000000000000000)
 		im2 = math.Float64frombits(0x8000000000000000)
@@ -1438,159 +1355,110 @@ func lanessumFloat64Go(a []float64) (float64, float64) {
 
 // lanesdotRealFloat32Go is dotRealFloat32 in plain Go.
 func lanesdotRealFloat32Go(x []float32, b []float32) (float64, float64) {
-	var reParts [25]float64
-	var imParts [25]float64
+	var reHalved [8]float64
+	var imHalved [8]float64
+	var reLong [16]float64
+	var imLong [16]float64
+	var reShort [8]float64
+	var imShort [8]float64
 	n := len(x)
 	if n == 0 {
 		return 0, 0
 	}
-	var im2 float64
 	var re2 float64
+	var im2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			reParts[0] = math.Float64frombits(0x8000000000000000)
-			reParts[1] = math.Float64frombits(0x8000000000000000)
-			reParts[2] = math.Float64frombits(0x8000000000000000)
-			reParts[3] = math.Float64frombits(0x8000000000000000)
-			reParts[4] = math.Float64frombits(0x8000000000000000)
-			reParts[5] = math.Float64frombits(0x8000000000000000)
-			reParts[6] = math.Float64frombits(0x8000000000000000)
-			reParts[7] = math.Float64frombits(0x8000000000000000)
-			reParts[8] = math.Float64frombits(0x8000000000000000)
-			reParts[9] = math.Float64frombits(0x8000000000000000)
-			reParts[10] = math.Float64frombits(0x8000000000000000)
-			reParts[11] = math.Float64frombits(0x8000000000000000)
-			reParts[12] = math.Float64frombits(0x8000000000000000)
-			reParts[13] = math.Float64frombits(0x8000000000000000)
-			reParts[14] = math.Float64frombits(0x8000000000000000)
-			reParts[15] = math.Float64frombits(0x8000000000000000)
-			reParts[16] = math.Float64frombits(0x8000000000000000)
-			reParts[17] = math.Float64frombits(0x8000000000000000)
-			reParts[18] = math.Float64frombits(0x8000000000000000)
-			reParts[19] = math.Float64frombits(0x8000000000000000)
-			reParts[20] = math.Float64frombits(0x8000000000000000)
-			reParts[21] = math.Float64frombits(0x8000000000000000)
-			reParts[22] = math.Float64frombits(0x8000000000000000)
-			reParts[23] = math.Float64frombits(0x8000000000000000)
-			reParts[24] = math.Float64frombits(0x8000000000000000)
-			imParts[0] = math.Float64frombits(0x8000000000000000)
-			imParts[1] = math.Float64frombits(0x8000000000000000)
-			imParts[2] = math.Float64frombits(0x8000000000000000)
-			imParts[3] = math.Float64frombits(0x8000000000000000)
-			imParts[4] = math.Float64frombits(0x8000000000000000)
-			imParts[5] = math.Float64frombits(0x8000000000000000)
-			imParts[6] = math.Float64frombits(0x8000000000000000)
-			imParts[7] = math.Float64frombits(0x8000000000000000)
-			imParts[8] = math.Float64frombits(0x8000000000000000)
-			imParts[9] = math.Float64frombits(0x8000000000000000)
-			imParts[10] = math.Float64frombits(0x8000000000000000)
-			imParts[11] = math.Float64frombits(0x8000000000000000)
-			imParts[12] = math.Float64frombits(0x8000000000000000)
-			imParts[13] = math.Float64frombits(0x8000000000000000)
-			imParts[14] = math.Float64frombits(0x8000000000000000)
-			imParts[15] = math.Float64frombits(0x8000000000000000)
-			imParts[16] = math.Float64frombits(0x8000000000000000)
-			imParts[17] = math.Float64frombits(0x8000000000000000)
-			imParts[18] = math.Float64frombits(0x8000000000000000)
-			imParts[19] = math.Float64frombits(0x8000000000000000)
-			imParts[20] = math.Float64frombits(0x8000000000000000)
-			imParts[21] = math.Float64frombits(0x8000000000000000)
-			imParts[22] = math.Float64frombits(0x8000000000000000)
-			imParts[23] = math.Float64frombits(0x8000000000000000)
-			imParts[24] = math.Float64frombits(0x8000000000000000)
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &reParts[v5]
-				v7 := *v6
-				v8 := &imParts[v5]
-				v9 := *v8
-				v10 := b[2*i]
-				v11 := b[2*i+1]
-				x2 := float64(x[i])
-				re := v7 + float64(float64(v10)*x2)
-				im := v9 + float64(float64(v11)*x2)
-				i++
-				*v6 = re
-				*v8 = im
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var reBlocks float64
+		var imBlocks float64
+		var im float64
+		var re float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				reHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v12 := reParts[0]
-			v13 := reParts[1]
-			v14 := reParts[2]
-			v15 := reParts[3]
-			v16 := reParts[4]
-			v17 := reParts[5]
-			v18 := reParts[6]
-			v19 := reParts[7]
-			v20 := reParts[8]
-			v21 := reParts[9]
-			v22 := reParts[10]
-			v23 := reParts[11]
-			v24 := reParts[12]
-			v25 := reParts[13]
-			v26 := reParts[14]
-			v27 := reParts[15]
-			v28 := reParts[16]
-			v29 := reParts[17]
-			v30 := reParts[18]
-			v31 := reParts[19]
-			v32 := reParts[20]
-			v33 := reParts[21]
-			v34 := reParts[22]
-			v35 := reParts[23]
-			v36 := reParts[24]
-			v37 := v12 + v20 + v28 + (v16 + v24 + v32)
-			v38 := v14 + v22 + v30 + (v18 + v26 + v34)
-			v39 := imParts[0]
-			v40 := imParts[1]
-			v41 := imParts[2]
-			v42 := imParts[3]
-			v43 := imParts[4]
-			v44 := imParts[5]
-			v45 := imParts[6]
-			v46 := imParts[7]
-			v47 := imParts[8]
-			v48 := imParts[9]
-			v49 := imParts[10]
-			v50 := imParts[11]
-			v51 := imParts[12]
-			v52 := imParts[13]
-			v53 := imParts[14]
-			v54 := imParts[15]
-			v55 := imParts[16]
-			v56 := imParts[17]
-			v57 := imParts[18]
-			v58 := imParts[19]
-			v59 := imParts[20]
-			v60 := imParts[21]
-			v61 := v40 + v48
-			v62 := v39 + v47 + v55 + (v43 + v51 + v59) + (v41 + v49 + v57 + (v45 + v53 + imParts[22]))
-			im2 = v62 + (v61 + v56 + (v44 + v52 + v60) + (v42 + v50 + v58 + (v46 + v54 + imParts[23]))) + imParts[24]
-			re2 = v37 + v38 + (v13 + v21 + v29 + (v17 + v25 + v33) + (v15 + v23 + v31 + (v19 + v27 + v35))) + v36
-		} else {
-			re2 = math.Float64frombits(0x8000000000000000)
-			im2 = math.Float64frombits(0x8000000000000000)
-			i2 := 0
-			for {
-				v63 := b[2*i2]
-				v64 := b[2*i2+1]
-				x3 := float64(x[i2])
-				re2 += float64(float64(v63) * x3)
-				im2 += float64(float64(v64) * x3)
-				i2++
-				if i2 >= n {
-					break
+			for lane2 := 0; lane2 < 8; lane2++ {
+				imHalved[lane2] = math.Float64frombits(0x8000000000000000)
+			}
+			if n >= 16 {
+				for lane3 := 0; lane3 < 16; lane3 += 4 {
+					reLong[lane3] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+1] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+2] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+3] = math.Float64frombits(0x8000000000000000)
 				}
+				for lane4 := 0; lane4 < 16; lane4 += 4 {
+					imLong[lane4] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+1] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+2] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+3] = math.Float64frombits(0x8000000000000000)
+				}
+				end := n &^ 15
+				i = 0
+				for ; i < end; i++ {
+					v := reLong[i&15]
+					v2 := imLong[i&15]
+					v3 := b[2*i]
+					v4 := b[2*i+1]
+					x2 := float64(x[i])
+					reLong[i&15] = v + float64(float64(v3)*x2)
+					imLong[i&15] = v2 + float64(float64(v4)*x2)
+				}
+				for lane5 := 0; lane5 < 8; lane5++ {
+					reHalved[lane5] = reLong[lane5] + reLong[lane5+8]
+					imHalved[lane5] = imLong[lane5] + imLong[lane5+8]
+				}
+			} else {
+				i = 0
+			}
+			for lane6 := 0; lane6 < 8; lane6++ {
+				reShort[lane6] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane7 := 0; lane7 < 8; lane7++ {
+				imShort[lane7] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v5 := reShort[i&7]
+				v6 := imShort[i&7]
+				v7 := b[2*i]
+				v8 := b[2*i+1]
+				x3 := float64(x[i])
+				reShort[i&7] = v5 + float64(float64(v7)*x3)
+				imShort[i&7] = v6 + float64(float64(v8)*x3)
+			}
+			v9 := reHalved[0] + reShort[0] + (reHalved[4] + reShort[4]) + (reHalved[2] + reShort[2] + (reHalved[6] + reShort[6]))
+			v10 := reHalved[1]
+			reBlocks = v9 + (v10 + reShort[1] + (reHalved[5] + reShort[5]) + (reHalved[3] + reShort[3] + (reHalved[7] + reShort[7])))
+			v11 := imHalved[0] + imShort[0] + (imHalved[4] + imShort[4]) + (imHalved[2] + imShort[2] + (imHalved[6] + imShort[6]))
+			v12 := imHalved[1]
+			imBlocks = v11 + (v12 + imShort[1] + (imHalved[5] + imShort[5]) + (imHalved[3] + imShort[3] + (imHalved[7] + imShort[7])))
+			if i == n {
+				im = math.Float64frombits(0x8000000000000000)
+				re = math.Float64frombits(0x8000000000000000)
+				goto next
+			}
+		} else {
+			imBlocks = math.Float64frombits(0x8000000000000000)
+			reBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		re = math.Float64frombits(0x8000000000000000)
+		im = math.Float64frombits(0x8000000000000000)
+		for {
+			v13 := b[2*i]
+			v14 := b[2*i+1]
+			x4 := float64(x[i])
+			re += float64(float64(v13) * x4)
+			im += float64(float64(v14) * x4)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		re2 = reBlocks + re
+		im2 = imBlocks + im
 	} else {
 		re2 = math.Float64frombits(0x8000000000000000)
 		im2 = math.Float64frombits(0x8000000000000000)
@@ -1600,159 +1468,110 @@ func lanesdotRealFloat32Go(x []float32, b []float32) (float64, float64) {
 
 // lanesdotRealFloat64Go is dotRealFloat64 in plain Go.
 func lanesdotRealFloat64Go(x []float64, b []float64) (float64, float64) {
-	var reParts [25]float64
-	var imParts [25]float64
+	var reHalved [8]float64
+	var imHalved [8]float64
+	var reLong [16]float64
+	var imLong [16]float64
+	var reShort [8]float64
+	var imShort [8]float64
 	n := len(x)
 	if n == 0 {
 		return 0, 0
 	}
-	var im2 float64
 	var re2 float64
+	var im2 float64
 	if n > 0 {
-		v := support.Select(n > 0, uint64(uint(n)), uint64(0))
-		if v >= 8 {
-			v2 := v & 0xfffffffffffffff8
-			v3 := v & 0xfffffffffffffff0
-			reParts[0] = math.Float64frombits(0x8000000000000000)
-			reParts[1] = math.Float64frombits(0x8000000000000000)
-			reParts[2] = math.Float64frombits(0x8000000000000000)
-			reParts[3] = math.Float64frombits(0x8000000000000000)
-			reParts[4] = math.Float64frombits(0x8000000000000000)
-			reParts[5] = math.Float64frombits(0x8000000000000000)
-			reParts[6] = math.Float64frombits(0x8000000000000000)
-			reParts[7] = math.Float64frombits(0x8000000000000000)
-			reParts[8] = math.Float64frombits(0x8000000000000000)
-			reParts[9] = math.Float64frombits(0x8000000000000000)
-			reParts[10] = math.Float64frombits(0x8000000000000000)
-			reParts[11] = math.Float64frombits(0x8000000000000000)
-			reParts[12] = math.Float64frombits(0x8000000000000000)
-			reParts[13] = math.Float64frombits(0x8000000000000000)
-			reParts[14] = math.Float64frombits(0x8000000000000000)
-			reParts[15] = math.Float64frombits(0x8000000000000000)
-			reParts[16] = math.Float64frombits(0x8000000000000000)
-			reParts[17] = math.Float64frombits(0x8000000000000000)
-			reParts[18] = math.Float64frombits(0x8000000000000000)
-			reParts[19] = math.Float64frombits(0x8000000000000000)
-			reParts[20] = math.Float64frombits(0x8000000000000000)
-			reParts[21] = math.Float64frombits(0x8000000000000000)
-			reParts[22] = math.Float64frombits(0x8000000000000000)
-			reParts[23] = math.Float64frombits(0x8000000000000000)
-			reParts[24] = math.Float64frombits(0x8000000000000000)
-			imParts[0] = math.Float64frombits(0x8000000000000000)
-			imParts[1] = math.Float64frombits(0x8000000000000000)
-			imParts[2] = math.Float64frombits(0x8000000000000000)
-			imParts[3] = math.Float64frombits(0x8000000000000000)
-			imParts[4] = math.Float64frombits(0x8000000000000000)
-			imParts[5] = math.Float64frombits(0x8000000000000000)
-			imParts[6] = math.Float64frombits(0x8000000000000000)
-			imParts[7] = math.Float64frombits(0x8000000000000000)
-			imParts[8] = math.Float64frombits(0x8000000000000000)
-			imParts[9] = math.Float64frombits(0x8000000000000000)
-			imParts[10] = math.Float64frombits(0x8000000000000000)
-			imParts[11] = math.Float64frombits(0x8000000000000000)
-			imParts[12] = math.Float64frombits(0x8000000000000000)
-			imParts[13] = math.Float64frombits(0x8000000000000000)
-			imParts[14] = math.Float64frombits(0x8000000000000000)
-			imParts[15] = math.Float64frombits(0x8000000000000000)
-			imParts[16] = math.Float64frombits(0x8000000000000000)
-			imParts[17] = math.Float64frombits(0x8000000000000000)
-			imParts[18] = math.Float64frombits(0x8000000000000000)
-			imParts[19] = math.Float64frombits(0x8000000000000000)
-			imParts[20] = math.Float64frombits(0x8000000000000000)
-			imParts[21] = math.Float64frombits(0x8000000000000000)
-			imParts[22] = math.Float64frombits(0x8000000000000000)
-			imParts[23] = math.Float64frombits(0x8000000000000000)
-			imParts[24] = math.Float64frombits(0x8000000000000000)
-			v4 := uint64(0)
-			i := 0
-			for {
-				v5 := support.Select(v4 < v3, v4&15, support.Select(v4 < v2, v4&7+16, uint64(24)))
-				v6 := &reParts[v5]
-				v7 := *v6
-				v8 := &imParts[v5]
-				v9 := *v8
-				v10 := b[2*i]
-				v11 := b[2*i+1]
-				x2 := x[i]
-				re := v7 + float64(v10*x2)
-				im := v9 + float64(v11*x2)
-				i++
-				*v6 = re
-				*v8 = im
-				if i >= n {
-					break
-				}
-				v4++
+		var i int
+		var reBlocks float64
+		var imBlocks float64
+		var im float64
+		var re float64
+		if n >= 8 {
+			for lane := 0; lane < 8; lane++ {
+				reHalved[lane] = math.Float64frombits(0x8000000000000000)
 			}
-			v12 := reParts[0]
-			v13 := reParts[1]
-			v14 := reParts[2]
-			v15 := reParts[3]
-			v16 := reParts[4]
-			v17 := reParts[5]
-			v18 := reParts[6]
-			v19 := reParts[7]
-			v20 := reParts[8]
-			v21 := reParts[9]
-			v22 := reParts[10]
-			v23 := reParts[11]
-			v24 := reParts[12]
-			v25 := reParts[13]
-			v26 := reParts[14]
-			v27 := reParts[15]
-			v28 := reParts[16]
-			v29 := reParts[17]
-			v30 := reParts[18]
-			v31 := reParts[19]
-			v32 := reParts[20]
-			v33 := reParts[21]
-			v34 := reParts[22]
-			v35 := reParts[23]
-			v36 := reParts[24]
-			v37 := v12 + v20 + v28 + (v16 + v24 + v32)
-			v38 := v14 + v22 + v30 + (v18 + v26 + v34)
-			v39 := imParts[0]
-			v40 := imParts[1]
-			v41 := imParts[2]
-			v42 := imParts[3]
-			v43 := imParts[4]
-			v44 := imParts[5]
-			v45 := imParts[6]
-			v46 := imParts[7]
-			v47 := imParts[8]
-			v48 := imParts[9]
-			v49 := imParts[10]
-			v50 := imParts[11]
-			v51 := imParts[12]
-			v52 := imParts[13]
-			v53 := imParts[14]
-			v54 := imParts[15]
-			v55 := imParts[16]
-			v56 := imParts[17]
-			v57 := imParts[18]
-			v58 := imParts[19]
-			v59 := imParts[20]
-			v60 := imParts[21]
-			v61 := v40 + v48
-			v62 := v39 + v47 + v55 + (v43 + v51 + v59) + (v41 + v49 + v57 + (v45 + v53 + imParts[22]))
-			im2 = v62 + (v61 + v56 + (v44 + v52 + v60) + (v42 + v50 + v58 + (v46 + v54 + imParts[23]))) + imParts[24]
-			re2 = v37 + v38 + (v13 + v21 + v29 + (v17 + v25 + v33) + (v15 + v23 + v31 + (v19 + v27 + v35))) + v36
-		} else {
-			re2 = math.Float64frombits(0x8000000000000000)
-			im2 = math.Float64frombits(0x8000000000000000)
-			i2 := 0
-			for {
-				v63 := b[2*i2]
-				v64 := b[2*i2+1]
-				x3 := x[i2]
-				re2 += float64(v63 * x3)
-				im2 += float64(v64 * x3)
-				i2++
-				if i2 >= n {
-					break
+			for lane2 := 0; lane2 < 8; lane2++ {
+				imHalved[lane2] = math.Float64frombits(0x8000000000000000)
+			}
+			if n >= 16 {
+				for lane3 := 0; lane3 < 16; lane3 += 4 {
+					reLong[lane3] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+1] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+2] = math.Float64frombits(0x8000000000000000)
+					reLong[lane3+3] = math.Float64frombits(0x8000000000000000)
 				}
+				for lane4 := 0; lane4 < 16; lane4 += 4 {
+					imLong[lane4] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+1] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+2] = math.Float64frombits(0x8000000000000000)
+					imLong[lane4+3] = math.Float64frombits(0x8000000000000000)
+				}
+				end := n &^ 15
+				i = 0
+				for ; i < end; i++ {
+					v := reLong[i&15]
+					v2 := imLong[i&15]
+					v3 := b[2*i]
+					v4 := b[2*i+1]
+					x2 := x[i]
+					reLong[i&15] = v + float64(v3*x2)
+					imLong[i&15] = v2 + float64(v4*x2)
+				}
+				for lane5 := 0; lane5 < 8; lane5++ {
+					reHalved[lane5] = reLong[lane5] + reLong[lane5+8]
+					imHalved[lane5] = imLong[lane5] + imLong[lane5+8]
+				}
+			} else {
+				i = 0
+			}
+			for lane6 := 0; lane6 < 8; lane6++ {
+				reShort[lane6] = math.Float64frombits(0x8000000000000000)
+			}
+			for lane7 := 0; lane7 < 8; lane7++ {
+				imShort[lane7] = math.Float64frombits(0x8000000000000000)
+			}
+			end2 := n &^ 7
+			for ; i < end2; i++ {
+				v5 := reShort[i&7]
+				v6 := imShort[i&7]
+				v7 := b[2*i]
+				v8 := b[2*i+1]
+				x3 := x[i]
+				reShort[i&7] = v5 + float64(v7*x3)
+				imShort[i&7] = v6 + float64(v8*x3)
+			}
+			v9 := reHalved[0] + reShort[0] + (reHalved[4] + reShort[4]) + (reHalved[2] + reShort[2] + (reHalved[6] + reShort[6]))
+			v10 := reHalved[1]
+			reBlocks = v9 + (v10 + reShort[1] + (reHalved[5] + reShort[5]) + (reHalved[3] + reShort[3] + (reHalved[7] + reShort[7])))
+			v11 := imHalved[0] + imShort[0] + (imHalved[4] + imShort[4]) + (imHalved[2] + imShort[2] + (imHalved[6] + imShort[6]))
+			v12 := imHalved[1]
+			imBlocks = v11 + (v12 + imShort[1] + (imHalved[5] + imShort[5]) + (imHalved[3] + imShort[3] + (imHalved[7] + imShort[7])))
+			if i == n {
+				im = math.Float64frombits(0x8000000000000000)
+				re = math.Float64frombits(0x8000000000000000)
+				goto next
+			}
+		} else {
+			imBlocks = math.Float64frombits(0x8000000000000000)
+			reBlocks = math.Float64frombits(0x8000000000000000)
+			i = 0
+		}
+		re = math.Float64frombits(0x8000000000000000)
+		im = math.Float64frombits(0x8000000000000000)
+		for {
+			v13 := b[2*i]
+			v14 := b[2*i+1]
+			x4 := x[i]
+			re += float64(v13 * x4)
+			im += float64(v14 * x4)
+			i++
+			if i >= n {
+				break
 			}
 		}
+	next:
+		re2 = reBlocks + re
+		im2 = imBlocks + im
 	} else {
 		re2 = math.Float64frombits(0x8000000000000000)
 		im2 = math.Float64frombits(0x8000000000000000)

@@ -30,9 +30,9 @@ TEXT ·lanesapplyFloat32AVX2(SB), 0, $1496-64
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
-	LEAQ        -1(DI), R9
+	MOVQ        DI, R9
 	SHLQ        $2, R9
-	ADDQ        $3, R9
+	ADDQ        $-1, R9
 	ADDQ        $-1, R8
 	CMPQ        R9, R8
 	JHI         block95
@@ -4520,7 +4520,7 @@ rare101:
 	CMPQ        R12, R13
 	JEQ         block1
 	// kernels.go:52: for i := range dst {
-	LEAQ        -48(DI), R12
+	LEAQ        -80(DI), R12
 	MOVQ        (TLS), R13
 	VMOVUPS     data1<>(SB), Y1
 	VMOVUPS     data4<>(SB), Y2
@@ -8763,7 +8763,7 @@ rare82:
 	CMPQ        R9, R11
 	JEQ         block1
 	// kernels.go:52: for i := range dst {
-	LEAQ        -80(DI), R9
+	LEAQ        -144(DI), R9
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
 	VMOVUPS     data218<>(SB), Z0
@@ -9565,9 +9565,9 @@ TEXT ·lanesapplyFloat64AVX2(SB), 0, $776-64
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
 	SUBQ        R9, R8
-	LEAQ        -1(DI), R9
+	MOVQ        DI, R9
 	SHLQ        $3, R9
-	ADDQ        $7, R9
+	ADDQ        $-1, R9
 	ADDQ        $-1, R8
 	CMPQ        R9, R8
 	JHI         block72
@@ -12800,7 +12800,7 @@ rare77:
 	CMPQ        R12, R13
 	JEQ         block1
 	// kernels.go:52: for i := range dst {
-	LEAQ        -24(DI), R12
+	LEAQ        -40(DI), R12
 	MOVQ        (TLS), R13
 	VBROADCASTF128 data251<>(SB), Y3
 
@@ -16564,7 +16564,7 @@ rare75:
 	CMPQ        R9, R11
 	JEQ         block1
 	// kernels.go:52: for i := range dst {
-	LEAQ        -40(DI), R9
+	LEAQ        -72(DI), R9
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
 	VBROADCASTF32X4 data251<>(SB), Z0
@@ -30179,7 +30179,7 @@ done44:
 	RET
 
 // func lanessumFloat32AVX2(a_ptr unsafe.Pointer, a_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanessumFloat32AVX2(SB), 0, $760-56
+TEXT ·lanessumFloat32AVX2(SB), 0, $792-56
 	NO_LOCAL_POINTERS
 	// kernels.go:74: return total(len(a)/2, func(i int) number[float64] { return at(a, i).double() })
 	MOVQ        a_len+8(FP), BX
@@ -30189,21 +30189,21 @@ TEXT ·lanessumFloat32AVX2(SB), 0, $760-56
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	// kernels.go:83: if n == 0 {
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done14
+	JEQ         done17
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data6<>(SB), X0
 	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done17
 	// kernels.go:87: for i := range n {
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block11
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -30211,118 +30211,137 @@ TEXT ·lanessumFloat32AVX2(SB), 0, $760-56
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block14
 	// kernels.go:87: for i := range n {
-	XORL        R9, R9
+	XORL        R12, R12
 	CMPQ        DI, $8
-	JCS         block7
+	JCS         block10
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, $16
-	JCS         block3
-	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R8
-	MOVQ        a_ptr+0(FP), R10
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y4
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-
-loop1:
-	// kernels.go:87: for i := range n {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	PCALIGN     $64
-
-loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), X8
-	VINSERTF128 $1, 32(R10)(R9*8), Y8, Y8
-	VMOVUPS     16(R10)(R9*8), X9
-	VINSERTF128 $1, 48(R10)(R9*8), Y9, Y9
-	VSHUFPS     $0x88, Y9, Y8, Y10
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y10, X9
-	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X9, Y9
-	VEXTRACTF128 $1, Y8, X11
-	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X11, Y11
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y0, Y0
-	VADDPD      Y9, Y1, Y1
-	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y2, Y2
-	VADDPD      Y11, Y3, Y3
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R9*8), X8
-	VINSERTF128 $1, 96(R10)(R9*8), Y8, Y8
-	VMOVUPS     80(R10)(R9*8), X9
-	VINSERTF128 $1, 112(R10)(R9*8), Y9, Y9
-	VSHUFPS     $0x88, Y9, Y8, Y10
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y10, X9
-	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X9, Y9
-	VEXTRACTF128 $1, Y8, X11
-	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X11, Y11
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y4, Y4
-	VADDPD      Y9, Y5, Y5
-	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y6, Y6
-	VADDPD      Y11, Y7, Y7
-	// kernels.go:87: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R11
-	JLS         loop2
-	// kernels.go:87: for i := range n {
-	CMPQ        R9, R8
-	JLS         rare15
-	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
-	JMP         block4
-
-block3:
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-
-block4:
-	// kernels.go:87: for i := range n {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:87: for i := range n {
+	CMPQ        DI, $0x300
+	JCC         rare18
+	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y13
+	VPBROADCASTQ data6<>(SB), Y3
+	XORL        R8, R8
+
+block1:
+	// kernels.go:87: for i := range n {
+	LEAQ        -16(DI), R9
+	ANDQ        $-16, R9
+	MOVQ        a_ptr+0(FP), R10
+	VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y2
+
+loop2:
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
+	JMP         loop4
+	PCALIGN     $64
+
+block3:
+	MOVQ        R12, R8
+
+loop4:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     (R10)(R8*8), X7
+	VINSERTF128 $1, 32(R10)(R8*8), Y7, Y7
+	VMOVUPS     16(R10)(R8*8), X8
+	VINSERTF128 $1, 48(R10)(R8*8), Y8, Y8
+	VSHUFPS     $0x88, Y8, Y7, Y9
+	VSHUFPS     $0xdd, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y9, X8
+	VCVTPS2PD   X9, Y9
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y7, X10
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X10, Y10
+	// kernels.go:89: re += z.re
+	VADDPD      Y9, Y1, Y1
+	VADDPD      Y8, Y2, Y2
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y10, Y6, Y6
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R10)(R8*8), X7
+	VINSERTF128 $1, 96(R10)(R8*8), Y7, Y7
+	VMOVUPS     80(R10)(R8*8), X8
+	VINSERTF128 $1, 112(R10)(R8*8), Y8, Y8
+	VSHUFPS     $0x88, Y8, Y7, Y9
+	VSHUFPS     $0xdd, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y9, X8
+	VCVTPS2PD   X9, Y9
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y7, X10
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X10, Y10
+	// kernels.go:89: re += z.re
+	VADDPD      Y9, Y13, Y13
+	VADDPD      Y8, Y3, Y3
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y4, Y4
+	VADDPD      Y10, Y0, Y0
+	// kernels.go:87: for i := range n {
+	LEAQ        16(R8), R12
+	CMPQ        R12, R11
+	JLS         block3
+	// kernels.go:87: for i := range n {
+	CMPQ        R12, R9
+	JLS         rare20
+	// kernels.go:87: for i := range n {
+	MOVQ        R12, R9
+	ANDL        $7, R9
+	TESTQ       R9, R9
+	JNE         rare22
+
+block5:
+	// kernels.go:87: for i := range n {
+	VADDPD      Y13, Y1, Y1
+	VADDPD      Y3, Y2, Y2
+	VADDPD      Y4, Y5, Y3
+	VADDPD      Y0, Y6, Y0
+	JMP         block7
+
+block6:
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y2
+
+block7:
+	// kernels.go:87: for i := range n {
+	MOVQ        DI, R8
+	SUBQ        R12, R8
+	CMPQ        R8, $8
+	JCS         block9
+	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
 	VPBROADCASTQ data6<>(SB), Y6
 	VPBROADCASTQ data6<>(SB), Y7
 	VPBROADCASTQ data6<>(SB), Y4
 	VPBROADCASTQ data6<>(SB), Y5
 
-loop5:
+loop8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), X8
-	VINSERTF128 $1, 32(R10)(R9*8), Y8, Y8
-	VMOVUPS     16(R10)(R9*8), X9
-	VINSERTF128 $1, 48(R10)(R9*8), Y9, Y9
+	VMOVUPS     (R10)(R12*8), X8
+	VINSERTF128 $1, 32(R10)(R12*8), Y8, Y8
+	VMOVUPS     16(R10)(R12*8), X9
+	VINSERTF128 $1, 48(R10)(R12*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -30339,77 +30358,77 @@ loop5:
 	VADDPD      Y8, Y6, Y6
 	VADDPD      Y11, Y7, Y7
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop5
+	ADDQ        $8, R12
+	CMPQ        R12, DI
+	JLS         loop8
 	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
+	VADDPD      Y4, Y1, Y1
+	VADDPD      Y5, Y2, Y2
+	VADDPD      Y6, Y3, Y3
+	VADDPD      Y7, Y0, Y0
 
-block6:
+block9:
 	// kernels.go:87: for i := range n {
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDPD      Y3, Y2, Y1
+	VADDPD      Y2, Y1, Y1
 	VEXTRACTF128 $1, Y1, X2
 	VADDPD      X2, X1, X1
 	VPERMILPS   $14, X1, X2
 	VADDPD      X2, X1, X1
+	VADDPD      Y0, Y3, Y0
+	VEXTRACTF128 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
 
-block7:
+block10:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
 	VPBROADCASTQ data6<>(SB), X2
-	CMPQ        R9, BX
-	JEQ         block10
+	CMPQ        R12, BX
+	JEQ         block13
 	VXORPS      X4, X4, X4
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 
-loop8:
+loop11:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R11)
-	JLS         yield16
+	JLS         yield23
 
-block9:
+block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R12, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done18
+	JCC         done25
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R9*8), X5
+	VMOVSS      (R10)(R12*8), X5
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done17
+	JCC         done24
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X4, X5
-	VCVTSS2SD   4(R10)(R9*8), X4, X6
+	VCVTSS2SD   4(R10)(R12*8), X4, X6
 	// kernels.go:89: re += z.re
 	VADDSD      X5, X2, X2
 	// kernels.go:90: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+	ADDQ        $1, R12
+	CMPQ        R12, BX
+	JLT         loop11
 
-block10:
+block13:
 	// kernels.go:87: for i := range n {
-	VADDSD      X2, X0, X0
-	VADDSD      X3, X1, X1
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X1, r1+24(FP)
+	VADDSD      X2, X1, X1
+	VADDSD      X3, X0, X0
+	VMOVSD      X1, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-block11:
+block14:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
@@ -30437,12 +30456,12 @@ block11:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop12:
+loop15:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield19
+	JLS         yield26
 
-block13:
+block16:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
@@ -30459,12 +30478,12 @@ block13:
 	MOVQ        R10, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done21
+	JCC         done28
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R11)(R10*8), X2
 	ADDQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done20
+	JCC         done27
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X2, X4, X2
 	VCVTSS2SD   4(R11)(R10*8), X4, X3
@@ -30477,101 +30496,349 @@ block13:
 	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop15
 	// kernels.go:87: for i := range n {
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     32(SP), Y0
 	VMOVSD      192(SP), X2
-	VADDPD      64(SP), Y0, Y0
-	VADDPD      96(SP), Y1, Y1
-	VADDPD      128(SP), Y0, Y0
-	VADDPD      160(SP), Y1, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDSD      X2, X0, X0
-	VMOVUPS     200(SP), Y1
+	VADDPD      64(SP), Y1, Y1
+	VADDPD      96(SP), Y0, Y0
+	VADDPD      128(SP), Y1, Y1
+	VADDPD      160(SP), Y0, Y0
+	VADDPD      Y0, Y1, Y1
+	VEXTRACTF128 $1, Y1, X0
+	VADDPD      X0, X1, X1
+	VPERMILPS   $14, X1, X0
+	VADDPD      X0, X1, X1
+	VADDSD      X2, X1, X1
+	VMOVUPS     200(SP), Y0
 	VMOVUPS     232(SP), Y2
 	VMOVSD      392(SP), X3
-	VADDPD      264(SP), Y1, Y1
+	VADDPD      264(SP), Y0, Y0
 	VADDPD      296(SP), Y2, Y2
-	VADDPD      328(SP), Y1, Y1
+	VADDPD      328(SP), Y0, Y0
 	VADDPD      360(SP), Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VEXTRACTF128 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
-	VADDSD      X3, X1, X1
+	VADDPD      Y2, Y0, Y0
+	VEXTRACTF128 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
+	VADDSD      X3, X0, X0
 
-done14:
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X1, r1+24(FP)
+done17:
+	VMOVSD      X1, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+rare18:
+	// kernels.go:87: for i := range n {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $3, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// kernels.go:87: for i := range n {
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data1<>(SB), Y0, Y0
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9), X1
+	VINSERTF128 $1, 32(R9), Y1, Y1
+	VMOVUPS     16(R9), X2
+	VINSERTF128 $1, 48(R9), Y2, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y3
+	VSHUFPS     $0xdd, Y2, Y1, Y1
+	// kernels.go:89: re += z.re
+	VBROADCASTSS data14<>(SB), Y2
+	VBLENDVPS   Y0, Y3, Y2, Y3
+	VEXTRACTF128 $1, Y3, X4
+	VCVTPS2PD   X3, Y3
+	VCVTPS2PD   X4, Y4
+	// kernels.go:90: im += z.im
+	VBLENDVPS   Y0, Y1, Y2, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VCVTPS2PD   X0, Y0
+	VCVTPS2PD   X1, Y1
+	// kernels.go:87: for i := range n {
+	VMOVQ       R8, X5
+	VPBROADCASTQ X5, Y5
+	VPADDQ      data459<>(SB), Y5, Y6
+	VPADDQ      data460<>(SB), Y5, Y5
+	VPBROADCASTQ data461<>(SB), Y7
+	VPAND       Y7, Y6, Y6
+	VPAND       Y7, Y5, Y5
+	VPBROADCASTQ data239<>(SB), Y8
+	VPAND       Y8, Y6, Y9
+	VPADDQ      Y9, Y9, Y9
+	VPSHUFD     $0xa0, Y9, Y9
+	VPBROADCASTQ data462<>(SB), Y10
+	VPADDD      Y10, Y9, Y9
+	VPBROADCASTQ data463<>(SB), Y11
+	VPAND       Y11, Y6, Y6
+	VXORPS      X12, X12, X12
+	VPCMPEQQ    Y6, Y12, Y6
+	VPERMD      Y3, Y9, Y13
+	VPERMD      Y4, Y9, Y14
+	VBLENDVPD   Y6, Y13, Y14, Y13
+	VPAND       Y8, Y5, Y14
+	VPADDQ      Y14, Y14, Y14
+	VPSHUFD     $0xa0, Y14, Y14
+	VPADDD      Y10, Y14, Y14
+	VPAND       Y11, Y5, Y5
+	VPCMPEQQ    Y5, Y12, Y5
+	VPERMD      Y3, Y14, Y3
+	VPERMD      Y4, Y14, Y4
+	VBLENDVPD   Y5, Y3, Y4, Y3
+	VPERMD      Y0, Y9, Y4
+	VPERMD      Y1, Y9, Y9
+	VBLENDVPD   Y6, Y4, Y9, Y4
+	VPERMD      Y0, Y14, Y0
+	VPERMD      Y1, Y14, Y1
+	VBLENDVPD   Y5, Y0, Y1, Y0
+	JMP         block1
+
+rare19:
+	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y13
+	VPBROADCASTQ data6<>(SB), Y3
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R9, 736(SP)
-	VMOVUPS     Y7, 432(SP)
-	VMOVUPS     Y6, 400(SP)
-	VMOVUPS     Y5, 496(SP)
+	JHI         rare21
+	MOVQ        R12, 768(SP)
+	VMOVUPS     Y0, 496(SP)
 	VMOVUPS     Y4, 464(SP)
-	VMOVUPS     Y3, 560(SP)
-	VMOVUPS     Y2, 528(SP)
-	VMOVUPS     Y1, 624(SP)
-	VMOVUPS     Y0, 592(SP)
-	MOVQ        R8, 744(SP)
-	MOVQ        DI, 728(SP)
-	MOVQ        BX, 720(SP)
+	VMOVUPS     Y3, 432(SP)
+	VMOVUPS     Y13, 400(SP)
+	VMOVUPS     Y6, 560(SP)
+	VMOVUPS     Y5, 528(SP)
+	VMOVUPS     Y2, 624(SP)
+	VMOVUPS     Y1, 592(SP)
+	MOVQ        R9, 776(SP)
+	MOVQ        DI, 760(SP)
+	MOVQ        BX, 752(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        736(SP), R9
-	VMOVUPS     432(SP), Y7
-	VMOVUPS     400(SP), Y6
-	VMOVUPS     496(SP), Y5
+	MOVQ        768(SP), R12
+	VMOVUPS     496(SP), Y0
 	VMOVUPS     464(SP), Y4
-	VMOVUPS     560(SP), Y3
-	VMOVUPS     528(SP), Y2
-	VMOVUPS     624(SP), Y1
-	VMOVUPS     592(SP), Y0
-	MOVQ        744(SP), R8
-	MOVQ        728(SP), DI
-	MOVQ        720(SP), BX
-	JMP         loop1
+	VMOVUPS     432(SP), Y3
+	VMOVUPS     400(SP), Y13
+	VMOVUPS     560(SP), Y6
+	VMOVUPS     528(SP), Y5
+	VMOVUPS     624(SP), Y2
+	VMOVUPS     592(SP), Y1
+	MOVQ        776(SP), R9
+	MOVQ        760(SP), DI
+	MOVQ        752(SP), BX
 
-yield16:
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X0, 656(SP)
-	VMOVUPS     X2, 704(SP)
-	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 736(SP)
-	MOVQ        BX, 720(SP)
+rare21:
+	MOVQ        R12, R8
+	JMP         loop2
+
+rare22:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     128(R10)(R8*8), X7
+	VINSERTF128 $1, 160(R10)(R8*8), Y7, Y7
+	VMOVUPS     144(R10)(R8*8), X8
+	VINSERTF128 $1, 176(R10)(R8*8), Y8, Y8
+	VSHUFPS     $0x88, Y8, Y7, Y9
+	VSHUFPS     $0xdd, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y9, X8
+	VCVTPS2PD   X9, Y9
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y7, X10
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X10, Y10
+	// kernels.go:89: re += z.re
+	VADDPD      Y9, Y1, Y1
+	VADDPD      Y8, Y2, Y2
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y10, Y6, Y6
+	// kernels.go:87: for i := range n {
+	LEAQ        24(R8), R12
+	SUBQ        R9, R12
+	MOVL        $8, R11
+	SUBQ        R9, R11
+	VMOVQ       R11, X7
+	VPBROADCASTQ X7, Y7
+	VMOVUPS     data459<>(SB), Y8
+	VPADDQ      Y8, Y7, Y9
+	VMOVUPS     data460<>(SB), Y10
+	VPADDQ      Y10, Y7, Y7
+	VPBROADCASTQ data461<>(SB), Y11
+	VPAND       Y11, Y9, Y9
+	VPAND       Y11, Y7, Y7
+	VPBROADCASTQ data239<>(SB), Y12
+	VPAND       Y12, Y9, Y14
+	VPADDQ      Y14, Y14, Y14
+	VPSHUFD     $0xa0, Y14, Y14
+	VPADDD      data464<>(SB), Y14, Y14
+	VPAND       data465<>(SB), Y9, Y9
+	VPCMPEQQ    data10<>(SB), Y9, Y9
+	VPERMD      Y13, Y14, Y15
+	VMOVUPS     Y2, 656(SP)
+	VPERMD      Y3, Y14, Y2
+	VBLENDVPD   Y9, Y15, Y2, Y2
+	VPAND       Y12, Y7, Y15
+	VPADDQ      Y15, Y15, Y15
+	VPSHUFD     $0xa0, Y15, Y15
+	VPADDD      data464<>(SB), Y15, Y15
+	VPAND       data465<>(SB), Y7, Y7
+	VPCMPEQQ    data10<>(SB), Y7, Y7
+	VPERMD      Y13, Y15, Y13
+	VPERMD      Y3, Y15, Y3
+	VBLENDVPD   Y7, Y13, Y3, Y3
+	VPERMD      Y4, Y14, Y13
+	VPERMD      Y0, Y14, Y14
+	VBLENDVPD   Y9, Y13, Y14, Y9
+	VPERMD      Y4, Y15, Y4
+	VPERMD      Y0, Y15, Y0
+	VBLENDVPD   Y7, Y4, Y0, Y0
+	VMOVD       R11, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD    data466<>(SB), Y4, Y4
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R11
+	SHLQ        $3, R11
+	XORL        R13, R13
+	SUBQ        R11, R13
+	LEAQ        (R10)(R13*1), R11
+	VMOVUPS     192(R11)(R8*8), X7
+	VINSERTF128 $1, 224(R11)(R8*8), Y7, Y7
+	VMOVUPS     208(R11)(R8*8), X13
+	VINSERTF128 $1, 240(R11)(R8*8), Y13, Y13
+	VSHUFPS     $0x88, Y13, Y7, Y14
+	VSHUFPS     $0xdd, Y13, Y7, Y7
+	// kernels.go:89: re += z.re
+	VBROADCASTSS data14<>(SB), Y13
+	VBLENDVPS   Y4, Y14, Y13, Y14
+	VEXTRACTF128 $1, Y14, X15
+	VCVTPS2PD   X14, Y14
+	VCVTPS2PD   X15, Y15
+	VADDPD      Y14, Y2, Y2
+	VADDPD      Y15, Y3, Y3
+	// kernels.go:90: im += z.im
+	VBLENDVPS   Y4, Y7, Y13, Y4
+	VEXTRACTF128 $1, Y4, X7
+	VCVTPS2PD   X4, Y4
+	VCVTPS2PD   X7, Y7
+	VADDPD      Y4, Y9, Y4
+	VADDPD      Y7, Y0, Y0
+	// kernels.go:87: for i := range n {
+	ADDQ        $8, R12
+	VMOVQ       R9, X7
+	VPBROADCASTQ X7, Y7
+	VPADDQ      Y8, Y7, Y9
+	VPADDQ      Y10, Y7, Y7
+	VPAND       Y11, Y9, Y9
+	VPAND       Y11, Y7, Y7
+	VPAND       Y12, Y9, Y13
+	VPADDQ      Y13, Y13, Y13
+	VPSHUFD     $0xa0, Y13, Y13
+	VPADDD      data464<>(SB), Y13, Y13
+	VPAND       data465<>(SB), Y9, Y9
+	VPCMPEQQ    data10<>(SB), Y9, Y9
+	VPERMD      Y2, Y13, Y14
+	VPERMD      Y3, Y13, Y15
+	VBLENDVPD   Y9, Y14, Y15, Y14
+	VPAND       Y12, Y7, Y15
+	VPADDQ      Y15, Y15, Y15
+	VPSHUFD     $0xa0, Y15, Y15
+	VPADDD      data464<>(SB), Y15, Y15
+	VPAND       data465<>(SB), Y7, Y7
+	VPCMPEQQ    data10<>(SB), Y7, Y7
+	VPERMD      Y2, Y15, Y2
+	VPERMD      Y3, Y15, Y3
+	VBLENDVPD   Y7, Y2, Y3, Y2
+	VPERMD      Y4, Y13, Y3
+	VPERMD      Y0, Y13, Y13
+	VBLENDVPD   Y9, Y3, Y13, Y3
+	VPERMD      Y4, Y15, Y4
+	VPERMD      Y0, Y15, Y0
+	VBLENDVPD   Y7, Y4, Y0, Y0
+	VADDPD      Y14, Y1, Y1
+	VADDPD      656(SP), Y2, Y2
+	NEGQ        R9
+	VMOVQ       R9, X4
+	VPBROADCASTQ X4, Y4
+	VPADDQ      Y8, Y4, Y7
+	VPADDQ      Y10, Y4, Y4
+	VPAND       Y11, Y7, Y7
+	VPAND       Y11, Y4, Y4
+	VPAND       Y12, Y7, Y8
+	VPADDQ      Y8, Y8, Y8
+	VPSHUFD     $0xa0, Y8, Y8
+	VPBROADCASTQ data462<>(SB), Y10
+	VPADDD      Y10, Y8, Y8
+	VPBROADCASTQ data463<>(SB), Y11
+	VPAND       Y11, Y7, Y7
+	VXORPS      X9, X9, X9
+	VPCMPEQQ    Y7, Y9, Y7
+	VPERMD      Y1, Y8, Y13
+	VPERMD      Y2, Y8, Y14
+	VBLENDVPD   Y7, Y13, Y14, Y13
+	VPAND       Y12, Y4, Y12
+	VPADDQ      Y12, Y12, Y12
+	VPSHUFD     $0xa0, Y12, Y12
+	VPADDD      Y10, Y12, Y10
+	VPAND       Y11, Y4, Y4
+	VPCMPEQQ    Y4, Y9, Y4
+	VPERMD      Y1, Y10, Y1
+	VPERMD      Y2, Y10, Y2
+	VBLENDVPD   Y4, Y1, Y2, Y2
+	VADDPD      Y3, Y5, Y1
+	VADDPD      Y0, Y6, Y6
+	VPERMD      Y1, Y8, Y5
+	VPERMD      Y6, Y8, Y0
+	VBLENDVPD   Y7, Y5, Y0, Y5
+	VPERMD      Y1, Y10, Y0
+	VPERMD      Y6, Y10, Y6
+	VBLENDVPD   Y4, Y0, Y6, Y6
+	VPBROADCASTQ data6<>(SB), Y4
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y3
+	VMOVAPS     Y13, Y1
+	VPBROADCASTQ data6<>(SB), Y13
+	JMP         block5
+
+yield23:
+	VMOVUPS     X0, 704(SP)
+	VMOVUPS     X1, 688(SP)
+	VMOVUPS     X2, 736(SP)
+	VMOVUPS     X3, 720(SP)
+	MOVQ        R12, 768(SP)
+	MOVQ        BX, 752(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     672(SP), X1
-	VMOVUPS     656(SP), X0
-	VMOVUPS     704(SP), X2
-	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R9
+	VMOVUPS     704(SP), X0
+	VMOVUPS     688(SP), X1
+	VMOVUPS     736(SP), X2
+	VMOVUPS     720(SP), X3
+	MOVQ        768(SP), R12
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        720(SP), BX
-	JMP         block9
+	MOVQ        752(SP), BX
+	JMP         block12
 
-done17:
+done24:
 	VMOVSD      X4, r0+16(FP)
 	VMOVSD      X4, r1+24(FP)
 	MOVL        $1, BX
@@ -30581,7 +30848,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done25:
 	VMOVSD      X4, r0+16(FP)
 	VMOVSD      X4, r1+24(FP)
 	MOVL        $1, BX
@@ -30591,27 +30858,27 @@ done18:
 	VZEROUPPER
 	RET
 
-yield19:
-	MOVQ        R9, 744(SP)
-	MOVQ        R10, 752(SP)
-	MOVQ        R8, 736(SP)
-	MOVQ        DI, 728(SP)
-	MOVQ        BX, 720(SP)
+yield26:
+	MOVQ        R9, 776(SP)
+	MOVQ        R10, 784(SP)
+	MOVQ        R8, 768(SP)
+	MOVQ        DI, 760(SP)
+	MOVQ        BX, 752(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        744(SP), R9
-	MOVQ        752(SP), R10
+	MOVQ        776(SP), R9
+	MOVQ        784(SP), R10
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
-	MOVQ        736(SP), R8
-	MOVQ        728(SP), DI
-	MOVQ        720(SP), BX
-	JMP         block13
+	MOVQ        768(SP), R8
+	MOVQ        760(SP), DI
+	MOVQ        752(SP), BX
+	JMP         block16
 
-done20:
+done27:
 	VMOVSD      X4, r0+16(FP)
 	VMOVSD      X4, r1+24(FP)
 	MOVL        $1, BX
@@ -30621,7 +30888,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done28:
 	VMOVSD      X4, r0+16(FP)
 	VMOVSD      X4, r1+24(FP)
 	MOVL        $1, BX
@@ -30679,6 +30946,7 @@ TEXT ·lanessumFloat32AVX512(SB), 0, $760-56
 	JCS         block3
 	// kernels.go:87: for i := range n {
 	LEAQ        -16(DI), R8
+	ANDQ        $-16, R8
 	MOVQ        a_ptr+0(FP), R10
 	VMOVUPS     data222<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z4
@@ -30732,9 +31000,10 @@ block3:
 	JCS         block5
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data459<>(SB), Z5
-	VMOVUPS     data460<>(SB), Z4
+	VMOVUPS     data467<>(SB), Z5
+	VMOVUPS     data468<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -31041,18 +31310,18 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done15
+	JEQ         done17
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
 	VPBROADCASTQ data6<>(SB), X1
 	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done15
+	JLE         done17
 	// kernels.go:87: for i := range n {
 	TESTQ       SI, SI
-	JLS         block12
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block12
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -31060,160 +31329,185 @@ TEXT ·lanessumFloat64AVX2(SB), 0, $760-56
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block12
+	JNE         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block12
+	JNE         block14
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X2
-	XORL        R10, R10
+	XORL        R8, R8
 	CMPQ        DI, $8
-	JCS         block8
+	JCS         block10
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, $16
-	JCS         block4
+	JCS         block6
+	// kernels.go:87: for i := range n {
+	CMPQ        DI, $0x180
+	JCC         rare18
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y4
+
+block1:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        a_ptr+0(FP), R8
-	VMOVUPS     (R8), X0
-	VINSERTF128 $1, 32(R8), Y0, Y0
-	VMOVUPS     16(R8), X1
-	VINSERTF128 $1, 48(R8), Y1, Y1
-	VUNPCKLPD   Y1, Y0, Y2
-	VUNPCKHPD   Y1, Y0, Y0
-	VMOVUPS     64(R8), X1
-	VINSERTF128 $1, 96(R8), Y1, Y1
-	VMOVUPS     80(R8), X3
-	VINSERTF128 $1, 112(R8), Y3, Y3
-	VUNPCKLPD   Y3, Y1, Y4
-	VUNPCKHPD   Y3, Y1, Y1
-	VMOVUPS     128(R8), X3
-	VINSERTF128 $1, 160(R8), Y3, Y3
-	VMOVUPS     144(R8), X5
-	VINSERTF128 $1, 176(R8), Y5, Y5
-	VUNPCKLPD   Y5, Y3, Y6
-	VUNPCKHPD   Y5, Y3, Y3
-	VMOVUPS     192(R8), X5
-	VINSERTF128 $1, 224(R8), Y5, Y5
-	VMOVUPS     208(R8), X7
-	VINSERTF128 $1, 240(R8), Y7, Y7
+	MOVQ        R8, R9
+	SHLQ        $4, R9
+	MOVQ        a_ptr+0(FP), R10
+	VMOVUPS     (R10)(R9*1), X1
+	VINSERTF128 $1, 32(R10)(R9*1), Y1, Y1
+	VMOVUPS     16(R10)(R9*1), X2
+	VINSERTF128 $1, 48(R10)(R9*1), Y2, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y1
+	VMOVUPS     64(R10)(R9*1), X2
+	VINSERTF128 $1, 96(R10)(R9*1), Y2, Y2
+	VMOVUPS     80(R10)(R9*1), X5
+	VINSERTF128 $1, 112(R10)(R9*1), Y5, Y5
+	VUNPCKLPD   Y5, Y2, Y6
+	VUNPCKHPD   Y5, Y2, Y2
+	VMOVUPS     128(R10)(R9*1), X5
+	VINSERTF128 $1, 160(R10)(R9*1), Y5, Y5
+	VMOVUPS     144(R10)(R9*1), X7
+	VINSERTF128 $1, 176(R10)(R9*1), Y7, Y7
 	VUNPCKLPD   Y7, Y5, Y8
 	VUNPCKHPD   Y7, Y5, Y5
-	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R9
-	MOVL        $16, R10
-	CMPQ        R9, $16
-	JCS         block3
-
-loop1:
-	// kernels.go:87: for i := range n {
-	MOVQ        R10, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R9, R11
-	CMOVQCS     R9, R11
-	PCALIGN     $64
-
-loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R12
-	SHLQ        $4, R12
-	VMOVUPS     (R8)(R12*1), X7
-	VINSERTF128 $1, 32(R8)(R12*1), Y7, Y7
-	VMOVUPS     16(R8)(R12*1), X9
-	VINSERTF128 $1, 48(R8)(R12*1), Y9, Y9
-	VUNPCKLPD   Y9, Y7, Y10
-	VUNPCKHPD   Y9, Y7, Y7
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y2, Y2
-	// kernels.go:90: im += z.im
-	VADDPD      Y7, Y0, Y0
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R8)(R12*1), X7
-	VINSERTF128 $1, 96(R8)(R12*1), Y7, Y7
-	VMOVUPS     80(R8)(R12*1), X9
-	VINSERTF128 $1, 112(R8)(R12*1), Y9, Y9
+	VMOVUPS     192(R10)(R9*1), X7
+	VINSERTF128 $1, 224(R10)(R9*1), Y7, Y7
+	VMOVUPS     208(R10)(R9*1), X9
+	VINSERTF128 $1, 240(R10)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y7, Y10
 	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y4, Y4
 	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y0, Y0
+	// kernels.go:87: for i := range n {
+	ADDQ        $16, R8
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $16
+	JCS         block4
+	// kernels.go:87: for i := range n {
+	LEAQ        -16(DI), R9
+	ANDQ        $-16, R9
+
+loop2:
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
+	CMPQ        R9, R11
+	CMOVQCS     R9, R11
+	PCALIGN     $64
+
+loop3:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R8, R12
+	SHLQ        $4, R12
+	VMOVUPS     (R10)(R12*1), X7
+	VINSERTF128 $1, 32(R10)(R12*1), Y7, Y7
+	VMOVUPS     16(R10)(R12*1), X9
+	VINSERTF128 $1, 48(R10)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y3, Y3
+	// kernels.go:90: im += z.im
 	VADDPD      Y7, Y1, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R8)(R12*1), X7
-	VINSERTF128 $1, 160(R8)(R12*1), Y7, Y7
-	VMOVUPS     144(R8)(R12*1), X9
-	VINSERTF128 $1, 176(R8)(R12*1), Y9, Y9
+	VMOVUPS     64(R10)(R12*1), X7
+	VINSERTF128 $1, 96(R10)(R12*1), Y7, Y7
+	VMOVUPS     80(R10)(R12*1), X9
+	VINSERTF128 $1, 112(R10)(R12*1), Y9, Y9
 	VUNPCKLPD   Y9, Y7, Y10
 	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y6, Y6
 	// kernels.go:90: im += z.im
-	VADDPD      Y7, Y3, Y3
+	VADDPD      Y7, Y2, Y2
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R8)(R12*1), X7
-	VINSERTF128 $1, 224(R8)(R12*1), Y7, Y7
-	VMOVUPS     208(R8)(R12*1), X9
-	VINSERTF128 $1, 240(R8)(R12*1), Y9, Y9
+	VMOVUPS     128(R10)(R12*1), X7
+	VINSERTF128 $1, 160(R10)(R12*1), Y7, Y7
+	VMOVUPS     144(R10)(R12*1), X9
+	VINSERTF128 $1, 176(R10)(R12*1), Y9, Y9
 	VUNPCKLPD   Y9, Y7, Y10
 	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y8, Y8
 	// kernels.go:90: im += z.im
 	VADDPD      Y7, Y5, Y5
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     192(R10)(R12*1), X7
+	VINSERTF128 $1, 224(R10)(R12*1), Y7, Y7
+	VMOVUPS     208(R10)(R12*1), X9
+	VINSERTF128 $1, 240(R10)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y4, Y4
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y0, Y0
 	// kernels.go:87: for i := range n {
-	ADDQ        $16, R10
-	CMPQ        R10, R11
-	JLS         loop2
+	ADDQ        $16, R8
+	CMPQ        R8, R11
+	JLS         loop3
 	// kernels.go:87: for i := range n {
-	CMPQ        R10, R9
-	JLS         rare16
-
-block3:
-	// kernels.go:87: for i := range n {
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y8, Y4, Y4
-	VADDPD      Y3, Y0, Y0
-	VADDPD      Y5, Y1, Y1
-	JMP         block5
+	CMPQ        R8, R9
+	JLS         rare20
 
 block4:
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y4
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R9
+	ANDL        $3, R9
+	TESTQ       R9, R9
+	JNE         rare21
 
 block5:
 	// kernels.go:87: for i := range n {
-	MOVQ        DI, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $8
-	JCS         block7
+	VADDPD      Y8, Y3, Y3
+	VADDPD      Y4, Y6, Y4
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y0, Y2, Y0
+	JMP         block7
+
+block6:
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y4
+
+block7:
+	// kernels.go:87: for i := range n {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $8
+	JCS         block9
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
-	MOVQ        a_ptr+0(FP), R8
+	ANDQ        $-8, DI
+	MOVQ        a_ptr+0(FP), R10
 	VPBROADCASTQ data6<>(SB), Y7
 	VPBROADCASTQ data6<>(SB), Y6
 	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y2
 
-loop6:
+loop8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
+	MOVQ        R8, R9
 	SHLQ        $4, R9
-	VMOVUPS     (R8)(R9*1), X8
-	VINSERTF128 $1, 32(R8)(R9*1), Y8, Y8
-	VMOVUPS     16(R8)(R9*1), X9
-	VINSERTF128 $1, 48(R8)(R9*1), Y9, Y9
+	VMOVUPS     (R10)(R9*1), X8
+	VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8
+	VMOVUPS     16(R10)(R9*1), X9
+	VINSERTF128 $1, 48(R10)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y3, Y3
+	VADDPD      Y10, Y2, Y2
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R8)(R9*1), X8
-	VINSERTF128 $1, 96(R8)(R9*1), Y8, Y8
-	VMOVUPS     80(R8)(R9*1), X9
-	VINSERTF128 $1, 112(R8)(R9*1), Y9, Y9
+	VMOVUPS     64(R10)(R9*1), X8
+	VINSERTF128 $1, 96(R10)(R9*1), Y8, Y8
+	VMOVUPS     80(R10)(R9*1), X9
+	VINSERTF128 $1, 112(R10)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:89: re += z.re
@@ -31221,64 +31515,64 @@ loop6:
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R10
-	CMPQ        R10, DI
-	JLS         loop6
+	ADDQ        $8, R8
+	CMPQ        R8, DI
+	JLS         loop8
 	// kernels.go:87: for i := range n {
-	VADDPD      Y3, Y2, Y2
+	VADDPD      Y2, Y3, Y3
 	VADDPD      Y6, Y4, Y4
-	VADDPD      Y5, Y0, Y0
-	VADDPD      Y7, Y1, Y1
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y7, Y0, Y0
 
-block7:
+block9:
 	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y2, Y2
+	VADDPD      Y4, Y3, Y2
 	VEXTRACTF128 $1, Y2, X3
 	VADDPD      X3, X2, X2
 	VPERMILPS   $14, X2, X3
 	VADDPD      X3, X2, X2
-	VADDPD      Y1, Y0, Y0
+	VADDPD      Y0, Y1, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VADDPD      X1, X0, X0
 	VPERMILPS   $14, X0, X1
 	VADDPD      X1, X0, X0
 
-block8:
+block10:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
 	VPBROADCASTQ data6<>(SB), X1
-	CMPQ        R10, BX
-	JEQ         block11
-	MOVQ        a_ptr+0(FP), R8
+	CMPQ        R8, BX
+	JEQ         block13
+	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 
-loop9:
+loop11:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R11)
-	JLS         yield17
+	JLS         yield22
 
-block10:
+block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, DI
+	MOVQ        R8, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done19
+	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
+	MOVQ        R8, R9
 	SHLQ        $4, R9
-	VMOVSD      (R8)(R9*1), X4
+	VMOVSD      (R10)(R9*1), X4
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done18
+	JCC         done23
 	// kernels.go:89: re += z.re
 	VADDSD      X4, X1, X1
 	// kernels.go:90: im += z.im
-	VADDSD      8(R8)(R9*1), X3, X3
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop9
+	VADDSD      8(R10)(R9*1), X3, X3
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop11
 
-block11:
+block13:
 	// kernels.go:87: for i := range n {
 	VADDSD      X1, X2, X1
 	VADDSD      X3, X0, X0
@@ -31289,39 +31583,39 @@ block11:
 	VZEROUPPER
 	RET
 
-block12:
+block14:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-16, R8
-	VPBROADCASTQ data6<>(SB), Y0
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVSD      X1, 192(SP)
-	VMOVUPS     Y0, 200(SP)
-	VMOVUPS     Y0, 232(SP)
-	VMOVUPS     Y0, 264(SP)
-	VMOVUPS     Y0, 296(SP)
-	VMOVUPS     Y0, 328(SP)
-	VMOVUPS     Y0, 360(SP)
-	VMOVSD      X1, 392(SP)
+	VPBROADCASTQ data6<>(SB), Y3
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y3, 128(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVSD      X0, 192(SP)
+	VMOVUPS     Y3, 200(SP)
+	VMOVUPS     Y3, 232(SP)
+	VMOVUPS     Y3, 264(SP)
+	VMOVUPS     Y3, 296(SP)
+	VMOVUPS     Y3, 328(SP)
+	VMOVUPS     Y3, 360(SP)
+	VMOVSD      X0, 392(SP)
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop13:
+loop15:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield20
+	JLS         yield25
 
-block14:
+block16:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
@@ -31338,14 +31632,14 @@ block14:
 	MOVQ        R10, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done22
+	JCC         done27
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $4, AX
 	VMOVSD      (R11)(AX*1), X2
 	ADDQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done21
+	JCC         done26
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R11)(AX*1), X3
 	// kernels.go:90: im += z.im
@@ -31357,7 +31651,7 @@ block14:
 	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop13
+	JLT         loop15
 	// kernels.go:87: for i := range n {
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
@@ -31386,7 +31680,7 @@ block14:
 	VADDPD      X2, X0, X0
 	VADDSD      X3, X0, X0
 
-done15:
+done17:
 	VMOVSD      X1, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
@@ -31394,48 +31688,222 @@ done15:
 	VZEROUPPER
 	RET
 
-rare16:
+rare18:
+	// kernels.go:87: for i := range n {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $4, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// kernels.go:87: for i := range n {
+	VMOVQ       R8, X0
+	VPBROADCASTQ X0, Y0
+	VMOVUPS     data459<>(SB), Y1
+	VPCMPGTQ    Y1, Y0, Y0
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9), X2
+	VINSERTF128 $1, 32(R9), Y2, Y2
+	VMOVUPS     16(R9), X3
+	VINSERTF128 $1, 48(R9), Y3, Y3
+	VUNPCKLPD   Y3, Y2, Y4
+	VUNPCKHPD   Y3, Y2, Y2
+	// kernels.go:89: re += z.re
+	VPBROADCASTQ data6<>(SB), Y3
+	VBLENDVPD   Y0, Y4, Y3, Y4
+	// kernels.go:90: im += z.im
+	VBLENDVPD   Y0, Y2, Y3, Y0
+	// kernels.go:87: for i := range n {
+	VMOVQ       R8, X2
+	VPBROADCASTQ X2, Y2
+	VPADDQ      Y1, Y2, Y2
+	VPAND       data72<>(SB), Y2, Y2
+	VPADDQ      Y2, Y2, Y2
+	VPSHUFD     $0xa0, Y2, Y2
+	VPADDD      data464<>(SB), Y2, Y2
+	VPERMD      Y4, Y2, Y4
+	VPERMD      Y0, Y2, Y0
+	JMP         block1
+
+rare19:
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y4
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R10, 736(SP)
-	VMOVUPS     Y5, 624(SP)
-	VMOVUPS     Y8, 592(SP)
-	VMOVUPS     Y3, 560(SP)
-	VMOVUPS     Y6, 528(SP)
-	VMOVUPS     Y1, 496(SP)
-	VMOVUPS     Y4, 464(SP)
-	VMOVUPS     Y0, 432(SP)
-	VMOVUPS     Y2, 400(SP)
+	JHI         loop2
+	MOVQ        R8, 736(SP)
+	VMOVUPS     Y0, 624(SP)
+	VMOVUPS     Y4, 592(SP)
+	VMOVUPS     Y5, 560(SP)
+	VMOVUPS     Y8, 528(SP)
+	VMOVUPS     Y2, 496(SP)
+	VMOVUPS     Y6, 464(SP)
+	VMOVUPS     Y1, 432(SP)
+	VMOVUPS     Y3, 400(SP)
 	MOVQ        R9, 744(SP)
 	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+8(FP), SI
-	MOVQ        a_ptr+0(FP), R8
+	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	MOVQ        736(SP), R10
-	VMOVUPS     624(SP), Y5
-	VMOVUPS     592(SP), Y8
-	VMOVUPS     560(SP), Y3
-	VMOVUPS     528(SP), Y6
-	VMOVUPS     496(SP), Y1
-	VMOVUPS     464(SP), Y4
-	VMOVUPS     432(SP), Y0
-	VMOVUPS     400(SP), Y2
+	MOVQ        736(SP), R8
+	VMOVUPS     624(SP), Y0
+	VMOVUPS     592(SP), Y4
+	VMOVUPS     560(SP), Y5
+	VMOVUPS     528(SP), Y8
+	VMOVUPS     496(SP), Y2
+	VMOVUPS     464(SP), Y6
+	VMOVUPS     432(SP), Y1
+	VMOVUPS     400(SP), Y3
 	MOVQ        744(SP), R9
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
-	JMP         loop1
+	JMP         loop2
 
-yield17:
+rare21:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R8, R11
+	SHLQ        $4, R11
+	VMOVUPS     (R10)(R11*1), X7
+	VINSERTF128 $1, 32(R10)(R11*1), Y7, Y7
+	VMOVUPS     16(R10)(R11*1), X9
+	VINSERTF128 $1, 48(R10)(R11*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y3, Y3
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y1, Y1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R10)(R11*1), X7
+	VINSERTF128 $1, 96(R10)(R11*1), Y7, Y7
+	VMOVUPS     80(R10)(R11*1), X9
+	VINSERTF128 $1, 112(R10)(R11*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y6, Y6
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y2, Y2
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     128(R10)(R11*1), X7
+	VINSERTF128 $1, 160(R10)(R11*1), Y7, Y7
+	VMOVUPS     144(R10)(R11*1), X9
+	VINSERTF128 $1, 176(R10)(R11*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y8, Y8
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
+	// kernels.go:87: for i := range n {
+	ADDQ        $12, R8
+	SUBQ        R9, R8
+	MOVL        $4, R12
+	SUBQ        R9, R12
+	VMOVQ       R12, X7
+	VPBROADCASTQ X7, Y7
+	VMOVUPS     data459<>(SB), Y9
+	VPADDQ      Y9, Y7, Y7
+	VPBROADCASTQ data239<>(SB), Y10
+	VPAND       Y10, Y7, Y7
+	VPADDQ      Y7, Y7, Y7
+	VPSHUFD     $0xa0, Y7, Y7
+	VPBROADCASTQ data462<>(SB), Y11
+	VPADDD      Y11, Y7, Y7
+	VPERMD      Y4, Y7, Y4
+	VPERMD      Y0, Y7, Y0
+	VMOVQ       R12, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ    data469<>(SB), Y7, Y7
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R12
+	SHLQ        $4, R12
+	SUBQ        R12, R11
+	VMOVUPS     192(R10)(R11*1), X12
+	VINSERTF128 $1, 224(R10)(R11*1), Y12, Y12
+	VMOVUPS     208(R10)(R11*1), X13
+	VINSERTF128 $1, 240(R10)(R11*1), Y13, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VUNPCKHPD   Y13, Y12, Y12
+	// kernels.go:89: re += z.re
+	VPBROADCASTQ data6<>(SB), Y13
+	VBLENDVPD   Y7, Y14, Y13, Y14
+	VADDPD      Y14, Y4, Y4
+	// kernels.go:90: im += z.im
+	VBLENDVPD   Y7, Y12, Y13, Y7
+	VADDPD      Y7, Y0, Y0
+	// kernels.go:87: for i := range n {
+	ADDQ        $4, R8
+	VMOVQ       R9, X7
+	VPBROADCASTQ X7, Y7
+	VPADDQ      Y9, Y7, Y7
+	VPAND       Y10, Y7, Y7
+	VPADDQ      Y7, Y7, Y7
+	VPSHUFD     $0xa0, Y7, Y7
+	VPADDD      Y11, Y7, Y7
+	VPERMD      Y4, Y7, Y4
+	VPERMD      Y0, Y7, Y0
+	VADDPD      Y8, Y3, Y3
+	VADDPD      Y4, Y6, Y6
+	NEGQ        R9
+	VMOVQ       R9, X4
+	VPBROADCASTQ X4, Y4
+	VPADDQ      Y9, Y4, Y7
+	VPADDQ      data460<>(SB), Y4, Y4
+	VPBROADCASTQ data461<>(SB), Y8
+	VPAND       Y8, Y7, Y7
+	VPAND       Y8, Y4, Y4
+	VPAND       Y10, Y7, Y8
+	VPADDQ      Y8, Y8, Y8
+	VPSHUFD     $0xa0, Y8, Y8
+	VPADDD      Y11, Y8, Y8
+	VPBROADCASTQ data463<>(SB), Y9
+	VPAND       Y9, Y7, Y7
+	VXORPS      X12, X12, X12
+	VPCMPEQQ    Y7, Y12, Y7
+	VPERMD      Y3, Y8, Y14
+	VPERMD      Y6, Y8, Y15
+	VBLENDVPD   Y7, Y14, Y15, Y14
+	VPAND       Y10, Y4, Y10
+	VPADDQ      Y10, Y10, Y10
+	VPSHUFD     $0xa0, Y10, Y10
+	VPADDD      Y11, Y10, Y10
+	VPAND       Y9, Y4, Y4
+	VPCMPEQQ    Y4, Y12, Y4
+	VPERMD      Y3, Y10, Y3
+	VPERMD      Y6, Y10, Y6
+	VBLENDVPD   Y4, Y3, Y6, Y6
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y0, Y2, Y2
+	VPERMD      Y1, Y8, Y0
+	VPERMD      Y2, Y8, Y3
+	VBLENDVPD   Y7, Y0, Y3, Y0
+	VPERMD      Y1, Y10, Y1
+	VPERMD      Y2, Y10, Y2
+	VBLENDVPD   Y4, Y1, Y2, Y2
+	VMOVAPS     Y13, Y5
+	VMOVAPS     Y0, Y1
+	VMOVAPS     Y13, Y0
+	VMOVAPS     Y13, Y4
+	VMOVAPS     Y13, Y8
+	VMOVAPS     Y14, Y3
+	JMP         block5
+
+yield22:
 	VMOVUPS     X0, 672(SP)
 	VMOVUPS     X2, 656(SP)
 	VMOVUPS     X1, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R10, 736(SP)
+	MOVQ        R8, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -31443,14 +31911,14 @@ yield17:
 	VMOVUPS     656(SP), X2
 	VMOVUPS     704(SP), X1
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R10
+	MOVQ        736(SP), R8
 	MOVQ        a_len+8(FP), SI
-	MOVQ        a_ptr+0(FP), R8
+	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	MOVQ        720(SP), BX
-	JMP         block10
+	JMP         block12
 
-done18:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31461,7 +31929,7 @@ done18:
 	VZEROUPPER
 	RET
 
-done19:
+done24:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31472,7 +31940,7 @@ done19:
 	VZEROUPPER
 	RET
 
-yield20:
+yield25:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
 	MOVQ        R8, 736(SP)
@@ -31489,9 +31957,9 @@ yield20:
 	MOVQ        736(SP), R8
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
-	JMP         block14
+	JMP         block16
 
-done21:
+done26:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31502,7 +31970,7 @@ done21:
 	VZEROUPPER
 	RET
 
-done22:
+done27:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31524,21 +31992,21 @@ TEXT ·lanessumFloat64AVX512(SB), 0, $760-56
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	// kernels.go:83: if n == 0 {
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done13
+	JEQ         done16
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data6<>(SB), X0
 	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done16
 	// kernels.go:87: for i := range n {
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block13
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block10
+	JLS         block13
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -31546,192 +32014,212 @@ TEXT ·lanessumFloat64AVX512(SB), 0, $760-56
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// kernels.go:87: for i := range n {
-	XORL        R9, R9
+	XORL        R13, R13
 	CMPQ        DI, $8
+	JCS         block9
+	// kernels.go:87: for i := range n {
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data6<>(SB), Z1
+	CMPQ        DI, $16
 	JCS         block6
 	// kernels.go:87: for i := range n {
-	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data6<>(SB), Z0
-	CMPQ        DI, $16
-	JCS         block3
-	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R8
-	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data414<>(SB), Z5
-	VMOVUPS     data415<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data6<>(SB), Z2
+	CMPQ        DI, $0x300
+	JCC         rare17
+	VPBROADCASTQ data6<>(SB), Z4
+	XORL        R8, R8
 
-loop1:
+block1:
 	// kernels.go:87: for i := range n {
-	MOVQ        R9, R11
-	ORQ         $0x3fff, R11
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	PCALIGN     $64
+	LEAQ        -16(DI), R9
+	ANDQ        $-16, R9
+	MOVQ        a_ptr+0(FP), R10
+	VMOVUPS     data414<>(SB), Z6
+	VMOVUPS     data415<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z2
+	VPBROADCASTQ data6<>(SB), Z1
 
 loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R12
-	SHLQ        $4, R12
-	VMOVUPS     (R10)(R12*1), Z6
-	VMOVUPS     64(R10)(R12*1), Z7
-	VMOVAPS     Z6, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VPERMT2PS   Z7, Z5, Z6
-	// kernels.go:89: re += z.re
-	VADDPD      Z8, Z0, Z0
-	// kernels.go:90: im += z.im
-	VADDPD      Z6, Z1, Z1
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R10)(R12*1), Z6
-	VMOVUPS     192(R10)(R12*1), Z7
-	VMOVAPS     Z6, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VPERMT2PS   Z7, Z5, Z6
-	// kernels.go:89: re += z.re
-	VADDPD      Z8, Z2, Z2
-	// kernels.go:90: im += z.im
-	VADDPD      Z6, Z3, Z3
 	// kernels.go:87: for i := range n {
-	ADDQ        $16, R9
+	MOVQ        R8, R11
+	ORQ         $0x3fff, R11
 	CMPQ        R9, R11
-	JLS         loop2
-	// kernels.go:87: for i := range n {
-	CMPQ        R9, R8
-	JLS         rare14
-	// kernels.go:87: for i := range n {
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
+	CMOVQCS     R9, R11
+	JMP         loop4
+	PCALIGN     $64
 
 block3:
-	// kernels.go:87: for i := range n {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
-	JCS         block5
-	// kernels.go:87: for i := range n {
-	ADDQ        $-8, DI
-	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data414<>(SB), Z5
-	VMOVUPS     data415<>(SB), Z4
-	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data6<>(SB), Z2
+	MOVQ        R13, R8
 
 loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
-	SHLQ        $4, R8
-	VMOVUPS     (R10)(R8*1), Z6
-	VMOVUPS     64(R10)(R8*1), Z7
-	VMOVAPS     Z6, Z8
-	VPERMT2PS   Z7, Z4, Z8
-	VPERMT2PS   Z7, Z5, Z6
+	MOVQ        R8, R12
+	SHLQ        $4, R12
+	VMOVUPS     (R10)(R12*1), Z5
+	VMOVUPS     64(R10)(R12*1), Z7
+	VMOVAPS     Z5, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VPERMT2PS   Z7, Z6, Z5
 	// kernels.go:89: re += z.re
-	VADDPD      Z8, Z2, Z2
+	VADDPD      Z8, Z1, Z1
 	// kernels.go:90: im += z.im
-	VADDPD      Z6, Z3, Z3
+	VADDPD      Z5, Z2, Z2
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     128(R10)(R12*1), Z5
+	VMOVUPS     192(R10)(R12*1), Z7
+	VMOVAPS     Z5, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VPERMT2PS   Z7, Z6, Z5
+	// kernels.go:89: re += z.re
+	VADDPD      Z8, Z4, Z4
+	// kernels.go:90: im += z.im
+	VADDPD      Z5, Z0, Z0
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop4
+	LEAQ        16(R8), R13
+	CMPQ        R13, R11
+	JLS         block3
 	// kernels.go:87: for i := range n {
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
+	CMPQ        R13, R9
+	JLS         rare19
+	// kernels.go:87: for i := range n {
+	MOVQ        R13, R9
+	ANDL        $7, R9
+	TESTQ       R9, R9
+	JNE         rare21
 
 block5:
 	// kernels.go:87: for i := range n {
-	VEXTRACTF64X4 $1, Z0, Y2
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
+	VADDPD      Z4, Z1, Z1
+	VADDPD      Z0, Z2, Z0
+
+block6:
+	// kernels.go:87: for i := range n {
+	MOVQ        DI, R8
+	SUBQ        R13, R8
+	CMPQ        R8, $8
+	JCS         block8
+	// kernels.go:87: for i := range n {
+	ADDQ        $-8, DI
+	ANDQ        $-8, DI
+	MOVQ        a_ptr+0(FP), R10
+	VMOVUPS     data414<>(SB), Z6
+	VMOVUPS     data415<>(SB), Z4
+	VPBROADCASTQ data6<>(SB), Z3
+	VPBROADCASTQ data6<>(SB), Z2
+
+loop7:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R13, R8
+	SHLQ        $4, R8
+	VMOVUPS     (R10)(R8*1), Z5
+	VMOVUPS     64(R10)(R8*1), Z7
+	VMOVAPS     Z5, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VPERMT2PS   Z7, Z6, Z5
+	// kernels.go:89: re += z.re
+	VADDPD      Z8, Z2, Z2
+	// kernels.go:90: im += z.im
+	VADDPD      Z5, Z3, Z3
+	// kernels.go:87: for i := range n {
+	ADDQ        $8, R13
+	CMPQ        R13, DI
+	JLS         loop7
+	// kernels.go:87: for i := range n {
+	VADDPD      Z2, Z1, Z1
+	VADDPD      Z3, Z0, Z0
+
+block8:
+	// kernels.go:87: for i := range n {
 	VEXTRACTF64X4 $1, Z1, Y2
 	VADDPD      Y2, Y1, Y1
 	VEXTRACTF32X4 $1, Y1, X2
 	VADDPD      X2, X1, X1
 	VPERMILPS   $14, X1, X2
 	VADDPD      X2, X1, X1
+	VEXTRACTF64X4 $1, Z0, Y2
+	VADDPD      Y2, Y0, Y0
+	VEXTRACTF32X4 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
 
-block6:
+block9:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
 	VPBROADCASTQ data6<>(SB), X2
-	CMPQ        R9, BX
-	JEQ         block9
+	CMPQ        R13, BX
+	JEQ         block12
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 
-loop7:
+loop10:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R11)
-	JLS         yield15
+	JLS         yield22
 
-block8:
+block11:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R13, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done17
+	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R13, R8
 	SHLQ        $4, R8
 	VMOVSD      (R10)(R8*1), X4
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done16
+	JCC         done23
 	// kernels.go:89: re += z.re
 	VADDSD      X4, X2, X2
 	// kernels.go:90: im += z.im
 	VADDSD      8(R10)(R8*1), X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+	ADDQ        $1, R13
+	CMPQ        R13, BX
+	JLT         loop10
 
-block9:
+block12:
 	// kernels.go:87: for i := range n {
-	VADDSD      X2, X0, X0
-	VADDSD      X3, X1, X1
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X1, r1+24(FP)
+	VADDSD      X2, X1, X1
+	VADDSD      X3, X0, X0
+	VMOVSD      X1, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-block10:
+block13:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-16, R8
-	VPBROADCASTQ data6<>(SB), Z0
-	VMOVUPS     Z0, 0(SP)
-	VMOVUPS     Z0, 64(SP)
-	VMOVUPS     Z0, 128(SP)
-	VMOVSD      X1, 192(SP)
-	VMOVUPS     Z0, 200(SP)
-	VMOVUPS     Z0, 264(SP)
-	VMOVUPS     Z0, 328(SP)
-	VMOVSD      X1, 392(SP)
+	VPBROADCASTQ data6<>(SB), Z5
+	VMOVUPS     Z5, 0(SP)
+	VMOVUPS     Z5, 64(SP)
+	VMOVUPS     Z5, 128(SP)
+	VMOVSD      X0, 192(SP)
+	VMOVUPS     Z5, 200(SP)
+	VMOVUPS     Z5, 264(SP)
+	VMOVUPS     Z5, 328(SP)
+	VMOVSD      X0, 392(SP)
 	MOVQ        a_ptr+0(FP), R11
 	MOVL        $24, R13
 	MOVQ        (TLS), R12
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop11:
+loop14:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield18
+	JLS         yield25
 
-block12:
+block15:
 	MOVQ        R9, R14
 	ANDL        $7, R14
 	ADDQ        $16, R14
@@ -31748,14 +32236,14 @@ block12:
 	MOVQ        R10, CX
 	SHLQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done20
+	JCC         done27
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, AX
 	SHLQ        $4, AX
 	VMOVSD      (R11)(AX*1), X2
 	ADDQ        $1, CX
 	CMPQ        CX, SI
-	JCC         done19
+	JCC         done26
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R11)(AX*1), X3
 	// kernels.go:90: im += z.im
@@ -31767,50 +32255,89 @@ block12:
 	VMOVSD      X0, 200(SP)(R14*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop11
+	JLT         loop14
 	// kernels.go:87: for i := range n {
-	VMOVUPS     0(SP), Z0
-	VMOVSD      192(SP), X1
-	VADDPD      64(SP), Z0, Z0
-	VADDPD      128(SP), Z0, Z0
-	VEXTRACTF64X4 $1, Z0, Y2
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
-	VADDSD      X1, X0, X0
-	VMOVUPS     200(SP), Z1
+	VMOVUPS     0(SP), Z1
+	VMOVSD      192(SP), X0
+	VADDPD      64(SP), Z1, Z1
+	VADDPD      128(SP), Z1, Z1
+	VEXTRACTF64X4 $1, Z1, Y2
+	VADDPD      Y2, Y1, Y1
+	VEXTRACTF32X4 $1, Y1, X2
+	VADDPD      X2, X1, X1
+	VPERMILPS   $14, X1, X2
+	VADDPD      X2, X1, X1
+	VADDSD      X0, X1, X1
+	VMOVUPS     200(SP), Z0
 	VMOVSD      392(SP), X2
-	VADDPD      264(SP), Z1, Z1
-	VADDPD      328(SP), Z1, Z1
-	VEXTRACTF64X4 $1, Z1, Y3
-	VADDPD      Y3, Y1, Y1
-	VEXTRACTF32X4 $1, Y1, X3
-	VADDPD      X3, X1, X1
-	VPERMILPS   $14, X1, X3
-	VADDPD      X3, X1, X1
-	VADDSD      X2, X1, X1
+	VADDPD      264(SP), Z0, Z0
+	VADDPD      328(SP), Z0, Z0
+	VEXTRACTF64X4 $1, Z0, Y3
+	VADDPD      Y3, Y0, Y0
+	VEXTRACTF32X4 $1, Y0, X3
+	VADDPD      X3, X0, X0
+	VPERMILPS   $14, X0, X3
+	VADDPD      X3, X0, X0
+	VADDSD      X2, X0, X0
 
-done13:
-	VMOVSD      X0, r0+16(FP)
-	VMOVSD      X1, r1+24(FP)
+done16:
+	VMOVSD      X1, r0+16(FP)
+	VMOVSD      X0, r1+24(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+32(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare17:
+	// kernels.go:87: for i := range n {
+	MOVQ        a_ptr+0(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $4, R8
+	TESTQ       R8, R8
+	JEQ         rare18
+	// kernels.go:87: for i := range n {
+	VPBROADCASTQ R8, Z0
+	VMOVUPS     data470<>(SB), Z1
+	VPCMPQ      $6, Z1, Z0, K1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        a_ptr+0(FP), R9
+	VMOVUPS     (R9), Z0
+	VMOVUPS     64(R9), Z2
+	// kernels.go:89: re += z.re
+	VMOVUPS     data415<>(SB), Z3
+	VMOVAPS     Z0, Z4
+	VPERMT2PS   Z2, Z3, Z4
+	VPBROADCASTQ data6<>(SB), Z5
+	VBLENDMPD   Z4, Z5, K1, Z4
+	// kernels.go:90: im += z.im
+	VMOVUPS     data414<>(SB), Z6
+	VPERMT2PS   Z2, Z6, Z0
+	VBLENDMPD   Z0, Z5, K1, Z0
+	// kernels.go:87: for i := range n {
+	VPBROADCASTQ R8, Z2
+	VPADDQ      Z1, Z2, Z2
+	VPANDQ.BCST data461<>(SB), Z2, Z2
+	VPERMPD     Z4, Z2, Z4
+	VPERMPD     Z0, Z2, Z0
+	JMP         block1
+
+rare18:
+	VPBROADCASTQ data6<>(SB), Z4
+	XORL        R8, R8
+	JMP         block1
+
+rare19:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R11
 	CMPQ        SP, 16(R11)
-	JHI         loop1
-	MOVQ        R9, 736(SP)
-	VMOVUPS     Z3, 400(SP)
-	VMOVUPS     Z2, 464(SP)
-	VMOVUPS     Z1, 528(SP)
-	VMOVUPS     Z0, 592(SP)
-	MOVQ        R8, 744(SP)
+	JHI         rare20
+	MOVQ        R13, 736(SP)
+	VMOVUPS     Z0, 464(SP)
+	VMOVUPS     Z4, 400(SP)
+	VMOVUPS     Z2, 528(SP)
+	VMOVUPS     Z1, 592(SP)
+	MOVQ        R9, 744(SP)
 	MOVQ        DI, 728(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
@@ -31818,39 +32345,101 @@ rare14:
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data414<>(SB), Z5
-	VMOVUPS     data415<>(SB), Z4
-	MOVQ        736(SP), R9
-	VMOVUPS     400(SP), Z3
-	VMOVUPS     464(SP), Z2
-	VMOVUPS     528(SP), Z1
-	VMOVUPS     592(SP), Z0
-	MOVQ        744(SP), R8
+	VMOVUPS     data414<>(SB), Z6
+	VMOVUPS     data415<>(SB), Z3
+	MOVQ        736(SP), R13
+	VMOVUPS     464(SP), Z0
+	VMOVUPS     400(SP), Z4
+	VMOVUPS     528(SP), Z2
+	VMOVUPS     592(SP), Z1
+	MOVQ        744(SP), R9
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
-	JMP         loop1
 
-yield15:
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X0, 656(SP)
+rare20:
+	MOVQ        R13, R8
+	JMP         loop2
+
+rare21:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     256(R10)(R12*1), Z5
+	VMOVUPS     320(R10)(R12*1), Z7
+	VMOVAPS     Z5, Z8
+	VPERMT2PS   Z7, Z3, Z8
+	VPERMT2PS   Z7, Z6, Z5
+	// kernels.go:89: re += z.re
+	VADDPD      Z8, Z1, Z1
+	// kernels.go:90: im += z.im
+	VADDPD      Z5, Z2, Z2
+	// kernels.go:87: for i := range n {
+	LEAQ        24(R8), R13
+	SUBQ        R9, R13
+	MOVL        $8, R8
+	SUBQ        R9, R8
+	VPBROADCASTQ R8, Z5
+	VMOVUPS     data470<>(SB), Z7
+	VPADDQ      Z7, Z5, Z5
+	VPBROADCASTQ data461<>(SB), Z8
+	VPANDQ      Z8, Z5, Z5
+	VPERMPD     Z4, Z5, Z4
+	VPERMPD     Z0, Z5, Z0
+	VPBROADCASTQ R8, Z5
+	VPCMPQ      $6, data471<>(SB), Z5, K1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R8
+	SHLQ        $4, R8
+	XORL        R11, R11
+	SUBQ        R8, R11
+	LEAQ        (R10)(R11*1), R8
+	VMOVUPS     384(R8)(R12*1), Z5
+	VMOVUPS     448(R8)(R12*1), Z9
+	VMOVAPS     Z5, Z10
+	VPERMT2PS   Z9, Z3, Z10
+	VPERMT2PS   Z9, Z6, Z5
+	// kernels.go:89: re += z.re
+	VADDPD      Z10, Z4, K1, Z4
+	// kernels.go:90: im += z.im
+	VADDPD      Z5, Z0, K1, Z0
+	// kernels.go:87: for i := range n {
+	ADDQ        $8, R13
+	VPBROADCASTQ R9, Z5
+	VPADDQ      Z7, Z5, Z5
+	VPANDQ      Z8, Z5, Z5
+	VPERMPD     Z4, Z5, Z4
+	VPERMPD     Z0, Z5, Z0
+	VADDPD      Z4, Z1, Z1
+	NEGQ        R9
+	VPBROADCASTQ R9, Z4
+	VPADDQ      Z7, Z4, Z4
+	VPANDQ      Z8, Z4, Z4
+	VPERMPD     Z1, Z4, Z1
+	VADDPD      Z0, Z2, Z2
+	VPERMPD     Z2, Z4, Z2
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data6<>(SB), Z4
+	JMP         block5
+
+yield22:
+	VMOVUPS     X0, 672(SP)
+	VMOVUPS     X1, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 736(SP)
+	MOVQ        R13, 736(SP)
 	MOVQ        BX, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     672(SP), X1
-	VMOVUPS     656(SP), X0
+	VMOVUPS     672(SP), X0
+	VMOVUPS     656(SP), X1
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        736(SP), R9
+	MOVQ        736(SP), R13
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
 	MOVQ        720(SP), BX
-	JMP         block8
+	JMP         block11
 
-done16:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31861,7 +32450,7 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done24:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31872,7 +32461,7 @@ done17:
 	VZEROUPPER
 	RET
 
-yield18:
+yield25:
 	MOVQ        R9, 744(SP)
 	MOVQ        R10, 752(SP)
 	MOVQ        R8, 736(SP)
@@ -31889,9 +32478,9 @@ yield18:
 	MOVQ        736(SP), R8
 	MOVQ        728(SP), DI
 	MOVQ        720(SP), BX
-	JMP         block12
+	JMP         block15
 
-done19:
+done26:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31902,7 +32491,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done27:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+16(FP)
 	VMOVSD      X0, r1+24(FP)
@@ -31914,26 +32503,26 @@ done20:
 	RET
 
 // func lanesdotRealFloat32AVX2(x_ptr unsafe.Pointer, x_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 float64, r1 float64, r2 int64, r3 int64, r4 int64)
-TEXT ·lanesdotRealFloat32AVX2(SB), 0, $752-72
+TEXT ·lanesdotRealFloat32AVX2(SB), 0, $848-72
 	NO_LOCAL_POINTERS
 	// kernels.go:83: if n == 0 {
 	MOVQ        x_len+8(FP), BX
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done14
+	JEQ         done17
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data6<>(SB), X0
 	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done17
 	// kernels.go:87: for i := range n {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block11
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -31941,123 +32530,142 @@ TEXT ·lanesdotRealFloat32AVX2(SB), 0, $752-72
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block11
+	JNE         block14
 	// kernels.go:87: for i := range n {
-	XORL        R9, R9
+	XORL        R13, R13
 	CMPQ        DI, $8
-	JCS         block7
+	JCS         block10
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, $16
-	JCS         block3
-	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R8
-	MOVQ        x_ptr+0(FP), R11
-	MOVQ        b_ptr+16(FP), R10
-	VPBROADCASTQ data6<>(SB), Y6
-	VPBROADCASTQ data6<>(SB), Y7
-	VPBROADCASTQ data6<>(SB), Y4
-	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-
-loop1:
-	// kernels.go:87: for i := range n {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
-
-loop2:
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), X8
-	VINSERTF128 $1, 32(R10)(R9*8), Y8, Y8
-	VMOVUPS     16(R10)(R9*8), X9
-	VINSERTF128 $1, 48(R10)(R9*8), Y9, Y9
-	VSHUFPS     $0x88, Y9, Y8, Y10
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y10, X9
-	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X9, Y9
-	VEXTRACTF128 $1, Y8, X11
-	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X11, Y11
-	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VCVTPS2PD   (R11)(R9*4), Y12
-	VCVTPS2PD   16(R11)(R9*4), Y13
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y12, Y10, Y10
-	VMULPD      Y13, Y9, Y9
-	VMULPD      Y12, Y8, Y8
-	VMULPD      Y13, Y11, Y11
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y0, Y0
-	VADDPD      Y9, Y1, Y1
-	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y2, Y2
-	VADDPD      Y11, Y3, Y3
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R10)(R9*8), X8
-	VINSERTF128 $1, 96(R10)(R9*8), Y8, Y8
-	VMOVUPS     80(R10)(R9*8), X9
-	VINSERTF128 $1, 112(R10)(R9*8), Y9, Y9
-	VSHUFPS     $0x88, Y9, Y8, Y10
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF128 $1, Y10, X9
-	VCVTPS2PD   X10, Y10
-	VCVTPS2PD   X9, Y9
-	VEXTRACTF128 $1, Y8, X11
-	VCVTPS2PD   X8, Y8
-	VCVTPS2PD   X11, Y11
-	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VCVTPS2PD   32(R11)(R9*4), Y12
-	VCVTPS2PD   48(R11)(R9*4), Y13
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y12, Y10, Y10
-	VMULPD      Y13, Y9, Y9
-	VMULPD      Y12, Y8, Y8
-	VMULPD      Y13, Y11, Y11
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y4, Y4
-	VADDPD      Y9, Y5, Y5
-	// kernels.go:90: im += z.im
-	VADDPD      Y8, Y6, Y6
-	VADDPD      Y11, Y7, Y7
-	// kernels.go:87: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop2
-	// kernels.go:87: for i := range n {
-	CMPQ        R9, R8
-	JLS         rare15
-	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
-	JMP         block4
-
-block3:
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y3
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-
-block4:
-	// kernels.go:87: for i := range n {
-	MOVQ        DI, R8
-	SUBQ        R9, R8
-	CMPQ        R8, $8
 	JCS         block6
 	// kernels.go:87: for i := range n {
+	CMPQ        DI, $0x300
+	JCC         rare18
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y13
+	VPBROADCASTQ data6<>(SB), Y2
+	XORL        R8, R8
+
+block1:
+	// kernels.go:87: for i := range n {
+	LEAQ        -16(DI), R9
+	ANDQ        $-16, R9
+	MOVQ        x_ptr+0(FP), R11
+	MOVQ        b_ptr+16(FP), R10
+	VPBROADCASTQ data6<>(SB), Y5
+	VPBROADCASTQ data6<>(SB), Y6
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y4
+
+loop2:
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	JMP         loop4
+	PCALIGN     $64
+
+block3:
+	MOVQ        R13, R8
+
+loop4:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     (R10)(R8*8), X7
+	VINSERTF128 $1, 32(R10)(R8*8), Y7, Y7
+	VMOVUPS     16(R10)(R8*8), X8
+	VINSERTF128 $1, 48(R10)(R8*8), Y8, Y8
+	VSHUFPS     $0x88, Y8, Y7, Y9
+	VSHUFPS     $0xdd, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y9, X8
+	VCVTPS2PD   X9, Y9
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y7, X10
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X10, Y10
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VCVTPS2PD   (R11)(R8*4), Y11
+	VCVTPS2PD   16(R11)(R8*4), Y12
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y11, Y7, Y7
+	VMULPD      Y12, Y10, Y10
+	// kernels.go:89: re += z.re
+	VADDPD      Y9, Y1, Y1
+	VADDPD      Y8, Y4, Y4
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y10, Y6, Y6
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R10)(R8*8), X7
+	VINSERTF128 $1, 96(R10)(R8*8), Y7, Y7
+	VMOVUPS     80(R10)(R8*8), X8
+	VINSERTF128 $1, 112(R10)(R8*8), Y8, Y8
+	VSHUFPS     $0x88, Y8, Y7, Y9
+	VSHUFPS     $0xdd, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y9, X8
+	VCVTPS2PD   X9, Y9
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y7, X10
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X10, Y10
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VCVTPS2PD   32(R11)(R8*4), Y11
+	VCVTPS2PD   48(R11)(R8*4), Y12
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y11, Y7, Y7
+	VMULPD      Y12, Y10, Y10
+	// kernels.go:89: re += z.re
+	VADDPD      Y9, Y13, Y13
+	VADDPD      Y8, Y2, Y2
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y3, Y3
+	VADDPD      Y10, Y0, Y0
+	// kernels.go:87: for i := range n {
+	LEAQ        16(R8), R13
+	CMPQ        R13, R12
+	JLS         block3
+	// kernels.go:87: for i := range n {
+	CMPQ        R13, R9
+	JLS         rare20
+	// kernels.go:87: for i := range n {
+	MOVQ        R13, R9
+	ANDL        $7, R9
+	TESTQ       R9, R9
+	JNE         rare22
+
+block5:
+	// kernels.go:87: for i := range n {
+	VADDPD      Y13, Y1, Y1
+	VADDPD      Y2, Y4, Y2
+	VADDPD      Y3, Y5, Y3
+	VADDPD      Y0, Y6, Y0
+	JMP         block7
+
+block6:
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y2
+
+block7:
+	// kernels.go:87: for i := range n {
+	MOVQ        DI, R8
+	SUBQ        R13, R8
+	CMPQ        R8, $8
+	JCS         block9
+	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	VPBROADCASTQ data6<>(SB), Y6
@@ -32065,12 +32673,12 @@ block4:
 	VPBROADCASTQ data6<>(SB), Y4
 	VPBROADCASTQ data6<>(SB), Y5
 
-loop5:
+loop8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R10)(R9*8), X8
-	VINSERTF128 $1, 32(R10)(R9*8), Y8, Y8
-	VMOVUPS     16(R10)(R9*8), X9
-	VINSERTF128 $1, 48(R10)(R9*8), Y9, Y9
+	VMOVUPS     (R10)(R13*8), X8
+	VINSERTF128 $1, 32(R10)(R13*8), Y8, Y8
+	VMOVUPS     16(R10)(R13*8), X9
+	VINSERTF128 $1, 48(R10)(R13*8), Y9, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y10
 	VSHUFPS     $0xdd, Y9, Y8, Y8
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
@@ -32081,8 +32689,8 @@ loop5:
 	VCVTPS2PD   X8, Y8
 	VCVTPS2PD   X11, Y11
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VCVTPS2PD   (R11)(R9*4), Y12
-	VCVTPS2PD   16(R11)(R9*4), Y13
+	VCVTPS2PD   (R11)(R13*4), Y12
+	VCVTPS2PD   16(R11)(R13*4), Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y12, Y10, Y10
 	VMULPD      Y13, Y9, Y9
@@ -32095,63 +32703,63 @@ loop5:
 	VADDPD      Y8, Y6, Y6
 	VADDPD      Y11, Y7, Y7
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop5
+	ADDQ        $8, R13
+	CMPQ        R13, DI
+	JLS         loop8
 	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y0, Y0
-	VADDPD      Y5, Y1, Y1
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y7, Y3, Y3
+	VADDPD      Y4, Y1, Y1
+	VADDPD      Y5, Y2, Y2
+	VADDPD      Y6, Y3, Y3
+	VADDPD      Y7, Y0, Y0
 
-block6:
+block9:
 	// kernels.go:87: for i := range n {
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDPD      Y3, Y2, Y1
+	VADDPD      Y2, Y1, Y1
 	VEXTRACTF128 $1, Y1, X2
 	VADDPD      X2, X1, X1
 	VPERMILPS   $14, X1, X2
 	VADDPD      X2, X1, X1
+	VADDPD      Y0, Y3, Y0
+	VEXTRACTF128 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
 
-block7:
+block10:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
 	VPBROADCASTQ data6<>(SB), X2
-	CMPQ        R9, BX
-	JEQ         block10
+	CMPQ        R13, BX
+	JEQ         block13
 	VXORPS      X4, X4, X4
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        (TLS), R12
 
-loop8:
+loop11:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield16
+	JLS         yield23
 
-block9:
+block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R13, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done19
+	JCC         done26
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R10)(R9*8), X5
+	VMOVSS      (R10)(R13*8), X5
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done18
+	JCC         done25
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X5, X4, X5
-	VCVTSS2SD   4(R10)(R9*8), X4, X6
+	VCVTSS2SD   4(R10)(R13*8), X4, X6
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	CMPQ        R9, BX
-	JCC         done17
+	CMPQ        R13, BX
+	JCC         done24
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VCVTSS2SD   (R11)(R9*4), X4, X7
+	VCVTSS2SD   (R11)(R13*4), X4, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X7, X5, X5
 	VMULSD      X7, X6, X6
@@ -32159,42 +32767,42 @@ block9:
 	VADDSD      X5, X2, X2
 	// kernels.go:90: im += z.im
 	VADDSD      X6, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop8
+	ADDQ        $1, R13
+	CMPQ        R13, BX
+	JLT         loop11
 
-block10:
+block13:
 	// kernels.go:87: for i := range n {
-	VADDSD      X2, X0, X0
-	VADDSD      X3, X1, X1
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
+	VADDSD      X2, X1, X1
+	VADDSD      X3, X0, X0
+	VMOVSD      X1, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-block11:
+block14:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-16, R8
-	VPBROADCASTQ data6<>(SB), Y0
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVSD      X1, 192(SP)
-	VMOVUPS     Y0, 200(SP)
-	VMOVUPS     Y0, 232(SP)
-	VMOVUPS     Y0, 264(SP)
-	VMOVUPS     Y0, 296(SP)
-	VMOVUPS     Y0, 328(SP)
-	VMOVUPS     Y0, 360(SP)
-	VMOVSD      X1, 392(SP)
+	VPBROADCASTQ data6<>(SB), Y6
+	VMOVUPS     Y6, 0(SP)
+	VMOVUPS     Y6, 32(SP)
+	VMOVUPS     Y6, 64(SP)
+	VMOVUPS     Y6, 96(SP)
+	VMOVUPS     Y6, 128(SP)
+	VMOVUPS     Y6, 160(SP)
+	VMOVSD      X0, 192(SP)
+	VMOVUPS     Y6, 200(SP)
+	VMOVUPS     Y6, 232(SP)
+	VMOVUPS     Y6, 264(SP)
+	VMOVUPS     Y6, 296(SP)
+	VMOVUPS     Y6, 328(SP)
+	VMOVUPS     Y6, 360(SP)
+	VMOVSD      X0, 392(SP)
 	VXORPS      X4, X4, X4
 	MOVQ        x_ptr+0(FP), R13
 	MOVQ        b_ptr+16(FP), R11
@@ -32203,12 +32811,12 @@ block11:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop12:
+loop15:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield20
+	JLS         yield27
 
-block13:
+block16:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
@@ -32225,12 +32833,12 @@ block13:
 	MOVQ        R10, AX
 	SHLQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done22
+	JCC         done29
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      (R11)(R10*8), X2
 	ADDQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done21
+	JCC         done28
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X2, X4, X2
 	VCVTSS2SD   4(R11)(R10*8), X4, X3
@@ -32248,59 +32856,151 @@ block13:
 	VMOVSD      X0, 200(SP)(CX*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop12
+	JLT         loop15
 	// kernels.go:87: for i := range n {
-	VMOVUPS     0(SP), Y0
-	VMOVUPS     32(SP), Y1
+	VMOVUPS     0(SP), Y1
+	VMOVUPS     32(SP), Y0
 	VMOVSD      192(SP), X2
-	VADDPD      64(SP), Y0, Y0
-	VADDPD      96(SP), Y1, Y1
-	VADDPD      128(SP), Y0, Y0
-	VADDPD      160(SP), Y1, Y1
-	VADDPD      Y1, Y0, Y0
-	VEXTRACTF128 $1, Y0, X1
-	VADDPD      X1, X0, X0
-	VPERMILPS   $14, X0, X1
-	VADDPD      X1, X0, X0
-	VADDSD      X2, X0, X0
-	VMOVUPS     200(SP), Y1
+	VADDPD      64(SP), Y1, Y1
+	VADDPD      96(SP), Y0, Y0
+	VADDPD      128(SP), Y1, Y1
+	VADDPD      160(SP), Y0, Y0
+	VADDPD      Y0, Y1, Y1
+	VEXTRACTF128 $1, Y1, X0
+	VADDPD      X0, X1, X1
+	VPERMILPS   $14, X1, X0
+	VADDPD      X0, X1, X1
+	VADDSD      X2, X1, X1
+	VMOVUPS     200(SP), Y0
 	VMOVUPS     232(SP), Y2
 	VMOVSD      392(SP), X3
-	VADDPD      264(SP), Y1, Y1
+	VADDPD      264(SP), Y0, Y0
 	VADDPD      296(SP), Y2, Y2
-	VADDPD      328(SP), Y1, Y1
+	VADDPD      328(SP), Y0, Y0
 	VADDPD      360(SP), Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VEXTRACTF128 $1, Y1, X2
-	VADDPD      X2, X1, X1
-	VPERMILPS   $14, X1, X2
-	VADDPD      X2, X1, X1
-	VADDSD      X3, X1, X1
+	VADDPD      Y2, Y0, Y0
+	VEXTRACTF128 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
+	VADDSD      X3, X0, X0
 
-done14:
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
+done17:
+	VMOVSD      X1, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-rare15:
+rare18:
+	// kernels.go:87: for i := range n {
+	MOVQ        b_ptr+16(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $3, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// kernels.go:87: for i := range n {
+	VMOVD       R8, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD    data1<>(SB), Y0, Y0
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        b_ptr+16(FP), R9
+	VMOVUPS     (R9), X1
+	VINSERTF128 $1, 32(R9), Y1, Y1
+	VMOVUPS     16(R9), X2
+	VINSERTF128 $1, 48(R9), Y2, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y3
+	VSHUFPS     $0xdd, Y2, Y1, Y1
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y3, X2
+	VCVTPS2PD   X3, Y3
+	VCVTPS2PD   X2, Y2
+	VEXTRACTF128 $1, Y1, X4
+	VCVTPS2PD   X1, Y1
+	VCVTPS2PD   X4, Y4
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        x_ptr+0(FP), R10
+	VCVTPS2PD   (R10), Y5
+	VCVTPS2PD   16(R10), Y6
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y5, Y3, Y3
+	VMULPD      Y6, Y2, Y2
+	VMULPD      Y5, Y1, Y1
+	VMULPD      Y6, Y4, Y4
+	// kernels.go:89: re += z.re
+	VEXTRACTI128 $1, Y0, X5
+	VPMOVSXDQ   X0, Y0
+	VPMOVSXDQ   X5, Y5
+	VPBROADCASTQ data6<>(SB), Y6
+	VBLENDVPD   Y0, Y3, Y6, Y3
+	VBLENDVPD   Y5, Y2, Y6, Y2
+	// kernels.go:90: im += z.im
+	VBLENDVPD   Y0, Y1, Y6, Y0
+	VBLENDVPD   Y5, Y4, Y6, Y1
+	// kernels.go:87: for i := range n {
+	VMOVQ       R8, X4
+	VPBROADCASTQ X4, Y4
+	VPADDQ      data459<>(SB), Y4, Y5
+	VPADDQ      data460<>(SB), Y4, Y4
+	VPBROADCASTQ data461<>(SB), Y7
+	VPAND       Y7, Y5, Y5
+	VPAND       Y7, Y4, Y4
+	VPBROADCASTQ data239<>(SB), Y8
+	VPAND       Y8, Y5, Y9
+	VPADDQ      Y9, Y9, Y9
+	VPSHUFD     $0xa0, Y9, Y9
+	VPBROADCASTQ data462<>(SB), Y10
+	VPADDD      Y10, Y9, Y9
+	VPBROADCASTQ data463<>(SB), Y11
+	VPAND       Y11, Y5, Y5
+	VXORPS      X12, X12, X12
+	VPCMPEQQ    Y5, Y12, Y5
+	VPERMD      Y3, Y9, Y13
+	VPERMD      Y2, Y9, Y14
+	VBLENDVPD   Y5, Y13, Y14, Y13
+	VPAND       Y8, Y4, Y14
+	VPADDQ      Y14, Y14, Y14
+	VPSHUFD     $0xa0, Y14, Y14
+	VPADDD      Y10, Y14, Y14
+	VPAND       Y11, Y4, Y4
+	VPCMPEQQ    Y4, Y12, Y4
+	VPERMD      Y3, Y14, Y3
+	VPERMD      Y2, Y14, Y2
+	VBLENDVPD   Y4, Y3, Y2, Y2
+	VPERMD      Y0, Y9, Y3
+	VPERMD      Y1, Y9, Y9
+	VBLENDVPD   Y5, Y3, Y9, Y3
+	VPERMD      Y0, Y14, Y0
+	VPERMD      Y1, Y14, Y1
+	VBLENDVPD   Y4, Y0, Y1, Y0
+	JMP         block1
+
+rare19:
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y13
+	VPBROADCASTQ data6<>(SB), Y2
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 728(SP)
-	VMOVUPS     Y7, 432(SP)
-	VMOVUPS     Y6, 400(SP)
-	VMOVUPS     Y5, 496(SP)
-	VMOVUPS     Y4, 464(SP)
-	VMOVUPS     Y3, 560(SP)
-	VMOVUPS     Y2, 528(SP)
-	VMOVUPS     Y1, 624(SP)
-	VMOVUPS     Y0, 592(SP)
-	MOVQ        R8, 736(SP)
-	MOVQ        DI, 720(SP)
+	JHI         rare21
+	MOVQ        R13, 824(SP)
+	VMOVUPS     Y0, 496(SP)
+	VMOVUPS     Y3, 464(SP)
+	VMOVUPS     Y2, 432(SP)
+	VMOVUPS     Y13, 400(SP)
+	VMOVUPS     Y6, 560(SP)
+	VMOVUPS     Y5, 528(SP)
+	VMOVUPS     Y4, 624(SP)
+	VMOVUPS     Y1, 592(SP)
+	MOVQ        R9, 832(SP)
+	MOVQ        DI, 816(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        b_len+24(FP), SI
@@ -32308,51 +33008,251 @@ rare15:
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), R9
-	VMOVUPS     432(SP), Y7
-	VMOVUPS     400(SP), Y6
-	VMOVUPS     496(SP), Y5
-	VMOVUPS     464(SP), Y4
-	VMOVUPS     560(SP), Y3
-	VMOVUPS     528(SP), Y2
-	VMOVUPS     624(SP), Y1
-	VMOVUPS     592(SP), Y0
-	MOVQ        736(SP), R8
-	MOVQ        720(SP), DI
-	JMP         loop1
+	MOVQ        824(SP), R13
+	VMOVUPS     496(SP), Y0
+	VMOVUPS     464(SP), Y3
+	VMOVUPS     432(SP), Y2
+	VMOVUPS     400(SP), Y13
+	VMOVUPS     560(SP), Y6
+	VMOVUPS     528(SP), Y5
+	VMOVUPS     624(SP), Y4
+	VMOVUPS     592(SP), Y1
+	MOVQ        832(SP), R9
+	MOVQ        816(SP), DI
 
-yield16:
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X0, 656(SP)
-	VMOVUPS     X2, 704(SP)
-	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 728(SP)
+rare21:
+	MOVQ        R13, R8
+	JMP         loop2
+
+rare22:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     128(R10)(R8*8), X7
+	VINSERTF128 $1, 160(R10)(R8*8), Y7, Y7
+	VMOVUPS     144(R10)(R8*8), X8
+	VINSERTF128 $1, 176(R10)(R8*8), Y8, Y8
+	VSHUFPS     $0x88, Y8, Y7, Y9
+	VSHUFPS     $0xdd, Y8, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y9, X8
+	VCVTPS2PD   X9, Y9
+	VCVTPS2PD   X8, Y8
+	VEXTRACTF128 $1, Y7, X10
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X10, Y10
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VCVTPS2PD   64(R11)(R8*4), Y11
+	VCVTPS2PD   80(R11)(R8*4), Y12
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y11, Y9, Y9
+	VMULPD      Y12, Y8, Y8
+	VMULPD      Y11, Y7, Y7
+	VMULPD      Y12, Y10, Y10
+	// kernels.go:89: re += z.re
+	VADDPD      Y9, Y1, Y1
+	VADDPD      Y8, Y4, Y4
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y10, Y6, Y6
+	// kernels.go:87: for i := range n {
+	LEAQ        24(R8), R13
+	SUBQ        R9, R13
+	MOVL        $8, R12
+	SUBQ        R9, R12
+	VMOVQ       R12, X7
+	VPBROADCASTQ X7, Y7
+	VMOVUPS     data459<>(SB), Y8
+	VPADDQ      Y8, Y7, Y9
+	VMOVUPS     data460<>(SB), Y10
+	VPADDQ      Y10, Y7, Y7
+	VPBROADCASTQ data461<>(SB), Y11
+	VPAND       Y11, Y9, Y9
+	VPAND       Y11, Y7, Y7
+	VPBROADCASTQ data239<>(SB), Y12
+	VPAND       Y12, Y9, Y14
+	VPADDQ      Y14, Y14, Y14
+	VPSHUFD     $0xa0, Y14, Y14
+	VPADDD      data464<>(SB), Y14, Y14
+	VPAND       data465<>(SB), Y9, Y9
+	VPCMPEQQ    data10<>(SB), Y9, Y9
+	VPERMD      Y13, Y14, Y15
+	VMOVUPS     Y4, 656(SP)
+	VPERMD      Y2, Y14, Y4
+	VBLENDVPD   Y9, Y15, Y4, Y4
+	VPAND       Y12, Y7, Y15
+	VPADDQ      Y15, Y15, Y15
+	VPSHUFD     $0xa0, Y15, Y15
+	VPADDD      data464<>(SB), Y15, Y15
+	VPAND       data465<>(SB), Y7, Y7
+	VPCMPEQQ    data10<>(SB), Y7, Y7
+	VPERMD      Y13, Y15, Y13
+	VPERMD      Y2, Y15, Y2
+	VBLENDVPD   Y7, Y13, Y2, Y2
+	VPERMD      Y3, Y14, Y13
+	VPERMD      Y0, Y14, Y14
+	VBLENDVPD   Y9, Y13, Y14, Y9
+	VPERMD      Y3, Y15, Y3
+	VPERMD      Y0, Y15, Y0
+	VBLENDVPD   Y7, Y3, Y0, Y0
+	VMOVD       R12, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD    data466<>(SB), Y3, Y3
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R12
+	SHLQ        $3, R12
+	XORL        R14, R14
+	SUBQ        R12, R14
+	LEAQ        (R10)(R14*1), R12
+	VMOVUPS     192(R12)(R8*8), X7
+	VINSERTF128 $1, 224(R12)(R8*8), Y7, Y7
+	VMOVUPS     208(R12)(R8*8), X13
+	VINSERTF128 $1, 240(R12)(R8*8), Y13, Y13
+	VSHUFPS     $0x88, Y13, Y7, Y14
+	VSHUFPS     $0xdd, Y13, Y7, Y7
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VEXTRACTF128 $1, Y14, X13
+	VCVTPS2PD   X14, Y14
+	VCVTPS2PD   X13, Y13
+	VEXTRACTF128 $1, Y7, X15
+	VCVTPS2PD   X7, Y7
+	VCVTPS2PD   X15, Y15
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        R9, R12
+	SHLQ        $2, R12
+	XORL        R14, R14
+	SUBQ        R12, R14
+	LEAQ        (R11)(R14*1), R12
+	VMOVUPS     Y6, 720(SP)
+	VCVTPS2PD   96(R12)(R8*4), Y6
+	VMOVUPS     Y5, 688(SP)
+	VCVTPS2PD   112(R12)(R8*4), Y5
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y6, Y14, Y14
+	VMULPD      Y5, Y13, Y13
+	VMULPD      Y6, Y7, Y6
+	VMULPD      Y5, Y15, Y5
+	// kernels.go:89: re += z.re
+	VEXTRACTI128 $1, Y3, X7
+	VPMOVSXDQ   X3, Y3
+	VPMOVSXDQ   X7, Y7
+	VPBROADCASTQ data6<>(SB), Y15
+	VBLENDVPD   Y3, Y14, Y15, Y14
+	VBLENDVPD   Y7, Y13, Y15, Y13
+	VADDPD      Y14, Y4, Y4
+	VADDPD      Y13, Y2, Y2
+	// kernels.go:90: im += z.im
+	VBLENDVPD   Y3, Y6, Y15, Y6
+	VBLENDVPD   Y7, Y5, Y15, Y3
+	VADDPD      Y6, Y9, Y6
+	VADDPD      Y3, Y0, Y0
+	// kernels.go:87: for i := range n {
+	ADDQ        $8, R13
+	VMOVQ       R9, X3
+	VPBROADCASTQ X3, Y3
+	VPADDQ      Y8, Y3, Y5
+	VPADDQ      Y10, Y3, Y3
+	VPAND       Y11, Y5, Y5
+	VPAND       Y11, Y3, Y3
+	VPAND       Y12, Y5, Y7
+	VPADDQ      Y7, Y7, Y7
+	VPSHUFD     $0xa0, Y7, Y7
+	VPBROADCASTQ data462<>(SB), Y9
+	VPADDD      Y9, Y7, Y7
+	VPAND       data465<>(SB), Y5, Y5
+	VPCMPEQQ    data10<>(SB), Y5, Y5
+	VPERMD      Y4, Y7, Y13
+	VPERMD      Y2, Y7, Y14
+	VBLENDVPD   Y5, Y13, Y14, Y13
+	VPAND       Y12, Y3, Y14
+	VPADDQ      Y14, Y14, Y14
+	VPSHUFD     $0xa0, Y14, Y14
+	VPADDD      Y9, Y14, Y14
+	VPAND       data465<>(SB), Y3, Y3
+	VPCMPEQQ    data10<>(SB), Y3, Y3
+	VPERMD      Y4, Y14, Y4
+	VPERMD      Y2, Y14, Y2
+	VBLENDVPD   Y3, Y4, Y2, Y4
+	VPERMD      Y6, Y7, Y2
+	VPERMD      Y0, Y7, Y7
+	VBLENDVPD   Y5, Y2, Y7, Y2
+	VPERMD      Y6, Y14, Y6
+	VPERMD      Y0, Y14, Y0
+	VBLENDVPD   Y3, Y6, Y0, Y6
+	VADDPD      Y13, Y1, Y0
+	VADDPD      656(SP), Y4, Y4
+	NEGQ        R9
+	VMOVQ       R9, X1
+	VPBROADCASTQ X1, Y1
+	VPADDQ      Y8, Y1, Y5
+	VPADDQ      Y10, Y1, Y1
+	VPAND       Y11, Y5, Y5
+	VPAND       Y11, Y1, Y1
+	VPAND       Y12, Y5, Y3
+	VPADDQ      Y3, Y3, Y3
+	VPSHUFD     $0xa0, Y3, Y3
+	VPADDD      Y9, Y3, Y3
+	VPBROADCASTQ data463<>(SB), Y11
+	VPAND       Y11, Y5, Y5
+	VXORPS      X7, X7, X7
+	VPCMPEQQ    Y5, Y7, Y5
+	VPERMD      Y0, Y3, Y8
+	VPERMD      Y4, Y3, Y10
+	VBLENDVPD   Y5, Y8, Y10, Y8
+	VPAND       Y12, Y1, Y10
+	VPADDQ      Y10, Y10, Y10
+	VPSHUFD     $0xa0, Y10, Y10
+	VPADDD      Y9, Y10, Y9
+	VPAND       Y11, Y1, Y1
+	VPCMPEQQ    Y1, Y7, Y1
+	VPERMD      Y0, Y9, Y0
+	VPERMD      Y4, Y9, Y4
+	VBLENDVPD   Y1, Y0, Y4, Y4
+	VADDPD      688(SP), Y2, Y0
+	VADDPD      720(SP), Y6, Y6
+	VPERMD      Y0, Y3, Y2
+	VPERMD      Y6, Y3, Y3
+	VBLENDVPD   Y5, Y2, Y3, Y5
+	VPERMD      Y0, Y9, Y0
+	VPERMD      Y6, Y9, Y6
+	VBLENDVPD   Y1, Y0, Y6, Y6
+	VMOVAPS     Y15, Y3
+	VMOVAPS     Y15, Y0
+	VMOVAPS     Y15, Y13
+	VMOVAPS     Y15, Y2
+	VMOVAPS     Y8, Y1
+	JMP         block5
+
+yield23:
+	VMOVUPS     X0, 768(SP)
+	VMOVUPS     X1, 752(SP)
+	VMOVUPS     X2, 800(SP)
+	VMOVUPS     X3, 784(SP)
+	MOVQ        R13, 824(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     672(SP), X1
-	VMOVUPS     656(SP), X0
-	VMOVUPS     704(SP), X2
-	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R9
+	VMOVUPS     768(SP), X0
+	VMOVUPS     752(SP), X1
+	VMOVUPS     800(SP), X2
+	VMOVUPS     784(SP), X3
+	MOVQ        824(SP), R13
 	VXORPS      X4, X4, X4
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        (TLS), R12
-	JMP         block9
+	JMP         block12
 
-done17:
+done24:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
+	MOVQ        R13, r3+56(FP)
 	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
-done18:
+done25:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
@@ -32362,7 +33262,7 @@ done18:
 	VZEROUPPER
 	RET
 
-done19:
+done26:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
@@ -32372,15 +33272,15 @@ done19:
 	VZEROUPPER
 	RET
 
-yield20:
-	MOVQ        R9, 736(SP)
-	MOVQ        R10, 744(SP)
-	MOVQ        R8, 728(SP)
-	MOVQ        DI, 720(SP)
+yield27:
+	MOVQ        R9, 832(SP)
+	MOVQ        R10, 840(SP)
+	MOVQ        R8, 824(SP)
+	MOVQ        DI, 816(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        736(SP), R9
-	MOVQ        744(SP), R10
+	MOVQ        832(SP), R9
+	MOVQ        840(SP), R10
 	VXORPS      X4, X4, X4
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
@@ -32388,11 +33288,11 @@ yield20:
 	MOVQ        b_ptr+16(FP), R11
 	MOVL        $24, R14
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), R8
-	MOVQ        720(SP), DI
-	JMP         block13
+	MOVQ        824(SP), R8
+	MOVQ        816(SP), DI
+	JMP         block16
 
-done21:
+done28:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
@@ -32402,7 +33302,7 @@ done21:
 	VZEROUPPER
 	RET
 
-done22:
+done29:
 	VMOVSD      X4, r0+32(FP)
 	VMOVSD      X4, r1+40(FP)
 	MOVL        $1, BX
@@ -32455,6 +33355,7 @@ TEXT ·lanesdotRealFloat32AVX512(SB), 0, $752-72
 	JCS         block3
 	// kernels.go:87: for i := range n {
 	LEAQ        -16(DI), R8
+	ANDQ        $-16, R8
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
 	VMOVUPS     data222<>(SB), Z5
@@ -32517,10 +33418,11 @@ block3:
 	JCS         block5
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VMOVUPS     data459<>(SB), Z5
-	VMOVUPS     data460<>(SB), Z4
+	VMOVUPS     data467<>(SB), Z5
+	VMOVUPS     data468<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -32851,19 +33753,19 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	VXORPS      X1, X1, X1
 	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done15
+	JEQ         done17
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
 	VPBROADCASTQ data6<>(SB), X1
 	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done15
+	JLE         done17
 	// kernels.go:87: for i := range n {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block12
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block12
+	JLS         block14
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -32871,142 +33773,143 @@ TEXT ·lanesdotRealFloat64AVX2(SB), 0, $752-72
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block12
+	JNE         block14
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block12
+	JNE         block14
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X2
-	XORL        R11, R11
+	XORL        R8, R8
 	CMPQ        DI, $8
-	JCS         block8
+	JCS         block10
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, $16
-	JCS         block4
+	JCS         block6
+	// kernels.go:87: for i := range n {
+	CMPQ        DI, $0x180
+	JCC         rare18
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y4
+
+block1:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        b_ptr+16(FP), R8
-	VMOVUPS     (R8), X0
-	VINSERTF128 $1, 32(R8), Y0, Y0
-	VMOVUPS     16(R8), X1
-	VINSERTF128 $1, 48(R8), Y1, Y1
-	VUNPCKLPD   Y1, Y0, Y2
-	VUNPCKHPD   Y1, Y0, Y0
+	MOVQ        R8, R9
+	SHLQ        $4, R9
+	MOVQ        b_ptr+16(FP), R10
+	VMOVUPS     (R10)(R9*1), X1
+	VINSERTF128 $1, 32(R10)(R9*1), Y1, Y1
+	VMOVUPS     16(R10)(R9*1), X2
+	VINSERTF128 $1, 48(R10)(R9*1), Y2, Y2
+	VUNPCKLPD   Y2, Y1, Y3
+	VUNPCKHPD   Y2, Y1, Y1
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	MOVQ        x_ptr+0(FP), R9
-	VMOVUPS     (R9), Y1
+	MOVQ        x_ptr+0(FP), R11
+	VMOVUPS     (R11)(R8*8), Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y1, Y2, Y2
-	VMULPD      Y1, Y0, Y0
+	VMULPD      Y2, Y3, Y3
+	VMULPD      Y2, Y1, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R8), X1
-	VINSERTF128 $1, 96(R8), Y1, Y1
-	VMOVUPS     80(R8), X3
-	VINSERTF128 $1, 112(R8), Y3, Y3
-	VUNPCKLPD   Y3, Y1, Y4
-	VUNPCKHPD   Y3, Y1, Y1
+	VMOVUPS     64(R10)(R9*1), X2
+	VINSERTF128 $1, 96(R10)(R9*1), Y2, Y2
+	VMOVUPS     80(R10)(R9*1), X5
+	VINSERTF128 $1, 112(R10)(R9*1), Y5, Y5
+	VUNPCKLPD   Y5, Y2, Y6
+	VUNPCKHPD   Y5, Y2, Y2
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     32(R9), Y3
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y3, Y4, Y4
-	VMULPD      Y3, Y1, Y1
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R8), X3
-	VINSERTF128 $1, 160(R8), Y3, Y3
-	VMOVUPS     144(R8), X5
-	VINSERTF128 $1, 176(R8), Y5, Y5
-	VUNPCKLPD   Y5, Y3, Y6
-	VUNPCKHPD   Y5, Y3, Y3
-	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     64(R9), Y5
+	VMOVUPS     32(R11)(R8*8), Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y5, Y6, Y6
-	VMULPD      Y5, Y3, Y3
+	VMULPD      Y5, Y2, Y2
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R8), X5
-	VINSERTF128 $1, 224(R8), Y5, Y5
-	VMOVUPS     208(R8), X7
-	VINSERTF128 $1, 240(R8), Y7, Y7
+	VMOVUPS     128(R10)(R9*1), X5
+	VINSERTF128 $1, 160(R10)(R9*1), Y5, Y5
+	VMOVUPS     144(R10)(R9*1), X7
+	VINSERTF128 $1, 176(R10)(R9*1), Y7, Y7
 	VUNPCKLPD   Y7, Y5, Y8
 	VUNPCKHPD   Y7, Y5, Y5
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     96(R9), Y7
+	VMOVUPS     64(R11)(R8*8), Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y7, Y8, Y8
 	VMULPD      Y7, Y5, Y5
-	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R10
-	MOVL        $16, R11
-	CMPQ        R10, $16
-	JCS         block3
-
-loop1:
-	// kernels.go:87: for i := range n {
-	MOVQ        R11, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R10, R12
-	CMOVQCS     R10, R12
-	PCALIGN     $64
-
-loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R11, R13
-	SHLQ        $4, R13
-	VMOVUPS     (R8)(R13*1), X7
-	VINSERTF128 $1, 32(R8)(R13*1), Y7, Y7
-	VMOVUPS     16(R8)(R13*1), X9
-	VINSERTF128 $1, 48(R8)(R13*1), Y9, Y9
+	VMOVUPS     192(R10)(R9*1), X7
+	VINSERTF128 $1, 224(R10)(R9*1), Y7, Y7
+	VMOVUPS     208(R10)(R9*1), X9
+	VINSERTF128 $1, 240(R10)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y7, Y10
 	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     (R9)(R11*8), Y9
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y9, Y10, Y10
-	VMULPD      Y9, Y7, Y7
-	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y2, Y2
-	// kernels.go:90: im += z.im
-	VADDPD      Y7, Y0, Y0
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R8)(R13*1), X7
-	VINSERTF128 $1, 96(R8)(R13*1), Y7, Y7
-	VMOVUPS     80(R8)(R13*1), X9
-	VINSERTF128 $1, 112(R8)(R13*1), Y9, Y9
-	VUNPCKLPD   Y9, Y7, Y10
-	VUNPCKHPD   Y9, Y7, Y7
-	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     32(R9)(R11*8), Y9
+	VMOVUPS     96(R11)(R8*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y4, Y4
 	// kernels.go:90: im += z.im
-	VADDPD      Y7, Y1, Y1
+	VADDPD      Y7, Y0, Y0
+	// kernels.go:87: for i := range n {
+	ADDQ        $16, R8
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $16
+	JCS         block4
+	// kernels.go:87: for i := range n {
+	LEAQ        -16(DI), R9
+	ANDQ        $-16, R9
+
+loop2:
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	PCALIGN     $64
+
+loop3:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R8)(R13*1), X7
-	VINSERTF128 $1, 160(R8)(R13*1), Y7, Y7
-	VMOVUPS     144(R8)(R13*1), X9
-	VINSERTF128 $1, 176(R8)(R13*1), Y9, Y9
+	MOVQ        R8, R13
+	SHLQ        $4, R13
+	VMOVUPS     (R10)(R13*1), X7
+	VINSERTF128 $1, 32(R10)(R13*1), Y7, Y7
+	VMOVUPS     16(R10)(R13*1), X9
+	VINSERTF128 $1, 48(R10)(R13*1), Y9, Y9
 	VUNPCKLPD   Y9, Y7, Y10
 	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     64(R9)(R11*8), Y9
+	VMOVUPS     (R11)(R8*8), Y9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y3, Y3
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y1, Y1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R10)(R13*1), X7
+	VINSERTF128 $1, 96(R10)(R13*1), Y7, Y7
+	VMOVUPS     80(R10)(R13*1), X9
+	VINSERTF128 $1, 112(R10)(R13*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     32(R11)(R8*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y7, Y7
 	// kernels.go:89: re += z.re
 	VADDPD      Y10, Y6, Y6
 	// kernels.go:90: im += z.im
-	VADDPD      Y7, Y3, Y3
+	VADDPD      Y7, Y2, Y2
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     192(R8)(R13*1), X7
-	VINSERTF128 $1, 224(R8)(R13*1), Y7, Y7
-	VMOVUPS     208(R8)(R13*1), X9
-	VINSERTF128 $1, 240(R8)(R13*1), Y9, Y9
+	VMOVUPS     128(R10)(R13*1), X7
+	VINSERTF128 $1, 160(R10)(R13*1), Y7, Y7
+	VMOVUPS     144(R10)(R13*1), X9
+	VINSERTF128 $1, 176(R10)(R13*1), Y9, Y9
 	VUNPCKLPD   Y9, Y7, Y10
 	VUNPCKHPD   Y9, Y7, Y7
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     96(R9)(R11*8), Y9
+	VMOVUPS     64(R11)(R8*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y7, Y7
@@ -33014,71 +33917,95 @@ loop2:
 	VADDPD      Y10, Y8, Y8
 	// kernels.go:90: im += z.im
 	VADDPD      Y7, Y5, Y5
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     192(R10)(R13*1), X7
+	VINSERTF128 $1, 224(R10)(R13*1), Y7, Y7
+	VMOVUPS     208(R10)(R13*1), X9
+	VINSERTF128 $1, 240(R10)(R13*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     96(R11)(R8*8), Y9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y4, Y4
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y0, Y0
 	// kernels.go:87: for i := range n {
-	ADDQ        $16, R11
-	CMPQ        R11, R12
-	JLS         loop2
+	ADDQ        $16, R8
+	CMPQ        R8, R12
+	JLS         loop3
 	// kernels.go:87: for i := range n {
-	CMPQ        R11, R10
-	JLS         rare16
-
-block3:
-	// kernels.go:87: for i := range n {
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y8, Y4, Y4
-	VADDPD      Y3, Y0, Y0
-	VADDPD      Y5, Y1, Y1
-	JMP         block5
+	CMPQ        R8, R9
+	JLS         rare20
 
 block4:
-	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data6<>(SB), Y1
-	VPBROADCASTQ data6<>(SB), Y2
-	VPBROADCASTQ data6<>(SB), Y4
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R9
+	ANDL        $3, R9
+	TESTQ       R9, R9
+	JNE         rare21
 
 block5:
 	// kernels.go:87: for i := range n {
-	MOVQ        DI, R8
-	SUBQ        R11, R8
-	CMPQ        R8, $8
-	JCS         block7
+	VADDPD      Y8, Y3, Y3
+	VADDPD      Y4, Y6, Y4
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y0, Y2, Y0
+	JMP         block7
+
+block6:
+	VPBROADCASTQ data6<>(SB), Y1
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y4
+
+block7:
+	// kernels.go:87: for i := range n {
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $8
+	JCS         block9
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
-	MOVQ        b_ptr+16(FP), R8
-	MOVQ        x_ptr+0(FP), R9
+	ANDQ        $-8, DI
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        x_ptr+0(FP), R11
 	VPBROADCASTQ data6<>(SB), Y7
 	VPBROADCASTQ data6<>(SB), Y6
 	VPBROADCASTQ data6<>(SB), Y5
-	VPBROADCASTQ data6<>(SB), Y3
+	VPBROADCASTQ data6<>(SB), Y2
 
-loop6:
+loop8:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R11, R10
-	SHLQ        $4, R10
-	VMOVUPS     (R8)(R10*1), X8
-	VINSERTF128 $1, 32(R8)(R10*1), Y8, Y8
-	VMOVUPS     16(R8)(R10*1), X9
-	VINSERTF128 $1, 48(R8)(R10*1), Y9, Y9
+	MOVQ        R8, R9
+	SHLQ        $4, R9
+	VMOVUPS     (R10)(R9*1), X8
+	VINSERTF128 $1, 32(R10)(R9*1), Y8, Y8
+	VMOVUPS     16(R10)(R9*1), X9
+	VINSERTF128 $1, 48(R10)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     (R9)(R11*8), Y9
+	VMOVUPS     (R11)(R8*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y8, Y8
 	// kernels.go:89: re += z.re
-	VADDPD      Y10, Y3, Y3
+	VADDPD      Y10, Y2, Y2
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y5, Y5
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     64(R8)(R10*1), X8
-	VINSERTF128 $1, 96(R8)(R10*1), Y8, Y8
-	VMOVUPS     80(R8)(R10*1), X9
-	VINSERTF128 $1, 112(R8)(R10*1), Y9, Y9
+	VMOVUPS     64(R10)(R9*1), X8
+	VINSERTF128 $1, 96(R10)(R9*1), Y8, Y8
+	VMOVUPS     80(R10)(R9*1), X9
+	VINSERTF128 $1, 112(R10)(R9*1), Y9, Y9
 	VUNPCKLPD   Y9, Y8, Y10
 	VUNPCKHPD   Y9, Y8, Y8
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     32(R9)(R11*8), Y9
+	VMOVUPS     32(R11)(R8*8), Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y9, Y10, Y10
 	VMULPD      Y9, Y8, Y8
@@ -33087,63 +34014,63 @@ loop6:
 	// kernels.go:90: im += z.im
 	VADDPD      Y8, Y7, Y7
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R11
-	CMPQ        R11, DI
-	JLS         loop6
+	ADDQ        $8, R8
+	CMPQ        R8, DI
+	JLS         loop8
 	// kernels.go:87: for i := range n {
-	VADDPD      Y3, Y2, Y2
+	VADDPD      Y2, Y3, Y3
 	VADDPD      Y6, Y4, Y4
-	VADDPD      Y5, Y0, Y0
-	VADDPD      Y7, Y1, Y1
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y7, Y0, Y0
 
-block7:
+block9:
 	// kernels.go:87: for i := range n {
-	VADDPD      Y4, Y2, Y2
+	VADDPD      Y4, Y3, Y2
 	VEXTRACTF128 $1, Y2, X3
 	VADDPD      X3, X2, X2
 	VPERMILPS   $14, X2, X3
 	VADDPD      X3, X2, X2
-	VADDPD      Y1, Y0, Y0
+	VADDPD      Y0, Y1, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VADDPD      X1, X0, X0
 	VPERMILPS   $14, X0, X1
 	VADDPD      X1, X0, X0
 
-block8:
+block10:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
 	VPBROADCASTQ data6<>(SB), X1
-	CMPQ        R11, BX
-	JEQ         block11
-	MOVQ        b_ptr+16(FP), R8
-	MOVQ        x_ptr+0(FP), R9
+	CMPQ        R8, BX
+	JEQ         block13
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 
-loop9:
+loop11:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield17
+	JLS         yield22
 
-block10:
+block12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R11, DI
+	MOVQ        R8, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done20
+	JCC         done25
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R11, R10
-	SHLQ        $4, R10
-	VMOVSD      (R8)(R10*1), X4
+	MOVQ        R8, R9
+	SHLQ        $4, R9
+	VMOVSD      (R10)(R9*1), X4
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done19
+	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R8)(R10*1), X5
+	VMOVSD      8(R10)(R9*1), X5
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	CMPQ        R11, BX
-	JCC         done18
+	CMPQ        R8, BX
+	JCC         done23
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVSD      (R9)(R11*8), X6
+	VMOVSD      (R11)(R8*8), X6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X6, X4, X4
 	VMULSD      X6, X5, X5
@@ -33151,11 +34078,11 @@ block10:
 	VADDSD      X4, X1, X1
 	// kernels.go:90: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R11
-	CMPQ        R11, BX
-	JLT         loop9
+	ADDQ        $1, R8
+	CMPQ        R8, BX
+	JLT         loop11
 
-block11:
+block13:
 	// kernels.go:87: for i := range n {
 	VADDSD      X1, X2, X1
 	VADDSD      X3, X0, X0
@@ -33166,27 +34093,27 @@ block11:
 	VZEROUPPER
 	RET
 
-block12:
+block14:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
 	MOVQ        BX, R8
 	ANDQ        $-16, R8
-	VPBROADCASTQ data6<>(SB), Y0
-	VMOVUPS     Y0, 0(SP)
-	VMOVUPS     Y0, 32(SP)
-	VMOVUPS     Y0, 64(SP)
-	VMOVUPS     Y0, 96(SP)
-	VMOVUPS     Y0, 128(SP)
-	VMOVUPS     Y0, 160(SP)
-	VMOVSD      X1, 192(SP)
-	VMOVUPS     Y0, 200(SP)
-	VMOVUPS     Y0, 232(SP)
-	VMOVUPS     Y0, 264(SP)
-	VMOVUPS     Y0, 296(SP)
-	VMOVUPS     Y0, 328(SP)
-	VMOVUPS     Y0, 360(SP)
-	VMOVSD      X1, 392(SP)
+	VPBROADCASTQ data6<>(SB), Y3
+	VMOVUPS     Y3, 0(SP)
+	VMOVUPS     Y3, 32(SP)
+	VMOVUPS     Y3, 64(SP)
+	VMOVUPS     Y3, 96(SP)
+	VMOVUPS     Y3, 128(SP)
+	VMOVUPS     Y3, 160(SP)
+	VMOVSD      X0, 192(SP)
+	VMOVUPS     Y3, 200(SP)
+	VMOVUPS     Y3, 232(SP)
+	VMOVUPS     Y3, 264(SP)
+	VMOVUPS     Y3, 296(SP)
+	VMOVUPS     Y3, 328(SP)
+	VMOVUPS     Y3, 360(SP)
+	VMOVSD      X0, 392(SP)
 	MOVQ        b_ptr+16(FP), R11
 	MOVQ        x_ptr+0(FP), R13
 	MOVL        $24, R14
@@ -33194,12 +34121,12 @@ block12:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop13:
+loop15:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield21
+	JLS         yield26
 
-block14:
+block16:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
@@ -33216,14 +34143,14 @@ block14:
 	MOVQ        R10, AX
 	SHLQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done23
+	JCC         done28
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, DX
 	SHLQ        $4, DX
 	VMOVSD      (R11)(DX*1), X2
 	ADDQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done22
+	JCC         done27
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVSD      (R13)(R10*8), X3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -33238,7 +34165,7 @@ block14:
 	VMOVSD      X0, 200(SP)(CX*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop13
+	JLT         loop15
 	// kernels.go:87: for i := range n {
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
@@ -33267,7 +34194,7 @@ block14:
 	VADDPD      X2, X0, X0
 	VADDSD      X3, X0, X0
 
-done15:
+done17:
 	VMOVSD      X1, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
@@ -33275,74 +34202,279 @@ done15:
 	VZEROUPPER
 	RET
 
-rare16:
+rare18:
+	// kernels.go:87: for i := range n {
+	MOVQ        b_ptr+16(FP), R8
+	NEGQ        R8
+	ANDL        $31, R8
+	SHRQ        $4, R8
+	TESTQ       R8, R8
+	JEQ         rare19
+	// kernels.go:87: for i := range n {
+	VMOVQ       R8, X0
+	VPBROADCASTQ X0, Y0
+	VMOVUPS     data459<>(SB), Y1
+	VPCMPGTQ    Y1, Y0, Y0
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        b_ptr+16(FP), R9
+	VMOVUPS     (R9), X2
+	VINSERTF128 $1, 32(R9), Y2, Y2
+	VMOVUPS     16(R9), X3
+	VINSERTF128 $1, 48(R9), Y3, Y3
+	VUNPCKLPD   Y3, Y2, Y4
+	VUNPCKHPD   Y3, Y2, Y2
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        x_ptr+0(FP), R10
+	VMOVUPS     (R10), Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y3, Y4, Y4
+	VMULPD      Y3, Y2, Y2
+	// kernels.go:89: re += z.re
+	VPBROADCASTQ data6<>(SB), Y3
+	VBLENDVPD   Y0, Y4, Y3, Y4
+	// kernels.go:90: im += z.im
+	VBLENDVPD   Y0, Y2, Y3, Y0
+	// kernels.go:87: for i := range n {
+	VMOVQ       R8, X2
+	VPBROADCASTQ X2, Y2
+	VPADDQ      Y1, Y2, Y2
+	VPAND       data72<>(SB), Y2, Y2
+	VPADDQ      Y2, Y2, Y2
+	VPSHUFD     $0xa0, Y2, Y2
+	VPADDD      data464<>(SB), Y2, Y2
+	VPERMD      Y4, Y2, Y4
+	VPERMD      Y0, Y2, Y0
+	JMP         block1
+
+rare19:
+	VPBROADCASTQ data6<>(SB), Y0
+	VPBROADCASTQ data6<>(SB), Y4
+	XORL        R8, R8
+	JMP         block1
+
+rare20:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R11, 728(SP)
-	VMOVUPS     Y5, 624(SP)
-	VMOVUPS     Y8, 592(SP)
-	VMOVUPS     Y3, 560(SP)
-	VMOVUPS     Y6, 528(SP)
-	VMOVUPS     Y1, 496(SP)
-	VMOVUPS     Y4, 464(SP)
-	VMOVUPS     Y0, 432(SP)
-	VMOVUPS     Y2, 400(SP)
-	MOVQ        R10, 736(SP)
+	JHI         loop2
+	MOVQ        R8, 728(SP)
+	VMOVUPS     Y0, 624(SP)
+	VMOVUPS     Y4, 592(SP)
+	VMOVUPS     Y5, 560(SP)
+	VMOVUPS     Y8, 528(SP)
+	VMOVUPS     Y2, 496(SP)
+	VMOVUPS     Y6, 464(SP)
+	VMOVUPS     Y1, 432(SP)
+	VMOVUPS     Y3, 400(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R8
-	MOVQ        x_ptr+0(FP), R9
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	MOVQ        728(SP), R11
-	VMOVUPS     624(SP), Y5
-	VMOVUPS     592(SP), Y8
-	VMOVUPS     560(SP), Y3
-	VMOVUPS     528(SP), Y6
-	VMOVUPS     496(SP), Y1
-	VMOVUPS     464(SP), Y4
-	VMOVUPS     432(SP), Y0
-	VMOVUPS     400(SP), Y2
-	MOVQ        736(SP), R10
+	MOVQ        728(SP), R8
+	VMOVUPS     624(SP), Y0
+	VMOVUPS     592(SP), Y4
+	VMOVUPS     560(SP), Y5
+	VMOVUPS     528(SP), Y8
+	VMOVUPS     496(SP), Y2
+	VMOVUPS     464(SP), Y6
+	VMOVUPS     432(SP), Y1
+	VMOVUPS     400(SP), Y3
+	MOVQ        736(SP), R9
 	MOVQ        720(SP), DI
-	JMP         loop1
+	JMP         loop2
 
-yield17:
+rare21:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R8, R12
+	SHLQ        $4, R12
+	VMOVUPS     (R10)(R12*1), X7
+	VINSERTF128 $1, 32(R10)(R12*1), Y7, Y7
+	VMOVUPS     16(R10)(R12*1), X9
+	VINSERTF128 $1, 48(R10)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        R8, R13
+	SHLQ        $3, R13
+	VMOVUPS     (R11)(R8*8), Y9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y3, Y3
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y1, Y1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     64(R10)(R12*1), X7
+	VINSERTF128 $1, 96(R10)(R12*1), Y7, Y7
+	VMOVUPS     80(R10)(R12*1), X9
+	VINSERTF128 $1, 112(R10)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     32(R11)(R8*8), Y9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y6, Y6
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y2, Y2
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     128(R10)(R12*1), X7
+	VINSERTF128 $1, 160(R10)(R12*1), Y7, Y7
+	VMOVUPS     144(R10)(R12*1), X9
+	VINSERTF128 $1, 176(R10)(R12*1), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y7
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     64(R11)(R8*8), Y9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y9, Y7, Y7
+	// kernels.go:89: re += z.re
+	VADDPD      Y10, Y8, Y8
+	// kernels.go:90: im += z.im
+	VADDPD      Y7, Y5, Y5
+	// kernels.go:87: for i := range n {
+	ADDQ        $12, R8
+	SUBQ        R9, R8
+	MOVL        $4, R14
+	SUBQ        R9, R14
+	VMOVQ       R14, X7
+	VPBROADCASTQ X7, Y7
+	VMOVUPS     data459<>(SB), Y9
+	VPADDQ      Y9, Y7, Y7
+	VPBROADCASTQ data239<>(SB), Y10
+	VPAND       Y10, Y7, Y7
+	VPADDQ      Y7, Y7, Y7
+	VPSHUFD     $0xa0, Y7, Y7
+	VPBROADCASTQ data462<>(SB), Y11
+	VPADDD      Y11, Y7, Y7
+	VPERMD      Y4, Y7, Y4
+	VPERMD      Y0, Y7, Y0
+	VMOVQ       R14, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ    data469<>(SB), Y7, Y7
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R14
+	SHLQ        $4, R14
+	SUBQ        R14, R12
+	VMOVUPS     192(R10)(R12*1), X12
+	VINSERTF128 $1, 224(R10)(R12*1), Y12, Y12
+	VMOVUPS     208(R10)(R12*1), X13
+	VINSERTF128 $1, 240(R10)(R12*1), Y13, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VUNPCKHPD   Y13, Y12, Y12
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        R9, R12
+	SHLQ        $3, R12
+	SUBQ        R12, R13
+	VMOVUPS     96(R11)(R13*1), Y13
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Y13, Y14, Y14
+	VMULPD      Y13, Y12, Y12
+	// kernels.go:89: re += z.re
+	VPBROADCASTQ data6<>(SB), Y13
+	VBLENDVPD   Y7, Y14, Y13, Y14
+	VADDPD      Y14, Y4, Y4
+	// kernels.go:90: im += z.im
+	VBLENDVPD   Y7, Y12, Y13, Y7
+	VADDPD      Y7, Y0, Y0
+	// kernels.go:87: for i := range n {
+	ADDQ        $4, R8
+	VMOVQ       R9, X7
+	VPBROADCASTQ X7, Y7
+	VPADDQ      Y9, Y7, Y7
+	VPAND       Y10, Y7, Y7
+	VPADDQ      Y7, Y7, Y7
+	VPSHUFD     $0xa0, Y7, Y7
+	VPADDD      Y11, Y7, Y7
+	VPERMD      Y4, Y7, Y4
+	VPERMD      Y0, Y7, Y0
+	VADDPD      Y8, Y3, Y3
+	VADDPD      Y4, Y6, Y6
+	NEGQ        R9
+	VMOVQ       R9, X4
+	VPBROADCASTQ X4, Y4
+	VPADDQ      Y9, Y4, Y7
+	VPADDQ      data460<>(SB), Y4, Y4
+	VPBROADCASTQ data461<>(SB), Y8
+	VPAND       Y8, Y7, Y7
+	VPAND       Y8, Y4, Y4
+	VPAND       Y10, Y7, Y8
+	VPADDQ      Y8, Y8, Y8
+	VPSHUFD     $0xa0, Y8, Y8
+	VPADDD      Y11, Y8, Y8
+	VPBROADCASTQ data463<>(SB), Y9
+	VPAND       Y9, Y7, Y7
+	VXORPS      X12, X12, X12
+	VPCMPEQQ    Y7, Y12, Y7
+	VPERMD      Y3, Y8, Y14
+	VPERMD      Y6, Y8, Y15
+	VBLENDVPD   Y7, Y14, Y15, Y14
+	VPAND       Y10, Y4, Y10
+	VPADDQ      Y10, Y10, Y10
+	VPSHUFD     $0xa0, Y10, Y10
+	VPADDD      Y11, Y10, Y10
+	VPAND       Y9, Y4, Y4
+	VPCMPEQQ    Y4, Y12, Y4
+	VPERMD      Y3, Y10, Y3
+	VPERMD      Y6, Y10, Y6
+	VBLENDVPD   Y4, Y3, Y6, Y6
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y0, Y2, Y2
+	VPERMD      Y1, Y8, Y0
+	VPERMD      Y2, Y8, Y3
+	VBLENDVPD   Y7, Y0, Y3, Y0
+	VPERMD      Y1, Y10, Y1
+	VPERMD      Y2, Y10, Y2
+	VBLENDVPD   Y4, Y1, Y2, Y2
+	VMOVAPS     Y13, Y5
+	VMOVAPS     Y0, Y1
+	VMOVAPS     Y13, Y0
+	VMOVAPS     Y13, Y4
+	VMOVAPS     Y13, Y8
+	VMOVAPS     Y14, Y3
+	JMP         block5
+
+yield22:
 	VMOVUPS     X0, 672(SP)
 	VMOVUPS     X2, 656(SP)
 	VMOVUPS     X1, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R11, 728(SP)
+	MOVQ        R8, 728(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VMOVUPS     672(SP), X0
 	VMOVUPS     656(SP), X2
 	VMOVUPS     704(SP), X1
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R11
+	MOVQ        728(SP), R8
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
-	MOVQ        b_ptr+16(FP), R8
-	MOVQ        x_ptr+0(FP), R9
+	MOVQ        b_ptr+16(FP), R10
+	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	JMP         block10
+	JMP         block12
 
-done18:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+48(FP)
-	MOVQ        R11, r3+56(FP)
+	MOVQ        R8, r3+56(FP)
 	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
-done19:
+done24:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33353,7 +34485,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done25:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33364,7 +34496,7 @@ done20:
 	VZEROUPPER
 	RET
 
-yield21:
+yield26:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
 	MOVQ        R8, 728(SP)
@@ -33381,9 +34513,9 @@ yield21:
 	MOVQ        (TLS), R12
 	MOVQ        728(SP), R8
 	MOVQ        720(SP), DI
-	JMP         block14
+	JMP         block16
 
-done22:
+done27:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33394,7 +34526,7 @@ done22:
 	VZEROUPPER
 	RET
 
-done23:
+done28:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33410,22 +34542,22 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	NO_LOCAL_POINTERS
 	// kernels.go:83: if n == 0 {
 	MOVQ        x_len+8(FP), BX
-	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
+	VXORPS      X0, X0, X0
 	TESTQ       BX, BX
-	JEQ         done13
+	JEQ         done16
 	// kernels.go:86: re, im = -re, -im // Adding to -0 changes no term.
-	VPBROADCASTQ data6<>(SB), X0
 	VPBROADCASTQ data6<>(SB), X1
+	VPBROADCASTQ data6<>(SB), X0
 	TESTQ       BX, BX
-	JLE         done13
+	JLE         done16
 	// kernels.go:87: for i := range n {
 	MOVQ        b_len+24(FP), SI
 	TESTQ       SI, SI
-	JLS         block10
+	JLS         block13
 	// kernels.go:87: for i := range n {
 	CMPQ        SI, $1
-	JLS         block10
+	JLS         block13
 	// kernels.go:87: for i := range n {
 	LEAQ        -2(SI), DI
 	SHRQ        $1, DI
@@ -33433,39 +34565,51 @@ TEXT ·lanesdotRealFloat64AVX512(SB), 0, $752-72
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// kernels.go:87: for i := range n {
 	CMPQ        DI, BX
-	JNE         block10
+	JNE         block13
 	// kernels.go:87: for i := range n {
-	XORL        R9, R9
+	XORL        R14, R14
 	CMPQ        DI, $8
+	JCS         block9
+	// kernels.go:87: for i := range n {
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data6<>(SB), Z1
+	CMPQ        DI, $16
 	JCS         block6
 	// kernels.go:87: for i := range n {
-	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data6<>(SB), Z0
-	CMPQ        DI, $16
-	JCS         block3
+	CMPQ        DI, $0x300
+	JCC         rare17
+	VPBROADCASTQ data6<>(SB), Z2
+	XORL        R8, R8
+
+block1:
 	// kernels.go:87: for i := range n {
-	LEAQ        -16(DI), R8
+	LEAQ        -16(DI), R9
+	ANDQ        $-16, R9
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	VMOVUPS     data414<>(SB), Z5
 	VMOVUPS     data415<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data6<>(SB), Z2
-
-loop1:
-	// kernels.go:87: for i := range n {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
-	PCALIGN     $64
+	VPBROADCASTQ data6<>(SB), Z1
 
 loop2:
+	// kernels.go:87: for i := range n {
+	MOVQ        R8, R12
+	ORQ         $0x3fff, R12
+	CMPQ        R9, R12
+	CMOVQCS     R9, R12
+	JMP         loop4
+	PCALIGN     $64
+
+block3:
+	MOVQ        R14, R8
+
+loop4:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R13
+	MOVQ        R8, R13
 	SHLQ        $4, R13
 	VMOVUPS     (R10)(R13*1), Z6
 	VMOVUPS     64(R10)(R13*1), Z7
@@ -33473,14 +34617,14 @@ loop2:
 	VPERMT2PS   Z7, Z4, Z8
 	VPERMT2PS   Z7, Z5, Z6
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     (R11)(R9*8), Z7
+	VMOVUPS     (R11)(R8*8), Z7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z7, Z8, Z8
 	VMULPD      Z7, Z6, Z6
 	// kernels.go:89: re += z.re
-	VADDPD      Z8, Z0, Z0
+	VADDPD      Z8, Z1, Z1
 	// kernels.go:90: im += z.im
-	VADDPD      Z6, Z1, Z1
+	VADDPD      Z6, Z3, Z3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     128(R10)(R13*1), Z6
 	VMOVUPS     192(R10)(R13*1), Z7
@@ -33488,33 +34632,41 @@ loop2:
 	VPERMT2PS   Z7, Z4, Z8
 	VPERMT2PS   Z7, Z5, Z6
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     64(R11)(R9*8), Z7
+	VMOVUPS     64(R11)(R8*8), Z7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z7, Z8, Z8
 	VMULPD      Z7, Z6, Z6
 	// kernels.go:89: re += z.re
 	VADDPD      Z8, Z2, Z2
 	// kernels.go:90: im += z.im
-	VADDPD      Z6, Z3, Z3
+	VADDPD      Z6, Z0, Z0
 	// kernels.go:87: for i := range n {
-	ADDQ        $16, R9
-	CMPQ        R9, R12
-	JLS         loop2
+	LEAQ        16(R8), R14
+	CMPQ        R14, R12
+	JLS         block3
 	// kernels.go:87: for i := range n {
-	CMPQ        R9, R8
-	JLS         rare14
+	CMPQ        R14, R9
+	JLS         rare19
 	// kernels.go:87: for i := range n {
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
+	MOVQ        R14, R9
+	ANDL        $7, R9
+	TESTQ       R9, R9
+	JNE         rare21
 
-block3:
+block5:
+	// kernels.go:87: for i := range n {
+	VADDPD      Z2, Z1, Z1
+	VADDPD      Z0, Z3, Z0
+
+block6:
 	// kernels.go:87: for i := range n {
 	MOVQ        DI, R8
-	SUBQ        R9, R8
+	SUBQ        R14, R8
 	CMPQ        R8, $8
-	JCS         block5
+	JCS         block8
 	// kernels.go:87: for i := range n {
 	ADDQ        $-8, DI
+	ANDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	VMOVUPS     data414<>(SB), Z5
@@ -33522,9 +34674,9 @@ block3:
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
-loop4:
+loop7:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R14, R8
 	SHLQ        $4, R8
 	VMOVUPS     (R10)(R8*1), Z6
 	VMOVUPS     64(R10)(R8*1), Z7
@@ -33532,7 +34684,7 @@ loop4:
 	VPERMT2PS   Z7, Z4, Z8
 	VPERMT2PS   Z7, Z5, Z6
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVUPS     (R11)(R9*8), Z7
+	VMOVUPS     (R11)(R14*8), Z7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z7, Z8, Z8
 	VMULPD      Z7, Z6, Z6
@@ -33541,63 +34693,63 @@ loop4:
 	// kernels.go:90: im += z.im
 	VADDPD      Z6, Z3, Z3
 	// kernels.go:87: for i := range n {
-	ADDQ        $8, R9
-	CMPQ        R9, DI
-	JLS         loop4
+	ADDQ        $8, R14
+	CMPQ        R14, DI
+	JLS         loop7
 	// kernels.go:87: for i := range n {
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
+	VADDPD      Z2, Z1, Z1
+	VADDPD      Z3, Z0, Z0
 
-block5:
+block8:
 	// kernels.go:87: for i := range n {
-	VEXTRACTF64X4 $1, Z0, Y2
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
 	VEXTRACTF64X4 $1, Z1, Y2
 	VADDPD      Y2, Y1, Y1
 	VEXTRACTF32X4 $1, Y1, X2
 	VADDPD      X2, X1, X1
 	VPERMILPS   $14, X1, X2
 	VADDPD      X2, X1, X1
+	VEXTRACTF64X4 $1, Z0, Y2
+	VADDPD      Y2, Y0, Y0
+	VEXTRACTF32X4 $1, Y0, X2
+	VADDPD      X2, X0, X0
+	VPERMILPS   $14, X0, X2
+	VADDPD      X2, X0, X0
 
-block6:
+block9:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ data6<>(SB), X3
 	VPBROADCASTQ data6<>(SB), X2
-	CMPQ        R9, BX
-	JEQ         block9
+	CMPQ        R14, BX
+	JEQ         block12
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
 
-loop7:
+loop10:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield15
+	JLS         yield22
 
-block8:
+block11:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, DI
+	MOVQ        R14, DI
 	SHLQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done18
+	JCC         done25
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, R8
+	MOVQ        R14, R8
 	SHLQ        $4, R8
 	VMOVSD      (R10)(R8*1), X4
 	ADDQ        $1, DI
 	CMPQ        DI, SI
-	JCC         done17
+	JCC         done24
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R10)(R8*1), X5
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	CMPQ        R9, BX
-	JCC         done16
+	CMPQ        R14, BX
+	JCC         done23
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
-	VMOVSD      (R11)(R9*8), X6
+	VMOVSD      (R11)(R14*8), X6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X6, X4, X4
 	VMULSD      X6, X5, X5
@@ -33605,22 +34757,22 @@ block8:
 	VADDSD      X4, X2, X2
 	// kernels.go:90: im += z.im
 	VADDSD      X5, X3, X3
-	ADDQ        $1, R9
-	CMPQ        R9, BX
-	JLT         loop7
+	ADDQ        $1, R14
+	CMPQ        R14, BX
+	JLT         loop10
 
-block9:
+block12:
 	// kernels.go:87: for i := range n {
-	VADDSD      X2, X0, X0
-	VADDSD      X3, X1, X1
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
+	VADDSD      X2, X1, X1
+	VADDSD      X3, X0, X0
+	VMOVSD      X1, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-block10:
+block13:
 	// kernels.go:87: for i := range n {
 	MOVQ        BX, DI
 	ANDQ        $-8, DI
@@ -33642,12 +34794,12 @@ block10:
 	XORL        R9, R9
 	XORL        R10, R10
 
-loop11:
+loop14:
 	// kernels.go:87: for i := range n {
 	CMPQ        SP, 16(R12)
-	JLS         yield19
+	JLS         yield26
 
-block12:
+block15:
 	MOVQ        R9, CX
 	ANDL        $7, CX
 	ADDQ        $16, CX
@@ -33664,14 +34816,14 @@ block12:
 	MOVQ        R10, AX
 	SHLQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done21
+	JCC         done28
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, DX
 	SHLQ        $4, DX
 	VMOVSD      (R11)(DX*1), X2
 	ADDQ        $1, AX
 	CMPQ        AX, SI
-	JCC         done20
+	JCC         done27
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	VMOVSD      (R13)(R10*8), X3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -33686,50 +34838,93 @@ block12:
 	VMOVSD      X0, 200(SP)(CX*8)
 	// kernels.go:90: im += z.im
 	CMPQ        R10, BX
-	JLT         loop11
+	JLT         loop14
 	// kernels.go:87: for i := range n {
-	VMOVUPS     0(SP), Z0
-	VMOVSD      192(SP), X1
-	VADDPD      64(SP), Z0, Z0
-	VADDPD      128(SP), Z0, Z0
-	VEXTRACTF64X4 $1, Z0, Y2
-	VADDPD      Y2, Y0, Y0
-	VEXTRACTF32X4 $1, Y0, X2
-	VADDPD      X2, X0, X0
-	VPERMILPS   $14, X0, X2
-	VADDPD      X2, X0, X0
-	VADDSD      X1, X0, X0
-	VMOVUPS     200(SP), Z1
+	VMOVUPS     0(SP), Z1
+	VMOVSD      192(SP), X0
+	VADDPD      64(SP), Z1, Z1
+	VADDPD      128(SP), Z1, Z1
+	VEXTRACTF64X4 $1, Z1, Y2
+	VADDPD      Y2, Y1, Y1
+	VEXTRACTF32X4 $1, Y1, X2
+	VADDPD      X2, X1, X1
+	VPERMILPS   $14, X1, X2
+	VADDPD      X2, X1, X1
+	VADDSD      X0, X1, X1
+	VMOVUPS     200(SP), Z0
 	VMOVSD      392(SP), X2
-	VADDPD      264(SP), Z1, Z1
-	VADDPD      328(SP), Z1, Z1
-	VEXTRACTF64X4 $1, Z1, Y3
-	VADDPD      Y3, Y1, Y1
-	VEXTRACTF32X4 $1, Y1, X3
-	VADDPD      X3, X1, X1
-	VPERMILPS   $14, X1, X3
-	VADDPD      X3, X1, X1
-	VADDSD      X2, X1, X1
+	VADDPD      264(SP), Z0, Z0
+	VADDPD      328(SP), Z0, Z0
+	VEXTRACTF64X4 $1, Z0, Y3
+	VADDPD      Y3, Y0, Y0
+	VEXTRACTF32X4 $1, Y0, X3
+	VADDPD      X3, X0, X0
+	VPERMILPS   $14, X0, X3
+	VADDPD      X3, X0, X0
+	VADDSD      X2, X0, X0
 
-done13:
-	VMOVSD      X0, r0+32(FP)
-	VMOVSD      X1, r1+40(FP)
+done16:
+	VMOVSD      X1, r0+32(FP)
+	VMOVSD      X0, r1+40(FP)
 	XORL        BX, BX
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 
-rare14:
+rare17:
+	// kernels.go:87: for i := range n {
+	MOVQ        b_ptr+16(FP), R8
+	NEGQ        R8
+	ANDL        $63, R8
+	SHRQ        $4, R8
+	TESTQ       R8, R8
+	JEQ         rare18
+	// kernels.go:87: for i := range n {
+	VPBROADCASTQ R8, Z0
+	VMOVUPS     data470<>(SB), Z1
+	VPCMPQ      $6, Z1, Z0, K1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        b_ptr+16(FP), R9
+	VMOVUPS     (R9), Z0
+	VMOVUPS     64(R9), Z2
+	VMOVUPS     data415<>(SB), Z3
+	VMOVAPS     Z0, Z4
+	VPERMT2PS   Z2, Z3, Z4
+	VMOVUPS     data414<>(SB), Z5
+	VPERMT2PS   Z2, Z5, Z0
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        x_ptr+0(FP), R10
+	VMOVUPS     (R10), Z2
+	// kernels.go:89: re += z.re
+	VPBROADCASTQ data6<>(SB), Z6
+	VMULPD      Z2, Z4, K1, Z6
+	// kernels.go:90: im += z.im
+	VPBROADCASTQ data6<>(SB), Z4
+	VMULPD      Z2, Z0, K1, Z4
+	// kernels.go:87: for i := range n {
+	VPBROADCASTQ R8, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPANDQ.BCST data461<>(SB), Z0, Z0
+	VPERMPD     Z6, Z0, Z2
+	VPERMPD     Z4, Z0, Z0
+	JMP         block1
+
+rare18:
+	VPBROADCASTQ data6<>(SB), Z2
+	XORL        R8, R8
+	JMP         block1
+
+rare19:
 	// kernels.go:87: for i := range n {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
-	JHI         loop1
-	MOVQ        R9, 728(SP)
-	VMOVUPS     Z3, 400(SP)
-	VMOVUPS     Z2, 464(SP)
-	VMOVUPS     Z1, 528(SP)
-	VMOVUPS     Z0, 592(SP)
-	MOVQ        R8, 736(SP)
+	JHI         rare20
+	MOVQ        R14, 728(SP)
+	VMOVUPS     Z0, 464(SP)
+	VMOVUPS     Z2, 400(SP)
+	VMOVUPS     Z3, 528(SP)
+	VMOVUPS     Z1, 592(SP)
+	MOVQ        R9, 736(SP)
 	MOVQ        DI, 720(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -33740,47 +34935,124 @@ rare14:
 	MOVQ        (TLS), R12
 	VMOVUPS     data414<>(SB), Z5
 	VMOVUPS     data415<>(SB), Z4
-	MOVQ        728(SP), R9
-	VMOVUPS     400(SP), Z3
-	VMOVUPS     464(SP), Z2
-	VMOVUPS     528(SP), Z1
-	VMOVUPS     592(SP), Z0
-	MOVQ        736(SP), R8
+	MOVQ        728(SP), R14
+	VMOVUPS     464(SP), Z0
+	VMOVUPS     400(SP), Z2
+	VMOVUPS     528(SP), Z3
+	VMOVUPS     592(SP), Z1
+	MOVQ        736(SP), R9
 	MOVQ        720(SP), DI
-	JMP         loop1
 
-yield15:
-	VMOVUPS     X1, 672(SP)
-	VMOVUPS     X0, 656(SP)
+rare20:
+	MOVQ        R14, R8
+	JMP         loop2
+
+rare21:
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVUPS     256(R10)(R13*1), Z6
+	VMOVUPS     320(R10)(R13*1), Z7
+	VMOVAPS     Z6, Z8
+	VPERMT2PS   Z7, Z4, Z8
+	VPERMT2PS   Z7, Z5, Z6
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	VMOVUPS     128(R11)(R8*8), Z7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Z7, Z8, Z8
+	VMULPD      Z7, Z6, Z6
+	// kernels.go:89: re += z.re
+	VADDPD      Z8, Z1, Z1
+	// kernels.go:90: im += z.im
+	VADDPD      Z6, Z3, Z3
+	// kernels.go:87: for i := range n {
+	LEAQ        24(R8), R14
+	SUBQ        R9, R14
+	MOVL        $8, R12
+	SUBQ        R9, R12
+	VPBROADCASTQ R12, Z6
+	VMOVUPS     data470<>(SB), Z7
+	VPADDQ      Z7, Z6, Z6
+	VPBROADCASTQ data461<>(SB), Z8
+	VPANDQ      Z8, Z6, Z6
+	VPERMPD     Z2, Z6, Z2
+	VPERMPD     Z0, Z6, Z0
+	VPBROADCASTQ R12, Z6
+	VPCMPQ      $6, data471<>(SB), Z6, K1
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R12
+	SHLQ        $4, R12
+	XORL        CX, CX
+	SUBQ        R12, CX
+	LEAQ        (R10)(CX*1), R12
+	VMOVUPS     384(R12)(R13*1), Z6
+	VMOVUPS     448(R12)(R13*1), Z9
+	VMOVAPS     Z6, Z10
+	VPERMT2PS   Z9, Z4, Z10
+	VPERMT2PS   Z9, Z5, Z6
+	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
+	MOVQ        R9, R12
+	SHLQ        $3, R12
+	XORL        R13, R13
+	SUBQ        R12, R13
+	LEAQ        (R11)(R13*1), R12
+	VMOVUPS     192(R12)(R8*8), Z9
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Z9, Z10, Z10
+	VMULPD      Z9, Z6, Z6
+	// kernels.go:89: re += z.re
+	VADDPD      Z10, Z2, K1, Z2
+	// kernels.go:90: im += z.im
+	VADDPD      Z6, Z0, K1, Z0
+	// kernels.go:87: for i := range n {
+	ADDQ        $8, R14
+	VPBROADCASTQ R9, Z6
+	VPADDQ      Z7, Z6, Z6
+	VPANDQ      Z8, Z6, Z6
+	VPERMPD     Z2, Z6, Z2
+	VPERMPD     Z0, Z6, Z0
+	VADDPD      Z2, Z1, Z1
+	NEGQ        R9
+	VPBROADCASTQ R9, Z2
+	VPADDQ      Z7, Z2, Z2
+	VPANDQ      Z8, Z2, Z2
+	VPERMPD     Z1, Z2, Z1
+	VADDPD      Z0, Z3, Z3
+	VPERMPD     Z3, Z2, Z3
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data6<>(SB), Z2
+	JMP         block5
+
+yield22:
+	VMOVUPS     X0, 672(SP)
+	VMOVUPS     X1, 656(SP)
 	VMOVUPS     X2, 704(SP)
 	VMOVUPS     X3, 688(SP)
-	MOVQ        R9, 728(SP)
+	MOVQ        R14, 728(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VMOVUPS     672(SP), X1
-	VMOVUPS     656(SP), X0
+	VMOVUPS     672(SP), X0
+	VMOVUPS     656(SP), X1
 	VMOVUPS     704(SP), X2
 	VMOVUPS     688(SP), X3
-	MOVQ        728(SP), R9
+	MOVQ        728(SP), R14
 	MOVQ        b_len+24(FP), SI
 	MOVQ        x_len+8(FP), BX
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	JMP         block8
+	JMP         block11
 
-done16:
+done23:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
 	MOVL        $1, SI
 	MOVQ        SI, r2+48(FP)
-	MOVQ        R9, r3+56(FP)
+	MOVQ        R14, r3+56(FP)
 	MOVQ        BX, r4+64(FP)
 	VZEROUPPER
 	RET
 
-done17:
+done24:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33791,7 +35063,7 @@ done17:
 	VZEROUPPER
 	RET
 
-done18:
+done25:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33802,7 +35074,7 @@ done18:
 	VZEROUPPER
 	RET
 
-yield19:
+yield26:
 	MOVQ        R9, 736(SP)
 	MOVQ        R10, 744(SP)
 	MOVQ        R8, 728(SP)
@@ -33819,9 +35091,9 @@ yield19:
 	MOVQ        (TLS), R12
 	MOVQ        728(SP), R8
 	MOVQ        720(SP), DI
-	JMP         block12
+	JMP         block15
 
-done20:
+done27:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -33832,7 +35104,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done28:
 	VXORPS      X0, X0, X0
 	VMOVSD      X0, r0+32(FP)
 	VMOVSD      X0, r1+40(FP)
@@ -35946,14 +37218,75 @@ GLOBL data457<>(SB), RODATA|NOPTR, $8
 DATA data458<>+0(SB)/8, $0xc0c3880000000000
 GLOBL data458<>(SB), RODATA|NOPTR, $8
 
-DATA data459<>+0(SB)/8, $0x0000000300000001
-DATA data459<>+8(SB)/8, $0x0000000700000005
-DATA data459<>+16(SB)/8, $0x0000000b00000009
-DATA data459<>+24(SB)/8, $0x0000000f0000000d
-GLOBL data459<>(SB), RODATA|NOPTR, $64
+DATA data459<>+8(SB)/8, $0x0000000000000001
+DATA data459<>+16(SB)/8, $0x0000000000000002
+DATA data459<>+24(SB)/8, $0x0000000000000003
+GLOBL data459<>(SB), RODATA|NOPTR, $32
 
-DATA data460<>+0(SB)/8, $0x0000000200000000
-DATA data460<>+8(SB)/8, $0x0000000600000004
-DATA data460<>+16(SB)/8, $0x0000000a00000008
-DATA data460<>+24(SB)/8, $0x0000000e0000000c
-GLOBL data460<>(SB), RODATA|NOPTR, $64
+DATA data460<>+0(SB)/8, $0x0000000000000004
+DATA data460<>+8(SB)/8, $0x0000000000000005
+DATA data460<>+16(SB)/8, $0x0000000000000006
+DATA data460<>+24(SB)/8, $0x0000000000000007
+GLOBL data460<>(SB), RODATA|NOPTR, $32
+
+DATA data461<>+0(SB)/8, $0x0000000000000007
+GLOBL data461<>(SB), RODATA|NOPTR, $8
+
+DATA data462<>+0(SB)/8, $0x0000000100000000
+GLOBL data462<>(SB), RODATA|NOPTR, $8
+
+DATA data463<>+0(SB)/8, $0x0000000000000004
+GLOBL data463<>(SB), RODATA|NOPTR, $8
+
+DATA data464<>+0(SB)/8, $0x0000000100000000
+DATA data464<>+8(SB)/8, $0x0000000100000000
+DATA data464<>+16(SB)/8, $0x0000000100000000
+DATA data464<>+24(SB)/8, $0x0000000100000000
+GLOBL data464<>(SB), RODATA|NOPTR, $32
+
+DATA data465<>+0(SB)/8, $0x0000000000000004
+DATA data465<>+8(SB)/8, $0x0000000000000004
+DATA data465<>+16(SB)/8, $0x0000000000000004
+DATA data465<>+24(SB)/8, $0x0000000000000004
+GLOBL data465<>(SB), RODATA|NOPTR, $32
+
+DATA data466<>+0(SB)/8, $0x0000000600000007
+DATA data466<>+8(SB)/8, $0x0000000400000005
+DATA data466<>+16(SB)/8, $0x0000000200000003
+DATA data466<>+24(SB)/8, $0x0000000000000001
+GLOBL data466<>(SB), RODATA|NOPTR, $32
+
+DATA data467<>+0(SB)/8, $0x0000000300000001
+DATA data467<>+8(SB)/8, $0x0000000700000005
+DATA data467<>+16(SB)/8, $0x0000000b00000009
+DATA data467<>+24(SB)/8, $0x0000000f0000000d
+GLOBL data467<>(SB), RODATA|NOPTR, $64
+
+DATA data468<>+0(SB)/8, $0x0000000200000000
+DATA data468<>+8(SB)/8, $0x0000000600000004
+DATA data468<>+16(SB)/8, $0x0000000a00000008
+DATA data468<>+24(SB)/8, $0x0000000e0000000c
+GLOBL data468<>(SB), RODATA|NOPTR, $64
+
+DATA data469<>+0(SB)/8, $0x0000000000000003
+DATA data469<>+8(SB)/8, $0x0000000000000002
+DATA data469<>+16(SB)/8, $0x0000000000000001
+GLOBL data469<>(SB), RODATA|NOPTR, $32
+
+DATA data470<>+8(SB)/8, $0x0000000000000001
+DATA data470<>+16(SB)/8, $0x0000000000000002
+DATA data470<>+24(SB)/8, $0x0000000000000003
+DATA data470<>+32(SB)/8, $0x0000000000000004
+DATA data470<>+40(SB)/8, $0x0000000000000005
+DATA data470<>+48(SB)/8, $0x0000000000000006
+DATA data470<>+56(SB)/8, $0x0000000000000007
+GLOBL data470<>(SB), RODATA|NOPTR, $64
+
+DATA data471<>+0(SB)/8, $0x0000000000000007
+DATA data471<>+8(SB)/8, $0x0000000000000006
+DATA data471<>+16(SB)/8, $0x0000000000000005
+DATA data471<>+24(SB)/8, $0x0000000000000004
+DATA data471<>+32(SB)/8, $0x0000000000000003
+DATA data471<>+40(SB)/8, $0x0000000000000002
+DATA data471<>+48(SB)/8, $0x0000000000000001
+GLOBL data471<>(SB), RODATA|NOPTR, $64

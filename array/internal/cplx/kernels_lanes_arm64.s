@@ -26,9 +26,8 @@ TEXT ·lanesapplyFloat32NEON(SB), NOSPLIT, $520-64
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
-	SUB         $1, R2, R4
-	LSL         $2, R4, R4
-	ADD         $3, R4, R4
+	LSL         $2, R2, R4
+	SUB         $1, R4, R4
 	SUB         $1, R3, R3
 	CMP         R3, R4
 	BHI         block76
@@ -4894,9 +4893,8 @@ TEXT ·lanesapplyFloat64NEON(SB), NOSPLIT, $136-64
 	MOVD        dst_ptr+8(FP), R3
 	MOVD        a_ptr+24(FP), R4
 	SUB         R4, R3, R3
-	SUB         $1, R2, R4
-	LSL         $3, R4, R4
-	ADD         $7, R4, R4
+	LSL         $3, R2, R4
+	SUB         $1, R4, R4
 	SUB         $1, R3, R3
 	CMP         R3, R4
 	BHI         block70
@@ -15382,6 +15380,8 @@ TEXT ·lanessumFloat32NEON(SB), 0, $728-56
 	MOVD        $16, R5
 	CMP         $16, R4
 	BLO         block3
+	// kernels.go:87: for i := range n {
+	AND         $-16, R4, R4
 
 loop1:
 	// kernels.go:87: for i := range n {
@@ -15497,6 +15497,7 @@ block5:
 	BLO         block7
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
+	AND         $-8, R2, R2
 	MOVD        a_ptr+0(FP), R3
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F14
@@ -15953,6 +15954,8 @@ TEXT ·lanessumFloat64NEON(SB), 0, $728-56
 	MOVD        $16, R5
 	CMP         $16, R4
 	BLO         block3
+	// kernels.go:87: for i := range n {
+	AND         $-16, R4, R4
 
 loop1:
 	// kernels.go:87: for i := range n {
@@ -16072,6 +16075,7 @@ block5:
 	BLO         block7
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
+	AND         $-8, R2, R2
 	MOVD        a_ptr+0(FP), R3
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F15
@@ -16491,6 +16495,7 @@ TEXT ·lanesdotRealFloat32NEON(SB), 0, $720-72
 	BLO         block3
 	// kernels.go:87: for i := range n {
 	SUB         $16, R2, R3
+	AND         $-16, R3, R3
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
 	MOVD        $data40<>(SB), R27
@@ -16675,6 +16680,7 @@ block4:
 	BLO         block6
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
+	AND         $-8, R2, R2
 	MOVD        x_ptr+0(FP), R6
 	MOVD        b_ptr+16(FP), R5
 	MOVD        $data40<>(SB), R27
@@ -17214,6 +17220,8 @@ TEXT ·lanesdotRealFloat64NEON(SB), 0, $720-72
 	MOVD        $16, R6
 	CMP         $16, R5
 	BLO         block3
+	// kernels.go:87: for i := range n {
+	AND         $-16, R5, R5
 	PCALIGN     $16
 
 loop1:
@@ -17363,6 +17371,7 @@ block5:
 	BLO         block7
 	// kernels.go:87: for i := range n {
 	SUB         $8, R2, R2
+	AND         $-8, R2, R2
 	MOVD        x_ptr+0(FP), R4
 	MOVD        b_ptr+16(FP), R3
 	MOVD        $data40<>(SB), R27

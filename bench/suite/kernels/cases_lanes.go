@@ -4,13 +4,21 @@ package kernels
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/lanes/lanes/scalar"
 )
 
 // lanesAddUint8Go is AddUint8 in plain Go.
 func lanesAddUint8Go(dst []uint8, a []uint8, b []uint8) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] + b[i]
+		dst[i+1] = a[i+1] + b[i+1]
+		dst[i+2] = a[i+2] + b[i+2]
+		dst[i+3] = a[i+3] + b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] + b[i]
 	}
 }
@@ -19,7 +27,14 @@ var _ = loopAddUint8 // the source of AddUint8
 
 // lanesSubInt16Go is SubInt16 in plain Go.
 func lanesSubInt16Go(dst []int16, a []int16, b []int16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] - b[i]
+		dst[i+1] = a[i+1] - b[i+1]
+		dst[i+2] = a[i+2] - b[i+2]
+		dst[i+3] = a[i+3] - b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] - b[i]
 	}
 }
@@ -28,7 +43,14 @@ var _ = loopSubInt16 // the source of SubInt16
 
 // lanesMulUint16Go is MulUint16 in plain Go.
 func lanesMulUint16Go(dst []uint16, a []uint16, b []uint16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] * b[i]
+		dst[i+1] = a[i+1] * b[i+1]
+		dst[i+2] = a[i+2] * b[i+2]
+		dst[i+3] = a[i+3] * b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] * b[i]
 	}
 }
@@ -55,7 +77,14 @@ var _ = loopRemUint32 // the source of RemUint32
 
 // lanesNegInt64Go is NegInt64 in plain Go.
 func lanesNegInt64Go(dst []int64, a []int64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = -a[i]
+		dst[i+1] = -a[i+1]
+		dst[i+2] = -a[i+2]
+		dst[i+3] = -a[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = -a[i]
 	}
 }
@@ -64,7 +93,14 @@ var _ = loopNegInt64 // the source of NegInt64
 
 // lanesAbsUint64Go is AbsUint64 in plain Go.
 func lanesAbsUint64Go(dst []uint64, a []uint64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.Abs(a[i])
+		dst[i+1] = scalar.Abs(a[i+1])
+		dst[i+2] = scalar.Abs(a[i+2])
+		dst[i+3] = scalar.Abs(a[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.Abs(a[i])
 	}
 }
@@ -73,7 +109,14 @@ var _ = loopAbsUint64 // the source of AbsUint64
 
 // lanesMinFloat32Go is MinFloat32 in plain Go.
 func lanesMinFloat32Go(dst []float32, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = min(a[i], b[i])
+		dst[i+1] = min(a[i+1], b[i+1])
+		dst[i+2] = min(a[i+2], b[i+2])
+		dst[i+3] = min(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = min(a[i], b[i])
 	}
 }
@@ -82,7 +125,14 @@ var _ = loopMinFloat32 // the source of MinFloat32
 
 // lanesMaxFloat64Go is MaxFloat64 in plain Go.
 func lanesMaxFloat64Go(dst []float64, a []float64, b []float64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = max(a[i], b[i])
+		dst[i+1] = max(a[i+1], b[i+1])
+		dst[i+2] = max(a[i+2], b[i+2])
+		dst[i+3] = max(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = max(a[i], b[i])
 	}
 }
@@ -100,7 +150,14 @@ var _ = loopClampInt8 // the source of ClampInt8
 
 // lanesEqualUint16Go is EqualUint16 in plain Go.
 func lanesEqualUint16Go(flags []bool, a []uint16, b []uint16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
+		flags[i] = a[i] == b[i]
+		flags[i+1] = a[i+1] == b[i+1]
+		flags[i+2] = a[i+2] == b[i+2]
+		flags[i+3] = a[i+3] == b[i+3]
+	}
+	for ; i < len(a); i++ {
 		flags[i] = a[i] == b[i]
 	}
 }
@@ -109,7 +166,14 @@ var _ = loopEqualUint16 // the source of EqualUint16
 
 // lanesNotEqualInt32Go is NotEqualInt32 in plain Go.
 func lanesNotEqualInt32Go(flags []bool, a []int32, b []int32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
+		flags[i] = a[i] != b[i]
+		flags[i+1] = a[i+1] != b[i+1]
+		flags[i+2] = a[i+2] != b[i+2]
+		flags[i+3] = a[i+3] != b[i+3]
+	}
+	for ; i < len(a); i++ {
 		flags[i] = a[i] != b[i]
 	}
 }
@@ -118,7 +182,14 @@ var _ = loopNotEqualInt32 // the source of NotEqualInt32
 
 // lanesLessUint32Go is LessUint32 in plain Go.
 func lanesLessUint32Go(flags []bool, a []uint32, b []uint32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
+		flags[i] = a[i] < b[i]
+		flags[i+1] = a[i+1] < b[i+1]
+		flags[i+2] = a[i+2] < b[i+2]
+		flags[i+3] = a[i+3] < b[i+3]
+	}
+	for ; i < len(a); i++ {
 		flags[i] = a[i] < b[i]
 	}
 }
@@ -127,7 +198,14 @@ var _ = loopLessUint32 // the source of LessUint32
 
 // lanesLessEqualInt64Go is LessEqualInt64 in plain Go.
 func lanesLessEqualInt64Go(flags []bool, a []int64, b []int64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
+		flags[i] = a[i] <= b[i]
+		flags[i+1] = a[i+1] <= b[i+1]
+		flags[i+2] = a[i+2] <= b[i+2]
+		flags[i+3] = a[i+3] <= b[i+3]
+	}
+	for ; i < len(a); i++ {
 		flags[i] = a[i] <= b[i]
 	}
 }
@@ -136,9 +214,20 @@ var _ = loopLessEqualInt64 // the source of LessEqualInt64
 
 // lanesGreaterUint64Go is GreaterUint64 in plain Go.
 func lanesGreaterUint64Go(flags []bool, a []uint64, b []uint64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
 		v := a[i]
 		flags[i] = b[i] < v
+		v2 := a[i+1]
+		flags[i+1] = b[i+1] < v2
+		v3 := a[i+2]
+		flags[i+2] = b[i+2] < v3
+		v4 := a[i+3]
+		flags[i+3] = b[i+3] < v4
+	}
+	for ; i < len(a); i++ {
+		v5 := a[i]
+		flags[i] = b[i] < v5
 	}
 }
 
@@ -146,9 +235,20 @@ var _ = loopGreaterUint64 // the source of GreaterUint64
 
 // lanesGreaterEqualFloat32Go is GreaterEqualFloat32 in plain Go.
 func lanesGreaterEqualFloat32Go(flags []bool, a []float32, b []float32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(flags)-3; i += 4 {
 		v := a[i]
 		flags[i] = b[i] <= v
+		v2 := a[i+1]
+		flags[i+1] = b[i+1] <= v2
+		v3 := a[i+2]
+		flags[i+2] = b[i+2] <= v3
+		v4 := a[i+3]
+		flags[i+3] = b[i+3] <= v4
+	}
+	for ; i < len(a); i++ {
+		v5 := a[i]
+		flags[i] = b[i] <= v5
 	}
 }
 
@@ -156,7 +256,14 @@ var _ = loopGreaterEqualFloat32 // the source of GreaterEqualFloat32
 
 // lanesAndInt32Go is AndInt32 in plain Go.
 func lanesAndInt32Go(dst []int32, a []int32, b []int32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] & b[i]
+		dst[i+1] = a[i+1] & b[i+1]
+		dst[i+2] = a[i+2] & b[i+2]
+		dst[i+3] = a[i+3] & b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] & b[i]
 	}
 }
@@ -165,7 +272,14 @@ var _ = loopAndInt32 // the source of AndInt32
 
 // lanesOrUint32Go is OrUint32 in plain Go.
 func lanesOrUint32Go(dst []uint32, a []uint32, b []uint32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] | b[i]
+		dst[i+1] = a[i+1] | b[i+1]
+		dst[i+2] = a[i+2] | b[i+2]
+		dst[i+3] = a[i+3] | b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] | b[i]
 	}
 }
@@ -174,7 +288,14 @@ var _ = loopOrUint32 // the source of OrUint32
 
 // lanesXorInt64Go is XorInt64 in plain Go.
 func lanesXorInt64Go(dst []int64, a []int64, b []int64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] ^ b[i]
+		dst[i+1] = a[i+1] ^ b[i+1]
+		dst[i+2] = a[i+2] ^ b[i+2]
+		dst[i+3] = a[i+3] ^ b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] ^ b[i]
 	}
 }
@@ -183,7 +304,14 @@ var _ = loopXorInt64 // the source of XorInt64
 
 // lanesAndNotUint64Go is AndNotUint64 in plain Go.
 func lanesAndNotUint64Go(dst []uint64, a []uint64, b []uint64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] &^ b[i]
+		dst[i+1] = a[i+1] &^ b[i+1]
+		dst[i+2] = a[i+2] &^ b[i+2]
+		dst[i+3] = a[i+3] &^ b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] &^ b[i]
 	}
 }
@@ -192,7 +320,14 @@ var _ = loopAndNotUint64 // the source of AndNotUint64
 
 // lanesNotInt8Go is NotInt8 in plain Go.
 func lanesNotInt8Go(dst []int8, a []int8) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = ^a[i]
+		dst[i+1] = ^a[i+1]
+		dst[i+2] = ^a[i+2]
+		dst[i+3] = ^a[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = ^a[i]
 	}
 }
@@ -201,7 +336,14 @@ var _ = loopNotInt8 // the source of NotInt8
 
 // lanesBitSelectUint8Go is BitSelectUint8 in plain Go.
 func lanesBitSelectUint8Go(dst []uint8, a []uint8, b []uint8, c []uint8) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(c)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
+		dst[i+1] = scalar.BitSelect(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.BitSelect(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.BitSelect(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.BitSelect(a[i], b[i], c[i])
 	}
 }
@@ -210,7 +352,14 @@ var _ = loopBitSelectUint8 // the source of BitSelectUint8
 
 // lanesShiftLeftInt16Go is ShiftLeftInt16 in plain Go.
 func lanesShiftLeftInt16Go(dst []int16, a []int16, b []int16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] << uint16(b[i])
+		dst[i+1] = a[i+1] << uint16(b[i+1])
+		dst[i+2] = a[i+2] << uint16(b[i+2])
+		dst[i+3] = a[i+3] << uint16(b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] << uint16(b[i])
 	}
 }
@@ -219,7 +368,14 @@ var _ = loopShiftLeftInt16 // the source of ShiftLeftInt16
 
 // lanesShiftRightUint16Go is ShiftRightUint16 in plain Go.
 func lanesShiftRightUint16Go(dst []uint16, a []uint16, b []uint16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = a[i] >> b[i]
+		dst[i+1] = a[i+1] >> b[i+1]
+		dst[i+2] = a[i+2] >> b[i+2]
+		dst[i+3] = a[i+3] >> b[i+3]
+	}
+	for ; i < len(a); i++ {
 		dst[i] = a[i] >> b[i]
 	}
 }
@@ -228,8 +384,15 @@ var _ = loopShiftRightUint16 // the source of ShiftRightUint16
 
 // lanesRotateLeftInt32Go is RotateLeftInt32 in plain Go.
 func lanesRotateLeftInt32Go(dst []int32, a []int32, b []int32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.RotateLeft(a[i], b[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = int32(bits.RotateLeft32(uint32(a[i]), int(b[i])))
+		dst[i+1] = int32(bits.RotateLeft32(uint32(a[i+1]), int(b[i+1])))
+		dst[i+2] = int32(bits.RotateLeft32(uint32(a[i+2]), int(b[i+2])))
+		dst[i+3] = int32(bits.RotateLeft32(uint32(a[i+3]), int(b[i+3])))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = int32(bits.RotateLeft32(uint32(a[i]), int(b[i])))
 	}
 }
 
@@ -237,7 +400,14 @@ var _ = loopRotateLeftInt32 // the source of RotateLeftInt32
 
 // lanesRotateRightUint32Go is RotateRightUint32 in plain Go.
 func lanesRotateRightUint32Go(dst []uint32, a []uint32, b []uint32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.RotateRight(a[i], b[i])
+		dst[i+1] = scalar.RotateRight(a[i+1], b[i+1])
+		dst[i+2] = scalar.RotateRight(a[i+2], b[i+2])
+		dst[i+3] = scalar.RotateRight(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.RotateRight(a[i], b[i])
 	}
 }
@@ -246,7 +416,14 @@ var _ = loopRotateRightUint32 // the source of RotateRightUint32
 
 // lanesAbsDiffInt64Go is AbsDiffInt64 in plain Go.
 func lanesAbsDiffInt64Go(dst []int64, a []int64, b []int64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.AbsDiff(a[i], b[i])
+		dst[i+1] = scalar.AbsDiff(a[i+1], b[i+1])
+		dst[i+2] = scalar.AbsDiff(a[i+2], b[i+2])
+		dst[i+3] = scalar.AbsDiff(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.AbsDiff(a[i], b[i])
 	}
 }
@@ -273,7 +450,14 @@ var _ = loopSubSaturatedInt8 // the source of SubSaturatedInt8
 
 // lanesAverageUint8Go is AverageUint8 in plain Go.
 func lanesAverageUint8Go(dst []uint8, a []uint8, b []uint8) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.Average(a[i], b[i])
+		dst[i+1] = scalar.Average(a[i+1], b[i+1])
+		dst[i+2] = scalar.Average(a[i+2], b[i+2])
+		dst[i+3] = scalar.Average(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.Average(a[i], b[i])
 	}
 }
@@ -282,7 +466,14 @@ var _ = loopAverageUint8 // the source of AverageUint8
 
 // lanesAverageFloorInt16Go is AverageFloorInt16 in plain Go.
 func lanesAverageFloorInt16Go(dst []int16, a []int16, b []int16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.AverageFloor(a[i], b[i])
+		dst[i+1] = scalar.AverageFloor(a[i+1], b[i+1])
+		dst[i+2] = scalar.AverageFloor(a[i+2], b[i+2])
+		dst[i+3] = scalar.AverageFloor(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.AverageFloor(a[i], b[i])
 	}
 }
@@ -291,7 +482,14 @@ var _ = loopAverageFloorInt16 // the source of AverageFloorInt16
 
 // lanesMulHighUint16Go is MulHighUint16 in plain Go.
 func lanesMulHighUint16Go(dst []uint16, a []uint16, b []uint16) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.MulHigh(a[i], b[i])
+		dst[i+1] = scalar.MulHigh(a[i+1], b[i+1])
+		dst[i+2] = scalar.MulHigh(a[i+2], b[i+2])
+		dst[i+3] = scalar.MulHigh(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.MulHigh(a[i], b[i])
 	}
 }
@@ -318,8 +516,15 @@ var _ = loopMulAddSaturatedUint32 // the source of MulAddSaturatedUint32
 
 // lanesLeadingZerosInt64Go is LeadingZerosInt64 in plain Go.
 func lanesLeadingZerosInt64Go(dst []int64, a []int64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.LeadingZeros(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = int64(bits.LeadingZeros64(uint64(a[i])))
+		dst[i+1] = int64(bits.LeadingZeros64(uint64(a[i+1])))
+		dst[i+2] = int64(bits.LeadingZeros64(uint64(a[i+2])))
+		dst[i+3] = int64(bits.LeadingZeros64(uint64(a[i+3])))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = int64(bits.LeadingZeros64(uint64(a[i])))
 	}
 }
 
@@ -327,8 +532,15 @@ var _ = loopLeadingZerosInt64 // the source of LeadingZerosInt64
 
 // lanesTrailingZerosUint64Go is TrailingZerosUint64 in plain Go.
 func lanesTrailingZerosUint64Go(dst []uint64, a []uint64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.TrailingZeros(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = uint64(bits.TrailingZeros64(a[i]))
+		dst[i+1] = uint64(bits.TrailingZeros64(a[i+1]))
+		dst[i+2] = uint64(bits.TrailingZeros64(a[i+2]))
+		dst[i+3] = uint64(bits.TrailingZeros64(a[i+3]))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = uint64(bits.TrailingZeros64(a[i]))
 	}
 }
 
@@ -336,8 +548,15 @@ var _ = loopTrailingZerosUint64 // the source of TrailingZerosUint64
 
 // lanesOnesCountInt8Go is OnesCountInt8 in plain Go.
 func lanesOnesCountInt8Go(dst []int8, a []int8) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.OnesCount(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = int8(bits.OnesCount8(uint8(a[i])))
+		dst[i+1] = int8(bits.OnesCount8(uint8(a[i+1])))
+		dst[i+2] = int8(bits.OnesCount8(uint8(a[i+2])))
+		dst[i+3] = int8(bits.OnesCount8(uint8(a[i+3])))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = int8(bits.OnesCount8(uint8(a[i])))
 	}
 }
 
@@ -345,7 +564,14 @@ var _ = loopOnesCountInt8 // the source of OnesCountInt8
 
 // lanesReverseBytesUint8Go is ReverseBytesUint8 in plain Go.
 func lanesReverseBytesUint8Go(dst []uint8, a []uint8) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.ReverseBytes(a[i])
+		dst[i+1] = scalar.ReverseBytes(a[i+1])
+		dst[i+2] = scalar.ReverseBytes(a[i+2])
+		dst[i+3] = scalar.ReverseBytes(a[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.ReverseBytes(a[i])
 	}
 }
@@ -355,7 +581,7 @@ var _ = loopReverseBytesUint8 // the source of ReverseBytesUint8
 // lanesSqrtFloat32Go is SqrtFloat32 in plain Go.
 func lanesSqrtFloat32Go(dst []float32, a []float32) {
 	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Sqrt(a[i])
+		dst[i] = float32(math.Sqrt(float64(a[i])))
 	}
 }
 
@@ -363,7 +589,14 @@ var _ = loopSqrtFloat32 // the source of SqrtFloat32
 
 // lanesMulAddFloat64Go is MulAddFloat64 in plain Go.
 func lanesMulAddFloat64Go(dst []float64, a []float64, b []float64, c []float64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(c)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
+		dst[i+1] = scalar.MulAdd(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.MulAdd(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.MulAdd(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.MulAdd(a[i], b[i], c[i])
 	}
 }
@@ -372,8 +605,15 @@ var _ = loopMulAddFloat64 // the source of MulAddFloat64
 
 // lanesFloorFloat32Go is FloorFloat32 in plain Go.
 func lanesFloorFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Floor(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = float32(math.Floor(float64(a[i])))
+		dst[i+1] = float32(math.Floor(float64(a[i+1])))
+		dst[i+2] = float32(math.Floor(float64(a[i+2])))
+		dst[i+3] = float32(math.Floor(float64(a[i+3])))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = float32(math.Floor(float64(a[i])))
 	}
 }
 
@@ -381,8 +621,15 @@ var _ = loopFloorFloat32 // the source of FloorFloat32
 
 // lanesCeilFloat64Go is CeilFloat64 in plain Go.
 func lanesCeilFloat64Go(dst []float64, a []float64) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Ceil(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = math.Ceil(a[i])
+		dst[i+1] = math.Ceil(a[i+1])
+		dst[i+2] = math.Ceil(a[i+2])
+		dst[i+3] = math.Ceil(a[i+3])
+	}
+	for ; i < len(a); i++ {
+		dst[i] = math.Ceil(a[i])
 	}
 }
 
@@ -390,8 +637,15 @@ var _ = loopCeilFloat64 // the source of CeilFloat64
 
 // lanesTruncFloat32Go is TruncFloat32 in plain Go.
 func lanesTruncFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Trunc(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = float32(math.Trunc(float64(a[i])))
+		dst[i+1] = float32(math.Trunc(float64(a[i+1])))
+		dst[i+2] = float32(math.Trunc(float64(a[i+2])))
+		dst[i+3] = float32(math.Trunc(float64(a[i+3])))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = float32(math.Trunc(float64(a[i])))
 	}
 }
 
@@ -400,7 +654,7 @@ var _ = loopTruncFloat32 // the source of TruncFloat32
 // lanesRoundFloat64Go is RoundFloat64 in plain Go.
 func lanesRoundFloat64Go(dst []float64, a []float64) {
 	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.Round(a[i])
+		dst[i] = math.Round(a[i])
 	}
 }
 
@@ -408,8 +662,15 @@ var _ = loopRoundFloat64 // the source of RoundFloat64
 
 // lanesRoundToEvenFloat32Go is RoundToEvenFloat32 in plain Go.
 func lanesRoundToEvenFloat32Go(dst []float32, a []float32) {
-	for i := 0; i < len(a); i++ {
-		dst[i] = scalar.RoundToEven(a[i])
+	i := 0
+	for ; i < len(a)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = float32(math.RoundToEven(float64(a[i])))
+		dst[i+1] = float32(math.RoundToEven(float64(a[i+1])))
+		dst[i+2] = float32(math.RoundToEven(float64(a[i+2])))
+		dst[i+3] = float32(math.RoundToEven(float64(a[i+3])))
+	}
+	for ; i < len(a); i++ {
+		dst[i] = float32(math.RoundToEven(float64(a[i])))
 	}
 }
 
@@ -453,7 +714,14 @@ var _ = loopMaxNumberFloat32 // the source of MaxNumberFloat32
 
 // lanesDimFloat64Go is DimFloat64 in plain Go.
 func lanesDimFloat64Go(dst []float64, a []float64, b []float64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.Dim(a[i], b[i])
+		dst[i+1] = scalar.Dim(a[i+1], b[i+1])
+		dst[i+2] = scalar.Dim(a[i+2], b[i+2])
+		dst[i+3] = scalar.Dim(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.Dim(a[i], b[i])
 	}
 }
@@ -471,7 +739,14 @@ var _ = loopSignFloat32 // the source of SignFloat32
 
 // lanesStepFloat64Go is StepFloat64 in plain Go.
 func lanesStepFloat64Go(dst []float64, a []float64, b []float64) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.Step(a[i], b[i])
+		dst[i+1] = scalar.Step(a[i+1], b[i+1])
+		dst[i+2] = scalar.Step(a[i+2], b[i+2])
+		dst[i+3] = scalar.Step(a[i+3], b[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.Step(a[i], b[i])
 	}
 }
@@ -480,7 +755,14 @@ var _ = loopStepFloat64 // the source of StepFloat64
 
 // lanesLerpFloat32Go is LerpFloat32 in plain Go.
 func lanesLerpFloat32Go(dst []float32, a []float32, b []float32, c []float32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(b)-3 && i < len(c)-3 && i < len(dst)-3; i += 4 {
+		dst[i] = scalar.Lerp(a[i], b[i], c[i])
+		dst[i+1] = scalar.Lerp(a[i+1], b[i+1], c[i+1])
+		dst[i+2] = scalar.Lerp(a[i+2], b[i+2], c[i+2])
+		dst[i+3] = scalar.Lerp(a[i+3], b[i+3], c[i+3])
+	}
+	for ; i < len(a); i++ {
 		dst[i] = scalar.Lerp(a[i], b[i], c[i])
 	}
 }
@@ -498,7 +780,14 @@ var _ = loopSmoothstepFloat64 // the source of SmoothstepFloat64
 
 // lanesIsNaNFloat32Go is IsNaNFloat32 in plain Go.
 func lanesIsNaNFloat32Go(flags []bool, a []float32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(flags)-3; i += 4 {
+		flags[i] = scalar.IsNaN(a[i])
+		flags[i+1] = scalar.IsNaN(a[i+1])
+		flags[i+2] = scalar.IsNaN(a[i+2])
+		flags[i+3] = scalar.IsNaN(a[i+3])
+	}
+	for ; i < len(a); i++ {
 		flags[i] = scalar.IsNaN(a[i])
 	}
 }
@@ -534,7 +823,14 @@ var _ = loopIsNormalFloat64 // the source of IsNormalFloat64
 
 // lanesSignbitFloat32Go is SignbitFloat32 in plain Go.
 func lanesSignbitFloat32Go(flags []bool, a []float32) {
-	for i := 0; i < len(a); i++ {
+	i := 0
+	for ; i < len(a)-3 && i < len(flags)-3; i += 4 {
+		flags[i] = scalar.Signbit(a[i])
+		flags[i+1] = scalar.Signbit(a[i+1])
+		flags[i+2] = scalar.Signbit(a[i+2])
+		flags[i+3] = scalar.Signbit(a[i+3])
+	}
+	for ; i < len(a); i++ {
 		flags[i] = scalar.Signbit(a[i])
 	}
 }

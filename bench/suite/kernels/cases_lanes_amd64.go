@@ -13,20 +13,22 @@ import (
 
 // AddUint8 does what loopAddUint8 does, with the best instructions that the machine has.
 func AddUint8(dst []uint8, a []uint8, b []uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAddUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAddUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddUint8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAddUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesAddUint8Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAddUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddUint8Panic(fault, got, limit)
-		}
-	default:
-		lanesAddUint8Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAddUint8Panic raises the panic that the assembly of AddUint8 has ended in.
@@ -41,20 +43,22 @@ func lanesAddUint8Panic(fault, got, limit int64) {
 
 // SubInt16 does what loopSubInt16 does, with the best instructions that the machine has.
 func SubInt16(dst []int16, a []int16, b []int16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSubInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesSubInt16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSubInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesSubInt16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSubInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesSubInt16Panic(fault, got, limit)
+			}
+		default:
+			lanesSubInt16Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSubInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesSubInt16Panic(fault, got, limit)
-		}
-	default:
-		lanesSubInt16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesSubInt16Panic raises the panic that the assembly of SubInt16 has ended in.
@@ -69,20 +73,22 @@ func lanesSubInt16Panic(fault, got, limit int64) {
 
 // MulUint16 does what loopMulUint16 does, with the best instructions that the machine has.
 func MulUint16(dst []uint16, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMulUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMulUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMulUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMulUint16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMulUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMulUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesMulUint16Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMulUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMulUint16Panic(fault, got, limit)
-		}
-	default:
-		lanesMulUint16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMulUint16Panic raises the panic that the assembly of MulUint16 has ended in.
@@ -97,20 +103,22 @@ func lanesMulUint16Panic(fault, got, limit int64) {
 
 // DivInt32 does what loopDivInt32 does, with the best instructions that the machine has.
 func DivInt32(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDivInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDivInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDivInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDivInt32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDivInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDivInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesDivInt32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDivInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDivInt32Panic(fault, got, limit)
-		}
-	default:
-		lanesDivInt32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesDivInt32Panic raises the panic that the assembly of DivInt32 has ended in.
@@ -127,20 +135,22 @@ func lanesDivInt32Panic(fault, got, limit int64) {
 
 // RemUint32 does what loopRemUint32 does, with the best instructions that the machine has.
 func RemUint32(dst []uint32, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRemUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRemUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRemUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRemUint32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRemUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRemUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesRemUint32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRemUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRemUint32Panic(fault, got, limit)
-		}
-	default:
-		lanesRemUint32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesRemUint32Panic raises the panic that the assembly of RemUint32 has ended in.
@@ -157,20 +167,22 @@ func lanesRemUint32Panic(fault, got, limit int64) {
 
 // NegInt64 does what loopNegInt64 does, with the best instructions that the machine has.
 func NegInt64(dst []int64, a []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesNegInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesNegInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesNegInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesNegInt64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesNegInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesNegInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesNegInt64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesNegInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesNegInt64Panic(fault, got, limit)
-		}
-	default:
-		lanesNegInt64Go(dst, a)
-	}
+	}()
 }
 
 // lanesNegInt64Panic raises the panic that the assembly of NegInt64 has ended in.
@@ -185,20 +197,22 @@ func lanesNegInt64Panic(fault, got, limit int64) {
 
 // AbsUint64 does what loopAbsUint64 does, with the best instructions that the machine has.
 func AbsUint64(dst []uint64, a []uint64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAbsUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAbsUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAbsUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAbsUint64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAbsUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAbsUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesAbsUint64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAbsUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAbsUint64Panic(fault, got, limit)
-		}
-	default:
-		lanesAbsUint64Go(dst, a)
-	}
+	}()
 }
 
 // lanesAbsUint64Panic raises the panic that the assembly of AbsUint64 has ended in.
@@ -213,20 +227,22 @@ func lanesAbsUint64Panic(fault, got, limit int64) {
 
 // MinFloat32 does what loopMinFloat32 does, with the best instructions that the machine has.
 func MinFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMinFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMinFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMinFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMinFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMinFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMinFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesMinFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMinFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMinFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesMinFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMinFloat32Panic raises the panic that the assembly of MinFloat32 has ended in.
@@ -241,20 +257,22 @@ func lanesMinFloat32Panic(fault, got, limit int64) {
 
 // MaxFloat64 does what loopMaxFloat64 does, with the best instructions that the machine has.
 func MaxFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMaxFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMaxFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMaxFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMaxFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMaxFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMaxFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesMaxFloat64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMaxFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMaxFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesMaxFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMaxFloat64Panic raises the panic that the assembly of MaxFloat64 has ended in.
@@ -269,20 +287,22 @@ func lanesMaxFloat64Panic(fault, got, limit int64) {
 
 // ClampInt8 does what loopClampInt8 does, with the best instructions that the machine has.
 func ClampInt8(dst []int8, a []int8, b []int8, c []int8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesClampInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesClampInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesClampInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesClampInt8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesClampInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesClampInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesClampInt8Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesClampInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesClampInt8Panic(fault, got, limit)
-		}
-	default:
-		lanesClampInt8Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesClampInt8Panic raises the panic that the assembly of ClampInt8 has ended in.
@@ -297,20 +317,22 @@ func lanesClampInt8Panic(fault, got, limit int64) {
 
 // EqualUint16 does what loopEqualUint16 does, with the best instructions that the machine has.
 func EqualUint16(flags []bool, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesEqualUint16AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesEqualUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesEqualUint16AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesEqualUint16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesEqualUint16AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesEqualUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesEqualUint16Go(flags, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesEqualUint16AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesEqualUint16Panic(fault, got, limit)
-		}
-	default:
-		lanesEqualUint16Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesEqualUint16Panic raises the panic that the assembly of EqualUint16 has ended in.
@@ -325,20 +347,22 @@ func lanesEqualUint16Panic(fault, got, limit int64) {
 
 // NotEqualInt32 does what loopNotEqualInt32 does, with the best instructions that the machine has.
 func NotEqualInt32(flags []bool, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesNotEqualInt32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesNotEqualInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesNotEqualInt32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesNotEqualInt32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesNotEqualInt32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesNotEqualInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesNotEqualInt32Go(flags, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesNotEqualInt32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesNotEqualInt32Panic(fault, got, limit)
-		}
-	default:
-		lanesNotEqualInt32Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesNotEqualInt32Panic raises the panic that the assembly of NotEqualInt32 has ended in.
@@ -353,20 +377,22 @@ func lanesNotEqualInt32Panic(fault, got, limit int64) {
 
 // LessUint32 does what loopLessUint32 does, with the best instructions that the machine has.
 func LessUint32(flags []bool, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLessUint32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesLessUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLessUint32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesLessUint32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLessUint32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesLessUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesLessUint32Go(flags, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLessUint32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesLessUint32Panic(fault, got, limit)
-		}
-	default:
-		lanesLessUint32Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesLessUint32Panic raises the panic that the assembly of LessUint32 has ended in.
@@ -381,20 +407,22 @@ func lanesLessUint32Panic(fault, got, limit int64) {
 
 // LessEqualInt64 does what loopLessEqualInt64 does, with the best instructions that the machine has.
 func LessEqualInt64(flags []bool, a []int64, b []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLessEqualInt64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesLessEqualInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLessEqualInt64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesLessEqualInt64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLessEqualInt64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesLessEqualInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesLessEqualInt64Go(flags, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLessEqualInt64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesLessEqualInt64Panic(fault, got, limit)
-		}
-	default:
-		lanesLessEqualInt64Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesLessEqualInt64Panic raises the panic that the assembly of LessEqualInt64 has ended in.
@@ -409,20 +437,22 @@ func lanesLessEqualInt64Panic(fault, got, limit int64) {
 
 // GreaterUint64 does what loopGreaterUint64 does, with the best instructions that the machine has.
 func GreaterUint64(flags []bool, a []uint64, b []uint64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesGreaterUint64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesGreaterUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesGreaterUint64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesGreaterUint64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesGreaterUint64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesGreaterUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesGreaterUint64Go(flags, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesGreaterUint64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesGreaterUint64Panic(fault, got, limit)
-		}
-	default:
-		lanesGreaterUint64Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesGreaterUint64Panic raises the panic that the assembly of GreaterUint64 has ended in.
@@ -437,20 +467,22 @@ func lanesGreaterUint64Panic(fault, got, limit int64) {
 
 // GreaterEqualFloat32 does what loopGreaterEqualFloat32 does, with the best instructions that the machine has.
 func GreaterEqualFloat32(flags []bool, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesGreaterEqualFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesGreaterEqualFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesGreaterEqualFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesGreaterEqualFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesGreaterEqualFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesGreaterEqualFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesGreaterEqualFloat32Go(flags, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesGreaterEqualFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesGreaterEqualFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesGreaterEqualFloat32Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesGreaterEqualFloat32Panic raises the panic that the assembly of GreaterEqualFloat32 has ended in.
@@ -465,20 +497,22 @@ func lanesGreaterEqualFloat32Panic(fault, got, limit int64) {
 
 // AndInt32 does what loopAndInt32 does, with the best instructions that the machine has.
 func AndInt32(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAndInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAndInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAndInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAndInt32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAndInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAndInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesAndInt32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAndInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAndInt32Panic(fault, got, limit)
-		}
-	default:
-		lanesAndInt32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAndInt32Panic raises the panic that the assembly of AndInt32 has ended in.
@@ -493,20 +527,22 @@ func lanesAndInt32Panic(fault, got, limit int64) {
 
 // OrUint32 does what loopOrUint32 does, with the best instructions that the machine has.
 func OrUint32(dst []uint32, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesOrUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesOrUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesOrUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesOrUint32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesOrUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesOrUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesOrUint32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesOrUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesOrUint32Panic(fault, got, limit)
-		}
-	default:
-		lanesOrUint32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesOrUint32Panic raises the panic that the assembly of OrUint32 has ended in.
@@ -521,20 +557,22 @@ func lanesOrUint32Panic(fault, got, limit int64) {
 
 // XorInt64 does what loopXorInt64 does, with the best instructions that the machine has.
 func XorInt64(dst []int64, a []int64, b []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesXorInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesXorInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesXorInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesXorInt64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesXorInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesXorInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesXorInt64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesXorInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesXorInt64Panic(fault, got, limit)
-		}
-	default:
-		lanesXorInt64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesXorInt64Panic raises the panic that the assembly of XorInt64 has ended in.
@@ -549,20 +587,22 @@ func lanesXorInt64Panic(fault, got, limit int64) {
 
 // AndNotUint64 does what loopAndNotUint64 does, with the best instructions that the machine has.
 func AndNotUint64(dst []uint64, a []uint64, b []uint64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAndNotUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAndNotUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAndNotUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAndNotUint64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAndNotUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAndNotUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesAndNotUint64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAndNotUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAndNotUint64Panic(fault, got, limit)
-		}
-	default:
-		lanesAndNotUint64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAndNotUint64Panic raises the panic that the assembly of AndNotUint64 has ended in.
@@ -577,20 +617,22 @@ func lanesAndNotUint64Panic(fault, got, limit int64) {
 
 // NotInt8 does what loopNotInt8 does, with the best instructions that the machine has.
 func NotInt8(dst []int8, a []int8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesNotInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesNotInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesNotInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesNotInt8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesNotInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesNotInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesNotInt8Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesNotInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesNotInt8Panic(fault, got, limit)
-		}
-	default:
-		lanesNotInt8Go(dst, a)
-	}
+	}()
 }
 
 // lanesNotInt8Panic raises the panic that the assembly of NotInt8 has ended in.
@@ -605,20 +647,22 @@ func lanesNotInt8Panic(fault, got, limit int64) {
 
 // BitSelectUint8 does what loopBitSelectUint8 does, with the best instructions that the machine has.
 func BitSelectUint8(dst []uint8, a []uint8, b []uint8, c []uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesBitSelectUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesBitSelectUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesBitSelectUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesBitSelectUint8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesBitSelectUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesBitSelectUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesBitSelectUint8Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesBitSelectUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesBitSelectUint8Panic(fault, got, limit)
-		}
-	default:
-		lanesBitSelectUint8Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesBitSelectUint8Panic raises the panic that the assembly of BitSelectUint8 has ended in.
@@ -633,20 +677,22 @@ func lanesBitSelectUint8Panic(fault, got, limit int64) {
 
 // ShiftLeftInt16 does what loopShiftLeftInt16 does, with the best instructions that the machine has.
 func ShiftLeftInt16(dst []int16, a []int16, b []int16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesShiftLeftInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesShiftLeftInt16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesShiftLeftInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesShiftLeftInt16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesShiftLeftInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesShiftLeftInt16Panic(fault, got, limit)
+			}
+		default:
+			lanesShiftLeftInt16Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesShiftLeftInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesShiftLeftInt16Panic(fault, got, limit)
-		}
-	default:
-		lanesShiftLeftInt16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesShiftLeftInt16Panic raises the panic that the assembly of ShiftLeftInt16 has ended in.
@@ -661,20 +707,22 @@ func lanesShiftLeftInt16Panic(fault, got, limit int64) {
 
 // ShiftRightUint16 does what loopShiftRightUint16 does, with the best instructions that the machine has.
 func ShiftRightUint16(dst []uint16, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesShiftRightUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesShiftRightUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesShiftRightUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesShiftRightUint16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesShiftRightUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesShiftRightUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesShiftRightUint16Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesShiftRightUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesShiftRightUint16Panic(fault, got, limit)
-		}
-	default:
-		lanesShiftRightUint16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesShiftRightUint16Panic raises the panic that the assembly of ShiftRightUint16 has ended in.
@@ -689,20 +737,22 @@ func lanesShiftRightUint16Panic(fault, got, limit int64) {
 
 // RotateLeftInt32 does what loopRotateLeftInt32 does, with the best instructions that the machine has.
 func RotateLeftInt32(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRotateLeftInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRotateLeftInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRotateLeftInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRotateLeftInt32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRotateLeftInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRotateLeftInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesRotateLeftInt32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRotateLeftInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRotateLeftInt32Panic(fault, got, limit)
-		}
-	default:
-		lanesRotateLeftInt32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesRotateLeftInt32Panic raises the panic that the assembly of RotateLeftInt32 has ended in.
@@ -717,20 +767,22 @@ func lanesRotateLeftInt32Panic(fault, got, limit int64) {
 
 // RotateRightUint32 does what loopRotateRightUint32 does, with the best instructions that the machine has.
 func RotateRightUint32(dst []uint32, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRotateRightUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRotateRightUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRotateRightUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRotateRightUint32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRotateRightUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRotateRightUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesRotateRightUint32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRotateRightUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRotateRightUint32Panic(fault, got, limit)
-		}
-	default:
-		lanesRotateRightUint32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesRotateRightUint32Panic raises the panic that the assembly of RotateRightUint32 has ended in.
@@ -745,20 +797,22 @@ func lanesRotateRightUint32Panic(fault, got, limit int64) {
 
 // AbsDiffInt64 does what loopAbsDiffInt64 does, with the best instructions that the machine has.
 func AbsDiffInt64(dst []int64, a []int64, b []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAbsDiffInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAbsDiffInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAbsDiffInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAbsDiffInt64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAbsDiffInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAbsDiffInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesAbsDiffInt64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAbsDiffInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAbsDiffInt64Panic(fault, got, limit)
-		}
-	default:
-		lanesAbsDiffInt64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAbsDiffInt64Panic raises the panic that the assembly of AbsDiffInt64 has ended in.
@@ -773,20 +827,22 @@ func lanesAbsDiffInt64Panic(fault, got, limit int64) {
 
 // AddSaturatedUint64 does what loopAddSaturatedUint64 does, with the best instructions that the machine has.
 func AddSaturatedUint64(dst []uint64, a []uint64, b []uint64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAddSaturatedUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddSaturatedUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAddSaturatedUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddSaturatedUint64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAddSaturatedUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddSaturatedUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesAddSaturatedUint64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAddSaturatedUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddSaturatedUint64Panic(fault, got, limit)
-		}
-	default:
-		lanesAddSaturatedUint64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAddSaturatedUint64Panic raises the panic that the assembly of AddSaturatedUint64 has ended in.
@@ -801,20 +857,22 @@ func lanesAddSaturatedUint64Panic(fault, got, limit int64) {
 
 // SubSaturatedInt8 does what loopSubSaturatedInt8 does, with the best instructions that the machine has.
 func SubSaturatedInt8(dst []int8, a []int8, b []int8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSubSaturatedInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesSubSaturatedInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSubSaturatedInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesSubSaturatedInt8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSubSaturatedInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesSubSaturatedInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesSubSaturatedInt8Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSubSaturatedInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesSubSaturatedInt8Panic(fault, got, limit)
-		}
-	default:
-		lanesSubSaturatedInt8Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesSubSaturatedInt8Panic raises the panic that the assembly of SubSaturatedInt8 has ended in.
@@ -829,20 +887,22 @@ func lanesSubSaturatedInt8Panic(fault, got, limit int64) {
 
 // AverageUint8 does what loopAverageUint8 does, with the best instructions that the machine has.
 func AverageUint8(dst []uint8, a []uint8, b []uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAverageUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAverageUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAverageUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAverageUint8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAverageUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAverageUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesAverageUint8Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAverageUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAverageUint8Panic(fault, got, limit)
-		}
-	default:
-		lanesAverageUint8Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAverageUint8Panic raises the panic that the assembly of AverageUint8 has ended in.
@@ -857,20 +917,22 @@ func lanesAverageUint8Panic(fault, got, limit int64) {
 
 // AverageFloorInt16 does what loopAverageFloorInt16 does, with the best instructions that the machine has.
 func AverageFloorInt16(dst []int16, a []int16, b []int16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAverageFloorInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAverageFloorInt16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAverageFloorInt16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAverageFloorInt16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAverageFloorInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAverageFloorInt16Panic(fault, got, limit)
+			}
+		default:
+			lanesAverageFloorInt16Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAverageFloorInt16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAverageFloorInt16Panic(fault, got, limit)
-		}
-	default:
-		lanesAverageFloorInt16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAverageFloorInt16Panic raises the panic that the assembly of AverageFloorInt16 has ended in.
@@ -885,20 +947,22 @@ func lanesAverageFloorInt16Panic(fault, got, limit int64) {
 
 // MulHighUint16 does what loopMulHighUint16 does, with the best instructions that the machine has.
 func MulHighUint16(dst []uint16, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMulHighUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMulHighUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMulHighUint16AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMulHighUint16Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMulHighUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMulHighUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesMulHighUint16Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMulHighUint16AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMulHighUint16Panic(fault, got, limit)
-		}
-	default:
-		lanesMulHighUint16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMulHighUint16Panic raises the panic that the assembly of MulHighUint16 has ended in.
@@ -913,20 +977,22 @@ func lanesMulHighUint16Panic(fault, got, limit int64) {
 
 // MulHighAddInt32 does what loopMulHighAddInt32 does, with the best instructions that the machine has.
 func MulHighAddInt32(dst []int32, a []int32, b []int32, c []int32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMulHighAddInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulHighAddInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMulHighAddInt32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulHighAddInt32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMulHighAddInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulHighAddInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesMulHighAddInt32Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMulHighAddInt32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulHighAddInt32Panic(fault, got, limit)
-		}
-	default:
-		lanesMulHighAddInt32Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesMulHighAddInt32Panic raises the panic that the assembly of MulHighAddInt32 has ended in.
@@ -941,20 +1007,22 @@ func lanesMulHighAddInt32Panic(fault, got, limit int64) {
 
 // MulAddSaturatedUint32 does what loopMulAddSaturatedUint32 does, with the best instructions that the machine has.
 func MulAddSaturatedUint32(dst []uint32, a []uint32, b []uint32, c []uint32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMulAddSaturatedUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulAddSaturatedUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMulAddSaturatedUint32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulAddSaturatedUint32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMulAddSaturatedUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulAddSaturatedUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesMulAddSaturatedUint32Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMulAddSaturatedUint32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulAddSaturatedUint32Panic(fault, got, limit)
-		}
-	default:
-		lanesMulAddSaturatedUint32Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesMulAddSaturatedUint32Panic raises the panic that the assembly of MulAddSaturatedUint32 has ended in.
@@ -969,20 +1037,22 @@ func lanesMulAddSaturatedUint32Panic(fault, got, limit int64) {
 
 // LeadingZerosInt64 does what loopLeadingZerosInt64 does, with the best instructions that the machine has.
 func LeadingZerosInt64(dst []int64, a []int64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLeadingZerosInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLeadingZerosInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLeadingZerosInt64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLeadingZerosInt64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLeadingZerosInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLeadingZerosInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesLeadingZerosInt64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLeadingZerosInt64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLeadingZerosInt64Panic(fault, got, limit)
-		}
-	default:
-		lanesLeadingZerosInt64Go(dst, a)
-	}
+	}()
 }
 
 // lanesLeadingZerosInt64Panic raises the panic that the assembly of LeadingZerosInt64 has ended in.
@@ -997,20 +1067,22 @@ func lanesLeadingZerosInt64Panic(fault, got, limit int64) {
 
 // TrailingZerosUint64 does what loopTrailingZerosUint64 does, with the best instructions that the machine has.
 func TrailingZerosUint64(dst []uint64, a []uint64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesTrailingZerosUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTrailingZerosUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesTrailingZerosUint64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTrailingZerosUint64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesTrailingZerosUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTrailingZerosUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesTrailingZerosUint64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesTrailingZerosUint64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTrailingZerosUint64Panic(fault, got, limit)
-		}
-	default:
-		lanesTrailingZerosUint64Go(dst, a)
-	}
+	}()
 }
 
 // lanesTrailingZerosUint64Panic raises the panic that the assembly of TrailingZerosUint64 has ended in.
@@ -1025,20 +1097,22 @@ func lanesTrailingZerosUint64Panic(fault, got, limit int64) {
 
 // OnesCountInt8 does what loopOnesCountInt8 does, with the best instructions that the machine has.
 func OnesCountInt8(dst []int8, a []int8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesOnesCountInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesOnesCountInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesOnesCountInt8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesOnesCountInt8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesOnesCountInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesOnesCountInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesOnesCountInt8Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesOnesCountInt8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesOnesCountInt8Panic(fault, got, limit)
-		}
-	default:
-		lanesOnesCountInt8Go(dst, a)
-	}
+	}()
 }
 
 // lanesOnesCountInt8Panic raises the panic that the assembly of OnesCountInt8 has ended in.
@@ -1053,20 +1127,22 @@ func lanesOnesCountInt8Panic(fault, got, limit int64) {
 
 // ReverseBytesUint8 does what loopReverseBytesUint8 does, with the best instructions that the machine has.
 func ReverseBytesUint8(dst []uint8, a []uint8) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesReverseBytesUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesReverseBytesUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesReverseBytesUint8AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesReverseBytesUint8Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesReverseBytesUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesReverseBytesUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesReverseBytesUint8Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesReverseBytesUint8AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesReverseBytesUint8Panic(fault, got, limit)
-		}
-	default:
-		lanesReverseBytesUint8Go(dst, a)
-	}
+	}()
 }
 
 // lanesReverseBytesUint8Panic raises the panic that the assembly of ReverseBytesUint8 has ended in.
@@ -1081,20 +1157,22 @@ func lanesReverseBytesUint8Panic(fault, got, limit int64) {
 
 // SqrtFloat32 does what loopSqrtFloat32 does, with the best instructions that the machine has.
 func SqrtFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSqrtFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSqrtFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSqrtFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSqrtFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSqrtFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSqrtFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesSqrtFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSqrtFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSqrtFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesSqrtFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesSqrtFloat32Panic raises the panic that the assembly of SqrtFloat32 has ended in.
@@ -1109,20 +1187,22 @@ func lanesSqrtFloat32Panic(fault, got, limit int64) {
 
 // MulAddFloat64 does what loopMulAddFloat64 does, with the best instructions that the machine has.
 func MulAddFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMulAddFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulAddFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMulAddFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulAddFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMulAddFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulAddFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesMulAddFloat64Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMulAddFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulAddFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesMulAddFloat64Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesMulAddFloat64Panic raises the panic that the assembly of MulAddFloat64 has ended in.
@@ -1137,20 +1217,22 @@ func lanesMulAddFloat64Panic(fault, got, limit int64) {
 
 // FloorFloat32 does what loopFloorFloat32 does, with the best instructions that the machine has.
 func FloorFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesFloorFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesFloorFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesFloorFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesFloorFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesFloorFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesFloorFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesFloorFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesFloorFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesFloorFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesFloorFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesFloorFloat32Panic raises the panic that the assembly of FloorFloat32 has ended in.
@@ -1165,20 +1247,22 @@ func lanesFloorFloat32Panic(fault, got, limit int64) {
 
 // CeilFloat64 does what loopCeilFloat64 does, with the best instructions that the machine has.
 func CeilFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCeilFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCeilFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCeilFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCeilFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCeilFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCeilFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesCeilFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCeilFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCeilFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesCeilFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesCeilFloat64Panic raises the panic that the assembly of CeilFloat64 has ended in.
@@ -1193,20 +1277,22 @@ func lanesCeilFloat64Panic(fault, got, limit int64) {
 
 // TruncFloat32 does what loopTruncFloat32 does, with the best instructions that the machine has.
 func TruncFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesTruncFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTruncFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesTruncFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTruncFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesTruncFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTruncFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesTruncFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesTruncFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTruncFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesTruncFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesTruncFloat32Panic raises the panic that the assembly of TruncFloat32 has ended in.
@@ -1221,20 +1307,22 @@ func lanesTruncFloat32Panic(fault, got, limit int64) {
 
 // RoundFloat64 does what loopRoundFloat64 does, with the best instructions that the machine has.
 func RoundFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRoundFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRoundFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRoundFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRoundFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRoundFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRoundFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesRoundFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRoundFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRoundFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesRoundFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesRoundFloat64Panic raises the panic that the assembly of RoundFloat64 has ended in.
@@ -1249,20 +1337,22 @@ func lanesRoundFloat64Panic(fault, got, limit int64) {
 
 // RoundToEvenFloat32 does what loopRoundToEvenFloat32 does, with the best instructions that the machine has.
 func RoundToEvenFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRoundToEvenFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRoundToEvenFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRoundToEvenFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRoundToEvenFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRoundToEvenFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRoundToEvenFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesRoundToEvenFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRoundToEvenFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRoundToEvenFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesRoundToEvenFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesRoundToEvenFloat32Panic raises the panic that the assembly of RoundToEvenFloat32 has ended in.
@@ -1277,20 +1367,22 @@ func lanesRoundToEvenFloat32Panic(fault, got, limit int64) {
 
 // FractFloat64 does what loopFractFloat64 does, with the best instructions that the machine has.
 func FractFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesFractFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesFractFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesFractFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesFractFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesFractFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesFractFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesFractFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesFractFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesFractFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesFractFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesFractFloat64Panic raises the panic that the assembly of FractFloat64 has ended in.
@@ -1305,20 +1397,22 @@ func lanesFractFloat64Panic(fault, got, limit int64) {
 
 // CopysignFloat32 does what loopCopysignFloat32 does, with the best instructions that the machine has.
 func CopysignFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCopysignFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesCopysignFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCopysignFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesCopysignFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCopysignFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesCopysignFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesCopysignFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCopysignFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesCopysignFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesCopysignFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesCopysignFloat32Panic raises the panic that the assembly of CopysignFloat32 has ended in.
@@ -1333,20 +1427,22 @@ func lanesCopysignFloat32Panic(fault, got, limit int64) {
 
 // MinNumberFloat64 does what loopMinNumberFloat64 does, with the best instructions that the machine has.
 func MinNumberFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMinNumberFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMinNumberFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMinNumberFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMinNumberFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMinNumberFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMinNumberFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesMinNumberFloat64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMinNumberFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMinNumberFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesMinNumberFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMinNumberFloat64Panic raises the panic that the assembly of MinNumberFloat64 has ended in.
@@ -1361,20 +1457,22 @@ func lanesMinNumberFloat64Panic(fault, got, limit int64) {
 
 // MaxNumberFloat32 does what loopMaxNumberFloat32 does, with the best instructions that the machine has.
 func MaxNumberFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesMaxNumberFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMaxNumberFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesMaxNumberFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMaxNumberFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesMaxNumberFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMaxNumberFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesMaxNumberFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesMaxNumberFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMaxNumberFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesMaxNumberFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMaxNumberFloat32Panic raises the panic that the assembly of MaxNumberFloat32 has ended in.
@@ -1389,20 +1487,22 @@ func lanesMaxNumberFloat32Panic(fault, got, limit int64) {
 
 // DimFloat64 does what loopDimFloat64 does, with the best instructions that the machine has.
 func DimFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesDimFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDimFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesDimFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDimFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesDimFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDimFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesDimFloat64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesDimFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDimFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesDimFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesDimFloat64Panic raises the panic that the assembly of DimFloat64 has ended in.
@@ -1417,20 +1517,22 @@ func lanesDimFloat64Panic(fault, got, limit int64) {
 
 // SignFloat32 does what loopSignFloat32 does, with the best instructions that the machine has.
 func SignFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSignFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSignFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSignFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSignFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSignFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSignFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesSignFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSignFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSignFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesSignFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesSignFloat32Panic raises the panic that the assembly of SignFloat32 has ended in.
@@ -1445,20 +1547,22 @@ func lanesSignFloat32Panic(fault, got, limit int64) {
 
 // StepFloat64 does what loopStepFloat64 does, with the best instructions that the machine has.
 func StepFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesStepFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesStepFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesStepFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesStepFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesStepFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesStepFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesStepFloat64Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesStepFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesStepFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesStepFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesStepFloat64Panic raises the panic that the assembly of StepFloat64 has ended in.
@@ -1473,20 +1577,22 @@ func lanesStepFloat64Panic(fault, got, limit int64) {
 
 // LerpFloat32 does what loopLerpFloat32 does, with the best instructions that the machine has.
 func LerpFloat32(dst []float32, a []float32, b []float32, c []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLerpFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesLerpFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLerpFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesLerpFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLerpFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesLerpFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesLerpFloat32Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLerpFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesLerpFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesLerpFloat32Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesLerpFloat32Panic raises the panic that the assembly of LerpFloat32 has ended in.
@@ -1501,20 +1607,22 @@ func lanesLerpFloat32Panic(fault, got, limit int64) {
 
 // SmoothstepFloat64 does what loopSmoothstepFloat64 does, with the best instructions that the machine has.
 func SmoothstepFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSmoothstepFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesSmoothstepFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSmoothstepFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesSmoothstepFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSmoothstepFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesSmoothstepFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSmoothstepFloat64Go(dst, a, b, c)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSmoothstepFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesSmoothstepFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesSmoothstepFloat64Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesSmoothstepFloat64Panic raises the panic that the assembly of SmoothstepFloat64 has ended in.
@@ -1529,20 +1637,22 @@ func lanesSmoothstepFloat64Panic(fault, got, limit int64) {
 
 // IsNaNFloat32 does what loopIsNaNFloat32 does, with the best instructions that the machine has.
 func IsNaNFloat32(flags []bool, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesIsNaNFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsNaNFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesIsNaNFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsNaNFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesIsNaNFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsNaNFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesIsNaNFloat32Go(flags, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesIsNaNFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsNaNFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesIsNaNFloat32Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsNaNFloat32Panic raises the panic that the assembly of IsNaNFloat32 has ended in.
@@ -1557,20 +1667,22 @@ func lanesIsNaNFloat32Panic(fault, got, limit int64) {
 
 // IsInfFloat64 does what loopIsInfFloat64 does, with the best instructions that the machine has.
 func IsInfFloat64(flags []bool, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesIsInfFloat64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsInfFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesIsInfFloat64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsInfFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesIsInfFloat64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsInfFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesIsInfFloat64Go(flags, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesIsInfFloat64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsInfFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesIsInfFloat64Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsInfFloat64Panic raises the panic that the assembly of IsInfFloat64 has ended in.
@@ -1585,20 +1697,22 @@ func lanesIsInfFloat64Panic(fault, got, limit int64) {
 
 // IsFiniteFloat32 does what loopIsFiniteFloat32 does, with the best instructions that the machine has.
 func IsFiniteFloat32(flags []bool, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesIsFiniteFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsFiniteFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesIsFiniteFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsFiniteFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesIsFiniteFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsFiniteFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesIsFiniteFloat32Go(flags, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesIsFiniteFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsFiniteFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesIsFiniteFloat32Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsFiniteFloat32Panic raises the panic that the assembly of IsFiniteFloat32 has ended in.
@@ -1613,20 +1727,22 @@ func lanesIsFiniteFloat32Panic(fault, got, limit int64) {
 
 // IsNormalFloat64 does what loopIsNormalFloat64 does, with the best instructions that the machine has.
 func IsNormalFloat64(flags []bool, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesIsNormalFloat64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsNormalFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesIsNormalFloat64AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsNormalFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesIsNormalFloat64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsNormalFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesIsNormalFloat64Go(flags, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesIsNormalFloat64AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsNormalFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesIsNormalFloat64Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsNormalFloat64Panic raises the panic that the assembly of IsNormalFloat64 has ended in.
@@ -1641,20 +1757,22 @@ func lanesIsNormalFloat64Panic(fault, got, limit int64) {
 
 // SignbitFloat32 does what loopSignbitFloat32 does, with the best instructions that the machine has.
 func SignbitFloat32(flags []bool, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSignbitFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSignbitFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSignbitFloat32AVX512(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSignbitFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSignbitFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSignbitFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesSignbitFloat32Go(flags, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSignbitFloat32AVX2(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSignbitFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesSignbitFloat32Go(flags, a)
-	}
+	}()
 }
 
 // lanesSignbitFloat32Panic raises the panic that the assembly of SignbitFloat32 has ended in.
@@ -1669,20 +1787,22 @@ func lanesSignbitFloat32Panic(fault, got, limit int64) {
 
 // ExpFloat64 does what loopExpFloat64 does, with the best instructions that the machine has.
 func ExpFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesExpFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExpFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesExpFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExpFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesExpFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExpFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesExpFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesExpFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExpFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesExpFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesExpFloat64Panic raises the panic that the assembly of ExpFloat64 has ended in.
@@ -1697,20 +1817,22 @@ func lanesExpFloat64Panic(fault, got, limit int64) {
 
 // Exp2Float32 does what loopExp2Float32 does, with the best instructions that the machine has.
 func Exp2Float32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesExp2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExp2Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesExp2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExp2Float32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesExp2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExp2Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesExp2Float32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesExp2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExp2Float32Panic(fault, got, limit)
-		}
-	default:
-		lanesExp2Float32Go(dst, a)
-	}
+	}()
 }
 
 // lanesExp2Float32Panic raises the panic that the assembly of Exp2Float32 has ended in.
@@ -1725,20 +1847,22 @@ func lanesExp2Float32Panic(fault, got, limit int64) {
 
 // Exp10Float64 does what loopExp10Float64 does, with the best instructions that the machine has.
 func Exp10Float64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesExp10Float64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExp10Float64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesExp10Float64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExp10Float64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesExp10Float64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExp10Float64Panic(fault, got, limit)
+			}
+		default:
+			lanesExp10Float64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesExp10Float64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExp10Float64Panic(fault, got, limit)
-		}
-	default:
-		lanesExp10Float64Go(dst, a)
-	}
+	}()
 }
 
 // lanesExp10Float64Panic raises the panic that the assembly of Exp10Float64 has ended in.
@@ -1753,20 +1877,22 @@ func lanesExp10Float64Panic(fault, got, limit int64) {
 
 // Expm1Float32 does what loopExpm1Float32 does, with the best instructions that the machine has.
 func Expm1Float32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesExpm1Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExpm1Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesExpm1Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExpm1Float32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesExpm1Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExpm1Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesExpm1Float32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesExpm1Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExpm1Float32Panic(fault, got, limit)
-		}
-	default:
-		lanesExpm1Float32Go(dst, a)
-	}
+	}()
 }
 
 // lanesExpm1Float32Panic raises the panic that the assembly of Expm1Float32 has ended in.
@@ -1781,20 +1907,22 @@ func lanesExpm1Float32Panic(fault, got, limit int64) {
 
 // LogFloat64 does what loopLogFloat64 does, with the best instructions that the machine has.
 func LogFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLogFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLogFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLogFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLogFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLogFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLogFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesLogFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLogFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLogFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesLogFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesLogFloat64Panic raises the panic that the assembly of LogFloat64 has ended in.
@@ -1809,20 +1937,22 @@ func lanesLogFloat64Panic(fault, got, limit int64) {
 
 // Log2Float32 does what loopLog2Float32 does, with the best instructions that the machine has.
 func Log2Float32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLog2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog2Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLog2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog2Float32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLog2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog2Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesLog2Float32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLog2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog2Float32Panic(fault, got, limit)
-		}
-	default:
-		lanesLog2Float32Go(dst, a)
-	}
+	}()
 }
 
 // lanesLog2Float32Panic raises the panic that the assembly of Log2Float32 has ended in.
@@ -1837,20 +1967,22 @@ func lanesLog2Float32Panic(fault, got, limit int64) {
 
 // Log10Float64 does what loopLog10Float64 does, with the best instructions that the machine has.
 func Log10Float64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLog10Float64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog10Float64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLog10Float64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog10Float64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLog10Float64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog10Float64Panic(fault, got, limit)
+			}
+		default:
+			lanesLog10Float64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLog10Float64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog10Float64Panic(fault, got, limit)
-		}
-	default:
-		lanesLog10Float64Go(dst, a)
-	}
+	}()
 }
 
 // lanesLog10Float64Panic raises the panic that the assembly of Log10Float64 has ended in.
@@ -1865,20 +1997,22 @@ func lanesLog10Float64Panic(fault, got, limit int64) {
 
 // Log1pFloat32 does what loopLog1pFloat32 does, with the best instructions that the machine has.
 func Log1pFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesLog1pFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog1pFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesLog1pFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog1pFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesLog1pFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog1pFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesLog1pFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesLog1pFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog1pFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesLog1pFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesLog1pFloat32Panic raises the panic that the assembly of Log1pFloat32 has ended in.
@@ -1893,20 +2027,22 @@ func lanesLog1pFloat32Panic(fault, got, limit int64) {
 
 // SinFloat64 does what loopSinFloat64 does, with the best instructions that the machine has.
 func SinFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSinFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSinFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSinFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSinFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSinFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesSinFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesSinFloat64Panic raises the panic that the assembly of SinFloat64 has ended in.
@@ -1921,20 +2057,22 @@ func lanesSinFloat64Panic(fault, got, limit int64) {
 
 // CosFloat32 does what loopCosFloat32 does, with the best instructions that the machine has.
 func CosFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCosFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCosFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCosFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCosFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCosFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCosFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesCosFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCosFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCosFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesCosFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesCosFloat32Panic raises the panic that the assembly of CosFloat32 has ended in.
@@ -1949,20 +2087,22 @@ func lanesCosFloat32Panic(fault, got, limit int64) {
 
 // SinCosFloat64 does what loopSinCosFloat64 does, with the best instructions that the machine has.
 func SinCosFloat64(dst []float64, second []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSinCosFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinCosFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSinCosFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinCosFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSinCosFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinCosFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSinCosFloat64Go(dst, second, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSinCosFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinCosFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesSinCosFloat64Go(dst, second, a)
-	}
+	}()
 }
 
 // lanesSinCosFloat64Panic raises the panic that the assembly of SinCosFloat64 has ended in.
@@ -1977,20 +2117,22 @@ func lanesSinCosFloat64Panic(fault, got, limit int64) {
 
 // TanFloat32 does what loopTanFloat32 does, with the best instructions that the machine has.
 func TanFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesTanFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTanFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesTanFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTanFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesTanFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTanFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesTanFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesTanFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTanFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesTanFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesTanFloat32Panic raises the panic that the assembly of TanFloat32 has ended in.
@@ -2005,20 +2147,22 @@ func lanesTanFloat32Panic(fault, got, limit int64) {
 
 // AsinFloat64 does what loopAsinFloat64 does, with the best instructions that the machine has.
 func AsinFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAsinFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAsinFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAsinFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAsinFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAsinFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAsinFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesAsinFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAsinFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAsinFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesAsinFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesAsinFloat64Panic raises the panic that the assembly of AsinFloat64 has ended in.
@@ -2033,20 +2177,22 @@ func lanesAsinFloat64Panic(fault, got, limit int64) {
 
 // AcosFloat32 does what loopAcosFloat32 does, with the best instructions that the machine has.
 func AcosFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAcosFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAcosFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAcosFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAcosFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAcosFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAcosFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesAcosFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAcosFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAcosFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesAcosFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesAcosFloat32Panic raises the panic that the assembly of AcosFloat32 has ended in.
@@ -2061,20 +2207,22 @@ func lanesAcosFloat32Panic(fault, got, limit int64) {
 
 // AtanFloat64 does what loopAtanFloat64 does, with the best instructions that the machine has.
 func AtanFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAtanFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAtanFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAtanFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAtanFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAtanFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAtanFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesAtanFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAtanFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAtanFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesAtanFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesAtanFloat64Panic raises the panic that the assembly of AtanFloat64 has ended in.
@@ -2089,20 +2237,22 @@ func lanesAtanFloat64Panic(fault, got, limit int64) {
 
 // Atan2Float32 does what loopAtan2Float32 does, with the best instructions that the machine has.
 func Atan2Float32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesAtan2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAtan2Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesAtan2Float32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAtan2Float32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesAtan2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAtan2Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesAtan2Float32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesAtan2Float32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAtan2Float32Panic(fault, got, limit)
-		}
-	default:
-		lanesAtan2Float32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAtan2Float32Panic raises the panic that the assembly of Atan2Float32 has ended in.
@@ -2117,20 +2267,22 @@ func lanesAtan2Float32Panic(fault, got, limit int64) {
 
 // SinhFloat64 does what loopSinhFloat64 does, with the best instructions that the machine has.
 func SinhFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSinhFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinhFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSinhFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinhFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSinhFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinhFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSinhFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSinhFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinhFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesSinhFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesSinhFloat64Panic raises the panic that the assembly of SinhFloat64 has ended in.
@@ -2145,20 +2297,22 @@ func lanesSinhFloat64Panic(fault, got, limit int64) {
 
 // CoshFloat32 does what loopCoshFloat32 does, with the best instructions that the machine has.
 func CoshFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCoshFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCoshFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCoshFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCoshFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCoshFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCoshFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesCoshFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCoshFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCoshFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesCoshFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesCoshFloat32Panic raises the panic that the assembly of CoshFloat32 has ended in.
@@ -2173,20 +2327,22 @@ func lanesCoshFloat32Panic(fault, got, limit int64) {
 
 // TanhFloat64 does what loopTanhFloat64 does, with the best instructions that the machine has.
 func TanhFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesTanhFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTanhFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesTanhFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTanhFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesTanhFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTanhFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesTanhFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesTanhFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTanhFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesTanhFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesTanhFloat64Panic raises the panic that the assembly of TanhFloat64 has ended in.
@@ -2201,20 +2357,22 @@ func lanesTanhFloat64Panic(fault, got, limit int64) {
 
 // PowFloat32 does what loopPowFloat32 does, with the best instructions that the machine has.
 func PowFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesPowFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesPowFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesPowFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesPowFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesPowFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesPowFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesPowFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesPowFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesPowFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesPowFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesPowFloat32Panic raises the panic that the assembly of PowFloat32 has ended in.
@@ -2229,20 +2387,22 @@ func lanesPowFloat32Panic(fault, got, limit int64) {
 
 // CbrtFloat64 does what loopCbrtFloat64 does, with the best instructions that the machine has.
 func CbrtFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesCbrtFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCbrtFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesCbrtFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCbrtFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesCbrtFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCbrtFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesCbrtFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesCbrtFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCbrtFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesCbrtFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesCbrtFloat64Panic raises the panic that the assembly of CbrtFloat64 has ended in.
@@ -2257,20 +2417,22 @@ func lanesCbrtFloat64Panic(fault, got, limit int64) {
 
 // HypotFloat32 does what loopHypotFloat32 does, with the best instructions that the machine has.
 func HypotFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesHypotFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesHypotFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesHypotFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesHypotFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesHypotFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesHypotFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesHypotFloat32Go(dst, a, b)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesHypotFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesHypotFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesHypotFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesHypotFloat32Panic raises the panic that the assembly of HypotFloat32 has ended in.
@@ -2285,20 +2447,22 @@ func lanesHypotFloat32Panic(fault, got, limit int64) {
 
 // ErfFloat64 does what loopErfFloat64 does, with the best instructions that the machine has.
 func ErfFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesErfFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesErfFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesErfFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesErfFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesErfFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesErfFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesErfFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesErfFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesErfFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesErfFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesErfFloat64Panic raises the panic that the assembly of ErfFloat64 has ended in.
@@ -2313,20 +2477,22 @@ func lanesErfFloat64Panic(fault, got, limit int64) {
 
 // RsqrtFloat32 does what loopRsqrtFloat32 does, with the best instructions that the machine has.
 func RsqrtFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesRsqrtFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRsqrtFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesRsqrtFloat32AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRsqrtFloat32Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesRsqrtFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRsqrtFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesRsqrtFloat32Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesRsqrtFloat32AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRsqrtFloat32Panic(fault, got, limit)
-		}
-	default:
-		lanesRsqrtFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesRsqrtFloat32Panic raises the panic that the assembly of RsqrtFloat32 has ended in.
@@ -2341,20 +2507,22 @@ func lanesRsqrtFloat32Panic(fault, got, limit int64) {
 
 // SigmoidFloat64 does what loopSigmoidFloat64 does, with the best instructions that the machine has.
 func SigmoidFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.AVX512:
-		fault, got, limit := lanesSigmoidFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSigmoidFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.AVX512:
+			fault, got, limit := lanesSigmoidFloat64AVX512(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSigmoidFloat64Panic(fault, got, limit)
+			}
+		case backend.AVX2:
+			fault, got, limit := lanesSigmoidFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSigmoidFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSigmoidFloat64Go(dst, a)
 		}
-	case backend.AVX2:
-		fault, got, limit := lanesSigmoidFloat64AVX2(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSigmoidFloat64Panic(fault, got, limit)
-		}
-	default:
-		lanesSigmoidFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesSigmoidFloat64Panic raises the panic that the assembly of SigmoidFloat64 has ended in.

@@ -13,15 +13,17 @@ import (
 
 // AddUint8 does what loopAddUint8 does, with the best instructions that the machine has.
 func AddUint8(dst []uint8, a []uint8, b []uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAddUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAddUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesAddUint8Go(dst, a, b)
 		}
-	default:
-		lanesAddUint8Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAddUint8Panic raises the panic that the assembly of AddUint8 has ended in.
@@ -36,15 +38,17 @@ func lanesAddUint8Panic(fault, got, limit int64) {
 
 // SubInt16 does what loopSubInt16 does, with the best instructions that the machine has.
 func SubInt16(dst []int16, a []int16, b []int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSubInt16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesSubInt16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSubInt16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesSubInt16Panic(fault, got, limit)
+			}
+		default:
+			lanesSubInt16Go(dst, a, b)
 		}
-	default:
-		lanesSubInt16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesSubInt16Panic raises the panic that the assembly of SubInt16 has ended in.
@@ -59,15 +63,17 @@ func lanesSubInt16Panic(fault, got, limit int64) {
 
 // MulUint16 does what loopMulUint16 does, with the best instructions that the machine has.
 func MulUint16(dst []uint16, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMulUint16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMulUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMulUint16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMulUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesMulUint16Go(dst, a, b)
 		}
-	default:
-		lanesMulUint16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMulUint16Panic raises the panic that the assembly of MulUint16 has ended in.
@@ -82,15 +88,17 @@ func lanesMulUint16Panic(fault, got, limit int64) {
 
 // DivInt32 does what loopDivInt32 does, with the best instructions that the machine has.
 func DivInt32(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDivInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDivInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDivInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDivInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesDivInt32Go(dst, a, b)
 		}
-	default:
-		lanesDivInt32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesDivInt32Panic raises the panic that the assembly of DivInt32 has ended in.
@@ -107,15 +115,17 @@ func lanesDivInt32Panic(fault, got, limit int64) {
 
 // RemUint32 does what loopRemUint32 does, with the best instructions that the machine has.
 func RemUint32(dst []uint32, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRemUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRemUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRemUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRemUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesRemUint32Go(dst, a, b)
 		}
-	default:
-		lanesRemUint32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesRemUint32Panic raises the panic that the assembly of RemUint32 has ended in.
@@ -132,15 +142,17 @@ func lanesRemUint32Panic(fault, got, limit int64) {
 
 // NegInt64 does what loopNegInt64 does, with the best instructions that the machine has.
 func NegInt64(dst []int64, a []int64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesNegInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesNegInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesNegInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesNegInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesNegInt64Go(dst, a)
 		}
-	default:
-		lanesNegInt64Go(dst, a)
-	}
+	}()
 }
 
 // lanesNegInt64Panic raises the panic that the assembly of NegInt64 has ended in.
@@ -155,15 +167,17 @@ func lanesNegInt64Panic(fault, got, limit int64) {
 
 // AbsUint64 does what loopAbsUint64 does, with the best instructions that the machine has.
 func AbsUint64(dst []uint64, a []uint64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAbsUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAbsUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAbsUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAbsUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesAbsUint64Go(dst, a)
 		}
-	default:
-		lanesAbsUint64Go(dst, a)
-	}
+	}()
 }
 
 // lanesAbsUint64Panic raises the panic that the assembly of AbsUint64 has ended in.
@@ -178,15 +192,17 @@ func lanesAbsUint64Panic(fault, got, limit int64) {
 
 // MinFloat32 does what loopMinFloat32 does, with the best instructions that the machine has.
 func MinFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMinFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMinFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMinFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMinFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesMinFloat32Go(dst, a, b)
 		}
-	default:
-		lanesMinFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMinFloat32Panic raises the panic that the assembly of MinFloat32 has ended in.
@@ -201,15 +217,17 @@ func lanesMinFloat32Panic(fault, got, limit int64) {
 
 // MaxFloat64 does what loopMaxFloat64 does, with the best instructions that the machine has.
 func MaxFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMaxFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMaxFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMaxFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMaxFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesMaxFloat64Go(dst, a, b)
 		}
-	default:
-		lanesMaxFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMaxFloat64Panic raises the panic that the assembly of MaxFloat64 has ended in.
@@ -224,15 +242,17 @@ func lanesMaxFloat64Panic(fault, got, limit int64) {
 
 // ClampInt8 does what loopClampInt8 does, with the best instructions that the machine has.
 func ClampInt8(dst []int8, a []int8, b []int8, c []int8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesClampInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesClampInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesClampInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesClampInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesClampInt8Go(dst, a, b, c)
 		}
-	default:
-		lanesClampInt8Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesClampInt8Panic raises the panic that the assembly of ClampInt8 has ended in.
@@ -247,15 +267,17 @@ func lanesClampInt8Panic(fault, got, limit int64) {
 
 // EqualUint16 does what loopEqualUint16 does, with the best instructions that the machine has.
 func EqualUint16(flags []bool, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesEqualUint16NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesEqualUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesEqualUint16NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesEqualUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesEqualUint16Go(flags, a, b)
 		}
-	default:
-		lanesEqualUint16Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesEqualUint16Panic raises the panic that the assembly of EqualUint16 has ended in.
@@ -270,15 +292,17 @@ func lanesEqualUint16Panic(fault, got, limit int64) {
 
 // NotEqualInt32 does what loopNotEqualInt32 does, with the best instructions that the machine has.
 func NotEqualInt32(flags []bool, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesNotEqualInt32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesNotEqualInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesNotEqualInt32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesNotEqualInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesNotEqualInt32Go(flags, a, b)
 		}
-	default:
-		lanesNotEqualInt32Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesNotEqualInt32Panic raises the panic that the assembly of NotEqualInt32 has ended in.
@@ -293,15 +317,17 @@ func lanesNotEqualInt32Panic(fault, got, limit int64) {
 
 // LessUint32 does what loopLessUint32 does, with the best instructions that the machine has.
 func LessUint32(flags []bool, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLessUint32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesLessUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLessUint32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesLessUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesLessUint32Go(flags, a, b)
 		}
-	default:
-		lanesLessUint32Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesLessUint32Panic raises the panic that the assembly of LessUint32 has ended in.
@@ -316,15 +342,17 @@ func lanesLessUint32Panic(fault, got, limit int64) {
 
 // LessEqualInt64 does what loopLessEqualInt64 does, with the best instructions that the machine has.
 func LessEqualInt64(flags []bool, a []int64, b []int64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLessEqualInt64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesLessEqualInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLessEqualInt64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesLessEqualInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesLessEqualInt64Go(flags, a, b)
 		}
-	default:
-		lanesLessEqualInt64Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesLessEqualInt64Panic raises the panic that the assembly of LessEqualInt64 has ended in.
@@ -339,15 +367,17 @@ func lanesLessEqualInt64Panic(fault, got, limit int64) {
 
 // GreaterUint64 does what loopGreaterUint64 does, with the best instructions that the machine has.
 func GreaterUint64(flags []bool, a []uint64, b []uint64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesGreaterUint64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesGreaterUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesGreaterUint64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesGreaterUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesGreaterUint64Go(flags, a, b)
 		}
-	default:
-		lanesGreaterUint64Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesGreaterUint64Panic raises the panic that the assembly of GreaterUint64 has ended in.
@@ -362,15 +392,17 @@ func lanesGreaterUint64Panic(fault, got, limit int64) {
 
 // GreaterEqualFloat32 does what loopGreaterEqualFloat32 does, with the best instructions that the machine has.
 func GreaterEqualFloat32(flags []bool, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesGreaterEqualFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesGreaterEqualFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesGreaterEqualFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesGreaterEqualFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesGreaterEqualFloat32Go(flags, a, b)
 		}
-	default:
-		lanesGreaterEqualFloat32Go(flags, a, b)
-	}
+	}()
 }
 
 // lanesGreaterEqualFloat32Panic raises the panic that the assembly of GreaterEqualFloat32 has ended in.
@@ -385,15 +417,17 @@ func lanesGreaterEqualFloat32Panic(fault, got, limit int64) {
 
 // AndInt32 does what loopAndInt32 does, with the best instructions that the machine has.
 func AndInt32(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAndInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAndInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAndInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAndInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesAndInt32Go(dst, a, b)
 		}
-	default:
-		lanesAndInt32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAndInt32Panic raises the panic that the assembly of AndInt32 has ended in.
@@ -408,15 +442,17 @@ func lanesAndInt32Panic(fault, got, limit int64) {
 
 // OrUint32 does what loopOrUint32 does, with the best instructions that the machine has.
 func OrUint32(dst []uint32, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesOrUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesOrUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesOrUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesOrUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesOrUint32Go(dst, a, b)
 		}
-	default:
-		lanesOrUint32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesOrUint32Panic raises the panic that the assembly of OrUint32 has ended in.
@@ -431,15 +467,17 @@ func lanesOrUint32Panic(fault, got, limit int64) {
 
 // XorInt64 does what loopXorInt64 does, with the best instructions that the machine has.
 func XorInt64(dst []int64, a []int64, b []int64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesXorInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesXorInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesXorInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesXorInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesXorInt64Go(dst, a, b)
 		}
-	default:
-		lanesXorInt64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesXorInt64Panic raises the panic that the assembly of XorInt64 has ended in.
@@ -454,15 +492,17 @@ func lanesXorInt64Panic(fault, got, limit int64) {
 
 // AndNotUint64 does what loopAndNotUint64 does, with the best instructions that the machine has.
 func AndNotUint64(dst []uint64, a []uint64, b []uint64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAndNotUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAndNotUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAndNotUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAndNotUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesAndNotUint64Go(dst, a, b)
 		}
-	default:
-		lanesAndNotUint64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAndNotUint64Panic raises the panic that the assembly of AndNotUint64 has ended in.
@@ -477,15 +517,17 @@ func lanesAndNotUint64Panic(fault, got, limit int64) {
 
 // NotInt8 does what loopNotInt8 does, with the best instructions that the machine has.
 func NotInt8(dst []int8, a []int8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesNotInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesNotInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesNotInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesNotInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesNotInt8Go(dst, a)
 		}
-	default:
-		lanesNotInt8Go(dst, a)
-	}
+	}()
 }
 
 // lanesNotInt8Panic raises the panic that the assembly of NotInt8 has ended in.
@@ -500,15 +542,17 @@ func lanesNotInt8Panic(fault, got, limit int64) {
 
 // BitSelectUint8 does what loopBitSelectUint8 does, with the best instructions that the machine has.
 func BitSelectUint8(dst []uint8, a []uint8, b []uint8, c []uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesBitSelectUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesBitSelectUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesBitSelectUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesBitSelectUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesBitSelectUint8Go(dst, a, b, c)
 		}
-	default:
-		lanesBitSelectUint8Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesBitSelectUint8Panic raises the panic that the assembly of BitSelectUint8 has ended in.
@@ -523,15 +567,17 @@ func lanesBitSelectUint8Panic(fault, got, limit int64) {
 
 // ShiftLeftInt16 does what loopShiftLeftInt16 does, with the best instructions that the machine has.
 func ShiftLeftInt16(dst []int16, a []int16, b []int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesShiftLeftInt16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesShiftLeftInt16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesShiftLeftInt16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesShiftLeftInt16Panic(fault, got, limit)
+			}
+		default:
+			lanesShiftLeftInt16Go(dst, a, b)
 		}
-	default:
-		lanesShiftLeftInt16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesShiftLeftInt16Panic raises the panic that the assembly of ShiftLeftInt16 has ended in.
@@ -546,15 +592,17 @@ func lanesShiftLeftInt16Panic(fault, got, limit int64) {
 
 // ShiftRightUint16 does what loopShiftRightUint16 does, with the best instructions that the machine has.
 func ShiftRightUint16(dst []uint16, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesShiftRightUint16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesShiftRightUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesShiftRightUint16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesShiftRightUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesShiftRightUint16Go(dst, a, b)
 		}
-	default:
-		lanesShiftRightUint16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesShiftRightUint16Panic raises the panic that the assembly of ShiftRightUint16 has ended in.
@@ -569,15 +617,17 @@ func lanesShiftRightUint16Panic(fault, got, limit int64) {
 
 // RotateLeftInt32 does what loopRotateLeftInt32 does, with the best instructions that the machine has.
 func RotateLeftInt32(dst []int32, a []int32, b []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRotateLeftInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRotateLeftInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRotateLeftInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRotateLeftInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesRotateLeftInt32Go(dst, a, b)
 		}
-	default:
-		lanesRotateLeftInt32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesRotateLeftInt32Panic raises the panic that the assembly of RotateLeftInt32 has ended in.
@@ -592,15 +642,17 @@ func lanesRotateLeftInt32Panic(fault, got, limit int64) {
 
 // RotateRightUint32 does what loopRotateRightUint32 does, with the best instructions that the machine has.
 func RotateRightUint32(dst []uint32, a []uint32, b []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRotateRightUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesRotateRightUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRotateRightUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesRotateRightUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesRotateRightUint32Go(dst, a, b)
 		}
-	default:
-		lanesRotateRightUint32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesRotateRightUint32Panic raises the panic that the assembly of RotateRightUint32 has ended in.
@@ -615,15 +667,17 @@ func lanesRotateRightUint32Panic(fault, got, limit int64) {
 
 // AbsDiffInt64 does what loopAbsDiffInt64 does, with the best instructions that the machine has.
 func AbsDiffInt64(dst []int64, a []int64, b []int64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAbsDiffInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAbsDiffInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAbsDiffInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAbsDiffInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesAbsDiffInt64Go(dst, a, b)
 		}
-	default:
-		lanesAbsDiffInt64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAbsDiffInt64Panic raises the panic that the assembly of AbsDiffInt64 has ended in.
@@ -638,15 +692,17 @@ func lanesAbsDiffInt64Panic(fault, got, limit int64) {
 
 // AddSaturatedUint64 does what loopAddSaturatedUint64 does, with the best instructions that the machine has.
 func AddSaturatedUint64(dst []uint64, a []uint64, b []uint64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAddSaturatedUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAddSaturatedUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAddSaturatedUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAddSaturatedUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesAddSaturatedUint64Go(dst, a, b)
 		}
-	default:
-		lanesAddSaturatedUint64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAddSaturatedUint64Panic raises the panic that the assembly of AddSaturatedUint64 has ended in.
@@ -661,15 +717,17 @@ func lanesAddSaturatedUint64Panic(fault, got, limit int64) {
 
 // SubSaturatedInt8 does what loopSubSaturatedInt8 does, with the best instructions that the machine has.
 func SubSaturatedInt8(dst []int8, a []int8, b []int8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSubSaturatedInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesSubSaturatedInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSubSaturatedInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesSubSaturatedInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesSubSaturatedInt8Go(dst, a, b)
 		}
-	default:
-		lanesSubSaturatedInt8Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesSubSaturatedInt8Panic raises the panic that the assembly of SubSaturatedInt8 has ended in.
@@ -684,15 +742,17 @@ func lanesSubSaturatedInt8Panic(fault, got, limit int64) {
 
 // AverageUint8 does what loopAverageUint8 does, with the best instructions that the machine has.
 func AverageUint8(dst []uint8, a []uint8, b []uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAverageUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAverageUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAverageUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAverageUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesAverageUint8Go(dst, a, b)
 		}
-	default:
-		lanesAverageUint8Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAverageUint8Panic raises the panic that the assembly of AverageUint8 has ended in.
@@ -707,15 +767,17 @@ func lanesAverageUint8Panic(fault, got, limit int64) {
 
 // AverageFloorInt16 does what loopAverageFloorInt16 does, with the best instructions that the machine has.
 func AverageFloorInt16(dst []int16, a []int16, b []int16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAverageFloorInt16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAverageFloorInt16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAverageFloorInt16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAverageFloorInt16Panic(fault, got, limit)
+			}
+		default:
+			lanesAverageFloorInt16Go(dst, a, b)
 		}
-	default:
-		lanesAverageFloorInt16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAverageFloorInt16Panic raises the panic that the assembly of AverageFloorInt16 has ended in.
@@ -730,15 +792,17 @@ func lanesAverageFloorInt16Panic(fault, got, limit int64) {
 
 // MulHighUint16 does what loopMulHighUint16 does, with the best instructions that the machine has.
 func MulHighUint16(dst []uint16, a []uint16, b []uint16) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMulHighUint16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMulHighUint16Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMulHighUint16NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMulHighUint16Panic(fault, got, limit)
+			}
+		default:
+			lanesMulHighUint16Go(dst, a, b)
 		}
-	default:
-		lanesMulHighUint16Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMulHighUint16Panic raises the panic that the assembly of MulHighUint16 has ended in.
@@ -753,15 +817,17 @@ func lanesMulHighUint16Panic(fault, got, limit int64) {
 
 // MulHighAddInt32 does what loopMulHighAddInt32 does, with the best instructions that the machine has.
 func MulHighAddInt32(dst []int32, a []int32, b []int32, c []int32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMulHighAddInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulHighAddInt32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMulHighAddInt32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulHighAddInt32Panic(fault, got, limit)
+			}
+		default:
+			lanesMulHighAddInt32Go(dst, a, b, c)
 		}
-	default:
-		lanesMulHighAddInt32Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesMulHighAddInt32Panic raises the panic that the assembly of MulHighAddInt32 has ended in.
@@ -776,15 +842,17 @@ func lanesMulHighAddInt32Panic(fault, got, limit int64) {
 
 // MulAddSaturatedUint32 does what loopMulAddSaturatedUint32 does, with the best instructions that the machine has.
 func MulAddSaturatedUint32(dst []uint32, a []uint32, b []uint32, c []uint32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMulAddSaturatedUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulAddSaturatedUint32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMulAddSaturatedUint32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulAddSaturatedUint32Panic(fault, got, limit)
+			}
+		default:
+			lanesMulAddSaturatedUint32Go(dst, a, b, c)
 		}
-	default:
-		lanesMulAddSaturatedUint32Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesMulAddSaturatedUint32Panic raises the panic that the assembly of MulAddSaturatedUint32 has ended in.
@@ -799,15 +867,17 @@ func lanesMulAddSaturatedUint32Panic(fault, got, limit int64) {
 
 // LeadingZerosInt64 does what loopLeadingZerosInt64 does, with the best instructions that the machine has.
 func LeadingZerosInt64(dst []int64, a []int64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLeadingZerosInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLeadingZerosInt64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLeadingZerosInt64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLeadingZerosInt64Panic(fault, got, limit)
+			}
+		default:
+			lanesLeadingZerosInt64Go(dst, a)
 		}
-	default:
-		lanesLeadingZerosInt64Go(dst, a)
-	}
+	}()
 }
 
 // lanesLeadingZerosInt64Panic raises the panic that the assembly of LeadingZerosInt64 has ended in.
@@ -822,15 +892,17 @@ func lanesLeadingZerosInt64Panic(fault, got, limit int64) {
 
 // TrailingZerosUint64 does what loopTrailingZerosUint64 does, with the best instructions that the machine has.
 func TrailingZerosUint64(dst []uint64, a []uint64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesTrailingZerosUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTrailingZerosUint64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesTrailingZerosUint64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTrailingZerosUint64Panic(fault, got, limit)
+			}
+		default:
+			lanesTrailingZerosUint64Go(dst, a)
 		}
-	default:
-		lanesTrailingZerosUint64Go(dst, a)
-	}
+	}()
 }
 
 // lanesTrailingZerosUint64Panic raises the panic that the assembly of TrailingZerosUint64 has ended in.
@@ -845,15 +917,17 @@ func lanesTrailingZerosUint64Panic(fault, got, limit int64) {
 
 // OnesCountInt8 does what loopOnesCountInt8 does, with the best instructions that the machine has.
 func OnesCountInt8(dst []int8, a []int8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesOnesCountInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesOnesCountInt8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesOnesCountInt8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesOnesCountInt8Panic(fault, got, limit)
+			}
+		default:
+			lanesOnesCountInt8Go(dst, a)
 		}
-	default:
-		lanesOnesCountInt8Go(dst, a)
-	}
+	}()
 }
 
 // lanesOnesCountInt8Panic raises the panic that the assembly of OnesCountInt8 has ended in.
@@ -868,15 +942,17 @@ func lanesOnesCountInt8Panic(fault, got, limit int64) {
 
 // ReverseBytesUint8 does what loopReverseBytesUint8 does, with the best instructions that the machine has.
 func ReverseBytesUint8(dst []uint8, a []uint8) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesReverseBytesUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesReverseBytesUint8Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesReverseBytesUint8NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesReverseBytesUint8Panic(fault, got, limit)
+			}
+		default:
+			lanesReverseBytesUint8Go(dst, a)
 		}
-	default:
-		lanesReverseBytesUint8Go(dst, a)
-	}
+	}()
 }
 
 // lanesReverseBytesUint8Panic raises the panic that the assembly of ReverseBytesUint8 has ended in.
@@ -891,15 +967,17 @@ func lanesReverseBytesUint8Panic(fault, got, limit int64) {
 
 // SqrtFloat32 does what loopSqrtFloat32 does, with the best instructions that the machine has.
 func SqrtFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSqrtFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSqrtFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSqrtFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSqrtFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesSqrtFloat32Go(dst, a)
 		}
-	default:
-		lanesSqrtFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesSqrtFloat32Panic raises the panic that the assembly of SqrtFloat32 has ended in.
@@ -914,15 +992,17 @@ func lanesSqrtFloat32Panic(fault, got, limit int64) {
 
 // MulAddFloat64 does what loopMulAddFloat64 does, with the best instructions that the machine has.
 func MulAddFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMulAddFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesMulAddFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMulAddFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesMulAddFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesMulAddFloat64Go(dst, a, b, c)
 		}
-	default:
-		lanesMulAddFloat64Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesMulAddFloat64Panic raises the panic that the assembly of MulAddFloat64 has ended in.
@@ -937,15 +1017,17 @@ func lanesMulAddFloat64Panic(fault, got, limit int64) {
 
 // FloorFloat32 does what loopFloorFloat32 does, with the best instructions that the machine has.
 func FloorFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesFloorFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesFloorFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesFloorFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesFloorFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesFloorFloat32Go(dst, a)
 		}
-	default:
-		lanesFloorFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesFloorFloat32Panic raises the panic that the assembly of FloorFloat32 has ended in.
@@ -960,15 +1042,17 @@ func lanesFloorFloat32Panic(fault, got, limit int64) {
 
 // CeilFloat64 does what loopCeilFloat64 does, with the best instructions that the machine has.
 func CeilFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCeilFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCeilFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCeilFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCeilFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesCeilFloat64Go(dst, a)
 		}
-	default:
-		lanesCeilFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesCeilFloat64Panic raises the panic that the assembly of CeilFloat64 has ended in.
@@ -983,15 +1067,17 @@ func lanesCeilFloat64Panic(fault, got, limit int64) {
 
 // TruncFloat32 does what loopTruncFloat32 does, with the best instructions that the machine has.
 func TruncFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesTruncFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTruncFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesTruncFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTruncFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesTruncFloat32Go(dst, a)
 		}
-	default:
-		lanesTruncFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesTruncFloat32Panic raises the panic that the assembly of TruncFloat32 has ended in.
@@ -1006,15 +1092,17 @@ func lanesTruncFloat32Panic(fault, got, limit int64) {
 
 // RoundFloat64 does what loopRoundFloat64 does, with the best instructions that the machine has.
 func RoundFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRoundFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRoundFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRoundFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRoundFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesRoundFloat64Go(dst, a)
 		}
-	default:
-		lanesRoundFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesRoundFloat64Panic raises the panic that the assembly of RoundFloat64 has ended in.
@@ -1029,15 +1117,17 @@ func lanesRoundFloat64Panic(fault, got, limit int64) {
 
 // RoundToEvenFloat32 does what loopRoundToEvenFloat32 does, with the best instructions that the machine has.
 func RoundToEvenFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRoundToEvenFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRoundToEvenFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRoundToEvenFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRoundToEvenFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesRoundToEvenFloat32Go(dst, a)
 		}
-	default:
-		lanesRoundToEvenFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesRoundToEvenFloat32Panic raises the panic that the assembly of RoundToEvenFloat32 has ended in.
@@ -1052,15 +1142,17 @@ func lanesRoundToEvenFloat32Panic(fault, got, limit int64) {
 
 // FractFloat64 does what loopFractFloat64 does, with the best instructions that the machine has.
 func FractFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesFractFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesFractFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesFractFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesFractFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesFractFloat64Go(dst, a)
 		}
-	default:
-		lanesFractFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesFractFloat64Panic raises the panic that the assembly of FractFloat64 has ended in.
@@ -1075,15 +1167,17 @@ func lanesFractFloat64Panic(fault, got, limit int64) {
 
 // CopysignFloat32 does what loopCopysignFloat32 does, with the best instructions that the machine has.
 func CopysignFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCopysignFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesCopysignFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCopysignFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesCopysignFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesCopysignFloat32Go(dst, a, b)
 		}
-	default:
-		lanesCopysignFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesCopysignFloat32Panic raises the panic that the assembly of CopysignFloat32 has ended in.
@@ -1098,15 +1192,17 @@ func lanesCopysignFloat32Panic(fault, got, limit int64) {
 
 // MinNumberFloat64 does what loopMinNumberFloat64 does, with the best instructions that the machine has.
 func MinNumberFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMinNumberFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMinNumberFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMinNumberFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMinNumberFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesMinNumberFloat64Go(dst, a, b)
 		}
-	default:
-		lanesMinNumberFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMinNumberFloat64Panic raises the panic that the assembly of MinNumberFloat64 has ended in.
@@ -1121,15 +1217,17 @@ func lanesMinNumberFloat64Panic(fault, got, limit int64) {
 
 // MaxNumberFloat32 does what loopMaxNumberFloat32 does, with the best instructions that the machine has.
 func MaxNumberFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesMaxNumberFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesMaxNumberFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesMaxNumberFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesMaxNumberFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesMaxNumberFloat32Go(dst, a, b)
 		}
-	default:
-		lanesMaxNumberFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesMaxNumberFloat32Panic raises the panic that the assembly of MaxNumberFloat32 has ended in.
@@ -1144,15 +1242,17 @@ func lanesMaxNumberFloat32Panic(fault, got, limit int64) {
 
 // DimFloat64 does what loopDimFloat64 does, with the best instructions that the machine has.
 func DimFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesDimFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesDimFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesDimFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesDimFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesDimFloat64Go(dst, a, b)
 		}
-	default:
-		lanesDimFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesDimFloat64Panic raises the panic that the assembly of DimFloat64 has ended in.
@@ -1167,15 +1267,17 @@ func lanesDimFloat64Panic(fault, got, limit int64) {
 
 // SignFloat32 does what loopSignFloat32 does, with the best instructions that the machine has.
 func SignFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSignFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSignFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSignFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSignFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesSignFloat32Go(dst, a)
 		}
-	default:
-		lanesSignFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesSignFloat32Panic raises the panic that the assembly of SignFloat32 has ended in.
@@ -1190,15 +1292,17 @@ func lanesSignFloat32Panic(fault, got, limit int64) {
 
 // StepFloat64 does what loopStepFloat64 does, with the best instructions that the machine has.
 func StepFloat64(dst []float64, a []float64, b []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesStepFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesStepFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesStepFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesStepFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesStepFloat64Go(dst, a, b)
 		}
-	default:
-		lanesStepFloat64Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesStepFloat64Panic raises the panic that the assembly of StepFloat64 has ended in.
@@ -1213,15 +1317,17 @@ func lanesStepFloat64Panic(fault, got, limit int64) {
 
 // LerpFloat32 does what loopLerpFloat32 does, with the best instructions that the machine has.
 func LerpFloat32(dst []float32, a []float32, b []float32, c []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLerpFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesLerpFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLerpFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesLerpFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesLerpFloat32Go(dst, a, b, c)
 		}
-	default:
-		lanesLerpFloat32Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesLerpFloat32Panic raises the panic that the assembly of LerpFloat32 has ended in.
@@ -1236,15 +1342,17 @@ func lanesLerpFloat32Panic(fault, got, limit int64) {
 
 // SmoothstepFloat64 does what loopSmoothstepFloat64 does, with the best instructions that the machine has.
 func SmoothstepFloat64(dst []float64, a []float64, b []float64, c []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSmoothstepFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
-		if fault != 0 {
-			lanesSmoothstepFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSmoothstepFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)), unsafe.Pointer(unsafe.SliceData(c)), int64(len(c)))
+			if fault != 0 {
+				lanesSmoothstepFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSmoothstepFloat64Go(dst, a, b, c)
 		}
-	default:
-		lanesSmoothstepFloat64Go(dst, a, b, c)
-	}
+	}()
 }
 
 // lanesSmoothstepFloat64Panic raises the panic that the assembly of SmoothstepFloat64 has ended in.
@@ -1259,15 +1367,17 @@ func lanesSmoothstepFloat64Panic(fault, got, limit int64) {
 
 // IsNaNFloat32 does what loopIsNaNFloat32 does, with the best instructions that the machine has.
 func IsNaNFloat32(flags []bool, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesIsNaNFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsNaNFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesIsNaNFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsNaNFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesIsNaNFloat32Go(flags, a)
 		}
-	default:
-		lanesIsNaNFloat32Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsNaNFloat32Panic raises the panic that the assembly of IsNaNFloat32 has ended in.
@@ -1282,15 +1392,17 @@ func lanesIsNaNFloat32Panic(fault, got, limit int64) {
 
 // IsInfFloat64 does what loopIsInfFloat64 does, with the best instructions that the machine has.
 func IsInfFloat64(flags []bool, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesIsInfFloat64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsInfFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesIsInfFloat64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsInfFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesIsInfFloat64Go(flags, a)
 		}
-	default:
-		lanesIsInfFloat64Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsInfFloat64Panic raises the panic that the assembly of IsInfFloat64 has ended in.
@@ -1305,15 +1417,17 @@ func lanesIsInfFloat64Panic(fault, got, limit int64) {
 
 // IsFiniteFloat32 does what loopIsFiniteFloat32 does, with the best instructions that the machine has.
 func IsFiniteFloat32(flags []bool, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesIsFiniteFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsFiniteFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesIsFiniteFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsFiniteFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesIsFiniteFloat32Go(flags, a)
 		}
-	default:
-		lanesIsFiniteFloat32Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsFiniteFloat32Panic raises the panic that the assembly of IsFiniteFloat32 has ended in.
@@ -1328,15 +1442,17 @@ func lanesIsFiniteFloat32Panic(fault, got, limit int64) {
 
 // IsNormalFloat64 does what loopIsNormalFloat64 does, with the best instructions that the machine has.
 func IsNormalFloat64(flags []bool, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesIsNormalFloat64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesIsNormalFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesIsNormalFloat64NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesIsNormalFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesIsNormalFloat64Go(flags, a)
 		}
-	default:
-		lanesIsNormalFloat64Go(flags, a)
-	}
+	}()
 }
 
 // lanesIsNormalFloat64Panic raises the panic that the assembly of IsNormalFloat64 has ended in.
@@ -1351,15 +1467,17 @@ func lanesIsNormalFloat64Panic(fault, got, limit int64) {
 
 // SignbitFloat32 does what loopSignbitFloat32 does, with the best instructions that the machine has.
 func SignbitFloat32(flags []bool, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSignbitFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSignbitFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSignbitFloat32NEON(unsafe.Pointer(unsafe.SliceData(flags)), int64(len(flags)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSignbitFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesSignbitFloat32Go(flags, a)
 		}
-	default:
-		lanesSignbitFloat32Go(flags, a)
-	}
+	}()
 }
 
 // lanesSignbitFloat32Panic raises the panic that the assembly of SignbitFloat32 has ended in.
@@ -1374,15 +1492,17 @@ func lanesSignbitFloat32Panic(fault, got, limit int64) {
 
 // ExpFloat64 does what loopExpFloat64 does, with the best instructions that the machine has.
 func ExpFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesExpFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExpFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesExpFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExpFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesExpFloat64Go(dst, a)
 		}
-	default:
-		lanesExpFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesExpFloat64Panic raises the panic that the assembly of ExpFloat64 has ended in.
@@ -1397,15 +1517,17 @@ func lanesExpFloat64Panic(fault, got, limit int64) {
 
 // Exp2Float32 does what loopExp2Float32 does, with the best instructions that the machine has.
 func Exp2Float32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesExp2Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExp2Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesExp2Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExp2Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesExp2Float32Go(dst, a)
 		}
-	default:
-		lanesExp2Float32Go(dst, a)
-	}
+	}()
 }
 
 // lanesExp2Float32Panic raises the panic that the assembly of Exp2Float32 has ended in.
@@ -1420,15 +1542,17 @@ func lanesExp2Float32Panic(fault, got, limit int64) {
 
 // Exp10Float64 does what loopExp10Float64 does, with the best instructions that the machine has.
 func Exp10Float64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesExp10Float64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExp10Float64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesExp10Float64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExp10Float64Panic(fault, got, limit)
+			}
+		default:
+			lanesExp10Float64Go(dst, a)
 		}
-	default:
-		lanesExp10Float64Go(dst, a)
-	}
+	}()
 }
 
 // lanesExp10Float64Panic raises the panic that the assembly of Exp10Float64 has ended in.
@@ -1443,15 +1567,17 @@ func lanesExp10Float64Panic(fault, got, limit int64) {
 
 // Expm1Float32 does what loopExpm1Float32 does, with the best instructions that the machine has.
 func Expm1Float32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesExpm1Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesExpm1Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesExpm1Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesExpm1Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesExpm1Float32Go(dst, a)
 		}
-	default:
-		lanesExpm1Float32Go(dst, a)
-	}
+	}()
 }
 
 // lanesExpm1Float32Panic raises the panic that the assembly of Expm1Float32 has ended in.
@@ -1466,15 +1592,17 @@ func lanesExpm1Float32Panic(fault, got, limit int64) {
 
 // LogFloat64 does what loopLogFloat64 does, with the best instructions that the machine has.
 func LogFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLogFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLogFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLogFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLogFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesLogFloat64Go(dst, a)
 		}
-	default:
-		lanesLogFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesLogFloat64Panic raises the panic that the assembly of LogFloat64 has ended in.
@@ -1489,15 +1617,17 @@ func lanesLogFloat64Panic(fault, got, limit int64) {
 
 // Log2Float32 does what loopLog2Float32 does, with the best instructions that the machine has.
 func Log2Float32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLog2Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog2Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLog2Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog2Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesLog2Float32Go(dst, a)
 		}
-	default:
-		lanesLog2Float32Go(dst, a)
-	}
+	}()
 }
 
 // lanesLog2Float32Panic raises the panic that the assembly of Log2Float32 has ended in.
@@ -1512,15 +1642,17 @@ func lanesLog2Float32Panic(fault, got, limit int64) {
 
 // Log10Float64 does what loopLog10Float64 does, with the best instructions that the machine has.
 func Log10Float64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLog10Float64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog10Float64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLog10Float64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog10Float64Panic(fault, got, limit)
+			}
+		default:
+			lanesLog10Float64Go(dst, a)
 		}
-	default:
-		lanesLog10Float64Go(dst, a)
-	}
+	}()
 }
 
 // lanesLog10Float64Panic raises the panic that the assembly of Log10Float64 has ended in.
@@ -1535,15 +1667,17 @@ func lanesLog10Float64Panic(fault, got, limit int64) {
 
 // Log1pFloat32 does what loopLog1pFloat32 does, with the best instructions that the machine has.
 func Log1pFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesLog1pFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesLog1pFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesLog1pFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesLog1pFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesLog1pFloat32Go(dst, a)
 		}
-	default:
-		lanesLog1pFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesLog1pFloat32Panic raises the panic that the assembly of Log1pFloat32 has ended in.
@@ -1558,15 +1692,17 @@ func lanesLog1pFloat32Panic(fault, got, limit int64) {
 
 // SinFloat64 does what loopSinFloat64 does, with the best instructions that the machine has.
 func SinFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSinFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSinFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSinFloat64Go(dst, a)
 		}
-	default:
-		lanesSinFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesSinFloat64Panic raises the panic that the assembly of SinFloat64 has ended in.
@@ -1581,15 +1717,17 @@ func lanesSinFloat64Panic(fault, got, limit int64) {
 
 // CosFloat32 does what loopCosFloat32 does, with the best instructions that the machine has.
 func CosFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCosFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCosFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCosFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCosFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesCosFloat32Go(dst, a)
 		}
-	default:
-		lanesCosFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesCosFloat32Panic raises the panic that the assembly of CosFloat32 has ended in.
@@ -1604,15 +1742,17 @@ func lanesCosFloat32Panic(fault, got, limit int64) {
 
 // SinCosFloat64 does what loopSinCosFloat64 does, with the best instructions that the machine has.
 func SinCosFloat64(dst []float64, second []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSinCosFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinCosFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSinCosFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(second)), int64(len(second)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinCosFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSinCosFloat64Go(dst, second, a)
 		}
-	default:
-		lanesSinCosFloat64Go(dst, second, a)
-	}
+	}()
 }
 
 // lanesSinCosFloat64Panic raises the panic that the assembly of SinCosFloat64 has ended in.
@@ -1627,15 +1767,17 @@ func lanesSinCosFloat64Panic(fault, got, limit int64) {
 
 // TanFloat32 does what loopTanFloat32 does, with the best instructions that the machine has.
 func TanFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesTanFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTanFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesTanFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTanFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesTanFloat32Go(dst, a)
 		}
-	default:
-		lanesTanFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesTanFloat32Panic raises the panic that the assembly of TanFloat32 has ended in.
@@ -1650,15 +1792,17 @@ func lanesTanFloat32Panic(fault, got, limit int64) {
 
 // AsinFloat64 does what loopAsinFloat64 does, with the best instructions that the machine has.
 func AsinFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAsinFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAsinFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAsinFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAsinFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesAsinFloat64Go(dst, a)
 		}
-	default:
-		lanesAsinFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesAsinFloat64Panic raises the panic that the assembly of AsinFloat64 has ended in.
@@ -1673,15 +1817,17 @@ func lanesAsinFloat64Panic(fault, got, limit int64) {
 
 // AcosFloat32 does what loopAcosFloat32 does, with the best instructions that the machine has.
 func AcosFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAcosFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAcosFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAcosFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAcosFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesAcosFloat32Go(dst, a)
 		}
-	default:
-		lanesAcosFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesAcosFloat32Panic raises the panic that the assembly of AcosFloat32 has ended in.
@@ -1696,15 +1842,17 @@ func lanesAcosFloat32Panic(fault, got, limit int64) {
 
 // AtanFloat64 does what loopAtanFloat64 does, with the best instructions that the machine has.
 func AtanFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAtanFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesAtanFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAtanFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesAtanFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesAtanFloat64Go(dst, a)
 		}
-	default:
-		lanesAtanFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesAtanFloat64Panic raises the panic that the assembly of AtanFloat64 has ended in.
@@ -1719,15 +1867,17 @@ func lanesAtanFloat64Panic(fault, got, limit int64) {
 
 // Atan2Float32 does what loopAtan2Float32 does, with the best instructions that the machine has.
 func Atan2Float32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesAtan2Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesAtan2Float32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesAtan2Float32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesAtan2Float32Panic(fault, got, limit)
+			}
+		default:
+			lanesAtan2Float32Go(dst, a, b)
 		}
-	default:
-		lanesAtan2Float32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesAtan2Float32Panic raises the panic that the assembly of Atan2Float32 has ended in.
@@ -1742,15 +1892,17 @@ func lanesAtan2Float32Panic(fault, got, limit int64) {
 
 // SinhFloat64 does what loopSinhFloat64 does, with the best instructions that the machine has.
 func SinhFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSinhFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSinhFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSinhFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSinhFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSinhFloat64Go(dst, a)
 		}
-	default:
-		lanesSinhFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesSinhFloat64Panic raises the panic that the assembly of SinhFloat64 has ended in.
@@ -1765,15 +1917,17 @@ func lanesSinhFloat64Panic(fault, got, limit int64) {
 
 // CoshFloat32 does what loopCoshFloat32 does, with the best instructions that the machine has.
 func CoshFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCoshFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCoshFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCoshFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCoshFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesCoshFloat32Go(dst, a)
 		}
-	default:
-		lanesCoshFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesCoshFloat32Panic raises the panic that the assembly of CoshFloat32 has ended in.
@@ -1788,15 +1942,17 @@ func lanesCoshFloat32Panic(fault, got, limit int64) {
 
 // TanhFloat64 does what loopTanhFloat64 does, with the best instructions that the machine has.
 func TanhFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesTanhFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesTanhFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesTanhFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesTanhFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesTanhFloat64Go(dst, a)
 		}
-	default:
-		lanesTanhFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesTanhFloat64Panic raises the panic that the assembly of TanhFloat64 has ended in.
@@ -1811,15 +1967,17 @@ func lanesTanhFloat64Panic(fault, got, limit int64) {
 
 // PowFloat32 does what loopPowFloat32 does, with the best instructions that the machine has.
 func PowFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesPowFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesPowFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesPowFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesPowFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesPowFloat32Go(dst, a, b)
 		}
-	default:
-		lanesPowFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesPowFloat32Panic raises the panic that the assembly of PowFloat32 has ended in.
@@ -1834,15 +1992,17 @@ func lanesPowFloat32Panic(fault, got, limit int64) {
 
 // CbrtFloat64 does what loopCbrtFloat64 does, with the best instructions that the machine has.
 func CbrtFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesCbrtFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesCbrtFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesCbrtFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesCbrtFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesCbrtFloat64Go(dst, a)
 		}
-	default:
-		lanesCbrtFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesCbrtFloat64Panic raises the panic that the assembly of CbrtFloat64 has ended in.
@@ -1857,15 +2017,17 @@ func lanesCbrtFloat64Panic(fault, got, limit int64) {
 
 // HypotFloat32 does what loopHypotFloat32 does, with the best instructions that the machine has.
 func HypotFloat32(dst []float32, a []float32, b []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesHypotFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
-		if fault != 0 {
-			lanesHypotFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesHypotFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)), unsafe.Pointer(unsafe.SliceData(b)), int64(len(b)))
+			if fault != 0 {
+				lanesHypotFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesHypotFloat32Go(dst, a, b)
 		}
-	default:
-		lanesHypotFloat32Go(dst, a, b)
-	}
+	}()
 }
 
 // lanesHypotFloat32Panic raises the panic that the assembly of HypotFloat32 has ended in.
@@ -1880,15 +2042,17 @@ func lanesHypotFloat32Panic(fault, got, limit int64) {
 
 // ErfFloat64 does what loopErfFloat64 does, with the best instructions that the machine has.
 func ErfFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesErfFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesErfFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesErfFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesErfFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesErfFloat64Go(dst, a)
 		}
-	default:
-		lanesErfFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesErfFloat64Panic raises the panic that the assembly of ErfFloat64 has ended in.
@@ -1903,15 +2067,17 @@ func lanesErfFloat64Panic(fault, got, limit int64) {
 
 // RsqrtFloat32 does what loopRsqrtFloat32 does, with the best instructions that the machine has.
 func RsqrtFloat32(dst []float32, a []float32) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesRsqrtFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesRsqrtFloat32Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesRsqrtFloat32NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesRsqrtFloat32Panic(fault, got, limit)
+			}
+		default:
+			lanesRsqrtFloat32Go(dst, a)
 		}
-	default:
-		lanesRsqrtFloat32Go(dst, a)
-	}
+	}()
 }
 
 // lanesRsqrtFloat32Panic raises the panic that the assembly of RsqrtFloat32 has ended in.
@@ -1926,15 +2092,17 @@ func lanesRsqrtFloat32Panic(fault, got, limit int64) {
 
 // SigmoidFloat64 does what loopSigmoidFloat64 does, with the best instructions that the machine has.
 func SigmoidFloat64(dst []float64, a []float64) {
-	switch backend.Active() {
-	case backend.NEON:
-		fault, got, limit := lanesSigmoidFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
-		if fault != 0 {
-			lanesSigmoidFloat64Panic(fault, got, limit)
+	func() {
+		switch backend.Active() {
+		case backend.NEON:
+			fault, got, limit := lanesSigmoidFloat64NEON(unsafe.Pointer(unsafe.SliceData(dst)), int64(len(dst)), unsafe.Pointer(unsafe.SliceData(a)), int64(len(a)))
+			if fault != 0 {
+				lanesSigmoidFloat64Panic(fault, got, limit)
+			}
+		default:
+			lanesSigmoidFloat64Go(dst, a)
 		}
-	default:
-		lanesSigmoidFloat64Go(dst, a)
-	}
+	}()
 }
 
 // lanesSigmoidFloat64Panic raises the panic that the assembly of SigmoidFloat64 has ended in.

@@ -551,13 +551,13 @@ func Heat(next [][]float64, plate [][]float64, alpha float64) (result2 float64) 
 	return func() (result2 float64) {
 		switch backend.Active() {
 		case backend.AVX512:
-			r, fault, got, limit := lanesHeatAVX512(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+			r, fault, got, limit := lanesHeatAVX512(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
 			if fault != 0 {
 				lanesHeatPanic(fault, got, limit)
 			}
 			return r
 		case backend.AVX2:
-			r, fault, got, limit := lanesHeatAVX2(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
+			r, fault, got, limit := lanesHeatAVX2(unsafe.Pointer(unsafe.SliceData(next)), int64(len(next)), unsafe.Pointer(unsafe.SliceData(plate)), int64(len(plate)), float64(alpha), nil, nil, nil, nil, nil, nil, nil)
 			if fault != 0 {
 				lanesHeatPanic(fault, got, limit)
 			}
@@ -772,10 +772,10 @@ func lanesFenceAVX2(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsa
 func lanesFenceAVX512(inside_ptr unsafe.Pointer, inside_len int64, points_ptr unsafe.Pointer, points_len int64, polygon_ptr unsafe.Pointer, polygon_len int64) (r0 int64, r1 int64, r2 int64)
 
 //go:noescape
-func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
-func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
 
 //go:noescape
 func lanesComplementAVX2(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)

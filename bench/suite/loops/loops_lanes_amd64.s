@@ -5181,6 +5181,10 @@ TEXT ·lanesMotionAVX2(SB), NOSPLIT, $48-64
 	XORL        R11, R11
 	CMPQ        stride_arg+24(FP), $16
 	JLT         done9
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVQ        block_ptr+0(FP), BX
+	TESTQ       BX, BX
+	JEQ         done13
 	XORL        SI, SI
 	MOVQ        $0x7fffffffffffffff, DI
 	XORL        BX, BX
@@ -5205,8 +5209,8 @@ block3:
 	MOVQ        DI, 8(SP)
 	MOVQ        BX, 16(SP)
 	MOVQ        R10, 24(SP)
-	MOVQ        strip_len+16(FP), R8
-	MOVQ        block_ptr+0(FP), DI
+	MOVQ        strip_len+16(FP), DI
+	MOVQ        block_ptr+0(FP), R8
 	XORL        SI, SI
 	XORL        BX, BX
 
@@ -5223,14 +5227,10 @@ block5:
 	MOVQ        16(SP), R12
 	LEAQ        (R11)(R12*1), R13
 	// loops.go:82: for x := range 16 {
-	MOVQ        DI, R14
-	TESTQ       R14, R14
-	JEQ         block6
-	// loops.go:82: for x := range 16 {
-	CMPQ        R13, R8
+	CMPQ        R13, DI
 	JCC         block6
 	// loops.go:82: for x := range 16 {
-	MOVQ        R8, R14
+	MOVQ        DI, R14
 	SUBQ        R13, R14
 	CMPQ        R14, $16
 	CMOVQCC     data3<>(SB), R14
@@ -5239,7 +5239,7 @@ block5:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MOVQ        BX, R13
 	SHLQ        $4, R13
-	VMOVUPS     (DI)(R13*1), X0
+	VMOVUPS     (R8)(R13*1), X0
 	VMOVUPS     (R10)(R11*1), X1
 	VPSADBW     X1, X0, X0
 	// loops.go:82: for x := range 16 {
@@ -5253,20 +5253,16 @@ block6:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MOVQ        BX, R14
 	SHLQ        $4, R14
-	ADDQ        DI, R14
+	ADDQ        R8, R14
 	ADDQ        R10, R11
 	XORL        R10, R10
 	PCALIGN     $64
 
 loop7:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVQ        DI, CX
-	TESTQ       CX, CX
-	JEQ         done13
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MOVBLZX     (R14)(R10*1), CX
 	LEAQ        (R13)(R10*1), AX
-	CMPQ        AX, R8
+	CMPQ        AX, DI
 	JCC         done12
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MOVBLZX     (R11)(R10*1), AX
@@ -5335,8 +5331,8 @@ yield11:
 	MOVQ        BX, 24(SP)
 	MOVQ        40(SP), SI
 	MOVQ        32(SP), BX
-	MOVQ        strip_len+16(FP), R8
-	MOVQ        block_ptr+0(FP), DI
+	MOVQ        strip_len+16(FP), DI
+	MOVQ        block_ptr+0(FP), R8
 	MOVQ        (TLS), R9
 	MOVQ        24(SP), R10
 	JMP         block5
@@ -5347,7 +5343,7 @@ done12:
 	MOVL        $2, BX
 	MOVQ        BX, r1+40(FP)
 	MOVQ        AX, r2+48(FP)
-	MOVQ        R8, r3+56(FP)
+	MOVQ        DI, r3+56(FP)
 	RET
 
 done13:
@@ -17528,15 +17524,15 @@ done46:
 	VZEROUPPER
 	RET
 
-// func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesHeatAVX2(SB), NOSPLIT, $352-176
+// func lanesHeatAVX2(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesHeatAVX2(SB), NOSPLIT, $328-128
 	NO_LOCAL_POINTERS
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        plate_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	VXORPS      X2, X2, X2
 	CMPQ        SI, $1
-	JLE         done20
+	JLE         done13
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Y1
@@ -17550,12 +17546,12 @@ loop1:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield41
+	JLS         yield24
 
 block2:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        BX, plate_len+24(FP)
-	JCC         done63
+	JCC         done36
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	IMUL3Q      $24, BX, DI
 	MOVQ        plate_ptr+16(FP), R8
@@ -17564,11 +17560,11 @@ block2:
 	LEAQ        -1(R10), R11
 	MOVQ        BX, 184(SP)
 	CMPQ        R11, $1
-	JLE         block19
+	JLE         block12
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	LEAQ        -1(BX), R12
 	CMPQ        R12, plate_len+24(FP)
-	JCC         done62
+	JCC         done35
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        -24(R8)(DI*1), R12
 	MOVQ        R12, anchor_ptr2+40(FP)
@@ -17582,143 +17578,110 @@ block2:
 	CMPQ        BX, next_len+8(FP)
 	SETCS       AX
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R13, DX
-	CMPQ        R13, $0x3fffffff
-	CMOVQCC     data109<>(SB), DX
-	XORL        R8, R8
-	CMPQ        R13, $0x40000000
-	SETCS       R8
-	MOVQ        R10, SI
-	CMPQ        R10, $0x3fffffff
-	CMOVQCC     data109<>(SB), SI
-	MOVQ        AX, 224(SP)
-	XORL        AX, AX
-	CMPQ        R10, $0x40000000
-	SETCS       AX
-	ANDL        AX, R8
-	MOVQ        R11, AX
-	CMPQ        R11, $0x3fffffff
-	CMOVQGE     data109<>(SB), AX
-	CMPQ        AX, $-1073741823
-	CMOVQLE     data110<>(SB), AX
-	MOVQ        R11, 200(SP)
-	LEAQ        1073741822(R10), R11
-	MOVQ        BX, 184(SP)
-	XORL        BX, BX
-	CMPQ        R11, $0x7fffffff
-	SETCS       BX
-	TESTB       BX, R8
-	JEQ         block12
+	LEAQ        -2(R10), DX
+	CMPQ        R13, $1
+	JLS         block14
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        AX, $1
-	JLE         block21
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(AX), R8
-	CMPQ        DX, $1
-	JLS         block22
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(DX), R11
+	LEAQ        -1(R13), SI
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        R14, plate_len+24(FP)
-	JCC         block23
+	JCC         block15
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        plate_ptr+16(FP), BX
-	MOVQ        R10, 192(SP)
-	MOVQ        24(BX)(DI*1), R10
-	MOVQ        R10, anchor_ptr3+48(FP)
-	MOVQ        32(BX)(DI*1), BX
+	MOVQ        R14, 208(SP)
+	MOVQ        24(R8)(DI*1), R14
+	MOVQ        R14, anchor_ptr3+48(FP)
+	MOVQ        32(R8)(DI*1), R8
+	CMPQ        R8, $1
+	JLS         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, R8
+	MOVQ        R11, 200(SP)
+	MOVQ        plate_ptr+16(FP), R11
+	MOVQ        (R11)(DI*1), R11
+	MOVQ        R11, anchor_ptr4+56(FP)
+	TESTQ       R10, R10
+	JLS         block17
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        R10, $2
+	JLS         block18
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        AX, 216(SP)
+	LEAQ        -2(R10), AX
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	CMPQ        BX, next_len+8(FP)
+	JCC         block19
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        BX, 184(SP)
+	MOVQ        next_ptr+0(FP), BX
+	MOVQ        R11, 224(SP)
+	MOVQ        (BX)(DI*1), R11
+	MOVQ        R11, anchor_ptr7+64(FP)
+	MOVQ        8(BX)(DI*1), BX
 	CMPQ        BX, $1
-	JLS         block24
+	JLS         block20
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, BX
-	MOVQ        R14, 216(SP)
-	MOVQ        plate_ptr+16(FP), R14
-	MOVQ        (R14)(DI*1), R14
-	MOVQ        R14, anchor_ptr4+56(FP)
-	TESTQ       SI, SI
-	JLS         block25
+	CMPQ        DX, SI
+	CMOVQCS     DX, SI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	CMPQ        R8, AX
+	CMOVQCS     R8, AX
+	CMPQ        AX, BX
+	CMOVQCS     AX, BX
+	LEAQ        8(R11), SI
+	MOVQ        SI, R8
+	LEAQ        8(R12), AX
+	SUBQ        AX, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
+	JCS         block21
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        SI, $2
-	JLS         block26
+	MOVQ        SI, R8
+	LEAQ        8(R14), AX
+	SUBQ        AX, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $31
+	JCS         block22
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R13, 208(SP)
-	LEAQ        -2(SI), R13
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        AX, 240(SP)
-	MOVQ        184(SP), AX
-	CMPQ        AX, next_len+8(FP)
-	JCC         block27
+	MOVQ        224(SP), R8
+	ADDQ        $8, R8
+	SUBQ        R8, SI
+	ADDQ        $7, SI
+	CMPQ        SI, $47
+	JCS         block23
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        next_ptr+0(FP), AX
-	MOVQ        R14, 256(SP)
-	MOVQ        (AX)(DI*1), R14
-	MOVQ        R14, anchor_ptr7+64(FP)
-	MOVQ        8(AX)(DI*1), AX
-	CMPQ        AX, $1
-	JLS         block28
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, AX
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	CMPQ        R11, BX
-	CMOVQCS     R11, BX
-	CMPQ        BX, R13
-	CMOVQCS     BX, R13
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	LEAQ        8(R14), R11
-	MOVQ        R11, R13
-	LEAQ        8(R12), BX
-	SUBQ        BX, R13
-	ADDQ        $-1, R13
-	CMPQ        R13, $31
-	JCS         block29
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R11, R13
-	LEAQ        8(R10), BX
-	SUBQ        BX, R13
-	ADDQ        $-1, R13
-	CMPQ        R13, $31
-	JCS         block30
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        256(SP), R13
-	ADDQ        $8, R13
-	SUBQ        R13, R11
-	ADDQ        $7, R11
-	CMPQ        R11, $47
-	JCS         block31
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	XORL        BX, BX
-	CMPQ        AX, $4
+	XORL        R8, R8
+	CMPQ        BX, $4
 	JCS         block8
 	VPBROADCASTQ X2, Y6
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	VPCMPEQD    Y9, Y9, Y9
 	VPCMPEQD    Y7, Y7, Y7
 	VMOVAPS     Y6, Y8
-	CMPQ        AX, $8
+	CMPQ        BX, $8
 	JCS         block5
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -8(AX), R11
-	MOVQ        SI, 232(SP)
-	MOVQ        256(SP), SI
+	LEAQ        -8(BX), SI
+	MOVQ        R10, 192(SP)
+	MOVQ        224(SP), R10
 	VMOVAPS     Y6, Y8
 
 loop3:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        BX, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
 	PCALIGN     $64
 
 loop4:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(BX*8), Y10
-	VADDPD      8(R10)(BX*8), Y10, Y10
-	VADDPD      (SI)(BX*8), Y10, Y10
-	VADDPD      16(SI)(BX*8), Y10, Y10
-	VMOVUPS     8(SI)(BX*8), Y11
+	VMOVUPS     8(R12)(R8*8), Y10
+	VADDPD      8(R14)(R8*8), Y10, Y10
+	VADDPD      (R10)(R8*8), Y10, Y10
+	VADDPD      16(R10)(R8*8), Y10, Y10
+	VMOVUPS     8(R10)(R8*8), Y11
 	VMULPD      Y3, Y11, Y12
 	VSUBPD      Y12, Y10, Y10
 	VMULPD      Y10, Y1, Y10
@@ -17726,18 +17689,18 @@ loop4:
 	VANDPD      Y4, Y10, Y12
 	VCMPPD      $1, Y12, Y6, Y13
 	VMAXPD      Y6, Y12, Y6
-	VMOVQ       BX, X12
+	VMOVQ       R8, X12
 	VPBROADCASTQ X12, Y12
 	VBLENDVPD   Y13, Y12, Y7, Y7
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
-	VMOVUPS     Y10, 8(R14)(BX*8)
+	VMOVUPS     Y10, 8(R11)(R8*8)
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     40(R12)(BX*8), Y10
-	VADDPD      40(R10)(BX*8), Y10, Y10
-	VADDPD      32(SI)(BX*8), Y10, Y10
-	VADDPD      48(SI)(BX*8), Y10, Y10
-	VMOVUPS     40(SI)(BX*8), Y11
+	VMOVUPS     40(R12)(R8*8), Y10
+	VADDPD      40(R14)(R8*8), Y10, Y10
+	VADDPD      32(R10)(R8*8), Y10, Y10
+	VADDPD      48(R10)(R8*8), Y10, Y10
+	VMOVUPS     40(R10)(R8*8), Y11
 	VMULPD      Y3, Y11, Y13
 	VSUBPD      Y13, Y10, Y10
 	VMULPD      Y10, Y1, Y10
@@ -17748,36 +17711,36 @@ loop4:
 	VBLENDVPD   Y14, Y12, Y9, Y9
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
-	VMOVUPS     Y10, 40(R14)(BX*8)
+	VMOVUPS     Y10, 40(R11)(R8*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $8, BX
-	CMPQ        BX, R13
+	ADDQ        $8, R8
+	CMPQ        R8, AX
 	JLS         loop4
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        BX, R11
-	JLS         rare42
-	MOVQ        232(SP), SI
+	CMPQ        R8, SI
+	JLS         rare25
+	MOVQ        192(SP), R10
 	VMOVAPS     Y8, Y10
 	VMOVAPS     Y6, Y8
 	VMOVAPS     Y10, Y6
 
 block5:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        AX, R11
-	SUBQ        BX, R11
-	CMPQ        R11, $4
+	MOVQ        BX, SI
+	SUBQ        R8, SI
+	CMPQ        SI, $4
 	JCS         block7
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -4(AX), R11
-	MOVQ        256(SP), R13
+	LEAQ        -4(BX), SI
+	MOVQ        224(SP), BX
 
 loop6:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(BX*8), Y10
-	VADDPD      8(R10)(BX*8), Y10, Y10
-	VADDPD      (R13)(BX*8), Y10, Y10
-	VADDPD      16(R13)(BX*8), Y10, Y10
-	VMOVUPS     8(R13)(BX*8), Y11
+	VMOVUPS     8(R12)(R8*8), Y10
+	VADDPD      8(R14)(R8*8), Y10, Y10
+	VADDPD      (BX)(R8*8), Y10, Y10
+	VADDPD      16(BX)(R8*8), Y10, Y10
+	VMOVUPS     8(BX)(R8*8), Y11
 	VMULPD      Y3, Y11, Y12
 	VSUBPD      Y12, Y10, Y10
 	VMULPD      Y10, Y1, Y10
@@ -17785,23 +17748,23 @@ loop6:
 	VANDPD      Y4, Y10, Y12
 	VCMPPD      $1, Y12, Y8, Y13
 	VMAXPD      Y8, Y12, Y8
-	VMOVQ       BX, X12
+	VMOVQ       R8, X12
 	VPBROADCASTQ X12, Y12
 	VBLENDVPD   Y13, Y12, Y7, Y7
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Y10, Y11, Y10
-	VMOVUPS     Y10, 8(R14)(BX*8)
+	VMOVUPS     Y10, 8(R11)(R8*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $4, BX
-	CMPQ        BX, R11
+	ADDQ        $4, R8
+	CMPQ        R8, SI
 	JLS         loop6
 
 block7:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VPCMPEQQ    data111<>(SB), Y7, Y10
-	VPCMPEQQ    data111<>(SB), Y9, Y11
-	VPADDQ      data112<>(SB), Y7, Y7
-	VPADDQ      data113<>(SB), Y9, Y9
+	VPCMPEQQ    data109<>(SB), Y7, Y10
+	VPCMPEQQ    data109<>(SB), Y9, Y11
+	VPADDQ      data110<>(SB), Y7, Y7
+	VPADDQ      data111<>(SB), Y9, Y9
 	VPOR        Y10, Y7, Y7
 	VPOR        Y11, Y9, Y9
 	VMAXPD      Y6, Y8, Y10
@@ -17827,27 +17790,27 @@ block7:
 	VPCMPEQD    Y12, Y12, Y12
 	VBLENDVPD   Y11, Y7, Y12, Y7
 	VBLENDVPD   Y10, Y9, Y12, Y9
-	VPXOR       data114<>(SB), Y7, Y10
-	VPXOR       data114<>(SB), Y9, Y11
+	VPXOR       data112<>(SB), Y7, Y10
+	VPXOR       data112<>(SB), Y9, Y11
 	VPCMPGTQ    Y10, Y11, Y10
 	VBLENDVPD   Y10, Y7, Y9, Y10
 	VEXTRACTI128 $1, Y10, X11
-	VPXOR       data115<>(SB), X10, X13
-	VPXOR       data115<>(SB), X11, X14
+	VPXOR       data113<>(SB), X10, X13
+	VPXOR       data113<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VPSHUFD     $14, X10, X11
-	VPXOR       data115<>(SB), X10, X13
-	VPXOR       data115<>(SB), X11, X14
+	VPXOR       data113<>(SB), X10, X13
+	VPXOR       data113<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
-	VMOVQ       X10, R10
-	VMOVQ       R10, X10
+	VMOVQ       X10, SI
+	VMOVQ       SI, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPEQQ    Y7, Y10, Y7
 	VPCMPEQQ    Y9, Y10, Y9
 	XORL        R11, R11
-	TESTQ       R10, R10
+	TESTQ       SI, SI
 	SETGE       R11
 	VPAND       Y8, Y7, Y7
 	VPAND       Y6, Y9, Y6
@@ -17856,448 +17819,158 @@ block7:
 	VPOR        X7, X6, X6
 	VPSHUFD     $14, X6, X7
 	VPOR        X7, X6, X6
-	VMOVQ       X6, R10
-	VMOVQ       R10, X6
+	VMOVQ       X6, SI
+	VMOVQ       SI, X6
 	NEGQ        R11
 	VMOVQ       R11, X7
 	VBLENDVPD   X7, X6, X2, X2
 
 block8:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        1(BX), R10
-	CMPQ        BX, R8
-	JEQ         block19
+	LEAQ        1(R8), SI
+	CMPQ        R8, DX
+	JEQ         block12
 
 block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        next_ptr+0(FP), AX
-	ADDQ        AX, DI
+	MOVQ        next_ptr+0(FP), R8
+	ADDQ        R8, DI
 	VPBROADCASTQ data108<>(SB), X6
 	MOVQ        (TLS), BX
-	MOVQ        240(SP), R8
-	MOVQ        224(SP), AX
+	MOVQ        216(SP), AX
+	MOVQ        200(SP), R11
 
 loop10:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        SP, 16(BX)
-	JLS         yield43
+	JLS         yield26
 
 block11:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        R10, DX
-	JCC         done53
+	CMPQ        SI, R13
+	JCC         done34
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R12)(R10*8), X7
+	VMOVSD      (R12)(SI*8), X7
 	TESTB       CX, CX
-	JEQ         done52
+	JEQ         done33
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVQ        24(R9), R11
-	MOVQ        R11, anchor_ptr3_15+72(FP)
-	MOVQ        32(R9), R13
-	CMPQ        R10, R13
-	JCC         done51
+	MOVQ        24(R9), R8
+	MOVQ        R8, anchor_ptr3_15+72(FP)
+	MOVQ        32(R9), R14
+	CMPQ        SI, R14
+	JCC         done32
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      (R11)(R10*8), X7, X7
-	MOVQ        (R9), R11
-	MOVQ        R11, anchor_ptr4_16+80(FP)
-	LEAQ        -1(R10), R13
-	CMPQ        R13, SI
-	JCC         done50
+	VADDSD      (R8)(SI*8), X7, X7
+	MOVQ        (R9), R8
+	MOVQ        R8, anchor_ptr4_16+80(FP)
+	LEAQ        -1(SI), R14
+	CMPQ        R14, R10
+	JCC         done31
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      -8(R11)(R10*8), X7, X7
-	LEAQ        1(R10), R13
-	CMPQ        R13, SI
-	JCC         done49
+	VADDSD      -8(R8)(SI*8), X7, X7
+	LEAQ        1(SI), R14
+	CMPQ        R14, R10
+	JCC         done30
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      8(R11)(R10*8), X7, X7
-	CMPQ        R10, SI
-	JCC         done48
+	VADDSD      8(R8)(SI*8), X7, X7
+	CMPQ        SI, R10
+	JCC         done29
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R11)(R10*8), X8
+	VMOVSD      (R8)(SI*8), X8
 	VMULSD      X5, X8, X9
 	VSUBSD      X9, X7, X7
 	VMULSD      X7, X0, X7
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	TESTB       AX, AX
-	JEQ         done47
+	JEQ         done28
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        (DI), R11
-	MOVQ        R11, anchor_ptr7_17+88(FP)
-	MOVQ        8(DI), R14
+	MOVQ        (DI), R8
+	MOVQ        R8, anchor_ptr7_17+88(FP)
+	MOVQ        8(DI), DX
 	VADDSD      X7, X8, X8
-	CMPQ        R10, R14
-	JCC         done46
+	CMPQ        SI, DX
+	JCC         done27
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVSD      X8, (R11)(R10*8)
+	VMOVSD      X8, (R8)(SI*8)
 	// loops.go:256: if math.Abs(flow) > change {
 	VANDPD      X6, X7, X7
 	VMAXSD      X2, X7, X2
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R13, R10
-	CMPQ        R13, R8
+	MOVQ        R14, SI
+	CMPQ        R14, R11
 	JLT         loop10
-	JMP         block19
 
 block12:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -2(R10), SI
-	MOVQ        R14, 216(SP)
-	MOVL        $1, R8
-	CMPQ        R13, $1
-	JLS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(R13), R8
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        R14, plate_len+24(FP)
-	JCC         block32
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        plate_ptr+16(FP), R11
-	MOVQ        24(R11)(DI*1), AX
-	MOVQ        AX, anchor_ptr3_18+96(FP)
-	MOVQ        32(R11)(DI*1), DX
-	CMPQ        DX, $1
-	JLS         block33
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, DX
-	MOVQ        (R11)(DI*1), BX
-	MOVQ        BX, anchor_ptr4_19+104(FP)
-	TESTQ       R10, R10
-	JLS         block34
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R10, $2
-	JLS         block35
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -2(R10), R11
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        R14, 216(SP)
-	MOVQ        184(SP), R14
-	CMPQ        R14, next_len+8(FP)
-	JCC         block36
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        next_ptr+0(FP), R14
-	MOVQ        BX, 248(SP)
-	MOVQ        (R14)(DI*1), BX
-	MOVQ        BX, anchor_ptr7_20+112(FP)
-	MOVQ        8(R14)(DI*1), R14
-	CMPQ        R14, $1
-	JLS         block37
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, R14
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	CMPQ        R8, DX
-	CMOVQCS     R8, DX
-	CMPQ        DX, R11
-	CMOVQCS     DX, R11
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
-	LEAQ        8(BX), R8
-	MOVQ        R8, R11
-	LEAQ        8(R12), DX
-	SUBQ        DX, R11
-	ADDQ        $-1, R11
-	CMPQ        R11, $63
-	JCS         block38
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R8, R11
-	LEAQ        8(AX), DX
-	SUBQ        DX, R11
-	ADDQ        $-1, R11
-	CMPQ        R11, $63
-	JCS         block39
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        248(SP), R11
-	ADDQ        $8, R11
-	SUBQ        R11, R8
-	ADDQ        $7, R8
-	CMPQ        R8, $0x4f
-	JCS         block40
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	XORL        R11, R11
-	CMPQ        R14, $4
-	JCS         block15
-	VPBROADCASTQ X2, Y6
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -4(R14), R8
-	MOVQ        248(SP), R14
-	VPCMPEQD    Y7, Y7, Y7
-
-loop13:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R11, DX
-	ORQ         $0x3fff, DX
-	CMPQ        R8, DX
-	CMOVQCS     R8, DX
-	PCALIGN     $64
-
-loop14:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(R11*8), Y8
-	VADDPD      8(AX)(R11*8), Y8, Y8
-	VADDPD      (R14)(R11*8), Y8, Y8
-	VADDPD      16(R14)(R11*8), Y8, Y8
-	VMOVUPS     8(R14)(R11*8), Y9
-	VMULPD      Y3, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VMULPD      Y8, Y1, Y8
-	// loops.go:256: if math.Abs(flow) > change {
-	VANDPD      Y4, Y8, Y10
-	VCMPPD      $1, Y10, Y6, Y11
-	VMAXPD      Y6, Y10, Y6
-	VMOVQ       R11, X10
-	VPBROADCASTQ X10, Y10
-	VBLENDVPD   Y11, Y10, Y7, Y7
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VADDPD      Y8, Y9, Y8
-	VMOVUPS     Y8, 8(BX)(R11*8)
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $4, R11
-	CMPQ        R11, DX
-	JLS         loop14
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R11, R8
-	JLS         rare44
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VPCMPEQQ    data111<>(SB), Y7, Y8
-	VPADDQ      data112<>(SB), Y7, Y7
-	VPOR        Y8, Y7, Y7
-	VEXTRACTF128 $1, Y6, X8
-	VMAXPD      X8, X6, X9
-	VMAXPD      X6, X8, X8
-	VORPD       X8, X9, X10
-	VXORPD      X8, X9, X8
-	VSUBPD      X8, X10, X8
-	VPERMILPS   $14, X8, X9
-	VMAXPD      X9, X8, X10
-	VMAXPD      X8, X9, X8
-	VORPD       X8, X10, X9
-	VXORPD      X8, X10, X8
-	VSUBPD      X8, X9, X8
-	VPBROADCASTQ X8, Y8
-	VCMPPD      $0, Y8, Y6, Y8
-	VPCMPEQD    Y12, Y12, Y12
-	VBLENDVPD   Y8, Y7, Y12, Y7
-	VEXTRACTI128 $1, Y7, X8
-	VPXOR       data115<>(SB), X7, X9
-	VPXOR       data115<>(SB), X8, X10
-	VPCMPGTQ    X9, X10, X9
-	VBLENDVPD   X9, X7, X8, X8
-	VPSHUFD     $14, X8, X9
-	VPXOR       data115<>(SB), X8, X10
-	VPXOR       data115<>(SB), X9, X11
-	VPCMPGTQ    X10, X11, X10
-	VBLENDVPD   X10, X8, X9, X8
-	VMOVQ       X8, R8
-	VMOVQ       R8, X8
-	VPBROADCASTQ X8, Y8
-	VPCMPEQQ    Y7, Y8, Y7
-	XORL        R14, R14
-	TESTQ       R8, R8
-	SETGE       R14
-	VPAND       Y6, Y7, Y6
-	VEXTRACTI128 $1, Y6, X7
-	VPOR        X7, X6, X6
-	VPSHUFD     $14, X6, X7
-	VPOR        X7, X6, X6
-	VMOVQ       X6, R8
-	VMOVQ       R8, X6
-	NEGQ        R14
-	VMOVQ       R14, X7
-	VBLENDVPD   X7, X6, X2, X2
-
-block15:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        1(R11), R8
-	CMPQ        R11, SI
-	JEQ         block19
-
-block16:
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        next_ptr+0(FP), AX
-	LEAQ        (AX)(DI*1), SI
-	VPBROADCASTQ data108<>(SB), X6
-	MOVQ        (TLS), BX
-	MOVQ        224(SP), AX
-	MOVQ        200(SP), R11
-
-loop17:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        SP, 16(BX)
-	JLS         yield45
-
-block18:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        R8, R13
-	JCC         done61
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R12)(R8*8), X7
-	TESTB       CX, CX
-	JEQ         done60
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVQ        24(R9), DI
-	MOVQ        DI, anchor_ptr3_21+120(FP)
-	MOVQ        32(R9), R14
-	CMPQ        R8, R14
-	JCC         done59
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      (DI)(R8*8), X7, X7
-	MOVQ        (R9), DI
-	MOVQ        DI, anchor_ptr4_22+128(FP)
-	LEAQ        -1(R8), R14
-	CMPQ        R14, R10
-	JCC         done58
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      -8(DI)(R8*8), X7, X7
-	LEAQ        1(R8), R14
-	CMPQ        R14, R10
-	JCC         done57
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      8(DI)(R8*8), X7, X7
-	CMPQ        R8, R10
-	JCC         done56
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (DI)(R8*8), X8
-	VMULSD      X5, X8, X9
-	VSUBSD      X9, X7, X7
-	VMULSD      X7, X0, X7
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	TESTB       AX, AX
-	JEQ         done55
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        (SI), DI
-	MOVQ        DI, anchor_ptr7_23+136(FP)
-	MOVQ        8(SI), DX
-	VADDSD      X7, X8, X8
-	CMPQ        R8, DX
-	JCC         done54
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVSD      X8, (DI)(R8*8)
-	// loops.go:256: if math.Abs(flow) > change {
-	VANDPD      X6, X7, X7
-	VMAXSD      X2, X7, X2
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R14, R8
-	CMPQ        R14, R11
-	JLT         loop17
-
-block19:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        184(SP), BX
 	ADDQ        $1, BX
 	CMPQ        BX, 176(SP)
 	JLT         loop1
 
-done20:
-	VMOVSD      X2, r0+144(FP)
+done13:
+	VMOVSD      X2, r0+96(FP)
 	XORL        BX, BX
-	MOVQ        BX, r1+152(FP)
+	MOVQ        BX, r1+104(FP)
 	VZEROUPPER
 	RET
 
+block14:
+	MOVQ        BX, 184(SP)
+	MOVQ        AX, 216(SP)
+	MOVQ        R14, 208(SP)
+	MOVQ        R11, 200(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block15:
+	MOVQ        BX, 184(SP)
+	MOVQ        AX, 216(SP)
+	MOVQ        R14, 208(SP)
+	MOVQ        R11, 200(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block16:
+	MOVQ        BX, 184(SP)
+	MOVQ        AX, 216(SP)
+	MOVQ        R11, 200(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block17:
+	MOVQ        BX, 184(SP)
+	MOVQ        AX, 216(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block18:
+	MOVQ        BX, 184(SP)
+	MOVQ        AX, 216(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block19:
+	MOVQ        BX, 184(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block20:
+	MOVL        $1, SI
+	JMP         block9
+
 block21:
-	MOVQ        AX, 240(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        R10, 192(SP)
-	MOVL        $1, R10
+	MOVL        $1, SI
 	JMP         block9
 
 block22:
-	MOVQ        AX, 240(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        R10, 192(SP)
-	MOVL        $1, R10
+	MOVL        $1, SI
 	JMP         block9
 
 block23:
-	MOVQ        AX, 240(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        R10, 192(SP)
-	MOVL        $1, R10
+	MOVL        $1, SI
 	JMP         block9
 
-block24:
-	MOVQ        AX, 240(SP)
-	MOVQ        R14, 216(SP)
-	MOVQ        R13, 208(SP)
-	MOVL        $1, R10
-	JMP         block9
-
-block25:
-	MOVQ        AX, 240(SP)
-	MOVQ        R13, 208(SP)
-	MOVL        $1, R10
-	JMP         block9
-
-block26:
-	MOVQ        AX, 240(SP)
-	MOVQ        R13, 208(SP)
-	MOVL        $1, R10
-	JMP         block9
-
-block27:
-	MOVL        $1, R10
-	JMP         block9
-
-block28:
-	MOVL        $1, R10
-	JMP         block9
-
-block29:
-	MOVL        $1, R10
-	JMP         block9
-
-block30:
-	MOVL        $1, R10
-	JMP         block9
-
-block31:
-	MOVL        $1, R10
-	JMP         block9
-
-block32:
-	MOVQ        R14, 216(SP)
-	MOVL        $1, R8
-	JMP         block16
-
-block33:
-	MOVQ        R14, 216(SP)
-	MOVL        $1, R8
-	JMP         block16
-
-block34:
-	MOVQ        R14, 216(SP)
-	MOVL        $1, R8
-	JMP         block16
-
-block35:
-	MOVQ        R14, 216(SP)
-	MOVL        $1, R8
-	JMP         block16
-
-block36:
-	MOVL        $1, R8
-	JMP         block16
-
-block37:
-	MOVL        $1, R8
-	JMP         block16
-
-block38:
-	MOVL        $1, R8
-	JMP         block16
-
-block39:
-	MOVL        $1, R8
-	JMP         block16
-
-block40:
-	MOVL        $1, R8
-	JMP         block16
-
-yield41:
+yield24:
 	MOVQ        BX, 184(SP)
 	VMOVUPS     X2, 160(SP)
 	VMOVUPS     Y1, 0(SP)
@@ -18313,524 +17986,293 @@ yield41:
 	VMOVUPS     0(SP), Y1
 	JMP         block2
 
-rare42:
+rare25:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop3
 	VMOVUPS     X2, 160(SP)
-	MOVQ        R12, 280(SP)
-	MOVQ        R14, 320(SP)
-	MOVQ        SI, 256(SP)
-	MOVQ        R10, 312(SP)
-	MOVQ        BX, 336(SP)
+	MOVQ        R12, 248(SP)
+	MOVQ        R11, 296(SP)
+	MOVQ        R10, 224(SP)
+	MOVQ        R14, 288(SP)
+	MOVQ        R8, 312(SP)
 	VMOVUPS     Y9, 64(SP)
 	VMOVUPS     Y8, 32(SP)
 	VMOVUPS     Y7, 128(SP)
 	VMOVUPS     Y6, 96(SP)
-	MOVQ        R11, 344(SP)
-	MOVQ        AX, 328(SP)
-	MOVQ        R8, 248(SP)
-	MOVQ        DX, 296(SP)
-	MOVQ        CX, 288(SP)
-	MOVQ        R9, 272(SP)
-	MOVQ        DI, 264(SP)
+	MOVQ        SI, 320(SP)
+	MOVQ        BX, 304(SP)
+	MOVQ        DX, 272(SP)
+	MOVQ        CX, 264(SP)
+	MOVQ        R13, 256(SP)
+	MOVQ        R9, 240(SP)
+	MOVQ        DI, 232(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        280(SP), BX
+	MOVQ        248(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        320(SP), BX
+	MOVQ        BX, 248(SP)
+	MOVQ        296(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        256(SP), BX
+	MOVQ        BX, 296(SP)
+	MOVQ        224(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        312(SP), BX
+	MOVQ        BX, 224(SP)
+	MOVQ        288(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        272(SP), BX
+	MOVQ        BX, 288(SP)
+	MOVQ        240(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
+	MOVQ        BX, 240(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        280(SP), BX
+	MOVQ        248(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        320(SP), BX
+	MOVQ        BX, 248(SP)
+	MOVQ        296(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 320(SP)
-	MOVQ        256(SP), BX
+	MOVQ        BX, 296(SP)
+	MOVQ        224(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 256(SP)
-	MOVQ        312(SP), BX
+	MOVQ        BX, 224(SP)
+	MOVQ        288(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        272(SP), BX
+	MOVQ        BX, 288(SP)
+	MOVQ        240(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
+	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        280(SP), R12
-	MOVQ        (TLS), R13
+	MOVQ        248(SP), R12
+	MOVQ        (TLS), AX
+	MOVQ        296(SP), R11
 	VPBROADCASTQ data108<>(SB), Y4
 	VPBROADCASTQ data107<>(SB), Y3
-	MOVQ        320(SP), R14
-	MOVQ        256(SP), SI
-	MOVQ        312(SP), R10
-	MOVQ        336(SP), BX
+	MOVQ        224(SP), R10
+	MOVQ        288(SP), R14
+	MOVQ        312(SP), R8
 	VMOVUPS     64(SP), Y9
 	VMOVUPS     32(SP), Y8
 	VMOVUPS     128(SP), Y7
 	VMOVUPS     96(SP), Y6
-	MOVQ        344(SP), R11
-	MOVQ        328(SP), AX
-	MOVQ        248(SP), R8
-	MOVQ        296(SP), DX
-	MOVQ        288(SP), CX
-	MOVQ        272(SP), R9
-	MOVQ        264(SP), DI
+	MOVQ        320(SP), SI
+	MOVQ        304(SP), BX
+	MOVQ        272(SP), DX
+	MOVQ        264(SP), CX
+	MOVQ        256(SP), R13
+	MOVQ        240(SP), R9
+	MOVQ        232(SP), DI
 	VMOVUPS     0(SP), Y1
 	JMP         loop3
 
-yield43:
+yield26:
 	VMOVUPS     X2, 160(SP)
-	MOVQ        R10, 304(SP)
-	MOVQ        R12, 280(SP)
-	MOVQ        DI, 248(SP)
-	MOVQ        R8, 240(SP)
-	MOVQ        SI, 232(SP)
-	MOVQ        DX, 296(SP)
-	MOVQ        AX, 224(SP)
-	MOVQ        CX, 288(SP)
-	MOVQ        R9, 272(SP)
+	MOVQ        SI, 280(SP)
+	MOVQ        R12, 248(SP)
+	MOVQ        DI, 272(SP)
+	MOVQ        AX, 216(SP)
+	MOVQ        CX, 264(SP)
+	MOVQ        R13, 256(SP)
+	MOVQ        R11, 200(SP)
+	MOVQ        R10, 192(SP)
+	MOVQ        R9, 240(SP)
 	VMOVUPS     Y1, 0(SP)
-	MOVQ        280(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
 	MOVQ        248(SP), BX
-	MOVQ        next_ptr+0(FP), SI
+	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 248(SP)
 	MOVQ        272(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
+	MOVQ        next_ptr+0(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 272(SP)
+	MOVQ        240(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	SUBQ        SI, BX
+	MOVQ        BX, 240(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        280(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
 	MOVQ        248(SP), BX
-	MOVQ        next_ptr+0(FP), SI
+	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 248(SP)
 	MOVQ        272(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
+	MOVQ        next_ptr+0(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 272(SP)
+	MOVQ        240(SP), BX
+	MOVQ        plate_ptr+16(FP), SI
+	ADDQ        SI, BX
+	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
-	MOVQ        304(SP), R10
+	MOVQ        280(SP), SI
 	VPBROADCASTQ data108<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        280(SP), R12
+	MOVQ        248(SP), R12
 	MOVQ        (TLS), BX
+	MOVQ        272(SP), DI
 	VPBROADCASTQ data108<>(SB), Y4
 	VPBROADCASTQ data107<>(SB), Y3
-	MOVQ        248(SP), DI
-	MOVQ        240(SP), R8
-	MOVQ        232(SP), SI
-	MOVQ        296(SP), DX
-	MOVQ        224(SP), AX
-	MOVQ        288(SP), CX
-	MOVQ        272(SP), R9
+	MOVQ        216(SP), AX
+	MOVQ        264(SP), CX
+	MOVQ        256(SP), R13
+	MOVQ        200(SP), R11
+	MOVQ        192(SP), R10
+	MOVQ        240(SP), R9
 	VMOVUPS     0(SP), Y1
 	JMP         block11
 
-rare44:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        (TLS), DX
-	CMPQ        SP, 16(DX)
-	JHI         loop13
-	VMOVUPS     X2, 160(SP)
-	MOVQ        R12, 280(SP)
-	MOVQ        R11, 256(SP)
-	MOVQ        BX, 312(SP)
-	VMOVUPS     Y7, 64(SP)
-	VMOVUPS     Y6, 32(SP)
-	MOVQ        R14, 248(SP)
-	MOVQ        AX, 240(SP)
-	MOVQ        R8, 320(SP)
-	MOVQ        SI, 296(SP)
-	MOVQ        CX, 288(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        R9, 272(SP)
-	MOVQ        DI, 264(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        280(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        312(SP), BX
-	MOVQ        anchor_ptr7_20+112(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr4_19+104(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        240(SP), BX
-	MOVQ        anchor_ptr3_18+96(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        272(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        280(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        312(SP), BX
-	MOVQ        anchor_ptr7_20+112(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 312(SP)
-	MOVQ        248(SP), BX
-	MOVQ        anchor_ptr4_19+104(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 248(SP)
-	MOVQ        240(SP), BX
-	MOVQ        anchor_ptr3_18+96(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 240(SP)
-	MOVQ        272(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	VMOVUPS     160(SP), X2
-	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        280(SP), R12
-	MOVQ        (TLS), DX
-	MOVQ        256(SP), R11
-	MOVQ        312(SP), BX
-	VMOVUPS     64(SP), Y7
-	VMOVUPS     32(SP), Y6
-	VPBROADCASTQ data108<>(SB), Y4
-	VPBROADCASTQ data107<>(SB), Y3
-	MOVQ        248(SP), R14
-	MOVQ        240(SP), AX
-	MOVQ        320(SP), R8
-	MOVQ        296(SP), SI
-	MOVQ        288(SP), CX
-	MOVQ        208(SP), R13
-	MOVQ        192(SP), R10
-	MOVQ        272(SP), R9
-	MOVQ        264(SP), DI
-	VMOVUPS     0(SP), Y1
-	JMP         loop13
-
-yield45:
-	VMOVUPS     X2, 160(SP)
-	MOVQ        R8, 232(SP)
-	MOVQ        R12, 280(SP)
-	MOVQ        SI, 296(SP)
-	MOVQ        AX, 224(SP)
-	MOVQ        CX, 288(SP)
-	MOVQ        R13, 208(SP)
-	MOVQ        R11, 200(SP)
-	MOVQ        R10, 192(SP)
-	MOVQ        R9, 272(SP)
-	VMOVUPS     Y1, 0(SP)
-	MOVQ        280(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        296(SP), BX
-	MOVQ        next_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        272(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 272(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        280(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 280(SP)
-	MOVQ        296(SP), BX
-	MOVQ        next_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 296(SP)
-	MOVQ        272(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 272(SP)
-	VMOVUPS     160(SP), X2
-	MOVQ        232(SP), R8
-	VPBROADCASTQ data108<>(SB), X6
-	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        280(SP), R12
-	MOVQ        (TLS), BX
-	MOVQ        296(SP), SI
-	VPBROADCASTQ data108<>(SB), Y4
-	VPBROADCASTQ data107<>(SB), Y3
-	MOVQ        224(SP), AX
-	MOVQ        288(SP), CX
-	MOVQ        208(SP), R13
-	MOVQ        200(SP), R11
-	MOVQ        192(SP), R10
-	MOVQ        272(SP), R9
-	VMOVUPS     0(SP), Y1
-	JMP         block18
-
-done46:
+done27:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        R14, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        DX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done47:
+done28:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
+	MOVQ        BX, r1+104(FP)
 	MOVQ        184(SP), BX
-	MOVQ        BX, r2+160(FP)
+	MOVQ        BX, r2+112(FP)
 	MOVQ        next_len+8(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done48:
+done29:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        192(SP), R10
-	MOVQ        R10, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        R10, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done49:
+done30:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R13, r2+160(FP)
-	MOVQ        192(SP), R10
-	MOVQ        R10, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        R14, r2+112(FP)
+	MOVQ        R10, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done50:
+done31:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R13, r2+160(FP)
-	MOVQ        192(SP), R10
-	MOVQ        R10, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        R14, r2+112(FP)
+	MOVQ        R10, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done51:
+done32:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        R13, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        R14, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done52:
+done33:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        216(SP), R14
-	MOVQ        R14, r2+160(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        208(SP), R14
+	MOVQ        R14, r2+112(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done53:
+done34:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        208(SP), R13
-	MOVQ        R13, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        R13, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done54:
+done35:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R8, r2+160(FP)
-	MOVQ        DX, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        184(SP), BX
-	MOVQ        BX, r2+160(FP)
-	MOVQ        next_len+8(FP), BX
-	MOVQ        BX, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R8, r2+160(FP)
-	MOVQ        R10, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R14, r2+160(FP)
-	MOVQ        R10, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done58:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R14, r2+160(FP)
-	MOVQ        R10, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done59:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R8, r2+160(FP)
-	MOVQ        R14, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done60:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        216(SP), R14
-	MOVQ        R14, r2+160(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        R12, r2+112(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done61:
+done36:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R8, r2+160(FP)
-	MOVQ        R13, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done62:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R12, r2+160(FP)
-	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done63:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, SI
-	MOVQ        SI, r1+152(FP)
-	MOVQ        BX, r2+160(FP)
+	MOVQ        SI, r1+104(FP)
+	MOVQ        BX, r2+112(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-// func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesHeatAVX512(SB), NOSPLIT, $512-176
+// func lanesHeatAVX512(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesHeatAVX512(SB), NOSPLIT, $488-128
 	NO_LOCAL_POINTERS
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        plate_len+24(FP), BX
 	LEAQ        -1(BX), SI
 	VXORPS      X2, X2, X2
 	CMPQ        SI, $1
-	JLE         done20
+	JLE         done13
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Z1
 	MOVQ        SI, 336(SP)
-	VBROADCASTSS data13<>(SB), Z7
-	VPBROADCASTQ data108<>(SB), X6
-	VPBROADCASTQ data107<>(SB), X5
-	VMOVUPS     data116<>(SB), Z10
-	VPBROADCASTQ data117<>(SB), X8
-	VPBROADCASTQ data117<>(SB), Y9
+	VBROADCASTSS data13<>(SB), Z5
+	VPBROADCASTQ data108<>(SB), X7
+	VPBROADCASTQ data107<>(SB), X6
+	VMOVUPS     data75<>(SB), Z11
+	VMOVUPS     data114<>(SB), Z10
+	VPBROADCASTQ data115<>(SB), X8
+	VPBROADCASTQ data115<>(SB), Y9
 	VPBROADCASTQ data108<>(SB), Z3
 	VPBROADCASTQ data107<>(SB), Z4
-	VMOVUPS     data75<>(SB), Z11
 	MOVL        $1, BX
 
 loop1:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        (TLS), SI
 	CMPQ        SP, 16(SI)
-	JLS         yield39
+	JLS         yield24
 
 block2:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        BX, plate_len+24(FP)
-	JCC         done61
+	JCC         done36
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	IMUL3Q      $24, BX, DI
 	MOVQ        plate_ptr+16(FP), R8
@@ -18839,11 +18281,11 @@ block2:
 	LEAQ        -1(R10), R11
 	MOVQ        BX, 344(SP)
 	CMPQ        R11, $1
-	JLE         block19
+	JLE         block12
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	LEAQ        -1(BX), R12
 	CMPQ        R12, plate_len+24(FP)
-	JCC         done60
+	JCC         done35
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        -24(R8)(DI*1), R12
 	MOVQ        R12, anchor_ptr2+40(FP)
@@ -18857,143 +18299,110 @@ block2:
 	CMPQ        BX, next_len+8(FP)
 	SETCS       AX
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R13, DX
-	CMPQ        R13, $0x3fffffff
-	CMOVQCC     data109<>(SB), DX
-	XORL        R8, R8
-	CMPQ        R13, $0x40000000
-	SETCS       R8
-	MOVQ        R10, SI
-	CMPQ        R10, $0x3fffffff
-	CMOVQCC     data109<>(SB), SI
-	MOVQ        AX, 400(SP)
-	XORL        AX, AX
-	CMPQ        R10, $0x40000000
-	SETCS       AX
-	ANDL        AX, R8
-	MOVQ        R11, AX
-	CMPQ        R11, $0x3fffffff
-	CMOVQGE     data109<>(SB), AX
-	CMPQ        AX, $-1073741823
-	CMOVQLE     data110<>(SB), AX
-	MOVQ        R11, 368(SP)
-	LEAQ        1073741822(R10), R11
-	MOVQ        BX, 344(SP)
-	XORL        BX, BX
-	CMPQ        R11, $0x7fffffff
-	SETCS       BX
-	TESTB       BX, R8
-	JEQ         block12
+	LEAQ        -2(R10), DX
+	CMPQ        R13, $1
+	JLS         block14
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        AX, $1
-	JLE         block21
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(AX), R8
-	CMPQ        DX, $1
-	JLS         block22
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(DX), R11
+	LEAQ        -1(R13), SI
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	CMPQ        R14, plate_len+24(FP)
-	JCC         block23
+	JCC         block15
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        plate_ptr+16(FP), BX
-	MOVQ        R10, 360(SP)
-	MOVQ        24(BX)(DI*1), R10
-	MOVQ        R10, anchor_ptr3+48(FP)
-	MOVQ        32(BX)(DI*1), BX
+	MOVQ        R14, 376(SP)
+	MOVQ        24(R8)(DI*1), R14
+	MOVQ        R14, anchor_ptr3+48(FP)
+	MOVQ        32(R8)(DI*1), R8
+	CMPQ        R8, $1
+	JLS         block16
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	ADDQ        $-1, R8
+	MOVQ        R11, 368(SP)
+	MOVQ        plate_ptr+16(FP), R11
+	MOVQ        (R11)(DI*1), R11
+	MOVQ        R11, anchor_ptr4+56(FP)
+	TESTQ       R10, R10
+	JLS         block17
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	CMPQ        R10, $2
+	JLS         block18
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        AX, 392(SP)
+	LEAQ        -2(R10), AX
+	// loops.go:255: next[y][x] = plate[y][x] + flow
+	CMPQ        BX, next_len+8(FP)
+	JCC         block19
+	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	MOVQ        BX, 344(SP)
+	MOVQ        next_ptr+0(FP), BX
+	MOVQ        R11, 400(SP)
+	MOVQ        (BX)(DI*1), R11
+	MOVQ        R11, anchor_ptr7+64(FP)
+	MOVQ        8(BX)(DI*1), BX
 	CMPQ        BX, $1
-	JLS         block24
+	JLS         block20
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	ADDQ        $-1, BX
-	MOVQ        R14, 384(SP)
-	MOVQ        plate_ptr+16(FP), R14
-	MOVQ        (R14)(DI*1), R14
-	MOVQ        R14, anchor_ptr4+56(FP)
-	TESTQ       SI, SI
-	JLS         block25
+	CMPQ        DX, SI
+	CMOVQCS     DX, SI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	CMPQ        R8, AX
+	CMOVQCS     R8, AX
+	CMPQ        AX, BX
+	CMOVQCS     AX, BX
+	LEAQ        8(R11), SI
+	MOVQ        SI, R8
+	LEAQ        8(R12), AX
+	SUBQ        AX, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block21
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        SI, $2
-	JLS         block26
+	MOVQ        SI, R8
+	LEAQ        8(R14), AX
+	SUBQ        AX, R8
+	ADDQ        $-1, R8
+	CMPQ        R8, $63
+	JCS         block22
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R13, 376(SP)
-	LEAQ        -2(SI), R13
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        AX, 416(SP)
-	MOVQ        344(SP), AX
-	CMPQ        AX, next_len+8(FP)
-	JCC         block27
+	MOVQ        400(SP), R8
+	ADDQ        $8, R8
+	SUBQ        R8, SI
+	ADDQ        $7, SI
+	CMPQ        SI, $0x4f
+	JCS         block23
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        next_ptr+0(FP), AX
-	MOVQ        R14, 432(SP)
-	MOVQ        (AX)(DI*1), R14
-	MOVQ        R14, anchor_ptr7+64(FP)
-	MOVQ        8(AX)(DI*1), AX
-	CMPQ        AX, $1
-	JLS         block28
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, AX
-	CMPQ        R8, R11
-	CMOVQCS     R8, R11
-	CMPQ        R11, BX
-	CMOVQCS     R11, BX
-	CMPQ        BX, R13
-	CMOVQCS     BX, R13
-	CMPQ        R13, AX
-	CMOVQCS     R13, AX
-	LEAQ        8(R14), R11
-	MOVQ        R11, R13
-	LEAQ        8(R12), BX
-	SUBQ        BX, R13
-	ADDQ        $-1, R13
-	CMPQ        R13, $63
-	JCS         block29
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R11, R13
-	LEAQ        8(R10), BX
-	SUBQ        BX, R13
-	ADDQ        $-1, R13
-	CMPQ        R13, $63
-	JCS         block30
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        432(SP), R13
-	ADDQ        $8, R13
-	SUBQ        R13, R11
-	ADDQ        $7, R11
-	CMPQ        R11, $0x4f
-	JCS         block31
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	XORL        BX, BX
-	TESTQ       AX, AX
+	XORL        R8, R8
+	TESTQ       BX, BX
 	JLS         block8
 	VPBROADCASTQ X2, Z12
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VMOVAPS     Z7, Z15
-	VMOVAPS     Z7, Z13
+	VMOVAPS     Z5, Z15
+	VMOVAPS     Z5, Z13
 	VMOVAPS     Z12, Z14
-	CMPQ        AX, $16
+	CMPQ        BX, $16
 	JCS         block5
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -16(AX), R11
-	MOVQ        SI, 408(SP)
-	MOVQ        432(SP), SI
+	LEAQ        -16(BX), SI
+	MOVQ        R10, 360(SP)
+	MOVQ        400(SP), R10
 	VMOVAPS     Z12, Z14
 
 loop3:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        BX, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        SI, AX
+	CMOVQCS     SI, AX
 	PCALIGN     $64
 
 loop4:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     8(R12)(BX*8), Z16
-	VADDPD      8(R10)(BX*8), Z16, Z16
-	VADDPD      (SI)(BX*8), Z16, Z16
-	VADDPD      16(SI)(BX*8), Z16, Z16
-	VMOVUPS     8(SI)(BX*8), Z17
+	VMOVUPS     8(R12)(R8*8), Z16
+	VADDPD      8(R14)(R8*8), Z16, Z16
+	VADDPD      (R10)(R8*8), Z16, Z16
+	VADDPD      16(R10)(R8*8), Z16, Z16
+	VMOVUPS     8(R10)(R8*8), Z17
 	VMULPD      Z4, Z17, Z18
 	VSUBPD      Z18, Z16, Z16
 	VMULPD      Z16, Z1, Z16
@@ -19001,17 +18410,17 @@ loop4:
 	VANDPD      Z3, Z16, Z18
 	VCMPPD      $1, Z18, Z12, K1
 	VMAXPD      Z12, Z18, Z12
-	VPBROADCASTQ BX, Z18
+	VPBROADCASTQ R8, Z18
 	VPBLENDMQ   Z18, Z13, K1, Z13
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z16
-	VMOVUPS     Z16, 8(R14)(BX*8)
+	VMOVUPS     Z16, 8(R11)(R8*8)
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVUPS     72(R12)(BX*8), Z16
-	VADDPD      72(R10)(BX*8), Z16, Z16
-	VADDPD      64(SI)(BX*8), Z16, Z16
-	VADDPD      80(SI)(BX*8), Z16, Z16
-	VMOVUPS     72(SI)(BX*8), Z17
+	VMOVUPS     72(R12)(R8*8), Z16
+	VADDPD      72(R14)(R8*8), Z16, Z16
+	VADDPD      64(R10)(R8*8), Z16, Z16
+	VADDPD      80(R10)(R8*8), Z16, Z16
+	VMOVUPS     72(R10)(R8*8), Z17
 	VMULPD      Z4, Z17, Z19
 	VSUBPD      Z19, Z16, Z16
 	VMULPD      Z16, Z1, Z16
@@ -19022,47 +18431,47 @@ loop4:
 	VPBLENDMQ   Z18, Z15, K1, Z15
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	VADDPD      Z16, Z17, Z16
-	VMOVUPS     Z16, 72(R14)(BX*8)
+	VMOVUPS     Z16, 72(R11)(R8*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $16, BX
-	CMPQ        BX, R13
+	ADDQ        $16, R8
+	CMPQ        R8, AX
 	JLS         loop4
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        BX, R11
-	JLS         rare40
-	MOVQ        408(SP), SI
+	CMPQ        R8, SI
+	JLS         rare25
+	MOVQ        360(SP), R10
 	VMOVAPS     Z14, Z16
 	VMOVAPS     Z12, Z14
 	VMOVAPS     Z16, Z12
 
 block5:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        BX, AX
+	CMPQ        R8, BX
 	JCC         block7
-	MOVQ        SI, 408(SP)
-	MOVQ        CX, 392(SP)
+	MOVQ        CX, 384(SP)
+	MOVQ        R10, 360(SP)
 	MOVQ        R9, 352(SP)
-	MOVQ        $-1, R11
-	MOVL        $8, R9
-	MOVQ        432(SP), SI
+	MOVQ        400(SP), R10
+	MOVQ        $-1, R9
+	MOVL        $8, SI
 
 loop6:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        AX, R13
-	SUBQ        BX, R13
-	CMPQ        R13, $8
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R11, CX
-	KMOVQ       CX, K1
+	MOVQ        BX, CX
+	SUBQ        R8, CX
+	CMPQ        CX, $8
+	CMOVQCC     SI, CX
+	BZHIQ       CX, R9, AX
+	KMOVQ       AX, K1
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVDQU64.Z 8(R12)(BX*8), K1, Z16
-	VMOVDQU64.Z 8(R10)(BX*8), K1, Z17
+	VMOVDQU64.Z 8(R12)(R8*8), K1, Z16
+	VMOVDQU64.Z 8(R14)(R8*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
-	VMOVDQU64.Z (SI)(BX*8), K1, Z17
+	VMOVDQU64.Z (R10)(R8*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
-	VMOVDQU64.Z 16(SI)(BX*8), K1, Z17
+	VMOVDQU64.Z 16(R10)(R8*8), K1, Z17
 	VADDPD      Z17, Z16, Z16
-	VMOVDQU64.Z 8(SI)(BX*8), K1, Z17
+	VMOVDQU64.Z 8(R10)(R8*8), K1, Z17
 	VMULPD      Z4, Z17, Z18
 	VSUBPD      Z18, Z16, Z16
 	VMULPD      Z16, Z1, Z16
@@ -19072,15 +18481,15 @@ loop6:
 	VANDPD      Z3, Z16, Z16
 	VCMPPD      $1, Z16, Z14, K1, K2
 	VBLENDMPD   Z16, Z14, K2, Z14
-	VPBROADCASTQ BX, K2, Z13
+	VPBROADCASTQ R8, K2, Z13
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVDQU64   Z17, K1, 8(R14)(BX*8)
+	VMOVDQU64   Z17, K1, 8(R11)(R8*8)
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        R13, BX
-	CMPQ        BX, AX
+	ADDQ        CX, R8
+	CMPQ        R8, BX
 	JCS         loop6
-	MOVQ        408(SP), SI
-	MOVQ        392(SP), CX
+	MOVQ        384(SP), CX
+	MOVQ        360(SP), R10
 	MOVQ        352(SP), R9
 
 block7:
@@ -19101,16 +18510,16 @@ block7:
 	VMOVAPS     X8, X18
 	VRANGEPD    $5, X16, X17, K1, X18
 	VPBROADCASTQ X18, Z16
-	VPCMPQ      $4, Z7, Z13, K1
-	VMOVAPS     Z7, Z17
+	VPCMPQ      $4, Z5, Z13, K1
+	VMOVAPS     Z5, Z17
 	VPADDQ      Z10, Z13, K1, Z17
 	VCMPPD      $0, Z16, Z14, K1
-	VPBLENDMQ   Z17, Z7, K1, Z13
-	VPCMPQ      $4, Z7, Z15, K1
-	VMOVAPS     Z7, Z17
+	VPBLENDMQ   Z17, Z5, K1, Z13
+	VPCMPQ      $4, Z5, Z15, K1
+	VMOVAPS     Z5, Z17
 	VPADDQ      Z11, Z15, K1, Z17
 	VCMPPD      $0, Z16, Z12, K1
-	VPBLENDMQ   Z17, Z7, K1, Z15
+	VPBLENDMQ   Z17, Z5, K1, Z15
 	VPMINUQ     Z15, Z13, Z16
 	VEXTRACTI64X4 $1, Z16, Y17
 	VPMINUQ     Y17, Y16, Y16
@@ -19118,10 +18527,10 @@ block7:
 	VPMINUQ     X17, X16, X16
 	VPSHUFD     $14, X16, X17
 	VPMINUQ     X17, X16, X16
-	VMOVQ       X16, R10
-	VPBROADCASTQ R10, Z16
+	VMOVQ       X16, SI
+	VPBROADCASTQ SI, Z16
 	XORL        R11, R11
-	TESTQ       R10, R10
+	TESTQ       SI, SI
 	SETGE       R11
 	VPCMPQ      $0, Z16, Z13, K1
 	VMOVDQU64.Z Z14, K1, Z13
@@ -19134,445 +18543,156 @@ block7:
 	VPORQ       X13, X12, X12
 	VPSHUFD     $14, X12, X13
 	VPORQ       X13, X12, X12
-	VMOVQ       X12, R10
-	VMOVQ       R10, X12
+	VMOVQ       X12, SI
+	VMOVQ       SI, X12
 	KMOVB       R11, K1
 	VBLENDMPD   X12, X2, K1, X2
 
 block8:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        1(BX), R10
-	CMPQ        BX, R8
-	JEQ         block19
+	LEAQ        1(R8), SI
+	CMPQ        R8, DX
+	JEQ         block12
 
 block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        next_ptr+0(FP), AX
-	ADDQ        AX, DI
+	MOVQ        next_ptr+0(FP), R8
+	ADDQ        R8, DI
 	MOVQ        (TLS), BX
-	MOVQ        416(SP), R8
-	MOVQ        400(SP), AX
+	MOVQ        392(SP), AX
+	MOVQ        368(SP), R11
 
 loop10:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	CMPQ        SP, 16(BX)
-	JLS         yield41
+	JLS         yield26
 
 block11:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        R10, DX
-	JCC         done51
+	CMPQ        SI, R13
+	JCC         done34
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R12)(R10*8), X12
+	VMOVSD      (R12)(SI*8), X12
 	TESTB       CX, CX
-	JEQ         done50
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVQ        24(R9), R11
-	MOVQ        R11, anchor_ptr3_15+72(FP)
-	MOVQ        32(R9), R13
-	CMPQ        R10, R13
-	JCC         done49
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      (R11)(R10*8), X12, X12
-	MOVQ        (R9), R11
-	MOVQ        R11, anchor_ptr4_16+80(FP)
-	LEAQ        -1(R10), R13
-	CMPQ        R13, SI
-	JCC         done48
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      -8(R11)(R10*8), X12, X12
-	LEAQ        1(R10), R13
-	CMPQ        R13, SI
-	JCC         done47
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      8(R11)(R10*8), X12, X12
-	CMPQ        R10, SI
-	JCC         done46
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R11)(R10*8), X13
-	VMULSD      X5, X13, X14
-	VSUBSD      X14, X12, X12
-	VMULSD      X12, X0, X12
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	TESTB       AX, AX
-	JEQ         done45
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        (DI), R11
-	MOVQ        R11, anchor_ptr7_17+88(FP)
-	MOVQ        8(DI), R14
-	VADDSD      X12, X13, X13
-	CMPQ        R10, R14
-	JCC         done44
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVSD      X13, (R11)(R10*8)
-	// loops.go:256: if math.Abs(flow) > change {
-	VANDPD      X6, X12, X12
-	VMAXSD      X2, X12, X2
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R13, R10
-	CMPQ        R13, R8
-	JLT         loop10
-	JMP         block19
-
-block12:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -2(R10), SI
-	MOVQ        R14, 384(SP)
-	MOVL        $1, R11
-	CMPQ        R13, $1
-	JLS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -1(R13), R8
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVQ        R14, 384(SP)
-	CMPQ        R14, plate_len+24(FP)
-	JCC         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        plate_ptr+16(FP), R11
-	MOVQ        24(R11)(DI*1), AX
-	MOVQ        AX, anchor_ptr3_18+96(FP)
-	MOVQ        32(R11)(DI*1), DX
-	CMPQ        DX, $1
-	JLS         block32
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, DX
-	MOVQ        (R11)(DI*1), BX
-	MOVQ        BX, anchor_ptr4_19+104(FP)
-	TESTQ       R10, R10
-	JLS         block33
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        R10, $2
-	JLS         block34
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        -2(R10), R11
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        R14, 384(SP)
-	MOVQ        344(SP), R14
-	CMPQ        R14, next_len+8(FP)
-	JCC         block35
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        next_ptr+0(FP), R14
-	MOVQ        BX, 424(SP)
-	MOVQ        (R14)(DI*1), BX
-	MOVQ        BX, anchor_ptr7_20+112(FP)
-	MOVQ        8(R14)(DI*1), R14
-	CMPQ        R14, $1
-	JLS         block36
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        $-1, R14
-	CMPQ        SI, R8
-	CMOVQCS     SI, R8
-	CMPQ        R8, DX
-	CMOVQCS     R8, DX
-	CMPQ        DX, R11
-	CMOVQCS     DX, R11
-	CMPQ        R11, R14
-	CMOVQCS     R11, R14
-	LEAQ        8(BX), R8
-	MOVQ        R8, R11
-	LEAQ        8(R12), DX
-	SUBQ        DX, R11
-	ADDQ        $-1, R11
-	CMPQ        R11, $0x7f
-	JCS         block37
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R8, R11
-	LEAQ        8(AX), DX
-	SUBQ        DX, R11
-	ADDQ        $-1, R11
-	CMPQ        R11, $0x7f
-	JCS         block38
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        424(SP), R11
-	ADDQ        $8, R11
-	SUBQ        R11, R8
-	ADDQ        $7, R8
-	MOVL        $1, R11
-	CMPQ        R8, $0x8f
-	JCS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	XORL        R8, R8
-	TESTQ       R14, R14
-	JLS         block15
-	VPBROADCASTQ X2, Z12
-	MOVQ        CX, 392(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R10, 360(SP)
-	MOVQ        R9, 352(SP)
-	MOVQ        (TLS), R10
-	MOVQ        424(SP), R9
-	MOVQ        $-1, R13
-	MOVL        $8, R11
-	VMOVAPS     Z7, Z13
-	PCALIGN     $64
-
-loop13:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        SP, 16(R10)
-	JLS         yield42
-
-block14:
-	MOVQ        R14, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $8
-	CMOVQCC     R11, CX
-	BZHIQ       CX, R13, DX
-	KMOVQ       DX, K1
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVDQU64.Z 8(R12)(R8*8), K1, Z14
-	VMOVDQU64.Z 8(AX)(R8*8), K1, Z15
-	VADDPD      Z15, Z14, Z14
-	VMOVDQU64.Z (R9)(R8*8), K1, Z15
-	VADDPD      Z15, Z14, Z14
-	VMOVDQU64.Z 16(R9)(R8*8), K1, Z15
-	VADDPD      Z15, Z14, Z14
-	VMOVDQU64.Z 8(R9)(R8*8), K1, Z15
-	VMULPD      Z4, Z15, Z16
-	VSUBPD      Z16, Z14, Z14
-	VMULPD      Z14, Z1, Z14
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VADDPD      Z14, Z15, Z15
-	// loops.go:256: if math.Abs(flow) > change {
-	VANDPD      Z3, Z14, Z14
-	VCMPPD      $1, Z14, Z12, K1, K2
-	VBLENDMPD   Z14, Z12, K2, Z12
-	VPBROADCASTQ R8, K2, Z13
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVDQU64   Z15, K1, 8(BX)(R8*8)
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADDQ        CX, R8
-	CMPQ        R8, R14
-	JCS         loop13
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VEXTRACTF64X4 $1, Z12, Y14
-	VCMPPD      $7, Y14, Y12, K1
-	VMOVAPS     Y9, Y15
-	VRANGEPD    $5, Y14, Y12, K1, Y15
-	VEXTRACTF32X4 $1, Y15, X14
-	VCMPPD      $7, X14, X15, K1
-	VMOVAPS     X8, X16
-	VRANGEPD    $5, X14, X15, K1, X16
-	VPERMILPS   $14, X16, X14
-	VCMPPD      $7, X14, X16, K1
-	VMOVAPS     X8, X15
-	VRANGEPD    $5, X14, X16, K1, X15
-	VPBROADCASTQ X15, Z14
-	VPCMPQ      $4, Z7, Z13, K1
-	VMOVAPS     Z7, Z15
-	VPADDQ      Z10, Z13, K1, Z15
-	VCMPPD      $0, Z14, Z12, K1
-	VPBLENDMQ   Z15, Z7, K1, Z13
-	VEXTRACTI64X4 $1, Z13, Y14
-	VPMINUQ     Y14, Y13, Y14
-	VEXTRACTI32X4 $1, Y14, X15
-	VPMINUQ     X15, X14, X14
-	VPSHUFD     $14, X14, X15
-	VPMINUQ     X15, X14, X14
-	VMOVQ       X14, R9
-	VPBROADCASTQ R9, Z14
-	XORL        R14, R14
-	TESTQ       R9, R9
-	SETGE       R14
-	VPCMPQ      $0, Z14, Z13, K1
-	VMOVDQU64.Z Z12, K1, Z12
-	VEXTRACTI64X4 $1, Z12, Y13
-	VPORQ       Y13, Y12, Y12
-	VEXTRACTI32X4 $1, Y12, X13
-	VPORQ       X13, X12, X12
-	VPSHUFD     $14, X12, X13
-	VPORQ       X13, X12, X12
-	VMOVQ       X12, R9
-	VMOVQ       R9, X12
-	KMOVB       R14, K1
-	VBLENDMPD   X12, X2, K1, X2
-	MOVQ        392(SP), CX
-	MOVQ        376(SP), R13
-	MOVQ        360(SP), R10
-	MOVQ        352(SP), R9
-
-block15:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	LEAQ        1(R8), R11
-	CMPQ        R8, SI
-	JEQ         block19
-
-block16:
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        next_ptr+0(FP), AX
-	LEAQ        (AX)(DI*1), SI
-	MOVQ        (TLS), BX
-	MOVQ        400(SP), AX
-	MOVQ        368(SP), DI
-
-loop17:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMPQ        SP, 16(BX)
-	JLS         yield43
-
-block18:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMPQ        R11, R13
-	JCC         done59
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R12)(R11*8), X12
-	TESTB       CX, CX
-	JEQ         done58
+	JEQ         done33
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	MOVQ        24(R9), R8
-	MOVQ        R8, anchor_ptr3_21+120(FP)
+	MOVQ        R8, anchor_ptr3_15+72(FP)
 	MOVQ        32(R9), R14
-	CMPQ        R11, R14
-	JCC         done57
+	CMPQ        SI, R14
+	JCC         done32
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      (R8)(R11*8), X12, X12
+	VADDSD      (R8)(SI*8), X12, X12
 	MOVQ        (R9), R8
-	MOVQ        R8, anchor_ptr4_22+128(FP)
-	LEAQ        -1(R11), R14
+	MOVQ        R8, anchor_ptr4_16+80(FP)
+	LEAQ        -1(SI), R14
 	CMPQ        R14, R10
-	JCC         done56
+	JCC         done31
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      -8(R8)(R11*8), X12, X12
-	LEAQ        1(R11), R14
+	VADDSD      -8(R8)(SI*8), X12, X12
+	LEAQ        1(SI), R14
 	CMPQ        R14, R10
-	JCC         done55
+	JCC         done30
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VADDSD      8(R8)(R11*8), X12, X12
-	CMPQ        R11, R10
-	JCC         done54
+	VADDSD      8(R8)(SI*8), X12, X12
+	CMPQ        SI, R10
+	JCC         done29
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	VMOVSD      (R8)(R11*8), X13
-	VMULSD      X5, X13, X14
+	VMOVSD      (R8)(SI*8), X13
+	VMULSD      X6, X13, X14
 	VSUBSD      X14, X12, X12
 	VMULSD      X12, X0, X12
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	TESTB       AX, AX
-	JEQ         done53
+	JEQ         done28
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVQ        (SI), R8
-	MOVQ        R8, anchor_ptr7_23+136(FP)
-	MOVQ        8(SI), DX
+	MOVQ        (DI), R8
+	MOVQ        R8, anchor_ptr7_17+88(FP)
+	MOVQ        8(DI), DX
 	VADDSD      X12, X13, X13
-	CMPQ        R11, DX
-	JCC         done52
+	CMPQ        SI, DX
+	JCC         done27
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	VMOVSD      X13, (R8)(R11*8)
+	VMOVSD      X13, (R8)(SI*8)
 	// loops.go:256: if math.Abs(flow) > change {
-	VANDPD      X6, X12, X12
+	VANDPD      X7, X12, X12
 	VMAXSD      X2, X12, X2
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        R14, R11
-	CMPQ        R14, DI
-	JLT         loop17
+	MOVQ        R14, SI
+	CMPQ        R14, R11
+	JLT         loop10
 
-block19:
+block12:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVQ        344(SP), BX
 	ADDQ        $1, BX
 	CMPQ        BX, 336(SP)
 	JLT         loop1
 
-done20:
-	VMOVSD      X2, r0+144(FP)
+done13:
+	VMOVSD      X2, r0+96(FP)
 	XORL        BX, BX
-	MOVQ        BX, r1+152(FP)
+	MOVQ        BX, r1+104(FP)
 	VZEROUPPER
 	RET
 
+block14:
+	MOVQ        BX, 344(SP)
+	MOVQ        AX, 392(SP)
+	MOVQ        R14, 376(SP)
+	MOVQ        R11, 368(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block15:
+	MOVQ        BX, 344(SP)
+	MOVQ        AX, 392(SP)
+	MOVQ        R14, 376(SP)
+	MOVQ        R11, 368(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block16:
+	MOVQ        BX, 344(SP)
+	MOVQ        AX, 392(SP)
+	MOVQ        R11, 368(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block17:
+	MOVQ        BX, 344(SP)
+	MOVQ        AX, 392(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block18:
+	MOVQ        BX, 344(SP)
+	MOVQ        AX, 392(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block19:
+	MOVQ        BX, 344(SP)
+	MOVL        $1, SI
+	JMP         block9
+
+block20:
+	MOVL        $1, SI
+	JMP         block9
+
 block21:
-	MOVQ        AX, 416(SP)
-	MOVQ        R14, 384(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R10, 360(SP)
-	MOVL        $1, R10
+	MOVL        $1, SI
 	JMP         block9
 
 block22:
-	MOVQ        AX, 416(SP)
-	MOVQ        R14, 384(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R10, 360(SP)
-	MOVL        $1, R10
+	MOVL        $1, SI
 	JMP         block9
 
 block23:
-	MOVQ        AX, 416(SP)
-	MOVQ        R14, 384(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        R10, 360(SP)
-	MOVL        $1, R10
+	MOVL        $1, SI
 	JMP         block9
 
-block24:
-	MOVQ        AX, 416(SP)
-	MOVQ        R14, 384(SP)
-	MOVQ        R13, 376(SP)
-	MOVL        $1, R10
-	JMP         block9
-
-block25:
-	MOVQ        AX, 416(SP)
-	MOVQ        R13, 376(SP)
-	MOVL        $1, R10
-	JMP         block9
-
-block26:
-	MOVQ        AX, 416(SP)
-	MOVQ        R13, 376(SP)
-	MOVL        $1, R10
-	JMP         block9
-
-block27:
-	MOVL        $1, R10
-	JMP         block9
-
-block28:
-	MOVL        $1, R10
-	JMP         block9
-
-block29:
-	MOVL        $1, R10
-	JMP         block9
-
-block30:
-	MOVL        $1, R10
-	JMP         block9
-
-block31:
-	MOVL        $1, R10
-	JMP         block9
-
-block32:
-	MOVQ        R14, 384(SP)
-	MOVL        $1, R11
-	JMP         block16
-
-block33:
-	MOVQ        R14, 384(SP)
-	MOVL        $1, R11
-	JMP         block16
-
-block34:
-	MOVQ        R14, 384(SP)
-	MOVL        $1, R11
-	JMP         block16
-
-block35:
-	MOVL        $1, R11
-	JMP         block16
-
-block36:
-	MOVL        $1, R11
-	JMP         block16
-
-block37:
-	MOVL        $1, R11
-	JMP         block16
-
-block38:
-	MOVL        $1, R11
-	JMP         block16
-
-yield39:
+yield24:
 	MOVQ        BX, 344(SP)
 	VMOVUPS     X2, 320(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -19580,513 +18700,281 @@ yield39:
 	CALL        yield<>(SB)
 	MOVQ        344(SP), BX
 	VMOVUPS     320(SP), X2
-	VBROADCASTSS data13<>(SB), Z7
-	VPBROADCASTQ data108<>(SB), X6
+	VBROADCASTSS data13<>(SB), Z5
+	VPBROADCASTQ data108<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
+	VPBROADCASTQ data107<>(SB), X6
 	MOVQ        (TLS), SI
-	VMOVUPS     data116<>(SB), Z10
-	VPBROADCASTQ data117<>(SB), X8
-	VPBROADCASTQ data117<>(SB), Y9
+	VMOVUPS     data75<>(SB), Z11
+	VMOVUPS     data114<>(SB), Z10
+	VPBROADCASTQ data115<>(SB), X8
+	VPBROADCASTQ data115<>(SB), Y9
 	VPBROADCASTQ data108<>(SB), Z3
 	VPBROADCASTQ data107<>(SB), Z4
-	VMOVUPS     data75<>(SB), Z11
 	VMOVUPS     0(SP), Z1
 	JMP         block2
 
-rare40:
+rare25:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop3
 	VMOVUPS     X2, 320(SP)
-	MOVQ        R12, 448(SP)
-	MOVQ        R14, 480(SP)
-	MOVQ        SI, 432(SP)
-	MOVQ        R10, 472(SP)
-	MOVQ        BX, 496(SP)
+	MOVQ        R12, 416(SP)
+	MOVQ        R11, 456(SP)
+	MOVQ        R10, 400(SP)
+	MOVQ        R14, 448(SP)
+	MOVQ        R8, 472(SP)
 	VMOVUPS     Z15, 128(SP)
 	VMOVUPS     Z14, 64(SP)
 	VMOVUPS     Z13, 256(SP)
 	VMOVUPS     Z12, 192(SP)
-	MOVQ        R11, 504(SP)
-	MOVQ        AX, 488(SP)
-	MOVQ        R8, 424(SP)
-	MOVQ        DX, 456(SP)
-	MOVQ        CX, 392(SP)
+	MOVQ        SI, 480(SP)
+	MOVQ        BX, 464(SP)
+	MOVQ        DX, 432(SP)
+	MOVQ        CX, 384(SP)
+	MOVQ        R13, 424(SP)
 	MOVQ        R9, 352(SP)
-	MOVQ        DI, 440(SP)
+	MOVQ        DI, 408(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        448(SP), BX
+	MOVQ        416(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        480(SP), BX
+	MOVQ        BX, 416(SP)
+	MOVQ        456(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 480(SP)
-	MOVQ        432(SP), BX
+	MOVQ        BX, 456(SP)
+	MOVQ        400(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 432(SP)
-	MOVQ        472(SP), BX
+	MOVQ        BX, 400(SP)
+	MOVQ        448(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 472(SP)
+	MOVQ        BX, 448(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        448(SP), BX
+	MOVQ        416(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        480(SP), BX
+	MOVQ        BX, 416(SP)
+	MOVQ        456(SP), BX
 	MOVQ        anchor_ptr7+64(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 480(SP)
-	MOVQ        432(SP), BX
+	MOVQ        BX, 456(SP)
+	MOVQ        400(SP), BX
 	MOVQ        anchor_ptr4+56(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 432(SP)
-	MOVQ        472(SP), BX
+	MOVQ        BX, 400(SP)
+	MOVQ        448(SP), BX
 	MOVQ        anchor_ptr3+48(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 472(SP)
+	MOVQ        BX, 448(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VMOVUPS     320(SP), X2
-	VBROADCASTSS data13<>(SB), Z7
-	VPBROADCASTQ data108<>(SB), X6
+	VBROADCASTSS data13<>(SB), Z5
+	VPBROADCASTQ data108<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        448(SP), R12
-	MOVQ        (TLS), R13
-	VMOVUPS     data116<>(SB), Z10
-	VPBROADCASTQ data117<>(SB), X8
-	VPBROADCASTQ data117<>(SB), Y9
-	VPBROADCASTQ data108<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z4
+	VPBROADCASTQ data107<>(SB), X6
+	MOVQ        416(SP), R12
+	MOVQ        (TLS), AX
 	VMOVUPS     data75<>(SB), Z11
-	MOVQ        480(SP), R14
-	MOVQ        432(SP), SI
-	MOVQ        472(SP), R10
-	MOVQ        496(SP), BX
+	VMOVUPS     data114<>(SB), Z10
+	VPBROADCASTQ data115<>(SB), X8
+	VPBROADCASTQ data115<>(SB), Y9
+	VPBROADCASTQ data108<>(SB), Z3
+	MOVQ        456(SP), R11
+	VPBROADCASTQ data107<>(SB), Z4
+	MOVQ        400(SP), R10
+	MOVQ        448(SP), R14
+	MOVQ        472(SP), R8
 	VMOVUPS     128(SP), Z15
 	VMOVUPS     64(SP), Z14
 	VMOVUPS     256(SP), Z13
 	VMOVUPS     192(SP), Z12
-	MOVQ        504(SP), R11
-	MOVQ        488(SP), AX
-	MOVQ        424(SP), R8
-	MOVQ        456(SP), DX
-	MOVQ        392(SP), CX
+	MOVQ        480(SP), SI
+	MOVQ        464(SP), BX
+	MOVQ        432(SP), DX
+	MOVQ        384(SP), CX
+	MOVQ        424(SP), R13
 	MOVQ        352(SP), R9
-	MOVQ        440(SP), DI
+	MOVQ        408(SP), DI
 	VMOVUPS     0(SP), Z1
 	JMP         loop3
 
-yield41:
+yield26:
 	VMOVUPS     X2, 320(SP)
-	MOVQ        R10, 464(SP)
-	MOVQ        R12, 448(SP)
-	MOVQ        DI, 424(SP)
-	MOVQ        R8, 416(SP)
-	MOVQ        SI, 408(SP)
-	MOVQ        DX, 456(SP)
-	MOVQ        AX, 400(SP)
-	MOVQ        CX, 392(SP)
+	MOVQ        SI, 440(SP)
+	MOVQ        R12, 416(SP)
+	MOVQ        DI, 432(SP)
+	MOVQ        AX, 392(SP)
+	MOVQ        CX, 384(SP)
+	MOVQ        R13, 424(SP)
+	MOVQ        R11, 368(SP)
+	MOVQ        R10, 360(SP)
 	MOVQ        R9, 352(SP)
 	VMOVUPS     Z1, 0(SP)
-	MOVQ        448(SP), BX
+	MOVQ        416(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        424(SP), BX
+	MOVQ        BX, 416(SP)
+	MOVQ        432(SP), BX
 	MOVQ        next_ptr+0(FP), SI
 	SUBQ        SI, BX
-	MOVQ        BX, 424(SP)
+	MOVQ        BX, 432(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	SUBQ        SI, BX
 	MOVQ        BX, 352(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        448(SP), BX
+	MOVQ        416(SP), BX
 	MOVQ        anchor_ptr2+40(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        424(SP), BX
+	MOVQ        BX, 416(SP)
+	MOVQ        432(SP), BX
 	MOVQ        next_ptr+0(FP), SI
 	ADDQ        SI, BX
-	MOVQ        BX, 424(SP)
+	MOVQ        BX, 432(SP)
 	MOVQ        352(SP), BX
 	MOVQ        plate_ptr+16(FP), SI
 	ADDQ        SI, BX
 	MOVQ        BX, 352(SP)
-	VBROADCASTSS data13<>(SB), Z7
+	VBROADCASTSS data13<>(SB), Z5
 	VMOVUPS     320(SP), X2
-	MOVQ        464(SP), R10
-	VPBROADCASTQ data108<>(SB), X6
+	MOVQ        440(SP), SI
+	VPBROADCASTQ data108<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        448(SP), R12
+	VPBROADCASTQ data107<>(SB), X6
+	MOVQ        416(SP), R12
 	MOVQ        (TLS), BX
-	VMOVUPS     data116<>(SB), Z10
-	VPBROADCASTQ data117<>(SB), X8
-	VPBROADCASTQ data117<>(SB), Y9
+	MOVQ        432(SP), DI
+	VMOVUPS     data75<>(SB), Z11
+	VMOVUPS     data114<>(SB), Z10
+	VPBROADCASTQ data115<>(SB), X8
+	VPBROADCASTQ data115<>(SB), Y9
 	VPBROADCASTQ data108<>(SB), Z3
 	VPBROADCASTQ data107<>(SB), Z4
-	MOVQ        424(SP), DI
-	VMOVUPS     data75<>(SB), Z11
-	MOVQ        416(SP), R8
-	MOVQ        408(SP), SI
-	MOVQ        456(SP), DX
-	MOVQ        400(SP), AX
-	MOVQ        392(SP), CX
+	MOVQ        392(SP), AX
+	MOVQ        384(SP), CX
+	MOVQ        424(SP), R13
+	MOVQ        368(SP), R11
+	MOVQ        360(SP), R10
 	MOVQ        352(SP), R9
 	VMOVUPS     0(SP), Z1
 	JMP         block11
 
-yield42:
-	VMOVUPS     X2, 320(SP)
-	VMOVUPS     Z13, 128(SP)
-	VMOVUPS     Z12, 64(SP)
-	MOVQ        R8, 480(SP)
-	MOVQ        R12, 448(SP)
-	MOVQ        BX, 472(SP)
-	MOVQ        R9, 424(SP)
-	MOVQ        AX, 416(SP)
-	MOVQ        R14, 432(SP)
-	MOVQ        SI, 456(SP)
-	MOVQ        DI, 440(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        448(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        472(SP), BX
-	MOVQ        anchor_ptr7_20+112(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 472(SP)
-	MOVQ        424(SP), BX
-	MOVQ        anchor_ptr4_19+104(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 424(SP)
-	MOVQ        416(SP), BX
-	MOVQ        anchor_ptr3_18+96(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 416(SP)
-	MOVQ        352(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 352(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        448(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        472(SP), BX
-	MOVQ        anchor_ptr7_20+112(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 472(SP)
-	MOVQ        424(SP), BX
-	MOVQ        anchor_ptr4_19+104(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 424(SP)
-	MOVQ        416(SP), BX
-	MOVQ        anchor_ptr3_18+96(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 416(SP)
-	MOVQ        352(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 352(SP)
-	VMOVUPS     320(SP), X2
-	VBROADCASTSS data13<>(SB), Z7
-	VMOVUPS     128(SP), Z13
-	VMOVUPS     64(SP), Z12
-	MOVQ        480(SP), R8
-	VPBROADCASTQ data108<>(SB), X6
-	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        448(SP), R12
-	MOVQ        (TLS), R10
-	VMOVUPS     data116<>(SB), Z10
-	VPBROADCASTQ data117<>(SB), X8
-	VPBROADCASTQ data117<>(SB), Y9
-	MOVQ        472(SP), BX
-	VPBROADCASTQ data108<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z4
-	MOVQ        424(SP), R9
-	MOVQ        416(SP), AX
-	MOVQ        $-1, R13
-	MOVL        $8, R11
-	MOVQ        432(SP), R14
-	MOVQ        456(SP), SI
-	VMOVUPS     data75<>(SB), Z11
-	MOVQ        440(SP), DI
-	VMOVUPS     0(SP), Z1
-	JMP         block14
-
-yield43:
-	VMOVUPS     X2, 320(SP)
-	MOVQ        R11, 408(SP)
-	MOVQ        R12, 448(SP)
-	MOVQ        SI, 456(SP)
-	MOVQ        AX, 400(SP)
-	MOVQ        CX, 392(SP)
-	MOVQ        R13, 376(SP)
-	MOVQ        DI, 368(SP)
-	MOVQ        R10, 360(SP)
-	MOVQ        R9, 352(SP)
-	VMOVUPS     Z1, 0(SP)
-	MOVQ        448(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        456(SP), BX
-	MOVQ        next_ptr+0(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        352(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	SUBQ        SI, BX
-	MOVQ        BX, 352(SP)
-	VZEROUPPER
-	CALL        yield<>(SB)
-	MOVQ        448(SP), BX
-	MOVQ        anchor_ptr2+40(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 448(SP)
-	MOVQ        456(SP), BX
-	MOVQ        next_ptr+0(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 456(SP)
-	MOVQ        352(SP), BX
-	MOVQ        plate_ptr+16(FP), SI
-	ADDQ        SI, BX
-	MOVQ        BX, 352(SP)
-	VBROADCASTSS data13<>(SB), Z7
-	VMOVUPS     320(SP), X2
-	MOVQ        408(SP), R11
-	VPBROADCASTQ data108<>(SB), X6
-	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
-	MOVQ        448(SP), R12
-	MOVQ        (TLS), BX
-	MOVQ        456(SP), SI
-	VMOVUPS     data116<>(SB), Z10
-	VPBROADCASTQ data117<>(SB), X8
-	VPBROADCASTQ data117<>(SB), Y9
-	VPBROADCASTQ data108<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z4
-	VMOVUPS     data75<>(SB), Z11
-	MOVQ        400(SP), AX
-	MOVQ        392(SP), CX
-	MOVQ        376(SP), R13
-	MOVQ        368(SP), DI
-	MOVQ        360(SP), R10
-	MOVQ        352(SP), R9
-	VMOVUPS     0(SP), Z1
-	JMP         block18
-
-done44:
+done27:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        R14, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        DX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done45:
+done28:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
+	MOVQ        BX, r1+104(FP)
 	MOVQ        344(SP), BX
-	MOVQ        BX, r2+160(FP)
+	MOVQ        BX, r2+112(FP)
 	MOVQ        next_len+8(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done46:
+done29:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        360(SP), R10
-	MOVQ        R10, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        R10, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done47:
+done30:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R13, r2+160(FP)
-	MOVQ        360(SP), R10
-	MOVQ        R10, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        R14, r2+112(FP)
+	MOVQ        R10, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done48:
+done31:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R13, r2+160(FP)
-	MOVQ        360(SP), R10
-	MOVQ        R10, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        R14, r2+112(FP)
+	MOVQ        R10, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done49:
+done32:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        R13, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        R14, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done50:
+done33:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        384(SP), R14
-	MOVQ        R14, r2+160(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        376(SP), R14
+	MOVQ        R14, r2+112(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done51:
+done34:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R10, r2+160(FP)
-	MOVQ        376(SP), R13
-	MOVQ        R13, r3+168(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        SI, r2+112(FP)
+	MOVQ        R13, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done52:
+done35:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R11, r2+160(FP)
-	MOVQ        DX, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done53:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        344(SP), BX
-	MOVQ        BX, r2+160(FP)
-	MOVQ        next_len+8(FP), BX
-	MOVQ        BX, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done54:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R11, r2+160(FP)
-	MOVQ        R10, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done55:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R14, r2+160(FP)
-	MOVQ        R10, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done56:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R14, r2+160(FP)
-	MOVQ        R10, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done57:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R11, r2+160(FP)
-	MOVQ        R14, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done58:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        384(SP), R14
-	MOVQ        R14, r2+160(FP)
+	MOVQ        BX, r1+104(FP)
+	MOVQ        R12, r2+112(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
-done59:
+done36:
 	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R11, r2+160(FP)
-	MOVQ        R13, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done60:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
-	MOVL        $1, BX
-	MOVQ        BX, r1+152(FP)
-	MOVQ        R12, r2+160(FP)
-	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
-	VZEROUPPER
-	RET
-
-done61:
-	VXORPS      X0, X0, X0
-	VMOVSD      X0, r0+144(FP)
+	VMOVSD      X0, r0+96(FP)
 	MOVL        $1, SI
-	MOVQ        SI, r1+152(FP)
-	MOVQ        BX, r2+160(FP)
+	MOVQ        SI, r1+104(FP)
+	MOVQ        BX, r2+112(FP)
 	MOVQ        plate_len+24(FP), BX
-	MOVQ        BX, r3+168(FP)
+	MOVQ        BX, r3+120(FP)
 	VZEROUPPER
 	RET
 
@@ -20106,7 +18994,7 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data118<>(SB), DI
+	CMOVQCC     data116<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -20135,15 +19023,15 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     -32(R10)(DI*1), Y0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data119<>(SB), Y1
+	VBROADCASTSS data117<>(SB), Y1
 	VPCMPEQB    Y0, Y1, Y2
-	VBROADCASTSS data120<>(SB), Y3
-	VBROADCASTSS data121<>(SB), Y4
+	VBROADCASTSS data118<>(SB), Y3
+	VBROADCASTSS data119<>(SB), Y4
 	VPBLENDVB   Y2, Y4, Y3, Y2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data122<>(SB), Y5
+	VBROADCASTSS data120<>(SB), Y5
 	VPCMPEQB    Y0, Y5, Y6
-	VBROADCASTSS data123<>(SB), Y7
+	VBROADCASTSS data121<>(SB), Y7
 	VPBLENDVB   Y6, Y7, Y2, Y2
 	// loops.go:273: case 'C':
 	VPCMPEQB    Y0, Y7, Y6
@@ -20160,7 +19048,7 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R12
 	XORL        R14, R14
-	VBROADCASTF128 data124<>(SB), Y2
+	VBROADCASTF128 data122<>(SB), Y2
 
 loop1:
 	// loops.go:268: for i, base := range bases {
@@ -20266,7 +19154,7 @@ block3:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R11
 	XORL        R14, R14
-	VBROADCASTF128 data124<>(SB), Y2
+	VBROADCASTF128 data122<>(SB), Y2
 
 loop4:
 	// loops.go:268: for i, base := range bases {
@@ -20301,7 +19189,7 @@ block5:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        BX, R9
 	SUBQ        DI, R9
-	VPSHUFB     data125<>(SB), Y0, Y0
+	VPSHUFB     data123<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R8)(R9*1)
 	JMP         block10
 
@@ -20313,15 +19201,15 @@ block6:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data119<>(SB), X1
+	VBROADCASTSS data117<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data120<>(SB), X3
-	VBROADCASTSS data121<>(SB), X4
+	VBROADCASTSS data118<>(SB), X3
+	VBROADCASTSS data119<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data122<>(SB), X5
+	VBROADCASTSS data120<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data123<>(SB), X7
+	VBROADCASTSS data121<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
@@ -20344,7 +19232,7 @@ block6:
 	VPCMPEQB    X2, X4, X2
 	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data124<>(SB), X2
+	VMOVUPS     data122<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVUPS     X0, -16(R8)(BX*1)
 	MOVQ        BX, R9
@@ -20361,15 +19249,15 @@ block7:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data119<>(SB), X1
+	VBROADCASTSS data117<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data120<>(SB), X3
-	VBROADCASTSS data121<>(SB), X4
+	VBROADCASTSS data118<>(SB), X3
+	VBROADCASTSS data119<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data122<>(SB), X5
+	VBROADCASTSS data120<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data123<>(SB), X7
+	VBROADCASTSS data121<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
@@ -20392,7 +19280,7 @@ block7:
 	VPCMPEQB    X2, X4, X2
 	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data126<>(SB), X2
+	VMOVUPS     data124<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSD      X0, -8(R8)(BX*1)
 	MOVQ        BX, R9
@@ -20409,18 +19297,18 @@ block8:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSS      (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data119<>(SB), X1
+	VBROADCASTSS data117<>(SB), X1
 	VPCMPEQB    X0, X1, X2
 	VPCMPEQD    X3, X3, X3
 	VPXOR       X3, X2, X2
-	VBROADCASTSS data121<>(SB), X4
-	VBROADCASTSS data120<>(SB), X5
+	VBROADCASTSS data119<>(SB), X4
+	VBROADCASTSS data118<>(SB), X5
 	VPBLENDVB   X2, X5, X4, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data122<>(SB), X6
+	VBROADCASTSS data120<>(SB), X6
 	VPCMPEQB    X0, X6, X7
 	VPXOR       X3, X7, X7
-	VBROADCASTSS data123<>(SB), X8
+	VBROADCASTSS data121<>(SB), X8
 	VPBLENDVB   X7, X2, X8, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X8, X7
@@ -20449,7 +19337,7 @@ block8:
 	VPXOR       X3, X2, X2
 	VPBLENDVB   X2, X5, X1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data127<>(SB), X2
+	VMOVUPS     data125<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSS      X0, -4(R8)(BX*1)
 	MOVQ        BX, R9
@@ -20555,12 +19443,12 @@ rare16:
 	MOVQ        bases_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTF128 data124<>(SB), Y2
-	VBROADCASTSS data119<>(SB), Y1
-	VBROADCASTSS data121<>(SB), Y4
-	VBROADCASTSS data122<>(SB), Y5
-	VBROADCASTSS data123<>(SB), Y7
-	VBROADCASTSS data120<>(SB), Y3
+	VBROADCASTF128 data122<>(SB), Y2
+	VBROADCASTSS data117<>(SB), Y1
+	VBROADCASTSS data119<>(SB), Y4
+	VBROADCASTSS data120<>(SB), Y5
+	VBROADCASTSS data121<>(SB), Y7
+	VBROADCASTSS data118<>(SB), Y3
 	MOVQ        56(SP), R13
 	MOVQ        72(SP), R12
 	MOVQ        64(SP), R11
@@ -20637,7 +19525,7 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data118<>(SB), DI
+	CMOVQCC     data116<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -20666,13 +19554,13 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     -64(R10)(DI*1), Z0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data119<>(SB), Z1
+	VBROADCASTSS data117<>(SB), Z1
 	VPCMPUB     $4, Z1, Z0, K1
-	VBROADCASTSS data121<>(SB), Z2
-	VPBLENDMB   data128<>(SB), Z2, K1, Z3
-	VBROADCASTSS data122<>(SB), Z4
+	VBROADCASTSS data119<>(SB), Z2
+	VPBLENDMB   data126<>(SB), Z2, K1, Z3
+	VBROADCASTSS data120<>(SB), Z4
 	VPCMPUB     $4, Z4, Z0, K1
-	VBROADCASTSS data123<>(SB), Z5
+	VBROADCASTSS data121<>(SB), Z5
 	VPBLENDMB   Z3, Z5, K1, Z3
 	VPCMPUB     $4, Z5, Z0, K1
 	VPBLENDMB   Z3, Z4, K1, Z3
@@ -20687,8 +19575,8 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R12
 	XORL        R14, R14
-	VMOVUPS     data129<>(SB), Z3
-	VBROADCASTSS data120<>(SB), Z6
+	VMOVUPS     data127<>(SB), Z3
+	VBROADCASTSS data118<>(SB), Z6
 
 loop1:
 	// loops.go:268: for i, base := range bases {
@@ -20774,8 +19662,8 @@ block3:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R11
 	XORL        R14, R14
-	VMOVUPS     data129<>(SB), Z3
-	VBROADCASTSS data120<>(SB), Z6
+	VMOVUPS     data127<>(SB), Z3
+	VBROADCASTSS data118<>(SB), Z6
 
 loop4:
 	// loops.go:268: for i, base := range bases {
@@ -20803,7 +19691,7 @@ block5:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        BX, R9
 	SUBQ        DI, R9
-	VMOVUPS     data129<>(SB), Z3
+	VMOVUPS     data127<>(SB), Z3
 	VPERMB      Z0, Z3, Z0
 	VMOVUPS     Z0, (R8)(R9*1)
 	JMP         block11
@@ -20816,14 +19704,14 @@ block6:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), Y0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data119<>(SB), Y1
+	VBROADCASTSS data117<>(SB), Y1
 	VPCMPUB     $4, Y1, Y0, K1
-	VBROADCASTSS data121<>(SB), Y2
-	VBROADCASTSS data120<>(SB), Y3
+	VBROADCASTSS data119<>(SB), Y2
+	VBROADCASTSS data118<>(SB), Y3
 	VPBLENDMB   Y3, Y2, K1, Y4
-	VBROADCASTSS data122<>(SB), Y5
+	VBROADCASTSS data120<>(SB), Y5
 	VPCMPUB     $4, Y5, Y0, K1
-	VBROADCASTSS data123<>(SB), Y6
+	VBROADCASTSS data121<>(SB), Y6
 	VPBLENDMB   Y4, Y6, K1, Y4
 	VPCMPUB     $4, Y6, Y0, K1
 	VPBLENDMB   Y4, Y5, K1, Y4
@@ -20841,7 +19729,7 @@ block6:
 	VPCMPUB     $4, Y2, Y4, K1
 	VPBLENDMB   Y3, Y1, K1, Y1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data130<>(SB), Y2
+	VMOVUPS     data128<>(SB), Y2
 	VPERMB      Y0, Y2, Y0
 	VMOVUPS     Y0, -32(R8)(BX*1)
 	MOVQ        BX, R9
@@ -20858,14 +19746,14 @@ block7:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data119<>(SB), X1
+	VBROADCASTSS data117<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data121<>(SB), X2
-	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data119<>(SB), X2
+	VBROADCASTSS data118<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data122<>(SB), X5
+	VBROADCASTSS data120<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data123<>(SB), X6
+	VBROADCASTSS data121<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -20883,7 +19771,7 @@ block7:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data124<>(SB), X2
+	VMOVUPS     data122<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVUPS     X0, -16(R8)(BX*1)
 	MOVQ        BX, R9
@@ -20900,14 +19788,14 @@ block8:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data119<>(SB), X1
+	VBROADCASTSS data117<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data121<>(SB), X2
-	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data119<>(SB), X2
+	VBROADCASTSS data118<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data122<>(SB), X5
+	VBROADCASTSS data120<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data123<>(SB), X6
+	VBROADCASTSS data121<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -20925,7 +19813,7 @@ block8:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data126<>(SB), X2
+	VMOVUPS     data124<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSD      X0, -8(R8)(BX*1)
 	MOVQ        BX, R9
@@ -20942,14 +19830,14 @@ block9:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSS      (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data119<>(SB), X1
+	VBROADCASTSS data117<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data121<>(SB), X2
-	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data119<>(SB), X2
+	VBROADCASTSS data118<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data122<>(SB), X5
+	VBROADCASTSS data120<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data123<>(SB), X6
+	VBROADCASTSS data121<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -20967,7 +19855,7 @@ block9:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data127<>(SB), X2
+	VMOVUPS     data125<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSS      X0, -4(R8)(BX*1)
 	MOVQ        BX, R9
@@ -21073,12 +19961,12 @@ rare17:
 	MOVQ        bases_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data129<>(SB), Z3
-	VBROADCASTSS data119<>(SB), Z1
-	VBROADCASTSS data122<>(SB), Z4
-	VBROADCASTSS data123<>(SB), Z5
-	VBROADCASTSS data121<>(SB), Z2
-	VBROADCASTSS data120<>(SB), Z6
+	VMOVUPS     data127<>(SB), Z3
+	VBROADCASTSS data117<>(SB), Z1
+	VBROADCASTSS data120<>(SB), Z4
+	VBROADCASTSS data121<>(SB), Z5
+	VBROADCASTSS data119<>(SB), Z2
+	VBROADCASTSS data118<>(SB), Z6
 	MOVQ        88(SP), R13
 	MOVQ        104(SP), R12
 	MOVQ        96(SP), R11
@@ -21154,7 +20042,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data118<>(SB), R9
+	CMOVQCC     data116<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -21164,7 +20052,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	MOVQ        R9, 48(SP)
 	MOVQ        R8, 40(SP)
 	MOVQ        DI, 32(SP)
-	VMOVUPS     data131<>(SB), Y0
+	VMOVUPS     data129<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -21190,7 +20078,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data118<>(SB), CX
+	CMOVQCC     data116<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        40(SP), AX
 	TESTB       AX, AX
@@ -21475,7 +20363,7 @@ yield20:
 	MOVQ        80(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data131<>(SB), Y0
+	VMOVUPS     data129<>(SB), Y0
 	MOVQ        72(SP), R12
 	JMP         block2
 
@@ -21520,7 +20408,7 @@ yield21:
 	MOVQ        120(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data131<>(SB), Y0
+	VMOVUPS     data129<>(SB), Y0
 	MOVQ        136(SP), R13
 	VMOVUPS     0(SP), Y1
 	MOVQ        128(SP), SI
@@ -21580,7 +20468,7 @@ yield22:
 	MOVQ        112(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        104(SP), SI
-	VMOVUPS     data131<>(SB), Y0
+	VMOVUPS     data129<>(SB), Y0
 	MOVQ        64(SP), R9
 	MOVQ        88(SP), R8
 	MOVQ        72(SP), R12
@@ -21626,7 +20514,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data118<>(SB), R9
+	CMOVQCC     data116<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -21636,7 +20524,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	MOVQ        R9, 80(SP)
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 64(SP)
-	VMOVUPS     data132<>(SB), Z0
+	VMOVUPS     data130<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
@@ -21662,7 +20550,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data118<>(SB), CX
+	CMOVQCC     data116<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        72(SP), AX
 	TESTB       AX, AX
@@ -21944,7 +20832,7 @@ yield20:
 	MOVQ        112(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data132<>(SB), Z0
+	VMOVUPS     data130<>(SB), Z0
 	MOVQ        104(SP), R12
 	JMP         block2
 
@@ -21989,7 +20877,7 @@ yield21:
 	MOVQ        152(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data132<>(SB), Z0
+	VMOVUPS     data130<>(SB), Z0
 	MOVQ        168(SP), R13
 	VMOVUPS     0(SP), Z1
 	MOVQ        160(SP), SI
@@ -22049,7 +20937,7 @@ yield22:
 	MOVQ        144(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        136(SP), SI
-	VMOVUPS     data132<>(SB), Z0
+	VMOVUPS     data130<>(SB), Z0
 	MOVQ        96(SP), R9
 	MOVQ        120(SP), R8
 	MOVQ        104(SP), R12
@@ -22100,13 +20988,13 @@ TEXT ·lanesDrawdownAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	JCS         block6
 	VPBROADCASTQ X0, Y0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data133<>(SB), Y2
-	VPBROADCASTQ data133<>(SB), Y1
+	VPBROADCASTQ data131<>(SB), Y2
+	VPBROADCASTQ data131<>(SB), Y1
 	CMPQ        BX, $8
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -8(BX), DI
-	VPBROADCASTQ data133<>(SB), Y3
+	VPBROADCASTQ data131<>(SB), Y3
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -22203,7 +21091,7 @@ block3:
 	JCS         block5
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -4(BX), DI
-	VPBROADCASTQ data133<>(SB), Y3
+	VPBROADCASTQ data131<>(SB), Y3
 
 loop4:
 	// loops.go:302: for _, price := range prices {
@@ -22267,7 +21155,7 @@ block5:
 	VSUBPD      X1, X2, X1
 	VXORPS      X2, X2, X2
 	VMAXSD      X1, X2, X1
-	VANDPD      data134<>(SB), X1, X1
+	VANDPD      data132<>(SB), X1, X1
 	VEXTRACTF128 $1, Y0, X0
 	VPERMILPS   $14, X0, X0
 
@@ -22328,7 +21216,7 @@ rare10:
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data133<>(SB), Y3
+	VPBROADCASTQ data131<>(SB), Y3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
@@ -22396,19 +21284,19 @@ TEXT ·lanesDrawdownAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	JLE         done8
 	VPBROADCASTQ X0, Z0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data133<>(SB), Z2
-	VPBROADCASTQ data133<>(SB), Z1
+	VPBROADCASTQ data131<>(SB), Z2
+	VPBROADCASTQ data131<>(SB), Z1
 	XORL        R8, R8
 	CMPQ        BX, $16
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -16(BX), DI
-	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data131<>(SB), Z3
 	VPBROADCASTQ data108<>(SB), Z8
-	VPBROADCASTQ data135<>(SB), Z7
-	VPBROADCASTQ data117<>(SB), Z4
-	VMOVUPS     data136<>(SB), Z6
-	VMOVUPS     data137<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z7
+	VPBROADCASTQ data115<>(SB), Z4
+	VMOVUPS     data134<>(SB), Z6
+	VMOVUPS     data135<>(SB), Z5
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -22491,12 +21379,12 @@ block3:
 	// loops.go:302: for _, price := range prices {
 	CMPQ        R8, BX
 	JCC         block5
-	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data131<>(SB), Z3
 	VPBROADCASTQ data108<>(SB), Z8
-	VPBROADCASTQ data135<>(SB), Z7
-	VPBROADCASTQ data117<>(SB), Z4
-	VMOVUPS     data136<>(SB), Z6
-	VMOVUPS     data137<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z7
+	VPBROADCASTQ data115<>(SB), Z4
+	VMOVUPS     data134<>(SB), Z6
+	VMOVUPS     data135<>(SB), Z5
 	MOVQ        $-1, R9
 	MOVL        $8, DI
 
@@ -22553,15 +21441,15 @@ block5:
 	VPTERNLOGQ.BCST $0xe8, data108<>(SB), Z1, Z3
 	VEXTRACTF64X4 $1, Z3, Y1
 	VCMPPD      $7, Y1, Y3, K1
-	VPBROADCASTQ data117<>(SB), Y2
+	VPBROADCASTQ data115<>(SB), Y2
 	VRANGEPD    $5, Y1, Y3, K1, Y2
 	VEXTRACTF32X4 $1, Y2, X1
 	VCMPPD      $7, X1, X2, K1
-	VPBROADCASTQ data117<>(SB), X3
+	VPBROADCASTQ data115<>(SB), X3
 	VRANGEPD    $5, X1, X2, K1, X3
 	VPERMILPS   $14, X3, X1
 	VCMPPD      $7, X1, X3, K1
-	VPBROADCASTQ data117<>(SB), X2
+	VPBROADCASTQ data115<>(SB), X2
 	VRANGEPD    $5, X1, X3, K1, X2
 	VXORPS      X1, X1, X1
 	VMAXSD      X2, X1, X2
@@ -22621,15 +21509,15 @@ rare9:
 	MOVQ        DI, 232(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data131<>(SB), Z3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
 	VPBROADCASTQ data108<>(SB), Z8
-	VPBROADCASTQ data135<>(SB), Z7
-	VPBROADCASTQ data117<>(SB), Z4
-	VMOVUPS     data136<>(SB), Z6
-	VMOVUPS     data137<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z7
+	VPBROADCASTQ data115<>(SB), Z4
+	VMOVUPS     data134<>(SB), Z6
+	VMOVUPS     data135<>(SB), Z5
 	MOVQ        224(SP), R8
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z0
@@ -23281,155 +22169,149 @@ GLOBL data107<>(SB), RODATA|NOPTR, $8
 DATA data108<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL data108<>(SB), RODATA|NOPTR, $8
 
-DATA data109<>+0(SB)/8, $0x000000003fffffff
-GLOBL data109<>(SB), RODATA|NOPTR, $8
+DATA data109<>+0(SB)/8, $0xffffffffffffffff
+DATA data109<>+8(SB)/8, $0xffffffffffffffff
+DATA data109<>+16(SB)/8, $0xffffffffffffffff
+DATA data109<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data109<>(SB), RODATA|NOPTR, $32
 
-DATA data110<>+0(SB)/8, $0xffffffffc0000001
-GLOBL data110<>(SB), RODATA|NOPTR, $8
+DATA data110<>+8(SB)/8, $0x0000000000000001
+DATA data110<>+16(SB)/8, $0x0000000000000002
+DATA data110<>+24(SB)/8, $0x0000000000000003
+GLOBL data110<>(SB), RODATA|NOPTR, $32
 
-DATA data111<>+0(SB)/8, $0xffffffffffffffff
-DATA data111<>+8(SB)/8, $0xffffffffffffffff
-DATA data111<>+16(SB)/8, $0xffffffffffffffff
-DATA data111<>+24(SB)/8, $0xffffffffffffffff
+DATA data111<>+0(SB)/8, $0x0000000000000004
+DATA data111<>+8(SB)/8, $0x0000000000000005
+DATA data111<>+16(SB)/8, $0x0000000000000006
+DATA data111<>+24(SB)/8, $0x0000000000000007
 GLOBL data111<>(SB), RODATA|NOPTR, $32
 
-DATA data112<>+8(SB)/8, $0x0000000000000001
-DATA data112<>+16(SB)/8, $0x0000000000000002
-DATA data112<>+24(SB)/8, $0x0000000000000003
+DATA data112<>+0(SB)/8, $0x8000000000000000
+DATA data112<>+8(SB)/8, $0x8000000000000000
+DATA data112<>+16(SB)/8, $0x8000000000000000
+DATA data112<>+24(SB)/8, $0x8000000000000000
 GLOBL data112<>(SB), RODATA|NOPTR, $32
 
-DATA data113<>+0(SB)/8, $0x0000000000000004
-DATA data113<>+8(SB)/8, $0x0000000000000005
-DATA data113<>+16(SB)/8, $0x0000000000000006
-DATA data113<>+24(SB)/8, $0x0000000000000007
-GLOBL data113<>(SB), RODATA|NOPTR, $32
+DATA data113<>+0(SB)/8, $0x8000000000000000
+DATA data113<>+8(SB)/8, $0x8000000000000000
+GLOBL data113<>(SB), RODATA|NOPTR, $16
 
-DATA data114<>+0(SB)/8, $0x8000000000000000
-DATA data114<>+8(SB)/8, $0x8000000000000000
-DATA data114<>+16(SB)/8, $0x8000000000000000
-DATA data114<>+24(SB)/8, $0x8000000000000000
-GLOBL data114<>(SB), RODATA|NOPTR, $32
+DATA data114<>+8(SB)/8, $0x0000000000000001
+DATA data114<>+16(SB)/8, $0x0000000000000002
+DATA data114<>+24(SB)/8, $0x0000000000000003
+DATA data114<>+32(SB)/8, $0x0000000000000004
+DATA data114<>+40(SB)/8, $0x0000000000000005
+DATA data114<>+48(SB)/8, $0x0000000000000006
+DATA data114<>+56(SB)/8, $0x0000000000000007
+GLOBL data114<>(SB), RODATA|NOPTR, $64
 
-DATA data115<>+0(SB)/8, $0x8000000000000000
-DATA data115<>+8(SB)/8, $0x8000000000000000
-GLOBL data115<>(SB), RODATA|NOPTR, $16
+DATA data115<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data115<>(SB), RODATA|NOPTR, $8
 
-DATA data116<>+8(SB)/8, $0x0000000000000001
-DATA data116<>+16(SB)/8, $0x0000000000000002
-DATA data116<>+24(SB)/8, $0x0000000000000003
-DATA data116<>+32(SB)/8, $0x0000000000000004
-DATA data116<>+40(SB)/8, $0x0000000000000005
-DATA data116<>+48(SB)/8, $0x0000000000000006
-DATA data116<>+56(SB)/8, $0x0000000000000007
-GLOBL data116<>(SB), RODATA|NOPTR, $64
+DATA data116<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data116<>(SB), RODATA|NOPTR, $8
 
-DATA data117<>+0(SB)/8, $0x7ff8000000000001
-GLOBL data117<>(SB), RODATA|NOPTR, $8
+DATA data117<>+0(SB)/4, $0x54545454
+GLOBL data117<>(SB), RODATA|NOPTR, $4
 
-DATA data118<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data118<>(SB), RODATA|NOPTR, $8
+DATA data118<>+0(SB)/4, $0x4e4e4e4e
+GLOBL data118<>(SB), RODATA|NOPTR, $4
 
-DATA data119<>+0(SB)/4, $0x54545454
+DATA data119<>+0(SB)/4, $0x41414141
 GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/4, $0x4e4e4e4e
+DATA data120<>+0(SB)/4, $0x47474747
 GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/4, $0x41414141
+DATA data121<>+0(SB)/4, $0x43434343
 GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/4, $0x47474747
-GLOBL data122<>(SB), RODATA|NOPTR, $4
+DATA data122<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data122<>+8(SB)/8, $0x0001020304050607
+GLOBL data122<>(SB), RODATA|NOPTR, $16
 
-DATA data123<>+0(SB)/4, $0x43434343
-GLOBL data123<>(SB), RODATA|NOPTR, $4
+DATA data123<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data123<>+8(SB)/8, $0x0001020304050607
+DATA data123<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data123<>+24(SB)/8, $0x0001020304050607
+GLOBL data123<>(SB), RODATA|NOPTR, $32
 
-DATA data124<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data124<>+8(SB)/8, $0x0001020304050607
+DATA data124<>+0(SB)/8, $0x0001020304050607
+DATA data124<>+8(SB)/8, $0x8080808080808080
 GLOBL data124<>(SB), RODATA|NOPTR, $16
 
-DATA data125<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data125<>+8(SB)/8, $0x0001020304050607
-DATA data125<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data125<>+24(SB)/8, $0x0001020304050607
-GLOBL data125<>(SB), RODATA|NOPTR, $32
+DATA data125<>+0(SB)/8, $0x8080808000010203
+DATA data125<>+8(SB)/8, $0x8080808080808080
+GLOBL data125<>(SB), RODATA|NOPTR, $16
 
-DATA data126<>+0(SB)/8, $0x0001020304050607
-DATA data126<>+8(SB)/8, $0x8080808080808080
-GLOBL data126<>(SB), RODATA|NOPTR, $16
+DATA data126<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
+GLOBL data126<>(SB), RODATA|NOPTR, $64
 
-DATA data127<>+0(SB)/8, $0x8080808000010203
-DATA data127<>+8(SB)/8, $0x8080808080808080
-GLOBL data127<>(SB), RODATA|NOPTR, $16
+DATA data127<>+0(SB)/8, $0x38393a3b3c3d3e3f
+DATA data127<>+8(SB)/8, $0x3031323334353637
+DATA data127<>+16(SB)/8, $0x28292a2b2c2d2e2f
+DATA data127<>+24(SB)/8, $0x2021222324252627
+DATA data127<>+32(SB)/8, $0x18191a1b1c1d1e1f
+DATA data127<>+40(SB)/8, $0x1011121314151617
+DATA data127<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA data127<>+56(SB)/8, $0x0001020304050607
+GLOBL data127<>(SB), RODATA|NOPTR, $64
 
-DATA data128<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data128<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
-GLOBL data128<>(SB), RODATA|NOPTR, $64
+DATA data128<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data128<>+8(SB)/8, $0x1011121314151617
+DATA data128<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data128<>+24(SB)/8, $0x0001020304050607
+GLOBL data128<>(SB), RODATA|NOPTR, $32
 
-DATA data129<>+0(SB)/8, $0x38393a3b3c3d3e3f
-DATA data129<>+8(SB)/8, $0x3031323334353637
-DATA data129<>+16(SB)/8, $0x28292a2b2c2d2e2f
-DATA data129<>+24(SB)/8, $0x2021222324252627
-DATA data129<>+32(SB)/8, $0x18191a1b1c1d1e1f
-DATA data129<>+40(SB)/8, $0x1011121314151617
-DATA data129<>+48(SB)/8, $0x08090a0b0c0d0e0f
-DATA data129<>+56(SB)/8, $0x0001020304050607
-GLOBL data129<>(SB), RODATA|NOPTR, $64
+DATA data129<>+0(SB)/8, $0x0000000600000007
+DATA data129<>+8(SB)/8, $0x0000000400000005
+DATA data129<>+16(SB)/8, $0x0000000200000003
+DATA data129<>+24(SB)/8, $0x0000000000000001
+GLOBL data129<>(SB), RODATA|NOPTR, $32
 
-DATA data130<>+0(SB)/8, $0x18191a1b1c1d1e1f
-DATA data130<>+8(SB)/8, $0x1011121314151617
-DATA data130<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data130<>+24(SB)/8, $0x0001020304050607
-GLOBL data130<>(SB), RODATA|NOPTR, $32
+DATA data130<>+0(SB)/8, $0x0000000e0000000f
+DATA data130<>+8(SB)/8, $0x0000000c0000000d
+DATA data130<>+16(SB)/8, $0x0000000a0000000b
+DATA data130<>+24(SB)/8, $0x0000000800000009
+DATA data130<>+32(SB)/8, $0x0000000600000007
+DATA data130<>+40(SB)/8, $0x0000000400000005
+DATA data130<>+48(SB)/8, $0x0000000200000003
+DATA data130<>+56(SB)/8, $0x0000000000000001
+GLOBL data130<>(SB), RODATA|NOPTR, $64
 
-DATA data131<>+0(SB)/8, $0x0000000600000007
-DATA data131<>+8(SB)/8, $0x0000000400000005
-DATA data131<>+16(SB)/8, $0x0000000200000003
-DATA data131<>+24(SB)/8, $0x0000000000000001
-GLOBL data131<>(SB), RODATA|NOPTR, $32
+DATA data131<>+0(SB)/8, $0xfff0000000000000
+GLOBL data131<>(SB), RODATA|NOPTR, $8
 
-DATA data132<>+0(SB)/8, $0x0000000e0000000f
-DATA data132<>+8(SB)/8, $0x0000000c0000000d
-DATA data132<>+16(SB)/8, $0x0000000a0000000b
-DATA data132<>+24(SB)/8, $0x0000000800000009
-DATA data132<>+32(SB)/8, $0x0000000600000007
-DATA data132<>+40(SB)/8, $0x0000000400000005
-DATA data132<>+48(SB)/8, $0x0000000200000003
-DATA data132<>+56(SB)/8, $0x0000000000000001
-GLOBL data132<>(SB), RODATA|NOPTR, $64
+DATA data132<>+0(SB)/8, $0x7fffffffffffffff
+DATA data132<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data132<>(SB), RODATA|NOPTR, $16
 
-DATA data133<>+0(SB)/8, $0xfff0000000000000
+DATA data133<>+0(SB)/8, $0x0000000f0000000e
 GLOBL data133<>(SB), RODATA|NOPTR, $8
 
-DATA data134<>+0(SB)/8, $0x7fffffffffffffff
-DATA data134<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data134<>(SB), RODATA|NOPTR, $16
+DATA data134<>+0(SB)/8, $0x0000000100000000
+DATA data134<>+8(SB)/8, $0x0000000300000002
+DATA data134<>+16(SB)/8, $0x0000000500000004
+DATA data134<>+24(SB)/8, $0x0000000700000006
+DATA data134<>+32(SB)/8, $0x0000001700000016
+DATA data134<>+40(SB)/8, $0x0000001700000016
+DATA data134<>+48(SB)/8, $0x0000001700000016
+DATA data134<>+56(SB)/8, $0x0000001700000016
+GLOBL data134<>(SB), RODATA|NOPTR, $64
 
-DATA data135<>+0(SB)/8, $0x0000000f0000000e
-GLOBL data135<>(SB), RODATA|NOPTR, $8
-
-DATA data136<>+0(SB)/8, $0x0000000100000000
-DATA data136<>+8(SB)/8, $0x0000000300000002
-DATA data136<>+16(SB)/8, $0x0000000500000004
-DATA data136<>+24(SB)/8, $0x0000000700000006
-DATA data136<>+32(SB)/8, $0x0000001700000016
-DATA data136<>+40(SB)/8, $0x0000001700000016
-DATA data136<>+48(SB)/8, $0x0000001700000016
-DATA data136<>+56(SB)/8, $0x0000001700000016
-GLOBL data136<>(SB), RODATA|NOPTR, $64
-
-DATA data137<>+0(SB)/8, $0x0000000100000000
-DATA data137<>+8(SB)/8, $0x0000000300000002
-DATA data137<>+16(SB)/8, $0x0000001300000012
-DATA data137<>+24(SB)/8, $0x0000001300000012
-DATA data137<>+32(SB)/8, $0x0000000900000008
-DATA data137<>+40(SB)/8, $0x0000000b0000000a
-DATA data137<>+48(SB)/8, $0x0000001b0000001a
-DATA data137<>+56(SB)/8, $0x0000001b0000001a
-GLOBL data137<>(SB), RODATA|NOPTR, $64
+DATA data135<>+0(SB)/8, $0x0000000100000000
+DATA data135<>+8(SB)/8, $0x0000000300000002
+DATA data135<>+16(SB)/8, $0x0000001300000012
+DATA data135<>+24(SB)/8, $0x0000001300000012
+DATA data135<>+32(SB)/8, $0x0000000900000008
+DATA data135<>+40(SB)/8, $0x0000000b0000000a
+DATA data135<>+48(SB)/8, $0x0000001b0000001a
+DATA data135<>+56(SB)/8, $0x0000001b0000001a
+GLOBL data135<>(SB), RODATA|NOPTR, $64

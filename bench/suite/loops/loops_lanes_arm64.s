@@ -2296,6 +2296,9 @@ TEXT ·lanesMotionNEON(SB), NOSPLIT, $56-64
 	MOVD        $0, R2
 	CMP         $16, R0
 	BLT         done8
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVD        block_ptr+0(FP), R1
+	CBZ         R1, done12
 	MOVD        strip_len+16(FP), R4
 	MOVD        block_ptr+0(FP), R5
 	MOVD        $16, R6
@@ -2325,9 +2328,6 @@ block4:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MUL         R0, R9, R11
 	ADD         R11, R1, R12
-	// loops.go:82: for x := range 16 {
-	MOVD        R5, R13
-	CBZ         R13, block5
 	// loops.go:82: for x := range 16 {
 	CMP         R4, R12
 	BHS         block5
@@ -2362,9 +2362,6 @@ block5:
 	PCALIGN     $16
 
 loop6:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVD        R5, R15
-	CBZ         R15, done12
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MOVBU       (R13)(R14), R15
 	ADD         R14, R12, R16
@@ -2477,6 +2474,9 @@ TEXT ·lanesMotionNEONDotProduct(SB), NOSPLIT, $56-64
 	MOVD        $0, R2
 	CMP         $16, R0
 	BLT         done8
+	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
+	MOVD        block_ptr+0(FP), R1
+	CBZ         R1, done12
 	MOVD        strip_len+16(FP), R4
 	MOVD        block_ptr+0(FP), R5
 	WORD        $0x4f00e420 // movi v0.16b, #0x1
@@ -2508,9 +2508,6 @@ block4:
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MUL         R0, R9, R11
 	ADD         R11, R1, R12
-	// loops.go:82: for x := range 16 {
-	MOVD        R5, R13
-	CBZ         R13, block5
 	// loops.go:82: for x := range 16 {
 	CMP         R4, R12
 	BHS         block5
@@ -2545,9 +2542,6 @@ block5:
 	PCALIGN     $16
 
 loop6:
-	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
-	MOVD        R5, R15
-	CBZ         R15, done12
 	// loops.go:83: cost += abs(int(block[y][x]) - int(strip[y*stride+offset+x]))
 	MOVBU       (R13)(R14), R15
 	ADD         R14, R12, R16
@@ -8668,197 +8662,167 @@ done43:
 	MOVD        R0, r2+64(FP)
 	RET
 
-// func lanesHeatNEON(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer, anchor_ptr3_18 unsafe.Pointer, anchor_ptr4_19 unsafe.Pointer, anchor_ptr7_20 unsafe.Pointer, anchor_ptr3_21 unsafe.Pointer, anchor_ptr4_22 unsafe.Pointer, anchor_ptr7_23 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
-TEXT ·lanesHeatNEON(SB), NOSPLIT, $272-176
+// func lanesHeatNEON(next_ptr unsafe.Pointer, next_len int64, plate_ptr unsafe.Pointer, plate_len int64, alpha_arg float64, anchor_ptr2 unsafe.Pointer, anchor_ptr3 unsafe.Pointer, anchor_ptr4 unsafe.Pointer, anchor_ptr7 unsafe.Pointer, anchor_ptr3_15 unsafe.Pointer, anchor_ptr4_16 unsafe.Pointer, anchor_ptr7_17 unsafe.Pointer) (r0 float64, r1 int64, r2 int64, r3 int64)
+TEXT ·lanesHeatNEON(SB), NOSPLIT, $248-128
 	NO_LOCAL_POINTERS
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
 	MOVD        plate_len+24(FP), R0
 	SUB         $1, R0, R1
 	WORD        $0x6f00e402 // movi v2.2d, #0x0
 	CMP         $1, R1
-	BLE         done20
+	BLE         done13
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD        R1, 96(RSP)
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+	MOVD        next_len+8(FP), R3
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
+	MOVD        next_ptr+0(FP), R2
 	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $1073741823, R1
-	MOVD        $1, R0
+	MOVD        $1, R1
 
 loop1:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	MOVD        16(g), R2
-	CMP         R2, RSP
-	BLS         yield41
+	MOVD        16(g), R4
+	CMP         R4, RSP
+	BLS         yield23
 
 block2:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        plate_len+24(FP), R2
-	CMP         R2, R0
-	BHS         done63
+	CMP         R0, R1
+	BHS         done35
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $24, R3
-	MUL         R3, R0, R4
-	MOVD        plate_ptr+16(FP), R5
-	ADD         R4, R5, R6
-	MOVD        8(R6), R7
-	SUB         $1, R7, R8
-	CMP         $1, R8
-	BLE         block19
+	MOVD        $24, R4
+	MUL         R4, R1, R5
+	MOVD        plate_ptr+16(FP), R6
+	ADD         R5, R6, R7
+	MOVD        8(R7), R8
+	SUB         $1, R8, R9
+	CMP         $1, R9
+	BLE         block12
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	SUB         $1, R0, R9
-	CMP         R2, R9
-	BHS         done62
+	SUB         $1, R1, R10
+	CMP         R0, R10
+	BHS         done34
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        -24(R6), R9
-	MOVD        R9, anchor_ptr2+40(FP)
-	MOVD        -16(R6), R10
-	ADD         $1, R0, R11
-	CMP         R2, R11
-	CSET        LO, R12
+	MOVD        -24(R7), R10
+	MOVD        R10, anchor_ptr2+40(FP)
+	MOVD        -16(R7), R11
+	ADD         $1, R1, R12
+	CMP         R0, R12
+	CSET        LO, R13
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        next_len+8(FP), R13
-	CMP         R13, R0
+	CMP         R3, R1
 	CSET        LO, R14
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R1, R10
-	CSEL        LO, R10, R1, R15
-	MOVD        $1073741824, R16
-	CMP         R16, R10
-	CSET        LO, R17
-	CMP         R1, R7
-	CSEL        LO, R7, R1, R19
-	CMP         R16, R7
-	CSET        LO, R20
-	AND         R20, R17, R17
-	CMP         R1, R8
-	CSEL        LT, R8, R1, R20
-	MOVD        $-1073741823, R21
-	CMP         R21, R20
-	CSEL        LT, R21, R20, R20
-	MOVD        $1073741822, R22
-	ADD         R22, R7, R23
-	MOVD        $2147483647, R24
-	CMP         R24, R23
-	CSET        LO, R23
-	AND         R23, R17, R17
-	CBZW        R17, block12
+	SUB         $2, R8, R15
+	MOVD        $1, R16
+	CMP         $1, R11
+	BLS         block9
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         $1, R20
-	BLE         block21
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R20, R8
-	CMP         $1, R15
-	BLS         block22
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R15, R17
+	SUB         $1, R11, R16
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R2, R11
-	BHS         block23
+	CMP         R0, R12
+	BHS         block14
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        24(R6), R23
-	MOVD        R23, anchor_ptr3+48(FP)
-	MOVD        32(R6), R25
-	CMP         $1, R25
-	BLS         block24
+	MOVD        24(R7), R17
+	MOVD        R17, anchor_ptr3+48(FP)
+	MOVD        32(R7), R19
+	CMP         $1, R19
+	BLS         block15
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R25, R25
-	MOVD        0(R6), R26
-	MOVD        R26, anchor_ptr4+56(FP)
-	CMP         $0, R19
-	BLS         block25
+	SUB         $1, R19, R19
+	MOVD        0(R7), R20
+	MOVD        R20, anchor_ptr4+56(FP)
+	CMP         $0, R8
+	BLS         block16
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         $2, R19
-	BLS         block26
+	CMP         $2, R8
+	BLS         block17
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R19, R24
+	SUB         $2, R8, R21
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMP         R13, R0
-	BHS         block27
+	CMP         R3, R1
+	BHS         block18
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        next_ptr+0(FP), R22
-	ADD         R4, R22, R21
-	MOVD        (R22)(R4), R16
-	MOVD        R16, anchor_ptr7+64(FP)
-	MOVD        8(R21), R21
-	CMP         $1, R21
-	BLS         block28
+	ADD         R5, R2, R22
+	MOVD        (R2)(R5), R23
+	MOVD        R23, anchor_ptr7+64(FP)
+	MOVD        8(R22), R22
+	CMP         $1, R22
+	BLS         block19
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
+	SUB         $1, R22, R22
+	CMP         R16, R15
+	CSEL        LO, R15, R16, R16
+	CMP         R19, R16
+	CSEL        LO, R16, R19, R16
+	CMP         R21, R16
+	CSEL        LO, R16, R21, R16
+	CMP         R22, R16
+	CSEL        LO, R16, R22, R16
+	ADD         $8, R23, R19
+	MOVD        R19, R21
+	ADD         $8, R10, R22
+	SUB         R22, R21, R21
 	SUB         $1, R21, R21
-	CMP         R17, R8
-	CSEL        LO, R8, R17, R17
-	CMP         R25, R17
-	CSEL        LO, R17, R25, R17
-	CMP         R24, R17
-	CSEL        LO, R17, R24, R17
-	CMP         R21, R17
-	CSEL        LO, R17, R21, R17
-	ADD         $8, R16, R21
-	MOVD        R21, R24
-	ADD         $8, R9, R25
-	SUB         R25, R24, R24
-	SUB         $1, R24, R24
-	CMP         $15, R24
-	BLO         block29
+	CMP         $15, R21
+	BLO         block20
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R21, R24
-	ADD         $8, R23, R25
-	SUB         R25, R24, R24
-	SUB         $1, R24, R24
-	CMP         $15, R24
-	BLO         block30
+	MOVD        R19, R21
+	ADD         $8, R17, R22
+	SUB         R22, R21, R21
+	SUB         $1, R21, R21
+	CMP         $15, R21
+	BLO         block21
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R26, R24
-	ADD         $8, R24, R24
-	SUB         R24, R21, R21
-	ADD         $7, R21, R21
-	CMP         $31, R21
-	BLO         block31
+	MOVD        R20, R21
+	ADD         $8, R21, R21
+	SUB         R21, R19, R19
+	ADD         $7, R19, R19
+	CMP         $31, R19
+	BLO         block22
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $0, R21
-	CMP         $2, R17
+	MOVD        $0, R19
+	CMP         $2, R16
 	BLO         block8
 	WORD        $0x4e080448 // dup v8.2d, v2.d[0]
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
 	WORD        $0x4ea51cab // mov v11.16b, v5.16b
 	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	CMP         $4, R17
+	CMP         $4, R16
 	BLO         block5
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $4, R17, R21
-	MOVD        R20, 128(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R10, 112(RSP)
-	MOVD        R7, 104(RSP)
+	SUB         $4, R16, R19
+	MOVD        R12, 104(RSP)
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
-	MOVD        $0, R7
+	MOVD        $0, R12
 
 loop3:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ORR         $16383, R7, R10
-	CMP         R10, R21
-	CSEL        LO, R21, R10, R10
+	ORR         $16383, R12, R21
+	CMP         R21, R19
+	CSEL        LO, R19, R21, R21
 	PCALIGN     $16
 
 loop4:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R7<<3, R9, R11
-	WORD        $0x3cc0816c // ldur q12, [x11,#8]
-	ADD         R7<<3, R23, R20
-	WORD        $0x3cc0828d // ldur q13, [x20,#8]
+	ADD         R12<<3, R10, R22
+	WORD        $0x3cc082cc // ldur q12, [x22,#8]
+	ADD         R12<<3, R17, R24
+	WORD        $0x3cc0830d // ldur q13, [x24,#8]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD         R7<<3, R26, R24
-	WORD        $0xad403b0d // ldp q13, q14, [x24]
+	ADD         R12<<3, R20, R25
+	WORD        $0xad403b2d // ldp q13, q14, [x25]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD        $0x3cc0830d // ldur q13, [x24,#8]
+	WORD        $0x3cc0832d // ldur q13, [x25,#8]
 	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
 	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
@@ -8868,19 +8832,19 @@ loop4:
 	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD        $0x6ee8e58e // fcmgt v14.2d, v12.2d, v8.2d
 	WORD        $0x6eae1d88 // bit v8.16b, v12.16b, v14.16b
-	WORD        $0x4e080cec // dup v12.2d, x7
+	WORD        $0x4e080d8c // dup v12.2d, x12
 	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R7<<3, R16, R25
-	WORD        $0x3c80832d // stur q13, [x25,#8]
+	ADD         R12<<3, R23, R26
+	WORD        $0x3c80834d // stur q13, [x26,#8]
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0x3cc1816d // ldur q13, [x11,#24]
-	WORD        $0x3cc1828e // ldur q14, [x20,#24]
+	WORD        $0x3cc182cd // ldur q13, [x22,#24]
+	WORD        $0x3cc1830e // ldur q14, [x24,#24]
 	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD        $0xad40bf0e // ldp q14, q15, [x24,#16]
+	WORD        $0xad40bf2e // ldp q14, q15, [x25,#16]
 	WORD        $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
 	WORD        $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD        $0x3cc1830e // ldur q14, [x24,#24]
+	WORD        $0x3cc1832e // ldur q14, [x25,#24]
 	WORD        $0x6e63ddcf // fmul v15.2d, v14.2d, v3.2d
 	WORD        $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
 	WORD        $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
@@ -8892,43 +8856,40 @@ loop4:
 	WORD        $0x6eaf1daa // bit v10.16b, v13.16b, v15.16b
 	WORD        $0x6eaf1d8b // bit v11.16b, v12.16b, v15.16b
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x3c81832e // stur q14, [x25,#24]
+	WORD        $0x3c81834e // stur q14, [x26,#24]
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $4, R7, R7
-	CMP         R10, R7
+	ADD         $4, R12, R12
+	CMP         R21, R12
 	BLS         loop4
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R21, R7
-	BLS         rare42
-	MOVD        128(RSP), R20
-	MOVD        120(RSP), R11
-	MOVD        112(RSP), R10
-	MOVD        R7, R21
-	MOVD        104(RSP), R7
+	CMP         R19, R12
+	BLS         rare24
+	MOVD        R12, R19
+	MOVD        104(RSP), R12
 	WORD        $0x4eaa1d4c // mov v12.16b, v10.16b
 	WORD        $0x4ea81d0a // mov v10.16b, v8.16b
 	WORD        $0x4eac1d88 // mov v8.16b, v12.16b
 
 block5:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         R21, R17, R24
-	CMP         $2, R24
+	SUB         R19, R16, R21
+	CMP         $2, R21
 	BLO         block7
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R17, R17
+	SUB         $2, R16, R16
 
 loop6:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R21<<3, R9, R24
-	WORD        $0x3cc0830c // ldur q12, [x24,#8]
-	ADD         R21<<3, R23, R24
-	WORD        $0x3cc0830d // ldur q13, [x24,#8]
+	ADD         R19<<3, R10, R21
+	WORD        $0x3cc082ac // ldur q12, [x21,#8]
+	ADD         R19<<3, R17, R21
+	WORD        $0x3cc082ad // ldur q13, [x21,#8]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD         R21<<3, R26, R24
-	WORD        $0xad403b0d // ldp q13, q14, [x24]
+	ADD         R19<<3, R20, R21
+	WORD        $0xad403aad // ldp q13, q14, [x21]
 	WORD        $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD        $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD        $0x3cc0830d // ldur q13, [x24,#8]
+	WORD        $0x3cc082ad // ldur q13, [x21,#8]
 	WORD        $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
 	WORD        $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
 	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
@@ -8938,14 +8899,14 @@ loop6:
 	WORD        $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD        $0x6eeae58e // fcmgt v14.2d, v12.2d, v10.2d
 	WORD        $0x6eae1d8a // bit v10.16b, v12.16b, v14.16b
-	WORD        $0x4e080eac // dup v12.2d, x21
+	WORD        $0x4e080e6c // dup v12.2d, x19
 	WORD        $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R21<<3, R16, R24
-	WORD        $0x3c80830d // stur q13, [x24,#8]
+	ADD         R19<<3, R23, R21
+	WORD        $0x3c8082ad // stur q13, [x21,#8]
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $2, R21, R21
-	CMP         R17, R21
+	ADD         $2, R19, R19
+	CMP         R16, R19
 	BLS         loop6
 
 block7:
@@ -8985,309 +8946,118 @@ block7:
 
 block8:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $1, R21, R16
-	CMP         R8, R21
-	BEQ         block19
+	ADD         $1, R19, R16
+	CMP         R15, R19
+	BEQ         block12
 
 block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        next_ptr+0(FP), R22
-	ADD         R4, R22, R4
+	ADD         R5, R2, R5
 
 loop10:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R8
-	CMP         R8, RSP
-	BLS         yield43
+	MOVD        16(g), R15
+	CMP         R15, RSP
+	BLS         yield25
 
 block11:
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R15, R16
-	BHS         done53
+	CMP         R11, R16
+	BHS         done33
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc707928 // ldr d8, [x9,x16,lsl #3]
-	CBZW        R12, done52
+	WORD        $0xfc707948 // ldr d8, [x10,x16,lsl #3]
+	CBZW        R13, done32
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        24(R6), R8
-	MOVD        R8, anchor_ptr3_15+72(FP)
-	MOVD        32(R6), R17
+	MOVD        24(R7), R15
+	MOVD        R15, anchor_ptr3_15+72(FP)
+	MOVD        32(R7), R17
 	CMP         R17, R16
-	BHS         done51
+	BHS         done31
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc707909 // ldr d9, [x8,x16,lsl #3]
+	WORD        $0xfc7079e9 // ldr d9, [x15,x16,lsl #3]
 	FADDD       F9, F8, F8
-	MOVD        0(R6), R8
-	MOVD        R8, anchor_ptr4_16+80(FP)
+	MOVD        0(R7), R15
+	MOVD        R15, anchor_ptr4_16+80(FP)
 	SUB         $1, R16, R17
-	CMP         R19, R17
-	BHS         done50
+	CMP         R8, R17
+	BHS         done30
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R16<<3, R8, R8
-	WORD        $0xfc5f8109 // ldur d9, [x8,#-8]
-	FADDD       F9, F8, F8
-	ADD         $1, R16, R17
-	CMP         R19, R17
-	BHS         done49
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfd400509 // ldr d9, [x8,#8]
-	FADDD       F9, F8, F8
-	CMP         R19, R16
-	BHS         done48
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfd400109 // ldr d9, [x8]
-	FMULD       F4, F9, F10
-	FSUBD       F10, F8, F8
-	FMULD       F8, F0, F8
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CBZW        R14, done47
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        0(R4), R8
-	MOVD        R8, anchor_ptr7_17+88(FP)
-	MOVD        8(R4), R21
-	FADDD       F8, F9, F9
-	CMP         R21, R16
-	BHS         done46
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0xfc307909 // str d9, [x8,x16,lsl #3]
-	// loops.go:256: if math.Abs(flow) > change {
-	FABSD       F8, F8
-	FCMPD       F8, F2
-	FCSELD      MI, F8, F2, F2
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R17, R16
-	CMP         R20, R17
-	BLT         loop10
-	JMP         block19
-
-block12:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R7, R15
-	MOVD        $1, R17
-	CMP         $1, R10
-	BLS         block16
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R10, R17
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R2, R11
-	BHS         block32
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        24(R6), R19
-	MOVD        R19, anchor_ptr3_18+96(FP)
-	MOVD        32(R6), R20
-	CMP         $1, R20
-	BLS         block33
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R20, R20
-	MOVD        0(R6), R23
-	MOVD        R23, anchor_ptr4_19+104(FP)
-	CMP         $0, R7
-	BLS         block34
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         $2, R7
-	BLS         block35
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R7, R25
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CMP         R13, R0
-	BHS         block36
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        next_ptr+0(FP), R26
-	ADD         R4, R26, R24
-	MOVD        (R26)(R4), R22
-	MOVD        R22, anchor_ptr7_20+112(FP)
-	MOVD        8(R24), R24
-	CMP         $1, R24
-	BLS         block37
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $1, R24, R24
-	CMP         R17, R15
-	CSEL        LO, R15, R17, R17
-	CMP         R20, R17
-	CSEL        LO, R17, R20, R17
-	CMP         R25, R17
-	CSEL        LO, R17, R25, R17
-	CMP         R24, R17
-	CSEL        LO, R17, R24, R17
-	ADD         $8, R22, R20
-	MOVD        R20, R24
-	ADD         $8, R9, R25
-	SUB         R25, R24, R24
-	SUB         $1, R24, R24
-	CMP         $31, R24
-	BLO         block38
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R20, R24
-	ADD         $8, R19, R25
-	SUB         R25, R24, R24
-	SUB         $1, R24, R24
-	CMP         $31, R24
-	BLO         block39
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R23, R24
-	ADD         $8, R24, R24
-	SUB         R24, R20, R20
-	ADD         $7, R20, R20
-	CMP         $47, R20
-	BLO         block40
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        $0, R20
-	CMP         $2, R17
-	BLO         block15
-	WORD        $0x4e080448 // dup v8.2d, v2.d[0]
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	SUB         $2, R17, R17
-	WORD        $0x4ea51ca9 // mov v9.16b, v5.16b
-
-loop13:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ORR         $16383, R20, R24
-	CMP         R24, R17
-	CSEL        LO, R17, R24, R24
-	PCALIGN     $16
-
-loop14:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R20<<3, R9, R25
-	WORD        $0x3cc0832a // ldur q10, [x25,#8]
-	ADD         R20<<3, R19, R25
-	WORD        $0x3cc0832b // ldur q11, [x25,#8]
-	WORD        $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD         R20<<3, R23, R25
-	WORD        $0xad40332b // ldp q11, q12, [x25]
-	WORD        $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD        $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD        $0x3cc0832b // ldur q11, [x25,#8]
-	WORD        $0x6e63dd6c // fmul v12.2d, v11.2d, v3.2d
-	WORD        $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD        $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	// loops.go:256: if math.Abs(flow) > change {
-	WORD        $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD        $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD        $0x6eac1d48 // bit v8.16b, v10.16b, v12.16b
-	WORD        $0x4e080e8a // dup v10.2d, x20
-	WORD        $0x6eac1d49 // bit v9.16b, v10.16b, v12.16b
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	ADD         R20<<3, R22, R25
-	WORD        $0x3c80832b // stur q11, [x25,#8]
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $2, R20, R20
-	CMP         R24, R20
-	BLS         loop14
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	CMP         R17, R20
-	BLS         rare44
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	WORD        $0x6ee98caa // cmeq v10.2d, v5.2d, v9.2d
-	WORD        $0x4ee68529 // add v9.2d, v9.2d, v6.2d
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD        $0x4e18050a // dup v10.2d, v8.d[1]
-	WORD        $0x4e6af50a // fmax v10.2d, v8.2d, v10.2d
-	WORD        $0x4e08054a // dup v10.2d, v10.d[0]
-	WORD        $0x4e68e54a // fcmeq v10.2d, v10.2d, v8.2d
-	WORD        $0x6e651d2a // bsl v10.16b, v9.16b, v5.16b
-	WORD        $0x4e180549 // dup v9.2d, v10.d[1]
-	WORD        $0x6eea352b // cmhi v11.2d, v9.2d, v10.2d
-	WORD        $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD        $0x4e083d71 // mov x17, v11.d[0]
-	WORD        $0x4e080e29 // dup v9.2d, x17
-	WORD        $0x6eea8d29 // cmeq v9.2d, v9.2d, v10.2d
-	WORD        $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD        $0x4e180509 // dup v9.2d, v8.d[1]
-	WORD        $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD        $0x4e083d13 // mov x19, v8.d[0]
-	FMOVD       R19, F8
-	CMP         $0, R17
-	FCSELD      GE, F8, F2, F2
-
-block15:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	ADD         $1, R20, R17
-	CMP         R15, R20
-	BEQ         block19
-
-block16:
-	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        next_ptr+0(FP), R26
-	ADD         R4, R26, R4
-
-loop17:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R15
-	CMP         R15, RSP
-	BLS         yield45
-
-block18:
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	CMP         R10, R17
-	BHS         done61
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc717928 // ldr d8, [x9,x17,lsl #3]
-	CBZW        R12, done60
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	MOVD        24(R6), R15
-	MOVD        R15, anchor_ptr3_21+120(FP)
-	MOVD        32(R6), R19
-	CMP         R19, R17
-	BHS         done59
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	WORD        $0xfc7179e9 // ldr d9, [x15,x17,lsl #3]
-	FADDD       F9, F8, F8
-	MOVD        0(R6), R15
-	MOVD        R15, anchor_ptr4_22+128(FP)
-	SUB         $1, R17, R19
-	CMP         R7, R19
-	BHS         done58
-	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
-	ADD         R17<<3, R15, R15
+	ADD         R16<<3, R15, R15
 	WORD        $0xfc5f81e9 // ldur d9, [x15,#-8]
 	FADDD       F9, F8, F8
-	ADD         $1, R17, R19
-	CMP         R7, R19
-	BHS         done57
+	ADD         $1, R16, R17
+	CMP         R8, R17
+	BHS         done29
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0xfd4005e9 // ldr d9, [x15,#8]
 	FADDD       F9, F8, F8
-	CMP         R7, R17
-	BHS         done56
+	CMP         R8, R16
+	BHS         done28
 	// loops.go:254: flow := alpha * (plate[y-1][x] + plate[y+1][x] + plate[y][x-1] + plate[y][x+1] - 4*plate[y][x])
 	WORD        $0xfd4001e9 // ldr d9, [x15]
 	FMULD       F4, F9, F10
 	FSUBD       F10, F8, F8
 	FMULD       F8, F0, F8
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	CBZW        R14, done55
+	CBZW        R14, done27
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	MOVD        0(R4), R15
-	MOVD        R15, anchor_ptr7_23+136(FP)
-	MOVD        8(R4), R20
+	MOVD        0(R5), R15
+	MOVD        R15, anchor_ptr7_17+88(FP)
+	MOVD        8(R5), R19
 	FADDD       F8, F9, F9
-	CMP         R20, R17
-	BHS         done54
+	CMP         R19, R16
+	BHS         done26
 	// loops.go:255: next[y][x] = plate[y][x] + flow
-	WORD        $0xfc3179e9 // str d9, [x15,x17,lsl #3]
+	WORD        $0xfc3079e9 // str d9, [x15,x16,lsl #3]
 	// loops.go:256: if math.Abs(flow) > change {
 	FABSD       F8, F8
 	FCMPD       F8, F2
 	FCSELD      MI, F8, F2, F2
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        R19, R17
-	CMP         R8, R19
-	BLT         loop17
+	MOVD        R17, R16
+	CMP         R9, R17
+	BLT         loop10
 
-block19:
+block12:
 	// loops.go:252: for y := 1; y < len(plate)-1; y++ {
-	ADD         $1, R0, R0
-	MOVD        96(RSP), R4
-	CMP         R4, R0
+	ADD         $1, R1, R1
+	MOVD        96(RSP), R5
+	CMP         R5, R1
 	BLT         loop1
 
-done20:
-	FMOVD       F2, r0+144(FP)
+done13:
+	FMOVD       F2, r0+96(FP)
 	MOVD        $0, R0
-	MOVD        R0, r1+152(FP)
+	MOVD        R0, r1+104(FP)
 	RET
+
+block14:
+	MOVD        $1, R16
+	JMP         block9
+
+block15:
+	MOVD        $1, R16
+	JMP         block9
+
+block16:
+	MOVD        $1, R16
+	JMP         block9
+
+block17:
+	MOVD        $1, R16
+	JMP         block9
+
+block18:
+	MOVD        $1, R16
+	JMP         block9
+
+block19:
+	MOVD        $1, R16
+	JMP         block9
+
+block20:
+	MOVD        $1, R16
+	JMP         block9
 
 block21:
 	MOVD        $1, R16
@@ -9297,607 +9067,287 @@ block22:
 	MOVD        $1, R16
 	JMP         block9
 
-block23:
-	MOVD        $1, R16
-	JMP         block9
-
-block24:
-	MOVD        $1, R16
-	JMP         block9
-
-block25:
-	MOVD        $1, R16
-	JMP         block9
-
-block26:
-	MOVD        $1, R16
-	JMP         block9
-
-block27:
-	MOVD        $1, R16
-	JMP         block9
-
-block28:
-	MOVD        $1, R16
-	JMP         block9
-
-block29:
-	MOVD        $1, R16
-	JMP         block9
-
-block30:
-	MOVD        $1, R16
-	JMP         block9
-
-block31:
-	MOVD        $1, R16
-	JMP         block9
-
-block32:
-	MOVD        $1, R17
-	JMP         block16
-
-block33:
-	MOVD        $1, R17
-	JMP         block16
-
-block34:
-	MOVD        $1, R17
-	JMP         block16
-
-block35:
-	MOVD        $1, R17
-	JMP         block16
-
-block36:
-	MOVD        $1, R17
-	JMP         block16
-
-block37:
-	MOVD        $1, R17
-	JMP         block16
-
-block38:
-	MOVD        $1, R17
-	JMP         block16
-
-block39:
-	MOVD        $1, R17
-	JMP         block16
-
-block40:
-	MOVD        $1, R17
-	JMP         block16
-
-yield41:
-	MOVD        R0, 144(RSP)
-	FMOVD       F2, 136(RSP)
+yield23:
+	MOVD        R1, 120(RSP)
+	FMOVD       F2, 112(RSP)
 	FMOVQ       F1, 16(RSP)
 	CALL        yield<>(SB)
-	MOVD        144(RSP), R0
-	FMOVD       136(RSP), F2
+	MOVD        120(RSP), R1
+	FMOVD       112(RSP), F2
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
+	MOVD        plate_len+24(FP), R0
+	MOVD        next_len+8(FP), R3
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
+	MOVD        next_ptr+0(FP), R2
 	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $1073741823, R1
 	FMOVQ       16(RSP), F1
 	JMP         block2
 
-rare42:
+rare24:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R10
-	CMP         R10, RSP
+	MOVD        16(g), R21
+	CMP         R21, RSP
 	BHI         loop3
-	MOVD        R0, 144(RSP)
-	FMOVD       F2, 136(RSP)
-	MOVD        R9, 176(RSP)
-	MOVD        R16, 248(RSP)
-	MOVD        R26, 240(RSP)
-	MOVD        R23, 232(RSP)
-	MOVD        R7, 264(RSP)
+	MOVD        R1, 120(RSP)
+	FMOVD       F2, 112(RSP)
+	MOVD        R10, 160(RSP)
+	MOVD        R23, 224(RSP)
+	MOVD        R20, 216(RSP)
+	MOVD        R17, 208(RSP)
+	MOVD        R12, 240(RSP)
 	FMOVQ       F11, 48(RSP)
 	FMOVQ       F10, 32(RSP)
 	FMOVQ       F9, 80(RSP)
 	FMOVQ       F8, 64(RSP)
-	MOVD        R21, 272(RSP)
-	MOVD        R17, 256(RSP)
-	MOVD        R8, 224(RSP)
-	MOVD        R19, 208(RSP)
-	MOVD        R15, 200(RSP)
-	MOVD        R14, 192(RSP)
-	MOVD        R12, 184(RSP)
-	MOVD        R6, 160(RSP)
-	MOVD        R4, 152(RSP)
+	MOVD        R19, 248(RSP)
+	MOVD        R16, 232(RSP)
+	MOVD        R15, 192(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R13, 176(RSP)
+	MOVD        R11, 168(RSP)
+	MOVD        R9, 152(RSP)
+	MOVD        R8, 144(RSP)
+	MOVD        R7, 136(RSP)
+	MOVD        R5, 128(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        176(RSP), R0
+	MOVD        160(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        248(RSP), R0
+	MOVD        R0, 160(RSP)
+	MOVD        224(RSP), R0
 	MOVD        anchor_ptr7+64(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 248(RSP)
-	MOVD        240(RSP), R0
+	MOVD        R0, 224(RSP)
+	MOVD        216(RSP), R0
 	MOVD        anchor_ptr4+56(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
+	MOVD        R0, 216(RSP)
+	MOVD        208(RSP), R0
 	MOVD        anchor_ptr3+48(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        160(RSP), R0
+	MOVD        R0, 208(RSP)
+	MOVD        136(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 160(RSP)
+	MOVD        R0, 136(RSP)
 	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
+	MOVD        160(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        248(RSP), R0
+	MOVD        R0, 160(RSP)
+	MOVD        224(RSP), R0
 	MOVD        anchor_ptr7+64(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 248(RSP)
-	MOVD        240(RSP), R0
+	MOVD        R0, 224(RSP)
+	MOVD        216(RSP), R0
 	MOVD        anchor_ptr4+56(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 240(RSP)
-	MOVD        232(RSP), R0
+	MOVD        R0, 216(RSP)
+	MOVD        208(RSP), R0
 	MOVD        anchor_ptr3+48(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        160(RSP), R0
+	MOVD        R0, 208(RSP)
+	MOVD        136(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        144(RSP), R0
-	FMOVD       136(RSP), F2
+	MOVD        R0, 136(RSP)
+	MOVD        120(RSP), R1
+	FMOVD       112(RSP), F2
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        plate_len+24(FP), R2
-	MOVD        next_len+8(FP), R13
+	MOVD        plate_len+24(FP), R0
+	MOVD        next_len+8(FP), R3
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        176(RSP), R9
-	MOVD        next_ptr+0(FP), R22
+	MOVD        160(RSP), R10
+	MOVD        next_ptr+0(FP), R2
 	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F7
-	MOVD        248(RSP), R16
-	MOVD        240(RSP), R26
-	MOVD        232(RSP), R23
-	MOVD        264(RSP), R7
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F6
+	MOVD        224(RSP), R23
+	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
+	MOVD        216(RSP), R20
+	MOVD        208(RSP), R17
+	MOVD        240(RSP), R12
 	FMOVQ       48(RSP), F11
 	FMOVQ       32(RSP), F10
 	FMOVQ       80(RSP), F9
 	FMOVQ       64(RSP), F8
-	MOVD        272(RSP), R21
-	MOVD        256(RSP), R17
-	MOVD        224(RSP), R8
-	MOVD        $1073741823, R1
-	MOVD        208(RSP), R19
-	MOVD        200(RSP), R15
-	MOVD        192(RSP), R14
-	MOVD        184(RSP), R12
-	MOVD        plate_ptr+16(FP), R5
-	MOVD        160(RSP), R6
-	MOVD        $24, R3
-	MOVD        152(RSP), R4
+	MOVD        248(RSP), R19
+	MOVD        232(RSP), R16
+	MOVD        192(RSP), R15
+	MOVD        184(RSP), R14
+	MOVD        176(RSP), R13
+	MOVD        168(RSP), R11
+	MOVD        152(RSP), R9
+	MOVD        144(RSP), R8
+	MOVD        plate_ptr+16(FP), R6
+	MOVD        136(RSP), R7
+	MOVD        $24, R4
+	MOVD        128(RSP), R5
 	FMOVQ       16(RSP), F1
 	JMP         loop3
 
-yield43:
-	MOVD        R0, 144(RSP)
-	FMOVD       F2, 136(RSP)
-	MOVD        R16, 216(RSP)
-	MOVD        R9, 176(RSP)
-	MOVD        R4, 224(RSP)
-	MOVD        R20, 128(RSP)
-	MOVD        R19, 208(RSP)
-	MOVD        R15, 200(RSP)
-	MOVD        R14, 192(RSP)
-	MOVD        R12, 184(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R10, 112(RSP)
-	MOVD        R7, 104(RSP)
-	MOVD        R6, 160(RSP)
+yield25:
+	MOVD        R1, 120(RSP)
+	FMOVD       F2, 112(RSP)
+	MOVD        R16, 200(RSP)
+	MOVD        R10, 160(RSP)
+	MOVD        R5, 192(RSP)
+	MOVD        R14, 184(RSP)
+	MOVD        R13, 176(RSP)
+	MOVD        R12, 104(RSP)
+	MOVD        R11, 168(RSP)
+	MOVD        R9, 152(RSP)
+	MOVD        R8, 144(RSP)
+	MOVD        R7, 136(RSP)
 	FMOVQ       F1, 16(RSP)
-	MOVD        176(RSP), R0
+	MOVD        160(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        224(RSP), R0
+	MOVD        R0, 160(RSP)
+	MOVD        192(RSP), R0
 	MOVD        next_ptr+0(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        160(RSP), R0
+	MOVD        R0, 192(RSP)
+	MOVD        136(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	SUB         R1, R0
-	MOVD        R0, 160(RSP)
+	MOVD        R0, 136(RSP)
 	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
+	MOVD        160(RSP), R0
 	MOVD        anchor_ptr2+40(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        224(RSP), R0
+	MOVD        R0, 160(RSP)
+	MOVD        192(RSP), R0
 	MOVD        next_ptr+0(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        160(RSP), R0
+	MOVD        R0, 192(RSP)
+	MOVD        136(RSP), R0
 	MOVD        plate_ptr+16(FP), R1
 	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        144(RSP), R0
+	MOVD        R0, 136(RSP)
+	MOVD        120(RSP), R1
 	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	FMOVD       136(RSP), F2
-	MOVD        216(RSP), R16
-	MOVD        plate_len+24(FP), R2
-	MOVD        next_len+8(FP), R13
+	FMOVD       112(RSP), F2
+	MOVD        200(RSP), R16
+	MOVD        plate_len+24(FP), R0
+	MOVD        next_len+8(FP), R3
 	FMOVD       alpha_arg+32(FP), F0
 	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        176(RSP), R9
-	MOVD        next_ptr+0(FP), R22
+	MOVD        160(RSP), R10
+	MOVD        next_ptr+0(FP), R2
+	MOVD        192(RSP), R5
 	MOVD        $data39<>(SB), R27
+	FMOVQ       (R27), F7
+	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F6
 	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        224(RSP), R4
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        128(RSP), R20
-	MOVD        $1073741823, R1
-	MOVD        208(RSP), R19
-	MOVD        200(RSP), R15
-	MOVD        192(RSP), R14
-	MOVD        184(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        112(RSP), R10
-	MOVD        104(RSP), R7
-	MOVD        plate_ptr+16(FP), R5
-	MOVD        160(RSP), R6
-	MOVD        $24, R3
+	MOVD        184(RSP), R14
+	MOVD        176(RSP), R13
+	MOVD        104(RSP), R12
+	MOVD        168(RSP), R11
+	MOVD        152(RSP), R9
+	MOVD        144(RSP), R8
+	MOVD        plate_ptr+16(FP), R6
+	MOVD        136(RSP), R7
+	MOVD        $24, R4
 	FMOVQ       16(RSP), F1
 	JMP         block11
 
-rare44:
-	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	MOVD        16(g), R24
-	CMP         R24, RSP
-	BHI         loop13
-	MOVD        R0, 144(RSP)
-	FMOVD       F2, 136(RSP)
-	MOVD        R9, 176(RSP)
-	MOVD        R20, 240(RSP)
-	MOVD        R22, 232(RSP)
-	FMOVQ       F9, 48(RSP)
-	FMOVQ       F8, 32(RSP)
-	MOVD        R23, 224(RSP)
-	MOVD        R19, 128(RSP)
-	MOVD        R17, 248(RSP)
-	MOVD        R15, 200(RSP)
-	MOVD        R14, 192(RSP)
-	MOVD        R12, 184(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R10, 112(RSP)
-	MOVD        R8, 168(RSP)
-	MOVD        R7, 104(RSP)
-	MOVD        R6, 160(RSP)
-	MOVD        R4, 152(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        176(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        232(RSP), R0
-	MOVD        anchor_ptr7_20+112(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        224(RSP), R0
-	MOVD        anchor_ptr4_19+104(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        128(RSP), R0
-	MOVD        anchor_ptr3_18+96(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        160(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        232(RSP), R0
-	MOVD        anchor_ptr7_20+112(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 232(RSP)
-	MOVD        224(RSP), R0
-	MOVD        anchor_ptr4_19+104(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 224(RSP)
-	MOVD        128(RSP), R0
-	MOVD        anchor_ptr3_18+96(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 128(RSP)
-	MOVD        160(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        144(RSP), R0
-	FMOVD       136(RSP), F2
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	MOVD        plate_len+24(FP), R2
-	MOVD        next_len+8(FP), R13
-	FMOVD       alpha_arg+32(FP), F0
-	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        176(RSP), R9
-	MOVD        next_ptr+0(FP), R26
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F6
-	MOVD        240(RSP), R20
-	MOVD        232(RSP), R22
-	FMOVQ       48(RSP), F9
-	FMOVQ       32(RSP), F8
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        224(RSP), R23
-	MOVD        128(RSP), R19
-	MOVD        248(RSP), R17
-	MOVD        200(RSP), R15
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $-1073741823, R21
-	MOVD        $1073741823, R1
-	MOVD        $1073741824, R16
-	MOVD        192(RSP), R14
-	MOVD        184(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        112(RSP), R10
-	MOVD        168(RSP), R8
-	MOVD        104(RSP), R7
-	MOVD        plate_ptr+16(FP), R5
-	MOVD        160(RSP), R6
-	MOVD        $24, R3
-	MOVD        152(RSP), R4
-	FMOVQ       16(RSP), F1
-	JMP         loop13
-
-yield45:
-	MOVD        R0, 144(RSP)
-	FMOVD       F2, 136(RSP)
-	MOVD        R17, 208(RSP)
-	MOVD        R9, 176(RSP)
-	MOVD        R4, 200(RSP)
-	MOVD        R14, 192(RSP)
-	MOVD        R12, 184(RSP)
-	MOVD        R11, 120(RSP)
-	MOVD        R10, 112(RSP)
-	MOVD        R8, 168(RSP)
-	MOVD        R7, 104(RSP)
-	MOVD        R6, 160(RSP)
-	FMOVQ       F1, 16(RSP)
-	MOVD        176(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        200(RSP), R0
-	MOVD        next_ptr+0(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        160(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	SUB         R1, R0
-	MOVD        R0, 160(RSP)
-	CALL        yield<>(SB)
-	MOVD        176(RSP), R0
-	MOVD        anchor_ptr2+40(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 176(RSP)
-	MOVD        200(RSP), R0
-	MOVD        next_ptr+0(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 200(RSP)
-	MOVD        160(RSP), R0
-	MOVD        plate_ptr+16(FP), R1
-	ADD         R1, R0
-	MOVD        R0, 160(RSP)
-	MOVD        144(RSP), R0
-	WORD        $0x6f07e7e5 // movi v5.2d, #0xffffffffffffffff
-	FMOVD       136(RSP), F2
-	MOVD        208(RSP), R17
-	MOVD        plate_len+24(FP), R2
-	MOVD        next_len+8(FP), R13
-	FMOVD       alpha_arg+32(FP), F0
-	WORD        $0x6f00f604 // fmov v4.2d, #4.000000000000000000e+00
-	MOVD        176(RSP), R9
-	MOVD        next_ptr+0(FP), R26
-	MOVD        200(RSP), R4
-	MOVD        $data39<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6f00f603 // fmov v3.2d, #4.000000000000000000e+00
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F7
-	MOVD        $-1073741823, R21
-	MOVD        $1073741823, R1
-	MOVD        $1073741824, R16
-	MOVD        192(RSP), R14
-	MOVD        184(RSP), R12
-	MOVD        120(RSP), R11
-	MOVD        112(RSP), R10
-	MOVD        168(RSP), R8
-	MOVD        104(RSP), R7
-	MOVD        plate_ptr+16(FP), R5
-	MOVD        160(RSP), R6
-	MOVD        $24, R3
-	FMOVQ       16(RSP), F1
-	JMP         block18
-
-done46:
+done26:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
+	FMOVD       F0, r0+96(FP)
 	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R16, r2+160(FP)
-	MOVD        R21, r3+168(FP)
+	MOVD        R0, r1+104(FP)
+	MOVD        R16, r2+112(FP)
+	MOVD        R19, r3+120(FP)
 	RET
 
-done47:
+done27:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
+	FMOVD       F0, r0+96(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+104(FP)
+	MOVD        R1, r2+112(FP)
+	MOVD        R3, r3+120(FP)
+	RET
+
+done28:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+96(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+104(FP)
+	MOVD        R16, r2+112(FP)
+	MOVD        R8, r3+120(FP)
+	RET
+
+done29:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+96(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+104(FP)
+	MOVD        R17, r2+112(FP)
+	MOVD        R8, r3+120(FP)
+	RET
+
+done30:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+96(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+104(FP)
+	MOVD        R17, r2+112(FP)
+	MOVD        R8, r3+120(FP)
+	RET
+
+done31:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+96(FP)
+	MOVD        $1, R0
+	MOVD        R0, r1+104(FP)
+	MOVD        R16, r2+112(FP)
+	MOVD        R17, r3+120(FP)
+	RET
+
+done32:
+	WORD        $0x6f00e400 // movi v0.2d, #0x0
+	FMOVD       F0, r0+96(FP)
 	MOVD        $1, R1
-	MOVD        R1, r1+152(FP)
-	MOVD        R0, r2+160(FP)
-	MOVD        R13, r3+168(FP)
+	MOVD        R1, r1+104(FP)
+	MOVD        R12, r2+112(FP)
+	MOVD        R0, r3+120(FP)
 	RET
 
-done48:
+done33:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
+	FMOVD       F0, r0+96(FP)
 	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R16, r2+160(FP)
-	MOVD        R7, r3+168(FP)
+	MOVD        R0, r1+104(FP)
+	MOVD        R16, r2+112(FP)
+	MOVD        R11, r3+120(FP)
 	RET
 
-done49:
+done34:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R17, r2+160(FP)
-	MOVD        R7, r3+168(FP)
-	RET
-
-done50:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R17, r2+160(FP)
-	MOVD        R7, r3+168(FP)
-	RET
-
-done51:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R16, r2+160(FP)
-	MOVD        R17, r3+168(FP)
-	RET
-
-done52:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R11, r2+160(FP)
-	MOVD        R2, r3+168(FP)
-	RET
-
-done53:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R16, r2+160(FP)
-	MOVD        R10, r3+168(FP)
-	RET
-
-done54:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R17, r2+160(FP)
-	MOVD        R20, r3+168(FP)
-	RET
-
-done55:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
+	FMOVD       F0, r0+96(FP)
 	MOVD        $1, R1
-	MOVD        R1, r1+152(FP)
-	MOVD        R0, r2+160(FP)
-	MOVD        R13, r3+168(FP)
+	MOVD        R1, r1+104(FP)
+	MOVD        R10, r2+112(FP)
+	MOVD        R0, r3+120(FP)
 	RET
 
-done56:
+done35:
 	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R17, r2+160(FP)
-	MOVD        R7, r3+168(FP)
-	RET
-
-done57:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R19, r2+160(FP)
-	MOVD        R7, r3+168(FP)
-	RET
-
-done58:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R19, r2+160(FP)
-	MOVD        R7, r3+168(FP)
-	RET
-
-done59:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R17, r2+160(FP)
-	MOVD        R19, r3+168(FP)
-	RET
-
-done60:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R11, r2+160(FP)
-	MOVD        R2, r3+168(FP)
-	RET
-
-done61:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R17, r2+160(FP)
-	MOVD        R10, r3+168(FP)
-	RET
-
-done62:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R0
-	MOVD        R0, r1+152(FP)
-	MOVD        R9, r2+160(FP)
-	MOVD        R2, r3+168(FP)
-	RET
-
-done63:
-	WORD        $0x6f00e400 // movi v0.2d, #0x0
-	FMOVD       F0, r0+144(FP)
-	MOVD        $1, R1
-	MOVD        R1, r1+152(FP)
-	MOVD        R0, r2+160(FP)
-	MOVD        R2, r3+168(FP)
+	FMOVD       F0, r0+96(FP)
+	MOVD        $1, R2
+	MOVD        R2, r1+104(FP)
+	MOVD        R1, r2+112(FP)
+	MOVD        R0, r3+120(FP)
 	RET
 
 // func lanesComplementNEON(dst_ptr unsafe.Pointer, dst_len int64, bases_ptr unsafe.Pointer, bases_len int64) (r0 int64, r1 int64, r2 int64)
@@ -11138,11 +10588,11 @@ DATA data38<>+0(SB)/8, $0x0000000200000001
 DATA data38<>+8(SB)/8, $0x0000000800000004
 GLOBL data38<>(SB), RODATA|NOPTR, $16
 
-DATA data39<>+8(SB)/8, $0x0000000000000001
+DATA data39<>+0(SB)/8, $0x0000000000000002
+DATA data39<>+8(SB)/8, $0x0000000000000003
 GLOBL data39<>(SB), RODATA|NOPTR, $16
 
-DATA data40<>+0(SB)/8, $0x0000000000000002
-DATA data40<>+8(SB)/8, $0x0000000000000003
+DATA data40<>+8(SB)/8, $0x0000000000000001
 GLOBL data40<>(SB), RODATA|NOPTR, $16
 
 DATA data41<>+0(SB)/8, $0x08090a0b0c0d0e0f

@@ -116,7 +116,8 @@ func (a Double32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.
 //
 //go:noinline
 func (a Double32) Add(b Double32) (r Double32) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -124,7 +125,8 @@ func (a Double32) Add(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) AddScalar(s float64) (r Double32) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -132,7 +134,8 @@ func (a Double32) AddScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarAdd(s float64) (r Double32) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -140,7 +143,8 @@ func (a Double32) ScalarAdd(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Sub(b Double32) (r Double32) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -148,7 +152,8 @@ func (a Double32) Sub(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) SubScalar(s float64) (r Double32) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -156,7 +161,8 @@ func (a Double32) SubScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarSub(s float64) (r Double32) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -164,7 +170,8 @@ func (a Double32) ScalarSub(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Mul(b Double32) (r Double32) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -172,7 +179,8 @@ func (a Double32) Mul(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MulScalar(s float64) (r Double32) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -180,7 +188,8 @@ func (a Double32) MulScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarMul(s float64) (r Double32) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -188,7 +197,8 @@ func (a Double32) ScalarMul(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Div(b Double32) (r Double32) {
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -196,7 +206,8 @@ func (a Double32) Div(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) DivScalar(s float64) (r Double32) {
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -204,7 +215,8 @@ func (a Double32) DivScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarDiv(s float64) (r Double32) {
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -212,7 +224,8 @@ func (a Double32) ScalarDiv(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Rem(b Double32) (r Double32) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -220,7 +233,8 @@ func (a Double32) Rem(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) RemScalar(s float64) (r Double32) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -228,7 +242,8 @@ func (a Double32) RemScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarRem(s float64) (r Double32) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -236,7 +251,8 @@ func (a Double32) ScalarRem(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Neg() (r Double32) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -244,7 +260,8 @@ func (a Double32) Neg() (r Double32) {
 //
 //go:noinline
 func (a Double32) Abs() (r Double32) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -252,7 +269,8 @@ func (a Double32) Abs() (r Double32) {
 //
 //go:noinline
 func (a Double32) Min(b Double32) (r Double32) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -260,7 +278,8 @@ func (a Double32) Min(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MinScalar(s float64) (r Double32) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -268,7 +287,8 @@ func (a Double32) MinScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Max(b Double32) (r Double32) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -276,7 +296,8 @@ func (a Double32) Max(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MaxScalar(s float64) (r Double32) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -284,7 +305,8 @@ func (a Double32) MaxScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Clamp(lo Double32, hi Double32) (r Double32) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[float64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -292,7 +314,8 @@ func (a Double32) Clamp(lo Double32, hi Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) ClampScalar(lo float64, hi float64) (r Double32) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[float64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -301,7 +324,8 @@ func (a Double32) ClampScalar(lo float64, hi float64) (r Double32) {
 //go:noinline
 func (a Double32) Equal(b Double32) vec.Mask32 {
 	var set [32]bool
-	lanes.Equal(set[:32], a.slice(), b.slice())
+	apply := lanes.Equal[float64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -310,7 +334,8 @@ func (a Double32) Equal(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) EqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	lanes.EqualScalar(set[:32], a.slice(), s)
+	apply := lanes.EqualScalar[float64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -319,7 +344,8 @@ func (a Double32) EqualScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) NotEqual(b Double32) vec.Mask32 {
 	var set [32]bool
-	lanes.NotEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.NotEqual[float64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -328,7 +354,8 @@ func (a Double32) NotEqual(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) NotEqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	lanes.NotEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.NotEqualScalar[float64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -337,7 +364,8 @@ func (a Double32) NotEqualScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) Less(b Double32) vec.Mask32 {
 	var set [32]bool
-	lanes.Less(set[:32], a.slice(), b.slice())
+	apply := lanes.Less[float64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -346,7 +374,8 @@ func (a Double32) Less(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) LessScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	lanes.LessScalar(set[:32], a.slice(), s)
+	apply := lanes.LessScalar[float64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -355,7 +384,8 @@ func (a Double32) LessScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) LessEqual(b Double32) vec.Mask32 {
 	var set [32]bool
-	lanes.LessEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.LessEqual[float64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -364,7 +394,8 @@ func (a Double32) LessEqual(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) LessEqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	lanes.LessEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.LessEqualScalar[float64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -373,7 +404,8 @@ func (a Double32) LessEqualScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) Greater(b Double32) vec.Mask32 {
 	var set [32]bool
-	lanes.Greater(set[:32], a.slice(), b.slice())
+	apply := lanes.Greater[float64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -382,7 +414,8 @@ func (a Double32) Greater(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) GreaterScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	lanes.GreaterScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterScalar[float64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -391,7 +424,8 @@ func (a Double32) GreaterScalar(s float64) vec.Mask32 {
 //go:noinline
 func (a Double32) GreaterEqual(b Double32) vec.Mask32 {
 	var set [32]bool
-	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[float64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -400,7 +434,8 @@ func (a Double32) GreaterEqual(b Double32) vec.Mask32 {
 //go:noinline
 func (a Double32) GreaterEqualScalar(s float64) vec.Mask32 {
 	var set [32]bool
-	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[float64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -408,7 +443,8 @@ func (a Double32) GreaterEqualScalar(s float64) vec.Mask32 {
 //
 //go:noinline
 func (a Double32) Sqrt() (r Double32) {
-	lanes.Sqrt(r.slice(), a.slice())
+	apply := lanes.Sqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -416,7 +452,8 @@ func (a Double32) Sqrt() (r Double32) {
 //
 //go:noinline
 func (a Double32) MulAdd(b Double32, c Double32) (r Double32) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -424,7 +461,8 @@ func (a Double32) MulAdd(b Double32, c Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) Floor() (r Double32) {
-	lanes.Floor(r.slice(), a.slice())
+	apply := lanes.Floor[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -432,7 +470,8 @@ func (a Double32) Floor() (r Double32) {
 //
 //go:noinline
 func (a Double32) Ceil() (r Double32) {
-	lanes.Ceil(r.slice(), a.slice())
+	apply := lanes.Ceil[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -440,7 +479,8 @@ func (a Double32) Ceil() (r Double32) {
 //
 //go:noinline
 func (a Double32) Trunc() (r Double32) {
-	lanes.Trunc(r.slice(), a.slice())
+	apply := lanes.Trunc[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -448,7 +488,8 @@ func (a Double32) Trunc() (r Double32) {
 //
 //go:noinline
 func (a Double32) Round() (r Double32) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -456,7 +497,8 @@ func (a Double32) Round() (r Double32) {
 //
 //go:noinline
 func (a Double32) RoundToEven() (r Double32) {
-	lanes.RoundToEven(r.slice(), a.slice())
+	apply := lanes.RoundToEven[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -464,7 +506,8 @@ func (a Double32) RoundToEven() (r Double32) {
 //
 //go:noinline
 func (a Double32) Fract() (r Double32) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -472,7 +515,8 @@ func (a Double32) Fract() (r Double32) {
 //
 //go:noinline
 func (a Double32) Copysign(b Double32) (r Double32) {
-	lanes.Copysign(r.slice(), a.slice(), b.slice())
+	apply := lanes.Copysign[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -480,7 +524,8 @@ func (a Double32) Copysign(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) CopysignScalar(s float64) (r Double32) {
-	lanes.CopysignScalar(r.slice(), a.slice(), s)
+	apply := lanes.CopysignScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -488,7 +533,8 @@ func (a Double32) CopysignScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarCopysign(s float64) (r Double32) {
-	lanes.ScalarCopysign(r.slice(), s, a.slice())
+	apply := lanes.ScalarCopysign[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -496,7 +542,8 @@ func (a Double32) ScalarCopysign(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) MinNumber(b Double32) (r Double32) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MinNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -504,7 +551,8 @@ func (a Double32) MinNumber(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MinNumberScalar(s float64) (r Double32) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -512,7 +560,8 @@ func (a Double32) MinNumberScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) MaxNumber(b Double32) (r Double32) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MaxNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -520,7 +569,8 @@ func (a Double32) MaxNumber(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) MaxNumberScalar(s float64) (r Double32) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -528,7 +578,8 @@ func (a Double32) MaxNumberScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Dim(b Double32) (r Double32) {
-	lanes.Dim(r.slice(), a.slice(), b.slice())
+	apply := lanes.Dim[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -536,7 +587,8 @@ func (a Double32) Dim(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) DimScalar(s float64) (r Double32) {
-	lanes.DimScalar(r.slice(), a.slice(), s)
+	apply := lanes.DimScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -544,7 +596,8 @@ func (a Double32) DimScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarDim(s float64) (r Double32) {
-	lanes.ScalarDim(r.slice(), s, a.slice())
+	apply := lanes.ScalarDim[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -552,7 +605,8 @@ func (a Double32) ScalarDim(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Sign() (r Double32) {
-	lanes.Sign(r.slice(), a.slice())
+	apply := lanes.Sign[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -560,7 +614,8 @@ func (a Double32) Sign() (r Double32) {
 //
 //go:noinline
 func (a Double32) Step(x Double32) (r Double32) {
-	lanes.Step(r.slice(), a.slice(), x.slice())
+	apply := lanes.Step[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -568,7 +623,8 @@ func (a Double32) Step(x Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) StepScalar(s float64) (r Double32) {
-	lanes.StepScalar(r.slice(), a.slice(), s)
+	apply := lanes.StepScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -576,7 +632,8 @@ func (a Double32) StepScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarStep(s float64) (r Double32) {
-	lanes.ScalarStep(r.slice(), s, a.slice())
+	apply := lanes.ScalarStep[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -584,7 +641,8 @@ func (a Double32) ScalarStep(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Lerp(b Double32, t Double32) (r Double32) {
-	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
+	apply := lanes.Lerp[float64]
+	apply(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -592,7 +650,8 @@ func (a Double32) Lerp(b Double32, t Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) Smoothstep(hi Double32, x Double32) (r Double32) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float64]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -601,7 +660,8 @@ func (a Double32) Smoothstep(hi Double32, x Double32) (r Double32) {
 //go:noinline
 func (a Double32) IsNaN() vec.Mask32 {
 	var set [32]bool
-	lanes.IsNaN(set[:32], a.slice())
+	apply := lanes.IsNaN[float64]
+	apply(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -610,7 +670,8 @@ func (a Double32) IsNaN() vec.Mask32 {
 //go:noinline
 func (a Double32) IsInf() vec.Mask32 {
 	var set [32]bool
-	lanes.IsInf(set[:32], a.slice())
+	apply := lanes.IsInf[float64]
+	apply(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -619,7 +680,8 @@ func (a Double32) IsInf() vec.Mask32 {
 //go:noinline
 func (a Double32) IsFinite() vec.Mask32 {
 	var set [32]bool
-	lanes.IsFinite(set[:32], a.slice())
+	apply := lanes.IsFinite[float64]
+	apply(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -628,7 +690,8 @@ func (a Double32) IsFinite() vec.Mask32 {
 //go:noinline
 func (a Double32) IsNormal() vec.Mask32 {
 	var set [32]bool
-	lanes.IsNormal(set[:32], a.slice())
+	apply := lanes.IsNormal[float64]
+	apply(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -637,7 +700,8 @@ func (a Double32) IsNormal() vec.Mask32 {
 //go:noinline
 func (a Double32) Signbit() vec.Mask32 {
 	var set [32]bool
-	lanes.Signbit(set[:32], a.slice())
+	apply := lanes.Signbit[float64]
+	apply(set[:32], a.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -645,7 +709,8 @@ func (a Double32) Signbit() vec.Mask32 {
 //
 //go:noinline
 func (a Double32) Exp() (r Double32) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -653,7 +718,8 @@ func (a Double32) Exp() (r Double32) {
 //
 //go:noinline
 func (a Double32) Exp2() (r Double32) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -661,7 +727,8 @@ func (a Double32) Exp2() (r Double32) {
 //
 //go:noinline
 func (a Double32) Exp10() (r Double32) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -669,7 +736,8 @@ func (a Double32) Exp10() (r Double32) {
 //
 //go:noinline
 func (a Double32) Expm1() (r Double32) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -677,7 +745,8 @@ func (a Double32) Expm1() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log() (r Double32) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -685,7 +754,8 @@ func (a Double32) Log() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log2() (r Double32) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -693,7 +763,8 @@ func (a Double32) Log2() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log10() (r Double32) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -701,7 +772,8 @@ func (a Double32) Log10() (r Double32) {
 //
 //go:noinline
 func (a Double32) Log1p() (r Double32) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -709,7 +781,8 @@ func (a Double32) Log1p() (r Double32) {
 //
 //go:noinline
 func (a Double32) Sin() (r Double32) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -717,7 +790,8 @@ func (a Double32) Sin() (r Double32) {
 //
 //go:noinline
 func (a Double32) Cos() (r Double32) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -725,7 +799,8 @@ func (a Double32) Cos() (r Double32) {
 //
 //go:noinline
 func (a Double32) SinCos() (p, q Double32) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -733,7 +808,8 @@ func (a Double32) SinCos() (p, q Double32) {
 //
 //go:noinline
 func (a Double32) Tan() (r Double32) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -741,7 +817,8 @@ func (a Double32) Tan() (r Double32) {
 //
 //go:noinline
 func (a Double32) Asin() (r Double32) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -749,7 +826,8 @@ func (a Double32) Asin() (r Double32) {
 //
 //go:noinline
 func (a Double32) Acos() (r Double32) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -757,7 +835,8 @@ func (a Double32) Acos() (r Double32) {
 //
 //go:noinline
 func (a Double32) Atan() (r Double32) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -765,7 +844,8 @@ func (a Double32) Atan() (r Double32) {
 //
 //go:noinline
 func (a Double32) Atan2(x Double32) (r Double32) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -773,7 +853,8 @@ func (a Double32) Atan2(x Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) Atan2Scalar(s float64) (r Double32) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -781,7 +862,8 @@ func (a Double32) Atan2Scalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarAtan2(s float64) (r Double32) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -789,7 +871,8 @@ func (a Double32) ScalarAtan2(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Sinh() (r Double32) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -797,7 +880,8 @@ func (a Double32) Sinh() (r Double32) {
 //
 //go:noinline
 func (a Double32) Cosh() (r Double32) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -805,7 +889,8 @@ func (a Double32) Cosh() (r Double32) {
 //
 //go:noinline
 func (a Double32) Tanh() (r Double32) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -813,7 +898,8 @@ func (a Double32) Tanh() (r Double32) {
 //
 //go:noinline
 func (a Double32) Pow(b Double32) (r Double32) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -821,7 +907,8 @@ func (a Double32) Pow(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) PowScalar(s float64) (r Double32) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -829,7 +916,8 @@ func (a Double32) PowScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) ScalarPow(s float64) (r Double32) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -837,7 +925,8 @@ func (a Double32) ScalarPow(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Cbrt() (r Double32) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -845,7 +934,8 @@ func (a Double32) Cbrt() (r Double32) {
 //
 //go:noinline
 func (a Double32) Hypot(b Double32) (r Double32) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -853,7 +943,8 @@ func (a Double32) Hypot(b Double32) (r Double32) {
 //
 //go:noinline
 func (a Double32) HypotScalar(s float64) (r Double32) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -861,7 +952,8 @@ func (a Double32) HypotScalar(s float64) (r Double32) {
 //
 //go:noinline
 func (a Double32) Erf() (r Double32) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -869,7 +961,8 @@ func (a Double32) Erf() (r Double32) {
 //
 //go:noinline
 func (a Double32) Rsqrt() (r Double32) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -877,7 +970,8 @@ func (a Double32) Rsqrt() (r Double32) {
 //
 //go:noinline
 func (a Double32) Sigmoid() (r Double32) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -119,7 +119,8 @@ func (a Double40) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.
 //
 //go:noinline
 func (a Double40) Add(b Double40) (r Double40) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -127,7 +128,8 @@ func (a Double40) Add(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) AddScalar(s float64) (r Double40) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -135,7 +137,8 @@ func (a Double40) AddScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarAdd(s float64) (r Double40) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -143,7 +146,8 @@ func (a Double40) ScalarAdd(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Sub(b Double40) (r Double40) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -151,7 +155,8 @@ func (a Double40) Sub(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) SubScalar(s float64) (r Double40) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -159,7 +164,8 @@ func (a Double40) SubScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarSub(s float64) (r Double40) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -167,7 +173,8 @@ func (a Double40) ScalarSub(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Mul(b Double40) (r Double40) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -175,7 +182,8 @@ func (a Double40) Mul(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MulScalar(s float64) (r Double40) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -183,7 +191,8 @@ func (a Double40) MulScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarMul(s float64) (r Double40) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -191,7 +200,8 @@ func (a Double40) ScalarMul(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Div(b Double40) (r Double40) {
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -199,7 +209,8 @@ func (a Double40) Div(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) DivScalar(s float64) (r Double40) {
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -207,7 +218,8 @@ func (a Double40) DivScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarDiv(s float64) (r Double40) {
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -215,7 +227,8 @@ func (a Double40) ScalarDiv(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Rem(b Double40) (r Double40) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -223,7 +236,8 @@ func (a Double40) Rem(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) RemScalar(s float64) (r Double40) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -231,7 +245,8 @@ func (a Double40) RemScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarRem(s float64) (r Double40) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -239,7 +254,8 @@ func (a Double40) ScalarRem(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Neg() (r Double40) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -247,7 +263,8 @@ func (a Double40) Neg() (r Double40) {
 //
 //go:noinline
 func (a Double40) Abs() (r Double40) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -255,7 +272,8 @@ func (a Double40) Abs() (r Double40) {
 //
 //go:noinline
 func (a Double40) Min(b Double40) (r Double40) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -263,7 +281,8 @@ func (a Double40) Min(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MinScalar(s float64) (r Double40) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -271,7 +290,8 @@ func (a Double40) MinScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Max(b Double40) (r Double40) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -279,7 +299,8 @@ func (a Double40) Max(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MaxScalar(s float64) (r Double40) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -287,7 +308,8 @@ func (a Double40) MaxScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Clamp(lo Double40, hi Double40) (r Double40) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[float64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -295,7 +317,8 @@ func (a Double40) Clamp(lo Double40, hi Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) ClampScalar(lo float64, hi float64) (r Double40) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[float64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -304,7 +327,8 @@ func (a Double40) ClampScalar(lo float64, hi float64) (r Double40) {
 //go:noinline
 func (a Double40) Equal(b Double40) Mask40 {
 	var set [40]bool
-	lanes.Equal(set[:40], a.slice(), b.slice())
+	apply := lanes.Equal[float64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -313,7 +337,8 @@ func (a Double40) Equal(b Double40) Mask40 {
 //go:noinline
 func (a Double40) EqualScalar(s float64) Mask40 {
 	var set [40]bool
-	lanes.EqualScalar(set[:40], a.slice(), s)
+	apply := lanes.EqualScalar[float64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -322,7 +347,8 @@ func (a Double40) EqualScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) NotEqual(b Double40) Mask40 {
 	var set [40]bool
-	lanes.NotEqual(set[:40], a.slice(), b.slice())
+	apply := lanes.NotEqual[float64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -331,7 +357,8 @@ func (a Double40) NotEqual(b Double40) Mask40 {
 //go:noinline
 func (a Double40) NotEqualScalar(s float64) Mask40 {
 	var set [40]bool
-	lanes.NotEqualScalar(set[:40], a.slice(), s)
+	apply := lanes.NotEqualScalar[float64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -340,7 +367,8 @@ func (a Double40) NotEqualScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) Less(b Double40) Mask40 {
 	var set [40]bool
-	lanes.Less(set[:40], a.slice(), b.slice())
+	apply := lanes.Less[float64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -349,7 +377,8 @@ func (a Double40) Less(b Double40) Mask40 {
 //go:noinline
 func (a Double40) LessScalar(s float64) Mask40 {
 	var set [40]bool
-	lanes.LessScalar(set[:40], a.slice(), s)
+	apply := lanes.LessScalar[float64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -358,7 +387,8 @@ func (a Double40) LessScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) LessEqual(b Double40) Mask40 {
 	var set [40]bool
-	lanes.LessEqual(set[:40], a.slice(), b.slice())
+	apply := lanes.LessEqual[float64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -367,7 +397,8 @@ func (a Double40) LessEqual(b Double40) Mask40 {
 //go:noinline
 func (a Double40) LessEqualScalar(s float64) Mask40 {
 	var set [40]bool
-	lanes.LessEqualScalar(set[:40], a.slice(), s)
+	apply := lanes.LessEqualScalar[float64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -376,7 +407,8 @@ func (a Double40) LessEqualScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) Greater(b Double40) Mask40 {
 	var set [40]bool
-	lanes.Greater(set[:40], a.slice(), b.slice())
+	apply := lanes.Greater[float64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -385,7 +417,8 @@ func (a Double40) Greater(b Double40) Mask40 {
 //go:noinline
 func (a Double40) GreaterScalar(s float64) Mask40 {
 	var set [40]bool
-	lanes.GreaterScalar(set[:40], a.slice(), s)
+	apply := lanes.GreaterScalar[float64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -394,7 +427,8 @@ func (a Double40) GreaterScalar(s float64) Mask40 {
 //go:noinline
 func (a Double40) GreaterEqual(b Double40) Mask40 {
 	var set [40]bool
-	lanes.GreaterEqual(set[:40], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[float64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -403,7 +437,8 @@ func (a Double40) GreaterEqual(b Double40) Mask40 {
 //go:noinline
 func (a Double40) GreaterEqualScalar(s float64) Mask40 {
 	var set [40]bool
-	lanes.GreaterEqualScalar(set[:40], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[float64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -411,7 +446,8 @@ func (a Double40) GreaterEqualScalar(s float64) Mask40 {
 //
 //go:noinline
 func (a Double40) Sqrt() (r Double40) {
-	lanes.Sqrt(r.slice(), a.slice())
+	apply := lanes.Sqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -419,7 +455,8 @@ func (a Double40) Sqrt() (r Double40) {
 //
 //go:noinline
 func (a Double40) MulAdd(b Double40, c Double40) (r Double40) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -427,7 +464,8 @@ func (a Double40) MulAdd(b Double40, c Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) Floor() (r Double40) {
-	lanes.Floor(r.slice(), a.slice())
+	apply := lanes.Floor[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -435,7 +473,8 @@ func (a Double40) Floor() (r Double40) {
 //
 //go:noinline
 func (a Double40) Ceil() (r Double40) {
-	lanes.Ceil(r.slice(), a.slice())
+	apply := lanes.Ceil[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -443,7 +482,8 @@ func (a Double40) Ceil() (r Double40) {
 //
 //go:noinline
 func (a Double40) Trunc() (r Double40) {
-	lanes.Trunc(r.slice(), a.slice())
+	apply := lanes.Trunc[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -451,7 +491,8 @@ func (a Double40) Trunc() (r Double40) {
 //
 //go:noinline
 func (a Double40) Round() (r Double40) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -459,7 +500,8 @@ func (a Double40) Round() (r Double40) {
 //
 //go:noinline
 func (a Double40) RoundToEven() (r Double40) {
-	lanes.RoundToEven(r.slice(), a.slice())
+	apply := lanes.RoundToEven[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -467,7 +509,8 @@ func (a Double40) RoundToEven() (r Double40) {
 //
 //go:noinline
 func (a Double40) Fract() (r Double40) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -475,7 +518,8 @@ func (a Double40) Fract() (r Double40) {
 //
 //go:noinline
 func (a Double40) Copysign(b Double40) (r Double40) {
-	lanes.Copysign(r.slice(), a.slice(), b.slice())
+	apply := lanes.Copysign[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -483,7 +527,8 @@ func (a Double40) Copysign(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) CopysignScalar(s float64) (r Double40) {
-	lanes.CopysignScalar(r.slice(), a.slice(), s)
+	apply := lanes.CopysignScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -491,7 +536,8 @@ func (a Double40) CopysignScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarCopysign(s float64) (r Double40) {
-	lanes.ScalarCopysign(r.slice(), s, a.slice())
+	apply := lanes.ScalarCopysign[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -499,7 +545,8 @@ func (a Double40) ScalarCopysign(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) MinNumber(b Double40) (r Double40) {
-	lanes.MinNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MinNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -507,7 +554,8 @@ func (a Double40) MinNumber(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MinNumberScalar(s float64) (r Double40) {
-	lanes.MinNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -515,7 +563,8 @@ func (a Double40) MinNumberScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) MaxNumber(b Double40) (r Double40) {
-	lanes.MaxNumber(r.slice(), a.slice(), b.slice())
+	apply := lanes.MaxNumber[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -523,7 +572,8 @@ func (a Double40) MaxNumber(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) MaxNumberScalar(s float64) (r Double40) {
-	lanes.MaxNumberScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxNumberScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -531,7 +581,8 @@ func (a Double40) MaxNumberScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Dim(b Double40) (r Double40) {
-	lanes.Dim(r.slice(), a.slice(), b.slice())
+	apply := lanes.Dim[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -539,7 +590,8 @@ func (a Double40) Dim(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) DimScalar(s float64) (r Double40) {
-	lanes.DimScalar(r.slice(), a.slice(), s)
+	apply := lanes.DimScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -547,7 +599,8 @@ func (a Double40) DimScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarDim(s float64) (r Double40) {
-	lanes.ScalarDim(r.slice(), s, a.slice())
+	apply := lanes.ScalarDim[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -555,7 +608,8 @@ func (a Double40) ScalarDim(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Sign() (r Double40) {
-	lanes.Sign(r.slice(), a.slice())
+	apply := lanes.Sign[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -563,7 +617,8 @@ func (a Double40) Sign() (r Double40) {
 //
 //go:noinline
 func (a Double40) Step(x Double40) (r Double40) {
-	lanes.Step(r.slice(), a.slice(), x.slice())
+	apply := lanes.Step[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -571,7 +626,8 @@ func (a Double40) Step(x Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) StepScalar(s float64) (r Double40) {
-	lanes.StepScalar(r.slice(), a.slice(), s)
+	apply := lanes.StepScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -579,7 +635,8 @@ func (a Double40) StepScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarStep(s float64) (r Double40) {
-	lanes.ScalarStep(r.slice(), s, a.slice())
+	apply := lanes.ScalarStep[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -587,7 +644,8 @@ func (a Double40) ScalarStep(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Lerp(b Double40, t Double40) (r Double40) {
-	lanes.Lerp(r.slice(), a.slice(), b.slice(), t.slice())
+	apply := lanes.Lerp[float64]
+	apply(r.slice(), a.slice(), b.slice(), t.slice())
 	return r
 }
 
@@ -595,7 +653,8 @@ func (a Double40) Lerp(b Double40, t Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) Smoothstep(hi Double40, x Double40) (r Double40) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float64]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -604,7 +663,8 @@ func (a Double40) Smoothstep(hi Double40, x Double40) (r Double40) {
 //go:noinline
 func (a Double40) IsNaN() Mask40 {
 	var set [40]bool
-	lanes.IsNaN(set[:40], a.slice())
+	apply := lanes.IsNaN[float64]
+	apply(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -613,7 +673,8 @@ func (a Double40) IsNaN() Mask40 {
 //go:noinline
 func (a Double40) IsInf() Mask40 {
 	var set [40]bool
-	lanes.IsInf(set[:40], a.slice())
+	apply := lanes.IsInf[float64]
+	apply(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -622,7 +683,8 @@ func (a Double40) IsInf() Mask40 {
 //go:noinline
 func (a Double40) IsFinite() Mask40 {
 	var set [40]bool
-	lanes.IsFinite(set[:40], a.slice())
+	apply := lanes.IsFinite[float64]
+	apply(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -631,7 +693,8 @@ func (a Double40) IsFinite() Mask40 {
 //go:noinline
 func (a Double40) IsNormal() Mask40 {
 	var set [40]bool
-	lanes.IsNormal(set[:40], a.slice())
+	apply := lanes.IsNormal[float64]
+	apply(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -640,7 +703,8 @@ func (a Double40) IsNormal() Mask40 {
 //go:noinline
 func (a Double40) Signbit() Mask40 {
 	var set [40]bool
-	lanes.Signbit(set[:40], a.slice())
+	apply := lanes.Signbit[float64]
+	apply(set[:40], a.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -648,7 +712,8 @@ func (a Double40) Signbit() Mask40 {
 //
 //go:noinline
 func (a Double40) Exp() (r Double40) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -656,7 +721,8 @@ func (a Double40) Exp() (r Double40) {
 //
 //go:noinline
 func (a Double40) Exp2() (r Double40) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -664,7 +730,8 @@ func (a Double40) Exp2() (r Double40) {
 //
 //go:noinline
 func (a Double40) Exp10() (r Double40) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -672,7 +739,8 @@ func (a Double40) Exp10() (r Double40) {
 //
 //go:noinline
 func (a Double40) Expm1() (r Double40) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -680,7 +748,8 @@ func (a Double40) Expm1() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log() (r Double40) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -688,7 +757,8 @@ func (a Double40) Log() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log2() (r Double40) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -696,7 +766,8 @@ func (a Double40) Log2() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log10() (r Double40) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -704,7 +775,8 @@ func (a Double40) Log10() (r Double40) {
 //
 //go:noinline
 func (a Double40) Log1p() (r Double40) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -712,7 +784,8 @@ func (a Double40) Log1p() (r Double40) {
 //
 //go:noinline
 func (a Double40) Sin() (r Double40) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -720,7 +793,8 @@ func (a Double40) Sin() (r Double40) {
 //
 //go:noinline
 func (a Double40) Cos() (r Double40) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -728,7 +802,8 @@ func (a Double40) Cos() (r Double40) {
 //
 //go:noinline
 func (a Double40) SinCos() (p, q Double40) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float64]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -736,7 +811,8 @@ func (a Double40) SinCos() (p, q Double40) {
 //
 //go:noinline
 func (a Double40) Tan() (r Double40) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -744,7 +820,8 @@ func (a Double40) Tan() (r Double40) {
 //
 //go:noinline
 func (a Double40) Asin() (r Double40) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -752,7 +829,8 @@ func (a Double40) Asin() (r Double40) {
 //
 //go:noinline
 func (a Double40) Acos() (r Double40) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -760,7 +838,8 @@ func (a Double40) Acos() (r Double40) {
 //
 //go:noinline
 func (a Double40) Atan() (r Double40) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -768,7 +847,8 @@ func (a Double40) Atan() (r Double40) {
 //
 //go:noinline
 func (a Double40) Atan2(x Double40) (r Double40) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float64]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -776,7 +856,8 @@ func (a Double40) Atan2(x Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) Atan2Scalar(s float64) (r Double40) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -784,7 +865,8 @@ func (a Double40) Atan2Scalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarAtan2(s float64) (r Double40) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -792,7 +874,8 @@ func (a Double40) ScalarAtan2(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Sinh() (r Double40) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -800,7 +883,8 @@ func (a Double40) Sinh() (r Double40) {
 //
 //go:noinline
 func (a Double40) Cosh() (r Double40) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -808,7 +892,8 @@ func (a Double40) Cosh() (r Double40) {
 //
 //go:noinline
 func (a Double40) Tanh() (r Double40) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -816,7 +901,8 @@ func (a Double40) Tanh() (r Double40) {
 //
 //go:noinline
 func (a Double40) Pow(b Double40) (r Double40) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -824,7 +910,8 @@ func (a Double40) Pow(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) PowScalar(s float64) (r Double40) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -832,7 +919,8 @@ func (a Double40) PowScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) ScalarPow(s float64) (r Double40) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -840,7 +928,8 @@ func (a Double40) ScalarPow(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Cbrt() (r Double40) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -848,7 +937,8 @@ func (a Double40) Cbrt() (r Double40) {
 //
 //go:noinline
 func (a Double40) Hypot(b Double40) (r Double40) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -856,7 +946,8 @@ func (a Double40) Hypot(b Double40) (r Double40) {
 //
 //go:noinline
 func (a Double40) HypotScalar(s float64) (r Double40) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -864,7 +955,8 @@ func (a Double40) HypotScalar(s float64) (r Double40) {
 //
 //go:noinline
 func (a Double40) Erf() (r Double40) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -872,7 +964,8 @@ func (a Double40) Erf() (r Double40) {
 //
 //go:noinline
 func (a Double40) Rsqrt() (r Double40) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -880,7 +973,8 @@ func (a Double40) Rsqrt() (r Double40) {
 //
 //go:noinline
 func (a Double40) Sigmoid() (r Double40) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

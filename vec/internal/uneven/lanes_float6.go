@@ -254,7 +254,8 @@ func (a Float6) ScalarDiv(s float32) Float6 {
 //
 //go:noinline
 func (a Float6) Rem(b Float6) (r Float6) {
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -262,7 +263,8 @@ func (a Float6) Rem(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) RemScalar(s float32) (r Float6) {
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -270,7 +272,8 @@ func (a Float6) RemScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarRem(s float32) (r Float6) {
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -485,7 +488,8 @@ func (a Float6) Sqrt() Float6 {
 //
 //go:noinline
 func (a Float6) MulAdd(b Float6, c Float6) (r Float6) {
-	lanes.MulAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAdd[float32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -517,7 +521,8 @@ func (a Float6) Trunc() Float6 {
 //
 //go:noinline
 func (a Float6) Round() (r Float6) {
-	lanes.Round(r.slice(), a.slice())
+	apply := lanes.Round[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -538,7 +543,8 @@ func (a Float6) RoundToEven() Float6 {
 //
 //go:noinline
 func (a Float6) Fract() (r Float6) {
-	lanes.Fract(r.slice(), a.slice())
+	apply := lanes.Fract[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -736,7 +742,8 @@ func (a Float6) Lerp(b Float6, t Float6) Float6 {
 //
 //go:noinline
 func (a Float6) Smoothstep(hi Float6, x Float6) (r Float6) {
-	lanes.Smoothstep(r.slice(), a.slice(), hi.slice(), x.slice())
+	apply := lanes.Smoothstep[float32]
+	apply(r.slice(), a.slice(), hi.slice(), x.slice())
 	return r
 }
 
@@ -794,7 +801,8 @@ func (a Float6) Signbit() Mask6 {
 //
 //go:noinline
 func (a Float6) Exp() (r Float6) {
-	lanes.Exp(r.slice(), a.slice())
+	apply := lanes.Exp[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -802,7 +810,8 @@ func (a Float6) Exp() (r Float6) {
 //
 //go:noinline
 func (a Float6) Exp2() (r Float6) {
-	lanes.Exp2(r.slice(), a.slice())
+	apply := lanes.Exp2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -810,7 +819,8 @@ func (a Float6) Exp2() (r Float6) {
 //
 //go:noinline
 func (a Float6) Exp10() (r Float6) {
-	lanes.Exp10(r.slice(), a.slice())
+	apply := lanes.Exp10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -818,7 +828,8 @@ func (a Float6) Exp10() (r Float6) {
 //
 //go:noinline
 func (a Float6) Expm1() (r Float6) {
-	lanes.Expm1(r.slice(), a.slice())
+	apply := lanes.Expm1[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -826,7 +837,8 @@ func (a Float6) Expm1() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log() (r Float6) {
-	lanes.Log(r.slice(), a.slice())
+	apply := lanes.Log[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -834,7 +846,8 @@ func (a Float6) Log() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log2() (r Float6) {
-	lanes.Log2(r.slice(), a.slice())
+	apply := lanes.Log2[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -842,7 +855,8 @@ func (a Float6) Log2() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log10() (r Float6) {
-	lanes.Log10(r.slice(), a.slice())
+	apply := lanes.Log10[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -850,7 +864,8 @@ func (a Float6) Log10() (r Float6) {
 //
 //go:noinline
 func (a Float6) Log1p() (r Float6) {
-	lanes.Log1p(r.slice(), a.slice())
+	apply := lanes.Log1p[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -858,7 +873,8 @@ func (a Float6) Log1p() (r Float6) {
 //
 //go:noinline
 func (a Float6) Sin() (r Float6) {
-	lanes.Sin(r.slice(), a.slice())
+	apply := lanes.Sin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -866,7 +882,8 @@ func (a Float6) Sin() (r Float6) {
 //
 //go:noinline
 func (a Float6) Cos() (r Float6) {
-	lanes.Cos(r.slice(), a.slice())
+	apply := lanes.Cos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -874,7 +891,8 @@ func (a Float6) Cos() (r Float6) {
 //
 //go:noinline
 func (a Float6) SinCos() (p, q Float6) {
-	lanes.SinCos(p.slice(), q.slice(), a.slice())
+	apply := lanes.SinCos[float32]
+	apply(p.slice(), q.slice(), a.slice())
 	return p, q
 }
 
@@ -882,7 +900,8 @@ func (a Float6) SinCos() (p, q Float6) {
 //
 //go:noinline
 func (a Float6) Tan() (r Float6) {
-	lanes.Tan(r.slice(), a.slice())
+	apply := lanes.Tan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -890,7 +909,8 @@ func (a Float6) Tan() (r Float6) {
 //
 //go:noinline
 func (a Float6) Asin() (r Float6) {
-	lanes.Asin(r.slice(), a.slice())
+	apply := lanes.Asin[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -898,7 +918,8 @@ func (a Float6) Asin() (r Float6) {
 //
 //go:noinline
 func (a Float6) Acos() (r Float6) {
-	lanes.Acos(r.slice(), a.slice())
+	apply := lanes.Acos[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -906,7 +927,8 @@ func (a Float6) Acos() (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan() (r Float6) {
-	lanes.Atan(r.slice(), a.slice())
+	apply := lanes.Atan[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -914,7 +936,8 @@ func (a Float6) Atan() (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan2(x Float6) (r Float6) {
-	lanes.Atan2(r.slice(), a.slice(), x.slice())
+	apply := lanes.Atan2[float32]
+	apply(r.slice(), a.slice(), x.slice())
 	return r
 }
 
@@ -922,7 +945,8 @@ func (a Float6) Atan2(x Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) Atan2Scalar(s float32) (r Float6) {
-	lanes.Atan2Scalar(r.slice(), a.slice(), s)
+	apply := lanes.Atan2Scalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -930,7 +954,8 @@ func (a Float6) Atan2Scalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarAtan2(s float32) (r Float6) {
-	lanes.ScalarAtan2(r.slice(), s, a.slice())
+	apply := lanes.ScalarAtan2[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -938,7 +963,8 @@ func (a Float6) ScalarAtan2(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Sinh() (r Float6) {
-	lanes.Sinh(r.slice(), a.slice())
+	apply := lanes.Sinh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -946,7 +972,8 @@ func (a Float6) Sinh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Cosh() (r Float6) {
-	lanes.Cosh(r.slice(), a.slice())
+	apply := lanes.Cosh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -954,7 +981,8 @@ func (a Float6) Cosh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Tanh() (r Float6) {
-	lanes.Tanh(r.slice(), a.slice())
+	apply := lanes.Tanh[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -962,7 +990,8 @@ func (a Float6) Tanh() (r Float6) {
 //
 //go:noinline
 func (a Float6) Pow(b Float6) (r Float6) {
-	lanes.Pow(r.slice(), a.slice(), b.slice())
+	apply := lanes.Pow[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -970,7 +999,8 @@ func (a Float6) Pow(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) PowScalar(s float32) (r Float6) {
-	lanes.PowScalar(r.slice(), a.slice(), s)
+	apply := lanes.PowScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -978,7 +1008,8 @@ func (a Float6) PowScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) ScalarPow(s float32) (r Float6) {
-	lanes.ScalarPow(r.slice(), s, a.slice())
+	apply := lanes.ScalarPow[float32]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -986,7 +1017,8 @@ func (a Float6) ScalarPow(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Cbrt() (r Float6) {
-	lanes.Cbrt(r.slice(), a.slice())
+	apply := lanes.Cbrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -994,7 +1026,8 @@ func (a Float6) Cbrt() (r Float6) {
 //
 //go:noinline
 func (a Float6) Hypot(b Float6) (r Float6) {
-	lanes.Hypot(r.slice(), a.slice(), b.slice())
+	apply := lanes.Hypot[float32]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1002,7 +1035,8 @@ func (a Float6) Hypot(b Float6) (r Float6) {
 //
 //go:noinline
 func (a Float6) HypotScalar(s float32) (r Float6) {
-	lanes.HypotScalar(r.slice(), a.slice(), s)
+	apply := lanes.HypotScalar[float32]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1010,7 +1044,8 @@ func (a Float6) HypotScalar(s float32) (r Float6) {
 //
 //go:noinline
 func (a Float6) Erf() (r Float6) {
-	lanes.Erf(r.slice(), a.slice())
+	apply := lanes.Erf[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1018,7 +1053,8 @@ func (a Float6) Erf() (r Float6) {
 //
 //go:noinline
 func (a Float6) Rsqrt() (r Float6) {
-	lanes.Rsqrt(r.slice(), a.slice())
+	apply := lanes.Rsqrt[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -1026,7 +1062,8 @@ func (a Float6) Rsqrt() (r Float6) {
 //
 //go:noinline
 func (a Float6) Sigmoid() (r Float6) {
-	lanes.Sigmoid(r.slice(), a.slice())
+	apply := lanes.Sigmoid[float32]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -767,7 +767,8 @@ func (a Short5) MulHighAdd(b Short5, c Short5) Short5 {
 //
 //go:noinline
 func (a Short5) MulAddSaturated(b Short5, c Short5) (r Short5) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[int16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -319,7 +319,8 @@ func (a UChar12) ScalarMul(s uint8) UChar12 {
 //go:noinline
 func (a UChar12) Div(b UChar12) (r UChar12) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -328,7 +329,8 @@ func (a UChar12) Div(b UChar12) (r UChar12) {
 //go:noinline
 func (a UChar12) DivScalar(s uint8) (r UChar12) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -337,7 +339,8 @@ func (a UChar12) DivScalar(s uint8) (r UChar12) {
 //go:noinline
 func (a UChar12) ScalarDiv(s uint8) (r UChar12) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -346,7 +349,8 @@ func (a UChar12) ScalarDiv(s uint8) (r UChar12) {
 //go:noinline
 func (a UChar12) Rem(b UChar12) (r UChar12) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -355,7 +359,8 @@ func (a UChar12) Rem(b UChar12) (r UChar12) {
 //go:noinline
 func (a UChar12) RemScalar(s uint8) (r UChar12) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -364,7 +369,8 @@ func (a UChar12) RemScalar(s uint8) (r UChar12) {
 //go:noinline
 func (a UChar12) ScalarRem(s uint8) (r UChar12) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -458,7 +464,8 @@ func (a UChar12) MaxScalar(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) Clamp(lo UChar12, hi UChar12) (r UChar12) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint8]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -466,7 +473,8 @@ func (a UChar12) Clamp(lo UChar12, hi UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ClampScalar(lo uint8, hi uint8) (r UChar12) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint8]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -1239,7 +1247,8 @@ func (a UChar12) AbsDiffScalar(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) AddSaturated(b UChar12) (r UChar12) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1247,7 +1256,8 @@ func (a UChar12) AddSaturated(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) AddSaturatedScalar(s uint8) (r UChar12) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1255,7 +1265,8 @@ func (a UChar12) AddSaturatedScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) SubSaturated(b UChar12) (r UChar12) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -1263,7 +1274,8 @@ func (a UChar12) SubSaturated(b UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) SubSaturatedScalar(s uint8) (r UChar12) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint8]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -1271,7 +1283,8 @@ func (a UChar12) SubSaturatedScalar(s uint8) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) ScalarSubSaturated(s uint8) (r UChar12) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint8]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -1435,7 +1448,8 @@ func (a UChar12) MulHighScalar(s uint8) UChar12 {
 //
 //go:noinline
 func (a UChar12) MulHighAdd(b UChar12, c UChar12) (r UChar12) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -1443,7 +1457,8 @@ func (a UChar12) MulHighAdd(b UChar12, c UChar12) (r UChar12) {
 //
 //go:noinline
 func (a UChar12) MulAddSaturated(b UChar12, c UChar12) (r UChar12) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint8]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

@@ -907,7 +907,8 @@ func (a UInt6) MulHighAdd(b UInt6, c UInt6) UInt6 {
 //
 //go:noinline
 func (a UInt6) MulAddSaturated(b UInt6, c UInt6) (r UInt6) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint32]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 

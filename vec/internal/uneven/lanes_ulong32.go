@@ -114,7 +114,8 @@ func (a ULong32) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a ULong32) Add(b ULong32) (r ULong32) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -122,7 +123,8 @@ func (a ULong32) Add(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AddScalar(s uint64) (r ULong32) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -130,7 +132,8 @@ func (a ULong32) AddScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarAdd(s uint64) (r ULong32) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -138,7 +141,8 @@ func (a ULong32) ScalarAdd(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Sub(b ULong32) (r ULong32) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -146,7 +150,8 @@ func (a ULong32) Sub(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) SubScalar(s uint64) (r ULong32) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -154,7 +159,8 @@ func (a ULong32) SubScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarSub(s uint64) (r ULong32) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -162,7 +168,8 @@ func (a ULong32) ScalarSub(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Mul(b ULong32) (r ULong32) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -170,7 +177,8 @@ func (a ULong32) Mul(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulScalar(s uint64) (r ULong32) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -178,7 +186,8 @@ func (a ULong32) MulScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarMul(s uint64) (r ULong32) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -187,7 +196,8 @@ func (a ULong32) ScalarMul(s uint64) (r ULong32) {
 //go:noinline
 func (a ULong32) Div(b ULong32) (r ULong32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -196,7 +206,8 @@ func (a ULong32) Div(b ULong32) (r ULong32) {
 //go:noinline
 func (a ULong32) DivScalar(s uint64) (r ULong32) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -205,7 +216,8 @@ func (a ULong32) DivScalar(s uint64) (r ULong32) {
 //go:noinline
 func (a ULong32) ScalarDiv(s uint64) (r ULong32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -214,7 +226,8 @@ func (a ULong32) ScalarDiv(s uint64) (r ULong32) {
 //go:noinline
 func (a ULong32) Rem(b ULong32) (r ULong32) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -223,7 +236,8 @@ func (a ULong32) Rem(b ULong32) (r ULong32) {
 //go:noinline
 func (a ULong32) RemScalar(s uint64) (r ULong32) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -232,7 +246,8 @@ func (a ULong32) RemScalar(s uint64) (r ULong32) {
 //go:noinline
 func (a ULong32) ScalarRem(s uint64) (r ULong32) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -240,7 +255,8 @@ func (a ULong32) ScalarRem(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Neg() (r ULong32) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -248,7 +264,8 @@ func (a ULong32) Neg() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Abs() (r ULong32) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -256,7 +273,8 @@ func (a ULong32) Abs() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Min(b ULong32) (r ULong32) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -264,7 +282,8 @@ func (a ULong32) Min(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MinScalar(s uint64) (r ULong32) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -272,7 +291,8 @@ func (a ULong32) MinScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Max(b ULong32) (r ULong32) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -280,7 +300,8 @@ func (a ULong32) Max(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MaxScalar(s uint64) (r ULong32) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -288,7 +309,8 @@ func (a ULong32) MaxScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Clamp(lo ULong32, hi ULong32) (r ULong32) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -296,7 +318,8 @@ func (a ULong32) Clamp(lo ULong32, hi ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ClampScalar(lo uint64, hi uint64) (r ULong32) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -305,7 +328,8 @@ func (a ULong32) ClampScalar(lo uint64, hi uint64) (r ULong32) {
 //go:noinline
 func (a ULong32) Equal(b ULong32) vec.Mask32 {
 	var set [32]bool
-	lanes.Equal(set[:32], a.slice(), b.slice())
+	apply := lanes.Equal[uint64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -314,7 +338,8 @@ func (a ULong32) Equal(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) EqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	lanes.EqualScalar(set[:32], a.slice(), s)
+	apply := lanes.EqualScalar[uint64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -323,7 +348,8 @@ func (a ULong32) EqualScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) NotEqual(b ULong32) vec.Mask32 {
 	var set [32]bool
-	lanes.NotEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -332,7 +358,8 @@ func (a ULong32) NotEqual(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) NotEqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	lanes.NotEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -341,7 +368,8 @@ func (a ULong32) NotEqualScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) Less(b ULong32) vec.Mask32 {
 	var set [32]bool
-	lanes.Less(set[:32], a.slice(), b.slice())
+	apply := lanes.Less[uint64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -350,7 +378,8 @@ func (a ULong32) Less(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) LessScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	lanes.LessScalar(set[:32], a.slice(), s)
+	apply := lanes.LessScalar[uint64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -359,7 +388,8 @@ func (a ULong32) LessScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) LessEqual(b ULong32) vec.Mask32 {
 	var set [32]bool
-	lanes.LessEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -368,7 +398,8 @@ func (a ULong32) LessEqual(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) LessEqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	lanes.LessEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -377,7 +408,8 @@ func (a ULong32) LessEqualScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) Greater(b ULong32) vec.Mask32 {
 	var set [32]bool
-	lanes.Greater(set[:32], a.slice(), b.slice())
+	apply := lanes.Greater[uint64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -386,7 +418,8 @@ func (a ULong32) Greater(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) GreaterScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	lanes.GreaterScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterScalar[uint64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -395,7 +428,8 @@ func (a ULong32) GreaterScalar(s uint64) vec.Mask32 {
 //go:noinline
 func (a ULong32) GreaterEqual(b ULong32) vec.Mask32 {
 	var set [32]bool
-	lanes.GreaterEqual(set[:32], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint64]
+	apply(set[:32], a.slice(), b.slice())
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -404,7 +438,8 @@ func (a ULong32) GreaterEqual(b ULong32) vec.Mask32 {
 //go:noinline
 func (a ULong32) GreaterEqualScalar(s uint64) vec.Mask32 {
 	var set [32]bool
-	lanes.GreaterEqualScalar(set[:32], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint64]
+	apply(set[:32], a.slice(), s)
 	return vec.Mask32FromBits(laneops.Pack(set[:]))
 }
 
@@ -412,7 +447,8 @@ func (a ULong32) GreaterEqualScalar(s uint64) vec.Mask32 {
 //
 //go:noinline
 func (a ULong32) And(b ULong32) (r ULong32) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -420,7 +456,8 @@ func (a ULong32) And(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AndScalar(s uint64) (r ULong32) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -428,7 +465,8 @@ func (a ULong32) AndScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarAnd(s uint64) (r ULong32) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -436,7 +474,8 @@ func (a ULong32) ScalarAnd(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Or(b ULong32) (r ULong32) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -444,7 +483,8 @@ func (a ULong32) Or(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) OrScalar(s uint64) (r ULong32) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -452,7 +492,8 @@ func (a ULong32) OrScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarOr(s uint64) (r ULong32) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -460,7 +501,8 @@ func (a ULong32) ScalarOr(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Xor(b ULong32) (r ULong32) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -468,7 +510,8 @@ func (a ULong32) Xor(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) XorScalar(s uint64) (r ULong32) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -476,7 +519,8 @@ func (a ULong32) XorScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarXor(s uint64) (r ULong32) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -484,7 +528,8 @@ func (a ULong32) ScalarXor(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AndNot(b ULong32) (r ULong32) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -492,7 +537,8 @@ func (a ULong32) AndNot(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AndNotScalar(s uint64) (r ULong32) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -500,7 +546,8 @@ func (a ULong32) AndNotScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarAndNot(s uint64) (r ULong32) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -508,7 +555,8 @@ func (a ULong32) ScalarAndNot(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Not() (r ULong32) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -516,7 +564,8 @@ func (a ULong32) Not() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) BitSelect(b ULong32, c ULong32) (r ULong32) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -524,7 +573,8 @@ func (a ULong32) BitSelect(b ULong32, c ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftLeft(b ULong32) (r ULong32) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -532,7 +582,8 @@ func (a ULong32) ShiftLeft(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftLeftScalar(s uint64) (r ULong32) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -540,7 +591,8 @@ func (a ULong32) ShiftLeftScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarShiftLeft(s uint64) (r ULong32) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -548,7 +600,8 @@ func (a ULong32) ScalarShiftLeft(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftRight(b ULong32) (r ULong32) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -556,7 +609,8 @@ func (a ULong32) ShiftRight(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ShiftRightScalar(s uint64) (r ULong32) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -564,7 +618,8 @@ func (a ULong32) ShiftRightScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarShiftRight(s uint64) (r ULong32) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -572,7 +627,8 @@ func (a ULong32) ScalarShiftRight(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateLeft(b ULong32) (r ULong32) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -580,7 +636,8 @@ func (a ULong32) RotateLeft(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateLeftScalar(s uint64) (r ULong32) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -588,7 +645,8 @@ func (a ULong32) RotateLeftScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarRotateLeft(s uint64) (r ULong32) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -596,7 +654,8 @@ func (a ULong32) ScalarRotateLeft(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateRight(b ULong32) (r ULong32) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -604,7 +663,8 @@ func (a ULong32) RotateRight(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) RotateRightScalar(s uint64) (r ULong32) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -612,7 +672,8 @@ func (a ULong32) RotateRightScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarRotateRight(s uint64) (r ULong32) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -620,7 +681,8 @@ func (a ULong32) ScalarRotateRight(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AbsDiff(b ULong32) (r ULong32) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -628,7 +690,8 @@ func (a ULong32) AbsDiff(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AbsDiffScalar(s uint64) (r ULong32) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -636,7 +699,8 @@ func (a ULong32) AbsDiffScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AddSaturated(b ULong32) (r ULong32) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -644,7 +708,8 @@ func (a ULong32) AddSaturated(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AddSaturatedScalar(s uint64) (r ULong32) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -652,7 +717,8 @@ func (a ULong32) AddSaturatedScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) SubSaturated(b ULong32) (r ULong32) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -660,7 +726,8 @@ func (a ULong32) SubSaturated(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) SubSaturatedScalar(s uint64) (r ULong32) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -668,7 +735,8 @@ func (a ULong32) SubSaturatedScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ScalarSubSaturated(s uint64) (r ULong32) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -676,7 +744,8 @@ func (a ULong32) ScalarSubSaturated(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) Average(b ULong32) (r ULong32) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -684,7 +753,8 @@ func (a ULong32) Average(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AverageScalar(s uint64) (r ULong32) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -692,7 +762,8 @@ func (a ULong32) AverageScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AverageFloor(b ULong32) (r ULong32) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -700,7 +771,8 @@ func (a ULong32) AverageFloor(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) AverageFloorScalar(s uint64) (r ULong32) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -708,7 +780,8 @@ func (a ULong32) AverageFloorScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulHigh(b ULong32) (r ULong32) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -716,7 +789,8 @@ func (a ULong32) MulHigh(b ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulHighScalar(s uint64) (r ULong32) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -724,7 +798,8 @@ func (a ULong32) MulHighScalar(s uint64) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulHighAdd(b ULong32, c ULong32) (r ULong32) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -732,7 +807,8 @@ func (a ULong32) MulHighAdd(b ULong32, c ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) MulAddSaturated(b ULong32, c ULong32) (r ULong32) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -740,7 +816,8 @@ func (a ULong32) MulAddSaturated(b ULong32, c ULong32) (r ULong32) {
 //
 //go:noinline
 func (a ULong32) LeadingZeros() (r ULong32) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -748,7 +825,8 @@ func (a ULong32) LeadingZeros() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) TrailingZeros() (r ULong32) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -756,7 +834,8 @@ func (a ULong32) TrailingZeros() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) OnesCount() (r ULong32) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -764,7 +843,8 @@ func (a ULong32) OnesCount() (r ULong32) {
 //
 //go:noinline
 func (a ULong32) ReverseBytes() (r ULong32) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -117,7 +117,8 @@ func (a ULong40) Format(f fmt.State, verb rune) { laneops.Format(f, verb, a, a.s
 //
 //go:noinline
 func (a ULong40) Add(b ULong40) (r ULong40) {
-	lanes.Add(r.slice(), a.slice(), b.slice())
+	apply := lanes.Add[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -125,7 +126,8 @@ func (a ULong40) Add(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AddScalar(s uint64) (r ULong40) {
-	lanes.AddScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -133,7 +135,8 @@ func (a ULong40) AddScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarAdd(s uint64) (r ULong40) {
-	lanes.ScalarAdd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAdd[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -141,7 +144,8 @@ func (a ULong40) ScalarAdd(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Sub(b ULong40) (r ULong40) {
-	lanes.Sub(r.slice(), a.slice(), b.slice())
+	apply := lanes.Sub[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -149,7 +153,8 @@ func (a ULong40) Sub(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) SubScalar(s uint64) (r ULong40) {
-	lanes.SubScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -157,7 +162,8 @@ func (a ULong40) SubScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarSub(s uint64) (r ULong40) {
-	lanes.ScalarSub(r.slice(), s, a.slice())
+	apply := lanes.ScalarSub[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -165,7 +171,8 @@ func (a ULong40) ScalarSub(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Mul(b ULong40) (r ULong40) {
-	lanes.Mul(r.slice(), a.slice(), b.slice())
+	apply := lanes.Mul[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -173,7 +180,8 @@ func (a ULong40) Mul(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulScalar(s uint64) (r ULong40) {
-	lanes.MulScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -181,7 +189,8 @@ func (a ULong40) MulScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarMul(s uint64) (r ULong40) {
-	lanes.ScalarMul(r.slice(), s, a.slice())
+	apply := lanes.ScalarMul[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -190,7 +199,8 @@ func (a ULong40) ScalarMul(s uint64) (r ULong40) {
 //go:noinline
 func (a ULong40) Div(b ULong40) (r ULong40) {
 	defer laneops.AsZeroDivisor()
-	lanes.Div(r.slice(), a.slice(), b.slice())
+	apply := lanes.Div[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -199,7 +209,8 @@ func (a ULong40) Div(b ULong40) (r ULong40) {
 //go:noinline
 func (a ULong40) DivScalar(s uint64) (r ULong40) {
 	defer laneops.AsZeroDivisor()
-	lanes.DivScalar(r.slice(), a.slice(), s)
+	apply := lanes.DivScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -208,7 +219,8 @@ func (a ULong40) DivScalar(s uint64) (r ULong40) {
 //go:noinline
 func (a ULong40) ScalarDiv(s uint64) (r ULong40) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarDiv(r.slice(), s, a.slice())
+	apply := lanes.ScalarDiv[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -217,7 +229,8 @@ func (a ULong40) ScalarDiv(s uint64) (r ULong40) {
 //go:noinline
 func (a ULong40) Rem(b ULong40) (r ULong40) {
 	defer laneops.AsZeroDivisor()
-	lanes.Rem(r.slice(), a.slice(), b.slice())
+	apply := lanes.Rem[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -226,7 +239,8 @@ func (a ULong40) Rem(b ULong40) (r ULong40) {
 //go:noinline
 func (a ULong40) RemScalar(s uint64) (r ULong40) {
 	defer laneops.AsZeroDivisor()
-	lanes.RemScalar(r.slice(), a.slice(), s)
+	apply := lanes.RemScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -235,7 +249,8 @@ func (a ULong40) RemScalar(s uint64) (r ULong40) {
 //go:noinline
 func (a ULong40) ScalarRem(s uint64) (r ULong40) {
 	defer laneops.AsZeroDivisor()
-	lanes.ScalarRem(r.slice(), s, a.slice())
+	apply := lanes.ScalarRem[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -243,7 +258,8 @@ func (a ULong40) ScalarRem(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Neg() (r ULong40) {
-	lanes.Neg(r.slice(), a.slice())
+	apply := lanes.Neg[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -251,7 +267,8 @@ func (a ULong40) Neg() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Abs() (r ULong40) {
-	lanes.Abs(r.slice(), a.slice())
+	apply := lanes.Abs[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -259,7 +276,8 @@ func (a ULong40) Abs() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Min(b ULong40) (r ULong40) {
-	lanes.Min(r.slice(), a.slice(), b.slice())
+	apply := lanes.Min[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -267,7 +285,8 @@ func (a ULong40) Min(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MinScalar(s uint64) (r ULong40) {
-	lanes.MinScalar(r.slice(), a.slice(), s)
+	apply := lanes.MinScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -275,7 +294,8 @@ func (a ULong40) MinScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Max(b ULong40) (r ULong40) {
-	lanes.Max(r.slice(), a.slice(), b.slice())
+	apply := lanes.Max[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -283,7 +303,8 @@ func (a ULong40) Max(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MaxScalar(s uint64) (r ULong40) {
-	lanes.MaxScalar(r.slice(), a.slice(), s)
+	apply := lanes.MaxScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -291,7 +312,8 @@ func (a ULong40) MaxScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Clamp(lo ULong40, hi ULong40) (r ULong40) {
-	lanes.Clamp(r.slice(), a.slice(), lo.slice(), hi.slice())
+	apply := lanes.Clamp[uint64]
+	apply(r.slice(), a.slice(), lo.slice(), hi.slice())
 	return r
 }
 
@@ -299,7 +321,8 @@ func (a ULong40) Clamp(lo ULong40, hi ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ClampScalar(lo uint64, hi uint64) (r ULong40) {
-	lanes.ClampScalar(r.slice(), a.slice(), lo, hi)
+	apply := lanes.ClampScalar[uint64]
+	apply(r.slice(), a.slice(), lo, hi)
 	return r
 }
 
@@ -308,7 +331,8 @@ func (a ULong40) ClampScalar(lo uint64, hi uint64) (r ULong40) {
 //go:noinline
 func (a ULong40) Equal(b ULong40) Mask40 {
 	var set [40]bool
-	lanes.Equal(set[:40], a.slice(), b.slice())
+	apply := lanes.Equal[uint64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -317,7 +341,8 @@ func (a ULong40) Equal(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) EqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	lanes.EqualScalar(set[:40], a.slice(), s)
+	apply := lanes.EqualScalar[uint64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -326,7 +351,8 @@ func (a ULong40) EqualScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) NotEqual(b ULong40) Mask40 {
 	var set [40]bool
-	lanes.NotEqual(set[:40], a.slice(), b.slice())
+	apply := lanes.NotEqual[uint64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -335,7 +361,8 @@ func (a ULong40) NotEqual(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) NotEqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	lanes.NotEqualScalar(set[:40], a.slice(), s)
+	apply := lanes.NotEqualScalar[uint64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -344,7 +371,8 @@ func (a ULong40) NotEqualScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) Less(b ULong40) Mask40 {
 	var set [40]bool
-	lanes.Less(set[:40], a.slice(), b.slice())
+	apply := lanes.Less[uint64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -353,7 +381,8 @@ func (a ULong40) Less(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) LessScalar(s uint64) Mask40 {
 	var set [40]bool
-	lanes.LessScalar(set[:40], a.slice(), s)
+	apply := lanes.LessScalar[uint64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -362,7 +391,8 @@ func (a ULong40) LessScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) LessEqual(b ULong40) Mask40 {
 	var set [40]bool
-	lanes.LessEqual(set[:40], a.slice(), b.slice())
+	apply := lanes.LessEqual[uint64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -371,7 +401,8 @@ func (a ULong40) LessEqual(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) LessEqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	lanes.LessEqualScalar(set[:40], a.slice(), s)
+	apply := lanes.LessEqualScalar[uint64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -380,7 +411,8 @@ func (a ULong40) LessEqualScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) Greater(b ULong40) Mask40 {
 	var set [40]bool
-	lanes.Greater(set[:40], a.slice(), b.slice())
+	apply := lanes.Greater[uint64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -389,7 +421,8 @@ func (a ULong40) Greater(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) GreaterScalar(s uint64) Mask40 {
 	var set [40]bool
-	lanes.GreaterScalar(set[:40], a.slice(), s)
+	apply := lanes.GreaterScalar[uint64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -398,7 +431,8 @@ func (a ULong40) GreaterScalar(s uint64) Mask40 {
 //go:noinline
 func (a ULong40) GreaterEqual(b ULong40) Mask40 {
 	var set [40]bool
-	lanes.GreaterEqual(set[:40], a.slice(), b.slice())
+	apply := lanes.GreaterEqual[uint64]
+	apply(set[:40], a.slice(), b.slice())
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -407,7 +441,8 @@ func (a ULong40) GreaterEqual(b ULong40) Mask40 {
 //go:noinline
 func (a ULong40) GreaterEqualScalar(s uint64) Mask40 {
 	var set [40]bool
-	lanes.GreaterEqualScalar(set[:40], a.slice(), s)
+	apply := lanes.GreaterEqualScalar[uint64]
+	apply(set[:40], a.slice(), s)
 	return Mask40FromBits(laneops.Pack(set[:]))
 }
 
@@ -415,7 +450,8 @@ func (a ULong40) GreaterEqualScalar(s uint64) Mask40 {
 //
 //go:noinline
 func (a ULong40) And(b ULong40) (r ULong40) {
-	lanes.And(r.slice(), a.slice(), b.slice())
+	apply := lanes.And[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -423,7 +459,8 @@ func (a ULong40) And(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AndScalar(s uint64) (r ULong40) {
-	lanes.AndScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -431,7 +468,8 @@ func (a ULong40) AndScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarAnd(s uint64) (r ULong40) {
-	lanes.ScalarAnd(r.slice(), s, a.slice())
+	apply := lanes.ScalarAnd[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -439,7 +477,8 @@ func (a ULong40) ScalarAnd(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Or(b ULong40) (r ULong40) {
-	lanes.Or(r.slice(), a.slice(), b.slice())
+	apply := lanes.Or[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -447,7 +486,8 @@ func (a ULong40) Or(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) OrScalar(s uint64) (r ULong40) {
-	lanes.OrScalar(r.slice(), a.slice(), s)
+	apply := lanes.OrScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -455,7 +495,8 @@ func (a ULong40) OrScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarOr(s uint64) (r ULong40) {
-	lanes.ScalarOr(r.slice(), s, a.slice())
+	apply := lanes.ScalarOr[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -463,7 +504,8 @@ func (a ULong40) ScalarOr(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Xor(b ULong40) (r ULong40) {
-	lanes.Xor(r.slice(), a.slice(), b.slice())
+	apply := lanes.Xor[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -471,7 +513,8 @@ func (a ULong40) Xor(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) XorScalar(s uint64) (r ULong40) {
-	lanes.XorScalar(r.slice(), a.slice(), s)
+	apply := lanes.XorScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -479,7 +522,8 @@ func (a ULong40) XorScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarXor(s uint64) (r ULong40) {
-	lanes.ScalarXor(r.slice(), s, a.slice())
+	apply := lanes.ScalarXor[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -487,7 +531,8 @@ func (a ULong40) ScalarXor(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AndNot(b ULong40) (r ULong40) {
-	lanes.AndNot(r.slice(), a.slice(), b.slice())
+	apply := lanes.AndNot[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -495,7 +540,8 @@ func (a ULong40) AndNot(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AndNotScalar(s uint64) (r ULong40) {
-	lanes.AndNotScalar(r.slice(), a.slice(), s)
+	apply := lanes.AndNotScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -503,7 +549,8 @@ func (a ULong40) AndNotScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarAndNot(s uint64) (r ULong40) {
-	lanes.ScalarAndNot(r.slice(), s, a.slice())
+	apply := lanes.ScalarAndNot[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -511,7 +558,8 @@ func (a ULong40) ScalarAndNot(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Not() (r ULong40) {
-	lanes.Not(r.slice(), a.slice())
+	apply := lanes.Not[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -519,7 +567,8 @@ func (a ULong40) Not() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) BitSelect(b ULong40, c ULong40) (r ULong40) {
-	lanes.BitSelect(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.BitSelect[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -527,7 +576,8 @@ func (a ULong40) BitSelect(b ULong40, c ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftLeft(b ULong40) (r ULong40) {
-	lanes.ShiftLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftLeft[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -535,7 +585,8 @@ func (a ULong40) ShiftLeft(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftLeftScalar(s uint64) (r ULong40) {
-	lanes.ShiftLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftLeftScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -543,7 +594,8 @@ func (a ULong40) ShiftLeftScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarShiftLeft(s uint64) (r ULong40) {
-	lanes.ScalarShiftLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftLeft[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -551,7 +603,8 @@ func (a ULong40) ScalarShiftLeft(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftRight(b ULong40) (r ULong40) {
-	lanes.ShiftRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.ShiftRight[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -559,7 +612,8 @@ func (a ULong40) ShiftRight(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ShiftRightScalar(s uint64) (r ULong40) {
-	lanes.ShiftRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.ShiftRightScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -567,7 +621,8 @@ func (a ULong40) ShiftRightScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarShiftRight(s uint64) (r ULong40) {
-	lanes.ScalarShiftRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarShiftRight[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -575,7 +630,8 @@ func (a ULong40) ScalarShiftRight(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateLeft(b ULong40) (r ULong40) {
-	lanes.RotateLeft(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateLeft[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -583,7 +639,8 @@ func (a ULong40) RotateLeft(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateLeftScalar(s uint64) (r ULong40) {
-	lanes.RotateLeftScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateLeftScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -591,7 +648,8 @@ func (a ULong40) RotateLeftScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarRotateLeft(s uint64) (r ULong40) {
-	lanes.ScalarRotateLeft(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateLeft[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -599,7 +657,8 @@ func (a ULong40) ScalarRotateLeft(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateRight(b ULong40) (r ULong40) {
-	lanes.RotateRight(r.slice(), a.slice(), b.slice())
+	apply := lanes.RotateRight[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -607,7 +666,8 @@ func (a ULong40) RotateRight(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) RotateRightScalar(s uint64) (r ULong40) {
-	lanes.RotateRightScalar(r.slice(), a.slice(), s)
+	apply := lanes.RotateRightScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -615,7 +675,8 @@ func (a ULong40) RotateRightScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarRotateRight(s uint64) (r ULong40) {
-	lanes.ScalarRotateRight(r.slice(), s, a.slice())
+	apply := lanes.ScalarRotateRight[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -623,7 +684,8 @@ func (a ULong40) ScalarRotateRight(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AbsDiff(b ULong40) (r ULong40) {
-	lanes.AbsDiff(r.slice(), a.slice(), b.slice())
+	apply := lanes.AbsDiff[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -631,7 +693,8 @@ func (a ULong40) AbsDiff(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AbsDiffScalar(s uint64) (r ULong40) {
-	lanes.AbsDiffScalar(r.slice(), a.slice(), s)
+	apply := lanes.AbsDiffScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -639,7 +702,8 @@ func (a ULong40) AbsDiffScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AddSaturated(b ULong40) (r ULong40) {
-	lanes.AddSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.AddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -647,7 +711,8 @@ func (a ULong40) AddSaturated(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AddSaturatedScalar(s uint64) (r ULong40) {
-	lanes.AddSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.AddSaturatedScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -655,7 +720,8 @@ func (a ULong40) AddSaturatedScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) SubSaturated(b ULong40) (r ULong40) {
-	lanes.SubSaturated(r.slice(), a.slice(), b.slice())
+	apply := lanes.SubSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -663,7 +729,8 @@ func (a ULong40) SubSaturated(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) SubSaturatedScalar(s uint64) (r ULong40) {
-	lanes.SubSaturatedScalar(r.slice(), a.slice(), s)
+	apply := lanes.SubSaturatedScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -671,7 +738,8 @@ func (a ULong40) SubSaturatedScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ScalarSubSaturated(s uint64) (r ULong40) {
-	lanes.ScalarSubSaturated(r.slice(), s, a.slice())
+	apply := lanes.ScalarSubSaturated[uint64]
+	apply(r.slice(), s, a.slice())
 	return r
 }
 
@@ -679,7 +747,8 @@ func (a ULong40) ScalarSubSaturated(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) Average(b ULong40) (r ULong40) {
-	lanes.Average(r.slice(), a.slice(), b.slice())
+	apply := lanes.Average[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -687,7 +756,8 @@ func (a ULong40) Average(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AverageScalar(s uint64) (r ULong40) {
-	lanes.AverageScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -695,7 +765,8 @@ func (a ULong40) AverageScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AverageFloor(b ULong40) (r ULong40) {
-	lanes.AverageFloor(r.slice(), a.slice(), b.slice())
+	apply := lanes.AverageFloor[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -703,7 +774,8 @@ func (a ULong40) AverageFloor(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) AverageFloorScalar(s uint64) (r ULong40) {
-	lanes.AverageFloorScalar(r.slice(), a.slice(), s)
+	apply := lanes.AverageFloorScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -711,7 +783,8 @@ func (a ULong40) AverageFloorScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulHigh(b ULong40) (r ULong40) {
-	lanes.MulHigh(r.slice(), a.slice(), b.slice())
+	apply := lanes.MulHigh[uint64]
+	apply(r.slice(), a.slice(), b.slice())
 	return r
 }
 
@@ -719,7 +792,8 @@ func (a ULong40) MulHigh(b ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulHighScalar(s uint64) (r ULong40) {
-	lanes.MulHighScalar(r.slice(), a.slice(), s)
+	apply := lanes.MulHighScalar[uint64]
+	apply(r.slice(), a.slice(), s)
 	return r
 }
 
@@ -727,7 +801,8 @@ func (a ULong40) MulHighScalar(s uint64) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulHighAdd(b ULong40, c ULong40) (r ULong40) {
-	lanes.MulHighAdd(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulHighAdd[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -735,7 +810,8 @@ func (a ULong40) MulHighAdd(b ULong40, c ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) MulAddSaturated(b ULong40, c ULong40) (r ULong40) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint64]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
@@ -743,7 +819,8 @@ func (a ULong40) MulAddSaturated(b ULong40, c ULong40) (r ULong40) {
 //
 //go:noinline
 func (a ULong40) LeadingZeros() (r ULong40) {
-	lanes.LeadingZeros(r.slice(), a.slice())
+	apply := lanes.LeadingZeros[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -751,7 +828,8 @@ func (a ULong40) LeadingZeros() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) TrailingZeros() (r ULong40) {
-	lanes.TrailingZeros(r.slice(), a.slice())
+	apply := lanes.TrailingZeros[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -759,7 +837,8 @@ func (a ULong40) TrailingZeros() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) OnesCount() (r ULong40) {
-	lanes.OnesCount(r.slice(), a.slice())
+	apply := lanes.OnesCount[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 
@@ -767,7 +846,8 @@ func (a ULong40) OnesCount() (r ULong40) {
 //
 //go:noinline
 func (a ULong40) ReverseBytes() (r ULong40) {
-	lanes.ReverseBytes(r.slice(), a.slice())
+	apply := lanes.ReverseBytes[uint64]
+	apply(r.slice(), a.slice())
 	return r
 }
 

@@ -764,7 +764,8 @@ func (a UShort5) MulHighAdd(b UShort5, c UShort5) UShort5 {
 //
 //go:noinline
 func (a UShort5) MulAddSaturated(b UShort5, c UShort5) (r UShort5) {
-	lanes.MulAddSaturated(r.slice(), a.slice(), b.slice(), c.slice())
+	apply := lanes.MulAddSaturated[uint16]
+	apply(r.slice(), a.slice(), b.slice(), c.slice())
 	return r
 }
 
