@@ -47,7 +47,7 @@ const (
 func pollBetweenStrips(l *ir.Loop) bool {
 	size, hasVectors := 0, false
 	for v := range l.Values {
-		if size, hasVectors = size+1, hasVectors || v.Type.IsVector(); v.Op == ir.Phi && v.Kind() == ir.Ptr {
+		if size, hasVectors = size+1, hasVectors || v.HasVectors(); v.Op == ir.Phi && v.Kind() == ir.Ptr {
 			return false
 		}
 	}

@@ -182,3 +182,8 @@ func (v *Value) Incoming(pred *Block) *Value { return v.Args[slices.Index(v.Bloc
 
 // GoesStale reports whether v is an Address that a Poll may outdate, and so must stay where it is.
 func (v *Value) GoesStale() bool { return v.Op == Address && v.Int == 0 }
+
+// HasVectors reports whether v makes or takes a vector.
+func (v *Value) HasVectors() bool {
+	return v.Type.IsVector() || slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg.Type.IsVector() })
+}

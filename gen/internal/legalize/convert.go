@@ -254,17 +254,22 @@ func (l *lowering) lowBitsOfFloat(x *ir.Value) *ir.Value {
 // truncateSaturated converts any floats: NaN gives 0, and others the nearest number of the kind to.
 func (l *lowering) truncateSaturated(w wide, to ir.Kind) wide {
 	from := w.kind()
+	withoutNaN := func(x *ir.Value) *ir.Value {
+		if to.IsUnsigned() {
+			return x // It ends as the least number, which is 0.
+		}
+		return l.sel(l.op(ir.Equal, x, x), x, l.like(x, 0))
+	}
+	if l.OverflowsDown && w.lanes > 0 && to.Size() < 4 && l.packsSaturated(ir.Int32, to) {
+		capped := w.each(func(x *ir.Value) *ir.Value { return l.pick(ir.Min, l.like(x, int64(to.Max())), withoutNaN(x)) })
+		return l.saturate(l.convert(capped, ir.Int32, true), to)
+	}
 	if same := to.Resize(from.Size()); w.lanes > 0 && same != to && l.packsSaturated(same, to) {
 		if whole, ok := l.direct(ir.Convert, w, same, false); ok {
 			return l.saturate(whole, to)
 		}
 	}
-	w = w.each(func(x *ir.Value) *ir.Value {
-		if to.IsSigned() {
-			x = l.sel(l.op(ir.Equal, x, x), x, l.like(x, 0))
-		}
-		return l.pick(ir.Max, x, l.like(x, to.Min()))
-	})
+	w = w.each(func(x *ir.Value) *ir.Value { return l.pick(ir.Max, withoutNaN(x), l.like(x, to.Min())) })
 	if to.Size() < from.Size() {
 		return l.convert(w.each(func(x *ir.Value) *ir.Value { return l.pick(ir.Min, x, l.like(x, int64(to.Max()))) }), to, true)
 	}

@@ -80,7 +80,7 @@ func (p *printer) loopsToAlign() []int {
 			continue
 		}
 		scalar = append(scalar, i)
-		if slices.ContainsFunc(slices.Collect(l.Values), func(v *ir.Value) bool { return v.Type.IsVector() }) {
+		if slices.ContainsFunc(slices.Collect(l.Values), (*ir.Value).HasVectors) {
 			vector = append(vector, i)
 		}
 	}

@@ -8,4 +8,7 @@ import (
 )
 
 // Target is AVX2.
-var Target target.Target = x86.New(target.Traits{Name: "avx2", Arch: "amd64", VectorBytes: 32, VectorRegisters: 16, BlockBytes: 16, MaskBits: true, Streams: true, SlowDivider: true})
+var Target target.Target = x86.New(target.Traits{
+	Name: "avx2", Arch: "amd64", VectorBytes: 32, VectorRegisters: 16, BlockBytes: 16,
+	MaskBits: true, Streams: true, SlowDivider: true, OverflowsDown: true,
+})
