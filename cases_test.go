@@ -2,8 +2,8 @@ package lanes_test
 
 import (
 	"math"
-	"math/rand/v2"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
