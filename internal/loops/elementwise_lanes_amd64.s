@@ -9635,26 +9635,22 @@ block2:
 	VMAXPS      Y6, Y2, Y6
 	VMAXPS      Y7, Y2, Y7
 	VMAXPS      Y8, Y2, Y8
-	VCVTTPS2DQ  Y5, Y9
-	VCMPPS      $13, Y3, Y5, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y5, Y5, Y5
+	VCMPPS      $0, Y5, Y5, Y9
 	VPAND       Y5, Y9, Y5
-	VCVTTPS2DQ  Y6, Y9
-	VCMPPS      $13, Y3, Y6, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y6, Y6, Y6
+	VMINPS      Y5, Y3, Y5
+	VCMPPS      $0, Y6, Y6, Y9
 	VPAND       Y6, Y9, Y6
-	VCVTTPS2DQ  Y7, Y9
-	VCMPPS      $13, Y3, Y7, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y7, Y7, Y7
+	VMINPS      Y6, Y3, Y6
+	VCMPPS      $0, Y7, Y7, Y9
 	VPAND       Y7, Y9, Y7
-	VCVTTPS2DQ  Y8, Y9
-	VCMPPS      $13, Y3, Y8, Y10
-	VPXOR       Y10, Y9, Y9
-	VCMPPS      $7, Y8, Y8, Y8
+	VMINPS      Y7, Y3, Y7
+	VCMPPS      $0, Y8, Y8, Y9
 	VPAND       Y8, Y9, Y8
+	VMINPS      Y8, Y3, Y8
+	VCVTTPS2DQ  Y5, Y5
+	VCVTTPS2DQ  Y6, Y6
+	VCVTTPS2DQ  Y7, Y7
+	VCVTTPS2DQ  Y8, Y8
 	VPACKSSDW   Y6, Y5, Y5
 	VPACKSSDW   Y8, Y7, Y6
 	VPACKSSWB   Y6, Y5, Y5
@@ -9693,11 +9689,10 @@ loop4:
 	VMULPS      (R11)(R10*4), Y1, Y4
 	VROUNDPS    $8, Y4, Y4
 	VMAXPS      Y4, Y2, Y4
-	VCVTTPS2DQ  Y4, Y5
-	VCMPPS      $13, Y3, Y4, Y6
-	VPXOR       Y6, Y5, Y5
-	VCMPPS      $7, Y4, Y4, Y4
+	VCMPPS      $0, Y4, Y4, Y5
 	VPAND       Y4, Y5, Y4
+	VMINPS      Y4, Y3, Y4
+	VCVTTPS2DQ  Y4, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPACKSSDW   X5, X4, X4
 	VPACKSSWB   X4, X4, X4
@@ -9723,9 +9718,9 @@ block5:
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data170<>(SB), X3
 	VBROADCASTSS data171<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), X3
 
 loop6:
 	// elementwise.go:96: for i, v := range x {
@@ -9735,11 +9730,10 @@ loop6:
 	VMULPS      (R11)(R10*4), X1, X4
 	VROUNDPS    $8, X4, X4
 	VMAXPS      X4, X2, X4
-	VCVTTPS2DQ  X4, X5
-	VCMPPS      $13, X3, X4, X6
-	VPXOR       X6, X5, X5
-	VCMPPS      $7, X4, X4, X4
+	VCMPPS      $0, X4, X4, X5
 	VPAND       X4, X5, X4
+	VMINPS      X4, X3, X4
+	VCVTTPS2DQ  X4, X4
 	VPACKSSDW   X4, X4, X4
 	VPACKSSWB   X4, X4, X4
 	VMOVSS      X4, (R14)(R10*1)
@@ -9755,8 +9749,8 @@ block7:
 
 block8:
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data174<>(SB), X1
+	VBROADCASTSS data170<>(SB), X3
+	VBROADCASTSS data173<>(SB), X1
 	VBROADCASTSS data171<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
@@ -9840,8 +9834,8 @@ yield14:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data174<>(SB), X1
+	VBROADCASTSS data170<>(SB), X3
+	VBROADCASTSS data173<>(SB), X1
 	VBROADCASTSS data171<>(SB), X2
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
@@ -9921,8 +9915,7 @@ TEXT ·lanesQuantizeAVX512(SB), NOSPLIT|NOFRAME, $0-64
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data175<>(SB), Z5
-	VBROADCASTSS data176<>(SB), Z4
+	VMOVUPS     data174<>(SB), Z4
 	VBROADCASTSS data170<>(SB), Z3
 	VBROADCASTSS data171<>(SB), Z2
 	PCALIGN     $64
@@ -9936,39 +9929,39 @@ block2:
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
-	VMULPS      (R11)(R10*4), Z1, Z6
-	VMULPS      64(R11)(R10*4), Z1, Z7
-	VMULPS      128(R11)(R10*4), Z1, Z8
-	VMULPS      192(R11)(R10*4), Z1, Z9
+	VMULPS      (R11)(R10*4), Z1, Z5
+	VMULPS      64(R11)(R10*4), Z1, Z6
+	VMULPS      128(R11)(R10*4), Z1, Z7
+	VMULPS      192(R11)(R10*4), Z1, Z8
+	VRNDSCALEPS $8, Z5, Z5
 	VRNDSCALEPS $8, Z6, Z6
 	VRNDSCALEPS $8, Z7, Z7
 	VRNDSCALEPS $8, Z8, Z8
-	VRNDSCALEPS $8, Z9, Z9
+	VMAXPS      Z5, Z2, Z5
 	VMAXPS      Z6, Z2, Z6
 	VMAXPS      Z7, Z2, Z7
 	VMAXPS      Z8, Z2, Z8
-	VMAXPS      Z9, Z2, Z9
-	VCMPPS      $7, Z6, Z6, K1
-	VCVTTPS2DQ.Z Z6, K1, Z10
-	VCMPPS      $13, Z3, Z6, K1
-	VPBLENDMD   Z4, Z10, K1, Z6
-	VCMPPS      $7, Z7, Z7, K1
-	VCVTTPS2DQ.Z Z7, K1, Z10
-	VCMPPS      $13, Z3, Z7, K1
-	VPBLENDMD   Z4, Z10, K1, Z7
-	VCMPPS      $7, Z8, Z8, K1
-	VCVTTPS2DQ.Z Z8, K1, Z10
-	VCMPPS      $13, Z3, Z8, K1
-	VPBLENDMD   Z4, Z10, K1, Z8
-	VCMPPS      $7, Z9, Z9, K1
-	VCVTTPS2DQ.Z Z9, K1, Z10
-	VCMPPS      $13, Z3, Z9, K1
-	VPBLENDMD   Z4, Z10, K1, Z9
-	VPACKSSDW   Z7, Z6, Z6
-	VPACKSSDW   Z9, Z8, Z7
-	VPACKSSWB   Z7, Z6, Z6
-	VPERMD      Z6, Z5, Z6
-	VMOVUPS     Z6, (R13)(R10*1)
+	VCMPPS      $0, Z5, Z5, K1
+	VMOVDQU32.Z Z5, K1, Z5
+	VMINPS      Z5, Z3, Z5
+	VCMPPS      $0, Z6, Z6, K1
+	VMOVDQU32.Z Z6, K1, Z6
+	VMINPS      Z6, Z3, Z6
+	VCMPPS      $0, Z7, Z7, K1
+	VMOVDQU32.Z Z7, K1, Z7
+	VMINPS      Z7, Z3, Z7
+	VCMPPS      $0, Z8, Z8, K1
+	VMOVDQU32.Z Z8, K1, Z8
+	VMINPS      Z8, Z3, Z8
+	VCVTTPS2DQ  Z5, Z5
+	VCVTTPS2DQ  Z6, Z6
+	VCVTTPS2DQ  Z7, Z7
+	VCVTTPS2DQ  Z8, Z8
+	VPACKSSDW   Z6, Z5, Z5
+	VPACKSSDW   Z8, Z7, Z6
+	VPACKSSWB   Z6, Z5, Z5
+	VPERMD      Z5, Z4, Z5
+	VMOVUPS     Z5, (R13)(R10*1)
 	// elementwise.go:96: for i, v := range x {
 	ADDQ        $64, R10
 	CMPQ        R10, R9
@@ -9983,8 +9976,7 @@ block3:
 	VBROADCASTSS X0, Z1
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data175<>(SB), Z5
-	VBROADCASTSS data176<>(SB), Z4
+	VMOVUPS     data174<>(SB), Z4
 	VBROADCASTSS data170<>(SB), Z3
 	VBROADCASTSS data171<>(SB), Z2
 	MOVQ        $-1, R9
@@ -9998,47 +9990,47 @@ loop4:
 	CMOVQCC     R8, R12
 	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R10*4), K1, Z6
+	VMOVDQU32.Z (R11)(R10*4), K1, Z5
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R10*4), K2, Z7
+	VMOVDQU32.Z 64(R11)(R10*4), K2, Z6
 	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R10*4), K2, Z8
+	VMOVDQU32.Z 128(R11)(R10*4), K2, Z7
 	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R10*4), K2, Z9
+	VMOVDQU32.Z 192(R11)(R10*4), K2, Z8
 	// elementwise.go:97: dst[i] = int8(scalar.Clamp(scalar.RoundToEven(v*scale), -127, 127))
+	VMULPS      Z1, Z5, Z5
 	VMULPS      Z1, Z6, Z6
 	VMULPS      Z1, Z7, Z7
 	VMULPS      Z1, Z8, Z8
-	VMULPS      Z1, Z9, Z9
+	VRNDSCALEPS $8, Z5, Z5
 	VRNDSCALEPS $8, Z6, Z6
 	VRNDSCALEPS $8, Z7, Z7
 	VRNDSCALEPS $8, Z8, Z8
-	VRNDSCALEPS $8, Z9, Z9
+	VMAXPS      Z5, Z2, Z5
 	VMAXPS      Z6, Z2, Z6
 	VMAXPS      Z7, Z2, Z7
 	VMAXPS      Z8, Z2, Z8
-	VMAXPS      Z9, Z2, Z9
-	VCMPPS      $7, Z6, Z6, K2
-	VCVTTPS2DQ.Z Z6, K2, Z10
-	VCMPPS      $13, Z3, Z6, K2
-	VPBLENDMD   Z4, Z10, K2, Z6
-	VCMPPS      $7, Z7, Z7, K2
-	VCVTTPS2DQ.Z Z7, K2, Z10
-	VCMPPS      $13, Z3, Z7, K2
-	VPBLENDMD   Z4, Z10, K2, Z7
-	VCMPPS      $7, Z8, Z8, K2
-	VCVTTPS2DQ.Z Z8, K2, Z10
-	VCMPPS      $13, Z3, Z8, K2
-	VPBLENDMD   Z4, Z10, K2, Z8
-	VCMPPS      $7, Z9, Z9, K2
-	VCVTTPS2DQ.Z Z9, K2, Z10
-	VCMPPS      $13, Z3, Z9, K2
-	VPBLENDMD   Z4, Z10, K2, Z9
-	VPACKSSDW   Z7, Z6, Z6
-	VPACKSSDW   Z9, Z8, Z7
-	VPACKSSWB   Z7, Z6, Z6
-	VPERMD      Z6, Z5, Z6
-	VMOVDQU8    Z6, K1, (R13)(R10*1)
+	VCMPPS      $0, Z5, Z5, K2
+	VMOVDQU32.Z Z5, K2, Z5
+	VMINPS      Z5, Z3, Z5
+	VCMPPS      $0, Z6, Z6, K2
+	VMOVDQU32.Z Z6, K2, Z6
+	VMINPS      Z6, Z3, Z6
+	VCMPPS      $0, Z7, Z7, K2
+	VMOVDQU32.Z Z7, K2, Z7
+	VMINPS      Z7, Z3, Z7
+	VCMPPS      $0, Z8, Z8, K2
+	VMOVDQU32.Z Z8, K2, Z8
+	VMINPS      Z8, Z3, Z8
+	VCVTTPS2DQ  Z5, Z5
+	VCVTTPS2DQ  Z6, Z6
+	VCVTTPS2DQ  Z7, Z7
+	VCVTTPS2DQ  Z8, Z8
+	VPACKSSDW   Z6, Z5, Z5
+	VPACKSSDW   Z8, Z7, Z6
+	VPACKSSWB   Z6, Z5, Z5
+	VPERMD      Z5, Z4, Z5
+	VMOVDQU8    Z5, K1, (R13)(R10*1)
 	// elementwise.go:96: for i, v := range x {
 	ADDQ        R12, R10
 	CMPQ        R10, DI
@@ -10051,8 +10043,8 @@ block5:
 
 block6:
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data174<>(SB), X2
+	VBROADCASTSS data170<>(SB), X3
+	VBROADCASTSS data173<>(SB), X2
 	VBROADCASTSS data171<>(SB), X1
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
@@ -10112,8 +10104,7 @@ yield11:
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
 	MOVQ        (TLS), R12
-	VMOVUPS     data175<>(SB), Z5
-	VBROADCASTSS data176<>(SB), Z4
+	VMOVUPS     data174<>(SB), Z4
 	VBROADCASTSS data170<>(SB), Z3
 	VBROADCASTSS data171<>(SB), Z2
 	MOVQ        88(SP), R9
@@ -10135,8 +10126,8 @@ yield12:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data173<>(SB), X3
-	VBROADCASTSS data174<>(SB), X2
+	VBROADCASTSS data170<>(SB), X3
+	VBROADCASTSS data173<>(SB), X2
 	VBROADCASTSS data171<>(SB), X1
 	MOVQ        x_ptr+16(FP), R11
 	VMOVSS      scale_arg+32(FP), X0
@@ -10212,9 +10203,9 @@ TEXT ·lanesRoundToBytesAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data170<>(SB), Y2
-	VBROADCASTSS data177<>(SB), Y1
-	VBROADCASTSS data178<>(SB), Y0
+	VBROADCASTSS data170<>(SB), Y0
+	VBROADCASTSS data175<>(SB), Y2
+	VBROADCASTSS data176<>(SB), Y1
 	VMOVUPS     data172<>(SB), Y3
 	PCALIGN     $64
 
@@ -10231,38 +10222,34 @@ block2:
 	VMOVUPS     64(R11)(R10*4), Y6
 	VMOVUPS     96(R11)(R10*4), Y7
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       Y0, Y4, Y8
-	VPAND       Y0, Y5, Y9
-	VPAND       Y0, Y6, Y10
-	VPAND       Y0, Y7, Y11
-	VPOR        Y1, Y8, Y8
-	VPOR        Y1, Y9, Y9
-	VPOR        Y1, Y10, Y10
-	VPOR        Y1, Y11, Y11
+	VPAND       Y1, Y4, Y8
+	VPAND       Y1, Y5, Y9
+	VPAND       Y1, Y6, Y10
+	VPAND       Y1, Y7, Y11
+	VPOR        Y2, Y8, Y8
+	VPOR        Y2, Y9, Y9
+	VPOR        Y2, Y10, Y10
+	VPOR        Y2, Y11, Y11
 	VADDPS      Y8, Y4, Y4
 	VADDPS      Y9, Y5, Y5
 	VADDPS      Y10, Y6, Y6
 	VADDPS      Y11, Y7, Y7
-	VCVTTPS2DQ  Y4, Y8
-	VCMPPS      $13, Y2, Y4, Y9
-	VPXOR       Y9, Y8, Y8
-	VCMPPS      $7, Y4, Y4, Y4
+	VCMPPS      $0, Y4, Y4, Y8
 	VPAND       Y4, Y8, Y4
-	VCVTTPS2DQ  Y5, Y8
-	VCMPPS      $13, Y2, Y5, Y9
-	VPXOR       Y9, Y8, Y8
-	VCMPPS      $7, Y5, Y5, Y5
+	VMINPS      Y4, Y0, Y4
+	VCMPPS      $0, Y5, Y5, Y8
 	VPAND       Y5, Y8, Y5
-	VCVTTPS2DQ  Y6, Y8
-	VCMPPS      $13, Y2, Y6, Y9
-	VPXOR       Y9, Y8, Y8
-	VCMPPS      $7, Y6, Y6, Y6
+	VMINPS      Y5, Y0, Y5
+	VCMPPS      $0, Y6, Y6, Y8
 	VPAND       Y6, Y8, Y6
-	VCVTTPS2DQ  Y7, Y8
-	VCMPPS      $13, Y2, Y7, Y9
-	VPXOR       Y9, Y8, Y8
-	VCMPPS      $7, Y7, Y7, Y7
+	VMINPS      Y6, Y0, Y6
+	VCMPPS      $0, Y7, Y7, Y8
 	VPAND       Y7, Y8, Y7
+	VMINPS      Y7, Y0, Y7
+	VCVTTPS2DQ  Y4, Y4
+	VCVTTPS2DQ  Y5, Y5
+	VCVTTPS2DQ  Y6, Y6
+	VCVTTPS2DQ  Y7, Y7
 	VPACKSSDW   Y5, Y4, Y4
 	VPACKSSDW   Y7, Y6, Y5
 	VPACKSSWB   Y5, Y4, Y4
@@ -10286,9 +10273,9 @@ block3:
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), Y2
-	VBROADCASTSS data177<>(SB), Y1
-	VBROADCASTSS data178<>(SB), Y0
+	VBROADCASTSS data170<>(SB), Y0
+	VBROADCASTSS data175<>(SB), Y2
+	VBROADCASTSS data176<>(SB), Y1
 
 loop4:
 	// elementwise.go:103: for i, v := range x {
@@ -10296,14 +10283,13 @@ loop4:
 	CMOVQCC     R8, R10
 	VMOVUPS     (R11)(R10*4), Y3
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       Y0, Y3, Y4
-	VPOR        Y1, Y4, Y4
+	VPAND       Y1, Y3, Y4
+	VPOR        Y2, Y4, Y4
 	VADDPS      Y4, Y3, Y3
-	VCVTTPS2DQ  Y3, Y4
-	VCMPPS      $13, Y2, Y3, Y5
-	VPXOR       Y5, Y4, Y4
-	VCMPPS      $7, Y3, Y3, Y3
+	VCMPPS      $0, Y3, Y3, Y4
 	VPAND       Y3, Y4, Y3
+	VMINPS      Y3, Y0, Y3
+	VCVTTPS2DQ  Y3, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPACKSSDW   X4, X3, X3
 	VPACKSSWB   X3, X3, X3
@@ -10325,10 +10311,10 @@ block5:
 	TESTB       R12, R12
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
+	VBROADCASTSS data170<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
-	VBROADCASTSS data170<>(SB), X2
-	VBROADCASTSS data177<>(SB), X1
-	VBROADCASTSS data178<>(SB), X0
+	VBROADCASTSS data175<>(SB), X2
+	VBROADCASTSS data176<>(SB), X1
 
 loop6:
 	// elementwise.go:103: for i, v := range x {
@@ -10336,14 +10322,13 @@ loop6:
 	CMOVQCC     R8, R10
 	VMOVUPS     (R11)(R10*4), X3
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
-	VPAND       X0, X3, X4
-	VPOR        X1, X4, X4
+	VPAND       X1, X3, X4
+	VPOR        X2, X4, X4
 	VADDPS      X4, X3, X3
-	VCVTTPS2DQ  X3, X4
-	VCMPPS      $13, X2, X3, X5
-	VPXOR       X5, X4, X4
-	VCMPPS      $7, X3, X3, X3
+	VCMPPS      $0, X3, X3, X4
 	VPAND       X3, X4, X3
+	VMINPS      X3, X0, X3
+	VCVTTPS2DQ  X3, X3
 	VPACKSSDW   X3, X3, X3
 	VPACKSSWB   X3, X3, X3
 	VMOVSS      X3, (R14)(R10*1)
@@ -10359,8 +10344,8 @@ block7:
 
 block8:
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data173<>(SB), X1
-	VBROADCASTSS data174<>(SB), X0
+	VBROADCASTSS data170<>(SB), X1
+	VBROADCASTSS data173<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
@@ -10421,9 +10406,9 @@ yield13:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data170<>(SB), Y2
-	VBROADCASTSS data177<>(SB), Y1
-	VBROADCASTSS data178<>(SB), Y0
+	VBROADCASTSS data170<>(SB), Y0
+	VBROADCASTSS data175<>(SB), Y2
+	VBROADCASTSS data176<>(SB), Y1
 	VMOVUPS     data172<>(SB), Y3
 	MOVQ        32(SP), R9
 	MOVQ        24(SP), R8
@@ -10444,8 +10429,8 @@ yield14:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data173<>(SB), X1
-	VBROADCASTSS data174<>(SB), X0
+	VBROADCASTSS data170<>(SB), X1
+	VBROADCASTSS data173<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	ADJSP       $-40
@@ -10519,11 +10504,10 @@ TEXT ·lanesRoundToBytesAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data175<>(SB), Z4
-	VBROADCASTSS data176<>(SB), Z3
-	VBROADCASTSS data170<>(SB), Z2
-	VBROADCASTSS data178<>(SB), Z0
-	VBROADCASTSS data177<>(SB), Z1
+	VMOVUPS     data174<>(SB), Z3
+	VBROADCASTSS data170<>(SB), Z0
+	VBROADCASTSS data176<>(SB), Z1
+	VBROADCASTSS data175<>(SB), Z2
 	PCALIGN     $64
 
 loop1:
@@ -10534,44 +10518,44 @@ loop1:
 block2:
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
-	VMOVUPS     (R11)(R10*4), Z5
-	VMOVUPS     64(R11)(R10*4), Z6
-	VMOVUPS     128(R11)(R10*4), Z7
-	VMOVUPS     192(R11)(R10*4), Z8
+	VMOVUPS     (R11)(R10*4), Z4
+	VMOVUPS     64(R11)(R10*4), Z5
+	VMOVUPS     128(R11)(R10*4), Z6
+	VMOVUPS     192(R11)(R10*4), Z7
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVAPS     Z4, Z8
+	VPTERNLOGD  $0xea, Z2, Z1, Z8
 	VMOVAPS     Z5, Z9
-	VPTERNLOGD  $0xea, Z1, Z0, Z9
+	VPTERNLOGD  $0xea, Z2, Z1, Z9
 	VMOVAPS     Z6, Z10
-	VPTERNLOGD  $0xea, Z1, Z0, Z10
+	VPTERNLOGD  $0xea, Z2, Z1, Z10
 	VMOVAPS     Z7, Z11
-	VPTERNLOGD  $0xea, Z1, Z0, Z11
-	VMOVAPS     Z8, Z12
-	VPTERNLOGD  $0xea, Z1, Z0, Z12
+	VPTERNLOGD  $0xea, Z2, Z1, Z11
+	VADDPS      Z8, Z4, Z4
 	VADDPS      Z9, Z5, Z5
 	VADDPS      Z10, Z6, Z6
 	VADDPS      Z11, Z7, Z7
-	VADDPS      Z12, Z8, Z8
-	VCMPPS      $7, Z5, Z5, K1
-	VCVTTPS2DQ.Z Z5, K1, Z9
-	VCMPPS      $13, Z2, Z5, K1
-	VPBLENDMD   Z3, Z9, K1, Z5
-	VCMPPS      $7, Z6, Z6, K1
-	VCVTTPS2DQ.Z Z6, K1, Z9
-	VCMPPS      $13, Z2, Z6, K1
-	VPBLENDMD   Z3, Z9, K1, Z6
-	VCMPPS      $7, Z7, Z7, K1
-	VCVTTPS2DQ.Z Z7, K1, Z9
-	VCMPPS      $13, Z2, Z7, K1
-	VPBLENDMD   Z3, Z9, K1, Z7
-	VCMPPS      $7, Z8, Z8, K1
-	VCVTTPS2DQ.Z Z8, K1, Z9
-	VCMPPS      $13, Z2, Z8, K1
-	VPBLENDMD   Z3, Z9, K1, Z8
-	VPACKSSDW   Z6, Z5, Z5
-	VPACKSSDW   Z8, Z7, Z6
-	VPACKSSWB   Z6, Z5, Z5
-	VPERMD      Z5, Z4, Z5
-	VMOVUPS     Z5, (R13)(R10*1)
+	VCMPPS      $0, Z4, Z4, K1
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z4, Z0, Z4
+	VCMPPS      $0, Z5, Z5, K1
+	VMOVDQU32.Z Z5, K1, Z5
+	VMINPS      Z5, Z0, Z5
+	VCMPPS      $0, Z6, Z6, K1
+	VMOVDQU32.Z Z6, K1, Z6
+	VMINPS      Z6, Z0, Z6
+	VCMPPS      $0, Z7, Z7, K1
+	VMOVDQU32.Z Z7, K1, Z7
+	VMINPS      Z7, Z0, Z7
+	VCVTTPS2DQ  Z4, Z4
+	VCVTTPS2DQ  Z5, Z5
+	VCVTTPS2DQ  Z6, Z6
+	VCVTTPS2DQ  Z7, Z7
+	VPACKSSDW   Z5, Z4, Z4
+	VPACKSSDW   Z7, Z6, Z5
+	VPACKSSWB   Z5, Z4, Z4
+	VPERMD      Z4, Z3, Z4
+	VMOVUPS     Z4, (R13)(R10*1)
 	// elementwise.go:103: for i, v := range x {
 	ADDQ        $64, R10
 	CMPQ        R10, R9
@@ -10583,11 +10567,10 @@ block3:
 	JCC         block5
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
-	VMOVUPS     data175<>(SB), Z4
-	VBROADCASTSS data176<>(SB), Z3
-	VBROADCASTSS data170<>(SB), Z2
-	VBROADCASTSS data178<>(SB), Z0
-	VBROADCASTSS data177<>(SB), Z1
+	VMOVUPS     data174<>(SB), Z3
+	VBROADCASTSS data170<>(SB), Z0
+	VBROADCASTSS data176<>(SB), Z1
+	VBROADCASTSS data175<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $64, R8
 
@@ -10599,47 +10582,47 @@ loop4:
 	CMOVQCC     R8, R12
 	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R10*4), K1, Z5
+	VMOVDQU32.Z (R11)(R10*4), K1, Z4
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R10*4), K2, Z6
+	VMOVDQU32.Z 64(R11)(R10*4), K2, Z5
 	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R10*4), K2, Z7
+	VMOVDQU32.Z 128(R11)(R10*4), K2, Z6
 	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R10*4), K2, Z8
+	VMOVDQU32.Z 192(R11)(R10*4), K2, Z7
 	// elementwise.go:104: dst[i] = int8(math.Max(-128, math.Min(127, math.Round(float64(v)))))
+	VMOVAPS     Z4, Z8
+	VPTERNLOGD  $0xea, Z2, Z1, Z8
 	VMOVAPS     Z5, Z9
-	VPTERNLOGD  $0xea, Z1, Z0, Z9
+	VPTERNLOGD  $0xea, Z2, Z1, Z9
 	VMOVAPS     Z6, Z10
-	VPTERNLOGD  $0xea, Z1, Z0, Z10
+	VPTERNLOGD  $0xea, Z2, Z1, Z10
 	VMOVAPS     Z7, Z11
-	VPTERNLOGD  $0xea, Z1, Z0, Z11
-	VMOVAPS     Z8, Z12
-	VPTERNLOGD  $0xea, Z1, Z0, Z12
+	VPTERNLOGD  $0xea, Z2, Z1, Z11
+	VADDPS      Z8, Z4, Z4
 	VADDPS      Z9, Z5, Z5
 	VADDPS      Z10, Z6, Z6
 	VADDPS      Z11, Z7, Z7
-	VADDPS      Z12, Z8, Z8
-	VCMPPS      $7, Z5, Z5, K2
-	VCVTTPS2DQ.Z Z5, K2, Z9
-	VCMPPS      $13, Z2, Z5, K2
-	VPBLENDMD   Z3, Z9, K2, Z5
-	VCMPPS      $7, Z6, Z6, K2
-	VCVTTPS2DQ.Z Z6, K2, Z9
-	VCMPPS      $13, Z2, Z6, K2
-	VPBLENDMD   Z3, Z9, K2, Z6
-	VCMPPS      $7, Z7, Z7, K2
-	VCVTTPS2DQ.Z Z7, K2, Z9
-	VCMPPS      $13, Z2, Z7, K2
-	VPBLENDMD   Z3, Z9, K2, Z7
-	VCMPPS      $7, Z8, Z8, K2
-	VCVTTPS2DQ.Z Z8, K2, Z9
-	VCMPPS      $13, Z2, Z8, K2
-	VPBLENDMD   Z3, Z9, K2, Z8
-	VPACKSSDW   Z6, Z5, Z5
-	VPACKSSDW   Z8, Z7, Z6
-	VPACKSSWB   Z6, Z5, Z5
-	VPERMD      Z5, Z4, Z5
-	VMOVDQU8    Z5, K1, (R13)(R10*1)
+	VCMPPS      $0, Z4, Z4, K2
+	VMOVDQU32.Z Z4, K2, Z4
+	VMINPS      Z4, Z0, Z4
+	VCMPPS      $0, Z5, Z5, K2
+	VMOVDQU32.Z Z5, K2, Z5
+	VMINPS      Z5, Z0, Z5
+	VCMPPS      $0, Z6, Z6, K2
+	VMOVDQU32.Z Z6, K2, Z6
+	VMINPS      Z6, Z0, Z6
+	VCMPPS      $0, Z7, Z7, K2
+	VMOVDQU32.Z Z7, K2, Z7
+	VMINPS      Z7, Z0, Z7
+	VCVTTPS2DQ  Z4, Z4
+	VCVTTPS2DQ  Z5, Z5
+	VCVTTPS2DQ  Z6, Z6
+	VCVTTPS2DQ  Z7, Z7
+	VPACKSSDW   Z5, Z4, Z4
+	VPACKSSDW   Z7, Z6, Z5
+	VPACKSSWB   Z5, Z4, Z4
+	VPERMD      Z4, Z3, Z4
+	VMOVDQU8    Z4, K1, (R13)(R10*1)
 	// elementwise.go:103: for i, v := range x {
 	ADDQ        R12, R10
 	CMPQ        R10, DI
@@ -10652,8 +10635,8 @@ block5:
 
 block6:
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data173<>(SB), X1
-	VBROADCASTSS data174<>(SB), X0
+	VBROADCASTSS data170<>(SB), X1
+	VBROADCASTSS data173<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
@@ -10713,11 +10696,10 @@ yield11:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data175<>(SB), Z4
-	VBROADCASTSS data176<>(SB), Z3
-	VBROADCASTSS data170<>(SB), Z2
-	VBROADCASTSS data178<>(SB), Z0
-	VBROADCASTSS data177<>(SB), Z1
+	VMOVUPS     data174<>(SB), Z3
+	VBROADCASTSS data170<>(SB), Z0
+	VBROADCASTSS data176<>(SB), Z1
+	VBROADCASTSS data175<>(SB), Z2
 	MOVQ        24(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
@@ -10736,8 +10718,8 @@ yield12:
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data173<>(SB), X1
-	VBROADCASTSS data174<>(SB), X0
+	VBROADCASTSS data170<>(SB), X1
+	VBROADCASTSS data173<>(SB), X0
 	MOVQ        x_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	ADJSP       $-32
@@ -10787,8 +10769,8 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVD       BX, X0
 	VPBROADCASTB X0, Y0
-	VPADDB      data179<>(SB), Y0, Y0
-	VPAND       data180<>(SB), Y0, Y0
+	VPADDB      data177<>(SB), Y0, Y0
+	VPAND       data178<>(SB), Y0, Y0
 	VMOVSS      0(SP), X1
 	VINSERTI128 $1, X1, Y1, Y1
 	VPSHUFB     Y0, Y1, Y0
@@ -10805,11 +10787,11 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 block1:
 	// elementwise.go:110: for i := range payload {
 	LEAQ        -128(BX), R9
-	VBROADCASTSS data181<>(SB), Y2
-	VMOVUPS     data182<>(SB), Y3
-	VMOVUPS     data183<>(SB), Y6
-	VMOVUPS     data184<>(SB), Y5
-	VMOVUPS     data185<>(SB), Y4
+	VBROADCASTSS data179<>(SB), Y2
+	VMOVUPS     data180<>(SB), Y3
+	VMOVUPS     data181<>(SB), Y6
+	VMOVUPS     data182<>(SB), Y5
+	VMOVUPS     data183<>(SB), Y4
 
 loop2:
 	// elementwise.go:110: for i := range payload {
@@ -10857,8 +10839,8 @@ block4:
 	SUBQ        R8, R9
 	CMPQ        R9, $33
 	JCS         block6
-	VBROADCASTSS data181<>(SB), Y2
-	VMOVUPS     data182<>(SB), Y3
+	VBROADCASTSS data179<>(SB), Y2
+	VMOVUPS     data180<>(SB), Y3
 
 loop5:
 	// elementwise.go:111: payload[i] ^= key[i%4]
@@ -10886,11 +10868,11 @@ block7:
 	JCS         block8
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data186<>(SB), X0, X1
+	VPSHUFB     data184<>(SB), X0, X1
 	VMOVD       BX, X2
 	VPBROADCASTB X2, X2
-	VPADDB      data187<>(SB), X2, X2
-	VPAND       data188<>(SB), X2, X2
+	VPADDB      data185<>(SB), X2, X2
+	VPAND       data186<>(SB), X2, X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVUPS     -16(DI)(BX*1), X2
@@ -10907,13 +10889,13 @@ block8:
 	JCS         block9
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data186<>(SB), X0, X1
+	VPSHUFB     data184<>(SB), X0, X1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVSD      (DI), X2
 	VMOVD       BX, X3
 	VPBROADCASTB X3, X3
-	VPADDB      data189<>(SB), X3, X3
-	VPAND       data188<>(SB), X3, X3
+	VPADDB      data187<>(SB), X3, X3
+	VPAND       data186<>(SB), X3, X3
 	VPSHUFB     X3, X0, X0
 	VMOVSD      -8(DI)(BX*1), X3
 	VPXOR       X1, X2, X1
@@ -10930,13 +10912,13 @@ block9:
 	JCS         block10
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data186<>(SB), X0, X1
+	VPSHUFB     data184<>(SB), X0, X1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVSS      (DI), X2
 	VMOVD       BX, X3
 	VPBROADCASTB X3, X3
-	VPADDB      data190<>(SB), X3, X3
-	VPAND       data188<>(SB), X3, X3
+	VPADDB      data188<>(SB), X3, X3
+	VPAND       data186<>(SB), X3, X3
 	VPSHUFB     X3, X0, X0
 	VMOVSS      -4(DI)(BX*1), X3
 	VPXOR       X1, X2, X1
@@ -10985,11 +10967,11 @@ rare14:
 	TESTQ       R8, R8
 	JEQ         rare15
 	// elementwise.go:111: payload[i] ^= key[i%4]
-	VPSHUFB     data191<>(SB), Y1, Y2
+	VPSHUFB     data189<>(SB), Y1, Y2
 	VMOVD       R8, X3
 	VPBROADCASTB X3, Y3
-	VPADDB      data182<>(SB), Y3, Y3
-	VPAND       data180<>(SB), Y3, Y3
+	VPADDB      data180<>(SB), Y3, Y3
+	VPAND       data178<>(SB), Y3, Y3
 	VPSHUFB     Y3, Y1, Y3
 	VMOVUPS     (DI)(R8*1), Y4
 	VPXOR       (DI), Y2, Y2
@@ -11019,12 +11001,12 @@ rare16:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), DI
 	MOVQ        (TLS), R10
-	VBROADCASTSS data181<>(SB), Y2
-	VMOVUPS     data182<>(SB), Y3
+	VBROADCASTSS data179<>(SB), Y2
+	VMOVUPS     data180<>(SB), Y3
 	MOVQ        80(SP), R8
-	VMOVUPS     data183<>(SB), Y6
-	VMOVUPS     data184<>(SB), Y5
-	VMOVUPS     data185<>(SB), Y4
+	VMOVUPS     data181<>(SB), Y6
+	VMOVUPS     data182<>(SB), Y5
+	VMOVUPS     data183<>(SB), Y4
 	MOVQ        88(SP), R9
 	VMOVUPS     40(SP), Y0
 	VMOVUPS     8(SP), Y1
@@ -11082,11 +11064,11 @@ block1:
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data181<>(SB), Z1
-	VMOVUPS     data192<>(SB), Z2
-	VMOVUPS     data193<>(SB), Z5
-	VMOVUPS     data194<>(SB), Z4
-	VMOVUPS     data195<>(SB), Z3
+	VBROADCASTSS data179<>(SB), Z1
+	VMOVUPS     data190<>(SB), Z2
+	VMOVUPS     data191<>(SB), Z5
+	VMOVUPS     data192<>(SB), Z4
+	VMOVUPS     data193<>(SB), Z3
 
 loop2:
 	// elementwise.go:110: for i := range payload {
@@ -11135,8 +11117,8 @@ block4:
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        $-1, R9
-	VBROADCASTSS data181<>(SB), Z1
-	VMOVUPS     data192<>(SB), Z2
+	VBROADCASTSS data179<>(SB), Z1
+	VMOVUPS     data190<>(SB), Z2
 	MOVL        $64, DI
 
 loop5:
@@ -11201,7 +11183,7 @@ rare10:
 	JEQ         rare11
 	// elementwise.go:111: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VBROADCASTSS data196<>(SB), Z1
+	VBROADCASTSS data194<>(SB), Z1
 	VPERMB      Z0, Z1, Z0
 	BZHIQ       SI, data0<>(SB), DI
 	KMOVQ       DI, K1
@@ -11228,12 +11210,12 @@ rare12:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data181<>(SB), Z1
-	VMOVUPS     data192<>(SB), Z2
+	VBROADCASTSS data179<>(SB), Z1
+	VMOVUPS     data190<>(SB), Z2
 	MOVQ        24(SP), SI
-	VMOVUPS     data193<>(SB), Z5
-	VMOVUPS     data194<>(SB), Z4
-	VMOVUPS     data195<>(SB), Z3
+	VMOVUPS     data191<>(SB), Z5
+	VMOVUPS     data192<>(SB), Z4
+	VMOVUPS     data193<>(SB), Z3
 	VMOVUPS     8(SP), X0
 	MOVQ        32(SP), DI
 	JMP         loop2
@@ -12096,7 +12078,7 @@ GLOBL data168<>(SB), RODATA|NOPTR, $8
 DATA data169<>+0(SB)/8, $0x0000000000000003
 GLOBL data169<>(SB), RODATA|NOPTR, $8
 
-DATA data170<>+0(SB)/4, $0x4f000000
+DATA data170<>+0(SB)/4, $0x42fe0000
 GLOBL data170<>(SB), RODATA|NOPTR, $4
 
 DATA data171<>+0(SB)/4, $0xc2fe0000
@@ -12108,135 +12090,129 @@ DATA data172<>+16(SB)/8, $0x0000000600000002
 DATA data172<>+24(SB)/8, $0x0000000700000003
 GLOBL data172<>(SB), RODATA|NOPTR, $32
 
-DATA data173<>+0(SB)/4, $0x42fe0000
+DATA data173<>+0(SB)/4, $0xc3000000
 GLOBL data173<>(SB), RODATA|NOPTR, $4
 
-DATA data174<>+0(SB)/4, $0xc3000000
-GLOBL data174<>(SB), RODATA|NOPTR, $4
+DATA data174<>+0(SB)/8, $0x0000000400000000
+DATA data174<>+8(SB)/8, $0x0000000c00000008
+DATA data174<>+16(SB)/8, $0x0000000500000001
+DATA data174<>+24(SB)/8, $0x0000000d00000009
+DATA data174<>+32(SB)/8, $0x0000000600000002
+DATA data174<>+40(SB)/8, $0x0000000e0000000a
+DATA data174<>+48(SB)/8, $0x0000000700000003
+DATA data174<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data174<>(SB), RODATA|NOPTR, $64
 
-DATA data175<>+0(SB)/8, $0x0000000400000000
-DATA data175<>+8(SB)/8, $0x0000000c00000008
-DATA data175<>+16(SB)/8, $0x0000000500000001
-DATA data175<>+24(SB)/8, $0x0000000d00000009
-DATA data175<>+32(SB)/8, $0x0000000600000002
-DATA data175<>+40(SB)/8, $0x0000000e0000000a
-DATA data175<>+48(SB)/8, $0x0000000700000003
-DATA data175<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data175<>(SB), RODATA|NOPTR, $64
+DATA data175<>+0(SB)/4, $0x3effffff
+GLOBL data175<>(SB), RODATA|NOPTR, $4
 
-DATA data176<>+0(SB)/4, $0x7fffffff
+DATA data176<>+0(SB)/4, $0x80000000
 GLOBL data176<>(SB), RODATA|NOPTR, $4
 
-DATA data177<>+0(SB)/4, $0x3effffff
-GLOBL data177<>(SB), RODATA|NOPTR, $4
+DATA data177<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data177<>+8(SB)/8, $0xefeeedecebeae9e8
+DATA data177<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data177<>+24(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data177<>(SB), RODATA|NOPTR, $32
 
-DATA data178<>+0(SB)/4, $0x80000000
-GLOBL data178<>(SB), RODATA|NOPTR, $4
+DATA data178<>+0(SB)/8, $0x0303030303030303
+DATA data178<>+8(SB)/8, $0x0303030303030303
+DATA data178<>+16(SB)/8, $0x0303030303030303
+DATA data178<>+24(SB)/8, $0x0303030303030303
+GLOBL data178<>(SB), RODATA|NOPTR, $32
 
-DATA data179<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data179<>+8(SB)/8, $0xefeeedecebeae9e8
-DATA data179<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data179<>+24(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data179<>(SB), RODATA|NOPTR, $32
+DATA data179<>+0(SB)/4, $0x03030303
+GLOBL data179<>(SB), RODATA|NOPTR, $4
 
-DATA data180<>+0(SB)/8, $0x0303030303030303
-DATA data180<>+8(SB)/8, $0x0303030303030303
-DATA data180<>+16(SB)/8, $0x0303030303030303
-DATA data180<>+24(SB)/8, $0x0303030303030303
+DATA data180<>+0(SB)/8, $0x0706050403020100
+DATA data180<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data180<>+16(SB)/8, $0x1716151413121110
+DATA data180<>+24(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL data180<>(SB), RODATA|NOPTR, $32
 
-DATA data181<>+0(SB)/4, $0x03030303
-GLOBL data181<>(SB), RODATA|NOPTR, $4
+DATA data181<>+0(SB)/8, $0x6766656463626160
+DATA data181<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data181<>+16(SB)/8, $0x7776757473727170
+DATA data181<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data181<>(SB), RODATA|NOPTR, $32
 
-DATA data182<>+0(SB)/8, $0x0706050403020100
-DATA data182<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data182<>+16(SB)/8, $0x1716151413121110
-DATA data182<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data182<>+0(SB)/8, $0x4746454443424140
+DATA data182<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data182<>+16(SB)/8, $0x5756555453525150
+DATA data182<>+24(SB)/8, $0x5f5e5d5c5b5a5958
 GLOBL data182<>(SB), RODATA|NOPTR, $32
 
-DATA data183<>+0(SB)/8, $0x6766656463626160
-DATA data183<>+8(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data183<>+16(SB)/8, $0x7776757473727170
-DATA data183<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+DATA data183<>+0(SB)/8, $0x2726252423222120
+DATA data183<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data183<>+16(SB)/8, $0x3736353433323130
+DATA data183<>+24(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL data183<>(SB), RODATA|NOPTR, $32
 
-DATA data184<>+0(SB)/8, $0x4746454443424140
-DATA data184<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data184<>+16(SB)/8, $0x5756555453525150
-DATA data184<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-GLOBL data184<>(SB), RODATA|NOPTR, $32
+DATA data184<>+0(SB)/8, $0x0302010003020100
+DATA data184<>+8(SB)/8, $0x0302010003020100
+GLOBL data184<>(SB), RODATA|NOPTR, $16
 
-DATA data185<>+0(SB)/8, $0x2726252423222120
-DATA data185<>+8(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data185<>+16(SB)/8, $0x3736353433323130
-DATA data185<>+24(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data185<>(SB), RODATA|NOPTR, $32
+DATA data185<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data185<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data185<>(SB), RODATA|NOPTR, $16
 
-DATA data186<>+0(SB)/8, $0x0302010003020100
-DATA data186<>+8(SB)/8, $0x0302010003020100
+DATA data186<>+0(SB)/8, $0x0303030303030303
+DATA data186<>+8(SB)/8, $0x0303030303030303
 GLOBL data186<>(SB), RODATA|NOPTR, $16
 
-DATA data187<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data187<>+0(SB)/8, $0xfffefdfcfbfaf9f8
 DATA data187<>+8(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data187<>(SB), RODATA|NOPTR, $16
 
-DATA data188<>+0(SB)/8, $0x0303030303030303
-DATA data188<>+8(SB)/8, $0x0303030303030303
+DATA data188<>+0(SB)/8, $0xfffefdfcfffefdfc
+DATA data188<>+8(SB)/8, $0xfffefdfcfffefdfc
 GLOBL data188<>(SB), RODATA|NOPTR, $16
 
-DATA data189<>+0(SB)/8, $0xfffefdfcfbfaf9f8
-DATA data189<>+8(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data189<>(SB), RODATA|NOPTR, $16
+DATA data189<>+0(SB)/8, $0x0302010003020100
+DATA data189<>+8(SB)/8, $0x0302010003020100
+DATA data189<>+16(SB)/8, $0x0302010003020100
+DATA data189<>+24(SB)/8, $0x0302010003020100
+GLOBL data189<>(SB), RODATA|NOPTR, $32
 
-DATA data190<>+0(SB)/8, $0xfffefdfcfffefdfc
-DATA data190<>+8(SB)/8, $0xfffefdfcfffefdfc
-GLOBL data190<>(SB), RODATA|NOPTR, $16
+DATA data190<>+0(SB)/8, $0x0706050403020100
+DATA data190<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data190<>+16(SB)/8, $0x1716151413121110
+DATA data190<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data190<>+32(SB)/8, $0x2726252423222120
+DATA data190<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data190<>+48(SB)/8, $0x3736353433323130
+DATA data190<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data190<>(SB), RODATA|NOPTR, $64
 
-DATA data191<>+0(SB)/8, $0x0302010003020100
-DATA data191<>+8(SB)/8, $0x0302010003020100
-DATA data191<>+16(SB)/8, $0x0302010003020100
-DATA data191<>+24(SB)/8, $0x0302010003020100
-GLOBL data191<>(SB), RODATA|NOPTR, $32
+DATA data191<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data191<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data191<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data191<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data191<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data191<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data191<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data191<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data191<>(SB), RODATA|NOPTR, $64
 
-DATA data192<>+0(SB)/8, $0x0706050403020100
-DATA data192<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data192<>+16(SB)/8, $0x1716151413121110
-DATA data192<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data192<>+32(SB)/8, $0x2726252423222120
-DATA data192<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data192<>+48(SB)/8, $0x3736353433323130
-DATA data192<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+DATA data192<>+0(SB)/8, $0x8786858483828180
+DATA data192<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data192<>+16(SB)/8, $0x9796959493929190
+DATA data192<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data192<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data192<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data192<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data192<>+56(SB)/8, $0xbfbebdbcbbbab9b8
 GLOBL data192<>(SB), RODATA|NOPTR, $64
 
-DATA data193<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
-DATA data193<>+8(SB)/8, $0xcfcecdcccbcac9c8
-DATA data193<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
-DATA data193<>+24(SB)/8, $0xdfdedddcdbdad9d8
-DATA data193<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data193<>+40(SB)/8, $0xefeeedecebeae9e8
-DATA data193<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data193<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data193<>+0(SB)/8, $0x4746454443424140
+DATA data193<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data193<>+16(SB)/8, $0x5756555453525150
+DATA data193<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data193<>+32(SB)/8, $0x6766656463626160
+DATA data193<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data193<>+48(SB)/8, $0x7776757473727170
+DATA data193<>+56(SB)/8, $0x7f7e7d7c7b7a7978
 GLOBL data193<>(SB), RODATA|NOPTR, $64
 
-DATA data194<>+0(SB)/8, $0x8786858483828180
-DATA data194<>+8(SB)/8, $0x8f8e8d8c8b8a8988
-DATA data194<>+16(SB)/8, $0x9796959493929190
-DATA data194<>+24(SB)/8, $0x9f9e9d9c9b9a9998
-DATA data194<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
-DATA data194<>+40(SB)/8, $0xafaeadacabaaa9a8
-DATA data194<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
-DATA data194<>+56(SB)/8, $0xbfbebdbcbbbab9b8
-GLOBL data194<>(SB), RODATA|NOPTR, $64
-
-DATA data195<>+0(SB)/8, $0x4746454443424140
-DATA data195<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data195<>+16(SB)/8, $0x5756555453525150
-DATA data195<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-DATA data195<>+32(SB)/8, $0x6766656463626160
-DATA data195<>+40(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data195<>+48(SB)/8, $0x7776757473727170
-DATA data195<>+56(SB)/8, $0x7f7e7d7c7b7a7978
-GLOBL data195<>(SB), RODATA|NOPTR, $64
-
-DATA data196<>+0(SB)/4, $0x03020100
-GLOBL data196<>(SB), RODATA|NOPTR, $4
+DATA data194<>+0(SB)/4, $0x03020100
+GLOBL data194<>(SB), RODATA|NOPTR, $4

@@ -11855,10 +11855,10 @@ block15:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
+	VBROADCASTSS data90<>(SB), Y4
 	VBROADCASTSS data91<>(SB), Y6
 	VBROADCASTSS data92<>(SB), Y5
-	VBROADCASTSS data93<>(SB), Y4
-	VMOVUPS     data94<>(SB), Y7
+	VMOVUPS     data93<>(SB), Y7
 	PCALIGN     $64
 
 loop16:
@@ -11874,38 +11874,34 @@ block17:
 	VMULPS      32(R11)(R10*4), Y3, Y9
 	VMULPS      64(R11)(R10*4), Y3, Y10
 	VMULPS      96(R11)(R10*4), Y3, Y11
-	VPAND       Y4, Y8, Y12
-	VPAND       Y4, Y9, Y13
-	VPAND       Y4, Y10, Y14
-	VPAND       Y4, Y11, Y15
-	VPOR        Y5, Y12, Y12
-	VPOR        Y5, Y13, Y13
-	VPOR        Y5, Y14, Y14
-	VPOR        Y5, Y15, Y15
+	VPAND       Y5, Y8, Y12
+	VPAND       Y5, Y9, Y13
+	VPAND       Y5, Y10, Y14
+	VPAND       Y5, Y11, Y15
+	VPOR        Y6, Y12, Y12
+	VPOR        Y6, Y13, Y13
+	VPOR        Y6, Y14, Y14
+	VPOR        Y6, Y15, Y15
 	VADDPS      Y12, Y8, Y8
 	VADDPS      Y13, Y9, Y9
 	VADDPS      Y14, Y10, Y10
 	VADDPS      Y15, Y11, Y11
-	VCVTTPS2DQ  Y8, Y12
-	VCMPPS      $13, Y6, Y8, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y8, Y8, Y8
+	VCMPPS      $0, Y8, Y8, Y12
 	VPAND       Y8, Y12, Y8
-	VCVTTPS2DQ  Y9, Y12
-	VCMPPS      $13, Y6, Y9, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y9, Y9, Y9
+	VMINPS      Y8, Y4, Y8
+	VCMPPS      $0, Y9, Y9, Y12
 	VPAND       Y9, Y12, Y9
-	VCVTTPS2DQ  Y10, Y12
-	VCMPPS      $13, Y6, Y10, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y10, Y10, Y10
+	VMINPS      Y9, Y4, Y9
+	VCMPPS      $0, Y10, Y10, Y12
 	VPAND       Y10, Y12, Y10
-	VCVTTPS2DQ  Y11, Y12
-	VCMPPS      $13, Y6, Y11, Y13
-	VPXOR       Y13, Y12, Y12
-	VCMPPS      $7, Y11, Y11, Y11
+	VMINPS      Y10, Y4, Y10
+	VCMPPS      $0, Y11, Y11, Y12
 	VPAND       Y11, Y12, Y11
+	VMINPS      Y11, Y4, Y11
+	VCVTTPS2DQ  Y8, Y8
+	VCVTTPS2DQ  Y9, Y9
+	VCVTTPS2DQ  Y10, Y10
+	VCVTTPS2DQ  Y11, Y11
 	VPACKSSDW   Y9, Y8, Y8
 	VPACKSSDW   Y11, Y10, Y9
 	VPACKSSWB   Y9, Y8, Y8
@@ -11932,9 +11928,9 @@ block18:
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
+	VBROADCASTSS data90<>(SB), Y4
 	VBROADCASTSS data91<>(SB), Y6
 	VBROADCASTSS data92<>(SB), Y5
-	VBROADCASTSS data93<>(SB), Y4
 
 loop19:
 	// loops.go:195: for i, w := range weights {
@@ -11942,14 +11938,13 @@ loop19:
 	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
 	VMULPS      (R11)(R10*4), Y3, Y7
-	VPAND       Y4, Y7, Y8
-	VPOR        Y5, Y8, Y8
+	VPAND       Y5, Y7, Y8
+	VPOR        Y6, Y8, Y8
 	VADDPS      Y8, Y7, Y7
-	VCVTTPS2DQ  Y7, Y8
-	VCMPPS      $13, Y6, Y7, Y9
-	VPXOR       Y9, Y8, Y8
-	VCMPPS      $7, Y7, Y7, Y7
+	VCMPPS      $0, Y7, Y7, Y8
 	VPAND       Y7, Y8, Y7
+	VMINPS      Y7, Y4, Y7
+	VCVTTPS2DQ  Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
 	VPACKSSDW   X8, X7, X7
 	VPACKSSWB   X7, X7, X7
@@ -11975,27 +11970,25 @@ block20:
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
-	VBROADCASTSS data91<>(SB), X6
-	VBROADCASTSS data92<>(SB), X5
-	VBROADCASTSS data93<>(SB), X4
+	VBROADCASTSS data91<>(SB), X5
+	VBROADCASTSS data92<>(SB), X4
 
 loop21:
 	// loops.go:195: for i, w := range weights {
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R10*4), X3, X7
-	VPAND       X4, X7, X8
-	VPOR        X5, X8, X8
-	VADDPS      X8, X7, X7
-	VCVTTPS2DQ  X7, X8
-	VCMPPS      $13, X6, X7, X9
-	VPXOR       X9, X8, X8
-	VCMPPS      $7, X7, X7, X7
-	VPAND       X7, X8, X7
-	VPACKSSDW   X7, X7, X7
-	VPACKSSWB   X7, X7, X7
-	VMOVSS      X7, (R14)(R10*1)
+	VMULPS      (R11)(R10*4), X3, X6
+	VPAND       X4, X6, X7
+	VPOR        X5, X7, X7
+	VADDPS      X7, X6, X6
+	VCMPPS      $0, X6, X6, X7
+	VPAND       X6, X7, X6
+	VMINPS      X6, X1, X6
+	VCVTTPS2DQ  X6, X6
+	VPACKSSDW   X6, X6, X6
+	VPACKSSWB   X6, X6, X6
+	VMOVSS      X6, (R14)(R10*1)
 	// loops.go:195: for i, w := range weights {
 	ADDQ        $4, R10
 	CMPQ        R10, R9
@@ -12008,7 +12001,7 @@ block22:
 
 block23:
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data95<>(SB), X3
+	VBROADCASTSS data94<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
@@ -12063,7 +12056,7 @@ rare28:
 	// loops.go:191: for _, w := range weights {
 	VMOVD       SI, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD    data96<>(SB), Y0, Y0
+	VPCMPGTD    data95<>(SB), Y0, Y0
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	MOVQ        weights_ptr+16(FP), DI
 	VBROADCASTSS data88<>(SB), Y1
@@ -12156,10 +12149,10 @@ yield33:
 	VBROADCASTSS data90<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
+	VBROADCASTSS data90<>(SB), Y4
 	VBROADCASTSS data91<>(SB), Y6
 	VBROADCASTSS data92<>(SB), Y5
-	VBROADCASTSS data93<>(SB), Y4
-	VMOVUPS     data94<>(SB), Y7
+	VMOVUPS     data93<>(SB), Y7
 	MOVQ        192(SP), R9
 	VMOVUPS     0(SP), Y3
 	MOVQ        184(SP), R8
@@ -12185,7 +12178,7 @@ yield34:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
 	VBROADCASTSS data90<>(SB), X1
-	VBROADCASTSS data95<>(SB), X3
+	VBROADCASTSS data94<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	VMOVUPS     144(SP), X2
@@ -12278,8 +12271,8 @@ block5:
 	CMPQ        SI, BX
 	JCC         block7
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data88<>(SB), Z4
 	MOVQ        $-1, R9
+	VBROADCASTSS data88<>(SB), Z4
 	MOVL        $16, DI
 
 loop6:
@@ -12397,11 +12390,10 @@ block10:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data97<>(SB), Z8
-	VBROADCASTSS data88<>(SB), Z7
-	VBROADCASTSS data91<>(SB), Z6
-	VBROADCASTSS data93<>(SB), Z4
+	VMOVUPS     data96<>(SB), Z7
+	VBROADCASTSS data90<>(SB), Z4
 	VBROADCASTSS data92<>(SB), Z5
+	VBROADCASTSS data91<>(SB), Z6
 	PCALIGN     $64
 
 loop11:
@@ -12413,43 +12405,43 @@ block12:
 	CMPQ        R10, R8
 	CMOVQCC     R8, R10
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      (R11)(R10*4), Z3, Z9
-	VMULPS      64(R11)(R10*4), Z3, Z10
-	VMULPS      128(R11)(R10*4), Z3, Z11
-	VMULPS      192(R11)(R10*4), Z3, Z12
+	VMULPS      (R11)(R10*4), Z3, Z8
+	VMULPS      64(R11)(R10*4), Z3, Z9
+	VMULPS      128(R11)(R10*4), Z3, Z10
+	VMULPS      192(R11)(R10*4), Z3, Z11
+	VMOVAPS     Z8, Z12
+	VPTERNLOGD  $0xea, Z6, Z5, Z12
 	VMOVAPS     Z9, Z13
-	VPTERNLOGD  $0xea, Z5, Z4, Z13
+	VPTERNLOGD  $0xea, Z6, Z5, Z13
 	VMOVAPS     Z10, Z14
-	VPTERNLOGD  $0xea, Z5, Z4, Z14
+	VPTERNLOGD  $0xea, Z6, Z5, Z14
 	VMOVAPS     Z11, Z15
-	VPTERNLOGD  $0xea, Z5, Z4, Z15
-	VMOVAPS     Z12, Z16
-	VPTERNLOGD  $0xea, Z5, Z4, Z16
+	VPTERNLOGD  $0xea, Z6, Z5, Z15
+	VADDPS      Z12, Z8, Z8
 	VADDPS      Z13, Z9, Z9
 	VADDPS      Z14, Z10, Z10
 	VADDPS      Z15, Z11, Z11
-	VADDPS      Z16, Z12, Z12
-	VCMPPS      $7, Z9, Z9, K1
-	VCVTTPS2DQ.Z Z9, K1, Z13
-	VCMPPS      $13, Z6, Z9, K1
-	VPBLENDMD   Z7, Z13, K1, Z9
-	VCMPPS      $7, Z10, Z10, K1
-	VCVTTPS2DQ.Z Z10, K1, Z13
-	VCMPPS      $13, Z6, Z10, K1
-	VPBLENDMD   Z7, Z13, K1, Z10
-	VCMPPS      $7, Z11, Z11, K1
-	VCVTTPS2DQ.Z Z11, K1, Z13
-	VCMPPS      $13, Z6, Z11, K1
-	VPBLENDMD   Z7, Z13, K1, Z11
-	VCMPPS      $7, Z12, Z12, K1
-	VCVTTPS2DQ.Z Z12, K1, Z13
-	VCMPPS      $13, Z6, Z12, K1
-	VPBLENDMD   Z7, Z13, K1, Z12
-	VPACKSSDW   Z10, Z9, Z9
-	VPACKSSDW   Z12, Z11, Z10
-	VPACKSSWB   Z10, Z9, Z9
-	VPERMD      Z9, Z8, Z9
-	VMOVUPS     Z9, (R13)(R10*1)
+	VCMPPS      $0, Z8, Z8, K1
+	VMOVDQU32.Z Z8, K1, Z8
+	VMINPS      Z8, Z4, Z8
+	VCMPPS      $0, Z9, Z9, K1
+	VMOVDQU32.Z Z9, K1, Z9
+	VMINPS      Z9, Z4, Z9
+	VCMPPS      $0, Z10, Z10, K1
+	VMOVDQU32.Z Z10, K1, Z10
+	VMINPS      Z10, Z4, Z10
+	VCMPPS      $0, Z11, Z11, K1
+	VMOVDQU32.Z Z11, K1, Z11
+	VMINPS      Z11, Z4, Z11
+	VCVTTPS2DQ  Z8, Z8
+	VCVTTPS2DQ  Z9, Z9
+	VCVTTPS2DQ  Z10, Z10
+	VCVTTPS2DQ  Z11, Z11
+	VPACKSSDW   Z9, Z8, Z8
+	VPACKSSDW   Z11, Z10, Z9
+	VPACKSSWB   Z9, Z8, Z8
+	VPERMD      Z8, Z7, Z8
+	VMOVUPS     Z8, (R13)(R10*1)
 	// loops.go:195: for i, w := range weights {
 	ADDQ        $64, R10
 	CMPQ        R10, R9
@@ -12463,11 +12455,10 @@ block13:
 	VBROADCASTSS X2, Z3
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        weights_ptr+16(FP), R11
-	VMOVUPS     data97<>(SB), Z8
-	VBROADCASTSS data88<>(SB), Z7
-	VBROADCASTSS data91<>(SB), Z6
-	VBROADCASTSS data93<>(SB), Z4
+	VMOVUPS     data96<>(SB), Z7
+	VBROADCASTSS data90<>(SB), Z4
 	VBROADCASTSS data92<>(SB), Z5
+	VBROADCASTSS data91<>(SB), Z6
 	MOVQ        $-1, R9
 	MOVL        $64, R8
 
@@ -12479,51 +12470,51 @@ loop14:
 	CMOVQCC     R8, R12
 	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R10*4), K1, Z9
+	VMOVDQU32.Z (R11)(R10*4), K1, Z8
 	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R10*4), K2, Z10
+	VMOVDQU32.Z 64(R11)(R10*4), K2, Z9
 	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R10*4), K2, Z11
+	VMOVDQU32.Z 128(R11)(R10*4), K2, Z10
 	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R10*4), K2, Z12
+	VMOVDQU32.Z 192(R11)(R10*4), K2, Z11
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
+	VMULPS      Z3, Z8, Z8
 	VMULPS      Z3, Z9, Z9
 	VMULPS      Z3, Z10, Z10
 	VMULPS      Z3, Z11, Z11
-	VMULPS      Z3, Z12, Z12
+	VMOVAPS     Z8, Z12
+	VPTERNLOGD  $0xea, Z6, Z5, Z12
 	VMOVAPS     Z9, Z13
-	VPTERNLOGD  $0xea, Z5, Z4, Z13
+	VPTERNLOGD  $0xea, Z6, Z5, Z13
 	VMOVAPS     Z10, Z14
-	VPTERNLOGD  $0xea, Z5, Z4, Z14
+	VPTERNLOGD  $0xea, Z6, Z5, Z14
 	VMOVAPS     Z11, Z15
-	VPTERNLOGD  $0xea, Z5, Z4, Z15
-	VMOVAPS     Z12, Z16
-	VPTERNLOGD  $0xea, Z5, Z4, Z16
+	VPTERNLOGD  $0xea, Z6, Z5, Z15
+	VADDPS      Z12, Z8, Z8
 	VADDPS      Z13, Z9, Z9
 	VADDPS      Z14, Z10, Z10
 	VADDPS      Z15, Z11, Z11
-	VADDPS      Z16, Z12, Z12
-	VCMPPS      $7, Z9, Z9, K2
-	VCVTTPS2DQ.Z Z9, K2, Z13
-	VCMPPS      $13, Z6, Z9, K2
-	VPBLENDMD   Z7, Z13, K2, Z9
-	VCMPPS      $7, Z10, Z10, K2
-	VCVTTPS2DQ.Z Z10, K2, Z13
-	VCMPPS      $13, Z6, Z10, K2
-	VPBLENDMD   Z7, Z13, K2, Z10
-	VCMPPS      $7, Z11, Z11, K2
-	VCVTTPS2DQ.Z Z11, K2, Z13
-	VCMPPS      $13, Z6, Z11, K2
-	VPBLENDMD   Z7, Z13, K2, Z11
-	VCMPPS      $7, Z12, Z12, K2
-	VCVTTPS2DQ.Z Z12, K2, Z13
-	VCMPPS      $13, Z6, Z12, K2
-	VPBLENDMD   Z7, Z13, K2, Z12
-	VPACKSSDW   Z10, Z9, Z9
-	VPACKSSDW   Z12, Z11, Z10
-	VPACKSSWB   Z10, Z9, Z9
-	VPERMD      Z9, Z8, Z9
-	VMOVDQU8    Z9, K1, (R13)(R10*1)
+	VCMPPS      $0, Z8, Z8, K2
+	VMOVDQU32.Z Z8, K2, Z8
+	VMINPS      Z8, Z4, Z8
+	VCMPPS      $0, Z9, Z9, K2
+	VMOVDQU32.Z Z9, K2, Z9
+	VMINPS      Z9, Z4, Z9
+	VCMPPS      $0, Z10, Z10, K2
+	VMOVDQU32.Z Z10, K2, Z10
+	VMINPS      Z10, Z4, Z10
+	VCMPPS      $0, Z11, Z11, K2
+	VMOVDQU32.Z Z11, K2, Z11
+	VMINPS      Z11, Z4, Z11
+	VCVTTPS2DQ  Z8, Z8
+	VCVTTPS2DQ  Z9, Z9
+	VCVTTPS2DQ  Z10, Z10
+	VCVTTPS2DQ  Z11, Z11
+	VPACKSSDW   Z9, Z8, Z8
+	VPACKSSDW   Z11, Z10, Z9
+	VPACKSSWB   Z9, Z8, Z8
+	VPERMD      Z8, Z7, Z8
+	VMOVDQU8    Z8, K1, (R13)(R10*1)
 	// loops.go:195: for i, w := range weights {
 	ADDQ        R12, R10
 	CMPQ        R10, DI
@@ -12536,7 +12527,7 @@ block15:
 
 block16:
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data95<>(SB), X3
+	VBROADCASTSS data94<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
@@ -12681,11 +12672,10 @@ yield26:
 	VBROADCASTSS data90<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data97<>(SB), Z8
-	VBROADCASTSS data88<>(SB), Z7
-	VBROADCASTSS data91<>(SB), Z6
-	VBROADCASTSS data93<>(SB), Z4
+	VMOVUPS     data96<>(SB), Z7
+	VBROADCASTSS data90<>(SB), Z4
 	VBROADCASTSS data92<>(SB), Z5
+	VBROADCASTSS data91<>(SB), Z6
 	MOVQ        312(SP), R9
 	VMOVUPS     0(SP), Z3
 	MOVQ        304(SP), R8
@@ -12710,7 +12700,7 @@ yield27:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
 	VBROADCASTSS data90<>(SB), X1
-	VBROADCASTSS data95<>(SB), X3
+	VBROADCASTSS data94<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	VMOVUPS     272(SP), X2
@@ -12869,11 +12859,11 @@ TEXT ·lanesAdamAVX2(SB), NOSPLIT|NOFRAME, $0-96
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data98<>(SB), Y6
-	VBROADCASTSS data99<>(SB), Y5
-	VBROADCASTSS data100<>(SB), Y3
-	VBROADCASTSS data101<>(SB), Y4
-	VBROADCASTSS data102<>(SB), Y2
+	VBROADCASTSS data97<>(SB), Y6
+	VBROADCASTSS data98<>(SB), Y5
+	VBROADCASTSS data99<>(SB), Y3
+	VBROADCASTSS data100<>(SB), Y4
+	VBROADCASTSS data101<>(SB), Y2
 
 loop1:
 	// loops.go:205: for i, g := range gradient {
@@ -12948,11 +12938,11 @@ block3:
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data98<>(SB), Y6
-	VBROADCASTSS data99<>(SB), Y5
-	VBROADCASTSS data100<>(SB), Y3
-	VBROADCASTSS data101<>(SB), Y4
-	VBROADCASTSS data102<>(SB), Y2
+	VBROADCASTSS data97<>(SB), Y6
+	VBROADCASTSS data98<>(SB), Y5
+	VBROADCASTSS data99<>(SB), Y3
+	VBROADCASTSS data100<>(SB), Y4
+	VBROADCASTSS data101<>(SB), Y2
 
 loop4:
 	// loops.go:205: for i, g := range gradient {
@@ -12996,13 +12986,13 @@ block5:
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, X1
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data98<>(SB), X6
+	VBROADCASTSS data97<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data99<>(SB), X5
-	VBROADCASTSS data100<>(SB), X3
-	VBROADCASTSS data101<>(SB), X4
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data98<>(SB), X5
+	VBROADCASTSS data99<>(SB), X3
+	VBROADCASTSS data100<>(SB), X4
+	VBROADCASTSS data101<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 
 loop6:
@@ -13044,14 +13034,14 @@ block8:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data98<>(SB), X6
+	VBROADCASTSS data97<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data99<>(SB), X5
-	VBROADCASTSS data100<>(SB), X3
-	VBROADCASTSS data101<>(SB), X4
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data98<>(SB), X5
+	VBROADCASTSS data99<>(SB), X3
+	VBROADCASTSS data100<>(SB), X4
+	VBROADCASTSS data101<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
@@ -13128,11 +13118,11 @@ rare12:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data98<>(SB), Y6
-	VBROADCASTSS data99<>(SB), Y5
-	VBROADCASTSS data100<>(SB), Y3
-	VBROADCASTSS data101<>(SB), Y4
-	VBROADCASTSS data102<>(SB), Y2
+	VBROADCASTSS data97<>(SB), Y6
+	VBROADCASTSS data98<>(SB), Y5
+	VBROADCASTSS data99<>(SB), Y3
+	VBROADCASTSS data100<>(SB), Y4
+	VBROADCASTSS data101<>(SB), Y2
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y1
 	MOVQ        48(SP), R10
@@ -13154,14 +13144,14 @@ yield13:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data98<>(SB), X6
+	VBROADCASTSS data97<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data99<>(SB), X5
-	VBROADCASTSS data100<>(SB), X3
-	VBROADCASTSS data101<>(SB), X4
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data98<>(SB), X5
+	VBROADCASTSS data99<>(SB), X3
+	VBROADCASTSS data100<>(SB), X4
+	VBROADCASTSS data101<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 	ADJSP       $-56
@@ -13328,11 +13318,11 @@ TEXT ·lanesAdamAVX512(SB), NOSPLIT|NOFRAME, $0-96
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data98<>(SB), Z6
-	VBROADCASTSS data99<>(SB), Z5
-	VBROADCASTSS data100<>(SB), Z3
-	VBROADCASTSS data101<>(SB), Z4
-	VBROADCASTSS data102<>(SB), Z2
+	VBROADCASTSS data97<>(SB), Z6
+	VBROADCASTSS data98<>(SB), Z5
+	VBROADCASTSS data99<>(SB), Z3
+	VBROADCASTSS data100<>(SB), Z4
+	VBROADCASTSS data101<>(SB), Z2
 
 loop1:
 	// loops.go:205: for i, g := range gradient {
@@ -13403,11 +13393,11 @@ block3:
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data98<>(SB), Z6
-	VBROADCASTSS data99<>(SB), Z5
-	VBROADCASTSS data100<>(SB), Z3
-	VBROADCASTSS data101<>(SB), Z4
-	VBROADCASTSS data102<>(SB), Z2
+	VBROADCASTSS data97<>(SB), Z6
+	VBROADCASTSS data98<>(SB), Z5
+	VBROADCASTSS data99<>(SB), Z3
+	VBROADCASTSS data100<>(SB), Z4
+	VBROADCASTSS data101<>(SB), Z2
 	MOVQ        $-1, R10
 	MOVL        $16, R8
 
@@ -13460,14 +13450,14 @@ block6:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data98<>(SB), X5
+	VBROADCASTSS data97<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data99<>(SB), X4
-	VBROADCASTSS data100<>(SB), X1
-	VBROADCASTSS data101<>(SB), X3
-	VBROADCASTSS data102<>(SB), X0
+	VBROADCASTSS data98<>(SB), X4
+	VBROADCASTSS data99<>(SB), X1
+	VBROADCASTSS data100<>(SB), X3
+	VBROADCASTSS data101<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
@@ -13544,11 +13534,11 @@ rare10:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data98<>(SB), Z6
-	VBROADCASTSS data99<>(SB), Z5
-	VBROADCASTSS data100<>(SB), Z3
-	VBROADCASTSS data101<>(SB), Z4
-	VBROADCASTSS data102<>(SB), Z2
+	VBROADCASTSS data97<>(SB), Z6
+	VBROADCASTSS data98<>(SB), Z5
+	VBROADCASTSS data99<>(SB), Z3
+	VBROADCASTSS data100<>(SB), Z4
+	VBROADCASTSS data101<>(SB), Z2
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R10
@@ -13570,14 +13560,14 @@ yield11:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data98<>(SB), X5
+	VBROADCASTSS data97<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data99<>(SB), X4
-	VBROADCASTSS data100<>(SB), X1
-	VBROADCASTSS data101<>(SB), X3
-	VBROADCASTSS data102<>(SB), X0
+	VBROADCASTSS data98<>(SB), X4
+	VBROADCASTSS data99<>(SB), X1
+	VBROADCASTSS data100<>(SB), X3
+	VBROADCASTSS data101<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 	ADJSP       $-88
@@ -13661,7 +13651,7 @@ block2:
 	JEQ         block6
 	// loops.go:224: labels[i] = int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data103<>(SB), X2
+	VBROADCASTSS data102<>(SB), X2
 	XORL        DX, DX
 
 loop3:
@@ -13807,8 +13797,8 @@ block9:
 	TESTB       R9, R9
 	JEQ         rare34
 	XORL        AX, AX
-	VBROADCASTSS data103<>(SB), Y3
-	VBROADCASTSS data103<>(SB), Y4
+	VBROADCASTSS data102<>(SB), Y3
+	VBROADCASTSS data102<>(SB), Y4
 
 loop10:
 	// loops.go:221: for k, c := range centres {
@@ -13925,7 +13915,7 @@ block16:
 	TESTB       R13, R13
 	JEQ         rare39
 	XORL        AX, AX
-	VBROADCASTSS data103<>(SB), Y1
+	VBROADCASTSS data102<>(SB), Y1
 
 loop17:
 	// loops.go:221: for k, c := range centres {
@@ -14007,7 +13997,7 @@ block24:
 	CMPQ        R8, R13
 	SETCS       R14
 	LEAQ        (SI)(R8*4), CX
-	VBROADCASTSS data103<>(SB), X2
+	VBROADCASTSS data102<>(SB), X2
 	XORL        AX, AX
 
 loop25:
@@ -14173,8 +14163,8 @@ rare33:
 
 rare34:
 	XORL        AX, AX
-	VBROADCASTSS data103<>(SB), Y3
-	VBROADCASTSS data103<>(SB), Y4
+	VBROADCASTSS data102<>(SB), Y3
+	VBROADCASTSS data102<>(SB), Y4
 
 loop35:
 	// loops.go:221: for k, c := range centres {
@@ -14323,7 +14313,7 @@ rare38:
 
 rare39:
 	XORL        AX, AX
-	VBROADCASTSS data103<>(SB), Y1
+	VBROADCASTSS data102<>(SB), Y1
 
 loop40:
 	// loops.go:221: for k, c := range centres {
@@ -14512,7 +14502,7 @@ block2:
 	JEQ         block6
 	// loops.go:224: labels[i] = int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data103<>(SB), X2
+	VBROADCASTSS data102<>(SB), X2
 	XORL        DX, DX
 
 loop3:
@@ -14624,7 +14614,7 @@ block7:
 	MOVQ        AX, 1072(SP)
 	MOVQ        centres_ptr+32(FP), R8
 	MOVQ        labels_ptr+0(FP), CX
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     data87<>(SB), Z0
 	XORL        BX, BX
 
@@ -14670,10 +14660,10 @@ block9:
 	KMOVQ       data38<>(SB), K3
 	KMOVQ       data38<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data103<>(SB), Z3
-	VBROADCASTSS data103<>(SB), Z5
-	VBROADCASTSS data103<>(SB), Z7
-	VBROADCASTSS data103<>(SB), Z9
+	VBROADCASTSS data102<>(SB), Z3
+	VBROADCASTSS data102<>(SB), Z5
+	VBROADCASTSS data102<>(SB), Z7
+	VBROADCASTSS data102<>(SB), Z9
 
 loop10:
 	// loops.go:221: for k, c := range centres {
@@ -14800,7 +14790,7 @@ block17:
 	MOVQ        R13, 1080(SP)
 	MOVQ        AX, 1072(SP)
 	MOVQ        centres_ptr+32(FP), R8
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     data87<>(SB), Z0
 
 loop18:
@@ -14838,7 +14828,7 @@ block19:
 	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
 	KMOVW       R14, K1
 	XORL        R14, R14
-	VBROADCASTSS data103<>(SB), Z4
+	VBROADCASTSS data102<>(SB), Z4
 
 loop20:
 	// loops.go:221: for k, c := range centres {
@@ -14919,7 +14909,7 @@ block27:
 	CMPQ        R8, R13
 	SETCS       R9
 	LEAQ        (CX)(R8*4), R14
-	VBROADCASTSS data103<>(SB), X2
+	VBROADCASTSS data102<>(SB), X2
 	XORL        AX, AX
 
 loop28:
@@ -15029,7 +15019,7 @@ yield35:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1144(SP), R14
 	MOVQ        1080(SP), R13
@@ -15076,7 +15066,7 @@ rare36:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1160(SP), AX
 	VMOVUPS     704(SP), Z9
@@ -15119,10 +15109,10 @@ rare38:
 	KMOVQ       data38<>(SB), K3
 	KMOVQ       data38<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data103<>(SB), Z3
-	VBROADCASTSS data103<>(SB), Z5
-	VBROADCASTSS data103<>(SB), Z7
-	VBROADCASTSS data103<>(SB), Z9
+	VBROADCASTSS data102<>(SB), Z3
+	VBROADCASTSS data102<>(SB), Z5
+	VBROADCASTSS data102<>(SB), Z7
+	VBROADCASTSS data102<>(SB), Z9
 
 loop39:
 	// loops.go:221: for k, c := range centres {
@@ -15226,7 +15216,7 @@ rare41:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1160(SP), AX
 	VMOVUPS     704(SP), Z9
@@ -15271,7 +15261,7 @@ yield43:
 	MOVQ        centres_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
@@ -15307,7 +15297,7 @@ rare44:
 	KMOVQ       1160(SP), K2
 	KMOVQ       1168(SP), K1
 	VMOVUPS     64(SP), Z3
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     0(SP), Z2
 	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1144(SP), R13
@@ -15320,7 +15310,7 @@ rare45:
 	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
 	KMOVW       R14, K1
 	XORL        R14, R14
-	VBROADCASTSS data103<>(SB), Z4
+	VBROADCASTSS data102<>(SB), Z4
 
 loop46:
 	// loops.go:221: for k, c := range centres {
@@ -15378,7 +15368,7 @@ loop47:
 	KMOVQ       1160(SP), K2
 	KMOVQ       1168(SP), K1
 	VMOVUPS     64(SP), Z3
-	VMOVUPS     data104<>(SB), Z1
+	VMOVUPS     data103<>(SB), Z1
 	VMOVUPS     0(SP), Z2
 	VMOVUPS     data87<>(SB), Z0
 	MOVQ        1144(SP), R13
@@ -15738,9 +15728,9 @@ block8:
 	VPACKSSDW   Y3, Y2, Y0
 	VPACKSSDW   Y5, Y4, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data94<>(SB), Y1
+	VMOVUPS     data93<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
-	VPAND       data105<>(SB), Y0, Y0
+	VPAND       data104<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R13)(BX*1)
 	// loops.go:234: for i, p := range points {
 	ADDQ        $32, BX
@@ -15880,7 +15870,7 @@ block16:
 	VPERMQ      $0xd8, Y1, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VPERMQ      $8, Y1, Y1
-	VPAND       data106<>(SB), X1, X1
+	VPAND       data105<>(SB), X1, X1
 	VMOVUPS     X1, (R14)(BX*1)
 	// loops.go:234: for i, p := range points {
 	ADDQ        $16, BX
@@ -16597,7 +16587,7 @@ TEXT ·lanesFenceAVX512(SB), 0, $672-72
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     data87<>(SB), Z2
 	VBROADCASTSS data34<>(SB), Z4
 	XORL        R8, R8
@@ -16767,7 +16757,7 @@ block8:
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
 	VBROADCASTSS data34<>(SB), Y4
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     data87<>(SB), Z2
 
 loop9:
@@ -17008,7 +16998,7 @@ yield26:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     data87<>(SB), Z2
 	VBROADCASTSS data34<>(SB), Z4
 	MOVQ        648(SP), R10
@@ -17052,7 +17042,7 @@ rare27:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     data87<>(SB), Z2
 	VBROADCASTSS data34<>(SB), Z4
 	MOVQ        664(SP), AX
@@ -17201,7 +17191,7 @@ rare32:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     data87<>(SB), Z2
 	VBROADCASTSS data34<>(SB), Z4
 	MOVQ        664(SP), AX
@@ -17247,7 +17237,7 @@ yield34:
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
 	VBROADCASTSS data34<>(SB), Y4
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     data87<>(SB), Z2
 	MOVQ        640(SP), R10
 	MOVQ        632(SP), R13
@@ -17294,7 +17284,7 @@ rare35:
 	VMOVUPS     544(SP), X11
 	KMOVQ       584(SP), K5
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
 	VMOVUPS     data87<>(SB), Z2
@@ -17416,7 +17406,7 @@ rare40:
 	VMOVUPS     544(SP), X11
 	KMOVQ       584(SP), K5
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data104<>(SB), Z3
+	VMOVUPS     data103<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
 	VMOVUPS     data87<>(SB), Z2
@@ -17537,9 +17527,9 @@ TEXT ·lanesHeatAVX2(SB), NOSPLIT, $328-128
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Y1
 	MOVQ        SI, 176(SP)
-	VPBROADCASTQ data107<>(SB), X5
-	VPBROADCASTQ data108<>(SB), Y4
-	VPBROADCASTQ data107<>(SB), Y3
+	VPBROADCASTQ data106<>(SB), X5
+	VPBROADCASTQ data107<>(SB), Y4
+	VPBROADCASTQ data106<>(SB), Y3
 	MOVL        $1, BX
 
 loop1:
@@ -17761,10 +17751,10 @@ loop6:
 
 block7:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VPCMPEQQ    data109<>(SB), Y7, Y10
-	VPCMPEQQ    data109<>(SB), Y9, Y11
-	VPADDQ      data110<>(SB), Y7, Y7
-	VPADDQ      data111<>(SB), Y9, Y9
+	VPCMPEQQ    data108<>(SB), Y7, Y10
+	VPCMPEQQ    data108<>(SB), Y9, Y11
+	VPADDQ      data109<>(SB), Y7, Y7
+	VPADDQ      data110<>(SB), Y9, Y9
 	VPOR        Y10, Y7, Y7
 	VPOR        Y11, Y9, Y9
 	VMAXPD      Y6, Y8, Y10
@@ -17790,18 +17780,18 @@ block7:
 	VPCMPEQD    Y12, Y12, Y12
 	VBLENDVPD   Y11, Y7, Y12, Y7
 	VBLENDVPD   Y10, Y9, Y12, Y9
-	VPXOR       data112<>(SB), Y7, Y10
-	VPXOR       data112<>(SB), Y9, Y11
+	VPXOR       data111<>(SB), Y7, Y10
+	VPXOR       data111<>(SB), Y9, Y11
 	VPCMPGTQ    Y10, Y11, Y10
 	VBLENDVPD   Y10, Y7, Y9, Y10
 	VEXTRACTI128 $1, Y10, X11
-	VPXOR       data113<>(SB), X10, X13
-	VPXOR       data113<>(SB), X11, X14
+	VPXOR       data112<>(SB), X10, X13
+	VPXOR       data112<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VPSHUFD     $14, X10, X11
-	VPXOR       data113<>(SB), X10, X13
-	VPXOR       data113<>(SB), X11, X14
+	VPXOR       data112<>(SB), X10, X13
+	VPXOR       data112<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VMOVQ       X10, SI
@@ -17835,7 +17825,7 @@ block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVQ        next_ptr+0(FP), R8
 	ADDQ        R8, DI
-	VPBROADCASTQ data108<>(SB), X6
+	VPBROADCASTQ data107<>(SB), X6
 	MOVQ        (TLS), BX
 	MOVQ        216(SP), AX
 	MOVQ        200(SP), R11
@@ -17979,10 +17969,10 @@ yield24:
 	MOVQ        184(SP), BX
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
+	VPBROADCASTQ data106<>(SB), X5
 	MOVQ        (TLS), SI
-	VPBROADCASTQ data108<>(SB), Y4
-	VPBROADCASTQ data107<>(SB), Y3
+	VPBROADCASTQ data107<>(SB), Y4
+	VPBROADCASTQ data106<>(SB), Y3
 	VMOVUPS     0(SP), Y1
 	JMP         block2
 
@@ -18053,12 +18043,12 @@ rare25:
 	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
+	VPBROADCASTQ data106<>(SB), X5
 	MOVQ        248(SP), R12
 	MOVQ        (TLS), AX
 	MOVQ        296(SP), R11
-	VPBROADCASTQ data108<>(SB), Y4
-	VPBROADCASTQ data107<>(SB), Y3
+	VPBROADCASTQ data107<>(SB), Y4
+	VPBROADCASTQ data106<>(SB), Y3
 	MOVQ        224(SP), R10
 	MOVQ        288(SP), R14
 	MOVQ        312(SP), R8
@@ -18116,14 +18106,14 @@ yield26:
 	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	MOVQ        280(SP), SI
-	VPBROADCASTQ data108<>(SB), X6
+	VPBROADCASTQ data107<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X5
+	VPBROADCASTQ data106<>(SB), X5
 	MOVQ        248(SP), R12
 	MOVQ        (TLS), BX
 	MOVQ        272(SP), DI
-	VPBROADCASTQ data108<>(SB), Y4
-	VPBROADCASTQ data107<>(SB), Y3
+	VPBROADCASTQ data107<>(SB), Y4
+	VPBROADCASTQ data106<>(SB), Y3
 	MOVQ        216(SP), AX
 	MOVQ        264(SP), CX
 	MOVQ        256(SP), R13
@@ -18253,14 +18243,14 @@ TEXT ·lanesHeatAVX512(SB), NOSPLIT, $488-128
 	VPBROADCASTQ X0, Z1
 	MOVQ        SI, 336(SP)
 	VBROADCASTSS data13<>(SB), Z5
-	VPBROADCASTQ data108<>(SB), X7
-	VPBROADCASTQ data107<>(SB), X6
+	VPBROADCASTQ data107<>(SB), X7
+	VPBROADCASTQ data106<>(SB), X6
 	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data114<>(SB), Z10
-	VPBROADCASTQ data115<>(SB), X8
-	VPBROADCASTQ data115<>(SB), Y9
-	VPBROADCASTQ data108<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data113<>(SB), Z10
+	VPBROADCASTQ data114<>(SB), X8
+	VPBROADCASTQ data114<>(SB), Y9
+	VPBROADCASTQ data107<>(SB), Z3
+	VPBROADCASTQ data106<>(SB), Z4
 	MOVL        $1, BX
 
 loop1:
@@ -18701,16 +18691,16 @@ yield24:
 	MOVQ        344(SP), BX
 	VMOVUPS     320(SP), X2
 	VBROADCASTSS data13<>(SB), Z5
-	VPBROADCASTQ data108<>(SB), X7
+	VPBROADCASTQ data107<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X6
+	VPBROADCASTQ data106<>(SB), X6
 	MOVQ        (TLS), SI
 	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data114<>(SB), Z10
-	VPBROADCASTQ data115<>(SB), X8
-	VPBROADCASTQ data115<>(SB), Y9
-	VPBROADCASTQ data108<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data113<>(SB), Z10
+	VPBROADCASTQ data114<>(SB), X8
+	VPBROADCASTQ data114<>(SB), Y9
+	VPBROADCASTQ data107<>(SB), Z3
+	VPBROADCASTQ data106<>(SB), Z4
 	VMOVUPS     0(SP), Z1
 	JMP         block2
 
@@ -18781,18 +18771,18 @@ rare25:
 	MOVQ        BX, 352(SP)
 	VMOVUPS     320(SP), X2
 	VBROADCASTSS data13<>(SB), Z5
-	VPBROADCASTQ data108<>(SB), X7
+	VPBROADCASTQ data107<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X6
+	VPBROADCASTQ data106<>(SB), X6
 	MOVQ        416(SP), R12
 	MOVQ        (TLS), AX
 	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data114<>(SB), Z10
-	VPBROADCASTQ data115<>(SB), X8
-	VPBROADCASTQ data115<>(SB), Y9
-	VPBROADCASTQ data108<>(SB), Z3
+	VMOVUPS     data113<>(SB), Z10
+	VPBROADCASTQ data114<>(SB), X8
+	VPBROADCASTQ data114<>(SB), Y9
+	VPBROADCASTQ data107<>(SB), Z3
 	MOVQ        456(SP), R11
-	VPBROADCASTQ data107<>(SB), Z4
+	VPBROADCASTQ data106<>(SB), Z4
 	MOVQ        400(SP), R10
 	MOVQ        448(SP), R14
 	MOVQ        472(SP), R8
@@ -18851,18 +18841,18 @@ yield26:
 	VBROADCASTSS data13<>(SB), Z5
 	VMOVUPS     320(SP), X2
 	MOVQ        440(SP), SI
-	VPBROADCASTQ data108<>(SB), X7
+	VPBROADCASTQ data107<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data107<>(SB), X6
+	VPBROADCASTQ data106<>(SB), X6
 	MOVQ        416(SP), R12
 	MOVQ        (TLS), BX
 	MOVQ        432(SP), DI
 	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data114<>(SB), Z10
-	VPBROADCASTQ data115<>(SB), X8
-	VPBROADCASTQ data115<>(SB), Y9
-	VPBROADCASTQ data108<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z4
+	VMOVUPS     data113<>(SB), Z10
+	VPBROADCASTQ data114<>(SB), X8
+	VPBROADCASTQ data114<>(SB), Y9
+	VPBROADCASTQ data107<>(SB), Z3
+	VPBROADCASTQ data106<>(SB), Z4
 	MOVQ        392(SP), AX
 	MOVQ        384(SP), CX
 	MOVQ        424(SP), R13
@@ -18994,7 +18984,7 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data116<>(SB), DI
+	CMOVQCC     data115<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -19023,15 +19013,15 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     -32(R10)(DI*1), Y0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data117<>(SB), Y1
+	VBROADCASTSS data116<>(SB), Y1
 	VPCMPEQB    Y0, Y1, Y2
-	VBROADCASTSS data118<>(SB), Y3
-	VBROADCASTSS data119<>(SB), Y4
+	VBROADCASTSS data117<>(SB), Y3
+	VBROADCASTSS data118<>(SB), Y4
 	VPBLENDVB   Y2, Y4, Y3, Y2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data120<>(SB), Y5
+	VBROADCASTSS data119<>(SB), Y5
 	VPCMPEQB    Y0, Y5, Y6
-	VBROADCASTSS data121<>(SB), Y7
+	VBROADCASTSS data120<>(SB), Y7
 	VPBLENDVB   Y6, Y7, Y2, Y2
 	// loops.go:273: case 'C':
 	VPCMPEQB    Y0, Y7, Y6
@@ -19048,7 +19038,7 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R12
 	XORL        R14, R14
-	VBROADCASTF128 data122<>(SB), Y2
+	VBROADCASTF128 data121<>(SB), Y2
 
 loop1:
 	// loops.go:268: for i, base := range bases {
@@ -19154,7 +19144,7 @@ block3:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R11
 	XORL        R14, R14
-	VBROADCASTF128 data122<>(SB), Y2
+	VBROADCASTF128 data121<>(SB), Y2
 
 loop4:
 	// loops.go:268: for i, base := range bases {
@@ -19189,7 +19179,7 @@ block5:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        BX, R9
 	SUBQ        DI, R9
-	VPSHUFB     data123<>(SB), Y0, Y0
+	VPSHUFB     data122<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R8)(R9*1)
 	JMP         block10
 
@@ -19201,15 +19191,15 @@ block6:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data117<>(SB), X1
+	VBROADCASTSS data116<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data118<>(SB), X3
-	VBROADCASTSS data119<>(SB), X4
+	VBROADCASTSS data117<>(SB), X3
+	VBROADCASTSS data118<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data120<>(SB), X5
+	VBROADCASTSS data119<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data121<>(SB), X7
+	VBROADCASTSS data120<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
@@ -19232,7 +19222,7 @@ block6:
 	VPCMPEQB    X2, X4, X2
 	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data122<>(SB), X2
+	VMOVUPS     data121<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVUPS     X0, -16(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19249,15 +19239,15 @@ block7:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data117<>(SB), X1
+	VBROADCASTSS data116<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data118<>(SB), X3
-	VBROADCASTSS data119<>(SB), X4
+	VBROADCASTSS data117<>(SB), X3
+	VBROADCASTSS data118<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data120<>(SB), X5
+	VBROADCASTSS data119<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data121<>(SB), X7
+	VBROADCASTSS data120<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
@@ -19280,7 +19270,7 @@ block7:
 	VPCMPEQB    X2, X4, X2
 	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data124<>(SB), X2
+	VMOVUPS     data123<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSD      X0, -8(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19297,18 +19287,18 @@ block8:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSS      (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data117<>(SB), X1
+	VBROADCASTSS data116<>(SB), X1
 	VPCMPEQB    X0, X1, X2
 	VPCMPEQD    X3, X3, X3
 	VPXOR       X3, X2, X2
-	VBROADCASTSS data119<>(SB), X4
-	VBROADCASTSS data118<>(SB), X5
+	VBROADCASTSS data118<>(SB), X4
+	VBROADCASTSS data117<>(SB), X5
 	VPBLENDVB   X2, X5, X4, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data120<>(SB), X6
+	VBROADCASTSS data119<>(SB), X6
 	VPCMPEQB    X0, X6, X7
 	VPXOR       X3, X7, X7
-	VBROADCASTSS data121<>(SB), X8
+	VBROADCASTSS data120<>(SB), X8
 	VPBLENDVB   X7, X2, X8, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X8, X7
@@ -19337,7 +19327,7 @@ block8:
 	VPXOR       X3, X2, X2
 	VPBLENDVB   X2, X5, X1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data125<>(SB), X2
+	VMOVUPS     data124<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSS      X0, -4(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19443,12 +19433,12 @@ rare16:
 	MOVQ        bases_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTF128 data122<>(SB), Y2
-	VBROADCASTSS data117<>(SB), Y1
-	VBROADCASTSS data119<>(SB), Y4
-	VBROADCASTSS data120<>(SB), Y5
-	VBROADCASTSS data121<>(SB), Y7
-	VBROADCASTSS data118<>(SB), Y3
+	VBROADCASTF128 data121<>(SB), Y2
+	VBROADCASTSS data116<>(SB), Y1
+	VBROADCASTSS data118<>(SB), Y4
+	VBROADCASTSS data119<>(SB), Y5
+	VBROADCASTSS data120<>(SB), Y7
+	VBROADCASTSS data117<>(SB), Y3
 	MOVQ        56(SP), R13
 	MOVQ        72(SP), R12
 	MOVQ        64(SP), R11
@@ -19525,7 +19515,7 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data116<>(SB), DI
+	CMOVQCC     data115<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -19554,13 +19544,13 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     -64(R10)(DI*1), Z0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data117<>(SB), Z1
+	VBROADCASTSS data116<>(SB), Z1
 	VPCMPUB     $4, Z1, Z0, K1
-	VBROADCASTSS data119<>(SB), Z2
-	VPBLENDMB   data126<>(SB), Z2, K1, Z3
-	VBROADCASTSS data120<>(SB), Z4
+	VBROADCASTSS data118<>(SB), Z2
+	VPBLENDMB   data125<>(SB), Z2, K1, Z3
+	VBROADCASTSS data119<>(SB), Z4
 	VPCMPUB     $4, Z4, Z0, K1
-	VBROADCASTSS data121<>(SB), Z5
+	VBROADCASTSS data120<>(SB), Z5
 	VPBLENDMB   Z3, Z5, K1, Z3
 	VPCMPUB     $4, Z5, Z0, K1
 	VPBLENDMB   Z3, Z4, K1, Z3
@@ -19575,8 +19565,8 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R12
 	XORL        R14, R14
-	VMOVUPS     data127<>(SB), Z3
-	VBROADCASTSS data118<>(SB), Z6
+	VMOVUPS     data126<>(SB), Z3
+	VBROADCASTSS data117<>(SB), Z6
 
 loop1:
 	// loops.go:268: for i, base := range bases {
@@ -19662,8 +19652,8 @@ block3:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R11
 	XORL        R14, R14
-	VMOVUPS     data127<>(SB), Z3
-	VBROADCASTSS data118<>(SB), Z6
+	VMOVUPS     data126<>(SB), Z3
+	VBROADCASTSS data117<>(SB), Z6
 
 loop4:
 	// loops.go:268: for i, base := range bases {
@@ -19691,7 +19681,7 @@ block5:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        BX, R9
 	SUBQ        DI, R9
-	VMOVUPS     data127<>(SB), Z3
+	VMOVUPS     data126<>(SB), Z3
 	VPERMB      Z0, Z3, Z0
 	VMOVUPS     Z0, (R8)(R9*1)
 	JMP         block11
@@ -19704,14 +19694,14 @@ block6:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), Y0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data117<>(SB), Y1
+	VBROADCASTSS data116<>(SB), Y1
 	VPCMPUB     $4, Y1, Y0, K1
-	VBROADCASTSS data119<>(SB), Y2
-	VBROADCASTSS data118<>(SB), Y3
+	VBROADCASTSS data118<>(SB), Y2
+	VBROADCASTSS data117<>(SB), Y3
 	VPBLENDMB   Y3, Y2, K1, Y4
-	VBROADCASTSS data120<>(SB), Y5
+	VBROADCASTSS data119<>(SB), Y5
 	VPCMPUB     $4, Y5, Y0, K1
-	VBROADCASTSS data121<>(SB), Y6
+	VBROADCASTSS data120<>(SB), Y6
 	VPBLENDMB   Y4, Y6, K1, Y4
 	VPCMPUB     $4, Y6, Y0, K1
 	VPBLENDMB   Y4, Y5, K1, Y4
@@ -19729,7 +19719,7 @@ block6:
 	VPCMPUB     $4, Y2, Y4, K1
 	VPBLENDMB   Y3, Y1, K1, Y1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data128<>(SB), Y2
+	VMOVUPS     data127<>(SB), Y2
 	VPERMB      Y0, Y2, Y0
 	VMOVUPS     Y0, -32(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19746,14 +19736,14 @@ block7:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data117<>(SB), X1
+	VBROADCASTSS data116<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data119<>(SB), X2
-	VBROADCASTSS data118<>(SB), X3
+	VBROADCASTSS data118<>(SB), X2
+	VBROADCASTSS data117<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data120<>(SB), X5
+	VBROADCASTSS data119<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data121<>(SB), X6
+	VBROADCASTSS data120<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -19771,7 +19761,7 @@ block7:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data122<>(SB), X2
+	VMOVUPS     data121<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVUPS     X0, -16(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19788,14 +19778,14 @@ block8:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data117<>(SB), X1
+	VBROADCASTSS data116<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data119<>(SB), X2
-	VBROADCASTSS data118<>(SB), X3
+	VBROADCASTSS data118<>(SB), X2
+	VBROADCASTSS data117<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data120<>(SB), X5
+	VBROADCASTSS data119<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data121<>(SB), X6
+	VBROADCASTSS data120<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -19813,7 +19803,7 @@ block8:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data124<>(SB), X2
+	VMOVUPS     data123<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSD      X0, -8(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19830,14 +19820,14 @@ block9:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSS      (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data117<>(SB), X1
+	VBROADCASTSS data116<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data119<>(SB), X2
-	VBROADCASTSS data118<>(SB), X3
+	VBROADCASTSS data118<>(SB), X2
+	VBROADCASTSS data117<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data120<>(SB), X5
+	VBROADCASTSS data119<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data121<>(SB), X6
+	VBROADCASTSS data120<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -19855,7 +19845,7 @@ block9:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data125<>(SB), X2
+	VMOVUPS     data124<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSS      X0, -4(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19961,12 +19951,12 @@ rare17:
 	MOVQ        bases_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data127<>(SB), Z3
-	VBROADCASTSS data117<>(SB), Z1
-	VBROADCASTSS data120<>(SB), Z4
-	VBROADCASTSS data121<>(SB), Z5
-	VBROADCASTSS data119<>(SB), Z2
-	VBROADCASTSS data118<>(SB), Z6
+	VMOVUPS     data126<>(SB), Z3
+	VBROADCASTSS data116<>(SB), Z1
+	VBROADCASTSS data119<>(SB), Z4
+	VBROADCASTSS data120<>(SB), Z5
+	VBROADCASTSS data118<>(SB), Z2
+	VBROADCASTSS data117<>(SB), Z6
 	MOVQ        88(SP), R13
 	MOVQ        104(SP), R12
 	MOVQ        96(SP), R11
@@ -20042,7 +20032,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data116<>(SB), R9
+	CMOVQCC     data115<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -20052,7 +20042,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	MOVQ        R9, 48(SP)
 	MOVQ        R8, 40(SP)
 	MOVQ        DI, 32(SP)
-	VMOVUPS     data129<>(SB), Y0
+	VMOVUPS     data128<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -20078,7 +20068,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data116<>(SB), CX
+	CMOVQCC     data115<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        40(SP), AX
 	TESTB       AX, AX
@@ -20363,7 +20353,7 @@ yield20:
 	MOVQ        80(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data129<>(SB), Y0
+	VMOVUPS     data128<>(SB), Y0
 	MOVQ        72(SP), R12
 	JMP         block2
 
@@ -20408,7 +20398,7 @@ yield21:
 	MOVQ        120(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data129<>(SB), Y0
+	VMOVUPS     data128<>(SB), Y0
 	MOVQ        136(SP), R13
 	VMOVUPS     0(SP), Y1
 	MOVQ        128(SP), SI
@@ -20468,7 +20458,7 @@ yield22:
 	MOVQ        112(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        104(SP), SI
-	VMOVUPS     data129<>(SB), Y0
+	VMOVUPS     data128<>(SB), Y0
 	MOVQ        64(SP), R9
 	MOVQ        88(SP), R8
 	MOVQ        72(SP), R12
@@ -20514,7 +20504,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data116<>(SB), R9
+	CMOVQCC     data115<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -20524,7 +20514,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	MOVQ        R9, 80(SP)
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 64(SP)
-	VMOVUPS     data130<>(SB), Z0
+	VMOVUPS     data129<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
@@ -20550,7 +20540,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data116<>(SB), CX
+	CMOVQCC     data115<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        72(SP), AX
 	TESTB       AX, AX
@@ -20832,7 +20822,7 @@ yield20:
 	MOVQ        112(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data130<>(SB), Z0
+	VMOVUPS     data129<>(SB), Z0
 	MOVQ        104(SP), R12
 	JMP         block2
 
@@ -20877,7 +20867,7 @@ yield21:
 	MOVQ        152(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data130<>(SB), Z0
+	VMOVUPS     data129<>(SB), Z0
 	MOVQ        168(SP), R13
 	VMOVUPS     0(SP), Z1
 	MOVQ        160(SP), SI
@@ -20937,7 +20927,7 @@ yield22:
 	MOVQ        144(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        136(SP), SI
-	VMOVUPS     data130<>(SB), Z0
+	VMOVUPS     data129<>(SB), Z0
 	MOVQ        96(SP), R9
 	MOVQ        120(SP), R8
 	MOVQ        104(SP), R12
@@ -20988,13 +20978,13 @@ TEXT ·lanesDrawdownAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	JCS         block6
 	VPBROADCASTQ X0, Y0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data131<>(SB), Y2
-	VPBROADCASTQ data131<>(SB), Y1
+	VPBROADCASTQ data130<>(SB), Y2
+	VPBROADCASTQ data130<>(SB), Y1
 	CMPQ        BX, $8
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -8(BX), DI
-	VPBROADCASTQ data131<>(SB), Y3
+	VPBROADCASTQ data130<>(SB), Y3
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -21091,7 +21081,7 @@ block3:
 	JCS         block5
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -4(BX), DI
-	VPBROADCASTQ data131<>(SB), Y3
+	VPBROADCASTQ data130<>(SB), Y3
 
 loop4:
 	// loops.go:302: for _, price := range prices {
@@ -21155,7 +21145,7 @@ block5:
 	VSUBPD      X1, X2, X1
 	VXORPS      X2, X2, X2
 	VMAXSD      X1, X2, X1
-	VANDPD      data132<>(SB), X1, X1
+	VANDPD      data131<>(SB), X1, X1
 	VEXTRACTF128 $1, Y0, X0
 	VPERMILPS   $14, X0, X0
 
@@ -21216,7 +21206,7 @@ rare10:
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data131<>(SB), Y3
+	VPBROADCASTQ data130<>(SB), Y3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
@@ -21284,19 +21274,19 @@ TEXT ·lanesDrawdownAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	JLE         done8
 	VPBROADCASTQ X0, Z0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data131<>(SB), Z2
-	VPBROADCASTQ data131<>(SB), Z1
+	VPBROADCASTQ data130<>(SB), Z2
+	VPBROADCASTQ data130<>(SB), Z1
 	XORL        R8, R8
 	CMPQ        BX, $16
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -16(BX), DI
-	VPBROADCASTQ data131<>(SB), Z3
-	VPBROADCASTQ data108<>(SB), Z8
-	VPBROADCASTQ data133<>(SB), Z7
-	VPBROADCASTQ data115<>(SB), Z4
-	VMOVUPS     data134<>(SB), Z6
-	VMOVUPS     data135<>(SB), Z5
+	VPBROADCASTQ data130<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z8
+	VPBROADCASTQ data132<>(SB), Z7
+	VPBROADCASTQ data114<>(SB), Z4
+	VMOVUPS     data133<>(SB), Z6
+	VMOVUPS     data134<>(SB), Z5
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -21379,12 +21369,12 @@ block3:
 	// loops.go:302: for _, price := range prices {
 	CMPQ        R8, BX
 	JCC         block5
-	VPBROADCASTQ data131<>(SB), Z3
-	VPBROADCASTQ data108<>(SB), Z8
-	VPBROADCASTQ data133<>(SB), Z7
-	VPBROADCASTQ data115<>(SB), Z4
-	VMOVUPS     data134<>(SB), Z6
-	VMOVUPS     data135<>(SB), Z5
+	VPBROADCASTQ data130<>(SB), Z3
+	VPBROADCASTQ data107<>(SB), Z8
+	VPBROADCASTQ data132<>(SB), Z7
+	VPBROADCASTQ data114<>(SB), Z4
+	VMOVUPS     data133<>(SB), Z6
+	VMOVUPS     data134<>(SB), Z5
 	MOVQ        $-1, R9
 	MOVL        $8, DI
 
@@ -21438,28 +21428,28 @@ block5:
 	// loops.go:302: for _, price := range prices {
 	VMAXPD      Z2, Z1, Z3
 	VMAXPD      Z1, Z2, Z1
-	VPTERNLOGQ.BCST $0xe8, data108<>(SB), Z1, Z3
+	VPTERNLOGQ.BCST $0xe8, data107<>(SB), Z1, Z3
 	VEXTRACTF64X4 $1, Z3, Y1
 	VCMPPD      $7, Y1, Y3, K1
-	VPBROADCASTQ data115<>(SB), Y2
+	VPBROADCASTQ data114<>(SB), Y2
 	VRANGEPD    $5, Y1, Y3, K1, Y2
 	VEXTRACTF32X4 $1, Y2, X1
 	VCMPPD      $7, X1, X2, K1
-	VPBROADCASTQ data115<>(SB), X3
+	VPBROADCASTQ data114<>(SB), X3
 	VRANGEPD    $5, X1, X2, K1, X3
 	VPERMILPS   $14, X3, X1
 	VCMPPD      $7, X1, X3, K1
-	VPBROADCASTQ data115<>(SB), X2
+	VPBROADCASTQ data114<>(SB), X2
 	VRANGEPD    $5, X1, X3, K1, X2
 	VXORPS      X1, X1, X1
 	VMAXSD      X2, X1, X2
-	VANDPD.BCST data108<>(SB), X2, X2
+	VANDPD.BCST data107<>(SB), X2, X2
 	CMPQ        R8, BX
 	JEQ         done8
 	// loops.go:302: for _, price := range prices {
 	VEXTRACTF32X4 $3, Z0, X0
 	VPERMILPS   $14, X0, X0
-	VPBROADCASTQ data108<>(SB), X3
+	VPBROADCASTQ data107<>(SB), X3
 	MOVQ        (TLS), R9
 
 loop6:
@@ -21509,15 +21499,15 @@ rare9:
 	MOVQ        DI, 232(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data131<>(SB), Z3
+	VPBROADCASTQ data130<>(SB), Z3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
-	VPBROADCASTQ data108<>(SB), Z8
-	VPBROADCASTQ data133<>(SB), Z7
-	VPBROADCASTQ data115<>(SB), Z4
-	VMOVUPS     data134<>(SB), Z6
-	VMOVUPS     data135<>(SB), Z5
+	VPBROADCASTQ data107<>(SB), Z8
+	VPBROADCASTQ data132<>(SB), Z7
+	VPBROADCASTQ data114<>(SB), Z4
+	VMOVUPS     data133<>(SB), Z6
+	VMOVUPS     data134<>(SB), Z5
 	MOVQ        224(SP), R8
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z0
@@ -21541,7 +21531,7 @@ yield10:
 	MOVQ        224(SP), R8
 	VXORPS      X1, X1, X1
 	MOVQ        prices_len+8(FP), BX
-	VPBROADCASTQ data108<>(SB), X3
+	VPBROADCASTQ data107<>(SB), X3
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
 	ADJSP       $-240
@@ -22091,227 +22081,224 @@ GLOBL data89<>(SB), RODATA|NOPTR, $16
 DATA data90<>+0(SB)/4, $0x42fe0000
 GLOBL data90<>(SB), RODATA|NOPTR, $4
 
-DATA data91<>+0(SB)/4, $0x4f000000
+DATA data91<>+0(SB)/4, $0x3effffff
 GLOBL data91<>(SB), RODATA|NOPTR, $4
 
-DATA data92<>+0(SB)/4, $0x3effffff
+DATA data92<>+0(SB)/4, $0x80000000
 GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/4, $0x80000000
-GLOBL data93<>(SB), RODATA|NOPTR, $4
+DATA data93<>+0(SB)/8, $0x0000000400000000
+DATA data93<>+8(SB)/8, $0x0000000500000001
+DATA data93<>+16(SB)/8, $0x0000000600000002
+DATA data93<>+24(SB)/8, $0x0000000700000003
+GLOBL data93<>(SB), RODATA|NOPTR, $32
 
-DATA data94<>+0(SB)/8, $0x0000000400000000
-DATA data94<>+8(SB)/8, $0x0000000500000001
-DATA data94<>+16(SB)/8, $0x0000000600000002
-DATA data94<>+24(SB)/8, $0x0000000700000003
-GLOBL data94<>(SB), RODATA|NOPTR, $32
+DATA data94<>+0(SB)/4, $0xc3000000
+GLOBL data94<>(SB), RODATA|NOPTR, $4
 
-DATA data95<>+0(SB)/4, $0xc3000000
-GLOBL data95<>(SB), RODATA|NOPTR, $4
+DATA data95<>+0(SB)/8, $0x0000000100000000
+DATA data95<>+8(SB)/8, $0x0000000300000002
+DATA data95<>+16(SB)/8, $0x0000000500000004
+DATA data95<>+24(SB)/8, $0x0000000700000006
+GLOBL data95<>(SB), RODATA|NOPTR, $32
 
-DATA data96<>+0(SB)/8, $0x0000000100000000
-DATA data96<>+8(SB)/8, $0x0000000300000002
-DATA data96<>+16(SB)/8, $0x0000000500000004
-DATA data96<>+24(SB)/8, $0x0000000700000006
-GLOBL data96<>(SB), RODATA|NOPTR, $32
+DATA data96<>+0(SB)/8, $0x0000000400000000
+DATA data96<>+8(SB)/8, $0x0000000c00000008
+DATA data96<>+16(SB)/8, $0x0000000500000001
+DATA data96<>+24(SB)/8, $0x0000000d00000009
+DATA data96<>+32(SB)/8, $0x0000000600000002
+DATA data96<>+40(SB)/8, $0x0000000e0000000a
+DATA data96<>+48(SB)/8, $0x0000000700000003
+DATA data96<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data96<>(SB), RODATA|NOPTR, $64
 
-DATA data97<>+0(SB)/8, $0x0000000400000000
-DATA data97<>+8(SB)/8, $0x0000000c00000008
-DATA data97<>+16(SB)/8, $0x0000000500000001
-DATA data97<>+24(SB)/8, $0x0000000d00000009
-DATA data97<>+32(SB)/8, $0x0000000600000002
-DATA data97<>+40(SB)/8, $0x0000000e0000000a
-DATA data97<>+48(SB)/8, $0x0000000700000003
-DATA data97<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data97<>(SB), RODATA|NOPTR, $64
+DATA data97<>+0(SB)/4, $0x322bcc77
+GLOBL data97<>(SB), RODATA|NOPTR, $4
 
-DATA data98<>+0(SB)/4, $0x322bcc77
+DATA data98<>+0(SB)/4, $0x3a83126f
 GLOBL data98<>(SB), RODATA|NOPTR, $4
 
-DATA data99<>+0(SB)/4, $0x3a83126f
+DATA data99<>+0(SB)/4, $0x3f7fbe77
 GLOBL data99<>(SB), RODATA|NOPTR, $4
 
-DATA data100<>+0(SB)/4, $0x3f7fbe77
+DATA data100<>+0(SB)/4, $0x3dcccccd
 GLOBL data100<>(SB), RODATA|NOPTR, $4
 
-DATA data101<>+0(SB)/4, $0x3dcccccd
+DATA data101<>+0(SB)/4, $0x3f666666
 GLOBL data101<>(SB), RODATA|NOPTR, $4
 
-DATA data102<>+0(SB)/4, $0x3f666666
+DATA data102<>+0(SB)/4, $0x7f7fffff
 GLOBL data102<>(SB), RODATA|NOPTR, $4
 
-DATA data103<>+0(SB)/4, $0x7f7fffff
-GLOBL data103<>(SB), RODATA|NOPTR, $4
+DATA data103<>+0(SB)/8, $0x0000000300000001
+DATA data103<>+8(SB)/8, $0x0000000700000005
+DATA data103<>+16(SB)/8, $0x0000000b00000009
+DATA data103<>+24(SB)/8, $0x0000000f0000000d
+DATA data103<>+32(SB)/8, $0x0000001300000011
+DATA data103<>+40(SB)/8, $0x0000001700000015
+DATA data103<>+48(SB)/8, $0x0000001b00000019
+DATA data103<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data103<>(SB), RODATA|NOPTR, $64
 
-DATA data104<>+0(SB)/8, $0x0000000300000001
-DATA data104<>+8(SB)/8, $0x0000000700000005
-DATA data104<>+16(SB)/8, $0x0000000b00000009
-DATA data104<>+24(SB)/8, $0x0000000f0000000d
-DATA data104<>+32(SB)/8, $0x0000001300000011
-DATA data104<>+40(SB)/8, $0x0000001700000015
-DATA data104<>+48(SB)/8, $0x0000001b00000019
-DATA data104<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data104<>(SB), RODATA|NOPTR, $64
+DATA data104<>+0(SB)/8, $0x0101010101010101
+DATA data104<>+8(SB)/8, $0x0101010101010101
+DATA data104<>+16(SB)/8, $0x0101010101010101
+DATA data104<>+24(SB)/8, $0x0101010101010101
+GLOBL data104<>(SB), RODATA|NOPTR, $32
 
 DATA data105<>+0(SB)/8, $0x0101010101010101
 DATA data105<>+8(SB)/8, $0x0101010101010101
-DATA data105<>+16(SB)/8, $0x0101010101010101
-DATA data105<>+24(SB)/8, $0x0101010101010101
-GLOBL data105<>(SB), RODATA|NOPTR, $32
+GLOBL data105<>(SB), RODATA|NOPTR, $16
 
-DATA data106<>+0(SB)/8, $0x0101010101010101
-DATA data106<>+8(SB)/8, $0x0101010101010101
-GLOBL data106<>(SB), RODATA|NOPTR, $16
+DATA data106<>+0(SB)/8, $0x4010000000000000
+GLOBL data106<>(SB), RODATA|NOPTR, $8
 
-DATA data107<>+0(SB)/8, $0x4010000000000000
+DATA data107<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL data107<>(SB), RODATA|NOPTR, $8
 
-DATA data108<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data108<>(SB), RODATA|NOPTR, $8
+DATA data108<>+0(SB)/8, $0xffffffffffffffff
+DATA data108<>+8(SB)/8, $0xffffffffffffffff
+DATA data108<>+16(SB)/8, $0xffffffffffffffff
+DATA data108<>+24(SB)/8, $0xffffffffffffffff
+GLOBL data108<>(SB), RODATA|NOPTR, $32
 
-DATA data109<>+0(SB)/8, $0xffffffffffffffff
-DATA data109<>+8(SB)/8, $0xffffffffffffffff
-DATA data109<>+16(SB)/8, $0xffffffffffffffff
-DATA data109<>+24(SB)/8, $0xffffffffffffffff
+DATA data109<>+8(SB)/8, $0x0000000000000001
+DATA data109<>+16(SB)/8, $0x0000000000000002
+DATA data109<>+24(SB)/8, $0x0000000000000003
 GLOBL data109<>(SB), RODATA|NOPTR, $32
 
-DATA data110<>+8(SB)/8, $0x0000000000000001
-DATA data110<>+16(SB)/8, $0x0000000000000002
-DATA data110<>+24(SB)/8, $0x0000000000000003
+DATA data110<>+0(SB)/8, $0x0000000000000004
+DATA data110<>+8(SB)/8, $0x0000000000000005
+DATA data110<>+16(SB)/8, $0x0000000000000006
+DATA data110<>+24(SB)/8, $0x0000000000000007
 GLOBL data110<>(SB), RODATA|NOPTR, $32
 
-DATA data111<>+0(SB)/8, $0x0000000000000004
-DATA data111<>+8(SB)/8, $0x0000000000000005
-DATA data111<>+16(SB)/8, $0x0000000000000006
-DATA data111<>+24(SB)/8, $0x0000000000000007
+DATA data111<>+0(SB)/8, $0x8000000000000000
+DATA data111<>+8(SB)/8, $0x8000000000000000
+DATA data111<>+16(SB)/8, $0x8000000000000000
+DATA data111<>+24(SB)/8, $0x8000000000000000
 GLOBL data111<>(SB), RODATA|NOPTR, $32
 
 DATA data112<>+0(SB)/8, $0x8000000000000000
 DATA data112<>+8(SB)/8, $0x8000000000000000
-DATA data112<>+16(SB)/8, $0x8000000000000000
-DATA data112<>+24(SB)/8, $0x8000000000000000
-GLOBL data112<>(SB), RODATA|NOPTR, $32
+GLOBL data112<>(SB), RODATA|NOPTR, $16
 
-DATA data113<>+0(SB)/8, $0x8000000000000000
-DATA data113<>+8(SB)/8, $0x8000000000000000
-GLOBL data113<>(SB), RODATA|NOPTR, $16
+DATA data113<>+8(SB)/8, $0x0000000000000001
+DATA data113<>+16(SB)/8, $0x0000000000000002
+DATA data113<>+24(SB)/8, $0x0000000000000003
+DATA data113<>+32(SB)/8, $0x0000000000000004
+DATA data113<>+40(SB)/8, $0x0000000000000005
+DATA data113<>+48(SB)/8, $0x0000000000000006
+DATA data113<>+56(SB)/8, $0x0000000000000007
+GLOBL data113<>(SB), RODATA|NOPTR, $64
 
-DATA data114<>+8(SB)/8, $0x0000000000000001
-DATA data114<>+16(SB)/8, $0x0000000000000002
-DATA data114<>+24(SB)/8, $0x0000000000000003
-DATA data114<>+32(SB)/8, $0x0000000000000004
-DATA data114<>+40(SB)/8, $0x0000000000000005
-DATA data114<>+48(SB)/8, $0x0000000000000006
-DATA data114<>+56(SB)/8, $0x0000000000000007
-GLOBL data114<>(SB), RODATA|NOPTR, $64
+DATA data114<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data114<>(SB), RODATA|NOPTR, $8
 
-DATA data115<>+0(SB)/8, $0x7ff8000000000001
+DATA data115<>+0(SB)/8, $0xfffffffffffffffe
 GLOBL data115<>(SB), RODATA|NOPTR, $8
 
-DATA data116<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data116<>(SB), RODATA|NOPTR, $8
+DATA data116<>+0(SB)/4, $0x54545454
+GLOBL data116<>(SB), RODATA|NOPTR, $4
 
-DATA data117<>+0(SB)/4, $0x54545454
+DATA data117<>+0(SB)/4, $0x4e4e4e4e
 GLOBL data117<>(SB), RODATA|NOPTR, $4
 
-DATA data118<>+0(SB)/4, $0x4e4e4e4e
+DATA data118<>+0(SB)/4, $0x41414141
 GLOBL data118<>(SB), RODATA|NOPTR, $4
 
-DATA data119<>+0(SB)/4, $0x41414141
+DATA data119<>+0(SB)/4, $0x47474747
 GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/4, $0x47474747
+DATA data120<>+0(SB)/4, $0x43434343
 GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/4, $0x43434343
-GLOBL data121<>(SB), RODATA|NOPTR, $4
+DATA data121<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data121<>+8(SB)/8, $0x0001020304050607
+GLOBL data121<>(SB), RODATA|NOPTR, $16
 
 DATA data122<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA data122<>+8(SB)/8, $0x0001020304050607
-GLOBL data122<>(SB), RODATA|NOPTR, $16
+DATA data122<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data122<>+24(SB)/8, $0x0001020304050607
+GLOBL data122<>(SB), RODATA|NOPTR, $32
 
-DATA data123<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data123<>+8(SB)/8, $0x0001020304050607
-DATA data123<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data123<>+24(SB)/8, $0x0001020304050607
-GLOBL data123<>(SB), RODATA|NOPTR, $32
+DATA data123<>+0(SB)/8, $0x0001020304050607
+DATA data123<>+8(SB)/8, $0x8080808080808080
+GLOBL data123<>(SB), RODATA|NOPTR, $16
 
-DATA data124<>+0(SB)/8, $0x0001020304050607
+DATA data124<>+0(SB)/8, $0x8080808000010203
 DATA data124<>+8(SB)/8, $0x8080808080808080
 GLOBL data124<>(SB), RODATA|NOPTR, $16
 
-DATA data125<>+0(SB)/8, $0x8080808000010203
-DATA data125<>+8(SB)/8, $0x8080808080808080
-GLOBL data125<>(SB), RODATA|NOPTR, $16
+DATA data125<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data125<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
+GLOBL data125<>(SB), RODATA|NOPTR, $64
 
-DATA data126<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data126<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data126<>+0(SB)/8, $0x38393a3b3c3d3e3f
+DATA data126<>+8(SB)/8, $0x3031323334353637
+DATA data126<>+16(SB)/8, $0x28292a2b2c2d2e2f
+DATA data126<>+24(SB)/8, $0x2021222324252627
+DATA data126<>+32(SB)/8, $0x18191a1b1c1d1e1f
+DATA data126<>+40(SB)/8, $0x1011121314151617
+DATA data126<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA data126<>+56(SB)/8, $0x0001020304050607
 GLOBL data126<>(SB), RODATA|NOPTR, $64
 
-DATA data127<>+0(SB)/8, $0x38393a3b3c3d3e3f
-DATA data127<>+8(SB)/8, $0x3031323334353637
-DATA data127<>+16(SB)/8, $0x28292a2b2c2d2e2f
-DATA data127<>+24(SB)/8, $0x2021222324252627
-DATA data127<>+32(SB)/8, $0x18191a1b1c1d1e1f
-DATA data127<>+40(SB)/8, $0x1011121314151617
-DATA data127<>+48(SB)/8, $0x08090a0b0c0d0e0f
-DATA data127<>+56(SB)/8, $0x0001020304050607
-GLOBL data127<>(SB), RODATA|NOPTR, $64
+DATA data127<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data127<>+8(SB)/8, $0x1011121314151617
+DATA data127<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data127<>+24(SB)/8, $0x0001020304050607
+GLOBL data127<>(SB), RODATA|NOPTR, $32
 
-DATA data128<>+0(SB)/8, $0x18191a1b1c1d1e1f
-DATA data128<>+8(SB)/8, $0x1011121314151617
-DATA data128<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data128<>+24(SB)/8, $0x0001020304050607
+DATA data128<>+0(SB)/8, $0x0000000600000007
+DATA data128<>+8(SB)/8, $0x0000000400000005
+DATA data128<>+16(SB)/8, $0x0000000200000003
+DATA data128<>+24(SB)/8, $0x0000000000000001
 GLOBL data128<>(SB), RODATA|NOPTR, $32
 
-DATA data129<>+0(SB)/8, $0x0000000600000007
-DATA data129<>+8(SB)/8, $0x0000000400000005
-DATA data129<>+16(SB)/8, $0x0000000200000003
-DATA data129<>+24(SB)/8, $0x0000000000000001
-GLOBL data129<>(SB), RODATA|NOPTR, $32
+DATA data129<>+0(SB)/8, $0x0000000e0000000f
+DATA data129<>+8(SB)/8, $0x0000000c0000000d
+DATA data129<>+16(SB)/8, $0x0000000a0000000b
+DATA data129<>+24(SB)/8, $0x0000000800000009
+DATA data129<>+32(SB)/8, $0x0000000600000007
+DATA data129<>+40(SB)/8, $0x0000000400000005
+DATA data129<>+48(SB)/8, $0x0000000200000003
+DATA data129<>+56(SB)/8, $0x0000000000000001
+GLOBL data129<>(SB), RODATA|NOPTR, $64
 
-DATA data130<>+0(SB)/8, $0x0000000e0000000f
-DATA data130<>+8(SB)/8, $0x0000000c0000000d
-DATA data130<>+16(SB)/8, $0x0000000a0000000b
-DATA data130<>+24(SB)/8, $0x0000000800000009
-DATA data130<>+32(SB)/8, $0x0000000600000007
-DATA data130<>+40(SB)/8, $0x0000000400000005
-DATA data130<>+48(SB)/8, $0x0000000200000003
-DATA data130<>+56(SB)/8, $0x0000000000000001
-GLOBL data130<>(SB), RODATA|NOPTR, $64
+DATA data130<>+0(SB)/8, $0xfff0000000000000
+GLOBL data130<>(SB), RODATA|NOPTR, $8
 
-DATA data131<>+0(SB)/8, $0xfff0000000000000
-GLOBL data131<>(SB), RODATA|NOPTR, $8
+DATA data131<>+0(SB)/8, $0x7fffffffffffffff
+DATA data131<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data131<>(SB), RODATA|NOPTR, $16
 
-DATA data132<>+0(SB)/8, $0x7fffffffffffffff
-DATA data132<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data132<>(SB), RODATA|NOPTR, $16
+DATA data132<>+0(SB)/8, $0x0000000f0000000e
+GLOBL data132<>(SB), RODATA|NOPTR, $8
 
-DATA data133<>+0(SB)/8, $0x0000000f0000000e
-GLOBL data133<>(SB), RODATA|NOPTR, $8
+DATA data133<>+0(SB)/8, $0x0000000100000000
+DATA data133<>+8(SB)/8, $0x0000000300000002
+DATA data133<>+16(SB)/8, $0x0000000500000004
+DATA data133<>+24(SB)/8, $0x0000000700000006
+DATA data133<>+32(SB)/8, $0x0000001700000016
+DATA data133<>+40(SB)/8, $0x0000001700000016
+DATA data133<>+48(SB)/8, $0x0000001700000016
+DATA data133<>+56(SB)/8, $0x0000001700000016
+GLOBL data133<>(SB), RODATA|NOPTR, $64
 
 DATA data134<>+0(SB)/8, $0x0000000100000000
 DATA data134<>+8(SB)/8, $0x0000000300000002
-DATA data134<>+16(SB)/8, $0x0000000500000004
-DATA data134<>+24(SB)/8, $0x0000000700000006
-DATA data134<>+32(SB)/8, $0x0000001700000016
-DATA data134<>+40(SB)/8, $0x0000001700000016
-DATA data134<>+48(SB)/8, $0x0000001700000016
-DATA data134<>+56(SB)/8, $0x0000001700000016
+DATA data134<>+16(SB)/8, $0x0000001300000012
+DATA data134<>+24(SB)/8, $0x0000001300000012
+DATA data134<>+32(SB)/8, $0x0000000900000008
+DATA data134<>+40(SB)/8, $0x0000000b0000000a
+DATA data134<>+48(SB)/8, $0x0000001b0000001a
+DATA data134<>+56(SB)/8, $0x0000001b0000001a
 GLOBL data134<>(SB), RODATA|NOPTR, $64
-
-DATA data135<>+0(SB)/8, $0x0000000100000000
-DATA data135<>+8(SB)/8, $0x0000000300000002
-DATA data135<>+16(SB)/8, $0x0000001300000012
-DATA data135<>+24(SB)/8, $0x0000001300000012
-DATA data135<>+32(SB)/8, $0x0000000900000008
-DATA data135<>+40(SB)/8, $0x0000000b0000000a
-DATA data135<>+48(SB)/8, $0x0000001b0000001a
-DATA data135<>+56(SB)/8, $0x0000001b0000001a
-GLOBL data135<>(SB), RODATA|NOPTR, $64
