@@ -20,8 +20,8 @@ func (printer) Fatalf(format string, args ...any) {
 
 func ExampleCompare() {
 	defer func() { fmt.Println(recover()) }()
-	source := func(x []int32) bool { return len(x) > 8 }
-	kernel := func(x []int32) bool { return len(x) >= 8 }
+	source := func(x []int32) bool { return len(x) > 64 }
+	kernel := func(x []int32) bool { return len(x) >= 64 }
 	kerneltest.Compare(printer{}, kernel, source)
 	// Output: result 0 (bool) is true on generic, but false in the source
 }
