@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/emit"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/target/avx2"
 	"github.com/lanes/lanes/gen/internal/target/neon"
 )
 
@@ -49,6 +50,19 @@ func TestLoopIsRotatedAndItsConstantsLoadedOnlyOnTheWayIn(t *testing.T) {
 		"loop2:", "CMP R1, R0", "BGT block1",
 		"done3:", "RET",
 	}, listing(t, f))
+}
+
+func TestNoLabelLeadsToPadding(t *testing.T) {
+	f := function("countDown", []ir.Kind{ir.Int64, ir.Int64}, func(b *ir.Builder, p []*ir.Value) []*ir.Value {
+		x, header, after := b.NewVar(b.Op(ir.Div, p[0], p[1])), b.NewBlock(), b.NewBlock() // the division ends in a label
+		b.Enter(header)
+		b.Set(x, b.OpInt(ir.Sub, b.Get(x), 3))
+		b.LeaveIf(b.OpInt(ir.Less, b.Get(x), 0), after)
+		b.Jump(header)
+		b.Block = after
+		return []*ir.Value{b.Get(x)}
+	})
+	assert.Regexp(t, `IDIVQ +\w+\s+PCALIGN +\$64\s+divided_1:\s+loop\d+:`, string(assemble(t, avx2.Target, f).Bytes("amd64")))
 }
 
 func TestUnlikelyBlockIsOutOfLine(t *testing.T) {

@@ -295,7 +295,7 @@ func (p *printer) lay(order []*node) []string {
 	for i, n := range order {
 		if labels[n] != "" {
 			if n.aligned {
-				lines = append(lines, fmt.Sprintf("PCALIGN $%d", p.spec.LoopAlign))
+				lines = slices.Insert(lines, endOfCode(lines), fmt.Sprintf("PCALIGN $%d", p.spec.LoopAlign))
 			}
 			lines = append(lines, labels[n]+":")
 		}
@@ -309,4 +309,14 @@ func (p *printer) lay(order []*node) []string {
 		}
 	}
 	return lines
+}
+
+// endOfCode is the index after the last instruction. Padding goes there, before
+// any label, because a forward jump to a PCALIGN can hang the amd64 assembler.
+func endOfCode(lines []string) int {
+	end := len(lines)
+	for end > 0 && (strings.HasPrefix(lines[end-1], "//") || strings.HasSuffix(lines[end-1], ":")) {
+		end--
+	}
+	return end
 }
