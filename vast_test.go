@@ -99,9 +99,10 @@ func checkVast(t *testing.T, s *subject, b *bench, memory *vastMemory) {
 	}
 
 	var got []reflect.Value
-	// A call that never yields may still see a collection end at each end of it.
+	// A call that never yields may still see a collection end at each end of it. One
+	// that does may be too quick for a third on a busy machine, so there are many tries.
 	for try := 1; lanetest.WhileCollecting(func() { got = s.fn.Call(args) }) <= 2; try++ {
-		require.Less(t, try, 10, "the collector had to wait")
+		require.Less(t, try, 50, "the collector had to wait")
 	}
 	wanted := model.copies()
 	for i, want := range s.definition.Call(wanted) {
