@@ -1255,35 +1255,35 @@ yield41:
 
 rare42:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VMULPS      data100<>(SB), Y9, Y11
+	VCMPPS      $1, data4<>(SB), Y9, Y11
 	VMOVUPS     Y0, 384(DX)
-	VCMPPS      $1, data4<>(SB), Y9, Y0
-	VBLENDVPS   Y0, Y11, Y9, Y11
+	VMULPS      data100<>(SB), Y9, Y0
+	VBLENDVPS   Y11, Y0, Y9, Y0
 	VMOVUPS     Y5, 480(DX)
-	VPADDD      data10<>(SB), Y11, Y5
+	VPADDD      data10<>(SB), Y0, Y5
 	VMOVUPS     Y8, 416(DX)
 	VBROADCASTSS data3<>(SB), Y8
 	VMOVUPS     Y2, 448(DX)
 	VPANDN      Y5, Y8, Y2
-	VPSUBD      Y2, Y11, Y2
-	VSUBPS      data4<>(SB), Y2, Y11
-	VADDPS      data4<>(SB), Y2, Y2
-	VDIVPS      Y2, Y11, Y2
+	VPSUBD      Y2, Y0, Y0
+	VSUBPS      data4<>(SB), Y0, Y2
+	VADDPS      data4<>(SB), Y0, Y0
+	VDIVPS      Y0, Y2, Y0
 	VMOVUPS     Y10, 544(DX)
-	VMULPS      Y2, Y2, Y10
+	VMULPS      Y0, Y0, Y10
 	VMOVUPS     Y7, 512(DX)
 	VBROADCASTSS data5<>(SB), Y7
 	VFMADD213PS data6<>(SB), Y10, Y7
 	VFMADD213PS data7<>(SB), Y10, Y7
-	VFMSUB213PS Y11, Y7, Y10
+	VFMSUB213PS Y2, Y7, Y10
 	VPSRAD      $23, Y5, Y5
 	VCVTDQ2PS   Y5, Y5
-	VPAND       data101<>(SB), Y0, Y0
-	VSUBPS      Y0, Y5, Y0
-	VMULPS      data8<>(SB), Y0, Y5
-	VFMADD213PS Y5, Y10, Y2
-	VADDPS      Y2, Y11, Y2
-	VFMADD132PS data11<>(SB), Y2, Y0
+	VPAND       data101<>(SB), Y11, Y7
+	VSUBPS      Y7, Y5, Y5
+	VMULPS      data8<>(SB), Y5, Y7
+	VFMADD213PS Y7, Y10, Y0
+	VADDPS      Y0, Y2, Y0
+	VFMADD231PS data11<>(SB), Y5, Y0
 	VCMPPS      $1, data102<>(SB), Y9, Y2
 	VBLENDVPS   Y2, Y0, Y9, Y0
 	VCMPPS      $1, data103<>(SB), Y9, Y2
@@ -1294,28 +1294,28 @@ rare42:
 	VMOVUPS     128(DX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
 	VMOVUPS     160(DX), Y11
-	VMULPS      data100<>(SB), Y11, Y2
-	VCMPPS      $1, data4<>(SB), Y11, Y7
-	VBLENDVPS   Y7, Y2, Y11, Y2
-	VPADDD      data10<>(SB), Y2, Y10
+	VCMPPS      $1, data4<>(SB), Y11, Y2
+	VMULPS      data100<>(SB), Y11, Y7
+	VBLENDVPS   Y2, Y7, Y11, Y7
+	VPADDD      data10<>(SB), Y7, Y10
 	VPANDN      Y10, Y8, Y1
-	VPSUBD      Y1, Y2, Y2
-	VSUBPS      data4<>(SB), Y2, Y1
-	VADDPS      data4<>(SB), Y2, Y2
-	VDIVPS      Y2, Y1, Y2
-	VMULPS      Y2, Y2, Y9
+	VPSUBD      Y1, Y7, Y7
+	VSUBPS      data4<>(SB), Y7, Y1
+	VADDPS      data4<>(SB), Y7, Y7
+	VDIVPS      Y7, Y1, Y7
+	VMULPS      Y7, Y7, Y9
 	VBROADCASTSS data5<>(SB), Y8
 	VFMADD213PS data6<>(SB), Y9, Y8
 	VFMADD213PS data7<>(SB), Y9, Y8
 	VFMSUB213PS Y1, Y9, Y8
 	VPSRAD      $23, Y10, Y10
 	VCVTDQ2PS   Y10, Y10
-	VPAND       data101<>(SB), Y7, Y7
-	VSUBPS      Y7, Y10, Y7
-	VMULPS      data8<>(SB), Y7, Y10
-	VFMADD213PS Y10, Y2, Y8
+	VPAND       data101<>(SB), Y2, Y2
+	VSUBPS      Y2, Y10, Y2
+	VMULPS      data8<>(SB), Y2, Y10
+	VFMADD213PS Y10, Y7, Y8
 	VADDPS      Y8, Y1, Y8
-	VFMADD231PS data11<>(SB), Y7, Y8
+	VFMADD231PS data11<>(SB), Y2, Y8
 	VCMPPS      $1, data102<>(SB), Y11, Y2
 	VBLENDVPS   Y2, Y8, Y11, Y8
 	VCMPPS      $1, data103<>(SB), Y11, Y2
@@ -2143,7 +2143,8 @@ loop8:
 	VSQRTPS     Z24, Z25
 	VMULPS      0(DX), Z25, Z25
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VDIVPS      Z23, Z22, Z26
+	VMOVAPS     Z1, Z26
+	VDIVPS      Z23, Z22, K1, Z26
 	VPADDD.BCST data2<>(SB), Z26, Z27
 	VPANDND     Z27, Z15, Z28
 	VPSUBD      Z28, Z26, Z28
@@ -2162,8 +2163,8 @@ loop8:
 	VADDPS      Z28, Z29, Z28
 	VFMADD132PS.BCST data9<>(SB), Z28, Z27
 	VPADDD.BCST data123<>(SB), Z26, Z28
-	VPCMPD.BCST $1, data13<>(SB), Z28, K1
-	KORTESTW    K1, K1
+	VPCMPD.BCST $1, data13<>(SB), Z28, K2
+	KORTESTW    K2, K2
 	JNE         rare27
 
 block9:
@@ -2172,33 +2173,35 @@ block9:
 	VADDPS      Z26, Z27, Z26
 	VDIVPS      Z25, Z26, Z26
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      128(DX), Z24, Z24
-	VBROADCASTSS data14<>(SB), Z27
-	VFMADD213PS Z3, Z24, Z27
-	VSUBPS      Z3, Z27, Z28
-	VFMADD231PS.BCST data79<>(SB), Z28, Z24
-	VFMADD231PS.BCST data80<>(SB), Z28, Z24
+	VMOVAPS     Z1, Z27
+	VMULPS      128(DX), Z24, K1, Z27
+	VBROADCASTSS data14<>(SB), Z24
+	VFMADD213PS Z3, Z27, Z24
+	VSUBPS      Z3, Z24, Z28
+	VFMADD231PS.BCST data79<>(SB), Z28, Z27
+	VFMADD231PS.BCST data80<>(SB), Z28, Z27
 	VBROADCASTSS data18<>(SB), Z29
-	VFMADD213PS.BCST data81<>(SB), Z24, Z29
-	VFMADD213PS.BCST data82<>(SB), Z24, Z29
-	VFMADD213PS.BCST data83<>(SB), Z24, Z29
-	VFMADD213PS.BCST data84<>(SB), Z24, Z29
-	VFMADD213PS Z18, Z24, Z29
-	VFMADD213PS Z18, Z29, Z24
-	VPSLLD      $23, Z27, Z27
-	VPADDD      Z27, Z24, Z27
+	VFMADD213PS.BCST data81<>(SB), Z27, Z29
+	VFMADD213PS.BCST data82<>(SB), Z27, Z29
+	VFMADD213PS.BCST data83<>(SB), Z27, Z29
+	VFMADD213PS.BCST data84<>(SB), Z27, Z29
+	VFMADD213PS Z18, Z27, Z29
+	VFMADD213PS Z18, Z29, Z27
+	VPSLLD      $23, Z24, Z24
+	VPADDD      Z24, Z27, Z24
 	VANDPS      Z2, Z28, Z29
-	VCMPPS.BCST $1, data85<>(SB), Z29, K1
-	KORTESTW    K1, K1
+	VCMPPS.BCST $1, data85<>(SB), Z29, K2
+	KORTESTW    K2, K2
 	JCC         rare28
 
 block10:
 	// blackscholes.go:23: discounted := strike * scalar.Exp(-rate*t)
-	VMULPS      Z27, Z23, Z23
+	VMULPS      Z24, Z23, Z23
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      Z4, Z26, Z24
+	VMOVAPS     Z1, Z24
+	VMULPS      Z4, Z26, K1, Z24
 	VANDPS      Z2, Z24, Z27
-	VCMPPS      $1, Z18, Z27, K1
+	VCMPPS      $1, Z18, Z27, K2
 	VMULPS      Z27, Z27, Z28
 	VMOVAPS     Z28, Z29
 	VFMADD213PS Z6, Z5, Z29
@@ -2208,7 +2211,7 @@ block10:
 	VFMADD213PS Z10, Z28, Z29
 	VFMADD213PS Z11, Z28, Z29
 	VFMADD213PS Z27, Z27, Z29
-	KORTESTW    K1, K1
+	KORTESTW    K2, K2
 	JCS         block11
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
 	VMINPS      Z27, Z0, Z27
@@ -2226,7 +2229,7 @@ block10:
 	VFMADD213PS.BCST data99<>(SB), Z27, Z30
 	VMULPS      Z30, Z30, Z27
 	VFNMADD213PS Z18, Z27, Z27
-	VBLENDMPS   Z29, Z27, K1, Z29
+	VBLENDMPS   Z29, Z27, K2, Z29
 
 block11:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
@@ -2237,10 +2240,11 @@ block11:
 	VMULPS      Z24, Z22, Z24
 	VSUBPS      Z25, Z26, Z25
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMULPS      Z4, Z25, Z25
-	VANDPS      Z2, Z25, Z26
-	VCMPPS      $1, Z18, Z26, K1
-	VMULPS      Z26, Z26, Z27
+	VMOVAPS     Z1, Z26
+	VMULPS      Z4, Z25, K1, Z26
+	VANDPS      Z2, Z26, Z25
+	VCMPPS      $1, Z18, Z25, K1
+	VMULPS      Z25, Z25, Z27
 	VMOVAPS     Z27, Z28
 	VFMADD213PS Z6, Z5, Z28
 	VFMADD213PS Z7, Z27, Z28
@@ -2248,30 +2252,30 @@ block11:
 	VFMADD213PS Z9, Z27, Z28
 	VFMADD213PS Z10, Z27, Z28
 	VFMADD213PS Z11, Z27, Z28
-	VFMADD213PS Z26, Z26, Z28
+	VFMADD213PS Z25, Z25, Z28
 	KORTESTW    K1, K1
 	JCS         block12
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VMINPS      Z26, Z0, Z26
-	VSUBPS      Z18, Z26, Z26
-	VMULPS      Z26, Z26, Z27
+	VMINPS      Z25, Z0, Z25
+	VSUBPS      Z18, Z25, Z25
+	VMULPS      Z25, Z25, Z27
 	VMOVAPS     Z27, Z29
 	VFMADD213PS Z14, Z13, Z29
 	VFMADD213PS Z16, Z27, Z29
 	VMOVAPS     Z27, Z30
 	VFMADD213PS Z19, Z17, Z30
 	VFMADD213PS Z20, Z27, Z30
-	VFMADD213PS Z30, Z26, Z29
-	VFMADD213PS Z21, Z26, Z29
-	VFMADD213PS.BCST data98<>(SB), Z26, Z29
-	VFMADD213PS.BCST data99<>(SB), Z26, Z29
-	VMULPS      Z29, Z29, Z26
-	VFNMADD213PS Z18, Z26, Z26
-	VBLENDMPS   Z28, Z26, K1, Z28
+	VFMADD213PS Z30, Z25, Z29
+	VFMADD213PS Z21, Z25, Z29
+	VFMADD213PS.BCST data98<>(SB), Z25, Z29
+	VFMADD213PS.BCST data99<>(SB), Z25, Z29
+	VMULPS      Z29, Z29, Z25
+	VFNMADD213PS Z18, Z25, Z25
+	VBLENDMPS   Z28, Z25, K1, Z28
 
 block12:
 	// blackscholes.go:13: func normal(x float32) float32 { return 0.5 + 0.5*scalar.Erf(x*(1/math.Sqrt2)) }
-	VPTERNLOGD  $0x78, Z12, Z25, Z28
+	VPTERNLOGD  $0x78, Z12, Z26, Z28
 	VMULPS      Z1, Z28, Z25
 	VADDPS      Z1, Z25, Z25
 	// blackscholes.go:24: call := spot*normal(d1) - discounted*normal(d1-spread)
@@ -2666,15 +2670,15 @@ rare26:
 
 rare27:
 	// blackscholes.go:22: d1 := (scalar.Log(spot/strike) + (rate+0.5*volatility*volatility)*t) / spread
-	VCMPPS      $1, Z18, Z26, K2
+	VCMPPS      $1, Z18, Z26, K3
 	VMOVAPS     Z26, Z28
-	VMULPS.BCST data118<>(SB), Z26, K2, Z28
+	VMULPS.BCST data118<>(SB), Z26, K3, Z28
 	VPADDD.BCST data2<>(SB), Z28, Z29
 	VPANDND     Z29, Z15, Z30
 	VPSUBD      Z30, Z28, Z28
 	VPSRAD      $23, Z29, Z29
 	VCVTDQ2PS   Z29, Z29
-	VSUBPS.BCST data125<>(SB), Z29, K2, Z29
+	VSUBPS.BCST data125<>(SB), Z29, K3, Z29
 	VSUBPS      Z18, Z28, Z30
 	VADDPS      Z18, Z28, Z28
 	VDIVPS      Z28, Z30, Z28
@@ -2687,14 +2691,14 @@ rare27:
 	VFMADD213PS Z15, Z31, Z28
 	VADDPS      Z28, Z30, Z28
 	VFMADD132PS.BCST data9<>(SB), Z28, Z29
-	VCMPPS.BCST $1, data119<>(SB), Z26, K2
-	VBLENDMPS   Z29, Z26, K2, Z28
-	VCMPPS.BCST $1, data126<>(SB), Z26, K2
-	VBLENDMPS.BCST data127<>(SB), Z28, K2, Z28
-	VCMPPS.BCST $4, data126<>(SB), Z26, K2
+	VCMPPS.BCST $1, data119<>(SB), Z26, K3
+	VBLENDMPS   Z29, Z26, K3, Z28
+	VCMPPS.BCST $1, data126<>(SB), Z26, K3
+	VBLENDMPS.BCST data127<>(SB), Z28, K3, Z28
+	VCMPPS.BCST $4, data126<>(SB), Z26, K3
 	VBROADCASTSS data105<>(SB), Z26
-	VBLENDMPS   Z28, Z26, K2, Z28
-	VBLENDMPS   Z28, Z27, K1, Z27
+	VBLENDMPS   Z28, Z26, K3, Z28
+	VBLENDMPS   Z28, Z27, K2, Z27
 	VBROADCASTSS data3<>(SB), Z15
 	JMP         block9
 
@@ -2703,17 +2707,17 @@ rare28:
 	VBROADCASTSS data109<>(SB), Z29
 	VFMADD231PS Z1, Z28, Z29
 	VPSLLD      $23, Z29, Z30
-	VMULPS      Z30, Z24, Z24
+	VMULPS      Z30, Z27, Z27
 	VSUBPS.BCST data109<>(SB), Z29, Z29
 	VSUBPS      Z29, Z28, Z29
 	VADDPS.BCST data109<>(SB), Z29, Z29
 	VPSLLD      $23, Z29, Z29
-	VCMPPS.BCST $10, data120<>(SB), Z28, K2
+	VCMPPS.BCST $10, data120<>(SB), Z28, K3
 	VBROADCASTSS data119<>(SB), Z30
-	VMULPS      Z29, Z24, K2, Z30
-	VCMPPS.BCST $5, data121<>(SB), Z28, K2
-	VMOVDQU32.Z Z30, K2, Z24
-	VBLENDMPS   Z27, Z24, K1, Z27
+	VMULPS      Z29, Z27, K3, Z30
+	VCMPPS.BCST $5, data121<>(SB), Z28, K3
+	VMOVDQU32.Z Z30, K3, Z27
+	VBLENDMPS   Z24, Z27, K2, Z24
 	JMP         block10
 
 yield29:

@@ -747,6 +747,7 @@ block4:
 	MOVQ        src_ptr+16(FP), R10
 	MOVQ        $-1, R9
 	VBROADCASTSS data15<>(SB), Z6
+	VBROADCASTSS data27<>(SB), Z0
 	VBROADCASTSS data25<>(SB), Z17
 	VBROADCASTSS data39<>(SB), Z16
 	VBROADCASTSS data26<>(SB), Z15
@@ -771,40 +772,41 @@ loop5:
 	BZHIQ       R14, R9, AX
 	KMOVQ       AX, K1
 	// gelu.go:15: x := src[i] + bias[i]
-	VMOVDQU32.Z (R10)(CX*4), K1, Z0
-	VMOVDQU32.Z (R11)(CX*4), K1, Z1
-	VADDPS      Z1, Z0, Z0
+	VMOVDQU32.Z (R10)(CX*4), K1, Z1
+	VMOVDQU32.Z (R11)(CX*4), K1, Z3
+	VADDPS      Z3, Z1, Z1
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VMULPS      Z2, Z0, Z1
-	VMULPS      Z0, Z1, Z1
-	VSUBPS      Z1, Z5, Z1
-	VMULPS      Z1, Z0, Z1
-	VMOVAPS     Z1, Z3
+	VMULPS      Z2, Z1, Z3
+	VMULPS      Z1, Z3, Z3
+	VSUBPS      Z3, Z5, Z3
+	VMOVAPS     Z0, Z4
+	VMULPS      Z3, Z1, K1, Z4
+	VMOVAPS     Z4, Z3
 	VFMADD213PS Z7, Z8, Z3
-	VSUBPS      Z7, Z3, Z4
-	VFMADD231PS Z9, Z4, Z1
-	VFMADD231PS Z10, Z4, Z1
-	VMOVAPS     Z1, Z18
-	VFMADD213PS Z12, Z11, Z18
-	VFMADD213PS Z13, Z1, Z18
-	VFMADD213PS Z14, Z1, Z18
-	VFMADD213PS Z15, Z1, Z18
-	VFMADD213PS Z6, Z1, Z18
-	VFMADD213PS Z6, Z18, Z1
+	VSUBPS      Z7, Z3, Z18
+	VFMADD231PS Z9, Z18, Z4
+	VFMADD231PS Z10, Z18, Z4
+	VMOVAPS     Z4, Z19
+	VFMADD213PS Z12, Z11, Z19
+	VFMADD213PS Z13, Z4, Z19
+	VFMADD213PS Z14, Z4, Z19
+	VFMADD213PS Z15, Z4, Z19
+	VFMADD213PS Z6, Z4, Z19
+	VFMADD213PS Z6, Z19, Z4
 	VPSLLD      $23, Z3, Z3
-	VPADDD      Z3, Z1, Z3
-	VANDPS      Z16, Z4, Z18
-	VCMPPS      $1, Z17, Z18, K1
+	VPADDD      Z3, Z4, Z3
+	VANDPS      Z16, Z18, Z19
+	VCMPPS      $1, Z17, Z19, K1
 	KORTESTW    K1, K1
 	JCC         rare16
 
 block6:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VADDPS      Z6, Z3, Z1
-	VDIVPS      Z1, Z0, Z0
+	VADDPS      Z6, Z3, Z3
+	VDIVPS      Z3, Z1, Z1
 	BZHIQ       R14, R9, AX
 	KMOVQ       AX, K1
-	VMOVDQU32   Z0, K1, (R13)(CX*4)
+	VMOVDQU32   Z1, K1, (R13)(CX*4)
 	// gelu.go:14: for i := range dst {
 	ADDQ        R14, CX
 	CMPQ        CX, R8
@@ -986,20 +988,20 @@ rare15:
 
 rare16:
 	// gelu.go:16: dst[i] = x / (1 + scalar.Exp(x*(-2*root-2*root*0.044715*x*x)))
-	VBROADCASTSS data27<>(SB), Z18
-	VFMADD213PS.BCST data36<>(SB), Z4, Z18
-	VPSLLD      $23, Z18, Z19
-	VMULPS      Z19, Z1, Z1
-	VSUBPS.BCST data36<>(SB), Z18, Z18
-	VSUBPS      Z18, Z4, Z18
-	VADDPS.BCST data36<>(SB), Z18, Z18
-	VPSLLD      $23, Z18, Z18
-	VCMPPS.BCST $10, data37<>(SB), Z4, K2
-	VBROADCASTSS data40<>(SB), Z19
-	VMULPS      Z18, Z1, K2, Z19
-	VCMPPS.BCST $5, data38<>(SB), Z4, K2
-	VMOVDQU32.Z Z19, K2, Z1
-	VBLENDMPS   Z3, Z1, K1, Z3
+	VBROADCASTSS data36<>(SB), Z19
+	VFMADD231PS Z0, Z18, Z19
+	VPSLLD      $23, Z19, Z20
+	VMULPS      Z20, Z4, Z4
+	VSUBPS.BCST data36<>(SB), Z19, Z19
+	VSUBPS      Z19, Z18, Z19
+	VADDPS.BCST data36<>(SB), Z19, Z19
+	VPSLLD      $23, Z19, Z19
+	VCMPPS.BCST $10, data37<>(SB), Z18, K2
+	VBROADCASTSS data40<>(SB), Z20
+	VMULPS      Z19, Z4, K2, Z20
+	VCMPPS.BCST $5, data38<>(SB), Z18, K2
+	VMOVDQU32.Z Z20, K2, Z4
+	VBLENDMPS   Z3, Z4, K1, Z3
 	JMP         block6
 
 yield17:

@@ -839,27 +839,27 @@ TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// grey.go:11: for i := range grey {
 	MOVQ        grey_len+8(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// grey.go:11: for i := range grey {
 	MOVQ        rgba_len+24(FP), SI
 	XORL        DI, DI
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// grey.go:11: for i := range grey {
 	CMPQ        SI, $2
-	JLS         block7
+	JLS         block9
 	// grey.go:11: for i := range grey {
 	MOVQ        rgba_ptr+16(FP), DI
 	MOVQ        rgba_ptr+16(FP), R8
 	SUBQ        R8, DI
 	TESTQ       DI, DI
-	JLT         block11
+	JLT         block13
 	// grey.go:11: for i := range grey {
 	MOVQ        SI, R8
 	SUBQ        DI, R8
 	XORL        DI, DI
 	CMPQ        R8, $4
-	JLT         block7
+	JLT         block9
 	// grey.go:11: for i := range grey {
 	LEAQ        -3(SI), DI
 	SHRQ        $2, DI
@@ -886,19 +886,19 @@ TEXT ·lanesFromRGBAAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        DI, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        DI, DI
-	TESTB       R12, R12
-	JEQ         block7
+	TESTB       R10, R10
+	JEQ         block9
 	// grey.go:11: for i := range grey {
 	TESTQ       R8, R8
-	JLS         block6
+	JLS         block8
 	// grey.go:11: for i := range grey {
 	CMPQ        R8, $0x80
 	JCS         block4
 	// grey.go:11: for i := range grey {
 	CMPQ        R8, $0x800
-	JCC         rare12
+	JCC         rare14
 
 block1:
 	// grey.go:11: for i := range grey {
@@ -911,15 +911,15 @@ block1:
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data11<>(SB), Z4
 	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z12
 	VBROADCASTSS data2<>(SB), Z3
+	VMOVUPS     data12<>(SB), Z12
 
 loop2:
 	// grey.go:11: for i := range grey {
-	MOVQ        DI, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        DI, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
@@ -995,217 +995,231 @@ loop3:
 	VMOVUPS     Z0, 64(R10)(DI*1)
 	// grey.go:11: for i := range grey {
 	ADDQ        $128, DI
-	CMPQ        DI, R12
+	CMPQ        DI, R13
 	JLS         loop3
 	// grey.go:11: for i := range grey {
 	CMPQ        DI, R9
-	JLS         rare18
+	JLS         rare20
 
 block4:
 	// grey.go:11: for i := range grey {
-	CMPQ        DI, R8
-	JCC         block6
-	XORL        R13, R13
-	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        R8, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// grey.go:11: for i := range grey {
+	LEAQ        -64(R8), R9
+	LEAQ        -63(R8), R10
+	TESTB       R12, R12
+	CMOVQNE     R8, R10
+	MOVQ        grey_ptr+0(FP), R12
 	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        $-1, SI
 	VMOVUPS     data10<>(SB), Z2
 	VBROADCASTSS data5<>(SB), Z5
 	VBROADCASTSS data4<>(SB), Z8
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data11<>(SB), Z4
 	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z12
 	VBROADCASTSS data2<>(SB), Z3
-	MOVL        $0xc0, R14
-	MOVL        $0x80, R12
-	MOVL        $64, R9
+	VMOVUPS     data12<>(SB), Z12
 
 loop5:
 	// grey.go:11: for i := range grey {
-	MOVQ        R8, CX
-	SUBQ        DI, CX
-	CMPQ        CX, $64
-	CMOVQCC     R9, CX
+	CMPQ        DI, R9
+	CMOVQCC     R9, DI
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVQ        CX, AX
-	SHLQ        $2, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $64
-	CMOVQGE     R9, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  (R11)(DI*4), K1, Z0
-	MOVQ        AX, DX
-	CMPQ        AX, $0x80
-	CMOVQGE     R12, DX
-	SUBQ        $64, DX
-	TESTQ       DX, DX
-	CMOVQLE     R13, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K2
-	VMOVDQU8.Z  64(R11)(DI*4), K2, Z7
-	MOVQ        AX, DX
-	CMPQ        AX, $0xc0
-	CMOVQGE     R14, DX
-	SUBQ        $0x80, DX
-	TESTQ       DX, DX
-	CMOVQLE     R13, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K3
-	VMOVDQU8.Z  128(R11)(DI*4), K3, Z9
-	SUBQ        $0xc0, AX
-	TESTQ       AX, AX
-	CMOVQLE     R13, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU8.Z  192(R11)(DI*4), K4, Z10
-	VMOVDQU8.Z  (R11)(DI*4), K1, Z11
-	VMOVDQU8.Z  64(R11)(DI*4), K2, Z13
-	VMOVDQU8.Z  128(R11)(DI*4), K3, Z14
-	VMOVDQU8.Z  192(R11)(DI*4), K4, Z15
-	VMOVDQU8.Z  (R11)(DI*4), K1, Z16
-	VMOVDQU8.Z  64(R11)(DI*4), K2, Z17
-	VMOVDQU8.Z  128(R11)(DI*4), K3, Z18
-	VMOVDQU8.Z  192(R11)(DI*4), K4, Z19
+	VMOVUPS     (R11)(DI*4), Z0
+	VMOVUPS     64(R11)(DI*4), Z7
+	VMOVUPS     128(R11)(DI*4), Z9
+	VMOVUPS     192(R11)(DI*4), Z10
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	VPERMT2B    Z7, Z12, Z0
-	VPERMT2B    Z10, Z12, Z9
+	VMOVAPS     Z0, Z11
+	VPERMT2B    Z7, Z12, Z11
+	VMOVAPS     Z9, Z13
+	VPERMT2B    Z10, Z12, Z13
+	VPANDD      Z1, Z11, Z14
+	VPANDD      Z1, Z13, Z15
+	VPMULLW     Z3, Z14, Z14
+	VPMULLW     Z3, Z15, Z15
+	VPSRLW      $8, Z11, Z11
+	VPSRLW      $8, Z13, Z13
+	VPMULLW     Z6, Z11, Z11
+	VPMULLW     Z6, Z13, Z13
+	VPADDW      Z11, Z14, Z11
+	VPADDW      Z13, Z15, Z13
+	VPERMT2B    Z7, Z4, Z0
+	VPERMT2B    Z10, Z4, Z9
 	VPANDD      Z1, Z0, Z0
 	VPANDD      Z1, Z9, Z7
-	VPMULLW     Z3, Z0, Z0
-	VPMULLW     Z3, Z7, Z7
-	VPERMT2B    Z13, Z12, Z11
-	VPERMT2B    Z15, Z12, Z14
-	VPSRLW      $8, Z11, Z9
-	VPSRLW      $8, Z14, Z10
-	VPMULLW     Z6, Z9, Z9
-	VPMULLW     Z6, Z10, Z10
-	VPADDW      Z9, Z0, Z0
-	VPADDW      Z10, Z7, Z7
-	VPERMT2B    Z17, Z4, Z16
-	VPERMT2B    Z19, Z4, Z18
-	VPANDD      Z1, Z16, Z9
-	VPANDD      Z1, Z18, Z10
-	VPMULLW     Z8, Z9, Z9
-	VPMULLW     Z8, Z10, Z10
-	VPADDW      Z9, Z0, Z0
-	VPADDW      Z10, Z7, Z7
+	VPMULLW     Z8, Z0, Z0
+	VPMULLW     Z8, Z7, Z7
+	VPADDW      Z0, Z11, Z0
+	VPADDW      Z7, Z13, Z7
 	VPADDW      Z5, Z0, Z0
 	VPADDW      Z5, Z7, Z7
 	VPSRLW      $8, Z0, Z0
 	VPSRLW      $8, Z7, Z7
 	VPACKUSWB   Z7, Z0, Z0
 	VPERMD      Z0, Z2, Z0
-	BZHIQ       CX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU8    Z0, K1, (R10)(DI*1)
+	VMOVUPS     Z0, (R12)(DI*1)
 	// grey.go:11: for i := range grey {
-	ADDQ        CX, DI
-	CMPQ        DI, R8
+	ADDQ        $64, DI
+	CMPQ        DI, R10
 	JCS         loop5
 
 block6:
 	// grey.go:11: for i := range grey {
-	CMPQ        DI, BX
-	JEQ         done10
-
-block7:
-	MOVQ        rgba_len+24(FP), SI
-	MOVQ        grey_ptr+0(FP), R10
+	CMPQ        DI, R8
+	JCC         block8
+	MOVQ        grey_ptr+0(FP), R12
 	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        $-1, R9
+	VBROADCASTSS data5<>(SB), Y6
+	VBROADCASTSS data4<>(SB), Y5
+	VBROADCASTSS data1<>(SB), Y2
+	VMOVUPS     data13<>(SB), Z1
+	VBROADCASTSS data3<>(SB), Y4
+	VMOVUPS     data14<>(SB), Z0
+	VBROADCASTSS data2<>(SB), Y3
+	MOVL        $16, R10
 
-loop8:
+loop7:
 	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R12)
-	JLS         yield19
+	MOVQ        R8, R13
+	SUBQ        DI, R13
+	CMPQ        R13, $16
+	CMOVQCC     R10, R13
+	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
+	MOVQ        R13, R14
+	SHLQ        $2, R14
+	BZHIQ       R14, R9, R14
+	KMOVQ       R14, K1
+	VMOVDQU8.Z  (R11)(DI*4), K1, Z7
+	VMOVDQU8.Z  (R11)(DI*4), K1, Z8
+	VMOVDQU8.Z  (R11)(DI*4), K1, Z9
+	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	VPERMB      Z7, Z0, Z7
+	VPANDD      Y2, Y7, Y7
+	VPMULLW     Y3, Y7, Y7
+	VPERMB      Z8, Z0, Z8
+	VPSRLW      $8, Y8, Y8
+	VPMULLW     Y4, Y8, Y8
+	VPADDW      Y8, Y7, Y7
+	VPERMB      Z9, Z1, Z8
+	VPANDD      Y2, Y8, Y8
+	VPMULLW     Y5, Y8, Y8
+	VPADDW      Y8, Y7, Y7
+	VPADDW      Y6, Y7, Y7
+	VPSRLW      $8, Y7, Y7
+	VPMOVWB     Y7, X7
+	BZHIQ       R13, R9, R14
+	KMOVQ       R14, K1
+	VMOVDQU8    X7, K1, (R12)(DI*1)
+	// grey.go:11: for i := range grey {
+	ADDQ        R13, DI
+	CMPQ        DI, R8
+	JCS         loop7
+
+block8:
+	// grey.go:11: for i := range grey {
+	CMPQ        DI, BX
+	JEQ         done12
 
 block9:
+	MOVQ        grey_ptr+0(FP), R12
+	MOVQ        rgba_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop10:
+	// grey.go:11: for i := range grey {
+	CMPQ        SP, 16(R13)
+	JLS         yield21
+
+block11:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVQ        DI, R8
 	SHLQ        $2, R8
 	CMPQ        R8, SI
-	JCC         done23
+	JCC         done25
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVBLZX     (R11)(DI*4), R9
-	LEAQ        1(R8), R13
-	CMPQ        R13, SI
-	JCC         done22
+	LEAQ        1(R8), R10
+	CMPQ        R10, SI
+	JCC         done24
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
-	MOVBLZX     1(R11)(DI*4), R13
+	MOVBLZX     1(R11)(DI*4), R10
 	ADDQ        $2, R8
 	CMPQ        R8, SI
-	JCC         done21
+	JCC         done23
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVBLZX     2(R11)(DI*4), R8
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	IMUL3L      $0x4d, R9, R9
-	IMUL3L      $0x96, R13, R13
-	ADDL        R13, R9
+	IMUL3L      $0x96, R10, R10
+	ADDL        R10, R9
 	IMUL3L      $29, R8, R8
 	LEAL        128(R9)(R8*1), R8
 	MOVWLZX     R8, R8
 	SHRL        $8, R8
 	CMPQ        DI, BX
-	JCC         done20
+	JCC         done22
 	// grey.go:13: grey[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	MOVB        R8, (R10)(DI*1)
+	MOVB        R8, (R12)(DI*1)
 	// grey.go:11: for i := range grey {
 	ADDQ        $1, DI
 	CMPQ        DI, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+done12:
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block11:
+block13:
 	XORL        DI, DI
-	JMP         block7
+	JMP         block9
 
-rare12:
+rare14:
 	// grey.go:11: for i := range grey {
 	MOVQ        grey_ptr+0(FP), DI
 	NEGQ        DI
 	ANDL        $63, DI
 	TESTQ       DI, DI
-	JEQ         rare13
+	JEQ         rare15
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	MOVQ        DI, R9
 	SHLQ        $2, R9
 	MOVQ        R9, R10
 	CMPQ        R9, $64
-	CMOVQGE     data13<>(SB), R10
+	CMOVQGE     data15<>(SB), R10
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R10
 	KMOVQ       R10, K1
 	MOVQ        rgba_ptr+16(FP), R10
 	VMOVDQU8.Z  (R10), K1, Z0
-	MOVQ        R9, R12
+	MOVQ        R9, R13
 	CMPQ        R9, $0x80
-	CMOVQGE     data14<>(SB), R12
-	SUBQ        $64, R12
-	XORL        R13, R13
-	TESTQ       R12, R12
-	CMOVQLE     R13, R12
-	BZHIQ       R12, R11, R12
-	KMOVQ       R12, K2
+	CMOVQGE     data16<>(SB), R13
+	SUBQ        $64, R13
+	XORL        R14, R14
+	TESTQ       R13, R13
+	CMOVQLE     R14, R13
+	BZHIQ       R13, R11, R13
+	KMOVQ       R13, K2
 	VMOVDQU8.Z  64(R10), K2, Z1
-	MOVQ        R9, R12
+	MOVQ        R9, R13
 	CMPQ        R9, $0xc0
-	CMOVQGE     data15<>(SB), R12
-	SUBQ        $0x80, R12
-	TESTQ       R12, R12
-	CMOVQLE     R13, R12
-	BZHIQ       R12, R11, R12
-	KMOVQ       R12, K3
+	CMOVQGE     data17<>(SB), R13
+	SUBQ        $0x80, R13
+	TESTQ       R13, R13
+	CMOVQLE     R14, R13
+	BZHIQ       R13, R11, R13
+	KMOVQ       R13, K3
 	VMOVDQU8.Z  128(R10), K3, Z2
 	SUBQ        $0xc0, R9
 	TESTQ       R9, R9
-	CMOVQLE     R13, R9
+	CMOVQLE     R14, R9
 	BZHIQ       R9, R11, R9
 	KMOVQ       R9, K4
 	VMOVDQU8.Z  192(R10), K4, Z3
@@ -1258,12 +1272,12 @@ rare12:
 	KMOVQ       R9, K1
 	MOVQ        grey_ptr+0(FP), R9
 	VMOVDQU8    Z0, K1, (R9)
-	JMP         rare14
+	JMP         rare16
 
-rare13:
+rare15:
 	XORL        DI, DI
 
-rare14:
+rare16:
 	// grey.go:11: for i := range grey {
 	CMPQ        R8, $0x4ccccc
 	JCS         block1
@@ -1277,24 +1291,24 @@ rare14:
 	// grey.go:11: for i := range grey {
 	LEAQ        -320(R8), R10
 	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VMOVUPS     data10<>(SB), Z2
 	VBROADCASTSS data5<>(SB), Z5
 	VBROADCASTSS data4<>(SB), Z8
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data11<>(SB), Z4
 	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z12
 	VBROADCASTSS data2<>(SB), Z3
+	VMOVUPS     data12<>(SB), Z12
 
-loop15:
+loop17:
 	// grey.go:11: for i := range grey {
-	MOVQ        DI, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R10, R13
-	CMOVQCS     R10, R13
+	MOVQ        DI, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R10, R14
+	CMOVQCS     R10, R14
 
-loop16:
+loop18:
 	// grey.go:12: r, g, b := int(rgba[4*i]), int(rgba[4*i+1]), int(rgba[4*i+2])
 	VMOVUPS     (R11)(DI*4), Z0
 	VMOVUPS     64(R11)(DI*4), Z7
@@ -1332,19 +1346,20 @@ loop16:
 	VMOVNTPS    Z0, (R9)(DI*1)
 	// grey.go:11: for i := range grey {
 	ADDQ        $64, DI
-	CMPQ        DI, R13
-	JLS         loop16
+	CMPQ        DI, R14
+	JLS         loop18
 	// grey.go:11: for i := range grey {
 	CMPQ        DI, R10
-	JHI         rare17
+	JHI         rare19
 	// grey.go:11: for i := range grey {
-	CMPQ        SP, 16(R12)
-	JHI         loop15
+	CMPQ        SP, 16(R13)
+	JHI         loop17
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        DI, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1352,37 +1367,39 @@ loop16:
 	MOVQ        grey_len+8(FP), BX
 	MOVQ        grey_ptr+0(FP), R9
 	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VMOVUPS     data10<>(SB), Z2
 	VBROADCASTSS data5<>(SB), Z5
 	VBROADCASTSS data4<>(SB), Z8
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data11<>(SB), Z4
 	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z12
 	VBROADCASTSS data2<>(SB), Z3
+	VMOVUPS     data12<>(SB), Z12
 	MOVQ        0(SP), DI
-	MOVQ        16(SP), R10
+	MOVQ        24(SP), R10
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), R8
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
-	JMP         loop15
+	JMP         loop17
 
-rare17:
+rare19:
 	// grey.go:11: for i := range grey {
 	SFENCE
 	JMP         block1
 
-rare18:
+rare20:
 	// grey.go:11: for i := range grey {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        DI, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -1390,40 +1407,41 @@ rare18:
 	MOVQ        grey_len+8(FP), BX
 	MOVQ        grey_ptr+0(FP), R10
 	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VMOVUPS     data10<>(SB), Z2
 	VBROADCASTSS data5<>(SB), Z5
 	VBROADCASTSS data4<>(SB), Z8
 	VBROADCASTSS data1<>(SB), Z1
 	VMOVUPS     data11<>(SB), Z4
 	VBROADCASTSS data3<>(SB), Z6
-	VMOVUPS     data12<>(SB), Z12
 	VBROADCASTSS data2<>(SB), Z3
+	VMOVUPS     data12<>(SB), Z12
 	MOVQ        0(SP), DI
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), R8
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop2
 
-yield19:
+yield21:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        DI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), DI
 	MOVQ        rgba_len+24(FP), SI
 	MOVQ        grey_len+8(FP), BX
-	MOVQ        grey_ptr+0(FP), R10
+	MOVQ        grey_ptr+0(FP), R12
 	MOVQ        rgba_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done20:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        DI, r1+40(FP)
@@ -1431,7 +1449,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -1439,15 +1457,15 @@ done21:
 	VZEROUPPER
 	RET
 
-done22:
+done24:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
-	MOVQ        R13, r1+40(FP)
+	MOVQ        R10, r1+40(FP)
 	MOVQ        SI, r2+48(FP)
 	VZEROUPPER
 	RET
 
-done23:
+done25:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -1525,11 +1543,23 @@ DATA data12<>+48(SB)/8, $0x6d6c696865646160
 DATA data12<>+56(SB)/8, $0x7d7c797875747170
 GLOBL data12<>(SB), RODATA|NOPTR, $64
 
-DATA data13<>+0(SB)/8, $0x0000000000000040
-GLOBL data13<>(SB), RODATA|NOPTR, $8
+DATA data13<>+0(SB)/8, $0x0f0e0b0a07060302
+DATA data13<>+8(SB)/8, $0x1f1e1b1a17161312
+DATA data13<>+16(SB)/8, $0x2f2e2b2a27262322
+DATA data13<>+24(SB)/8, $0x3f3e3b3a37363332
+GLOBL data13<>(SB), RODATA|NOPTR, $64
 
-DATA data14<>+0(SB)/8, $0x0000000000000080
-GLOBL data14<>(SB), RODATA|NOPTR, $8
+DATA data14<>+0(SB)/8, $0x0d0c090805040100
+DATA data14<>+8(SB)/8, $0x1d1c191815141110
+DATA data14<>+16(SB)/8, $0x2d2c292825242120
+DATA data14<>+24(SB)/8, $0x3d3c393835343130
+GLOBL data14<>(SB), RODATA|NOPTR, $64
 
-DATA data15<>+0(SB)/8, $0x00000000000000c0
+DATA data15<>+0(SB)/8, $0x0000000000000040
 GLOBL data15<>(SB), RODATA|NOPTR, $8
+
+DATA data16<>+0(SB)/8, $0x0000000000000080
+GLOBL data16<>(SB), RODATA|NOPTR, $8
+
+DATA data17<>+0(SB)/8, $0x00000000000000c0
+GLOBL data17<>(SB), RODATA|NOPTR, $8

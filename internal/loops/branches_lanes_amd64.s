@@ -3320,12 +3320,12 @@ done52:
 	RET
 
 // func lanesGradeAVX512(dst_ptr unsafe.Pointer, dst_len int64, scores_ptr unsafe.Pointer, scores_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesGradeAVX512(SB), NOSPLIT, $56-56
+TEXT ·lanesGradeAVX512(SB), NOSPLIT, $64-56
 	NO_LOCAL_POINTERS
 	// branches.go:25: for i, s := range scores {
 	MOVQ        scores_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done14
+	JLE         done18
 	MOVQ        dst_len+8(FP), R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVL        $0x41, R10
@@ -3337,16 +3337,16 @@ TEXT ·lanesGradeAVX512(SB), NOSPLIT, $56-56
 
 loop1:
 	CMPQ        SP, 16(DI)
-	JLS         yield15
+	JLS         yield19
 
 block2:
 	// branches.go:25: for i, s := range scores {
 	LEAQ        1(SI), R14
 	CMPQ        SI, BX
-	JGE         block10
+	JGE         block14
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, BX
-	JCC         block10
+	JCC         block14
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R12
 	JCS         block4
@@ -3357,7 +3357,7 @@ block2:
 	JLT         block3
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SI, R12
-	JCC         done17
+	JCC         done21
 	// branches.go:31: case s >= 70:
 	MOVQ        R13, AX
 	CMPL        CX, $0x46
@@ -3408,308 +3408,353 @@ block4:
 	XORL        CX, CX
 	CMPQ        R11, R10
 	SETLE       CX
-	ORL         CX, R9
-	TESTB       R9, R9
-	JEQ         block10
+	ORL         R9, CX
+	TESTB       CX, CX
+	JEQ         block14
 	// branches.go:25: for i, s := range scores {
-	XORL        R11, R11
 	TESTQ       AX, AX
-	JLS         block9
+	JLS         block12
 	// branches.go:25: for i, s := range scores {
 	CMPQ        AX, $0x100
 	JCS         block7
 	// branches.go:25: for i, s := range scores {
-	LEAQ        -256(AX), R9
-	LEAQ        (R8)(SI*4), R10
+	LEAQ        -256(AX), R10
+	LEAQ        (R8)(SI*4), R11
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data16<>(SB), Z1
+	VXORPS      X2, X2, X2
 	VBROADCASTSS data17<>(SB), Z4
 	VBROADCASTSS data14<>(SB), Z3
 	VBROADCASTSS data27<>(SB), Z5
-	VBROADCASTSS data16<>(SB), Z1
-	VBROADCASTSS data12<>(SB), Z0
-	VXORPS      X2, X2, X2
 	MOVQ        24(SP), CX
+	XORL        R13, R13
 
 loop5:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        R11, DX
+	MOVQ        R13, DX
 	ORQ         $0x3fff, DX
-	CMPQ        R9, DX
-	CMOVQCS     R9, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 	PCALIGN     $64
 
 loop6:
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     (R10)(R11*4), Z6
-	VMOVUPS     64(R10)(R11*4), Z7
-	VMOVUPS     128(R10)(R11*4), Z8
-	VMOVUPS     192(R10)(R11*4), Z9
+	VMOVUPS     (R11)(R13*4), Z6
+	VMOVUPS     64(R11)(R13*4), Z7
+	VMOVUPS     128(R11)(R13*4), Z8
+	VMOVUPS     192(R11)(R13*4), Z9
 	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z7, K1
-	VPCMPD      $1, Z0, Z8, K2
-	VPCMPD      $1, Z0, Z9, K3
-	KUNPCKWD    K2, K3, K2
-	VPCMPD      $1, Z0, Z6, K3
-	KUNPCKWD    K3, K1, K1
+	VPCMPD      $1, Z0, Z6, K1
+	VPCMPD      $1, Z0, Z7, K2
+	VPCMPD      $1, Z0, Z8, K3
+	KUNPCKWD    K1, K2, K1
+	VPCMPD      $1, Z0, Z9, K2
+	KUNPCKWD    K3, K2, K2
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z7, K3
-	VPCMPD      $1, Z1, Z8, K4
-	VPCMPD      $1, Z1, Z9, K5
-	KUNPCKWD    K4, K5, K4
+	VPCMPD      $1, Z1, Z6, K3
+	VPCMPD      $1, Z1, Z7, K4
+	VPCMPD      $1, Z1, Z8, K5
+	KUNPCKWD    K3, K4, K3
 	KUNPCKDQ    K1, K2, K1
 	VPBLENDMB   Z5, Z3, K1, Z10
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K1
-	VPCMPD      $5, Z2, Z8, K2
-	VPCMPD      $5, Z2, Z9, K5
+	VPCMPD      $5, Z2, Z6, K1
+	VPCMPD      $5, Z2, Z7, K2
+	VPCMPD      $5, Z2, Z8, K4
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z6, K6
-	KUNPCKWD    K6, K3, K3
-	KUNPCKDQ    K3, K4, K3
-	VPBLENDMB   Z10, Z4, K3, Z7
+	VPCMPD      $1, Z1, Z9, K6
+	KUNPCKWD    K5, K6, K5
+	KUNPCKDQ    K3, K5, K3
+	VPBLENDMB   Z10, Z4, K3, Z6
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K2, K5, K2
+	KUNPCKWD    K1, K2, K1
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K3
+	VPCMPD      $5, Z2, Z9, K2
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K4, K2, K2
 	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z7, K1, (CX)(R11*1)
+	VMOVDQU8    Z6, K1, (CX)(R13*1)
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     384(R10)(R11*4), Z6
-	VMOVUPS     448(R10)(R11*4), Z7
+	VMOVUPS     256(R11)(R13*4), Z6
+	VMOVUPS     320(R11)(R13*4), Z7
 	// branches.go:31: case s >= 70:
 	VPCMPD      $1, Z0, Z6, K1
 	VPCMPD      $1, Z0, Z7, K2
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     256(R10)(R11*4), Z8
-	VMOVUPS     320(R10)(R11*4), Z9
+	VMOVUPS     384(R11)(R13*4), Z8
+	VMOVUPS     448(R11)(R13*4), Z9
 	// branches.go:31: case s >= 70:
 	VPCMPD      $1, Z0, Z8, K3
 	VPCMPD      $1, Z0, Z9, K4
-	KUNPCKWD    K3, K4, K3
 	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
 	// branches.go:29: case s >= 90:
-	KUNPCKDQ    K3, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VPBLENDMB   Z5, Z3, K1, Z10
-	VPCMPD      $1, Z1, Z8, K1
-	VPCMPD      $1, Z1, Z9, K2
-	VPCMPD      $1, Z1, Z6, K3
-	VPCMPD      $1, Z1, Z7, K4
+	VPCMPD      $1, Z1, Z6, K1
+	VPCMPD      $1, Z1, Z7, K2
+	VPCMPD      $1, Z1, Z8, K3
+	VPCMPD      $1, Z1, Z9, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
 	VPBLENDMB   Z10, Z4, K1, Z10
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z8, K1
-	VPCMPD      $5, Z2, Z9, K2
-	VPCMPD      $5, Z2, Z6, K3
-	VPCMPD      $5, Z2, Z7, K4
+	VPCMPD      $5, Z2, Z6, K1
+	VPCMPD      $5, Z2, Z7, K2
+	VPCMPD      $5, Z2, Z8, K3
+	VPCMPD      $5, Z2, Z9, K4
 	// branches.go:30: dst[i] = 'A'
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z10, K1, 64(CX)(R11*1)
+	VMOVDQU8    Z10, K1, 64(CX)(R13*1)
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     512(R10)(R11*4), Z6
-	VMOVUPS     576(R10)(R11*4), Z7
-	VMOVUPS     640(R10)(R11*4), Z8
-	VMOVUPS     704(R10)(R11*4), Z9
+	VMOVUPS     512(R11)(R13*4), Z6
+	VMOVUPS     576(R11)(R13*4), Z7
+	VMOVUPS     640(R11)(R13*4), Z8
+	VMOVUPS     704(R11)(R13*4), Z9
 	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z7, K1
-	VPCMPD      $1, Z0, Z8, K2
-	VPCMPD      $1, Z0, Z9, K3
-	KUNPCKWD    K2, K3, K2
-	VPCMPD      $1, Z0, Z6, K3
-	KUNPCKWD    K3, K1, K1
+	VPCMPD      $1, Z0, Z6, K1
+	VPCMPD      $1, Z0, Z7, K2
+	VPCMPD      $1, Z0, Z8, K3
+	KUNPCKWD    K1, K2, K1
+	VPCMPD      $1, Z0, Z9, K2
+	KUNPCKWD    K3, K2, K2
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z7, K3
-	VPCMPD      $1, Z1, Z8, K4
-	VPCMPD      $1, Z1, Z9, K5
-	KUNPCKWD    K4, K5, K4
+	VPCMPD      $1, Z1, Z6, K3
+	VPCMPD      $1, Z1, Z7, K4
+	VPCMPD      $1, Z1, Z8, K5
+	KUNPCKWD    K3, K4, K3
 	KUNPCKDQ    K1, K2, K1
 	VPBLENDMB   Z5, Z3, K1, Z10
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z7, K1
-	VPCMPD      $5, Z2, Z8, K2
-	VPCMPD      $5, Z2, Z9, K5
+	VPCMPD      $5, Z2, Z6, K1
+	VPCMPD      $5, Z2, Z7, K2
+	VPCMPD      $5, Z2, Z8, K4
 	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z6, K6
-	KUNPCKWD    K6, K3, K3
-	KUNPCKDQ    K3, K4, K3
-	VPBLENDMB   Z10, Z4, K3, Z7
+	VPCMPD      $1, Z1, Z9, K6
+	KUNPCKWD    K5, K6, K5
+	KUNPCKDQ    K3, K5, K3
+	VPBLENDMB   Z10, Z4, K3, Z6
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K2, K5, K2
+	KUNPCKWD    K1, K2, K1
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K3
+	VPCMPD      $5, Z2, Z9, K2
 	// branches.go:30: dst[i] = 'A'
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K4, K2, K2
 	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z7, K1, 128(CX)(R11*1)
+	VMOVDQU8    Z6, K1, 128(CX)(R13*1)
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     896(R10)(R11*4), Z6
-	VMOVUPS     960(R10)(R11*4), Z7
+	VMOVUPS     768(R11)(R13*4), Z6
+	VMOVUPS     832(R11)(R13*4), Z7
 	// branches.go:31: case s >= 70:
 	VPCMPD      $1, Z0, Z6, K1
 	VPCMPD      $1, Z0, Z7, K2
 	// branches.go:25: for i, s := range scores {
-	VMOVUPS     768(R10)(R11*4), Z8
-	VMOVUPS     832(R10)(R11*4), Z9
+	VMOVUPS     896(R11)(R13*4), Z8
+	VMOVUPS     960(R11)(R13*4), Z9
 	// branches.go:31: case s >= 70:
 	VPCMPD      $1, Z0, Z8, K3
 	VPCMPD      $1, Z0, Z9, K4
-	KUNPCKWD    K3, K4, K3
 	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
 	// branches.go:29: case s >= 90:
-	KUNPCKDQ    K3, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VPBLENDMB   Z5, Z3, K1, Z10
-	VPCMPD      $1, Z1, Z8, K1
-	VPCMPD      $1, Z1, Z9, K2
-	VPCMPD      $1, Z1, Z6, K3
-	VPCMPD      $1, Z1, Z7, K4
+	VPCMPD      $1, Z1, Z6, K1
+	VPCMPD      $1, Z1, Z7, K2
+	VPCMPD      $1, Z1, Z8, K3
+	VPCMPD      $1, Z1, Z9, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
 	VPBLENDMB   Z10, Z4, K1, Z10
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z8, K1
-	VPCMPD      $5, Z2, Z9, K2
-	VPCMPD      $5, Z2, Z6, K3
-	VPCMPD      $5, Z2, Z7, K4
+	VPCMPD      $5, Z2, Z6, K1
+	VPCMPD      $5, Z2, Z7, K2
+	VPCMPD      $5, Z2, Z8, K3
+	VPCMPD      $5, Z2, Z9, K4
 	// branches.go:30: dst[i] = 'A'
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
-	VMOVDQU8    Z10, K1, 192(CX)(R11*1)
+	VMOVDQU8    Z10, K1, 192(CX)(R13*1)
 	// branches.go:25: for i, s := range scores {
-	ADDQ        $256, R11
-	CMPQ        R11, DX
+	ADDQ        $256, R13
+	CMPQ        R13, DX
 	JLS         loop6
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R11, R9
-	JLS         rare16
+	CMPQ        R13, R10
+	JHI         block8
+	JMP         rare20
 
 block7:
+	XORL        R13, R13
+
+block8:
 	// branches.go:25: for i, s := range scores {
-	CMPQ        R11, AX
-	JCC         block9
+	MOVQ        AX, R10
+	SUBQ        R13, R10
+	CMPQ        R10, $64
+	JCS         block10
 	// branches.go:25: for i, s := range scores {
+	LEAQ        -64(AX), R10
+	LEAQ        -63(AX), R11
+	TESTB       R9, R9
+	CMOVQNE     AX, R11
 	MOVQ        SI, R9
 	SHLQ        $2, R9
-	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data16<>(SB), Z1
+	VXORPS      X2, X2, X2
 	VBROADCASTSS data17<>(SB), Z4
 	VBROADCASTSS data14<>(SB), Z3
 	VBROADCASTSS data27<>(SB), Z5
-	VBROADCASTSS data16<>(SB), Z1
-	VBROADCASTSS data12<>(SB), Z0
-	VXORPS      X2, X2, X2
-	MOVQ        $-1, R12
-	MOVL        $64, R10
 
-loop8:
+loop9:
 	// branches.go:25: for i, s := range scores {
-	MOVQ        AX, R13
-	SUBQ        R11, R13
-	CMPQ        R13, $64
+	CMPQ        R13, R10
 	CMOVQCC     R10, R13
-	LEAQ        (R9)(R11*4), CX
-	BZHIQ       R13, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R8)(CX*1), K1, Z6
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R8)(CX*1), K2, Z7
-	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R8)(CX*1), K2, Z8
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R8)(CX*1), K2, Z9
+	LEAQ        (R9)(R13*4), DX
+	VMOVUPS     (R8)(DX*1), Z6
+	VMOVUPS     64(R8)(DX*1), Z7
+	VMOVUPS     128(R8)(DX*1), Z8
+	VMOVUPS     192(R8)(DX*1), Z9
 	// branches.go:31: case s >= 70:
-	VPCMPD      $1, Z0, Z6, K2
-	VPCMPD      $1, Z0, Z7, K3
-	VPCMPD      $1, Z0, Z8, K4
-	VPCMPD      $1, Z0, Z9, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
+	VPCMPD      $1, Z0, Z6, K1
+	VPCMPD      $1, Z0, Z7, K2
+	VPCMPD      $1, Z0, Z8, K3
+	VPCMPD      $1, Z0, Z9, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
 	// branches.go:29: case s >= 90:
-	KUNPCKDQ    K2, K3, K2
-	VPBLENDMB   Z5, Z3, K2, Z10
+	VPCMPD      $1, Z1, Z6, K3
+	VPCMPD      $1, Z1, Z7, K4
+	VPCMPD      $1, Z1, Z8, K5
+	VPCMPD      $1, Z1, Z9, K6
+	KUNPCKWD    K3, K4, K3
+	KUNPCKWD    K5, K6, K4
+	KUNPCKDQ    K1, K2, K1
+	VPBLENDMB   Z5, Z3, K1, Z10
+	KUNPCKDQ    K3, K4, K1
+	VPBLENDMB   Z10, Z4, K1, Z10
 	// branches.go:27: case s < 0:
-	VPCMPD      $5, Z2, Z6, K2
-	VPCMPD      $5, Z2, Z7, K3
-	VPCMPD      $5, Z2, Z8, K4
-	VPCMPD      $5, Z2, Z9, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	KANDQ       K2, K1, K1
-	// branches.go:29: case s >= 90:
-	VPCMPD      $1, Z1, Z6, K2
-	VPCMPD      $1, Z1, Z7, K3
-	VPCMPD      $1, Z1, Z8, K4
-	VPCMPD      $1, Z1, Z9, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VPBLENDMB   Z10, Z4, K2, Z6
+	VPCMPD      $5, Z2, Z6, K1
+	VPCMPD      $5, Z2, Z7, K2
+	VPCMPD      $5, Z2, Z8, K3
+	VPCMPD      $5, Z2, Z9, K4
 	// branches.go:30: dst[i] = 'A'
-	LEAQ        (SI)(R11*1), CX
-	VMOVDQU8    Z6, K1, (BX)(CX*1)
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	LEAQ        (SI)(R13*1), DX
+	VMOVDQU8    Z10, K1, (CX)(DX*1)
 	// branches.go:25: for i, s := range scores {
-	ADDQ        R13, R11
-	CMPQ        R11, AX
-	JCS         loop8
-
-block9:
-	// branches.go:25: for i, s := range scores {
-	CMPQ        R11, R14
-	JEQ         done14
-	// branches.go:25: for i, s := range scores {
-	ADDQ        R11, SI
+	ADDQ        $64, R13
+	CMPQ        R13, R11
+	JCS         loop9
 
 block10:
-	MOVQ        scores_len+24(FP), R11
+	// branches.go:25: for i, s := range scores {
+	CMPQ        R13, AX
+	JCC         block13
+	// branches.go:25: for i, s := range scores {
+	MOVQ        SI, R9
+	SHLQ        $2, R9
+	MOVQ        dst_ptr+0(FP), CX
+	VBROADCASTSS data17<>(SB), X1
+	VBROADCASTSS data14<>(SB), X0
+	VBROADCASTSS data27<>(SB), X4
+	VBROADCASTSS data12<>(SB), Z3
+	VBROADCASTSS data16<>(SB), Z5
+	VXORPS      X2, X2, X2
+	MOVQ        $-1, R10
+	MOVL        $16, BX
+
+loop11:
+	// branches.go:25: for i, s := range scores {
+	MOVQ        AX, R11
+	SUBQ        R13, R11
+	CMPQ        R11, $16
+	CMOVQCC     BX, R11
+	LEAQ        (R9)(R13*4), R12
+	BZHIQ       R11, R10, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R8)(R12*1), K1, Z6
+	// branches.go:27: case s < 0:
+	VPCMPD      $5, Z2, Z6, K1, K1
+	// branches.go:29: case s >= 90:
+	VPCMPD      $1, Z3, Z6, K2
+	VPBLENDMB   X4, X0, K2, X7
+	VPCMPD      $1, Z5, Z6, K2
+	VPBLENDMB   X7, X1, K2, X6
+	// branches.go:30: dst[i] = 'A'
+	LEAQ        (SI)(R13*1), R12
+	VMOVDQU8    X6, K1, (CX)(R12*1)
+	// branches.go:25: for i, s := range scores {
+	ADDQ        R11, R13
+	CMPQ        R13, AX
+	JCS         loop11
+	JMP         block13
+
+block12:
+	XORL        R13, R13
+
+block13:
+	// branches.go:25: for i, s := range scores {
+	CMPQ        R13, R14
+	JEQ         done18
+	// branches.go:25: for i, s := range scores {
+	ADDQ        R13, SI
+
+block14:
+	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
 	MOVL        $0x41, R10
 	MOVL        $0x46, R13
 	MOVL        $0x42, R9
 
-loop11:
+loop15:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SP, 16(DI)
-	JLS         yield18
+	JLS         yield22
 
-block12:
-	CMPQ        SI, R11
-	JCC         done20
+block16:
+	CMPQ        SI, BX
+	JCC         done24
 	// branches.go:25: for i, s := range scores {
-	MOVL        (R8)(SI*4), R14
+	MOVL        (R8)(SI*4), R11
 	// branches.go:27: case s < 0:
-	TESTL       R14, R14
-	JLT         block13
+	TESTL       R11, R11
+	JLT         block17
 	// branches.go:30: dst[i] = 'A'
 	CMPQ        SI, R12
-	JCC         done19
+	JCC         done23
 	// branches.go:31: case s >= 70:
-	MOVQ        R13, CX
-	CMPL        R14, $0x46
-	CMOVLGE     R9, CX
+	MOVQ        R13, R14
+	CMPL        R11, $0x46
+	CMOVLGE     R9, R14
 	// branches.go:30: dst[i] = 'A'
-	CMPL        R14, $0x5a
-	CMOVLGE     R10, CX
-	MOVB        CX, (BX)(SI*1)
+	CMPL        R11, $0x5a
+	CMOVLGE     R10, R14
+	MOVB        R14, (CX)(SI*1)
 
-block13:
+block17:
 	// branches.go:25: for i, s := range scores {
 	ADDQ        $1, SI
-	CMPQ        SI, R11
-	JLT         loop11
+	CMPQ        SI, BX
+	JLT         loop15
 
-done14:
+done18:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-yield15:
+yield19:
 	MOVQ        SI, 0(SP)
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
@@ -3723,14 +3768,15 @@ yield15:
 	MOVQ        (TLS), DI
 	JMP         block2
 
-rare16:
+rare20:
 	// branches.go:25: for i, s := range scores {
 	CMPQ        SP, 16(DI)
 	JHI         loop5
 	MOVQ        SI, 0(SP)
-	MOVQ        R11, 32(SP)
-	MOVQ        R10, 48(SP)
-	MOVQ        R9, 40(SP)
+	MOVQ        R13, 56(SP)
+	MOVQ        R11, 48(SP)
+	MOVQ        R10, 40(SP)
+	MOVQ        R9, 32(SP)
 	MOVQ        CX, 24(SP)
 	MOVQ        AX, 16(SP)
 	MOVQ        R14, 8(SP)
@@ -3755,46 +3801,46 @@ rare16:
 	MOVQ        0(SP), SI
 	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
-	MOVL        $0x46, R13
 	MOVQ        scores_ptr+16(FP), R8
 	MOVQ        (TLS), DI
+	VBROADCASTSS data12<>(SB), Z0
+	VBROADCASTSS data16<>(SB), Z1
+	VXORPS      X2, X2, X2
 	VBROADCASTSS data17<>(SB), Z4
 	VBROADCASTSS data14<>(SB), Z3
 	VBROADCASTSS data27<>(SB), Z5
-	VBROADCASTSS data16<>(SB), Z1
-	VBROADCASTSS data12<>(SB), Z0
-	VXORPS      X2, X2, X2
-	MOVQ        32(SP), R11
-	MOVQ        48(SP), R10
-	MOVQ        40(SP), R9
+	MOVQ        56(SP), R13
+	MOVQ        48(SP), R11
+	MOVQ        40(SP), R10
+	MOVQ        32(SP), R9
 	MOVQ        24(SP), CX
 	MOVQ        16(SP), AX
 	MOVQ        8(SP), R14
 	JMP         loop5
 
-done17:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
 	MOVQ        R12, r2+48(FP)
 	RET
 
-yield18:
+yield22:
 	MOVQ        SI, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), SI
-	MOVQ        scores_len+24(FP), R11
+	MOVQ        scores_len+24(FP), BX
 	MOVQ        dst_len+8(FP), R12
-	MOVQ        dst_ptr+0(FP), BX
+	MOVQ        dst_ptr+0(FP), CX
 	MOVL        $0x41, R10
 	MOVL        $0x46, R13
 	MOVL        $0x42, R9
 	MOVQ        scores_ptr+16(FP), R8
 	MOVQ        (TLS), DI
-	JMP         block12
+	JMP         block16
 
-done19:
+done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
@@ -3802,11 +3848,11 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
-	MOVL        $1, BX
-	MOVQ        BX, r0+32(FP)
+done24:
+	MOVL        $1, DI
+	MOVQ        DI, r0+32(FP)
 	MOVQ        SI, r1+40(FP)
-	MOVQ        R11, r2+48(FP)
+	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
 

@@ -4069,12 +4069,12 @@ TEXT ·lanesLevelsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// integers.go:42: for i, v := range x {
 	MOVQ        x_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done11
 	// integers.go:42: for i, v := range x {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block6
+	JLS         block8
 	// integers.go:42: for i, v := range x {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -4096,13 +4096,13 @@ TEXT ·lanesLevelsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        R9, R9
-	TESTB       R12, R12
-	JEQ         block6
+	TESTB       R10, R10
+	JEQ         block8
 	// integers.go:42: for i, v := range x {
 	TESTQ       DI, DI
-	JLS         block5
+	JLS         block7
 	// integers.go:42: for i, v := range x {
 	CMPQ        DI, $0x80
 	JCS         block3
@@ -4110,17 +4110,17 @@ TEXT ·lanesLevelsAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	LEAQ        -128(DI), R8
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	VMOVUPS     data29<>(SB), Z3
 	VBROADCASTSS data49<>(SB), Z2
 	VBROADCASTSS data46<>(SB), Z1
 	VBROADCASTSS data47<>(SB), Z0
+	VMOVUPS     data29<>(SB), Z3
 
 loop1:
 	// integers.go:42: for i, v := range x {
-	MOVQ        R9, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R8, R12
-	CMOVQCS     R8, R12
+	MOVQ        R9, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R8, R13
+	CMOVQCS     R8, R13
 	PCALIGN     $64
 
 loop2:
@@ -4154,7 +4154,7 @@ loop2:
 	KANDW       K3, K2, K2
 	KANDW       K2, K1, K1
 	KORTESTW    K1, K1
-	JCC         block5
+	JCC         block7
 	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
 	VCVTTPS2DQ  Z4, Z4
 	VCVTTPS2DQ  Z5, Z5
@@ -4184,53 +4184,50 @@ loop2:
 	VMOVUPS     Z4, 64(R11)(R9*1)
 	// integers.go:42: for i, v := range x {
 	ADDQ        $128, R9
-	CMPQ        R9, R12
+	CMPQ        R9, R13
 	JLS         loop2
 	// integers.go:42: for i, v := range x {
 	CMPQ        R9, R8
-	JLS         rare10
+	JLS         rare12
 
 block3:
 	// integers.go:42: for i, v := range x {
-	CMPQ        R9, DI
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        $-1, R8
-	VMOVUPS     data29<>(SB), Z3
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $64
+	JCS         block5
+	// integers.go:42: for i, v := range x {
+	LEAQ        -64(DI), R8
+	LEAQ        -63(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
 	VBROADCASTSS data49<>(SB), Z2
 	VBROADCASTSS data46<>(SB), Z1
 	VBROADCASTSS data47<>(SB), Z0
-	MOVL        $64, R12
+	VMOVUPS     data29<>(SB), Z3
 
 loop4:
 	// integers.go:42: for i, v := range x {
-	MOVQ        DI, R13
-	SUBQ        R9, R13
-	CMPQ        R13, $64
-	CMOVQCC     R12, R13
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	VMOVDQU32.Z (R10)(R9*4), K1, Z4
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*4), K2, Z5
-	KSHIFTRQ    $32, K1, K3
-	VMOVDQU32.Z 128(R10)(R9*4), K3, Z6
-	KSHIFTRQ    $48, K1, K4
-	VMOVDQU32.Z 192(R10)(R9*4), K4, Z7
+	CMPQ        R9, R8
+	CMOVQCC     R8, R9
+	VMOVUPS     (R11)(R9*4), Z4
+	VMOVUPS     64(R11)(R9*4), Z5
+	VMOVUPS     128(R11)(R9*4), Z6
+	VMOVUPS     192(R11)(R9*4), Z7
 	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
 	VANDPS      Z0, Z4, Z8
 	VANDPS      Z0, Z5, Z9
 	VANDPS      Z0, Z6, Z10
 	VANDPS      Z0, Z7, Z11
-	VCMPPS      $5, Z1, Z8, K1, K1
-	VCMPPS      $5, Z1, Z9, K2, K2
-	VCMPPS      $5, Z1, Z10, K3, K3
-	VCMPPS      $5, Z1, Z11, K4, K4
-	KORW        K2, K1, K1
-	KORW        K4, K3, K2
-	KORTESTW    K2, K1
-	JNE         block5
+	VCMPPS      $1, Z1, Z8, K1
+	VCMPPS      $1, Z1, Z9, K1, K1
+	VCMPPS      $1, Z1, Z10, K2
+	VCMPPS      $1, Z1, Z11, K2, K2
+	KANDW       K2, K1, K1
+	KORTESTW    K1, K1
+	JCC         block7
 	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
 	VCVTTPS2DQ  Z4, Z4
 	VCVTTPS2DQ  Z5, Z5
@@ -4240,45 +4237,83 @@ loop4:
 	VPADDD      Z2, Z5, Z5
 	VPADDD      Z2, Z6, Z6
 	VPADDD      Z2, Z7, Z7
-	// integers.go:24: if v < 0 {
 	VPACKSSDW   Z5, Z4, Z4
 	VPACKSSDW   Z7, Z6, Z5
 	VPACKUSWB   Z5, Z4, Z4
 	VPERMD      Z4, Z3, Z4
-	BZHIQ       R13, R8, R14
-	KMOVQ       R14, K1
-	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	VMOVDQU8    Z4, K1, (R11)(R9*1)
+	VMOVUPS     Z4, (R12)(R9*1)
 	// integers.go:42: for i, v := range x {
-	ADDQ        R13, R9
-	CMPQ        R9, DI
+	ADDQ        $64, R9
+	CMPQ        R9, R10
 	JCS         loop4
 
 block5:
 	// integers.go:42: for i, v := range x {
-	CMPQ        R9, BX
-	JEQ         done9
+	CMPQ        R9, DI
+	JCC         block7
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        $-1, R8
+	VXORPS      X3, X3, X3
+	VBROADCASTSS data49<>(SB), Z2
+	VBROADCASTSS data46<>(SB), Z1
+	VBROADCASTSS data47<>(SB), Z0
+	MOVL        $16, R10
 
-block6:
-	XORL        R13, R13
-	MOVQ        dst_ptr+0(FP), R11
+loop6:
+	// integers.go:42: for i, v := range x {
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $16
+	CMOVQCC     R10, R13
+	BZHIQ       R13, R8, R14
+	KMOVQ       R14, K1
+	VMOVDQU32.Z (R11)(R9*4), K1, Z4
+	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VANDPS      Z0, Z4, Z5
+	VCMPPS      $5, Z1, Z5, K1, K1
+	KORTESTW    K1, K1
+	JNE         block7
+	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VCVTTPS2DQ  Z4, Z4
+	VPADDD      Z2, Z4, Z4
+	// integers.go:24: if v < 0 {
+	VPMAXSD     Z3, Z4, Z4
+	VPMOVUSDB   Z4, X4
+	BZHIQ       R13, R8, R14
+	KMOVQ       R14, K1
+	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
+	VMOVDQU8    X4, K1, (R12)(R9*1)
+	// integers.go:42: for i, v := range x {
+	ADDQ        R13, R9
+	CMPQ        R9, DI
+	JCS         loop6
+
+block7:
+	// integers.go:42: for i, v := range x {
+	CMPQ        R9, BX
+	JEQ         done11
+
+block8:
+	XORL        R10, R10
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        $0xff, R8
 	VBROADCASTSS data50<>(SB), X1
 	MOVQ        $0x7fffffffffffffff, DI
 	VBROADCASTSS data51<>(SB), X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
 
-loop7:
+loop9:
 	// integers.go:42: for i, v := range x {
-	CMPQ        SP, 16(R12)
-	JLS         yield11
+	CMPQ        SP, 16(R13)
+	JLS         yield13
 
-block8:
+block10:
 	CMPQ        R9, BX
-	JCC         done13
+	JCC         done15
 	// integers.go:42: for i, v := range x {
-	VMOVSS      (R10)(R9*4), X2
+	VMOVSS      (R11)(R9*4), X2
 	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
 	VCMPSS      $0, X2, X2, K1
 	VMOVDQU32.Z X2, K1, X2
@@ -4292,33 +4327,34 @@ block8:
 	CMOVQGE     R8, R14
 	// integers.go:24: if v < 0 {
 	TESTQ       R14, R14
-	CMOVQLE     R13, R14
+	CMOVQLE     R10, R14
 	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
 	CMPQ        R9, SI
-	JCC         done12
+	JCC         done14
 	// integers.go:43: dst[i] = clip(int(scalar.Convert[int64](v)) + 128)
-	MOVB        R14, (R11)(R9*1)
+	MOVB        R14, (R12)(R9*1)
 	// integers.go:42: for i, v := range x {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
-	JLT         loop7
+	JLT         loop9
 
-done9:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+done11:
+	XORL        R10, R10
+	MOVQ        R10, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare12:
 	// integers.go:42: for i, v := range x {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop1
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
-	MOVQ        R8, 16(SP)
+	MOVQ        R8, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -4326,41 +4362,42 @@ rare10:
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	VMOVUPS     data29<>(SB), Z3
+	MOVQ        (TLS), R13
 	VBROADCASTSS data49<>(SB), Z2
 	VBROADCASTSS data46<>(SB), Z1
 	VBROADCASTSS data47<>(SB), Z0
+	VMOVUPS     data29<>(SB), Z3
 	MOVQ        0(SP), R9
-	MOVQ        16(SP), R8
+	MOVQ        24(SP), R8
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop1
 
-yield11:
+yield13:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R9, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	XORL        R13, R13
+	XORL        R10, R10
 	MOVQ        0(SP), R9
 	MOVQ        x_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_ptr+0(FP), R12
 	MOVL        $0xff, R8
 	VBROADCASTSS data50<>(SB), X1
 	MOVQ        $0x7fffffffffffffff, DI
 	VBROADCASTSS data51<>(SB), X0
-	MOVQ        x_ptr+16(FP), R10
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        x_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block8
+	JMP         block10
 
-done12:
+done14:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -4368,7 +4405,7 @@ done12:
 	VZEROUPPER
 	RET
 
-done13:
+done15:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R9, r1+40(FP)

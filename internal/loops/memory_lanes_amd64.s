@@ -1647,26 +1647,26 @@ TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMPQ        pix_len+8(FP), $3
-	JLE         done9
+	JLE         done11
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	XORL        R8, R8
 	CMPQ        pix_len+8(FP), $2
-	JLS         block6
+	JLS         block8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        pix_len+8(FP), BX
 	TESTQ       BX, BX
-	JLS         block6
+	JLS         block8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        pix_ptr+0(FP), SI
 	MOVQ        pix_ptr+0(FP), DI
 	SUBQ        DI, SI
 	TESTQ       SI, SI
-	JLT         block6
+	JLT         block8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        BX, DI
 	SUBQ        SI, DI
 	CMPQ        DI, $4
-	JLT         block6
+	JLT         block8
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        -3(BX), SI
 	ADDQ        $-1, SI
@@ -1682,7 +1682,7 @@ TEXT ·lanesSwapRedBlueAVX512(SB), NOSPLIT|NOFRAME, $0-40
 	CMOVQCS     R8, DI
 	XORL        R8, R8
 	TESTQ       DI, DI
-	JLS         block5
+	JLS         block7
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMPQ        DI, $0x100
 	JCS         block3
@@ -1764,129 +1764,120 @@ loop2:
 	JLS         loop2
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMPQ        R8, SI
-	JLS         rare10
+	JLS         rare12
 
 block3:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	CMPQ        R8, DI
-	JCC         block5
-	XORL        R10, R10
+	MOVQ        DI, SI
+	SUBQ        R8, SI
+	CMPQ        SI, $64
+	JCS         block5
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	LEAQ        -64(DI), SI
 	MOVQ        pix_ptr+0(FP), R9
-	VXORPS      X2, X2, X2
-	VMOVUPS     data10<>(SB), Z1
 	KMOVQ       data9<>(SB), K1
-	VMOVUPS     data11<>(SB), Z4
-	VMOVUPS     data12<>(SB), Z3
-	VBROADCASTSS data13<>(SB), Z5
-	VMOVUPS     data14<>(SB), Z0
-	MOVQ        $-1, SI
-	MOVL        $0xc0, R13
-	MOVL        $0x80, R12
-	MOVL        $64, R11
+	VBROADCASTF32X4 data8<>(SB), Z0
 
 loop4:
-	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	MOVQ        DI, R14
-	SUBQ        R8, R14
-	CMPQ        R14, $64
-	CMOVQCC     R11, R14
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	MOVQ        R14, CX
-	SHLQ        $2, CX
-	MOVQ        CX, AX
-	CMPQ        CX, $64
-	CMOVQGE     R11, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K2
-	VMOVDQU8.Z  (R9)(R8*4), K2, Z6
-	MOVQ        CX, AX
-	CMPQ        CX, $0x80
-	CMOVQGE     R12, AX
-	SUBQ        $64, AX
-	TESTQ       AX, AX
-	CMOVQLE     R10, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K3
-	VMOVDQU8.Z  64(R9)(R8*4), K3, Z7
-	MOVQ        CX, AX
-	CMPQ        CX, $0xc0
-	CMOVQGE     R13, AX
-	SUBQ        $0x80, AX
-	TESTQ       AX, AX
-	CMOVQLE     R10, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K4
-	VMOVDQU8.Z  128(R9)(R8*4), K4, Z8
-	SUBQ        $0xc0, CX
-	TESTQ       CX, CX
-	CMOVQLE     R10, CX
-	BZHIQ       CX, SI, CX
-	KMOVQ       CX, K5
-	VMOVDQU8.Z  192(R9)(R8*4), K5, Z9
-	VMOVDQU8.Z  (R9)(R8*4), K2, Z10
-	VMOVDQU8.Z  64(R9)(R8*4), K3, Z11
-	VMOVDQU8.Z  128(R9)(R8*4), K4, Z12
-	VMOVDQU8.Z  192(R9)(R8*4), K5, Z13
+	VMOVUPS     (R9)(R8*4), Z1
+	VMOVUPS     64(R9)(R8*4), Z2
+	VMOVUPS     128(R9)(R8*4), Z3
+	VMOVUPS     192(R9)(R8*4), Z4
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	SHLXQ       R14, SI, CX
-	CMPQ        R14, $64
-	CMOVQCC     R10, CX
-	NOTQ        CX
-	VPERMT2B    Z10, Z0, Z6
-	VPERMT2B    Z11, Z0, Z7
-	VPERMT2B    Z12, Z0, Z8
-	VPERMT2B    Z13, Z0, Z9
+	VPSHUFB     Z0, Z1, Z1
+	VPSHUFB     Z0, Z2, Z2
+	VPSHUFB     Z0, Z3, Z3
+	VPSHUFB     Z0, Z4, Z4
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
-	KMOVQ       CX, K2
-	VMOVDQU8.Z  Z5, K2, Z10
-	VPERMB      Z10, Z3, Z11
-	VPERMB      Z10, Z4, Z10
-	VPMOVZXBW   Y11, Z12
-	VPERMB.Z    Z11, Z1, K1, Z11
-	VPMOVZXBW   Y10, Z13
-	VPERMB.Z    Z10, Z1, K1, Z10
-	VPCMPB      $1, Z2, Z12, K2
-	VPCMPB      $1, Z2, Z11, K3
-	VPCMPB      $1, Z2, Z13, K4
-	VPCMPB      $1, Z2, Z10, K5
-	VMOVDQU8    Z6, K2, (R9)(R8*4)
-	VMOVDQU8    Z7, K3, 64(R9)(R8*4)
-	VMOVDQU8    Z8, K4, 128(R9)(R8*4)
-	VMOVDQU8    Z9, K5, 192(R9)(R8*4)
+	VMOVDQU8    Z1, K1, (R9)(R8*4)
+	VMOVDQU8    Z2, K1, 64(R9)(R8*4)
+	VMOVDQU8    Z3, K1, 128(R9)(R8*4)
+	VMOVDQU8    Z4, K1, 192(R9)(R8*4)
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
-	ADDQ        R14, R8
-	CMPQ        R8, DI
-	JCS         loop4
+	ADDQ        $64, R8
+	CMPQ        R8, SI
+	JLS         loop4
 
 block5:
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	CMPQ        R8, DI
+	JCC         block7
+	MOVQ        pix_ptr+0(FP), R9
+	VXORPS      X4, X4, X4
+	KMOVQ       data10<>(SB), K1
+	VMOVUPS     data11<>(SB), Z2
+	VXORPS      X0, X0, X0
+	VBROADCASTSS data12<>(SB), X3
+	VMOVUPS     data13<>(SB), Z1
+	MOVQ        $-1, SI
+	MOVL        $16, R10
+
+loop6:
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	MOVQ        DI, R11
+	SUBQ        R8, R11
+	CMPQ        R11, $16
+	CMOVQCC     R10, R11
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	MOVQ        R11, R12
+	SHLQ        $2, R12
+	BZHIQ       R12, SI, R12
+	KMOVQ       R12, K2
+	VMOVDQU8.Z  (R9)(R8*4), K2, Z5
+	VMOVDQU8.Z  (R9)(R8*4), K2, Z6
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	SHLXQ       R11, SI, R12
+	NOTQ        R12
+	VPERMT2B    Z6, Z1, Z5
+	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
+	KMOVW       R12, K2
+	VMOVDQU8.Z  X3, K2, X6
+	VPUNPCKLBW  X6, X6, X7
+	VPUNPCKHBW  X6, X6, X6
+	VPUNPCKLBW  X0, X7, X8
+	VPUNPCKHBW  X0, X7, X7
+	VPUNPCKLBW  X0, X6, X9
+	VPUNPCKHBW  X0, X6, X6
+	VINSERTI32X4 $1, X7, Y8, Y7
+	VPERMT2D    Z6, Z2, Z9
+	VPBLENDMD   Z9, Z7, K1, Z6
+	VPCMPB      $1, Z4, Z6, K2
+	VMOVDQU8    Z5, K2, (R9)(R8*4)
+	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
+	ADDQ        R11, R8
+	CMPQ        R8, DI
+	JCS         loop6
+
+block7:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	LEAQ        -1(R8), SI
 	SHLQ        $2, SI
 	ADDQ        $7, SI
 	CMPQ        SI, BX
-	JGE         done9
+	JGE         done11
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	SHLQ        $2, R8
 
-block6:
+block8:
 	MOVQ        pix_len+8(FP), BX
 	MOVQ        pix_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 
-loop7:
+loop9:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	CMPQ        SP, 16(R10)
-	JLS         yield11
+	JLS         yield13
 
-block8:
+block10:
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	LEAQ        2(R8), SI
 	CMPQ        SI, BX
-	JCC         done13
+	JCC         done15
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	MOVBLZX     2(R9)(R8*1), SI
 	CMPQ        R8, BX
-	JCC         done12
+	JCC         done14
 	// memory.go:19: pix[i], pix[i+2] = pix[i+2], pix[i]
 	MOVBLZX     (R9)(R8*1), DI
 	MOVB        SI, (R9)(R8*1)
@@ -1895,15 +1886,15 @@ block8:
 	LEAQ        7(R8), SI
 	ADDQ        $4, R8
 	CMPQ        SI, BX
-	JLT         loop7
+	JLT         loop9
 
-done9:
-	XORL        R10, R10
-	MOVQ        R10, r0+16(FP)
+done11:
+	XORL        BX, BX
+	MOVQ        BX, r0+16(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+rare12:
 	// memory.go:18: for i := 0; i+3 < len(pix); i += 4 {
 	MOVQ        (TLS), R10
 	CMPQ        SP, 16(R10)
@@ -1920,15 +1911,15 @@ rare10:
 	MOVQ        pix_ptr+0(FP), R9
 	MOVQ        (TLS), R10
 	KMOVQ       data9<>(SB), K1
-	MOVQ        16(SP), R8
 	VBROADCASTF32X4 data8<>(SB), Z0
+	MOVQ        16(SP), R8
 	MOVQ        24(SP), SI
 	MOVQ        8(SP), DI
 	ADJSP       $-32
 	POPQ        BP
 	JMP         loop1
 
-yield11:
+yield13:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $32
@@ -1941,9 +1932,9 @@ yield11:
 	MOVQ        (TLS), R10
 	ADJSP       $-32
 	POPQ        BP
-	JMP         block8
+	JMP         block10
 
-done12:
+done14:
 	MOVL        $1, SI
 	MOVQ        SI, r0+16(FP)
 	MOVQ        R8, r1+24(FP)
@@ -1951,7 +1942,7 @@ done12:
 	VZEROUPPER
 	RET
 
-done13:
+done15:
 	MOVL        $1, DI
 	MOVQ        DI, r0+16(FP)
 	MOVQ        SI, r1+24(FP)
@@ -2017,36 +2008,36 @@ TEXT ·lanesLumaAVX2(SB), NOSPLIT, $64-56
 	VINSERTI128 $1, -32(R10)(R9*1), Y1, Y1
 	VMOVUPS     -64(R10)(R9*1), X2
 	VINSERTI128 $1, -16(R10)(R9*1), Y2, Y2
-	VBROADCASTF128 data15<>(SB), Y3
+	VBROADCASTF128 data14<>(SB), Y3
 	VPBLENDVB   Y3, Y1, Y0, Y4
-	VBROADCASTF128 data16<>(SB), Y5
+	VBROADCASTF128 data15<>(SB), Y5
 	VPBLENDVB   Y5, Y2, Y4, Y4
-	VPSHUFB     data17<>(SB), Y4, Y4
+	VPSHUFB     data16<>(SB), Y4, Y4
 	VEXTRACTI128 $1, Y4, X6
 	VPMOVZXBW   X4, Y4
 	VPMOVZXBW   X6, Y6
-	VBROADCASTSS data18<>(SB), Y7
+	VBROADCASTSS data17<>(SB), Y7
 	VPMULLW     Y7, Y4, Y4
 	VPMULLW     Y7, Y6, Y6
 	VPBLENDVB   Y5, Y0, Y1, Y8
 	VPBLENDVB   Y3, Y2, Y8, Y8
-	VPSHUFB     data19<>(SB), Y8, Y8
+	VPSHUFB     data18<>(SB), Y8, Y8
 	VEXTRACTI128 $1, Y8, X9
 	VPMOVZXBW   X8, Y8
 	VPMOVZXBW   X9, Y9
-	VBROADCASTSS data20<>(SB), Y10
+	VBROADCASTSS data19<>(SB), Y10
 	VPMULLW     Y10, Y8, Y8
 	VPMULLW     Y10, Y9, Y9
 	VPADDW      Y8, Y4, Y4
 	VPADDW      Y9, Y6, Y6
 	VPBLENDVB   Y3, Y0, Y1, Y0
-	VBROADCASTF128 data21<>(SB), Y1
+	VBROADCASTF128 data20<>(SB), Y1
 	VPBLENDVB   Y1, Y0, Y2, Y0
-	VPSHUFB     data22<>(SB), Y0, Y0
+	VPSHUFB     data21<>(SB), Y0, Y0
 	VEXTRACTI128 $1, Y0, X2
 	VPMOVZXBW   X0, Y0
 	VPMOVZXBW   X2, Y2
-	VBROADCASTSS data23<>(SB), Y8
+	VBROADCASTSS data22<>(SB), Y8
 	VPMULLW     Y8, Y0, Y0
 	VPMULLW     Y8, Y2, Y2
 	VPADDW      Y0, Y4, Y0
@@ -2067,9 +2058,9 @@ block1:
 	LEAQ        -64(DI), R11
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTF128 data25<>(SB), Y0
-	VBROADCASTF128 data26<>(SB), Y11
+	VBROADCASTF128 data23<>(SB), Y4
+	VBROADCASTF128 data24<>(SB), Y0
+	VBROADCASTF128 data25<>(SB), Y11
 
 loop2:
 	// memory.go:25: for i := range dst {
@@ -2177,9 +2168,9 @@ block4:
 	JCS         block6
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTF128 data25<>(SB), Y0
-	VBROADCASTF128 data26<>(SB), Y11
+	VBROADCASTF128 data23<>(SB), Y4
+	VBROADCASTF128 data24<>(SB), Y0
+	VBROADCASTF128 data25<>(SB), Y11
 
 loop5:
 	// memory.go:26: dst[i] = uint8((77*int(rgb[3*i]) + 150*int(rgb[3*i+1]) + 29*int(rgb[3*i+2])) >> 8)
@@ -2245,30 +2236,30 @@ block7:
 	VMOVUPS     32(R10), X0
 	VMOVUPS     (R10), X1
 	VMOVUPS     16(R10), X2
-	VMOVUPS     data15<>(SB), X3
+	VMOVUPS     data14<>(SB), X3
 	VPBLENDVB   X3, X2, X1, X4
-	VMOVUPS     data16<>(SB), X5
+	VMOVUPS     data15<>(SB), X5
 	VPBLENDVB   X5, X0, X4, X4
-	VMOVUPS     data26<>(SB), X6
+	VMOVUPS     data25<>(SB), X6
 	VPSHUFB     X6, X4, X4
 	VPMOVZXBW   X4, Y4
-	VBROADCASTSS data18<>(SB), Y7
+	VBROADCASTSS data17<>(SB), Y7
 	VPMULLW     Y7, Y4, Y4
 	VPBLENDVB   X5, X1, X2, X8
 	VPBLENDVB   X3, X0, X8, X8
-	VMOVUPS     data25<>(SB), X9
+	VMOVUPS     data24<>(SB), X9
 	VPSHUFB     X9, X8, X8
 	VPMOVZXBW   X8, Y8
-	VBROADCASTSS data20<>(SB), Y10
+	VBROADCASTSS data19<>(SB), Y10
 	VPMULLW     Y10, Y8, Y8
 	VPADDW      Y8, Y4, Y4
 	VPBLENDVB   X3, X1, X2, X1
-	VMOVUPS     data21<>(SB), X2
+	VMOVUPS     data20<>(SB), X2
 	VPBLENDVB   X2, X1, X0, X0
-	VMOVUPS     data24<>(SB), X1
+	VMOVUPS     data23<>(SB), X1
 	VPSHUFB     X1, X0, X0
 	VPMOVZXBW   X0, Y0
-	VBROADCASTSS data23<>(SB), Y8
+	VBROADCASTSS data22<>(SB), Y8
 	VPMULLW     Y8, Y0, Y0
 	VPADDW      Y0, Y4, Y0
 	VPSRLW      $8, Y0, Y0
@@ -2294,7 +2285,7 @@ block7:
 	VPMULLW     Y8, Y1, Y1
 	VPADDW      Y1, Y5, Y1
 	VPSRLW      $8, Y1, Y1
-	VBROADCASTF128 data27<>(SB), Y2
+	VBROADCASTF128 data26<>(SB), Y2
 	VPSHUFB     Y2, Y0, Y0
 	VPERMQ      $8, Y0, Y0
 	MOVQ        dst_ptr+0(FP), R12
@@ -2313,31 +2304,31 @@ block8:
 	VMOVUPS     (R10), X0
 	VMOVSD      16(R10), X1
 	VINSERTI128 $1, X1, Y0, Y0
-	VMOVUPS     data28<>(SB), X1
+	VMOVUPS     data27<>(SB), X1
 	VPSHUFB     X1, X0, X2
 	VEXTRACTI128 $1, Y0, X3
-	VMOVUPS     data29<>(SB), X4
+	VMOVUPS     data28<>(SB), X4
 	VPSHUFB     X4, X3, X5
 	VPOR        X5, X2, X2
 	VPMOVZXBW   X2, X2
-	VBROADCASTSS data18<>(SB), X5
+	VBROADCASTSS data17<>(SB), X5
 	VPMULLW     X5, X2, X2
-	VMOVUPS     data30<>(SB), X6
+	VMOVUPS     data29<>(SB), X6
 	VPSHUFB     X6, X0, X7
-	VMOVUPS     data31<>(SB), X8
+	VMOVUPS     data30<>(SB), X8
 	VPSHUFB     X8, X3, X9
 	VPOR        X9, X7, X7
 	VPMOVZXBW   X7, X7
-	VBROADCASTSS data20<>(SB), X9
+	VBROADCASTSS data19<>(SB), X9
 	VPMULLW     X9, X7, X7
 	VPADDW      X7, X2, X2
-	VMOVUPS     data32<>(SB), X7
+	VMOVUPS     data31<>(SB), X7
 	VPSHUFB     X7, X0, X0
-	VMOVUPS     data33<>(SB), X10
+	VMOVUPS     data32<>(SB), X10
 	VPSHUFB     X10, X3, X3
 	VPOR        X3, X0, X0
 	VPMOVZXBW   X0, X0
-	VBROADCASTSS data23<>(SB), X3
+	VBROADCASTSS data22<>(SB), X3
 	VPMULLW     X3, X0, X0
 	VPADDW      X0, X2, X0
 	VPSRLW      $8, X0, X0
@@ -2364,7 +2355,7 @@ block8:
 	VPMULLW     X3, X2, X2
 	VPADDW      X2, X1, X1
 	VPSRLW      $8, X1, X1
-	VMOVUPS     data27<>(SB), X2
+	VMOVUPS     data26<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSD      X0, (R12)
@@ -2380,21 +2371,21 @@ block9:
 	MOVQ        rgb_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	VPINSRD     $2, 8(R10), X0, X0
-	VMOVUPS     data34<>(SB), X1
+	VMOVUPS     data33<>(SB), X1
 	VPSHUFB     X1, X0, X2
 	VPMOVZXBW   X2, X2
-	VBROADCASTSS data18<>(SB), X5
+	VBROADCASTSS data17<>(SB), X5
 	VPMULLW     X5, X2, X2
-	VMOVUPS     data35<>(SB), X3
+	VMOVUPS     data34<>(SB), X3
 	VPSHUFB     X3, X0, X4
 	VPMOVZXBW   X4, X4
-	VBROADCASTSS data20<>(SB), X9
+	VBROADCASTSS data19<>(SB), X9
 	VPMULLW     X9, X4, X4
 	VPADDW      X4, X2, X2
-	VMOVUPS     data36<>(SB), X4
+	VMOVUPS     data35<>(SB), X4
 	VPSHUFB     X4, X0, X0
 	VPMOVZXBW   X0, X0
-	VBROADCASTSS data23<>(SB), X6
+	VBROADCASTSS data22<>(SB), X6
 	VPMULLW     X6, X0, X0
 	VPADDW      X0, X2, X0
 	VPSRLW      $8, X0, X0
@@ -2413,7 +2404,7 @@ block9:
 	VPMULLW     X6, X2, X2
 	VPADDW      X2, X1, X1
 	VPSRLW      $8, X1, X1
-	VMOVUPS     data37<>(SB), X2
+	VMOVUPS     data36<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSS      X0, (R12)
@@ -2498,7 +2489,7 @@ rare17:
 	VINSERTI128 $1, 80(R10), Y6, Y6
 	VPBLENDVB   Y3, Y4, Y2, Y9
 	VPBLENDVB   Y5, Y6, Y9, Y9
-	VBROADCASTF128 data26<>(SB), Y11
+	VBROADCASTF128 data25<>(SB), Y11
 	VPSHUFB     Y11, Y9, Y9
 	VEXTRACTI128 $1, Y9, X12
 	VPMOVZXBW   X9, Y9
@@ -2507,7 +2498,7 @@ rare17:
 	VPMULLW     Y7, Y12, Y12
 	VPBLENDVB   Y5, Y2, Y4, Y13
 	VPBLENDVB   Y3, Y6, Y13, Y13
-	VPSHUFB     data19<>(SB), Y13, Y13
+	VPSHUFB     data18<>(SB), Y13, Y13
 	VEXTRACTI128 $1, Y13, X14
 	VPMOVZXBW   X13, Y13
 	VPMOVZXBW   X14, Y14
@@ -2517,7 +2508,7 @@ rare17:
 	VPADDW      Y14, Y12, Y12
 	VPBLENDVB   Y3, Y2, Y4, Y2
 	VPBLENDVB   Y1, Y2, Y6, Y2
-	VBROADCASTF128 data24<>(SB), Y4
+	VBROADCASTF128 data23<>(SB), Y4
 	VPSHUFB     Y4, Y2, Y2
 	VEXTRACTI128 $1, Y2, X6
 	VPMOVZXBW   X2, Y2
@@ -2546,7 +2537,7 @@ rare17:
 	VPMULLW     Y7, Y14, Y14
 	VPBLENDVB   Y5, Y6, Y9, Y15
 	VPBLENDVB   Y3, Y12, Y15, Y15
-	VPSHUFB     data19<>(SB), Y15, Y15
+	VPSHUFB     data18<>(SB), Y15, Y15
 	VMOVUPS     Y0, 0(SP)
 	VEXTRACTI128 $1, Y15, X0
 	VPMOVZXBW   X15, Y15
@@ -2598,9 +2589,9 @@ rare19:
 	LEAQ        -192(DI), R12
 	VMOVUPS     Y0, 0(SP)
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTF128 data25<>(SB), Y0
-	VBROADCASTF128 data26<>(SB), Y11
+	VBROADCASTF128 data23<>(SB), Y4
+	VBROADCASTF128 data24<>(SB), Y0
+	VBROADCASTF128 data25<>(SB), Y11
 
 loop20:
 	// memory.go:25: for i := range dst {
@@ -2711,15 +2702,15 @@ loop21:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VBROADCASTSS data23<>(SB), Y8
-	VBROADCASTSS data20<>(SB), Y10
-	VBROADCASTSS data18<>(SB), Y7
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTF128 data21<>(SB), Y1
-	VBROADCASTF128 data15<>(SB), Y3
-	VBROADCASTF128 data25<>(SB), Y0
-	VBROADCASTF128 data16<>(SB), Y5
-	VBROADCASTF128 data26<>(SB), Y11
+	VBROADCASTSS data22<>(SB), Y8
+	VBROADCASTSS data19<>(SB), Y10
+	VBROADCASTSS data17<>(SB), Y7
+	VBROADCASTF128 data23<>(SB), Y4
+	VBROADCASTF128 data20<>(SB), Y1
+	VBROADCASTF128 data14<>(SB), Y3
+	VBROADCASTF128 data24<>(SB), Y0
+	VBROADCASTF128 data15<>(SB), Y5
+	VBROADCASTF128 data25<>(SB), Y11
 	MOVQ        48(SP), R9
 	MOVQ        56(SP), R12
 	MOVQ        40(SP), R8
@@ -2750,15 +2741,15 @@ rare24:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        rgb_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VBROADCASTSS data23<>(SB), Y8
-	VBROADCASTSS data20<>(SB), Y10
-	VBROADCASTSS data18<>(SB), Y7
-	VBROADCASTF128 data24<>(SB), Y4
-	VBROADCASTF128 data21<>(SB), Y1
-	VBROADCASTF128 data15<>(SB), Y3
-	VBROADCASTF128 data25<>(SB), Y0
-	VBROADCASTF128 data16<>(SB), Y5
-	VBROADCASTF128 data26<>(SB), Y11
+	VBROADCASTSS data22<>(SB), Y8
+	VBROADCASTSS data19<>(SB), Y10
+	VBROADCASTSS data17<>(SB), Y7
+	VBROADCASTF128 data23<>(SB), Y4
+	VBROADCASTF128 data20<>(SB), Y1
+	VBROADCASTF128 data14<>(SB), Y3
+	VBROADCASTF128 data24<>(SB), Y0
+	VBROADCASTF128 data15<>(SB), Y5
+	VBROADCASTF128 data25<>(SB), Y11
 	MOVQ        48(SP), R9
 	MOVQ        56(SP), R11
 	MOVQ        40(SP), R8
@@ -2869,20 +2860,20 @@ block1:
 	LEAQ        -128(DI), R9
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        rgb_ptr+16(FP), R11
-	VMOVUPS     data38<>(SB), Z2
-	VBROADCASTSS data23<>(SB), Z12
-	VMOVUPS     data39<>(SB), Z11
+	VMOVUPS     data37<>(SB), Z2
+	VBROADCASTSS data22<>(SB), Z12
+	VMOVUPS     data38<>(SB), Z11
 	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data40<>(SB), Z7
-	KMOVQ       data41<>(SB), K1
-	KMOVQ       data42<>(SB), K4
-	VBROADCASTSS data20<>(SB), Z9
-	VMOVUPS     data43<>(SB), Z8
-	VMOVUPS     data44<>(SB), Z6
-	KMOVQ       data45<>(SB), K5
-	VBROADCASTSS data18<>(SB), Z4
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data47<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z7
+	KMOVQ       data40<>(SB), K1
+	KMOVQ       data41<>(SB), K4
+	VBROADCASTSS data19<>(SB), Z9
+	VMOVUPS     data42<>(SB), Z8
+	VMOVUPS     data43<>(SB), Z6
+	KMOVQ       data44<>(SB), K5
+	VBROADCASTSS data17<>(SB), Z4
+	VMOVUPS     data45<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z1
 
 loop2:
 	// memory.go:25: for i := range dst {
@@ -2971,20 +2962,20 @@ block4:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        $-1, SI
-	VMOVUPS     data38<>(SB), Z2
-	VBROADCASTSS data23<>(SB), Z12
-	VMOVUPS     data39<>(SB), Z11
+	VMOVUPS     data37<>(SB), Z2
+	VBROADCASTSS data22<>(SB), Z12
+	VMOVUPS     data38<>(SB), Z11
 	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data40<>(SB), Z7
-	KMOVQ       data41<>(SB), K1
-	KMOVQ       data42<>(SB), K4
-	VBROADCASTSS data20<>(SB), Z9
-	VMOVUPS     data43<>(SB), Z8
-	VMOVUPS     data44<>(SB), Z6
-	KMOVQ       data45<>(SB), K5
-	VBROADCASTSS data18<>(SB), Z4
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data47<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z7
+	KMOVQ       data40<>(SB), K1
+	KMOVQ       data41<>(SB), K4
+	VBROADCASTSS data19<>(SB), Z9
+	VMOVUPS     data42<>(SB), Z8
+	VMOVUPS     data43<>(SB), Z6
+	KMOVQ       data44<>(SB), K5
+	VBROADCASTSS data17<>(SB), Z4
+	VMOVUPS     data45<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z1
 	MOVL        $0x80, R12
 	MOVL        $64, R9
 
@@ -3124,7 +3115,7 @@ rare11:
 	LEAQ        (R8)(R8*2), R9
 	MOVQ        R9, R10
 	CMPQ        R9, $64
-	CMOVQGE     data48<>(SB), R10
+	CMOVQGE     data47<>(SB), R10
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R10
 	KMOVQ       R10, K1
@@ -3132,7 +3123,7 @@ rare11:
 	VMOVDQU8.Z  (R10), K1, Z0
 	MOVQ        R9, R12
 	CMPQ        R9, $0x80
-	CMOVQGE     data49<>(SB), R12
+	CMOVQGE     data48<>(SB), R12
 	SUBQ        $64, R12
 	XORL        R13, R13
 	TESTQ       R12, R12
@@ -3146,16 +3137,16 @@ rare11:
 	BZHIQ       R9, R11, R9
 	KMOVQ       R9, K3
 	VMOVDQU8.Z  128(R10), K3, Z2
-	KMOVQ       data42<>(SB), K4
+	KMOVQ       data41<>(SB), K4
 	VPBLENDMB   Z1, Z0, K4, Z0
-	KMOVQ       data45<>(SB), K5
+	KMOVQ       data44<>(SB), K5
 	VPBLENDMB   Z2, Z0, K5, Z0
-	VMOVUPS     data47<>(SB), Z1
+	VMOVUPS     data46<>(SB), Z1
 	KMOVQ       data9<>(SB), K6
 	VPERMB.Z    Z0, Z1, K6, Z2
-	VMOVUPS     data46<>(SB), Z3
+	VMOVUPS     data45<>(SB), Z3
 	VPERMB.Z    Z0, Z3, K6, Z0
-	VBROADCASTSS data18<>(SB), Z4
+	VBROADCASTSS data17<>(SB), Z4
 	VPMULLW     Z4, Z2, Z2
 	VPMULLW     Z4, Z0, Z0
 	VMOVDQU8.Z  (R10), K1, Z5
@@ -3163,11 +3154,11 @@ rare11:
 	VMOVDQU8.Z  128(R10), K3, Z7
 	VPBLENDMB   Z5, Z6, K5, Z5
 	VPBLENDMB   Z7, Z5, K4, Z5
-	VMOVUPS     data44<>(SB), Z6
+	VMOVUPS     data43<>(SB), Z6
 	VPERMB.Z    Z5, Z6, K6, Z7
-	VMOVUPS     data43<>(SB), Z8
+	VMOVUPS     data42<>(SB), Z8
 	VPERMB.Z    Z5, Z8, K6, Z5
-	VBROADCASTSS data20<>(SB), Z9
+	VBROADCASTSS data19<>(SB), Z9
 	VPMULLW     Z9, Z7, Z7
 	VPMULLW     Z9, Z5, Z5
 	VPADDW      Z7, Z2, Z2
@@ -3176,13 +3167,13 @@ rare11:
 	VMOVDQU8.Z  64(R10), K2, Z7
 	VMOVDQU8.Z  128(R10), K3, Z10
 	VPBLENDMB   Z5, Z7, K4, Z5
-	KMOVQ       data41<>(SB), K1
+	KMOVQ       data40<>(SB), K1
 	VPBLENDMB   Z5, Z10, K1, Z5
-	VMOVUPS     data40<>(SB), Z7
+	VMOVUPS     data39<>(SB), Z7
 	VPERMB.Z    Z5, Z7, K6, Z10
-	VMOVUPS     data39<>(SB), Z11
+	VMOVUPS     data38<>(SB), Z11
 	VPERMB.Z    Z5, Z11, K6, Z5
-	VBROADCASTSS data23<>(SB), Z12
+	VBROADCASTSS data22<>(SB), Z12
 	VPMULLW     Z12, Z10, Z10
 	VPMULLW     Z12, Z5, Z5
 	VPADDW      Z10, Z2, Z2
@@ -3190,7 +3181,7 @@ rare11:
 	VPSRLW      $8, Z2, Z2
 	VPSRLW      $8, Z0, Z0
 	VPACKUSWB   Z0, Z2, Z0
-	VMOVUPS     data38<>(SB), Z2
+	VMOVUPS     data37<>(SB), Z2
 	VPERMD      Z0, Z2, Z0
 	BZHIQ       R8, R11, R9
 	KMOVQ       R9, K2
@@ -3216,20 +3207,20 @@ rare13:
 	LEAQ        -320(DI), R10
 	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data38<>(SB), Z2
-	VBROADCASTSS data23<>(SB), Z12
-	VMOVUPS     data39<>(SB), Z11
+	VMOVUPS     data37<>(SB), Z2
+	VBROADCASTSS data22<>(SB), Z12
+	VMOVUPS     data38<>(SB), Z11
 	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data40<>(SB), Z7
-	KMOVQ       data41<>(SB), K1
-	KMOVQ       data42<>(SB), K4
-	VBROADCASTSS data20<>(SB), Z9
-	VMOVUPS     data43<>(SB), Z8
-	VMOVUPS     data44<>(SB), Z6
-	KMOVQ       data45<>(SB), K5
-	VBROADCASTSS data18<>(SB), Z4
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data47<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z7
+	KMOVQ       data40<>(SB), K1
+	KMOVQ       data41<>(SB), K4
+	VBROADCASTSS data19<>(SB), Z9
+	VMOVUPS     data42<>(SB), Z8
+	VMOVUPS     data43<>(SB), Z6
+	KMOVQ       data44<>(SB), K5
+	VBROADCASTSS data17<>(SB), Z4
+	VMOVUPS     data45<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z1
 
 loop14:
 	// memory.go:25: for i := range dst {
@@ -3294,20 +3285,20 @@ loop15:
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data38<>(SB), Z2
-	VBROADCASTSS data23<>(SB), Z12
-	VMOVUPS     data39<>(SB), Z11
+	VMOVUPS     data37<>(SB), Z2
+	VBROADCASTSS data22<>(SB), Z12
+	VMOVUPS     data38<>(SB), Z11
 	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data40<>(SB), Z7
-	KMOVQ       data41<>(SB), K1
-	KMOVQ       data42<>(SB), K4
-	VBROADCASTSS data20<>(SB), Z9
-	VMOVUPS     data43<>(SB), Z8
-	VMOVUPS     data44<>(SB), Z6
-	KMOVQ       data45<>(SB), K5
-	VBROADCASTSS data18<>(SB), Z4
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data47<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z7
+	KMOVQ       data40<>(SB), K1
+	KMOVQ       data41<>(SB), K4
+	VBROADCASTSS data19<>(SB), Z9
+	VMOVUPS     data42<>(SB), Z8
+	VMOVUPS     data43<>(SB), Z6
+	KMOVQ       data44<>(SB), K5
+	VBROADCASTSS data17<>(SB), Z4
+	VMOVUPS     data45<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z1
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R10
 	MOVQ        8(SP), DI
@@ -3338,20 +3329,20 @@ rare17:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        rgb_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data38<>(SB), Z2
-	VBROADCASTSS data23<>(SB), Z12
-	VMOVUPS     data39<>(SB), Z11
+	VMOVUPS     data37<>(SB), Z2
+	VBROADCASTSS data22<>(SB), Z12
+	VMOVUPS     data38<>(SB), Z11
 	KMOVQ       data9<>(SB), K6
-	VMOVUPS     data40<>(SB), Z7
-	KMOVQ       data41<>(SB), K1
-	KMOVQ       data42<>(SB), K4
-	VBROADCASTSS data20<>(SB), Z9
-	VMOVUPS     data43<>(SB), Z8
-	VMOVUPS     data44<>(SB), Z6
-	KMOVQ       data45<>(SB), K5
-	VBROADCASTSS data18<>(SB), Z4
-	VMOVUPS     data46<>(SB), Z3
-	VMOVUPS     data47<>(SB), Z1
+	VMOVUPS     data39<>(SB), Z7
+	KMOVQ       data40<>(SB), K1
+	KMOVQ       data41<>(SB), K4
+	VBROADCASTSS data19<>(SB), Z9
+	VMOVUPS     data42<>(SB), Z8
+	VMOVUPS     data43<>(SB), Z6
+	KMOVQ       data44<>(SB), K5
+	VBROADCASTSS data17<>(SB), Z4
+	VMOVUPS     data45<>(SB), Z3
+	VMOVUPS     data46<>(SB), Z1
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -3831,8 +3822,8 @@ TEXT ·lanesStereoAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
-	VMOVUPS     data50<>(SB), Z1
-	VMOVUPS     data51<>(SB), Z0
+	VMOVUPS     data49<>(SB), Z1
+	VMOVUPS     data50<>(SB), Z0
 
 loop1:
 	// memory.go:32: for i := range left {
@@ -3888,8 +3879,8 @@ block3:
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 	MOVQ        $-1, R9
-	VMOVUPS     data50<>(SB), Z1
-	VMOVUPS     data51<>(SB), Z0
+	VMOVUPS     data49<>(SB), Z1
+	VMOVUPS     data50<>(SB), Z0
 	MOVL        $32, R14
 
 loop4:
@@ -3993,8 +3984,8 @@ rare11:
 	MOVQ        right_ptr+32(FP), R13
 	MOVQ        left_ptr+16(FP), R12
 	MOVQ        (TLS), R14
-	VMOVUPS     data50<>(SB), Z1
-	VMOVUPS     data51<>(SB), Z0
+	VMOVUPS     data49<>(SB), Z1
+	VMOVUPS     data50<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -4227,19 +4218,19 @@ block6:
 	VMOVUPS     (R8), Y3
 	VMOVUPS     32(R8), X4
 	VBLENDPS    $2, Y4, Y3, Y5
-	VMOVUPS     data52<>(SB), Y6
+	VMOVUPS     data51<>(SB), Y6
 	VPERMPS     Y5, Y6, Y5
 	VBROADCASTSS X0, X7
 	VADDPS      X7, X5, X5
 	// memory.go:41: points[i].Y += by.Y
 	VBLENDPS    $4, Y4, Y3, Y8
-	VMOVUPS     data53<>(SB), Y9
+	VMOVUPS     data52<>(SB), Y9
 	VPERMPS     Y8, Y9, Y8
 	VBROADCASTSS X1, X10
 	VADDPS      X10, X8, X8
 	// memory.go:42: points[i].Z += by.Z
 	VBLENDPS    $9, Y4, Y3, Y3
-	VMOVUPS     data54<>(SB), Y4
+	VMOVUPS     data53<>(SB), Y4
 	VPERMPS     Y3, Y4, Y3
 	VBROADCASTSS X2, X11
 	VADDPS      X11, X3, X3
@@ -4422,9 +4413,9 @@ TEXT ·lanesTranslateAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	VBROADCASTSS X0, Z3
 	VBROADCASTSS X1, Z4
 	VBROADCASTSS X2, Z5
-	KMOVQ       data55<>(SB), K1
+	KMOVQ       data54<>(SB), K1
 	VBLENDMPS   Z4, Z3, K1, Z6
-	KMOVQ       data56<>(SB), K2
+	KMOVQ       data55<>(SB), K2
 	VBLENDMPS   Z5, Z6, K2, Z6
 	VBLENDMPS   Z5, Z4, K1, Z7
 	VBLENDMPS   Z3, Z7, K2, Z7
@@ -4494,15 +4485,15 @@ block3:
 	// memory.go:42: points[i].Z += by.Z
 	VBROADCASTSS X2, Z5
 	MOVQ        points_ptr+0(FP), R8
-	KMOVQ       data56<>(SB), K2
-	KMOVQ       data55<>(SB), K1
-	VMOVUPS     data57<>(SB), Z11
-	VMOVUPS     data58<>(SB), Z10
-	VMOVUPS     data59<>(SB), Z9
-	VMOVUPS     data60<>(SB), Z8
-	KMOVQ       data61<>(SB), K3
-	VMOVUPS     data62<>(SB), Z7
-	VMOVUPS     data63<>(SB), Z6
+	KMOVQ       data55<>(SB), K2
+	KMOVQ       data54<>(SB), K1
+	VMOVUPS     data56<>(SB), Z11
+	VMOVUPS     data57<>(SB), Z10
+	VMOVUPS     data58<>(SB), Z9
+	VMOVUPS     data59<>(SB), Z8
+	KMOVQ       data60<>(SB), K3
+	VMOVUPS     data61<>(SB), Z7
+	VMOVUPS     data62<>(SB), Z6
 	MOVQ        $-1, R9
 	MOVL        $16, SI
 
@@ -4619,8 +4610,8 @@ rare9:
 	MOVQ        points_len+8(FP), BX
 	MOVQ        points_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	KMOVQ       data56<>(SB), K2
-	KMOVQ       data55<>(SB), K1
+	KMOVQ       data55<>(SB), K2
+	KMOVQ       data54<>(SB), K1
 	MOVQ        240(SP), DI
 	VMOVUPS     128(SP), Z3
 	VMOVUPS     64(SP), Z7
@@ -4723,7 +4714,7 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	SETEQ       R10
 	LEAQ        -1(R12), R11
 	CMPQ        R11, $0x7fffffff
-	CMOVQCC     data64<>(SB), R11
+	CMOVQCC     data63<>(SB), R11
 	// memory.go:48: for i, j := range indices {
 	MOVQ        DI, R13
 	SHRQ        $5, R13
@@ -4740,11 +4731,11 @@ TEXT ·lanesLookUpAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data65<>(SB), Y0, Y0
+	VPXOR       data64<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
-	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data65<>(SB), Y1
 	XORL        R10, R10
 
 loop1:
@@ -4815,14 +4806,14 @@ block3:
 	SETEQ       R13
 	LEAQ        -1(R12), R14
 	CMPQ        R14, $0x7fffffff
-	CMOVQCC     data64<>(SB), R14
+	CMOVQCC     data63<>(SB), R14
 	VMOVD       R14, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data65<>(SB), Y0, Y0
+	VPXOR       data64<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R14
-	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data65<>(SB), Y1
 
 loop4:
 	// memory.go:48: for i, j := range indices {
@@ -4861,7 +4852,7 @@ block5:
 	SETEQ       R11
 	LEAQ        -1(R12), R13
 	CMPQ        R13, $0x7fffffff
-	CMOVQCC     data64<>(SB), R13
+	CMOVQCC     data63<>(SB), R13
 	// memory.go:48: for i, j := range indices {
 	LEAQ        -3(R8), R14
 	TESTB       R9, R9
@@ -4869,11 +4860,11 @@ block5:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R13, X0
 	VPBROADCASTD X0, X0
-	VPXOR       data67<>(SB), X0, X0
+	VPXOR       data66<>(SB), X0, X0
 	MOVQ        dst_ptr+0(FP), AX
 	MOVQ        table_ptr+16(FP), CX
 	MOVQ        indices_ptr+32(FP), R8
-	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data65<>(SB), X1
 
 loop6:
 	// memory.go:48: for i, j := range indices {
@@ -4961,7 +4952,7 @@ rare12:
 	MOVQ        table_ptr+16(FP), R13
 	MOVQ        indices_ptr+32(FP), R11
 	MOVQ        (TLS), CX
-	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data65<>(SB), Y1
 	MOVQ        32(SP), R10
 	VMOVUPS     0(SP), Y0
 	MOVQ        56(SP), DI
@@ -4975,12 +4966,12 @@ rare13:
 	// memory.go:49: dst[i] = table[j]
 	VMOVD       R11, X0
 	VPBROADCASTD X0, Y0
-	VPXOR       data65<>(SB), Y0, Y0
+	VPXOR       data64<>(SB), Y0, Y0
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data65<>(SB), Y1
 	XORL        R11, R11
 
 loop14:
@@ -5058,7 +5049,7 @@ loop15:
 	MOVQ        table_ptr+16(FP), R14
 	MOVQ        indices_ptr+32(FP), R13
 	MOVQ        (TLS), AX
-	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data65<>(SB), Y1
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y0
 	MOVQ        64(SP), R10
@@ -5180,7 +5171,7 @@ TEXT ·lanesLookUpAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	SETEQ       R9
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data64<>(SB), R10
+	CMOVQCC     data63<>(SB), R10
 	VPBROADCASTD R10, Z0
 	// memory.go:48: for i, j := range indices {
 	MOVQ        R8, R10
@@ -5258,7 +5249,7 @@ block3:
 	SETEQ       R8
 	LEAQ        -1(R11), R10
 	CMPQ        R10, $0x7fffffff
-	CMOVQCC     data64<>(SB), R10
+	CMOVQCC     data63<>(SB), R10
 	VPBROADCASTD R10, Z0
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        table_ptr+16(FP), R13
@@ -5553,8 +5544,8 @@ block1:
 	// memory.go:55: for i, c := range src {
 	LEAQ        -128(DI), R11
 	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data68<>(SB), Y4
-	VBROADCASTSS data69<>(SB), Y1
+	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y1
 
 loop2:
 	// memory.go:55: for i, c := range src {
@@ -5593,8 +5584,8 @@ block4:
 	CMPQ        R11, $33
 	JCS         block6
 	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTF128 data68<>(SB), Y4
-	VBROADCASTSS data69<>(SB), Y1
+	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y1
 
 loop5:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
@@ -5608,8 +5599,8 @@ loop5:
 
 block6:
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPAND       data70<>(SB), Y0, Y0
-	VBROADCASTF128 data68<>(SB), Y4
+	VPAND       data69<>(SB), Y0, Y0
+	VBROADCASTF128 data67<>(SB), Y4
 	VPSHUFB     Y0, Y4, Y0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVUPS     Y0, -32(R12)(DI*1)
@@ -5621,10 +5612,10 @@ block7:
 	JCS         block8
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
 	MOVQ        src_ptr+16(FP), R9
-	VBROADCASTSS data69<>(SB), X0
+	VBROADCASTSS data68<>(SB), X0
 	VPAND       (R9), X0, X1
 	VPAND       -16(R9)(DI*1), X0, X0
-	VMOVUPS     data68<>(SB), X2
+	VMOVUPS     data67<>(SB), X2
 	VPSHUFB     X1, X2, X1
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVUPS     X1, (R12)
@@ -5640,9 +5631,9 @@ block8:
 	MOVQ        src_ptr+16(FP), R9
 	VMOVSD      (R9), X0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VBROADCASTSS data69<>(SB), X1
+	VBROADCASTSS data68<>(SB), X1
 	VPAND       X1, X0, X0
-	VMOVUPS     data68<>(SB), X2
+	VMOVUPS     data67<>(SB), X2
 	VPSHUFB     X0, X2, X0
 	// memory.go:55: for i, c := range src {
 	VMOVSD      -8(R9)(DI*1), X3
@@ -5662,9 +5653,9 @@ block9:
 	MOVQ        src_ptr+16(FP), R9
 	VMOVSS      (R9), X0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VBROADCASTSS data69<>(SB), X1
+	VBROADCASTSS data68<>(SB), X1
 	VPAND       X1, X0, X0
-	VMOVUPS     data68<>(SB), X2
+	VMOVUPS     data67<>(SB), X2
 	VPSHUFB     X0, X2, X0
 	// memory.go:55: for i, c := range src {
 	VMOVSS      -4(R9)(DI*1), X3
@@ -5686,7 +5677,7 @@ block11:
 
 block12:
 	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        data68<>(SB), R8
+	LEAQ        data67<>(SB), R8
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R13
 
@@ -5730,10 +5721,10 @@ rare17:
 	TESTQ       R10, R10
 	JEQ         rare18
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VBROADCASTSS data69<>(SB), Y1
+	VBROADCASTSS data68<>(SB), Y1
 	VPAND       (R9), Y1, Y2
 	VPAND       (R9)(R10*1), Y1, Y3
-	VBROADCASTF128 data68<>(SB), Y4
+	VBROADCASTF128 data67<>(SB), Y4
 	VPSHUFB     Y2, Y4, Y2
 	MOVQ        dst_ptr+0(FP), R11
 	VMOVUPS     Y2, (R11)
@@ -5765,8 +5756,8 @@ rare19:
 	// memory.go:55: for i, c := range src {
 	LEAQ        -320(DI), R12
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data68<>(SB), Y4
-	VBROADCASTSS data69<>(SB), Y1
+	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y1
 
 loop20:
 	// memory.go:55: for i, c := range src {
@@ -5808,8 +5799,8 @@ loop21:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data68<>(SB), Y4
-	VBROADCASTSS data69<>(SB), Y1
+	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y1
 	MOVQ        48(SP), R10
 	MOVQ        56(SP), R12
 	VMOVUPS     0(SP), Y0
@@ -5844,8 +5835,8 @@ rare23:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data68<>(SB), Y4
-	VBROADCASTSS data69<>(SB), Y1
+	VBROADCASTF128 data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y1
 	MOVQ        48(SP), R10
 	MOVQ        56(SP), R11
 	VMOVUPS     0(SP), Y0
@@ -5866,7 +5857,7 @@ yield24:
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R12
-	LEAQ        data68<>(SB), R8
+	LEAQ        data67<>(SB), R8
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R13
 	ADJSP       $-64
@@ -5927,8 +5918,8 @@ block1:
 	LEAQ        -256(DI), R9
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data71<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z0
+	VMOVUPS     data70<>(SB), Z1
+	VBROADCASTSS data68<>(SB), Z0
 
 loop2:
 	// memory.go:55: for i, c := range src {
@@ -5966,8 +5957,8 @@ block4:
 	JCC         block6
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data71<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z0
+	VMOVUPS     data70<>(SB), Z1
+	VBROADCASTSS data68<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $64, R9
 
@@ -5996,7 +5987,7 @@ block6:
 
 block7:
 	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        data68<>(SB), DI
+	LEAQ        data67<>(SB), DI
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
@@ -6041,8 +6032,8 @@ rare11:
 	MOVQ        src_ptr+16(FP), R9
 	VMOVDQU8.Z  (R9), K1, Z0
 	// memory.go:56: dst[i] = "0123456789abcdef"[c&15]
-	VPANDD.BCST data69<>(SB), Z0, Z0
-	VPERMB      data71<>(SB), Z0, Z0
+	VPANDD.BCST data68<>(SB), Z0, Z0
+	VPERMB      data70<>(SB), Z0, Z0
 	MOVQ        dst_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
 	JMP         rare13
@@ -6070,8 +6061,8 @@ rare13:
 	LEAQ        -576(DI), R9
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data71<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z0
+	VMOVUPS     data70<>(SB), Z1
+	VBROADCASTSS data68<>(SB), Z0
 
 loop14:
 	// memory.go:55: for i, c := range src {
@@ -6108,8 +6099,8 @@ loop15:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data71<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z0
+	VMOVUPS     data70<>(SB), Z1
+	VBROADCASTSS data68<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -6140,8 +6131,8 @@ rare17:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data71<>(SB), Z1
-	VBROADCASTSS data69<>(SB), Z0
+	VMOVUPS     data70<>(SB), Z1
+	VBROADCASTSS data68<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -6160,7 +6151,7 @@ yield18:
 	MOVQ        src_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R10
-	LEAQ        data68<>(SB), DI
+	LEAQ        data67<>(SB), DI
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	ADJSP       $-24
@@ -6217,7 +6208,7 @@ TEXT ·lanesColumnAVX2(SB), NOSPLIT, $64-64
 	MOVQ        $0x1000000000000, R10
 	ADDQ        DI, R10
 	XORL        R12, R12
-	CMPQ        R10, data72<>(SB)
+	CMPQ        R10, data71<>(SB)
 	SETCS       R12
 	// memory.go:62: for i := range dst {
 	LEAQ        -3(BX), R10
@@ -6370,9 +6361,9 @@ rare12:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VMOVQ       width_arg+32(FP), X0
 	VPBROADCASTQ X0, Y0
-	VPMULUDQ    data73<>(SB), Y0, Y1
+	VPMULUDQ    data72<>(SB), Y0, Y1
 	VPSRLQ      $32, Y0, Y0
-	VPMULUDQ    data73<>(SB), Y0, Y0
+	VPMULUDQ    data72<>(SB), Y0, Y0
 	VPSLLQ      $32, Y0, Y0
 	VPADDQ      Y0, Y1, Y0
 	VMOVQ       AX, X1
@@ -6387,8 +6378,8 @@ rare12:
 	CMOVQCC     R9, DX
 	VMOVQ       DX, X1
 	VPBROADCASTQ X1, Y1
-	VPXOR       data74<>(SB), Y1, Y1
-	VPXOR       data74<>(SB), Y0, Y0
+	VPXOR       data73<>(SB), Y1, Y1
+	VPXOR       data73<>(SB), Y0, Y0
 	VPCMPGTQ    Y1, Y0, Y0
 	VTESTPD     Y0, Y0
 	JNE         rare16
@@ -6462,7 +6453,7 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $96-64
 	MOVQ        $0x1000000000000, R10
 	LEAQ        (DI)(R10*1), R12
 	XORL        R13, R13
-	CMPQ        R12, data72<>(SB)
+	CMPQ        R12, data71<>(SB)
 	SETCS       R13
 	// memory.go:62: for i := range dst {
 	LEAQ        -7(BX), R12
@@ -6490,8 +6481,8 @@ TEXT ·lanesColumnAVX512(SB), NOSPLIT, $96-64
 	MOVQ        BX, 32(SP)
 	MOVQ        SI, 0(SP)
 	MOVQ        (TLS), SI
-	KMOVQ       data75<>(SB), K1
-	VMOVUPS     data76<>(SB), Z0
+	KMOVQ       data10<>(SB), K1
+	VMOVUPS     data11<>(SB), Z0
 	XORL        BX, BX
 	PCALIGN     $64
 
@@ -6553,7 +6544,7 @@ block5:
 	MOVQ        $0x1000000000000, R10
 	LEAQ        (DI)(R10*1), R8
 	XORL        R9, R9
-	CMPQ        R8, data72<>(SB)
+	CMPQ        R8, data71<>(SB)
 	SETCS       R9
 	MOVQ        matrix_ptr+16(FP), R11
 	LEAQ        (R11)(DI*8), R8
@@ -6574,15 +6565,15 @@ block5:
 	MOVQ        AX, 16(SP)
 	MOVQ        CX, 8(SP)
 	MOVQ        R14, 0(SP)
-	KMOVQ       data75<>(SB), K1
-	VMOVUPS     data76<>(SB), Z0
+	KMOVQ       data10<>(SB), K1
+	VMOVUPS     data11<>(SB), Z0
 
 loop6:
 	// memory.go:62: for i := range dst {
 	MOVQ        dst_len+8(FP), DI
 	SUBQ        BX, DI
 	CMPQ        DI, $8
-	CMOVQCC     data77<>(SB), DI
+	CMOVQCC     data74<>(SB), DI
 	SHLXQ       DI, data7<>(SB), R14
 	NOTQ        R14
 	// memory.go:63: dst[i] = matrix[i*width]
@@ -6745,8 +6736,8 @@ yield15:
 	MOVQ        48(SP), BX
 	MOVQ        matrix_ptr+16(FP), R11
 	MOVQ        (TLS), SI
-	KMOVQ       data75<>(SB), K1
-	VMOVUPS     data76<>(SB), Z0
+	KMOVQ       data10<>(SB), K1
+	VMOVUPS     data11<>(SB), Z0
 	MOVQ        88(SP), R10
 	MOVQ        80(SP), DX
 	MOVQ        72(SP), AX
@@ -6760,7 +6751,7 @@ rare16:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z1
 	VXORPS      X2, X2, X2
-	VPMULLQ     data78<>(SB), Z1, Z2
+	VPMULLQ     data75<>(SB), Z1, Z2
 	VPBROADCASTQ R9, Z1
 	VPADDQ      Z2, Z1, Z1
 	MOVQ        matrix_len+24(FP), R12
@@ -6782,7 +6773,7 @@ rare17:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z1
 	VXORPS      X2, X2, X2
-	VPMULLQ     data78<>(SB), Z1, Z2
+	VPMULLQ     data75<>(SB), Z1, Z2
 	VPBROADCASTQ CX, Z1
 	VPADDQ      Z2, Z1, Z1
 	MOVQ        matrix_len+24(FP), AX
@@ -6804,7 +6795,7 @@ rare18:
 	// memory.go:63: dst[i] = matrix[i*width]
 	VPBROADCASTQ width_arg+32(FP), Z1
 	VXORPS      X2, X2, X2
-	VPMULLQ     data78<>(SB), Z1, Z2
+	VPMULLQ     data75<>(SB), Z1, Z2
 	VPBROADCASTQ CX, Z1
 	VPADDQ.Z    Z2, Z1, K2, Z1
 	VXORPS      X2, X2, X2
@@ -6878,7 +6869,7 @@ TEXT ·lanesScaleAllAVX2(SB), NOSPLIT|NOFRAME, $0-48
 block1:
 	// memory.go:69: for i := range v {
 	LEAQ        -8(BX), R10
-	VBROADCASTSS data79<>(SB), Y5
+	VBROADCASTSS data76<>(SB), Y5
 
 loop2:
 	// memory.go:69: for i := range v {
@@ -6918,7 +6909,7 @@ block4:
 	SUBQ        R9, R10
 	CMPQ        R10, $3
 	JCS         block6
-	VBROADCASTSS data79<>(SB), Y5
+	VBROADCASTSS data76<>(SB), Y5
 
 loop5:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
@@ -6934,7 +6925,7 @@ loop5:
 
 block6:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
-	VADDPS      data80<>(SB), Y2, Y1
+	VADDPS      data77<>(SB), Y2, Y1
 	VMOVUPS     Y1, -32(R8)(DI*1)
 	MOVQ        BX, SI
 
@@ -6943,7 +6934,7 @@ block7:
 	CMPQ        SI, BX
 	JEQ         done10
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), X1
+	VBROADCASTSS data76<>(SB), X1
 
 loop8:
 	// memory.go:69: for i := range v {
@@ -6990,7 +6981,7 @@ rare11:
 	MOVQ        R9, R10
 	SHLQ        $4, R10
 	VMULPS      (R8)(R10*1), Y1, Y4
-	VBROADCASTSS data79<>(SB), Y5
+	VBROADCASTSS data76<>(SB), Y5
 	VADDPS      Y5, Y3, Y3
 	VMOVUPS     Y3, (R8)
 	VADDPS      Y5, Y4, Y3
@@ -7023,7 +7014,7 @@ rare13:
 	MOVQ        v_len+8(FP), BX
 	MOVQ        (TLS), R11
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), Y5
+	VBROADCASTSS data76<>(SB), Y5
 	MOVQ        104(SP), R9
 	MOVQ        112(SP), R10
 	VMOVUPS     32(SP), Y2
@@ -7051,7 +7042,7 @@ rare14:
 	MOVQ        (TLS), R11
 	MOVQ        80(SP), SI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), X1
+	VBROADCASTSS data76<>(SB), X1
 	VMOVUPS     64(SP), X0
 	ADJSP       $-120
 	POPQ        BP
@@ -7089,7 +7080,7 @@ block1:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), Z2
+	VBROADCASTSS data76<>(SB), Z2
 
 loop2:
 	// memory.go:69: for i := range v {
@@ -7130,7 +7121,7 @@ block4:
 	// memory.go:70: v[i] = v[i].Mul(by).AddScalar(1)
 	VSHUFF32X4  $0, Z0, Z0, Z1
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), Z2
+	VBROADCASTSS data76<>(SB), Z2
 	MOVQ        $-1, R9
 	MOVL        $4, DI
 
@@ -7161,7 +7152,7 @@ block6:
 	CMPQ        SI, BX
 	JEQ         done9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), X1
+	VBROADCASTSS data76<>(SB), X1
 
 loop7:
 	// memory.go:69: for i := range v {
@@ -7212,7 +7203,7 @@ rare10:
 	VMOVDQU32.Z (DI), K1, Z1
 	VSHUFF32X4  $0, Z0, Z0, Z2
 	VMULPS      Z2, Z1, Z1
-	VADDPS.BCST data79<>(SB), Z1, Z1
+	VADDPS.BCST data76<>(SB), Z1, Z1
 	VMOVDQU32   Z1, K1, (DI)
 	JMP         block1
 
@@ -7237,7 +7228,7 @@ rare12:
 	MOVQ        v_len+8(FP), BX
 	MOVQ        (TLS), R9
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), Z2
+	VBROADCASTSS data76<>(SB), Z2
 	MOVQ        80(SP), SI
 	VMOVUPS     0(SP), Z1
 	MOVQ        88(SP), DI
@@ -7262,7 +7253,7 @@ rare13:
 	MOVQ        (TLS), R9
 	MOVQ        80(SP), SI
 	MOVQ        v_ptr+0(FP), R8
-	VBROADCASTSS data79<>(SB), X1
+	VBROADCASTSS data76<>(SB), X1
 	VMOVUPS     64(SP), X0
 	ADJSP       $-96
 	POPQ        BP
@@ -7466,13 +7457,13 @@ block7:
 	MOVQ        v_ptr+16(FP), R10
 	VMOVUPS     (R10), Y0
 	VMOVUPS     32(R10), X1
-	VMOVUPS     data81<>(SB), Y2
+	VMOVUPS     data78<>(SB), Y2
 	VPERMPS     Y0, Y2, Y3
-	VMOVUPS     data82<>(SB), Y4
+	VMOVUPS     data79<>(SB), Y4
 	VPERMPS     Y1, Y4, Y5
 	VBLENDPS    $0x88, Y5, Y3, Y3
 	VBLENDPS    $9, Y1, Y0, Y0
-	VMOVUPS     data54<>(SB), Y1
+	VMOVUPS     data53<>(SB), Y1
 	VPERMPS     Y0, Y1, Y0
 	VMULPS      Y3, Y3, Y3
 	VMULPS      Y0, Y0, Y0
@@ -7837,12 +7828,12 @@ block1:
 	LEAQ        -32(DI), R9
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data60<>(SB), Z1
-	KMOVQ       data61<>(SB), K3
-	KMOVQ       data56<>(SB), K1
-	VMOVUPS     data62<>(SB), Z6
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data63<>(SB), Z4
+	VMOVUPS     data59<>(SB), Z1
+	KMOVQ       data60<>(SB), K3
+	KMOVQ       data55<>(SB), K1
+	VMOVUPS     data61<>(SB), Z6
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data62<>(SB), Z4
 
 loop2:
 	// memory.go:76: for i := range v {
@@ -7906,12 +7897,12 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
 	MOVQ        $-1, R9
-	VMOVUPS     data60<>(SB), Z1
-	KMOVQ       data61<>(SB), K3
-	KMOVQ       data56<>(SB), K1
-	VMOVUPS     data62<>(SB), Z6
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data63<>(SB), Z4
+	VMOVUPS     data59<>(SB), Z1
+	KMOVQ       data60<>(SB), K3
+	KMOVQ       data55<>(SB), K1
+	VMOVUPS     data61<>(SB), Z6
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data62<>(SB), Z4
 	MOVL        $16, R12
 
 loop5:
@@ -8019,20 +8010,20 @@ rare11:
 	VMOVDQU32.Z 64(R9), K2, Z1
 	KSHIFTRQ    $32, K1, K1
 	VMOVDQU32.Z 128(R9), K1, Z2
-	KMOVQ       data56<>(SB), K1
+	KMOVQ       data55<>(SB), K1
 	VBLENDMPS   Z1, Z0, K1, Z3
-	KMOVQ       data55<>(SB), K2
+	KMOVQ       data54<>(SB), K2
 	VBLENDMPS   Z2, Z3, K2, Z3
-	VMOVUPS     data63<>(SB), Z4
+	VMOVUPS     data62<>(SB), Z4
 	VPERMPS     Z3, Z4, Z3
 	VBLENDMPS   Z0, Z1, K2, Z5
 	VBLENDMPS   Z2, Z5, K1, Z5
-	VMOVUPS     data62<>(SB), Z6
+	VMOVUPS     data61<>(SB), Z6
 	VPERMPS     Z5, Z6, Z5
 	VBLENDMPS   Z0, Z1, K1, Z0
-	KMOVQ       data61<>(SB), K3
+	KMOVQ       data60<>(SB), K3
 	VBLENDMPS   Z0, Z2, K3, Z0
-	VMOVUPS     data60<>(SB), Z1
+	VMOVUPS     data59<>(SB), Z1
 	VPERMPS     Z0, Z1, Z0
 	VMULPS      Z3, Z3, Z2
 	VMULPS      Z5, Z5, Z3
@@ -8063,12 +8054,12 @@ rare13:
 	LEAQ        -80(DI), R9
 	MOVQ        (TLS), R12
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data60<>(SB), Z1
-	KMOVQ       data61<>(SB), K3
-	KMOVQ       data56<>(SB), K1
-	VMOVUPS     data62<>(SB), Z6
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data63<>(SB), Z4
+	VMOVUPS     data59<>(SB), Z1
+	KMOVQ       data60<>(SB), K3
+	KMOVQ       data55<>(SB), K1
+	VMOVUPS     data61<>(SB), Z6
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data62<>(SB), Z4
 
 loop14:
 	// memory.go:76: for i := range v {
@@ -8121,12 +8112,12 @@ loop15:
 	MOVQ        (TLS), R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data60<>(SB), Z1
-	KMOVQ       data61<>(SB), K3
-	KMOVQ       data56<>(SB), K1
-	VMOVUPS     data62<>(SB), Z6
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data63<>(SB), Z4
+	VMOVUPS     data59<>(SB), Z1
+	KMOVQ       data60<>(SB), K3
+	KMOVQ       data55<>(SB), K1
+	VMOVUPS     data61<>(SB), Z6
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data62<>(SB), Z4
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -8157,12 +8148,12 @@ rare17:
 	MOVQ        (TLS), R12
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        v_ptr+16(FP), R10
-	VMOVUPS     data60<>(SB), Z1
-	KMOVQ       data61<>(SB), K3
-	KMOVQ       data56<>(SB), K1
-	VMOVUPS     data62<>(SB), Z6
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data63<>(SB), Z4
+	VMOVUPS     data59<>(SB), Z1
+	KMOVQ       data60<>(SB), K3
+	KMOVQ       data55<>(SB), K1
+	VMOVUPS     data61<>(SB), Z6
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data62<>(SB), Z4
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -9203,7 +9194,7 @@ TEXT ·lanesComplexProductsAVX2(SB), NOSPLIT|NOFRAME, $0-72
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	LEAQ        -32(R11), R12
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data83<>(SB), Y4
+	VPBROADCASTQ data80<>(SB), Y4
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
@@ -9313,7 +9304,7 @@ block3:
 	CMPQ        R12, $9
 	JCS         block5
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data83<>(SB), Y4
+	VPBROADCASTQ data80<>(SB), Y4
 
 loop4:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
@@ -9354,7 +9345,7 @@ block5:
 	VPERMILPS   $0xb1, Y3, Y3
 	VMULPS      Y2, Y0, Y0
 	VMULPS      Y3, Y1, Y1
-	VPBROADCASTQ data83<>(SB), Y2
+	VPBROADCASTQ data80<>(SB), Y2
 	VPXOR       Y2, Y0, Y0
 	VPXOR       Y2, Y1, Y1
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
@@ -9381,7 +9372,7 @@ block6:
 	VMOVSHDUP   (R9), Y4
 	VPERMILPS   $0xb1, Y0, Y0
 	VMULPS      Y0, Y4, Y0
-	VPBROADCASTQ data83<>(SB), Y4
+	VPBROADCASTQ data80<>(SB), Y4
 	VPXOR       Y4, Y0, Y0
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Y0, Y3, Y0
@@ -9502,7 +9493,7 @@ rare15:
 	MOVQ        b_ptr+32(FP), R10
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data83<>(SB), Y4
+	VPBROADCASTQ data80<>(SB), Y4
 	MOVQ        152(SP), R13
 	MOVQ        160(SP), R12
 	VMOVUPS     96(SP), Y3
@@ -9587,26 +9578,26 @@ TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        dst_len+8(FP), $1
-	JLE         done9
+	JLE         done11
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        a_len+24(FP), BX
-	XORL        R9, R9
+	XORL        R11, R11
 	TESTQ       BX, BX
-	JLS         block6
+	JLS         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        BX, $1
-	JLS         block6
+	JLS         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        b_len+40(FP), SI
 	TESTQ       SI, SI
-	JLS         block6
+	JLS         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	CMPQ        SI, $1
-	JLS         block6
+	JLS         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        dst_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        a_ptr+16(FP), R9
@@ -9619,76 +9610,74 @@ TEXT ·lanesComplexProductsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	TESTQ       R8, R8
 	SETEQ       R9
 	ORL         R9, R10
-	XORL        R9, R9
 	TESTB       R10, R10
-	JEQ         block6
+	JEQ         block8
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        dst_ptr+0(FP), R8
-	MOVQ        b_ptr+32(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
+	MOVQ        dst_ptr+0(FP), R9
+	MOVQ        b_ptr+32(FP), R10
+	SUBQ        R10, R9
+	LEAQ        -1(R9), R10
+	XORL        R11, R11
+	CMPQ        R10, $0x7f
+	SETCC       R11
 	XORL        R10, R10
-	CMPQ        R9, $0x7f
-	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
-	XORL        R9, R9
-	TESTB       R10, R10
-	JEQ         block6
+	TESTQ       R9, R9
+	SETEQ       R10
+	ORL         R10, R11
+	TESTB       R11, R11
+	JEQ         block12
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(DI), R8
-	ADDQ        $-1, R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	LEAQ        -2(BX), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	LEAQ        -2(SI), R10
+	LEAQ        -1(DI), R10
+	ADDQ        $-1, R10
 	SHRQ        $1, R10
 	ADDQ        $1, R10
-	LEAQ        -2(DI), R11
+	LEAQ        -2(BX), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
+	LEAQ        -2(SI), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(DI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
 	CMPQ        R10, R11
 	CMOVQCS     R10, R11
-	XORL        R9, R9
-	TESTQ       R11, R11
-	JLS         block5
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	XORL        R11, R11
+	TESTQ       R13, R13
+	JLS         block7
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R11, $64
+	CMPQ        R13, $64
 	JCS         block3
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -64(R11), R8
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	VPBROADCASTQ data83<>(SB), Z0
+	LEAQ        -64(R13), R10
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R12
+	VPBROADCASTQ data80<>(SB), Z0
 
 loop1:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R9, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R8, R14
-	CMOVQCS     R8, R14
+	MOVQ        R11, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop2:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     (R12)(R9*8), Z1
-	VMOVUPS     64(R12)(R9*8), Z2
+	VMOVUPS     (R14)(R11*8), Z1
+	VMOVUPS     64(R14)(R11*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   (R10)(R9*8), Z3
-	VMOVSLDUP   64(R10)(R9*8), Z4
+	VMOVSLDUP   (R12)(R11*8), Z3
+	VMOVSLDUP   64(R12)(R11*8), Z4
 	VMULPS      Z1, Z3, Z3
 	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   (R10)(R9*8), Z5
-	VMOVSHDUP   64(R10)(R9*8), Z6
+	VMOVSHDUP   (R12)(R11*8), Z5
+	VMOVSHDUP   64(R12)(R11*8), Z6
 	VPERMILPS   $0xb1, Z1, Z1
 	VPERMILPS   $0xb1, Z2, Z2
 	VMULPS      Z1, Z5, Z1
@@ -9697,19 +9686,19 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, (R13)(R9*8)
+	VMOVUPS     Z1, (CX)(R11*8)
 	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 64(R13)(R9*8)
+	VMOVUPS     Z1, 64(CX)(R11*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     128(R12)(R9*8), Z1
-	VMOVUPS     192(R12)(R9*8), Z2
+	VMOVUPS     128(R14)(R11*8), Z1
+	VMOVUPS     192(R14)(R11*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   128(R10)(R9*8), Z3
-	VMOVSLDUP   192(R10)(R9*8), Z4
+	VMOVSLDUP   128(R12)(R11*8), Z3
+	VMOVSLDUP   192(R12)(R11*8), Z4
 	VMULPS      Z1, Z3, Z3
 	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   128(R10)(R9*8), Z5
-	VMOVSHDUP   192(R10)(R9*8), Z6
+	VMOVSHDUP   128(R12)(R11*8), Z5
+	VMOVSHDUP   192(R12)(R11*8), Z6
 	VPERMILPS   $0xb1, Z1, Z1
 	VPERMILPS   $0xb1, Z2, Z2
 	VMULPS      Z1, Z5, Z1
@@ -9718,19 +9707,19 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, 128(R13)(R9*8)
+	VMOVUPS     Z1, 128(CX)(R11*8)
 	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 192(R13)(R9*8)
+	VMOVUPS     Z1, 192(CX)(R11*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     256(R12)(R9*8), Z1
-	VMOVUPS     320(R12)(R9*8), Z2
+	VMOVUPS     256(R14)(R11*8), Z1
+	VMOVUPS     320(R14)(R11*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   256(R10)(R9*8), Z3
-	VMOVSLDUP   320(R10)(R9*8), Z4
+	VMOVSLDUP   256(R12)(R11*8), Z3
+	VMOVSLDUP   320(R12)(R11*8), Z4
 	VMULPS      Z1, Z3, Z3
 	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   256(R10)(R9*8), Z5
-	VMOVSHDUP   320(R10)(R9*8), Z6
+	VMOVSHDUP   256(R12)(R11*8), Z5
+	VMOVSHDUP   320(R12)(R11*8), Z6
 	VPERMILPS   $0xb1, Z1, Z1
 	VPERMILPS   $0xb1, Z2, Z2
 	VMULPS      Z1, Z5, Z1
@@ -9739,19 +9728,19 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, 256(R13)(R9*8)
+	VMOVUPS     Z1, 256(CX)(R11*8)
 	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 320(R13)(R9*8)
+	VMOVUPS     Z1, 320(CX)(R11*8)
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVUPS     384(R12)(R9*8), Z1
-	VMOVUPS     448(R12)(R9*8), Z2
+	VMOVUPS     384(R14)(R11*8), Z1
+	VMOVUPS     448(R14)(R11*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVSLDUP   384(R10)(R9*8), Z3
-	VMOVSLDUP   448(R10)(R9*8), Z4
+	VMOVSLDUP   384(R12)(R11*8), Z3
+	VMOVSLDUP   448(R12)(R11*8), Z4
 	VMULPS      Z1, Z3, Z3
 	VMULPS      Z2, Z4, Z4
-	VMOVSHDUP   384(R10)(R9*8), Z5
-	VMOVSHDUP   448(R10)(R9*8), Z6
+	VMOVSHDUP   384(R12)(R11*8), Z5
+	VMOVSHDUP   448(R12)(R11*8), Z6
 	VPERMILPS   $0xb1, Z1, Z1
 	VPERMILPS   $0xb1, Z2, Z2
 	VMULPS      Z1, Z5, Z1
@@ -9760,116 +9749,161 @@ loop2:
 	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VADDPS      Z1, Z3, Z1
-	VMOVUPS     Z1, 384(R13)(R9*8)
+	VMOVUPS     Z1, 384(CX)(R11*8)
 	VADDPS      Z2, Z4, Z1
-	VMOVUPS     Z1, 448(R13)(R9*8)
+	VMOVUPS     Z1, 448(CX)(R11*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        $64, R9
-	CMPQ        R9, R14
+	ADDQ        $64, R11
+	CMPQ        R11, AX
 	JLS         loop2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R9, R8
-	JLS         rare10
+	CMPQ        R11, R10
+	JLS         rare13
 
 block3:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        R9, R11
-	JCC         block5
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	VMOVUPS     data84<>(SB), Z3
-	VMOVUPS     data85<>(SB), Z2
-	VMOVUPS     data86<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $16, R8
+	MOVQ        R13, R10
+	SUBQ        R11, R10
+	CMPQ        R10, $16
+	JCS         block5
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ        $127, R8
+	XORL        R10, R10
+	CMPQ        R8, $0xff
+	SETCC       R10
+	LEAQ        127(R9), R8
+	XORL        R9, R9
+	CMPQ        R8, $0xff
+	SETCC       R9
+	LEAQ        -16(R13), R8
+	LEAQ        -15(R13), R12
+	TESTB       R9, R10
+	CMOVQNE     R13, R12
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R9
+	VPBROADCASTQ data80<>(SB), Z0
 
 loop4:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        R11, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $16
-	CMOVQCC     R8, CX
+	CMPQ        R11, R8
+	CMOVQCC     R8, R11
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	MOVQ        CX, AX
-	SHLQ        $1, AX
-	BZHIQ       AX, R14, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R10)(R9*8), K1, Z4
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R10)(R9*8), K2, Z5
-	VPERMT2PS   Z5, Z0, Z4
-	VMOVDQU32.Z (R10)(R9*8), K1, Z5
-	VMOVDQU32.Z 64(R10)(R9*8), K2, Z6
-	VPERMT2PS   Z6, Z1, Z5
-	VMOVDQU32.Z (R12)(R9*8), K1, Z6
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z7
-	VPERMT2PS   Z7, Z0, Z6
-	VMOVDQU32.Z (R12)(R9*8), K1, Z7
-	VMOVDQU32.Z 64(R12)(R9*8), K2, Z8
-	VPERMT2PS   Z8, Z1, Z7
-	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMULPS      Z6, Z4, Z8
-	VMULPS      Z7, Z5, Z9
-	VSUBPS      Z9, Z8, Z8
-	VMULPS      Z7, Z4, Z4
-	VMULPS      Z6, Z5, Z5
-	VADDPS      Z5, Z4, Z4
+	VMOVUPS     (R14)(R11*8), Z1
+	VMOVUPS     64(R14)(R11*8), Z2
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	VMOVAPS     Z8, Z5
-	VPERMT2PS   Z4, Z2, Z5
-	VPERMT2PS   Z4, Z3, Z8
+	VMOVSLDUP   (R9)(R11*8), Z3
+	VMOVSLDUP   64(R9)(R11*8), Z4
+	VMULPS      Z1, Z3, Z3
+	VMULPS      Z2, Z4, Z4
+	VMOVSHDUP   (R9)(R11*8), Z5
+	VMOVSHDUP   64(R9)(R11*8), Z6
+	VPERMILPS   $0xb1, Z1, Z1
+	VPERMILPS   $0xb1, Z2, Z2
+	VMULPS      Z1, Z5, Z1
+	VMULPS      Z2, Z6, Z2
+	VPXORD      Z0, Z1, Z1
+	VPXORD      Z0, Z2, Z2
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVDQU32   Z5, K1, (R13)(R9*8)
-	VMOVDQU32   Z8, K2, 64(R13)(R9*8)
+	VADDPS      Z1, Z3, Z1
+	VMOVUPS     Z1, (CX)(R11*8)
+	VADDPS      Z2, Z4, Z1
+	VMOVUPS     Z1, 64(CX)(R11*8)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	ADDQ        CX, R9
-	CMPQ        R9, R11
+	ADDQ        $16, R11
+	CMPQ        R11, R12
 	JCS         loop4
 
 block5:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        -1(R9), R8
+	CMPQ        R11, R13
+	JCC         block7
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R9
+	VMOVUPS     data81<>(SB), Z2
+	VMOVUPS     data82<>(SB), Z1
+	VMOVUPS     data83<>(SB), Z0
+	MOVQ        $-1, R10
+	MOVL        $8, R8
+
+loop6:
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	MOVQ        R13, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $8
+	CMOVQCC     R8, R12
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	MOVQ        R12, AX
+	SHLQ        $1, AX
+	BZHIQ       AX, R10, AX
+	KMOVQ       AX, K1
+	VMOVDQU32.Z (R9)(R11*8), K1, Z3
+	VPERMPS     Z3, Z0, Z3
+	VMOVDQU32.Z (R9)(R11*8), K1, Z4
+	VPERMPS     Z4, Z1, Z4
+	VMOVDQU32.Z (R14)(R11*8), K1, Z5
+	VPERMPS     Z5, Z0, Z5
+	VMOVDQU32.Z (R14)(R11*8), K1, Z6
+	VPERMPS     Z6, Z1, Z6
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VMULPS      Y5, Y3, Y7
+	VMULPS      Y6, Y4, Y8
+	VSUBPS      Y8, Y7, Y7
+	VMULPS      Y6, Y3, Y3
+	VMULPS      Y5, Y4, Y4
+	VADDPS      Y4, Y3, Y3
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	VPERMT2PS   Z3, Z2, Z7
+	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
+	VMOVDQU32   Z7, K1, (CX)(R11*8)
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	ADDQ        R12, R11
+	CMPQ        R11, R13
+	JCS         loop6
+
+block7:
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	LEAQ        -1(R11), R8
 	SHLQ        $1, R8
 	ADDQ        $3, R8
 	CMPQ        R8, DI
-	JGE         done9
+	JGE         done11
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	SHLQ        $1, R9
-
-block6:
-	MOVQ        b_len+40(FP), SI
-	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-
-loop7:
-	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	CMPQ        SP, 16(R14)
-	JLS         yield11
+	SHLQ        $1, R11
 
 block8:
+	MOVQ        b_len+40(FP), SI
+	MOVQ        dst_len+8(FP), DI
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), AX
+
+loop9:
+	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
+	CMPQ        SP, 16(AX)
+	JLS         yield14
+
+block10:
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	CMPQ        R9, BX
+	CMPQ        R11, BX
+	JCC         done20
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVSS      (R9)(R11*4), X0
+	LEAQ        1(R11), R8
+	CMPQ        R8, BX
+	JCC         done19
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVSS      4(R9)(R11*4), X1
+	CMPQ        R11, SI
+	JCC         done18
+	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
+	VMOVSS      (R14)(R11*4), X2
+	CMPQ        R8, SI
 	JCC         done17
 	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R10)(R9*4), X0
-	LEAQ        1(R9), R8
-	CMPQ        R8, BX
-	JCC         done16
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R10)(R9*4), X1
-	CMPQ        R9, SI
-	JCC         done15
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      (R12)(R9*4), X2
-	CMPQ        R8, SI
-	JCC         done14
-	// memory.go:91: ar, ai, br, bi := a[i], a[i+1], b[i], b[i+1]
-	VMOVSS      4(R12)(R9*4), X3
+	VMOVSS      4(R14)(R11*4), X3
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
 	VMULSS      X2, X0, X4
 	VMULSS      X3, X1, X5
@@ -9877,106 +9911,114 @@ block8:
 	VMULSS      X3, X0, X0
 	VMULSS      X2, X1, X1
 	VADDSS      X1, X0, X0
-	CMPQ        R9, DI
-	JCC         done13
+	CMPQ        R11, DI
+	JCC         done16
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X4, (R13)(R9*4)
+	VMOVSS      X4, (CX)(R11*4)
 	CMPQ        R8, DI
-	JCC         done12
+	JCC         done15
 	// memory.go:92: dst[i], dst[i+1] = ar*br-ai*bi, ar*bi+ai*br
-	VMOVSS      X0, 4(R13)(R9*4)
+	VMOVSS      X0, 4(CX)(R11*4)
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	LEAQ        3(R9), R8
-	ADDQ        $2, R9
+	LEAQ        3(R11), R8
+	ADDQ        $2, R11
 	CMPQ        R8, DI
-	JLT         loop7
+	JLT         loop9
 
-done9:
+done11:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare10:
+block12:
+	XORL        R11, R11
+	JMP         block8
+
+rare13:
 	// memory.go:90: for i := 0; i+1 < len(dst); i += 2 {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop1
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $32
+	ADJSP       $48
+	MOVQ        R11, 32(SP)
+	MOVQ        R10, 40(SP)
+	MOVQ        R13, 24(SP)
 	MOVQ        R9, 16(SP)
-	MOVQ        R8, 24(SP)
-	MOVQ        R11, 8(SP)
+	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R14
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+	VPBROADCASTQ data80<>(SB), Z0
+	MOVQ        32(SP), R11
+	MOVQ        40(SP), R10
+	MOVQ        24(SP), R13
 	MOVQ        16(SP), R9
-	VPBROADCASTQ data83<>(SB), Z0
-	MOVQ        24(SP), R8
-	MOVQ        8(SP), R11
-	ADJSP       $-32
+	MOVQ        8(SP), R8
+	ADJSP       $-48
 	POPQ        BP
 	JMP         loop1
 
-yield11:
+yield14:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        R9, 0(SP)
+	ADJSP       $48
+	MOVQ        R11, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), R9
+	MOVQ        0(SP), R11
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        dst_len+8(FP), DI
-	MOVQ        dst_ptr+0(FP), R13
-	MOVQ        b_ptr+32(FP), R12
-	MOVQ        a_ptr+16(FP), R10
-	MOVQ        (TLS), R14
-	ADJSP       $-32
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R9
+	MOVQ        (TLS), AX
+	ADJSP       $-48
 	POPQ        BP
-	JMP         block8
-
-done12:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done13:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        DI, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done14:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R8, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+	JMP         block10
 
 done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
-	MOVQ        SI, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done16:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R11, r1+56(FP)
+	MOVQ        DI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done17:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done18:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R11, r1+56(FP)
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done19:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -9984,10 +10026,10 @@ done16:
 	VZEROUPPER
 	RET
 
-done17:
+done20:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
-	MOVQ        R9, r1+56(FP)
+	MOVQ        R11, r1+56(FP)
 	MOVQ        BX, r2+64(FP)
 	VZEROUPPER
 	RET
@@ -10073,14 +10115,14 @@ block4:
 	MOVQ        SI, DX
 	SUBQ        R13, DX
 	CMPQ        DX, $-2
-	CMOVQCC     data88<>(SB), DX
+	CMOVQCC     data84<>(SB), DX
 	LEAQ        1(DX), R13
 	MOVQ        BX, DX
 	SUBQ        R14, DX
 	MOVQ        $0x7fffffffffffffff, R11
 	SUBQ        CX, R11
 	CMPQ        R11, $-2
-	CMOVQCC     data88<>(SB), R11
+	CMOVQCC     data84<>(SB), R11
 	ADDQ        $1, R11
 	SUBQ        CX, BX
 	SUBQ        DI, R12
@@ -10128,7 +10170,7 @@ block4:
 	VMOVUPS     (R8)(R13*4), Y0
 	LEAQ        -1(CX), R13
 	TESTQ       R13, R13
-	CMOVQLE     data89<>(SB), R13
+	CMOVQLE     data85<>(SB), R13
 	VSUBPS      (R8)(R13*4), Y0, Y0
 	// memory.go:98: for i := range x {
 	XORL        R13, R13
@@ -10259,7 +10301,7 @@ block11:
 	VMOVUPS     (R8)(R13*4), X1
 	ADDQ        $-1, BX
 	TESTQ       BX, BX
-	CMOVQLE     data89<>(SB), BX
+	CMOVQLE     data85<>(SB), BX
 	VMOVUPS     (R8)(BX*4), X2
 	VSUBPS      -4(R8)(DI*4), X0, X0
 	VMOVUPS     X0, (R10)(DI*4)
@@ -10353,7 +10395,7 @@ rare19:
 	VMOVUPS     (R8)(DX*4), Y2
 	ADDQ        $-1, R14
 	TESTQ       R14, R14
-	CMOVQLE     data89<>(SB), R14
+	CMOVQLE     data85<>(SB), R14
 	VMOVUPS     (R8)(R14*4), Y3
 	VSUBPS      -4(R8)(DI*4), Y1, Y1
 	VMOVUPS     Y1, (R10)(DI*4)
@@ -10675,7 +10717,7 @@ block4:
 	MOVQ        SI, DX
 	SUBQ        R13, DX
 	CMPQ        DX, $-2
-	CMOVQCC     data88<>(SB), DX
+	CMOVQCC     data84<>(SB), DX
 	LEAQ        1(DX), R13
 	MOVQ        BX, DX
 	SUBQ        R14, DX
@@ -10683,7 +10725,7 @@ block4:
 	MOVQ        $0x7fffffffffffffff, R14
 	SUBQ        CX, R14
 	CMPQ        R14, $-2
-	CMOVQCC     data88<>(SB), R14
+	CMOVQCC     data84<>(SB), R14
 	ADDQ        $1, R14
 	MOVQ        AX, 24(SP)
 	MOVQ        BX, AX
@@ -10805,7 +10847,7 @@ loop9:
 	VMOVDQU32.Z (R8)(DX*4), K1, Z0
 	ADDQ        $-1, R14
 	TESTQ       R14, R14
-	CMOVQLE     data89<>(SB), R14
+	CMOVQLE     data85<>(SB), R14
 	VMOVDQU32.Z (R8)(R14*4), K1, Z1
 	VSUBPS      Z1, Z0, Z0
 	LEAQ        (BX)(R13*4), R14
@@ -11266,23 +11308,23 @@ loop2:
 	VMULPS      Y6, Y6, Y11
 	VADDPS      Y10, Y8, Y8
 	VADDPS      Y11, Y8, Y8
-	VCMPPS      $1, data90<>(SB), Y3, Y10
-	VCMPPS      $1, data90<>(SB), Y8, Y11
-	VCMPPS      $4, data91<>(SB), Y3, Y3
-	VCMPPS      $4, data91<>(SB), Y8, Y12
-	VBROADCASTSS data92<>(SB), Y13
-	VBLENDVPS   Y3, data80<>(SB), Y13, Y3
-	VBLENDVPS   Y12, data80<>(SB), Y13, Y12
-	VBLENDVPS   Y10, data93<>(SB), Y3, Y3
-	VBLENDVPS   Y11, data93<>(SB), Y12, Y10
+	VCMPPS      $1, data86<>(SB), Y3, Y10
+	VCMPPS      $1, data86<>(SB), Y8, Y11
+	VCMPPS      $4, data87<>(SB), Y3, Y3
+	VCMPPS      $4, data87<>(SB), Y8, Y12
+	VBROADCASTSS data88<>(SB), Y13
+	VBLENDVPS   Y3, data77<>(SB), Y13, Y3
+	VBLENDVPS   Y12, data77<>(SB), Y13, Y12
+	VBLENDVPS   Y10, data89<>(SB), Y3, Y3
+	VBLENDVPS   Y11, data89<>(SB), Y12, Y10
 	VSQRTPS     Y8, Y8
 	VDIVPS      Y8, Y4, Y11
 	VDIVPS      Y7, Y1, Y12
 	VDIVPS      Y8, Y5, Y14
 	VDIVPS      Y7, Y2, Y7
 	VDIVPS      Y8, Y6, Y8
-	VCMPPS      $4, data80<>(SB), Y3, Y15
-	VCMPPS      $4, data80<>(SB), Y10, Y13
+	VCMPPS      $4, data77<>(SB), Y3, Y15
+	VCMPPS      $4, data77<>(SB), Y10, Y13
 	VMOVUPS     Y13, 0(DX)
 	VPOR        Y13, Y15, Y13
 	VTESTPS     Y13, Y13
@@ -11341,11 +11383,11 @@ block4:
 	MOVQ        dst_ptr+0(FP), CX
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
-	VBROADCASTSS data79<>(SB), Y0
-	VBROADCASTSS data94<>(SB), Y3
-	VBROADCASTSS data92<>(SB), Y13
-	VBROADCASTSS data95<>(SB), Y2
-	VBROADCASTSS data96<>(SB), Y1
+	VBROADCASTSS data76<>(SB), Y0
+	VBROADCASTSS data90<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y13
+	VBROADCASTSS data91<>(SB), Y2
+	VBROADCASTSS data92<>(SB), Y1
 
 loop5:
 	// memory.go:105: for i := range dst {
@@ -11444,15 +11486,15 @@ block7:
 	TESTB       R11, R11
 	CMOVQNE     R10, R12
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data92<>(SB), X6
+	VBROADCASTSS data88<>(SB), X6
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
-	VMOVUPS     data52<>(SB), Y2
-	VMOVUPS     data97<>(SB), Y1
-	VMOVUPS     data98<>(SB), Y0
-	VMOVUPS     data53<>(SB), Y5
-	VMOVUPS     data99<>(SB), Y4
-	VMOVUPS     data100<>(SB), Y3
+	VMOVUPS     data51<>(SB), Y2
+	VMOVUPS     data93<>(SB), Y1
+	VMOVUPS     data94<>(SB), Y0
+	VMOVUPS     data52<>(SB), Y5
+	VMOVUPS     data95<>(SB), Y4
+	VMOVUPS     data96<>(SB), Y3
 
 loop8:
 	// memory.go:105: for i := range dst {
@@ -11495,25 +11537,25 @@ loop8:
 	VEXTRACTF128 $1, Y9, X11
 	VADDPS      X11, X9, X9
 	VADDPS      X10, X9, X9
-	VCMPPS      $1, data101<>(SB), X9, X10
-	VCMPPS      $4, data102<>(SB), X9, X11
-	VBLENDVPS   X11, data103<>(SB), X6, X11
-	VBLENDVPS   X10, data104<>(SB), X11, X10
+	VCMPPS      $1, data97<>(SB), X9, X10
+	VCMPPS      $4, data98<>(SB), X9, X11
+	VBLENDVPS   X11, data99<>(SB), X6, X11
+	VBLENDVPS   X10, data100<>(SB), X11, X10
 	VSQRTPS     X9, X9
 	VINSERTF128 $1, X9, Y9, Y11
 	VDIVPS      Y11, Y8, Y11
 	VDIVPS      Y9, Y7, Y9
-	VCMPPS      $4, data103<>(SB), X10, X12
+	VCMPPS      $4, data99<>(SB), X10, X12
 	VTESTPS     X12, X12
 	JNE         rare22
 
 block9:
 	// memory.go:105: for i := range dst {
-	VMOVUPS     data105<>(SB), Y7
+	VMOVUPS     data101<>(SB), Y7
 	VPERMPS     Y11, Y7, Y8
 	VPBROADCASTQ X9, Y10
 	VPERMILPS   $0xc2, X9, X9
-	VMOVUPS     data106<>(SB), Y12
+	VMOVUPS     data102<>(SB), Y12
 	VPERMPS     Y11, Y12, Y11
 	VBLENDPS    $6, X11, X9, X9
 	// memory.go:106: dst[i] = u[i].Cross(v[i]).Normalize()
@@ -11533,11 +11575,11 @@ block10:
 block11:
 	MOVQ        v_len+40(FP), DI
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data79<>(SB), X0
-	VBROADCASTSS data94<>(SB), X3
-	VBROADCASTSS data96<>(SB), X2
-	VBROADCASTSS data92<>(SB), X6
-	VBROADCASTSS data95<>(SB), X1
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data90<>(SB), X3
+	VBROADCASTSS data92<>(SB), X2
+	VBROADCASTSS data88<>(SB), X6
+	VBROADCASTSS data91<>(SB), X1
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
 
@@ -11634,7 +11676,7 @@ rare19:
 	VADDPS      Y8, Y7, Y7
 	VSQRTPS     Y7, Y7
 	VDIVPS      Y7, Y13, Y8
-	VCMPPS      $0, data107<>(SB), Y7, Y13
+	VCMPPS      $0, data103<>(SB), Y7, Y13
 	VBLENDVPS   Y13, Y0, Y8, Y0
 	VBLENDVPS   Y15, Y0, Y9, Y9
 	VMULPS      Y10, Y4, Y0
@@ -11649,7 +11691,7 @@ rare19:
 	VADDPS      Y10, Y8, Y8
 	VSQRTPS     Y8, Y8
 	VDIVPS      Y8, Y0, Y0
-	VCMPPS      $0, data107<>(SB), Y8, Y10
+	VCMPPS      $0, data103<>(SB), Y8, Y10
 	VBLENDVPS   Y10, Y4, Y0, Y0
 	VMOVUPS     0(DX), Y4
 	VBLENDVPS   Y4, Y0, Y11, Y11
@@ -11712,15 +11754,15 @@ rare21:
 	VDIVPS      Y15, Y12, Y12
 	VDIVPS      Y15, Y14, Y14
 	VDIVPS      Y15, Y8, Y8
-	VCMPPS      $0, data107<>(SB), Y15, Y15
+	VCMPPS      $0, data103<>(SB), Y15, Y15
 	VBLENDVPS   Y15, Y4, Y12, Y4
 	VBLENDVPS   Y15, Y5, Y14, Y5
 	VBLENDVPS   Y15, Y6, Y8, Y6
 	VBLENDVPS   Y11, Y4, Y9, Y9
 	VBLENDVPS   Y11, Y5, Y10, Y10
 	VBLENDVPS   Y11, Y6, Y7, Y7
-	VBROADCASTSS data79<>(SB), Y0
-	VBROADCASTSS data94<>(SB), Y3
+	VBROADCASTSS data76<>(SB), Y0
+	VBROADCASTSS data90<>(SB), Y3
 	JMP         block6
 
 rare22:
@@ -11737,14 +11779,14 @@ rare22:
 	VINSERTF128 $1, X14, Y14, Y15
 	VDIVPS      Y15, Y13, Y13
 	VDIVPS      Y14, Y10, Y10
-	VCMPPS      $0, data107<>(SB), Y15, Y15
-	VCMPPS      $0, data107<>(SB), Y14, Y14
+	VCMPPS      $0, data103<>(SB), Y15, Y15
+	VCMPPS      $0, data103<>(SB), Y14, Y14
 	VBLENDVPS   Y15, Y8, Y13, Y8
 	VBLENDVPS   Y14, Y7, Y10, Y7
 	VINSERTI128 $1, X12, Y12, Y10
 	VBLENDVPS   Y10, Y8, Y11, Y11
 	VBLENDVPS   Y12, Y7, Y9, Y9
-	VBROADCASTSS data92<>(SB), X6
+	VBROADCASTSS data88<>(SB), X6
 	JMP         block9
 
 rare23:
@@ -11759,7 +11801,7 @@ rare23:
 	VSQRTSS     X7, X7, X7
 	VBROADCASTSS X7, X7
 	VDIVPS      X7, X5, X5
-	VCMPPS      $0, data108<>(SB), X7, X7
+	VCMPPS      $0, data104<>(SB), X7, X7
 	VBLENDVPS   X7, X4, X5, X5
 	JMP         block14
 
@@ -11779,11 +11821,11 @@ rare24:
 	MOVQ        (TLS), R8
 	MOVQ        192(DX), R9
 	MOVQ        dst_ptr+0(FP), CX
-	VBROADCASTSS data79<>(SB), X0
-	VBROADCASTSS data94<>(SB), X3
-	VBROADCASTSS data96<>(SB), X2
-	VBROADCASTSS data92<>(SB), X6
-	VBROADCASTSS data95<>(SB), X1
+	VBROADCASTSS data76<>(SB), X0
+	VBROADCASTSS data90<>(SB), X3
+	VBROADCASTSS data92<>(SB), X2
+	VBROADCASTSS data88<>(SB), X6
+	VBROADCASTSS data91<>(SB), X1
 	MOVQ        v_ptr+32(FP), R14
 	MOVQ        u_ptr+16(FP), R13
 	JMP         loop12
@@ -11862,20 +11904,20 @@ TEXT ·lanesNormalsAVX512(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
-	KMOVQ       data56<>(SB), K1
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data57<>(SB), Z6
-	VMOVUPS     data58<>(SB), Z5
-	VMOVUPS     data59<>(SB), Z4
-	VBROADCASTSS data79<>(SB), Z7
-	VBROADCASTSS data92<>(SB), Z3
-	VBROADCASTSS data95<>(SB), Z8
-	VBROADCASTSS data94<>(SB), Z10
-	VBROADCASTSS data96<>(SB), Z9
-	VMOVUPS     data60<>(SB), Z2
-	KMOVQ       data61<>(SB), K3
-	VMOVUPS     data62<>(SB), Z1
-	VMOVUPS     data63<>(SB), Z0
+	KMOVQ       data55<>(SB), K1
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data56<>(SB), Z6
+	VMOVUPS     data57<>(SB), Z5
+	VMOVUPS     data58<>(SB), Z4
+	VBROADCASTSS data76<>(SB), Z7
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data91<>(SB), Z8
+	VBROADCASTSS data90<>(SB), Z10
+	VBROADCASTSS data92<>(SB), Z9
+	VMOVUPS     data59<>(SB), Z2
+	KMOVQ       data60<>(SB), K3
+	VMOVUPS     data61<>(SB), Z1
+	VMOVUPS     data62<>(SB), Z0
 
 loop1:
 	// memory.go:105: for i := range dst {
@@ -12028,20 +12070,20 @@ block4:
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
 	MOVQ        $-1, SI
-	KMOVQ       data56<>(SB), K1
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data57<>(SB), Z6
-	VMOVUPS     data58<>(SB), Z5
-	VMOVUPS     data59<>(SB), Z4
-	VBROADCASTSS data79<>(SB), Z7
-	VBROADCASTSS data92<>(SB), Z3
-	VBROADCASTSS data95<>(SB), Z8
-	VBROADCASTSS data94<>(SB), Z10
-	VBROADCASTSS data96<>(SB), Z9
-	VMOVUPS     data60<>(SB), Z2
-	KMOVQ       data61<>(SB), K3
-	VMOVUPS     data62<>(SB), Z1
-	VMOVUPS     data63<>(SB), Z0
+	KMOVQ       data55<>(SB), K1
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data56<>(SB), Z6
+	VMOVUPS     data57<>(SB), Z5
+	VMOVUPS     data58<>(SB), Z4
+	VBROADCASTSS data76<>(SB), Z7
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data91<>(SB), Z8
+	VBROADCASTSS data90<>(SB), Z10
+	VBROADCASTSS data92<>(SB), Z9
+	VMOVUPS     data59<>(SB), Z2
+	KMOVQ       data60<>(SB), K3
+	VMOVUPS     data61<>(SB), Z1
+	VMOVUPS     data62<>(SB), Z0
 	MOVL        $16, DI
 
 loop5:
@@ -12144,11 +12186,11 @@ block8:
 	MOVQ        u_len+24(FP), SI
 	MOVQ        v_len+40(FP), DI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data79<>(SB), X1
-	VBROADCASTSS data92<>(SB), X0
-	VBROADCASTSS data95<>(SB), X2
-	VBROADCASTSS data94<>(SB), X4
-	VBROADCASTSS data96<>(SB), X3
+	VBROADCASTSS data76<>(SB), X1
+	VBROADCASTSS data88<>(SB), X0
+	VBROADCASTSS data91<>(SB), X2
+	VBROADCASTSS data90<>(SB), X4
+	VBROADCASTSS data92<>(SB), X3
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
 
@@ -12237,8 +12279,8 @@ rare13:
 	VADDPS      Z3, Z30, Z30
 	VSQRTPS     Z29, Z29
 	VSQRTPS     Z30, Z30
-	VCMPPS.BCST $0, data109<>(SB), Z29, K6
-	VCMPPS.BCST $0, data109<>(SB), Z30, K7
+	VCMPPS.BCST $0, data105<>(SB), Z29, K6
+	VCMPPS.BCST $0, data105<>(SB), Z30, K7
 	VDIVPS      Z29, Z25, Z25
 	VBLENDMPS   Z11, Z25, K6, Z11
 	VBLENDMPS   Z11, Z21, K4, Z21
@@ -12257,9 +12299,9 @@ rare13:
 	VDIVPS      Z30, Z20, Z11
 	VBLENDMPS   Z16, Z11, K7, Z11
 	VBLENDMPS   Z11, Z18, K5, Z18
-	VBROADCASTSS data92<>(SB), Z3
-	VBROADCASTSS data94<>(SB), Z10
-	VBROADCASTSS data96<>(SB), Z9
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data90<>(SB), Z10
+	VBROADCASTSS data92<>(SB), Z9
 	JMP         block3
 
 rare14:
@@ -12282,20 +12324,20 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
-	KMOVQ       data56<>(SB), K1
-	KMOVQ       data55<>(SB), K2
-	VMOVUPS     data57<>(SB), Z6
-	VMOVUPS     data58<>(SB), Z5
-	VMOVUPS     data59<>(SB), Z4
-	VBROADCASTSS data79<>(SB), Z7
-	VBROADCASTSS data92<>(SB), Z3
-	VBROADCASTSS data95<>(SB), Z8
-	VBROADCASTSS data94<>(SB), Z10
-	VBROADCASTSS data96<>(SB), Z9
-	VMOVUPS     data60<>(SB), Z2
-	KMOVQ       data61<>(SB), K3
-	VMOVUPS     data62<>(SB), Z1
-	VMOVUPS     data63<>(SB), Z0
+	KMOVQ       data55<>(SB), K1
+	KMOVQ       data54<>(SB), K2
+	VMOVUPS     data56<>(SB), Z6
+	VMOVUPS     data57<>(SB), Z5
+	VMOVUPS     data58<>(SB), Z4
+	VBROADCASTSS data76<>(SB), Z7
+	VBROADCASTSS data88<>(SB), Z3
+	VBROADCASTSS data91<>(SB), Z8
+	VBROADCASTSS data90<>(SB), Z10
+	VBROADCASTSS data92<>(SB), Z9
+	VMOVUPS     data59<>(SB), Z2
+	KMOVQ       data60<>(SB), K3
+	VMOVUPS     data61<>(SB), Z1
+	VMOVUPS     data62<>(SB), Z0
 	MOVQ        0(SP), R10
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), R8
@@ -12314,7 +12356,7 @@ rare15:
 	VADDPS      Z21, Z20, Z20
 	VADDPS      Z22, Z20, Z20
 	VSQRTPS     Z20, Z20
-	VCMPPS.BCST $0, data109<>(SB), Z20, K5
+	VCMPPS.BCST $0, data105<>(SB), Z20, K5
 	VDIVPS      Z20, Z18, Z18
 	VBLENDMPS   Z11, Z18, K5, Z11
 	VBLENDMPS   Z11, Z16, K4, Z16
@@ -12337,7 +12379,7 @@ rare16:
 	VADDPS      X7, X8, X7
 	VSQRTSS     X7, X7, X7
 	VBROADCASTSS X7, X7
-	VCMPPS.BCST $4, data109<>(SB), X7, K1
+	VCMPPS.BCST $4, data105<>(SB), X7, K1
 	VDIVPS      X7, X6, K1, X5
 	VMOVAPS     X5, X6
 	JMP         block11
@@ -12359,11 +12401,11 @@ rare17:
 	MOVQ        (TLS), R14
 	MOVQ        0(SP), R10
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data79<>(SB), X1
-	VBROADCASTSS data92<>(SB), X0
-	VBROADCASTSS data95<>(SB), X2
-	VBROADCASTSS data94<>(SB), X4
-	VBROADCASTSS data96<>(SB), X3
+	VBROADCASTSS data76<>(SB), X1
+	VBROADCASTSS data88<>(SB), X0
+	VBROADCASTSS data91<>(SB), X2
+	VBROADCASTSS data90<>(SB), X4
+	VBROADCASTSS data92<>(SB), X3
 	MOVQ        v_ptr+32(FP), R12
 	MOVQ        u_ptr+16(FP), R11
 	ADJSP       $-24
@@ -12481,7 +12523,7 @@ yield6:
 rare7:
 	// memory.go:113: x, n := vec.LoadFloat16Part(src)
 	LEAQ        (R9)(SI*1), R14
-	LEAQ        data107<>(SB), CX
+	LEAQ        data103<>(SB), CX
 	SUBQ        R14, CX
 	MOVQ        R13, R14
 	ANDL        $7, R14
@@ -12494,21 +12536,21 @@ rare7:
 	MOVQ        R14, DX
 	ANDQ        $-16, DX
 	ANDQ        $-32, R14
-	VPCMPGTD    data110<>(SB), Y1, Y0
+	VPCMPGTD    data106<>(SB), Y1, Y0
 	MOVQ        CX, R11
 	TESTQ       $1, R13
 	CMOVQNE     AX, R11
 	LEAQ        (SI)(R11*1), AX
 	VPBROADCASTD (R9)(AX*1), Y2
 	VPAND       Y2, Y0, Y0
-	VPCMPGTD    data111<>(SB), Y1, Y2
+	VPCMPGTD    data107<>(SB), Y1, Y2
 	MOVQ        CX, AX
 	TESTQ       $2, R13
 	CMOVQNE     DX, AX
 	ADDQ        SI, AX
 	VPBROADCASTQ (R9)(AX*1), Y3
 	VBLENDVPS   Y2, Y3, Y0, Y0
-	VPCMPGTD    data112<>(SB), Y1, Y1
+	VPCMPGTD    data108<>(SB), Y1, Y1
 	MOVQ        CX, AX
 	TESTQ       $4, R13
 	CMOVQNE     R14, AX
@@ -12526,7 +12568,7 @@ rare7:
 	VPAND       Y0, Y1, Y0
 	MOVQ        CX, AX
 	CMPQ        R13, $8
-	CMOVQGE     data89<>(SB), AX
+	CMOVQGE     data85<>(SB), AX
 	ADDQ        SI, AX
 	VPOR        (R9)(AX*1), Y0, Y0
 	XORL        AX, AX
@@ -12537,7 +12579,7 @@ rare7:
 	VPBROADCASTD X2, Y2
 	VPAND       Y2, Y1, Y1
 	CMPQ        R13, $16
-	CMOVQGE     data113<>(SB), CX
+	CMOVQGE     data109<>(SB), CX
 	LEAQ        (SI)(CX*1), R14
 	VPOR        (R9)(R14*1), Y1, Y1
 	MOVQ        (TLS), R11
@@ -12552,12 +12594,12 @@ rare8:
 	SUBQ        CX, AX
 	MOVQ        AX, CX
 	CMPQ        R14, $8
-	CMOVQGE     data89<>(SB), CX
+	CMOVQGE     data85<>(SB), CX
 	ADDQ        R8, CX
 	VMOVUPS     Y0, (R10)(CX*1)
 	MOVQ        AX, CX
 	CMPQ        R14, $16
-	CMOVQGE     data113<>(SB), CX
+	CMOVQGE     data109<>(SB), CX
 	ADDQ        R8, CX
 	VMOVUPS     Y1, (R10)(CX*1)
 	MOVQ        R14, CX
@@ -13169,7 +13211,7 @@ block25:
 	JCS         block30
 	// memory.go:125: for i, alive := range s.alive {
 	VMOVSD      (SI)(R8*1), X1
-	VPCMPEQB    data108<>(SB), X1, X1
+	VPCMPEQB    data104<>(SB), X1, X1
 	VPMOVMSKB   X1, R10
 	MOVBLZX     R10, R10
 	CMPL        R10, $0xff
@@ -13180,7 +13222,7 @@ block25:
 	MOVQ        312(SP), CX
 	VADDPS      (CX)(R8*4), Y2, Y2
 	VPMOVSXBD   X1, Y1
-	VPXOR       data114<>(SB), Y1, Y1
+	VPXOR       data110<>(SB), Y1, Y1
 	JMP         block27
 
 block26:
@@ -13191,7 +13233,7 @@ block27:
 	// memory.go:125: for i, alive := range s.alive {
 	LEAQ        (SI)(R12*1), R10
 	VMOVSD      -8(R10)(R8*1), X3
-	VPCMPEQB    data108<>(SB), X3, X3
+	VPCMPEQB    data104<>(SB), X3, X3
 	VPMOVMSKB   X3, R10
 	MOVBLZX     R10, R10
 	CMPL        R10, $0xff
@@ -13204,7 +13246,7 @@ block27:
 	LEAQ        (CX)(R12*4), R10
 	VADDPS      -32(R10)(R8*4), Y4, Y4
 	VPMOVSXBD   X3, Y3
-	VPXOR       data114<>(SB), Y3, Y3
+	VPXOR       data110<>(SB), Y3, Y3
 	JMP         block29
 
 block28:
@@ -13225,8 +13267,8 @@ block30:
 	JCS         block35
 	// memory.go:125: for i, alive := range s.alive {
 	VMOVSS      (SI)(R8*1), X1
-	VPCMPEQB    data108<>(SB), X1, X1
-	VPXOR       data115<>(SB), X1, X1
+	VPCMPEQB    data104<>(SB), X1, X1
+	VPXOR       data111<>(SB), X1, X1
 	VPMOVMSKB   X1, R10
 	TESTL       $15, R10
 	JEQ         block31
@@ -13246,8 +13288,8 @@ block32:
 	// memory.go:125: for i, alive := range s.alive {
 	LEAQ        (SI)(R12*1), R10
 	VMOVSS      -4(R10)(R8*1), X3
-	VPCMPEQB    data108<>(SB), X3, X3
-	VPXOR       data115<>(SB), X3, X3
+	VPCMPEQB    data104<>(SB), X3, X3
+	VPXOR       data111<>(SB), X3, X3
 	VPMOVMSKB   X3, R10
 	TESTL       $15, R10
 	JEQ         block33
@@ -13512,30 +13554,30 @@ TEXT ·lanesMoveLivingAVX512(SB), NOSPLIT, $160-80
 	// memory.go:125: for i, alive := range s.alive {
 	MOVQ        s_ptr+0(FP), BX
 	TESTQ       BX, BX
-	JEQ         done30
+	JEQ         done34
 	// memory.go:125: for i, alive := range s.alive {
 	MOVQ        s_ptr+0(FP), BX
 	MOVQ        (BX), SI
 	MOVQ        SI, anchor_ptr+16(FP)
 	MOVQ        8(BX), DI
 	TESTQ       DI, DI
-	JLE         done21
+	JLE         done25
 	VMOVSS      dt_arg+8(FP), X0
 	MOVQ        (TLS), R9
 	XORL        R8, R8
 
 loop1:
 	CMPQ        SP, 16(R9)
-	JLS         yield22
+	JLS         yield26
 
 block2:
 	// memory.go:125: for i, alive := range s.alive {
 	LEAQ        1(R8), R10
 	CMPQ        R8, DI
-	JGE         block17
+	JGE         block21
 	// memory.go:125: for i, alive := range s.alive {
 	CMPQ        R8, DI
-	JCC         block17
+	JCC         block21
 	// memory.go:125: for i, alive := range s.alive {
 	MOVQ        24(BX), R11
 	MOVQ        R11, anchor_ptr2+24(FP)
@@ -13555,11 +13597,11 @@ block3:
 	JEQ         block4
 	// memory.go:125: for i, alive := range s.alive {
 	CMPQ        R8, R14
-	JCC         done25
+	JCC         done29
 	// memory.go:127: s.x[i] += s.speed[i] * dt
 	VMULSS      (R13)(R8*4), X0, X1
 	CMPQ        R8, R12
-	JCC         done24
+	JCC         done28
 	// memory.go:127: s.x[i] += s.speed[i] * dt
 	VADDSS      (R11)(R8*4), X1, X1
 	VMOVSS      X1, (R11)(R8*4)
@@ -13604,17 +13646,17 @@ block5:
 	SETLE       BX
 	ORL         BX, R11
 	TESTB       R11, R11
-	JEQ         block17
+	JEQ         block21
 	// memory.go:125: for i, alive := range s.alive {
 	LEAQ        (R13)(R8*4), BX
 	SUBQ        BX, R14
 	LEAQ        -1(R14), BX
 	CMPQ        BX, $0xff
-	JCS         block17
+	JCS         block21
 	// memory.go:125: for i, alive := range s.alive {
-	XORL        R14, R14
+	XORL        BX, BX
 	TESTQ       R12, R12
-	JLS         block16
+	JLS         block20
 	// memory.go:125: for i, alive := range s.alive {
 	CMPQ        R12, $0x80
 	JCS         block12
@@ -13625,12 +13667,13 @@ block5:
 	LEAQ        (R13)(R8*4), R11
 	MOVQ        88(SP), R14
 	LEAQ        (R14)(R8*4), CX
+	MOVQ        R13, 96(SP)
 	MOVQ        120(SP), AX
-	XORL        R14, R14
+	XORL        R13, R13
 
 loop6:
 	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R14, DX
+	MOVQ        R13, DX
 	ORQ         $0x3fff, DX
 	CMPQ        BX, DX
 	CMOVQCS     BX, DX
@@ -13638,29 +13681,29 @@ loop6:
 
 loop7:
 	// memory.go:125: for i, alive := range s.alive {
-	VMOVUPS     (AX)(R14*1), Z2
+	VMOVUPS     (AX)(R13*1), Z2
 	VPTESTMB    Z2, Z2, K1
 	KORTESTQ    K1, K1
 	JEQ         block8
 	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULPS      (R11)(R14*4), Z1, Z2
-	VMULPS      64(R11)(R14*4), Z1, Z3
-	VMULPS      128(R11)(R14*4), Z1, Z4
-	VMULPS      192(R11)(R14*4), Z1, Z5
-	VADDPS      (CX)(R14*4), Z2, Z2
-	VADDPS      64(CX)(R14*4), Z3, Z3
-	VADDPS      128(CX)(R14*4), Z4, Z4
-	VADDPS      192(CX)(R14*4), Z5, Z5
+	VMULPS      (R11)(R13*4), Z1, Z2
+	VMULPS      64(R11)(R13*4), Z1, Z3
+	VMULPS      128(R11)(R13*4), Z1, Z4
+	VMULPS      192(R11)(R13*4), Z1, Z5
+	VADDPS      (CX)(R13*4), Z2, Z2
+	VADDPS      64(CX)(R13*4), Z3, Z3
+	VADDPS      128(CX)(R13*4), Z4, Z4
+	VADDPS      192(CX)(R13*4), Z5, Z5
 	KSHIFTRQ    $16, K1, K2
 	KSHIFTRQ    $32, K1, K3
 	KSHIFTRQ    $48, K1, K4
 	JMP         block9
 
 block8:
-	KMOVQ       data89<>(SB), K1
-	KMOVQ       data89<>(SB), K2
-	KMOVQ       data89<>(SB), K3
-	KMOVQ       data89<>(SB), K4
+	KMOVQ       data85<>(SB), K1
+	KMOVQ       data85<>(SB), K2
+	KMOVQ       data85<>(SB), K3
+	KMOVQ       data85<>(SB), K4
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X4, X4, X4
@@ -13668,34 +13711,34 @@ block8:
 
 block9:
 	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMOVDQU32   Z2, K1, (CX)(R14*4)
-	VMOVDQU32   Z3, K2, 64(CX)(R14*4)
-	VMOVDQU32   Z4, K3, 128(CX)(R14*4)
-	VMOVDQU32   Z5, K4, 192(CX)(R14*4)
+	VMOVDQU32   Z2, K1, (CX)(R13*4)
+	VMOVDQU32   Z3, K2, 64(CX)(R13*4)
+	VMOVDQU32   Z4, K3, 128(CX)(R13*4)
+	VMOVDQU32   Z5, K4, 192(CX)(R13*4)
 	// memory.go:125: for i, alive := range s.alive {
-	VMOVUPS     64(AX)(R14*1), Z2
+	VMOVUPS     64(AX)(R13*1), Z2
 	VPTESTMB    Z2, Z2, K1
 	KORTESTQ    K1, K1
 	JEQ         block10
 	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMULPS      256(R11)(R14*4), Z1, Z2
-	VMULPS      320(R11)(R14*4), Z1, Z3
-	VMULPS      384(R11)(R14*4), Z1, Z4
-	VMULPS      448(R11)(R14*4), Z1, Z5
-	VADDPS      256(CX)(R14*4), Z2, Z2
-	VADDPS      320(CX)(R14*4), Z3, Z3
-	VADDPS      384(CX)(R14*4), Z4, Z4
-	VADDPS      448(CX)(R14*4), Z5, Z5
+	VMULPS      256(R11)(R13*4), Z1, Z2
+	VMULPS      320(R11)(R13*4), Z1, Z3
+	VMULPS      384(R11)(R13*4), Z1, Z4
+	VMULPS      448(R11)(R13*4), Z1, Z5
+	VADDPS      256(CX)(R13*4), Z2, Z2
+	VADDPS      320(CX)(R13*4), Z3, Z3
+	VADDPS      384(CX)(R13*4), Z4, Z4
+	VADDPS      448(CX)(R13*4), Z5, Z5
 	KSHIFTRQ    $16, K1, K2
 	KSHIFTRQ    $32, K1, K3
 	KSHIFTRQ    $48, K1, K4
 	JMP         block11
 
 block10:
-	KMOVQ       data89<>(SB), K1
-	KMOVQ       data89<>(SB), K2
-	KMOVQ       data89<>(SB), K3
-	KMOVQ       data89<>(SB), K4
+	KMOVQ       data85<>(SB), K1
+	KMOVQ       data85<>(SB), K2
+	KMOVQ       data85<>(SB), K3
+	KMOVQ       data85<>(SB), K4
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X4, X4, X4
@@ -13703,71 +13746,61 @@ block10:
 
 block11:
 	// memory.go:127: s.x[i] += s.speed[i] * dt
-	VMOVDQU32   Z2, K1, 256(CX)(R14*4)
-	VMOVDQU32   Z3, K2, 320(CX)(R14*4)
-	VMOVDQU32   Z4, K3, 384(CX)(R14*4)
-	VMOVDQU32   Z5, K4, 448(CX)(R14*4)
+	VMOVDQU32   Z2, K1, 256(CX)(R13*4)
+	VMOVDQU32   Z3, K2, 320(CX)(R13*4)
+	VMOVDQU32   Z4, K3, 384(CX)(R13*4)
+	VMOVDQU32   Z5, K4, 448(CX)(R13*4)
 	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        $128, R14
-	CMPQ        R14, DX
+	ADDQ        $128, R13
+	CMPQ        R13, DX
 	JLS         loop7
 	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R14, BX
-	JLS         rare23
+	CMPQ        R13, BX
+	JLS         rare27
+	MOVQ        R13, BX
+	MOVQ        96(SP), R13
 
 block12:
 	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R14, R12
-	JCC         block16
+	MOVQ        R12, R11
+	SUBQ        BX, R11
+	CMPQ        R11, $64
+	JCS         block16
+	// memory.go:125: for i, alive := range s.alive {
+	LEAQ        -64(R12), R11
 	// memory.go:127: s.x[i] += s.speed[i] * dt
 	VBROADCASTSS X0, Z1
-	MOVQ        R8, BX
-	SHLQ        $2, BX
-	MOVQ        DI, 72(SP)
-	MOVQ        88(SP), R11
-	MOVQ        $-1, DI
-	MOVL        $64, R9
+	MOVQ        R8, R14
+	SHLQ        $2, R14
+	MOVQ        88(SP), CX
 
 loop13:
 	// memory.go:125: for i, alive := range s.alive {
-	MOVQ        R12, CX
-	SUBQ        R14, CX
-	CMPQ        CX, $64
-	CMOVQCC     R9, CX
-	LEAQ        (R8)(R14*1), AX
-	BZHIQ       CX, DI, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  (SI)(AX*1), K1, Z2
-	VPTESTMB    Z2, Z2, K1, K1
+	LEAQ        (R8)(BX*1), AX
+	VMOVUPS     (SI)(AX*1), Z2
+	VPTESTMB    Z2, Z2, K1
 	KORTESTQ    K1, K1
 	JEQ         block14
 	// memory.go:127: s.x[i] += s.speed[i] * dt
-	LEAQ        (BX)(R14*4), AX
-	BZHIQ       CX, DI, DX
-	KMOVQ       DX, K2
-	VMOVDQU32.Z (R13)(AX*1), K2, Z2
-	KSHIFTRQ    $16, K2, K3
-	VMOVDQU32.Z 64(R13)(AX*1), K3, Z3
-	KSHIFTRQ    $32, K2, K4
-	VMOVDQU32.Z 128(R13)(AX*1), K4, Z4
-	KSHIFTRQ    $48, K2, K5
-	VMOVDQU32.Z 192(R13)(AX*1), K5, Z5
-	VMULPS      Z1, Z2, Z2
-	VMULPS      Z1, Z3, Z3
-	VMULPS      Z1, Z4, Z4
-	VMULPS      Z1, Z5, Z5
-	VMOVDQU32.Z (R11)(AX*1), K2, Z6
-	VMOVDQU32.Z 64(R11)(AX*1), K3, Z7
-	VMOVDQU32.Z 128(R11)(AX*1), K4, Z8
-	VMOVDQU32.Z 192(R11)(AX*1), K5, Z9
-	VADDPS      Z2, Z6, Z2
-	VADDPS      Z3, Z7, Z3
-	VADDPS      Z4, Z8, Z4
-	VADDPS      Z5, Z9, Z5
+	LEAQ        (R14)(BX*4), AX
+	VMULPS      (R13)(AX*1), Z1, Z2
+	VMULPS      64(R13)(AX*1), Z1, Z3
+	VMULPS      128(R13)(AX*1), Z1, Z4
+	VMULPS      192(R13)(AX*1), Z1, Z5
+	VADDPS      (CX)(AX*1), Z2, Z2
+	VADDPS      64(CX)(AX*1), Z3, Z3
+	VADDPS      128(CX)(AX*1), Z4, Z4
+	VADDPS      192(CX)(AX*1), Z5, Z5
+	KSHIFTRQ    $16, K1, K2
+	KSHIFTRQ    $32, K1, K3
+	KSHIFTRQ    $48, K1, K4
 	JMP         block15
 
 block14:
-	KMOVQ       data89<>(SB), K1
+	KMOVQ       data85<>(SB), K1
+	KMOVQ       data85<>(SB), K2
+	KMOVQ       data85<>(SB), K3
+	KMOVQ       data85<>(SB), K4
 	VXORPS      X2, X2, X2
 	VXORPS      X3, X3, X3
 	VXORPS      X4, X4, X4
@@ -13775,42 +13808,88 @@ block14:
 
 block15:
 	// memory.go:127: s.x[i] += s.speed[i] * dt
-	KSHIFTRQ    $16, K1, K2
-	KSHIFTRQ    $32, K1, K3
-	KSHIFTRQ    $48, K1, K4
-	LEAQ        (BX)(R14*4), AX
-	VMOVDQU32   Z2, K1, (R11)(AX*1)
-	VMOVDQU32   Z3, K2, 64(R11)(AX*1)
-	VMOVDQU32   Z4, K3, 128(R11)(AX*1)
-	VMOVDQU32   Z5, K4, 192(R11)(AX*1)
+	LEAQ        (R14)(BX*4), AX
+	VMOVDQU32   Z2, K1, (CX)(AX*1)
+	VMOVDQU32   Z3, K2, 64(CX)(AX*1)
+	VMOVDQU32   Z4, K3, 128(CX)(AX*1)
+	VMOVDQU32   Z5, K4, 192(CX)(AX*1)
 	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        CX, R14
-	CMPQ        R14, R12
-	JCS         loop13
-	MOVQ        72(SP), DI
+	ADDQ        $64, BX
+	CMPQ        BX, R11
+	JLS         loop13
 
 block16:
 	// memory.go:125: for i, alive := range s.alive {
-	CMPQ        R14, R10
-	JEQ         done21
-	// memory.go:125: for i, alive := range s.alive {
-	ADDQ        R14, R8
+	CMPQ        BX, R12
+	JCC         block20
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	VBROADCASTSS X0, Z1
+	MOVQ        R8, R11
+	SHLQ        $2, R11
+	MOVQ        DI, 72(SP)
+	MOVQ        88(SP), CX
+	MOVQ        $-1, DI
+	MOVL        $16, R9
 
-block17:
+loop17:
+	// memory.go:125: for i, alive := range s.alive {
+	MOVQ        R12, R14
+	SUBQ        BX, R14
+	CMPQ        R14, $16
+	CMOVQCC     R9, R14
+	LEAQ        (R8)(BX*1), AX
+	BZHIQ       R14, DI, DX
+	KMOVQ       DX, K1
+	VMOVDQU8.Z  (SI)(AX*1), K1, X2
+	VPTESTMB    X2, X2, K1, K1
+	KORTESTW    K1, K1
+	JEQ         block18
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R11)(BX*4), AX
+	BZHIQ       R14, DI, DX
+	KMOVQ       DX, K2
+	VMOVDQU32.Z (R13)(AX*1), K2, Z2
+	VMULPS      Z1, Z2, Z2
+	VMOVDQU32.Z (CX)(AX*1), K2, Z3
+	VADDPS      Z2, Z3, Z2
+	JMP         block19
+
+block18:
+	KMOVQ       data85<>(SB), K1
+	VXORPS      X2, X2, X2
+
+block19:
+	// memory.go:127: s.x[i] += s.speed[i] * dt
+	LEAQ        (R11)(BX*4), AX
+	VMOVDQU32   Z2, K1, (CX)(AX*1)
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        R14, BX
+	CMPQ        BX, R12
+	JCS         loop17
+	MOVQ        72(SP), DI
+
+block20:
+	// memory.go:125: for i, alive := range s.alive {
+	CMPQ        BX, R10
+	JEQ         done25
+	// memory.go:125: for i, alive := range s.alive {
+	ADDQ        BX, R8
+
+block21:
 	MOVQ        s_ptr+0(FP), BX
 	MOVQ        (TLS), R9
 
-loop18:
+loop22:
 	// memory.go:125: for i, alive := range s.alive {
 	CMPQ        SP, 16(R9)
-	JLS         yield26
+	JLS         yield30
 
-block19:
+block23:
 	CMPQ        R8, DI
-	JCC         done29
+	JCC         done33
 	// memory.go:125: for i, alive := range s.alive {
 	CMPB        (SI)(R8*1), $0
-	JEQ         block20
+	JEQ         block24
 	// memory.go:127: s.x[i] += s.speed[i] * dt
 	MOVQ        24(BX), R10
 	MOVQ        R10, anchor_ptr2_5+40(FP)
@@ -13819,28 +13898,28 @@ block19:
 	MOVQ        R12, anchor_ptr3_6+48(FP)
 	MOVQ        56(BX), R13
 	CMPQ        R8, R13
-	JCC         done28
+	JCC         done32
 	// memory.go:127: s.x[i] += s.speed[i] * dt
 	VMULSS      (R12)(R8*4), X0, X1
 	CMPQ        R8, R11
-	JCC         done27
+	JCC         done31
 	// memory.go:127: s.x[i] += s.speed[i] * dt
 	VADDSS      (R10)(R8*4), X1, X1
 	VMOVSS      X1, (R10)(R8*4)
 
-block20:
+block24:
 	// memory.go:125: for i, alive := range s.alive {
 	ADDQ        $1, R8
 	CMPQ        R8, DI
-	JLT         loop18
+	JLT         loop22
 
-done21:
+done25:
 	XORL        BX, BX
 	MOVQ        BX, r0+56(FP)
 	VZEROUPPER
 	RET
 
-yield22:
+yield26:
 	MOVQ        R8, 80(SP)
 	MOVQ        SI, 64(SP)
 	MOVQ        DI, 72(SP)
@@ -13861,14 +13940,14 @@ yield22:
 	MOVQ        72(SP), DI
 	JMP         block2
 
-rare23:
+rare27:
 	// memory.go:125: for i, alive := range s.alive {
 	CMPQ        SP, 16(R9)
 	JHI         loop6
 	MOVQ        R8, 80(SP)
 	MOVQ        SI, 64(SP)
-	MOVQ        R13, 96(SP)
-	MOVQ        R14, 128(SP)
+	MOVQ        R14, 88(SP)
+	MOVQ        R13, 128(SP)
 	MOVQ        CX, 152(SP)
 	MOVQ        R11, 144(SP)
 	VMOVUPS     Z1, 0(SP)
@@ -13931,8 +14010,8 @@ rare23:
 	VMOVSS      dt_arg+8(FP), X0
 	MOVQ        64(SP), SI
 	MOVQ        (TLS), R9
-	MOVQ        96(SP), R13
-	MOVQ        128(SP), R14
+	MOVQ        88(SP), R14
+	MOVQ        128(SP), R13
 	MOVQ        152(SP), CX
 	MOVQ        144(SP), R11
 	VMOVUPS     0(SP), Z1
@@ -13943,21 +14022,21 @@ rare23:
 	MOVQ        72(SP), DI
 	JMP         loop6
 
-done24:
+done28:
 	MOVL        $2, BX
 	MOVQ        BX, r0+56(FP)
 	MOVQ        R8, r1+64(FP)
 	MOVQ        R12, r2+72(FP)
 	RET
 
-done25:
+done29:
 	MOVL        $2, BX
 	MOVQ        BX, r0+56(FP)
 	MOVQ        R8, r1+64(FP)
 	MOVQ        R14, r2+72(FP)
 	RET
 
-yield26:
+yield30:
 	MOVQ        R8, 80(SP)
 	MOVQ        SI, 64(SP)
 	MOVQ        DI, 72(SP)
@@ -13977,9 +14056,9 @@ yield26:
 	MOVQ        64(SP), SI
 	MOVQ        (TLS), R9
 	MOVQ        72(SP), DI
-	JMP         block19
+	JMP         block23
 
-done27:
+done31:
 	MOVL        $2, BX
 	MOVQ        BX, r0+56(FP)
 	MOVQ        R8, r1+64(FP)
@@ -13987,7 +14066,7 @@ done27:
 	VZEROUPPER
 	RET
 
-done28:
+done32:
 	MOVL        $2, BX
 	MOVQ        BX, r0+56(FP)
 	MOVQ        R8, r1+64(FP)
@@ -13995,7 +14074,7 @@ done28:
 	VZEROUPPER
 	RET
 
-done29:
+done33:
 	MOVL        $2, BX
 	MOVQ        BX, r0+56(FP)
 	MOVQ        R8, r1+64(FP)
@@ -14003,7 +14082,7 @@ done29:
 	VZEROUPPER
 	RET
 
-done30:
+done34:
 	MOVL        $1, BX
 	MOVQ        BX, r0+56(FP)
 	XORL        BX, BX
@@ -14050,578 +14129,530 @@ GLOBL data8<>(SB), RODATA|NOPTR, $16
 DATA data9<>+0(SB)/8, $0x5555555555555555
 GLOBL data9<>(SB), RODATA|NOPTR, $8
 
-DATA data10<>+0(SB)/8, $0x0023002200210020
-DATA data10<>+8(SB)/8, $0x0027002600250024
-DATA data10<>+16(SB)/8, $0x002b002a00290028
-DATA data10<>+24(SB)/8, $0x002f002e002d002c
-DATA data10<>+32(SB)/8, $0x0033003200310030
-DATA data10<>+40(SB)/8, $0x0037003600350034
-DATA data10<>+48(SB)/8, $0x003b003a00390038
-DATA data10<>+56(SB)/8, $0x003f003e003d003c
-GLOBL data10<>(SB), RODATA|NOPTR, $64
+DATA data10<>+0(SB)/8, $0x000000000000ff00
+GLOBL data10<>(SB), RODATA|NOPTR, $8
 
-DATA data11<>+0(SB)/8, $0x2323222221212020
-DATA data11<>+8(SB)/8, $0x2727262625252424
-DATA data11<>+16(SB)/8, $0x2b2b2a2a29292828
-DATA data11<>+24(SB)/8, $0x2f2f2e2e2d2d2c2c
-DATA data11<>+32(SB)/8, $0x3333323231313030
-DATA data11<>+40(SB)/8, $0x3737363635353434
-DATA data11<>+48(SB)/8, $0x3b3b3a3a39393838
-DATA data11<>+56(SB)/8, $0x3f3f3e3e3d3d3c3c
+DATA data11<>+32(SB)/8, $0x0000000100000000
+DATA data11<>+40(SB)/8, $0x0000000300000002
+DATA data11<>+48(SB)/8, $0x0000001100000010
+DATA data11<>+56(SB)/8, $0x0000001300000012
 GLOBL data11<>(SB), RODATA|NOPTR, $64
 
-DATA data12<>+0(SB)/8, $0x0303020201010000
-DATA data12<>+8(SB)/8, $0x0707060605050404
-DATA data12<>+16(SB)/8, $0x0b0b0a0a09090808
-DATA data12<>+24(SB)/8, $0x0f0f0e0e0d0d0c0c
-DATA data12<>+32(SB)/8, $0x1313121211111010
-DATA data12<>+40(SB)/8, $0x1717161615151414
-DATA data12<>+48(SB)/8, $0x1b1b1a1a19191818
-DATA data12<>+56(SB)/8, $0x1f1f1e1e1d1d1c1c
-GLOBL data12<>(SB), RODATA|NOPTR, $64
+DATA data12<>+0(SB)/4, $0xffffffff
+GLOBL data12<>(SB), RODATA|NOPTR, $4
 
-DATA data13<>+0(SB)/4, $0xffffffff
-GLOBL data13<>(SB), RODATA|NOPTR, $4
+DATA data13<>+0(SB)/8, $0x0044000600400002
+DATA data13<>+8(SB)/8, $0x004c000e0048000a
+DATA data13<>+16(SB)/8, $0x0054001600500012
+DATA data13<>+24(SB)/8, $0x005c001e0058001a
+DATA data13<>+32(SB)/8, $0x0064002600600022
+DATA data13<>+40(SB)/8, $0x006c002e0068002a
+DATA data13<>+48(SB)/8, $0x0074003600700032
+DATA data13<>+56(SB)/8, $0x007c003e0078003a
+GLOBL data13<>(SB), RODATA|NOPTR, $64
 
-DATA data14<>+0(SB)/8, $0x0044000600400002
-DATA data14<>+8(SB)/8, $0x004c000e0048000a
-DATA data14<>+16(SB)/8, $0x0054001600500012
-DATA data14<>+24(SB)/8, $0x005c001e0058001a
-DATA data14<>+32(SB)/8, $0x0064002600600022
-DATA data14<>+40(SB)/8, $0x006c002e0068002a
-DATA data14<>+48(SB)/8, $0x0074003600700032
-DATA data14<>+56(SB)/8, $0x007c003e0078003a
-GLOBL data14<>(SB), RODATA|NOPTR, $64
+DATA data14<>+0(SB)/8, $0x0000ff0000ff0000
+DATA data14<>+8(SB)/8, $0x00ff0000ff0000ff
+GLOBL data14<>(SB), RODATA|NOPTR, $16
 
-DATA data15<>+0(SB)/8, $0x0000ff0000ff0000
-DATA data15<>+8(SB)/8, $0x00ff0000ff0000ff
+DATA data15<>+0(SB)/8, $0xff0000ff0000ff00
+DATA data15<>+8(SB)/8, $0x0000ff0000ff0000
 GLOBL data15<>(SB), RODATA|NOPTR, $16
 
-DATA data16<>+0(SB)/8, $0xff0000ff0000ff00
-DATA data16<>+8(SB)/8, $0x0000ff0000ff0000
-GLOBL data16<>(SB), RODATA|NOPTR, $16
+DATA data16<>+0(SB)/8, $0x05020f0c09060300
+DATA data16<>+8(SB)/8, $0x0d0a0704010e0b08
+DATA data16<>+16(SB)/8, $0x05020f0c09060300
+DATA data16<>+24(SB)/8, $0x0d0a0704010e0b08
+GLOBL data16<>(SB), RODATA|NOPTR, $32
 
-DATA data17<>+0(SB)/8, $0x05020f0c09060300
-DATA data17<>+8(SB)/8, $0x0d0a0704010e0b08
-DATA data17<>+16(SB)/8, $0x05020f0c09060300
-DATA data17<>+24(SB)/8, $0x0d0a0704010e0b08
-GLOBL data17<>(SB), RODATA|NOPTR, $32
+DATA data17<>+0(SB)/4, $0x004d004d
+GLOBL data17<>(SB), RODATA|NOPTR, $4
 
-DATA data18<>+0(SB)/4, $0x004d004d
-GLOBL data18<>(SB), RODATA|NOPTR, $4
+DATA data18<>+0(SB)/8, $0x0603000d0a070401
+DATA data18<>+8(SB)/8, $0x0e0b0805020f0c09
+DATA data18<>+16(SB)/8, $0x0603000d0a070401
+DATA data18<>+24(SB)/8, $0x0e0b0805020f0c09
+GLOBL data18<>(SB), RODATA|NOPTR, $32
 
-DATA data19<>+0(SB)/8, $0x0603000d0a070401
-DATA data19<>+8(SB)/8, $0x0e0b0805020f0c09
-DATA data19<>+16(SB)/8, $0x0603000d0a070401
-DATA data19<>+24(SB)/8, $0x0e0b0805020f0c09
-GLOBL data19<>(SB), RODATA|NOPTR, $32
+DATA data19<>+0(SB)/4, $0x00960096
+GLOBL data19<>(SB), RODATA|NOPTR, $4
 
-DATA data20<>+0(SB)/4, $0x00960096
-GLOBL data20<>(SB), RODATA|NOPTR, $4
+DATA data20<>+0(SB)/8, $0xff00ffff00ffff00
+DATA data20<>+8(SB)/8, $0x00ffff00ffff00ff
+GLOBL data20<>(SB), RODATA|NOPTR, $16
 
-DATA data21<>+0(SB)/8, $0xff00ffff00ffff00
-DATA data21<>+8(SB)/8, $0x00ffff00ffff00ff
-GLOBL data21<>(SB), RODATA|NOPTR, $16
+DATA data21<>+0(SB)/8, $0x0704010e0b080502
+DATA data21<>+8(SB)/8, $0x0f0c090603000d0a
+DATA data21<>+16(SB)/8, $0x0704010e0b080502
+DATA data21<>+24(SB)/8, $0x0f0c090603000d0a
+GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x0704010e0b080502
-DATA data22<>+8(SB)/8, $0x0f0c090603000d0a
-DATA data22<>+16(SB)/8, $0x0704010e0b080502
-DATA data22<>+24(SB)/8, $0x0f0c090603000d0a
-GLOBL data22<>(SB), RODATA|NOPTR, $32
+DATA data22<>+0(SB)/4, $0x001d001d
+GLOBL data22<>(SB), RODATA|NOPTR, $4
 
-DATA data23<>+0(SB)/4, $0x001d001d
-GLOBL data23<>(SB), RODATA|NOPTR, $4
+DATA data23<>+0(SB)/8, $0x0704010e0b080502
+DATA data23<>+8(SB)/8, $0x0f0c090603000d0a
+GLOBL data23<>(SB), RODATA|NOPTR, $16
 
-DATA data24<>+0(SB)/8, $0x0704010e0b080502
-DATA data24<>+8(SB)/8, $0x0f0c090603000d0a
+DATA data24<>+0(SB)/8, $0x0603000d0a070401
+DATA data24<>+8(SB)/8, $0x0e0b0805020f0c09
 GLOBL data24<>(SB), RODATA|NOPTR, $16
 
-DATA data25<>+0(SB)/8, $0x0603000d0a070401
-DATA data25<>+8(SB)/8, $0x0e0b0805020f0c09
+DATA data25<>+0(SB)/8, $0x05020f0c09060300
+DATA data25<>+8(SB)/8, $0x0d0a0704010e0b08
 GLOBL data25<>(SB), RODATA|NOPTR, $16
 
-DATA data26<>+0(SB)/8, $0x05020f0c09060300
-DATA data26<>+8(SB)/8, $0x0d0a0704010e0b08
+DATA data26<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data26<>+8(SB)/8, $0x8080808080808080
 GLOBL data26<>(SB), RODATA|NOPTR, $16
 
-DATA data27<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data27<>+0(SB)/8, $0x80800f0c09060300
 DATA data27<>+8(SB)/8, $0x8080808080808080
 GLOBL data27<>(SB), RODATA|NOPTR, $16
 
-DATA data28<>+0(SB)/8, $0x80800f0c09060300
+DATA data28<>+0(SB)/8, $0x0502808080808080
 DATA data28<>+8(SB)/8, $0x8080808080808080
 GLOBL data28<>(SB), RODATA|NOPTR, $16
 
-DATA data29<>+0(SB)/8, $0x0502808080808080
+DATA data29<>+0(SB)/8, $0x8080800d0a070401
 DATA data29<>+8(SB)/8, $0x8080808080808080
 GLOBL data29<>(SB), RODATA|NOPTR, $16
 
-DATA data30<>+0(SB)/8, $0x8080800d0a070401
+DATA data30<>+0(SB)/8, $0x0603008080808080
 DATA data30<>+8(SB)/8, $0x8080808080808080
 GLOBL data30<>(SB), RODATA|NOPTR, $16
 
-DATA data31<>+0(SB)/8, $0x0603008080808080
+DATA data31<>+0(SB)/8, $0x8080800e0b080502
 DATA data31<>+8(SB)/8, $0x8080808080808080
 GLOBL data31<>(SB), RODATA|NOPTR, $16
 
-DATA data32<>+0(SB)/8, $0x8080800e0b080502
+DATA data32<>+0(SB)/8, $0x0704018080808080
 DATA data32<>+8(SB)/8, $0x8080808080808080
 GLOBL data32<>(SB), RODATA|NOPTR, $16
 
-DATA data33<>+0(SB)/8, $0x0704018080808080
+DATA data33<>+0(SB)/8, $0x8080808009060300
 DATA data33<>+8(SB)/8, $0x8080808080808080
 GLOBL data33<>(SB), RODATA|NOPTR, $16
 
-DATA data34<>+0(SB)/8, $0x8080808009060300
+DATA data34<>+0(SB)/8, $0x808080800a070401
 DATA data34<>+8(SB)/8, $0x8080808080808080
 GLOBL data34<>(SB), RODATA|NOPTR, $16
 
-DATA data35<>+0(SB)/8, $0x808080800a070401
+DATA data35<>+0(SB)/8, $0x808080800b080502
 DATA data35<>+8(SB)/8, $0x8080808080808080
 GLOBL data35<>(SB), RODATA|NOPTR, $16
 
-DATA data36<>+0(SB)/8, $0x808080800b080502
+DATA data36<>+0(SB)/8, $0x8080808006040200
 DATA data36<>+8(SB)/8, $0x8080808080808080
 GLOBL data36<>(SB), RODATA|NOPTR, $16
 
-DATA data37<>+0(SB)/8, $0x8080808006040200
-DATA data37<>+8(SB)/8, $0x8080808080808080
-GLOBL data37<>(SB), RODATA|NOPTR, $16
+DATA data37<>+0(SB)/8, $0x0000000100000000
+DATA data37<>+8(SB)/8, $0x0000000500000004
+DATA data37<>+16(SB)/8, $0x0000000900000008
+DATA data37<>+24(SB)/8, $0x0000000d0000000c
+DATA data37<>+32(SB)/8, $0x0000000300000002
+DATA data37<>+40(SB)/8, $0x0000000700000006
+DATA data37<>+48(SB)/8, $0x0000000b0000000a
+DATA data37<>+56(SB)/8, $0x0000000f0000000e
+GLOBL data37<>(SB), RODATA|NOPTR, $64
 
-DATA data38<>+0(SB)/8, $0x0000000100000000
-DATA data38<>+8(SB)/8, $0x0000000500000004
-DATA data38<>+16(SB)/8, $0x0000000900000008
-DATA data38<>+24(SB)/8, $0x0000000d0000000c
-DATA data38<>+32(SB)/8, $0x0000000300000002
-DATA data38<>+40(SB)/8, $0x0000000700000006
-DATA data38<>+48(SB)/8, $0x0000000b0000000a
-DATA data38<>+56(SB)/8, $0x0000000f0000000e
+DATA data38<>+0(SB)/8, $0x002b002800250022
+DATA data38<>+8(SB)/8, $0x003700340031002e
+DATA data38<>+16(SB)/8, $0x00030000003d003a
+DATA data38<>+24(SB)/8, $0x000f000c00090006
+DATA data38<>+32(SB)/8, $0x001b001800150012
+DATA data38<>+40(SB)/8, $0x002700240021001e
+DATA data38<>+48(SB)/8, $0x00330030002d002a
+DATA data38<>+56(SB)/8, $0x003f003c00390036
 GLOBL data38<>(SB), RODATA|NOPTR, $64
 
-DATA data39<>+0(SB)/8, $0x002b002800250022
-DATA data39<>+8(SB)/8, $0x003700340031002e
-DATA data39<>+16(SB)/8, $0x00030000003d003a
-DATA data39<>+24(SB)/8, $0x000f000c00090006
-DATA data39<>+32(SB)/8, $0x001b001800150012
-DATA data39<>+40(SB)/8, $0x002700240021001e
-DATA data39<>+48(SB)/8, $0x00330030002d002a
-DATA data39<>+56(SB)/8, $0x003f003c00390036
+DATA data39<>+0(SB)/8, $0x000b000800050002
+DATA data39<>+8(SB)/8, $0x001700140011000e
+DATA data39<>+16(SB)/8, $0x00230020001d001a
+DATA data39<>+24(SB)/8, $0x002f002c00290026
+DATA data39<>+32(SB)/8, $0x003b003800350032
+DATA data39<>+40(SB)/8, $0x000700040001003e
+DATA data39<>+48(SB)/8, $0x00130010000d000a
+DATA data39<>+56(SB)/8, $0x001f001c00190016
 GLOBL data39<>(SB), RODATA|NOPTR, $64
 
-DATA data40<>+0(SB)/8, $0x000b000800050002
-DATA data40<>+8(SB)/8, $0x001700140011000e
-DATA data40<>+16(SB)/8, $0x00230020001d001a
-DATA data40<>+24(SB)/8, $0x002f002c00290026
-DATA data40<>+32(SB)/8, $0x003b003800350032
-DATA data40<>+40(SB)/8, $0x000700040001003e
-DATA data40<>+48(SB)/8, $0x00130010000d000a
-DATA data40<>+56(SB)/8, $0x001f001c00190016
-GLOBL data40<>(SB), RODATA|NOPTR, $64
+DATA data40<>+0(SB)/8, $0x6db6db6db6db6db6
+GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/8, $0x6db6db6db6db6db6
+DATA data41<>+0(SB)/8, $0x4924924924924924
 GLOBL data41<>(SB), RODATA|NOPTR, $8
 
-DATA data42<>+0(SB)/8, $0x4924924924924924
-GLOBL data42<>(SB), RODATA|NOPTR, $8
+DATA data42<>+0(SB)/8, $0x002a002700240021
+DATA data42<>+8(SB)/8, $0x003600330030002d
+DATA data42<>+16(SB)/8, $0x0002003f003c0039
+DATA data42<>+24(SB)/8, $0x000e000b00080005
+DATA data42<>+32(SB)/8, $0x001a001700140011
+DATA data42<>+40(SB)/8, $0x002600230020001d
+DATA data42<>+48(SB)/8, $0x0032002f002c0029
+DATA data42<>+56(SB)/8, $0x003e003b00380035
+GLOBL data42<>(SB), RODATA|NOPTR, $64
 
-DATA data43<>+0(SB)/8, $0x002a002700240021
-DATA data43<>+8(SB)/8, $0x003600330030002d
-DATA data43<>+16(SB)/8, $0x0002003f003c0039
-DATA data43<>+24(SB)/8, $0x000e000b00080005
-DATA data43<>+32(SB)/8, $0x001a001700140011
-DATA data43<>+40(SB)/8, $0x002600230020001d
-DATA data43<>+48(SB)/8, $0x0032002f002c0029
-DATA data43<>+56(SB)/8, $0x003e003b00380035
+DATA data43<>+0(SB)/8, $0x000a000700040001
+DATA data43<>+8(SB)/8, $0x001600130010000d
+DATA data43<>+16(SB)/8, $0x0022001f001c0019
+DATA data43<>+24(SB)/8, $0x002e002b00280025
+DATA data43<>+32(SB)/8, $0x003a003700340031
+DATA data43<>+40(SB)/8, $0x000600030000003d
+DATA data43<>+48(SB)/8, $0x0012000f000c0009
+DATA data43<>+56(SB)/8, $0x001e001b00180015
 GLOBL data43<>(SB), RODATA|NOPTR, $64
 
-DATA data44<>+0(SB)/8, $0x000a000700040001
-DATA data44<>+8(SB)/8, $0x001600130010000d
-DATA data44<>+16(SB)/8, $0x0022001f001c0019
-DATA data44<>+24(SB)/8, $0x002e002b00280025
-DATA data44<>+32(SB)/8, $0x003a003700340031
-DATA data44<>+40(SB)/8, $0x000600030000003d
-DATA data44<>+48(SB)/8, $0x0012000f000c0009
-DATA data44<>+56(SB)/8, $0x001e001b00180015
-GLOBL data44<>(SB), RODATA|NOPTR, $64
+DATA data44<>+0(SB)/8, $0x2492492492492492
+GLOBL data44<>(SB), RODATA|NOPTR, $8
 
-DATA data45<>+0(SB)/8, $0x2492492492492492
-GLOBL data45<>(SB), RODATA|NOPTR, $8
+DATA data45<>+0(SB)/8, $0x0029002600230020
+DATA data45<>+8(SB)/8, $0x00350032002f002c
+DATA data45<>+16(SB)/8, $0x0001003e003b0038
+DATA data45<>+24(SB)/8, $0x000d000a00070004
+DATA data45<>+32(SB)/8, $0x0019001600130010
+DATA data45<>+40(SB)/8, $0x00250022001f001c
+DATA data45<>+48(SB)/8, $0x0031002e002b0028
+DATA data45<>+56(SB)/8, $0x003d003a00370034
+GLOBL data45<>(SB), RODATA|NOPTR, $64
 
-DATA data46<>+0(SB)/8, $0x0029002600230020
-DATA data46<>+8(SB)/8, $0x00350032002f002c
-DATA data46<>+16(SB)/8, $0x0001003e003b0038
-DATA data46<>+24(SB)/8, $0x000d000a00070004
-DATA data46<>+32(SB)/8, $0x0019001600130010
-DATA data46<>+40(SB)/8, $0x00250022001f001c
-DATA data46<>+48(SB)/8, $0x0031002e002b0028
-DATA data46<>+56(SB)/8, $0x003d003a00370034
+DATA data46<>+0(SB)/8, $0x0009000600030000
+DATA data46<>+8(SB)/8, $0x00150012000f000c
+DATA data46<>+16(SB)/8, $0x0021001e001b0018
+DATA data46<>+24(SB)/8, $0x002d002a00270024
+DATA data46<>+32(SB)/8, $0x0039003600330030
+DATA data46<>+40(SB)/8, $0x00050002003f003c
+DATA data46<>+48(SB)/8, $0x0011000e000b0008
+DATA data46<>+56(SB)/8, $0x001d001a00170014
 GLOBL data46<>(SB), RODATA|NOPTR, $64
 
-DATA data47<>+0(SB)/8, $0x0009000600030000
-DATA data47<>+8(SB)/8, $0x00150012000f000c
-DATA data47<>+16(SB)/8, $0x0021001e001b0018
-DATA data47<>+24(SB)/8, $0x002d002a00270024
-DATA data47<>+32(SB)/8, $0x0039003600330030
-DATA data47<>+40(SB)/8, $0x00050002003f003c
-DATA data47<>+48(SB)/8, $0x0011000e000b0008
-DATA data47<>+56(SB)/8, $0x001d001a00170014
-GLOBL data47<>(SB), RODATA|NOPTR, $64
+DATA data47<>+0(SB)/8, $0x0000000000000040
+GLOBL data47<>(SB), RODATA|NOPTR, $8
 
-DATA data48<>+0(SB)/8, $0x0000000000000040
+DATA data48<>+0(SB)/8, $0x0000000000000080
 GLOBL data48<>(SB), RODATA|NOPTR, $8
 
-DATA data49<>+0(SB)/8, $0x0000000000000080
-GLOBL data49<>(SB), RODATA|NOPTR, $8
+DATA data49<>+0(SB)/8, $0x6362232261602120
+DATA data49<>+8(SB)/8, $0x6766272665642524
+DATA data49<>+16(SB)/8, $0x6b6a2b2a69682928
+DATA data49<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
+DATA data49<>+32(SB)/8, $0x7372333271703130
+DATA data49<>+40(SB)/8, $0x7776373675743534
+DATA data49<>+48(SB)/8, $0x7b7a3b3a79783938
+DATA data49<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
+GLOBL data49<>(SB), RODATA|NOPTR, $64
 
-DATA data50<>+0(SB)/8, $0x6362232261602120
-DATA data50<>+8(SB)/8, $0x6766272665642524
-DATA data50<>+16(SB)/8, $0x6b6a2b2a69682928
-DATA data50<>+24(SB)/8, $0x6f6e2f2e6d6c2d2c
-DATA data50<>+32(SB)/8, $0x7372333271703130
-DATA data50<>+40(SB)/8, $0x7776373675743534
-DATA data50<>+48(SB)/8, $0x7b7a3b3a79783938
-DATA data50<>+56(SB)/8, $0x7f7e3f3e7d7c3d3c
+DATA data50<>+0(SB)/8, $0x4342030241400100
+DATA data50<>+8(SB)/8, $0x4746070645440504
+DATA data50<>+16(SB)/8, $0x4b4a0b0a49480908
+DATA data50<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
+DATA data50<>+32(SB)/8, $0x5352131251501110
+DATA data50<>+40(SB)/8, $0x5756171655541514
+DATA data50<>+48(SB)/8, $0x5b5a1b1a59581918
+DATA data50<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
 GLOBL data50<>(SB), RODATA|NOPTR, $64
 
-DATA data51<>+0(SB)/8, $0x4342030241400100
-DATA data51<>+8(SB)/8, $0x4746070645440504
-DATA data51<>+16(SB)/8, $0x4b4a0b0a49480908
-DATA data51<>+24(SB)/8, $0x4f4e0f0e4d4c0d0c
-DATA data51<>+32(SB)/8, $0x5352131251501110
-DATA data51<>+40(SB)/8, $0x5756171655541514
-DATA data51<>+48(SB)/8, $0x5b5a1b1a59581918
-DATA data51<>+56(SB)/8, $0x5f5e1f1e5d5c1d1c
-GLOBL data51<>(SB), RODATA|NOPTR, $64
+DATA data51<>+0(SB)/8, $0x0000000300000000
+DATA data51<>+8(SB)/8, $0x0000000100000006
+GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/8, $0x0000000300000000
-DATA data52<>+8(SB)/8, $0x0000000100000006
+DATA data52<>+0(SB)/8, $0x0000000400000001
+DATA data52<>+8(SB)/8, $0x0000000200000007
 GLOBL data52<>(SB), RODATA|NOPTR, $32
 
-DATA data53<>+0(SB)/8, $0x0000000400000001
-DATA data53<>+8(SB)/8, $0x0000000200000007
+DATA data53<>+0(SB)/8, $0x0000000500000002
+DATA data53<>+8(SB)/8, $0x0000000300000000
 GLOBL data53<>(SB), RODATA|NOPTR, $32
 
-DATA data54<>+0(SB)/8, $0x0000000500000002
-DATA data54<>+8(SB)/8, $0x0000000300000000
-GLOBL data54<>(SB), RODATA|NOPTR, $32
+DATA data54<>+0(SB)/8, $0x0000000000002492
+GLOBL data54<>(SB), RODATA|NOPTR, $8
 
-DATA data55<>+0(SB)/8, $0x0000000000002492
+DATA data55<>+0(SB)/8, $0x0000000000004924
 GLOBL data55<>(SB), RODATA|NOPTR, $8
 
-DATA data56<>+0(SB)/8, $0x0000000000004924
-GLOBL data56<>(SB), RODATA|NOPTR, $8
+DATA data56<>+0(SB)/8, $0x000000050000000a
+DATA data56<>+8(SB)/8, $0x0000000b00000000
+DATA data56<>+16(SB)/8, $0x0000000100000006
+DATA data56<>+24(SB)/8, $0x000000070000000c
+DATA data56<>+32(SB)/8, $0x0000000d00000002
+DATA data56<>+40(SB)/8, $0x0000000300000008
+DATA data56<>+48(SB)/8, $0x000000090000000e
+DATA data56<>+56(SB)/8, $0x0000000f00000004
+GLOBL data56<>(SB), RODATA|NOPTR, $64
 
-DATA data57<>+0(SB)/8, $0x000000050000000a
-DATA data57<>+8(SB)/8, $0x0000000b00000000
-DATA data57<>+16(SB)/8, $0x0000000100000006
-DATA data57<>+24(SB)/8, $0x000000070000000c
-DATA data57<>+32(SB)/8, $0x0000000d00000002
-DATA data57<>+40(SB)/8, $0x0000000300000008
-DATA data57<>+48(SB)/8, $0x000000090000000e
-DATA data57<>+56(SB)/8, $0x0000000f00000004
+DATA data57<>+0(SB)/8, $0x0000000000000005
+DATA data57<>+8(SB)/8, $0x000000060000000b
+DATA data57<>+16(SB)/8, $0x0000000c00000001
+DATA data57<>+24(SB)/8, $0x0000000200000007
+DATA data57<>+32(SB)/8, $0x000000080000000d
+DATA data57<>+40(SB)/8, $0x0000000e00000003
+DATA data57<>+48(SB)/8, $0x0000000400000009
+DATA data57<>+56(SB)/8, $0x0000000a0000000f
 GLOBL data57<>(SB), RODATA|NOPTR, $64
 
-DATA data58<>+0(SB)/8, $0x0000000000000005
-DATA data58<>+8(SB)/8, $0x000000060000000b
-DATA data58<>+16(SB)/8, $0x0000000c00000001
-DATA data58<>+24(SB)/8, $0x0000000200000007
-DATA data58<>+32(SB)/8, $0x000000080000000d
-DATA data58<>+40(SB)/8, $0x0000000e00000003
-DATA data58<>+48(SB)/8, $0x0000000400000009
-DATA data58<>+56(SB)/8, $0x0000000a0000000f
+DATA data58<>+0(SB)/8, $0x0000000b00000000
+DATA data58<>+8(SB)/8, $0x0000000100000006
+DATA data58<>+16(SB)/8, $0x000000070000000c
+DATA data58<>+24(SB)/8, $0x0000000d00000002
+DATA data58<>+32(SB)/8, $0x0000000300000008
+DATA data58<>+40(SB)/8, $0x000000090000000e
+DATA data58<>+48(SB)/8, $0x0000000f00000004
+DATA data58<>+56(SB)/8, $0x000000050000000a
 GLOBL data58<>(SB), RODATA|NOPTR, $64
 
-DATA data59<>+0(SB)/8, $0x0000000b00000000
-DATA data59<>+8(SB)/8, $0x0000000100000006
-DATA data59<>+16(SB)/8, $0x000000070000000c
-DATA data59<>+24(SB)/8, $0x0000000d00000002
-DATA data59<>+32(SB)/8, $0x0000000300000008
-DATA data59<>+40(SB)/8, $0x000000090000000e
-DATA data59<>+48(SB)/8, $0x0000000f00000004
-DATA data59<>+56(SB)/8, $0x000000050000000a
+DATA data59<>+0(SB)/8, $0x0000000500000002
+DATA data59<>+8(SB)/8, $0x0000000b00000008
+DATA data59<>+16(SB)/8, $0x000000010000000e
+DATA data59<>+24(SB)/8, $0x0000000700000004
+DATA data59<>+32(SB)/8, $0x0000000d0000000a
+DATA data59<>+40(SB)/8, $0x0000000300000000
+DATA data59<>+48(SB)/8, $0x0000000900000006
+DATA data59<>+56(SB)/8, $0x0000000f0000000c
 GLOBL data59<>(SB), RODATA|NOPTR, $64
 
-DATA data60<>+0(SB)/8, $0x0000000500000002
-DATA data60<>+8(SB)/8, $0x0000000b00000008
-DATA data60<>+16(SB)/8, $0x000000010000000e
-DATA data60<>+24(SB)/8, $0x0000000700000004
-DATA data60<>+32(SB)/8, $0x0000000d0000000a
-DATA data60<>+40(SB)/8, $0x0000000300000000
-DATA data60<>+48(SB)/8, $0x0000000900000006
-DATA data60<>+56(SB)/8, $0x0000000f0000000c
-GLOBL data60<>(SB), RODATA|NOPTR, $64
+DATA data60<>+0(SB)/8, $0x0000000000006db6
+GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+0(SB)/8, $0x0000000000006db6
-GLOBL data61<>(SB), RODATA|NOPTR, $8
+DATA data61<>+0(SB)/8, $0x0000000400000001
+DATA data61<>+8(SB)/8, $0x0000000a00000007
+DATA data61<>+16(SB)/8, $0x000000000000000d
+DATA data61<>+24(SB)/8, $0x0000000600000003
+DATA data61<>+32(SB)/8, $0x0000000c00000009
+DATA data61<>+40(SB)/8, $0x000000020000000f
+DATA data61<>+48(SB)/8, $0x0000000800000005
+DATA data61<>+56(SB)/8, $0x0000000e0000000b
+GLOBL data61<>(SB), RODATA|NOPTR, $64
 
-DATA data62<>+0(SB)/8, $0x0000000400000001
-DATA data62<>+8(SB)/8, $0x0000000a00000007
-DATA data62<>+16(SB)/8, $0x000000000000000d
-DATA data62<>+24(SB)/8, $0x0000000600000003
-DATA data62<>+32(SB)/8, $0x0000000c00000009
-DATA data62<>+40(SB)/8, $0x000000020000000f
-DATA data62<>+48(SB)/8, $0x0000000800000005
-DATA data62<>+56(SB)/8, $0x0000000e0000000b
+DATA data62<>+0(SB)/8, $0x0000000300000000
+DATA data62<>+8(SB)/8, $0x0000000900000006
+DATA data62<>+16(SB)/8, $0x0000000f0000000c
+DATA data62<>+24(SB)/8, $0x0000000500000002
+DATA data62<>+32(SB)/8, $0x0000000b00000008
+DATA data62<>+40(SB)/8, $0x000000010000000e
+DATA data62<>+48(SB)/8, $0x0000000700000004
+DATA data62<>+56(SB)/8, $0x0000000d0000000a
 GLOBL data62<>(SB), RODATA|NOPTR, $64
 
-DATA data63<>+0(SB)/8, $0x0000000300000000
-DATA data63<>+8(SB)/8, $0x0000000900000006
-DATA data63<>+16(SB)/8, $0x0000000f0000000c
-DATA data63<>+24(SB)/8, $0x0000000500000002
-DATA data63<>+32(SB)/8, $0x0000000b00000008
-DATA data63<>+40(SB)/8, $0x000000010000000e
-DATA data63<>+48(SB)/8, $0x0000000700000004
-DATA data63<>+56(SB)/8, $0x0000000d0000000a
-GLOBL data63<>(SB), RODATA|NOPTR, $64
+DATA data63<>+0(SB)/8, $0x000000007fffffff
+GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0x000000007fffffff
-GLOBL data64<>(SB), RODATA|NOPTR, $8
+DATA data64<>+0(SB)/8, $0x8000000080000000
+DATA data64<>+8(SB)/8, $0x8000000080000000
+DATA data64<>+16(SB)/8, $0x8000000080000000
+DATA data64<>+24(SB)/8, $0x8000000080000000
+GLOBL data64<>(SB), RODATA|NOPTR, $32
 
-DATA data65<>+0(SB)/8, $0x8000000080000000
-DATA data65<>+8(SB)/8, $0x8000000080000000
-DATA data65<>+16(SB)/8, $0x8000000080000000
-DATA data65<>+24(SB)/8, $0x8000000080000000
-GLOBL data65<>(SB), RODATA|NOPTR, $32
+DATA data65<>+0(SB)/4, $0x80000000
+GLOBL data65<>(SB), RODATA|NOPTR, $4
 
-DATA data66<>+0(SB)/4, $0x80000000
-GLOBL data66<>(SB), RODATA|NOPTR, $4
+DATA data66<>+0(SB)/8, $0x8000000080000000
+DATA data66<>+8(SB)/8, $0x8000000080000000
+GLOBL data66<>(SB), RODATA|NOPTR, $16
 
-DATA data67<>+0(SB)/8, $0x8000000080000000
-DATA data67<>+8(SB)/8, $0x8000000080000000
+DATA data67<>+0(SB)/8, $0x3736353433323130
+DATA data67<>+8(SB)/8, $0x6665646362613938
 GLOBL data67<>(SB), RODATA|NOPTR, $16
 
-DATA data68<>+0(SB)/8, $0x3736353433323130
-DATA data68<>+8(SB)/8, $0x6665646362613938
-GLOBL data68<>(SB), RODATA|NOPTR, $16
+DATA data68<>+0(SB)/4, $0x0f0f0f0f
+GLOBL data68<>(SB), RODATA|NOPTR, $4
 
-DATA data69<>+0(SB)/4, $0x0f0f0f0f
-GLOBL data69<>(SB), RODATA|NOPTR, $4
+DATA data69<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data69<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data69<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA data69<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL data69<>(SB), RODATA|NOPTR, $32
 
-DATA data70<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data70<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data70<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA data70<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL data70<>(SB), RODATA|NOPTR, $32
+DATA data70<>+0(SB)/8, $0x3736353433323130
+DATA data70<>+8(SB)/8, $0x6665646362613938
+DATA data70<>+16(SB)/8, $0x6666666666666666
+DATA data70<>+24(SB)/8, $0x6666666666666666
+DATA data70<>+32(SB)/8, $0x6666666666666666
+DATA data70<>+40(SB)/8, $0x6666666666666666
+DATA data70<>+48(SB)/8, $0x6666666666666666
+DATA data70<>+56(SB)/8, $0x6666666666666666
+GLOBL data70<>(SB), RODATA|NOPTR, $64
 
-DATA data71<>+0(SB)/8, $0x3736353433323130
-DATA data71<>+8(SB)/8, $0x6665646362613938
-DATA data71<>+16(SB)/8, $0x6666666666666666
-DATA data71<>+24(SB)/8, $0x6666666666666666
-DATA data71<>+32(SB)/8, $0x6666666666666666
-DATA data71<>+40(SB)/8, $0x6666666666666666
-DATA data71<>+48(SB)/8, $0x6666666666666666
-DATA data71<>+56(SB)/8, $0x6666666666666666
-GLOBL data71<>(SB), RODATA|NOPTR, $64
+DATA data71<>+0(SB)/8, $0x0002000000000000
+GLOBL data71<>(SB), RODATA|NOPTR, $8
 
-DATA data72<>+0(SB)/8, $0x0002000000000000
-GLOBL data72<>(SB), RODATA|NOPTR, $8
+DATA data72<>+8(SB)/8, $0x0000000000000001
+DATA data72<>+16(SB)/8, $0x0000000000000002
+DATA data72<>+24(SB)/8, $0x0000000000000003
+GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+8(SB)/8, $0x0000000000000001
-DATA data73<>+16(SB)/8, $0x0000000000000002
-DATA data73<>+24(SB)/8, $0x0000000000000003
+DATA data73<>+0(SB)/8, $0x8000000000000000
+DATA data73<>+8(SB)/8, $0x8000000000000000
+DATA data73<>+16(SB)/8, $0x8000000000000000
+DATA data73<>+24(SB)/8, $0x8000000000000000
 GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/8, $0x8000000000000000
-DATA data74<>+8(SB)/8, $0x8000000000000000
-DATA data74<>+16(SB)/8, $0x8000000000000000
-DATA data74<>+24(SB)/8, $0x8000000000000000
-GLOBL data74<>(SB), RODATA|NOPTR, $32
+DATA data74<>+0(SB)/8, $0x0000000000000008
+GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/8, $0x000000000000ff00
-GLOBL data75<>(SB), RODATA|NOPTR, $8
+DATA data75<>+8(SB)/8, $0x0000000000000001
+DATA data75<>+16(SB)/8, $0x0000000000000002
+DATA data75<>+24(SB)/8, $0x0000000000000003
+DATA data75<>+32(SB)/8, $0x0000000000000004
+DATA data75<>+40(SB)/8, $0x0000000000000005
+DATA data75<>+48(SB)/8, $0x0000000000000006
+DATA data75<>+56(SB)/8, $0x0000000000000007
+GLOBL data75<>(SB), RODATA|NOPTR, $64
 
-DATA data76<>+32(SB)/8, $0x0000000100000000
-DATA data76<>+40(SB)/8, $0x0000000300000002
-DATA data76<>+48(SB)/8, $0x0000001100000010
-DATA data76<>+56(SB)/8, $0x0000001300000012
-GLOBL data76<>(SB), RODATA|NOPTR, $64
+DATA data76<>+0(SB)/4, $0x3f800000
+GLOBL data76<>(SB), RODATA|NOPTR, $4
 
-DATA data77<>+0(SB)/8, $0x0000000000000008
-GLOBL data77<>(SB), RODATA|NOPTR, $8
+DATA data77<>+0(SB)/8, $0x3f8000003f800000
+DATA data77<>+8(SB)/8, $0x3f8000003f800000
+DATA data77<>+16(SB)/8, $0x3f8000003f800000
+DATA data77<>+24(SB)/8, $0x3f8000003f800000
+GLOBL data77<>(SB), RODATA|NOPTR, $32
 
-DATA data78<>+8(SB)/8, $0x0000000000000001
-DATA data78<>+16(SB)/8, $0x0000000000000002
-DATA data78<>+24(SB)/8, $0x0000000000000003
-DATA data78<>+32(SB)/8, $0x0000000000000004
-DATA data78<>+40(SB)/8, $0x0000000000000005
-DATA data78<>+48(SB)/8, $0x0000000000000006
-DATA data78<>+56(SB)/8, $0x0000000000000007
-GLOBL data78<>(SB), RODATA|NOPTR, $64
+DATA data78<>+0(SB)/8, $0x0000000300000000
+DATA data78<>+8(SB)/8, $0x0000000000000006
+DATA data78<>+16(SB)/8, $0x0000000400000001
+DATA data78<>+24(SB)/8, $0x0000000000000007
+GLOBL data78<>(SB), RODATA|NOPTR, $32
 
-DATA data79<>+0(SB)/4, $0x3f800000
-GLOBL data79<>(SB), RODATA|NOPTR, $4
+DATA data79<>+8(SB)/8, $0x0000000100000000
+DATA data79<>+24(SB)/8, $0x0000000200000000
+GLOBL data79<>(SB), RODATA|NOPTR, $32
 
-DATA data80<>+0(SB)/8, $0x3f8000003f800000
-DATA data80<>+8(SB)/8, $0x3f8000003f800000
-DATA data80<>+16(SB)/8, $0x3f8000003f800000
-DATA data80<>+24(SB)/8, $0x3f8000003f800000
-GLOBL data80<>(SB), RODATA|NOPTR, $32
+DATA data80<>+0(SB)/8, $0x0000000080000000
+GLOBL data80<>(SB), RODATA|NOPTR, $8
 
-DATA data81<>+0(SB)/8, $0x0000000300000000
-DATA data81<>+8(SB)/8, $0x0000000000000006
-DATA data81<>+16(SB)/8, $0x0000000400000001
-DATA data81<>+24(SB)/8, $0x0000000000000007
-GLOBL data81<>(SB), RODATA|NOPTR, $32
+DATA data81<>+0(SB)/8, $0x0000001000000000
+DATA data81<>+8(SB)/8, $0x0000001100000001
+DATA data81<>+16(SB)/8, $0x0000001200000002
+DATA data81<>+24(SB)/8, $0x0000001300000003
+DATA data81<>+32(SB)/8, $0x0000001400000004
+DATA data81<>+40(SB)/8, $0x0000001500000005
+DATA data81<>+48(SB)/8, $0x0000001600000006
+DATA data81<>+56(SB)/8, $0x0000001700000007
+GLOBL data81<>(SB), RODATA|NOPTR, $64
 
-DATA data82<>+8(SB)/8, $0x0000000100000000
-DATA data82<>+24(SB)/8, $0x0000000200000000
-GLOBL data82<>(SB), RODATA|NOPTR, $32
+DATA data82<>+0(SB)/8, $0x0000000300000001
+DATA data82<>+8(SB)/8, $0x0000000700000005
+DATA data82<>+16(SB)/8, $0x0000000b00000009
+DATA data82<>+24(SB)/8, $0x0000000f0000000d
+GLOBL data82<>(SB), RODATA|NOPTR, $64
 
-DATA data83<>+0(SB)/8, $0x0000000080000000
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+0(SB)/8, $0x0000000200000000
+DATA data83<>+8(SB)/8, $0x0000000600000004
+DATA data83<>+16(SB)/8, $0x0000000a00000008
+DATA data83<>+24(SB)/8, $0x0000000e0000000c
+GLOBL data83<>(SB), RODATA|NOPTR, $64
 
-DATA data84<>+0(SB)/8, $0x0000001800000008
-DATA data84<>+8(SB)/8, $0x0000001900000009
-DATA data84<>+16(SB)/8, $0x0000001a0000000a
-DATA data84<>+24(SB)/8, $0x0000001b0000000b
-DATA data84<>+32(SB)/8, $0x0000001c0000000c
-DATA data84<>+40(SB)/8, $0x0000001d0000000d
-DATA data84<>+48(SB)/8, $0x0000001e0000000e
-DATA data84<>+56(SB)/8, $0x0000001f0000000f
-GLOBL data84<>(SB), RODATA|NOPTR, $64
+DATA data84<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data84<>(SB), RODATA|NOPTR, $8
 
-DATA data85<>+0(SB)/8, $0x0000001000000000
-DATA data85<>+8(SB)/8, $0x0000001100000001
-DATA data85<>+16(SB)/8, $0x0000001200000002
-DATA data85<>+24(SB)/8, $0x0000001300000003
-DATA data85<>+32(SB)/8, $0x0000001400000004
-DATA data85<>+40(SB)/8, $0x0000001500000005
-DATA data85<>+48(SB)/8, $0x0000001600000006
-DATA data85<>+56(SB)/8, $0x0000001700000007
-GLOBL data85<>(SB), RODATA|NOPTR, $64
+GLOBL data85<>(SB), RODATA|NOPTR, $8
 
-DATA data86<>+0(SB)/8, $0x0000000300000001
-DATA data86<>+8(SB)/8, $0x0000000700000005
-DATA data86<>+16(SB)/8, $0x0000000b00000009
-DATA data86<>+24(SB)/8, $0x0000000f0000000d
-DATA data86<>+32(SB)/8, $0x0000001300000011
-DATA data86<>+40(SB)/8, $0x0000001700000015
-DATA data86<>+48(SB)/8, $0x0000001b00000019
-DATA data86<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data86<>(SB), RODATA|NOPTR, $64
+DATA data86<>+0(SB)/8, $0x1280000012800000
+DATA data86<>+8(SB)/8, $0x1280000012800000
+DATA data86<>+16(SB)/8, $0x1280000012800000
+DATA data86<>+24(SB)/8, $0x1280000012800000
+GLOBL data86<>(SB), RODATA|NOPTR, $32
 
-DATA data87<>+0(SB)/8, $0x0000000200000000
-DATA data87<>+8(SB)/8, $0x0000000600000004
-DATA data87<>+16(SB)/8, $0x0000000a00000008
-DATA data87<>+24(SB)/8, $0x0000000e0000000c
-DATA data87<>+32(SB)/8, $0x0000001200000010
-DATA data87<>+40(SB)/8, $0x0000001600000014
-DATA data87<>+48(SB)/8, $0x0000001a00000018
-DATA data87<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data87<>(SB), RODATA|NOPTR, $64
+DATA data87<>+0(SB)/8, $0x7f8000007f800000
+DATA data87<>+8(SB)/8, $0x7f8000007f800000
+DATA data87<>+16(SB)/8, $0x7f8000007f800000
+DATA data87<>+24(SB)/8, $0x7f8000007f800000
+GLOBL data87<>(SB), RODATA|NOPTR, $32
 
-DATA data88<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data88<>(SB), RODATA|NOPTR, $8
+DATA data88<>+0(SB)/4, $0x0d800000
+GLOBL data88<>(SB), RODATA|NOPTR, $4
 
-GLOBL data89<>(SB), RODATA|NOPTR, $8
+DATA data89<>+0(SB)/8, $0x7180000071800000
+DATA data89<>+8(SB)/8, $0x7180000071800000
+DATA data89<>+16(SB)/8, $0x7180000071800000
+DATA data89<>+24(SB)/8, $0x7180000071800000
+GLOBL data89<>(SB), RODATA|NOPTR, $32
 
-DATA data90<>+0(SB)/8, $0x1280000012800000
-DATA data90<>+8(SB)/8, $0x1280000012800000
-DATA data90<>+16(SB)/8, $0x1280000012800000
-DATA data90<>+24(SB)/8, $0x1280000012800000
-GLOBL data90<>(SB), RODATA|NOPTR, $32
+DATA data90<>+0(SB)/4, $0x71800000
+GLOBL data90<>(SB), RODATA|NOPTR, $4
 
-DATA data91<>+0(SB)/8, $0x7f8000007f800000
-DATA data91<>+8(SB)/8, $0x7f8000007f800000
-DATA data91<>+16(SB)/8, $0x7f8000007f800000
-DATA data91<>+24(SB)/8, $0x7f8000007f800000
-GLOBL data91<>(SB), RODATA|NOPTR, $32
+DATA data91<>+0(SB)/4, $0x7f800000
+GLOBL data91<>(SB), RODATA|NOPTR, $4
 
-DATA data92<>+0(SB)/4, $0x0d800000
+DATA data92<>+0(SB)/4, $0x12800000
 GLOBL data92<>(SB), RODATA|NOPTR, $4
 
-DATA data93<>+0(SB)/8, $0x7180000071800000
-DATA data93<>+8(SB)/8, $0x7180000071800000
-DATA data93<>+16(SB)/8, $0x7180000071800000
-DATA data93<>+24(SB)/8, $0x7180000071800000
+DATA data93<>+8(SB)/8, $0x0000000200000000
+DATA data93<>+24(SB)/8, $0x0000000300000000
 GLOBL data93<>(SB), RODATA|NOPTR, $32
 
-DATA data94<>+0(SB)/4, $0x71800000
-GLOBL data94<>(SB), RODATA|NOPTR, $4
+DATA data94<>+0(SB)/8, $0x0000000400000001
+DATA data94<>+8(SB)/8, $0x0000000000000007
+DATA data94<>+16(SB)/8, $0x0000000500000002
+GLOBL data94<>(SB), RODATA|NOPTR, $32
 
-DATA data95<>+0(SB)/4, $0x7f800000
-GLOBL data95<>(SB), RODATA|NOPTR, $4
+DATA data95<>+8(SB)/8, $0x0000000300000000
+DATA data95<>+24(SB)/8, $0x0000000100000000
+GLOBL data95<>(SB), RODATA|NOPTR, $32
 
-DATA data96<>+0(SB)/4, $0x12800000
-GLOBL data96<>(SB), RODATA|NOPTR, $4
+DATA data96<>+0(SB)/8, $0x0000000500000002
+DATA data96<>+16(SB)/8, $0x0000000300000000
+DATA data96<>+24(SB)/8, $0x0000000000000006
+GLOBL data96<>(SB), RODATA|NOPTR, $32
 
-DATA data97<>+8(SB)/8, $0x0000000200000000
-DATA data97<>+24(SB)/8, $0x0000000300000000
-GLOBL data97<>(SB), RODATA|NOPTR, $32
+DATA data97<>+0(SB)/8, $0x1280000012800000
+DATA data97<>+8(SB)/8, $0x1280000012800000
+GLOBL data97<>(SB), RODATA|NOPTR, $16
 
-DATA data98<>+0(SB)/8, $0x0000000400000001
-DATA data98<>+8(SB)/8, $0x0000000000000007
-DATA data98<>+16(SB)/8, $0x0000000500000002
-GLOBL data98<>(SB), RODATA|NOPTR, $32
+DATA data98<>+0(SB)/8, $0x7f8000007f800000
+DATA data98<>+8(SB)/8, $0x7f8000007f800000
+GLOBL data98<>(SB), RODATA|NOPTR, $16
 
-DATA data99<>+8(SB)/8, $0x0000000300000000
-DATA data99<>+24(SB)/8, $0x0000000100000000
-GLOBL data99<>(SB), RODATA|NOPTR, $32
+DATA data99<>+0(SB)/8, $0x3f8000003f800000
+DATA data99<>+8(SB)/8, $0x3f8000003f800000
+GLOBL data99<>(SB), RODATA|NOPTR, $16
 
-DATA data100<>+0(SB)/8, $0x0000000500000002
-DATA data100<>+16(SB)/8, $0x0000000300000000
-DATA data100<>+24(SB)/8, $0x0000000000000006
-GLOBL data100<>(SB), RODATA|NOPTR, $32
+DATA data100<>+0(SB)/8, $0x7180000071800000
+DATA data100<>+8(SB)/8, $0x7180000071800000
+GLOBL data100<>(SB), RODATA|NOPTR, $16
 
-DATA data101<>+0(SB)/8, $0x1280000012800000
-DATA data101<>+8(SB)/8, $0x1280000012800000
-GLOBL data101<>(SB), RODATA|NOPTR, $16
+DATA data101<>+0(SB)/8, $0x0000000400000000
+DATA data101<>+8(SB)/8, $0x0000000100000000
+DATA data101<>+16(SB)/8, $0x0000000000000005
+DATA data101<>+24(SB)/8, $0x0000000600000002
+GLOBL data101<>(SB), RODATA|NOPTR, $32
 
-DATA data102<>+0(SB)/8, $0x7f8000007f800000
-DATA data102<>+8(SB)/8, $0x7f8000007f800000
-GLOBL data102<>(SB), RODATA|NOPTR, $16
+DATA data102<>+0(SB)/8, $0x0000000300000000
+DATA data102<>+8(SB)/8, $0x0000000000000007
+GLOBL data102<>(SB), RODATA|NOPTR, $32
 
-DATA data103<>+0(SB)/8, $0x3f8000003f800000
-DATA data103<>+8(SB)/8, $0x3f8000003f800000
-GLOBL data103<>(SB), RODATA|NOPTR, $16
+GLOBL data103<>(SB), RODATA|NOPTR, $32
 
-DATA data104<>+0(SB)/8, $0x7180000071800000
-DATA data104<>+8(SB)/8, $0x7180000071800000
 GLOBL data104<>(SB), RODATA|NOPTR, $16
 
-DATA data105<>+0(SB)/8, $0x0000000400000000
-DATA data105<>+8(SB)/8, $0x0000000100000000
-DATA data105<>+16(SB)/8, $0x0000000000000005
-DATA data105<>+24(SB)/8, $0x0000000600000002
-GLOBL data105<>(SB), RODATA|NOPTR, $32
+GLOBL data105<>(SB), RODATA|NOPTR, $4
 
-DATA data106<>+0(SB)/8, $0x0000000300000000
-DATA data106<>+8(SB)/8, $0x0000000000000007
+DATA data106<>+0(SB)/8, $0x0000000100000000
+DATA data106<>+8(SB)/8, $0x0000000300000002
+DATA data106<>+16(SB)/8, $0x0000000500000004
+DATA data106<>+24(SB)/8, $0x0000000700000006
 GLOBL data106<>(SB), RODATA|NOPTR, $32
 
+DATA data107<>+0(SB)/8, $0x0000000100000001
+DATA data107<>+8(SB)/8, $0x0000000300000003
+DATA data107<>+16(SB)/8, $0x0000000500000005
+DATA data107<>+24(SB)/8, $0x0000000700000007
 GLOBL data107<>(SB), RODATA|NOPTR, $32
 
-GLOBL data108<>(SB), RODATA|NOPTR, $16
+DATA data108<>+0(SB)/8, $0x0000000300000003
+DATA data108<>+8(SB)/8, $0x0000000300000003
+DATA data108<>+16(SB)/8, $0x0000000700000007
+DATA data108<>+24(SB)/8, $0x0000000700000007
+GLOBL data108<>(SB), RODATA|NOPTR, $32
 
-GLOBL data109<>(SB), RODATA|NOPTR, $4
+DATA data109<>+0(SB)/8, $0x0000000000000020
+GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+0(SB)/8, $0x0000000100000000
-DATA data110<>+8(SB)/8, $0x0000000300000002
-DATA data110<>+16(SB)/8, $0x0000000500000004
-DATA data110<>+24(SB)/8, $0x0000000700000006
+DATA data110<>+0(SB)/8, $0xffffffffffffffff
+DATA data110<>+8(SB)/8, $0xffffffffffffffff
+DATA data110<>+16(SB)/8, $0xffffffffffffffff
+DATA data110<>+24(SB)/8, $0xffffffffffffffff
 GLOBL data110<>(SB), RODATA|NOPTR, $32
 
-DATA data111<>+0(SB)/8, $0x0000000100000001
-DATA data111<>+8(SB)/8, $0x0000000300000003
-DATA data111<>+16(SB)/8, $0x0000000500000005
-DATA data111<>+24(SB)/8, $0x0000000700000007
-GLOBL data111<>(SB), RODATA|NOPTR, $32
-
-DATA data112<>+0(SB)/8, $0x0000000300000003
-DATA data112<>+8(SB)/8, $0x0000000300000003
-DATA data112<>+16(SB)/8, $0x0000000700000007
-DATA data112<>+24(SB)/8, $0x0000000700000007
-GLOBL data112<>(SB), RODATA|NOPTR, $32
-
-DATA data113<>+0(SB)/8, $0x0000000000000020
-GLOBL data113<>(SB), RODATA|NOPTR, $8
-
-DATA data114<>+0(SB)/8, $0xffffffffffffffff
-DATA data114<>+8(SB)/8, $0xffffffffffffffff
-DATA data114<>+16(SB)/8, $0xffffffffffffffff
-DATA data114<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data114<>(SB), RODATA|NOPTR, $32
-
-DATA data115<>+0(SB)/8, $0xffffffffffffffff
-DATA data115<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data115<>(SB), RODATA|NOPTR, $16
+DATA data111<>+0(SB)/8, $0xffffffffffffffff
+DATA data111<>+8(SB)/8, $0xffffffffffffffff
+GLOBL data111<>(SB), RODATA|NOPTR, $16

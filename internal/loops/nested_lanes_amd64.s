@@ -2262,7 +2262,7 @@ block4:
 	VPMULUDQ    data15<>(SB), Y2, Y2
 	VPSRLQ      $32, Y2, Y2
 	VPBLENDD    $0xaa, Y9, Y2, Y2
-	VPMULUDQ    data15<>(SB), Y3, Y9
+	VPSRLQ      $32, Y3, Y9
 	VPSRLD      $3, Y0, Y0
 	VPSRLD      $3, Y1, Y1
 	VPSRLD      $3, Y2, Y2
@@ -2280,10 +2280,10 @@ block4:
 	// nested.go:30: n++
 	ADDQ        $1, R14
 	// nested.go:29: for ; v >= 10; v /= 10 {
+	VPMULUDQ    data14<>(SB), Y9, Y9
+	VPMULUDQ    data15<>(SB), Y3, Y3
 	VPSRLQ      $32, Y3, Y3
-	VPMULUDQ    data14<>(SB), Y3, Y3
-	VPSRLQ      $32, Y9, Y9
-	VPBLENDD    $0xaa, Y3, Y9, Y3
+	VPBLENDD    $0xaa, Y9, Y3, Y3
 	VPSRLD      $3, Y3, Y3
 	VPMINUD     data12<>(SB), Y0, Y9
 	VPCMPEQD    data12<>(SB), Y9, Y9
@@ -2796,16 +2796,16 @@ block4:
 	VPMULUDQ    Z2, Z6, Z6
 	VPSRLQ      $32, Z6, Z6
 	VPBLENDMD   Z13, Z6, K5, Z6
-	VPSRLQ      $32, Z10, Z13
+	VPSRLQ      $32, Z7, Z13
 	VPMULUDQ    Z1, Z13, Z13
-	VPMULUDQ    Z2, Z10, Z10
-	VPSRLQ      $32, Z10, Z10
-	VPBLENDMD   Z13, Z10, K5, Z10
+	VPMULUDQ    Z2, Z7, Z7
+	VPSRLQ      $32, Z7, Z7
+	VPBLENDMD   Z13, Z7, K5, Z7
 	VPSRLD      $3, Z3, Z3
 	VPSRLD      $3, Z4, Z4
 	VPSRLD      $3, Z5, Z5
 	VPSRLD      $3, Z6, Z6
-	VPSRLD      $3, Z10, Z10
+	VPSRLD      $3, Z7, Z7
 	VPCMPUD     $1, Z0, Z3, K1, K6
 	VPCMPUD     $1, Z0, Z4, K2, K7
 	KMOVQ       K3, 680(SP)
@@ -2817,11 +2817,6 @@ block4:
 	KUNPCKWD    K3, K4, K7
 	KUNPCKDQ    K6, K7, K6
 	VPBLENDMB   Z13, Z11, K6, Z11
-	VPSRLQ      $32, Z7, Z14
-	VPMULUDQ    Z1, Z14, Z14
-	VPMULUDQ    Z2, Z7, Z7
-	VPSRLQ      $32, Z7, Z7
-	VPBLENDMD   Z14, Z7, K5, Z7
 	VPSRLQ      $32, Z8, Z14
 	VPMULUDQ    Z1, Z14, Z14
 	VPMULUDQ    Z2, Z8, Z8
@@ -2832,9 +2827,14 @@ block4:
 	VPMULUDQ    Z2, Z9, Z9
 	VPSRLQ      $32, Z9, Z9
 	VPBLENDMD   Z14, Z9, K5, Z9
-	VPSRLD      $3, Z7, Z7
+	VPSRLQ      $32, Z10, Z14
+	VPMULUDQ    Z1, Z14, Z14
+	VPMULUDQ    Z2, Z10, Z10
+	VPSRLQ      $32, Z10, Z10
+	VPBLENDMD   Z14, Z10, K5, Z10
 	VPSRLD      $3, Z8, Z8
 	VPSRLD      $3, Z9, Z9
+	VPSRLD      $3, Z10, Z10
 	VPCMPUD     $5, Z0, Z3, K1, K1
 	VPCMPUD     $5, Z0, Z4, K2, K2
 	KMOVQ       680(SP), K3

@@ -9912,19 +9912,19 @@ TEXT ·lanesCheapAVX512(SB), NOSPLIT, $112-72
 	MOVQ        src_len+24(FP), BX
 	XORL        R13, R13
 	TESTQ       BX, BX
-	JLE         done23
+	JLE         done27
 	// places.go:55: for _, o := range src {
 	MOVQ        src_ptr+16(FP), SI
 	MOVQ        src_ptr+16(FP), DI
 	SUBQ        DI, SI
 	TESTQ       SI, SI
-	JLT         block24
+	JLT         block28
 	// places.go:55: for _, o := range src {
 	MOVQ        BX, DI
 	SHLQ        $4, DI
 	SUBQ        SI, DI
 	CMPQ        DI, $16
-	JLT         block25
+	JLT         block29
 	// places.go:55: for _, o := range src {
 	SHRQ        $4, DI
 	CMPQ        BX, DI
@@ -9949,10 +9949,10 @@ TEXT ·lanesCheapAVX512(SB), NOSPLIT, $112-72
 	SETLE       R9
 	ORL         R9, R11
 	TESTB       R11, R11
-	JEQ         block26
+	JEQ         block30
 	// places.go:55: for _, o := range src {
 	TESTQ       DI, DI
-	JLS         block17
+	JLS         block21
 	// places.go:55: for _, o := range src {
 	CMPQ        DI, $0x100
 	JCS         block12
@@ -9964,9 +9964,9 @@ TEXT ·lanesCheapAVX512(SB), NOSPLIT, $112-72
 	// places.go:57: dst[n] = o
 	MOVQ        dst_len+8(FP), R8
 	LEAQ        1(R8), R9
-	MOVQ        R9, 80(SP)
-	MOVQ        SI, 72(SP)
-	MOVQ        DI, 64(SP)
+	MOVQ        R9, 72(SP)
+	MOVQ        SI, 64(SP)
+	MOVQ        DI, 104(SP)
 	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
 	XORL        SI, SI
@@ -9976,7 +9976,7 @@ loop1:
 	// places.go:55: for _, o := range src {
 	MOVQ        (TLS), DI
 	CMPQ        SP, 16(DI)
-	JLS         yield29
+	JLS         yield33
 
 block2:
 	MOVQ        BX, R8
@@ -10058,7 +10058,7 @@ block2:
 	VMOVUPS     2688(R9)(R8*1), Z9
 	VMOVUPS     2816(R9)(R8*1), Z10
 	VMOVUPS     2944(R9)(R8*1), Z11
-	VMOVUPS     3840(R9)(R8*1), Z12
+	VMOVUPS     3072(R9)(R8*1), Z12
 	VPERMT2PS   2112(R9)(R8*1), Z2, Z4
 	VPERMT2PS   2240(R9)(R8*1), Z2, Z5
 	VPERMT2PS   Z5, Z3, Z4
@@ -10071,7 +10071,7 @@ block2:
 	VPERMT2PS   2880(R9)(R8*1), Z2, Z10
 	VPERMT2PS   3008(R9)(R8*1), Z2, Z11
 	VPERMT2PS   Z11, Z3, Z10
-	VPERMT2PS   3904(R9)(R8*1), Z2, Z12
+	VPERMT2PS   3136(R9)(R8*1), Z2, Z12
 	// places.go:56: if o.Price < limit {
 	VCMPPS      $1, Z1, Z4, K1
 	VCMPPS      $1, Z1, Z6, K2
@@ -10085,29 +10085,29 @@ block2:
 	XORL        CX, CX
 	POPCNTQ     R14, CX
 	// places.go:55: for _, o := range src {
-	VMOVUPS     3072(R9)(R8*1), Z4
-	VMOVUPS     3200(R9)(R8*1), Z5
-	VMOVUPS     3328(R9)(R8*1), Z6
-	VMOVUPS     3456(R9)(R8*1), Z7
-	VMOVUPS     3584(R9)(R8*1), Z8
-	VMOVUPS     3712(R9)(R8*1), Z9
+	VMOVUPS     3200(R9)(R8*1), Z4
+	VMOVUPS     3328(R9)(R8*1), Z5
+	VMOVUPS     3456(R9)(R8*1), Z6
+	VMOVUPS     3584(R9)(R8*1), Z7
+	VMOVUPS     3712(R9)(R8*1), Z8
+	VMOVUPS     3840(R9)(R8*1), Z9
 	VMOVUPS     3968(R9)(R8*1), Z10
-	VPERMT2PS   3136(R9)(R8*1), Z2, Z4
-	VPERMT2PS   3264(R9)(R8*1), Z2, Z5
-	VPERMT2PS   Z5, Z3, Z4
-	VPERMT2PS   3392(R9)(R8*1), Z2, Z6
-	VPERMT2PS   3520(R9)(R8*1), Z2, Z7
-	VPERMT2PS   Z7, Z3, Z6
-	VPERMT2PS   3648(R9)(R8*1), Z2, Z8
-	VPERMT2PS   3776(R9)(R8*1), Z2, Z9
-	VPERMT2PS   Z9, Z3, Z8
+	VPERMT2PS   3264(R9)(R8*1), Z2, Z4
+	VPERMT2PS   Z4, Z3, Z12
+	VPERMT2PS   3392(R9)(R8*1), Z2, Z5
+	VPERMT2PS   3520(R9)(R8*1), Z2, Z6
+	VPERMT2PS   Z6, Z3, Z5
+	VPERMT2PS   3648(R9)(R8*1), Z2, Z7
+	VPERMT2PS   3776(R9)(R8*1), Z2, Z8
+	VPERMT2PS   Z8, Z3, Z7
+	VPERMT2PS   3904(R9)(R8*1), Z2, Z9
 	VPERMT2PS   4032(R9)(R8*1), Z2, Z10
-	VPERMT2PS   Z10, Z3, Z12
+	VPERMT2PS   Z10, Z3, Z9
 	// places.go:56: if o.Price < limit {
-	VCMPPS      $1, Z1, Z4, K1
-	VCMPPS      $1, Z1, Z6, K2
-	VCMPPS      $1, Z1, Z8, K3
-	VCMPPS      $1, Z1, Z12, K4
+	VCMPPS      $1, Z1, Z12, K1
+	VCMPPS      $1, Z1, Z5, K2
+	VCMPPS      $1, Z1, Z7, K3
+	VCMPPS      $1, Z1, Z9, K4
 	// places.go:57: dst[n] = o
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
@@ -10117,12 +10117,12 @@ block2:
 	POPCNTQ     R8, AX
 	ADDQ        AX, CX
 	ADDQ        CX, R13
-	CMPQ        80(SP), SI
-	JLS         block27
+	CMPQ        72(SP), SI
+	JLS         block31
 	// places.go:57: dst[n] = o
 	LEAQ        (SI)(R13*1), CX
-	CMPQ        80(SP), CX
-	JLS         block28
+	CMPQ        72(SP), CX
+	JLS         block32
 	// places.go:58: n++
 	ADDQ        SI, R13
 	// places.go:57: dst[n] = o
@@ -10133,7 +10133,7 @@ block2:
 	SHLQ        $4, CX
 	MOVQ        dst_ptr+0(FP), AX
 	ADDQ        AX, CX
-	MOVQ        R13, 88(SP)
+	MOVQ        R13, 80(SP)
 	XORL        R9, R9
 
 loop3:
@@ -10151,7 +10151,7 @@ loop3:
 	BLSRQ       R11, R11
 	TESTQ       R11, R11
 	JNE         loop3
-	MOVQ        88(SP), R13
+	MOVQ        80(SP), R13
 	JMP         block5
 
 block4:
@@ -10238,9 +10238,9 @@ block11:
 	// places.go:55: for _, o := range src {
 	ADDQ        $256, BX
 	MOVQ        R13, SI
-	CMPQ        BX, 72(SP)
+	CMPQ        BX, 64(SP)
 	JLS         loop1
-	MOVQ        64(SP), DI
+	MOVQ        104(SP), DI
 	JMP         block13
 
 block12:
@@ -10248,237 +10248,87 @@ block12:
 
 block13:
 	// places.go:55: for _, o := range src {
-	CMPQ        BX, DI
-	JCC         block18
+	MOVQ        DI, SI
+	SUBQ        BX, SI
+	CMPQ        SI, $64
+	JCS         block17
+	// places.go:55: for _, o := range src {
+	LEAQ        -64(DI), SI
 	// places.go:56: if o.Price < limit {
 	VMOVSS      limit_arg+32(FP), X0
 	VBROADCASTSS X0, Z1
 	// places.go:57: dst[n] = o
 	MOVQ        dst_len+8(FP), R8
-	LEAQ        1(R8), SI
-	MOVQ        SI, 72(SP)
-	MOVQ        DI, 64(SP)
-	XORL        DI, DI
+	LEAQ        1(R8), R9
 	MOVQ        dst_ptr+0(FP), AX
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        src_ptr+16(FP), R8
 	VMOVUPS     data46<>(SB), Z3
 	VMOVUPS     data30<>(SB), Z2
-	MOVQ        $-1, SI
 
 loop14:
 	// places.go:55: for _, o := range src {
-	MOVQ        64(SP), R8
-	SUBQ        BX, R8
-	CMPQ        R8, $64
-	CMOVQCC     data52<>(SB), R8
-	SHLXQ       R8, SI, R10
-	CMPQ        R8, $64
-	CMOVQCC     DI, R10
-	NOTQ        R10
-	MOVQ        R8, R11
-	SHLQ        $2, R11
-	MOVQ        R11, R12
-	CMPQ        R11, $16
-	CMOVQGE     data28<>(SB), R12
-	MOVQ        BX, R14
-	SHLQ        $4, R14
-	LEAQ        (R9)(R14*1), CX
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z (R9)(R14*1), K1, Z4
-	MOVQ        R11, R12
-	CMPQ        R11, $32
-	CMOVQGE     data53<>(SB), R12
-	SUBQ        $16, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 64(R9)(R14*1), K1, Z5
-	MOVQ        R11, R12
-	CMPQ        R11, $48
-	CMOVQGE     data54<>(SB), R12
-	SUBQ        $32, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 128(R9)(R14*1), K1, Z6
-	MOVQ        R11, R12
-	CMPQ        R11, $64
-	CMOVQGE     data52<>(SB), R12
-	SUBQ        $48, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 192(R9)(R14*1), K1, Z7
-	MOVQ        R11, R12
-	CMPQ        R11, $0x50
-	CMOVQGE     data55<>(SB), R12
-	SUBQ        $64, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 256(R9)(R14*1), K1, Z8
-	MOVQ        R11, R12
-	CMPQ        R11, $0x60
-	CMOVQGE     data56<>(SB), R12
-	SUBQ        $0x50, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 320(R9)(R14*1), K1, Z9
-	MOVQ        R11, R12
-	CMPQ        R11, $0x70
-	CMOVQGE     data57<>(SB), R12
-	SUBQ        $0x60, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 384(R9)(R14*1), K1, Z10
-	MOVQ        R11, R12
-	CMPQ        R11, $0x80
-	CMOVQGE     data58<>(SB), R12
-	SUBQ        $0x70, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 448(R9)(R14*1), K1, Z11
-	MOVQ        R11, R12
-	CMPQ        R11, $0x90
-	CMOVQGE     data59<>(SB), R12
-	SUBQ        $0x80, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 512(R9)(R14*1), K1, Z12
-	MOVQ        R11, R12
-	CMPQ        R11, $0xa0
-	CMOVQGE     data60<>(SB), R12
-	SUBQ        $0x90, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 576(R9)(R14*1), K1, Z13
-	MOVQ        R11, R12
-	CMPQ        R11, $0xb0
-	CMOVQGE     data61<>(SB), R12
-	SUBQ        $0xa0, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 640(R9)(R14*1), K1, Z14
-	MOVQ        R11, R12
-	CMPQ        R11, $0xc0
-	CMOVQGE     data62<>(SB), R12
-	SUBQ        $0xb0, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 704(R9)(R14*1), K1, Z15
-	MOVQ        R11, R12
-	CMPQ        R11, $0xd0
-	CMOVQGE     data63<>(SB), R12
-	SUBQ        $0xc0, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 768(R9)(R14*1), K1, Z16
-	MOVQ        R11, R12
-	CMPQ        R11, $0xe0
-	CMOVQGE     data64<>(SB), R12
-	SUBQ        $0xd0, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 832(R9)(R14*1), K1, Z17
-	MOVQ        R11, R12
-	CMPQ        R11, $0xf0
-	CMOVQGE     data65<>(SB), R12
-	SUBQ        $0xe0, R12
-	TESTQ       R12, R12
-	CMOVQLE     DI, R12
-	BZHIQ       R12, SI, R12
-	KMOVQ       R12, K1
-	VMOVDQU32.Z 896(R9)(R14*1), K1, Z18
-	SUBQ        $0xf0, R11
-	TESTQ       R11, R11
-	CMOVQLE     DI, R11
-	BZHIQ       R11, SI, R11
-	KMOVQ       R11, K1
-	VMOVDQU32.Z 960(R9)(R14*1), K1, Z19
-	VPERMT2PS   Z5, Z2, Z4
-	VPERMT2PS   Z7, Z2, Z6
-	VPERMT2PS   Z6, Z3, Z4
-	VPERMT2PS   Z9, Z2, Z8
-	VPERMT2PS   Z11, Z2, Z10
-	VPERMT2PS   Z10, Z3, Z8
-	VPERMT2PS   Z13, Z2, Z12
-	VPERMT2PS   Z15, Z2, Z14
-	VPERMT2PS   Z14, Z3, Z12
-	VPERMT2PS   Z17, Z2, Z16
-	VPERMT2PS   Z19, Z2, Z18
-	VPERMT2PS   Z18, Z3, Z16
+	MOVQ        BX, R10
+	SHLQ        $4, R10
+	LEAQ        (R8)(R10*1), R11
+	VMOVUPS     (R8)(R10*1), Z4
+	VMOVUPS     128(R8)(R10*1), Z5
+	VMOVUPS     256(R8)(R10*1), Z6
+	VMOVUPS     384(R8)(R10*1), Z7
+	VMOVUPS     512(R8)(R10*1), Z8
+	VMOVUPS     640(R8)(R10*1), Z9
+	VMOVUPS     768(R8)(R10*1), Z10
+	VMOVUPS     896(R8)(R10*1), Z11
+	VPERMT2PS   64(R8)(R10*1), Z2, Z4
+	VPERMT2PS   192(R8)(R10*1), Z2, Z5
+	VPERMT2PS   Z5, Z3, Z4
+	VPERMT2PS   320(R8)(R10*1), Z2, Z6
+	VPERMT2PS   448(R8)(R10*1), Z2, Z7
+	VPERMT2PS   Z7, Z3, Z6
+	VPERMT2PS   576(R8)(R10*1), Z2, Z8
+	VPERMT2PS   704(R8)(R10*1), Z2, Z9
+	VPERMT2PS   Z9, Z3, Z8
+	VPERMT2PS   832(R8)(R10*1), Z2, Z10
+	VPERMT2PS   960(R8)(R10*1), Z2, Z11
+	VPERMT2PS   Z11, Z3, Z10
 	// places.go:56: if o.Price < limit {
-	MOVQ        R10, R11
-	SHRQ        $16, R11
-	MOVQ        R10, R12
-	SHRQ        $32, R12
-	MOVQ        R10, R14
-	SHRQ        $48, R14
-	KMOVW       R10, K1
-	VCMPPS      $1, Z1, Z4, K1, K1
-	KMOVW       R11, K2
-	VCMPPS      $1, Z1, Z8, K2, K2
-	KMOVW       R12, K3
-	VCMPPS      $1, Z1, Z12, K3, K3
-	KMOVW       R14, K4
-	VCMPPS      $1, Z1, Z16, K4, K4
+	VCMPPS      $1, Z1, Z4, K1
+	VCMPPS      $1, Z1, Z6, K2
+	VCMPPS      $1, Z1, Z8, K3
+	VCMPPS      $1, Z1, Z10, K4
 	// places.go:57: dst[n] = o
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
 	KMOVQ       K1, R10
-	XORL        R11, R11
-	POPCNTQ     R10, R11
-	CMPQ        72(SP), R13
-	JLS         block18
+	XORL        R12, R12
+	POPCNTQ     R10, R12
+	CMPQ        R9, R13
+	JLS         block22
 	// places.go:57: dst[n] = o
-	LEAQ        (R13)(R11*1), R12
-	CMPQ        72(SP), R12
-	JLS         block18
+	LEAQ        (R13)(R12*1), R14
+	CMPQ        R9, R14
+	JLS         block22
 	// places.go:58: n++
-	ADDQ        R13, R11
+	ADDQ        R13, R12
 	// places.go:57: dst[n] = o
 	TESTQ       R10, R10
 	JEQ         block16
 	// places.go:57: dst[n] = o
 	SHLQ        $4, R13
-	LEAQ        (AX)(R13*1), R12
-	MOVQ        DI, R13
+	LEAQ        (AX)(R13*1), R14
+	XORL        R13, R13
 
 loop15:
 	// places.go:57: dst[n] = o
-	XORL        R14, R14
-	TZCNTQ      R10, R14
-	SHLQ        $4, R14
-	MOVQ        (CX)(R14*1), DX
-	VMOVSS      8(CX)(R14*1), X4
-	MOVBLZX     12(CX)(R14*1), R14
-	MOVQ        DX, (R12)(R13*1)
-	VMOVSS      X4, 8(R12)(R13*1)
-	MOVB        R14, 12(R12)(R13*1)
+	XORL        CX, CX
+	TZCNTQ      R10, CX
+	SHLQ        $4, CX
+	MOVQ        (R11)(CX*1), DX
+	VMOVSS      8(R11)(CX*1), X4
+	MOVBLZX     12(R11)(CX*1), CX
+	MOVQ        DX, (R14)(R13*1)
+	VMOVSS      X4, 8(R14)(R13*1)
+	MOVB        CX, 12(R14)(R13*1)
 	ADDQ        $16, R13
 	BLSRQ       R10, R10
 	TESTQ       R10, R10
@@ -10486,50 +10336,132 @@ loop15:
 
 block16:
 	// places.go:55: for _, o := range src {
-	ADDQ        R8, BX
-	MOVQ        R11, R13
-	CMPQ        BX, 64(SP)
-	JCS         loop14
-	MOVQ        R11, R13
-	JMP         block18
+	ADDQ        $64, BX
+	MOVQ        R12, R13
+	CMPQ        BX, SI
+	JLS         loop14
+	MOVQ        R12, R13
 
 block17:
+	// places.go:55: for _, o := range src {
+	CMPQ        BX, DI
+	JCC         block22
+	// places.go:56: if o.Price < limit {
+	VMOVSS      limit_arg+32(FP), X0
+	VBROADCASTSS X0, Y1
+	// places.go:57: dst[n] = o
+	MOVQ        dst_len+8(FP), R8
+	LEAQ        1(R8), SI
+	MOVQ        SI, 64(SP)
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        src_ptr+16(FP), R8
+	VMOVUPS     data52<>(SB), Z2
+	MOVQ        $-1, SI
+
+loop18:
+	// places.go:55: for _, o := range src {
+	MOVQ        DI, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $8
+	CMOVQCC     data53<>(SB), R9
+	SHLXQ       R9, SI, R10
+	NOTQ        R10
+	MOVQ        R9, R11
+	SHLQ        $2, R11
+	MOVQ        BX, R12
+	SHLQ        $4, R12
+	LEAQ        (R8)(R12*1), R14
+	BZHIQ       R11, SI, R11
+	KMOVQ       R11, K1
+	VMOVDQU32.Z (R8)(R12*1), K1, Z3
+	KSHIFTRQ    $16, K1, K1
+	VMOVDQU32.Z 64(R8)(R12*1), K1, Z4
+	VPERMT2PS   Z4, Z2, Z3
+	// places.go:56: if o.Price < limit {
+	KMOVB       R10, K1
+	VCMPPS      $1, Y1, Y3, K1, K1
+	// places.go:57: dst[n] = o
+	KMOVB       K1, R10
+	XORL        R11, R11
+	POPCNTQ     R10, R11
+	CMPQ        64(SP), R13
+	JLS         block22
+	// places.go:57: dst[n] = o
+	LEAQ        (R13)(R11*1), R12
+	CMPQ        64(SP), R12
+	JLS         block22
+	// places.go:58: n++
+	ADDQ        R13, R11
+	// places.go:57: dst[n] = o
+	TESTQ       R10, R10
+	JEQ         block20
+	// places.go:57: dst[n] = o
+	SHLQ        $4, R13
+	LEAQ        (AX)(R13*1), R12
+	XORL        R13, R13
+
+loop19:
+	// places.go:57: dst[n] = o
+	XORL        CX, CX
+	TZCNTQ      R10, CX
+	SHLQ        $4, CX
+	MOVQ        (R14)(CX*1), DX
+	VMOVSS      8(R14)(CX*1), X3
+	MOVBLZX     12(R14)(CX*1), CX
+	MOVQ        DX, (R12)(R13*1)
+	VMOVSS      X3, 8(R12)(R13*1)
+	MOVB        CX, 12(R12)(R13*1)
+	ADDQ        $16, R13
+	BLSRQ       R10, R10
+	TESTQ       R10, R10
+	JNE         loop19
+
+block20:
+	// places.go:55: for _, o := range src {
+	ADDQ        R9, BX
+	MOVQ        R11, R13
+	CMPQ        BX, DI
+	JCS         loop18
+	MOVQ        R11, R13
+	JMP         block22
+
+block21:
 	XORL        BX, BX
 
-block18:
+block22:
 	// places.go:55: for _, o := range src {
 	CMPQ        BX, src_len+24(FP)
-	JEQ         done23
+	JEQ         done27
 
-block19:
+block23:
 	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), AX
 	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        src_ptr+16(FP), R8
 	MOVQ        (TLS), DI
 	PCALIGN     $64
 
-loop20:
+loop24:
 	// places.go:55: for _, o := range src {
 	CMPQ        SP, 16(DI)
-	JLS         yield30
+	JLS         yield34
 
-block21:
+block25:
 	CMPQ        BX, SI
-	JCC         done32
+	JCC         done36
 	// places.go:55: for _, o := range src {
 	MOVQ        BX, R10
 	SHLQ        $4, R10
-	MOVQ        (R9)(R10*1), R11
-	VMOVSS      8(R9)(R10*1), X1
-	MOVBLZX     12(R9)(R10*1), R10
+	MOVQ        (R8)(R10*1), R11
+	VMOVSS      8(R8)(R10*1), X1
+	MOVBLZX     12(R8)(R10*1), R10
 	// places.go:56: if o.Price < limit {
 	VUCOMISS    X1, X0
-	JLS         block22
+	JLS         block26
 	// places.go:57: dst[n] = o
-	CMPQ        R13, R8
-	JCC         done31
+	CMPQ        R13, R9
+	JCC         done35
 	// places.go:57: dst[n] = o
 	MOVQ        R13, R12
 	SHLQ        $4, R12
@@ -10539,47 +10471,49 @@ block21:
 	// places.go:58: n++
 	ADDQ        $1, R13
 
-block22:
+block26:
 	// places.go:55: for _, o := range src {
 	ADDQ        $1, BX
 	CMPQ        BX, SI
-	JLT         loop20
+	JLT         loop24
 
-done23:
+done27:
 	MOVQ        R13, r0+40(FP)
-	XORL        DI, DI
-	MOVQ        DI, r1+48(FP)
+	XORL        BX, BX
+	MOVQ        BX, r1+48(FP)
 	VZEROUPPER
 	RET
 
-block24:
-	XORL        BX, BX
-	JMP         block19
-
-block25:
-	XORL        BX, BX
-	JMP         block19
-
-block26:
-	XORL        BX, BX
-	JMP         block19
-
-block27:
-	MOVQ        SI, R13
-	JMP         block18
-
 block28:
-	MOVQ        SI, R13
-	JMP         block18
+	XORL        BX, BX
+	JMP         block23
 
-yield29:
-	MOVQ        SI, 96(SP)
-	MOVQ        BX, 104(SP)
+block29:
+	XORL        BX, BX
+	JMP         block23
+
+block30:
+	XORL        BX, BX
+	JMP         block23
+
+block31:
+	MOVQ        R9, R8
+	MOVQ        SI, R13
+	JMP         block22
+
+block32:
+	MOVQ        R9, R8
+	MOVQ        SI, R13
+	JMP         block22
+
+yield33:
+	MOVQ        SI, 88(SP)
+	MOVQ        BX, 96(SP)
 	VMOVUPS     Z1, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        96(SP), SI
-	MOVQ        104(SP), BX
+	MOVQ        88(SP), SI
+	MOVQ        96(SP), BX
 	VMOVSS      limit_arg+32(FP), X0
 	MOVQ        (TLS), DI
 	VMOVUPS     data46<>(SB), Z3
@@ -10587,32 +10521,32 @@ yield29:
 	VMOVUPS     0(SP), Z1
 	JMP         block2
 
-yield30:
-	MOVQ        R13, 96(SP)
-	MOVQ        BX, 104(SP)
+yield34:
+	MOVQ        R13, 88(SP)
+	MOVQ        BX, 96(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        96(SP), R13
-	MOVQ        104(SP), BX
+	MOVQ        88(SP), R13
+	MOVQ        96(SP), BX
 	MOVQ        src_len+24(FP), SI
-	MOVQ        dst_len+8(FP), R8
+	MOVQ        dst_len+8(FP), R9
 	MOVQ        dst_ptr+0(FP), AX
 	VMOVSS      limit_arg+32(FP), X0
-	MOVQ        src_ptr+16(FP), R9
+	MOVQ        src_ptr+16(FP), R8
 	MOVQ        (TLS), DI
-	JMP         block21
+	JMP         block25
 
-done31:
-	XORL        DI, DI
-	MOVQ        DI, r0+40(FP)
+done35:
+	XORL        BX, BX
+	MOVQ        BX, r0+40(FP)
 	MOVL        $1, BX
 	MOVQ        BX, r1+48(FP)
 	MOVQ        R13, r2+56(FP)
-	MOVQ        R8, r3+64(FP)
+	MOVQ        R9, r3+64(FP)
 	VZEROUPPER
 	RET
 
-done32:
+done36:
 	XORL        DI, DI
 	MOVQ        DI, r0+40(FP)
 	MOVL        $1, DI
@@ -10701,7 +10635,7 @@ TEXT ·lanesGreensAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	VINSERTI128 $1, -32(DI)(R10*4), Y2, Y2
 	VMOVUPS     -80(DI)(R10*4), X3
 	VINSERTI128 $1, -16(DI)(R10*4), Y3, Y3
-	VBROADCASTF128 data66<>(SB), Y4
+	VBROADCASTF128 data54<>(SB), Y4
 	VPSHUFB     Y4, Y0, Y0
 	VPSHUFB     Y4, Y1, Y1
 	VPSHUFB     Y4, Y2, Y2
@@ -10850,7 +10784,7 @@ block7:
 	VMOVUPS     16(DI), X1
 	VMOVUPS     32(DI), X2
 	VMOVUPS     48(DI), X3
-	VMOVUPS     data66<>(SB), X4
+	VMOVUPS     data54<>(SB), X4
 	VPSHUFB     X4, X0, X0
 	VPSHUFB     X4, X1, X1
 	VPSHUFB     X4, X2, X2
@@ -10880,11 +10814,11 @@ block8:
 	JCS         block9
 	// places.go:67: dst[i/4] = pix[i+1]
 	VMOVUPS     (DI), Y0
-	VBROADCASTF128 data67<>(SB), Y1
+	VBROADCASTF128 data55<>(SB), Y1
 	VPSHUFB     Y1, Y0, Y0
 	VMOVUPS     -32(DI)(R10*4), Y2
 	VPSHUFB     Y1, Y2, Y1
-	VMOVUPS     data68<>(SB), Y2
+	VMOVUPS     data56<>(SB), Y2
 	VPERMD      Y0, Y2, Y0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSD      X0, (R12)
@@ -10899,7 +10833,7 @@ block9:
 	// places.go:67: dst[i/4] = pix[i+1]
 	VMOVUPS     (DI), X0
 	VMOVUPS     -16(DI)(R10*4), X1
-	VMOVUPS     data67<>(SB), X2
+	VMOVUPS     data55<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
 	VMOVSS      X0, (R12)
@@ -11099,7 +11033,7 @@ loop23:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data66<>(SB), Y4
+	VBROADCASTF128 data54<>(SB), Y4
 	MOVQ        56(SP), R9
 	MOVQ        64(SP), R12
 	VMOVUPS     0(SP), Y0
@@ -11134,7 +11068,7 @@ rare25:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data66<>(SB), Y4
+	VBROADCASTF128 data54<>(SB), Y4
 	MOVQ        56(SP), R9
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Y0
@@ -11185,16 +11119,16 @@ TEXT ·lanesGreensAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	MOVQ        pix_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	XORL        R8, R8
-	XORL        SI, SI
+	XORL        R9, R9
 	CMPQ        BX, $1
-	JLS         block7
+	JLS         block9
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	MOVQ        dst_len+8(FP), SI
 	TESTQ       SI, SI
-	JLS         block11
+	JLS         block9
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	MOVQ        pix_ptr+16(FP), DI
 	LEAQ        1(DI), R8
@@ -11203,12 +11137,12 @@ TEXT ·lanesGreensAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        DI, R10
 	SUBQ        R10, R9
 	TESTQ       R9, R9
-	JLT         block12
+	JLT         block13
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	MOVQ        BX, R10
 	SUBQ        R9, R10
 	CMPQ        R10, $4
-	JLT         block13
+	JLT         block14
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	LEAQ        -1(BX), R9
 	SHRQ        $2, R9
@@ -11241,13 +11175,14 @@ TEXT ·lanesGreensAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R11, R11
 	CMPQ        R9, R8
 	SETLE       R11
-	ORL         R11, R13
-	TESTB       R13, R13
-	JEQ         block14
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
+	ORL         R13, R11
 	XORL        R8, R8
+	XORL        R9, R9
+	TESTB       R11, R11
+	JEQ         block9
+	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	TESTQ       R10, R10
-	JLS         block6
+	JLS         block8
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	CMPQ        R10, $0x100
 	JCS         block4
@@ -11259,8 +11194,8 @@ block1:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	LEAQ        -256(R10), R9
 	MOVQ        dst_ptr+0(FP), R11
-	VMOVUPS     data69<>(SB), Z1
-	VMOVUPS     data70<>(SB), Z4
+	VMOVUPS     data57<>(SB), Z1
+	VMOVUPS     data58<>(SB), Z4
 
 loop2:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
@@ -11306,130 +11241,119 @@ loop3:
 
 block4:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	CMPQ        R8, R10
-	JCC         block6
-	XORL        R13, R13
-	MOVQ        dst_ptr+0(FP), R11
-	MOVQ        $-1, R12
-	VMOVUPS     data69<>(SB), Z1
-	VMOVUPS     data70<>(SB), Z4
-	MOVL        $0xc0, R14
-	MOVL        $0x80, R9
-	MOVL        $64, SI
+	MOVQ        R10, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// places.go:66: for i := 0; i < len(pix); i += 4 {
+	LEAQ        -64(R10), R9
+	LEAQ        -63(R10), R11
+	TESTB       R13, R13
+	CMOVQNE     R10, R11
+	MOVQ        dst_ptr+0(FP), R12
+	VMOVUPS     data57<>(SB), Z1
+	VMOVUPS     data58<>(SB), Z4
 
 loop5:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R10, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     SI, CX
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// places.go:67: dst[i/4] = pix[i+1]
-	MOVQ        CX, AX
-	SHLQ        $2, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $64
-	CMOVQGE     SI, DX
-	BZHIQ       DX, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  (DI)(R8*4), K1, Z0
-	MOVQ        AX, DX
-	CMPQ        AX, $0x80
-	CMOVQGE     R9, DX
-	SUBQ        $64, DX
-	TESTQ       DX, DX
-	CMOVQLE     R13, DX
-	BZHIQ       DX, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  64(DI)(R8*4), K1, Z2
-	MOVQ        AX, DX
-	CMPQ        AX, $0xc0
-	CMOVQGE     R14, DX
-	SUBQ        $0x80, DX
-	TESTQ       DX, DX
-	CMOVQLE     R13, DX
-	BZHIQ       DX, R12, DX
-	KMOVQ       DX, K1
-	VMOVDQU8.Z  128(DI)(R8*4), K1, Z3
-	SUBQ        $0xc0, AX
-	TESTQ       AX, AX
-	CMOVQLE     R13, AX
-	BZHIQ       AX, R12, AX
-	KMOVQ       AX, K1
-	VMOVDQU8.Z  192(DI)(R8*4), K1, Z5
-	VPERMT2B    Z2, Z4, Z0
-	VPERMT2B    Z5, Z4, Z3
-	VPERMT2B    Z3, Z1, Z0
-	BZHIQ       CX, R12, AX
-	KMOVQ       AX, K1
-	VMOVDQU8    Z0, K1, (R11)(R8*1)
+	VMOVUPS     (DI)(R8*4), Z0
+	VMOVUPS     128(DI)(R8*4), Z2
+	VPERMT2B    64(DI)(R8*4), Z4, Z0
+	VPERMT2B    192(DI)(R8*4), Z4, Z2
+	VPERMT2B    Z2, Z1, Z0
+	VMOVUPS     Z0, (R12)(R8*1)
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        CX, R8
-	CMPQ        R8, R10
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	LEAQ        -1(R8), SI
-	SHLQ        $2, SI
-	ADDQ        $4, SI
-	CMPQ        SI, BX
-	JGE         done10
-	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R8, SI
-	SHLQ        $2, SI
+	CMPQ        R8, R10
+	JCC         block8
+	MOVQ        dst_ptr+0(FP), R12
+	MOVQ        $-1, R9
+	VMOVUPS     data59<>(SB), Z0
+	MOVL        $16, R11
 
-block7:
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R11
+loop7:
+	// places.go:66: for i := 0; i < len(pix); i += 4 {
+	MOVQ        R10, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $16
+	CMOVQCC     R11, R13
+	// places.go:67: dst[i/4] = pix[i+1]
+	MOVQ        R13, R14
+	SHLQ        $2, R14
+	BZHIQ       R14, R9, R14
+	KMOVQ       R14, K1
+	VMOVDQU8.Z  (DI)(R8*4), K1, Z1
+	VPERMB      Z1, Z0, Z1
+	BZHIQ       R13, R9, R14
+	KMOVQ       R14, K1
+	VMOVDQU8    X1, K1, (R12)(R8*1)
+	// places.go:66: for i := 0; i < len(pix); i += 4 {
+	ADDQ        R13, R8
+	CMPQ        R8, R10
+	JCS         loop7
+
+block8:
+	// places.go:66: for i := 0; i < len(pix); i += 4 {
+	LEAQ        -1(R8), R9
+	SHLQ        $2, R9
+	ADDQ        $4, R9
+	CMPQ        R9, BX
+	JGE         done12
+	// places.go:66: for i := 0; i < len(pix); i += 4 {
+	MOVQ        R8, R9
+	SHLQ        $2, R9
+
+block9:
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), SI
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R12
 
-loop8:
+loop10:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	CMPQ        SP, 16(R12)
 	JLS         yield22
 
-block9:
+block11:
 	// places.go:67: dst[i/4] = pix[i+1]
-	LEAQ        1(SI), R10
-	CMPQ        R10, BX
+	LEAQ        1(R9), R11
+	CMPQ        R11, BX
 	JCC         done24
 	// places.go:67: dst[i/4] = pix[i+1]
-	MOVBLZX     1(DI)(SI*1), R10
-	CMPQ        R8, R9
+	MOVBLZX     1(DI)(R9*1), R11
+	CMPQ        R8, R10
 	JCC         done23
 	// places.go:67: dst[i/4] = pix[i+1]
-	MOVB        R10, (R11)(R8*1)
+	MOVB        R11, (SI)(R8*1)
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	ADDQ        $4, SI
+	ADDQ        $4, R9
 	ADDQ        $1, R8
-	CMPQ        SI, BX
-	JLT         loop8
+	CMPQ        R9, BX
+	JLT         loop10
 
-done10:
-	XORL        R13, R13
-	MOVQ        R13, r0+32(FP)
+done12:
+	XORL        R14, R14
+	MOVQ        R14, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block11:
-	XORL        SI, SI
-	JMP         block7
-
-block12:
-	XORL        R8, R8
-	XORL        SI, SI
-	JMP         block7
-
 block13:
 	XORL        R8, R8
-	XORL        SI, SI
-	JMP         block7
+	XORL        R9, R9
+	JMP         block9
 
 block14:
 	XORL        R8, R8
-	XORL        SI, SI
-	JMP         block7
+	XORL        R9, R9
+	JMP         block9
 
 rare15:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
@@ -11443,18 +11367,18 @@ rare15:
 	SHLQ        $2, R9
 	MOVQ        R9, R11
 	CMPQ        R9, $64
-	CMOVQGE     data52<>(SB), R11
+	CMOVQGE     data60<>(SB), R11
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R11
 	KMOVQ       R11, K1
 	VMOVDQU8.Z  (DI), K1, Z0
 	MOVQ        R9, R11
 	CMPQ        R9, $0x80
-	CMOVQGE     data58<>(SB), R11
+	CMOVQGE     data61<>(SB), R11
 	SUBQ        $64, R11
-	XORL        R13, R13
+	XORL        R14, R14
 	TESTQ       R11, R11
-	CMOVQLE     R13, R11
+	CMOVQLE     R14, R11
 	BZHIQ       R11, R12, R11
 	KMOVQ       R11, K1
 	VMOVDQU8.Z  64(DI), K1, Z1
@@ -11463,20 +11387,20 @@ rare15:
 	CMOVQGE     data62<>(SB), R11
 	SUBQ        $0x80, R11
 	TESTQ       R11, R11
-	CMOVQLE     R13, R11
+	CMOVQLE     R14, R11
 	BZHIQ       R11, R12, R11
 	KMOVQ       R11, K1
 	VMOVDQU8.Z  128(DI), K1, Z2
 	SUBQ        $0xc0, R9
 	TESTQ       R9, R9
-	CMOVQLE     R13, R9
+	CMOVQLE     R14, R9
 	BZHIQ       R9, R12, R9
 	KMOVQ       R9, K1
 	VMOVDQU8.Z  192(DI), K1, Z3
-	VMOVUPS     data70<>(SB), Z4
+	VMOVUPS     data58<>(SB), Z4
 	VPERMT2B    Z1, Z4, Z0
 	VPERMT2B    Z3, Z4, Z2
-	VMOVUPS     data69<>(SB), Z1
+	VMOVUPS     data57<>(SB), Z1
 	VPERMT2B    Z2, Z1, Z0
 	BZHIQ       R8, R12, R9
 	KMOVQ       R9, K1
@@ -11501,15 +11425,15 @@ rare17:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	LEAQ        -576(R10), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data69<>(SB), Z1
-	VMOVUPS     data70<>(SB), Z4
+	VMOVUPS     data57<>(SB), Z1
+	VMOVUPS     data58<>(SB), Z4
 
 loop18:
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R11, R13
-	CMOVQCS     R11, R13
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R11, R14
+	CMOVQCS     R11, R14
 
 loop19:
 	// places.go:67: dst[i/4] = pix[i+1]
@@ -11521,7 +11445,7 @@ loop19:
 	VMOVNTPS    Z0, (R9)(R8*1)
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	ADDQ        $64, R8
-	CMPQ        R8, R13
+	CMPQ        R8, R14
 	JLS         loop19
 	// places.go:66: for i := 0; i < len(pix); i += 4 {
 	CMPQ        R8, R11
@@ -11531,9 +11455,10 @@ loop19:
 	JHI         loop18
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $32
+	ADJSP       $40
 	MOVQ        R8, 8(SP)
-	MOVQ        R11, 24(SP)
+	MOVQ        R11, 32(SP)
+	MOVQ        R13, 24(SP)
 	MOVQ        R10, 16(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -11542,12 +11467,13 @@ loop19:
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R12
-	VMOVUPS     data69<>(SB), Z1
-	VMOVUPS     data70<>(SB), Z4
+	VMOVUPS     data57<>(SB), Z1
+	VMOVUPS     data58<>(SB), Z4
 	MOVQ        8(SP), R8
-	MOVQ        24(SP), R11
+	MOVQ        32(SP), R11
+	MOVQ        24(SP), R13
 	MOVQ        16(SP), R10
-	ADJSP       $-32
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop18
 
@@ -11563,9 +11489,10 @@ rare21:
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $32
+	ADJSP       $40
 	MOVQ        R8, 8(SP)
-	MOVQ        R9, 24(SP)
+	MOVQ        R9, 32(SP)
+	MOVQ        R13, 24(SP)
 	MOVQ        R10, 16(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -11574,46 +11501,47 @@ rare21:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R12
-	VMOVUPS     data69<>(SB), Z1
-	VMOVUPS     data70<>(SB), Z4
+	VMOVUPS     data57<>(SB), Z1
+	VMOVUPS     data58<>(SB), Z4
 	MOVQ        8(SP), R8
-	MOVQ        24(SP), R9
+	MOVQ        32(SP), R9
+	MOVQ        24(SP), R13
 	MOVQ        16(SP), R10
-	ADJSP       $-32
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
 yield22:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $32
-	MOVQ        SI, 0(SP)
+	ADJSP       $40
+	MOVQ        R9, 0(SP)
 	MOVQ        R8, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        0(SP), SI
+	MOVQ        0(SP), R9
 	MOVQ        8(SP), R8
 	MOVQ        pix_len+24(FP), BX
-	MOVQ        dst_len+8(FP), R9
-	MOVQ        dst_ptr+0(FP), R11
+	MOVQ        dst_len+8(FP), R10
+	MOVQ        dst_ptr+0(FP), SI
 	MOVQ        pix_ptr+16(FP), DI
 	MOVQ        (TLS), R12
-	ADJSP       $-32
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
 done23:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
-	MOVQ        R9, r2+48(FP)
+	MOVQ        R10, r2+48(FP)
 	VZEROUPPER
 	RET
 
 done24:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
-	MOVQ        R10, r1+40(FP)
+	MOVQ        R11, r1+40(FP)
 	MOVQ        BX, r2+48(FP)
 	VZEROUPPER
 	RET
@@ -12294,7 +12222,7 @@ rare16:
 	SHRQ        $2, AX
 	TESTQ       AX, AX
 	JEQ         rare17
-	BZHIQ       AX, data71<>(SB), R11
+	BZHIQ       AX, data63<>(SB), R11
 	KMOVQ       R11, K1
 	// places.go:74: row[j] = min(row[j], row[k]+via[j])
 	VMOVDQU32.Z (R8)(BX*4), K1, Z0
@@ -12538,14 +12466,14 @@ TEXT ·lanesDiagonalAVX2(SB), NOSPLIT, $376-72
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Y8
-	VBROADCASTSS data72<>(SB), Y7
-	VBROADCASTSS data73<>(SB), Y6
+	VBROADCASTSS data64<>(SB), Y7
+	VBROADCASTSS data65<>(SB), Y6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data74<>(SB), Y1
-	VBROADCASTSS data75<>(SB), Y4
-	VBROADCASTSS data76<>(SB), Y0
-	VBROADCASTSS data77<>(SB), Y3
-	VBROADCASTSS data78<>(SB), Y2
+	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y0
+	VBROADCASTSS data69<>(SB), Y3
+	VBROADCASTSS data70<>(SB), Y2
 	MOVQ        224(SP), SI
 	XORL        BX, BX
 	PCALIGN     $64
@@ -12677,14 +12605,14 @@ block7:
 	MOVQ        R10, 216(SP)
 	MOVQ        CX, 208(SP)
 	MOVQ        DI, 192(SP)
-	VBROADCASTSS data72<>(SB), X7
-	VBROADCASTSS data73<>(SB), X6
+	VBROADCASTSS data64<>(SB), X7
+	VBROADCASTSS data65<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data74<>(SB), X1
-	VBROADCASTSS data75<>(SB), X4
-	VBROADCASTSS data78<>(SB), X2
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data77<>(SB), X3
+	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data67<>(SB), X4
+	VBROADCASTSS data70<>(SB), X2
+	VBROADCASTSS data68<>(SB), X0
+	VBROADCASTSS data69<>(SB), X3
 	VBROADCASTSS data42<>(SB), X8
 	MOVQ        320(SP), CX
 
@@ -12756,14 +12684,14 @@ block12:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), SI
-	VBROADCASTSS data72<>(SB), X7
-	VBROADCASTSS data73<>(SB), X6
+	VBROADCASTSS data64<>(SB), X7
+	VBROADCASTSS data65<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data74<>(SB), X1
-	VBROADCASTSS data75<>(SB), X4
-	VBROADCASTSS data78<>(SB), X2
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data77<>(SB), X3
+	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data67<>(SB), X4
+	VBROADCASTSS data70<>(SB), X2
+	VBROADCASTSS data68<>(SB), X0
+	VBROADCASTSS data69<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), R8
@@ -12947,14 +12875,14 @@ yield18:
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Y8
-	VBROADCASTSS data72<>(SB), Y7
-	VBROADCASTSS data73<>(SB), Y6
+	VBROADCASTSS data64<>(SB), Y7
+	VBROADCASTSS data65<>(SB), Y6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data74<>(SB), Y1
-	VBROADCASTSS data75<>(SB), Y4
-	VBROADCASTSS data76<>(SB), Y0
-	VBROADCASTSS data77<>(SB), Y3
-	VBROADCASTSS data78<>(SB), Y2
+	VBROADCASTSS data66<>(SB), Y1
+	VBROADCASTSS data67<>(SB), Y4
+	VBROADCASTSS data68<>(SB), Y0
+	VBROADCASTSS data69<>(SB), Y3
+	VBROADCASTSS data70<>(SB), Y2
 	MOVQ        352(SP), AX
 	MOVQ        344(SP), R9
 	MOVQ        336(SP), DX
@@ -12968,13 +12896,13 @@ rare19:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       192(SP), X9
 	VPBROADCASTQ X9, Y9
-	VPMULUDQ    data79<>(SB), Y9, Y10
+	VPMULUDQ    data71<>(SB), Y9, Y10
 	VPSRLQ      $32, Y9, Y11
-	VPMULUDQ    data79<>(SB), Y11, Y12
+	VPMULUDQ    data71<>(SB), Y11, Y12
 	VPSLLQ      $32, Y12, Y12
 	VPADDQ      Y12, Y10, Y10
-	VPMULUDQ    data80<>(SB), Y9, Y9
-	VPMULUDQ    data80<>(SB), Y11, Y11
+	VPMULUDQ    data72<>(SB), Y9, Y9
+	VPMULUDQ    data72<>(SB), Y11, Y11
 	VPSLLQ      $32, Y11, Y11
 	VPADDQ      Y11, Y9, Y9
 	VMOVQ       R8, X11
@@ -13002,13 +12930,13 @@ rare20:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       width_arg+40(FP), X10
 	VPBROADCASTQ X10, Y10
-	VPMULUDQ    data79<>(SB), Y10, Y11
+	VPMULUDQ    data71<>(SB), Y10, Y11
 	VPSRLQ      $32, Y10, Y12
-	VPMULUDQ    data79<>(SB), Y12, Y13
+	VPMULUDQ    data71<>(SB), Y12, Y13
 	VPSLLQ      $32, Y13, Y13
 	VPADDQ      Y13, Y11, Y11
-	VPMULUDQ    data80<>(SB), Y10, Y10
-	VPMULUDQ    data80<>(SB), Y12, Y12
+	VPMULUDQ    data72<>(SB), Y10, Y10
+	VPMULUDQ    data72<>(SB), Y12, Y12
 	VPSLLQ      $32, Y12, Y12
 	VPADDQ      Y12, Y10, Y10
 	VMOVQ       R8, X12
@@ -13037,13 +12965,13 @@ rare21:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       DI, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data79<>(SB), Y1
+	VMOVUPS     data71<>(SB), Y1
 	VPMULUDQ    Y1, Y0, Y2
 	VPSRLQ      $32, Y0, Y3
 	VPMULUDQ    Y1, Y3, Y4
 	VPSLLQ      $32, Y4, Y4
 	VPADDQ      Y4, Y2, Y2
-	VMOVUPS     data80<>(SB), Y4
+	VMOVUPS     data72<>(SB), Y4
 	VPMULUDQ    Y4, Y0, Y0
 	VPMULUDQ    Y4, Y3, Y3
 	VPSLLQ      $32, Y3, Y3
@@ -13123,13 +13051,13 @@ rare21:
 	MOVQ        DI, 192(SP)
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R8
-	VBROADCASTSS data73<>(SB), Y11
+	VBROADCASTSS data65<>(SB), Y11
 	VXORPS      X10, X10, X10
-	VBROADCASTSS data74<>(SB), Y3
-	VBROADCASTSS data75<>(SB), Y9
-	VBROADCASTSS data76<>(SB), Y1
-	VBROADCASTSS data77<>(SB), Y8
-	VBROADCASTSS data78<>(SB), Y5
+	VBROADCASTSS data66<>(SB), Y3
+	VBROADCASTSS data67<>(SB), Y9
+	VBROADCASTSS data68<>(SB), Y1
+	VBROADCASTSS data69<>(SB), Y8
+	VBROADCASTSS data70<>(SB), Y5
 	MOVQ        352(SP), R12
 	MOVQ        336(SP), DI
 	MOVQ        224(SP), SI
@@ -13269,13 +13197,13 @@ loop22:
 	MOVQ        src_ptr+16(FP), R9
 	MOVQ        (TLS), R8
 	VPBROADCASTQ data26<>(SB), Y6
-	VBROADCASTSS data73<>(SB), Y11
+	VBROADCASTSS data65<>(SB), Y11
 	VXORPS      X10, X10, X10
-	VBROADCASTSS data74<>(SB), Y3
-	VBROADCASTSS data75<>(SB), Y9
-	VBROADCASTSS data76<>(SB), Y1
-	VBROADCASTSS data77<>(SB), Y8
-	VBROADCASTSS data78<>(SB), Y5
+	VBROADCASTSS data66<>(SB), Y3
+	VBROADCASTSS data67<>(SB), Y9
+	VBROADCASTSS data68<>(SB), Y1
+	VBROADCASTSS data69<>(SB), Y8
+	VBROADCASTSS data70<>(SB), Y5
 	VMOVUPS     160(SP), Y7
 	MOVQ        352(SP), R12
 	MOVQ        344(SP), DX
@@ -13340,7 +13268,7 @@ rare25:
 	VBLENDVPS   Y13, Y9, Y3, Y13
 	VCMPPS      $1, Y10, Y12, Y15
 	VBLENDVPS   Y15, Y11, Y13, Y13
-	VANDPS      data81<>(SB), Y12, Y15
+	VANDPS      data73<>(SB), Y12, Y15
 	VDIVPS      Y15, Y14, Y14
 	VSQRTPS     Y14, Y14
 	VMULPS      Y13, Y14, Y13
@@ -13405,9 +13333,9 @@ rare28:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       192(SP), X9
 	VPBROADCASTQ X9, Y9
-	VPMULUDQ    data79<>(SB), Y9, Y10
+	VPMULUDQ    data71<>(SB), Y9, Y10
 	VPSRLQ      $32, Y9, Y9
-	VPMULUDQ    data79<>(SB), Y9, Y9
+	VPMULUDQ    data71<>(SB), Y9, Y9
 	VPSLLQ      $32, Y9, Y9
 	VPADDQ      Y9, Y10, Y9
 	VMOVQ       DI, X10
@@ -13434,9 +13362,9 @@ rare29:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VMOVQ       width_arg+40(FP), X10
 	VPBROADCASTQ X10, Y10
-	VPMULUDQ    data79<>(SB), Y10, Y11
+	VPMULUDQ    data71<>(SB), Y10, Y11
 	VPSRLQ      $32, Y10, Y10
-	VPMULUDQ    data79<>(SB), Y10, Y10
+	VPMULUDQ    data71<>(SB), Y10, Y10
 	VPSLLQ      $32, Y10, Y10
 	VPADDQ      Y10, Y11, Y10
 	VMOVQ       DI, X11
@@ -13469,14 +13397,14 @@ yield30:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), SI
-	VBROADCASTSS data72<>(SB), X7
-	VBROADCASTSS data73<>(SB), X6
+	VBROADCASTSS data64<>(SB), X7
+	VBROADCASTSS data65<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data74<>(SB), X1
-	VBROADCASTSS data75<>(SB), X4
-	VBROADCASTSS data78<>(SB), X2
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data77<>(SB), X3
+	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data67<>(SB), X4
+	VBROADCASTSS data70<>(SB), X2
+	VBROADCASTSS data68<>(SB), X0
+	VBROADCASTSS data69<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), R8
@@ -13689,16 +13617,16 @@ TEXT ·lanesDiagonalAVX512(SB), 0, $704-72
 	MOVQ        DI, 384(SP)
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z9
-	VBROADCASTSS data72<>(SB), Z8
-	VBROADCASTSS data74<>(SB), Z2
-	VBROADCASTSS data75<>(SB), Z5
-	VBROADCASTSS data73<>(SB), Z7
+	VBROADCASTSS data64<>(SB), Z8
+	VBROADCASTSS data66<>(SB), Z2
+	VBROADCASTSS data67<>(SB), Z5
+	VBROADCASTSS data65<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z4
-	VBROADCASTSS data78<>(SB), Z3
-	KMOVQ       data82<>(SB), K1
-	VMOVUPS     data83<>(SB), Z0
+	VBROADCASTSS data68<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z4
+	VBROADCASTSS data70<>(SB), Z3
+	KMOVQ       data74<>(SB), K1
+	VMOVUPS     data75<>(SB), Z0
 	MOVQ        416(SP), AX
 	XORL        SI, SI
 	PCALIGN     $64
@@ -13865,14 +13793,14 @@ block7:
 	MOVQ        R10, 408(SP)
 	MOVQ        CX, 400(SP)
 	MOVQ        DI, 384(SP)
-	VBROADCASTSS data72<>(SB), X7
-	VBROADCASTSS data74<>(SB), X1
-	VBROADCASTSS data75<>(SB), X4
-	VBROADCASTSS data78<>(SB), X2
-	VBROADCASTSS data73<>(SB), X6
+	VBROADCASTSS data64<>(SB), X7
+	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data67<>(SB), X4
+	VBROADCASTSS data70<>(SB), X2
+	VBROADCASTSS data65<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data77<>(SB), X3
+	VBROADCASTSS data68<>(SB), X0
+	VBROADCASTSS data69<>(SB), X3
 	VBROADCASTSS data42<>(SB), X8
 	MOVQ        640(SP), CX
 
@@ -13943,14 +13871,14 @@ block12:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data72<>(SB), X7
-	VBROADCASTSS data74<>(SB), X1
-	VBROADCASTSS data75<>(SB), X4
-	VBROADCASTSS data78<>(SB), X2
-	VBROADCASTSS data73<>(SB), X6
+	VBROADCASTSS data64<>(SB), X7
+	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data67<>(SB), X4
+	VBROADCASTSS data70<>(SB), X2
+	VBROADCASTSS data65<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data77<>(SB), X3
+	VBROADCASTSS data68<>(SB), X0
+	VBROADCASTSS data69<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), BX
@@ -14262,16 +14190,16 @@ yield18:
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z9
-	VBROADCASTSS data72<>(SB), Z8
-	VBROADCASTSS data74<>(SB), Z2
-	VBROADCASTSS data75<>(SB), Z5
-	VBROADCASTSS data73<>(SB), Z7
+	VBROADCASTSS data64<>(SB), Z8
+	VBROADCASTSS data66<>(SB), Z2
+	VBROADCASTSS data67<>(SB), Z5
+	VBROADCASTSS data65<>(SB), Z7
 	VXORPS      X6, X6, X6
-	VBROADCASTSS data76<>(SB), Z1
-	VBROADCASTSS data77<>(SB), Z4
-	VBROADCASTSS data78<>(SB), Z3
-	KMOVQ       data82<>(SB), K1
-	VMOVUPS     data83<>(SB), Z0
+	VBROADCASTSS data68<>(SB), Z1
+	VBROADCASTSS data69<>(SB), Z4
+	VBROADCASTSS data70<>(SB), Z3
+	KMOVQ       data74<>(SB), K1
+	VMOVUPS     data75<>(SB), Z0
 	MOVQ        672(SP), BX
 	MOVQ        664(SP), R9
 	MOVQ        656(SP), DX
@@ -14285,9 +14213,9 @@ rare19:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ 384(SP), Z10
 	VXORPS      X11, X11, X11
-	VPMULLQ     data84<>(SB), Z10, Z11
+	VPMULLQ     data76<>(SB), Z10, Z11
 	VXORPS      X12, X12, X12
-	VPMULLQ     data85<>(SB), Z10, Z12
+	VPMULLQ     data77<>(SB), Z10, Z12
 	VPBROADCASTQ R8, Z10
 	VPADDQ      Z11, Z10, Z11
 	VPADDQ      Z12, Z10, Z10
@@ -14307,9 +14235,9 @@ rare20:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ width_arg+40(FP), Z10
 	VXORPS      X12, X12, X12
-	VPMULLQ     data84<>(SB), Z10, Z12
+	VPMULLQ     data76<>(SB), Z10, Z12
 	VXORPS      X13, X13, X13
-	VPMULLQ     data85<>(SB), Z10, Z13
+	VPMULLQ     data77<>(SB), Z10, Z13
 	VPBROADCASTQ R8, Z10
 	VPADDQ      Z12, Z10, Z12
 	VPADDQ      Z13, Z10, Z10
@@ -14329,10 +14257,10 @@ rare20:
 rare21:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ DI, Z0
-	VMOVUPS     data84<>(SB), Z1
+	VMOVUPS     data76<>(SB), Z1
 	VXORPS      X2, X2, X2
 	VPMULLQ     Z1, Z0, Z2
-	VMOVUPS     data85<>(SB), Z3
+	VMOVUPS     data77<>(SB), Z3
 	VXORPS      X4, X4, X4
 	VPMULLQ     Z3, Z0, Z4
 	XORL        R11, R11
@@ -14449,16 +14377,16 @@ rare21:
 	MOVQ        src_ptr+16(FP), BX
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z15
-	VBROADCASTSS data72<>(SB), Z14
-	VBROADCASTSS data74<>(SB), Z8
-	VBROADCASTSS data75<>(SB), Z11
-	VBROADCASTSS data73<>(SB), Z13
+	VBROADCASTSS data64<>(SB), Z14
+	VBROADCASTSS data66<>(SB), Z8
+	VBROADCASTSS data67<>(SB), Z11
+	VBROADCASTSS data65<>(SB), Z13
 	VXORPS      X12, X12, X12
-	VBROADCASTSS data76<>(SB), Z7
-	VBROADCASTSS data77<>(SB), Z10
-	VBROADCASTSS data78<>(SB), Z9
-	KMOVQ       data82<>(SB), K1
-	VMOVUPS     data83<>(SB), Z5
+	VBROADCASTSS data68<>(SB), Z7
+	VBROADCASTSS data69<>(SB), Z10
+	VBROADCASTSS data70<>(SB), Z9
+	KMOVQ       data74<>(SB), K1
+	VMOVUPS     data75<>(SB), Z5
 	MOVQ        424(SP), R9
 	MOVQ        664(SP), DX
 	MOVQ        656(SP), R14
@@ -14732,16 +14660,16 @@ loop22:
 	MOVQ        src_ptr+16(FP), BX
 	MOVQ        (TLS), DI
 	VBROADCASTSS data42<>(SB), Z15
-	VBROADCASTSS data72<>(SB), Z14
-	VBROADCASTSS data74<>(SB), Z8
-	VBROADCASTSS data75<>(SB), Z11
-	VBROADCASTSS data73<>(SB), Z13
+	VBROADCASTSS data64<>(SB), Z14
+	VBROADCASTSS data66<>(SB), Z8
+	VBROADCASTSS data67<>(SB), Z11
+	VBROADCASTSS data65<>(SB), Z13
 	VXORPS      X12, X12, X12
-	VBROADCASTSS data76<>(SB), Z7
-	VBROADCASTSS data77<>(SB), Z10
-	VBROADCASTSS data78<>(SB), Z9
-	KMOVQ       data82<>(SB), K1
-	VMOVUPS     data83<>(SB), Z5
+	VBROADCASTSS data68<>(SB), Z7
+	VBROADCASTSS data69<>(SB), Z10
+	VBROADCASTSS data70<>(SB), Z9
+	KMOVQ       data74<>(SB), K1
+	VMOVUPS     data75<>(SB), Z5
 	MOVQ        424(SP), R9
 	MOVQ        664(SP), DX
 	VMOVUPS     320(SP), Z3
@@ -14900,7 +14828,7 @@ rare28:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ 384(SP), Y9
 	VXORPS      X10, X10, X10
-	VPMULLQ     data79<>(SB), Y9, Y10
+	VPMULLQ     data71<>(SB), Y9, Y10
 	VPBROADCASTQ DI, Y9
 	VPADDQ      Y10, Y9, Y9
 	MOVQ        src_len+24(FP), R10
@@ -14913,7 +14841,7 @@ rare28:
 	CMOVQCC     R10, DX
 	VPBROADCASTQ DX, Y10
 	VPCMPUQ     $1, Y9, Y10, K1
-	KMOVQ       data86<>(SB), K2
+	KMOVQ       data78<>(SB), K2
 	KTESTB      K2, K1
 	JEQ         block9
 	JMP         rare41
@@ -14922,7 +14850,7 @@ rare29:
 	// places.go:81: dst[i*width] = scalar.Rsqrt(src[i*(width+1)])
 	VPBROADCASTQ width_arg+40(FP), Y9
 	VXORPS      X11, X11, X11
-	VPMULLQ     data79<>(SB), Y9, Y11
+	VPMULLQ     data71<>(SB), Y9, Y11
 	VPBROADCASTQ DI, Y9
 	VPADDQ      Y11, Y9, Y9
 	MOVQ        dst_len+8(FP), R10
@@ -14935,7 +14863,7 @@ rare29:
 	CMOVQCC     R10, DX
 	VPBROADCASTQ DX, Y11
 	VPCMPUQ     $1, Y9, Y11, K1
-	KMOVQ       data86<>(SB), K2
+	KMOVQ       data78<>(SB), K2
 	KTESTB      K2, K1
 	JEQ         block10
 	JMP         rare43
@@ -14950,14 +14878,14 @@ yield30:
 	MOVQ        dst_len+8(FP), R10
 	MOVQ        n_arg+32(FP), R11
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTSS data72<>(SB), X7
-	VBROADCASTSS data74<>(SB), X1
-	VBROADCASTSS data75<>(SB), X4
-	VBROADCASTSS data78<>(SB), X2
-	VBROADCASTSS data73<>(SB), X6
+	VBROADCASTSS data64<>(SB), X7
+	VBROADCASTSS data66<>(SB), X1
+	VBROADCASTSS data67<>(SB), X4
+	VBROADCASTSS data70<>(SB), X2
+	VBROADCASTSS data65<>(SB), X6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data76<>(SB), X0
-	VBROADCASTSS data77<>(SB), X3
+	VBROADCASTSS data68<>(SB), X0
+	VBROADCASTSS data69<>(SB), X3
 	MOVQ        src_ptr+16(FP), R13
 	MOVQ        width_arg+40(FP), R9
 	MOVQ        (TLS), BX
@@ -15059,7 +14987,7 @@ block2:
 	MOVQ        R8, R14
 	SUBQ        R13, R14
 	CMPQ        R14, $64
-	CMOVQCC     data52<>(SB), R14
+	CMOVQCC     data60<>(SB), R14
 	CMPQ        R14, $64
 	JNE         block3
 	// places.go:90: if x[64*w+j] >= least {
@@ -15208,7 +15136,7 @@ block2:
 	MOVQ        R8, R14
 	SUBQ        R13, R14
 	CMPQ        R14, $64
-	CMOVQCC     data52<>(SB), R14
+	CMOVQCC     data60<>(SB), R14
 	CMPQ        R14, $64
 	JNE         block3
 	// places.go:90: if x[64*w+j] >= least {
@@ -17854,147 +17782,127 @@ DATA data51<>+0(SB)/8, $0x0000000400000000
 DATA data51<>+8(SB)/8, $0x0000000500000001
 GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/8, $0x0000000000000040
-GLOBL data52<>(SB), RODATA|NOPTR, $8
+DATA data52<>+0(SB)/8, $0x0000000600000002
+DATA data52<>+8(SB)/8, $0x0000000e0000000a
+DATA data52<>+16(SB)/8, $0x0000001600000012
+DATA data52<>+24(SB)/8, $0x0000001e0000001a
+GLOBL data52<>(SB), RODATA|NOPTR, $64
 
-DATA data53<>+0(SB)/8, $0x0000000000000020
+DATA data53<>+0(SB)/8, $0x0000000000000008
 GLOBL data53<>(SB), RODATA|NOPTR, $8
 
-DATA data54<>+0(SB)/8, $0x0000000000000030
-GLOBL data54<>(SB), RODATA|NOPTR, $8
+DATA data54<>+0(SB)/8, $0x0d0905010c080400
+DATA data54<>+8(SB)/8, $0x0f0b07030e0a0602
+GLOBL data54<>(SB), RODATA|NOPTR, $16
 
-DATA data55<>+0(SB)/8, $0x0000000000000050
-GLOBL data55<>(SB), RODATA|NOPTR, $8
+DATA data55<>+0(SB)/8, $0x808080800d090501
+DATA data55<>+8(SB)/8, $0x8080808080808080
+GLOBL data55<>(SB), RODATA|NOPTR, $16
 
-DATA data56<>+0(SB)/8, $0x0000000000000060
-GLOBL data56<>(SB), RODATA|NOPTR, $8
+DATA data56<>+0(SB)/8, $0x0000000400000000
+GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/8, $0x0000000000000070
-GLOBL data57<>(SB), RODATA|NOPTR, $8
+DATA data57<>+0(SB)/8, $0x0e0c0a0806040200
+DATA data57<>+8(SB)/8, $0x1e1c1a1816141210
+DATA data57<>+16(SB)/8, $0x2e2c2a2826242220
+DATA data57<>+24(SB)/8, $0x3e3c3a3836343230
+DATA data57<>+32(SB)/8, $0x4e4c4a4846444240
+DATA data57<>+40(SB)/8, $0x5e5c5a5856545250
+DATA data57<>+48(SB)/8, $0x6e6c6a6866646260
+DATA data57<>+56(SB)/8, $0x7e7c7a7876747270
+GLOBL data57<>(SB), RODATA|NOPTR, $64
 
-DATA data58<>+0(SB)/8, $0x0000000000000080
-GLOBL data58<>(SB), RODATA|NOPTR, $8
+DATA data58<>+0(SB)/8, $0x0f0d0b0907050301
+DATA data58<>+8(SB)/8, $0x1f1d1b1917151311
+DATA data58<>+16(SB)/8, $0x2f2d2b2927252321
+DATA data58<>+24(SB)/8, $0x3f3d3b3937353331
+DATA data58<>+32(SB)/8, $0x4f4d4b4947454341
+DATA data58<>+40(SB)/8, $0x5f5d5b5957555351
+DATA data58<>+48(SB)/8, $0x6f6d6b6967656361
+DATA data58<>+56(SB)/8, $0x7f7d7b7977757371
+GLOBL data58<>(SB), RODATA|NOPTR, $64
 
-DATA data59<>+0(SB)/8, $0x0000000000000090
-GLOBL data59<>(SB), RODATA|NOPTR, $8
+DATA data59<>+0(SB)/8, $0x1d1915110d090501
+DATA data59<>+8(SB)/8, $0x3d3935312d292521
+GLOBL data59<>(SB), RODATA|NOPTR, $64
 
-DATA data60<>+0(SB)/8, $0x00000000000000a0
+DATA data60<>+0(SB)/8, $0x0000000000000040
 GLOBL data60<>(SB), RODATA|NOPTR, $8
 
-DATA data61<>+0(SB)/8, $0x00000000000000b0
+DATA data61<>+0(SB)/8, $0x0000000000000080
 GLOBL data61<>(SB), RODATA|NOPTR, $8
 
 DATA data62<>+0(SB)/8, $0x00000000000000c0
 GLOBL data62<>(SB), RODATA|NOPTR, $8
 
-DATA data63<>+0(SB)/8, $0x00000000000000d0
+DATA data63<>+0(SB)/8, $0xffffffffffffffff
 GLOBL data63<>(SB), RODATA|NOPTR, $8
 
-DATA data64<>+0(SB)/8, $0x00000000000000e0
-GLOBL data64<>(SB), RODATA|NOPTR, $8
+DATA data64<>+0(SB)/4, $0x7fffffff
+GLOBL data64<>(SB), RODATA|NOPTR, $4
 
-DATA data65<>+0(SB)/8, $0x00000000000000f0
-GLOBL data65<>(SB), RODATA|NOPTR, $8
+DATA data65<>+0(SB)/4, $0x7fc00000
+GLOBL data65<>(SB), RODATA|NOPTR, $4
 
-DATA data66<>+0(SB)/8, $0x0d0905010c080400
-DATA data66<>+8(SB)/8, $0x0f0b07030e0a0602
-GLOBL data66<>(SB), RODATA|NOPTR, $16
+DATA data66<>+0(SB)/4, $0x2f800000
+GLOBL data66<>(SB), RODATA|NOPTR, $4
 
-DATA data67<>+0(SB)/8, $0x808080800d090501
-DATA data67<>+8(SB)/8, $0x8080808080808080
-GLOBL data67<>(SB), RODATA|NOPTR, $16
+DATA data67<>+0(SB)/4, $0x4f800000
+GLOBL data67<>(SB), RODATA|NOPTR, $4
 
-DATA data68<>+0(SB)/8, $0x0000000400000000
-GLOBL data68<>(SB), RODATA|NOPTR, $32
+DATA data68<>+0(SB)/4, $0x5f800000
+GLOBL data68<>(SB), RODATA|NOPTR, $4
 
-DATA data69<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data69<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data69<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data69<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data69<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data69<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data69<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data69<>+56(SB)/8, $0x7e7c7a7876747270
-GLOBL data69<>(SB), RODATA|NOPTR, $64
+DATA data69<>+0(SB)/4, $0x1f800000
+GLOBL data69<>(SB), RODATA|NOPTR, $4
 
-DATA data70<>+0(SB)/8, $0x0f0d0b0907050301
-DATA data70<>+8(SB)/8, $0x1f1d1b1917151311
-DATA data70<>+16(SB)/8, $0x2f2d2b2927252321
-DATA data70<>+24(SB)/8, $0x3f3d3b3937353331
-DATA data70<>+32(SB)/8, $0x4f4d4b4947454341
-DATA data70<>+40(SB)/8, $0x5f5d5b5957555351
-DATA data70<>+48(SB)/8, $0x6f6d6b6967656361
-DATA data70<>+56(SB)/8, $0x7f7d7b7977757371
-GLOBL data70<>(SB), RODATA|NOPTR, $64
+DATA data70<>+0(SB)/4, $0x3f800000
+GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data71<>(SB), RODATA|NOPTR, $8
+DATA data71<>+8(SB)/8, $0x0000000000000001
+DATA data71<>+16(SB)/8, $0x0000000000000002
+DATA data71<>+24(SB)/8, $0x0000000000000003
+GLOBL data71<>(SB), RODATA|NOPTR, $32
 
-DATA data72<>+0(SB)/4, $0x7fffffff
-GLOBL data72<>(SB), RODATA|NOPTR, $4
+DATA data72<>+0(SB)/8, $0x0000000000000004
+DATA data72<>+8(SB)/8, $0x0000000000000005
+DATA data72<>+16(SB)/8, $0x0000000000000006
+DATA data72<>+24(SB)/8, $0x0000000000000007
+GLOBL data72<>(SB), RODATA|NOPTR, $32
 
-DATA data73<>+0(SB)/4, $0x7fc00000
-GLOBL data73<>(SB), RODATA|NOPTR, $4
+DATA data73<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data73<>+8(SB)/8, $0x7fffffff7fffffff
+DATA data73<>+16(SB)/8, $0x7fffffff7fffffff
+DATA data73<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL data73<>(SB), RODATA|NOPTR, $32
 
-DATA data74<>+0(SB)/4, $0x2f800000
-GLOBL data74<>(SB), RODATA|NOPTR, $4
+DATA data74<>+0(SB)/8, $0x000000000000ff00
+GLOBL data74<>(SB), RODATA|NOPTR, $8
 
-DATA data75<>+0(SB)/4, $0x4f800000
-GLOBL data75<>(SB), RODATA|NOPTR, $4
+DATA data75<>+32(SB)/8, $0x0000000100000000
+DATA data75<>+40(SB)/8, $0x0000000300000002
+DATA data75<>+48(SB)/8, $0x0000001100000010
+DATA data75<>+56(SB)/8, $0x0000001300000012
+GLOBL data75<>(SB), RODATA|NOPTR, $64
 
-DATA data76<>+0(SB)/4, $0x5f800000
-GLOBL data76<>(SB), RODATA|NOPTR, $4
+DATA data76<>+8(SB)/8, $0x0000000000000001
+DATA data76<>+16(SB)/8, $0x0000000000000002
+DATA data76<>+24(SB)/8, $0x0000000000000003
+DATA data76<>+32(SB)/8, $0x0000000000000004
+DATA data76<>+40(SB)/8, $0x0000000000000005
+DATA data76<>+48(SB)/8, $0x0000000000000006
+DATA data76<>+56(SB)/8, $0x0000000000000007
+GLOBL data76<>(SB), RODATA|NOPTR, $64
 
-DATA data77<>+0(SB)/4, $0x1f800000
-GLOBL data77<>(SB), RODATA|NOPTR, $4
+DATA data77<>+0(SB)/8, $0x0000000000000008
+DATA data77<>+8(SB)/8, $0x0000000000000009
+DATA data77<>+16(SB)/8, $0x000000000000000a
+DATA data77<>+24(SB)/8, $0x000000000000000b
+DATA data77<>+32(SB)/8, $0x000000000000000c
+DATA data77<>+40(SB)/8, $0x000000000000000d
+DATA data77<>+48(SB)/8, $0x000000000000000e
+DATA data77<>+56(SB)/8, $0x000000000000000f
+GLOBL data77<>(SB), RODATA|NOPTR, $64
 
-DATA data78<>+0(SB)/4, $0x3f800000
-GLOBL data78<>(SB), RODATA|NOPTR, $4
-
-DATA data79<>+8(SB)/8, $0x0000000000000001
-DATA data79<>+16(SB)/8, $0x0000000000000002
-DATA data79<>+24(SB)/8, $0x0000000000000003
-GLOBL data79<>(SB), RODATA|NOPTR, $32
-
-DATA data80<>+0(SB)/8, $0x0000000000000004
-DATA data80<>+8(SB)/8, $0x0000000000000005
-DATA data80<>+16(SB)/8, $0x0000000000000006
-DATA data80<>+24(SB)/8, $0x0000000000000007
-GLOBL data80<>(SB), RODATA|NOPTR, $32
-
-DATA data81<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data81<>+8(SB)/8, $0x7fffffff7fffffff
-DATA data81<>+16(SB)/8, $0x7fffffff7fffffff
-DATA data81<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL data81<>(SB), RODATA|NOPTR, $32
-
-DATA data82<>+0(SB)/8, $0x000000000000ff00
-GLOBL data82<>(SB), RODATA|NOPTR, $8
-
-DATA data83<>+32(SB)/8, $0x0000000100000000
-DATA data83<>+40(SB)/8, $0x0000000300000002
-DATA data83<>+48(SB)/8, $0x0000001100000010
-DATA data83<>+56(SB)/8, $0x0000001300000012
-GLOBL data83<>(SB), RODATA|NOPTR, $64
-
-DATA data84<>+8(SB)/8, $0x0000000000000001
-DATA data84<>+16(SB)/8, $0x0000000000000002
-DATA data84<>+24(SB)/8, $0x0000000000000003
-DATA data84<>+32(SB)/8, $0x0000000000000004
-DATA data84<>+40(SB)/8, $0x0000000000000005
-DATA data84<>+48(SB)/8, $0x0000000000000006
-DATA data84<>+56(SB)/8, $0x0000000000000007
-GLOBL data84<>(SB), RODATA|NOPTR, $64
-
-DATA data85<>+0(SB)/8, $0x0000000000000008
-DATA data85<>+8(SB)/8, $0x0000000000000009
-DATA data85<>+16(SB)/8, $0x000000000000000a
-DATA data85<>+24(SB)/8, $0x000000000000000b
-DATA data85<>+32(SB)/8, $0x000000000000000c
-DATA data85<>+40(SB)/8, $0x000000000000000d
-DATA data85<>+48(SB)/8, $0x000000000000000e
-DATA data85<>+56(SB)/8, $0x000000000000000f
-GLOBL data85<>(SB), RODATA|NOPTR, $64
-
-DATA data86<>+0(SB)/8, $0x000000000000000f
-GLOBL data86<>(SB), RODATA|NOPTR, $8
+DATA data78<>+0(SB)/8, $0x000000000000000f
+GLOBL data78<>(SB), RODATA|NOPTR, $8

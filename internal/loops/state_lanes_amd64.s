@@ -1926,11 +1926,11 @@ TEXT ·lanesBestOpenAVX512(SB), NOSPLIT, $384-64
 	MOVQ        x_len+8(FP), BX
 	MOVQ        $-1, DI
 	TESTQ       BX, BX
-	JLE         done26
-	VMOVUPS     data22<>(SB), Z3
-	VMOVUPS     data23<>(SB), Z2
-	VMOVUPS     data24<>(SB), Z1
-	VMOVUPS     data25<>(SB), Z0
+	JLE         done31
+	VMOVUPS     data22<>(SB), Z1
+	VMOVUPS     data23<>(SB), Z0
+	VMOVUPS     data24<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z2
 	VMOVUPS     data26<>(SB), Z12
 	VMOVUPS     data27<>(SB), Z11
 	VMOVUPS     data28<>(SB), Z10
@@ -1946,23 +1946,23 @@ TEXT ·lanesBestOpenAVX512(SB), NOSPLIT, $384-64
 loop1:
 	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
-	JLS         yield29
+	JLS         yield35
 
 block2:
 	// state.go:15: for i := range x {
 	LEAQ        1(BX), R9
 	CMPQ        BX, x_len+8(FP)
-	JGE         block21
+	JGE         block26
 	// state.go:15: for i := range x {
 	MOVQ        x_len+8(FP), R10
 	SUBQ        BX, R10
 	CMPQ        BX, open_len+24(FP)
-	JCC         block21
+	JCC         block26
 	// state.go:15: for i := range x {
 	MOVQ        open_len+24(FP), R11
 	SUBQ        BX, R11
 	CMPQ        BX, x_len+8(FP)
-	JCC         block19
+	JCC         block24
 	// state.go:15: for i := range x {
 	MOVQ        x_len+8(FP), R9
 	SUBQ        BX, R9
@@ -1972,7 +1972,7 @@ block2:
 	CMOVQCS     R11, R9
 	XORL        R11, R11
 	TESTQ       R9, R9
-	JLS         block18
+	JLS         block23
 	// state.go:15: for i := range x {
 	CMPQ        R9, $0x80
 	JCS         block11
@@ -1999,7 +1999,7 @@ block2:
 	CMPQ        R11, CX
 	SETCS       AX
 	TESTB       AX, R14
-	JEQ         rare31
+	JEQ         rare37
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	MOVQ        open_ptr+16(FP), R14
 	LEAQ        (R14)(BX*1), CX
@@ -2221,7 +2221,7 @@ block8:
 	// state.go:15: for i := range x {
 	CMPQ        DI, R11
 	JHI         block10
-	JMP         rare30
+	JMP         rare36
 
 block9:
 	// state.go:15: for i := range x {
@@ -2271,7 +2271,7 @@ block9:
 	MOVQ        SI, 136(SP)
 	MOVQ        R10, 144(SP)
 	MOVQ        DI, R11
-	JMP         block16
+	JMP         block21
 
 block10:
 	MOVQ        152(SP), R9
@@ -2280,117 +2280,94 @@ block10:
 
 block11:
 	// state.go:15: for i := range x {
-	CMPQ        R11, R9
-	JCC         block18
+	MOVQ        R9, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $32
+	JCS         block16
+	// state.go:15: for i := range x {
+	LEAQ        -32(R9), R12
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VPBROADCASTQ DI, Z13
-	XORL        R12, R12
-	TESTQ       DI, DI
-	SETLT       R12
 	XORL        R13, R13
 	TESTQ       DI, DI
-	SETGE       R13
+	SETLT       R13
 	XORL        R14, R14
+	TESTQ       DI, DI
+	SETGE       R14
+	XORL        CX, CX
 	CMPQ        DI, x_len+8(FP)
-	SETCS       R14
+	SETCS       CX
 	// state.go:15: for i := range x {
 	VPBROADCASTQ DI, Z14
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	MOVQ        open_ptr+16(FP), CX
-	LEAQ        (CX)(BX*1), AX
-	MOVQ        x_ptr+0(FP), DX
-	LEAQ        (DX)(BX*4), CX
-	LEAQ        (DX)(DI*4), DX
-	NEGQ        R12
-	KMOVQ       R12, K1
-	MOVQ        SI, 136(SP)
-	MOVQ        DI, 128(SP)
-	MOVQ        R9, 152(SP)
-	MOVQ        R10, 144(SP)
-	MOVQ        $-1, SI
+	MOVQ        open_ptr+16(FP), AX
+	LEAQ        (AX)(BX*1), DX
+	MOVQ        x_ptr+0(FP), AX
+	LEAQ        (AX)(BX*4), R8
+	LEAQ        (AX)(DI*4), AX
+	NEGQ        R13
+	KMOVQ       R13, K1
 
 loop12:
-	// state.go:15: for i := range x {
-	MOVQ        152(SP), DI
-	SUBQ        R11, DI
-	CMPQ        DI, $32
-	CMOVQCC     data38<>(SB), DI
-	SHLXQ       DI, SI, R8
-	NOTQ        R8
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	LEAQ        (BX)(R11*1), R9
-	BZHIQ       DI, SI, R10
-	KMOVQ       R10, K2
-	VMOVDQU8.Z  (AX)(R11*1), K2, Y15
-	VPTESTMB    Y15, Y15, K3
+	LEAQ        (BX)(R11*1), R13
+	VMOVUPS     (DX)(R11*1), Y15
+	VPTESTMB    Y15, Y15, K2
 	VMOVAPS     Z13, Z16
 	VMOVAPS     Z13, Z17
 	VMOVAPS     Z13, Z18
 	VMOVAPS     Z13, Z19
-	KTESTD      K3, K2
+	KORTESTD    K2, K2
 	JEQ         block14
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	KMOVQ       K1, K2
+	KMOVQ       K1, K3
 	KMOVQ       K1, K4
-	TESTB       R13, R13
-	JEQ         block13
-	BZHIQ       DI, SI, R10
-	KMOVQ       R10, K2
-	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VMOVDQU32.Z (CX)(R11*4), K2, Z15
-	KSHIFTRQ    $16, K2, K2
-	VMOVDQU32.Z 64(CX)(R11*4), K2, Z16
 	TESTB       R14, R14
-	JEQ         block16
+	JEQ         block13
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VBROADCASTSS (DX), Z17
-	VCMPPS      $1, Z15, Z17, K2
+	VMOVUPS     (R8)(R11*4), Z15
+	VMOVUPS     64(R8)(R11*4), Z16
+	TESTB       CX, CX
+	JEQ         block32
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	VBROADCASTSS (AX), Z17
+	VCMPPS      $1, Z15, Z17, K3
 	VCMPPS      $1, Z16, Z17, K4
-	KORW        K2, K1, K2
+	KORW        K3, K1, K3
 	KORW        K4, K1, K4
 
 block13:
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
-	VPBROADCASTQ R9, Z15
-	KANDW       K2, K3, K2
-	KSHIFTRD    $16, K3, K3
-	KANDW       K4, K3, K3
+	VPBROADCASTQ R13, Z15
+	KANDW       K3, K2, K3
+	KSHIFTRD    $16, K2, K2
+	KANDW       K4, K2, K2
 	VMOVAPS     Z13, Z16
-	VPADDQ      Z0, Z15, K2, Z16
-	KSHIFTRW    $8, K2, K2
+	VPADDQ      Z0, Z15, K3, Z16
+	KSHIFTRW    $8, K3, K3
 	VMOVAPS     Z13, Z17
-	VPADDQ      Z1, Z15, K2, Z17
+	VPADDQ      Z1, Z15, K3, Z17
 	VMOVAPS     Z13, Z18
-	VPADDQ      Z2, Z15, K3, Z18
-	KSHIFTRW    $8, K3, K2
+	VPADDQ      Z2, Z15, K2, Z18
+	KSHIFTRW    $8, K2, K2
 	VMOVAPS     Z13, Z19
 	VPADDQ      Z3, Z15, K2, Z19
 
 block14:
 	// state.go:15: for i := range x {
-	MOVQ        R8, R9
-	SHRQ        $8, R9
-	MOVQ        R8, R10
-	SHRQ        $16, R10
-	MOVQ        R8, R12
-	SHRQ        $24, R12
-	KMOVB       R8, K2
-	VPCMPUQ     $4, Z14, Z16, K2, K2
-	KMOVB       R9, K3
-	VPCMPUQ     $4, Z14, Z17, K3, K3
-	KMOVB       R10, K4
-	VPCMPUQ     $4, Z14, Z18, K4, K4
-	KMOVB       R12, K5
-	VPCMPUQ     $4, Z14, Z19, K5, K5
+	VPCMPUQ     $4, Z14, Z16, K2
+	VPCMPUQ     $4, Z14, Z17, K3
+	VPCMPUQ     $4, Z14, Z18, K4
+	VPCMPUQ     $4, Z14, Z19, K5
 	KORB        K3, K2, K6
 	KORB        K5, K4, K7
 	KORTESTB    K7, K6
 	JNE         block15
 	// state.go:15: for i := range x {
-	ADDQ        DI, R11
-	CMPQ        R11, 152(SP)
-	JCS         loop12
-	JMP         block17
+	ADDQ        $32, R11
+	CMPQ        R11, R12
+	JLS         loop12
+	JMP         block16
 
 block15:
 	// state.go:15: for i := range x {
@@ -2402,59 +2379,161 @@ block15:
 	XORL        R9, R9
 	TZCNTQ      R8, R9
 	ADDQ        R9, R11
+	MOVQ        SI, 136(SP)
+	MOVQ        DI, 128(SP)
+	MOVQ        R10, 144(SP)
+	JMP         block21
 
 block16:
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), DI
-	MOVQ        144(SP), R10
-	JMP         block18
+	// state.go:15: for i := range x {
+	CMPQ        R11, R9
+	JCC         block23
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	VPBROADCASTQ DI, Z13
+	XORL        R8, R8
+	TESTQ       DI, DI
+	SETLT       R8
+	XORL        R12, R12
+	TESTQ       DI, DI
+	SETGE       R12
+	XORL        R13, R13
+	CMPQ        DI, x_len+8(FP)
+	SETCS       R13
+	// state.go:15: for i := range x {
+	VPBROADCASTQ DI, Z14
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	MOVQ        open_ptr+16(FP), R14
+	LEAQ        (R14)(BX*1), CX
+	MOVQ        x_ptr+0(FP), AX
+	LEAQ        (AX)(BX*4), DX
+	LEAQ        (AX)(DI*4), AX
+	NEGQ        R8
+	KMOVQ       R8, K1
+	MOVQ        SI, 136(SP)
+	MOVQ        DI, 128(SP)
+	MOVQ        R10, 144(SP)
+	MOVQ        $-1, SI
 
-block17:
-	MOVQ        136(SP), SI
-	MOVQ        128(SP), DI
-	MOVQ        144(SP), R10
+loop17:
+	// state.go:15: for i := range x {
+	MOVQ        R9, DI
+	SUBQ        R11, DI
+	CMPQ        DI, $16
+	CMOVQCC     data38<>(SB), DI
+	SHLXQ       DI, SI, R8
+	NOTQ        R8
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	LEAQ        (BX)(R11*1), R10
+	BZHIQ       DI, SI, R14
+	KMOVQ       R14, K2
+	VMOVDQU8.Z  (CX)(R11*1), K2, X15
+	VPTESTMB    X15, X15, K3
+	VMOVAPS     Z13, Z16
+	VMOVAPS     Z13, Z17
+	KTESTW      K3, K2
+	JEQ         block19
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	KMOVQ       K1, K2
+	TESTB       R12, R12
+	JEQ         block18
+	BZHIQ       DI, SI, R14
+	KMOVQ       R14, K2
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	VMOVDQU32.Z (DX)(R11*4), K2, Z15
+	TESTB       R13, R13
+	JEQ         block21
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	VBROADCASTSS (AX), Z16
+	VCMPPS      $1, Z15, Z16, K2
+	KORW        K2, K1, K2
 
 block18:
+	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
+	VPBROADCASTQ R10, Z15
+	KANDW       K2, K3, K2
+	VMOVAPS     Z13, Z16
+	VPADDQ      Z0, Z15, K2, Z16
+	KSHIFTRW    $8, K2, K2
+	VMOVAPS     Z13, Z17
+	VPADDQ      Z1, Z15, K2, Z17
+
+block19:
+	// state.go:15: for i := range x {
+	MOVQ        R8, R10
+	SHRQ        $8, R10
+	KMOVB       R8, K2
+	VPCMPUQ     $4, Z14, Z16, K2, K2
+	KMOVB       R10, K3
+	VPCMPUQ     $4, Z14, Z17, K3, K3
+	KORTESTB    K3, K2
+	JNE         block20
+	// state.go:15: for i := range x {
+	ADDQ        DI, R11
+	CMPQ        R11, R9
+	JCS         loop17
+	JMP         block22
+
+block20:
+	// state.go:15: for i := range x {
+	KUNPCKBW    K2, K3, K1
+	KMOVW       K1, R8
+	ORQ         $0x10000, R8
+	XORL        R9, R9
+	TZCNTQ      R8, R9
+	ADDQ        R9, R11
+
+block21:
+	MOVQ        136(SP), SI
+	MOVQ        128(SP), DI
+	MOVQ        144(SP), R10
+	JMP         block23
+
+block22:
+	MOVQ        136(SP), SI
+	MOVQ        128(SP), DI
+	MOVQ        144(SP), R10
+
+block23:
 	// state.go:15: for i := range x {
 	ADDQ        R11, BX
 	CMPQ        R11, R10
-	JEQ         done26
+	JEQ         done31
 	// state.go:15: for i := range x {
 	CMPQ        R11, $64
 	CMOVQCC     data2<>(SB), SI
-	JMP         block21
+	JMP         block26
 
-block19:
+block24:
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	MOVQ        open_ptr+16(FP), R14
 	CMPB        (R14)(BX*1), $0
-	JEQ         block27
+	JEQ         block33
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	TESTQ       DI, DI
-	JLT         block20
+	JLT         block25
 	// state.go:15: for i := range x {
 	CMPQ        BX, x_len+8(FP)
-	JCC         done40
+	JCC         done46
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	MOVQ        x_ptr+0(FP), AX
 	VMOVSS      (AX)(BX*4), X13
 	CMPQ        DI, x_len+8(FP)
-	JCC         done39
+	JCC         done45
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VUCOMISS    (AX)(DI*4), X13
-	JHI         block20
+	JHI         block25
 	MOVQ        DI, BX
 
-block20:
+block25:
 	// state.go:15: for i := range x {
 	CMPQ        R9, x_len+8(FP)
-	JGE         block28
+	JGE         block34
 	MOVQ        BX, DI
 	MOVQ        R9, BX
 	MOVQ        R8, R9
 	JMP         loop1
 
-block21:
+block26:
 	LEAQ        32(SI), R8
 	MOVQ        R8, SI
 	SHLQ        $1, SI
@@ -2466,57 +2545,63 @@ block21:
 	MOVQ        open_ptr+16(FP), R14
 	MOVQ        (TLS), R9
 
-loop22:
+loop27:
 	// state.go:15: for i := range x {
 	CMPQ        SP, 16(R9)
-	JLS         yield38
+	JLS         yield44
 
-block23:
+block28:
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	CMPQ        BX, R11
-	JCC         done43
+	JCC         done49
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	CMPB        (R14)(BX*1), $0
-	JEQ         block25
+	JEQ         block30
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	TESTQ       DI, DI
-	JLT         block24
+	JLT         block29
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	CMPQ        BX, R10
-	JCC         done42
+	JCC         done48
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VMOVSS      (AX)(BX*4), X13
 	CMPQ        DI, R10
-	JCC         done41
+	JCC         done47
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VUCOMISS    (AX)(DI*4), X13
-	JLS         block25
+	JLS         block30
 
-block24:
+block29:
 	MOVQ        BX, DI
 
-block25:
+block30:
 	// state.go:15: for i := range x {
 	ADDQ        $1, BX
 	CMPQ        BX, R10
-	JGE         done26
+	JGE         done31
 	ADDQ        $-1, R8
 	TESTQ       R8, R8
-	JNE         loop22
+	JNE         loop27
 	JMP         loop1
 
-done26:
+done31:
 	MOVQ        DI, r0+32(FP)
 	XORL        BX, BX
 	MOVQ        BX, r1+40(FP)
 	VZEROUPPER
 	RET
 
-block27:
-	MOVQ        DI, BX
-	JMP         block20
+block32:
+	MOVQ        SI, 136(SP)
+	MOVQ        DI, 128(SP)
+	MOVQ        R10, 144(SP)
+	JMP         block21
 
-block28:
+block33:
+	MOVQ        DI, BX
+	JMP         block25
+
+block34:
 	MOVQ        BX, DI
 	MOVQ        DI, r0+32(FP)
 	XORL        BX, BX
@@ -2524,7 +2609,7 @@ block28:
 	VZEROUPPER
 	RET
 
-yield29:
+yield35:
 	MOVQ        SI, 136(SP)
 	MOVQ        BX, 296(SP)
 	MOVQ        DI, 128(SP)
@@ -2534,10 +2619,10 @@ yield29:
 	MOVQ        296(SP), BX
 	MOVQ        128(SP), DI
 	MOVQ        (TLS), R8
-	VMOVUPS     data22<>(SB), Z3
-	VMOVUPS     data23<>(SB), Z2
-	VMOVUPS     data24<>(SB), Z1
-	VMOVUPS     data25<>(SB), Z0
+	VMOVUPS     data22<>(SB), Z1
+	VMOVUPS     data23<>(SB), Z0
+	VMOVUPS     data24<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z2
 	VMOVUPS     data26<>(SB), Z12
 	VMOVUPS     data27<>(SB), Z11
 	VMOVUPS     data28<>(SB), Z10
@@ -2549,7 +2634,7 @@ yield29:
 	VMOVUPS     data34<>(SB), Z4
 	JMP         block2
 
-rare30:
+rare36:
 	// state.go:15: for i := range x {
 	CMPQ        SP, 16(R8)
 	JHI         loop3
@@ -2594,10 +2679,10 @@ rare30:
 	MOVQ        296(SP), BX
 	MOVQ        open_ptr+16(FP), R14
 	MOVQ        (TLS), R8
-	VMOVUPS     data22<>(SB), Z3
-	VMOVUPS     data23<>(SB), Z2
-	VMOVUPS     data24<>(SB), Z1
-	VMOVUPS     data25<>(SB), Z0
+	VMOVUPS     data22<>(SB), Z1
+	VMOVUPS     data23<>(SB), Z0
+	VMOVUPS     data24<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z2
 	VMOVUPS     data26<>(SB), Z12
 	VMOVUPS     data27<>(SB), Z11
 	VMOVUPS     data28<>(SB), Z10
@@ -2618,7 +2703,7 @@ rare30:
 	MOVQ        144(SP), R10
 	JMP         loop3
 
-rare31:
+rare37:
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	MOVQ        open_ptr+16(FP), CX
 	LEAQ        (CX)(BX*1), AX
@@ -2632,14 +2717,14 @@ rare31:
 	MOVQ        R9, 152(SP)
 	XORL        DI, DI
 
-loop32:
+loop38:
 	// state.go:15: for i := range x {
 	MOVQ        DI, R9
 	ORQ         $0x3fff, R9
 	CMPQ        R11, R9
 	CMOVQCS     R11, R9
 
-loop33:
+loop39:
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	LEAQ        (BX)(DI*1), R12
 	VMOVUPS     (AX)(DI*1), Z15
@@ -2647,10 +2732,10 @@ loop33:
 	VPTESTMB    Z15, Z15, K1
 	VPTESTMB    Z16, Z16, K2
 	KORTESTQ    K2, K1
-	JEQ         rare36
+	JEQ         rare42
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	TESTB       R13, R13
-	JEQ         rare34
+	JEQ         rare40
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VMOVUPS     (CX)(DI*4), Z15
 	VMOVUPS     64(CX)(DI*4), Z16
@@ -2661,7 +2746,7 @@ loop33:
 	VMOVUPS     384(CX)(DI*4), Z21
 	VMOVUPS     448(CX)(DI*4), Z22
 	TESTB       R14, R14
-	JEQ         rare44
+	JEQ         rare50
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VBROADCASTSS (DX), Z23
 	VCMPPS      $1, Z15, Z23, K3
@@ -2688,9 +2773,9 @@ loop33:
 	KMOVQ       K2, 376(SP)
 	KMOVQ       344(SP), K2
 	KMOVQ       352(SP), K4
-	JMP         rare35
+	JMP         rare41
 
-rare34:
+rare40:
 	KMOVQ       176(SP), K3
 	KMOVQ       K3, 360(SP)
 	KMOVQ       176(SP), K3
@@ -2703,7 +2788,7 @@ rare34:
 	KMOVQ       176(SP), K7
 	KMOVQ       176(SP), K4
 
-rare35:
+rare41:
 	// state.go:16: if open[i] && (best < 0 || x[i] > x[best]) {
 	VPBROADCASTQ R12, Z15
 	KANDW       K3, K1, K3
@@ -2763,9 +2848,9 @@ rare35:
 	KSHIFTRW    $8, K1, K1
 	VMOVAPS     Z13, Z31
 	VPADDQ      data37<>(SB), Z15, K1, Z31
-	JMP         rare37
+	JMP         rare43
 
-rare36:
+rare42:
 	VMOVAPS     Z13, Z16
 	VMOVAPS     Z13, Z17
 	VMOVAPS     Z13, Z18
@@ -2783,7 +2868,7 @@ rare36:
 	VMOVAPS     Z13, Z30
 	VMOVAPS     Z13, Z31
 
-rare37:
+rare43:
 	// state.go:15: for i := range x {
 	VPCMPUQ     $4, Z14, Z16, K1
 	VPCMPUQ     $4, Z14, Z17, K2
@@ -2838,17 +2923,17 @@ rare37:
 	KORB        K6, K5, K5
 	KORB        K5, K3, K3
 	KORTESTB    K3, K1
-	JNE         rare45
+	JNE         rare51
 	// state.go:15: for i := range x {
 	ADDQ        $128, DI
 	CMPQ        DI, R9
-	JLS         loop33
+	JLS         loop39
 	// state.go:15: for i := range x {
 	CMPQ        DI, R11
-	JHI         rare46
+	JHI         rare52
 	// state.go:15: for i := range x {
 	CMPQ        SP, 16(R8)
-	JHI         loop32
+	JHI         loop38
 	MOVQ        SI, 136(SP)
 	MOVQ        BX, 296(SP)
 	MOVQ        DI, 304(SP)
@@ -2890,10 +2975,10 @@ rare37:
 	MOVQ        136(SP), SI
 	MOVQ        296(SP), BX
 	MOVQ        (TLS), R8
-	VMOVUPS     data22<>(SB), Z3
-	VMOVUPS     data23<>(SB), Z2
-	VMOVUPS     data24<>(SB), Z1
-	VMOVUPS     data25<>(SB), Z0
+	VMOVUPS     data22<>(SB), Z1
+	VMOVUPS     data23<>(SB), Z0
+	VMOVUPS     data24<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z2
 	MOVQ        304(SP), DI
 	VMOVUPS     data26<>(SB), Z12
 	VMOVUPS     data27<>(SB), Z11
@@ -2913,9 +2998,9 @@ rare37:
 	VMOVUPS     0(SP), Z13
 	MOVQ        160(SP), R11
 	MOVQ        144(SP), R10
-	JMP         loop32
+	JMP         loop38
 
-yield38:
+yield44:
 	MOVQ        R8, 144(SP)
 	MOVQ        DI, 128(SP)
 	MOVQ        BX, 296(SP)
@@ -2931,10 +3016,10 @@ yield38:
 	MOVQ        open_ptr+16(FP), R14
 	MOVQ        (TLS), R9
 	MOVQ        136(SP), SI
-	VMOVUPS     data22<>(SB), Z3
-	VMOVUPS     data23<>(SB), Z2
-	VMOVUPS     data24<>(SB), Z1
-	VMOVUPS     data25<>(SB), Z0
+	VMOVUPS     data22<>(SB), Z1
+	VMOVUPS     data23<>(SB), Z0
+	VMOVUPS     data24<>(SB), Z3
+	VMOVUPS     data25<>(SB), Z2
 	VMOVUPS     data26<>(SB), Z12
 	VMOVUPS     data27<>(SB), Z11
 	VMOVUPS     data28<>(SB), Z10
@@ -2944,9 +3029,9 @@ yield38:
 	VMOVUPS     data32<>(SB), Z6
 	VMOVUPS     data33<>(SB), Z5
 	VMOVUPS     data34<>(SB), Z4
-	JMP         block23
+	JMP         block28
 
-done39:
+done45:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
@@ -2957,7 +3042,7 @@ done39:
 	VZEROUPPER
 	RET
 
-done40:
+done46:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
@@ -2968,7 +3053,7 @@ done40:
 	VZEROUPPER
 	RET
 
-done41:
+done47:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	MOVL        $1, BX
@@ -2978,7 +3063,7 @@ done41:
 	VZEROUPPER
 	RET
 
-done42:
+done48:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
@@ -2988,7 +3073,7 @@ done42:
 	VZEROUPPER
 	RET
 
-done43:
+done49:
 	XORL        SI, SI
 	MOVQ        SI, r0+32(FP)
 	MOVL        $1, SI
@@ -2998,17 +3083,17 @@ done43:
 	VZEROUPPER
 	RET
 
-rare44:
+rare50:
 	MOVQ        SI, 136(SP)
 	MOVQ        R10, 144(SP)
 	MOVQ        DI, R11
-	JMP         block16
+	JMP         block21
 
-rare45:
+rare51:
 	MOVQ        open_ptr+16(FP), R14
 	JMP         block9
 
-rare46:
+rare52:
 	MOVQ        open_ptr+16(FP), R14
 	JMP         block10
 
@@ -9452,43 +9537,43 @@ DATA data21<>+16(SB)/8, $0x0b0a030209080100
 DATA data21<>+24(SB)/8, $0x0f0e07060d0c0504
 GLOBL data21<>(SB), RODATA|NOPTR, $32
 
-DATA data22<>+0(SB)/8, $0x0000000000000018
-DATA data22<>+8(SB)/8, $0x0000000000000019
-DATA data22<>+16(SB)/8, $0x000000000000001a
-DATA data22<>+24(SB)/8, $0x000000000000001b
-DATA data22<>+32(SB)/8, $0x000000000000001c
-DATA data22<>+40(SB)/8, $0x000000000000001d
-DATA data22<>+48(SB)/8, $0x000000000000001e
-DATA data22<>+56(SB)/8, $0x000000000000001f
+DATA data22<>+0(SB)/8, $0x0000000000000008
+DATA data22<>+8(SB)/8, $0x0000000000000009
+DATA data22<>+16(SB)/8, $0x000000000000000a
+DATA data22<>+24(SB)/8, $0x000000000000000b
+DATA data22<>+32(SB)/8, $0x000000000000000c
+DATA data22<>+40(SB)/8, $0x000000000000000d
+DATA data22<>+48(SB)/8, $0x000000000000000e
+DATA data22<>+56(SB)/8, $0x000000000000000f
 GLOBL data22<>(SB), RODATA|NOPTR, $64
 
-DATA data23<>+0(SB)/8, $0x0000000000000010
-DATA data23<>+8(SB)/8, $0x0000000000000011
-DATA data23<>+16(SB)/8, $0x0000000000000012
-DATA data23<>+24(SB)/8, $0x0000000000000013
-DATA data23<>+32(SB)/8, $0x0000000000000014
-DATA data23<>+40(SB)/8, $0x0000000000000015
-DATA data23<>+48(SB)/8, $0x0000000000000016
-DATA data23<>+56(SB)/8, $0x0000000000000017
+DATA data23<>+8(SB)/8, $0x0000000000000001
+DATA data23<>+16(SB)/8, $0x0000000000000002
+DATA data23<>+24(SB)/8, $0x0000000000000003
+DATA data23<>+32(SB)/8, $0x0000000000000004
+DATA data23<>+40(SB)/8, $0x0000000000000005
+DATA data23<>+48(SB)/8, $0x0000000000000006
+DATA data23<>+56(SB)/8, $0x0000000000000007
 GLOBL data23<>(SB), RODATA|NOPTR, $64
 
-DATA data24<>+0(SB)/8, $0x0000000000000008
-DATA data24<>+8(SB)/8, $0x0000000000000009
-DATA data24<>+16(SB)/8, $0x000000000000000a
-DATA data24<>+24(SB)/8, $0x000000000000000b
-DATA data24<>+32(SB)/8, $0x000000000000000c
-DATA data24<>+40(SB)/8, $0x000000000000000d
-DATA data24<>+48(SB)/8, $0x000000000000000e
-DATA data24<>+56(SB)/8, $0x000000000000000f
+DATA data24<>+0(SB)/8, $0x0000000000000018
+DATA data24<>+8(SB)/8, $0x0000000000000019
+DATA data24<>+16(SB)/8, $0x000000000000001a
+DATA data24<>+24(SB)/8, $0x000000000000001b
+DATA data24<>+32(SB)/8, $0x000000000000001c
+DATA data24<>+40(SB)/8, $0x000000000000001d
+DATA data24<>+48(SB)/8, $0x000000000000001e
+DATA data24<>+56(SB)/8, $0x000000000000001f
 GLOBL data24<>(SB), RODATA|NOPTR, $64
 
-DATA data25<>+8(SB)/8, $0x0000000000000001
-DATA data25<>+16(SB)/8, $0x0000000000000002
-DATA data25<>+24(SB)/8, $0x0000000000000003
-DATA data25<>+32(SB)/8, $0x0000000000000004
-DATA data25<>+40(SB)/8, $0x0000000000000005
-DATA data25<>+48(SB)/8, $0x0000000000000006
-DATA data25<>+56(SB)/8, $0x0000000000000007
+DATA data25<>+0(SB)/8, $0x0000000000000010
+DATA data25<>+8(SB)/8, $0x0000000000000011
+DATA data25<>+16(SB)/8, $0x0000000000000012
+DATA data25<>+24(SB)/8, $0x0000000000000013
+DATA data25<>+32(SB)/8, $0x0000000000000014
+DATA data25<>+40(SB)/8, $0x0000000000000015
+DATA data25<>+48(SB)/8, $0x0000000000000016
+DATA data25<>+56(SB)/8, $0x0000000000000017
 GLOBL data25<>(SB), RODATA|NOPTR, $64
 
 DATA data26<>+0(SB)/8, $0x0000000000000060
@@ -9611,7 +9696,7 @@ DATA data37<>+48(SB)/8, $0x000000000000007e
 DATA data37<>+56(SB)/8, $0x000000000000007f
 GLOBL data37<>(SB), RODATA|NOPTR, $64
 
-DATA data38<>+0(SB)/8, $0x0000000000000020
+DATA data38<>+0(SB)/8, $0x0000000000000010
 GLOBL data38<>(SB), RODATA|NOPTR, $8
 
 DATA data39<>+0(SB)/4, $0x80000000

@@ -5369,7 +5369,7 @@ done144:
 	RET
 
 // func lanesapplyFloat32AVX512(f_arg uint8, dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesapplyFloat32AVX512(SB), 0, $1280-64
+TEXT ·lanesapplyFloat32AVX512(SB), 0, $1288-64
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
@@ -5380,7 +5380,7 @@ TEXT ·lanesapplyFloat32AVX512(SB), 0, $1280-64
 	// kernels.go:52: for i := range dst {
 	MOVQ        dst_len+16(FP), BX
 	TESTQ       BX, BX
-	JLE         done73
+	JLE         done90
 	// kernels.go:52: for i := range dst {
 	MOVQ        a_len+32(FP), SI
 	XORL        R8, R8
@@ -5405,7 +5405,7 @@ TEXT ·lanesapplyFloat32AVX512(SB), 0, $1280-64
 	JCS         block4
 	// kernels.go:52: for i := range dst {
 	CMPQ        DI, $0x200
-	JCC         rare80
+	JCC         rare94
 
 block1:
 	// kernels.go:52: for i := range dst {
@@ -5450,7 +5450,7 @@ loop3:
 	JLS         loop3
 	// kernels.go:52: for i := range dst {
 	CMPQ        R8, R9
-	JLS         rare86
+	JLS         rare100
 
 block4:
 	// kernels.go:52: for i := range dst {
@@ -5459,8 +5459,8 @@ block4:
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R12
-	MOVL        $16, R9
 	VMOVUPS     data218<>(SB), Z0
+	MOVL        $16, R9
 
 loop5:
 	// kernels.go:52: for i := range dst {
@@ -5485,7 +5485,7 @@ loop5:
 block6:
 	// kernels.go:52: for i := range dst {
 	CMPQ        R8, BX
-	JEQ         done73
+	JEQ         done90
 
 block7:
 	MOVQ        dst_ptr+8(FP), R10
@@ -5495,12 +5495,12 @@ block7:
 loop8:
 	// kernels.go:52: for i := range dst {
 	CMPQ        SP, 16(R12)
-	JLS         yield87
+	JLS         yield101
 
 block9:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	CMPQ        R8, SI
-	JCC         done89
+	JCC         done103
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	MOVL        (R11)(R8*4), DI
 	MOVQ        R8, R9
@@ -5508,7 +5508,7 @@ block9:
 	XORL        R9, DI
 	VMOVD       DI, X0
 	CMPQ        R8, BX
-	JCC         done88
+	JCC         done102
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	VMOVSS      X0, (R10)(R8*4)
 	// kernels.go:52: for i := range dst {
@@ -5523,7 +5523,7 @@ block9:
 block10:
 	// kernels.go:39: case Abs:
 	CMPB        BX, $1
-	JNE         block22
+	JNE         block25
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -5532,21 +5532,21 @@ block10:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done73
+	JLE         done90
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
-	JLS         block18
+	JLS         block21
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block18
+	JLS         block21
 	// kernels.go:62: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block18
+	JLS         block21
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block18
+	JLS         block21
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
@@ -5560,28 +5560,27 @@ block10:
 	SETEQ       R9
 	ORL         R9, R10
 	TESTB       R10, R10
-	JEQ         block74
+	JEQ         block21
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	TESTQ       R9, R9
-	JLS         block17
+	LEAQ        -2(SI), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	TESTQ       R10, R10
+	JLS         block20
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $32
+	CMPQ        R10, $32
 	JCS         block14
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -32(R9), R8
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R11
+	LEAQ        -32(R10), R9
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R12
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data7<>(SB), Z3
 	VMOVUPS     data222<>(SB), Z1
@@ -5592,18 +5591,18 @@ block10:
 
 loop11:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 	PCALIGN     $64
 
 loop12:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R10*8), Z6
-	VMOVUPS     64(R11)(R10*8), Z7
-	VMOVUPS     128(R11)(R10*8), Z8
-	VMOVUPS     192(R11)(R10*8), Z9
+	VMOVUPS     (R12)(R11*8), Z6
+	VMOVUPS     64(R12)(R11*8), Z7
+	VMOVUPS     128(R12)(R11*8), Z8
+	VMOVUPS     192(R12)(R11*8), Z9
 	VMOVAPS     Z6, Z10
 	VPERMT2PS   Z7, Z0, Z10
 	VMOVAPS     Z8, Z11
@@ -5644,68 +5643,66 @@ loop12:
 	VPCMPD      $1, Z5, Z12, K2
 	VPCMPD      $1, Z5, Z13, K3
 	KORTESTW    K3, K2
-	JNE         rare90
+	JNE         rare104
 
 block13:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VPMOVZXDQ   Y16, Z6
-	VMOVUPS     Z6, (R12)(R10*8)
+	VMOVUPS     Z6, (R13)(R11*8)
 	VPERMPS.Z   Z16, Z2, K1, Z6
-	VMOVUPS     Z6, 64(R12)(R10*8)
+	VMOVUPS     Z6, 64(R13)(R11*8)
 	VPMOVZXDQ   Y17, Z6
-	VMOVUPS     Z6, 128(R12)(R10*8)
+	VMOVUPS     Z6, 128(R13)(R11*8)
 	VPERMPS.Z   Z17, Z2, K1, Z6
-	VMOVUPS     Z6, 192(R12)(R10*8)
+	VMOVUPS     Z6, 192(R13)(R11*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        $32, R10
-	CMPQ        R10, R13
+	ADDQ        $32, R11
+	CMPQ        R11, R14
 	JLS         loop12
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	JLS         rare91
+	CMPQ        R11, R9
+	JLS         rare105
 
 block14:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	JCC         block17
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $16
+	JCS         block17
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        $511, R8
+	LEAQ        -16(R10), R9
+	LEAQ        -15(R10), R12
+	CMPQ        R8, $0x3ff
+	CMOVQCC     R10, R12
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R8
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data7<>(SB), Z3
 	VMOVUPS     data222<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
-	MOVL        $16, R13
 	VMOVUPS     data224<>(SB), Z2
 	KMOVQ       data225<>(SB), K1
 	VBROADCASTSS data8<>(SB), Z5
 
 loop15:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, R14
-	SUBQ        R10, R14
-	CMPQ        R14, $16
-	CMOVQCC     R13, R14
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R14, CX
-	SHLQ        $1, CX
-	BZHIQ       CX, R8, DX
-	KMOVQ       DX, K2
-	VMOVDQU32.Z (R11)(R10*8), K2, Z6
-	KSHIFTRQ    $16, K2, K3
-	VMOVDQU32.Z 64(R11)(R10*8), K3, Z7
-	VPERMT2PS   Z7, Z0, Z6
-	VMOVDQU32.Z (R11)(R10*8), K2, Z7
-	VMOVDQU32.Z 64(R11)(R10*8), K3, Z8
-	VPERMT2PS   Z8, Z1, Z7
+	VMOVUPS     (R8)(R11*8), Z6
+	VMOVUPS     64(R8)(R11*8), Z7
+	VMOVAPS     Z6, Z8
+	VPERMT2PS   Z7, Z0, Z8
+	VPERMT2PS   Z7, Z1, Z6
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VANDPS      Z3, Z6, Z8
-	VANDPS      Z3, Z7, Z9
-	VMINPS      Z8, Z9, Z10
-	VMAXPS      Z9, Z8, Z8
-	VMULPS      Z8, Z8, Z9
-	VMOVAPS     Z8, Z11
-	VFMSUB213PS Z9, Z8, Z11
+	VANDPS      Z3, Z8, Z7
+	VANDPS      Z3, Z6, Z9
+	VMINPS      Z7, Z9, Z10
+	VMAXPS      Z9, Z7, Z7
+	VMULPS      Z7, Z7, Z9
+	VMOVAPS     Z7, Z11
+	VFMSUB213PS Z9, Z7, Z11
 	VMOVAPS     Z10, Z12
 	VFMADD213PS Z9, Z10, Z12
 	VSUBPS      Z12, Z9, Z9
@@ -5716,52 +5713,116 @@ loop15:
 	VPADDD      Z4, Z9, Z9
 	VPCMPD      $1, Z5, Z9, K2
 	KORTESTW    K2, K2
-	JNE         rare92
+	JNE         rare106
 
 block16:
-	// kernels.go:63: f(at(a, i)).store(dst, i)
-	VPMOVZXDQ   Y11, Z6
-	VPERMPS.Z   Z11, Z2, K1, Z7
-	BZHIQ       CX, R8, CX
-	KMOVQ       CX, K2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z6, K2, (R12)(R10*8)
-	KSHIFTRQ    $16, K2, K2
-	VMOVDQU32   Z7, K2, 64(R12)(R10*8)
+	VPMOVZXDQ   Y11, Z6
+	VMOVUPS     Z6, (R13)(R11*8)
+	VPERMPS.Z   Z11, Z2, K1, Z6
+	VMOVUPS     Z6, 64(R13)(R11*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        R14, R10
-	CMPQ        R10, R9
+	ADDQ        $16, R11
+	CMPQ        R11, R12
 	JCS         loop15
 
 block17:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done73
+	CMPQ        R11, R10
+	JCC         block20
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        $-1, R12
+	VBROADCASTSS data7<>(SB), Y3
+	VBROADCASTSS data30<>(SB), Y0
+	VBROADCASTSS data11<>(SB), Y4
+	VMOVUPS     data226<>(SB), Z2
+	VMOVUPS     data227<>(SB), Z1
+	MOVL        $8, SI
+	VBROADCASTSS data8<>(SB), Y5
 
-block18:
-	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTSS data7<>(SB), X0
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
-
-loop19:
+loop18:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R8)
-	JLS         yield93
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $8
+	CMOVQCC     SI, R9
+	SHLXQ       R9, R12, R14
+	NOTQ        R14
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, CX
+	SHLQ        $1, CX
+	BZHIQ       CX, R12, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R8)(R11*8), K1, Z6
+	VMOVDQU32.Z (R8)(R11*8), K1, Z7
+	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
+	KMOVB       R14, K1
+	VPERMPS     Z6, Z1, Z6
+	VBLENDMPS   Y6, Y0, K1, Y6
+	VPERMPS     Z7, Z2, Z7
+	VBLENDMPS   Y7, Y0, K1, Y7
+	VANDPS      Y3, Y6, Y8
+	VANDPS      Y3, Y7, Y9
+	VMINPS      Y8, Y9, Y10
+	VMAXPS      Y9, Y8, Y8
+	VMULPS      Y8, Y8, Y9
+	VMOVAPS     Y8, Y11
+	VFMSUB213PS Y9, Y8, Y11
+	VMOVAPS     Y10, Y12
+	VFMADD213PS Y9, Y10, Y12
+	VSUBPS      Y12, Y9, Y9
+	VFMADD231PS Y10, Y10, Y9
+	VADDPS      Y11, Y9, Y9
+	VADDPS      Y9, Y12, Y9
+	VSQRTPS     Y9, Y11
+	VPADDD      Y4, Y9, Y9
+	VPCMPD      $1, Y5, Y9, K1
+	KORTESTB    K1, K1
+	JNE         rare107
+
+block19:
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	VPMOVZXDQ   Y11, Z6
+	BZHIQ       CX, R12, R14
+	KMOVQ       R14, K1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVDQU32   Z6, K1, (R13)(R11*8)
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        R9, R11
+	CMPQ        R11, R10
+	JCS         loop18
 
 block20:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMPQ        R11, BX
+	JEQ         done90
+
+block21:
+	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_ptr+8(FP), R13
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        (TLS), R12
+
+loop22:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMPQ        SP, 16(R12)
+	JLS         yield108
+
+block23:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
+	MOVQ        R11, R9
 	SHLQ        $1, R9
 	CMPQ        R9, DI
-	JCC         done98
+	JCC         done113
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R10*8), X1
-	LEAQ        1(R9), R13
-	CMPQ        R13, DI
-	JCC         done97
+	VMOVSS      (R8)(R11*8), X1
+	LEAQ        1(R9), R10
+	CMPQ        R10, DI
+	JCC         done112
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R11)(R10*8), X2
+	VMOVSS      4(R8)(R11*8), X2
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VANDPS      X0, X1, X1
 	VANDPS      X0, X2, X2
@@ -5780,31 +5841,31 @@ block20:
 	VMOVD       X5, R14
 	ADDL        $8388608, R14
 	CMPL        R14, $0x13000000
-	JLT         rare94
+	JLT         rare109
 
-block21:
+block24:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R9, SI
-	JCC         done96
+	JCC         done111
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X6, (R12)(R10*8)
-	CMPQ        R13, SI
-	JCC         done95
+	VMOVSS      X6, (R13)(R11*8)
+	CMPQ        R10, SI
+	JCC         done110
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	MOVL        $0, 4(R12)(R10*8)
+	MOVL        $0, 4(R13)(R11*8)
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop19
+	ADDQ        $1, R11
+	CMPQ        R11, BX
+	JLT         loop22
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block22:
+block25:
 	// kernels.go:41: case Sqrt:
 	CMPB        BX, $2
-	JNE         block31
+	JNE         block36
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -5813,21 +5874,21 @@ block22:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done73
+	JLE         done90
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
-	JLS         block28
+	JLS         block33
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block28
+	JLS         block33
 	// kernels.go:62: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block28
+	JLS         block33
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block28
+	JLS         block33
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
@@ -5841,57 +5902,56 @@ block22:
 	SETEQ       R9
 	ORL         R9, R10
 	TESTB       R10, R10
-	JEQ         block75
+	JEQ         block33
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	TESTQ       R9, R9
-	JLS         block27
+	LEAQ        -2(SI), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	TESTQ       R10, R10
+	JLS         block32
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $32
-	JCS         block25
+	CMPQ        R10, $32
+	JCS         block28
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -32(R9), R8
+	LEAQ        -32(R10), R9
 	VXORPS      X10, X10, X10
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R11
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R12
+	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data229<>(SB), Z6
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data16<>(SB), Z3
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z11
+	VBROADCASTSS data230<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
 	VMOVUPS     data222<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
 
-loop23:
+loop26:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R10, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+	MOVQ        R11, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 	PCALIGN     $64
 
-loop24:
+loop27:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R10*8), Z14
-	VMOVUPS     64(R11)(R10*8), Z15
-	VMOVUPS     128(R11)(R10*8), Z16
-	VMOVUPS     192(R11)(R10*8), Z17
+	VMOVUPS     (R12)(R11*8), Z14
+	VMOVUPS     64(R12)(R11*8), Z15
+	VMOVUPS     128(R12)(R11*8), Z16
+	VMOVUPS     192(R12)(R11*8), Z17
 	VMOVAPS     Z14, Z18
 	VPERMT2PS   Z15, Z1, Z18
 	VMOVAPS     Z16, Z19
@@ -5985,161 +6045,253 @@ loop24:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z18, Z16
 	VPERMT2PS   Z14, Z5, Z16
-	VMOVUPS     Z16, (R12)(R10*8)
+	VMOVUPS     Z16, (R13)(R11*8)
 	VPERMT2PS   Z14, Z6, Z18
-	VMOVUPS     Z18, 64(R12)(R10*8)
+	VMOVUPS     Z18, 64(R13)(R11*8)
 	VMOVAPS     Z19, Z14
 	VPERMT2PS   Z15, Z5, Z14
-	VMOVUPS     Z14, 128(R12)(R10*8)
+	VMOVUPS     Z14, 128(R13)(R11*8)
 	VPERMT2PS   Z15, Z6, Z19
-	VMOVUPS     Z19, 192(R12)(R10*8)
+	VMOVUPS     Z19, 192(R13)(R11*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        $32, R10
-	CMPQ        R10, R13
-	JLS         loop24
+	ADDQ        $32, R11
+	CMPQ        R11, R14
+	JLS         loop27
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
-	JLS         rare99
+	CMPQ        R11, R9
+	JLS         rare114
 
-block25:
+block28:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	JCC         block27
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $16
+	JCS         block30
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        $511, R8
+	LEAQ        -16(R10), R9
+	LEAQ        -15(R10), R12
+	CMPQ        R8, $0x3ff
+	CMOVQCC     R10, R12
 	VXORPS      X10, X10, X10
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R8
+	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data229<>(SB), Z6
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data16<>(SB), Z3
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z11
+	VBROADCASTSS data230<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
 	VMOVUPS     data222<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
-	MOVL        $16, R13
 
-loop26:
+loop29:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, R14
-	SUBQ        R10, R14
-	CMPQ        R14, $16
-	CMOVQCC     R13, R14
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R14, CX
-	SHLQ        $1, CX
-	BZHIQ       CX, R8, CX
-	KMOVQ       CX, K1
-	VMOVDQU32.Z (R11)(R10*8), K1, Z14
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R10*8), K2, Z15
-	VPERMT2PS   Z15, Z1, Z14
-	VMOVDQU32.Z (R11)(R10*8), K1, Z15
-	VMOVDQU32.Z 64(R11)(R10*8), K2, Z16
-	VPERMT2PS   Z16, Z2, Z15
+	VMOVUPS     (R8)(R11*8), Z14
+	VMOVUPS     64(R8)(R11*8), Z15
+	VMOVAPS     Z14, Z16
+	VPERMT2PS   Z15, Z1, Z16
+	VPERMT2PS   Z15, Z2, Z14
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      Z7, Z14, Z16
-	VANDPS      Z7, Z15, Z17
+	VANDPS      Z7, Z16, Z15
+	VANDPS      Z7, Z14, Z17
 	// functions.go:16: if small > large {
-	VMAXPS      Z16, Z17, Z18
-	VMINPS      Z17, Z16, Z19
+	VMAXPS      Z15, Z17, Z18
+	VMINPS      Z17, Z15, Z19
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPS      $14, Z8, Z18, K3
+	VCMPPS      $14, Z8, Z18, K1
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPS      $1, Z9, Z18, K4
-	VBLENDMPS   Z8, Z0, K3, Z20
-	VBLENDMPS   Z9, Z20, K4, Z20
-	VBLENDMPS   Z12, Z0, K3, Z21
-	VBLENDMPS   Z11, Z21, K4, Z21
+	VCMPPS      $1, Z9, Z18, K2
+	VBLENDMPS   Z8, Z0, K1, Z20
+	VBLENDMPS   Z9, Z20, K2, Z20
+	VBLENDMPS   Z12, Z0, K1, Z21
+	VBLENDMPS   Z11, Z21, K2, Z21
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z21, Z18, Z18
 	VMULPS      Z21, Z19, Z19
 	// functions.go:35: if scalar.Abs(z.re) >= scalar.Abs(z.im) {
-	VCMPPS      $2, Z16, Z17, K3
-	VBLENDMPS   Z18, Z19, K3, Z16
+	VCMPPS      $2, Z15, Z17, K1
+	VBLENDMPS   Z18, Z19, K1, Z15
 	// functions.go:38: modulus := scalar.Sqrt(scalar.MulAdd(large, large, T(small*small)))
 	VMULPS      Z19, Z19, Z19
 	VFMADD213PS Z19, Z18, Z18
 	VSQRTPS     Z18, Z18
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
-	VADDPS      Z18, Z16, Z16
-	VMULPS      Z13, Z16, Z16
-	VSQRTPS     Z16, Z16
+	VADDPS      Z18, Z15, Z15
+	VMULPS      Z13, Z15, Z15
+	VSQRTPS     Z15, Z15
 	// functions.go:40: if scalar.IsInf(z.re) {
-	VMULPS      Z20, Z16, Z16
-	VFPCLASSPSZ $24, Z14, K3
-	VBLENDMPS   Z3, Z16, K3, Z16
+	VMULPS      Z20, Z15, Z15
+	VFPCLASSPSZ $24, Z16, K1
+	VBLENDMPS   Z3, Z15, K1, Z15
 	// functions.go:43: lesser := scalar.Abs(z.im) / (greater + greater)
-	VADDPS      Z16, Z16, Z18
+	VADDPS      Z15, Z15, Z18
 	// functions.go:47: if scalar.IsInf(z.im) {
-	VFPCLASSPSZ $24, Z15, K3
-	VBLENDMPS   Z3, Z16, K3, Z19
-	VCMPPS      $4, Z10, Z16, K4
-	VDIVPS.Z    Z18, Z17, K4, Z16
-	VBLENDMPS   Z3, Z16, K3, Z16
+	VFPCLASSPSZ $24, Z14, K1
+	VBLENDMPS   Z3, Z15, K1, Z19
+	VCMPPS      $4, Z10, Z15, K2
+	VDIVPS.Z    Z18, Z17, K2, Z15
+	VBLENDMPS   Z3, Z15, K1, Z15
 	// functions.go:50: if z.re < 0 {
-	VCMPPS      $1, Z10, Z14, K3
+	VCMPPS      $1, Z10, Z16, K1
 	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
-	VPANDD      Z4, Z15, Z14
+	VPANDD      Z4, Z14, Z14
 	// functions.go:50: if z.re < 0 {
-	VBLENDMPS   Z16, Z19, K3, Z15
-	VPTERNLOGD  $0xba, Z14, Z4, Z16
+	VBLENDMPS   Z15, Z19, K1, Z16
+	VPTERNLOGD  $0xba, Z14, Z4, Z15
 	VPTERNLOGD  $0xba, Z14, Z4, Z19
-	VBLENDMPS   Z19, Z16, K3, Z14
-	// kernels.go:63: f(at(a, i)).store(dst, i)
-	VMOVAPS     Z15, Z16
-	VPERMT2PS   Z14, Z5, Z16
-	VPERMT2PS   Z14, Z6, Z15
+	VBLENDMPS   Z19, Z15, K1, Z14
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z16, K1, (R12)(R10*8)
-	VMOVDQU32   Z15, K2, 64(R12)(R10*8)
+	VMOVAPS     Z16, Z15
+	VPERMT2PS   Z14, Z5, Z15
+	VMOVUPS     Z15, (R13)(R11*8)
+	VPERMT2PS   Z14, Z6, Z16
+	VMOVUPS     Z16, 64(R13)(R11*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        R14, R10
-	CMPQ        R10, R9
-	JCS         loop26
+	ADDQ        $16, R11
+	CMPQ        R11, R12
+	JCS         loop29
 
-block27:
+block30:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done73
+	CMPQ        R11, R10
+	JCC         block32
+	VXORPS      X9, X9, X9
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        $-1, R12
+	VMOVUPS     data228<>(SB), Z5
+	VBROADCASTSS data14<>(SB), Y4
+	VBROADCASTSS data15<>(SB), Y0
+	VBROADCASTSS data7<>(SB), Y6
+	VBROADCASTSS data30<>(SB), Y12
+	VBROADCASTSS data16<>(SB), Y3
+	VBROADCASTSS data29<>(SB), Y10
+	VBROADCASTSS data230<>(SB), Y11
+	VBROADCASTSS data22<>(SB), Y8
+	VBROADCASTSS data23<>(SB), Y7
+	VMOVUPS     data226<>(SB), Z2
+	VMOVUPS     data227<>(SB), Z1
+	MOVL        $8, R9
 
-block28:
+loop31:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVQ        R10, R14
+	SUBQ        R11, R14
+	CMPQ        R14, $8
+	CMOVQCC     R9, R14
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R14, CX
+	SHLQ        $1, CX
+	BZHIQ       CX, R12, CX
+	KMOVQ       CX, K1
+	VMOVDQU32.Z (R8)(R11*8), K1, Z13
+	VPERMPS     Z13, Z1, Z13
+	VMOVDQU32.Z (R8)(R11*8), K1, Z14
+	VPERMPS     Z14, Z2, Z14
+	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
+	VANDPS      Y6, Y13, Y15
+	VANDPS      Y6, Y14, Y16
+	// functions.go:16: if small > large {
+	VMAXPS      Y15, Y16, Y17
+	VMINPS      Y16, Y15, Y18
+	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
+	VCMPPS      $14, Y7, Y17, K2
+	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
+	VCMPPS      $1, Y8, Y17, K3
+	VBLENDMPS   Y7, Y0, K2, Y19
+	VBLENDMPS   Y8, Y19, K3, Y19
+	VBLENDMPS   Y10, Y0, K2, Y20
+	VBLENDMPS   Y11, Y20, K3, Y20
+	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
+	VMULPS      Y20, Y17, Y17
+	VMULPS      Y20, Y18, Y18
+	// functions.go:35: if scalar.Abs(z.re) >= scalar.Abs(z.im) {
+	VCMPPS      $2, Y15, Y16, K2
+	VBLENDMPS   Y17, Y18, K2, Y15
+	// functions.go:38: modulus := scalar.Sqrt(scalar.MulAdd(large, large, T(small*small)))
+	VMULPS      Y18, Y18, Y18
+	VFMADD213PS Y18, Y17, Y17
+	VSQRTPS     Y17, Y17
+	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
+	VADDPS      Y17, Y15, Y15
+	VMULPS      Y12, Y15, Y15
+	VSQRTPS     Y15, Y15
+	// functions.go:40: if scalar.IsInf(z.re) {
+	VMULPS      Y19, Y15, Y15
+	VFPCLASSPSY $24, Y13, K2
+	VBLENDMPS   Y3, Y15, K2, Y15
+	// functions.go:43: lesser := scalar.Abs(z.im) / (greater + greater)
+	VADDPS      Y15, Y15, Y17
+	// functions.go:47: if scalar.IsInf(z.im) {
+	VFPCLASSPSY $24, Y14, K2
+	VBLENDMPS   Y3, Y15, K2, Y18
+	VCMPPS      $4, Y9, Y15, K3
+	VDIVPS.Z    Y17, Y16, K3, Y15
+	VBLENDMPS   Y3, Y15, K2, Y15
+	// functions.go:50: if z.re < 0 {
+	VCMPPS      $1, Y9, Y13, K2
+	// functions.go:51: return number[T]{lesser, scalar.Copysign(greater, z.im)}
+	VPANDD      Y4, Y14, Y13
+	// functions.go:50: if z.re < 0 {
+	VBLENDMPS   Y15, Y18, K2, Y14
+	VPTERNLOGD  $0xba, Y13, Y4, Y15
+	VPTERNLOGD  $0xba, Y13, Y4, Y18
+	VBLENDMPS   Y18, Y15, K2, Y13
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	VPERMT2PS   Z13, Z5, Z14
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVDQU32   Z14, K1, (R13)(R11*8)
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        R14, R11
+	CMPQ        R11, R10
+	JCS         loop31
+
+block32:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMPQ        R11, BX
+	JEQ         done90
+
+block33:
 	VXORPS      X4, X4, X4
-	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        dst_ptr+8(FP), R13
 	VBROADCASTSS data15<>(SB), X0
 	VBROADCASTSS data30<>(SB), X8
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data29<>(SB), X6
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data228<>(SB), X7
+	VBROADCASTSS data230<>(SB), X7
 	VBROADCASTSS data22<>(SB), X3
 	VBROADCASTSS data7<>(SB), X5
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        (TLS), R12
 
-loop29:
+loop34:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R8)
-	JLS         yield100
+	CMPQ        SP, 16(R12)
+	JLS         yield115
 
-block30:
+block35:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
+	MOVQ        R11, R9
 	SHLQ        $1, R9
 	CMPQ        R9, DI
-	JCC         done104
+	JCC         done119
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R10*8), X9
-	LEAQ        1(R9), R13
-	CMPQ        R13, DI
-	JCC         done103
+	VMOVSS      (R8)(R11*8), X9
+	LEAQ        1(R9), R10
+	CMPQ        R10, DI
+	JCC         done118
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R11)(R10*8), X10
+	VMOVSS      4(R8)(R11*8), X10
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      X5, X9, X11
 	VANDPS      X5, X10, X12
@@ -6201,26 +6353,26 @@ block30:
 	VBLENDMPS   X12, X11, K1, X9
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        R9, SI
-	JCC         done102
+	JCC         done117
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X10, (R12)(R10*8)
-	CMPQ        R13, SI
-	JCC         done101
+	VMOVSS      X10, (R13)(R11*8)
+	CMPQ        R10, SI
+	JCC         done116
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X9, 4(R12)(R10*8)
+	VMOVSS      X9, 4(R13)(R11*8)
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, BX
-	JLT         loop29
+	ADDQ        $1, R11
+	CMPQ        R11, BX
+	JLT         loop34
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block31:
+block36:
 	// kernels.go:43: case Exp:
 	CMPB        BX, $3
-	JNE         block56
+	JNE         block68
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -6229,21 +6381,21 @@ block31:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done73
+	JLE         done90
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
 	XORL        CX, CX
 	TESTQ       DI, DI
-	JLS         block49
+	JLS         block61
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block49
+	JLS         block61
 	// kernels.go:62: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block49
+	JLS         block61
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block49
+	JLS         block61
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
@@ -6257,25 +6409,25 @@ block31:
 	SETEQ       R9
 	ORL         R9, R10
 	TESTB       R10, R10
-	JEQ         block49
+	JEQ         block61
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	TESTQ       R9, R9
-	JLS         block48
+	LEAQ        -2(SI), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	TESTQ       R10, R10
+	JLS         block60
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $32
-	JCS         block40
+	CMPQ        R10, $32
+	JCS         block45
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -32(R9), R8
+	LEAQ        -32(R10), R9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+24(FP), R11
 	VMOVUPS     (R11), Z0
@@ -6293,18 +6445,18 @@ block31:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        (TLS), R14
 	LEAQ        data32<>(SB), R12
-	XORL        R10, R10
+	XORL        SI, SI
 	PCALIGN     $64
 
-loop32:
+loop37:
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield105
+	JLS         yield120
 
-block33:
-	LEAQ        32(R10), CX
-	MOVQ        R10, DX
-	CMPQ        CX, R8
+block38:
+	LEAQ        32(SI), CX
+	MOVQ        SI, DX
+	CMPQ        CX, R9
 	CMOVQLS     CX, DX
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     (R11)(DX*8), Z2
@@ -6318,11 +6470,11 @@ block33:
 	VCMPPS.BCST $14, data31<>(SB), Z7, K3
 	VCMPPS.BCST $14, data31<>(SB), Z8, K4
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R10*8), Z9
-	VMOVUPS     128(R11)(R10*8), Z10
+	VMOVUPS     (R11)(SI*8), Z9
+	VMOVUPS     128(R11)(SI*8), Z10
 	VMOVUPS     data223<>(SB), Z11
-	VPERMT2PS   64(R11)(R10*8), Z11, Z9
-	VPERMT2PS   192(R11)(R10*8), Z11, Z10
+	VPERMT2PS   64(R11)(SI*8), Z11, Z9
+	VPERMT2PS   192(R11)(SI*8), Z11, Z10
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBROADCASTSS data34<>(SB), Z12
 	VFMADD213PS.BCST data118<>(SB), Z0, Z12
@@ -6339,7 +6491,7 @@ block33:
 	VFMADD132PS.BCST data121<>(SB), Z16, Z14
 	VFMADD132PS.BCST data121<>(SB), Z17, Z15
 	KORTESTW    K2, K1
-	JEQ         block36
+	JEQ         block41
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VEXTRACTF64X4 $1, Z0, Y16
 	VEXTRACTF64X4 $1, Z1, Y17
@@ -6381,27 +6533,27 @@ block33:
 	KMOVQ       K6, 1168(AX)
 	KANDW       K6, K2, K6
 	KORTESTW    K6, K7
-	JEQ         block34
+	JEQ         block39
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z28
+	VPBROADCASTQ data231<>(SB), Z28
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z18, Z28
-	VPBROADCASTQ data229<>(SB), Z29
+	VPBROADCASTQ data231<>(SB), Z29
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z16, Z29
 	VPSRLQ      $52, Z18, Z30
 	VPSRLQ      $52, Z16, Z31
-	VPANDQ.BCST data230<>(SB), Z30, Z30
-	VPANDQ.BCST data230<>(SB), Z31, Z31
-	VPADDQ.BCST data231<>(SB), Z30, Z3
-	VPADDQ.BCST data231<>(SB), Z31, Z4
+	VPANDQ.BCST data232<>(SB), Z30, Z30
+	VPANDQ.BCST data232<>(SB), Z31, Z31
+	VPADDQ.BCST data233<>(SB), Z30, Z3
+	VPADDQ.BCST data233<>(SB), Z31, Z4
 	VPSRLQ      $6, Z3, Z6
 	VMOVUPS     Z8, 320(AX)
 	VPSRLQ      $6, Z4, Z8
-	VPANDQ.BCST data232<>(SB), Z3, Z3
-	VPANDQ.BCST data232<>(SB), Z4, Z4
+	VPANDQ.BCST data234<>(SB), Z3, Z3
+	VPANDQ.BCST data234<>(SB), Z4, Z4
 	VMOVUPS     Z7, 256(AX)
-	VPANDQ.BCST data233<>(SB), Z6, Z7
+	VPANDQ.BCST data235<>(SB), Z6, Z7
 	VMOVUPS     Z5, 192(AX)
-	VPANDQ.BCST data233<>(SB), Z8, Z5
+	VPANDQ.BCST data235<>(SB), Z8, Z5
 	VPERMT2D    Z5, Z11, Z7
 	VMOVDQU32.Z Z7, K7, Z5
 	VEXTRACTI64X4 $1, Z5, Y7
@@ -6415,10 +6567,10 @@ block33:
 	VPGATHERDQ  (R12)(Y7*8), K3, Z5
 	VPSLLVQ     Z3, Z2, Z2
 	VPSLLVQ     Z4, Z5, Z5
-	VPADDQ.BCST data234<>(SB), Z6, Z6
-	VPADDQ.BCST data234<>(SB), Z8, Z7
-	VPANDQ.BCST data233<>(SB), Z6, Z6
-	VPANDQ.BCST data233<>(SB), Z7, Z7
+	VPADDQ.BCST data236<>(SB), Z6, Z6
+	VPADDQ.BCST data236<>(SB), Z8, Z7
+	VPANDQ.BCST data235<>(SB), Z6, Z6
+	VPANDQ.BCST data235<>(SB), Z7, Z7
 	VPERMT2D    Z7, Z11, Z6
 	VMOVDQU32.Z Z6, K7, Z6
 	VEXTRACTI64X4 $1, Z6, Y7
@@ -6435,16 +6587,16 @@ block33:
 	VPSRLVQ     Z4, Z6, Z6
 	VPORQ       Z8, Z2, Z2
 	VPORQ       Z6, Z5, Z5
-	VPADDQ.BCST data235<>(SB), Z30, Z6
-	VPADDQ.BCST data235<>(SB), Z31, Z8
+	VPADDQ.BCST data237<>(SB), Z30, Z6
+	VPADDQ.BCST data237<>(SB), Z31, Z8
 	VPSRLQ      $6, Z6, Z3
 	VPSRLQ      $6, Z8, Z4
-	VPANDQ.BCST data232<>(SB), Z6, Z6
-	VPANDQ.BCST data232<>(SB), Z8, Z8
+	VPANDQ.BCST data234<>(SB), Z6, Z6
+	VPANDQ.BCST data234<>(SB), Z8, Z8
 	VMOVUPS     Z1, 64(AX)
-	VPANDQ.BCST data233<>(SB), Z3, Z1
+	VPANDQ.BCST data235<>(SB), Z3, Z1
 	VMOVUPS     Z0, 0(AX)
-	VPANDQ.BCST data233<>(SB), Z4, Z0
+	VPANDQ.BCST data235<>(SB), Z4, Z0
 	VPERMT2D    Z0, Z11, Z1
 	VMOVDQU32.Z Z1, K7, Z0
 	VEXTRACTI64X4 $1, Z0, Y1
@@ -6457,10 +6609,10 @@ block33:
 	VPGATHERDQ  (R12)(Y1*8), K3, Z0
 	VPSLLVQ     Z6, Z10, Z10
 	VPSLLVQ     Z8, Z0, Z0
-	VPADDQ.BCST data234<>(SB), Z3, Z1
-	VPADDQ.BCST data234<>(SB), Z4, Z3
-	VPANDQ.BCST data233<>(SB), Z1, Z1
-	VPANDQ.BCST data233<>(SB), Z3, Z3
+	VPADDQ.BCST data236<>(SB), Z3, Z1
+	VPADDQ.BCST data236<>(SB), Z4, Z3
+	VPANDQ.BCST data235<>(SB), Z1, Z1
+	VPANDQ.BCST data235<>(SB), Z3, Z3
 	VPERMT2D    Z3, Z11, Z1
 	VMOVDQU32.Z Z1, K7, Z1
 	VEXTRACTI64X4 $1, Z1, Y3
@@ -6476,14 +6628,14 @@ block33:
 	VPSRLVQ     Z8, Z1, Z8
 	VPORQ       Z6, Z10, Z6
 	VPORQ       Z8, Z0, Z8
-	VPADDQ.BCST data236<>(SB), Z30, Z10
-	VPADDQ.BCST data236<>(SB), Z31, Z30
+	VPADDQ.BCST data238<>(SB), Z30, Z10
+	VPADDQ.BCST data238<>(SB), Z31, Z30
 	VPSRLQ      $6, Z10, Z31
 	VPSRLQ      $6, Z30, Z0
-	VPANDQ.BCST data232<>(SB), Z10, Z10
-	VPANDQ.BCST data232<>(SB), Z30, Z30
-	VPANDQ.BCST data233<>(SB), Z31, Z1
-	VPANDQ.BCST data233<>(SB), Z0, Z3
+	VPANDQ.BCST data234<>(SB), Z10, Z10
+	VPANDQ.BCST data234<>(SB), Z30, Z30
+	VPANDQ.BCST data235<>(SB), Z31, Z1
+	VPANDQ.BCST data235<>(SB), Z0, Z3
 	VPERMT2D    Z3, Z11, Z1
 	VMOVDQU32.Z Z1, K7, Z1
 	VEXTRACTI64X4 $1, Z1, Y3
@@ -6495,10 +6647,10 @@ block33:
 	VPGATHERDQ  (R12)(Y3*8), K3, Z1
 	VPSLLVQ     Z10, Z4, Z3
 	VPSLLVQ     Z30, Z1, Z1
-	VPADDQ.BCST data234<>(SB), Z31, Z31
-	VPADDQ.BCST data234<>(SB), Z0, Z0
-	VPANDQ.BCST data233<>(SB), Z31, Z31
-	VPANDQ.BCST data233<>(SB), Z0, Z0
+	VPADDQ.BCST data236<>(SB), Z31, Z31
+	VPADDQ.BCST data236<>(SB), Z0, Z0
+	VPANDQ.BCST data235<>(SB), Z31, Z31
+	VPANDQ.BCST data235<>(SB), Z0, Z0
 	VPERMT2D    Z0, Z11, Z31
 	VMOVDQU32.Z Z31, K7, Z31
 	VEXTRACTI64X4 $1, Z31, Y0
@@ -6520,7 +6672,7 @@ block33:
 	VPMULUDQ    Z10, Z28, Z10
 	VPSRLQ      $32, Z10, Z10
 	VPADDQ      Z10, Z1, Z10
-	VPANDQ.BCST data237<>(SB), Z10, Z1
+	VPANDQ.BCST data239<>(SB), Z10, Z1
 	VPSRLQ      $32, Z10, Z10
 	VPSRLQ      $32, Z29, Z3
 	VPSRLQ      $32, Z30, Z4
@@ -6531,7 +6683,7 @@ block33:
 	VPADDQ      Z30, Z9, Z9
 	VPMULUDQ    Z4, Z29, Z30
 	VMOVUPS     Z15, 704(AX)
-	VPANDQ.BCST data237<>(SB), Z9, Z15
+	VPANDQ.BCST data239<>(SB), Z9, Z15
 	VPADDQ      Z15, Z30, Z15
 	VPMULUDQ    Z4, Z3, Z30
 	VPSRLQ      $32, Z9, Z9
@@ -6549,7 +6701,7 @@ block33:
 	VPSRLQ      $32, Z8, Z8
 	VPADDQ      Z8, Z4, Z8
 	VPMULUDQ    Z5, Z29, Z29
-	VPANDQ.BCST data237<>(SB), Z8, Z4
+	VPANDQ.BCST data239<>(SB), Z8, Z4
 	VPADDQ      Z4, Z29, Z29
 	VPMULUDQ    Z5, Z3, Z5
 	VPSRLQ      $32, Z8, Z8
@@ -6558,8 +6710,8 @@ block33:
 	VPADDQ      Z8, Z5, Z5
 	VPADDQ      Z5, Z30, Z5
 	VPCMPUQ     $1, Z9, Z15, K3
-	VPADDQ.BCST data234<>(SB), Z5, K3, Z5
-	VPADDQ.BCST data238<>(SB), Z5, Z8
+	VPADDQ.BCST data236<>(SB), Z5, K3, Z5
+	VPADDQ.BCST data240<>(SB), Z5, Z8
 	VPSRLQ      $62, Z8, Z8
 	VPSLLQ      $2, Z5, Z9
 	VPSRAQ      $22, Z9, Z9
@@ -6578,24 +6730,24 @@ block33:
 	VSUBPD      Z29, Z9, Z9
 	VADDPD      Z5, Z9, Z5
 	VADDPD      Z15, Z5, Z5
-	VPBROADCASTQ data229<>(SB), Z9
+	VPBROADCASTQ data231<>(SB), Z9
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z17, Z9
 	VPSRLQ      $52, Z19, Z15
 	VPSRLQ      $52, Z17, Z30
-	VPANDQ.BCST data230<>(SB), Z15, Z15
-	VPANDQ.BCST data230<>(SB), Z30, Z30
-	VPADDQ.BCST data231<>(SB), Z15, Z3
-	VPADDQ.BCST data231<>(SB), Z30, Z4
+	VPANDQ.BCST data232<>(SB), Z15, Z15
+	VPANDQ.BCST data232<>(SB), Z30, Z30
+	VPADDQ.BCST data233<>(SB), Z15, Z3
+	VPADDQ.BCST data233<>(SB), Z30, Z4
 	VMOVUPS     Z14, 640(AX)
 	VPSRLQ      $6, Z3, Z14
 	VMOVUPS     Z13, 576(AX)
 	VPSRLQ      $6, Z4, Z13
-	VPANDQ.BCST data232<>(SB), Z3, Z3
-	VPANDQ.BCST data232<>(SB), Z4, Z4
+	VPANDQ.BCST data234<>(SB), Z3, Z3
+	VPANDQ.BCST data234<>(SB), Z4, Z4
 	VMOVUPS     Z12, 512(AX)
-	VPANDQ.BCST data233<>(SB), Z14, Z12
+	VPANDQ.BCST data235<>(SB), Z14, Z12
 	VMOVUPS     Z27, 960(AX)
-	VPANDQ.BCST data233<>(SB), Z13, Z27
+	VPANDQ.BCST data235<>(SB), Z13, Z27
 	VPERMT2D    Z27, Z11, Z12
 	VMOVDQU32.Z Z12, K6, Z12
 	VEXTRACTI64X4 $1, Z12, Y27
@@ -6608,10 +6760,10 @@ block33:
 	VPGATHERDQ  (R12)(Y27*8), K3, Z12
 	VPSLLVQ     Z3, Z26, Z26
 	VPSLLVQ     Z4, Z12, Z12
-	VPADDQ.BCST data234<>(SB), Z14, Z14
-	VPADDQ.BCST data234<>(SB), Z13, Z13
-	VPANDQ.BCST data233<>(SB), Z14, Z14
-	VPANDQ.BCST data233<>(SB), Z13, Z13
+	VPADDQ.BCST data236<>(SB), Z14, Z14
+	VPADDQ.BCST data236<>(SB), Z13, Z13
+	VPANDQ.BCST data235<>(SB), Z14, Z14
+	VPANDQ.BCST data235<>(SB), Z13, Z13
 	VPERMT2D    Z13, Z11, Z14
 	VMOVDQU32.Z Z14, K6, Z13
 	VEXTRACTI64X4 $1, Z13, Y14
@@ -6627,15 +6779,15 @@ block33:
 	VPSRLVQ     Z3, Z13, Z13
 	VPORQ       Z14, Z26, Z14
 	VPORQ       Z13, Z12, Z12
-	VPADDQ.BCST data235<>(SB), Z15, Z13
-	VPADDQ.BCST data235<>(SB), Z30, Z26
+	VPADDQ.BCST data237<>(SB), Z15, Z13
+	VPADDQ.BCST data237<>(SB), Z30, Z26
 	VPSRLQ      $6, Z13, Z27
 	VPSRLQ      $6, Z26, Z3
-	VPANDQ.BCST data232<>(SB), Z13, Z13
-	VPANDQ.BCST data232<>(SB), Z26, Z26
-	VPANDQ.BCST data233<>(SB), Z27, Z4
+	VPANDQ.BCST data234<>(SB), Z13, Z13
+	VPANDQ.BCST data234<>(SB), Z26, Z26
+	VPANDQ.BCST data235<>(SB), Z27, Z4
 	VMOVUPS     Z25, 832(AX)
-	VPANDQ.BCST data233<>(SB), Z3, Z25
+	VPANDQ.BCST data235<>(SB), Z3, Z25
 	VPERMT2D    Z25, Z11, Z4
 	VMOVDQU32.Z Z4, K6, Z25
 	VEXTRACTI64X4 $1, Z25, Y4
@@ -6648,10 +6800,10 @@ block33:
 	VPGATHERDQ  (R12)(Y4*8), K3, Z25
 	VPSLLVQ     Z13, Z24, Z24
 	VPSLLVQ     Z26, Z25, Z25
-	VPADDQ.BCST data234<>(SB), Z27, Z27
-	VPADDQ.BCST data234<>(SB), Z3, Z3
-	VPANDQ.BCST data233<>(SB), Z27, Z27
-	VPANDQ.BCST data233<>(SB), Z3, Z3
+	VPADDQ.BCST data236<>(SB), Z27, Z27
+	VPADDQ.BCST data236<>(SB), Z3, Z3
+	VPANDQ.BCST data235<>(SB), Z27, Z27
+	VPANDQ.BCST data235<>(SB), Z3, Z3
 	VPERMT2D    Z3, Z11, Z27
 	VMOVDQU32.Z Z27, K6, Z27
 	VEXTRACTI64X4 $1, Z27, Y3
@@ -6667,14 +6819,14 @@ block33:
 	VPSRLVQ     Z26, Z27, Z26
 	VPORQ       Z13, Z24, Z13
 	VPORQ       Z26, Z25, Z24
-	VPADDQ.BCST data236<>(SB), Z15, Z15
-	VPADDQ.BCST data236<>(SB), Z30, Z25
+	VPADDQ.BCST data238<>(SB), Z15, Z15
+	VPADDQ.BCST data238<>(SB), Z30, Z25
 	VPSRLQ      $6, Z15, Z26
 	VPSRLQ      $6, Z25, Z27
-	VPANDQ.BCST data232<>(SB), Z15, Z15
-	VPANDQ.BCST data232<>(SB), Z25, Z25
-	VPANDQ.BCST data233<>(SB), Z26, Z30
-	VPANDQ.BCST data233<>(SB), Z27, Z3
+	VPANDQ.BCST data234<>(SB), Z15, Z15
+	VPANDQ.BCST data234<>(SB), Z25, Z25
+	VPANDQ.BCST data235<>(SB), Z26, Z30
+	VPANDQ.BCST data235<>(SB), Z27, Z3
 	VPERMT2D    Z3, Z11, Z30
 	VMOVDQU32.Z Z30, K6, Z30
 	VEXTRACTI64X4 $1, Z30, Y3
@@ -6686,10 +6838,10 @@ block33:
 	VPGATHERDQ  (R12)(Y3*8), K3, Z30
 	VPSLLVQ     Z15, Z4, Z3
 	VPSLLVQ     Z25, Z30, Z30
-	VPADDQ.BCST data234<>(SB), Z26, Z26
-	VPADDQ.BCST data234<>(SB), Z27, Z27
-	VPANDQ.BCST data233<>(SB), Z26, Z26
-	VPANDQ.BCST data233<>(SB), Z27, Z27
+	VPADDQ.BCST data236<>(SB), Z26, Z26
+	VPADDQ.BCST data236<>(SB), Z27, Z27
+	VPANDQ.BCST data235<>(SB), Z26, Z26
+	VPANDQ.BCST data235<>(SB), Z27, Z27
 	VPERMT2D    Z27, Z11, Z26
 	VMOVDQU32.Z Z26, K6, Z26
 	VEXTRACTI64X4 $1, Z26, Y27
@@ -6728,7 +6880,7 @@ block33:
 	VPSRLQ      $32, Z6, Z6
 	VPADDQ      Z6, Z4, Z6
 	VPMULUDQ    Z2, Z28, Z28
-	VPANDQ.BCST data237<>(SB), Z6, Z4
+	VPANDQ.BCST data239<>(SB), Z6, Z4
 	VPADDQ      Z4, Z28, Z28
 	VPMULUDQ    Z2, Z31, Z2
 	VPSRLQ      $32, Z6, Z6
@@ -6737,8 +6889,8 @@ block33:
 	VPADDQ      Z6, Z2, Z2
 	VPADDQ      Z2, Z3, Z2
 	VPCMPUQ     $1, Z10, Z1, K3
-	VPADDQ.BCST data234<>(SB), Z2, K3, Z2
-	VPADDQ.BCST data238<>(SB), Z2, Z6
+	VPADDQ.BCST data236<>(SB), Z2, K3, Z2
+	VPADDQ.BCST data240<>(SB), Z2, Z6
 	VPSRLQ      $62, Z6, Z6
 	VPERMT2D    Z8, Z11, Z6
 	VEXTRACTI64X4 $1, Z6, Y8
@@ -6768,7 +6920,7 @@ block33:
 	KSHIFTRW    $8, K5, K3
 	VADDPD.BCST data122<>(SB), Z6, K5, Z20
 	VADDPD.BCST data122<>(SB), Z8, K3, Z21
-	VPBROADCASTQ data229<>(SB), Z6
+	VPBROADCASTQ data231<>(SB), Z6
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z19, Z6
 	VPSRLQ      $32, Z6, Z8
 	VPMULUDQ    Z15, Z8, Z1
@@ -6776,7 +6928,7 @@ block33:
 	VPSRLQ      $32, Z15, Z15
 	VPADDQ      Z15, Z1, Z15
 	VPMULUDQ    Z26, Z6, Z1
-	VPANDQ.BCST data237<>(SB), Z15, Z3
+	VPANDQ.BCST data239<>(SB), Z15, Z3
 	VPADDQ      Z3, Z1, Z1
 	VPMULUDQ    Z26, Z8, Z26
 	VPSRLQ      $32, Z15, Z15
@@ -6785,7 +6937,7 @@ block33:
 	VPADDQ      Z26, Z15, Z15
 	VPADDQ      Z25, Z0, Z25
 	VPMULUDQ    Z30, Z9, Z26
-	VPANDQ.BCST data237<>(SB), Z25, Z0
+	VPANDQ.BCST data239<>(SB), Z25, Z0
 	VPADDQ      Z0, Z26, Z26
 	VPMULUDQ    Z30, Z27, Z30
 	VPSRLQ      $32, Z25, Z25
@@ -6808,7 +6960,7 @@ block33:
 	VPSRLQ      $32, Z13, Z13
 	VPADDQ      Z13, Z1, Z13
 	VPMULUDQ    Z12, Z6, Z6
-	VPANDQ.BCST data237<>(SB), Z13, Z1
+	VPANDQ.BCST data239<>(SB), Z13, Z1
 	VPADDQ      Z1, Z6, Z6
 	VPMULUDQ    Z12, Z8, Z8
 	VPSRLQ      $32, Z13, Z12
@@ -6821,7 +6973,7 @@ block33:
 	VPSRLQ      $32, Z13, Z13
 	VPADDQ      Z13, Z12, Z12
 	VPMULUDQ    Z8, Z9, Z9
-	VPANDQ.BCST data237<>(SB), Z12, Z13
+	VPANDQ.BCST data239<>(SB), Z12, Z13
 	VPADDQ      Z13, Z9, Z9
 	VPMULUDQ    Z8, Z27, Z8
 	VPSRLQ      $32, Z12, Z12
@@ -6831,11 +6983,11 @@ block33:
 	VPADDQ      Z6, Z0, Z6
 	VPADDQ      Z8, Z14, Z8
 	VPCMPUQ     $1, Z15, Z26, K6
-	VPADDQ.BCST data234<>(SB), Z6, K6, Z6
+	VPADDQ.BCST data236<>(SB), Z6, K6, Z6
 	VPCMPUQ     $1, Z25, Z30, K6
-	VPADDQ.BCST data234<>(SB), Z8, K6, Z8
-	VPADDQ.BCST data238<>(SB), Z6, Z9
-	VPADDQ.BCST data238<>(SB), Z8, Z12
+	VPADDQ.BCST data236<>(SB), Z8, K6, Z8
+	VPADDQ.BCST data240<>(SB), Z6, Z9
+	VPADDQ.BCST data240<>(SB), Z8, Z12
 	VPSRLQ      $62, Z9, Z9
 	VPSRLQ      $62, Z12, Z12
 	VPERMT2D    Z12, Z11, Z9
@@ -6953,24 +7105,24 @@ block33:
 	VMOVUPS     128(AX), Z2
 	VMOVAPS     Z8, Z18
 	VMOVUPS     320(AX), Z8
-	JMP         block35
+	JMP         block40
 
-block34:
+block39:
 	VXORPS      X6, X6, X6
 	VXORPS      X16, X16, X16
 	VXORPS      X17, X17, X17
 	VXORPS      X18, X18, X18
 
-block35:
+block40:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPD2PS   Z24, Y19
 	VCVTPD2PS   Z25, Y28
 	VCVTPD2PS   Z26, Y29
 	VCVTPD2PS   Z27, Y30
-	VPANDQ.BCST data239<>(SB), Z20, Z20
-	VPANDQ.BCST data239<>(SB), Z21, Z21
-	VPANDQ.BCST data239<>(SB), Z22, Z22
-	VPANDQ.BCST data239<>(SB), Z23, Z23
+	VPANDQ.BCST data241<>(SB), Z20, Z20
+	VPANDQ.BCST data241<>(SB), Z21, Z21
+	VPANDQ.BCST data241<>(SB), Z22, Z22
+	VPANDQ.BCST data241<>(SB), Z23, Z23
 	VPERMT2D    Z21, Z11, Z20
 	VPERMT2D    Z23, Z11, Z22
 	VCVTDQ2PS   Z20, Z20
@@ -7001,13 +7153,13 @@ block35:
 	VBLENDMPS   Z17, Z15, K2, Z15
 	VMULPS.BCST.Z data133<>(SB), Z6, K1, Z6
 	VMULPS.BCST.Z data133<>(SB), Z16, K2, Z16
-	JMP         block37
+	JMP         block42
 
-block36:
+block41:
 	VXORPS      X6, X6, X6
 	VXORPS      X16, X16, X16
 
-block37:
+block42:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      Z14, Z14, Z17
 	VMULPS      Z15, Z15, Z18
@@ -7033,8 +7185,8 @@ block37:
 	VFMADD213PS.BCST data15<>(SB), Z15, Z18
 	VPSLLD      $31, Z12, Z14
 	VPSLLD      $31, Z13, Z15
-	VPCMPD.BCST $1, data240<>(SB), Z14, K5
-	VPCMPD.BCST $1, data240<>(SB), Z15, K6
+	VPCMPD.BCST $1, data242<>(SB), Z14, K5
+	VPCMPD.BCST $1, data242<>(SB), Z15, K6
 	VBLENDMPS   Z17, Z6, K5, Z14
 	VBLENDMPS   Z18, Z16, K6, Z15
 	VBLENDMPS   Z6, Z17, K5, Z6
@@ -7104,9 +7256,9 @@ block37:
 	VCMPPS.BCST $1, data146<>(SB), Z22, K6
 	KANDW       K6, K5, K7
 	KORTESTW    K7, K7
-	JCC         rare106
+	JCC         rare121
 
-block38:
+block43:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      Z17, Z6, Z6
 	VMULPS      Z18, Z16, Z12
@@ -7116,16 +7268,16 @@ block38:
 	VFPCLASSPSZ $24, Z9, K5
 	VFPCLASSPSZ $24, Z10, K6
 	KORTESTW    K6, K5
-	JEQ         block39
+	JEQ         block44
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VFPCLASSPSZ $0x99, Z0, K7
 	KNOTW       K7, K7
 	VFPCLASSPSZ $0x99, Z1, K1
 	KNOTW       K1, K1
 	// functions.go:70: if z.re < 0 {
-	VCMPPS.BCST $1, data240<>(SB), Z9, K2
+	VCMPPS.BCST $1, data242<>(SB), Z9, K2
 	KMOVQ       K3, 1160(AX)
-	VCMPPS.BCST $1, data240<>(SB), Z10, K3
+	VCMPPS.BCST $1, data242<>(SB), Z10, K3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVAPS     Z13, Z15
 	VPANDD.BCST data14<>(SB), Z0, K2, Z15
@@ -7144,91 +7296,85 @@ block38:
 	VBLENDMPS   Z9, Z12, K6, Z12
 	KMOVQ       1160(AX), K3
 
-block39:
+block44:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS.BCST $0, data240<>(SB), Z0, K5
+	VCMPPS.BCST $0, data242<>(SB), Z0, K5
 	VBLENDMPS   Z0, Z13, K5, Z9
-	VCMPPS.BCST $0, data240<>(SB), Z1, K5
+	VCMPPS.BCST $0, data242<>(SB), Z1, K5
 	VBLENDMPS   Z1, Z14, K5, Z10
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data227<>(SB), Z13
+	VMOVUPS     data228<>(SB), Z13
 	VMOVAPS     Z6, Z14
 	VPERMT2PS   Z9, Z13, Z14
-	VMOVUPS     Z14, (R13)(R10*8)
-	VMOVUPS     data226<>(SB), Z14
+	VMOVUPS     Z14, (R13)(SI*8)
+	VMOVUPS     data229<>(SB), Z14
 	VPERMT2PS   Z9, Z14, Z6
-	VMOVUPS     Z6, 64(R13)(R10*8)
+	VMOVUPS     Z6, 64(R13)(SI*8)
 	VMOVAPS     Z12, Z6
 	VPERMT2PS   Z10, Z13, Z6
-	VMOVUPS     Z6, 128(R13)(R10*8)
+	VMOVUPS     Z6, 128(R13)(SI*8)
 	VPERMT2PS   Z10, Z14, Z12
-	VMOVUPS     Z12, 192(R13)(R10*8)
+	VMOVUPS     Z12, 192(R13)(SI*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        CX, R10
+	MOVQ        CX, SI
 	KMOVQ       K3, K1
 	KMOVQ       K4, K2
 	VMOVAPS     Z2, Z0
 	VMOVAPS     Z5, Z1
 	VMOVAPS     Z7, Z3
 	VMOVAPS     Z8, Z4
-	CMPQ        CX, R8
-	JLS         loop32
-
-block40:
-	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        CX, R9
-	JCC         block48
+	JLS         loop37
+
+block45:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVQ        R10, SI
+	SUBQ        CX, SI
+	CMPQ        SI, $16
+	JCS         block53
+	// kernels.go:62: for i := range len(dst) / 2 {
+	LEAQ        511(R8), SI
+	LEAQ        -16(R10), R8
+	LEAQ        -15(R10), R9
+	CMPQ        SI, $0x3ff
+	CMOVQCC     R10, R9
 	VXORPS      X10, X10, X10
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
 	VMOVUPS     data223<>(SB), Z1
-	MOVL        $16, SI
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z3
-	VPBROADCASTQ data234<>(SB), Z2
+	VPBROADCASTQ data236<>(SB), Z2
 	VPBROADCASTQ data53<>(SB), Z7
-	VPBROADCASTQ data233<>(SB), Z0
-	VPBROADCASTQ data232<>(SB), Z4
+	VPBROADCASTQ data235<>(SB), Z0
+	VPBROADCASTQ data234<>(SB), Z4
 
-loop41:
+loop46:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, DI
-	SUBQ        CX, DI
-	CMPQ        DI, $16
-	CMOVQCC     SI, DI
-	SHLXQ       DI, R8, R10
-	NOTQ        R10
+	CMPQ        CX, R8
+	CMOVQCC     R8, CX
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, R14
-	SHLQ        $1, R14
-	BZHIQ       R14, R8, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R11)(CX*8), K1, Z5
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(CX*8), K2, Z6
-	VPERMT2PS   Z6, Z1, Z5
-	VMOVDQU32.Z (R11)(CX*8), K1, Z6
-	VMOVDQU32.Z 64(R11)(CX*8), K2, Z8
+	VMOVUPS     (R11)(CX*8), Z5
+	VMOVUPS     64(R11)(CX*8), Z6
+	VMOVAPS     Z5, Z8
+	VPERMT2PS   Z6, Z1, Z8
 	VMOVUPS     data222<>(SB), Z9
-	VPERMT2PS   Z8, Z9, Z6
+	VPERMT2PS   Z6, Z9, Z5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VBROADCASTSS data34<>(SB), Z8
-	VFMADD213PS.BCST data118<>(SB), Z6, Z8
-	VSUBPS.BCST data118<>(SB), Z8, Z11
+	VBROADCASTSS data34<>(SB), Z6
+	VFMADD213PS.BCST data118<>(SB), Z5, Z6
+	VSUBPS.BCST data118<>(SB), Z6, Z11
 	VBROADCASTSS data36<>(SB), Z12
-	VFMADD213PS Z6, Z11, Z12
+	VFMADD213PS Z5, Z11, Z12
 	VFMADD231PS.BCST data120<>(SB), Z11, Z12
 	VFMADD132PS.BCST data121<>(SB), Z12, Z11
-	VANDPS.BCST data7<>(SB), Z6, Z12
+	VANDPS.BCST data7<>(SB), Z5, Z12
 	VCMPPS.BCST $14, data31<>(SB), Z12, K1
-	KMOVW       R10, K2
-	KANDW       K1, K2, K3
-	KORTESTW    K3, K3
-	JEQ         block44
+	KORTESTW    K1, K1
+	JEQ         block49
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VEXTRACTF64X4 $1, Z6, Y13
-	VCVTPS2PD   Y6, Z14
+	VEXTRACTF64X4 $1, Z5, Y13
+	VCVTPS2PD   Y5, Z14
 	VCVTPS2PD   Y13, Z13
 	VPBROADCASTQ data40<>(SB), Z15
 	VFMADD213PD Z3, Z14, Z15
@@ -7244,21 +7390,21 @@ loop41:
 	VFMADD231PD.BCST data123<>(SB), Z18, Z20
 	VFMADD132PD.BCST data124<>(SB), Z19, Z17
 	VFMADD132PD.BCST data124<>(SB), Z20, Z18
-	VCMPPS.BCST $14, data125<>(SB), Z12, K4
-	KANDW       K4, K3, K3
+	VCMPPS.BCST $14, data125<>(SB), Z12, K2
+	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
-	JEQ         block42
+	JEQ         block47
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z12
+	VPBROADCASTQ data231<>(SB), Z12
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z14, Z12
-	VPBROADCASTQ data229<>(SB), Z19
+	VPBROADCASTQ data231<>(SB), Z19
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z13, Z19
 	VPSRLQ      $52, Z14, Z20
 	VPSRLQ      $52, Z13, Z21
-	VPANDQ.BCST data230<>(SB), Z20, Z20
-	VPANDQ.BCST data230<>(SB), Z21, Z21
-	VPADDQ.BCST data231<>(SB), Z20, Z22
-	VPADDQ.BCST data231<>(SB), Z21, Z23
+	VPANDQ.BCST data232<>(SB), Z20, Z20
+	VPANDQ.BCST data232<>(SB), Z21, Z21
+	VPADDQ.BCST data233<>(SB), Z20, Z22
+	VPADDQ.BCST data233<>(SB), Z21, Z23
 	VPSRLQ      $6, Z22, Z24
 	VPSRLQ      $6, Z23, Z25
 	VPANDQ      Z4, Z22, Z22
@@ -7269,11 +7415,11 @@ loop41:
 	VMOVDQU32.Z Z26, K3, Z26
 	VEXTRACTI64X4 $1, Z26, Y27
 	VXORPS      X28, X28, X28
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y26*8), K5, Z28
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y26*8), K4, Z28
 	VXORPS      X26, X26, X26
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y27*8), K5, Z26
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y27*8), K4, Z26
 	VPSLLVQ     Z22, Z28, Z27
 	VPSLLVQ     Z23, Z26, Z26
 	VPADDQ      Z2, Z24, Z24
@@ -7284,19 +7430,19 @@ loop41:
 	VMOVDQU32.Z Z24, K3, Z24
 	VEXTRACTI64X4 $1, Z24, Y25
 	VXORPS      X28, X28, X28
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y24*8), K5, Z28
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y24*8), K4, Z28
 	VXORPS      X24, X24, X24
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y25*8), K5, Z24
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y25*8), K4, Z24
 	VPSUBQ      Z22, Z7, Z22
 	VPSUBQ      Z23, Z7, Z23
 	VPSRLVQ     Z22, Z28, Z22
 	VPSRLVQ     Z23, Z24, Z23
 	VPORQ       Z22, Z27, Z22
 	VPORQ       Z23, Z26, Z23
-	VPADDQ.BCST data235<>(SB), Z20, Z24
-	VPADDQ.BCST data235<>(SB), Z21, Z25
+	VPADDQ.BCST data237<>(SB), Z20, Z24
+	VPADDQ.BCST data237<>(SB), Z21, Z25
 	VPSRLQ      $6, Z24, Z26
 	VPSRLQ      $6, Z25, Z27
 	VPANDQ      Z4, Z24, Z24
@@ -7307,11 +7453,11 @@ loop41:
 	VMOVDQU32.Z Z28, K3, Z28
 	VEXTRACTI64X4 $1, Z28, Y29
 	VXORPS      X30, X30, X30
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y28*8), K5, Z30
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y28*8), K4, Z30
 	VXORPS      X28, X28, X28
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y29*8), K5, Z28
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y29*8), K4, Z28
 	VPSLLVQ     Z24, Z30, Z29
 	VPSLLVQ     Z25, Z28, Z28
 	VPADDQ      Z2, Z26, Z26
@@ -7322,19 +7468,19 @@ loop41:
 	VMOVDQU32.Z Z26, K3, Z26
 	VEXTRACTI64X4 $1, Z26, Y27
 	VXORPS      X30, X30, X30
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y26*8), K5, Z30
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y26*8), K4, Z30
 	VXORPS      X26, X26, X26
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y27*8), K5, Z26
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y27*8), K4, Z26
 	VPSUBQ      Z24, Z7, Z24
 	VPSUBQ      Z25, Z7, Z25
 	VPSRLVQ     Z24, Z30, Z24
 	VPSRLVQ     Z25, Z26, Z25
 	VPORQ       Z24, Z29, Z24
 	VPORQ       Z25, Z28, Z25
-	VPADDQ.BCST data236<>(SB), Z20, Z20
-	VPADDQ.BCST data236<>(SB), Z21, Z21
+	VPADDQ.BCST data238<>(SB), Z20, Z20
+	VPADDQ.BCST data238<>(SB), Z21, Z21
 	VPSRLQ      $6, Z20, Z26
 	VPSRLQ      $6, Z21, Z27
 	VPANDQ      Z4, Z20, Z20
@@ -7345,11 +7491,11 @@ loop41:
 	VMOVDQU32.Z Z28, K3, Z28
 	VEXTRACTI64X4 $1, Z28, Y29
 	VXORPS      X30, X30, X30
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y28*8), K5, Z30
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y28*8), K4, Z30
 	VXORPS      X28, X28, X28
-	KXNORQ      K0, K0, K5
-	VPGATHERDQ  (R12)(Y29*8), K5, Z28
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R12)(Y29*8), K4, Z28
 	VPSLLVQ     Z20, Z30, Z29
 	VPSLLVQ     Z21, Z28, Z28
 	VPADDQ      Z2, Z26, Z26
@@ -7378,7 +7524,7 @@ loop41:
 	VPSRLQ      $32, Z20, Z20
 	VPADDQ      Z20, Z28, Z20
 	VPMULUDQ    Z27, Z12, Z28
-	VPANDQ.BCST data237<>(SB), Z20, Z29
+	VPANDQ.BCST data239<>(SB), Z20, Z29
 	VPADDQ      Z29, Z28, Z28
 	VPMULUDQ    Z27, Z26, Z27
 	VPSRLQ      $32, Z20, Z20
@@ -7392,7 +7538,7 @@ loop41:
 	VPSRLQ      $32, Z21, Z21
 	VPADDQ      Z21, Z29, Z21
 	VPMULUDQ    Z28, Z19, Z29
-	VPANDQ.BCST data237<>(SB), Z21, Z30
+	VPANDQ.BCST data239<>(SB), Z21, Z30
 	VPADDQ      Z30, Z29, Z29
 	VPMULUDQ    Z28, Z27, Z28
 	VPSRLQ      $32, Z21, Z21
@@ -7415,7 +7561,7 @@ loop41:
 	VPSRLQ      $32, Z24, Z24
 	VPADDQ      Z24, Z31, Z24
 	VPMULUDQ    Z23, Z12, Z12
-	VPANDQ.BCST data237<>(SB), Z24, Z31
+	VPANDQ.BCST data239<>(SB), Z24, Z31
 	VPADDQ      Z31, Z12, Z12
 	VPMULUDQ    Z23, Z26, Z23
 	VPSRLQ      $32, Z24, Z24
@@ -7428,7 +7574,7 @@ loop41:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z24, Z24
 	VPMULUDQ    Z23, Z19, Z19
-	VPANDQ.BCST data237<>(SB), Z24, Z25
+	VPANDQ.BCST data239<>(SB), Z24, Z25
 	VPADDQ      Z25, Z19, Z19
 	VPMULUDQ    Z23, Z27, Z23
 	VPSRLQ      $32, Z24, Z24
@@ -7441,8 +7587,8 @@ loop41:
 	VPADDQ      Z2, Z12, K3, Z12
 	VPCMPUQ     $1, Z21, Z29, K3
 	VPADDQ      Z2, Z19, K3, Z19
-	VPADDQ.BCST data238<>(SB), Z12, Z20
-	VPADDQ.BCST data238<>(SB), Z19, Z21
+	VPADDQ.BCST data240<>(SB), Z12, Z20
+	VPADDQ.BCST data240<>(SB), Z19, Z21
 	VPSRLQ      $62, Z20, Z20
 	VPSRLQ      $62, Z21, Z21
 	VPERMT2D    Z21, Z1, Z20
@@ -7507,25 +7653,25 @@ loop41:
 	VPANDQ.BCST data6<>(SB), Z13, Z13
 	VPXORQ      Z14, Z20, Z20
 	VPXORQ      Z13, Z21, Z21
-	KSHIFTRW    $8, K4, K3
-	VADDPD      Z3, Z20, K4, Z15
+	KSHIFTRW    $8, K2, K3
+	VADDPD      Z3, Z20, K2, Z15
 	VADDPD      Z3, Z21, K3, Z16
-	VPXORQ      Z14, Z22, K4, Z17
+	VPXORQ      Z14, Z22, K2, Z17
 	VPXORQ      Z13, Z23, K3, Z18
-	VPXORQ.Z    Z14, Z12, K4, Z12
+	VPXORQ.Z    Z14, Z12, K2, Z12
 	VPXORQ.Z    Z13, Z19, K3, Z13
-	JMP         block43
+	JMP         block48
 
-block42:
+block47:
 	VMOVAPS     Z10, Z12
 	VMOVAPS     Z10, Z13
 
-block43:
+block48:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTPD2PS   Z17, Y14
 	VCVTPD2PS   Z18, Y19
-	VPANDQ.BCST data239<>(SB), Z15, Z15
-	VPANDQ.BCST data239<>(SB), Z16, Z16
+	VPANDQ.BCST data241<>(SB), Z15, Z15
+	VPANDQ.BCST data241<>(SB), Z16, Z16
 	VPERMT2D    Z16, Z1, Z15
 	VCVTDQ2PS   Z15, Z15
 	VCVTPS2PD   Y14, Z16
@@ -7537,16 +7683,16 @@ block43:
 	VCVTPD2PS   Z12, Y12
 	VCVTPD2PS   Z13, Y13
 	VINSERTF64X4 $1, Y13, Z12, Z12
-	VADDPS.BCST data118<>(SB), Z15, K1, Z8
+	VADDPS.BCST data118<>(SB), Z15, K1, Z6
 	VINSERTF64X4 $1, Y19, Z14, Z13
 	VBLENDMPS   Z13, Z11, K1, Z11
 	VMULPS.BCST.Z data133<>(SB), Z12, K1, Z12
-	JMP         block45
+	JMP         block50
 
-block44:
+block49:
 	VMOVAPS     Z10, Z12
 
-block45:
+block50:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPS      Z11, Z11, Z13
 	VFMADD231PS Z13, Z11, Z12
@@ -7559,95 +7705,403 @@ block45:
 	VFMADD213PS.BCST data137<>(SB), Z13, Z11
 	VFMADD213PS.BCST data138<>(SB), Z13, Z11
 	VFMADD213PS.BCST data15<>(SB), Z11, Z13
-	VPSLLD      $31, Z8, Z11
+	VPSLLD      $31, Z6, Z11
 	VPCMPD      $1, Z10, Z11, K1
 	VBLENDMPS   Z13, Z12, K1, Z11
 	VBLENDMPS   Z12, Z13, K1, Z12
-	VPSLLD      $30, Z8, Z13
+	VPSLLD      $30, Z6, Z13
 	VPTERNLOGD.BCST $0x78, data14<>(SB), Z13, Z11
-	VADDPS.BCST data15<>(SB), Z8, Z8
-	VPSLLD      $30, Z8, Z8
-	VPTERNLOGD.BCST $0x78, data14<>(SB), Z8, Z12
+	VADDPS.BCST data15<>(SB), Z6, Z6
+	VPSLLD      $30, Z6, Z6
+	VPTERNLOGD.BCST $0x78, data14<>(SB), Z6, Z12
 	// functions.go:61: if x > step {
-	VCMPPS.BCST $14, data119<>(SB), Z5, K1
-	VMULPS.BCST data139<>(SB), Z11, K1, Z11
-	VMULPS.BCST data139<>(SB), Z12, K1, Z12
-	VMOVAPS     Z5, Z8
-	VSUBPS.BCST data119<>(SB), Z5, K1, Z8
-	// functions.go:64: if x > step {
 	VCMPPS.BCST $14, data119<>(SB), Z8, K1
 	VMULPS.BCST data139<>(SB), Z11, K1, Z11
 	VMULPS.BCST data139<>(SB), Z12, K1, Z12
-	VSUBPS.BCST data119<>(SB), Z8, K1, Z8
+	VMOVAPS     Z8, Z6
+	VSUBPS.BCST data119<>(SB), Z8, K1, Z6
+	// functions.go:64: if x > step {
+	VCMPPS.BCST $14, data119<>(SB), Z6, K1
+	VMULPS.BCST data139<>(SB), Z11, K1, Z11
+	VMULPS.BCST data139<>(SB), Z12, K1, Z12
+	VSUBPS.BCST data119<>(SB), Z6, K1, Z6
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data85<>(SB), Z13
-	VFMADD213PS.BCST data118<>(SB), Z8, Z13
+	VFMADD213PS.BCST data118<>(SB), Z6, Z13
 	VSUBPS.BCST data118<>(SB), Z13, Z14
-	VFMADD231PS.BCST data140<>(SB), Z14, Z8
-	VFMADD231PS.BCST data141<>(SB), Z14, Z8
+	VFMADD231PS.BCST data140<>(SB), Z14, Z6
+	VFMADD231PS.BCST data141<>(SB), Z14, Z6
 	VBROADCASTSS data89<>(SB), Z15
-	VFMADD213PS.BCST data142<>(SB), Z8, Z15
-	VFMADD213PS.BCST data143<>(SB), Z8, Z15
-	VFMADD213PS.BCST data144<>(SB), Z8, Z15
-	VFMADD213PS.BCST data145<>(SB), Z8, Z15
-	VFMADD213PS.BCST data15<>(SB), Z8, Z15
-	VFMADD213PS.BCST data15<>(SB), Z15, Z8
+	VFMADD213PS.BCST data142<>(SB), Z6, Z15
+	VFMADD213PS.BCST data143<>(SB), Z6, Z15
+	VFMADD213PS.BCST data144<>(SB), Z6, Z15
+	VFMADD213PS.BCST data145<>(SB), Z6, Z15
+	VFMADD213PS.BCST data15<>(SB), Z6, Z15
+	VFMADD213PS.BCST data15<>(SB), Z15, Z6
 	VPSLLD      $23, Z13, Z13
-	VPADDD      Z13, Z8, Z13
+	VPADDD      Z13, Z6, Z13
 	VANDPS.BCST data7<>(SB), Z14, Z15
 	VCMPPS.BCST $1, data146<>(SB), Z15, K1
 	KORTESTW    K1, K1
-	JCC         rare107
+	JCC         rare122
 
-block46:
+block51:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      Z13, Z12, Z8
+	VMULPS      Z13, Z12, Z6
 	VMULPS      Z13, Z11, Z11
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VFPCLASSPSZ $24, Z5, K1
-	KTESTW      K1, K2
-	JEQ         block47
+	VFPCLASSPSZ $24, Z8, K1
+	KORTESTW    K1, K1
+	JEQ         block52
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VFPCLASSPSZ $0x99, Z6, K2
+	VFPCLASSPSZ $0x99, Z5, K2
 	KNOTW       K2, K2
 	// functions.go:70: if z.re < 0 {
-	VCMPPS      $1, Z10, Z5, K3
+	VCMPPS      $1, Z10, Z8, K3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVAPS     Z11, Z12
-	VPANDD.BCST data14<>(SB), Z6, K3, Z12
+	VPANDD.BCST data14<>(SB), Z5, K3, Z12
 	VBLENDMPS   Z11, Z12, K2, Z12
 	VBLENDMPS   Z12, Z11, K1, Z11
-	VMAXPS      Z5, Z10, Z5
-	VBLENDMPS   Z8, Z5, K2, Z5
-	VBLENDMPS   Z5, Z8, K1, Z8
+	VMAXPS      Z8, Z10, Z8
+	VBLENDMPS   Z6, Z8, K2, Z8
+	VBLENDMPS   Z8, Z6, K1, Z6
 
-block47:
+block52:
 	// functions.go:74: if z.im == 0 {
-	VCMPPS      $0, Z10, Z6, K1
-	VBLENDMPS   Z6, Z11, K1, Z5
-	// kernels.go:63: f(at(a, i)).store(dst, i)
-	VMOVUPS     data227<>(SB), Z6
-	VMOVAPS     Z8, Z11
-	VPERMT2PS   Z5, Z6, Z11
-	VMOVUPS     data226<>(SB), Z12
-	VPERMT2PS   Z5, Z12, Z8
-	BZHIQ       R14, R8, R10
-	KMOVQ       R10, K1
+	VCMPPS      $0, Z10, Z5, K1
+	VBLENDMPS   Z5, Z11, K1, Z5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z11, K1, (R13)(CX*8)
-	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z8, K1, 64(R13)(CX*8)
+	VMOVUPS     data228<>(SB), Z8
+	VMOVAPS     Z6, Z11
+	VPERMT2PS   Z5, Z8, Z11
+	VMOVUPS     Z11, (R13)(CX*8)
+	VMOVUPS     data229<>(SB), Z11
+	VPERMT2PS   Z5, Z11, Z6
+	VMOVUPS     Z6, 64(R13)(CX*8)
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        $16, CX
+	CMPQ        CX, R9
+	JCS         loop46
+
+block53:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMPQ        CX, R10
+	JCC         block60
+	VXORPS      X9, X9, X9
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R11
+	MOVQ        $-1, SI
+	VMOVUPS     data228<>(SB), Z14
+	VBROADCASTSS data14<>(SB), Y11
+	VBROADCASTSS data15<>(SB), Y2
+	VBROADCASTSS data7<>(SB), Y16
+	VBROADCASTSS data30<>(SB), Y13
+	VMOVUPS     data226<>(SB), Z8
+	VMOVUPS     data227<>(SB), Z6
+	MOVL        $8, R9
+	LEAQ        data32<>(SB), R12
+	VBROADCASTSS data118<>(SB), Y1
+	VBROADCASTSS data119<>(SB), Y3
+	VBROADCASTSS data139<>(SB), Y4
+	VPBROADCASTQ data122<>(SB), Z10
+	VPBROADCASTQ data68<>(SB), Z15
+	VPBROADCASTQ data236<>(SB), Z5
+	VPBROADCASTQ data53<>(SB), Z7
+	VPBROADCASTQ data235<>(SB), Z0
+	VPBROADCASTQ data234<>(SB), Z12
+
+loop54:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVQ        R10, DI
+	SUBQ        CX, DI
+	CMPQ        DI, $8
+	CMOVQCC     R9, DI
+	SHLXQ       DI, SI, R8
+	NOTQ        R8
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        DI, R14
+	SHLQ        $1, R14
+	BZHIQ       R14, SI, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R11)(CX*8), K1, Z17
+	VPERMPS     Z17, Z6, Z17
+	VMOVDQU32.Z (R11)(CX*8), K1, Z18
+	VPERMPS     Z18, Z8, Z18
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	VBROADCASTSS data34<>(SB), Y19
+	VFMADD213PS Y1, Y18, Y19
+	VSUBPS      Y1, Y19, Y20
+	VBROADCASTSS data36<>(SB), Y21
+	VFMADD213PS Y18, Y20, Y21
+	VFMADD231PS.BCST data120<>(SB), Y20, Y21
+	VFMADD132PS.BCST data121<>(SB), Y21, Y20
+	VANDPS      Y16, Y18, Y21
+	VCMPPS.BCST $14, data31<>(SB), Y21, K1
+	KMOVB       R8, K2
+	KANDB       K1, K2, K3
+	KORTESTB    K3, K3
+	JEQ         block56
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	VCVTPS2PD   Y18, Z22
+	VPBROADCASTQ data40<>(SB), Z23
+	VFMADD213PD Z10, Z22, Z23
+	VSUBPD      Z10, Z23, Z24
+	VPBROADCASTQ data42<>(SB), Z25
+	VFMADD213PD Z22, Z24, Z25
+	VFMADD231PD.BCST data123<>(SB), Z24, Z25
+	VFMADD132PD.BCST data124<>(SB), Z25, Z24
+	VCMPPS.BCST $14, data125<>(SB), Y21, K4
+	KANDB       K4, K3, K3
+	VXORPS      X21, X21, X21
+	KORTESTB    K3, K3
+	JEQ         block55
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	VPBROADCASTQ data231<>(SB), Z21
+	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z22, Z21
+	VPSRLQ      $52, Z22, Z25
+	VPANDQ.BCST data232<>(SB), Z25, Z25
+	VPADDQ.BCST data233<>(SB), Z25, Z26
+	VPSRLQ      $6, Z26, Z27
+	VPANDQ      Z12, Z26, Z26
+	VPANDQ      Z0, Z27, Z28
+	VPMOVQD.Z   Z28, K3, Y28
+	VXORPS      X29, X29, X29
+	KXNORQ      K0, K0, K5
+	VPGATHERDQ  (R12)(Y28*8), K5, Z29
+	VPSLLVQ     Z26, Z29, Z28
+	VPADDQ      Z5, Z27, Z27
+	VPANDQ      Z0, Z27, Z27
+	VPMOVQD.Z   Z27, K3, Y27
+	VXORPS      X29, X29, X29
+	KXNORQ      K0, K0, K5
+	VPGATHERDQ  (R12)(Y27*8), K5, Z29
+	VPSUBQ      Z26, Z7, Z26
+	VPSRLVQ     Z26, Z29, Z26
+	VPORQ       Z26, Z28, Z26
+	VPADDQ.BCST data237<>(SB), Z25, Z27
+	VPSRLQ      $6, Z27, Z28
+	VPANDQ      Z12, Z27, Z27
+	VPANDQ      Z0, Z28, Z29
+	VPMOVQD.Z   Z29, K3, Y29
+	VXORPS      X30, X30, X30
+	KXNORQ      K0, K0, K5
+	VPGATHERDQ  (R12)(Y29*8), K5, Z30
+	VPSLLVQ     Z27, Z30, Z29
+	VPADDQ      Z5, Z28, Z28
+	VPANDQ      Z0, Z28, Z28
+	VPMOVQD.Z   Z28, K3, Y28
+	VXORPS      X30, X30, X30
+	KXNORQ      K0, K0, K5
+	VPGATHERDQ  (R12)(Y28*8), K5, Z30
+	VPSUBQ      Z27, Z7, Z27
+	VPSRLVQ     Z27, Z30, Z27
+	VPORQ       Z27, Z29, Z27
+	VPADDQ.BCST data238<>(SB), Z25, Z25
+	VPSRLQ      $6, Z25, Z28
+	VPANDQ      Z12, Z25, Z25
+	VPANDQ      Z0, Z28, Z29
+	VPMOVQD.Z   Z29, K3, Y29
+	VXORPS      X30, X30, X30
+	KXNORQ      K0, K0, K5
+	VPGATHERDQ  (R12)(Y29*8), K5, Z30
+	VPSLLVQ     Z25, Z30, Z29
+	VPADDQ      Z5, Z28, Z28
+	VPANDQ      Z0, Z28, Z28
+	VPMOVQD.Z   Z28, K3, Y28
+	VXORPS      X30, X30, X30
+	KXNORQ      K0, K0, K3
+	VPGATHERDQ  (R12)(Y28*8), K3, Z30
+	VPSUBQ      Z25, Z7, Z25
+	VPSRLVQ     Z25, Z30, Z25
+	VPORQ       Z25, Z29, Z25
+	VPSRLQ      $32, Z21, Z28
+	VPSRLQ      $32, Z25, Z29
+	VPMULUDQ    Z25, Z28, Z30
+	VPMULUDQ    Z25, Z21, Z25
+	VPSRLQ      $32, Z25, Z25
+	VPADDQ      Z25, Z30, Z25
+	VPMULUDQ    Z29, Z21, Z30
+	VPANDQ.BCST data239<>(SB), Z25, Z31
+	VPADDQ      Z31, Z30, Z30
+	VPMULUDQ    Z29, Z28, Z29
+	VPSRLQ      $32, Z25, Z25
+	VPADDQ      Z25, Z29, Z25
+	VPSRLQ      $32, Z30, Z29
+	VPADDQ      Z29, Z25, Z25
+	VXORPS      X29, X29, X29
+	VPMULLQ     Z27, Z21, Z29
+	VPADDQ      Z25, Z29, Z29
+	VXORPS      X30, X30, X30
+	VPMULLQ     Z26, Z21, Z30
+	VPSRLQ      $32, Z27, Z26
+	VPMULUDQ    Z27, Z28, Z31
+	VPMULUDQ    Z27, Z21, Z27
+	VPSRLQ      $32, Z27, Z27
+	VPADDQ      Z27, Z31, Z27
+	VPMULUDQ    Z26, Z21, Z21
+	VPANDQ.BCST data239<>(SB), Z27, Z31
+	VPADDQ      Z31, Z21, Z21
+	VPMULUDQ    Z26, Z28, Z26
+	VPSRLQ      $32, Z27, Z27
+	VPADDQ      Z27, Z26, Z26
+	VPSRLQ      $32, Z21, Z21
+	VPADDQ      Z21, Z26, Z21
+	VPADDQ      Z21, Z30, Z21
+	VPCMPUQ     $1, Z25, Z29, K3
+	VPADDQ      Z5, Z21, K3, Z21
+	VPADDQ.BCST data240<>(SB), Z21, Z25
+	VPSRLQ      $62, Z25, Z25
+	VPMOVQD     Z25, Y25
+	VCVTDQ2PD   Y25, Z25
+	VPSLLQ      $2, Z21, Z26
+	VPSRAQ      $22, Z26, Z26
+	VCVTQQ2PD   Z26, Z26
+	VMULPD.BCST data128<>(SB), Z26, Z26
+	VPSLLQ      $44, Z21, Z21
+	VPSRLQ      $22, Z21, Z21
+	VPSRLQ      $42, Z29, Z27
+	VPORQ       Z27, Z21, Z21
+	VCVTQQ2PD   Z21, Z21
+	VMULPD.BCST data129<>(SB), Z21, Z21
+	VPANDQ.BCST data130<>(SB), Z29, Z27
+	VCVTQQ2PD   Z27, Z27
+	VMULPD.BCST data131<>(SB), Z27, Z27
+	VADDPD      Z21, Z26, Z28
+	VSUBPD      Z28, Z26, Z26
+	VADDPD      Z21, Z26, Z21
+	VADDPD      Z27, Z21, Z21
+	VMULPD      Z15, Z28, Z26
+	VMOVAPS     Z28, Z27
+	VFMSUB213PD Z26, Z15, Z27
+	VFMADD132PD.BCST data132<>(SB), Z27, Z28
+	VFMADD213PD Z28, Z15, Z21
+	VADDPD      Z21, Z26, Z27
+	VSUBPD      Z27, Z26, Z26
+	VADDPD      Z21, Z26, Z21
+	VFPCLASSPDZ $0x99, Z22, K3
+	VBLENDMPD.BCST data71<>(SB), Z27, K3, Z26
+	VPANDQ.BCST data6<>(SB), Z22, Z22
+	VPXORQ      Z22, Z25, Z25
+	VADDPD      Z10, Z25, K4, Z23
+	VPXORQ      Z22, Z26, K4, Z24
+	VPXORQ.Z    Z22, Z21, K4, Z21
+
+block55:
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	VCVTPD2PS   Z24, Y22
+	VPANDQ.BCST data241<>(SB), Z23, Z23
+	VPMOVQD     Z23, Y23
+	VCVTDQ2PS   Y23, Y23
+	VCVTPS2PD   Y22, Z25
+	VSUBPD      Z24, Z25, Z24
+	VSUBPD      Z21, Z24, Z21
+	VCVTPD2PS   Z21, Y21
+	VADDPS      Y1, Y23, K1, Y19
+	VBLENDMPS   Y22, Y20, K1, Y20
+	VMULPS.BCST.Z data133<>(SB), Y21, K1, Y21
+	JMP         block57
+
+block56:
+	VMOVAPS     Y9, Y21
+
+block57:
+	// functions.go:57: sin, cos := scalar.SinCos(z.im)
+	VMULPS      Y20, Y20, Y22
+	VFMADD231PS Y22, Y20, Y21
+	VBROADCASTSS data74<>(SB), Y23
+	VFMADD213PS.BCST data134<>(SB), Y22, Y23
+	VFMADD213PS.BCST data135<>(SB), Y22, Y23
+	VFMADD213PS Y20, Y23, Y21
+	VBROADCASTSS data77<>(SB), Y20
+	VFMADD213PS.BCST data136<>(SB), Y22, Y20
+	VFMADD213PS.BCST data137<>(SB), Y22, Y20
+	VFMADD213PS.BCST data138<>(SB), Y22, Y20
+	VFMADD213PS Y2, Y20, Y22
+	VPSLLD      $31, Y19, Y20
+	VPCMPD      $1, Y9, Y20, K1
+	VBLENDMPS   Y22, Y21, K1, Y20
+	VBLENDMPS   Y21, Y22, K1, Y21
+	VPSLLD      $30, Y19, Y22
+	VPTERNLOGD  $0x78, Y11, Y22, Y20
+	VADDPS      Y2, Y19, Y19
+	VPSLLD      $30, Y19, Y19
+	VPTERNLOGD  $0x78, Y11, Y19, Y21
+	// functions.go:61: if x > step {
+	VCMPPS      $14, Y3, Y17, K1
+	VMULPS      Y4, Y20, K1, Y20
+	VMULPS      Y4, Y21, K1, Y21
+	VMOVAPS     Z17, Z19
+	VSUBPS      Y3, Y17, K1, Y19
+	// functions.go:64: if x > step {
+	VCMPPS      $14, Y3, Y19, K1
+	VMULPS      Y4, Y20, K1, Y20
+	VMULPS      Y4, Y21, K1, Y21
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	VSUBPS      Y3, Y19, K1, Y19
+	VBLENDMPS   Y19, Y13, K2, Y19
+	VBROADCASTSS data85<>(SB), Y22
+	VFMADD213PS Y1, Y19, Y22
+	VSUBPS      Y1, Y22, Y23
+	VFMADD231PS.BCST data140<>(SB), Y23, Y19
+	VFMADD231PS.BCST data141<>(SB), Y23, Y19
+	VBROADCASTSS data89<>(SB), Y24
+	VFMADD213PS.BCST data142<>(SB), Y19, Y24
+	VFMADD213PS.BCST data143<>(SB), Y19, Y24
+	VFMADD213PS.BCST data144<>(SB), Y19, Y24
+	VFMADD213PS.BCST data145<>(SB), Y19, Y24
+	VFMADD213PS Y2, Y19, Y24
+	VFMADD213PS Y2, Y24, Y19
+	VPSLLD      $23, Y22, Y22
+	VPADDD      Y22, Y19, Y22
+	VANDPS      Y16, Y23, Y24
+	VCMPPS.BCST $1, data146<>(SB), Y24, K1
+	KORTESTB    K1, K1
+	JCC         rare123
+
+block58:
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPS      Y22, Y21, Y19
+	VMULPS      Y22, Y20, Y20
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	VFPCLASSPSY $24, Y17, K1
+	KTESTB      K1, K2
+	JEQ         block59
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	VFPCLASSPSY $0x99, Y18, K2
+	KNOTB       K2, K2
+	// functions.go:70: if z.re < 0 {
+	VCMPPS      $1, Y9, Y17, K3
+	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
+	VMOVAPS     Y20, Y21
+	VPANDD      Y11, Y18, K3, Y21
+	VBLENDMPS   Y20, Y21, K2, Y21
+	VBLENDMPS   Y21, Y20, K1, Y20
+	VMAXPS      Y17, Y9, Y17
+	VBLENDMPS   Y19, Y17, K2, Y17
+	VBLENDMPS   Y17, Y19, K1, Y19
+
+block59:
+	// functions.go:74: if z.im == 0 {
+	VCMPPS      $0, Y9, Y18, K1
+	VBLENDMPS   Y18, Y20, K1, Y17
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	VPERMT2PS   Z17, Z14, Z19
+	BZHIQ       R14, SI, R8
+	KMOVQ       R8, K1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVDQU32   Z19, K1, (R13)(CX*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADDQ        DI, CX
-	CMPQ        CX, R9
-	JCS         loop41
+	CMPQ        CX, R10
+	JCS         loop54
 
-block48:
+block60:
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        CX, BX
-	JEQ         done73
+	JEQ         done90
 
-block49:
+block61:
 	MOVQ        BX, 1152(AX)
 	VXORPS      X4, X4, X4
 	VBROADCASTSS data15<>(SB), X3
@@ -7673,24 +8127,24 @@ block49:
 	VBROADCASTSS data36<>(SB), X12
 	VBROADCASTSS data34<>(SB), X11
 
-loop50:
+loop62:
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R14
 	CMPQ        SP, 16(R14)
-	JLS         yield108
+	JLS         yield124
 
-block51:
+block63:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        CX, BX
 	SHLQ        $1, BX
 	CMPQ        BX, a_len+32(FP)
-	JCC         done113
+	JCC         done129
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+24(FP), R11
 	VMOVSS      (R11)(CX*8), X23
 	LEAQ        1(BX), SI
 	CMPQ        SI, a_len+32(FP)
-	JCC         done112
+	JCC         done128
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSS      4(R11)(CX*8), X24
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -7703,7 +8157,7 @@ block51:
 	VFMADD213SS X27, X14, X26
 	VANDPS      X6, X24, X27
 	VUCOMISS    X15, X27
-	JLS         block76
+	JLS         block91
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTSS2SD   X24, X4, X25
 	VMOVAPS     X25, X26
@@ -7714,7 +8168,7 @@ block51:
 	VFMADD231SD X21, X28, X29
 	VFMADD132SD data124<>(SB), X29, X28
 	VUCOMISS    data125<>(SB), X27
-	JLS         block77
+	JLS         block92
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X25, DI
 	MOVQ        $0xfffffffffffff, R8
@@ -7832,7 +8286,7 @@ block51:
 	XORQ        DI, R8
 	VMOVQ       R8, X26
 
-block52:
+block64:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VCVTSD2SS   X28, X4, X29
 	VMOVQ       X25, DI
@@ -7845,7 +8299,7 @@ block52:
 	VCVTSD2SS   X26, X4, X26
 	VMULSS      data133<>(SB), X26, X26
 
-block53:
+block65:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSS      X29, X29, X28
 	VFMADD231SS X28, X29, X26
@@ -7915,9 +8369,9 @@ block53:
 	VMOVD       DI, X29
 	VANDPS      X6, X30, X31
 	VUCOMISS    X31, X8
-	JLS         rare109
+	JLS         rare125
 
-block54:
+block66:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS      X29, X25, X25
 	VMULSS      X29, X28, X26
@@ -7925,7 +8379,7 @@ block54:
 	VANDPS      X6, X23, X28
 	VCMPSS      $0, X1, X28, K1
 	KORTESTB    K1, K1
-	JEQ         block55
+	JEQ         block67
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
 	VMOVD       X24, DI
 	ANDL        $-2147483648, DI
@@ -7938,33 +8392,33 @@ block54:
 	VCMPSS      $5, X1, X27, K1
 	VMAXSS      X23, X4, K1, X25
 
-block55:
+block67:
 	// functions.go:74: if z.im == 0 {
 	VCMPSS      $0, X4, X24, K1
 	VBLENDMPS   X24, X26, K1, X23
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, dst_len+16(FP)
-	JCC         done111
+	JCC         done127
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        dst_ptr+8(FP), R13
 	VMOVSS      X25, (R13)(CX*8)
 	CMPQ        SI, dst_len+16(FP)
-	JCC         done110
+	JCC         done126
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSS      X23, 4(R13)(CX*8)
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADDQ        $1, CX
 	CMPQ        CX, 1152(AX)
-	JLT         loop50
+	JLT         loop62
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block56:
+block68:
 	// kernels.go:45: case Log:
 	CMPB        BX, $4
-	JNE         done73
+	JNE         done90
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
@@ -7973,21 +8427,21 @@ block56:
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done73
+	JLE         done90
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        a_len+32(FP), DI
-	XORL        R10, R10
+	XORL        R11, R11
 	TESTQ       DI, DI
-	JLS         block68
+	JLS         block85
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block68
+	JLS         block85
 	// kernels.go:62: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block68
+	JLS         block85
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block68
+	JLS         block85
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+8(FP), R8
 	MOVQ        a_ptr+24(FP), R9
@@ -8001,28 +8455,27 @@ block56:
 	SETEQ       R9
 	ORL         R9, R10
 	TESTB       R10, R10
-	JEQ         block78
+	JEQ         block85
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
-	SHRQ        $1, R8
-	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
+	LEAQ        -2(DI), R9
 	SHRQ        $1, R9
 	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	XORL        R10, R10
-	TESTQ       R9, R9
-	JLS         block67
+	LEAQ        -2(SI), R10
+	SHRQ        $1, R10
+	ADDQ        $1, R10
+	CMPQ        BX, R9
+	CMOVQCS     BX, R9
+	CMPQ        R9, R10
+	CMOVQCS     R9, R10
+	TESTQ       R10, R10
+	JLS         block84
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $32
-	JCS         block62
+	CMPQ        R10, $32
+	JCS         block74
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -32(R9), R8
+	LEAQ        -32(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R11
+	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
@@ -8031,17 +8484,17 @@ block56:
 	VMOVUPS     data223<>(SB), Z1
 	PCALIGN     $64
 
-loop57:
+loop69:
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield114
+	JLS         yield130
 
-block58:
+block70:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R11)(R10*8), Z5
-	VMOVUPS     64(R11)(R10*8), Z6
-	VMOVUPS     128(R11)(R10*8), Z7
-	VMOVUPS     192(R11)(R10*8), Z8
+	VMOVUPS     (R12)(R11*8), Z5
+	VMOVUPS     64(R12)(R11*8), Z6
+	VMOVUPS     128(R12)(R11*8), Z7
+	VMOVUPS     192(R12)(R11*8), Z8
 	VMOVAPS     Z5, Z9
 	VPERMT2PS   Z6, Z1, Z9
 	VMOVAPS     Z7, Z10
@@ -8066,14 +8519,14 @@ block58:
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS.BCST $1, data22<>(SB), Z13, K5
 	VCMPPS.BCST $1, data22<>(SB), Z14, K6
-	VMOVDQU32.Z data241<>(SB), K3, Z17
-	VBLENDMPS.BCST data242<>(SB), Z17, K5, Z17
-	VMOVDQU32.Z data241<>(SB), K4, Z18
-	VBLENDMPS.BCST data242<>(SB), Z18, K6, Z18
+	VMOVDQU32.Z data243<>(SB), K3, Z17
+	VBLENDMPS.BCST data244<>(SB), Z17, K5, Z17
+	VMOVDQU32.Z data243<>(SB), K4, Z18
+	VBLENDMPS.BCST data244<>(SB), Z18, K6, Z18
 	VBLENDMPS.BCST data29<>(SB), Z0, K3, Z19
-	VBLENDMPS.BCST data228<>(SB), Z19, K5, Z19
+	VBLENDMPS.BCST data230<>(SB), Z19, K5, Z19
 	VBLENDMPS.BCST data29<>(SB), Z0, K4, Z20
-	VBLENDMPS.BCST data228<>(SB), Z20, K6, Z20
+	VBLENDMPS.BCST data230<>(SB), Z20, K6, Z20
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z19, Z13, Z21
 	VMULPS      Z20, Z14, Z22
@@ -8112,7 +8565,7 @@ block58:
 	VCMPPS.BCST $14, data30<>(SB), Z26, K4
 	VCMPPS.BCST $1, data188<>(SB), Z26, K4, K4
 	KORTESTW    K4, K3
-	JEQ         block59
+	JEQ         block71
 	// number.go:53: sum = a + b
 	VADDPS      Z15, Z21, Z23
 	VADDPS      Z16, Z22, Z24
@@ -8149,16 +8602,16 @@ block58:
 	VBLENDMPS   Z20, Z26, K4, Z26
 	VDIVPS.Z    Z19, Z15, K3, Z15
 	VDIVPS.Z    Z20, Z16, K4, Z16
-	JMP         block60
+	JMP         block72
 
-block59:
+block71:
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
 
-block60:
+block72:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDD.BCST data243<>(SB), Z25, Z19
-	VPADDD.BCST data243<>(SB), Z26, Z20
+	VPADDD.BCST data245<>(SB), Z25, Z19
+	VPADDD.BCST data245<>(SB), Z26, Z20
 	VPANDND     Z19, Z3, Z21
 	VPANDND     Z20, Z3, Z22
 	VPSUBD      Z21, Z25, Z21
@@ -8196,9 +8649,9 @@ block60:
 	VPCMPD.BCST $1, data157<>(SB), Z21, K3
 	VPCMPD.BCST $1, data157<>(SB), Z22, K4
 	KORTESTW    K4, K3
-	JNE         rare115
+	JNE         rare131
 
-block61:
+block73:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPS      Z15, Z19, Z15
 	VADDPS      Z16, Z20, Z16
@@ -8225,11 +8678,11 @@ block61:
 	VSUBPS      Z18, Z0, Z8
 	VBLENDMPS   Z0, Z8, K2, Z8
 	VCMPPS      $4, Z13, Z11, K1
-	VCMPPS.BCST $4, data240<>(SB), Z13, K2
+	VCMPPS.BCST $4, data242<>(SB), Z13, K2
 	VMOVDQU32.Z Z0, K2, Z17
 	VDIVPS      Z13, Z11, K1, Z17
 	VCMPPS      $4, Z14, Z12, K1
-	VCMPPS.BCST $4, data240<>(SB), Z14, K2
+	VCMPPS.BCST $4, data242<>(SB), Z14, K2
 	VMOVDQU32.Z Z0, K2, Z11
 	VDIVPS      Z14, Z12, K1, Z11
 	VMULPS      Z17, Z17, Z12
@@ -8271,86 +8724,82 @@ block61:
 	VPTERNLOGD  $0x78, Z4, Z5, Z6
 	VPTERNLOGD  $0x78, Z4, Z7, Z8
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data227<>(SB), Z5
-	VMOVAPS     Z15, Z7
-	VPERMT2PS   Z6, Z5, Z7
-	VMOVUPS     Z7, (R13)(R10*8)
-	VMOVUPS     data226<>(SB), Z7
-	VPERMT2PS   Z6, Z7, Z15
-	VMOVUPS     Z15, 64(R13)(R10*8)
+	VMOVUPS     data228<>(SB), Z14
+	VMOVAPS     Z15, Z5
+	VPERMT2PS   Z6, Z14, Z5
+	VMOVUPS     Z5, (R13)(R11*8)
+	VMOVUPS     data229<>(SB), Z5
+	VPERMT2PS   Z6, Z5, Z15
+	VMOVUPS     Z15, 64(R13)(R11*8)
 	VMOVAPS     Z16, Z6
-	VPERMT2PS   Z8, Z5, Z6
-	VMOVUPS     Z6, 128(R13)(R10*8)
-	VPERMT2PS   Z8, Z7, Z16
-	VMOVUPS     Z16, 192(R13)(R10*8)
+	VPERMT2PS   Z8, Z14, Z6
+	VMOVUPS     Z6, 128(R13)(R11*8)
+	VPERMT2PS   Z8, Z5, Z16
+	VMOVUPS     Z16, 192(R13)(R11*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        $32, R10
-	CMPQ        R10, R8
-	JLS         loop57
+	ADDQ        $32, R11
+	CMPQ        R11, R9
+	JLS         loop69
 
-block62:
+block74:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	JCC         block67
+	MOVQ        R10, R9
+	SUBQ        R11, R9
+	CMPQ        R9, $16
+	JCS         block79
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        $511, R8
+	LEAQ        -16(R10), R9
+	LEAQ        -15(R10), R12
+	CMPQ        R8, $0x3ff
+	CMOVQCC     R10, R12
 	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	MOVQ        a_ptr+24(FP), R8
+	VMOVUPS     data228<>(SB), Z14
+	VMOVUPS     data229<>(SB), Z6
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data152<>(SB), Z17
 	VBROADCASTSS data189<>(SB), Z18
 	VBROADCASTSS data151<>(SB), Z3
-	VBROADCASTSS data243<>(SB), Z16
+	VBROADCASTSS data245<>(SB), Z16
 	VBROADCASTSS data188<>(SB), Z15
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z14
+	VBROADCASTSS data230<>(SB), Z11
+	VBROADCASTSS data246<>(SB), Z5
 	VBROADCASTSS data244<>(SB), Z10
-	VBROADCASTSS data242<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
 	VMOVUPS     data222<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
-	MOVL        $16, SI
 
-loop63:
+loop75:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, R12
-	SUBQ        R10, R12
-	CMPQ        R12, $16
-	CMOVQCC     SI, R12
-	SHLXQ       R12, R8, R14
-	NOTQ        R14
+	CMPQ        R11, R9
+	CMOVQCC     R9, R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R12, CX
-	SHLQ        $1, CX
-	BZHIQ       CX, R8, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R11)(R10*8), K1, Z19
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R10*8), K2, Z20
-	VPERMT2PS   Z20, Z1, Z19
-	VMOVDQU32.Z (R11)(R10*8), K1, Z20
-	VMOVDQU32.Z 64(R11)(R10*8), K2, Z21
-	VPERMT2PS   Z21, Z2, Z20
+	VMOVUPS     (R8)(R11*8), Z19
+	VMOVUPS     64(R8)(R11*8), Z20
+	VMOVAPS     Z19, Z21
+	VPERMT2PS   Z20, Z1, Z21
+	VPERMT2PS   Z20, Z2, Z19
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPS      Z7, Z19, Z21
-	VANDPS      Z7, Z20, Z22
+	VANDPS      Z7, Z21, Z20
+	VANDPS      Z7, Z19, Z22
 	// functions.go:16: if small > large {
-	VCMPPS      $1, Z22, Z21, K1
-	VMAXPS      Z21, Z22, Z23
-	VMINPS      Z22, Z21, Z24
+	VCMPPS      $1, Z22, Z20, K1
+	VMAXPS      Z20, Z22, Z23
+	VMINPS      Z22, Z20, Z24
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPS      $14, Z8, Z23, K2
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPPS      $1, Z9, Z23, K3
-	VMOVDQU32.Z Z10, K2, Z25
-	VBLENDMPS   Z11, Z25, K3, Z25
+	VMOVDQU32.Z Z5, K2, Z25
+	VBLENDMPS   Z10, Z25, K3, Z25
 	VBLENDMPS   Z12, Z0, K2, Z26
-	VBLENDMPS   Z14, Z26, K3, Z26
+	VBLENDMPS   Z11, Z26, K3, Z26
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPS      Z26, Z23, Z27
 	VMULPS      Z26, Z24, Z24
@@ -8374,10 +8823,8 @@ loop63:
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	VCMPPS      $14, Z13, Z29, K2
 	VCMPPS      $1, Z15, Z29, K2, K2
-	KMOVW       R14, K3
-	KANDW       K2, K3, K3
-	KORTESTW    K3, K3
-	JEQ         block64
+	KORTESTW    K2, K2
+	JEQ         block76
 	// number.go:53: sum = a + b
 	VADDPS      Z24, Z27, Z28
 	// number.go:54: share := sum - a
@@ -8399,12 +8846,12 @@ loop63:
 	VSUBPS      Z27, Z24, Z24
 	VBLENDMPS   Z26, Z29, K2, Z29
 	VDIVPS.Z    Z26, Z24, K2, Z24
-	JMP         block65
+	JMP         block77
 
-block64:
+block76:
 	VXORPS      X24, X24, X24
 
-block65:
+block77:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VPADDD      Z16, Z29, Z26
 	VPANDND     Z26, Z3, Z27
@@ -8426,29 +8873,29 @@ block65:
 	VPADDD.BCST data11<>(SB), Z29, Z27
 	VPCMPD.BCST $1, data157<>(SB), Z27, K2
 	KORTESTW    K2, K2
-	JNE         rare116
+	JNE         rare132
 
-block66:
+block78:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPS      Z24, Z26, Z24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z19, K2
-	VFPCLASSPSZ $24, Z20, K3
+	VFPCLASSPSZ $24, Z21, K2
+	VFPCLASSPSZ $24, Z19, K3
 	VFMADD213PS Z25, Z13, Z24
 	KORW        K2, K3, K2
 	VBLENDMPS.BCST data16<>(SB), Z24, K2, Z24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDD      Z4, Z19, Z19
-	VPXORD      Z0, Z19, Z25
-	VXORPS      Z4, Z21, K1, Z22
-	VSUBPS      Z25, Z0, Z21
-	VBLENDMPS   Z0, Z21, K1, Z21
+	VPANDD      Z4, Z21, Z21
+	VPXORD      Z0, Z21, Z25
+	VXORPS      Z4, Z20, K1, Z22
+	VSUBPS      Z25, Z0, Z20
+	VBLENDMPS   Z0, Z20, K1, Z20
 	VCMPPS      $4, Z23, Z22, K1
-	VCMPPS.BCST $4, data240<>(SB), Z23, K2
+	VCMPPS.BCST $4, data242<>(SB), Z23, K2
 	VMOVDQU32.Z Z0, K2, Z25
 	VDIVPS      Z23, Z22, K1, Z25
 	VMULPS      Z25, Z25, Z22
-	VPXORD      Z19, Z25, Z19
+	VPXORD      Z21, Z25, Z21
 	VMULPS      Z22, Z22, Z23
 	VBROADCASTSS data158<>(SB), Z25
 	VFMADD213PS.BCST data193<>(SB), Z23, Z25
@@ -8460,33 +8907,224 @@ block66:
 	VFMADD213PS.BCST data197<>(SB), Z22, Z25
 	VFMADD213PS.BCST data198<>(SB), Z22, Z25
 	VFMADD213PS.BCST data199<>(SB), Z22, Z25
-	VMULPS      Z22, Z19, Z22
-	VMULPS.BCST data200<>(SB), Z21, Z23
+	VMULPS      Z22, Z21, Z22
+	VMULPS.BCST data200<>(SB), Z20, Z23
 	VFMADD213PS Z23, Z25, Z22
-	VADDPS      Z22, Z19, Z19
-	VFMADD132PS.BCST data201<>(SB), Z19, Z21
-	VPTERNLOGD  $0x78, Z4, Z20, Z21
-	// kernels.go:63: f(at(a, i)).store(dst, i)
+	VADDPS      Z22, Z21, Z21
+	VFMADD132PS.BCST data201<>(SB), Z21, Z20
+	VPTERNLOGD  $0x78, Z4, Z19, Z20
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z24, Z19
-	VPERMT2PS   Z21, Z5, Z19
-	VPERMT2PS   Z21, Z6, Z24
-	BZHIQ       CX, R8, R14
+	VPERMT2PS   Z20, Z14, Z19
+	VMOVUPS     Z19, (R13)(R11*8)
+	VPERMT2PS   Z20, Z6, Z24
+	VMOVUPS     Z24, 64(R13)(R11*8)
+	// kernels.go:62: for i := range len(dst) / 2 {
+	ADDQ        $16, R11
+	CMPQ        R11, R12
+	JCS         loop75
+
+block79:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	CMPQ        R11, R10
+	JCC         block84
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        $-1, SI
+	VMOVUPS     data228<>(SB), Z14
+	VBROADCASTSS data14<>(SB), Y11
+	VBROADCASTSS data15<>(SB), Y2
+	VBROADCASTSS data7<>(SB), Y16
+	VBROADCASTSS data30<>(SB), Y13
+	VBROADCASTSS data192<>(SB), Y20
+	VBROADCASTSS data191<>(SB), Y19
+	VBROADCASTSS data190<>(SB), Y18
+	VBROADCASTSS data152<>(SB), Y15
+	VBROADCASTSS data189<>(SB), Y17
+	VBROADCASTSS data151<>(SB), Y0
+	VBROADCASTSS data245<>(SB), Y12
+	VBROADCASTSS data11<>(SB), Y21
+	VBROADCASTSS data188<>(SB), Y9
+	VBROADCASTSS data29<>(SB), Y10
+	VBROADCASTSS data230<>(SB), Y5
+	VBROADCASTSS data246<>(SB), Y3
+	VBROADCASTSS data244<>(SB), Y4
+	VBROADCASTSS data22<>(SB), Y1
+	VBROADCASTSS data23<>(SB), Y7
+	VMOVUPS     data226<>(SB), Z8
+	VMOVUPS     data227<>(SB), Z6
+	MOVL        $8, R9
+
+loop80:
+	// kernels.go:62: for i := range len(dst) / 2 {
+	MOVQ        R10, R12
+	SUBQ        R11, R12
+	CMPQ        R12, $8
+	CMOVQCC     R9, R12
+	SHLXQ       R12, SI, R14
+	NOTQ        R14
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R12, CX
+	SHLQ        $1, CX
+	BZHIQ       CX, SI, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R8)(R11*8), K1, Z22
+	VPERMPS     Z22, Z6, Z22
+	VMOVDQU32.Z (R8)(R11*8), K1, Z23
+	VPERMPS     Z23, Z8, Z23
+	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
+	VANDPS      Y16, Y22, Y24
+	VANDPS      Y16, Y23, Y25
+	// functions.go:16: if small > large {
+	VMAXPS      Y24, Y25, Y26
+	VMINPS      Y25, Y24, Y24
+	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
+	VCMPPS      $14, Y7, Y26, K1
+	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
+	VCMPPS      $1, Y1, Y26, K2
+	VMOVDQU32.Z Y3, K1, Y25
+	VBLENDMPS   Y4, Y25, K2, Y25
+	VBLENDMPS   Y10, Y2, K1, Y27
+	VBLENDMPS   Y5, Y27, K2, Y27
+	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
+	VMULPS      Y27, Y26, Y26
+	VMULPS      Y27, Y24, Y24
+	// number.go:60: product = T(a * b)
+	VMULPS      Y26, Y26, Y27
+	// number.go:61: return product, scalar.MulAdd(a, b, -product)
+	VFMSUB213PS Y27, Y26, Y26
+	// number.go:60: product = T(a * b)
+	VMULPS      Y24, Y24, Y28
+	// number.go:61: return product, scalar.MulAdd(a, b, -product)
+	VFMSUB213PS Y28, Y24, Y24
+	// number.go:53: sum = a + b
+	VADDPS      Y28, Y27, Y29
+	// number.go:54: share := sum - a
+	VSUBPS      Y27, Y29, Y30
+	// number.go:55: return sum, (a - (sum - share)) + (b - share)
+	VSUBPS      Y30, Y29, Y31
+	VSUBPS      Y31, Y27, Y27
+	VSUBPS      Y30, Y28, Y28
+	VADDPS      Y28, Y27, Y27
+	// functions.go:86: if squares > 0.5 && squares < 2 {
+	VCMPPS      $14, Y13, Y29, K1
+	VCMPPS      $1, Y9, Y29, K1, K1
+	KMOVB       R14, K2
+	KTESTB      K1, K2
+	JEQ         block81
+	// number.go:53: sum = a + b
+	VADDPS      Y24, Y26, Y28
+	// number.go:54: share := sum - a
+	VSUBPS      Y26, Y28, Y30
+	// number.go:55: return sum, (a - (sum - share)) + (b - share)
+	VSUBPS      Y30, Y28, Y31
+	VSUBPS      Y31, Y26, Y26
+	VSUBPS      Y30, Y24, Y24
+	VADDPS      Y24, Y26, Y24
+	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
+	VSUBPS      Y2, Y29, Y26
+	VADDPS      Y27, Y26, Y26
+	VADDPS      Y28, Y26, Y26
+	VADDPS      Y24, Y26, Y24
+	// functions.go:90: squares = 1 + excess
+	VADDPS      Y2, Y24, Y26
+	// functions.go:91: correction = (excess - (squares - 1)) / squares
+	VSUBPS      Y2, Y26, Y27
+	VSUBPS      Y27, Y24, Y24
+	VBLENDMPS   Y26, Y29, K1, Y29
+	VDIVPS.Z    Y26, Y24, K1, Y24
+	JMP         block82
+
+block81:
+	VXORPS      X24, X24, X24
+
+block82:
+	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
+	VBLENDMPS   Y29, Y13, K2, Y26
+	VPADDD      Y12, Y26, Y27
+	VPANDND     Y27, Y0, Y28
+	VPSUBD      Y28, Y26, Y28
+	VPSRAD      $23, Y27, Y27
+	VCVTDQ2PS   Y27, Y27
+	VSUBPS      Y2, Y28, Y29
+	VADDPS      Y2, Y28, Y28
+	VDIVPS      Y28, Y29, Y28
+	VMULPS      Y28, Y28, Y30
+	VMOVAPS     Y30, Y31
+	VFMADD213PS Y17, Y15, Y31
+	VFMADD213PS Y18, Y30, Y31
+	VFMSUB213PS Y29, Y31, Y30
+	VMULPS      Y19, Y27, Y31
+	VFMADD213PS Y31, Y30, Y28
+	VADDPS      Y28, Y29, Y28
+	VFMADD213PS Y28, Y20, Y27
+	VPADDD      Y21, Y26, Y28
+	VPCMPD.BCST $1, data157<>(SB), Y28, K1
+	KORTESTB    K1, K1
+	JNE         rare133
+
+block83:
+	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
+	VADDPS      Y24, Y27, Y24
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSY $24, Y22, K1
+	VFPCLASSPSY $24, Y23, K3
+	VFMADD213PS Y25, Y13, Y24
+	KORB        K1, K3, K1
+	VBLENDMPS.BCST data16<>(SB), Y24, K1, Y24
+	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
+	VBLENDMPS   Y23, Y13, K2, Y23
+	VBLENDMPS   Y22, Y13, K2, Y22
+	VANDPS      Y16, Y23, Y25
+	VANDPS      Y16, Y22, Y26
+	VPANDD      Y11, Y22, Y22
+	VPXORD      Y2, Y22, Y27
+	VCMPPS      $1, Y25, Y26, K1
+	VMOVAPS     Y25, Y28
+	VXORPS      Y11, Y26, K1, Y28
+	VMAXPS      Y26, Y25, Y25
+	VSUBPS      Y27, Y2, Y26
+	VBLENDMPS   Y2, Y26, K1, Y26
+	VCMPPS      $4, Y25, Y28, K1
+	VCMPPS.BCST $4, data242<>(SB), Y25, K2
+	VMOVDQU32.Z Y2, K2, Y27
+	VDIVPS      Y25, Y28, K1, Y27
+	VMULPS      Y27, Y27, Y25
+	VPXORD      Y22, Y27, Y22
+	VMULPS      Y25, Y25, Y27
+	VBROADCASTSS data158<>(SB), Y28
+	VFMADD213PS.BCST data193<>(SB), Y27, Y28
+	VFMADD213PS.BCST data194<>(SB), Y27, Y28
+	VBROADCASTSS data161<>(SB), Y29
+	VFMADD213PS.BCST data195<>(SB), Y27, Y29
+	VFMADD213PS.BCST data196<>(SB), Y27, Y29
+	VFMADD213PS Y29, Y25, Y28
+	VFMADD213PS.BCST data197<>(SB), Y25, Y28
+	VFMADD213PS.BCST data198<>(SB), Y25, Y28
+	VFMADD213PS.BCST data199<>(SB), Y25, Y28
+	VMULPS      Y25, Y22, Y25
+	VMULPS.BCST data200<>(SB), Y26, Y27
+	VFMADD213PS Y27, Y28, Y25
+	VADDPS      Y25, Y22, Y22
+	VFMADD132PS.BCST data201<>(SB), Y22, Y26
+	VPTERNLOGD  $0x78, Y11, Y23, Y26
+	// kernels.go:63: f(at(a, i)).store(dst, i)
+	VPERMT2PS   Z26, Z14, Z24
+	BZHIQ       CX, SI, R14
 	KMOVQ       R14, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z19, K1, (R13)(R10*8)
-	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z24, K1, 64(R13)(R10*8)
+	VMOVDQU32   Z24, K1, (R13)(R11*8)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        R12, R10
-	CMPQ        R10, R9
-	JCS         loop63
+	ADDQ        R12, R11
+	CMPQ        R11, R10
+	JCS         loop80
 
-block67:
+block84:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done73
+	CMPQ        R11, BX
+	JEQ         done90
 
-block68:
+block85:
 	MOVQ        BX, 1152(AX)
 	VXORPS      X4, X4, X4
 	MOVQ        dst_len+16(FP), SI
@@ -8504,32 +9142,32 @@ block68:
 	VBROADCASTSS data188<>(SB), X0
 	VBROADCASTSS data29<>(SB), X10
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data228<>(SB), X11
+	VBROADCASTSS data230<>(SB), X11
 	VBROADCASTSS data22<>(SB), X5
-	VBROADCASTSS data244<>(SB), X7
-	VBROADCASTSS data242<>(SB), X9
+	VBROADCASTSS data246<>(SB), X7
+	VBROADCASTSS data244<>(SB), X9
 	VBROADCASTSS data7<>(SB), X6
-	MOVQ        a_ptr+24(FP), R11
+	MOVQ        a_ptr+24(FP), R8
 	MOVQ        (TLS), R14
 
-loop69:
+loop86:
 	// kernels.go:62: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R14)
-	JLS         yield117
+	JLS         yield134
 
-block70:
+block87:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, BX
+	MOVQ        R11, BX
 	SHLQ        $1, BX
 	CMPQ        BX, DI
-	JCC         done122
+	JCC         done139
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R11)(R10*8), X19
-	LEAQ        1(BX), R8
-	CMPQ        R8, DI
-	JCC         done121
+	VMOVSS      (R8)(R11*8), X19
+	LEAQ        1(BX), R9
+	CMPQ        R9, DI
+	JCC         done138
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R11)(R10*8), X20
+	VMOVSS      4(R8)(R11*8), X20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPS      X6, X19, X21
 	VANDPS      X6, X20, X22
@@ -8566,14 +9204,14 @@ block70:
 	VSUBSS      X30, X28, X28
 	VADDSS      X28, X26, X26
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	XORL        R9, R9
+	XORL        R10, R10
 	VUCOMISS    X8, X29
-	SETHI       R9
+	SETHI       R10
 	XORL        R12, R12
 	VUCOMISS    X29, X0
 	SETHI       R12
-	TESTB       R12, R9
-	JEQ         block79
+	TESTB       R12, R10
+	JEQ         block93
 	// number.go:53: sum = a + b
 	VADDSS      X24, X27, X28
 	// number.go:54: share := sum - a
@@ -8595,13 +9233,13 @@ block70:
 	VSUBSS      X26, X24, X24
 	VDIVSS      X29, X24, X24
 
-block71:
+block88:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VMOVD       X29, R9
-	LEAL        -1060439283(R9), R12
+	VMOVD       X29, R10
+	LEAL        -1060439283(R10), R12
 	MOVQ        R12, CX
 	ANDL        $-8388608, CX
-	MOVQ        R9, DX
+	MOVQ        R10, DX
 	SUBL        CX, DX
 	VMOVD       DX, X26
 	SARL        $23, R12
@@ -8618,30 +9256,30 @@ block71:
 	VFMADD213SS X31, X30, X26
 	VADDSS      X26, X28, X26
 	VFMADD213SS X26, X16, X27
-	ADDL        $8388608, R9
-	CMPL        R9, $0x1000000
-	JLT         rare118
+	ADDL        $8388608, R10
+	CMPL        R10, $0x1000000
+	JLT         rare135
 
-block72:
+block89:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSS      X24, X27, X24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS      $0, X1, X21, K1
-	XORL        R9, R9
+	XORL        R10, R10
 	KORTESTB    K1, K1
-	SETNE       R9
+	SETNE       R10
 	VCMPSS      $0, X1, X22, K1
 	XORL        R12, R12
 	KORTESTB    K1, K1
 	SETNE       R12
-	ORL         R9, R12
+	ORL         R10, R12
 	VFMADD213SS X25, X8, X24
 	KMOVB       R12, K1
 	VBLENDMPS   X1, X24, K1, X24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VMOVD       X19, R9
-	ANDL        $-2147483648, R9
-	MOVQ        R9, R12
+	VMOVD       X19, R10
+	ANDL        $-2147483648, R10
+	MOVQ        R10, R12
 	XORL        $0x3f800000, R12
 	VMOVD       R12, X19
 	VCMPSS      $1, X22, X21, K1
@@ -8656,7 +9294,7 @@ block72:
 	VDIVSS      X23, X25, K1, X19
 	VMULSS      X19, X19, X22
 	VMOVD       X19, R12
-	XORL        R9, R12
+	XORL        R10, R12
 	VMOVD       R12, X19
 	VMULSS      X22, X22, X23
 	VBROADCASTSS data193<>(SB), X25
@@ -8674,79 +9312,67 @@ block72:
 	VFMADD213SS X23, X25, X22
 	VADDSS      X22, X19, X19
 	VFMADD132SS data201<>(SB), X19, X21
-	VMOVD       X21, R9
+	VMOVD       X21, R10
 	VMOVD       X20, R12
 	ANDL        $-2147483648, R12
-	XORL        R12, R9
-	VMOVD       R9, X19
+	XORL        R12, R10
+	VMOVD       R10, X19
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, SI
-	JCC         done120
+	JCC         done137
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X24, (R13)(R10*8)
-	CMPQ        R8, SI
-	JCC         done119
+	VMOVSS      X24, (R13)(R11*8)
+	CMPQ        R9, SI
+	JCC         done136
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X19, 4(R13)(R10*8)
+	VMOVSS      X19, 4(R13)(R11*8)
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 1152(AX)
-	JLT         loop69
+	ADDQ        $1, R11
+	CMPQ        R11, 1152(AX)
+	JLT         loop86
 
-done73:
+done90:
 	XORL        BX, BX
 	MOVQ        BX, r0+40(FP)
 	VZEROUPPER
 	RET
 
-block74:
-	XORL        R10, R10
-	JMP         block18
-
-block75:
-	XORL        R10, R10
-	JMP         block28
-
-block76:
+block91:
 	VMOVAPS     X26, X29
 	VMOVAPS     X4, X26
-	JMP         block53
+	JMP         block65
 
-block77:
+block92:
 	VMOVAPS     X26, X25
 	VMOVAPS     X4, X26
-	JMP         block52
+	JMP         block64
 
-block78:
-	XORL        R10, R10
-	JMP         block68
-
-block79:
+block93:
 	VMOVAPS     X4, X24
-	JMP         block71
+	JMP         block88
 
-rare80:
+rare94:
 	// kernels.go:52: for i := range dst {
 	MOVQ        dst_ptr+8(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	SHRQ        $2, R8
 	TESTQ       R8, R8
-	JEQ         rare81
-	BZHIQ       R8, data245<>(SB), R9
+	JEQ         rare95
+	BZHIQ       R8, data247<>(SB), R9
 	KMOVQ       R9, K1
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	MOVQ        a_ptr+24(FP), R9
 	VMOVDQU32.Z (R9), K1, Z0
-	VPXORD      data246<>(SB), Z0, Z0
+	VPXORD      data248<>(SB), Z0, Z0
 	MOVQ        dst_ptr+8(FP), R10
 	VMOVDQU32   Z0, K1, (R10)
-	JMP         rare82
+	JMP         rare96
 
-rare81:
+rare95:
 	XORL        R8, R8
 
-rare82:
+rare96:
 	// kernels.go:52: for i := range dst {
 	CMPQ        DI, $0x300000
 	JCS         block1
@@ -8768,14 +9394,14 @@ rare82:
 	MOVQ        (TLS), R12
 	VMOVUPS     data218<>(SB), Z0
 
-loop83:
+loop97:
 	// kernels.go:52: for i := range dst {
 	MOVQ        R8, R13
 	ORQ         $0x3fff, R13
 	CMPQ        R9, R13
 	CMOVQCS     R9, R13
 
-loop84:
+loop98:
 	// kernels.go:54: dst[i] = T(math.Float32frombits(math.Float32bits(float32(a[i])) ^ uint32(i)<<31))
 	VPBROADCASTD R8, Z1
 	VPADDD      Z0, Z1, Z1
@@ -8785,13 +9411,13 @@ loop84:
 	// kernels.go:52: for i := range dst {
 	ADDQ        $16, R8
 	CMPQ        R8, R13
-	JLS         loop84
+	JLS         loop98
 	// kernels.go:52: for i := range dst {
 	CMPQ        R8, R9
-	JHI         rare85
+	JHI         rare99
 	// kernels.go:52: for i := range dst {
 	CMPQ        SP, 16(R12)
-	JHI         loop83
+	JHI         loop97
 	MOVQ        R8, 1152(AX)
 	MOVQ        R9, 1184(AX)
 	MOVQ        DI, 1176(AX)
@@ -8808,14 +9434,14 @@ loop84:
 	MOVQ        1152(AX), R8
 	MOVQ        1184(AX), R9
 	MOVQ        1176(AX), DI
-	JMP         loop83
+	JMP         loop97
 
-rare85:
+rare99:
 	// kernels.go:52: for i := range dst {
 	SFENCE
 	JMP         block1
 
-rare86:
+rare100:
 	// kernels.go:52: for i := range dst {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
@@ -8841,7 +9467,7 @@ rare86:
 	MOVQ        1176(AX), DI
 	JMP         loop2
 
-yield87:
+yield101:
 	MOVQ        R8, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8855,7 +9481,7 @@ yield87:
 	MOVQ        (TLS), R12
 	JMP         block9
 
-done88:
+done102:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -8863,7 +9489,7 @@ done88:
 	VZEROUPPER
 	RET
 
-done89:
+done103:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R8, r1+48(FP)
@@ -8871,13 +9497,13 @@ done89:
 	VZEROUPPER
 	RET
 
-rare90:
+rare104:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPPS.BCST $1, data15<>(SB), Z7, K4
 	VBROADCASTSS data29<>(SB), Z12
-	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z13
+	VBLENDMPS.BCST data230<>(SB), Z12, K4, Z13
 	VCMPPS.BCST $1, data15<>(SB), Z9, K4
-	VBLENDMPS.BCST data228<>(SB), Z12, K4, Z18
+	VBLENDMPS.BCST data230<>(SB), Z12, K4, Z18
 	VMULPS      Z13, Z14, Z14
 	VMULPS      Z18, Z15, Z15
 	VMULPS      Z13, Z7, Z7
@@ -8914,14 +9540,15 @@ rare90:
 	VBLENDMPS   Z6, Z17, K3, Z17
 	JMP         block13
 
-rare91:
+rare105:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
 	JHI         loop11
-	MOVQ        R10, 1176(AX)
-	MOVQ        R8, 1192(AX)
-	MOVQ        R9, 1184(AX)
+	MOVQ        R11, 1176(AX)
+	MOVQ        R9, 1200(AX)
+	MOVQ        R10, 1192(AX)
+	MOVQ        R8, 1184(AX)
 	MOVQ        BX, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8929,9 +9556,9 @@ rare91:
 	ANDQ        $-64, AX
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R13
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R12
+	MOVQ        (TLS), R14
 	VBROADCASTSS data11<>(SB), Z4
 	VBROADCASTSS data7<>(SB), Z3
 	VMOVUPS     data222<>(SB), Z1
@@ -8939,58 +9566,83 @@ rare91:
 	VMOVUPS     data224<>(SB), Z2
 	KMOVQ       data225<>(SB), K1
 	VBROADCASTSS data8<>(SB), Z5
-	MOVQ        1176(AX), R10
-	MOVQ        1192(AX), R8
-	MOVQ        1184(AX), R9
+	MOVQ        1176(AX), R11
+	MOVQ        1200(AX), R9
+	MOVQ        1192(AX), R10
+	MOVQ        1184(AX), R8
 	MOVQ        1152(AX), BX
 	JMP         loop11
 
-rare92:
+rare106:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPS.BCST $1, data15<>(SB), Z8, K3
+	VCMPPS.BCST $1, data15<>(SB), Z7, K3
 	VBROADCASTSS data29<>(SB), Z12
-	VBLENDMPS.BCST data228<>(SB), Z12, K3, Z9
+	VBLENDMPS.BCST data230<>(SB), Z12, K3, Z9
 	VMULPS      Z9, Z10, Z10
-	VMULPS      Z9, Z8, Z8
-	VMULPS      Z8, Z8, Z13
-	VFMSUB213PS Z13, Z8, Z8
+	VMULPS      Z9, Z7, Z7
+	VMULPS      Z7, Z7, Z13
+	VFMSUB213PS Z13, Z7, Z7
 	VMOVAPS     Z10, Z14
 	VFMADD213PS Z13, Z10, Z14
 	VSUBPS      Z14, Z13, Z13
 	VFMADD213PS Z13, Z10, Z10
-	VADDPS      Z8, Z10, Z8
-	VADDPS      Z8, Z14, Z8
-	VSQRTPS     Z8, Z8
-	VFPCLASSPSZ $24, Z6, K3
-	VFPCLASSPSZ $24, Z7, K4
-	VDIVPS      Z9, Z8, Z6
+	VADDPS      Z7, Z10, Z7
+	VADDPS      Z7, Z14, Z7
+	VSQRTPS     Z7, Z7
+	VFPCLASSPSZ $24, Z8, K3
+	VFPCLASSPSZ $24, Z6, K4
+	VDIVPS      Z9, Z7, Z6
 	KORW        K3, K4, K3
 	VBLENDMPS.BCST data16<>(SB), Z6, K3, Z6
 	VBLENDMPS   Z6, Z11, K2, Z11
 	JMP         block16
 
-yield93:
-	MOVQ        R10, 1176(AX)
+rare107:
+	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
+	VCMPPS.BCST $1, data15<>(SB), Y8, K2
+	VBROADCASTSS data29<>(SB), Y9
+	VBLENDMPS.BCST data230<>(SB), Y9, K2, Y12
+	VMULPS      Y12, Y10, Y10
+	VMULPS      Y12, Y8, Y8
+	VMULPS      Y8, Y8, Y13
+	VFMSUB213PS Y13, Y8, Y8
+	VMOVAPS     Y10, Y14
+	VFMADD213PS Y13, Y10, Y14
+	VSUBPS      Y14, Y13, Y13
+	VFMADD213PS Y13, Y10, Y10
+	VADDPS      Y8, Y10, Y8
+	VADDPS      Y8, Y14, Y8
+	VSQRTPS     Y8, Y8
+	VFPCLASSPSY $24, Y6, K2
+	VFPCLASSPSY $24, Y7, K3
+	VDIVPS      Y12, Y8, Y6
+	KORB        K2, K3, K2
+	VBLENDMPS.BCST data16<>(SB), Y6, K2, Y6
+	VBLENDMPS   Y6, Y11, K1, Y11
+	JMP         block19
+
+yield108:
+	MOVQ        R11, 1176(AX)
 	MOVQ        BX, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1176(AX), R10
+	MOVQ        1176(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        dst_ptr+8(FP), R13
 	VBROADCASTSS data7<>(SB), X0
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        (TLS), R12
 	MOVQ        1152(AX), BX
-	JMP         block20
+	JMP         block23
 
-rare94:
+rare109:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
 	VCMPSS      $1, data15<>(SB), X4, K1
 	VBROADCASTSS data29<>(SB), X5
-	VBLENDMPS.BCST data228<>(SB), X5, K1, X6
+	VBLENDMPS.BCST data230<>(SB), X5, K1, X6
 	VMULSS      X6, X3, X3
 	VMULSS      X6, X4, X4
 	VMULSS      X4, X4, X7
@@ -9015,17 +9667,17 @@ rare94:
 	VBROADCASTSS data16<>(SB), X1
 	VDIVSS      X6, X3, K1, X1
 	VMOVAPS     X1, X6
-	JMP         block21
+	JMP         block24
 
-done95:
+done110:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done96:
+done111:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -9033,15 +9685,15 @@ done96:
 	VZEROUPPER
 	RET
 
-done97:
+done112:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done98:
+done113:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -9049,14 +9701,15 @@ done98:
 	VZEROUPPER
 	RET
 
-rare99:
+rare114:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        (TLS), R13
-	CMPQ        SP, 16(R13)
-	JHI         loop23
-	MOVQ        R10, 1176(AX)
-	MOVQ        R8, 1192(AX)
-	MOVQ        R9, 1184(AX)
+	MOVQ        (TLS), R14
+	CMPQ        SP, 16(R14)
+	JHI         loop26
+	MOVQ        R11, 1176(AX)
+	MOVQ        R9, 1200(AX)
+	MOVQ        R10, 1192(AX)
+	MOVQ        R8, 1184(AX)
 	MOVQ        BX, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9065,62 +9718,63 @@ rare99:
 	VXORPS      X10, X10, X10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R13
-	VMOVUPS     data226<>(SB), Z6
-	VMOVUPS     data227<>(SB), Z5
+	MOVQ        dst_ptr+8(FP), R13
+	MOVQ        a_ptr+24(FP), R12
+	MOVQ        (TLS), R14
+	VMOVUPS     data228<>(SB), Z5
+	VMOVUPS     data229<>(SB), Z6
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data30<>(SB), Z13
 	VBROADCASTSS data16<>(SB), Z3
 	VBROADCASTSS data29<>(SB), Z12
-	VBROADCASTSS data228<>(SB), Z11
+	VBROADCASTSS data230<>(SB), Z11
 	VBROADCASTSS data22<>(SB), Z9
 	VBROADCASTSS data23<>(SB), Z8
 	VBROADCASTSS data7<>(SB), Z7
 	VMOVUPS     data222<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
-	MOVQ        1176(AX), R10
-	MOVQ        1192(AX), R8
-	MOVQ        1184(AX), R9
+	MOVQ        1176(AX), R11
+	MOVQ        1200(AX), R9
+	MOVQ        1192(AX), R10
+	MOVQ        1184(AX), R8
 	MOVQ        1152(AX), BX
-	JMP         loop23
+	JMP         loop26
 
-yield100:
-	MOVQ        R10, 1176(AX)
+yield115:
+	MOVQ        R11, 1176(AX)
 	MOVQ        BX, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1176(AX), R10
+	MOVQ        1176(AX), R11
 	VXORPS      X4, X4, X4
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
-	MOVQ        dst_ptr+8(FP), R12
+	MOVQ        dst_ptr+8(FP), R13
 	VBROADCASTSS data15<>(SB), X0
 	VBROADCASTSS data30<>(SB), X8
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data29<>(SB), X6
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data228<>(SB), X7
+	VBROADCASTSS data230<>(SB), X7
 	VBROADCASTSS data22<>(SB), X3
 	VBROADCASTSS data7<>(SB), X5
-	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        a_ptr+24(FP), R8
+	MOVQ        (TLS), R12
 	MOVQ        1152(AX), BX
-	JMP         block30
+	JMP         block35
 
-done101:
+done116:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done102:
+done117:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -9128,15 +9782,15 @@ done102:
 	VZEROUPPER
 	RET
 
-done103:
+done118:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R13, r1+48(FP)
+	MOVQ        R10, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done104:
+done119:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R9, r1+48(FP)
@@ -9144,40 +9798,41 @@ done104:
 	VZEROUPPER
 	RET
 
-yield105:
-	MOVQ        R10, 1216(AX)
-	KMOVQ       K1, 1200(AX)
-	KMOVQ       K2, 1208(AX)
+yield120:
+	MOVQ        SI, 1224(AX)
+	KMOVQ       K1, 1208(AX)
+	KMOVQ       K2, 1216(AX)
 	VMOVUPS     Z0, 0(AX)
 	VMOVUPS     Z1, 64(AX)
 	VMOVUPS     Z3, 1024(AX)
 	VMOVUPS     Z4, 1088(AX)
-	MOVQ        R8, 1192(AX)
-	MOVQ        R9, 1184(AX)
+	MOVQ        R9, 1200(AX)
+	MOVQ        R10, 1192(AX)
+	MOVQ        R8, 1184(AX)
 	MOVQ        BX, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1216(AX), R10
-	KMOVQ       1200(AX), K1
-	KMOVQ       1208(AX), K2
+	MOVQ        1224(AX), SI
+	KMOVQ       1208(AX), K1
+	KMOVQ       1216(AX), K2
 	VMOVUPS     0(AX), Z0
 	VMOVUPS     64(AX), Z1
 	VMOVUPS     1024(AX), Z3
 	VMOVUPS     1088(AX), Z4
 	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 	LEAQ        data32<>(SB), R12
-	MOVQ        1192(AX), R8
-	MOVQ        1184(AX), R9
+	MOVQ        1200(AX), R9
+	MOVQ        1192(AX), R10
+	MOVQ        1184(AX), R8
 	MOVQ        1152(AX), BX
-	JMP         block33
+	JMP         block38
 
-rare106:
+rare121:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), Z21
 	VFMADD213PS.BCST data202<>(SB), Z19, Z21
@@ -9207,27 +9862,45 @@ rare106:
 	VCMPPS.BCST $5, data210<>(SB), Z20, K5
 	VMOVDQU32.Z Z12, K5, Z12
 	VBLENDMPS   Z18, Z12, K6, Z18
-	JMP         block38
+	JMP         block43
 
-rare107:
+rare122:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), Z15
 	VFMADD213PS.BCST data202<>(SB), Z14, Z15
 	VPSLLD      $23, Z15, Z16
-	VMULPS      Z16, Z8, Z8
+	VMULPS      Z16, Z6, Z6
 	VSUBPS.BCST data202<>(SB), Z15, Z15
 	VSUBPS      Z15, Z14, Z15
 	VADDPS.BCST data202<>(SB), Z15, Z15
 	VPSLLD      $23, Z15, Z15
-	VCMPPS.BCST $10, data209<>(SB), Z14, K3
+	VCMPPS.BCST $10, data209<>(SB), Z14, K2
 	VBROADCASTSS data16<>(SB), Z16
-	VMULPS      Z15, Z8, K3, Z16
-	VCMPPS.BCST $5, data210<>(SB), Z14, K3
-	VMOVDQU32.Z Z16, K3, Z8
-	VBLENDMPS   Z13, Z8, K1, Z13
-	JMP         block46
+	VMULPS      Z15, Z6, K2, Z16
+	VCMPPS.BCST $5, data210<>(SB), Z14, K2
+	VMOVDQU32.Z Z16, K2, Z6
+	VBLENDMPS   Z13, Z6, K1, Z13
+	JMP         block51
 
-yield108:
+rare123:
+	// functions.go:67: w = w.times(scalar.Exp(x))
+	VBROADCASTSS data202<>(SB), Y24
+	VFMADD231PS Y13, Y23, Y24
+	VPSLLD      $23, Y24, Y25
+	VMULPS      Y25, Y19, Y19
+	VSUBPS.BCST data202<>(SB), Y24, Y24
+	VSUBPS      Y24, Y23, Y24
+	VADDPS.BCST data202<>(SB), Y24, Y24
+	VPSLLD      $23, Y24, Y24
+	VCMPPS.BCST $10, data209<>(SB), Y23, K3
+	VBROADCASTSS data16<>(SB), Y25
+	VMULPS      Y24, Y19, K3, Y25
+	VCMPPS.BCST $5, data210<>(SB), Y23, K3
+	VMOVDQU32.Z Y25, K3, Y19
+	VBLENDMPS   Y22, Y19, K1, Y22
+	JMP         block58
+
+yield124:
 	MOVQ        CX, 1176(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9258,9 +9931,9 @@ yield108:
 	VBROADCASTSS data120<>(SB), X13
 	VBROADCASTSS data36<>(SB), X12
 	VBROADCASTSS data34<>(SB), X11
-	JMP         block51
+	JMP         block63
 
-rare109:
+rare125:
 	// functions.go:67: w = w.times(scalar.Exp(x))
 	VBROADCASTSS data30<>(SB), X29
 	VFMADD213SS data202<>(SB), X30, X29
@@ -9279,9 +9952,9 @@ rare109:
 	VMULSS      X29, X26, K1, X31
 	VCMPSS      $5, data210<>(SB), X30, K1
 	VMOVDQU32.Z X31, K1, X29
-	JMP         block54
+	JMP         block66
 
-done110:
+done126:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -9290,7 +9963,7 @@ done110:
 	VZEROUPPER
 	RET
 
-done111:
+done127:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9299,7 +9972,7 @@ done111:
 	VZEROUPPER
 	RET
 
-done112:
+done128:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
@@ -9308,7 +9981,7 @@ done112:
 	VZEROUPPER
 	RET
 
-done113:
+done129:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9317,41 +9990,43 @@ done113:
 	VZEROUPPER
 	RET
 
-yield114:
-	MOVQ        R10, 1176(AX)
-	MOVQ        R8, 1192(AX)
-	MOVQ        R9, 1184(AX)
+yield130:
+	MOVQ        R11, 1176(AX)
+	MOVQ        R9, 1200(AX)
+	MOVQ        R10, 1192(AX)
+	MOVQ        R8, 1184(AX)
 	MOVQ        BX, 1152(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
-	MOVQ        1176(AX), R10
+	MOVQ        1176(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	MOVQ        a_ptr+24(FP), R11
+	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VBROADCASTSS data14<>(SB), Z4
 	VBROADCASTSS data15<>(SB), Z0
 	VBROADCASTSS data151<>(SB), Z3
 	VMOVUPS     data222<>(SB), Z2
 	VMOVUPS     data223<>(SB), Z1
-	MOVQ        1192(AX), R8
-	MOVQ        1184(AX), R9
+	MOVQ        1200(AX), R9
+	MOVQ        1192(AX), R10
+	MOVQ        1184(AX), R8
 	MOVQ        1152(AX), BX
-	JMP         block58
+	JMP         block70
 
-rare115:
+rare131:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z25, K5
 	VCMPPS      $1, Z0, Z26, K6
-	VBLENDMPS.BCST data247<>(SB), Z0, K5, Z21
-	VBLENDMPS.BCST data247<>(SB), Z0, K6, Z22
+	VBLENDMPS.BCST data249<>(SB), Z0, K5, Z21
+	VBLENDMPS.BCST data249<>(SB), Z0, K6, Z22
 	VMULPS      Z21, Z25, Z21
 	VMULPS      Z22, Z26, Z22
-	VPADDD.BCST data243<>(SB), Z21, Z23
-	VPADDD.BCST data243<>(SB), Z22, Z24
+	VPADDD.BCST data245<>(SB), Z21, Z23
+	VPADDD.BCST data245<>(SB), Z22, Z24
 	VPANDND     Z23, Z3, Z27
 	VPANDND     Z24, Z3, Z28
 	VPSUBD      Z27, Z21, Z21
@@ -9360,8 +10035,8 @@ rare115:
 	VPSRAD      $23, Z24, Z24
 	VCVTDQ2PS   Z23, Z23
 	VCVTDQ2PS   Z24, Z24
-	VSUBPS.BCST data248<>(SB), Z23, K5, Z23
-	VSUBPS.BCST data248<>(SB), Z24, K6, Z24
+	VSUBPS.BCST data250<>(SB), Z23, K5, Z23
+	VSUBPS.BCST data250<>(SB), Z24, K6, Z24
 	VSUBPS      Z0, Z21, Z27
 	VSUBPS      Z0, Z22, Z28
 	VADDPS      Z0, Z21, Z21
@@ -9387,34 +10062,34 @@ rare115:
 	VFMADD132PS.BCST data192<>(SB), Z21, Z23
 	VCMPPS.BCST $1, data16<>(SB), Z25, K5
 	VBLENDMPS   Z23, Z25, K5, Z21
-	VCMPPS.BCST $1, data240<>(SB), Z25, K5
-	VBLENDMPS.BCST data249<>(SB), Z21, K5, Z21
-	VCMPPS.BCST $4, data240<>(SB), Z25, K5
+	VCMPPS.BCST $1, data242<>(SB), Z25, K5
+	VBLENDMPS.BCST data251<>(SB), Z21, K5, Z21
+	VCMPPS.BCST $4, data242<>(SB), Z25, K5
 	VBROADCASTSS data214<>(SB), Z23
 	VBLENDMPS   Z21, Z23, K5, Z21
 	VBLENDMPS   Z21, Z19, K3, Z19
 	VFMADD132PS.BCST data192<>(SB), Z22, Z24
 	VCMPPS.BCST $1, data16<>(SB), Z26, K3
 	VBLENDMPS   Z24, Z26, K3, Z21
-	VCMPPS.BCST $1, data240<>(SB), Z26, K3
-	VBLENDMPS.BCST data249<>(SB), Z21, K3, Z21
-	VCMPPS.BCST $4, data240<>(SB), Z26, K3
+	VCMPPS.BCST $1, data242<>(SB), Z26, K3
+	VBLENDMPS.BCST data251<>(SB), Z21, K3, Z21
+	VCMPPS.BCST $4, data242<>(SB), Z26, K3
 	VBLENDMPS   Z21, Z23, K3, Z21
 	VBLENDMPS   Z21, Z20, K4, Z20
 	VBROADCASTSS data151<>(SB), Z3
-	JMP         block61
+	JMP         block73
 
-rare116:
+rare132:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPS      $1, Z0, Z29, K3
-	VBLENDMPS.BCST data247<>(SB), Z0, K3, Z27
+	VBLENDMPS.BCST data249<>(SB), Z0, K3, Z27
 	VMULPS      Z27, Z29, Z27
 	VPADDD      Z16, Z27, Z28
 	VPANDND     Z28, Z3, Z30
 	VPSUBD      Z30, Z27, Z27
 	VPSRAD      $23, Z28, Z28
 	VCVTDQ2PS   Z28, Z28
-	VSUBPS.BCST data248<>(SB), Z28, K3, Z28
+	VSUBPS.BCST data250<>(SB), Z28, K3, Z28
 	VSUBPS      Z0, Z27, Z30
 	VADDPS      Z0, Z27, Z27
 	VDIVPS      Z27, Z30, Z27
@@ -9429,23 +10104,57 @@ rare116:
 	VFMADD132PS.BCST data192<>(SB), Z27, Z28
 	VCMPPS.BCST $1, data16<>(SB), Z29, K3
 	VBLENDMPS   Z28, Z29, K3, Z27
-	VCMPPS.BCST $1, data240<>(SB), Z29, K3
-	VBLENDMPS.BCST data249<>(SB), Z27, K3, Z27
-	VCMPPS.BCST $4, data240<>(SB), Z29, K3
+	VCMPPS.BCST $1, data242<>(SB), Z29, K3
+	VBLENDMPS.BCST data251<>(SB), Z27, K3, Z27
+	VCMPPS.BCST $4, data242<>(SB), Z29, K3
 	VBROADCASTSS data214<>(SB), Z28
 	VBLENDMPS   Z27, Z28, K3, Z27
 	VBLENDMPS   Z27, Z26, K2, Z26
 	VBROADCASTSS data151<>(SB), Z3
-	JMP         block66
+	JMP         block78
 
-yield117:
-	MOVQ        R10, 1176(AX)
+rare133:
+	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
+	VCMPPS      $1, Y2, Y26, K3
+	VMOVAPS     Y26, Y28
+	VMULPS.BCST data249<>(SB), Y26, K3, Y28
+	VPADDD      Y12, Y28, Y29
+	VPANDND     Y29, Y0, Y30
+	VPSUBD      Y30, Y28, Y28
+	VPSRAD      $23, Y29, Y29
+	VCVTDQ2PS   Y29, Y29
+	VSUBPS.BCST data250<>(SB), Y29, K3, Y29
+	VSUBPS      Y2, Y28, Y30
+	VADDPS      Y2, Y28, Y28
+	VDIVPS      Y28, Y30, Y28
+	VMULPS      Y28, Y28, Y31
+	VMOVAPS     Y31, Y21
+	VFMADD213PS Y17, Y15, Y21
+	VFMADD213PS Y18, Y31, Y21
+	VFMSUB213PS Y30, Y21, Y31
+	VMULPS      Y19, Y29, Y21
+	VFMADD213PS Y21, Y31, Y28
+	VADDPS      Y28, Y30, Y28
+	VFMADD213PS Y28, Y20, Y29
+	VCMPPS.BCST $1, data16<>(SB), Y26, K3
+	VBLENDMPS   Y29, Y26, K3, Y28
+	VCMPPS.BCST $1, data242<>(SB), Y26, K3
+	VBLENDMPS.BCST data251<>(SB), Y28, K3, Y28
+	VCMPPS.BCST $4, data242<>(SB), Y26, K3
+	VBROADCASTSS data214<>(SB), Y26
+	VBLENDMPS   Y28, Y26, K3, Y28
+	VBLENDMPS   Y28, Y27, K1, Y27
+	VBROADCASTSS data11<>(SB), Y21
+	JMP         block83
+
+yield134:
+	MOVQ        R11, 1176(AX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), AX
 	ANDQ        $-64, AX
 	VXORPS      X4, X4, X4
-	MOVQ        1176(AX), R10
+	MOVQ        1176(AX), R11
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
@@ -9462,28 +10171,28 @@ yield117:
 	VBROADCASTSS data188<>(SB), X0
 	VBROADCASTSS data29<>(SB), X10
 	VBROADCASTSS data23<>(SB), X2
-	VBROADCASTSS data228<>(SB), X11
+	VBROADCASTSS data230<>(SB), X11
 	VBROADCASTSS data22<>(SB), X5
-	VBROADCASTSS data244<>(SB), X7
-	VBROADCASTSS data242<>(SB), X9
+	VBROADCASTSS data246<>(SB), X7
+	VBROADCASTSS data244<>(SB), X9
 	VBROADCASTSS data7<>(SB), X6
-	MOVQ        a_ptr+24(FP), R11
+	MOVQ        a_ptr+24(FP), R8
 	MOVQ        (TLS), R14
-	JMP         block70
+	JMP         block87
 
-rare118:
+rare135:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSS      $1, X3, X29, K1
-	VBLENDMPS.BCST data247<>(SB), X3, K1, X26
+	VBLENDMPS.BCST data249<>(SB), X3, K1, X26
 	VMULSS      X26, X29, X26
 	VCMPSS      $1, X3, X29, K1
 	VMOVDQU32.Z data216<>(SB), K1, X27
-	VMOVD       X26, R9
-	LEAL        -1060439283(R9), R12
+	VMOVD       X26, R10
+	LEAL        -1060439283(R10), R12
 	MOVQ        R12, CX
 	ANDL        $-8388608, CX
-	SUBL        CX, R9
-	VMOVD       R9, X26
+	SUBL        CX, R10
+	VMOVD       R10, X26
 	SARL        $23, R12
 	VCVTSI2SSL  R12, X4, X28
 	VSUBSS      X27, X28, X27
@@ -9502,21 +10211,21 @@ rare118:
 	VCMPSS      $1, X1, X29, K1
 	VBLENDMPS   X27, X29, K1, X27
 	VCMPSS      $1, X4, X29, K1
-	VBLENDMPS.BCST data249<>(SB), X27, K1, X27
+	VBLENDMPS.BCST data251<>(SB), X27, K1, X27
 	VCMPSS      $4, X4, X29, K1
 	VBROADCASTSS data214<>(SB), X26
 	VBLENDMPS   X27, X26, K1, X27
-	JMP         block72
+	JMP         block89
 
-done119:
+done136:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        SI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done120:
+done137:
 	MOVL        $1, DI
 	MOVQ        DI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9524,15 +10233,15 @@ done120:
 	VZEROUPPER
 	RET
 
-done121:
+done138:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
 
-done122:
+done139:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
@@ -9581,7 +10290,7 @@ TEXT ·lanesapplyFloat64AVX2(SB), 0, $776-64
 	SHLQ        $63, R9
 	VMOVQ       R9, X0
 	VPBROADCASTQ X0, Y0
-	VPADDQ      data250<>(SB), Y0, Y0
+	VPADDQ      data252<>(SB), Y0, Y0
 	MOVQ        a_ptr+24(FP), R9
 	VPXOR       -32(R9)(DI*8), Y0, Y0
 	// kernels.go:52: for i := range dst {
@@ -9596,7 +10305,7 @@ block1:
 	// kernels.go:52: for i := range dst {
 	LEAQ        -16(DI), R11
 	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTF128 data251<>(SB), Y3
+	VBROADCASTF128 data253<>(SB), Y3
 
 loop2:
 	// kernels.go:52: for i := range dst {
@@ -9651,7 +10360,7 @@ block4:
 	CMPQ        R11, $5
 	JCS         block6
 	MOVQ        dst_ptr+8(FP), R12
-	VBROADCASTF128 data251<>(SB), Y3
+	VBROADCASTF128 data253<>(SB), Y3
 
 loop5:
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
@@ -9684,7 +10393,7 @@ block7:
 	SHLQ        $63, R8
 	VMOVQ       R8, X1
 	VPBROADCASTQ X1, X1
-	VMOVUPS     data251<>(SB), X2
+	VMOVUPS     data253<>(SB), X2
 	VPADDQ      X2, X1, X1
 	VPXOR       (R9), X2, X2
 	MOVQ        dst_ptr+8(FP), R12
@@ -9795,8 +10504,8 @@ block13:
 	LEAQ        -8(R10), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
-	VPBROADCASTQ data252<>(SB), Y1
-	VPBROADCASTQ data253<>(SB), Y0
+	VPBROADCASTQ data254<>(SB), Y1
+	VPBROADCASTQ data255<>(SB), Y0
 
 loop14:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -9896,8 +10605,8 @@ block17:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data126<>(SB), Y2
-	VPBROADCASTQ data252<>(SB), Y1
-	VPBROADCASTQ data253<>(SB), Y0
+	VPBROADCASTQ data254<>(SB), Y1
+	VPBROADCASTQ data255<>(SB), Y0
 
 loop18:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -9955,7 +10664,7 @@ block21:
 	MOVQ        BX, 672(AX)
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data252<>(SB), X0
+	VPBROADCASTQ data254<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7c0000000000000, R9
@@ -10082,9 +10791,9 @@ block25:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data254<>(SB), Y1
-	VPBROADCASTQ data255<>(SB), Y4
-	VPBROADCASTQ data252<>(SB), Y2
+	VPBROADCASTQ data256<>(SB), Y1
+	VPBROADCASTQ data257<>(SB), Y4
+	VPBROADCASTQ data254<>(SB), Y2
 
 loop26:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10115,13 +10824,13 @@ loop27:
 	VMAXPD      Y6, Y10, Y11
 	VMINPD      Y10, Y6, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data256<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data257<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data258<>(SB), Y1, Y13
+	VCMPPD      $14, data258<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data259<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data260<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data259<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data260<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data261<>(SB), Y13, Y13
+	VCMPPD      $1, data261<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data262<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data263<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10134,7 +10843,7 @@ loop27:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data262<>(SB), Y11, Y11
+	VMULPD      data264<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10175,13 +10884,13 @@ loop27:
 	VMAXPD      Y9, Y10, Y11
 	VMINPD      Y10, Y9, Y12
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data256<>(SB), Y11, Y13
-	VBLENDVPD   Y13, data257<>(SB), Y1, Y14
-	VBLENDVPD   Y13, data258<>(SB), Y1, Y13
+	VCMPPD      $14, data258<>(SB), Y11, Y13
+	VBLENDVPD   Y13, data259<>(SB), Y1, Y14
+	VBLENDVPD   Y13, data260<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data259<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data260<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data261<>(SB), Y13, Y13
+	VCMPPD      $1, data261<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data262<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data263<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10194,7 +10903,7 @@ loop27:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data262<>(SB), Y11, Y11
+	VMULPD      data264<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10256,11 +10965,11 @@ block28:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data254<>(SB), Y1
-	VPBROADCASTQ data255<>(SB), Y4
-	VPBROADCASTQ data263<>(SB), Y5
-	VPBROADCASTQ data252<>(SB), Y2
-	VPBROADCASTQ data264<>(SB), Y6
+	VPBROADCASTQ data256<>(SB), Y1
+	VPBROADCASTQ data257<>(SB), Y4
+	VPBROADCASTQ data265<>(SB), Y5
+	VPBROADCASTQ data254<>(SB), Y2
+	VPBROADCASTQ data266<>(SB), Y6
 
 loop29:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10284,11 +10993,11 @@ loop29:
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VCMPPD      $14, Y5, Y11, Y13
 	VBLENDVPD   Y13, Y6, Y1, Y14
-	VBLENDVPD   Y13, data258<>(SB), Y1, Y13
+	VBLENDVPD   Y13, data260<>(SB), Y1, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data259<>(SB), Y11, Y15
-	VBLENDVPD   Y15, data260<>(SB), Y14, Y14
-	VBLENDVPD   Y15, data261<>(SB), Y13, Y13
+	VCMPPD      $1, data261<>(SB), Y11, Y15
+	VBLENDVPD   Y15, data262<>(SB), Y14, Y14
+	VBLENDVPD   Y15, data263<>(SB), Y13, Y13
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y13, Y11, Y11
 	VMULPD      Y13, Y12, Y12
@@ -10301,7 +11010,7 @@ loop29:
 	VSQRTPD     Y11, Y11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDPD      Y11, Y13, Y11
-	VMULPD      data262<>(SB), Y11, Y11
+	VMULPD      data264<>(SB), Y11, Y11
 	VSQRTPD     Y11, Y11
 	VMULPD      Y14, Y11, Y11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10351,15 +11060,15 @@ block31:
 	MOVQ        BX, 672(AX)
 	VXORPS      X1, X1, X1
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data254<>(SB), X0
-	VPBROADCASTQ data255<>(SB), X2
-	VPBROADCASTQ data265<>(SB), X5
-	VPBROADCASTQ data263<>(SB), X4
-	VPBROADCASTQ data252<>(SB), X3
+	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data257<>(SB), X2
+	VPBROADCASTQ data267<>(SB), X5
+	VPBROADCASTQ data265<>(SB), X4
+	VPBROADCASTQ data254<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7fffffffffffffff, R8
-	VPBROADCASTQ data264<>(SB), X6
+	VPBROADCASTQ data266<>(SB), X6
 
 loop32:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -10391,12 +11100,12 @@ block33:
 	VCMPSD      $14, X4, X11, X13
 	VBLENDVPD   X13, X6, X0, X13
 	VCMPSD      $14, X4, X11, X14
-	VBLENDVPD   X14, data266<>(SB), X0, X14
+	VBLENDVPD   X14, data268<>(SB), X0, X14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data267<>(SB), X13, X13
+	VBLENDVPD   X15, data269<>(SB), X13, X13
 	VCMPSD      $1, X5, X11, X15
-	VBLENDVPD   X15, data268<>(SB), X14, X14
+	VBLENDVPD   X15, data270<>(SB), X14, X14
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X14, X11, X11
 	VMULSD      X14, X12, X12
@@ -10409,7 +11118,7 @@ block33:
 	VSQRTSD     X11, X11, X11
 	// functions.go:39: greater := T(scalar.Sqrt(T((x+modulus)*0.5)) * root)
 	VADDSD      X11, X14, X11
-	VMULSD      data269<>(SB), X11, X11
+	VMULSD      data271<>(SB), X11, X11
 	VSQRTSD     X11, X11, X11
 	VMULSD      X13, X11, X11
 	// functions.go:40: if scalar.IsInf(z.re) {
@@ -10533,10 +11242,10 @@ block34:
 	VINSERTF128 $1, 112(R12), Y2, Y2
 	VUNPCKHPD   Y2, Y1, Y1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data252<>(SB), Y2
+	VPBROADCASTQ data254<>(SB), Y2
 	VANDPD      Y2, Y0, Y3
 	VANDPD      Y2, Y1, Y4
-	VPBROADCASTQ data270<>(SB), Y5
+	VPBROADCASTQ data272<>(SB), Y5
 	VCMPPD      $14, Y5, Y3, Y6
 	VCMPPD      $14, Y5, Y4, Y7
 	VSHUFPS     $0x88, Y7, Y6, Y6
@@ -10568,14 +11277,14 @@ block36:
 	VINSERTF128 $1, 96(R12)(DX*1), Y5, Y5
 	VMOVUPS     80(R12)(DX*1), X7
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VANDPD      data271<>(SB), Y2, Y8
-	VCMPPD      $14, data272<>(SB), Y8, Y9
+	VANDPD      data273<>(SB), Y2, Y8
+	VCMPPD      $14, data274<>(SB), Y8, Y9
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VINSERTF128 $1, 112(R12)(DX*1), Y7, Y7
 	VUNPCKHPD   Y7, Y5, Y5
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VANDPD      data271<>(SB), Y5, Y7
-	VCMPPD      $14, data272<>(SB), Y7, Y10
+	VANDPD      data273<>(SB), Y5, Y7
+	VCMPPD      $14, data274<>(SB), Y7, Y10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ        $4, SI
 	VMOVUPS     (R12)(SI*1), X11
@@ -10932,9 +11641,9 @@ block36:
 	VADDPD      Y2, Y10, Y2
 	VADDPD      Y5, Y11, Y5
 	VMOVUPS     64(AX), Y3
-	VCMPPD      $1, data273<>(SB), Y3, Y10
+	VCMPPD      $1, data275<>(SB), Y3, Y10
 	VMOVUPS     96(AX), Y4
-	VCMPPD      $1, data273<>(SB), Y4, Y11
+	VCMPPD      $1, data275<>(SB), Y4, Y11
 	VPBROADCASTQ data71<>(SB), Y13
 	VBLENDVPD   Y10, Y15, Y13, Y15
 	VBLENDVPD   Y11, Y12, Y13, Y10
@@ -10961,8 +11670,8 @@ block36:
 	VSUBPD      Y10, Y10, Y11
 	VSUBPD      Y2, Y8, Y2
 	VSUBPD      Y5, Y11, Y5
-	VMULPD      data274<>(SB), Y2, Y2
-	VMULPD      data274<>(SB), Y5, Y5
+	VMULPD      data276<>(SB), Y2, Y2
+	VMULPD      data276<>(SB), Y5, Y5
 	VMOVUPS     128(AX), Y6
 	VEXTRACTI128 $1, Y6, X8
 	VPMOVSXDQ   X6, Y11
@@ -11003,23 +11712,23 @@ block38:
 	VMULPD      Y7, Y7, Y2
 	VFMADD231PD Y5, Y15, Y8
 	VMOVUPS     Y9, 224(AX)
-	VPBROADCASTQ data275<>(SB), Y9
-	VFMADD213PD data276<>(SB), Y5, Y9
-	VFMADD213PD data277<>(SB), Y5, Y9
+	VPBROADCASTQ data277<>(SB), Y9
 	VFMADD213PD data278<>(SB), Y5, Y9
 	VFMADD213PD data279<>(SB), Y5, Y9
 	VFMADD213PD data280<>(SB), Y5, Y9
-	VFMADD213PD Y15, Y9, Y8
-	VPBROADCASTQ data281<>(SB), Y9
+	VFMADD213PD data281<>(SB), Y5, Y9
 	VFMADD213PD data282<>(SB), Y5, Y9
-	VPBROADCASTQ data281<>(SB), Y15
-	VFMADD213PD data282<>(SB), Y2, Y15
-	VFMADD213PD data283<>(SB), Y5, Y9
+	VFMADD213PD Y15, Y9, Y8
+	VPBROADCASTQ data283<>(SB), Y9
 	VFMADD213PD data284<>(SB), Y5, Y9
+	VPBROADCASTQ data283<>(SB), Y15
+	VFMADD213PD data284<>(SB), Y2, Y15
 	VFMADD213PD data285<>(SB), Y5, Y9
 	VFMADD213PD data286<>(SB), Y5, Y9
 	VFMADD213PD data287<>(SB), Y5, Y9
-	VFMADD213PD data288<>(SB), Y9, Y5
+	VFMADD213PD data288<>(SB), Y5, Y9
+	VFMADD213PD data289<>(SB), Y5, Y9
+	VFMADD213PD data290<>(SB), Y9, Y5
 	VPSLLQ      $63, Y13, Y9
 	VMOVUPS     Y10, 320(AX)
 	VBLENDVPD   Y9, Y5, Y8, Y10
@@ -11028,137 +11737,137 @@ block38:
 	VPAND       data57<>(SB), Y4, Y4
 	VPXOR       Y4, Y10, Y10
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data289<>(SB), Y11, Y4
+	VCMPPD      $14, data291<>(SB), Y11, Y4
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y1, 32(AX)
-	VMULPD      data290<>(SB), Y10, Y1
+	VMULPD      data292<>(SB), Y10, Y1
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VMOVUPS     Y0, 0(AX)
-	VSUBPD      data289<>(SB), Y11, Y0
+	VSUBPD      data291<>(SB), Y11, Y0
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y4, Y1, Y10, Y10
 	VBLENDVPD   Y4, Y0, Y11, Y0
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data289<>(SB), Y0, Y1
+	VCMPPD      $14, data291<>(SB), Y0, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y3, 64(AX)
-	VMULPD      data290<>(SB), Y10, Y3
+	VMULPD      data292<>(SB), Y10, Y3
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y1, Y3, Y10, Y10
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VFMADD231PD Y2, Y7, Y6
-	VPBROADCASTQ data275<>(SB), Y3
-	VFMADD213PD data276<>(SB), Y2, Y3
-	VFMADD213PD data277<>(SB), Y2, Y3
+	VPBROADCASTQ data277<>(SB), Y3
 	VFMADD213PD data278<>(SB), Y2, Y3
 	VFMADD213PD data279<>(SB), Y2, Y3
 	VFMADD213PD data280<>(SB), Y2, Y3
+	VFMADD213PD data281<>(SB), Y2, Y3
+	VFMADD213PD data282<>(SB), Y2, Y3
 	VFMADD231PD Y3, Y6, Y7
-	VFMADD213PD data283<>(SB), Y2, Y15
-	VFMADD213PD data284<>(SB), Y2, Y15
 	VFMADD213PD data285<>(SB), Y2, Y15
 	VFMADD213PD data286<>(SB), Y2, Y15
 	VFMADD213PD data287<>(SB), Y2, Y15
-	VFMADD213PD data288<>(SB), Y15, Y2
+	VFMADD213PD data288<>(SB), Y2, Y15
+	VFMADD213PD data289<>(SB), Y2, Y15
+	VFMADD213PD data290<>(SB), Y15, Y2
 	VPSLLQ      $63, Y14, Y15
 	VBLENDVPD   Y15, Y2, Y7, Y3
 	VBLENDVPD   Y9, Y8, Y5, Y5
 	VPSLLQ      $62, Y14, Y8
 	VPAND       data57<>(SB), Y8, Y8
 	VPXOR       Y8, Y3, Y8
-	VADDPD      data288<>(SB), Y13, Y9
+	VADDPD      data290<>(SB), Y13, Y9
 	VPSLLQ      $62, Y9, Y9
 	VPAND       data57<>(SB), Y9, Y9
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data289<>(SB), Y12, Y13
+	VCMPPD      $14, data291<>(SB), Y12, Y13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data290<>(SB), Y8, Y3
+	VMULPD      data292<>(SB), Y8, Y3
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data289<>(SB), Y12, Y6
+	VSUBPD      data291<>(SB), Y12, Y6
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y13, Y3, Y8, Y8
 	VBLENDVPD   Y13, Y6, Y12, Y3
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data289<>(SB), Y3, Y6
+	VCMPPD      $14, data291<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y12, 384(AX)
-	VMULPD      data290<>(SB), Y8, Y12
+	VMULPD      data292<>(SB), Y8, Y12
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y12, Y8, Y8
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VBLENDVPD   Y15, Y7, Y2, Y2
-	VADDPD      data288<>(SB), Y14, Y7
+	VADDPD      data290<>(SB), Y14, Y7
 	VPSLLQ      $62, Y7, Y7
 	VPAND       data57<>(SB), Y7, Y7
 	VPXOR       Y9, Y5, Y5
 	VPXOR       Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data290<>(SB), Y5, Y7
-	VMULPD      data290<>(SB), Y2, Y9
+	VMULPD      data292<>(SB), Y5, Y7
+	VMULPD      data292<>(SB), Y2, Y9
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y4, Y7, Y5, Y5
 	VBLENDVPD   Y13, Y9, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data290<>(SB), Y5, Y7
-	VMULPD      data290<>(SB), Y2, Y9
+	VMULPD      data292<>(SB), Y5, Y7
+	VMULPD      data292<>(SB), Y2, Y9
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data289<>(SB), Y0, Y12
+	VSUBPD      data291<>(SB), Y0, Y12
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y1, Y7, Y5, Y5
 	VBLENDVPD   Y6, Y9, Y2, Y2
 	VBLENDVPD   Y1, Y12, Y0, Y7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), Y9
+	VPBROADCASTQ data293<>(SB), Y9
 	VFMADD213PD data41<>(SB), Y7, Y9
 	VSUBPD      data41<>(SB), Y9, Y12
-	VFMADD231PD data292<>(SB), Y12, Y7
-	VFMADD231PD data293<>(SB), Y12, Y7
+	VFMADD231PD data294<>(SB), Y12, Y7
+	VFMADD231PD data295<>(SB), Y12, Y7
 	VMULPD      Y7, Y7, Y13
-	VPBROADCASTQ data294<>(SB), Y14
-	VFMADD213PD data295<>(SB), Y13, Y14
-	VFMADD213PD data296<>(SB), Y13, Y14
-	VPBROADCASTQ data297<>(SB), Y15
-	VFMADD213PD data298<>(SB), Y13, Y15
-	VFMADD213PD data299<>(SB), Y13, Y15
+	VPBROADCASTQ data296<>(SB), Y14
+	VFMADD213PD data297<>(SB), Y13, Y14
+	VFMADD213PD data298<>(SB), Y13, Y14
+	VPBROADCASTQ data299<>(SB), Y15
 	VFMADD213PD data300<>(SB), Y13, Y15
+	VFMADD213PD data301<>(SB), Y13, Y15
+	VFMADD213PD data302<>(SB), Y13, Y15
 	VFMADD213PD Y15, Y7, Y14
-	VFMADD213PD data301<>(SB), Y7, Y14
-	VFMADD213PD data302<>(SB), Y7, Y14
 	VFMADD213PD data303<>(SB), Y7, Y14
+	VFMADD213PD data304<>(SB), Y7, Y14
+	VFMADD213PD data305<>(SB), Y7, Y14
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data289<>(SB), Y3, Y13
+	VSUBPD      data291<>(SB), Y3, Y13
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y13, Y3, Y13
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), Y15
+	VPBROADCASTQ data293<>(SB), Y15
 	VFMADD213PD data41<>(SB), Y13, Y15
 	VSUBPD      data41<>(SB), Y15, Y0
-	VFMADD231PD data292<>(SB), Y0, Y13
-	VFMADD231PD data293<>(SB), Y0, Y13
+	VFMADD231PD data294<>(SB), Y0, Y13
+	VFMADD231PD data295<>(SB), Y0, Y13
 	VMULPD      Y13, Y13, Y1
-	VPBROADCASTQ data294<>(SB), Y3
-	VFMADD213PD data295<>(SB), Y1, Y3
-	VFMADD213PD data296<>(SB), Y1, Y3
-	VPBROADCASTQ data297<>(SB), Y4
-	VFMADD213PD data298<>(SB), Y1, Y4
-	VFMADD213PD data299<>(SB), Y1, Y4
+	VPBROADCASTQ data296<>(SB), Y3
+	VFMADD213PD data297<>(SB), Y1, Y3
+	VFMADD213PD data298<>(SB), Y1, Y3
+	VPBROADCASTQ data299<>(SB), Y4
 	VFMADD213PD data300<>(SB), Y1, Y4
+	VFMADD213PD data301<>(SB), Y1, Y4
+	VFMADD213PD data302<>(SB), Y1, Y4
 	VFMADD213PD Y4, Y13, Y3
-	VFMADD213PD data301<>(SB), Y13, Y3
-	VFMADD213PD data302<>(SB), Y13, Y3
 	VFMADD213PD data303<>(SB), Y13, Y3
-	VFMADD213PD data288<>(SB), Y7, Y14
-	VFMADD213PD data288<>(SB), Y13, Y3
-	VFMADD213PD data288<>(SB), Y14, Y7
-	VFMADD213PD data288<>(SB), Y3, Y13
+	VFMADD213PD data304<>(SB), Y13, Y3
+	VFMADD213PD data305<>(SB), Y13, Y3
+	VFMADD213PD data290<>(SB), Y7, Y14
+	VFMADD213PD data290<>(SB), Y13, Y3
+	VFMADD213PD data290<>(SB), Y14, Y7
+	VFMADD213PD data290<>(SB), Y3, Y13
 	VPSLLQ      $52, Y9, Y9
 	VPSLLQ      $52, Y15, Y14
 	VPADDQ      Y9, Y7, Y9
 	VPADDQ      Y14, Y13, Y14
-	VANDPD      data271<>(SB), Y12, Y15
-	VANDPD      data271<>(SB), Y0, Y1
-	VCMPPD      $1, data304<>(SB), Y15, Y15
-	VCMPPD      $1, data304<>(SB), Y1, Y1
+	VANDPD      data273<>(SB), Y12, Y15
+	VANDPD      data273<>(SB), Y0, Y1
+	VCMPPD      $1, data306<>(SB), Y15, Y15
+	VCMPPD      $1, data306<>(SB), Y1, Y1
 	VPAND       Y1, Y15, Y3
 	VMOVMSKPD   Y3, DX
 	CMPL        DX, $15
@@ -11171,17 +11880,17 @@ block39:
 	VMULPD      Y9, Y10, Y7
 	VMULPD      Y14, Y8, Y8
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data271<>(SB), Y11, Y9
+	VANDPD      data273<>(SB), Y11, Y9
 	VMOVUPS     384(AX), Y12
-	VANDPD      data271<>(SB), Y12, Y10
-	VCMPPD      $0, data273<>(SB), Y9, Y9
-	VCMPPD      $0, data273<>(SB), Y10, Y10
+	VANDPD      data273<>(SB), Y12, Y10
+	VCMPPD      $0, data275<>(SB), Y9, Y9
+	VCMPPD      $0, data275<>(SB), Y10, Y10
 	VPOR        Y10, Y9, Y13
 	VTESTPD     Y13, Y13
 	JEQ         block40
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
 	VMOVUPS     64(AX), Y3
-	VCMPPD      $1, data273<>(SB), Y3, Y13
+	VCMPPD      $1, data275<>(SB), Y3, Y13
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, data10<>(SB), Y11, Y14
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11197,7 +11906,7 @@ block39:
 	VBLENDVPD   Y9, Y14, Y7, Y7
 	VBLENDVPD   Y9, Y11, Y5, Y5
 	VMOVUPS     96(AX), Y4
-	VCMPPD      $1, data273<>(SB), Y4, Y9
+	VCMPPD      $1, data275<>(SB), Y4, Y9
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, Y0, Y12, Y11
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11280,8 +11989,8 @@ loop42:
 	VFMADD213PD Y0, Y3, Y4
 	VFMADD231PD data43<>(SB), Y3, Y4
 	VFMADD132PD data44<>(SB), Y4, Y3
-	VANDPD      data271<>(SB), Y0, Y4
-	VCMPPD      $14, data272<>(SB), Y4, Y5
+	VANDPD      data273<>(SB), Y0, Y4
+	VCMPPD      $14, data274<>(SB), Y4, Y5
 	VTESTPD     Y5, Y5
 	JEQ         block43
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -11440,7 +12149,7 @@ loop42:
 	VADDPD      Y2, Y6, Y7
 	VSUBPD      Y7, Y6, Y6
 	VADDPD      Y2, Y6, Y2
-	VCMPPD      $1, data273<>(SB), Y4, Y6
+	VCMPPD      $1, data275<>(SB), Y4, Y6
 	VPBROADCASTQ data71<>(SB), Y13
 	VBLENDVPD   Y6, Y7, Y13, Y6
 	VPAND       data57<>(SB), Y0, Y7
@@ -11454,7 +12163,7 @@ loop42:
 	VADDPD      data41<>(SB), Y3, Y3
 	VSUBPD      Y6, Y6, Y7
 	VSUBPD      Y2, Y7, Y2
-	VMULPD      data274<>(SB), Y2, Y2
+	VMULPD      data276<>(SB), Y2, Y2
 	VBLENDVPD   Y5, Y3, Y1, Y1
 	VMOVUPS     32(AX), Y3
 	VBLENDVPD   Y5, Y6, Y3, Y3
@@ -11470,77 +12179,77 @@ block44:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Y3, Y3, Y6
 	VFMADD231PD Y6, Y3, Y5
-	VPBROADCASTQ data275<>(SB), Y7
-	VFMADD213PD data276<>(SB), Y6, Y7
-	VFMADD213PD data277<>(SB), Y6, Y7
+	VPBROADCASTQ data277<>(SB), Y7
 	VFMADD213PD data278<>(SB), Y6, Y7
 	VFMADD213PD data279<>(SB), Y6, Y7
 	VFMADD213PD data280<>(SB), Y6, Y7
+	VFMADD213PD data281<>(SB), Y6, Y7
+	VFMADD213PD data282<>(SB), Y6, Y7
 	VFMADD213PD Y3, Y7, Y5
-	VPBROADCASTQ data281<>(SB), Y3
-	VFMADD213PD data282<>(SB), Y6, Y3
-	VFMADD213PD data283<>(SB), Y6, Y3
+	VPBROADCASTQ data283<>(SB), Y3
 	VFMADD213PD data284<>(SB), Y6, Y3
 	VFMADD213PD data285<>(SB), Y6, Y3
 	VFMADD213PD data286<>(SB), Y6, Y3
 	VFMADD213PD data287<>(SB), Y6, Y3
-	VFMADD213PD data288<>(SB), Y3, Y6
+	VFMADD213PD data288<>(SB), Y6, Y3
+	VFMADD213PD data289<>(SB), Y6, Y3
+	VFMADD213PD data290<>(SB), Y3, Y6
 	VPSLLQ      $63, Y1, Y3
 	VBLENDVPD   Y3, Y6, Y5, Y7
 	VBLENDVPD   Y3, Y5, Y6, Y3
 	VPSLLQ      $62, Y1, Y5
 	VPAND       data57<>(SB), Y5, Y5
 	VPXOR       Y5, Y7, Y5
-	VADDPD      data288<>(SB), Y1, Y1
+	VADDPD      data290<>(SB), Y1, Y1
 	VPSLLQ      $62, Y1, Y1
 	VPAND       data57<>(SB), Y1, Y1
 	VPXOR       Y1, Y3, Y1
 	// functions.go:61: if x > step {
-	VCMPPD      $14, data289<>(SB), Y2, Y3
+	VCMPPD      $14, data291<>(SB), Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data290<>(SB), Y1, Y6
-	VMULPD      data290<>(SB), Y5, Y7
+	VMULPD      data292<>(SB), Y1, Y6
+	VMULPD      data292<>(SB), Y5, Y7
 	// functions.go:62: w, x = w.times(expStep), x-step
-	VSUBPD      data289<>(SB), Y2, Y8
+	VSUBPD      data291<>(SB), Y2, Y8
 	// functions.go:61: if x > step {
 	VBLENDVPD   Y3, Y7, Y5, Y5
 	VBLENDVPD   Y3, Y6, Y1, Y1
 	VBLENDVPD   Y3, Y8, Y2, Y3
 	// functions.go:64: if x > step {
-	VCMPPD      $14, data289<>(SB), Y3, Y6
+	VCMPPD      $14, data291<>(SB), Y3, Y6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data290<>(SB), Y1, Y7
-	VMULPD      data290<>(SB), Y5, Y8
+	VMULPD      data292<>(SB), Y1, Y7
+	VMULPD      data292<>(SB), Y5, Y8
 	// functions.go:65: w, x = w.times(expStep), x-step
-	VSUBPD      data289<>(SB), Y3, Y9
+	VSUBPD      data291<>(SB), Y3, Y9
 	// functions.go:64: if x > step {
 	VBLENDVPD   Y6, Y8, Y5, Y5
 	VBLENDVPD   Y6, Y7, Y1, Y1
 	VBLENDVPD   Y6, Y9, Y3, Y3
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), Y6
+	VPBROADCASTQ data293<>(SB), Y6
 	VFMADD213PD data41<>(SB), Y3, Y6
 	VSUBPD      data41<>(SB), Y6, Y7
-	VFMADD231PD data292<>(SB), Y7, Y3
-	VFMADD231PD data293<>(SB), Y7, Y3
+	VFMADD231PD data294<>(SB), Y7, Y3
+	VFMADD231PD data295<>(SB), Y7, Y3
 	VMULPD      Y3, Y3, Y8
-	VPBROADCASTQ data294<>(SB), Y9
-	VFMADD213PD data295<>(SB), Y8, Y9
-	VFMADD213PD data296<>(SB), Y8, Y9
-	VPBROADCASTQ data297<>(SB), Y10
-	VFMADD213PD data298<>(SB), Y8, Y10
-	VFMADD213PD data299<>(SB), Y8, Y10
+	VPBROADCASTQ data296<>(SB), Y9
+	VFMADD213PD data297<>(SB), Y8, Y9
+	VFMADD213PD data298<>(SB), Y8, Y9
+	VPBROADCASTQ data299<>(SB), Y10
 	VFMADD213PD data300<>(SB), Y8, Y10
+	VFMADD213PD data301<>(SB), Y8, Y10
+	VFMADD213PD data302<>(SB), Y8, Y10
 	VFMADD213PD Y10, Y3, Y9
-	VFMADD213PD data301<>(SB), Y3, Y9
-	VFMADD213PD data302<>(SB), Y3, Y9
 	VFMADD213PD data303<>(SB), Y3, Y9
-	VFMADD213PD data288<>(SB), Y3, Y9
-	VFMADD213PD data288<>(SB), Y9, Y3
+	VFMADD213PD data304<>(SB), Y3, Y9
+	VFMADD213PD data305<>(SB), Y3, Y9
+	VFMADD213PD data290<>(SB), Y3, Y9
+	VFMADD213PD data290<>(SB), Y9, Y3
 	VPSLLQ      $52, Y6, Y6
 	VPADDQ      Y6, Y3, Y6
-	VANDPD      data271<>(SB), Y7, Y8
-	VCMPPD      $1, data304<>(SB), Y8, Y8
+	VANDPD      data273<>(SB), Y7, Y8
+	VCMPPD      $1, data306<>(SB), Y8, Y8
 	VMOVMSKPD   Y8, R10
 	CMPL        R10, $15
 	JNE         rare102
@@ -11550,12 +12259,12 @@ block45:
 	VMULPD      Y6, Y1, Y1
 	VMULPD      Y6, Y5, Y3
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data271<>(SB), Y2, Y5
-	VCMPPD      $0, data273<>(SB), Y5, Y5
+	VANDPD      data273<>(SB), Y2, Y5
+	VCMPPD      $0, data275<>(SB), Y5, Y5
 	VTESTPD     Y5, Y5
 	JEQ         block46
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPPD      $1, data273<>(SB), Y4, Y4
+	VCMPPD      $1, data275<>(SB), Y4, Y4
 	// functions.go:70: if z.re < 0 {
 	VCMPPD      $1, data10<>(SB), Y2, Y6
 	// functions.go:71: w = number[T]{0, scalar.Copysign(0, z.im)}
@@ -11595,9 +12304,9 @@ block47:
 block48:
 	MOVQ        BX, 672(AX)
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data256<>(SB), X3
 	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data305<>(SB), X0
+	VPBROADCASTQ data307<>(SB), X0
 
 loop49:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -11629,8 +12338,8 @@ block50:
 	VFMADD213SD X5, X7, X8
 	VFMADD231SD data123<>(SB), X7, X8
 	VFMADD132SD data124<>(SB), X8, X7
-	VANDPD      data306<>(SB), X5, X8
-	VUCOMISD    data270<>(SB), X8
+	VANDPD      data308<>(SB), X5, X8
+	VUCOMISD    data272<>(SB), X8
 	JLS         block73
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVQ       X5, R8
@@ -11733,7 +12442,7 @@ block50:
 	VADDSD      X7, X9, X10
 	VSUBSD      X10, X9, X9
 	VADDSD      X7, X9, X7
-	VCMPSD      $1, data255<>(SB), X8, X9
+	VCMPSD      $1, data257<>(SB), X8, X9
 	VPBROADCASTQ data71<>(SB), X11
 	VBLENDVPD   X9, X10, X11, X9
 	VMOVQ       X6, R9
@@ -11753,26 +12462,26 @@ block50:
 	VADDSD      X2, X6, X6
 	VSUBSD      X9, X9, X10
 	VSUBSD      X7, X10, X7
-	VMULSD      data307<>(SB), X7, X7
+	VMULSD      data309<>(SB), X7, X7
 
 block51:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULSD      X9, X9, X10
 	VFMADD231SD X10, X9, X7
-	VPBROADCASTQ data275<>(SB), X11
-	VFMADD213SD data308<>(SB), X10, X11
-	VFMADD213SD data309<>(SB), X10, X11
+	VPBROADCASTQ data277<>(SB), X11
 	VFMADD213SD data310<>(SB), X10, X11
 	VFMADD213SD data311<>(SB), X10, X11
 	VFMADD213SD data312<>(SB), X10, X11
+	VFMADD213SD data313<>(SB), X10, X11
+	VFMADD213SD data314<>(SB), X10, X11
 	VFMADD213SD X9, X11, X7
-	VPBROADCASTQ data281<>(SB), X9
-	VFMADD213SD data313<>(SB), X10, X9
-	VFMADD213SD data314<>(SB), X10, X9
+	VPBROADCASTQ data283<>(SB), X9
 	VFMADD213SD data315<>(SB), X10, X9
 	VFMADD213SD data316<>(SB), X10, X9
 	VFMADD213SD data317<>(SB), X10, X9
 	VFMADD213SD data318<>(SB), X10, X9
+	VFMADD213SD data319<>(SB), X10, X9
+	VFMADD213SD data320<>(SB), X10, X9
 	VFMADD213SD X3, X9, X10
 	VMOVQ       X6, R8
 	MOVQ        R8, R9
@@ -11800,8 +12509,8 @@ block51:
 	XORQ        R8, R9
 	VMOVQ       R9, X6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      data319<>(SB), X6, X7
-	VMULSD      data319<>(SB), X9, X10
+	VMULSD      data321<>(SB), X6, X7
+	VMULSD      data321<>(SB), X9, X10
 	// functions.go:62: w, x = w.times(expStep), x-step
 	VSUBSD      X0, X4, X11
 	// functions.go:61: if x > step {
@@ -11812,8 +12521,8 @@ block51:
 	VCMPSD      $14, X0, X4, X7
 	VBLENDVPD   X7, X11, X4, X7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      data319<>(SB), X6, X10
-	VMULSD      data319<>(SB), X9, X11
+	VMULSD      data321<>(SB), X6, X10
+	VMULSD      data321<>(SB), X9, X11
 	// functions.go:65: w, x = w.times(expStep), x-step
 	VSUBSD      X0, X7, X12
 	// functions.go:64: if x > step {
@@ -11824,23 +12533,23 @@ block51:
 	VCMPSD      $14, X0, X7, X10
 	VBLENDVPD   X10, X12, X7, X7
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), X10
+	VPBROADCASTQ data293<>(SB), X10
 	VFMADD213SD X2, X7, X10
 	VSUBSD      X2, X10, X11
-	VFMADD231SD data320<>(SB), X11, X7
-	VFMADD231SD data321<>(SB), X11, X7
+	VFMADD231SD data322<>(SB), X11, X7
+	VFMADD231SD data323<>(SB), X11, X7
 	VMULSD      X7, X7, X12
-	VPBROADCASTQ data294<>(SB), X13
-	VFMADD213SD data322<>(SB), X12, X13
-	VFMADD213SD data323<>(SB), X12, X13
-	VPBROADCASTQ data297<>(SB), X14
-	VFMADD213SD data324<>(SB), X12, X14
-	VFMADD213SD data325<>(SB), X12, X14
+	VPBROADCASTQ data296<>(SB), X13
+	VFMADD213SD data324<>(SB), X12, X13
+	VFMADD213SD data325<>(SB), X12, X13
+	VPBROADCASTQ data299<>(SB), X14
 	VFMADD213SD data326<>(SB), X12, X14
+	VFMADD213SD data327<>(SB), X12, X14
+	VFMADD213SD data328<>(SB), X12, X14
 	VFMADD213SD X14, X7, X13
-	VFMADD213SD data327<>(SB), X7, X13
-	VFMADD213SD data328<>(SB), X7, X13
 	VFMADD213SD data329<>(SB), X7, X13
+	VFMADD213SD data330<>(SB), X7, X13
+	VFMADD213SD data331<>(SB), X7, X13
 	VFMADD213SD X3, X7, X13
 	VFMADD213SD X3, X13, X7
 	VMOVQ       X7, R8
@@ -11848,8 +12557,8 @@ block51:
 	SHLQ        $52, R9
 	ADDQ        R9, R8
 	VMOVQ       R8, X10
-	VANDPD      data306<>(SB), X11, X12
-	VPBROADCASTQ data330<>(SB), X13
+	VANDPD      data308<>(SB), X11, X12
+	VPBROADCASTQ data332<>(SB), X13
 	VUCOMISD    X12, X13
 	JLS         rare104
 
@@ -11858,8 +12567,8 @@ block52:
 	VMULSD      X10, X6, X6
 	VMULSD      X10, X9, X7
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VANDPD      data306<>(SB), X4, X9
-	VCMPSD      $0, data255<>(SB), X9, X9
+	VANDPD      data308<>(SB), X4, X9
+	VCMPSD      $0, data257<>(SB), X9, X9
 	VMOVMSKPS   X9, R8
 	TESTL       $2, R8
 	JEQ         block53
@@ -11872,9 +12581,9 @@ block52:
 	VBLENDVPD   X10, X9, X7, X9
 	VMAXSD      X4, X1, X4
 	// functions.go:68: if scalar.IsInf(z.re) && !scalar.IsFinite(z.im) {
-	VCMPSD      $1, data255<>(SB), X8, X10
+	VCMPSD      $1, data257<>(SB), X8, X10
 	VBLENDVPD   X10, X7, X9, X7
-	VCMPSD      $1, data255<>(SB), X8, X8
+	VCMPSD      $1, data257<>(SB), X8, X8
 	VBLENDVPD   X8, X6, X4, X6
 
 block53:
@@ -11981,7 +12690,7 @@ block56:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data271<>(SB), Y2, Y1
+	VANDPD      data273<>(SB), Y2, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     64(R12)(CX*1), X3
 	VINSERTF128 $1, 96(R12)(CX*1), Y3, Y3
@@ -11990,34 +12699,34 @@ block56:
 	VUNPCKLPD   Y4, Y3, Y5
 	VUNPCKHPD   Y4, Y3, Y3
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data271<>(SB), Y5, Y4
-	VANDPD      data271<>(SB), Y0, Y6
+	VANDPD      data273<>(SB), Y5, Y4
+	VANDPD      data273<>(SB), Y0, Y6
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y6, Y1, Y7
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data271<>(SB), Y3, Y8
+	VANDPD      data273<>(SB), Y3, Y8
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y8, Y4, Y9
 	VMAXPD      Y1, Y6, Y10
 	VMAXPD      Y4, Y8, Y11
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data256<>(SB), Y10, Y12
-	VCMPPD      $14, data256<>(SB), Y11, Y13
-	VPAND       data331<>(SB), Y12, Y14
+	VCMPPD      $14, data258<>(SB), Y10, Y12
+	VCMPPD      $14, data258<>(SB), Y11, Y13
+	VPAND       data333<>(SB), Y12, Y14
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data259<>(SB), Y10, Y15
-	VBLENDVPD   Y15, data332<>(SB), Y14, Y14
+	VCMPPD      $1, data261<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data334<>(SB), Y14, Y14
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	VMOVUPS     Y3, 128(AX)
-	VPAND       data331<>(SB), Y13, Y3
+	VPAND       data333<>(SB), Y13, Y3
 	VMOVUPS     Y0, 32(AX)
-	VPBROADCASTQ data254<>(SB), Y0
-	VBLENDVPD   Y12, data258<>(SB), Y0, Y12
-	VBLENDVPD   Y13, data258<>(SB), Y0, Y13
+	VPBROADCASTQ data256<>(SB), Y0
+	VBLENDVPD   Y12, data260<>(SB), Y0, Y12
+	VBLENDVPD   Y13, data260<>(SB), Y0, Y13
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data259<>(SB), Y11, Y0
-	VBLENDVPD   Y0, data332<>(SB), Y3, Y3
-	VBLENDVPD   Y15, data261<>(SB), Y12, Y12
+	VCMPPD      $1, data261<>(SB), Y11, Y0
+	VBLENDVPD   Y0, data334<>(SB), Y3, Y3
+	VBLENDVPD   Y15, data263<>(SB), Y12, Y12
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y12, Y10, Y15
 	// number.go:60: product = T(a * b)
@@ -12031,7 +12740,7 @@ block56:
 	VMOVUPS     Y7, 224(AX)
 	VMINPD      Y8, Y4, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VBLENDVPD   Y0, data261<>(SB), Y13, Y0
+	VBLENDVPD   Y0, data263<>(SB), Y13, Y0
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y0, Y11, Y13
 	VMULPD      Y12, Y9, Y9
@@ -12072,11 +12781,11 @@ block56:
 	VSUBPD      Y10, Y7, Y7
 	VADDPD      Y7, Y11, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data262<>(SB), Y5, Y10
-	VCMPPD      $1, data333<>(SB), Y5, Y11
+	VCMPPD      $14, data264<>(SB), Y5, Y10
+	VCMPPD      $1, data335<>(SB), Y5, Y11
 	VPAND       Y11, Y10, Y10
-	VCMPPD      $14, data262<>(SB), Y8, Y11
-	VCMPPD      $1, data333<>(SB), Y8, Y12
+	VCMPPD      $14, data264<>(SB), Y8, Y11
+	VCMPPD      $1, data335<>(SB), Y8, Y12
 	VPAND       Y12, Y11, Y11
 	VPOR        Y11, Y10, Y12
 	VTESTPD     Y12, Y12
@@ -12093,14 +12802,14 @@ block56:
 	VSUBPD      Y6, Y9, Y6
 	VADDPD      Y6, Y4, Y4
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data288<>(SB), Y5, Y6
+	VSUBPD      data290<>(SB), Y5, Y6
 	VADDPD      Y2, Y6, Y2
 	VADDPD      Y12, Y2, Y2
 	VADDPD      Y4, Y2, Y2
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data288<>(SB), Y2, Y4
+	VADDPD      data290<>(SB), Y2, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data288<>(SB), Y4, Y6
+	VSUBPD      data290<>(SB), Y4, Y6
 	VSUBPD      Y6, Y2, Y2
 	VDIVPD      Y4, Y2, Y2
 	VBLENDVPD   Y10, Y4, Y5, Y5
@@ -12115,14 +12824,14 @@ block56:
 	VSUBPD      Y6, Y0, Y0
 	VADDPD      Y0, Y9, Y0
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      data288<>(SB), Y8, Y6
+	VSUBPD      data290<>(SB), Y8, Y6
 	VADDPD      Y7, Y6, Y6
 	VADDPD      Y4, Y6, Y4
 	VADDPD      Y0, Y4, Y0
 	// functions.go:90: squares = 1 + excess
-	VADDPD      data288<>(SB), Y0, Y4
+	VADDPD      data290<>(SB), Y0, Y4
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
-	VSUBPD      data288<>(SB), Y4, Y6
+	VSUBPD      data290<>(SB), Y4, Y6
 	VSUBPD      Y6, Y0, Y0
 	VDIVPD      Y4, Y0, Y0
 	VBLENDVPD   Y11, Y4, Y8, Y8
@@ -12137,37 +12846,33 @@ block57:
 
 block58:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      data334<>(SB), Y5, Y7
-	VPADDQ      data334<>(SB), Y8, Y9
+	VPADDQ      data336<>(SB), Y5, Y7
+	VPADDQ      data336<>(SB), Y8, Y9
 	VPSRLQ      $52, Y7, Y10
 	VPSRLQ      $52, Y9, Y11
-	VPXOR       data335<>(SB), Y10, Y10
-	VPXOR       data335<>(SB), Y11, Y11
-	VPBROADCASTQ data229<>(SB), Y12
+	VPXOR       data337<>(SB), Y10, Y10
+	VPXOR       data337<>(SB), Y11, Y11
+	VPBROADCASTQ data231<>(SB), Y12
 	VPANDN      Y7, Y12, Y7
 	VPANDN      Y9, Y12, Y9
 	VPSUBQ      Y7, Y5, Y7
 	VPSUBQ      Y9, Y8, Y9
-	VSUBPD      data335<>(SB), Y10, Y10
-	VSUBPD      data335<>(SB), Y11, Y11
-	VSUBPD      data288<>(SB), Y7, Y13
-	VSUBPD      data288<>(SB), Y9, Y15
-	VADDPD      data288<>(SB), Y7, Y7
-	VADDPD      data288<>(SB), Y9, Y9
+	VSUBPD      data337<>(SB), Y10, Y10
+	VSUBPD      data337<>(SB), Y11, Y11
+	VSUBPD      data290<>(SB), Y7, Y13
+	VSUBPD      data290<>(SB), Y9, Y15
+	VADDPD      data290<>(SB), Y7, Y7
+	VADDPD      data290<>(SB), Y9, Y9
 	VDIVPD      Y7, Y13, Y7
 	VDIVPD      Y9, Y15, Y9
 	VMULPD      Y7, Y7, Y12
 	VMOVUPS     Y6, 192(AX)
 	VMULPD      Y9, Y9, Y6
 	VMOVUPS     Y4, 160(AX)
-	VPBROADCASTQ data336<>(SB), Y4
-	VFMADD213PD data337<>(SB), Y12, Y4
-	VMOVUPS     Y1, 64(AX)
-	VPBROADCASTQ data336<>(SB), Y1
-	VFMADD213PD data337<>(SB), Y6, Y1
-	VFMADD213PD data338<>(SB), Y12, Y4
-	VFMADD213PD data338<>(SB), Y6, Y1
+	VPBROADCASTQ data338<>(SB), Y4
 	VFMADD213PD data339<>(SB), Y12, Y4
+	VMOVUPS     Y1, 64(AX)
+	VPBROADCASTQ data338<>(SB), Y1
 	VFMADD213PD data339<>(SB), Y6, Y1
 	VFMADD213PD data340<>(SB), Y12, Y4
 	VFMADD213PD data340<>(SB), Y6, Y1
@@ -12175,19 +12880,23 @@ block58:
 	VFMADD213PD data341<>(SB), Y6, Y1
 	VFMADD213PD data342<>(SB), Y12, Y4
 	VFMADD213PD data342<>(SB), Y6, Y1
+	VFMADD213PD data343<>(SB), Y12, Y4
+	VFMADD213PD data343<>(SB), Y6, Y1
+	VFMADD213PD data344<>(SB), Y12, Y4
+	VFMADD213PD data344<>(SB), Y6, Y1
 	VFMSUB213PD Y13, Y4, Y12
 	VFMSUB213PD Y15, Y1, Y6
-	VMULPD      data343<>(SB), Y10, Y1
-	VMULPD      data343<>(SB), Y11, Y4
+	VMULPD      data345<>(SB), Y10, Y1
+	VMULPD      data345<>(SB), Y11, Y4
 	VFMADD213PD Y1, Y12, Y7
 	VFMADD213PD Y4, Y6, Y9
 	VADDPD      Y7, Y13, Y1
 	VADDPD      Y9, Y15, Y4
-	VFMADD132PD data344<>(SB), Y1, Y10
-	VFMADD132PD data344<>(SB), Y4, Y11
+	VFMADD132PD data346<>(SB), Y1, Y10
+	VFMADD132PD data346<>(SB), Y4, Y11
 	VPADDQ      data47<>(SB), Y5, Y1
 	VPADDQ      data47<>(SB), Y8, Y4
-	VPBROADCASTQ data345<>(SB), Y6
+	VPBROADCASTQ data347<>(SB), Y6
 	VPCMPGTQ    Y1, Y6, Y1
 	VPCMPGTQ    Y4, Y6, Y4
 	VPOR        Y4, Y1, Y7
@@ -12198,28 +12907,28 @@ block59:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y2, Y10, Y1
 	VADDPD      Y0, Y11, Y0
-	VFMADD132PD data262<>(SB), Y14, Y1
-	VFMADD132PD data262<>(SB), Y3, Y0
+	VFMADD132PD data264<>(SB), Y14, Y1
+	VFMADD132PD data264<>(SB), Y3, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     64(AX), Y2
-	VCMPPD      $0, data273<>(SB), Y2, Y3
+	VCMPPD      $0, data275<>(SB), Y2, Y3
 	VMOVUPS     160(AX), Y4
-	VCMPPD      $0, data273<>(SB), Y4, Y5
+	VCMPPD      $0, data275<>(SB), Y4, Y5
 	VMOVUPS     192(AX), Y7
-	VCMPPD      $0, data273<>(SB), Y7, Y8
+	VCMPPD      $0, data275<>(SB), Y7, Y8
 	VMOVUPS     256(AX), Y9
-	VCMPPD      $0, data273<>(SB), Y9, Y10
+	VCMPPD      $0, data275<>(SB), Y9, Y10
 	VPOR        Y3, Y8, Y3
 	VPOR        Y5, Y10, Y5
-	VBLENDVPD   Y3, data273<>(SB), Y1, Y1
-	VBLENDVPD   Y5, data273<>(SB), Y0, Y0
+	VBLENDVPD   Y3, data275<>(SB), Y1, Y1
+	VBLENDVPD   Y5, data275<>(SB), Y0, Y0
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPBROADCASTQ data6<>(SB), Y3
 	VPAND       0(AX), Y3, Y5
 	VPAND       96(AX), Y3, Y8
-	VPXOR       data288<>(SB), Y5, Y10
-	VPXOR       data288<>(SB), Y8, Y11
-	VPBROADCASTQ data254<>(SB), Y12
+	VPXOR       data290<>(SB), Y5, Y10
+	VPXOR       data290<>(SB), Y8, Y11
+	VPBROADCASTQ data256<>(SB), Y12
 	VSUBPD      Y10, Y12, Y10
 	VSUBPD      Y11, Y12, Y11
 	VXORPD      Y3, Y2, Y2
@@ -12248,13 +12957,9 @@ block59:
 	VPXOR       Y8, Y4, Y4
 	VMULPD      Y10, Y10, Y5
 	VMULPD      Y11, Y11, Y8
-	VPBROADCASTQ data346<>(SB), Y13
-	VFMADD213PD data347<>(SB), Y5, Y13
-	VPBROADCASTQ data346<>(SB), Y14
-	VFMADD213PD data347<>(SB), Y8, Y14
-	VFMADD213PD data348<>(SB), Y5, Y13
-	VFMADD213PD data348<>(SB), Y8, Y14
+	VPBROADCASTQ data348<>(SB), Y13
 	VFMADD213PD data349<>(SB), Y5, Y13
+	VPBROADCASTQ data348<>(SB), Y14
 	VFMADD213PD data349<>(SB), Y8, Y14
 	VFMADD213PD data350<>(SB), Y5, Y13
 	VFMADD213PD data350<>(SB), Y8, Y14
@@ -12264,13 +12969,13 @@ block59:
 	VFMADD213PD data352<>(SB), Y8, Y14
 	VFMADD213PD data353<>(SB), Y5, Y13
 	VFMADD213PD data353<>(SB), Y8, Y14
-	VPBROADCASTQ data354<>(SB), Y15
-	VFMADD213PD data355<>(SB), Y5, Y15
-	VPBROADCASTQ data354<>(SB), Y6
-	VFMADD213PD data355<>(SB), Y8, Y6
-	VFMADD213PD data356<>(SB), Y5, Y15
-	VFMADD213PD data356<>(SB), Y8, Y6
+	VFMADD213PD data354<>(SB), Y5, Y13
+	VFMADD213PD data354<>(SB), Y8, Y14
+	VFMADD213PD data355<>(SB), Y5, Y13
+	VFMADD213PD data355<>(SB), Y8, Y14
+	VPBROADCASTQ data356<>(SB), Y15
 	VFMADD213PD data357<>(SB), Y5, Y15
+	VPBROADCASTQ data356<>(SB), Y6
 	VFMADD213PD data357<>(SB), Y8, Y6
 	VFMADD213PD data358<>(SB), Y5, Y15
 	VFMADD213PD data358<>(SB), Y8, Y6
@@ -12282,14 +12987,18 @@ block59:
 	VFMADD213PD data361<>(SB), Y8, Y6
 	VFMADD213PD data362<>(SB), Y5, Y15
 	VFMADD213PD data362<>(SB), Y8, Y6
+	VFMADD213PD data363<>(SB), Y5, Y15
+	VFMADD213PD data363<>(SB), Y8, Y6
+	VFMADD213PD data364<>(SB), Y5, Y15
+	VFMADD213PD data364<>(SB), Y8, Y6
 	VFMADD213PD Y15, Y10, Y13
 	VFMADD213PD Y6, Y11, Y14
-	VFMADD213PD data363<>(SB), Y10, Y13
-	VFMADD213PD data363<>(SB), Y11, Y14
-	VFMADD213PD data364<>(SB), Y10, Y13
-	VFMADD213PD data364<>(SB), Y11, Y14
 	VFMADD213PD data365<>(SB), Y10, Y13
 	VFMADD213PD data365<>(SB), Y11, Y14
+	VFMADD213PD data366<>(SB), Y10, Y13
+	VFMADD213PD data366<>(SB), Y11, Y14
+	VFMADD213PD data367<>(SB), Y10, Y13
+	VFMADD213PD data367<>(SB), Y11, Y14
 	VMULPD      Y10, Y2, Y5
 	VMULPD      Y11, Y4, Y6
 	VMULPD      data69<>(SB), Y9, Y8
@@ -12350,21 +13059,21 @@ loop61:
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y0
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data271<>(SB), Y2, Y1
-	VANDPD      data271<>(SB), Y0, Y3
+	VANDPD      data273<>(SB), Y2, Y1
+	VANDPD      data273<>(SB), Y0, Y3
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Y3, Y1, Y4
 	VMAXPD      Y1, Y3, Y5
 	VMINPD      Y3, Y1, Y6
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, data256<>(SB), Y5, Y7
-	VPAND       data331<>(SB), Y7, Y8
-	VPBROADCASTQ data254<>(SB), Y9
-	VBLENDVPD   Y7, data258<>(SB), Y9, Y7
+	VCMPPD      $14, data258<>(SB), Y5, Y7
+	VPAND       data333<>(SB), Y7, Y8
+	VPBROADCASTQ data256<>(SB), Y9
+	VBLENDVPD   Y7, data260<>(SB), Y9, Y7
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, data259<>(SB), Y5, Y10
-	VBLENDVPD   Y10, data332<>(SB), Y8, Y8
-	VBLENDVPD   Y10, data261<>(SB), Y7, Y7
+	VCMPPD      $1, data261<>(SB), Y5, Y10
+	VBLENDVPD   Y10, data334<>(SB), Y8, Y8
+	VBLENDVPD   Y10, data263<>(SB), Y7, Y7
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Y7, Y5, Y10
 	VMULPD      Y7, Y6, Y6
@@ -12386,8 +13095,8 @@ loop61:
 	VSUBPD      Y13, Y11, Y11
 	VADDPD      Y11, Y7, Y7
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, data262<>(SB), Y12, Y11
-	VCMPPD      $1, data333<>(SB), Y12, Y13
+	VCMPPD      $14, data264<>(SB), Y12, Y11
+	VCMPPD      $1, data335<>(SB), Y12, Y13
 	VPAND       Y13, Y11, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block62
@@ -12420,31 +13129,31 @@ block62:
 
 block63:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      data334<>(SB), Y12, Y7
+	VPADDQ      data336<>(SB), Y12, Y7
 	VPSRLQ      $52, Y7, Y10
-	VPXOR       data335<>(SB), Y10, Y10
-	VPBROADCASTQ data229<>(SB), Y11
+	VPXOR       data337<>(SB), Y10, Y10
+	VPBROADCASTQ data231<>(SB), Y11
 	VPANDN      Y7, Y11, Y7
 	VPSUBQ      Y7, Y12, Y7
-	VSUBPD      data335<>(SB), Y10, Y10
+	VSUBPD      data337<>(SB), Y10, Y10
 	VSUBPD      Y9, Y7, Y13
 	VADDPD      Y9, Y7, Y7
 	VDIVPD      Y7, Y13, Y7
 	VMULPD      Y7, Y7, Y14
-	VPBROADCASTQ data336<>(SB), Y15
-	VFMADD213PD data337<>(SB), Y14, Y15
-	VFMADD213PD data338<>(SB), Y14, Y15
+	VPBROADCASTQ data338<>(SB), Y15
 	VFMADD213PD data339<>(SB), Y14, Y15
 	VFMADD213PD data340<>(SB), Y14, Y15
 	VFMADD213PD data341<>(SB), Y14, Y15
 	VFMADD213PD data342<>(SB), Y14, Y15
+	VFMADD213PD data343<>(SB), Y14, Y15
+	VFMADD213PD data344<>(SB), Y14, Y15
 	VFMSUB213PD Y13, Y15, Y14
-	VMULPD      data343<>(SB), Y10, Y15
+	VMULPD      data345<>(SB), Y10, Y15
 	VFMADD213PD Y15, Y14, Y7
 	VADDPD      Y7, Y13, Y7
-	VFMADD132PD data344<>(SB), Y7, Y10
+	VFMADD132PD data346<>(SB), Y7, Y10
 	VPADDQ      data47<>(SB), Y12, Y7
-	VPBROADCASTQ data345<>(SB), Y13
+	VPBROADCASTQ data347<>(SB), Y13
 	VPCMPGTQ    Y7, Y13, Y7
 	VTESTPD     Y7, Y7
 	JNE         rare111
@@ -12452,12 +13161,12 @@ block63:
 block64:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDPD      Y6, Y10, Y6
-	VFMADD132PD data262<>(SB), Y8, Y6
+	VFMADD132PD data264<>(SB), Y8, Y6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data273<>(SB), Y1, Y7
-	VCMPPD      $0, data273<>(SB), Y3, Y8
+	VCMPPD      $0, data275<>(SB), Y1, Y7
+	VCMPPD      $0, data275<>(SB), Y3, Y8
 	VPOR        Y7, Y8, Y7
-	VBLENDVPD   Y7, data273<>(SB), Y6, Y6
+	VBLENDVPD   Y7, data275<>(SB), Y6, Y6
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPAND       data57<>(SB), Y2, Y2
 	VPXOR       Y9, Y2, Y7
@@ -12473,27 +13182,27 @@ block64:
 	VMULPD      Y1, Y1, Y4
 	VPXOR       Y2, Y1, Y1
 	VMULPD      Y4, Y4, Y2
-	VPBROADCASTQ data346<>(SB), Y5
-	VFMADD213PD data347<>(SB), Y2, Y5
-	VFMADD213PD data348<>(SB), Y2, Y5
+	VPBROADCASTQ data348<>(SB), Y5
 	VFMADD213PD data349<>(SB), Y2, Y5
 	VFMADD213PD data350<>(SB), Y2, Y5
 	VFMADD213PD data351<>(SB), Y2, Y5
 	VFMADD213PD data352<>(SB), Y2, Y5
 	VFMADD213PD data353<>(SB), Y2, Y5
-	VPBROADCASTQ data354<>(SB), Y7
-	VFMADD213PD data355<>(SB), Y2, Y7
-	VFMADD213PD data356<>(SB), Y2, Y7
+	VFMADD213PD data354<>(SB), Y2, Y5
+	VFMADD213PD data355<>(SB), Y2, Y5
+	VPBROADCASTQ data356<>(SB), Y7
 	VFMADD213PD data357<>(SB), Y2, Y7
 	VFMADD213PD data358<>(SB), Y2, Y7
 	VFMADD213PD data359<>(SB), Y2, Y7
 	VFMADD213PD data360<>(SB), Y2, Y7
 	VFMADD213PD data361<>(SB), Y2, Y7
 	VFMADD213PD data362<>(SB), Y2, Y7
+	VFMADD213PD data363<>(SB), Y2, Y7
+	VFMADD213PD data364<>(SB), Y2, Y7
 	VFMADD213PD Y7, Y4, Y5
-	VFMADD213PD data363<>(SB), Y4, Y5
-	VFMADD213PD data364<>(SB), Y4, Y5
 	VFMADD213PD data365<>(SB), Y4, Y5
+	VFMADD213PD data366<>(SB), Y4, Y5
+	VFMADD213PD data367<>(SB), Y4, Y5
 	VMULPD      Y4, Y1, Y2
 	VMULPD      data69<>(SB), Y3, Y4
 	VFMADD213PD Y4, Y5, Y2
@@ -12522,11 +13231,11 @@ block65:
 block66:
 	MOVQ        BX, 672(AX)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data254<>(SB), X3
-	VPBROADCASTQ data255<>(SB), X2
+	VPBROADCASTQ data256<>(SB), X3
+	VPBROADCASTQ data257<>(SB), X2
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data366<>(SB), X0
+	VPBROADCASTQ data368<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 
@@ -12551,21 +13260,21 @@ block68:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(DI*1), X4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      data306<>(SB), X1, X5
-	VANDPD      data306<>(SB), X4, X6
+	VANDPD      data308<>(SB), X1, X5
+	VANDPD      data308<>(SB), X4, X6
 	// functions.go:16: if small > large {
 	VMAXSD      X5, X6, X7
 	VMINSD      X6, X5, X8
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPSD      $14, data263<>(SB), X7, X9
-	VANDPD      data367<>(SB), X9, X9
-	VCMPSD      $14, data263<>(SB), X7, X10
-	VBLENDVPD   X10, data266<>(SB), X3, X10
+	VCMPSD      $14, data265<>(SB), X7, X9
+	VANDPD      data369<>(SB), X9, X9
+	VCMPSD      $14, data265<>(SB), X7, X10
+	VBLENDVPD   X10, data268<>(SB), X3, X10
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPSD      $1, data265<>(SB), X7, X11
-	VBLENDVPD   X11, data368<>(SB), X9, X9
-	VCMPSD      $1, data265<>(SB), X7, X11
-	VBLENDVPD   X11, data268<>(SB), X10, X10
+	VCMPSD      $1, data267<>(SB), X7, X11
+	VBLENDVPD   X11, data370<>(SB), X9, X9
+	VCMPSD      $1, data267<>(SB), X7, X11
+	VBLENDVPD   X11, data270<>(SB), X10, X10
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULSD      X10, X7, X11
 	VMULSD      X10, X8, X8
@@ -12588,7 +13297,7 @@ block68:
 	VADDSD      X12, X10, X10
 	// functions.go:86: if squares > 0.5 && squares < 2 {
 	XORL        R10, R10
-	VUCOMISD    data269<>(SB), X13
+	VUCOMISD    data271<>(SB), X13
 	SETHI       R10
 	XORL        CX, CX
 	VUCOMISD    X13, X0
@@ -12622,37 +13331,37 @@ block69:
 	LEAQ        (R10)(BX*1), CX
 	MOVQ        CX, DX
 	SHRQ        $52, DX
-	XORQ        data369<>(SB), DX
+	XORQ        data371<>(SB), DX
 	VMOVQ       DX, X10
-	ANDQ        data370<>(SB), CX
+	ANDQ        data372<>(SB), CX
 	MOVQ        R10, DX
 	SUBQ        CX, DX
 	VMOVQ       DX, X11
-	VSUBSD      data369<>(SB), X10, X10
+	VSUBSD      data371<>(SB), X10, X10
 	VSUBSD      X3, X11, X12
 	VADDSD      X3, X11, X11
 	VDIVSD      X11, X12, X11
 	VMULSD      X11, X11, X14
-	VPBROADCASTQ data336<>(SB), X15
-	VFMADD213SD data371<>(SB), X14, X15
-	VFMADD213SD data372<>(SB), X14, X15
+	VPBROADCASTQ data338<>(SB), X15
 	VFMADD213SD data373<>(SB), X14, X15
 	VFMADD213SD data374<>(SB), X14, X15
 	VFMADD213SD data375<>(SB), X14, X15
 	VFMADD213SD data376<>(SB), X14, X15
+	VFMADD213SD data377<>(SB), X14, X15
+	VFMADD213SD data378<>(SB), X14, X15
 	VFMSUB213SD X12, X15, X14
-	VMULSD      data377<>(SB), X10, X15
+	VMULSD      data379<>(SB), X10, X15
 	VFMADD213SD X15, X14, X11
 	VADDSD      X11, X12, X11
-	VFMADD132SD data378<>(SB), X11, X10
+	VFMADD132SD data380<>(SB), X11, X10
 	ADDQ        R8, R10
-	CMPQ        R10, data345<>(SB)
+	CMPQ        R10, data347<>(SB)
 	JLT         rare113
 
 block70:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VADDSD      X8, X10, X8
-	VFMADD132SD data269<>(SB), X9, X8
+	VFMADD132SD data271<>(SB), X9, X8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSD      $0, X2, X5, X9
 	VMOVMSKPS   X9, R10
@@ -12675,7 +13384,7 @@ block70:
 	XORQ        R10, CX
 	VMOVQ       CX, X1
 	VSUBSD      X1, X3, X1
-	VXORPD      data379<>(SB), X5, X9
+	VXORPD      data381<>(SB), X5, X9
 	VCMPSD      $1, X6, X5, X10
 	VBLENDVPD   X10, X9, X6, X9
 	VCMPSD      $1, X6, X5, X5
@@ -12690,27 +13399,27 @@ block70:
 	XORQ        R10, CX
 	VMOVQ       CX, X5
 	VMULSD      X6, X6, X7
-	VPBROADCASTQ data346<>(SB), X9
-	VFMADD213SD data380<>(SB), X7, X9
-	VFMADD213SD data381<>(SB), X7, X9
+	VPBROADCASTQ data348<>(SB), X9
 	VFMADD213SD data382<>(SB), X7, X9
 	VFMADD213SD data383<>(SB), X7, X9
 	VFMADD213SD data384<>(SB), X7, X9
 	VFMADD213SD data385<>(SB), X7, X9
 	VFMADD213SD data386<>(SB), X7, X9
-	VPBROADCASTQ data354<>(SB), X10
-	VFMADD213SD data387<>(SB), X7, X10
-	VFMADD213SD data388<>(SB), X7, X10
+	VFMADD213SD data387<>(SB), X7, X9
+	VFMADD213SD data388<>(SB), X7, X9
+	VPBROADCASTQ data356<>(SB), X10
 	VFMADD213SD data389<>(SB), X7, X10
 	VFMADD213SD data390<>(SB), X7, X10
 	VFMADD213SD data391<>(SB), X7, X10
 	VFMADD213SD data392<>(SB), X7, X10
 	VFMADD213SD data393<>(SB), X7, X10
 	VFMADD213SD data394<>(SB), X7, X10
+	VFMADD213SD data395<>(SB), X7, X10
+	VFMADD213SD data396<>(SB), X7, X10
 	VFMADD213SD X10, X6, X9
-	VFMADD213SD data395<>(SB), X6, X9
-	VFMADD213SD data396<>(SB), X6, X9
 	VFMADD213SD data397<>(SB), X6, X9
+	VFMADD213SD data398<>(SB), X6, X9
+	VFMADD213SD data399<>(SB), X6, X9
 	VMULSD      X6, X5, X6
 	VMULSD      data132<>(SB), X1, X7
 	VFMADD213SD X7, X9, X6
@@ -12769,7 +13478,7 @@ rare75:
 	SHLQ        $63, R11
 	VMOVQ       R11, X2
 	VPBROADCASTQ X2, Y2
-	VBROADCASTF128 data251<>(SB), Y3
+	VBROADCASTF128 data253<>(SB), Y3
 	VPADDQ      Y3, Y2, Y2
 	VPXOR       (R9), Y3, Y4
 	MOVQ        dst_ptr+8(FP), R11
@@ -12802,7 +13511,7 @@ rare77:
 	// kernels.go:52: for i := range dst {
 	LEAQ        -40(DI), R12
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data251<>(SB), Y3
+	VBROADCASTF128 data253<>(SB), Y3
 
 loop78:
 	// kernels.go:52: for i := range dst {
@@ -12851,7 +13560,7 @@ loop79:
 	MOVQ        dst_ptr+8(FP), R11
 	MOVQ        a_ptr+24(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data251<>(SB), Y3
+	VBROADCASTF128 data253<>(SB), Y3
 	MOVQ        688(AX), R10
 	MOVQ        696(AX), R12
 	VMOVUPS     0(AX), Y0
@@ -12883,7 +13592,7 @@ rare81:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTF128 data251<>(SB), Y3
+	VBROADCASTF128 data253<>(SB), Y3
 	MOVQ        688(AX), R10
 	MOVQ        696(AX), R11
 	VMOVUPS     0(AX), Y0
@@ -12923,9 +13632,9 @@ done84:
 
 rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data288<>(SB), Y8, Y14
-	VPBROADCASTQ data398<>(SB), Y15
-	VBLENDVPD   Y14, data399<>(SB), Y15, Y14
+	VCMPPD      $1, data290<>(SB), Y8, Y14
+	VPBROADCASTQ data400<>(SB), Y15
+	VBLENDVPD   Y14, data401<>(SB), Y15, Y14
 	VMULPD      Y14, Y6, Y6
 	VMULPD      Y14, Y8, Y8
 	VMULPD      Y8, Y8, Y15
@@ -12938,15 +13647,15 @@ rare85:
 	VADDPD      Y6, Y0, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y14, Y6, Y6
-	VCMPPD      $0, data273<>(SB), Y4, Y4
-	VCMPPD      $4, data273<>(SB), Y2, Y2
+	VCMPPD      $0, data275<>(SB), Y4, Y4
+	VCMPPD      $4, data275<>(SB), Y2, Y2
 	VPANDN      Y2, Y4, Y2
-	VPBROADCASTQ data255<>(SB), Y4
+	VPBROADCASTQ data257<>(SB), Y4
 	VBLENDVPD   Y2, Y6, Y4, Y2
 	VBLENDVPD   Y10, Y2, Y12, Y12
-	VCMPPD      $1, data288<>(SB), Y9, Y2
-	VPBROADCASTQ data398<>(SB), Y15
-	VBLENDVPD   Y2, data399<>(SB), Y15, Y2
+	VCMPPD      $1, data290<>(SB), Y9, Y2
+	VPBROADCASTQ data400<>(SB), Y15
+	VBLENDVPD   Y2, data401<>(SB), Y15, Y2
 	VMULPD      Y2, Y7, Y6
 	VMULPD      Y2, Y9, Y7
 	VMULPD      Y7, Y7, Y8
@@ -12964,7 +13673,7 @@ rare85:
 	VPANDN      Y3, Y5, Y3
 	VBLENDVPD   Y3, Y2, Y4, Y2
 	VBLENDVPD   Y11, Y2, Y13, Y13
-	VPBROADCASTQ data253<>(SB), Y0
+	VPBROADCASTQ data255<>(SB), Y0
 	JMP         block16
 
 rare86:
@@ -12986,8 +13695,8 @@ rare86:
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data252<>(SB), Y1
-	VPBROADCASTQ data253<>(SB), Y0
+	VPBROADCASTQ data254<>(SB), Y1
+	VPBROADCASTQ data255<>(SB), Y0
 	MOVQ        680(AX), R11
 	MOVQ        704(AX), R9
 	MOVQ        696(AX), R10
@@ -12997,9 +13706,9 @@ rare86:
 
 rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD      $1, data288<>(SB), Y7, Y10
-	VPBROADCASTQ data398<>(SB), Y15
-	VBLENDVPD   Y10, data399<>(SB), Y15, Y10
+	VCMPPD      $1, data290<>(SB), Y7, Y10
+	VPBROADCASTQ data400<>(SB), Y15
+	VBLENDVPD   Y10, data401<>(SB), Y15, Y10
 	VMULPD      Y10, Y6, Y6
 	VMULPD      Y10, Y7, Y7
 	VMULPD      Y7, Y7, Y11
@@ -13012,10 +13721,10 @@ rare87:
 	VADDPD      Y6, Y12, Y6
 	VSQRTPD     Y6, Y6
 	VDIVPD      Y10, Y6, Y6
-	VCMPPD      $0, data273<>(SB), Y5, Y5
-	VCMPPD      $4, data273<>(SB), Y4, Y4
+	VCMPPD      $0, data275<>(SB), Y5, Y5
+	VCMPPD      $4, data275<>(SB), Y4, Y4
 	VPANDN      Y4, Y5, Y4
-	VPBROADCASTQ data255<>(SB), Y5
+	VPBROADCASTQ data257<>(SB), Y5
 	VBLENDVPD   Y4, Y6, Y5, Y4
 	VBLENDVPD   Y8, Y4, Y9, Y9
 	JMP         block19
@@ -13031,7 +13740,7 @@ yield88:
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data252<>(SB), X0
+	VPBROADCASTQ data254<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7c0000000000000, R9
@@ -13039,9 +13748,9 @@ yield88:
 
 rare89:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data254<>(SB), X4, X6
-	VPBROADCASTQ data398<>(SB), X5
-	VBLENDVPD   X6, data400<>(SB), X5, X6
+	VCMPSD      $1, data256<>(SB), X4, X6
+	VPBROADCASTQ data400<>(SB), X5
+	VBLENDVPD   X6, data402<>(SB), X5, X6
 	VMULSD      X6, X3, X3
 	VMULSD      X6, X4, X4
 	VMULSD      X4, X4, X7
@@ -13054,12 +13763,12 @@ rare89:
 	VADDSD      X3, X8, X3
 	VSQRTSD     X3, X3, X3
 	VDIVSD      X6, X3, X6
-	VCMPSD      $0, data255<>(SB), X1, X1
+	VCMPSD      $0, data257<>(SB), X1, X1
 	VMOVMSKPS   X1, DX
 	XORL        R9, R9
 	TESTL       $2, DX
 	SETNE       R9
-	VCMPSD      $4, data255<>(SB), X2, X1
+	VCMPSD      $4, data257<>(SB), X2, X1
 	VMOVMSKPS   X1, DX
 	XORL        R8, R8
 	TESTL       $2, DX
@@ -13067,7 +13776,7 @@ rare89:
 	ANDNL       R8, R9, DX
 	NEGQ        DX
 	VMOVQ       DX, X1
-	VPBROADCASTQ data255<>(SB), X2
+	VPBROADCASTQ data257<>(SB), X2
 	VBLENDVPD   X1, X6, X2, X6
 	MOVQ        $0x10000000000000, R8
 	MOVQ        $0x7c0000000000000, R9
@@ -13126,9 +13835,9 @@ rare94:
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data6<>(SB), Y0
-	VPBROADCASTQ data254<>(SB), Y1
-	VPBROADCASTQ data255<>(SB), Y4
-	VPBROADCASTQ data252<>(SB), Y2
+	VPBROADCASTQ data256<>(SB), Y1
+	VPBROADCASTQ data257<>(SB), Y4
+	VPBROADCASTQ data254<>(SB), Y2
 	MOVQ        680(AX), R11
 	MOVQ        704(AX), R9
 	MOVQ        696(AX), R10
@@ -13147,15 +13856,15 @@ yield95:
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_len+16(FP), SI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data254<>(SB), X0
-	VPBROADCASTQ data255<>(SB), X2
-	VPBROADCASTQ data265<>(SB), X5
-	VPBROADCASTQ data263<>(SB), X4
-	VPBROADCASTQ data252<>(SB), X3
+	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data257<>(SB), X2
+	VPBROADCASTQ data267<>(SB), X5
+	VPBROADCASTQ data265<>(SB), X4
+	VPBROADCASTQ data254<>(SB), X3
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), BX
 	MOVQ        $0x7fffffffffffffff, R8
-	VPBROADCASTQ data264<>(SB), X6
+	VPBROADCASTQ data266<>(SB), X6
 	JMP         block33
 
 done96:
@@ -13224,31 +13933,31 @@ yield100:
 
 rare101:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data269<>(SB), Y3
-	VFMADD213PD data401<>(SB), Y12, Y3
-	VPBROADCASTQ data269<>(SB), Y4
-	VFMADD213PD data401<>(SB), Y0, Y4
+	VPBROADCASTQ data271<>(SB), Y3
+	VFMADD213PD data403<>(SB), Y12, Y3
+	VPBROADCASTQ data271<>(SB), Y4
+	VFMADD213PD data403<>(SB), Y0, Y4
 	VPSLLQ      $52, Y3, Y6
 	VMOVUPS     Y14, 416(AX)
 	VPSLLQ      $52, Y4, Y14
 	VMULPD      Y6, Y7, Y7
 	VMULPD      Y14, Y13, Y14
-	VSUBPD      data401<>(SB), Y3, Y13
-	VSUBPD      data401<>(SB), Y4, Y3
+	VSUBPD      data403<>(SB), Y3, Y13
+	VSUBPD      data403<>(SB), Y4, Y3
 	VSUBPD      Y13, Y12, Y13
 	VSUBPD      Y3, Y0, Y3
-	VADDPD      data401<>(SB), Y13, Y13
-	VADDPD      data401<>(SB), Y3, Y3
+	VADDPD      data403<>(SB), Y13, Y13
+	VADDPD      data403<>(SB), Y3, Y3
 	VPSLLQ      $52, Y13, Y13
 	VPSLLQ      $52, Y3, Y3
 	VMULPD      Y13, Y7, Y7
 	VMULPD      Y3, Y14, Y14
-	VCMPPD      $14, data402<>(SB), Y12, Y13
-	VCMPPD      $14, data402<>(SB), Y0, Y3
-	VBLENDVPD   Y13, data273<>(SB), Y7, Y7
-	VBLENDVPD   Y3, data273<>(SB), Y14, Y14
-	VCMPPD      $1, data403<>(SB), Y12, Y12
-	VCMPPD      $1, data403<>(SB), Y0, Y13
+	VCMPPD      $14, data404<>(SB), Y12, Y13
+	VCMPPD      $14, data404<>(SB), Y0, Y3
+	VBLENDVPD   Y13, data275<>(SB), Y7, Y7
+	VBLENDVPD   Y3, data275<>(SB), Y14, Y14
+	VCMPPD      $1, data405<>(SB), Y12, Y12
+	VCMPPD      $1, data405<>(SB), Y0, Y13
 	VPANDN      Y7, Y12, Y7
 	VPANDN      Y14, Y13, Y14
 	VBLENDVPD   Y15, Y9, Y7, Y9
@@ -13257,18 +13966,18 @@ rare101:
 
 rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data269<>(SB), Y9
-	VFMADD213PD data401<>(SB), Y7, Y9
+	VPBROADCASTQ data271<>(SB), Y9
+	VFMADD213PD data403<>(SB), Y7, Y9
 	VPSLLQ      $52, Y9, Y10
 	VMULPD      Y10, Y3, Y3
-	VSUBPD      data401<>(SB), Y9, Y9
+	VSUBPD      data403<>(SB), Y9, Y9
 	VSUBPD      Y9, Y7, Y9
-	VADDPD      data401<>(SB), Y9, Y9
+	VADDPD      data403<>(SB), Y9, Y9
 	VPSLLQ      $52, Y9, Y9
 	VMULPD      Y9, Y3, Y3
-	VCMPPD      $14, data402<>(SB), Y7, Y9
-	VBLENDVPD   Y9, data273<>(SB), Y3, Y3
-	VCMPPD      $1, data403<>(SB), Y7, Y7
+	VCMPPD      $14, data404<>(SB), Y7, Y9
+	VBLENDVPD   Y9, data275<>(SB), Y3, Y3
+	VCMPPD      $1, data405<>(SB), Y7, Y7
 	VPANDN      Y3, Y7, Y3
 	VBLENDVPD   Y8, Y6, Y3, Y6
 	JMP         block45
@@ -13281,30 +13990,30 @@ yield103:
 	ANDQ        $-64, AX
 	MOVQ        680(AX), CX
 	VXORPS      X1, X1, X1
-	VPBROADCASTQ data254<>(SB), X3
+	VPBROADCASTQ data256<>(SB), X3
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data122<>(SB), X2
-	VPBROADCASTQ data305<>(SB), X0
+	VPBROADCASTQ data307<>(SB), X0
 	JMP         block50
 
 rare104:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data269<>(SB), X10
-	VFMADD213SD data404<>(SB), X11, X10
+	VPBROADCASTQ data271<>(SB), X10
+	VFMADD213SD data406<>(SB), X11, X10
 	VMOVQ       X10, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X12
 	VMULSD      X12, X7, X7
-	VSUBSD      data404<>(SB), X10, X10
+	VSUBSD      data406<>(SB), X10, X10
 	VSUBSD      X10, X11, X10
-	VADDSD      data404<>(SB), X10, X10
+	VADDSD      data406<>(SB), X10, X10
 	VMOVQ       X10, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X10
 	VMULSD      X10, X7, X10
-	VCMPSD      $14, data405<>(SB), X11, X7
-	VBLENDVPD   X7, data406<>(SB), X10, X10
-	VCMPSD      $1, data407<>(SB), X11, X7
+	VCMPSD      $14, data407<>(SB), X11, X7
+	VBLENDVPD   X7, data408<>(SB), X10, X10
+	VCMPSD      $1, data409<>(SB), X11, X7
 	VANDNPD     X10, X7, X10
 	JMP         block52
 
@@ -13368,12 +14077,12 @@ yield109:
 
 rare110:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD      $1, data288<>(SB), Y5, Y7
-	VPBROADCASTQ data254<>(SB), Y9
-	VBLENDVPD   Y7, data408<>(SB), Y9, Y12
+	VCMPPD      $1, data290<>(SB), Y5, Y7
+	VPBROADCASTQ data256<>(SB), Y9
+	VBLENDVPD   Y7, data410<>(SB), Y9, Y12
 	VMULPD      Y12, Y5, Y12
-	VPADDQ      data334<>(SB), Y12, Y13
-	VPBROADCASTQ data229<>(SB), Y15
+	VPADDQ      data336<>(SB), Y12, Y13
+	VPBROADCASTQ data231<>(SB), Y15
 	VPANDN      Y13, Y15, Y6
 	VPSUBQ      Y6, Y12, Y6
 	VSUBPD      Y9, Y6, Y12
@@ -13382,110 +14091,110 @@ rare110:
 	VMOVUPS     Y10, 416(AX)
 	VMULPD      Y6, Y6, Y10
 	VMOVUPS     Y3, 384(AX)
-	VPBROADCASTQ data336<>(SB), Y3
-	VFMADD213PD data337<>(SB), Y10, Y3
-	VFMADD213PD data338<>(SB), Y10, Y3
+	VPBROADCASTQ data338<>(SB), Y3
 	VFMADD213PD data339<>(SB), Y10, Y3
 	VFMADD213PD data340<>(SB), Y10, Y3
 	VFMADD213PD data341<>(SB), Y10, Y3
 	VFMADD213PD data342<>(SB), Y10, Y3
+	VFMADD213PD data343<>(SB), Y10, Y3
+	VFMADD213PD data344<>(SB), Y10, Y3
 	VFMSUB213PD Y12, Y3, Y10
 	VPSRLQ      $52, Y13, Y3
-	VPXOR       data335<>(SB), Y3, Y3
-	VSUBPD      data335<>(SB), Y3, Y3
-	VPAND       data409<>(SB), Y7, Y7
+	VPXOR       data337<>(SB), Y3, Y3
+	VSUBPD      data337<>(SB), Y3, Y3
+	VPAND       data411<>(SB), Y7, Y7
 	VSUBPD      Y7, Y3, Y3
-	VMULPD      data343<>(SB), Y3, Y7
+	VMULPD      data345<>(SB), Y3, Y7
 	VFMADD213PD Y7, Y6, Y10
 	VADDPD      Y10, Y12, Y10
-	VFMADD231PD data344<>(SB), Y3, Y10
-	VCMPPD      $1, data273<>(SB), Y5, Y3
+	VFMADD231PD data346<>(SB), Y3, Y10
+	VCMPPD      $1, data275<>(SB), Y5, Y3
 	VBLENDVPD   Y3, Y10, Y5, Y10
 	VCMPPD      $1, data10<>(SB), Y5, Y3
-	VBLENDVPD   Y3, data410<>(SB), Y10, Y10
+	VBLENDVPD   Y3, data412<>(SB), Y10, Y10
 	VCMPPD      $4, data10<>(SB), Y5, Y3
-	VPBROADCASTQ data370<>(SB), Y5
+	VPBROADCASTQ data372<>(SB), Y5
 	VBLENDVPD   Y3, Y10, Y5, Y10
 	VMOVUPS     416(AX), Y3
 	VBLENDVPD   Y1, Y10, Y3, Y10
 	VCMPPD      $1, Y9, Y8, Y1
-	VBLENDVPD   Y1, data408<>(SB), Y9, Y3
+	VBLENDVPD   Y1, data410<>(SB), Y9, Y3
 	VMULPD      Y3, Y8, Y3
-	VPADDQ      data334<>(SB), Y3, Y6
+	VPADDQ      data336<>(SB), Y3, Y6
 	VPANDN      Y6, Y15, Y7
 	VPSUBQ      Y7, Y3, Y3
 	VSUBPD      Y9, Y3, Y7
 	VADDPD      Y9, Y3, Y3
 	VDIVPD      Y3, Y7, Y3
 	VMULPD      Y3, Y3, Y12
-	VPBROADCASTQ data336<>(SB), Y13
-	VFMADD213PD data337<>(SB), Y12, Y13
-	VFMADD213PD data338<>(SB), Y12, Y13
+	VPBROADCASTQ data338<>(SB), Y13
 	VFMADD213PD data339<>(SB), Y12, Y13
 	VFMADD213PD data340<>(SB), Y12, Y13
 	VFMADD213PD data341<>(SB), Y12, Y13
 	VFMADD213PD data342<>(SB), Y12, Y13
+	VFMADD213PD data343<>(SB), Y12, Y13
+	VFMADD213PD data344<>(SB), Y12, Y13
 	VFMSUB213PD Y7, Y13, Y12
 	VPSRLQ      $52, Y6, Y6
-	VPXOR       data335<>(SB), Y6, Y6
-	VSUBPD      data335<>(SB), Y6, Y6
-	VPAND       data409<>(SB), Y1, Y1
+	VPXOR       data337<>(SB), Y6, Y6
+	VSUBPD      data337<>(SB), Y6, Y6
+	VPAND       data411<>(SB), Y1, Y1
 	VSUBPD      Y1, Y6, Y1
-	VMULPD      data343<>(SB), Y1, Y6
+	VMULPD      data345<>(SB), Y1, Y6
 	VFMADD213PD Y6, Y12, Y3
 	VADDPD      Y3, Y7, Y3
-	VFMADD132PD data344<>(SB), Y3, Y1
-	VCMPPD      $1, data273<>(SB), Y8, Y3
+	VFMADD132PD data346<>(SB), Y3, Y1
+	VCMPPD      $1, data275<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y8, Y1
 	VCMPPD      $1, data10<>(SB), Y8, Y3
-	VBLENDVPD   Y3, data410<>(SB), Y1, Y1
+	VBLENDVPD   Y3, data412<>(SB), Y1, Y1
 	VCMPPD      $4, data10<>(SB), Y8, Y3
 	VBLENDVPD   Y3, Y1, Y5, Y1
 	VBLENDVPD   Y4, Y1, Y11, Y11
-	VPBROADCASTQ data345<>(SB), Y6
+	VPBROADCASTQ data347<>(SB), Y6
 	VMOVUPS     384(AX), Y3
 	JMP         block59
 
 rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Y9, Y12, Y14
-	VBLENDVPD   Y14, data408<>(SB), Y9, Y15
+	VBLENDVPD   Y14, data410<>(SB), Y9, Y15
 	VMULPD      Y15, Y12, Y15
-	VPAND       data409<>(SB), Y14, Y14
-	VPADDQ      data334<>(SB), Y15, Y13
+	VPAND       data411<>(SB), Y14, Y14
+	VPADDQ      data336<>(SB), Y15, Y13
 	VPSRLQ      $52, Y13, Y9
-	VPXOR       data335<>(SB), Y9, Y9
+	VPXOR       data337<>(SB), Y9, Y9
 	VPANDN      Y13, Y11, Y13
 	VPSUBQ      Y13, Y15, Y13
-	VSUBPD      data335<>(SB), Y9, Y9
+	VSUBPD      data337<>(SB), Y9, Y9
 	VSUBPD      Y14, Y9, Y9
-	VSUBPD      data288<>(SB), Y13, Y14
-	VADDPD      data288<>(SB), Y13, Y13
+	VSUBPD      data290<>(SB), Y13, Y14
+	VADDPD      data290<>(SB), Y13, Y13
 	VDIVPD      Y13, Y14, Y13
 	VMULPD      Y13, Y13, Y15
-	VPBROADCASTQ data336<>(SB), Y11
-	VFMADD213PD data337<>(SB), Y15, Y11
-	VFMADD213PD data338<>(SB), Y15, Y11
+	VPBROADCASTQ data338<>(SB), Y11
 	VFMADD213PD data339<>(SB), Y15, Y11
 	VFMADD213PD data340<>(SB), Y15, Y11
 	VFMADD213PD data341<>(SB), Y15, Y11
 	VFMADD213PD data342<>(SB), Y15, Y11
+	VFMADD213PD data343<>(SB), Y15, Y11
+	VFMADD213PD data344<>(SB), Y15, Y11
 	VFMSUB213PD Y14, Y11, Y15
-	VMULPD      data343<>(SB), Y9, Y11
+	VMULPD      data345<>(SB), Y9, Y11
 	VFMADD213PD Y11, Y15, Y13
 	VADDPD      Y13, Y14, Y11
-	VFMADD132PD data344<>(SB), Y11, Y9
+	VFMADD132PD data346<>(SB), Y11, Y9
 	VCMPPD      $1, data10<>(SB), Y12, Y11
-	VCMPPD      $1, data273<>(SB), Y12, Y13
+	VCMPPD      $1, data275<>(SB), Y12, Y13
 	VBLENDVPD   Y13, Y9, Y12, Y9
-	VBLENDVPD   Y11, data410<>(SB), Y9, Y9
+	VBLENDVPD   Y11, data412<>(SB), Y9, Y9
 	VCMPPD      $4, data10<>(SB), Y12, Y11
-	VPBROADCASTQ data370<>(SB), Y12
+	VPBROADCASTQ data372<>(SB), Y12
 	VBLENDVPD   Y11, Y9, Y12, Y9
 	VBLENDVPD   Y7, Y9, Y10, Y10
-	VPBROADCASTQ data254<>(SB), Y9
-	VPBROADCASTQ data229<>(SB), Y11
-	VPBROADCASTQ data345<>(SB), Y13
+	VPBROADCASTQ data256<>(SB), Y9
+	VPBROADCASTQ data231<>(SB), Y11
+	VPBROADCASTQ data347<>(SB), Y13
 	JMP         block64
 
 yield112:
@@ -13496,11 +14205,11 @@ yield112:
 	ANDQ        $-64, AX
 	MOVQ        680(AX), R11
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data254<>(SB), X3
-	VPBROADCASTQ data255<>(SB), X2
+	VPBROADCASTQ data256<>(SB), X3
+	VPBROADCASTQ data257<>(SB), X2
 	MOVQ        $-4604544271217802189, BX
 	MOVQ        $0x10000000000000, R8
-	VPBROADCASTQ data366<>(SB), X0
+	VPBROADCASTQ data368<>(SB), X0
 	MOVQ        a_ptr+24(FP), R12
 	MOVQ        (TLS), R14
 	JMP         block68
@@ -13508,43 +14217,43 @@ yield112:
 rare113:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSD      $1, X3, X13, X10
-	VBLENDVPD   X10, data411<>(SB), X3, X10
+	VBLENDVPD   X10, data413<>(SB), X3, X10
 	VMULSD      X10, X13, X10
 	VCMPSD      $1, X3, X13, X11
-	VANDPD      data412<>(SB), X11, X11
+	VANDPD      data414<>(SB), X11, X11
 	VMOVQ       X10, R10
 	LEAQ        (R10)(BX*1), CX
 	MOVQ        CX, DX
 	SHRQ        $52, DX
-	XORQ        data369<>(SB), DX
+	XORQ        data371<>(SB), DX
 	VMOVQ       DX, X10
-	ANDQ        data370<>(SB), CX
+	ANDQ        data372<>(SB), CX
 	SUBQ        CX, R10
 	VMOVQ       R10, X12
-	VSUBSD      data369<>(SB), X10, X10
+	VSUBSD      data371<>(SB), X10, X10
 	VSUBSD      X11, X10, X10
 	VSUBSD      X3, X12, X11
 	VADDSD      X3, X12, X12
 	VDIVSD      X12, X11, X12
 	VMULSD      X12, X12, X14
-	VPBROADCASTQ data336<>(SB), X15
-	VFMADD213SD data371<>(SB), X14, X15
-	VFMADD213SD data372<>(SB), X14, X15
+	VPBROADCASTQ data338<>(SB), X15
 	VFMADD213SD data373<>(SB), X14, X15
 	VFMADD213SD data374<>(SB), X14, X15
 	VFMADD213SD data375<>(SB), X14, X15
 	VFMADD213SD data376<>(SB), X14, X15
+	VFMADD213SD data377<>(SB), X14, X15
+	VFMADD213SD data378<>(SB), X14, X15
 	VFMSUB213SD X11, X15, X14
-	VMULSD      data377<>(SB), X10, X15
+	VMULSD      data379<>(SB), X10, X15
 	VFMADD213SD X15, X14, X12
 	VADDSD      X12, X11, X11
-	VFMADD132SD data378<>(SB), X11, X10
+	VFMADD132SD data380<>(SB), X11, X10
 	VCMPSD      $1, X2, X13, X11
 	VBLENDVPD   X11, X10, X13, X10
 	VCMPSD      $1, data127<>(SB), X13, X11
-	VBLENDVPD   X11, data413<>(SB), X10, X10
+	VBLENDVPD   X11, data415<>(SB), X10, X10
 	VCMPSD      $4, data127<>(SB), X13, X11
-	VPBROADCASTQ data370<>(SB), X12
+	VPBROADCASTQ data372<>(SB), X12
 	VBLENDVPD   X11, X10, X12, X10
 	JMP         block70
 
@@ -13626,7 +14335,7 @@ block1:
 	LEAQ        -32(DI), R9
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
-	VBROADCASTF32X4 data251<>(SB), Z0
+	VBROADCASTF32X4 data253<>(SB), Z0
 
 loop2:
 	// kernels.go:52: for i := range dst {
@@ -13678,7 +14387,7 @@ block4:
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        $-1, R12
 	MOVL        $8, R9
-	VBROADCASTF32X4 data251<>(SB), Z0
+	VBROADCASTF32X4 data253<>(SB), Z0
 
 loop5:
 	// kernels.go:52: for i := range dst {
@@ -13801,14 +14510,14 @@ block10:
 	LEAQ        -16(R9), R8
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
+	VPBROADCASTQ data254<>(SB), Z4
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data252<>(SB), Z4
-	VMOVUPS     data414<>(SB), Z1
-	VMOVUPS     data415<>(SB), Z0
-	VMOVUPS     data416<>(SB), Z3
-	KMOVQ       data417<>(SB), K1
-	VMOVUPS     data418<>(SB), Z2
-	VPBROADCASTQ data253<>(SB), Z6
+	VMOVUPS     data416<>(SB), Z1
+	VMOVUPS     data417<>(SB), Z0
+	VMOVUPS     data418<>(SB), Z3
+	KMOVQ       data419<>(SB), K1
+	VMOVUPS     data420<>(SB), Z2
+	VPBROADCASTQ data255<>(SB), Z6
 
 loop11:
 	// kernels.go:62: for i := range len(dst) / 2 {
@@ -13892,69 +14601,75 @@ block14:
 	JCC         block17
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
-	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data252<>(SB), Z4
-	VMOVUPS     data414<>(SB), Z1
-	VMOVUPS     data415<>(SB), Z0
-	MOVL        $8, R13
-	VMOVUPS     data416<>(SB), Z3
-	KMOVQ       data417<>(SB), K1
-	VMOVUPS     data418<>(SB), Z2
-	VPBROADCASTQ data253<>(SB), Z6
+	MOVQ        $-1, SI
+	VPBROADCASTQ data254<>(SB), Z5
+	VPBROADCASTQ data271<>(SB), Z0
+	VPBROADCASTQ data126<>(SB), Z6
+	VMOVUPS     data416<>(SB), Z2
+	VMOVUPS     data417<>(SB), Z1
+	MOVL        $8, R8
+	VMOVUPS     data418<>(SB), Z4
+	KMOVQ       data419<>(SB), K1
+	VMOVUPS     data420<>(SB), Z3
+	VPBROADCASTQ data255<>(SB), Z7
 
 loop15:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, R14
-	SUBQ        R10, R14
-	CMPQ        R14, $8
-	CMOVQCC     R13, R14
+	MOVQ        R9, R13
+	SUBQ        R10, R13
+	CMPQ        R13, $8
+	CMOVQCC     R8, R13
+	SHLXQ       R13, SI, R14
+	NOTQ        R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R14, CX
+	MOVQ        R13, CX
 	SHLQ        $1, CX
 	MOVQ        R10, AX
 	SHLQ        $4, AX
-	BZHIQ       CX, R8, DX
+	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K2
-	VMOVDQU64.Z (R11)(AX*1), K2, Z7
-	KSHIFTRQ    $8, K2, K3
-	VMOVDQU64.Z 64(R11)(AX*1), K3, Z8
-	VPERMT2PS   Z8, Z0, Z7
 	VMOVDQU64.Z (R11)(AX*1), K2, Z8
+	KSHIFTRQ    $8, K2, K3
 	VMOVDQU64.Z 64(R11)(AX*1), K3, Z9
-	VPERMT2PS   Z9, Z1, Z8
+	VMOVDQU64.Z (R11)(AX*1), K2, Z10
+	VMOVDQU64.Z 64(R11)(AX*1), K3, Z11
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VANDPD      Z4, Z7, Z9
-	VANDPD      Z4, Z8, Z10
-	VMINPD      Z9, Z10, Z11
-	VMAXPD      Z10, Z9, Z9
-	VMULPD      Z9, Z9, Z10
-	VMOVAPS     Z9, Z12
-	VFMSUB213PD Z10, Z9, Z12
-	VMOVAPS     Z11, Z13
-	VFMADD213PD Z10, Z11, Z13
-	VSUBPD      Z13, Z10, Z10
-	VFMADD231PD Z11, Z11, Z10
-	VADDPD      Z12, Z10, Z10
-	VADDPD      Z10, Z13, Z10
-	VSQRTPD     Z10, Z12
-	VPADDQ      Z5, Z10, Z10
-	VPCMPQ      $1, Z6, Z10, K2
+	KMOVB       R14, K2
+	VPERMT2PS   Z9, Z1, Z8
+	VBLENDMPD   Z8, Z0, K2, Z8
+	VPERMT2PS   Z11, Z2, Z10
+	VBLENDMPD   Z10, Z0, K2, Z9
+	VANDPD      Z5, Z8, Z10
+	VANDPD      Z5, Z9, Z11
+	VMINPD      Z10, Z11, Z12
+	VMAXPD      Z11, Z10, Z10
+	VMULPD      Z10, Z10, Z11
+	VMOVAPS     Z10, Z13
+	VFMSUB213PD Z11, Z10, Z13
+	VMOVAPS     Z12, Z14
+	VFMADD213PD Z11, Z12, Z14
+	VSUBPD      Z14, Z11, Z11
+	VFMADD231PD Z12, Z12, Z11
+	VADDPD      Z13, Z11, Z11
+	VADDPD      Z11, Z14, Z11
+	VSQRTPD     Z11, Z13
+	VPADDQ      Z6, Z11, Z11
+	VPCMPQ      $1, Z7, Z11, K2
 	KORTESTB    K2, K2
 	JNE         rare85
 
 block16:
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	VPERMPS.Z   Z12, Z2, K1, Z7
-	VPERMPS.Z   Z12, Z3, K1, Z8
-	BZHIQ       CX, R8, CX
-	KMOVQ       CX, K2
+	VPERMPS.Z   Z13, Z3, K1, Z8
+	VPERMPS.Z   Z13, Z4, K1, Z9
+	BZHIQ       CX, SI, R14
+	KMOVQ       R14, K2
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU64   Z7, K2, (R12)(AX*1)
+	VMOVDQU64   Z8, K2, (R12)(AX*1)
 	KSHIFTRQ    $8, K2, K2
-	VMOVDQU64   Z8, K2, 64(R12)(AX*1)
+	VMOVDQU64   Z9, K2, 64(R12)(AX*1)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        R14, R10
+	ADDQ        R13, R10
 	CMPQ        R10, R9
 	JCS         loop15
 
@@ -13964,16 +14679,17 @@ block17:
 	JEQ         done67
 
 block18:
+	MOVQ        dst_len+16(FP), R9
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data252<>(SB), X0
+	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data254<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        (TLS), SI
 	MOVQ        $0x7c0000000000000, R13
 
 loop19:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(SI)
 	JLS         yield86
 
 block20:
@@ -14007,17 +14723,17 @@ block20:
 	VADDSD      X5, X7, X5
 	VSQRTSD     X5, X5, X6
 	VMOVQ       X5, DX
-	ADDQ        R9, DX
+	ADDQ        R8, DX
 	CMPQ        DX, R13
 	JLT         rare87
 
 block21:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R14, SI
+	CMPQ        R14, R9
 	JCC         done89
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X6, (R12)(CX*1)
-	CMPQ        AX, SI
+	CMPQ        AX, R9
 	JCC         done88
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        $0, 8(R12)(CX*1)
@@ -14038,8 +14754,8 @@ block22:
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
 	ANDL        $1, BX
-	MOVQ        dst_len+16(FP), SI
-	ADDQ        SI, BX
+	MOVQ        dst_len+16(FP), R9
+	ADDQ        R9, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
 	JLE         done67
@@ -14052,69 +14768,69 @@ block22:
 	CMPQ        DI, $1
 	JLS         block28
 	// kernels.go:62: for i := range len(dst) / 2 {
-	TESTQ       SI, SI
+	TESTQ       R9, R9
 	JLS         block28
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SI, $1
+	CMPQ        R9, $1
 	JLS         block28
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
+	MOVQ        dst_ptr+8(FP), SI
+	MOVQ        a_ptr+24(FP), R8
+	SUBQ        R8, SI
+	LEAQ        -1(SI), R8
 	XORL        R10, R10
-	CMPQ        R9, $0x1ff
+	CMPQ        R8, $0x1ff
 	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
+	XORL        R8, R8
+	TESTQ       SI, SI
+	SETEQ       R8
+	ORL         R8, R10
 	TESTB       R10, R10
 	JEQ         block69
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
+	LEAQ        -2(DI), SI
+	SHRQ        $1, SI
+	ADDQ        $1, SI
+	LEAQ        -2(R9), R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, SI
+	CMOVQCS     BX, SI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
 	XORL        R10, R10
-	TESTQ       R9, R9
+	TESTQ       R8, R8
 	JLS         block27
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $16
+	CMPQ        R8, $16
 	JCS         block25
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -16(R9), R8
+	LEAQ        -16(R8), SI
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	VMOVUPS     data419<>(SB), Z6
-	VMOVUPS     data420<>(SB), Z5
+	VMOVUPS     data421<>(SB), Z6
+	VMOVUPS     data422<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z4
-	VPBROADCASTQ data254<>(SB), Z0
-	VPBROADCASTQ data269<>(SB), Z15
-	VPBROADCASTQ data255<>(SB), Z3
-	VPBROADCASTQ data421<>(SB), Z13
-	VPBROADCASTQ data422<>(SB), Z14
-	VPBROADCASTQ data265<>(SB), Z10
-	VPBROADCASTQ data263<>(SB), Z9
-	VPBROADCASTQ data252<>(SB), Z7
-	VMOVUPS     data414<>(SB), Z2
-	VMOVUPS     data415<>(SB), Z1
-	VPBROADCASTQ data264<>(SB), Z11
-	VPBROADCASTQ data423<>(SB), Z12
+	VPBROADCASTQ data256<>(SB), Z0
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data271<>(SB), Z15
+	VPBROADCASTQ data257<>(SB), Z3
+	VPBROADCASTQ data423<>(SB), Z13
+	VPBROADCASTQ data424<>(SB), Z14
+	VPBROADCASTQ data267<>(SB), Z10
+	VPBROADCASTQ data265<>(SB), Z9
+	VMOVUPS     data416<>(SB), Z2
+	VMOVUPS     data417<>(SB), Z1
+	VPBROADCASTQ data266<>(SB), Z11
+	VPBROADCASTQ data425<>(SB), Z12
 
 loop23:
 	// kernels.go:62: for i := range len(dst) / 2 {
 	MOVQ        R10, R13
 	ORQ         $0x3fff, R13
-	CMPQ        R8, R13
-	CMOVQCS     R8, R13
+	CMPQ        SI, R13
+	CMOVQCS     SI, R13
 	PCALIGN     $64
 
 loop24:
@@ -14231,46 +14947,46 @@ loop24:
 	CMPQ        R10, R13
 	JLS         loop24
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R8
+	CMPQ        R10, SI
 	JLS         rare92
 
 block25:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JCC         block27
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
-	VMOVUPS     data419<>(SB), Z6
-	VMOVUPS     data420<>(SB), Z5
+	MOVQ        $-1, R13
+	VMOVUPS     data421<>(SB), Z6
+	VMOVUPS     data422<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z4
-	VPBROADCASTQ data254<>(SB), Z0
-	VPBROADCASTQ data269<>(SB), Z15
-	VPBROADCASTQ data255<>(SB), Z3
-	VPBROADCASTQ data421<>(SB), Z13
-	VPBROADCASTQ data422<>(SB), Z14
-	VPBROADCASTQ data265<>(SB), Z10
-	VPBROADCASTQ data263<>(SB), Z9
-	VPBROADCASTQ data252<>(SB), Z7
-	VMOVUPS     data414<>(SB), Z2
-	VMOVUPS     data415<>(SB), Z1
-	MOVL        $8, R13
-	VPBROADCASTQ data264<>(SB), Z11
-	VPBROADCASTQ data423<>(SB), Z12
+	VPBROADCASTQ data256<>(SB), Z0
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data271<>(SB), Z15
+	VPBROADCASTQ data257<>(SB), Z3
+	VPBROADCASTQ data423<>(SB), Z13
+	VPBROADCASTQ data424<>(SB), Z14
+	VPBROADCASTQ data267<>(SB), Z10
+	VPBROADCASTQ data265<>(SB), Z9
+	VMOVUPS     data416<>(SB), Z2
+	VMOVUPS     data417<>(SB), Z1
+	MOVL        $8, SI
+	VPBROADCASTQ data266<>(SB), Z11
+	VPBROADCASTQ data425<>(SB), Z12
 
 loop26:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, R14
+	MOVQ        R8, R14
 	SUBQ        R10, R14
 	CMPQ        R14, $8
-	CMOVQCC     R13, R14
+	CMOVQCC     SI, R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R14, CX
 	SHLQ        $1, CX
 	MOVQ        R10, AX
 	SHLQ        $4, AX
-	BZHIQ       CX, R8, CX
+	BZHIQ       CX, R13, CX
 	KMOVQ       CX, K1
 	VMOVDQU64.Z (R11)(AX*1), K1, Z16
 	KSHIFTRQ    $8, K1, K2
@@ -14337,7 +15053,7 @@ loop26:
 	VMOVDQU64   Z17, K2, 64(R12)(AX*1)
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADDQ        R14, R10
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JCS         loop26
 
 block27:
@@ -14349,36 +15065,36 @@ block28:
 	MOVQ        BX, 128(SP)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data254<>(SB), X0
-	VPBROADCASTQ data269<>(SB), X10
-	VPBROADCASTQ data255<>(SB), X1
-	VPBROADCASTQ data421<>(SB), X8
-	VPBROADCASTQ data263<>(SB), X4
-	VPBROADCASTQ data422<>(SB), X9
-	VPBROADCASTQ data265<>(SB), X5
-	VPBROADCASTQ data252<>(SB), X3
+	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data271<>(SB), X10
+	VPBROADCASTQ data257<>(SB), X1
+	VPBROADCASTQ data423<>(SB), X8
+	VPBROADCASTQ data265<>(SB), X4
+	VPBROADCASTQ data424<>(SB), X9
+	VPBROADCASTQ data267<>(SB), X5
+	VPBROADCASTQ data254<>(SB), X3
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        (TLS), SI
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data264<>(SB), X6
-	VPBROADCASTQ data423<>(SB), X7
+	VPBROADCASTQ data266<>(SB), X6
+	VPBROADCASTQ data425<>(SB), X7
 
 loop29:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(R8)
+	CMPQ        SP, 16(SI)
 	JLS         yield93
 
 block30:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R9
-	SHLQ        $1, R9
-	CMPQ        R9, DI
+	MOVQ        R10, R8
+	SHLQ        $1, R8
+	CMPQ        R8, DI
 	JCC         done97
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R10, R13
 	SHLQ        $4, R13
 	VMOVSD      (R11)(R13*1), X11
-	LEAQ        1(R9), R14
+	LEAQ        1(R8), R14
 	CMPQ        R14, DI
 	JCC         done96
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -14443,11 +15159,11 @@ block30:
 	VCMPSD      $1, X2, X11, K1
 	VBLENDMPD   X14, X13, K1, X11
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        R9, SI
+	CMPQ        R8, R9
 	JCC         done95
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X12, (R12)(R13*1)
-	CMPQ        R14, SI
+	CMPQ        R14, R9
 	JCC         done94
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X11, 8(R12)(R13*1)
@@ -14468,8 +15184,8 @@ block31:
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
 	ANDL        $1, BX
-	MOVQ        dst_len+16(FP), SI
-	ADDQ        SI, BX
+	MOVQ        dst_len+16(FP), R9
+	ADDQ        R9, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
 	JLE         done67
@@ -14482,67 +15198,67 @@ block31:
 	CMPQ        DI, $1
 	JLS         block44
 	// kernels.go:62: for i := range len(dst) / 2 {
-	TESTQ       SI, SI
+	TESTQ       R9, R9
 	JLS         block44
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SI, $1
+	CMPQ        R9, $1
 	JLS         block44
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
+	MOVQ        dst_ptr+8(FP), SI
+	MOVQ        a_ptr+24(FP), R8
+	SUBQ        R8, SI
+	LEAQ        -1(SI), R8
 	XORL        R10, R10
-	CMPQ        R9, $0x1ff
+	CMPQ        R8, $0x1ff
 	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
+	XORL        R8, R8
+	TESTQ       SI, SI
+	SETEQ       R8
+	ORL         R8, R10
 	TESTB       R10, R10
 	JEQ         block44
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
+	LEAQ        -2(DI), SI
+	SHRQ        $1, SI
+	ADDQ        $1, SI
+	LEAQ        -2(R9), R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
-	TESTQ       R9, R9
+	CMPQ        BX, SI
+	CMOVQCS     BX, SI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
+	TESTQ       R8, R8
 	JLS         block43
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $16
+	CMPQ        R8, $16
 	JCS         block38
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -16(R9), R8
+	LEAQ        -16(R8), SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+24(FP), R11
 	VMOVUPS     (R11), Z0
 	VMOVUPS     128(R11), Z1
-	VMOVUPS     data414<>(SB), Z2
+	VMOVUPS     data416<>(SB), Z2
 	VPERMT2PS   64(R11), Z2, Z0
 	VPERMT2PS   192(R11), Z2, Z1
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data252<>(SB), Z7
+	VPBROADCASTQ data254<>(SB), Z7
 	VANDPD      Z7, Z0, Z3
 	VANDPD      Z7, Z1, Z4
-	VPBROADCASTQ data270<>(SB), Z5
+	VPBROADCASTQ data272<>(SB), Z5
 	VCMPPD      $14, Z5, Z3, K1
 	VCMPPD      $14, Z5, Z4, K2
 	KUNPCKBW    K1, K2, K1
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data256<>(SB), Z7
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z4
-	VPBROADCASTQ data234<>(SB), Z6
+	VPBROADCASTQ data236<>(SB), Z6
 	VPBROADCASTQ data53<>(SB), Z3
-	VPBROADCASTQ data233<>(SB), Z5
+	VPBROADCASTQ data235<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z2
 	XORL        R10, R10
 	PCALIGN     $64
@@ -14555,25 +15271,25 @@ loop32:
 block33:
 	LEAQ        16(R10), CX
 	MOVQ        R10, AX
-	CMPQ        CX, R8
+	CMPQ        CX, SI
 	CMOVQLS     CX, AX
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ        $4, AX
 	VMOVUPS     (R11)(AX*1), Z9
 	VMOVUPS     128(R11)(AX*1), Z10
-	VMOVUPS     data414<>(SB), Z11
+	VMOVUPS     data416<>(SB), Z11
 	VPERMT2PS   64(R11)(AX*1), Z11, Z9
 	VPERMT2PS   192(R11)(AX*1), Z11, Z10
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VANDPD.BCST data252<>(SB), Z9, Z12
-	VANDPD.BCST data252<>(SB), Z10, Z13
-	VCMPPD.BCST $14, data270<>(SB), Z12, K2
-	VCMPPD.BCST $14, data270<>(SB), Z13, K3
+	VANDPD.BCST data254<>(SB), Z9, Z12
+	VANDPD.BCST data254<>(SB), Z10, Z13
+	VCMPPD.BCST $14, data272<>(SB), Z12, K2
+	VCMPPD.BCST $14, data272<>(SB), Z13, K3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	SHLQ        $4, R10
 	VMOVUPS     (R11)(R10*1), Z12
 	VMOVUPS     128(R11)(R10*1), Z13
-	VMOVUPS     data415<>(SB), Z14
+	VMOVUPS     data417<>(SB), Z14
 	VPERMT2PS   64(R11)(R10*1), Z14, Z12
 	VPERMT2PS   192(R11)(R10*1), Z14, Z13
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -14594,20 +15310,20 @@ block33:
 	KORTESTW    K1, K1
 	JEQ         block34
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z19
+	VPBROADCASTQ data231<>(SB), Z19
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z0, Z19
-	VPBROADCASTQ data229<>(SB), Z20
+	VPBROADCASTQ data231<>(SB), Z20
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z1, Z20
 	VPSRLQ      $52, Z0, Z21
 	VPSRLQ      $52, Z1, Z22
-	VPANDQ.BCST data230<>(SB), Z21, Z21
-	VPANDQ.BCST data230<>(SB), Z22, Z22
-	VPADDQ.BCST data231<>(SB), Z21, Z23
-	VPADDQ.BCST data231<>(SB), Z22, Z24
+	VPANDQ.BCST data232<>(SB), Z21, Z21
+	VPANDQ.BCST data232<>(SB), Z22, Z22
+	VPADDQ.BCST data233<>(SB), Z21, Z23
+	VPADDQ.BCST data233<>(SB), Z22, Z24
 	VPSRLQ      $6, Z23, Z25
 	VPSRLQ      $6, Z24, Z26
-	VPANDQ.BCST data232<>(SB), Z23, Z23
-	VPANDQ.BCST data232<>(SB), Z24, Z24
+	VPANDQ.BCST data234<>(SB), Z23, Z23
+	VPANDQ.BCST data234<>(SB), Z24, Z24
 	VPANDQ      Z5, Z25, Z27
 	VPANDQ      Z5, Z26, Z28
 	VPERMT2D    Z28, Z2, Z27
@@ -14640,12 +15356,12 @@ block33:
 	VPSRLVQ     Z24, Z25, Z24
 	VPORQ       Z23, Z28, Z23
 	VPORQ       Z24, Z27, Z24
-	VPADDQ.BCST data235<>(SB), Z21, Z25
-	VPADDQ.BCST data235<>(SB), Z22, Z26
+	VPADDQ.BCST data237<>(SB), Z21, Z25
+	VPADDQ.BCST data237<>(SB), Z22, Z26
 	VPSRLQ      $6, Z25, Z27
 	VPSRLQ      $6, Z26, Z28
-	VPANDQ.BCST data232<>(SB), Z25, Z25
-	VPANDQ.BCST data232<>(SB), Z26, Z26
+	VPANDQ.BCST data234<>(SB), Z25, Z25
+	VPANDQ.BCST data234<>(SB), Z26, Z26
 	VPANDQ      Z5, Z27, Z29
 	VPANDQ      Z5, Z28, Z30
 	VPERMT2D    Z30, Z2, Z29
@@ -14678,12 +15394,12 @@ block33:
 	VPSRLVQ     Z26, Z27, Z26
 	VPORQ       Z25, Z30, Z25
 	VPORQ       Z26, Z29, Z26
-	VPADDQ.BCST data236<>(SB), Z21, Z21
-	VPADDQ.BCST data236<>(SB), Z22, Z22
+	VPADDQ.BCST data238<>(SB), Z21, Z21
+	VPADDQ.BCST data238<>(SB), Z22, Z22
 	VPSRLQ      $6, Z21, Z27
 	VPSRLQ      $6, Z22, Z28
-	VPANDQ.BCST data232<>(SB), Z21, Z21
-	VPANDQ.BCST data232<>(SB), Z22, Z22
+	VPANDQ.BCST data234<>(SB), Z21, Z21
+	VPANDQ.BCST data234<>(SB), Z22, Z22
 	VPANDQ      Z5, Z27, Z29
 	VPANDQ      Z5, Z28, Z30
 	VPERMT2D    Z30, Z2, Z29
@@ -14723,7 +15439,7 @@ block33:
 	VPSRLQ      $32, Z21, Z21
 	VPADDQ      Z21, Z29, Z21
 	VPMULUDQ    Z28, Z19, Z29
-	VPANDQ.BCST data237<>(SB), Z21, Z30
+	VPANDQ.BCST data239<>(SB), Z21, Z30
 	VPADDQ      Z30, Z29, Z29
 	VPMULUDQ    Z28, Z27, Z28
 	VPSRLQ      $32, Z21, Z21
@@ -14737,7 +15453,7 @@ block33:
 	VPSRLQ      $32, Z22, Z22
 	VPADDQ      Z22, Z30, Z22
 	VPMULUDQ    Z29, Z20, Z30
-	VPANDQ.BCST data237<>(SB), Z22, Z31
+	VPANDQ.BCST data239<>(SB), Z22, Z31
 	VPADDQ      Z31, Z30, Z30
 	VPMULUDQ    Z29, Z28, Z29
 	VPSRLQ      $32, Z22, Z22
@@ -14760,7 +15476,7 @@ block33:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z14, Z14
 	VPMULUDQ    Z24, Z19, Z19
-	VPANDQ.BCST data237<>(SB), Z14, Z25
+	VPANDQ.BCST data239<>(SB), Z14, Z25
 	VPADDQ      Z25, Z19, Z19
 	VPMULUDQ    Z24, Z27, Z24
 	VPSRLQ      $32, Z14, Z14
@@ -14773,7 +15489,7 @@ block33:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z24, Z24
 	VPMULUDQ    Z19, Z20, Z20
-	VPANDQ.BCST data237<>(SB), Z24, Z25
+	VPANDQ.BCST data239<>(SB), Z24, Z25
 	VPADDQ      Z25, Z20, Z20
 	VPMULUDQ    Z19, Z28, Z19
 	VPSRLQ      $32, Z24, Z24
@@ -14786,8 +15502,8 @@ block33:
 	VPADDQ      Z6, Z14, K4, Z14
 	VPCMPUQ     $1, Z22, Z30, K4
 	VPADDQ      Z6, Z19, K4, Z19
-	VPADDQ.BCST data238<>(SB), Z14, Z20
-	VPADDQ.BCST data238<>(SB), Z19, Z21
+	VPADDQ.BCST data240<>(SB), Z14, Z20
+	VPADDQ.BCST data240<>(SB), Z19, Z21
 	VPSRLQ      $62, Z20, Z20
 	VPSRLQ      $62, Z21, Z21
 	VPERMT2D    Z21, Z2, Z20
@@ -14858,8 +15574,8 @@ block33:
 	VPXORQ      Z25, Z23, Z23
 	VPXORQ      Z24, Z14, Z14
 	VPXORQ      Z25, Z19, Z19
-	VPANDQ.BCST data239<>(SB), Z20, Z20
-	VPANDQ.BCST data239<>(SB), Z21, Z21
+	VPANDQ.BCST data241<>(SB), Z20, Z20
+	VPANDQ.BCST data241<>(SB), Z21, Z21
 	VPERMT2D    Z21, Z2, Z20
 	VEXTRACTI64X4 $1, Z20, Y21
 	VCVTDQ2PD   Y20, Z20
@@ -14873,8 +15589,8 @@ block33:
 	VADDPD      Z4, Z21, K4, Z16
 	VBLENDMPD   Z22, Z17, K1, Z17
 	VBLENDMPD   Z23, Z18, K4, Z18
-	VMULPD.BCST.Z data307<>(SB), Z14, K1, Z14
-	VMULPD.BCST.Z data307<>(SB), Z19, K4, Z19
+	VMULPD.BCST.Z data309<>(SB), Z14, K1, Z14
+	VMULPD.BCST.Z data309<>(SB), Z19, K4, Z19
 	JMP         block35
 
 block34:
@@ -14887,27 +15603,23 @@ block35:
 	VMULPD      Z18, Z18, Z21
 	VFMADD231PD Z20, Z17, Z14
 	VFMADD231PD Z21, Z18, Z19
-	VPBROADCASTQ data275<>(SB), Z22
-	VFMADD213PD.BCST data308<>(SB), Z20, Z22
-	VPBROADCASTQ data275<>(SB), Z23
-	VFMADD213PD.BCST data308<>(SB), Z21, Z23
-	VFMADD213PD.BCST data309<>(SB), Z20, Z22
-	VFMADD213PD.BCST data309<>(SB), Z21, Z23
+	VPBROADCASTQ data277<>(SB), Z22
 	VFMADD213PD.BCST data310<>(SB), Z20, Z22
+	VPBROADCASTQ data277<>(SB), Z23
 	VFMADD213PD.BCST data310<>(SB), Z21, Z23
 	VFMADD213PD.BCST data311<>(SB), Z20, Z22
 	VFMADD213PD.BCST data311<>(SB), Z21, Z23
 	VFMADD213PD.BCST data312<>(SB), Z20, Z22
 	VFMADD213PD.BCST data312<>(SB), Z21, Z23
+	VFMADD213PD.BCST data313<>(SB), Z20, Z22
+	VFMADD213PD.BCST data313<>(SB), Z21, Z23
+	VFMADD213PD.BCST data314<>(SB), Z20, Z22
+	VFMADD213PD.BCST data314<>(SB), Z21, Z23
 	VFMADD213PD Z17, Z22, Z14
 	VFMADD213PD Z18, Z23, Z19
-	VPBROADCASTQ data281<>(SB), Z17
-	VFMADD213PD.BCST data313<>(SB), Z20, Z17
-	VPBROADCASTQ data281<>(SB), Z18
-	VFMADD213PD.BCST data313<>(SB), Z21, Z18
-	VFMADD213PD.BCST data314<>(SB), Z20, Z17
-	VFMADD213PD.BCST data314<>(SB), Z21, Z18
+	VPBROADCASTQ data283<>(SB), Z17
 	VFMADD213PD.BCST data315<>(SB), Z20, Z17
+	VPBROADCASTQ data283<>(SB), Z18
 	VFMADD213PD.BCST data315<>(SB), Z21, Z18
 	VFMADD213PD.BCST data316<>(SB), Z20, Z17
 	VFMADD213PD.BCST data316<>(SB), Z21, Z18
@@ -14915,6 +15627,10 @@ block35:
 	VFMADD213PD.BCST data317<>(SB), Z21, Z18
 	VFMADD213PD.BCST data318<>(SB), Z20, Z17
 	VFMADD213PD.BCST data318<>(SB), Z21, Z18
+	VFMADD213PD.BCST data319<>(SB), Z20, Z17
+	VFMADD213PD.BCST data319<>(SB), Z21, Z18
+	VFMADD213PD.BCST data320<>(SB), Z20, Z17
+	VFMADD213PD.BCST data320<>(SB), Z21, Z18
 	VFMADD213PD Z7, Z17, Z20
 	VFMADD213PD Z7, Z18, Z21
 	VPSLLQ      $63, Z15, Z17
@@ -14936,60 +15652,60 @@ block35:
 	VPTERNLOGQ.BCST $0x78, data6<>(SB), Z15, Z14
 	VPTERNLOGQ.BCST $0x78, data6<>(SB), Z16, Z19
 	// functions.go:61: if x > step {
-	VCMPPD.BCST $14, data305<>(SB), Z12, K4
-	VCMPPD.BCST $14, data305<>(SB), Z13, K5
-	VMULPD.BCST data319<>(SB), Z17, K4, Z17
-	VMULPD.BCST data319<>(SB), Z18, K5, Z18
-	VMULPD.BCST data319<>(SB), Z14, K4, Z14
-	VMULPD.BCST data319<>(SB), Z19, K5, Z19
+	VCMPPD.BCST $14, data307<>(SB), Z12, K4
+	VCMPPD.BCST $14, data307<>(SB), Z13, K5
+	VMULPD.BCST data321<>(SB), Z17, K4, Z17
+	VMULPD.BCST data321<>(SB), Z18, K5, Z18
+	VMULPD.BCST data321<>(SB), Z14, K4, Z14
+	VMULPD.BCST data321<>(SB), Z19, K5, Z19
 	VMOVAPS     Z12, Z15
-	VSUBPD.BCST data305<>(SB), Z12, K4, Z15
+	VSUBPD.BCST data307<>(SB), Z12, K4, Z15
 	VMOVAPS     Z13, Z16
-	VSUBPD.BCST data305<>(SB), Z13, K5, Z16
+	VSUBPD.BCST data307<>(SB), Z13, K5, Z16
 	// functions.go:64: if x > step {
-	VCMPPD.BCST $14, data305<>(SB), Z15, K4
-	VCMPPD.BCST $14, data305<>(SB), Z16, K5
-	VMULPD.BCST data319<>(SB), Z17, K4, Z17
-	VMULPD.BCST data319<>(SB), Z18, K5, Z18
-	VMULPD.BCST data319<>(SB), Z14, K4, Z14
-	VMULPD.BCST data319<>(SB), Z19, K5, Z19
-	VSUBPD.BCST data305<>(SB), Z15, K4, Z15
-	VSUBPD.BCST data305<>(SB), Z16, K5, Z16
+	VCMPPD.BCST $14, data307<>(SB), Z15, K4
+	VCMPPD.BCST $14, data307<>(SB), Z16, K5
+	VMULPD.BCST data321<>(SB), Z17, K4, Z17
+	VMULPD.BCST data321<>(SB), Z18, K5, Z18
+	VMULPD.BCST data321<>(SB), Z14, K4, Z14
+	VMULPD.BCST data321<>(SB), Z19, K5, Z19
+	VSUBPD.BCST data307<>(SB), Z15, K4, Z15
+	VSUBPD.BCST data307<>(SB), Z16, K5, Z16
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), Z20
+	VPBROADCASTQ data293<>(SB), Z20
 	VFMADD213PD Z4, Z15, Z20
-	VPBROADCASTQ data291<>(SB), Z21
+	VPBROADCASTQ data293<>(SB), Z21
 	VFMADD213PD Z4, Z16, Z21
 	VSUBPD      Z4, Z20, Z22
 	VSUBPD      Z4, Z21, Z23
-	VFMADD231PD.BCST data320<>(SB), Z22, Z15
-	VFMADD231PD.BCST data320<>(SB), Z23, Z16
-	VFMADD231PD.BCST data321<>(SB), Z22, Z15
-	VFMADD231PD.BCST data321<>(SB), Z23, Z16
+	VFMADD231PD.BCST data322<>(SB), Z22, Z15
+	VFMADD231PD.BCST data322<>(SB), Z23, Z16
+	VFMADD231PD.BCST data323<>(SB), Z22, Z15
+	VFMADD231PD.BCST data323<>(SB), Z23, Z16
 	VMULPD      Z15, Z15, Z24
 	VMULPD      Z16, Z16, Z25
-	VPBROADCASTQ data294<>(SB), Z26
-	VFMADD213PD.BCST data322<>(SB), Z24, Z26
-	VPBROADCASTQ data294<>(SB), Z27
-	VFMADD213PD.BCST data322<>(SB), Z25, Z27
-	VFMADD213PD.BCST data323<>(SB), Z24, Z26
-	VFMADD213PD.BCST data323<>(SB), Z25, Z27
-	VPBROADCASTQ data297<>(SB), Z28
-	VFMADD213PD.BCST data324<>(SB), Z24, Z28
-	VPBROADCASTQ data297<>(SB), Z29
-	VFMADD213PD.BCST data324<>(SB), Z25, Z29
-	VFMADD213PD.BCST data325<>(SB), Z24, Z28
-	VFMADD213PD.BCST data325<>(SB), Z25, Z29
+	VPBROADCASTQ data296<>(SB), Z26
+	VFMADD213PD.BCST data324<>(SB), Z24, Z26
+	VPBROADCASTQ data296<>(SB), Z27
+	VFMADD213PD.BCST data324<>(SB), Z25, Z27
+	VFMADD213PD.BCST data325<>(SB), Z24, Z26
+	VFMADD213PD.BCST data325<>(SB), Z25, Z27
+	VPBROADCASTQ data299<>(SB), Z28
 	VFMADD213PD.BCST data326<>(SB), Z24, Z28
+	VPBROADCASTQ data299<>(SB), Z29
 	VFMADD213PD.BCST data326<>(SB), Z25, Z29
+	VFMADD213PD.BCST data327<>(SB), Z24, Z28
+	VFMADD213PD.BCST data327<>(SB), Z25, Z29
+	VFMADD213PD.BCST data328<>(SB), Z24, Z28
+	VFMADD213PD.BCST data328<>(SB), Z25, Z29
 	VFMADD213PD Z28, Z15, Z26
 	VFMADD213PD Z29, Z16, Z27
-	VFMADD213PD.BCST data327<>(SB), Z15, Z26
-	VFMADD213PD.BCST data327<>(SB), Z16, Z27
-	VFMADD213PD.BCST data328<>(SB), Z15, Z26
-	VFMADD213PD.BCST data328<>(SB), Z16, Z27
 	VFMADD213PD.BCST data329<>(SB), Z15, Z26
 	VFMADD213PD.BCST data329<>(SB), Z16, Z27
+	VFMADD213PD.BCST data330<>(SB), Z15, Z26
+	VFMADD213PD.BCST data330<>(SB), Z16, Z27
+	VFMADD213PD.BCST data331<>(SB), Z15, Z26
+	VFMADD213PD.BCST data331<>(SB), Z16, Z27
 	VFMADD213PD Z7, Z15, Z26
 	VFMADD213PD Z7, Z16, Z27
 	VFMADD213PD Z7, Z26, Z15
@@ -14998,10 +15714,10 @@ block35:
 	VPSLLQ      $52, Z21, Z21
 	VPADDQ      Z20, Z15, Z20
 	VPADDQ      Z21, Z16, Z21
-	VANDPD.BCST data252<>(SB), Z22, Z24
-	VANDPD.BCST data252<>(SB), Z23, Z25
-	VCMPPD.BCST $1, data330<>(SB), Z24, K4
-	VCMPPD.BCST $1, data330<>(SB), Z25, K5
+	VANDPD.BCST data254<>(SB), Z22, Z24
+	VANDPD.BCST data254<>(SB), Z23, Z25
+	VCMPPD.BCST $1, data332<>(SB), Z24, K4
+	VCMPPD.BCST $1, data332<>(SB), Z25, K5
 	KANDB       K5, K4, K6
 	KORTESTB    K6, K6
 	JCC         rare99
@@ -15050,11 +15766,11 @@ block37:
 	VCMPPD      $0, Z8, Z1, K4
 	VBLENDMPD   Z1, Z17, K4, Z13
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data420<>(SB), Z16
+	VMOVUPS     data422<>(SB), Z16
 	VMOVAPS     Z14, Z17
 	VPERMT2PS   Z12, Z16, Z17
 	VMOVUPS     Z17, (R13)(R10*1)
-	VMOVUPS     data419<>(SB), Z17
+	VMOVUPS     data421<>(SB), Z17
 	VPERMT2PS   Z12, Z17, Z14
 	VMOVUPS     Z14, 64(R13)(R10*1)
 	VMOVAPS     Z15, Z12
@@ -15067,53 +15783,53 @@ block37:
 	MOVQ        CX, R10
 	VMOVAPS     Z9, Z0
 	VMOVAPS     Z10, Z1
-	CMPQ        CX, R8
+	CMPQ        CX, SI
 	JLS         loop32
 
 block38:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        CX, R9
+	CMPQ        CX, R8
 	JCC         block43
 	VXORPS      X8, X8, X8
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
-	VMOVUPS     data419<>(SB), Z13
-	VMOVUPS     data420<>(SB), Z12
+	MOVQ        $-1, SI
+	VMOVUPS     data421<>(SB), Z13
+	VMOVUPS     data422<>(SB), Z12
 	VPBROADCASTQ data6<>(SB), Z0
 	VPBROADCASTQ data68<>(SB), Z14
-	VPBROADCASTQ data254<>(SB), Z7
-	VPBROADCASTQ data252<>(SB), Z15
-	VMOVUPS     data414<>(SB), Z10
-	VMOVUPS     data415<>(SB), Z9
-	MOVL        $8, SI
+	VPBROADCASTQ data256<>(SB), Z7
+	VPBROADCASTQ data254<>(SB), Z16
+	VPBROADCASTQ data271<>(SB), Z15
+	VMOVUPS     data416<>(SB), Z10
+	VMOVUPS     data417<>(SB), Z9
+	MOVL        $8, DI
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z4
-	VPBROADCASTQ data305<>(SB), Z1
-	VPBROADCASTQ data319<>(SB), Z2
-	VPBROADCASTQ data234<>(SB), Z6
-	VPBROADCASTQ data237<>(SB), Z16
+	VPBROADCASTQ data307<>(SB), Z1
+	VPBROADCASTQ data321<>(SB), Z2
+	VPBROADCASTQ data236<>(SB), Z6
+	VPBROADCASTQ data239<>(SB), Z17
 	VPBROADCASTQ data53<>(SB), Z3
-	VPBROADCASTQ data233<>(SB), Z5
-	VPBROADCASTQ data232<>(SB), Z11
-	VPBROADCASTQ data123<>(SB), Z19
-	VPBROADCASTQ data42<>(SB), Z18
-	VPBROADCASTQ data40<>(SB), Z17
+	VPBROADCASTQ data235<>(SB), Z5
+	VPBROADCASTQ data234<>(SB), Z11
+	VPBROADCASTQ data42<>(SB), Z19
+	VPBROADCASTQ data40<>(SB), Z18
 
 loop39:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, DI
-	SUBQ        CX, DI
-	CMPQ        DI, $8
-	CMOVQCC     SI, DI
-	SHLXQ       DI, R8, R10
+	MOVQ        R8, R9
+	SUBQ        CX, R9
+	CMPQ        R9, $8
+	CMOVQCC     DI, R9
+	SHLXQ       R9, SI, R10
 	NOTQ        R10
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        DI, R14
+	MOVQ        R9, R14
 	SHLQ        $1, R14
 	MOVQ        CX, AX
 	SHLQ        $4, AX
-	BZHIQ       R14, R8, DX
+	BZHIQ       R14, SI, DX
 	KMOVQ       DX, K1
 	VMOVDQU64.Z (R11)(AX*1), K1, Z20
 	KSHIFTRQ    $8, K1, K2
@@ -15124,25 +15840,25 @@ loop39:
 	VPERMT2PS   Z22, Z10, Z21
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMOVAPS     Z21, Z22
-	VFMADD213PD Z4, Z17, Z22
+	VFMADD213PD Z4, Z18, Z22
 	VSUBPD      Z4, Z22, Z23
 	VMOVAPS     Z23, Z24
-	VFMADD213PD Z21, Z18, Z24
-	VFMADD231PD Z19, Z23, Z24
+	VFMADD213PD Z21, Z19, Z24
+	VFMADD231PD.BCST data123<>(SB), Z23, Z24
 	VFMADD132PD.BCST data124<>(SB), Z24, Z23
-	VANDPD      Z15, Z21, Z24
-	VCMPPD.BCST $14, data270<>(SB), Z24, K1
+	VANDPD      Z16, Z21, Z24
+	VCMPPD.BCST $14, data272<>(SB), Z24, K1
 	KMOVB       R10, K2
 	KANDB       K1, K2, K3
 	VMOVAPS     Z8, Z24
 	KORTESTB    K3, K3
 	JEQ         block40
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
-	VPBROADCASTQ data229<>(SB), Z24
+	VPBROADCASTQ data231<>(SB), Z24
 	VPTERNLOGQ.BCST $0xea, data126<>(SB), Z21, Z24
 	VPSRLQ      $52, Z21, Z25
-	VPANDQ.BCST data230<>(SB), Z25, Z25
-	VPADDQ.BCST data231<>(SB), Z25, Z26
+	VPANDQ.BCST data232<>(SB), Z25, Z25
+	VPADDQ.BCST data233<>(SB), Z25, Z26
 	VPSRLQ      $6, Z26, Z27
 	VPANDQ      Z11, Z26, Z26
 	VPANDQ      Z5, Z27, Z28
@@ -15160,7 +15876,7 @@ loop39:
 	VPSUBQ      Z26, Z3, Z26
 	VPSRLVQ     Z26, Z29, Z26
 	VPORQ       Z26, Z28, Z26
-	VPADDQ.BCST data235<>(SB), Z25, Z27
+	VPADDQ.BCST data237<>(SB), Z25, Z27
 	VPSRLQ      $6, Z27, Z28
 	VPANDQ      Z11, Z27, Z27
 	VPANDQ      Z5, Z28, Z29
@@ -15178,7 +15894,7 @@ loop39:
 	VPSUBQ      Z27, Z3, Z27
 	VPSRLVQ     Z27, Z30, Z27
 	VPORQ       Z27, Z29, Z27
-	VPADDQ.BCST data236<>(SB), Z25, Z25
+	VPADDQ.BCST data238<>(SB), Z25, Z25
 	VPSRLQ      $6, Z25, Z28
 	VPANDQ      Z11, Z25, Z25
 	VPANDQ      Z5, Z28, Z29
@@ -15203,7 +15919,7 @@ loop39:
 	VPSRLQ      $32, Z25, Z25
 	VPADDQ      Z25, Z30, Z25
 	VPMULUDQ    Z29, Z24, Z30
-	VPANDQ      Z16, Z25, Z31
+	VPANDQ      Z17, Z25, Z31
 	VPADDQ      Z31, Z30, Z30
 	VPMULUDQ    Z29, Z28, Z29
 	VPSRLQ      $32, Z25, Z25
@@ -15221,7 +15937,7 @@ loop39:
 	VPSRLQ      $32, Z27, Z27
 	VPADDQ      Z27, Z31, Z27
 	VPMULUDQ    Z26, Z24, Z24
-	VPANDQ      Z16, Z27, Z31
+	VPANDQ      Z17, Z27, Z31
 	VPADDQ      Z31, Z24, Z24
 	VPMULUDQ    Z26, Z28, Z26
 	VPSRLQ      $32, Z27, Z27
@@ -15231,7 +15947,7 @@ loop39:
 	VPADDQ      Z24, Z30, Z24
 	VPCMPUQ     $1, Z25, Z29, K3
 	VPADDQ      Z6, Z24, K3, Z24
-	VPADDQ.BCST data238<>(SB), Z24, Z25
+	VPADDQ.BCST data240<>(SB), Z24, Z25
 	VPSRLQ      $62, Z25, Z25
 	VPMOVQD     Z25, Y25
 	VCVTDQ2PD   Y25, Z25
@@ -15267,33 +15983,33 @@ loop39:
 	VADDPD      Z4, Z25, Z25
 	VPXORQ      Z27, Z26, Z26
 	VPXORQ      Z27, Z24, Z24
-	VPANDQ.BCST data239<>(SB), Z25, Z25
+	VPANDQ.BCST data241<>(SB), Z25, Z25
 	VPMOVQD     Z25, Y25
 	VCVTDQ2PD   Y25, Z25
 	VSUBPD      Z26, Z26, Z27
 	VSUBPD      Z24, Z27, Z24
 	VADDPD      Z4, Z25, K1, Z22
 	VBLENDMPD   Z26, Z23, K1, Z23
-	VMULPD.BCST.Z data307<>(SB), Z24, K1, Z24
+	VMULPD.BCST.Z data309<>(SB), Z24, K1, Z24
 
 block40:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
 	VMULPD      Z23, Z23, Z25
 	VFMADD231PD Z25, Z23, Z24
-	VPBROADCASTQ data275<>(SB), Z26
-	VFMADD213PD.BCST data308<>(SB), Z25, Z26
-	VFMADD213PD.BCST data309<>(SB), Z25, Z26
+	VPBROADCASTQ data277<>(SB), Z26
 	VFMADD213PD.BCST data310<>(SB), Z25, Z26
 	VFMADD213PD.BCST data311<>(SB), Z25, Z26
 	VFMADD213PD.BCST data312<>(SB), Z25, Z26
+	VFMADD213PD.BCST data313<>(SB), Z25, Z26
+	VFMADD213PD.BCST data314<>(SB), Z25, Z26
 	VFMADD213PD Z23, Z26, Z24
-	VPBROADCASTQ data281<>(SB), Z23
-	VFMADD213PD.BCST data313<>(SB), Z25, Z23
-	VFMADD213PD.BCST data314<>(SB), Z25, Z23
+	VPBROADCASTQ data283<>(SB), Z23
 	VFMADD213PD.BCST data315<>(SB), Z25, Z23
 	VFMADD213PD.BCST data316<>(SB), Z25, Z23
 	VFMADD213PD.BCST data317<>(SB), Z25, Z23
 	VFMADD213PD.BCST data318<>(SB), Z25, Z23
+	VFMADD213PD.BCST data319<>(SB), Z25, Z23
+	VFMADD213PD.BCST data320<>(SB), Z25, Z23
 	VFMADD213PD Z7, Z23, Z25
 	VPSLLQ      $63, Z22, Z23
 	VPCMPQ      $1, Z8, Z23, K1
@@ -15314,31 +16030,32 @@ block40:
 	VCMPPD      $14, Z1, Z22, K1
 	VMULPD      Z2, Z23, K1, Z23
 	VMULPD      Z2, Z24, K1, Z24
-	VSUBPD      Z1, Z22, K1, Z22
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), Z25
+	VSUBPD      Z1, Z22, K1, Z22
+	VBLENDMPD   Z22, Z15, K2, Z22
+	VPBROADCASTQ data293<>(SB), Z25
 	VFMADD213PD Z4, Z22, Z25
 	VSUBPD      Z4, Z25, Z26
-	VFMADD231PD.BCST data320<>(SB), Z26, Z22
-	VFMADD231PD.BCST data321<>(SB), Z26, Z22
+	VFMADD231PD.BCST data322<>(SB), Z26, Z22
+	VFMADD231PD.BCST data323<>(SB), Z26, Z22
 	VMULPD      Z22, Z22, Z27
-	VPBROADCASTQ data294<>(SB), Z28
-	VFMADD213PD.BCST data322<>(SB), Z27, Z28
-	VFMADD213PD.BCST data323<>(SB), Z27, Z28
-	VPBROADCASTQ data297<>(SB), Z29
-	VFMADD213PD.BCST data324<>(SB), Z27, Z29
-	VFMADD213PD.BCST data325<>(SB), Z27, Z29
+	VPBROADCASTQ data296<>(SB), Z28
+	VFMADD213PD.BCST data324<>(SB), Z27, Z28
+	VFMADD213PD.BCST data325<>(SB), Z27, Z28
+	VPBROADCASTQ data299<>(SB), Z29
 	VFMADD213PD.BCST data326<>(SB), Z27, Z29
+	VFMADD213PD.BCST data327<>(SB), Z27, Z29
+	VFMADD213PD.BCST data328<>(SB), Z27, Z29
 	VFMADD213PD Z29, Z22, Z28
-	VFMADD213PD.BCST data327<>(SB), Z22, Z28
-	VFMADD213PD.BCST data328<>(SB), Z22, Z28
 	VFMADD213PD.BCST data329<>(SB), Z22, Z28
+	VFMADD213PD.BCST data330<>(SB), Z22, Z28
+	VFMADD213PD.BCST data331<>(SB), Z22, Z28
 	VFMADD213PD Z7, Z22, Z28
 	VFMADD213PD Z7, Z28, Z22
 	VPSLLQ      $52, Z25, Z25
 	VPADDQ      Z25, Z22, Z25
-	VANDPD      Z15, Z26, Z27
-	VCMPPD.BCST $1, data330<>(SB), Z27, K1
+	VANDPD      Z16, Z26, Z27
+	VCMPPD.BCST $1, data332<>(SB), Z27, K1
 	KORTESTB    K1, K1
 	JCC         rare100
 
@@ -15372,15 +16089,15 @@ block42:
 	VMOVAPS     Z22, Z21
 	VPERMT2PS   Z20, Z12, Z21
 	VPERMT2PS   Z20, Z13, Z22
-	BZHIQ       R14, R8, R10
+	BZHIQ       R14, SI, R10
 	KMOVQ       R10, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVDQU64   Z21, K1, (R13)(AX*1)
 	KSHIFTRQ    $8, K1, K1
 	VMOVDQU64   Z22, K1, 64(R13)(AX*1)
 	// kernels.go:62: for i := range len(dst) / 2 {
-	ADDQ        DI, CX
-	CMPQ        CX, R9
+	ADDQ        R9, CX
+	CMPQ        CX, R8
 	JCS         loop39
 
 block43:
@@ -15392,21 +16109,21 @@ block44:
 	MOVQ        BX, 128(SP)
 	VXORPS      X2, X2, X2
 	VPBROADCASTQ data68<>(SB), X7
-	VPBROADCASTQ data254<>(SB), X3
-	VPBROADCASTQ data255<>(SB), X5
+	VPBROADCASTQ data256<>(SB), X3
+	VPBROADCASTQ data257<>(SB), X5
 	VPBROADCASTQ data71<>(SB), X9
-	VPBROADCASTQ data252<>(SB), X6
-	VPBROADCASTQ data330<>(SB), X8
+	VPBROADCASTQ data254<>(SB), X6
+	VPBROADCASTQ data332<>(SB), X8
 	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data305<>(SB), X0
-	VPBROADCASTQ data319<>(SB), X4
-	VPBROADCASTQ data312<>(SB), X20
-	VPBROADCASTQ data311<>(SB), X19
-	VPBROADCASTQ data310<>(SB), X18
-	VPBROADCASTQ data309<>(SB), X17
-	VPBROADCASTQ data275<>(SB), X15
-	VPBROADCASTQ data308<>(SB), X16
-	VPBROADCASTQ data270<>(SB), X14
+	VPBROADCASTQ data307<>(SB), X0
+	VPBROADCASTQ data321<>(SB), X4
+	VPBROADCASTQ data314<>(SB), X20
+	VPBROADCASTQ data313<>(SB), X19
+	VPBROADCASTQ data312<>(SB), X18
+	VPBROADCASTQ data311<>(SB), X17
+	VPBROADCASTQ data277<>(SB), X15
+	VPBROADCASTQ data310<>(SB), X16
+	VPBROADCASTQ data272<>(SB), X14
 	VPBROADCASTQ data124<>(SB), X13
 	VPBROADCASTQ data123<>(SB), X12
 	VPBROADCASTQ data42<>(SB), X11
@@ -15564,7 +16281,7 @@ block46:
 	VADDSD      X1, X23, X23
 	VSUBSD      X26, X26, X27
 	VSUBSD      X24, X27, X24
-	VMULSD      data307<>(SB), X24, X24
+	VMULSD      data309<>(SB), X24, X24
 
 block47:
 	// functions.go:57: sin, cos := scalar.SinCos(z.im)
@@ -15577,13 +16294,13 @@ block47:
 	VFMADD213SD X19, X27, X28
 	VFMADD213SD X20, X27, X28
 	VFMADD213SD X26, X28, X24
-	VPBROADCASTQ data281<>(SB), X26
-	VFMADD213SD data313<>(SB), X27, X26
-	VFMADD213SD data314<>(SB), X27, X26
+	VPBROADCASTQ data283<>(SB), X26
 	VFMADD213SD data315<>(SB), X27, X26
 	VFMADD213SD data316<>(SB), X27, X26
 	VFMADD213SD data317<>(SB), X27, X26
 	VFMADD213SD data318<>(SB), X27, X26
+	VFMADD213SD data319<>(SB), X27, X26
+	VFMADD213SD data320<>(SB), X27, X26
 	VFMADD213SD X3, X26, X27
 	VMOVQ       X23, R8
 	MOVQ        R8, R9
@@ -15623,23 +16340,23 @@ block47:
 	VCMPSD      $14, X0, X24, K1
 	VSUBSD      X0, X24, K1, X24
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data291<>(SB), X27
+	VPBROADCASTQ data293<>(SB), X27
 	VFMADD213SD X1, X24, X27
 	VSUBSD      X1, X27, X28
-	VFMADD231SD data320<>(SB), X28, X24
-	VFMADD231SD data321<>(SB), X28, X24
+	VFMADD231SD data322<>(SB), X28, X24
+	VFMADD231SD data323<>(SB), X28, X24
 	VMULSD      X24, X24, X29
-	VPBROADCASTQ data294<>(SB), X30
-	VFMADD213SD data322<>(SB), X29, X30
-	VFMADD213SD data323<>(SB), X29, X30
-	VPBROADCASTQ data297<>(SB), X31
-	VFMADD213SD data324<>(SB), X29, X31
-	VFMADD213SD data325<>(SB), X29, X31
+	VPBROADCASTQ data296<>(SB), X30
+	VFMADD213SD data324<>(SB), X29, X30
+	VFMADD213SD data325<>(SB), X29, X30
+	VPBROADCASTQ data299<>(SB), X31
 	VFMADD213SD data326<>(SB), X29, X31
+	VFMADD213SD data327<>(SB), X29, X31
+	VFMADD213SD data328<>(SB), X29, X31
 	VFMADD213SD X31, X24, X30
-	VFMADD213SD data327<>(SB), X24, X30
-	VFMADD213SD data328<>(SB), X24, X30
 	VFMADD213SD data329<>(SB), X24, X30
+	VFMADD213SD data330<>(SB), X24, X30
+	VFMADD213SD data331<>(SB), X24, X30
 	VFMADD213SD X3, X24, X30
 	VFMADD213SD X3, X30, X24
 	VMOVQ       X24, R8
@@ -15703,8 +16420,8 @@ block50:
 	MOVQ        dst_len+16(FP), BX
 	SARQ        $63, BX
 	ANDL        $1, BX
-	MOVQ        dst_len+16(FP), SI
-	ADDQ        SI, BX
+	MOVQ        dst_len+16(FP), R9
+	ADDQ        R9, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
 	JLE         done67
@@ -15717,52 +16434,52 @@ block50:
 	CMPQ        DI, $1
 	JLS         block62
 	// kernels.go:62: for i := range len(dst) / 2 {
-	TESTQ       SI, SI
+	TESTQ       R9, R9
 	JLS         block62
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        SI, $1
+	CMPQ        R9, $1
 	JLS         block62
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+8(FP), R8
-	MOVQ        a_ptr+24(FP), R9
-	SUBQ        R9, R8
-	LEAQ        -1(R8), R9
+	MOVQ        dst_ptr+8(FP), SI
+	MOVQ        a_ptr+24(FP), R8
+	SUBQ        R8, SI
+	LEAQ        -1(SI), R8
 	XORL        R10, R10
-	CMPQ        R9, $0x1ff
+	CMPQ        R8, $0x1ff
 	SETCC       R10
-	XORL        R9, R9
-	TESTQ       R8, R8
-	SETEQ       R9
-	ORL         R9, R10
+	XORL        R8, R8
+	TESTQ       SI, SI
+	SETEQ       R8
+	ORL         R8, R10
 	TESTB       R10, R10
 	JEQ         block71
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R8
+	LEAQ        -2(DI), SI
+	SHRQ        $1, SI
+	ADDQ        $1, SI
+	LEAQ        -2(R9), R8
 	SHRQ        $1, R8
 	ADDQ        $1, R8
-	LEAQ        -2(SI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	CMPQ        BX, R8
-	CMOVQCS     BX, R8
-	CMPQ        R8, R9
-	CMOVQCS     R8, R9
+	CMPQ        BX, SI
+	CMOVQCS     BX, SI
+	CMPQ        SI, R8
+	CMOVQCS     SI, R8
 	XORL        R10, R10
-	TESTQ       R9, R9
+	TESTQ       R8, R8
 	JLS         block61
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R9, $16
+	CMPQ        R8, $16
 	JCS         block56
 	// kernels.go:62: for i := range len(dst) / 2 {
-	LEAQ        -16(R9), R8
+	LEAQ        -16(R8), SI
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data254<>(SB), Z7
-	VPBROADCASTQ data229<>(SB), Z0
-	VMOVUPS     data414<>(SB), Z10
-	VMOVUPS     data415<>(SB), Z9
+	VPBROADCASTQ data256<>(SB), Z7
+	VPBROADCASTQ data231<>(SB), Z0
+	VMOVUPS     data416<>(SB), Z10
+	VMOVUPS     data417<>(SB), Z9
 	PCALIGN     $64
 
 loop51:
@@ -15785,10 +16502,10 @@ block52:
 	VPERMT2PS   Z3, Z10, Z2
 	VPERMT2PS   Z5, Z10, Z4
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD.BCST data252<>(SB), Z6, Z3
-	VANDPD.BCST data252<>(SB), Z8, Z5
-	VANDPD.BCST data252<>(SB), Z2, Z11
-	VANDPD.BCST data252<>(SB), Z4, Z12
+	VANDPD.BCST data254<>(SB), Z6, Z3
+	VANDPD.BCST data254<>(SB), Z8, Z5
+	VANDPD.BCST data254<>(SB), Z2, Z11
+	VANDPD.BCST data254<>(SB), Z4, Z12
 	// functions.go:16: if small > large {
 	VCMPPD      $1, Z11, Z3, K1
 	VCMPPD      $1, Z12, Z5, K2
@@ -15797,19 +16514,19 @@ block52:
 	VMINPD      Z11, Z3, Z15
 	VMINPD      Z12, Z5, Z16
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD.BCST $14, data263<>(SB), Z13, K3
-	VCMPPD.BCST $14, data263<>(SB), Z14, K4
+	VCMPPD.BCST $14, data265<>(SB), Z13, K3
+	VCMPPD.BCST $14, data265<>(SB), Z14, K4
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD.BCST $1, data265<>(SB), Z13, K5
-	VCMPPD.BCST $1, data265<>(SB), Z14, K6
-	VMOVDQU64.Z data424<>(SB), K3, Z17
-	VBLENDMPD.BCST data425<>(SB), Z17, K5, Z17
-	VMOVDQU64.Z data424<>(SB), K4, Z18
-	VBLENDMPD.BCST data425<>(SB), Z18, K6, Z18
-	VBLENDMPD.BCST data421<>(SB), Z7, K3, Z19
-	VBLENDMPD.BCST data422<>(SB), Z19, K5, Z19
-	VBLENDMPD.BCST data421<>(SB), Z7, K4, Z20
-	VBLENDMPD.BCST data422<>(SB), Z20, K6, Z20
+	VCMPPD.BCST $1, data267<>(SB), Z13, K5
+	VCMPPD.BCST $1, data267<>(SB), Z14, K6
+	VMOVDQU64.Z data426<>(SB), K3, Z17
+	VBLENDMPD.BCST data427<>(SB), Z17, K5, Z17
+	VMOVDQU64.Z data426<>(SB), K4, Z18
+	VBLENDMPD.BCST data427<>(SB), Z18, K6, Z18
+	VBLENDMPD.BCST data423<>(SB), Z7, K3, Z19
+	VBLENDMPD.BCST data424<>(SB), Z19, K5, Z19
+	VBLENDMPD.BCST data423<>(SB), Z7, K4, Z20
+	VBLENDMPD.BCST data424<>(SB), Z20, K6, Z20
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	VMULPD      Z19, Z13, Z21
 	VMULPD      Z20, Z14, Z22
@@ -15843,10 +16560,10 @@ block52:
 	VADDPD      Z23, Z19, Z19
 	VADDPD      Z24, Z20, Z20
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD.BCST $14, data269<>(SB), Z25, K3
-	VCMPPD.BCST $1, data366<>(SB), Z25, K3, K3
-	VCMPPD.BCST $14, data269<>(SB), Z26, K4
-	VCMPPD.BCST $1, data366<>(SB), Z26, K4, K4
+	VCMPPD.BCST $14, data271<>(SB), Z25, K3
+	VCMPPD.BCST $1, data368<>(SB), Z25, K3, K3
+	VCMPPD.BCST $14, data271<>(SB), Z26, K4
+	VCMPPD.BCST $1, data368<>(SB), Z26, K4, K4
 	KORTESTB    K4, K3
 	JEQ         block53
 	// number.go:53: sum = a + b
@@ -15893,18 +16610,18 @@ block53:
 
 block54:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ.BCST data426<>(SB), Z25, Z19
-	VPADDQ.BCST data426<>(SB), Z26, Z20
+	VPADDQ.BCST data428<>(SB), Z25, Z19
+	VPADDQ.BCST data428<>(SB), Z26, Z20
 	VPSRLQ      $52, Z19, Z21
 	VPSRLQ      $52, Z20, Z22
-	VPXORQ.BCST data369<>(SB), Z21, Z21
-	VPXORQ.BCST data369<>(SB), Z22, Z22
+	VPXORQ.BCST data371<>(SB), Z21, Z21
+	VPXORQ.BCST data371<>(SB), Z22, Z22
 	VPANDNQ     Z19, Z0, Z19
 	VPANDNQ     Z20, Z0, Z20
 	VPSUBQ      Z19, Z25, Z19
 	VPSUBQ      Z20, Z26, Z20
-	VSUBPD.BCST data369<>(SB), Z21, Z21
-	VSUBPD.BCST data369<>(SB), Z22, Z22
+	VSUBPD.BCST data371<>(SB), Z21, Z21
+	VSUBPD.BCST data371<>(SB), Z22, Z22
 	VSUBPD      Z7, Z19, Z23
 	VSUBPD      Z7, Z20, Z24
 	VADDPD      Z7, Z19, Z19
@@ -15913,13 +16630,9 @@ block54:
 	VDIVPD      Z20, Z24, Z20
 	VMULPD      Z19, Z19, Z27
 	VMULPD      Z20, Z20, Z28
-	VPBROADCASTQ data336<>(SB), Z29
-	VFMADD213PD.BCST data371<>(SB), Z27, Z29
-	VPBROADCASTQ data336<>(SB), Z30
-	VFMADD213PD.BCST data371<>(SB), Z28, Z30
-	VFMADD213PD.BCST data372<>(SB), Z27, Z29
-	VFMADD213PD.BCST data372<>(SB), Z28, Z30
+	VPBROADCASTQ data338<>(SB), Z29
 	VFMADD213PD.BCST data373<>(SB), Z27, Z29
+	VPBROADCASTQ data338<>(SB), Z30
 	VFMADD213PD.BCST data373<>(SB), Z28, Z30
 	VFMADD213PD.BCST data374<>(SB), Z27, Z29
 	VFMADD213PD.BCST data374<>(SB), Z28, Z30
@@ -15927,20 +16640,24 @@ block54:
 	VFMADD213PD.BCST data375<>(SB), Z28, Z30
 	VFMADD213PD.BCST data376<>(SB), Z27, Z29
 	VFMADD213PD.BCST data376<>(SB), Z28, Z30
+	VFMADD213PD.BCST data377<>(SB), Z27, Z29
+	VFMADD213PD.BCST data377<>(SB), Z28, Z30
+	VFMADD213PD.BCST data378<>(SB), Z27, Z29
+	VFMADD213PD.BCST data378<>(SB), Z28, Z30
 	VFMSUB213PD Z23, Z29, Z27
 	VFMSUB213PD Z24, Z30, Z28
-	VMULPD.BCST data377<>(SB), Z21, Z29
-	VMULPD.BCST data377<>(SB), Z22, Z30
+	VMULPD.BCST data379<>(SB), Z21, Z29
+	VMULPD.BCST data379<>(SB), Z22, Z30
 	VFMADD213PD Z29, Z27, Z19
 	VFMADD213PD Z30, Z28, Z20
 	VADDPD      Z19, Z23, Z19
 	VADDPD      Z20, Z24, Z20
-	VFMADD132PD.BCST data378<>(SB), Z19, Z21
-	VFMADD132PD.BCST data378<>(SB), Z20, Z22
+	VFMADD132PD.BCST data380<>(SB), Z19, Z21
+	VFMADD132PD.BCST data380<>(SB), Z20, Z22
 	VPADDQ.BCST data126<>(SB), Z25, Z19
 	VPADDQ.BCST data126<>(SB), Z26, Z20
-	VPCMPQ.BCST $1, data345<>(SB), Z19, K3
-	VPCMPQ.BCST $1, data345<>(SB), Z20, K4
+	VPCMPQ.BCST $1, data347<>(SB), Z19, K3
+	VPCMPQ.BCST $1, data347<>(SB), Z20, K4
 	KORTESTB    K4, K3
 	JNE         rare108
 
@@ -15953,12 +16670,12 @@ block55:
 	VFPCLASSPDZ $24, Z8, K4
 	VFPCLASSPDZ $24, Z2, K5
 	VFPCLASSPDZ $24, Z4, K6
-	VFMADD132PD.BCST data269<>(SB), Z17, Z15
+	VFMADD132PD.BCST data271<>(SB), Z17, Z15
 	KORB        K3, K5, K3
-	VBLENDMPD.BCST data255<>(SB), Z15, K3, Z15
-	VFMADD132PD.BCST data269<>(SB), Z18, Z16
+	VBLENDMPD.BCST data257<>(SB), Z15, K3, Z15
+	VFMADD132PD.BCST data271<>(SB), Z18, Z16
 	KORB        K4, K6, K3
-	VBLENDMPD.BCST data255<>(SB), Z16, K3, Z16
+	VBLENDMPD.BCST data257<>(SB), Z16, K3, Z16
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	VPANDQ      Z1, Z6, Z6
 	VPANDQ      Z1, Z8, Z8
@@ -15984,13 +16701,9 @@ block55:
 	VPXORQ      Z8, Z11, Z8
 	VMULPD      Z12, Z12, Z11
 	VMULPD      Z13, Z13, Z14
-	VPBROADCASTQ data346<>(SB), Z17
-	VFMADD213PD.BCST data380<>(SB), Z11, Z17
-	VPBROADCASTQ data346<>(SB), Z18
-	VFMADD213PD.BCST data380<>(SB), Z14, Z18
-	VFMADD213PD.BCST data381<>(SB), Z11, Z17
-	VFMADD213PD.BCST data381<>(SB), Z14, Z18
+	VPBROADCASTQ data348<>(SB), Z17
 	VFMADD213PD.BCST data382<>(SB), Z11, Z17
+	VPBROADCASTQ data348<>(SB), Z18
 	VFMADD213PD.BCST data382<>(SB), Z14, Z18
 	VFMADD213PD.BCST data383<>(SB), Z11, Z17
 	VFMADD213PD.BCST data383<>(SB), Z14, Z18
@@ -16000,13 +16713,13 @@ block55:
 	VFMADD213PD.BCST data385<>(SB), Z14, Z18
 	VFMADD213PD.BCST data386<>(SB), Z11, Z17
 	VFMADD213PD.BCST data386<>(SB), Z14, Z18
-	VPBROADCASTQ data354<>(SB), Z19
-	VFMADD213PD.BCST data387<>(SB), Z11, Z19
-	VPBROADCASTQ data354<>(SB), Z20
-	VFMADD213PD.BCST data387<>(SB), Z14, Z20
-	VFMADD213PD.BCST data388<>(SB), Z11, Z19
-	VFMADD213PD.BCST data388<>(SB), Z14, Z20
+	VFMADD213PD.BCST data387<>(SB), Z11, Z17
+	VFMADD213PD.BCST data387<>(SB), Z14, Z18
+	VFMADD213PD.BCST data388<>(SB), Z11, Z17
+	VFMADD213PD.BCST data388<>(SB), Z14, Z18
+	VPBROADCASTQ data356<>(SB), Z19
 	VFMADD213PD.BCST data389<>(SB), Z11, Z19
+	VPBROADCASTQ data356<>(SB), Z20
 	VFMADD213PD.BCST data389<>(SB), Z14, Z20
 	VFMADD213PD.BCST data390<>(SB), Z11, Z19
 	VFMADD213PD.BCST data390<>(SB), Z14, Z20
@@ -16018,14 +16731,18 @@ block55:
 	VFMADD213PD.BCST data393<>(SB), Z14, Z20
 	VFMADD213PD.BCST data394<>(SB), Z11, Z19
 	VFMADD213PD.BCST data394<>(SB), Z14, Z20
+	VFMADD213PD.BCST data395<>(SB), Z11, Z19
+	VFMADD213PD.BCST data395<>(SB), Z14, Z20
+	VFMADD213PD.BCST data396<>(SB), Z11, Z19
+	VFMADD213PD.BCST data396<>(SB), Z14, Z20
 	VFMADD213PD Z19, Z12, Z17
 	VFMADD213PD Z20, Z13, Z18
-	VFMADD213PD.BCST data395<>(SB), Z12, Z17
-	VFMADD213PD.BCST data395<>(SB), Z13, Z18
-	VFMADD213PD.BCST data396<>(SB), Z12, Z17
-	VFMADD213PD.BCST data396<>(SB), Z13, Z18
 	VFMADD213PD.BCST data397<>(SB), Z12, Z17
 	VFMADD213PD.BCST data397<>(SB), Z13, Z18
+	VFMADD213PD.BCST data398<>(SB), Z12, Z17
+	VFMADD213PD.BCST data398<>(SB), Z13, Z18
+	VFMADD213PD.BCST data399<>(SB), Z12, Z17
+	VFMADD213PD.BCST data399<>(SB), Z13, Z18
 	VMULPD      Z12, Z6, Z11
 	VMULPD      Z13, Z8, Z12
 	VMULPD.BCST data132<>(SB), Z3, Z13
@@ -16039,11 +16756,11 @@ block55:
 	VPTERNLOGQ  $0x78, Z1, Z2, Z3
 	VPTERNLOGQ  $0x78, Z1, Z4, Z5
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data420<>(SB), Z12
+	VMOVUPS     data422<>(SB), Z12
 	VMOVAPS     Z15, Z2
 	VPERMT2PS   Z3, Z12, Z2
 	VMOVUPS     Z2, (R13)(R12*1)
-	VMOVUPS     data419<>(SB), Z13
+	VMOVUPS     data421<>(SB), Z13
 	VPERMT2PS   Z3, Z13, Z15
 	VMOVUPS     Z15, 64(R13)(R12*1)
 	VMOVAPS     Z16, Z2
@@ -16053,113 +16770,114 @@ block55:
 	VMOVUPS     Z16, 192(R13)(R12*1)
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADDQ        $16, R10
-	CMPQ        R10, R8
+	CMPQ        R10, SI
 	JLS         loop51
 
 block56:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JCC         block61
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        $-1, R8
-	VMOVUPS     data419<>(SB), Z13
-	VMOVUPS     data420<>(SB), Z12
+	MOVQ        $-1, SI
+	VMOVUPS     data421<>(SB), Z13
+	VMOVUPS     data422<>(SB), Z12
 	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data254<>(SB), Z7
-	VPBROADCASTQ data269<>(SB), Z2
-	VPBROADCASTQ data336<>(SB), Z18
-	VPBROADCASTQ data369<>(SB), Z3
-	VPBROADCASTQ data229<>(SB), Z0
-	VPBROADCASTQ data426<>(SB), Z17
-	VPBROADCASTQ data366<>(SB), Z16
-	VPBROADCASTQ data421<>(SB), Z11
-	VPBROADCASTQ data422<>(SB), Z14
+	VPBROADCASTQ data256<>(SB), Z7
+	VPBROADCASTQ data254<>(SB), Z16
+	VPBROADCASTQ data271<>(SB), Z15
+	VPBROADCASTQ data375<>(SB), Z21
+	VPBROADCASTQ data374<>(SB), Z20
+	VPBROADCASTQ data338<>(SB), Z18
+	VPBROADCASTQ data373<>(SB), Z19
+	VPBROADCASTQ data371<>(SB), Z2
+	VPBROADCASTQ data231<>(SB), Z0
+	VPBROADCASTQ data428<>(SB), Z17
+	VPBROADCASTQ data368<>(SB), Z11
+	VPBROADCASTQ data423<>(SB), Z8
+	VPBROADCASTQ data424<>(SB), Z14
+	VPBROADCASTQ data429<>(SB), Z5
 	VPBROADCASTQ data427<>(SB), Z6
-	VPBROADCASTQ data425<>(SB), Z8
-	VPBROADCASTQ data265<>(SB), Z5
-	VPBROADCASTQ data263<>(SB), Z4
-	VPBROADCASTQ data252<>(SB), Z15
-	VMOVUPS     data414<>(SB), Z10
-	VMOVUPS     data415<>(SB), Z9
-	MOVL        $8, SI
+	VPBROADCASTQ data267<>(SB), Z4
+	VPBROADCASTQ data265<>(SB), Z3
+	VMOVUPS     data416<>(SB), Z10
+	VMOVUPS     data417<>(SB), Z9
+	MOVL        $8, R9
 
 loop57:
 	// kernels.go:62: for i := range len(dst) / 2 {
-	MOVQ        R9, R12
+	MOVQ        R8, R12
 	SUBQ        R10, R12
 	CMPQ        R12, $8
-	CMOVQCC     SI, R12
-	SHLXQ       R12, R8, R14
+	CMOVQCC     R9, R12
+	SHLXQ       R12, SI, R14
 	NOTQ        R14
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R12, CX
 	SHLQ        $1, CX
 	MOVQ        R10, AX
 	SHLQ        $4, AX
-	BZHIQ       CX, R8, DX
+	BZHIQ       CX, SI, DX
 	KMOVQ       DX, K1
-	VMOVDQU64.Z (R11)(AX*1), K1, Z19
+	VMOVDQU64.Z (R11)(AX*1), K1, Z22
 	KSHIFTRQ    $8, K1, K2
-	VMOVDQU64.Z 64(R11)(AX*1), K2, Z20
-	VPERMT2PS   Z20, Z9, Z19
-	VMOVDQU64.Z (R11)(AX*1), K1, Z20
-	VMOVDQU64.Z 64(R11)(AX*1), K2, Z21
-	VPERMT2PS   Z21, Z10, Z20
+	VMOVDQU64.Z 64(R11)(AX*1), K2, Z23
+	VPERMT2PS   Z23, Z9, Z22
+	VMOVDQU64.Z (R11)(AX*1), K1, Z23
+	VMOVDQU64.Z 64(R11)(AX*1), K2, Z24
+	VPERMT2PS   Z24, Z10, Z23
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	VANDPD      Z15, Z19, Z21
-	VANDPD      Z15, Z20, Z22
+	VANDPD      Z16, Z22, Z24
+	VANDPD      Z16, Z23, Z25
 	// functions.go:16: if small > large {
-	VCMPPD      $1, Z22, Z21, K1
-	VMAXPD      Z21, Z22, Z23
-	VMINPD      Z22, Z21, Z24
+	VMAXPD      Z24, Z25, Z26
+	VMINPD      Z25, Z24, Z24
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
-	VCMPPD      $14, Z4, Z23, K2
+	VCMPPD      $14, Z3, Z26, K1
 	// functions.go:24: if large < byPrecision[T](0x1p-50, 0x1p-400) {
-	VCMPPD      $1, Z5, Z23, K3
-	VMOVDQU64.Z Z6, K2, Z25
-	VBLENDMPD   Z8, Z25, K3, Z25
-	VBLENDMPD   Z11, Z7, K2, Z26
-	VBLENDMPD   Z14, Z26, K3, Z26
+	VCMPPD      $1, Z4, Z26, K2
+	VMOVDQU64.Z Z5, K1, Z25
+	VBLENDMPD   Z6, Z25, K2, Z25
+	VBLENDMPD   Z8, Z7, K1, Z27
+	VBLENDMPD   Z14, Z27, K2, Z27
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
-	VMULPD      Z26, Z23, Z27
-	VMULPD      Z26, Z24, Z24
+	VMULPD      Z27, Z26, Z26
+	VMULPD      Z27, Z24, Z24
 	// number.go:60: product = T(a * b)
-	VMULPD      Z27, Z27, Z26
+	VMULPD      Z26, Z26, Z27
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
-	VFMSUB213PD Z26, Z27, Z27
+	VFMSUB213PD Z27, Z26, Z26
 	// number.go:60: product = T(a * b)
 	VMULPD      Z24, Z24, Z28
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
 	VFMSUB213PD Z28, Z24, Z24
 	// number.go:53: sum = a + b
-	VADDPD      Z28, Z26, Z29
+	VADDPD      Z28, Z27, Z29
 	// number.go:54: share := sum - a
-	VSUBPD      Z26, Z29, Z30
+	VSUBPD      Z27, Z29, Z30
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
 	VSUBPD      Z30, Z29, Z31
-	VSUBPD      Z31, Z26, Z26
+	VSUBPD      Z31, Z27, Z27
 	VSUBPD      Z30, Z28, Z28
-	VADDPD      Z28, Z26, Z26
+	VADDPD      Z28, Z27, Z27
 	// functions.go:86: if squares > 0.5 && squares < 2 {
-	VCMPPD      $14, Z2, Z29, K2
-	VCMPPD      $1, Z16, Z29, K2, K2
-	KMOVB       R14, K3
-	KANDB       K2, K3, K3
-	KORTESTB    K3, K3
+	VCMPPD      $14, Z15, Z29, K1
+	VCMPPD      $1, Z11, Z29, K1, K1
+	KMOVB       R14, K2
+	KTESTB      K1, K2
 	JEQ         block58
 	// number.go:53: sum = a + b
-	VADDPD      Z24, Z27, Z28
+	VADDPD      Z24, Z26, Z28
 	// number.go:54: share := sum - a
-	VSUBPD      Z27, Z28, Z30
+	VSUBPD      Z26, Z28, Z30
 	// number.go:55: return sum, (a - (sum - share)) + (b - share)
 	VSUBPD      Z30, Z28, Z31
-	VSUBPD      Z31, Z27, Z27
+	VSUBPD      Z31, Z26, Z26
 	VSUBPD      Z30, Z24, Z24
-	VADDPD      Z24, Z27, Z24
+	VADDPD      Z24, Z26, Z24
 	// functions.go:89: excess := squares - 1 + sumErr + errs + errsErr
-	VSUBPD      Z7, Z29, Z27
-	VADDPD      Z26, Z27, Z26
+	VSUBPD      Z7, Z29, Z26
+	VADDPD      Z27, Z26, Z26
 	VADDPD      Z28, Z26, Z26
 	VADDPD      Z24, Z26, Z24
 	// functions.go:90: squares = 1 + excess
@@ -16167,8 +16885,8 @@ loop57:
 	// functions.go:91: correction = (excess - (squares - 1)) / squares
 	VSUBPD      Z7, Z26, Z27
 	VSUBPD      Z27, Z24, Z24
-	VBLENDMPD   Z26, Z29, K2, Z29
-	VDIVPD.Z    Z26, Z24, K2, Z24
+	VBLENDMPD   Z26, Z29, K1, Z29
+	VDIVPD.Z    Z26, Z24, K1, Z24
 	JMP         block59
 
 block58:
@@ -16176,95 +16894,103 @@ block58:
 
 block59:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VPADDQ      Z17, Z29, Z26
-	VPSRLQ      $52, Z26, Z27
-	VPXORQ      Z3, Z27, Z27
-	VPANDNQ     Z26, Z0, Z26
-	VPSUBQ      Z26, Z29, Z26
-	VSUBPD      Z3, Z27, Z27
-	VSUBPD      Z7, Z26, Z28
-	VADDPD      Z7, Z26, Z26
-	VDIVPD      Z26, Z28, Z26
-	VMULPD      Z26, Z26, Z30
-	VPBROADCASTQ data371<>(SB), Z31
-	VFMADD231PD Z18, Z30, Z31
-	VFMADD213PD.BCST data372<>(SB), Z30, Z31
-	VFMADD213PD.BCST data373<>(SB), Z30, Z31
-	VFMADD213PD.BCST data374<>(SB), Z30, Z31
-	VFMADD213PD.BCST data375<>(SB), Z30, Z31
+	VBLENDMPD   Z29, Z15, K2, Z26
+	VPADDQ      Z17, Z26, Z27
+	VPSRLQ      $52, Z27, Z28
+	VPXORQ      Z2, Z28, Z28
+	VPANDNQ     Z27, Z0, Z27
+	VPSUBQ      Z27, Z26, Z27
+	VSUBPD      Z2, Z28, Z28
+	VSUBPD      Z7, Z27, Z29
+	VADDPD      Z7, Z27, Z27
+	VDIVPD      Z27, Z29, Z27
+	VMULPD      Z27, Z27, Z30
+	VMOVAPS     Z30, Z31
+	VFMADD213PD Z19, Z18, Z31
+	VFMADD213PD Z20, Z30, Z31
+	VFMADD213PD Z21, Z30, Z31
 	VFMADD213PD.BCST data376<>(SB), Z30, Z31
-	VFMSUB213PD Z28, Z31, Z30
-	VMULPD.BCST data377<>(SB), Z27, Z31
-	VFMADD213PD Z31, Z30, Z26
-	VADDPD      Z26, Z28, Z26
-	VFMADD132PD.BCST data378<>(SB), Z26, Z27
-	VPADDQ.BCST data126<>(SB), Z29, Z26
-	VPCMPQ.BCST $1, data345<>(SB), Z26, K2
-	KORTESTB    K2, K2
+	VFMADD213PD.BCST data377<>(SB), Z30, Z31
+	VFMADD213PD.BCST data378<>(SB), Z30, Z31
+	VFMSUB213PD Z29, Z31, Z30
+	VMULPD.BCST data379<>(SB), Z28, Z31
+	VFMADD213PD Z31, Z30, Z27
+	VADDPD      Z27, Z29, Z27
+	VFMADD132PD.BCST data380<>(SB), Z27, Z28
+	VPADDQ.BCST data126<>(SB), Z26, Z27
+	VPCMPQ.BCST $1, data347<>(SB), Z27, K1
+	KORTESTB    K1, K1
 	JNE         rare109
 
 block60:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VADDPD      Z24, Z27, Z24
+	VADDPD      Z24, Z28, Z24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z19, K2
-	VFPCLASSPDZ $24, Z20, K3
-	VFMADD213PD Z25, Z2, Z24
-	KORB        K2, K3, K2
-	VBLENDMPD.BCST data255<>(SB), Z24, K2, Z24
+	VFPCLASSPDZ $24, Z22, K1
+	VFPCLASSPDZ $24, Z23, K3
+	VFMADD213PD Z25, Z15, Z24
+	KORB        K1, K3, K1
+	VBLENDMPD.BCST data257<>(SB), Z24, K1, Z24
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
-	VPANDQ      Z1, Z19, Z19
-	VPXORQ      Z7, Z19, Z25
-	VXORPD      Z1, Z21, K1, Z22
-	VSUBPD      Z25, Z7, Z21
-	VBLENDMPD   Z7, Z21, K1, Z21
-	VCMPPD      $4, Z23, Z22, K1
-	VCMPPD.BCST $4, data127<>(SB), Z23, K2
-	VMOVDQU64.Z Z7, K2, Z25
-	VDIVPD      Z23, Z22, K1, Z25
-	VMULPD      Z25, Z25, Z22
-	VPXORQ      Z19, Z25, Z19
-	VMULPD      Z22, Z22, Z23
-	VPBROADCASTQ data346<>(SB), Z25
-	VFMADD213PD.BCST data380<>(SB), Z23, Z25
-	VFMADD213PD.BCST data381<>(SB), Z23, Z25
-	VFMADD213PD.BCST data382<>(SB), Z23, Z25
-	VFMADD213PD.BCST data383<>(SB), Z23, Z25
-	VFMADD213PD.BCST data384<>(SB), Z23, Z25
-	VFMADD213PD.BCST data385<>(SB), Z23, Z25
-	VFMADD213PD.BCST data386<>(SB), Z23, Z25
-	VPBROADCASTQ data354<>(SB), Z26
-	VFMADD213PD.BCST data387<>(SB), Z23, Z26
-	VFMADD213PD.BCST data388<>(SB), Z23, Z26
-	VFMADD213PD.BCST data389<>(SB), Z23, Z26
-	VFMADD213PD.BCST data390<>(SB), Z23, Z26
-	VFMADD213PD.BCST data391<>(SB), Z23, Z26
-	VFMADD213PD.BCST data392<>(SB), Z23, Z26
-	VFMADD213PD.BCST data393<>(SB), Z23, Z26
-	VFMADD213PD.BCST data394<>(SB), Z23, Z26
-	VFMADD213PD Z26, Z22, Z25
-	VFMADD213PD.BCST data395<>(SB), Z22, Z25
-	VFMADD213PD.BCST data396<>(SB), Z22, Z25
-	VFMADD213PD.BCST data397<>(SB), Z22, Z25
-	VMULPD      Z22, Z19, Z22
-	VMULPD.BCST data132<>(SB), Z21, Z23
-	VFMADD213PD Z23, Z25, Z22
-	VADDPD      Z22, Z19, Z19
-	VFMADD132PD.BCST data68<>(SB), Z19, Z21
-	VPTERNLOGQ  $0x78, Z1, Z20, Z21
+	VBLENDMPD   Z23, Z15, K2, Z23
+	VBLENDMPD   Z22, Z15, K2, Z22
+	VANDPD      Z16, Z23, Z25
+	VANDPD      Z16, Z22, Z26
+	VPANDQ      Z1, Z22, Z22
+	VPXORQ      Z7, Z22, Z27
+	VCMPPD      $1, Z25, Z26, K1
+	VMOVAPS     Z25, Z28
+	VXORPD      Z1, Z26, K1, Z28
+	VMAXPD      Z26, Z25, Z25
+	VSUBPD      Z27, Z7, Z26
+	VBLENDMPD   Z7, Z26, K1, Z26
+	VCMPPD      $4, Z25, Z28, K1
+	VCMPPD.BCST $4, data127<>(SB), Z25, K2
+	VMOVDQU64.Z Z7, K2, Z27
+	VDIVPD      Z25, Z28, K1, Z27
+	VMULPD      Z27, Z27, Z25
+	VPXORQ      Z22, Z27, Z22
+	VMULPD      Z25, Z25, Z27
+	VPBROADCASTQ data348<>(SB), Z28
+	VFMADD213PD.BCST data382<>(SB), Z27, Z28
+	VFMADD213PD.BCST data383<>(SB), Z27, Z28
+	VFMADD213PD.BCST data384<>(SB), Z27, Z28
+	VFMADD213PD.BCST data385<>(SB), Z27, Z28
+	VFMADD213PD.BCST data386<>(SB), Z27, Z28
+	VFMADD213PD.BCST data387<>(SB), Z27, Z28
+	VFMADD213PD.BCST data388<>(SB), Z27, Z28
+	VPBROADCASTQ data356<>(SB), Z29
+	VFMADD213PD.BCST data389<>(SB), Z27, Z29
+	VFMADD213PD.BCST data390<>(SB), Z27, Z29
+	VFMADD213PD.BCST data391<>(SB), Z27, Z29
+	VFMADD213PD.BCST data392<>(SB), Z27, Z29
+	VFMADD213PD.BCST data393<>(SB), Z27, Z29
+	VFMADD213PD.BCST data394<>(SB), Z27, Z29
+	VFMADD213PD.BCST data395<>(SB), Z27, Z29
+	VFMADD213PD.BCST data396<>(SB), Z27, Z29
+	VFMADD213PD Z29, Z25, Z28
+	VFMADD213PD.BCST data397<>(SB), Z25, Z28
+	VFMADD213PD.BCST data398<>(SB), Z25, Z28
+	VFMADD213PD.BCST data399<>(SB), Z25, Z28
+	VMULPD      Z25, Z22, Z25
+	VMULPD.BCST data132<>(SB), Z26, Z27
+	VFMADD213PD Z27, Z28, Z25
+	VADDPD      Z25, Z22, Z22
+	VFMADD132PD.BCST data68<>(SB), Z22, Z26
+	VPTERNLOGQ  $0x78, Z1, Z23, Z26
 	// kernels.go:63: f(at(a, i)).store(dst, i)
-	VMOVAPS     Z24, Z19
-	VPERMT2PS   Z21, Z12, Z19
-	VPERMT2PS   Z21, Z13, Z24
-	BZHIQ       CX, R8, R14
+	VMOVAPS     Z24, Z22
+	VPERMT2PS   Z26, Z12, Z22
+	VPERMT2PS   Z26, Z13, Z24
+	BZHIQ       CX, SI, R14
 	KMOVQ       R14, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU64   Z19, K1, (R13)(AX*1)
+	VMOVDQU64   Z22, K1, (R13)(AX*1)
 	KSHIFTRQ    $8, K1, K1
 	VMOVDQU64   Z24, K1, 64(R13)(AX*1)
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADDQ        R12, R10
-	CMPQ        R10, R9
+	CMPQ        R10, R8
 	JCS         loop57
 
 block61:
@@ -16275,27 +17001,27 @@ block61:
 block62:
 	MOVQ        BX, 128(SP)
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data254<>(SB), X3
-	VPBROADCASTQ data269<>(SB), X10
-	VPBROADCASTQ data255<>(SB), X5
-	VPBROADCASTQ data376<>(SB), X18
-	VPBROADCASTQ data375<>(SB), X17
-	VPBROADCASTQ data374<>(SB), X16
-	VPBROADCASTQ data373<>(SB), X15
-	VPBROADCASTQ data372<>(SB), X14
-	VPBROADCASTQ data336<>(SB), X12
-	VPBROADCASTQ data371<>(SB), X13
-	VPBROADCASTQ data369<>(SB), X11
+	VPBROADCASTQ data256<>(SB), X3
+	VPBROADCASTQ data271<>(SB), X10
+	VPBROADCASTQ data257<>(SB), X5
+	VPBROADCASTQ data378<>(SB), X18
+	VPBROADCASTQ data377<>(SB), X17
+	VPBROADCASTQ data376<>(SB), X16
+	VPBROADCASTQ data375<>(SB), X15
+	VPBROADCASTQ data374<>(SB), X14
+	VPBROADCASTQ data338<>(SB), X12
+	VPBROADCASTQ data373<>(SB), X13
+	VPBROADCASTQ data371<>(SB), X11
 	MOVQ        $-4604544271217802189, BX
-	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data366<>(SB), X0
-	VPBROADCASTQ data421<>(SB), X8
-	VPBROADCASTQ data263<>(SB), X4
-	VPBROADCASTQ data422<>(SB), X9
-	VPBROADCASTQ data265<>(SB), X1
-	VPBROADCASTQ data427<>(SB), X2
-	VPBROADCASTQ data425<>(SB), X7
-	VPBROADCASTQ data252<>(SB), X6
+	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data368<>(SB), X0
+	VPBROADCASTQ data423<>(SB), X8
+	VPBROADCASTQ data265<>(SB), X4
+	VPBROADCASTQ data424<>(SB), X9
+	VPBROADCASTQ data267<>(SB), X1
+	VPBROADCASTQ data429<>(SB), X2
+	VPBROADCASTQ data427<>(SB), X7
+	VPBROADCASTQ data254<>(SB), X6
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 
@@ -16311,14 +17037,14 @@ block64:
 	CMPQ        SI, DI
 	JCC         done115
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, R8
-	SHLQ        $4, R8
-	VMOVSD      (R11)(R8*1), X19
+	MOVQ        R10, R9
+	SHLQ        $4, R9
+	VMOVSD      (R11)(R9*1), X19
 	LEAQ        1(SI), R12
 	CMPQ        R12, DI
 	JCC         done114
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSD      8(R11)(R8*1), X20
+	VMOVSD      8(R11)(R9*1), X20
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	VANDPD      X6, X19, X21
 	VANDPD      X6, X20, X22
@@ -16390,9 +17116,9 @@ block65:
 	LEAQ        (CX)(BX*1), AX
 	MOVQ        AX, DX
 	SHRQ        $52, DX
-	XORQ        data369<>(SB), DX
+	XORQ        data371<>(SB), DX
 	VMOVQ       DX, X26
-	ANDQ        data370<>(SB), AX
+	ANDQ        data372<>(SB), AX
 	MOVQ        CX, DX
 	SUBQ        AX, DX
 	VMOVQ       DX, X27
@@ -16409,12 +17135,12 @@ block65:
 	VFMADD213SD X17, X30, X31
 	VFMADD213SD X18, X30, X31
 	VFMSUB213SD X28, X31, X30
-	VMULSD      data377<>(SB), X26, X31
+	VMULSD      data379<>(SB), X26, X31
 	VFMADD213SD X31, X30, X27
 	VADDSD      X27, X28, X27
-	VFMADD132SD data378<>(SB), X27, X26
-	ADDQ        R9, CX
-	CMPQ        CX, data345<>(SB)
+	VFMADD132SD data380<>(SB), X27, X26
+	ADDQ        R8, CX
+	CMPQ        CX, data347<>(SB)
 	JLT         rare111
 
 block66:
@@ -16454,27 +17180,27 @@ block66:
 	XORQ        CX, AX
 	VMOVQ       AX, X19
 	VMULSD      X22, X22, X23
-	VPBROADCASTQ data346<>(SB), X25
-	VFMADD213SD data380<>(SB), X23, X25
-	VFMADD213SD data381<>(SB), X23, X25
+	VPBROADCASTQ data348<>(SB), X25
 	VFMADD213SD data382<>(SB), X23, X25
 	VFMADD213SD data383<>(SB), X23, X25
 	VFMADD213SD data384<>(SB), X23, X25
 	VFMADD213SD data385<>(SB), X23, X25
 	VFMADD213SD data386<>(SB), X23, X25
-	VPBROADCASTQ data354<>(SB), X26
-	VFMADD213SD data387<>(SB), X23, X26
-	VFMADD213SD data388<>(SB), X23, X26
+	VFMADD213SD data387<>(SB), X23, X25
+	VFMADD213SD data388<>(SB), X23, X25
+	VPBROADCASTQ data356<>(SB), X26
 	VFMADD213SD data389<>(SB), X23, X26
 	VFMADD213SD data390<>(SB), X23, X26
 	VFMADD213SD data391<>(SB), X23, X26
 	VFMADD213SD data392<>(SB), X23, X26
 	VFMADD213SD data393<>(SB), X23, X26
 	VFMADD213SD data394<>(SB), X23, X26
+	VFMADD213SD data395<>(SB), X23, X26
+	VFMADD213SD data396<>(SB), X23, X26
 	VFMADD213SD X26, X22, X25
-	VFMADD213SD data395<>(SB), X22, X25
-	VFMADD213SD data396<>(SB), X22, X25
 	VFMADD213SD data397<>(SB), X22, X25
+	VFMADD213SD data398<>(SB), X22, X25
+	VFMADD213SD data399<>(SB), X22, X25
 	VMULSD      X22, X19, X22
 	VMULSD      data132<>(SB), X21, X23
 	VFMADD213SD X23, X25, X22
@@ -16489,11 +17215,11 @@ block66:
 	CMPQ        SI, dst_len+16(FP)
 	JCC         done113
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X24, (R13)(R8*1)
+	VMOVSD      X24, (R13)(R9*1)
 	CMPQ        R12, dst_len+16(FP)
 	JCC         done112
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSD      X19, 8(R13)(R8*1)
+	VMOVSD      X19, 8(R13)(R9*1)
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	ADDQ        $1, R10
 	CMPQ        R10, 128(SP)
@@ -16534,12 +17260,12 @@ rare73:
 	SHRQ        $3, R8
 	TESTQ       R8, R8
 	JEQ         rare74
-	BZHIQ       R8, data245<>(SB), R9
+	BZHIQ       R8, data247<>(SB), R9
 	KMOVQ       R9, K1
 	// kernels.go:56: dst[i] = T(math.Float64frombits(math.Float64bits(float64(a[i])) ^ uint64(i)<<63))
 	MOVQ        a_ptr+24(FP), R9
 	VMOVDQU64.Z (R9), K1, Z0
-	VPXORQ      data428<>(SB), Z0, Z0
+	VPXORQ      data430<>(SB), Z0, Z0
 	MOVQ        dst_ptr+8(FP), R10
 	VMOVDQU64   Z0, K1, (R10)
 	JMP         rare75
@@ -16567,7 +17293,7 @@ rare75:
 	LEAQ        -72(DI), R9
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTF32X4 data251<>(SB), Z0
+	VBROADCASTF32X4 data253<>(SB), Z0
 
 loop76:
 	// kernels.go:52: for i := range dst {
@@ -16604,7 +17330,7 @@ loop77:
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTF32X4 data251<>(SB), Z0
+	VBROADCASTF32X4 data253<>(SB), Z0
 	MOVQ        128(SP), R8
 	MOVQ        152(SP), R9
 	MOVQ        144(SP), DI
@@ -16630,7 +17356,7 @@ rare79:
 	MOVQ        dst_ptr+8(FP), R10
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTF32X4 data251<>(SB), Z0
+	VBROADCASTF32X4 data253<>(SB), Z0
 	MOVQ        128(SP), R8
 	MOVQ        152(SP), R9
 	MOVQ        144(SP), DI
@@ -16666,11 +17392,11 @@ done82:
 
 rare83:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data254<>(SB), Z8, K4
-	VPBROADCASTQ data398<>(SB), Z13
-	VBLENDMPD.BCST data429<>(SB), Z13, K4, Z14
-	VCMPPD.BCST $1, data254<>(SB), Z10, K4
-	VBLENDMPD.BCST data429<>(SB), Z13, K4, Z19
+	VCMPPD.BCST $1, data256<>(SB), Z8, K4
+	VPBROADCASTQ data400<>(SB), Z13
+	VBLENDMPD.BCST data431<>(SB), Z13, K4, Z14
+	VCMPPD.BCST $1, data256<>(SB), Z10, K4
+	VBLENDMPD.BCST data431<>(SB), Z13, K4, Z19
 	VMULPD      Z14, Z15, Z15
 	VMULPD      Z19, Z16, Z16
 	VMULPD      Z14, Z8, Z8
@@ -16699,11 +17425,11 @@ rare83:
 	VFPCLASSPDZ $24, Z9, K7
 	VDIVPD      Z14, Z8, Z7
 	KORB        K4, K6, K4
-	VBLENDMPD.BCST data255<>(SB), Z7, K4, Z7
+	VBLENDMPD.BCST data257<>(SB), Z7, K4, Z7
 	VBLENDMPD   Z7, Z17, K2, Z17
 	VDIVPD      Z19, Z10, Z7
 	KORB        K5, K7, K2
-	VBLENDMPD.BCST data255<>(SB), Z7, K2, Z7
+	VBLENDMPD.BCST data257<>(SB), Z7, K2, Z7
 	VBLENDMPD   Z7, Z18, K3, Z18
 	JMP         block13
 
@@ -16723,14 +17449,14 @@ rare84:
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
+	VPBROADCASTQ data254<>(SB), Z4
 	VPBROADCASTQ data126<>(SB), Z5
-	VPBROADCASTQ data252<>(SB), Z4
-	VMOVUPS     data414<>(SB), Z1
-	VMOVUPS     data415<>(SB), Z0
-	VMOVUPS     data416<>(SB), Z3
-	KMOVQ       data417<>(SB), K1
-	VMOVUPS     data418<>(SB), Z2
-	VPBROADCASTQ data253<>(SB), Z6
+	VMOVUPS     data416<>(SB), Z1
+	VMOVUPS     data417<>(SB), Z0
+	VMOVUPS     data418<>(SB), Z3
+	KMOVQ       data419<>(SB), K1
+	VMOVUPS     data420<>(SB), Z2
+	VPBROADCASTQ data255<>(SB), Z6
 	MOVQ        144(SP), R10
 	MOVQ        160(SP), R8
 	MOVQ        152(SP), R9
@@ -16739,26 +17465,26 @@ rare84:
 
 rare85:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPPD.BCST $1, data254<>(SB), Z9, K3
-	VPBROADCASTQ data398<>(SB), Z13
-	VBLENDMPD.BCST data429<>(SB), Z13, K3, Z10
-	VMULPD      Z10, Z11, Z11
-	VMULPD      Z10, Z9, Z9
-	VMULPD      Z9, Z9, Z14
-	VFMSUB213PD Z14, Z9, Z9
-	VMOVAPS     Z11, Z15
-	VFMADD213PD Z14, Z11, Z15
-	VSUBPD      Z15, Z14, Z14
-	VFMADD213PD Z14, Z11, Z11
-	VADDPD      Z9, Z11, Z9
-	VADDPD      Z9, Z15, Z9
-	VSQRTPD     Z9, Z9
-	VFPCLASSPDZ $24, Z7, K3
-	VFPCLASSPDZ $24, Z8, K4
-	VDIVPD      Z10, Z9, Z7
+	VCMPPD.BCST $1, data256<>(SB), Z10, K3
+	VPBROADCASTQ data400<>(SB), Z11
+	VBLENDMPD.BCST data431<>(SB), Z11, K3, Z14
+	VMULPD      Z14, Z12, Z12
+	VMULPD      Z14, Z10, Z10
+	VMULPD      Z10, Z10, Z15
+	VFMSUB213PD Z15, Z10, Z10
+	VMOVAPS     Z12, Z16
+	VFMADD213PD Z15, Z12, Z16
+	VSUBPD      Z16, Z15, Z15
+	VFMADD213PD Z15, Z12, Z12
+	VADDPD      Z10, Z12, Z10
+	VADDPD      Z10, Z16, Z10
+	VSQRTPD     Z10, Z10
+	VFPCLASSPDZ $24, Z8, K3
+	VFPCLASSPDZ $24, Z9, K4
+	VDIVPD      Z14, Z10, Z8
 	KORB        K3, K4, K3
-	VBLENDMPD.BCST data255<>(SB), Z7, K3, Z7
-	VBLENDMPD   Z7, Z12, K2, Z12
+	VBLENDMPD.BCST data257<>(SB), Z8, K3, Z8
+	VBLENDMPD   Z8, Z13, K2, Z13
 	JMP         block16
 
 yield86:
@@ -16768,21 +17494,21 @@ yield86:
 	CALL        yield<>(SB)
 	MOVQ        144(SP), R10
 	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_len+16(FP), R9
 	MOVQ        dst_ptr+8(FP), R12
-	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data252<>(SB), X0
+	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data254<>(SB), X0
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        (TLS), SI
 	MOVQ        $0x7c0000000000000, R13
 	MOVQ        128(SP), BX
 	JMP         block20
 
 rare87:
 	// functions.go:9: func abs[T float](z number[T]) number[T] { return number[T]{scalar.Hypot(z.re, z.im), 0} }
-	VCMPSD      $1, data254<>(SB), X4, K1
-	VPBROADCASTQ data398<>(SB), X5
-	VBLENDMPD.BCST data429<>(SB), X5, K1, X6
+	VCMPSD      $1, data256<>(SB), X4, K1
+	VPBROADCASTQ data400<>(SB), X5
+	VBLENDMPD.BCST data431<>(SB), X5, K1, X6
 	VMULSD      X6, X3, X3
 	VMULSD      X6, X4, X4
 	VMULSD      X4, X4, X7
@@ -16794,35 +17520,35 @@ rare87:
 	VADDSD      X4, X3, X3
 	VADDSD      X3, X8, X3
 	VSQRTSD     X3, X3, X3
-	VCMPSD      $0, data255<>(SB), X1, K1
+	VCMPSD      $0, data257<>(SB), X1, K1
 	XORL        DX, DX
 	KORTESTB    K1, K1
 	SETNE       DX
-	VCMPSD      $4, data255<>(SB), X2, K1
+	VCMPSD      $4, data257<>(SB), X2, K1
 	XORL        R13, R13
 	KORTESTB    K1, K1
 	SETNE       R13
 	ANDNL       R13, DX, DX
 	KMOVB       DX, K1
-	VPBROADCASTQ data255<>(SB), X1
+	VPBROADCASTQ data257<>(SB), X1
 	VDIVSD      X6, X3, K1, X1
 	MOVQ        $0x7c0000000000000, R13
 	VMOVAPS     X1, X6
 	JMP         block21
 
 done88:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
 	MOVQ        AX, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
 done89:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
 	MOVQ        R14, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16848,35 +17574,35 @@ rare92:
 	CMPQ        SP, 16(R13)
 	JHI         loop23
 	MOVQ        R10, 144(SP)
-	MOVQ        R8, 160(SP)
-	MOVQ        R9, 152(SP)
+	MOVQ        SI, 160(SP)
+	MOVQ        R8, 152(SP)
 	MOVQ        BX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	VXORPS      X8, X8, X8
 	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_len+16(FP), R9
 	MOVQ        dst_ptr+8(FP), R12
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R13
-	VMOVUPS     data419<>(SB), Z6
-	VMOVUPS     data420<>(SB), Z5
+	VMOVUPS     data421<>(SB), Z6
+	VMOVUPS     data422<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z4
-	VPBROADCASTQ data254<>(SB), Z0
-	VPBROADCASTQ data269<>(SB), Z15
-	VPBROADCASTQ data255<>(SB), Z3
-	VPBROADCASTQ data421<>(SB), Z13
-	VPBROADCASTQ data422<>(SB), Z14
-	VPBROADCASTQ data265<>(SB), Z10
-	VPBROADCASTQ data263<>(SB), Z9
-	VPBROADCASTQ data252<>(SB), Z7
-	VMOVUPS     data414<>(SB), Z2
-	VMOVUPS     data415<>(SB), Z1
-	VPBROADCASTQ data264<>(SB), Z11
-	VPBROADCASTQ data423<>(SB), Z12
+	VPBROADCASTQ data256<>(SB), Z0
+	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data271<>(SB), Z15
+	VPBROADCASTQ data257<>(SB), Z3
+	VPBROADCASTQ data423<>(SB), Z13
+	VPBROADCASTQ data424<>(SB), Z14
+	VPBROADCASTQ data267<>(SB), Z10
+	VPBROADCASTQ data265<>(SB), Z9
+	VMOVUPS     data416<>(SB), Z2
+	VMOVUPS     data417<>(SB), Z1
+	VPBROADCASTQ data266<>(SB), Z11
+	VPBROADCASTQ data425<>(SB), Z12
 	MOVQ        144(SP), R10
-	MOVQ        160(SP), R8
-	MOVQ        152(SP), R9
+	MOVQ        160(SP), SI
+	MOVQ        152(SP), R8
 	MOVQ        128(SP), BX
 	JMP         loop23
 
@@ -16887,36 +17613,36 @@ yield93:
 	MOVQ        144(SP), R10
 	VXORPS      X2, X2, X2
 	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_len+16(FP), R9
 	MOVQ        dst_ptr+8(FP), R12
-	VPBROADCASTQ data254<>(SB), X0
-	VPBROADCASTQ data269<>(SB), X10
-	VPBROADCASTQ data255<>(SB), X1
-	VPBROADCASTQ data421<>(SB), X8
-	VPBROADCASTQ data263<>(SB), X4
-	VPBROADCASTQ data422<>(SB), X9
-	VPBROADCASTQ data265<>(SB), X5
-	VPBROADCASTQ data252<>(SB), X3
+	VPBROADCASTQ data256<>(SB), X0
+	VPBROADCASTQ data271<>(SB), X10
+	VPBROADCASTQ data257<>(SB), X1
+	VPBROADCASTQ data423<>(SB), X8
+	VPBROADCASTQ data265<>(SB), X4
+	VPBROADCASTQ data424<>(SB), X9
+	VPBROADCASTQ data267<>(SB), X5
+	VPBROADCASTQ data254<>(SB), X3
 	MOVQ        a_ptr+24(FP), R11
-	MOVQ        (TLS), R8
+	MOVQ        (TLS), SI
 	MOVQ        $0x7fffffffffffffff, BX
-	VPBROADCASTQ data264<>(SB), X6
-	VPBROADCASTQ data423<>(SB), X7
+	VPBROADCASTQ data266<>(SB), X6
+	VPBROADCASTQ data425<>(SB), X7
 	JMP         block30
 
 done94:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
 	MOVQ        R14, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
 done95:
-	MOVL        $1, BX
-	MOVQ        BX, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
-	MOVQ        SI, r2+56(FP)
+	MOVL        $1, SI
+	MOVQ        SI, r0+40(FP)
+	MOVQ        R8, r1+48(FP)
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16931,7 +17657,7 @@ done96:
 done97:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
-	MOVQ        R9, r1+48(FP)
+	MOVQ        R8, r1+48(FP)
 	MOVQ        DI, r2+56(FP)
 	VZEROUPPER
 	RET
@@ -16941,8 +17667,8 @@ yield98:
 	KMOVQ       K1, 168(SP)
 	VMOVUPS     Z0, 0(SP)
 	VMOVUPS     Z1, 64(SP)
-	MOVQ        R8, 160(SP)
-	MOVQ        R9, 152(SP)
+	MOVQ        SI, 160(SP)
+	MOVQ        R8, 152(SP)
 	MOVQ        BX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -16952,68 +17678,68 @@ yield98:
 	VMOVUPS     64(SP), Z1
 	VXORPS      X8, X8, X8
 	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_len+16(FP), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data254<>(SB), Z7
+	VPBROADCASTQ data256<>(SB), Z7
 	LEAQ        data32<>(SB), R12
 	VPBROADCASTQ data122<>(SB), Z4
-	VPBROADCASTQ data234<>(SB), Z6
+	VPBROADCASTQ data236<>(SB), Z6
 	VPBROADCASTQ data53<>(SB), Z3
-	VPBROADCASTQ data233<>(SB), Z5
+	VPBROADCASTQ data235<>(SB), Z5
 	VMOVUPS     data223<>(SB), Z2
-	MOVQ        160(SP), R8
-	MOVQ        152(SP), R9
+	MOVQ        160(SP), SI
+	MOVQ        152(SP), R8
 	MOVQ        128(SP), BX
 	JMP         block33
 
 rare99:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data269<>(SB), Z24
-	VFMADD213PD.BCST data404<>(SB), Z22, Z24
-	VPBROADCASTQ data269<>(SB), Z25
-	VFMADD213PD.BCST data404<>(SB), Z23, Z25
+	VPBROADCASTQ data271<>(SB), Z24
+	VFMADD213PD.BCST data406<>(SB), Z22, Z24
+	VPBROADCASTQ data271<>(SB), Z25
+	VFMADD213PD.BCST data406<>(SB), Z23, Z25
 	VPSLLQ      $52, Z24, Z26
 	VPSLLQ      $52, Z25, Z27
 	VMULPD      Z26, Z15, Z15
 	VMULPD      Z27, Z16, Z16
-	VSUBPD.BCST data404<>(SB), Z24, Z24
-	VSUBPD.BCST data404<>(SB), Z25, Z25
+	VSUBPD.BCST data406<>(SB), Z24, Z24
+	VSUBPD.BCST data406<>(SB), Z25, Z25
 	VSUBPD      Z24, Z22, Z24
 	VSUBPD      Z25, Z23, Z25
-	VADDPD.BCST data404<>(SB), Z24, Z24
-	VADDPD.BCST data404<>(SB), Z25, Z25
+	VADDPD.BCST data406<>(SB), Z24, Z24
+	VADDPD.BCST data406<>(SB), Z25, Z25
 	VPSLLQ      $52, Z24, Z24
 	VPSLLQ      $52, Z25, Z25
-	VCMPPD.BCST $10, data405<>(SB), Z22, K6
-	VPBROADCASTQ data255<>(SB), Z26
+	VCMPPD.BCST $10, data407<>(SB), Z22, K6
+	VPBROADCASTQ data257<>(SB), Z26
 	VMULPD      Z24, Z15, K6, Z26
-	VCMPPD.BCST $5, data407<>(SB), Z22, K6
+	VCMPPD.BCST $5, data409<>(SB), Z22, K6
 	VMOVDQU64.Z Z26, K6, Z15
 	VBLENDMPD   Z20, Z15, K4, Z20
-	VCMPPD.BCST $10, data405<>(SB), Z23, K4
-	VPBROADCASTQ data255<>(SB), Z15
+	VCMPPD.BCST $10, data407<>(SB), Z23, K4
+	VPBROADCASTQ data257<>(SB), Z15
 	VMULPD      Z25, Z16, K4, Z15
-	VCMPPD.BCST $5, data407<>(SB), Z23, K4
+	VCMPPD.BCST $5, data409<>(SB), Z23, K4
 	VMOVDQU64.Z Z15, K4, Z15
 	VBLENDMPD   Z21, Z15, K5, Z21
 	JMP         block36
 
 rare100:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data269<>(SB), Z27
-	VFMADD213PD.BCST data404<>(SB), Z26, Z27
+	VPBROADCASTQ data406<>(SB), Z27
+	VFMADD231PD Z15, Z26, Z27
 	VPSLLQ      $52, Z27, Z28
 	VMULPD      Z28, Z22, Z22
-	VSUBPD.BCST data404<>(SB), Z27, Z27
+	VSUBPD.BCST data406<>(SB), Z27, Z27
 	VSUBPD      Z27, Z26, Z27
-	VADDPD.BCST data404<>(SB), Z27, Z27
+	VADDPD.BCST data406<>(SB), Z27, Z27
 	VPSLLQ      $52, Z27, Z27
-	VCMPPD.BCST $10, data405<>(SB), Z26, K3
-	VPBROADCASTQ data255<>(SB), Z28
+	VCMPPD.BCST $10, data407<>(SB), Z26, K3
+	VPBROADCASTQ data257<>(SB), Z28
 	VMULPD      Z27, Z22, K3, Z28
-	VCMPPD.BCST $5, data407<>(SB), Z26, K3
+	VCMPPD.BCST $5, data409<>(SB), Z26, K3
 	VMOVDQU64.Z Z28, K3, Z22
 	VBLENDMPD   Z25, Z22, K1, Z25
 	JMP         block41
@@ -17025,22 +17751,22 @@ yield101:
 	MOVQ        144(SP), CX
 	VXORPS      X2, X2, X2
 	VPBROADCASTQ data68<>(SB), X7
-	VPBROADCASTQ data254<>(SB), X3
-	VPBROADCASTQ data255<>(SB), X5
+	VPBROADCASTQ data256<>(SB), X3
+	VPBROADCASTQ data257<>(SB), X5
 	VPBROADCASTQ data71<>(SB), X9
-	VPBROADCASTQ data252<>(SB), X6
+	VPBROADCASTQ data254<>(SB), X6
 	MOVQ        (TLS), R14
-	VPBROADCASTQ data330<>(SB), X8
+	VPBROADCASTQ data332<>(SB), X8
 	VPBROADCASTQ data122<>(SB), X1
-	VPBROADCASTQ data305<>(SB), X0
-	VPBROADCASTQ data319<>(SB), X4
-	VPBROADCASTQ data312<>(SB), X20
-	VPBROADCASTQ data311<>(SB), X19
-	VPBROADCASTQ data310<>(SB), X18
-	VPBROADCASTQ data309<>(SB), X17
-	VPBROADCASTQ data275<>(SB), X15
-	VPBROADCASTQ data308<>(SB), X16
-	VPBROADCASTQ data270<>(SB), X14
+	VPBROADCASTQ data307<>(SB), X0
+	VPBROADCASTQ data321<>(SB), X4
+	VPBROADCASTQ data314<>(SB), X20
+	VPBROADCASTQ data313<>(SB), X19
+	VPBROADCASTQ data312<>(SB), X18
+	VPBROADCASTQ data311<>(SB), X17
+	VPBROADCASTQ data277<>(SB), X15
+	VPBROADCASTQ data310<>(SB), X16
+	VPBROADCASTQ data272<>(SB), X14
 	VPBROADCASTQ data124<>(SB), X13
 	VPBROADCASTQ data123<>(SB), X12
 	VPBROADCASTQ data42<>(SB), X11
@@ -17049,22 +17775,22 @@ yield101:
 
 rare102:
 	// functions.go:67: w = w.times(scalar.Exp(x))
-	VPBROADCASTQ data269<>(SB), X27
-	VFMADD213SD data404<>(SB), X28, X27
+	VPBROADCASTQ data271<>(SB), X27
+	VFMADD213SD data406<>(SB), X28, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X29
 	VMULSD      X29, X24, X24
-	VSUBSD      data404<>(SB), X27, X27
+	VSUBSD      data406<>(SB), X27, X27
 	VSUBSD      X27, X28, X27
-	VADDSD      data404<>(SB), X27, X27
+	VADDSD      data406<>(SB), X27, X27
 	VMOVQ       X27, R8
 	SHLQ        $52, R8
 	VMOVQ       R8, X27
-	VCMPSD      $10, data405<>(SB), X28, K1
+	VCMPSD      $10, data407<>(SB), X28, K1
 	VMOVAPS     X5, X29
 	VMULSD      X27, X24, K1, X29
-	VCMPSD      $5, data407<>(SB), X28, K1
+	VCMPSD      $5, data409<>(SB), X28, K1
 	VMOVDQU64.Z X29, K1, X27
 	JMP         block48
 
@@ -17072,8 +17798,8 @@ done103:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        DI, r1+48(FP)
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        SI, r2+56(FP)
+	MOVQ        dst_len+16(FP), R9
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17081,8 +17807,8 @@ done104:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        BX, r1+48(FP)
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        SI, r2+56(FP)
+	MOVQ        dst_len+16(FP), R9
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17106,24 +17832,24 @@ done106:
 
 yield107:
 	MOVQ        R10, 144(SP)
-	MOVQ        R8, 160(SP)
-	MOVQ        R9, 152(SP)
+	MOVQ        SI, 160(SP)
+	MOVQ        R8, 152(SP)
 	MOVQ        BX, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        144(SP), R10
 	MOVQ        a_len+32(FP), DI
-	MOVQ        dst_len+16(FP), SI
+	MOVQ        dst_len+16(FP), R9
 	MOVQ        dst_ptr+8(FP), R13
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data254<>(SB), Z7
-	VPBROADCASTQ data229<>(SB), Z0
-	VMOVUPS     data414<>(SB), Z10
-	VMOVUPS     data415<>(SB), Z9
-	MOVQ        160(SP), R8
-	MOVQ        152(SP), R9
+	VPBROADCASTQ data256<>(SB), Z7
+	VPBROADCASTQ data231<>(SB), Z0
+	VMOVUPS     data416<>(SB), Z10
+	VMOVUPS     data417<>(SB), Z9
+	MOVQ        160(SP), SI
+	MOVQ        152(SP), R8
 	MOVQ        128(SP), BX
 	JMP         block52
 
@@ -17131,24 +17857,24 @@ rare108:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPPD      $1, Z7, Z25, K5
 	VCMPPD      $1, Z7, Z26, K6
-	VBLENDMPD.BCST data430<>(SB), Z7, K5, Z19
-	VBLENDMPD.BCST data430<>(SB), Z7, K6, Z20
+	VBLENDMPD.BCST data432<>(SB), Z7, K5, Z19
+	VBLENDMPD.BCST data432<>(SB), Z7, K6, Z20
 	VMULPD      Z19, Z25, Z19
 	VMULPD      Z20, Z26, Z20
-	VPADDQ.BCST data426<>(SB), Z19, Z23
-	VPADDQ.BCST data426<>(SB), Z20, Z24
+	VPADDQ.BCST data428<>(SB), Z19, Z23
+	VPADDQ.BCST data428<>(SB), Z20, Z24
 	VPSRLQ      $52, Z23, Z27
 	VPSRLQ      $52, Z24, Z28
-	VPXORQ.BCST data369<>(SB), Z27, Z27
-	VPXORQ.BCST data369<>(SB), Z28, Z28
+	VPXORQ.BCST data371<>(SB), Z27, Z27
+	VPXORQ.BCST data371<>(SB), Z28, Z28
 	VPANDNQ     Z23, Z0, Z23
 	VPANDNQ     Z24, Z0, Z24
 	VPSUBQ      Z23, Z19, Z19
 	VPSUBQ      Z24, Z20, Z20
-	VSUBPD.BCST data369<>(SB), Z27, Z23
-	VSUBPD.BCST data369<>(SB), Z28, Z24
-	VSUBPD.BCST data431<>(SB), Z23, K5, Z23
-	VSUBPD.BCST data431<>(SB), Z24, K6, Z24
+	VSUBPD.BCST data371<>(SB), Z27, Z23
+	VSUBPD.BCST data371<>(SB), Z28, Z24
+	VSUBPD.BCST data433<>(SB), Z23, K5, Z23
+	VSUBPD.BCST data433<>(SB), Z24, K6, Z24
 	VSUBPD      Z7, Z19, Z27
 	VSUBPD      Z7, Z20, Z28
 	VADDPD      Z7, Z19, Z19
@@ -17157,13 +17883,9 @@ rare108:
 	VDIVPD      Z20, Z28, Z20
 	VMULPD      Z19, Z19, Z29
 	VMULPD      Z20, Z20, Z30
-	VPBROADCASTQ data336<>(SB), Z31
-	VFMADD213PD.BCST data371<>(SB), Z29, Z31
-	VPBROADCASTQ data336<>(SB), Z0
-	VFMADD213PD.BCST data371<>(SB), Z30, Z0
-	VFMADD213PD.BCST data372<>(SB), Z29, Z31
-	VFMADD213PD.BCST data372<>(SB), Z30, Z0
+	VPBROADCASTQ data338<>(SB), Z31
 	VFMADD213PD.BCST data373<>(SB), Z29, Z31
+	VPBROADCASTQ data338<>(SB), Z0
 	VFMADD213PD.BCST data373<>(SB), Z30, Z0
 	VFMADD213PD.BCST data374<>(SB), Z29, Z31
 	VFMADD213PD.BCST data374<>(SB), Z30, Z0
@@ -17171,71 +17893,75 @@ rare108:
 	VFMADD213PD.BCST data375<>(SB), Z30, Z0
 	VFMADD213PD.BCST data376<>(SB), Z29, Z31
 	VFMADD213PD.BCST data376<>(SB), Z30, Z0
+	VFMADD213PD.BCST data377<>(SB), Z29, Z31
+	VFMADD213PD.BCST data377<>(SB), Z30, Z0
+	VFMADD213PD.BCST data378<>(SB), Z29, Z31
+	VFMADD213PD.BCST data378<>(SB), Z30, Z0
 	VFMSUB213PD Z27, Z31, Z29
 	VFMSUB213PD Z28, Z0, Z30
-	VMULPD.BCST data377<>(SB), Z23, Z31
-	VMULPD.BCST data377<>(SB), Z24, Z0
+	VMULPD.BCST data379<>(SB), Z23, Z31
+	VMULPD.BCST data379<>(SB), Z24, Z0
 	VFMADD213PD Z31, Z29, Z19
 	VFMADD213PD Z0, Z30, Z20
 	VADDPD      Z19, Z27, Z19
 	VADDPD      Z20, Z28, Z20
-	VFMADD132PD.BCST data378<>(SB), Z19, Z23
-	VCMPPD.BCST $1, data255<>(SB), Z25, K5
+	VFMADD132PD.BCST data380<>(SB), Z19, Z23
+	VCMPPD.BCST $1, data257<>(SB), Z25, K5
 	VBLENDMPD   Z23, Z25, K5, Z19
 	VCMPPD.BCST $1, data127<>(SB), Z25, K5
 	VBLENDMPD.BCST data71<>(SB), Z19, K5, Z19
 	VCMPPD.BCST $4, data127<>(SB), Z25, K5
-	VPBROADCASTQ data370<>(SB), Z23
+	VPBROADCASTQ data372<>(SB), Z23
 	VBLENDMPD   Z19, Z23, K5, Z19
 	VBLENDMPD   Z19, Z21, K3, Z21
-	VFMADD132PD.BCST data378<>(SB), Z20, Z24
-	VCMPPD.BCST $1, data255<>(SB), Z26, K3
+	VFMADD132PD.BCST data380<>(SB), Z20, Z24
+	VCMPPD.BCST $1, data257<>(SB), Z26, K3
 	VBLENDMPD   Z24, Z26, K3, Z19
 	VCMPPD.BCST $1, data127<>(SB), Z26, K3
 	VBLENDMPD.BCST data71<>(SB), Z19, K3, Z19
 	VCMPPD.BCST $4, data127<>(SB), Z26, K3
 	VBLENDMPD   Z19, Z23, K3, Z19
 	VBLENDMPD   Z19, Z22, K4, Z22
-	VPBROADCASTQ data229<>(SB), Z0
+	VPBROADCASTQ data231<>(SB), Z0
 	JMP         block55
 
 rare109:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
-	VCMPPD      $1, Z7, Z29, K3
-	VBLENDMPD.BCST data430<>(SB), Z7, K3, Z26
-	VMULPD      Z26, Z29, Z26
-	VPADDQ      Z17, Z26, Z28
-	VPSRLQ      $52, Z28, Z30
-	VPXORQ      Z3, Z30, Z30
-	VPANDNQ     Z28, Z0, Z28
-	VPSUBQ      Z28, Z26, Z26
-	VSUBPD      Z3, Z30, Z28
-	VSUBPD.BCST data431<>(SB), Z28, K3, Z28
-	VSUBPD      Z7, Z26, Z30
-	VADDPD      Z7, Z26, Z26
-	VDIVPD      Z26, Z30, Z26
-	VMULPD      Z26, Z26, Z31
-	VPBROADCASTQ data371<>(SB), Z0
-	VFMADD231PD Z18, Z31, Z0
-	VFMADD213PD.BCST data372<>(SB), Z31, Z0
-	VFMADD213PD.BCST data373<>(SB), Z31, Z0
-	VFMADD213PD.BCST data374<>(SB), Z31, Z0
-	VFMADD213PD.BCST data375<>(SB), Z31, Z0
+	VCMPPD      $1, Z7, Z26, K3
+	VMOVAPS     Z26, Z27
+	VMULPD.BCST data432<>(SB), Z26, K3, Z27
+	VPADDQ      Z17, Z27, Z29
+	VPSRLQ      $52, Z29, Z30
+	VPXORQ      Z2, Z30, Z30
+	VPANDNQ     Z29, Z0, Z29
+	VPSUBQ      Z29, Z27, Z27
+	VSUBPD      Z2, Z30, Z29
+	VSUBPD.BCST data433<>(SB), Z29, K3, Z29
+	VSUBPD      Z7, Z27, Z30
+	VADDPD      Z7, Z27, Z27
+	VDIVPD      Z27, Z30, Z27
+	VMULPD      Z27, Z27, Z31
+	VMOVAPS     Z31, Z0
+	VFMADD213PD Z19, Z18, Z0
+	VFMADD213PD Z20, Z31, Z0
+	VFMADD213PD Z21, Z31, Z0
 	VFMADD213PD.BCST data376<>(SB), Z31, Z0
+	VFMADD213PD.BCST data377<>(SB), Z31, Z0
+	VFMADD213PD.BCST data378<>(SB), Z31, Z0
 	VFMSUB213PD Z30, Z0, Z31
-	VMULPD.BCST data377<>(SB), Z28, Z0
-	VFMADD213PD Z0, Z31, Z26
-	VADDPD      Z26, Z30, Z26
-	VFMADD132PD.BCST data378<>(SB), Z26, Z28
-	VCMPPD.BCST $1, data255<>(SB), Z29, K3
-	VBLENDMPD   Z28, Z29, K3, Z26
-	VCMPPD.BCST $1, data127<>(SB), Z29, K3
-	VBLENDMPD.BCST data71<>(SB), Z26, K3, Z26
-	VCMPPD.BCST $4, data127<>(SB), Z29, K3
-	VPBROADCASTQ data370<>(SB), Z28
-	VBLENDMPD   Z26, Z28, K3, Z26
-	VBLENDMPD   Z26, Z27, K2, Z27
-	VPBROADCASTQ data229<>(SB), Z0
+	VMULPD.BCST data379<>(SB), Z29, Z0
+	VFMADD213PD Z0, Z31, Z27
+	VADDPD      Z27, Z30, Z27
+	VFMADD132PD.BCST data380<>(SB), Z27, Z29
+	VCMPPD.BCST $1, data257<>(SB), Z26, K3
+	VBLENDMPD   Z29, Z26, K3, Z27
+	VCMPPD.BCST $1, data127<>(SB), Z26, K3
+	VBLENDMPD.BCST data71<>(SB), Z27, K3, Z27
+	VCMPPD.BCST $4, data127<>(SB), Z26, K3
+	VPBROADCASTQ data372<>(SB), Z26
+	VBLENDMPD   Z27, Z26, K3, Z27
+	VBLENDMPD   Z27, Z28, K1, Z28
+	VPBROADCASTQ data231<>(SB), Z0
 	JMP         block60
 
 yield110:
@@ -17245,27 +17971,27 @@ yield110:
 	MOVQ        144(SP), R10
 	MOVQ        a_len+32(FP), DI
 	MOVQ        dst_ptr+8(FP), R13
-	VPBROADCASTQ data254<>(SB), X3
-	VPBROADCASTQ data269<>(SB), X10
-	VPBROADCASTQ data255<>(SB), X5
-	VPBROADCASTQ data376<>(SB), X18
-	VPBROADCASTQ data375<>(SB), X17
-	VPBROADCASTQ data374<>(SB), X16
-	VPBROADCASTQ data373<>(SB), X15
-	VPBROADCASTQ data372<>(SB), X14
-	VPBROADCASTQ data336<>(SB), X12
-	VPBROADCASTQ data371<>(SB), X13
-	VPBROADCASTQ data369<>(SB), X11
+	VPBROADCASTQ data256<>(SB), X3
+	VPBROADCASTQ data271<>(SB), X10
+	VPBROADCASTQ data257<>(SB), X5
+	VPBROADCASTQ data378<>(SB), X18
+	VPBROADCASTQ data377<>(SB), X17
+	VPBROADCASTQ data376<>(SB), X16
+	VPBROADCASTQ data375<>(SB), X15
+	VPBROADCASTQ data374<>(SB), X14
+	VPBROADCASTQ data338<>(SB), X12
+	VPBROADCASTQ data373<>(SB), X13
+	VPBROADCASTQ data371<>(SB), X11
 	MOVQ        $-4604544271217802189, BX
-	MOVQ        $0x10000000000000, R9
-	VPBROADCASTQ data366<>(SB), X0
-	VPBROADCASTQ data421<>(SB), X8
-	VPBROADCASTQ data263<>(SB), X4
-	VPBROADCASTQ data422<>(SB), X9
-	VPBROADCASTQ data265<>(SB), X1
-	VPBROADCASTQ data427<>(SB), X2
-	VPBROADCASTQ data425<>(SB), X7
-	VPBROADCASTQ data252<>(SB), X6
+	MOVQ        $0x10000000000000, R8
+	VPBROADCASTQ data368<>(SB), X0
+	VPBROADCASTQ data423<>(SB), X8
+	VPBROADCASTQ data265<>(SB), X4
+	VPBROADCASTQ data424<>(SB), X9
+	VPBROADCASTQ data267<>(SB), X1
+	VPBROADCASTQ data429<>(SB), X2
+	VPBROADCASTQ data427<>(SB), X7
+	VPBROADCASTQ data254<>(SB), X6
 	MOVQ        a_ptr+24(FP), R11
 	MOVQ        (TLS), R14
 	JMP         block64
@@ -17273,17 +17999,17 @@ yield110:
 rare111:
 	// functions.go:93: re := scalar.MulAdd(scalar.Log(squares)+correction, 0.5, logScale)
 	VCMPSD      $1, X3, X29, K1
-	VBLENDMPD.BCST data430<>(SB), X3, K1, X26
+	VBLENDMPD.BCST data432<>(SB), X3, K1, X26
 	VMULSD      X26, X29, X26
 	VCMPSD      $1, X3, X29, K1
-	VMOVDQU64.Z data412<>(SB), K1, X27
+	VMOVDQU64.Z data414<>(SB), K1, X27
 	VMOVQ       X26, CX
 	LEAQ        (CX)(BX*1), AX
 	MOVQ        AX, DX
 	SHRQ        $52, DX
-	XORQ        data369<>(SB), DX
+	XORQ        data371<>(SB), DX
 	VMOVQ       DX, X26
-	ANDQ        data370<>(SB), AX
+	ANDQ        data372<>(SB), AX
 	SUBQ        AX, CX
 	VMOVQ       CX, X28
 	VSUBSD      X11, X26, X26
@@ -17300,16 +18026,16 @@ rare111:
 	VFMADD213SD X17, X30, X31
 	VFMADD213SD X18, X30, X31
 	VFMSUB213SD X27, X31, X30
-	VMULSD      data377<>(SB), X26, X31
+	VMULSD      data379<>(SB), X26, X31
 	VFMADD213SD X31, X30, X28
 	VADDSD      X28, X27, X27
-	VFMADD132SD data378<>(SB), X27, X26
+	VFMADD132SD data380<>(SB), X27, X26
 	VCMPSD      $1, X5, X29, K1
 	VBLENDMPD   X26, X29, K1, X26
 	VCMPSD      $1, data127<>(SB), X29, K1
 	VBLENDMPD.BCST data71<>(SB), X26, K1, X26
 	VCMPSD      $4, data127<>(SB), X29, K1
-	VPBROADCASTQ data370<>(SB), X27
+	VPBROADCASTQ data372<>(SB), X27
 	VBLENDMPD   X26, X27, K1, X26
 	JMP         block66
 
@@ -17317,8 +18043,8 @@ done112:
 	MOVL        $1, SI
 	MOVQ        SI, r0+40(FP)
 	MOVQ        R12, r1+48(FP)
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        SI, r2+56(FP)
+	MOVQ        dst_len+16(FP), R9
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17326,8 +18052,8 @@ done113:
 	MOVL        $1, BX
 	MOVQ        BX, r0+40(FP)
 	MOVQ        SI, r1+48(FP)
-	MOVQ        dst_len+16(FP), SI
-	MOVQ        SI, r2+56(FP)
+	MOVQ        dst_len+16(FP), R9
+	MOVQ        R9, r2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17523,8 +18249,8 @@ block2:
 	VCMPPS      $1, data70<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
-	VPXOR       data432<>(SB), Y5, Y14
-	VPXOR       data432<>(SB), Y1, Y15
+	VPXOR       data434<>(SB), Y5, Y14
+	VPXOR       data434<>(SB), Y1, Y15
 	VMOVUPS     Y0, 64(DX)
 	VPANDN      Y5, Y12, Y0
 	VMOVUPS     Y2, 0(DX)
@@ -17539,94 +18265,93 @@ block2:
 	VANDPS      data33<>(SB), Y9, Y9
 	VCMPPS      $1, data70<>(SB), Y2, Y2
 	VCMPPS      $1, data70<>(SB), Y9, Y9
-	VMOVUPS     Y8, 288(DX)
-	VANDPS      data33<>(SB), Y3, Y8
+	VMOVUPS     Y3, 192(DX)
+	VANDPS      data33<>(SB), Y3, Y3
 	VMOVUPS     Y4, 224(DX)
 	VANDPS      data33<>(SB), Y4, Y4
-	VCMPPS      $1, data70<>(SB), Y8, Y8
+	VCMPPS      $1, data70<>(SB), Y3, Y3
 	VCMPPS      $1, data70<>(SB), Y4, Y4
-	VPAND       Y8, Y2, Y2
-	VPAND       Y4, Y9, Y4
-	VPANDN      Y5, Y2, Y5
-	VPANDN      Y1, Y4, Y1
-	VPOR        Y5, Y14, Y14
+	VPAND       Y3, Y2, Y2
+	VPAND       Y4, Y9, Y3
+	VPANDN      Y5, Y2, Y4
+	VPANDN      Y1, Y3, Y1
+	VPOR        Y4, Y14, Y14
 	VPOR        Y1, Y15, Y15
 	VPAND       Y2, Y0, Y0
-	VPAND       608(DX), Y4, Y1
+	VPAND       608(DX), Y3, Y1
 	VPOR        Y1, Y0, Y0
 	VTESTPS     Y0, Y0
 	JEQ         block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VBROADCASTSS data433<>(SB), Y0
+	VBROADCASTSS data435<>(SB), Y0
 	VMULPS      0(DX), Y0, Y1
 	VMULPS      64(DX), Y0, Y2
-	VMULPS      Y0, Y6, Y4
+	VMULPS      Y0, Y6, Y3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y4, Y1, Y5
-	VMULPS      Y4, Y2, Y4
+	VMULPS      Y3, Y1, Y4
+	VMULPS      Y3, Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      Y0, Y3, Y8
+	VMULPS      192(DX), Y0, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y8, Y1, Y1
-	VADDPS      Y4, Y1, Y1
+	VMULPS      Y5, Y1, Y1
+	VADDPS      Y3, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data434<>(SB), Y1, Y1
-	VMULPS      data434<>(SB), Y1, Y1
+	VMULPS      data436<>(SB), Y1, Y1
+	VMULPS      data436<>(SB), Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y8, Y2, Y2
-	VSUBPS      Y2, Y5, Y2
+	VMULPS      Y5, Y2, Y2
+	VSUBPS      Y2, Y4, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data434<>(SB), Y2, Y2
-	VMULPS      data434<>(SB), Y2, Y2
+	VMULPS      data436<>(SB), Y2, Y2
+	VMULPS      data436<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPS      data33<>(SB), Y7, Y4
+	VANDPS      data33<>(SB), Y7, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      32(DX), Y0, Y5
-	VMULPS      160(DX), Y0, Y8
+	VMULPS      32(DX), Y0, Y4
+	VMULPS      160(DX), Y0, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y8, Y5, Y9
+	VMULPS      Y5, Y4, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPS      $1, data70<>(SB), Y4, Y4
-	VBLENDVPS   Y4, Y7, Y2, Y2
+	VCMPPS      $1, data70<>(SB), Y3, Y3
+	VBLENDVPS   Y3, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      96(DX), Y0, Y4
+	VMULPS      96(DX), Y0, Y3
 	VMULPS      224(DX), Y0, Y0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Y0, Y5, Y5
-	VMULPS      Y8, Y4, Y8
-	VADDPS      Y8, Y5, Y5
-	VMULPS      Y0, Y4, Y0
+	VMULPS      Y0, Y4, Y4
+	VMULPS      Y5, Y3, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS      Y0, Y3, Y0
 	VSUBPS      Y0, Y9, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data434<>(SB), Y0, Y0
-	VMULPS      data434<>(SB), Y5, Y4
-	VMULPS      data434<>(SB), Y4, Y4
-	VMULPS      data434<>(SB), Y0, Y0
+	VMULPS      data436<>(SB), Y0, Y0
+	VMULPS      data436<>(SB), Y4, Y3
+	VMULPS      data436<>(SB), Y3, Y3
+	VMULPS      data436<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VMOVUPS     288(DX), Y8
-	VANDPS      data33<>(SB), Y8, Y5
-	VCMPPS      $1, data70<>(SB), Y5, Y5
-	VBLENDVPS   Y5, Y8, Y0, Y0
+	VANDPS      data33<>(SB), Y8, Y4
+	VCMPPS      $1, data70<>(SB), Y4, Y4
+	VBLENDVPS   Y4, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPS      data33<>(SB), Y10, Y5
-	VANDPS      data33<>(SB), Y11, Y9
+	VANDPS      data33<>(SB), Y10, Y4
+	VANDPS      data33<>(SB), Y11, Y5
+	VCMPPS      $1, data70<>(SB), Y4, Y4
 	VCMPPS      $1, data70<>(SB), Y5, Y5
-	VCMPPS      $1, data70<>(SB), Y9, Y9
-	VBLENDVPS   Y5, Y10, Y1, Y1
-	VBLENDVPS   Y9, Y11, Y4, Y4
+	VBLENDVPS   Y4, Y10, Y1, Y1
+	VBLENDVPS   Y5, Y11, Y3, Y3
 	JMP         block4
 
 block3:
 	VXORPS      X2, X2, X2
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
-	VXORPS      X4, X4, X4
+	VXORPS      X3, X3, X3
 
 block4:
-	VMOVUPS     288(DX), Y8
-	VMOVUPS     160(DX), Y9
-	VMOVAPS     Y4, Y5
 	VMOVUPS     224(DX), Y4
+	VMOVUPS     160(DX), Y9
+	VMOVAPS     Y3, Y5
+	VMOVUPS     192(DX), Y3
 	JMP         block6
 
 block5:
@@ -17647,21 +18372,21 @@ block6:
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      data33<>(SB), Y7, Y3
+	VMOVUPS     Y0, 640(DX)
+	VANDPS      data33<>(SB), Y8, Y0
 	VCMPPS      $0, data70<>(SB), Y3, Y3
 	VMOVUPS     Y6, 128(DX)
 	VANDPS      data33<>(SB), Y10, Y6
-	VMOVUPS     Y0, 640(DX)
-	VANDPS      data33<>(SB), Y11, Y0
 	VCMPPS      $0, data70<>(SB), Y6, Y6
 	VPOR        Y3, Y6, Y3
 	VPAND       Y3, Y14, Y6
 	VBLENDVPS   Y6, Y10, Y1, Y1
 	VBLENDVPS   Y6, Y7, Y2, Y2
 	VPANDN      Y4, Y3, Y4
-	VANDPS      data33<>(SB), Y8, Y6
-	VCMPPS      $0, data70<>(SB), Y6, Y6
 	VCMPPS      $0, data70<>(SB), Y0, Y0
-	VPOR        Y6, Y0, Y0
+	VANDPS      data33<>(SB), Y11, Y6
+	VCMPPS      $0, data70<>(SB), Y6, Y6
+	VPOR        Y0, Y6, Y0
 	VPAND       Y0, Y15, Y6
 	VBLENDVPS   Y6, Y11, Y5, Y5
 	VMOVUPS     Y15, 576(DX)
@@ -17823,18 +18548,18 @@ block10:
 	VBLENDVPS   Y1, Y8, Y5, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBROADCASTSS data7<>(SB), Y1
-	VANDPS      192(DX), Y1, Y7
+	VANDPS      128(DX), Y1, Y7
 	VCMPPS      $0, data70<>(SB), Y7, Y7
-	VANDPS      128(DX), Y1, Y8
+	VANDPS      192(DX), Y1, Y8
 	VCMPPS      $0, data70<>(SB), Y8, Y8
-	VPOR        Y8, Y7, Y14
+	VPOR        Y7, Y8, Y14
 	VPAND       Y14, Y4, Y4
-	VANDPS      224(DX), Y1, Y15
+	VANDPS      160(DX), Y1, Y15
 	VCMPPS      $0, data70<>(SB), Y15, Y15
-	VANDPS      160(DX), Y1, Y1
+	VANDPS      224(DX), Y1, Y1
 	VCMPPS      $0, data70<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
-	VPOR        Y1, Y15, Y5
+	VPOR        Y15, Y1, Y5
 	VPAND       Y5, Y9, Y9
 	VPOR        Y9, Y4, Y4
 	VTESTPS     Y4, Y4
@@ -17849,26 +18574,26 @@ block10:
 	VMOVUPS     Y10, 320(DX)
 	VPOR        data81<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPS   Y8, Y13, Y9, Y8
-	VBLENDVPS   Y1, Y10, Y11, Y1
+	VBLENDVPS   Y7, Y13, Y9, Y7
+	VBLENDVPS   Y15, Y10, Y11, Y9
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       192(DX), Y4, Y9
-	VPAND       224(DX), Y4, Y10
-	VPOR        data81<>(SB), Y9, Y11
+	VPAND       192(DX), Y4, Y10
+	VPAND       224(DX), Y4, Y11
 	VPOR        data81<>(SB), Y10, Y13
+	VPOR        data81<>(SB), Y11, Y15
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPS   Y7, Y11, Y9, Y7
-	VBLENDVPS   Y15, Y13, Y10, Y9
+	VBLENDVPS   Y8, Y13, Y10, Y8
+	VBLENDVPS   Y1, Y15, Y11, Y1
 	VMOVUPS     384(DX), Y13
 	VMOVUPS     352(DX), Y11
 	VMOVUPS     320(DX), Y10
 	JMP         block12
 
 block11:
-	VXORPS      X7, X7, X7
-	VXORPS      X9, X9, X9
 	VXORPS      X8, X8, X8
 	VXORPS      X1, X1, X1
+	VXORPS      X7, X7, X7
+	VXORPS      X9, X9, X9
 
 block12:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
@@ -17880,8 +18605,8 @@ block12:
 	VMOVUPS     Y1, 64(DX)
 	VCMPPS      $4, Y15, Y15, Y1
 	VPANDN      Y15, Y1, Y1
-	VBLENDVPS   Y14, Y8, Y4, Y4
-	VBLENDVPS   Y14, Y7, Y1, Y1
+	VBLENDVPS   Y14, Y7, Y4, Y4
+	VBLENDVPS   Y14, Y8, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Y4, Y2, Y7
 	VMULPS      Y1, Y0, Y8
@@ -17904,8 +18629,8 @@ block12:
 	VMOVUPS     224(DX), Y4
 	VCMPPS      $4, Y4, Y4, Y3
 	VPANDN      Y4, Y3, Y3
-	VBLENDVPS   Y5, 64(DX), Y0, Y0
-	VBLENDVPS   Y5, Y9, Y3, Y5
+	VBLENDVPS   Y5, Y9, Y0, Y0
+	VBLENDVPS   Y5, 64(DX), Y3, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     0(DX), Y3
 	VMULPS      Y0, Y3, Y4
@@ -18015,7 +18740,7 @@ loop19:
 	VANDPS      data33<>(SB), Y0, Y9
 	VCMPPS      $1, data70<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
-	VPXOR       data432<>(SB), Y8, Y10
+	VPXOR       data434<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPS     Y11, Y11
 	JEQ         block21
@@ -18031,10 +18756,10 @@ loop19:
 	VTESTPS     Y8, Y8
 	JEQ         block20
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data435<>(SB), Y2, Y8
-	VMULPS      data435<>(SB), Y0, Y11
-	VMULPS      data435<>(SB), Y4, Y12
-	VMULPS      data435<>(SB), Y1, Y13
+	VMULPS      data437<>(SB), Y2, Y8
+	VMULPS      data437<>(SB), Y0, Y11
+	VMULPS      data437<>(SB), Y4, Y12
+	VMULPS      data437<>(SB), Y1, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Y12, Y8, Y14
 	VMULPS      Y13, Y11, Y15
@@ -18043,10 +18768,10 @@ loop19:
 	VMULPS      Y12, Y11, Y11
 	VADDPS      Y11, Y8, Y8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data434<>(SB), Y14, Y11
-	VMULPS      data434<>(SB), Y8, Y8
-	VMULPS      data434<>(SB), Y11, Y11
-	VMULPS      data434<>(SB), Y8, Y8
+	VMULPS      data436<>(SB), Y14, Y11
+	VMULPS      data436<>(SB), Y8, Y8
+	VMULPS      data436<>(SB), Y11, Y11
+	VMULPS      data436<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VANDPS      data33<>(SB), Y3, Y12
 	VCMPPS      $1, data70<>(SB), Y12, Y12
@@ -18265,7 +18990,7 @@ loop33:
 	VANDPS      data97<>(SB), X0, X11
 	VCMPPS      $1, data100<>(SB), X11, X12
 	VPAND       X12, X10, X10
-	VPXOR       data436<>(SB), X10, X12
+	VPXOR       data438<>(SB), X10, X12
 	VPANDN      X10, X8, X13
 	VTESTPS     X13, X13
 	JEQ         block35
@@ -18281,10 +19006,10 @@ loop33:
 	VTESTPS     X10, X10
 	JEQ         block34
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data437<>(SB), X2, X10
-	VMULPS      data437<>(SB), X0, X13
-	VMULPS      data437<>(SB), X5, X14
-	VMULPS      data437<>(SB), X4, X15
+	VMULPS      data439<>(SB), X2, X10
+	VMULPS      data439<>(SB), X0, X13
+	VMULPS      data439<>(SB), X5, X14
+	VMULPS      data439<>(SB), X4, X15
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      X14, X10, X3
 	VMULPS      X15, X13, X1
@@ -18293,10 +19018,10 @@ loop33:
 	VMULPS      X14, X13, X10
 	VADDPS      X10, X3, X3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      data438<>(SB), X1, X1
-	VMULPS      data438<>(SB), X3, X3
-	VMULPS      data438<>(SB), X1, X1
-	VMULPS      data438<>(SB), X3, X3
+	VMULPS      data440<>(SB), X1, X1
+	VMULPS      data440<>(SB), X3, X3
+	VMULPS      data440<>(SB), X1, X1
+	VMULPS      data440<>(SB), X3, X3
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
 	VANDPS      data97<>(SB), X6, X10
 	VCMPPS      $1, data100<>(SB), X10, X10
@@ -18471,8 +19196,8 @@ block46:
 	MOVQ        dst_ptr+0(FP), CX
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data439<>(SB), X3
-	VBROADCASTSS data433<>(SB), X2
+	VBROADCASTSS data441<>(SB), X3
+	VBROADCASTSS data435<>(SB), X2
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), BX
@@ -18800,8 +19525,8 @@ yield67:
 	MOVQ        dst_ptr+0(FP), CX
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data439<>(SB), X3
-	VBROADCASTSS data433<>(SB), X2
+	VBROADCASTSS data441<>(SB), X3
+	VBROADCASTSS data435<>(SB), X2
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), BX
@@ -18860,7 +19585,7 @@ done73:
 	RET
 
 // func lanesmulFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $136-72
+TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $152-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_len+8(FP), BX
@@ -18870,28 +19595,28 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $136-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done33
+	JLE         done42
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
-	XORL        R10, R10
+	XORL        R12, R12
 	TESTQ       DI, DI
-	JLS         block23
+	JLS         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block23
+	JLS         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block23
+	JLS         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R8, $1
-	JLS         block23
+	JLS         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block23
+	JLS         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block23
+	JLS         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -18904,83 +19629,81 @@ TEXT ·lanesmulFloat32AVX512(SB), NOSPLIT, $136-72
 	TESTQ       R9, R9
 	SETEQ       R10
 	ORL         R10, R11
-	XORL        R10, R10
 	TESTB       R11, R11
-	JEQ         block23
+	JEQ         block32
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	XORL        R12, R12
+	CMPQ        R11, $0x1ff
+	SETCC       R12
 	XORL        R11, R11
-	CMPQ        R10, $0x1ff
-	SETCC       R11
-	XORL        R10, R10
-	TESTQ       R9, R9
-	SETEQ       R10
-	ORL         R10, R11
-	XORL        R10, R10
-	TESTB       R11, R11
-	JEQ         block23
+	TESTQ       R10, R10
+	SETEQ       R11
+	ORL         R11, R12
+	TESTB       R12, R12
+	JEQ         block43
 	// kernels.go:68: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	LEAQ        -2(R8), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	LEAQ        -2(SI), R11
+	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	XORL        R10, R10
-	TESTQ       R11, R11
-	JLS         block22
+	LEAQ        -2(R8), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(SI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
+	CMPQ        BX, R11
+	CMOVQCS     BX, R11
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	XORL        R12, R12
+	TESTQ       R13, R13
+	JLS         block31
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R13, $32
 	JCS         block13
 	// kernels.go:68: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	LEAQ        -32(R13), R11
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R14
+	MOVQ        (TLS), DX
+	VMOVUPS     data228<>(SB), Z6
+	VMOVUPS     data229<>(SB), Z7
 	VBROADCASTSS data15<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data439<>(SB), Z4
-	VBROADCASTSS data433<>(SB), Z2
+	VBROADCASTSS data441<>(SB), Z4
+	VBROADCASTSS data435<>(SB), Z2
 	VMOVUPS     data222<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
 	PCALIGN     $64
 
 loop1:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(CX)
-	JLS         yield34
+	CMPQ        SP, 16(DX)
+	JLS         yield44
 
 block2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R10*8), Z8
-	VMOVUPS     64(R12)(R10*8), Z9
-	VMOVUPS     128(R12)(R10*8), Z10
-	VMOVUPS     192(R12)(R10*8), Z11
+	VMOVUPS     (R14)(R12*8), Z8
+	VMOVUPS     64(R14)(R12*8), Z9
+	VMOVUPS     128(R14)(R12*8), Z10
+	VMOVUPS     192(R14)(R12*8), Z11
 	VMOVAPS     Z8, Z12
 	VPERMT2PS   Z9, Z0, Z12
 	VMOVAPS     Z10, Z13
 	VPERMT2PS   Z11, Z0, Z13
 	VPERMT2PS   Z9, Z1, Z8
 	VPERMT2PS   Z11, Z1, Z10
-	VMOVUPS     (R13)(R10*8), Z9
-	VMOVUPS     64(R13)(R10*8), Z11
-	VMOVUPS     128(R13)(R10*8), Z14
-	VMOVUPS     192(R13)(R10*8), Z15
+	VMOVUPS     (CX)(R12*8), Z9
+	VMOVUPS     64(CX)(R12*8), Z11
+	VMOVUPS     128(CX)(R12*8), Z14
+	VMOVUPS     192(CX)(R12*8), Z15
 	VMOVAPS     Z9, Z16
 	VPERMT2PS   Z11, Z0, Z16
 	VMOVAPS     Z14, Z17
@@ -19024,7 +19747,7 @@ block2:
 	KNOTW       K3, K5
 	KNOTW       K4, K6
 	KANDNW      K3, K1, K7
-	KMOVQ       K4, 32(SP)
+	KMOVQ       K4, 40(SP)
 	KANDNW      K4, K2, K4
 	VXORPS      X24, X24, X24
 	VXORPS      X22, X22, X22
@@ -19033,10 +19756,10 @@ block2:
 	KORTESTW    K4, K7
 	JEQ         block4
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KMOVQ       K2, 24(SP)
+	KMOVQ       K2, 32(SP)
 	VFPCLASSPSZ $0x99, Z16, K2
 	KNOTW       K2, K2
-	KMOVQ       K1, 16(SP)
+	KMOVQ       K1, 24(SP)
 	VFPCLASSPSZ $0x99, Z9, K1
 	KNOTW       K1, K1
 	KANDW       K1, K2, K1
@@ -19048,7 +19771,7 @@ block2:
 	VFPCLASSPSZ $0x99, Z14, K3
 	KNOTW       K3, K3
 	KANDW       K3, K2, K2
-	KMOVQ       32(SP), K3
+	KMOVQ       40(SP), K3
 	KANDNW      K3, K2, K3
 	KORW        K3, K6, K6
 	KANDW       K2, K4, K2
@@ -19097,8 +19820,8 @@ block2:
 	VMULPS      Z4, Z21, K1, Z20
 
 block3:
-	KMOVQ       24(SP), K2
-	KMOVQ       16(SP), K1
+	KMOVQ       32(SP), K2
+	KMOVQ       24(SP), K1
 
 block4:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
@@ -19108,7 +19831,7 @@ block4:
 	JEQ         block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z11, K7
-	KMOVQ       K2, 24(SP)
+	KMOVQ       K2, 32(SP)
 	VFPCLASSPSZ $24, Z18, K2
 	KORW        K7, K2, K2
 	KANDW       K2, K5, K7
@@ -19116,7 +19839,7 @@ block4:
 	VBLENDMPS   Z11, Z24, K7, Z24
 	KANDNW      K3, K2, K3
 	VFPCLASSPSZ $24, Z15, K7
-	KMOVQ       K2, 32(SP)
+	KMOVQ       K2, 40(SP)
 	VFPCLASSPSZ $24, Z19, K2
 	KORW        K7, K2, K2
 	KANDW       K2, K6, K7
@@ -19127,26 +19850,26 @@ block4:
 	JEQ         block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPSZ $24, Z12, K7
-	KMOVQ       K1, 16(SP)
+	KMOVQ       K1, 24(SP)
 	VFPCLASSPSZ $24, Z13, K1
-	KMOVQ       K2, 48(SP)
+	KMOVQ       K2, 56(SP)
 	VFPCLASSPSZ $24, Z8, K2
-	KMOVQ       K6, 40(SP)
+	KMOVQ       K6, 48(SP)
 	VFPCLASSPSZ $24, Z10, K6
-	KMOVQ       K2, 80(SP)
+	KMOVQ       K2, 88(SP)
 	KORW        K7, K2, K2
-	KMOVQ       K6, 88(SP)
+	KMOVQ       K6, 96(SP)
 	KORW        K1, K6, K6
-	KMOVQ       K1, 72(SP)
+	KMOVQ       K1, 80(SP)
 	KANDNW      K3, K2, K1
-	KMOVQ       K7, 64(SP)
+	KMOVQ       K7, 72(SP)
 	KANDNW      K4, K6, K7
-	KMOVQ       K4, 56(SP)
-	KMOVQ       32(SP), K4
+	KMOVQ       K4, 64(SP)
+	KMOVQ       40(SP), K4
 	KANDNW      K5, K4, K4
-	KMOVQ       48(SP), K5
-	KMOVQ       K6, 104(SP)
-	KMOVQ       40(SP), K6
+	KMOVQ       56(SP), K5
+	KMOVQ       K6, 112(SP)
+	KMOVQ       48(SP), K6
 	KANDNW      K6, K5, K5
 	KORTESTW    K7, K1
 	JEQ         block5
@@ -19163,8 +19886,8 @@ block4:
 	VFPCLASSPSZ $24, Z17, K1
 	VFPCLASSPSZ $24, Z14, K7
 	KORW        K1, K7, K1
-	KMOVQ       104(SP), K7
-	KMOVQ       K4, 112(SP)
+	KMOVQ       112(SP), K7
+	KMOVQ       K4, 120(SP)
 	KANDNW      K1, K7, K4
 	KORW        K4, K7, K4
 	KANDNW      K5, K7, K7
@@ -19172,26 +19895,26 @@ block4:
 	VBLENDMPS   Z19, Z20, K1, Z20
 	VBLENDMPS   Z15, Z22, K1, Z22
 	KMOVQ       K4, K1
-	KMOVQ       112(SP), K4
+	KMOVQ       120(SP), K4
 	JMP         block6
 
 block5:
 	KMOVQ       K2, K6
-	KMOVQ       104(SP), K1
+	KMOVQ       112(SP), K1
 
 block6:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KANDW       K6, K3, K3
-	KMOVQ       56(SP), K7
+	KMOVQ       64(SP), K7
 	KANDW       K1, K7, K7
 	KORTESTW    K7, K3
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K3, 32(SP)
+	KMOVQ       K3, 40(SP)
 	KANDW       K2, K3, K3
-	KMOVQ       K2, 96(SP)
-	KMOVQ       104(SP), K2
-	KMOVQ       K7, 40(SP)
+	KMOVQ       K2, 104(SP)
+	KMOVQ       112(SP), K2
+	KMOVQ       K7, 48(SP)
 	KANDW       K2, K7, K7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDW       K6, K4, K4
@@ -19207,24 +19930,24 @@ block6:
 	VPANDD      Z3, Z12, Z21
 	VPANDD      Z3, Z13, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       64(SP), K7
+	KMOVQ       72(SP), K7
 	VPORD       Z5, Z21, K7, Z21
-	KMOVQ       72(SP), K3
+	KMOVQ       80(SP), K3
 	VPORD       Z5, Z25, K3, Z25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDD      Z3, Z8, Z26
 	VPANDD      Z3, Z10, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       80(SP), K3
+	KMOVQ       88(SP), K3
 	VPORD       Z5, Z26, K3, Z26
-	KMOVQ       88(SP), K6
+	KMOVQ       96(SP), K6
 	VPORD       Z5, Z27, K6, Z27
 
 block7:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
 	VCMPPS      $0, Z12, Z12, K3
 	VMOVDQU32.Z Z12, K3, Z12
-	KMOVQ       96(SP), K3
+	KMOVQ       104(SP), K3
 	VBLENDMPS   Z21, Z12, K3, Z12
 	VCMPPS      $0, Z13, Z13, K5
 	VMOVDQU32.Z Z13, K5, Z13
@@ -19241,13 +19964,13 @@ block7:
 	VFPCLASSPSZ $24, Z9, K5
 	VFPCLASSPSZ $24, Z14, K6
 	KORW        K2, K5, K7
-	KMOVQ       K1, 56(SP)
+	KMOVQ       K1, 64(SP)
 	KORW        K3, K6, K1
-	KMOVQ       K4, 48(SP)
-	KMOVQ       32(SP), K4
+	KMOVQ       K4, 56(SP)
+	KMOVQ       40(SP), K4
 	KANDW       K7, K4, K4
-	KMOVQ       K6, 64(SP)
-	KMOVQ       40(SP), K6
+	KMOVQ       K6, 72(SP)
+	KMOVQ       48(SP), K6
 	KANDW       K1, K6, K6
 	VXORPS      X26, X26, X26
 	VXORPS      X27, X27, X27
@@ -19266,7 +19989,7 @@ block7:
 	VPANDD      Z3, Z14, Z27
 	// number.go:43: if scalar.IsInf(x) {
 	VPORD       Z5, Z26, K5, Z26
-	KMOVQ       64(SP), K6
+	KMOVQ       72(SP), K6
 	VPORD       Z5, Z27, K6, Z27
 
 block8:
@@ -19297,18 +20020,18 @@ block8:
 	VADDPS      Z8, Z9, Z8
 	VADDPS      Z10, Z12, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       48(SP), K4
+	KMOVQ       56(SP), K4
 	VMULPS.BCST data16<>(SB), Z8, K4, Z23
-	KMOVQ       56(SP), K1
+	KMOVQ       64(SP), K1
 	VMULPS.BCST data16<>(SB), Z9, K1, Z20
 	VMULPS.BCST data16<>(SB), Z21, K4, Z24
 	VMULPS.BCST data16<>(SB), Z25, K1, Z22
 
 block9:
-	KMOVQ       16(SP), K1
+	KMOVQ       24(SP), K1
 
 block10:
-	KMOVQ       24(SP), K2
+	KMOVQ       32(SP), K2
 
 block11:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -19321,106 +20044,106 @@ block12:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVAPS     Z11, Z8
 	VPERMT2PS   Z18, Z6, Z8
-	VMOVUPS     Z8, (R14)(R10*8)
+	VMOVUPS     Z8, (AX)(R12*8)
 	VPERMT2PS   Z18, Z7, Z11
-	VMOVUPS     Z11, 64(R14)(R10*8)
+	VMOVUPS     Z11, 64(AX)(R12*8)
 	VMOVAPS     Z15, Z8
 	VPERMT2PS   Z19, Z6, Z8
-	VMOVUPS     Z8, 128(R14)(R10*8)
+	VMOVUPS     Z8, 128(AX)(R12*8)
 	VPERMT2PS   Z19, Z7, Z15
-	VMOVUPS     Z15, 192(R14)(R10*8)
+	VMOVUPS     Z15, 192(AX)(R12*8)
 	// kernels.go:68: for i := range len(dst) / 2 {
-	ADDQ        $32, R10
-	CMPQ        R10, R9
+	ADDQ        $32, R12
+	CMPQ        R12, R11
 	JLS         loop1
 
 block13:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, R11
-	JCC         block22
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        $-1, SI
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	MOVQ        R13, R11
+	SUBQ        R12, R11
+	CMPQ        R11, $16
+	JCS         block22
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADDQ        $511, R9
+	XORL        R11, R11
+	CMPQ        R9, $0x3ff
+	SETCC       R11
+	LEAQ        511(R10), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x3ff
+	SETCC       R10
+	LEAQ        -16(R13), R9
+	LEAQ        -15(R13), R14
+	TESTB       R10, R11
+	CMOVQNE     R13, R14
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R10
+	VMOVUPS     data228<>(SB), Z6
+	VMOVUPS     data229<>(SB), Z7
 	VBROADCASTSS data16<>(SB), Z8
 	VBROADCASTSS data15<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data439<>(SB), Z4
-	VBROADCASTSS data433<>(SB), Z2
+	VBROADCASTSS data441<>(SB), Z4
+	VBROADCASTSS data435<>(SB), Z2
 	VMOVUPS     data222<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
-	MOVL        $16, R8
 
 loop14:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        R11, R9
-	SUBQ        R10, R9
-	CMPQ        R9, $16
-	CMOVQCC     R8, R9
-	SHLXQ       R9, SI, CX
-	NOTQ        CX
+	CMPQ        R12, R9
+	CMOVQCC     R9, R12
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R9, AX
-	SHLQ        $1, AX
-	BZHIQ       AX, SI, DX
-	KMOVQ       DX, K1
-	VMOVDQU32.Z (R12)(R10*8), K1, Z9
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R12)(R10*8), K2, Z10
-	VPERMT2PS   Z10, Z0, Z9
-	VMOVDQU32.Z (R12)(R10*8), K1, Z10
-	VMOVDQU32.Z 64(R12)(R10*8), K2, Z11
-	VPERMT2PS   Z11, Z1, Z10
-	VMOVDQU32.Z (R13)(R10*8), K1, Z11
-	VMOVDQU32.Z 64(R13)(R10*8), K2, Z12
-	VPERMT2PS   Z12, Z0, Z11
-	VMOVDQU32.Z (R13)(R10*8), K1, Z12
-	VMOVDQU32.Z 64(R13)(R10*8), K2, Z13
-	VPERMT2PS   Z13, Z1, Z12
+	VMOVUPS     (R10)(R12*8), Z9
+	VMOVUPS     64(R10)(R12*8), Z10
+	VMOVAPS     Z9, Z11
+	VPERMT2PS   Z10, Z0, Z11
+	VPERMT2PS   Z10, Z1, Z9
+	VMOVUPS     (CX)(R12*8), Z10
+	VMOVUPS     64(CX)(R12*8), Z12
+	VMOVAPS     Z10, Z13
+	VPERMT2PS   Z12, Z0, Z13
+	VPERMT2PS   Z12, Z1, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Z11, Z9, Z13
-	VMULPS      Z12, Z10, Z14
-	VSUBPS      Z14, Z13, Z13
-	VMULPS      Z12, Z9, Z14
-	VMULPS      Z11, Z10, Z15
+	VMULPS      Z13, Z11, Z12
+	VMULPS      Z10, Z9, Z14
+	VSUBPS      Z14, Z12, Z12
+	VMULPS      Z10, Z11, Z14
+	VMULPS      Z13, Z9, Z15
 	VADDPS      Z15, Z14, Z14
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
-	VADDPS      Z14, Z13, Z15
+	VADDPS      Z14, Z12, Z15
 	VFPCLASSPSZ $0x99, Z15, K1
 	KNOTW       K1, K1
-	KMOVW       CX, K2
-	KANDNW      K2, K1, K2
-	KORTESTW    K2, K2
-	JEQ         block21
+	KORTESTW    K1, K1
+	JCS         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VFPCLASSPSZ $0x99, Z11, K2
+	KNOTW       K2, K2
 	VFPCLASSPSZ $0x99, Z9, K3
 	KNOTW       K3, K3
-	VFPCLASSPSZ $0x99, Z10, K4
-	KNOTW       K4, K4
-	KANDW       K4, K3, K3
-	KNOTW       K3, K4
-	KANDW       K3, K2, K5
+	KANDW       K3, K2, K2
+	KNOTW       K2, K3
+	KANDNW      K2, K1, K4
 	VXORPS      X17, X17, X17
 	VXORPS      X16, X16, X16
-	KORTESTW    K5, K5
+	KORTESTW    K4, K4
 	JEQ         block15
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VFPCLASSPSZ $0x99, Z11, K6
+	VFPCLASSPSZ $0x99, Z13, K5
+	KNOTW       K5, K5
+	VFPCLASSPSZ $0x99, Z10, K6
 	KNOTW       K6, K6
-	VFPCLASSPSZ $0x99, Z12, K7
-	KNOTW       K7, K7
-	KANDW       K7, K6, K6
-	KANDNW      K3, K6, K3
-	KORW        K3, K4, K4
-	KTESTW      K6, K5
+	KANDW       K6, K5, K5
+	KANDNW      K2, K5, K2
+	KORW        K2, K3, K3
+	KTESTW      K5, K4
 	JEQ         block15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPS      Z2, Z9, Z15
-	VMULPS      Z2, Z10, Z16
-	VMULPS      Z2, Z11, Z17
-	VMULPS      Z2, Z12, Z18
+	VMULPS      Z2, Z11, Z15
+	VMULPS      Z2, Z9, Z16
+	VMULPS      Z2, Z13, Z17
+	VMULPS      Z2, Z10, Z18
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPS      Z17, Z15, Z19
 	VMULPS      Z18, Z16, Z20
@@ -19432,41 +20155,41 @@ loop14:
 	VMULPS      Z4, Z19, Z16
 	VMULPS      Z4, Z15, Z15
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VFPCLASSPSZ $0x99, Z13, K3
-	VMOVAPS     Z13, Z17
-	VMULPS      Z4, Z16, K3, Z17
+	VFPCLASSPSZ $0x99, Z12, K2
+	VMOVAPS     Z12, Z17
+	VMULPS      Z4, Z16, K2, Z17
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VFPCLASSPSZ $0x99, Z14, K3
+	VFPCLASSPSZ $0x99, Z14, K2
 	VMOVAPS     Z14, Z16
-	VMULPS      Z4, Z15, K3, Z16
+	VMULPS      Z4, Z15, K2, Z16
 
 block15:
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	KANDW       K4, K2, K2
+	KANDNW      K3, K1, K2
 	KORTESTW    K2, K2
 	JEQ         block20
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z13, K3
+	VFPCLASSPSZ $24, Z12, K4
 	VFPCLASSPSZ $24, Z14, K5
-	KORW        K3, K5, K3
-	KANDW       K3, K4, K5
+	KORW        K4, K5, K4
+	KANDW       K4, K3, K5
 	VBLENDMPS   Z14, Z16, K5, Z16
-	VBLENDMPS   Z13, Z17, K5, Z17
-	KANDNW      K2, K3, K2
+	VBLENDMPS   Z12, Z17, K5, Z17
+	KANDNW      K2, K4, K2
 	KORTESTW    K2, K2
 	JEQ         block20
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z9, K5
-	VFPCLASSPSZ $24, Z10, K6
+	VFPCLASSPSZ $24, Z11, K5
+	VFPCLASSPSZ $24, Z9, K6
 	KORW        K5, K6, K7
 	KMOVQ       K6, 16(SP)
 	KANDNW      K2, K7, K6
-	KANDNW      K4, K3, K3
+	KANDNW      K3, K4, K3
 	KORTESTW    K6, K6
 	JEQ         block16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z11, K4
-	VFPCLASSPSZ $24, Z12, K6
+	VFPCLASSPSZ $24, Z13, K4
+	VFPCLASSPSZ $24, Z10, K6
 	KORW        K4, K6, K4
 	KANDNW      K4, K7, K6
 	KORW        K6, K7, K6
@@ -19474,7 +20197,7 @@ block15:
 	KANDNW      K3, K7, K5
 	KANDNW      K5, K4, K4
 	VBLENDMPS   Z14, Z16, K4, Z16
-	VBLENDMPS   Z13, Z17, K4, Z17
+	VBLENDMPS   Z12, Z17, K4, Z17
 	KMOVQ       8(SP), K5
 	JMP         block17
 
@@ -19494,55 +20217,55 @@ block17:
 	KTESTW      K7, K2
 	JEQ         block18
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDD      Z3, Z9, Z15
+	VPANDD      Z3, Z11, Z15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VPORD       Z5, Z15, K5, Z15
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDD      Z3, Z10, Z18
+	VPANDD      Z3, Z9, Z18
 	// number.go:43: if scalar.IsInf(x) {
 	KMOVQ       16(SP), K6
 	VPORD       Z5, Z18, K6, Z18
 
 block18:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
+	VCMPPS      $0, Z11, Z11, K4
+	VMOVDQU32.Z Z11, K4, Z11
+	VBLENDMPS   Z15, Z11, K7, Z11
 	VCMPPS      $0, Z9, Z9, K4
 	VMOVDQU32.Z Z9, K4, Z9
-	VBLENDMPS   Z15, Z9, K7, Z9
-	VCMPPS      $0, Z10, Z10, K4
-	VMOVDQU32.Z Z10, K4, Z10
-	VBLENDMPS   Z18, Z10, K7, Z10
+	VBLENDMPS   Z18, Z9, K7, Z9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPSZ $24, Z11, K4
-	VFPCLASSPSZ $24, Z12, K5
+	VFPCLASSPSZ $24, Z13, K4
+	VFPCLASSPSZ $24, Z10, K5
 	KORW        K4, K5, K6
 	VXORPS      X18, X18, X18
 	VXORPS      X15, X15, X15
 	KTESTW      K6, K2
 	JEQ         block19
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDD      Z3, Z11, Z15
+	VPANDD      Z3, Z13, Z15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VPORD       Z5, Z15, K4, Z15
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDD      Z3, Z12, Z18
+	VPANDD      Z3, Z10, Z18
 	// number.go:43: if scalar.IsInf(x) {
 	VPORD       Z5, Z18, K5, Z18
 
 block19:
 	// arithmetic.go:50: if scalar.IsNaN(z.im) {
-	VCMPPS      $0, Z11, Z11, K2
-	VMOVDQU32.Z Z11, K2, Z11
-	VBLENDMPS   Z15, Z11, K6, Z11
-	VCMPPS      $0, Z12, Z12, K2
-	VMOVDQU32.Z Z12, K2, Z12
-	VBLENDMPS   Z18, Z12, K6, Z12
+	VCMPPS      $0, Z13, Z13, K2
+	VMOVDQU32.Z Z13, K2, Z13
+	VBLENDMPS   Z15, Z13, K6, Z13
+	VCMPPS      $0, Z10, Z10, K2
+	VMOVDQU32.Z Z10, K2, Z10
+	VBLENDMPS   Z18, Z10, K6, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPS      Z11, Z9, Z15
-	VMULPS      Z12, Z10, Z18
+	VMULPS      Z13, Z11, Z15
+	VMULPS      Z10, Z9, Z18
 	VSUBPS      Z18, Z15, Z15
-	VMULPS      Z12, Z9, Z9
-	VMULPS      Z11, Z10, Z10
-	VADDPS      Z10, Z9, Z9
+	VMULPS      Z10, Z11, Z10
+	VMULPS      Z13, Z9, Z9
+	VADDPS      Z9, Z10, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPS      Z8, Z9, K3, Z16
 	VMULPS      Z8, Z15, K3, Z17
@@ -19550,68 +20273,288 @@ block19:
 block20:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VBLENDMPS   Z14, Z16, K1, Z14
-	VBLENDMPS   Z13, Z17, K1, Z13
+	VBLENDMPS   Z12, Z17, K1, Z12
 
 block21:
-	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	VMOVAPS     Z13, Z9
-	VPERMT2PS   Z14, Z6, Z9
-	VPERMT2PS   Z14, Z7, Z13
-	BZHIQ       AX, SI, CX
-	KMOVQ       CX, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z9, K1, (R14)(R10*8)
-	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z13, K1, 64(R14)(R10*8)
+	VMOVAPS     Z12, Z9
+	VPERMT2PS   Z14, Z6, Z9
+	VMOVUPS     Z9, (AX)(R12*8)
+	VPERMT2PS   Z14, Z7, Z12
+	VMOVUPS     Z12, 64(AX)(R12*8)
 	// kernels.go:68: for i := range len(dst) / 2 {
-	ADDQ        R9, R10
-	CMPQ        R10, R11
+	ADDQ        $16, R12
+	CMPQ        R12, R14
 	JCS         loop14
 
 block22:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done33
+	CMPQ        R12, R13
+	JCC         block31
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        $-1, SI
+	VMOVUPS     data228<>(SB), Z6
+	VBROADCASTSS data16<>(SB), Y7
+	VBROADCASTSS data15<>(SB), Y5
+	VBROADCASTSS data14<>(SB), Y4
+	VBROADCASTSS data441<>(SB), Y3
+	VBROADCASTSS data435<>(SB), Y2
+	VMOVUPS     data226<>(SB), Z1
+	VMOVUPS     data227<>(SB), Z0
+	MOVL        $8, R8
 
-block23:
+loop23:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	MOVQ        R13, R9
+	SUBQ        R12, R9
+	CMPQ        R9, $8
+	CMOVQCC     R8, R9
+	SHLXQ       R9, SI, R11
+	NOTQ        R11
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R14
+	SHLQ        $1, R14
+	BZHIQ       R14, SI, DX
+	KMOVQ       DX, K1
+	VMOVDQU32.Z (R10)(R12*8), K1, Z8
+	VPERMPS     Z8, Z0, Z8
+	VMOVDQU32.Z (R10)(R12*8), K1, Z9
+	VPERMPS     Z9, Z1, Z9
+	VMOVDQU32.Z (CX)(R12*8), K1, Z10
+	VPERMPS     Z10, Z0, Z10
+	VMOVDQU32.Z (CX)(R12*8), K1, Z11
+	VPERMPS     Z11, Z1, Z11
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPS      Y10, Y8, Y12
+	VMULPS      Y11, Y9, Y13
+	VSUBPS      Y13, Y12, Y12
+	VMULPS      Y11, Y8, Y13
+	VMULPS      Y10, Y9, Y14
+	VADDPS      Y14, Y13, Y13
+	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
+	VADDPS      Y13, Y12, Y14
+	VFPCLASSPSY $0x99, Y14, K1
+	KNOTB       K1, K1
+	KMOVB       R11, K2
+	KANDNB      K2, K1, K2
+	KORTESTB    K2, K2
+	JEQ         block30
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VFPCLASSPSY $0x99, Y8, K3
+	KNOTB       K3, K3
+	VFPCLASSPSY $0x99, Y9, K4
+	KNOTB       K4, K4
+	KANDB       K4, K3, K3
+	KNOTB       K3, K4
+	KANDB       K3, K2, K5
+	VXORPS      X16, X16, X16
+	VXORPS      X15, X15, X15
+	KORTESTB    K5, K5
+	JEQ         block24
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VFPCLASSPSY $0x99, Y10, K6
+	KNOTB       K6, K6
+	VFPCLASSPSY $0x99, Y11, K7
+	KNOTB       K7, K7
+	KANDB       K7, K6, K6
+	KANDNB      K3, K6, K3
+	KORB        K3, K4, K4
+	KTESTB      K6, K5
+	JEQ         block24
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPS      Y2, Y8, Y14
+	VMULPS      Y2, Y9, Y15
+	VMULPS      Y2, Y10, Y16
+	VMULPS      Y2, Y11, Y17
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPS      Y16, Y14, Y18
+	VMULPS      Y17, Y15, Y19
+	VSUBPS      Y19, Y18, Y18
+	VMULPS      Y17, Y14, Y14
+	VMULPS      Y16, Y15, Y15
+	VADDPS      Y15, Y14, Y14
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPS      Y3, Y18, Y15
+	VMULPS      Y3, Y14, Y14
+	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
+	VFPCLASSPSY $0x99, Y12, K3
+	VMOVAPS     Y12, Y16
+	VMULPS      Y3, Y15, K3, Y16
+	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
+	VFPCLASSPSY $0x99, Y13, K3
+	VMOVAPS     Y13, Y15
+	VMULPS      Y3, Y14, K3, Y15
+
+block24:
+	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
+	KANDB       K4, K2, K2
+	KORTESTB    K2, K2
+	JEQ         block29
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSY $24, Y12, K3
+	VFPCLASSPSY $24, Y13, K5
+	KORB        K3, K5, K3
+	KANDB       K3, K4, K5
+	VBLENDMPS   Y13, Y15, K5, Y15
+	VBLENDMPS   Y12, Y16, K5, Y16
+	KANDNB      K2, K3, K2
+	KORTESTB    K2, K2
+	JEQ         block29
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSY $24, Y8, K5
+	VFPCLASSPSY $24, Y9, K6
+	KORB        K5, K6, K7
+	KMOVQ       K6, 16(SP)
+	KANDNB      K2, K7, K6
+	KANDNB      K4, K3, K3
+	KORTESTB    K6, K6
+	JEQ         block25
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSY $24, Y10, K4
+	VFPCLASSPSY $24, Y11, K6
+	KORB        K4, K6, K4
+	KANDNB      K4, K7, K6
+	KORB        K6, K7, K6
+	KMOVQ       K5, 8(SP)
+	KANDNB      K3, K7, K5
+	KANDNB      K5, K4, K4
+	VBLENDMPS   Y13, Y15, K4, Y15
+	VBLENDMPS   Y12, Y16, K4, Y16
+	KMOVQ       8(SP), K5
+	JMP         block26
+
+block25:
+	KMOVQ       K7, K6
+
+block26:
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KANDB       K6, K2, K2
+	KORTESTB    K2, K2
+	JEQ         block29
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDB       K6, K3, K3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VXORPS      X17, X17, X17
+	VXORPS      X14, X14, X14
+	KTESTB      K7, K2
+	JEQ         block27
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDD      Y4, Y8, Y14
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VPORD       Y5, Y14, K5, Y14
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDD      Y4, Y9, Y17
+	// number.go:43: if scalar.IsInf(x) {
+	KMOVQ       16(SP), K6
+	VPORD       Y5, Y17, K6, Y17
+
+block27:
+	// arithmetic.go:50: if scalar.IsNaN(z.im) {
+	VCMPPS      $0, Y8, Y8, K4
+	VMOVDQU32.Z Y8, K4, Y8
+	VBLENDMPS   Y14, Y8, K7, Y8
+	VCMPPS      $0, Y9, Y9, K4
+	VMOVDQU32.Z Y9, K4, Y9
+	VBLENDMPS   Y17, Y9, K7, Y9
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPSY $24, Y10, K4
+	VFPCLASSPSY $24, Y11, K5
+	KORB        K4, K5, K6
+	VXORPS      X17, X17, X17
+	VXORPS      X14, X14, X14
+	KTESTB      K6, K2
+	JEQ         block28
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDD      Y4, Y10, Y14
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VPORD       Y5, Y14, K4, Y14
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDD      Y4, Y11, Y17
+	// number.go:43: if scalar.IsInf(x) {
+	VPORD       Y5, Y17, K5, Y17
+
+block28:
+	// arithmetic.go:50: if scalar.IsNaN(z.im) {
+	VCMPPS      $0, Y10, Y10, K2
+	VMOVDQU32.Z Y10, K2, Y10
+	VBLENDMPS   Y14, Y10, K6, Y10
+	VCMPPS      $0, Y11, Y11, K2
+	VMOVDQU32.Z Y11, K2, Y11
+	VBLENDMPS   Y17, Y11, K6, Y11
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPS      Y10, Y8, Y14
+	VMULPS      Y11, Y9, Y17
+	VSUBPS      Y17, Y14, Y14
+	VMULPS      Y11, Y8, Y8
+	VMULPS      Y10, Y9, Y9
+	VADDPS      Y9, Y8, Y8
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPS      Y7, Y8, K3, Y15
+	VMULPS      Y7, Y14, K3, Y16
+
+block29:
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VBLENDMPS   Y13, Y15, K1, Y13
+	VBLENDMPS   Y12, Y16, K1, Y12
+
+block30:
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
+	VPERMT2PS   Z13, Z6, Z12
+	BZHIQ       R14, SI, R11
+	KMOVQ       R11, K1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVDQU32   Z12, K1, (AX)(R12*8)
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADDQ        R9, R12
+	CMPQ        R12, R13
+	JCS         loop23
+
+block31:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        R12, BX
+	JEQ         done42
+
+block32:
 	MOVQ        BX, 0(SP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), AX
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data439<>(SB), X3
-	VBROADCASTSS data433<>(SB), X2
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
+	VBROADCASTSS data441<>(SB), X3
+	VBROADCASTSS data435<>(SB), X2
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), DX
 
-loop24:
+loop33:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        SP, 16(CX)
-	JLS         yield35
+	CMPQ        SP, 16(DX)
+	JLS         yield45
 
-block25:
+block34:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, BX
+	MOVQ        R12, BX
 	SHLQ        $1, BX
 	CMPQ        BX, DI
-	JCC         done41
+	JCC         done51
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R10*8), X4
+	VMOVSS      (R10)(R12*8), X4
 	LEAQ        1(BX), R9
 	CMPQ        R9, DI
-	JCC         done40
+	JCC         done50
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R10*8), X5
+	VMOVSS      4(R10)(R12*8), X5
 	CMPQ        BX, R8
-	JCC         done39
+	JCC         done49
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(R10*8), X6
+	VMOVSS      (CX)(R12*8), X6
 	CMPQ        R9, R8
-	JCC         done38
+	JCC         done48
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(R10*8), X7
+	VMOVSS      4(CX)(R12*8), X7
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSS      X6, X4, X8
 	VMULSS      X7, X5, X9
@@ -19623,29 +20566,29 @@ block25:
 	VADDSS      X9, X8, X10
 	VANDPS      X1, X10, X10
 	VUCOMISS    X10, X0
-	JHI         block32
+	JHI         block41
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X1, X4, X10
 	XORL        R11, R11
 	VUCOMISS    X10, X0
 	SETHI       R11
 	VANDPS      X1, X5, X11
-	XORL        AX, AX
+	XORL        R13, R13
 	VUCOMISS    X11, X0
-	SETHI       AX
-	TESTB       AX, R11
-	JEQ         block26
+	SETHI       R13
+	TESTB       R13, R11
+	JEQ         block35
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X1, X6, X12
 	XORL        R11, R11
 	VUCOMISS    X12, X0
 	SETHI       R11
 	VANDPS      X1, X7, X12
-	XORL        AX, AX
+	XORL        R13, R13
 	VUCOMISS    X12, X0
-	SETHI       AX
-	TESTB       AX, R11
-	JEQ         block26
+	SETHI       R13
+	TESTB       R13, R11
+	JEQ         block35
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSS      X2, X4, X4
 	VMULSS      X2, X5, X5
@@ -19669,9 +20612,9 @@ block25:
 	VANDPS      X1, X9, X5
 	VCMPSS      $5, X0, X5, K1
 	VMULSS      X3, X4, K1, X9
-	JMP         block32
+	JMP         block41
 
-block26:
+block35:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X8, X12
 	VCMPSS      $0, X0, X12, K1
@@ -19680,24 +20623,24 @@ block26:
 	SETNE       R11
 	VANDPS      X1, X9, X12
 	VCMPSS      $0, X0, X12, K1
-	XORL        AX, AX
+	XORL        R13, R13
 	KORTESTB    K1, K1
-	SETNE       AX
-	ORL         R11, AX
-	TESTB       AX, AX
-	JNE         block32
+	SETNE       R13
+	ORL         R11, R13
+	TESTB       R13, R13
+	JNE         block41
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VCMPSS      $0, X0, X10, K1
 	XORL        R11, R11
 	KORTESTB    K1, K1
 	SETNE       R11
 	VCMPSS      $0, X0, X11, K1
-	XORL        AX, AX
+	XORL        R13, R13
 	KORTESTB    K1, K1
-	SETNE       AX
-	ORL         R11, AX
-	TESTB       AX, AX
-	JNE         block27
+	SETNE       R13
+	ORL         R11, R13
+	TESTB       R13, R13
+	JNE         block36
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X12
 	VCMPSS      $0, X0, X12, K1
@@ -19706,40 +20649,40 @@ block26:
 	SETNE       R11
 	VANDPS      X1, X7, X12
 	VCMPSS      $0, X0, X12, K1
-	XORL        DX, DX
+	XORL        R14, R14
 	KORTESTB    K1, K1
-	SETNE       DX
-	ORL         R11, DX
-	TESTB       DX, DX
-	JEQ         block32
+	SETNE       R14
+	ORL         R11, R14
+	TESTB       R14, R14
+	JEQ         block41
 
-block27:
+block36:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	TESTB       AX, AX
-	JEQ         block28
+	TESTB       R13, R13
+	JEQ         block37
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X4, R11
 	ANDL        $-2147483648, R11
-	MOVQ        R11, AX
-	ORL         $0x3f800000, AX
+	MOVQ        R11, R13
+	ORL         $0x3f800000, R13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVD       R11, X4
-	VMOVD       AX, X8
+	VMOVD       R13, X8
 	VCMPSS      $0, X0, X10, K1
 	VBLENDMPS   X8, X4, K1, X4
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X5, R11
 	ANDL        $-2147483648, R11
-	MOVQ        R11, AX
-	ORL         $0x3f800000, AX
+	MOVQ        R11, R13
+	ORL         $0x3f800000, R13
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVD       R11, X5
-	VMOVD       AX, X8
+	VMOVD       R13, X8
 	VCMPSS      $0, X0, X11, K1
 	VBLENDMPS   X8, X5, K1, X5
-	JMP         block29
+	JMP         block38
 
-block28:
+block37:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VCMPSS      $0, X4, X4, K1
 	VMOVDQU32.Z X4, K1, X4
@@ -19747,7 +20690,7 @@ block28:
 	VCMPSS      $0, X5, X5, K1
 	VMOVDQU32.Z X5, K1, X5
 
-block29:
+block38:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X1, X6, X8
 	VCMPSS      $0, X0, X8, K1
@@ -19756,35 +20699,35 @@ block29:
 	SETNE       R11
 	VANDPS      X1, X7, X9
 	VCMPSS      $0, X0, X9, K1
-	XORL        AX, AX
+	XORL        R13, R13
 	KORTESTB    K1, K1
-	SETNE       AX
-	ORL         R11, AX
-	TESTB       AX, AX
-	JEQ         block30
+	SETNE       R13
+	ORL         R11, R13
+	TESTB       R13, R13
+	JEQ         block39
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X6, R11
 	ANDL        $-2147483648, R11
-	MOVQ        R11, AX
-	ORL         $0x3f800000, AX
+	MOVQ        R11, R13
+	ORL         $0x3f800000, R13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVD       R11, X6
-	VMOVD       AX, X10
+	VMOVD       R13, X10
 	VCMPSS      $0, X0, X8, K1
 	VBLENDMPS   X10, X6, K1, X6
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVD       X7, R11
 	ANDL        $-2147483648, R11
-	MOVQ        R11, AX
-	ORL         $0x3f800000, AX
+	MOVQ        R11, R13
+	ORL         $0x3f800000, R13
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVD       R11, X7
-	VMOVD       AX, X8
+	VMOVD       R13, X8
 	VCMPSS      $0, X0, X9, K1
 	VBLENDMPS   X8, X7, K1, X7
-	JMP         block31
+	JMP         block40
 
-block30:
+block39:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
 	VCMPSS      $0, X6, X6, K1
 	VMOVDQU32.Z X6, K1, X6
@@ -19792,7 +20735,7 @@ block30:
 	VCMPSS      $0, X7, X7, K1
 	VMOVDQU32.Z X7, K1, X7
 
-block31:
+block40:
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSS      X6, X4, X8
 	VMULSS      X7, X5, X9
@@ -19804,74 +20747,82 @@ block31:
 	VMULSS      X0, X8, X8
 	VMULSS      X0, X9, X9
 
-block32:
+block41:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        BX, SI
-	JCC         done37
+	JCC         done47
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X8, (R14)(R10*8)
+	VMOVSS      X8, (AX)(R12*8)
 	CMPQ        R9, SI
-	JCC         done36
+	JCC         done46
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X9, 4(R14)(R10*8)
+	VMOVSS      X9, 4(AX)(R12*8)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 0(SP)
-	JLT         loop24
+	ADDQ        $1, R12
+	CMPQ        R12, 0(SP)
+	JLT         loop33
 
-done33:
+done42:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-yield34:
-	MOVQ        R10, 120(SP)
+block43:
+	XORL        R12, R12
+	JMP         block32
+
+yield44:
+	MOVQ        R12, 128(SP)
+	MOVQ        R11, 144(SP)
+	MOVQ        R13, 136(SP)
+	MOVQ        R10, 16(SP)
 	MOVQ        R9, 8(SP)
-	MOVQ        R11, 128(SP)
 	MOVQ        BX, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        120(SP), R10
+	MOVQ        128(SP), R12
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	VMOVUPS     data226<>(SB), Z7
-	VMOVUPS     data227<>(SB), Z6
+	MOVQ        dst_ptr+0(FP), AX
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R14
+	MOVQ        (TLS), DX
+	VMOVUPS     data228<>(SB), Z6
+	VMOVUPS     data229<>(SB), Z7
 	VBROADCASTSS data15<>(SB), Z5
 	VBROADCASTSS data14<>(SB), Z3
-	VBROADCASTSS data439<>(SB), Z4
-	VBROADCASTSS data433<>(SB), Z2
+	VBROADCASTSS data441<>(SB), Z4
+	VBROADCASTSS data435<>(SB), Z2
 	VMOVUPS     data222<>(SB), Z1
 	VMOVUPS     data223<>(SB), Z0
+	MOVQ        144(SP), R11
+	MOVQ        136(SP), R13
+	MOVQ        16(SP), R10
 	MOVQ        8(SP), R9
-	MOVQ        128(SP), R11
 	MOVQ        0(SP), BX
 	JMP         block2
 
-yield35:
-	MOVQ        R10, 120(SP)
+yield45:
+	MOVQ        R12, 128(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	MOVQ        120(SP), R10
+	MOVQ        128(SP), R12
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
 	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), AX
 	VBROADCASTSS data16<>(SB), X0
 	VBROADCASTSS data7<>(SB), X1
-	VBROADCASTSS data439<>(SB), X3
-	VBROADCASTSS data433<>(SB), X2
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	JMP         block25
+	VBROADCASTSS data441<>(SB), X3
+	VBROADCASTSS data435<>(SB), X2
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), DX
+	JMP         block34
 
-done36:
+done46:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -19879,7 +20830,7 @@ done36:
 	VZEROUPPER
 	RET
 
-done37:
+done47:
 	MOVL        $1, DI
 	MOVQ        DI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -19887,7 +20838,7 @@ done37:
 	VZEROUPPER
 	RET
 
-done38:
+done48:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -19895,7 +20846,7 @@ done38:
 	VZEROUPPER
 	RET
 
-done39:
+done49:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -19903,7 +20854,7 @@ done39:
 	VZEROUPPER
 	RET
 
-done40:
+done50:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R9, r1+56(FP)
@@ -19911,7 +20862,7 @@ done40:
 	VZEROUPPER
 	RET
 
-done41:
+done51:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        BX, r1+56(FP)
@@ -20060,33 +21011,33 @@ block2:
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y10, Y7, Y12
 	VADDPD      Y11, Y8, Y13
-	VANDPD      data271<>(SB), Y12, Y12
-	VANDPD      data271<>(SB), Y13, Y13
-	VCMPPD      $1, data273<>(SB), Y12, Y12
-	VCMPPD      $1, data273<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y12, Y12
+	VANDPD      data273<>(SB), Y13, Y13
+	VCMPPD      $1, data275<>(SB), Y12, Y12
+	VCMPPD      $1, data275<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y14
 	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
 	JEQ         block16
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data271<>(SB), Y2, Y14
-	VANDPD      data271<>(SB), Y5, Y15
+	VANDPD      data273<>(SB), Y2, Y14
+	VANDPD      data273<>(SB), Y5, Y15
 	VMOVUPS     Y5, 32(DX)
-	VCMPPD      $1, data273<>(SB), Y14, Y5
+	VCMPPD      $1, data275<>(SB), Y14, Y5
 	VMOVUPS     Y15, 448(DX)
-	VCMPPD      $1, data273<>(SB), Y15, Y15
+	VCMPPD      $1, data275<>(SB), Y15, Y15
 	VMOVUPS     Y14, 416(DX)
-	VANDPD      data271<>(SB), Y0, Y14
+	VANDPD      data273<>(SB), Y0, Y14
 	VMOVUPS     Y1, 96(DX)
-	VANDPD      data271<>(SB), Y1, Y1
+	VANDPD      data273<>(SB), Y1, Y1
 	VMOVUPS     Y14, 480(DX)
-	VCMPPD      $1, data273<>(SB), Y14, Y14
+	VCMPPD      $1, data275<>(SB), Y14, Y14
 	VMOVUPS     Y1, 512(DX)
-	VCMPPD      $1, data273<>(SB), Y1, Y1
+	VCMPPD      $1, data275<>(SB), Y1, Y1
 	VPAND       Y14, Y5, Y5
 	VPAND       Y1, Y15, Y1
-	VPXOR       data432<>(SB), Y5, Y14
-	VPXOR       data432<>(SB), Y1, Y15
+	VPXOR       data434<>(SB), Y5, Y14
+	VPXOR       data434<>(SB), Y1, Y15
 	VMOVUPS     Y0, 64(DX)
 	VPANDN      Y5, Y12, Y0
 	VMOVUPS     Y2, 0(DX)
@@ -20096,99 +21047,98 @@ block2:
 	VTESTPD     Y2, Y2
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data271<>(SB), Y6, Y2
+	VANDPD      data273<>(SB), Y6, Y2
 	VMOVUPS     Y9, 160(DX)
-	VANDPD      data271<>(SB), Y9, Y9
-	VCMPPD      $1, data273<>(SB), Y2, Y2
-	VCMPPD      $1, data273<>(SB), Y9, Y9
-	VMOVUPS     Y8, 288(DX)
-	VANDPD      data271<>(SB), Y3, Y8
+	VANDPD      data273<>(SB), Y9, Y9
+	VCMPPD      $1, data275<>(SB), Y2, Y2
+	VCMPPD      $1, data275<>(SB), Y9, Y9
+	VMOVUPS     Y3, 192(DX)
+	VANDPD      data273<>(SB), Y3, Y3
 	VMOVUPS     Y4, 224(DX)
-	VANDPD      data271<>(SB), Y4, Y4
-	VCMPPD      $1, data273<>(SB), Y8, Y8
-	VCMPPD      $1, data273<>(SB), Y4, Y4
-	VPAND       Y8, Y2, Y2
-	VPAND       Y4, Y9, Y4
-	VPANDN      Y5, Y2, Y5
-	VPANDN      Y1, Y4, Y1
-	VPOR        Y5, Y14, Y14
+	VANDPD      data273<>(SB), Y4, Y4
+	VCMPPD      $1, data275<>(SB), Y3, Y3
+	VCMPPD      $1, data275<>(SB), Y4, Y4
+	VPAND       Y3, Y2, Y2
+	VPAND       Y4, Y9, Y3
+	VPANDN      Y5, Y2, Y4
+	VPANDN      Y1, Y3, Y1
+	VPOR        Y4, Y14, Y14
 	VPOR        Y1, Y15, Y15
 	VPAND       Y2, Y0, Y0
-	VPAND       608(DX), Y4, Y1
+	VPAND       608(DX), Y3, Y1
 	VPOR        Y1, Y0, Y0
 	VTESTPD     Y0, Y0
 	JEQ         block3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPBROADCASTQ data440<>(SB), Y0
+	VPBROADCASTQ data442<>(SB), Y0
 	VMULPD      0(DX), Y0, Y1
 	VMULPD      64(DX), Y0, Y2
-	VMULPD      Y0, Y6, Y4
+	VMULPD      Y0, Y6, Y3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y4, Y1, Y5
-	VMULPD      Y4, Y2, Y4
+	VMULPD      Y3, Y1, Y4
+	VMULPD      Y3, Y2, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Y0, Y3, Y8
+	VMULPD      192(DX), Y0, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y8, Y1, Y1
-	VADDPD      Y4, Y1, Y1
+	VMULPD      Y5, Y1, Y1
+	VADDPD      Y3, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data441<>(SB), Y1, Y1
-	VMULPD      data441<>(SB), Y1, Y1
+	VMULPD      data443<>(SB), Y1, Y1
+	VMULPD      data443<>(SB), Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y8, Y2, Y2
-	VSUBPD      Y2, Y5, Y2
+	VMULPD      Y5, Y2, Y2
+	VSUBPD      Y2, Y4, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data441<>(SB), Y2, Y2
-	VMULPD      data441<>(SB), Y2, Y2
+	VMULPD      data443<>(SB), Y2, Y2
+	VMULPD      data443<>(SB), Y2, Y2
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data271<>(SB), Y7, Y4
+	VANDPD      data273<>(SB), Y7, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      32(DX), Y0, Y5
-	VMULPD      160(DX), Y0, Y8
+	VMULPD      32(DX), Y0, Y4
+	VMULPD      160(DX), Y0, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y8, Y5, Y9
+	VMULPD      Y5, Y4, Y9
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VCMPPD      $1, data273<>(SB), Y4, Y4
-	VBLENDVPD   Y4, Y7, Y2, Y2
+	VCMPPD      $1, data275<>(SB), Y3, Y3
+	VBLENDVPD   Y3, Y7, Y2, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      96(DX), Y0, Y4
+	VMULPD      96(DX), Y0, Y3
 	VMULPD      224(DX), Y0, Y0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Y0, Y5, Y5
-	VMULPD      Y8, Y4, Y8
-	VADDPD      Y8, Y5, Y5
-	VMULPD      Y0, Y4, Y0
+	VMULPD      Y0, Y4, Y4
+	VMULPD      Y5, Y3, Y5
+	VADDPD      Y5, Y4, Y4
+	VMULPD      Y0, Y3, Y0
 	VSUBPD      Y0, Y9, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data441<>(SB), Y0, Y0
-	VMULPD      data441<>(SB), Y5, Y4
-	VMULPD      data441<>(SB), Y4, Y4
-	VMULPD      data441<>(SB), Y0, Y0
+	VMULPD      data443<>(SB), Y0, Y0
+	VMULPD      data443<>(SB), Y4, Y3
+	VMULPD      data443<>(SB), Y3, Y3
+	VMULPD      data443<>(SB), Y0, Y0
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VMOVUPS     288(DX), Y8
-	VANDPD      data271<>(SB), Y8, Y5
-	VCMPPD      $1, data273<>(SB), Y5, Y5
-	VBLENDVPD   Y5, Y8, Y0, Y0
+	VANDPD      data273<>(SB), Y8, Y4
+	VCMPPD      $1, data275<>(SB), Y4, Y4
+	VBLENDVPD   Y4, Y8, Y0, Y0
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data271<>(SB), Y10, Y5
-	VANDPD      data271<>(SB), Y11, Y9
-	VCMPPD      $1, data273<>(SB), Y5, Y5
-	VCMPPD      $1, data273<>(SB), Y9, Y9
-	VBLENDVPD   Y5, Y10, Y1, Y1
-	VBLENDVPD   Y9, Y11, Y4, Y4
+	VANDPD      data273<>(SB), Y10, Y4
+	VANDPD      data273<>(SB), Y11, Y5
+	VCMPPD      $1, data275<>(SB), Y4, Y4
+	VCMPPD      $1, data275<>(SB), Y5, Y5
+	VBLENDVPD   Y4, Y10, Y1, Y1
+	VBLENDVPD   Y5, Y11, Y3, Y3
 	JMP         block4
 
 block3:
 	VXORPS      X2, X2, X2
 	VXORPS      X0, X0, X0
 	VXORPS      X1, X1, X1
-	VXORPS      X4, X4, X4
+	VXORPS      X3, X3, X3
 
 block4:
-	VMOVUPS     288(DX), Y8
-	VMOVUPS     160(DX), Y9
-	VMOVAPS     Y4, Y5
 	VMOVUPS     224(DX), Y4
+	VMOVUPS     160(DX), Y9
+	VMOVAPS     Y3, Y5
+	VMOVUPS     192(DX), Y3
 	JMP         block6
 
 block5:
@@ -20208,22 +21158,22 @@ block6:
 	VTESTPD     Y3, Y3
 	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data271<>(SB), Y7, Y3
-	VCMPPD      $0, data273<>(SB), Y3, Y3
-	VMOVUPS     Y6, 128(DX)
-	VANDPD      data271<>(SB), Y10, Y6
+	VANDPD      data273<>(SB), Y7, Y3
 	VMOVUPS     Y0, 640(DX)
-	VANDPD      data271<>(SB), Y11, Y0
-	VCMPPD      $0, data273<>(SB), Y6, Y6
+	VANDPD      data273<>(SB), Y8, Y0
+	VCMPPD      $0, data275<>(SB), Y3, Y3
+	VMOVUPS     Y6, 128(DX)
+	VANDPD      data273<>(SB), Y10, Y6
+	VCMPPD      $0, data275<>(SB), Y6, Y6
 	VPOR        Y3, Y6, Y3
 	VPAND       Y3, Y14, Y6
 	VBLENDVPD   Y6, Y10, Y1, Y1
 	VBLENDVPD   Y6, Y7, Y2, Y2
 	VPANDN      Y4, Y3, Y4
-	VANDPD      data271<>(SB), Y8, Y6
-	VCMPPD      $0, data273<>(SB), Y6, Y6
-	VCMPPD      $0, data273<>(SB), Y0, Y0
-	VPOR        Y6, Y0, Y0
+	VCMPPD      $0, data275<>(SB), Y0, Y0
+	VANDPD      data273<>(SB), Y11, Y6
+	VCMPPD      $0, data275<>(SB), Y6, Y6
+	VPOR        Y0, Y6, Y0
 	VPAND       Y0, Y15, Y6
 	VBLENDVPD   Y6, Y11, Y5, Y5
 	VMOVUPS     Y15, 576(DX)
@@ -20235,16 +21185,16 @@ block6:
 	JEQ         block14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     416(DX), Y15
-	VCMPPD      $0, data273<>(SB), Y15, Y15
+	VCMPPD      $0, data275<>(SB), Y15, Y15
 	VMOVUPS     Y6, 640(DX)
 	VMOVUPS     448(DX), Y6
-	VCMPPD      $0, data273<>(SB), Y6, Y6
+	VCMPPD      $0, data275<>(SB), Y6, Y6
 	VMOVUPS     Y14, 544(DX)
 	VMOVUPS     480(DX), Y14
-	VCMPPD      $0, data273<>(SB), Y14, Y14
+	VCMPPD      $0, data275<>(SB), Y14, Y14
 	VMOVUPS     Y1, 672(DX)
 	VMOVUPS     512(DX), Y1
-	VCMPPD      $0, data273<>(SB), Y1, Y1
+	VCMPPD      $0, data275<>(SB), Y1, Y1
 	VMOVUPS     Y14, 448(DX)
 	VPOR        Y15, Y14, Y14
 	VMOVUPS     Y1, 480(DX)
@@ -20259,12 +21209,12 @@ block6:
 	VTESTPD     Y6, Y6
 	JEQ         block7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data252<>(SB), Y6
+	VPBROADCASTQ data254<>(SB), Y6
 	VANDPD      128(DX), Y6, Y15
-	VCMPPD      $0, data273<>(SB), Y15, Y15
+	VCMPPD      $0, data275<>(SB), Y15, Y15
 	VMOVUPS     Y13, 384(DX)
 	VANDPD      192(DX), Y6, Y13
-	VCMPPD      $0, data273<>(SB), Y13, Y13
+	VCMPPD      $0, data275<>(SB), Y13, Y13
 	VPOR        Y15, Y13, Y13
 	VPANDN      Y13, Y14, Y15
 	VPOR        Y15, Y14, Y15
@@ -20275,9 +21225,9 @@ block6:
 	VBLENDVPD   Y3, Y10, Y13, Y13
 	VBLENDVPD   Y3, Y7, Y2, Y2
 	VANDPD      160(DX), Y6, Y3
-	VCMPPD      $0, data273<>(SB), Y3, Y3
+	VCMPPD      $0, data275<>(SB), Y3, Y3
 	VANDPD      224(DX), Y6, Y6
-	VCMPPD      $0, data273<>(SB), Y6, Y6
+	VCMPPD      $0, data275<>(SB), Y6, Y6
 	VPOR        Y3, Y6, Y3
 	VPANDN      Y3, Y1, Y6
 	VPOR        Y6, Y1, Y6
@@ -20322,9 +21272,9 @@ block8:
 	VPAND       0(DX), Y0, Y8
 	VPAND       32(DX), Y0, Y15
 	VMOVUPS     Y7, 256(DX)
-	VPOR        data288<>(SB), Y8, Y7
+	VPOR        data290<>(SB), Y8, Y7
 	VMOVUPS     Y11, 352(DX)
-	VPOR        data288<>(SB), Y15, Y11
+	VPOR        data290<>(SB), Y15, Y11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y13, 384(DX)
 	VMOVUPS     736(DX), Y13
@@ -20334,8 +21284,8 @@ block8:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       64(DX), Y0, Y11
 	VPAND       96(DX), Y0, Y13
-	VPOR        data288<>(SB), Y11, Y15
-	VPOR        data288<>(SB), Y13, Y0
+	VPOR        data290<>(SB), Y11, Y15
+	VPOR        data290<>(SB), Y13, Y0
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 320(DX)
 	VMOVUPS     448(DX), Y10
@@ -20384,19 +21334,19 @@ block10:
 	VPANDN      Y15, Y5, Y5
 	VBLENDVPD   Y1, Y8, Y5, Y5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VPBROADCASTQ data252<>(SB), Y1
-	VANDPD      192(DX), Y1, Y7
-	VCMPPD      $0, data273<>(SB), Y7, Y7
-	VANDPD      128(DX), Y1, Y8
-	VCMPPD      $0, data273<>(SB), Y8, Y8
-	VPOR        Y8, Y7, Y14
+	VPBROADCASTQ data254<>(SB), Y1
+	VANDPD      128(DX), Y1, Y7
+	VCMPPD      $0, data275<>(SB), Y7, Y7
+	VANDPD      192(DX), Y1, Y8
+	VCMPPD      $0, data275<>(SB), Y8, Y8
+	VPOR        Y7, Y8, Y14
 	VPAND       Y14, Y4, Y4
-	VANDPD      224(DX), Y1, Y15
-	VCMPPD      $0, data273<>(SB), Y15, Y15
-	VANDPD      160(DX), Y1, Y1
-	VCMPPD      $0, data273<>(SB), Y1, Y1
+	VANDPD      160(DX), Y1, Y15
+	VCMPPD      $0, data275<>(SB), Y15, Y15
+	VANDPD      224(DX), Y1, Y1
+	VCMPPD      $0, data275<>(SB), Y1, Y1
 	VMOVUPS     Y5, 32(DX)
-	VPOR        Y1, Y15, Y5
+	VPOR        Y15, Y1, Y5
 	VPAND       Y5, Y9, Y9
 	VPOR        Y9, Y4, Y4
 	VTESTPD     Y4, Y4
@@ -20407,30 +21357,30 @@ block10:
 	VMOVUPS     Y11, 352(DX)
 	VPAND       160(DX), Y4, Y11
 	VMOVUPS     Y13, 384(DX)
-	VPOR        data288<>(SB), Y9, Y13
+	VPOR        data290<>(SB), Y9, Y13
 	VMOVUPS     Y10, 320(DX)
-	VPOR        data288<>(SB), Y11, Y10
+	VPOR        data290<>(SB), Y11, Y10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y8, Y13, Y9, Y8
-	VBLENDVPD   Y1, Y10, Y11, Y1
+	VBLENDVPD   Y7, Y13, Y9, Y7
+	VBLENDVPD   Y15, Y10, Y11, Y9
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       192(DX), Y4, Y9
-	VPAND       224(DX), Y4, Y10
-	VPOR        data288<>(SB), Y9, Y11
-	VPOR        data288<>(SB), Y10, Y13
+	VPAND       192(DX), Y4, Y10
+	VPAND       224(DX), Y4, Y11
+	VPOR        data290<>(SB), Y10, Y13
+	VPOR        data290<>(SB), Y11, Y15
 	// number.go:43: if scalar.IsInf(x) {
-	VBLENDVPD   Y7, Y11, Y9, Y7
-	VBLENDVPD   Y15, Y13, Y10, Y9
+	VBLENDVPD   Y8, Y13, Y10, Y8
+	VBLENDVPD   Y1, Y15, Y11, Y1
 	VMOVUPS     384(DX), Y13
 	VMOVUPS     352(DX), Y11
 	VMOVUPS     320(DX), Y10
 	JMP         block12
 
 block11:
-	VXORPS      X7, X7, X7
-	VXORPS      X9, X9, X9
 	VXORPS      X8, X8, X8
 	VXORPS      X1, X1, X1
+	VXORPS      X7, X7, X7
+	VXORPS      X9, X9, X9
 
 block12:
 	// arithmetic.go:47: if scalar.IsNaN(z.re) {
@@ -20442,8 +21392,8 @@ block12:
 	VMOVUPS     Y1, 64(DX)
 	VCMPPD      $4, Y15, Y15, Y1
 	VPANDN      Y15, Y1, Y1
-	VBLENDVPD   Y14, Y8, Y4, Y4
-	VBLENDVPD   Y14, Y7, Y1, Y1
+	VBLENDVPD   Y14, Y7, Y4, Y4
+	VBLENDVPD   Y14, Y8, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y4, Y2, Y7
 	VMULPD      Y1, Y0, Y8
@@ -20452,8 +21402,8 @@ block12:
 	VMULPD      Y4, Y0, Y0
 	VADDPD      Y0, Y1, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y7, Y2
-	VMULPD      data273<>(SB), Y1, Y1
+	VMULPD      data275<>(SB), Y7, Y2
+	VMULPD      data275<>(SB), Y1, Y1
 	VMOVUPS     672(DX), Y0
 	VBLENDVPD   Y3, Y1, Y0, Y1
 	VMOVUPS     608(DX), Y0
@@ -20466,8 +21416,8 @@ block12:
 	VMOVUPS     224(DX), Y4
 	VCMPPD      $4, Y4, Y4, Y3
 	VPANDN      Y4, Y3, Y3
-	VBLENDVPD   Y5, 64(DX), Y0, Y0
-	VBLENDVPD   Y5, Y9, Y3, Y5
+	VBLENDVPD   Y5, Y9, Y0, Y0
+	VBLENDVPD   Y5, 64(DX), Y3, Y5
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     0(DX), Y3
 	VMULPD      Y0, Y3, Y4
@@ -20478,8 +21428,8 @@ block12:
 	VMULPD      Y0, Y7, Y0
 	VADDPD      Y0, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y4, Y0
-	VMULPD      data273<>(SB), Y5, Y5
+	VMULPD      data275<>(SB), Y4, Y0
+	VMULPD      data275<>(SB), Y5, Y5
 	VMOVUPS     704(DX), Y3
 	VBLENDVPD   Y6, Y5, Y3, Y5
 	VMOVUPS     640(DX), Y3
@@ -20576,26 +21526,26 @@ loop19:
 	VADDPD      Y6, Y5, Y5
 	// arithmetic.go:17: if !scalar.IsFinite(p.re + p.im) {
 	VADDPD      Y5, Y3, Y6
-	VANDPD      data271<>(SB), Y6, Y6
-	VCMPPD      $1, data273<>(SB), Y6, Y6
+	VANDPD      data273<>(SB), Y6, Y6
+	VCMPPD      $1, data275<>(SB), Y6, Y6
 	VMOVMSKPD   Y6, R13
 	CMPL        R13, $15
 	JEQ         block30
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data271<>(SB), Y2, Y7
-	VCMPPD      $1, data273<>(SB), Y7, Y8
-	VANDPD      data271<>(SB), Y0, Y9
-	VCMPPD      $1, data273<>(SB), Y9, Y10
+	VANDPD      data273<>(SB), Y2, Y7
+	VCMPPD      $1, data275<>(SB), Y7, Y8
+	VANDPD      data273<>(SB), Y0, Y9
+	VCMPPD      $1, data275<>(SB), Y9, Y10
 	VPAND       Y10, Y8, Y8
-	VPXOR       data432<>(SB), Y8, Y10
+	VPXOR       data434<>(SB), Y8, Y10
 	VPANDN      Y8, Y6, Y11
 	VTESTPD     Y11, Y11
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VANDPD      data271<>(SB), Y4, Y12
-	VCMPPD      $1, data273<>(SB), Y12, Y12
-	VANDPD      data271<>(SB), Y1, Y13
-	VCMPPD      $1, data273<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y4, Y12
+	VCMPPD      $1, data275<>(SB), Y12, Y12
+	VANDPD      data273<>(SB), Y1, Y13
+	VCMPPD      $1, data275<>(SB), Y13, Y13
 	VPAND       Y13, Y12, Y12
 	VPANDN      Y8, Y12, Y8
 	VPOR        Y8, Y10, Y10
@@ -20603,10 +21553,10 @@ loop19:
 	VTESTPD     Y8, Y8
 	JEQ         block20
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data442<>(SB), Y2, Y8
-	VMULPD      data442<>(SB), Y0, Y11
-	VMULPD      data442<>(SB), Y4, Y12
-	VMULPD      data442<>(SB), Y1, Y13
+	VMULPD      data444<>(SB), Y2, Y8
+	VMULPD      data444<>(SB), Y0, Y11
+	VMULPD      data444<>(SB), Y4, Y12
+	VMULPD      data444<>(SB), Y1, Y13
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Y12, Y8, Y14
 	VMULPD      Y13, Y11, Y15
@@ -20615,17 +21565,17 @@ loop19:
 	VMULPD      Y12, Y11, Y11
 	VADDPD      Y11, Y8, Y8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data441<>(SB), Y14, Y11
-	VMULPD      data441<>(SB), Y8, Y8
-	VMULPD      data441<>(SB), Y11, Y11
-	VMULPD      data441<>(SB), Y8, Y8
+	VMULPD      data443<>(SB), Y14, Y11
+	VMULPD      data443<>(SB), Y8, Y8
+	VMULPD      data443<>(SB), Y11, Y11
+	VMULPD      data443<>(SB), Y8, Y8
 	// arithmetic.go:30: if !scalar.IsFinite(p.re) {
-	VANDPD      data271<>(SB), Y3, Y12
-	VCMPPD      $1, data273<>(SB), Y12, Y12
+	VANDPD      data273<>(SB), Y3, Y12
+	VCMPPD      $1, data275<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y3, Y11, Y11
 	// arithmetic.go:33: if !scalar.IsFinite(p.im) {
-	VANDPD      data271<>(SB), Y5, Y12
-	VCMPPD      $1, data273<>(SB), Y12, Y12
+	VANDPD      data273<>(SB), Y5, Y12
+	VCMPPD      $1, data275<>(SB), Y12, Y12
 	VBLENDVPD   Y12, Y5, Y8, Y8
 	JMP         block22
 
@@ -20644,10 +21594,10 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data271<>(SB), Y3, Y13
-	VCMPPD      $0, data273<>(SB), Y13, Y13
-	VANDPD      data271<>(SB), Y5, Y14
-	VCMPPD      $0, data273<>(SB), Y14, Y14
+	VANDPD      data273<>(SB), Y3, Y13
+	VCMPPD      $0, data275<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y5, Y14
+	VCMPPD      $0, data275<>(SB), Y14, Y14
 	VPOR        Y13, Y14, Y13
 	VPAND       Y13, Y10, Y14
 	VBLENDVPD   Y14, Y5, Y8, Y8
@@ -20656,18 +21606,18 @@ block22:
 	VTESTPD     Y12, Y12
 	JEQ         block29
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data273<>(SB), Y7, Y7
-	VCMPPD      $0, data273<>(SB), Y9, Y9
+	VCMPPD      $0, data275<>(SB), Y7, Y7
+	VCMPPD      $0, data275<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y14
 	VPANDN      Y12, Y14, Y15
 	VPANDN      Y10, Y13, Y10
 	VTESTPD     Y15, Y15
 	JEQ         block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data271<>(SB), Y4, Y13
-	VCMPPD      $0, data273<>(SB), Y13, Y13
-	VANDPD      data271<>(SB), Y1, Y15
-	VCMPPD      $0, data273<>(SB), Y15, Y15
+	VANDPD      data273<>(SB), Y4, Y13
+	VCMPPD      $0, data275<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y1, Y15
+	VCMPPD      $0, data275<>(SB), Y15, Y15
 	VPOR        Y13, Y15, Y13
 	VPANDN      Y13, Y14, Y15
 	VPOR        Y15, Y14, Y15
@@ -20696,12 +21646,12 @@ block24:
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y2, Y13
-	VPOR        data288<>(SB), Y13, Y15
+	VPOR        data290<>(SB), Y13, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y7, Y15, Y13, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y0, Y13
-	VPOR        data288<>(SB), Y13, Y15
+	VPOR        data290<>(SB), Y13, Y15
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y15, Y13, Y9
 	JMP         block26
@@ -20720,22 +21670,22 @@ block26:
 	VBLENDVPD   Y14, Y7, Y2, Y2
 	VBLENDVPD   Y14, Y9, Y0, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VANDPD      data271<>(SB), Y4, Y7
-	VCMPPD      $0, data273<>(SB), Y7, Y7
-	VANDPD      data271<>(SB), Y1, Y9
-	VCMPPD      $0, data273<>(SB), Y9, Y9
+	VANDPD      data273<>(SB), Y4, Y7
+	VCMPPD      $0, data275<>(SB), Y7, Y7
+	VANDPD      data273<>(SB), Y1, Y9
+	VCMPPD      $0, data275<>(SB), Y9, Y9
 	VPOR        Y7, Y9, Y13
 	VPAND       Y13, Y12, Y12
 	VTESTPD     Y12, Y12
 	JEQ         block27
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y4, Y12
-	VPOR        data288<>(SB), Y12, Y14
+	VPOR        data290<>(SB), Y12, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y7, Y14, Y12, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y1, Y12
-	VPOR        data288<>(SB), Y12, Y14
+	VPOR        data290<>(SB), Y12, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y9, Y14, Y12, Y9
 	JMP         block28
@@ -20761,8 +21711,8 @@ block28:
 	VMULPD      Y4, Y0, Y0
 	VADDPD      Y0, Y1, Y0
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y7, Y1
-	VMULPD      data273<>(SB), Y0, Y0
+	VMULPD      data275<>(SB), Y7, Y1
+	VMULPD      data275<>(SB), Y0, Y0
 	VBLENDVPD   Y10, Y0, Y8, Y8
 	VBLENDVPD   Y10, Y1, Y11, Y11
 
@@ -20797,10 +21747,10 @@ block32:
 block33:
 	MOVQ        BX, 768(DX)
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data255<>(SB), X0
-	VPBROADCASTQ data252<>(SB), X1
-	VPBROADCASTQ data443<>(SB), X3
-	VPBROADCASTQ data440<>(SB), X2
+	VPBROADCASTQ data257<>(SB), X0
+	VPBROADCASTQ data254<>(SB), X1
+	VPBROADCASTQ data445<>(SB), X3
+	VPBROADCASTQ data442<>(SB), X2
 	MOVQ        b_ptr+32(FP), R10
 	MOVQ        a_ptr+16(FP), R9
 
@@ -21123,10 +22073,10 @@ yield53:
 	ANDQ        $-64, DX
 	MOVQ        776(DX), SI
 	MOVQ        dst_ptr+0(FP), R12
-	VPBROADCASTQ data255<>(SB), X0
-	VPBROADCASTQ data252<>(SB), X1
-	VPBROADCASTQ data443<>(SB), X3
-	VPBROADCASTQ data440<>(SB), X2
+	VPBROADCASTQ data257<>(SB), X0
+	VPBROADCASTQ data254<>(SB), X1
+	VPBROADCASTQ data445<>(SB), X3
+	VPBROADCASTQ data442<>(SB), X2
 	MOVQ        b_ptr+32(FP), R10
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        (TLS), R14
@@ -21277,14 +22227,14 @@ TEXT ·lanesmulFloat64AVX512(SB), NOSPLIT, $136-72
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data419<>(SB), Z7
-	VMOVUPS     data420<>(SB), Z6
-	VPBROADCASTQ data254<>(SB), Z5
+	VMOVUPS     data421<>(SB), Z7
+	VMOVUPS     data422<>(SB), Z6
+	VPBROADCASTQ data256<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data443<>(SB), Z4
-	VPBROADCASTQ data440<>(SB), Z2
-	VMOVUPS     data414<>(SB), Z1
-	VMOVUPS     data415<>(SB), Z0
+	VPBROADCASTQ data445<>(SB), Z4
+	VPBROADCASTQ data442<>(SB), Z2
+	VMOVUPS     data416<>(SB), Z1
+	VMOVUPS     data417<>(SB), Z0
 	PCALIGN     $64
 
 loop1:
@@ -21627,11 +22577,11 @@ block8:
 	VADDPD      Z10, Z12, Z9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KMOVQ       48(SP), K4
-	VMULPD.BCST data255<>(SB), Z8, K4, Z23
+	VMULPD.BCST data257<>(SB), Z8, K4, Z23
 	KMOVQ       56(SP), K1
-	VMULPD.BCST data255<>(SB), Z9, K1, Z20
-	VMULPD.BCST data255<>(SB), Z21, K4, Z24
-	VMULPD.BCST data255<>(SB), Z25, K1, Z22
+	VMULPD.BCST data257<>(SB), Z9, K1, Z20
+	VMULPD.BCST data257<>(SB), Z21, K4, Z24
+	VMULPD.BCST data257<>(SB), Z25, K1, Z22
 
 block9:
 	KMOVQ       16(SP), K1
@@ -21671,15 +22621,15 @@ block13:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        $-1, SI
-	VMOVUPS     data419<>(SB), Z7
-	VMOVUPS     data420<>(SB), Z6
-	VPBROADCASTQ data255<>(SB), Z8
-	VPBROADCASTQ data254<>(SB), Z5
+	VMOVUPS     data421<>(SB), Z7
+	VMOVUPS     data422<>(SB), Z6
+	VPBROADCASTQ data257<>(SB), Z8
+	VPBROADCASTQ data256<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data443<>(SB), Z4
-	VPBROADCASTQ data440<>(SB), Z2
-	VMOVUPS     data414<>(SB), Z1
-	VMOVUPS     data415<>(SB), Z0
+	VPBROADCASTQ data445<>(SB), Z4
+	VPBROADCASTQ data442<>(SB), Z2
+	VMOVUPS     data416<>(SB), Z1
+	VMOVUPS     data417<>(SB), Z0
 	MOVL        $8, DI
 
 loop14:
@@ -21907,12 +22857,12 @@ block22:
 block23:
 	MOVQ        BX, 0(SP)
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data255<>(SB), X0
+	VPBROADCASTQ data257<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data252<>(SB), X1
-	VPBROADCASTQ data443<>(SB), X3
-	VPBROADCASTQ data440<>(SB), X2
+	VPBROADCASTQ data254<>(SB), X1
+	VPBROADCASTQ data445<>(SB), X3
+	VPBROADCASTQ data442<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
@@ -22173,14 +23123,14 @@ yield34:
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
-	VMOVUPS     data419<>(SB), Z7
-	VMOVUPS     data420<>(SB), Z6
-	VPBROADCASTQ data254<>(SB), Z5
+	VMOVUPS     data421<>(SB), Z7
+	VMOVUPS     data422<>(SB), Z6
+	VPBROADCASTQ data256<>(SB), Z5
 	VPBROADCASTQ data6<>(SB), Z3
-	VPBROADCASTQ data443<>(SB), Z4
-	VPBROADCASTQ data440<>(SB), Z2
-	VMOVUPS     data414<>(SB), Z1
-	VMOVUPS     data415<>(SB), Z0
+	VPBROADCASTQ data445<>(SB), Z4
+	VPBROADCASTQ data442<>(SB), Z2
+	VMOVUPS     data416<>(SB), Z1
+	VMOVUPS     data417<>(SB), Z0
 	MOVQ        8(SP), R9
 	MOVQ        128(SP), R11
 	MOVQ        0(SP), BX
@@ -22192,12 +23142,12 @@ yield35:
 	CALL        yield<>(SB)
 	MOVQ        120(SP), R10
 	MOVQ        dst_ptr+0(FP), R14
-	VPBROADCASTQ data255<>(SB), X0
+	VPBROADCASTQ data257<>(SB), X0
 	MOVQ        $0x3ff0000000000000, SI
 	MOVQ        $-9223372036854775808, BX
-	VPBROADCASTQ data252<>(SB), X1
-	VPBROADCASTQ data443<>(SB), X3
-	VPBROADCASTQ data440<>(SB), X2
+	VPBROADCASTQ data254<>(SB), X1
+	VPBROADCASTQ data445<>(SB), X3
+	VPBROADCASTQ data442<>(SB), X2
 	MOVQ        b_ptr+32(FP), R13
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), CX
@@ -22408,7 +23358,7 @@ block2:
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VSUBPD      Y10, Y9, Y9
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data254<>(SB), Y10
+	VPBROADCASTQ data256<>(SB), Y10
 	VDIVPD      Y12, Y10, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y12, Y9, Y9
@@ -22422,8 +23372,8 @@ block2:
 	VMULPD      Y12, Y13, Y12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y12, Y9, Y13
-	VANDPD      data271<>(SB), Y13, Y13
-	VCMPPD      $1, data273<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y13, Y13
+	VCMPPD      $1, data275<>(SB), Y13, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   X5, Y14
 	VCVTPS2PD   X7, Y15
@@ -22461,8 +23411,8 @@ block2:
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VMOVUPS     Y5, 544(DX)
 	VADDPD      Y4, Y5, Y5
-	VANDPD      data271<>(SB), Y5, Y5
-	VCMPPD      $1, data273<>(SB), Y5, Y5
+	VANDPD      data273<>(SB), Y5, Y5
+	VCMPPD      $1, data275<>(SB), Y5, Y5
 	VMOVUPS     Y3, 320(DX)
 	VPAND       Y13, Y5, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -22536,8 +23486,8 @@ block2:
 	VMOVUPS     Y13, 832(DX)
 	VMULPD      Y1, Y14, Y13
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
-	VANDPD      data271<>(SB), Y11, Y11
-	VCMPPD      $1, data273<>(SB), Y11, Y11
+	VANDPD      data273<>(SB), Y11, Y11
+	VCMPPD      $1, data275<>(SB), Y11, Y11
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VMOVUPS     Y8, 800(DX)
 	VCVTPS2PD   X15, Y8
@@ -22561,8 +23511,8 @@ block2:
 	VMULPD      Y2, Y8, Y2
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y2, Y6, Y8
-	VANDPD      data271<>(SB), Y8, Y8
-	VCMPPD      $1, data273<>(SB), Y8, Y8
+	VANDPD      data273<>(SB), Y8, Y8
+	VCMPPD      $1, data275<>(SB), Y8, Y8
 	VPAND       Y11, Y8, Y13
 	VPAND       Y13, Y3, Y3
 	VMOVMSKPD   Y3, AX
@@ -22586,13 +23536,13 @@ block2:
 	VPAND       Y10, Y5, Y5
 	VPAND       Y10, Y4, Y10
 	VMOVUPS     Y4, 864(DX)
-	VPOR        data273<>(SB), Y13, Y4
+	VPOR        data275<>(SB), Y13, Y4
 	VMOVUPS     Y15, 1376(DX)
-	VPOR        data273<>(SB), Y15, Y15
+	VPOR        data275<>(SB), Y15, Y15
 	VMOVUPS     Y5, 1408(DX)
-	VPOR        data273<>(SB), Y5, Y5
+	VPOR        data275<>(SB), Y5, Y5
 	VMOVUPS     Y10, 1440(DX)
-	VPOR        data273<>(SB), Y10, Y10
+	VPOR        data275<>(SB), Y10, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y13, 1344(DX)
 	VMULPD      416(DX), Y4, Y13
@@ -22642,9 +23592,9 @@ block2:
 	VMOVUPS     Y5, 1792(DX)
 	VPOR        Y5, Y12, Y5
 	VMOVUPS     Y12, 1856(DX)
-	VPXOR       data432<>(SB), Y4, Y12
+	VPXOR       data434<>(SB), Y4, Y12
 	VMOVUPS     Y6, 736(DX)
-	VPXOR       data432<>(SB), Y5, Y6
+	VPXOR       data434<>(SB), Y5, Y6
 	VMOVUPS     Y1, 1280(DX)
 	VPANDN      Y4, Y14, Y1
 	VMOVUPS     Y5, 1888(DX)
@@ -22691,9 +23641,9 @@ block2:
 	VPAND       416(DX), Y1, Y13
 	VPAND       192(DX), Y1, Y7
 	VMOVUPS     Y4, 1984(DX)
-	VPOR        data288<>(SB), Y13, Y4
+	VPOR        data290<>(SB), Y13, Y4
 	VMOVUPS     Y15, 1632(DX)
-	VPOR        data288<>(SB), Y7, Y15
+	VPOR        data290<>(SB), Y7, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y11, 1120(DX)
 	VMOVUPS     704(DX), Y11
@@ -22706,8 +23656,8 @@ block2:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       448(DX), Y1, Y2
 	VPAND       64(DX), Y1, Y7
-	VPOR        data288<>(SB), Y2, Y11
-	VPOR        data288<>(SB), Y7, Y13
+	VPOR        data290<>(SB), Y2, Y11
+	VPOR        data290<>(SB), Y7, Y13
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y6, 1920(DX)
 	VMOVUPS     736(DX), Y6
@@ -22733,10 +23683,10 @@ block2:
 	VADDPD      Y2, Y4, Y4
 	VADDPD      Y6, Y15, Y15
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y13, Y13
-	VMULPD      data273<>(SB), Y7, Y7
-	VMULPD      data273<>(SB), Y4, Y4
-	VMULPD      data273<>(SB), Y15, Y15
+	VMULPD      data275<>(SB), Y13, Y13
+	VMULPD      data275<>(SB), Y7, Y7
+	VMULPD      data275<>(SB), Y4, Y4
+	VMULPD      data275<>(SB), Y15, Y15
 	VPAND       1984(DX), Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPMOVSXDQ   X2, Y2
@@ -22752,8 +23702,8 @@ block2:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       992(DX), Y1, Y2
 	VPAND       800(DX), Y1, Y3
-	VPOR        data288<>(SB), Y2, Y6
-	VPOR        data288<>(SB), Y3, Y8
+	VPOR        data290<>(SB), Y2, Y6
+	VPOR        data290<>(SB), Y3, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1792(DX), Y9
 	VEXTRACTI128 $1, Y9, X11
@@ -22764,8 +23714,8 @@ block2:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       1024(DX), Y1, Y6
 	VPAND       832(DX), Y1, Y8
-	VPOR        data288<>(SB), Y6, Y9
-	VPOR        data288<>(SB), Y8, Y11
+	VPOR        data290<>(SB), Y6, Y9
+	VPOR        data290<>(SB), Y8, Y11
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     1856(DX), Y1
 	VMOVUPS     Y10, 1696(DX)
@@ -22790,10 +23740,10 @@ block2:
 	VADDPD      Y1, Y2, Y1
 	VADDPD      Y10, Y3, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y8, Y2
-	VMULPD      data273<>(SB), Y0, Y0
-	VMULPD      data273<>(SB), Y1, Y1
-	VMULPD      data273<>(SB), Y10, Y10
+	VMULPD      data275<>(SB), Y8, Y2
+	VMULPD      data275<>(SB), Y0, Y0
+	VMULPD      data275<>(SB), Y1, Y1
+	VMULPD      data275<>(SB), Y10, Y10
 	VPAND       2016(DX), Y5, Y5
 	VEXTRACTI128 $1, Y5, X3
 	VPMOVSXDQ   X5, Y5
@@ -22840,8 +23790,8 @@ block4:
 	VCMPPS      $1, data70<>(SB), Y3, Y3
 	VPAND       Y9, Y4, Y4
 	VPAND       Y3, Y5, Y5
-	VPXOR       data432<>(SB), Y4, Y3
-	VPXOR       data432<>(SB), Y5, Y9
+	VPXOR       data434<>(SB), Y4, Y3
+	VPXOR       data434<>(SB), Y5, Y9
 	VPAND       Y4, Y1, Y1
 	VPAND       Y5, Y0, Y0
 	VPOR        Y0, Y1, Y14
@@ -22860,24 +23810,24 @@ block4:
 	VMOVUPS     Y11, 1120(DX)
 	VANDPS      768(DX), Y12, Y11
 	VCMPPS      $0, data70<>(SB), Y14, Y14
+	VCMPPS      $0, data70<>(SB), Y11, Y11
 	VMOVUPS     Y2, 1216(DX)
 	VANDPS      0(DX), Y12, Y2
 	VANDPS      640(DX), Y12, Y12
 	VCMPPS      $0, data70<>(SB), Y2, Y2
-	VCMPPS      $0, data70<>(SB), Y12, Y12
 	VMOVUPS     Y8, 1248(DX)
 	VPOR        Y14, Y2, Y8
 	VMOVUPS     Y10, 1696(DX)
 	VPANDN      Y4, Y8, Y10
 	VPOR        Y10, Y3, Y3
-	VCMPPS      $0, data70<>(SB), Y11, Y10
-	VPOR        Y10, Y12, Y11
-	VMOVUPS     Y12, 0(DX)
-	VPANDN      Y5, Y11, Y12
-	VPOR        Y12, Y9, Y9
-	VPAND       128(DX), Y8, Y12
-	VPAND       Y11, Y0, Y0
-	VPOR        Y0, Y12, Y0
+	VCMPPS      $0, data70<>(SB), Y12, Y10
+	VPOR        Y11, Y10, Y12
+	VMOVUPS     Y10, 0(DX)
+	VPANDN      Y5, Y12, Y10
+	VPOR        Y10, Y9, Y9
+	VPAND       128(DX), Y8, Y10
+	VPAND       Y12, Y0, Y0
+	VPOR        Y0, Y10, Y0
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPAND       Y4, Y1, Y4
 	VPAND       Y5, Y6, Y5
@@ -22885,10 +23835,10 @@ block4:
 	VTESTPS     Y0, Y0
 	JEQ         block5
 	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data254<>(SB), Y0
-	VPOR        1344(DX), Y0, Y12
+	VPBROADCASTQ data256<>(SB), Y10
+	VPOR        1344(DX), Y10, Y0
 	VMOVUPS     Y15, 1632(DX)
-	VPOR        1376(DX), Y0, Y15
+	VPOR        1376(DX), Y10, Y15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y6, 320(DX)
 	VEXTRACTI128 $1, Y14, X6
@@ -22896,7 +23846,7 @@ block4:
 	VPMOVSXDQ   X6, Y6
 	VMOVUPS     Y13, 1472(DX)
 	VMOVUPS     1344(DX), Y13
-	VBLENDVPD   Y14, Y12, Y13, Y12
+	VBLENDVPD   Y14, Y0, Y13, Y0
 	VMOVUPS     1376(DX), Y13
 	VBLENDVPD   Y6, Y15, Y13, Y15
 	// number.go:44: return scalar.Copysign(1, x)
@@ -22904,9 +23854,9 @@ block4:
 	VPAND       512(DX), Y6, Y13
 	VPAND       256(DX), Y6, Y14
 	VMOVUPS     Y9, 96(DX)
-	VPOR        Y0, Y13, Y9
+	VPOR        Y10, Y13, Y9
 	VMOVUPS     Y1, 224(DX)
-	VPOR        Y0, Y14, Y1
+	VPOR        Y10, Y14, Y1
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y3, 32(DX)
 	VEXTRACTI128 $1, Y2, X3
@@ -22919,7 +23869,7 @@ block4:
 	VXORPD      Y6, Y1, Y1
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     416(DX), Y14
-	VMULPD      Y12, Y14, Y13
+	VMULPD      Y0, Y14, Y13
 	VMULPD      192(DX), Y15, Y3
 	VMULPD      448(DX), Y2, Y9
 	VMOVUPS     Y5, 128(DX)
@@ -22928,89 +23878,89 @@ block4:
 	VSUBPD      Y5, Y3, Y3
 	VMULPD      Y2, Y14, Y2
 	VMULPD      192(DX), Y1, Y1
-	VMULPD      448(DX), Y12, Y5
+	VMULPD      448(DX), Y0, Y0
 	VMULPD      64(DX), Y15, Y15
-	VADDPD      Y5, Y2, Y2
+	VADDPD      Y0, Y2, Y0
 	VADDPD      Y15, Y1, Y15
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPAND       Y6, Y13, Y13
 	VPAND       Y6, Y3, Y1
-	VPAND       Y6, Y2, Y2
+	VPAND       Y6, Y0, Y0
 	VPAND       Y6, Y15, Y15
 	VPAND       Y8, Y4, Y4
-	VEXTRACTI128 $1, Y4, X3
+	VEXTRACTI128 $1, Y4, X2
 	VPMOVSXDQ   X4, Y4
-	VPMOVSXDQ   X3, Y3
-	VMOVUPS     1472(DX), Y5
-	VBLENDVPD   Y4, Y13, Y5, Y13
-	VBLENDVPD   Y3, Y1, Y7, Y7
+	VPMOVSXDQ   X2, Y2
+	VMOVUPS     1472(DX), Y3
+	VBLENDVPD   Y4, Y13, Y3, Y13
+	VBLENDVPD   Y2, Y1, Y7, Y7
 	VMOVUPS     1600(DX), Y1
-	VBLENDVPD   Y4, Y2, Y1, Y4
-	VMOVUPS     1632(DX), Y1
-	VBLENDVPD   Y3, Y15, Y1, Y15
+	VBLENDVPD   Y4, Y0, Y1, Y4
+	VMOVUPS     1632(DX), Y0
+	VBLENDVPD   Y2, Y15, Y0, Y15
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     1408(DX), Y5
-	VPOR        Y0, Y5, Y1
-	VMOVUPS     1440(DX), Y2
-	VPOR        Y0, Y2, Y3
+	VPOR        Y10, Y5, Y0
+	VMOVUPS     1440(DX), Y1
+	VPOR        Y10, Y1, Y2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VEXTRACTI128 $1, Y10, X8
-	VPMOVSXDQ   X10, Y9
-	VPMOVSXDQ   X8, Y10
-	VBLENDVPD   Y9, Y1, Y5, Y5
-	VBLENDVPD   Y10, Y3, Y2, Y10
+	VEXTRACTI128 $1, Y11, X3
+	VPMOVSXDQ   X11, Y8
+	VPMOVSXDQ   X3, Y3
+	VBLENDVPD   Y8, Y0, Y5, Y5
+	VBLENDVPD   Y3, Y2, Y1, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       1152(DX), Y6, Y1
 	VPAND       896(DX), Y6, Y2
-	VPOR        Y0, Y1, Y3
-	VPOR        Y0, Y2, Y8
+	VPOR        Y10, Y1, Y3
+	VPOR        Y10, Y2, Y8
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     0(DX), Y12
-	VEXTRACTI128 $1, Y12, X9
-	VPMOVSXDQ   X12, Y12
+	VMOVUPS     0(DX), Y9
+	VEXTRACTI128 $1, Y9, X11
 	VPMOVSXDQ   X9, Y9
-	VBLENDVPD   Y12, Y3, Y1, Y1
-	VBLENDVPD   Y9, Y8, Y2, Y2
+	VPMOVSXDQ   X11, Y11
+	VBLENDVPD   Y9, Y3, Y1, Y1
+	VBLENDVPD   Y11, Y8, Y2, Y2
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Y6, Y1, Y1
 	VXORPD      Y6, Y2, Y2
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     992(DX), Y12
-	VMULPD      Y5, Y12, Y3
-	VMOVUPS     800(DX), Y8
-	VMULPD      Y10, Y8, Y9
+	VMOVUPS     992(DX), Y3
+	VMULPD      Y5, Y3, Y8
+	VMOVUPS     800(DX), Y9
+	VMULPD      Y0, Y9, Y11
 	VMULPD      1024(DX), Y1, Y14
-	VMULPD      832(DX), Y2, Y0
-	VSUBPD      Y14, Y3, Y3
-	VSUBPD      Y0, Y9, Y0
-	VMULPD      Y1, Y12, Y1
-	VMULPD      Y2, Y8, Y2
+	VMULPD      832(DX), Y2, Y10
+	VSUBPD      Y14, Y8, Y8
+	VSUBPD      Y10, Y11, Y10
+	VMULPD      Y1, Y3, Y1
+	VMULPD      Y2, Y9, Y2
 	VMULPD      1024(DX), Y5, Y5
-	VMULPD      832(DX), Y10, Y10
+	VMULPD      832(DX), Y0, Y0
 	VADDPD      Y5, Y1, Y5
-	VADDPD      Y10, Y2, Y10
+	VADDPD      Y0, Y2, Y0
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y6, Y3, Y12
-	VPAND       Y6, Y0, Y0
+	VPAND       Y6, Y8, Y1
+	VPAND       Y6, Y10, Y2
 	VPAND       Y6, Y5, Y5
-	VPAND       Y6, Y10, Y10
-	VPAND       128(DX), Y11, Y1
-	VEXTRACTI128 $1, Y1, X2
-	VPMOVSXDQ   X1, Y1
-	VPMOVSXDQ   X2, Y2
-	VMOVUPS     1536(DX), Y3
-	VBLENDVPD   Y1, Y12, Y3, Y12
-	VMOVUPS     1568(DX), Y3
-	VBLENDVPD   Y2, Y0, Y3, Y0
-	VMOVUPS     1664(DX), Y3
-	VBLENDVPD   Y1, Y5, Y3, Y5
-	VMOVUPS     1696(DX), Y1
-	VBLENDVPD   Y2, Y10, Y1, Y10
+	VPAND       Y6, Y0, Y10
+	VPAND       128(DX), Y12, Y0
+	VEXTRACTI128 $1, Y0, X3
+	VPMOVSXDQ   X0, Y0
+	VPMOVSXDQ   X3, Y3
+	VMOVUPS     1536(DX), Y12
+	VBLENDVPD   Y0, Y1, Y12, Y12
+	VMOVUPS     1568(DX), Y1
+	VBLENDVPD   Y3, Y2, Y1, Y1
+	VMOVUPS     1664(DX), Y2
+	VBLENDVPD   Y0, Y5, Y2, Y5
+	VMOVUPS     1696(DX), Y0
+	VBLENDVPD   Y3, Y10, Y0, Y10
 	VMOVUPS     Y4, 1600(DX)
 	VMOVUPS     Y5, 1664(DX)
 	VMOVUPS     Y10, 1696(DX)
 	VMOVUPS     Y12, 1536(DX)
-	VMOVUPS     Y0, 1568(DX)
+	VMOVUPS     Y1, 1568(DX)
 	VMOVUPS     96(DX), Y9
 	VMOVUPS     32(DX), Y3
 	VMOVUPS     320(DX), Y6
@@ -23032,18 +23982,18 @@ block6:
 	VPMOVSXDQ   X0, Y0
 	VPMOVSXDQ   X5, Y5
 	VPMOVSXDQ   X1, Y1
-	VBLENDVPD   Y4, data444<>(SB), Y13, Y13
-	VBLENDVPD   Y0, data444<>(SB), Y7, Y7
+	VBLENDVPD   Y4, data446<>(SB), Y13, Y13
+	VBLENDVPD   Y0, data446<>(SB), Y7, Y7
 	VMOVUPS     1536(DX), Y12
-	VBLENDVPD   Y5, data444<>(SB), Y12, Y12
+	VBLENDVPD   Y5, data446<>(SB), Y12, Y12
 	VMOVUPS     1568(DX), Y3
-	VBLENDVPD   Y1, data444<>(SB), Y3, Y3
+	VBLENDVPD   Y1, data446<>(SB), Y3, Y3
 	VMOVUPS     1600(DX), Y6
-	VBLENDVPD   Y4, data444<>(SB), Y6, Y4
-	VBLENDVPD   Y0, data444<>(SB), Y15, Y15
+	VBLENDVPD   Y4, data446<>(SB), Y6, Y4
+	VBLENDVPD   Y0, data446<>(SB), Y15, Y15
 	VMOVUPS     1664(DX), Y0
-	VBLENDVPD   Y5, data444<>(SB), Y0, Y5
-	VBLENDVPD   Y1, data444<>(SB), Y10, Y10
+	VBLENDVPD   Y5, data446<>(SB), Y0, Y5
+	VBLENDVPD   Y1, data446<>(SB), Y10, Y10
 	VMOVUPS     Y4, 1600(DX)
 	VMOVUPS     Y5, 1664(DX)
 	VMOVUPS     Y12, 1536(DX)
@@ -23173,15 +24123,15 @@ loop12:
 	VMULPD      Y10, Y5, Y15
 	VADDPD      Y15, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data254<>(SB), Y15
+	VPBROADCASTQ data256<>(SB), Y15
 	VDIVPD      Y12, Y15, Y12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y12, Y8, Y8
 	VMULPD      Y12, Y13, Y12
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y12, Y8, Y13
-	VANDPD      data271<>(SB), Y13, Y13
-	VCMPPD      $1, data273<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y13, Y13
+	VCMPPD      $1, data275<>(SB), Y13, Y13
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VMOVUPS     Y11, 288(DX)
 	VCVTPS2PD   X2, Y11
@@ -23209,8 +24159,8 @@ loop12:
 	VMULPD      Y0, Y6, Y0
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y0, Y2, Y6
-	VANDPD      data271<>(SB), Y6, Y6
-	VCMPPD      $1, data273<>(SB), Y6, Y6
+	VANDPD      data273<>(SB), Y6, Y6
+	VCMPPD      $1, data275<>(SB), Y6, Y6
 	VPAND       Y13, Y6, Y14
 	VMOVMSKPD   Y14, AX
 	CMPL        AX, $15
@@ -23224,9 +24174,9 @@ loop12:
 	VMOVUPS     Y10, 256(DX)
 	VPAND       data57<>(SB), Y10, Y10
 	VMOVUPS     Y7, 416(DX)
-	VPOR        data273<>(SB), Y15, Y7
+	VPOR        data275<>(SB), Y15, Y7
 	VMOVUPS     Y10, 576(DX)
-	VPOR        data273<>(SB), Y10, Y10
+	VPOR        data275<>(SB), Y10, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y15, 544(DX)
 	VMULPD      Y7, Y11, Y15
@@ -23254,7 +24204,7 @@ loop12:
 	VMOVUPS     Y7, 0(DX)
 	VPOR        Y7, Y11, Y7
 	VMOVUPS     Y11, 32(DX)
-	VPXOR       data432<>(SB), Y7, Y11
+	VPXOR       data434<>(SB), Y7, Y11
 	VMOVUPS     Y14, 512(DX)
 	VPANDN      Y7, Y5, Y14
 	VTESTPS     Y14, Y14
@@ -23280,7 +24230,7 @@ loop12:
 	VPBROADCASTQ data6<>(SB), Y4
 	VPAND       384(DX), Y4, Y14
 	VMOVUPS     Y7, 736(DX)
-	VPOR        data288<>(SB), Y14, Y7
+	VPOR        data290<>(SB), Y14, Y7
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y8, 352(DX)
 	VMOVUPS     0(DX), Y8
@@ -23291,7 +24241,7 @@ loop12:
 	VBLENDVPD   Y8, Y7, Y14, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       224(DX), Y4, Y8
-	VPOR        data288<>(SB), Y8, Y14
+	VPOR        data290<>(SB), Y8, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y11, 704(DX)
 	VMOVUPS     32(DX), Y11
@@ -23308,19 +24258,19 @@ loop12:
 	VMULPD      416(DX), Y8, Y8
 	VADDPD      Y8, Y7, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y11, Y8
-	VMULPD      data273<>(SB), Y7, Y7
+	VMULPD      data275<>(SB), Y11, Y8
+	VMULPD      data275<>(SB), Y7, Y7
 	VPAND       736(DX), Y1, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       128(DX), Y4, Y11
-	VPOR        data288<>(SB), Y11, Y14
+	VPOR        data290<>(SB), Y11, Y14
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y2, 480(DX)
 	VMOVUPS     0(DX), Y2
 	VBLENDVPD   Y2, Y14, Y11, Y2
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       160(DX), Y4, Y11
-	VPOR        data288<>(SB), Y11, Y14
+	VPOR        data290<>(SB), Y11, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y10, Y14, Y11, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -23331,8 +24281,8 @@ loop12:
 	VMULPD      256(DX), Y10, Y10
 	VADDPD      Y10, Y2, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y11, Y2
-	VMULPD      data273<>(SB), Y10, Y10
+	VMULPD      data275<>(SB), Y11, Y2
+	VMULPD      data275<>(SB), Y10, Y10
 	VEXTRACTI128 $1, Y1, X11
 	VPMOVSXDQ   X1, Y1
 	VPMOVSXDQ   X11, Y11
@@ -23361,7 +24311,7 @@ block14:
 	VCMPPS      $1, data70<>(SB), Y7, Y7
 	VCMPPS      $1, data70<>(SB), Y9, Y9
 	VPAND       Y9, Y7, Y7
-	VPXOR       data432<>(SB), Y7, Y9
+	VPXOR       data434<>(SB), Y7, Y9
 	VPAND       Y7, Y5, Y5
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VMOVUPS     512(DX), Y14
@@ -23386,7 +24336,7 @@ block14:
 	JEQ         block15
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     544(DX), Y5
-	VPOR        data288<>(SB), Y5, Y8
+	VPOR        data290<>(SB), Y5, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y10, 640(DX)
 	VEXTRACTI128 $1, Y4, X10
@@ -23397,7 +24347,7 @@ block14:
 	VPBROADCASTQ data6<>(SB), Y5
 	VPAND       448(DX), Y5, Y8
 	VMOVUPS     Y2, 480(DX)
-	VPOR        data288<>(SB), Y8, Y2
+	VPOR        data290<>(SB), Y8, Y2
 	// number.go:43: if scalar.IsInf(x) {
 	VMOVUPS     Y10, 0(DX)
 	VEXTRACTI128 $1, Y1, X10
@@ -23419,13 +24369,13 @@ block14:
 	VPAND       Y14, Y7, Y7
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     576(DX), Y4
-	VPOR        data288<>(SB), Y4, Y8
+	VPOR        data290<>(SB), Y4, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     0(DX), Y14
 	VBLENDVPD   Y14, Y8, Y4, Y4
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       288(DX), Y5, Y8
-	VPOR        data288<>(SB), Y8, Y14
+	VPOR        data290<>(SB), Y8, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y10, Y14, Y8, Y10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -23461,11 +24411,11 @@ block16:
 	VEXTRACTI128 $1, Y7, X1
 	VPMOVSXDQ   X7, Y7
 	VPMOVSXDQ   X1, Y1
-	VBLENDVPD   Y7, data444<>(SB), Y15, Y15
-	VBLENDVPD   Y1, data444<>(SB), Y3, Y3
+	VBLENDVPD   Y7, data446<>(SB), Y15, Y15
+	VBLENDVPD   Y1, data446<>(SB), Y3, Y3
 	VMOVUPS     608(DX), Y4
-	VBLENDVPD   Y7, data444<>(SB), Y4, Y7
-	VBLENDVPD   Y1, data444<>(SB), Y10, Y10
+	VBLENDVPD   Y7, data446<>(SB), Y4, Y7
+	VBLENDVPD   Y1, data446<>(SB), Y10, Y10
 	VMOVUPS     Y7, 608(DX)
 
 block17:
@@ -23551,15 +24501,15 @@ loop22:
 	VMULPD      Y8, Y7, Y14
 	VADDPD      Y14, Y13, Y13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data254<>(SB), Y14
+	VPBROADCASTQ data256<>(SB), Y14
 	VDIVPD      Y10, Y14, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Y10, Y12, Y12
 	VMULPD      Y10, Y13, Y10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDPD      Y10, Y12, Y13
-	VANDPD      data271<>(SB), Y13, Y13
-	VCMPPD      $1, data273<>(SB), Y13, Y13
+	VANDPD      data273<>(SB), Y13, Y13
+	VCMPPD      $1, data275<>(SB), Y13, Y13
 	VMOVMSKPD   Y13, R11
 	CMPL        R11, $15
 	JEQ         block28
@@ -23569,7 +24519,7 @@ loop22:
 	VPAND       X14, X15, X14
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data57<>(SB), Y8, Y15
-	VPOR        data273<>(SB), Y15, Y3
+	VPOR        data275<>(SB), Y15, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Y9, 128(DX)
 	VMULPD      Y3, Y6, Y9
@@ -23589,7 +24539,7 @@ loop22:
 	VMOVUPS     X3, 2048(DX)
 	VPOR        X3, X11, X3
 	VMOVUPS     Y15, 192(DX)
-	VPXOR       data436<>(SB), X3, X15
+	VPXOR       data438<>(SB), X3, X15
 	VMOVUPS     Y8, 96(DX)
 	VPANDN      X3, X1, X8
 	VTESTPS     X8, X8
@@ -23612,14 +24562,14 @@ loop22:
 	JEQ         block23
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y6, Y5
-	VPOR        data288<>(SB), Y5, Y8
+	VPOR        data290<>(SB), Y5, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     Y6, 64(DX)
 	VPMOVSXDQ   2048(DX), Y6
 	VBLENDVPD   Y6, Y8, Y5, Y5
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y7, Y6
-	VPOR        data288<>(SB), Y6, Y8
+	VPOR        data290<>(SB), Y6, Y8
 	// number.go:43: if scalar.IsInf(x) {
 	VPMOVSXDQ   X11, Y11
 	VBLENDVPD   Y11, Y8, Y6, Y6
@@ -23631,8 +24581,8 @@ loop22:
 	VMULPD      96(DX), Y6, Y6
 	VADDPD      Y6, Y5, Y5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y8, Y6
-	VMULPD      data273<>(SB), Y5, Y5
+	VMULPD      data275<>(SB), Y8, Y6
+	VMULPD      data275<>(SB), Y5, Y5
 	VPAND       X4, X3, X3
 	VPMOVSXDQ   X3, Y3
 	VBLENDVPD   Y3, Y6, Y9, Y9
@@ -23654,7 +24604,7 @@ block24:
 	VCMPPS      $1, data100<>(SB), X2, X3
 	VCMPPS      $1, data100<>(SB), X0, X0
 	VPAND       X0, X3, X3
-	VPXOR       data436<>(SB), X3, X0
+	VPXOR       data438<>(SB), X3, X0
 	VPAND       X3, X1, X1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPANDN      X15, X14, X2
@@ -23677,14 +24627,14 @@ block24:
 	JEQ         block25
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     192(DX), Y15
-	VPOR        data288<>(SB), Y15, Y1
+	VPOR        data290<>(SB), Y15, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VPMOVSXDQ   X5, Y5
 	VBLENDVPD   Y5, Y1, Y15, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data6<>(SB), Y5
 	VPAND       128(DX), Y5, Y11
-	VPOR        data288<>(SB), Y11, Y14
+	VPOR        data290<>(SB), Y11, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VPMOVSXDQ   X4, Y4
 	VBLENDVPD   Y4, Y14, Y11, Y4
@@ -23711,9 +24661,9 @@ block25:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPAND       X0, X2, X3
 	VPMOVSXDQ   X3, Y3
-	VBLENDVPD   Y3, data444<>(SB), Y9, Y9
+	VBLENDVPD   Y3, data446<>(SB), Y9, Y9
 	VMOVUPS     224(DX), Y0
-	VBLENDVPD   Y3, data444<>(SB), Y0, Y3
+	VBLENDVPD   Y3, data446<>(SB), Y0, Y3
 	VMOVUPS     Y3, 224(DX)
 
 block26:
@@ -23800,15 +24750,15 @@ block32:
 	VMULSD      X8, X7, X14
 	VADDSD      X14, X13, X13
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data254<>(SB), X14
+	VPBROADCASTQ data256<>(SB), X14
 	VDIVSD      X10, X14, X10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X10, X12, X12
 	VMULSD      X10, X13, X10
 	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
 	VADDSD      X10, X12, X13
-	VANDPD      data306<>(SB), X13, X13
-	VPBROADCASTQ data255<>(SB), X15
+	VANDPD      data308<>(SB), X13, X13
+	VPBROADCASTQ data257<>(SB), X15
 	VUCOMISD    X13, X15
 	JHI         block36
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
@@ -23827,7 +24777,7 @@ block32:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X8, R10
 	ANDQ        BX, R10
-	ORQ         data255<>(SB), R10
+	ORQ         data257<>(SB), R10
 	VMOVQ       R10, X10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X10, X6, X12
@@ -23951,7 +24901,7 @@ block34:
 	VMOVQ       R13, X5
 	VBLENDVPD   X5, X3, X4, X3
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data379<>(SB), X3, X3
+	VXORPD      data381<>(SB), X3, X3
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X2, X6, X4
 	VMULSD      X3, X7, X5
@@ -23969,8 +24919,8 @@ block34:
 	JMP         block36
 
 block35:
-	VPBROADCASTQ data445<>(SB), X12
-	VPBROADCASTQ data445<>(SB), X10
+	VPBROADCASTQ data447<>(SB), X12
+	VPBROADCASTQ data447<>(SB), X10
 
 block36:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
@@ -24126,7 +25076,7 @@ done54:
 	RET
 
 // func lanesdivFloat32AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat32AVX512(SB), 0, $2088-72
+TEXT ·lanesdivFloat32AVX512(SB), 0, $2104-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -24138,28 +25088,27 @@ TEXT ·lanesdivFloat32AVX512(SB), 0, $2088-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done27
+	JLE         done37
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
-	XORL        R10, R10
 	TESTQ       DI, DI
-	JLS         block20
+	JLS         block38
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block20
+	JLS         block39
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block20
+	JLS         block40
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R8, $1
-	JLS         block20
+	JLS         block41
 	// kernels.go:68: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block20
+	JLS         block42
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block20
+	JLS         block43
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -24172,71 +25121,69 @@ TEXT ·lanesdivFloat32AVX512(SB), 0, $2088-72
 	TESTQ       R9, R9
 	SETEQ       R10
 	ORL         R10, R11
-	XORL        R10, R10
 	TESTB       R11, R11
-	JEQ         block20
+	JEQ         block44
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        dst_ptr+0(FP), R9
-	MOVQ        b_ptr+32(FP), R10
-	SUBQ        R10, R9
-	LEAQ        -1(R9), R10
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        b_ptr+32(FP), R11
+	SUBQ        R11, R10
+	LEAQ        -1(R10), R11
+	XORL        R12, R12
+	CMPQ        R11, $0x1ff
+	SETCC       R12
 	XORL        R11, R11
-	CMPQ        R10, $0x1ff
-	SETCC       R11
-	XORL        R10, R10
-	TESTQ       R9, R9
-	SETEQ       R10
-	ORL         R10, R11
-	XORL        R10, R10
-	TESTB       R11, R11
-	JEQ         block20
+	TESTQ       R10, R10
+	SETEQ       R11
+	ORL         R11, R12
+	TESTB       R12, R12
+	JEQ         block45
 	// kernels.go:68: for i := range len(dst) / 2 {
-	LEAQ        -2(DI), R9
-	SHRQ        $1, R9
-	ADDQ        $1, R9
-	LEAQ        -2(R8), R10
-	SHRQ        $1, R10
-	ADDQ        $1, R10
-	LEAQ        -2(SI), R11
+	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
 	ADDQ        $1, R11
-	CMPQ        BX, R9
-	CMOVQCS     BX, R9
-	CMPQ        R9, R10
-	CMOVQCS     R9, R10
-	CMPQ        R10, R11
-	CMOVQCS     R10, R11
-	XORL        R10, R10
-	TESTQ       R11, R11
-	JLS         block19
+	LEAQ        -2(R8), R12
+	SHRQ        $1, R12
+	ADDQ        $1, R12
+	LEAQ        -2(SI), R13
+	SHRQ        $1, R13
+	ADDQ        $1, R13
+	CMPQ        BX, R11
+	CMOVQCS     BX, R11
+	CMPQ        R11, R12
+	CMOVQCS     R11, R12
+	CMPQ        R12, R13
+	CMOVQCS     R12, R13
+	TESTQ       R13, R13
+	JLS         block28
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R11, $32
+	CMPQ        R13, $32
 	JCS         block10
 	// kernels.go:68: for i := range len(dst) / 2 {
-	LEAQ        -32(R11), R9
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
+	LEAQ        -32(R13), R11
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
+	XORL        SI, SI
 
 loop1:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        R10, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R9, CX
-	CMOVQCS     R9, CX
+	MOVQ        SI, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R11, AX
+	CMOVQCS     R11, AX
 	PCALIGN     $64
 
 loop2:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     (R12)(R10*8), Z0
-	VMOVUPS     64(R12)(R10*8), Z1
+	VMOVUPS     (R12)(SI*8), Z0
+	VMOVUPS     64(R12)(SI*8), Z1
 	VMOVUPS     data223<>(SB), Z2
 	VMOVAPS     Z0, Z3
 	VPERMT2PS   Z1, Z2, Z3
 	VMOVUPS     data222<>(SB), Z4
 	VPERMT2PS   Z1, Z4, Z0
-	VMOVUPS     (R13)(R10*8), Z1
-	VMOVUPS     64(R13)(R10*8), Z5
+	VMOVUPS     (R14)(SI*8), Z1
+	VMOVUPS     64(R14)(SI*8), Z5
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z5, Z2, Z6
 	VPERMT2PS   Z5, Z4, Z1
@@ -24272,7 +25219,7 @@ loop2:
 	VMULPD      Z8, Z7, Z16
 	VADDPD      Z16, Z12, Z12
 	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
-	VPBROADCASTQ data254<>(SB), Z16
+	VPBROADCASTQ data256<>(SB), Z16
 	VDIVPD      Z14, Z16, Z14
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      Z14, Z11, Z11
@@ -24282,8 +25229,8 @@ loop2:
 	VFPCLASSPDZ $0x99, Z14, K1
 	KNOTB       K1, K1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R13)(R10*8), Z14
-	VMOVUPS     192(R13)(R10*8), Z17
+	VMOVUPS     128(R14)(SI*8), Z14
+	VMOVUPS     192(R14)(SI*8), Z17
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTPS2PD   Y6, Z18
 	VCVTPS2PD   Y1, Z19
@@ -24308,8 +25255,8 @@ loop2:
 	KNOTB       K2, K2
 	KANDB       K1, K2, K3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     128(R12)(R10*8), Z21
-	VMOVUPS     192(R12)(R10*8), Z22
+	VMOVUPS     128(R12)(SI*8), Z21
+	VMOVUPS     192(R12)(SI*8), Z22
 	VMOVAPS     Z21, Z23
 	VPERMT2PS   Z22, Z2, Z23
 	VPERMT2PS   Z22, Z4, Z21
@@ -24387,12 +25334,12 @@ loop2:
 	KORTESTB    K3, K3
 	JCS         block9
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS.BCST $0, data240<>(SB), Z6, K3
-	VCMPPS.BCST $0, data240<>(SB), Z22, K6
-	VCMPPS.BCST $0, data240<>(SB), Z1, K7
-	KMOVQ       K4, 1760(DX)
-	VCMPPS.BCST $0, data240<>(SB), Z14, K4
-	KMOVQ       K5, 1768(DX)
+	VCMPPS.BCST $0, data242<>(SB), Z6, K3
+	VCMPPS.BCST $0, data242<>(SB), Z22, K6
+	VCMPPS.BCST $0, data242<>(SB), Z1, K7
+	KMOVQ       K4, 1776(DX)
+	VCMPPS.BCST $0, data242<>(SB), Z14, K4
+	KMOVQ       K5, 1784(DX)
 	KANDB       K7, K3, K5
 	KSHIFTRW    $8, K3, K3
 	KSHIFTRW    $8, K7, K7
@@ -24406,11 +25353,11 @@ loop2:
 	VPANDQ.BCST data6<>(SB), Z8, Z6
 	VPANDQ.BCST data6<>(SB), Z30, Z14
 	VPANDQ.BCST data6<>(SB), Z25, Z22
-	VPORQ.BCST  data255<>(SB), Z1, Z27
-	VPORQ.BCST  data255<>(SB), Z6, Z29
-	VPORQ.BCST  data255<>(SB), Z14, Z16
+	VPORQ.BCST  data257<>(SB), Z1, Z27
+	VPORQ.BCST  data257<>(SB), Z6, Z29
+	VPORQ.BCST  data257<>(SB), Z14, Z16
 	VMOVUPS     Z22, 1664(DX)
-	VPORQ.BCST  data255<>(SB), Z22, Z22
+	VPORQ.BCST  data257<>(SB), Z22, Z22
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMOVUPS     Z14, 1600(DX)
 	VMULPD      Z27, Z3, Z14
@@ -24425,18 +25372,18 @@ loop2:
 	VMULPD      Z16, Z21, Z16
 	VMULPD      Z22, Z24, Z22
 	KORB        K2, K5, K6
-	KMOVQ       K3, 1784(DX)
+	KMOVQ       K3, 1800(DX)
 	KORB        K1, K3, K3
-	KMOVQ       K5, 1776(DX)
-	KMOVQ       1768(DX), K5
-	KMOVQ       K7, 1792(DX)
+	KMOVQ       K5, 1792(DX)
+	KMOVQ       1784(DX), K5
+	KMOVQ       K7, 1808(DX)
 	KORB        K5, K7, K7
-	KMOVQ       1760(DX), K5
-	KMOVQ       K4, 1800(DX)
+	KMOVQ       1776(DX), K5
+	KMOVQ       K4, 1816(DX)
 	KORB        K5, K4, K4
-	KMOVQ       K3, 1816(DX)
+	KMOVQ       K3, 1832(DX)
 	KANDB       K3, K6, K3
-	KMOVQ       K4, 1832(DX)
+	KMOVQ       K4, 1848(DX)
 	KANDB       K4, K7, K4
 	KANDB       K4, K3, K3
 	KORTESTB    K3, K3
@@ -24445,49 +25392,49 @@ loop2:
 	VFPCLASSPDZ $24, Z3, K3
 	VFPCLASSPDZ $24, Z5, K4
 	VFPCLASSPDZ $24, Z23, K5
-	KMOVQ       K1, 1744(DX)
+	KMOVQ       K1, 1760(DX)
 	VFPCLASSPDZ $24, Z17, K1
-	KMOVQ       K2, 1752(DX)
+	KMOVQ       K2, 1768(DX)
 	VFPCLASSPDZ $24, Z0, K2
-	KMOVQ       K7, 1824(DX)
+	KMOVQ       K7, 1840(DX)
 	VFPCLASSPDZ $24, Z7, K7
-	KMOVQ       K6, 1808(DX)
+	KMOVQ       K6, 1824(DX)
 	VFPCLASSPDZ $24, Z21, K6
-	KMOVQ       K1, 1864(DX)
+	KMOVQ       K1, 1880(DX)
 	VFPCLASSPDZ $24, Z24, K1
-	KMOVQ       K2, 1872(DX)
+	KMOVQ       K2, 1888(DX)
 	KORB        K3, K2, K2
-	KMOVQ       K7, 1880(DX)
+	KMOVQ       K7, 1896(DX)
 	KORB        K4, K7, K7
-	KMOVQ       K6, 1888(DX)
+	KMOVQ       K6, 1904(DX)
 	KORB        K5, K6, K6
-	KMOVQ       K5, 1856(DX)
-	KMOVQ       1864(DX), K5
+	KMOVQ       K5, 1872(DX)
+	KMOVQ       1880(DX), K5
 	KORB        K5, K1, K5
-	KMOVQ       K1, 1896(DX)
+	KMOVQ       K1, 1912(DX)
 	KNOTB       K2, K1
-	KMOVQ       K4, 1848(DX)
+	KMOVQ       K4, 1864(DX)
 	KNOTB       K7, K4
-	KMOVQ       K3, 1840(DX)
+	KMOVQ       K3, 1856(DX)
 	KNOTB       K6, K3
-	KMOVQ       K3, 1952(DX)
+	KMOVQ       K3, 1968(DX)
 	KNOTB       K5, K3
-	KMOVQ       K3, 1960(DX)
-	KMOVQ       1808(DX), K3
+	KMOVQ       K3, 1976(DX)
+	KMOVQ       1824(DX), K3
 	KANDNB      K2, K3, K3
-	KMOVQ       K2, 1904(DX)
-	KMOVQ       1816(DX), K2
-	KMOVQ       K7, 1912(DX)
-	KANDNB      K7, K2, K7
-	KMOVQ       1824(DX), K2
-	KMOVQ       K6, 1920(DX)
-	KANDNB      K6, K2, K6
+	KMOVQ       K2, 1920(DX)
 	KMOVQ       1832(DX), K2
-	KMOVQ       K5, 1928(DX)
+	KMOVQ       K7, 1928(DX)
+	KANDNB      K7, K2, K7
+	KMOVQ       1840(DX), K2
+	KMOVQ       K6, 1936(DX)
+	KANDNB      K6, K2, K6
+	KMOVQ       1848(DX), K2
+	KMOVQ       K5, 1944(DX)
 	KANDNB      K5, K2, K5
-	KMOVQ       K7, 1968(DX)
+	KMOVQ       K7, 1984(DX)
 	KORB        K7, K3, K7
-	KMOVQ       K5, 1984(DX)
+	KMOVQ       K5, 2000(DX)
 	KORB        K5, K6, K5
 	KORTESTB    K5, K7
 	JEQ         block4
@@ -24498,13 +25445,13 @@ loop2:
 	KNOTB       K7, K7
 	KANDB       K7, K5, K5
 	VFPCLASSPDZ $0x99, Z8, K7
-	KMOVQ       1904(DX), K2
-	KMOVQ       K6, 1976(DX)
+	KMOVQ       1920(DX), K2
+	KMOVQ       K6, 1992(DX)
 	KANDNB      K2, K5, K6
 	KORB        K6, K1, K1
 	KANDB       K5, K3, K3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1776(DX), K6
+	KMOVQ       1792(DX), K6
 	KANDNB      K2, K6, K2
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KNOTB       K7, K7
@@ -24512,16 +25459,16 @@ loop2:
 	KNOTB       K6, K6
 	KANDB       K6, K7, K6
 	VFPCLASSPDZ $0x99, Z30, K7
-	KMOVQ       K2, 2000(DX)
-	KMOVQ       1912(DX), K2
-	KMOVQ       K5, 1992(DX)
+	KMOVQ       K2, 2016(DX)
+	KMOVQ       1928(DX), K2
+	KMOVQ       K5, 2008(DX)
 	KANDNB      K2, K6, K5
 	KORB        K5, K4, K4
-	KMOVQ       1968(DX), K5
+	KMOVQ       1984(DX), K5
 	KANDB       K6, K5, K5
 	KORB        K5, K3, K3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1784(DX), K5
+	KMOVQ       1800(DX), K5
 	KANDNB      K2, K5, K2
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KNOTB       K7, K7
@@ -24530,37 +25477,37 @@ loop2:
 	KANDB       K5, K7, K5
 	VFPCLASSPDZ $0x99, Z25, K7
 	KNOTB       K7, K7
-	KMOVQ       K2, 2008(DX)
-	KMOVQ       1920(DX), K2
-	KMOVQ       K6, 1904(DX)
+	KMOVQ       K2, 2024(DX)
+	KMOVQ       1936(DX), K2
+	KMOVQ       K6, 1920(DX)
 	KANDNB      K2, K5, K6
-	KMOVQ       K3, 1968(DX)
-	KMOVQ       1952(DX), K3
+	KMOVQ       K3, 1984(DX)
+	KMOVQ       1968(DX), K3
 	KORB        K6, K3, K3
-	KMOVQ       1976(DX), K6
+	KMOVQ       1992(DX), K6
 	KANDB       K5, K6, K6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       K5, 1912(DX)
-	KMOVQ       1792(DX), K5
+	KMOVQ       K5, 1928(DX)
+	KMOVQ       1808(DX), K5
 	KANDNB      K2, K5, K2
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z31, K5
 	KNOTB       K5, K5
 	KANDB       K5, K7, K5
-	KMOVQ       1928(DX), K7
-	KMOVQ       K2, 1976(DX)
+	KMOVQ       1944(DX), K7
+	KMOVQ       K2, 1992(DX)
 	KANDNB      K7, K5, K2
-	KMOVQ       K3, 1952(DX)
-	KMOVQ       1960(DX), K3
+	KMOVQ       K3, 1968(DX)
+	KMOVQ       1976(DX), K3
 	KORB        K2, K3, K3
-	KMOVQ       1984(DX), K2
+	KMOVQ       2000(DX), K2
 	KANDB       K5, K2, K2
 	KORB        K2, K6, K2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1800(DX), K6
+	KMOVQ       1816(DX), K6
 	KANDNB      K7, K6, K7
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KMOVQ       1968(DX), K6
+	KMOVQ       1984(DX), K6
 	KORTESTB    K2, K6
 	JEQ         block3
 	// number.go:44: return scalar.Copysign(1, x)
@@ -24573,14 +25520,14 @@ loop2:
 	VMOVUPS     Z19, 512(DX)
 	VPANDQ.BCST data6<>(SB), Z17, Z19
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       1840(DX), K2
-	VPORQ.BCST  data254<>(SB), Z31, K2, Z31
-	KMOVQ       1848(DX), K2
-	VPORQ.BCST  data254<>(SB), Z10, K2, Z10
 	KMOVQ       1856(DX), K2
-	VPORQ.BCST  data254<>(SB), Z13, K2, Z13
+	VPORQ.BCST  data256<>(SB), Z31, K2, Z31
 	KMOVQ       1864(DX), K2
-	VPORQ.BCST  data254<>(SB), Z19, K2, Z19
+	VPORQ.BCST  data256<>(SB), Z10, K2, Z10
+	KMOVQ       1872(DX), K2
+	VPORQ.BCST  data256<>(SB), Z13, K2, Z13
+	KMOVQ       1880(DX), K2
+	VPORQ.BCST  data256<>(SB), Z19, K2, Z19
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVUPS     Z17, 704(DX)
 	VPANDQ.BCST data6<>(SB), Z0, Z17
@@ -24591,14 +25538,14 @@ loop2:
 	VMOVUPS     Z24, 768(DX)
 	VPANDQ.BCST data6<>(SB), Z24, Z24
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1872(DX), K2
-	VPORQ.BCST  data254<>(SB), Z17, K2, Z17
-	KMOVQ       1880(DX), K2
-	VPORQ.BCST  data254<>(SB), Z23, K2, Z23
-	KMOVQ       1888(DX), K6
-	VPORQ.BCST  data254<>(SB), Z21, K6, Z21
+	KMOVQ       1888(DX), K2
+	VPORQ.BCST  data256<>(SB), Z17, K2, Z17
 	KMOVQ       1896(DX), K2
-	VPORQ.BCST  data254<>(SB), Z24, K2, Z24
+	VPORQ.BCST  data256<>(SB), Z23, K2, Z23
+	KMOVQ       1904(DX), K6
+	VPORQ.BCST  data256<>(SB), Z21, K6, Z21
+	KMOVQ       1912(DX), K2
+	VPORQ.BCST  data256<>(SB), Z24, K2, Z24
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMOVUPS     Z7, 64(DX)
 	VMULPD      Z18, Z31, Z7
@@ -24633,28 +25580,28 @@ loop2:
 	VADDPD      Z19, Z10, Z10
 	VADDPD      Z21, Z13, Z13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       2000(DX), K2
-	KMOVQ       1992(DX), K6
-	KANDB       K6, K2, K2
+	KMOVQ       2016(DX), K2
 	KMOVQ       2008(DX), K6
-	KMOVQ       K3, 1960(DX)
-	KMOVQ       1904(DX), K3
+	KANDB       K6, K2, K2
+	KMOVQ       2024(DX), K6
+	KMOVQ       K3, 1976(DX)
+	KMOVQ       1920(DX), K3
 	KANDB       K3, K6, K3
-	KMOVQ       1976(DX), K6
-	KMOVQ       K4, 1944(DX)
-	KMOVQ       1912(DX), K4
+	KMOVQ       1992(DX), K6
+	KMOVQ       K4, 1960(DX)
+	KMOVQ       1928(DX), K4
 	KANDB       K4, K6, K4
 	KANDB       K5, K7, K5
-	VMULPD.BCST data255<>(SB), Z7, K2, Z14
-	VMULPD.BCST data255<>(SB), Z11, K3, Z6
-	VMULPD.BCST data255<>(SB), Z2, K4, Z1
-	VMULPD.BCST data255<>(SB), Z0, K5, Z26
-	VMULPD.BCST data255<>(SB), Z4, K2, Z27
-	VMULPD.BCST data255<>(SB), Z5, K3, Z29
-	VMULPD.BCST data255<>(SB), Z10, K4, Z16
-	VMULPD.BCST data255<>(SB), Z13, K5, Z22
-	KMOVQ       1960(DX), K3
-	KMOVQ       1944(DX), K4
+	VMULPD.BCST data257<>(SB), Z7, K2, Z14
+	VMULPD.BCST data257<>(SB), Z11, K3, Z6
+	VMULPD.BCST data257<>(SB), Z2, K4, Z1
+	VMULPD.BCST data257<>(SB), Z0, K5, Z26
+	VMULPD.BCST data257<>(SB), Z4, K2, Z27
+	VMULPD.BCST data257<>(SB), Z5, K3, Z29
+	VMULPD.BCST data257<>(SB), Z10, K4, Z16
+	VMULPD.BCST data257<>(SB), Z13, K5, Z22
+	KMOVQ       1976(DX), K3
+	KMOVQ       1960(DX), K4
 	VMOVUPS     1216(DX), Z4
 	VMOVUPS     1152(DX), Z28
 	VMOVUPS     1344(DX), Z2
@@ -24673,22 +25620,22 @@ loop2:
 	VMOVUPS     0(DX), Z5
 
 block3:
-	KMOVQ       K3, 1960(DX)
+	KMOVQ       K3, 1976(DX)
 
 block4:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1808(DX), K6
+	KMOVQ       1824(DX), K6
 	KANDNB      K1, K6, K2
-	KMOVQ       1816(DX), K3
+	KMOVQ       1832(DX), K3
 	KANDNB      K4, K3, K3
-	KMOVQ       1824(DX), K7
-	KMOVQ       1952(DX), K5
+	KMOVQ       1840(DX), K7
+	KMOVQ       1968(DX), K5
 	KANDNB      K5, K7, K6
-	KMOVQ       1832(DX), K7
-	KMOVQ       1960(DX), K5
+	KMOVQ       1848(DX), K7
+	KMOVQ       1976(DX), K5
 	KANDNB      K5, K7, K7
 	KORB        K3, K2, K5
-	KMOVQ       K4, 1944(DX)
+	KMOVQ       K4, 1960(DX)
 	KORB        K7, K6, K4
 	KORTESTB    K4, K5
 	JEQ         block7
@@ -24700,162 +25647,162 @@ block4:
 	KANDB       K5, K4, K4
 	VFPCLASSPDZ $0x99, Z5, K5
 	KNOTB       K5, K5
-	KMOVQ       K1, 1936(DX)
+	KMOVQ       K1, 1952(DX)
 	VFPCLASSPDZ $0x99, Z7, K1
 	KNOTB       K1, K1
 	KANDB       K1, K5, K1
 	VFPCLASSPDZ $0x99, Z23, K5
 	KNOTB       K5, K5
-	KMOVQ       K7, 1816(DX)
+	KMOVQ       K7, 1832(DX)
 	VFPCLASSPDZ $0x99, Z21, K7
 	KNOTB       K7, K7
 	KANDB       K7, K5, K5
 	VFPCLASSPDZ $0x99, Z17, K7
 	KNOTB       K7, K7
-	KMOVQ       K6, 1808(DX)
+	KMOVQ       K6, 1824(DX)
 	VFPCLASSPDZ $0x99, Z24, K6
 	KNOTB       K6, K6
 	KANDB       K6, K7, K6
 	KNOTB       K4, K7
-	KMOVQ       K7, 1856(DX)
-	KNOTB       K1, K7
-	KMOVQ       K7, 1864(DX)
-	KNOTB       K5, K7
 	KMOVQ       K7, 1872(DX)
+	KNOTB       K1, K7
+	KMOVQ       K7, 1880(DX)
+	KNOTB       K5, K7
+	KMOVQ       K7, 1888(DX)
 	KNOTB       K6, K7
 	KANDB       K4, K2, K2
 	KANDB       K1, K3, K3
-	KMOVQ       K1, 1832(DX)
-	KMOVQ       1808(DX), K1
+	KMOVQ       K1, 1848(DX)
+	KMOVQ       1824(DX), K1
 	KANDB       K5, K1, K1
-	KMOVQ       K5, 1840(DX)
-	KMOVQ       1816(DX), K5
+	KMOVQ       K5, 1856(DX)
+	KMOVQ       1832(DX), K5
 	KANDB       K6, K5, K5
-	KMOVQ       K6, 1848(DX)
+	KMOVQ       K6, 1864(DX)
 	KORB        K3, K2, K6
-	KMOVQ       K5, 1808(DX)
+	KMOVQ       K5, 1824(DX)
 	KORB        K5, K1, K5
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       K1, 1896(DX)
-	KMOVQ       1776(DX), K1
-	KMOVQ       K3, 1888(DX)
-	KMOVQ       1936(DX), K3
-	KANDNB      K3, K1, K1
-	KMOVQ       1784(DX), K3
-	KMOVQ       K4, 1824(DX)
-	KMOVQ       1944(DX), K4
-	KANDNB      K4, K3, K3
-	KMOVQ       1792(DX), K4
-	KMOVQ       K3, 1776(DX)
+	KMOVQ       K1, 1912(DX)
+	KMOVQ       1792(DX), K1
+	KMOVQ       K3, 1904(DX)
 	KMOVQ       1952(DX), K3
+	KANDNB      K3, K1, K1
+	KMOVQ       1800(DX), K3
+	KMOVQ       K4, 1840(DX)
+	KMOVQ       1960(DX), K4
+	KANDNB      K4, K3, K3
+	KMOVQ       1808(DX), K4
+	KMOVQ       K3, 1792(DX)
+	KMOVQ       1968(DX), K3
 	KANDNB      K3, K4, K3
-	KMOVQ       1800(DX), K4
-	KMOVQ       K3, 1784(DX)
-	KMOVQ       1960(DX), K3
+	KMOVQ       1816(DX), K4
+	KMOVQ       K3, 1800(DX)
+	KMOVQ       1976(DX), K3
 	KANDNB      K3, K4, K3
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KORTESTB    K5, K6
 	JEQ         block6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z18, K4
-	VFPCLASSPDZ $24, Z19, K5
-	VFPCLASSPDZ $24, Z13, K6
-	KMOVQ       K5, 1904(DX)
-	KORB        K4, K5, K5
-	KMOVQ       K4, 1800(DX)
-	KMOVQ       1824(DX), K4
-	KMOVQ       K7, 1880(DX)
-	KANDNB      K4, K5, K7
-	KMOVQ       K3, 1792(DX)
-	KMOVQ       1856(DX), K3
+	VFPCLASSPDZ $24, Z8, K5
+	VFPCLASSPDZ $24, Z19, K6
+	KMOVQ       K6, 1928(DX)
+	KORB        K4, K6, K6
+	KMOVQ       K4, 1816(DX)
+	KMOVQ       1840(DX), K4
+	KMOVQ       K7, 1896(DX)
+	KANDNB      K4, K6, K7
+	KMOVQ       K3, 1808(DX)
+	KMOVQ       1872(DX), K3
 	KORB        K7, K3, K7
-	KANDB       K5, K2, K2
+	KANDB       K6, K2, K2
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KANDB       K4, K1, K3
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z8, K4
-	KMOVQ       K3, 1928(DX)
-	VFPCLASSPDZ $24, Z10, K3
-	KMOVQ       K5, 1920(DX)
-	KORB        K4, K6, K5
-	KMOVQ       K6, 1912(DX)
-	KMOVQ       1832(DX), K6
-	KMOVQ       K7, 1856(DX)
-	KANDNB      K6, K5, K7
-	KMOVQ       K4, 1824(DX)
-	KMOVQ       1864(DX), K4
-	KORB        K7, K4, K7
-	KMOVQ       1888(DX), K4
-	KANDB       K5, K4, K4
-	KORB        K4, K2, K2
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1776(DX), K4
-	KANDB       K6, K4, K6
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K5, 1944(DX)
-	VFPCLASSPDZ $24, Z30, K5
-	KMOVQ       K6, 1888(DX)
-	VFPCLASSPDZ $24, Z25, K6
-	VFPCLASSPDZ $24, Z31, K4
-	KMOVQ       K3, 1936(DX)
-	KORB        K5, K3, K3
-	KMOVQ       K5, 1832(DX)
-	KMOVQ       1840(DX), K5
-	KMOVQ       K7, 1864(DX)
-	KANDNB      K5, K3, K7
-	KMOVQ       K1, 1816(DX)
-	KMOVQ       1872(DX), K1
-	KORB        K7, K1, K7
-	KMOVQ       1896(DX), K1
-	KANDB       K3, K1, K1
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       K3, 1960(DX)
-	KMOVQ       1784(DX), K3
-	KANDB       K5, K3, K5
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K5, 1896(DX)
-	KORB        K6, K4, K5
-	KMOVQ       K4, 1952(DX)
-	KMOVQ       1848(DX), K4
+	VFPCLASSPDZ $24, Z30, K4
+	KMOVQ       K3, 1944(DX)
+	VFPCLASSPDZ $24, Z13, K3
+	KMOVQ       K6, 1936(DX)
+	KORB        K5, K3, K6
+	KMOVQ       K3, 1952(DX)
+	KMOVQ       1848(DX), K3
 	KMOVQ       K7, 1872(DX)
-	KANDNB      K4, K5, K7
-	KMOVQ       1880(DX), K3
-	KORB        K7, K3, K7
-	KMOVQ       1808(DX), K3
-	KANDB       K5, K3, K3
-	KORB        K3, K1, K1
+	KANDNB      K3, K6, K7
+	KMOVQ       K5, 1920(DX)
+	KMOVQ       1880(DX), K5
+	KORB        K7, K5, K7
+	KMOVQ       1904(DX), K5
+	KANDB       K6, K5, K5
+	KORB        K5, K2, K2
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1792(DX), K3
-	KANDB       K4, K3, K4
+	KMOVQ       1792(DX), K5
+	KANDB       K3, K5, K3
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KMOVQ       K3, 1904(DX)
+	VFPCLASSPDZ $24, Z25, K3
+	KMOVQ       K6, 1960(DX)
+	VFPCLASSPDZ $24, Z10, K6
+	VFPCLASSPDZ $24, Z31, K5
+	KMOVQ       K6, 1848(DX)
+	KORB        K4, K6, K6
+	KMOVQ       K4, 1840(DX)
+	KMOVQ       1856(DX), K4
+	KMOVQ       K7, 1880(DX)
+	KANDNB      K4, K6, K7
+	KMOVQ       K1, 1832(DX)
+	KMOVQ       1888(DX), K1
+	KORB        K7, K1, K7
+	KMOVQ       1912(DX), K1
+	KANDB       K6, K1, K1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       K6, 1976(DX)
+	KMOVQ       1800(DX), K6
+	KANDB       K4, K6, K4
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KMOVQ       K4, 1912(DX)
+	KORB        K3, K5, K4
+	KMOVQ       K5, 1968(DX)
+	KMOVQ       1864(DX), K5
+	KMOVQ       K7, 1888(DX)
+	KANDNB      K5, K4, K7
+	KMOVQ       1896(DX), K6
+	KORB        K7, K6, K7
+	KMOVQ       1824(DX), K6
+	KANDB       K4, K6, K6
+	KORB        K6, K1, K1
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KMOVQ       1808(DX), K6
+	KANDB       K5, K6, K5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KORTESTB    K1, K2
 	JEQ         block5
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     1472(DX), Z8
-	KMOVQ       1800(DX), K1
-	VPORQ.BCST  data254<>(SB), Z8, K1, Z8
+	KMOVQ       1816(DX), K1
+	VPORQ.BCST  data256<>(SB), Z8, K1, Z8
 	VMOVUPS     1536(DX), Z18
-	KMOVQ       1824(DX), K1
-	VPORQ.BCST  data254<>(SB), Z18, K1, Z18
+	KMOVQ       1920(DX), K1
+	VPORQ.BCST  data256<>(SB), Z18, K1, Z18
 	VMOVUPS     1600(DX), Z25
-	KMOVQ       1832(DX), K1
-	VPORQ.BCST  data254<>(SB), Z25, K1, Z25
+	KMOVQ       1840(DX), K1
+	VPORQ.BCST  data256<>(SB), Z25, K1, Z25
 	VMOVUPS     1664(DX), Z30
-	VPORQ.BCST  data254<>(SB), Z30, K6, Z30
+	VPORQ.BCST  data256<>(SB), Z30, K3, Z30
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ.BCST data6<>(SB), Z19, Z19
 	VPANDQ.BCST data6<>(SB), Z13, Z13
 	VPANDQ.BCST data6<>(SB), Z10, Z10
 	VPANDQ.BCST data6<>(SB), Z31, Z31
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1904(DX), K1
-	VPORQ.BCST  data254<>(SB), Z19, K1, Z19
-	KMOVQ       1912(DX), K6
-	VPORQ.BCST  data254<>(SB), Z13, K6, Z13
-	KMOVQ       1936(DX), K1
-	VPORQ.BCST  data254<>(SB), Z10, K1, Z10
-	KMOVQ       1952(DX), K1
-	VPORQ.BCST  data254<>(SB), Z31, K1, Z31
+	KMOVQ       1928(DX), K1
+	VPORQ.BCST  data256<>(SB), Z19, K1, Z19
+	KMOVQ       1952(DX), K3
+	VPORQ.BCST  data256<>(SB), Z13, K3, Z13
+	KMOVQ       1848(DX), K1
+	VPORQ.BCST  data256<>(SB), Z10, K1, Z10
+	KMOVQ       1968(DX), K1
+	VPORQ.BCST  data256<>(SB), Z31, K1, Z31
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD.BCST data6<>(SB), Z19, Z19
 	VXORPD.BCST data6<>(SB), Z13, Z13
@@ -24895,16 +25842,16 @@ block4:
 	VADDPD      Z8, Z10, Z5
 	VADDPD      Z13, Z12, Z7
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1928(DX), K1
-	KMOVQ       1920(DX), K2
-	KANDB       K2, K1, K1
-	KMOVQ       1888(DX), K6
-	KMOVQ       1944(DX), K2
-	KANDB       K2, K6, K2
-	KMOVQ       1896(DX), K6
-	KMOVQ       1960(DX), K3
-	KANDB       K3, K6, K3
-	KANDB       K5, K4, K4
+	KMOVQ       1944(DX), K3
+	KMOVQ       1936(DX), K1
+	KANDB       K1, K3, K1
+	KMOVQ       1904(DX), K3
+	KMOVQ       1960(DX), K2
+	KANDB       K2, K3, K2
+	KMOVQ       1912(DX), K3
+	KMOVQ       1976(DX), K6
+	KANDB       K6, K3, K3
+	KANDB       K4, K5, K4
 	VPANDQ.BCST data6<>(SB), Z4, K1, Z14
 	VPANDQ.BCST data6<>(SB), Z2, K2, Z6
 	VPANDQ.BCST data6<>(SB), Z9, K3, Z1
@@ -24923,40 +25870,40 @@ block4:
 	VMOVUPS     576(DX), Z15
 
 block5:
-	KMOVQ       1792(DX), K3
-	KMOVQ       1816(DX), K1
+	KMOVQ       1808(DX), K3
+	KMOVQ       1832(DX), K1
 
 block6:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1856(DX), K2
+	KMOVQ       1872(DX), K2
 	KANDB       K2, K1, K1
-	KMOVQ       1776(DX), K2
-	KMOVQ       1864(DX), K4
+	KMOVQ       1792(DX), K2
+	KMOVQ       1880(DX), K4
 	KANDB       K4, K2, K2
-	KMOVQ       1784(DX), K4
-	KMOVQ       1872(DX), K5
+	KMOVQ       1800(DX), K4
+	KMOVQ       1888(DX), K5
 	KANDB       K5, K4, K4
 	KANDB       K7, K3, K3
-	VBLENDMPD.BCST data445<>(SB), Z14, K1, Z14
-	VBLENDMPD.BCST data445<>(SB), Z6, K2, Z6
-	VBLENDMPD.BCST data445<>(SB), Z1, K4, Z1
-	VBLENDMPD.BCST data445<>(SB), Z26, K3, Z26
-	VBLENDMPD.BCST data445<>(SB), Z27, K1, Z27
-	VBLENDMPD.BCST data445<>(SB), Z29, K2, Z29
-	VBLENDMPD.BCST data445<>(SB), Z16, K4, Z16
-	VBLENDMPD.BCST data445<>(SB), Z22, K3, Z22
+	VBLENDMPD.BCST data447<>(SB), Z14, K1, Z14
+	VBLENDMPD.BCST data447<>(SB), Z6, K2, Z6
+	VBLENDMPD.BCST data447<>(SB), Z1, K4, Z1
+	VBLENDMPD.BCST data447<>(SB), Z26, K3, Z26
+	VBLENDMPD.BCST data447<>(SB), Z27, K1, Z27
+	VBLENDMPD.BCST data447<>(SB), Z29, K2, Z29
+	VBLENDMPD.BCST data447<>(SB), Z16, K4, Z16
+	VBLENDMPD.BCST data447<>(SB), Z22, K3, Z22
 
 block7:
-	KMOVQ       1744(DX), K1
-	KMOVQ       1752(DX), K2
+	KMOVQ       1760(DX), K1
+	KMOVQ       1768(DX), K2
 
 block8:
 	// arithmetic.go:62: q = divSpecial(z, w)
 	VBLENDMPD   Z20, Z27, K2, Z20
 	VBLENDMPD   Z12, Z29, K1, Z12
-	KMOVQ       1768(DX), K5
+	KMOVQ       1784(DX), K5
 	VBLENDMPD   Z9, Z16, K5, Z9
-	KMOVQ       1760(DX), K4
+	KMOVQ       1776(DX), K4
 	VBLENDMPD   Z4, Z22, K4, Z4
 	VBLENDMPD   Z15, Z14, K2, Z15
 	VBLENDMPD   Z11, Z6, K1, Z11
@@ -24978,78 +25925,84 @@ block9:
 	VINSERTF64X4 $1, Y3, Z2, Z2
 	VINSERTF64X4 $1, Y4, Z5, Z3
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVUPS     data227<>(SB), Z4
+	VMOVUPS     data228<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z2, Z4, Z5
-	VMOVUPS     Z5, (R14)(R10*8)
-	VMOVUPS     data226<>(SB), Z5
+	VMOVUPS     Z5, (CX)(SI*8)
+	VMOVUPS     data229<>(SB), Z5
 	VPERMT2PS   Z2, Z5, Z0
-	VMOVUPS     Z0, 64(R14)(R10*8)
+	VMOVUPS     Z0, 64(CX)(SI*8)
 	VMOVAPS     Z1, Z0
 	VPERMT2PS   Z3, Z4, Z0
-	VMOVUPS     Z0, 128(R14)(R10*8)
+	VMOVUPS     Z0, 128(CX)(SI*8)
 	VPERMT2PS   Z3, Z5, Z1
-	VMOVUPS     Z1, 192(R14)(R10*8)
+	VMOVUPS     Z1, 192(CX)(SI*8)
 	// kernels.go:68: for i := range len(dst) / 2 {
-	ADDQ        $32, R10
-	CMPQ        R10, CX
+	ADDQ        $32, SI
+	CMPQ        SI, AX
 	JLS         loop2
 	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, R9
-	JLS         rare28
+	CMPQ        SI, R11
+	JHI         block11
+	JMP         rare46
 
 block10:
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, R11
-	JCC         block19
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        $-1, SI
-	VPBROADCASTQ data6<>(SB), Z0
-	VPBROADCASTQ data254<>(SB), Z16
-	VMOVUPS     data223<>(SB), Z2
-	MOVL        $16, DI
+	XORL        SI, SI
 
-loop11:
+block11:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        R11, R8
-	SUBQ        R10, R8
-	CMPQ        R8, $16
-	CMOVQCC     DI, R8
-	SHLXQ       R8, SI, R9
-	NOTQ        R9
+	MOVQ        R13, R11
+	SUBQ        SI, R11
+	CMPQ        R11, $16
+	JCS         block20
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADDQ        $511, R9
+	XORL        R11, R11
+	CMPQ        R9, $0x3ff
+	SETCC       R11
+	LEAQ        511(R10), R9
+	XORL        R10, R10
+	CMPQ        R9, $0x3ff
+	SETCC       R10
+	LEAQ        -16(R13), R9
+	LEAQ        -15(R13), R12
+	TESTB       R10, R11
+	CMOVQNE     R13, R12
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R10
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data256<>(SB), Z16
+	VMOVUPS     data223<>(SB), Z2
+
+loop12:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        SI, R9
+	CMOVQCC     R9, SI
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R8, CX
-	SHLQ        $1, CX
-	BZHIQ       CX, SI, AX
-	KMOVQ       AX, K1
-	VMOVDQU32.Z (R12)(R10*8), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R12)(R10*8), K2, Z3
-	VPERMT2PS   Z3, Z2, Z1
-	VMOVDQU32.Z (R12)(R10*8), K1, Z3
-	VMOVDQU32.Z 64(R12)(R10*8), K2, Z4
+	VMOVUPS     (R10)(SI*8), Z1
+	VMOVUPS     64(R10)(SI*8), Z3
+	VMOVAPS     Z1, Z4
+	VPERMT2PS   Z3, Z2, Z4
 	VMOVUPS     data222<>(SB), Z5
-	VPERMT2PS   Z4, Z5, Z3
-	VMOVDQU32.Z (R13)(R10*8), K1, Z4
-	VMOVDQU32.Z 64(R13)(R10*8), K2, Z6
-	VPERMT2PS   Z6, Z2, Z4
-	VMOVDQU32.Z (R13)(R10*8), K1, Z6
-	VMOVDQU32.Z 64(R13)(R10*8), K2, Z7
-	VPERMT2PS   Z7, Z5, Z6
+	VPERMT2PS   Z3, Z5, Z1
+	VMOVUPS     (R14)(SI*8), Z3
+	VMOVUPS     64(R14)(SI*8), Z6
+	VMOVAPS     Z3, Z7
+	VPERMT2PS   Z6, Z2, Z7
+	VPERMT2PS   Z6, Z5, Z3
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
-	VEXTRACTF64X4 $1, Z1, Y7
+	VEXTRACTF64X4 $1, Z4, Y6
+	VCVTPS2PD   Y4, Z4
+	VCVTPS2PD   Y6, Z6
+	VEXTRACTF64X4 $1, Z1, Y8
 	VCVTPS2PD   Y1, Z1
-	VCVTPS2PD   Y7, Z7
-	VEXTRACTF64X4 $1, Z3, Y8
-	VCVTPS2PD   Y3, Z3
 	VCVTPS2PD   Y8, Z8
-	VEXTRACTF64X4 $1, Z4, Y9
-	VCVTPS2PD   Y4, Z10
+	VEXTRACTF64X4 $1, Z7, Y9
+	VCVTPS2PD   Y7, Z10
 	VCVTPS2PD   Y9, Z9
-	VEXTRACTF64X4 $1, Z6, Y11
-	VCVTPS2PD   Y6, Z12
+	VEXTRACTF64X4 $1, Z3, Y11
+	VCVTPS2PD   Y3, Z12
 	VCVTPS2PD   Y11, Z11
 	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
 	VMULPD      Z10, Z10, Z13
@@ -25059,20 +26012,20 @@ loop11:
 	VADDPD      Z15, Z13, Z13
 	VADDPD      Z17, Z14, Z14
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPS.BCST data14<>(SB), Z6, Z15
+	VXORPS.BCST data14<>(SB), Z3, Z15
 	VEXTRACTF64X4 $1, Z15, Y17
 	VCVTPS2PD   Y15, Z15
 	VCVTPS2PD   Y17, Z17
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z10, Z1, Z18
-	VMULPD      Z9, Z7, Z19
-	VMULPD      Z15, Z3, Z20
+	VMULPD      Z10, Z4, Z18
+	VMULPD      Z9, Z6, Z19
+	VMULPD      Z15, Z1, Z20
 	VMULPD      Z17, Z8, Z21
 	VSUBPD      Z20, Z18, Z18
 	VSUBPD      Z21, Z19, Z19
-	VMULPD      Z15, Z1, Z20
-	VMULPD      Z17, Z7, Z21
-	VMULPD      Z10, Z3, Z22
+	VMULPD      Z15, Z4, Z20
+	VMULPD      Z17, Z6, Z21
+	VMULPD      Z10, Z1, Z22
 	VMULPD      Z9, Z8, Z23
 	VADDPD      Z22, Z20, Z20
 	VADDPD      Z23, Z21, Z21
@@ -25091,107 +26044,103 @@ loop11:
 	KNOTB       K1, K1
 	VFPCLASSPDZ $0x99, Z21, K2
 	KNOTB       K2, K2
-	MOVQ        R9, AX
-	SHRQ        $8, AX
-	KMOVB       R9, K3
-	KANDNB      K3, K1, K3
-	KMOVB       AX, K4
-	KANDNB      K4, K2, K4
-	KORTESTB    K4, K3
-	JEQ         block18
+	KANDB       K2, K1, K3
+	KORTESTB    K3, K3
+	JCS         block19
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VCMPPS.BCST $0, data240<>(SB), Z4, K5
-	VCMPPS.BCST $0, data240<>(SB), Z6, K6
-	KANDB       K6, K5, K7
-	KSHIFTRW    $8, K5, K5
-	KSHIFTRW    $8, K6, K6
-	KANDB       K6, K5, K5
+	VCMPPS.BCST $0, data242<>(SB), Z7, K3
+	VCMPPS.BCST $0, data242<>(SB), Z3, K4
+	KANDB       K4, K3, K5
+	KSHIFTRW    $8, K3, K3
+	KSHIFTRW    $8, K4, K4
+	KANDB       K4, K3, K3
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPANDQ      Z0, Z10, Z4
-	VPANDQ      Z0, Z9, Z6
-	VPORQ.BCST  data255<>(SB), Z4, Z20
-	VPORQ.BCST  data255<>(SB), Z6, Z21
+	VPANDQ      Z0, Z10, Z3
+	VPANDQ      Z0, Z9, Z7
+	VPORQ.BCST  data257<>(SB), Z3, Z20
+	VPORQ.BCST  data257<>(SB), Z7, Z21
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z20, Z1, Z22
-	VMULPD      Z21, Z7, Z23
-	VMULPD      Z20, Z3, Z20
+	VMULPD      Z20, Z4, Z22
+	VMULPD      Z21, Z6, Z23
+	VMULPD      Z20, Z1, Z20
 	VMULPD      Z21, Z8, Z21
-	KANDNB      K3, K7, K3
-	KANDNB      K4, K5, K4
-	KORTESTB    K4, K3
-	JEQ         block17
+	KORB        K1, K5, K4
+	KORB        K2, K3, K6
+	KANDB       K6, K4, K7
+	KORTESTB    K7, K7
+	JCS         block18
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z1, K6
-	KMOVQ       K5, 1760(DX)
-	VFPCLASSPDZ $24, Z7, K5
-	KMOVQ       K7, 1752(DX)
-	VFPCLASSPDZ $24, Z3, K7
+	VFPCLASSPDZ $24, Z4, K7
+	KMOVQ       K3, 1760(DX)
+	VFPCLASSPDZ $24, Z6, K3
+	KMOVQ       K5, 1752(DX)
+	VFPCLASSPDZ $24, Z1, K5
 	KMOVQ       K2, 1744(DX)
 	VFPCLASSPDZ $24, Z8, K2
-	KMOVQ       K7, 1800(DX)
-	KORB        K6, K7, K7
+	KMOVQ       K5, 1800(DX)
+	KORB        K7, K5, K5
 	KMOVQ       K2, 1808(DX)
-	KORB        K5, K2, K2
-	KMOVQ       K5, 1792(DX)
-	KNOTB       K7, K5
-	KMOVQ       K6, 1784(DX)
-	KNOTB       K2, K6
-	KMOVQ       K7, 1816(DX)
-	KANDB       K7, K3, K7
+	KORB        K3, K2, K2
+	KMOVQ       K3, 1792(DX)
+	KNOTB       K5, K3
+	KMOVQ       K7, 1784(DX)
+	KNOTB       K2, K7
+	KMOVQ       K5, 1816(DX)
+	KANDNB      K5, K4, K5
 	KMOVQ       K2, 1824(DX)
-	KANDB       K2, K4, K2
-	KORTESTB    K2, K7
-	JEQ         block13
+	KANDNB      K2, K6, K2
+	KORTESTB    K2, K5
+	JEQ         block14
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KMOVQ       K1, 1736(DX)
 	VFPCLASSPDZ $0x99, Z10, K1
 	KNOTB       K1, K1
-	KMOVQ       K4, 1776(DX)
-	VFPCLASSPDZ $0x99, Z12, K4
+	KMOVQ       K6, 1776(DX)
+	VFPCLASSPDZ $0x99, Z12, K6
+	KNOTB       K6, K6
+	KANDB       K6, K1, K1
+	VFPCLASSPDZ $0x99, Z9, K6
+	KNOTB       K6, K6
+	KMOVQ       K4, 1768(DX)
+	VFPCLASSPDZ $0x99, Z11, K4
 	KNOTB       K4, K4
-	KANDB       K4, K1, K1
-	VFPCLASSPDZ $0x99, Z9, K4
-	KNOTB       K4, K4
-	KMOVQ       K3, 1768(DX)
-	VFPCLASSPDZ $0x99, Z11, K3
-	KNOTB       K3, K3
-	KANDB       K3, K4, K3
-	KMOVQ       1816(DX), K4
-	KANDNB      K4, K1, K4
+	KANDB       K4, K6, K4
+	KMOVQ       1816(DX), K6
+	KANDNB      K6, K1, K6
 	KMOVQ       K2, 1832(DX)
 	KMOVQ       1824(DX), K2
-	KANDNB      K2, K3, K2
-	KORB        K4, K5, K5
-	KORB        K2, K6, K6
-	KANDB       K1, K7, K2
-	KMOVQ       1832(DX), K4
-	KANDB       K3, K4, K4
+	KANDNB      K2, K4, K2
+	KORB        K6, K3, K3
+	KORB        K2, K7, K7
+	KANDB       K1, K5, K2
+	KMOVQ       1832(DX), K5
+	KANDB       K4, K5, K5
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1752(DX), K7
-	KMOVQ       K3, 1848(DX)
-	KMOVQ       1816(DX), K3
-	KANDNB      K3, K7, K3
-	KMOVQ       1760(DX), K7
+	KMOVQ       1752(DX), K6
+	KMOVQ       K4, 1848(DX)
+	KMOVQ       1816(DX), K4
+	KANDNB      K4, K6, K4
+	KMOVQ       1760(DX), K6
 	KMOVQ       K1, 1840(DX)
 	KMOVQ       1824(DX), K1
-	KANDNB      K1, K7, K1
+	KANDNB      K1, K6, K1
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KORTESTB    K4, K2
-	JEQ         block12
+	KORTESTB    K5, K2
+	JEQ         block13
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ      Z0, Z1, Z24
-	VPANDQ      Z0, Z7, Z25
+	VPANDQ      Z0, Z4, Z24
+	VPANDQ      Z0, Z6, Z25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1784(DX), K2
 	VPORQ       Z16, Z24, K2, Z24
 	KMOVQ       1792(DX), K2
 	VPORQ       Z16, Z25, K2, Z25
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ      Z0, Z3, Z26
+	VPANDQ      Z0, Z1, Z26
 	VPANDQ      Z0, Z8, Z27
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1800(DX), K2
-	VPORQ       Z16, Z26, K2, Z26
+	KMOVQ       1800(DX), K5
+	VPORQ       Z16, Z26, K5, Z26
 	KMOVQ       1808(DX), K2
 	VPORQ       Z16, Z27, K2, Z27
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
@@ -25209,93 +26158,93 @@ loop11:
 	VADDPD      Z25, Z17, Z17
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KMOVQ       1840(DX), K2
-	KANDB       K2, K3, K2
-	KMOVQ       1848(DX), K3
-	KANDB       K3, K1, K1
-	VMULPD.BCST data255<>(SB), Z28, K2, Z22
-	VMULPD.BCST data255<>(SB), Z29, K1, Z23
-	VMULPD.BCST data255<>(SB), Z15, K2, Z20
-	VMULPD.BCST data255<>(SB), Z17, K1, Z21
-
-block12:
-	KMOVQ       1776(DX), K4
-	KMOVQ       1768(DX), K3
-	KMOVQ       1736(DX), K1
+	KANDB       K2, K4, K2
+	KMOVQ       1848(DX), K4
+	KANDB       K4, K1, K1
+	VMULPD.BCST data257<>(SB), Z28, K2, Z22
+	VMULPD.BCST data257<>(SB), Z29, K1, Z23
+	VMULPD.BCST data257<>(SB), Z15, K2, Z20
+	VMULPD.BCST data257<>(SB), Z17, K1, Z21
 
 block13:
+	KMOVQ       1776(DX), K6
+	KMOVQ       1768(DX), K4
+	KMOVQ       1736(DX), K1
+
+block14:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KANDB       K5, K3, K2
-	KANDB       K6, K4, K3
-	KORTESTB    K3, K2
-	JEQ         block16
+	KANDNB      K3, K4, K2
+	KANDNB      K7, K6, K4
+	KORTESTB    K4, K2
+	JEQ         block17
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VFPCLASSPDZ $0x99, Z1, K4
-	KNOTB       K4, K4
-	VFPCLASSPDZ $0x99, Z3, K7
-	KNOTB       K7, K7
-	KANDB       K7, K4, K4
-	VFPCLASSPDZ $0x99, Z7, K7
-	KNOTB       K7, K7
+	VFPCLASSPDZ $0x99, Z4, K5
+	KNOTB       K5, K5
+	VFPCLASSPDZ $0x99, Z1, K6
+	KNOTB       K6, K6
+	KANDB       K6, K5, K5
+	VFPCLASSPDZ $0x99, Z6, K6
+	KNOTB       K6, K6
 	KMOVQ       K1, 1736(DX)
 	VFPCLASSPDZ $0x99, Z8, K1
 	KNOTB       K1, K1
-	KANDB       K1, K7, K1
-	KNOTB       K4, K7
-	KMOVQ       K7, 1784(DX)
-	KNOTB       K1, K7
-	KANDB       K4, K2, K2
-	KANDB       K1, K3, K3
+	KANDB       K1, K6, K1
+	KNOTB       K5, K6
+	KMOVQ       K6, 1784(DX)
+	KNOTB       K1, K6
+	KANDB       K5, K2, K2
+	KANDB       K1, K4, K4
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KMOVQ       K1, 1776(DX)
 	KMOVQ       1752(DX), K1
-	KANDNB      K5, K1, K1
-	KMOVQ       1760(DX), K5
-	KANDNB      K6, K5, K5
+	KANDNB      K3, K1, K1
+	KMOVQ       1760(DX), K3
+	KANDNB      K7, K3, K3
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KORTESTB    K3, K2
-	JEQ         block15
+	KORTESTB    K4, K2
+	JEQ         block16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VFPCLASSPDZ $24, Z10, K6
-	KMOVQ       K5, 1752(DX)
-	VFPCLASSPDZ $24, Z9, K5
+	VFPCLASSPDZ $24, Z10, K7
+	KMOVQ       K3, 1752(DX)
+	VFPCLASSPDZ $24, Z9, K3
 	KMOVQ       K1, 1800(DX)
 	VFPCLASSPDZ $24, Z12, K1
-	KMOVQ       K3, 1792(DX)
-	VFPCLASSPDZ $24, Z11, K3
+	KMOVQ       K4, 1792(DX)
+	VFPCLASSPDZ $24, Z11, K4
 	KMOVQ       K1, 1816(DX)
-	KORB        K6, K1, K1
-	KMOVQ       K3, 1824(DX)
-	KORB        K5, K3, K3
-	KMOVQ       K5, 1808(DX)
-	KANDNB      K4, K1, K5
-	KMOVQ       K6, 1760(DX)
-	KMOVQ       1776(DX), K6
-	KANDNB      K6, K3, K6
-	KMOVQ       K4, 1768(DX)
-	KMOVQ       1784(DX), K4
-	KORB        K5, K4, K4
-	KORB        K6, K7, K7
+	KORB        K7, K1, K1
+	KMOVQ       K4, 1824(DX)
+	KORB        K3, K4, K4
+	KMOVQ       K3, 1808(DX)
+	KANDNB      K5, K1, K3
+	KMOVQ       K7, 1760(DX)
+	KMOVQ       1776(DX), K7
+	KANDNB      K7, K4, K7
+	KMOVQ       K5, 1768(DX)
+	KMOVQ       1784(DX), K5
+	KORB        K3, K5, K3
+	KORB        K7, K6, K6
 	KANDB       K1, K2, K2
 	KMOVQ       1792(DX), K5
-	KANDB       K3, K5, K5
+	KANDB       K4, K5, K5
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1800(DX), K6
-	KMOVQ       K3, 1840(DX)
-	KMOVQ       1768(DX), K3
-	KANDB       K3, K6, K3
+	KMOVQ       1800(DX), K7
+	KMOVQ       K4, 1840(DX)
+	KMOVQ       1768(DX), K4
+	KANDB       K4, K7, K4
 	KMOVQ       K1, 1832(DX)
 	KMOVQ       1752(DX), K1
-	KMOVQ       K3, 1792(DX)
-	KMOVQ       1776(DX), K3
-	KANDB       K3, K1, K3
+	KMOVQ       K4, 1792(DX)
+	KMOVQ       1776(DX), K4
+	KANDB       K4, K1, K4
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KORTESTB    K5, K2
-	JEQ         block14
+	JEQ         block15
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KMOVQ       1760(DX), K2
-	VPORQ       Z16, Z4, K2, Z4
-	KMOVQ       1808(DX), K5
-	VPORQ       Z16, Z6, K5, Z6
+	VPORQ       Z16, Z3, K2, Z3
+	KMOVQ       1808(DX), K2
+	VPORQ       Z16, Z7, K2, Z7
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z0, Z12, Z9
 	VPANDQ      Z0, Z11, Z10
@@ -25308,56 +26257,56 @@ block13:
 	VXORPD      Z0, Z9, Z9
 	VXORPD      Z0, Z10, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z4, Z1, Z11
-	VMULPD      Z6, Z7, Z12
-	VMULPD      Z9, Z3, Z15
+	VMULPD      Z3, Z4, Z11
+	VMULPD      Z7, Z6, Z12
+	VMULPD      Z9, Z1, Z15
 	VMULPD      Z10, Z8, Z17
 	VSUBPD      Z15, Z11, Z11
 	VSUBPD      Z17, Z12, Z12
-	VMULPD      Z9, Z1, Z1
-	VMULPD      Z10, Z7, Z7
-	VMULPD      Z4, Z3, Z3
-	VMULPD      Z6, Z8, Z4
-	VADDPD      Z3, Z1, Z1
-	VADDPD      Z4, Z7, Z3
+	VMULPD      Z9, Z4, Z4
+	VMULPD      Z10, Z6, Z6
+	VMULPD      Z3, Z1, Z1
+	VMULPD      Z7, Z8, Z3
+	VADDPD      Z1, Z4, Z1
+	VADDPD      Z3, Z6, Z3
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KMOVQ       1792(DX), K2
 	KMOVQ       1832(DX), K5
 	KANDB       K5, K2, K2
 	KMOVQ       1840(DX), K5
-	KANDB       K5, K3, K3
+	KANDB       K5, K4, K4
 	VPANDQ      Z0, Z11, K2, Z22
-	VPANDQ      Z0, Z12, K3, Z23
+	VPANDQ      Z0, Z12, K4, Z23
 	VPANDQ      Z0, Z1, K2, Z20
-	VPANDQ      Z0, Z3, K3, Z21
-
-block14:
-	KMOVQ       K4, 1784(DX)
-	KMOVQ       K1, K5
-	KMOVQ       K6, K1
+	VPANDQ      Z0, Z3, K4, Z21
 
 block15:
+	KMOVQ       K3, 1784(DX)
+	KMOVQ       K1, K3
+	KMOVQ       K7, K1
+
+block16:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KMOVQ       1784(DX), K2
 	KANDB       K2, K1, K1
-	KANDB       K7, K5, K2
-	VBLENDMPD.BCST data445<>(SB), Z22, K1, Z22
-	VBLENDMPD.BCST data445<>(SB), Z23, K2, Z23
-	VBLENDMPD.BCST data445<>(SB), Z20, K1, Z20
-	VBLENDMPD.BCST data445<>(SB), Z21, K2, Z21
+	KANDB       K6, K3, K2
+	VBLENDMPD.BCST data447<>(SB), Z22, K1, Z22
+	VBLENDMPD.BCST data447<>(SB), Z23, K2, Z23
+	VBLENDMPD.BCST data447<>(SB), Z20, K1, Z20
+	VBLENDMPD.BCST data447<>(SB), Z21, K2, Z21
 	KMOVQ       1736(DX), K1
 
-block16:
+block17:
 	KMOVQ       1744(DX), K2
 
-block17:
+block18:
 	// arithmetic.go:62: q = divSpecial(z, w)
 	VBLENDMPD   Z13, Z20, K1, Z13
 	VBLENDMPD   Z14, Z21, K2, Z14
 	VBLENDMPD   Z18, Z22, K1, Z18
 	VBLENDMPD   Z19, Z23, K2, Z19
 
-block18:
+block19:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTPD2PS   Z18, Y1
 	VCVTPD2PS   Z19, Y3
@@ -25365,70 +26314,284 @@ block18:
 	VCVTPD2PS   Z13, Y3
 	VCVTPD2PS   Z14, Y4
 	VINSERTF64X4 $1, Y4, Z3, Z3
-	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	VMOVUPS     data227<>(SB), Z4
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVUPS     data228<>(SB), Z4
 	VMOVAPS     Z1, Z6
 	VPERMT2PS   Z3, Z4, Z6
-	VMOVUPS     data226<>(SB), Z7
-	VPERMT2PS   Z3, Z7, Z1
-	BZHIQ       CX, SI, R9
-	KMOVQ       R9, K1
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU32   Z6, K1, (R14)(R10*8)
-	KSHIFTRQ    $16, K1, K1
-	VMOVDQU32   Z1, K1, 64(R14)(R10*8)
+	VMOVUPS     Z6, (CX)(SI*8)
+	VMOVUPS     data229<>(SB), Z6
+	VPERMT2PS   Z3, Z6, Z1
+	VMOVUPS     Z1, 64(CX)(SI*8)
 	// kernels.go:68: for i := range len(dst) / 2 {
-	ADDQ        R8, R10
-	CMPQ        R10, R11
-	JCS         loop11
-
-block19:
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        R10, BX
-	JEQ         done27
+	ADDQ        $16, SI
+	CMPQ        SI, R12
+	JCS         loop12
 
 block20:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        SI, R13
+	JCC         block29
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        $-1, DI
+	VMOVUPS     data228<>(SB), Z4
+	VPBROADCASTQ data447<>(SB), Z6
+	VPBROADCASTQ data6<>(SB), Z0
+	VPBROADCASTQ data256<>(SB), Z16
+	VPBROADCASTQ data257<>(SB), Z3
+	VXORPS      X5, X5, X5
+	VBROADCASTSS data14<>(SB), Y7
+	VMOVUPS     data226<>(SB), Z2
+	VMOVUPS     data227<>(SB), Z1
+	MOVL        $8, R8
+
+loop21:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	MOVQ        R13, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $8
+	CMOVQCC     R8, R9
+	SHLXQ       R9, DI, R11
+	NOTQ        R11
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	MOVQ        R9, R12
+	SHLQ        $1, R12
+	BZHIQ       R12, DI, AX
+	KMOVQ       AX, K1
+	VMOVDQU32.Z (R10)(SI*8), K1, Z8
+	VPERMPS     Z8, Z1, Z8
+	VMOVDQU32.Z (R10)(SI*8), K1, Z9
+	VPERMPS     Z9, Z2, Z9
+	VMOVDQU32.Z (R14)(SI*8), K1, Z10
+	VPERMPS     Z10, Z1, Z10
+	VMOVDQU32.Z (R14)(SI*8), K1, Z11
+	VPERMPS     Z11, Z2, Z11
+	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
+	VCVTPS2PD   Y8, Z8
+	VCVTPS2PD   Y9, Z9
+	VCVTPS2PD   Y10, Z12
+	VCVTPS2PD   Y11, Z13
+	// arithmetic.go:59: squares := float64(w.re*w.re) + float64(w.im*w.im)
+	VMULPD      Z12, Z12, Z14
+	VMULPD      Z13, Z13, Z15
+	VADDPD      Z15, Z14, Z14
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPS      Y7, Y11, Y15
+	VCVTPS2PD   Y15, Z15
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Z12, Z8, Z17
+	VMULPD      Z15, Z9, Z18
+	VSUBPD      Z18, Z17, Z17
+	VMULPD      Z15, Z8, Z18
+	VMULPD      Z12, Z9, Z19
+	VADDPD      Z19, Z18, Z18
+	// arithmetic.go:60: q := product(z, conj(w)).times(1 / squares)
+	VDIVPD      Z14, Z16, Z14
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Z14, Z17, Z17
+	VMULPD      Z14, Z18, Z14
+	// arithmetic.go:61: if !scalar.IsFinite(q.re + q.im) {
+	VADDPD      Z14, Z17, Z18
+	VFPCLASSPDZ $0x99, Z18, K1
+	KNOTB       K1, K1
+	KMOVB       R11, K2
+	KANDNB      K2, K1, K2
+	KORTESTB    K2, K2
+	JEQ         block27
+	// arithmetic.go:93: case w.re == 0 && w.im == 0:
+	VCMPPS      $0, Y5, Y10, K3
+	VCMPPS      $0, Y5, Y11, K3, K3
+	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
+	VPANDQ      Z0, Z12, Z10
+	VPORQ       Z3, Z10, Z11
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VMULPD      Z11, Z8, Z18
+	VMULPD      Z11, Z9, Z11
+	KANDNB      K2, K3, K2
+	KORTESTB    K2, K2
+	JEQ         block26
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPDZ $24, Z8, K4
+	VFPCLASSPDZ $24, Z9, K5
+	KORB        K4, K5, K6
+	KNOTB       K6, K7
+	KMOVQ       K5, 1752(DX)
+	KANDB       K6, K2, K5
+	KORTESTB    K5, K5
+	JEQ         block23
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KMOVQ       K1, 1736(DX)
+	VFPCLASSPDZ $0x99, Z12, K1
+	KNOTB       K1, K1
+	KMOVQ       K4, 1744(DX)
+	VFPCLASSPDZ $0x99, Z13, K4
+	KNOTB       K4, K4
+	KANDB       K4, K1, K1
+	KANDNB      K6, K1, K4
+	KORB        K4, K7, K7
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDNB      K6, K3, K4
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KTESTB      K1, K5
+	JEQ         block22
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDQ      Z0, Z8, Z19
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KMOVQ       1744(DX), K5
+	VPORQ       Z16, Z19, K5, Z19
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDQ      Z0, Z9, Z20
+	// number.go:43: if scalar.IsInf(x) {
+	KMOVQ       1752(DX), K5
+	VPORQ       Z16, Z20, K5, Z20
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Z12, Z19, Z21
+	VMULPD      Z15, Z20, Z22
+	VSUBPD      Z22, Z21, Z21
+	VMULPD      Z15, Z19, Z15
+	VMULPD      Z12, Z20, Z19
+	VADDPD      Z19, Z15, Z15
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDB       K1, K4, K1
+	VMULPD      Z3, Z21, K1, Z18
+	VMULPD      Z3, Z15, K1, Z11
+
+block22:
+	KMOVQ       1736(DX), K1
+
+block23:
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	KANDB       K7, K2, K2
+	KORTESTB    K2, K2
+	JEQ         block26
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VFPCLASSPDZ $0x99, Z8, K4
+	KNOTB       K4, K4
+	VFPCLASSPDZ $0x99, Z9, K5
+	KNOTB       K5, K5
+	KANDB       K5, K4, K4
+	KNOTB       K4, K5
+	KANDB       K4, K2, K2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDNB      K7, K3, K3
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	KORTESTB    K2, K2
+	JEQ         block25
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VFPCLASSPDZ $24, Z12, K6
+	VFPCLASSPDZ $24, Z13, K7
+	KMOVQ       K1, 1736(DX)
+	KORB        K6, K7, K1
+	KMOVQ       K7, 1744(DX)
+	KANDNB      K4, K1, K7
+	KORB        K7, K5, K5
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDB       K4, K3, K4
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	KTESTB      K1, K2
+	JEQ         block24
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VPORQ       Z16, Z10, K6, Z10
+	// number.go:44: return scalar.Copysign(1, x)
+	VPANDQ      Z0, Z13, Z12
+	// number.go:43: if scalar.IsInf(x) {
+	KMOVQ       1744(DX), K7
+	VPORQ       Z16, Z12, K7, Z12
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Z0, Z12, Z12
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      Z10, Z8, Z13
+	VMULPD      Z12, Z9, Z15
+	VSUBPD      Z15, Z13, Z13
+	VMULPD      Z12, Z8, Z8
+	VMULPD      Z10, Z9, Z9
+	VADDPD      Z9, Z8, Z8
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDB       K1, K4, K1
+	VPANDQ      Z0, Z13, K1, Z18
+	VPANDQ      Z0, Z8, K1, Z11
+
+block24:
+	KMOVQ       1736(DX), K1
+
+block25:
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	KANDB       K5, K3, K2
+	VBLENDMPD   Z6, Z18, K2, Z18
+	VBLENDMPD   Z6, Z11, K2, Z11
+
+block26:
+	// arithmetic.go:62: q = divSpecial(z, w)
+	VBLENDMPD   Z14, Z11, K1, Z14
+	VBLENDMPD   Z17, Z18, K1, Z17
+
+block27:
+	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
+	VCVTPD2PS   Z17, Y8
+	VCVTPD2PS   Z14, Y9
+	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
+	VPERMT2PS   Z9, Z4, Z8
+	BZHIQ       R12, DI, R11
+	KMOVQ       R11, K1
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVDQU32   Z8, K1, (CX)(SI*8)
+	// kernels.go:68: for i := range len(dst) / 2 {
+	ADDQ        R9, SI
+	CMPQ        SI, R13
+	JCS         loop21
+	JMP         block29
+
+block28:
+	XORL        SI, SI
+
+block29:
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        SI, BX
+	JEQ         done37
+
+block30:
 	MOVQ        BX, 1728(DX)
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        dst_ptr+0(FP), CX
 	VXORPS      X0, X0, X0
 	MOVQ        $-9223372036854775808, BX
 	VPBROADCASTQ data6<>(SB), X7
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data7<>(SB), X2
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data252<>(SB), X6
-	VPBROADCASTQ data254<>(SB), X4
+	VPBROADCASTQ data257<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X6
+	VPBROADCASTQ data256<>(SB), X4
 	VBROADCASTSS data14<>(SB), X5
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R10
 
-loop21:
+loop31:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
-	JLS         yield29
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
+	JLS         yield47
 
-block22:
+block32:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	MOVQ        R10, SI
-	SHLQ        $1, SI
-	CMPQ        SI, a_len+24(FP)
-	JCC         done35
-	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R12)(R10*8), X8
-	LEAQ        1(SI), DI
+	MOVQ        SI, DI
+	SHLQ        $1, DI
 	CMPQ        DI, a_len+24(FP)
-	JCC         done34
+	JCC         done53
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R12)(R10*8), X9
-	CMPQ        SI, b_len+40(FP)
-	JCC         done33
+	VMOVSS      (R10)(SI*8), X8
+	LEAQ        1(DI), R8
+	CMPQ        R8, a_len+24(FP)
+	JCC         done52
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      (R13)(R10*8), X10
+	VMOVSS      4(R10)(SI*8), X9
 	CMPQ        DI, b_len+40(FP)
-	JCC         done32
+	JCC         done51
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVSS      4(R13)(R10*8), X11
+	VMOVSS      (R14)(SI*8), X10
+	CMPQ        R8, b_len+40(FP)
+	JCC         done50
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
+	VMOVSS      4(R14)(SI*8), X11
 	// number.go:31: func (z number[T]) double() number[float64] { return number[float64]{float64(z.re), float64(z.im)} }
 	VCVTSS2SD   X8, X0, X12
 	VCVTSS2SD   X9, X0, X13
@@ -25457,74 +26620,74 @@ block22:
 	VADDSD      X16, X18, X19
 	VANDPD      X6, X19, X19
 	VUCOMISD    X19, X3
-	JHI         block26
+	JHI         block36
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VCMPSS      $0, X0, X10, K1
-	XORL        R8, R8
-	KORTESTB    K1, K1
-	SETNE       R8
-	VCMPSS      $0, X0, X11, K1
 	XORL        R9, R9
 	KORTESTB    K1, K1
 	SETNE       R9
-	TESTB       R9, R8
-	JEQ         block23
+	VCMPSS      $0, X0, X11, K1
+	XORL        R11, R11
+	KORTESTB    K1, K1
+	SETNE       R11
+	TESTB       R11, R9
+	JEQ         block33
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VMOVQ       X14, R8
-	ANDQ        BX, R8
-	ORQ         data255<>(SB), R8
-	VMOVQ       R8, X16
+	VMOVQ       X14, R9
+	ANDQ        BX, R9
+	ORQ         data257<>(SB), R9
+	VMOVQ       R9, X16
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X16, X12, X18
 	VMULSD      X16, X13, X16
-	JMP         block26
+	JMP         block36
 
-block23:
+block33:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X2, X8, X8
 	VCMPSS      $0, X1, X8, K1
-	XORL        R8, R8
-	KORTESTB    K1, K1
-	SETNE       R8
-	VANDPS      X2, X9, X9
-	VCMPSS      $0, X1, X9, K1
 	XORL        R9, R9
 	KORTESTB    K1, K1
 	SETNE       R9
-	MOVQ        R9, R11
-	ORL         R8, R11
-	TESTB       R11, R11
-	JEQ         block24
+	VANDPS      X2, X9, X9
+	VCMPSS      $0, X1, X9, K1
+	XORL        R11, R11
+	KORTESTB    K1, K1
+	SETNE       R11
+	MOVQ        R11, R12
+	ORL         R9, R12
+	TESTB       R12, R12
+	JEQ         block34
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VANDPS      X2, X10, X16
-	XORL        R11, R11
+	XORL        R12, R12
 	VUCOMISS    X16, X1
-	SETHI       R11
+	SETHI       R12
 	VANDPS      X2, X11, X16
-	XORL        AX, AX
+	XORL        R13, R13
 	VUCOMISS    X16, X1
-	SETHI       AX
-	TESTB       AX, R11
-	JEQ         block24
+	SETHI       R13
+	TESTB       R13, R12
+	JEQ         block34
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X12, R11
-	ANDQ        BX, R11
-	MOVQ        $0x3ff0000000000000, AX
-	ORQ         R11, AX
+	VMOVQ       X12, R12
+	ANDQ        BX, R12
+	MOVQ        $0x3ff0000000000000, R13
+	ORQ         R12, R13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R11, X16
-	VMOVQ       AX, X8
-	KMOVB       R8, K1
+	VMOVQ       R12, X16
+	VMOVQ       R13, X8
+	KMOVB       R9, K1
 	VBLENDMPD   X8, X16, K1, X16
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X13, R8
-	ANDQ        BX, R8
-	MOVQ        $0x3ff0000000000000, R11
-	ORQ         R8, R11
+	VMOVQ       X13, R9
+	ANDQ        BX, R9
+	MOVQ        $0x3ff0000000000000, R12
+	ORQ         R9, R12
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R8, X8
-	VMOVQ       R11, X9
-	KMOVB       R9, K1
+	VMOVQ       R9, X8
+	VMOVQ       R12, X9
+	KMOVB       R11, K1
 	VBLENDMPD   X9, X8, K1, X8
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X14, X16, X18
@@ -25536,52 +26699,52 @@ block23:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X3, X18, X18
 	VMULSD      X3, X16, X16
-	JMP         block26
+	JMP         block36
 
-block24:
+block34:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	XORL        R8, R8
-	VUCOMISS    X8, X1
-	SETHI       R8
 	XORL        R9, R9
-	VUCOMISS    X9, X1
+	VUCOMISS    X8, X1
 	SETHI       R9
-	TESTB       R9, R8
-	JEQ         block25
+	XORL        R11, R11
+	VUCOMISS    X9, X1
+	SETHI       R11
+	TESTB       R11, R9
+	JEQ         block35
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VANDPS      X2, X10, X8
-	VCMPSS      $0, X1, X8, K1
-	XORL        R8, R8
-	KORTESTB    K1, K1
-	SETNE       R8
-	VANDPS      X2, X11, X8
 	VCMPSS      $0, X1, X8, K1
 	XORL        R9, R9
 	KORTESTB    K1, K1
 	SETNE       R9
-	MOVQ        R9, R11
-	ORL         R8, R11
-	TESTB       R11, R11
-	JEQ         block25
+	VANDPS      X2, X11, X8
+	VCMPSS      $0, X1, X8, K1
+	XORL        R11, R11
+	KORTESTB    K1, K1
+	SETNE       R11
+	MOVQ        R11, R12
+	ORL         R9, R12
+	TESTB       R12, R12
+	JEQ         block35
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X14, R11
-	ANDQ        BX, R11
-	MOVQ        $0x3ff0000000000000, AX
-	ORQ         R11, AX
+	VMOVQ       X14, R12
+	ANDQ        BX, R12
+	MOVQ        $0x3ff0000000000000, R13
+	ORQ         R12, R13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVQ       R11, X8
-	VMOVQ       AX, X9
-	KMOVB       R8, K1
+	VMOVQ       R12, X8
+	VMOVQ       R13, X9
+	KMOVB       R9, K1
 	VBLENDMPD   X9, X8, K1, X8
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVQ       X15, R8
-	ANDQ        BX, R8
-	MOVQ        $0x3ff0000000000000, R11
-	ORQ         R8, R11
+	VMOVQ       X15, R9
+	ANDQ        BX, R9
+	MOVQ        $0x3ff0000000000000, R12
+	ORQ         R9, R12
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVQ       R8, X9
-	VMOVQ       R11, X10
-	KMOVB       R9, K1
+	VMOVQ       R9, X9
+	VMOVQ       R12, X10
+	KMOVB       R11, K1
 	VBLENDMPD   X10, X9, K1, X9
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      X7, X9, X9
@@ -25593,50 +26756,84 @@ block24:
 	VMULSD      X8, X13, X8
 	VADDSD      X8, X9, X8
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VMOVQ       X10, R8
-	ANDQ        BX, R8
-	VMOVQ       R8, X18
-	VMOVQ       X8, R8
-	ANDQ        BX, R8
-	VMOVQ       R8, X16
-	JMP         block26
+	VMOVQ       X10, R9
+	ANDQ        BX, R9
+	VMOVQ       R9, X18
+	VMOVQ       X8, R9
+	ANDQ        BX, R9
+	VMOVQ       R9, X16
+	JMP         block36
 
-block25:
-	VPBROADCASTQ data445<>(SB), X18
-	VPBROADCASTQ data445<>(SB), X16
+block35:
+	VPBROADCASTQ data447<>(SB), X18
+	VPBROADCASTQ data447<>(SB), X16
 
-block26:
+block36:
 	// arithmetic.go:64: return number[float32]{float32(q.re), float32(q.im)}
 	VCVTSD2SS   X18, X0, X8
 	VCVTSD2SS   X16, X0, X9
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	CMPQ        SI, dst_len+8(FP)
-	JCC         done31
-	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X8, (R14)(R10*8)
 	CMPQ        DI, dst_len+8(FP)
-	JCC         done30
+	JCC         done49
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVSS      X9, 4(R14)(R10*8)
+	VMOVSS      X8, (CX)(SI*8)
+	CMPQ        R8, dst_len+8(FP)
+	JCC         done48
+	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
+	VMOVSS      X9, 4(CX)(SI*8)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	ADDQ        $1, R10
-	CMPQ        R10, 1728(DX)
-	JLT         loop21
+	ADDQ        $1, SI
+	CMPQ        SI, 1728(DX)
+	JLT         loop31
 
-done27:
+done37:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare28:
+block38:
+	XORL        SI, SI
+	JMP         block30
+
+block39:
+	XORL        SI, SI
+	JMP         block30
+
+block40:
+	XORL        SI, SI
+	JMP         block30
+
+block41:
+	XORL        SI, SI
+	JMP         block30
+
+block42:
+	XORL        SI, SI
+	JMP         block30
+
+block43:
+	XORL        SI, SI
+	JMP         block30
+
+block44:
+	XORL        SI, SI
+	JMP         block30
+
+block45:
+	XORL        SI, SI
+	JMP         block30
+
+rare46:
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        (TLS), CX
-	CMPQ        SP, 16(CX)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop1
-	MOVQ        R10, 2016(DX)
+	MOVQ        SI, 2032(DX)
+	MOVQ        R11, 1752(DX)
+	MOVQ        R13, 2040(DX)
+	MOVQ        R10, 1744(DX)
 	MOVQ        R9, 1736(DX)
-	MOVQ        R11, 2024(DX)
 	MOVQ        BX, 1728(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -25644,42 +26841,52 @@ rare28:
 	ANDQ        $-64, DX
 	MOVQ        a_len+24(FP), DI
 	MOVQ        b_len+40(FP), R8
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        dst_ptr+0(FP), R14
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        dst_ptr+0(FP), CX
+	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	VMOVUPS     data226<>(SB), Z5
-	VMOVUPS     data227<>(SB), Z4
-	MOVQ        2016(DX), R10
+	MOVQ        (TLS), AX
+	VMOVUPS     data228<>(SB), Z4
+	VMOVUPS     data229<>(SB), Z5
+	MOVQ        2032(DX), SI
+	MOVQ        1752(DX), R11
+	MOVQ        2040(DX), R13
+	MOVQ        1744(DX), R10
 	MOVQ        1736(DX), R9
-	MOVQ        2024(DX), R11
 	MOVQ        1728(DX), BX
 	JMP         loop1
 
-yield29:
-	MOVQ        R10, 2016(DX)
+yield47:
+	MOVQ        SI, 2032(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        2016(DX), R10
-	MOVQ        dst_ptr+0(FP), R14
+	MOVQ        2032(DX), SI
+	MOVQ        dst_ptr+0(FP), CX
 	VXORPS      X0, X0, X0
 	MOVQ        $-9223372036854775808, BX
 	VPBROADCASTQ data6<>(SB), X7
 	VBROADCASTSS data16<>(SB), X1
 	VBROADCASTSS data7<>(SB), X2
-	VPBROADCASTQ data255<>(SB), X3
-	VPBROADCASTQ data252<>(SB), X6
-	VPBROADCASTQ data254<>(SB), X4
+	VPBROADCASTQ data257<>(SB), X3
+	VPBROADCASTQ data254<>(SB), X6
+	VPBROADCASTQ data256<>(SB), X4
 	VBROADCASTSS data14<>(SB), X5
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R12
-	MOVQ        (TLS), CX
-	JMP         block22
+	MOVQ        b_ptr+32(FP), R14
+	MOVQ        a_ptr+16(FP), R10
+	MOVQ        (TLS), AX
+	JMP         block32
 
-done30:
+done48:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done49:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -25688,16 +26895,16 @@ done30:
 	VZEROUPPER
 	RET
 
-done31:
+done50:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
+	MOVQ        R8, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done32:
+done51:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -25706,35 +26913,26 @@ done32:
 	VZEROUPPER
 	RET
 
-done33:
+done52:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
-	MOVQ        b_len+40(FP), R8
-	MOVQ        R8, r2+64(FP)
-	VZEROUPPER
-	RET
-
-done34:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R8, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done35:
+done53:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        SI, r1+56(FP)
+	MOVQ        DI, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 // func lanesdivFloat64AVX2(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64AVX2(SB), 0, $1760-72
+TEXT ·lanesdivFloat64AVX2(SB), 0, $1568-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -25746,28 +26944,28 @@ TEXT ·lanesdivFloat64AVX2(SB), 0, $1760-72
 	ADDQ        SI, BX
 	SARQ        $1, BX
 	TESTQ       BX, BX
-	JLE         done37
+	JLE         done38
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        a_len+24(FP), DI
 	XORL        CX, CX
 	TESTQ       DI, DI
-	JLS         block28
+	JLS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        DI, $1
-	JLS         block28
+	JLS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        b_len+40(FP), R8
 	TESTQ       R8, R8
-	JLS         block28
+	JLS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R8, $1
-	JLS         block28
+	JLS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	TESTQ       SI, SI
-	JLS         block28
+	JLS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SI, $1
-	JLS         block28
+	JLS         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R9
 	MOVQ        a_ptr+16(FP), R10
@@ -25781,7 +26979,7 @@ TEXT ·lanesdivFloat64AVX2(SB), 0, $1760-72
 	SETEQ       R10
 	ORL         R10, R11
 	TESTB       R11, R11
-	JEQ         block28
+	JEQ         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        b_ptr+32(FP), R11
@@ -25795,7 +26993,7 @@ TEXT ·lanesdivFloat64AVX2(SB), 0, $1760-72
 	SETEQ       R11
 	ORL         R11, R12
 	TESTB       R12, R12
-	JEQ         block28
+	JEQ         block29
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -2(DI), R11
 	SHRQ        $1, R11
@@ -25813,10 +27011,10 @@ TEXT ·lanesdivFloat64AVX2(SB), 0, $1760-72
 	CMPQ        R12, R13
 	CMOVQCS     R12, R13
 	CMPQ        R13, $4
-	JCS         block27
+	JCS         block28
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        R13, $8
-	JCS         block15
+	JCS         block16
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -8(R13), R11
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -25849,14 +27047,26 @@ TEXT ·lanesdivFloat64AVX2(SB), 0, $1760-72
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        (TLS), R8
 	XORL        SI, SI
+	JMP         loop2
 	PCALIGN     $64
 
-loop1:
+block1:
+	MOVQ        CX, SI
+	VMOVUPS     416(DX), Y2
+	VMOVUPS     512(DX), Y6
+	VMOVUPS     288(DX), Y9
+	VMOVUPS     384(DX), Y0
+	VMOVAPS     Y11, Y1
+	VMOVUPS     480(DX), Y3
+	VMOVAPS     Y5, Y4
+	VMOVUPS     672(DX), Y5
+
+loop2:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        SP, 16(R8)
-	JLS         yield38
+	JLS         yield39
 
-block2:
+block3:
 	LEAQ        8(SI), CX
 	MOVQ        SI, AX
 	CMPQ        CX, R11
@@ -25906,8 +27116,8 @@ block2:
 	VSUBPD      Y10, Y0, Y8
 	VSUBPD      Y15, Y14, Y10
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data271<>(SB), Y10, Y14
-	VCMPPD      $1, data446<>(SB), Y14, Y14
+	VANDPD      data273<>(SB), Y10, Y14
+	VCMPPD      $1, data448<>(SB), Y14, Y14
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
 	VMULPD      Y3, Y3, Y15
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
@@ -25920,928 +27130,968 @@ block2:
 	VDIVPD      Y15, Y8, Y13
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VMOVUPS     Y3, 192(DX)
-	VCMPPD      $1, data446<>(SB), Y15, Y3
+	VCMPPD      $1, data448<>(SB), Y15, Y3
 	VPOR        Y3, Y14, Y14
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
 	VDIVPD      Y15, Y10, Y3
 	// number.go:66: cd := float64(c * d)
-	VMOVUPS     Y6, 128(DX)
-	VMULPD      Y4, Y1, Y6
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
 	VMOVUPS     Y7, 416(DX)
-	VMOVAPS     Y1, Y7
-	VFNMADD213PD Y6, Y4, Y7
-	VFMADD231PD Y9, Y5, Y6
-	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VMOVUPS     Y12, 512(DX)
-	VXORPD      data57<>(SB), Y5, Y12
-	// number.go:66: cd := float64(c * d)
-	VMULPD      Y4, Y12, Y12
+	VMULPD      Y4, Y1, Y7
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VMOVUPS     Y12, 512(DX)
+	VMOVAPS     Y1, Y12
+	VFNMADD213PD Y7, Y4, Y12
+	VFMADD231PD Y9, Y5, Y7
+	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
 	VMOVUPS     Y0, 480(DX)
-	VMOVAPS     Y1, Y0
-	VFMADD213PD Y12, Y9, Y0
+	VXORPD      data57<>(SB), Y5, Y0
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y4, Y0, Y0
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VMOVUPS     Y1, 96(DX)
+	VFMADD213PD Y0, Y9, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     Y10, 448(DX)
 	VMOVUPS     256(DX), Y10
-	VMOVUPS     Y1, 96(DX)
-	VUNPCKHPD   288(DX), Y10, Y1
+	VMOVUPS     Y11, 384(DX)
+	VUNPCKHPD   288(DX), Y10, Y11
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD231PD Y4, Y5, Y12
+	VFMADD231PD Y4, Y5, Y0
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VUNPCKLPD   288(DX), Y10, Y10
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VSUBPD      Y12, Y0, Y12
-	VSUBPD      Y7, Y6, Y7
+	VSUBPD      Y0, Y1, Y0
+	VSUBPD      Y12, Y7, Y7
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data271<>(SB), Y7, Y0
-	VCMPPD      $1, data446<>(SB), Y0, Y0
+	VANDPD      data273<>(SB), Y7, Y12
+	VCMPPD      $1, data448<>(SB), Y12, Y12
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
-	VMULPD      Y4, Y4, Y6
+	VMULPD      Y4, Y4, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVUPS     Y4, 224(DX)
 	VMOVUPS     320(DX), Y4
-	VMOVUPS     Y10, 672(DX)
-	VUNPCKHPD   352(DX), Y4, Y10
+	VMOVUPS     Y5, 32(DX)
+	VUNPCKHPD   352(DX), Y4, Y5
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
-	VFMADD231PD Y9, Y9, Y6
+	VFMADD231PD Y9, Y9, Y1
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VUNPCKLPD   352(DX), Y4, Y4
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
 	VMOVUPS     Y4, 288(DX)
-	VDIVPD      Y6, Y12, Y4
+	VDIVPD      Y1, Y0, Y4
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VMOVUPS     Y9, 160(DX)
-	VCMPPD      $1, data446<>(SB), Y6, Y9
-	VPOR        Y9, Y0, Y0
-	VPAND       Y0, Y14, Y9
-	VMOVMSKPD   Y9, AX
+	VMOVUPS     Y10, 672(DX)
+	VCMPPD      $1, data448<>(SB), Y1, Y10
+	VPOR        Y10, Y12, Y10
+	VPAND       Y10, Y14, Y12
+	VMOVMSKPD   Y12, AX
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
-	VDIVPD      Y6, Y7, Y9
+	VDIVPD      Y1, Y7, Y12
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	CMPL        AX, $15
-	JEQ         block3
+	JEQ         block4
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VMOVUPS     Y1, 640(DX)
-	VANDPD      data271<>(SB), Y8, Y1
-	VMOVUPS     Y10, 256(DX)
-	VANDPD      data271<>(SB), Y12, Y10
-	VCMPPD      $1, data446<>(SB), Y1, Y1
-	VCMPPD      $1, data446<>(SB), Y10, Y10
+	VMOVUPS     Y5, 256(DX)
+	VANDPD      data273<>(SB), Y8, Y5
+	VMOVUPS     Y11, 640(DX)
+	VANDPD      data273<>(SB), Y0, Y11
+	VCMPPD      $1, data448<>(SB), Y5, Y5
+	VCMPPD      $1, data448<>(SB), Y11, Y11
 	VADDPD      448(DX), Y8, Y8
-	VADDPD      Y12, Y7, Y7
+	VADDPD      Y0, Y7, Y7
 	VADDPD      Y15, Y8, Y8
-	VADDPD      Y6, Y7, Y7
-	VANDPD      data271<>(SB), Y8, Y8
-	VANDPD      data271<>(SB), Y7, Y7
-	VCMPPD      $1, data273<>(SB), Y8, Y8
-	VCMPPD      $1, data273<>(SB), Y7, Y7
-	VPANDN      Y8, Y1, Y8
-	VPANDN      Y7, Y10, Y7
+	VADDPD      Y1, Y7, Y7
+	VANDPD      data273<>(SB), Y8, Y8
+	VANDPD      data273<>(SB), Y7, Y7
+	VCMPPD      $1, data275<>(SB), Y8, Y8
+	VCMPPD      $1, data275<>(SB), Y7, Y7
+	VPANDN      Y8, Y5, Y8
+	VPANDN      Y7, Y11, Y7
 	VPOR        Y8, Y14, Y8
-	VPXOR       data432<>(SB), Y8, Y8
-	VPOR        Y7, Y0, Y7
-	VPXOR       data432<>(SB), Y7, Y7
+	VPXOR       data434<>(SB), Y8, Y8
+	VPOR        Y7, Y10, Y7
+	VPXOR       data434<>(SB), Y7, Y7
 	VPOR        Y8, Y14, Y14
-	VPOR        Y7, Y0, Y0
-	VMOVUPS     256(DX), Y10
-	VMOVUPS     640(DX), Y1
-	JMP         block4
+	VPOR        Y7, Y10, Y10
+	VMOVUPS     256(DX), Y5
+	VMOVUPS     640(DX), Y11
+	JMP         block5
 
-block3:
+block4:
 	VXORPS      X13, X13, X13
 	VXORPS      X4, X4, X4
 	VXORPS      X3, X3, X3
-	VXORPS      X9, X9, X9
-
-block4:
-	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VPOR        Y0, Y14, Y7
-	VTESTPD     Y7, Y7
-	JEQ         block14
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data271<>(SB), Y2, Y7
-	VANDPD      data271<>(SB), Y5, Y8
-	VCMPPD      $1, data47<>(SB), Y7, Y12
-	VCMPPD      $1, data47<>(SB), Y8, Y15
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULPD      data408<>(SB), Y2, Y6
-	VMOVUPS     Y4, 320(DX)
-	VMULPD      data408<>(SB), Y5, Y4
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VBLENDVPD   Y12, Y6, Y2, Y6
-	VBLENDVPD   Y15, Y4, Y5, Y4
-	VMOVUPS     Y1, 640(DX)
-	VPBROADCASTQ data447<>(SB), Y1
-	VBLENDVPD   Y12, data448<>(SB), Y1, Y12
-	VBLENDVPD   Y15, data448<>(SB), Y1, Y15
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VMOVUPS     Y10, 256(DX)
-	VPBROADCASTQ data255<>(SB), Y10
-	VMOVUPS     Y13, 544(DX)
-	VPANDN      Y6, Y10, Y13
-	VMOVUPS     Y11, 384(DX)
-	VPANDN      Y4, Y10, Y11
-	VPOR        data288<>(SB), Y13, Y13
-	VPOR        data288<>(SB), Y11, Y11
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VMOVUPS     Y5, 32(DX)
-	VPAND       Y10, Y6, Y5
-	VMOVUPS     Y2, 0(DX)
-	VPAND       Y10, Y4, Y2
-	VPSRLQ      $52, Y5, Y5
-	VPSRLQ      $52, Y2, Y2
-	VPOR        data61<>(SB), Y5, Y5
-	VPOR        data61<>(SB), Y2, Y2
-	VSUBPD      Y12, Y5, Y12
-	VSUBPD      Y15, Y2, Y15
-	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data10<>(SB), Y6, Y2
-	VCMPPD      $0, data10<>(SB), Y4, Y5
-	VBLENDVPD   Y2, Y6, Y13, Y13
-	VBLENDVPD   Y5, Y4, Y11, Y4
-	VBLENDVPD   Y2, data449<>(SB), Y12, Y11
-	VBLENDVPD   Y5, data449<>(SB), Y15, Y12
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VMOVUPS     64(DX), Y15
-	VANDPD      data271<>(SB), Y15, Y2
-	VMOVUPS     96(DX), Y5
-	VANDPD      data271<>(SB), Y5, Y6
-	VMOVUPS     Y13, 768(DX)
-	VCMPPD      $1, data47<>(SB), Y2, Y13
-	VMOVUPS     Y4, 800(DX)
-	VCMPPD      $1, data47<>(SB), Y6, Y4
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMOVUPS     Y9, 704(DX)
-	VMULPD      data408<>(SB), Y15, Y9
-	VMOVUPS     Y3, 608(DX)
-	VMULPD      data408<>(SB), Y5, Y3
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VBLENDVPD   Y13, Y9, Y15, Y9
-	VBLENDVPD   Y4, Y3, Y5, Y3
-	VBLENDVPD   Y13, data448<>(SB), Y1, Y13
-	VBLENDVPD   Y4, data448<>(SB), Y1, Y4
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VPANDN      Y9, Y10, Y5
-	VPANDN      Y3, Y10, Y15
-	VPOR        data288<>(SB), Y5, Y5
-	VPOR        data288<>(SB), Y15, Y15
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VMOVUPS     Y0, 352(DX)
-	VPAND       Y10, Y9, Y0
-	VMOVUPS     Y14, 576(DX)
-	VPAND       Y10, Y3, Y14
-	VPSRLQ      $52, Y0, Y0
-	VPSRLQ      $52, Y14, Y14
-	VPOR        data61<>(SB), Y0, Y0
-	VPOR        data61<>(SB), Y14, Y14
-	VSUBPD      Y13, Y0, Y13
-	VSUBPD      Y4, Y14, Y4
-	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data10<>(SB), Y9, Y14
-	VCMPPD      $0, data10<>(SB), Y3, Y0
-	VBLENDVPD   Y14, Y9, Y5, Y5
-	VBLENDVPD   Y0, Y3, Y15, Y15
-	VBLENDVPD   Y14, data449<>(SB), Y13, Y13
-	VBLENDVPD   Y0, data449<>(SB), Y4, Y4
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VMOVUPS     128(DX), Y14
-	VANDPD      data271<>(SB), Y14, Y0
-	VMOVUPS     160(DX), Y9
-	VANDPD      data271<>(SB), Y9, Y3
-	VMOVUPS     Y13, 1024(DX)
-	VCMPPD      $1, data47<>(SB), Y0, Y13
-	VMOVUPS     Y4, 1056(DX)
-	VCMPPD      $1, data47<>(SB), Y3, Y4
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMOVUPS     Y3, 1120(DX)
-	VMULPD      data408<>(SB), Y14, Y3
-	VMOVUPS     Y0, 1088(DX)
-	VMULPD      data408<>(SB), Y9, Y0
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VBLENDVPD   Y13, Y3, Y14, Y3
-	VBLENDVPD   Y4, Y0, Y9, Y0
-	VBLENDVPD   Y13, data448<>(SB), Y1, Y13
-	VBLENDVPD   Y4, data448<>(SB), Y1, Y4
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VPANDN      Y3, Y10, Y9
-	VPANDN      Y0, Y10, Y14
-	VPOR        data288<>(SB), Y9, Y9
-	VPOR        data288<>(SB), Y14, Y14
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VMOVUPS     Y6, 928(DX)
-	VPAND       Y10, Y3, Y6
-	VMOVUPS     Y2, 896(DX)
-	VPAND       Y10, Y0, Y2
-	VPSRLQ      $52, Y6, Y6
-	VPSRLQ      $52, Y2, Y2
-	VPOR        data61<>(SB), Y6, Y6
-	VPOR        data61<>(SB), Y2, Y2
-	VSUBPD      Y13, Y6, Y13
-	VSUBPD      Y4, Y2, Y4
-	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data10<>(SB), Y3, Y2
-	VCMPPD      $0, data10<>(SB), Y0, Y6
-	VBLENDVPD   Y2, Y3, Y9, Y3
-	VBLENDVPD   Y6, Y0, Y14, Y14
-	VBLENDVPD   Y2, data449<>(SB), Y13, Y13
-	VBLENDVPD   Y6, data449<>(SB), Y4, Y4
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VMOVUPS     192(DX), Y0
-	VANDPD      data271<>(SB), Y0, Y2
-	VMOVUPS     224(DX), Y6
-	VANDPD      data271<>(SB), Y6, Y9
-	VMOVUPS     Y2, 1248(DX)
-	VCMPPD      $1, data47<>(SB), Y2, Y2
-	VMOVUPS     Y9, 1280(DX)
-	VCMPPD      $1, data47<>(SB), Y9, Y9
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMOVUPS     Y8, 736(DX)
-	VMULPD      data408<>(SB), Y0, Y8
-	VMOVUPS     Y7, 448(DX)
-	VMULPD      data408<>(SB), Y6, Y7
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VBLENDVPD   Y2, Y8, Y0, Y8
-	VBLENDVPD   Y9, Y7, Y6, Y7
-	VBLENDVPD   Y2, data448<>(SB), Y1, Y2
-	VBLENDVPD   Y9, data448<>(SB), Y1, Y9
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VPANDN      Y8, Y10, Y6
-	VPANDN      Y7, Y10, Y0
-	VPOR        data288<>(SB), Y6, Y6
-	VPOR        data288<>(SB), Y0, Y0
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VMOVUPS     Y15, 992(DX)
-	VPAND       Y10, Y8, Y15
-	VPAND       Y10, Y7, Y10
-	VPSRLQ      $52, Y15, Y15
-	VPSRLQ      $52, Y10, Y10
-	VPOR        data61<>(SB), Y15, Y15
-	VPOR        data61<>(SB), Y10, Y10
-	VSUBPD      Y2, Y15, Y15
-	VSUBPD      Y9, Y10, Y10
-	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, data10<>(SB), Y8, Y2
-	VCMPPD      $0, data10<>(SB), Y7, Y9
-	VBLENDVPD   Y2, Y8, Y6, Y8
-	VBLENDVPD   Y9, Y7, Y0, Y7
-	VBLENDVPD   Y2, data449<>(SB), Y15, Y15
-	VBLENDVPD   Y9, data449<>(SB), Y10, Y10
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Y13, Y13, Y0
-	VADDPD      Y4, Y4, Y2
-	VADDPD      Y15, Y15, Y6
-	VADDPD      Y10, Y10, Y9
-	// unbounded.go:40: top := max(first, second)
-	VMOVUPS     Y13, 1184(DX)
-	VMAXPD      Y6, Y0, Y13
-	VMOVUPS     Y5, 960(DX)
-	VMAXPD      Y0, Y6, Y5
-	VMOVUPS     Y10, 1312(DX)
-	VORPD       Y5, Y13, Y10
-	VXORPD      Y5, Y13, Y13
-	VSUBPD      Y13, Y10, Y13
-	VMAXPD      Y9, Y2, Y10
-	VMAXPD      Y2, Y9, Y5
-	VMOVUPS     Y4, 1216(DX)
-	VORPD       Y5, Y10, Y4
-	VXORPD      Y5, Y10, Y10
-	VSUBPD      Y10, Y4, Y4
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Y13, Y0, Y10
-	VSUBPD      Y4, Y2, Y0
-	VPBROADCASTQ data450<>(SB), Y2
-	VMAXPD      Y10, Y2, Y10
-	VMAXPD      Y0, Y2, Y0
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y10, Y10
-	VADDPD      Y1, Y0, Y0
-	VPSLLQ      $52, Y10, Y10
-	VPSLLQ      $52, Y0, Y0
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Y10, Y3, Y10
-	VMULPD      Y0, Y14, Y0
-	VSUBPD      Y13, Y6, Y5
-	VSUBPD      Y4, Y9, Y6
-	VMAXPD      Y5, Y2, Y5
-	VMAXPD      Y6, Y2, Y6
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y5, Y5
-	VADDPD      Y1, Y6, Y6
-	VPSLLQ      $52, Y5, Y5
-	VPSLLQ      $52, Y6, Y6
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Y5, Y8, Y5
-	VMULPD      Y6, Y7, Y6
-	// number.go:66: cd := float64(c * d)
-	VMULPD      Y8, Y5, Y9
-	VMOVUPS     Y4, 1376(DX)
-	VMULPD      Y7, Y6, Y4
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Y9, Y3, Y10
-	VFMADD213PD Y4, Y14, Y0
-	VFNMADD213PD Y9, Y8, Y5
-	VFNMADD231PD Y7, Y6, Y4
-	VSUBPD      Y5, Y10, Y10
-	VSUBPD      Y4, Y0, Y4
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VMOVUPS     1184(DX), Y0
-	VADDPD      Y0, Y11, Y5
-	VADDPD      1216(DX), Y12, Y9
-	VADDPD      1024(DX), Y15, Y6
-	VMOVUPS     Y4, 1408(DX)
-	VMOVUPS     1056(DX), Y4
-	VADDPD      1312(DX), Y4, Y4
-	// unbounded.go:40: top := max(first, second)
-	VMAXPD      Y6, Y5, Y0
-	VMOVUPS     Y3, 1152(DX)
-	VMAXPD      Y5, Y6, Y3
-	VMOVUPS     Y12, 864(DX)
-	VORPD       Y3, Y0, Y12
-	VXORPD      Y3, Y0, Y3
-	VSUBPD      Y3, Y12, Y3
-	VMAXPD      Y4, Y9, Y12
-	VMAXPD      Y9, Y4, Y0
-	VMOVUPS     Y11, 832(DX)
-	VORPD       Y0, Y12, Y11
-	VXORPD      Y0, Y12, Y12
-	VSUBPD      Y12, Y11, Y11
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Y3, Y5, Y12
-	VSUBPD      Y11, Y9, Y9
-	VMAXPD      Y12, Y2, Y12
-	VMAXPD      Y9, Y2, Y9
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y12, Y12
-	VADDPD      Y1, Y9, Y9
-	VPSLLQ      $52, Y12, Y12
-	VPSLLQ      $52, Y9, Y9
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      768(DX), Y12, Y12
-	VMULPD      800(DX), Y9, Y9
-	VSUBPD      Y3, Y6, Y0
-	VSUBPD      Y11, Y4, Y4
-	VMAXPD      Y0, Y2, Y0
-	VMAXPD      Y4, Y2, Y4
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y0, Y0
-	VADDPD      Y1, Y4, Y4
-	VPSLLQ      $52, Y0, Y0
-	VPSLLQ      $52, Y4, Y4
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      960(DX), Y0, Y0
-	VMULPD      992(DX), Y4, Y4
-	// number.go:66: cd := float64(c * d)
-	VMULPD      Y8, Y0, Y5
-	VMULPD      Y7, Y4, Y6
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD132PD 1152(DX), Y5, Y12
-	VFMADD213PD Y6, Y14, Y9
-	VFNMADD213PD Y5, Y8, Y0
-	VFNMADD213PD Y6, Y7, Y4
-	VSUBPD      Y0, Y12, Y12
-	VSUBPD      Y4, Y9, Y9
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      Y13, Y3, Y3
-	VMOVUPS     1376(DX), Y4
-	VSUBPD      Y4, Y11, Y11
-	VPBROADCASTQ data451<>(SB), Y0
-	VMAXPD      Y3, Y0, Y3
-	VMAXPD      Y11, Y0, Y11
-	VPBROADCASTQ data452<>(SB), Y5
-	VMINPD      Y3, Y5, Y3
-	VMINPD      Y11, Y5, Y11
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data262<>(SB), Y3, Y6
-	VMULPD      data262<>(SB), Y11, Y5
-	VROUNDPD    $9, Y6, Y6
-	VROUNDPD    $9, Y5, Y5
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Y10, Y12, Y12
-	VDIVPD      1408(DX), Y9, Y9
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y6, Y0
-	VADDPD      Y1, Y5, Y4
-	VPSLLQ      $52, Y0, Y0
-	VPSLLQ      $52, Y4, Y4
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Y0, Y12, Y12
-	VMULPD      Y4, Y9, Y9
-	VSUBPD      Y6, Y3, Y3
-	VSUBPD      Y5, Y11, Y11
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y3, Y3
-	VADDPD      Y1, Y11, Y11
-	VPSLLQ      $52, Y3, Y3
-	VPSLLQ      $52, Y11, Y11
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Y3, Y12, Y3
-	VMULPD      Y11, Y9, Y9
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VPBROADCASTQ data6<>(SB), Y11
-	VXORPD      768(DX), Y11, Y12
-	VXORPD      800(DX), Y11, Y4
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VMOVUPS     1184(DX), Y0
-	VADDPD      1024(DX), Y0, Y0
-	VMOVUPS     1216(DX), Y5
-	VADDPD      1056(DX), Y5, Y5
-	VADDPD      832(DX), Y15, Y15
-	VMOVUPS     1312(DX), Y6
-	VADDPD      864(DX), Y6, Y6
-	// unbounded.go:40: top := max(first, second)
-	VMAXPD      Y15, Y0, Y11
-	VMOVUPS     Y13, 1344(DX)
-	VMAXPD      Y0, Y15, Y13
-	VMOVUPS     Y9, 1472(DX)
-	VORPD       Y13, Y11, Y9
-	VXORPD      Y13, Y11, Y13
-	VSUBPD      Y13, Y9, Y13
-	VMAXPD      Y6, Y5, Y11
-	VMAXPD      Y5, Y6, Y9
-	VMOVUPS     Y3, 1440(DX)
-	VORPD       Y9, Y11, Y3
-	VXORPD      Y9, Y11, Y11
-	VSUBPD      Y11, Y3, Y11
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Y13, Y0, Y0
-	VSUBPD      Y11, Y5, Y3
-	VMAXPD      Y0, Y2, Y0
-	VMAXPD      Y3, Y2, Y3
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y0, Y0
-	VADDPD      Y1, Y3, Y3
-	VPSLLQ      $52, Y0, Y0
-	VPSLLQ      $52, Y3, Y3
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      960(DX), Y0, Y0
-	VMULPD      992(DX), Y3, Y3
-	VSUBPD      Y13, Y15, Y15
-	VSUBPD      Y11, Y6, Y5
-	VMAXPD      Y15, Y2, Y15
-	VMAXPD      Y5, Y2, Y5
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y15, Y15
-	VADDPD      Y1, Y5, Y5
-	VPSLLQ      $52, Y15, Y15
-	VPSLLQ      $52, Y5, Y5
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Y15, Y12, Y12
-	VMULPD      Y5, Y4, Y4
-	// number.go:66: cd := float64(c * d)
-	VMULPD      Y8, Y12, Y15
-	VMULPD      Y7, Y4, Y5
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD132PD 1152(DX), Y15, Y0
-	VFMADD213PD Y5, Y3, Y14
-	VFNMADD213PD Y15, Y8, Y12
-	VFNMADD213PD Y5, Y7, Y4
-	VSUBPD      Y12, Y0, Y7
-	VSUBPD      Y4, Y14, Y4
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      1344(DX), Y13, Y13
-	VSUBPD      1376(DX), Y11, Y8
-	VPBROADCASTQ data451<>(SB), Y11
-	VMAXPD      Y13, Y11, Y13
-	VMAXPD      Y8, Y11, Y8
-	VPBROADCASTQ data452<>(SB), Y12
-	VMINPD      Y13, Y12, Y13
-	VMINPD      Y8, Y12, Y8
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data262<>(SB), Y13, Y14
-	VMULPD      data262<>(SB), Y8, Y15
-	VROUNDPD    $9, Y14, Y14
-	VROUNDPD    $9, Y15, Y15
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Y10, Y7, Y7
-	VDIVPD      1408(DX), Y4, Y4
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y14, Y10
-	VADDPD      Y1, Y15, Y0
-	VPSLLQ      $52, Y10, Y10
-	VPSLLQ      $52, Y0, Y0
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Y10, Y7, Y7
-	VMULPD      Y0, Y4, Y4
-	VSUBPD      Y14, Y13, Y13
-	VSUBPD      Y15, Y8, Y8
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Y1, Y13, Y13
-	VADDPD      Y1, Y8, Y8
-	VPSLLQ      $52, Y13, Y13
-	VPSLLQ      $52, Y8, Y8
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Y13, Y7, Y13
-	VMULPD      Y8, Y4, Y4
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     448(DX), Y7
-	VCMPPD      $1, data273<>(SB), Y7, Y8
-	VMOVUPS     736(DX), Y10
-	VCMPPD      $1, data273<>(SB), Y10, Y14
-	VMOVUPS     896(DX), Y15
-	VCMPPD      $1, data273<>(SB), Y15, Y0
-	VMOVUPS     928(DX), Y6
-	VCMPPD      $1, data273<>(SB), Y6, Y3
-	VPAND       Y0, Y8, Y8
-	VPAND       Y3, Y14, Y14
-	VPXOR       data432<>(SB), Y8, Y0
-	VPXOR       data432<>(SB), Y14, Y3
-	VPAND       576(DX), Y8, Y5
-	VPAND       352(DX), Y14, Y9
-	VPOR        Y9, Y5, Y12
-	VTESTPD     Y12, Y12
-	JEQ         block5
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     1088(DX), Y12
-	VCMPPD      $1, data273<>(SB), Y12, Y11
-	VMOVUPS     1248(DX), Y2
-	VCMPPD      $1, data273<>(SB), Y2, Y1
-	VPAND       Y1, Y11, Y11
-	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	VMOVUPS     128(DX), Y1
-	VCMPPD      $0, data10<>(SB), Y1, Y2
-	VMOVUPS     192(DX), Y12
-	VCMPPD      $0, data10<>(SB), Y12, Y6
-	VPAND       Y6, Y2, Y2
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPANDN      Y11, Y2, Y11
-	VPAND       Y11, Y5, Y2
-	VMOVUPS     608(DX), Y5
-	VBLENDVPD   Y2, 1440(DX), Y5, Y5
-	VMOVUPS     544(DX), Y6
-	VBLENDVPD   Y2, Y13, Y6, Y13
-	VPANDN      Y8, Y11, Y11
-	VPOR        Y11, Y0, Y11
-	VMOVUPS     1120(DX), Y2
-	VCMPPD      $1, data273<>(SB), Y2, Y6
-	VMOVUPS     1280(DX), Y2
-	VCMPPD      $1, data273<>(SB), Y2, Y2
-	VPAND       Y2, Y6, Y2
-	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	VMOVUPS     160(DX), Y6
-	VCMPPD      $0, data10<>(SB), Y6, Y15
-	VMOVUPS     224(DX), Y10
-	VCMPPD      $0, data10<>(SB), Y10, Y7
-	VPAND       Y7, Y15, Y7
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPANDN      Y2, Y7, Y7
-	VPAND       Y7, Y9, Y15
-	VMOVUPS     704(DX), Y9
-	VBLENDVPD   Y15, 1472(DX), Y9, Y9
-	VMOVUPS     320(DX), Y2
-	VBLENDVPD   Y15, Y4, Y2, Y4
-	VPANDN      Y14, Y7, Y7
-	VPOR        Y7, Y3, Y7
-	VMOVUPS     Y13, 544(DX)
-	VMOVUPS     Y4, 320(DX)
-	VMOVUPS     Y5, 608(DX)
-	VMOVUPS     Y9, 704(DX)
-	JMP         block6
+	VXORPS      X12, X12, X12
 
 block5:
-	VMOVAPS     Y0, Y11
-	VMOVAPS     Y3, Y7
+	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
+	VPOR        Y10, Y14, Y7
+	VTESTPD     Y7, Y7
+	JEQ         block15
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VANDPD      data273<>(SB), Y2, Y7
+	VCMPPD      $1, data47<>(SB), Y7, Y8
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMULPD      data410<>(SB), Y2, Y15
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y8, Y15, Y2, Y15
+	VPBROADCASTQ data449<>(SB), Y0
+	VBLENDVPD   Y8, data450<>(SB), Y0, Y8
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPBROADCASTQ data257<>(SB), Y1
+	VMOVUPS     Y13, 544(DX)
+	VPANDN      Y15, Y1, Y13
+	VPOR        data290<>(SB), Y13, Y13
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VMOVUPS     Y5, 256(DX)
+	VPAND       Y1, Y15, Y5
+	VPSRLQ      $52, Y5, Y5
+	VPOR        data61<>(SB), Y5, Y5
+	VSUBPD      Y8, Y5, Y8
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y15, Y5
+	VBLENDVPD   Y5, Y15, Y13, Y13
+	VBLENDVPD   Y5, data451<>(SB), Y8, Y8
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VMOVUPS     64(DX), Y15
+	VANDPD      data273<>(SB), Y15, Y5
+	VMOVUPS     Y11, 640(DX)
+	VCMPPD      $1, data47<>(SB), Y5, Y11
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMOVUPS     Y2, 0(DX)
+	VMULPD      data410<>(SB), Y15, Y2
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y11, Y2, Y15, Y2
+	VBLENDVPD   Y11, data450<>(SB), Y0, Y11
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPANDN      Y2, Y1, Y15
+	VPOR        data290<>(SB), Y15, Y15
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VMOVUPS     Y4, 320(DX)
+	VPAND       Y1, Y2, Y4
+	VPSRLQ      $52, Y4, Y4
+	VPOR        data61<>(SB), Y4, Y4
+	VSUBPD      Y11, Y4, Y11
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y2, Y4
+	VBLENDVPD   Y4, Y2, Y15, Y15
+	VBLENDVPD   Y4, data451<>(SB), Y11, Y11
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VANDPD      data273<>(SB), Y6, Y2
+	VANDPD      data273<>(SB), Y9, Y4
+	VMOVUPS     Y12, 704(DX)
+	VCMPPD      $1, data47<>(SB), Y2, Y12
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMOVUPS     Y3, 608(DX)
+	VMULPD      data410<>(SB), Y6, Y3
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y12, Y3, Y6, Y3
+	VBLENDVPD   Y12, data450<>(SB), Y0, Y12
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VMOVUPS     Y6, 128(DX)
+	VPANDN      Y3, Y1, Y6
+	VPOR        data290<>(SB), Y6, Y6
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VMOVUPS     Y2, 768(DX)
+	VPAND       Y1, Y3, Y2
+	VPSRLQ      $52, Y2, Y2
+	VPOR        data61<>(SB), Y2, Y2
+	VSUBPD      Y12, Y2, Y12
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y3, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y3
+	VBLENDVPD   Y2, data451<>(SB), Y12, Y12
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VMOVUPS     192(DX), Y2
+	VANDPD      data273<>(SB), Y2, Y6
+	VMOVUPS     Y6, 864(DX)
+	VCMPPD      $1, data47<>(SB), Y6, Y6
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMOVUPS     Y10, 352(DX)
+	VMULPD      data410<>(SB), Y2, Y10
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y6, Y10, Y2, Y10
+	VBLENDVPD   Y6, data450<>(SB), Y0, Y6
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPANDN      Y10, Y1, Y2
+	VPOR        data290<>(SB), Y2, Y2
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPAND       Y1, Y10, Y1
+	VPSRLQ      $52, Y1, Y1
+	VPOR        data61<>(SB), Y1, Y1
+	VSUBPD      Y6, Y1, Y1
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y10, Y6
+	VBLENDVPD   Y6, Y10, Y2, Y10
+	VBLENDVPD   Y6, data451<>(SB), Y1, Y1
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Y12, Y12, Y2
+	VADDPD      Y1, Y1, Y6
+	// unbounded.go:40: top := max(first, second)
+	VMOVUPS     Y9, 160(DX)
+	VMAXPD      Y6, Y2, Y9
+	VMOVUPS     Y4, 800(DX)
+	VMAXPD      Y2, Y6, Y4
+	VMOVUPS     Y14, 576(DX)
+	VORPD       Y4, Y9, Y14
+	VXORPD      Y4, Y9, Y4
+	VSUBPD      Y4, Y14, Y14
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Y14, Y2, Y2
+	VPBROADCASTQ data452<>(SB), Y4
+	VMAXPD      Y2, Y4, Y2
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y2, Y2
+	VPSLLQ      $52, Y2, Y2
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y2, Y3, Y2
+	VSUBPD      Y14, Y6, Y6
+	VMAXPD      Y6, Y4, Y6
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y6, Y6
+	VPSLLQ      $52, Y6, Y6
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y6, Y10, Y6
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y10, Y6, Y9
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Y9, Y3, Y2
+	VFNMADD213PD Y9, Y10, Y6
+	VSUBPD      Y6, Y2, Y2
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Y12, Y8, Y6
+	VADDPD      Y1, Y11, Y9
+	// unbounded.go:40: top := max(first, second)
+	VMOVUPS     Y5, 736(DX)
+	VMAXPD      Y9, Y6, Y5
+	VMOVUPS     Y7, 448(DX)
+	VMAXPD      Y6, Y9, Y7
+	VMOVUPS     Y3, 832(DX)
+	VORPD       Y7, Y5, Y3
+	VXORPD      Y7, Y5, Y7
+	VSUBPD      Y7, Y3, Y3
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Y3, Y6, Y7
+	VMAXPD      Y7, Y4, Y7
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y7, Y7
+	VPSLLQ      $52, Y7, Y7
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y7, Y13, Y7
+	VSUBPD      Y3, Y9, Y5
+	VMAXPD      Y5, Y4, Y5
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y5, Y5
+	VPSLLQ      $52, Y5, Y5
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y5, Y15, Y5
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y10, Y5, Y6
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD132PD 832(DX), Y6, Y7
+	VFNMADD213PD Y6, Y10, Y5
+	VSUBPD      Y5, Y7, Y7
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Y14, Y3, Y3
+	VPBROADCASTQ data453<>(SB), Y5
+	VMAXPD      Y3, Y5, Y3
+	VPBROADCASTQ data454<>(SB), Y6
+	VMINPD      Y3, Y6, Y3
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMULPD      data264<>(SB), Y3, Y9
+	VROUNDPD    $9, Y9, Y9
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Y2, Y7, Y7
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y9, Y6
+	VPSLLQ      $52, Y6, Y6
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y6, Y7, Y7
+	VSUBPD      Y9, Y3, Y3
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y3, Y3
+	VPSLLQ      $52, Y3, Y3
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y3, Y7, Y3
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	VXORPD      data57<>(SB), Y13, Y13
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Y12, Y11, Y7
+	VADDPD      Y1, Y8, Y8
+	// unbounded.go:40: top := max(first, second)
+	VMAXPD      Y8, Y7, Y11
+	VMAXPD      Y7, Y8, Y12
+	VORPD       Y12, Y11, Y1
+	VXORPD      Y12, Y11, Y11
+	VSUBPD      Y11, Y1, Y11
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Y11, Y7, Y7
+	VMAXPD      Y7, Y4, Y7
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y7, Y7
+	VPSLLQ      $52, Y7, Y7
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y7, Y15, Y7
+	VSUBPD      Y11, Y8, Y8
+	VMAXPD      Y8, Y4, Y8
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y8, Y8
+	VPSLLQ      $52, Y8, Y8
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y8, Y13, Y13
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y10, Y13, Y8
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD132PD 832(DX), Y8, Y7
+	VFNMADD213PD Y8, Y10, Y13
+	VSUBPD      Y13, Y7, Y13
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Y14, Y11, Y7
+	VMAXPD      Y7, Y5, Y7
+	VPBROADCASTQ data454<>(SB), Y8
+	VMINPD      Y7, Y8, Y7
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMULPD      data264<>(SB), Y7, Y10
+	VROUNDPD    $9, Y10, Y10
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Y2, Y13, Y13
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y10, Y11
+	VPSLLQ      $52, Y11, Y11
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y11, Y13, Y13
+	VSUBPD      Y10, Y7, Y7
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y7, Y7
+	VPSLLQ      $52, Y7, Y7
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y7, Y13, Y13
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     448(DX), Y7
+	VCMPPD      $1, data275<>(SB), Y7, Y10
+	VMOVUPS     736(DX), Y11
+	VCMPPD      $1, data275<>(SB), Y11, Y12
+	VPAND       Y12, Y10, Y10
+	VPXOR       data434<>(SB), Y10, Y12
+	VPAND       576(DX), Y10, Y14
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VMOVUPS     32(DX), Y15
+	VANDPD      data273<>(SB), Y15, Y1
+	VCMPPD      $1, data47<>(SB), Y1, Y2
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMULPD      data410<>(SB), Y15, Y6
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y2, Y6, Y15, Y6
+	VBLENDVPD   Y2, data450<>(SB), Y0, Y2
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPBROADCASTQ data257<>(SB), Y9
+	VPANDN      Y6, Y9, Y4
+	VPOR        data290<>(SB), Y4, Y4
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPAND       Y9, Y6, Y11
+	VPSRLQ      $52, Y11, Y11
+	VPOR        data61<>(SB), Y11, Y11
+	VSUBPD      Y2, Y11, Y11
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y6, Y2
+	VBLENDVPD   Y2, Y6, Y4, Y4
+	VBLENDVPD   Y2, data451<>(SB), Y11, Y11
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VMOVUPS     96(DX), Y2
+	VANDPD      data273<>(SB), Y2, Y6
+	VCMPPD      $1, data47<>(SB), Y6, Y7
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMULPD      data410<>(SB), Y2, Y15
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y7, Y15, Y2, Y15
+	VBLENDVPD   Y7, data450<>(SB), Y0, Y7
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPANDN      Y15, Y9, Y2
+	VPOR        data290<>(SB), Y2, Y2
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VMOVUPS     Y4, 1056(DX)
+	VPAND       Y9, Y15, Y4
+	VPSRLQ      $52, Y4, Y4
+	VPOR        data61<>(SB), Y4, Y4
+	VSUBPD      Y7, Y4, Y4
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y15, Y7
+	VBLENDVPD   Y7, Y15, Y2, Y15
+	VBLENDVPD   Y7, data451<>(SB), Y4, Y4
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VMOVUPS     800(DX), Y7
+	VCMPPD      $1, data47<>(SB), Y7, Y2
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMOVUPS     160(DX), Y7
+	VMOVUPS     Y4, 1120(DX)
+	VMULPD      data410<>(SB), Y7, Y4
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y2, Y4, Y7, Y4
+	VBLENDVPD   Y2, data450<>(SB), Y0, Y2
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPANDN      Y4, Y9, Y7
+	VPOR        data290<>(SB), Y7, Y7
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPAND       Y9, Y4, Y8
+	VPSRLQ      $52, Y8, Y8
+	VPOR        data61<>(SB), Y8, Y8
+	VSUBPD      Y2, Y8, Y8
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y4, Y2
+	VBLENDVPD   Y2, Y4, Y7, Y4
+	VBLENDVPD   Y2, data451<>(SB), Y8, Y7
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VMOVUPS     224(DX), Y8
+	VANDPD      data273<>(SB), Y8, Y2
+	VMOVUPS     Y2, 1152(DX)
+	VCMPPD      $1, data47<>(SB), Y2, Y2
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	VMOVUPS     Y10, 928(DX)
+	VMULPD      data410<>(SB), Y8, Y10
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VBLENDVPD   Y2, Y10, Y8, Y10
+	VBLENDVPD   Y2, data450<>(SB), Y0, Y2
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	VPANDN      Y10, Y9, Y8
+	VPOR        data290<>(SB), Y8, Y8
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPAND       Y9, Y10, Y9
+	VPSRLQ      $52, Y9, Y9
+	VPOR        data61<>(SB), Y9, Y9
+	VSUBPD      Y2, Y9, Y2
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, data10<>(SB), Y10, Y9
+	VBLENDVPD   Y9, Y10, Y8, Y8
+	VBLENDVPD   Y9, data451<>(SB), Y2, Y10
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Y7, Y7, Y2
+	VADDPD      Y10, Y10, Y9
+	// unbounded.go:40: top := max(first, second)
+	VMOVUPS     Y13, 832(DX)
+	VMAXPD      Y9, Y2, Y13
+	VMOVUPS     Y3, 896(DX)
+	VMAXPD      Y2, Y9, Y3
+	VMOVUPS     Y12, 960(DX)
+	VORPD       Y3, Y13, Y12
+	VXORPD      Y3, Y13, Y13
+	VSUBPD      Y13, Y12, Y12
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Y12, Y2, Y13
+	VPBROADCASTQ data452<>(SB), Y2
+	VMAXPD      Y13, Y2, Y13
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y13, Y13
+	VPSLLQ      $52, Y13, Y13
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y13, Y4, Y13
+	VSUBPD      Y12, Y9, Y3
+	VMAXPD      Y3, Y2, Y3
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y3, Y3
+	VPSLLQ      $52, Y3, Y3
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y3, Y8, Y3
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y8, Y3, Y9
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Y9, Y4, Y13
+	VFNMADD213PD Y9, Y8, Y3
+	VSUBPD      Y3, Y13, Y13
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Y7, Y11, Y3
+	VADDPD      1120(DX), Y10, Y9
+	// unbounded.go:40: top := max(first, second)
+	VMOVUPS     Y14, 992(DX)
+	VMAXPD      Y9, Y3, Y14
+	VMOVUPS     Y6, 1088(DX)
+	VMAXPD      Y3, Y9, Y6
+	VMOVUPS     Y1, 1024(DX)
+	VORPD       Y6, Y14, Y1
+	VXORPD      Y6, Y14, Y14
+	VSUBPD      Y14, Y1, Y14
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Y14, Y3, Y1
+	VMAXPD      Y1, Y2, Y1
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y1, Y1
+	VPSLLQ      $52, Y1, Y1
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      1056(DX), Y1, Y1
+	VSUBPD      Y14, Y9, Y3
+	VMAXPD      Y3, Y2, Y3
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y3, Y3
+	VPSLLQ      $52, Y3, Y3
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y3, Y15, Y3
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y8, Y3, Y6
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Y6, Y4, Y1
+	VFNMADD213PD Y6, Y8, Y3
+	VSUBPD      Y3, Y1, Y1
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Y12, Y14, Y14
+	VMAXPD      Y14, Y5, Y14
+	VPBROADCASTQ data454<>(SB), Y3
+	VMINPD      Y14, Y3, Y14
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMULPD      data264<>(SB), Y14, Y6
+	VROUNDPD    $9, Y6, Y6
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Y13, Y1, Y1
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y6, Y9
+	VPSLLQ      $52, Y9, Y9
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y9, Y1, Y1
+	VSUBPD      Y6, Y14, Y14
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y14, Y14
+	VPSLLQ      $52, Y14, Y14
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y14, Y1, Y14
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	VPBROADCASTQ data6<>(SB), Y1
+	VXORPD      1056(DX), Y1, Y6
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      1120(DX), Y7, Y7
+	VADDPD      Y10, Y11, Y10
+	// unbounded.go:40: top := max(first, second)
+	VMAXPD      Y10, Y7, Y11
+	VMAXPD      Y7, Y10, Y9
+	VORPD       Y9, Y11, Y1
+	VXORPD      Y9, Y11, Y11
+	VSUBPD      Y11, Y1, Y11
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Y11, Y7, Y7
+	VMAXPD      Y7, Y2, Y7
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y7, Y7
+	VPSLLQ      $52, Y7, Y7
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y7, Y15, Y7
+	VSUBPD      Y11, Y10, Y10
+	VMAXPD      Y10, Y2, Y10
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y10, Y10
+	VPSLLQ      $52, Y10, Y10
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Y10, Y6, Y10
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Y8, Y10, Y15
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Y15, Y7, Y4
+	VFNMADD213PD Y15, Y8, Y10
+	VSUBPD      Y10, Y4, Y4
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Y12, Y11, Y7
+	VMAXPD      Y7, Y5, Y7
+	VMINPD      Y7, Y3, Y7
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMULPD      data264<>(SB), Y7, Y8
+	VROUNDPD    $9, Y8, Y8
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Y13, Y4, Y4
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y8, Y10
+	VPSLLQ      $52, Y10, Y10
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y10, Y4, Y4
+	VSUBPD      Y8, Y7, Y7
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Y0, Y7, Y7
+	VPSLLQ      $52, Y7, Y7
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Y7, Y4, Y4
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     1024(DX), Y1
+	VCMPPD      $1, data275<>(SB), Y1, Y7
+	VMOVUPS     1088(DX), Y6
+	VCMPPD      $1, data275<>(SB), Y6, Y8
+	VPAND       Y8, Y7, Y7
+	VPXOR       data434<>(SB), Y7, Y8
+	VPAND       352(DX), Y7, Y10
+	VPOR        992(DX), Y10, Y11
+	VTESTPD     Y11, Y11
+	JEQ         block6
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     768(DX), Y11
+	VCMPPD      $1, data275<>(SB), Y11, Y12
+	VMOVUPS     864(DX), Y13
+	VCMPPD      $1, data275<>(SB), Y13, Y15
+	VPAND       Y15, Y12, Y12
+	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
+	VMOVUPS     128(DX), Y15
+	VCMPPD      $0, data10<>(SB), Y15, Y9
+	VMOVUPS     192(DX), Y3
+	VCMPPD      $0, data10<>(SB), Y3, Y5
+	VPAND       Y5, Y9, Y5
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VPANDN      Y12, Y5, Y12
+	VPAND       992(DX), Y12, Y5
+	VMOVUPS     608(DX), Y9
+	VBLENDVPD   Y5, 896(DX), Y9, Y9
+	VMOVUPS     544(DX), Y2
+	VBLENDVPD   Y5, 832(DX), Y2, Y2
+	VPANDN      928(DX), Y12, Y12
+	VPOR        960(DX), Y12, Y12
+	VMOVUPS     800(DX), Y5
+	VCMPPD      $1, data275<>(SB), Y5, Y0
+	VMOVUPS     1152(DX), Y13
+	VCMPPD      $1, data275<>(SB), Y13, Y13
+	VPAND       Y13, Y0, Y13
+	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
+	VMOVUPS     160(DX), Y0
+	VCMPPD      $0, data10<>(SB), Y0, Y5
+	VMOVUPS     224(DX), Y11
+	VCMPPD      $0, data10<>(SB), Y11, Y6
+	VPAND       Y6, Y5, Y5
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VPANDN      Y13, Y5, Y13
+	VPAND       Y13, Y10, Y10
+	VMOVUPS     704(DX), Y5
+	VBLENDVPD   Y10, Y14, Y5, Y14
+	VMOVUPS     320(DX), Y5
+	VBLENDVPD   Y10, Y4, Y5, Y4
+	VPANDN      Y7, Y13, Y10
+	VPOR        Y10, Y8, Y10
+	VMOVUPS     Y2, 544(DX)
+	VMOVUPS     Y4, 320(DX)
+	VMOVUPS     Y9, 608(DX)
+	VMOVUPS     Y14, 704(DX)
+	JMP         block7
 
 block6:
+	VMOVUPS     960(DX), Y12
+	VMOVAPS     Y8, Y10
+
+block7:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPAND       576(DX), Y11, Y13
-	VPAND       352(DX), Y7, Y4
-	VPOR        Y4, Y13, Y7
-	VTESTPD     Y7, Y7
-	JEQ         block13
+	VPAND       576(DX), Y12, Y13
+	VPAND       352(DX), Y10, Y4
+	VPOR        Y4, Y13, Y10
+	VTESTPD     Y10, Y10
+	JEQ         block14
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VMOVUPS     128(DX), Y6
-	VCMPPD      $0, data10<>(SB), Y6, Y7
+	VCMPPD      $0, data10<>(SB), Y6, Y10
 	VMOVUPS     160(DX), Y9
-	VCMPPD      $0, data10<>(SB), Y9, Y10
-	VMOVUPS     192(DX), Y11
-	VCMPPD      $0, data10<>(SB), Y11, Y12
-	VMOVUPS     224(DX), Y15
-	VCMPPD      $0, data10<>(SB), Y15, Y1
-	VPAND       Y12, Y7, Y7
-	VPAND       Y1, Y10, Y10
+	VCMPPD      $0, data10<>(SB), Y9, Y11
+	VMOVUPS     192(DX), Y3
+	VCMPPD      $0, data10<>(SB), Y3, Y12
+	VMOVUPS     224(DX), Y14
+	VCMPPD      $0, data10<>(SB), Y14, Y15
+	VPAND       Y12, Y10, Y10
+	VPAND       Y15, Y11, Y11
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data57<>(SB), Y6, Y12
-	VPAND       data57<>(SB), Y9, Y1
-	VPOR        data273<>(SB), Y12, Y2
-	VPOR        data273<>(SB), Y1, Y5
+	VPAND       data57<>(SB), Y9, Y15
+	VPOR        data275<>(SB), Y12, Y0
+	VPOR        data275<>(SB), Y15, Y2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      0(DX), Y2, Y9
-	VMULPD      32(DX), Y5, Y15
-	VMULPD      64(DX), Y2, Y2
-	VMULPD      96(DX), Y5, Y5
-	VPANDN      Y13, Y7, Y6
-	VPANDN      Y4, Y10, Y11
-	VMOVUPS     Y1, 1024(DX)
-	VPOR        Y11, Y6, Y1
-	VTESTPD     Y1, Y1
-	JEQ         block12
+	VMULPD      0(DX), Y0, Y5
+	VMULPD      32(DX), Y2, Y9
+	VMULPD      64(DX), Y0, Y0
+	VMULPD      96(DX), Y2, Y2
+	VPANDN      Y13, Y10, Y14
+	VPANDN      Y4, Y11, Y6
+	VPOR        Y6, Y14, Y3
+	VTESTPD     Y3, Y3
+	JEQ         block13
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     448(DX), Y1
-	VCMPPD      $0, data273<>(SB), Y1, Y1
-	VMOVUPS     Y8, 768(DX)
-	VMOVUPS     736(DX), Y8
-	VCMPPD      $0, data273<>(SB), Y8, Y8
-	VMOVUPS     Y2, 1056(DX)
-	VMOVUPS     896(DX), Y2
-	VCMPPD      $0, data273<>(SB), Y2, Y2
-	VMOVUPS     Y12, 992(DX)
-	VMOVUPS     928(DX), Y12
-	VCMPPD      $0, data273<>(SB), Y12, Y12
-	VMOVUPS     Y2, 736(DX)
-	VPOR        Y1, Y2, Y2
+	VMOVUPS     448(DX), Y3
+	VCMPPD      $0, data275<>(SB), Y3, Y3
+	VCMPPD      $0, data275<>(SB), Y1, Y1
+	VMOVUPS     Y15, 992(DX)
+	VMOVUPS     736(DX), Y15
+	VCMPPD      $0, data275<>(SB), Y15, Y15
 	VMOVUPS     Y12, 896(DX)
-	VPOR        Y8, Y12, Y12
-	VMOVUPS     Y8, 448(DX)
-	VPXOR       data432<>(SB), Y2, Y8
-	VMOVUPS     Y1, 1184(DX)
-	VPXOR       data432<>(SB), Y12, Y1
-	VMOVUPS     Y3, 864(DX)
-	VPAND       Y2, Y6, Y3
-	VMOVUPS     Y0, 832(DX)
-	VPAND       Y12, Y11, Y0
-	VMOVUPS     Y0, 1216(DX)
-	VPOR        Y0, Y3, Y0
-	VTESTPD     Y0, Y0
-	JEQ         block8
+	VMOVUPS     1088(DX), Y12
+	VCMPPD      $0, data275<>(SB), Y12, Y12
+	VMOVUPS     Y0, 1184(DX)
+	VPOR        Y3, Y15, Y0
+	VMOVUPS     Y12, 736(DX)
+	VPOR        Y1, Y12, Y12
+	VMOVUPS     Y1, 448(DX)
+	VPXOR       data434<>(SB), Y0, Y1
+	VMOVUPS     Y15, 1024(DX)
+	VPXOR       data434<>(SB), Y12, Y15
+	VMOVUPS     Y3, 1248(DX)
+	VPAND       Y0, Y14, Y3
+	VMOVUPS     Y8, 1120(DX)
+	VPAND       Y12, Y6, Y8
+	VMOVUPS     Y8, 1280(DX)
+	VPOR        Y8, Y3, Y8
+	VTESTPD     Y8, Y8
+	JEQ         block9
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     1088(DX), Y0
-	VCMPPD      $1, data273<>(SB), Y0, Y0
-	VMOVUPS     Y5, 1152(DX)
-	VMOVUPS     1120(DX), Y5
-	VCMPPD      $1, data273<>(SB), Y5, Y5
+	VMOVUPS     768(DX), Y8
+	VCMPPD      $1, data275<>(SB), Y8, Y8
 	VMOVUPS     Y4, 576(DX)
-	VMOVUPS     1248(DX), Y4
-	VCMPPD      $1, data273<>(SB), Y4, Y4
-	VPAND       Y4, Y0, Y0
-	VPANDN      Y2, Y0, Y4
-	VPOR        Y4, Y8, Y8
-	VPAND       Y0, Y3, Y3
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      Y2, Y7, Y2
-	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VMOVUPS     1280(DX), Y4
-	VCMPPD      $1, data273<>(SB), Y4, Y4
-	VPAND       Y4, Y5, Y5
-	VPANDN      Y12, Y5, Y4
+	VMOVUPS     800(DX), Y4
+	VMOVUPS     Y2, 1216(DX)
+	VCMPPD      $1, data275<>(SB), Y4, Y2
+	VMOVUPS     864(DX), Y4
+	VCMPPD      $1, data275<>(SB), Y4, Y4
+	VPAND       Y4, Y8, Y8
+	VPANDN      Y0, Y8, Y4
 	VPOR        Y4, Y1, Y1
-	VPAND       1216(DX), Y5, Y4
+	VPAND       Y8, Y3, Y3
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPANDN      Y0, Y10, Y0
+	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
+	VMOVUPS     1152(DX), Y4
+	VCMPPD      $1, data275<>(SB), Y4, Y4
+	VPAND       Y4, Y2, Y2
+	VPANDN      Y12, Y2, Y4
+	VPOR        Y4, Y15, Y15
+	VPAND       1280(DX), Y2, Y4
 	VPOR        Y4, Y3, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPANDN      Y12, Y10, Y12
+	VPANDN      Y12, Y11, Y12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPD     Y3, Y3
-	JEQ         block7
+	JEQ         block8
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data6<>(SB), Y3
 	VPAND       0(DX), Y3, Y4
-	VMOVUPS     Y10, 960(DX)
-	VPOR        data288<>(SB), Y4, Y10
+	VMOVUPS     Y11, 832(DX)
+	VPOR        data290<>(SB), Y4, Y11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     Y1, 928(DX)
-	VMOVUPS     1184(DX), Y1
-	VBLENDVPD   Y1, Y10, Y4, Y10
+	VMOVUPS     Y10, 352(DX)
+	VMOVUPS     1248(DX), Y10
+	VBLENDVPD   Y10, Y11, Y4, Y10
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       64(DX), Y3, Y1
-	VPOR        data288<>(SB), Y1, Y4
+	VPAND       64(DX), Y3, Y11
+	VPOR        data290<>(SB), Y11, Y4
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y7, 352(DX)
-	VMOVUPS     736(DX), Y7
-	VBLENDVPD   Y7, Y4, Y1, Y7
+	VMOVUPS     Y15, 1088(DX)
+	VMOVUPS     1024(DX), Y15
+	VBLENDVPD   Y15, Y4, Y11, Y11
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      192(DX), Y3, Y1
+	VXORPD      192(DX), Y3, Y15
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      128(DX), Y10, Y4
-	VMOVUPS     Y14, 800(DX)
-	VMULPD      Y1, Y7, Y14
-	VSUBPD      Y14, Y4, Y14
-	VMULPD      Y1, Y10, Y10
-	VMULPD      128(DX), Y7, Y7
-	VADDPD      Y7, Y10, Y7
+	VMOVUPS     Y7, 1056(DX)
+	VMULPD      Y15, Y11, Y7
+	VSUBPD      Y7, Y4, Y7
+	VMULPD      Y15, Y10, Y10
+	VMULPD      128(DX), Y11, Y11
+	VADDPD      Y11, Y10, Y10
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y14, Y10
-	VMULPD      data273<>(SB), Y7, Y7
-	VPAND       Y0, Y2, Y2
-	VBLENDVPD   Y2, Y10, Y9, Y9
-	VMOVUPS     1056(DX), Y10
-	VBLENDVPD   Y2, Y7, Y10, Y2
+	VMULPD      data275<>(SB), Y7, Y7
+	VMULPD      data275<>(SB), Y10, Y10
+	VPAND       Y8, Y0, Y0
+	VBLENDVPD   Y0, Y7, Y5, Y5
+	VMOVUPS     1184(DX), Y7
+	VBLENDVPD   Y0, Y10, Y7, Y0
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y3, Y7
-	VPOR        data288<>(SB), Y7, Y10
+	VPOR        data290<>(SB), Y7, Y8
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     448(DX), Y14
-	VBLENDVPD   Y14, Y10, Y7, Y7
+	VMOVUPS     448(DX), Y10
+	VBLENDVPD   Y10, Y8, Y7, Y7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       96(DX), Y3, Y10
-	VPOR        data288<>(SB), Y10, Y14
+	VPAND       96(DX), Y3, Y8
+	VPOR        data290<>(SB), Y8, Y10
 	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     896(DX), Y0
-	VBLENDVPD   Y0, Y14, Y10, Y10
+	VMOVUPS     736(DX), Y11
+	VBLENDVPD   Y11, Y10, Y8, Y8
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      224(DX), Y3, Y14
+	VXORPD      224(DX), Y3, Y10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     160(DX), Y0
-	VMULPD      Y0, Y7, Y1
-	VMULPD      Y14, Y10, Y4
-	VSUBPD      Y4, Y1, Y1
-	VMULPD      Y14, Y7, Y7
-	VMULPD      Y0, Y10, Y10
-	VADDPD      Y10, Y7, Y7
+	VMOVUPS     160(DX), Y11
+	VMULPD      Y11, Y7, Y15
+	VMULPD      Y10, Y8, Y4
+	VSUBPD      Y4, Y15, Y15
+	VMULPD      Y10, Y7, Y7
+	VMULPD      Y11, Y8, Y8
+	VADDPD      Y8, Y7, Y7
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y1, Y10
-	VMULPD      data273<>(SB), Y7, Y7
-	VPAND       Y5, Y12, Y5
-	VBLENDVPD   Y5, Y10, Y15, Y15
-	VMOVUPS     1152(DX), Y10
-	VBLENDVPD   Y5, Y7, Y10, Y5
-	VMOVUPS     Y2, 1056(DX)
-	VMOVUPS     Y5, 1152(DX)
-	VMOVUPS     928(DX), Y1
-	VMOVUPS     960(DX), Y10
-	VMOVUPS     352(DX), Y7
-	VMOVUPS     800(DX), Y14
-
-block7:
-	VMOVUPS     576(DX), Y4
-	VMOVUPS     1152(DX), Y5
+	VMULPD      data275<>(SB), Y15, Y8
+	VMULPD      data275<>(SB), Y7, Y7
+	VPAND       Y2, Y12, Y2
+	VBLENDVPD   Y2, Y8, Y9, Y9
+	VMOVUPS     1216(DX), Y8
+	VBLENDVPD   Y2, Y7, Y8, Y2
+	VMOVUPS     Y0, 1184(DX)
+	VMOVUPS     Y2, 1216(DX)
+	VMOVUPS     1088(DX), Y15
+	VMOVUPS     832(DX), Y11
+	VMOVUPS     352(DX), Y10
+	VMOVUPS     1056(DX), Y7
 
 block8:
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPAND       Y8, Y6, Y12
-	VPAND       Y1, Y11, Y11
-	VPOR        Y11, Y12, Y0
-	VTESTPD     Y0, Y0
-	JEQ         block11
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VPAND       768(DX), Y12, Y12
-	VPAND       Y14, Y11, Y11
-	VPOR        Y11, Y12, Y0
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPANDN      Y8, Y7, Y2
-	VPANDN      Y1, Y10, Y7
-	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VTESTPD     Y0, Y0
-	JEQ         block10
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     1088(DX), Y0
-	VCMPPD      $0, data273<>(SB), Y0, Y8
-	VMOVUPS     1120(DX), Y3
-	VCMPPD      $0, data273<>(SB), Y3, Y10
-	VMOVUPS     1248(DX), Y0
-	VCMPPD      $0, data273<>(SB), Y0, Y0
-	VMOVUPS     1280(DX), Y1
-	VCMPPD      $0, data273<>(SB), Y1, Y1
-	VPOR        Y8, Y0, Y3
-	VPOR        Y10, Y1, Y6
-	VMOVUPS     Y0, 352(DX)
-	VPANDN      768(DX), Y3, Y0
-	VPOR        832(DX), Y0, Y0
-	VMOVUPS     Y1, 736(DX)
-	VPANDN      Y14, Y6, Y1
-	VPOR        864(DX), Y1, Y1
-	VPAND       Y3, Y12, Y12
-	VPAND       Y6, Y11, Y11
-	VPOR        Y11, Y12, Y11
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       768(DX), Y2, Y12
-	VPAND       Y14, Y7, Y14
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VTESTPD     Y11, Y11
-	JEQ         block9
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     992(DX), Y11
-	VMOVUPS     Y2, 448(DX)
-	VPOR        data288<>(SB), Y11, Y2
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y8, Y2, Y11, Y2
-	// number.go:44: return scalar.Copysign(1, x)
-	VPBROADCASTQ data6<>(SB), Y11
-	VPAND       192(DX), Y11, Y8
-	VMOVUPS     Y4, 576(DX)
-	VPOR        data288<>(SB), Y8, Y4
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     Y0, 832(DX)
-	VMOVUPS     352(DX), Y0
-	VBLENDVPD   Y0, Y4, Y8, Y8
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y8, Y8
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      0(DX), Y2, Y0
-	VMULPD      64(DX), Y8, Y4
-	VSUBPD      Y4, Y0, Y0
-	VMULPD      0(DX), Y8, Y8
-	VMULPD      64(DX), Y2, Y2
-	VADDPD      Y2, Y8, Y2
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y11, Y0, Y8
-	VPAND       Y11, Y2, Y2
-	VPAND       Y3, Y12, Y12
-	VBLENDVPD   Y12, Y8, Y9, Y9
-	VMOVUPS     1056(DX), Y8
-	VBLENDVPD   Y12, Y2, Y8, Y2
-	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1024(DX), Y8
-	VPOR        data288<>(SB), Y8, Y12
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VBLENDVPD   Y10, Y12, Y8, Y8
-	// number.go:44: return scalar.Copysign(1, x)
-	VPAND       224(DX), Y11, Y10
-	VPOR        data288<>(SB), Y10, Y12
-	// number.go:43: if scalar.IsInf(x) {
-	VMOVUPS     736(DX), Y0
-	VBLENDVPD   Y0, Y12, Y10, Y10
-	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Y11, Y10, Y10
-	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     32(DX), Y12
-	VMULPD      Y8, Y12, Y0
-	VMULPD      96(DX), Y10, Y3
-	VSUBPD      Y3, Y0, Y0
-	VMULPD      Y10, Y12, Y10
-	VMULPD      96(DX), Y8, Y8
-	VADDPD      Y8, Y10, Y8
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       Y11, Y0, Y10
-	VPAND       Y11, Y8, Y8
-	VPAND       Y6, Y14, Y12
-	VBLENDVPD   Y12, Y10, Y15, Y15
-	VBLENDVPD   Y12, Y8, Y5, Y5
-	VMOVUPS     Y2, 1056(DX)
-	VMOVUPS     832(DX), Y0
-	VMOVUPS     448(DX), Y2
 	VMOVUPS     576(DX), Y4
+	VMOVUPS     1216(DX), Y2
 
 block9:
-	VMOVUPS     Y0, 832(DX)
-	VMOVUPS     Y1, 864(DX)
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       Y1, Y14, Y8
+	VPAND       Y15, Y6, Y12
+	VPOR        Y12, Y8, Y14
+	VTESTPD     Y14, Y14
+	JEQ         block12
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VPAND       928(DX), Y8, Y8
+	VPAND       Y7, Y12, Y12
+	VPOR        Y12, Y8, Y14
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPANDN      Y1, Y10, Y0
+	VPANDN      Y15, Y11, Y10
+	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
+	VTESTPD     Y14, Y14
+	JEQ         block11
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     768(DX), Y11
+	VCMPPD      $0, data275<>(SB), Y11, Y11
+	VMOVUPS     800(DX), Y14
+	VCMPPD      $0, data275<>(SB), Y14, Y14
+	VMOVUPS     864(DX), Y6
+	VCMPPD      $0, data275<>(SB), Y6, Y15
+	VMOVUPS     1152(DX), Y1
+	VCMPPD      $0, data275<>(SB), Y1, Y1
+	VPOR        Y11, Y15, Y3
+	VPOR        Y14, Y1, Y6
+	VMOVUPS     Y1, 736(DX)
+	VPANDN      928(DX), Y3, Y1
+	VPOR        960(DX), Y1, Y1
+	VMOVUPS     Y14, 352(DX)
+	VPANDN      Y7, Y6, Y14
+	VPOR        1120(DX), Y14, Y14
+	VPAND       Y3, Y8, Y8
+	VPAND       Y6, Y12, Y12
+	VPOR        Y12, Y8, Y8
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       928(DX), Y0, Y12
+	VPAND       Y7, Y10, Y7
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VTESTPD     Y8, Y8
+	JEQ         block10
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     896(DX), Y8
+	VMOVUPS     Y0, 448(DX)
+	VPOR        data290<>(SB), Y8, Y0
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VBLENDVPD   Y11, Y0, Y8, Y0
+	// number.go:44: return scalar.Copysign(1, x)
+	VPBROADCASTQ data6<>(SB), Y8
+	VPAND       192(DX), Y8, Y11
+	VMOVUPS     Y4, 576(DX)
+	VPOR        data290<>(SB), Y11, Y4
+	// number.go:43: if scalar.IsInf(x) {
+	VBLENDVPD   Y15, Y4, Y11, Y11
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y8, Y11, Y11
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMULPD      0(DX), Y0, Y15
+	VMULPD      64(DX), Y11, Y4
+	VSUBPD      Y4, Y15, Y15
+	VMULPD      0(DX), Y11, Y11
+	VMULPD      64(DX), Y0, Y0
+	VADDPD      Y0, Y11, Y0
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y8, Y15, Y11
+	VPAND       Y8, Y0, Y0
+	VPAND       Y3, Y12, Y12
+	VBLENDVPD   Y12, Y11, Y5, Y5
+	VMOVUPS     1184(DX), Y11
+	VBLENDVPD   Y12, Y0, Y11, Y0
+	// number.go:44: return scalar.Copysign(1, x)
+	VMOVUPS     992(DX), Y15
+	VPOR        data290<>(SB), Y15, Y11
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	VMOVUPS     352(DX), Y12
+	VBLENDVPD   Y12, Y11, Y15, Y11
+	// number.go:44: return scalar.Copysign(1, x)
+	VPAND       224(DX), Y8, Y12
+	VPOR        data290<>(SB), Y12, Y15
+	// number.go:43: if scalar.IsInf(x) {
+	VMOVUPS     736(DX), Y3
+	VBLENDVPD   Y3, Y15, Y12, Y12
+	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
+	VXORPD      Y8, Y12, Y12
+	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
+	VMOVUPS     32(DX), Y15
+	VMULPD      Y11, Y15, Y3
+	VMULPD      96(DX), Y12, Y4
+	VSUBPD      Y4, Y3, Y3
+	VMULPD      Y12, Y15, Y12
+	VMULPD      96(DX), Y11, Y11
+	VADDPD      Y11, Y12, Y11
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       Y8, Y3, Y12
+	VPAND       Y8, Y11, Y11
+	VPAND       Y6, Y7, Y7
+	VBLENDVPD   Y7, Y12, Y9, Y9
+	VBLENDVPD   Y7, Y11, Y2, Y2
+	VMOVUPS     Y0, 1184(DX)
+	VMOVUPS     448(DX), Y0
+	VMOVUPS     576(DX), Y4
 
 block10:
-	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	VPAND       832(DX), Y2, Y2
-	VPAND       864(DX), Y7, Y7
-	VBLENDVPD   Y2, data444<>(SB), Y9, Y9
-	VBLENDVPD   Y7, data444<>(SB), Y15, Y15
-	VMOVUPS     1056(DX), Y8
-	VBLENDVPD   Y2, data444<>(SB), Y8, Y2
-	VBLENDVPD   Y7, data444<>(SB), Y5, Y5
-	VMOVUPS     Y2, 1056(DX)
+	VMOVUPS     Y1, 960(DX)
+	VMOVUPS     Y14, 1120(DX)
 
 block11:
-	VMOVUPS     1056(DX), Y2
+	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
+	VPAND       960(DX), Y0, Y0
+	VPAND       1120(DX), Y10, Y7
+	VBLENDVPD   Y0, data446<>(SB), Y5, Y5
+	VBLENDVPD   Y7, data446<>(SB), Y9, Y9
+	VMOVUPS     1184(DX), Y8
+	VBLENDVPD   Y0, data446<>(SB), Y8, Y0
+	VBLENDVPD   Y7, data446<>(SB), Y2, Y2
+	VMOVUPS     Y0, 1184(DX)
 
 block12:
+	VMOVUPS     1184(DX), Y0
+
+block13:
 	// arithmetic.go:76: q = divSpecial(z, w)
 	VMOVUPS     608(DX), Y3
-	VBLENDVPD   Y13, Y9, Y3, Y3
-	VMOVUPS     704(DX), Y9
-	VBLENDVPD   Y4, Y15, Y9, Y9
+	VBLENDVPD   Y13, Y5, Y3, Y3
+	VMOVUPS     704(DX), Y12
+	VBLENDVPD   Y4, Y9, Y12, Y12
 	VMOVUPS     544(DX), Y7
-	VBLENDVPD   Y13, Y2, Y7, Y13
+	VBLENDVPD   Y13, Y0, Y7, Y13
 	VMOVUPS     320(DX), Y7
-	VBLENDVPD   Y4, Y5, Y7, Y4
+	VBLENDVPD   Y4, Y2, Y7, Y4
 	VMOVUPS     Y13, 544(DX)
 	VMOVUPS     Y4, 320(DX)
 	VMOVUPS     Y3, 608(DX)
-	VMOVUPS     Y9, 704(DX)
+	VMOVUPS     Y12, 704(DX)
 
-block13:
-	VMOVUPS     256(DX), Y10
-	VMOVUPS     640(DX), Y1
-	VMOVUPS     384(DX), Y11
+block14:
+	VMOVUPS     256(DX), Y5
+	VMOVUPS     640(DX), Y11
 	VMOVUPS     544(DX), Y13
 	VMOVUPS     320(DX), Y4
 	VMOVUPS     608(DX), Y3
-	VMOVUPS     704(DX), Y9
+	VMOVUPS     704(DX), Y12
 
-block14:
+block15:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPD   Y13, Y3, Y7
 	VUNPCKHPD   Y13, Y3, Y8
-	VUNPCKLPD   Y4, Y9, Y12
-	VUNPCKHPD   Y4, Y9, Y13
+	VUNPCKLPD   Y4, Y12, Y10
+	VUNPCKHPD   Y4, Y12, Y12
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	SHLQ        $4, SI
-	VINSERTF128 $1, X8, Y7, Y14
-	VMOVUPS     Y14, (DI)(SI*1)
+	VINSERTF128 $1, X8, Y7, Y13
+	VMOVUPS     Y13, (DI)(SI*1)
 	VPERM2F128  $49, Y8, Y7, Y7
 	VMOVUPS     Y7, 32(DI)(SI*1)
-	VINSERTF128 $1, X13, Y12, Y7
+	VINSERTF128 $1, X12, Y10, Y7
 	VMOVUPS     Y7, 64(DI)(SI*1)
-	VPERM2F128  $49, Y13, Y12, Y7
+	VPERM2F128  $49, Y12, Y10, Y7
 	VMOVUPS     Y7, 96(DI)(SI*1)
 	// kernels.go:68: for i := range len(dst) / 2 {
-	MOVQ        CX, SI
-	VMOVUPS     416(DX), Y2
-	VMOVUPS     672(DX), Y5
-	VMOVUPS     512(DX), Y6
-	VMOVUPS     288(DX), Y9
-	VMOVAPS     Y11, Y0
-	VMOVUPS     480(DX), Y3
-	VMOVAPS     Y10, Y4
 	CMPQ        CX, R11
-	JLS         loop1
+	JLS         block1
 
-block15:
+block16:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        255(R9), SI
 	XORL        DI, DI
@@ -26855,14 +28105,14 @@ block15:
 	TESTB       R8, DI
 	CMOVQNE     R13, SI
 	CMPQ        CX, SI
-	JCC         block27
+	JCC         block28
 	// kernels.go:68: for i := range len(dst) / 2 {
 	LEAQ        -4(R13), DI
 	MOVQ        dst_ptr+0(FP), R8
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 
-loop16:
+loop17:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        CX, DI
 	CMOVQCC     DI, CX
@@ -26904,47 +28154,47 @@ loop16:
 	VDIVPD      Y3, Y5, Y7
 	VDIVPD      Y3, Y6, Y8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VCMPPD      $1, data446<>(SB), Y3, Y9
-	VANDPD      data271<>(SB), Y5, Y10
-	VCMPPD      $1, data446<>(SB), Y10, Y10
+	VCMPPD      $1, data448<>(SB), Y3, Y9
+	VANDPD      data273<>(SB), Y5, Y10
+	VCMPPD      $1, data448<>(SB), Y10, Y10
 	VPOR        Y9, Y10, Y9
 	VMOVMSKPD   Y9, R10
 	CMPL        R10, $15
-	JEQ         block17
+	JEQ         block18
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data271<>(SB), Y6, Y10
-	VCMPPD      $1, data446<>(SB), Y10, Y10
+	VANDPD      data273<>(SB), Y6, Y10
+	VCMPPD      $1, data448<>(SB), Y10, Y10
 	VADDPD      Y6, Y5, Y5
 	VADDPD      Y3, Y5, Y3
-	VANDPD      data271<>(SB), Y3, Y3
-	VCMPPD      $1, data273<>(SB), Y3, Y3
+	VANDPD      data273<>(SB), Y3, Y3
+	VCMPPD      $1, data275<>(SB), Y3, Y3
 	VPANDN      Y3, Y10, Y3
 	VPOR        Y3, Y9, Y3
-	VPXOR       data432<>(SB), Y3, Y3
+	VPXOR       data434<>(SB), Y3, Y3
 	VPOR        Y3, Y9, Y9
-	JMP         block18
+	JMP         block19
 
-block17:
+block18:
 	VXORPS      X8, X8, X8
 	VXORPS      X7, X7, X7
 
-block18:
+block19:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	VTESTPD     Y9, Y9
-	JEQ         block26
+	JEQ         block27
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data271<>(SB), Y2, Y3
+	VANDPD      data273<>(SB), Y2, Y3
 	VCMPPD      $1, data47<>(SB), Y3, Y5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULPD      data408<>(SB), Y2, Y6
+	VMULPD      data410<>(SB), Y2, Y6
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y5, Y6, Y2, Y6
-	VPBROADCASTQ data447<>(SB), Y10
-	VBLENDVPD   Y5, data448<>(SB), Y10, Y5
+	VPBROADCASTQ data449<>(SB), Y10
+	VBLENDVPD   Y5, data450<>(SB), Y10, Y5
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	VPBROADCASTQ data255<>(SB), Y11
+	VPBROADCASTQ data257<>(SB), Y11
 	VPANDN      Y6, Y11, Y12
-	VPOR        data288<>(SB), Y12, Y12
+	VPOR        data290<>(SB), Y12, Y12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y11, Y6, Y13
 	VPSRLQ      $52, Y13, Y13
@@ -26953,18 +28203,18 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y6, Y13
 	VBLENDVPD   Y13, Y6, Y12, Y6
-	VBLENDVPD   Y13, data449<>(SB), Y5, Y5
+	VBLENDVPD   Y13, data451<>(SB), Y5, Y5
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data271<>(SB), Y0, Y12
+	VANDPD      data273<>(SB), Y0, Y12
 	VCMPPD      $1, data47<>(SB), Y12, Y13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULPD      data408<>(SB), Y0, Y14
+	VMULPD      data410<>(SB), Y0, Y14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y13, Y14, Y0, Y14
-	VBLENDVPD   Y13, data448<>(SB), Y10, Y13
+	VBLENDVPD   Y13, data450<>(SB), Y10, Y13
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VPANDN      Y14, Y11, Y15
-	VPOR        data288<>(SB), Y15, Y15
+	VPOR        data290<>(SB), Y15, Y15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y8, 160(DX)
 	VPAND       Y11, Y14, Y8
@@ -26974,20 +28224,20 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y14, Y13
 	VBLENDVPD   Y13, Y14, Y15, Y14
-	VBLENDVPD   Y13, data449<>(SB), Y8, Y8
+	VBLENDVPD   Y13, data451<>(SB), Y8, Y8
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data271<>(SB), Y4, Y13
+	VANDPD      data273<>(SB), Y4, Y13
 	VCMPPD      $1, data47<>(SB), Y13, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y8, 256(DX)
-	VMULPD      data408<>(SB), Y4, Y8
+	VMULPD      data410<>(SB), Y4, Y8
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y15, Y8, Y4, Y8
-	VBLENDVPD   Y15, data448<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data450<>(SB), Y10, Y15
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y0, 32(DX)
 	VPANDN      Y8, Y11, Y0
-	VPOR        data288<>(SB), Y0, Y0
+	VPOR        data290<>(SB), Y0, Y0
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Y2, 0(DX)
 	VPAND       Y11, Y8, Y2
@@ -26997,20 +28247,20 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y8, Y15
 	VBLENDVPD   Y15, Y8, Y0, Y8
-	VBLENDVPD   Y15, data449<>(SB), Y2, Y0
+	VBLENDVPD   Y15, data451<>(SB), Y2, Y0
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data271<>(SB), Y1, Y2
+	VANDPD      data273<>(SB), Y1, Y2
 	VCMPPD      $1, data47<>(SB), Y2, Y15
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	VMOVUPS     Y4, 64(DX)
-	VMULPD      data408<>(SB), Y1, Y4
+	VMULPD      data410<>(SB), Y1, Y4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VBLENDVPD   Y15, Y4, Y1, Y4
-	VBLENDVPD   Y15, data448<>(SB), Y10, Y15
+	VBLENDVPD   Y15, data450<>(SB), Y10, Y15
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	VMOVUPS     Y1, 96(DX)
 	VPANDN      Y4, Y11, Y1
-	VPOR        data288<>(SB), Y1, Y1
+	VPOR        data290<>(SB), Y1, Y1
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPAND       Y11, Y4, Y11
 	VPSRLQ      $52, Y11, Y11
@@ -27019,7 +28269,7 @@ block18:
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, data10<>(SB), Y4, Y15
 	VBLENDVPD   Y15, Y4, Y1, Y1
-	VBLENDVPD   Y15, data449<>(SB), Y11, Y4
+	VBLENDVPD   Y15, data451<>(SB), Y11, Y4
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDPD      Y0, Y0, Y11
 	VADDPD      Y4, Y4, Y15
@@ -27034,7 +28284,7 @@ block18:
 	VSUBPD      Y2, Y13, Y2
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBPD      Y2, Y11, Y7
-	VPBROADCASTQ data450<>(SB), Y11
+	VPBROADCASTQ data452<>(SB), Y11
 	VMAXPD      Y7, Y11, Y7
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDPD      Y10, Y7, Y7
@@ -27089,12 +28339,12 @@ block18:
 	VSUBPD      Y12, Y9, Y9
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBPD      Y2, Y7, Y7
-	VPBROADCASTQ data451<>(SB), Y12
+	VPBROADCASTQ data453<>(SB), Y12
 	VMAXPD      Y7, Y12, Y7
-	VPBROADCASTQ data452<>(SB), Y13
+	VPBROADCASTQ data454<>(SB), Y13
 	VMINPD      Y7, Y13, Y7
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data262<>(SB), Y7, Y15
+	VMULPD      data264<>(SB), Y7, Y15
 	VROUNDPD    $9, Y15, Y15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y9, Y9
@@ -27144,10 +28394,10 @@ block18:
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBPD      Y2, Y5, Y0
 	VMAXPD      Y0, Y12, Y0
-	VPBROADCASTQ data452<>(SB), Y5
-	VMINPD      Y0, Y5, Y0
+	VPBROADCASTQ data454<>(SB), Y6
+	VMINPD      Y0, Y6, Y0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD      data262<>(SB), Y0, Y1
+	VMULPD      data264<>(SB), Y0, Y1
 	VROUNDPD    $9, Y1, Y1
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVPD      352(DX), Y8, Y8
@@ -27163,47 +28413,47 @@ block18:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Y0, Y8, Y8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VCMPPD      $1, data273<>(SB), Y3, Y0
+	VCMPPD      $1, data275<>(SB), Y3, Y0
 	VMOVUPS     224(DX), Y1
-	VCMPPD      $1, data273<>(SB), Y1, Y2
+	VCMPPD      $1, data275<>(SB), Y1, Y2
 	VPAND       Y2, Y0, Y0
-	VPXOR       data432<>(SB), Y0, Y2
+	VPXOR       data434<>(SB), Y0, Y2
 	VPAND       192(DX), Y0, Y4
 	VTESTPD     Y4, Y4
-	JEQ         block19
+	JEQ         block20
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $1, data273<>(SB), Y13, Y6
+	VCMPPD      $1, data275<>(SB), Y13, Y5
 	VMOVUPS     320(DX), Y9
-	VCMPPD      $1, data273<>(SB), Y9, Y14
-	VPAND       Y14, Y6, Y6
+	VCMPPD      $1, data275<>(SB), Y9, Y14
+	VPAND       Y14, Y5, Y5
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
 	VMOVUPS     64(DX), Y14
 	VCMPPD      $0, data10<>(SB), Y14, Y15
-	VMOVUPS     96(DX), Y5
-	VCMPPD      $0, data10<>(SB), Y5, Y12
+	VMOVUPS     96(DX), Y6
+	VCMPPD      $0, data10<>(SB), Y6, Y12
 	VPAND       Y12, Y15, Y12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPANDN      Y6, Y12, Y6
-	VPAND       Y6, Y4, Y4
+	VPANDN      Y5, Y12, Y5
+	VPAND       Y5, Y4, Y4
 	VMOVUPS     128(DX), Y12
 	VBLENDVPD   Y4, Y7, Y12, Y7
 	VMOVUPS     160(DX), Y12
 	VBLENDVPD   Y4, Y8, Y12, Y8
-	VPANDN      Y0, Y6, Y4
+	VPANDN      Y0, Y5, Y4
 	VPOR        Y4, Y2, Y4
 	VMOVUPS     Y8, 160(DX)
 	VMOVUPS     Y7, 128(DX)
-	JMP         block20
-
-block19:
-	VMOVAPS     Y2, Y4
+	JMP         block21
 
 block20:
+	VMOVAPS     Y2, Y4
+
+block21:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VPAND       192(DX), Y4, Y8
 	VTESTPD     Y8, Y8
-	JEQ         block25
+	JEQ         block26
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
 	VMOVUPS     64(DX), Y4
 	VCMPPD      $0, data10<>(SB), Y4, Y5
@@ -27212,28 +28462,28 @@ block20:
 	VPAND       Y7, Y5, Y5
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VPAND       data57<>(SB), Y4, Y7
-	VPOR        data273<>(SB), Y7, Y9
+	VPOR        data275<>(SB), Y7, Y9
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULPD      0(DX), Y9, Y12
 	VMULPD      32(DX), Y9, Y9
 	VPANDN      Y8, Y5, Y13
 	VTESTPD     Y13, Y13
-	JEQ         block24
+	JEQ         block25
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VCMPPD      $0, data273<>(SB), Y3, Y3
-	VCMPPD      $0, data273<>(SB), Y1, Y1
+	VCMPPD      $0, data275<>(SB), Y3, Y3
+	VCMPPD      $0, data275<>(SB), Y1, Y1
 	VPOR        Y3, Y1, Y14
-	VPXOR       data432<>(SB), Y14, Y15
+	VPXOR       data434<>(SB), Y14, Y15
 	VPAND       Y14, Y13, Y11
 	VTESTPD     Y11, Y11
-	JEQ         block22
+	JEQ         block23
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VMOVUPS     288(DX), Y10
 	VMOVUPS     Y9, 192(DX)
-	VCMPPD      $1, data273<>(SB), Y10, Y9
+	VCMPPD      $1, data275<>(SB), Y10, Y9
 	VMOVUPS     Y2, 256(DX)
 	VMOVUPS     320(DX), Y2
-	VCMPPD      $1, data273<>(SB), Y2, Y4
+	VCMPPD      $1, data275<>(SB), Y2, Y4
 	VPAND       Y4, Y9, Y9
 	VPANDN      Y14, Y9, Y4
 	VPOR        Y4, Y15, Y15
@@ -27242,16 +28492,16 @@ block20:
 	VPANDN      Y14, Y5, Y11
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VTESTPD     Y4, Y4
-	JEQ         block21
+	JEQ         block22
 	// number.go:44: return scalar.Copysign(1, x)
 	VPBROADCASTQ data6<>(SB), Y4
 	VPAND       0(DX), Y4, Y14
-	VPOR        data288<>(SB), Y14, Y2
+	VPOR        data290<>(SB), Y14, Y2
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y3, Y2, Y14, Y2
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       32(DX), Y4, Y3
-	VPOR        data288<>(SB), Y3, Y14
+	VPOR        data290<>(SB), Y3, Y14
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y1, Y14, Y3, Y1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -27264,35 +28514,35 @@ block20:
 	VMULPD      64(DX), Y1, Y1
 	VADDPD      Y1, Y2, Y1
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      data273<>(SB), Y4, Y2
-	VMULPD      data273<>(SB), Y1, Y1
+	VMULPD      data275<>(SB), Y4, Y2
+	VMULPD      data275<>(SB), Y1, Y1
 	VPAND       Y9, Y11, Y9
 	VBLENDVPD   Y9, Y2, Y12, Y12
 	VMOVUPS     192(DX), Y2
 	VBLENDVPD   Y9, Y1, Y2, Y9
 	VMOVUPS     Y9, 192(DX)
 
-block21:
+block22:
 	VMOVUPS     256(DX), Y2
 	VMOVUPS     192(DX), Y9
 
-block22:
+block23:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPAND       Y15, Y13, Y1
 	VTESTPD     Y1, Y1
-	JEQ         block24
+	JEQ         block25
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VPAND       Y0, Y1, Y1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPANDN      Y15, Y5, Y3
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VTESTPD     Y1, Y1
-	JEQ         block23
+	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VMOVUPS     288(DX), Y13
-	VCMPPD      $0, data273<>(SB), Y13, Y4
+	VCMPPD      $0, data275<>(SB), Y13, Y4
 	VMOVUPS     320(DX), Y5
-	VCMPPD      $0, data273<>(SB), Y5, Y5
+	VCMPPD      $0, data275<>(SB), Y5, Y5
 	VPOR        Y4, Y5, Y10
 	VPANDN      Y0, Y10, Y11
 	VPOR        Y11, Y2, Y2
@@ -27301,14 +28551,14 @@ block22:
 	VPAND       Y0, Y3, Y0
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VTESTPD     Y1, Y1
-	JEQ         block23
+	JEQ         block24
 	// number.go:44: return scalar.Copysign(1, x)
-	VPOR        data288<>(SB), Y7, Y1
+	VPOR        data290<>(SB), Y7, Y1
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VBLENDVPD   Y4, Y1, Y7, Y1
 	// number.go:44: return scalar.Copysign(1, x)
 	VPAND       data57<>(SB), Y6, Y4
-	VPOR        data288<>(SB), Y4, Y6
+	VPOR        data290<>(SB), Y4, Y6
 	// number.go:43: if scalar.IsInf(x) {
 	VBLENDVPD   Y5, Y6, Y4, Y4
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
@@ -27329,13 +28579,13 @@ block22:
 	VBLENDVPD   Y0, Y4, Y12, Y12
 	VBLENDVPD   Y0, Y1, Y9, Y9
 
-block23:
+block24:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	VPAND       Y2, Y3, Y0
-	VBLENDVPD   Y0, data444<>(SB), Y12, Y12
-	VBLENDVPD   Y0, data444<>(SB), Y9, Y9
+	VBLENDVPD   Y0, data446<>(SB), Y12, Y12
+	VBLENDVPD   Y0, data446<>(SB), Y9, Y9
 
-block24:
+block25:
 	// arithmetic.go:76: q = divSpecial(z, w)
 	VMOVUPS     128(DX), Y7
 	VBLENDVPD   Y8, Y12, Y7, Y7
@@ -27344,11 +28594,11 @@ block24:
 	VMOVUPS     Y8, 160(DX)
 	VMOVUPS     Y7, 128(DX)
 
-block25:
+block26:
 	VMOVUPS     160(DX), Y8
 	VMOVUPS     128(DX), Y7
 
-block26:
+block27:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	VUNPCKLPD   Y8, Y7, Y0
 	VUNPCKHPD   Y8, Y7, Y1
@@ -27360,30 +28610,30 @@ block26:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        $4, CX
 	CMPQ        CX, SI
-	JCS         loop16
-
-block27:
-	// kernels.go:68: for i := range len(dst) / 2 {
-	CMPQ        CX, BX
-	JEQ         done37
+	JCS         loop17
 
 block28:
-	MOVQ        BX, 1648(DX)
+	// kernels.go:68: for i := range len(dst) / 2 {
+	CMPQ        CX, BX
+	JEQ         done38
+
+block29:
+	MOVQ        BX, 1456(DX)
 	MOVQ        $-9223372036854775808, SI
 	MOVQ        $0x3ff0000000000000, BX
 
-loop29:
+loop30:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVQ        (TLS), R8
 	CMPQ        SP, 16(R8)
-	JLS         yield39
+	JLS         yield40
 
-block30:
+block31:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        CX, DI
 	SHLQ        $1, DI
 	CMPQ        DI, a_len+24(FP)
-	JCC         done45
+	JCC         done46
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        CX, R9
 	SHLQ        $4, R9
@@ -27391,16 +28641,16 @@ block30:
 	VMOVSD      (R12)(R9*1), X0
 	LEAQ        1(DI), R10
 	CMPQ        R10, a_len+24(FP)
-	JCC         done44
+	JCC         done45
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R12)(R9*1), X1
 	CMPQ        DI, b_len+40(FP)
-	JCC         done43
+	JCC         done44
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        b_ptr+32(FP), R14
 	VMOVSD      (R14)(R9*1), X2
 	CMPQ        R10, b_len+40(FP)
-	JCC         done42
+	JCC         done43
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	VMOVSD      8(R14)(R9*1), X3
 	// arithmetic.go:68: squares := scalar.MulAdd(w.re, w.re, float64(w.im*w.im))
@@ -27414,7 +28664,7 @@ block30:
 	VFNMADD231SD X3, X1, X5
 	VSUBSD      X5, X6, X5
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      data379<>(SB), X0, X6
+	VXORPD      data381<>(SB), X0, X6
 	// number.go:66: cd := float64(c * d)
 	VMULSD      X3, X6, X6
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -27426,44 +28676,44 @@ block30:
 	VDIVSD      X4, X5, X7
 	VDIVSD      X4, X6, X8
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VPBROADCASTQ data453<>(SB), X9
+	VPBROADCASTQ data455<>(SB), X9
 	XORL        R11, R11
 	VUCOMISD    X4, X9
 	SETHI       R11
-	VANDPD      data306<>(SB), X5, X10
+	VANDPD      data308<>(SB), X5, X10
 	XORL        R13, R13
 	VUCOMISD    X10, X9
 	SETLS       R13
 	ANDNL       R13, R11, R11
 	TESTB       R11, R11
-	JEQ         block31
+	JEQ         block32
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      data306<>(SB), X6, X10
+	VANDPD      data308<>(SB), X6, X10
 	XORL        R11, R11
 	VUCOMISD    X10, X9
 	SETHI       R11
 	VADDSD      X6, X5, X5
 	VADDSD      X4, X5, X4
-	VANDPD      data306<>(SB), X4, X4
-	VPBROADCASTQ data255<>(SB), X5
+	VANDPD      data308<>(SB), X4, X4
+	VPBROADCASTQ data257<>(SB), X5
 	XORL        R13, R13
 	VUCOMISD    X4, X5
 	SETHI       R13
 	ANDNL       R13, R11, R11
 	TESTB       R11, R11
-	JNE         block36
+	JNE         block37
 
-block31:
+block32:
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data306<>(SB), X0, X8
+	VANDPD      data308<>(SB), X0, X8
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data430<>(SB), X0, X4
+	VMULSD      data432<>(SB), X0, X4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VCMPSD      $1, data126<>(SB), X8, X5
 	VBLENDVPD   X5, X4, X0, X4
 	VCMPSD      $1, data126<>(SB), X8, X5
-	VPBROADCASTQ data447<>(SB), X6
-	VBLENDVPD   X5, data454<>(SB), X6, X5
+	VPBROADCASTQ data449<>(SB), X6
+	VBLENDVPD   X5, data456<>(SB), X6, X5
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X4, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27472,25 +28722,25 @@ block31:
 	ORQ         BX, R13
 	VMOVQ       R13, X7
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X10
 	VSUBSD      X5, X10, X5
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X4, X10
 	VBLENDVPD   X10, X4, X7, X7
 	VCMPSD      $0, data127<>(SB), X4, X4
-	VBLENDVPD   X4, data456<>(SB), X5, X4
+	VBLENDVPD   X4, data458<>(SB), X5, X4
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data306<>(SB), X1, X5
+	VANDPD      data308<>(SB), X1, X5
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data430<>(SB), X1, X10
+	VMULSD      data432<>(SB), X1, X10
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VCMPSD      $1, data126<>(SB), X5, X11
 	VBLENDVPD   X11, X10, X1, X10
 	VCMPSD      $1, data126<>(SB), X5, X11
-	VBLENDVPD   X11, data454<>(SB), X6, X11
+	VBLENDVPD   X11, data456<>(SB), X6, X11
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X10, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27499,25 +28749,25 @@ block31:
 	ORQ         BX, R13
 	VMOVQ       R13, X12
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X13
 	VSUBSD      X11, X13, X11
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X10, X13
 	VBLENDVPD   X13, X10, X12, X12
 	VCMPSD      $0, data127<>(SB), X10, X10
-	VBLENDVPD   X10, data456<>(SB), X11, X10
+	VBLENDVPD   X10, data458<>(SB), X11, X10
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data306<>(SB), X2, X11
+	VANDPD      data308<>(SB), X2, X11
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data430<>(SB), X2, X13
+	VMULSD      data432<>(SB), X2, X13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VCMPSD      $1, data126<>(SB), X11, X14
 	VBLENDVPD   X14, X13, X2, X13
 	VCMPSD      $1, data126<>(SB), X11, X14
-	VBLENDVPD   X14, data454<>(SB), X6, X14
+	VBLENDVPD   X14, data456<>(SB), X6, X14
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X13, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -27526,61 +28776,61 @@ block31:
 	ORQ         BX, R13
 	VMOVQ       R13, X15
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X9
 	VSUBSD      X14, X9, X9
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X13, X14
 	VBLENDVPD   X14, X13, X15, X14
 	VCMPSD      $0, data127<>(SB), X13, X13
-	VBLENDVPD   X13, data456<>(SB), X9, X9
+	VBLENDVPD   X13, data458<>(SB), X9, X9
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      data306<>(SB), X3, X13
+	VANDPD      data308<>(SB), X3, X13
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	VMULSD      data430<>(SB), X3, X15
+	VMULSD      data432<>(SB), X3, X15
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VMOVUPS     X1, 1520(DX)
+	VMOVUPS     X1, 1328(DX)
 	VCMPSD      $1, data126<>(SB), X13, X1
 	VBLENDVPD   X1, X15, X3, X1
 	VCMPSD      $1, data126<>(SB), X13, X15
-	VBLENDVPD   X15, data454<>(SB), X6, X15
+	VBLENDVPD   X15, data456<>(SB), X6, X15
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X1, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
 	MOVQ        $-9218868437227405313, R13
 	ANDQ        R11, R13
 	ORQ         BX, R13
-	VMOVUPS     X8, 1568(DX)
+	VMOVUPS     X8, 1376(DX)
 	VMOVQ       R13, X8
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
-	VMOVUPS     X0, 1504(DX)
+	ORQ         data457<>(SB), R11
+	VMOVUPS     X0, 1312(DX)
 	VMOVQ       R11, X0
 	VSUBSD      X15, X0, X0
 	// unbounded.go:31: if x == 0 {
 	VCMPSD      $0, data127<>(SB), X1, X15
 	VBLENDVPD   X15, X1, X8, X8
 	VCMPSD      $0, data127<>(SB), X1, X1
-	VBLENDVPD   X1, data456<>(SB), X0, X0
+	VBLENDVPD   X1, data458<>(SB), X0, X0
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X9, X1
 	VADDSD      X0, X0, X15
 	// unbounded.go:40: top := max(first, second)
-	VMOVUPS     X3, 1552(DX)
+	VMOVUPS     X3, 1360(DX)
 	VMAXSD      X15, X1, X3
-	VMOVUPS     X13, 1616(DX)
+	VMOVUPS     X13, 1424(DX)
 	VMAXSD      X1, X15, X13
-	VMOVUPS     X2, 1536(DX)
+	VMOVUPS     X2, 1344(DX)
 	VORPD       X13, X3, X2
 	VXORPD      X13, X3, X3
 	VSUBSD      X3, X2, X2
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X2, X1, X1
-	VPBROADCASTQ data450<>(SB), X3
+	VPBROADCASTQ data452<>(SB), X3
 	VMAXSD      X1, X3, X1
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
 	VADDSD      X6, X1, X1
@@ -27608,11 +28858,11 @@ block31:
 	VADDSD      X9, X4, X13
 	VADDSD      X0, X10, X15
 	// unbounded.go:40: top := max(first, second)
-	VMOVUPS     X11, 1600(DX)
+	VMOVUPS     X11, 1408(DX)
 	VMAXSD      X15, X13, X11
-	VMOVUPS     X5, 1584(DX)
+	VMOVUPS     X5, 1392(DX)
 	VMAXSD      X13, X15, X5
-	VMOVUPS     X0, 1632(DX)
+	VMOVUPS     X0, 1440(DX)
 	VORPD       X5, X11, X0
 	VXORPD      X5, X11, X5
 	VSUBSD      X5, X0, X0
@@ -27643,12 +28893,12 @@ block31:
 	VSUBSD      X11, X5, X5
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBSD      X2, X0, X0
-	VPBROADCASTQ data451<>(SB), X11
+	VPBROADCASTQ data453<>(SB), X11
 	VMAXSD      X0, X11, X0
-	VPBROADCASTQ data452<>(SB), X13
+	VPBROADCASTQ data454<>(SB), X13
 	VMINSD      X0, X13, X0
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data269<>(SB), X0, X15
+	VMULSD      data271<>(SB), X0, X15
 	VROUNDSD    $9, X15, X15, X15
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X5, X5
@@ -27668,10 +28918,10 @@ block31:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X0, X5, X0
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD      data379<>(SB), X7, X5
+	VXORPD      data381<>(SB), X7, X5
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X9, X10, X7
-	VADDSD      1632(DX), X4, X4
+	VADDSD      1440(DX), X4, X4
 	// unbounded.go:40: top := max(first, second)
 	VMAXSD      X4, X7, X9
 	VMAXSD      X7, X4, X10
@@ -27706,10 +28956,10 @@ block31:
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
 	VSUBSD      X2, X9, X2
 	VMAXSD      X2, X11, X2
-	VPBROADCASTQ data452<>(SB), X13
+	VPBROADCASTQ data454<>(SB), X13
 	VMINSD      X2, X13, X2
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data269<>(SB), X2, X4
+	VMULSD      data271<>(SB), X2, X4
 	VROUNDSD    $9, X4, X4, X4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X1, X8, X8
@@ -27729,32 +28979,32 @@ block31:
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULSD      X1, X8, X8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	VPBROADCASTQ data255<>(SB), X5
+	VPBROADCASTQ data257<>(SB), X5
 	XORL        R11, R11
-	VUCOMISD    1568(DX), X5
+	VUCOMISD    1376(DX), X5
 	SETHI       R11
 	XORL        R13, R13
-	VUCOMISD    1584(DX), X5
+	VUCOMISD    1392(DX), X5
 	SETHI       R13
 	ANDL        R13, R11
 	TESTB       R11, R11
-	JEQ         block32
+	JEQ         block33
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	XORL        R13, R13
-	VUCOMISD    1600(DX), X5
+	VUCOMISD    1408(DX), X5
 	SETHI       R13
 	XORL        AX, AX
-	VUCOMISD    1616(DX), X5
+	VUCOMISD    1424(DX), X5
 	SETHI       AX
 	ANDL        AX, R13
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	VMOVUPS     1536(DX), X2
+	VMOVUPS     1344(DX), X2
 	VCMPSD      $0, data127<>(SB), X2, X1
 	VMOVMSKPS   X1, AX
 	XORL        R14, R14
 	TESTL       $2, AX
 	SETNE       R14
-	VMOVUPS     1552(DX), X1
+	VMOVUPS     1360(DX), X1
 	VCMPSD      $0, data127<>(SB), X1, X4
 	VMOVMSKPS   X4, AX
 	XORL        R12, R12
@@ -27765,43 +29015,43 @@ block31:
 	ANDNL       R13, R14, R12
 	VMOVAPS     X0, X7
 	TESTB       R12, R12
-	JNE         block36
+	JNE         block37
 
-block32:
+block33:
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	VMOVUPS     1536(DX), X2
+	VMOVUPS     1344(DX), X2
 	VCMPSD      $0, data127<>(SB), X2, X0
 	VMOVMSKPS   X0, R12
 	XORL        R13, R13
 	TESTL       $2, R12
 	SETNE       R13
-	VMOVUPS     1552(DX), X0
+	VMOVUPS     1360(DX), X0
 	VCMPSD      $0, data127<>(SB), X0, X1
 	VMOVMSKPS   X1, R12
 	XORL        R14, R14
 	TESTL       $2, R12
 	SETNE       R14
 	TESTB       R14, R13
-	JEQ         block33
+	JEQ         block34
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X2, R11
 	ANDQ        SI, R11
-	ORQ         data255<>(SB), R11
+	ORQ         data257<>(SB), R11
 	VMOVQ       R11, X8
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULSD      1504(DX), X8, X7
-	VMULSD      1520(DX), X8, X8
-	JMP         block36
+	VMULSD      1312(DX), X8, X7
+	VMULSD      1328(DX), X8, X8
+	JMP         block37
 
-block33:
+block34:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     1568(DX), X8
+	VMOVUPS     1376(DX), X8
 	VCMPSD      $0, X5, X8, X1
 	VMOVMSKPS   X1, R12
 	XORL        R13, R13
 	TESTL       $2, R12
 	SETNE       R13
-	VMOVUPS     1584(DX), X1
+	VMOVUPS     1392(DX), X1
 	VCMPSD      $0, X5, X1, X4
 	VMOVMSKPS   X4, R12
 	XORL        R14, R14
@@ -27809,18 +29059,18 @@ block33:
 	SETNE       R14
 	ORL         R13, R14
 	TESTB       R14, R14
-	JEQ         block34
+	JEQ         block35
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	XORL        R12, R12
-	VUCOMISD    1600(DX), X5
+	VUCOMISD    1408(DX), X5
 	SETHI       R12
 	XORL        R13, R13
-	VUCOMISD    1616(DX), X5
+	VUCOMISD    1424(DX), X5
 	SETHI       R13
 	TESTB       R13, R12
-	JEQ         block34
+	JEQ         block35
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1504(DX), X4
+	VMOVUPS     1312(DX), X4
 	VMOVQ       X4, R11
 	ANDQ        SI, R11
 	MOVQ        R11, R12
@@ -27832,7 +29082,7 @@ block33:
 	VCMPSD      $0, X5, X8, X8
 	VBLENDVPD   X8, X4, X7, X8
 	// number.go:44: return scalar.Copysign(1, x)
-	VMOVUPS     1520(DX), X4
+	VMOVUPS     1328(DX), X4
 	VMOVQ       X4, R11
 	ANDQ        SI, R11
 	MOVQ        R11, R12
@@ -27844,7 +29094,7 @@ block33:
 	VCMPSD      $0, X5, X1, X1
 	VBLENDVPD   X1, X4, X7, X1
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data379<>(SB), X0, X0
+	VXORPD      data381<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULSD      X2, X8, X7
 	VMULSD      X0, X1, X4
@@ -27855,20 +29105,20 @@ block33:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X5, X7, X7
 	VMULSD      X5, X8, X8
-	JMP         block36
+	JMP         block37
 
-block34:
+block35:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	TESTB       R11, R11
-	JEQ         block35
+	JEQ         block36
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	VMOVUPS     1600(DX), X1
+	VMOVUPS     1408(DX), X1
 	VCMPSD      $0, X5, X1, X4
 	VMOVMSKPS   X4, R11
 	XORL        R12, R12
 	TESTL       $2, R11
 	SETNE       R12
-	VMOVUPS     1616(DX), X4
+	VMOVUPS     1424(DX), X4
 	VCMPSD      $0, X5, X4, X7
 	VMOVMSKPS   X7, R11
 	XORL        R13, R13
@@ -27876,7 +29126,7 @@ block34:
 	SETNE       R13
 	ORL         R12, R13
 	TESTB       R13, R13
-	JEQ         block35
+	JEQ         block36
 	// number.go:44: return scalar.Copysign(1, x)
 	VMOVQ       X2, R11
 	ANDQ        SI, R11
@@ -27900,11 +29150,11 @@ block34:
 	VCMPSD      $0, X5, X4, X4
 	VBLENDVPD   X4, X0, X2, X0
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      data379<>(SB), X0, X0
+	VXORPD      data381<>(SB), X0, X0
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMOVUPS     1504(DX), X2
+	VMOVUPS     1312(DX), X2
 	VMULSD      X1, X2, X4
-	VMOVUPS     1520(DX), X7
+	VMOVUPS     1328(DX), X7
 	VMULSD      X0, X7, X8
 	VSUBSD      X8, X4, X4
 	VMULSD      X0, X2, X0
@@ -27917,36 +29167,36 @@ block34:
 	VMOVQ       X0, R11
 	ANDQ        SI, R11
 	VMOVQ       R11, X8
-	JMP         block36
-
-block35:
-	VPBROADCASTQ data445<>(SB), X7
-	VPBROADCASTQ data445<>(SB), X8
+	JMP         block37
 
 block36:
+	VPBROADCASTQ data447<>(SB), X7
+	VPBROADCASTQ data447<>(SB), X8
+
+block37:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	CMPQ        DI, dst_len+8(FP)
-	JCC         done41
+	JCC         done42
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	MOVQ        dst_ptr+0(FP), DI
 	VMOVSD      X7, (DI)(R9*1)
 	CMPQ        R10, dst_len+8(FP)
-	JCC         done40
+	JCC         done41
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	VMOVSD      X8, 8(DI)(R9*1)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, CX
-	CMPQ        CX, 1648(DX)
-	JLT         loop29
+	CMPQ        CX, 1456(DX)
+	JLT         loop30
 
-done37:
+done38:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-yield38:
-	MOVQ        SI, 1696(DX)
+yield39:
+	MOVQ        SI, 1504(DX)
 	VMOVUPS     Y2, 0(DX)
 	VMOVUPS     Y5, 32(DX)
 	VMOVUPS     Y6, 128(DX)
@@ -27955,16 +29205,16 @@ yield38:
 	VMOVUPS     Y1, 96(DX)
 	VMOVUPS     Y3, 192(DX)
 	VMOVUPS     Y4, 224(DX)
-	MOVQ        R11, 1688(DX)
-	MOVQ        R13, 1680(DX)
-	MOVQ        R10, 1672(DX)
-	MOVQ        R9, 1664(DX)
-	MOVQ        BX, 1648(DX)
+	MOVQ        R11, 1496(DX)
+	MOVQ        R13, 1488(DX)
+	MOVQ        R10, 1480(DX)
+	MOVQ        R9, 1472(DX)
+	MOVQ        BX, 1456(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1696(DX), SI
+	MOVQ        1504(DX), SI
 	VMOVUPS     0(DX), Y2
 	VMOVUPS     32(DX), Y5
 	VMOVUPS     128(DX), Y6
@@ -27977,38 +29227,29 @@ yield38:
 	MOVQ        b_ptr+32(FP), R14
 	MOVQ        a_ptr+16(FP), R12
 	MOVQ        (TLS), R8
-	MOVQ        1688(DX), R11
-	MOVQ        1680(DX), R13
-	MOVQ        1672(DX), R10
-	MOVQ        1664(DX), R9
-	MOVQ        1648(DX), BX
-	JMP         block2
+	MOVQ        1496(DX), R11
+	MOVQ        1488(DX), R13
+	MOVQ        1480(DX), R10
+	MOVQ        1472(DX), R9
+	MOVQ        1456(DX), BX
+	JMP         block3
 
-yield39:
-	MOVQ        CX, 1656(DX)
+yield40:
+	MOVQ        CX, 1464(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1656(DX), CX
+	MOVQ        1464(DX), CX
 	MOVQ        $-9223372036854775808, SI
 	MOVQ        $0x3ff0000000000000, BX
 	MOVQ        (TLS), R8
-	JMP         block30
-
-done40:
-	MOVL        $1, BX
-	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        dst_len+8(FP), SI
-	MOVQ        SI, r2+64(FP)
-	VZEROUPPER
-	RET
+	JMP         block31
 
 done41:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R10, r1+56(FP)
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
@@ -28017,16 +29258,16 @@ done41:
 done42:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        R10, r1+56(FP)
-	MOVQ        b_len+40(FP), R8
-	MOVQ        R8, r2+64(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        dst_len+8(FP), SI
+	MOVQ        SI, r2+64(FP)
 	VZEROUPPER
 	RET
 
 done43:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
-	MOVQ        DI, r1+56(FP)
+	MOVQ        R10, r1+56(FP)
 	MOVQ        b_len+40(FP), R8
 	MOVQ        R8, r2+64(FP)
 	VZEROUPPER
@@ -28035,13 +29276,22 @@ done43:
 done44:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
+	MOVQ        DI, r1+56(FP)
+	MOVQ        b_len+40(FP), R8
+	MOVQ        R8, r2+64(FP)
+	VZEROUPPER
+	RET
+
+done45:
+	MOVL        $1, BX
+	MOVQ        BX, r0+48(FP)
 	MOVQ        R10, r1+56(FP)
 	MOVQ        a_len+24(FP), DI
 	MOVQ        DI, r2+64(FP)
 	VZEROUPPER
 	RET
 
-done45:
+done46:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        DI, r1+56(FP)
@@ -28051,7 +29301,7 @@ done45:
 	RET
 
 // func lanesdivFloat64AVX512(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64AVX512(SB), 0, $1656-72
+TEXT ·lanesdivFloat64AVX512(SB), 0, $1720-72
 	NO_LOCAL_POINTERS
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
@@ -28142,12 +29392,12 @@ TEXT ·lanesdivFloat64AVX512(SB), 0, $1656-72
 	VMOVUPS     64(R10), Z1
 	VMOVUPS     128(R10), Z2
 	VMOVUPS     192(R10), Z3
-	VMOVUPS     data415<>(SB), Z4
+	VMOVUPS     data417<>(SB), Z4
 	VMOVAPS     Z0, Z5
 	VPERMT2PS   Z1, Z4, Z5
 	VMOVAPS     Z2, Z6
 	VPERMT2PS   Z3, Z4, Z6
-	VMOVUPS     data414<>(SB), Z7
+	VMOVUPS     data416<>(SB), Z7
 	VPERMT2PS   Z1, Z7, Z0
 	VPERMT2PS   Z3, Z7, Z2
 	MOVQ        b_ptr+32(FP), R12
@@ -28213,10 +29463,10 @@ block2:
 	VMOVAPS     Z0, Z22
 	VFMADD213PD Z20, Z10, Z22
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
-	VMOVUPS     data414<>(SB), Z23
+	VMOVUPS     data416<>(SB), Z23
 	VMOVAPS     Z3, Z24
 	VPERMT2PS   Z4, Z23, Z24
-	VMOVUPS     data415<>(SB), Z25
+	VMOVUPS     data417<>(SB), Z25
 	VMOVAPS     Z12, Z26
 	VPERMT2PS   Z13, Z25, Z26
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
@@ -28246,30 +29496,30 @@ block2:
 	VDIVPD      Z16, Z4, Z20
 	VDIVPD      Z17, Z9, Z21
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VCMPPD.BCST $1, data453<>(SB), Z16, K1
-	VCMPPD.BCST $1, data453<>(SB), Z17, K2
-	VANDPD.BCST data252<>(SB), Z18, Z22
-	VANDPD.BCST data252<>(SB), Z19, Z27
-	VCMPPD.BCST $1, data453<>(SB), Z22, K3
-	VCMPPD.BCST $1, data453<>(SB), Z27, K4
+	VCMPPD.BCST $1, data455<>(SB), Z16, K1
+	VCMPPD.BCST $1, data455<>(SB), Z17, K2
+	VANDPD.BCST data254<>(SB), Z18, Z22
+	VANDPD.BCST data254<>(SB), Z19, Z27
+	VCMPPD.BCST $1, data455<>(SB), Z22, K3
+	VCMPPD.BCST $1, data455<>(SB), Z27, K4
 	KORB        K1, K3, K1
 	KORB        K2, K4, K2
 	KANDB       K2, K1, K3
 	KORTESTB    K3, K3
 	JCS         block3
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD.BCST data252<>(SB), Z4, Z22
-	VANDPD.BCST data252<>(SB), Z9, Z27
+	VANDPD.BCST data254<>(SB), Z4, Z22
+	VANDPD.BCST data254<>(SB), Z9, Z27
 	VADDPD      Z4, Z18, Z4
 	VADDPD      Z9, Z19, Z9
 	VADDPD      Z16, Z4, Z4
 	VADDPD      Z17, Z9, Z9
 	VFPCLASSPDZ $0x99, Z4, K3
 	KNOTB       K3, K3
-	VCMPPD.BCST $5, data453<>(SB), Z22, K3, K3
+	VCMPPD.BCST $5, data455<>(SB), Z22, K3, K3
 	VFPCLASSPDZ $0x99, Z9, K4
 	KNOTB       K4, K4
-	VCMPPD.BCST $5, data453<>(SB), Z27, K4, K4
+	VCMPPD.BCST $5, data455<>(SB), Z27, K4, K4
 	KORB        K3, K1, K3
 	KNOTB       K3, K3
 	KORB        K4, K2, K4
@@ -28289,381 +29539,380 @@ block4:
 	KORTESTB    K2, K1
 	JEQ         block14
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data252<>(SB), Z5, Z4
-	VANDPD.BCST data252<>(SB), Z6, Z9
+	VANDPD.BCST data254<>(SB), Z5, Z4
 	VCMPPD.BCST $1, data126<>(SB), Z4, K3
-	VCMPPD.BCST $1, data126<>(SB), Z9, K4
 	VMOVAPS     Z5, Z4
-	VMULPD.BCST data430<>(SB), Z5, K3, Z4
-	VMOVAPS     Z6, Z9
-	VMULPD.BCST data430<>(SB), Z6, K4, Z9
-	VPBROADCASTQ data447<>(SB), Z16
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z17
-	VBLENDMPD.BCST data457<>(SB), Z16, K4, Z18
+	VMULPD.BCST data432<>(SB), Z5, K3, Z4
+	VPBROADCASTQ data449<>(SB), Z9
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z16
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data255<>(SB), Z4, Z19
-	VPANDQ.BCST data255<>(SB), Z9, Z22
-	VPSRLQ      $52, Z19, Z19
-	VPSRLQ      $52, Z22, Z22
-	VPORQ.BCST  data455<>(SB), Z19, Z19
-	VPORQ.BCST  data455<>(SB), Z22, Z22
+	VPANDQ.BCST data257<>(SB), Z4, Z17
+	VPSRLQ      $52, Z17, Z17
+	VPORQ.BCST  data457<>(SB), Z17, Z17
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z4, K3
-	VCMPPD.BCST $0, data127<>(SB), Z9, K4
-	VPBROADCASTQ data255<>(SB), Z27
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z4, Z27
-	VBLENDMPD   Z4, Z27, K3, Z4
-	VSUBPD      Z17, Z19, Z17
-	VBLENDMPD.BCST data458<>(SB), Z17, K3, Z17
-	VSUBPD      Z18, Z22, Z18
-	VBLENDMPD.BCST data458<>(SB), Z18, K4, Z18
+	VPBROADCASTQ data257<>(SB), Z18
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z4, Z18
+	VBLENDMPD   Z4, Z18, K3, Z4
+	VSUBPD      Z16, Z17, Z16
+	VBLENDMPD.BCST data460<>(SB), Z16, K3, Z16
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data252<>(SB), Z0, Z19
-	VANDPD.BCST data252<>(SB), Z2, Z22
-	VCMPPD.BCST $1, data126<>(SB), Z19, K3
-	VCMPPD.BCST $1, data126<>(SB), Z22, K5
-	VMOVAPS     Z0, Z19
-	VMULPD.BCST data430<>(SB), Z0, K3, Z19
-	VMOVAPS     Z2, Z22
-	VMULPD.BCST data430<>(SB), Z2, K5, Z22
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z27
-	VBLENDMPD.BCST data457<>(SB), Z16, K5, Z30
+	VANDPD.BCST data254<>(SB), Z0, Z17
+	VCMPPD.BCST $1, data126<>(SB), Z17, K3
+	VMOVAPS     Z0, Z17
+	VMULPD.BCST data432<>(SB), Z0, K3, Z17
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z18
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ.BCST data255<>(SB), Z19, Z31
-	VPANDQ.BCST data255<>(SB), Z22, Z25
+	VPANDQ.BCST data257<>(SB), Z17, Z19
+	VPSRLQ      $52, Z19, Z19
+	VPORQ.BCST  data457<>(SB), Z19, Z19
+	// unbounded.go:31: if x == 0 {
+	VCMPPD.BCST $0, data127<>(SB), Z17, K3
+	VPBROADCASTQ data257<>(SB), Z22
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z17, Z22
+	VBLENDMPD   Z17, Z22, K3, Z17
+	VSUBPD      Z18, Z19, Z18
+	VBLENDMPD.BCST data460<>(SB), Z18, K3, Z18
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VANDPD.BCST data254<>(SB), Z10, Z19
+	VANDPD.BCST data254<>(SB), Z11, Z22
+	VCMPPD.BCST $1, data126<>(SB), Z19, K3
+	VCMPPD.BCST $1, data126<>(SB), Z22, K4
+	VMOVAPS     Z10, Z19
+	VMULPD.BCST data432<>(SB), Z10, K3, Z19
+	VMOVAPS     Z11, Z22
+	VMULPD.BCST data432<>(SB), Z11, K4, Z22
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z27
+	VBLENDMPD.BCST data459<>(SB), Z9, K4, Z30
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPANDQ.BCST data257<>(SB), Z19, Z31
+	VPANDQ.BCST data257<>(SB), Z22, Z25
 	VPSRLQ      $52, Z31, Z31
 	VPSRLQ      $52, Z25, Z25
-	VPORQ.BCST  data455<>(SB), Z31, Z31
-	VPORQ.BCST  data455<>(SB), Z25, Z25
+	VPORQ.BCST  data457<>(SB), Z31, Z31
+	VPORQ.BCST  data457<>(SB), Z25, Z25
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z19, K3
-	VCMPPD.BCST $0, data127<>(SB), Z22, K5
-	VPBROADCASTQ data255<>(SB), Z23
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z19, Z23
+	VCMPPD.BCST $0, data127<>(SB), Z22, K4
+	VPBROADCASTQ data257<>(SB), Z23
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z19, Z23
 	VBLENDMPD   Z19, Z23, K3, Z19
+	VPBROADCASTQ data257<>(SB), Z23
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z22, Z23
+	VBLENDMPD   Z22, Z23, K4, Z22
 	VSUBPD      Z27, Z31, Z23
-	VBLENDMPD.BCST data458<>(SB), Z23, K3, Z23
+	VBLENDMPD.BCST data460<>(SB), Z23, K3, Z23
 	VSUBPD      Z30, Z25, Z25
-	VBLENDMPD.BCST data458<>(SB), Z25, K5, Z25
+	VBLENDMPD.BCST data460<>(SB), Z25, K4, Z25
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data252<>(SB), Z10, Z27
-	VANDPD.BCST data252<>(SB), Z11, Z30
+	VANDPD.BCST data254<>(SB), Z1, Z27
+	VANDPD.BCST data254<>(SB), Z8, Z30
 	VCMPPD.BCST $1, data126<>(SB), Z27, K3
-	VCMPPD.BCST $1, data126<>(SB), Z30, K6
-	VMOVAPS     Z10, Z27
-	VMULPD.BCST data430<>(SB), Z10, K3, Z27
-	VMOVAPS     Z11, Z30
-	VMULPD.BCST data430<>(SB), Z11, K6, Z30
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z31
+	VCMPPD.BCST $1, data126<>(SB), Z30, K4
+	VMOVAPS     Z1, Z27
+	VMULPD.BCST data432<>(SB), Z1, K3, Z27
+	VMOVAPS     Z8, Z30
+	VMULPD.BCST data432<>(SB), Z8, K4, Z30
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z31
 	VMOVUPS     Z21, 896(DX)
-	VBLENDMPD.BCST data457<>(SB), Z16, K6, Z21
+	VBLENDMPD.BCST data459<>(SB), Z9, K4, Z21
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VMOVUPS     Z20, 832(DX)
-	VPANDQ.BCST data255<>(SB), Z27, Z20
+	VPANDQ.BCST data257<>(SB), Z27, Z20
 	VMOVUPS     Z7, 640(DX)
-	VPANDQ.BCST data255<>(SB), Z30, Z7
+	VPANDQ.BCST data257<>(SB), Z30, Z7
 	VPSRLQ      $52, Z20, Z20
 	VPSRLQ      $52, Z7, Z7
-	VPORQ.BCST  data455<>(SB), Z20, Z20
-	VPORQ.BCST  data455<>(SB), Z7, Z7
+	VPORQ.BCST  data457<>(SB), Z20, Z20
+	VPORQ.BCST  data457<>(SB), Z7, Z7
 	// unbounded.go:31: if x == 0 {
 	VCMPPD.BCST $0, data127<>(SB), Z27, K3
-	VCMPPD.BCST $0, data127<>(SB), Z30, K6
+	VCMPPD.BCST $0, data127<>(SB), Z30, K4
 	VMOVUPS     Z3, 512(DX)
-	VPBROADCASTQ data255<>(SB), Z3
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z27, Z3
+	VPBROADCASTQ data257<>(SB), Z3
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z27, Z3
 	VBLENDMPD   Z27, Z3, K3, Z3
+	VPBROADCASTQ data257<>(SB), Z27
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z30, Z27
+	VBLENDMPD   Z30, Z27, K4, Z27
 	VSUBPD      Z31, Z20, Z20
-	VBLENDMPD.BCST data458<>(SB), Z20, K3, Z20
+	VBLENDMPD.BCST data460<>(SB), Z20, K3, Z20
 	VSUBPD      Z21, Z7, Z21
-	VBLENDMPD.BCST data458<>(SB), Z21, K6, Z21
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD.BCST data252<>(SB), Z1, Z7
-	VANDPD.BCST data252<>(SB), Z8, Z27
-	VCMPPD.BCST $1, data126<>(SB), Z7, K3
-	VCMPPD.BCST $1, data126<>(SB), Z27, K7
-	VMOVAPS     Z1, Z7
-	VMULPD.BCST data430<>(SB), Z1, K3, Z7
-	VMOVAPS     Z8, Z27
-	VMULPD.BCST data430<>(SB), Z8, K7, Z27
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z31
+	VBLENDMPD.BCST data460<>(SB), Z21, K4, Z21
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Z23, Z23, Z7
+	VADDPD      Z25, Z25, Z30
+	VADDPD      Z20, Z20, Z31
+	VMOVUPS     Z21, 960(DX)
+	VADDPD      Z21, Z21, Z21
+	// unbounded.go:40: top := max(first, second)
+	VCMPPD      $7, Z31, Z7, K3
 	VMOVUPS     Z28, 320(DX)
-	VBLENDMPD.BCST data457<>(SB), Z16, K7, Z28
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPBROADCASTQ data447<>(SB), Z28
+	VRANGEPD    $5, Z31, Z7, K3, Z28
+	VCMPPD      $7, Z21, Z30, K3
 	VMOVUPS     Z24, 192(DX)
-	VPANDQ.BCST data255<>(SB), Z7, Z24
+	VPBROADCASTQ data447<>(SB), Z24
+	VRANGEPD    $5, Z21, Z30, K3, Z24
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Z28, Z7, Z7
+	VSUBPD      Z24, Z30, Z30
 	VMOVUPS     Z29, 384(DX)
-	VPANDQ.BCST data255<>(SB), Z27, Z29
-	VPSRLQ      $52, Z24, Z24
-	VPSRLQ      $52, Z29, Z29
-	VPORQ.BCST  data455<>(SB), Z24, Z24
-	VPORQ.BCST  data455<>(SB), Z29, Z29
-	// unbounded.go:31: if x == 0 {
-	VCMPPD.BCST $0, data127<>(SB), Z7, K3
-	VMOVUPS     Z26, 256(DX)
-	VPBROADCASTQ data255<>(SB), Z26
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z7, Z26
-	VBLENDMPD   Z7, Z26, K3, Z7
-	VSUBPD      Z31, Z24, Z24
-	VBLENDMPD.BCST data458<>(SB), Z24, K3, Z24
-	VSUBPD      Z28, Z29, Z26
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z20, Z20, Z28
-	VADDPD      Z24, Z24, Z29
-	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z29, Z28, K3
-	VPBROADCASTQ data445<>(SB), Z31
-	VRANGEPD    $5, Z29, Z28, K3, Z31
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z31, Z28, Z28
-	VMOVUPS     Z14, 576(DX)
-	VPBROADCASTQ data450<>(SB), Z14
-	VMAXPD      Z28, Z14, Z28
+	VPBROADCASTQ data452<>(SB), Z29
+	VMAXPD      Z7, Z29, Z7
+	VMAXPD      Z30, Z29, Z30
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z28, Z28
-	VPSLLQ      $52, Z28, Z28
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z28, Z3, Z28
-	VSUBPD      Z31, Z29, Z29
-	VMAXPD      Z29, Z14, Z29
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z29, Z29
-	VPSLLQ      $52, Z29, Z29
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z29, Z7, Z29
-	// number.go:66: cd := float64(c * d)
-	VMOVUPS     Z12, 448(DX)
-	VMULPD      Z7, Z29, Z12
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z12, Z3, Z28
-	VFNMADD213PD Z12, Z7, Z29
-	VSUBPD      Z29, Z28, Z12
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z20, Z17, Z28
-	VADDPD      Z21, Z18, Z29
-	VMOVUPS     Z13, 704(DX)
-	VADDPD      Z24, Z23, Z13
-	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z13, Z28, K3
-	VMOVUPS     Z15, 768(DX)
-	VPBROADCASTQ data445<>(SB), Z15
-	VRANGEPD    $5, Z13, Z28, K3, Z15
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z15, Z28, Z28
-	VMAXPD      Z28, Z14, Z28
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z28, Z28
-	VPSLLQ      $52, Z28, Z28
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z28, Z4, Z28
-	VSUBPD      Z15, Z13, Z13
-	VMAXPD      Z13, Z14, Z13
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z13, Z13
-	VPSLLQ      $52, Z13, Z13
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z13, Z19, Z13
-	// number.go:66: cd := float64(c * d)
-	VMOVUPS     Z8, 128(DX)
-	VMULPD      Z7, Z13, Z8
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z8, Z3, Z28
-	VFNMADD213PD Z8, Z7, Z13
-	VSUBPD      Z13, Z28, Z13
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      Z31, Z15, Z15
-	VPBROADCASTQ data451<>(SB), Z28
-	VMAXPD      Z15, Z28, Z15
-	VPBROADCASTQ data452<>(SB), Z8
-	VMINPD      Z15, Z8, Z15
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMOVUPS     Z11, 0(DX)
-	VMULPD.BCST data269<>(SB), Z15, Z11
-	VRNDSCALEPD $9, Z11, Z11
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Z12, Z13, Z13
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VMOVUPS     Z1, 64(DX)
-	VADDPD      Z16, Z11, Z1
-	VPSLLQ      $52, Z1, Z1
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z1, Z13, Z13
-	VSUBPD      Z11, Z15, Z15
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z15, Z15
-	VPSLLQ      $52, Z15, Z15
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z15, Z13, Z13
-	// unbounded.go:31: if x == 0 {
-	VPBROADCASTQ data255<>(SB), Z15
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z9, Z15
-	VBLENDMPD   Z9, Z15, K4, Z9
-	VPBROADCASTQ data255<>(SB), Z15
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z22, Z15
-	VBLENDMPD   Z22, Z15, K5, Z15
-	VPBROADCASTQ data255<>(SB), Z22
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z30, Z22
-	VBLENDMPD   Z30, Z22, K6, Z22
-	VCMPPD.BCST $0, data127<>(SB), Z27, K3
-	VPBROADCASTQ data255<>(SB), Z30
-	VPTERNLOGQ.BCST $0xae, data254<>(SB), Z27, Z30
-	VBLENDMPD   Z27, Z30, K3, Z27
-	VBLENDMPD.BCST data458<>(SB), Z26, K3, Z26
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z21, Z21, Z30
-	VADDPD      Z26, Z26, Z1
-	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z1, Z30, K3
-	VPBROADCASTQ data445<>(SB), Z11
-	VRANGEPD    $5, Z1, Z30, K3, Z11
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z11, Z30, Z30
-	VMAXPD      Z30, Z14, Z30
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z30, Z30
+	VADDPD      Z9, Z7, Z7
+	VADDPD      Z9, Z30, Z30
+	VPSLLQ      $52, Z7, Z7
 	VPSLLQ      $52, Z30, Z30
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z7, Z19, Z7
 	VMULPD      Z30, Z22, Z30
-	VSUBPD      Z11, Z1, Z1
-	VMAXPD      Z1, Z14, Z1
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z1, Z1
-	VPSLLQ      $52, Z1, Z1
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z1, Z27, Z1
-	// number.go:66: cd := float64(c * d)
-	VMOVUPS     Z13, 960(DX)
-	VMULPD      Z27, Z1, Z13
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z13, Z22, Z30
-	VFNMADD231PD Z27, Z1, Z13
-	VSUBPD      Z13, Z30, Z13
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z26, Z25, Z30
-	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z30, Z29, K3
-	VPBROADCASTQ data445<>(SB), Z1
-	VRANGEPD    $5, Z30, Z29, K3, Z1
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z1, Z29, Z29
-	VMAXPD      Z29, Z14, Z29
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z29, Z29
-	VPSLLQ      $52, Z29, Z29
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z29, Z9, Z29
-	VSUBPD      Z1, Z30, Z30
-	VMAXPD      Z30, Z14, Z30
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z30, Z30
-	VPSLLQ      $52, Z30, Z30
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z30, Z15, Z30
-	// number.go:66: cd := float64(c * d)
-	VMOVUPS     Z15, 1024(DX)
-	VMULPD      Z27, Z30, Z15
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z15, Z22, Z29
-	VFNMADD231PD Z27, Z30, Z15
-	VSUBPD      Z15, Z29, Z15
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      Z11, Z1, Z29
-	VMAXPD      Z29, Z28, Z29
-	VMINPD      Z29, Z8, Z29
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data269<>(SB), Z29, Z30
-	VRNDSCALEPD $9, Z30, Z30
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Z13, Z15, Z15
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z30, Z1
-	VPSLLQ      $52, Z1, Z1
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z1, Z15, Z15
-	VSUBPD      Z30, Z29, Z29
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z29, Z29
-	VPSLLQ      $52, Z29, Z29
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z29, Z15, Z15
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	VXORPD.BCST data6<>(SB), Z4, Z4
-	VXORPD.BCST data6<>(SB), Z9, Z9
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z20, Z23, Z20
-	VADDPD      Z21, Z25, Z21
-	VADDPD      Z24, Z17, Z17
-	VADDPD      Z26, Z18, Z18
-	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z17, Z20, K3
-	VPBROADCASTQ data445<>(SB), Z23
-	VRANGEPD    $5, Z17, Z20, K3, Z23
-	VCMPPD      $7, Z18, Z21, K3
-	VPBROADCASTQ data445<>(SB), Z24
-	VRANGEPD    $5, Z18, Z21, K3, Z24
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z23, Z20, Z20
+	VSUBPD      Z28, Z31, Z31
 	VSUBPD      Z24, Z21, Z21
-	VMAXPD      Z20, Z14, Z20
-	VMAXPD      Z21, Z14, Z21
+	VMAXPD      Z31, Z29, Z31
+	VMAXPD      Z21, Z29, Z21
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z20, Z20
-	VADDPD      Z16, Z21, Z21
-	VPSLLQ      $52, Z20, Z20
+	VADDPD      Z9, Z31, Z31
+	VADDPD      Z9, Z21, Z21
+	VPSLLQ      $52, Z31, Z31
 	VPSLLQ      $52, Z21, Z21
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z20, Z19, Z20
-	VMULPD      1024(DX), Z21, Z21
-	VSUBPD      Z23, Z17, Z17
-	VSUBPD      Z24, Z18, Z18
-	VMAXPD      Z17, Z14, Z17
-	VMAXPD      Z18, Z14, Z18
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z17, Z17
-	VADDPD      Z16, Z18, Z18
-	VPSLLQ      $52, Z17, Z17
-	VPSLLQ      $52, Z18, Z18
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z17, Z4, Z4
-	VMULPD      Z18, Z9, Z9
+	VMULPD      Z31, Z3, Z31
+	VMULPD      Z21, Z27, Z21
 	// number.go:66: cd := float64(c * d)
-	VMULPD      Z7, Z4, Z17
-	VMULPD      Z27, Z9, Z18
+	VMOVUPS     Z26, 256(DX)
+	VMULPD      Z3, Z31, Z26
+	VMOVUPS     Z14, 576(DX)
+	VMULPD      Z27, Z21, Z14
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z17, Z3, Z20
-	VFMADD213PD Z18, Z22, Z21
-	VFNMADD213PD Z17, Z7, Z4
-	VFNMADD213PD Z18, Z27, Z9
-	VSUBPD      Z4, Z20, Z20
-	VSUBPD      Z9, Z21, Z21
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      Z31, Z23, Z3
-	VSUBPD      Z11, Z24, Z4
-	VMAXPD      Z3, Z28, Z3
-	VMAXPD      Z4, Z28, Z4
-	VMINPD      Z3, Z8, Z3
-	VMINPD      Z4, Z8, Z4
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data269<>(SB), Z3, Z7
-	VMULPD.BCST data269<>(SB), Z4, Z9
-	VRNDSCALEPD $9, Z7, Z7
-	VRNDSCALEPD $9, Z9, Z9
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Z12, Z20, Z20
-	VDIVPD      Z13, Z21, Z21
+	VFMADD213PD Z26, Z19, Z7
+	VFNMADD213PD Z26, Z3, Z31
+	VSUBPD      Z31, Z7, Z7
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Z23, Z16, Z26
+	VADDPD      Z20, Z18, Z31
+	// unbounded.go:40: top := max(first, second)
+	VCMPPD      $7, Z31, Z26, K3
+	VMOVUPS     Z13, 704(DX)
+	VPBROADCASTQ data447<>(SB), Z13
+	VRANGEPD    $5, Z31, Z26, K3, Z13
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Z13, Z26, Z26
+	VMAXPD      Z26, Z29, Z26
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z7, Z12
-	VADDPD      Z16, Z9, Z13
-	VPSLLQ      $52, Z12, Z12
+	VADDPD      Z9, Z26, Z26
+	VPSLLQ      $52, Z26, Z26
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z26, Z4, Z26
+	VSUBPD      Z13, Z31, Z31
+	VMAXPD      Z31, Z29, Z31
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z31, Z31
+	VPSLLQ      $52, Z31, Z31
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z31, Z17, Z31
+	// number.go:66: cd := float64(c * d)
+	VMOVUPS     Z12, 448(DX)
+	VMULPD      Z3, Z31, Z12
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Z12, Z19, Z26
+	VFNMADD213PD Z12, Z3, Z31
+	VSUBPD      Z31, Z26, Z12
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Z28, Z13, Z13
+	VPBROADCASTQ data453<>(SB), Z26
+	VMAXPD      Z13, Z26, Z13
+	VPBROADCASTQ data454<>(SB), Z31
+	VMINPD      Z13, Z31, Z13
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMOVUPS     Z15, 768(DX)
+	VMULPD.BCST data271<>(SB), Z13, Z15
+	VRNDSCALEPD $9, Z15, Z15
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Z7, Z12, Z12
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VMOVUPS     Z8, 128(DX)
+	VADDPD      Z9, Z15, Z8
+	VPSLLQ      $52, Z8, Z8
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Z8, Z12, Z12
+	VSUBPD      Z15, Z13, Z13
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z13, Z13
 	VPSLLQ      $52, Z13, Z13
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z12, Z20, Z20
-	VMULPD      Z13, Z21, Z21
-	VSUBPD      Z7, Z3, Z3
-	VSUBPD      Z9, Z4, Z4
+	VMULPD      Z13, Z12, Z13
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VANDPD.BCST data254<>(SB), Z6, Z12
+	VCMPPD.BCST $1, data126<>(SB), Z12, K3
+	VMOVAPS     Z6, Z12
+	VMULPD.BCST data432<>(SB), Z6, K3, Z12
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z15
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPANDQ.BCST data257<>(SB), Z12, Z8
+	VPSRLQ      $52, Z8, Z8
+	VPORQ.BCST  data457<>(SB), Z8, Z8
+	// unbounded.go:31: if x == 0 {
+	VCMPPD.BCST $0, data127<>(SB), Z12, K3
+	VMOVUPS     Z13, 1024(DX)
+	VPBROADCASTQ data257<>(SB), Z13
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z12, Z13
+	VBLENDMPD   Z12, Z13, K3, Z12
+	VSUBPD      Z15, Z8, Z13
+	VBLENDMPD.BCST data460<>(SB), Z13, K3, Z13
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VANDPD.BCST data254<>(SB), Z2, Z15
+	VCMPPD.BCST $1, data126<>(SB), Z15, K3
+	VMOVAPS     Z2, Z15
+	VMULPD.BCST data432<>(SB), Z2, K3, Z15
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z8
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VMOVUPS     Z11, 0(DX)
+	VPANDQ.BCST data257<>(SB), Z15, Z11
+	VPSRLQ      $52, Z11, Z11
+	VPORQ.BCST  data457<>(SB), Z11, Z11
+	// unbounded.go:31: if x == 0 {
+	VCMPPD.BCST $0, data127<>(SB), Z15, K3
+	VMOVUPS     Z1, 64(DX)
+	VPBROADCASTQ data257<>(SB), Z1
+	VPTERNLOGQ.BCST $0xae, data256<>(SB), Z15, Z1
+	VBLENDMPD   Z15, Z1, K3, Z15
+	VSUBPD      Z8, Z11, Z1
+	VBLENDMPD.BCST data460<>(SB), Z1, K3, Z1
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Z14, Z22, Z30
+	VFNMADD213PD Z14, Z27, Z21
+	VSUBPD      Z21, Z30, Z21
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Z25, Z13, Z14
+	VMOVUPS     960(DX), Z30
+	VADDPD      Z30, Z1, Z8
+	// unbounded.go:40: top := max(first, second)
+	VCMPPD      $7, Z8, Z14, K3
+	VPBROADCASTQ data447<>(SB), Z11
+	VRANGEPD    $5, Z8, Z14, K3, Z11
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Z11, Z14, Z14
+	VMAXPD      Z14, Z29, Z14
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z3, Z3
-	VADDPD      Z16, Z4, Z4
+	VADDPD      Z9, Z14, Z14
+	VPSLLQ      $52, Z14, Z14
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z14, Z12, Z14
+	VSUBPD      Z11, Z8, Z8
+	VMAXPD      Z8, Z29, Z8
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z8, Z8
+	VPSLLQ      $52, Z8, Z8
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z8, Z15, Z8
+	// number.go:66: cd := float64(c * d)
+	VMOVUPS     Z15, 1088(DX)
+	VMULPD      Z27, Z8, Z15
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Z15, Z22, Z14
+	VFNMADD231PD Z27, Z8, Z15
+	VSUBPD      Z15, Z14, Z15
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Z24, Z11, Z14
+	VMAXPD      Z14, Z26, Z14
+	VMINPD      Z14, Z31, Z14
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMULPD.BCST data271<>(SB), Z14, Z8
+	VRNDSCALEPD $9, Z8, Z8
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Z21, Z15, Z15
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z8, Z11
+	VPSLLQ      $52, Z11, Z11
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Z11, Z15, Z15
+	VSUBPD      Z8, Z14, Z14
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z14, Z14
+	VPSLLQ      $52, Z14, Z14
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Z14, Z15, Z15
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	VXORPD.BCST data6<>(SB), Z4, Z4
+	VXORPD.BCST data6<>(SB), Z12, Z12
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	VADDPD      Z23, Z18, Z14
+	VADDPD      Z25, Z1, Z18
+	VADDPD      Z20, Z16, Z20
+	VADDPD      Z30, Z13, Z13
+	// unbounded.go:40: top := max(first, second)
+	VCMPPD      $7, Z20, Z14, K3
+	VPBROADCASTQ data447<>(SB), Z16
+	VRANGEPD    $5, Z20, Z14, K3, Z16
+	VCMPPD      $7, Z13, Z18, K3
+	VPBROADCASTQ data447<>(SB), Z23
+	VRANGEPD    $5, Z13, Z18, K3, Z23
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VSUBPD      Z16, Z14, Z14
+	VSUBPD      Z23, Z18, Z18
+	VMAXPD      Z14, Z29, Z14
+	VMAXPD      Z18, Z29, Z18
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z14, Z14
+	VADDPD      Z9, Z18, Z18
+	VPSLLQ      $52, Z14, Z14
+	VPSLLQ      $52, Z18, Z18
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z14, Z17, Z14
+	VMULPD      1088(DX), Z18, Z17
+	VSUBPD      Z16, Z20, Z20
+	VSUBPD      Z23, Z13, Z13
+	VMAXPD      Z20, Z29, Z20
+	VMAXPD      Z13, Z29, Z13
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z20, Z20
+	VADDPD      Z9, Z13, Z13
+	VPSLLQ      $52, Z20, Z20
+	VPSLLQ      $52, Z13, Z13
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z20, Z4, Z20
+	VMULPD      Z13, Z12, Z4
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Z3, Z20, Z12
+	VMULPD      Z27, Z4, Z13
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Z12, Z19, Z14
+	VFMADD213PD Z13, Z22, Z17
+	VFNMADD213PD Z12, Z3, Z20
+	VFNMADD213PD Z13, Z27, Z4
+	VSUBPD      Z20, Z14, Z20
+	VSUBPD      Z4, Z17, Z3
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	VSUBPD      Z28, Z16, Z4
+	VSUBPD      Z24, Z23, Z12
+	VMAXPD      Z4, Z26, Z4
+	VMAXPD      Z12, Z26, Z12
+	VMINPD      Z4, Z31, Z4
+	VMINPD      Z12, Z31, Z12
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	VMULPD.BCST data271<>(SB), Z4, Z13
+	VMULPD.BCST data271<>(SB), Z12, Z14
+	VRNDSCALEPD $9, Z13, Z13
+	VRNDSCALEPD $9, Z14, Z14
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VDIVPD      Z7, Z20, Z20
+	VDIVPD      Z21, Z3, Z21
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z13, Z3
+	VADDPD      Z9, Z14, Z7
+	VPSLLQ      $52, Z3, Z3
+	VPSLLQ      $52, Z7, Z7
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	VMULPD      Z3, Z20, Z20
+	VMULPD      Z7, Z21, Z21
+	VSUBPD      Z13, Z4, Z3
+	VSUBPD      Z14, Z12, Z4
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z3, Z3
+	VADDPD      Z9, Z4, Z4
 	VPSLLQ      $52, Z3, Z3
 	VPSLLQ      $52, Z4, Z4
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
@@ -28683,16 +29932,16 @@ block4:
 	KNOTB       K3, K5
 	KNOTB       K4, K6
 	KANDB       K3, K1, K7
-	KMOVQ       K4, 1456(DX)
+	KMOVQ       K4, 1520(DX)
 	KANDB       K4, K2, K4
 	KORTESTB    K4, K7
 	JEQ         block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KMOVQ       K2, 1440(DX)
+	KMOVQ       K2, 1504(DX)
 	VFPCLASSPDZ $0x99, Z10, K2
 	KNOTB       K2, K2
 	VMOVUPS     64(DX), Z1
-	KMOVQ       K1, 1432(DX)
+	KMOVQ       K1, 1496(DX)
 	VFPCLASSPDZ $0x99, Z1, K1
 	KNOTB       K1, K1
 	KANDB       K1, K2, K1
@@ -28701,7 +29950,7 @@ block4:
 	KANDNB      K1, K2, K1
 	KANDB       K1, K7, K2
 	VMOVUPS     704(DX), Z13
-	VBLENDMPD   960(DX), Z13, K2, Z13
+	VBLENDMPD   1024(DX), Z13, K2, Z13
 	VMOVUPS     832(DX), Z3
 	VBLENDMPD   Z20, Z3, K2, Z20
 	KANDNB      K3, K1, K1
@@ -28709,19 +29958,19 @@ block4:
 	VMOVUPS     0(DX), Z11
 	VFPCLASSPDZ $0x99, Z11, K2
 	KNOTB       K2, K2
-	VMOVUPS     128(DX), Z3
-	VFPCLASSPDZ $0x99, Z3, K7
+	VMOVUPS     128(DX), Z8
+	VFPCLASSPDZ $0x99, Z8, K7
 	KNOTB       K7, K7
 	KANDB       K7, K2, K2
 	VCMPPD.BCST $0, data127<>(SB), Z11, K7
-	VCMPPD.BCST $0, data127<>(SB), Z3, K7, K7
+	VCMPPD.BCST $0, data127<>(SB), Z8, K7, K7
 	KANDNB      K2, K7, K2
 	KANDB       K2, K4, K4
-	VMOVUPS     768(DX), Z4
-	VBLENDMPD   Z15, Z4, K4, Z15
-	VMOVUPS     896(DX), Z4
-	VBLENDMPD   Z21, Z4, K4, Z21
-	KMOVQ       1456(DX), K4
+	VMOVUPS     768(DX), Z3
+	VBLENDMPD   Z15, Z3, K4, Z15
+	VMOVUPS     896(DX), Z3
+	VBLENDMPD   Z21, Z3, K4, Z21
+	KMOVQ       1520(DX), K4
 	KANDNB      K4, K2, K2
 	KORB        K2, K6, K2
 	VMOVUPS     Z20, 832(DX)
@@ -28729,9 +29978,9 @@ block4:
 	VMOVUPS     Z13, 704(DX)
 	VMOVUPS     Z15, 768(DX)
 	KMOVQ       K1, K4
-	KMOVQ       1432(DX), K1
+	KMOVQ       1496(DX), K1
 	KMOVQ       K2, K7
-	KMOVQ       1440(DX), K2
+	KMOVQ       1504(DX), K2
 	JMP         block6
 
 block5:
@@ -28750,131 +29999,131 @@ block6:
 	VCMPPD.BCST $0, data127<>(SB), Z1, K4, K4
 	VMOVUPS     0(DX), Z11
 	VCMPPD.BCST $0, data127<>(SB), Z11, K7
-	VMOVUPS     128(DX), Z3
-	VCMPPD.BCST $0, data127<>(SB), Z3, K7, K7
+	VMOVUPS     128(DX), Z8
+	VCMPPD.BCST $0, data127<>(SB), Z8, K7, K7
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
-	VPANDQ.BCST data6<>(SB), Z10, Z4
-	VPANDQ.BCST data6<>(SB), Z11, Z7
-	VPORQ.BCST  data255<>(SB), Z4, Z9
-	VPORQ.BCST  data255<>(SB), Z7, Z12
+	VPANDQ.BCST data6<>(SB), Z10, Z3
+	VPANDQ.BCST data6<>(SB), Z11, Z4
+	VPORQ.BCST  data257<>(SB), Z3, Z7
+	VPORQ.BCST  data257<>(SB), Z4, Z12
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z9, Z5, Z13
-	VMULPD      Z12, Z6, Z15
-	VMULPD      Z9, Z0, Z9
+	VMULPD      Z7, Z5, Z13
+	VMULPD      Z12, Z6, Z14
+	VMULPD      Z7, Z0, Z7
 	VMULPD      Z12, Z2, Z12
-	KMOVQ       K6, 1472(DX)
+	KMOVQ       K6, 1536(DX)
 	KANDNB      K1, K4, K6
-	KMOVQ       K5, 1464(DX)
+	KMOVQ       K5, 1528(DX)
 	KANDNB      K2, K7, K5
 	KORTESTB    K5, K6
 	JEQ         block12
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       K7, 1488(DX)
+	KMOVQ       K7, 1552(DX)
 	VFPCLASSPDZ $24, Z5, K7
-	KMOVQ       K4, 1440(DX)
+	KMOVQ       K4, 1504(DX)
 	VFPCLASSPDZ $24, Z6, K4
-	KMOVQ       K2, 1432(DX)
+	KMOVQ       K2, 1496(DX)
 	VFPCLASSPDZ $24, Z0, K2
-	KMOVQ       K1, 1480(DX)
+	KMOVQ       K1, 1544(DX)
 	VFPCLASSPDZ $24, Z2, K1
-	KMOVQ       K2, 1528(DX)
+	KMOVQ       K2, 1592(DX)
 	KORB        K7, K2, K2
-	KMOVQ       K1, 1536(DX)
+	KMOVQ       K1, 1600(DX)
 	KORB        K4, K1, K1
-	KMOVQ       K4, 1520(DX)
+	KMOVQ       K4, 1584(DX)
 	KNOTB       K2, K4
-	KMOVQ       K7, 1512(DX)
+	KMOVQ       K7, 1576(DX)
 	KNOTB       K1, K7
-	KMOVQ       K2, 1544(DX)
+	KMOVQ       K2, 1608(DX)
 	KANDB       K2, K6, K2
-	KMOVQ       K1, 1552(DX)
+	KMOVQ       K1, 1616(DX)
 	KANDB       K1, K5, K1
 	KORTESTB    K1, K2
 	JEQ         block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KMOVQ       K3, 1448(DX)
+	KMOVQ       K3, 1512(DX)
 	VFPCLASSPDZ $0x99, Z10, K3
 	KNOTB       K3, K3
-	KMOVQ       K5, 1504(DX)
+	KMOVQ       K5, 1568(DX)
 	VFPCLASSPDZ $0x99, Z1, K5
 	KNOTB       K5, K5
 	KANDB       K5, K3, K3
 	VFPCLASSPDZ $0x99, Z11, K5
 	KNOTB       K5, K5
-	KMOVQ       K6, 1496(DX)
-	VFPCLASSPDZ $0x99, Z3, K6
+	KMOVQ       K6, 1560(DX)
+	VFPCLASSPDZ $0x99, Z8, K6
 	KNOTB       K6, K6
 	KANDB       K6, K5, K5
-	KMOVQ       1544(DX), K6
+	KMOVQ       1608(DX), K6
 	KANDNB      K6, K3, K6
-	KMOVQ       K1, 1560(DX)
-	KMOVQ       1552(DX), K1
+	KMOVQ       K1, 1624(DX)
+	KMOVQ       1616(DX), K1
 	KANDNB      K1, K5, K1
 	KORB        K6, K4, K4
 	KORB        K1, K7, K7
 	KANDB       K3, K2, K1
-	KMOVQ       1560(DX), K2
+	KMOVQ       1624(DX), K2
 	KANDB       K5, K2, K2
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1440(DX), K6
-	KMOVQ       K5, 1576(DX)
-	KMOVQ       1544(DX), K5
+	KMOVQ       1504(DX), K6
+	KMOVQ       K5, 1640(DX)
+	KMOVQ       1608(DX), K5
 	KANDNB      K5, K6, K5
-	KMOVQ       K3, 1568(DX)
-	KMOVQ       1488(DX), K3
-	KMOVQ       K5, 1560(DX)
-	KMOVQ       1552(DX), K5
+	KMOVQ       K3, 1632(DX)
+	KMOVQ       1552(DX), K3
+	KMOVQ       K5, 1624(DX)
+	KMOVQ       1616(DX), K5
 	KANDNB      K5, K3, K5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	KORTESTB    K2, K1
 	JEQ         block7
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data6<>(SB), Z5, Z17
-	VPANDQ.BCST data6<>(SB), Z6, Z18
+	VPANDQ.BCST data6<>(SB), Z5, Z15
+	VPANDQ.BCST data6<>(SB), Z6, Z16
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       1512(DX), K1
-	VPORQ.BCST  data254<>(SB), Z17, K1, Z17
-	KMOVQ       1520(DX), K1
-	VPORQ.BCST  data254<>(SB), Z18, K1, Z18
+	KMOVQ       1576(DX), K1
+	VPORQ.BCST  data256<>(SB), Z15, K1, Z15
+	KMOVQ       1584(DX), K1
+	VPORQ.BCST  data256<>(SB), Z16, K1, Z16
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data6<>(SB), Z0, Z19
-	VPANDQ.BCST data6<>(SB), Z2, Z20
+	VPANDQ.BCST data6<>(SB), Z0, Z17
+	VPANDQ.BCST data6<>(SB), Z2, Z18
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1528(DX), K2
-	VPORQ.BCST  data254<>(SB), Z19, K2, Z19
-	KMOVQ       1536(DX), K1
-	VPORQ.BCST  data254<>(SB), Z20, K1, Z20
+	KMOVQ       1592(DX), K2
+	VPORQ.BCST  data256<>(SB), Z17, K2, Z17
+	KMOVQ       1600(DX), K1
+	VPORQ.BCST  data256<>(SB), Z18, K1, Z18
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data6<>(SB), Z1, Z21
-	VXORPD.BCST data6<>(SB), Z3, Z22
+	VXORPD.BCST data6<>(SB), Z1, Z19
+	VXORPD.BCST data6<>(SB), Z8, Z20
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z10, Z17, Z23
-	VMULPD      Z11, Z18, Z24
-	VMULPD      Z21, Z19, Z25
-	VMULPD      Z22, Z20, Z26
-	VSUBPD      Z25, Z23, Z23
-	VSUBPD      Z26, Z24, Z24
-	VMULPD      Z21, Z17, Z17
-	VMULPD      Z22, Z18, Z18
-	VMULPD      Z10, Z19, Z19
-	VMULPD      Z11, Z20, Z20
-	VADDPD      Z19, Z17, Z17
-	VADDPD      Z20, Z18, Z18
+	VMULPD      Z10, Z15, Z21
+	VMULPD      Z11, Z16, Z22
+	VMULPD      Z19, Z17, Z23
+	VMULPD      Z20, Z18, Z24
+	VSUBPD      Z23, Z21, Z21
+	VSUBPD      Z24, Z22, Z22
+	VMULPD      Z19, Z15, Z15
+	VMULPD      Z20, Z16, Z16
+	VMULPD      Z10, Z17, Z17
+	VMULPD      Z11, Z18, Z18
+	VADDPD      Z17, Z15, Z15
+	VADDPD      Z18, Z16, Z16
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	KMOVQ       1560(DX), K1
-	KMOVQ       1568(DX), K2
+	KMOVQ       1624(DX), K1
+	KMOVQ       1632(DX), K2
 	KANDB       K2, K1, K1
-	KMOVQ       1576(DX), K2
+	KMOVQ       1640(DX), K2
 	KANDB       K2, K5, K2
-	VMULPD.BCST data255<>(SB), Z23, K1, Z13
-	VMULPD.BCST data255<>(SB), Z24, K2, Z15
-	VMULPD.BCST data255<>(SB), Z17, K1, Z9
-	VMULPD.BCST data255<>(SB), Z18, K2, Z12
+	VMULPD.BCST data257<>(SB), Z21, K1, Z13
+	VMULPD.BCST data257<>(SB), Z22, K2, Z14
+	VMULPD.BCST data257<>(SB), Z15, K1, Z7
+	VMULPD.BCST data257<>(SB), Z16, K2, Z12
 
 block7:
-	KMOVQ       1504(DX), K5
-	KMOVQ       1496(DX), K6
-	KMOVQ       1448(DX), K3
+	KMOVQ       1568(DX), K5
+	KMOVQ       1560(DX), K6
+	KMOVQ       1512(DX), K3
 
 block8:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -28884,12 +30133,12 @@ block8:
 	JEQ         block11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB       K3, K1, K1
-	KMOVQ       1456(DX), K5
+	KMOVQ       1520(DX), K5
 	KANDB       K5, K2, K2
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1440(DX), K6
+	KMOVQ       1504(DX), K6
 	KANDNB      K4, K6, K4
-	KMOVQ       1488(DX), K6
+	KMOVQ       1552(DX), K6
 	KANDNB      K7, K6, K6
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KORTESTB    K2, K1
@@ -28897,108 +30146,108 @@ block8:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z10, K7
 	VFPCLASSPDZ $24, Z11, K5
-	KMOVQ       K6, 1440(DX)
+	KMOVQ       K6, 1504(DX)
 	VFPCLASSPDZ $24, Z1, K6
-	KMOVQ       K4, 1496(DX)
-	VFPCLASSPDZ $24, Z3, K4
-	KMOVQ       K6, 1512(DX)
+	KMOVQ       K4, 1560(DX)
+	VFPCLASSPDZ $24, Z8, K4
+	KMOVQ       K6, 1576(DX)
 	KORB        K7, K6, K6
-	KMOVQ       K4, 1520(DX)
+	KMOVQ       K4, 1584(DX)
 	KORB        K5, K4, K4
-	KMOVQ       K5, 1504(DX)
+	KMOVQ       K5, 1568(DX)
 	KANDNB      K3, K6, K5
-	KMOVQ       K7, 1488(DX)
-	KMOVQ       1456(DX), K7
+	KMOVQ       K7, 1552(DX)
+	KMOVQ       1520(DX), K7
 	KANDNB      K7, K4, K7
-	KMOVQ       K3, 1448(DX)
-	KMOVQ       1464(DX), K3
+	KMOVQ       K3, 1512(DX)
+	KMOVQ       1528(DX), K3
 	KORB        K5, K3, K5
-	KMOVQ       1472(DX), K3
+	KMOVQ       1536(DX), K3
 	KORB        K7, K3, K3
 	KANDB       K6, K1, K1
 	KANDB       K4, K2, K2
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1496(DX), K7
-	KMOVQ       K4, 1536(DX)
-	KMOVQ       1448(DX), K4
+	KMOVQ       1560(DX), K7
+	KMOVQ       K4, 1600(DX)
+	KMOVQ       1512(DX), K4
 	KANDB       K4, K7, K4
-	KMOVQ       K4, 1544(DX)
-	KMOVQ       1440(DX), K4
-	KMOVQ       K6, 1528(DX)
-	KMOVQ       1456(DX), K6
+	KMOVQ       K4, 1608(DX)
+	KMOVQ       1504(DX), K4
+	KMOVQ       K6, 1592(DX)
+	KMOVQ       1520(DX), K6
 	KANDB       K6, K4, K6
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	KORTESTB    K2, K1
 	JEQ         block9
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       1488(DX), K1
-	VPORQ.BCST  data254<>(SB), Z4, K1, Z4
-	KMOVQ       1504(DX), K1
-	VPORQ.BCST  data254<>(SB), Z7, K1, Z7
+	KMOVQ       1552(DX), K1
+	VPORQ.BCST  data256<>(SB), Z3, K1, Z3
+	KMOVQ       1568(DX), K1
+	VPORQ.BCST  data256<>(SB), Z4, K1, Z4
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ.BCST data6<>(SB), Z1, Z17
-	VPANDQ.BCST data6<>(SB), Z3, Z3
+	VPANDQ.BCST data6<>(SB), Z1, Z15
+	VPANDQ.BCST data6<>(SB), Z8, Z16
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1512(DX), K1
-	VPORQ.BCST  data254<>(SB), Z17, K1, Z17
-	KMOVQ       1520(DX), K1
-	VPORQ.BCST  data254<>(SB), Z3, K1, Z3
+	KMOVQ       1576(DX), K1
+	VPORQ.BCST  data256<>(SB), Z15, K1, Z15
+	KMOVQ       1584(DX), K1
+	VPORQ.BCST  data256<>(SB), Z16, K1, Z16
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD.BCST data6<>(SB), Z17, Z17
-	VXORPD.BCST data6<>(SB), Z3, Z3
+	VXORPD.BCST data6<>(SB), Z15, Z15
+	VXORPD.BCST data6<>(SB), Z16, Z16
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z4, Z5, Z18
-	VMULPD      Z7, Z6, Z19
-	VMULPD      Z17, Z0, Z20
-	VMULPD      Z3, Z2, Z21
+	VMULPD      Z3, Z5, Z17
+	VMULPD      Z4, Z6, Z18
+	VMULPD      Z15, Z0, Z19
+	VMULPD      Z16, Z2, Z20
+	VSUBPD      Z19, Z17, Z17
 	VSUBPD      Z20, Z18, Z18
-	VSUBPD      Z21, Z19, Z19
-	VMULPD      Z17, Z5, Z17
-	VMULPD      Z3, Z6, Z3
-	VMULPD      Z4, Z0, Z4
-	VMULPD      Z7, Z2, Z7
-	VADDPD      Z4, Z17, Z4
-	VADDPD      Z7, Z3, Z3
+	VMULPD      Z15, Z5, Z15
+	VMULPD      Z16, Z6, Z16
+	VMULPD      Z3, Z0, Z3
+	VMULPD      Z4, Z2, Z4
+	VADDPD      Z3, Z15, Z3
+	VADDPD      Z4, Z16, Z4
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1544(DX), K1
-	KMOVQ       1528(DX), K2
+	KMOVQ       1608(DX), K1
+	KMOVQ       1592(DX), K2
 	KANDB       K2, K1, K1
-	KMOVQ       1536(DX), K2
+	KMOVQ       1600(DX), K2
 	KANDB       K2, K6, K2
-	VPANDQ.BCST data6<>(SB), Z18, K1, Z13
-	VPANDQ.BCST data6<>(SB), Z19, K2, Z15
-	VPANDQ.BCST data6<>(SB), Z4, K1, Z9
-	VPANDQ.BCST data6<>(SB), Z3, K2, Z12
+	VPANDQ.BCST data6<>(SB), Z17, K1, Z13
+	VPANDQ.BCST data6<>(SB), Z18, K2, Z14
+	VPANDQ.BCST data6<>(SB), Z3, K1, Z7
+	VPANDQ.BCST data6<>(SB), Z4, K2, Z12
 
 block9:
-	KMOVQ       K5, 1464(DX)
-	KMOVQ       K3, 1472(DX)
+	KMOVQ       K5, 1528(DX)
+	KMOVQ       K3, 1536(DX)
 	KMOVQ       K4, K6
 	KMOVQ       K7, K4
 
 block10:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1464(DX), K5
+	KMOVQ       1528(DX), K5
 	KANDB       K5, K4, K1
-	KMOVQ       1472(DX), K2
+	KMOVQ       1536(DX), K2
 	KANDB       K2, K6, K2
-	VBLENDMPD.BCST data445<>(SB), Z13, K1, Z13
-	VBLENDMPD.BCST data445<>(SB), Z15, K2, Z15
-	VBLENDMPD.BCST data445<>(SB), Z9, K1, Z9
-	VBLENDMPD.BCST data445<>(SB), Z12, K2, Z12
+	VBLENDMPD.BCST data447<>(SB), Z13, K1, Z13
+	VBLENDMPD.BCST data447<>(SB), Z14, K2, Z14
+	VBLENDMPD.BCST data447<>(SB), Z7, K1, Z7
+	VBLENDMPD.BCST data447<>(SB), Z12, K2, Z12
 
 block11:
-	KMOVQ       1432(DX), K2
-	KMOVQ       1480(DX), K1
+	KMOVQ       1496(DX), K2
+	KMOVQ       1544(DX), K1
 
 block12:
 	// arithmetic.go:76: q = divSpecial(z, w)
 	VMOVUPS     704(DX), Z3
 	VBLENDMPD   Z13, Z3, K1, Z13
-	VMOVUPS     768(DX), Z3
-	VBLENDMPD   Z15, Z3, K2, Z15
+	VMOVUPS     768(DX), Z15
+	VBLENDMPD   Z14, Z15, K2, Z15
 	VMOVUPS     832(DX), Z20
-	VBLENDMPD   Z9, Z20, K1, Z20
+	VBLENDMPD   Z7, Z20, K1, Z20
 	VMOVUPS     896(DX), Z21
 	VBLENDMPD   Z12, Z21, K2, Z21
 	VMOVUPS     Z20, 832(DX)
@@ -29023,11 +30272,11 @@ block13:
 block14:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	SHLQ        $4, SI
-	VMOVUPS     data420<>(SB), Z4
+	VMOVUPS     data422<>(SB), Z4
 	VMOVAPS     Z13, Z9
 	VPERMT2PS   Z20, Z4, Z9
 	VMOVUPS     Z9, (R13)(SI*1)
-	VMOVUPS     data419<>(SB), Z9
+	VMOVUPS     data421<>(SB), Z9
 	VPERMT2PS   Z20, Z9, Z13
 	VMOVUPS     Z13, 64(R13)(SI*1)
 	VMOVAPS     Z15, Z13
@@ -29052,22 +30301,22 @@ block15:
 	// kernels.go:68: for i := range len(dst) / 2 {
 	CMPQ        CX, R11
 	JCC         block26
-	MOVQ        BX, 1408(DX)
+	MOVQ        BX, 1472(DX)
 	VXORPS      X2, X2, X2
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, BX
 	VPBROADCASTQ data6<>(SB), Z1
-	VPBROADCASTQ data254<>(SB), Z3
-	VPBROADCASTQ data255<>(SB), Z0
-	VPBROADCASTQ data447<>(SB), Z16
-	VPBROADCASTQ data452<>(SB), Z8
-	VPBROADCASTQ data451<>(SB), Z28
-	VPBROADCASTQ data450<>(SB), Z14
-	VPBROADCASTQ data252<>(SB), Z5
-	VMOVUPS     data414<>(SB), Z7
-	VMOVUPS     data415<>(SB), Z4
+	VPBROADCASTQ data256<>(SB), Z3
+	VPBROADCASTQ data257<>(SB), Z0
+	VPBROADCASTQ data449<>(SB), Z9
+	VPBROADCASTQ data454<>(SB), Z31
+	VPBROADCASTQ data453<>(SB), Z26
+	VPBROADCASTQ data452<>(SB), Z29
+	VPBROADCASTQ data254<>(SB), Z5
+	VMOVUPS     data416<>(SB), Z7
+	VMOVUPS     data417<>(SB), Z4
 	MOVL        $8, SI
 
 loop16:
@@ -29087,11 +30336,11 @@ loop16:
 	KMOVQ       AX, K1
 	VMOVDQU64.Z (R10)(R14*1), K1, Z6
 	KSHIFTRQ    $8, K1, K2
-	VMOVDQU64.Z 64(R10)(R14*1), K2, Z9
-	VPERMT2PS   Z9, Z4, Z6
-	VMOVDQU64.Z (R10)(R14*1), K1, Z9
+	VMOVDQU64.Z 64(R10)(R14*1), K2, Z8
+	VPERMT2PS   Z8, Z4, Z6
+	VMOVDQU64.Z (R10)(R14*1), K1, Z8
 	VMOVDQU64.Z 64(R10)(R14*1), K2, Z10
-	VPERMT2PS   Z10, Z7, Z9
+	VPERMT2PS   Z10, Z7, Z8
 	VMOVDQU64.Z (R12)(R14*1), K1, Z10
 	VMOVDQU64.Z 64(R12)(R14*1), K2, Z11
 	VPERMT2PS   Z11, Z4, Z10
@@ -29102,48 +30351,48 @@ loop16:
 	VMULPD      Z11, Z11, Z12
 	VFMADD231PD Z10, Z10, Z12
 	// number.go:66: cd := float64(c * d)
-	VMULPD      Z11, Z9, Z13
+	VMULPD      Z11, Z8, Z13
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VMOVAPS     Z6, Z15
-	VFMADD213PD Z13, Z10, Z15
-	VFNMADD231PD Z11, Z9, Z13
-	VSUBPD      Z13, Z15, Z13
+	VMOVAPS     Z6, Z14
+	VFMADD213PD Z13, Z10, Z14
+	VFNMADD231PD Z11, Z8, Z13
+	VSUBPD      Z13, Z14, Z13
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	VXORPD      Z1, Z6, Z15
+	VXORPD      Z1, Z6, Z14
 	// number.go:66: cd := float64(c * d)
-	VMULPD      Z11, Z15, Z15
+	VMULPD      Z11, Z14, Z14
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VMOVAPS     Z9, Z17
-	VFMADD213PD Z15, Z10, Z17
-	VFMADD231PD Z11, Z6, Z15
-	VSUBPD      Z15, Z17, Z15
+	VMOVAPS     Z8, Z15
+	VFMADD213PD Z14, Z10, Z15
+	VFMADD231PD Z11, Z6, Z14
+	VSUBPD      Z14, Z15, Z14
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
-	VDIVPD      Z12, Z13, Z17
-	VDIVPD      Z12, Z15, Z18
+	VDIVPD      Z12, Z13, Z15
+	VDIVPD      Z12, Z14, Z16
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VCMPPD.BCST $1, data453<>(SB), Z12, K1
-	VANDPD      Z5, Z13, Z19
-	VCMPPD.BCST $1, data453<>(SB), Z19, K2
+	VCMPPD.BCST $1, data455<>(SB), Z12, K1
+	VANDPD      Z5, Z13, Z17
+	VCMPPD.BCST $1, data455<>(SB), Z17, K2
 	KORB        K1, K2, K1
 	KMOVB       R8, K2
 	KANDNB      K2, K1, K3
 	KORTESTB    K3, K3
 	JEQ         block17
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	VANDPD      Z5, Z15, Z19
-	VADDPD      Z15, Z13, Z13
+	VANDPD      Z5, Z14, Z17
+	VADDPD      Z14, Z13, Z13
 	VADDPD      Z12, Z13, Z12
 	VFPCLASSPDZ $0x99, Z12, K3
 	KNOTB       K3, K3
-	VCMPPD.BCST $5, data453<>(SB), Z19, K3, K3
+	VCMPPD.BCST $5, data455<>(SB), Z17, K3, K3
 	KORB        K3, K1, K3
 	KNOTB       K3, K3
 	KORB        K3, K1, K1
 	JMP         block18
 
 block17:
-	VMOVAPS     Z2, Z18
-	VMOVAPS     Z2, Z17
+	VMOVAPS     Z2, Z16
+	VMOVAPS     Z2, Z15
 
 block18:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
@@ -29154,200 +30403,200 @@ block18:
 	VANDPD      Z5, Z6, Z12
 	VCMPPD.BCST $1, data126<>(SB), Z12, K3
 	VMOVAPS     Z6, Z12
-	VMULPD.BCST data430<>(SB), Z6, K3, Z12
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z13
+	VMULPD.BCST data432<>(SB), Z6, K3, Z12
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ      Z0, Z12, Z15
-	VPSRLQ      $52, Z15, Z15
-	VPORQ.BCST  data455<>(SB), Z15, Z15
+	VPANDQ      Z0, Z12, Z14
+	VPSRLQ      $52, Z14, Z14
+	VPORQ.BCST  data457<>(SB), Z14, Z14
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, Z2, Z12, K3
-	VMOVAPS     Z12, Z19
-	VPTERNLOGQ  $0xba, Z3, Z0, Z19
-	VBLENDMPD   Z12, Z19, K3, Z12
-	VSUBPD      Z13, Z15, Z13
-	VBLENDMPD.BCST data458<>(SB), Z13, K3, Z13
+	VMOVAPS     Z12, Z17
+	VPTERNLOGQ  $0xba, Z3, Z0, Z17
+	VBLENDMPD   Z12, Z17, K3, Z12
+	VSUBPD      Z13, Z14, Z13
+	VBLENDMPD.BCST data460<>(SB), Z13, K3, Z13
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      Z5, Z9, Z15
-	VCMPPD.BCST $1, data126<>(SB), Z15, K3
-	VMOVAPS     Z9, Z15
-	VMULPD.BCST data430<>(SB), Z9, K3, Z15
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z19
+	VANDPD      Z5, Z8, Z14
+	VCMPPD.BCST $1, data126<>(SB), Z14, K3
+	VMOVAPS     Z8, Z14
+	VMULPD.BCST data432<>(SB), Z8, K3, Z14
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z17
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ      Z0, Z15, Z20
-	VPSRLQ      $52, Z20, Z20
-	VPORQ.BCST  data455<>(SB), Z20, Z20
+	VPANDQ      Z0, Z14, Z18
+	VPSRLQ      $52, Z18, Z18
+	VPORQ.BCST  data457<>(SB), Z18, Z18
 	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, Z2, Z15, K3
-	VMOVAPS     Z15, Z21
-	VPTERNLOGQ  $0xba, Z3, Z0, Z21
-	VBLENDMPD   Z15, Z21, K3, Z15
-	VSUBPD      Z19, Z20, Z19
-	VBLENDMPD.BCST data458<>(SB), Z19, K3, Z19
+	VCMPPD      $0, Z2, Z14, K3
+	VMOVAPS     Z14, Z19
+	VPTERNLOGQ  $0xba, Z3, Z0, Z19
+	VBLENDMPD   Z14, Z19, K3, Z14
+	VSUBPD      Z17, Z18, Z17
+	VBLENDMPD.BCST data460<>(SB), Z17, K3, Z17
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      Z5, Z10, Z20
+	VANDPD      Z5, Z10, Z18
+	VCMPPD.BCST $1, data126<>(SB), Z18, K3
+	VMOVAPS     Z10, Z18
+	VMULPD.BCST data432<>(SB), Z10, K3, Z18
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z19
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	VPANDQ      Z0, Z18, Z20
+	VPSRLQ      $52, Z20, Z20
+	VPORQ.BCST  data457<>(SB), Z20, Z20
+	// unbounded.go:31: if x == 0 {
+	VCMPPD      $0, Z2, Z18, K3
+	VMOVAPS     Z18, Z21
+	VPTERNLOGQ  $0xba, Z3, Z0, Z21
+	VBLENDMPD   Z18, Z21, K3, Z18
+	VSUBPD      Z19, Z20, Z19
+	VBLENDMPD.BCST data460<>(SB), Z19, K3, Z19
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	VANDPD      Z5, Z11, Z20
 	VCMPPD.BCST $1, data126<>(SB), Z20, K3
-	VMOVAPS     Z10, Z20
-	VMULPD.BCST data430<>(SB), Z10, K3, Z20
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z21
+	VMOVAPS     Z11, Z20
+	VMULPD.BCST data432<>(SB), Z11, K3, Z20
+	VBLENDMPD.BCST data459<>(SB), Z9, K3, Z21
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	VPANDQ      Z0, Z20, Z22
 	VPSRLQ      $52, Z22, Z22
-	VPORQ.BCST  data455<>(SB), Z22, Z22
+	VPORQ.BCST  data457<>(SB), Z22, Z22
 	// unbounded.go:31: if x == 0 {
 	VCMPPD      $0, Z2, Z20, K3
 	VMOVAPS     Z20, Z23
 	VPTERNLOGQ  $0xba, Z3, Z0, Z23
 	VBLENDMPD   Z20, Z23, K3, Z20
 	VSUBPD      Z21, Z22, Z21
-	VBLENDMPD.BCST data458<>(SB), Z21, K3, Z21
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	VANDPD      Z5, Z11, Z22
-	VCMPPD.BCST $1, data126<>(SB), Z22, K3
-	VMOVAPS     Z11, Z22
-	VMULPD.BCST data430<>(SB), Z11, K3, Z22
-	VBLENDMPD.BCST data457<>(SB), Z16, K3, Z23
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	VPANDQ      Z0, Z22, Z24
-	VPSRLQ      $52, Z24, Z24
-	VPORQ.BCST  data455<>(SB), Z24, Z24
-	// unbounded.go:31: if x == 0 {
-	VCMPPD      $0, Z2, Z22, K3
-	VMOVAPS     Z22, Z25
-	VPTERNLOGQ  $0xba, Z3, Z0, Z25
-	VBLENDMPD   Z22, Z25, K3, Z22
-	VSUBPD      Z23, Z24, Z23
-	VBLENDMPD.BCST data458<>(SB), Z23, K3, Z23
+	VBLENDMPD.BCST data460<>(SB), Z21, K3, Z21
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z21, Z21, Z24
-	VADDPD      Z23, Z23, Z25
+	VADDPD      Z19, Z19, Z22
+	VADDPD      Z21, Z21, Z23
 	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z25, Z24, K3
-	VPBROADCASTQ data445<>(SB), Z26
-	VRANGEPD    $5, Z25, Z24, K3, Z26
+	VCMPPD      $7, Z23, Z22, K3
+	VPBROADCASTQ data447<>(SB), Z24
+	VRANGEPD    $5, Z23, Z22, K3, Z24
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z26, Z24, Z24
-	VMAXPD      Z24, Z14, Z24
+	VSUBPD      Z24, Z22, Z22
+	VMAXPD      Z22, Z29, Z22
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z24, Z24
-	VPSLLQ      $52, Z24, Z24
+	VADDPD      Z9, Z22, Z22
+	VPSLLQ      $52, Z22, Z22
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z24, Z20, Z24
-	VSUBPD      Z26, Z25, Z25
-	VMAXPD      Z25, Z14, Z25
+	VMULPD      Z22, Z18, Z22
+	VSUBPD      Z24, Z23, Z23
+	VMAXPD      Z23, Z29, Z23
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z25, Z25
-	VPSLLQ      $52, Z25, Z25
+	VADDPD      Z9, Z23, Z23
+	VPSLLQ      $52, Z23, Z23
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z25, Z22, Z25
+	VMULPD      Z23, Z20, Z23
 	// number.go:66: cd := float64(c * d)
-	VMULPD      Z22, Z25, Z27
+	VMULPD      Z20, Z23, Z25
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z27, Z20, Z24
-	VFNMADD213PD Z27, Z22, Z25
-	VSUBPD      Z25, Z24, Z24
+	VFMADD213PD Z25, Z18, Z22
+	VFNMADD213PD Z25, Z20, Z23
+	VSUBPD      Z23, Z22, Z22
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z21, Z13, Z25
-	VADDPD      Z23, Z19, Z27
+	VADDPD      Z19, Z13, Z23
+	VADDPD      Z21, Z17, Z25
 	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z27, Z25, K3
-	VPBROADCASTQ data445<>(SB), Z29
-	VRANGEPD    $5, Z27, Z25, K3, Z29
+	VCMPPD      $7, Z25, Z23, K3
+	VPBROADCASTQ data447<>(SB), Z27
+	VRANGEPD    $5, Z25, Z23, K3, Z27
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z29, Z25, Z25
-	VMAXPD      Z25, Z14, Z25
+	VSUBPD      Z27, Z23, Z23
+	VMAXPD      Z23, Z29, Z23
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z25, Z25
-	VPSLLQ      $52, Z25, Z25
+	VADDPD      Z9, Z23, Z23
+	VPSLLQ      $52, Z23, Z23
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z25, Z12, Z25
-	VSUBPD      Z29, Z27, Z27
-	VMAXPD      Z27, Z14, Z27
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z27, Z27
-	VPSLLQ      $52, Z27, Z27
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z27, Z15, Z27
-	// number.go:66: cd := float64(c * d)
-	VMULPD      Z22, Z27, Z30
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z30, Z20, Z25
-	VFNMADD213PD Z30, Z22, Z27
+	VMULPD      Z23, Z12, Z23
 	VSUBPD      Z27, Z25, Z25
+	VMAXPD      Z25, Z29, Z25
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	VADDPD      Z9, Z25, Z25
+	VPSLLQ      $52, Z25, Z25
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	VMULPD      Z25, Z14, Z25
+	// number.go:66: cd := float64(c * d)
+	VMULPD      Z20, Z25, Z28
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	VFMADD213PD Z28, Z18, Z23
+	VFNMADD213PD Z28, Z20, Z25
+	VSUBPD      Z25, Z23, Z23
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      Z26, Z29, Z27
-	VMAXPD      Z27, Z28, Z27
-	VMINPD      Z27, Z8, Z27
+	VSUBPD      Z24, Z27, Z25
+	VMAXPD      Z25, Z26, Z25
+	VMINPD      Z25, Z31, Z25
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data269<>(SB), Z27, Z29
-	VRNDSCALEPD $9, Z29, Z29
+	VMULPD.BCST data271<>(SB), Z25, Z27
+	VRNDSCALEPD $9, Z27, Z27
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Z24, Z25, Z25
+	VDIVPD      Z22, Z23, Z23
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z29, Z30
-	VPSLLQ      $52, Z30, Z30
+	VADDPD      Z9, Z27, Z28
+	VPSLLQ      $52, Z28, Z28
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z30, Z25, Z25
-	VSUBPD      Z29, Z27, Z27
+	VMULPD      Z28, Z23, Z23
+	VSUBPD      Z27, Z25, Z25
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z27, Z27
-	VPSLLQ      $52, Z27, Z27
+	VADDPD      Z9, Z25, Z25
+	VPSLLQ      $52, Z25, Z25
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z27, Z25, Z25
+	VMULPD      Z25, Z23, Z23
 	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
 	VXORPD      Z1, Z12, Z12
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	VADDPD      Z21, Z19, Z19
-	VADDPD      Z23, Z13, Z13
+	VADDPD      Z19, Z17, Z17
+	VADDPD      Z21, Z13, Z13
 	// unbounded.go:40: top := max(first, second)
-	VCMPPD      $7, Z13, Z19, K3
-	VPBROADCASTQ data445<>(SB), Z21
-	VRANGEPD    $5, Z13, Z19, K3, Z21
+	VCMPPD      $7, Z13, Z17, K3
+	VPBROADCASTQ data447<>(SB), Z19
+	VRANGEPD    $5, Z13, Z17, K3, Z19
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VSUBPD      Z21, Z19, Z19
-	VMAXPD      Z19, Z14, Z19
+	VSUBPD      Z19, Z17, Z17
+	VMAXPD      Z17, Z29, Z17
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z19, Z19
-	VPSLLQ      $52, Z19, Z19
+	VADDPD      Z9, Z17, Z17
+	VPSLLQ      $52, Z17, Z17
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	VMULPD      Z19, Z15, Z15
-	VSUBPD      Z21, Z13, Z13
-	VMAXPD      Z13, Z14, Z13
+	VMULPD      Z17, Z14, Z14
+	VSUBPD      Z19, Z13, Z13
+	VMAXPD      Z13, Z29, Z13
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z13, Z13
+	VADDPD      Z9, Z13, Z13
 	VPSLLQ      $52, Z13, Z13
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VMULPD      Z13, Z12, Z12
 	// number.go:66: cd := float64(c * d)
-	VMULPD      Z22, Z12, Z13
+	VMULPD      Z20, Z12, Z13
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	VFMADD213PD Z13, Z20, Z15
-	VFNMADD213PD Z13, Z22, Z12
-	VSUBPD      Z12, Z15, Z12
+	VFMADD213PD Z13, Z18, Z14
+	VFNMADD213PD Z13, Z20, Z12
+	VSUBPD      Z12, Z14, Z12
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	VSUBPD      Z26, Z21, Z13
-	VMAXPD      Z13, Z28, Z13
-	VMINPD      Z13, Z8, Z13
+	VSUBPD      Z24, Z19, Z13
+	VMAXPD      Z13, Z26, Z13
+	VMINPD      Z13, Z31, Z13
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULPD.BCST data269<>(SB), Z13, Z15
-	VRNDSCALEPD $9, Z15, Z15
+	VMULPD.BCST data271<>(SB), Z13, Z14
+	VRNDSCALEPD $9, Z14, Z14
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VDIVPD      Z24, Z12, Z12
+	VDIVPD      Z22, Z12, Z12
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z15, Z19
-	VPSLLQ      $52, Z19, Z19
+	VADDPD      Z9, Z14, Z17
+	VPSLLQ      $52, Z17, Z17
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	VMULPD      Z19, Z12, Z12
-	VSUBPD      Z15, Z13, Z13
+	VMULPD      Z17, Z12, Z12
+	VSUBPD      Z14, Z13, Z13
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	VADDPD      Z16, Z13, Z13
+	VADDPD      Z9, Z13, Z13
 	VPSLLQ      $52, Z13, Z13
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VMULPD      Z13, Z12, Z12
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	VFPCLASSPDZ $0x99, Z6, K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0x99, Z9, K4
+	VFPCLASSPDZ $0x99, Z8, K4
 	KNOTB       K4, K4
 	KANDB       K4, K3, K3
 	KNOTB       K3, K4
@@ -29365,8 +30614,8 @@ block18:
 	KANDNB      K6, K5, K5
 	KANDB       K3, K1, K6
 	KANDB       K5, K6, K6
-	VBLENDMPD   Z25, Z17, K6, Z17
-	VBLENDMPD   Z12, Z18, K6, Z18
+	VBLENDMPD   Z23, Z15, K6, Z15
+	VBLENDMPD   Z12, Z16, K6, Z16
 	KANDNB      K3, K5, K5
 	KORB        K5, K4, K5
 
@@ -29382,8 +30631,8 @@ block19:
 	VPANDQ      Z1, Z10, Z12
 	VPORQ       Z0, Z12, Z13
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	VMULPD      Z13, Z6, Z15
-	VMULPD      Z13, Z9, Z13
+	VMULPD      Z13, Z6, Z14
+	VMULPD      Z13, Z8, Z13
 	KANDNB      K2, K6, K2
 	// arithmetic.go:76: q = divSpecial(z, w)
 	KANDB       K5, K1, K1
@@ -29392,20 +30641,20 @@ block19:
 	JEQ         block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	VFPCLASSPDZ $24, Z6, K5
-	VFPCLASSPDZ $24, Z9, K7
-	KMOVQ       K7, 1448(DX)
+	VFPCLASSPDZ $24, Z8, K7
+	KMOVQ       K7, 1512(DX)
 	KORB        K5, K7, K7
-	KMOVQ       K5, 1440(DX)
+	KMOVQ       K5, 1504(DX)
 	KNOTB       K7, K5
-	KMOVQ       K4, 1424(DX)
+	KMOVQ       K4, 1488(DX)
 	KANDB       K7, K2, K4
 	KORTESTB    K4, K4
 	JEQ         block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	KMOVQ       K1, 1432(DX)
+	KMOVQ       K1, 1496(DX)
 	VFPCLASSPDZ $0x99, Z10, K1
 	KNOTB       K1, K1
-	KMOVQ       K3, 1416(DX)
+	KMOVQ       K3, 1480(DX)
 	VFPCLASSPDZ $0x99, Z11, K3
 	KNOTB       K3, K3
 	KANDB       K3, K1, K1
@@ -29417,32 +30666,32 @@ block19:
 	KTESTB      K1, K4
 	JEQ         block20
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ      Z1, Z6, Z19
+	VPANDQ      Z1, Z6, Z17
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	KMOVQ       1440(DX), K4
-	VPORQ       Z3, Z19, K4, Z19
+	KMOVQ       1504(DX), K4
+	VPORQ       Z3, Z17, K4, Z17
 	// number.go:44: return scalar.Copysign(1, x)
-	VPANDQ      Z1, Z9, Z20
+	VPANDQ      Z1, Z8, Z18
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1448(DX), K7
-	VPORQ       Z3, Z20, K7, Z20
+	KMOVQ       1512(DX), K7
+	VPORQ       Z3, Z18, K7, Z18
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	VXORPD      Z1, Z11, Z21
+	VXORPD      Z1, Z11, Z19
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	VMULPD      Z10, Z19, Z22
-	VMULPD      Z21, Z20, Z23
-	VSUBPD      Z23, Z22, Z22
-	VMULPD      Z21, Z19, Z19
-	VMULPD      Z10, Z20, Z20
-	VADDPD      Z20, Z19, Z19
+	VMULPD      Z10, Z17, Z20
+	VMULPD      Z19, Z18, Z21
+	VSUBPD      Z21, Z20, Z20
+	VMULPD      Z19, Z17, Z17
+	VMULPD      Z10, Z18, Z18
+	VADDPD      Z18, Z17, Z17
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	KANDB       K1, K3, K1
-	VMULPD      Z0, Z22, K1, Z15
-	VMULPD      Z0, Z19, K1, Z13
+	VMULPD      Z0, Z20, K1, Z14
+	VMULPD      Z0, Z17, K1, Z13
 
 block20:
-	KMOVQ       1432(DX), K1
-	KMOVQ       1416(DX), K3
+	KMOVQ       1496(DX), K1
+	KMOVQ       1480(DX), K3
 
 block21:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
@@ -29460,10 +30709,10 @@ block21:
 	VFPCLASSPDZ $24, Z10, K5
 	VFPCLASSPDZ $24, Z11, K6
 	KORB        K5, K6, K7
-	KMOVQ       K1, 1432(DX)
+	KMOVQ       K1, 1496(DX)
 	KANDNB      K3, K7, K1
-	KMOVQ       K6, 1440(DX)
-	KMOVQ       1424(DX), K6
+	KMOVQ       K6, 1504(DX)
+	KMOVQ       1488(DX), K6
 	KORB        K1, K6, K1
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KANDB       K3, K4, K3
@@ -29475,56 +30724,56 @@ block21:
 	// number.go:44: return scalar.Copysign(1, x)
 	VPANDQ      Z1, Z11, Z10
 	// number.go:43: if scalar.IsInf(x) {
-	KMOVQ       1440(DX), K6
+	KMOVQ       1504(DX), K6
 	VPORQ       Z3, Z10, K6, Z10
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	VXORPD      Z1, Z10, Z10
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	VMULPD      Z12, Z6, Z11
-	VMULPD      Z10, Z9, Z19
-	VSUBPD      Z19, Z11, Z11
+	VMULPD      Z10, Z8, Z17
+	VSUBPD      Z17, Z11, Z11
 	VMULPD      Z10, Z6, Z6
-	VMULPD      Z12, Z9, Z9
-	VADDPD      Z9, Z6, Z6
+	VMULPD      Z12, Z8, Z8
+	VADDPD      Z8, Z6, Z6
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	KANDB       K7, K3, K2
-	VPANDQ      Z1, Z11, K2, Z15
+	VPANDQ      Z1, Z11, K2, Z14
 	VPANDQ      Z1, Z6, K2, Z13
 
 block22:
-	KMOVQ       K1, 1424(DX)
-	KMOVQ       1432(DX), K1
+	KMOVQ       K1, 1488(DX)
+	KMOVQ       1496(DX), K1
 
 block23:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	KMOVQ       1424(DX), K2
+	KMOVQ       1488(DX), K2
 	KANDB       K2, K4, K2
-	VBLENDMPD.BCST data445<>(SB), Z15, K2, Z15
-	VBLENDMPD.BCST data445<>(SB), Z13, K2, Z13
+	VBLENDMPD.BCST data447<>(SB), Z14, K2, Z14
+	VBLENDMPD.BCST data447<>(SB), Z13, K2, Z13
 
 block24:
 	// arithmetic.go:76: q = divSpecial(z, w)
-	VBLENDMPD   Z15, Z17, K1, Z17
-	VBLENDMPD   Z13, Z18, K1, Z18
+	VBLENDMPD   Z14, Z15, K1, Z15
+	VBLENDMPD   Z13, Z16, K1, Z16
 
 block25:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	VMOVUPS     data420<>(SB), Z6
-	VMOVAPS     Z17, Z9
-	VPERMT2PS   Z18, Z6, Z9
-	VMOVUPS     data419<>(SB), Z10
-	VPERMT2PS   Z18, Z10, Z17
+	VMOVUPS     data422<>(SB), Z6
+	VMOVAPS     Z15, Z8
+	VPERMT2PS   Z16, Z6, Z8
+	VMOVUPS     data421<>(SB), Z10
+	VPERMT2PS   Z16, Z10, Z15
 	BZHIQ       R9, BX, R8
 	KMOVQ       R8, K1
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
-	VMOVDQU64   Z9, K1, (R13)(R14*1)
+	VMOVDQU64   Z8, K1, (R13)(R14*1)
 	KSHIFTRQ    $8, K1, K1
-	VMOVDQU64   Z17, K1, 64(R13)(R14*1)
+	VMOVDQU64   Z15, K1, 64(R13)(R14*1)
 	// kernels.go:68: for i := range len(dst) / 2 {
 	ADDQ        DI, CX
 	CMPQ        CX, R11
 	JCS         loop16
-	MOVQ        1408(DX), BX
+	MOVQ        1472(DX), BX
 
 block26:
 	// kernels.go:68: for i := range len(dst) / 2 {
@@ -29532,19 +30781,19 @@ block26:
 	JEQ         done36
 
 block27:
-	MOVQ        BX, 1408(DX)
+	MOVQ        BX, 1472(DX)
 	MOVQ        $-9223372036854775808, SI
 	VPBROADCASTQ data6<>(SB), X9
-	VPBROADCASTQ data255<>(SB), X0
+	VPBROADCASTQ data257<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
-	VPBROADCASTQ data447<>(SB), X1
-	VPBROADCASTQ data452<>(SB), X8
-	VPBROADCASTQ data451<>(SB), X7
-	VPBROADCASTQ data450<>(SB), X2
+	VPBROADCASTQ data449<>(SB), X1
+	VPBROADCASTQ data454<>(SB), X8
+	VPBROADCASTQ data453<>(SB), X7
+	VPBROADCASTQ data452<>(SB), X2
 	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data252<>(SB), X6
-	VPBROADCASTQ data453<>(SB), X4
+	VPBROADCASTQ data254<>(SB), X6
+	VPBROADCASTQ data455<>(SB), X4
 	MOVQ        a_ptr+16(FP), R10
 
 loop28:
@@ -29630,9 +30879,9 @@ block30:
 	VANDPD      X6, X10, X14
 	VCMPSD      $1, X5, X14, K1
 	VMOVAPS     X10, X15
-	VMULSD      data430<>(SB), X10, K1, X15
+	VMULSD      data432<>(SB), X10, K1, X15
 	VCMPSD      $1, X5, X14, K1
-	VBLENDMPD.BCST data457<>(SB), X1, K1, X16
+	VBLENDMPD.BCST data459<>(SB), X1, K1, X16
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X15, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29640,24 +30889,24 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X17
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X18
 	VCMPSD      $0, X3, X15, K1
 	VBLENDMPD   X15, X18, K1, X18
 	VCMPSD      $4, X3, X15, K1
-	VPBROADCASTQ data458<>(SB), X15
+	VPBROADCASTQ data460<>(SB), X15
 	VSUBSD      X16, X17, K1, X15
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      X6, X11, X16
 	VCMPSD      $1, X5, X16, K1
 	VMOVAPS     X11, X17
-	VMULSD      data430<>(SB), X11, K1, X17
+	VMULSD      data432<>(SB), X11, K1, X17
 	VCMPSD      $1, X5, X16, K1
-	VBLENDMPD.BCST data457<>(SB), X1, K1, X19
+	VBLENDMPD.BCST data459<>(SB), X1, K1, X19
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X17, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29665,24 +30914,24 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X20
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X21
 	VCMPSD      $0, X3, X17, K1
 	VBLENDMPD   X17, X21, K1, X21
 	VCMPSD      $4, X3, X17, K1
-	VPBROADCASTQ data458<>(SB), X17
+	VPBROADCASTQ data460<>(SB), X17
 	VSUBSD      X19, X20, K1, X17
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      X6, X12, X19
 	VCMPSD      $1, X5, X19, K1
 	VMOVAPS     X12, X20
-	VMULSD      data430<>(SB), X12, K1, X20
+	VMULSD      data432<>(SB), X12, K1, X20
 	VCMPSD      $1, X5, X19, K1
-	VBLENDMPD.BCST data457<>(SB), X1, K1, X22
+	VBLENDMPD.BCST data459<>(SB), X1, K1, X22
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X20, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29690,24 +30939,24 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X23
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X24
 	VCMPSD      $0, X3, X20, K1
 	VBLENDMPD   X20, X24, K1, X24
 	VCMPSD      $4, X3, X20, K1
-	VPBROADCASTQ data458<>(SB), X20
+	VPBROADCASTQ data460<>(SB), X20
 	VSUBSD      X22, X23, K1, X20
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	VANDPD      X6, X13, X22
 	VCMPSD      $1, X5, X22, K1
 	VMOVAPS     X13, X23
-	VMULSD      data430<>(SB), X13, K1, X23
+	VMULSD      data432<>(SB), X13, K1, X23
 	VCMPSD      $1, X5, X22, K1
-	VBLENDMPD.BCST data457<>(SB), X1, K1, X25
+	VBLENDMPD.BCST data459<>(SB), X1, K1, X25
 	// unbounded.go:26: bits := math.Float64bits(x)
 	VMOVQ       X23, R11
 	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
@@ -29715,23 +30964,23 @@ block30:
 	ANDQ        R11, R13
 	ORQ         BX, R13
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	ANDQ        data255<>(SB), R11
+	ANDQ        data257<>(SB), R11
 	SHRQ        $52, R11
-	ORQ         data455<>(SB), R11
+	ORQ         data457<>(SB), R11
 	VMOVQ       R11, X26
 	// unbounded.go:31: if x == 0 {
 	VMOVQ       R13, X27
 	VCMPSD      $0, X3, X23, K1
 	VBLENDMPD   X23, X27, K1, X27
 	VCMPSD      $4, X3, X23, K1
-	VPBROADCASTQ data458<>(SB), X23
+	VPBROADCASTQ data460<>(SB), X23
 	VSUBSD      X25, X26, K1, X23
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
 	VADDSD      X20, X20, X25
 	VADDSD      X23, X23, X26
 	// unbounded.go:40: top := max(first, second)
 	VCMPSD      $7, X26, X25, K1
-	VPBROADCASTQ data445<>(SB), X28
+	VPBROADCASTQ data447<>(SB), X28
 	VRANGESD    $5, X26, X25, K1, X28
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X28, X25, X25
@@ -29763,7 +31012,7 @@ block30:
 	VADDSD      X23, X17, X29
 	// unbounded.go:40: top := max(first, second)
 	VCMPSD      $7, X29, X26, K1
-	VPBROADCASTQ data445<>(SB), X30
+	VPBROADCASTQ data447<>(SB), X30
 	VRANGESD    $5, X29, X26, K1, X30
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X30, X26, X26
@@ -29795,7 +31044,7 @@ block30:
 	VMAXSD      X29, X7, X29
 	VMINSD      X29, X8, X29
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data269<>(SB), X29, X30
+	VMULSD      data271<>(SB), X29, X30
 	VRNDSCALESD $9, X30, X30, X30
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X26, X26
@@ -29821,7 +31070,7 @@ block30:
 	VADDSD      X23, X15, X15
 	// unbounded.go:40: top := max(first, second)
 	VCMPSD      $7, X15, X17, K1
-	VPBROADCASTQ data445<>(SB), X20
+	VPBROADCASTQ data447<>(SB), X20
 	VRANGESD    $5, X15, X17, K1, X20
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
 	VSUBSD      X20, X17, X17
@@ -29853,7 +31102,7 @@ block30:
 	VMAXSD      X15, X7, X15
 	VMINSD      X15, X8, X15
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	VMULSD      data269<>(SB), X15, X17
+	VMULSD      data271<>(SB), X15, X17
 	VRNDSCALESD $9, X17, X17, X17
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
 	VDIVSD      X25, X18, X18
@@ -29921,7 +31170,7 @@ block31:
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	VMOVQ       X12, R11
 	ANDQ        SI, R11
-	ORQ         data255<>(SB), R11
+	ORQ         data257<>(SB), R11
 	VMOVQ       R11, X18
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	VMULSD      X18, X10, X17
@@ -30039,8 +31288,8 @@ block33:
 	JMP         block35
 
 block34:
-	VPBROADCASTQ data445<>(SB), X17
-	VPBROADCASTQ data445<>(SB), X18
+	VPBROADCASTQ data447<>(SB), X17
+	VPBROADCASTQ data447<>(SB), X18
 
 block35:
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
@@ -30055,7 +31304,7 @@ block35:
 	VMOVSD      X18, 8(R13)(R8*1)
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
 	ADDQ        $1, CX
-	CMPQ        CX, 1408(DX)
+	CMPQ        CX, 1472(DX)
 	JLT         loop28
 
 done36:
@@ -30065,29 +31314,29 @@ done36:
 	RET
 
 yield37:
-	MOVQ        SI, 1424(DX)
-	VMOVUPS     Z5, 1088(DX)
-	VMOVUPS     Z6, 1152(DX)
-	VMOVUPS     Z10, 1344(DX)
+	MOVQ        SI, 1488(DX)
+	VMOVUPS     Z5, 1152(DX)
+	VMOVUPS     Z6, 1216(DX)
+	VMOVUPS     Z10, 1408(DX)
 	VMOVUPS     Z11, 0(DX)
-	VMOVUPS     Z0, 1216(DX)
-	VMOVUPS     Z2, 1280(DX)
+	VMOVUPS     Z0, 1280(DX)
+	VMOVUPS     Z2, 1344(DX)
 	VMOVUPS     Z1, 64(DX)
 	VMOVUPS     Z8, 128(DX)
-	MOVQ        R9, 1416(DX)
-	MOVQ        R11, 1592(DX)
-	MOVQ        BX, 1408(DX)
+	MOVQ        R9, 1480(DX)
+	MOVQ        R11, 1656(DX)
+	MOVQ        BX, 1472(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1424(DX), SI
-	VMOVUPS     1088(DX), Z5
-	VMOVUPS     1152(DX), Z6
-	VMOVUPS     1344(DX), Z10
+	MOVQ        1488(DX), SI
+	VMOVUPS     1152(DX), Z5
+	VMOVUPS     1216(DX), Z6
+	VMOVUPS     1408(DX), Z10
 	VMOVUPS     0(DX), Z11
-	VMOVUPS     1216(DX), Z0
-	VMOVUPS     1280(DX), Z2
+	VMOVUPS     1280(DX), Z0
+	VMOVUPS     1344(DX), Z2
 	VMOVUPS     64(DX), Z1
 	VMOVUPS     128(DX), Z8
 	MOVQ        a_len+24(FP), DI
@@ -30096,30 +31345,30 @@ yield37:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
-	MOVQ        1416(DX), R9
-	MOVQ        1592(DX), R11
-	MOVQ        1408(DX), BX
+	MOVQ        1480(DX), R9
+	MOVQ        1656(DX), R11
+	MOVQ        1472(DX), BX
 	JMP         block2
 
 yield38:
-	MOVQ        CX, 1584(DX)
+	MOVQ        CX, 1648(DX)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	LEAQ        56(SP), DX
 	ANDQ        $-64, DX
-	MOVQ        1584(DX), CX
+	MOVQ        1648(DX), CX
 	MOVQ        $-9223372036854775808, SI
 	VPBROADCASTQ data6<>(SB), X9
-	VPBROADCASTQ data255<>(SB), X0
+	VPBROADCASTQ data257<>(SB), X0
 	MOVQ        $0x3ff0000000000000, BX
 	VXORPS      X3, X3, X3
-	VPBROADCASTQ data447<>(SB), X1
-	VPBROADCASTQ data452<>(SB), X8
-	VPBROADCASTQ data451<>(SB), X7
-	VPBROADCASTQ data450<>(SB), X2
+	VPBROADCASTQ data449<>(SB), X1
+	VPBROADCASTQ data454<>(SB), X8
+	VPBROADCASTQ data453<>(SB), X7
+	VPBROADCASTQ data452<>(SB), X2
 	VPBROADCASTQ data126<>(SB), X5
-	VPBROADCASTQ data252<>(SB), X6
-	VPBROADCASTQ data453<>(SB), X4
+	VPBROADCASTQ data254<>(SB), X6
+	VPBROADCASTQ data455<>(SB), X4
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R14
 	JMP         block29
@@ -30567,18 +31816,18 @@ rare18:
 	// kernels.go:87: for i := range n {
 	VMOVQ       R8, X5
 	VPBROADCASTQ X5, Y5
-	VPADDQ      data459<>(SB), Y5, Y6
-	VPADDQ      data460<>(SB), Y5, Y5
-	VPBROADCASTQ data461<>(SB), Y7
+	VPADDQ      data461<>(SB), Y5, Y6
+	VPADDQ      data462<>(SB), Y5, Y5
+	VPBROADCASTQ data463<>(SB), Y7
 	VPAND       Y7, Y6, Y6
 	VPAND       Y7, Y5, Y5
-	VPBROADCASTQ data239<>(SB), Y8
+	VPBROADCASTQ data241<>(SB), Y8
 	VPAND       Y8, Y6, Y9
 	VPADDQ      Y9, Y9, Y9
 	VPSHUFD     $0xa0, Y9, Y9
-	VPBROADCASTQ data462<>(SB), Y10
+	VPBROADCASTQ data464<>(SB), Y10
 	VPADDD      Y10, Y9, Y9
-	VPBROADCASTQ data463<>(SB), Y11
+	VPBROADCASTQ data465<>(SB), Y11
 	VPAND       Y11, Y6, Y6
 	VXORPS      X12, X12, X12
 	VPCMPEQQ    Y6, Y12, Y6
@@ -30677,19 +31926,19 @@ rare22:
 	SUBQ        R9, R11
 	VMOVQ       R11, X7
 	VPBROADCASTQ X7, Y7
-	VMOVUPS     data459<>(SB), Y8
+	VMOVUPS     data461<>(SB), Y8
 	VPADDQ      Y8, Y7, Y9
-	VMOVUPS     data460<>(SB), Y10
+	VMOVUPS     data462<>(SB), Y10
 	VPADDQ      Y10, Y7, Y7
-	VPBROADCASTQ data461<>(SB), Y11
+	VPBROADCASTQ data463<>(SB), Y11
 	VPAND       Y11, Y9, Y9
 	VPAND       Y11, Y7, Y7
-	VPBROADCASTQ data239<>(SB), Y12
+	VPBROADCASTQ data241<>(SB), Y12
 	VPAND       Y12, Y9, Y14
 	VPADDQ      Y14, Y14, Y14
 	VPSHUFD     $0xa0, Y14, Y14
-	VPADDD      data464<>(SB), Y14, Y14
-	VPAND       data465<>(SB), Y9, Y9
+	VPADDD      data466<>(SB), Y14, Y14
+	VPAND       data467<>(SB), Y9, Y9
 	VPCMPEQQ    data10<>(SB), Y9, Y9
 	VPERMD      Y13, Y14, Y15
 	VMOVUPS     Y2, 656(SP)
@@ -30698,8 +31947,8 @@ rare22:
 	VPAND       Y12, Y7, Y15
 	VPADDQ      Y15, Y15, Y15
 	VPSHUFD     $0xa0, Y15, Y15
-	VPADDD      data464<>(SB), Y15, Y15
-	VPAND       data465<>(SB), Y7, Y7
+	VPADDD      data466<>(SB), Y15, Y15
+	VPAND       data467<>(SB), Y7, Y7
 	VPCMPEQQ    data10<>(SB), Y7, Y7
 	VPERMD      Y13, Y15, Y13
 	VPERMD      Y3, Y15, Y3
@@ -30712,7 +31961,7 @@ rare22:
 	VBLENDVPD   Y7, Y4, Y0, Y0
 	VMOVD       R11, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD    data466<>(SB), Y4, Y4
+	VPCMPGTD    data468<>(SB), Y4, Y4
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R9, R11
 	SHLQ        $3, R11
@@ -30751,8 +32000,8 @@ rare22:
 	VPAND       Y12, Y9, Y13
 	VPADDQ      Y13, Y13, Y13
 	VPSHUFD     $0xa0, Y13, Y13
-	VPADDD      data464<>(SB), Y13, Y13
-	VPAND       data465<>(SB), Y9, Y9
+	VPADDD      data466<>(SB), Y13, Y13
+	VPAND       data467<>(SB), Y9, Y9
 	VPCMPEQQ    data10<>(SB), Y9, Y9
 	VPERMD      Y2, Y13, Y14
 	VPERMD      Y3, Y13, Y15
@@ -30760,8 +32009,8 @@ rare22:
 	VPAND       Y12, Y7, Y15
 	VPADDQ      Y15, Y15, Y15
 	VPSHUFD     $0xa0, Y15, Y15
-	VPADDD      data464<>(SB), Y15, Y15
-	VPAND       data465<>(SB), Y7, Y7
+	VPADDD      data466<>(SB), Y15, Y15
+	VPAND       data467<>(SB), Y7, Y7
 	VPCMPEQQ    data10<>(SB), Y7, Y7
 	VPERMD      Y2, Y15, Y2
 	VPERMD      Y3, Y15, Y3
@@ -30784,9 +32033,9 @@ rare22:
 	VPAND       Y12, Y7, Y8
 	VPADDQ      Y8, Y8, Y8
 	VPSHUFD     $0xa0, Y8, Y8
-	VPBROADCASTQ data462<>(SB), Y10
+	VPBROADCASTQ data464<>(SB), Y10
 	VPADDD      Y10, Y8, Y8
-	VPBROADCASTQ data463<>(SB), Y11
+	VPBROADCASTQ data465<>(SB), Y11
 	VPAND       Y11, Y7, Y7
 	VXORPS      X9, X9, X9
 	VPCMPEQQ    Y7, Y9, Y7
@@ -31002,8 +32251,8 @@ block3:
 	ADDQ        $-8, DI
 	ANDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data467<>(SB), Z5
-	VMOVUPS     data468<>(SB), Z4
+	VMOVUPS     data226<>(SB), Z5
+	VMOVUPS     data227<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -31699,7 +32948,7 @@ rare18:
 	// kernels.go:87: for i := range n {
 	VMOVQ       R8, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data459<>(SB), Y1
+	VMOVUPS     data461<>(SB), Y1
 	VPCMPGTQ    Y1, Y0, Y0
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        a_ptr+0(FP), R9
@@ -31721,7 +32970,7 @@ rare18:
 	VPAND       data72<>(SB), Y2, Y2
 	VPADDQ      Y2, Y2, Y2
 	VPSHUFD     $0xa0, Y2, Y2
-	VPADDD      data464<>(SB), Y2, Y2
+	VPADDD      data466<>(SB), Y2, Y2
 	VPERMD      Y4, Y2, Y4
 	VPERMD      Y0, Y2, Y0
 	JMP         block1
@@ -31811,13 +33060,13 @@ rare21:
 	SUBQ        R9, R12
 	VMOVQ       R12, X7
 	VPBROADCASTQ X7, Y7
-	VMOVUPS     data459<>(SB), Y9
+	VMOVUPS     data461<>(SB), Y9
 	VPADDQ      Y9, Y7, Y7
-	VPBROADCASTQ data239<>(SB), Y10
+	VPBROADCASTQ data241<>(SB), Y10
 	VPAND       Y10, Y7, Y7
 	VPADDQ      Y7, Y7, Y7
 	VPSHUFD     $0xa0, Y7, Y7
-	VPBROADCASTQ data462<>(SB), Y11
+	VPBROADCASTQ data464<>(SB), Y11
 	VPADDD      Y11, Y7, Y7
 	VPERMD      Y4, Y7, Y4
 	VPERMD      Y0, Y7, Y0
@@ -31858,15 +33107,15 @@ rare21:
 	VMOVQ       R9, X4
 	VPBROADCASTQ X4, Y4
 	VPADDQ      Y9, Y4, Y7
-	VPADDQ      data460<>(SB), Y4, Y4
-	VPBROADCASTQ data461<>(SB), Y8
+	VPADDQ      data462<>(SB), Y4, Y4
+	VPBROADCASTQ data463<>(SB), Y8
 	VPAND       Y8, Y7, Y7
 	VPAND       Y8, Y4, Y4
 	VPAND       Y10, Y7, Y8
 	VPADDQ      Y8, Y8, Y8
 	VPSHUFD     $0xa0, Y8, Y8
 	VPADDD      Y11, Y8, Y8
-	VPBROADCASTQ data463<>(SB), Y9
+	VPBROADCASTQ data465<>(SB), Y9
 	VPAND       Y9, Y7, Y7
 	VXORPS      X12, X12, X12
 	VPCMPEQQ    Y7, Y12, Y7
@@ -32038,8 +33287,8 @@ block1:
 	LEAQ        -16(DI), R9
 	ANDQ        $-16, R9
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data414<>(SB), Z6
-	VMOVUPS     data415<>(SB), Z3
+	VMOVUPS     data416<>(SB), Z6
+	VMOVUPS     data417<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 	VPBROADCASTQ data6<>(SB), Z1
 
@@ -32106,8 +33355,8 @@ block6:
 	ADDQ        $-8, DI
 	ANDQ        $-8, DI
 	MOVQ        a_ptr+0(FP), R10
-	VMOVUPS     data414<>(SB), Z6
-	VMOVUPS     data415<>(SB), Z4
+	VMOVUPS     data416<>(SB), Z6
+	VMOVUPS     data417<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -32305,19 +33554,19 @@ rare17:
 	VMOVUPS     (R9), Z0
 	VMOVUPS     64(R9), Z2
 	// kernels.go:89: re += z.re
-	VMOVUPS     data415<>(SB), Z3
+	VMOVUPS     data417<>(SB), Z3
 	VMOVAPS     Z0, Z4
 	VPERMT2PS   Z2, Z3, Z4
 	VPBROADCASTQ data6<>(SB), Z5
 	VBLENDMPD   Z4, Z5, K1, Z4
 	// kernels.go:90: im += z.im
-	VMOVUPS     data414<>(SB), Z6
+	VMOVUPS     data416<>(SB), Z6
 	VPERMT2PS   Z2, Z6, Z0
 	VBLENDMPD   Z0, Z5, K1, Z0
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ R8, Z2
 	VPADDQ      Z1, Z2, Z2
-	VPANDQ.BCST data461<>(SB), Z2, Z2
+	VPANDQ.BCST data463<>(SB), Z2, Z2
 	VPERMPD     Z4, Z2, Z4
 	VPERMPD     Z0, Z2, Z0
 	JMP         block1
@@ -32345,8 +33594,8 @@ rare19:
 	MOVQ        a_len+8(FP), SI
 	MOVQ        a_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data414<>(SB), Z6
-	VMOVUPS     data415<>(SB), Z3
+	VMOVUPS     data416<>(SB), Z6
+	VMOVUPS     data417<>(SB), Z3
 	MOVQ        736(SP), R13
 	VMOVUPS     464(SP), Z0
 	VMOVUPS     400(SP), Z4
@@ -32379,7 +33628,7 @@ rare21:
 	VPBROADCASTQ R8, Z5
 	VMOVUPS     data470<>(SB), Z7
 	VPADDQ      Z7, Z5, Z5
-	VPBROADCASTQ data461<>(SB), Z8
+	VPBROADCASTQ data463<>(SB), Z8
 	VPANDQ      Z8, Z5, Z5
 	VPERMPD     Z4, Z5, Z4
 	VPERMPD     Z0, Z5, Z0
@@ -32942,18 +34191,18 @@ rare18:
 	// kernels.go:87: for i := range n {
 	VMOVQ       R8, X4
 	VPBROADCASTQ X4, Y4
-	VPADDQ      data459<>(SB), Y4, Y5
-	VPADDQ      data460<>(SB), Y4, Y4
-	VPBROADCASTQ data461<>(SB), Y7
+	VPADDQ      data461<>(SB), Y4, Y5
+	VPADDQ      data462<>(SB), Y4, Y4
+	VPBROADCASTQ data463<>(SB), Y7
 	VPAND       Y7, Y5, Y5
 	VPAND       Y7, Y4, Y4
-	VPBROADCASTQ data239<>(SB), Y8
+	VPBROADCASTQ data241<>(SB), Y8
 	VPAND       Y8, Y5, Y9
 	VPADDQ      Y9, Y9, Y9
 	VPSHUFD     $0xa0, Y9, Y9
-	VPBROADCASTQ data462<>(SB), Y10
+	VPBROADCASTQ data464<>(SB), Y10
 	VPADDD      Y10, Y9, Y9
-	VPBROADCASTQ data463<>(SB), Y11
+	VPBROADCASTQ data465<>(SB), Y11
 	VPAND       Y11, Y5, Y5
 	VXORPS      X12, X12, X12
 	VPCMPEQQ    Y5, Y12, Y5
@@ -33060,19 +34309,19 @@ rare22:
 	SUBQ        R9, R12
 	VMOVQ       R12, X7
 	VPBROADCASTQ X7, Y7
-	VMOVUPS     data459<>(SB), Y8
+	VMOVUPS     data461<>(SB), Y8
 	VPADDQ      Y8, Y7, Y9
-	VMOVUPS     data460<>(SB), Y10
+	VMOVUPS     data462<>(SB), Y10
 	VPADDQ      Y10, Y7, Y7
-	VPBROADCASTQ data461<>(SB), Y11
+	VPBROADCASTQ data463<>(SB), Y11
 	VPAND       Y11, Y9, Y9
 	VPAND       Y11, Y7, Y7
-	VPBROADCASTQ data239<>(SB), Y12
+	VPBROADCASTQ data241<>(SB), Y12
 	VPAND       Y12, Y9, Y14
 	VPADDQ      Y14, Y14, Y14
 	VPSHUFD     $0xa0, Y14, Y14
-	VPADDD      data464<>(SB), Y14, Y14
-	VPAND       data465<>(SB), Y9, Y9
+	VPADDD      data466<>(SB), Y14, Y14
+	VPAND       data467<>(SB), Y9, Y9
 	VPCMPEQQ    data10<>(SB), Y9, Y9
 	VPERMD      Y13, Y14, Y15
 	VMOVUPS     Y4, 656(SP)
@@ -33081,8 +34330,8 @@ rare22:
 	VPAND       Y12, Y7, Y15
 	VPADDQ      Y15, Y15, Y15
 	VPSHUFD     $0xa0, Y15, Y15
-	VPADDD      data464<>(SB), Y15, Y15
-	VPAND       data465<>(SB), Y7, Y7
+	VPADDD      data466<>(SB), Y15, Y15
+	VPAND       data467<>(SB), Y7, Y7
 	VPCMPEQQ    data10<>(SB), Y7, Y7
 	VPERMD      Y13, Y15, Y13
 	VPERMD      Y2, Y15, Y2
@@ -33095,7 +34344,7 @@ rare22:
 	VBLENDVPD   Y7, Y3, Y0, Y0
 	VMOVD       R12, X3
 	VPBROADCASTD X3, Y3
-	VPCMPGTD    data466<>(SB), Y3, Y3
+	VPCMPGTD    data468<>(SB), Y3, Y3
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        R9, R12
 	SHLQ        $3, R12
@@ -33155,9 +34404,9 @@ rare22:
 	VPAND       Y12, Y5, Y7
 	VPADDQ      Y7, Y7, Y7
 	VPSHUFD     $0xa0, Y7, Y7
-	VPBROADCASTQ data462<>(SB), Y9
+	VPBROADCASTQ data464<>(SB), Y9
 	VPADDD      Y9, Y7, Y7
-	VPAND       data465<>(SB), Y5, Y5
+	VPAND       data467<>(SB), Y5, Y5
 	VPCMPEQQ    data10<>(SB), Y5, Y5
 	VPERMD      Y4, Y7, Y13
 	VPERMD      Y2, Y7, Y14
@@ -33166,7 +34415,7 @@ rare22:
 	VPADDQ      Y14, Y14, Y14
 	VPSHUFD     $0xa0, Y14, Y14
 	VPADDD      Y9, Y14, Y14
-	VPAND       data465<>(SB), Y3, Y3
+	VPAND       data467<>(SB), Y3, Y3
 	VPCMPEQQ    data10<>(SB), Y3, Y3
 	VPERMD      Y4, Y14, Y4
 	VPERMD      Y2, Y14, Y2
@@ -33190,7 +34439,7 @@ rare22:
 	VPADDQ      Y3, Y3, Y3
 	VPSHUFD     $0xa0, Y3, Y3
 	VPADDD      Y9, Y3, Y3
-	VPBROADCASTQ data463<>(SB), Y11
+	VPBROADCASTQ data465<>(SB), Y11
 	VPAND       Y11, Y5, Y5
 	VXORPS      X7, X7, X7
 	VPCMPEQQ    Y5, Y7, Y5
@@ -33421,8 +34670,8 @@ block3:
 	ANDQ        $-8, DI
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        b_ptr+16(FP), R10
-	VMOVUPS     data467<>(SB), Z5
-	VMOVUPS     data468<>(SB), Z4
+	VMOVUPS     data226<>(SB), Z5
+	VMOVUPS     data227<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -34213,7 +35462,7 @@ rare18:
 	// kernels.go:87: for i := range n {
 	VMOVQ       R8, X0
 	VPBROADCASTQ X0, Y0
-	VMOVUPS     data459<>(SB), Y1
+	VMOVUPS     data461<>(SB), Y1
 	VPCMPGTQ    Y1, Y0, Y0
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	MOVQ        b_ptr+16(FP), R9
@@ -34241,7 +35490,7 @@ rare18:
 	VPAND       data72<>(SB), Y2, Y2
 	VPADDQ      Y2, Y2, Y2
 	VPSHUFD     $0xa0, Y2, Y2
-	VPADDD      data464<>(SB), Y2, Y2
+	VPADDD      data466<>(SB), Y2, Y2
 	VPERMD      Y4, Y2, Y4
 	VPERMD      Y0, Y2, Y0
 	JMP         block1
@@ -34348,13 +35597,13 @@ rare21:
 	SUBQ        R9, R14
 	VMOVQ       R14, X7
 	VPBROADCASTQ X7, Y7
-	VMOVUPS     data459<>(SB), Y9
+	VMOVUPS     data461<>(SB), Y9
 	VPADDQ      Y9, Y7, Y7
-	VPBROADCASTQ data239<>(SB), Y10
+	VPBROADCASTQ data241<>(SB), Y10
 	VPAND       Y10, Y7, Y7
 	VPADDQ      Y7, Y7, Y7
 	VPSHUFD     $0xa0, Y7, Y7
-	VPBROADCASTQ data462<>(SB), Y11
+	VPBROADCASTQ data464<>(SB), Y11
 	VPADDD      Y11, Y7, Y7
 	VPERMD      Y4, Y7, Y4
 	VPERMD      Y0, Y7, Y0
@@ -34403,15 +35652,15 @@ rare21:
 	VMOVQ       R9, X4
 	VPBROADCASTQ X4, Y4
 	VPADDQ      Y9, Y4, Y7
-	VPADDQ      data460<>(SB), Y4, Y4
-	VPBROADCASTQ data461<>(SB), Y8
+	VPADDQ      data462<>(SB), Y4, Y4
+	VPBROADCASTQ data463<>(SB), Y8
 	VPAND       Y8, Y7, Y7
 	VPAND       Y8, Y4, Y4
 	VPAND       Y10, Y7, Y8
 	VPADDQ      Y8, Y8, Y8
 	VPSHUFD     $0xa0, Y8, Y8
 	VPADDD      Y11, Y8, Y8
-	VPBROADCASTQ data463<>(SB), Y9
+	VPBROADCASTQ data465<>(SB), Y9
 	VPAND       Y9, Y7, Y7
 	VXORPS      X12, X12, X12
 	VPCMPEQQ    Y7, Y12, Y7
@@ -34590,8 +35839,8 @@ block1:
 	ANDQ        $-16, R9
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
-	VMOVUPS     data414<>(SB), Z5
-	VMOVUPS     data415<>(SB), Z4
+	VMOVUPS     data416<>(SB), Z5
+	VMOVUPS     data417<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z1
 
@@ -34669,8 +35918,8 @@ block6:
 	ANDQ        $-8, DI
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
-	VMOVUPS     data414<>(SB), Z5
-	VMOVUPS     data415<>(SB), Z4
+	VMOVUPS     data416<>(SB), Z5
+	VMOVUPS     data417<>(SB), Z4
 	VPBROADCASTQ data6<>(SB), Z3
 	VPBROADCASTQ data6<>(SB), Z2
 
@@ -34887,10 +36136,10 @@ rare17:
 	MOVQ        b_ptr+16(FP), R9
 	VMOVUPS     (R9), Z0
 	VMOVUPS     64(R9), Z2
-	VMOVUPS     data415<>(SB), Z3
+	VMOVUPS     data417<>(SB), Z3
 	VMOVAPS     Z0, Z4
 	VPERMT2PS   Z2, Z3, Z4
-	VMOVUPS     data414<>(SB), Z5
+	VMOVUPS     data416<>(SB), Z5
 	VPERMT2PS   Z2, Z5, Z0
 	// kernels.go:78: return total(len(x), func(i int) number[float64] { return at(b, i).double().times(float64(x[i])) })
 	MOVQ        x_ptr+0(FP), R10
@@ -34904,7 +36153,7 @@ rare17:
 	// kernels.go:87: for i := range n {
 	VPBROADCASTQ R8, Z0
 	VPADDQ      Z1, Z0, Z0
-	VPANDQ.BCST data461<>(SB), Z0, Z0
+	VPANDQ.BCST data463<>(SB), Z0, Z0
 	VPERMPD     Z6, Z0, Z2
 	VPERMPD     Z4, Z0, Z0
 	JMP         block1
@@ -34933,8 +36182,8 @@ rare19:
 	MOVQ        b_ptr+16(FP), R10
 	MOVQ        x_ptr+0(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data414<>(SB), Z5
-	VMOVUPS     data415<>(SB), Z4
+	VMOVUPS     data416<>(SB), Z5
+	VMOVUPS     data417<>(SB), Z4
 	MOVQ        728(SP), R14
 	VMOVUPS     464(SP), Z0
 	VMOVUPS     400(SP), Z2
@@ -34971,7 +36220,7 @@ rare21:
 	VPBROADCASTQ R12, Z6
 	VMOVUPS     data470<>(SB), Z7
 	VPADDQ      Z7, Z6, Z6
-	VPBROADCASTQ data461<>(SB), Z8
+	VPBROADCASTQ data463<>(SB), Z8
 	VPANDQ      Z8, Z6, Z6
 	VPERMPD     Z2, Z6, Z2
 	VPERMPD     Z0, Z6, Z0
@@ -36181,1092 +37430,1092 @@ GLOBL data224<>(SB), RODATA|NOPTR, $64
 DATA data225<>+0(SB)/8, $0x0000000000005555
 GLOBL data225<>(SB), RODATA|NOPTR, $8
 
-DATA data226<>+0(SB)/8, $0x0000001800000008
-DATA data226<>+8(SB)/8, $0x0000001900000009
-DATA data226<>+16(SB)/8, $0x0000001a0000000a
-DATA data226<>+24(SB)/8, $0x0000001b0000000b
-DATA data226<>+32(SB)/8, $0x0000001c0000000c
-DATA data226<>+40(SB)/8, $0x0000001d0000000d
-DATA data226<>+48(SB)/8, $0x0000001e0000000e
-DATA data226<>+56(SB)/8, $0x0000001f0000000f
+DATA data226<>+0(SB)/8, $0x0000000300000001
+DATA data226<>+8(SB)/8, $0x0000000700000005
+DATA data226<>+16(SB)/8, $0x0000000b00000009
+DATA data226<>+24(SB)/8, $0x0000000f0000000d
 GLOBL data226<>(SB), RODATA|NOPTR, $64
 
-DATA data227<>+0(SB)/8, $0x0000001000000000
-DATA data227<>+8(SB)/8, $0x0000001100000001
-DATA data227<>+16(SB)/8, $0x0000001200000002
-DATA data227<>+24(SB)/8, $0x0000001300000003
-DATA data227<>+32(SB)/8, $0x0000001400000004
-DATA data227<>+40(SB)/8, $0x0000001500000005
-DATA data227<>+48(SB)/8, $0x0000001600000006
-DATA data227<>+56(SB)/8, $0x0000001700000007
+DATA data227<>+0(SB)/8, $0x0000000200000000
+DATA data227<>+8(SB)/8, $0x0000000600000004
+DATA data227<>+16(SB)/8, $0x0000000a00000008
+DATA data227<>+24(SB)/8, $0x0000000e0000000c
 GLOBL data227<>(SB), RODATA|NOPTR, $64
 
-DATA data228<>+0(SB)/4, $0x71800000
-GLOBL data228<>(SB), RODATA|NOPTR, $4
+DATA data228<>+0(SB)/8, $0x0000001000000000
+DATA data228<>+8(SB)/8, $0x0000001100000001
+DATA data228<>+16(SB)/8, $0x0000001200000002
+DATA data228<>+24(SB)/8, $0x0000001300000003
+DATA data228<>+32(SB)/8, $0x0000001400000004
+DATA data228<>+40(SB)/8, $0x0000001500000005
+DATA data228<>+48(SB)/8, $0x0000001600000006
+DATA data228<>+56(SB)/8, $0x0000001700000007
+GLOBL data228<>(SB), RODATA|NOPTR, $64
 
-DATA data229<>+0(SB)/8, $0x000fffffffffffff
-GLOBL data229<>(SB), RODATA|NOPTR, $8
+DATA data229<>+0(SB)/8, $0x0000001800000008
+DATA data229<>+8(SB)/8, $0x0000001900000009
+DATA data229<>+16(SB)/8, $0x0000001a0000000a
+DATA data229<>+24(SB)/8, $0x0000001b0000000b
+DATA data229<>+32(SB)/8, $0x0000001c0000000c
+DATA data229<>+40(SB)/8, $0x0000001d0000000d
+DATA data229<>+48(SB)/8, $0x0000001e0000000e
+DATA data229<>+56(SB)/8, $0x0000001f0000000f
+GLOBL data229<>(SB), RODATA|NOPTR, $64
 
-DATA data230<>+0(SB)/8, $0x00000000000007ff
-GLOBL data230<>(SB), RODATA|NOPTR, $8
+DATA data230<>+0(SB)/4, $0x71800000
+GLOBL data230<>(SB), RODATA|NOPTR, $4
 
-DATA data231<>+0(SB)/8, $0xfffffffffffffc4b
+DATA data231<>+0(SB)/8, $0x000fffffffffffff
 GLOBL data231<>(SB), RODATA|NOPTR, $8
 
-DATA data232<>+0(SB)/8, $0x000000000000003f
+DATA data232<>+0(SB)/8, $0x00000000000007ff
 GLOBL data232<>(SB), RODATA|NOPTR, $8
 
-DATA data233<>+0(SB)/8, $0x000000000000001f
+DATA data233<>+0(SB)/8, $0xfffffffffffffc4b
 GLOBL data233<>(SB), RODATA|NOPTR, $8
 
-DATA data234<>+0(SB)/8, $0x0000000000000001
+DATA data234<>+0(SB)/8, $0x000000000000003f
 GLOBL data234<>(SB), RODATA|NOPTR, $8
 
-DATA data235<>+0(SB)/8, $0xfffffffffffffc8b
+DATA data235<>+0(SB)/8, $0x000000000000001f
 GLOBL data235<>(SB), RODATA|NOPTR, $8
 
-DATA data236<>+0(SB)/8, $0xfffffffffffffccb
+DATA data236<>+0(SB)/8, $0x0000000000000001
 GLOBL data236<>(SB), RODATA|NOPTR, $8
 
-DATA data237<>+0(SB)/8, $0x00000000ffffffff
+DATA data237<>+0(SB)/8, $0xfffffffffffffc8b
 GLOBL data237<>(SB), RODATA|NOPTR, $8
 
-DATA data238<>+0(SB)/8, $0x2000000000000000
+DATA data238<>+0(SB)/8, $0xfffffffffffffccb
 GLOBL data238<>(SB), RODATA|NOPTR, $8
 
-DATA data239<>+0(SB)/8, $0x0000000000000003
+DATA data239<>+0(SB)/8, $0x00000000ffffffff
 GLOBL data239<>(SB), RODATA|NOPTR, $8
 
-GLOBL data240<>(SB), RODATA|NOPTR, $4
+DATA data240<>+0(SB)/8, $0x2000000000000000
+GLOBL data240<>(SB), RODATA|NOPTR, $8
 
-DATA data241<>+0(SB)/8, $0x428aa123428aa123
-DATA data241<>+8(SB)/8, $0x428aa123428aa123
-DATA data241<>+16(SB)/8, $0x428aa123428aa123
-DATA data241<>+24(SB)/8, $0x428aa123428aa123
-DATA data241<>+32(SB)/8, $0x428aa123428aa123
-DATA data241<>+40(SB)/8, $0x428aa123428aa123
-DATA data241<>+48(SB)/8, $0x428aa123428aa123
-DATA data241<>+56(SB)/8, $0x428aa123428aa123
-GLOBL data241<>(SB), RODATA|NOPTR, $64
+DATA data241<>+0(SB)/8, $0x0000000000000003
+GLOBL data241<>(SB), RODATA|NOPTR, $8
 
-DATA data242<>+0(SB)/4, $0xc28aa123
 GLOBL data242<>(SB), RODATA|NOPTR, $4
 
-DATA data243<>+0(SB)/4, $0xc0cafb0d
-GLOBL data243<>(SB), RODATA|NOPTR, $4
+DATA data243<>+0(SB)/8, $0x428aa123428aa123
+DATA data243<>+8(SB)/8, $0x428aa123428aa123
+DATA data243<>+16(SB)/8, $0x428aa123428aa123
+DATA data243<>+24(SB)/8, $0x428aa123428aa123
+DATA data243<>+32(SB)/8, $0x428aa123428aa123
+DATA data243<>+40(SB)/8, $0x428aa123428aa123
+DATA data243<>+48(SB)/8, $0x428aa123428aa123
+DATA data243<>+56(SB)/8, $0x428aa123428aa123
+GLOBL data243<>(SB), RODATA|NOPTR, $64
 
-DATA data244<>+0(SB)/4, $0x428aa123
+DATA data244<>+0(SB)/4, $0xc28aa123
 GLOBL data244<>(SB), RODATA|NOPTR, $4
 
-DATA data245<>+0(SB)/8, $0xffffffffffffffff
-GLOBL data245<>(SB), RODATA|NOPTR, $8
+DATA data245<>+0(SB)/4, $0xc0cafb0d
+GLOBL data245<>(SB), RODATA|NOPTR, $4
 
-DATA data246<>+0(SB)/8, $0x8000000000000000
-DATA data246<>+8(SB)/8, $0x8000000000000000
-DATA data246<>+16(SB)/8, $0x8000000000000000
-DATA data246<>+24(SB)/8, $0x8000000000000000
-DATA data246<>+32(SB)/8, $0x8000000000000000
-DATA data246<>+40(SB)/8, $0x8000000000000000
-DATA data246<>+48(SB)/8, $0x8000000000000000
-DATA data246<>+56(SB)/8, $0x8000000000000000
-GLOBL data246<>(SB), RODATA|NOPTR, $64
+DATA data246<>+0(SB)/4, $0x428aa123
+GLOBL data246<>(SB), RODATA|NOPTR, $4
 
-DATA data247<>+0(SB)/4, $0x5f800000
-GLOBL data247<>(SB), RODATA|NOPTR, $4
+DATA data247<>+0(SB)/8, $0xffffffffffffffff
+GLOBL data247<>(SB), RODATA|NOPTR, $8
 
-DATA data248<>+0(SB)/4, $0x42800000
-GLOBL data248<>(SB), RODATA|NOPTR, $4
+DATA data248<>+0(SB)/8, $0x8000000000000000
+DATA data248<>+8(SB)/8, $0x8000000000000000
+DATA data248<>+16(SB)/8, $0x8000000000000000
+DATA data248<>+24(SB)/8, $0x8000000000000000
+DATA data248<>+32(SB)/8, $0x8000000000000000
+DATA data248<>+40(SB)/8, $0x8000000000000000
+DATA data248<>+48(SB)/8, $0x8000000000000000
+DATA data248<>+56(SB)/8, $0x8000000000000000
+GLOBL data248<>(SB), RODATA|NOPTR, $64
 
-DATA data249<>+0(SB)/4, $0x7fc00000
+DATA data249<>+0(SB)/4, $0x5f800000
 GLOBL data249<>(SB), RODATA|NOPTR, $4
 
-DATA data250<>+8(SB)/8, $0x8000000000000000
-DATA data250<>+24(SB)/8, $0x8000000000000000
-GLOBL data250<>(SB), RODATA|NOPTR, $32
+DATA data250<>+0(SB)/4, $0x42800000
+GLOBL data250<>(SB), RODATA|NOPTR, $4
 
-DATA data251<>+8(SB)/8, $0x8000000000000000
-GLOBL data251<>(SB), RODATA|NOPTR, $16
+DATA data251<>+0(SB)/4, $0x7fc00000
+GLOBL data251<>(SB), RODATA|NOPTR, $4
 
-DATA data252<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data252<>(SB), RODATA|NOPTR, $8
+DATA data252<>+8(SB)/8, $0x8000000000000000
+DATA data252<>+24(SB)/8, $0x8000000000000000
+GLOBL data252<>(SB), RODATA|NOPTR, $32
 
-DATA data253<>+0(SB)/8, $0x07c0000000000000
-GLOBL data253<>(SB), RODATA|NOPTR, $8
+DATA data253<>+8(SB)/8, $0x8000000000000000
+GLOBL data253<>(SB), RODATA|NOPTR, $16
 
-DATA data254<>+0(SB)/8, $0x3ff0000000000000
+DATA data254<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL data254<>(SB), RODATA|NOPTR, $8
 
-DATA data255<>+0(SB)/8, $0x7ff0000000000000
+DATA data255<>+0(SB)/8, $0x07c0000000000000
 GLOBL data255<>(SB), RODATA|NOPTR, $8
 
-DATA data256<>+0(SB)/8, $0x58f0000000000000
-DATA data256<>+8(SB)/8, $0x58f0000000000000
-DATA data256<>+16(SB)/8, $0x58f0000000000000
-DATA data256<>+24(SB)/8, $0x58f0000000000000
-GLOBL data256<>(SB), RODATA|NOPTR, $32
+DATA data256<>+0(SB)/8, $0x3ff0000000000000
+GLOBL data256<>(SB), RODATA|NOPTR, $8
 
-DATA data257<>+0(SB)/8, $0x55d0000000000000
-DATA data257<>+8(SB)/8, $0x55d0000000000000
-DATA data257<>+16(SB)/8, $0x55d0000000000000
-DATA data257<>+24(SB)/8, $0x55d0000000000000
-GLOBL data257<>(SB), RODATA|NOPTR, $32
+DATA data257<>+0(SB)/8, $0x7ff0000000000000
+GLOBL data257<>(SB), RODATA|NOPTR, $8
 
-DATA data258<>+0(SB)/8, $0x1430000000000000
-DATA data258<>+8(SB)/8, $0x1430000000000000
-DATA data258<>+16(SB)/8, $0x1430000000000000
-DATA data258<>+24(SB)/8, $0x1430000000000000
+DATA data258<>+0(SB)/8, $0x58f0000000000000
+DATA data258<>+8(SB)/8, $0x58f0000000000000
+DATA data258<>+16(SB)/8, $0x58f0000000000000
+DATA data258<>+24(SB)/8, $0x58f0000000000000
 GLOBL data258<>(SB), RODATA|NOPTR, $32
 
-DATA data259<>+0(SB)/8, $0x26f0000000000000
-DATA data259<>+8(SB)/8, $0x26f0000000000000
-DATA data259<>+16(SB)/8, $0x26f0000000000000
-DATA data259<>+24(SB)/8, $0x26f0000000000000
+DATA data259<>+0(SB)/8, $0x55d0000000000000
+DATA data259<>+8(SB)/8, $0x55d0000000000000
+DATA data259<>+16(SB)/8, $0x55d0000000000000
+DATA data259<>+24(SB)/8, $0x55d0000000000000
 GLOBL data259<>(SB), RODATA|NOPTR, $32
 
-DATA data260<>+0(SB)/8, $0x2a10000000000000
-DATA data260<>+8(SB)/8, $0x2a10000000000000
-DATA data260<>+16(SB)/8, $0x2a10000000000000
-DATA data260<>+24(SB)/8, $0x2a10000000000000
+DATA data260<>+0(SB)/8, $0x1430000000000000
+DATA data260<>+8(SB)/8, $0x1430000000000000
+DATA data260<>+16(SB)/8, $0x1430000000000000
+DATA data260<>+24(SB)/8, $0x1430000000000000
 GLOBL data260<>(SB), RODATA|NOPTR, $32
 
-DATA data261<>+0(SB)/8, $0x6bb0000000000000
-DATA data261<>+8(SB)/8, $0x6bb0000000000000
-DATA data261<>+16(SB)/8, $0x6bb0000000000000
-DATA data261<>+24(SB)/8, $0x6bb0000000000000
+DATA data261<>+0(SB)/8, $0x26f0000000000000
+DATA data261<>+8(SB)/8, $0x26f0000000000000
+DATA data261<>+16(SB)/8, $0x26f0000000000000
+DATA data261<>+24(SB)/8, $0x26f0000000000000
 GLOBL data261<>(SB), RODATA|NOPTR, $32
 
-DATA data262<>+0(SB)/8, $0x3fe0000000000000
-DATA data262<>+8(SB)/8, $0x3fe0000000000000
-DATA data262<>+16(SB)/8, $0x3fe0000000000000
-DATA data262<>+24(SB)/8, $0x3fe0000000000000
+DATA data262<>+0(SB)/8, $0x2a10000000000000
+DATA data262<>+8(SB)/8, $0x2a10000000000000
+DATA data262<>+16(SB)/8, $0x2a10000000000000
+DATA data262<>+24(SB)/8, $0x2a10000000000000
 GLOBL data262<>(SB), RODATA|NOPTR, $32
 
-DATA data263<>+0(SB)/8, $0x58f0000000000000
-GLOBL data263<>(SB), RODATA|NOPTR, $8
+DATA data263<>+0(SB)/8, $0x6bb0000000000000
+DATA data263<>+8(SB)/8, $0x6bb0000000000000
+DATA data263<>+16(SB)/8, $0x6bb0000000000000
+DATA data263<>+24(SB)/8, $0x6bb0000000000000
+GLOBL data263<>(SB), RODATA|NOPTR, $32
 
-DATA data264<>+0(SB)/8, $0x55d0000000000000
-GLOBL data264<>(SB), RODATA|NOPTR, $8
+DATA data264<>+0(SB)/8, $0x3fe0000000000000
+DATA data264<>+8(SB)/8, $0x3fe0000000000000
+DATA data264<>+16(SB)/8, $0x3fe0000000000000
+DATA data264<>+24(SB)/8, $0x3fe0000000000000
+GLOBL data264<>(SB), RODATA|NOPTR, $32
 
-DATA data265<>+0(SB)/8, $0x26f0000000000000
+DATA data265<>+0(SB)/8, $0x58f0000000000000
 GLOBL data265<>(SB), RODATA|NOPTR, $8
 
-DATA data266<>+0(SB)/8, $0x1430000000000000
-DATA data266<>+8(SB)/8, $0x1430000000000000
-GLOBL data266<>(SB), RODATA|NOPTR, $16
+DATA data266<>+0(SB)/8, $0x55d0000000000000
+GLOBL data266<>(SB), RODATA|NOPTR, $8
 
-DATA data267<>+0(SB)/8, $0x2a10000000000000
-DATA data267<>+8(SB)/8, $0x2a10000000000000
-GLOBL data267<>(SB), RODATA|NOPTR, $16
+DATA data267<>+0(SB)/8, $0x26f0000000000000
+GLOBL data267<>(SB), RODATA|NOPTR, $8
 
-DATA data268<>+0(SB)/8, $0x6bb0000000000000
-DATA data268<>+8(SB)/8, $0x6bb0000000000000
+DATA data268<>+0(SB)/8, $0x1430000000000000
+DATA data268<>+8(SB)/8, $0x1430000000000000
 GLOBL data268<>(SB), RODATA|NOPTR, $16
 
-DATA data269<>+0(SB)/8, $0x3fe0000000000000
-GLOBL data269<>(SB), RODATA|NOPTR, $8
+DATA data269<>+0(SB)/8, $0x2a10000000000000
+DATA data269<>+8(SB)/8, $0x2a10000000000000
+GLOBL data269<>(SB), RODATA|NOPTR, $16
 
-DATA data270<>+0(SB)/8, $0x41f0000000000000
-GLOBL data270<>(SB), RODATA|NOPTR, $8
+DATA data270<>+0(SB)/8, $0x6bb0000000000000
+DATA data270<>+8(SB)/8, $0x6bb0000000000000
+GLOBL data270<>(SB), RODATA|NOPTR, $16
 
-DATA data271<>+0(SB)/8, $0x7fffffffffffffff
-DATA data271<>+8(SB)/8, $0x7fffffffffffffff
-DATA data271<>+16(SB)/8, $0x7fffffffffffffff
-DATA data271<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL data271<>(SB), RODATA|NOPTR, $32
+DATA data271<>+0(SB)/8, $0x3fe0000000000000
+GLOBL data271<>(SB), RODATA|NOPTR, $8
 
 DATA data272<>+0(SB)/8, $0x41f0000000000000
-DATA data272<>+8(SB)/8, $0x41f0000000000000
-DATA data272<>+16(SB)/8, $0x41f0000000000000
-DATA data272<>+24(SB)/8, $0x41f0000000000000
-GLOBL data272<>(SB), RODATA|NOPTR, $32
+GLOBL data272<>(SB), RODATA|NOPTR, $8
 
-DATA data273<>+0(SB)/8, $0x7ff0000000000000
-DATA data273<>+8(SB)/8, $0x7ff0000000000000
-DATA data273<>+16(SB)/8, $0x7ff0000000000000
-DATA data273<>+24(SB)/8, $0x7ff0000000000000
+DATA data273<>+0(SB)/8, $0x7fffffffffffffff
+DATA data273<>+8(SB)/8, $0x7fffffffffffffff
+DATA data273<>+16(SB)/8, $0x7fffffffffffffff
+DATA data273<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL data273<>(SB), RODATA|NOPTR, $32
 
-DATA data274<>+0(SB)/8, $0x4018000000000000
-DATA data274<>+8(SB)/8, $0x4018000000000000
-DATA data274<>+16(SB)/8, $0x4018000000000000
-DATA data274<>+24(SB)/8, $0x4018000000000000
+DATA data274<>+0(SB)/8, $0x41f0000000000000
+DATA data274<>+8(SB)/8, $0x41f0000000000000
+DATA data274<>+16(SB)/8, $0x41f0000000000000
+DATA data274<>+24(SB)/8, $0x41f0000000000000
 GLOBL data274<>(SB), RODATA|NOPTR, $32
 
-DATA data275<>+0(SB)/8, $0x3de5d803f78da65a
-GLOBL data275<>(SB), RODATA|NOPTR, $8
+DATA data275<>+0(SB)/8, $0x7ff0000000000000
+DATA data275<>+8(SB)/8, $0x7ff0000000000000
+DATA data275<>+16(SB)/8, $0x7ff0000000000000
+DATA data275<>+24(SB)/8, $0x7ff0000000000000
+GLOBL data275<>(SB), RODATA|NOPTR, $32
 
-DATA data276<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data276<>+8(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data276<>+16(SB)/8, $0xbe5ae5e25f7e4be7
-DATA data276<>+24(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data276<>+0(SB)/8, $0x4018000000000000
+DATA data276<>+8(SB)/8, $0x4018000000000000
+DATA data276<>+16(SB)/8, $0x4018000000000000
+DATA data276<>+24(SB)/8, $0x4018000000000000
 GLOBL data276<>(SB), RODATA|NOPTR, $32
 
-DATA data277<>+0(SB)/8, $0x3ec71de3526358ad
-DATA data277<>+8(SB)/8, $0x3ec71de3526358ad
-DATA data277<>+16(SB)/8, $0x3ec71de3526358ad
-DATA data277<>+24(SB)/8, $0x3ec71de3526358ad
-GLOBL data277<>(SB), RODATA|NOPTR, $32
+DATA data277<>+0(SB)/8, $0x3de5d803f78da65a
+GLOBL data277<>(SB), RODATA|NOPTR, $8
 
-DATA data278<>+0(SB)/8, $0xbf2a01a019bb4462
-DATA data278<>+8(SB)/8, $0xbf2a01a019bb4462
-DATA data278<>+16(SB)/8, $0xbf2a01a019bb4462
-DATA data278<>+24(SB)/8, $0xbf2a01a019bb4462
+DATA data278<>+0(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data278<>+8(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data278<>+16(SB)/8, $0xbe5ae5e25f7e4be7
+DATA data278<>+24(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data278<>(SB), RODATA|NOPTR, $32
 
-DATA data279<>+0(SB)/8, $0x3f8111111110f595
-DATA data279<>+8(SB)/8, $0x3f8111111110f595
-DATA data279<>+16(SB)/8, $0x3f8111111110f595
-DATA data279<>+24(SB)/8, $0x3f8111111110f595
+DATA data279<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data279<>+8(SB)/8, $0x3ec71de3526358ad
+DATA data279<>+16(SB)/8, $0x3ec71de3526358ad
+DATA data279<>+24(SB)/8, $0x3ec71de3526358ad
 GLOBL data279<>(SB), RODATA|NOPTR, $32
 
-DATA data280<>+0(SB)/8, $0xbfc5555555555547
-DATA data280<>+8(SB)/8, $0xbfc5555555555547
-DATA data280<>+16(SB)/8, $0xbfc5555555555547
-DATA data280<>+24(SB)/8, $0xbfc5555555555547
+DATA data280<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data280<>+8(SB)/8, $0xbf2a01a019bb4462
+DATA data280<>+16(SB)/8, $0xbf2a01a019bb4462
+DATA data280<>+24(SB)/8, $0xbf2a01a019bb4462
 GLOBL data280<>(SB), RODATA|NOPTR, $32
 
-DATA data281<>+0(SB)/8, $0xbda8f992557a2e85
-GLOBL data281<>(SB), RODATA|NOPTR, $8
+DATA data281<>+0(SB)/8, $0x3f8111111110f595
+DATA data281<>+8(SB)/8, $0x3f8111111110f595
+DATA data281<>+16(SB)/8, $0x3f8111111110f595
+DATA data281<>+24(SB)/8, $0x3f8111111110f595
+GLOBL data281<>(SB), RODATA|NOPTR, $32
 
-DATA data282<>+0(SB)/8, $0x3e21ee9c2176b1d7
-DATA data282<>+8(SB)/8, $0x3e21ee9c2176b1d7
-DATA data282<>+16(SB)/8, $0x3e21ee9c2176b1d7
-DATA data282<>+24(SB)/8, $0x3e21ee9c2176b1d7
+DATA data282<>+0(SB)/8, $0xbfc5555555555547
+DATA data282<>+8(SB)/8, $0xbfc5555555555547
+DATA data282<>+16(SB)/8, $0xbfc5555555555547
+DATA data282<>+24(SB)/8, $0xbfc5555555555547
 GLOBL data282<>(SB), RODATA|NOPTR, $32
 
-DATA data283<>+0(SB)/8, $0xbe927e4f7cbcca16
-DATA data283<>+8(SB)/8, $0xbe927e4f7cbcca16
-DATA data283<>+16(SB)/8, $0xbe927e4f7cbcca16
-DATA data283<>+24(SB)/8, $0xbe927e4f7cbcca16
-GLOBL data283<>(SB), RODATA|NOPTR, $32
+DATA data283<>+0(SB)/8, $0xbda8f992557a2e85
+GLOBL data283<>(SB), RODATA|NOPTR, $8
 
-DATA data284<>+0(SB)/8, $0x3efa01a019c5abd5
-DATA data284<>+8(SB)/8, $0x3efa01a019c5abd5
-DATA data284<>+16(SB)/8, $0x3efa01a019c5abd5
-DATA data284<>+24(SB)/8, $0x3efa01a019c5abd5
+DATA data284<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data284<>+8(SB)/8, $0x3e21ee9c2176b1d7
+DATA data284<>+16(SB)/8, $0x3e21ee9c2176b1d7
+DATA data284<>+24(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data284<>(SB), RODATA|NOPTR, $32
 
-DATA data285<>+0(SB)/8, $0xbf56c16c16c14df7
-DATA data285<>+8(SB)/8, $0xbf56c16c16c14df7
-DATA data285<>+16(SB)/8, $0xbf56c16c16c14df7
-DATA data285<>+24(SB)/8, $0xbf56c16c16c14df7
+DATA data285<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data285<>+8(SB)/8, $0xbe927e4f7cbcca16
+DATA data285<>+16(SB)/8, $0xbe927e4f7cbcca16
+DATA data285<>+24(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data285<>(SB), RODATA|NOPTR, $32
 
-DATA data286<>+0(SB)/8, $0x3fa555555555554a
-DATA data286<>+8(SB)/8, $0x3fa555555555554a
-DATA data286<>+16(SB)/8, $0x3fa555555555554a
-DATA data286<>+24(SB)/8, $0x3fa555555555554a
+DATA data286<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data286<>+8(SB)/8, $0x3efa01a019c5abd5
+DATA data286<>+16(SB)/8, $0x3efa01a019c5abd5
+DATA data286<>+24(SB)/8, $0x3efa01a019c5abd5
 GLOBL data286<>(SB), RODATA|NOPTR, $32
 
-DATA data287<>+0(SB)/8, $0xbfe0000000000000
-DATA data287<>+8(SB)/8, $0xbfe0000000000000
-DATA data287<>+16(SB)/8, $0xbfe0000000000000
-DATA data287<>+24(SB)/8, $0xbfe0000000000000
+DATA data287<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data287<>+8(SB)/8, $0xbf56c16c16c14df7
+DATA data287<>+16(SB)/8, $0xbf56c16c16c14df7
+DATA data287<>+24(SB)/8, $0xbf56c16c16c14df7
 GLOBL data287<>(SB), RODATA|NOPTR, $32
 
-DATA data288<>+0(SB)/8, $0x3ff0000000000000
-DATA data288<>+8(SB)/8, $0x3ff0000000000000
-DATA data288<>+16(SB)/8, $0x3ff0000000000000
-DATA data288<>+24(SB)/8, $0x3ff0000000000000
+DATA data288<>+0(SB)/8, $0x3fa555555555554a
+DATA data288<>+8(SB)/8, $0x3fa555555555554a
+DATA data288<>+16(SB)/8, $0x3fa555555555554a
+DATA data288<>+24(SB)/8, $0x3fa555555555554a
 GLOBL data288<>(SB), RODATA|NOPTR, $32
 
-DATA data289<>+0(SB)/8, $0x4085e00000000000
-DATA data289<>+8(SB)/8, $0x4085e00000000000
-DATA data289<>+16(SB)/8, $0x4085e00000000000
-DATA data289<>+24(SB)/8, $0x4085e00000000000
+DATA data289<>+0(SB)/8, $0xbfe0000000000000
+DATA data289<>+8(SB)/8, $0xbfe0000000000000
+DATA data289<>+16(SB)/8, $0xbfe0000000000000
+DATA data289<>+24(SB)/8, $0xbfe0000000000000
 GLOBL data289<>(SB), RODATA|NOPTR, $32
 
-DATA data290<>+0(SB)/8, $0x7f0d945df4f8ec8e
-DATA data290<>+8(SB)/8, $0x7f0d945df4f8ec8e
-DATA data290<>+16(SB)/8, $0x7f0d945df4f8ec8e
-DATA data290<>+24(SB)/8, $0x7f0d945df4f8ec8e
+DATA data290<>+0(SB)/8, $0x3ff0000000000000
+DATA data290<>+8(SB)/8, $0x3ff0000000000000
+DATA data290<>+16(SB)/8, $0x3ff0000000000000
+DATA data290<>+24(SB)/8, $0x3ff0000000000000
 GLOBL data290<>(SB), RODATA|NOPTR, $32
 
-DATA data291<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL data291<>(SB), RODATA|NOPTR, $8
+DATA data291<>+0(SB)/8, $0x4085e00000000000
+DATA data291<>+8(SB)/8, $0x4085e00000000000
+DATA data291<>+16(SB)/8, $0x4085e00000000000
+DATA data291<>+24(SB)/8, $0x4085e00000000000
+GLOBL data291<>(SB), RODATA|NOPTR, $32
 
-DATA data292<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA data292<>+8(SB)/8, $0xbfe62e42fefa39ef
-DATA data292<>+16(SB)/8, $0xbfe62e42fefa39ef
-DATA data292<>+24(SB)/8, $0xbfe62e42fefa39ef
+DATA data292<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data292<>+8(SB)/8, $0x7f0d945df4f8ec8e
+DATA data292<>+16(SB)/8, $0x7f0d945df4f8ec8e
+DATA data292<>+24(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data292<>(SB), RODATA|NOPTR, $32
 
-DATA data293<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA data293<>+8(SB)/8, $0xbc7abc9e3b39803f
-DATA data293<>+16(SB)/8, $0xbc7abc9e3b39803f
-DATA data293<>+24(SB)/8, $0xbc7abc9e3b39803f
-GLOBL data293<>(SB), RODATA|NOPTR, $32
+DATA data293<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL data293<>(SB), RODATA|NOPTR, $8
 
-DATA data294<>+0(SB)/8, $0x3e928ad504f6d836
-GLOBL data294<>(SB), RODATA|NOPTR, $8
+DATA data294<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data294<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA data294<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA data294<>+24(SB)/8, $0xbfe62e42fefa39ef
+GLOBL data294<>(SB), RODATA|NOPTR, $32
 
-DATA data295<>+0(SB)/8, $0x3efa0199a1debf9e
-DATA data295<>+8(SB)/8, $0x3efa0199a1debf9e
-DATA data295<>+16(SB)/8, $0x3efa0199a1debf9e
-DATA data295<>+24(SB)/8, $0x3efa0199a1debf9e
+DATA data295<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data295<>+8(SB)/8, $0xbc7abc9e3b39803f
+DATA data295<>+16(SB)/8, $0xbc7abc9e3b39803f
+DATA data295<>+24(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data295<>(SB), RODATA|NOPTR, $32
 
-DATA data296<>+0(SB)/8, $0x3f56c16c18432b31
-DATA data296<>+8(SB)/8, $0x3f56c16c18432b31
-DATA data296<>+16(SB)/8, $0x3f56c16c18432b31
-DATA data296<>+24(SB)/8, $0x3f56c16c18432b31
-GLOBL data296<>(SB), RODATA|NOPTR, $32
+DATA data296<>+0(SB)/8, $0x3e928ad504f6d836
+GLOBL data296<>(SB), RODATA|NOPTR, $8
 
-DATA data297<>+0(SB)/8, $0x3e5ad9f1cff13f84
-GLOBL data297<>(SB), RODATA|NOPTR, $8
+DATA data297<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data297<>+8(SB)/8, $0x3efa0199a1debf9e
+DATA data297<>+16(SB)/8, $0x3efa0199a1debf9e
+DATA data297<>+24(SB)/8, $0x3efa0199a1debf9e
+GLOBL data297<>(SB), RODATA|NOPTR, $32
 
-DATA data298<>+0(SB)/8, $0x3ec71df0caf3a538
-DATA data298<>+8(SB)/8, $0x3ec71df0caf3a538
-DATA data298<>+16(SB)/8, $0x3ec71df0caf3a538
-DATA data298<>+24(SB)/8, $0x3ec71df0caf3a538
+DATA data298<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data298<>+8(SB)/8, $0x3f56c16c18432b31
+DATA data298<>+16(SB)/8, $0x3f56c16c18432b31
+DATA data298<>+24(SB)/8, $0x3f56c16c18432b31
 GLOBL data298<>(SB), RODATA|NOPTR, $32
 
-DATA data299<>+0(SB)/8, $0x3f2a01a013854dc2
-DATA data299<>+8(SB)/8, $0x3f2a01a013854dc2
-DATA data299<>+16(SB)/8, $0x3f2a01a013854dc2
-DATA data299<>+24(SB)/8, $0x3f2a01a013854dc2
-GLOBL data299<>(SB), RODATA|NOPTR, $32
+DATA data299<>+0(SB)/8, $0x3e5ad9f1cff13f84
+GLOBL data299<>(SB), RODATA|NOPTR, $8
 
-DATA data300<>+0(SB)/8, $0x3f8111111112453a
-DATA data300<>+8(SB)/8, $0x3f8111111112453a
-DATA data300<>+16(SB)/8, $0x3f8111111112453a
-DATA data300<>+24(SB)/8, $0x3f8111111112453a
+DATA data300<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data300<>+8(SB)/8, $0x3ec71df0caf3a538
+DATA data300<>+16(SB)/8, $0x3ec71df0caf3a538
+DATA data300<>+24(SB)/8, $0x3ec71df0caf3a538
 GLOBL data300<>(SB), RODATA|NOPTR, $32
 
-DATA data301<>+0(SB)/8, $0x3fa55555555507b7
-DATA data301<>+8(SB)/8, $0x3fa55555555507b7
-DATA data301<>+16(SB)/8, $0x3fa55555555507b7
-DATA data301<>+24(SB)/8, $0x3fa55555555507b7
+DATA data301<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data301<>+8(SB)/8, $0x3f2a01a013854dc2
+DATA data301<>+16(SB)/8, $0x3f2a01a013854dc2
+DATA data301<>+24(SB)/8, $0x3f2a01a013854dc2
 GLOBL data301<>(SB), RODATA|NOPTR, $32
 
-DATA data302<>+0(SB)/8, $0x3fc555555555550d
-DATA data302<>+8(SB)/8, $0x3fc555555555550d
-DATA data302<>+16(SB)/8, $0x3fc555555555550d
-DATA data302<>+24(SB)/8, $0x3fc555555555550d
+DATA data302<>+0(SB)/8, $0x3f8111111112453a
+DATA data302<>+8(SB)/8, $0x3f8111111112453a
+DATA data302<>+16(SB)/8, $0x3f8111111112453a
+DATA data302<>+24(SB)/8, $0x3f8111111112453a
 GLOBL data302<>(SB), RODATA|NOPTR, $32
 
-DATA data303<>+0(SB)/8, $0x3fe000000000000a
-DATA data303<>+8(SB)/8, $0x3fe000000000000a
-DATA data303<>+16(SB)/8, $0x3fe000000000000a
-DATA data303<>+24(SB)/8, $0x3fe000000000000a
+DATA data303<>+0(SB)/8, $0x3fa55555555507b7
+DATA data303<>+8(SB)/8, $0x3fa55555555507b7
+DATA data303<>+16(SB)/8, $0x3fa55555555507b7
+DATA data303<>+24(SB)/8, $0x3fa55555555507b7
 GLOBL data303<>(SB), RODATA|NOPTR, $32
 
-DATA data304<>+0(SB)/8, $0x408ff00000000000
-DATA data304<>+8(SB)/8, $0x408ff00000000000
-DATA data304<>+16(SB)/8, $0x408ff00000000000
-DATA data304<>+24(SB)/8, $0x408ff00000000000
+DATA data304<>+0(SB)/8, $0x3fc555555555550d
+DATA data304<>+8(SB)/8, $0x3fc555555555550d
+DATA data304<>+16(SB)/8, $0x3fc555555555550d
+DATA data304<>+24(SB)/8, $0x3fc555555555550d
 GLOBL data304<>(SB), RODATA|NOPTR, $32
 
-DATA data305<>+0(SB)/8, $0x4085e00000000000
-GLOBL data305<>(SB), RODATA|NOPTR, $8
+DATA data305<>+0(SB)/8, $0x3fe000000000000a
+DATA data305<>+8(SB)/8, $0x3fe000000000000a
+DATA data305<>+16(SB)/8, $0x3fe000000000000a
+DATA data305<>+24(SB)/8, $0x3fe000000000000a
+GLOBL data305<>(SB), RODATA|NOPTR, $32
 
-DATA data306<>+0(SB)/8, $0x7fffffffffffffff
-DATA data306<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data306<>(SB), RODATA|NOPTR, $16
+DATA data306<>+0(SB)/8, $0x408ff00000000000
+DATA data306<>+8(SB)/8, $0x408ff00000000000
+DATA data306<>+16(SB)/8, $0x408ff00000000000
+DATA data306<>+24(SB)/8, $0x408ff00000000000
+GLOBL data306<>(SB), RODATA|NOPTR, $32
 
-DATA data307<>+0(SB)/8, $0x4018000000000000
+DATA data307<>+0(SB)/8, $0x4085e00000000000
 GLOBL data307<>(SB), RODATA|NOPTR, $8
 
-DATA data308<>+0(SB)/8, $0xbe5ae5e25f7e4be7
-GLOBL data308<>(SB), RODATA|NOPTR, $8
+DATA data308<>+0(SB)/8, $0x7fffffffffffffff
+DATA data308<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data308<>(SB), RODATA|NOPTR, $16
 
-DATA data309<>+0(SB)/8, $0x3ec71de3526358ad
+DATA data309<>+0(SB)/8, $0x4018000000000000
 GLOBL data309<>(SB), RODATA|NOPTR, $8
 
-DATA data310<>+0(SB)/8, $0xbf2a01a019bb4462
+DATA data310<>+0(SB)/8, $0xbe5ae5e25f7e4be7
 GLOBL data310<>(SB), RODATA|NOPTR, $8
 
-DATA data311<>+0(SB)/8, $0x3f8111111110f595
+DATA data311<>+0(SB)/8, $0x3ec71de3526358ad
 GLOBL data311<>(SB), RODATA|NOPTR, $8
 
-DATA data312<>+0(SB)/8, $0xbfc5555555555547
+DATA data312<>+0(SB)/8, $0xbf2a01a019bb4462
 GLOBL data312<>(SB), RODATA|NOPTR, $8
 
-DATA data313<>+0(SB)/8, $0x3e21ee9c2176b1d7
+DATA data313<>+0(SB)/8, $0x3f8111111110f595
 GLOBL data313<>(SB), RODATA|NOPTR, $8
 
-DATA data314<>+0(SB)/8, $0xbe927e4f7cbcca16
+DATA data314<>+0(SB)/8, $0xbfc5555555555547
 GLOBL data314<>(SB), RODATA|NOPTR, $8
 
-DATA data315<>+0(SB)/8, $0x3efa01a019c5abd5
+DATA data315<>+0(SB)/8, $0x3e21ee9c2176b1d7
 GLOBL data315<>(SB), RODATA|NOPTR, $8
 
-DATA data316<>+0(SB)/8, $0xbf56c16c16c14df7
+DATA data316<>+0(SB)/8, $0xbe927e4f7cbcca16
 GLOBL data316<>(SB), RODATA|NOPTR, $8
 
-DATA data317<>+0(SB)/8, $0x3fa555555555554a
+DATA data317<>+0(SB)/8, $0x3efa01a019c5abd5
 GLOBL data317<>(SB), RODATA|NOPTR, $8
 
-DATA data318<>+0(SB)/8, $0xbfe0000000000000
+DATA data318<>+0(SB)/8, $0xbf56c16c16c14df7
 GLOBL data318<>(SB), RODATA|NOPTR, $8
 
-DATA data319<>+0(SB)/8, $0x7f0d945df4f8ec8e
+DATA data319<>+0(SB)/8, $0x3fa555555555554a
 GLOBL data319<>(SB), RODATA|NOPTR, $8
 
-DATA data320<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA data320<>+0(SB)/8, $0xbfe0000000000000
 GLOBL data320<>(SB), RODATA|NOPTR, $8
 
-DATA data321<>+0(SB)/8, $0xbc7abc9e3b39803f
+DATA data321<>+0(SB)/8, $0x7f0d945df4f8ec8e
 GLOBL data321<>(SB), RODATA|NOPTR, $8
 
-DATA data322<>+0(SB)/8, $0x3efa0199a1debf9e
+DATA data322<>+0(SB)/8, $0xbfe62e42fefa39ef
 GLOBL data322<>(SB), RODATA|NOPTR, $8
 
-DATA data323<>+0(SB)/8, $0x3f56c16c18432b31
+DATA data323<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL data323<>(SB), RODATA|NOPTR, $8
 
-DATA data324<>+0(SB)/8, $0x3ec71df0caf3a538
+DATA data324<>+0(SB)/8, $0x3efa0199a1debf9e
 GLOBL data324<>(SB), RODATA|NOPTR, $8
 
-DATA data325<>+0(SB)/8, $0x3f2a01a013854dc2
+DATA data325<>+0(SB)/8, $0x3f56c16c18432b31
 GLOBL data325<>(SB), RODATA|NOPTR, $8
 
-DATA data326<>+0(SB)/8, $0x3f8111111112453a
+DATA data326<>+0(SB)/8, $0x3ec71df0caf3a538
 GLOBL data326<>(SB), RODATA|NOPTR, $8
 
-DATA data327<>+0(SB)/8, $0x3fa55555555507b7
+DATA data327<>+0(SB)/8, $0x3f2a01a013854dc2
 GLOBL data327<>(SB), RODATA|NOPTR, $8
 
-DATA data328<>+0(SB)/8, $0x3fc555555555550d
+DATA data328<>+0(SB)/8, $0x3f8111111112453a
 GLOBL data328<>(SB), RODATA|NOPTR, $8
 
-DATA data329<>+0(SB)/8, $0x3fe000000000000a
+DATA data329<>+0(SB)/8, $0x3fa55555555507b7
 GLOBL data329<>(SB), RODATA|NOPTR, $8
 
-DATA data330<>+0(SB)/8, $0x408ff00000000000
+DATA data330<>+0(SB)/8, $0x3fc555555555550d
 GLOBL data330<>(SB), RODATA|NOPTR, $8
 
-DATA data331<>+0(SB)/8, $0x407e533f989a1b35
-DATA data331<>+8(SB)/8, $0x407e533f989a1b35
-DATA data331<>+16(SB)/8, $0x407e533f989a1b35
-DATA data331<>+24(SB)/8, $0x407e533f989a1b35
-GLOBL data331<>(SB), RODATA|NOPTR, $32
+DATA data331<>+0(SB)/8, $0x3fe000000000000a
+GLOBL data331<>(SB), RODATA|NOPTR, $8
 
-DATA data332<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data332<>+8(SB)/8, $0xc07e533f989a1b35
-DATA data332<>+16(SB)/8, $0xc07e533f989a1b35
-DATA data332<>+24(SB)/8, $0xc07e533f989a1b35
-GLOBL data332<>(SB), RODATA|NOPTR, $32
+DATA data332<>+0(SB)/8, $0x408ff00000000000
+GLOBL data332<>(SB), RODATA|NOPTR, $8
 
-DATA data333<>+0(SB)/8, $0x4000000000000000
-DATA data333<>+8(SB)/8, $0x4000000000000000
-DATA data333<>+16(SB)/8, $0x4000000000000000
-DATA data333<>+24(SB)/8, $0x4000000000000000
+DATA data333<>+0(SB)/8, $0x407e533f989a1b35
+DATA data333<>+8(SB)/8, $0x407e533f989a1b35
+DATA data333<>+16(SB)/8, $0x407e533f989a1b35
+DATA data333<>+24(SB)/8, $0x407e533f989a1b35
 GLOBL data333<>(SB), RODATA|NOPTR, $32
 
-DATA data334<>+0(SB)/8, $0xc0195f619980c433
-DATA data334<>+8(SB)/8, $0xc0195f619980c433
-DATA data334<>+16(SB)/8, $0xc0195f619980c433
-DATA data334<>+24(SB)/8, $0xc0195f619980c433
+DATA data334<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data334<>+8(SB)/8, $0xc07e533f989a1b35
+DATA data334<>+16(SB)/8, $0xc07e533f989a1b35
+DATA data334<>+24(SB)/8, $0xc07e533f989a1b35
 GLOBL data334<>(SB), RODATA|NOPTR, $32
 
-DATA data335<>+0(SB)/8, $0x4330000000000800
-DATA data335<>+8(SB)/8, $0x4330000000000800
-DATA data335<>+16(SB)/8, $0x4330000000000800
-DATA data335<>+24(SB)/8, $0x4330000000000800
+DATA data335<>+0(SB)/8, $0x4000000000000000
+DATA data335<>+8(SB)/8, $0x4000000000000000
+DATA data335<>+16(SB)/8, $0x4000000000000000
+DATA data335<>+24(SB)/8, $0x4000000000000000
 GLOBL data335<>(SB), RODATA|NOPTR, $32
 
-DATA data336<>+0(SB)/8, $0x3fc2f0441658c3fc
-GLOBL data336<>(SB), RODATA|NOPTR, $8
+DATA data336<>+0(SB)/8, $0xc0195f619980c433
+DATA data336<>+8(SB)/8, $0xc0195f619980c433
+DATA data336<>+16(SB)/8, $0xc0195f619980c433
+DATA data336<>+24(SB)/8, $0xc0195f619980c433
+GLOBL data336<>(SB), RODATA|NOPTR, $32
 
-DATA data337<>+0(SB)/8, $0x3fc39a1ded2e2140
-DATA data337<>+8(SB)/8, $0x3fc39a1ded2e2140
-DATA data337<>+16(SB)/8, $0x3fc39a1ded2e2140
-DATA data337<>+24(SB)/8, $0x3fc39a1ded2e2140
+DATA data337<>+0(SB)/8, $0x4330000000000800
+DATA data337<>+8(SB)/8, $0x4330000000000800
+DATA data337<>+16(SB)/8, $0x4330000000000800
+DATA data337<>+24(SB)/8, $0x4330000000000800
 GLOBL data337<>(SB), RODATA|NOPTR, $32
 
-DATA data338<>+0(SB)/8, $0x3fc74663d2e500dd
-DATA data338<>+8(SB)/8, $0x3fc74663d2e500dd
-DATA data338<>+16(SB)/8, $0x3fc74663d2e500dd
-DATA data338<>+24(SB)/8, $0x3fc74663d2e500dd
-GLOBL data338<>(SB), RODATA|NOPTR, $32
+DATA data338<>+0(SB)/8, $0x3fc2f0441658c3fc
+GLOBL data338<>(SB), RODATA|NOPTR, $8
 
-DATA data339<>+0(SB)/8, $0x3fcc71c5213b1f8f
-DATA data339<>+8(SB)/8, $0x3fcc71c5213b1f8f
-DATA data339<>+16(SB)/8, $0x3fcc71c5213b1f8f
-DATA data339<>+24(SB)/8, $0x3fcc71c5213b1f8f
+DATA data339<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data339<>+8(SB)/8, $0x3fc39a1ded2e2140
+DATA data339<>+16(SB)/8, $0x3fc39a1ded2e2140
+DATA data339<>+24(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data339<>(SB), RODATA|NOPTR, $32
 
-DATA data340<>+0(SB)/8, $0x3fd24924941e1731
-DATA data340<>+8(SB)/8, $0x3fd24924941e1731
-DATA data340<>+16(SB)/8, $0x3fd24924941e1731
-DATA data340<>+24(SB)/8, $0x3fd24924941e1731
+DATA data340<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data340<>+8(SB)/8, $0x3fc74663d2e500dd
+DATA data340<>+16(SB)/8, $0x3fc74663d2e500dd
+DATA data340<>+24(SB)/8, $0x3fc74663d2e500dd
 GLOBL data340<>(SB), RODATA|NOPTR, $32
 
-DATA data341<>+0(SB)/8, $0x3fd999999997ff1e
-DATA data341<>+8(SB)/8, $0x3fd999999997ff1e
-DATA data341<>+16(SB)/8, $0x3fd999999997ff1e
-DATA data341<>+24(SB)/8, $0x3fd999999997ff1e
+DATA data341<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data341<>+8(SB)/8, $0x3fcc71c5213b1f8f
+DATA data341<>+16(SB)/8, $0x3fcc71c5213b1f8f
+DATA data341<>+24(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data341<>(SB), RODATA|NOPTR, $32
 
-DATA data342<>+0(SB)/8, $0x3fe5555555555592
-DATA data342<>+8(SB)/8, $0x3fe5555555555592
-DATA data342<>+16(SB)/8, $0x3fe5555555555592
-DATA data342<>+24(SB)/8, $0x3fe5555555555592
+DATA data342<>+0(SB)/8, $0x3fd24924941e1731
+DATA data342<>+8(SB)/8, $0x3fd24924941e1731
+DATA data342<>+16(SB)/8, $0x3fd24924941e1731
+DATA data342<>+24(SB)/8, $0x3fd24924941e1731
 GLOBL data342<>(SB), RODATA|NOPTR, $32
 
-DATA data343<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA data343<>+8(SB)/8, $0x3c7abc9e3b39803f
-DATA data343<>+16(SB)/8, $0x3c7abc9e3b39803f
-DATA data343<>+24(SB)/8, $0x3c7abc9e3b39803f
+DATA data343<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data343<>+8(SB)/8, $0x3fd999999997ff1e
+DATA data343<>+16(SB)/8, $0x3fd999999997ff1e
+DATA data343<>+24(SB)/8, $0x3fd999999997ff1e
 GLOBL data343<>(SB), RODATA|NOPTR, $32
 
-DATA data344<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA data344<>+8(SB)/8, $0x3fe62e42fefa39ef
-DATA data344<>+16(SB)/8, $0x3fe62e42fefa39ef
-DATA data344<>+24(SB)/8, $0x3fe62e42fefa39ef
+DATA data344<>+0(SB)/8, $0x3fe5555555555592
+DATA data344<>+8(SB)/8, $0x3fe5555555555592
+DATA data344<>+16(SB)/8, $0x3fe5555555555592
+DATA data344<>+24(SB)/8, $0x3fe5555555555592
 GLOBL data344<>(SB), RODATA|NOPTR, $32
 
-DATA data345<>+0(SB)/8, $0x0020000000000000
-GLOBL data345<>(SB), RODATA|NOPTR, $8
+DATA data345<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data345<>+8(SB)/8, $0x3c7abc9e3b39803f
+DATA data345<>+16(SB)/8, $0x3c7abc9e3b39803f
+DATA data345<>+24(SB)/8, $0x3c7abc9e3b39803f
+GLOBL data345<>(SB), RODATA|NOPTR, $32
 
-DATA data346<>+0(SB)/8, $0xbf23f3b43a971ca0
-GLOBL data346<>(SB), RODATA|NOPTR, $8
+DATA data346<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data346<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA data346<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA data346<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL data346<>(SB), RODATA|NOPTR, $32
 
-DATA data347<>+0(SB)/8, $0xbf67a3d7bf99c15c
-DATA data347<>+8(SB)/8, $0xbf67a3d7bf99c15c
-DATA data347<>+16(SB)/8, $0xbf67a3d7bf99c15c
-DATA data347<>+24(SB)/8, $0xbf67a3d7bf99c15c
-GLOBL data347<>(SB), RODATA|NOPTR, $32
+DATA data347<>+0(SB)/8, $0x0020000000000000
+GLOBL data347<>(SB), RODATA|NOPTR, $8
 
-DATA data348<>+0(SB)/8, $0xbf8c7925853d1d27
-DATA data348<>+8(SB)/8, $0xbf8c7925853d1d27
-DATA data348<>+16(SB)/8, $0xbf8c7925853d1d27
-DATA data348<>+24(SB)/8, $0xbf8c7925853d1d27
-GLOBL data348<>(SB), RODATA|NOPTR, $32
+DATA data348<>+0(SB)/8, $0xbf23f3b43a971ca0
+GLOBL data348<>(SB), RODATA|NOPTR, $8
 
-DATA data349<>+0(SB)/8, $0xbf9e9fb1a2d80660
-DATA data349<>+8(SB)/8, $0xbf9e9fb1a2d80660
-DATA data349<>+16(SB)/8, $0xbf9e9fb1a2d80660
-DATA data349<>+24(SB)/8, $0xbf9e9fb1a2d80660
+DATA data349<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data349<>+8(SB)/8, $0xbf67a3d7bf99c15c
+DATA data349<>+16(SB)/8, $0xbf67a3d7bf99c15c
+DATA data349<>+24(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data349<>(SB), RODATA|NOPTR, $32
 
-DATA data350<>+0(SB)/8, $0xbfa59a426c45c45c
-DATA data350<>+8(SB)/8, $0xbfa59a426c45c45c
-DATA data350<>+16(SB)/8, $0xbfa59a426c45c45c
-DATA data350<>+24(SB)/8, $0xbfa59a426c45c45c
+DATA data350<>+0(SB)/8, $0xbf8c7925853d1d27
+DATA data350<>+8(SB)/8, $0xbf8c7925853d1d27
+DATA data350<>+16(SB)/8, $0xbf8c7925853d1d27
+DATA data350<>+24(SB)/8, $0xbf8c7925853d1d27
 GLOBL data350<>(SB), RODATA|NOPTR, $32
 
-DATA data351<>+0(SB)/8, $0xbfaae5e76f6b8b36
-DATA data351<>+8(SB)/8, $0xbfaae5e76f6b8b36
-DATA data351<>+16(SB)/8, $0xbfaae5e76f6b8b36
-DATA data351<>+24(SB)/8, $0xbfaae5e76f6b8b36
+DATA data351<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data351<>+8(SB)/8, $0xbf9e9fb1a2d80660
+DATA data351<>+16(SB)/8, $0xbf9e9fb1a2d80660
+DATA data351<>+24(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data351<>(SB), RODATA|NOPTR, $32
 
-DATA data352<>+0(SB)/8, $0xbfb110e5139da089
-DATA data352<>+8(SB)/8, $0xbfb110e5139da089
-DATA data352<>+16(SB)/8, $0xbfb110e5139da089
-DATA data352<>+24(SB)/8, $0xbfb110e5139da089
+DATA data352<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data352<>+8(SB)/8, $0xbfa59a426c45c45c
+DATA data352<>+16(SB)/8, $0xbfa59a426c45c45c
+DATA data352<>+24(SB)/8, $0xbfa59a426c45c45c
 GLOBL data352<>(SB), RODATA|NOPTR, $32
 
-DATA data353<>+0(SB)/8, $0xbfb745d11aea094b
-DATA data353<>+8(SB)/8, $0xbfb745d11aea094b
-DATA data353<>+16(SB)/8, $0xbfb745d11aea094b
-DATA data353<>+24(SB)/8, $0xbfb745d11aea094b
+DATA data353<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data353<>+8(SB)/8, $0xbfaae5e76f6b8b36
+DATA data353<>+16(SB)/8, $0xbfaae5e76f6b8b36
+DATA data353<>+24(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data353<>(SB), RODATA|NOPTR, $32
 
-DATA data354<>+0(SB)/8, $0x3eebbf5bf3ee7943
-GLOBL data354<>(SB), RODATA|NOPTR, $8
+DATA data354<>+0(SB)/8, $0xbfb110e5139da089
+DATA data354<>+8(SB)/8, $0xbfb110e5139da089
+DATA data354<>+16(SB)/8, $0xbfb110e5139da089
+DATA data354<>+24(SB)/8, $0xbfb110e5139da089
+GLOBL data354<>(SB), RODATA|NOPTR, $32
 
-DATA data355<>+0(SB)/8, $0x3f4b400664d915df
-DATA data355<>+8(SB)/8, $0x3f4b400664d915df
-DATA data355<>+16(SB)/8, $0x3f4b400664d915df
-DATA data355<>+24(SB)/8, $0x3f4b400664d915df
+DATA data355<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data355<>+8(SB)/8, $0xbfb745d11aea094b
+DATA data355<>+16(SB)/8, $0xbfb745d11aea094b
+DATA data355<>+24(SB)/8, $0xbfb745d11aea094b
 GLOBL data355<>(SB), RODATA|NOPTR, $32
 
-DATA data356<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data356<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data356<>+16(SB)/8, $0x3f7d7bcd6dfa2d84
-DATA data356<>+24(SB)/8, $0x3f7d7bcd6dfa2d84
-GLOBL data356<>(SB), RODATA|NOPTR, $32
+DATA data356<>+0(SB)/8, $0x3eebbf5bf3ee7943
+GLOBL data356<>(SB), RODATA|NOPTR, $8
 
-DATA data357<>+0(SB)/8, $0x3f9683e1b38e43ad
-DATA data357<>+8(SB)/8, $0x3f9683e1b38e43ad
-DATA data357<>+16(SB)/8, $0x3f9683e1b38e43ad
-DATA data357<>+24(SB)/8, $0x3f9683e1b38e43ad
+DATA data357<>+0(SB)/8, $0x3f4b400664d915df
+DATA data357<>+8(SB)/8, $0x3f4b400664d915df
+DATA data357<>+16(SB)/8, $0x3f4b400664d915df
+DATA data357<>+24(SB)/8, $0x3f4b400664d915df
 GLOBL data357<>(SB), RODATA|NOPTR, $32
 
-DATA data358<>+0(SB)/8, $0x3fa2c2eaf81458fd
-DATA data358<>+8(SB)/8, $0x3fa2c2eaf81458fd
-DATA data358<>+16(SB)/8, $0x3fa2c2eaf81458fd
-DATA data358<>+24(SB)/8, $0x3fa2c2eaf81458fd
+DATA data358<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data358<>+8(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data358<>+16(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data358<>+24(SB)/8, $0x3f7d7bcd6dfa2d84
 GLOBL data358<>(SB), RODATA|NOPTR, $32
 
-DATA data359<>+0(SB)/8, $0x3fa82dae654296f4
-DATA data359<>+8(SB)/8, $0x3fa82dae654296f4
-DATA data359<>+16(SB)/8, $0x3fa82dae654296f4
-DATA data359<>+24(SB)/8, $0x3fa82dae654296f4
+DATA data359<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data359<>+8(SB)/8, $0x3f9683e1b38e43ad
+DATA data359<>+16(SB)/8, $0x3f9683e1b38e43ad
+DATA data359<>+24(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data359<>(SB), RODATA|NOPTR, $32
 
-DATA data360<>+0(SB)/8, $0x3fae1bba7562eed8
-DATA data360<>+8(SB)/8, $0x3fae1bba7562eed8
-DATA data360<>+16(SB)/8, $0x3fae1bba7562eed8
-DATA data360<>+24(SB)/8, $0x3fae1bba7562eed8
+DATA data360<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data360<>+8(SB)/8, $0x3fa2c2eaf81458fd
+DATA data360<>+16(SB)/8, $0x3fa2c2eaf81458fd
+DATA data360<>+24(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data360<>(SB), RODATA|NOPTR, $32
 
-DATA data361<>+0(SB)/8, $0x3fb3b13669c57fdb
-DATA data361<>+8(SB)/8, $0x3fb3b13669c57fdb
-DATA data361<>+16(SB)/8, $0x3fb3b13669c57fdb
-DATA data361<>+24(SB)/8, $0x3fb3b13669c57fdb
+DATA data361<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data361<>+8(SB)/8, $0x3fa82dae654296f4
+DATA data361<>+16(SB)/8, $0x3fa82dae654296f4
+DATA data361<>+24(SB)/8, $0x3fa82dae654296f4
 GLOBL data361<>(SB), RODATA|NOPTR, $32
 
-DATA data362<>+0(SB)/8, $0x3fbc71c717fd199b
-DATA data362<>+8(SB)/8, $0x3fbc71c717fd199b
-DATA data362<>+16(SB)/8, $0x3fbc71c717fd199b
-DATA data362<>+24(SB)/8, $0x3fbc71c717fd199b
+DATA data362<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data362<>+8(SB)/8, $0x3fae1bba7562eed8
+DATA data362<>+16(SB)/8, $0x3fae1bba7562eed8
+DATA data362<>+24(SB)/8, $0x3fae1bba7562eed8
 GLOBL data362<>(SB), RODATA|NOPTR, $32
 
-DATA data363<>+0(SB)/8, $0xbfc249249237f5ed
-DATA data363<>+8(SB)/8, $0xbfc249249237f5ed
-DATA data363<>+16(SB)/8, $0xbfc249249237f5ed
-DATA data363<>+24(SB)/8, $0xbfc249249237f5ed
+DATA data363<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data363<>+8(SB)/8, $0x3fb3b13669c57fdb
+DATA data363<>+16(SB)/8, $0x3fb3b13669c57fdb
+DATA data363<>+24(SB)/8, $0x3fb3b13669c57fdb
 GLOBL data363<>(SB), RODATA|NOPTR, $32
 
-DATA data364<>+0(SB)/8, $0x3fc99999999955b5
-DATA data364<>+8(SB)/8, $0x3fc99999999955b5
-DATA data364<>+16(SB)/8, $0x3fc99999999955b5
-DATA data364<>+24(SB)/8, $0x3fc99999999955b5
+DATA data364<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data364<>+8(SB)/8, $0x3fbc71c717fd199b
+DATA data364<>+16(SB)/8, $0x3fbc71c717fd199b
+DATA data364<>+24(SB)/8, $0x3fbc71c717fd199b
 GLOBL data364<>(SB), RODATA|NOPTR, $32
 
-DATA data365<>+0(SB)/8, $0xbfd5555555555526
-DATA data365<>+8(SB)/8, $0xbfd5555555555526
-DATA data365<>+16(SB)/8, $0xbfd5555555555526
-DATA data365<>+24(SB)/8, $0xbfd5555555555526
+DATA data365<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data365<>+8(SB)/8, $0xbfc249249237f5ed
+DATA data365<>+16(SB)/8, $0xbfc249249237f5ed
+DATA data365<>+24(SB)/8, $0xbfc249249237f5ed
 GLOBL data365<>(SB), RODATA|NOPTR, $32
 
-DATA data366<>+0(SB)/8, $0x4000000000000000
-GLOBL data366<>(SB), RODATA|NOPTR, $8
+DATA data366<>+0(SB)/8, $0x3fc99999999955b5
+DATA data366<>+8(SB)/8, $0x3fc99999999955b5
+DATA data366<>+16(SB)/8, $0x3fc99999999955b5
+DATA data366<>+24(SB)/8, $0x3fc99999999955b5
+GLOBL data366<>(SB), RODATA|NOPTR, $32
 
-DATA data367<>+0(SB)/8, $0x407e533f989a1b35
-DATA data367<>+8(SB)/8, $0x407e533f989a1b35
-GLOBL data367<>(SB), RODATA|NOPTR, $16
+DATA data367<>+0(SB)/8, $0xbfd5555555555526
+DATA data367<>+8(SB)/8, $0xbfd5555555555526
+DATA data367<>+16(SB)/8, $0xbfd5555555555526
+DATA data367<>+24(SB)/8, $0xbfd5555555555526
+GLOBL data367<>(SB), RODATA|NOPTR, $32
 
-DATA data368<>+0(SB)/8, $0xc07e533f989a1b35
-DATA data368<>+8(SB)/8, $0xc07e533f989a1b35
-GLOBL data368<>(SB), RODATA|NOPTR, $16
+DATA data368<>+0(SB)/8, $0x4000000000000000
+GLOBL data368<>(SB), RODATA|NOPTR, $8
 
-DATA data369<>+0(SB)/8, $0x4330000000000800
-GLOBL data369<>(SB), RODATA|NOPTR, $8
+DATA data369<>+0(SB)/8, $0x407e533f989a1b35
+DATA data369<>+8(SB)/8, $0x407e533f989a1b35
+GLOBL data369<>(SB), RODATA|NOPTR, $16
 
-DATA data370<>+0(SB)/8, $0xfff0000000000000
-GLOBL data370<>(SB), RODATA|NOPTR, $8
+DATA data370<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data370<>+8(SB)/8, $0xc07e533f989a1b35
+GLOBL data370<>(SB), RODATA|NOPTR, $16
 
-DATA data371<>+0(SB)/8, $0x3fc39a1ded2e2140
+DATA data371<>+0(SB)/8, $0x4330000000000800
 GLOBL data371<>(SB), RODATA|NOPTR, $8
 
-DATA data372<>+0(SB)/8, $0x3fc74663d2e500dd
+DATA data372<>+0(SB)/8, $0xfff0000000000000
 GLOBL data372<>(SB), RODATA|NOPTR, $8
 
-DATA data373<>+0(SB)/8, $0x3fcc71c5213b1f8f
+DATA data373<>+0(SB)/8, $0x3fc39a1ded2e2140
 GLOBL data373<>(SB), RODATA|NOPTR, $8
 
-DATA data374<>+0(SB)/8, $0x3fd24924941e1731
+DATA data374<>+0(SB)/8, $0x3fc74663d2e500dd
 GLOBL data374<>(SB), RODATA|NOPTR, $8
 
-DATA data375<>+0(SB)/8, $0x3fd999999997ff1e
+DATA data375<>+0(SB)/8, $0x3fcc71c5213b1f8f
 GLOBL data375<>(SB), RODATA|NOPTR, $8
 
-DATA data376<>+0(SB)/8, $0x3fe5555555555592
+DATA data376<>+0(SB)/8, $0x3fd24924941e1731
 GLOBL data376<>(SB), RODATA|NOPTR, $8
 
-DATA data377<>+0(SB)/8, $0x3c7abc9e3b39803f
+DATA data377<>+0(SB)/8, $0x3fd999999997ff1e
 GLOBL data377<>(SB), RODATA|NOPTR, $8
 
-DATA data378<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA data378<>+0(SB)/8, $0x3fe5555555555592
 GLOBL data378<>(SB), RODATA|NOPTR, $8
 
-DATA data379<>+0(SB)/8, $0x8000000000000000
-DATA data379<>+8(SB)/8, $0x8000000000000000
-GLOBL data379<>(SB), RODATA|NOPTR, $16
+DATA data379<>+0(SB)/8, $0x3c7abc9e3b39803f
+GLOBL data379<>(SB), RODATA|NOPTR, $8
 
-DATA data380<>+0(SB)/8, $0xbf67a3d7bf99c15c
+DATA data380<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL data380<>(SB), RODATA|NOPTR, $8
 
-DATA data381<>+0(SB)/8, $0xbf8c7925853d1d27
-GLOBL data381<>(SB), RODATA|NOPTR, $8
+DATA data381<>+0(SB)/8, $0x8000000000000000
+DATA data381<>+8(SB)/8, $0x8000000000000000
+GLOBL data381<>(SB), RODATA|NOPTR, $16
 
-DATA data382<>+0(SB)/8, $0xbf9e9fb1a2d80660
+DATA data382<>+0(SB)/8, $0xbf67a3d7bf99c15c
 GLOBL data382<>(SB), RODATA|NOPTR, $8
 
-DATA data383<>+0(SB)/8, $0xbfa59a426c45c45c
+DATA data383<>+0(SB)/8, $0xbf8c7925853d1d27
 GLOBL data383<>(SB), RODATA|NOPTR, $8
 
-DATA data384<>+0(SB)/8, $0xbfaae5e76f6b8b36
+DATA data384<>+0(SB)/8, $0xbf9e9fb1a2d80660
 GLOBL data384<>(SB), RODATA|NOPTR, $8
 
-DATA data385<>+0(SB)/8, $0xbfb110e5139da089
+DATA data385<>+0(SB)/8, $0xbfa59a426c45c45c
 GLOBL data385<>(SB), RODATA|NOPTR, $8
 
-DATA data386<>+0(SB)/8, $0xbfb745d11aea094b
+DATA data386<>+0(SB)/8, $0xbfaae5e76f6b8b36
 GLOBL data386<>(SB), RODATA|NOPTR, $8
 
-DATA data387<>+0(SB)/8, $0x3f4b400664d915df
+DATA data387<>+0(SB)/8, $0xbfb110e5139da089
 GLOBL data387<>(SB), RODATA|NOPTR, $8
 
-DATA data388<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
+DATA data388<>+0(SB)/8, $0xbfb745d11aea094b
 GLOBL data388<>(SB), RODATA|NOPTR, $8
 
-DATA data389<>+0(SB)/8, $0x3f9683e1b38e43ad
+DATA data389<>+0(SB)/8, $0x3f4b400664d915df
 GLOBL data389<>(SB), RODATA|NOPTR, $8
 
-DATA data390<>+0(SB)/8, $0x3fa2c2eaf81458fd
+DATA data390<>+0(SB)/8, $0x3f7d7bcd6dfa2d84
 GLOBL data390<>(SB), RODATA|NOPTR, $8
 
-DATA data391<>+0(SB)/8, $0x3fa82dae654296f4
+DATA data391<>+0(SB)/8, $0x3f9683e1b38e43ad
 GLOBL data391<>(SB), RODATA|NOPTR, $8
 
-DATA data392<>+0(SB)/8, $0x3fae1bba7562eed8
+DATA data392<>+0(SB)/8, $0x3fa2c2eaf81458fd
 GLOBL data392<>(SB), RODATA|NOPTR, $8
 
-DATA data393<>+0(SB)/8, $0x3fb3b13669c57fdb
+DATA data393<>+0(SB)/8, $0x3fa82dae654296f4
 GLOBL data393<>(SB), RODATA|NOPTR, $8
 
-DATA data394<>+0(SB)/8, $0x3fbc71c717fd199b
+DATA data394<>+0(SB)/8, $0x3fae1bba7562eed8
 GLOBL data394<>(SB), RODATA|NOPTR, $8
 
-DATA data395<>+0(SB)/8, $0xbfc249249237f5ed
+DATA data395<>+0(SB)/8, $0x3fb3b13669c57fdb
 GLOBL data395<>(SB), RODATA|NOPTR, $8
 
-DATA data396<>+0(SB)/8, $0x3fc99999999955b5
+DATA data396<>+0(SB)/8, $0x3fbc71c717fd199b
 GLOBL data396<>(SB), RODATA|NOPTR, $8
 
-DATA data397<>+0(SB)/8, $0xbfd5555555555526
+DATA data397<>+0(SB)/8, $0xbfc249249237f5ed
 GLOBL data397<>(SB), RODATA|NOPTR, $8
 
-DATA data398<>+0(SB)/8, $0x1a70000000000000
+DATA data398<>+0(SB)/8, $0x3fc99999999955b5
 GLOBL data398<>(SB), RODATA|NOPTR, $8
 
-DATA data399<>+0(SB)/8, $0x6570000000000000
-DATA data399<>+8(SB)/8, $0x6570000000000000
-DATA data399<>+16(SB)/8, $0x6570000000000000
-DATA data399<>+24(SB)/8, $0x6570000000000000
-GLOBL data399<>(SB), RODATA|NOPTR, $32
+DATA data399<>+0(SB)/8, $0xbfd5555555555526
+GLOBL data399<>(SB), RODATA|NOPTR, $8
 
-DATA data400<>+0(SB)/8, $0x6570000000000000
-DATA data400<>+8(SB)/8, $0x6570000000000000
-GLOBL data400<>(SB), RODATA|NOPTR, $16
+DATA data400<>+0(SB)/8, $0x1a70000000000000
+GLOBL data400<>(SB), RODATA|NOPTR, $8
 
-DATA data401<>+0(SB)/8, $0x43380000000003ff
-DATA data401<>+8(SB)/8, $0x43380000000003ff
-DATA data401<>+16(SB)/8, $0x43380000000003ff
-DATA data401<>+24(SB)/8, $0x43380000000003ff
+DATA data401<>+0(SB)/8, $0x6570000000000000
+DATA data401<>+8(SB)/8, $0x6570000000000000
+DATA data401<>+16(SB)/8, $0x6570000000000000
+DATA data401<>+24(SB)/8, $0x6570000000000000
 GLOBL data401<>(SB), RODATA|NOPTR, $32
 
-DATA data402<>+0(SB)/8, $0x4097fa0000000000
-DATA data402<>+8(SB)/8, $0x4097fa0000000000
-DATA data402<>+16(SB)/8, $0x4097fa0000000000
-DATA data402<>+24(SB)/8, $0x4097fa0000000000
-GLOBL data402<>(SB), RODATA|NOPTR, $32
+DATA data402<>+0(SB)/8, $0x6570000000000000
+DATA data402<>+8(SB)/8, $0x6570000000000000
+GLOBL data402<>(SB), RODATA|NOPTR, $16
 
-DATA data403<>+0(SB)/8, $0xc097fa0000000000
-DATA data403<>+8(SB)/8, $0xc097fa0000000000
-DATA data403<>+16(SB)/8, $0xc097fa0000000000
-DATA data403<>+24(SB)/8, $0xc097fa0000000000
+DATA data403<>+0(SB)/8, $0x43380000000003ff
+DATA data403<>+8(SB)/8, $0x43380000000003ff
+DATA data403<>+16(SB)/8, $0x43380000000003ff
+DATA data403<>+24(SB)/8, $0x43380000000003ff
 GLOBL data403<>(SB), RODATA|NOPTR, $32
 
-DATA data404<>+0(SB)/8, $0x43380000000003ff
-GLOBL data404<>(SB), RODATA|NOPTR, $8
+DATA data404<>+0(SB)/8, $0x4097fa0000000000
+DATA data404<>+8(SB)/8, $0x4097fa0000000000
+DATA data404<>+16(SB)/8, $0x4097fa0000000000
+DATA data404<>+24(SB)/8, $0x4097fa0000000000
+GLOBL data404<>(SB), RODATA|NOPTR, $32
 
-DATA data405<>+0(SB)/8, $0x4097fa0000000000
-GLOBL data405<>(SB), RODATA|NOPTR, $8
+DATA data405<>+0(SB)/8, $0xc097fa0000000000
+DATA data405<>+8(SB)/8, $0xc097fa0000000000
+DATA data405<>+16(SB)/8, $0xc097fa0000000000
+DATA data405<>+24(SB)/8, $0xc097fa0000000000
+GLOBL data405<>(SB), RODATA|NOPTR, $32
 
-DATA data406<>+0(SB)/8, $0x7ff0000000000000
-DATA data406<>+8(SB)/8, $0x7ff0000000000000
-GLOBL data406<>(SB), RODATA|NOPTR, $16
+DATA data406<>+0(SB)/8, $0x43380000000003ff
+GLOBL data406<>(SB), RODATA|NOPTR, $8
 
-DATA data407<>+0(SB)/8, $0xc097fa0000000000
+DATA data407<>+0(SB)/8, $0x4097fa0000000000
 GLOBL data407<>(SB), RODATA|NOPTR, $8
 
-DATA data408<>+0(SB)/8, $0x43f0000000000000
-DATA data408<>+8(SB)/8, $0x43f0000000000000
-DATA data408<>+16(SB)/8, $0x43f0000000000000
-DATA data408<>+24(SB)/8, $0x43f0000000000000
-GLOBL data408<>(SB), RODATA|NOPTR, $32
+DATA data408<>+0(SB)/8, $0x7ff0000000000000
+DATA data408<>+8(SB)/8, $0x7ff0000000000000
+GLOBL data408<>(SB), RODATA|NOPTR, $16
 
-DATA data409<>+0(SB)/8, $0x4050000000000000
-DATA data409<>+8(SB)/8, $0x4050000000000000
-DATA data409<>+16(SB)/8, $0x4050000000000000
-DATA data409<>+24(SB)/8, $0x4050000000000000
-GLOBL data409<>(SB), RODATA|NOPTR, $32
+DATA data409<>+0(SB)/8, $0xc097fa0000000000
+GLOBL data409<>(SB), RODATA|NOPTR, $8
 
-DATA data410<>+0(SB)/8, $0x7ff8000000000000
-DATA data410<>+8(SB)/8, $0x7ff8000000000000
-DATA data410<>+16(SB)/8, $0x7ff8000000000000
-DATA data410<>+24(SB)/8, $0x7ff8000000000000
+DATA data410<>+0(SB)/8, $0x43f0000000000000
+DATA data410<>+8(SB)/8, $0x43f0000000000000
+DATA data410<>+16(SB)/8, $0x43f0000000000000
+DATA data410<>+24(SB)/8, $0x43f0000000000000
 GLOBL data410<>(SB), RODATA|NOPTR, $32
 
-DATA data411<>+0(SB)/8, $0x43f0000000000000
-DATA data411<>+8(SB)/8, $0x43f0000000000000
-GLOBL data411<>(SB), RODATA|NOPTR, $16
+DATA data411<>+0(SB)/8, $0x4050000000000000
+DATA data411<>+8(SB)/8, $0x4050000000000000
+DATA data411<>+16(SB)/8, $0x4050000000000000
+DATA data411<>+24(SB)/8, $0x4050000000000000
+GLOBL data411<>(SB), RODATA|NOPTR, $32
 
-DATA data412<>+0(SB)/8, $0x4050000000000000
-DATA data412<>+8(SB)/8, $0x4050000000000000
-GLOBL data412<>(SB), RODATA|NOPTR, $16
+DATA data412<>+0(SB)/8, $0x7ff8000000000000
+DATA data412<>+8(SB)/8, $0x7ff8000000000000
+DATA data412<>+16(SB)/8, $0x7ff8000000000000
+DATA data412<>+24(SB)/8, $0x7ff8000000000000
+GLOBL data412<>(SB), RODATA|NOPTR, $32
 
-DATA data413<>+0(SB)/8, $0x7ff8000000000000
-DATA data413<>+8(SB)/8, $0x7ff8000000000000
+DATA data413<>+0(SB)/8, $0x43f0000000000000
+DATA data413<>+8(SB)/8, $0x43f0000000000000
 GLOBL data413<>(SB), RODATA|NOPTR, $16
 
-DATA data414<>+0(SB)/8, $0x0000000300000002
-DATA data414<>+8(SB)/8, $0x0000000700000006
-DATA data414<>+16(SB)/8, $0x0000000b0000000a
-DATA data414<>+24(SB)/8, $0x0000000f0000000e
-DATA data414<>+32(SB)/8, $0x0000001300000012
-DATA data414<>+40(SB)/8, $0x0000001700000016
-DATA data414<>+48(SB)/8, $0x0000001b0000001a
-DATA data414<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data414<>(SB), RODATA|NOPTR, $64
+DATA data414<>+0(SB)/8, $0x4050000000000000
+DATA data414<>+8(SB)/8, $0x4050000000000000
+GLOBL data414<>(SB), RODATA|NOPTR, $16
 
-DATA data415<>+0(SB)/8, $0x0000000100000000
-DATA data415<>+8(SB)/8, $0x0000000500000004
-DATA data415<>+16(SB)/8, $0x0000000900000008
-DATA data415<>+24(SB)/8, $0x0000000d0000000c
-DATA data415<>+32(SB)/8, $0x0000001100000010
-DATA data415<>+40(SB)/8, $0x0000001500000014
-DATA data415<>+48(SB)/8, $0x0000001900000018
-DATA data415<>+56(SB)/8, $0x0000001d0000001c
-GLOBL data415<>(SB), RODATA|NOPTR, $64
+DATA data415<>+0(SB)/8, $0x7ff8000000000000
+DATA data415<>+8(SB)/8, $0x7ff8000000000000
+GLOBL data415<>(SB), RODATA|NOPTR, $16
 
-DATA data416<>+0(SB)/8, $0x0000000900000008
+DATA data416<>+0(SB)/8, $0x0000000300000002
+DATA data416<>+8(SB)/8, $0x0000000700000006
 DATA data416<>+16(SB)/8, $0x0000000b0000000a
-DATA data416<>+32(SB)/8, $0x0000000d0000000c
-DATA data416<>+48(SB)/8, $0x0000000f0000000e
+DATA data416<>+24(SB)/8, $0x0000000f0000000e
+DATA data416<>+32(SB)/8, $0x0000001300000012
+DATA data416<>+40(SB)/8, $0x0000001700000016
+DATA data416<>+48(SB)/8, $0x0000001b0000001a
+DATA data416<>+56(SB)/8, $0x0000001f0000001e
 GLOBL data416<>(SB), RODATA|NOPTR, $64
 
-DATA data417<>+0(SB)/8, $0x0000000000003333
-GLOBL data417<>(SB), RODATA|NOPTR, $8
+DATA data417<>+0(SB)/8, $0x0000000100000000
+DATA data417<>+8(SB)/8, $0x0000000500000004
+DATA data417<>+16(SB)/8, $0x0000000900000008
+DATA data417<>+24(SB)/8, $0x0000000d0000000c
+DATA data417<>+32(SB)/8, $0x0000001100000010
+DATA data417<>+40(SB)/8, $0x0000001500000014
+DATA data417<>+48(SB)/8, $0x0000001900000018
+DATA data417<>+56(SB)/8, $0x0000001d0000001c
+GLOBL data417<>(SB), RODATA|NOPTR, $64
 
-DATA data418<>+0(SB)/8, $0x0000000100000000
-DATA data418<>+16(SB)/8, $0x0000000300000002
-DATA data418<>+32(SB)/8, $0x0000000500000004
-DATA data418<>+48(SB)/8, $0x0000000700000006
+DATA data418<>+0(SB)/8, $0x0000000900000008
+DATA data418<>+16(SB)/8, $0x0000000b0000000a
+DATA data418<>+32(SB)/8, $0x0000000d0000000c
+DATA data418<>+48(SB)/8, $0x0000000f0000000e
 GLOBL data418<>(SB), RODATA|NOPTR, $64
 
-DATA data419<>+0(SB)/8, $0x0000000900000008
-DATA data419<>+8(SB)/8, $0x0000001900000018
-DATA data419<>+16(SB)/8, $0x0000000b0000000a
-DATA data419<>+24(SB)/8, $0x0000001b0000001a
-DATA data419<>+32(SB)/8, $0x0000000d0000000c
-DATA data419<>+40(SB)/8, $0x0000001d0000001c
-DATA data419<>+48(SB)/8, $0x0000000f0000000e
-DATA data419<>+56(SB)/8, $0x0000001f0000001e
-GLOBL data419<>(SB), RODATA|NOPTR, $64
+DATA data419<>+0(SB)/8, $0x0000000000003333
+GLOBL data419<>(SB), RODATA|NOPTR, $8
 
 DATA data420<>+0(SB)/8, $0x0000000100000000
-DATA data420<>+8(SB)/8, $0x0000001100000010
 DATA data420<>+16(SB)/8, $0x0000000300000002
-DATA data420<>+24(SB)/8, $0x0000001300000012
 DATA data420<>+32(SB)/8, $0x0000000500000004
-DATA data420<>+40(SB)/8, $0x0000001500000014
 DATA data420<>+48(SB)/8, $0x0000000700000006
-DATA data420<>+56(SB)/8, $0x0000001700000016
 GLOBL data420<>(SB), RODATA|NOPTR, $64
 
-DATA data421<>+0(SB)/8, $0x1430000000000000
-GLOBL data421<>(SB), RODATA|NOPTR, $8
+DATA data421<>+0(SB)/8, $0x0000000900000008
+DATA data421<>+8(SB)/8, $0x0000001900000018
+DATA data421<>+16(SB)/8, $0x0000000b0000000a
+DATA data421<>+24(SB)/8, $0x0000001b0000001a
+DATA data421<>+32(SB)/8, $0x0000000d0000000c
+DATA data421<>+40(SB)/8, $0x0000001d0000001c
+DATA data421<>+48(SB)/8, $0x0000000f0000000e
+DATA data421<>+56(SB)/8, $0x0000001f0000001e
+GLOBL data421<>(SB), RODATA|NOPTR, $64
 
-DATA data422<>+0(SB)/8, $0x6bb0000000000000
-GLOBL data422<>(SB), RODATA|NOPTR, $8
+DATA data422<>+0(SB)/8, $0x0000000100000000
+DATA data422<>+8(SB)/8, $0x0000001100000010
+DATA data422<>+16(SB)/8, $0x0000000300000002
+DATA data422<>+24(SB)/8, $0x0000001300000012
+DATA data422<>+32(SB)/8, $0x0000000500000004
+DATA data422<>+40(SB)/8, $0x0000001500000014
+DATA data422<>+48(SB)/8, $0x0000000700000006
+DATA data422<>+56(SB)/8, $0x0000001700000016
+GLOBL data422<>(SB), RODATA|NOPTR, $64
 
-DATA data423<>+0(SB)/8, $0x2a10000000000000
+DATA data423<>+0(SB)/8, $0x1430000000000000
 GLOBL data423<>(SB), RODATA|NOPTR, $8
 
-DATA data424<>+0(SB)/8, $0x407e533f989a1b35
-DATA data424<>+8(SB)/8, $0x407e533f989a1b35
-DATA data424<>+16(SB)/8, $0x407e533f989a1b35
-DATA data424<>+24(SB)/8, $0x407e533f989a1b35
-DATA data424<>+32(SB)/8, $0x407e533f989a1b35
-DATA data424<>+40(SB)/8, $0x407e533f989a1b35
-DATA data424<>+48(SB)/8, $0x407e533f989a1b35
-DATA data424<>+56(SB)/8, $0x407e533f989a1b35
-GLOBL data424<>(SB), RODATA|NOPTR, $64
+DATA data424<>+0(SB)/8, $0x6bb0000000000000
+GLOBL data424<>(SB), RODATA|NOPTR, $8
 
-DATA data425<>+0(SB)/8, $0xc07e533f989a1b35
+DATA data425<>+0(SB)/8, $0x2a10000000000000
 GLOBL data425<>(SB), RODATA|NOPTR, $8
 
-DATA data426<>+0(SB)/8, $0xc0195f619980c433
-GLOBL data426<>(SB), RODATA|NOPTR, $8
+DATA data426<>+0(SB)/8, $0x407e533f989a1b35
+DATA data426<>+8(SB)/8, $0x407e533f989a1b35
+DATA data426<>+16(SB)/8, $0x407e533f989a1b35
+DATA data426<>+24(SB)/8, $0x407e533f989a1b35
+DATA data426<>+32(SB)/8, $0x407e533f989a1b35
+DATA data426<>+40(SB)/8, $0x407e533f989a1b35
+DATA data426<>+48(SB)/8, $0x407e533f989a1b35
+DATA data426<>+56(SB)/8, $0x407e533f989a1b35
+GLOBL data426<>(SB), RODATA|NOPTR, $64
 
-DATA data427<>+0(SB)/8, $0x407e533f989a1b35
+DATA data427<>+0(SB)/8, $0xc07e533f989a1b35
 GLOBL data427<>(SB), RODATA|NOPTR, $8
 
-DATA data428<>+8(SB)/8, $0x8000000000000000
-DATA data428<>+24(SB)/8, $0x8000000000000000
-DATA data428<>+40(SB)/8, $0x8000000000000000
-DATA data428<>+56(SB)/8, $0x8000000000000000
-GLOBL data428<>(SB), RODATA|NOPTR, $64
+DATA data428<>+0(SB)/8, $0xc0195f619980c433
+GLOBL data428<>(SB), RODATA|NOPTR, $8
 
-DATA data429<>+0(SB)/8, $0x6570000000000000
+DATA data429<>+0(SB)/8, $0x407e533f989a1b35
 GLOBL data429<>(SB), RODATA|NOPTR, $8
 
-DATA data430<>+0(SB)/8, $0x43f0000000000000
-GLOBL data430<>(SB), RODATA|NOPTR, $8
+DATA data430<>+8(SB)/8, $0x8000000000000000
+DATA data430<>+24(SB)/8, $0x8000000000000000
+DATA data430<>+40(SB)/8, $0x8000000000000000
+DATA data430<>+56(SB)/8, $0x8000000000000000
+GLOBL data430<>(SB), RODATA|NOPTR, $64
 
-DATA data431<>+0(SB)/8, $0x4050000000000000
+DATA data431<>+0(SB)/8, $0x6570000000000000
 GLOBL data431<>(SB), RODATA|NOPTR, $8
 
-DATA data432<>+0(SB)/8, $0xffffffffffffffff
-DATA data432<>+8(SB)/8, $0xffffffffffffffff
-DATA data432<>+16(SB)/8, $0xffffffffffffffff
-DATA data432<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data432<>(SB), RODATA|NOPTR, $32
+DATA data432<>+0(SB)/8, $0x43f0000000000000
+GLOBL data432<>(SB), RODATA|NOPTR, $8
 
-DATA data433<>+0(SB)/4, $0x1f000000
-GLOBL data433<>(SB), RODATA|NOPTR, $4
+DATA data433<>+0(SB)/8, $0x4050000000000000
+GLOBL data433<>(SB), RODATA|NOPTR, $8
 
-DATA data434<>+0(SB)/8, $0x6000000060000000
-DATA data434<>+8(SB)/8, $0x6000000060000000
-DATA data434<>+16(SB)/8, $0x6000000060000000
-DATA data434<>+24(SB)/8, $0x6000000060000000
+DATA data434<>+0(SB)/8, $0xffffffffffffffff
+DATA data434<>+8(SB)/8, $0xffffffffffffffff
+DATA data434<>+16(SB)/8, $0xffffffffffffffff
+DATA data434<>+24(SB)/8, $0xffffffffffffffff
 GLOBL data434<>(SB), RODATA|NOPTR, $32
 
-DATA data435<>+0(SB)/8, $0x1f0000001f000000
-DATA data435<>+8(SB)/8, $0x1f0000001f000000
-DATA data435<>+16(SB)/8, $0x1f0000001f000000
-DATA data435<>+24(SB)/8, $0x1f0000001f000000
-GLOBL data435<>(SB), RODATA|NOPTR, $32
+DATA data435<>+0(SB)/4, $0x1f000000
+GLOBL data435<>(SB), RODATA|NOPTR, $4
 
-DATA data436<>+0(SB)/8, $0xffffffffffffffff
-DATA data436<>+8(SB)/8, $0xffffffffffffffff
-GLOBL data436<>(SB), RODATA|NOPTR, $16
+DATA data436<>+0(SB)/8, $0x6000000060000000
+DATA data436<>+8(SB)/8, $0x6000000060000000
+DATA data436<>+16(SB)/8, $0x6000000060000000
+DATA data436<>+24(SB)/8, $0x6000000060000000
+GLOBL data436<>(SB), RODATA|NOPTR, $32
 
 DATA data437<>+0(SB)/8, $0x1f0000001f000000
 DATA data437<>+8(SB)/8, $0x1f0000001f000000
-GLOBL data437<>(SB), RODATA|NOPTR, $16
+DATA data437<>+16(SB)/8, $0x1f0000001f000000
+DATA data437<>+24(SB)/8, $0x1f0000001f000000
+GLOBL data437<>(SB), RODATA|NOPTR, $32
 
-DATA data438<>+0(SB)/8, $0x6000000060000000
-DATA data438<>+8(SB)/8, $0x6000000060000000
+DATA data438<>+0(SB)/8, $0xffffffffffffffff
+DATA data438<>+8(SB)/8, $0xffffffffffffffff
 GLOBL data438<>(SB), RODATA|NOPTR, $16
 
-DATA data439<>+0(SB)/4, $0x60000000
-GLOBL data439<>(SB), RODATA|NOPTR, $4
+DATA data439<>+0(SB)/8, $0x1f0000001f000000
+DATA data439<>+8(SB)/8, $0x1f0000001f000000
+GLOBL data439<>(SB), RODATA|NOPTR, $16
 
-DATA data440<>+0(SB)/8, $0x1fe0000000000000
-GLOBL data440<>(SB), RODATA|NOPTR, $8
+DATA data440<>+0(SB)/8, $0x6000000060000000
+DATA data440<>+8(SB)/8, $0x6000000060000000
+GLOBL data440<>(SB), RODATA|NOPTR, $16
 
-DATA data441<>+0(SB)/8, $0x6000000000000000
-DATA data441<>+8(SB)/8, $0x6000000000000000
-DATA data441<>+16(SB)/8, $0x6000000000000000
-DATA data441<>+24(SB)/8, $0x6000000000000000
-GLOBL data441<>(SB), RODATA|NOPTR, $32
+DATA data441<>+0(SB)/4, $0x60000000
+GLOBL data441<>(SB), RODATA|NOPTR, $4
 
 DATA data442<>+0(SB)/8, $0x1fe0000000000000
-DATA data442<>+8(SB)/8, $0x1fe0000000000000
-DATA data442<>+16(SB)/8, $0x1fe0000000000000
-DATA data442<>+24(SB)/8, $0x1fe0000000000000
-GLOBL data442<>(SB), RODATA|NOPTR, $32
+GLOBL data442<>(SB), RODATA|NOPTR, $8
 
 DATA data443<>+0(SB)/8, $0x6000000000000000
-GLOBL data443<>(SB), RODATA|NOPTR, $8
+DATA data443<>+8(SB)/8, $0x6000000000000000
+DATA data443<>+16(SB)/8, $0x6000000000000000
+DATA data443<>+24(SB)/8, $0x6000000000000000
+GLOBL data443<>(SB), RODATA|NOPTR, $32
 
-DATA data444<>+0(SB)/8, $0x7ff8000000000001
-DATA data444<>+8(SB)/8, $0x7ff8000000000001
-DATA data444<>+16(SB)/8, $0x7ff8000000000001
-DATA data444<>+24(SB)/8, $0x7ff8000000000001
+DATA data444<>+0(SB)/8, $0x1fe0000000000000
+DATA data444<>+8(SB)/8, $0x1fe0000000000000
+DATA data444<>+16(SB)/8, $0x1fe0000000000000
+DATA data444<>+24(SB)/8, $0x1fe0000000000000
 GLOBL data444<>(SB), RODATA|NOPTR, $32
 
-DATA data445<>+0(SB)/8, $0x7ff8000000000001
+DATA data445<>+0(SB)/8, $0x6000000000000000
 GLOBL data445<>(SB), RODATA|NOPTR, $8
 
-DATA data446<>+0(SB)/8, $0x07b0000000000000
-DATA data446<>+8(SB)/8, $0x07b0000000000000
-DATA data446<>+16(SB)/8, $0x07b0000000000000
-DATA data446<>+24(SB)/8, $0x07b0000000000000
+DATA data446<>+0(SB)/8, $0x7ff8000000000001
+DATA data446<>+8(SB)/8, $0x7ff8000000000001
+DATA data446<>+16(SB)/8, $0x7ff8000000000001
+DATA data446<>+24(SB)/8, $0x7ff8000000000001
 GLOBL data446<>(SB), RODATA|NOPTR, $32
 
-DATA data447<>+0(SB)/8, $0x43300000000003ff
+DATA data447<>+0(SB)/8, $0x7ff8000000000001
 GLOBL data447<>(SB), RODATA|NOPTR, $8
 
-DATA data448<>+0(SB)/8, $0x433000000000043f
-DATA data448<>+8(SB)/8, $0x433000000000043f
-DATA data448<>+16(SB)/8, $0x433000000000043f
-DATA data448<>+24(SB)/8, $0x433000000000043f
+DATA data448<>+0(SB)/8, $0x07b0000000000000
+DATA data448<>+8(SB)/8, $0x07b0000000000000
+DATA data448<>+16(SB)/8, $0x07b0000000000000
+DATA data448<>+24(SB)/8, $0x07b0000000000000
 GLOBL data448<>(SB), RODATA|NOPTR, $32
 
-DATA data449<>+0(SB)/8, $0xc0c3880000000000
-DATA data449<>+8(SB)/8, $0xc0c3880000000000
-DATA data449<>+16(SB)/8, $0xc0c3880000000000
-DATA data449<>+24(SB)/8, $0xc0c3880000000000
-GLOBL data449<>(SB), RODATA|NOPTR, $32
+DATA data449<>+0(SB)/8, $0x43300000000003ff
+GLOBL data449<>(SB), RODATA|NOPTR, $8
 
-DATA data450<>+0(SB)/8, $0xc069000000000000
-GLOBL data450<>(SB), RODATA|NOPTR, $8
+DATA data450<>+0(SB)/8, $0x433000000000043f
+DATA data450<>+8(SB)/8, $0x433000000000043f
+DATA data450<>+16(SB)/8, $0x433000000000043f
+DATA data450<>+24(SB)/8, $0x433000000000043f
+GLOBL data450<>(SB), RODATA|NOPTR, $32
 
-DATA data451<>+0(SB)/8, $0xc09f400000000000
-GLOBL data451<>(SB), RODATA|NOPTR, $8
+DATA data451<>+0(SB)/8, $0xc0c3880000000000
+DATA data451<>+8(SB)/8, $0xc0c3880000000000
+DATA data451<>+16(SB)/8, $0xc0c3880000000000
+DATA data451<>+24(SB)/8, $0xc0c3880000000000
+GLOBL data451<>(SB), RODATA|NOPTR, $32
 
-DATA data452<>+0(SB)/8, $0x409f400000000000
+DATA data452<>+0(SB)/8, $0xc069000000000000
 GLOBL data452<>(SB), RODATA|NOPTR, $8
 
-DATA data453<>+0(SB)/8, $0x07b0000000000000
+DATA data453<>+0(SB)/8, $0xc09f400000000000
 GLOBL data453<>(SB), RODATA|NOPTR, $8
 
-DATA data454<>+0(SB)/8, $0x433000000000043f
-DATA data454<>+8(SB)/8, $0x433000000000043f
-GLOBL data454<>(SB), RODATA|NOPTR, $16
+DATA data454<>+0(SB)/8, $0x409f400000000000
+GLOBL data454<>(SB), RODATA|NOPTR, $8
 
-DATA data455<>+0(SB)/8, $0x4330000000000000
+DATA data455<>+0(SB)/8, $0x07b0000000000000
 GLOBL data455<>(SB), RODATA|NOPTR, $8
 
-DATA data456<>+0(SB)/8, $0xc0c3880000000000
-DATA data456<>+8(SB)/8, $0xc0c3880000000000
+DATA data456<>+0(SB)/8, $0x433000000000043f
+DATA data456<>+8(SB)/8, $0x433000000000043f
 GLOBL data456<>(SB), RODATA|NOPTR, $16
 
-DATA data457<>+0(SB)/8, $0x433000000000043f
+DATA data457<>+0(SB)/8, $0x4330000000000000
 GLOBL data457<>(SB), RODATA|NOPTR, $8
 
 DATA data458<>+0(SB)/8, $0xc0c3880000000000
-GLOBL data458<>(SB), RODATA|NOPTR, $8
+DATA data458<>+8(SB)/8, $0xc0c3880000000000
+GLOBL data458<>(SB), RODATA|NOPTR, $16
 
-DATA data459<>+8(SB)/8, $0x0000000000000001
-DATA data459<>+16(SB)/8, $0x0000000000000002
-DATA data459<>+24(SB)/8, $0x0000000000000003
-GLOBL data459<>(SB), RODATA|NOPTR, $32
+DATA data459<>+0(SB)/8, $0x433000000000043f
+GLOBL data459<>(SB), RODATA|NOPTR, $8
 
-DATA data460<>+0(SB)/8, $0x0000000000000004
-DATA data460<>+8(SB)/8, $0x0000000000000005
-DATA data460<>+16(SB)/8, $0x0000000000000006
-DATA data460<>+24(SB)/8, $0x0000000000000007
-GLOBL data460<>(SB), RODATA|NOPTR, $32
+DATA data460<>+0(SB)/8, $0xc0c3880000000000
+GLOBL data460<>(SB), RODATA|NOPTR, $8
 
-DATA data461<>+0(SB)/8, $0x0000000000000007
-GLOBL data461<>(SB), RODATA|NOPTR, $8
+DATA data461<>+8(SB)/8, $0x0000000000000001
+DATA data461<>+16(SB)/8, $0x0000000000000002
+DATA data461<>+24(SB)/8, $0x0000000000000003
+GLOBL data461<>(SB), RODATA|NOPTR, $32
 
-DATA data462<>+0(SB)/8, $0x0000000100000000
-GLOBL data462<>(SB), RODATA|NOPTR, $8
+DATA data462<>+0(SB)/8, $0x0000000000000004
+DATA data462<>+8(SB)/8, $0x0000000000000005
+DATA data462<>+16(SB)/8, $0x0000000000000006
+DATA data462<>+24(SB)/8, $0x0000000000000007
+GLOBL data462<>(SB), RODATA|NOPTR, $32
 
-DATA data463<>+0(SB)/8, $0x0000000000000004
+DATA data463<>+0(SB)/8, $0x0000000000000007
 GLOBL data463<>(SB), RODATA|NOPTR, $8
 
 DATA data464<>+0(SB)/8, $0x0000000100000000
-DATA data464<>+8(SB)/8, $0x0000000100000000
-DATA data464<>+16(SB)/8, $0x0000000100000000
-DATA data464<>+24(SB)/8, $0x0000000100000000
-GLOBL data464<>(SB), RODATA|NOPTR, $32
+GLOBL data464<>(SB), RODATA|NOPTR, $8
 
 DATA data465<>+0(SB)/8, $0x0000000000000004
-DATA data465<>+8(SB)/8, $0x0000000000000004
-DATA data465<>+16(SB)/8, $0x0000000000000004
-DATA data465<>+24(SB)/8, $0x0000000000000004
-GLOBL data465<>(SB), RODATA|NOPTR, $32
+GLOBL data465<>(SB), RODATA|NOPTR, $8
 
-DATA data466<>+0(SB)/8, $0x0000000600000007
-DATA data466<>+8(SB)/8, $0x0000000400000005
-DATA data466<>+16(SB)/8, $0x0000000200000003
-DATA data466<>+24(SB)/8, $0x0000000000000001
+DATA data466<>+0(SB)/8, $0x0000000100000000
+DATA data466<>+8(SB)/8, $0x0000000100000000
+DATA data466<>+16(SB)/8, $0x0000000100000000
+DATA data466<>+24(SB)/8, $0x0000000100000000
 GLOBL data466<>(SB), RODATA|NOPTR, $32
 
-DATA data467<>+0(SB)/8, $0x0000000300000001
-DATA data467<>+8(SB)/8, $0x0000000700000005
-DATA data467<>+16(SB)/8, $0x0000000b00000009
-DATA data467<>+24(SB)/8, $0x0000000f0000000d
-GLOBL data467<>(SB), RODATA|NOPTR, $64
+DATA data467<>+0(SB)/8, $0x0000000000000004
+DATA data467<>+8(SB)/8, $0x0000000000000004
+DATA data467<>+16(SB)/8, $0x0000000000000004
+DATA data467<>+24(SB)/8, $0x0000000000000004
+GLOBL data467<>(SB), RODATA|NOPTR, $32
 
-DATA data468<>+0(SB)/8, $0x0000000200000000
-DATA data468<>+8(SB)/8, $0x0000000600000004
-DATA data468<>+16(SB)/8, $0x0000000a00000008
-DATA data468<>+24(SB)/8, $0x0000000e0000000c
-GLOBL data468<>(SB), RODATA|NOPTR, $64
+DATA data468<>+0(SB)/8, $0x0000000600000007
+DATA data468<>+8(SB)/8, $0x0000000400000005
+DATA data468<>+16(SB)/8, $0x0000000200000003
+DATA data468<>+24(SB)/8, $0x0000000000000001
+GLOBL data468<>(SB), RODATA|NOPTR, $32
 
 DATA data469<>+0(SB)/8, $0x0000000000000003
 DATA data469<>+8(SB)/8, $0x0000000000000002

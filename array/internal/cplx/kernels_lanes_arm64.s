@@ -3200,16 +3200,15 @@ block60:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<3, R7, R8
 	WORD        $0xad400500 // ldp q0, q1, [x8]
-	WORD        $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
-	WORD        $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	// functions.go:16: if small > large {
-	WORD        $0x6ea0ec41 // facgt v1.4s, v2.4s, v0.4s
+	WORD        $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD        $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
+	WORD        $0x4ea0f841 // fabs v1.4s, v2.4s
 	WORD        $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD        $0x4ea0f844 // fabs v4.4s, v2.4s
 	// functions.go:16: if small > large {
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	WORD        $0x6ea2ec04 // facgt v4.4s, v0.4s, v2.4s
+	WORD        $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD        $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F6
@@ -3229,16 +3228,16 @@ block60:
 	WORD        $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
+	WORD        $0x4ea0fa11 // fabs v17.4s, v16.4s
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	WORD        $0x4ea0f98d // fabs v13.4s, v12.4s
 	// functions.go:16: if small > large {
-	WORD        $0x6eb0ed91 // facgt v17.4s, v12.4s, v16.4s
-	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	WORD        $0x4ea0fa12 // fabs v18.4s, v16.4s
-	// functions.go:16: if small > large {
-	WORD        $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD        $0x6e721db3 // bsl v19.16b, v13.16b, v18.16b
+	WORD        $0x6eb0ed92 // facgt v18.4s, v12.4s, v16.4s
+	WORD        $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD        $0x6e711db3 // bsl v19.16b, v13.16b, v17.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	WORD        $0x6ea6e674 // fcmgt v20.4s, v19.4s, v6.4s
 	WORD        $0x4e281e95 // and v21.16b, v20.16b, v8.16b
@@ -3272,8 +3271,8 @@ block60:
 	WORD        $0x6ea0fa9b // fneg v27.4s, v20.4s
 	WORD        $0x4e27ccfb // fmla v27.4s, v7.4s, v7.4s
 	// functions.go:16: if small > large {
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
+	WORD        $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	WORD        $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	// number.go:60: product = T(a * b)
@@ -3281,8 +3280,8 @@ block60:
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
 	WORD        $0x6ea0f97c // fneg v28.4s, v11.4s
 	// functions.go:16: if small > large {
-	WORD        $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD        $0x6e6d1e5d // bsl v29.16b, v18.16b, v13.16b
+	WORD        $0x4eb21e5d // mov v29.16b, v18.16b
+	WORD        $0x6e6d1e3d // bsl v29.16b, v17.16b, v13.16b
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
 	WORD        $0x4e27ccfc // fmla v28.4s, v7.4s, v7.4s
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -3440,9 +3439,9 @@ block63:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data7<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x4e23e4e6 // fcmeq v6.4s, v7.4s, v3.4s
-	WORD        $0x4e32e4e8 // fcmeq v8.4s, v7.4s, v18.4s
-	WORD        $0x4e24e4ea // fcmeq v10.4s, v7.4s, v4.4s
+	WORD        $0x4e21e4e6 // fcmeq v6.4s, v7.4s, v1.4s
+	WORD        $0x4e31e4e8 // fcmeq v8.4s, v7.4s, v17.4s
+	WORD        $0x4e23e4ea // fcmeq v10.4s, v7.4s, v3.4s
 	WORD        $0x4e2de4ee // fcmeq v14.4s, v7.4s, v13.4s
 	WORD        $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
 	WORD        $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
@@ -3450,49 +3449,49 @@ block63:
 	WORD        $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	WORD        $0x4f046409 // movi v9.4s, #0x80, lsl #24
-	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD        $0x4e291c42 // and v2.16b, v2.16b, v9.16b
 	WORD        $0x4e291e0a // and v10.16b, v16.16b, v9.16b
-	WORD        $0x6e2f1c0e // eor v14.16b, v0.16b, v15.16b
+	WORD        $0x6e2f1c4e // eor v14.16b, v2.16b, v15.16b
 	WORD        $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
 	WORD        $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
 	WORD        $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD        $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD        $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD        $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
-	WORD        $0x6ef11db2 // bif v18.16b, v13.16b, v17.16b
-	WORD        $0x6e6e1de1 // bsl v1.16b, v15.16b, v14.16b
-	WORD        $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
-	WORD        $0x6e25fc64 // fdiv v4.4s, v3.4s, v5.4s
-	WORD        $0x6e33fe4d // fdiv v13.4s, v18.4s, v19.4s
-	WORD        $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
-	WORD        $0x4e32e66e // fcmeq v14.4s, v19.4s, v18.4s
+	WORD        $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD        $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD        $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
+	WORD        $0x6ef21db1 // bif v17.16b, v13.16b, v18.16b
+	WORD        $0x6e6e1de4 // bsl v4.16b, v15.16b, v14.16b
+	WORD        $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
+	WORD        $0x6e25fc23 // fdiv v3.4s, v1.4s, v5.4s
+	WORD        $0x6e33fe2d // fdiv v13.4s, v17.4s, v19.4s
+	WORD        $0x4e21e4a1 // fcmeq v1.4s, v5.4s, v1.4s
+	WORD        $0x4e31e66e // fcmeq v14.4s, v19.4s, v17.4s
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	WORD        $0x4e25e605 // fcmeq v5.4s, v16.4s, v5.4s
-	WORD        $0x4e33e612 // fcmeq v18.4s, v16.4s, v19.4s
+	WORD        $0x4e33e611 // fcmeq v17.4s, v16.4s, v19.4s
 	WORD        $0x4e651de5 // bic v5.16b, v15.16b, v5.16b
-	WORD        $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
-	WORD        $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	WORD        $0x6e6d1e4e // bsl v14.16b, v18.16b, v13.16b
-	WORD        $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD        $0x4e711df1 // bic v17.16b, v15.16b, v17.16b
+	WORD        $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD        $0x6e6d1e2e // bsl v14.16b, v17.16b, v13.16b
+	WORD        $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
 	WORD        $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
-	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD        $0x6e2a1dc3 // eor v3.16b, v14.16b, v10.16b
-	WORD        $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD        $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD        $0x6e2a1dc2 // eor v2.16b, v14.16b, v10.16b
+	WORD        $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
 	WORD        $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
 	MOVD        $data108<>(SB), R27
 	FMOVQ       (R27), F14
 	MOVD        $data109<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e2ecd52 // fmla v18.4s, v10.4s, v14.4s
+	FMOVQ       (R27), F17
+	WORD        $0x4e2ecd51 // fmla v17.4s, v10.4s, v14.4s
 	MOVD        $data109<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e2ecdb3 // fmla v19.4s, v13.4s, v14.4s
 	MOVD        $data110<>(SB), R27
 	FMOVQ       (R27), F20
-	WORD        $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
+	WORD        $0x4e2ace34 // fmla v20.4s, v17.4s, v10.4s
 	MOVD        $data110<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
+	FMOVQ       (R27), F17
+	WORD        $0x4e2dce71 // fmla v17.4s, v19.4s, v13.4s
 	MOVD        $data111<>(SB), R27
 	FMOVQ       (R27), F19
 	MOVD        $data112<>(SB), R27
@@ -3507,53 +3506,53 @@ block63:
 	MOVD        $data113<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e2dcf0a // fmla v10.4s, v24.4s, v13.4s
-	WORD        $0x4e24ce99 // fmla v25.4s, v20.4s, v4.4s
-	WORD        $0x4e25ce4a // fmla v10.4s, v18.4s, v5.4s
+	WORD        $0x4e23ce99 // fmla v25.4s, v20.4s, v3.4s
+	WORD        $0x4e25ce2a // fmla v10.4s, v17.4s, v5.4s
 	MOVD        $data114<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e24cf2d // fmla v13.4s, v25.4s, v4.4s
+	WORD        $0x4e23cf2d // fmla v13.4s, v25.4s, v3.4s
 	MOVD        $data114<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e25cd52 // fmla v18.4s, v10.4s, v5.4s
+	FMOVQ       (R27), F17
+	WORD        $0x4e25cd51 // fmla v17.4s, v10.4s, v5.4s
 	MOVD        $data115<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x4e24cdaa // fmla v10.4s, v13.4s, v4.4s
+	WORD        $0x4e23cdaa // fmla v10.4s, v13.4s, v3.4s
 	MOVD        $data115<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x4e25ce4d // fmla v13.4s, v18.4s, v5.4s
+	WORD        $0x4e25ce2d // fmla v13.4s, v17.4s, v5.4s
 	MOVD        $data116<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e24cd52 // fmla v18.4s, v10.4s, v4.4s
+	FMOVQ       (R27), F17
+	WORD        $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
 	MOVD        $data116<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e25cdaa // fmla v10.4s, v13.4s, v5.4s
-	WORD        $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD        $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD        $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD        $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
 	MOVD        $data117<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
-	WORD        $0x6e2dde35 // fmul v21.4s, v17.4s, v13.4s
-	WORD        $0x4e32cc94 // fmla v20.4s, v4.4s, v18.4s
+	WORD        $0x6e2ddc94 // fmul v20.4s, v4.4s, v13.4s
+	WORD        $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
+	WORD        $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
 	WORD        $0x4e2accb5 // fmla v21.4s, v5.4s, v10.4s
-	WORD        $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD        $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD        $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD        $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
 	MOVD        $data118<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	WORD        $0x4e24ce23 // fmla v3.4s, v17.4s, v4.4s
-	WORD        $0x4e291c41 // and v1.16b, v2.16b, v9.16b
-	WORD        $0x4e291d82 // and v2.16b, v12.16b, v9.16b
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD        $0x6e221c61 // eor v1.16b, v3.16b, v2.16b
+	FMOVQ       (R27), F3
+	WORD        $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	WORD        $0x4e23ce42 // fmla v2.4s, v18.4s, v3.4s
+	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD        $0x4e291d84 // and v4.16b, v12.16b, v9.16b
+	WORD        $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD        $0x6e241c41 // eor v1.16b, v2.16b, v4.16b
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4e8038c2 // zip1 v2.4s, v6.4s, v0.4s
 	WORD        $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
-	WORD        $0x4e813903 // zip1 v3.4s, v8.4s, v1.4s
+	WORD        $0x4e813904 // zip1 v4.4s, v8.4s, v1.4s
 	WORD        $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<3, R9, R8
 	WORD        $0xad000102 // stp q2, q0, [x8]
-	WORD        $0xad010503 // stp q3, q1, [x8,#32]
+	WORD        $0xad010504 // stp q4, q1, [x8,#32]
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $8, R6, R6
 	CMP         R5, R6
@@ -4656,31 +4655,31 @@ rare109:
 	MOVD        $data104<>(SB), R27
 	FMOVQ       (R27), F12
 	WORD        $0x4e3ccfcc // fmla v12.4s, v30.4s, v28.4s
-	FMOVQ       F2, 16(RSP)
+	FMOVQ       F0, 16(RSP)
 	MOVD        $data104<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x4e3ccfe2 // fmla v2.4s, v31.4s, v28.4s
+	FMOVQ       (R27), F0
+	WORD        $0x4e3ccfe0 // fmla v0.4s, v31.4s, v28.4s
 	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x4e3ecd9c // fmla v28.4s, v12.4s, v30.4s
 	MOVD        $data105<>(SB), R27
 	FMOVQ       (R27), F12
-	WORD        $0x4e3fcc4c // fmla v12.4s, v2.4s, v31.4s
-	WORD        $0x6ea0fb62 // fneg v2.4s, v27.4s
+	WORD        $0x4e3fcc0c // fmla v12.4s, v0.4s, v31.4s
+	WORD        $0x6ea0fb60 // fneg v0.4s, v27.4s
 	WORD        $0x6ea0fbaf // fneg v15.4s, v29.4s
-	WORD        $0x4e3ccfc2 // fmla v2.4s, v30.4s, v28.4s
+	WORD        $0x4e3ccfc0 // fmla v0.4s, v30.4s, v28.4s
 	WORD        $0x4e2ccfef // fmla v15.4s, v31.4s, v12.4s
 	MOVD        $data106<>(SB), R27
 	FMOVQ       (R27), F28
 	WORD        $0x6e3cdd6c // fmul v12.4s, v11.4s, v28.4s
 	WORD        $0x6e3cdf5e // fmul v30.4s, v26.4s, v28.4s
-	WORD        $0x4e22ceec // fmla v12.4s, v23.4s, v2.4s
+	WORD        $0x4e20ceec // fmla v12.4s, v23.4s, v0.4s
 	WORD        $0x4e2fcede // fmla v30.4s, v22.4s, v15.4s
-	WORD        $0x4e2cd762 // fadd v2.4s, v27.4s, v12.4s
+	WORD        $0x4e2cd760 // fadd v0.4s, v27.4s, v12.4s
 	WORD        $0x4e3ed7ac // fadd v12.4s, v29.4s, v30.4s
 	MOVD        $data107<>(SB), R27
 	FMOVQ       (R27), F23
-	WORD        $0x4e37cd62 // fmla v2.4s, v11.4s, v23.4s
+	WORD        $0x4e37cd60 // fmla v0.4s, v11.4s, v23.4s
 	WORD        $0x4e37cf4c // fmla v12.4s, v26.4s, v23.4s
 	WORD        $0x6f00e40b // movi v11.2d, #0x0
 	WORD        $0x6ea7e576 // fcmgt v22.4s, v11.4s, v7.4s
@@ -4689,12 +4688,12 @@ rare109:
 	FMOVQ       (R27), F27
 	WORD        $0x6ea7e77d // fcmgt v29.4s, v27.4s, v7.4s
 	WORD        $0x6eb9e77e // fcmgt v30.4s, v27.4s, v25.4s
-	WORD        $0x6e671c5d // bsl v29.16b, v2.16b, v7.16b
+	WORD        $0x6e671c1d // bsl v29.16b, v0.16b, v7.16b
 	WORD        $0x6e791d9e // bsl v30.16b, v12.16b, v25.16b
 	MOVD        $data145<>(SB), R27
-	FMOVQ       (R27), F2
-	WORD        $0x6e7d1c56 // bsl v22.16b, v2.16b, v29.16b
-	WORD        $0x6e7e1c5a // bsl v26.16b, v2.16b, v30.16b
+	FMOVQ       (R27), F0
+	WORD        $0x6e7d1c16 // bsl v22.16b, v0.16b, v29.16b
+	WORD        $0x6e7e1c1a // bsl v26.16b, v0.16b, v30.16b
 	WORD        $0x4e2be4e7 // fcmeq v7.4s, v7.4s, v11.4s
 	WORD        $0x6f03d7ec // mvni v12.4s, #0x7f, msl #16
 	WORD        $0x6e761d87 // bsl v7.16b, v12.16b, v22.16b
@@ -4707,7 +4706,7 @@ rare109:
 	WORD        $0x4f00643a // movi v26.4s, #0x1, lsl #24
 	WORD        $0x4f04440b // movi v11.4s, #0x80, lsl #16
 	FMOVQ       32(RSP), F12
-	FMOVQ       16(RSP), F2
+	FMOVQ       16(RSP), F0
 	JMP         block63
 
 rare110:
@@ -7444,16 +7443,15 @@ block54:
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	ADD         R6<<4, R7, R8
 	WORD        $0xad400500 // ldp q0, q1, [x8]
-	WORD        $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	WORD        $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	// functions.go:16: if small > large {
-	WORD        $0x6ee0ec41 // facgt v1.2d, v2.2d, v0.2d
+	WORD        $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD        $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
+	WORD        $0x4ee0f841 // fabs v1.2d, v2.2d
 	WORD        $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD        $0x4ee0f844 // fabs v4.2d, v2.2d
 	// functions.go:16: if small > large {
-	WORD        $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD        $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
+	WORD        $0x6ee2ec04 // facgt v4.2d, v0.2d, v2.2d
+	WORD        $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD        $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	MOVD        $data155<>(SB), R27
 	FMOVQ       (R27), F6
@@ -7473,16 +7471,16 @@ block54:
 	WORD        $0x6eab1dc9 // bit v9.16b, v14.16b, v11.16b
 	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0x4ecd3990 // zip1 v16.2d, v12.2d, v13.2d
+	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
+	WORD        $0x4ee0fa11 // fabs v17.2d, v16.2d
+	// number.go:27: func at[T float](s []T, i int) number[T] { return number[T]{s[2*i], s[2*i+1]} }
 	WORD        $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
 	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
 	WORD        $0x4ee0f98d // fabs v13.2d, v12.2d
 	// functions.go:16: if small > large {
-	WORD        $0x6ef0ed91 // facgt v17.2d, v12.2d, v16.2d
-	// functions.go:15: large, small = scalar.Abs(z.re), scalar.Abs(z.im)
-	WORD        $0x4ee0fa12 // fabs v18.2d, v16.2d
-	// functions.go:16: if small > large {
-	WORD        $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD        $0x6e721db3 // bsl v19.16b, v13.16b, v18.16b
+	WORD        $0x6ef0ed92 // facgt v18.2d, v12.2d, v16.2d
+	WORD        $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD        $0x6e711db3 // bsl v19.16b, v13.16b, v17.16b
 	// functions.go:20: if large > byPrecision[T](0x1p50, 0x1p400) {
 	WORD        $0x6ee6e674 // fcmgt v20.2d, v19.2d, v6.2d
 	WORD        $0x4e281e95 // and v21.16b, v20.16b, v8.16b
@@ -7516,8 +7514,8 @@ block54:
 	WORD        $0x6ee0fa9b // fneg v27.2d, v20.2d
 	WORD        $0x4e67ccfb // fmla v27.2d, v7.2d, v7.2d
 	// functions.go:16: if small > large {
-	WORD        $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD        $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD        $0x4ea41c87 // mov v7.16b, v4.16b
+	WORD        $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
 	WORD        $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
 	// number.go:60: product = T(a * b)
@@ -7525,8 +7523,8 @@ block54:
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
 	WORD        $0x6ee0f97c // fneg v28.2d, v11.2d
 	// functions.go:16: if small > large {
-	WORD        $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD        $0x6e6d1e5d // bsl v29.16b, v18.16b, v13.16b
+	WORD        $0x4eb21e5d // mov v29.16b, v18.16b
+	WORD        $0x6e6d1e3d // bsl v29.16b, v17.16b, v13.16b
 	// number.go:61: return product, scalar.MulAdd(a, b, -product)
 	WORD        $0x4e67ccfc // fmla v28.2d, v7.2d, v7.2d
 	// functions.go:28: return T(large * scale), T(small * scale), root, logScale
@@ -7715,9 +7713,9 @@ block57:
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x4e63e4e6 // fcmeq v6.2d, v7.2d, v3.2d
-	WORD        $0x4e72e4e8 // fcmeq v8.2d, v7.2d, v18.2d
-	WORD        $0x4e64e4ea // fcmeq v10.2d, v7.2d, v4.2d
+	WORD        $0x4e61e4e6 // fcmeq v6.2d, v7.2d, v1.2d
+	WORD        $0x4e71e4e8 // fcmeq v8.2d, v7.2d, v17.2d
+	WORD        $0x4e63e4ea // fcmeq v10.2d, v7.2d, v3.2d
 	WORD        $0x4e6de4eb // fcmeq v11.2d, v7.2d, v13.2d
 	WORD        $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
 	WORD        $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
@@ -7726,76 +7724,76 @@ block57:
 	// functions.go:97: return number[T]{re, scalar.Atan2(z.im, z.re)}
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F9
-	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD        $0x4e291c42 // and v2.16b, v2.16b, v9.16b
 	WORD        $0x4e291e0a // and v10.16b, v16.16b, v9.16b
-	WORD        $0x6e2f1c0b // eor v11.16b, v0.16b, v15.16b
+	WORD        $0x6e2f1c4b // eor v11.16b, v2.16b, v15.16b
 	WORD        $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
 	WORD        $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
 	WORD        $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
-	WORD        $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD        $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD        $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
-	WORD        $0x6ef11db2 // bif v18.16b, v13.16b, v17.16b
-	WORD        $0x6e6b1de1 // bsl v1.16b, v15.16b, v11.16b
-	WORD        $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
-	WORD        $0x6e65fc64 // fdiv v4.2d, v3.2d, v5.2d
-	WORD        $0x6e73fe4b // fdiv v11.2d, v18.2d, v19.2d
-	WORD        $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
-	WORD        $0x4e72e66d // fcmeq v13.2d, v19.2d, v18.2d
+	WORD        $0x6ee0f821 // fneg v1.2d, v1.2d
+	WORD        $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD        $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
+	WORD        $0x6ef21db1 // bif v17.16b, v13.16b, v18.16b
+	WORD        $0x6e6b1de4 // bsl v4.16b, v15.16b, v11.16b
+	WORD        $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
+	WORD        $0x6e65fc23 // fdiv v3.2d, v1.2d, v5.2d
+	WORD        $0x6e73fe2b // fdiv v11.2d, v17.2d, v19.2d
+	WORD        $0x4e61e4a1 // fcmeq v1.2d, v5.2d, v1.2d
+	WORD        $0x4e71e66d // fcmeq v13.2d, v19.2d, v17.2d
 	WORD        $0x6f00e410 // movi v16.2d, #0x0
 	WORD        $0x4e65e605 // fcmeq v5.2d, v16.2d, v5.2d
-	WORD        $0x4e73e612 // fcmeq v18.2d, v16.2d, v19.2d
+	WORD        $0x4e73e611 // fcmeq v17.2d, v16.2d, v19.2d
 	WORD        $0x4e651de5 // bic v5.16b, v15.16b, v5.16b
-	WORD        $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
-	WORD        $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	WORD        $0x6e6b1e4d // bsl v13.16b, v18.16b, v11.16b
-	WORD        $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	WORD        $0x4e711df1 // bic v17.16b, v15.16b, v17.16b
+	WORD        $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD        $0x6e6b1e2d // bsl v13.16b, v17.16b, v11.16b
+	WORD        $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD        $0x6e6ddda5 // fmul v5.2d, v13.2d, v13.2d
-	WORD        $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD        $0x6e2a1da3 // eor v3.16b, v13.16b, v10.16b
-	WORD        $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD        $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD        $0x6e2a1da2 // eor v2.16b, v13.16b, v10.16b
+	WORD        $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
 	WORD        $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
 	MOVD        $data237<>(SB), R27
 	FMOVQ       (R27), F13
 	MOVD        $data238<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e6dcd52 // fmla v18.2d, v10.2d, v13.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e6dcd51 // fmla v17.2d, v10.2d, v13.2d
 	MOVD        $data238<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
 	MOVD        $data239<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
+	WORD        $0x4e6ace35 // fmla v21.2d, v17.2d, v10.2d
 	MOVD        $data239<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e6bce71 // fmla v17.2d, v19.2d, v11.2d
 	MOVD        $data240<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
 	MOVD        $data240<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	WORD        $0x4e6bce35 // fmla v21.2d, v17.2d, v11.2d
 	MOVD        $data241<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
 	MOVD        $data241<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
 	MOVD        $data242<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
+	WORD        $0x4e6ace35 // fmla v21.2d, v17.2d, v10.2d
 	MOVD        $data242<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e6bce71 // fmla v17.2d, v19.2d, v11.2d
 	MOVD        $data243<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
 	MOVD        $data243<>(SB), R27
 	FMOVQ       (R27), F21
-	WORD        $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	WORD        $0x4e6bce35 // fmla v21.2d, v17.2d, v11.2d
 	MOVD        $data244<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
 	MOVD        $data244<>(SB), R27
 	FMOVQ       (R27), F19
 	WORD        $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
@@ -7849,53 +7847,53 @@ block57:
 	MOVD        $data253<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e6bcf2a // fmla v10.2d, v25.2d, v11.2d
-	WORD        $0x4e64ce5a // fmla v26.2d, v18.2d, v4.2d
+	WORD        $0x4e63ce3a // fmla v26.2d, v17.2d, v3.2d
 	WORD        $0x4e65ce6a // fmla v10.2d, v19.2d, v5.2d
 	MOVD        $data254<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x4e64cf4b // fmla v11.2d, v26.2d, v4.2d
+	WORD        $0x4e63cf4b // fmla v11.2d, v26.2d, v3.2d
 	MOVD        $data254<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e65cd52 // fmla v18.2d, v10.2d, v5.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e65cd51 // fmla v17.2d, v10.2d, v5.2d
 	MOVD        $data255<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
+	WORD        $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
 	MOVD        $data255<>(SB), R27
 	FMOVQ       (R27), F11
-	WORD        $0x4e65ce4b // fmla v11.2d, v18.2d, v5.2d
+	WORD        $0x4e65ce2b // fmla v11.2d, v17.2d, v5.2d
 	MOVD        $data256<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x4e64cd52 // fmla v18.2d, v10.2d, v4.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e63cd51 // fmla v17.2d, v10.2d, v3.2d
 	MOVD        $data256<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	WORD        $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
-	WORD        $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD        $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD        $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
 	MOVD        $data46<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x6e73dc2b // fmul v11.2d, v1.2d, v19.2d
-	WORD        $0x6e73de37 // fmul v23.2d, v17.2d, v19.2d
-	WORD        $0x4e72cc8b // fmla v11.2d, v4.2d, v18.2d
+	WORD        $0x6e73dc8b // fmul v11.2d, v4.2d, v19.2d
+	WORD        $0x6e73de57 // fmul v23.2d, v18.2d, v19.2d
+	WORD        $0x4e71cc6b // fmla v11.2d, v3.2d, v17.2d
 	WORD        $0x4e6accb7 // fmla v23.2d, v5.2d, v10.2d
-	WORD        $0x4e6bd400 // fadd v0.2d, v0.2d, v11.2d
-	WORD        $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	WORD        $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD        $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
 	MOVD        $data43<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4e64cc20 // fmla v0.2d, v1.2d, v4.2d
-	WORD        $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
-	WORD        $0x4e291c41 // and v1.16b, v2.16b, v9.16b
-	WORD        $0x4e291d82 // and v2.16b, v12.16b, v9.16b
-	WORD        $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD        $0x6e221c61 // eor v1.16b, v3.16b, v2.16b
+	FMOVQ       (R27), F3
+	WORD        $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
+	WORD        $0x4e63ce42 // fmla v2.2d, v18.2d, v3.2d
+	WORD        $0x4e291c00 // and v0.16b, v0.16b, v9.16b
+	WORD        $0x4e291d84 // and v4.16b, v12.16b, v9.16b
+	WORD        $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD        $0x6e241c41 // eor v1.16b, v2.16b, v4.16b
 	// kernels.go:63: f(at(a, i)).store(dst, i)
 	WORD        $0x4ec038c2 // zip1 v2.2d, v6.2d, v0.2d
 	WORD        $0x4ec078c0 // zip2 v0.2d, v6.2d, v0.2d
-	WORD        $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
+	WORD        $0x4ec13904 // zip1 v4.2d, v8.2d, v1.2d
 	WORD        $0x4ec17901 // zip2 v1.2d, v8.2d, v1.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R6<<4, R9, R8
 	WORD        $0xad000102 // stp q2, q0, [x8]
-	WORD        $0xad010503 // stp q3, q1, [x8,#32]
+	WORD        $0xad010504 // stp q4, q1, [x8,#32]
 	// kernels.go:62: for i := range len(dst) / 2 {
 	ADD         $4, R6, R6
 	CMP         R5, R6
@@ -11994,36 +11992,38 @@ loop2:
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F26
 	WORD        $0x6e601e3a // bsl v26.16b, v17.16b, v0.16b
-	// number.go:46: return scalar.Copysign(0, x)
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       688(RSP), F17
+	FMOVQ       320(RSP), F16
 	FMOVQ       F19, 624(RSP)
-	WORD        $0x0f20a633 // sxtl v19.2d, v17.2s
-	WORD        $0x6e701f5f // bsl v31.16b, v26.16b, v16.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       192(RSP), F16
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e601e1a // bsl v26.16b, v16.16b, v0.16b
+	FMOVQ       (R27), F19
+	WORD        $0x6e601e13 // bsl v19.16b, v16.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	FMOVQ       F13, 560(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F13
-	WORD        $0x6e721e0d // bsl v13.16b, v16.16b, v18.16b
+	WORD        $0x6e721e2d // bsl v13.16b, v17.16b, v18.16b
+	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
+	WORD        $0x6e6d1f5f // bsl v31.16b, v26.16b, v13.16b
+	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       192(RSP), F13
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F26
+	WORD        $0x6e601dba // bsl v26.16b, v13.16b, v0.16b
+	// number.go:46: return scalar.Copysign(0, x)
+	MOVD        $data40<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x6e721db1 // bsl v17.16b, v13.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e6d1f43 // bsl v3.16b, v26.16b, v13.16b
+	WORD        $0x6e711f43 // bsl v3.16b, v26.16b, v17.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       208(RSP), F13
-	WORD        $0x6e6ddffa // fmul v26.2d, v31.2d, v13.2d
-	FMOVQ       240(RSP), F16
+	FMOVQ       208(RSP), F17
+	WORD        $0x6e71dffa // fmul v26.2d, v31.2d, v17.2d
+	FMOVQ       240(RSP), F13
 	FMOVQ       F1, 544(RSP)
-	WORD        $0x6e70dc61 // fmul v1.2d, v3.2d, v16.2d
-	WORD        $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
-	WORD        $0x6e70dfff // fmul v31.2d, v31.2d, v16.2d
 	WORD        $0x6e6ddc61 // fmul v1.2d, v3.2d, v13.2d
+	WORD        $0x4ee1d75a // fsub v26.2d, v26.2d, v1.2d
+	WORD        $0x6e6ddfff // fmul v31.2d, v31.2d, v13.2d
+	WORD        $0x6e71dc61 // fmul v1.2d, v3.2d, v17.2d
 	WORD        $0x4e61d7ff // fadd v31.2d, v31.2d, v1.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	WORD        $0x6e6adf5a // fmul v26.2d, v26.2d, v10.2d
@@ -12036,46 +12036,43 @@ loop2:
 	WORD        $0x6ee11c79 // bif v25.16b, v3.16b, v1.16b
 	FMOVQ       608(RSP), F1
 	WORD        $0x6eee1c3f // bif v31.16b, v1.16b, v14.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       320(RSP), F1
-	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x6e721c24 // bsl v4.16b, v1.16b, v18.16b
+	FMOVQ       (R27), F1
+	WORD        $0x6e721e01 // bsl v1.16b, v16.16b, v18.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4f20a625 // sxtl2 v5.2d, v17.4s
-	WORD        $0x6e641c73 // bsl v19.16b, v3.16b, v4.16b
+	FMOVQ       688(RSP), F3
+	WORD        $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD        $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD        $0x6ee41c33 // bif v19.16b, v1.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       336(RSP), F3
+	FMOVQ       336(RSP), F1
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD        $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6e721c6e // bsl v14.16b, v3.16b, v18.16b
+	FMOVQ       (R27), F5
+	WORD        $0x6e721c25 // bsl v5.16b, v1.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	FMOVQ       720(RSP), F16
-	WORD        $0x0f20a611 // sxtl v17.2d, v16.2s
-	WORD        $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD        $0x6e6e1c91 // bsl v17.16b, v4.16b, v14.16b
+	FMOVQ       720(RSP), F13
+	WORD        $0x0f20a5ae // sxtl v14.2d, v13.2s
+	WORD        $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD        $0x6e651c8e // bsl v14.16b, v4.16b, v5.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       352(RSP), F4
-	WORD        $0x6e64de6e // fmul v14.2d, v19.2d, v4.2d
-	FMOVQ       384(RSP), F3
-	WORD        $0x6e63de21 // fmul v1.2d, v17.2d, v3.2d
-	WORD        $0x4ee1d5c1 // fsub v1.2d, v14.2d, v1.2d
-	WORD        $0x6e63de73 // fmul v19.2d, v19.2d, v3.2d
-	WORD        $0x6e64de23 // fmul v3.2d, v17.2d, v4.2d
-	WORD        $0x4e63d673 // fadd v19.2d, v19.2d, v3.2d
+	WORD        $0x6e64de65 // fmul v5.2d, v19.2d, v4.2d
+	FMOVQ       384(RSP), F1
+	WORD        $0x6e61ddd0 // fmul v16.2d, v14.2d, v1.2d
+	WORD        $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
+	WORD        $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
+	WORD        $0x6e64ddc1 // fmul v1.2d, v14.2d, v4.2d
+	WORD        $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	WORD        $0x6e6adca1 // fmul v1.2d, v5.2d, v10.2d
 	WORD        $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
 	WORD        $0x4e261fbd // and v29.16b, v29.16b, v6.16b
-	WORD        $0x0f20a7a3 // sxtl v3.2d, v29.2s
+	WORD        $0x0f20a7a5 // sxtl v5.2d, v29.2s
 	WORD        $0x4f20a7bd // sxtl2 v29.2d, v29.4s
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       432(RSP), F6
@@ -12084,39 +12081,39 @@ loop2:
 	WORD        $0x6e601cce // bsl v14.16b, v6.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e721cd1 // bsl v17.16b, v6.16b, v18.16b
+	FMOVQ       (R27), F16
+	WORD        $0x6e721cd0 // bsl v16.16b, v6.16b, v18.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e711dc5 // bsl v5.16b, v14.16b, v17.16b
+	WORD        $0x6e701dc3 // bsl v3.16b, v14.16b, v16.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       448(RSP), F14
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6e601dd1 // bsl v17.16b, v14.16b, v0.16b
+	FMOVQ       (R27), F16
+	WORD        $0x6e601dd0 // bsl v16.16b, v14.16b, v0.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x6e721dc0 // bsl v0.16b, v14.16b, v18.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e601e30 // bsl v16.16b, v17.16b, v0.16b
+	WORD        $0x6e601e0d // bsl v13.16b, v16.16b, v0.16b
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       464(RSP), F0
-	WORD        $0x6e60dcb1 // fmul v17.2d, v5.2d, v0.2d
+	WORD        $0x6e60dc70 // fmul v16.2d, v3.2d, v0.2d
 	FMOVQ       400(RSP), F18
-	WORD        $0x6e72de0e // fmul v14.2d, v16.2d, v18.2d
-	WORD        $0x4eeed62e // fsub v14.2d, v17.2d, v14.2d
-	WORD        $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD        $0x6e60de10 // fmul v16.2d, v16.2d, v0.2d
-	WORD        $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	WORD        $0x6e72ddae // fmul v14.2d, v13.2d, v18.2d
+	WORD        $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	WORD        $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	WORD        $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD        $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD        $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD        $0x6ea31c2f // bit v15.16b, v1.16b, v3.16b
-	WORD        $0x6ebd1dde // bit v30.16b, v14.16b, v29.16b
+	WORD        $0x6e6addcd // fmul v13.2d, v14.2d, v10.2d
+	WORD        $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD        $0x6ea51c2f // bit v15.16b, v1.16b, v5.16b
+	WORD        $0x6ebd1dbe // bit v30.16b, v13.16b, v29.16b
 	FMOVQ       624(RSP), F1
-	WORD        $0x6ee31c33 // bif v19.16b, v1.16b, v3.16b
+	WORD        $0x6ee51c33 // bif v19.16b, v1.16b, v5.16b
 	FMOVQ       640(RSP), F1
-	WORD        $0x6e611cbd // bsl v29.16b, v5.16b, v1.16b
+	WORD        $0x6e611c7d // bsl v29.16b, v3.16b, v1.16b
 	FMOVQ       F31, 608(RSP)
 	FMOVQ       F29, 640(RSP)
 	FMOVQ       F26, 576(RSP)
@@ -12247,21 +12244,22 @@ block4:
 	// number.go:44: return scalar.Copysign(1, x)
 	FMOVQ       224(RSP), F5
 	WORD        $0x6ef11d45 // bif v5.16b, v10.16b, v17.16b
+	FMOVQ       368(RSP), F16
+	WORD        $0x6ef11d50 // bif v16.16b, v10.16b, v17.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       224(RSP), F16
-	WORD        $0x6ef11c50 // bif v16.16b, v2.16b, v17.16b
+	FMOVQ       224(RSP), F22
+	WORD        $0x6ef11c56 // bif v22.16b, v2.16b, v17.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x0f20a5d6 // sxtl v22.2d, v14.2s
-	WORD        $0x6e701cad // bsl v13.16b, v5.16b, v16.16b
+	WORD        $0x6e761cad // bsl v13.16b, v5.16b, v22.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
 	WORD        $0x6ee0f9a5 // fneg v5.2d, v13.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       176(RSP), F13
-	WORD        $0x6e64ddb0 // fmul v16.2d, v13.2d, v4.2d
+	WORD        $0x6e64ddb6 // fmul v22.2d, v13.2d, v4.2d
 	FMOVQ       192(RSP), F28
 	FMOVQ       F26, 16(RSP)
 	WORD        $0x6e65df9a // fmul v26.2d, v28.2d, v5.2d
-	WORD        $0x4efad61a // fsub v26.2d, v16.2d, v26.2d
+	WORD        $0x4efad6da // fsub v26.2d, v22.2d, v26.2d
 	WORD        $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
 	WORD        $0x6e64df84 // fmul v4.2d, v28.2d, v4.2d
 	WORD        $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
@@ -12286,17 +12284,15 @@ block4:
 	WORD        $0x0f20a4c5 // sxtl v5.2d, v6.2s
 	WORD        $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
 	WORD        $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	// number.go:44: return scalar.Copysign(1, x)
-	FMOVQ       368(RSP), F0
-	WORD        $0x6ef11d40 // bif v0.16b, v10.16b, v17.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       368(RSP), F4
-	WORD        $0x6ef11c44 // bif v4.16b, v2.16b, v17.16b
+	FMOVQ       368(RSP), F0
+	WORD        $0x6ef11c40 // bif v0.16b, v2.16b, v17.16b
 	// number.go:43: if scalar.IsInf(x) {
+	WORD        $0x0f20a5c4 // sxtl v4.2d, v14.2s
 	WORD        $0x4f20a5c7 // sxtl2 v7.2d, v14.4s
-	WORD        $0x6e641c16 // bsl v22.16b, v0.16b, v4.16b
+	WORD        $0x6e601e04 // bsl v4.16b, v16.16b, v0.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fac0 // fneg v0.2d, v22.2d
+	WORD        $0x6ee0f880 // fneg v0.2d, v4.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
 	FMOVQ       320(RSP), F4
 	WORD        $0x6e65dc8d // fmul v13.2d, v4.2d, v5.2d
@@ -13104,7 +13100,7 @@ done34:
 	RET
 
 // func lanesdivFloat64NEON(dst_ptr unsafe.Pointer, dst_len int64, a_ptr unsafe.Pointer, a_len int64, b_ptr unsafe.Pointer, b_len int64) (r0 int64, r1 int64, r2 int64)
-TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $576-72
+TEXT ·lanesdivFloat64NEON(SB), NOSPLIT, $560-72
 	NO_LOCAL_POINTERS
 	// kernels.go:68: for i := range len(dst) / 2 {
 	MOVD        dst_len+8(FP), R0
@@ -13323,718 +13319,736 @@ block4:
 	MOVD        $data36<>(SB), R27
 	FMOVQ       (R27), F16
 	WORD        $0x6ee4ee11 // facgt v17.2d, v16.2d, v4.2d
-	WORD        $0x6ee5ee12 // facgt v18.2d, v16.2d, v5.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	MOVD        $data299<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e73dc9d // fmul v29.2d, v4.2d, v19.2d
-	WORD        $0x6e73dcbe // fmul v30.2d, v5.2d, v19.2d
+	FMOVQ       (R27), F18
+	WORD        $0x6e72dc93 // fmul v19.2d, v4.2d, v18.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef11c9d // bif v29.16b, v4.16b, v17.16b
-	WORD        $0x6ef21cbe // bif v30.16b, v5.16b, v18.16b
+	WORD        $0x6ef11c93 // bif v19.16b, v4.16b, v17.16b
 	MOVD        $data312<>(SB), R27
-	FMOVQ       (R27), F31
+	FMOVQ       (R27), F29
 	MOVD        $data313<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e7a1ff1 // bsl v17.16b, v31.16b, v26.16b
-	WORD        $0x6e7a1ff2 // bsl v18.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	FMOVQ       F23, 144(RSP)
+	FMOVQ       (R27), F30
+	WORD        $0x6e7e1fb1 // bsl v17.16b, v29.16b, v30.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
 	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F23
-	FMOVQ       F21, 128(RSP)
-	WORD        $0x4e771fb5 // bic v21.16b, v29.16b, v23.16b
-	FMOVQ       F10, 192(RSP)
-	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
-	WORD        $0x4eaa1eb5 // orr v21.16b, v21.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	FMOVQ       F6, 160(RSP)
-	WORD        $0x4e371fa6 // and v6.16b, v29.16b, v23.16b
-	FMOVQ       F11, 208(RSP)
-	WORD        $0x4e371fcb // and v11.16b, v30.16b, v23.16b
-	WORD        $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD        $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ       F7, 176(RSP)
+	FMOVQ       (R27), F31
+	WORD        $0x4e3f1e7a // and v26.16b, v19.16b, v31.16b
+	WORD        $0x6f4c075a // ushr v26.2d, v26.2d, #52
+	FMOVQ       F23, 112(RSP)
 	MOVD        $data314<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD        $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
-	WORD        $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
-	WORD        $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	FMOVQ       (R27), F23
+	WORD        $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
+	WORD        $0x4ef1d751 // fsub v17.2d, v26.2d, v17.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
-	WORD        $0x4e7de632 // fcmeq v18.2d, v17.2d, v29.2d
-	FMOVQ       F15, 368(RSP)
-	WORD        $0x4e7ee62f // fcmeq v15.2d, v17.2d, v30.2d
-	WORD        $0x6ef21ebd // bif v29.16b, v21.16b, v18.16b
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
+	FMOVQ       F21, 96(RSP)
+	WORD        $0x4e73e755 // fcmeq v21.2d, v26.2d, v19.2d
+	FMOVQ       F10, 160(RSP)
 	MOVD        $data315<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6e661eb2 // bsl v18.16b, v21.16b, v6.16b
-	WORD        $0x6eaf1eab // bit v11.16b, v21.16b, v15.16b
+	FMOVQ       (R27), F10
+	WORD        $0x6eb51d51 // bit v17.16b, v10.16b, v21.16b
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	FMOVQ       F6, 128(RSP)
 	WORD        $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ       F6, 400(RSP)
+	FMOVQ       F6, 352(RSP)
 	WORD        $0x4ee0f826 // fabs v6.2d, v1.2d
-	FMOVQ       F6, 416(RSP)
+	FMOVQ       F6, 368(RSP)
 	WORD        $0x6ee0ee06 // facgt v6.2d, v16.2d, v0.2d
-	FMOVQ       F13, 240(RSP)
-	WORD        $0x6ee1ee0d // facgt v13.2d, v16.2d, v1.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	FMOVQ       F14, 352(RSP)
-	WORD        $0x6e73dc0e // fmul v14.2d, v0.2d, v19.2d
-	FMOVQ       F12, 224(RSP)
-	WORD        $0x6e73dc2c // fmul v12.2d, v1.2d, v19.2d
+	FMOVQ       F11, 176(RSP)
+	WORD        $0x6e72dc0b // fmul v11.2d, v0.2d, v18.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee61c0e // bif v14.16b, v0.16b, v6.16b
-	WORD        $0x6eed1c2c // bif v12.16b, v1.16b, v13.16b
-	WORD        $0x6e7a1fe6 // bsl v6.16b, v31.16b, v26.16b
-	WORD        $0x6e7a1fed // bsl v13.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	FMOVQ       F22, 272(RSP)
-	WORD        $0x4e771dd6 // bic v22.16b, v14.16b, v23.16b
-	WORD        $0x4eaa1ed6 // orr v22.16b, v22.16b, v10.16b
+	WORD        $0x6ee61c0b // bif v11.16b, v0.16b, v6.16b
+	WORD        $0x6e7e1fa6 // bsl v6.16b, v29.16b, v30.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	FMOVQ       F25, 304(RSP)
-	WORD        $0x4e371dd9 // and v25.16b, v14.16b, v23.16b
-	FMOVQ       F20, 256(RSP)
-	WORD        $0x4e371d94 // and v20.16b, v12.16b, v23.16b
+	FMOVQ       F7, 144(RSP)
+	WORD        $0x4e3f1d67 // and v7.16b, v11.16b, v31.16b
+	WORD        $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
+	WORD        $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
+	WORD        $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x4ee0f907 // fabs v7.2d, v8.2d
+	FMOVQ       F7, 384(RSP)
+	WORD        $0x4ee0f927 // fabs v7.2d, v9.2d
+	FMOVQ       F7, 400(RSP)
+	WORD        $0x6ee8ee07 // facgt v7.2d, v16.2d, v8.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	FMOVQ       F15, 336(RSP)
+	WORD        $0x6e72dd0f // fmul v15.2d, v8.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ee71d0f // bif v15.16b, v8.16b, v7.16b
+	WORD        $0x6e7e1fa7 // bsl v7.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	FMOVQ       F13, 208(RSP)
+	WORD        $0x4e7f1ded // bic v13.16b, v15.16b, v31.16b
+	FMOVQ       F14, 320(RSP)
+	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
+	WORD        $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	FMOVQ       F12, 192(RSP)
+	WORD        $0x4e3f1dec // and v12.16b, v15.16b, v31.16b
+	WORD        $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD        $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
+	WORD        $0x4ee7d587 // fsub v7.2d, v12.2d, v7.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e6fe74c // fcmeq v12.2d, v26.2d, v15.2d
+	WORD        $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
+	WORD        $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x4ee0f847 // fabs v7.2d, v2.2d
+	WORD        $0x4ee0f86d // fabs v13.2d, v3.2d
+	FMOVQ       F13, 432(RSP)
+	WORD        $0x6ee2ee0d // facgt v13.2d, v16.2d, v2.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	FMOVQ       F7, 416(RSP)
+	WORD        $0x6e72dc47 // fmul v7.2d, v2.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6eed1c47 // bif v7.16b, v2.16b, v13.16b
+	WORD        $0x6e7e1fad // bsl v13.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	FMOVQ       F22, 240(RSP)
+	WORD        $0x4e7f1cf6 // bic v22.16b, v7.16b, v31.16b
+	WORD        $0x4eae1ed6 // orr v22.16b, v22.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	FMOVQ       F25, 272(RSP)
+	WORD        $0x4e3f1cf9 // and v25.16b, v7.16b, v31.16b
 	WORD        $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD        $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	WORD        $0x4ea71f39 // orr v25.16b, v25.16b, v7.16b
-	WORD        $0x4ea71e94 // orr v20.16b, v20.16b, v7.16b
-	WORD        $0x4ee6d726 // fsub v6.2d, v25.2d, v6.2d
-	WORD        $0x4eedd68d // fsub v13.2d, v20.2d, v13.2d
+	WORD        $0x4eb71f39 // orr v25.16b, v25.16b, v23.16b
+	WORD        $0x4eedd72d // fsub v13.2d, v25.2d, v13.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e6ee634 // fcmeq v20.2d, v17.2d, v14.2d
-	WORD        $0x4e6ce639 // fcmeq v25.2d, v17.2d, v12.2d
-	WORD        $0x6ef41ece // bif v14.16b, v22.16b, v20.16b
-	WORD        $0x6e661eb4 // bsl v20.16b, v21.16b, v6.16b
-	WORD        $0x6eb91ead // bit v13.16b, v21.16b, v25.16b
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f906 // fabs v6.2d, v8.2d
-	WORD        $0x4ee0f936 // fabs v22.2d, v9.2d
-	FMOVQ       F22, 464(RSP)
-	WORD        $0x6ee8ee16 // facgt v22.2d, v16.2d, v8.2d
-	FMOVQ       F6, 448(RSP)
-	WORD        $0x6ee9ee06 // facgt v6.2d, v16.2d, v9.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	FMOVQ       F24, 288(RSP)
-	WORD        $0x6e73dd18 // fmul v24.2d, v8.2d, v19.2d
-	FMOVQ       F28, 336(RSP)
-	WORD        $0x6e73dd3c // fmul v28.2d, v9.2d, v19.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef61d18 // bif v24.16b, v8.16b, v22.16b
-	WORD        $0x6ee61d3c // bif v28.16b, v9.16b, v6.16b
-	WORD        $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
-	WORD        $0x6e7a1fe6 // bsl v6.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	FMOVQ       F9, 96(RSP)
-	WORD        $0x4e771f09 // bic v9.16b, v24.16b, v23.16b
-	WORD        $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	FMOVQ       F8, 80(RSP)
-	WORD        $0x4e371f08 // and v8.16b, v24.16b, v23.16b
-	FMOVQ       F27, 320(RSP)
-	WORD        $0x4e371f9b // and v27.16b, v28.16b, v23.16b
-	WORD        $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD        $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD        $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
-	WORD        $0x4ea71f7b // orr v27.16b, v27.16b, v7.16b
-	WORD        $0x4ef6d516 // fsub v22.2d, v8.2d, v22.2d
-	WORD        $0x4ee6d766 // fsub v6.2d, v27.2d, v6.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e78e63b // fcmeq v27.2d, v17.2d, v24.2d
-	WORD        $0x4e7ce628 // fcmeq v8.2d, v17.2d, v28.2d
-	WORD        $0x6efb1d38 // bif v24.16b, v9.16b, v27.16b
-	WORD        $0x6e761ebb // bsl v27.16b, v21.16b, v22.16b
-	WORD        $0x6ea81ea6 // bit v6.16b, v21.16b, v8.16b
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f856 // fabs v22.2d, v2.2d
-	WORD        $0x4ee0f869 // fabs v9.2d, v3.2d
-	FMOVQ       F9, 496(RSP)
-	WORD        $0x6ee2ee09 // facgt v9.2d, v16.2d, v2.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	FMOVQ       F22, 480(RSP)
-	WORD        $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee91c56 // bif v22.16b, v2.16b, v9.16b
-	WORD        $0x6e7a1fe9 // bsl v9.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	FMOVQ       F2, 112(RSP)
-	WORD        $0x4e771ec2 // bic v2.16b, v22.16b, v23.16b
-	WORD        $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	FMOVQ       F1, 64(RSP)
-	WORD        $0x4e371ec1 // and v1.16b, v22.16b, v23.16b
-	WORD        $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD        $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD        $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e76e629 // fcmeq v9.2d, v17.2d, v22.2d
-	WORD        $0x6ee91c56 // bif v22.16b, v2.16b, v9.16b
-	WORD        $0x6e611ea9 // bsl v9.16b, v21.16b, v1.16b
+	WORD        $0x4e67e759 // fcmeq v25.2d, v26.2d, v7.2d
+	WORD        $0x6ef91ec7 // bif v7.16b, v22.16b, v25.16b
+	WORD        $0x6e6d1d59 // bsl v25.16b, v10.16b, v13.16b
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e7bd761 // fadd v1.2d, v27.2d, v27.2d
-	WORD        $0x4e69d522 // fadd v2.2d, v9.2d, v9.2d
+	WORD        $0x4e6cd58d // fadd v13.2d, v12.2d, v12.2d
+	WORD        $0x4e79d736 // fadd v22.2d, v25.2d, v25.2d
 	// unbounded.go:40: top := max(first, second)
-	FMOVQ       F0, 48(RSP)
-	WORD        $0x4e62f420 // fmax v0.2d, v1.2d, v2.2d
+	FMOVQ       F24, 256(RSP)
+	WORD        $0x4e76f5b8 // fmax v24.2d, v13.2d, v22.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
-	FMOVQ       F5, 32(RSP)
+	WORD        $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	FMOVQ       F20, 224(RSP)
 	MOVD        $data316<>(SB), R27
-	FMOVQ       (R27), F5
-	WORD        $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
+	FMOVQ       (R27), F20
+	WORD        $0x4e74f5ad // fmax v13.2d, v13.2d, v20.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
-	WORD        $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD        $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
-	WORD        $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
-	WORD        $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
+	WORD        $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD        $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
+	WORD        $0x4e74f6d6 // fmax v22.2d, v22.2d, v20.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
-	WORD        $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD        $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD        $0x4f7456d6 // shl v22.2d, v22.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e62dec2 // fmul v2.2d, v22.2d, v2.2d
+	WORD        $0x6e76dcf6 // fmul v22.2d, v7.2d, v22.2d
 	// number.go:66: cd := float64(c * d)
-	FMOVQ       F4, 16(RSP)
-	WORD        $0x6e76dc44 // fmul v4.2d, v2.2d, v22.2d
+	FMOVQ       F2, 80(RSP)
+	WORD        $0x6e67dec2 // fmul v2.2d, v22.2d, v7.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD        $0x4e78cc35 // fmla v21.2d, v1.2d, v24.2d
-	WORD        $0x4ef6cc44 // fmls v4.2d, v2.2d, v22.2d
-	WORD        $0x4ee4d6b5 // fsub v21.2d, v21.2d, v4.2d
+	FMOVQ       F8, 48(RSP)
+	WORD        $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD        $0x4e6fcda8 // fmla v8.2d, v13.2d, v15.2d
+	WORD        $0x4ee7cec2 // fmls v2.2d, v22.2d, v7.2d
+	WORD        $0x4ee2d50d // fsub v13.2d, v8.2d, v2.2d
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e7bd641 // fadd v1.2d, v18.2d, v27.2d
-	WORD        $0x4e66d562 // fadd v2.2d, v11.2d, v6.2d
-	WORD        $0x4e69d684 // fadd v4.2d, v20.2d, v9.2d
+	WORD        $0x4e6cd636 // fadd v22.2d, v17.2d, v12.2d
+	WORD        $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e7f1e62 // bic v2.16b, v19.16b, v31.16b
+	WORD        $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x6e621e75 // bsl v21.16b, v19.16b, v2.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e7f1d73 // bic v19.16b, v11.16b, v31.16b
+	WORD        $0x4eae1e73 // orr v19.16b, v19.16b, v14.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e6be742 // fcmeq v2.2d, v26.2d, v11.2d
+	WORD        $0x6ee21e6b // bif v11.16b, v19.16b, v2.16b
+	WORD        $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ee9ee13 // facgt v19.2d, v16.2d, v9.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e72dd22 // fmul v2.2d, v9.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ef31d22 // bif v2.16b, v9.16b, v19.16b
+	WORD        $0x6e7e1fb3 // bsl v19.16b, v29.16b, v30.16b
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e79d4d9 // fadd v25.2d, v6.2d, v25.2d
 	// unbounded.go:40: top := max(first, second)
-	FMOVQ       F11, 384(RSP)
-	WORD        $0x4e64f42b // fmax v11.2d, v1.2d, v4.2d
+	WORD        $0x4e79f6c8 // fmax v8.2d, v22.2d, v25.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
-	WORD        $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
+	WORD        $0x4ee8d6d6 // fsub v22.2d, v22.2d, v8.2d
+	WORD        $0x4e74f6d6 // fmax v22.2d, v22.2d, v20.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
-	WORD        $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD        $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD        $0x4f7456d6 // shl v22.2d, v22.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e61dfa1 // fmul v1.2d, v29.2d, v1.2d
-	WORD        $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD        $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
+	WORD        $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
+	WORD        $0x4ee8d739 // fsub v25.2d, v25.2d, v8.2d
+	WORD        $0x4e74f739 // fmax v25.2d, v25.2d, v20.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	WORD        $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD        $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD        $0x4f745739 // shl v25.2d, v25.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
+	WORD        $0x6e79dd79 // fmul v25.2d, v11.2d, v25.2d
 	// number.go:66: cd := float64(c * d)
-	FMOVQ       F14, 432(RSP)
-	WORD        $0x6e76dc8e // fmul v14.2d, v4.2d, v22.2d
+	FMOVQ       F9, 64(RSP)
+	WORD        $0x6e67df29 // fmul v9.2d, v25.2d, v7.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eae1dc5 // mov v5.16b, v14.16b
-	WORD        $0x4e78cc25 // fmla v5.2d, v1.2d, v24.2d
-	WORD        $0x4ef6cc8e // fmls v14.2d, v4.2d, v22.2d
-	WORD        $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
+	FMOVQ       F28, 304(RSP)
+	WORD        $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD        $0x4e6fcedc // fmla v28.2d, v22.2d, v15.2d
+	WORD        $0x4ee7cf29 // fmls v9.2d, v25.2d, v7.2d
+	WORD        $0x4ee9d796 // fsub v22.2d, v28.2d, v9.2d
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
+	WORD        $0x4ef8d519 // fsub v25.2d, v8.2d, v24.2d
 	MOVD        $data317<>(SB), R27
-	FMOVQ       (R27), F1
-	WORD        $0x4e61f56b // fmax v11.2d, v11.2d, v1.2d
+	FMOVQ       (R27), F28
+	WORD        $0x4e7cf739 // fmax v25.2d, v25.2d, v28.2d
 	MOVD        $data318<>(SB), R27
-	FMOVQ       (R27), F4
-	WORD        $0x4ee4f56b // fmin v11.2d, v11.2d, v4.2d
+	FMOVQ       (R27), F8
+	WORD        $0x4ee8f739 // fmin v25.2d, v25.2d, v8.2d
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f405 // fmov v5.2d, #5.000000000000000000e-01
-	WORD        $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
-	WORD        $0x4e6198a5 // frintm v5.2d, v5.2d
+	WORD        $0x6f03f409 // fmov v9.2d, #5.000000000000000000e-01
+	FMOVQ       F27, 288(RSP)
+	WORD        $0x6e69df3b // fmul v27.2d, v25.2d, v9.2d
+	WORD        $0x4e619b7b // frintm v27.2d, v27.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e75fdce // fdiv v14.2d, v14.2d, v21.2d
+	WORD        $0x6e6dfed6 // fdiv v22.2d, v22.2d, v13.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad4a4 // fadd v4.2d, v5.2d, v26.2d
-	WORD        $0x4f745484 // shl v4.2d, v4.2d, #52
+	FMOVQ       F0, 32(RSP)
+	WORD        $0x4e7ed760 // fadd v0.2d, v27.2d, v30.2d
+	WORD        $0x4f745400 // shl v0.2d, v0.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e64ddce // fmul v14.2d, v14.2d, v4.2d
-	WORD        $0x4ee5d56b // fsub v11.2d, v11.2d, v5.2d
+	WORD        $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
+	WORD        $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
+	WORD        $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	WORD        $0x4f745739 // shl v25.2d, v25.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	WORD        $0x6ee0fab5 // fneg v21.2d, v21.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e71f4cc // fmax v12.2d, v6.2d, v17.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD        $0x4e74f4c6 // fmax v6.2d, v6.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	WORD        $0x4eecd62b // fsub v11.2d, v17.2d, v12.2d
+	WORD        $0x4e74f56b // fmax v11.2d, v11.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e6bdeab // fmul v11.2d, v21.2d, v11.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e67dd71 // fmul v17.2d, v11.2d, v7.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD        $0x4e6fccd5 // fmla v21.2d, v6.2d, v15.2d
+	WORD        $0x4ee7cd71 // fmls v17.2d, v11.2d, v7.2d
+	WORD        $0x4ef1d6a6 // fsub v6.2d, v21.2d, v17.2d
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	WORD        $0x4ef8d598 // fsub v24.2d, v12.2d, v24.2d
+	WORD        $0x4e7cf718 // fmax v24.2d, v24.2d, v28.2d
+	WORD        $0x4ee8f718 // fmin v24.2d, v24.2d, v8.2d
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	WORD        $0x6e69df07 // fmul v7.2d, v24.2d, v9.2d
+	WORD        $0x4e6198e7 // frintm v7.2d, v7.2d
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e6dfcc6 // fdiv v6.2d, v6.2d, v13.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed4eb // fadd v11.2d, v7.2d, v30.2d
 	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	WORD        $0x6ee0fbae // fneg v14.2d, v29.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD        $0x4e66d5bb // fadd v27.2d, v13.2d, v6.2d
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e771fdd // bic v29.16b, v30.16b, v23.16b
-	WORD        $0x4eaa1fbd // orr v29.16b, v29.16b, v10.16b
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6e7d1fcf // bsl v15.16b, v30.16b, v29.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e771d9d // bic v29.16b, v12.16b, v23.16b
-	WORD        $0x4eaa1fbd // orr v29.16b, v29.16b, v10.16b
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6e7d1d99 // bsl v25.16b, v12.16b, v29.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e771f8c // bic v12.16b, v28.16b, v23.16b
-	WORD        $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x6ee81d9c // bif v28.16b, v12.16b, v8.16b
+	WORD        $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	WORD        $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	WORD        $0x4f745718 // shl v24.2d, v24.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e78dcd8 // fmul v24.2d, v6.2d, v24.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee3ee0c // facgt v12.2d, v16.2d, v3.2d
+	WORD        $0x6ee5ee06 // facgt v6.2d, v16.2d, v5.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e73dc7d // fmul v29.2d, v3.2d, v19.2d
+	WORD        $0x6e72dca7 // fmul v7.2d, v5.2d, v18.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6eec1c7d // bif v29.16b, v3.16b, v12.16b
-	WORD        $0x6e7a1fec // bsl v12.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e771fbe // bic v30.16b, v29.16b, v23.16b
-	WORD        $0x4eaa1fde // orr v30.16b, v30.16b, v10.16b
+	WORD        $0x6ee61ca7 // bif v7.16b, v5.16b, v6.16b
+	WORD        $0x6e7e1fa6 // bsl v6.16b, v29.16b, v30.16b
 	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e371fa4 // and v4.16b, v29.16b, v23.16b
-	WORD        $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD        $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD        $0x4eecd48c // fsub v12.2d, v4.2d, v12.2d
+	WORD        $0x4e3f1ceb // and v11.16b, v7.16b, v31.16b
+	WORD        $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD        $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD        $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
 	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e7de624 // fcmeq v4.2d, v17.2d, v29.2d
-	WORD        $0x6ee41fdd // bif v29.16b, v30.16b, v4.16b
-	MOVD        $data315<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6ea41fcc // bit v12.16b, v30.16b, v4.16b
+	WORD        $0x4e67e74b // fcmeq v11.2d, v26.2d, v7.2d
+	WORD        $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ee1ee0c // facgt v12.2d, v16.2d, v1.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e72dc2d // fmul v13.2d, v1.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6eec1c2d // bif v13.16b, v1.16b, v12.16b
+	WORD        $0x6e7e1fac // bsl v12.16b, v29.16b, v30.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e3f1daf // and v15.16b, v13.16b, v31.16b
+	WORD        $0x6f4c05ef // ushr v15.2d, v15.2d, #52
+	WORD        $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD        $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e6de74f // fcmeq v15.2d, v26.2d, v13.2d
+	WORD        $0x6eaf1d4c // bit v12.16b, v10.16b, v15.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e7f1c51 // bic v17.16b, v2.16b, v31.16b
+	WORD        $0x4eae1e31 // orr v17.16b, v17.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e3f1c55 // and v21.16b, v2.16b, v31.16b
+	WORD        $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD        $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD        $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e62e755 // fcmeq v21.2d, v26.2d, v2.2d
+	WORD        $0x6eb51c51 // bit v17.16b, v2.16b, v21.16b
+	WORD        $0x6e731d55 // bsl v21.16b, v10.16b, v19.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ee3ee13 // facgt v19.2d, v16.2d, v3.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e72dc79 // fmul v25.2d, v3.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ef31c79 // bif v25.16b, v3.16b, v19.16b
+	WORD        $0x6e7e1fb3 // bsl v19.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e7f1f3b // bic v27.16b, v25.16b, v31.16b
+	WORD        $0x4eae1f7b // orr v27.16b, v27.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e3f1f20 // and v0.16b, v25.16b, v31.16b
+	WORD        $0x6f4c0400 // ushr v0.2d, v0.2d, #52
+	WORD        $0x4eb71c00 // orr v0.16b, v0.16b, v23.16b
+	WORD        $0x4ef3d413 // fsub v19.2d, v0.2d, v19.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e79e740 // fcmeq v0.2d, v26.2d, v25.2d
+	WORD        $0x6ee01f79 // bif v25.16b, v27.16b, v0.16b
+	WORD        $0x6ea01d53 // bit v19.16b, v10.16b, v0.16b
 	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e66d4c6 // fadd v6.2d, v6.2d, v6.2d
-	WORD        $0x4e6cd584 // fadd v4.2d, v12.2d, v12.2d
+	WORD        $0x4e75d6bb // fadd v27.2d, v21.2d, v21.2d
+	WORD        $0x4e73d660 // fadd v0.2d, v19.2d, v19.2d
 	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e64f4c5 // fmax v5.2d, v6.2d, v4.2d
+	WORD        $0x4e60f762 // fmax v2.2d, v27.2d, v0.2d
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
-	MOVD        $data316<>(SB), R27
-	FMOVQ       (R27), F8
-	WORD        $0x4e68f4c6 // fmax v6.2d, v6.2d, v8.2d
+	WORD        $0x4ee2d77b // fsub v27.2d, v27.2d, v2.2d
+	WORD        $0x4e74f77b // fmax v27.2d, v27.2d, v20.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e66df86 // fmul v6.2d, v28.2d, v6.2d
-	WORD        $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD        $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	WORD        $0x4f745484 // shl v4.2d, v4.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e64dfa4 // fmul v4.2d, v29.2d, v4.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e7ddc9e // fmul v30.2d, v4.2d, v29.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ebe1fc7 // mov v7.16b, v30.16b
-	WORD        $0x4e7cccc7 // fmla v7.2d, v6.2d, v28.2d
-	WORD        $0x4efdcc9e // fmls v30.2d, v4.2d, v29.2d
-	WORD        $0x4efed4e6 // fsub v6.2d, v7.2d, v30.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e6cd5a7 // fadd v7.2d, v13.2d, v12.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e67f44d // fmax v13.2d, v2.2d, v7.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4eedd45e // fsub v30.2d, v2.2d, v13.2d
-	WORD        $0x4e68f7de // fmax v30.2d, v30.2d, v8.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad7de // fadd v30.2d, v30.2d, v26.2d
-	WORD        $0x4f7457de // shl v30.2d, v30.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e7eddfe // fmul v30.2d, v15.2d, v30.2d
-	WORD        $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD        $0x4e68f4e7 // fmax v7.2d, v7.2d, v8.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
-	WORD        $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e7ddce2 // fmul v2.2d, v7.2d, v29.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea21c44 // mov v4.16b, v2.16b
-	WORD        $0x4e7ccfc4 // fmla v4.2d, v30.2d, v28.2d
-	WORD        $0x4efdcce2 // fmls v2.2d, v7.2d, v29.2d
-	WORD        $0x4ee2d487 // fsub v7.2d, v4.2d, v2.2d
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ee5d5ad // fsub v13.2d, v13.2d, v5.2d
-	WORD        $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
-	MOVD        $data318<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x4efef5ad // fmin v13.2d, v13.2d, v30.2d
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f402 // fmov v2.2d, #5.000000000000000000e-01
-	WORD        $0x6e62dda4 // fmul v4.2d, v13.2d, v2.2d
-	WORD        $0x4e619884 // frintm v4.2d, v4.2d
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e66fce7 // fdiv v7.2d, v7.2d, v6.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad49f // fadd v31.2d, v4.2d, v26.2d
-	WORD        $0x4f7457ff // shl v31.2d, v31.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e7fdce7 // fmul v7.2d, v7.2d, v31.2d
-	WORD        $0x4ee4d5ad // fsub v13.2d, v13.2d, v4.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	WORD        $0x6ee0f9ed // fneg v13.2d, v15.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e69d64f // fadd v15.2d, v18.2d, v9.2d
-	FMOVQ       384(RSP), F18
-	WORD        $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e6ff692 // fmax v18.2d, v20.2d, v15.2d
-	WORD        $0x4e6cf77f // fmax v31.2d, v27.2d, v12.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ef2d694 // fsub v20.2d, v20.2d, v18.2d
-	WORD        $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
-	WORD        $0x4e68f694 // fmax v20.2d, v20.2d, v8.2d
-	WORD        $0x4e68f77b // fmax v27.2d, v27.2d, v8.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD        $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD        $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD        $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
 	WORD        $0x4f74577b // shl v27.2d, v27.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	FMOVQ       432(RSP), F4
-	WORD        $0x6e74dc94 // fmul v20.2d, v4.2d, v20.2d
-	WORD        $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
-	WORD        $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD        $0x4effd58c // fsub v12.2d, v12.2d, v31.2d
-	WORD        $0x4e68f5ef // fmax v15.2d, v15.2d, v8.2d
-	WORD        $0x4e68f58c // fmax v12.2d, v12.2d, v8.2d
+	WORD        $0x6e7bde3b // fmul v27.2d, v17.2d, v27.2d
+	WORD        $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	WORD        $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
-	WORD        $0x4e7ad58c // fadd v12.2d, v12.2d, v26.2d
-	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD        $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD        $0x4f745400 // shl v0.2d, v0.2d, #52
 	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	WORD        $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD        $0x6e60df20 // fmul v0.2d, v25.2d, v0.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e76ddcd // fmul v13.2d, v14.2d, v22.2d
-	WORD        $0x6e7ddd8f // fmul v15.2d, v12.2d, v29.2d
+	WORD        $0x6e79dc0a // fmul v10.2d, v0.2d, v25.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ead1dbb // mov v27.16b, v13.16b
-	WORD        $0x4e78ce9b // fmla v27.2d, v20.2d, v24.2d
-	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD        $0x4e7ccf34 // fmla v20.2d, v25.2d, v28.2d
-	WORD        $0x4ef6cdcd // fmls v13.2d, v14.2d, v22.2d
-	WORD        $0x4efdcd8f // fmls v15.2d, v12.2d, v29.2d
-	WORD        $0x4eedd778 // fsub v24.2d, v27.2d, v13.2d
-	WORD        $0x4eefd699 // fsub v25.2d, v20.2d, v15.2d
+	WORD        $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD        $0x4e71cf77 // fmla v23.2d, v27.2d, v17.2d
+	WORD        $0x4ef9cc0a // fmls v10.2d, v0.2d, v25.2d
+	WORD        $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e75d4d7 // fadd v23.2d, v6.2d, v21.2d
+	WORD        $0x4e75d595 // fadd v21.2d, v12.2d, v21.2d
+	WORD        $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e66f6bb // fmax v27.2d, v21.2d, v6.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
+	WORD        $0x4e74f6b5 // fmax v21.2d, v21.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
+	WORD        $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
+	WORD        $0x4e74f4c6 // fmax v6.2d, v6.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e7f1ce0 // bic v0.16b, v7.16b, v31.16b
+	WORD        $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e7f1da7 // bic v7.16b, v13.16b, v31.16b
+	WORD        $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e73d587 // fadd v7.2d, v12.2d, v19.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e67f6ec // fmax v12.2d, v23.2d, v7.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4eecd6ed // fsub v13.2d, v23.2d, v12.2d
+	WORD        $0x4e74f5ad // fmax v13.2d, v13.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	WORD        $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
+	WORD        $0x4e74f4e7 // fmax v7.2d, v7.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed4e7 // fadd v7.2d, v7.2d, v30.2d
+	WORD        $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e79dcf3 // fmul v19.2d, v7.2d, v25.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD        $0x4e71cdb7 // fmla v23.2d, v13.2d, v17.2d
+	WORD        $0x4ef9ccf3 // fmls v19.2d, v7.2d, v25.2d
+	WORD        $0x4ef3d6e7 // fsub v7.2d, v23.2d, v19.2d
 	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ee0d64c // fsub v12.2d, v18.2d, v0.2d
-	WORD        $0x4ee5d7ed // fsub v13.2d, v31.2d, v5.2d
-	WORD        $0x4e61f58c // fmax v12.2d, v12.2d, v1.2d
-	WORD        $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
-	WORD        $0x4efef58c // fmin v12.2d, v12.2d, v30.2d
-	WORD        $0x4efef5ad // fmin v13.2d, v13.2d, v30.2d
+	WORD        $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
+	WORD        $0x4e7cf58c // fmax v12.2d, v12.2d, v28.2d
+	WORD        $0x4ee8f58c // fmin v12.2d, v12.2d, v8.2d
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6e62dd8e // fmul v14.2d, v12.2d, v2.2d
-	WORD        $0x6e62ddaf // fmul v15.2d, v13.2d, v2.2d
-	WORD        $0x4e6199ce // frintm v14.2d, v14.2d
-	WORD        $0x4e6199ef // frintm v15.2d, v15.2d
+	WORD        $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
+	WORD        $0x4e6199ad // frintm v13.2d, v13.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e75ff18 // fdiv v24.2d, v24.2d, v21.2d
-	WORD        $0x6e66ff39 // fdiv v25.2d, v25.2d, v6.2d
+	WORD        $0x6e6afce7 // fdiv v7.2d, v7.2d, v10.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad5c6 // fadd v6.2d, v14.2d, v26.2d
-	WORD        $0x4e7ad5f2 // fadd v18.2d, v15.2d, v26.2d
-	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD        $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD        $0x4e7ed5b3 // fadd v19.2d, v13.2d, v30.2d
+	WORD        $0x4f745673 // shl v19.2d, v19.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
-	WORD        $0x6e72df39 // fmul v25.2d, v25.2d, v18.2d
-	WORD        $0x4eeed586 // fsub v6.2d, v12.2d, v14.2d
-	WORD        $0x4eefd5ac // fsub v12.2d, v13.2d, v15.2d
+	WORD        $0x6e73dce7 // fmul v7.2d, v7.2d, v19.2d
+	WORD        $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD        $0x4e7ad58c // fadd v12.2d, v12.2d, v26.2d
-	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD        $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e66df18 // fmul v24.2d, v24.2d, v6.2d
-	WORD        $0x6e6cdf39 // fmul v25.2d, v25.2d, v12.2d
+	WORD        $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	WORD        $0x6ee0f96b // fneg v11.2d, v11.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e75ddec // fmul v12.2d, v15.2d, v21.2d
+	WORD        $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e79dccb // fmul v11.2d, v6.2d, v25.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
+	WORD        $0x4e71cd8d // fmla v13.2d, v12.2d, v17.2d
+	WORD        $0x4ef9cccb // fmls v11.2d, v6.2d, v25.2d
+	WORD        $0x4eebd5b9 // fsub v25.2d, v13.2d, v11.2d
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	WORD        $0x4ee2d766 // fsub v6.2d, v27.2d, v2.2d
+	WORD        $0x4e7cf4c6 // fmax v6.2d, v6.2d, v28.2d
+	WORD        $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	WORD        $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
+	WORD        $0x4e61996b // frintm v11.2d, v11.2d
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e6aff39 // fdiv v25.2d, v25.2d, v10.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed56a // fadd v10.2d, v11.2d, v30.2d
+	WORD        $0x4f74554a // shl v10.2d, v10.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e6adf39 // fmul v25.2d, v25.2d, v10.2d
+	WORD        $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD        $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e66df39 // fmul v25.2d, v25.2d, v6.2d
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FMOVQ       16(RSP), F4
-	WORD        $0x6ee4eee6 // facgt v6.2d, v23.2d, v4.2d
-	FMOVQ       32(RSP), F5
-	WORD        $0x6ee5eeec // facgt v12.2d, v23.2d, v5.2d
-	FMOVQ       48(RSP), F0
-	WORD        $0x6ee0eeed // facgt v13.2d, v23.2d, v0.2d
-	FMOVQ       64(RSP), F14
-	WORD        $0x6eeeeeef // facgt v15.2d, v23.2d, v14.2d
-	WORD        $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	WORD        $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD        $0x6e2058cd // mvn v13.16b, v6.16b
-	WORD        $0x6e20598f // mvn v15.16b, v12.16b
-	FMOVQ       320(RSP), F27
-	WORD        $0x4e261f72 // and v18.16b, v27.16b, v6.16b
-	FMOVQ       336(RSP), F28
-	WORD        $0x4e2c1f94 // and v20.16b, v28.16b, v12.16b
-	WORD        $0x4eb41e55 // orr v21.16b, v18.16b, v20.16b
-	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
-	WORD        $0x4e083ead // mov x13, v21.d[0]
+	WORD        $0x6ee4efe6 // facgt v6.2d, v31.2d, v4.2d
+	WORD        $0x6ee5efea // facgt v10.2d, v31.2d, v5.2d
+	FMOVQ       32(RSP), F0
+	WORD        $0x6ee0efeb // facgt v11.2d, v31.2d, v0.2d
+	WORD        $0x6ee1efec // facgt v12.2d, v31.2d, v1.2d
+	WORD        $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD        $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD        $0x6e2058cb // mvn v11.16b, v6.16b
+	WORD        $0x6e20594c // mvn v12.16b, v10.16b
+	FMOVQ       288(RSP), F27
+	WORD        $0x4e261f6d // and v13.16b, v27.16b, v6.16b
+	FMOVQ       304(RSP), F15
+	WORD        $0x4e2a1df1 // and v17.16b, v15.16b, v10.16b
+	WORD        $0x4eb11db3 // orr v19.16b, v13.16b, v17.16b
+	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
+	WORD        $0x4e083e6d // mov x13, v19.d[0]
 	CBZ         R13, block5
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	FMOVQ       80(RSP), F21
-	WORD        $0x6ef5eef6 // facgt v22.2d, v23.2d, v21.2d
-	FMOVQ       96(RSP), F9
-	WORD        $0x6ee9eefd // facgt v29.2d, v23.2d, v9.2d
-	FMOVQ       112(RSP), F31
-	WORD        $0x6effeee2 // facgt v2.2d, v23.2d, v31.2d
-	WORD        $0x6ee3eefe // facgt v30.2d, v23.2d, v3.2d
-	WORD        $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
-	WORD        $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	FMOVQ       48(RSP), F19
+	WORD        $0x6ef3eff5 // facgt v21.2d, v31.2d, v19.2d
+	FMOVQ       64(RSP), F23
+	WORD        $0x6ef7efe2 // facgt v2.2d, v31.2d, v23.2d
+	FMOVQ       80(RSP), F9
+	WORD        $0x6ee9efe8 // facgt v8.2d, v31.2d, v9.2d
+	WORD        $0x6ee3effc // facgt v28.2d, v31.2d, v3.2d
+	WORD        $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD        $0x4e3c1c5c // and v28.16b, v2.16b, v28.16b
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	WORD        $0x4e75e63e // fcmeq v30.2d, v17.2d, v21.2d
-	WORD        $0x4e69e622 // fcmeq v2.2d, v17.2d, v9.2d
-	WORD        $0x4e7fe621 // fcmeq v1.2d, v17.2d, v31.2d
-	WORD        $0x4e63e628 // fcmeq v8.2d, v17.2d, v3.2d
-	WORD        $0x4e211fde // and v30.16b, v30.16b, v1.16b
-	WORD        $0x4e281c41 // and v1.16b, v2.16b, v8.16b
+	WORD        $0x4e73e742 // fcmeq v2.2d, v26.2d, v19.2d
+	WORD        $0x4e77e748 // fcmeq v8.2d, v26.2d, v23.2d
+	WORD        $0x4e69e754 // fcmeq v20.2d, v26.2d, v9.2d
+	WORD        $0x4e63e75d // fcmeq v29.2d, v26.2d, v3.2d
+	WORD        $0x4e341c54 // and v20.16b, v2.16b, v20.16b
+	WORD        $0x4e3d1d1d // and v29.16b, v8.16b, v29.16b
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e7e1ed6 // bic v22.16b, v22.16b, v30.16b
-	WORD        $0x4e611fbd // bic v29.16b, v29.16b, v1.16b
-	WORD        $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD        $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
-	FMOVQ       256(RSP), F30
-	WORD        $0x6ef21fcb // bif v11.16b, v30.16b, v18.16b
-	FMOVQ       272(RSP), F30
-	WORD        $0x6ef41fc7 // bif v7.16b, v30.16b, v20.16b
-	FMOVQ       288(RSP), F30
-	WORD        $0x6ef21fd8 // bif v24.16b, v30.16b, v18.16b
-	FMOVQ       304(RSP), F18
-	WORD        $0x6ef41e59 // bif v25.16b, v18.16b, v20.16b
-	WORD        $0x4e761cd2 // bic v18.16b, v6.16b, v22.16b
-	WORD        $0x4e7d1d94 // bic v20.16b, v12.16b, v29.16b
-	WORD        $0x4ee61e52 // orn v18.16b, v18.16b, v6.16b
-	WORD        $0x4eec1e94 // orn v20.16b, v20.16b, v12.16b
-	FMOVQ       F24, 288(RSP)
-	FMOVQ       F25, 304(RSP)
-	FMOVQ       F11, 256(RSP)
-	FMOVQ       F7, 272(RSP)
+	WORD        $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
+	WORD        $0x4e7d1f95 // bic v21.16b, v28.16b, v29.16b
+	WORD        $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	WORD        $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	FMOVQ       224(RSP), F28
+	WORD        $0x6eed1f96 // bif v22.16b, v28.16b, v13.16b
+	FMOVQ       240(RSP), F28
+	WORD        $0x6ef11f87 // bif v7.16b, v28.16b, v17.16b
+	FMOVQ       256(RSP), F28
+	WORD        $0x6eed1f98 // bif v24.16b, v28.16b, v13.16b
+	FMOVQ       272(RSP), F13
+	WORD        $0x6ef11db9 // bif v25.16b, v13.16b, v17.16b
+	WORD        $0x4e741ccd // bic v13.16b, v6.16b, v20.16b
+	WORD        $0x4e751d51 // bic v17.16b, v10.16b, v21.16b
+	WORD        $0x4ee61dad // orn v13.16b, v13.16b, v6.16b
+	WORD        $0x4eea1e31 // orn v17.16b, v17.16b, v10.16b
+	FMOVQ       F24, 256(RSP)
+	FMOVQ       F25, 272(RSP)
+	FMOVQ       F22, 224(RSP)
+	FMOVQ       F7, 240(RSP)
 	JMP         block6
 
 block5:
-	WORD        $0x4ead1db2 // mov v18.16b, v13.16b
-	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD        $0x4eab1d6d // mov v13.16b, v11.16b
+	WORD        $0x4eac1d91 // mov v17.16b, v12.16b
 
 block6:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e321f78 // and v24.16b, v27.16b, v18.16b
-	WORD        $0x4e341f99 // and v25.16b, v28.16b, v20.16b
+	WORD        $0x4e2d1f78 // and v24.16b, v27.16b, v13.16b
+	WORD        $0x4e311df9 // and v25.16b, v15.16b, v17.16b
 	WORD        $0x4eb91f07 // orr v7.16b, v24.16b, v25.16b
 	WORD        $0x6e27a4e7 // umaxp v7.16b, v7.16b, v7.16b
 	WORD        $0x4e083ced // mov x13, v7.d[0]
 	CBZ         R13, block12
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	FMOVQ       80(RSP), F8
-	WORD        $0x4e68e627 // fcmeq v7.2d, v17.2d, v8.2d
-	FMOVQ       96(RSP), F9
-	WORD        $0x4e69e62b // fcmeq v11.2d, v17.2d, v9.2d
-	FMOVQ       112(RSP), F2
-	WORD        $0x4e62e632 // fcmeq v18.2d, v17.2d, v2.2d
-	WORD        $0x4e63e634 // fcmeq v20.2d, v17.2d, v3.2d
-	WORD        $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD        $0x4e341d6b // and v11.16b, v11.16b, v20.16b
+	FMOVQ       48(RSP), F8
+	WORD        $0x4e68e747 // fcmeq v7.2d, v26.2d, v8.2d
+	FMOVQ       64(RSP), F9
+	WORD        $0x4e69e74d // fcmeq v13.2d, v26.2d, v9.2d
+	FMOVQ       80(RSP), F2
+	WORD        $0x4e62e74f // fcmeq v15.2d, v26.2d, v2.2d
+	WORD        $0x4e63e751 // fcmeq v17.2d, v26.2d, v3.2d
+	WORD        $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD        $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e771d12 // bsl v18.16b, v8.16b, v23.16b
+	FMOVQ       (R27), F15
+	WORD        $0x6e7f1d0f // bsl v15.16b, v8.16b, v31.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e771d34 // bsl v20.16b, v9.16b, v23.16b
+	FMOVQ       (R27), F17
+	WORD        $0x6e7f1d31 // bsl v17.16b, v9.16b, v31.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e72dc95 // fmul v21.2d, v4.2d, v18.2d
-	WORD        $0x6e74dcb6 // fmul v22.2d, v5.2d, v20.2d
-	WORD        $0x6e72dc12 // fmul v18.2d, v0.2d, v18.2d
-	WORD        $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
-	WORD        $0x4e671f1b // bic v27.16b, v24.16b, v7.16b
-	WORD        $0x4e6b1f3c // bic v28.16b, v25.16b, v11.16b
-	WORD        $0x4ebc1f7d // orr v29.16b, v27.16b, v28.16b
-	WORD        $0x6e3da7bd // umaxp v29.16b, v29.16b, v29.16b
-	WORD        $0x4e083fad // mov x13, v29.d[0]
+	WORD        $0x6e6fdc93 // fmul v19.2d, v4.2d, v15.2d
+	WORD        $0x6e71dcb4 // fmul v20.2d, v5.2d, v17.2d
+	WORD        $0x6e6fdc0f // fmul v15.2d, v0.2d, v15.2d
+	WORD        $0x6e71dc31 // fmul v17.2d, v1.2d, v17.2d
+	WORD        $0x4e671f15 // bic v21.16b, v24.16b, v7.16b
+	WORD        $0x4e6d1f36 // bic v22.16b, v25.16b, v13.16b
+	WORD        $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
+	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
+	WORD        $0x4e083eed // mov x13, v23.d[0]
 	CBZ         R13, block11
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	FMOVQ       352(RSP), F29
-	WORD        $0x4e7de6fd // fcmeq v29.2d, v23.2d, v29.2d
-	FMOVQ       368(RSP), F30
-	WORD        $0x4e7ee6fe // fcmeq v30.2d, v23.2d, v30.2d
-	FMOVQ       400(RSP), F31
-	WORD        $0x4e7fe6ff // fcmeq v31.2d, v23.2d, v31.2d
-	FMOVQ       416(RSP), F1
-	WORD        $0x4e61e6e1 // fcmeq v1.2d, v23.2d, v1.2d
-	WORD        $0x4ebd1ffa // orr v26.16b, v31.16b, v29.16b
-	WORD        $0x4ebe1c33 // orr v19.16b, v1.16b, v30.16b
-	WORD        $0x6e205b50 // mvn v16.16b, v26.16b
-	WORD        $0x6e205a71 // mvn v17.16b, v19.16b
-	WORD        $0x4e3a1f6a // and v10.16b, v27.16b, v26.16b
-	WORD        $0x4e331f97 // and v23.16b, v28.16b, v19.16b
-	WORD        $0x4eb71d4e // orr v14.16b, v10.16b, v23.16b
-	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
-	WORD        $0x4e083dcd // mov x13, v14.d[0]
+	FMOVQ       320(RSP), F23
+	WORD        $0x4e77e7f7 // fcmeq v23.2d, v31.2d, v23.2d
+	FMOVQ       336(RSP), F27
+	WORD        $0x4e7be7fb // fcmeq v27.2d, v31.2d, v27.2d
+	FMOVQ       352(RSP), F28
+	WORD        $0x4e7ce7fc // fcmeq v28.2d, v31.2d, v28.2d
+	FMOVQ       368(RSP), F29
+	WORD        $0x4e7de7fd // fcmeq v29.2d, v31.2d, v29.2d
+	WORD        $0x4eb71f9e // orr v30.16b, v28.16b, v23.16b
+	WORD        $0x4ebb1fb2 // orr v18.16b, v29.16b, v27.16b
+	WORD        $0x6e205bd0 // mvn v16.16b, v30.16b
+	WORD        $0x6e205a5a // mvn v26.16b, v18.16b
+	WORD        $0x4e3e1eae // and v14.16b, v21.16b, v30.16b
+	WORD        $0x4e321edf // and v31.16b, v22.16b, v18.16b
+	WORD        $0x4ebf1dc0 // orr v0.16b, v14.16b, v31.16b
+	WORD        $0x6e20a400 // umaxp v0.16b, v0.16b, v0.16b
+	WORD        $0x4e083c0d // mov x13, v0.d[0]
 	CBZ         R13, block8
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x6ee8ee0e // facgt v14.2d, v16.2d, v8.2d
-	WORD        $0x6ee9ee11 // facgt v17.2d, v16.2d, v9.2d
-	FMOVQ       F18, 320(RSP)
-	WORD        $0x6ee2ee12 // facgt v18.2d, v16.2d, v2.2d
+	WORD        $0x6ee8ee1a // facgt v26.2d, v16.2d, v8.2d
+	WORD        $0x6ee9ee00 // facgt v0.2d, v16.2d, v9.2d
+	FMOVQ       F15, 288(RSP)
+	WORD        $0x6ee2ee0f // facgt v15.2d, v16.2d, v2.2d
 	WORD        $0x6ee3ee10 // facgt v16.2d, v16.2d, v3.2d
-	WORD        $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	WORD        $0x4e301e2e // and v14.16b, v17.16b, v16.16b
-	WORD        $0x4e721f50 // bic v16.16b, v26.16b, v18.16b
-	WORD        $0x4e6e1e71 // bic v17.16b, v19.16b, v14.16b
-	WORD        $0x4efa1e10 // orn v16.16b, v16.16b, v26.16b
-	WORD        $0x4ef31e31 // orn v17.16b, v17.16b, v19.16b
-	WORD        $0x4e321d4a // and v10.16b, v10.16b, v18.16b
-	WORD        $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
-	WORD        $0x4eb71d4a // orr v10.16b, v10.16b, v23.16b
+	WORD        $0x4e2f1f4f // and v15.16b, v26.16b, v15.16b
+	WORD        $0x4e301c10 // and v16.16b, v0.16b, v16.16b
+	WORD        $0x4e6f1fda // bic v26.16b, v30.16b, v15.16b
+	WORD        $0x4e701e40 // bic v0.16b, v18.16b, v16.16b
+	WORD        $0x4efe1f5a // orn v26.16b, v26.16b, v30.16b
+	WORD        $0x4ef21c00 // orn v0.16b, v0.16b, v18.16b
+	WORD        $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD        $0x4e301fff // and v31.16b, v31.16b, v16.16b
+	WORD        $0x4ebf1dce // orr v14.16b, v14.16b, v31.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e671f57 // bic v23.16b, v26.16b, v7.16b
-	WORD        $0x4e6b1e73 // bic v19.16b, v19.16b, v11.16b
+	WORD        $0x4e671fde // bic v30.16b, v30.16b, v7.16b
+	WORD        $0x4e6d1e52 // bic v18.16b, v18.16b, v13.16b
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dcd // mov x13, v14.d[0]
 	CBZ         R13, block7
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e6a1c9a // bsl v26.16b, v4.16b, v10.16b
-	FMOVQ       F20, 336(RSP)
+	FMOVQ       (R27), F31
+	WORD        $0x6e6e1c9f // bsl v31.16b, v4.16b, v14.16b
+	FMOVQ       F17, 304(RSP)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F20
-	WORD        $0x6e6a1cb4 // bsl v20.16b, v5.16b, v10.16b
+	FMOVQ       (R27), F17
+	WORD        $0x6e6e1cb1 // bsl v17.16b, v5.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	FMOVQ       F15, 384(RSP)
-	WORD        $0x6f00e40f // movi v15.2d, #0x0
-	FMOVQ       F18, 352(RSP)
+	FMOVQ       F12, 448(RSP)
+	WORD        $0x6f00e40c // movi v12.2d, #0x0
+	FMOVQ       F15, 320(RSP)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F18
-	WORD        $0x6e6f1c92 // bsl v18.16b, v4.16b, v15.16b
+	FMOVQ       (R27), F15
+	WORD        $0x6e6c1c8f // bsl v15.16b, v4.16b, v12.16b
+	FMOVQ       F4, 16(RSP)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6e6f1ca4 // bsl v4.16b, v5.16b, v15.16b
+	WORD        $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6ebd1f52 // bit v18.16b, v26.16b, v29.16b
-	WORD        $0x6efe1c94 // bif v20.16b, v4.16b, v30.16b
+	WORD        $0x6eb71fef // bit v15.16b, v31.16b, v23.16b
+	WORD        $0x6efb1c91 // bif v17.16b, v4.16b, v27.16b
 	// number.go:44: return scalar.Copysign(1, x)
+	FMOVQ       32(RSP), F23
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6e6a1c1a // bsl v26.16b, v0.16b, v10.16b
-	FMOVQ       64(RSP), F29
+	FMOVQ       (R27), F27
+	WORD        $0x6e6e1efb // bsl v27.16b, v23.16b, v14.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6e6a1fbe // bsl v30.16b, v29.16b, v10.16b
+	FMOVQ       (R27), F31
+	WORD        $0x6e6e1c3f // bsl v31.16b, v1.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F4
-	WORD        $0x6e6f1c04 // bsl v4.16b, v0.16b, v15.16b
+	WORD        $0x6e6c1ee4 // bsl v4.16b, v23.16b, v12.16b
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e6f1faa // bsl v10.16b, v29.16b, v15.16b
+	FMOVQ       (R27), F14
+	WORD        $0x6e6c1c2e // bsl v14.16b, v1.16b, v12.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e641f5f // bsl v31.16b, v26.16b, v4.16b
-	WORD        $0x6ee11d5e // bif v30.16b, v10.16b, v1.16b
+	WORD        $0x6e641f7c // bsl v28.16b, v27.16b, v4.16b
+	WORD        $0x6e6e1ffd // bsl v29.16b, v31.16b, v14.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f84a // fneg v10.2d, v2.2d
-	WORD        $0x6ee0f87a // fneg v26.2d, v3.2d
+	WORD        $0x6ee0f84e // fneg v14.2d, v2.2d
+	WORD        $0x6ee0f87b // fneg v27.2d, v3.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e68de41 // fmul v1.2d, v18.2d, v8.2d
-	WORD        $0x6e69de84 // fmul v4.2d, v20.2d, v9.2d
-	WORD        $0x6e6adfef // fmul v15.2d, v31.2d, v10.2d
-	WORD        $0x6e7adfdd // fmul v29.2d, v30.2d, v26.2d
-	WORD        $0x4eefd42f // fsub v15.2d, v1.2d, v15.2d
-	WORD        $0x4efdd49d // fsub v29.2d, v4.2d, v29.2d
-	WORD        $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD        $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
-	WORD        $0x6e68dfea // fmul v10.2d, v31.2d, v8.2d
-	WORD        $0x6e69dfda // fmul v26.2d, v30.2d, v9.2d
-	WORD        $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
-	WORD        $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD        $0x6e68ddff // fmul v31.2d, v15.2d, v8.2d
+	WORD        $0x6e69de24 // fmul v4.2d, v17.2d, v9.2d
+	WORD        $0x6e6edf8c // fmul v12.2d, v28.2d, v14.2d
+	WORD        $0x6e7bdfb7 // fmul v23.2d, v29.2d, v27.2d
+	WORD        $0x4eecd7ec // fsub v12.2d, v31.2d, v12.2d
+	WORD        $0x4ef7d497 // fsub v23.2d, v4.2d, v23.2d
+	WORD        $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD        $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
+	WORD        $0x6e68df8e // fmul v14.2d, v28.2d, v8.2d
+	WORD        $0x6e69dfbb // fmul v27.2d, v29.2d, v9.2d
+	WORD        $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD        $0x4e7bd631 // fadd v17.2d, v17.2d, v27.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
 	MOVD        $data151<>(SB), R27
-	FMOVQ       (R27), F10
-	WORD        $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
-	WORD        $0x6e6adfba // fmul v26.2d, v29.2d, v10.2d
-	WORD        $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD        $0x6e6ade94 // fmul v20.2d, v20.2d, v10.2d
-	FMOVQ       352(RSP), F29
-	WORD        $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	WORD        $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
-	WORD        $0x6eb71df5 // bit v21.16b, v15.16b, v23.16b
-	WORD        $0x6eae1f56 // bit v22.16b, v26.16b, v14.16b
-	FMOVQ       320(RSP), F15
-	WORD        $0x6ef71df2 // bif v18.16b, v15.16b, v23.16b
-	FMOVQ       336(RSP), F15
-	WORD        $0x6eee1df4 // bif v20.16b, v15.16b, v14.16b
-	FMOVQ       F18, 320(RSP)
-	FMOVQ       384(RSP), F15
+	FMOVQ       (R27), F14
+	WORD        $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD        $0x6e6edef7 // fmul v23.2d, v23.2d, v14.2d
+	WORD        $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD        $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	FMOVQ       320(RSP), F27
+	WORD        $0x4e3b1fdb // and v27.16b, v30.16b, v27.16b
+	WORD        $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD        $0x6ebb1d93 // bit v19.16b, v12.16b, v27.16b
+	WORD        $0x6eb01ef4 // bit v20.16b, v23.16b, v16.16b
+	FMOVQ       288(RSP), F12
+	WORD        $0x6efb1d8f // bif v15.16b, v12.16b, v27.16b
+	FMOVQ       304(RSP), F12
+	WORD        $0x6ef01d91 // bif v17.16b, v12.16b, v16.16b
+	FMOVQ       F15, 288(RSP)
+	FMOVQ       16(RSP), F4
+	FMOVQ       448(RSP), F12
 
 block7:
-	FMOVQ       320(RSP), F18
+	FMOVQ       288(RSP), F15
+	WORD        $0x4eba1f50 // mov v16.16b, v26.16b
+	WORD        $0x4ea01c1a // mov v26.16b, v0.16b
 
 block8:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e301f6a // and v10.16b, v27.16b, v16.16b
-	WORD        $0x4e311f8e // and v14.16b, v28.16b, v17.16b
-	WORD        $0x4eae1d53 // orr v19.16b, v10.16b, v14.16b
-	WORD        $0x6e33a673 // umaxp v19.16b, v19.16b, v19.16b
-	WORD        $0x4e083e6d // mov x13, v19.d[0]
+	WORD        $0x4e301eae // and v14.16b, v21.16b, v16.16b
+	WORD        $0x4e3a1ed2 // and v18.16b, v22.16b, v26.16b
+	WORD        $0x4eb21dd5 // orr v21.16b, v14.16b, v18.16b
+	WORD        $0x6e35a6b5 // umaxp v21.16b, v21.16b, v21.16b
+	WORD        $0x4e083ead // mov x13, v21.d[0]
 	CBZ         R13, block11
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e261d4a // and v10.16b, v10.16b, v6.16b
-	WORD        $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD        $0x4eae1d53 // orr v19.16b, v10.16b, v14.16b
+	WORD        $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	WORD        $0x4e2a1e52 // and v18.16b, v18.16b, v10.16b
+	WORD        $0x4eb21dd5 // orr v21.16b, v14.16b, v18.16b
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	WORD        $0x4e671e07 // bic v7.16b, v16.16b, v7.16b
-	WORD        $0x4e6b1e2b // bic v11.16b, v17.16b, v11.16b
+	WORD        $0x4e6d1f4d // bic v13.16b, v26.16b, v13.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e33a670 // umaxp v16.16b, v19.16b, v19.16b
+	WORD        $0x6e35a6b0 // umaxp v16.16b, v21.16b, v21.16b
 	WORD        $0x4e083e0d // mov x13, v16.d[0]
 	CBZ         R13, block10
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F16
-	FMOVQ       448(RSP), F13
-	WORD        $0x4e6de60d // fcmeq v13.2d, v16.2d, v13.2d
-	FMOVQ       464(RSP), F15
-	WORD        $0x4e6fe60f // fcmeq v15.2d, v16.2d, v15.2d
-	FMOVQ       480(RSP), F17
-	WORD        $0x4e71e611 // fcmeq v17.2d, v16.2d, v17.2d
-	FMOVQ       496(RSP), F19
-	WORD        $0x4e73e613 // fcmeq v19.2d, v16.2d, v19.2d
-	WORD        $0x4ead1e37 // orr v23.16b, v17.16b, v13.16b
-	WORD        $0x4eaf1e7a // orr v26.16b, v19.16b, v15.16b
+	FMOVQ       384(RSP), F11
+	WORD        $0x4e6be60b // fcmeq v11.2d, v16.2d, v11.2d
+	FMOVQ       400(RSP), F12
+	WORD        $0x4e6ce60c // fcmeq v12.2d, v16.2d, v12.2d
+	FMOVQ       416(RSP), F21
+	WORD        $0x4e75e615 // fcmeq v21.2d, v16.2d, v21.2d
+	FMOVQ       432(RSP), F22
+	WORD        $0x4e76e616 // fcmeq v22.2d, v16.2d, v22.2d
+	WORD        $0x4eab1eb7 // orr v23.16b, v21.16b, v11.16b
+	WORD        $0x4eac1eda // orr v26.16b, v22.16b, v12.16b
 	WORD        $0x4e771cdb // bic v27.16b, v6.16b, v23.16b
-	WORD        $0x4e7a1d9c // bic v28.16b, v12.16b, v26.16b
+	WORD        $0x4e7a1d5c // bic v28.16b, v10.16b, v26.16b
 	WORD        $0x4ee61f7b // orn v27.16b, v27.16b, v6.16b
-	WORD        $0x4eec1f9c // orn v28.16b, v28.16b, v12.16b
-	WORD        $0x4e371d4a // and v10.16b, v10.16b, v23.16b
-	WORD        $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD        $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD        $0x4eea1f9c // orn v28.16b, v28.16b, v10.16b
+	WORD        $0x4e371dce // and v14.16b, v14.16b, v23.16b
+	WORD        $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD        $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
 	WORD        $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD        $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	WORD        $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e2aa54a // umaxp v10.16b, v10.16b, v10.16b
-	WORD        $0x4e083d4d // mov x13, v10.d[0]
+	WORD        $0x6e2ea5ce // umaxp v14.16b, v14.16b, v14.16b
+	WORD        $0x4e083dcd // mov x13, v14.d[0]
 	CBZ         R13, block9
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F14
-	WORD        $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
+	FMOVQ       (R27), F18
+	WORD        $0x6e6e1d12 // bsl v18.16b, v8.16b, v14.16b
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x6e6a1d3d // bsl v29.16b, v9.16b, v10.16b
+	WORD        $0x6e6e1d3d // bsl v29.16b, v9.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F30
@@ -14042,92 +14056,91 @@ block8:
 	WORD        $0x6efe1fe8 // bif v8.16b, v31.16b, v30.16b
 	WORD        $0x6efe1fe9 // bif v9.16b, v31.16b, v30.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e681dcd // bsl v13.16b, v14.16b, v8.16b
-	WORD        $0x6e691faf // bsl v15.16b, v29.16b, v9.16b
+	WORD        $0x6e681e4b // bsl v11.16b, v18.16b, v8.16b
+	WORD        $0x6e691fac // bsl v12.16b, v29.16b, v9.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ebe1fce // mov v14.16b, v30.16b
-	WORD        $0x6e6a1c4e // bsl v14.16b, v2.16b, v10.16b
+	WORD        $0x4ebe1fd2 // mov v18.16b, v30.16b
+	WORD        $0x6e6e1c52 // bsl v18.16b, v2.16b, v14.16b
 	WORD        $0x4ebe1fdd // mov v29.16b, v30.16b
-	WORD        $0x6e6a1c7d // bsl v29.16b, v3.16b, v10.16b
+	WORD        $0x6e6e1c7d // bsl v29.16b, v3.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	WORD        $0x6efe1fe2 // bif v2.16b, v31.16b, v30.16b
 	WORD        $0x6efe1fe3 // bif v3.16b, v31.16b, v30.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e621dd1 // bsl v17.16b, v14.16b, v2.16b
-	WORD        $0x6e631fb3 // bsl v19.16b, v29.16b, v3.16b
+	WORD        $0x6e621e55 // bsl v21.16b, v18.16b, v2.16b
+	WORD        $0x6e631fb6 // bsl v22.16b, v29.16b, v3.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0fa2e // fneg v14.2d, v17.2d
-	WORD        $0x6ee0fa71 // fneg v17.2d, v19.2d
+	WORD        $0x6ee0fab2 // fneg v18.2d, v21.2d
+	WORD        $0x6ee0fad5 // fneg v21.2d, v22.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	FMOVQ       16(RSP), F4
-	WORD        $0x6e6ddc93 // fmul v19.2d, v4.2d, v13.2d
-	WORD        $0x6e6fdcbd // fmul v29.2d, v5.2d, v15.2d
-	WORD        $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
-	FMOVQ       64(RSP), F2
-	WORD        $0x6e71dc43 // fmul v3.2d, v2.2d, v17.2d
-	WORD        $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD        $0x6e6bdc96 // fmul v22.2d, v4.2d, v11.2d
+	WORD        $0x6e6cdcbd // fmul v29.2d, v5.2d, v12.2d
+	FMOVQ       32(RSP), F0
+	WORD        $0x6e72dc02 // fmul v2.2d, v0.2d, v18.2d
+	WORD        $0x6e75dc23 // fmul v3.2d, v1.2d, v21.2d
+	WORD        $0x4ee2d6d6 // fsub v22.2d, v22.2d, v2.2d
 	WORD        $0x4ee3d7bd // fsub v29.2d, v29.2d, v3.2d
-	WORD        $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
-	WORD        $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
-	WORD        $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
-	WORD        $0x6e6fdc4f // fmul v15.2d, v2.2d, v15.2d
-	WORD        $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	WORD        $0x4e6fd62e // fadd v14.2d, v17.2d, v15.2d
+	WORD        $0x6e72dc92 // fmul v18.2d, v4.2d, v18.2d
+	WORD        $0x6e75dcb5 // fmul v21.2d, v5.2d, v21.2d
+	WORD        $0x6e6bdc0b // fmul v11.2d, v0.2d, v11.2d
+	WORD        $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
+	WORD        $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
+	WORD        $0x4e6cd6ac // fadd v12.2d, v21.2d, v12.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6efe1ff3 // bif v19.16b, v31.16b, v30.16b
+	WORD        $0x6efe1ff6 // bif v22.16b, v31.16b, v30.16b
 	WORD        $0x6efe1ffd // bif v29.16b, v31.16b, v30.16b
-	WORD        $0x6efe1fed // bif v13.16b, v31.16b, v30.16b
-	WORD        $0x6efe1fee // bif v14.16b, v31.16b, v30.16b
+	WORD        $0x6efe1feb // bif v11.16b, v31.16b, v30.16b
+	WORD        $0x6efe1fec // bif v12.16b, v31.16b, v30.16b
 	WORD        $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD        $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD        $0x6ea61e75 // bit v21.16b, v19.16b, v6.16b
-	WORD        $0x6eac1fb6 // bit v22.16b, v29.16b, v12.16b
-	WORD        $0x6ea61db2 // bit v18.16b, v13.16b, v6.16b
-	WORD        $0x6eac1dd4 // bit v20.16b, v14.16b, v12.16b
+	WORD        $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
+	WORD        $0x6ea61ed3 // bit v19.16b, v22.16b, v6.16b
+	WORD        $0x6eaa1fb4 // bit v20.16b, v29.16b, v10.16b
+	WORD        $0x6ea61d6f // bit v15.16b, v11.16b, v6.16b
+	WORD        $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
 
 block9:
-	WORD        $0x4ebb1f6d // mov v13.16b, v27.16b
-	WORD        $0x4ebc1f8f // mov v15.16b, v28.16b
+	WORD        $0x4ebb1f6b // mov v11.16b, v27.16b
+	WORD        $0x4ebc1f8c // mov v12.16b, v28.16b
 
 block10:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e2d1ce6 // and v6.16b, v7.16b, v13.16b
-	WORD        $0x4e2f1d67 // and v7.16b, v11.16b, v15.16b
+	WORD        $0x4e2b1ce6 // and v6.16b, v7.16b, v11.16b
+	WORD        $0x4e2c1da7 // and v7.16b, v13.16b, v12.16b
 	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F10
-	WORD        $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
-	WORD        $0x6ea71d56 // bit v22.16b, v10.16b, v7.16b
-	WORD        $0x6ea61d52 // bit v18.16b, v10.16b, v6.16b
+	WORD        $0x6ea61d53 // bit v19.16b, v10.16b, v6.16b
 	WORD        $0x6ea71d54 // bit v20.16b, v10.16b, v7.16b
+	WORD        $0x6ea61d4f // bit v15.16b, v10.16b, v6.16b
+	WORD        $0x6ea71d51 // bit v17.16b, v10.16b, v7.16b
 
 block11:
 	// arithmetic.go:76: q = divSpecial(z, w)
+	FMOVQ       224(RSP), F6
+	WORD        $0x6ef81cd3 // bif v19.16b, v6.16b, v24.16b
+	FMOVQ       240(RSP), F22
+	WORD        $0x6ef91ed4 // bif v20.16b, v22.16b, v25.16b
 	FMOVQ       256(RSP), F6
-	WORD        $0x6ef81cd5 // bif v21.16b, v6.16b, v24.16b
+	WORD        $0x6e661df8 // bsl v24.16b, v15.16b, v6.16b
 	FMOVQ       272(RSP), F6
-	WORD        $0x6ef91cd6 // bif v22.16b, v6.16b, v25.16b
-	FMOVQ       288(RSP), F6
-	WORD        $0x6e661e58 // bsl v24.16b, v18.16b, v6.16b
-	FMOVQ       304(RSP), F6
-	WORD        $0x6e661e99 // bsl v25.16b, v20.16b, v6.16b
-	FMOVQ       F24, 288(RSP)
-	FMOVQ       F25, 304(RSP)
-	FMOVQ       F21, 256(RSP)
-	FMOVQ       F22, 272(RSP)
+	WORD        $0x6e661e39 // bsl v25.16b, v17.16b, v6.16b
+	FMOVQ       F24, 256(RSP)
+	FMOVQ       F25, 272(RSP)
+	FMOVQ       F19, 224(RSP)
+	FMOVQ       F20, 240(RSP)
 
 block12:
-	FMOVQ       240(RSP), F13
-	FMOVQ       224(RSP), F12
-	FMOVQ       208(RSP), F11
-	FMOVQ       176(RSP), F7
-	FMOVQ       192(RSP), F10
-	FMOVQ       160(RSP), F6
-	FMOVQ       144(RSP), F23
-	FMOVQ       128(RSP), F21
-	FMOVQ       288(RSP), F24
-	FMOVQ       304(RSP), F25
-	FMOVQ       256(RSP), F20
-	FMOVQ       272(RSP), F22
+	FMOVQ       208(RSP), F13
+	FMOVQ       192(RSP), F12
+	FMOVQ       176(RSP), F11
+	FMOVQ       144(RSP), F7
+	FMOVQ       160(RSP), F10
+	FMOVQ       128(RSP), F6
+	FMOVQ       112(RSP), F23
+	FMOVQ       96(RSP), F21
+	FMOVQ       256(RSP), F24
+	FMOVQ       272(RSP), F25
+	FMOVQ       224(RSP), F20
+	FMOVQ       240(RSP), F22
 
 block13:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
@@ -14168,17 +14181,17 @@ block14:
 	BHS         block26
 	// kernels.go:68: for i := range len(dst) / 2 {
 	SUB         $2, R6, R5
-	WORD        $0x6f00e411 // movi v17.2d, #0x0
+	WORD        $0x6f00e41a // movi v26.2d, #0x0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R9
 	MOVD        a_ptr+16(FP), R8
-	WORD        $0x6f03f60a // fmov v10.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f60e // fmov v14.2d, #1.000000000000000000e+00
 	MOVD        $data151<>(SB), R27
 	FMOVQ       (R27), F16
 	MOVD        $data313<>(SB), R27
-	FMOVQ       (R27), F26
+	FMOVQ       (R27), F30
 	MOVD        $data316<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F20
 
 loop15:
 	// kernels.go:68: for i := range len(dst) / 2 {
@@ -14197,406 +14210,406 @@ loop15:
 	WORD        $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
 	WORD        $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e61dc06 // fmul v6.2d, v0.2d, v1.2d
+	WORD        $0x6e61dc05 // fmul v5.2d, v0.2d, v1.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD        $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	WORD        $0x4ee1cc06 // fmls v6.2d, v0.2d, v1.2d
-	WORD        $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD        $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD        $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
+	WORD        $0x4ee1cc05 // fmls v5.2d, v0.2d, v1.2d
+	WORD        $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	// arithmetic.go:69: re, im := sumOfProducts(z.re, w.re, z.im, w.im), sumOfProducts(z.im, w.re, -z.re, w.im)
-	WORD        $0x6ee0f847 // fneg v7.2d, v2.2d
+	WORD        $0x6ee0f846 // fneg v6.2d, v2.2d
 	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e61dce8 // fmul v8.2d, v7.2d, v1.2d
+	WORD        $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
 	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4ea81d09 // mov v9.16b, v8.16b
-	WORD        $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	WORD        $0x4ee1cce8 // fmls v8.2d, v7.2d, v1.2d
-	WORD        $0x4ee8d527 // fsub v7.2d, v9.2d, v8.2d
+	WORD        $0x4ea71ce8 // mov v8.16b, v7.16b
+	WORD        $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
+	WORD        $0x4ee1ccc7 // fmls v7.2d, v6.2d, v1.2d
+	WORD        $0x4ee7d506 // fsub v6.2d, v8.2d, v7.2d
 	// arithmetic.go:70: q := number[float64]{re / squares, im / squares}
+	WORD        $0x6e63fca7 // fdiv v7.2d, v5.2d, v3.2d
 	WORD        $0x6e63fcc8 // fdiv v8.2d, v6.2d, v3.2d
-	WORD        $0x6e63fce9 // fdiv v9.2d, v7.2d, v3.2d
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
 	MOVD        $data311<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6ee3e56c // fcmgt v12.2d, v11.2d, v3.2d
-	WORD        $0x6ee6ed6d // facgt v13.2d, v11.2d, v6.2d
-	WORD        $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD        $0x6e2cad8d // uminp v13.16b, v12.16b, v12.16b
-	WORD        $0x4e083da6 // mov x6, v13.d[0]
+	FMOVQ       (R27), F9
+	WORD        $0x6ee3e52a // fcmgt v10.2d, v9.2d, v3.2d
+	WORD        $0x6ee5ed2b // facgt v11.2d, v9.2d, v5.2d
+	WORD        $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD        $0x6e2aad4b // uminp v11.16b, v10.16b, v10.16b
+	WORD        $0x4e083d66 // mov x6, v11.d[0]
 	CMN         $1, R6
 	BEQ         block16
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	WORD        $0x6ee7ed6d // facgt v13.2d, v11.2d, v7.2d
-	WORD        $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD        $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD        $0x6ee6ed2b // facgt v11.2d, v9.2d, v6.2d
+	WORD        $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD        $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD        $0x6ee3ee03 // facgt v3.2d, v16.2d, v3.2d
-	WORD        $0x4e6d1c63 // bic v3.16b, v3.16b, v13.16b
-	WORD        $0x4ea31d83 // orr v3.16b, v12.16b, v3.16b
-	WORD        $0x4ee31d8c // orn v12.16b, v12.16b, v3.16b
+	WORD        $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
+	WORD        $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
+	WORD        $0x4ee31d4a // orn v10.16b, v10.16b, v3.16b
 	JMP         block17
 
 block16:
-	WORD        $0x4eb11e29 // mov v9.16b, v17.16b
-	WORD        $0x4eb11e28 // mov v8.16b, v17.16b
+	WORD        $0x4eba1f48 // mov v8.16b, v26.16b
+	WORD        $0x4eba1f47 // mov v7.16b, v26.16b
 
 block17:
 	// arithmetic.go:73: if squares < tiny || scalar.Abs(re) < tiny || scalar.Abs(im) < tiny || !scalar.IsFinite(re+im+square
-	WORD        $0x6e2ca583 // umaxp v3.16b, v12.16b, v12.16b
+	WORD        $0x6e2aa543 // umaxp v3.16b, v10.16b, v10.16b
 	WORD        $0x4e083c66 // mov x6, v3.d[0]
 	CBZ         R6, block25
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
 	WORD        $0x4ee0f843 // fabs v3.2d, v2.2d
 	MOVD        $data36<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6ee2ecc7 // facgt v7.2d, v6.2d, v2.2d
+	FMOVQ       (R27), F5
+	WORD        $0x6ee2eca6 // facgt v6.2d, v5.2d, v2.2d
 	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
 	MOVD        $data299<>(SB), R27
-	FMOVQ       (R27), F19
-	WORD        $0x6e73dc4d // fmul v13.2d, v2.2d, v19.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ee71c4d // bif v13.16b, v2.16b, v7.16b
-	MOVD        $data312<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x6e7a1fe7 // bsl v7.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e701dae // bic v14.16b, v13.16b, v16.16b
-	WORD        $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e301daf // and v15.16b, v13.16b, v16.16b
-	WORD        $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	MOVD        $data314<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD        $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e6de62f // fcmeq v15.2d, v17.2d, v13.2d
-	WORD        $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	MOVD        $data315<>(SB), R27
-	FMOVQ       (R27), F21
-	WORD        $0x6e671eaf // bsl v15.16b, v21.16b, v7.16b
+	WORD        $0x6e72dc4b // fmul v11.2d, v2.2d, v18.2d
 	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD        $0x6ee0ecce // facgt v14.2d, v6.2d, v0.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e73dc14 // fmul v20.2d, v0.2d, v19.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6eee1c14 // bif v20.16b, v0.16b, v14.16b
-	WORD        $0x6e7a1fee // bsl v14.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e701e96 // bic v22.16b, v20.16b, v16.16b
-	WORD        $0x4eaa1ed6 // orr v22.16b, v22.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e301e97 // and v23.16b, v20.16b, v16.16b
-	WORD        $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
-	WORD        $0x4eb21ef7 // orr v23.16b, v23.16b, v18.16b
-	WORD        $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e74e637 // fcmeq v23.2d, v17.2d, v20.2d
-	WORD        $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
-	WORD        $0x6e6e1eb7 // bsl v23.16b, v21.16b, v14.16b
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f88e // fabs v14.2d, v4.2d
-	WORD        $0x6ee4ecd6 // facgt v22.2d, v6.2d, v4.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e73dc98 // fmul v24.2d, v4.2d, v19.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef61c98 // bif v24.16b, v4.16b, v22.16b
-	WORD        $0x6e7a1ff6 // bsl v22.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e701f19 // bic v25.16b, v24.16b, v16.16b
-	WORD        $0x4eaa1f39 // orr v25.16b, v25.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e301f1b // and v27.16b, v24.16b, v16.16b
-	WORD        $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD        $0x4eb21f7b // orr v27.16b, v27.16b, v18.16b
-	WORD        $0x4ef6d776 // fsub v22.2d, v27.2d, v22.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e78e63b // fcmeq v27.2d, v17.2d, v24.2d
-	WORD        $0x6efb1f38 // bif v24.16b, v25.16b, v27.16b
-	WORD        $0x6e761ebb // bsl v27.16b, v21.16b, v22.16b
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x4ee0f836 // fabs v22.2d, v1.2d
-	WORD        $0x6ee1ecd9 // facgt v25.2d, v6.2d, v1.2d
-	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
-	WORD        $0x6e73dc3c // fmul v28.2d, v1.2d, v19.2d
-	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
-	WORD        $0x6ef91c3c // bif v28.16b, v1.16b, v25.16b
-	WORD        $0x6e7a1ff9 // bsl v25.16b, v31.16b, v26.16b
-	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
-	WORD        $0x4e701f9d // bic v29.16b, v28.16b, v16.16b
-	WORD        $0x4eaa1fbd // orr v29.16b, v29.16b, v10.16b
-	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
-	WORD        $0x4e301f9e // and v30.16b, v28.16b, v16.16b
-	WORD        $0x6f4c07de // ushr v30.2d, v30.2d, #52
-	WORD        $0x4eb21fde // orr v30.16b, v30.16b, v18.16b
-	WORD        $0x4ef9d7d9 // fsub v25.2d, v30.2d, v25.2d
-	// unbounded.go:31: if x == 0 {
-	WORD        $0x4e7ce63e // fcmeq v30.2d, v17.2d, v28.2d
-	WORD        $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD        $0x6e791ebe // bsl v30.16b, v21.16b, v25.16b
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e7bd779 // fadd v25.2d, v27.2d, v27.2d
-	WORD        $0x4e7ed7dd // fadd v29.2d, v30.2d, v30.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e7df735 // fmax v21.2d, v25.2d, v29.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD        $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD        $0x4f745739 // shl v25.2d, v25.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e79df19 // fmul v25.2d, v24.2d, v25.2d
-	WORD        $0x4ef5d7bd // fsub v29.2d, v29.2d, v21.2d
-	WORD        $0x4e65f7bd // fmax v29.2d, v29.2d, v5.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad7bd // fadd v29.2d, v29.2d, v26.2d
-	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e7ddf9d // fmul v29.2d, v28.2d, v29.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e7cdfb2 // fmul v18.2d, v29.2d, v28.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eb21e5f // mov v31.16b, v18.16b
-	WORD        $0x4e78cf3f // fmla v31.2d, v25.2d, v24.2d
-	WORD        $0x4efccfb2 // fmls v18.2d, v29.2d, v28.2d
-	WORD        $0x4ef2d7f2 // fsub v18.2d, v31.2d, v18.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e7bd5f9 // fadd v25.2d, v15.2d, v27.2d
-	WORD        $0x4e7ed6fd // fadd v29.2d, v23.2d, v30.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e7df73f // fmax v31.2d, v25.2d, v29.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4effd739 // fsub v25.2d, v25.2d, v31.2d
-	WORD        $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD        $0x4f745739 // shl v25.2d, v25.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e79ddb9 // fmul v25.2d, v13.2d, v25.2d
-	WORD        $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	WORD        $0x4e65f7bd // fmax v29.2d, v29.2d, v5.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad7bd // fadd v29.2d, v29.2d, v26.2d
-	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e7dde9d // fmul v29.2d, v20.2d, v29.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e7cdfb3 // fmul v19.2d, v29.2d, v28.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eb31e66 // mov v6.16b, v19.16b
-	WORD        $0x4e78cf26 // fmla v6.2d, v25.2d, v24.2d
-	WORD        $0x4efccfb3 // fmls v19.2d, v29.2d, v28.2d
-	WORD        $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ef5d7f3 // fsub v19.2d, v31.2d, v21.2d
-	MOVD        $data317<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e79f673 // fmax v19.2d, v19.2d, v25.2d
-	MOVD        $data318<>(SB), R27
+	WORD        $0x6ee61c4b // bif v11.16b, v2.16b, v6.16b
+	MOVD        $data312<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x4efdf673 // fmin v19.2d, v19.2d, v29.2d
+	WORD        $0x6e7e1fa6 // bsl v6.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e701d6c // bic v12.16b, v11.16b, v16.16b
+	WORD        $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e301d6d // and v13.16b, v11.16b, v16.16b
+	WORD        $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	MOVD        $data314<>(SB), R27
+	FMOVQ       (R27), F23
+	WORD        $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD        $0x4ee6d5a6 // fsub v6.2d, v13.2d, v6.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e6be74d // fcmeq v13.2d, v26.2d, v11.2d
+	WORD        $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
+	MOVD        $data315<>(SB), R27
+	FMOVQ       (R27), F12
+	WORD        $0x6e661d8d // bsl v13.16b, v12.16b, v6.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD        $0x6ee0ecaf // facgt v15.2d, v5.2d, v0.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e72dc11 // fmul v17.2d, v0.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6eef1c11 // bif v17.16b, v0.16b, v15.16b
+	WORD        $0x6e7e1faf // bsl v15.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e701e33 // bic v19.16b, v17.16b, v16.16b
+	WORD        $0x4eae1e73 // orr v19.16b, v19.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e301e35 // and v21.16b, v17.16b, v16.16b
+	WORD        $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	WORD        $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD        $0x4eefd6af // fsub v15.2d, v21.2d, v15.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e71e755 // fcmeq v21.2d, v26.2d, v17.2d
+	WORD        $0x6ef51e71 // bif v17.16b, v19.16b, v21.16b
+	WORD        $0x6e6f1d95 // bsl v21.16b, v12.16b, v15.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x4ee0f88f // fabs v15.2d, v4.2d
+	WORD        $0x6ee4ecb3 // facgt v19.2d, v5.2d, v4.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e72dc96 // fmul v22.2d, v4.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ef31c96 // bif v22.16b, v4.16b, v19.16b
+	WORD        $0x6e7e1fb3 // bsl v19.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e701ed8 // bic v24.16b, v22.16b, v16.16b
+	WORD        $0x4eae1f18 // orr v24.16b, v24.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e301ed9 // and v25.16b, v22.16b, v16.16b
+	WORD        $0x6f4c0739 // ushr v25.2d, v25.2d, #52
+	WORD        $0x4eb71f39 // orr v25.16b, v25.16b, v23.16b
+	WORD        $0x4ef3d733 // fsub v19.2d, v25.2d, v19.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e76e759 // fcmeq v25.2d, v26.2d, v22.2d
+	WORD        $0x6ef91f16 // bif v22.16b, v24.16b, v25.16b
+	WORD        $0x6e731d99 // bsl v25.16b, v12.16b, v19.16b
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x4ee0f833 // fabs v19.2d, v1.2d
+	WORD        $0x6ee1ecb8 // facgt v24.2d, v5.2d, v1.2d
+	// unbounded.go:24: x, offset = float64(x*0x1p64), offset+64
+	WORD        $0x6e72dc3b // fmul v27.2d, v1.2d, v18.2d
+	// unbounded.go:23: if scalar.Abs(x) < 0x1p-1022 {
+	WORD        $0x6ef81c3b // bif v27.16b, v1.16b, v24.16b
+	WORD        $0x6e7e1fb8 // bsl v24.16b, v29.16b, v30.16b
+	// unbounded.go:28: math.Float64frombits(bits&^exponentMask | bias<<fractionBits),
+	WORD        $0x4e701f7c // bic v28.16b, v27.16b, v16.16b
+	WORD        $0x4eae1f9c // orr v28.16b, v28.16b, v14.16b
+	// unbounded.go:29: math.Float64frombits(bits&exponentMask>>fractionBits|math.Float64bits(integerBase)) - offset,
+	WORD        $0x4e301f7f // and v31.16b, v27.16b, v16.16b
+	WORD        $0x6f4c07ff // ushr v31.2d, v31.2d, #52
+	WORD        $0x4eb71fff // orr v31.16b, v31.16b, v23.16b
+	WORD        $0x4ef8d7f8 // fsub v24.2d, v31.2d, v24.2d
+	// unbounded.go:31: if x == 0 {
+	WORD        $0x4e7be75f // fcmeq v31.2d, v26.2d, v27.2d
+	WORD        $0x6eff1f9b // bif v27.16b, v28.16b, v31.16b
+	WORD        $0x6e781d9f // bsl v31.16b, v12.16b, v24.16b
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e79d738 // fadd v24.2d, v25.2d, v25.2d
+	WORD        $0x4e7fd7fc // fadd v28.2d, v31.2d, v31.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e7cf70c // fmax v12.2d, v24.2d, v28.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD        $0x4e74f718 // fmax v24.2d, v24.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	WORD        $0x4f745718 // shl v24.2d, v24.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e78ded8 // fmul v24.2d, v22.2d, v24.2d
+	WORD        $0x4eecd79c // fsub v28.2d, v28.2d, v12.2d
+	WORD        $0x4e74f79c // fmax v28.2d, v28.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD        $0x4f74579c // shl v28.2d, v28.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e7bdf97 // fmul v23.2d, v28.2d, v27.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4eb71efd // mov v29.16b, v23.16b
+	WORD        $0x4e76cf1d // fmla v29.2d, v24.2d, v22.2d
+	WORD        $0x4efbcf97 // fmls v23.2d, v28.2d, v27.2d
+	WORD        $0x4ef7d7b7 // fsub v23.2d, v29.2d, v23.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e79d5b8 // fadd v24.2d, v13.2d, v25.2d
+	WORD        $0x4e7fd6bc // fadd v28.2d, v21.2d, v31.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e7cf71d // fmax v29.2d, v24.2d, v28.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4efdd718 // fsub v24.2d, v24.2d, v29.2d
+	WORD        $0x4e74f718 // fmax v24.2d, v24.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	WORD        $0x4f745718 // shl v24.2d, v24.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e78dd78 // fmul v24.2d, v11.2d, v24.2d
+	WORD        $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	WORD        $0x4e74f79c // fmax v28.2d, v28.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD        $0x4f74579c // shl v28.2d, v28.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e7cde3c // fmul v28.2d, v17.2d, v28.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e7bdf92 // fmul v18.2d, v28.2d, v27.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4eb21e45 // mov v5.16b, v18.16b
+	WORD        $0x4e76cf05 // fmla v5.2d, v24.2d, v22.2d
+	WORD        $0x4efbcf92 // fmls v18.2d, v28.2d, v27.2d
+	WORD        $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	WORD        $0x4eecd7b2 // fsub v18.2d, v29.2d, v12.2d
+	MOVD        $data317<>(SB), R27
+	FMOVQ       (R27), F28
+	WORD        $0x4e7cf652 // fmax v18.2d, v18.2d, v28.2d
+	MOVD        $data318<>(SB), R27
+	FMOVQ       (R27), F24
+	WORD        $0x4ef8f652 // fmin v18.2d, v18.2d, v24.2d
 	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f41f // fmov v31.2d, #5.000000000000000000e-01
-	WORD        $0x6e7fde6b // fmul v11.2d, v19.2d, v31.2d
-	WORD        $0x4e61996b // frintm v11.2d, v11.2d
+	WORD        $0x6f03f41d // fmov v29.2d, #5.000000000000000000e-01
+	WORD        $0x6e7dde49 // fmul v9.2d, v18.2d, v29.2d
+	WORD        $0x4e619929 // frintm v9.2d, v9.2d
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e72fcc6 // fdiv v6.2d, v6.2d, v18.2d
+	WORD        $0x6e77fca5 // fdiv v5.2d, v5.2d, v23.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad57f // fadd v31.2d, v11.2d, v26.2d
-	WORD        $0x4f7457ff // shl v31.2d, v31.2d, #52
+	WORD        $0x4e7ed53d // fadd v29.2d, v9.2d, v30.2d
+	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e7fdcc6 // fmul v6.2d, v6.2d, v31.2d
-	WORD        $0x4eebd66b // fsub v11.2d, v19.2d, v11.2d
+	WORD        $0x6e7ddca5 // fmul v5.2d, v5.2d, v29.2d
+	WORD        $0x4ee9d649 // fsub v9.2d, v18.2d, v9.2d
 	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad56b // fadd v11.2d, v11.2d, v26.2d
+	WORD        $0x4e7ed529 // fadd v9.2d, v9.2d, v30.2d
+	WORD        $0x4f745529 // shl v9.2d, v9.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
+	WORD        $0x6ee0f969 // fneg v9.2d, v11.2d
+	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
+	WORD        $0x4e79d6ab // fadd v11.2d, v21.2d, v25.2d
+	WORD        $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
+	// unbounded.go:40: top := max(first, second)
+	WORD        $0x4e6df572 // fmax v18.2d, v11.2d, v13.2d
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD        $0x4e74f56b // fmax v11.2d, v11.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
+	WORD        $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
+	WORD        $0x4e74f5ad // fmax v13.2d, v13.2d, v20.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
+	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
+	WORD        $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	// number.go:66: cd := float64(c * d)
+	WORD        $0x6e7bdd2d // fmul v13.2d, v9.2d, v27.2d
+	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
+	WORD        $0x4ead1db1 // mov v17.16b, v13.16b
+	WORD        $0x4e76cd71 // fmla v17.2d, v11.2d, v22.2d
+	WORD        $0x4efbcd2d // fmls v13.2d, v9.2d, v27.2d
+	WORD        $0x4eedd629 // fsub v9.2d, v17.2d, v13.2d
+	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
+	WORD        $0x4eecd64b // fsub v11.2d, v18.2d, v12.2d
+	WORD        $0x4e7cf56b // fmax v11.2d, v11.2d, v28.2d
+	WORD        $0x4ef8f56b // fmin v11.2d, v11.2d, v24.2d
+	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
+	WORD        $0x6f03f40c // fmov v12.2d, #5.000000000000000000e-01
+	WORD        $0x6e6cdd6d // fmul v13.2d, v11.2d, v12.2d
+	WORD        $0x4e6199ad // frintm v13.2d, v13.2d
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e77fd29 // fdiv v9.2d, v9.2d, v23.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed5b1 // fadd v17.2d, v13.2d, v30.2d
+	WORD        $0x4f745631 // shl v17.2d, v17.2d, #52
+	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
+	WORD        $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD        $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
+	WORD        $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
 	WORD        $0x4f74556b // shl v11.2d, v11.2d, #52
 	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	// unbounded.go:45: func (u unbounded) neg() unbounded { return unbounded{-u.fraction, u.exponent} }
-	WORD        $0x6ee0f9ab // fneg v11.2d, v13.2d
-	// unbounded.go:39: first, second := a.exponent+b.exponent, c.exponent+d.exponent
-	WORD        $0x4e7bd6ed // fadd v13.2d, v23.2d, v27.2d
-	WORD        $0x4e7ed5ef // fadd v15.2d, v15.2d, v30.2d
-	// unbounded.go:40: top := max(first, second)
-	WORD        $0x4e6ff5b3 // fmax v19.2d, v13.2d, v15.2d
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD        $0x4e65f5ad // fmax v13.2d, v13.2d, v5.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
-	WORD        $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD        $0x4e65f5ef // fmax v15.2d, v15.2d, v5.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad5ef // fadd v15.2d, v15.2d, v26.2d
-	WORD        $0x4f7455ef // shl v15.2d, v15.2d, #52
-	// unbounded.go:41: align := func(x, exponent float64) float64 { return float64(x * powerOfTwo(max(exponent-top, -200)))
-	WORD        $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	// number.go:66: cd := float64(c * d)
-	WORD        $0x6e7cdd6f // fmul v15.2d, v11.2d, v28.2d
-	// number.go:67: return scalar.MulAdd(a, b, cd) - scalar.MulAdd(-c, d, cd)
-	WORD        $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD        $0x4e78cdb4 // fmla v20.2d, v13.2d, v24.2d
-	WORD        $0x4efccd6f // fmls v15.2d, v11.2d, v28.2d
-	WORD        $0x4eefd68b // fsub v11.2d, v20.2d, v15.2d
-	// unbounded.go:49: n := scalar.Clamp(u.exponent-d.exponent, -2000, 2000)
-	WORD        $0x4ef5d66d // fsub v13.2d, v19.2d, v21.2d
-	WORD        $0x4e79f5ad // fmax v13.2d, v13.2d, v25.2d
-	WORD        $0x4efdf5ad // fmin v13.2d, v13.2d, v29.2d
-	// unbounded.go:50: half := scalar.Floor(float64(n * 0.5))
-	WORD        $0x6f03f40f // fmov v15.2d, #5.000000000000000000e-01
-	WORD        $0x6e6fddb3 // fmul v19.2d, v13.2d, v15.2d
-	WORD        $0x4e619a73 // frintm v19.2d, v19.2d
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e72fd6b // fdiv v11.2d, v11.2d, v18.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad672 // fadd v18.2d, v19.2d, v26.2d
-	WORD        $0x4f745652 // shl v18.2d, v18.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
-	WORD        $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	// unbounded.go:56: return math.Float64frombits(math.Float64bits(n+(integerBase+bias)) << fractionBits)
-	WORD        $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
-	// unbounded.go:51: return float64(float64(u.fraction/d.fraction*powerOfTwo(half)) * powerOfTwo(n-half))
-	WORD        $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD        $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee2ee0d // facgt v13.2d, v16.2d, v2.2d
-	WORD        $0x6ee0ee12 // facgt v18.2d, v16.2d, v0.2d
-	WORD        $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD        $0x6e2059b2 // mvn v18.16b, v13.16b
-	WORD        $0x4e2d1d93 // and v19.16b, v12.16b, v13.16b
-	WORD        $0x6e33a674 // umaxp v20.16b, v19.16b, v19.16b
-	WORD        $0x4e083e86 // mov x6, v20.d[0]
+	WORD        $0x6ee2ee0b // facgt v11.2d, v16.2d, v2.2d
+	WORD        $0x6ee0ee0d // facgt v13.2d, v16.2d, v0.2d
+	WORD        $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD        $0x6e20596d // mvn v13.16b, v11.16b
+	WORD        $0x4e2b1d51 // and v17.16b, v10.16b, v11.16b
+	WORD        $0x6e31a632 // umaxp v18.16b, v17.16b, v17.16b
+	WORD        $0x4e083e46 // mov x6, v18.d[0]
 	CBZ         R6, block18
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee4ee14 // facgt v20.2d, v16.2d, v4.2d
+	WORD        $0x6ee4ee12 // facgt v18.2d, v16.2d, v4.2d
 	WORD        $0x6ee1ee15 // facgt v21.2d, v16.2d, v1.2d
-	WORD        $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD        $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 	// arithmetic.go:75: if !z.isFinite() || !w.isFinite() || w.re == 0 && w.im == 0 {
-	WORD        $0x4e64e635 // fcmeq v21.2d, v17.2d, v4.2d
-	WORD        $0x4e61e637 // fcmeq v23.2d, v17.2d, v1.2d
-	WORD        $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD        $0x4e64e755 // fcmeq v21.2d, v26.2d, v4.2d
+	WORD        $0x4e61e756 // fcmeq v22.2d, v26.2d, v1.2d
+	WORD        $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-	WORD        $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD        $0x6eb31cc8 // bit v8.16b, v6.16b, v19.16b
-	WORD        $0x6eb31d69 // bit v9.16b, v11.16b, v19.16b
-	WORD        $0x4e741da6 // bic v6.16b, v13.16b, v20.16b
-	WORD        $0x4eed1cc6 // orn v6.16b, v6.16b, v13.16b
+	WORD        $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
+	WORD        $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD        $0x6eb11ca7 // bit v7.16b, v5.16b, v17.16b
+	WORD        $0x6eb11d28 // bit v8.16b, v9.16b, v17.16b
+	WORD        $0x4e721d65 // bic v5.16b, v11.16b, v18.16b
+	WORD        $0x4eeb1ca5 // orn v5.16b, v5.16b, v11.16b
 	JMP         block19
 
 block18:
-	WORD        $0x4eb21e46 // mov v6.16b, v18.16b
+	WORD        $0x4ead1da5 // mov v5.16b, v13.16b
 
 block19:
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x4e261d86 // and v6.16b, v12.16b, v6.16b
-	WORD        $0x6e26a4cb // umaxp v11.16b, v6.16b, v6.16b
-	WORD        $0x4e083d66 // mov x6, v11.d[0]
+	WORD        $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	WORD        $0x6e25a4a9 // umaxp v9.16b, v5.16b, v5.16b
+	WORD        $0x4e083d26 // mov x6, v9.d[0]
 	CBZ         R6, block25
 	// arithmetic.go:93: case w.re == 0 && w.im == 0:
-	WORD        $0x4e64e62b // fcmeq v11.2d, v17.2d, v4.2d
-	WORD        $0x4e61e62c // fcmeq v12.2d, v17.2d, v1.2d
-	WORD        $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD        $0x4e64e749 // fcmeq v9.2d, v26.2d, v4.2d
+	WORD        $0x4e61e74a // fcmeq v10.2d, v26.2d, v1.2d
+	WORD        $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	// arithmetic.go:94: return z.times(scalar.Copysign(inf, w.re))
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
+	FMOVQ       (R27), F10
+	WORD        $0x6e701c8a // bsl v10.16b, v4.16b, v16.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e6cdc53 // fmul v19.2d, v2.2d, v12.2d
-	WORD        $0x6e6cdc0c // fmul v12.2d, v0.2d, v12.2d
-	WORD        $0x4e6b1cd4 // bic v20.16b, v6.16b, v11.16b
-	WORD        $0x6e34a695 // umaxp v21.16b, v20.16b, v20.16b
+	WORD        $0x6e6adc51 // fmul v17.2d, v2.2d, v10.2d
+	WORD        $0x6e6adc0a // fmul v10.2d, v0.2d, v10.2d
+	WORD        $0x4e691cb2 // bic v18.16b, v5.16b, v9.16b
+	WORD        $0x6e32a655 // umaxp v21.16b, v18.16b, v18.16b
 	WORD        $0x4e083ea6 // mov x6, v21.d[0]
 	CBZ         R6, block24
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x4e63e603 // fcmeq v3.2d, v16.2d, v3.2d
-	WORD        $0x4e67e607 // fcmeq v7.2d, v16.2d, v7.2d
-	WORD        $0x4ea31cf5 // orr v21.16b, v7.16b, v3.16b
-	WORD        $0x6e205ab7 // mvn v23.16b, v21.16b
-	WORD        $0x4e351e98 // and v24.16b, v20.16b, v21.16b
-	WORD        $0x6e38a71b // umaxp v27.16b, v24.16b, v24.16b
-	WORD        $0x4e083f66 // mov x6, v27.d[0]
+	WORD        $0x4e66e606 // fcmeq v6.2d, v16.2d, v6.2d
+	WORD        $0x4ea31cd5 // orr v21.16b, v6.16b, v3.16b
+	WORD        $0x6e205ab6 // mvn v22.16b, v21.16b
+	WORD        $0x4e351e57 // and v23.16b, v18.16b, v21.16b
+	WORD        $0x6e37a6f9 // umaxp v25.16b, v23.16b, v23.16b
+	WORD        $0x4e083f26 // mov x6, v25.d[0]
 	CBZ         R6, block21
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6ee4ee17 // facgt v23.2d, v16.2d, v4.2d
-	WORD        $0x6ee1ee1b // facgt v27.2d, v16.2d, v1.2d
-	WORD        $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	WORD        $0x4e771ebb // bic v27.16b, v21.16b, v23.16b
-	WORD        $0x4ef51f7b // orn v27.16b, v27.16b, v21.16b
-	WORD        $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+	WORD        $0x6ee4ee16 // facgt v22.2d, v16.2d, v4.2d
+	WORD        $0x6ee1ee19 // facgt v25.2d, v16.2d, v1.2d
+	WORD        $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD        $0x4e761eb9 // bic v25.16b, v21.16b, v22.16b
+	WORD        $0x4ef51f39 // orn v25.16b, v25.16b, v21.16b
+	WORD        $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e6b1eb5 // bic v21.16b, v21.16b, v11.16b
+	WORD        $0x4e691eb5 // bic v21.16b, v21.16b, v9.16b
 	// number.go:35: func (z number[T]) isFinite() bool { return scalar.IsFinite(z.re) && scalar.IsFinite(z.im) }
-	WORD        $0x6e38a718 // umaxp v24.16b, v24.16b, v24.16b
-	WORD        $0x4e083f06 // mov x6, v24.d[0]
+	WORD        $0x6e37a6f7 // umaxp v23.16b, v23.16b, v23.16b
+	WORD        $0x4e083ee6 // mov x6, v23.d[0]
 	CBZ         R6, block20
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e6a1c58 // bsl v24.16b, v2.16b, v10.16b
+	FMOVQ       (R27), F23
+	WORD        $0x6e6e1c57 // bsl v23.16b, v2.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e711c5c // bsl v28.16b, v2.16b, v17.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6e7a1c5b // bsl v27.16b, v2.16b, v26.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e7c1f03 // bsl v3.16b, v24.16b, v28.16b
+	WORD        $0x6e7b1ee3 // bsl v3.16b, v23.16b, v27.16b
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F24
-	WORD        $0x6e6a1c18 // bsl v24.16b, v0.16b, v10.16b
+	FMOVQ       (R27), F23
+	WORD        $0x6e6e1c17 // bsl v23.16b, v0.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x6e711c1c // bsl v28.16b, v0.16b, v17.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6e7a1c1b // bsl v27.16b, v0.16b, v26.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e7c1f07 // bsl v7.16b, v24.16b, v28.16b
+	WORD        $0x6e7b1ee6 // bsl v6.16b, v23.16b, v27.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f838 // fneg v24.2d, v1.2d
+	WORD        $0x6ee0f837 // fneg v23.2d, v1.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e64dc7c // fmul v28.2d, v3.2d, v4.2d
-	WORD        $0x6e78dcfe // fmul v30.2d, v7.2d, v24.2d
-	WORD        $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	WORD        $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
-	WORD        $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD        $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD        $0x6e64dc7b // fmul v27.2d, v3.2d, v4.2d
+	WORD        $0x6e77dcdd // fmul v29.2d, v6.2d, v23.2d
+	WORD        $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
+	WORD        $0x6e77dc63 // fmul v3.2d, v3.2d, v23.2d
+	WORD        $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD        $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e70df87 // fmul v7.2d, v28.2d, v16.2d
+	WORD        $0x6e70df66 // fmul v6.2d, v27.2d, v16.2d
 	WORD        $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
-	WORD        $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD        $0x6eb51cf3 // bit v19.16b, v7.16b, v21.16b
-	WORD        $0x6eb51c6c // bit v12.16b, v3.16b, v21.16b
+	WORD        $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD        $0x6eb51cd1 // bit v17.16b, v6.16b, v21.16b
+	WORD        $0x6eb51c6a // bit v10.16b, v3.16b, v21.16b
 
 block20:
-	WORD        $0x4ebb1f77 // mov v23.16b, v27.16b
+	WORD        $0x4eb91f36 // mov v22.16b, v25.16b
 
 block21:
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e371e83 // and v3.16b, v20.16b, v23.16b
-	WORD        $0x6e23a467 // umaxp v7.16b, v3.16b, v3.16b
-	WORD        $0x4e083ce6 // mov x6, v7.d[0]
+	WORD        $0x4e361e43 // and v3.16b, v18.16b, v22.16b
+	WORD        $0x6e23a466 // umaxp v6.16b, v3.16b, v3.16b
+	WORD        $0x4e083cc6 // mov x6, v6.d[0]
 	CBZ         R6, block24
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD        $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e6b1ee7 // bic v7.16b, v23.16b, v11.16b
+	WORD        $0x4e691ec6 // bic v6.16b, v22.16b, v9.16b
 	// number.go:33: func (z number[T]) times(x T) number[T] { return number[T]{T(z.re * x), T(z.im * x)} }
-	WORD        $0x6e23a46b // umaxp v11.16b, v3.16b, v3.16b
-	WORD        $0x4e083d66 // mov x6, v11.d[0]
+	WORD        $0x6e23a469 // umaxp v9.16b, v3.16b, v3.16b
+	WORD        $0x4e083d26 // mov x6, v9.d[0]
 	CBZ         R6, block23
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x4e6ee60b // fcmeq v11.2d, v16.2d, v14.2d
-	WORD        $0x4e76e60e // fcmeq v14.2d, v16.2d, v22.2d
-	WORD        $0x4eab1dd2 // orr v18.16b, v14.16b, v11.16b
-	WORD        $0x4e721db4 // bic v20.16b, v13.16b, v18.16b
-	WORD        $0x4eed1e94 // orn v20.16b, v20.16b, v13.16b
-	WORD        $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	WORD        $0x4e6fe609 // fcmeq v9.2d, v16.2d, v15.2d
+	WORD        $0x4e73e60d // fcmeq v13.2d, v16.2d, v19.2d
+	WORD        $0x4ea91daf // orr v15.16b, v13.16b, v9.16b
+	WORD        $0x4e6f1d72 // bic v18.16b, v11.16b, v15.16b
+	WORD        $0x4eeb1e52 // orn v18.16b, v18.16b, v11.16b
+	WORD        $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e2d1ced // and v13.16b, v7.16b, v13.16b
+	WORD        $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
 	WORD        $0x6e23a463 // umaxp v3.16b, v3.16b, v3.16b
 	WORD        $0x4e083c66 // mov x6, v3.d[0]
@@ -14604,56 +14617,56 @@ block21:
 	// number.go:44: return scalar.Copysign(1, x)
 	MOVD        $data40<>(SB), R27
 	FMOVQ       (R27), F3
-	WORD        $0x6e6a1c83 // bsl v3.16b, v4.16b, v10.16b
+	WORD        $0x6e6e1c83 // bsl v3.16b, v4.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
 	MOVD        $data40<>(SB), R27
-	FMOVQ       (R27), F30
-	WORD        $0x6efe1e24 // bif v4.16b, v17.16b, v30.16b
+	FMOVQ       (R27), F19
+	WORD        $0x6ef31f44 // bif v4.16b, v26.16b, v19.16b
 	// number.go:38: func (z number[T]) isInf() bool { return scalar.IsInf(z.re) || scalar.IsInf(z.im) }
-	WORD        $0x6e641c6b // bsl v11.16b, v3.16b, v4.16b
+	WORD        $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
 	// number.go:44: return scalar.Copysign(1, x)
-	WORD        $0x4ebe1fc3 // mov v3.16b, v30.16b
-	WORD        $0x6e6a1c23 // bsl v3.16b, v1.16b, v10.16b
+	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
+	WORD        $0x6e6e1c23 // bsl v3.16b, v1.16b, v14.16b
 	// number.go:46: return scalar.Copysign(0, x)
-	WORD        $0x6efe1e21 // bif v1.16b, v17.16b, v30.16b
+	WORD        $0x6ef31f41 // bif v1.16b, v26.16b, v19.16b
 	// number.go:43: if scalar.IsInf(x) {
-	WORD        $0x6e611c6e // bsl v14.16b, v3.16b, v1.16b
+	WORD        $0x6e611c6d // bsl v13.16b, v3.16b, v1.16b
 	// arithmetic.go:8: func conj[T float](z number[T]) number[T] { return number[T]{z.re, -z.im} }
-	WORD        $0x6ee0f9c1 // fneg v1.2d, v14.2d
+	WORD        $0x6ee0f9a1 // fneg v1.2d, v13.2d
 	// arithmetic.go:12: return number[T]{T(z.re*w.re) - T(z.im*w.im), T(z.re*w.im) + T(z.im*w.re)}
-	WORD        $0x6e6bdc43 // fmul v3.2d, v2.2d, v11.2d
+	WORD        $0x6e69dc43 // fmul v3.2d, v2.2d, v9.2d
 	WORD        $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
 	WORD        $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD        $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD        $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
+	WORD        $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
 	WORD        $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x6efe1e23 // bif v3.16b, v17.16b, v30.16b
-	WORD        $0x6efe1e20 // bif v0.16b, v17.16b, v30.16b
-	WORD        $0x4e321da1 // and v1.16b, v13.16b, v18.16b
-	WORD        $0x6ea11c73 // bit v19.16b, v3.16b, v1.16b
-	WORD        $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
+	WORD        $0x6ef31f43 // bif v3.16b, v26.16b, v19.16b
+	WORD        $0x6ef31f40 // bif v0.16b, v26.16b, v19.16b
+	WORD        $0x4e2f1d61 // and v1.16b, v11.16b, v15.16b
+	WORD        $0x6ea11c71 // bit v17.16b, v3.16b, v1.16b
+	WORD        $0x6ea11c0a // bit v10.16b, v0.16b, v1.16b
 
 block22:
-	WORD        $0x4eb41e92 // mov v18.16b, v20.16b
+	WORD        $0x4eb21e4d // mov v13.16b, v18.16b
 
 block23:
 	// arithmetic.go:99: return number[float64]{scalar.Copysign(0, q.re), scalar.Copysign(0, q.im)}
-	WORD        $0x4e321ce0 // and v0.16b, v7.16b, v18.16b
+	WORD        $0x4e2d1cc0 // and v0.16b, v6.16b, v13.16b
 	MOVD        $data309<>(SB), R27
 	FMOVQ       (R27), F1
-	WORD        $0x6ea01c33 // bit v19.16b, v1.16b, v0.16b
-	WORD        $0x6ea01c2c // bit v12.16b, v1.16b, v0.16b
+	WORD        $0x6ea01c31 // bit v17.16b, v1.16b, v0.16b
+	WORD        $0x6ea01c2a // bit v10.16b, v1.16b, v0.16b
 
 block24:
 	// arithmetic.go:76: q = divSpecial(z, w)
-	WORD        $0x6ea61e68 // bit v8.16b, v19.16b, v6.16b
-	WORD        $0x6ea61d89 // bit v9.16b, v12.16b, v6.16b
+	WORD        $0x6ea51e27 // bit v7.16b, v17.16b, v5.16b
+	WORD        $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
 
 block25:
 	// kernels.go:69: f(at(a, i), at(b, i)).store(dst, i)
-	WORD        $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
-	WORD        $0x4ec97901 // zip2 v1.2d, v8.2d, v9.2d
+	WORD        $0x4ec838e0 // zip1 v0.2d, v7.2d, v8.2d
+	WORD        $0x4ec878e1 // zip2 v1.2d, v7.2d, v8.2d
 	// number.go:29: func (z number[T]) store(s []T, i int) { s[2*i], s[2*i+1] = z.re, z.im }
 	ADD         R12<<4, R11, R6
 	WORD        $0xad0004c0 // stp q0, q1, [x6]
@@ -15182,48 +15195,48 @@ block37:
 	JMP         block35
 
 yield38:
-	MOVD        R10, 576(RSP)
+	MOVD        R10, 560(RSP)
 	FMOVQ       F4, 16(RSP)
-	FMOVQ       F5, 32(RSP)
-	FMOVQ       F8, 80(RSP)
-	FMOVQ       F9, 96(RSP)
-	FMOVQ       F0, 48(RSP)
-	FMOVQ       F1, 64(RSP)
-	FMOVQ       F2, 112(RSP)
-	FMOVQ       F3, 512(RSP)
-	MOVD        R7, 568(RSP)
-	MOVD        R6, 560(RSP)
-	MOVD        R5, 552(RSP)
-	MOVD        R4, 544(RSP)
-	MOVD        R1, 528(RSP)
+	FMOVQ       F5, 464(RSP)
+	FMOVQ       F8, 48(RSP)
+	FMOVQ       F9, 64(RSP)
+	FMOVQ       F0, 32(RSP)
+	FMOVQ       F1, 480(RSP)
+	FMOVQ       F2, 80(RSP)
+	FMOVQ       F3, 496(RSP)
+	MOVD        R7, 552(RSP)
+	MOVD        R6, 544(RSP)
+	MOVD        R5, 536(RSP)
+	MOVD        R4, 528(RSP)
+	MOVD        R1, 512(RSP)
 	CALL        yield<>(SB)
-	MOVD        576(RSP), R10
+	MOVD        560(RSP), R10
 	FMOVQ       16(RSP), F4
-	FMOVQ       32(RSP), F5
-	FMOVQ       80(RSP), F8
-	FMOVQ       96(RSP), F9
-	FMOVQ       48(RSP), F0
-	FMOVQ       64(RSP), F1
-	FMOVQ       112(RSP), F2
-	FMOVQ       512(RSP), F3
+	FMOVQ       464(RSP), F5
+	FMOVQ       48(RSP), F8
+	FMOVQ       64(RSP), F9
+	FMOVQ       32(RSP), F0
+	FMOVQ       480(RSP), F1
+	FMOVQ       80(RSP), F2
+	FMOVQ       496(RSP), F3
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R3
 	MOVD        dst_len+8(FP), R0
 	MOVD        dst_ptr+0(FP), R11
 	MOVD        b_ptr+32(FP), R9
 	MOVD        a_ptr+16(FP), R8
-	MOVD        568(RSP), R7
-	MOVD        560(RSP), R6
-	MOVD        552(RSP), R5
-	MOVD        544(RSP), R4
-	MOVD        528(RSP), R1
+	MOVD        552(RSP), R7
+	MOVD        544(RSP), R6
+	MOVD        536(RSP), R5
+	MOVD        528(RSP), R4
+	MOVD        512(RSP), R1
 	JMP         block2
 
 yield39:
-	MOVD        R12, 536(RSP)
-	MOVD        R1, 528(RSP)
+	MOVD        R12, 520(RSP)
+	MOVD        R1, 512(RSP)
 	CALL        yield<>(SB)
-	MOVD        536(RSP), R12
+	MOVD        520(RSP), R12
 	MOVD        a_len+24(FP), R2
 	MOVD        b_len+40(FP), R4
 	MOVD        dst_len+8(FP), R0
@@ -15249,7 +15262,7 @@ yield39:
 	FMOVD       (R27), F7
 	MOVD        b_ptr+32(FP), R9
 	MOVD        a_ptr+16(FP), R8
-	MOVD        528(RSP), R1
+	MOVD        512(RSP), R1
 	JMP         block29
 
 done40:

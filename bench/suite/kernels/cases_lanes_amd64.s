@@ -7551,16 +7551,16 @@ TEXT ·lanesEqualUint16AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// cases.go:1063: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1063: for i := range a {
 	MOVQ        b_len+40(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1063: for i := range a {
 	MOVQ        flags_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block9
 	// cases.go:1063: for i := range a {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -7585,10 +7585,10 @@ TEXT ·lanesEqualUint16AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R12, R12
 	CMPQ        R8, R11
 	SETLE       R12
-	ORL         R12, R14
+	ORL         R14, R12
 	XORL        R8, R8
-	TESTB       R14, R14
-	JEQ         block7
+	TESTB       R12, R12
+	JEQ         block9
 	// cases.go:1063: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	LEAQ        1(R8)(R10*1), R11
@@ -7606,161 +7606,189 @@ TEXT ·lanesEqualUint16AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R11, R11
 	CMPQ        R8, R10
 	SETLE       R11
-	ORL         R11, R13
+	ORL         R13, R11
 	XORL        R8, R8
-	TESTB       R13, R13
-	JEQ         block7
+	TESTB       R11, R11
+	JEQ         block9
 	// cases.go:1063: for i := range a {
 	TESTQ       R9, R9
-	JLS         block6
+	JLS         block8
 	// cases.go:1063: for i := range a {
 	CMPQ        R9, $0x100
 	JCS         block4
 	// cases.go:1063: for i := range a {
 	CMPQ        R9, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1063: for i := range a {
 	LEAQ        -256(R9), R10
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1063: for i := range a {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop3:
 	// cases.go:1064: flags[i] = a[i] == b[i]
 	VMOVUPS     (R11)(R8*2), Z1
 	VMOVUPS     64(R11)(R8*2), Z2
-	VPCMPUW     $0, (R13)(R8*2), Z1, K1
-	VPCMPUW     $0, 64(R13)(R8*2), Z2, K2
+	VPCMPUW     $0, (CX)(R8*2), Z1, K1
+	VPCMPUW     $0, 64(CX)(R8*2), Z2, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, (R12)(R8*1)
 	VMOVUPS     128(R11)(R8*2), Z1
 	VMOVUPS     192(R11)(R8*2), Z2
-	VPCMPUW     $0, 128(R13)(R8*2), Z1, K1
-	VPCMPUW     $0, 192(R13)(R8*2), Z2, K2
+	VPCMPUW     $0, 128(CX)(R8*2), Z1, K1
+	VPCMPUW     $0, 192(CX)(R8*2), Z2, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 64(R12)(R8*1)
 	VMOVUPS     256(R11)(R8*2), Z1
 	VMOVUPS     320(R11)(R8*2), Z2
-	VPCMPUW     $0, 256(R13)(R8*2), Z1, K1
-	VPCMPUW     $0, 320(R13)(R8*2), Z2, K2
+	VPCMPUW     $0, 256(CX)(R8*2), Z1, K1
+	VPCMPUW     $0, 320(CX)(R8*2), Z2, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 128(R12)(R8*1)
 	VMOVUPS     384(R11)(R8*2), Z1
 	VMOVUPS     448(R11)(R8*2), Z2
-	VPCMPUW     $0, 384(R13)(R8*2), Z1, K1
-	VPCMPUW     $0, 448(R13)(R8*2), Z2, K2
+	VPCMPUW     $0, 384(CX)(R8*2), Z1, K1
+	VPCMPUW     $0, 448(CX)(R8*2), Z2, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 192(R12)(R8*1)
 	// cases.go:1063: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R14
+	CMPQ        R8, AX
 	JLS         loop3
 	// cases.go:1063: for i := range a {
 	CMPQ        R8, R10
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1063: for i := range a {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $64
+	JCS         block6
+	// cases.go:1063: for i := range a {
+	LEAQ        -64(R9), R10
+	LEAQ        -63(R9), R11
+	TESTB       R13, R14
+	CMOVQNE     R9, R11
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $64, R10
 
 loop5:
 	// cases.go:1063: for i := range a {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
+	CMPQ        R8, R10
+	CMOVQCC     R10, R8
 	// cases.go:1064: flags[i] = a[i] == b[i]
-	VMOVDQU16.Z (R11)(R8*2), K1, Z1
-	KSHIFTRQ    $32, K1, K2
-	VMOVDQU16.Z 64(R11)(R8*2), K2, Z2
-	VMOVDQU16.Z (R13)(R8*2), K1, Z3
-	VMOVDQU16.Z 64(R13)(R8*2), K2, Z4
-	VPCMPUW     $0, Z3, Z1, K2
-	VPCMPUW     $0, Z4, Z2, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	VMOVUPS     (R12)(R8*2), Z1
+	VMOVUPS     64(R12)(R8*2), Z2
+	VPCMPUW     $0, (CX)(R8*2), Z1, K1
+	VPCMPUW     $0, 64(CX)(R8*2), Z2, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R13)(R8*1)
 	// cases.go:1063: for i := range a {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// cases.go:1063: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, R9
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	VBROADCASTSS data7<>(SB), Y0
+	MOVQ        $-1, R11
+	MOVL        $32, R10
 
-block7:
-	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-
-loop8:
+loop7:
 	// cases.go:1063: for i := range a {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+	MOVQ        R9, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $32
+	CMOVQCC     R10, R14
+	BZHIQ       R14, R11, AX
+	KMOVQ       AX, K1
+	// cases.go:1064: flags[i] = a[i] == b[i]
+	VMOVDQU16.Z (R12)(R8*2), K1, Z1
+	VMOVDQU16.Z (CX)(R8*2), K1, Z2
+	VPCMPUW     $0, Z2, Z1, K2
+	VMOVDQU8.Z  Y0, K2, Y1
+	VMOVDQU8    Y1, K1, (R13)(R8*1)
+	// cases.go:1063: for i := range a {
+	ADDQ        R14, R8
+	CMPQ        R8, R9
+	JCS         loop7
+
+block8:
+	// cases.go:1063: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_len+8(FP), DI
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+
+loop10:
+	// cases.go:1063: for i := range a {
+	CMPQ        SP, 16(AX)
+	JLS         yield20
+
+block11:
 	// cases.go:1064: flags[i] = a[i] == b[i]
 	CMPQ        R8, BX
+	JCC         done23
+	// cases.go:1064: flags[i] = a[i] == b[i]
+	MOVWLZX     (R12)(R8*2), R9
+	CMPQ        R8, SI
+	JCC         done22
+	// cases.go:1064: flags[i] = a[i] == b[i]
+	MOVWLZX     (CX)(R8*2), R10
+	CMPQ        R8, DI
 	JCC         done21
 	// cases.go:1064: flags[i] = a[i] == b[i]
-	MOVWLZX     (R11)(R8*2), R9
-	CMPQ        R8, SI
-	JCC         done20
-	// cases.go:1064: flags[i] = a[i] == b[i]
-	MOVWLZX     (R13)(R8*2), R10
-	CMPQ        R8, DI
-	JCC         done19
-	// cases.go:1064: flags[i] = a[i] == b[i]
-	XORL        CX, CX
+	XORL        R11, R11
 	CMPW        R9, R10
-	SETEQ       CX
-	MOVB        CX, (R12)(R8*1)
+	SETEQ       R11
+	MOVB        R11, (R13)(R8*1)
 	// cases.go:1063: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1063: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R10
 	KMOVQ       R10, K1
 	// cases.go:1064: flags[i] = a[i] == b[i]
@@ -7777,12 +7805,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1063: for i := range a {
 	CMPQ        R9, $0x4ccccc
 	JCS         block1
@@ -7795,42 +7823,44 @@ rare13:
 	JNE         block1
 	// cases.go:1063: for i := range a {
 	LEAQ        -576(R9), R10
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1063: for i := range a {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+	MOVQ        R8, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 
-loop15:
+loop17:
 	// cases.go:1064: flags[i] = a[i] == b[i]
 	VMOVUPS     (R11)(R8*2), Z1
 	VMOVUPS     64(R11)(R8*2), Z2
-	VPCMPUW     $0, (R13)(R8*2), Z1, K1
-	VPCMPUW     $0, 64(R13)(R8*2), Z2, K2
+	VPCMPUW     $0, (CX)(R8*2), Z1, K1
+	VPCMPUW     $0, 64(CX)(R8*2), Z2, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVNTPS    Z1, (R12)(R8*1)
 	// cases.go:1063: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, CX
-	JLS         loop15
+	CMPQ        R8, DX
+	JLS         loop17
 	// cases.go:1063: for i := range a {
 	CMPQ        R8, R10
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1063: for i := range a {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
+	CMPQ        SP, 16(AX)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7838,32 +7868,36 @@ loop15:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1063: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1063: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7871,21 +7905,23 @@ rare17:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -7893,15 +7929,15 @@ yield18:
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -7909,7 +7945,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -7917,7 +7953,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -8499,16 +8535,16 @@ TEXT ·lanesNotEqualInt32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// cases.go:1070: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1070: for i := range a {
 	MOVQ        b_len+40(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1070: for i := range a {
 	MOVQ        flags_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block9
 	// cases.go:1070: for i := range a {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -8533,10 +8569,10 @@ TEXT ·lanesNotEqualInt32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R12, R12
 	CMPQ        R8, R11
 	SETLE       R12
-	ORL         R12, R14
+	ORL         R14, R12
 	XORL        R8, R8
-	TESTB       R14, R14
-	JEQ         block7
+	TESTB       R12, R12
+	JEQ         block9
 	// cases.go:1070: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	LEAQ        1(R8)(R10*1), R11
@@ -8554,34 +8590,34 @@ TEXT ·lanesNotEqualInt32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R11, R11
 	CMPQ        R8, R10
 	SETLE       R11
-	ORL         R11, R13
+	ORL         R13, R11
 	XORL        R8, R8
-	TESTB       R13, R13
-	JEQ         block7
+	TESTB       R11, R11
+	JEQ         block9
 	// cases.go:1070: for i := range a {
 	TESTQ       R9, R9
-	JLS         block6
+	JLS         block8
 	// cases.go:1070: for i := range a {
 	CMPQ        R9, $0x100
 	JCS         block4
 	// cases.go:1070: for i := range a {
 	CMPQ        R9, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1070: for i := range a {
 	LEAQ        -256(R9), R10
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1070: for i := range a {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop3:
@@ -8590,10 +8626,10 @@ loop3:
 	VMOVUPS     64(R11)(R8*4), Z2
 	VMOVUPS     128(R11)(R8*4), Z3
 	VMOVUPS     192(R11)(R8*4), Z4
-	VPCMPD      $4, (R13)(R8*4), Z1, K1
-	VPCMPD      $4, 64(R13)(R8*4), Z2, K2
-	VPCMPD      $4, 128(R13)(R8*4), Z3, K3
-	VPCMPD      $4, 192(R13)(R8*4), Z4, K4
+	VPCMPD      $4, (CX)(R8*4), Z1, K1
+	VPCMPD      $4, 64(CX)(R8*4), Z2, K2
+	VPCMPD      $4, 128(CX)(R8*4), Z3, K3
+	VPCMPD      $4, 192(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -8603,10 +8639,10 @@ loop3:
 	VMOVUPS     320(R11)(R8*4), Z2
 	VMOVUPS     384(R11)(R8*4), Z3
 	VMOVUPS     448(R11)(R8*4), Z4
-	VPCMPD      $4, 256(R13)(R8*4), Z1, K1
-	VPCMPD      $4, 320(R13)(R8*4), Z2, K2
-	VPCMPD      $4, 384(R13)(R8*4), Z3, K3
-	VPCMPD      $4, 448(R13)(R8*4), Z4, K4
+	VPCMPD      $4, 256(CX)(R8*4), Z1, K1
+	VPCMPD      $4, 320(CX)(R8*4), Z2, K2
+	VPCMPD      $4, 384(CX)(R8*4), Z3, K3
+	VPCMPD      $4, 448(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -8616,10 +8652,10 @@ loop3:
 	VMOVUPS     576(R11)(R8*4), Z2
 	VMOVUPS     640(R11)(R8*4), Z3
 	VMOVUPS     704(R11)(R8*4), Z4
-	VPCMPD      $4, 512(R13)(R8*4), Z1, K1
-	VPCMPD      $4, 576(R13)(R8*4), Z2, K2
-	VPCMPD      $4, 640(R13)(R8*4), Z3, K3
-	VPCMPD      $4, 704(R13)(R8*4), Z4, K4
+	VPCMPD      $4, 512(CX)(R8*4), Z1, K1
+	VPCMPD      $4, 576(CX)(R8*4), Z2, K2
+	VPCMPD      $4, 640(CX)(R8*4), Z3, K3
+	VPCMPD      $4, 704(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -8629,10 +8665,10 @@ loop3:
 	VMOVUPS     832(R11)(R8*4), Z2
 	VMOVUPS     896(R11)(R8*4), Z3
 	VMOVUPS     960(R11)(R8*4), Z4
-	VPCMPD      $4, 768(R13)(R8*4), Z1, K1
-	VPCMPD      $4, 832(R13)(R8*4), Z2, K2
-	VPCMPD      $4, 896(R13)(R8*4), Z3, K3
-	VPCMPD      $4, 960(R13)(R8*4), Z4, K4
+	VPCMPD      $4, 768(CX)(R8*4), Z1, K1
+	VPCMPD      $4, 832(CX)(R8*4), Z2, K2
+	VPCMPD      $4, 896(CX)(R8*4), Z3, K3
+	VPCMPD      $4, 960(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -8640,109 +8676,133 @@ loop3:
 	VMOVUPS     Z1, 192(R12)(R8*1)
 	// cases.go:1070: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R14
+	CMPQ        R8, AX
 	JLS         loop3
 	// cases.go:1070: for i := range a {
 	CMPQ        R8, R10
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1070: for i := range a {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $64
+	JCS         block6
+	// cases.go:1070: for i := range a {
+	LEAQ        -64(R9), R10
+	LEAQ        -63(R9), R11
+	TESTB       R13, R14
+	CMOVQNE     R9, R11
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $64, R10
 
 loop5:
 	// cases.go:1070: for i := range a {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
+	CMPQ        R8, R10
+	CMOVQCC     R10, R8
 	// cases.go:1071: flags[i] = a[i] != b[i]
-	VMOVDQU32.Z (R11)(R8*4), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R8*4), K2, Z2
-	KSHIFTRQ    $32, K1, K3
-	VMOVDQU32.Z 128(R11)(R8*4), K3, Z3
-	KSHIFTRQ    $48, K1, K4
-	VMOVDQU32.Z 192(R11)(R8*4), K4, Z4
-	VMOVDQU32.Z (R13)(R8*4), K1, Z5
-	VMOVDQU32.Z 64(R13)(R8*4), K2, Z6
-	VMOVDQU32.Z 128(R13)(R8*4), K3, Z7
-	VMOVDQU32.Z 192(R13)(R8*4), K4, Z8
-	VPCMPD      $4, Z5, Z1, K2
-	VPCMPD      $4, Z6, Z2, K3
-	VPCMPD      $4, Z7, Z3, K4
-	VPCMPD      $4, Z8, Z4, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	VMOVUPS     (R12)(R8*4), Z1
+	VMOVUPS     64(R12)(R8*4), Z2
+	VMOVUPS     128(R12)(R8*4), Z3
+	VMOVUPS     192(R12)(R8*4), Z4
+	VPCMPD      $4, (CX)(R8*4), Z1, K1
+	VPCMPD      $4, 64(CX)(R8*4), Z2, K2
+	VPCMPD      $4, 128(CX)(R8*4), Z3, K3
+	VPCMPD      $4, 192(CX)(R8*4), Z4, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R13)(R8*1)
 	// cases.go:1070: for i := range a {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// cases.go:1070: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, R9
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R11
+	MOVL        $16, R10
 
-block7:
-	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-
-loop8:
+loop7:
 	// cases.go:1070: for i := range a {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+	MOVQ        R9, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $16
+	CMOVQCC     R10, R14
+	BZHIQ       R14, R11, AX
+	KMOVQ       AX, K1
+	// cases.go:1071: flags[i] = a[i] != b[i]
+	VMOVDQU32.Z (R12)(R8*4), K1, Z1
+	VMOVDQU32.Z (CX)(R8*4), K1, Z2
+	VPCMPD      $4, Z2, Z1, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R13)(R8*1)
+	// cases.go:1070: for i := range a {
+	ADDQ        R14, R8
+	CMPQ        R8, R9
+	JCS         loop7
+
+block8:
+	// cases.go:1070: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_len+8(FP), DI
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+
+loop10:
+	// cases.go:1070: for i := range a {
+	CMPQ        SP, 16(AX)
+	JLS         yield20
+
+block11:
 	// cases.go:1071: flags[i] = a[i] != b[i]
 	CMPQ        R8, BX
+	JCC         done23
+	// cases.go:1071: flags[i] = a[i] != b[i]
+	MOVL        (R12)(R8*4), R9
+	CMPQ        R8, SI
+	JCC         done22
+	// cases.go:1071: flags[i] = a[i] != b[i]
+	MOVL        (CX)(R8*4), R10
+	CMPQ        R8, DI
 	JCC         done21
 	// cases.go:1071: flags[i] = a[i] != b[i]
-	MOVL        (R11)(R8*4), R9
-	CMPQ        R8, SI
-	JCC         done20
-	// cases.go:1071: flags[i] = a[i] != b[i]
-	MOVL        (R13)(R8*4), R10
-	CMPQ        R8, DI
-	JCC         done19
-	// cases.go:1071: flags[i] = a[i] != b[i]
-	XORL        CX, CX
+	XORL        R11, R11
 	CMPL        R9, R10
-	SETNE       CX
-	MOVB        CX, (R12)(R8*1)
+	SETNE       R11
+	MOVB        R11, (R13)(R8*1)
 	// cases.go:1070: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1070: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R10
 	KMOVQ       R10, K1
 	// cases.go:1071: flags[i] = a[i] != b[i]
@@ -8769,12 +8829,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1070: for i := range a {
 	CMPQ        R9, $0x2aaaaa
 	JCS         block1
@@ -8787,28 +8847,28 @@ rare13:
 	JNE         block1
 	// cases.go:1070: for i := range a {
 	LEAQ        -576(R9), R10
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1070: for i := range a {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+	MOVQ        R8, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 
-loop15:
+loop17:
 	// cases.go:1071: flags[i] = a[i] != b[i]
 	VMOVUPS     (R11)(R8*4), Z1
 	VMOVUPS     64(R11)(R8*4), Z2
 	VMOVUPS     128(R11)(R8*4), Z3
 	VMOVUPS     192(R11)(R8*4), Z4
-	VPCMPD      $4, (R13)(R8*4), Z1, K1
-	VPCMPD      $4, 64(R13)(R8*4), Z2, K2
-	VPCMPD      $4, 128(R13)(R8*4), Z3, K3
-	VPCMPD      $4, 192(R13)(R8*4), Z4, K4
+	VPCMPD      $4, (CX)(R8*4), Z1, K1
+	VPCMPD      $4, 64(CX)(R8*4), Z2, K2
+	VPCMPD      $4, 128(CX)(R8*4), Z3, K3
+	VPCMPD      $4, 192(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -8816,19 +8876,21 @@ loop15:
 	VMOVNTPS    Z1, (R12)(R8*1)
 	// cases.go:1070: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, CX
-	JLS         loop15
+	CMPQ        R8, DX
+	JLS         loop17
 	// cases.go:1070: for i := range a {
 	CMPQ        R8, R10
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1070: for i := range a {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
+	CMPQ        SP, 16(AX)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8836,32 +8898,36 @@ loop15:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1070: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1070: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8869,21 +8935,23 @@ rare17:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -8891,15 +8959,15 @@ yield18:
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -8907,7 +8975,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -8915,7 +8983,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -9545,16 +9613,16 @@ TEXT ·lanesLessUint32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// cases.go:1077: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1077: for i := range a {
 	MOVQ        b_len+40(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1077: for i := range a {
 	MOVQ        flags_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block9
 	// cases.go:1077: for i := range a {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -9579,10 +9647,10 @@ TEXT ·lanesLessUint32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R12, R12
 	CMPQ        R8, R11
 	SETLE       R12
-	ORL         R12, R14
+	ORL         R14, R12
 	XORL        R8, R8
-	TESTB       R14, R14
-	JEQ         block7
+	TESTB       R12, R12
+	JEQ         block9
 	// cases.go:1077: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	LEAQ        1(R8)(R10*1), R11
@@ -9600,34 +9668,34 @@ TEXT ·lanesLessUint32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R11, R11
 	CMPQ        R8, R10
 	SETLE       R11
-	ORL         R11, R13
+	ORL         R13, R11
 	XORL        R8, R8
-	TESTB       R13, R13
-	JEQ         block7
+	TESTB       R11, R11
+	JEQ         block9
 	// cases.go:1077: for i := range a {
 	TESTQ       R9, R9
-	JLS         block6
+	JLS         block8
 	// cases.go:1077: for i := range a {
 	CMPQ        R9, $0x100
 	JCS         block4
 	// cases.go:1077: for i := range a {
 	CMPQ        R9, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1077: for i := range a {
 	LEAQ        -256(R9), R10
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1077: for i := range a {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop3:
@@ -9636,10 +9704,10 @@ loop3:
 	VMOVUPS     64(R11)(R8*4), Z2
 	VMOVUPS     128(R11)(R8*4), Z3
 	VMOVUPS     192(R11)(R8*4), Z4
-	VPCMPUD     $1, (R13)(R8*4), Z1, K1
-	VPCMPUD     $1, 64(R13)(R8*4), Z2, K2
-	VPCMPUD     $1, 128(R13)(R8*4), Z3, K3
-	VPCMPUD     $1, 192(R13)(R8*4), Z4, K4
+	VPCMPUD     $1, (CX)(R8*4), Z1, K1
+	VPCMPUD     $1, 64(CX)(R8*4), Z2, K2
+	VPCMPUD     $1, 128(CX)(R8*4), Z3, K3
+	VPCMPUD     $1, 192(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -9649,10 +9717,10 @@ loop3:
 	VMOVUPS     320(R11)(R8*4), Z2
 	VMOVUPS     384(R11)(R8*4), Z3
 	VMOVUPS     448(R11)(R8*4), Z4
-	VPCMPUD     $1, 256(R13)(R8*4), Z1, K1
-	VPCMPUD     $1, 320(R13)(R8*4), Z2, K2
-	VPCMPUD     $1, 384(R13)(R8*4), Z3, K3
-	VPCMPUD     $1, 448(R13)(R8*4), Z4, K4
+	VPCMPUD     $1, 256(CX)(R8*4), Z1, K1
+	VPCMPUD     $1, 320(CX)(R8*4), Z2, K2
+	VPCMPUD     $1, 384(CX)(R8*4), Z3, K3
+	VPCMPUD     $1, 448(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -9662,10 +9730,10 @@ loop3:
 	VMOVUPS     576(R11)(R8*4), Z2
 	VMOVUPS     640(R11)(R8*4), Z3
 	VMOVUPS     704(R11)(R8*4), Z4
-	VPCMPUD     $1, 512(R13)(R8*4), Z1, K1
-	VPCMPUD     $1, 576(R13)(R8*4), Z2, K2
-	VPCMPUD     $1, 640(R13)(R8*4), Z3, K3
-	VPCMPUD     $1, 704(R13)(R8*4), Z4, K4
+	VPCMPUD     $1, 512(CX)(R8*4), Z1, K1
+	VPCMPUD     $1, 576(CX)(R8*4), Z2, K2
+	VPCMPUD     $1, 640(CX)(R8*4), Z3, K3
+	VPCMPUD     $1, 704(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -9675,10 +9743,10 @@ loop3:
 	VMOVUPS     832(R11)(R8*4), Z2
 	VMOVUPS     896(R11)(R8*4), Z3
 	VMOVUPS     960(R11)(R8*4), Z4
-	VPCMPUD     $1, 768(R13)(R8*4), Z1, K1
-	VPCMPUD     $1, 832(R13)(R8*4), Z2, K2
-	VPCMPUD     $1, 896(R13)(R8*4), Z3, K3
-	VPCMPUD     $1, 960(R13)(R8*4), Z4, K4
+	VPCMPUD     $1, 768(CX)(R8*4), Z1, K1
+	VPCMPUD     $1, 832(CX)(R8*4), Z2, K2
+	VPCMPUD     $1, 896(CX)(R8*4), Z3, K3
+	VPCMPUD     $1, 960(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -9686,109 +9754,133 @@ loop3:
 	VMOVUPS     Z1, 192(R12)(R8*1)
 	// cases.go:1077: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R14
+	CMPQ        R8, AX
 	JLS         loop3
 	// cases.go:1077: for i := range a {
 	CMPQ        R8, R10
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1077: for i := range a {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $64
+	JCS         block6
+	// cases.go:1077: for i := range a {
+	LEAQ        -64(R9), R10
+	LEAQ        -63(R9), R11
+	TESTB       R13, R14
+	CMOVQNE     R9, R11
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $64, R10
 
 loop5:
 	// cases.go:1077: for i := range a {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
+	CMPQ        R8, R10
+	CMOVQCC     R10, R8
 	// cases.go:1078: flags[i] = a[i] < b[i]
-	VMOVDQU32.Z (R11)(R8*4), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R8*4), K2, Z2
-	KSHIFTRQ    $32, K1, K3
-	VMOVDQU32.Z 128(R11)(R8*4), K3, Z3
-	KSHIFTRQ    $48, K1, K4
-	VMOVDQU32.Z 192(R11)(R8*4), K4, Z4
-	VMOVDQU32.Z (R13)(R8*4), K1, Z5
-	VMOVDQU32.Z 64(R13)(R8*4), K2, Z6
-	VMOVDQU32.Z 128(R13)(R8*4), K3, Z7
-	VMOVDQU32.Z 192(R13)(R8*4), K4, Z8
-	VPCMPUD     $1, Z5, Z1, K2
-	VPCMPUD     $1, Z6, Z2, K3
-	VPCMPUD     $1, Z7, Z3, K4
-	VPCMPUD     $1, Z8, Z4, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	VMOVUPS     (R12)(R8*4), Z1
+	VMOVUPS     64(R12)(R8*4), Z2
+	VMOVUPS     128(R12)(R8*4), Z3
+	VMOVUPS     192(R12)(R8*4), Z4
+	VPCMPUD     $1, (CX)(R8*4), Z1, K1
+	VPCMPUD     $1, 64(CX)(R8*4), Z2, K2
+	VPCMPUD     $1, 128(CX)(R8*4), Z3, K3
+	VPCMPUD     $1, 192(CX)(R8*4), Z4, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R13)(R8*1)
 	// cases.go:1077: for i := range a {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// cases.go:1077: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, R9
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R11
+	MOVL        $16, R10
 
-block7:
-	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-
-loop8:
+loop7:
 	// cases.go:1077: for i := range a {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+	MOVQ        R9, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $16
+	CMOVQCC     R10, R14
+	BZHIQ       R14, R11, AX
+	KMOVQ       AX, K1
+	// cases.go:1078: flags[i] = a[i] < b[i]
+	VMOVDQU32.Z (R12)(R8*4), K1, Z1
+	VMOVDQU32.Z (CX)(R8*4), K1, Z2
+	VPCMPUD     $1, Z2, Z1, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R13)(R8*1)
+	// cases.go:1077: for i := range a {
+	ADDQ        R14, R8
+	CMPQ        R8, R9
+	JCS         loop7
+
+block8:
+	// cases.go:1077: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_len+8(FP), DI
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+
+loop10:
+	// cases.go:1077: for i := range a {
+	CMPQ        SP, 16(AX)
+	JLS         yield20
+
+block11:
 	// cases.go:1078: flags[i] = a[i] < b[i]
 	CMPQ        R8, BX
+	JCC         done23
+	// cases.go:1078: flags[i] = a[i] < b[i]
+	MOVL        (R12)(R8*4), R9
+	CMPQ        R8, SI
+	JCC         done22
+	// cases.go:1078: flags[i] = a[i] < b[i]
+	MOVL        (CX)(R8*4), R10
+	CMPQ        R8, DI
 	JCC         done21
 	// cases.go:1078: flags[i] = a[i] < b[i]
-	MOVL        (R11)(R8*4), R9
-	CMPQ        R8, SI
-	JCC         done20
-	// cases.go:1078: flags[i] = a[i] < b[i]
-	MOVL        (R13)(R8*4), R10
-	CMPQ        R8, DI
-	JCC         done19
-	// cases.go:1078: flags[i] = a[i] < b[i]
-	XORL        CX, CX
+	XORL        R11, R11
 	CMPL        R9, R10
-	SETCS       CX
-	MOVB        CX, (R12)(R8*1)
+	SETCS       R11
+	MOVB        R11, (R13)(R8*1)
 	// cases.go:1077: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1077: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R10
 	KMOVQ       R10, K1
 	// cases.go:1078: flags[i] = a[i] < b[i]
@@ -9815,12 +9907,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1077: for i := range a {
 	CMPQ        R9, $0x2aaaaa
 	JCS         block1
@@ -9833,28 +9925,28 @@ rare13:
 	JNE         block1
 	// cases.go:1077: for i := range a {
 	LEAQ        -576(R9), R10
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1077: for i := range a {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+	MOVQ        R8, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 
-loop15:
+loop17:
 	// cases.go:1078: flags[i] = a[i] < b[i]
 	VMOVUPS     (R11)(R8*4), Z1
 	VMOVUPS     64(R11)(R8*4), Z2
 	VMOVUPS     128(R11)(R8*4), Z3
 	VMOVUPS     192(R11)(R8*4), Z4
-	VPCMPUD     $1, (R13)(R8*4), Z1, K1
-	VPCMPUD     $1, 64(R13)(R8*4), Z2, K2
-	VPCMPUD     $1, 128(R13)(R8*4), Z3, K3
-	VPCMPUD     $1, 192(R13)(R8*4), Z4, K4
+	VPCMPUD     $1, (CX)(R8*4), Z1, K1
+	VPCMPUD     $1, 64(CX)(R8*4), Z2, K2
+	VPCMPUD     $1, 128(CX)(R8*4), Z3, K3
+	VPCMPUD     $1, 192(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -9862,19 +9954,21 @@ loop15:
 	VMOVNTPS    Z1, (R12)(R8*1)
 	// cases.go:1077: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, CX
-	JLS         loop15
+	CMPQ        R8, DX
+	JLS         loop17
 	// cases.go:1077: for i := range a {
 	CMPQ        R8, R10
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1077: for i := range a {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
+	CMPQ        SP, 16(AX)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9882,32 +9976,36 @@ loop15:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1077: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1077: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9915,21 +10013,23 @@ rare17:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -9937,15 +10037,15 @@ yield18:
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -9953,7 +10053,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -9961,7 +10061,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -10696,16 +10796,16 @@ TEXT ·lanesLessEqualInt64AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// cases.go:1084: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1084: for i := range a {
 	MOVQ        b_len+40(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1084: for i := range a {
 	MOVQ        flags_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block9
 	// cases.go:1084: for i := range a {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -10730,10 +10830,10 @@ TEXT ·lanesLessEqualInt64AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R12, R12
 	CMPQ        R8, R11
 	SETLE       R12
-	ORL         R12, R14
+	ORL         R14, R12
 	XORL        R8, R8
-	TESTB       R14, R14
-	JEQ         block7
+	TESTB       R12, R12
+	JEQ         block9
 	// cases.go:1084: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	LEAQ        1(R8)(R10*1), R11
@@ -10751,315 +10851,331 @@ TEXT ·lanesLessEqualInt64AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R11, R11
 	CMPQ        R8, R10
 	SETLE       R11
-	ORL         R11, R13
+	ORL         R13, R11
 	XORL        R8, R8
-	TESTB       R13, R13
-	JEQ         block7
+	TESTB       R11, R11
+	JEQ         block9
 	// cases.go:1084: for i := range a {
 	TESTQ       R9, R9
-	JLS         block6
+	JLS         block8
 	// cases.go:1084: for i := range a {
 	CMPQ        R9, $0x100
 	JCS         block4
 	// cases.go:1084: for i := range a {
 	CMPQ        R9, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1084: for i := range a {
 	LEAQ        -256(R9), R10
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1084: for i := range a {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop3:
 	// cases.go:1085: flags[i] = a[i] <= b[i]
-	VMOVUPS     192(R11)(R8*8), Z1
-	VMOVUPS     256(R11)(R8*8), Z2
-	VMOVUPS     320(R11)(R8*8), Z3
-	VMOVUPS     384(R11)(R8*8), Z4
-	VMOVUPS     448(R11)(R8*8), Z5
-	VPCMPQ      $2, 192(R13)(R8*8), Z1, K1
-	VPCMPQ      $2, 256(R13)(R8*8), Z2, K2
-	VPCMPQ      $2, 320(R13)(R8*8), Z3, K3
-	VPCMPQ      $2, 384(R13)(R8*8), Z4, K4
-	VPCMPQ      $2, 448(R13)(R8*8), Z5, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
 	VMOVUPS     (R11)(R8*8), Z1
 	VMOVUPS     64(R11)(R8*8), Z2
 	VMOVUPS     128(R11)(R8*8), Z3
-	VPCMPQ      $2, (R13)(R8*8), Z1, K3
-	VPCMPQ      $2, 64(R13)(R8*8), Z2, K4
-	VPCMPQ      $2, 128(R13)(R8*8), Z3, K5
+	VMOVUPS     192(R11)(R8*8), Z4
+	VMOVUPS     256(R11)(R8*8), Z5
+	VPCMPQ      $2, (CX)(R8*8), Z1, K1
+	VPCMPQ      $2, 64(CX)(R8*8), Z2, K2
+	VPCMPQ      $2, 128(CX)(R8*8), Z3, K3
+	VPCMPQ      $2, 192(CX)(R8*8), Z4, K4
+	VPCMPQ      $2, 256(CX)(R8*8), Z5, K5
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     320(R11)(R8*8), Z1
+	VMOVUPS     384(R11)(R8*8), Z2
+	VMOVUPS     448(R11)(R8*8), Z3
+	VPCMPQ      $2, 320(CX)(R8*8), Z1, K2
+	VPCMPQ      $2, 384(CX)(R8*8), Z2, K3
+	VPCMPQ      $2, 448(CX)(R8*8), Z3, K4
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K1, K1
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K2, K3, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, (R12)(R8*1)
-	VMOVUPS     960(R11)(R8*8), Z1
-	VMOVUPS     640(R11)(R8*8), Z2
-	VMOVUPS     704(R11)(R8*8), Z3
-	VMOVUPS     768(R11)(R8*8), Z4
-	VMOVUPS     832(R11)(R8*8), Z5
-	VMOVUPS     896(R11)(R8*8), Z6
-	VPCMPQ      $2, 704(R13)(R8*8), Z3, K1
-	VPCMPQ      $2, 768(R13)(R8*8), Z4, K2
-	VPCMPQ      $2, 832(R13)(R8*8), Z5, K3
-	VPCMPQ      $2, 896(R13)(R8*8), Z6, K4
-	VPCMPQ      $2, 960(R13)(R8*8), Z1, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
 	VMOVUPS     512(R11)(R8*8), Z1
-	VMOVUPS     576(R11)(R8*8), Z3
-	VPCMPQ      $2, 512(R13)(R8*8), Z1, K3
-	VPCMPQ      $2, 576(R13)(R8*8), Z3, K4
-	VPCMPQ      $2, 640(R13)(R8*8), Z2, K5
+	VMOVUPS     576(R11)(R8*8), Z2
+	VMOVUPS     640(R11)(R8*8), Z3
+	VMOVUPS     704(R11)(R8*8), Z4
+	VMOVUPS     768(R11)(R8*8), Z5
+	VMOVUPS     832(R11)(R8*8), Z6
+	VPCMPQ      $2, 512(CX)(R8*8), Z1, K1
+	VPCMPQ      $2, 576(CX)(R8*8), Z2, K2
+	VPCMPQ      $2, 640(CX)(R8*8), Z3, K3
+	VPCMPQ      $2, 704(CX)(R8*8), Z4, K4
+	VPCMPQ      $2, 768(CX)(R8*8), Z5, K5
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     896(R11)(R8*8), Z1
+	VMOVUPS     960(R11)(R8*8), Z2
+	VPCMPQ      $2, 832(CX)(R8*8), Z6, K2
+	VPCMPQ      $2, 896(CX)(R8*8), Z1, K3
+	VPCMPQ      $2, 960(CX)(R8*8), Z2, K4
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K1, K1
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K2, K3, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 64(R12)(R8*1)
-	VMOVUPS     1472(R11)(R8*8), Z1
-	VPCMPQ      $2, 1472(R13)(R8*8), Z1, K1
-	VMOVUPS     1152(R11)(R8*8), Z1
-	VMOVUPS     1216(R11)(R8*8), Z2
-	VMOVUPS     1280(R11)(R8*8), Z3
-	VMOVUPS     1344(R11)(R8*8), Z4
-	VMOVUPS     1408(R11)(R8*8), Z5
-	VPCMPQ      $2, 1152(R13)(R8*8), Z1, K2
-	VPCMPQ      $2, 1216(R13)(R8*8), Z2, K3
-	VPCMPQ      $2, 1280(R13)(R8*8), Z3, K4
-	VPCMPQ      $2, 1344(R13)(R8*8), Z4, K5
-	VPCMPQ      $2, 1408(R13)(R8*8), Z5, K6
-	KUNPCKBW    K4, K5, K4
-	KUNPCKBW    K6, K1, K1
-	KUNPCKWD    K4, K1, K1
 	VMOVUPS     1024(R11)(R8*8), Z1
-	VMOVUPS     1088(R11)(R8*8), Z2
-	VPCMPQ      $2, 1024(R13)(R8*8), Z1, K4
-	VPCMPQ      $2, 1088(R13)(R8*8), Z2, K5
-	KUNPCKBW    K4, K5, K4
+	VPCMPQ      $2, 1024(CX)(R8*8), Z1, K1
+	VMOVUPS     1088(R11)(R8*8), Z1
+	VMOVUPS     1152(R11)(R8*8), Z2
+	VMOVUPS     1216(R11)(R8*8), Z3
+	VMOVUPS     1280(R11)(R8*8), Z4
+	VMOVUPS     1344(R11)(R8*8), Z5
+	VPCMPQ      $2, 1088(CX)(R8*8), Z1, K2
+	VPCMPQ      $2, 1152(CX)(R8*8), Z2, K3
+	VPCMPQ      $2, 1216(CX)(R8*8), Z3, K4
+	VPCMPQ      $2, 1280(CX)(R8*8), Z4, K5
+	VPCMPQ      $2, 1344(CX)(R8*8), Z5, K6
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     1408(R11)(R8*8), Z1
+	VMOVUPS     1472(R11)(R8*8), Z2
+	VPCMPQ      $2, 1408(CX)(R8*8), Z1, K2
+	VPCMPQ      $2, 1472(CX)(R8*8), Z2, K3
+	KUNPCKBW    K5, K6, K4
 	KUNPCKBW    K2, K3, K2
 	KUNPCKWD    K4, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 128(R12)(R8*1)
-	VMOVUPS     1920(R11)(R8*8), Z1
-	VMOVUPS     1984(R11)(R8*8), Z2
-	VPCMPQ      $2, 1984(R13)(R8*8), Z2, K1
-	VMOVUPS     1664(R11)(R8*8), Z2
+	VMOVUPS     1536(R11)(R8*8), Z1
+	VMOVUPS     1600(R11)(R8*8), Z2
+	VPCMPQ      $2, 1536(CX)(R8*8), Z1, K1
+	VMOVUPS     1664(R11)(R8*8), Z1
 	VMOVUPS     1728(R11)(R8*8), Z3
 	VMOVUPS     1792(R11)(R8*8), Z4
 	VMOVUPS     1856(R11)(R8*8), Z5
-	VPCMPQ      $2, 1664(R13)(R8*8), Z2, K2
-	VPCMPQ      $2, 1728(R13)(R8*8), Z3, K3
-	VPCMPQ      $2, 1792(R13)(R8*8), Z4, K4
-	VPCMPQ      $2, 1856(R13)(R8*8), Z5, K5
-	VPCMPQ      $2, 1920(R13)(R8*8), Z1, K6
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKBW    K6, K1, K1
-	KUNPCKWD    K3, K1, K1
-	VMOVUPS     1536(R11)(R8*8), Z1
-	VMOVUPS     1600(R11)(R8*8), Z2
-	VPCMPQ      $2, 1536(R13)(R8*8), Z1, K3
-	VPCMPQ      $2, 1600(R13)(R8*8), Z2, K4
-	KUNPCKBW    K3, K4, K3
+	VPCMPQ      $2, 1600(CX)(R8*8), Z2, K2
+	VPCMPQ      $2, 1664(CX)(R8*8), Z1, K3
+	VPCMPQ      $2, 1728(CX)(R8*8), Z3, K4
+	VPCMPQ      $2, 1792(CX)(R8*8), Z4, K5
+	VPCMPQ      $2, 1856(CX)(R8*8), Z5, K6
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKBW    K5, K6, K3
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     1920(R11)(R8*8), Z1
+	VMOVUPS     1984(R11)(R8*8), Z2
+	VPCMPQ      $2, 1920(CX)(R8*8), Z1, K2
+	VPCMPQ      $2, 1984(CX)(R8*8), Z2, K4
+	KUNPCKBW    K2, K4, K2
 	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 192(R12)(R8*1)
 	// cases.go:1084: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R14
+	CMPQ        R8, AX
 	JLS         loop3
 	// cases.go:1084: for i := range a {
 	CMPQ        R8, R10
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1084: for i := range a {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $64
+	JCS         block6
+	// cases.go:1084: for i := range a {
+	LEAQ        -64(R9), R10
+	LEAQ        -63(R9), R11
+	TESTB       R13, R14
+	CMOVQNE     R9, R11
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $64, R10
 
 loop5:
 	// cases.go:1084: for i := range a {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
-	KSHIFTRQ    $32, K1, K2
+	CMPQ        R8, R10
+	CMOVQCC     R10, R8
 	// cases.go:1085: flags[i] = a[i] <= b[i]
-	VMOVDQU64.Z 256(R11)(R8*8), K2, Z1
-	KSHIFTRQ    $40, K1, K3
-	VMOVDQU64.Z 320(R11)(R8*8), K3, Z2
-	KSHIFTRQ    $48, K1, K4
-	VMOVDQU64.Z 384(R11)(R8*8), K4, Z3
-	KSHIFTRQ    $56, K1, K5
-	VMOVDQU64.Z 448(R11)(R8*8), K5, Z4
-	VMOVDQU64.Z 256(R13)(R8*8), K2, Z5
-	VMOVDQU64.Z 320(R13)(R8*8), K3, Z6
-	VMOVDQU64.Z 384(R13)(R8*8), K4, Z7
-	VMOVDQU64.Z 448(R13)(R8*8), K5, Z8
-	VPCMPQ      $2, Z5, Z1, K2
-	VPCMPQ      $2, Z6, Z2, K3
-	VPCMPQ      $2, Z7, Z3, K4
-	VPCMPQ      $2, Z8, Z4, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
-	VMOVDQU64.Z (R11)(R8*8), K1, Z1
-	KSHIFTRQ    $8, K1, K3
-	VMOVDQU64.Z 64(R11)(R8*8), K3, Z2
-	KSHIFTRQ    $16, K1, K4
-	VMOVDQU64.Z 128(R11)(R8*8), K4, Z3
-	KSHIFTRQ    $24, K1, K5
-	VMOVDQU64.Z 192(R11)(R8*8), K5, Z4
-	VMOVDQU64.Z (R13)(R8*8), K1, Z5
-	VMOVDQU64.Z 64(R13)(R8*8), K3, Z6
-	VMOVDQU64.Z 128(R13)(R8*8), K4, Z7
-	VMOVDQU64.Z 192(R13)(R8*8), K5, Z8
-	VPCMPQ      $2, Z5, Z1, K3
-	VPCMPQ      $2, Z6, Z2, K4
-	VPCMPQ      $2, Z7, Z3, K5
-	VPCMPQ      $2, Z8, Z4, K6
+	VMOVUPS     (R12)(R8*8), Z1
+	VMOVUPS     64(R12)(R8*8), Z2
+	VMOVUPS     128(R12)(R8*8), Z3
+	VMOVUPS     192(R12)(R8*8), Z4
+	VMOVUPS     256(R12)(R8*8), Z5
+	VPCMPQ      $2, (CX)(R8*8), Z1, K1
+	VPCMPQ      $2, 64(CX)(R8*8), Z2, K2
+	VPCMPQ      $2, 128(CX)(R8*8), Z3, K3
+	VPCMPQ      $2, 192(CX)(R8*8), Z4, K4
+	VPCMPQ      $2, 256(CX)(R8*8), Z5, K5
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     320(R12)(R8*8), Z1
+	VMOVUPS     384(R12)(R8*8), Z2
+	VMOVUPS     448(R12)(R8*8), Z3
+	VPCMPQ      $2, 320(CX)(R8*8), Z1, K2
+	VPCMPQ      $2, 384(CX)(R8*8), Z2, K3
+	VPCMPQ      $2, 448(CX)(R8*8), Z3, K4
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K6, K4
-	KUNPCKWD    K3, K4, K3
-	KUNPCKDQ    K3, K2, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R13)(R8*1)
 	// cases.go:1084: for i := range a {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// cases.go:1084: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, R9
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R11
+	MOVL        $8, R10
 
-block7:
-	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-
-loop8:
+loop7:
 	// cases.go:1084: for i := range a {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+	MOVQ        R9, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $8
+	CMOVQCC     R10, R14
+	BZHIQ       R14, R11, AX
+	KMOVQ       AX, K1
+	// cases.go:1085: flags[i] = a[i] <= b[i]
+	VMOVDQU64.Z (R12)(R8*8), K1, Z1
+	VMOVDQU64.Z (CX)(R8*8), K1, Z2
+	VPCMPQ      $2, Z2, Z1, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R13)(R8*1)
+	// cases.go:1084: for i := range a {
+	ADDQ        R14, R8
+	CMPQ        R8, R9
+	JCS         loop7
+
+block8:
+	// cases.go:1084: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_len+8(FP), DI
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+
+loop10:
+	// cases.go:1084: for i := range a {
+	CMPQ        SP, 16(AX)
+	JLS         yield20
+
+block11:
 	// cases.go:1085: flags[i] = a[i] <= b[i]
 	CMPQ        R8, BX
+	JCC         done23
+	// cases.go:1085: flags[i] = a[i] <= b[i]
+	MOVQ        (R12)(R8*8), R9
+	CMPQ        R8, SI
+	JCC         done22
+	// cases.go:1085: flags[i] = a[i] <= b[i]
+	MOVQ        (CX)(R8*8), R10
+	CMPQ        R8, DI
 	JCC         done21
 	// cases.go:1085: flags[i] = a[i] <= b[i]
-	MOVQ        (R11)(R8*8), R9
-	CMPQ        R8, SI
-	JCC         done20
-	// cases.go:1085: flags[i] = a[i] <= b[i]
-	MOVQ        (R13)(R8*8), R10
-	CMPQ        R8, DI
-	JCC         done19
-	// cases.go:1085: flags[i] = a[i] <= b[i]
-	XORL        CX, CX
+	XORL        R11, R11
 	CMPQ        R9, R10
-	SETLE       CX
-	MOVB        CX, (R12)(R8*1)
+	SETLE       R11
+	MOVB        R11, (R13)(R8*1)
 	// cases.go:1084: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1084: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R10
 	KMOVQ       R10, K1
-	KSHIFTRQ    $56, K1, K2
+	KSHIFTRQ    $8, K1, K2
 	// cases.go:1085: flags[i] = a[i] <= b[i]
 	MOVQ        a_ptr+16(FP), R10
-	VMOVDQU64.Z 448(R10), K2, Z0
+	VMOVDQU64.Z 64(R10), K2, Z0
 	MOVQ        b_ptr+32(FP), R11
-	VMOVDQU64.Z 448(R11), K2, Z1
+	VMOVDQU64.Z 64(R11), K2, Z1
 	VPCMPQ      $2, Z1, Z0, K2
-	KSHIFTRQ    $48, K1, K3
-	VMOVDQU64.Z 384(R10), K3, Z0
-	VMOVDQU64.Z 384(R11), K3, Z1
-	VPCMPQ      $2, Z1, Z0, K3
-	KUNPCKBW    K3, K2, K2
-	KSHIFTRQ    $40, K1, K3
-	VMOVDQU64.Z 320(R10), K3, Z0
-	VMOVDQU64.Z 320(R11), K3, Z1
-	VPCMPQ      $2, Z1, Z0, K3
-	KSHIFTRQ    $32, K1, K4
-	VMOVDQU64.Z 256(R10), K4, Z0
-	VMOVDQU64.Z 256(R11), K4, Z1
-	VPCMPQ      $2, Z1, Z0, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KSHIFTRQ    $24, K1, K3
-	VMOVDQU64.Z 192(R10), K3, Z0
-	VMOVDQU64.Z 192(R11), K3, Z1
-	VPCMPQ      $2, Z1, Z0, K3
-	KSHIFTRQ    $16, K1, K4
-	VMOVDQU64.Z 128(R10), K4, Z0
-	VMOVDQU64.Z 128(R11), K4, Z1
-	VPCMPQ      $2, Z1, Z0, K4
-	KUNPCKBW    K4, K3, K3
-	KSHIFTRQ    $8, K1, K4
-	VMOVDQU64.Z 64(R10), K4, Z0
-	VMOVDQU64.Z 64(R11), K4, Z1
-	VPCMPQ      $2, Z1, Z0, K4
 	VMOVDQU64.Z (R10), K1, Z0
 	VMOVDQU64.Z (R11), K1, Z1
+	VPCMPQ      $2, Z1, Z0, K3
+	KUNPCKBW    K3, K2, K2
+	KSHIFTRQ    $16, K1, K3
+	VMOVDQU64.Z 128(R10), K3, Z0
+	VMOVDQU64.Z 128(R11), K3, Z1
+	VPCMPQ      $2, Z1, Z0, K3
+	KSHIFTRQ    $24, K1, K4
+	VMOVDQU64.Z 192(R10), K4, Z0
+	VMOVDQU64.Z 192(R11), K4, Z1
+	VPCMPQ      $2, Z1, Z0, K4
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KSHIFTRQ    $32, K1, K3
+	VMOVDQU64.Z 256(R10), K3, Z0
+	VMOVDQU64.Z 256(R11), K3, Z1
+	VPCMPQ      $2, Z1, Z0, K3
+	KSHIFTRQ    $40, K1, K4
+	VMOVDQU64.Z 320(R10), K4, Z0
+	VMOVDQU64.Z 320(R11), K4, Z1
+	VPCMPQ      $2, Z1, Z0, K4
+	KUNPCKBW    K3, K4, K3
+	KSHIFTRQ    $48, K1, K4
+	VMOVDQU64.Z 384(R10), K4, Z0
+	VMOVDQU64.Z 384(R11), K4, Z1
+	VPCMPQ      $2, Z1, Z0, K4
+	KSHIFTRQ    $56, K1, K5
+	VMOVDQU64.Z 448(R10), K5, Z0
+	VMOVDQU64.Z 448(R11), K5, Z1
 	VPCMPQ      $2, Z1, Z0, K5
-	KUNPCKBW    K5, K4, K4
-	KUNPCKWD    K4, K3, K3
-	KUNPCKDQ    K3, K2, K2
+	KUNPCKBW    K4, K5, K4
+	KUNPCKWD    K3, K4, K3
+	KUNPCKDQ    K2, K3, K2
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1084: for i := range a {
 	CMPQ        R9, $0x169696
 	JCS         block1
@@ -11072,60 +11188,62 @@ rare13:
 	JNE         block1
 	// cases.go:1084: for i := range a {
 	LEAQ        -576(R9), R10
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1084: for i := range a {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+	MOVQ        R8, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 
-loop15:
+loop17:
 	// cases.go:1085: flags[i] = a[i] <= b[i]
-	VMOVUPS     448(R11)(R8*8), Z1
-	VPCMPQ      $2, 448(R13)(R8*8), Z1, K1
-	VMOVUPS     384(R11)(R8*8), Z1
-	VPCMPQ      $2, 384(R13)(R8*8), Z1, K2
-	KUNPCKBW    K2, K1, K1
-	VMOVUPS     320(R11)(R8*8), Z1
-	VPCMPQ      $2, 320(R13)(R8*8), Z1, K2
-	VMOVUPS     256(R11)(R8*8), Z1
-	VPCMPQ      $2, 256(R13)(R8*8), Z1, K3
-	KUNPCKBW    K3, K2, K2
-	KUNPCKWD    K2, K1, K1
-	VMOVUPS     192(R11)(R8*8), Z1
-	VPCMPQ      $2, 192(R13)(R8*8), Z1, K2
-	VMOVUPS     128(R11)(R8*8), Z1
-	VPCMPQ      $2, 128(R13)(R8*8), Z1, K3
-	KUNPCKBW    K3, K2, K2
-	VMOVUPS     64(R11)(R8*8), Z1
-	VPCMPQ      $2, 64(R13)(R8*8), Z1, K3
 	VMOVUPS     (R11)(R8*8), Z1
-	VPCMPQ      $2, (R13)(R8*8), Z1, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	VPCMPQ      $2, (CX)(R8*8), Z1, K1
+	VMOVUPS     64(R11)(R8*8), Z1
+	VPCMPQ      $2, 64(CX)(R8*8), Z1, K2
+	KUNPCKBW    K1, K2, K1
+	VMOVUPS     128(R11)(R8*8), Z1
+	VPCMPQ      $2, 128(CX)(R8*8), Z1, K2
+	VMOVUPS     192(R11)(R8*8), Z1
+	VPCMPQ      $2, 192(CX)(R8*8), Z1, K3
+	KUNPCKBW    K2, K3, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     256(R11)(R8*8), Z1
+	VPCMPQ      $2, 256(CX)(R8*8), Z1, K2
+	VMOVUPS     320(R11)(R8*8), Z1
+	VPCMPQ      $2, 320(CX)(R8*8), Z1, K3
+	KUNPCKBW    K2, K3, K2
+	VMOVUPS     384(R11)(R8*8), Z1
+	VPCMPQ      $2, 384(CX)(R8*8), Z1, K3
+	VMOVUPS     448(R11)(R8*8), Z1
+	VPCMPQ      $2, 448(CX)(R8*8), Z1, K4
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVNTPS    Z1, (R12)(R8*1)
 	// cases.go:1084: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, CX
-	JLS         loop15
+	CMPQ        R8, DX
+	JLS         loop17
 	// cases.go:1084: for i := range a {
 	CMPQ        R8, R10
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1084: for i := range a {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
+	CMPQ        SP, 16(AX)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -11133,32 +11251,36 @@ loop15:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1084: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1084: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -11166,21 +11288,23 @@ rare17:
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
+	MOVQ        b_ptr+32(FP), CX
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -11188,15 +11312,15 @@ yield18:
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R13
-	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R14
-	ADJSP       $-24
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), CX
+	MOVQ        a_ptr+16(FP), R12
+	MOVQ        (TLS), AX
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -11204,7 +11328,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -11212,7 +11336,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -12044,16 +12168,16 @@ TEXT ·lanesGreaterUint64AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// cases.go:1091: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1091: for i := range a {
 	MOVQ        b_len+40(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1091: for i := range a {
 	MOVQ        flags_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block9
 	// cases.go:1091: for i := range a {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -12078,10 +12202,10 @@ TEXT ·lanesGreaterUint64AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R12, R12
 	CMPQ        R8, R11
 	SETLE       R12
-	ORL         R12, R14
+	ORL         R14, R12
 	XORL        R8, R8
-	TESTB       R14, R14
-	JEQ         block7
+	TESTB       R12, R12
+	JEQ         block9
 	// cases.go:1091: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	LEAQ        1(R8)(R10*1), R11
@@ -12099,315 +12223,331 @@ TEXT ·lanesGreaterUint64AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R11, R11
 	CMPQ        R8, R10
 	SETLE       R11
-	ORL         R11, R13
+	ORL         R13, R11
 	XORL        R8, R8
-	TESTB       R13, R13
-	JEQ         block7
+	TESTB       R11, R11
+	JEQ         block9
 	// cases.go:1091: for i := range a {
 	TESTQ       R9, R9
-	JLS         block6
+	JLS         block8
 	// cases.go:1091: for i := range a {
 	CMPQ        R9, $0x100
 	JCS         block4
 	// cases.go:1091: for i := range a {
 	CMPQ        R9, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1091: for i := range a {
 	LEAQ        -256(R9), R10
 	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
+	MOVQ        a_ptr+16(FP), CX
 	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1091: for i := range a {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop3:
 	// cases.go:1092: flags[i] = a[i] > b[i]
-	VMOVUPS     192(R11)(R8*8), Z1
-	VMOVUPS     256(R11)(R8*8), Z2
-	VMOVUPS     320(R11)(R8*8), Z3
-	VMOVUPS     384(R11)(R8*8), Z4
-	VMOVUPS     448(R11)(R8*8), Z5
-	VPCMPUQ     $1, 192(R13)(R8*8), Z1, K1
-	VPCMPUQ     $1, 256(R13)(R8*8), Z2, K2
-	VPCMPUQ     $1, 320(R13)(R8*8), Z3, K3
-	VPCMPUQ     $1, 384(R13)(R8*8), Z4, K4
-	VPCMPUQ     $1, 448(R13)(R8*8), Z5, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
 	VMOVUPS     (R11)(R8*8), Z1
 	VMOVUPS     64(R11)(R8*8), Z2
 	VMOVUPS     128(R11)(R8*8), Z3
-	VPCMPUQ     $1, (R13)(R8*8), Z1, K3
-	VPCMPUQ     $1, 64(R13)(R8*8), Z2, K4
-	VPCMPUQ     $1, 128(R13)(R8*8), Z3, K5
+	VMOVUPS     192(R11)(R8*8), Z4
+	VMOVUPS     256(R11)(R8*8), Z5
+	VPCMPUQ     $1, (CX)(R8*8), Z1, K1
+	VPCMPUQ     $1, 64(CX)(R8*8), Z2, K2
+	VPCMPUQ     $1, 128(CX)(R8*8), Z3, K3
+	VPCMPUQ     $1, 192(CX)(R8*8), Z4, K4
+	VPCMPUQ     $1, 256(CX)(R8*8), Z5, K5
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     320(R11)(R8*8), Z1
+	VMOVUPS     384(R11)(R8*8), Z2
+	VMOVUPS     448(R11)(R8*8), Z3
+	VPCMPUQ     $1, 320(CX)(R8*8), Z1, K2
+	VPCMPUQ     $1, 384(CX)(R8*8), Z2, K3
+	VPCMPUQ     $1, 448(CX)(R8*8), Z3, K4
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K1, K1
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K2, K3, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, (R12)(R8*1)
-	VMOVUPS     960(R11)(R8*8), Z1
-	VMOVUPS     640(R11)(R8*8), Z2
-	VMOVUPS     704(R11)(R8*8), Z3
-	VMOVUPS     768(R11)(R8*8), Z4
-	VMOVUPS     832(R11)(R8*8), Z5
-	VMOVUPS     896(R11)(R8*8), Z6
-	VPCMPUQ     $1, 704(R13)(R8*8), Z3, K1
-	VPCMPUQ     $1, 768(R13)(R8*8), Z4, K2
-	VPCMPUQ     $1, 832(R13)(R8*8), Z5, K3
-	VPCMPUQ     $1, 896(R13)(R8*8), Z6, K4
-	VPCMPUQ     $1, 960(R13)(R8*8), Z1, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
 	VMOVUPS     512(R11)(R8*8), Z1
-	VMOVUPS     576(R11)(R8*8), Z3
-	VPCMPUQ     $1, 512(R13)(R8*8), Z1, K3
-	VPCMPUQ     $1, 576(R13)(R8*8), Z3, K4
-	VPCMPUQ     $1, 640(R13)(R8*8), Z2, K5
+	VMOVUPS     576(R11)(R8*8), Z2
+	VMOVUPS     640(R11)(R8*8), Z3
+	VMOVUPS     704(R11)(R8*8), Z4
+	VMOVUPS     768(R11)(R8*8), Z5
+	VMOVUPS     832(R11)(R8*8), Z6
+	VPCMPUQ     $1, 512(CX)(R8*8), Z1, K1
+	VPCMPUQ     $1, 576(CX)(R8*8), Z2, K2
+	VPCMPUQ     $1, 640(CX)(R8*8), Z3, K3
+	VPCMPUQ     $1, 704(CX)(R8*8), Z4, K4
+	VPCMPUQ     $1, 768(CX)(R8*8), Z5, K5
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     896(R11)(R8*8), Z1
+	VMOVUPS     960(R11)(R8*8), Z2
+	VPCMPUQ     $1, 832(CX)(R8*8), Z6, K2
+	VPCMPUQ     $1, 896(CX)(R8*8), Z1, K3
+	VPCMPUQ     $1, 960(CX)(R8*8), Z2, K4
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K1, K1
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K2, K3, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 64(R12)(R8*1)
-	VMOVUPS     1472(R11)(R8*8), Z1
-	VPCMPUQ     $1, 1472(R13)(R8*8), Z1, K1
-	VMOVUPS     1152(R11)(R8*8), Z1
-	VMOVUPS     1216(R11)(R8*8), Z2
-	VMOVUPS     1280(R11)(R8*8), Z3
-	VMOVUPS     1344(R11)(R8*8), Z4
-	VMOVUPS     1408(R11)(R8*8), Z5
-	VPCMPUQ     $1, 1152(R13)(R8*8), Z1, K2
-	VPCMPUQ     $1, 1216(R13)(R8*8), Z2, K3
-	VPCMPUQ     $1, 1280(R13)(R8*8), Z3, K4
-	VPCMPUQ     $1, 1344(R13)(R8*8), Z4, K5
-	VPCMPUQ     $1, 1408(R13)(R8*8), Z5, K6
-	KUNPCKBW    K4, K5, K4
-	KUNPCKBW    K6, K1, K1
-	KUNPCKWD    K4, K1, K1
 	VMOVUPS     1024(R11)(R8*8), Z1
-	VMOVUPS     1088(R11)(R8*8), Z2
-	VPCMPUQ     $1, 1024(R13)(R8*8), Z1, K4
-	VPCMPUQ     $1, 1088(R13)(R8*8), Z2, K5
-	KUNPCKBW    K4, K5, K4
+	VPCMPUQ     $1, 1024(CX)(R8*8), Z1, K1
+	VMOVUPS     1088(R11)(R8*8), Z1
+	VMOVUPS     1152(R11)(R8*8), Z2
+	VMOVUPS     1216(R11)(R8*8), Z3
+	VMOVUPS     1280(R11)(R8*8), Z4
+	VMOVUPS     1344(R11)(R8*8), Z5
+	VPCMPUQ     $1, 1088(CX)(R8*8), Z1, K2
+	VPCMPUQ     $1, 1152(CX)(R8*8), Z2, K3
+	VPCMPUQ     $1, 1216(CX)(R8*8), Z3, K4
+	VPCMPUQ     $1, 1280(CX)(R8*8), Z4, K5
+	VPCMPUQ     $1, 1344(CX)(R8*8), Z5, K6
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     1408(R11)(R8*8), Z1
+	VMOVUPS     1472(R11)(R8*8), Z2
+	VPCMPUQ     $1, 1408(CX)(R8*8), Z1, K2
+	VPCMPUQ     $1, 1472(CX)(R8*8), Z2, K3
+	KUNPCKBW    K5, K6, K4
 	KUNPCKBW    K2, K3, K2
 	KUNPCKWD    K4, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 128(R12)(R8*1)
-	VMOVUPS     1920(R11)(R8*8), Z1
-	VMOVUPS     1984(R11)(R8*8), Z2
-	VPCMPUQ     $1, 1984(R13)(R8*8), Z2, K1
-	VMOVUPS     1664(R11)(R8*8), Z2
+	VMOVUPS     1536(R11)(R8*8), Z1
+	VMOVUPS     1600(R11)(R8*8), Z2
+	VPCMPUQ     $1, 1536(CX)(R8*8), Z1, K1
+	VMOVUPS     1664(R11)(R8*8), Z1
 	VMOVUPS     1728(R11)(R8*8), Z3
 	VMOVUPS     1792(R11)(R8*8), Z4
 	VMOVUPS     1856(R11)(R8*8), Z5
-	VPCMPUQ     $1, 1664(R13)(R8*8), Z2, K2
-	VPCMPUQ     $1, 1728(R13)(R8*8), Z3, K3
-	VPCMPUQ     $1, 1792(R13)(R8*8), Z4, K4
-	VPCMPUQ     $1, 1856(R13)(R8*8), Z5, K5
-	VPCMPUQ     $1, 1920(R13)(R8*8), Z1, K6
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKBW    K6, K1, K1
-	KUNPCKWD    K3, K1, K1
-	VMOVUPS     1536(R11)(R8*8), Z1
-	VMOVUPS     1600(R11)(R8*8), Z2
-	VPCMPUQ     $1, 1536(R13)(R8*8), Z1, K3
-	VPCMPUQ     $1, 1600(R13)(R8*8), Z2, K4
-	KUNPCKBW    K3, K4, K3
+	VPCMPUQ     $1, 1600(CX)(R8*8), Z2, K2
+	VPCMPUQ     $1, 1664(CX)(R8*8), Z1, K3
+	VPCMPUQ     $1, 1728(CX)(R8*8), Z3, K4
+	VPCMPUQ     $1, 1792(CX)(R8*8), Z4, K5
+	VPCMPUQ     $1, 1856(CX)(R8*8), Z5, K6
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKBW    K5, K6, K3
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     1920(R11)(R8*8), Z1
+	VMOVUPS     1984(R11)(R8*8), Z2
+	VPCMPUQ     $1, 1920(CX)(R8*8), Z1, K2
+	VPCMPUQ     $1, 1984(CX)(R8*8), Z2, K4
+	KUNPCKBW    K2, K4, K2
 	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 192(R12)(R8*1)
 	// cases.go:1091: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R14
+	CMPQ        R8, AX
 	JLS         loop3
 	// cases.go:1091: for i := range a {
 	CMPQ        R8, R10
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1091: for i := range a {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $64
+	JCS         block6
+	// cases.go:1091: for i := range a {
+	LEAQ        -64(R9), R10
+	LEAQ        -63(R9), R11
+	TESTB       R13, R14
+	CMOVQNE     R9, R11
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $64, R10
 
 loop5:
 	// cases.go:1091: for i := range a {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
-	KSHIFTRQ    $32, K1, K2
+	CMPQ        R8, R10
+	CMOVQCC     R10, R8
 	// cases.go:1092: flags[i] = a[i] > b[i]
-	VMOVDQU64.Z 256(R13)(R8*8), K2, Z1
-	KSHIFTRQ    $40, K1, K3
-	VMOVDQU64.Z 320(R13)(R8*8), K3, Z2
-	KSHIFTRQ    $48, K1, K4
-	VMOVDQU64.Z 384(R13)(R8*8), K4, Z3
-	KSHIFTRQ    $56, K1, K5
-	VMOVDQU64.Z 448(R13)(R8*8), K5, Z4
-	VMOVDQU64.Z 256(R11)(R8*8), K2, Z5
-	VMOVDQU64.Z 320(R11)(R8*8), K3, Z6
-	VMOVDQU64.Z 384(R11)(R8*8), K4, Z7
-	VMOVDQU64.Z 448(R11)(R8*8), K5, Z8
-	VPCMPUQ     $1, Z1, Z5, K2
-	VPCMPUQ     $1, Z2, Z6, K3
-	VPCMPUQ     $1, Z3, Z7, K4
-	VPCMPUQ     $1, Z4, Z8, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
-	VMOVDQU64.Z (R13)(R8*8), K1, Z1
-	KSHIFTRQ    $8, K1, K3
-	VMOVDQU64.Z 64(R13)(R8*8), K3, Z2
-	KSHIFTRQ    $16, K1, K4
-	VMOVDQU64.Z 128(R13)(R8*8), K4, Z3
-	KSHIFTRQ    $24, K1, K5
-	VMOVDQU64.Z 192(R13)(R8*8), K5, Z4
-	VMOVDQU64.Z (R11)(R8*8), K1, Z5
-	VMOVDQU64.Z 64(R11)(R8*8), K3, Z6
-	VMOVDQU64.Z 128(R11)(R8*8), K4, Z7
-	VMOVDQU64.Z 192(R11)(R8*8), K5, Z8
-	VPCMPUQ     $1, Z1, Z5, K3
-	VPCMPUQ     $1, Z2, Z6, K4
-	VPCMPUQ     $1, Z3, Z7, K5
-	VPCMPUQ     $1, Z4, Z8, K6
+	VMOVUPS     (R12)(R8*8), Z1
+	VMOVUPS     64(R12)(R8*8), Z2
+	VMOVUPS     128(R12)(R8*8), Z3
+	VMOVUPS     192(R12)(R8*8), Z4
+	VMOVUPS     256(R12)(R8*8), Z5
+	VPCMPUQ     $1, (CX)(R8*8), Z1, K1
+	VPCMPUQ     $1, 64(CX)(R8*8), Z2, K2
+	VPCMPUQ     $1, 128(CX)(R8*8), Z3, K3
+	VPCMPUQ     $1, 192(CX)(R8*8), Z4, K4
+	VPCMPUQ     $1, 256(CX)(R8*8), Z5, K5
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     320(R12)(R8*8), Z1
+	VMOVUPS     384(R12)(R8*8), Z2
+	VMOVUPS     448(R12)(R8*8), Z3
+	VPCMPUQ     $1, 320(CX)(R8*8), Z1, K2
+	VPCMPUQ     $1, 384(CX)(R8*8), Z2, K3
+	VPCMPUQ     $1, 448(CX)(R8*8), Z3, K4
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K6, K4
-	KUNPCKWD    K3, K4, K3
-	KUNPCKDQ    K3, K2, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R13)(R8*1)
 	// cases.go:1091: for i := range a {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// cases.go:1091: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, R9
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R11
+	MOVL        $8, R10
 
-block7:
-	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-
-loop8:
+loop7:
 	// cases.go:1091: for i := range a {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+	MOVQ        R9, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $8
+	CMOVQCC     R10, R14
+	BZHIQ       R14, R11, AX
+	KMOVQ       AX, K1
+	// cases.go:1092: flags[i] = a[i] > b[i]
+	VMOVDQU64.Z (CX)(R8*8), K1, Z1
+	VMOVDQU64.Z (R12)(R8*8), K1, Z2
+	VPCMPUQ     $1, Z1, Z2, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R13)(R8*1)
+	// cases.go:1091: for i := range a {
+	ADDQ        R14, R8
+	CMPQ        R8, R9
+	JCS         loop7
+
+block8:
+	// cases.go:1091: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_len+8(FP), DI
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
+
+loop10:
+	// cases.go:1091: for i := range a {
+	CMPQ        SP, 16(AX)
+	JLS         yield20
+
+block11:
 	// cases.go:1092: flags[i] = a[i] > b[i]
 	CMPQ        R8, BX
+	JCC         done23
+	// cases.go:1092: flags[i] = a[i] > b[i]
+	MOVQ        (CX)(R8*8), R9
+	CMPQ        R8, SI
+	JCC         done22
+	// cases.go:1092: flags[i] = a[i] > b[i]
+	MOVQ        (R12)(R8*8), R10
+	CMPQ        R8, DI
 	JCC         done21
 	// cases.go:1092: flags[i] = a[i] > b[i]
-	MOVQ        (R13)(R8*8), R9
-	CMPQ        R8, SI
-	JCC         done20
-	// cases.go:1092: flags[i] = a[i] > b[i]
-	MOVQ        (R11)(R8*8), R10
-	CMPQ        R8, DI
-	JCC         done19
-	// cases.go:1092: flags[i] = a[i] > b[i]
-	XORL        CX, CX
+	XORL        R11, R11
 	CMPQ        R10, R9
-	SETCS       CX
-	MOVB        CX, (R12)(R8*1)
+	SETCS       R11
+	MOVB        R11, (R13)(R8*1)
 	// cases.go:1091: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1091: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R10
 	KMOVQ       R10, K1
-	KSHIFTRQ    $56, K1, K2
+	KSHIFTRQ    $8, K1, K2
 	// cases.go:1092: flags[i] = a[i] > b[i]
-	MOVQ        b_ptr+32(FP), R10
-	VMOVDQU64.Z 448(R10), K2, Z0
-	MOVQ        a_ptr+16(FP), R11
-	VMOVDQU64.Z 448(R11), K2, Z1
-	VPCMPUQ     $1, Z1, Z0, K2
-	KSHIFTRQ    $48, K1, K3
-	VMOVDQU64.Z 384(R10), K3, Z0
-	VMOVDQU64.Z 384(R11), K3, Z1
-	VPCMPUQ     $1, Z1, Z0, K3
-	KUNPCKBW    K3, K2, K2
-	KSHIFTRQ    $40, K1, K3
-	VMOVDQU64.Z 320(R10), K3, Z0
-	VMOVDQU64.Z 320(R11), K3, Z1
-	VPCMPUQ     $1, Z1, Z0, K3
-	KSHIFTRQ    $32, K1, K4
-	VMOVDQU64.Z 256(R10), K4, Z0
-	VMOVDQU64.Z 256(R11), K4, Z1
-	VPCMPUQ     $1, Z1, Z0, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KSHIFTRQ    $24, K1, K3
-	VMOVDQU64.Z 192(R10), K3, Z0
-	VMOVDQU64.Z 192(R11), K3, Z1
-	VPCMPUQ     $1, Z1, Z0, K3
-	KSHIFTRQ    $16, K1, K4
-	VMOVDQU64.Z 128(R10), K4, Z0
-	VMOVDQU64.Z 128(R11), K4, Z1
-	VPCMPUQ     $1, Z1, Z0, K4
-	KUNPCKBW    K4, K3, K3
-	KSHIFTRQ    $8, K1, K4
-	VMOVDQU64.Z 64(R10), K4, Z0
-	VMOVDQU64.Z 64(R11), K4, Z1
-	VPCMPUQ     $1, Z1, Z0, K4
+	MOVQ        a_ptr+16(FP), R10
+	VMOVDQU64.Z 64(R10), K2, Z0
+	MOVQ        b_ptr+32(FP), R11
+	VMOVDQU64.Z 64(R11), K2, Z1
+	VPCMPUQ     $1, Z0, Z1, K2
 	VMOVDQU64.Z (R10), K1, Z0
 	VMOVDQU64.Z (R11), K1, Z1
-	VPCMPUQ     $1, Z1, Z0, K5
-	KUNPCKBW    K5, K4, K4
-	KUNPCKWD    K4, K3, K3
-	KUNPCKDQ    K3, K2, K2
+	VPCMPUQ     $1, Z0, Z1, K3
+	KUNPCKBW    K3, K2, K2
+	KSHIFTRQ    $16, K1, K3
+	VMOVDQU64.Z 128(R10), K3, Z0
+	VMOVDQU64.Z 128(R11), K3, Z1
+	VPCMPUQ     $1, Z0, Z1, K3
+	KSHIFTRQ    $24, K1, K4
+	VMOVDQU64.Z 192(R10), K4, Z0
+	VMOVDQU64.Z 192(R11), K4, Z1
+	VPCMPUQ     $1, Z0, Z1, K4
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KSHIFTRQ    $32, K1, K3
+	VMOVDQU64.Z 256(R10), K3, Z0
+	VMOVDQU64.Z 256(R11), K3, Z1
+	VPCMPUQ     $1, Z0, Z1, K3
+	KSHIFTRQ    $40, K1, K4
+	VMOVDQU64.Z 320(R10), K4, Z0
+	VMOVDQU64.Z 320(R11), K4, Z1
+	VPCMPUQ     $1, Z0, Z1, K4
+	KUNPCKBW    K3, K4, K3
+	KSHIFTRQ    $48, K1, K4
+	VMOVDQU64.Z 384(R10), K4, Z0
+	VMOVDQU64.Z 384(R11), K4, Z1
+	VPCMPUQ     $1, Z0, Z1, K4
+	KSHIFTRQ    $56, K1, K5
+	VMOVDQU64.Z 448(R10), K5, Z0
+	VMOVDQU64.Z 448(R11), K5, Z1
+	VPCMPUQ     $1, Z0, Z1, K5
+	KUNPCKBW    K4, K5, K4
+	KUNPCKWD    K3, K4, K3
+	KUNPCKDQ    K2, K3, K2
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1091: for i := range a {
 	CMPQ        R9, $0x169696
 	JCS         block1
@@ -12421,59 +12561,61 @@ rare13:
 	// cases.go:1091: for i := range a {
 	LEAQ        -576(R9), R10
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1091: for i := range a {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+	MOVQ        R8, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 
-loop15:
+loop17:
 	// cases.go:1092: flags[i] = a[i] > b[i]
-	VMOVUPS     448(R11)(R8*8), Z1
-	VPCMPUQ     $1, 448(R13)(R8*8), Z1, K1
-	VMOVUPS     384(R11)(R8*8), Z1
-	VPCMPUQ     $1, 384(R13)(R8*8), Z1, K2
-	KUNPCKBW    K2, K1, K1
-	VMOVUPS     320(R11)(R8*8), Z1
-	VPCMPUQ     $1, 320(R13)(R8*8), Z1, K2
-	VMOVUPS     256(R11)(R8*8), Z1
-	VPCMPUQ     $1, 256(R13)(R8*8), Z1, K3
-	KUNPCKBW    K3, K2, K2
-	KUNPCKWD    K2, K1, K1
-	VMOVUPS     192(R11)(R8*8), Z1
-	VPCMPUQ     $1, 192(R13)(R8*8), Z1, K2
-	VMOVUPS     128(R11)(R8*8), Z1
-	VPCMPUQ     $1, 128(R13)(R8*8), Z1, K3
-	KUNPCKBW    K3, K2, K2
-	VMOVUPS     64(R11)(R8*8), Z1
-	VPCMPUQ     $1, 64(R13)(R8*8), Z1, K3
 	VMOVUPS     (R11)(R8*8), Z1
-	VPCMPUQ     $1, (R13)(R8*8), Z1, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	VPCMPUQ     $1, (CX)(R8*8), Z1, K1
+	VMOVUPS     64(R11)(R8*8), Z1
+	VPCMPUQ     $1, 64(CX)(R8*8), Z1, K2
+	KUNPCKBW    K1, K2, K1
+	VMOVUPS     128(R11)(R8*8), Z1
+	VPCMPUQ     $1, 128(CX)(R8*8), Z1, K2
+	VMOVUPS     192(R11)(R8*8), Z1
+	VPCMPUQ     $1, 192(CX)(R8*8), Z1, K3
+	KUNPCKBW    K2, K3, K2
+	KUNPCKWD    K1, K2, K1
+	VMOVUPS     256(R11)(R8*8), Z1
+	VPCMPUQ     $1, 256(CX)(R8*8), Z1, K2
+	VMOVUPS     320(R11)(R8*8), Z1
+	VPCMPUQ     $1, 320(CX)(R8*8), Z1, K3
+	KUNPCKBW    K2, K3, K2
+	VMOVUPS     384(R11)(R8*8), Z1
+	VPCMPUQ     $1, 384(CX)(R8*8), Z1, K3
+	VMOVUPS     448(R11)(R8*8), Z1
+	VPCMPUQ     $1, 448(CX)(R8*8), Z1, K4
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVNTPS    Z1, (R12)(R8*1)
 	// cases.go:1091: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, CX
-	JLS         loop15
+	CMPQ        R8, DX
+	JLS         loop17
 	// cases.go:1091: for i := range a {
 	CMPQ        R8, R10
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1091: for i := range a {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
+	CMPQ        SP, 16(AX)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12482,31 +12624,35 @@ loop15:
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1091: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1091: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12515,20 +12661,22 @@ rare17:
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -12536,15 +12684,15 @@ yield18:
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	ADJSP       $-24
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -12552,7 +12700,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -12560,7 +12708,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -13139,16 +13287,16 @@ TEXT ·lanesGreaterEqualFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	// cases.go:1098: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1098: for i := range a {
 	MOVQ        b_len+40(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1098: for i := range a {
 	MOVQ        flags_len+8(FP), DI
 	TESTQ       DI, DI
-	JLS         block7
+	JLS         block9
 	// cases.go:1098: for i := range a {
 	MOVQ        SI, R8
 	CMPQ        BX, SI
@@ -13173,10 +13321,10 @@ TEXT ·lanesGreaterEqualFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R12, R12
 	CMPQ        R8, R11
 	SETLE       R12
-	ORL         R12, R14
+	ORL         R14, R12
 	XORL        R8, R8
-	TESTB       R14, R14
-	JEQ         block7
+	TESTB       R12, R12
+	JEQ         block9
 	// cases.go:1098: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	LEAQ        1(R8)(R10*1), R11
@@ -13194,34 +13342,34 @@ TEXT ·lanesGreaterEqualFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-72
 	XORL        R11, R11
 	CMPQ        R8, R10
 	SETLE       R11
-	ORL         R11, R13
+	ORL         R13, R11
 	XORL        R8, R8
-	TESTB       R13, R13
-	JEQ         block7
+	TESTB       R11, R11
+	JEQ         block9
 	// cases.go:1098: for i := range a {
 	TESTQ       R9, R9
-	JLS         block6
+	JLS         block8
 	// cases.go:1098: for i := range a {
 	CMPQ        R9, $0x100
 	JCS         block4
 	// cases.go:1098: for i := range a {
 	CMPQ        R9, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1098: for i := range a {
 	LEAQ        -256(R9), R10
 	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
+	MOVQ        a_ptr+16(FP), CX
 	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1098: for i := range a {
-	MOVQ        R8, R14
-	ORQ         $0x3fff, R14
-	CMPQ        R10, R14
-	CMOVQCS     R10, R14
+	MOVQ        R8, AX
+	ORQ         $0x3fff, AX
+	CMPQ        R10, AX
+	CMOVQCS     R10, AX
 	PCALIGN     $64
 
 loop3:
@@ -13230,10 +13378,10 @@ loop3:
 	VMOVUPS     64(R11)(R8*4), Z2
 	VMOVUPS     128(R11)(R8*4), Z3
 	VMOVUPS     192(R11)(R8*4), Z4
-	VCMPPS      $2, (R13)(R8*4), Z1, K1
-	VCMPPS      $2, 64(R13)(R8*4), Z2, K2
-	VCMPPS      $2, 128(R13)(R8*4), Z3, K3
-	VCMPPS      $2, 192(R13)(R8*4), Z4, K4
+	VCMPPS      $2, (CX)(R8*4), Z1, K1
+	VCMPPS      $2, 64(CX)(R8*4), Z2, K2
+	VCMPPS      $2, 128(CX)(R8*4), Z3, K3
+	VCMPPS      $2, 192(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -13243,10 +13391,10 @@ loop3:
 	VMOVUPS     320(R11)(R8*4), Z2
 	VMOVUPS     384(R11)(R8*4), Z3
 	VMOVUPS     448(R11)(R8*4), Z4
-	VCMPPS      $2, 256(R13)(R8*4), Z1, K1
-	VCMPPS      $2, 320(R13)(R8*4), Z2, K2
-	VCMPPS      $2, 384(R13)(R8*4), Z3, K3
-	VCMPPS      $2, 448(R13)(R8*4), Z4, K4
+	VCMPPS      $2, 256(CX)(R8*4), Z1, K1
+	VCMPPS      $2, 320(CX)(R8*4), Z2, K2
+	VCMPPS      $2, 384(CX)(R8*4), Z3, K3
+	VCMPPS      $2, 448(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -13256,10 +13404,10 @@ loop3:
 	VMOVUPS     576(R11)(R8*4), Z2
 	VMOVUPS     640(R11)(R8*4), Z3
 	VMOVUPS     704(R11)(R8*4), Z4
-	VCMPPS      $2, 512(R13)(R8*4), Z1, K1
-	VCMPPS      $2, 576(R13)(R8*4), Z2, K2
-	VCMPPS      $2, 640(R13)(R8*4), Z3, K3
-	VCMPPS      $2, 704(R13)(R8*4), Z4, K4
+	VCMPPS      $2, 512(CX)(R8*4), Z1, K1
+	VCMPPS      $2, 576(CX)(R8*4), Z2, K2
+	VCMPPS      $2, 640(CX)(R8*4), Z3, K3
+	VCMPPS      $2, 704(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -13269,10 +13417,10 @@ loop3:
 	VMOVUPS     832(R11)(R8*4), Z2
 	VMOVUPS     896(R11)(R8*4), Z3
 	VMOVUPS     960(R11)(R8*4), Z4
-	VCMPPS      $2, 768(R13)(R8*4), Z1, K1
-	VCMPPS      $2, 832(R13)(R8*4), Z2, K2
-	VCMPPS      $2, 896(R13)(R8*4), Z3, K3
-	VCMPPS      $2, 960(R13)(R8*4), Z4, K4
+	VCMPPS      $2, 768(CX)(R8*4), Z1, K1
+	VCMPPS      $2, 832(CX)(R8*4), Z2, K2
+	VCMPPS      $2, 896(CX)(R8*4), Z3, K3
+	VCMPPS      $2, 960(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -13280,109 +13428,133 @@ loop3:
 	VMOVUPS     Z1, 192(R12)(R8*1)
 	// cases.go:1098: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R14
+	CMPQ        R8, AX
 	JLS         loop3
 	// cases.go:1098: for i := range a {
 	CMPQ        R8, R10
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1098: for i := range a {
-	CMPQ        R8, R9
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
+	MOVQ        R9, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $64
+	JCS         block6
+	// cases.go:1098: for i := range a {
+	LEAQ        -64(R9), R10
+	LEAQ        -63(R9), R11
+	TESTB       R13, R14
+	CMOVQNE     R9, R11
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R14
-	MOVL        $64, R10
 
 loop5:
 	// cases.go:1098: for i := range a {
-	MOVQ        R9, CX
-	SUBQ        R8, CX
-	CMPQ        CX, $64
-	CMOVQCC     R10, CX
-	BZHIQ       CX, R14, AX
-	KMOVQ       AX, K1
+	CMPQ        R8, R10
+	CMOVQCC     R10, R8
 	// cases.go:1099: flags[i] = a[i] >= b[i]
-	VMOVDQU32.Z (R13)(R8*4), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R13)(R8*4), K2, Z2
-	KSHIFTRQ    $32, K1, K3
-	VMOVDQU32.Z 128(R13)(R8*4), K3, Z3
-	KSHIFTRQ    $48, K1, K4
-	VMOVDQU32.Z 192(R13)(R8*4), K4, Z4
-	VMOVDQU32.Z (R11)(R8*4), K1, Z5
-	VMOVDQU32.Z 64(R11)(R8*4), K2, Z6
-	VMOVDQU32.Z 128(R11)(R8*4), K3, Z7
-	VMOVDQU32.Z 192(R11)(R8*4), K4, Z8
-	VCMPPS      $2, Z1, Z5, K2
-	VCMPPS      $2, Z2, Z6, K3
-	VCMPPS      $2, Z3, Z7, K4
-	VCMPPS      $2, Z4, Z8, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R12)(R8*1)
+	VMOVUPS     (R12)(R8*4), Z1
+	VMOVUPS     64(R12)(R8*4), Z2
+	VMOVUPS     128(R12)(R8*4), Z3
+	VMOVUPS     192(R12)(R8*4), Z4
+	VCMPPS      $2, (CX)(R8*4), Z1, K1
+	VCMPPS      $2, 64(CX)(R8*4), Z2, K2
+	VCMPPS      $2, 128(CX)(R8*4), Z3, K3
+	VCMPPS      $2, 192(CX)(R8*4), Z4, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R13)(R8*1)
 	// cases.go:1098: for i := range a {
-	ADDQ        CX, R8
-	CMPQ        R8, R9
+	ADDQ        $64, R8
+	CMPQ        R8, R11
 	JCS         loop5
 
 block6:
 	// cases.go:1098: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, R9
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R11
+	MOVL        $16, R10
 
-block7:
-	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-
-loop8:
+loop7:
 	// cases.go:1098: for i := range a {
-	CMPQ        SP, 16(R14)
-	JLS         yield18
+	MOVQ        R9, R14
+	SUBQ        R8, R14
+	CMPQ        R14, $16
+	CMOVQCC     R10, R14
+	BZHIQ       R14, R11, AX
+	KMOVQ       AX, K1
+	// cases.go:1099: flags[i] = a[i] >= b[i]
+	VMOVDQU32.Z (CX)(R8*4), K1, Z1
+	VMOVDQU32.Z (R12)(R8*4), K1, Z2
+	VCMPPS      $2, Z1, Z2, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R13)(R8*1)
+	// cases.go:1098: for i := range a {
+	ADDQ        R14, R8
+	CMPQ        R8, R9
+	JCS         loop7
+
+block8:
+	// cases.go:1098: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_len+8(FP), DI
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
+
+loop10:
+	// cases.go:1098: for i := range a {
+	CMPQ        SP, 16(AX)
+	JLS         yield20
+
+block11:
 	// cases.go:1099: flags[i] = a[i] >= b[i]
 	CMPQ        R8, BX
-	JCC         done21
+	JCC         done23
 	// cases.go:1099: flags[i] = a[i] >= b[i]
-	VMOVSS      (R13)(R8*4), X0
+	VMOVSS      (CX)(R8*4), X0
 	CMPQ        R8, SI
-	JCC         done20
+	JCC         done22
 	// cases.go:1099: flags[i] = a[i] >= b[i]
-	VMOVSS      (R11)(R8*4), X1
+	VMOVSS      (R12)(R8*4), X1
 	CMPQ        R8, DI
-	JCC         done19
+	JCC         done21
 	// cases.go:1099: flags[i] = a[i] >= b[i]
 	XORL        R9, R9
 	VUCOMISS    X1, X0
 	SETCC       R9
-	MOVB        R9, (R12)(R8*1)
+	MOVB        R9, (R13)(R8*1)
 	// cases.go:1098: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+48(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1098: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R10
 	KMOVQ       R10, K1
 	// cases.go:1099: flags[i] = a[i] >= b[i]
@@ -13409,12 +13581,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R12
 	VMOVDQU8    Z0, K1, (R12)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1098: for i := range a {
 	CMPQ        R9, $0x2aaaaa
 	JCS         block1
@@ -13428,27 +13600,27 @@ rare13:
 	// cases.go:1098: for i := range a {
 	LEAQ        -576(R9), R10
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1098: for i := range a {
-	MOVQ        R8, CX
-	ORQ         $0x3fff, CX
-	CMPQ        R10, CX
-	CMOVQCS     R10, CX
+	MOVQ        R8, DX
+	ORQ         $0x3fff, DX
+	CMPQ        R10, DX
+	CMOVQCS     R10, DX
 
-loop15:
+loop17:
 	// cases.go:1099: flags[i] = a[i] >= b[i]
 	VMOVUPS     (R11)(R8*4), Z1
 	VMOVUPS     64(R11)(R8*4), Z2
 	VMOVUPS     128(R11)(R8*4), Z3
 	VMOVUPS     192(R11)(R8*4), Z4
-	VCMPPS      $2, (R13)(R8*4), Z1, K1
-	VCMPPS      $2, 64(R13)(R8*4), Z2, K2
-	VCMPPS      $2, 128(R13)(R8*4), Z3, K3
-	VCMPPS      $2, 192(R13)(R8*4), Z4, K4
+	VCMPPS      $2, (CX)(R8*4), Z1, K1
+	VCMPPS      $2, 64(CX)(R8*4), Z2, K2
+	VCMPPS      $2, 128(CX)(R8*4), Z3, K3
+	VCMPPS      $2, 192(CX)(R8*4), Z4, K4
 	KUNPCKWD    K1, K2, K1
 	KUNPCKWD    K3, K4, K2
 	KUNPCKDQ    K1, K2, K1
@@ -13456,19 +13628,21 @@ loop15:
 	VMOVNTPS    Z1, (R12)(R8*1)
 	// cases.go:1098: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, CX
-	JLS         loop15
+	CMPQ        R8, DX
+	JLS         loop17
 	// cases.go:1098: for i := range a {
 	CMPQ        R8, R10
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1098: for i := range a {
-	CMPQ        SP, 16(R14)
-	JHI         loop14
+	CMPQ        SP, 16(AX)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13477,31 +13651,35 @@ loop15:
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1098: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1098: for i := range a {
-	MOVQ        (TLS), R14
-	CMPQ        SP, 16(R14)
+	MOVQ        (TLS), AX
+	CMPQ        SP, 16(AX)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
-	MOVQ        R10, 16(SP)
+	MOVQ        R10, 32(SP)
+	MOVQ        R13, 24(SP)
+	MOVQ        R14, 16(SP)
 	MOVQ        R9, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13510,20 +13688,22 @@ rare17:
 	MOVQ        flags_len+8(FP), DI
 	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R10
+	MOVQ        32(SP), R10
+	MOVQ        24(SP), R13
+	MOVQ        16(SP), R14
 	MOVQ        8(SP), R9
-	ADJSP       $-24
+	ADJSP       $-40
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $40
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -13531,15 +13711,15 @@ yield18:
 	MOVQ        a_len+24(FP), BX
 	MOVQ        b_len+40(FP), SI
 	MOVQ        flags_len+8(FP), DI
-	MOVQ        flags_ptr+0(FP), R12
-	MOVQ        b_ptr+32(FP), R11
-	MOVQ        a_ptr+16(FP), R13
-	MOVQ        (TLS), R14
-	ADJSP       $-24
+	MOVQ        flags_ptr+0(FP), R13
+	MOVQ        b_ptr+32(FP), R12
+	MOVQ        a_ptr+16(FP), CX
+	MOVQ        (TLS), AX
+	ADJSP       $-40
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -13547,7 +13727,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, BX
 	MOVQ        BX, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -13555,7 +13735,7 @@ done20:
 	VZEROUPPER
 	RET
 
-done21:
+done23:
 	MOVL        $1, SI
 	MOVQ        SI, r0+48(FP)
 	MOVQ        R8, r1+56(FP)
@@ -42541,12 +42721,12 @@ TEXT ·lanesIsNaNFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// cases.go:1371: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1371: for i := range a {
 	MOVQ        flags_len+8(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1371: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -42568,19 +42748,19 @@ TEXT ·lanesIsNaNFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
+	TESTB       R10, R10
+	JEQ         block9
 	// cases.go:1371: for i := range a {
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block8
 	// cases.go:1371: for i := range a {
 	CMPQ        DI, $0x100
 	JCS         block4
 	// cases.go:1371: for i := range a {
 	CMPQ        DI, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1371: for i := range a {
@@ -42591,10 +42771,10 @@ block1:
 
 loop2:
 	// cases.go:1371: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
@@ -42653,98 +42833,124 @@ loop3:
 	VMOVUPS     Z1, 192(R10)(R8*1)
 	// cases.go:1371: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R12
+	CMPQ        R8, R13
 	JLS         loop3
 	// cases.go:1371: for i := range a {
 	CMPQ        R8, R9
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1371: for i := range a {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// cases.go:1371: for i := range a {
+	LEAQ        -64(DI), R9
+	LEAQ        -63(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, R9
 
 loop5:
 	// cases.go:1371: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
-	VMOVDQU32.Z (R11)(R8*4), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R8*4), K2, Z2
-	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R8*4), K2, Z3
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R8*4), K2, Z4
-	VCMPPS      $4, Z1, Z1, K2
-	VCMPPS      $4, Z2, Z2, K3
-	VCMPPS      $4, Z3, Z3, K4
-	VCMPPS      $4, Z4, Z4, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R10)(R8*1)
+	VMOVUPS     (R11)(R8*4), Z1
+	VMOVUPS     64(R11)(R8*4), Z2
+	VMOVUPS     128(R11)(R8*4), Z3
+	VMOVUPS     192(R11)(R8*4), Z4
+	VCMPPS      $4, Z1, Z1, K1
+	VCMPPS      $4, Z2, Z2, K2
+	VCMPPS      $4, Z3, Z3, K3
+	VCMPPS      $4, Z4, Z4, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R12)(R8*1)
 	// cases.go:1371: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        $64, R8
+	CMPQ        R8, R10
 	JCS         loop5
 
 block6:
 	// cases.go:1371: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
-
-block7:
-	MOVQ        flags_ptr+0(FP), R10
+	CMPQ        R8, DI
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R10
+	MOVL        $16, R9
 
-loop8:
+loop7:
 	// cases.go:1371: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $16
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R10, R14
+	KMOVQ       R14, K1
+	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
+	VMOVDQU32.Z (R11)(R8*4), K1, Z1
+	VCMPPS      $4, Z1, Z1, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R12)(R8*1)
+	// cases.go:1371: for i := range a {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop7
+
+block8:
+	// cases.go:1371: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_ptr+0(FP), R12
+	MOVQ        a_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop10:
+	// cases.go:1371: for i := range a {
+	CMPQ        SP, 16(R13)
+	JLS         yield20
+
+block11:
 	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
 	CMPQ        R8, BX
-	JCC         done20
+	JCC         done22
 	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
 	VMOVSS      (R11)(R8*4), X0
 	CMPQ        R8, SI
-	JCC         done19
+	JCC         done21
 	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
 	XORL        DI, DI
 	VUCOMISS    X0, X0
 	SETPS       DI
-	MOVB        DI, (R10)(R8*1)
+	MOVB        DI, (R12)(R8*1)
 	// cases.go:1371: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1371: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
@@ -42766,12 +42972,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1371: for i := range a {
 	CMPQ        DI, $0x4ccccc
 	JCS         block1
@@ -42785,17 +42991,17 @@ rare13:
 	// cases.go:1371: for i := range a {
 	LEAQ        -576(DI), R9
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1371: for i := range a {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 
-loop15:
+loop17:
 	// cases.go:1372: flags[i] = scalar.IsNaN(a[i])
 	VMOVUPS     (R11)(R8*4), Z1
 	VMOVUPS     64(R11)(R8*4), Z2
@@ -42812,19 +43018,20 @@ loop15:
 	VMOVNTPS    Z1, (R10)(R8*1)
 	// cases.go:1371: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
+	CMPQ        R8, R14
+	JLS         loop17
 	// cases.go:1371: for i := range a {
 	CMPQ        R8, R9
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1371: for i := range a {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
+	CMPQ        SP, 16(R13)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -42832,30 +43039,32 @@ loop15:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1371: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1371: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -42863,33 +43072,34 @@ rare17:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R8
 	MOVQ        a_len+24(FP), BX
 	MOVQ        flags_len+8(FP), SI
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -42897,7 +43107,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -43593,12 +43803,12 @@ TEXT ·lanesIsInfFloat64AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// cases.go:1378: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1378: for i := range a {
 	MOVQ        flags_len+8(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1378: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -43620,19 +43830,19 @@ TEXT ·lanesIsInfFloat64AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
+	TESTB       R10, R10
+	JEQ         block9
 	// cases.go:1378: for i := range a {
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block8
 	// cases.go:1378: for i := range a {
 	CMPQ        DI, $0x100
 	JCS         block4
 	// cases.go:1378: for i := range a {
 	CMPQ        DI, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1378: for i := range a {
@@ -43643,239 +43853,253 @@ block1:
 
 loop2:
 	// cases.go:1378: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
-	VFPCLASSPDZ $24, 256(R11)(R8*8), K1
-	VFPCLASSPDZ $24, 320(R11)(R8*8), K2
+	VFPCLASSPDZ $24, (R11)(R8*8), K1
+	VFPCLASSPDZ $24, 64(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 128(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 192(R11)(R8*8), K4
+	KUNPCKBW    K1, K2, K1
+	VFPCLASSPDZ $24, 256(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 320(R11)(R8*8), K5
+	KUNPCKBW    K3, K4, K3
+	KUNPCKBW    K2, K5, K2
+	KUNPCKWD    K1, K3, K1
 	VFPCLASSPDZ $24, 384(R11)(R8*8), K3
 	VFPCLASSPDZ $24, 448(R11)(R8*8), K4
 	KUNPCKBW    K3, K4, K3
-	VFPCLASSPDZ $24, 128(R11)(R8*8), K4
-	VFPCLASSPDZ $24, 192(R11)(R8*8), K5
-	KUNPCKBW    K4, K5, K4
-	KUNPCKBW    K1, K2, K1
-	KUNPCKWD    K1, K3, K1
-	VFPCLASSPDZ $24, (R11)(R8*8), K2
-	VFPCLASSPDZ $24, 64(R11)(R8*8), K3
-	KUNPCKBW    K2, K3, K2
-	KUNPCKWD    K2, K4, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, (R10)(R8*1)
-	VFPCLASSPDZ $24, 896(R11)(R8*8), K1
-	VFPCLASSPDZ $24, 960(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 512(R11)(R8*8), K1
+	VFPCLASSPDZ $24, 576(R11)(R8*8), K2
 	KUNPCKBW    K1, K2, K1
-	VFPCLASSPDZ $24, 704(R11)(R8*8), K2
-	VFPCLASSPDZ $24, 768(R11)(R8*8), K3
-	VFPCLASSPDZ $24, 832(R11)(R8*8), K4
-	KUNPCKBW    K3, K4, K3
-	KUNPCKWD    K3, K1, K1
-	VFPCLASSPDZ $24, 512(R11)(R8*8), K3
-	VFPCLASSPDZ $24, 576(R11)(R8*8), K4
-	VFPCLASSPDZ $24, 640(R11)(R8*8), K5
-	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K2, K2
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	VFPCLASSPDZ $24, 640(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 704(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 768(R11)(R8*8), K4
+	KUNPCKBW    K2, K3, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $24, 832(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 896(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 960(R11)(R8*8), K5
+	KUNPCKBW    K4, K2, K2
+	KUNPCKBW    K3, K5, K3
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 64(R10)(R8*1)
-	VFPCLASSPDZ $24, 1472(R11)(R8*8), K1
-	VFPCLASSPDZ $24, 1280(R11)(R8*8), K2
-	VFPCLASSPDZ $24, 1344(R11)(R8*8), K3
-	VFPCLASSPDZ $24, 1408(R11)(R8*8), K4
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K1, K1
-	VFPCLASSPDZ $24, 1088(R11)(R8*8), K3
-	VFPCLASSPDZ $24, 1152(R11)(R8*8), K4
-	VFPCLASSPDZ $24, 1216(R11)(R8*8), K5
-	KUNPCKBW    K4, K5, K4
-	KUNPCKWD    K2, K1, K1
-	VFPCLASSPDZ $24, 1024(R11)(R8*8), K2
-	KUNPCKBW    K2, K3, K2
-	KUNPCKWD    K2, K4, K2
-	KUNPCKDQ    K2, K1, K1
+	VFPCLASSPDZ $24, 1024(R11)(R8*8), K1
+	VFPCLASSPDZ $24, 1088(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 1152(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 1216(R11)(R8*8), K4
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	VFPCLASSPDZ $24, 1280(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 1344(R11)(R8*8), K4
+	VFPCLASSPDZ $24, 1408(R11)(R8*8), K5
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $24, 1472(R11)(R8*8), K2
+	KUNPCKBW    K5, K2, K2
+	KUNPCKWD    K3, K2, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 128(R10)(R8*1)
-	VFPCLASSPDZ $24, 1856(R11)(R8*8), K1
+	VFPCLASSPDZ $24, 1536(R11)(R8*8), K1
+	VFPCLASSPDZ $24, 1600(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 1664(R11)(R8*8), K3
+	KUNPCKBW    K1, K2, K1
+	VFPCLASSPDZ $24, 1728(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 1792(R11)(R8*8), K4
+	VFPCLASSPDZ $24, 1856(R11)(R8*8), K5
+	KUNPCKBW    K3, K2, K2
+	KUNPCKWD    K1, K2, K1
 	VFPCLASSPDZ $24, 1920(R11)(R8*8), K2
 	VFPCLASSPDZ $24, 1984(R11)(R8*8), K3
+	KUNPCKBW    K4, K5, K4
 	KUNPCKBW    K2, K3, K2
-	VFPCLASSPDZ $24, 1664(R11)(R8*8), K3
-	VFPCLASSPDZ $24, 1728(R11)(R8*8), K4
-	VFPCLASSPDZ $24, 1792(R11)(R8*8), K5
-	KUNPCKBW    K5, K1, K1
-	KUNPCKWD    K1, K2, K1
-	VFPCLASSPDZ $24, 1536(R11)(R8*8), K2
-	VFPCLASSPDZ $24, 1600(R11)(R8*8), K5
-	KUNPCKBW    K2, K5, K2
-	KUNPCKBW    K3, K4, K3
-	KUNPCKWD    K2, K3, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKWD    K4, K2, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 192(R10)(R8*1)
 	// cases.go:1378: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R12
+	CMPQ        R8, R13
 	JLS         loop3
 	// cases.go:1378: for i := range a {
 	CMPQ        R8, R9
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1378: for i := range a {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// cases.go:1378: for i := range a {
+	LEAQ        -64(DI), R9
+	LEAQ        -63(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, R9
 
 loop5:
 	// cases.go:1378: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	KSHIFTRQ    $32, K1, K2
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
-	VMOVDQU64.Z 256(R11)(R8*8), K2, Z1
-	KSHIFTRQ    $40, K1, K2
-	VMOVDQU64.Z 320(R11)(R8*8), K2, Z2
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU64.Z 384(R11)(R8*8), K2, Z3
-	KSHIFTRQ    $56, K1, K2
-	VMOVDQU64.Z 448(R11)(R8*8), K2, Z4
-	VFPCLASSPDZ $24, Z1, K2
-	VFPCLASSPDZ $24, Z2, K3
-	VFPCLASSPDZ $24, Z3, K4
-	VFPCLASSPDZ $24, Z4, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
-	VMOVDQU64.Z (R11)(R8*8), K1, Z1
-	KSHIFTRQ    $8, K1, K3
-	VMOVDQU64.Z 64(R11)(R8*8), K3, Z2
-	KSHIFTRQ    $16, K1, K3
-	VMOVDQU64.Z 128(R11)(R8*8), K3, Z3
-	KSHIFTRQ    $24, K1, K3
-	VMOVDQU64.Z 192(R11)(R8*8), K3, Z4
-	VFPCLASSPDZ $24, Z1, K3
-	VFPCLASSPDZ $24, Z2, K4
-	VFPCLASSPDZ $24, Z3, K5
-	VFPCLASSPDZ $24, Z4, K6
-	KUNPCKBW    K3, K4, K3
+	VFPCLASSPDZ $24, (R11)(R8*8), K1
+	VFPCLASSPDZ $24, 64(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 128(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 192(R11)(R8*8), K4
+	VFPCLASSPDZ $24, 256(R11)(R8*8), K5
+	VFPCLASSPDZ $24, 320(R11)(R8*8), K6
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $24, 384(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 448(R11)(R8*8), K3
 	KUNPCKBW    K5, K6, K4
-	KUNPCKWD    K3, K4, K3
-	KUNPCKDQ    K3, K2, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R10)(R8*1)
+	KUNPCKBW    K2, K3, K2
+	KUNPCKWD    K4, K2, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R12)(R8*1)
 	// cases.go:1378: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        $64, R8
+	CMPQ        R8, R10
 	JCS         loop5
 
 block6:
 	// cases.go:1378: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, DI
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R12
+	MOVQ        a_ptr+16(FP), R11
+	VBROADCASTSS data7<>(SB), X0
+	MOVQ        $-1, R10
+	MOVL        $8, R9
 
-block7:
-	MOVQ        flags_ptr+0(FP), R10
+loop7:
+	// cases.go:1378: for i := range a {
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $8
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R10, R14
+	KMOVQ       R14, K1
+	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
+	VMOVDQU64.Z (R11)(R8*8), K1, Z1
+	VFPCLASSPDZ $24, Z1, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R12)(R8*1)
+	// cases.go:1378: for i := range a {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop7
+
+block8:
+	// cases.go:1378: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
+
+block9:
+	MOVQ        flags_ptr+0(FP), R12
 	VPBROADCASTQ data42<>(SB), X1
 	VPBROADCASTQ data43<>(SB), X0
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 
-loop8:
+loop10:
 	// cases.go:1378: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+	CMPQ        SP, 16(R13)
+	JLS         yield20
 
-block9:
+block11:
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
 	CMPQ        R8, BX
-	JCC         done20
+	JCC         done22
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
 	VMOVSD      (R11)(R8*8), X2
 	VANDPD      X0, X2, X2
 	CMPQ        R8, SI
-	JCC         done19
+	JCC         done21
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
 	VCMPSD      $0, X1, X2, K1
 	XORL        DI, DI
 	KORTESTB    K1, K1
 	SETNE       DI
-	MOVB        DI, (R10)(R8*1)
+	MOVB        DI, (R12)(R8*1)
 	// cases.go:1378: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1378: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
-	KSHIFTRQ    $56, K1, K2
+	KSHIFTRQ    $8, K1, K2
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
 	MOVQ        a_ptr+16(FP), R9
-	VMOVDQU64.Z 448(R9), K2, Z0
+	VMOVDQU64.Z 64(R9), K2, Z0
 	VFPCLASSPDZ $24, Z0, K2
-	KSHIFTRQ    $48, K1, K3
-	VMOVDQU64.Z 384(R9), K3, Z0
+	VMOVDQU64.Z (R9), K1, Z0
 	VFPCLASSPDZ $24, Z0, K3
 	KUNPCKBW    K3, K2, K2
-	KSHIFTRQ    $40, K1, K3
-	VMOVDQU64.Z 320(R9), K3, Z0
+	KSHIFTRQ    $16, K1, K3
+	VMOVDQU64.Z 128(R9), K3, Z0
 	VFPCLASSPDZ $24, Z0, K3
-	KSHIFTRQ    $32, K1, K4
-	VMOVDQU64.Z 256(R9), K4, Z0
+	KSHIFTRQ    $24, K1, K4
+	VMOVDQU64.Z 192(R9), K4, Z0
 	VFPCLASSPDZ $24, Z0, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KSHIFTRQ    $24, K1, K3
-	VMOVDQU64.Z 192(R9), K3, Z0
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KSHIFTRQ    $32, K1, K3
+	VMOVDQU64.Z 256(R9), K3, Z0
 	VFPCLASSPDZ $24, Z0, K3
-	KSHIFTRQ    $16, K1, K4
-	VMOVDQU64.Z 128(R9), K4, Z0
+	KSHIFTRQ    $40, K1, K4
+	VMOVDQU64.Z 320(R9), K4, Z0
 	VFPCLASSPDZ $24, Z0, K4
-	KUNPCKBW    K4, K3, K3
-	KSHIFTRQ    $8, K1, K4
-	VMOVDQU64.Z 64(R9), K4, Z0
+	KUNPCKBW    K3, K4, K3
+	KSHIFTRQ    $48, K1, K4
+	VMOVDQU64.Z 384(R9), K4, Z0
 	VFPCLASSPDZ $24, Z0, K4
-	VMOVDQU64.Z (R9), K1, Z0
+	KSHIFTRQ    $56, K1, K5
+	VMOVDQU64.Z 448(R9), K5, Z0
 	VFPCLASSPDZ $24, Z0, K5
-	KUNPCKBW    K5, K4, K4
-	KUNPCKWD    K4, K3, K3
-	KUNPCKDQ    K3, K2, K2
+	KUNPCKBW    K4, K5, K4
+	KUNPCKWD    K3, K4, K3
+	KUNPCKDQ    K2, K3, K2
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1378: for i := range a {
 	CMPQ        DI, $0x2aaaaa
 	JCS         block1
@@ -43889,50 +44113,51 @@ rare13:
 	// cases.go:1378: for i := range a {
 	LEAQ        -576(DI), R9
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1378: for i := range a {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 
-loop15:
+loop17:
 	// cases.go:1379: flags[i] = scalar.IsInf(a[i])
-	VFPCLASSPDZ $24, 448(R11)(R8*8), K1
-	VFPCLASSPDZ $24, 384(R11)(R8*8), K2
-	KUNPCKBW    K2, K1, K1
-	VFPCLASSPDZ $24, 320(R11)(R8*8), K2
-	VFPCLASSPDZ $24, 256(R11)(R8*8), K3
-	KUNPCKBW    K3, K2, K2
-	KUNPCKWD    K2, K1, K1
-	VFPCLASSPDZ $24, 192(R11)(R8*8), K2
-	VFPCLASSPDZ $24, 128(R11)(R8*8), K3
-	KUNPCKBW    K3, K2, K2
-	VFPCLASSPDZ $24, 64(R11)(R8*8), K3
-	VFPCLASSPDZ $24, (R11)(R8*8), K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	VFPCLASSPDZ $24, (R11)(R8*8), K1
+	VFPCLASSPDZ $24, 64(R11)(R8*8), K2
+	KUNPCKBW    K1, K2, K1
+	VFPCLASSPDZ $24, 128(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 192(R11)(R8*8), K3
+	KUNPCKBW    K2, K3, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $24, 256(R11)(R8*8), K2
+	VFPCLASSPDZ $24, 320(R11)(R8*8), K3
+	KUNPCKBW    K2, K3, K2
+	VFPCLASSPDZ $24, 384(R11)(R8*8), K3
+	VFPCLASSPDZ $24, 448(R11)(R8*8), K4
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVNTPS    Z1, (R10)(R8*1)
 	// cases.go:1378: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
+	CMPQ        R8, R14
+	JLS         loop17
 	// cases.go:1378: for i := range a {
 	CMPQ        R8, R9
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1378: for i := range a {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
+	CMPQ        SP, 16(R13)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -43940,30 +44165,32 @@ loop15:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1378: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1378: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -43971,35 +44198,36 @@ rare17:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R8
 	MOVQ        a_len+24(FP), BX
 	MOVQ        flags_len+8(FP), SI
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        flags_ptr+0(FP), R12
 	VPBROADCASTQ data42<>(SB), X1
 	VPBROADCASTQ data43<>(SB), X0
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -44007,7 +44235,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -44548,12 +44776,12 @@ TEXT ·lanesIsFiniteFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// cases.go:1385: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1385: for i := range a {
 	MOVQ        flags_len+8(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1385: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -44575,19 +44803,19 @@ TEXT ·lanesIsFiniteFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
+	TESTB       R10, R10
+	JEQ         block9
 	// cases.go:1385: for i := range a {
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block8
 	// cases.go:1385: for i := range a {
 	CMPQ        DI, $0x100
 	JCS         block4
 	// cases.go:1385: for i := range a {
 	CMPQ        DI, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1385: for i := range a {
@@ -44598,10 +44826,10 @@ block1:
 
 loop2:
 	// cases.go:1385: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
@@ -44660,105 +44888,128 @@ loop3:
 	VMOVUPS     Z1, 192(R10)(R8*1)
 	// cases.go:1385: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R12
+	CMPQ        R8, R13
 	JLS         loop3
 	// cases.go:1385: for i := range a {
 	CMPQ        R8, R9
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1385: for i := range a {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// cases.go:1385: for i := range a {
+	LEAQ        -64(DI), R9
+	LEAQ        -63(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, R9
 
 loop5:
 	// cases.go:1385: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
-	VMOVDQU32.Z (R11)(R8*4), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R8*4), K2, Z2
-	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R8*4), K2, Z3
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R8*4), K2, Z4
-	VFPCLASSPSZ $0x99, Z1, K2
+	VFPCLASSPSZ $0x99, (R11)(R8*4), K1
+	KNOTW       K1, K1
+	VFPCLASSPSZ $0x99, 64(R11)(R8*4), K2
 	KNOTW       K2, K2
-	VFPCLASSPSZ $0x99, Z2, K3
+	VFPCLASSPSZ $0x99, 128(R11)(R8*4), K3
 	KNOTW       K3, K3
-	VFPCLASSPSZ $0x99, Z3, K4
+	VFPCLASSPSZ $0x99, 192(R11)(R8*4), K4
 	KNOTW       K4, K4
-	VFPCLASSPSZ $0x99, Z4, K5
-	KNOTW       K5, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R10)(R8*1)
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R12)(R8*1)
 	// cases.go:1385: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        $64, R8
+	CMPQ        R8, R10
 	JCS         loop5
 
 block6:
 	// cases.go:1385: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, DI
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R12
+	MOVQ        a_ptr+16(FP), R11
+	VBROADCASTSS data7<>(SB), X0
+	VXORPS      X1, X1, X1
+	MOVQ        $-1, R10
+	MOVL        $16, R9
 
-block7:
-	MOVQ        flags_ptr+0(FP), R10
+loop7:
+	// cases.go:1385: for i := range a {
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $16
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R10, R14
+	KMOVQ       R14, K1
+	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
+	VMOVDQU32.Z (R11)(R8*4), K1, Z2
+	VFPCLASSPSZ $0x99, Z2, K2
+	VPBLENDMB   X1, X0, K2, X2
+	VMOVDQU8    X2, K1, (R12)(R8*1)
+	// cases.go:1385: for i := range a {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop7
+
+block8:
+	// cases.go:1385: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
+
+block9:
+	MOVQ        flags_ptr+0(FP), R12
 	VBROADCASTSS data55<>(SB), X0
 	VBROADCASTSS data54<>(SB), X1
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 
-loop8:
+loop10:
 	// cases.go:1385: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+	CMPQ        SP, 16(R13)
+	JLS         yield20
 
-block9:
+block11:
 	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
 	CMPQ        R8, BX
-	JCC         done20
+	JCC         done22
 	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
 	VMOVSS      (R11)(R8*4), X2
 	VANDPS      X1, X2, X2
 	CMPQ        R8, SI
-	JCC         done19
+	JCC         done21
 	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
 	XORL        DI, DI
 	VUCOMISS    X2, X0
 	SETHI       DI
-	MOVB        DI, (R10)(R8*1)
+	MOVB        DI, (R12)(R8*1)
 	// cases.go:1385: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1385: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
@@ -44784,12 +45035,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1385: for i := range a {
 	CMPQ        DI, $0x4ccccc
 	JCS         block1
@@ -44803,17 +45054,17 @@ rare13:
 	// cases.go:1385: for i := range a {
 	LEAQ        -576(DI), R9
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1385: for i := range a {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 
-loop15:
+loop17:
 	// cases.go:1386: flags[i] = scalar.IsFinite(a[i])
 	VFPCLASSPSZ $0x99, (R11)(R8*4), K1
 	KNOTW       K1, K1
@@ -44830,19 +45081,20 @@ loop15:
 	VMOVNTPS    Z1, (R10)(R8*1)
 	// cases.go:1385: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
+	CMPQ        R8, R14
+	JLS         loop17
 	// cases.go:1385: for i := range a {
 	CMPQ        R8, R9
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1385: for i := range a {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
+	CMPQ        SP, 16(R13)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -44850,30 +45102,32 @@ loop15:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1385: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1385: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -44881,35 +45135,36 @@ rare17:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R8
 	MOVQ        a_len+24(FP), BX
 	MOVQ        flags_len+8(FP), SI
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        flags_ptr+0(FP), R12
 	VBROADCASTSS data55<>(SB), X0
 	VBROADCASTSS data54<>(SB), X1
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -44917,7 +45172,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -45791,12 +46046,12 @@ TEXT ·lanesIsNormalFloat64AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// cases.go:1392: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1392: for i := range a {
 	MOVQ        flags_len+8(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1392: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -45818,19 +46073,19 @@ TEXT ·lanesIsNormalFloat64AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
+	TESTB       R10, R10
+	JEQ         block9
 	// cases.go:1392: for i := range a {
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block8
 	// cases.go:1392: for i := range a {
 	CMPQ        DI, $0x100
 	JCS         block4
 	// cases.go:1392: for i := range a {
 	CMPQ        DI, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1392: for i := range a {
@@ -45841,91 +46096,92 @@ block1:
 
 loop2:
 	// cases.go:1392: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
-	VFPCLASSPDZ $0xbf, 192(R11)(R8*8), K1
+	VFPCLASSPDZ $0xbf, (R11)(R8*8), K1
 	KNOTB       K1, K1
-	VFPCLASSPDZ $0xbf, 256(R11)(R8*8), K2
+	VFPCLASSPDZ $0xbf, 64(R11)(R8*8), K2
 	KNOTB       K2, K2
-	VFPCLASSPDZ $0xbf, 320(R11)(R8*8), K3
+	VFPCLASSPDZ $0xbf, 128(R11)(R8*8), K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, 384(R11)(R8*8), K4
+	VFPCLASSPDZ $0xbf, 192(R11)(R8*8), K4
 	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, 448(R11)(R8*8), K5
+	VFPCLASSPDZ $0xbf, 256(R11)(R8*8), K5
 	KNOTB       K5, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
-	VFPCLASSPDZ $0xbf, (R11)(R8*8), K3
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $0xbf, 320(R11)(R8*8), K2
+	KNOTB       K2, K2
+	VFPCLASSPDZ $0xbf, 384(R11)(R8*8), K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, 64(R11)(R8*8), K4
+	VFPCLASSPDZ $0xbf, 448(R11)(R8*8), K4
 	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, 128(R11)(R8*8), K5
-	KNOTB       K5, K5
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K1, K1
-	KUNPCKWD    K3, K1, K1
+	KUNPCKWD    K2, K3, K2
 	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, (R10)(R8*1)
-	VFPCLASSPDZ $0xbf, 960(R11)(R8*8), K1
-	VFPCLASSPDZ $0xbf, 640(R11)(R8*8), K2
-	VFPCLASSPDZ $0xbf, 704(R11)(R8*8), K3
-	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, 768(R11)(R8*8), K4
-	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, 832(R11)(R8*8), K5
-	KNOTB       K5, K5
-	VFPCLASSPDZ $0xbf, 896(R11)(R8*8), K6
-	KNOTB       K6, K6
+	VFPCLASSPDZ $0xbf, 512(R11)(R8*8), K1
 	KNOTB       K1, K1
-	KUNPCKBW    K4, K5, K4
-	KUNPCKBW    K6, K1, K1
-	KUNPCKWD    K4, K1, K1
-	VFPCLASSPDZ $0xbf, 512(R11)(R8*8), K4
-	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, 576(R11)(R8*8), K5
-	KNOTB       K5, K5
+	VFPCLASSPDZ $0xbf, 576(R11)(R8*8), K2
 	KNOTB       K2, K2
-	KUNPCKBW    K4, K5, K4
-	KUNPCKBW    K2, K3, K2
-	KUNPCKWD    K4, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	VFPCLASSPDZ $0xbf, 640(R11)(R8*8), K3
+	KNOTB       K3, K3
+	VFPCLASSPDZ $0xbf, 704(R11)(R8*8), K4
+	KNOTB       K4, K4
+	VFPCLASSPDZ $0xbf, 768(R11)(R8*8), K5
+	KNOTB       K5, K5
+	VFPCLASSPDZ $0xbf, 832(R11)(R8*8), K6
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	KNOTB       K6, K2
+	VFPCLASSPDZ $0xbf, 896(R11)(R8*8), K3
+	KNOTB       K3, K3
+	VFPCLASSPDZ $0xbf, 960(R11)(R8*8), K4
+	KNOTB       K4, K4
+	KUNPCKBW    K5, K2, K2
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 64(R10)(R8*1)
-	VFPCLASSPDZ $0xbf, 1472(R11)(R8*8), K1
+	VFPCLASSPDZ $0xbf, 1024(R11)(R8*8), K1
 	KNOTB       K1, K1
-	VFPCLASSPDZ $0xbf, 1152(R11)(R8*8), K2
+	VFPCLASSPDZ $0xbf, 1088(R11)(R8*8), K2
 	KNOTB       K2, K2
-	VFPCLASSPDZ $0xbf, 1216(R11)(R8*8), K3
+	VFPCLASSPDZ $0xbf, 1152(R11)(R8*8), K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, 1280(R11)(R8*8), K4
+	VFPCLASSPDZ $0xbf, 1216(R11)(R8*8), K4
 	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, 1344(R11)(R8*8), K5
+	VFPCLASSPDZ $0xbf, 1280(R11)(R8*8), K5
 	KNOTB       K5, K5
-	VFPCLASSPDZ $0xbf, 1408(R11)(R8*8), K6
+	VFPCLASSPDZ $0xbf, 1344(R11)(R8*8), K6
 	KNOTB       K6, K6
-	KUNPCKBW    K4, K5, K4
-	KUNPCKBW    K6, K1, K1
-	KUNPCKWD    K4, K1, K1
-	VFPCLASSPDZ $0xbf, 1024(R11)(R8*8), K4
-	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, 1088(R11)(R8*8), K5
-	KNOTB       K5, K5
-	KUNPCKBW    K4, K5, K4
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $0xbf, 1408(R11)(R8*8), K2
+	KNOTB       K2, K2
+	VFPCLASSPDZ $0xbf, 1472(R11)(R8*8), K3
+	KNOTB       K3, K3
+	KUNPCKBW    K5, K6, K4
 	KUNPCKBW    K2, K3, K2
 	KUNPCKWD    K4, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 128(R10)(R8*1)
-	VFPCLASSPDZ $0xbf, 1920(R11)(R8*8), K1
-	VFPCLASSPDZ $0xbf, 1984(R11)(R8*8), K2
+	VFPCLASSPDZ $0xbf, 1536(R11)(R8*8), K1
+	KNOTB       K1, K1
+	VFPCLASSPDZ $0xbf, 1600(R11)(R8*8), K2
 	KNOTB       K2, K2
 	VFPCLASSPDZ $0xbf, 1664(R11)(R8*8), K3
 	KNOTB       K3, K3
@@ -45935,114 +46191,128 @@ loop3:
 	KNOTB       K5, K5
 	VFPCLASSPDZ $0xbf, 1856(R11)(R8*8), K6
 	KNOTB       K6, K6
-	KNOTB       K1, K1
-	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K6, K4
 	KUNPCKBW    K1, K2, K1
-	KUNPCKWD    K4, K1, K1
-	VFPCLASSPDZ $0xbf, 1536(R11)(R8*8), K2
+	KUNPCKBW    K3, K4, K2
+	KUNPCKBW    K5, K6, K3
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $0xbf, 1920(R11)(R8*8), K2
 	KNOTB       K2, K2
-	VFPCLASSPDZ $0xbf, 1600(R11)(R8*8), K4
+	VFPCLASSPDZ $0xbf, 1984(R11)(R8*8), K4
 	KNOTB       K4, K4
 	KUNPCKBW    K2, K4, K2
-	KUNPCKWD    K2, K3, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKWD    K3, K2, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVUPS     Z1, 192(R10)(R8*1)
 	// cases.go:1392: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R12
+	CMPQ        R8, R13
 	JLS         loop3
 	// cases.go:1392: for i := range a {
 	CMPQ        R8, R9
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1392: for i := range a {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// cases.go:1392: for i := range a {
+	LEAQ        -64(DI), R9
+	LEAQ        -63(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data7<>(SB), Z0
-	MOVQ        $-1, R12
-	MOVL        $64, R9
 
 loop5:
 	// cases.go:1392: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
-	KSHIFTRQ    $32, K1, K2
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
-	VMOVDQU64.Z 256(R11)(R8*8), K2, Z1
-	KSHIFTRQ    $40, K1, K2
-	VMOVDQU64.Z 320(R11)(R8*8), K2, Z2
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU64.Z 384(R11)(R8*8), K2, Z3
-	KSHIFTRQ    $56, K1, K2
-	VMOVDQU64.Z 448(R11)(R8*8), K2, Z4
-	VFPCLASSPDZ $0xbf, Z1, K2
+	VFPCLASSPDZ $0xbf, (R11)(R8*8), K1
+	KNOTB       K1, K1
+	VFPCLASSPDZ $0xbf, 64(R11)(R8*8), K2
 	KNOTB       K2, K2
-	VFPCLASSPDZ $0xbf, Z2, K3
+	VFPCLASSPDZ $0xbf, 128(R11)(R8*8), K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, Z3, K4
+	VFPCLASSPDZ $0xbf, 192(R11)(R8*8), K4
 	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, Z4, K5
+	VFPCLASSPDZ $0xbf, 256(R11)(R8*8), K5
 	KNOTB       K5, K5
-	KUNPCKBW    K2, K3, K2
-	KUNPCKBW    K4, K5, K3
-	KUNPCKWD    K2, K3, K2
-	VMOVDQU64.Z (R11)(R8*8), K1, Z1
-	KSHIFTRQ    $8, K1, K3
-	VMOVDQU64.Z 64(R11)(R8*8), K3, Z2
-	KSHIFTRQ    $16, K1, K3
-	VMOVDQU64.Z 128(R11)(R8*8), K3, Z3
-	KSHIFTRQ    $24, K1, K3
-	VMOVDQU64.Z 192(R11)(R8*8), K3, Z4
-	VFPCLASSPDZ $0xbf, Z1, K3
+	KUNPCKBW    K1, K2, K1
+	KUNPCKBW    K3, K4, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $0xbf, 320(R11)(R8*8), K2
+	KNOTB       K2, K2
+	VFPCLASSPDZ $0xbf, 384(R11)(R8*8), K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, Z2, K4
+	VFPCLASSPDZ $0xbf, 448(R11)(R8*8), K4
 	KNOTB       K4, K4
-	VFPCLASSPDZ $0xbf, Z3, K5
-	KNOTB       K5, K5
-	VFPCLASSPDZ $0xbf, Z4, K6
-	KNOTB       K6, K6
+	KUNPCKBW    K5, K2, K2
 	KUNPCKBW    K3, K4, K3
-	KUNPCKBW    K5, K6, K4
-	KUNPCKWD    K3, K4, K3
-	KUNPCKDQ    K3, K2, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R10)(R8*1)
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R12)(R8*1)
 	// cases.go:1392: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        $64, R8
+	CMPQ        R8, R10
 	JCS         loop5
 
 block6:
 	// cases.go:1392: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
+	CMPQ        R8, DI
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R12
+	MOVQ        a_ptr+16(FP), R11
+	VBROADCASTSS data7<>(SB), X0
+	VXORPS      X1, X1, X1
+	MOVQ        $-1, R10
+	MOVL        $8, R9
 
-block7:
-	MOVQ        flags_ptr+0(FP), R10
+loop7:
+	// cases.go:1392: for i := range a {
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $8
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R10, R14
+	KMOVQ       R14, K1
+	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
+	VMOVDQU64.Z (R11)(R8*8), K1, Z2
+	VFPCLASSPDZ $0xbf, Z2, K2
+	VPBLENDMB   X1, X0, K2, X2
+	VMOVDQU8    X2, K1, (R12)(R8*1)
+	// cases.go:1392: for i := range a {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop7
+
+block8:
+	// cases.go:1392: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
+
+block9:
+	MOVQ        flags_ptr+0(FP), R12
 	VPBROADCASTQ data42<>(SB), X0
 	VPBROADCASTQ data56<>(SB), X2
 	VPBROADCASTQ data43<>(SB), X1
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 
-loop8:
+loop10:
 	// cases.go:1392: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+	CMPQ        SP, 16(R13)
+	JLS         yield20
 
-block9:
+block11:
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
 	CMPQ        R8, BX
-	JCC         done20
+	JCC         done22
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
 	VMOVSD      (R11)(R8*8), X3
 	VANDPD      X1, X3, X3
@@ -46054,78 +46324,78 @@ block9:
 	SETHI       R9
 	ANDL        R9, DI
 	CMPQ        R8, SI
-	JCC         done19
+	JCC         done21
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
-	MOVB        DI, (R10)(R8*1)
+	MOVB        DI, (R12)(R8*1)
 	// cases.go:1392: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1392: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
-	KSHIFTRQ    $56, K1, K2
+	KSHIFTRQ    $8, K1, K2
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
 	MOVQ        a_ptr+16(FP), R9
-	VMOVDQU64.Z 448(R9), K2, Z0
+	VMOVDQU64.Z 64(R9), K2, Z0
 	VFPCLASSPDZ $0xbf, Z0, K2
 	KNOTB       K2, K2
-	KSHIFTRQ    $48, K1, K3
-	VMOVDQU64.Z 384(R9), K3, Z0
+	VMOVDQU64.Z (R9), K1, Z0
 	VFPCLASSPDZ $0xbf, Z0, K3
 	KNOTB       K3, K3
 	KUNPCKBW    K3, K2, K2
-	KSHIFTRQ    $40, K1, K3
-	VMOVDQU64.Z 320(R9), K3, Z0
+	KSHIFTRQ    $16, K1, K3
+	VMOVDQU64.Z 128(R9), K3, Z0
 	VFPCLASSPDZ $0xbf, Z0, K3
 	KNOTB       K3, K3
-	KSHIFTRQ    $32, K1, K4
-	VMOVDQU64.Z 256(R9), K4, Z0
+	KSHIFTRQ    $24, K1, K4
+	VMOVDQU64.Z 192(R9), K4, Z0
 	VFPCLASSPDZ $0xbf, Z0, K4
 	KNOTB       K4, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KSHIFTRQ    $24, K1, K3
-	VMOVDQU64.Z 192(R9), K3, Z0
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KSHIFTRQ    $32, K1, K3
+	VMOVDQU64.Z 256(R9), K3, Z0
 	VFPCLASSPDZ $0xbf, Z0, K3
 	KNOTB       K3, K3
-	KSHIFTRQ    $16, K1, K4
-	VMOVDQU64.Z 128(R9), K4, Z0
+	KSHIFTRQ    $40, K1, K4
+	VMOVDQU64.Z 320(R9), K4, Z0
 	VFPCLASSPDZ $0xbf, Z0, K4
 	KNOTB       K4, K4
-	KUNPCKBW    K4, K3, K3
-	KSHIFTRQ    $8, K1, K4
-	VMOVDQU64.Z 64(R9), K4, Z0
+	KUNPCKBW    K3, K4, K3
+	KSHIFTRQ    $48, K1, K4
+	VMOVDQU64.Z 384(R9), K4, Z0
 	VFPCLASSPDZ $0xbf, Z0, K4
 	KNOTB       K4, K4
-	VMOVDQU64.Z (R9), K1, Z0
+	KSHIFTRQ    $56, K1, K5
+	VMOVDQU64.Z 448(R9), K5, Z0
 	VFPCLASSPDZ $0xbf, Z0, K5
 	KNOTB       K5, K5
-	KUNPCKBW    K5, K4, K4
-	KUNPCKWD    K4, K3, K3
-	KUNPCKDQ    K3, K2, K2
+	KUNPCKBW    K4, K5, K4
+	KUNPCKWD    K3, K4, K3
+	KUNPCKDQ    K2, K3, K2
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1392: for i := range a {
 	CMPQ        DI, $0x2aaaaa
 	JCS         block1
@@ -46139,58 +46409,59 @@ rare13:
 	// cases.go:1392: for i := range a {
 	LEAQ        -576(DI), R9
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1392: for i := range a {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 
-loop15:
+loop17:
 	// cases.go:1393: flags[i] = scalar.IsNormal(a[i])
-	VFPCLASSPDZ $0xbf, 448(R11)(R8*8), K1
+	VFPCLASSPDZ $0xbf, (R11)(R8*8), K1
 	KNOTB       K1, K1
-	VFPCLASSPDZ $0xbf, 384(R11)(R8*8), K2
+	VFPCLASSPDZ $0xbf, 64(R11)(R8*8), K2
 	KNOTB       K2, K2
-	KUNPCKBW    K2, K1, K1
-	VFPCLASSPDZ $0xbf, 320(R11)(R8*8), K2
+	KUNPCKBW    K1, K2, K1
+	VFPCLASSPDZ $0xbf, 128(R11)(R8*8), K2
 	KNOTB       K2, K2
-	VFPCLASSPDZ $0xbf, 256(R11)(R8*8), K3
+	VFPCLASSPDZ $0xbf, 192(R11)(R8*8), K3
 	KNOTB       K3, K3
-	KUNPCKBW    K3, K2, K2
-	KUNPCKWD    K2, K1, K1
-	VFPCLASSPDZ $0xbf, 192(R11)(R8*8), K2
+	KUNPCKBW    K2, K3, K2
+	KUNPCKWD    K1, K2, K1
+	VFPCLASSPDZ $0xbf, 256(R11)(R8*8), K2
 	KNOTB       K2, K2
-	VFPCLASSPDZ $0xbf, 128(R11)(R8*8), K3
+	VFPCLASSPDZ $0xbf, 320(R11)(R8*8), K3
 	KNOTB       K3, K3
-	KUNPCKBW    K3, K2, K2
-	VFPCLASSPDZ $0xbf, 64(R11)(R8*8), K3
+	KUNPCKBW    K2, K3, K2
+	VFPCLASSPDZ $0xbf, 384(R11)(R8*8), K3
 	KNOTB       K3, K3
-	VFPCLASSPDZ $0xbf, (R11)(R8*8), K4
+	VFPCLASSPDZ $0xbf, 448(R11)(R8*8), K4
 	KNOTB       K4, K4
-	KUNPCKBW    K4, K3, K3
-	KUNPCKWD    K3, K2, K2
-	KUNPCKDQ    K2, K1, K1
+	KUNPCKBW    K3, K4, K3
+	KUNPCKWD    K2, K3, K2
+	KUNPCKDQ    K1, K2, K1
 	VMOVDQU8.Z  Z0, K1, Z1
 	VMOVNTPS    Z1, (R10)(R8*1)
 	// cases.go:1392: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
+	CMPQ        R8, R14
+	JLS         loop17
 	// cases.go:1392: for i := range a {
 	CMPQ        R8, R9
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1392: for i := range a {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
+	CMPQ        SP, 16(R13)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -46198,30 +46469,32 @@ loop15:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1392: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1392: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -46229,36 +46502,37 @@ rare17:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	MOVQ        (TLS), R13
 	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R8
 	MOVQ        a_len+24(FP), BX
 	MOVQ        flags_len+8(FP), SI
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        flags_ptr+0(FP), R12
 	VPBROADCASTQ data42<>(SB), X0
 	VPBROADCASTQ data56<>(SB), X2
 	VPBROADCASTQ data43<>(SB), X1
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -46266,7 +46540,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -46748,12 +47022,12 @@ TEXT ·lanesSignbitFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// cases.go:1399: for i := range a {
 	MOVQ        a_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done10
+	JLE         done12
 	// cases.go:1399: for i := range a {
 	MOVQ        flags_len+8(FP), SI
 	XORL        R8, R8
 	TESTQ       SI, SI
-	JLS         block7
+	JLS         block9
 	// cases.go:1399: for i := range a {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
@@ -46775,34 +47049,34 @@ TEXT ·lanesSignbitFloat32AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	XORL        R10, R10
 	CMPQ        R8, R9
 	SETLE       R10
-	ORL         R10, R12
+	ORL         R12, R10
 	XORL        R8, R8
-	TESTB       R12, R12
-	JEQ         block7
+	TESTB       R10, R10
+	JEQ         block9
 	// cases.go:1399: for i := range a {
 	TESTQ       DI, DI
-	JLS         block6
+	JLS         block8
 	// cases.go:1399: for i := range a {
 	CMPQ        DI, $0x100
 	JCS         block4
 	// cases.go:1399: for i := range a {
 	CMPQ        DI, $0x800
-	JCC         rare11
+	JCC         rare13
 
 block1:
 	// cases.go:1399: for i := range a {
 	LEAQ        -256(DI), R9
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	VBROADCASTSS data7<>(SB), Z0
 	VXORPS      X4, X4, X4
+	VBROADCASTSS data7<>(SB), Z0
 
 loop2:
 	// cases.go:1399: for i := range a {
-	MOVQ        R8, R12
-	ORQ         $0x3fff, R12
-	CMPQ        R9, R12
-	CMOVQCS     R9, R12
+	MOVQ        R8, R13
+	ORQ         $0x3fff, R13
+	CMPQ        R9, R13
+	CMOVQCS     R9, R13
 	PCALIGN     $64
 
 loop3:
@@ -46845,99 +47119,122 @@ loop3:
 	VMOVUPS     Z1, 192(R10)(R8*1)
 	// cases.go:1399: for i := range a {
 	ADDQ        $256, R8
-	CMPQ        R8, R12
+	CMPQ        R8, R13
 	JLS         loop3
 	// cases.go:1399: for i := range a {
 	CMPQ        R8, R9
-	JLS         rare17
+	JLS         rare19
 
 block4:
 	// cases.go:1399: for i := range a {
-	CMPQ        R8, DI
-	JCC         block6
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        DI, R9
+	SUBQ        R8, R9
+	CMPQ        R9, $64
+	JCS         block6
+	// cases.go:1399: for i := range a {
+	LEAQ        -64(DI), R9
+	LEAQ        -63(DI), R10
+	TESTB       R12, R12
+	CMOVQNE     DI, R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VBROADCASTSS data7<>(SB), Z0
 	VXORPS      X4, X4, X4
-	MOVQ        $-1, R12
-	MOVL        $64, R9
+	VBROADCASTSS data7<>(SB), Z0
 
 loop5:
 	// cases.go:1399: for i := range a {
-	MOVQ        DI, R13
-	SUBQ        R8, R13
-	CMPQ        R13, $64
-	CMOVQCC     R9, R13
-	BZHIQ       R13, R12, R14
-	KMOVQ       R14, K1
+	CMPQ        R8, R9
+	CMOVQCC     R9, R8
 	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
-	VMOVDQU32.Z (R11)(R8*4), K1, Z1
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R8*4), K2, Z2
-	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R8*4), K2, Z3
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R8*4), K2, Z5
-	VPCMPD      $1, Z4, Z1, K2
-	VPCMPD      $1, Z4, Z2, K3
-	VPCMPD      $1, Z4, Z3, K4
-	VPCMPD      $1, Z4, Z5, K5
-	KUNPCKWD    K2, K3, K2
-	KUNPCKWD    K4, K5, K3
-	KUNPCKDQ    K2, K3, K2
-	VMOVDQU8.Z  Z0, K2, Z1
-	VMOVDQU8    Z1, K1, (R10)(R8*1)
+	VPCMPD      $6, (R11)(R8*4), Z4, K1
+	VPCMPD      $6, 64(R11)(R8*4), Z4, K2
+	VPCMPD      $6, 128(R11)(R8*4), Z4, K3
+	VPCMPD      $6, 192(R11)(R8*4), Z4, K4
+	KUNPCKWD    K1, K2, K1
+	KUNPCKWD    K3, K4, K2
+	KUNPCKDQ    K1, K2, K1
+	VMOVDQU8.Z  Z0, K1, Z1
+	VMOVUPS     Z1, (R12)(R8*1)
 	// cases.go:1399: for i := range a {
-	ADDQ        R13, R8
-	CMPQ        R8, DI
+	ADDQ        $64, R8
+	CMPQ        R8, R10
 	JCS         loop5
 
 block6:
 	// cases.go:1399: for i := range a {
-	CMPQ        R8, BX
-	JEQ         done10
-
-block7:
-	MOVQ        flags_ptr+0(FP), R10
+	CMPQ        R8, DI
+	JCC         block8
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
+	VBROADCASTSS data7<>(SB), X0
+	VXORPS      X4, X4, X4
+	MOVQ        $-1, R10
+	MOVL        $16, R9
 
-loop8:
+loop7:
 	// cases.go:1399: for i := range a {
-	CMPQ        SP, 16(R12)
-	JLS         yield18
+	MOVQ        DI, R13
+	SUBQ        R8, R13
+	CMPQ        R13, $16
+	CMOVQCC     R9, R13
+	BZHIQ       R13, R10, R14
+	KMOVQ       R14, K1
+	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
+	VMOVDQU32.Z (R11)(R8*4), K1, Z1
+	VPCMPD      $1, Z4, Z1, K2
+	VMOVDQU8.Z  X0, K2, X1
+	VMOVDQU8    X1, K1, (R12)(R8*1)
+	// cases.go:1399: for i := range a {
+	ADDQ        R13, R8
+	CMPQ        R8, DI
+	JCS         loop7
+
+block8:
+	// cases.go:1399: for i := range a {
+	CMPQ        R8, BX
+	JEQ         done12
 
 block9:
+	MOVQ        flags_ptr+0(FP), R12
+	MOVQ        a_ptr+16(FP), R11
+	MOVQ        (TLS), R13
+
+loop10:
+	// cases.go:1399: for i := range a {
+	CMPQ        SP, 16(R13)
+	JLS         yield20
+
+block11:
 	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
 	CMPQ        R8, BX
-	JCC         done20
+	JCC         done22
 	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
 	MOVL        (R11)(R8*4), DI
 	CMPQ        R8, SI
-	JCC         done19
+	JCC         done21
 	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
 	XORL        R9, R9
 	TESTL       DI, DI
 	SETLT       R9
-	MOVB        R9, (R10)(R8*1)
+	MOVB        R9, (R12)(R8*1)
 	// cases.go:1399: for i := range a {
 	ADDQ        $1, R8
 	CMPQ        R8, BX
-	JLT         loop8
+	JLT         loop10
 
-done10:
+done12:
 	XORL        BX, BX
 	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-rare11:
+rare13:
 	// cases.go:1399: for i := range a {
 	MOVQ        flags_ptr+0(FP), R8
 	NEGQ        R8
 	ANDL        $63, R8
 	TESTQ       R8, R8
-	JEQ         rare12
+	JEQ         rare14
 	BZHIQ       R8, data0<>(SB), R9
 	KMOVQ       R9, K1
 	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
@@ -46960,12 +47257,12 @@ rare11:
 	VMOVDQU8.Z  data11<>(SB), K2, Z0
 	MOVQ        flags_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
-	JMP         rare13
+	JMP         rare15
 
-rare12:
+rare14:
 	XORL        R8, R8
 
-rare13:
+rare15:
 	// cases.go:1399: for i := range a {
 	CMPQ        DI, $0x4ccccc
 	JCS         block1
@@ -46979,18 +47276,18 @@ rare13:
 	// cases.go:1399: for i := range a {
 	LEAQ        -576(DI), R9
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data7<>(SB), Z0
+	MOVQ        (TLS), R13
 	VXORPS      X4, X4, X4
+	VBROADCASTSS data7<>(SB), Z0
 
-loop14:
+loop16:
 	// cases.go:1399: for i := range a {
-	MOVQ        R8, R13
-	ORQ         $0x3fff, R13
-	CMPQ        R9, R13
-	CMOVQCS     R9, R13
+	MOVQ        R8, R14
+	ORQ         $0x3fff, R14
+	CMPQ        R9, R14
+	CMOVQCS     R9, R14
 
-loop15:
+loop17:
 	// cases.go:1400: flags[i] = scalar.Signbit(a[i])
 	VPCMPD      $6, (R11)(R8*4), Z4, K1
 	VPCMPD      $6, 64(R11)(R8*4), Z4, K2
@@ -47003,19 +47300,20 @@ loop15:
 	VMOVNTPS    Z1, (R10)(R8*1)
 	// cases.go:1399: for i := range a {
 	ADDQ        $64, R8
-	CMPQ        R8, R13
-	JLS         loop15
+	CMPQ        R8, R14
+	JLS         loop17
 	// cases.go:1399: for i := range a {
 	CMPQ        R8, R9
-	JHI         rare16
+	JHI         rare18
 	// cases.go:1399: for i := range a {
-	CMPQ        SP, 16(R12)
-	JHI         loop14
+	CMPQ        SP, 16(R13)
+	JHI         loop16
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -47023,31 +47321,33 @@ loop15:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data7<>(SB), Z0
+	MOVQ        (TLS), R13
 	VXORPS      X4, X4, X4
+	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
-	JMP         loop14
+	JMP         loop16
 
-rare16:
+rare18:
 	// cases.go:1399: for i := range a {
 	SFENCE
 	JMP         block1
 
-rare17:
+rare19:
 	// cases.go:1399: for i := range a {
-	MOVQ        (TLS), R12
-	CMPQ        SP, 16(R12)
+	MOVQ        (TLS), R13
+	CMPQ        SP, 16(R13)
 	JHI         loop2
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
-	MOVQ        R9, 16(SP)
+	MOVQ        R9, 24(SP)
+	MOVQ        R12, 16(SP)
 	MOVQ        DI, 8(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
@@ -47055,34 +47355,35 @@ rare17:
 	MOVQ        flags_len+8(FP), SI
 	MOVQ        flags_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	VBROADCASTSS data7<>(SB), Z0
+	MOVQ        (TLS), R13
 	VXORPS      X4, X4, X4
+	VBROADCASTSS data7<>(SB), Z0
 	MOVQ        0(SP), R8
-	MOVQ        16(SP), R9
+	MOVQ        24(SP), R9
+	MOVQ        16(SP), R12
 	MOVQ        8(SP), DI
-	ADJSP       $-24
+	ADJSP       $-32
 	POPQ        BP
 	JMP         loop2
 
-yield18:
+yield20:
 	PUSHQ       BP
 	MOVQ        SP, BP
-	ADJSP       $24
+	ADJSP       $32
 	MOVQ        R8, 0(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
 	MOVQ        0(SP), R8
 	MOVQ        a_len+24(FP), BX
 	MOVQ        flags_len+8(FP), SI
-	MOVQ        flags_ptr+0(FP), R10
+	MOVQ        flags_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	MOVQ        (TLS), R12
-	ADJSP       $-24
+	MOVQ        (TLS), R13
+	ADJSP       $-32
 	POPQ        BP
-	JMP         block9
+	JMP         block11
 
-done19:
+done21:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -47090,7 +47391,7 @@ done19:
 	VZEROUPPER
 	RET
 
-done20:
+done22:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R8, r1+40(FP)
@@ -47686,8 +47987,9 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VPBROADCASTQ data76<>(SB), Z3
-	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data83<>(SB), Z0
+	VPBROADCASTQ data76<>(SB), Z4
+	VPBROADCASTQ data43<>(SB), Z3
 	VPBROADCASTQ data50<>(SB), Z8
 	VPBROADCASTQ data81<>(SB), Z19
 	VPBROADCASTQ data80<>(SB), Z18
@@ -47699,7 +48001,7 @@ block4:
 	VPBROADCASTQ data74<>(SB), Z12
 	VPBROADCASTQ data61<>(SB), Z10
 	VPBROADCASTQ data75<>(SB), Z11
-	VPBROADCASTQ data59<>(SB), Z0
+	VPBROADCASTQ data59<>(SB), Z1
 	VPBROADCASTQ data58<>(SB), Z7
 	VPBROADCASTQ data1<>(SB), Z2
 	VPBROADCASTQ data57<>(SB), Z9
@@ -47714,30 +48016,31 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1407: dst[i] = scalar.Exp(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z4
-	VMOVAPS     Z4, Z5
-	VFMADD213PD Z2, Z9, Z5
-	VSUBPD      Z2, Z5, Z6
-	VFMADD231PD Z7, Z6, Z4
-	VFMADD231PD Z0, Z6, Z4
-	VMULPD      Z4, Z4, Z20
-	VMOVAPS     Z20, Z21
-	VFMADD213PD Z11, Z10, Z21
-	VFMADD213PD Z12, Z20, Z21
-	VMOVAPS     Z20, Z22
-	VFMADD213PD Z14, Z13, Z22
-	VFMADD213PD Z15, Z20, Z22
-	VFMADD213PD Z16, Z20, Z22
-	VFMADD213PD Z22, Z4, Z21
-	VFMADD213PD Z17, Z4, Z21
-	VFMADD213PD Z18, Z4, Z21
-	VFMADD213PD Z19, Z4, Z21
-	VFMADD213PD Z8, Z4, Z21
-	VFMADD213PD Z8, Z21, Z4
-	VPSLLQ      $52, Z5, Z5
-	VPADDQ      Z5, Z4, Z5
-	VANDPD      Z1, Z6, Z20
-	VCMPPD      $1, Z3, Z20, K1
+	VMOVDQU64.Z (R9)(R13*8), K1, Z5
+	VBLENDMPD   Z5, Z0, K1, Z5
+	VMOVAPS     Z5, Z6
+	VFMADD213PD Z2, Z9, Z6
+	VSUBPD      Z2, Z6, Z20
+	VFMADD231PD Z7, Z20, Z5
+	VFMADD231PD Z1, Z20, Z5
+	VMULPD      Z5, Z5, Z21
+	VMOVAPS     Z21, Z22
+	VFMADD213PD Z11, Z10, Z22
+	VFMADD213PD Z12, Z21, Z22
+	VMOVAPS     Z21, Z23
+	VFMADD213PD Z14, Z13, Z23
+	VFMADD213PD Z15, Z21, Z23
+	VFMADD213PD Z16, Z21, Z23
+	VFMADD213PD Z23, Z5, Z22
+	VFMADD213PD Z17, Z5, Z22
+	VFMADD213PD Z18, Z5, Z22
+	VFMADD213PD Z19, Z5, Z22
+	VFMADD213PD Z8, Z5, Z22
+	VFMADD213PD Z8, Z22, Z5
+	VPSLLQ      $52, Z6, Z6
+	VPADDQ      Z6, Z5, Z6
+	VANDPD      Z3, Z20, Z21
+	VCMPPD      $1, Z4, Z21, K1
 	KORTESTB    K1, K1
 	JCC         rare16
 
@@ -47745,7 +48048,7 @@ block6:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1407: dst[i] = scalar.Exp(a[i])
-	VMOVDQU64   Z5, K1, (R11)(R13*8)
+	VMOVDQU64   Z6, K1, (R11)(R13*8)
 	// cases.go:1406: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -47928,20 +48231,20 @@ rare15:
 
 rare16:
 	// cases.go:1407: dst[i] = scalar.Exp(a[i])
-	VPBROADCASTQ data83<>(SB), Z20
-	VFMADD213PD.BCST data87<>(SB), Z6, Z20
-	VPSLLQ      $52, Z20, Z21
-	VMULPD      Z21, Z4, Z4
-	VSUBPD.BCST data87<>(SB), Z20, Z20
-	VSUBPD      Z20, Z6, Z20
-	VADDPD.BCST data87<>(SB), Z20, Z20
-	VPSLLQ      $52, Z20, Z20
-	VCMPPD.BCST $10, data88<>(SB), Z6, K2
-	VPBROADCASTQ data42<>(SB), Z21
-	VMULPD      Z20, Z4, K2, Z21
-	VCMPPD.BCST $5, data90<>(SB), Z6, K2
-	VMOVDQU64.Z Z21, K2, Z4
-	VBLENDMPD   Z5, Z4, K1, Z5
+	VPBROADCASTQ data87<>(SB), Z21
+	VFMADD231PD Z0, Z20, Z21
+	VPSLLQ      $52, Z21, Z22
+	VMULPD      Z22, Z5, Z5
+	VSUBPD.BCST data87<>(SB), Z21, Z21
+	VSUBPD      Z21, Z20, Z21
+	VADDPD.BCST data87<>(SB), Z21, Z21
+	VPSLLQ      $52, Z21, Z21
+	VCMPPD.BCST $10, data88<>(SB), Z20, K2
+	VPBROADCASTQ data42<>(SB), Z22
+	VMULPD      Z21, Z5, K2, Z22
+	VCMPPD.BCST $5, data90<>(SB), Z20, K2
+	VMOVDQU64.Z Z22, K2, Z5
+	VBLENDMPD   Z6, Z5, K1, Z6
 	JMP         block6
 
 yield17:
@@ -48568,16 +48871,17 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VBROADCASTSS data100<>(SB), Z9
-	VBROADCASTSS data54<>(SB), Z8
-	VBROADCASTSS data48<>(SB), Z7
-	VBROADCASTSS data91<>(SB), Z6
-	VBROADCASTSS data92<>(SB), Z5
-	VBROADCASTSS data93<>(SB), Z4
-	VBROADCASTSS data94<>(SB), Z3
-	VBROADCASTSS data95<>(SB), Z1
-	VBROADCASTSS data96<>(SB), Z2
-	VBROADCASTSS data97<>(SB), Z0
+	VBROADCASTSS data101<>(SB), Z0
+	VBROADCASTSS data100<>(SB), Z10
+	VBROADCASTSS data54<>(SB), Z9
+	VBROADCASTSS data48<>(SB), Z8
+	VBROADCASTSS data91<>(SB), Z7
+	VBROADCASTSS data92<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z5
+	VBROADCASTSS data94<>(SB), Z4
+	VBROADCASTSS data95<>(SB), Z2
+	VBROADCASTSS data96<>(SB), Z3
+	VBROADCASTSS data97<>(SB), Z1
 	MOVL        $16, R12
 
 loop5:
@@ -48589,21 +48893,22 @@ loop5:
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1414: dst[i] = scalar.Exp2(a[i])
-	VMOVDQU32.Z (R10)(R9*4), K1, Z10
-	VADDPS      Z0, Z10, Z11
-	VSUBPS      Z0, Z11, Z12
-	VSUBPS      Z12, Z10, Z10
-	VMOVAPS     Z10, Z13
-	VFMADD213PS Z2, Z1, Z13
-	VFMADD213PS Z3, Z10, Z13
-	VFMADD213PS Z4, Z10, Z13
-	VFMADD213PS Z5, Z10, Z13
-	VFMADD213PS Z6, Z10, Z13
-	VFMADD213PS Z7, Z13, Z10
-	VPSLLD      $23, Z11, Z11
-	VPADDD      Z11, Z10, Z11
-	VANDPS      Z8, Z12, Z13
-	VCMPPS      $1, Z9, Z13, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z11
+	VBLENDMPS   Z11, Z0, K1, Z11
+	VADDPS      Z1, Z11, Z12
+	VSUBPS      Z1, Z12, Z13
+	VSUBPS      Z13, Z11, Z11
+	VMOVAPS     Z11, Z14
+	VFMADD213PS Z3, Z2, Z14
+	VFMADD213PS Z4, Z11, Z14
+	VFMADD213PS Z5, Z11, Z14
+	VFMADD213PS Z6, Z11, Z14
+	VFMADD213PS Z7, Z11, Z14
+	VFMADD213PS Z8, Z14, Z11
+	VPSLLD      $23, Z12, Z12
+	VPADDD      Z12, Z11, Z12
+	VANDPS      Z9, Z13, Z14
+	VCMPPS      $1, Z10, Z14, K1
 	KORTESTW    K1, K1
 	JCC         rare15
 
@@ -48611,7 +48916,7 @@ block6:
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1414: dst[i] = scalar.Exp2(a[i])
-	VMOVDQU32   Z11, K1, (R11)(R9*4)
+	VMOVDQU32   Z12, K1, (R11)(R9*4)
 	// cases.go:1413: for i := range a {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
@@ -48753,20 +49058,20 @@ rare14:
 
 rare15:
 	// cases.go:1414: dst[i] = scalar.Exp2(a[i])
-	VBROADCASTSS data101<>(SB), Z13
-	VFMADD213PS.BCST data110<>(SB), Z12, Z13
-	VPSLLD      $23, Z13, Z14
-	VMULPS      Z14, Z10, Z10
-	VSUBPS.BCST data110<>(SB), Z13, Z13
-	VSUBPS      Z13, Z12, Z13
-	VADDPS.BCST data110<>(SB), Z13, Z13
-	VPSLLD      $23, Z13, Z13
-	VCMPPS.BCST $10, data111<>(SB), Z12, K2
-	VBROADCASTSS data55<>(SB), Z14
-	VMULPS      Z13, Z10, K2, Z14
-	VCMPPS.BCST $5, data112<>(SB), Z12, K2
-	VMOVDQU32.Z Z14, K2, Z10
-	VBLENDMPS   Z11, Z10, K1, Z11
+	VBROADCASTSS data110<>(SB), Z14
+	VFMADD231PS Z0, Z13, Z14
+	VPSLLD      $23, Z14, Z15
+	VMULPS      Z15, Z11, Z11
+	VSUBPS.BCST data110<>(SB), Z14, Z14
+	VSUBPS      Z14, Z13, Z14
+	VADDPS.BCST data110<>(SB), Z14, Z14
+	VPSLLD      $23, Z14, Z14
+	VCMPPS.BCST $10, data111<>(SB), Z13, K2
+	VBROADCASTSS data55<>(SB), Z15
+	VMULPS      Z14, Z11, K2, Z15
+	VCMPPS.BCST $5, data112<>(SB), Z13, K2
+	VMOVDQU32.Z Z15, K2, Z11
+	VBLENDMPS   Z12, Z11, K1, Z12
 	JMP         block6
 
 yield16:
@@ -49442,22 +49747,23 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VPBROADCASTQ data76<>(SB), Z18
-	VPBROADCASTQ data43<>(SB), Z17
-	VPBROADCASTQ data140<>(SB), Z16
-	VPBROADCASTQ data139<>(SB), Z6
-	VPBROADCASTQ data138<>(SB), Z5
-	VPBROADCASTQ data137<>(SB), Z4
-	VPBROADCASTQ data136<>(SB), Z3
+	VPBROADCASTQ data83<>(SB), Z0
+	VPBROADCASTQ data76<>(SB), Z19
+	VPBROADCASTQ data43<>(SB), Z18
+	VPBROADCASTQ data140<>(SB), Z17
+	VPBROADCASTQ data139<>(SB), Z16
+	VPBROADCASTQ data138<>(SB), Z6
+	VPBROADCASTQ data137<>(SB), Z5
+	VPBROADCASTQ data136<>(SB), Z4
 	VPBROADCASTQ data122<>(SB), Z15
-	VPBROADCASTQ data135<>(SB), Z1
+	VPBROADCASTQ data135<>(SB), Z3
 	VPBROADCASTQ data134<>(SB), Z14
 	VPBROADCASTQ data133<>(SB), Z13
 	VPBROADCASTQ data118<>(SB), Z11
 	VPBROADCASTQ data132<>(SB), Z12
 	VPBROADCASTQ data126<>(SB), Z9
 	VPBROADCASTQ data50<>(SB), Z8
-	VPBROADCASTQ data115<>(SB), Z0
+	VPBROADCASTQ data115<>(SB), Z1
 	VPBROADCASTQ data114<>(SB), Z7
 	VPBROADCASTQ data1<>(SB), Z2
 	VPBROADCASTQ data113<>(SB), Z10
@@ -49472,35 +49778,36 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1421: dst[i] = scalar.Exp10(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z19
-	VMOVAPS     Z19, Z20
-	VFMADD213PD Z2, Z10, Z20
-	VSUBPD      Z2, Z20, Z21
-	VFMADD231PD Z7, Z21, Z19
-	VFMADD231PD Z0, Z21, Z19
-	VMOVAPS     Z19, Z22
-	VFMADD213PD Z8, Z9, Z22
-	VSUBPD      Z22, Z8, Z23
-	VFMADD231PD Z9, Z19, Z23
-	VMULPD      Z19, Z19, Z24
-	VMOVAPS     Z24, Z25
-	VFMADD213PD Z12, Z11, Z25
-	VFMADD213PD Z13, Z24, Z25
-	VFMADD213PD Z14, Z24, Z25
-	VMOVAPS     Z24, Z26
-	VFMADD213PD Z1, Z15, Z26
-	VFMADD213PD Z3, Z24, Z26
-	VFMADD213PD Z4, Z24, Z26
-	VFMADD213PD Z26, Z19, Z25
-	VFMADD213PD Z5, Z19, Z25
-	VFMADD213PD Z6, Z19, Z25
-	VFMADD213PD Z16, Z19, Z25
-	VFMADD213PD Z23, Z25, Z19
-	VADDPD      Z19, Z22, Z19
-	VPSLLQ      $52, Z20, Z20
-	VPADDQ      Z20, Z19, Z20
-	VANDPD      Z17, Z21, Z22
-	VCMPPD      $1, Z18, Z22, K1
+	VMOVDQU64.Z (R9)(R13*8), K1, Z20
+	VBLENDMPD   Z20, Z0, K1, Z20
+	VMOVAPS     Z20, Z21
+	VFMADD213PD Z2, Z10, Z21
+	VSUBPD      Z2, Z21, Z22
+	VFMADD231PD Z7, Z22, Z20
+	VFMADD231PD Z1, Z22, Z20
+	VMOVAPS     Z20, Z23
+	VFMADD213PD Z8, Z9, Z23
+	VSUBPD      Z23, Z8, Z24
+	VFMADD231PD Z9, Z20, Z24
+	VMULPD      Z20, Z20, Z25
+	VMOVAPS     Z25, Z26
+	VFMADD213PD Z12, Z11, Z26
+	VFMADD213PD Z13, Z25, Z26
+	VFMADD213PD Z14, Z25, Z26
+	VMOVAPS     Z25, Z27
+	VFMADD213PD Z3, Z15, Z27
+	VFMADD213PD Z4, Z25, Z27
+	VFMADD213PD Z5, Z25, Z27
+	VFMADD213PD Z27, Z20, Z26
+	VFMADD213PD Z6, Z20, Z26
+	VFMADD213PD Z16, Z20, Z26
+	VFMADD213PD Z17, Z20, Z26
+	VFMADD213PD Z24, Z26, Z20
+	VADDPD      Z20, Z23, Z20
+	VPSLLQ      $52, Z21, Z21
+	VPADDQ      Z21, Z20, Z21
+	VANDPD      Z18, Z22, Z23
+	VCMPPD      $1, Z19, Z23, K1
 	KORTESTB    K1, K1
 	JCC         rare16
 
@@ -49508,7 +49815,7 @@ block6:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1421: dst[i] = scalar.Exp10(a[i])
-	VMOVDQU64   Z20, K1, (R11)(R13*8)
+	VMOVDQU64   Z21, K1, (R11)(R13*8)
 	// cases.go:1420: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -49694,20 +50001,20 @@ rare15:
 
 rare16:
 	// cases.go:1421: dst[i] = scalar.Exp10(a[i])
-	VPBROADCASTQ data83<>(SB), Z22
-	VFMADD213PD.BCST data87<>(SB), Z21, Z22
-	VPSLLQ      $52, Z22, Z23
-	VMULPD      Z23, Z19, Z19
-	VSUBPD.BCST data87<>(SB), Z22, Z22
-	VSUBPD      Z22, Z21, Z22
-	VADDPD.BCST data87<>(SB), Z22, Z22
-	VPSLLQ      $52, Z22, Z22
-	VCMPPD.BCST $10, data88<>(SB), Z21, K2
-	VPBROADCASTQ data42<>(SB), Z23
-	VMULPD      Z22, Z19, K2, Z23
-	VCMPPD.BCST $5, data90<>(SB), Z21, K2
-	VMOVDQU64.Z Z23, K2, Z19
-	VBLENDMPD   Z20, Z19, K1, Z20
+	VPBROADCASTQ data87<>(SB), Z23
+	VFMADD231PD Z0, Z22, Z23
+	VPSLLQ      $52, Z23, Z24
+	VMULPD      Z24, Z20, Z20
+	VSUBPD.BCST data87<>(SB), Z23, Z23
+	VSUBPD      Z23, Z22, Z23
+	VADDPD.BCST data87<>(SB), Z23, Z23
+	VPSLLQ      $52, Z23, Z23
+	VCMPPD.BCST $10, data88<>(SB), Z22, K2
+	VPBROADCASTQ data42<>(SB), Z24
+	VMULPD      Z23, Z20, K2, Z24
+	VCMPPD.BCST $5, data90<>(SB), Z22, K2
+	VMOVDQU64.Z Z24, K2, Z20
+	VBLENDMPD   Z21, Z20, K1, Z21
 	JMP         block6
 
 yield17:
@@ -50548,6 +50855,7 @@ loop5:
 	KMOVQ       R14, K1
 	// cases.go:1428: dst[i] = scalar.Expm1(a[i])
 	VMOVDQU32.Z (R10)(R9*4), K1, Z14
+	VBLENDMPS   Z14, Z9, K1, Z14
 	VMOVAPS     Z14, Z15
 	VFMADD213PS Z0, Z1, Z15
 	VSUBPS      Z0, Z15, Z16
@@ -51182,15 +51490,15 @@ done13:
 
 rare14:
 	// cases.go:1435: dst[i] = scalar.Log(a[i])
-	VMULPD      data192<>(SB), Y10, Y7
-	VCMPPD      $1, data51<>(SB), Y10, Y8
-	VBLENDVPD   Y8, Y7, Y10, Y7
-	VPADDQ      data170<>(SB), Y7, Y4
+	VCMPPD      $1, data51<>(SB), Y10, Y7
+	VMULPD      data192<>(SB), Y10, Y8
+	VBLENDVPD   Y7, Y8, Y10, Y8
+	VPADDQ      data170<>(SB), Y8, Y4
 	VPANDN      Y4, Y6, Y6
-	VPSUBQ      Y6, Y7, Y6
-	VSUBPD      data51<>(SB), Y6, Y7
+	VPSUBQ      Y6, Y8, Y6
+	VSUBPD      data51<>(SB), Y6, Y8
 	VADDPD      data51<>(SB), Y6, Y6
-	VDIVPD      Y6, Y7, Y6
+	VDIVPD      Y6, Y8, Y6
 	VMOVUPS     Y12, 160(SP)
 	VMULPD      Y6, Y6, Y12
 	VMOVUPS     Y11, 128(SP)
@@ -51201,15 +51509,15 @@ rare14:
 	VFMADD213PD data175<>(SB), Y12, Y11
 	VFMADD213PD data176<>(SB), Y12, Y11
 	VFMADD213PD data177<>(SB), Y12, Y11
-	VFMSUB213PD Y7, Y11, Y12
+	VFMSUB213PD Y8, Y11, Y12
 	VPSRLQ      $52, Y4, Y11
 	VPXOR       data178<>(SB), Y11, Y11
 	VSUBPD      data178<>(SB), Y11, Y11
-	VPAND       data193<>(SB), Y8, Y4
+	VPAND       data193<>(SB), Y7, Y4
 	VSUBPD      Y4, Y11, Y11
 	VMULPD      data179<>(SB), Y11, Y4
 	VFMADD213PD Y4, Y12, Y6
-	VADDPD      Y6, Y7, Y6
+	VADDPD      Y6, Y8, Y6
 	VFMADD132PD data180<>(SB), Y6, Y11
 	VCMPPD      $1, data40<>(SB), Y10, Y6
 	VBLENDVPD   Y6, Y11, Y10, Y6
@@ -51219,17 +51527,17 @@ rare14:
 	VPBROADCASTQ data195<>(SB), Y11
 	VBLENDVPD   Y10, Y6, Y11, Y6
 	VBLENDVPD   Y2, Y6, Y14, Y14
-	VMULPD      data192<>(SB), Y15, Y2
-	VCMPPD      $1, data51<>(SB), Y15, Y6
-	VBLENDVPD   Y6, Y2, Y15, Y2
-	VPADDQ      data170<>(SB), Y2, Y10
+	VCMPPD      $1, data51<>(SB), Y15, Y2
+	VMULPD      data192<>(SB), Y15, Y6
+	VBLENDVPD   Y2, Y6, Y15, Y6
+	VPADDQ      data170<>(SB), Y6, Y10
 	VPBROADCASTQ data169<>(SB), Y12
 	VPANDN      Y10, Y12, Y4
-	VPSUBQ      Y4, Y2, Y2
-	VSUBPD      data51<>(SB), Y2, Y4
-	VADDPD      data51<>(SB), Y2, Y2
-	VDIVPD      Y2, Y4, Y2
-	VMULPD      Y2, Y2, Y7
+	VPSUBQ      Y4, Y6, Y6
+	VSUBPD      data51<>(SB), Y6, Y4
+	VADDPD      data51<>(SB), Y6, Y6
+	VDIVPD      Y6, Y4, Y6
+	VMULPD      Y6, Y6, Y7
 	VPBROADCASTQ data171<>(SB), Y8
 	VFMADD213PD data172<>(SB), Y7, Y8
 	VFMADD213PD data173<>(SB), Y7, Y8
@@ -51241,14 +51549,14 @@ rare14:
 	VPSRLQ      $52, Y10, Y10
 	VPXOR       data178<>(SB), Y10, Y10
 	VSUBPD      data178<>(SB), Y10, Y10
-	VPAND       data193<>(SB), Y6, Y6
-	VSUBPD      Y6, Y10, Y6
-	VMULPD      data179<>(SB), Y6, Y10
-	VFMADD213PD Y10, Y7, Y2
-	VADDPD      Y2, Y4, Y2
-	VFMADD132PD data180<>(SB), Y2, Y6
-	VCMPPD      $1, data40<>(SB), Y15, Y2
-	VBLENDVPD   Y2, Y6, Y15, Y2
+	VPAND       data193<>(SB), Y2, Y2
+	VSUBPD      Y2, Y10, Y2
+	VMULPD      data179<>(SB), Y2, Y10
+	VFMADD213PD Y10, Y7, Y6
+	VADDPD      Y6, Y4, Y6
+	VFMADD132PD data180<>(SB), Y6, Y2
+	VCMPPD      $1, data40<>(SB), Y15, Y6
+	VBLENDVPD   Y6, Y2, Y15, Y2
 	VCMPPD      $1, data28<>(SB), Y15, Y6
 	VBLENDVPD   Y6, data194<>(SB), Y2, Y2
 	VCMPPD      $4, data28<>(SB), Y15, Y6
@@ -51599,8 +51907,9 @@ block4:
 	VPBROADCASTQ data187<>(SB), Z9
 	VPBROADCASTQ data169<>(SB), Z5
 	VPBROADCASTQ data168<>(SB), Z2
-	VPBROADCASTQ data182<>(SB), Z0
+	VPBROADCASTQ data182<>(SB), Z1
 	VPBROADCASTQ data56<>(SB), Z19
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVL        $8, R10
 
 loop5:
@@ -51612,31 +51921,32 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1435: dst[i] = scalar.Log(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z1
-	VPADDQ      Z2, Z1, Z3
-	VPSRLQ      $52, Z3, Z4
-	VPXORQ      Z9, Z4, Z4
-	VPANDNQ     Z3, Z5, Z3
-	VPSUBQ      Z3, Z1, Z3
-	VSUBPD      Z9, Z4, Z4
-	VSUBPD      Z6, Z3, Z7
-	VADDPD      Z6, Z3, Z3
-	VDIVPD      Z3, Z7, Z3
-	VMULPD      Z3, Z3, Z8
-	VMOVAPS     Z8, Z20
-	VFMADD213PD Z11, Z10, Z20
-	VFMADD213PD Z12, Z8, Z20
-	VFMADD213PD Z13, Z8, Z20
-	VFMADD213PD Z14, Z8, Z20
-	VFMADD213PD Z15, Z8, Z20
-	VFMADD213PD Z16, Z8, Z20
-	VFMSUB213PD Z7, Z20, Z8
-	VMULPD      Z17, Z4, Z20
-	VFMADD213PD Z20, Z8, Z3
-	VADDPD      Z3, Z7, Z3
-	VFMADD213PD Z3, Z18, Z4
-	VPADDQ      Z19, Z1, Z3
-	VPCMPQ      $1, Z0, Z3, K1
+	VMOVDQU64.Z (R9)(R13*8), K1, Z3
+	VBLENDMPD   Z3, Z0, K1, Z3
+	VPADDQ      Z2, Z3, Z4
+	VPSRLQ      $52, Z4, Z7
+	VPXORQ      Z9, Z7, Z7
+	VPANDNQ     Z4, Z5, Z4
+	VPSUBQ      Z4, Z3, Z4
+	VSUBPD      Z9, Z7, Z7
+	VSUBPD      Z6, Z4, Z8
+	VADDPD      Z6, Z4, Z4
+	VDIVPD      Z4, Z8, Z4
+	VMULPD      Z4, Z4, Z20
+	VMOVAPS     Z20, Z21
+	VFMADD213PD Z11, Z10, Z21
+	VFMADD213PD Z12, Z20, Z21
+	VFMADD213PD Z13, Z20, Z21
+	VFMADD213PD Z14, Z20, Z21
+	VFMADD213PD Z15, Z20, Z21
+	VFMADD213PD Z16, Z20, Z21
+	VFMSUB213PD Z8, Z21, Z20
+	VMULPD      Z17, Z7, Z21
+	VFMADD213PD Z21, Z20, Z4
+	VADDPD      Z4, Z8, Z4
+	VFMADD213PD Z4, Z18, Z7
+	VPADDQ      Z19, Z3, Z4
+	VPCMPQ      $1, Z1, Z4, K1
 	KORTESTB    K1, K1
 	JNE         rare16
 
@@ -51644,7 +51954,7 @@ block6:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1435: dst[i] = scalar.Log(a[i])
-	VMOVDQU64   Z4, K1, (R11)(R13*8)
+	VMOVDQU64   Z7, K1, (R11)(R13*8)
 	// cases.go:1434: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -51868,40 +52178,40 @@ rare15:
 
 rare16:
 	// cases.go:1435: dst[i] = scalar.Log(a[i])
-	VCMPPD      $1, Z6, Z1, K2
-	VMOVAPS     Z1, Z3
-	VMULPD.BCST data196<>(SB), Z1, K2, Z3
-	VPADDQ      Z2, Z3, Z7
-	VPSRLQ      $52, Z7, Z8
-	VPXORQ      Z9, Z8, Z8
-	VPANDNQ     Z7, Z5, Z7
-	VPSUBQ      Z7, Z3, Z3
-	VSUBPD      Z9, Z8, Z7
-	VSUBPD.BCST data199<>(SB), Z7, K2, Z7
-	VSUBPD      Z6, Z3, Z8
-	VADDPD      Z6, Z3, Z3
-	VDIVPD      Z3, Z8, Z3
-	VMULPD      Z3, Z3, Z20
-	VMOVAPS     Z20, Z21
-	VFMADD213PD Z11, Z10, Z21
-	VFMADD213PD Z12, Z20, Z21
-	VFMADD213PD Z13, Z20, Z21
-	VFMADD213PD Z14, Z20, Z21
-	VFMADD213PD Z15, Z20, Z21
-	VFMADD213PD Z16, Z20, Z21
-	VFMSUB213PD Z8, Z21, Z20
-	VMULPD      Z17, Z7, Z21
-	VFMADD213PD Z21, Z20, Z3
-	VADDPD      Z3, Z8, Z3
-	VFMADD213PD Z3, Z18, Z7
-	VCMPPD.BCST $1, data42<>(SB), Z1, K2
-	VBLENDMPD   Z7, Z1, K2, Z3
-	VCMPPD.BCST $1, data44<>(SB), Z1, K2
-	VBLENDMPD.BCST data200<>(SB), Z3, K2, Z3
-	VCMPPD.BCST $4, data44<>(SB), Z1, K2
+	VCMPPD      $1, Z6, Z3, K2
+	VMOVAPS     Z3, Z4
+	VMULPD.BCST data196<>(SB), Z3, K2, Z4
+	VPADDQ      Z2, Z4, Z8
+	VPSRLQ      $52, Z8, Z20
+	VPXORQ      Z9, Z20, Z20
+	VPANDNQ     Z8, Z5, Z8
+	VPSUBQ      Z8, Z4, Z4
+	VSUBPD      Z9, Z20, Z8
+	VSUBPD.BCST data199<>(SB), Z8, K2, Z8
+	VSUBPD      Z6, Z4, Z20
+	VADDPD      Z6, Z4, Z4
+	VDIVPD      Z4, Z20, Z4
+	VMULPD      Z4, Z4, Z21
+	VMOVAPS     Z21, Z22
+	VFMADD213PD Z11, Z10, Z22
+	VFMADD213PD Z12, Z21, Z22
+	VFMADD213PD Z13, Z21, Z22
+	VFMADD213PD Z14, Z21, Z22
+	VFMADD213PD Z15, Z21, Z22
+	VFMADD213PD Z16, Z21, Z22
+	VFMSUB213PD Z20, Z22, Z21
+	VMULPD      Z17, Z8, Z22
+	VFMADD213PD Z22, Z21, Z4
+	VADDPD      Z4, Z20, Z4
+	VFMADD213PD Z4, Z18, Z8
+	VCMPPD.BCST $1, data42<>(SB), Z3, K2
+	VBLENDMPD   Z8, Z3, K2, Z4
+	VCMPPD.BCST $1, data44<>(SB), Z3, K2
+	VBLENDMPD.BCST data200<>(SB), Z4, K2, Z4
+	VCMPPD.BCST $4, data44<>(SB), Z3, K2
 	VPBROADCASTQ data195<>(SB), Z26
-	VBLENDMPD   Z3, Z26, K2, Z1
-	VBLENDMPD   Z1, Z4, K1, Z4
+	VBLENDMPD   Z4, Z26, K2, Z3
+	VBLENDMPD   Z3, Z7, K1, Z7
 	JMP         block6
 
 yield17:
@@ -52310,32 +52620,32 @@ done15:
 
 rare16:
 	// cases.go:1442: dst[i] = scalar.Log2(a[i])
-	VMULPS      data218<>(SB), Y2, Y8
-	VCMPPS      $1, data47<>(SB), Y2, Y9
-	VBLENDVPS   Y9, Y8, Y2, Y8
-	VPADDD      data203<>(SB), Y8, Y10
+	VCMPPS      $1, data47<>(SB), Y2, Y8
+	VMULPS      data218<>(SB), Y2, Y9
+	VBLENDVPS   Y8, Y9, Y2, Y9
+	VPADDD      data203<>(SB), Y9, Y10
 	VPANDN      Y10, Y0, Y11
-	VPSUBD      Y11, Y8, Y8
-	VSUBPS      data47<>(SB), Y8, Y11
-	VADDPS      data47<>(SB), Y8, Y8
-	VDIVPS      Y8, Y11, Y8
-	VMULPS      Y8, Y8, Y12
+	VPSUBD      Y11, Y9, Y9
+	VSUBPS      data47<>(SB), Y9, Y11
+	VADDPS      data47<>(SB), Y9, Y9
+	VDIVPS      Y9, Y11, Y9
+	VMULPS      Y9, Y9, Y12
 	VBROADCASTSS data204<>(SB), Y13
 	VFMADD213PS data205<>(SB), Y12, Y13
 	VFMADD213PS data206<>(SB), Y12, Y13
-	VADDPS      Y8, Y8, Y14
+	VADDPS      Y9, Y9, Y14
 	VSUBPS      Y14, Y11, Y14
-	VFNMADD213PS Y14, Y8, Y11
+	VFNMADD213PS Y14, Y9, Y11
 	VFMSUB213PS Y11, Y13, Y12
-	VFMADD213PS Y11, Y8, Y12
-	VMULPS      data207<>(SB), Y8, Y11
+	VFMADD213PS Y11, Y9, Y12
+	VMULPS      data207<>(SB), Y9, Y11
 	VFMADD132PS data208<>(SB), Y11, Y12
-	VFMADD132PS data209<>(SB), Y12, Y8
+	VFMADD132PS data209<>(SB), Y12, Y9
 	VPSRAD      $23, Y10, Y10
 	VCVTDQ2PS   Y10, Y10
-	VPAND       data219<>(SB), Y9, Y9
-	VSUBPS      Y9, Y10, Y9
-	VADDPS      Y8, Y9, Y8
+	VPAND       data219<>(SB), Y8, Y8
+	VSUBPS      Y8, Y10, Y8
+	VADDPS      Y9, Y8, Y8
 	VCMPPS      $1, data104<>(SB), Y2, Y9
 	VBLENDVPS   Y9, Y8, Y2, Y8
 	VCMPPS      $1, data28<>(SB), Y2, Y9
@@ -52344,32 +52654,32 @@ rare16:
 	VBROADCASTSS data221<>(SB), Y9
 	VBLENDVPS   Y2, Y8, Y9, Y2
 	VBLENDVPS   Y6, Y2, Y4, Y4
-	VMULPS      data218<>(SB), Y3, Y2
-	VCMPPS      $1, data47<>(SB), Y3, Y6
-	VBLENDVPS   Y6, Y2, Y3, Y2
-	VPADDD      data203<>(SB), Y2, Y8
+	VCMPPS      $1, data47<>(SB), Y3, Y2
+	VMULPS      data218<>(SB), Y3, Y6
+	VBLENDVPS   Y2, Y6, Y3, Y6
+	VPADDD      data203<>(SB), Y6, Y8
 	VPANDN      Y8, Y0, Y10
-	VPSUBD      Y10, Y2, Y2
-	VSUBPS      data47<>(SB), Y2, Y10
-	VADDPS      data47<>(SB), Y2, Y2
-	VDIVPS      Y2, Y10, Y2
-	VMULPS      Y2, Y2, Y11
+	VPSUBD      Y10, Y6, Y6
+	VSUBPS      data47<>(SB), Y6, Y10
+	VADDPS      data47<>(SB), Y6, Y6
+	VDIVPS      Y6, Y10, Y6
+	VMULPS      Y6, Y6, Y11
 	VBROADCASTSS data204<>(SB), Y12
 	VFMADD213PS data205<>(SB), Y11, Y12
 	VFMADD213PS data206<>(SB), Y11, Y12
-	VADDPS      Y2, Y2, Y13
+	VADDPS      Y6, Y6, Y13
 	VSUBPS      Y13, Y10, Y13
-	VFNMADD213PS Y13, Y2, Y10
+	VFNMADD213PS Y13, Y6, Y10
 	VFMSUB213PS Y10, Y12, Y11
-	VFMADD213PS Y10, Y2, Y11
-	VMULPS      data207<>(SB), Y2, Y10
+	VFMADD213PS Y10, Y6, Y11
+	VMULPS      data207<>(SB), Y6, Y10
 	VFMADD132PS data208<>(SB), Y10, Y11
-	VFMADD132PS data209<>(SB), Y11, Y2
+	VFMADD132PS data209<>(SB), Y11, Y6
 	VPSRAD      $23, Y8, Y8
 	VCVTDQ2PS   Y8, Y8
-	VPAND       data219<>(SB), Y6, Y6
-	VSUBPS      Y6, Y8, Y6
-	VADDPS      Y2, Y6, Y2
+	VPAND       data219<>(SB), Y2, Y2
+	VSUBPS      Y2, Y8, Y2
+	VADDPS      Y6, Y2, Y2
 	VCMPPS      $1, data104<>(SB), Y3, Y6
 	VBLENDVPS   Y6, Y2, Y3, Y2
 	VCMPPS      $1, data28<>(SB), Y3, Y6
@@ -52694,17 +53004,18 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VBROADCASTSS data217<>(SB), Z8
-	VBROADCASTSS data141<>(SB), Z7
-	VBROADCASTSS data211<>(SB), Z6
-	VBROADCASTSS data212<>(SB), Z5
-	VBROADCASTSS data204<>(SB), Z3
-	VBROADCASTSS data213<>(SB), Z4
-	VBROADCASTSS data48<>(SB), Z1
-	VBROADCASTSS data201<>(SB), Z0
-	VBROADCASTSS data214<>(SB), Z2
-	VBROADCASTSS data202<>(SB), Z10
-	VBROADCASTSS data226<>(SB), Z9
+	VBROADCASTSS data217<>(SB), Z9
+	VBROADCASTSS data141<>(SB), Z8
+	VBROADCASTSS data211<>(SB), Z7
+	VBROADCASTSS data212<>(SB), Z6
+	VBROADCASTSS data204<>(SB), Z4
+	VBROADCASTSS data213<>(SB), Z5
+	VBROADCASTSS data48<>(SB), Z2
+	VBROADCASTSS data201<>(SB), Z1
+	VBROADCASTSS data214<>(SB), Z3
+	VBROADCASTSS data202<>(SB), Z11
+	VBROADCASTSS data226<>(SB), Z10
+	VBROADCASTSS data101<>(SB), Z0
 	MOVL        $16, R12
 
 loop5:
@@ -52716,30 +53027,31 @@ loop5:
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1442: dst[i] = scalar.Log2(a[i])
-	VMOVDQU32.Z (R10)(R9*4), K1, Z11
-	VPADDD      Z2, Z11, Z12
-	VPANDND     Z12, Z0, Z13
-	VPSUBD      Z13, Z11, Z13
-	VPSRAD      $23, Z12, Z12
-	VCVTDQ2PS   Z12, Z12
-	VSUBPS      Z1, Z13, Z14
-	VADDPS      Z1, Z13, Z13
-	VDIVPS      Z13, Z14, Z13
-	VMULPS      Z13, Z13, Z15
-	VMOVAPS     Z15, Z16
-	VFMADD213PS Z4, Z3, Z16
-	VFMADD213PS Z5, Z15, Z16
-	VADDPS      Z13, Z13, Z17
-	VSUBPS      Z17, Z14, Z17
-	VFNMADD213PS Z17, Z13, Z14
-	VFMSUB213PS Z14, Z16, Z15
-	VFMADD213PS Z14, Z13, Z15
-	VMULPS      Z6, Z13, Z14
-	VFMADD213PS Z14, Z7, Z15
-	VFMADD213PS Z15, Z8, Z13
-	VADDPS      Z13, Z12, Z12
-	VPADDD      Z9, Z11, Z13
-	VPCMPD      $1, Z10, Z13, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z12
+	VBLENDMPS   Z12, Z0, K1, Z12
+	VPADDD      Z3, Z12, Z13
+	VPANDND     Z13, Z1, Z14
+	VPSUBD      Z14, Z12, Z14
+	VPSRAD      $23, Z13, Z13
+	VCVTDQ2PS   Z13, Z13
+	VSUBPS      Z2, Z14, Z15
+	VADDPS      Z2, Z14, Z14
+	VDIVPS      Z14, Z15, Z14
+	VMULPS      Z14, Z14, Z16
+	VMOVAPS     Z16, Z17
+	VFMADD213PS Z5, Z4, Z17
+	VFMADD213PS Z6, Z16, Z17
+	VADDPS      Z14, Z14, Z18
+	VSUBPS      Z18, Z15, Z18
+	VFNMADD213PS Z18, Z14, Z15
+	VFMSUB213PS Z15, Z17, Z16
+	VFMADD213PS Z15, Z14, Z16
+	VMULPS      Z7, Z14, Z15
+	VFMADD213PS Z15, Z8, Z16
+	VFMADD213PS Z16, Z9, Z14
+	VADDPS      Z14, Z13, Z13
+	VPADDD      Z10, Z12, Z14
+	VPCMPD      $1, Z11, Z14, K1
 	KORTESTW    K1, K1
 	JNE         rare15
 
@@ -52747,7 +53059,7 @@ block6:
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1442: dst[i] = scalar.Log2(a[i])
-	VMOVDQU32   Z12, K1, (R11)(R9*4)
+	VMOVDQU32   Z13, K1, (R11)(R9*4)
 	// cases.go:1441: for i := range a {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
@@ -52935,39 +53247,39 @@ rare14:
 
 rare15:
 	// cases.go:1442: dst[i] = scalar.Log2(a[i])
-	VCMPPS      $1, Z1, Z11, K2
-	VMOVAPS     Z11, Z13
-	VMULPS.BCST data225<>(SB), Z11, K2, Z13
-	VPADDD      Z2, Z13, Z14
-	VPANDND     Z14, Z0, Z15
-	VPSUBD      Z15, Z13, Z13
-	VPSRAD      $23, Z14, Z14
-	VCVTDQ2PS   Z14, Z14
-	VSUBPS.BCST data227<>(SB), Z14, K2, Z14
-	VSUBPS      Z1, Z13, Z15
-	VADDPS      Z1, Z13, Z13
-	VDIVPS      Z13, Z15, Z13
-	VMULPS      Z13, Z13, Z16
-	VMOVAPS     Z16, Z17
-	VFMADD213PS Z4, Z3, Z17
-	VFMADD213PS Z5, Z16, Z17
-	VADDPS      Z13, Z13, Z18
-	VSUBPS      Z18, Z15, Z18
-	VFNMADD213PS Z18, Z13, Z15
-	VFMSUB213PS Z15, Z17, Z16
-	VFMADD213PS Z15, Z13, Z16
-	VMULPS      Z6, Z13, Z15
-	VFMADD213PS Z15, Z7, Z16
-	VFMADD213PS Z16, Z8, Z13
-	VCMPPS.BCST $1, data55<>(SB), Z11, K2
-	VMOVAPS     Z11, Z15
-	VADDPS      Z13, Z14, K2, Z15
-	VCMPPS.BCST $1, data167<>(SB), Z11, K2
-	VBLENDMPS.BCST data5<>(SB), Z15, K2, Z13
-	VCMPPS.BCST $4, data167<>(SB), Z11, K2
-	VBROADCASTSS data221<>(SB), Z11
-	VBLENDMPS   Z13, Z11, K2, Z13
-	VBLENDMPS   Z13, Z12, K1, Z12
+	VCMPPS      $1, Z2, Z12, K2
+	VMOVAPS     Z12, Z14
+	VMULPS.BCST data225<>(SB), Z12, K2, Z14
+	VPADDD      Z3, Z14, Z15
+	VPANDND     Z15, Z1, Z16
+	VPSUBD      Z16, Z14, Z14
+	VPSRAD      $23, Z15, Z15
+	VCVTDQ2PS   Z15, Z15
+	VSUBPS.BCST data227<>(SB), Z15, K2, Z15
+	VSUBPS      Z2, Z14, Z16
+	VADDPS      Z2, Z14, Z14
+	VDIVPS      Z14, Z16, Z14
+	VMULPS      Z14, Z14, Z17
+	VMOVAPS     Z17, Z18
+	VFMADD213PS Z5, Z4, Z18
+	VFMADD213PS Z6, Z17, Z18
+	VADDPS      Z14, Z14, Z19
+	VSUBPS      Z19, Z16, Z19
+	VFNMADD213PS Z19, Z14, Z16
+	VFMSUB213PS Z16, Z18, Z17
+	VFMADD213PS Z16, Z14, Z17
+	VMULPS      Z7, Z14, Z16
+	VFMADD213PS Z16, Z8, Z17
+	VFMADD213PS Z17, Z9, Z14
+	VCMPPS.BCST $1, data55<>(SB), Z12, K2
+	VMOVAPS     Z12, Z16
+	VADDPS      Z14, Z15, K2, Z16
+	VCMPPS.BCST $1, data167<>(SB), Z12, K2
+	VBLENDMPS.BCST data5<>(SB), Z16, K2, Z14
+	VCMPPS.BCST $4, data167<>(SB), Z12, K2
+	VBROADCASTSS data221<>(SB), Z12
+	VBLENDMPS   Z14, Z12, K2, Z14
+	VBLENDMPS   Z14, Z13, K1, Z13
 	JMP         block6
 
 yield16:
@@ -53359,15 +53671,15 @@ done12:
 
 rare13:
 	// cases.go:1449: dst[i] = scalar.Log10(a[i])
-	VMULPD      data192<>(SB), Y9, Y3
-	VCMPPD      $1, data51<>(SB), Y9, Y4
-	VBLENDVPD   Y4, Y3, Y9, Y3
-	VPADDQ      data170<>(SB), Y3, Y15
+	VCMPPD      $1, data51<>(SB), Y9, Y3
+	VMULPD      data192<>(SB), Y9, Y4
+	VBLENDVPD   Y3, Y4, Y9, Y4
+	VPADDQ      data170<>(SB), Y4, Y15
 	VPANDN      Y15, Y6, Y6
-	VPSUBQ      Y6, Y3, Y6
-	VSUBPD      data51<>(SB), Y6, Y3
+	VPSUBQ      Y6, Y4, Y6
+	VSUBPD      data51<>(SB), Y6, Y4
 	VADDPD      data51<>(SB), Y6, Y6
-	VDIVPD      Y6, Y3, Y6
+	VDIVPD      Y6, Y4, Y6
 	VMOVUPS     Y11, 160(SP)
 	VMULPD      Y6, Y6, Y11
 	VMOVUPS     Y8, 32(SP)
@@ -53380,14 +53692,14 @@ rare13:
 	VFMADD213PD data177<>(SB), Y11, Y8
 	VMOVUPS     Y1, 96(SP)
 	VADDPD      Y6, Y6, Y1
-	VSUBPD      Y1, Y3, Y1
-	VFNMADD213PD Y1, Y6, Y3
-	VFMSUB213PD Y3, Y8, Y11
-	VFMADD213PD Y3, Y6, Y11
+	VSUBPD      Y1, Y4, Y1
+	VFNMADD213PD Y1, Y6, Y4
+	VFMSUB213PD Y4, Y8, Y11
+	VFMADD213PD Y4, Y6, Y11
 	VPSRLQ      $52, Y15, Y15
 	VPXOR       data178<>(SB), Y15, Y15
 	VSUBPD      data178<>(SB), Y15, Y15
-	VPAND       data193<>(SB), Y4, Y1
+	VPAND       data193<>(SB), Y3, Y1
 	VSUBPD      Y1, Y15, Y15
 	VMULPD      data228<>(SB), Y15, Y1
 	VFMADD231PD data229<>(SB), Y6, Y1
@@ -53402,17 +53714,17 @@ rare13:
 	VPBROADCASTQ data195<>(SB), Y11
 	VBLENDVPD   Y9, Y6, Y11, Y6
 	VBLENDVPD   Y12, Y6, Y13, Y13
-	VMULPD      data192<>(SB), Y10, Y6
-	VCMPPD      $1, data51<>(SB), Y10, Y9
-	VBLENDVPD   Y9, Y6, Y10, Y6
-	VPADDQ      data170<>(SB), Y6, Y12
+	VCMPPD      $1, data51<>(SB), Y10, Y6
+	VMULPD      data192<>(SB), Y10, Y9
+	VBLENDVPD   Y6, Y9, Y10, Y9
+	VPADDQ      data170<>(SB), Y9, Y12
 	VPBROADCASTQ data169<>(SB), Y15
 	VPANDN      Y12, Y15, Y1
-	VPSUBQ      Y1, Y6, Y6
-	VSUBPD      data51<>(SB), Y6, Y1
-	VADDPD      data51<>(SB), Y6, Y6
-	VDIVPD      Y6, Y1, Y6
-	VMULPD      Y6, Y6, Y3
+	VPSUBQ      Y1, Y9, Y9
+	VSUBPD      data51<>(SB), Y9, Y1
+	VADDPD      data51<>(SB), Y9, Y9
+	VDIVPD      Y9, Y1, Y9
+	VMULPD      Y9, Y9, Y3
 	VPBROADCASTQ data171<>(SB), Y4
 	VFMADD213PD data172<>(SB), Y3, Y4
 	VFMADD213PD data173<>(SB), Y3, Y4
@@ -53420,23 +53732,23 @@ rare13:
 	VFMADD213PD data175<>(SB), Y3, Y4
 	VFMADD213PD data176<>(SB), Y3, Y4
 	VFMADD213PD data177<>(SB), Y3, Y4
-	VADDPD      Y6, Y6, Y8
+	VADDPD      Y9, Y9, Y8
 	VSUBPD      Y8, Y1, Y8
-	VFNMADD213PD Y8, Y6, Y1
+	VFNMADD213PD Y8, Y9, Y1
 	VFMSUB213PD Y1, Y4, Y3
-	VFMADD213PD Y1, Y6, Y3
+	VFMADD213PD Y1, Y9, Y3
 	VPSRLQ      $52, Y12, Y12
 	VPXOR       data178<>(SB), Y12, Y12
 	VSUBPD      data178<>(SB), Y12, Y12
-	VPAND       data193<>(SB), Y9, Y9
-	VSUBPD      Y9, Y12, Y9
-	VMULPD      data228<>(SB), Y9, Y12
-	VFMADD231PD data229<>(SB), Y6, Y12
+	VPAND       data193<>(SB), Y6, Y6
+	VSUBPD      Y6, Y12, Y6
+	VMULPD      data228<>(SB), Y6, Y12
+	VFMADD231PD data229<>(SB), Y9, Y12
 	VFMADD231PD data230<>(SB), Y3, Y12
-	VFMADD132PD data231<>(SB), Y12, Y6
-	VFMADD132PD data232<>(SB), Y6, Y9
-	VCMPPD      $1, data40<>(SB), Y10, Y6
-	VBLENDVPD   Y6, Y9, Y10, Y6
+	VFMADD132PD data231<>(SB), Y12, Y9
+	VFMADD132PD data232<>(SB), Y9, Y6
+	VCMPPD      $1, data40<>(SB), Y10, Y9
+	VBLENDVPD   Y9, Y6, Y10, Y6
 	VCMPPD      $1, data28<>(SB), Y10, Y9
 	VBLENDVPD   Y9, data194<>(SB), Y6, Y6
 	VCMPPD      $4, data28<>(SB), Y10, Y9
@@ -53790,10 +54102,10 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VPBROADCASTQ data237<>(SB), Z4
-	VPBROADCASTQ data236<>(SB), Z3
-	VPBROADCASTQ data235<>(SB), Z1
-	VPBROADCASTQ data234<>(SB), Z0
+	VPBROADCASTQ data237<>(SB), Z7
+	VPBROADCASTQ data236<>(SB), Z4
+	VPBROADCASTQ data235<>(SB), Z3
+	VPBROADCASTQ data234<>(SB), Z1
 	VPBROADCASTQ data233<>(SB), Z17
 	VPBROADCASTQ data189<>(SB), Z16
 	VPBROADCASTQ data190<>(SB), Z15
@@ -53806,8 +54118,9 @@ block4:
 	VPBROADCASTQ data187<>(SB), Z9
 	VPBROADCASTQ data169<>(SB), Z5
 	VPBROADCASTQ data168<>(SB), Z2
-	VPBROADCASTQ data182<>(SB), Z8
-	VPBROADCASTQ data56<>(SB), Z7
+	VPBROADCASTQ data182<>(SB), Z18
+	VPBROADCASTQ data56<>(SB), Z8
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVL        $8, R10
 
 loop5:
@@ -53819,36 +54132,37 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1449: dst[i] = scalar.Log10(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z18
-	VPADDQ      Z2, Z18, Z19
-	VPSRLQ      $52, Z19, Z20
-	VPXORQ      Z9, Z20, Z20
-	VPANDNQ     Z19, Z5, Z19
-	VPSUBQ      Z19, Z18, Z19
-	VSUBPD      Z9, Z20, Z20
-	VSUBPD      Z6, Z19, Z21
-	VADDPD      Z6, Z19, Z19
-	VDIVPD      Z19, Z21, Z19
-	VMULPD      Z19, Z19, Z22
-	VMOVAPS     Z22, Z23
-	VFMADD213PD Z11, Z10, Z23
-	VFMADD213PD Z12, Z22, Z23
-	VFMADD213PD Z13, Z22, Z23
-	VFMADD213PD Z14, Z22, Z23
-	VFMADD213PD Z15, Z22, Z23
-	VFMADD213PD Z16, Z22, Z23
-	VADDPD      Z19, Z19, Z24
-	VSUBPD      Z24, Z21, Z24
-	VFNMADD213PD Z24, Z19, Z21
-	VFMSUB213PD Z21, Z23, Z22
-	VFMADD213PD Z21, Z19, Z22
-	VMULPD      Z17, Z20, Z21
-	VFMADD231PD Z0, Z19, Z21
-	VFMADD213PD Z21, Z1, Z22
-	VFMADD213PD Z22, Z3, Z19
-	VFMADD213PD Z19, Z4, Z20
-	VPADDQ      Z7, Z18, Z19
-	VPCMPQ      $1, Z8, Z19, K1
+	VMOVDQU64.Z (R9)(R13*8), K1, Z19
+	VBLENDMPD   Z19, Z0, K1, Z19
+	VPADDQ      Z2, Z19, Z20
+	VPSRLQ      $52, Z20, Z21
+	VPXORQ      Z9, Z21, Z21
+	VPANDNQ     Z20, Z5, Z20
+	VPSUBQ      Z20, Z19, Z20
+	VSUBPD      Z9, Z21, Z21
+	VSUBPD      Z6, Z20, Z22
+	VADDPD      Z6, Z20, Z20
+	VDIVPD      Z20, Z22, Z20
+	VMULPD      Z20, Z20, Z23
+	VMOVAPS     Z23, Z24
+	VFMADD213PD Z11, Z10, Z24
+	VFMADD213PD Z12, Z23, Z24
+	VFMADD213PD Z13, Z23, Z24
+	VFMADD213PD Z14, Z23, Z24
+	VFMADD213PD Z15, Z23, Z24
+	VFMADD213PD Z16, Z23, Z24
+	VADDPD      Z20, Z20, Z25
+	VSUBPD      Z25, Z22, Z25
+	VFNMADD213PD Z25, Z20, Z22
+	VFMSUB213PD Z22, Z24, Z23
+	VFMADD213PD Z22, Z20, Z23
+	VMULPD      Z17, Z21, Z22
+	VFMADD231PD Z1, Z20, Z22
+	VFMADD213PD Z22, Z3, Z23
+	VFMADD213PD Z23, Z4, Z20
+	VFMADD213PD Z20, Z7, Z21
+	VPADDQ      Z8, Z19, Z20
+	VPCMPQ      $1, Z18, Z20, K1
 	KORTESTB    K1, K1
 	JNE         rare16
 
@@ -53856,7 +54170,7 @@ block6:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1449: dst[i] = scalar.Log10(a[i])
-	VMOVDQU64   Z20, K1, (R11)(R13*8)
+	VMOVDQU64   Z21, K1, (R11)(R13*8)
 	// cases.go:1448: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -54096,45 +54410,45 @@ rare15:
 
 rare16:
 	// cases.go:1449: dst[i] = scalar.Log10(a[i])
-	VCMPPD      $1, Z6, Z18, K2
-	VMOVAPS     Z18, Z19
-	VMULPD.BCST data196<>(SB), Z18, K2, Z19
-	VPADDQ      Z2, Z19, Z21
-	VPSRLQ      $52, Z21, Z22
-	VPXORQ      Z9, Z22, Z22
-	VPANDNQ     Z21, Z5, Z21
-	VPSUBQ      Z21, Z19, Z19
-	VSUBPD      Z9, Z22, Z21
-	VSUBPD.BCST data199<>(SB), Z21, K2, Z21
-	VSUBPD      Z6, Z19, Z22
-	VADDPD      Z6, Z19, Z19
-	VDIVPD      Z19, Z22, Z19
-	VMULPD      Z19, Z19, Z23
-	VMOVAPS     Z23, Z24
-	VFMADD213PD Z11, Z10, Z24
-	VFMADD213PD Z12, Z23, Z24
-	VFMADD213PD Z13, Z23, Z24
-	VFMADD213PD Z14, Z23, Z24
-	VFMADD213PD Z15, Z23, Z24
-	VFMADD213PD Z16, Z23, Z24
-	VADDPD      Z19, Z19, Z25
-	VSUBPD      Z25, Z22, Z25
-	VFNMADD213PD Z25, Z19, Z22
-	VFMSUB213PD Z22, Z24, Z23
-	VFMADD213PD Z22, Z19, Z23
-	VMULPD      Z17, Z21, Z22
-	VFMADD231PD Z0, Z19, Z22
-	VFMADD213PD Z22, Z1, Z23
-	VFMADD213PD Z23, Z3, Z19
-	VFMADD213PD Z19, Z4, Z21
-	VCMPPD.BCST $1, data42<>(SB), Z18, K2
-	VBLENDMPD   Z21, Z18, K2, Z19
-	VCMPPD.BCST $1, data44<>(SB), Z18, K2
-	VBLENDMPD.BCST data200<>(SB), Z19, K2, Z19
-	VCMPPD.BCST $4, data44<>(SB), Z18, K2
+	VCMPPD      $1, Z6, Z19, K2
+	VMOVAPS     Z19, Z20
+	VMULPD.BCST data196<>(SB), Z19, K2, Z20
+	VPADDQ      Z2, Z20, Z22
+	VPSRLQ      $52, Z22, Z23
+	VPXORQ      Z9, Z23, Z23
+	VPANDNQ     Z22, Z5, Z22
+	VPSUBQ      Z22, Z20, Z20
+	VSUBPD      Z9, Z23, Z22
+	VSUBPD.BCST data199<>(SB), Z22, K2, Z22
+	VSUBPD      Z6, Z20, Z23
+	VADDPD      Z6, Z20, Z20
+	VDIVPD      Z20, Z23, Z20
+	VMULPD      Z20, Z20, Z24
+	VMOVAPS     Z24, Z25
+	VFMADD213PD Z11, Z10, Z25
+	VFMADD213PD Z12, Z24, Z25
+	VFMADD213PD Z13, Z24, Z25
+	VFMADD213PD Z14, Z24, Z25
+	VFMADD213PD Z15, Z24, Z25
+	VFMADD213PD Z16, Z24, Z25
+	VADDPD      Z20, Z20, Z26
+	VSUBPD      Z26, Z23, Z26
+	VFNMADD213PD Z26, Z20, Z23
+	VFMSUB213PD Z23, Z25, Z24
+	VFMADD213PD Z23, Z20, Z24
+	VMULPD      Z17, Z22, Z23
+	VFMADD231PD Z1, Z20, Z23
+	VFMADD213PD Z23, Z3, Z24
+	VFMADD213PD Z24, Z4, Z20
+	VFMADD213PD Z20, Z7, Z22
+	VCMPPD.BCST $1, data42<>(SB), Z19, K2
+	VBLENDMPD   Z22, Z19, K2, Z20
+	VCMPPD.BCST $1, data44<>(SB), Z19, K2
+	VBLENDMPD.BCST data200<>(SB), Z20, K2, Z20
+	VCMPPD.BCST $4, data44<>(SB), Z19, K2
 	VPBROADCASTQ data195<>(SB), Z24
-	VBLENDMPD   Z19, Z24, K2, Z18
-	VBLENDMPD   Z18, Z20, K1, Z20
+	VBLENDMPD   Z20, Z24, K2, Z19
+	VBLENDMPD   Z19, Z21, K1, Z21
 	JMP         block6
 
 yield17:
@@ -54316,11 +54630,12 @@ loop1:
 block2:
 	MOVQ        R14, R11
 	VMOVUPS     0(DX), Y3
-	VMOVAPS     Y9, Y4
+	VMOVAPS     Y14, Y4
 	VMOVUPS     32(DX), Y6
-	VMOVAPS     Y12, Y7
+	VMOVAPS     Y8, Y7
+	VMOVAPS     Y12, Y11
 	VMOVAPS     Y2, Y0
-	VMOVAPS     Y5, Y1
+	VMOVAPS     Y13, Y1
 
 loop3:
 	// cases.go:1455: for i := range a {
@@ -54330,80 +54645,80 @@ loop3:
 	CMOVQLS     R14, CX
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
 	VMOVUPS     (R10)(CX*4), Y2
-	VMOVUPS     32(R10)(CX*4), Y5
-	VADDPS      data47<>(SB), Y2, Y8
-	VADDPS      data47<>(SB), Y5, Y9
-	VPADDD      data240<>(SB), Y8, Y12
-	VPSRAD      $23, Y12, Y12
-	VCVTDQ2PS   Y12, Y12
-	VBROADCASTSS data110<>(SB), Y13
-	VSUBPS      Y12, Y13, Y14
-	VPSLLD      $23, Y14, Y14
-	VSUBPS      data47<>(SB), Y14, Y15
-	VFMADD213PS Y15, Y14, Y2
-	VADDPS      data241<>(SB), Y2, Y14
+	VADDPS      data47<>(SB), Y2, Y5
+	VPADDD      data240<>(SB), Y5, Y8
+	VPSRAD      $23, Y8, Y8
+	VCVTDQ2PS   Y8, Y8
+	VBROADCASTSS data110<>(SB), Y9
+	VSUBPS      Y8, Y9, Y12
+	VPSLLD      $23, Y12, Y12
+	VSUBPS      data47<>(SB), Y12, Y13
+	VFMADD213PS Y13, Y12, Y2
+	VADDPS      data241<>(SB), Y2, Y12
+	VMOVUPS     32(R10)(CX*4), Y13
+	VADDPS      data47<>(SB), Y13, Y14
 	VMOVUPS     (R10)(R11*4), Y15
-	VMOVUPS     Y8, 0(DX)
-	VMOVUPS     32(R10)(R11*4), Y8
-	VMOVUPS     Y12, 32(DX)
-	VADDPS      Y10, Y10, Y12
-	VMOVUPS     Y8, 96(DX)
-	VSUBPS      Y12, Y0, Y8
-	VFNMADD231PS Y0, Y10, Y8
+	VMOVUPS     Y5, 0(DX)
+	VMOVUPS     32(R10)(R11*4), Y5
+	VMOVUPS     Y8, 32(DX)
+	VADDPS      Y10, Y10, Y8
+	VMOVUPS     Y5, 96(DX)
+	VSUBPS      Y8, Y0, Y5
+	VFNMADD231PS Y0, Y10, Y5
 	VMULPS      Y10, Y10, Y0
 	VMOVUPS     Y15, 64(DX)
 	VBROADCASTSS data242<>(SB), Y15
 	VFMADD213PS data243<>(SB), Y0, Y15
 	VFMADD213PS data244<>(SB), Y0, Y15
-	VFMSUB213PS Y8, Y0, Y15
-	VFMADD231PS data245<>(SB), Y6, Y8
-	VFMADD213PS Y8, Y10, Y15
-	VDIVPS      Y14, Y2, Y10
-	VADDPS      Y15, Y12, Y8
-	VFMADD231PS data246<>(SB), Y6, Y8
-	VPADDD      data240<>(SB), Y9, Y12
-	VPSRAD      $23, Y12, Y12
-	VCVTDQ2PS   Y12, Y12
-	VSUBPS      Y12, Y13, Y14
-	VPSLLD      $23, Y14, Y14
-	VSUBPS      data47<>(SB), Y14, Y15
-	VFMADD213PS Y15, Y14, Y5
-	VADDPS      data241<>(SB), Y5, Y14
-	VMULPS      Y11, Y11, Y15
-	VADDPS      Y11, Y11, Y0
-	VSUBPS      Y0, Y1, Y6
-	VFNMADD213PS Y6, Y11, Y1
+	VFMSUB213PS Y5, Y0, Y15
+	VFMADD231PS data245<>(SB), Y6, Y5
+	VFMADD213PS Y5, Y10, Y15
+	VDIVPS      Y12, Y2, Y10
+	VADDPS      Y15, Y8, Y5
+	VFMADD231PS data246<>(SB), Y6, Y5
+	VPADDD      data240<>(SB), Y14, Y8
+	VPSRAD      $23, Y8, Y8
+	VCVTDQ2PS   Y8, Y8
+	VSUBPS      Y8, Y9, Y12
+	VPSLLD      $23, Y12, Y12
+	VSUBPS      data47<>(SB), Y12, Y15
+	VFMADD213PS Y15, Y12, Y13
+	VADDPS      data241<>(SB), Y13, Y12
+	VADDPS      Y11, Y11, Y15
+	VSUBPS      Y15, Y1, Y0
+	VFNMADD213PS Y0, Y11, Y1
+	VMULPS      Y11, Y11, Y0
 	VBROADCASTSS data242<>(SB), Y6
-	VFMADD213PS data243<>(SB), Y15, Y6
-	VFMADD213PS data244<>(SB), Y15, Y6
-	VFMSUB213PS Y1, Y6, Y15
+	VFMADD213PS data243<>(SB), Y0, Y6
+	VFMADD213PS data244<>(SB), Y0, Y6
+	VFMSUB213PS Y1, Y6, Y0
 	VFMADD231PS data245<>(SB), Y7, Y1
-	VFMADD213PS Y1, Y11, Y15
-	VDIVPS      Y14, Y5, Y11
-	VADDPS      Y15, Y0, Y14
-	VFMADD231PS data246<>(SB), Y7, Y14
-	VMULPS      data247<>(SB), Y3, Y15
-	VMULPS      data247<>(SB), Y4, Y0
-	VPADDD      data210<>(SB), Y15, Y15
+	VFMADD213PS Y1, Y0, Y11
+	VDIVPS      Y12, Y13, Y12
+	VADDPS      Y11, Y15, Y15
+	VFMADD231PS data246<>(SB), Y7, Y15
+	VMULPS      data247<>(SB), Y3, Y0
+	VMULPS      data247<>(SB), Y4, Y1
 	VPADDD      data210<>(SB), Y0, Y0
-	VBROADCASTSS data202<>(SB), Y1
-	VPCMPGTD    Y15, Y1, Y15
-	VPCMPGTD    Y0, Y1, Y0
-	VPOR        Y0, Y15, Y6
-	VTESTPS     Y6, Y6
+	VBROADCASTSS data202<>(SB), Y6
+	VPCMPGTD    Y0, Y6, Y0
+	VPADDD      data210<>(SB), Y1, Y1
+	VPCMPGTD    Y1, Y6, Y1
+	VPOR        Y1, Y0, Y7
+	VTESTPS     Y7, Y7
 	JNE         rare17
 
 block4:
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VBROADCASTSS data45<>(SB), Y15
-	VPANDN      Y8, Y15, Y8
-	VPANDN      Y14, Y15, Y14
-	VPAND       64(DX), Y15, Y0
-	VPAND       96(DX), Y15, Y3
-	VPOR        Y0, Y8, Y8
-	VMOVUPS     Y8, (R12)(R11*4)
-	VPOR        Y3, Y14, Y8
-	VMOVUPS     Y8, 32(R12)(R11*4)
+	VBROADCASTSS data45<>(SB), Y0
+	VPANDN      Y5, Y0, Y5
+	VPANDN      Y15, Y0, Y15
+	VPAND       64(DX), Y0, Y1
+	VPAND       96(DX), Y0, Y3
+	VPOR        Y1, Y5, Y5
+	VMOVUPS     Y5, (R12)(R11*4)
+	VPOR        Y3, Y15, Y5
+	VMOVUPS     Y5, 32(R12)(R11*4)
 	// cases.go:1455: for i := range a {
 	CMPQ        R14, R13
 	JLS         block2
@@ -54422,10 +54737,10 @@ block5:
 	LEAQ        -8(R8), R10
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R11
-	VBROADCASTSS data45<>(SB), Y15
+	VBROADCASTSS data45<>(SB), Y0
 	VBROADCASTSS data48<>(SB), Y2
-	VBROADCASTSS data202<>(SB), Y1
-	VBROADCASTSS data242<>(SB), Y0
+	VBROADCASTSS data202<>(SB), Y6
+	VBROADCASTSS data242<>(SB), Y1
 	VBROADCASTSS data248<>(SB), Y3
 	VBROADCASTSS data239<>(SB), Y9
 	VBROADCASTSS data110<>(SB), Y8
@@ -54437,39 +54752,39 @@ loop6:
 	CMOVQCC     R10, R14
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
 	VMOVUPS     (R11)(R14*4), Y4
-	VADDPS      Y2, Y4, Y6
-	VPADDD      Y5, Y6, Y7
-	VPSRAD      $23, Y7, Y7
-	VCVTDQ2PS   Y7, Y7
-	VSUBPS      Y7, Y8, Y10
-	VPSLLD      $23, Y10, Y10
-	VSUBPS      Y2, Y10, Y11
-	VFMADD213PS Y11, Y4, Y10
-	VADDPS      Y9, Y10, Y11
-	VDIVPS      Y11, Y10, Y11
-	VADDPS      Y11, Y11, Y12
-	VSUBPS      Y12, Y10, Y13
-	VFNMADD213PS Y13, Y11, Y10
-	VMULPS      Y11, Y11, Y13
-	VMOVAPS     Y13, Y14
-	VFMADD213PS Y3, Y0, Y14
-	VFMADD213PS data244<>(SB), Y13, Y14
-	VFMSUB213PS Y10, Y14, Y13
-	VFMADD231PS data245<>(SB), Y7, Y10
-	VFMADD213PS Y10, Y13, Y11
-	VADDPS      Y11, Y12, Y10
-	VFMADD132PS data246<>(SB), Y10, Y7
-	VMULPS      data247<>(SB), Y6, Y10
-	VPADDD      data210<>(SB), Y10, Y10
-	VPCMPGTD    Y10, Y1, Y10
-	VTESTPS     Y10, Y10
+	VADDPS      Y2, Y4, Y7
+	VPADDD      Y5, Y7, Y10
+	VPSRAD      $23, Y10, Y10
+	VCVTDQ2PS   Y10, Y10
+	VSUBPS      Y10, Y8, Y11
+	VPSLLD      $23, Y11, Y11
+	VSUBPS      Y2, Y11, Y12
+	VFMADD213PS Y12, Y4, Y11
+	VADDPS      Y9, Y11, Y12
+	VDIVPS      Y12, Y11, Y12
+	VADDPS      Y12, Y12, Y13
+	VSUBPS      Y13, Y11, Y14
+	VFNMADD213PS Y14, Y12, Y11
+	VMULPS      Y12, Y12, Y14
+	VMOVAPS     Y14, Y15
+	VFMADD213PS Y3, Y1, Y15
+	VFMADD213PS data244<>(SB), Y14, Y15
+	VFMSUB213PS Y11, Y15, Y14
+	VFMADD231PS data245<>(SB), Y10, Y11
+	VFMADD213PS Y11, Y14, Y12
+	VADDPS      Y12, Y13, Y11
+	VFMADD132PS data246<>(SB), Y11, Y10
+	VMULPS      data247<>(SB), Y7, Y11
+	VPADDD      data210<>(SB), Y11, Y11
+	VPCMPGTD    Y11, Y6, Y11
+	VTESTPS     Y11, Y11
 	JNE         rare20
 
 block7:
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VPANDN      Y7, Y15, Y6
-	VPAND       Y15, Y4, Y4
-	VPOR        Y4, Y6, Y4
+	VPANDN      Y10, Y0, Y7
+	VPAND       Y0, Y4, Y4
+	VPOR        Y4, Y7, Y4
 	VMOVUPS     Y4, (R12)(R14*4)
 	// cases.go:1455: for i := range a {
 	ADDQ        $8, R14
@@ -54628,62 +54943,62 @@ done16:
 
 rare17:
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VPADDD      data203<>(SB), Y3, Y6
-	VBROADCASTSS data201<>(SB), Y7
-	VPANDN      Y6, Y7, Y1
-	VPSUBD      Y1, Y3, Y1
-	VSUBPS      data47<>(SB), Y1, Y13
-	VADDPS      data47<>(SB), Y1, Y1
-	VDIVPS      Y1, Y13, Y1
-	VMOVUPS     Y9, 192(DX)
-	VMULPS      Y1, Y1, Y9
-	VMOVUPS     Y12, 256(DX)
-	VBROADCASTSS data204<>(SB), Y12
-	VFMADD213PS data205<>(SB), Y9, Y12
-	VFMADD213PS data206<>(SB), Y9, Y12
-	VFMSUB213PS Y13, Y12, Y9
-	VPSRAD      $23, Y6, Y12
-	VCVTDQ2PS   Y12, Y12
-	VMULPS      data245<>(SB), Y12, Y6
-	VFMADD213PS Y6, Y1, Y9
-	VADDPS      Y9, Y13, Y9
-	VFMADD132PS data246<>(SB), Y9, Y12
+	VPADDD      data203<>(SB), Y3, Y7
+	VBROADCASTSS data201<>(SB), Y11
+	VPANDN      Y7, Y11, Y6
+	VPSUBD      Y6, Y3, Y6
+	VSUBPS      data47<>(SB), Y6, Y9
+	VADDPS      data47<>(SB), Y6, Y6
+	VDIVPS      Y6, Y9, Y6
+	VMOVUPS     Y14, 224(DX)
+	VMULPS      Y6, Y6, Y14
+	VMOVUPS     Y8, 256(DX)
+	VBROADCASTSS data204<>(SB), Y8
+	VFMADD213PS data205<>(SB), Y14, Y8
+	VFMADD213PS data206<>(SB), Y14, Y8
+	VFMSUB213PS Y9, Y8, Y14
+	VPSRAD      $23, Y7, Y8
+	VCVTDQ2PS   Y8, Y8
+	VMULPS      data245<>(SB), Y8, Y7
+	VFMADD213PS Y7, Y6, Y14
+	VADDPS      Y14, Y9, Y9
+	VFMADD132PS data246<>(SB), Y9, Y8
 	VCMPPS      $1, data104<>(SB), Y3, Y9
-	VBLENDVPS   Y9, Y12, Y3, Y9
-	VCMPPS      $1, data28<>(SB), Y3, Y12
-	VBLENDVPS   Y12, data220<>(SB), Y9, Y9
-	VCMPPS      $4, data28<>(SB), Y3, Y12
-	VBROADCASTSS data221<>(SB), Y13
-	VBLENDVPS   Y12, Y9, Y13, Y9
-	VBLENDVPS   Y15, Y9, Y8, Y8
-	VPADDD      data203<>(SB), Y4, Y9
-	VPANDN      Y9, Y7, Y12
-	VPSUBD      Y12, Y4, Y12
-	VSUBPS      data47<>(SB), Y12, Y15
-	VADDPS      data47<>(SB), Y12, Y12
-	VDIVPS      Y12, Y15, Y12
-	VMULPS      Y12, Y12, Y1
-	VBROADCASTSS data204<>(SB), Y3
-	VFMADD213PS data205<>(SB), Y1, Y3
-	VFMADD213PS data206<>(SB), Y1, Y3
-	VFMSUB213PS Y15, Y3, Y1
-	VPSRAD      $23, Y9, Y9
-	VCVTDQ2PS   Y9, Y9
-	VMULPS      data245<>(SB), Y9, Y3
-	VFMADD213PS Y3, Y1, Y12
-	VADDPS      Y12, Y15, Y12
-	VFMADD132PS data246<>(SB), Y12, Y9
-	VCMPPS      $1, data104<>(SB), Y4, Y12
-	VBLENDVPS   Y12, Y9, Y4, Y9
-	VCMPPS      $1, data28<>(SB), Y4, Y12
-	VBLENDVPS   Y12, data220<>(SB), Y9, Y9
-	VCMPPS      $4, data28<>(SB), Y4, Y12
-	VBLENDVPS   Y12, Y9, Y13, Y9
-	VBLENDVPS   Y0, Y9, Y14, Y14
-	VBROADCASTSS data202<>(SB), Y1
-	VBROADCASTSS data110<>(SB), Y13
-	VMOVUPS     256(DX), Y12
-	VMOVUPS     192(DX), Y9
+	VBLENDVPS   Y9, Y8, Y3, Y8
+	VCMPPS      $1, data28<>(SB), Y3, Y9
+	VBLENDVPS   Y9, data220<>(SB), Y8, Y8
+	VCMPPS      $4, data28<>(SB), Y3, Y9
+	VBROADCASTSS data221<>(SB), Y14
+	VBLENDVPS   Y9, Y8, Y14, Y8
+	VBLENDVPS   Y0, Y8, Y5, Y5
+	VPADDD      data203<>(SB), Y4, Y8
+	VPANDN      Y8, Y11, Y9
+	VPSUBD      Y9, Y4, Y9
+	VSUBPS      data47<>(SB), Y9, Y0
+	VADDPS      data47<>(SB), Y9, Y9
+	VDIVPS      Y9, Y0, Y9
+	VMULPS      Y9, Y9, Y3
+	VBROADCASTSS data204<>(SB), Y6
+	VFMADD213PS data205<>(SB), Y3, Y6
+	VFMADD213PS data206<>(SB), Y3, Y6
+	VFMSUB213PS Y0, Y6, Y3
+	VPSRAD      $23, Y8, Y8
+	VCVTDQ2PS   Y8, Y8
+	VMULPS      data245<>(SB), Y8, Y6
+	VFMADD213PS Y6, Y3, Y9
+	VADDPS      Y9, Y0, Y9
+	VFMADD132PS data246<>(SB), Y9, Y8
+	VCMPPS      $1, data104<>(SB), Y4, Y9
+	VBLENDVPS   Y9, Y8, Y4, Y8
+	VCMPPS      $1, data28<>(SB), Y4, Y9
+	VBLENDVPS   Y9, data220<>(SB), Y8, Y8
+	VCMPPS      $4, data28<>(SB), Y4, Y9
+	VBLENDVPS   Y9, Y8, Y14, Y8
+	VBLENDVPS   Y1, Y8, Y15, Y15
+	VBROADCASTSS data202<>(SB), Y6
+	VBROADCASTSS data110<>(SB), Y9
+	VMOVUPS     256(DX), Y8
+	VMOVUPS     224(DX), Y14
 	JMP         block4
 
 rare18:
@@ -54691,12 +55006,12 @@ rare18:
 	MOVQ        (TLS), R13
 	CMPQ        SP, 16(R13)
 	JHI         rare19
-	VMOVUPS     Y11, 160(DX)
+	VMOVUPS     Y12, 160(DX)
 	VMOVUPS     Y10, 128(DX)
-	VMOVUPS     Y5, 288(DX)
-	VMOVUPS     Y2, 224(DX)
-	VMOVUPS     Y12, 256(DX)
-	VMOVUPS     Y9, 192(DX)
+	VMOVUPS     Y13, 288(DX)
+	VMOVUPS     Y2, 192(DX)
+	VMOVUPS     Y8, 256(DX)
+	VMOVUPS     Y14, 224(DX)
 	MOVQ        R14, 320(DX)
 	MOVQ        R9, 344(DX)
 	MOVQ        DI, 336(DX)
@@ -54710,15 +55025,15 @@ rare18:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VBROADCASTSS data45<>(SB), Y15
-	VBROADCASTSS data202<>(SB), Y1
-	VBROADCASTSS data110<>(SB), Y13
-	VMOVUPS     160(DX), Y11
+	VBROADCASTSS data45<>(SB), Y0
+	VBROADCASTSS data202<>(SB), Y6
+	VBROADCASTSS data110<>(SB), Y9
+	VMOVUPS     160(DX), Y12
 	VMOVUPS     128(DX), Y10
-	VMOVUPS     288(DX), Y5
-	VMOVUPS     224(DX), Y2
-	VMOVUPS     256(DX), Y12
-	VMOVUPS     192(DX), Y9
+	VMOVUPS     288(DX), Y13
+	VMOVUPS     192(DX), Y2
+	VMOVUPS     256(DX), Y8
+	VMOVUPS     224(DX), Y14
 	MOVQ        320(DX), R14
 	MOVQ        344(DX), R9
 	MOVQ        336(DX), DI
@@ -54727,42 +55042,43 @@ rare18:
 rare19:
 	MOVQ        R14, R11
 	VMOVUPS     0(DX), Y3
-	VMOVAPS     Y9, Y4
+	VMOVAPS     Y14, Y4
 	VMOVUPS     32(DX), Y6
-	VMOVAPS     Y12, Y7
+	VMOVAPS     Y8, Y7
+	VMOVAPS     Y12, Y11
 	VMOVAPS     Y2, Y0
-	VMOVAPS     Y5, Y1
+	VMOVAPS     Y13, Y1
 	JMP         loop1
 
 rare20:
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VPADDD      data203<>(SB), Y6, Y11
-	VBROADCASTSS data201<>(SB), Y12
-	VPANDN      Y11, Y12, Y13
-	VPSUBD      Y13, Y6, Y13
-	VPSRAD      $23, Y11, Y11
-	VCVTDQ2PS   Y11, Y11
-	VSUBPS      Y2, Y13, Y14
-	VADDPS      Y2, Y13, Y13
-	VDIVPS      Y13, Y14, Y13
-	VMULPS      Y13, Y13, Y12
-	VBROADCASTSS data204<>(SB), Y1
-	VFMADD213PS data205<>(SB), Y12, Y1
-	VFMADD213PS data206<>(SB), Y12, Y1
-	VFMSUB213PS Y14, Y1, Y12
-	VMULPS      data245<>(SB), Y11, Y1
-	VFMADD213PS Y1, Y12, Y13
-	VADDPS      Y13, Y14, Y12
-	VFMADD132PS data246<>(SB), Y12, Y11
-	VCMPPS      $1, data28<>(SB), Y6, Y12
-	VCMPPS      $1, data104<>(SB), Y6, Y13
-	VBLENDVPS   Y13, Y11, Y6, Y11
-	VBLENDVPS   Y12, data220<>(SB), Y11, Y11
-	VCMPPS      $4, data28<>(SB), Y6, Y6
-	VBROADCASTSS data221<>(SB), Y13
-	VBLENDVPS   Y6, Y11, Y13, Y6
-	VBLENDVPS   Y10, Y6, Y7, Y7
-	VBROADCASTSS data202<>(SB), Y1
+	VPADDD      data203<>(SB), Y7, Y12
+	VBROADCASTSS data201<>(SB), Y13
+	VPANDN      Y12, Y13, Y14
+	VPSUBD      Y14, Y7, Y14
+	VPSRAD      $23, Y12, Y12
+	VCVTDQ2PS   Y12, Y12
+	VSUBPS      Y2, Y14, Y15
+	VADDPS      Y2, Y14, Y14
+	VDIVPS      Y14, Y15, Y14
+	VMULPS      Y14, Y14, Y13
+	VBROADCASTSS data204<>(SB), Y6
+	VFMADD213PS data205<>(SB), Y13, Y6
+	VFMADD213PS data206<>(SB), Y13, Y6
+	VFMSUB213PS Y15, Y6, Y13
+	VMULPS      data245<>(SB), Y12, Y6
+	VFMADD213PS Y6, Y13, Y14
+	VADDPS      Y14, Y15, Y13
+	VFMADD132PS data246<>(SB), Y13, Y12
+	VCMPPS      $1, data28<>(SB), Y7, Y13
+	VCMPPS      $1, data104<>(SB), Y7, Y14
+	VBLENDVPS   Y14, Y12, Y7, Y12
+	VBLENDVPS   Y13, data220<>(SB), Y12, Y12
+	VCMPPS      $4, data28<>(SB), Y7, Y7
+	VBROADCASTSS data221<>(SB), Y14
+	VBLENDVPS   Y7, Y12, Y14, Y7
+	VBLENDVPS   Y11, Y7, Y10, Y10
+	VBROADCASTSS data202<>(SB), Y6
 	JMP         block7
 
 rare21:
@@ -55028,19 +55344,20 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VBROADCASTSS data45<>(SB), Z6
-	VBROADCASTSS data91<>(SB), Z0
+	VBROADCASTSS data45<>(SB), Z7
+	VBROADCASTSS data91<>(SB), Z1
 	VBROADCASTSS data253<>(SB), Z15
 	VBROADCASTSS data48<>(SB), Z2
-	VBROADCASTSS data202<>(SB), Z4
-	VBROADCASTSS data226<>(SB), Z3
-	VBROADCASTSS data255<>(SB), Z1
+	VBROADCASTSS data202<>(SB), Z6
+	VBROADCASTSS data226<>(SB), Z4
+	VBROADCASTSS data255<>(SB), Z3
 	VBROADCASTSS data254<>(SB), Z14
 	VBROADCASTSS data242<>(SB), Z12
 	VBROADCASTSS data248<>(SB), Z13
 	VBROADCASTSS data239<>(SB), Z9
 	VBROADCASTSS data110<>(SB), Z8
 	VBROADCASTSS data238<>(SB), Z5
+	VBROADCASTSS data101<>(SB), Z0
 	MOVL        $16, R10
 
 loop5:
@@ -55052,41 +55369,42 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VMOVDQU32.Z (R9)(R13*4), K1, Z7
-	VADDPS      Z2, Z7, Z10
-	VPADDD      Z5, Z10, Z11
-	VPSRAD      $23, Z11, Z11
-	VCVTDQ2PS   Z11, Z11
-	VSUBPS      Z11, Z8, Z16
-	VPSLLD      $23, Z16, Z16
-	VSUBPS      Z2, Z16, Z17
-	VFMADD213PS Z17, Z7, Z16
-	VADDPS      Z9, Z16, Z17
-	VDIVPS      Z17, Z16, Z17
-	VADDPS      Z17, Z17, Z18
-	VSUBPS      Z18, Z16, Z19
-	VFNMADD213PS Z19, Z17, Z16
-	VMULPS      Z17, Z17, Z19
-	VMOVAPS     Z19, Z20
-	VFMADD213PS Z13, Z12, Z20
-	VFMADD213PS Z14, Z19, Z20
-	VFMSUB213PS Z16, Z20, Z19
-	VFMADD231PS Z15, Z11, Z16
-	VFMADD213PS Z16, Z19, Z17
-	VADDPS      Z17, Z18, Z16
-	VFMADD213PS Z16, Z0, Z11
-	VMULPS      Z1, Z10, Z16
-	VPADDD      Z3, Z16, Z16
-	VPCMPD      $1, Z4, Z16, K1
+	VMOVDQU32.Z (R9)(R13*4), K1, Z10
+	VBLENDMPS   Z10, Z0, K1, Z10
+	VADDPS      Z2, Z10, Z11
+	VPADDD      Z5, Z11, Z16
+	VPSRAD      $23, Z16, Z16
+	VCVTDQ2PS   Z16, Z16
+	VSUBPS      Z16, Z8, Z17
+	VPSLLD      $23, Z17, Z17
+	VSUBPS      Z2, Z17, Z18
+	VFMADD213PS Z18, Z10, Z17
+	VADDPS      Z9, Z17, Z18
+	VDIVPS      Z18, Z17, Z18
+	VADDPS      Z18, Z18, Z19
+	VSUBPS      Z19, Z17, Z20
+	VFNMADD213PS Z20, Z18, Z17
+	VMULPS      Z18, Z18, Z20
+	VMOVAPS     Z20, Z21
+	VFMADD213PS Z13, Z12, Z21
+	VFMADD213PS Z14, Z20, Z21
+	VFMSUB213PS Z17, Z21, Z20
+	VFMADD231PS Z15, Z16, Z17
+	VFMADD213PS Z17, Z20, Z18
+	VADDPS      Z18, Z19, Z17
+	VFMADD213PS Z17, Z1, Z16
+	VMULPS      Z3, Z11, Z17
+	VPADDD      Z4, Z17, Z17
+	VPCMPD      $1, Z6, Z17, K1
 	KORTESTW    K1, K1
 	JNE         rare16
 
 block6:
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VPTERNLOGD  $0xb8, Z7, Z6, Z11
+	VPTERNLOGD  $0xb8, Z10, Z7, Z16
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU32   Z11, K1, (R11)(R13*4)
+	VMOVDQU32   Z16, K1, (R11)(R13*4)
 	// cases.go:1455: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -55291,32 +55609,32 @@ rare15:
 
 rare16:
 	// cases.go:1456: dst[i] = scalar.Log1p(a[i])
-	VPADDD.BCST data214<>(SB), Z10, Z16
+	VPADDD.BCST data214<>(SB), Z11, Z17
 	VBROADCASTSS data201<>(SB), Z28
-	VPANDND     Z16, Z28, Z17
-	VPSUBD      Z17, Z10, Z17
-	VPSRAD      $23, Z16, Z16
-	VCVTDQ2PS   Z16, Z16
-	VSUBPS      Z2, Z17, Z18
-	VADDPS      Z2, Z17, Z17
-	VDIVPS      Z17, Z18, Z17
-	VMULPS      Z17, Z17, Z19
-	VBROADCASTSS data204<>(SB), Z20
-	VFMADD213PS.BCST data213<>(SB), Z19, Z20
-	VFMADD213PS.BCST data212<>(SB), Z19, Z20
-	VFMSUB213PS Z18, Z20, Z19
-	VMULPS      Z15, Z16, Z20
-	VFMADD213PS Z20, Z19, Z17
-	VADDPS      Z17, Z18, Z17
-	VFMADD213PS Z17, Z0, Z16
-	VCMPPS.BCST $1, data55<>(SB), Z10, K2
-	VBLENDMPS   Z16, Z10, K2, Z16
-	VCMPPS.BCST $1, data167<>(SB), Z10, K2
-	VBLENDMPS.BCST data5<>(SB), Z16, K2, Z16
-	VCMPPS.BCST $4, data167<>(SB), Z10, K2
-	VBROADCASTSS data221<>(SB), Z10
-	VBLENDMPS   Z16, Z10, K2, Z16
-	VBLENDMPS   Z16, Z11, K1, Z11
+	VPANDND     Z17, Z28, Z18
+	VPSUBD      Z18, Z11, Z18
+	VPSRAD      $23, Z17, Z17
+	VCVTDQ2PS   Z17, Z17
+	VSUBPS      Z2, Z18, Z19
+	VADDPS      Z2, Z18, Z18
+	VDIVPS      Z18, Z19, Z18
+	VMULPS      Z18, Z18, Z20
+	VBROADCASTSS data204<>(SB), Z21
+	VFMADD213PS.BCST data213<>(SB), Z20, Z21
+	VFMADD213PS.BCST data212<>(SB), Z20, Z21
+	VFMSUB213PS Z19, Z21, Z20
+	VMULPS      Z15, Z17, Z21
+	VFMADD213PS Z21, Z20, Z18
+	VADDPS      Z18, Z19, Z18
+	VFMADD213PS Z18, Z1, Z17
+	VCMPPS.BCST $1, data55<>(SB), Z11, K2
+	VBLENDMPS   Z17, Z11, K2, Z17
+	VCMPPS.BCST $1, data167<>(SB), Z11, K2
+	VBLENDMPS.BCST data5<>(SB), Z17, K2, Z17
+	VCMPPS.BCST $4, data167<>(SB), Z11, K2
+	VBROADCASTSS data221<>(SB), Z11
+	VBLENDMPS   Z17, Z11, K2, Z17
+	VBLENDMPS   Z17, Z16, K1, Z16
 	JMP         block6
 
 yield17:
@@ -56583,32 +56901,33 @@ block4:
 	// cases.go:1462: for i := range a {
 	CMPQ        R9, DI
 	JCC         block7
-	VXORPS      X14, X14, X14
+	VXORPS      X15, X15, X15
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VPBROADCASTQ data17<>(SB), Z22
-	VPBROADCASTQ data50<>(SB), Z21
-	VPBROADCASTQ data290<>(SB), Z20
-	VPBROADCASTQ data289<>(SB), Z19
-	VPBROADCASTQ data288<>(SB), Z18
-	VPBROADCASTQ data287<>(SB), Z17
-	VPBROADCASTQ data271<>(SB), Z15
-	VPBROADCASTQ data286<>(SB), Z16
-	VPBROADCASTQ data285<>(SB), Z13
-	VPBROADCASTQ data284<>(SB), Z12
-	VPBROADCASTQ data283<>(SB), Z11
-	VPBROADCASTQ data281<>(SB), Z10
-	VPBROADCASTQ data282<>(SB), Z9
-	VPBROADCASTQ data264<>(SB), Z7
-	VPBROADCASTQ data277<>(SB), Z8
-	VPBROADCASTQ data1<>(SB), Z0
-	VPBROADCASTQ data278<>(SB), Z6
-	VPBROADCASTQ data43<>(SB), Z5
-	VPBROADCASTQ data279<>(SB), Z4
-	VPBROADCASTQ data280<>(SB), Z3
-	VPBROADCASTQ data260<>(SB), Z2
-	VPBROADCASTQ data259<>(SB), Z1
+	VPBROADCASTQ data17<>(SB), Z23
+	VPBROADCASTQ data50<>(SB), Z22
+	VPBROADCASTQ data290<>(SB), Z21
+	VPBROADCASTQ data289<>(SB), Z20
+	VPBROADCASTQ data288<>(SB), Z19
+	VPBROADCASTQ data287<>(SB), Z18
+	VPBROADCASTQ data271<>(SB), Z16
+	VPBROADCASTQ data286<>(SB), Z17
+	VPBROADCASTQ data285<>(SB), Z14
+	VPBROADCASTQ data284<>(SB), Z13
+	VPBROADCASTQ data283<>(SB), Z12
+	VPBROADCASTQ data281<>(SB), Z11
+	VPBROADCASTQ data282<>(SB), Z10
+	VPBROADCASTQ data264<>(SB), Z8
+	VPBROADCASTQ data277<>(SB), Z9
+	VPBROADCASTQ data1<>(SB), Z1
+	VPBROADCASTQ data278<>(SB), Z7
+	VPBROADCASTQ data43<>(SB), Z6
+	VPBROADCASTQ data279<>(SB), Z5
+	VPBROADCASTQ data280<>(SB), Z4
+	VPBROADCASTQ data260<>(SB), Z3
+	VPBROADCASTQ data259<>(SB), Z2
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVL        $8, R12
 
 loop5:
@@ -56620,47 +56939,48 @@ loop5:
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1463: dst[i] = scalar.Sin(a[i])
-	VMOVDQU64.Z (R10)(R9*8), K1, Z23
-	VMOVAPS     Z23, Z24
-	VFMADD213PD Z0, Z1, Z24
-	VSUBPD      Z0, Z24, Z25
-	VMOVAPS     Z25, Z26
-	VFMADD213PD Z23, Z2, Z26
-	VFMADD231PD Z3, Z25, Z26
-	VFMADD213PD Z26, Z4, Z25
-	VANDPD      Z5, Z23, Z26
-	VCMPPD      $14, Z6, Z26, K1
+	VMOVDQU64.Z (R10)(R9*8), K1, Z24
+	VBLENDMPD   Z24, Z0, K1, Z24
+	VMOVAPS     Z24, Z25
+	VFMADD213PD Z1, Z2, Z25
+	VSUBPD      Z1, Z25, Z26
+	VMOVAPS     Z26, Z27
+	VFMADD213PD Z24, Z3, Z27
+	VFMADD231PD Z4, Z26, Z27
+	VFMADD213PD Z27, Z5, Z26
+	VANDPD      Z6, Z24, Z27
+	VCMPPD      $14, Z7, Z27, K1
 	KORTESTB    K1, K1
 	JNE         rare15
-	VMOVAPS     Z14, Z23
+	VMOVAPS     Z15, Z24
 
 block6:
 	// cases.go:1463: dst[i] = scalar.Sin(a[i])
-	VPSLLQ      $63, Z24, Z26
-	VMULPD      Z25, Z25, Z27
-	VMOVAPS     Z27, Z28
-	VFMADD213PD Z8, Z7, Z28
-	VFMADD213PD Z9, Z27, Z28
-	VFMADD213PD Z10, Z27, Z28
-	VFMADD213PD Z11, Z27, Z28
-	VFMADD213PD Z12, Z27, Z28
-	VFMADD213PD Z13, Z27, Z28
-	VFMADD231PD Z27, Z25, Z23
-	VMOVAPS     Z27, Z29
-	VFMADD213PD Z16, Z15, Z29
-	VFMADD213PD Z17, Z27, Z29
-	VFMADD213PD Z18, Z27, Z29
-	VFMADD213PD Z19, Z27, Z29
-	VFMADD213PD Z20, Z27, Z29
-	VFMADD213PD Z25, Z29, Z23
-	VFMADD213PD Z21, Z28, Z27
-	VPCMPQ      $1, Z14, Z26, K1
-	VBLENDMPD   Z27, Z23, K1, Z23
-	VPSLLQ      $62, Z24, Z24
-	VPTERNLOGQ  $0x78, Z22, Z24, Z23
+	VPSLLQ      $63, Z25, Z27
+	VMULPD      Z26, Z26, Z28
+	VMOVAPS     Z28, Z29
+	VFMADD213PD Z9, Z8, Z29
+	VFMADD213PD Z10, Z28, Z29
+	VFMADD213PD Z11, Z28, Z29
+	VFMADD213PD Z12, Z28, Z29
+	VFMADD213PD Z13, Z28, Z29
+	VFMADD213PD Z14, Z28, Z29
+	VFMADD231PD Z28, Z26, Z24
+	VMOVAPS     Z28, Z30
+	VFMADD213PD Z17, Z16, Z30
+	VFMADD213PD Z18, Z28, Z30
+	VFMADD213PD Z19, Z28, Z30
+	VFMADD213PD Z20, Z28, Z30
+	VFMADD213PD Z21, Z28, Z30
+	VFMADD213PD Z26, Z30, Z24
+	VFMADD213PD Z22, Z29, Z28
+	VPCMPQ      $1, Z15, Z27, K1
+	VBLENDMPD   Z28, Z24, K1, Z24
+	VPSLLQ      $62, Z25, Z25
+	VPTERNLOGQ  $0x78, Z23, Z25, Z24
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU64   Z23, K1, (R11)(R9*8)
+	VMOVDQU64   Z24, K1, (R11)(R9*8)
 	// cases.go:1462: for i := range a {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
@@ -57111,149 +57431,150 @@ rare14:
 
 rare15:
 	// cases.go:1463: dst[i] = scalar.Sin(a[i])
-	VPBROADCASTQ data169<>(SB), Z26
-	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z23, Z26
-	VPSRLQ      $52, Z23, Z27
-	VPANDQ.BCST data321<>(SB), Z27, Z27
-	VPADDQ.BCST data322<>(SB), Z27, Z28
-	VPSRLQ      $6, Z28, Z29
-	VPANDQ.BCST data323<>(SB), Z28, Z28
-	VPANDQ.BCST data324<>(SB), Z29, Z30
-	VPMOVQD.Z   Z30, K1, Y30
-	LEAQ        data296<>(SB), R14
-	VXORPS      X31, X31, X31
-	KXNORQ      K0, K0, K2
-	VPGATHERDQ  (R14)(Y30*8), K2, Z31
-	VPSLLVQ     Z28, Z31, Z30
-	VPADDQ.BCST data325<>(SB), Z29, Z29
-	VPANDQ.BCST data324<>(SB), Z29, Z29
-	VPMOVQD.Z   Z29, K1, Y29
-	VXORPS      X31, X31, X31
-	KXNORQ      K0, K0, K2
-	VPGATHERDQ  (R14)(Y29*8), K2, Z31
-	VPBROADCASTQ data298<>(SB), Z29
-	VPSUBQ      Z28, Z29, Z28
-	VPSRLVQ     Z28, Z31, Z28
-	VPORQ       Z28, Z30, Z28
-	VPADDQ.BCST data326<>(SB), Z27, Z30
-	VPSRLQ      $6, Z30, Z31
-	VPANDQ.BCST data323<>(SB), Z30, Z30
-	VPANDQ.BCST data324<>(SB), Z31, Z29
-	VPMOVQD.Z   Z29, K1, Y29
-	VXORPS      X6, X6, X6
-	KXNORQ      K0, K0, K2
-	VPGATHERDQ  (R14)(Y29*8), K2, Z6
-	VPSLLVQ     Z30, Z6, Z29
-	VPADDQ.BCST data325<>(SB), Z31, Z31
-	VPANDQ.BCST data324<>(SB), Z31, Z31
+	VPBROADCASTQ data169<>(SB), Z27
+	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z24, Z27
+	VPSRLQ      $52, Z24, Z28
+	VPANDQ.BCST data321<>(SB), Z28, Z28
+	VPADDQ.BCST data322<>(SB), Z28, Z29
+	VPSRLQ      $6, Z29, Z30
+	VPANDQ.BCST data323<>(SB), Z29, Z29
+	VPANDQ.BCST data324<>(SB), Z30, Z31
 	VPMOVQD.Z   Z31, K1, Y31
-	VXORPS      X6, X6, X6
+	LEAQ        data296<>(SB), R14
+	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K2
-	VPGATHERDQ  (R14)(Y31*8), K2, Z6
-	VPBROADCASTQ data298<>(SB), Z31
-	VPSUBQ      Z30, Z31, Z30
-	VPSRLVQ     Z30, Z6, Z30
-	VPORQ       Z30, Z29, Z29
-	VPADDQ.BCST data327<>(SB), Z27, Z27
-	VPSRLQ      $6, Z27, Z30
-	VPANDQ.BCST data323<>(SB), Z27, Z27
-	VPANDQ.BCST data324<>(SB), Z30, Z6
-	VPMOVQD.Z   Z6, K1, Y6
-	VXORPS      X31, X31, X31
-	KXNORQ      K0, K0, K2
-	VPGATHERDQ  (R14)(Y6*8), K2, Z31
-	VPSLLVQ     Z27, Z31, Z31
+	VPGATHERDQ  (R14)(Y31*8), K2, Z7
+	VPSLLVQ     Z29, Z7, Z31
 	VPADDQ.BCST data325<>(SB), Z30, Z30
 	VPANDQ.BCST data324<>(SB), Z30, Z30
+	VPMOVQD.Z   Z30, K1, Y30
+	VXORPS      X7, X7, X7
+	KXNORQ      K0, K0, K2
+	VPGATHERDQ  (R14)(Y30*8), K2, Z7
+	VPBROADCASTQ data298<>(SB), Z30
+	VPSUBQ      Z29, Z30, Z29
+	VPSRLVQ     Z29, Z7, Z29
+	VPORQ       Z29, Z31, Z29
+	VPADDQ.BCST data326<>(SB), Z28, Z31
+	VPSRLQ      $6, Z31, Z7
+	VPANDQ.BCST data323<>(SB), Z31, Z31
+	VPANDQ.BCST data324<>(SB), Z7, Z30
 	VPMOVQD.Z   Z30, K1, Y30
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K2
 	VPGATHERDQ  (R14)(Y30*8), K2, Z6
-	VPBROADCASTQ data298<>(SB), Z30
-	VPSUBQ      Z27, Z30, Z27
-	VPSRLVQ     Z27, Z6, Z27
-	VPORQ       Z27, Z31, Z27
-	VPSRLQ      $32, Z26, Z31
+	VPSLLVQ     Z31, Z6, Z30
+	VPADDQ.BCST data325<>(SB), Z7, Z6
+	VPANDQ.BCST data324<>(SB), Z6, Z6
+	VPMOVQD.Z   Z6, K1, Y6
+	VXORPS      X7, X7, X7
+	KXNORQ      K0, K0, K2
+	VPGATHERDQ  (R14)(Y6*8), K2, Z7
+	VPBROADCASTQ data298<>(SB), Z6
+	VPSUBQ      Z31, Z6, Z31
+	VPSRLVQ     Z31, Z7, Z31
+	VPORQ       Z31, Z30, Z30
+	VPADDQ.BCST data327<>(SB), Z28, Z28
+	VPSRLQ      $6, Z28, Z31
+	VPANDQ.BCST data323<>(SB), Z28, Z28
+	VPANDQ.BCST data324<>(SB), Z31, Z7
+	VPMOVQD.Z   Z7, K1, Y7
+	VXORPS      X6, X6, X6
+	KXNORQ      K0, K0, K2
+	VPGATHERDQ  (R14)(Y7*8), K2, Z6
+	VPSLLVQ     Z28, Z6, Z6
+	VPADDQ.BCST data325<>(SB), Z31, Z31
+	VPANDQ.BCST data324<>(SB), Z31, Z31
+	VPMOVQD.Z   Z31, K1, Y31
+	VXORPS      X7, X7, X7
+	KXNORQ      K0, K0, K2
+	VPGATHERDQ  (R14)(Y31*8), K2, Z7
+	VPBROADCASTQ data298<>(SB), Z31
+	VPSUBQ      Z28, Z31, Z28
+	VPSRLVQ     Z28, Z7, Z28
+	VPORQ       Z28, Z6, Z28
 	VPSRLQ      $32, Z27, Z6
-	VPMULUDQ    Z27, Z31, Z30
-	VPMULUDQ    Z27, Z26, Z27
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z30, Z27
-	VPMULUDQ    Z6, Z26, Z30
-	VPANDQ.BCST data24<>(SB), Z27, Z5
-	VPADDQ      Z5, Z30, Z30
-	VPMULUDQ    Z6, Z31, Z5
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z5, Z27
-	VPSRLQ      $32, Z30, Z30
-	VPADDQ      Z30, Z27, Z27
-	VXORPS      X30, X30, X30
-	VPMULLQ     Z29, Z26, Z30
-	VPADDQ      Z27, Z30, Z30
+	VPSRLQ      $32, Z28, Z7
+	VPMULUDQ    Z28, Z6, Z31
+	VPMULUDQ    Z28, Z27, Z28
+	VPSRLQ      $32, Z28, Z28
+	VPADDQ      Z28, Z31, Z28
+	VPMULUDQ    Z7, Z27, Z31
+	VPANDQ.BCST data24<>(SB), Z28, Z5
+	VPADDQ      Z5, Z31, Z31
+	VPMULUDQ    Z7, Z6, Z5
+	VPSRLQ      $32, Z28, Z28
+	VPADDQ      Z28, Z5, Z28
+	VPSRLQ      $32, Z31, Z31
+	VPADDQ      Z31, Z28, Z28
+	VXORPS      X31, X31, X31
+	VPMULLQ     Z30, Z27, Z31
+	VPADDQ      Z28, Z31, Z31
 	VXORPS      X5, X5, X5
-	VPMULLQ     Z28, Z26, Z5
-	VPSRLQ      $32, Z29, Z28
-	VPMULUDQ    Z29, Z31, Z6
-	VPMULUDQ    Z29, Z26, Z29
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z6, Z29
-	VPMULUDQ    Z28, Z26, Z26
-	VPANDQ.BCST data24<>(SB), Z29, Z6
-	VPADDQ      Z6, Z26, Z26
-	VPMULUDQ    Z28, Z31, Z28
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z28, Z28
-	VPSRLQ      $32, Z26, Z26
-	VPADDQ      Z26, Z28, Z26
-	VPADDQ      Z26, Z5, Z26
-	VPCMPUQ     $1, Z27, Z30, K2
-	VPADDQ.BCST data325<>(SB), Z26, K2, Z26
-	VPADDQ.BCST data328<>(SB), Z26, Z27
-	VPSRLQ      $62, Z27, Z27
+	VPMULLQ     Z29, Z27, Z5
+	VPSRLQ      $32, Z30, Z29
+	VPMULUDQ    Z30, Z6, Z7
+	VPMULUDQ    Z30, Z27, Z30
+	VPSRLQ      $32, Z30, Z30
+	VPADDQ      Z30, Z7, Z30
+	VPMULUDQ    Z29, Z27, Z27
+	VPANDQ.BCST data24<>(SB), Z30, Z7
+	VPADDQ      Z7, Z27, Z27
+	VPMULUDQ    Z29, Z6, Z29
+	VPSRLQ      $32, Z30, Z30
+	VPADDQ      Z30, Z29, Z29
+	VPSRLQ      $32, Z27, Z27
+	VPADDQ      Z27, Z29, Z27
+	VPADDQ      Z27, Z5, Z27
+	VPCMPUQ     $1, Z28, Z31, K2
+	VPADDQ.BCST data325<>(SB), Z27, K2, Z27
+	VPADDQ.BCST data328<>(SB), Z27, Z28
+	VPSRLQ      $62, Z28, Z28
+	VPMOVQD     Z28, Y28
+	VCVTDQ2PD   Y28, Z28
+	VPSLLQ      $2, Z27, Z29
+	VPSRAQ      $22, Z29, Z29
+	VCVTQQ2PD   Z29, Z29
+	VMULPD.BCST data315<>(SB), Z29, Z29
+	VPSLLQ      $44, Z27, Z27
+	VPSRLQ      $22, Z27, Z27
+	VPSRLQ      $42, Z31, Z30
+	VPORQ       Z30, Z27, Z27
+	VCVTQQ2PD   Z27, Z27
+	VMULPD.BCST data316<>(SB), Z27, Z27
+	VPANDQ.BCST data317<>(SB), Z31, Z30
+	VCVTQQ2PD   Z30, Z30
+	VMULPD.BCST data318<>(SB), Z30, Z30
+	VADDPD      Z27, Z29, Z31
+	VSUBPD      Z31, Z29, Z29
+	VADDPD      Z27, Z29, Z27
+	VADDPD      Z30, Z27, Z27
+	VMULPD.BCST data311<>(SB), Z31, Z29
+	VPBROADCASTQ data311<>(SB), Z30
+	VFMSUB213PD Z29, Z31, Z30
+	VFMADD132PD.BCST data319<>(SB), Z30, Z31
+	VFMADD132PD.BCST data311<>(SB), Z31, Z27
+	VADDPD      Z27, Z29, Z30
+	VSUBPD      Z30, Z29, Z29
+	VADDPD      Z27, Z29, Z27
+	VFPCLASSPDZ $0x99, Z24, K2
+	VBLENDMPD.BCST data200<>(SB), Z30, K2, Z29
+	VPANDQ      Z23, Z24, Z24
+	VPXORQ      Z24, Z28, Z28
+	VADDPD      Z1, Z28, Z28
+	VPXORQ      Z24, Z29, Z29
+	VPXORQ      Z24, Z27, Z24
+	VPANDQ.BCST data329<>(SB), Z28, Z27
 	VPMOVQD     Z27, Y27
 	VCVTDQ2PD   Y27, Z27
-	VPSLLQ      $2, Z26, Z28
-	VPSRAQ      $22, Z28, Z28
-	VCVTQQ2PD   Z28, Z28
-	VMULPD.BCST data315<>(SB), Z28, Z28
-	VPSLLQ      $44, Z26, Z26
-	VPSRLQ      $22, Z26, Z26
-	VPSRLQ      $42, Z30, Z29
-	VPORQ       Z29, Z26, Z26
-	VCVTQQ2PD   Z26, Z26
-	VMULPD.BCST data316<>(SB), Z26, Z26
-	VPANDQ.BCST data317<>(SB), Z30, Z29
-	VCVTQQ2PD   Z29, Z29
-	VMULPD.BCST data318<>(SB), Z29, Z29
-	VADDPD      Z26, Z28, Z30
-	VSUBPD      Z30, Z28, Z28
-	VADDPD      Z26, Z28, Z26
-	VADDPD      Z29, Z26, Z26
-	VMULPD.BCST data311<>(SB), Z30, Z28
-	VPBROADCASTQ data311<>(SB), Z29
-	VFMSUB213PD Z28, Z30, Z29
-	VFMADD132PD.BCST data319<>(SB), Z29, Z30
-	VFMADD132PD.BCST data311<>(SB), Z30, Z26
-	VADDPD      Z26, Z28, Z29
-	VSUBPD      Z29, Z28, Z28
-	VADDPD      Z26, Z28, Z26
-	VFPCLASSPDZ $0x99, Z23, K2
-	VBLENDMPD.BCST data200<>(SB), Z29, K2, Z28
-	VPANDQ      Z22, Z23, Z23
-	VPXORQ      Z23, Z27, Z27
-	VADDPD      Z0, Z27, Z27
-	VPXORQ      Z23, Z28, Z28
-	VPXORQ      Z23, Z26, Z23
-	VPANDQ.BCST data329<>(SB), Z27, Z26
-	VPMOVQD     Z26, Y26
-	VCVTDQ2PD   Y26, Z26
-	VSUBPD      Z28, Z28, Z27
-	VSUBPD      Z23, Z27, Z23
-	VADDPD      Z0, Z26, K1, Z24
-	VBLENDMPD   Z28, Z25, K1, Z25
-	VMULPD.BCST.Z data320<>(SB), Z23, K1, Z23
-	VPBROADCASTQ data278<>(SB), Z6
-	VPBROADCASTQ data43<>(SB), Z5
+	VSUBPD      Z29, Z29, Z28
+	VSUBPD      Z24, Z28, Z24
+	VADDPD      Z1, Z27, K1, Z25
+	VBLENDMPD   Z29, Z26, K1, Z26
+	VMULPD.BCST.Z data320<>(SB), Z24, K1, Z24
+	VPBROADCASTQ data278<>(SB), Z7
+	VPBROADCASTQ data43<>(SB), Z6
+	VPBROADCASTQ data279<>(SB), Z5
 	JMP         block6
 
 yield16:
@@ -59643,26 +59964,27 @@ block4:
 	// cases.go:1469: for i := range a {
 	CMPQ        R9, DI
 	JCC         block7
-	VXORPS      X12, X12, X12
+	VXORPS      X13, X13, X13
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VBROADCASTSS data45<>(SB), Z16
-	VBROADCASTSS data48<>(SB), Z1
-	VBROADCASTSS data355<>(SB), Z15
-	VBROADCASTSS data339<>(SB), Z13
-	VBROADCASTSS data354<>(SB), Z14
-	VBROADCASTSS data353<>(SB), Z11
-	VBROADCASTSS data352<>(SB), Z10
-	VBROADCASTSS data335<>(SB), Z8
-	VBROADCASTSS data346<>(SB), Z9
-	VBROADCASTSS data97<>(SB), Z0
-	VBROADCASTSS data343<>(SB), Z7
-	VBROADCASTSS data54<>(SB), Z6
-	VBROADCASTSS data344<>(SB), Z5
-	VBROADCASTSS data345<>(SB), Z4
-	VBROADCASTSS data331<>(SB), Z3
-	VBROADCASTSS data330<>(SB), Z2
+	VBROADCASTSS data45<>(SB), Z17
+	VBROADCASTSS data48<>(SB), Z2
+	VBROADCASTSS data355<>(SB), Z16
+	VBROADCASTSS data339<>(SB), Z14
+	VBROADCASTSS data354<>(SB), Z15
+	VBROADCASTSS data353<>(SB), Z12
+	VBROADCASTSS data352<>(SB), Z11
+	VBROADCASTSS data335<>(SB), Z9
+	VBROADCASTSS data346<>(SB), Z10
+	VBROADCASTSS data97<>(SB), Z1
+	VBROADCASTSS data343<>(SB), Z8
+	VBROADCASTSS data54<>(SB), Z7
+	VBROADCASTSS data344<>(SB), Z6
+	VBROADCASTSS data345<>(SB), Z5
+	VBROADCASTSS data331<>(SB), Z4
+	VBROADCASTSS data330<>(SB), Z3
+	VBROADCASTSS data101<>(SB), Z0
 	MOVL        $16, R12
 
 loop5:
@@ -59674,42 +59996,43 @@ loop5:
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VMOVDQU32.Z (R10)(R9*4), K1, Z17
-	VMOVAPS     Z17, Z18
-	VFMADD213PS Z0, Z2, Z18
-	VSUBPS      Z0, Z18, Z19
-	VMOVAPS     Z19, Z20
-	VFMADD213PS Z17, Z3, Z20
-	VFMADD231PS Z4, Z19, Z20
-	VFMADD213PS Z20, Z5, Z19
-	VANDPS      Z6, Z17, Z20
-	VCMPPS      $14, Z7, Z20, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z18
+	VBLENDMPS   Z18, Z0, K1, Z18
+	VMOVAPS     Z18, Z19
+	VFMADD213PS Z1, Z3, Z19
+	VSUBPS      Z1, Z19, Z20
+	VMOVAPS     Z20, Z21
+	VFMADD213PS Z18, Z4, Z21
+	VFMADD231PS Z5, Z20, Z21
+	VFMADD213PS Z21, Z6, Z20
+	VANDPS      Z7, Z18, Z21
+	VCMPPS      $14, Z8, Z21, K1
 	KORTESTW    K1, K1
 	JNE         rare17
-	VMOVAPS     Z12, Z17
+	VMOVAPS     Z13, Z18
 
 block6:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VADDPS      Z1, Z18, Z18
-	VPSLLD      $31, Z18, Z20
-	VMULPS      Z19, Z19, Z21
-	VMOVAPS     Z21, Z22
-	VFMADD213PS Z9, Z8, Z22
-	VFMADD213PS Z10, Z21, Z22
-	VFMADD213PS Z11, Z21, Z22
-	VFMADD231PS Z21, Z19, Z17
-	VMOVAPS     Z21, Z23
-	VFMADD213PS Z14, Z13, Z23
-	VFMADD213PS Z15, Z21, Z23
-	VFMADD213PS Z19, Z23, Z17
-	VFMADD213PS Z1, Z22, Z21
-	VPCMPD      $1, Z12, Z20, K1
-	VBLENDMPS   Z21, Z17, K1, Z17
-	VPSLLD      $30, Z18, Z18
-	VPTERNLOGD  $0x78, Z16, Z18, Z17
+	VADDPS      Z2, Z19, Z19
+	VPSLLD      $31, Z19, Z21
+	VMULPS      Z20, Z20, Z22
+	VMOVAPS     Z22, Z23
+	VFMADD213PS Z10, Z9, Z23
+	VFMADD213PS Z11, Z22, Z23
+	VFMADD213PS Z12, Z22, Z23
+	VFMADD231PS Z22, Z20, Z18
+	VMOVAPS     Z22, Z24
+	VFMADD213PS Z15, Z14, Z24
+	VFMADD213PS Z16, Z22, Z24
+	VFMADD213PS Z20, Z24, Z18
+	VFMADD213PS Z2, Z23, Z22
+	VPCMPD      $1, Z13, Z21, K1
+	VBLENDMPS   Z22, Z18, K1, Z18
+	VPSLLD      $30, Z19, Z19
+	VPTERNLOGD  $0x78, Z17, Z19, Z18
 	BZHIQ       R13, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU32   Z17, K1, (R11)(R9*4)
+	VMOVDQU32   Z18, K1, (R11)(R9*4)
 	// cases.go:1469: for i := range a {
 	ADDQ        R13, R9
 	CMPQ        R9, DI
@@ -60524,43 +60847,43 @@ rare16:
 
 rare17:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VEXTRACTF64X4 $1, Z17, Y21
-	VCVTPS2PD   Y17, Z17
-	VCVTPS2PD   Y21, Z21
-	VPBROADCASTQ data259<>(SB), Z22
-	VFMADD213PD.BCST data1<>(SB), Z17, Z22
+	VEXTRACTF64X4 $1, Z18, Y22
+	VCVTPS2PD   Y18, Z18
+	VCVTPS2PD   Y22, Z22
 	VPBROADCASTQ data259<>(SB), Z23
-	VFMADD213PD.BCST data1<>(SB), Z21, Z23
-	VSUBPD.BCST data1<>(SB), Z22, Z24
+	VFMADD213PD.BCST data1<>(SB), Z18, Z23
+	VPBROADCASTQ data259<>(SB), Z24
+	VFMADD213PD.BCST data1<>(SB), Z22, Z24
 	VSUBPD.BCST data1<>(SB), Z23, Z25
-	VPBROADCASTQ data260<>(SB), Z26
-	VFMADD213PD Z17, Z24, Z26
+	VSUBPD.BCST data1<>(SB), Z24, Z26
 	VPBROADCASTQ data260<>(SB), Z27
-	VFMADD213PD Z21, Z25, Z27
-	VFMADD231PD.BCST data280<>(SB), Z24, Z26
+	VFMADD213PD Z18, Z25, Z27
+	VPBROADCASTQ data260<>(SB), Z28
+	VFMADD213PD Z22, Z26, Z28
 	VFMADD231PD.BCST data280<>(SB), Z25, Z27
-	VFMADD132PD.BCST data279<>(SB), Z26, Z24
+	VFMADD231PD.BCST data280<>(SB), Z26, Z28
 	VFMADD132PD.BCST data279<>(SB), Z27, Z25
-	VCMPPS.BCST $14, data360<>(SB), Z20, K2
+	VFMADD132PD.BCST data279<>(SB), Z28, Z26
+	VCMPPS.BCST $14, data360<>(SB), Z21, K2
 	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
 	JEQ         rare18
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VPBROADCASTQ data169<>(SB), Z20
-	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z17, Z20
-	VPBROADCASTQ data169<>(SB), Z26
-	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z21, Z26
-	VPSRLQ      $52, Z17, Z27
-	VPSRLQ      $52, Z21, Z28
-	VPANDQ.BCST data321<>(SB), Z27, Z27
+	VPBROADCASTQ data169<>(SB), Z21
+	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z18, Z21
+	VPBROADCASTQ data169<>(SB), Z27
+	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z22, Z27
+	VPSRLQ      $52, Z18, Z28
+	VPSRLQ      $52, Z22, Z29
 	VPANDQ.BCST data321<>(SB), Z28, Z28
-	VPADDQ.BCST data322<>(SB), Z27, Z29
+	VPANDQ.BCST data321<>(SB), Z29, Z29
 	VPADDQ.BCST data322<>(SB), Z28, Z30
-	VPSRLQ      $6, Z29, Z31
-	VPSRLQ      $6, Z30, Z7
-	VPANDQ.BCST data323<>(SB), Z29, Z29
+	VPADDQ.BCST data322<>(SB), Z29, Z31
+	VPSRLQ      $6, Z30, Z8
+	VPSRLQ      $6, Z31, Z7
 	VPANDQ.BCST data323<>(SB), Z30, Z30
-	VPANDQ.BCST data324<>(SB), Z31, Z6
+	VPANDQ.BCST data323<>(SB), Z31, Z31
+	VPANDQ.BCST data324<>(SB), Z8, Z6
 	VPANDQ.BCST data324<>(SB), Z7, Z5
 	VMOVUPS     data3<>(SB), Z4
 	VPERMT2D    Z5, Z4, Z6
@@ -60573,290 +60896,291 @@ rare17:
 	VXORPS      X5, X5, X5
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R14)(Y6*8), K4, Z5
-	VPSLLVQ     Z29, Z4, Z4
-	VPSLLVQ     Z30, Z5, Z5
-	VPADDQ.BCST data325<>(SB), Z31, Z31
-	VPADDQ.BCST data325<>(SB), Z7, Z6
-	VPANDQ.BCST data324<>(SB), Z31, Z31
+	VPSLLVQ     Z30, Z4, Z4
+	VPSLLVQ     Z31, Z5, Z5
+	VPADDQ.BCST data325<>(SB), Z8, Z6
+	VPADDQ.BCST data325<>(SB), Z7, Z7
 	VPANDQ.BCST data324<>(SB), Z6, Z6
-	VMOVUPS     data3<>(SB), Z7
-	VPERMT2D    Z6, Z7, Z31
-	VMOVDQU32.Z Z31, K3, Z31
-	VEXTRACTI64X4 $1, Z31, Y6
-	VXORPS      X7, X7, X7
+	VPANDQ.BCST data324<>(SB), Z7, Z7
+	VMOVUPS     data3<>(SB), Z8
+	VPERMT2D    Z7, Z8, Z6
+	VMOVDQU32.Z Z6, K3, Z6
+	VEXTRACTI64X4 $1, Z6, Y7
+	VXORPS      X8, X8, X8
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y31*8), K4, Z7
-	VXORPS      X31, X31, X31
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y6*8), K4, Z31
-	VPBROADCASTQ data298<>(SB), Z6
-	VPSUBQ      Z29, Z6, Z29
-	VPSUBQ      Z30, Z6, Z30
-	VPSRLVQ     Z29, Z7, Z29
-	VPSRLVQ     Z30, Z31, Z30
-	VPORQ       Z29, Z4, Z29
-	VPORQ       Z30, Z5, Z30
-	VPADDQ.BCST data326<>(SB), Z27, Z31
-	VPADDQ.BCST data326<>(SB), Z28, Z4
-	VPSRLQ      $6, Z31, Z5
-	VPSRLQ      $6, Z4, Z7
-	VPANDQ.BCST data323<>(SB), Z31, Z31
-	VPANDQ.BCST data323<>(SB), Z4, Z4
-	VPANDQ.BCST data324<>(SB), Z5, Z6
-	VPANDQ.BCST data324<>(SB), Z7, Z3
-	VMOVUPS     data3<>(SB), Z2
-	VPERMT2D    Z3, Z2, Z6
-	VMOVDQU32.Z Z6, K3, Z3
-	VEXTRACTI64X4 $1, Z3, Y6
-	VXORPS      X2, X2, X2
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y3*8), K4, Z2
-	VXORPS      X3, X3, X3
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y6*8), K4, Z3
-	VPSLLVQ     Z31, Z2, Z2
-	VPSLLVQ     Z4, Z3, Z3
-	VPADDQ.BCST data325<>(SB), Z5, Z5
-	VPADDQ.BCST data325<>(SB), Z7, Z6
-	VPANDQ.BCST data324<>(SB), Z5, Z5
-	VPANDQ.BCST data324<>(SB), Z6, Z6
-	VMOVUPS     data3<>(SB), Z7
-	VPERMT2D    Z6, Z7, Z5
-	VMOVDQU32.Z Z5, K3, Z5
-	VEXTRACTI64X4 $1, Z5, Y6
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y5*8), K4, Z7
-	VXORPS      X5, X5, X5
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y6*8), K4, Z5
-	VPBROADCASTQ data298<>(SB), Z6
-	VPSUBQ      Z31, Z6, Z31
-	VPSUBQ      Z4, Z6, Z4
-	VPSRLVQ     Z31, Z7, Z31
-	VPSRLVQ     Z4, Z5, Z4
-	VPORQ       Z31, Z2, Z31
-	VPORQ       Z4, Z3, Z2
-	VPADDQ.BCST data327<>(SB), Z27, Z27
-	VPADDQ.BCST data327<>(SB), Z28, Z28
-	VPSRLQ      $6, Z27, Z3
-	VPSRLQ      $6, Z28, Z4
-	VPANDQ.BCST data323<>(SB), Z27, Z27
-	VPANDQ.BCST data323<>(SB), Z28, Z28
-	VPANDQ.BCST data324<>(SB), Z3, Z5
-	VPANDQ.BCST data324<>(SB), Z4, Z7
-	VMOVUPS     data3<>(SB), Z6
-	VPERMT2D    Z7, Z6, Z5
-	VMOVDQU32.Z Z5, K3, Z5
-	VEXTRACTI64X4 $1, Z5, Y7
+	VPGATHERDQ  (R14)(Y6*8), K4, Z8
 	VXORPS      X6, X6, X6
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y5*8), K4, Z6
-	VXORPS      X5, X5, X5
+	VPGATHERDQ  (R14)(Y7*8), K4, Z6
+	VPBROADCASTQ data298<>(SB), Z7
+	VPSUBQ      Z30, Z7, Z30
+	VPSUBQ      Z31, Z7, Z31
+	VPSRLVQ     Z30, Z8, Z30
+	VPSRLVQ     Z31, Z6, Z31
+	VPORQ       Z30, Z4, Z30
+	VPORQ       Z31, Z5, Z31
+	VPADDQ.BCST data326<>(SB), Z28, Z4
+	VPADDQ.BCST data326<>(SB), Z29, Z5
+	VPSRLQ      $6, Z4, Z6
+	VPSRLQ      $6, Z5, Z8
+	VPANDQ.BCST data323<>(SB), Z4, Z4
+	VPANDQ.BCST data323<>(SB), Z5, Z5
+	VPANDQ.BCST data324<>(SB), Z6, Z7
+	VPANDQ.BCST data324<>(SB), Z8, Z3
+	VMOVUPS     data3<>(SB), Z0
+	VPERMT2D    Z3, Z0, Z7
+	VMOVDQU32.Z Z7, K3, Z3
+	VEXTRACTI64X4 $1, Z3, Y7
+	VXORPS      X0, X0, X0
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y7*8), K4, Z5
-	VPSLLVQ     Z27, Z6, Z6
-	VPSLLVQ     Z28, Z5, Z5
-	VPADDQ.BCST data325<>(SB), Z3, Z3
-	VPADDQ.BCST data325<>(SB), Z4, Z4
-	VPANDQ.BCST data324<>(SB), Z3, Z3
-	VPANDQ.BCST data324<>(SB), Z4, Z4
-	VMOVUPS     data3<>(SB), Z7
-	VPERMT2D    Z4, Z7, Z3
-	VMOVDQU32.Z Z3, K3, Z3
-	VEXTRACTI64X4 $1, Z3, Y4
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y3*8), K3, Z7
+	VPGATHERDQ  (R14)(Y3*8), K4, Z0
 	VXORPS      X3, X3, X3
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y7*8), K4, Z3
+	VPSLLVQ     Z4, Z0, Z0
+	VPSLLVQ     Z5, Z3, Z3
+	VPADDQ.BCST data325<>(SB), Z6, Z6
+	VPADDQ.BCST data325<>(SB), Z8, Z7
+	VPANDQ.BCST data324<>(SB), Z6, Z6
+	VPANDQ.BCST data324<>(SB), Z7, Z7
+	VMOVUPS     data3<>(SB), Z8
+	VPERMT2D    Z7, Z8, Z6
+	VMOVDQU32.Z Z6, K3, Z6
+	VEXTRACTI64X4 $1, Z6, Y7
+	VXORPS      X8, X8, X8
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y6*8), K4, Z8
+	VXORPS      X6, X6, X6
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y7*8), K4, Z6
+	VPBROADCASTQ data298<>(SB), Z7
+	VPSUBQ      Z4, Z7, Z4
+	VPSUBQ      Z5, Z7, Z5
+	VPSRLVQ     Z4, Z8, Z4
+	VPSRLVQ     Z5, Z6, Z5
+	VPORQ       Z4, Z0, Z0
+	VPORQ       Z5, Z3, Z3
+	VPADDQ.BCST data327<>(SB), Z28, Z28
+	VPADDQ.BCST data327<>(SB), Z29, Z29
+	VPSRLQ      $6, Z28, Z4
+	VPSRLQ      $6, Z29, Z5
+	VPANDQ.BCST data323<>(SB), Z28, Z28
+	VPANDQ.BCST data323<>(SB), Z29, Z29
+	VPANDQ.BCST data324<>(SB), Z4, Z6
+	VPANDQ.BCST data324<>(SB), Z5, Z8
+	VMOVUPS     data3<>(SB), Z7
+	VPERMT2D    Z8, Z7, Z6
+	VMOVDQU32.Z Z6, K3, Z6
+	VEXTRACTI64X4 $1, Z6, Y8
+	VXORPS      X7, X7, X7
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y6*8), K4, Z7
+	VXORPS      X6, X6, X6
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y8*8), K4, Z6
+	VPSLLVQ     Z28, Z7, Z7
+	VPSLLVQ     Z29, Z6, Z6
+	VPADDQ.BCST data325<>(SB), Z4, Z4
+	VPADDQ.BCST data325<>(SB), Z5, Z5
+	VPANDQ.BCST data324<>(SB), Z4, Z4
+	VPANDQ.BCST data324<>(SB), Z5, Z5
+	VMOVUPS     data3<>(SB), Z8
+	VPERMT2D    Z5, Z8, Z4
+	VMOVDQU32.Z Z4, K3, Z4
+	VEXTRACTI64X4 $1, Z4, Y5
+	VXORPS      X8, X8, X8
 	KXNORQ      K0, K0, K3
-	VPGATHERDQ  (R14)(Y4*8), K3, Z3
-	VPBROADCASTQ data298<>(SB), Z4
-	VPSUBQ      Z27, Z4, Z27
-	VPSUBQ      Z28, Z4, Z28
-	VPSRLVQ     Z27, Z7, Z27
-	VPSRLVQ     Z28, Z3, Z28
-	VPORQ       Z27, Z6, Z27
-	VPORQ       Z28, Z5, Z28
-	VPSRLQ      $32, Z20, Z3
-	VPSRLQ      $32, Z27, Z5
-	VPMULUDQ    Z27, Z3, Z6
-	VPMULUDQ    Z27, Z20, Z27
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z6, Z27
-	VPMULUDQ    Z5, Z20, Z6
-	VPANDQ.BCST data24<>(SB), Z27, Z7
-	VPADDQ      Z7, Z6, Z6
-	VPMULUDQ    Z5, Z3, Z5
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z5, Z27
-	VPSRLQ      $32, Z6, Z5
-	VPADDQ      Z5, Z27, Z27
-	VPSRLQ      $32, Z26, Z5
+	VPGATHERDQ  (R14)(Y4*8), K3, Z8
+	VXORPS      X4, X4, X4
+	KXNORQ      K0, K0, K3
+	VPGATHERDQ  (R14)(Y5*8), K3, Z4
+	VPBROADCASTQ data298<>(SB), Z5
+	VPSUBQ      Z28, Z5, Z28
+	VPSUBQ      Z29, Z5, Z29
+	VPSRLVQ     Z28, Z8, Z28
+	VPSRLVQ     Z29, Z4, Z29
+	VPORQ       Z28, Z7, Z28
+	VPORQ       Z29, Z6, Z29
+	VPSRLQ      $32, Z21, Z4
 	VPSRLQ      $32, Z28, Z6
-	VPMULUDQ    Z28, Z5, Z7
-	VPMULUDQ    Z28, Z26, Z28
+	VPMULUDQ    Z28, Z4, Z7
+	VPMULUDQ    Z28, Z21, Z28
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z7, Z28
-	VPMULUDQ    Z6, Z26, Z7
-	VPANDQ.BCST data24<>(SB), Z28, Z4
-	VPADDQ      Z4, Z7, Z4
-	VPMULUDQ    Z6, Z5, Z6
+	VPMULUDQ    Z6, Z21, Z7
+	VPANDQ.BCST data24<>(SB), Z28, Z8
+	VPADDQ      Z8, Z7, Z7
+	VPMULUDQ    Z6, Z4, Z6
 	VPSRLQ      $32, Z28, Z28
 	VPADDQ      Z28, Z6, Z28
-	VPSRLQ      $32, Z4, Z4
-	VPADDQ      Z4, Z28, Z28
-	VXORPS      X4, X4, X4
-	VPMULLQ     Z31, Z20, Z4
-	VXORPS      X6, X6, X6
-	VPMULLQ     Z2, Z26, Z6
-	VPADDQ      Z27, Z4, Z4
-	VPADDQ      Z28, Z6, Z6
+	VPSRLQ      $32, Z7, Z6
+	VPADDQ      Z6, Z28, Z28
+	VPSRLQ      $32, Z27, Z6
+	VPSRLQ      $32, Z29, Z7
+	VPMULUDQ    Z29, Z6, Z8
+	VPMULUDQ    Z29, Z27, Z29
+	VPSRLQ      $32, Z29, Z29
+	VPADDQ      Z29, Z8, Z29
+	VPMULUDQ    Z7, Z27, Z8
+	VPANDQ.BCST data24<>(SB), Z29, Z5
+	VPADDQ      Z5, Z8, Z5
+	VPMULUDQ    Z7, Z6, Z7
+	VPSRLQ      $32, Z29, Z29
+	VPADDQ      Z29, Z7, Z29
+	VPSRLQ      $32, Z5, Z5
+	VPADDQ      Z5, Z29, Z29
+	VXORPS      X5, X5, X5
+	VPMULLQ     Z0, Z21, Z5
 	VXORPS      X7, X7, X7
-	VPMULLQ     Z29, Z20, Z7
-	VXORPS      X29, X29, X29
-	VPMULLQ     Z30, Z26, Z29
-	VPSRLQ      $32, Z31, Z30
-	VPMULUDQ    Z31, Z3, Z16
-	VPMULUDQ    Z31, Z20, Z31
-	VPSRLQ      $32, Z31, Z31
-	VPADDQ      Z31, Z16, Z31
-	VPMULUDQ    Z30, Z20, Z20
-	VPANDQ.BCST data24<>(SB), Z31, Z16
-	VPADDQ      Z16, Z20, Z20
-	VPMULUDQ    Z30, Z3, Z30
-	VPSRLQ      $32, Z31, Z31
-	VPADDQ      Z31, Z30, Z30
-	VPSRLQ      $32, Z20, Z20
-	VPADDQ      Z20, Z30, Z20
-	VPSRLQ      $32, Z2, Z30
-	VPMULUDQ    Z2, Z5, Z31
-	VPMULUDQ    Z2, Z26, Z2
-	VPSRLQ      $32, Z2, Z2
-	VPADDQ      Z2, Z31, Z31
-	VPMULUDQ    Z30, Z26, Z26
-	VPANDQ.BCST data24<>(SB), Z31, Z2
-	VPADDQ      Z2, Z26, Z26
-	VPMULUDQ    Z30, Z5, Z30
-	VPSRLQ      $32, Z31, Z31
-	VPADDQ      Z31, Z30, Z30
-	VPSRLQ      $32, Z26, Z26
-	VPADDQ      Z26, Z30, Z26
-	VPADDQ      Z20, Z7, Z20
-	VPADDQ      Z26, Z29, Z26
-	VPCMPUQ     $1, Z27, Z4, K3
-	VPADDQ.BCST data325<>(SB), Z20, K3, Z20
-	VPCMPUQ     $1, Z28, Z6, K3
-	VPADDQ.BCST data325<>(SB), Z26, K3, Z26
-	VPADDQ.BCST data328<>(SB), Z20, Z27
-	VPADDQ.BCST data328<>(SB), Z26, Z28
-	VPSRLQ      $62, Z27, Z27
+	VPMULLQ     Z3, Z27, Z7
+	VPADDQ      Z28, Z5, Z5
+	VPADDQ      Z29, Z7, Z7
+	VXORPS      X8, X8, X8
+	VPMULLQ     Z30, Z21, Z8
+	VXORPS      X30, X30, X30
+	VPMULLQ     Z31, Z27, Z30
+	VPSRLQ      $32, Z0, Z31
+	VPMULUDQ    Z0, Z4, Z17
+	VPMULUDQ    Z0, Z21, Z0
+	VPSRLQ      $32, Z0, Z0
+	VPADDQ      Z0, Z17, Z0
+	VPMULUDQ    Z31, Z21, Z21
+	VPANDQ.BCST data24<>(SB), Z0, Z17
+	VPADDQ      Z17, Z21, Z21
+	VPMULUDQ    Z31, Z4, Z31
+	VPSRLQ      $32, Z0, Z0
+	VPADDQ      Z0, Z31, Z31
+	VPSRLQ      $32, Z21, Z21
+	VPADDQ      Z21, Z31, Z21
+	VPSRLQ      $32, Z3, Z31
+	VPMULUDQ    Z3, Z6, Z0
+	VPMULUDQ    Z3, Z27, Z3
+	VPSRLQ      $32, Z3, Z3
+	VPADDQ      Z3, Z0, Z0
+	VPMULUDQ    Z31, Z27, Z27
+	VPANDQ.BCST data24<>(SB), Z0, Z3
+	VPADDQ      Z3, Z27, Z27
+	VPMULUDQ    Z31, Z6, Z31
+	VPSRLQ      $32, Z0, Z0
+	VPADDQ      Z0, Z31, Z31
+	VPSRLQ      $32, Z27, Z27
+	VPADDQ      Z27, Z31, Z27
+	VPADDQ      Z21, Z8, Z21
+	VPADDQ      Z27, Z30, Z27
+	VPCMPUQ     $1, Z28, Z5, K3
+	VPADDQ.BCST data325<>(SB), Z21, K3, Z21
+	VPCMPUQ     $1, Z29, Z7, K3
+	VPADDQ.BCST data325<>(SB), Z27, K3, Z27
+	VPADDQ.BCST data328<>(SB), Z21, Z28
+	VPADDQ.BCST data328<>(SB), Z27, Z29
 	VPSRLQ      $62, Z28, Z28
-	VMOVUPS     data3<>(SB), Z29
-	VPERMT2D    Z28, Z29, Z27
-	VEXTRACTI64X4 $1, Z27, Y28
-	VCVTDQ2PD   Y27, Z27
+	VPSRLQ      $62, Z29, Z29
+	VMOVUPS     data3<>(SB), Z30
+	VPERMT2D    Z29, Z30, Z28
+	VEXTRACTI64X4 $1, Z28, Y29
 	VCVTDQ2PD   Y28, Z28
-	VPSLLQ      $2, Z20, Z30
-	VPSLLQ      $2, Z26, Z31
-	VPSRAQ      $22, Z30, Z30
+	VCVTDQ2PD   Y29, Z29
+	VPSLLQ      $2, Z21, Z31
+	VPSLLQ      $2, Z27, Z0
 	VPSRAQ      $22, Z31, Z31
-	VCVTQQ2PD   Z30, Z30
+	VPSRAQ      $22, Z0, Z0
 	VCVTQQ2PD   Z31, Z31
-	VMULPD.BCST data315<>(SB), Z30, Z30
+	VCVTQQ2PD   Z0, Z0
 	VMULPD.BCST data315<>(SB), Z31, Z31
-	VPSLLQ      $44, Z20, Z20
-	VPSLLQ      $44, Z26, Z26
-	VPSRLQ      $22, Z20, Z20
-	VPSRLQ      $22, Z26, Z26
-	VPSRLQ      $42, Z4, Z2
-	VPSRLQ      $42, Z6, Z3
-	VPORQ       Z2, Z20, Z20
-	VPORQ       Z3, Z26, Z26
-	VCVTQQ2PD   Z20, Z20
-	VCVTQQ2PD   Z26, Z26
-	VMULPD.BCST data316<>(SB), Z20, Z20
-	VMULPD.BCST data316<>(SB), Z26, Z26
-	VPANDQ.BCST data317<>(SB), Z4, Z2
-	VPANDQ.BCST data317<>(SB), Z6, Z3
-	VCVTQQ2PD   Z2, Z2
+	VMULPD.BCST data315<>(SB), Z0, Z0
+	VPSLLQ      $44, Z21, Z21
+	VPSLLQ      $44, Z27, Z27
+	VPSRLQ      $22, Z21, Z21
+	VPSRLQ      $22, Z27, Z27
+	VPSRLQ      $42, Z5, Z3
+	VPSRLQ      $42, Z7, Z4
+	VPORQ       Z3, Z21, Z21
+	VPORQ       Z4, Z27, Z27
+	VCVTQQ2PD   Z21, Z21
+	VCVTQQ2PD   Z27, Z27
+	VMULPD.BCST data316<>(SB), Z21, Z21
+	VMULPD.BCST data316<>(SB), Z27, Z27
+	VPANDQ.BCST data317<>(SB), Z5, Z3
+	VPANDQ.BCST data317<>(SB), Z7, Z4
 	VCVTQQ2PD   Z3, Z3
-	VMULPD.BCST data318<>(SB), Z2, Z2
+	VCVTQQ2PD   Z4, Z4
 	VMULPD.BCST data318<>(SB), Z3, Z3
-	VADDPD      Z20, Z30, Z4
-	VADDPD      Z26, Z31, Z5
-	VSUBPD      Z4, Z30, Z30
+	VMULPD.BCST data318<>(SB), Z4, Z4
+	VADDPD      Z21, Z31, Z5
+	VADDPD      Z27, Z0, Z6
 	VSUBPD      Z5, Z31, Z31
-	VADDPD      Z20, Z30, Z20
-	VADDPD      Z26, Z31, Z26
-	VADDPD      Z2, Z20, Z20
-	VADDPD      Z3, Z26, Z26
-	VMULPD.BCST data311<>(SB), Z4, Z30
+	VSUBPD      Z6, Z0, Z0
+	VADDPD      Z21, Z31, Z21
+	VADDPD      Z27, Z0, Z27
+	VADDPD      Z3, Z21, Z21
+	VADDPD      Z4, Z27, Z27
 	VMULPD.BCST data311<>(SB), Z5, Z31
-	VPBROADCASTQ data311<>(SB), Z2
-	VFMSUB213PD Z30, Z4, Z2
+	VMULPD.BCST data311<>(SB), Z6, Z0
 	VPBROADCASTQ data311<>(SB), Z3
 	VFMSUB213PD Z31, Z5, Z3
-	VFMADD132PD.BCST data319<>(SB), Z2, Z4
+	VPBROADCASTQ data311<>(SB), Z4
+	VFMSUB213PD Z0, Z6, Z4
 	VFMADD132PD.BCST data319<>(SB), Z3, Z5
-	VFMADD132PD.BCST data311<>(SB), Z4, Z20
-	VFMADD132PD.BCST data311<>(SB), Z5, Z26
-	VADDPD      Z20, Z30, Z2
-	VADDPD      Z26, Z31, Z3
-	VSUBPD      Z2, Z30, Z30
+	VFMADD132PD.BCST data319<>(SB), Z4, Z6
+	VFMADD132PD.BCST data311<>(SB), Z5, Z21
+	VFMADD132PD.BCST data311<>(SB), Z6, Z27
+	VADDPD      Z21, Z31, Z3
+	VADDPD      Z27, Z0, Z4
 	VSUBPD      Z3, Z31, Z31
-	VADDPD      Z20, Z30, Z20
-	VADDPD      Z26, Z31, Z26
-	VFPCLASSPDZ $0x99, Z17, K3
-	VBLENDMPD.BCST data200<>(SB), Z2, K3, Z30
-	VFPCLASSPDZ $0x99, Z21, K3
+	VSUBPD      Z4, Z0, Z0
+	VADDPD      Z21, Z31, Z21
+	VADDPD      Z27, Z0, Z27
+	VFPCLASSPDZ $0x99, Z18, K3
 	VBLENDMPD.BCST data200<>(SB), Z3, K3, Z31
-	VPANDQ.BCST data17<>(SB), Z17, Z17
-	VPANDQ.BCST data17<>(SB), Z21, Z21
-	VPXORQ      Z17, Z27, Z27
-	VPXORQ      Z21, Z28, Z28
+	VFPCLASSPDZ $0x99, Z22, K3
+	VBLENDMPD.BCST data200<>(SB), Z4, K3, Z0
+	VPANDQ.BCST data17<>(SB), Z18, Z18
+	VPANDQ.BCST data17<>(SB), Z22, Z22
+	VPXORQ      Z18, Z28, Z28
+	VPXORQ      Z22, Z29, Z29
 	KSHIFTRW    $8, K2, K3
-	VADDPD.BCST data1<>(SB), Z27, K2, Z22
-	VADDPD.BCST data1<>(SB), Z28, K3, Z23
-	VPXORQ      Z17, Z30, K2, Z24
-	VPXORQ      Z21, Z31, K3, Z25
-	VPXORQ.Z    Z17, Z20, K2, Z17
-	VPXORQ.Z    Z21, Z26, K3, Z20
-	VBROADCASTSS data45<>(SB), Z16
-	VBROADCASTSS data343<>(SB), Z7
-	VBROADCASTSS data54<>(SB), Z6
-	VBROADCASTSS data344<>(SB), Z5
-	VBROADCASTSS data345<>(SB), Z4
-	VBROADCASTSS data331<>(SB), Z3
-	VBROADCASTSS data330<>(SB), Z2
+	VADDPD.BCST data1<>(SB), Z28, K2, Z23
+	VADDPD.BCST data1<>(SB), Z29, K3, Z24
+	VPXORQ      Z18, Z31, K2, Z25
+	VPXORQ      Z22, Z0, K3, Z26
+	VPXORQ.Z    Z18, Z21, K2, Z18
+	VPXORQ.Z    Z22, Z27, K3, Z21
+	VBROADCASTSS data45<>(SB), Z17
+	VBROADCASTSS data343<>(SB), Z8
+	VBROADCASTSS data54<>(SB), Z7
+	VBROADCASTSS data344<>(SB), Z6
+	VBROADCASTSS data345<>(SB), Z5
+	VBROADCASTSS data331<>(SB), Z4
+	VBROADCASTSS data330<>(SB), Z3
+	VBROADCASTSS data101<>(SB), Z0
 	JMP         rare19
 
 rare18:
-	VMOVAPS     Z12, Z17
-	VMOVAPS     Z12, Z20
+	VMOVAPS     Z13, Z18
+	VMOVAPS     Z13, Z21
 
 rare19:
 	// cases.go:1470: dst[i] = scalar.Cos(a[i])
-	VCVTPD2PS   Z24, Y21
-	VCVTPD2PS   Z25, Y26
-	VPANDQ.BCST data329<>(SB), Z22, Z22
+	VCVTPD2PS   Z25, Y22
+	VCVTPD2PS   Z26, Y27
 	VPANDQ.BCST data329<>(SB), Z23, Z23
-	VMOVUPS     data3<>(SB), Z27
-	VPERMT2D    Z23, Z27, Z22
-	VCVTDQ2PS   Z22, Z22
-	VCVTPS2PD   Y21, Z23
-	VCVTPS2PD   Y26, Z28
-	VSUBPD      Z24, Z23, Z23
-	VSUBPD      Z25, Z28, Z24
-	VSUBPD      Z17, Z23, Z17
-	VSUBPD      Z20, Z24, Z20
-	VCVTPD2PS   Z17, Y17
-	VCVTPD2PS   Z20, Y20
-	VINSERTF64X4 $1, Y20, Z17, Z17
-	VADDPS      Z0, Z22, K1, Z18
-	VINSERTF64X4 $1, Y26, Z21, Z20
-	VBLENDMPS   Z20, Z19, K1, Z19
-	VMULPS.BCST.Z data361<>(SB), Z17, K1, Z17
+	VPANDQ.BCST data329<>(SB), Z24, Z24
+	VMOVUPS     data3<>(SB), Z28
+	VPERMT2D    Z24, Z28, Z23
+	VCVTDQ2PS   Z23, Z23
+	VCVTPS2PD   Y22, Z24
+	VCVTPS2PD   Y27, Z29
+	VSUBPD      Z25, Z24, Z24
+	VSUBPD      Z26, Z29, Z25
+	VSUBPD      Z18, Z24, Z18
+	VSUBPD      Z21, Z25, Z21
+	VCVTPD2PS   Z18, Y18
+	VCVTPD2PS   Z21, Y21
+	VINSERTF64X4 $1, Y21, Z18, Z18
+	VADDPS      Z1, Z23, K1, Z19
+	VINSERTF64X4 $1, Y27, Z22, Z21
+	VBLENDMPS   Z21, Z20, K1, Z20
+	VMULPS.BCST.Z data361<>(SB), Z18, K1, Z18
 	JMP         block6
 
 yield20:
@@ -65522,26 +65846,27 @@ block4:
 	// cases.go:1483: for i := range a {
 	CMPQ        R13, DI
 	JCC         block7
-	VXORPS      X5, X5, X5
+	VXORPS      X6, X6, X6
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VBROADCASTSS data49<>(SB), Z0
-	VBROADCASTSS data386<>(SB), Z4
-	VBROADCASTSS data385<>(SB), Z3
+	VBROADCASTSS data49<>(SB), Z1
+	VBROADCASTSS data386<>(SB), Z5
+	VBROADCASTSS data385<>(SB), Z4
 	VBROADCASTSS data384<>(SB), Z19
 	VBROADCASTSS data383<>(SB), Z18
 	VBROADCASTSS data382<>(SB), Z17
 	VBROADCASTSS data368<>(SB), Z15
 	VBROADCASTSS data376<>(SB), Z16
 	VBROADCASTSS data97<>(SB), Z2
-	VBROADCASTSS data54<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z3
 	VBROADCASTSS data366<>(SB), Z13
 	VBROADCASTSS data375<>(SB), Z14
 	VBROADCASTSS data362<>(SB), Z10
 	VBROADCASTSS data345<>(SB), Z12
 	VBROADCASTSS data331<>(SB), Z7
 	VBROADCASTSS data330<>(SB), Z11
+	VBROADCASTSS data101<>(SB), Z0
 	MOVL        $16, R10
 
 loop5:
@@ -65553,45 +65878,46 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VMOVDQU32.Z (R9)(R13*4), K1, Z6
-	VMOVAPS     Z6, Z8
-	VFMADD213PS Z2, Z11, Z8
-	VSUBPS      Z2, Z8, Z9
-	VMOVAPS     Z9, Z20
-	VFMADD213PS Z6, Z7, Z20
-	VMOVAPS     Z9, Z21
-	VFMADD213PS Z20, Z12, Z21
-	VSUBPS      Z20, Z21, Z20
-	VFMADD213PS Z20, Z10, Z9
-	VANDPS      Z1, Z21, Z20
+	VMOVDQU32.Z (R9)(R13*4), K1, Z8
+	VBLENDMPS   Z8, Z0, K1, Z8
+	VMOVAPS     Z8, Z9
+	VFMADD213PS Z2, Z11, Z9
+	VSUBPS      Z2, Z9, Z20
+	VMOVAPS     Z20, Z21
+	VFMADD213PS Z8, Z7, Z21
 	VMOVAPS     Z20, Z22
-	VFMADD213PS Z14, Z13, Z22
-	VMULPS      Z22, Z20, Z20
-	VANDPS      Z1, Z6, Z22
-	VCMPPS      $1, Z22, Z20, K1
+	VFMADD213PS Z21, Z12, Z22
+	VSUBPS      Z21, Z22, Z21
+	VFMADD213PS Z21, Z10, Z20
+	VANDPS      Z3, Z22, Z21
+	VMOVAPS     Z21, Z23
+	VFMADD213PS Z14, Z13, Z23
+	VMULPS      Z23, Z21, Z21
+	VANDPS      Z3, Z8, Z23
+	VCMPPS      $1, Z23, Z21, K1
 	KORTESTW    K1, K1
 	JNE         rare18
 
 block6:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VMULPS      Z21, Z21, Z6
-	VMULPS      Z6, Z21, Z20
-	VMOVAPS     Z6, Z22
-	VFMADD213PS Z16, Z15, Z22
-	VFMADD213PS Z17, Z6, Z22
-	VFMADD213PS Z18, Z6, Z22
-	VFMADD213PS Z19, Z6, Z22
-	VFMADD213PS Z3, Z6, Z22
-	VFMADD213PS Z4, Z6, Z22
-	VFMADD132PS Z6, Z9, Z9
-	VFNMADD213PS Z9, Z22, Z20
-	VSUBPS      Z20, Z21, Z6
-	VPSLLD      $31, Z8, Z8
-	VPCMPD      $1, Z5, Z8, K1
-	VDIVPS      Z6, Z0, K1, Z6
+	VMULPS      Z22, Z22, Z8
+	VMULPS      Z8, Z22, Z21
+	VMOVAPS     Z8, Z23
+	VFMADD213PS Z16, Z15, Z23
+	VFMADD213PS Z17, Z8, Z23
+	VFMADD213PS Z18, Z8, Z23
+	VFMADD213PS Z19, Z8, Z23
+	VFMADD213PS Z4, Z8, Z23
+	VFMADD213PS Z5, Z8, Z23
+	VFMADD132PS Z8, Z20, Z20
+	VFNMADD213PS Z20, Z23, Z21
+	VSUBPS      Z21, Z22, Z8
+	VPSLLD      $31, Z9, Z9
+	VPCMPD      $1, Z6, Z9, K1
+	VDIVPS      Z8, Z1, K1, Z8
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU32   Z6, K1, (R11)(R13*4)
+	VMOVDQU32   Z8, K1, (R11)(R13*4)
 	// cases.go:1483: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -66431,57 +66757,98 @@ rare17:
 
 rare18:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VEXTRACTF64X4 $1, Z6, Y20
-	VCVTPS2PD   Y6, Z6
-	VCVTPS2PD   Y20, Z20
-	VPBROADCASTQ data259<>(SB), Z23
-	VFMADD213PD.BCST data1<>(SB), Z6, Z23
+	VEXTRACTF64X4 $1, Z8, Y21
+	VCVTPS2PD   Y8, Z8
+	VCVTPS2PD   Y21, Z21
 	VPBROADCASTQ data259<>(SB), Z24
-	VFMADD213PD.BCST data1<>(SB), Z20, Z24
-	VSUBPD.BCST data1<>(SB), Z23, Z25
+	VFMADD213PD.BCST data1<>(SB), Z8, Z24
+	VPBROADCASTQ data259<>(SB), Z25
+	VFMADD213PD.BCST data1<>(SB), Z21, Z25
 	VSUBPD.BCST data1<>(SB), Z24, Z26
-	VPBROADCASTQ data260<>(SB), Z27
-	VFMADD213PD Z6, Z25, Z27
+	VSUBPD.BCST data1<>(SB), Z25, Z27
 	VPBROADCASTQ data260<>(SB), Z28
-	VFMADD213PD Z20, Z26, Z28
-	VFMADD231PD.BCST data280<>(SB), Z25, Z27
+	VFMADD213PD Z8, Z26, Z28
+	VPBROADCASTQ data260<>(SB), Z29
+	VFMADD213PD Z21, Z27, Z29
 	VFMADD231PD.BCST data280<>(SB), Z26, Z28
-	VFMADD132PD.BCST data279<>(SB), Z27, Z25
+	VFMADD231PD.BCST data280<>(SB), Z27, Z29
 	VFMADD132PD.BCST data279<>(SB), Z28, Z26
-	VCMPPS.BCST $14, data360<>(SB), Z22, K2
+	VFMADD132PD.BCST data279<>(SB), Z29, Z27
+	VCMPPS.BCST $14, data360<>(SB), Z23, K2
 	KANDW       K2, K1, K3
 	KORTESTW    K3, K3
 	JEQ         rare19
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VPBROADCASTQ data169<>(SB), Z22
-	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z6, Z22
-	VPBROADCASTQ data169<>(SB), Z27
-	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z20, Z27
-	VPSRLQ      $52, Z6, Z28
-	VPSRLQ      $52, Z20, Z29
-	VPANDQ.BCST data321<>(SB), Z28, Z28
+	VPBROADCASTQ data169<>(SB), Z23
+	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z8, Z23
+	VPBROADCASTQ data169<>(SB), Z28
+	VPTERNLOGQ.BCST $0xea, data56<>(SB), Z21, Z28
+	VPSRLQ      $52, Z8, Z29
+	VPSRLQ      $52, Z21, Z30
 	VPANDQ.BCST data321<>(SB), Z29, Z29
-	VPADDQ.BCST data322<>(SB), Z28, Z30
+	VPANDQ.BCST data321<>(SB), Z30, Z30
 	VPADDQ.BCST data322<>(SB), Z29, Z31
-	VPSRLQ      $6, Z30, Z13
+	VPADDQ.BCST data322<>(SB), Z30, Z13
 	VPSRLQ      $6, Z31, Z14
-	VPANDQ.BCST data323<>(SB), Z30, Z30
+	VPSRLQ      $6, Z13, Z3
 	VPANDQ.BCST data323<>(SB), Z31, Z31
-	VPANDQ.BCST data324<>(SB), Z13, Z1
+	VPANDQ.BCST data323<>(SB), Z13, Z13
 	VPANDQ.BCST data324<>(SB), Z14, Z10
-	VMOVUPS     data3<>(SB), Z12
-	VPERMT2D    Z10, Z12, Z1
-	VMOVDQU32.Z Z1, K3, Z1
-	VEXTRACTI64X4 $1, Z1, Y10
+	VPANDQ.BCST data324<>(SB), Z3, Z12
+	VMOVUPS     data3<>(SB), Z7
+	VPERMT2D    Z12, Z7, Z10
+	VMOVDQU32.Z Z10, K3, Z10
+	VEXTRACTI64X4 $1, Z10, Y12
 	LEAQ        data296<>(SB), R14
-	VXORPS      X12, X12, X12
+	VXORPS      X7, X7, X7
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y1*8), K4, Z12
-	VXORPS      X1, X1, X1
+	VPGATHERDQ  (R14)(Y10*8), K4, Z7
+	VXORPS      X10, X10, X10
 	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y10*8), K4, Z1
-	VPSLLVQ     Z30, Z12, Z10
-	VPSLLVQ     Z31, Z1, Z1
+	VPGATHERDQ  (R14)(Y12*8), K4, Z10
+	VPSLLVQ     Z31, Z7, Z7
+	VPSLLVQ     Z13, Z10, Z10
+	VPADDQ.BCST data325<>(SB), Z14, Z12
+	VPADDQ.BCST data325<>(SB), Z3, Z3
+	VPANDQ.BCST data324<>(SB), Z12, Z12
+	VPANDQ.BCST data324<>(SB), Z3, Z3
+	VMOVUPS     data3<>(SB), Z14
+	VPERMT2D    Z3, Z14, Z12
+	VMOVDQU32.Z Z12, K3, Z3
+	VEXTRACTI64X4 $1, Z3, Y12
+	VXORPS      X14, X14, X14
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y3*8), K4, Z14
+	VXORPS      X3, X3, X3
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y12*8), K4, Z3
+	VPBROADCASTQ data298<>(SB), Z12
+	VPSUBQ      Z31, Z12, Z31
+	VPSUBQ      Z13, Z12, Z13
+	VPSRLVQ     Z31, Z14, Z31
+	VPSRLVQ     Z13, Z3, Z3
+	VPORQ       Z31, Z7, Z31
+	VPORQ       Z3, Z10, Z3
+	VPADDQ.BCST data326<>(SB), Z29, Z7
+	VPADDQ.BCST data326<>(SB), Z30, Z10
+	VPSRLQ      $6, Z7, Z13
+	VPSRLQ      $6, Z10, Z14
+	VPANDQ.BCST data323<>(SB), Z7, Z7
+	VPANDQ.BCST data323<>(SB), Z10, Z10
+	VPANDQ.BCST data324<>(SB), Z13, Z12
+	VPANDQ.BCST data324<>(SB), Z14, Z11
+	VMOVUPS     data3<>(SB), Z0
+	VPERMT2D    Z11, Z0, Z12
+	VMOVDQU32.Z Z12, K3, Z11
+	VEXTRACTI64X4 $1, Z11, Y12
+	VXORPS      X0, X0, X0
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y11*8), K4, Z0
+	VXORPS      X11, X11, X11
+	KXNORQ      K0, K0, K4
+	VPGATHERDQ  (R14)(Y12*8), K4, Z11
+	VPSLLVQ     Z7, Z0, Z0
+	VPSLLVQ     Z10, Z11, Z11
 	VPADDQ.BCST data325<>(SB), Z13, Z12
 	VPADDQ.BCST data325<>(SB), Z14, Z13
 	VPANDQ.BCST data324<>(SB), Z12, Z12
@@ -66497,59 +66864,18 @@ rare18:
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R14)(Y13*8), K4, Z12
 	VPBROADCASTQ data298<>(SB), Z13
-	VPSUBQ      Z30, Z13, Z30
-	VPSUBQ      Z31, Z13, Z31
-	VPSRLVQ     Z30, Z14, Z30
-	VPSRLVQ     Z31, Z12, Z31
-	VPORQ       Z30, Z10, Z30
-	VPORQ       Z31, Z1, Z31
-	VPADDQ.BCST data326<>(SB), Z28, Z1
-	VPADDQ.BCST data326<>(SB), Z29, Z10
-	VPSRLQ      $6, Z1, Z12
-	VPSRLQ      $6, Z10, Z14
-	VPANDQ.BCST data323<>(SB), Z1, Z1
-	VPANDQ.BCST data323<>(SB), Z10, Z10
-	VPANDQ.BCST data324<>(SB), Z12, Z13
-	VPANDQ.BCST data324<>(SB), Z14, Z7
-	VMOVUPS     data3<>(SB), Z11
-	VPERMT2D    Z7, Z11, Z13
-	VMOVDQU32.Z Z13, K3, Z7
-	VEXTRACTI64X4 $1, Z7, Y13
-	VXORPS      X11, X11, X11
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y7*8), K4, Z11
-	VXORPS      X7, X7, X7
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y13*8), K4, Z7
-	VPSLLVQ     Z1, Z11, Z11
-	VPSLLVQ     Z10, Z7, Z7
-	VPADDQ.BCST data325<>(SB), Z12, Z12
-	VPADDQ.BCST data325<>(SB), Z14, Z13
-	VPANDQ.BCST data324<>(SB), Z12, Z12
-	VPANDQ.BCST data324<>(SB), Z13, Z13
-	VMOVUPS     data3<>(SB), Z14
-	VPERMT2D    Z13, Z14, Z12
-	VMOVDQU32.Z Z12, K3, Z12
-	VEXTRACTI64X4 $1, Z12, Y13
-	VXORPS      X14, X14, X14
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y12*8), K4, Z14
-	VXORPS      X12, X12, X12
-	KXNORQ      K0, K0, K4
-	VPGATHERDQ  (R14)(Y13*8), K4, Z12
-	VPBROADCASTQ data298<>(SB), Z13
-	VPSUBQ      Z1, Z13, Z1
+	VPSUBQ      Z7, Z13, Z7
 	VPSUBQ      Z10, Z13, Z10
-	VPSRLVQ     Z1, Z14, Z1
+	VPSRLVQ     Z7, Z14, Z7
 	VPSRLVQ     Z10, Z12, Z10
-	VPORQ       Z1, Z11, Z1
-	VPORQ       Z10, Z7, Z7
-	VPADDQ.BCST data327<>(SB), Z28, Z28
+	VPORQ       Z7, Z0, Z0
+	VPORQ       Z10, Z11, Z7
 	VPADDQ.BCST data327<>(SB), Z29, Z29
-	VPSRLQ      $6, Z28, Z10
-	VPSRLQ      $6, Z29, Z11
-	VPANDQ.BCST data323<>(SB), Z28, Z28
+	VPADDQ.BCST data327<>(SB), Z30, Z30
+	VPSRLQ      $6, Z29, Z10
+	VPSRLQ      $6, Z30, Z11
 	VPANDQ.BCST data323<>(SB), Z29, Z29
+	VPANDQ.BCST data323<>(SB), Z30, Z30
 	VPANDQ.BCST data324<>(SB), Z10, Z12
 	VPANDQ.BCST data324<>(SB), Z11, Z14
 	VMOVUPS     data3<>(SB), Z13
@@ -66562,8 +66888,8 @@ rare18:
 	VXORPS      X12, X12, X12
 	KXNORQ      K0, K0, K4
 	VPGATHERDQ  (R14)(Y14*8), K4, Z12
-	VPSLLVQ     Z28, Z13, Z13
-	VPSLLVQ     Z29, Z12, Z12
+	VPSLLVQ     Z29, Z13, Z13
+	VPSLLVQ     Z30, Z12, Z12
 	VPADDQ.BCST data325<>(SB), Z10, Z10
 	VPADDQ.BCST data325<>(SB), Z11, Z11
 	VPANDQ.BCST data324<>(SB), Z10, Z10
@@ -66579,192 +66905,193 @@ rare18:
 	KXNORQ      K0, K0, K3
 	VPGATHERDQ  (R14)(Y11*8), K3, Z10
 	VPBROADCASTQ data298<>(SB), Z11
-	VPSUBQ      Z28, Z11, Z28
 	VPSUBQ      Z29, Z11, Z29
-	VPSRLVQ     Z28, Z14, Z28
-	VPSRLVQ     Z29, Z10, Z29
-	VPORQ       Z28, Z13, Z28
-	VPORQ       Z29, Z12, Z29
-	VPSRLQ      $32, Z22, Z10
-	VPSRLQ      $32, Z28, Z12
-	VPMULUDQ    Z28, Z10, Z13
-	VPMULUDQ    Z28, Z22, Z28
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z13, Z28
-	VPMULUDQ    Z12, Z22, Z13
-	VPANDQ.BCST data24<>(SB), Z28, Z14
-	VPADDQ      Z14, Z13, Z13
-	VPMULUDQ    Z12, Z10, Z12
-	VPSRLQ      $32, Z28, Z28
-	VPADDQ      Z28, Z12, Z28
-	VPSRLQ      $32, Z13, Z12
-	VPADDQ      Z12, Z28, Z28
-	VPSRLQ      $32, Z27, Z12
-	VPSRLQ      $32, Z29, Z13
-	VPMULUDQ    Z29, Z12, Z14
-	VPMULUDQ    Z29, Z27, Z29
-	VPSRLQ      $32, Z29, Z29
-	VPADDQ      Z29, Z14, Z29
-	VPMULUDQ    Z13, Z27, Z14
-	VPANDQ.BCST data24<>(SB), Z29, Z11
-	VPADDQ      Z11, Z14, Z11
-	VPMULUDQ    Z13, Z12, Z13
+	VPSUBQ      Z30, Z11, Z30
+	VPSRLVQ     Z29, Z14, Z29
+	VPSRLVQ     Z30, Z10, Z30
+	VPORQ       Z29, Z13, Z29
+	VPORQ       Z30, Z12, Z30
+	VPSRLQ      $32, Z23, Z10
+	VPSRLQ      $32, Z29, Z12
+	VPMULUDQ    Z29, Z10, Z13
+	VPMULUDQ    Z29, Z23, Z29
 	VPSRLQ      $32, Z29, Z29
 	VPADDQ      Z29, Z13, Z29
+	VPMULUDQ    Z12, Z23, Z13
+	VPANDQ.BCST data24<>(SB), Z29, Z14
+	VPADDQ      Z14, Z13, Z13
+	VPMULUDQ    Z12, Z10, Z12
+	VPSRLQ      $32, Z29, Z29
+	VPADDQ      Z29, Z12, Z29
+	VPSRLQ      $32, Z13, Z12
+	VPADDQ      Z12, Z29, Z29
+	VPSRLQ      $32, Z28, Z12
+	VPSRLQ      $32, Z30, Z13
+	VPMULUDQ    Z30, Z12, Z14
+	VPMULUDQ    Z30, Z28, Z30
+	VPSRLQ      $32, Z30, Z30
+	VPADDQ      Z30, Z14, Z30
+	VPMULUDQ    Z13, Z28, Z14
+	VPANDQ.BCST data24<>(SB), Z30, Z11
+	VPADDQ      Z11, Z14, Z11
+	VPMULUDQ    Z13, Z12, Z13
+	VPSRLQ      $32, Z30, Z30
+	VPADDQ      Z30, Z13, Z30
 	VPSRLQ      $32, Z11, Z11
-	VPADDQ      Z11, Z29, Z29
+	VPADDQ      Z11, Z30, Z30
 	VXORPS      X11, X11, X11
-	VPMULLQ     Z1, Z22, Z11
+	VPMULLQ     Z0, Z23, Z11
 	VXORPS      X13, X13, X13
-	VPMULLQ     Z7, Z27, Z13
-	VPADDQ      Z28, Z11, Z11
-	VPADDQ      Z29, Z13, Z13
+	VPMULLQ     Z7, Z28, Z13
+	VPADDQ      Z29, Z11, Z11
+	VPADDQ      Z30, Z13, Z13
 	VXORPS      X14, X14, X14
-	VPMULLQ     Z30, Z22, Z14
-	VXORPS      X30, X30, X30
-	VPMULLQ     Z31, Z27, Z30
-	VPSRLQ      $32, Z1, Z31
-	VPMULUDQ    Z1, Z10, Z0
-	VPMULUDQ    Z1, Z22, Z1
+	VPMULLQ     Z31, Z23, Z14
+	VXORPS      X31, X31, X31
+	VPMULLQ     Z3, Z28, Z31
+	VPSRLQ      $32, Z0, Z3
+	VPMULUDQ    Z0, Z10, Z1
+	VPMULUDQ    Z0, Z23, Z0
+	VPSRLQ      $32, Z0, Z0
+	VPADDQ      Z0, Z1, Z0
+	VPMULUDQ    Z3, Z23, Z23
+	VPANDQ.BCST data24<>(SB), Z0, Z1
+	VPADDQ      Z1, Z23, Z23
+	VPMULUDQ    Z3, Z10, Z1
+	VPSRLQ      $32, Z0, Z0
+	VPADDQ      Z0, Z1, Z0
+	VPSRLQ      $32, Z23, Z23
+	VPADDQ      Z23, Z0, Z23
+	VPSRLQ      $32, Z7, Z0
+	VPMULUDQ    Z7, Z12, Z1
+	VPMULUDQ    Z7, Z28, Z3
+	VPSRLQ      $32, Z3, Z3
+	VPADDQ      Z3, Z1, Z1
+	VPMULUDQ    Z0, Z28, Z28
+	VPANDQ.BCST data24<>(SB), Z1, Z3
+	VPADDQ      Z3, Z28, Z28
+	VPMULUDQ    Z0, Z12, Z0
 	VPSRLQ      $32, Z1, Z1
 	VPADDQ      Z1, Z0, Z0
-	VPMULUDQ    Z31, Z22, Z22
-	VPANDQ.BCST data24<>(SB), Z0, Z1
-	VPADDQ      Z1, Z22, Z22
-	VPMULUDQ    Z31, Z10, Z31
-	VPSRLQ      $32, Z0, Z0
-	VPADDQ      Z0, Z31, Z31
-	VPSRLQ      $32, Z22, Z22
-	VPADDQ      Z22, Z31, Z22
-	VPSRLQ      $32, Z7, Z31
-	VPMULUDQ    Z7, Z12, Z0
-	VPMULUDQ    Z7, Z27, Z1
-	VPSRLQ      $32, Z1, Z1
-	VPADDQ      Z1, Z0, Z0
-	VPMULUDQ    Z31, Z27, Z27
-	VPANDQ.BCST data24<>(SB), Z0, Z1
-	VPADDQ      Z1, Z27, Z27
-	VPMULUDQ    Z31, Z12, Z31
-	VPSRLQ      $32, Z0, Z0
-	VPADDQ      Z0, Z31, Z31
-	VPSRLQ      $32, Z27, Z27
-	VPADDQ      Z27, Z31, Z27
-	VPADDQ      Z22, Z14, Z22
-	VPADDQ      Z27, Z30, Z27
-	VPCMPUQ     $1, Z28, Z11, K3
-	VPADDQ.BCST data325<>(SB), Z22, K3, Z22
-	VPCMPUQ     $1, Z29, Z13, K3
-	VPADDQ.BCST data325<>(SB), Z27, K3, Z27
-	VPADDQ.BCST data328<>(SB), Z22, Z28
-	VPADDQ.BCST data328<>(SB), Z27, Z29
-	VPSRLQ      $62, Z28, Z28
+	VPSRLQ      $32, Z28, Z28
+	VPADDQ      Z28, Z0, Z28
+	VPADDQ      Z23, Z14, Z23
+	VPADDQ      Z28, Z31, Z28
+	VPCMPUQ     $1, Z29, Z11, K3
+	VPADDQ.BCST data325<>(SB), Z23, K3, Z23
+	VPCMPUQ     $1, Z30, Z13, K3
+	VPADDQ.BCST data325<>(SB), Z28, K3, Z28
+	VPADDQ.BCST data328<>(SB), Z23, Z29
+	VPADDQ.BCST data328<>(SB), Z28, Z30
 	VPSRLQ      $62, Z29, Z29
-	VMOVUPS     data3<>(SB), Z30
-	VPERMT2D    Z29, Z30, Z28
-	VEXTRACTI64X4 $1, Z28, Y29
-	VCVTDQ2PD   Y28, Z28
+	VPSRLQ      $62, Z30, Z30
+	VMOVUPS     data3<>(SB), Z31
+	VPERMT2D    Z30, Z31, Z29
+	VEXTRACTI64X4 $1, Z29, Y30
 	VCVTDQ2PD   Y29, Z29
-	VPSLLQ      $2, Z22, Z31
-	VPSLLQ      $2, Z27, Z0
-	VPSRAQ      $22, Z31, Z31
+	VCVTDQ2PD   Y30, Z30
+	VPSLLQ      $2, Z23, Z0
+	VPSLLQ      $2, Z28, Z1
 	VPSRAQ      $22, Z0, Z0
-	VCVTQQ2PD   Z31, Z31
+	VPSRAQ      $22, Z1, Z1
 	VCVTQQ2PD   Z0, Z0
-	VMULPD.BCST data315<>(SB), Z31, Z31
-	VMULPD.BCST data315<>(SB), Z0, Z0
-	VPSLLQ      $44, Z22, Z22
-	VPSLLQ      $44, Z27, Z27
-	VPSRLQ      $22, Z22, Z22
-	VPSRLQ      $22, Z27, Z27
-	VPSRLQ      $42, Z11, Z1
-	VPSRLQ      $42, Z13, Z7
-	VPORQ       Z1, Z22, Z22
-	VPORQ       Z7, Z27, Z27
-	VCVTQQ2PD   Z22, Z22
-	VCVTQQ2PD   Z27, Z27
-	VMULPD.BCST data316<>(SB), Z22, Z22
-	VMULPD.BCST data316<>(SB), Z27, Z27
-	VPANDQ.BCST data317<>(SB), Z11, Z1
-	VPANDQ.BCST data317<>(SB), Z13, Z7
 	VCVTQQ2PD   Z1, Z1
+	VMULPD.BCST data315<>(SB), Z0, Z0
+	VMULPD.BCST data315<>(SB), Z1, Z1
+	VPSLLQ      $44, Z23, Z23
+	VPSLLQ      $44, Z28, Z28
+	VPSRLQ      $22, Z23, Z23
+	VPSRLQ      $22, Z28, Z28
+	VPSRLQ      $42, Z11, Z3
+	VPSRLQ      $42, Z13, Z7
+	VPORQ       Z3, Z23, Z23
+	VPORQ       Z7, Z28, Z28
+	VCVTQQ2PD   Z23, Z23
+	VCVTQQ2PD   Z28, Z28
+	VMULPD.BCST data316<>(SB), Z23, Z23
+	VMULPD.BCST data316<>(SB), Z28, Z28
+	VPANDQ.BCST data317<>(SB), Z11, Z3
+	VPANDQ.BCST data317<>(SB), Z13, Z7
+	VCVTQQ2PD   Z3, Z3
 	VCVTQQ2PD   Z7, Z7
-	VMULPD.BCST data318<>(SB), Z1, Z1
+	VMULPD.BCST data318<>(SB), Z3, Z3
 	VMULPD.BCST data318<>(SB), Z7, Z7
-	VADDPD      Z22, Z31, Z10
-	VADDPD      Z27, Z0, Z11
-	VSUBPD      Z10, Z31, Z31
-	VSUBPD      Z11, Z0, Z0
-	VADDPD      Z22, Z31, Z22
-	VADDPD      Z27, Z0, Z27
-	VADDPD      Z1, Z22, Z22
-	VADDPD      Z7, Z27, Z27
-	VMULPD.BCST data311<>(SB), Z10, Z31
-	VMULPD.BCST data311<>(SB), Z11, Z0
-	VPBROADCASTQ data311<>(SB), Z1
-	VFMSUB213PD Z31, Z10, Z1
+	VADDPD      Z23, Z0, Z10
+	VADDPD      Z28, Z1, Z11
+	VSUBPD      Z10, Z0, Z0
+	VSUBPD      Z11, Z1, Z1
+	VADDPD      Z23, Z0, Z23
+	VADDPD      Z28, Z1, Z28
+	VADDPD      Z3, Z23, Z23
+	VADDPD      Z7, Z28, Z28
+	VMULPD.BCST data311<>(SB), Z10, Z0
+	VMULPD.BCST data311<>(SB), Z11, Z1
+	VPBROADCASTQ data311<>(SB), Z3
+	VFMSUB213PD Z0, Z10, Z3
 	VPBROADCASTQ data311<>(SB), Z7
-	VFMSUB213PD Z0, Z11, Z7
-	VFMADD132PD.BCST data319<>(SB), Z1, Z10
+	VFMSUB213PD Z1, Z11, Z7
+	VFMADD132PD.BCST data319<>(SB), Z3, Z10
 	VFMADD132PD.BCST data319<>(SB), Z7, Z11
-	VFMADD132PD.BCST data311<>(SB), Z10, Z22
-	VFMADD132PD.BCST data311<>(SB), Z11, Z27
-	VADDPD      Z22, Z31, Z1
-	VADDPD      Z27, Z0, Z7
-	VSUBPD      Z1, Z31, Z31
-	VSUBPD      Z7, Z0, Z0
-	VADDPD      Z22, Z31, Z22
-	VADDPD      Z27, Z0, Z27
-	VFPCLASSPDZ $0x99, Z6, K3
-	VBLENDMPD.BCST data200<>(SB), Z1, K3, Z31
-	VFPCLASSPDZ $0x99, Z20, K3
-	VBLENDMPD.BCST data200<>(SB), Z7, K3, Z0
-	VPANDQ.BCST data17<>(SB), Z6, Z6
-	VPANDQ.BCST data17<>(SB), Z20, Z20
-	VPXORQ      Z6, Z28, Z28
-	VPXORQ      Z20, Z29, Z29
+	VFMADD132PD.BCST data311<>(SB), Z10, Z23
+	VFMADD132PD.BCST data311<>(SB), Z11, Z28
+	VADDPD      Z23, Z0, Z3
+	VADDPD      Z28, Z1, Z7
+	VSUBPD      Z3, Z0, Z0
+	VSUBPD      Z7, Z1, Z1
+	VADDPD      Z23, Z0, Z23
+	VADDPD      Z28, Z1, Z28
+	VFPCLASSPDZ $0x99, Z8, K3
+	VBLENDMPD.BCST data200<>(SB), Z3, K3, Z0
+	VFPCLASSPDZ $0x99, Z21, K3
+	VBLENDMPD.BCST data200<>(SB), Z7, K3, Z1
+	VPANDQ.BCST data17<>(SB), Z8, Z8
+	VPANDQ.BCST data17<>(SB), Z21, Z21
+	VPXORQ      Z8, Z29, Z29
+	VPXORQ      Z21, Z30, Z30
 	KSHIFTRW    $8, K2, K3
-	VADDPD.BCST data1<>(SB), Z28, K2, Z23
-	VADDPD.BCST data1<>(SB), Z29, K3, Z24
-	VPXORQ      Z6, Z31, K2, Z25
-	VPXORQ      Z20, Z0, K3, Z26
-	VPXORQ.Z    Z6, Z22, K2, Z6
-	VPXORQ.Z    Z20, Z27, K3, Z20
-	VBROADCASTSS data49<>(SB), Z0
-	VBROADCASTSS data54<>(SB), Z1
+	VADDPD.BCST data1<>(SB), Z29, K2, Z24
+	VADDPD.BCST data1<>(SB), Z30, K3, Z25
+	VPXORQ      Z8, Z0, K2, Z26
+	VPXORQ      Z21, Z1, K3, Z27
+	VPXORQ.Z    Z8, Z23, K2, Z8
+	VPXORQ.Z    Z21, Z28, K3, Z21
+	VBROADCASTSS data49<>(SB), Z1
+	VBROADCASTSS data54<>(SB), Z3
 	VBROADCASTSS data366<>(SB), Z13
 	VBROADCASTSS data375<>(SB), Z14
 	VBROADCASTSS data362<>(SB), Z10
 	VBROADCASTSS data345<>(SB), Z12
 	VBROADCASTSS data331<>(SB), Z7
 	VBROADCASTSS data330<>(SB), Z11
+	VBROADCASTSS data101<>(SB), Z0
 	JMP         rare20
 
 rare19:
-	VMOVAPS     Z5, Z6
-	VMOVAPS     Z5, Z20
+	VMOVAPS     Z6, Z8
+	VMOVAPS     Z6, Z21
 
 rare20:
 	// cases.go:1484: dst[i] = scalar.Tan(a[i])
-	VCVTPD2PS   Z25, Y22
-	VCVTPD2PS   Z26, Y27
-	VPANDQ.BCST data329<>(SB), Z23, Z23
+	VCVTPD2PS   Z26, Y23
+	VCVTPD2PS   Z27, Y28
 	VPANDQ.BCST data329<>(SB), Z24, Z24
-	VMOVUPS     data3<>(SB), Z28
-	VPERMT2D    Z24, Z28, Z23
-	VCVTDQ2PS   Z23, Z23
-	VCVTPS2PD   Y22, Z24
-	VCVTPS2PD   Y27, Z29
-	VSUBPD      Z25, Z24, Z24
-	VSUBPD      Z26, Z29, Z25
-	VSUBPD      Z6, Z24, Z6
-	VSUBPD      Z20, Z25, Z20
-	VCVTPD2PS   Z6, Y6
-	VCVTPD2PS   Z20, Y20
-	VADDPS      Z2, Z23, K1, Z8
-	VINSERTF64X4 $1, Y27, Z22, Z22
-	VBLENDMPS   Z22, Z21, K1, Z21
-	VINSERTF64X4 $1, Y20, Z6, Z6
-	VBLENDMPS   Z6, Z9, K1, Z9
+	VPANDQ.BCST data329<>(SB), Z25, Z25
+	VMOVUPS     data3<>(SB), Z29
+	VPERMT2D    Z25, Z29, Z24
+	VCVTDQ2PS   Z24, Z24
+	VCVTPS2PD   Y23, Z25
+	VCVTPS2PD   Y28, Z30
+	VSUBPD      Z26, Z25, Z25
+	VSUBPD      Z27, Z30, Z26
+	VSUBPD      Z8, Z25, Z8
+	VSUBPD      Z21, Z26, Z21
+	VCVTPD2PS   Z8, Y8
+	VCVTPD2PS   Z21, Y21
+	VADDPS      Z2, Z24, K1, Z9
+	VINSERTF64X4 $1, Y28, Z23, Z23
+	VBLENDMPS   Z23, Z22, K1, Z22
+	VINSERTF64X4 $1, Y21, Z8, Z8
+	VBLENDMPS   Z8, Z20, K1, Z20
 	JMP         block6
 
 yield21:
@@ -67495,6 +67822,7 @@ loop5:
 	KMOVQ       R14, K1
 	// cases.go:1491: dst[i] = scalar.Asin(a[i])
 	VMOVDQU64.Z (R10)(R9*8), K1, Z17
+	VBLENDMPD   Z17, Z1, K1, Z17
 	VANDPD      Z0, Z17, Z18
 	VMULPD      Z18, Z18, Z19
 	VCMPPD      $14, Z1, Z18, K1
@@ -68305,6 +68633,7 @@ loop5:
 	KMOVQ       R14, K1
 	// cases.go:1498: dst[i] = scalar.Acos(a[i])
 	VMOVDQU32.Z (R10)(R9*4), K1, Z10
+	VBLENDMPS   Z10, Z2, K1, Z10
 	VANDPS      Z0, Z10, Z11
 	VXORPS      Z1, Z10, Z12
 	VMULPS      Z11, Z11, Z13
@@ -69176,11 +69505,10 @@ block3:
 	JCC         block5
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
-	VPBROADCASTQ data311<>(SB), Z10
-	VPBROADCASTQ data319<>(SB), Z6
-	VPBROADCASTQ data459<>(SB), Z5
-	VPBROADCASTQ data458<>(SB), Z2
-	VPBROADCASTQ data457<>(SB), Z1
+	VPBROADCASTQ data319<>(SB), Z10
+	VPBROADCASTQ data459<>(SB), Z6
+	VPBROADCASTQ data458<>(SB), Z5
+	VPBROADCASTQ data457<>(SB), Z2
 	VPBROADCASTQ data456<>(SB), Z27
 	VPBROADCASTQ data455<>(SB), Z26
 	VPBROADCASTQ data454<>(SB), Z25
@@ -69200,7 +69528,8 @@ block3:
 	VPBROADCASTQ data422<>(SB), Z9
 	VPBROADCASTQ data421<>(SB), Z4
 	VPBROADCASTQ data50<>(SB), Z3
-	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVQ        $-1, R10
 	MOVL        $8, R8
 
@@ -69214,7 +69543,8 @@ loop4:
 	KMOVQ       R14, K1
 	// cases.go:1505: dst[i] = scalar.Atan(a[i])
 	VMOVDQU64.Z (R9)(R13*8), K1, Z11
-	VANDPD      Z0, Z11, Z19
+	VBLENDMPD   Z11, Z0, K1, Z11
+	VANDPD      Z1, Z11, Z19
 	VCMPPD      $14, Z3, Z19, K2
 	VMOVDQU64.Z Z3, K2, Z20
 	VDIVPD      Z19, Z4, K2, Z19
@@ -69238,14 +69568,14 @@ loop4:
 	VFMADD213PD Z26, Z29, Z31
 	VFMADD213PD Z27, Z29, Z31
 	VFMADD213PD Z31, Z28, Z30
-	VFMADD213PD Z1, Z28, Z30
 	VFMADD213PD Z2, Z28, Z30
 	VFMADD213PD Z5, Z28, Z30
+	VFMADD213PD Z6, Z28, Z30
 	VMULPD      Z28, Z19, Z28
-	VMULPD      Z6, Z20, Z29
+	VMULPD      Z10, Z20, Z29
 	VFMADD213PD Z29, Z30, Z28
 	VADDPD      Z28, Z19, Z19
-	VFMADD213PD Z19, Z10, Z20
+	VFMADD132PD.BCST data311<>(SB), Z19, Z20
 	VPTERNLOGQ.BCST $0x78, data17<>(SB), Z11, Z20
 	VMOVDQU64   Z20, K1, (R11)(R13*8)
 	// cases.go:1504: for i := range a {
@@ -70202,7 +70532,8 @@ block3:
 	VBROADCASTSS data471<>(SB), Z6
 	VBROADCASTSS data48<>(SB), Z4
 	VXORPS      X3, X3, X3
-	VBROADCASTSS data54<>(SB), Z0
+	VBROADCASTSS data54<>(SB), Z1
+	VBROADCASTSS data101<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $16, R8
 
@@ -70215,42 +70546,44 @@ loop4:
 	BZHIQ       R14, R12, AX
 	KMOVQ       AX, K1
 	// cases.go:1512: dst[i] = scalar.Atan2(a[i], b[i])
-	VMOVDQU32.Z (R10)(CX*4), K1, Z1
-	VMOVDQU32.Z (R11)(CX*4), K1, Z8
-	VANDPS      Z0, Z1, Z17
-	VANDPS      Z0, Z8, Z18
-	VPANDD      Z5, Z8, Z8
-	VPXORD      Z4, Z8, Z19
-	VCMPPS      $1, Z17, Z18, K2
-	VMOVAPS     Z17, Z20
-	VXORPS      Z5, Z18, K2, Z20
-	VMAXPS      Z18, Z17, Z17
-	VSUBPS      Z19, Z4, Z18
-	VBLENDMPS   Z4, Z18, K2, Z18
-	VCMPPS      $4, Z17, Z20, K2
-	VCMPPS      $4, Z3, Z17, K3
-	VMOVDQU32.Z Z4, K3, Z19
-	VDIVPS      Z17, Z20, K2, Z19
-	VMULPS      Z19, Z19, Z17
-	VPXORD      Z8, Z19, Z8
-	VMULPS      Z17, Z17, Z19
-	VMOVAPS     Z19, Z20
-	VFMADD213PS Z6, Z2, Z20
-	VFMADD213PS Z7, Z19, Z20
-	VMOVAPS     Z19, Z21
-	VFMADD213PS Z10, Z9, Z21
-	VFMADD213PS Z11, Z19, Z21
-	VFMADD213PS Z21, Z17, Z20
-	VFMADD213PS Z12, Z17, Z20
-	VFMADD213PS Z13, Z17, Z20
-	VFMADD213PS Z14, Z17, Z20
-	VMULPS      Z17, Z8, Z17
-	VMULPS      Z15, Z18, Z19
-	VFMADD213PS Z19, Z20, Z17
-	VADDPS      Z17, Z8, Z8
-	VFMADD213PS Z8, Z16, Z18
-	VPTERNLOGD  $0x78, Z5, Z1, Z18
-	VMOVDQU32   Z18, K1, (R13)(CX*4)
+	VMOVDQU32.Z (R10)(CX*4), K1, Z8
+	VMOVDQU32.Z (R11)(CX*4), K1, Z17
+	VBLENDMPS   Z8, Z0, K1, Z8
+	VBLENDMPS   Z17, Z0, K1, Z17
+	VANDPS      Z1, Z8, Z18
+	VANDPS      Z1, Z17, Z19
+	VPANDD      Z5, Z17, Z17
+	VPXORD      Z4, Z17, Z20
+	VCMPPS      $1, Z18, Z19, K2
+	VMOVAPS     Z18, Z21
+	VXORPS      Z5, Z19, K2, Z21
+	VMAXPS      Z19, Z18, Z18
+	VSUBPS      Z20, Z4, Z19
+	VBLENDMPS   Z4, Z19, K2, Z19
+	VCMPPS      $4, Z18, Z21, K2
+	VCMPPS      $4, Z3, Z18, K3
+	VMOVDQU32.Z Z4, K3, Z20
+	VDIVPS      Z18, Z21, K2, Z20
+	VMULPS      Z20, Z20, Z18
+	VPXORD      Z17, Z20, Z17
+	VMULPS      Z18, Z18, Z20
+	VMOVAPS     Z20, Z21
+	VFMADD213PS Z6, Z2, Z21
+	VFMADD213PS Z7, Z20, Z21
+	VMOVAPS     Z20, Z22
+	VFMADD213PS Z10, Z9, Z22
+	VFMADD213PS Z11, Z20, Z22
+	VFMADD213PS Z22, Z18, Z21
+	VFMADD213PS Z12, Z18, Z21
+	VFMADD213PS Z13, Z18, Z21
+	VFMADD213PS Z14, Z18, Z21
+	VMULPS      Z18, Z17, Z18
+	VMULPS      Z15, Z19, Z20
+	VFMADD213PS Z20, Z21, Z18
+	VADDPS      Z18, Z17, Z17
+	VFMADD213PS Z17, Z16, Z19
+	VPTERNLOGD  $0x78, Z5, Z8, Z19
+	VMOVDQU32   Z19, K1, (R13)(CX*4)
 	// cases.go:1511: for i := range a {
 	ADDQ        R14, CX
 	CMPQ        CX, R9
@@ -71185,23 +71518,24 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VPBROADCASTQ data17<>(SB), Z16
-	VPBROADCASTQ data503<>(SB), Z15
-	VPBROADCASTQ data502<>(SB), Z14
-	VPBROADCASTQ data501<>(SB), Z13
-	VPBROADCASTQ data500<>(SB), Z12
-	VPBROADCASTQ data484<>(SB), Z8
-	VPBROADCASTQ data499<>(SB), Z9
-	VPBROADCASTQ data498<>(SB), Z7
-	VPBROADCASTQ data497<>(SB), Z6
-	VPBROADCASTQ data496<>(SB), Z5
-	VPBROADCASTQ data489<>(SB), Z2
-	VPBROADCASTQ data495<>(SB), Z4
+	VPBROADCASTQ data17<>(SB), Z17
+	VPBROADCASTQ data83<>(SB), Z0
+	VPBROADCASTQ data503<>(SB), Z16
+	VPBROADCASTQ data502<>(SB), Z15
+	VPBROADCASTQ data501<>(SB), Z14
+	VPBROADCASTQ data500<>(SB), Z13
+	VPBROADCASTQ data484<>(SB), Z9
+	VPBROADCASTQ data499<>(SB), Z12
+	VPBROADCASTQ data498<>(SB), Z8
+	VPBROADCASTQ data497<>(SB), Z7
+	VPBROADCASTQ data496<>(SB), Z6
+	VPBROADCASTQ data489<>(SB), Z4
+	VPBROADCASTQ data495<>(SB), Z5
 	VPBROADCASTQ data482<>(SB), Z3
-	VPBROADCASTQ data59<>(SB), Z1
+	VPBROADCASTQ data59<>(SB), Z2
 	VPBROADCASTQ data58<>(SB), Z11
 	VPBROADCASTQ data57<>(SB), Z10
-	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data43<>(SB), Z1
 	MOVL        $8, R10
 
 loop5:
@@ -71213,46 +71547,47 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1519: dst[i] = scalar.Sinh(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z17
-	VANDPD      Z0, Z17, Z18
-	VMOVAPS     Z18, Z19
-	VFMADD213PD Z3, Z10, Z19
-	VSUBPD      Z3, Z19, Z20
-	VMOVAPS     Z20, Z21
-	VFMADD213PD Z18, Z11, Z21
-	VFMADD231PD Z1, Z20, Z21
-	VPSLLQ      $52, Z19, Z22
-	VSUBPD      Z20, Z3, Z20
-	VPSLLQ      $52, Z20, Z20
-	VSUBPD      Z20, Z22, Z23
-	VADDPD      Z20, Z22, Z20
-	VMULPD      Z21, Z21, Z22
-	VMULPD      Z21, Z20, Z24
-	VMOVAPS     Z22, Z25
-	VFMADD213PD Z4, Z2, Z25
-	VFMADD213PD Z5, Z22, Z25
-	VFMADD213PD Z6, Z22, Z25
-	VFMADD213PD Z7, Z22, Z25
-	VMOVAPS     Z22, Z26
-	VFMADD213PD Z9, Z8, Z26
-	VFMADD213PD Z12, Z22, Z26
-	VFMADD213PD Z13, Z22, Z26
-	VFMADD213PD Z14, Z22, Z26
-	VMULPD      Z26, Z23, Z26
-	VFMADD213PD Z26, Z25, Z24
-	VMULPD      Z24, Z22, Z24
-	VFMADD213PD Z24, Z21, Z20
-	VADDPD      Z20, Z23, Z20
-	VCMPPD      $14, Z15, Z18, K1
+	VMOVDQU64.Z (R9)(R13*8), K1, Z18
+	VBLENDMPD   Z18, Z0, K1, Z18
+	VANDPD      Z1, Z18, Z19
+	VMOVAPS     Z19, Z20
+	VFMADD213PD Z3, Z10, Z20
+	VSUBPD      Z3, Z20, Z21
+	VMOVAPS     Z21, Z22
+	VFMADD213PD Z19, Z11, Z22
+	VFMADD231PD Z2, Z21, Z22
+	VPSLLQ      $52, Z20, Z23
+	VSUBPD      Z21, Z3, Z21
+	VPSLLQ      $52, Z21, Z21
+	VSUBPD      Z21, Z23, Z24
+	VADDPD      Z21, Z23, Z21
+	VMULPD      Z22, Z22, Z23
+	VMULPD      Z22, Z21, Z25
+	VMOVAPS     Z23, Z26
+	VFMADD213PD Z5, Z4, Z26
+	VFMADD213PD Z6, Z23, Z26
+	VFMADD213PD Z7, Z23, Z26
+	VFMADD213PD Z8, Z23, Z26
+	VMOVAPS     Z23, Z27
+	VFMADD213PD Z12, Z9, Z27
+	VFMADD213PD Z13, Z23, Z27
+	VFMADD213PD Z14, Z23, Z27
+	VFMADD213PD Z15, Z23, Z27
+	VMULPD      Z27, Z24, Z27
+	VFMADD213PD Z27, Z26, Z25
+	VMULPD      Z25, Z23, Z25
+	VFMADD213PD Z25, Z22, Z21
+	VADDPD      Z21, Z24, Z21
+	VCMPPD      $14, Z16, Z19, K1
 	KORTESTB    K1, K1
 	JNE         rare16
 
 block6:
 	// cases.go:1519: dst[i] = scalar.Sinh(a[i])
-	VPTERNLOGQ  $0x78, Z16, Z17, Z20
+	VPTERNLOGQ  $0x78, Z17, Z18, Z21
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU64   Z20, K1, (R11)(R13*8)
+	VMOVDQU64   Z21, K1, (R11)(R13*8)
 	// cases.go:1518: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -71472,34 +71807,34 @@ rare15:
 
 rare16:
 	// cases.go:1519: dst[i] = scalar.Sinh(a[i])
-	VPBROADCASTQ data61<>(SB), Z18
-	VFMADD213PD.BCST data75<>(SB), Z22, Z18
-	VFMADD213PD.BCST data74<>(SB), Z22, Z18
-	VPBROADCASTQ data64<>(SB), Z23
-	VFMADD213PD.BCST data73<>(SB), Z22, Z23
-	VFMADD213PD.BCST data77<>(SB), Z22, Z23
-	VFMADD213PD.BCST data78<>(SB), Z22, Z23
-	VFMADD213PD Z23, Z21, Z18
-	VFMADD213PD.BCST data79<>(SB), Z21, Z18
-	VFMADD213PD.BCST data80<>(SB), Z21, Z18
-	VFMADD213PD.BCST data81<>(SB), Z21, Z18
-	VFMADD213PD.BCST data50<>(SB), Z21, Z18
-	VFMADD213PD.BCST data50<>(SB), Z18, Z21
-	VSUBPD.BCST data87<>(SB), Z19, Z18
-	VPBROADCASTQ data83<>(SB), Z19
-	VFMADD213PD.BCST data87<>(SB), Z18, Z19
-	VPSLLQ      $52, Z19, Z22
-	VMULPD      Z22, Z21, Z21
-	VSUBPD.BCST data87<>(SB), Z19, Z19
-	VSUBPD      Z19, Z18, Z19
-	VADDPD.BCST data87<>(SB), Z19, Z19
-	VPSLLQ      $52, Z19, Z19
-	VCMPPD.BCST $10, data88<>(SB), Z18, K2
-	VPBROADCASTQ data42<>(SB), Z22
-	VMULPD      Z19, Z21, K2, Z22
-	VCMPPD.BCST $5, data90<>(SB), Z18, K2
-	VMOVDQU64.Z Z22, K2, Z18
-	VBLENDMPD   Z18, Z20, K1, Z20
+	VPBROADCASTQ data61<>(SB), Z19
+	VFMADD213PD.BCST data75<>(SB), Z23, Z19
+	VFMADD213PD.BCST data74<>(SB), Z23, Z19
+	VPBROADCASTQ data64<>(SB), Z24
+	VFMADD213PD.BCST data73<>(SB), Z23, Z24
+	VFMADD213PD.BCST data77<>(SB), Z23, Z24
+	VFMADD213PD.BCST data78<>(SB), Z23, Z24
+	VFMADD213PD Z24, Z22, Z19
+	VFMADD213PD.BCST data79<>(SB), Z22, Z19
+	VFMADD213PD.BCST data80<>(SB), Z22, Z19
+	VFMADD213PD.BCST data81<>(SB), Z22, Z19
+	VFMADD213PD.BCST data50<>(SB), Z22, Z19
+	VFMADD213PD.BCST data50<>(SB), Z19, Z22
+	VSUBPD.BCST data87<>(SB), Z20, Z19
+	VPBROADCASTQ data87<>(SB), Z20
+	VFMADD231PD Z0, Z19, Z20
+	VPSLLQ      $52, Z20, Z23
+	VMULPD      Z23, Z22, Z22
+	VSUBPD.BCST data87<>(SB), Z20, Z20
+	VSUBPD      Z20, Z19, Z20
+	VADDPD.BCST data87<>(SB), Z20, Z20
+	VPSLLQ      $52, Z20, Z20
+	VCMPPD.BCST $10, data88<>(SB), Z19, K2
+	VPBROADCASTQ data42<>(SB), Z23
+	VMULPD      Z20, Z22, K2, Z23
+	VCMPPD.BCST $5, data90<>(SB), Z19, K2
+	VMOVDQU64.Z Z23, K2, Z19
+	VBLENDMPD   Z19, Z21, K1, Z21
 	JMP         block6
 
 yield17:
@@ -72270,15 +72605,16 @@ block4:
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
 	VBROADCASTSS data512<>(SB), Z2
+	VBROADCASTSS data101<>(SB), Z0
 	VBROADCASTSS data100<>(SB), Z17
-	VBROADCASTSS data54<>(SB), Z0
+	VBROADCASTSS data54<>(SB), Z1
 	VBROADCASTSS data97<>(SB), Z16
 	VBROADCASTSS data48<>(SB), Z14
 	VBROADCASTSS data511<>(SB), Z13
 	VBROADCASTSS data510<>(SB), Z12
 	VBROADCASTSS data509<>(SB), Z11
 	VBROADCASTSS data508<>(SB), Z15
-	VBROADCASTSS data507<>(SB), Z1
+	VBROADCASTSS data507<>(SB), Z4
 	VBROADCASTSS data153<>(SB), Z9
 	VBROADCASTSS data142<>(SB), Z8
 	VBROADCASTSS data506<>(SB), Z3
@@ -72294,35 +72630,36 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1526: dst[i] = scalar.Cosh(a[i])
-	VMOVDQU32.Z (R9)(R13*4), K1, Z4
-	VANDPS      Z0, Z4, Z4
-	VMOVAPS     Z4, Z5
-	VFMADD213PS Z3, Z10, Z5
-	VSUBPS      Z3, Z5, Z6
-	VFMADD231PS Z8, Z6, Z4
-	VFMADD213PS Z4, Z9, Z6
-	VMOVAPS     Z6, Z4
-	VFMADD213PS Z1, Z15, Z4
-	VFMADD213PS Z11, Z6, Z4
-	VFMADD213PS Z12, Z6, Z4
-	VFMADD213PS Z13, Z6, Z4
-	VFMADD213PS Z14, Z6, Z4
-	VFMADD213PS Z14, Z4, Z6
-	VPSLLD      $23, Z5, Z4
-	VPADDD      Z4, Z6, Z4
-	VSUBPS      Z16, Z5, Z5
-	VANDPS      Z0, Z5, Z7
-	VCMPPS      $1, Z17, Z7, K1
+	VMOVDQU32.Z (R9)(R13*4), K1, Z5
+	VBLENDMPS   Z5, Z0, K1, Z5
+	VANDPS      Z1, Z5, Z5
+	VMOVAPS     Z5, Z6
+	VFMADD213PS Z3, Z10, Z6
+	VSUBPS      Z3, Z6, Z7
+	VFMADD231PS Z8, Z7, Z5
+	VFMADD213PS Z5, Z9, Z7
+	VMOVAPS     Z7, Z5
+	VFMADD213PS Z4, Z15, Z5
+	VFMADD213PS Z11, Z7, Z5
+	VFMADD213PS Z12, Z7, Z5
+	VFMADD213PS Z13, Z7, Z5
+	VFMADD213PS Z14, Z7, Z5
+	VFMADD213PS Z14, Z5, Z7
+	VPSLLD      $23, Z6, Z5
+	VPADDD      Z5, Z7, Z5
+	VSUBPS      Z16, Z6, Z6
+	VANDPS      Z1, Z6, Z18
+	VCMPPS      $1, Z17, Z18, K1
 	KORTESTW    K1, K1
 	JCC         rare16
 
 block6:
 	// cases.go:1526: dst[i] = scalar.Cosh(a[i])
-	VDIVPS      Z4, Z2, Z5
-	VADDPS      Z5, Z4, Z4
+	VDIVPS      Z5, Z2, Z6
+	VADDPS      Z6, Z5, Z5
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU32   Z4, K1, (R11)(R13*4)
+	VMOVDQU32   Z5, K1, (R11)(R13*4)
 	// cases.go:1525: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -72493,20 +72830,20 @@ rare15:
 
 rare16:
 	// cases.go:1526: dst[i] = scalar.Cosh(a[i])
-	VBROADCASTSS data101<>(SB), Z7
-	VFMADD213PS.BCST data110<>(SB), Z5, Z7
-	VPSLLD      $23, Z7, Z18
-	VMULPS      Z18, Z6, Z6
-	VSUBPS.BCST data110<>(SB), Z7, Z7
-	VSUBPS      Z7, Z5, Z7
-	VADDPS.BCST data110<>(SB), Z7, Z7
-	VPSLLD      $23, Z7, Z7
-	VCMPPS.BCST $10, data111<>(SB), Z5, K2
-	VBROADCASTSS data55<>(SB), Z18
-	VMULPS      Z7, Z6, K2, Z18
-	VCMPPS.BCST $5, data112<>(SB), Z5, K2
-	VMOVDQU32.Z Z18, K2, Z5
-	VBLENDMPS   Z4, Z5, K1, Z4
+	VBROADCASTSS data110<>(SB), Z18
+	VFMADD231PS Z0, Z6, Z18
+	VPSLLD      $23, Z18, Z19
+	VMULPS      Z19, Z7, Z7
+	VSUBPS.BCST data110<>(SB), Z18, Z18
+	VSUBPS      Z18, Z6, Z18
+	VADDPS.BCST data110<>(SB), Z18, Z18
+	VPSLLD      $23, Z18, Z18
+	VCMPPS.BCST $10, data111<>(SB), Z6, K2
+	VBROADCASTSS data55<>(SB), Z19
+	VMULPS      Z18, Z7, K2, Z19
+	VCMPPS.BCST $5, data112<>(SB), Z6, K2
+	VMOVDQU32.Z Z19, K2, Z6
+	VBLENDMPS   Z5, Z6, K1, Z5
 	JMP         block6
 
 yield17:
@@ -73189,7 +73526,8 @@ block3:
 	VPBROADCASTQ data522<>(SB), Z6
 	VPBROADCASTQ data521<>(SB), Z4
 	VPBROADCASTQ data520<>(SB), Z3
-	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVQ        $-1, R10
 	MOVL        $8, R8
 
@@ -73202,37 +73540,38 @@ loop4:
 	BZHIQ       R12, R10, R14
 	KMOVQ       R14, K1
 	// cases.go:1533: dst[i] = scalar.Tanh(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z1
-	VANDPD      Z0, Z1, Z2
-	VMINPD      Z2, Z3, Z2
-	VCMPPD      $1, Z4, Z2, K2
-	VMOVAPS     Z2, Z9
-	VFMADD213PD Z5, Z6, Z9
-	VBLENDMPD   Z5, Z9, K2, Z9
-	VSUBPD      Z5, Z9, Z13
-	VFMADD213PD Z2, Z10, Z13
-	VMULPD      Z13, Z13, Z2
-	VMOVAPS     Z2, Z20
-	VFMADD213PD Z11, Z7, Z20
-	VFMADD213PD Z14, Z2, Z20
-	VFMADD213PD Z15, Z2, Z20
-	VFMADD213PD Z16, Z2, Z20
-	VFMADD213PD Z17, Z2, Z20
-	VFMADD213PD Z18, Z2, Z20
-	VBLENDMPD   Z19, Z13, K2, Z13
-	VMOVAPS     Z1, Z21
-	VPTERNLOGQ  $0xea, Z19, Z8, Z21
-	VBLENDMPD   Z1, Z21, K2, Z1
-	VPSLLQ      $52, Z9, Z9
-	VSUBPD      Z19, Z13, Z21
-	VFNMADD213PD Z21, Z20, Z2
-	VMOVAPS     Z9, Z20
-	VFMADD213PD Z12, Z12, Z20
-	VMULPD      Z13, Z9, Z9
-	VFMADD213PD Z9, Z2, Z20
-	VDIVPD      Z20, Z2, Z2
-	VFMADD213PD Z1, Z1, Z2
-	VMOVDQU64   Z2, K1, (R11)(R13*8)
+	VMOVDQU64.Z (R9)(R13*8), K1, Z2
+	VBLENDMPD   Z2, Z0, K1, Z2
+	VANDPD      Z1, Z2, Z9
+	VMINPD      Z9, Z3, Z9
+	VCMPPD      $1, Z4, Z9, K2
+	VMOVAPS     Z9, Z13
+	VFMADD213PD Z5, Z6, Z13
+	VBLENDMPD   Z5, Z13, K2, Z13
+	VSUBPD      Z5, Z13, Z20
+	VFMADD213PD Z9, Z10, Z20
+	VMULPD      Z20, Z20, Z9
+	VMOVAPS     Z9, Z21
+	VFMADD213PD Z11, Z7, Z21
+	VFMADD213PD Z14, Z9, Z21
+	VFMADD213PD Z15, Z9, Z21
+	VFMADD213PD Z16, Z9, Z21
+	VFMADD213PD Z17, Z9, Z21
+	VFMADD213PD Z18, Z9, Z21
+	VBLENDMPD   Z19, Z20, K2, Z20
+	VMOVAPS     Z2, Z22
+	VPTERNLOGQ  $0xea, Z19, Z8, Z22
+	VBLENDMPD   Z2, Z22, K2, Z2
+	VPSLLQ      $52, Z13, Z13
+	VSUBPD      Z19, Z20, Z22
+	VFNMADD213PD Z22, Z21, Z9
+	VMOVAPS     Z13, Z21
+	VFMADD213PD Z12, Z12, Z21
+	VMULPD      Z20, Z13, Z13
+	VFMADD213PD Z13, Z9, Z21
+	VDIVPD      Z21, Z9, Z9
+	VFMADD213PD Z2, Z2, Z9
+	VMOVDQU64   Z9, K1, (R11)(R13*8)
 	// cases.go:1532: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -74108,41 +74447,41 @@ yield17:
 rare18:
 	// cases.go:1540: dst[i] = scalar.Pow(a[i], b[i])
 	VANDPS      data98<>(SB), Y12, Y0
-	VMULPS      data218<>(SB), Y0, Y1
-	VCMPPS      $1, Y14, Y0, Y8
-	VBLENDVPS   Y8, Y1, Y0, Y1
-	VPADDD      data203<>(SB), Y1, Y2
+	VCMPPS      $1, Y14, Y0, Y1
+	VMULPS      data218<>(SB), Y0, Y8
+	VBLENDVPS   Y1, Y8, Y0, Y8
+	VPADDD      data203<>(SB), Y8, Y2
 	VMOVUPS     Y3, 192(DX)
 	VBROADCASTSS data201<>(SB), Y3
 	VMOVUPS     Y4, 128(DX)
 	VPANDN      Y2, Y3, Y4
-	VPSUBD      Y4, Y1, Y4
+	VPSUBD      Y4, Y8, Y4
 	VSUBPS      Y14, Y4, Y4
-	VADDPS      data241<>(SB), Y4, Y1
-	VDIVPS      Y1, Y4, Y1
+	VADDPS      data241<>(SB), Y4, Y8
+	VDIVPS      Y8, Y4, Y8
 	VMOVUPS     Y6, 64(DX)
-	VMULPS      Y1, Y1, Y6
+	VMULPS      Y8, Y8, Y6
 	VMOVUPS     Y13, 160(DX)
-	VMULPS      Y6, Y1, Y13
+	VMULPS      Y6, Y8, Y13
 	VMOVUPS     Y11, 256(DX)
 	VBROADCASTSS data539<>(SB), Y11
-	VFMADD213PS Y13, Y1, Y11
+	VFMADD213PS Y13, Y8, Y11
 	VMOVUPS     Y5, 224(DX)
 	VBROADCASTSS data539<>(SB), Y5
-	VFMSUB213PS Y11, Y1, Y5
+	VFMSUB213PS Y11, Y8, Y5
 	VADDPS      Y13, Y5, Y5
 	VMOVUPS     Y7, 320(DX)
-	VMOVAPS     Y1, Y7
+	VMOVAPS     Y8, Y7
 	VFMSUB213PS Y13, Y6, Y7
 	VMOVUPS     Y9, 288(DX)
-	VMOVAPS     Y1, Y9
-	VFMSUB213PS Y6, Y1, Y9
-	VFMADD213PS Y7, Y1, Y9
+	VMOVAPS     Y8, Y9
+	VFMSUB213PS Y6, Y8, Y9
+	VFMADD213PS Y7, Y8, Y9
 	VADDPS      Y9, Y5, Y5
-	VADDPS      Y1, Y1, Y7
+	VADDPS      Y8, Y8, Y7
 	VSUBPS      Y7, Y4, Y7
-	VFNMADD213PS Y7, Y1, Y4
-	VADDPS      Y14, Y1, Y7
+	VFNMADD213PS Y7, Y8, Y4
+	VADDPS      Y14, Y8, Y7
 	VDIVPS      Y7, Y4, Y4
 	VFMADD132PS data546<>(SB), Y5, Y4
 	VMULPS      Y6, Y13, Y5
@@ -74152,7 +74491,7 @@ rare18:
 	VFMADD213PS Y4, Y7, Y5
 	VPSRAD      $23, Y2, Y4
 	VCVTDQ2PS   Y4, Y4
-	VPAND       data219<>(SB), Y8, Y6
+	VPAND       data219<>(SB), Y1, Y6
 	VSUBPS      Y6, Y4, Y4
 	VBROADCASTSS data544<>(SB), Y6
 	VFMADD213PS Y4, Y11, Y6
@@ -74178,14 +74517,14 @@ rare18:
 	VFMADD231PS data552<>(SB), Y5, Y11
 	VFMADD213PS Y11, Y6, Y5
 	VADDPS      Y5, Y9, Y5
-	VSUBPS      Y14, Y0, Y6
-	VMULPS      Y7, Y6, Y6
-	VMULPS      data104<>(SB), Y6, Y6
-	VANDPS      data98<>(SB), Y0, Y9
-	VCMPPS      $1, data104<>(SB), Y9, Y9
-	VCMPPS      $4, data28<>(SB), Y0, Y11
-	VPAND       Y9, Y11, Y9
-	VBLENDVPS   Y9, Y4, Y6, Y4
+	VANDPS      data98<>(SB), Y0, Y6
+	VCMPPS      $1, data104<>(SB), Y6, Y6
+	VCMPPS      $4, data28<>(SB), Y0, Y9
+	VPAND       Y6, Y9, Y6
+	VSUBPS      Y14, Y0, Y9
+	VMULPS      Y7, Y9, Y9
+	VMULPS      data104<>(SB), Y9, Y9
+	VBLENDVPS   Y6, Y4, Y9, Y4
 	VBROADCASTSS data101<>(SB), Y6
 	VFMADD213PS data102<>(SB), Y4, Y6
 	VPSLLD      $23, Y6, Y9
@@ -74209,15 +74548,15 @@ rare18:
 	VPAND       Y6, Y11, Y6
 	VBLENDVPS   Y6, Y5, Y4, Y4
 	VANDPS      data98<>(SB), Y15, Y5
-	VMULPS      data218<>(SB), Y5, Y6
-	VCMPPS      $1, Y14, Y5, Y11
-	VBLENDVPS   Y11, Y6, Y5, Y6
-	VPADDD      data203<>(SB), Y6, Y13
+	VCMPPS      $1, Y14, Y5, Y6
+	VMULPS      data218<>(SB), Y5, Y11
+	VBLENDVPS   Y6, Y11, Y5, Y11
+	VPADDD      data203<>(SB), Y11, Y13
 	VPANDN      Y13, Y3, Y1
-	VPSUBD      Y1, Y6, Y6
-	VSUBPS      Y14, Y6, Y6
-	VADDPS      data241<>(SB), Y6, Y1
-	VDIVPS      Y1, Y6, Y1
+	VPSUBD      Y1, Y11, Y11
+	VSUBPS      Y14, Y11, Y11
+	VADDPS      data241<>(SB), Y11, Y1
+	VDIVPS      Y1, Y11, Y1
 	VMULPS      Y1, Y1, Y2
 	VMULPS      Y2, Y1, Y8
 	VBROADCASTSS data539<>(SB), Y3
@@ -74234,20 +74573,20 @@ rare18:
 	VFMADD213PS Y4, Y1, Y9
 	VADDPS      Y9, Y7, Y4
 	VADDPS      Y1, Y1, Y7
-	VSUBPS      Y7, Y6, Y7
-	VFNMADD213PS Y7, Y1, Y6
+	VSUBPS      Y7, Y11, Y7
+	VFNMADD213PS Y7, Y1, Y11
 	VADDPS      Y14, Y1, Y7
-	VDIVPS      Y7, Y6, Y6
-	VFMADD132PS data546<>(SB), Y4, Y6
+	VDIVPS      Y7, Y11, Y7
+	VFMADD132PS data546<>(SB), Y4, Y7
 	VMULPS      Y2, Y8, Y4
-	VBROADCASTSS data542<>(SB), Y7
-	VFMADD213PS data547<>(SB), Y2, Y7
-	VFMADD213PS data548<>(SB), Y2, Y7
-	VFMADD213PS Y6, Y7, Y4
-	VPSRAD      $23, Y13, Y6
-	VCVTDQ2PS   Y6, Y6
-	VPAND       data219<>(SB), Y11, Y7
-	VSUBPS      Y7, Y6, Y6
+	VBROADCASTSS data542<>(SB), Y9
+	VFMADD213PS data547<>(SB), Y2, Y9
+	VFMADD213PS data548<>(SB), Y2, Y9
+	VFMADD213PS Y7, Y9, Y4
+	VPSRAD      $23, Y13, Y7
+	VCVTDQ2PS   Y7, Y7
+	VPAND       data219<>(SB), Y6, Y6
+	VSUBPS      Y6, Y7, Y6
 	VBROADCASTSS data544<>(SB), Y7
 	VFMADD213PS Y6, Y3, Y7
 	VSUBPS      Y7, Y6, Y6
@@ -74271,14 +74610,14 @@ rare18:
 	VFMADD231PS data552<>(SB), Y4, Y9
 	VFMADD213PS Y9, Y6, Y4
 	VADDPS      Y4, Y7, Y4
-	VSUBPS      Y14, Y5, Y6
-	VMULPS      Y10, Y6, Y6
-	VMULPS      data104<>(SB), Y6, Y6
-	VANDPS      data98<>(SB), Y5, Y7
-	VCMPPS      $1, data104<>(SB), Y7, Y7
-	VCMPPS      $4, data28<>(SB), Y5, Y9
-	VPAND       Y7, Y9, Y7
-	VBLENDVPS   Y7, Y3, Y6, Y3
+	VANDPS      data98<>(SB), Y5, Y6
+	VCMPPS      $1, data104<>(SB), Y6, Y6
+	VCMPPS      $4, data28<>(SB), Y5, Y7
+	VPAND       Y6, Y7, Y6
+	VSUBPS      Y14, Y5, Y7
+	VMULPS      Y10, Y7, Y7
+	VMULPS      data104<>(SB), Y7, Y7
+	VBLENDVPS   Y6, Y3, Y7, Y3
 	VBROADCASTSS data101<>(SB), Y6
 	VFMADD213PS data102<>(SB), Y3, Y6
 	VPSLLD      $23, Y6, Y7
@@ -75168,26 +75507,26 @@ block4:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        $-1, R8
-	VBROADCASTSS data573<>(SB), Z18
-	VBROADCASTSS data92<>(SB), Z17
-	VBROADCASTSS data572<>(SB), Z15
-	VBROADCASTSS data571<>(SB), Z14
-	VBROADCASTSS data553<>(SB), Z9
-	VBROADCASTSS data570<>(SB), Z12
+	VBROADCASTSS data101<>(SB), Z0
+	VBROADCASTSS data573<>(SB), Z19
+	VBROADCASTSS data92<>(SB), Z18
+	VBROADCASTSS data572<>(SB), Z17
+	VBROADCASTSS data571<>(SB), Z15
+	VBROADCASTSS data553<>(SB), Z12
+	VBROADCASTSS data570<>(SB), Z14
 	VBROADCASTSS data551<>(SB), Z11
 	VBROADCASTSS data97<>(SB), Z4
 	VBROADCASTSS data544<>(SB), Z10
-	VBROADCASTSS data545<>(SB), Z1
+	VBROADCASTSS data545<>(SB), Z9
 	VBROADCASTSS data543<>(SB), Z16
 	VBROADCASTSS data542<>(SB), Z13
-	VBROADCASTSS data541<>(SB), Z0
+	VBROADCASTSS data541<>(SB), Z1
 	VBROADCASTSS data540<>(SB), Z8
 	VBROADCASTSS data539<>(SB), Z3
 	VBROADCASTSS data239<>(SB), Z7
 	VBROADCASTSS data201<>(SB), Z5
 	VBROADCASTSS data214<>(SB), Z2
-	VBROADCASTSS data54<>(SB), Z20
-	VBROADCASTSS data226<>(SB), Z19
+	VBROADCASTSS data226<>(SB), Z20
 	MOVL        $16, R11
 
 loop5:
@@ -75201,6 +75540,8 @@ loop5:
 	// cases.go:1540: dst[i] = scalar.Pow(a[i], b[i])
 	VMOVDQU32.Z (R10)(CX*4), K1, Z21
 	VMOVDQU32.Z (R12)(CX*4), K1, Z22
+	VBLENDMPS   Z21, Z0, K1, Z21
+	VBLENDMPS   Z22, Z0, K1, Z22
 	VPADDD      Z2, Z21, Z23
 	VPANDND     Z23, Z5, Z24
 	VPSUBD      Z24, Z21, Z24
@@ -75230,14 +75571,14 @@ loop5:
 	VFMADD213PS Z27, Z8, Z24
 	VMULPS      Z26, Z28, Z25
 	VMOVAPS     Z26, Z27
-	VFMADD213PS Z0, Z13, Z27
+	VFMADD213PS Z1, Z13, Z27
 	VFMADD213PS Z16, Z26, Z27
 	VFMADD213PS Z24, Z27, Z25
 	VMOVAPS     Z30, Z24
 	VFMADD213PS Z23, Z10, Z24
 	VSUBPS      Z24, Z23, Z23
 	VFMADD231PS Z10, Z30, Z23
-	VFMADD213PS Z23, Z1, Z30
+	VFMADD213PS Z23, Z9, Z30
 	VFMADD213PS Z30, Z10, Z25
 	VADDPS      Z25, Z24, Z23
 	VFMADD213PS Z4, Z22, Z23
@@ -75249,17 +75590,17 @@ loop5:
 	VSUBPS      Z24, Z6, Z27
 	VFMADD231PS Z11, Z25, Z27
 	VMOVAPS     Z25, Z28
-	VFMADD213PS Z12, Z9, Z28
-	VFMADD213PS Z14, Z25, Z28
+	VFMADD213PS Z14, Z12, Z28
 	VFMADD213PS Z15, Z25, Z28
 	VFMADD213PS Z17, Z25, Z28
 	VFMADD213PS Z18, Z25, Z28
+	VFMADD213PS Z19, Z25, Z28
 	VFMADD213PS Z27, Z28, Z25
 	VADDPS      Z25, Z24, Z24
 	VPSLLD      $23, Z23, Z23
 	VPADDD      Z23, Z24, Z23
-	VPADDD      Z19, Z21, Z24
-	VANDPS      Z20, Z26, Z25
+	VPADDD      Z20, Z21, Z24
+	VANDPS.BCST data54<>(SB), Z26, Z25
 	VPCMPD.BCST $5, data202<>(SB), Z24, K1
 	VCMPPS.BCST $1, data100<>(SB), Z25, K1, K1
 	KORTESTW    K1, K1
@@ -75693,7 +76034,7 @@ rare16:
 
 rare17:
 	// cases.go:1540: dst[i] = scalar.Pow(a[i], b[i])
-	VANDPS      Z20, Z21, Z24
+	VANDPS.BCST data54<>(SB), Z21, Z24
 	VCMPPS      $1, Z6, Z24, K2
 	VMOVAPS     Z24, Z25
 	VMULPS.BCST data225<>(SB), Z24, K2, Z25
@@ -75717,24 +76058,24 @@ rare17:
 	VFMSUB213PS Z30, Z28, Z31
 	VMOVAPS     Z27, Z20
 	VFMADD213PS Z30, Z3, Z20
-	VMOVAPS     Z27, Z19
-	VFMSUB213PS Z20, Z3, Z19
-	VADDPS      Z30, Z19, Z19
+	VMOVAPS     Z27, Z7
+	VFMSUB213PS Z20, Z3, Z7
+	VADDPS      Z30, Z7, Z7
 	VFMADD213PS Z31, Z27, Z29
-	VADDPS      Z29, Z19, Z29
+	VADDPS      Z29, Z7, Z29
 	VADDPS      Z6, Z27, Z27
 	VDIVPS      Z27, Z25, Z25
 	VFMADD213PS Z29, Z8, Z25
 	VMULPS      Z28, Z30, Z27
 	VMOVAPS     Z28, Z29
-	VFMADD213PS Z0, Z13, Z29
+	VFMADD213PS Z1, Z13, Z29
 	VFMADD213PS Z16, Z28, Z29
 	VFMADD213PS Z25, Z29, Z27
 	VMOVAPS     Z20, Z25
 	VFMADD213PS Z26, Z10, Z25
 	VSUBPS      Z25, Z26, Z26
 	VFMADD231PS Z10, Z20, Z26
-	VFMADD231PS Z1, Z20, Z26
+	VFMADD231PS Z9, Z20, Z26
 	VFMADD213PS Z26, Z10, Z27
 	VADDPS      Z27, Z25, Z26
 	VFMADD213PS Z4, Z22, Z26
@@ -75746,11 +76087,11 @@ rare17:
 	VSUBPS      Z25, Z6, Z28
 	VFMADD231PS Z11, Z27, Z28
 	VMOVAPS     Z27, Z29
-	VFMADD213PS Z12, Z9, Z29
-	VFMADD213PS Z14, Z27, Z29
+	VFMADD213PS Z14, Z12, Z29
 	VFMADD213PS Z15, Z27, Z29
 	VFMADD213PS Z17, Z27, Z29
 	VFMADD213PS Z18, Z27, Z29
+	VFMADD213PS Z19, Z27, Z29
 	VFMADD213PS Z28, Z29, Z27
 	VADDPS      Z27, Z25, Z25
 	VSUBPS      Z6, Z24, Z27
@@ -75760,8 +76101,8 @@ rare17:
 	KNOTW       K2, K2
 	VCMPPS.BCST $4, data167<>(SB), Z24, K2, K2
 	VBLENDMPS   Z26, Z27, K2, Z26
-	VBROADCASTSS data101<>(SB), Z27
-	VFMADD213PS.BCST data110<>(SB), Z26, Z27
+	VBROADCASTSS data110<>(SB), Z27
+	VFMADD231PS Z0, Z26, Z27
 	VPSLLD      $23, Z27, Z28
 	VMULPS      Z28, Z25, Z25
 	VSUBPS.BCST data110<>(SB), Z27, Z27
@@ -75774,7 +76115,7 @@ rare17:
 	VCMPPS.BCST $5, data112<>(SB), Z26, K2
 	VMOVDQU32.Z Z28, K2, Z25
 	VRNDSCALEPS $9, Z22, Z26
-	VMULPS.BCST data101<>(SB), Z22, Z27
+	VMULPS      Z0, Z22, Z27
 	VRNDSCALEPS $9, Z27, Z28
 	VCMPPS      $0, Z22, Z26, K2
 	VCMPPS      $4, Z27, Z28, K2, K2
@@ -75809,8 +76150,8 @@ rare18:
 rare19:
 	// cases.go:1540: dst[i] = scalar.Pow(a[i], b[i])
 	VBLENDMPS   Z23, Z21, K1, Z23
-	VBROADCASTSS data54<>(SB), Z20
-	VBROADCASTSS data226<>(SB), Z19
+	VBROADCASTSS data239<>(SB), Z7
+	VBROADCASTSS data226<>(SB), Z20
 	JMP         block6
 
 yield20:
@@ -76144,89 +76485,89 @@ loop2:
 	VPADDQ      data170<>(SB), Y3, Y6
 	VPSRLQ      $52, Y6, Y8
 	VPXOR       data178<>(SB), Y8, Y8
-	VPBROADCASTQ data169<>(SB), Y9
-	VPANDN      Y6, Y9, Y6
-	VPSUBQ      Y6, Y3, Y6
 	VSUBPD      data178<>(SB), Y8, Y8
-	VPBROADCASTQ data574<>(SB), Y10
-	VFMADD213PD data116<>(SB), Y8, Y10
-	VSUBPD      data116<>(SB), Y10, Y12
-	VPBROADCASTQ data578<>(SB), Y13
-	VFMADD213PD data579<>(SB), Y6, Y13
-	VFMADD213PD data580<>(SB), Y6, Y13
-	VFMADD213PD data581<>(SB), Y6, Y13
-	VFMADD213PD data582<>(SB), Y6, Y13
-	VFMADD213PD data583<>(SB), Y6, Y13
-	VFMADD213PD data584<>(SB), Y6, Y13
-	VANDPD      32(R10)(CX*8), Y0, Y6
-	VPADDQ      data170<>(SB), Y6, Y14
+	VPBROADCASTQ data574<>(SB), Y9
+	VFMADD213PD data116<>(SB), Y8, Y9
+	VSUBPD      data116<>(SB), Y9, Y10
+	VPBROADCASTQ data169<>(SB), Y12
+	VPANDN      Y6, Y12, Y6
+	VPSUBQ      Y6, Y3, Y6
+	VFMADD132PD data575<>(SB), Y8, Y10
+	VPBROADCASTQ data577<>(SB), Y8
+	VFMADD213PD data585<>(SB), Y10, Y8
+	VFMADD213PD data51<>(SB), Y8, Y10
+	VPBROADCASTQ data578<>(SB), Y8
+	VFMADD213PD data579<>(SB), Y6, Y8
+	VFMADD213PD data580<>(SB), Y6, Y8
+	VFMADD213PD data581<>(SB), Y6, Y8
+	VFMADD213PD data582<>(SB), Y6, Y8
+	VANDPD      32(R10)(CX*8), Y0, Y13
+	VPADDQ      data170<>(SB), Y13, Y14
 	VPSRLQ      $52, Y14, Y15
 	VPXOR       data178<>(SB), Y15, Y15
-	VPANDN      Y14, Y9, Y14
-	VPSUBQ      Y14, Y6, Y14
 	VSUBPD      data178<>(SB), Y15, Y15
-	VFMADD132PD data575<>(SB), Y8, Y12
-	VPBROADCASTQ data577<>(SB), Y8
-	VFMADD213PD data585<>(SB), Y12, Y8
-	VFMADD213PD data51<>(SB), Y8, Y12
-	VPBROADCASTQ data578<>(SB), Y8
-	VFMADD213PD data579<>(SB), Y14, Y8
-	VFMADD213PD data580<>(SB), Y14, Y8
-	VFMADD213PD data581<>(SB), Y14, Y8
-	VFMADD213PD data582<>(SB), Y14, Y8
-	VFMADD213PD data583<>(SB), Y14, Y8
-	VFMADD213PD data584<>(SB), Y14, Y8
-	VPBROADCASTQ data574<>(SB), Y14
-	VFMADD213PD data116<>(SB), Y15, Y14
-	VSUBPD      data116<>(SB), Y14, Y9
-	VFMADD132PD data575<>(SB), Y15, Y9
+	VPBROADCASTQ data574<>(SB), Y0
+	VFMADD213PD data116<>(SB), Y15, Y0
+	VFMADD213PD data583<>(SB), Y6, Y8
+	VFMADD213PD data584<>(SB), Y6, Y8
+	VPANDN      Y14, Y12, Y6
+	VPSUBQ      Y6, Y13, Y6
+	VSUBPD      data116<>(SB), Y0, Y14
+	VFMADD132PD data575<>(SB), Y15, Y14
 	VPBROADCASTQ data577<>(SB), Y15
-	VFMADD213PD data585<>(SB), Y9, Y15
-	VFMADD213PD data51<>(SB), Y15, Y9
-	VMOVUPS     (R10)(R11*8), Y15
-	VMOVUPS     32(R10)(R11*8), Y0
+	VFMADD213PD data585<>(SB), Y14, Y15
+	VFMADD213PD data51<>(SB), Y15, Y14
+	VPBROADCASTQ data578<>(SB), Y15
+	VFMADD213PD data579<>(SB), Y6, Y15
+	VFMADD213PD data580<>(SB), Y6, Y15
+	VFMADD213PD data581<>(SB), Y6, Y15
+	VFMADD213PD data582<>(SB), Y6, Y15
+	VFMADD213PD data583<>(SB), Y6, Y15
+	VFMADD213PD data584<>(SB), Y6, Y15
+	VMOVUPS     (R10)(R11*8), Y6
+	VMOVUPS     32(R10)(R11*8), Y12
 	VPADDQ      Y7, Y4, Y4
-	VPSLLQ      $52, Y10, Y7
-	VMULPD      Y12, Y13, Y10
-	VMULPD      Y4, Y4, Y12
-	VFNMADD213PD Y1, Y4, Y12
-	VMULPD      data586<>(SB), Y1, Y13
-	VFMADD231PD data409<>(SB), Y12, Y13
-	VDIVPD      Y13, Y12, Y12
-	VFMADD213PD Y4, Y4, Y12
-	VPADDQ      Y11, Y5, Y13
-	VPSLLQ      $52, Y14, Y11
-	VMULPD      Y9, Y8, Y5
-	VMULPD      Y13, Y13, Y8
-	VFNMADD213PD Y2, Y13, Y8
-	VMULPD      data586<>(SB), Y2, Y9
-	VFMADD231PD data409<>(SB), Y8, Y9
-	VDIVPD      Y9, Y8, Y8
-	VFMADD132PD Y8, Y13, Y13
-	VMULPD      data587<>(SB), Y1, Y8
-	VMULPD      data587<>(SB), Y2, Y9
-	VPADDQ      data181<>(SB), Y8, Y8
-	VPADDQ      data181<>(SB), Y9, Y9
-	VPBROADCASTQ data588<>(SB), Y14
-	VPCMPGTQ    Y8, Y14, Y8
-	VPCMPGTQ    Y9, Y14, Y9
-	VPOR        Y9, Y8, Y4
+	VPSLLQ      $52, Y9, Y7
+	VMULPD      Y10, Y8, Y8
+	VPADDQ      Y11, Y5, Y9
+	VPSLLQ      $52, Y0, Y11
+	VMULPD      Y14, Y15, Y5
+	VMULPD      Y4, Y4, Y0
+	VMULPD      Y9, Y9, Y10
+	VFNMADD213PD Y1, Y4, Y0
+	VFNMADD213PD Y2, Y9, Y10
+	VMULPD      data586<>(SB), Y1, Y14
+	VFMADD231PD data409<>(SB), Y0, Y14
+	VDIVPD      Y14, Y0, Y0
+	VFMADD213PD Y4, Y4, Y0
+	VMULPD      data586<>(SB), Y2, Y14
+	VFMADD231PD data409<>(SB), Y10, Y14
+	VDIVPD      Y14, Y10, Y10
+	VFMADD132PD Y10, Y9, Y9
+	VMULPD      data587<>(SB), Y1, Y10
+	VMULPD      data587<>(SB), Y2, Y14
+	VPADDQ      data181<>(SB), Y10, Y10
+	VPADDQ      data181<>(SB), Y14, Y14
+	VPBROADCASTQ data588<>(SB), Y15
+	VPCMPGTQ    Y10, Y15, Y10
+	VPCMPGTQ    Y14, Y15, Y14
+	VPOR        Y14, Y10, Y4
 	VTESTPD     Y4, Y4
 	JNE         rare13
 
 block3:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	VPAND       data36<>(SB), Y15, Y8
-	VPAND       data36<>(SB), Y0, Y0
-	VPXOR       Y8, Y12, Y8
-	VMOVUPS     Y8, (R12)(R11*8)
-	VPXOR       Y0, Y13, Y0
+	VPAND       data36<>(SB), Y6, Y6
+	VPAND       data36<>(SB), Y12, Y10
+	VPXOR       Y6, Y0, Y0
+	VMOVUPS     Y0, (R12)(R11*8)
+	VPXOR       Y10, Y9, Y0
 	VMOVUPS     Y0, 32(R12)(R11*8)
 	// cases.go:1546: for i := range a {
 	MOVQ        R14, R11
 	VMOVAPS     Y3, Y1
-	VMOVAPS     Y6, Y2
-	VMOVAPS     Y10, Y4
+	VMOVAPS     Y13, Y2
+	VMOVAPS     Y8, Y4
 	CMPQ        R14, R13
 	JLS         loop2
 	// cases.go:1546: for i := range a {
@@ -76254,7 +76595,7 @@ block4:
 	VPBROADCASTQ data187<>(SB), Y8
 	VPBROADCASTQ data169<>(SB), Y9
 	VPBROADCASTQ data168<>(SB), Y3
-	VPBROADCASTQ data588<>(SB), Y14
+	VPBROADCASTQ data588<>(SB), Y15
 
 loop5:
 	// cases.go:1546: for i := range a {
@@ -76271,11 +76612,11 @@ loop5:
 	VSUBPD      Y8, Y12, Y12
 	VMOVAPS     Y12, Y13
 	VFMADD213PD Y10, Y1, Y13
-	VSUBPD      Y10, Y13, Y15
-	VFMADD213PD Y12, Y2, Y15
-	VMOVAPS     Y15, Y12
+	VSUBPD      Y10, Y13, Y14
+	VFMADD213PD Y12, Y2, Y14
+	VMOVAPS     Y14, Y12
 	VFMADD213PD Y6, Y4, Y12
-	VFMADD213PD data51<>(SB), Y12, Y15
+	VFMADD213PD data51<>(SB), Y12, Y14
 	VPBROADCASTQ data578<>(SB), Y12
 	VFMADD213PD data579<>(SB), Y11, Y12
 	VFMADD213PD data580<>(SB), Y11, Y12
@@ -76283,7 +76624,7 @@ loop5:
 	VFMADD213PD data582<>(SB), Y11, Y12
 	VFMADD213PD data583<>(SB), Y11, Y12
 	VFMADD213PD data584<>(SB), Y11, Y12
-	VMULPD      Y15, Y12, Y11
+	VMULPD      Y14, Y12, Y11
 	VPSLLQ      $52, Y13, Y12
 	VPADDQ      Y12, Y11, Y11
 	VMULPD      Y11, Y11, Y12
@@ -76294,7 +76635,7 @@ loop5:
 	VFMADD132PD Y12, Y11, Y11
 	VMULPD      data587<>(SB), Y7, Y12
 	VPADDQ      data181<>(SB), Y12, Y12
-	VPCMPGTQ    Y12, Y14, Y12
+	VPCMPGTQ    Y12, Y15, Y12
 	VTESTPD     Y12, Y12
 	JNE         rare16
 
@@ -76412,100 +76753,100 @@ done12:
 rare13:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
 	VCMPPD      $1, data51<>(SB), Y1, Y4
-	VPBROADCASTQ data597<>(SB), Y14
-	VMOVUPS     Y6, 160(SP)
-	VBLENDVPD   Y4, data598<>(SB), Y14, Y6
-	VMULPD      Y6, Y1, Y6
-	VMOVUPS     Y5, 32(SP)
-	VPADDQ      data170<>(SB), Y6, Y5
-	VMOVUPS     Y11, 96(SP)
-	VPBROADCASTQ data169<>(SB), Y11
+	VPBROADCASTQ data597<>(SB), Y15
+	VMOVUPS     Y13, 160(SP)
+	VBLENDVPD   Y4, data598<>(SB), Y15, Y13
+	VMULPD      Y13, Y1, Y13
 	VMOVUPS     Y3, 128(SP)
-	VPANDN      Y5, Y11, Y3
-	VPSUBQ      Y3, Y6, Y3
-	VMOVUPS     Y7, 64(SP)
-	VPBROADCASTQ data578<>(SB), Y7
-	VFMADD213PD data579<>(SB), Y3, Y7
-	VFMADD213PD data580<>(SB), Y3, Y7
-	VFMADD213PD data581<>(SB), Y3, Y7
-	VFMADD213PD data582<>(SB), Y3, Y7
-	VFMADD213PD data583<>(SB), Y3, Y7
-	VFMADD213PD data584<>(SB), Y7, Y3
-	VPSRLQ      $52, Y5, Y5
+	VPADDQ      data170<>(SB), Y13, Y3
+	VMOVUPS     Y5, 32(SP)
+	VPSRLQ      $52, Y3, Y5
 	VPXOR       data178<>(SB), Y5, Y5
 	VSUBPD      data178<>(SB), Y5, Y5
-	VPBROADCASTQ data574<>(SB), Y7
-	VFMADD213PD data116<>(SB), Y5, Y7
-	VMOVUPS     Y10, 0(SP)
-	VSUBPD      data116<>(SB), Y7, Y10
-	VFMADD132PD data575<>(SB), Y5, Y10
+	VMOVUPS     Y11, 96(SP)
+	VPBROADCASTQ data574<>(SB), Y11
+	VFMADD213PD data116<>(SB), Y5, Y11
+	VMOVUPS     Y7, 64(SP)
+	VSUBPD      data116<>(SB), Y11, Y7
+	VFMADD132PD data575<>(SB), Y5, Y7
 	VPBROADCASTQ data577<>(SB), Y5
-	VFMADD213PD data585<>(SB), Y10, Y5
-	VFMADD213PD data51<>(SB), Y5, Y10
-	VMULPD      Y10, Y3, Y3
-	VPSLLQ      $52, Y7, Y10
-	VPADDQ      Y10, Y3, Y3
-	VMULPD      Y3, Y3, Y10
-	VFNMADD213PD Y6, Y3, Y10
-	VMULPD      data586<>(SB), Y6, Y6
-	VFMADD231PD data409<>(SB), Y10, Y6
-	VDIVPD      Y6, Y10, Y6
-	VFMADD132PD Y6, Y3, Y3
-	VPBROADCASTQ data599<>(SB), Y6
-	VBLENDVPD   Y4, data600<>(SB), Y6, Y10
-	VMULPD      Y10, Y3, Y3
-	VANDPD      data39<>(SB), Y1, Y10
-	VCMPPD      $1, data40<>(SB), Y10, Y10
+	VFMADD213PD data585<>(SB), Y7, Y5
+	VFMADD213PD data51<>(SB), Y5, Y7
+	VPBROADCASTQ data169<>(SB), Y5
+	VPANDN      Y3, Y5, Y3
+	VPSUBQ      Y3, Y13, Y3
+	VMOVUPS     Y8, 0(SP)
+	VPBROADCASTQ data578<>(SB), Y8
+	VFMADD213PD data579<>(SB), Y3, Y8
+	VFMADD213PD data580<>(SB), Y3, Y8
+	VFMADD213PD data581<>(SB), Y3, Y8
+	VFMADD213PD data582<>(SB), Y3, Y8
+	VFMADD213PD data583<>(SB), Y3, Y8
+	VFMADD213PD data584<>(SB), Y3, Y8
+	VMULPD      Y7, Y8, Y3
+	VPSLLQ      $52, Y11, Y8
+	VPADDQ      Y8, Y3, Y3
+	VMULPD      Y3, Y3, Y8
+	VFNMADD213PD Y13, Y3, Y8
+	VMULPD      data586<>(SB), Y13, Y13
+	VFMADD231PD data409<>(SB), Y8, Y13
+	VDIVPD      Y13, Y8, Y8
+	VFMADD132PD Y8, Y3, Y3
+	VPBROADCASTQ data599<>(SB), Y8
+	VBLENDVPD   Y4, data600<>(SB), Y8, Y13
+	VMULPD      Y13, Y3, Y3
+	VANDPD      data39<>(SB), Y1, Y13
+	VCMPPD      $1, data40<>(SB), Y13, Y13
 	VCMPPD      $4, data28<>(SB), Y1, Y4
-	VPAND       Y10, Y4, Y10
-	VBLENDVPD   Y10, Y3, Y1, Y3
-	VBLENDVPD   Y8, Y3, Y12, Y12
+	VPAND       Y13, Y4, Y13
+	VBLENDVPD   Y13, Y3, Y1, Y3
+	VBLENDVPD   Y10, Y3, Y0, Y0
 	VCMPPD      $1, data51<>(SB), Y2, Y3
-	VBLENDVPD   Y3, data598<>(SB), Y14, Y8
-	VMULPD      Y8, Y2, Y8
-	VPADDQ      data170<>(SB), Y8, Y10
-	VPANDN      Y10, Y11, Y1
-	VPSUBQ      Y1, Y8, Y1
-	VPBROADCASTQ data578<>(SB), Y4
-	VFMADD213PD data579<>(SB), Y1, Y4
-	VFMADD213PD data580<>(SB), Y1, Y4
-	VFMADD213PD data581<>(SB), Y1, Y4
-	VFMADD213PD data582<>(SB), Y1, Y4
-	VFMADD213PD data583<>(SB), Y1, Y4
-	VFMADD213PD data584<>(SB), Y1, Y4
-	VPSRLQ      $52, Y10, Y10
-	VPXOR       data178<>(SB), Y10, Y10
-	VSUBPD      data178<>(SB), Y10, Y10
-	VPBROADCASTQ data574<>(SB), Y1
-	VFMADD213PD data116<>(SB), Y10, Y1
-	VSUBPD      data116<>(SB), Y1, Y5
-	VFMADD231PD data575<>(SB), Y5, Y10
-	VPBROADCASTQ data577<>(SB), Y5
-	VFMADD213PD data585<>(SB), Y10, Y5
-	VFMADD213PD data51<>(SB), Y5, Y10
-	VMULPD      Y10, Y4, Y10
-	VPSLLQ      $52, Y1, Y1
-	VPADDQ      Y1, Y10, Y10
-	VMULPD      Y10, Y10, Y1
-	VFNMADD213PD Y8, Y10, Y1
-	VMULPD      data586<>(SB), Y8, Y8
-	VFMADD231PD data409<>(SB), Y1, Y8
-	VDIVPD      Y8, Y1, Y8
-	VFMADD132PD Y8, Y10, Y10
-	VBLENDVPD   Y3, data600<>(SB), Y6, Y3
-	VMULPD      Y3, Y10, Y3
-	VANDPD      data39<>(SB), Y2, Y8
-	VCMPPD      $1, data40<>(SB), Y8, Y8
-	VCMPPD      $4, data28<>(SB), Y2, Y10
-	VPAND       Y8, Y10, Y8
-	VBLENDVPD   Y8, Y3, Y2, Y3
-	VBLENDVPD   Y9, Y3, Y13, Y13
-	VPBROADCASTQ data588<>(SB), Y14
+	VBLENDVPD   Y3, data598<>(SB), Y15, Y10
+	VMULPD      Y10, Y2, Y10
+	VPADDQ      data170<>(SB), Y10, Y13
+	VPSRLQ      $52, Y13, Y1
+	VPXOR       data178<>(SB), Y1, Y1
+	VSUBPD      data178<>(SB), Y1, Y1
+	VPBROADCASTQ data574<>(SB), Y4
+	VFMADD213PD data116<>(SB), Y1, Y4
+	VSUBPD      data116<>(SB), Y4, Y7
+	VFMADD132PD data575<>(SB), Y1, Y7
+	VPBROADCASTQ data577<>(SB), Y1
+	VFMADD213PD data585<>(SB), Y7, Y1
+	VFMADD213PD data51<>(SB), Y1, Y7
+	VPANDN      Y13, Y5, Y13
+	VPSUBQ      Y13, Y10, Y13
+	VPBROADCASTQ data578<>(SB), Y1
+	VFMADD213PD data579<>(SB), Y13, Y1
+	VFMADD213PD data580<>(SB), Y13, Y1
+	VFMADD213PD data581<>(SB), Y13, Y1
+	VFMADD213PD data582<>(SB), Y13, Y1
+	VFMADD213PD data583<>(SB), Y13, Y1
+	VFMADD213PD data584<>(SB), Y1, Y13
+	VMULPD      Y7, Y13, Y13
+	VPSLLQ      $52, Y4, Y1
+	VPADDQ      Y1, Y13, Y13
+	VMULPD      Y13, Y13, Y1
+	VFNMADD213PD Y10, Y13, Y1
+	VMULPD      data586<>(SB), Y10, Y10
+	VFMADD231PD data409<>(SB), Y1, Y10
+	VDIVPD      Y10, Y1, Y10
+	VFMADD132PD Y10, Y13, Y13
+	VBLENDVPD   Y3, data600<>(SB), Y8, Y3
+	VMULPD      Y3, Y13, Y3
+	VANDPD      data39<>(SB), Y2, Y10
+	VCMPPD      $1, data40<>(SB), Y10, Y10
+	VCMPPD      $4, data28<>(SB), Y2, Y13
+	VPAND       Y10, Y13, Y10
+	VBLENDVPD   Y10, Y3, Y2, Y3
+	VBLENDVPD   Y14, Y3, Y9, Y9
+	VPBROADCASTQ data588<>(SB), Y15
 	VMOVUPS     96(SP), Y11
 	VMOVUPS     64(SP), Y7
 	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y10
-	VMOVUPS     160(SP), Y6
+	VMOVUPS     0(SP), Y8
+	VMOVUPS     160(SP), Y13
 	VMOVUPS     128(SP), Y3
 	JMP         block3
 
@@ -76517,8 +76858,8 @@ rare14:
 	VMOVUPS     Y11, 96(SP)
 	VMOVUPS     Y7, 64(SP)
 	VMOVUPS     Y5, 32(SP)
-	VMOVUPS     Y10, 0(SP)
-	VMOVUPS     Y6, 160(SP)
+	VMOVUPS     Y8, 0(SP)
+	VMOVUPS     Y13, 160(SP)
 	VMOVUPS     Y3, 128(SP)
 	MOVQ        R14, 192(SP)
 	MOVQ        R9, 216(SP)
@@ -76531,12 +76872,12 @@ rare14:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        a_ptr+16(FP), R10
 	MOVQ        (TLS), R13
-	VPBROADCASTQ data588<>(SB), Y14
+	VPBROADCASTQ data588<>(SB), Y15
 	VMOVUPS     96(SP), Y11
 	VMOVUPS     64(SP), Y7
 	VMOVUPS     32(SP), Y5
-	VMOVUPS     0(SP), Y10
-	VMOVUPS     160(SP), Y6
+	VMOVUPS     0(SP), Y8
+	VMOVUPS     160(SP), Y13
 	VMOVUPS     128(SP), Y3
 	MOVQ        192(SP), R14
 	MOVQ        216(SP), R9
@@ -76546,24 +76887,24 @@ rare14:
 rare15:
 	MOVQ        R14, R11
 	VMOVAPS     Y3, Y1
-	VMOVAPS     Y6, Y2
-	VMOVAPS     Y10, Y4
+	VMOVAPS     Y13, Y2
+	VMOVAPS     Y8, Y4
 	JMP         loop1
 
 rare16:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
 	VCMPPD      $1, data51<>(SB), Y7, Y13
-	VPBROADCASTQ data597<>(SB), Y15
-	VBLENDVPD   Y13, data598<>(SB), Y15, Y15
-	VPBROADCASTQ data599<>(SB), Y14
-	VBLENDVPD   Y13, data600<>(SB), Y14, Y13
-	VMULPD      Y15, Y7, Y15
-	VPADDQ      Y3, Y15, Y14
+	VPBROADCASTQ data597<>(SB), Y14
+	VBLENDVPD   Y13, data598<>(SB), Y14, Y14
+	VPBROADCASTQ data599<>(SB), Y15
+	VBLENDVPD   Y13, data600<>(SB), Y15, Y13
+	VMULPD      Y14, Y7, Y14
+	VPADDQ      Y3, Y14, Y15
 	VMOVUPS     Y11, 0(SP)
-	VPSRLQ      $52, Y14, Y11
+	VPSRLQ      $52, Y15, Y11
 	VPXOR       Y8, Y11, Y11
-	VPANDN      Y14, Y9, Y14
-	VPSUBQ      Y14, Y15, Y14
+	VPANDN      Y15, Y9, Y15
+	VPSUBQ      Y15, Y14, Y15
 	VSUBPD      Y8, Y11, Y11
 	VMOVAPS     Y11, Y9
 	VFMADD213PD Y10, Y1, Y9
@@ -76573,32 +76914,32 @@ rare16:
 	VFMADD213PD Y6, Y4, Y1
 	VFMADD213PD data51<>(SB), Y1, Y11
 	VPBROADCASTQ data578<>(SB), Y1
-	VFMADD213PD data579<>(SB), Y14, Y1
-	VFMADD213PD data580<>(SB), Y14, Y1
-	VFMADD213PD data581<>(SB), Y14, Y1
-	VFMADD213PD data582<>(SB), Y14, Y1
-	VFMADD213PD data583<>(SB), Y14, Y1
-	VFMADD213PD data584<>(SB), Y14, Y1
+	VFMADD213PD data579<>(SB), Y15, Y1
+	VFMADD213PD data580<>(SB), Y15, Y1
+	VFMADD213PD data581<>(SB), Y15, Y1
+	VFMADD213PD data582<>(SB), Y15, Y1
+	VFMADD213PD data583<>(SB), Y15, Y1
+	VFMADD213PD data584<>(SB), Y15, Y1
 	VMULPD      Y11, Y1, Y11
 	VPSLLQ      $52, Y9, Y1
 	VPADDQ      Y1, Y11, Y11
 	VMULPD      Y11, Y11, Y1
-	VFNMADD213PD Y15, Y11, Y1
-	VMULPD      data586<>(SB), Y15, Y15
-	VFMADD231PD data409<>(SB), Y1, Y15
-	VDIVPD      Y15, Y1, Y15
-	VFMADD132PD Y15, Y11, Y11
+	VFNMADD213PD Y14, Y11, Y1
+	VMULPD      data586<>(SB), Y14, Y14
+	VFMADD231PD data409<>(SB), Y1, Y14
+	VDIVPD      Y14, Y1, Y14
+	VFMADD132PD Y14, Y11, Y11
 	VMULPD      Y13, Y11, Y11
 	VANDPD      Y0, Y7, Y13
 	VCMPPD      $1, data40<>(SB), Y13, Y13
-	VCMPPD      $4, data28<>(SB), Y7, Y15
-	VPAND       Y13, Y15, Y13
+	VCMPPD      $4, data28<>(SB), Y7, Y14
+	VPAND       Y13, Y14, Y13
 	VBLENDVPD   Y13, Y11, Y7, Y11
 	VMOVUPS     0(SP), Y7
 	VBLENDVPD   Y12, Y11, Y7, Y11
 	VPBROADCASTQ data574<>(SB), Y1
 	VPBROADCASTQ data169<>(SB), Y9
-	VPBROADCASTQ data588<>(SB), Y14
+	VPBROADCASTQ data588<>(SB), Y15
 	JMP         block6
 
 yield17:
@@ -76916,9 +77257,9 @@ block4:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
-	VPBROADCASTQ data17<>(SB), Z12
-	VPBROADCASTQ data410<>(SB), Z2
-	VPBROADCASTQ data53<>(SB), Z1
+	VPBROADCASTQ data17<>(SB), Z18
+	VPBROADCASTQ data410<>(SB), Z4
+	VPBROADCASTQ data53<>(SB), Z2
 	VPBROADCASTQ data595<>(SB), Z23
 	VPBROADCASTQ data594<>(SB), Z22
 	VPBROADCASTQ data593<>(SB), Z21
@@ -76935,10 +77276,11 @@ block4:
 	VPBROADCASTQ data187<>(SB), Z8
 	VPBROADCASTQ data169<>(SB), Z9
 	VPBROADCASTQ data168<>(SB), Z3
-	VPBROADCASTQ data588<>(SB), Z11
-	VPBROADCASTQ data56<>(SB), Z5
-	VPBROADCASTQ data596<>(SB), Z4
-	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data588<>(SB), Z12
+	VPBROADCASTQ data56<>(SB), Z11
+	VPBROADCASTQ data596<>(SB), Z5
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVL        $8, R10
 
 loop5:
@@ -76950,49 +77292,50 @@ loop5:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	VMOVDQU64.Z (R9)(R13*8), K1, Z18
-	VANDPD      Z0, Z18, Z24
-	VPADDQ      Z3, Z24, Z25
-	VPSRLQ      $52, Z25, Z26
-	VPXORQ      Z8, Z26, Z26
-	VPANDNQ     Z25, Z9, Z25
-	VPSUBQ      Z25, Z24, Z25
-	VSUBPD      Z8, Z26, Z26
+	VMOVDQU64.Z (R9)(R13*8), K1, Z24
+	VBLENDMPD   Z24, Z0, K1, Z24
+	VANDPD      Z1, Z24, Z25
+	VPADDQ      Z3, Z25, Z26
+	VPSRLQ      $52, Z26, Z27
+	VPXORQ      Z8, Z27, Z27
+	VPANDNQ     Z26, Z9, Z26
+	VPSUBQ      Z26, Z25, Z26
+	VSUBPD      Z8, Z27, Z27
+	VMOVAPS     Z27, Z28
+	VFMADD213PD Z10, Z13, Z28
+	VSUBPD      Z10, Z28, Z29
+	VFMADD213PD Z27, Z15, Z29
+	VMOVAPS     Z29, Z27
+	VFMADD213PD Z6, Z14, Z27
+	VFMADD213PD Z17, Z27, Z29
 	VMOVAPS     Z26, Z27
-	VFMADD213PD Z10, Z13, Z27
-	VSUBPD      Z10, Z27, Z28
-	VFMADD213PD Z26, Z15, Z28
-	VMOVAPS     Z28, Z26
-	VFMADD213PD Z6, Z14, Z26
-	VFMADD213PD Z17, Z26, Z28
-	VMOVAPS     Z25, Z26
-	VFMADD213PD Z7, Z16, Z26
-	VFMADD213PD Z19, Z25, Z26
-	VFMADD213PD Z20, Z25, Z26
-	VFMADD213PD Z21, Z25, Z26
-	VFMADD213PD Z22, Z25, Z26
-	VFMADD213PD Z23, Z25, Z26
-	VMULPD      Z28, Z26, Z25
-	VPSLLQ      $52, Z27, Z26
-	VPADDQ      Z26, Z25, Z25
-	VMULPD      Z25, Z25, Z26
-	VFNMADD213PD Z24, Z25, Z26
-	VMULPD      Z1, Z24, Z27
-	VFMADD231PD Z2, Z26, Z27
-	VDIVPD      Z27, Z26, Z26
-	VFMADD132PD Z26, Z25, Z25
-	VMULPD      Z4, Z24, Z26
-	VPADDQ      Z5, Z26, Z26
-	VPCMPQ      $1, Z11, Z26, K1
+	VFMADD213PD Z7, Z16, Z27
+	VFMADD213PD Z19, Z26, Z27
+	VFMADD213PD Z20, Z26, Z27
+	VFMADD213PD Z21, Z26, Z27
+	VFMADD213PD Z22, Z26, Z27
+	VFMADD213PD Z23, Z26, Z27
+	VMULPD      Z29, Z27, Z26
+	VPSLLQ      $52, Z28, Z27
+	VPADDQ      Z27, Z26, Z26
+	VMULPD      Z26, Z26, Z27
+	VFNMADD213PD Z25, Z26, Z27
+	VMULPD      Z2, Z25, Z28
+	VFMADD231PD Z4, Z27, Z28
+	VDIVPD      Z28, Z27, Z27
+	VFMADD132PD Z27, Z26, Z26
+	VMULPD      Z5, Z25, Z27
+	VPADDQ      Z11, Z27, Z27
+	VPCMPQ      $1, Z12, Z27, K1
 	KORTESTB    K1, K1
 	JNE         rare16
 
 block6:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	VPTERNLOGQ  $0x78, Z12, Z18, Z25
+	VPTERNLOGQ  $0x78, Z18, Z24, Z26
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
-	VMOVDQU64   Z25, K1, (R11)(R13*8)
+	VMOVDQU64   Z26, K1, (R11)(R13*8)
 	// cases.go:1546: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -77255,46 +77598,47 @@ rare15:
 
 rare16:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	VCMPPD      $1, Z17, Z24, K2
+	VCMPPD      $1, Z17, Z25, K2
 	VPBROADCASTQ data597<>(SB), Z29
-	VBLENDMPD.BCST data603<>(SB), Z29, K2, Z26
-	VPBROADCASTQ data599<>(SB), Z27
-	VBLENDMPD.BCST data604<>(SB), Z27, K2, Z28
-	VMULPD      Z26, Z24, Z26
-	VPADDQ      Z3, Z26, Z30
-	VPSRLQ      $52, Z30, Z31
-	VPXORQ      Z8, Z31, Z31
-	VPANDNQ     Z30, Z9, Z30
-	VPSUBQ      Z30, Z26, Z30
-	VSUBPD      Z8, Z31, Z31
-	VMOVAPS     Z31, Z27
-	VFMADD213PD Z10, Z13, Z27
-	VSUBPD      Z10, Z27, Z29
-	VFMADD213PD Z31, Z15, Z29
-	VMOVAPS     Z29, Z31
-	VFMADD213PD Z6, Z14, Z31
-	VFMADD213PD Z17, Z31, Z29
-	VMOVAPS     Z30, Z31
-	VFMADD213PD Z7, Z16, Z31
-	VFMADD213PD Z19, Z30, Z31
-	VFMADD213PD Z20, Z30, Z31
-	VFMADD213PD Z21, Z30, Z31
-	VFMADD213PD Z22, Z30, Z31
-	VFMADD213PD Z23, Z30, Z31
-	VMULPD      Z29, Z31, Z29
-	VPSLLQ      $52, Z27, Z27
-	VPADDQ      Z27, Z29, Z27
-	VMULPD      Z27, Z27, Z29
-	VFNMADD213PD Z26, Z27, Z29
-	VMULPD      Z1, Z26, Z26
-	VFMADD231PD Z2, Z29, Z26
-	VDIVPD      Z26, Z29, Z26
-	VFMADD132PD Z26, Z27, Z27
-	VFPCLASSPDZ $0x99, Z24, K2
+	VBLENDMPD.BCST data603<>(SB), Z29, K2, Z27
+	VPBROADCASTQ data599<>(SB), Z28
+	VBLENDMPD.BCST data604<>(SB), Z28, K2, Z30
+	VMULPD      Z27, Z25, Z27
+	VPADDQ      Z3, Z27, Z31
+	VPSRLQ      $52, Z31, Z28
+	VPXORQ      Z8, Z28, Z28
+	VPANDNQ     Z31, Z9, Z31
+	VPSUBQ      Z31, Z27, Z31
+	VSUBPD      Z8, Z28, Z28
+	VMOVAPS     Z28, Z29
+	VFMADD213PD Z10, Z13, Z29
+	VSUBPD      Z10, Z29, Z12
+	VFMADD231PD Z15, Z12, Z28
+	VMOVAPS     Z28, Z12
+	VFMADD213PD Z6, Z14, Z12
+	VFMADD213PD Z17, Z12, Z28
+	VMOVAPS     Z31, Z12
+	VFMADD213PD Z7, Z16, Z12
+	VFMADD213PD Z19, Z31, Z12
+	VFMADD213PD Z20, Z31, Z12
+	VFMADD213PD Z21, Z31, Z12
+	VFMADD213PD Z22, Z31, Z12
+	VFMADD213PD Z23, Z12, Z31
+	VMULPD      Z28, Z31, Z28
+	VPSLLQ      $52, Z29, Z29
+	VPADDQ      Z29, Z28, Z28
+	VMULPD      Z28, Z28, Z29
+	VFNMADD213PD Z27, Z28, Z29
+	VMULPD      Z2, Z27, Z27
+	VFMADD231PD Z4, Z29, Z27
+	VDIVPD      Z27, Z29, Z27
+	VFMADD132PD Z27, Z28, Z28
+	VFPCLASSPDZ $0x99, Z25, K2
 	KNOTB       K2, K2
-	VCMPPD.BCST $4, data44<>(SB), Z24, K2, K2
-	VMULPD      Z28, Z27, K2, Z24
-	VBLENDMPD   Z24, Z25, K1, Z25
+	VCMPPD.BCST $4, data44<>(SB), Z25, K2, K2
+	VMULPD      Z30, Z28, K2, Z25
+	VBLENDMPD   Z25, Z26, K1, Z26
+	VPBROADCASTQ data588<>(SB), Z12
 	JMP         block6
 
 yield17:
@@ -78028,9 +78372,10 @@ block4:
 	MOVQ        b_ptr+32(FP), R12
 	MOVQ        a_ptr+16(FP), R11
 	MOVQ        $-1, R8
-	VBROADCASTSS data605<>(SB), Z2
-	VBROADCASTSS data226<>(SB), Z1
-	VBROADCASTSS data54<>(SB), Z0
+	VBROADCASTSS data605<>(SB), Z3
+	VBROADCASTSS data226<>(SB), Z2
+	VBROADCASTSS data54<>(SB), Z1
+	VBROADCASTSS data101<>(SB), Z0
 	MOVL        $16, R14
 
 loop5:
@@ -78042,24 +78387,26 @@ loop5:
 	BZHIQ       CX, R8, AX
 	KMOVQ       AX, K1
 	// cases.go:1554: dst[i] = scalar.Hypot(a[i], b[i])
-	VMOVDQU32.Z (R11)(R10*4), K1, Z3
-	VMOVDQU32.Z (R12)(R10*4), K1, Z4
-	VANDPS      Z0, Z3, Z5
-	VANDPS      Z0, Z4, Z6
-	VMINPS      Z5, Z6, Z7
-	VMAXPS      Z6, Z5, Z5
-	VMULPS      Z5, Z5, Z6
-	VMOVAPS     Z5, Z8
-	VFMSUB213PS Z6, Z5, Z8
-	VMOVAPS     Z7, Z9
-	VFMADD213PS Z6, Z7, Z9
-	VSUBPS      Z9, Z6, Z6
-	VFMADD231PS Z7, Z7, Z6
-	VADDPS      Z8, Z6, Z6
-	VADDPS      Z6, Z9, Z6
-	VSQRTPS     Z6, Z8
-	VPADDD      Z1, Z6, Z6
-	VPCMPD      $1, Z2, Z6, K1
+	VMOVDQU32.Z (R11)(R10*4), K1, Z4
+	VMOVDQU32.Z (R12)(R10*4), K1, Z5
+	VBLENDMPS   Z4, Z0, K1, Z4
+	VBLENDMPS   Z5, Z0, K1, Z5
+	VANDPS      Z1, Z4, Z6
+	VANDPS      Z1, Z5, Z7
+	VMINPS      Z6, Z7, Z8
+	VMAXPS      Z7, Z6, Z6
+	VMULPS      Z6, Z6, Z7
+	VMOVAPS     Z6, Z9
+	VFMSUB213PS Z7, Z6, Z9
+	VMOVAPS     Z8, Z10
+	VFMADD213PS Z7, Z8, Z10
+	VSUBPS      Z10, Z7, Z7
+	VFMADD231PS Z8, Z8, Z7
+	VADDPS      Z9, Z7, Z7
+	VADDPS      Z7, Z10, Z7
+	VSQRTPS     Z7, Z9
+	VPADDD      Z2, Z7, Z7
+	VPCMPD      $1, Z3, Z7, K1
 	KORTESTW    K1, K1
 	JNE         rare15
 
@@ -78067,7 +78414,7 @@ block6:
 	BZHIQ       CX, R8, AX
 	KMOVQ       AX, K1
 	// cases.go:1554: dst[i] = scalar.Hypot(a[i], b[i])
-	VMOVDQU32   Z8, K1, (R13)(R10*4)
+	VMOVDQU32   Z9, K1, (R13)(R10*4)
 	// cases.go:1553: for i := range a {
 	ADDQ        CX, R10
 	CMPQ        R10, R9
@@ -78212,26 +78559,26 @@ rare14:
 
 rare15:
 	// cases.go:1554: dst[i] = scalar.Hypot(a[i], b[i])
-	VCMPPS.BCST $1, data48<>(SB), Z5, K2
-	VBROADCASTSS data606<>(SB), Z9
-	VBLENDMPS.BCST data609<>(SB), Z9, K2, Z6
-	VMULPS      Z6, Z7, Z7
-	VMULPS      Z6, Z5, Z5
-	VMULPS      Z5, Z5, Z10
-	VFMSUB213PS Z10, Z5, Z5
-	VMOVAPS     Z7, Z11
-	VFMADD213PS Z10, Z7, Z11
-	VSUBPS      Z11, Z10, Z10
-	VFMADD213PS Z10, Z7, Z7
-	VADDPS      Z5, Z7, Z5
-	VADDPS      Z5, Z11, Z5
-	VSQRTPS     Z5, Z5
-	VFPCLASSPSZ $24, Z3, K2
-	VFPCLASSPSZ $24, Z4, K3
-	VDIVPS      Z6, Z5, Z3
+	VCMPPS.BCST $1, data48<>(SB), Z6, K2
+	VBROADCASTSS data606<>(SB), Z7
+	VBLENDMPS.BCST data609<>(SB), Z7, K2, Z10
+	VMULPS      Z10, Z8, Z8
+	VMULPS      Z10, Z6, Z6
+	VMULPS      Z6, Z6, Z11
+	VFMSUB213PS Z11, Z6, Z6
+	VMOVAPS     Z8, Z12
+	VFMADD213PS Z11, Z8, Z12
+	VSUBPS      Z12, Z11, Z11
+	VFMADD213PS Z11, Z8, Z8
+	VADDPS      Z6, Z8, Z6
+	VADDPS      Z6, Z12, Z6
+	VSQRTPS     Z6, Z6
+	VFPCLASSPSZ $24, Z4, K2
+	VFPCLASSPSZ $24, Z5, K3
+	VDIVPS      Z10, Z6, Z4
 	KORW        K2, K3, K2
-	VBLENDMPS.BCST data55<>(SB), Z3, K2, Z3
-	VBLENDMPS   Z3, Z8, K1, Z8
+	VBLENDMPS.BCST data55<>(SB), Z4, K2, Z4
+	VBLENDMPS   Z4, Z9, K1, Z9
 	JMP         block6
 
 yield16:
@@ -78975,11 +79322,10 @@ block5:
 	MOVQ        $-1, R8
 	VPBROADCASTQ data17<>(SB), Z5
 	VPBROADCASTQ data50<>(SB), Z3
-	VPBROADCASTQ data631<>(SB), Z24
-	VPBROADCASTQ data661<>(SB), Z25
-	VPBROADCASTQ data660<>(SB), Z22
-	VPBROADCASTQ data659<>(SB), Z20
-	VPBROADCASTQ data658<>(SB), Z2
+	VPBROADCASTQ data631<>(SB), Z25
+	VPBROADCASTQ data660<>(SB), Z23
+	VPBROADCASTQ data659<>(SB), Z21
+	VPBROADCASTQ data658<>(SB), Z20
 	VPBROADCASTQ data657<>(SB), Z19
 	VPBROADCASTQ data656<>(SB), Z17
 	VPBROADCASTQ data655<>(SB), Z15
@@ -78987,9 +79333,9 @@ block5:
 	VPBROADCASTQ data622<>(SB), Z9
 	VPBROADCASTQ data646<>(SB), Z10
 	VPBROADCASTQ data320<>(SB), Z4
-	VPBROADCASTQ data653<>(SB), Z23
-	VPBROADCASTQ data652<>(SB), Z21
-	VPBROADCASTQ data651<>(SB), Z1
+	VPBROADCASTQ data653<>(SB), Z24
+	VPBROADCASTQ data652<>(SB), Z22
+	VPBROADCASTQ data651<>(SB), Z2
 	VPBROADCASTQ data650<>(SB), Z18
 	VPBROADCASTQ data649<>(SB), Z16
 	VPBROADCASTQ data614<>(SB), Z13
@@ -78998,7 +79344,8 @@ block5:
 	VPBROADCASTQ data644<>(SB), Z8
 	VPBROADCASTQ data610<>(SB), Z6
 	VPBROADCASTQ data645<>(SB), Z7
-	VPBROADCASTQ data43<>(SB), Z0
+	VPBROADCASTQ data43<>(SB), Z1
+	VPBROADCASTQ data83<>(SB), Z0
 	MOVL        $8, R10
 
 loop6:
@@ -79011,7 +79358,8 @@ loop6:
 	KMOVQ       R14, K1
 	// cases.go:1561: dst[i] = scalar.Erf(a[i])
 	VMOVDQU64.Z (R9)(R13*8), K1, Z26
-	VANDPD      Z0, Z26, Z27
+	VBLENDMPD   Z26, Z0, K1, Z26
+	VANDPD      Z1, Z26, Z27
 	VCMPPD      $1, Z3, Z27, K1
 	VXORPS      X30, X30, X30
 	KORTESTB    K1, K1
@@ -79027,10 +79375,10 @@ loop6:
 	VFMADD213PD Z14, Z13, Z31
 	VFMADD213PD Z16, Z29, Z31
 	VFMADD213PD Z18, Z29, Z31
-	VFMADD213PD Z1, Z29, Z31
+	VFMADD213PD Z2, Z29, Z31
 	VFMADD213PD Z31, Z28, Z30
-	VFMADD213PD Z21, Z28, Z30
-	VFMADD213PD Z23, Z28, Z30
+	VFMADD213PD Z22, Z28, Z30
+	VFMADD213PD Z24, Z28, Z30
 	VFMADD213PD.BCST data654<>(SB), Z28, Z30
 	VFMADD213PD Z27, Z27, Z30
 
@@ -79048,11 +79396,11 @@ block7:
 	VFMADD213PD Z15, Z28, Z29
 	VFMADD213PD Z17, Z28, Z29
 	VFMADD213PD Z19, Z28, Z29
-	VFMADD213PD Z2, Z28, Z29
 	VFMADD213PD Z20, Z28, Z29
-	VFMADD213PD Z22, Z28, Z29
-	VMOVAPS     Z28, Z31
-	VFMADD213PD Z25, Z24, Z31
+	VFMADD213PD Z21, Z28, Z29
+	VFMADD213PD Z23, Z28, Z29
+	VPBROADCASTQ data661<>(SB), Z31
+	VFMADD231PD Z25, Z28, Z31
 	VFMADD213PD.BCST data662<>(SB), Z28, Z31
 	VFMADD213PD.BCST data663<>(SB), Z28, Z31
 	VFMADD213PD.BCST data664<>(SB), Z28, Z31
@@ -79853,12 +80201,12 @@ block1:
 	MOVQ        a_ptr+16(FP), R11
 	VBROADCASTSS data45<>(SB), Z8
 	VBROADCASTSS data54<>(SB), Z7
-	VBROADCASTSS data673<>(SB), Z3
-	VBROADCASTSS data360<>(SB), Z4
+	VBROADCASTSS data673<>(SB), Z4
+	VBROADCASTSS data360<>(SB), Z3
 	VBROADCASTSS data5<>(SB), Z6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data225<>(SB), Z1
-	VBROADCASTSS data674<>(SB), Z2
+	VBROADCASTSS data225<>(SB), Z2
+	VBROADCASTSS data674<>(SB), Z1
 	VBROADCASTSS data48<>(SB), Z0
 
 loop2:
@@ -79873,8 +80221,8 @@ loop3:
 	// cases.go:1568: dst[i] = scalar.Rsqrt(a[i])
 	VMOVUPS     (R11)(R8*4), Z9
 	VCMPPS      $1, Z0, Z9, K1
-	VBLENDMPS   Z2, Z1, K1, Z10
-	VBLENDMPS   Z4, Z3, K1, Z11
+	VBLENDMPS   Z1, Z2, K1, Z10
+	VBLENDMPS   Z3, Z4, K1, Z11
 	VCMPPS      $1, Z5, Z9, K1
 	VBLENDMPS   Z6, Z11, K1, Z11
 	VANDPS      Z7, Z9, Z12
@@ -79885,8 +80233,8 @@ loop3:
 	VMOVUPS     Z10, (R10)(R8*4)
 	VMOVUPS     64(R11)(R8*4), Z9
 	VCMPPS      $1, Z0, Z9, K1
-	VBLENDMPS   Z2, Z1, K1, Z10
-	VBLENDMPS   Z4, Z3, K1, Z11
+	VBLENDMPS   Z1, Z2, K1, Z10
+	VBLENDMPS   Z3, Z4, K1, Z11
 	VCMPPS      $1, Z5, Z9, K1
 	VBLENDMPS   Z6, Z11, K1, Z11
 	VANDPS      Z7, Z9, Z12
@@ -79909,15 +80257,16 @@ block4:
 	JCC         block6
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        a_ptr+16(FP), R11
-	VBROADCASTSS data45<>(SB), Z8
-	VBROADCASTSS data54<>(SB), Z7
-	VBROADCASTSS data673<>(SB), Z3
-	VBROADCASTSS data360<>(SB), Z4
-	VBROADCASTSS data5<>(SB), Z6
-	VXORPS      X5, X5, X5
-	VBROADCASTSS data225<>(SB), Z1
-	VBROADCASTSS data674<>(SB), Z2
+	VBROADCASTSS data45<>(SB), Z9
+	VBROADCASTSS data54<>(SB), Z8
+	VBROADCASTSS data673<>(SB), Z4
+	VBROADCASTSS data360<>(SB), Z5
+	VBROADCASTSS data5<>(SB), Z7
+	VXORPS      X6, X6, X6
+	VBROADCASTSS data225<>(SB), Z2
+	VBROADCASTSS data674<>(SB), Z3
 	VBROADCASTSS data48<>(SB), Z0
+	VBROADCASTSS data101<>(SB), Z1
 	MOVQ        $-1, R12
 	MOVL        $16, R9
 
@@ -79930,18 +80279,19 @@ loop5:
 	BZHIQ       R13, R12, R14
 	KMOVQ       R14, K1
 	// cases.go:1568: dst[i] = scalar.Rsqrt(a[i])
-	VMOVDQU32.Z (R11)(R8*4), K1, Z9
-	VCMPPS      $1, Z0, Z9, K2
-	VBLENDMPS   Z2, Z1, K2, Z10
-	VBLENDMPS   Z4, Z3, K2, Z11
-	VCMPPS      $1, Z5, Z9, K2
-	VBLENDMPS   Z6, Z11, K2, Z11
-	VANDPS      Z7, Z9, Z12
-	VDIVPS      Z12, Z10, Z10
-	VSQRTPS     Z10, Z10
-	VMULPS      Z11, Z10, Z10
-	VPTERNLOGD  $0x78, Z8, Z9, Z10
-	VMOVDQU32   Z10, K1, (R10)(R8*4)
+	VMOVDQU32.Z (R11)(R8*4), K1, Z10
+	VBLENDMPS   Z10, Z1, K1, Z10
+	VCMPPS      $1, Z0, Z10, K2
+	VBLENDMPS   Z3, Z2, K2, Z11
+	VBLENDMPS   Z5, Z4, K2, Z12
+	VCMPPS      $1, Z6, Z10, K2
+	VBLENDMPS   Z7, Z12, K2, Z12
+	VANDPS      Z8, Z10, Z13
+	VDIVPS      Z13, Z11, Z11
+	VSQRTPS     Z11, Z11
+	VMULPS      Z12, Z11, Z11
+	VPTERNLOGD  $0x78, Z9, Z10, Z11
+	VMOVDQU32   Z11, K1, (R10)(R8*4)
 	// cases.go:1567: for i := range a {
 	ADDQ        R13, R8
 	CMPQ        R8, DI
@@ -80019,20 +80369,22 @@ rare11:
 	// cases.go:1568: dst[i] = scalar.Rsqrt(a[i])
 	MOVQ        a_ptr+16(FP), R9
 	VMOVDQU32.Z (R9), K1, Z0
+	VBROADCASTSS data101<>(SB), Z1
+	VBLENDMPS   Z0, Z1, K1, Z0
 	VCMPPS.BCST $1, data48<>(SB), Z0, K2
-	VBROADCASTSS data225<>(SB), Z1
-	VBLENDMPS.BCST data674<>(SB), Z1, K2, Z2
-	VBROADCASTSS data673<>(SB), Z3
-	VBLENDMPS.BCST data360<>(SB), Z3, K2, Z4
+	VBROADCASTSS data225<>(SB), Z2
+	VBLENDMPS.BCST data674<>(SB), Z2, K2, Z3
+	VBROADCASTSS data673<>(SB), Z4
+	VBLENDMPS.BCST data360<>(SB), Z4, K2, Z5
 	VCMPPS.BCST $1, data167<>(SB), Z0, K2
-	VBLENDMPS.BCST data5<>(SB), Z4, K2, Z4
-	VANDPS.BCST data54<>(SB), Z0, Z5
-	VDIVPS      Z5, Z2, Z2
-	VSQRTPS     Z2, Z2
-	VMULPS      Z4, Z2, Z2
-	VPTERNLOGD.BCST $0x78, data45<>(SB), Z0, Z2
+	VBLENDMPS.BCST data5<>(SB), Z5, K2, Z5
+	VANDPS.BCST data54<>(SB), Z0, Z6
+	VDIVPS      Z6, Z3, Z3
+	VSQRTPS     Z3, Z3
+	VMULPS      Z5, Z3, Z3
+	VPTERNLOGD.BCST $0x78, data45<>(SB), Z0, Z3
 	MOVQ        dst_ptr+0(FP), R10
-	VMOVDQU32   Z2, K1, (R10)
+	VMOVDQU32   Z3, K1, (R10)
 	JMP         rare13
 
 rare12:
@@ -80060,12 +80412,12 @@ rare13:
 	MOVQ        (TLS), R12
 	VBROADCASTSS data45<>(SB), Z8
 	VBROADCASTSS data54<>(SB), Z7
-	VBROADCASTSS data673<>(SB), Z3
-	VBROADCASTSS data360<>(SB), Z4
+	VBROADCASTSS data673<>(SB), Z4
+	VBROADCASTSS data360<>(SB), Z3
 	VBROADCASTSS data5<>(SB), Z6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data225<>(SB), Z1
-	VBROADCASTSS data674<>(SB), Z2
+	VBROADCASTSS data225<>(SB), Z2
+	VBROADCASTSS data674<>(SB), Z1
 	VBROADCASTSS data48<>(SB), Z0
 
 loop14:
@@ -80079,8 +80431,8 @@ loop15:
 	// cases.go:1568: dst[i] = scalar.Rsqrt(a[i])
 	VMOVUPS     (R11)(R8*4), Z9
 	VCMPPS      $1, Z0, Z9, K1
-	VBLENDMPS   Z2, Z1, K1, Z10
-	VBLENDMPS   Z4, Z3, K1, Z11
+	VBLENDMPS   Z1, Z2, K1, Z10
+	VBLENDMPS   Z3, Z4, K1, Z11
 	VCMPPS      $1, Z5, Z9, K1
 	VBLENDMPS   Z6, Z11, K1, Z11
 	VANDPS      Z7, Z9, Z12
@@ -80114,12 +80466,12 @@ loop15:
 	MOVQ        (TLS), R12
 	VBROADCASTSS data45<>(SB), Z8
 	VBROADCASTSS data54<>(SB), Z7
-	VBROADCASTSS data673<>(SB), Z3
-	VBROADCASTSS data360<>(SB), Z4
+	VBROADCASTSS data673<>(SB), Z4
+	VBROADCASTSS data360<>(SB), Z3
 	VBROADCASTSS data5<>(SB), Z6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data225<>(SB), Z1
-	VBROADCASTSS data674<>(SB), Z2
+	VBROADCASTSS data225<>(SB), Z2
+	VBROADCASTSS data674<>(SB), Z1
 	VBROADCASTSS data48<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
@@ -80153,12 +80505,12 @@ rare17:
 	MOVQ        (TLS), R12
 	VBROADCASTSS data45<>(SB), Z8
 	VBROADCASTSS data54<>(SB), Z7
-	VBROADCASTSS data673<>(SB), Z3
-	VBROADCASTSS data360<>(SB), Z4
+	VBROADCASTSS data673<>(SB), Z4
+	VBROADCASTSS data360<>(SB), Z3
 	VBROADCASTSS data5<>(SB), Z6
 	VXORPS      X5, X5, X5
-	VBROADCASTSS data225<>(SB), Z1
-	VBROADCASTSS data674<>(SB), Z2
+	VBROADCASTSS data225<>(SB), Z2
+	VBROADCASTSS data674<>(SB), Z1
 	VBROADCASTSS data48<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
@@ -80516,21 +80868,24 @@ done12:
 
 rare13:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VPBROADCASTQ data57<>(SB), Y6
-	VFMADD213PD data116<>(SB), Y10, Y6
-	VPBROADCASTQ data57<>(SB), Y7
-	VFMADD213PD data116<>(SB), Y11, Y7
-	VSUBPD      data116<>(SB), Y6, Y12
+	VPBROADCASTQ data83<>(SB), Y6
+	VBLENDVPD   Y4, Y10, Y6, Y10
+	VBLENDVPD   Y5, Y11, Y6, Y7
+	VPBROADCASTQ data57<>(SB), Y11
+	VFMADD213PD data116<>(SB), Y10, Y11
+	VPBROADCASTQ data57<>(SB), Y12
+	VFMADD213PD data116<>(SB), Y7, Y12
+	VSUBPD      data116<>(SB), Y11, Y6
 	VMOVUPS     Y14, 32(SP)
-	VSUBPD      data116<>(SB), Y7, Y14
-	VFMADD231PD data60<>(SB), Y12, Y10
-	VFMADD231PD data60<>(SB), Y14, Y11
-	VFMADD231PD data71<>(SB), Y12, Y10
-	VFMADD231PD data71<>(SB), Y14, Y11
+	VSUBPD      data116<>(SB), Y12, Y14
+	VFMADD231PD data60<>(SB), Y6, Y10
+	VFMADD231PD data60<>(SB), Y14, Y7
+	VFMADD231PD data71<>(SB), Y6, Y10
+	VFMADD231PD data71<>(SB), Y14, Y7
 	VMOVUPS     Y13, 160(SP)
 	VMULPD      Y10, Y10, Y13
 	VMOVUPS     Y0, 128(SP)
-	VMULPD      Y11, Y11, Y0
+	VMULPD      Y7, Y7, Y0
 	VMOVUPS     Y9, 0(SP)
 	VPBROADCASTQ data61<>(SB), Y9
 	VFMADD213PD data62<>(SB), Y13, Y9
@@ -80550,22 +80905,22 @@ rare13:
 	VFMADD213PD data67<>(SB), Y13, Y3
 	VFMADD213PD data67<>(SB), Y0, Y2
 	VFMADD213PD Y3, Y10, Y9
-	VFMADD213PD Y2, Y11, Y8
+	VFMADD213PD Y2, Y7, Y8
 	VFMADD213PD data68<>(SB), Y10, Y9
-	VFMADD213PD data68<>(SB), Y11, Y8
+	VFMADD213PD data68<>(SB), Y7, Y8
 	VFMADD213PD data69<>(SB), Y10, Y9
-	VFMADD213PD data69<>(SB), Y11, Y8
+	VFMADD213PD data69<>(SB), Y7, Y8
 	VFMADD213PD data70<>(SB), Y10, Y9
-	VFMADD213PD data70<>(SB), Y11, Y8
+	VFMADD213PD data70<>(SB), Y7, Y8
 	VFMADD213PD Y15, Y10, Y9
-	VFMADD213PD Y15, Y11, Y8
+	VFMADD213PD Y15, Y7, Y8
 	VFMADD213PD Y15, Y9, Y10
-	VFMADD213PD Y15, Y11, Y8
-	VPSLLQ      $52, Y6, Y0
-	VPSLLQ      $52, Y7, Y2
+	VFMADD213PD Y15, Y7, Y8
+	VPSLLQ      $52, Y11, Y0
+	VPSLLQ      $52, Y12, Y2
 	VPADDQ      Y0, Y10, Y0
 	VPADDQ      Y2, Y8, Y2
-	VANDPD      data39<>(SB), Y12, Y3
+	VANDPD      data39<>(SB), Y6, Y3
 	VANDPD      data39<>(SB), Y14, Y9
 	VCMPPD      $1, data72<>(SB), Y3, Y3
 	VCMPPD      $1, data72<>(SB), Y9, Y9
@@ -80575,28 +80930,28 @@ rare13:
 	JEQ         rare14
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
 	VPBROADCASTQ data83<>(SB), Y13
-	VFMADD213PD data84<>(SB), Y12, Y13
-	VPBROADCASTQ data83<>(SB), Y6
-	VFMADD213PD data84<>(SB), Y14, Y6
-	VPSLLQ      $52, Y13, Y7
-	VPSLLQ      $52, Y6, Y11
-	VMULPD      Y7, Y10, Y10
-	VMULPD      Y11, Y8, Y8
+	VFMADD213PD data84<>(SB), Y6, Y13
+	VPBROADCASTQ data83<>(SB), Y7
+	VFMADD213PD data84<>(SB), Y14, Y7
+	VPSLLQ      $52, Y13, Y11
+	VPSLLQ      $52, Y7, Y12
+	VMULPD      Y11, Y10, Y10
+	VMULPD      Y12, Y8, Y8
 	VSUBPD      data84<>(SB), Y13, Y13
-	VSUBPD      data84<>(SB), Y6, Y6
-	VSUBPD      Y13, Y12, Y13
-	VSUBPD      Y6, Y14, Y6
+	VSUBPD      data84<>(SB), Y7, Y7
+	VSUBPD      Y13, Y6, Y13
+	VSUBPD      Y7, Y14, Y7
 	VADDPD      data84<>(SB), Y13, Y13
-	VADDPD      data84<>(SB), Y6, Y6
+	VADDPD      data84<>(SB), Y7, Y7
 	VPSLLQ      $52, Y13, Y13
-	VPSLLQ      $52, Y6, Y6
+	VPSLLQ      $52, Y7, Y7
 	VMULPD      Y13, Y10, Y10
-	VMULPD      Y6, Y8, Y8
-	VCMPPD      $14, data85<>(SB), Y12, Y13
-	VCMPPD      $14, data85<>(SB), Y14, Y6
+	VMULPD      Y7, Y8, Y8
+	VCMPPD      $14, data85<>(SB), Y6, Y13
+	VCMPPD      $14, data85<>(SB), Y14, Y7
 	VBLENDVPD   Y13, data40<>(SB), Y10, Y10
-	VBLENDVPD   Y6, data40<>(SB), Y8, Y8
-	VCMPPD      $1, data86<>(SB), Y12, Y13
+	VBLENDVPD   Y7, data40<>(SB), Y8, Y8
+	VCMPPD      $1, data86<>(SB), Y6, Y13
 	VCMPPD      $1, data86<>(SB), Y14, Y14
 	VPANDN      Y10, Y13, Y10
 	VPANDN      Y8, Y14, Y8
@@ -80664,47 +81019,49 @@ rare16:
 
 rare17:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VPBROADCASTQ data1<>(SB), Y7
-	VFMADD231PD Y0, Y4, Y7
-	VSUBPD      data116<>(SB), Y7, Y11
-	VFMADD231PD Y8, Y11, Y4
-	VFMADD231PD Y9, Y11, Y4
-	VMULPD      Y4, Y4, Y12
-	VMOVAPS     Y12, Y14
-	VFMADD213PD Y10, Y1, Y14
-	VFMADD213PD Y13, Y12, Y14
+	VPBROADCASTQ data83<>(SB), Y7
+	VBLENDVPD   Y6, Y4, Y7, Y4
+	VPBROADCASTQ data1<>(SB), Y11
+	VFMADD231PD Y0, Y4, Y11
+	VSUBPD      data116<>(SB), Y11, Y12
+	VFMADD231PD Y8, Y12, Y4
+	VFMADD231PD Y9, Y12, Y4
+	VMULPD      Y4, Y4, Y14
+	VMOVAPS     Y14, Y7
+	VFMADD213PD Y10, Y1, Y7
+	VFMADD213PD Y13, Y14, Y7
 	VPBROADCASTQ data64<>(SB), Y13
-	VFMADD213PD data65<>(SB), Y12, Y13
-	VFMADD213PD data66<>(SB), Y12, Y13
-	VFMADD213PD data67<>(SB), Y13, Y12
-	VFMADD213PD Y12, Y4, Y14
-	VFMADD213PD data68<>(SB), Y4, Y14
-	VFMADD213PD data69<>(SB), Y4, Y14
-	VFMADD213PD data70<>(SB), Y4, Y14
-	VFMADD213PD Y15, Y4, Y14
-	VFMADD213PD Y15, Y14, Y4
-	VPSLLQ      $52, Y7, Y7
+	VFMADD213PD data65<>(SB), Y14, Y13
+	VFMADD213PD data66<>(SB), Y14, Y13
+	VFMADD213PD data67<>(SB), Y13, Y14
+	VFMADD213PD Y14, Y4, Y7
+	VFMADD213PD data68<>(SB), Y4, Y7
+	VFMADD213PD data69<>(SB), Y4, Y7
+	VFMADD213PD data70<>(SB), Y4, Y7
+	VFMADD213PD Y15, Y4, Y7
+	VFMADD213PD Y15, Y7, Y4
+	VPSLLQ      $52, Y11, Y7
 	VPADDQ      Y7, Y4, Y7
-	VANDPD      data39<>(SB), Y11, Y12
-	VCMPPD      $1, data72<>(SB), Y12, Y12
-	VMOVMSKPD   Y12, R8
+	VANDPD      data39<>(SB), Y12, Y11
+	VCMPPD      $1, data72<>(SB), Y11, Y11
+	VMOVMSKPD   Y11, R8
 	CMPL        R8, $15
 	JEQ         rare18
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
 	VPBROADCASTQ data83<>(SB), Y14
-	VFMADD213PD Y3, Y11, Y14
+	VFMADD213PD Y3, Y12, Y14
 	VPSLLQ      $52, Y14, Y13
 	VMULPD      Y13, Y4, Y4
 	VSUBPD      Y3, Y14, Y14
-	VSUBPD      Y14, Y11, Y14
+	VSUBPD      Y14, Y12, Y14
 	VADDPD      Y3, Y14, Y14
 	VPSLLQ      $52, Y14, Y14
 	VMULPD      Y14, Y4, Y4
-	VCMPPD      $14, data85<>(SB), Y11, Y14
+	VCMPPD      $14, data85<>(SB), Y12, Y14
 	VBLENDVPD   Y14, data40<>(SB), Y4, Y4
-	VCMPPD      $1, data86<>(SB), Y11, Y11
-	VPANDN      Y4, Y11, Y4
-	VBLENDVPD   Y12, Y7, Y4, Y7
+	VCMPPD      $1, data86<>(SB), Y12, Y12
+	VPANDN      Y4, Y12, Y4
+	VBLENDVPD   Y11, Y7, Y4, Y7
 
 rare18:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
@@ -80983,6 +81340,7 @@ block4:
 	MOVQ        a_ptr+16(FP), R9
 	MOVQ        $-1, R8
 	VPBROADCASTQ data87<>(SB), Z3
+	VPBROADCASTQ data83<>(SB), Z30
 	VPBROADCASTQ data50<>(SB), Z0
 	VPBROADCASTQ data81<>(SB), Z5
 	VPBROADCASTQ data80<>(SB), Z4
@@ -81011,39 +81369,40 @@ loop5:
 	KMOVQ       R14, K1
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
 	VMOVDQU64.Z (R9)(R13*8), K1, Z7
-	VMINPD      Z7, Z2, Z11
-	VMOVAPS     Z11, Z12
-	VFNMADD213PD Z3, Z1, Z12
-	VSUBPD      Z3, Z12, Z20
-	VFMSUB231PD Z8, Z20, Z11
-	VFMADD213PD Z11, Z9, Z20
-	VPSLLQ      $52, Z12, Z11
-	VMULPD      Z20, Z11, Z12
-	VMULPD      Z20, Z20, Z21
-	VMOVAPS     Z21, Z22
-	VFMADD213PD Z10, Z15, Z22
-	VFMADD213PD Z13, Z21, Z22
-	VMOVAPS     Z21, Z23
-	VFMADD213PD Z14, Z16, Z23
-	VFMADD213PD Z17, Z21, Z23
-	VFMADD213PD Z18, Z21, Z23
-	VFMADD213PD Z23, Z20, Z22
-	VFMADD213PD Z19, Z20, Z22
-	VFMADD213PD Z4, Z20, Z22
-	VFMADD213PD Z5, Z20, Z22
-	VFMADD213PD Z0, Z22, Z20
-	VADDPD      Z0, Z11, Z11
-	VFMADD213PD Z11, Z20, Z12
-	VDIVPD      Z12, Z0, Z11
-	VCMPPD      $1, Z6, Z7, K1
-	KORTESTB    K1, K1
+	VBLENDMPD   Z7, Z30, K1, Z11
+	VMINPD      Z11, Z2, Z12
+	VMOVAPS     Z12, Z20
+	VFNMADD213PD Z3, Z1, Z20
+	VSUBPD      Z3, Z20, Z21
+	VFMSUB231PD Z8, Z21, Z12
+	VFMADD213PD Z12, Z9, Z21
+	VPSLLQ      $52, Z20, Z12
+	VMULPD      Z21, Z12, Z20
+	VMULPD      Z21, Z21, Z22
+	VMOVAPS     Z22, Z23
+	VFMADD213PD Z10, Z15, Z23
+	VFMADD213PD Z13, Z22, Z23
+	VMOVAPS     Z22, Z24
+	VFMADD213PD Z14, Z16, Z24
+	VFMADD213PD Z17, Z22, Z24
+	VFMADD213PD Z18, Z22, Z24
+	VFMADD213PD Z24, Z21, Z23
+	VFMADD213PD Z19, Z21, Z23
+	VFMADD213PD Z4, Z21, Z23
+	VFMADD213PD Z5, Z21, Z23
+	VFMADD213PD Z0, Z23, Z21
+	VADDPD      Z0, Z12, Z12
+	VFMADD213PD Z12, Z21, Z20
+	VDIVPD      Z20, Z0, Z12
+	VCMPPD      $1, Z6, Z11, K2
+	KORTESTB    K2, K2
 	JNE         rare17
 
 block6:
 	BZHIQ       R12, R8, R14
 	KMOVQ       R14, K1
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VMOVDQU64   Z11, K1, (R11)(R13*8)
+	VMOVDQU64   Z12, K1, (R11)(R13*8)
 	// cases.go:1574: for i := range a {
 	ADDQ        R12, R13
 	CMPQ        R13, DI
@@ -81135,82 +81494,85 @@ done12:
 
 rare13:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VPBROADCASTQ data1<>(SB), Z30
-	VFMADD231PD Z1, Z20, Z30
+	VPBROADCASTQ data83<>(SB), Z30
+	VBLENDMPD   Z20, Z30, K1, Z20
+	VBLENDMPD   Z21, Z30, K2, Z21
 	VPBROADCASTQ data1<>(SB), Z31
-	VFMADD231PD Z1, Z21, Z31
-	VSUBPD.BCST data1<>(SB), Z30, Z4
+	VFMADD231PD Z1, Z20, Z31
+	VPBROADCASTQ data1<>(SB), Z4
+	VFMADD231PD Z1, Z21, Z4
 	VSUBPD.BCST data1<>(SB), Z31, Z5
-	VFMADD231PD Z8, Z4, Z20
-	VFMADD231PD Z8, Z5, Z21
-	VFMADD231PD Z9, Z4, Z20
-	VFMADD231PD Z9, Z5, Z21
-	VMULPD      Z20, Z20, Z6
-	VMULPD      Z21, Z21, Z7
-	VMOVAPS     Z6, Z11
-	VFMADD213PD Z10, Z15, Z11
+	VSUBPD.BCST data1<>(SB), Z4, Z6
+	VFMADD231PD Z8, Z5, Z20
+	VFMADD231PD Z8, Z6, Z21
+	VFMADD231PD Z9, Z5, Z20
+	VFMADD231PD Z9, Z6, Z21
+	VMULPD      Z20, Z20, Z7
+	VMULPD      Z21, Z21, Z11
 	VMOVAPS     Z7, Z12
 	VFMADD213PD Z10, Z15, Z12
-	VFMADD213PD Z13, Z6, Z11
+	VMOVAPS     Z11, Z30
+	VFMADD213PD Z10, Z15, Z30
 	VFMADD213PD Z13, Z7, Z12
-	VMOVAPS     Z6, Z13
+	VFMADD213PD Z13, Z11, Z30
+	VMOVAPS     Z7, Z13
 	VFMADD213PD Z14, Z16, Z13
-	VMOVAPS     Z7, Z10
+	VMOVAPS     Z11, Z10
 	VFMADD213PD Z14, Z16, Z10
-	VFMADD213PD Z17, Z6, Z13
-	VFMADD213PD Z17, Z7, Z10
-	VFMADD213PD Z18, Z6, Z13
-	VFMADD213PD Z18, Z7, Z10
-	VFMADD213PD Z13, Z20, Z11
-	VFMADD213PD Z10, Z21, Z12
-	VFMADD213PD Z19, Z20, Z11
-	VFMADD213PD Z19, Z21, Z12
-	VFMADD213PD.BCST data80<>(SB), Z20, Z11
-	VFMADD213PD.BCST data80<>(SB), Z21, Z12
-	VFMADD213PD.BCST data81<>(SB), Z20, Z11
-	VFMADD213PD.BCST data81<>(SB), Z21, Z12
-	VFMADD213PD Z0, Z20, Z11
-	VFMADD213PD Z0, Z21, Z12
-	VFMADD213PD Z0, Z11, Z20
-	VFMADD213PD Z0, Z12, Z21
-	VPSLLQ      $52, Z30, Z30
-	VPSLLQ      $52, Z31, Z31
+	VFMADD213PD Z17, Z7, Z13
+	VFMADD213PD Z17, Z11, Z10
+	VFMADD213PD Z18, Z7, Z13
+	VFMADD213PD Z18, Z11, Z10
+	VFMADD213PD Z13, Z20, Z12
+	VFMADD213PD Z10, Z21, Z30
+	VFMADD213PD Z19, Z20, Z12
+	VFMADD213PD Z19, Z21, Z30
+	VFMADD213PD.BCST data80<>(SB), Z20, Z12
+	VFMADD213PD.BCST data80<>(SB), Z21, Z30
+	VFMADD213PD.BCST data81<>(SB), Z20, Z12
+	VFMADD213PD.BCST data81<>(SB), Z21, Z30
+	VFMADD213PD Z0, Z20, Z12
+	VFMADD213PD Z0, Z21, Z30
+	VFMADD213PD Z0, Z12, Z20
+	VFMADD213PD Z0, Z30, Z21
+	VPSLLQ      $52, Z31, Z30
+	VPSLLQ      $52, Z4, Z31
 	VPADDQ      Z30, Z20, Z30
 	VPADDQ      Z31, Z21, Z31
-	VANDPD.BCST data43<>(SB), Z4, Z6
-	VANDPD.BCST data43<>(SB), Z5, Z7
-	VCMPPD.BCST $1, data76<>(SB), Z6, K3
+	VANDPD.BCST data43<>(SB), Z5, Z4
+	VANDPD.BCST data43<>(SB), Z6, Z7
+	VCMPPD.BCST $1, data76<>(SB), Z4, K3
 	VCMPPD.BCST $1, data76<>(SB), Z7, K4
 	KANDB       K4, K3, K5
 	KORTESTB    K5, K5
 	JCS         rare14
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VPBROADCASTQ data83<>(SB), Z6
-	VFMADD213PD Z3, Z4, Z6
+	VPBROADCASTQ data83<>(SB), Z4
+	VFMADD213PD Z3, Z5, Z4
 	VPBROADCASTQ data83<>(SB), Z7
-	VFMADD213PD Z3, Z5, Z7
-	VPSLLQ      $52, Z6, Z10
+	VFMADD213PD Z3, Z6, Z7
+	VPSLLQ      $52, Z4, Z10
 	VPSLLQ      $52, Z7, Z11
 	VMULPD      Z10, Z20, Z20
 	VMULPD      Z11, Z21, Z21
-	VSUBPD      Z3, Z6, Z6
+	VSUBPD      Z3, Z4, Z4
 	VSUBPD      Z3, Z7, Z7
-	VSUBPD      Z6, Z4, Z6
-	VSUBPD      Z7, Z5, Z7
-	VADDPD      Z3, Z6, Z6
+	VSUBPD      Z4, Z5, Z4
+	VSUBPD      Z7, Z6, Z7
+	VADDPD      Z3, Z4, Z4
 	VADDPD      Z3, Z7, Z7
-	VPSLLQ      $52, Z6, Z6
+	VPSLLQ      $52, Z4, Z4
 	VPSLLQ      $52, Z7, Z7
-	VCMPPD.BCST $10, data88<>(SB), Z4, K5
+	VCMPPD.BCST $10, data88<>(SB), Z5, K5
 	VPBROADCASTQ data42<>(SB), Z10
-	VMULPD      Z6, Z20, K5, Z10
-	VCMPPD.BCST $5, data90<>(SB), Z4, K5
+	VMULPD      Z4, Z20, K5, Z10
+	VCMPPD.BCST $5, data90<>(SB), Z5, K5
 	VMOVDQU64.Z Z10, K5, Z20
 	VBLENDMPD   Z30, Z20, K3, Z30
-	VCMPPD.BCST $10, data88<>(SB), Z5, K3
+	VCMPPD.BCST $10, data88<>(SB), Z6, K3
 	VPBROADCASTQ data42<>(SB), Z20
 	VMULPD      Z7, Z21, K3, Z20
-	VCMPPD.BCST $5, data90<>(SB), Z5, K3
+	VCMPPD.BCST $5, data90<>(SB), Z6, K3
 	VMOVDQU64.Z Z20, K3, Z20
 	VBLENDMPD   Z31, Z20, K4, Z31
 
@@ -81286,9 +81648,11 @@ rare16:
 
 rare17:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VPBROADCASTQ data1<>(SB), Z12
-	VFMADD231PD Z1, Z7, Z12
-	VSUBPD.BCST data1<>(SB), Z12, Z20
+	KANDB       K1, K2, K1
+	VBLENDMPD   Z7, Z30, K1, Z7
+	VPBROADCASTQ data1<>(SB), Z11
+	VFMADD231PD Z1, Z7, Z11
+	VSUBPD.BCST data1<>(SB), Z11, Z20
 	VFMADD231PD Z8, Z20, Z7
 	VFMADD231PD Z9, Z20, Z7
 	VMULPD      Z7, Z7, Z21
@@ -81305,15 +81669,15 @@ rare17:
 	VFMADD213PD Z5, Z7, Z22
 	VFMADD213PD Z0, Z7, Z22
 	VFMADD213PD Z0, Z22, Z7
-	VPSLLQ      $52, Z12, Z12
-	VPADDQ      Z12, Z7, Z12
+	VPSLLQ      $52, Z11, Z11
+	VPADDQ      Z11, Z7, Z11
 	VANDPD.BCST data43<>(SB), Z20, Z21
-	VCMPPD.BCST $1, data76<>(SB), Z21, K2
-	KORTESTB    K2, K2
+	VCMPPD.BCST $1, data76<>(SB), Z21, K1
+	KORTESTB    K1, K1
 	JCS         rare18
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VPBROADCASTQ data83<>(SB), Z21
-	VFMADD213PD Z3, Z20, Z21
+	VMOVAPS     Z20, Z21
+	VFMADD213PD Z3, Z30, Z21
 	VPSLLQ      $52, Z21, Z22
 	VMULPD      Z22, Z7, Z7
 	VSUBPD      Z3, Z21, Z21
@@ -81325,12 +81689,12 @@ rare17:
 	VMULPD      Z21, Z7, K3, Z22
 	VCMPPD.BCST $5, data90<>(SB), Z20, K3
 	VMOVDQU64.Z Z22, K3, Z7
-	VBLENDMPD   Z12, Z7, K2, Z12
+	VBLENDMPD   Z11, Z7, K1, Z11
 
 rare18:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	VFNMADD213PD Z12, Z12, Z12
-	VBLENDMPD   Z12, Z11, K1, Z11
+	VFNMADD213PD Z11, Z11, Z11
+	VBLENDMPD   Z11, Z12, K2, Z12
 	JMP         block6
 
 yield19:

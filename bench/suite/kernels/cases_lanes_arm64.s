@@ -17218,21 +17218,21 @@ TEXT ·lanesExp10Float64NEON(SB), NOSPLIT, $136-56
 	MOVD        $data71<>(SB), R27
 	FMOVQ       (R27), F21
 	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data76<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data77<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data78<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data79<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVQ       (R27), F13
+	MOVD        $data76<>(SB), R27
+	FMOVQ       (R27), F17
+	MOVD        $data77<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        $data78<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data79<>(SB), R27
+	FMOVQ       (R27), F12
 	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6f03f60b // fmov v11.2d, #1.000000000000000000e+00
@@ -17274,40 +17274,40 @@ loop2:
 	WORD        $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
 	WORD        $0x4eb41e9e // mov v30.16b, v20.16b
 	WORD        $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	WORD        $0x4e60cfdd // fmla v29.2d, v30.2d, v0.2d
+	WORD        $0x4e60cfbe // fmla v30.2d, v29.2d, v0.2d
 	WORD        $0x4eab1d7c // mov v28.16b, v11.16b
 	WORD        $0x4e6acc1c // fmla v28.2d, v0.2d, v10.2d
-	WORD        $0x4eb51ebe // mov v30.16b, v21.16b
-	WORD        $0x4e60cfbe // fmla v30.2d, v29.2d, v0.2d
-	MOVD        $data81<>(SB), R27
-	FMOVQ       (R27), F29
+	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
 	WORD        $0x4e60cfdd // fmla v29.2d, v30.2d, v0.2d
-	MOVD        $data82<>(SB), R27
+	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e60cfbe // fmla v30.2d, v29.2d, v0.2d
-	WORD        $0x4efcd57d // fsub v29.2d, v11.2d, v28.2d
-	WORD        $0x4e6acc1d // fmla v29.2d, v0.2d, v10.2d
-	WORD        $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
+	MOVD        $data82<>(SB), R27
+	FMOVQ       (R27), F29
+	WORD        $0x4e60cfdd // fmla v29.2d, v30.2d, v0.2d
+	WORD        $0x4efcd57e // fsub v30.2d, v11.2d, v28.2d
+	WORD        $0x4e6acc1e // fmla v30.2d, v0.2d, v10.2d
+	WORD        $0x4e7dcc1e // fmla v30.2d, v0.2d, v29.2d
 	WORD        $0x4e69cf36 // fmla v22.2d, v25.2d, v9.2d
-	WORD        $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
+	WORD        $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
 	WORD        $0x6e61dc3d // fmul v29.2d, v1.2d, v1.2d
 	WORD        $0x4eaf1dfe // mov v30.16b, v15.16b
 	WORD        $0x4e6ccfbe // fmla v30.2d, v29.2d, v12.2d
 	WORD        $0x4f74547f // shl v31.2d, v3.2d, #52
 	WORD        $0x4eff879f // add v31.2d, v28.2d, v31.2d
-	WORD        $0x4eb21e40 // mov v0.16b, v18.16b
-	WORD        $0x4e6dcfa0 // fmla v0.2d, v29.2d, v13.2d
-	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
-	WORD        $0x4e7dcc03 // fmla v3.2d, v0.2d, v29.2d
 	WORD        $0x4eb01e00 // mov v0.16b, v16.16b
 	WORD        $0x4e7dcfc0 // fmla v0.2d, v30.2d, v29.2d
 	WORD        $0x4eb11e3e // mov v30.16b, v17.16b
 	WORD        $0x4e7dcc1e // fmla v30.2d, v0.2d, v29.2d
+	WORD        $0x4eb21e40 // mov v0.16b, v18.16b
+	WORD        $0x4e6dcfa0 // fmla v0.2d, v29.2d, v13.2d
+	WORD        $0x4eb31e63 // mov v3.16b, v19.16b
+	WORD        $0x4e7dcc03 // fmla v3.2d, v0.2d, v29.2d
 	WORD        $0x4eb41e80 // mov v0.16b, v20.16b
 	WORD        $0x4e7dcc60 // fmla v0.2d, v3.2d, v29.2d
-	WORD        $0x4e61cc1e // fmla v30.2d, v0.2d, v1.2d
+	WORD        $0x4e61cfc0 // fmla v0.2d, v30.2d, v1.2d
 	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
-	WORD        $0x4e61cfdd // fmla v29.2d, v30.2d, v1.2d
+	WORD        $0x4e61cc1d // fmla v29.2d, v0.2d, v1.2d
 	MOVD        $data81<>(SB), R27
 	FMOVQ       (R27), F30
 	WORD        $0x4e61cfbe // fmla v30.2d, v29.2d, v1.2d
@@ -17370,21 +17370,21 @@ block4:
 	MOVD        $data71<>(SB), R27
 	FMOVQ       (R27), F21
 	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data76<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data77<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data78<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data79<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVQ       (R27), F13
+	MOVD        $data76<>(SB), R27
+	FMOVQ       (R27), F17
+	MOVD        $data77<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        $data78<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data79<>(SB), R27
+	FMOVQ       (R27), F12
 	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6f03f60b // fmov v11.2d, #1.000000000000000000e+00
@@ -17414,17 +17414,17 @@ loop5:
 	WORD        $0x4ee7d576 // fsub v22.2d, v11.2d, v7.2d
 	WORD        $0x4e6acc76 // fmla v22.2d, v3.2d, v10.2d
 	WORD        $0x6e63dc77 // fmul v23.2d, v3.2d, v3.2d
-	WORD        $0x4eb21e58 // mov v24.16b, v18.16b
-	WORD        $0x4e6dcef8 // fmla v24.2d, v23.2d, v13.2d
-	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD        $0x4eaf1df8 // mov v24.16b, v15.16b
+	WORD        $0x4e6ccef8 // fmla v24.2d, v23.2d, v12.2d
+	WORD        $0x4eb01e19 // mov v25.16b, v16.16b
 	WORD        $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
-	WORD        $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD        $0x4eb11e38 // mov v24.16b, v17.16b
 	WORD        $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
-	WORD        $0x4eaf1df9 // mov v25.16b, v15.16b
-	WORD        $0x4e6ccef9 // fmla v25.2d, v23.2d, v12.2d
-	WORD        $0x4eb01e1a // mov v26.16b, v16.16b
+	WORD        $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD        $0x4e6dcef9 // fmla v25.2d, v23.2d, v13.2d
+	WORD        $0x4eb31e7a // mov v26.16b, v19.16b
 	WORD        $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	WORD        $0x4eb11e39 // mov v25.16b, v17.16b
+	WORD        $0x4eb41e99 // mov v25.16b, v20.16b
 	WORD        $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
 	WORD        $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
 	WORD        $0x4eb51eb7 // mov v23.16b, v21.16b
@@ -17624,21 +17624,21 @@ rare14:
 	MOVD        $data71<>(SB), R27
 	FMOVQ       (R27), F21
 	MOVD        $data72<>(SB), R27
-	FMOVQ       (R27), F17
-	MOVD        $data73<>(SB), R27
-	FMOVQ       (R27), F16
-	MOVD        $data74<>(SB), R27
-	FMOVQ       (R27), F15
-	MOVD        $data75<>(SB), R27
-	FMOVQ       (R27), F12
-	MOVD        $data76<>(SB), R27
 	FMOVQ       (R27), F20
-	MOVD        $data77<>(SB), R27
+	MOVD        $data73<>(SB), R27
 	FMOVQ       (R27), F19
-	MOVD        $data78<>(SB), R27
+	MOVD        $data74<>(SB), R27
 	FMOVQ       (R27), F18
-	MOVD        $data79<>(SB), R27
+	MOVD        $data75<>(SB), R27
 	FMOVQ       (R27), F13
+	MOVD        $data76<>(SB), R27
+	FMOVQ       (R27), F17
+	MOVD        $data77<>(SB), R27
+	FMOVQ       (R27), F16
+	MOVD        $data78<>(SB), R27
+	FMOVQ       (R27), F15
+	MOVD        $data79<>(SB), R27
+	FMOVQ       (R27), F12
 	MOVD        $data80<>(SB), R27
 	FMOVQ       (R27), F10
 	WORD        $0x6f03f60b // fmov v11.2d, #1.000000000000000000e+00
@@ -32940,17 +32940,17 @@ rare21:
 	FMADDS      F4, F28, F22, F28
 	FMADDS      F26, F28, F22, F22
 	FADDS       F22, F27, F22
-	FSUBS       F0, F20, F26
-	FMULS       F19, F26, F26
+	FABSS       F20, F26
 	MOVD        $data7<>(SB), R27
 	FMOVS       (R27), F27
-	FMULS       F27, F26, F26
-	FABSS       F20, F28
-	FCMPS       F27, F28
+	FCMPS       F27, F26
 	CSET        MI, R6
 	FCMPS       $(0.0), F20
 	CSET        NE, R8
 	AND         R6, R8, R6
+	FSUBS       F0, F20, F26
+	FMULS       F19, F26, F26
+	FMULS       F27, F26, F26
 	CMPW        $0, R6
 	FCSELS      NE, F23, F26, F23
 	WORD        $0x4f03f41a // fmov v26.4s, #5.000000000000000000e-01
@@ -33174,9 +33174,8 @@ TEXT ·lanesCbrtFloat64NEON(SB), NOSPLIT, $136-56
 	FMOVQ       (R27), F19
 	WORD        $0x6f04f40e // fmov v14.2d, #-2.000000000000000000e+00
 	WORD        $0x6f00f50b // fmov v11.2d, #3.000000000000000000e+00
-	MOVD        $data453<>(SB), R27
-	FMOVQ       (R27), F21
-	MOVD        $data452<>(SB), R27
+	WORD        $0x6f03f615 // fmov v21.2d, #1.000000000000000000e+00
+	MOVD        $data450<>(SB), R27
 	FMOVQ       (R27), F20
 	MOVD        $data458<>(SB), R27
 	FMOVQ       (R27), F18
@@ -33204,105 +33203,107 @@ loop2:
 	WORD        $0x4ee286d8 // add v24.2d, v22.2d, v2.2d
 	WORD        $0x6f4c0719 // ushr v25.2d, v24.2d, #52
 	WORD        $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
+	WORD        $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD        $0x4e681f18 // bic v24.16b, v24.16b, v8.16b
 	WORD        $0x6ef886d8 // sub v24.2d, v22.2d, v24.2d
-	WORD        $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
 	WORD        $0x4eac1d9a // mov v26.16b, v12.16b
 	WORD        $0x4e69cf3a // fmla v26.2d, v25.2d, v9.2d
+	WORD        $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
+	WORD        $0x4e6fcf79 // fmla v25.2d, v27.2d, v15.2d
 	WORD        $0x4eb41e9b // mov v27.16b, v20.16b
-	WORD        $0x4e66cf1b // fmla v27.2d, v24.2d, v6.2d
+	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
 	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
-	WORD        $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	MOVD        $data454<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	MOVD        $data455<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	MOVD        $data456<>(SB), R27
-	FMOVQ       (R27), F27
-	WORD        $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	MOVD        $data457<>(SB), R27
-	FMOVQ       (R27), F28
-	WORD        $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
-	WORD        $0x4ee0faf7 // fabs v23.2d, v23.2d
-	WORD        $0x4ee286f8 // add v24.2d, v23.2d, v2.2d
-	WORD        $0x6f4c071b // ushr v27.2d, v24.2d, #52
-	WORD        $0x6e271f7b // eor v27.16b, v27.16b, v7.16b
-	WORD        $0x4e681f18 // bic v24.16b, v24.16b, v8.16b
-	WORD        $0x6ef886f8 // sub v24.2d, v23.2d, v24.2d
-	WORD        $0x4ee7d77b // fsub v27.2d, v27.2d, v7.2d
-	WORD        $0x4eecd75d // fsub v29.2d, v26.2d, v12.2d
-	WORD        $0x4e6fcfb9 // fmla v25.2d, v29.2d, v15.2d
-	MOVD        $data450<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e6dcf3d // fmla v29.2d, v25.2d, v13.2d
-	WORD        $0x6f03f61e // fmov v30.2d, #1.000000000000000000e+00
-	WORD        $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	WORD        $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD        $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	MOVD        $data452<>(SB), R27
+	FMOVQ       (R27), F25
 	WORD        $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD        $0x4eb51ebd // mov v29.16b, v21.16b
-	WORD        $0x4e78cf3d // fmla v29.2d, v25.2d, v24.2d
+	MOVD        $data453<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
+	WORD        $0x4ee0faf7 // fabs v23.2d, v23.2d
+	WORD        $0x4ee286f9 // add v25.2d, v23.2d, v2.2d
+	WORD        $0x6f4c073d // ushr v29.2d, v25.2d, #52
+	WORD        $0x6e271fbd // eor v29.16b, v29.16b, v7.16b
+	MOVD        $data454<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e78cf7e // fmla v30.2d, v27.2d, v24.2d
+	MOVD        $data455<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e78cfdb // fmla v27.2d, v30.2d, v24.2d
+	MOVD        $data456<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e78cf7e // fmla v30.2d, v27.2d, v24.2d
+	MOVD        $data457<>(SB), R27
+	FMOVQ       (R27), F27
+	WORD        $0x4e78cfdb // fmla v27.2d, v30.2d, v24.2d
+	WORD        $0x4e681f38 // bic v24.16b, v25.16b, v8.16b
+	WORD        $0x6ef886f8 // sub v24.2d, v23.2d, v24.2d
+	WORD        $0x4ee7d7b9 // fsub v25.2d, v29.2d, v7.2d
+	WORD        $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD        $0x4e69cf3d // fmla v29.2d, v25.2d, v9.2d
+	WORD        $0x4eecd7be // fsub v30.2d, v29.2d, v12.2d
+	WORD        $0x4e6fcfd9 // fmla v25.2d, v30.2d, v15.2d
+	WORD        $0x4eb41e9e // mov v30.16b, v20.16b
+	WORD        $0x4e6dcf3e // fmla v30.2d, v25.2d, v13.2d
+	WORD        $0x4eb51ebf // mov v31.16b, v21.16b
+	WORD        $0x4e7ecf3f // fmla v31.2d, v25.2d, v30.2d
+	MOVD        $data452<>(SB), R27
+	FMOVQ       (R27), F25
+	WORD        $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	MOVD        $data453<>(SB), R27
+	FMOVQ       (R27), F30
+	WORD        $0x4e78cf3e // fmla v30.2d, v25.2d, v24.2d
 	MOVD        $data454<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e78cfb9 // fmla v25.2d, v29.2d, v24.2d
+	WORD        $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
 	MOVD        $data455<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e78cf3d // fmla v29.2d, v25.2d, v24.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4e78cf3e // fmla v30.2d, v25.2d, v24.2d
 	MOVD        $data456<>(SB), R27
 	FMOVQ       (R27), F25
-	WORD        $0x4e78cfb9 // fmla v25.2d, v29.2d, v24.2d
+	WORD        $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
 	MOVD        $data457<>(SB), R27
-	FMOVQ       (R27), F29
-	WORD        $0x4e78cf3d // fmla v29.2d, v25.2d, v24.2d
-	WORD        $0x4eac1d98 // mov v24.16b, v12.16b
-	WORD        $0x4e69cf78 // fmla v24.2d, v27.2d, v9.2d
-	WORD        $0x4eecd719 // fsub v25.2d, v24.2d, v12.2d
-	WORD        $0x4e6fcf3b // fmla v27.2d, v25.2d, v15.2d
-	MOVD        $data450<>(SB), R27
-	FMOVQ       (R27), F25
-	WORD        $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
-	WORD        $0x6f03f61f // fmov v31.2d, #1.000000000000000000e+00
-	WORD        $0x4e79cf7f // fmla v31.2d, v27.2d, v25.2d
+	FMOVQ       (R27), F30
+	WORD        $0x4e78cf3e // fmla v30.2d, v25.2d, v24.2d
 	ADD         R6<<3, R5, R10
-	WORD        $0xad406d59 // ldp q25, q27, [x10]
+	WORD        $0xad406558 // ldp q24, q25, [x10]
 	WORD        $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	WORD        $0x4f745745 // shl v5.2d, v26.2d, #52
-	WORD        $0x6e7edf9a // fmul v26.2d, v28.2d, v30.2d
-	WORD        $0x4eea847c // add v28.2d, v3.2d, v10.2d
-	WORD        $0x4f74570a // shl v10.2d, v24.2d, #52
-	WORD        $0x6e7fdfa3 // fmul v3.2d, v29.2d, v31.2d
-	WORD        $0x6e64dc98 // fmul v24.2d, v4.2d, v4.2d
+	WORD        $0x6e7cdf7a // fmul v26.2d, v27.2d, v28.2d
+	WORD        $0x4eea847b // add v27.2d, v3.2d, v10.2d
+	WORD        $0x4f7457aa // shl v10.2d, v29.2d, #52
+	WORD        $0x6e7fdfc3 // fmul v3.2d, v30.2d, v31.2d
+	WORD        $0x6e64dc9c // fmul v28.2d, v4.2d, v4.2d
 	WORD        $0x4ea01c1d // mov v29.16b, v0.16b
-	WORD        $0x4ee4cf1d // fmls v29.2d, v24.2d, v4.2d
-	WORD        $0x6e6bdc18 // fmul v24.2d, v0.2d, v11.2d
-	WORD        $0x4e6ecfb8 // fmla v24.2d, v29.2d, v14.2d
-	WORD        $0x6e78ffb8 // fdiv v24.2d, v29.2d, v24.2d
-	WORD        $0x4e78cc84 // fmla v4.2d, v4.2d, v24.2d
-	WORD        $0x6e7cdf98 // fmul v24.2d, v28.2d, v28.2d
+	WORD        $0x4ee4cf9d // fmls v29.2d, v28.2d, v4.2d
+	WORD        $0x6e6bdc1c // fmul v28.2d, v0.2d, v11.2d
+	WORD        $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
+	WORD        $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
+	WORD        $0x4e7ccc84 // fmla v4.2d, v4.2d, v28.2d
+	WORD        $0x6e7bdf7c // fmul v28.2d, v27.2d, v27.2d
 	WORD        $0x4ea11c3d // mov v29.16b, v1.16b
-	WORD        $0x4efccf1d // fmls v29.2d, v24.2d, v28.2d
-	WORD        $0x6e6bdc38 // fmul v24.2d, v1.2d, v11.2d
-	WORD        $0x4e6ecfb8 // fmla v24.2d, v29.2d, v14.2d
-	WORD        $0x6e78ffb8 // fdiv v24.2d, v29.2d, v24.2d
-	WORD        $0x4e78cf9c // fmla v28.2d, v28.2d, v24.2d
-	WORD        $0x6e70dc18 // fmul v24.2d, v0.2d, v16.2d
+	WORD        $0x4efbcf9d // fmls v29.2d, v28.2d, v27.2d
+	WORD        $0x6e6bdc3c // fmul v28.2d, v1.2d, v11.2d
+	WORD        $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
+	WORD        $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
+	WORD        $0x4e7ccf7b // fmla v27.2d, v27.2d, v28.2d
+	WORD        $0x6e70dc1c // fmul v28.2d, v0.2d, v16.2d
+	WORD        $0x4ef1879c // add v28.2d, v28.2d, v17.2d
+	WORD        $0x4efc365c // cmgt v28.2d, v18.2d, v28.2d
 	WORD        $0x6e70dc3d // fmul v29.2d, v1.2d, v16.2d
-	WORD        $0x4ef18718 // add v24.2d, v24.2d, v17.2d
 	WORD        $0x4ef187bd // add v29.2d, v29.2d, v17.2d
-	WORD        $0x4ef83658 // cmgt v24.2d, v18.2d, v24.2d
 	WORD        $0x4efd365d // cmgt v29.2d, v18.2d, v29.2d
-	WORD        $0x4ebd1f1e // orr v30.16b, v24.16b, v29.16b
+	WORD        $0x4ebd1f9e // orr v30.16b, v28.16b, v29.16b
 	WORD        $0x6e3ea7de // umaxp v30.16b, v30.16b, v30.16b
 	WORD        $0x4e083fca // mov x10, v30.d[0]
 	CBNZ        R10, rare13
 
 block3:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	WORD        $0x4e331f38 // and v24.16b, v25.16b, v19.16b
-	WORD        $0x4e331f79 // and v25.16b, v27.16b, v19.16b
+	WORD        $0x4e331f18 // and v24.16b, v24.16b, v19.16b
+	WORD        $0x4e331f39 // and v25.16b, v25.16b, v19.16b
 	WORD        $0x6e381c98 // eor v24.16b, v4.16b, v24.16b
-	WORD        $0x6e391f99 // eor v25.16b, v28.16b, v25.16b
+	WORD        $0x6e391f79 // eor v25.16b, v27.16b, v25.16b
 	ADD         R6<<3, R7, R10
 	WORD        $0xad006558 // stp q24, q25, [x10]
 	// cases.go:1546: for i := range a {
@@ -33333,22 +33334,22 @@ block4:
 	WORD        $0x6f04f40e // fmov v14.2d, #-2.000000000000000000e+00
 	WORD        $0x6f00f50b // fmov v11.2d, #3.000000000000000000e+00
 	MOVD        $data457<>(SB), R27
-	FMOVQ       (R27), F5
+	FMOVQ       (R27), F10
 	MOVD        $data456<>(SB), R27
-	FMOVQ       (R27), F4
+	FMOVQ       (R27), F5
 	MOVD        $data455<>(SB), R27
-	FMOVQ       (R27), F3
+	FMOVQ       (R27), F4
 	MOVD        $data454<>(SB), R27
-	FMOVQ       (R27), F1
+	FMOVQ       (R27), F3
 	MOVD        $data453<>(SB), R27
-	FMOVQ       (R27), F21
+	FMOVQ       (R27), F1
 	MOVD        $data452<>(SB), R27
-	FMOVQ       (R27), F20
+	FMOVQ       (R27), F0
 	MOVD        $data451<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x6f03f61e // fmov v30.2d, #1.000000000000000000e+00
+	WORD        $0x6f03f615 // fmov v21.2d, #1.000000000000000000e+00
 	MOVD        $data450<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F20
 	MOVD        $data449<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x6f04f50f // fmov v15.2d, #-3.000000000000000000e+00
@@ -33374,57 +33375,57 @@ loop5:
 	CSEL        LO, R9, R3, R9
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
 	ADD         R9<<3, R5, R4
-	WORD        $0x3dc0008a // ldr q10, [x4]
-	WORD        $0x4ee0f956 // fabs v22.2d, v10.2d
-	WORD        $0x4ee286d7 // add v23.2d, v22.2d, v2.2d
-	WORD        $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
-	WORD        $0x6e271f18 // eor v24.16b, v24.16b, v7.16b
-	WORD        $0x4e681ef7 // bic v23.16b, v23.16b, v8.16b
-	WORD        $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
-	WORD        $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
-	WORD        $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD        $0x4e69cf19 // fmla v25.2d, v24.2d, v9.2d
-	WORD        $0x4eecd73a // fsub v26.2d, v25.2d, v12.2d
-	WORD        $0x4e6fcf58 // fmla v24.2d, v26.2d, v15.2d
-	WORD        $0x4ea01c1a // mov v26.16b, v0.16b
-	WORD        $0x4e6dcf1a // fmla v26.2d, v24.2d, v13.2d
-	WORD        $0x4ebe1fdb // mov v27.16b, v30.16b
-	WORD        $0x4e7acf1b // fmla v27.2d, v24.2d, v26.2d
-	WORD        $0x4eb41e98 // mov v24.16b, v20.16b
-	WORD        $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
-	WORD        $0x4eb51eba // mov v26.16b, v21.16b
-	WORD        $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD        $0x4ea11c38 // mov v24.16b, v1.16b
-	WORD        $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
-	WORD        $0x4ea31c7a // mov v26.16b, v3.16b
-	WORD        $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD        $0x4ea41c98 // mov v24.16b, v4.16b
-	WORD        $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
-	WORD        $0x4ea51cba // mov v26.16b, v5.16b
-	WORD        $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD        $0x6e7bdf57 // fmul v23.2d, v26.2d, v27.2d
-	WORD        $0x4f745738 // shl v24.2d, v25.2d, #52
-	WORD        $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD        $0x6e77def8 // fmul v24.2d, v23.2d, v23.2d
-	WORD        $0x4eb61ed9 // mov v25.16b, v22.16b
-	WORD        $0x4ef7cf19 // fmls v25.2d, v24.2d, v23.2d
-	WORD        $0x6e6bded8 // fmul v24.2d, v22.2d, v11.2d
-	WORD        $0x4e6ecf38 // fmla v24.2d, v25.2d, v14.2d
-	WORD        $0x6e78ff38 // fdiv v24.2d, v25.2d, v24.2d
-	WORD        $0x4e78cef7 // fmla v23.2d, v23.2d, v24.2d
-	WORD        $0x6e70ded8 // fmul v24.2d, v22.2d, v16.2d
-	WORD        $0x4ef18718 // add v24.2d, v24.2d, v17.2d
-	WORD        $0x4ef83658 // cmgt v24.2d, v18.2d, v24.2d
-	WORD        $0x6e38a719 // umaxp v25.16b, v24.16b, v24.16b
-	WORD        $0x4e083f24 // mov x4, v25.d[0]
+	WORD        $0x3dc00096 // ldr q22, [x4]
+	WORD        $0x4ee0fad7 // fabs v23.2d, v22.2d
+	WORD        $0x4ee286f8 // add v24.2d, v23.2d, v2.2d
+	WORD        $0x6f4c0719 // ushr v25.2d, v24.2d, #52
+	WORD        $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
+	WORD        $0x4e681f18 // bic v24.16b, v24.16b, v8.16b
+	WORD        $0x6ef886f8 // sub v24.2d, v23.2d, v24.2d
+	WORD        $0x4ee7d739 // fsub v25.2d, v25.2d, v7.2d
+	WORD        $0x4eac1d9a // mov v26.16b, v12.16b
+	WORD        $0x4e69cf3a // fmla v26.2d, v25.2d, v9.2d
+	WORD        $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
+	WORD        $0x4e6fcf79 // fmla v25.2d, v27.2d, v15.2d
+	WORD        $0x4eb41e9b // mov v27.16b, v20.16b
+	WORD        $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
+	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
+	WORD        $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	WORD        $0x4ea01c19 // mov v25.16b, v0.16b
+	WORD        $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD        $0x4ea11c3b // mov v27.16b, v1.16b
+	WORD        $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
+	WORD        $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD        $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD        $0x4ea41c9b // mov v27.16b, v4.16b
+	WORD        $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
+	WORD        $0x4ea51cb9 // mov v25.16b, v5.16b
+	WORD        $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD        $0x4eaa1d5b // mov v27.16b, v10.16b
+	WORD        $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
+	WORD        $0x6e7cdf78 // fmul v24.2d, v27.2d, v28.2d
+	WORD        $0x4f745759 // shl v25.2d, v26.2d, #52
+	WORD        $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD        $0x6e78df19 // fmul v25.2d, v24.2d, v24.2d
+	WORD        $0x4eb71efa // mov v26.16b, v23.16b
+	WORD        $0x4ef8cf3a // fmls v26.2d, v25.2d, v24.2d
+	WORD        $0x6e6bdef9 // fmul v25.2d, v23.2d, v11.2d
+	WORD        $0x4e6ecf59 // fmla v25.2d, v26.2d, v14.2d
+	WORD        $0x6e79ff59 // fdiv v25.2d, v26.2d, v25.2d
+	WORD        $0x4e79cf18 // fmla v24.2d, v24.2d, v25.2d
+	WORD        $0x6e70def9 // fmul v25.2d, v23.2d, v16.2d
+	WORD        $0x4ef18739 // add v25.2d, v25.2d, v17.2d
+	WORD        $0x4ef93659 // cmgt v25.2d, v18.2d, v25.2d
+	WORD        $0x6e39a73a // umaxp v26.16b, v25.16b, v25.16b
+	WORD        $0x4e083f44 // mov x4, v26.d[0]
 	CBNZ        R4, rare16
 
 block6:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	WORD        $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD        $0x6e2a1eea // eor v10.16b, v23.16b, v10.16b
+	WORD        $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
+	WORD        $0x6e361f16 // eor v22.16b, v24.16b, v22.16b
 	ADD         R9<<3, R7, R4
-	WORD        $0x3d80008a // str q10, [x4]
+	WORD        $0x3d800096 // str q22, [x4]
 	// cases.go:1546: for i := range a {
 	ADD         $2, R9, R9
 	CMP         R2, R9
@@ -33545,130 +33546,131 @@ done12:
 
 rare13:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	WORD        $0x6f03f61e // fmov v30.2d, #1.000000000000000000e+00
-	WORD        $0x6ee0e7df // fcmgt v31.2d, v30.2d, v0.2d
+	WORD        $0x6ee0e6be // fcmgt v30.2d, v21.2d, v0.2d
 	MOVD        $data469<>(SB), R27
-	FMOVQ       (R27), F30
+	FMOVQ       (R27), F31
 	MOVD        $data470<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x6eff1fd2 // bif v18.16b, v30.16b, v31.16b
+	WORD        $0x6efe1ff2 // bif v18.16b, v31.16b, v30.16b
 	WORD        $0x6e72dc12 // fmul v18.2d, v0.2d, v18.2d
-	WORD        $0x4ee2865e // add v30.2d, v18.2d, v2.2d
-	WORD        $0x4e681fd1 // bic v17.16b, v30.16b, v8.16b
-	WORD        $0x6ef18651 // sub v17.2d, v18.2d, v17.2d
-	WORD        $0x4eb41e90 // mov v16.16b, v20.16b
-	WORD        $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	WORD        $0x4eb51eb3 // mov v19.16b, v21.16b
-	WORD        $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	WORD        $0x4ee2865f // add v31.2d, v18.2d, v2.2d
+	WORD        $0x6f4c07f1 // ushr v17.2d, v31.2d, #52
+	WORD        $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD        $0x4ee7d631 // fsub v17.2d, v17.2d, v7.2d
+	WORD        $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD        $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
+	WORD        $0x4eecd613 // fsub v19.2d, v16.2d, v12.2d
+	WORD        $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
+	WORD        $0x4eb41e93 // mov v19.16b, v20.16b
+	WORD        $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
+	FMOVQ       F23, 96(RSP)
+	WORD        $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD        $0x4e73ce37 // fmla v23.2d, v17.2d, v19.2d
+	WORD        $0x4e681fff // bic v31.16b, v31.16b, v8.16b
+	WORD        $0x6eff865f // sub v31.2d, v18.2d, v31.2d
+	MOVD        $data452<>(SB), R27
+	FMOVQ       (R27), F17
+	WORD        $0x4e66cff1 // fmla v17.2d, v31.2d, v6.2d
+	MOVD        $data453<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e7fce33 // fmla v19.2d, v17.2d, v31.2d
 	MOVD        $data454<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e7fce71 // fmla v17.2d, v19.2d, v31.2d
 	MOVD        $data455<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	WORD        $0x4e7fce33 // fmla v19.2d, v17.2d, v31.2d
 	MOVD        $data456<>(SB), R27
-	FMOVQ       (R27), F16
-	WORD        $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	FMOVQ       (R27), F17
+	WORD        $0x4e7fce71 // fmla v17.2d, v19.2d, v31.2d
 	MOVD        $data457<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
-	WORD        $0x6f4c07de // ushr v30.2d, v30.2d, #52
-	WORD        $0x6e271fde // eor v30.16b, v30.16b, v7.16b
-	WORD        $0x4ee7d7de // fsub v30.2d, v30.2d, v7.2d
-	WORD        $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD        $0x4e69cfd0 // fmla v16.2d, v30.2d, v9.2d
-	WORD        $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
-	WORD        $0x4e6fce3e // fmla v30.2d, v17.2d, v15.2d
-	MOVD        $data450<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x4e6dcfd1 // fmla v17.2d, v30.2d, v13.2d
-	FMOVQ       F23, 96(RSP)
-	WORD        $0x6f03f617 // fmov v23.2d, #1.000000000000000000e+00
-	WORD        $0x4e71cfd7 // fmla v23.2d, v30.2d, v17.2d
+	WORD        $0x4e7fce33 // fmla v19.2d, v17.2d, v31.2d
 	WORD        $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
-	WORD        $0x4f74561e // shl v30.2d, v16.2d, #52
-	WORD        $0x4efe86f7 // add v23.2d, v23.2d, v30.2d
-	WORD        $0x6e77defe // fmul v30.2d, v23.2d, v23.2d
+	WORD        $0x4f74561f // shl v31.2d, v16.2d, #52
+	WORD        $0x4eff86f7 // add v23.2d, v23.2d, v31.2d
+	WORD        $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
 	WORD        $0x4eb21e50 // mov v16.16b, v18.16b
-	WORD        $0x4ef7cfd0 // fmls v16.2d, v30.2d, v23.2d
-	WORD        $0x6e6bde5e // fmul v30.2d, v18.2d, v11.2d
-	WORD        $0x4e6ece1e // fmla v30.2d, v16.2d, v14.2d
-	WORD        $0x6e7efe1e // fdiv v30.2d, v16.2d, v30.2d
-	WORD        $0x4e7ecef7 // fmla v23.2d, v23.2d, v30.2d
+	WORD        $0x4ef7cff0 // fmls v16.2d, v31.2d, v23.2d
+	WORD        $0x6e6bde5f // fmul v31.2d, v18.2d, v11.2d
+	WORD        $0x4e6ece1f // fmla v31.2d, v16.2d, v14.2d
+	WORD        $0x6e7ffe1f // fdiv v31.2d, v16.2d, v31.2d
+	WORD        $0x4e7fcef7 // fmla v23.2d, v23.2d, v31.2d
 	MOVD        $data471<>(SB), R27
-	FMOVQ       (R27), F30
+	FMOVQ       (R27), F31
 	MOVD        $data472<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x6e701fdf // bsl v31.16b, v30.16b, v16.16b
-	WORD        $0x6e7fdef7 // fmul v23.2d, v23.2d, v31.2d
-	WORD        $0x6f00e41f // movi v31.2d, #0x0
-	WORD        $0x4e7fe411 // fcmeq v17.2d, v0.2d, v31.2d
+	WORD        $0x6e701ffe // bsl v30.16b, v31.16b, v16.16b
+	WORD        $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
+	WORD        $0x6f00e41e // movi v30.2d, #0x0
+	WORD        $0x4e7ee411 // fcmeq v17.2d, v0.2d, v30.2d
 	WORD        $0x6e205a31 // mvn v17.16b, v17.16b
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F18
 	WORD        $0x6ee0ee53 // facgt v19.2d, v18.2d, v0.2d
 	WORD        $0x4e331e31 // and v17.16b, v17.16b, v19.16b
 	WORD        $0x6ef11c17 // bif v23.16b, v0.16b, v17.16b
-	WORD        $0x6eb81ee4 // bit v4.16b, v23.16b, v24.16b
-	WORD        $0x6f03f617 // fmov v23.2d, #1.000000000000000000e+00
-	WORD        $0x6ee1e6f8 // fcmgt v24.2d, v23.2d, v1.2d
+	WORD        $0x6ebc1ee4 // bit v4.16b, v23.16b, v28.16b
+	WORD        $0x6ee1e6b7 // fcmgt v23.2d, v21.2d, v1.2d
 	MOVD        $data469<>(SB), R27
-	FMOVQ       (R27), F0
+	FMOVQ       (R27), F28
 	MOVD        $data470<>(SB), R27
-	FMOVQ       (R27), F17
-	WORD        $0x6ef81c11 // bif v17.16b, v0.16b, v24.16b
-	WORD        $0x6e71dc31 // fmul v17.2d, v1.2d, v17.2d
-	WORD        $0x4ee28633 // add v19.2d, v17.2d, v2.2d
-	WORD        $0x4e681e60 // bic v0.16b, v19.16b, v8.16b
-	WORD        $0x6ee08620 // sub v0.2d, v17.2d, v0.2d
+	FMOVQ       (R27), F0
+	WORD        $0x6ef71f80 // bif v0.16b, v28.16b, v23.16b
+	WORD        $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD        $0x4ee28411 // add v17.2d, v0.2d, v2.2d
+	WORD        $0x6f4c0633 // ushr v19.2d, v17.2d, #52
+	WORD        $0x6e271e73 // eor v19.16b, v19.16b, v7.16b
+	WORD        $0x4ee7d673 // fsub v19.2d, v19.2d, v7.2d
+	WORD        $0x4eac1d9c // mov v28.16b, v12.16b
+	WORD        $0x4e69ce7c // fmla v28.2d, v19.2d, v9.2d
+	WORD        $0x4eecd792 // fsub v18.2d, v28.2d, v12.2d
+	WORD        $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
 	WORD        $0x4eb41e92 // mov v18.16b, v20.16b
-	WORD        $0x4e66cc12 // fmla v18.2d, v0.2d, v6.2d
-	WORD        $0x4eb51ebf // mov v31.16b, v21.16b
-	WORD        $0x4e60ce5f // fmla v31.2d, v18.2d, v0.2d
+	WORD        $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
+	WORD        $0x4eb51ebe // mov v30.16b, v21.16b
+	WORD        $0x4e72ce7e // fmla v30.2d, v19.2d, v18.2d
+	WORD        $0x4e681e31 // bic v17.16b, v17.16b, v8.16b
+	WORD        $0x6ef18411 // sub v17.2d, v0.2d, v17.2d
+	MOVD        $data452<>(SB), R27
+	FMOVQ       (R27), F18
+	WORD        $0x4e66ce32 // fmla v18.2d, v17.2d, v6.2d
+	MOVD        $data453<>(SB), R27
+	FMOVQ       (R27), F19
+	WORD        $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
 	MOVD        $data454<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x4e60cff2 // fmla v18.2d, v31.2d, v0.2d
+	WORD        $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
 	MOVD        $data455<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e60ce5f // fmla v31.2d, v18.2d, v0.2d
+	FMOVQ       (R27), F19
+	WORD        $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
 	MOVD        $data456<>(SB), R27
 	FMOVQ       (R27), F18
-	WORD        $0x4e60cff2 // fmla v18.2d, v31.2d, v0.2d
+	WORD        $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
 	MOVD        $data457<>(SB), R27
-	FMOVQ       (R27), F31
-	WORD        $0x4e60ce5f // fmla v31.2d, v18.2d, v0.2d
-	WORD        $0x6f4c0660 // ushr v0.2d, v19.2d, #52
-	WORD        $0x6e271c00 // eor v0.16b, v0.16b, v7.16b
-	WORD        $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD        $0x4eac1d92 // mov v18.16b, v12.16b
-	WORD        $0x4e69cc12 // fmla v18.2d, v0.2d, v9.2d
-	WORD        $0x4eecd653 // fsub v19.2d, v18.2d, v12.2d
-	WORD        $0x4e6fce60 // fmla v0.2d, v19.2d, v15.2d
-	MOVD        $data450<>(SB), R27
 	FMOVQ       (R27), F19
-	WORD        $0x4e6dcc13 // fmla v19.2d, v0.2d, v13.2d
-	WORD        $0x4e73cc17 // fmla v23.2d, v0.2d, v19.2d
-	WORD        $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
-	WORD        $0x4f74565f // shl v31.2d, v18.2d, #52
-	WORD        $0x4eff86f7 // add v23.2d, v23.2d, v31.2d
-	WORD        $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
-	WORD        $0x4eb11e20 // mov v0.16b, v17.16b
-	WORD        $0x4ef7cfe0 // fmls v0.2d, v31.2d, v23.2d
-	WORD        $0x6e6bde3f // fmul v31.2d, v17.2d, v11.2d
-	WORD        $0x4e6ecc1f // fmla v31.2d, v0.2d, v14.2d
-	WORD        $0x6e7ffc1f // fdiv v31.2d, v0.2d, v31.2d
-	WORD        $0x4e7fcef7 // fmla v23.2d, v23.2d, v31.2d
-	WORD        $0x6e701fd8 // bsl v24.16b, v30.16b, v16.16b
-	WORD        $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD        $0x6f00e41f // movi v31.2d, #0x0
-	WORD        $0x4e7fe438 // fcmeq v24.2d, v1.2d, v31.2d
-	WORD        $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD        $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD        $0x6e7ede7e // fmul v30.2d, v19.2d, v30.2d
+	WORD        $0x4f74579c // shl v28.2d, v28.2d, #52
+	WORD        $0x4efc87dc // add v28.2d, v30.2d, v28.2d
+	WORD        $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
+	WORD        $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD        $0x4efccfd1 // fmls v17.2d, v30.2d, v28.2d
+	WORD        $0x6e6bdc1e // fmul v30.2d, v0.2d, v11.2d
+	WORD        $0x4e6ece3e // fmla v30.2d, v17.2d, v14.2d
+	WORD        $0x6e7efe3e // fdiv v30.2d, v17.2d, v30.2d
+	WORD        $0x4e7ecf9c // fmla v28.2d, v28.2d, v30.2d
+	WORD        $0x6e701ff7 // bsl v23.16b, v31.16b, v16.16b
+	WORD        $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
+	WORD        $0x6f00e41e // movi v30.2d, #0x0
+	WORD        $0x4e7ee43c // fcmeq v28.2d, v1.2d, v30.2d
+	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F0
 	WORD        $0x6ee1ec11 // facgt v17.2d, v0.2d, v1.2d
-	WORD        $0x4e311f18 // and v24.16b, v24.16b, v17.16b
-	WORD        $0x6e611ef8 // bsl v24.16b, v23.16b, v1.16b
-	WORD        $0x6ebd1f1c // bit v28.16b, v24.16b, v29.16b
+	WORD        $0x4e311f9c // and v28.16b, v28.16b, v17.16b
+	WORD        $0x6e611efc // bsl v28.16b, v23.16b, v1.16b
+	WORD        $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
 	MOVD        $data3<>(SB), R27
 	FMOVQ       (R27), F19
 	MOVD        $data458<>(SB), R27
@@ -33703,12 +33705,11 @@ rare14:
 	FMOVQ       (R27), F19
 	WORD        $0x6f04f40e // fmov v14.2d, #-2.000000000000000000e+00
 	WORD        $0x6f00f50b // fmov v11.2d, #3.000000000000000000e+00
-	MOVD        $data453<>(SB), R27
-	FMOVQ       (R27), F21
-	MOVD        $data452<>(SB), R27
-	FMOVQ       (R27), F20
 	MOVD        $data451<>(SB), R27
 	FMOVQ       (R27), F6
+	WORD        $0x6f03f615 // fmov v21.2d, #1.000000000000000000e+00
+	MOVD        $data450<>(SB), R27
+	FMOVQ       (R27), F20
 	MOVD        $data449<>(SB), R27
 	FMOVQ       (R27), F13
 	WORD        $0x6f04f50f // fmov v15.2d, #-3.000000000000000000e+00
@@ -33747,64 +33748,64 @@ rare15:
 
 rare16:
 	// cases.go:1547: dst[i] = scalar.Cbrt(a[i])
-	WORD        $0x6eeaefd9 // facgt v25.2d, v30.2d, v10.2d
+	WORD        $0x6ef6eeba // facgt v26.2d, v21.2d, v22.2d
 	MOVD        $data469<>(SB), R27
-	FMOVQ       (R27), F26
+	FMOVQ       (R27), F31
 	MOVD        $data470<>(SB), R27
 	FMOVQ       (R27), F27
-	WORD        $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
+	WORD        $0x6efa1ffb // bif v27.16b, v31.16b, v26.16b
 	MOVD        $data471<>(SB), R27
 	FMOVQ       (R27), F28
 	MOVD        $data472<>(SB), R27
 	FMOVQ       (R27), F29
-	WORD        $0x6e7d1f99 // bsl v25.16b, v28.16b, v29.16b
-	WORD        $0x6e7bdedb // fmul v27.2d, v22.2d, v27.2d
-	WORD        $0x4ee2877f // add v31.2d, v27.2d, v2.2d
-	WORD        $0x6f4c07fc // ushr v28.2d, v31.2d, #52
+	WORD        $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
+	WORD        $0x6e7bdefb // fmul v27.2d, v23.2d, v27.2d
+	WORD        $0x4ee2877e // add v30.2d, v27.2d, v2.2d
+	WORD        $0x6f4c07dc // ushr v28.2d, v30.2d, #52
 	WORD        $0x6e271f9c // eor v28.16b, v28.16b, v7.16b
-	WORD        $0x4e681fff // bic v31.16b, v31.16b, v8.16b
-	WORD        $0x6eff877f // sub v31.2d, v27.2d, v31.2d
+	WORD        $0x4e681fde // bic v30.16b, v30.16b, v8.16b
+	WORD        $0x6efe877e // sub v30.2d, v27.2d, v30.2d
 	WORD        $0x4ee7d79c // fsub v28.2d, v28.2d, v7.2d
 	WORD        $0x4eac1d9d // mov v29.16b, v12.16b
 	WORD        $0x4e69cf9d // fmla v29.2d, v28.2d, v9.2d
-	WORD        $0x4eecd7ba // fsub v26.2d, v29.2d, v12.2d
-	WORD        $0x4e6fcf5c // fmla v28.2d, v26.2d, v15.2d
-	WORD        $0x4ea01c1a // mov v26.16b, v0.16b
-	WORD        $0x4e6dcf9a // fmla v26.2d, v28.2d, v13.2d
-	WORD        $0x4ebe1fd2 // mov v18.16b, v30.16b
-	WORD        $0x4e7acf92 // fmla v18.2d, v28.2d, v26.2d
-	WORD        $0x4eb41e9a // mov v26.16b, v20.16b
-	WORD        $0x4e66cffa // fmla v26.2d, v31.2d, v6.2d
-	WORD        $0x4eb51ebc // mov v28.16b, v21.16b
-	WORD        $0x4e7fcf5c // fmla v28.2d, v26.2d, v31.2d
-	WORD        $0x4ea11c3a // mov v26.16b, v1.16b
-	WORD        $0x4e7fcf9a // fmla v26.2d, v28.2d, v31.2d
+	WORD        $0x4eecd7bf // fsub v31.2d, v29.2d, v12.2d
+	WORD        $0x4e6fcffc // fmla v28.2d, v31.2d, v15.2d
+	WORD        $0x4eb41e9f // mov v31.16b, v20.16b
+	WORD        $0x4e6dcf9f // fmla v31.2d, v28.2d, v13.2d
+	WORD        $0x4eb51eb2 // mov v18.16b, v21.16b
+	WORD        $0x4e7fcf92 // fmla v18.2d, v28.2d, v31.2d
+	WORD        $0x4ea01c1c // mov v28.16b, v0.16b
+	WORD        $0x4e66cfdc // fmla v28.2d, v30.2d, v6.2d
+	WORD        $0x4ea11c3f // mov v31.16b, v1.16b
+	WORD        $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
 	WORD        $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD        $0x4e7fcf5c // fmla v28.2d, v26.2d, v31.2d
-	WORD        $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD        $0x4e7fcf9a // fmla v26.2d, v28.2d, v31.2d
+	WORD        $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
+	WORD        $0x4ea41c9f // mov v31.16b, v4.16b
+	WORD        $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
 	WORD        $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD        $0x4e7fcf5c // fmla v28.2d, v26.2d, v31.2d
-	WORD        $0x6e72df9a // fmul v26.2d, v28.2d, v18.2d
-	WORD        $0x4f7457bc // shl v28.2d, v29.2d, #52
-	WORD        $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD        $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	WORD        $0x4ebb1f7d // mov v29.16b, v27.16b
-	WORD        $0x4efacf9d // fmls v29.2d, v28.2d, v26.2d
+	WORD        $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
+	WORD        $0x4eaa1d5f // mov v31.16b, v10.16b
+	WORD        $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
+	WORD        $0x6e72dffc // fmul v28.2d, v31.2d, v18.2d
+	WORD        $0x4f7457bd // shl v29.2d, v29.2d, #52
+	WORD        $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD        $0x6e7cdf9d // fmul v29.2d, v28.2d, v28.2d
+	WORD        $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD        $0x4efccfbe // fmls v30.2d, v29.2d, v28.2d
 	WORD        $0x6e6bdf7b // fmul v27.2d, v27.2d, v11.2d
-	WORD        $0x4e6ecfbb // fmla v27.2d, v29.2d, v14.2d
-	WORD        $0x6e7bffbb // fdiv v27.2d, v29.2d, v27.2d
-	WORD        $0x4e7bcf5a // fmla v26.2d, v26.2d, v27.2d
-	WORD        $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
+	WORD        $0x4e6ecfdb // fmla v27.2d, v30.2d, v14.2d
+	WORD        $0x6e7bffdb // fdiv v27.2d, v30.2d, v27.2d
+	WORD        $0x4e7bcf9c // fmla v28.2d, v28.2d, v27.2d
+	WORD        $0x6e7adf9a // fmul v26.2d, v28.2d, v26.2d
 	MOVD        $data1<>(SB), R27
-	FMOVQ       (R27), F26
-	WORD        $0x6ef6ef5b // facgt v27.2d, v26.2d, v22.2d
-	WORD        $0x6f00e41f // movi v31.2d, #0x0
-	WORD        $0x4e7fe6dc // fcmeq v28.2d, v22.2d, v31.2d
-	WORD        $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD        $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
-	WORD        $0x6e761f3b // bsl v27.16b, v25.16b, v22.16b
-	WORD        $0x6eb81f77 // bit v23.16b, v27.16b, v24.16b
+	FMOVQ       (R27), F27
+	WORD        $0x6ef7ef7c // facgt v28.2d, v27.2d, v23.2d
+	WORD        $0x6f00e41e // movi v30.2d, #0x0
+	WORD        $0x4e7ee6fd // fcmeq v29.2d, v23.2d, v30.2d
+	WORD        $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD        $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	WORD        $0x6e771f5c // bsl v28.16b, v26.16b, v23.16b
+	WORD        $0x6eb91f98 // bit v24.16b, v28.16b, v25.16b
 	MOVD        $data458<>(SB), R27
 	FMOVQ       (R27), F18
 	JMP         block6
@@ -35881,20 +35882,23 @@ done12:
 
 rare13:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F3
-	WORD        $0x4e65cfa3 // fmla v3.2d, v29.2d, v5.2d
+	WORD        $0x6f03f403 // fmov v3.2d, #5.000000000000000000e-01
+	WORD        $0x6ee01c7d // bif v29.16b, v3.16b, v0.16b
+	WORD        $0x6ee11c7f // bif v31.16b, v3.16b, v1.16b
 	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F6
-	WORD        $0x4e65cfe6 // fmla v6.2d, v31.2d, v5.2d
+	WORD        $0x4e65cfa6 // fmla v6.2d, v29.2d, v5.2d
 	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F7
-	WORD        $0x4ee7d470 // fsub v16.2d, v3.2d, v7.2d
-	WORD        $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
-	WORD        $0x4e69ce1d // fmla v29.2d, v16.2d, v9.2d
-	WORD        $0x4e69ccff // fmla v31.2d, v7.2d, v9.2d
-	WORD        $0x4e6ace1d // fmla v29.2d, v16.2d, v10.2d
-	WORD        $0x4e6accff // fmla v31.2d, v7.2d, v10.2d
+	WORD        $0x4e65cfe7 // fmla v7.2d, v31.2d, v5.2d
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F16
+	WORD        $0x4ef0d4c3 // fsub v3.2d, v6.2d, v16.2d
+	WORD        $0x4ef0d4f0 // fsub v16.2d, v7.2d, v16.2d
+	WORD        $0x4e69cc7d // fmla v29.2d, v3.2d, v9.2d
+	WORD        $0x4e69ce1f // fmla v31.2d, v16.2d, v9.2d
+	WORD        $0x4e6acc7d // fmla v29.2d, v3.2d, v10.2d
+	WORD        $0x4e6ace1f // fmla v31.2d, v16.2d, v10.2d
 	WORD        $0x6e7ddfac // fmul v12.2d, v29.2d, v29.2d
 	WORD        $0x6e7fdfea // fmul v10.2d, v31.2d, v31.2d
 	WORD        $0x4eae1dc9 // mov v9.16b, v14.16b
@@ -35939,14 +35943,14 @@ rare13:
 	WORD        $0x4e69cfab // fmla v11.2d, v29.2d, v9.2d
 	WORD        $0x4ea81d1d // mov v29.16b, v8.16b
 	WORD        $0x4e6acffd // fmla v29.2d, v31.2d, v10.2d
-	WORD        $0x4f74547f // shl v31.2d, v3.2d, #52
-	WORD        $0x4f7454c3 // shl v3.2d, v6.2d, #52
+	WORD        $0x4f7454df // shl v31.2d, v6.2d, #52
+	WORD        $0x4f7454e6 // shl v6.2d, v7.2d, #52
 	WORD        $0x4eff857f // add v31.2d, v11.2d, v31.2d
-	WORD        $0x4ee387a3 // add v3.2d, v29.2d, v3.2d
+	WORD        $0x4ee687a6 // add v6.2d, v29.2d, v6.2d
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F6
-	WORD        $0x6ef0ecc9 // facgt v9.2d, v6.2d, v16.2d
-	WORD        $0x6ee7ecca // facgt v10.2d, v6.2d, v7.2d
+	FMOVQ       (R27), F7
+	WORD        $0x6ee3ece9 // facgt v9.2d, v7.2d, v3.2d
+	WORD        $0x6ef0ecea // facgt v10.2d, v7.2d, v16.2d
 	WORD        $0x4e2a1d2c // and v12.16b, v9.16b, v10.16b
 	WORD        $0x6e2cad8c // uminp v12.16b, v12.16b, v12.16b
 	WORD        $0x4e083d8a // mov x10, v12.d[0]
@@ -35955,46 +35959,46 @@ rare13:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
 	WORD        $0x6f03f40c // fmov v12.2d, #5.000000000000000000e-01
 	WORD        $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD        $0x4e6cce0d // fmla v13.2d, v16.2d, v12.2d
+	WORD        $0x4e6ccc6d // fmla v13.2d, v3.2d, v12.2d
 	WORD        $0x4ea41c8e // mov v14.16b, v4.16b
-	WORD        $0x4e6cccee // fmla v14.2d, v7.2d, v12.2d
+	WORD        $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
 	WORD        $0x4f7455b1 // shl v17.2d, v13.2d, #52
-	WORD        $0x4f7455cc // shl v12.2d, v14.2d, #52
+	WORD        $0x4f7455c7 // shl v7.2d, v14.2d, #52
 	WORD        $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	WORD        $0x6e6cdfbd // fmul v29.2d, v29.2d, v12.2d
-	WORD        $0x4ee4d5ac // fsub v12.2d, v13.2d, v4.2d
+	WORD        $0x6e67dfbd // fmul v29.2d, v29.2d, v7.2d
+	WORD        $0x4ee4d5a7 // fsub v7.2d, v13.2d, v4.2d
 	WORD        $0x4ee4d5cd // fsub v13.2d, v14.2d, v4.2d
-	WORD        $0x4eecd60c // fsub v12.2d, v16.2d, v12.2d
-	WORD        $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
-	WORD        $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
+	WORD        $0x4ee7d467 // fsub v7.2d, v3.2d, v7.2d
+	WORD        $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
+	WORD        $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD        $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
-	WORD        $0x4f74558c // shl v12.2d, v12.2d, #52
+	WORD        $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD        $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD        $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD        $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
 	WORD        $0x6e6ddfbd // fmul v29.2d, v29.2d, v13.2d
 	MOVD        $data41<>(SB), R27
-	FMOVQ       (R27), F12
-	WORD        $0x6eece60d // fcmgt v13.2d, v16.2d, v12.2d
-	WORD        $0x6eece4ee // fcmgt v14.2d, v7.2d, v12.2d
+	FMOVQ       (R27), F11
+	WORD        $0x6eebe46d // fcmgt v13.2d, v3.2d, v11.2d
+	WORD        $0x6eebe60e // fcmgt v14.2d, v16.2d, v11.2d
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F17
-	WORD        $0x6e6b1e2d // bsl v13.16b, v17.16b, v11.16b
+	WORD        $0x6e671e2d // bsl v13.16b, v17.16b, v7.16b
 	WORD        $0x6eae1e3d // bit v29.16b, v17.16b, v14.16b
 	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F11
-	WORD        $0x6ef0e56e // fcmgt v14.2d, v11.2d, v16.2d
-	WORD        $0x6ee7e567 // fcmgt v7.2d, v11.2d, v7.2d
-	WORD        $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	WORD        $0x4e671fbd // bic v29.16b, v29.16b, v7.16b
-	WORD        $0x6ee91dbf // bif v31.16b, v13.16b, v9.16b
-	WORD        $0x6eea1fa3 // bif v3.16b, v29.16b, v10.16b
+	FMOVQ       (R27), F7
+	WORD        $0x6ee3e4e3 // fcmgt v3.2d, v7.2d, v3.2d
+	WORD        $0x6ef0e4ee // fcmgt v14.2d, v7.2d, v16.2d
+	WORD        $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
+	WORD        $0x4e6e1fbd // bic v29.16b, v29.16b, v14.16b
+	WORD        $0x6ee91c7f // bif v31.16b, v3.16b, v9.16b
+	WORD        $0x6eea1fa6 // bif v6.16b, v29.16b, v10.16b
 
 rare14:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
 	WORD        $0x4effcfff // fmls v31.2d, v31.2d, v31.2d
-	WORD        $0x4ee3cc63 // fmls v3.2d, v3.2d, v3.2d
+	WORD        $0x4ee6ccc6 // fmls v6.2d, v6.2d, v6.2d
 	WORD        $0x6ea01ffa // bit v26.16b, v31.16b, v0.16b
-	WORD        $0x6ea11c7b // bit v27.16b, v3.16b, v1.16b
+	WORD        $0x6ea11cdb // bit v27.16b, v6.16b, v1.16b
 	MOVD        $data20<>(SB), R27
 	FMOVQ       (R27), F17
 	MOVD        $data21<>(SB), R27
@@ -36085,67 +36089,68 @@ rare16:
 
 rare17:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	MOVD        $data11<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
+	WORD        $0x6f03f407 // fmov v7.2d, #5.000000000000000000e-01
+	WORD        $0x6ee61ce1 // bif v1.16b, v7.16b, v6.16b
 	MOVD        $data11<>(SB), R27
 	FMOVQ       (R27), F16
-	WORD        $0x4ef0d4f6 // fsub v22.2d, v7.2d, v16.2d
-	WORD        $0x4e69cec1 // fmla v1.2d, v22.2d, v9.2d
-	WORD        $0x4e6acec1 // fmla v1.2d, v22.2d, v10.2d
-	WORD        $0x6e61dc37 // fmul v23.2d, v1.2d, v1.2d
-	WORD        $0x4eae1dd8 // mov v24.16b, v14.16b
-	WORD        $0x4e6bcef8 // fmla v24.2d, v23.2d, v11.2d
-	WORD        $0x4eaf1df9 // mov v25.16b, v15.16b
-	WORD        $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
-	WORD        $0x4eb11e38 // mov v24.16b, v17.16b
-	WORD        $0x4e6dcef8 // fmla v24.2d, v23.2d, v13.2d
-	WORD        $0x4eb21e5a // mov v26.16b, v18.16b
-	WORD        $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD        $0x4eb31e78 // mov v24.16b, v19.16b
-	WORD        $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
+	WORD        $0x4e65cc30 // fmla v16.2d, v1.2d, v5.2d
+	MOVD        $data11<>(SB), R27
+	FMOVQ       (R27), F22
+	WORD        $0x4ef6d617 // fsub v23.2d, v16.2d, v22.2d
+	WORD        $0x4e69cee1 // fmla v1.2d, v23.2d, v9.2d
+	WORD        $0x4e6acee1 // fmla v1.2d, v23.2d, v10.2d
+	WORD        $0x6e61dc38 // fmul v24.2d, v1.2d, v1.2d
+	WORD        $0x4eae1dd9 // mov v25.16b, v14.16b
+	WORD        $0x4e6bcf19 // fmla v25.2d, v24.2d, v11.2d
+	WORD        $0x4eaf1dfa // mov v26.16b, v15.16b
+	WORD        $0x4e78cf3a // fmla v26.2d, v25.2d, v24.2d
+	WORD        $0x4eb11e39 // mov v25.16b, v17.16b
+	WORD        $0x4e6dcf19 // fmla v25.2d, v24.2d, v13.2d
+	WORD        $0x4eb21e5b // mov v27.16b, v18.16b
+	WORD        $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
+	WORD        $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD        $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD        $0x4e61cf59 // fmla v25.2d, v26.2d, v1.2d
+	WORD        $0x4eb41e98 // mov v24.16b, v20.16b
 	WORD        $0x4e61cf38 // fmla v24.2d, v25.2d, v1.2d
-	WORD        $0x4eb41e97 // mov v23.16b, v20.16b
-	WORD        $0x4e61cf17 // fmla v23.2d, v24.2d, v1.2d
-	WORD        $0x4eb51eb8 // mov v24.16b, v21.16b
-	WORD        $0x4e61cef8 // fmla v24.2d, v23.2d, v1.2d
-	WORD        $0x4ea01c17 // mov v23.16b, v0.16b
-	WORD        $0x4e61cf17 // fmla v23.2d, v24.2d, v1.2d
+	WORD        $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD        $0x4e61cf19 // fmla v25.2d, v24.2d, v1.2d
+	WORD        $0x4ea01c18 // mov v24.16b, v0.16b
+	WORD        $0x4e61cf38 // fmla v24.2d, v25.2d, v1.2d
+	WORD        $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD        $0x4e78cc39 // fmla v25.2d, v1.2d, v24.2d
 	WORD        $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD        $0x4e77cc38 // fmla v24.2d, v1.2d, v23.2d
-	WORD        $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD        $0x4e78cc37 // fmla v23.2d, v1.2d, v24.2d
-	WORD        $0x4f7454e1 // shl v1.2d, v7.2d, #52
-	WORD        $0x4ee186e1 // add v1.2d, v23.2d, v1.2d
+	WORD        $0x4e79cc38 // fmla v24.2d, v1.2d, v25.2d
+	WORD        $0x4f745601 // shl v1.2d, v16.2d, #52
+	WORD        $0x4ee18701 // add v1.2d, v24.2d, v1.2d
 	MOVD        $data14<>(SB), R27
-	FMOVQ       (R27), F7
-	WORD        $0x6ef6ecf8 // facgt v24.2d, v7.2d, v22.2d
-	WORD        $0x6e38af19 // uminp v25.16b, v24.16b, v24.16b
-	WORD        $0x4e083f24 // mov x4, v25.d[0]
+	FMOVQ       (R27), F16
+	WORD        $0x6ef7ee19 // facgt v25.2d, v16.2d, v23.2d
+	WORD        $0x6e39af3a // uminp v26.16b, v25.16b, v25.16b
+	WORD        $0x4e083f44 // mov x4, v26.d[0]
 	CMN         $1, R4
 	BEQ         rare18
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])
-	WORD        $0x6f03f419 // fmov v25.2d, #5.000000000000000000e-01
 	WORD        $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD        $0x4e79ceda // fmla v26.2d, v22.2d, v25.2d
+	WORD        $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
 	WORD        $0x4f74575b // shl v27.2d, v26.2d, #52
-	WORD        $0x6e7bdef7 // fmul v23.2d, v23.2d, v27.2d
+	WORD        $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
 	WORD        $0x4ee4d75a // fsub v26.2d, v26.2d, v4.2d
-	WORD        $0x4efad6da // fsub v26.2d, v22.2d, v26.2d
+	WORD        $0x4efad6fa // fsub v26.2d, v23.2d, v26.2d
 	WORD        $0x4e64d75a // fadd v26.2d, v26.2d, v4.2d
 	WORD        $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD        $0x6e7adef7 // fmul v23.2d, v23.2d, v26.2d
+	WORD        $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
 	MOVD        $data41<>(SB), R27
 	FMOVQ       (R27), F26
-	WORD        $0x6efae6db // fcmgt v27.2d, v22.2d, v26.2d
+	WORD        $0x6efae6fb // fcmgt v27.2d, v23.2d, v26.2d
 	MOVD        $data1<>(SB), R27
 	FMOVQ       (R27), F28
-	WORD        $0x6e771f9b // bsl v27.16b, v28.16b, v23.16b
+	WORD        $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
 	MOVD        $data42<>(SB), R27
-	FMOVQ       (R27), F23
-	WORD        $0x6ef6e6f6 // fcmgt v22.2d, v23.2d, v22.2d
-	WORD        $0x4e761f76 // bic v22.16b, v27.16b, v22.16b
-	WORD        $0x6ef81ec1 // bif v1.16b, v22.16b, v24.16b
+	FMOVQ       (R27), F24
+	WORD        $0x6ef7e717 // fcmgt v23.2d, v24.2d, v23.2d
+	WORD        $0x4e771f77 // bic v23.16b, v27.16b, v23.16b
+	WORD        $0x6ef91ee1 // bif v1.16b, v23.16b, v25.16b
 
 rare18:
 	// cases.go:1575: dst[i] = scalar.Sigmoid(a[i])

@@ -2980,12 +2980,12 @@ TEXT ·lanesOverAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:44: for i, s := range src {
 	MOVQ        src_len+24(FP), BX
 	TESTQ       BX, BX
-	JLE         done9
+	JLE         done11
 	// loops.go:44: for i, s := range src {
 	MOVQ        dst_len+8(FP), SI
 	XORL        R9, R9
 	TESTQ       SI, SI
-	JLS         block6
+	JLS         block8
 	// loops.go:44: for i, s := range src {
 	MOVQ        dst_ptr+0(FP), DI
 	MOVQ        src_ptr+16(FP), R8
@@ -2999,14 +2999,14 @@ TEXT ·lanesOverAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	SETEQ       R8
 	ORL         R8, R9
 	TESTB       R9, R9
-	JEQ         block10
+	JEQ         block12
 	// loops.go:44: for i, s := range src {
 	MOVQ        SI, DI
 	CMPQ        BX, SI
 	CMOVQCS     BX, DI
 	XORL        R9, R9
 	TESTQ       DI, DI
-	JLS         block5
+	JLS         block7
 	// loops.go:44: for i, s := range src {
 	CMPQ        DI, $0x80
 	JCS         block3
@@ -3194,213 +3194,223 @@ loop2:
 	JLS         loop2
 	// loops.go:44: for i, s := range src {
 	CMPQ        R9, R8
-	JLS         rare11
+	JLS         rare13
 
 block3:
 	// loops.go:44: for i, s := range src {
-	CMPQ        R9, DI
-	JCC         block5
-	XORL        R8, R8
+	MOVQ        DI, R8
+	SUBQ        R9, R8
+	CMPQ        R8, $64
+	JCS         block5
+	// loops.go:44: for i, s := range src {
+	LEAQ        -64(DI), R8
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        src_ptr+16(FP), R11
-	VMOVUPS     data20<>(SB), Z5
-	VMOVUPS     data21<>(SB), Z4
-	VMOVUPS     data1<>(SB), Z2
-	VBROADCASTSS data6<>(SB), Z6
-	VMOVUPS     data22<>(SB), Z3
-	VBROADCASTSS data23<>(SB), Z7
-	VMOVUPS     data24<>(SB), Z1
+	VMOVUPS     data1<>(SB), Z0
+	VBROADCASTSS data6<>(SB), Z1
+	VMOVUPS     data19<>(SB), Z3
+	VMOVUPS     data16<>(SB), Z2
+	VMOVUPS     data15<>(SB), Z31
+	VMOVUPS     data14<>(SB), Z29
 	VMOVUPS     data18<>(SB), Z13
 	KMOVQ       data11<>(SB), K1
 	VBROADCASTSS data13<>(SB), Z11
 	VMOVUPS     data12<>(SB), Z9
-	VMOVUPS     data25<>(SB), Z0
-	MOVQ        $-1, SI
-	MOVL        $0xc0, R14
-	MOVL        $0x80, R13
-	MOVL        $64, R12
 
 loop4:
 	// loops.go:44: for i, s := range src {
-	MOVQ        DI, CX
-	SUBQ        R9, CX
-	CMPQ        CX, $64
-	CMOVQCC     R12, CX
-	MOVQ        CX, AX
-	SHLQ        $2, AX
-	MOVQ        AX, DX
-	CMPQ        AX, $64
-	CMOVQGE     R12, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K2
-	VMOVDQU8.Z  (R11)(R9*4), K2, Z8
-	MOVQ        AX, DX
-	CMPQ        AX, $0x80
-	CMOVQGE     R13, DX
-	SUBQ        $64, DX
-	TESTQ       DX, DX
-	CMOVQLE     R8, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K3
-	VMOVDQU8.Z  64(R11)(R9*4), K3, Z10
-	MOVQ        AX, DX
-	CMPQ        AX, $0xc0
-	CMOVQGE     R14, DX
-	SUBQ        $0x80, DX
-	TESTQ       DX, DX
-	CMOVQLE     R8, DX
-	BZHIQ       DX, SI, DX
-	KMOVQ       DX, K4
-	VMOVDQU8.Z  128(R11)(R9*4), K4, Z12
-	SUBQ        $0xc0, AX
-	TESTQ       AX, AX
-	CMOVQLE     R8, AX
-	BZHIQ       AX, SI, AX
-	KMOVQ       AX, K5
-	VMOVDQU8.Z  192(R11)(R9*4), K5, Z14
-	VPERMT2B    Z10, Z0, Z8
-	VPERMT2B    Z14, Z0, Z12
-	VPERMT2B    Z12, Z0, Z8
-	VMOVDQU8.Z  (R11)(R9*4), K2, Z10
-	VMOVDQU8.Z  64(R11)(R9*4), K3, Z12
-	VMOVDQU8.Z  128(R11)(R9*4), K4, Z14
-	VMOVDQU8.Z  192(R11)(R9*4), K5, Z15
-	VPERMT2B    Z12, Z9, Z10
-	VPERMT2B    Z15, Z9, Z14
-	VPERMT2B    Z14, Z0, Z10
-	VMOVDQU8.Z  (R11)(R9*4), K2, Z12
-	VMOVDQU8.Z  64(R11)(R9*4), K3, Z14
-	VMOVDQU8.Z  128(R11)(R9*4), K4, Z15
-	VMOVDQU8.Z  192(R11)(R9*4), K5, Z16
-	VPERMT2B    Z14, Z0, Z12
-	VPERMT2B    Z16, Z0, Z15
-	VPERMT2B    Z15, Z9, Z12
-	VMOVDQU8.Z  (R11)(R9*4), K2, Z14
-	VMOVDQU8.Z  64(R11)(R9*4), K3, Z15
-	VMOVDQU8.Z  128(R11)(R9*4), K4, Z16
-	VMOVDQU8.Z  192(R11)(R9*4), K5, Z17
-	VPERMT2B    Z15, Z9, Z14
-	VPERMT2B    Z17, Z9, Z16
-	VPERMT2B    Z16, Z9, Z14
+	VMOVUPS     (R11)(R9*4), Z4
+	VMOVUPS     64(R11)(R9*4), Z5
+	VMOVUPS     128(R11)(R9*4), Z6
+	VMOVUPS     192(R11)(R9*4), Z7
+	VMOVAPS     Z4, Z8
+	VPERMT2B    Z5, Z9, Z8
+	VMOVAPS     Z6, Z10
+	VPERMT2B    Z7, Z9, Z10
+	VPERMT2B    Z10, Z9, Z8
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
-	VPSUBB      Z14, Z11, Z15
+	VPSUBB      Z8, Z11, Z8
 	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	VMOVDQU8.Z  (R10)(R9*4), K2, Z16
-	VMOVDQU8.Z  64(R10)(R9*4), K3, Z17
-	VMOVDQU8.Z  128(R10)(R9*4), K4, Z18
-	VMOVDQU8.Z  192(R10)(R9*4), K5, Z19
-	VPERMT2B    Z17, Z1, Z16
-	VPERMT2B    Z19, Z1, Z18
-	VPANDD      Z7, Z16, Z16
-	VPANDD      Z7, Z18, Z17
-	VPMOVZXBW   Y15, Z18
-	VPERMB.Z    Z15, Z13, K1, Z15
-	VPMULLW     Z18, Z16, Z16
-	VPMULLW     Z15, Z17, Z17
-	VPMULHUW    Z6, Z16, Z16
-	VPMULHUW    Z6, Z17, Z17
-	VPSRLW      $7, Z16, Z16
-	VPSRLW      $7, Z17, Z17
-	VPACKUSWB   Z17, Z16, Z16
-	VPERMD      Z16, Z2, Z16
-	VPADDB      Z16, Z8, Z8
-	// loops.go:47: d.G = s.G + uint8(uint32(d.G)*rest/255)
-	VMOVDQU8.Z  (R10)(R9*4), K2, Z16
-	VMOVDQU8.Z  64(R10)(R9*4), K3, Z17
-	VMOVDQU8.Z  128(R10)(R9*4), K4, Z19
-	VMOVDQU8.Z  192(R10)(R9*4), K5, Z20
-	VPERMT2B    Z17, Z1, Z16
-	VPERMT2B    Z20, Z1, Z19
-	VPSRLW      $8, Z16, Z16
-	VPSRLW      $8, Z19, Z17
-	VPMULLW     Z18, Z16, Z16
-	VPMULLW     Z15, Z17, Z17
-	VPMULHUW    Z6, Z16, Z16
-	VPMULHUW    Z6, Z17, Z17
-	VPSRLW      $7, Z16, Z16
-	VPSRLW      $7, Z17, Z17
-	VPACKUSWB   Z17, Z16, Z16
-	VPERMD      Z16, Z2, Z16
-	VPADDB      Z16, Z10, Z10
-	// loops.go:48: d.B = s.B + uint8(uint32(d.B)*rest/255)
-	VMOVDQU8.Z  (R10)(R9*4), K2, Z16
-	VMOVDQU8.Z  64(R10)(R9*4), K3, Z17
-	VMOVDQU8.Z  128(R10)(R9*4), K4, Z19
-	VMOVDQU8.Z  192(R10)(R9*4), K5, Z20
-	VPERMT2B    Z17, Z3, Z16
-	VPERMT2B    Z20, Z3, Z19
-	VPANDD      Z7, Z16, Z16
-	VPANDD      Z7, Z19, Z17
-	VPMULLW     Z18, Z16, Z16
-	VPMULLW     Z15, Z17, Z17
-	VPMULHUW    Z6, Z16, Z16
-	VPMULHUW    Z6, Z17, Z17
-	VPSRLW      $7, Z16, Z16
-	VPSRLW      $7, Z17, Z17
-	VPACKUSWB   Z17, Z16, Z16
-	VPERMD      Z16, Z2, Z16
-	VPADDB      Z16, Z12, Z12
-	// loops.go:49: d.A = s.A + uint8(uint32(d.A)*rest/255)
-	VMOVDQU8.Z  (R10)(R9*4), K2, Z16
-	VMOVDQU8.Z  64(R10)(R9*4), K3, Z17
-	VMOVDQU8.Z  128(R10)(R9*4), K4, Z19
-	VMOVDQU8.Z  192(R10)(R9*4), K5, Z20
-	VPERMT2B    Z17, Z3, Z16
-	VPERMT2B    Z20, Z3, Z19
-	VPSRLW      $8, Z16, Z16
-	VPSRLW      $8, Z19, Z17
-	VPMULLW     Z18, Z16, Z16
-	VPMULLW     Z15, Z17, Z15
-	VPMULHUW    Z6, Z16, Z16
-	VPMULHUW    Z6, Z15, Z15
-	VPSRLW      $7, Z16, Z16
+	VPMOVZXBW   Y8, Z10
+	VPERMB.Z    Z8, Z13, K1, Z8
+	// loops.go:44: for i, s := range src {
+	VPMOVZXBW   (R10)(R9*4), Z12
+	VPMOVZXBW   32(R10)(R9*4), Z14
+	VPMOVZXBW   64(R10)(R9*4), Z15
+	VPMOVZXBW   96(R10)(R9*4), Z16
+	VPMOVZXBW   128(R10)(R9*4), Z17
+	VPMOVZXBW   160(R10)(R9*4), Z18
+	VPMOVZXBW   192(R10)(R9*4), Z19
+	VPMOVZXBW   224(R10)(R9*4), Z20
+	VPERMB      Z10, Z29, Z21
+	VPERMB      Z10, Z31, Z22
+	VPERMB      Z10, Z2, Z23
+	VPERMB      Z10, Z3, Z10
+	VPERMB      Z8, Z29, Z24
+	VPERMB      Z8, Z31, Z25
+	VPERMB      Z8, Z2, Z26
+	VPERMB      Z8, Z3, Z8
+	VPMULLW     Z21, Z12, Z12
+	VPMULLW     Z22, Z14, Z14
+	VPMULLW     Z23, Z15, Z15
+	VPMULLW     Z10, Z16, Z10
+	VPMULLW     Z24, Z17, Z16
+	VPMULLW     Z25, Z18, Z17
+	VPMULLW     Z26, Z19, Z18
+	VPMULLW     Z8, Z20, Z8
+	VPMULHUW    Z1, Z12, Z12
+	VPMULHUW    Z1, Z14, Z14
+	VPMULHUW    Z1, Z15, Z15
+	VPMULHUW    Z1, Z10, Z10
+	VPMULHUW    Z1, Z16, Z16
+	VPMULHUW    Z1, Z17, Z17
+	VPMULHUW    Z1, Z18, Z18
+	VPMULHUW    Z1, Z8, Z8
+	VPSRLW      $7, Z12, Z12
+	VPSRLW      $7, Z14, Z14
 	VPSRLW      $7, Z15, Z15
-	VPACKUSWB   Z15, Z16, Z15
-	VPERMD      Z15, Z2, Z15
-	VPADDB      Z15, Z14, Z14
-	// loops.go:44: for i, s := range src {
-	VMOVAPS     Z8, Z15
-	VPERMT2B    Z12, Z4, Z15
-	VPERMT2B    Z12, Z5, Z8
-	VMOVAPS     Z10, Z12
-	VPERMT2B    Z14, Z4, Z12
-	VPERMT2B    Z14, Z5, Z10
-	VMOVAPS     Z15, Z14
-	VPERMT2B    Z12, Z4, Z14
-	VPERMT2B    Z12, Z5, Z15
-	VMOVAPS     Z8, Z12
-	VPERMT2B    Z10, Z4, Z12
-	VPERMT2B    Z10, Z5, Z8
+	VPSRLW      $7, Z10, Z10
+	VPSRLW      $7, Z16, Z16
+	VPSRLW      $7, Z17, Z17
+	VPSRLW      $7, Z18, Z18
+	VPSRLW      $7, Z8, Z8
+	VPACKUSWB   Z14, Z12, Z12
+	VPERMD      Z12, Z0, Z12
+	VPACKUSWB   Z10, Z15, Z10
+	VPERMD      Z10, Z0, Z10
+	VPACKUSWB   Z17, Z16, Z14
+	VPERMD      Z14, Z0, Z14
+	VPACKUSWB   Z8, Z18, Z8
+	VPERMD      Z8, Z0, Z8
 	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
-	VMOVDQU8    Z14, K2, (R10)(R9*4)
-	VMOVDQU8    Z15, K3, 64(R10)(R9*4)
-	VMOVDQU8    Z12, K4, 128(R10)(R9*4)
-	VMOVDQU8    Z8, K5, 192(R10)(R9*4)
+	VPADDB      Z12, Z4, Z4
+	VMOVUPS     Z4, (R10)(R9*4)
+	VPADDB      Z10, Z5, Z4
+	VMOVUPS     Z4, 64(R10)(R9*4)
+	VPADDB      Z14, Z6, Z4
+	VMOVUPS     Z4, 128(R10)(R9*4)
+	VPADDB      Z8, Z7, Z4
+	VMOVUPS     Z4, 192(R10)(R9*4)
 	// loops.go:44: for i, s := range src {
-	ADDQ        CX, R9
-	CMPQ        R9, DI
-	JCS         loop4
+	ADDQ        $64, R9
+	CMPQ        R9, R8
+	JLS         loop4
 
 block5:
 	// loops.go:44: for i, s := range src {
-	CMPQ        R9, BX
-	JEQ         done9
+	CMPQ        R9, DI
+	JCC         block7
+	MOVQ        dst_ptr+0(FP), R10
+	MOVQ        src_ptr+16(FP), R11
+	KMOVQ       data20<>(SB), K1
+	VMOVUPS     data21<>(SB), Z8
+	VBROADCASTSS data6<>(SB), Y2
+	VMOVUPS     data22<>(SB), Z1
+	VBROADCASTSS data23<>(SB), Y9
+	VMOVUPS     data24<>(SB), Z0
+	VBROADCASTSS data13<>(SB), X7
+	VMOVUPS     data25<>(SB), Z6
+	VMOVUPS     data26<>(SB), Z5
+	VMOVUPS     data27<>(SB), Z4
+	VMOVUPS     data28<>(SB), Z3
+	MOVQ        $-1, R12
+	MOVL        $16, R8
 
-block6:
-	MOVQ        dst_len+8(FP), SI
+loop6:
+	// loops.go:44: for i, s := range src {
+	MOVQ        DI, R13
+	SUBQ        R9, R13
+	CMPQ        R13, $16
+	CMOVQCC     R8, R13
+	MOVQ        R13, R14
+	SHLQ        $2, R14
+	BZHIQ       R14, R12, R14
+	KMOVQ       R14, K2
+	VMOVDQU8.Z  (R11)(R9*4), K2, Z10
+	VPERMB      Z10, Z3, Z10
+	VMOVDQU8.Z  (R11)(R9*4), K2, Z11
+	VPERMB      Z11, Z4, Z11
+	VMOVDQU8.Z  (R11)(R9*4), K2, Z12
+	VPERMB      Z12, Z5, Z12
+	VMOVDQU8.Z  (R11)(R9*4), K2, Z13
+	VPERMB      Z13, Z6, Z13
+	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
+	VPSUBB      X13, X7, X14
+	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
+	VMOVDQU8.Z  (R10)(R9*4), K2, Z15
+	VPERMB      Z15, Z0, Z15
+	VPANDD      Y9, Y15, Y15
+	VPMOVZXBW   X14, Y14
+	VPMULLW     Y14, Y15, Y15
+	VPMULHUW    Y2, Y15, Y15
+	VPSRLW      $7, Y15, Y15
+	VPMOVWB     Y15, X15
+	VPADDB      X15, X10, X10
+	// loops.go:47: d.G = s.G + uint8(uint32(d.G)*rest/255)
+	VMOVDQU8.Z  (R10)(R9*4), K2, Z15
+	VPERMB      Z15, Z0, Z15
+	VPSRLW      $8, Y15, Y15
+	VPMULLW     Y14, Y15, Y15
+	VPMULHUW    Y2, Y15, Y15
+	VPSRLW      $7, Y15, Y15
+	VPMOVWB     Y15, X15
+	VPADDB      X15, X11, X11
+	// loops.go:48: d.B = s.B + uint8(uint32(d.B)*rest/255)
+	VMOVDQU8.Z  (R10)(R9*4), K2, Z15
+	VPERMB      Z15, Z1, Z15
+	VPANDD      Y9, Y15, Y15
+	VPMULLW     Y14, Y15, Y15
+	VPMULHUW    Y2, Y15, Y15
+	VPSRLW      $7, Y15, Y15
+	VPMOVWB     Y15, X15
+	VPADDB      X15, X12, X12
+	// loops.go:49: d.A = s.A + uint8(uint32(d.A)*rest/255)
+	VMOVDQU8.Z  (R10)(R9*4), K2, Z15
+	VPERMB      Z15, Z1, Z15
+	VPSRLW      $8, Y15, Y15
+	VPMULLW     Y14, Y15, Y14
+	VPMULHUW    Y2, Y14, Y14
+	VPSRLW      $7, Y14, Y14
+	VPMOVWB     Y14, X14
+	VPADDB      X14, X13, X13
+	// loops.go:44: for i, s := range src {
+	VPUNPCKLBW  X12, X10, X14
+	VPUNPCKHBW  X12, X10, X10
+	VPUNPCKLBW  X13, X11, X12
+	VPUNPCKHBW  X13, X11, X11
+	VPUNPCKLBW  X12, X14, X13
+	VPUNPCKHBW  X12, X14, X12
+	VPUNPCKLBW  X11, X10, X14
+	VPUNPCKHBW  X11, X10, X10
+	VINSERTI32X4 $1, X12, Y13, Y11
+	VPERMT2D    Z10, Z8, Z14
+	VPBLENDMD   Z14, Z11, K1, Z10
+	// loops.go:46: d.R = s.R + uint8(uint32(d.R)*rest/255)
+	VMOVDQU8    Z10, K2, (R10)(R9*4)
+	// loops.go:44: for i, s := range src {
+	ADDQ        R13, R9
+	CMPQ        R9, DI
+	JCS         loop6
+
+block7:
+	// loops.go:44: for i, s := range src {
+	CMPQ        R9, BX
+	JEQ         done11
+
+block8:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVL        $0xff, DI
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
-loop7:
+loop9:
 	// loops.go:44: for i, s := range src {
 	CMPQ        SP, 16(R12)
-	JLS         yield12
+	JLS         yield14
 
-block8:
+block10:
 	CMPQ        R9, BX
-	JCC         done14
+	JCC         done16
 	// loops.go:44: for i, s := range src {
 	MOVBLZX     (R11)(R9*4), R8
 	MOVBLZX     1(R11)(R9*4), R13
@@ -3408,7 +3418,7 @@ block8:
 	MOVBLZX     3(R11)(R9*4), CX
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
 	CMPQ        R9, SI
-	JCC         done13
+	JCC         done15
 	// loops.go:45: d, rest := &dst[i], 255-uint32(s.A)
 	MOVQ        DI, AX
 	SUBL        CX, AX
@@ -3456,19 +3466,19 @@ block8:
 	// loops.go:44: for i, s := range src {
 	ADDQ        $1, R9
 	CMPQ        R9, BX
-	JLT         loop7
+	JLT         loop9
 
-done9:
-	XORL        R8, R8
-	MOVQ        R8, r0+32(FP)
+done11:
+	XORL        BX, BX
+	MOVQ        BX, r0+32(FP)
 	VZEROUPPER
 	RET
 
-block10:
+block12:
 	XORL        R9, R9
-	JMP         block6
+	JMP         block8
 
-rare11:
+rare13:
 	// loops.go:44: for i, s := range src {
 	MOVQ        (TLS), R12
 	CMPQ        SP, 16(R12)
@@ -3487,20 +3497,20 @@ rare11:
 	MOVQ        src_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	VMOVUPS     data1<>(SB), Z0
-	VMOVUPS     data18<>(SB), Z13
-	KMOVQ       data11<>(SB), K1
-	MOVQ        0(SP), R9
 	VMOVUPS     data19<>(SB), Z29
 	VMOVUPS     data16<>(SB), Z2
 	VMOVUPS     data15<>(SB), Z31
 	VMOVUPS     data14<>(SB), Z9
+	VMOVUPS     data18<>(SB), Z13
+	KMOVQ       data11<>(SB), K1
+	MOVQ        0(SP), R9
 	MOVQ        16(SP), R8
 	MOVQ        8(SP), DI
 	ADJSP       $-24
 	POPQ        BP
 	JMP         loop1
 
-yield12:
+yield14:
 	PUSHQ       BP
 	MOVQ        SP, BP
 	ADJSP       $24
@@ -3516,9 +3526,9 @@ yield12:
 	MOVQ        (TLS), R12
 	ADJSP       $-24
 	POPQ        BP
-	JMP         block8
+	JMP         block10
 
-done13:
+done15:
 	MOVL        $1, BX
 	MOVQ        BX, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -3526,7 +3536,7 @@ done13:
 	VZEROUPPER
 	RET
 
-done14:
+done16:
 	MOVL        $1, SI
 	MOVQ        SI, r0+32(FP)
 	MOVQ        R9, r1+40(FP)
@@ -5387,10 +5397,10 @@ TEXT ·lanesLowerAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        text_ptr+16(FP), R9
 	VMOVUPS     -32(R9)(DI*1), Y0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data26<>(SB), Y0, Y1
-	VBROADCASTSS data27<>(SB), Y2
+	VPADDB      data29<>(SB), Y0, Y1
+	VBROADCASTSS data30<>(SB), Y2
 	VPCMPGTB    Y1, Y2, Y1
-	VPAND       data28<>(SB), Y1, Y1
+	VPAND       data31<>(SB), Y1, Y1
 	VPADDB      Y1, Y0, Y0
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	XORL        R10, R10
@@ -5404,8 +5414,8 @@ block1:
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	LEAQ        -128(DI), R11
 	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTSS data29<>(SB), Y7
-	VBROADCASTSS data30<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y7
+	VBROADCASTSS data33<>(SB), Y3
 
 loop2:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -5467,8 +5477,8 @@ block4:
 	CMPQ        R11, $33
 	JCS         block6
 	MOVQ        dst_ptr+0(FP), R12
-	VBROADCASTSS data29<>(SB), Y7
-	VBROADCASTSS data30<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y7
+	VBROADCASTSS data33<>(SB), Y3
 
 loop5:
 	// loops.go:98: c := text[i]
@@ -5499,9 +5509,9 @@ block7:
 	MOVQ        text_ptr+16(FP), R9
 	VMOVUPS     (R9), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data30<>(SB), X1
+	VBROADCASTSS data33<>(SB), X1
 	VPADDB      X1, X0, X2
-	VBROADCASTSS data27<>(SB), X3
+	VBROADCASTSS data30<>(SB), X3
 	VPCMPGTB    X2, X3, X2
 	// loops.go:98: c := text[i]
 	VMOVUPS     -16(R9)(DI*1), X4
@@ -5509,7 +5519,7 @@ block7:
 	VPADDB      X1, X4, X1
 	VPCMPGTB    X1, X3, X1
 	// loops.go:102: dst[i] = c
-	VBROADCASTSS data29<>(SB), X3
+	VBROADCASTSS data32<>(SB), X3
 	VPAND       X2, X3, X2
 	VPADDB      X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
@@ -5527,9 +5537,9 @@ block8:
 	MOVQ        text_ptr+16(FP), R9
 	VMOVSD      (R9), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data30<>(SB), X1
+	VBROADCASTSS data33<>(SB), X1
 	VPADDB      X1, X0, X2
-	VBROADCASTSS data27<>(SB), X3
+	VBROADCASTSS data30<>(SB), X3
 	VPCMPGTB    X2, X3, X2
 	// loops.go:98: c := text[i]
 	VMOVSD      -8(R9)(DI*1), X4
@@ -5537,7 +5547,7 @@ block8:
 	VPADDB      X1, X4, X1
 	VPCMPGTB    X1, X3, X1
 	// loops.go:102: dst[i] = c
-	VBROADCASTSS data29<>(SB), X3
+	VBROADCASTSS data32<>(SB), X3
 	VPAND       X2, X3, X2
 	VPADDB      X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
@@ -5555,9 +5565,9 @@ block9:
 	MOVQ        text_ptr+16(FP), R9
 	VMOVSS      (R9), X0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data30<>(SB), X1
+	VBROADCASTSS data33<>(SB), X1
 	VPADDB      X1, X0, X2
-	VBROADCASTSS data27<>(SB), X3
+	VBROADCASTSS data30<>(SB), X3
 	VPCMPGTB    X2, X3, X2
 	// loops.go:98: c := text[i]
 	VMOVSS      -4(R9)(DI*1), X4
@@ -5565,7 +5575,7 @@ block9:
 	VPADDB      X1, X4, X1
 	VPCMPGTB    X1, X3, X1
 	// loops.go:102: dst[i] = c
-	VBROADCASTSS data29<>(SB), X3
+	VBROADCASTSS data32<>(SB), X3
 	VPAND       X2, X3, X2
 	VPADDB      X2, X0, X0
 	MOVQ        dst_ptr+0(FP), R12
@@ -5641,7 +5651,7 @@ rare17:
 	// loops.go:98: c := text[i]
 	VMOVUPS     (R9), Y1
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VBROADCASTSS data30<>(SB), Y3
+	VBROADCASTSS data33<>(SB), Y3
 	VPADDB      Y3, Y1, Y4
 	VPCMPGTB    Y4, Y2, Y4
 	// loops.go:98: c := text[i]
@@ -5650,7 +5660,7 @@ rare17:
 	VPADDB      Y3, Y5, Y6
 	VPCMPGTB    Y6, Y2, Y6
 	// loops.go:102: dst[i] = c
-	VBROADCASTSS data29<>(SB), Y7
+	VBROADCASTSS data32<>(SB), Y7
 	VPAND       Y4, Y7, Y4
 	VPADDB      Y4, Y1, Y1
 	MOVQ        dst_ptr+0(FP), R11
@@ -5684,8 +5694,8 @@ rare19:
 	// loops.go:97: for i := 0; i < len(text); i++ {
 	LEAQ        -320(DI), R12
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Y7
-	VBROADCASTSS data30<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y7
+	VBROADCASTSS data33<>(SB), Y3
 
 loop20:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -5738,9 +5748,9 @@ loop21:
 	MOVQ        dst_ptr+0(FP), R11
 	MOVQ        text_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Y7
-	VBROADCASTSS data27<>(SB), Y2
-	VBROADCASTSS data30<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y7
+	VBROADCASTSS data30<>(SB), Y2
+	VBROADCASTSS data33<>(SB), Y3
 	MOVQ        48(SP), R10
 	MOVQ        56(SP), R12
 	VMOVUPS     0(SP), Y0
@@ -5775,9 +5785,9 @@ rare23:
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        text_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTSS data29<>(SB), Y7
-	VBROADCASTSS data27<>(SB), Y2
-	VBROADCASTSS data30<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y7
+	VBROADCASTSS data30<>(SB), Y2
+	VBROADCASTSS data33<>(SB), Y3
 	MOVQ        48(SP), R10
 	MOVQ        56(SP), R11
 	VMOVUPS     0(SP), Y0
@@ -5858,9 +5868,9 @@ block1:
 	LEAQ        -256(DI), R9
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        text_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Z2
-	VBROADCASTSS data27<>(SB), Z1
-	VBROADCASTSS data30<>(SB), Z0
+	VBROADCASTSS data32<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z0
 
 loop2:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -5917,9 +5927,9 @@ block4:
 	JCC         block6
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        text_ptr+16(FP), R11
-	VBROADCASTSS data29<>(SB), Z2
-	VBROADCASTSS data27<>(SB), Z1
-	VBROADCASTSS data30<>(SB), Z0
+	VBROADCASTSS data32<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z0
 	MOVQ        $-1, R12
 	MOVL        $64, R9
 
@@ -6006,9 +6016,9 @@ rare11:
 	MOVQ        text_ptr+16(FP), R9
 	VMOVDQU8.Z  (R9), K1, Z0
 	// loops.go:99: if 'A' <= c && c <= 'Z' {
-	VPADDB      data31<>(SB), Z0, Z1
-	VPCMPB      $1, data32<>(SB), Z1, K2
-	VPADDB      data33<>(SB), Z0, K2, Z0
+	VPADDB      data34<>(SB), Z0, Z1
+	VPCMPB      $1, data35<>(SB), Z1, K2
+	VPADDB      data36<>(SB), Z0, K2, Z0
 	// loops.go:102: dst[i] = c
 	MOVQ        dst_ptr+0(FP), R10
 	VMOVDQU8    Z0, K1, (R10)
@@ -6037,9 +6047,9 @@ rare13:
 	LEAQ        -576(DI), R9
 	MOVQ        text_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data29<>(SB), Z2
-	VBROADCASTSS data27<>(SB), Z1
-	VBROADCASTSS data30<>(SB), Z0
+	VBROADCASTSS data32<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z0
 
 loop14:
 	// loops.go:97: for i := 0; i < len(text); i++ {
@@ -6080,9 +6090,9 @@ loop15:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        text_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data29<>(SB), Z2
-	VBROADCASTSS data27<>(SB), Z1
-	VBROADCASTSS data30<>(SB), Z0
+	VBROADCASTSS data32<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -6113,9 +6123,9 @@ rare17:
 	MOVQ        dst_ptr+0(FP), R10
 	MOVQ        text_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VBROADCASTSS data29<>(SB), Z2
-	VBROADCASTSS data27<>(SB), Z1
-	VBROADCASTSS data30<>(SB), Z0
+	VBROADCASTSS data32<>(SB), Z2
+	VBROADCASTSS data30<>(SB), Z1
+	VBROADCASTSS data33<>(SB), Z0
 	MOVQ        0(SP), R8
 	MOVQ        16(SP), R9
 	MOVQ        8(SP), DI
@@ -6182,11 +6192,11 @@ TEXT ·lanesWordsAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	LEAQ        -128(BX), SI
 	VXORPS      X8, X8, X8
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), Y7
+	VBROADCASTSS data37<>(SB), Y7
 	VPCMPEQD    Y6, Y6, Y6
-	VBROADCASTSS data29<>(SB), Y5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y5
+	VBROADCASTSS data38<>(SB), Y4
+	VBROADCASTSS data39<>(SB), Y3
 
 loop1:
 	// loops.go:111: for _, c := range text {
@@ -6275,11 +6285,11 @@ block3:
 	LEAQ        -32(BX), SI
 	VXORPS      X8, X8, X8
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), Y7
+	VBROADCASTSS data37<>(SB), Y7
 	VPCMPEQD    Y6, Y6, Y6
-	VBROADCASTSS data29<>(SB), Y5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y5
+	VBROADCASTSS data38<>(SB), Y4
+	VBROADCASTSS data39<>(SB), Y3
 
 loop4:
 	// loops.go:111: for _, c := range text {
@@ -6308,7 +6318,7 @@ block5:
 	// loops.go:111: for _, c := range text {
 	VPMOVMSKB   Y0, SI
 	XORL        R8, R8
-	TESTQ       data37<>(SB), SI
+	TESTQ       data40<>(SB), SI
 	SETNE       R8
 	VPADDQ      Y2, Y1, Y0
 	VEXTRACTI128 $1, Y0, X1
@@ -6334,11 +6344,11 @@ block6:
 	VPBROADCASTB X0, X0
 	VXORPS      X7, X7, X7
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), X6
+	VBROADCASTSS data37<>(SB), X6
 	VPCMPEQD    X5, X5, X5
-	VBROADCASTSS data29<>(SB), X4
-	VBROADCASTSS data35<>(SB), X3
-	VBROADCASTSS data36<>(SB), X2
+	VBROADCASTSS data32<>(SB), X4
+	VBROADCASTSS data38<>(SB), X3
+	VBROADCASTSS data39<>(SB), X2
 	VXORPS      X1, X1, X1
 
 loop7:
@@ -6389,11 +6399,11 @@ block8:
 	VMOVD       R10, X0
 	VPBROADCASTB X0, X0
 	MOVQ        text_ptr+0(FP), R8
-	VBROADCASTSS data34<>(SB), X6
+	VBROADCASTSS data37<>(SB), X6
 	VPCMPEQD    X5, X5, X5
-	VBROADCASTSS data29<>(SB), X4
-	VBROADCASTSS data35<>(SB), X3
-	VBROADCASTSS data36<>(SB), X2
+	VBROADCASTSS data32<>(SB), X4
+	VBROADCASTSS data38<>(SB), X3
+	VBROADCASTSS data39<>(SB), X2
 	VXORPS      X1, X1, X1
 
 loop9:
@@ -6503,11 +6513,11 @@ rare14:
 	MOVQ        text_len+8(FP), BX
 	MOVQ        text_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data34<>(SB), Y7
+	VBROADCASTSS data37<>(SB), Y7
 	VPCMPEQD    Y6, Y6, Y6
-	VBROADCASTSS data29<>(SB), Y5
-	VBROADCASTSS data35<>(SB), Y4
-	VBROADCASTSS data36<>(SB), Y3
+	VBROADCASTSS data32<>(SB), Y5
+	VBROADCASTSS data38<>(SB), Y4
+	VBROADCASTSS data39<>(SB), Y3
 	MOVQ        112(SP), DI
 	VMOVUPS     0(SP), Y2
 	VMOVUPS     32(SP), Y0
@@ -6565,7 +6575,7 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	// loops.go:111: for _, c := range text {
 	XORL        R9, R9
 	XORL        R8, R8
-	KMOVQ       data38<>(SB), K1
+	KMOVQ       data41<>(SB), K1
 	CMPQ        BX, $0x100
 	JCS         block3
 	// loops.go:111: for _, c := range text {
@@ -6573,9 +6583,9 @@ TEXT ·lanesWordsAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data13<>(SB), Z0
-	VBROADCASTSS data29<>(SB), Z4
-	VBROADCASTSS data35<>(SB), Z3
-	VBROADCASTSS data36<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z4
+	VBROADCASTSS data38<>(SB), Z3
+	VBROADCASTSS data39<>(SB), Z2
 
 loop1:
 	// loops.go:111: for _, c := range text {
@@ -6679,9 +6689,9 @@ block3:
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data13<>(SB), Z0
-	VBROADCASTSS data29<>(SB), Z4
-	VBROADCASTSS data35<>(SB), Z3
-	VBROADCASTSS data36<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z4
+	VBROADCASTSS data38<>(SB), Z3
+	VBROADCASTSS data39<>(SB), Z2
 
 loop4:
 	// loops.go:111: for _, c := range text {
@@ -6713,7 +6723,7 @@ block5:
 	// loops.go:111: for _, c := range text {
 	KMOVQ       K1, SI
 	XORL        R10, R10
-	TESTQ       data39<>(SB), SI
+	TESTQ       data42<>(SB), SI
 	SETNE       R10
 	LEAQ        (R8)(R9*1), SI
 
@@ -6731,9 +6741,9 @@ block6:
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data13<>(SB), X0
-	VBROADCASTSS data29<>(SB), X4
-	VBROADCASTSS data35<>(SB), X3
-	VBROADCASTSS data36<>(SB), X2
+	VBROADCASTSS data32<>(SB), X4
+	VBROADCASTSS data38<>(SB), X3
+	VBROADCASTSS data39<>(SB), X2
 	XORL        R9, R9
 
 loop7:
@@ -6782,11 +6792,11 @@ block8:
 	KMOVQ       R10, K1
 	MOVQ        text_ptr+0(FP), R10
 	VXORPS      X2, X2, X2
-	VMOVUPS     data40<>(SB), X1
+	VMOVUPS     data43<>(SB), X1
 	VBROADCASTSS data13<>(SB), X0
-	VBROADCASTSS data29<>(SB), X5
-	VBROADCASTSS data35<>(SB), X4
-	VBROADCASTSS data36<>(SB), X3
+	VBROADCASTSS data32<>(SB), X5
+	VBROADCASTSS data38<>(SB), X4
+	VBROADCASTSS data39<>(SB), X3
 	XORL        R9, R9
 
 loop9:
@@ -6896,9 +6906,9 @@ rare14:
 	MOVQ        (TLS), R11
 	VXORPS      X1, X1, X1
 	VBROADCASTSS data13<>(SB), Z0
-	VBROADCASTSS data29<>(SB), Z4
-	VBROADCASTSS data35<>(SB), Z3
-	VBROADCASTSS data36<>(SB), Z2
+	VBROADCASTSS data32<>(SB), Z4
+	VBROADCASTSS data38<>(SB), Z3
+	VBROADCASTSS data39<>(SB), Z2
 	MOVQ        16(SP), DI
 	MOVQ        24(SP), R9
 	KMOVQ       40(SP), K1
@@ -6975,8 +6985,8 @@ block1:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -64(DI), R8
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), Y3
-	VBROADCASTF128 data42<>(SB), Y2
+	VBROADCASTSS data44<>(SB), Y3
+	VBROADCASTF128 data45<>(SB), Y2
 	VXORPS      X1, X1, X1
 
 loop2:
@@ -7030,8 +7040,8 @@ block4:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -16(DI), R8
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), Y3
-	VBROADCASTF128 data42<>(SB), Y2
+	VBROADCASTSS data44<>(SB), Y3
+	VBROADCASTF128 data45<>(SB), Y2
 
 loop5:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
@@ -7055,13 +7065,13 @@ block6:
 	SUBQ        SI, R8
 	VMOVD       R8, X2
 	VPBROADCASTW X2, Y2
-	VPCMPGTW    data43<>(SB), Y2, Y2
+	VPCMPGTW    data46<>(SB), Y2, Y2
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVQ        packet_ptr+0(FP), R9
 	VMOVUPS     -32(R9)(DI*2), Y3
-	VPSHUFB     data44<>(SB), Y3, Y3
+	VPSHUFB     data47<>(SB), Y3, Y3
 	VPAND       Y3, Y2, Y2
-	VPAND       data45<>(SB), Y2, Y3
+	VPAND       data48<>(SB), Y2, Y3
 	VPSRLD      $16, Y2, Y2
 	VPADDD      Y2, Y3, Y2
 	VPADDD      Y2, Y0, Y0
@@ -7085,8 +7095,8 @@ block8:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -4(DI), SI
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), X2
-	VMOVUPS     data46<>(SB), X1
+	VBROADCASTSS data44<>(SB), X2
+	VMOVUPS     data49<>(SB), X1
 	VXORPS      X0, X0, X0
 	XORL        R8, R8
 
@@ -7110,7 +7120,7 @@ loop9:
 	SUBQ        R8, SI
 	VMOVD       SI, X3
 	VPBROADCASTW X3, X3
-	VPCMPGTW    data47<>(SB), X3, X3
+	VPCMPGTW    data50<>(SB), X3, X3
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	VMOVSD      -8(R9)(DI*2), X4
 	VPSHUFB     X1, X4, X1
@@ -7233,13 +7243,13 @@ rare21:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	VMOVD       SI, X0
 	VPBROADCASTW X0, Y0
-	VPCMPGTW    data48<>(SB), Y0, Y0
+	VPCMPGTW    data51<>(SB), Y0, Y0
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVQ        packet_ptr+0(FP), R8
 	VMOVUPS     (R8), Y1
-	VPSHUFB     data44<>(SB), Y1, Y1
+	VPSHUFB     data47<>(SB), Y1, Y1
 	VPAND       Y1, Y0, Y0
-	VPAND       data45<>(SB), Y0, Y1
+	VPAND       data48<>(SB), Y0, Y1
 	VPSRLD      $16, Y0, Y0
 	VPADDD      Y0, Y1, Y0
 	JMP         block1
@@ -7266,8 +7276,8 @@ rare23:
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), Y3
-	VBROADCASTF128 data42<>(SB), Y2
+	VBROADCASTSS data44<>(SB), Y3
+	VBROADCASTF128 data45<>(SB), Y2
 	MOVQ        88(SP), SI
 	VMOVUPS     0(SP), Y1
 	VMOVUPS     32(SP), Y0
@@ -7375,8 +7385,8 @@ block1:
 	// loops.go:126: for i := 0; i+1 < len(packet); i += 2 {
 	LEAQ        -128(DI), R8
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), Z3
-	VBROADCASTF32X4 data42<>(SB), Z2
+	VBROADCASTSS data44<>(SB), Z3
+	VBROADCASTF32X4 data45<>(SB), Z2
 	VXORPS      X1, X1, X1
 
 loop2:
@@ -7426,8 +7436,8 @@ block4:
 	CMPQ        SI, DI
 	JCC         block6
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), Z3
-	VBROADCASTF32X4 data42<>(SB), Z2
+	VBROADCASTSS data44<>(SB), Z3
+	VBROADCASTF32X4 data45<>(SB), Z2
 	MOVQ        $-1, R10
 	MOVL        $32, R8
 
@@ -7574,9 +7584,9 @@ rare17:
 	// loops.go:127: sum += uint32(packet[i])<<8 | uint32(packet[i+1])
 	MOVQ        packet_ptr+0(FP), R8
 	VMOVDQU16.Z (R8), K1, Z0
-	VPSHUFB     data49<>(SB), Z0, Z0
+	VPSHUFB     data52<>(SB), Z0, Z0
 	VMOVDQU16.Z Z0, K1, Z0
-	VPANDD.BCST data41<>(SB), Z0, Z1
+	VPANDD.BCST data44<>(SB), Z0, Z1
 	VPSRLD      $16, Z0, Z0
 	VPADDD      Z0, Z1, Z0
 	JMP         block1
@@ -7603,8 +7613,8 @@ rare19:
 	MOVQ        (TLS), R10
 	MOVQ        packet_len+8(FP), BX
 	MOVQ        packet_ptr+0(FP), R9
-	VBROADCASTSS data41<>(SB), Z3
-	VBROADCASTF32X4 data42<>(SB), Z2
+	VBROADCASTSS data44<>(SB), Z3
+	VBROADCASTF32X4 data45<>(SB), Z2
 	MOVQ        152(SP), SI
 	VMOVUPS     0(SP), Z1
 	VMOVUPS     64(SP), Z0
@@ -7701,8 +7711,8 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVD       BX, X0
 	VPBROADCASTB X0, Y0
-	VPADDB      data50<>(SB), Y0, Y0
-	VPAND       data51<>(SB), Y0, Y0
+	VPADDB      data53<>(SB), Y0, Y0
+	VPAND       data54<>(SB), Y0, Y0
 	VMOVSS      0(SP), X1
 	VINSERTI128 $1, X1, Y1, Y1
 	VPSHUFB     Y0, Y1, Y0
@@ -7719,11 +7729,11 @@ TEXT ·lanesUnmaskAVX2(SB), NOSPLIT, $96-48
 block1:
 	// loops.go:142: for i := range payload {
 	LEAQ        -128(BX), R9
-	VBROADCASTSS data52<>(SB), Y2
-	VMOVUPS     data53<>(SB), Y3
-	VMOVUPS     data54<>(SB), Y6
-	VMOVUPS     data55<>(SB), Y5
-	VMOVUPS     data56<>(SB), Y4
+	VBROADCASTSS data55<>(SB), Y2
+	VMOVUPS     data56<>(SB), Y3
+	VMOVUPS     data57<>(SB), Y6
+	VMOVUPS     data58<>(SB), Y5
+	VMOVUPS     data59<>(SB), Y4
 
 loop2:
 	// loops.go:142: for i := range payload {
@@ -7771,8 +7781,8 @@ block4:
 	SUBQ        R8, R9
 	CMPQ        R9, $33
 	JCS         block6
-	VBROADCASTSS data52<>(SB), Y2
-	VMOVUPS     data53<>(SB), Y3
+	VBROADCASTSS data55<>(SB), Y2
+	VMOVUPS     data56<>(SB), Y3
 
 loop5:
 	// loops.go:143: payload[i] ^= key[i%4]
@@ -7800,11 +7810,11 @@ block7:
 	JCS         block8
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data57<>(SB), X0, X1
+	VPSHUFB     data60<>(SB), X0, X1
 	VMOVD       BX, X2
 	VPBROADCASTB X2, X2
-	VPADDB      data58<>(SB), X2, X2
-	VPAND       data59<>(SB), X2, X2
+	VPADDB      data61<>(SB), X2, X2
+	VPAND       data62<>(SB), X2, X2
 	VPSHUFB     X2, X0, X0
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVUPS     -16(DI)(BX*1), X2
@@ -7821,13 +7831,13 @@ block8:
 	JCS         block9
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data57<>(SB), X0, X1
+	VPSHUFB     data60<>(SB), X0, X1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVSD      (DI), X2
 	VMOVD       BX, X3
 	VPBROADCASTB X3, X3
-	VPADDB      data60<>(SB), X3, X3
-	VPAND       data59<>(SB), X3, X3
+	VPADDB      data63<>(SB), X3, X3
+	VPAND       data62<>(SB), X3, X3
 	VPSHUFB     X3, X0, X0
 	VMOVSD      -8(DI)(BX*1), X3
 	VPXOR       X1, X2, X1
@@ -7844,13 +7854,13 @@ block9:
 	JCS         block10
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VPSHUFB     data57<>(SB), X0, X1
+	VPSHUFB     data60<>(SB), X0, X1
 	MOVQ        payload_ptr+0(FP), DI
 	VMOVSS      (DI), X2
 	VMOVD       BX, X3
 	VPBROADCASTB X3, X3
-	VPADDB      data61<>(SB), X3, X3
-	VPAND       data59<>(SB), X3, X3
+	VPADDB      data64<>(SB), X3, X3
+	VPAND       data62<>(SB), X3, X3
 	VPSHUFB     X3, X0, X0
 	VMOVSS      -4(DI)(BX*1), X3
 	VPXOR       X1, X2, X1
@@ -7899,11 +7909,11 @@ rare14:
 	TESTQ       R8, R8
 	JEQ         rare15
 	// loops.go:143: payload[i] ^= key[i%4]
-	VPSHUFB     data62<>(SB), Y1, Y2
+	VPSHUFB     data65<>(SB), Y1, Y2
 	VMOVD       R8, X3
 	VPBROADCASTB X3, Y3
-	VPADDB      data53<>(SB), Y3, Y3
-	VPAND       data51<>(SB), Y3, Y3
+	VPADDB      data56<>(SB), Y3, Y3
+	VPAND       data54<>(SB), Y3, Y3
 	VPSHUFB     Y3, Y1, Y3
 	VMOVUPS     (DI)(R8*1), Y4
 	VPXOR       (DI), Y2, Y2
@@ -7933,12 +7943,12 @@ rare16:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), DI
 	MOVQ        (TLS), R10
-	VBROADCASTSS data52<>(SB), Y2
-	VMOVUPS     data53<>(SB), Y3
+	VBROADCASTSS data55<>(SB), Y2
+	VMOVUPS     data56<>(SB), Y3
 	MOVQ        80(SP), R8
-	VMOVUPS     data54<>(SB), Y6
-	VMOVUPS     data55<>(SB), Y5
-	VMOVUPS     data56<>(SB), Y4
+	VMOVUPS     data57<>(SB), Y6
+	VMOVUPS     data58<>(SB), Y5
+	VMOVUPS     data59<>(SB), Y4
 	MOVQ        88(SP), R9
 	VMOVUPS     40(SP), Y0
 	VMOVUPS     8(SP), Y1
@@ -7996,11 +8006,11 @@ block1:
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
-	VBROADCASTSS data52<>(SB), Z1
-	VMOVUPS     data63<>(SB), Z2
-	VMOVUPS     data64<>(SB), Z5
-	VMOVUPS     data65<>(SB), Z4
-	VMOVUPS     data66<>(SB), Z3
+	VBROADCASTSS data55<>(SB), Z1
+	VMOVUPS     data66<>(SB), Z2
+	VMOVUPS     data67<>(SB), Z5
+	VMOVUPS     data68<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z3
 
 loop2:
 	// loops.go:142: for i := range payload {
@@ -8049,8 +8059,8 @@ block4:
 	VMOVSS      0(SP), X0
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        $-1, R9
-	VBROADCASTSS data52<>(SB), Z1
-	VMOVUPS     data63<>(SB), Z2
+	VBROADCASTSS data55<>(SB), Z1
+	VMOVUPS     data66<>(SB), Z2
 	MOVL        $64, DI
 
 loop5:
@@ -8115,7 +8125,7 @@ rare10:
 	JEQ         rare11
 	// loops.go:143: payload[i] ^= key[i%4]
 	VMOVSS      0(SP), X0
-	VBROADCASTSS data67<>(SB), Z1
+	VBROADCASTSS data70<>(SB), Z1
 	VPERMB      Z0, Z1, Z0
 	BZHIQ       SI, data2<>(SB), DI
 	KMOVQ       DI, K1
@@ -8142,12 +8152,12 @@ rare12:
 	MOVQ        payload_len+8(FP), BX
 	MOVQ        payload_ptr+0(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data52<>(SB), Z1
-	VMOVUPS     data63<>(SB), Z2
+	VBROADCASTSS data55<>(SB), Z1
+	VMOVUPS     data66<>(SB), Z2
 	MOVQ        24(SP), SI
-	VMOVUPS     data64<>(SB), Z5
-	VMOVUPS     data65<>(SB), Z4
-	VMOVUPS     data66<>(SB), Z3
+	VMOVUPS     data67<>(SB), Z5
+	VMOVUPS     data68<>(SB), Z4
+	VMOVUPS     data69<>(SB), Z3
 	VMOVUPS     8(SP), X0
 	MOVQ        32(SP), DI
 	JMP         loop2
@@ -8859,14 +8869,14 @@ loop8:
 	TESTL       R12, R12
 	JEQ         block9
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VBROADCASTSS data68<>(SB), X9
+	VBROADCASTSS data71<>(SB), X9
 	VPMINUB     (BX)(R13*1), X9, X11
 	VPCMPEQB    X11, X9, X11
 	VPMOVSXBW   X11, Y11
 	VPAND       Y11, Y8, Y8
-	VBROADCASTSS data69<>(SB), X11
+	VBROADCASTSS data72<>(SB), X11
 	VPXOR       (R8)(R13*1), X11, X12
-	VBROADCASTSS data70<>(SB), X14
+	VBROADCASTSS data73<>(SB), X14
 	VPCMPGTB    X12, X14, X12
 	VPMOVSXBW   X12, Y12
 	VPAND       Y12, Y8, Y8
@@ -8937,14 +8947,14 @@ block9:
 	TESTL       R12, R12
 	JEQ         block10
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
-	VBROADCASTSS data68<>(SB), X9
+	VBROADCASTSS data71<>(SB), X9
 	VPMINUB     16(BX)(R13*1), X9, X11
 	VPCMPEQB    X11, X9, X11
 	VPMOVSXBW   X11, Y11
 	VPAND       Y11, Y8, Y8
-	VBROADCASTSS data69<>(SB), X11
+	VBROADCASTSS data72<>(SB), X11
 	VPXOR       16(R8)(R13*1), X11, X12
-	VBROADCASTSS data70<>(SB), X14
+	VBROADCASTSS data73<>(SB), X14
 	VPCMPGTB    X12, X14, X12
 	VPMOVSXBW   X12, Y12
 	VPAND       Y12, Y8, Y8
@@ -9070,14 +9080,14 @@ loop13:
 	JEQ         block14
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	LEAQ        (SI)(R13*1), R12
-	VBROADCASTSS data68<>(SB), X2
+	VBROADCASTSS data71<>(SB), X2
 	VPMINUB     (DI)(R12*1), X2, X4
 	VPCMPEQB    X4, X2, X4
 	VPMOVSXBW   X4, Y4
 	VPAND       Y4, Y1, Y1
-	VBROADCASTSS data69<>(SB), X4
+	VBROADCASTSS data72<>(SB), X4
 	VPXOR       (CX)(R12*1), X4, X7
-	VBROADCASTSS data70<>(SB), X10
+	VBROADCASTSS data73<>(SB), X10
 	VPCMPGTB    X7, X10, X7
 	VPMOVSXBW   X7, Y7
 	VPAND       Y7, Y1, Y1
@@ -9148,7 +9158,7 @@ block15:
 	SUBQ        R13, BX
 	VMOVD       BX, X8
 	VPBROADCASTW X8, Y8
-	VPCMPGTW    data43<>(SB), Y8, Y8
+	VPCMPGTW    data46<>(SB), Y8, Y8
 	MOVQ        days_ptr+16(FP), R11
 	LEAQ        (R11)(AX*4), BX
 	VMOVUPS     -64(BX)(SI*4), Y9
@@ -9176,16 +9186,16 @@ block15:
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        discounts_ptr+32(FP), R8
 	LEAQ        (R8)(AX*1), R9
-	VBROADCASTSS data68<>(SB), X9
+	VBROADCASTSS data71<>(SB), X9
 	VPMINUB     -16(R9)(SI*1), X9, X10
 	VPCMPEQB    X10, X9, X9
 	VPMOVSXBW   X9, Y9
 	VPAND       Y9, Y8, Y8
 	MOVQ        quantities_ptr+48(FP), CX
 	LEAQ        (CX)(AX*1), R13
-	VBROADCASTSS data69<>(SB), X9
+	VBROADCASTSS data72<>(SB), X9
 	VPXOR       -16(R13)(SI*1), X9, X9
-	VBROADCASTSS data70<>(SB), X10
+	VBROADCASTSS data73<>(SB), X10
 	VPCMPGTB    X9, X10, X9
 	VPMOVSXBW   X9, Y9
 	VPAND       Y9, Y8, Y8
@@ -9276,9 +9286,9 @@ block17:
 	MOVQ        cents_ptr+0(FP), R11
 	MOVQ        quantities_ptr+48(FP), R10
 	MOVQ        discounts_ptr+32(FP), R8
-	VBROADCASTSS data70<>(SB), X4
-	VBROADCASTSS data69<>(SB), X5
-	VBROADCASTSS data68<>(SB), X3
+	VBROADCASTSS data73<>(SB), X4
+	VBROADCASTSS data72<>(SB), X5
+	VBROADCASTSS data71<>(SB), X3
 	VXORPS      X2, X2, X2
 	XORL        BX, BX
 
@@ -9330,7 +9340,7 @@ block19:
 	SUBQ        BX, R12
 	VMOVD       R12, X6
 	VPBROADCASTW X6, X6
-	VPCMPGTW    data47<>(SB), X6, X6
+	VPCMPGTW    data50<>(SB), X6, X6
 	LEAQ        (R9)(AX*4), BX
 	VMOVUPS     -16(BX)(SI*4), X7
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
@@ -9475,7 +9485,7 @@ rare29:
 	// loops.go:164: for i, day := range days {
 	VMOVD       R13, X0
 	VPBROADCASTW X0, Y0
-	VPCMPGTW    data48<>(SB), Y0, Y0
+	VPCMPGTW    data51<>(SB), Y0, Y0
 	VMOVUPS     (R9)(SI*4), Y1
 	VMOVUPS     32(R9)(SI*4), Y2
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
@@ -9498,15 +9508,15 @@ rare29:
 	JEQ         rare30
 	// loops.go:165: if day >= from && day < to && discounts[i] >= 2 && quantities[i] < 24 {
 	MOVQ        discounts_ptr+32(FP), R14
-	VBROADCASTSS data68<>(SB), X1
+	VBROADCASTSS data71<>(SB), X1
 	VPMINUB     (R14)(SI*1), X1, X2
 	VPCMPEQB    X2, X1, X2
 	VPMOVSXBW   X2, Y2
 	VPAND       Y2, Y0, Y0
 	MOVQ        quantities_ptr+48(FP), CX
-	VBROADCASTSS data69<>(SB), X2
+	VBROADCASTSS data72<>(SB), X2
 	VPXOR       (CX)(SI*1), X2, X3
-	VBROADCASTSS data70<>(SB), X4
+	VBROADCASTSS data73<>(SB), X4
 	VPCMPGTB    X3, X4, X3
 	VPMOVSXBW   X3, Y3
 	VPAND       Y3, Y0, Y0
@@ -9873,8 +9883,8 @@ block6:
 	MOVQ        cents_ptr+0(FP), R8
 	LEAQ        (R8)(SI*8), R8
 	MOVQ        R13, 656(SP)
-	VBROADCASTSS data71<>(SB), Y10
-	VBROADCASTSS data68<>(SB), Y9
+	VBROADCASTSS data74<>(SB), Y10
+	VBROADCASTSS data71<>(SB), Y9
 	VXORPS      X5, X5, X5
 	VXORPS      X6, X6, X6
 	VXORPS      X7, X7, X7
@@ -10003,12 +10013,12 @@ block12:
 	MOVQ        cents_ptr+0(FP), AX
 	MOVQ        quantities_ptr+48(FP), CX
 	MOVQ        discounts_ptr+32(FP), R12
-	VMOVUPS     data72<>(SB), Z12
-	KMOVQ       data73<>(SB), K2
-	VMOVUPS     data74<>(SB), Z10
-	VMOVUPS     data75<>(SB), Z9
-	VBROADCASTSS data71<>(SB), Y14
-	VBROADCASTSS data68<>(SB), Y13
+	VMOVUPS     data75<>(SB), Z12
+	KMOVQ       data76<>(SB), K2
+	VMOVUPS     data77<>(SB), Z10
+	VMOVUPS     data78<>(SB), Z9
+	VBROADCASTSS data74<>(SB), Y14
+	VBROADCASTSS data71<>(SB), Y13
 	MOVQ        $-1, DI
 
 loop13:
@@ -10016,7 +10026,7 @@ loop13:
 	MOVQ        DX, R10
 	SUBQ        R14, R10
 	CMPQ        R10, $32
-	CMOVQCC     data76<>(SB), R10
+	CMOVQCC     data79<>(SB), R10
 	LEAQ        (BX)(R14*4), R11
 	BZHIQ       R10, DI, R13
 	KMOVQ       R13, K1
@@ -10216,8 +10226,8 @@ rare23:
 	VMOVDQU8.Z  (R12)(SI*1), K2, Y0
 	MOVQ        quantities_ptr+48(FP), CX
 	VMOVDQU8.Z  (CX)(SI*1), K2, Y1
-	VPCMPUB     $5, data77<>(SB), Y0, K1, K1
-	VPCMPUB     $1, data78<>(SB), Y1, K1, K1
+	VPCMPUB     $5, data80<>(SB), Y0, K1, K1
+	VPCMPUB     $1, data81<>(SB), Y1, K1, K1
 	// loops.go:166: total += cents[i] * int64(discounts[i])
 	MOVQ        cents_ptr+0(FP), AX
 	VMOVDQU64.Z (AX)(SI*8), K2, Z1
@@ -10228,12 +10238,12 @@ rare23:
 	KSHIFTRQ    $24, K2, K2
 	VMOVDQU64.Z 192(AX)(SI*8), K2, Z4
 	VPMOVZXBQ   X0, Z5
-	VMOVUPS     data75<>(SB), Z6
-	KMOVQ       data73<>(SB), K2
+	VMOVUPS     data78<>(SB), Z6
+	KMOVQ       data76<>(SB), K2
 	VPERMB.Z    Z0, Z6, K2, Z7
-	VMOVUPS     data74<>(SB), Z8
+	VMOVUPS     data77<>(SB), Z8
 	VPERMB.Z    Z0, Z8, K2, Z9
-	VMOVUPS     data72<>(SB), Z10
+	VMOVUPS     data75<>(SB), Z10
 	VPERMB.Z    Z0, Z10, K2, Z0
 	VXORPS      X11, X11, X11
 	VPMULLQ.Z   Z5, Z1, K1, Z11
@@ -10328,8 +10338,8 @@ rare25:
 	MOVL        from_arg+64(FP), R10
 	MOVQ        days_ptr+16(FP), R9
 	MOVQ        (TLS), R13
-	VBROADCASTSS data71<>(SB), Y10
-	VBROADCASTSS data68<>(SB), Y9
+	VBROADCASTSS data74<>(SB), Y10
+	VBROADCASTSS data71<>(SB), Y9
 	MOVQ        672(SP), R14
 	MOVQ        712(SP), R8
 	MOVQ        704(SP), BX
@@ -10474,12 +10484,12 @@ TEXT ·lanesBucketsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	VPSRLD      $16, Y0, Y1
 	VPXOR       Y1, Y0, Y0
 	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD     data79<>(SB), Y0, Y0
+	VPMULLD     data82<>(SB), Y0, Y0
 	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Y0, Y1
 	VPXOR       Y1, Y0, Y0
 	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD     data80<>(SB), Y0, Y0
+	VPMULLD     data83<>(SB), Y0, Y0
 	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Y0, Y1
 	VPXOR       Y1, Y0, Y0
@@ -10489,7 +10499,7 @@ TEXT ·lanesBucketsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	VEXTRACTI128 $1, Y0, X2
 	VPMOVZXDQ   X0, Y3
 	VPMOVZXDQ   X2, Y2
-	VPBROADCASTQ data81<>(SB), Y4
+	VPBROADCASTQ data84<>(SB), Y4
 	VPOR        Y4, Y3, Y3
 	VSUBPD      Y4, Y3, Y3
 	VPOR        Y4, Y2, Y2
@@ -10502,7 +10512,7 @@ TEXT ·lanesBucketsAVX2(SB), NOSPLIT|NOFRAME, $0-64
 	VDIVPD      Y5, Y3, Y3
 	VDIVPD      Y5, Y2, Y2
 	VROUNDPD    $11, Y3, Y3
-	VPBROADCASTQ data82<>(SB), Y6
+	VPBROADCASTQ data85<>(SB), Y6
 	VADDPD      Y6, Y3, Y3
 	VROUNDPD    $11, Y2, Y2
 	VADDPD      Y6, Y2, Y2
@@ -10522,11 +10532,11 @@ block1:
 	// loops.go:176: for i, h := range keys {
 	LEAQ        -16(R9), R13
 	// loops.go:182: dst[i] = h % size
-	VPBROADCASTQ data83<>(SB), Y10
+	VPBROADCASTQ data86<>(SB), Y10
 	VDIVPD      Y5, Y10, Y2
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data84<>(SB), Y7
-	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data87<>(SB), Y7
+	VBROADCASTSS data88<>(SB), Y3
 
 loop2:
 	// loops.go:176: for i, h := range keys {
@@ -10620,11 +10630,11 @@ block4:
 	CMPQ        R13, $9
 	JCS         block6
 	// loops.go:182: dst[i] = h % size
-	VPBROADCASTQ data83<>(SB), Y10
+	VPBROADCASTQ data86<>(SB), Y10
 	VDIVPD      Y5, Y10, Y2
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data84<>(SB), Y7
-	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data87<>(SB), Y7
+	VBROADCASTSS data88<>(SB), Y3
 
 loop5:
 	// loops.go:176: for i, h := range keys {
@@ -10683,13 +10693,13 @@ block7:
 	VPSRLD      $16, X0, X1
 	VPXOR       X1, X0, X0
 	// loops.go:178: h *= 0x85ebca6b
-	VBROADCASTSS data85<>(SB), X1
+	VBROADCASTSS data88<>(SB), X1
 	VPMULLD     X1, X0, X0
 	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, X0, X2
 	VPXOR       X2, X0, X0
 	// loops.go:180: h *= 0xc2b2ae35
-	VBROADCASTSS data84<>(SB), X2
+	VBROADCASTSS data87<>(SB), X2
 	VPMULLD     X2, X0, X0
 	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, X0, X3
@@ -10698,7 +10708,7 @@ block7:
 	VMOVD       SI, X3
 	VPBROADCASTD X3, X3
 	VPMOVZXDQ   X0, Y4
-	VPBROADCASTQ data81<>(SB), Y5
+	VPBROADCASTQ data84<>(SB), Y5
 	VPOR        Y5, Y4, Y4
 	VSUBPD      Y5, Y4, Y4
 	VPMOVZXDQ   X3, Y6
@@ -10706,9 +10716,9 @@ block7:
 	VSUBPD      Y5, Y6, Y6
 	VDIVPD      Y6, Y4, Y4
 	VROUNDPD    $11, Y4, Y4
-	VPBROADCASTQ data82<>(SB), Y7
+	VPBROADCASTQ data85<>(SB), Y7
 	VADDPD      Y7, Y4, Y4
-	VMOVUPS     data86<>(SB), Y8
+	VMOVUPS     data89<>(SB), Y8
 	VPERMD      Y4, Y8, Y4
 	VPMULLD     X3, X4, X4
 	// loops.go:176: for i, h := range keys {
@@ -10822,13 +10832,13 @@ rare15:
 	VPSRLD      $16, Y2, Y3
 	VPXOR       Y3, Y2, Y2
 	// loops.go:178: h *= 0x85ebca6b
-	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data88<>(SB), Y3
 	VPMULLD     Y3, Y2, Y2
 	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Y2, Y7
 	VPXOR       Y7, Y2, Y2
 	// loops.go:180: h *= 0xc2b2ae35
-	VBROADCASTSS data84<>(SB), Y7
+	VBROADCASTSS data87<>(SB), Y7
 	VPMULLD     Y7, Y2, Y2
 	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Y2, Y8
@@ -10841,7 +10851,7 @@ rare15:
 	VSUBPD      Y4, Y9, Y9
 	VPOR        Y4, Y8, Y8
 	VSUBPD      Y4, Y8, Y8
-	VPBROADCASTQ data83<>(SB), Y10
+	VPBROADCASTQ data86<>(SB), Y10
 	VDIVPD      Y5, Y10, Y11
 	VMULPD      Y11, Y9, Y9
 	VMULPD      Y11, Y8, Y8
@@ -10915,11 +10925,11 @@ rare17:
 	// loops.go:176: for i, h := range keys {
 	LEAQ        -48(R9), R14
 	// loops.go:182: dst[i] = h % size
-	VPBROADCASTQ data83<>(SB), Y10
+	VPBROADCASTQ data86<>(SB), Y10
 	VDIVPD      Y5, Y10, Y2
 	MOVQ        (TLS), CX
-	VBROADCASTSS data84<>(SB), Y7
-	VBROADCASTSS data85<>(SB), Y3
+	VBROADCASTSS data87<>(SB), Y7
+	VBROADCASTSS data88<>(SB), Y3
 
 loop18:
 	// loops.go:176: for i, h := range keys {
@@ -11027,11 +11037,11 @@ loop19:
 	MOVL        size_arg+32(FP), SI
 	MOVQ        keys_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data82<>(SB), Y6
-	VPBROADCASTQ data81<>(SB), Y4
-	VBROADCASTSS data84<>(SB), Y7
-	VBROADCASTSS data85<>(SB), Y3
-	VPBROADCASTQ data83<>(SB), Y10
+	VPBROADCASTQ data85<>(SB), Y6
+	VPBROADCASTQ data84<>(SB), Y4
+	VBROADCASTSS data87<>(SB), Y7
+	VBROADCASTSS data88<>(SB), Y3
+	VPBROADCASTQ data86<>(SB), Y10
 	MOVQ        152(SP), R12
 	VMOVUPS     96(SP), Y2
 	MOVQ        160(SP), R14
@@ -11075,11 +11085,11 @@ rare21:
 	MOVL        size_arg+32(FP), SI
 	MOVQ        keys_ptr+16(FP), R11
 	MOVQ        (TLS), CX
-	VPBROADCASTQ data82<>(SB), Y6
-	VPBROADCASTQ data81<>(SB), Y4
-	VBROADCASTSS data84<>(SB), Y7
-	VBROADCASTSS data85<>(SB), Y3
-	VPBROADCASTQ data83<>(SB), Y10
+	VPBROADCASTQ data85<>(SB), Y6
+	VPBROADCASTQ data84<>(SB), Y4
+	VBROADCASTSS data87<>(SB), Y7
+	VBROADCASTSS data88<>(SB), Y3
+	VPBROADCASTQ data86<>(SB), Y10
 	MOVQ        152(SP), R12
 	VMOVUPS     96(SP), Y2
 	MOVQ        160(SP), R13
@@ -11185,13 +11195,13 @@ block1:
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data83<>(SB), Z2
+	VPBROADCASTQ data86<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        keys_ptr+16(FP), R13
-	VMOVUPS     data87<>(SB), Z4
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z3
 
 loop2:
 	// loops.go:176: for i, h := range keys {
@@ -11272,13 +11282,13 @@ block4:
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data83<>(SB), Z2
+	VPBROADCASTQ data86<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
 	MOVQ        dst_ptr+0(FP), R12
 	MOVQ        keys_ptr+16(FP), R13
-	VMOVUPS     data87<>(SB), Z4
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z3
 	MOVQ        $-1, R14
 	MOVL        $16, R11
 
@@ -11397,12 +11407,12 @@ rare11:
 	VPSRLD      $16, Z0, Z1
 	VPXORD      Z1, Z0, Z0
 	// loops.go:178: h *= 0x85ebca6b
-	VPMULLD.BCST data85<>(SB), Z0, Z0
+	VPMULLD.BCST data88<>(SB), Z0, Z0
 	// loops.go:179: h ^= h >> 13
 	VPSRLD      $13, Z0, Z1
 	VPXORD      Z1, Z0, Z0
 	// loops.go:180: h *= 0xc2b2ae35
-	VPMULLD.BCST data84<>(SB), Z0, Z0
+	VPMULLD.BCST data87<>(SB), Z0, Z0
 	// loops.go:181: h ^= h >> 16
 	VPSRLD      $16, Z0, Z1
 	VPXORD      Z1, Z0, Z0
@@ -11417,7 +11427,7 @@ rare11:
 	VDIVPD      Z4, Z2, Z2
 	VCVTTPD2QQ  Z3, Z3
 	VCVTTPD2QQ  Z2, Z2
-	VMOVUPS     data87<>(SB), Z4
+	VMOVUPS     data90<>(SB), Z4
 	VPERMT2D    Z2, Z4, Z3
 	VPMULLD     Z1, Z3, Z1
 	VPSUBD      Z1, Z0, Z0
@@ -11450,13 +11460,13 @@ rare13:
 	VPBROADCASTD SI, Z0
 	VPBROADCASTD SI, Y1
 	VCVTUDQ2PD  Y1, Z1
-	VPBROADCASTQ data83<>(SB), Z2
+	VPBROADCASTQ data86<>(SB), Z2
 	VDIVPD      Z1, Z2, Z1
 	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
-	VMOVUPS     data87<>(SB), Z4
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z3
 
 loop14:
 	// loops.go:176: for i, h := range keys {
@@ -11520,10 +11530,10 @@ loop15:
 	MOVL        size_arg+32(FP), SI
 	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
-	VMOVUPS     data87<>(SB), Z4
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
-	VPBROADCASTQ data83<>(SB), Z2
+	VMOVUPS     data90<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z3
+	VPBROADCASTQ data86<>(SB), Z2
 	MOVQ        136(SP), R10
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
@@ -11561,10 +11571,10 @@ rare17:
 	MOVL        size_arg+32(FP), SI
 	MOVQ        keys_ptr+16(FP), R13
 	MOVQ        (TLS), R14
-	VMOVUPS     data87<>(SB), Z4
-	VBROADCASTSS data84<>(SB), Z5
-	VBROADCASTSS data85<>(SB), Z3
-	VPBROADCASTQ data83<>(SB), Z2
+	VMOVUPS     data90<>(SB), Z4
+	VBROADCASTSS data87<>(SB), Z5
+	VBROADCASTSS data88<>(SB), Z3
+	VPBROADCASTQ data86<>(SB), Z2
 	MOVQ        136(SP), R10
 	VMOVUPS     64(SP), Z1
 	VMOVUPS     0(SP), Z0
@@ -11644,7 +11654,7 @@ block1:
 	// loops.go:191: for _, w := range weights {
 	LEAQ        -32(BX), DI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data91<>(SB), Y4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
@@ -11692,7 +11702,7 @@ block5:
 	// loops.go:191: for _, w := range weights {
 	LEAQ        -8(BX), DI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data91<>(SB), Y4
 
 loop6:
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
@@ -11709,7 +11719,7 @@ block7:
 	JCC         block8
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data91<>(SB), Y4
 	VANDPS      -32(R8)(BX*4), Y4, Y4
 	VPMAXUD     Y4, Y0, Y0
 
@@ -11728,7 +11738,7 @@ block8:
 	VMOVD       SI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS      data89<>(SB), X0, X0
+	VANDPS      data92<>(SB), X0, X0
 	MOVQ        BX, SI
 	JMP         block12
 
@@ -11740,7 +11750,7 @@ block9:
 	// loops.go:191: for _, w := range weights {
 	LEAQ        -4(BX), SI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data88<>(SB), X1
+	VBROADCASTSS data91<>(SB), X1
 	XORL        DI, DI
 
 loop10:
@@ -11777,7 +11787,7 @@ block12:
 	JEQ         block15
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data88<>(SB), X1
+	VBROADCASTSS data91<>(SB), X1
 
 loop13:
 	// loops.go:191: for _, w := range weights {
@@ -11806,7 +11816,7 @@ block15:
 	TESTQ       BX, BX
 	JLE         done26
 	// loops.go:194: scale := 127 / peak
-	VBROADCASTSS data90<>(SB), X1
+	VBROADCASTSS data93<>(SB), X1
 	VDIVSS      X0, X1, X2
 	// loops.go:195: for i, w := range weights {
 	MOVQ        dst_len+8(FP), SI
@@ -11855,10 +11865,10 @@ block15:
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data90<>(SB), Y4
-	VBROADCASTSS data91<>(SB), Y6
-	VBROADCASTSS data92<>(SB), Y5
-	VMOVUPS     data93<>(SB), Y7
+	VBROADCASTSS data93<>(SB), Y4
+	VBROADCASTSS data94<>(SB), Y6
+	VBROADCASTSS data95<>(SB), Y5
+	VMOVUPS     data96<>(SB), Y7
 	PCALIGN     $64
 
 loop16:
@@ -11928,9 +11938,9 @@ block18:
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
-	VBROADCASTSS data90<>(SB), Y4
-	VBROADCASTSS data91<>(SB), Y6
-	VBROADCASTSS data92<>(SB), Y5
+	VBROADCASTSS data93<>(SB), Y4
+	VBROADCASTSS data94<>(SB), Y6
+	VBROADCASTSS data95<>(SB), Y5
 
 loop19:
 	// loops.go:195: for i, w := range weights {
@@ -11970,8 +11980,8 @@ block20:
 	CMOVQNE     DI, R9
 	MOVQ        dst_ptr+0(FP), R14
 	MOVQ        weights_ptr+16(FP), R11
-	VBROADCASTSS data91<>(SB), X5
-	VBROADCASTSS data92<>(SB), X4
+	VBROADCASTSS data94<>(SB), X5
+	VBROADCASTSS data95<>(SB), X4
 
 loop21:
 	// loops.go:195: for i, w := range weights {
@@ -12001,7 +12011,7 @@ block22:
 
 block23:
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data97<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 
@@ -12056,10 +12066,10 @@ rare28:
 	// loops.go:191: for _, w := range weights {
 	VMOVD       SI, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD    data95<>(SB), Y0, Y0
+	VPCMPGTD    data98<>(SB), Y0, Y0
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
 	MOVQ        weights_ptr+16(FP), DI
-	VBROADCASTSS data88<>(SB), Y1
+	VBROADCASTSS data91<>(SB), Y1
 	VANDPS      (DI), Y1, Y2
 	VPAND       Y2, Y0, Y0
 	JMP         block1
@@ -12088,7 +12098,7 @@ rare30:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data88<>(SB), Y4
+	VBROADCASTSS data91<>(SB), Y4
 	MOVQ        160(SP), SI
 	VMOVUPS     32(SP), Y3
 	VMOVUPS     64(SP), Y2
@@ -12112,7 +12122,7 @@ yield31:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data88<>(SB), X1
+	VBROADCASTSS data91<>(SB), X1
 	ADJSP       $-200
 	POPQ        BP
 	JMP         block14
@@ -12146,13 +12156,13 @@ yield33:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data90<>(SB), X1
+	VBROADCASTSS data93<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
-	VBROADCASTSS data90<>(SB), Y4
-	VBROADCASTSS data91<>(SB), Y6
-	VBROADCASTSS data92<>(SB), Y5
-	VMOVUPS     data93<>(SB), Y7
+	VBROADCASTSS data93<>(SB), Y4
+	VBROADCASTSS data94<>(SB), Y6
+	VBROADCASTSS data95<>(SB), Y5
+	VMOVUPS     data96<>(SB), Y7
 	MOVQ        192(SP), R9
 	VMOVUPS     0(SP), Y3
 	MOVQ        184(SP), R8
@@ -12177,8 +12187,8 @@ yield34:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R14
-	VBROADCASTSS data90<>(SB), X1
-	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data93<>(SB), X1
+	VBROADCASTSS data97<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R13
 	VMOVUPS     144(SP), X2
@@ -12227,7 +12237,7 @@ block1:
 	// loops.go:191: for _, w := range weights {
 	LEAQ        -64(BX), DI
 	MOVQ        weights_ptr+16(FP), R8
-	VBROADCASTSS data88<>(SB), Z4
+	VBROADCASTSS data91<>(SB), Z4
 	VXORPS      X3, X3, X3
 	VXORPS      X2, X2, X2
 	VXORPS      X1, X1, X1
@@ -12272,8 +12282,8 @@ block5:
 	JCC         block7
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        $-1, R9
-	VBROADCASTSS data88<>(SB), Z4
 	MOVL        $16, DI
+	VBROADCASTSS data91<>(SB), Z4
 
 loop6:
 	// loops.go:191: for _, w := range weights {
@@ -12309,12 +12319,12 @@ block7:
 	VMOVD       DI, X0
 	VXORPS      X1, X1, X1
 	VMAXSS      X0, X1, X0
-	VANDPS.BCST data88<>(SB), X0, X0
+	VANDPS.BCST data91<>(SB), X0, X0
 	CMPQ        SI, BX
 	JEQ         block10
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data88<>(SB), X2
+	VBROADCASTSS data91<>(SB), X2
 
 loop8:
 	// loops.go:191: for _, w := range weights {
@@ -12341,7 +12351,7 @@ block10:
 	TESTQ       BX, BX
 	JLE         done19
 	// loops.go:194: scale := 127 / peak
-	VBROADCASTSS data90<>(SB), X1
+	VBROADCASTSS data93<>(SB), X1
 	VDIVSS      X0, X1, X2
 	// loops.go:195: for i, w := range weights {
 	MOVQ        dst_len+8(FP), SI
@@ -12390,10 +12400,10 @@ block10:
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data96<>(SB), Z7
-	VBROADCASTSS data90<>(SB), Z4
-	VBROADCASTSS data92<>(SB), Z5
-	VBROADCASTSS data91<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z4
+	VBROADCASTSS data95<>(SB), Z5
+	VBROADCASTSS data94<>(SB), Z6
+	VMOVUPS     data99<>(SB), Z7
 	PCALIGN     $64
 
 loop11:
@@ -12455,66 +12465,32 @@ block13:
 	VBROADCASTSS X2, Z3
 	MOVQ        dst_ptr+0(FP), R13
 	MOVQ        weights_ptr+16(FP), R11
-	VMOVUPS     data96<>(SB), Z7
-	VBROADCASTSS data90<>(SB), Z4
-	VBROADCASTSS data92<>(SB), Z5
-	VBROADCASTSS data91<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z4
+	VBROADCASTSS data95<>(SB), Z5
+	VBROADCASTSS data94<>(SB), Z6
 	MOVQ        $-1, R9
-	MOVL        $64, R8
+	MOVL        $16, R8
 
 loop14:
 	// loops.go:195: for i, w := range weights {
 	MOVQ        DI, R12
 	SUBQ        R10, R12
-	CMPQ        R12, $64
+	CMPQ        R12, $16
 	CMOVQCC     R8, R12
 	BZHIQ       R12, R9, R14
 	KMOVQ       R14, K1
-	VMOVDQU32.Z (R11)(R10*4), K1, Z8
-	KSHIFTRQ    $16, K1, K2
-	VMOVDQU32.Z 64(R11)(R10*4), K2, Z9
-	KSHIFTRQ    $32, K1, K2
-	VMOVDQU32.Z 128(R11)(R10*4), K2, Z10
-	KSHIFTRQ    $48, K1, K2
-	VMOVDQU32.Z 192(R11)(R10*4), K2, Z11
+	VMOVDQU32.Z (R11)(R10*4), K1, Z7
 	// loops.go:196: dst[i] = int8(math.Round(float64(w * scale)))
-	VMULPS      Z3, Z8, Z8
-	VMULPS      Z3, Z9, Z9
-	VMULPS      Z3, Z10, Z10
-	VMULPS      Z3, Z11, Z11
-	VMOVAPS     Z8, Z12
-	VPTERNLOGD  $0xea, Z6, Z5, Z12
-	VMOVAPS     Z9, Z13
-	VPTERNLOGD  $0xea, Z6, Z5, Z13
-	VMOVAPS     Z10, Z14
-	VPTERNLOGD  $0xea, Z6, Z5, Z14
-	VMOVAPS     Z11, Z15
-	VPTERNLOGD  $0xea, Z6, Z5, Z15
-	VADDPS      Z12, Z8, Z8
-	VADDPS      Z13, Z9, Z9
-	VADDPS      Z14, Z10, Z10
-	VADDPS      Z15, Z11, Z11
-	VCMPPS      $0, Z8, Z8, K2
-	VMOVDQU32.Z Z8, K2, Z8
-	VMINPS      Z8, Z4, Z8
-	VCMPPS      $0, Z9, Z9, K2
-	VMOVDQU32.Z Z9, K2, Z9
-	VMINPS      Z9, Z4, Z9
-	VCMPPS      $0, Z10, Z10, K2
-	VMOVDQU32.Z Z10, K2, Z10
-	VMINPS      Z10, Z4, Z10
-	VCMPPS      $0, Z11, Z11, K2
-	VMOVDQU32.Z Z11, K2, Z11
-	VMINPS      Z11, Z4, Z11
-	VCVTTPS2DQ  Z8, Z8
-	VCVTTPS2DQ  Z9, Z9
-	VCVTTPS2DQ  Z10, Z10
-	VCVTTPS2DQ  Z11, Z11
-	VPACKSSDW   Z9, Z8, Z8
-	VPACKSSDW   Z11, Z10, Z9
-	VPACKSSWB   Z9, Z8, Z8
-	VPERMD      Z8, Z7, Z8
-	VMOVDQU8    Z8, K1, (R13)(R10*1)
+	VMULPS      Z3, Z7, Z7
+	VMOVAPS     Z7, Z8
+	VPTERNLOGD  $0xea, Z6, Z5, Z8
+	VADDPS      Z8, Z7, Z7
+	VCMPPS      $0, Z7, Z7, K2
+	VMOVDQU32.Z Z7, K2, Z7
+	VMINPS      Z7, Z4, Z7
+	VCVTTPS2DQ  Z7, Z7
+	VPMOVSDB    Z7, X7
+	VMOVDQU8    X7, K1, (R13)(R10*1)
 	// loops.go:195: for i, w := range weights {
 	ADDQ        R12, R10
 	CMPQ        R10, DI
@@ -12527,7 +12503,7 @@ block15:
 
 block16:
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data97<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 
@@ -12585,7 +12561,7 @@ rare21:
 	MOVQ        weights_ptr+16(FP), DI
 	VMOVDQU32.Z (DI), K1, Z0
 	// loops.go:192: peak = max(peak, float32(math.Abs(float64(w))))
-	VANDPS.BCST.Z data88<>(SB), Z0, K1, Z0
+	VANDPS.BCST.Z data91<>(SB), Z0, K1, Z0
 	JMP         block1
 
 rare22:
@@ -12612,7 +12588,7 @@ rare23:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data88<>(SB), Z4
+	VBROADCASTSS data91<>(SB), Z4
 	MOVQ        288(SP), SI
 	VMOVUPS     64(SP), Z3
 	VMOVUPS     128(SP), Z2
@@ -12637,7 +12613,7 @@ yield24:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        weights_ptr+16(FP), R8
 	MOVQ        (TLS), R9
-	VBROADCASTSS data88<>(SB), X2
+	VBROADCASTSS data91<>(SB), X2
 	ADJSP       $-320
 	POPQ        BP
 	JMP         block9
@@ -12669,13 +12645,13 @@ yield26:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data90<>(SB), X1
+	VBROADCASTSS data93<>(SB), X1
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
-	VMOVUPS     data96<>(SB), Z7
-	VBROADCASTSS data90<>(SB), Z4
-	VBROADCASTSS data92<>(SB), Z5
-	VBROADCASTSS data91<>(SB), Z6
+	VBROADCASTSS data93<>(SB), Z4
+	VBROADCASTSS data95<>(SB), Z5
+	VBROADCASTSS data94<>(SB), Z6
+	VMOVUPS     data99<>(SB), Z7
 	MOVQ        312(SP), R9
 	VMOVUPS     0(SP), Z3
 	MOVQ        304(SP), R8
@@ -12699,8 +12675,8 @@ yield27:
 	MOVQ        weights_len+24(FP), BX
 	MOVQ        dst_len+8(FP), SI
 	MOVQ        dst_ptr+0(FP), R13
-	VBROADCASTSS data90<>(SB), X1
-	VBROADCASTSS data94<>(SB), X3
+	VBROADCASTSS data93<>(SB), X1
+	VBROADCASTSS data97<>(SB), X3
 	MOVQ        weights_ptr+16(FP), R11
 	MOVQ        (TLS), R12
 	VMOVUPS     272(SP), X2
@@ -12859,11 +12835,11 @@ TEXT ·lanesAdamAVX2(SB), NOSPLIT|NOFRAME, $0-96
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data97<>(SB), Y6
-	VBROADCASTSS data98<>(SB), Y5
-	VBROADCASTSS data99<>(SB), Y3
-	VBROADCASTSS data100<>(SB), Y4
-	VBROADCASTSS data101<>(SB), Y2
+	VBROADCASTSS data100<>(SB), Y6
+	VBROADCASTSS data101<>(SB), Y5
+	VBROADCASTSS data102<>(SB), Y3
+	VBROADCASTSS data103<>(SB), Y4
+	VBROADCASTSS data104<>(SB), Y2
 
 loop1:
 	// loops.go:205: for i, g := range gradient {
@@ -12938,11 +12914,11 @@ block3:
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data97<>(SB), Y6
-	VBROADCASTSS data98<>(SB), Y5
-	VBROADCASTSS data99<>(SB), Y3
-	VBROADCASTSS data100<>(SB), Y4
-	VBROADCASTSS data101<>(SB), Y2
+	VBROADCASTSS data100<>(SB), Y6
+	VBROADCASTSS data101<>(SB), Y5
+	VBROADCASTSS data102<>(SB), Y3
+	VBROADCASTSS data103<>(SB), Y4
+	VBROADCASTSS data104<>(SB), Y2
 
 loop4:
 	// loops.go:205: for i, g := range gradient {
@@ -12986,13 +12962,13 @@ block5:
 	VMOVSS      rate_arg+64(FP), X0
 	VBROADCASTSS X0, X1
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data97<>(SB), X6
+	VBROADCASTSS data100<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data98<>(SB), X5
-	VBROADCASTSS data99<>(SB), X3
-	VBROADCASTSS data100<>(SB), X4
-	VBROADCASTSS data101<>(SB), X2
+	VBROADCASTSS data101<>(SB), X5
+	VBROADCASTSS data102<>(SB), X3
+	VBROADCASTSS data103<>(SB), X4
+	VBROADCASTSS data104<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 
 loop6:
@@ -13034,14 +13010,14 @@ block8:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data97<>(SB), X6
+	VBROADCASTSS data100<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data98<>(SB), X5
-	VBROADCASTSS data99<>(SB), X3
-	VBROADCASTSS data100<>(SB), X4
-	VBROADCASTSS data101<>(SB), X2
+	VBROADCASTSS data101<>(SB), X5
+	VBROADCASTSS data102<>(SB), X3
+	VBROADCASTSS data103<>(SB), X4
+	VBROADCASTSS data104<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
@@ -13118,11 +13094,11 @@ rare12:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data97<>(SB), Y6
-	VBROADCASTSS data98<>(SB), Y5
-	VBROADCASTSS data99<>(SB), Y3
-	VBROADCASTSS data100<>(SB), Y4
-	VBROADCASTSS data101<>(SB), Y2
+	VBROADCASTSS data100<>(SB), Y6
+	VBROADCASTSS data101<>(SB), Y5
+	VBROADCASTSS data102<>(SB), Y3
+	VBROADCASTSS data103<>(SB), Y4
+	VBROADCASTSS data104<>(SB), Y2
 	MOVQ        32(SP), R11
 	VMOVUPS     0(SP), Y1
 	MOVQ        48(SP), R10
@@ -13144,14 +13120,14 @@ yield13:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data97<>(SB), X6
+	VBROADCASTSS data100<>(SB), X6
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X0
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data98<>(SB), X5
-	VBROADCASTSS data99<>(SB), X3
-	VBROADCASTSS data100<>(SB), X4
-	VBROADCASTSS data101<>(SB), X2
+	VBROADCASTSS data101<>(SB), X5
+	VBROADCASTSS data102<>(SB), X3
+	VBROADCASTSS data103<>(SB), X4
+	VBROADCASTSS data104<>(SB), X2
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 	ADJSP       $-56
@@ -13318,11 +13294,11 @@ TEXT ·lanesAdamAVX512(SB), NOSPLIT|NOFRAME, $0-96
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data97<>(SB), Z6
-	VBROADCASTSS data98<>(SB), Z5
-	VBROADCASTSS data99<>(SB), Z3
-	VBROADCASTSS data100<>(SB), Z4
-	VBROADCASTSS data101<>(SB), Z2
+	VBROADCASTSS data100<>(SB), Z6
+	VBROADCASTSS data101<>(SB), Z5
+	VBROADCASTSS data102<>(SB), Z3
+	VBROADCASTSS data103<>(SB), Z4
+	VBROADCASTSS data104<>(SB), Z2
 
 loop1:
 	// loops.go:205: for i, g := range gradient {
@@ -13393,11 +13369,11 @@ block3:
 	MOVQ        mean_ptr+16(FP), R12
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
-	VBROADCASTSS data97<>(SB), Z6
-	VBROADCASTSS data98<>(SB), Z5
-	VBROADCASTSS data99<>(SB), Z3
-	VBROADCASTSS data100<>(SB), Z4
-	VBROADCASTSS data101<>(SB), Z2
+	VBROADCASTSS data100<>(SB), Z6
+	VBROADCASTSS data101<>(SB), Z5
+	VBROADCASTSS data102<>(SB), Z3
+	VBROADCASTSS data103<>(SB), Z4
+	VBROADCASTSS data104<>(SB), Z2
 	MOVQ        $-1, R10
 	MOVL        $16, R8
 
@@ -13450,14 +13426,14 @@ block6:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data97<>(SB), X5
+	VBROADCASTSS data100<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data98<>(SB), X4
-	VBROADCASTSS data99<>(SB), X1
-	VBROADCASTSS data100<>(SB), X3
-	VBROADCASTSS data101<>(SB), X0
+	VBROADCASTSS data101<>(SB), X4
+	VBROADCASTSS data102<>(SB), X1
+	VBROADCASTSS data103<>(SB), X3
+	VBROADCASTSS data104<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 
@@ -13534,11 +13510,11 @@ rare10:
 	MOVQ        variance_ptr+32(FP), R13
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
-	VBROADCASTSS data97<>(SB), Z6
-	VBROADCASTSS data98<>(SB), Z5
-	VBROADCASTSS data99<>(SB), Z3
-	VBROADCASTSS data100<>(SB), Z4
-	VBROADCASTSS data101<>(SB), Z2
+	VBROADCASTSS data100<>(SB), Z6
+	VBROADCASTSS data101<>(SB), Z5
+	VBROADCASTSS data102<>(SB), Z3
+	VBROADCASTSS data103<>(SB), Z4
+	VBROADCASTSS data104<>(SB), Z2
 	MOVQ        64(SP), R11
 	VMOVUPS     0(SP), Z1
 	MOVQ        80(SP), R10
@@ -13560,14 +13536,14 @@ yield11:
 	MOVQ        variance_len+40(FP), DI
 	MOVQ        weights_len+8(FP), R8
 	MOVQ        weights_ptr+0(FP), R14
-	VBROADCASTSS data97<>(SB), X5
+	VBROADCASTSS data100<>(SB), X5
 	MOVQ        mean_ptr+16(FP), R12
 	VMOVSS      rate_arg+64(FP), X2
 	MOVQ        variance_ptr+32(FP), R13
-	VBROADCASTSS data98<>(SB), X4
-	VBROADCASTSS data99<>(SB), X1
-	VBROADCASTSS data100<>(SB), X3
-	VBROADCASTSS data101<>(SB), X0
+	VBROADCASTSS data101<>(SB), X4
+	VBROADCASTSS data102<>(SB), X1
+	VBROADCASTSS data103<>(SB), X3
+	VBROADCASTSS data104<>(SB), X0
 	MOVQ        gradient_ptr+48(FP), CX
 	MOVQ        (TLS), AX
 	ADJSP       $-88
@@ -13651,7 +13627,7 @@ block2:
 	JEQ         block6
 	// loops.go:224: labels[i] = int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data105<>(SB), X2
 	XORL        DX, DX
 
 loop3:
@@ -13797,8 +13773,8 @@ block9:
 	TESTB       R9, R9
 	JEQ         rare34
 	XORL        AX, AX
-	VBROADCASTSS data102<>(SB), Y3
-	VBROADCASTSS data102<>(SB), Y4
+	VBROADCASTSS data105<>(SB), Y3
+	VBROADCASTSS data105<>(SB), Y4
 
 loop10:
 	// loops.go:221: for k, c := range centres {
@@ -13915,7 +13891,7 @@ block16:
 	TESTB       R13, R13
 	JEQ         rare39
 	XORL        AX, AX
-	VBROADCASTSS data102<>(SB), Y1
+	VBROADCASTSS data105<>(SB), Y1
 
 loop17:
 	// loops.go:221: for k, c := range centres {
@@ -13997,7 +13973,7 @@ block24:
 	CMPQ        R8, R13
 	SETCS       R14
 	LEAQ        (SI)(R8*4), CX
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data105<>(SB), X2
 	XORL        AX, AX
 
 loop25:
@@ -14163,8 +14139,8 @@ rare33:
 
 rare34:
 	XORL        AX, AX
-	VBROADCASTSS data102<>(SB), Y3
-	VBROADCASTSS data102<>(SB), Y4
+	VBROADCASTSS data105<>(SB), Y3
+	VBROADCASTSS data105<>(SB), Y4
 
 loop35:
 	// loops.go:221: for k, c := range centres {
@@ -14313,7 +14289,7 @@ rare38:
 
 rare39:
 	XORL        AX, AX
-	VBROADCASTSS data102<>(SB), Y1
+	VBROADCASTSS data105<>(SB), Y1
 
 loop40:
 	// loops.go:221: for k, c := range centres {
@@ -14502,7 +14478,7 @@ block2:
 	JEQ         block6
 	// loops.go:224: labels[i] = int32(k)
 	LEAQ        (R12)(R8*4), AX
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data105<>(SB), X2
 	XORL        DX, DX
 
 loop3:
@@ -14614,8 +14590,8 @@ block7:
 	MOVQ        AX, 1072(SP)
 	MOVQ        centres_ptr+32(FP), R8
 	MOVQ        labels_ptr+0(FP), CX
-	VMOVUPS     data103<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data106<>(SB), Z1
+	VMOVUPS     data90<>(SB), Z0
 	XORL        BX, BX
 
 loop8:
@@ -14655,15 +14631,15 @@ block9:
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
 	VXORPS      X17, X17, X17
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
-	KMOVQ       data38<>(SB), K3
-	KMOVQ       data38<>(SB), K4
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
+	KMOVQ       data41<>(SB), K3
+	KMOVQ       data41<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data102<>(SB), Z3
-	VBROADCASTSS data102<>(SB), Z5
-	VBROADCASTSS data102<>(SB), Z7
-	VBROADCASTSS data102<>(SB), Z9
+	VBROADCASTSS data105<>(SB), Z3
+	VBROADCASTSS data105<>(SB), Z5
+	VBROADCASTSS data105<>(SB), Z7
+	VBROADCASTSS data105<>(SB), Z9
 
 loop10:
 	// loops.go:221: for k, c := range centres {
@@ -14738,10 +14714,10 @@ block13:
 	JMP         block15
 
 block14:
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
-	KMOVQ       data38<>(SB), K3
-	KMOVQ       data38<>(SB), K4
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
+	KMOVQ       data41<>(SB), K3
+	KMOVQ       data41<>(SB), K4
 	VXORPS      X14, X14, X14
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
@@ -14790,8 +14766,8 @@ block17:
 	MOVQ        R13, 1080(SP)
 	MOVQ        AX, 1072(SP)
 	MOVQ        centres_ptr+32(FP), R8
-	VMOVUPS     data103<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data106<>(SB), Z1
+	VMOVUPS     data90<>(SB), Z0
 
 loop18:
 	// loops.go:219: for i, p := range points {
@@ -14818,7 +14794,7 @@ block19:
 	VMOVDQU32.Z 64(R11)(AX*1), K2, Z4
 	VPERMT2PS   Z4, Z1, Z3
 	// loops.go:221: for k, c := range centres {
-	KMOVQ       data38<>(SB), K2
+	KMOVQ       data41<>(SB), K2
 	VXORPS      X5, X5, X5
 	TESTB       DI, DI
 	JEQ         block22
@@ -14828,7 +14804,7 @@ block19:
 	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
 	KMOVW       R14, K1
 	XORL        R14, R14
-	VBROADCASTSS data102<>(SB), Z4
+	VBROADCASTSS data105<>(SB), Z4
 
 loop20:
 	// loops.go:221: for k, c := range centres {
@@ -14909,7 +14885,7 @@ block27:
 	CMPQ        R8, R13
 	SETCS       R9
 	LEAQ        (CX)(R8*4), R14
-	VBROADCASTSS data102<>(SB), X2
+	VBROADCASTSS data105<>(SB), X2
 	XORL        AX, AX
 
 loop28:
@@ -15019,8 +14995,8 @@ yield35:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data103<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data106<>(SB), Z1
+	VMOVUPS     data90<>(SB), Z0
 	MOVQ        1144(SP), R14
 	MOVQ        1080(SP), R13
 	MOVQ        1136(SP), R9
@@ -15066,8 +15042,8 @@ rare36:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data103<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data106<>(SB), Z1
+	VMOVUPS     data90<>(SB), Z0
 	MOVQ        1160(SP), AX
 	VMOVUPS     704(SP), Z9
 	VMOVUPS     640(SP), Z7
@@ -15104,15 +15080,15 @@ rare38:
 	VXORPS      X15, X15, X15
 	VXORPS      X16, X16, X16
 	VXORPS      X17, X17, X17
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
-	KMOVQ       data38<>(SB), K3
-	KMOVQ       data38<>(SB), K4
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
+	KMOVQ       data41<>(SB), K3
+	KMOVQ       data41<>(SB), K4
 	XORL        AX, AX
-	VBROADCASTSS data102<>(SB), Z3
-	VBROADCASTSS data102<>(SB), Z5
-	VBROADCASTSS data102<>(SB), Z7
-	VBROADCASTSS data102<>(SB), Z9
+	VBROADCASTSS data105<>(SB), Z3
+	VBROADCASTSS data105<>(SB), Z5
+	VBROADCASTSS data105<>(SB), Z7
+	VBROADCASTSS data105<>(SB), Z9
 
 loop39:
 	// loops.go:221: for k, c := range centres {
@@ -15216,8 +15192,8 @@ rare41:
 	MOVQ        (TLS), R10
 	MOVQ        labels_ptr+0(FP), CX
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data103<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data106<>(SB), Z1
+	VMOVUPS     data90<>(SB), Z0
 	MOVQ        1160(SP), AX
 	VMOVUPS     704(SP), Z9
 	VMOVUPS     640(SP), Z7
@@ -15261,8 +15237,8 @@ yield43:
 	MOVQ        centres_ptr+32(FP), R8
 	MOVQ        (TLS), R10
 	MOVQ        points_ptr+16(FP), R11
-	VMOVUPS     data103<>(SB), Z1
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data106<>(SB), Z1
+	VMOVUPS     data90<>(SB), Z0
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
 	MOVQ        1104(SP), DI
@@ -15297,9 +15273,9 @@ rare44:
 	KMOVQ       1160(SP), K2
 	KMOVQ       1168(SP), K1
 	VMOVUPS     64(SP), Z3
-	VMOVUPS     data103<>(SB), Z1
+	VMOVUPS     data106<>(SB), Z1
 	VMOVUPS     0(SP), Z2
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data90<>(SB), Z0
 	MOVQ        1144(SP), R13
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
@@ -15310,7 +15286,7 @@ rare45:
 	// loops.go:222: if d := (p.X-c.X)*(p.X-c.X) + (p.Y-c.Y)*(p.Y-c.Y); d < best {
 	KMOVW       R14, K1
 	XORL        R14, R14
-	VBROADCASTSS data102<>(SB), Z4
+	VBROADCASTSS data105<>(SB), Z4
 
 loop46:
 	// loops.go:221: for k, c := range centres {
@@ -15368,9 +15344,9 @@ loop47:
 	KMOVQ       1160(SP), K2
 	KMOVQ       1168(SP), K1
 	VMOVUPS     64(SP), Z3
-	VMOVUPS     data103<>(SB), Z1
+	VMOVUPS     data106<>(SB), Z1
 	VMOVUPS     0(SP), Z2
-	VMOVUPS     data87<>(SB), Z0
+	VMOVUPS     data90<>(SB), Z0
 	MOVQ        1144(SP), R13
 	MOVQ        1136(SP), R9
 	MOVQ        1128(SP), SI
@@ -15728,9 +15704,9 @@ block8:
 	VPACKSSDW   Y3, Y2, Y0
 	VPACKSSDW   Y5, Y4, Y1
 	VPACKSSWB   Y1, Y0, Y0
-	VMOVUPS     data93<>(SB), Y1
+	VMOVUPS     data96<>(SB), Y1
 	VPERMD      Y0, Y1, Y0
-	VPAND       data104<>(SB), Y0, Y0
+	VPAND       data107<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R13)(BX*1)
 	// loops.go:234: for i, p := range points {
 	ADDQ        $32, BX
@@ -15870,7 +15846,7 @@ block16:
 	VPERMQ      $0xd8, Y1, Y1
 	VPSHUFB     Y0, Y1, Y1
 	VPERMQ      $8, Y1, Y1
-	VPAND       data105<>(SB), X1, X1
+	VPAND       data108<>(SB), X1, X1
 	VMOVUPS     X1, (R14)(BX*1)
 	// loops.go:234: for i, p := range points {
 	ADDQ        $16, BX
@@ -16587,9 +16563,9 @@ TEXT ·lanesFenceAVX512(SB), 0, $672-72
 	MOVQ        inside_ptr+0(FP), CX
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data103<>(SB), Z3
-	VMOVUPS     data87<>(SB), Z2
-	VBROADCASTSS data34<>(SB), Z4
+	VMOVUPS     data106<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z2
+	VBROADCASTSS data37<>(SB), Z4
 	XORL        R8, R8
 
 loop1:
@@ -16619,10 +16595,10 @@ block2:
 	VPERMT2PS   Z10, Z3, Z9
 	VPERMT2PS   Z12, Z3, Z11
 	// loops.go:237: for _, b := range polygon {
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
-	KMOVQ       data38<>(SB), K3
-	KMOVQ       data38<>(SB), K4
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
+	KMOVQ       data41<>(SB), K3
+	KMOVQ       data41<>(SB), K4
 	TESTB       R11, R11
 	JEQ         block7
 	// loops.go:237: for _, b := range polygon {
@@ -16756,9 +16732,9 @@ block8:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data34<>(SB), Y4
-	VMOVUPS     data103<>(SB), Z3
-	VMOVUPS     data87<>(SB), Z2
+	VBROADCASTSS data37<>(SB), Y4
+	VMOVUPS     data106<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z2
 
 loop9:
 	// loops.go:234: for i, p := range points {
@@ -16769,7 +16745,7 @@ block10:
 	MOVQ        R13, R8
 	SUBQ        DI, R8
 	CMPQ        R8, $32
-	CMOVQCC     data76<>(SB), R8
+	CMOVQCC     data79<>(SB), R8
 	SHLXQ       R8, BX, AX
 	NOTQ        AX
 	MOVQ        R8, DX
@@ -16792,8 +16768,8 @@ block10:
 	VPERMT2PS   Z8, Z3, Z6
 	VPERMT2PS   Z10, Z3, Z9
 	// loops.go:237: for _, b := range polygon {
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
 	TESTB       R11, R11
 	JEQ         block14
 	// loops.go:237: for _, b := range polygon {
@@ -16807,8 +16783,8 @@ block10:
 	KMOVQ       K1, 584(SP)
 	XORL        AX, AX
 	VMOVAPS     X1, X8
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
 	VMOVAPS     X0, X10
 
 loop11:
@@ -16998,9 +16974,9 @@ yield26:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data103<>(SB), Z3
-	VMOVUPS     data87<>(SB), Z2
-	VBROADCASTSS data34<>(SB), Z4
+	VMOVUPS     data106<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z2
+	VBROADCASTSS data37<>(SB), Z4
 	MOVQ        648(SP), R10
 	MOVQ        640(SP), DI
 	MOVQ        632(SP), R13
@@ -17042,9 +17018,9 @@ rare27:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data103<>(SB), Z3
-	VMOVUPS     data87<>(SB), Z2
-	VBROADCASTSS data34<>(SB), Z4
+	VMOVUPS     data106<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z2
+	VBROADCASTSS data37<>(SB), Z4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X10
@@ -17191,9 +17167,9 @@ rare32:
 	MOVQ        polygon_ptr+32(FP), R9
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
-	VMOVUPS     data103<>(SB), Z3
-	VMOVUPS     data87<>(SB), Z2
-	VBROADCASTSS data34<>(SB), Z4
+	VMOVUPS     data106<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z2
+	VBROADCASTSS data37<>(SB), Z4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X10
@@ -17236,9 +17212,9 @@ yield34:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data34<>(SB), Y4
-	VMOVUPS     data103<>(SB), Z3
-	VMOVUPS     data87<>(SB), Z2
+	VBROADCASTSS data37<>(SB), Y4
+	VMOVUPS     data106<>(SB), Z3
+	VMOVUPS     data90<>(SB), Z2
 	MOVQ        640(SP), R10
 	MOVQ        632(SP), R13
 	VMOVUPS     528(SP), X1
@@ -17278,16 +17254,16 @@ rare35:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data34<>(SB), Y4
+	VBROADCASTSS data37<>(SB), Y4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X11
 	KMOVQ       584(SP), K5
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data103<>(SB), Z3
+	VMOVUPS     data106<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
-	VMOVUPS     data87<>(SB), Z2
+	VMOVUPS     data90<>(SB), Z2
 	VMOVUPS     0(SP), Z5
 	MOVQ        648(SP), R8
 	MOVQ        640(SP), R10
@@ -17310,8 +17286,8 @@ rare37:
 	KMOVQ       K1, 584(SP)
 	XORL        AX, AX
 	VMOVAPS     X1, X8
-	KMOVQ       data38<>(SB), K1
-	KMOVQ       data38<>(SB), K2
+	KMOVQ       data41<>(SB), K1
+	KMOVQ       data41<>(SB), K2
 	VMOVAPS     X0, X10
 
 loop38:
@@ -17400,16 +17376,16 @@ rare40:
 	MOVQ        (TLS), R14
 	MOVQ        points_ptr+16(FP), R12
 	MOVQ        $-1, BX
-	VBROADCASTSS data34<>(SB), Y4
+	VBROADCASTSS data37<>(SB), Y4
 	MOVQ        664(SP), AX
 	VMOVUPS     560(SP), X12
 	VMOVUPS     544(SP), X11
 	KMOVQ       584(SP), K5
 	VMOVUPS     192(SP), Z9
-	VMOVUPS     data103<>(SB), Z3
+	VMOVUPS     data106<>(SB), Z3
 	VMOVUPS     128(SP), Z6
 	VMOVUPS     64(SP), Z7
-	VMOVUPS     data87<>(SB), Z2
+	VMOVUPS     data90<>(SB), Z2
 	VMOVUPS     0(SP), Z5
 	MOVQ        648(SP), R8
 	MOVQ        640(SP), R10
@@ -17527,9 +17503,9 @@ TEXT ·lanesHeatAVX2(SB), NOSPLIT, $328-128
 	VMOVSD      alpha_arg+32(FP), X0
 	VPBROADCASTQ X0, Y1
 	MOVQ        SI, 176(SP)
-	VPBROADCASTQ data106<>(SB), X5
-	VPBROADCASTQ data107<>(SB), Y4
-	VPBROADCASTQ data106<>(SB), Y3
+	VPBROADCASTQ data109<>(SB), X5
+	VPBROADCASTQ data110<>(SB), Y4
+	VPBROADCASTQ data109<>(SB), Y3
 	MOVL        $1, BX
 
 loop1:
@@ -17751,10 +17727,10 @@ loop6:
 
 block7:
 	// loops.go:253: for x := 1; x < len(plate[y])-1; x++ {
-	VPCMPEQQ    data108<>(SB), Y7, Y10
-	VPCMPEQQ    data108<>(SB), Y9, Y11
-	VPADDQ      data109<>(SB), Y7, Y7
-	VPADDQ      data110<>(SB), Y9, Y9
+	VPCMPEQQ    data111<>(SB), Y7, Y10
+	VPCMPEQQ    data111<>(SB), Y9, Y11
+	VPADDQ      data112<>(SB), Y7, Y7
+	VPADDQ      data113<>(SB), Y9, Y9
 	VPOR        Y10, Y7, Y7
 	VPOR        Y11, Y9, Y9
 	VMAXPD      Y6, Y8, Y10
@@ -17780,18 +17756,18 @@ block7:
 	VPCMPEQD    Y12, Y12, Y12
 	VBLENDVPD   Y11, Y7, Y12, Y7
 	VBLENDVPD   Y10, Y9, Y12, Y9
-	VPXOR       data111<>(SB), Y7, Y10
-	VPXOR       data111<>(SB), Y9, Y11
+	VPXOR       data114<>(SB), Y7, Y10
+	VPXOR       data114<>(SB), Y9, Y11
 	VPCMPGTQ    Y10, Y11, Y10
 	VBLENDVPD   Y10, Y7, Y9, Y10
 	VEXTRACTI128 $1, Y10, X11
-	VPXOR       data112<>(SB), X10, X13
-	VPXOR       data112<>(SB), X11, X14
+	VPXOR       data115<>(SB), X10, X13
+	VPXOR       data115<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VPSHUFD     $14, X10, X11
-	VPXOR       data112<>(SB), X10, X13
-	VPXOR       data112<>(SB), X11, X14
+	VPXOR       data115<>(SB), X10, X13
+	VPXOR       data115<>(SB), X11, X14
 	VPCMPGTQ    X13, X14, X13
 	VBLENDVPD   X13, X10, X11, X10
 	VMOVQ       X10, SI
@@ -17825,7 +17801,7 @@ block9:
 	// loops.go:255: next[y][x] = plate[y][x] + flow
 	MOVQ        next_ptr+0(FP), R8
 	ADDQ        R8, DI
-	VPBROADCASTQ data107<>(SB), X6
+	VPBROADCASTQ data110<>(SB), X6
 	MOVQ        (TLS), BX
 	MOVQ        216(SP), AX
 	MOVQ        200(SP), R11
@@ -17969,10 +17945,10 @@ yield24:
 	MOVQ        184(SP), BX
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data106<>(SB), X5
+	VPBROADCASTQ data109<>(SB), X5
 	MOVQ        (TLS), SI
-	VPBROADCASTQ data107<>(SB), Y4
-	VPBROADCASTQ data106<>(SB), Y3
+	VPBROADCASTQ data110<>(SB), Y4
+	VPBROADCASTQ data109<>(SB), Y3
 	VMOVUPS     0(SP), Y1
 	JMP         block2
 
@@ -18043,12 +18019,12 @@ rare25:
 	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data106<>(SB), X5
+	VPBROADCASTQ data109<>(SB), X5
 	MOVQ        248(SP), R12
 	MOVQ        (TLS), AX
 	MOVQ        296(SP), R11
-	VPBROADCASTQ data107<>(SB), Y4
-	VPBROADCASTQ data106<>(SB), Y3
+	VPBROADCASTQ data110<>(SB), Y4
+	VPBROADCASTQ data109<>(SB), Y3
 	MOVQ        224(SP), R10
 	MOVQ        288(SP), R14
 	MOVQ        312(SP), R8
@@ -18106,14 +18082,14 @@ yield26:
 	MOVQ        BX, 240(SP)
 	VMOVUPS     160(SP), X2
 	MOVQ        280(SP), SI
-	VPBROADCASTQ data107<>(SB), X6
+	VPBROADCASTQ data110<>(SB), X6
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data106<>(SB), X5
+	VPBROADCASTQ data109<>(SB), X5
 	MOVQ        248(SP), R12
 	MOVQ        (TLS), BX
 	MOVQ        272(SP), DI
-	VPBROADCASTQ data107<>(SB), Y4
-	VPBROADCASTQ data106<>(SB), Y3
+	VPBROADCASTQ data110<>(SB), Y4
+	VPBROADCASTQ data109<>(SB), Y3
 	MOVQ        216(SP), AX
 	MOVQ        264(SP), CX
 	MOVQ        256(SP), R13
@@ -18243,14 +18219,14 @@ TEXT ·lanesHeatAVX512(SB), NOSPLIT, $488-128
 	VPBROADCASTQ X0, Z1
 	MOVQ        SI, 336(SP)
 	VBROADCASTSS data13<>(SB), Z5
-	VPBROADCASTQ data107<>(SB), X7
-	VPBROADCASTQ data106<>(SB), X6
-	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data113<>(SB), Z10
-	VPBROADCASTQ data114<>(SB), X8
-	VPBROADCASTQ data114<>(SB), Y9
-	VPBROADCASTQ data107<>(SB), Z3
-	VPBROADCASTQ data106<>(SB), Z4
+	VPBROADCASTQ data110<>(SB), X7
+	VPBROADCASTQ data109<>(SB), X6
+	VMOVUPS     data78<>(SB), Z11
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data110<>(SB), Z3
+	VPBROADCASTQ data109<>(SB), Z4
 	MOVL        $1, BX
 
 loop1:
@@ -18691,16 +18667,16 @@ yield24:
 	MOVQ        344(SP), BX
 	VMOVUPS     320(SP), X2
 	VBROADCASTSS data13<>(SB), Z5
-	VPBROADCASTQ data107<>(SB), X7
+	VPBROADCASTQ data110<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data106<>(SB), X6
+	VPBROADCASTQ data109<>(SB), X6
 	MOVQ        (TLS), SI
-	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data113<>(SB), Z10
-	VPBROADCASTQ data114<>(SB), X8
-	VPBROADCASTQ data114<>(SB), Y9
-	VPBROADCASTQ data107<>(SB), Z3
-	VPBROADCASTQ data106<>(SB), Z4
+	VMOVUPS     data78<>(SB), Z11
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data110<>(SB), Z3
+	VPBROADCASTQ data109<>(SB), Z4
 	VMOVUPS     0(SP), Z1
 	JMP         block2
 
@@ -18771,18 +18747,18 @@ rare25:
 	MOVQ        BX, 352(SP)
 	VMOVUPS     320(SP), X2
 	VBROADCASTSS data13<>(SB), Z5
-	VPBROADCASTQ data107<>(SB), X7
+	VPBROADCASTQ data110<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data106<>(SB), X6
+	VPBROADCASTQ data109<>(SB), X6
 	MOVQ        416(SP), R12
 	MOVQ        (TLS), AX
-	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data113<>(SB), Z10
-	VPBROADCASTQ data114<>(SB), X8
-	VPBROADCASTQ data114<>(SB), Y9
-	VPBROADCASTQ data107<>(SB), Z3
+	VMOVUPS     data78<>(SB), Z11
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data110<>(SB), Z3
 	MOVQ        456(SP), R11
-	VPBROADCASTQ data106<>(SB), Z4
+	VPBROADCASTQ data109<>(SB), Z4
 	MOVQ        400(SP), R10
 	MOVQ        448(SP), R14
 	MOVQ        472(SP), R8
@@ -18841,18 +18817,18 @@ yield26:
 	VBROADCASTSS data13<>(SB), Z5
 	VMOVUPS     320(SP), X2
 	MOVQ        440(SP), SI
-	VPBROADCASTQ data107<>(SB), X7
+	VPBROADCASTQ data110<>(SB), X7
 	VMOVSD      alpha_arg+32(FP), X0
-	VPBROADCASTQ data106<>(SB), X6
+	VPBROADCASTQ data109<>(SB), X6
 	MOVQ        416(SP), R12
 	MOVQ        (TLS), BX
 	MOVQ        432(SP), DI
-	VMOVUPS     data75<>(SB), Z11
-	VMOVUPS     data113<>(SB), Z10
-	VPBROADCASTQ data114<>(SB), X8
-	VPBROADCASTQ data114<>(SB), Y9
-	VPBROADCASTQ data107<>(SB), Z3
-	VPBROADCASTQ data106<>(SB), Z4
+	VMOVUPS     data78<>(SB), Z11
+	VMOVUPS     data116<>(SB), Z10
+	VPBROADCASTQ data117<>(SB), X8
+	VPBROADCASTQ data117<>(SB), Y9
+	VPBROADCASTQ data110<>(SB), Z3
+	VPBROADCASTQ data109<>(SB), Z4
 	MOVQ        392(SP), AX
 	MOVQ        384(SP), CX
 	MOVQ        424(SP), R13
@@ -18984,7 +18960,7 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data115<>(SB), DI
+	CMOVQCC     data118<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -19013,15 +18989,15 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     -32(R10)(DI*1), Y0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data116<>(SB), Y1
+	VBROADCASTSS data119<>(SB), Y1
 	VPCMPEQB    Y0, Y1, Y2
-	VBROADCASTSS data117<>(SB), Y3
-	VBROADCASTSS data118<>(SB), Y4
+	VBROADCASTSS data120<>(SB), Y3
+	VBROADCASTSS data121<>(SB), Y4
 	VPBLENDVB   Y2, Y4, Y3, Y2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data119<>(SB), Y5
+	VBROADCASTSS data122<>(SB), Y5
 	VPCMPEQB    Y0, Y5, Y6
-	VBROADCASTSS data120<>(SB), Y7
+	VBROADCASTSS data123<>(SB), Y7
 	VPBLENDVB   Y6, Y7, Y2, Y2
 	// loops.go:273: case 'C':
 	VPCMPEQB    Y0, Y7, Y6
@@ -19038,7 +19014,7 @@ TEXT ·lanesComplementAVX2(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R12
 	XORL        R14, R14
-	VBROADCASTF128 data121<>(SB), Y2
+	VBROADCASTF128 data124<>(SB), Y2
 
 loop1:
 	// loops.go:268: for i, base := range bases {
@@ -19144,7 +19120,7 @@ block3:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R11
 	XORL        R14, R14
-	VBROADCASTF128 data121<>(SB), Y2
+	VBROADCASTF128 data124<>(SB), Y2
 
 loop4:
 	// loops.go:268: for i, base := range bases {
@@ -19179,7 +19155,7 @@ block5:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        BX, R9
 	SUBQ        DI, R9
-	VPSHUFB     data122<>(SB), Y0, Y0
+	VPSHUFB     data125<>(SB), Y0, Y0
 	VMOVUPS     Y0, (R8)(R9*1)
 	JMP         block10
 
@@ -19191,15 +19167,15 @@ block6:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data116<>(SB), X1
+	VBROADCASTSS data119<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data117<>(SB), X3
-	VBROADCASTSS data118<>(SB), X4
+	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data121<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data119<>(SB), X5
+	VBROADCASTSS data122<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data120<>(SB), X7
+	VBROADCASTSS data123<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
@@ -19222,7 +19198,7 @@ block6:
 	VPCMPEQB    X2, X4, X2
 	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data121<>(SB), X2
+	VMOVUPS     data124<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVUPS     X0, -16(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19239,15 +19215,15 @@ block7:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data116<>(SB), X1
+	VBROADCASTSS data119<>(SB), X1
 	VPCMPEQB    X0, X1, X2
-	VBROADCASTSS data117<>(SB), X3
-	VBROADCASTSS data118<>(SB), X4
+	VBROADCASTSS data120<>(SB), X3
+	VBROADCASTSS data121<>(SB), X4
 	VPBLENDVB   X2, X4, X3, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data119<>(SB), X5
+	VBROADCASTSS data122<>(SB), X5
 	VPCMPEQB    X0, X5, X6
-	VBROADCASTSS data120<>(SB), X7
+	VBROADCASTSS data123<>(SB), X7
 	VPBLENDVB   X6, X7, X2, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X7, X6
@@ -19270,7 +19246,7 @@ block7:
 	VPCMPEQB    X2, X4, X2
 	VPBLENDVB   X2, X1, X3, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data123<>(SB), X2
+	VMOVUPS     data126<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSD      X0, -8(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19287,18 +19263,18 @@ block8:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSS      (R10), X0
 	// loops.go:277: case 'T':
-	VBROADCASTSS data116<>(SB), X1
+	VBROADCASTSS data119<>(SB), X1
 	VPCMPEQB    X0, X1, X2
 	VPCMPEQD    X3, X3, X3
 	VPXOR       X3, X2, X2
-	VBROADCASTSS data118<>(SB), X4
-	VBROADCASTSS data117<>(SB), X5
+	VBROADCASTSS data121<>(SB), X4
+	VBROADCASTSS data120<>(SB), X5
 	VPBLENDVB   X2, X5, X4, X2
 	// loops.go:275: case 'G':
-	VBROADCASTSS data119<>(SB), X6
+	VBROADCASTSS data122<>(SB), X6
 	VPCMPEQB    X0, X6, X7
 	VPXOR       X3, X7, X7
-	VBROADCASTSS data120<>(SB), X8
+	VBROADCASTSS data123<>(SB), X8
 	VPBLENDVB   X7, X2, X8, X2
 	// loops.go:273: case 'C':
 	VPCMPEQB    X0, X8, X7
@@ -19327,7 +19303,7 @@ block8:
 	VPXOR       X3, X2, X2
 	VPBLENDVB   X2, X5, X1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data124<>(SB), X2
+	VMOVUPS     data127<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSS      X0, -4(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19433,12 +19409,12 @@ rare16:
 	MOVQ        bases_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VBROADCASTF128 data121<>(SB), Y2
-	VBROADCASTSS data116<>(SB), Y1
-	VBROADCASTSS data118<>(SB), Y4
-	VBROADCASTSS data119<>(SB), Y5
-	VBROADCASTSS data120<>(SB), Y7
-	VBROADCASTSS data117<>(SB), Y3
+	VBROADCASTF128 data124<>(SB), Y2
+	VBROADCASTSS data119<>(SB), Y1
+	VBROADCASTSS data121<>(SB), Y4
+	VBROADCASTSS data122<>(SB), Y5
+	VBROADCASTSS data123<>(SB), Y7
+	VBROADCASTSS data120<>(SB), Y3
 	MOVQ        56(SP), R13
 	MOVQ        72(SP), R12
 	MOVQ        64(SP), R11
@@ -19515,7 +19491,7 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:268: for i, base := range bases {
 	MOVQ        SI, DI
 	CMPQ        SI, $-2
-	CMOVQCC     data115<>(SB), DI
+	CMOVQCC     data118<>(SB), DI
 	ADDQ        $1, DI
 	CMPQ        BX, DI
 	CMOVQCS     BX, DI
@@ -19544,13 +19520,13 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     -64(R10)(DI*1), Z0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data116<>(SB), Z1
+	VBROADCASTSS data119<>(SB), Z1
 	VPCMPUB     $4, Z1, Z0, K1
-	VBROADCASTSS data118<>(SB), Z2
-	VPBLENDMB   data125<>(SB), Z2, K1, Z3
-	VBROADCASTSS data119<>(SB), Z4
+	VBROADCASTSS data121<>(SB), Z2
+	VPBLENDMB   data128<>(SB), Z2, K1, Z3
+	VBROADCASTSS data122<>(SB), Z4
 	VPCMPUB     $4, Z4, Z0, K1
-	VBROADCASTSS data120<>(SB), Z5
+	VBROADCASTSS data123<>(SB), Z5
 	VPBLENDMB   Z3, Z5, K1, Z3
 	VPCMPUB     $4, Z5, Z0, K1
 	VPBLENDMB   Z3, Z4, K1, Z3
@@ -19565,8 +19541,8 @@ TEXT ·lanesComplementAVX512(SB), NOSPLIT|NOFRAME, $0-56
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R12
 	XORL        R14, R14
-	VMOVUPS     data126<>(SB), Z3
-	VBROADCASTSS data117<>(SB), Z6
+	VMOVUPS     data129<>(SB), Z3
+	VBROADCASTSS data120<>(SB), Z6
 
 loop1:
 	// loops.go:268: for i, base := range bases {
@@ -19652,8 +19628,8 @@ block3:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	LEAQ        (R8)(BX*1), R11
 	XORL        R14, R14
-	VMOVUPS     data126<>(SB), Z3
-	VBROADCASTSS data117<>(SB), Z6
+	VMOVUPS     data129<>(SB), Z3
+	VBROADCASTSS data120<>(SB), Z6
 
 loop4:
 	// loops.go:268: for i, base := range bases {
@@ -19681,7 +19657,7 @@ block5:
 	// loops.go:282: dst[len(bases)-1-i] = other
 	MOVQ        BX, R9
 	SUBQ        DI, R9
-	VMOVUPS     data126<>(SB), Z3
+	VMOVUPS     data129<>(SB), Z3
 	VPERMB      Z0, Z3, Z0
 	VMOVUPS     Z0, (R8)(R9*1)
 	JMP         block11
@@ -19694,14 +19670,14 @@ block6:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), Y0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data116<>(SB), Y1
+	VBROADCASTSS data119<>(SB), Y1
 	VPCMPUB     $4, Y1, Y0, K1
-	VBROADCASTSS data118<>(SB), Y2
-	VBROADCASTSS data117<>(SB), Y3
+	VBROADCASTSS data121<>(SB), Y2
+	VBROADCASTSS data120<>(SB), Y3
 	VPBLENDMB   Y3, Y2, K1, Y4
-	VBROADCASTSS data119<>(SB), Y5
+	VBROADCASTSS data122<>(SB), Y5
 	VPCMPUB     $4, Y5, Y0, K1
-	VBROADCASTSS data120<>(SB), Y6
+	VBROADCASTSS data123<>(SB), Y6
 	VPBLENDMB   Y4, Y6, K1, Y4
 	VPCMPUB     $4, Y6, Y0, K1
 	VPBLENDMB   Y4, Y5, K1, Y4
@@ -19719,7 +19695,7 @@ block6:
 	VPCMPUB     $4, Y2, Y4, K1
 	VPBLENDMB   Y3, Y1, K1, Y1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data127<>(SB), Y2
+	VMOVUPS     data130<>(SB), Y2
 	VPERMB      Y0, Y2, Y0
 	VMOVUPS     Y0, -32(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19736,14 +19712,14 @@ block7:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVUPS     (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data116<>(SB), X1
+	VBROADCASTSS data119<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data118<>(SB), X2
-	VBROADCASTSS data117<>(SB), X3
+	VBROADCASTSS data121<>(SB), X2
+	VBROADCASTSS data120<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data119<>(SB), X5
+	VBROADCASTSS data122<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data120<>(SB), X6
+	VBROADCASTSS data123<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -19761,7 +19737,7 @@ block7:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data121<>(SB), X2
+	VMOVUPS     data124<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVUPS     X0, -16(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19778,14 +19754,14 @@ block8:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSD      (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data116<>(SB), X1
+	VBROADCASTSS data119<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data118<>(SB), X2
-	VBROADCASTSS data117<>(SB), X3
+	VBROADCASTSS data121<>(SB), X2
+	VBROADCASTSS data120<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data119<>(SB), X5
+	VBROADCASTSS data122<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data120<>(SB), X6
+	VBROADCASTSS data123<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -19803,7 +19779,7 @@ block8:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data123<>(SB), X2
+	VMOVUPS     data126<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSD      X0, -8(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19820,14 +19796,14 @@ block9:
 	MOVQ        bases_ptr+16(FP), R10
 	VMOVSS      (R10), X0
 	// loops.go:271: case 'A':
-	VBROADCASTSS data116<>(SB), X1
+	VBROADCASTSS data119<>(SB), X1
 	VPCMPUB     $4, X1, X0, K1
-	VBROADCASTSS data118<>(SB), X2
-	VBROADCASTSS data117<>(SB), X3
+	VBROADCASTSS data121<>(SB), X2
+	VBROADCASTSS data120<>(SB), X3
 	VPBLENDMB   X3, X2, K1, X4
-	VBROADCASTSS data119<>(SB), X5
+	VBROADCASTSS data122<>(SB), X5
 	VPCMPUB     $4, X5, X0, K1
-	VBROADCASTSS data120<>(SB), X6
+	VBROADCASTSS data123<>(SB), X6
 	VPBLENDMB   X4, X6, K1, X4
 	VPCMPUB     $4, X6, X0, K1
 	VPBLENDMB   X4, X5, K1, X4
@@ -19845,7 +19821,7 @@ block9:
 	VPCMPUB     $4, X2, X4, K1
 	VPBLENDMB   X3, X1, K1, X1
 	// loops.go:282: dst[len(bases)-1-i] = other
-	VMOVUPS     data124<>(SB), X2
+	VMOVUPS     data127<>(SB), X2
 	VPSHUFB     X2, X0, X0
 	VMOVSS      X0, -4(R8)(BX*1)
 	MOVQ        BX, R9
@@ -19951,12 +19927,12 @@ rare17:
 	MOVQ        bases_ptr+16(FP), R10
 	MOVQ        (TLS), CX
 	MOVQ        dst_ptr+0(FP), R8
-	VMOVUPS     data126<>(SB), Z3
-	VBROADCASTSS data116<>(SB), Z1
-	VBROADCASTSS data119<>(SB), Z4
-	VBROADCASTSS data120<>(SB), Z5
-	VBROADCASTSS data118<>(SB), Z2
-	VBROADCASTSS data117<>(SB), Z6
+	VMOVUPS     data129<>(SB), Z3
+	VBROADCASTSS data119<>(SB), Z1
+	VBROADCASTSS data122<>(SB), Z4
+	VBROADCASTSS data123<>(SB), Z5
+	VBROADCASTSS data121<>(SB), Z2
+	VBROADCASTSS data120<>(SB), Z6
 	MOVQ        88(SP), R13
 	MOVQ        104(SP), R12
 	MOVQ        96(SP), R11
@@ -20032,7 +20008,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data115<>(SB), R9
+	CMOVQCC     data118<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -20042,7 +20018,7 @@ TEXT ·lanesKnapsackAVX2(SB), NOSPLIT, $144-72
 	MOVQ        R9, 48(SP)
 	MOVQ        R8, 40(SP)
 	MOVQ        DI, 32(SP)
-	VMOVUPS     data128<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	XORL        BX, BX
 
 loop1:
@@ -20068,7 +20044,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data115<>(SB), CX
+	CMOVQCC     data118<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        40(SP), AX
 	TESTB       AX, AX
@@ -20353,7 +20329,7 @@ yield20:
 	MOVQ        80(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data128<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	MOVQ        72(SP), R12
 	JMP         block2
 
@@ -20398,7 +20374,7 @@ yield21:
 	MOVQ        120(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data128<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	MOVQ        136(SP), R13
 	VMOVUPS     0(SP), Y1
 	MOVQ        128(SP), SI
@@ -20458,7 +20434,7 @@ yield22:
 	MOVQ        112(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        104(SP), SI
-	VMOVUPS     data128<>(SB), Y0
+	VMOVUPS     data131<>(SB), Y0
 	MOVQ        64(SP), R9
 	MOVQ        88(SP), R8
 	MOVQ        72(SP), R12
@@ -20504,7 +20480,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	SETCS       R8
 	MOVQ        DI, R9
 	CMPQ        DI, $-2
-	CMOVQCC     data115<>(SB), R9
+	CMOVQCC     data118<>(SB), R9
 	ADDQ        $1, R9
 	MOVQ        best_ptr+0(FP), R10
 	LEAQ        (R10)(DI*4), R11
@@ -20514,7 +20490,7 @@ TEXT ·lanesKnapsackAVX512(SB), NOSPLIT, $176-72
 	MOVQ        R9, 80(SP)
 	MOVQ        R8, 72(SP)
 	MOVQ        DI, 64(SP)
-	VMOVUPS     data129<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	XORL        BX, BX
 
 loop1:
@@ -20540,7 +20516,7 @@ block2:
 	SUBQ        R8, R14
 	MOVQ        R14, CX
 	CMPQ        R14, $-2
-	CMOVQCC     data115<>(SB), CX
+	CMOVQCC     data118<>(SB), CX
 	ADDQ        $1, CX
 	MOVQ        72(SP), AX
 	TESTB       AX, AX
@@ -20822,7 +20798,7 @@ yield20:
 	MOVQ        112(SP), BX
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), SI
-	VMOVUPS     data129<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	MOVQ        104(SP), R12
 	JMP         block2
 
@@ -20867,7 +20843,7 @@ yield21:
 	MOVQ        152(SP), R9
 	MOVQ        best_ptr+0(FP), R10
 	MOVQ        (TLS), R11
-	VMOVUPS     data129<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	MOVQ        168(SP), R13
 	VMOVUPS     0(SP), Z1
 	MOVQ        160(SP), SI
@@ -20927,7 +20903,7 @@ yield22:
 	MOVQ        144(SP), R13
 	MOVQ        values_ptr+32(FP), R11
 	MOVQ        136(SP), SI
-	VMOVUPS     data129<>(SB), Z0
+	VMOVUPS     data132<>(SB), Z0
 	MOVQ        96(SP), R9
 	MOVQ        120(SP), R8
 	MOVQ        104(SP), R12
@@ -20978,13 +20954,13 @@ TEXT ·lanesDrawdownAVX2(SB), NOSPLIT|NOFRAME, $0-48
 	JCS         block6
 	VPBROADCASTQ X0, Y0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data130<>(SB), Y2
-	VPBROADCASTQ data130<>(SB), Y1
+	VPBROADCASTQ data133<>(SB), Y2
+	VPBROADCASTQ data133<>(SB), Y1
 	CMPQ        BX, $8
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -8(BX), DI
-	VPBROADCASTQ data130<>(SB), Y3
+	VPBROADCASTQ data133<>(SB), Y3
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -21081,7 +21057,7 @@ block3:
 	JCS         block5
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -4(BX), DI
-	VPBROADCASTQ data130<>(SB), Y3
+	VPBROADCASTQ data133<>(SB), Y3
 
 loop4:
 	// loops.go:302: for _, price := range prices {
@@ -21145,7 +21121,7 @@ block5:
 	VSUBPD      X1, X2, X1
 	VXORPS      X2, X2, X2
 	VMAXSD      X1, X2, X1
-	VANDPD      data131<>(SB), X1, X1
+	VANDPD      data134<>(SB), X1, X1
 	VEXTRACTF128 $1, Y0, X0
 	VPERMILPS   $14, X0, X0
 
@@ -21206,7 +21182,7 @@ rare10:
 	MOVQ        DI, 136(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data130<>(SB), Y3
+	VPBROADCASTQ data133<>(SB), Y3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
@@ -21274,19 +21250,19 @@ TEXT ·lanesDrawdownAVX512(SB), NOSPLIT|NOFRAME, $0-48
 	JLE         done8
 	VPBROADCASTQ X0, Z0
 	// loops.go:302: for _, price := range prices {
-	VPBROADCASTQ data130<>(SB), Z2
-	VPBROADCASTQ data130<>(SB), Z1
+	VPBROADCASTQ data133<>(SB), Z2
+	VPBROADCASTQ data133<>(SB), Z1
 	XORL        R8, R8
 	CMPQ        BX, $16
 	JCS         block3
 	// loops.go:302: for _, price := range prices {
 	LEAQ        -16(BX), DI
-	VPBROADCASTQ data130<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z8
-	VPBROADCASTQ data132<>(SB), Z7
-	VPBROADCASTQ data114<>(SB), Z4
-	VMOVUPS     data133<>(SB), Z6
-	VMOVUPS     data134<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data110<>(SB), Z8
+	VPBROADCASTQ data135<>(SB), Z7
+	VPBROADCASTQ data117<>(SB), Z4
+	VMOVUPS     data136<>(SB), Z6
+	VMOVUPS     data137<>(SB), Z5
 
 loop1:
 	// loops.go:302: for _, price := range prices {
@@ -21369,12 +21345,12 @@ block3:
 	// loops.go:302: for _, price := range prices {
 	CMPQ        R8, BX
 	JCC         block5
-	VPBROADCASTQ data130<>(SB), Z3
-	VPBROADCASTQ data107<>(SB), Z8
-	VPBROADCASTQ data132<>(SB), Z7
-	VPBROADCASTQ data114<>(SB), Z4
-	VMOVUPS     data133<>(SB), Z6
-	VMOVUPS     data134<>(SB), Z5
+	VPBROADCASTQ data133<>(SB), Z3
+	VPBROADCASTQ data110<>(SB), Z8
+	VPBROADCASTQ data135<>(SB), Z7
+	VPBROADCASTQ data117<>(SB), Z4
+	VMOVUPS     data136<>(SB), Z6
+	VMOVUPS     data137<>(SB), Z5
 	MOVQ        $-1, R9
 	MOVL        $8, DI
 
@@ -21428,28 +21404,28 @@ block5:
 	// loops.go:302: for _, price := range prices {
 	VMAXPD      Z2, Z1, Z3
 	VMAXPD      Z1, Z2, Z1
-	VPTERNLOGQ.BCST $0xe8, data107<>(SB), Z1, Z3
+	VPTERNLOGQ.BCST $0xe8, data110<>(SB), Z1, Z3
 	VEXTRACTF64X4 $1, Z3, Y1
 	VCMPPD      $7, Y1, Y3, K1
-	VPBROADCASTQ data114<>(SB), Y2
+	VPBROADCASTQ data117<>(SB), Y2
 	VRANGEPD    $5, Y1, Y3, K1, Y2
 	VEXTRACTF32X4 $1, Y2, X1
 	VCMPPD      $7, X1, X2, K1
-	VPBROADCASTQ data114<>(SB), X3
+	VPBROADCASTQ data117<>(SB), X3
 	VRANGEPD    $5, X1, X2, K1, X3
 	VPERMILPS   $14, X3, X1
 	VCMPPD      $7, X1, X3, K1
-	VPBROADCASTQ data114<>(SB), X2
+	VPBROADCASTQ data117<>(SB), X2
 	VRANGEPD    $5, X1, X3, K1, X2
 	VXORPS      X1, X1, X1
 	VMAXSD      X2, X1, X2
-	VANDPD.BCST data107<>(SB), X2, X2
+	VANDPD.BCST data110<>(SB), X2, X2
 	CMPQ        R8, BX
 	JEQ         done8
 	// loops.go:302: for _, price := range prices {
 	VEXTRACTF32X4 $3, Z0, X0
 	VPERMILPS   $14, X0, X0
-	VPBROADCASTQ data107<>(SB), X3
+	VPBROADCASTQ data110<>(SB), X3
 	MOVQ        (TLS), R9
 
 loop6:
@@ -21499,15 +21475,15 @@ rare9:
 	MOVQ        DI, 232(SP)
 	VZEROUPPER
 	CALL        yield<>(SB)
-	VPBROADCASTQ data130<>(SB), Z3
+	VPBROADCASTQ data133<>(SB), Z3
 	MOVQ        prices_len+8(FP), BX
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
-	VPBROADCASTQ data107<>(SB), Z8
-	VPBROADCASTQ data132<>(SB), Z7
-	VPBROADCASTQ data114<>(SB), Z4
-	VMOVUPS     data133<>(SB), Z6
-	VMOVUPS     data134<>(SB), Z5
+	VPBROADCASTQ data110<>(SB), Z8
+	VPBROADCASTQ data135<>(SB), Z7
+	VPBROADCASTQ data117<>(SB), Z4
+	VMOVUPS     data136<>(SB), Z6
+	VMOVUPS     data137<>(SB), Z5
 	MOVQ        224(SP), R8
 	VMOVUPS     64(SP), Z2
 	VMOVUPS     0(SP), Z0
@@ -21531,7 +21507,7 @@ yield10:
 	MOVQ        224(SP), R8
 	VXORPS      X1, X1, X1
 	MOVQ        prices_len+8(FP), BX
-	VPBROADCASTQ data107<>(SB), X3
+	VPBROADCASTQ data110<>(SB), X3
 	MOVQ        prices_ptr+0(FP), SI
 	MOVQ        (TLS), R9
 	ADJSP       $-240
@@ -21689,34 +21665,19 @@ DATA data19<>+48(SB)/8, $0x3d3c3d3c3d3c3d3c
 DATA data19<>+56(SB)/8, $0x3f3e3f3e3f3e3f3e
 GLOBL data19<>(SB), RODATA|NOPTR, $64
 
-DATA data20<>+0(SB)/8, $0x6323622261216020
-DATA data20<>+8(SB)/8, $0x6727662665256424
-DATA data20<>+16(SB)/8, $0x6b2b6a2a69296828
-DATA data20<>+24(SB)/8, $0x6f2f6e2e6d2d6c2c
-DATA data20<>+32(SB)/8, $0x7333723271317030
-DATA data20<>+40(SB)/8, $0x7737763675357434
-DATA data20<>+48(SB)/8, $0x7b3b7a3a79397838
-DATA data20<>+56(SB)/8, $0x7f3f7e3e7d3d7c3c
-GLOBL data20<>(SB), RODATA|NOPTR, $64
+DATA data20<>+0(SB)/8, $0x000000000000ff00
+GLOBL data20<>(SB), RODATA|NOPTR, $8
 
-DATA data21<>+0(SB)/8, $0x4303420241014000
-DATA data21<>+8(SB)/8, $0x4707460645054404
-DATA data21<>+16(SB)/8, $0x4b0b4a0a49094808
-DATA data21<>+24(SB)/8, $0x4f0f4e0e4d0d4c0c
-DATA data21<>+32(SB)/8, $0x5313521251115010
-DATA data21<>+40(SB)/8, $0x5717561655155414
-DATA data21<>+48(SB)/8, $0x5b1b5a1a59195818
-DATA data21<>+56(SB)/8, $0x5f1f5e1e5d1d5c1c
+DATA data21<>+32(SB)/8, $0x0000000100000000
+DATA data21<>+40(SB)/8, $0x0000000300000002
+DATA data21<>+48(SB)/8, $0x0000001100000010
+DATA data21<>+56(SB)/8, $0x0000001300000012
 GLOBL data21<>(SB), RODATA|NOPTR, $64
 
 DATA data22<>+0(SB)/8, $0x0f0e0b0a07060302
 DATA data22<>+8(SB)/8, $0x1f1e1b1a17161312
 DATA data22<>+16(SB)/8, $0x2f2e2b2a27262322
 DATA data22<>+24(SB)/8, $0x3f3e3b3a37363332
-DATA data22<>+32(SB)/8, $0x4f4e4b4a47464342
-DATA data22<>+40(SB)/8, $0x5f5e5b5a57565352
-DATA data22<>+48(SB)/8, $0x6f6e6b6a67666362
-DATA data22<>+56(SB)/8, $0x7f7e7b7a77767372
 GLOBL data22<>(SB), RODATA|NOPTR, $64
 
 DATA data23<>+0(SB)/4, $0x00ff00ff
@@ -21726,579 +21687,581 @@ DATA data24<>+0(SB)/8, $0x0d0c090805040100
 DATA data24<>+8(SB)/8, $0x1d1c191815141110
 DATA data24<>+16(SB)/8, $0x2d2c292825242120
 DATA data24<>+24(SB)/8, $0x3d3c393835343130
-DATA data24<>+32(SB)/8, $0x4d4c494845444140
-DATA data24<>+40(SB)/8, $0x5d5c595855545150
-DATA data24<>+48(SB)/8, $0x6d6c696865646160
-DATA data24<>+56(SB)/8, $0x7d7c797875747170
 GLOBL data24<>(SB), RODATA|NOPTR, $64
 
-DATA data25<>+0(SB)/8, $0x0e0c0a0806040200
-DATA data25<>+8(SB)/8, $0x1e1c1a1816141210
-DATA data25<>+16(SB)/8, $0x2e2c2a2826242220
-DATA data25<>+24(SB)/8, $0x3e3c3a3836343230
-DATA data25<>+32(SB)/8, $0x4e4c4a4846444240
-DATA data25<>+40(SB)/8, $0x5e5c5a5856545250
-DATA data25<>+48(SB)/8, $0x6e6c6a6866646260
-DATA data25<>+56(SB)/8, $0x7e7c7a7876747270
+DATA data25<>+0(SB)/8, $0x1f1b17130f0b0703
+DATA data25<>+8(SB)/8, $0x3f3b37332f2b2723
 GLOBL data25<>(SB), RODATA|NOPTR, $64
 
-DATA data26<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data26<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data26<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data26<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL data26<>(SB), RODATA|NOPTR, $32
+DATA data26<>+0(SB)/8, $0x1e1a16120e0a0602
+DATA data26<>+8(SB)/8, $0x3e3a36322e2a2622
+GLOBL data26<>(SB), RODATA|NOPTR, $64
 
-DATA data27<>+0(SB)/4, $0x9a9a9a9a
-GLOBL data27<>(SB), RODATA|NOPTR, $4
+DATA data27<>+0(SB)/8, $0x1d1915110d090501
+DATA data27<>+8(SB)/8, $0x3d3935312d292521
+GLOBL data27<>(SB), RODATA|NOPTR, $64
 
-DATA data28<>+0(SB)/8, $0x2020202020202020
-DATA data28<>+8(SB)/8, $0x2020202020202020
-DATA data28<>+16(SB)/8, $0x2020202020202020
-DATA data28<>+24(SB)/8, $0x2020202020202020
-GLOBL data28<>(SB), RODATA|NOPTR, $32
+DATA data28<>+0(SB)/8, $0x1c1814100c080400
+DATA data28<>+8(SB)/8, $0x3c3834302c282420
+GLOBL data28<>(SB), RODATA|NOPTR, $64
 
-DATA data29<>+0(SB)/4, $0x20202020
-GLOBL data29<>(SB), RODATA|NOPTR, $4
+DATA data29<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data29<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data29<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data29<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data29<>(SB), RODATA|NOPTR, $32
 
-DATA data30<>+0(SB)/4, $0x3f3f3f3f
+DATA data30<>+0(SB)/4, $0x9a9a9a9a
 GLOBL data30<>(SB), RODATA|NOPTR, $4
 
-DATA data31<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA data31<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL data31<>(SB), RODATA|NOPTR, $64
+DATA data31<>+0(SB)/8, $0x2020202020202020
+DATA data31<>+8(SB)/8, $0x2020202020202020
+DATA data31<>+16(SB)/8, $0x2020202020202020
+DATA data31<>+24(SB)/8, $0x2020202020202020
+GLOBL data31<>(SB), RODATA|NOPTR, $32
 
-DATA data32<>+0(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+8(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+16(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+24(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+32(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+40(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+48(SB)/8, $0x9a9a9a9a9a9a9a9a
-DATA data32<>+56(SB)/8, $0x9a9a9a9a9a9a9a9a
-GLOBL data32<>(SB), RODATA|NOPTR, $64
+DATA data32<>+0(SB)/4, $0x20202020
+GLOBL data32<>(SB), RODATA|NOPTR, $4
 
-DATA data33<>+0(SB)/8, $0x2020202020202020
-DATA data33<>+8(SB)/8, $0x2020202020202020
-DATA data33<>+16(SB)/8, $0x2020202020202020
-DATA data33<>+24(SB)/8, $0x2020202020202020
-DATA data33<>+32(SB)/8, $0x2020202020202020
-DATA data33<>+40(SB)/8, $0x2020202020202020
-DATA data33<>+48(SB)/8, $0x2020202020202020
-DATA data33<>+56(SB)/8, $0x2020202020202020
-GLOBL data33<>(SB), RODATA|NOPTR, $64
+DATA data33<>+0(SB)/4, $0x3f3f3f3f
+GLOBL data33<>(SB), RODATA|NOPTR, $4
 
-DATA data34<>+0(SB)/4, $0x01010101
-GLOBL data34<>(SB), RODATA|NOPTR, $4
+DATA data34<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+32(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+40(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+48(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA data34<>+56(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL data34<>(SB), RODATA|NOPTR, $64
 
-DATA data35<>+0(SB)/4, $0x0a0a0a0a
-GLOBL data35<>(SB), RODATA|NOPTR, $4
+DATA data35<>+0(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+8(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+16(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+24(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+32(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+40(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+48(SB)/8, $0x9a9a9a9a9a9a9a9a
+DATA data35<>+56(SB)/8, $0x9a9a9a9a9a9a9a9a
+GLOBL data35<>(SB), RODATA|NOPTR, $64
 
-DATA data36<>+0(SB)/4, $0x09090909
-GLOBL data36<>(SB), RODATA|NOPTR, $4
+DATA data36<>+0(SB)/8, $0x2020202020202020
+DATA data36<>+8(SB)/8, $0x2020202020202020
+DATA data36<>+16(SB)/8, $0x2020202020202020
+DATA data36<>+24(SB)/8, $0x2020202020202020
+DATA data36<>+32(SB)/8, $0x2020202020202020
+DATA data36<>+40(SB)/8, $0x2020202020202020
+DATA data36<>+48(SB)/8, $0x2020202020202020
+DATA data36<>+56(SB)/8, $0x2020202020202020
+GLOBL data36<>(SB), RODATA|NOPTR, $64
 
-DATA data37<>+0(SB)/8, $0x0000000080000000
-GLOBL data37<>(SB), RODATA|NOPTR, $8
+DATA data37<>+0(SB)/4, $0x01010101
+GLOBL data37<>(SB), RODATA|NOPTR, $4
 
-GLOBL data38<>(SB), RODATA|NOPTR, $8
+DATA data38<>+0(SB)/4, $0x0a0a0a0a
+GLOBL data38<>(SB), RODATA|NOPTR, $4
 
-DATA data39<>+0(SB)/8, $0x8000000000000000
-GLOBL data39<>(SB), RODATA|NOPTR, $8
+DATA data39<>+0(SB)/4, $0x09090909
+GLOBL data39<>(SB), RODATA|NOPTR, $4
 
-DATA data40<>+0(SB)/8, $0x0000000012111003
-GLOBL data40<>(SB), RODATA|NOPTR, $16
+DATA data40<>+0(SB)/8, $0x0000000080000000
+GLOBL data40<>(SB), RODATA|NOPTR, $8
 
-DATA data41<>+0(SB)/4, $0x0000ffff
-GLOBL data41<>(SB), RODATA|NOPTR, $4
+GLOBL data41<>(SB), RODATA|NOPTR, $8
 
-DATA data42<>+0(SB)/8, $0x0607040502030001
-DATA data42<>+8(SB)/8, $0x0e0f0c0d0a0b0809
-GLOBL data42<>(SB), RODATA|NOPTR, $16
+DATA data42<>+0(SB)/8, $0x8000000000000000
+GLOBL data42<>(SB), RODATA|NOPTR, $8
 
-DATA data43<>+0(SB)/8, $0x000c000d000e000f
-DATA data43<>+8(SB)/8, $0x00080009000a000b
-DATA data43<>+16(SB)/8, $0x0004000500060007
-DATA data43<>+24(SB)/8, $0x0000000100020003
-GLOBL data43<>(SB), RODATA|NOPTR, $32
+DATA data43<>+0(SB)/8, $0x0000000012111003
+GLOBL data43<>(SB), RODATA|NOPTR, $16
 
-DATA data44<>+0(SB)/8, $0x0607040502030001
-DATA data44<>+8(SB)/8, $0x0e0f0c0d0a0b0809
-DATA data44<>+16(SB)/8, $0x0607040502030001
-DATA data44<>+24(SB)/8, $0x0e0f0c0d0a0b0809
-GLOBL data44<>(SB), RODATA|NOPTR, $32
+DATA data44<>+0(SB)/4, $0x0000ffff
+GLOBL data44<>(SB), RODATA|NOPTR, $4
 
-DATA data45<>+0(SB)/8, $0x0000ffff0000ffff
-DATA data45<>+8(SB)/8, $0x0000ffff0000ffff
-DATA data45<>+16(SB)/8, $0x0000ffff0000ffff
-DATA data45<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL data45<>(SB), RODATA|NOPTR, $32
+DATA data45<>+0(SB)/8, $0x0607040502030001
+DATA data45<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+GLOBL data45<>(SB), RODATA|NOPTR, $16
 
-DATA data46<>+0(SB)/8, $0x0607040502030001
-DATA data46<>+8(SB)/8, $0x8080808080808080
-GLOBL data46<>(SB), RODATA|NOPTR, $16
+DATA data46<>+0(SB)/8, $0x000c000d000e000f
+DATA data46<>+8(SB)/8, $0x00080009000a000b
+DATA data46<>+16(SB)/8, $0x0004000500060007
+DATA data46<>+24(SB)/8, $0x0000000100020003
+GLOBL data46<>(SB), RODATA|NOPTR, $32
 
-DATA data47<>+0(SB)/8, $0x0000000100020003
-DATA data47<>+8(SB)/8, $0x0000000100020003
-GLOBL data47<>(SB), RODATA|NOPTR, $16
+DATA data47<>+0(SB)/8, $0x0607040502030001
+DATA data47<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data47<>+16(SB)/8, $0x0607040502030001
+DATA data47<>+24(SB)/8, $0x0e0f0c0d0a0b0809
+GLOBL data47<>(SB), RODATA|NOPTR, $32
 
-DATA data48<>+0(SB)/8, $0x0003000200010000
-DATA data48<>+8(SB)/8, $0x0007000600050004
-DATA data48<>+16(SB)/8, $0x000b000a00090008
-DATA data48<>+24(SB)/8, $0x000f000e000d000c
+DATA data48<>+0(SB)/8, $0x0000ffff0000ffff
+DATA data48<>+8(SB)/8, $0x0000ffff0000ffff
+DATA data48<>+16(SB)/8, $0x0000ffff0000ffff
+DATA data48<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL data48<>(SB), RODATA|NOPTR, $32
 
 DATA data49<>+0(SB)/8, $0x0607040502030001
-DATA data49<>+8(SB)/8, $0x0e0f0c0d0a0b0809
-DATA data49<>+16(SB)/8, $0x0607040502030001
-DATA data49<>+24(SB)/8, $0x0e0f0c0d0a0b0809
-DATA data49<>+32(SB)/8, $0x0607040502030001
-DATA data49<>+40(SB)/8, $0x0e0f0c0d0a0b0809
-DATA data49<>+48(SB)/8, $0x0607040502030001
-DATA data49<>+56(SB)/8, $0x0e0f0c0d0a0b0809
-GLOBL data49<>(SB), RODATA|NOPTR, $64
+DATA data49<>+8(SB)/8, $0x8080808080808080
+GLOBL data49<>(SB), RODATA|NOPTR, $16
 
-DATA data50<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data50<>+8(SB)/8, $0xefeeedecebeae9e8
-DATA data50<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data50<>+24(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data50<>(SB), RODATA|NOPTR, $32
+DATA data50<>+0(SB)/8, $0x0000000100020003
+DATA data50<>+8(SB)/8, $0x0000000100020003
+GLOBL data50<>(SB), RODATA|NOPTR, $16
 
-DATA data51<>+0(SB)/8, $0x0303030303030303
-DATA data51<>+8(SB)/8, $0x0303030303030303
-DATA data51<>+16(SB)/8, $0x0303030303030303
-DATA data51<>+24(SB)/8, $0x0303030303030303
+DATA data51<>+0(SB)/8, $0x0003000200010000
+DATA data51<>+8(SB)/8, $0x0007000600050004
+DATA data51<>+16(SB)/8, $0x000b000a00090008
+DATA data51<>+24(SB)/8, $0x000f000e000d000c
 GLOBL data51<>(SB), RODATA|NOPTR, $32
 
-DATA data52<>+0(SB)/4, $0x03030303
-GLOBL data52<>(SB), RODATA|NOPTR, $4
+DATA data52<>+0(SB)/8, $0x0607040502030001
+DATA data52<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data52<>+16(SB)/8, $0x0607040502030001
+DATA data52<>+24(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data52<>+32(SB)/8, $0x0607040502030001
+DATA data52<>+40(SB)/8, $0x0e0f0c0d0a0b0809
+DATA data52<>+48(SB)/8, $0x0607040502030001
+DATA data52<>+56(SB)/8, $0x0e0f0c0d0a0b0809
+GLOBL data52<>(SB), RODATA|NOPTR, $64
 
-DATA data53<>+0(SB)/8, $0x0706050403020100
-DATA data53<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data53<>+16(SB)/8, $0x1716151413121110
-DATA data53<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data53<>+0(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data53<>+8(SB)/8, $0xefeeedecebeae9e8
+DATA data53<>+16(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data53<>+24(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data53<>(SB), RODATA|NOPTR, $32
 
-DATA data54<>+0(SB)/8, $0x6766656463626160
-DATA data54<>+8(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data54<>+16(SB)/8, $0x7776757473727170
-DATA data54<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+DATA data54<>+0(SB)/8, $0x0303030303030303
+DATA data54<>+8(SB)/8, $0x0303030303030303
+DATA data54<>+16(SB)/8, $0x0303030303030303
+DATA data54<>+24(SB)/8, $0x0303030303030303
 GLOBL data54<>(SB), RODATA|NOPTR, $32
 
-DATA data55<>+0(SB)/8, $0x4746454443424140
-DATA data55<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data55<>+16(SB)/8, $0x5756555453525150
-DATA data55<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-GLOBL data55<>(SB), RODATA|NOPTR, $32
+DATA data55<>+0(SB)/4, $0x03030303
+GLOBL data55<>(SB), RODATA|NOPTR, $4
 
-DATA data56<>+0(SB)/8, $0x2726252423222120
-DATA data56<>+8(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data56<>+16(SB)/8, $0x3736353433323130
-DATA data56<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+DATA data56<>+0(SB)/8, $0x0706050403020100
+DATA data56<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data56<>+16(SB)/8, $0x1716151413121110
+DATA data56<>+24(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL data56<>(SB), RODATA|NOPTR, $32
 
-DATA data57<>+0(SB)/8, $0x0302010003020100
-DATA data57<>+8(SB)/8, $0x0302010003020100
-GLOBL data57<>(SB), RODATA|NOPTR, $16
+DATA data57<>+0(SB)/8, $0x6766656463626160
+DATA data57<>+8(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data57<>+16(SB)/8, $0x7776757473727170
+DATA data57<>+24(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data57<>(SB), RODATA|NOPTR, $32
 
-DATA data58<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data58<>+8(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data58<>(SB), RODATA|NOPTR, $16
+DATA data58<>+0(SB)/8, $0x4746454443424140
+DATA data58<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data58<>+16(SB)/8, $0x5756555453525150
+DATA data58<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+GLOBL data58<>(SB), RODATA|NOPTR, $32
 
-DATA data59<>+0(SB)/8, $0x0303030303030303
-DATA data59<>+8(SB)/8, $0x0303030303030303
-GLOBL data59<>(SB), RODATA|NOPTR, $16
+DATA data59<>+0(SB)/8, $0x2726252423222120
+DATA data59<>+8(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data59<>+16(SB)/8, $0x3736353433323130
+DATA data59<>+24(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL data59<>(SB), RODATA|NOPTR, $32
 
-DATA data60<>+0(SB)/8, $0xfffefdfcfbfaf9f8
-DATA data60<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data60<>+0(SB)/8, $0x0302010003020100
+DATA data60<>+8(SB)/8, $0x0302010003020100
 GLOBL data60<>(SB), RODATA|NOPTR, $16
 
-DATA data61<>+0(SB)/8, $0xfffefdfcfffefdfc
-DATA data61<>+8(SB)/8, $0xfffefdfcfffefdfc
+DATA data61<>+0(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data61<>+8(SB)/8, $0xfffefdfcfbfaf9f8
 GLOBL data61<>(SB), RODATA|NOPTR, $16
 
-DATA data62<>+0(SB)/8, $0x0302010003020100
-DATA data62<>+8(SB)/8, $0x0302010003020100
-DATA data62<>+16(SB)/8, $0x0302010003020100
-DATA data62<>+24(SB)/8, $0x0302010003020100
-GLOBL data62<>(SB), RODATA|NOPTR, $32
+DATA data62<>+0(SB)/8, $0x0303030303030303
+DATA data62<>+8(SB)/8, $0x0303030303030303
+GLOBL data62<>(SB), RODATA|NOPTR, $16
 
-DATA data63<>+0(SB)/8, $0x0706050403020100
-DATA data63<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA data63<>+16(SB)/8, $0x1716151413121110
-DATA data63<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA data63<>+32(SB)/8, $0x2726252423222120
-DATA data63<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA data63<>+48(SB)/8, $0x3736353433323130
-DATA data63<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL data63<>(SB), RODATA|NOPTR, $64
+DATA data63<>+0(SB)/8, $0xfffefdfcfbfaf9f8
+DATA data63<>+8(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data63<>(SB), RODATA|NOPTR, $16
 
-DATA data64<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
-DATA data64<>+8(SB)/8, $0xcfcecdcccbcac9c8
-DATA data64<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
-DATA data64<>+24(SB)/8, $0xdfdedddcdbdad9d8
-DATA data64<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
-DATA data64<>+40(SB)/8, $0xefeeedecebeae9e8
-DATA data64<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
-DATA data64<>+56(SB)/8, $0xfffefdfcfbfaf9f8
-GLOBL data64<>(SB), RODATA|NOPTR, $64
+DATA data64<>+0(SB)/8, $0xfffefdfcfffefdfc
+DATA data64<>+8(SB)/8, $0xfffefdfcfffefdfc
+GLOBL data64<>(SB), RODATA|NOPTR, $16
 
-DATA data65<>+0(SB)/8, $0x8786858483828180
-DATA data65<>+8(SB)/8, $0x8f8e8d8c8b8a8988
-DATA data65<>+16(SB)/8, $0x9796959493929190
-DATA data65<>+24(SB)/8, $0x9f9e9d9c9b9a9998
-DATA data65<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
-DATA data65<>+40(SB)/8, $0xafaeadacabaaa9a8
-DATA data65<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
-DATA data65<>+56(SB)/8, $0xbfbebdbcbbbab9b8
-GLOBL data65<>(SB), RODATA|NOPTR, $64
+DATA data65<>+0(SB)/8, $0x0302010003020100
+DATA data65<>+8(SB)/8, $0x0302010003020100
+DATA data65<>+16(SB)/8, $0x0302010003020100
+DATA data65<>+24(SB)/8, $0x0302010003020100
+GLOBL data65<>(SB), RODATA|NOPTR, $32
 
-DATA data66<>+0(SB)/8, $0x4746454443424140
-DATA data66<>+8(SB)/8, $0x4f4e4d4c4b4a4948
-DATA data66<>+16(SB)/8, $0x5756555453525150
-DATA data66<>+24(SB)/8, $0x5f5e5d5c5b5a5958
-DATA data66<>+32(SB)/8, $0x6766656463626160
-DATA data66<>+40(SB)/8, $0x6f6e6d6c6b6a6968
-DATA data66<>+48(SB)/8, $0x7776757473727170
-DATA data66<>+56(SB)/8, $0x7f7e7d7c7b7a7978
+DATA data66<>+0(SB)/8, $0x0706050403020100
+DATA data66<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA data66<>+16(SB)/8, $0x1716151413121110
+DATA data66<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA data66<>+32(SB)/8, $0x2726252423222120
+DATA data66<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA data66<>+48(SB)/8, $0x3736353433323130
+DATA data66<>+56(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL data66<>(SB), RODATA|NOPTR, $64
 
-DATA data67<>+0(SB)/4, $0x03020100
-GLOBL data67<>(SB), RODATA|NOPTR, $4
+DATA data67<>+0(SB)/8, $0xc7c6c5c4c3c2c1c0
+DATA data67<>+8(SB)/8, $0xcfcecdcccbcac9c8
+DATA data67<>+16(SB)/8, $0xd7d6d5d4d3d2d1d0
+DATA data67<>+24(SB)/8, $0xdfdedddcdbdad9d8
+DATA data67<>+32(SB)/8, $0xe7e6e5e4e3e2e1e0
+DATA data67<>+40(SB)/8, $0xefeeedecebeae9e8
+DATA data67<>+48(SB)/8, $0xf7f6f5f4f3f2f1f0
+DATA data67<>+56(SB)/8, $0xfffefdfcfbfaf9f8
+GLOBL data67<>(SB), RODATA|NOPTR, $64
 
-DATA data68<>+0(SB)/4, $0x02020202
-GLOBL data68<>(SB), RODATA|NOPTR, $4
+DATA data68<>+0(SB)/8, $0x8786858483828180
+DATA data68<>+8(SB)/8, $0x8f8e8d8c8b8a8988
+DATA data68<>+16(SB)/8, $0x9796959493929190
+DATA data68<>+24(SB)/8, $0x9f9e9d9c9b9a9998
+DATA data68<>+32(SB)/8, $0xa7a6a5a4a3a2a1a0
+DATA data68<>+40(SB)/8, $0xafaeadacabaaa9a8
+DATA data68<>+48(SB)/8, $0xb7b6b5b4b3b2b1b0
+DATA data68<>+56(SB)/8, $0xbfbebdbcbbbab9b8
+GLOBL data68<>(SB), RODATA|NOPTR, $64
 
-DATA data69<>+0(SB)/4, $0x80808080
-GLOBL data69<>(SB), RODATA|NOPTR, $4
+DATA data69<>+0(SB)/8, $0x4746454443424140
+DATA data69<>+8(SB)/8, $0x4f4e4d4c4b4a4948
+DATA data69<>+16(SB)/8, $0x5756555453525150
+DATA data69<>+24(SB)/8, $0x5f5e5d5c5b5a5958
+DATA data69<>+32(SB)/8, $0x6766656463626160
+DATA data69<>+40(SB)/8, $0x6f6e6d6c6b6a6968
+DATA data69<>+48(SB)/8, $0x7776757473727170
+DATA data69<>+56(SB)/8, $0x7f7e7d7c7b7a7978
+GLOBL data69<>(SB), RODATA|NOPTR, $64
 
-DATA data70<>+0(SB)/4, $0x98989898
+DATA data70<>+0(SB)/4, $0x03020100
 GLOBL data70<>(SB), RODATA|NOPTR, $4
 
-DATA data71<>+0(SB)/4, $0x18181818
+DATA data71<>+0(SB)/4, $0x02020202
 GLOBL data71<>(SB), RODATA|NOPTR, $4
 
-DATA data72<>+0(SB)/8, $0x0000000000000018
-DATA data72<>+8(SB)/8, $0x0000000000000019
-DATA data72<>+16(SB)/8, $0x000000000000001a
-DATA data72<>+24(SB)/8, $0x000000000000001b
-DATA data72<>+32(SB)/8, $0x000000000000001c
-DATA data72<>+40(SB)/8, $0x000000000000001d
-DATA data72<>+48(SB)/8, $0x000000000000001e
-DATA data72<>+56(SB)/8, $0x000000000000001f
-GLOBL data72<>(SB), RODATA|NOPTR, $64
+DATA data72<>+0(SB)/4, $0x80808080
+GLOBL data72<>(SB), RODATA|NOPTR, $4
 
-DATA data73<>+0(SB)/8, $0x0101010101010101
-GLOBL data73<>(SB), RODATA|NOPTR, $8
+DATA data73<>+0(SB)/4, $0x98989898
+GLOBL data73<>(SB), RODATA|NOPTR, $4
 
-DATA data74<>+0(SB)/8, $0x0000000000000010
-DATA data74<>+8(SB)/8, $0x0000000000000011
-DATA data74<>+16(SB)/8, $0x0000000000000012
-DATA data74<>+24(SB)/8, $0x0000000000000013
-DATA data74<>+32(SB)/8, $0x0000000000000014
-DATA data74<>+40(SB)/8, $0x0000000000000015
-DATA data74<>+48(SB)/8, $0x0000000000000016
-DATA data74<>+56(SB)/8, $0x0000000000000017
-GLOBL data74<>(SB), RODATA|NOPTR, $64
+DATA data74<>+0(SB)/4, $0x18181818
+GLOBL data74<>(SB), RODATA|NOPTR, $4
 
-DATA data75<>+0(SB)/8, $0x0000000000000008
-DATA data75<>+8(SB)/8, $0x0000000000000009
-DATA data75<>+16(SB)/8, $0x000000000000000a
-DATA data75<>+24(SB)/8, $0x000000000000000b
-DATA data75<>+32(SB)/8, $0x000000000000000c
-DATA data75<>+40(SB)/8, $0x000000000000000d
-DATA data75<>+48(SB)/8, $0x000000000000000e
-DATA data75<>+56(SB)/8, $0x000000000000000f
+DATA data75<>+0(SB)/8, $0x0000000000000018
+DATA data75<>+8(SB)/8, $0x0000000000000019
+DATA data75<>+16(SB)/8, $0x000000000000001a
+DATA data75<>+24(SB)/8, $0x000000000000001b
+DATA data75<>+32(SB)/8, $0x000000000000001c
+DATA data75<>+40(SB)/8, $0x000000000000001d
+DATA data75<>+48(SB)/8, $0x000000000000001e
+DATA data75<>+56(SB)/8, $0x000000000000001f
 GLOBL data75<>(SB), RODATA|NOPTR, $64
 
-DATA data76<>+0(SB)/8, $0x0000000000000020
+DATA data76<>+0(SB)/8, $0x0101010101010101
 GLOBL data76<>(SB), RODATA|NOPTR, $8
 
-DATA data77<>+0(SB)/8, $0x0202020202020202
-DATA data77<>+8(SB)/8, $0x0202020202020202
-DATA data77<>+16(SB)/8, $0x0202020202020202
-DATA data77<>+24(SB)/8, $0x0202020202020202
-GLOBL data77<>(SB), RODATA|NOPTR, $32
+DATA data77<>+0(SB)/8, $0x0000000000000010
+DATA data77<>+8(SB)/8, $0x0000000000000011
+DATA data77<>+16(SB)/8, $0x0000000000000012
+DATA data77<>+24(SB)/8, $0x0000000000000013
+DATA data77<>+32(SB)/8, $0x0000000000000014
+DATA data77<>+40(SB)/8, $0x0000000000000015
+DATA data77<>+48(SB)/8, $0x0000000000000016
+DATA data77<>+56(SB)/8, $0x0000000000000017
+GLOBL data77<>(SB), RODATA|NOPTR, $64
 
-DATA data78<>+0(SB)/8, $0x1818181818181818
-DATA data78<>+8(SB)/8, $0x1818181818181818
-DATA data78<>+16(SB)/8, $0x1818181818181818
-DATA data78<>+24(SB)/8, $0x1818181818181818
-GLOBL data78<>(SB), RODATA|NOPTR, $32
+DATA data78<>+0(SB)/8, $0x0000000000000008
+DATA data78<>+8(SB)/8, $0x0000000000000009
+DATA data78<>+16(SB)/8, $0x000000000000000a
+DATA data78<>+24(SB)/8, $0x000000000000000b
+DATA data78<>+32(SB)/8, $0x000000000000000c
+DATA data78<>+40(SB)/8, $0x000000000000000d
+DATA data78<>+48(SB)/8, $0x000000000000000e
+DATA data78<>+56(SB)/8, $0x000000000000000f
+GLOBL data78<>(SB), RODATA|NOPTR, $64
 
-DATA data79<>+0(SB)/8, $0x85ebca6b85ebca6b
-DATA data79<>+8(SB)/8, $0x85ebca6b85ebca6b
-DATA data79<>+16(SB)/8, $0x85ebca6b85ebca6b
-DATA data79<>+24(SB)/8, $0x85ebca6b85ebca6b
-GLOBL data79<>(SB), RODATA|NOPTR, $32
+DATA data79<>+0(SB)/8, $0x0000000000000020
+GLOBL data79<>(SB), RODATA|NOPTR, $8
 
-DATA data80<>+0(SB)/8, $0xc2b2ae35c2b2ae35
-DATA data80<>+8(SB)/8, $0xc2b2ae35c2b2ae35
-DATA data80<>+16(SB)/8, $0xc2b2ae35c2b2ae35
-DATA data80<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data80<>+0(SB)/8, $0x0202020202020202
+DATA data80<>+8(SB)/8, $0x0202020202020202
+DATA data80<>+16(SB)/8, $0x0202020202020202
+DATA data80<>+24(SB)/8, $0x0202020202020202
 GLOBL data80<>(SB), RODATA|NOPTR, $32
 
-DATA data81<>+0(SB)/8, $0x4330000000000000
-GLOBL data81<>(SB), RODATA|NOPTR, $8
+DATA data81<>+0(SB)/8, $0x1818181818181818
+DATA data81<>+8(SB)/8, $0x1818181818181818
+DATA data81<>+16(SB)/8, $0x1818181818181818
+DATA data81<>+24(SB)/8, $0x1818181818181818
+GLOBL data81<>(SB), RODATA|NOPTR, $32
 
-DATA data82<>+0(SB)/8, $0x4338000000000000
-GLOBL data82<>(SB), RODATA|NOPTR, $8
+DATA data82<>+0(SB)/8, $0x85ebca6b85ebca6b
+DATA data82<>+8(SB)/8, $0x85ebca6b85ebca6b
+DATA data82<>+16(SB)/8, $0x85ebca6b85ebca6b
+DATA data82<>+24(SB)/8, $0x85ebca6b85ebca6b
+GLOBL data82<>(SB), RODATA|NOPTR, $32
 
-DATA data83<>+0(SB)/8, $0x3ff0000000001000
-GLOBL data83<>(SB), RODATA|NOPTR, $8
+DATA data83<>+0(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data83<>+8(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data83<>+16(SB)/8, $0xc2b2ae35c2b2ae35
+DATA data83<>+24(SB)/8, $0xc2b2ae35c2b2ae35
+GLOBL data83<>(SB), RODATA|NOPTR, $32
 
-DATA data84<>+0(SB)/4, $0xc2b2ae35
-GLOBL data84<>(SB), RODATA|NOPTR, $4
+DATA data84<>+0(SB)/8, $0x4330000000000000
+GLOBL data84<>(SB), RODATA|NOPTR, $8
 
-DATA data85<>+0(SB)/4, $0x85ebca6b
-GLOBL data85<>(SB), RODATA|NOPTR, $4
+DATA data85<>+0(SB)/8, $0x4338000000000000
+GLOBL data85<>(SB), RODATA|NOPTR, $8
 
-DATA data86<>+0(SB)/8, $0x0000000200000000
-DATA data86<>+8(SB)/8, $0x0000000600000004
-GLOBL data86<>(SB), RODATA|NOPTR, $32
+DATA data86<>+0(SB)/8, $0x3ff0000000001000
+GLOBL data86<>(SB), RODATA|NOPTR, $8
 
-DATA data87<>+0(SB)/8, $0x0000000200000000
-DATA data87<>+8(SB)/8, $0x0000000600000004
-DATA data87<>+16(SB)/8, $0x0000000a00000008
-DATA data87<>+24(SB)/8, $0x0000000e0000000c
-DATA data87<>+32(SB)/8, $0x0000001200000010
-DATA data87<>+40(SB)/8, $0x0000001600000014
-DATA data87<>+48(SB)/8, $0x0000001a00000018
-DATA data87<>+56(SB)/8, $0x0000001e0000001c
-GLOBL data87<>(SB), RODATA|NOPTR, $64
+DATA data87<>+0(SB)/4, $0xc2b2ae35
+GLOBL data87<>(SB), RODATA|NOPTR, $4
 
-DATA data88<>+0(SB)/4, $0x7fffffff
+DATA data88<>+0(SB)/4, $0x85ebca6b
 GLOBL data88<>(SB), RODATA|NOPTR, $4
 
-DATA data89<>+0(SB)/8, $0x7fffffff7fffffff
-DATA data89<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL data89<>(SB), RODATA|NOPTR, $16
+DATA data89<>+0(SB)/8, $0x0000000200000000
+DATA data89<>+8(SB)/8, $0x0000000600000004
+GLOBL data89<>(SB), RODATA|NOPTR, $32
 
-DATA data90<>+0(SB)/4, $0x42fe0000
-GLOBL data90<>(SB), RODATA|NOPTR, $4
+DATA data90<>+0(SB)/8, $0x0000000200000000
+DATA data90<>+8(SB)/8, $0x0000000600000004
+DATA data90<>+16(SB)/8, $0x0000000a00000008
+DATA data90<>+24(SB)/8, $0x0000000e0000000c
+DATA data90<>+32(SB)/8, $0x0000001200000010
+DATA data90<>+40(SB)/8, $0x0000001600000014
+DATA data90<>+48(SB)/8, $0x0000001a00000018
+DATA data90<>+56(SB)/8, $0x0000001e0000001c
+GLOBL data90<>(SB), RODATA|NOPTR, $64
 
-DATA data91<>+0(SB)/4, $0x3effffff
+DATA data91<>+0(SB)/4, $0x7fffffff
 GLOBL data91<>(SB), RODATA|NOPTR, $4
 
-DATA data92<>+0(SB)/4, $0x80000000
-GLOBL data92<>(SB), RODATA|NOPTR, $4
+DATA data92<>+0(SB)/8, $0x7fffffff7fffffff
+DATA data92<>+8(SB)/8, $0x7fffffff7fffffff
+GLOBL data92<>(SB), RODATA|NOPTR, $16
 
-DATA data93<>+0(SB)/8, $0x0000000400000000
-DATA data93<>+8(SB)/8, $0x0000000500000001
-DATA data93<>+16(SB)/8, $0x0000000600000002
-DATA data93<>+24(SB)/8, $0x0000000700000003
-GLOBL data93<>(SB), RODATA|NOPTR, $32
+DATA data93<>+0(SB)/4, $0x42fe0000
+GLOBL data93<>(SB), RODATA|NOPTR, $4
 
-DATA data94<>+0(SB)/4, $0xc3000000
+DATA data94<>+0(SB)/4, $0x3effffff
 GLOBL data94<>(SB), RODATA|NOPTR, $4
 
-DATA data95<>+0(SB)/8, $0x0000000100000000
-DATA data95<>+8(SB)/8, $0x0000000300000002
-DATA data95<>+16(SB)/8, $0x0000000500000004
-DATA data95<>+24(SB)/8, $0x0000000700000006
-GLOBL data95<>(SB), RODATA|NOPTR, $32
+DATA data95<>+0(SB)/4, $0x80000000
+GLOBL data95<>(SB), RODATA|NOPTR, $4
 
 DATA data96<>+0(SB)/8, $0x0000000400000000
-DATA data96<>+8(SB)/8, $0x0000000c00000008
-DATA data96<>+16(SB)/8, $0x0000000500000001
-DATA data96<>+24(SB)/8, $0x0000000d00000009
-DATA data96<>+32(SB)/8, $0x0000000600000002
-DATA data96<>+40(SB)/8, $0x0000000e0000000a
-DATA data96<>+48(SB)/8, $0x0000000700000003
-DATA data96<>+56(SB)/8, $0x0000000f0000000b
-GLOBL data96<>(SB), RODATA|NOPTR, $64
+DATA data96<>+8(SB)/8, $0x0000000500000001
+DATA data96<>+16(SB)/8, $0x0000000600000002
+DATA data96<>+24(SB)/8, $0x0000000700000003
+GLOBL data96<>(SB), RODATA|NOPTR, $32
 
-DATA data97<>+0(SB)/4, $0x322bcc77
+DATA data97<>+0(SB)/4, $0xc3000000
 GLOBL data97<>(SB), RODATA|NOPTR, $4
 
-DATA data98<>+0(SB)/4, $0x3a83126f
-GLOBL data98<>(SB), RODATA|NOPTR, $4
+DATA data98<>+0(SB)/8, $0x0000000100000000
+DATA data98<>+8(SB)/8, $0x0000000300000002
+DATA data98<>+16(SB)/8, $0x0000000500000004
+DATA data98<>+24(SB)/8, $0x0000000700000006
+GLOBL data98<>(SB), RODATA|NOPTR, $32
 
-DATA data99<>+0(SB)/4, $0x3f7fbe77
-GLOBL data99<>(SB), RODATA|NOPTR, $4
+DATA data99<>+0(SB)/8, $0x0000000400000000
+DATA data99<>+8(SB)/8, $0x0000000c00000008
+DATA data99<>+16(SB)/8, $0x0000000500000001
+DATA data99<>+24(SB)/8, $0x0000000d00000009
+DATA data99<>+32(SB)/8, $0x0000000600000002
+DATA data99<>+40(SB)/8, $0x0000000e0000000a
+DATA data99<>+48(SB)/8, $0x0000000700000003
+DATA data99<>+56(SB)/8, $0x0000000f0000000b
+GLOBL data99<>(SB), RODATA|NOPTR, $64
 
-DATA data100<>+0(SB)/4, $0x3dcccccd
+DATA data100<>+0(SB)/4, $0x322bcc77
 GLOBL data100<>(SB), RODATA|NOPTR, $4
 
-DATA data101<>+0(SB)/4, $0x3f666666
+DATA data101<>+0(SB)/4, $0x3a83126f
 GLOBL data101<>(SB), RODATA|NOPTR, $4
 
-DATA data102<>+0(SB)/4, $0x7f7fffff
+DATA data102<>+0(SB)/4, $0x3f7fbe77
 GLOBL data102<>(SB), RODATA|NOPTR, $4
 
-DATA data103<>+0(SB)/8, $0x0000000300000001
-DATA data103<>+8(SB)/8, $0x0000000700000005
-DATA data103<>+16(SB)/8, $0x0000000b00000009
-DATA data103<>+24(SB)/8, $0x0000000f0000000d
-DATA data103<>+32(SB)/8, $0x0000001300000011
-DATA data103<>+40(SB)/8, $0x0000001700000015
-DATA data103<>+48(SB)/8, $0x0000001b00000019
-DATA data103<>+56(SB)/8, $0x0000001f0000001d
-GLOBL data103<>(SB), RODATA|NOPTR, $64
+DATA data103<>+0(SB)/4, $0x3dcccccd
+GLOBL data103<>(SB), RODATA|NOPTR, $4
 
-DATA data104<>+0(SB)/8, $0x0101010101010101
-DATA data104<>+8(SB)/8, $0x0101010101010101
-DATA data104<>+16(SB)/8, $0x0101010101010101
-DATA data104<>+24(SB)/8, $0x0101010101010101
-GLOBL data104<>(SB), RODATA|NOPTR, $32
+DATA data104<>+0(SB)/4, $0x3f666666
+GLOBL data104<>(SB), RODATA|NOPTR, $4
 
-DATA data105<>+0(SB)/8, $0x0101010101010101
-DATA data105<>+8(SB)/8, $0x0101010101010101
-GLOBL data105<>(SB), RODATA|NOPTR, $16
+DATA data105<>+0(SB)/4, $0x7f7fffff
+GLOBL data105<>(SB), RODATA|NOPTR, $4
 
-DATA data106<>+0(SB)/8, $0x4010000000000000
-GLOBL data106<>(SB), RODATA|NOPTR, $8
+DATA data106<>+0(SB)/8, $0x0000000300000001
+DATA data106<>+8(SB)/8, $0x0000000700000005
+DATA data106<>+16(SB)/8, $0x0000000b00000009
+DATA data106<>+24(SB)/8, $0x0000000f0000000d
+DATA data106<>+32(SB)/8, $0x0000001300000011
+DATA data106<>+40(SB)/8, $0x0000001700000015
+DATA data106<>+48(SB)/8, $0x0000001b00000019
+DATA data106<>+56(SB)/8, $0x0000001f0000001d
+GLOBL data106<>(SB), RODATA|NOPTR, $64
 
-DATA data107<>+0(SB)/8, $0x7fffffffffffffff
-GLOBL data107<>(SB), RODATA|NOPTR, $8
+DATA data107<>+0(SB)/8, $0x0101010101010101
+DATA data107<>+8(SB)/8, $0x0101010101010101
+DATA data107<>+16(SB)/8, $0x0101010101010101
+DATA data107<>+24(SB)/8, $0x0101010101010101
+GLOBL data107<>(SB), RODATA|NOPTR, $32
 
-DATA data108<>+0(SB)/8, $0xffffffffffffffff
-DATA data108<>+8(SB)/8, $0xffffffffffffffff
-DATA data108<>+16(SB)/8, $0xffffffffffffffff
-DATA data108<>+24(SB)/8, $0xffffffffffffffff
-GLOBL data108<>(SB), RODATA|NOPTR, $32
+DATA data108<>+0(SB)/8, $0x0101010101010101
+DATA data108<>+8(SB)/8, $0x0101010101010101
+GLOBL data108<>(SB), RODATA|NOPTR, $16
 
-DATA data109<>+8(SB)/8, $0x0000000000000001
-DATA data109<>+16(SB)/8, $0x0000000000000002
-DATA data109<>+24(SB)/8, $0x0000000000000003
-GLOBL data109<>(SB), RODATA|NOPTR, $32
+DATA data109<>+0(SB)/8, $0x4010000000000000
+GLOBL data109<>(SB), RODATA|NOPTR, $8
 
-DATA data110<>+0(SB)/8, $0x0000000000000004
-DATA data110<>+8(SB)/8, $0x0000000000000005
-DATA data110<>+16(SB)/8, $0x0000000000000006
-DATA data110<>+24(SB)/8, $0x0000000000000007
-GLOBL data110<>(SB), RODATA|NOPTR, $32
+DATA data110<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL data110<>(SB), RODATA|NOPTR, $8
 
-DATA data111<>+0(SB)/8, $0x8000000000000000
-DATA data111<>+8(SB)/8, $0x8000000000000000
-DATA data111<>+16(SB)/8, $0x8000000000000000
-DATA data111<>+24(SB)/8, $0x8000000000000000
+DATA data111<>+0(SB)/8, $0xffffffffffffffff
+DATA data111<>+8(SB)/8, $0xffffffffffffffff
+DATA data111<>+16(SB)/8, $0xffffffffffffffff
+DATA data111<>+24(SB)/8, $0xffffffffffffffff
 GLOBL data111<>(SB), RODATA|NOPTR, $32
 
-DATA data112<>+0(SB)/8, $0x8000000000000000
-DATA data112<>+8(SB)/8, $0x8000000000000000
-GLOBL data112<>(SB), RODATA|NOPTR, $16
+DATA data112<>+8(SB)/8, $0x0000000000000001
+DATA data112<>+16(SB)/8, $0x0000000000000002
+DATA data112<>+24(SB)/8, $0x0000000000000003
+GLOBL data112<>(SB), RODATA|NOPTR, $32
 
-DATA data113<>+8(SB)/8, $0x0000000000000001
-DATA data113<>+16(SB)/8, $0x0000000000000002
-DATA data113<>+24(SB)/8, $0x0000000000000003
-DATA data113<>+32(SB)/8, $0x0000000000000004
-DATA data113<>+40(SB)/8, $0x0000000000000005
-DATA data113<>+48(SB)/8, $0x0000000000000006
-DATA data113<>+56(SB)/8, $0x0000000000000007
-GLOBL data113<>(SB), RODATA|NOPTR, $64
+DATA data113<>+0(SB)/8, $0x0000000000000004
+DATA data113<>+8(SB)/8, $0x0000000000000005
+DATA data113<>+16(SB)/8, $0x0000000000000006
+DATA data113<>+24(SB)/8, $0x0000000000000007
+GLOBL data113<>(SB), RODATA|NOPTR, $32
 
-DATA data114<>+0(SB)/8, $0x7ff8000000000001
-GLOBL data114<>(SB), RODATA|NOPTR, $8
+DATA data114<>+0(SB)/8, $0x8000000000000000
+DATA data114<>+8(SB)/8, $0x8000000000000000
+DATA data114<>+16(SB)/8, $0x8000000000000000
+DATA data114<>+24(SB)/8, $0x8000000000000000
+GLOBL data114<>(SB), RODATA|NOPTR, $32
 
-DATA data115<>+0(SB)/8, $0xfffffffffffffffe
-GLOBL data115<>(SB), RODATA|NOPTR, $8
+DATA data115<>+0(SB)/8, $0x8000000000000000
+DATA data115<>+8(SB)/8, $0x8000000000000000
+GLOBL data115<>(SB), RODATA|NOPTR, $16
 
-DATA data116<>+0(SB)/4, $0x54545454
-GLOBL data116<>(SB), RODATA|NOPTR, $4
+DATA data116<>+8(SB)/8, $0x0000000000000001
+DATA data116<>+16(SB)/8, $0x0000000000000002
+DATA data116<>+24(SB)/8, $0x0000000000000003
+DATA data116<>+32(SB)/8, $0x0000000000000004
+DATA data116<>+40(SB)/8, $0x0000000000000005
+DATA data116<>+48(SB)/8, $0x0000000000000006
+DATA data116<>+56(SB)/8, $0x0000000000000007
+GLOBL data116<>(SB), RODATA|NOPTR, $64
 
-DATA data117<>+0(SB)/4, $0x4e4e4e4e
-GLOBL data117<>(SB), RODATA|NOPTR, $4
+DATA data117<>+0(SB)/8, $0x7ff8000000000001
+GLOBL data117<>(SB), RODATA|NOPTR, $8
 
-DATA data118<>+0(SB)/4, $0x41414141
-GLOBL data118<>(SB), RODATA|NOPTR, $4
+DATA data118<>+0(SB)/8, $0xfffffffffffffffe
+GLOBL data118<>(SB), RODATA|NOPTR, $8
 
-DATA data119<>+0(SB)/4, $0x47474747
+DATA data119<>+0(SB)/4, $0x54545454
 GLOBL data119<>(SB), RODATA|NOPTR, $4
 
-DATA data120<>+0(SB)/4, $0x43434343
+DATA data120<>+0(SB)/4, $0x4e4e4e4e
 GLOBL data120<>(SB), RODATA|NOPTR, $4
 
-DATA data121<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data121<>+8(SB)/8, $0x0001020304050607
-GLOBL data121<>(SB), RODATA|NOPTR, $16
+DATA data121<>+0(SB)/4, $0x41414141
+GLOBL data121<>(SB), RODATA|NOPTR, $4
 
-DATA data122<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA data122<>+8(SB)/8, $0x0001020304050607
-DATA data122<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data122<>+24(SB)/8, $0x0001020304050607
-GLOBL data122<>(SB), RODATA|NOPTR, $32
+DATA data122<>+0(SB)/4, $0x47474747
+GLOBL data122<>(SB), RODATA|NOPTR, $4
 
-DATA data123<>+0(SB)/8, $0x0001020304050607
-DATA data123<>+8(SB)/8, $0x8080808080808080
-GLOBL data123<>(SB), RODATA|NOPTR, $16
+DATA data123<>+0(SB)/4, $0x43434343
+GLOBL data123<>(SB), RODATA|NOPTR, $4
 
-DATA data124<>+0(SB)/8, $0x8080808000010203
-DATA data124<>+8(SB)/8, $0x8080808080808080
+DATA data124<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data124<>+8(SB)/8, $0x0001020304050607
 GLOBL data124<>(SB), RODATA|NOPTR, $16
 
-DATA data125<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
-DATA data125<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
-GLOBL data125<>(SB), RODATA|NOPTR, $64
+DATA data125<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA data125<>+8(SB)/8, $0x0001020304050607
+DATA data125<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data125<>+24(SB)/8, $0x0001020304050607
+GLOBL data125<>(SB), RODATA|NOPTR, $32
 
-DATA data126<>+0(SB)/8, $0x38393a3b3c3d3e3f
-DATA data126<>+8(SB)/8, $0x3031323334353637
-DATA data126<>+16(SB)/8, $0x28292a2b2c2d2e2f
-DATA data126<>+24(SB)/8, $0x2021222324252627
-DATA data126<>+32(SB)/8, $0x18191a1b1c1d1e1f
-DATA data126<>+40(SB)/8, $0x1011121314151617
-DATA data126<>+48(SB)/8, $0x08090a0b0c0d0e0f
-DATA data126<>+56(SB)/8, $0x0001020304050607
-GLOBL data126<>(SB), RODATA|NOPTR, $64
+DATA data126<>+0(SB)/8, $0x0001020304050607
+DATA data126<>+8(SB)/8, $0x8080808080808080
+GLOBL data126<>(SB), RODATA|NOPTR, $16
 
-DATA data127<>+0(SB)/8, $0x18191a1b1c1d1e1f
-DATA data127<>+8(SB)/8, $0x1011121314151617
-DATA data127<>+16(SB)/8, $0x08090a0b0c0d0e0f
-DATA data127<>+24(SB)/8, $0x0001020304050607
-GLOBL data127<>(SB), RODATA|NOPTR, $32
+DATA data127<>+0(SB)/8, $0x8080808000010203
+DATA data127<>+8(SB)/8, $0x8080808080808080
+GLOBL data127<>(SB), RODATA|NOPTR, $16
 
-DATA data128<>+0(SB)/8, $0x0000000600000007
-DATA data128<>+8(SB)/8, $0x0000000400000005
-DATA data128<>+16(SB)/8, $0x0000000200000003
-DATA data128<>+24(SB)/8, $0x0000000000000001
-GLOBL data128<>(SB), RODATA|NOPTR, $32
+DATA data128<>+0(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+8(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+16(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+24(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+32(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+40(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+48(SB)/8, $0x4e4e4e4e4e4e4e4e
+DATA data128<>+56(SB)/8, $0x4e4e4e4e4e4e4e4e
+GLOBL data128<>(SB), RODATA|NOPTR, $64
 
-DATA data129<>+0(SB)/8, $0x0000000e0000000f
-DATA data129<>+8(SB)/8, $0x0000000c0000000d
-DATA data129<>+16(SB)/8, $0x0000000a0000000b
-DATA data129<>+24(SB)/8, $0x0000000800000009
-DATA data129<>+32(SB)/8, $0x0000000600000007
-DATA data129<>+40(SB)/8, $0x0000000400000005
-DATA data129<>+48(SB)/8, $0x0000000200000003
-DATA data129<>+56(SB)/8, $0x0000000000000001
+DATA data129<>+0(SB)/8, $0x38393a3b3c3d3e3f
+DATA data129<>+8(SB)/8, $0x3031323334353637
+DATA data129<>+16(SB)/8, $0x28292a2b2c2d2e2f
+DATA data129<>+24(SB)/8, $0x2021222324252627
+DATA data129<>+32(SB)/8, $0x18191a1b1c1d1e1f
+DATA data129<>+40(SB)/8, $0x1011121314151617
+DATA data129<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA data129<>+56(SB)/8, $0x0001020304050607
 GLOBL data129<>(SB), RODATA|NOPTR, $64
 
-DATA data130<>+0(SB)/8, $0xfff0000000000000
-GLOBL data130<>(SB), RODATA|NOPTR, $8
+DATA data130<>+0(SB)/8, $0x18191a1b1c1d1e1f
+DATA data130<>+8(SB)/8, $0x1011121314151617
+DATA data130<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA data130<>+24(SB)/8, $0x0001020304050607
+GLOBL data130<>(SB), RODATA|NOPTR, $32
 
-DATA data131<>+0(SB)/8, $0x7fffffffffffffff
-DATA data131<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL data131<>(SB), RODATA|NOPTR, $16
+DATA data131<>+0(SB)/8, $0x0000000600000007
+DATA data131<>+8(SB)/8, $0x0000000400000005
+DATA data131<>+16(SB)/8, $0x0000000200000003
+DATA data131<>+24(SB)/8, $0x0000000000000001
+GLOBL data131<>(SB), RODATA|NOPTR, $32
 
-DATA data132<>+0(SB)/8, $0x0000000f0000000e
-GLOBL data132<>(SB), RODATA|NOPTR, $8
+DATA data132<>+0(SB)/8, $0x0000000e0000000f
+DATA data132<>+8(SB)/8, $0x0000000c0000000d
+DATA data132<>+16(SB)/8, $0x0000000a0000000b
+DATA data132<>+24(SB)/8, $0x0000000800000009
+DATA data132<>+32(SB)/8, $0x0000000600000007
+DATA data132<>+40(SB)/8, $0x0000000400000005
+DATA data132<>+48(SB)/8, $0x0000000200000003
+DATA data132<>+56(SB)/8, $0x0000000000000001
+GLOBL data132<>(SB), RODATA|NOPTR, $64
 
-DATA data133<>+0(SB)/8, $0x0000000100000000
-DATA data133<>+8(SB)/8, $0x0000000300000002
-DATA data133<>+16(SB)/8, $0x0000000500000004
-DATA data133<>+24(SB)/8, $0x0000000700000006
-DATA data133<>+32(SB)/8, $0x0000001700000016
-DATA data133<>+40(SB)/8, $0x0000001700000016
-DATA data133<>+48(SB)/8, $0x0000001700000016
-DATA data133<>+56(SB)/8, $0x0000001700000016
-GLOBL data133<>(SB), RODATA|NOPTR, $64
+DATA data133<>+0(SB)/8, $0xfff0000000000000
+GLOBL data133<>(SB), RODATA|NOPTR, $8
 
-DATA data134<>+0(SB)/8, $0x0000000100000000
-DATA data134<>+8(SB)/8, $0x0000000300000002
-DATA data134<>+16(SB)/8, $0x0000001300000012
-DATA data134<>+24(SB)/8, $0x0000001300000012
-DATA data134<>+32(SB)/8, $0x0000000900000008
-DATA data134<>+40(SB)/8, $0x0000000b0000000a
-DATA data134<>+48(SB)/8, $0x0000001b0000001a
-DATA data134<>+56(SB)/8, $0x0000001b0000001a
-GLOBL data134<>(SB), RODATA|NOPTR, $64
+DATA data134<>+0(SB)/8, $0x7fffffffffffffff
+DATA data134<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL data134<>(SB), RODATA|NOPTR, $16
+
+DATA data135<>+0(SB)/8, $0x0000000f0000000e
+GLOBL data135<>(SB), RODATA|NOPTR, $8
+
+DATA data136<>+0(SB)/8, $0x0000000100000000
+DATA data136<>+8(SB)/8, $0x0000000300000002
+DATA data136<>+16(SB)/8, $0x0000000500000004
+DATA data136<>+24(SB)/8, $0x0000000700000006
+DATA data136<>+32(SB)/8, $0x0000001700000016
+DATA data136<>+40(SB)/8, $0x0000001700000016
+DATA data136<>+48(SB)/8, $0x0000001700000016
+DATA data136<>+56(SB)/8, $0x0000001700000016
+GLOBL data136<>(SB), RODATA|NOPTR, $64
+
+DATA data137<>+0(SB)/8, $0x0000000100000000
+DATA data137<>+8(SB)/8, $0x0000000300000002
+DATA data137<>+16(SB)/8, $0x0000001300000012
+DATA data137<>+24(SB)/8, $0x0000001300000012
+DATA data137<>+32(SB)/8, $0x0000000900000008
+DATA data137<>+40(SB)/8, $0x0000000b0000000a
+DATA data137<>+48(SB)/8, $0x0000001b0000001a
+DATA data137<>+56(SB)/8, $0x0000001b0000001a
+GLOBL data137<>(SB), RODATA|NOPTR, $64

@@ -32,7 +32,8 @@ func newGraph(instrs []*Instr, varies func(Reg) bool) *graph {
 				height[i] = max(height[i], height[from]+1)
 			}
 		}
-		slices.SortStableFunc(g.operands[i], func(x, y int) int { return cmp.Compare(height[y], height[x]) })
+		// Equal chains keep their order, since loads that run backwards defeat the CPU's prefetcher.
+		slices.SortFunc(g.operands[i], func(x, y int) int { return cmp.Or(cmp.Compare(height[y], height[x]), cmp.Compare(x, y)) })
 		if barrier >= 0 {
 			g.effects[i] = []int{barrier}
 		}

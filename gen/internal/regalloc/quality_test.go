@@ -163,6 +163,24 @@ func TestInterleavedChainsAreSeparatedOnlyToAvoidSpills(t *testing.T) {
 	}
 }
 
+func TestReorderingKeepsLoadsAscending(t *testing.T) {
+	p := newProgram()
+	p.repeat(nil, func([]Reg) []Reg {
+		level := p.values(32)
+		for len(level) > 1 {
+			level = append(level[2:], p.op(Use, level[1], level[0]))
+		}
+		p.store(level[0])
+		return nil
+	})
+	loads := func() []*Instr {
+		return slices.DeleteFunc(slices.Clone(p.Blocks[1].Instrs), func(in *Instr) bool { return in.Access != Reads })
+	}
+	given := loads()
+	assert.Zero(t, p.hotTraffic())
+	assert.True(t, slices.Equal(given, loads()))
+}
+
 func BenchmarkAllocateLargeLoop(b *testing.B) {
 	for b.Loop() {
 		p := newProgram()

@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"github.com/lanes/lanes/gen/internal/facts"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -52,6 +53,19 @@ func (d *Body) Expand(b *ir.Builder, v *ir.Value) *ir.Value {
 	c.widener = newWidener(d.region, b, v.Type.Lanes, c)
 	c.run(nil)
 	return b.Get(c.result)
+}
+
+// mathCost is the cost from which a derived operation has slow paths for zeros and arguments out of its range.
+const mathCost = 30
+
+// tame puts an ordinary number in the lanes of x, the widened arg of v, that are
+// switched off, so that they do not send the others down a slow path.
+func (w *widener) tame(x, arg, v *ir.Value) *ir.Value {
+	mask := w.masks[v.Block]
+	if mask == nil || !mask.Type.IsVector() || !v.IsDerived() || facts.Cost(v) < mathCost || !arg.Kind().IsFloat() || w.shapeAt(arg, v.Block).uniform() {
+		return x
+	}
+	return w.pick(mask, x, w.b.Float(x.Type, 0.5))
 }
 
 // call is the hooks of a derived operation.

@@ -74,7 +74,7 @@ func (k *skeleton) runHead(head *ir.Value, copies []*partials, giveUp *ir.Block)
 		runOnce(last)
 		k.rotateSums(last, head)
 	case k.masksTail():
-		k.partialPass(head, copies[0], giveUp)
+		k.partialPass(k.lanes, head, copies[0], giveUp)
 	case k.holdsTail():
 		k.pair(k.lanes, span{t: head})
 	case len(k.carried) > 0:

@@ -132,6 +132,9 @@ func (p *plan) schedule() [][]stage {
 	if p.loop.Header.Spare {
 		return [][]stage{{last}}
 	}
+	if narrow := p.maskedLanes(); last.partial && narrow < p.lanes {
+		return [][]stage{slices.Compact([]stage{main, {lanes: p.lanes, copies: 1}, {lanes: narrow, copies: 1, partial: true}})}
+	}
 	runs := [][]stage{slices.Compact([]stage{main, last})}
 	for lanes := p.lanes; !last.partial && lanes > 4 && len(p.loop.Children) == 0 && !p.holdsTail(); {
 		lanes = max(lanes/4, 4)

@@ -134,7 +134,7 @@ func (k *skeleton) stage(s stage, copies []*partials, streaming bool, giveUp *ir
 	b.Pos = k.loop.Header.Pos
 	return b.Repeat(func() *ir.Value {
 		if s.partial {
-			k.partialPass(b.OpInt(ir.Min, k.remaining(), int64(s.lanes)), copies[0], giveUp)
+			k.partialPass(s.lanes, b.OpInt(ir.Min, k.remaining(), int64(s.lanes)), copies[0], giveUp)
 			return k.fits(s)
 		}
 		if stepsBack {

@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/facts"
@@ -11,17 +12,32 @@ import (
 // ways that suits the loop: masked, held, revisited, or by stepping back. What
 // is left goes to narrower stages, and then to the scalar loop.
 
-// masksTail reports whether the last iterations run as one partial pass.
+// masksTail reports whether the last iterations run in partial passes.
 func (p *plan) masksTail() bool {
 	return p.traits.MaskRegisters && !p.scatters() &&
 		!slices.ContainsFunc(p.windows, func(w *window) bool { return w.stream.step < 0 }) &&
 		!slices.ContainsFunc(p.carried, func(c *carried) bool { return c.role == delay || c.role == serial || c.role == polynomial })
 }
 
-func (k *skeleton) partialPass(count *ir.Value, own *partials, giveUp *ir.Block) {
+// maskedLanes is the lanes of a partial pass. A masked load of no lanes is slow, so
+// a loop that reads several registers at a time ends with one at a time.
+func (p *plan) maskedLanes() int {
+	if !p.canWiden() || len(p.loop.Children) > 0 {
+		return p.lanes
+	}
+	lanes := p.lanes
+	for _, w := range p.windows {
+		if step := int(w.stream.step); !w.stream.stores && bits.OnesCount(uint(step)) == 1 {
+			lanes = min(lanes, max(p.traits.VectorBytes/step, 8))
+		}
+	}
+	return lanes
+}
+
+func (k *skeleton) partialPass(lanes int, count *ir.Value, own *partials, giveUp *ir.Block) {
 	b := k.b
 	start := b.Get(k.done)
-	k.pass(k.lanes, span{t: start, count: b.Convert(ir.Int64, count)}, own, giveUp).commit()
+	k.pass(lanes, span{t: start, count: b.Convert(ir.Int64, count)}, own, giveUp).commit()
 	b.Pos = k.loop.Header.Pos
 	b.Set(k.done, b.Op(ir.Add, start, count))
 }

@@ -285,7 +285,7 @@ func (w *widener) widen(v *ir.Value) *ir.Value {
 	args := make([]*ir.Value, len(v.Args))
 	for i, arg := range v.Args {
 		isTable := i == 0 && (v.Op == ir.Lookup || v.Op == ir.Permute)
-		args[i] = w.operand(arg, v.Block, !isTable)
+		args[i] = w.tame(w.operand(arg, v.Block, !isTable), arg, v)
 	}
 	t, n := w.wide(v.Type), v.Type.Len()
 	switch v.Op {
